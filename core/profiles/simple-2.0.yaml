@@ -200,7 +200,6 @@ capability_types:
     description: Accepts connections from the internet.
     properties:
       network_name:
-        type: string
         default: PUBLIC
         validation: { $equal: [$value, PUBLIC] }
         description: Always PUBLIC.
@@ -210,7 +209,7 @@ capability_types:
     derived_from: Endpoint
     description: Accepts secured connections from administrators.
     properties:
-      secure: { type: boolean, default: true, validation: { $equal: [$value, true] }, description: Always true. }
+      secure: { default: true, validation: { $equal: [$value, true] }, description: Always true. }
   Endpoint.Database:
     derived_from: Endpoint
     description: Accepts connections from database clients.
@@ -409,7 +408,6 @@ node_types:
     description: A disk volume that attaches to a machine.
     properties:
       size:
-        type: scalar-unit.size
         validation: { $greater_or_equal: [$value, 1 MB] }
         description: How large a new volume is.
       volume_id: { type: string, required: false, description: An existing volume to use in place of a new one. }

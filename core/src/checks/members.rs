@@ -1,0 +1,132 @@
+//! Assignments to members that the type lacks, and required properties that get no value.
+
+use super::{Facts, Report, lacks};
+use crate::diagnostic::{Diagnostic, Rule, closest};
+use crate::model::{Interface, TypeKind};
+use crate::text::Span;
+use crate::topology::{Entity, Feature};
+use crate::types::{Members, Types};
+use crate::yaml::Name;
+
+pub(super) fn check(facts: Facts, report: &mut Report) {
+    let types = facts.types;
+    for entity in facts.topology.entities.iter().filter(|entity| entity.members.is_complete) {
+        let Entity { members, assignments, .. } = entity;
+        let given = assignments.properties.iter().map(|(name, _)| name);
+        let is_expected = entity.needs_values && !assignments.is_flawed;
+        let subject = || match &entity.capability {
+            Some(capability) => format!("the capability `{capability}` of `{}`", entity.name),
+            None => format!("`{}`", entity.name),
+        };
+        properties(types, members, given, is_expected.then_some((entity.name.span(), &subject)), report);
+        for (name, _) in assignments.attributes.iter().filter(|(name, _)| members.attribute(name).is_none()) {
+            report.push(lacks(&place(types, members), Feature::Attribute, name, members.attributes.keys()));
+        }
+        for interface in &assignments.interfaces {
+            operations(types, members, interface, report);
+        }
+    }
+    for node in facts.topology.nodes.values() {
+        let Some(node_type) = node.type_id.map(|id| &types[id]).filter(|node_type| node_type.members.is_complete)
+        else {
+            continue;
+        };
+        for (name, _) in
+            node.template.capabilities.iter().filter(|(name, _)| !node_type.capabilities.contains_key(name))
+        {
+            report.push(lacks(
+                &place(types, &node_type.members),
+                Feature::Capability,
+                name,
+                node_type.capabilities.keys(),
+            ));
+        }
+    }
+}
+
+pub(super) fn place(types: &Types, members: &Members) -> String {
+    members.of.map_or("the type".to_owned(), |id| format!("`{}`", types.name(id)))
+}
+
+/// Reports the given properties that do not exist and, if there is an `owner` to report it on, the missing ones.
+pub(super) fn properties<'a>(
+    types: &Types,
+    members: &Members,
+    given: impl Iterator<Item = &'a Name> + Clone,
+    owner: Option<(Span, &dyn Fn() -> String)>,
+    report: &mut Report,
+) {
+    let unused = members.properties.keys().filter(|name| !given.clone().any(|given| given == *name));
+    let mut meant = Vec::new();
+    for name in given.clone().filter(|name| !members.properties.contains_key(*name)) {
+        report.push(lacks(&place(types, members), Feature::Property, name, unused.clone()));
+        meant.extend(closest(name, unused.clone().map(Name::as_str)));
+    }
+    let Some((span, subject)) = owner else { return };
+    for name in unused.filter(|name| members.properties[*name].needs_value() && !meant.contains(&name.as_str())) {
+        report.push(Diagnostic::error(
+            Rule::MissingProperty,
+            span,
+            format!("{} needs the property `{name}`", subject()),
+        ));
+    }
+}
+
+fn operations(types: &Types, members: &Members, interface: &Interface, report: &mut Report) {
+    let error = |name: &Name, message: String| Diagnostic::error(Rule::UnknownOperation, name.span(), message);
+    let name = &interface.name;
+    let Some(defined) = members.interfaces.get(name) else {
+        // A 1.x template may bring an interface of its own, or name one by its type.
+        let is_own = interface.type_name.is_some() || types.lookup(name, TypeKind::Interface).found().is_some();
+        if !is_own || types.scope.version(name.span().file).is_2() {
+            let diagnostic = error(name, format!("{} has no interface `{name}`", place(types, members)));
+            report.push(diagnostic.choices(name, members.interfaces.keys().map(Name::as_str)));
+        }
+        return;
+    };
+    for operation in interface
+        .handlers()
+        .map(|operation| &operation.name)
+        .filter(|_| defined.is_complete && interface.type_name.is_none())
+    {
+        if !defined.operations.contains_key(operation) {
+            let diagnostic = error(operation, format!("the interface `{name}` has no operation `{operation}`"));
+            report.push(diagnostic.choices(operation, defined.operations.keys().map(Name::as_str)));
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use indoc::indoc;
+
+    use crate::checks::testing::assert_problems;
+
+    #[test]
+    fn a_misspelt_property_is_not_also_missing() {
+        assert_problems(indoc! {"
+            tosca_definitions_version: tosca_simple_yaml_1_3
+            topology_template:
+              node_templates:
+                misspelt:
+                  type: Database
+                  properties:
+                    nmae: shop  #! unknown-property: `tosca.nodes.Database` has no property `nmae` | did you mean `name`?
+                misspelt_keyname:
+                  type: Database
+                  propertys:  #! unknown-keyname: `propertys` is not a keyname of a node template | did you mean `properties`?
+                    name: shop
+                bare:  #! missing-property: `bare` needs the property `name`
+                  type: Database
+                  capabilities:
+                    database_endpont: {}  #! unknown-capability: `tosca.nodes.Database` has no capability `database_endpont` | did you mean `database_endpoint`?
+                  interfaces:
+                    Standard:
+                      operations:
+                        craete: create.sh  #! unknown-operation: the interface `Standard` has no operation `craete` | did you mean `create`?
+                chosen_later:
+                  type: Database
+                  directives: [select]
+        "});
+    }
+}

@@ -1,0 +1,105 @@
+//! Requirement assignments that their type does not define, or whose target does not fit.
+
+use super::members::place;
+use super::{Facts, Report, lacks};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::topology::{Feature, Relationship, Target};
+use crate::types::{Misfit, Wanted};
+
+pub(super) fn check(facts: Facts, report: &mut Report) {
+    for relationship in &facts.topology.relationships {
+        report.extend(
+            undefined(facts, relationship)
+                .or_else(|| relationship_type(facts, relationship))
+                .or_else(|| target(facts, relationship)),
+        );
+    }
+}
+
+fn undefined(facts: Facts, relationship: &Relationship) -> Option<Diagnostic> {
+    let source = &facts.types[facts.topology[relationship.source].type_id?];
+    (relationship.requirement.is_none() && source.members.is_complete).then(|| {
+        lacks(
+            &place(facts.types, &source.members),
+            Feature::Requirement,
+            &relationship.assignment.name,
+            source.requirements.keys(),
+        )
+    })
+}
+
+fn relationship_type(facts: Facts, relationship: &Relationship) -> Option<Diagnostic> {
+    let written = relationship.assignment.relationship.as_ref()?;
+    let defined = relationship.requirement.as_ref()?.relationship.of?;
+    (!facts.types.is_a(relationship.members.of?, defined)).then(|| {
+        let name = &relationship.assignment.name;
+        let message =
+            format!("`{name}` needs a relationship of type `{}`, which `{written}` is not", facts.types.name(defined));
+        Diagnostic::error(Rule::RequirementMismatch, written.span(), message)
+            .tolerated_if(!facts.version(written.span()).is_2())
+    })
+}
+
+fn target(facts: Facts, relationship: &Relationship) -> Option<Diagnostic> {
+    let (types, assignment) = (facts.types, &relationship.assignment);
+    let (demand, written) = (facts.topology.demand(relationship)?, assignment.node.as_ref()?);
+    let target_type = facts.topology.target_type(relationship.target)?;
+    let misfit = types.fit(demand, target_type).err()?;
+    let span = match (&misfit, &assignment.capability) {
+        (Misfit::Lacks(Wanted::Named(name)), Some(_)) => {
+            return Some(lacks(
+                &format!("`{written}`"),
+                Feature::Capability,
+                name,
+                types[target_type].capabilities.keys(),
+            ));
+        }
+        // The node that is chosen may be of a derived type that has the capability.
+        (Misfit::Lacks(_), _)
+            if matches!(relationship.target, Target::OfType(_)) && !facts.version(written.span()).is_2() =>
+        {
+            return None;
+        }
+        (Misfit::Lacks(_) | Misfit::OtherCapability(..), Some(capability)) => capability.span(),
+        _ => written.span(),
+    };
+    let message = format!("`{written}` cannot fulfil `{}`: it {}", assignment.name, types.explain(&misfit, demand));
+    // Tools for 1.x look for the capability, and pass over the restrictions around it.
+    let is_restriction = !matches!(misfit, Misfit::Lacks(_) | Misfit::OtherCapability(..));
+    let diagnostic = Diagnostic::error(Rule::RequirementMismatch, span, message);
+    Some(diagnostic.tolerated_if(is_restriction && !facts.version(span).is_2()))
+}
+
+#[cfg(test)]
+mod tests {
+    use indoc::indoc;
+
+    use crate::checks::testing::assert_problems;
+
+    #[test]
+    fn a_target_must_have_the_capability_and_accept_the_source() {
+        assert_problems(indoc! {"
+            tosca_definitions_version: tosca_2_0
+            capability_types:
+              Host: { valid_source_node_types: [App] }
+            node_types:
+              Server: { capabilities: { host: Host } }
+              Job: { requirements: [host: Host] }
+              App: { derived_from: Job }
+            service_template:
+              node_templates:
+                server: { type: Server }
+                job:
+                  type: Job
+                  requirements:
+                    - host: server  #! requirement-mismatch: `server` cannot fulfil `host`: it does not accept a `Job` at its capability `host`
+                app:
+                  type: App
+                  requirements:
+                    - host: server
+                    - host: job  #! requirement-mismatch: `job` cannot fulfil `host`: it has no capability of type `Host`
+                    - host: { node: server, capability: hots }  #! unknown-capability: `server` has no capability `hots` | did you mean `host`?
+                    - hast: server  #! unknown-requirement: `App` has no requirement `hast` | did you mean `host`?
+        "});
+    }
+}

@@ -1,0 +1,75 @@
+//! What is wrong, where, and what to do about it.
+
+mod rule;
+mod suggest;
+
+pub(crate) use rule::Rule;
+use serde::{Deserialize, Serialize};
+pub(crate) use suggest::{closest, listed};
+
+use crate::text::Span;
+
+/// How serious a problem is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Severity {
+    /// Likely a mistake, or a departure from the specification that deployed tools accept.
+    Warning,
+    /// No conforming processor could use the file.
+    Error,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Diagnostic {
+    pub rule: Rule,
+    pub severity: Severity,
+    pub span: Span,
+    pub message: String,
+    pub help: Option<String>,
+    pub related: Vec<(Span, String)>,
+}
+
+impl Diagnostic {
+    pub fn error(rule: Rule, span: Span, message: impl Into<String>) -> Self {
+        Self { rule, severity: Severity::Error, span, message: message.into(), help: None, related: Vec::new() }
+    }
+
+    pub fn warning(rule: Rule, span: Span, message: impl Into<String>) -> Self {
+        Self::error(rule, span, message).tolerated_if(true)
+    }
+
+    /// Lowers an error to a warning.
+    pub fn tolerated_if(mut self, tolerated: bool) -> Self {
+        if tolerated {
+            self.severity = Severity::Warning;
+        }
+        self
+    }
+
+    pub fn help(mut self, help: impl Into<String>) -> Self {
+        self.help = Some(help.into());
+        self
+    }
+
+    pub fn related(mut self, span: Span, label: impl Into<String>) -> Self {
+        self.related.push((span, label.into()));
+        self
+    }
+
+    /// Asks "did you mean" if a word was found. This takes the place of any help given before.
+    pub fn suggest(self, word: Option<&str>) -> Self {
+        match word {
+            Some(word) => self.help(format!("did you mean `{word}`?")),
+            None => self,
+        }
+    }
+
+    /// Suggests the choice that is closest to what was written, or else lists the choices.
+    pub fn choices<'a>(self, written: &str, choices: impl IntoIterator<Item = &'a str> + Clone) -> Self {
+        match (closest(written, choices.clone()), listed(choices)) {
+            (None, Some(list)) => self.help(format!("expected {list}")),
+            (word, _) => self.suggest(word),
+        }
+    }
+}

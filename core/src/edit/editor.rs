@@ -1,0 +1,129 @@
+//! One edit in progress: the entry file's draft, and the places in it that all edits need.
+
+use std::collections::HashSet;
+
+use super::{Change, Edit, EditError, NameKind};
+use crate::grammar::CUSTOMARY_ORDER;
+use crate::project::File;
+use crate::text::Span;
+use crate::topology::{Facts, NodeId, Relationship};
+use crate::yaml::{Draft, Path, Reach, Removal, Value};
+
+pub(super) type Done<T = ()> = Result<T, EditError>;
+
+pub(super) struct Editor<'a> {
+    /// As they were before the edit.
+    pub facts: Facts<'a>,
+    pub draft: Draft,
+    pub reach: Reach,
+    pub change: Change,
+}
+
+pub(crate) fn apply(facts: Facts, edit: &Edit, reach: Reach) -> Done<Change> {
+    let mut editor = Editor { facts, draft: open(facts.entry(), reach)?, reach, change: Change::default() };
+    match edit {
+        Edit::AddNode { node_type, target_of } => editor.add_node(node_type, target_of.as_ref()),
+        Edit::Duplicate(names) => editor.duplicate(names),
+        Edit::Delete(subjects) => editor.delete(subjects),
+        Edit::Rename { kind, old, new } => editor.rename(*kind, old, new),
+        Edit::Connect { origin, node, port } => editor.connect(origin, node, port.as_deref()),
+        Edit::Set(slot, given) => editor.set(&slot.0, given),
+        Edit::Unset(slot) => editor.unset(&slot.0),
+        Edit::AddEntry(slot, key) => editor.add_entry(&slot.0, key),
+    }?;
+    record(&mut editor.change, facts.entry(), &editor.draft);
+    Ok(editor.change)
+}
+
+pub(super) fn open(file: &File, reach: Reach) -> Done<Draft> {
+    file.document().root.as_ref().ok_or(EditError::Unreadable)?;
+    Ok(Draft::new(file.id, file.source.text(), reach, CUSTOMARY_ORDER)?)
+}
+
+pub(super) fn record(change: &mut Change, file: &File, draft: &Draft) {
+    if draft.text() != file.source.text() {
+        change.files.push((file.path.clone(), file.source.edited(draft.text())));
+    }
+}
+
+pub(super) fn invalid<T>(reason: impl Into<String>) -> Done<T> {
+    Err(EditError::Invalid(reason.into()))
+}
+
+impl<'a> Editor<'a> {
+    /// The path of a section of the service template.
+    pub fn section(&self, keyname: &str) -> Path {
+        Path::of(&[self.facts.entry_version().service_keyname(), keyname])
+    }
+
+    pub fn path_of(&self, kind: NameKind, name: &str) -> Path {
+        self.section(kind.keyname()).join(name)
+    }
+
+    pub fn node(&self, name: &str) -> Done<NodeId> {
+        self.facts.topology.node_id(name).map_or_else(|| invalid(format!("there is no node `{name}`")), Ok)
+    }
+
+    pub fn relationship(&self, source: &str, position: usize) -> Done<&'a Relationship> {
+        let found = self.facts.topology.relationships_of(self.node(source)?).nth(position);
+        found.map_or_else(
+            || invalid(format!("`{source}` no longer has this requirement")),
+            |(_, relationship)| Ok(relationship),
+        )
+    }
+
+    /// A name that nothing of its kind has: `stem`, or `stem_2`, and so on.
+    pub fn free_name(&self, kind: NameKind, stem: &str) -> String {
+        let section = self.draft.get(&self.section(kind.keyname()));
+        let taken: HashSet<&str> =
+            section.iter().flat_map(|map| map.entries()).filter_map(|entry| entry.key.text()).collect();
+        let mut names = std::iter::once(stem.to_owned()).chain((2..).map(|number| format!("{stem}_{number}")));
+        names.find(|name| !taken.contains(name.as_str())).unwrap_or_default()
+    }
+
+    /// The removal of what was written at a span before the edit. A list of members stays even when it is empty,
+    /// since a policy without `targets` may apply to everything.
+    pub fn removal(&self, span: Span) -> Option<Removal> {
+        let path = self.facts.entry().document().root.as_ref()?.path_to(span)?;
+        let section = path.prefix(2);
+        let keep = match path.len() {
+            _ if section == self.section("substitution_mappings") => 2,
+            5 if section == self.section("node_templates") && !self.copies(&path.prefix(3)) => 3,
+            length => length.saturating_sub(1),
+        };
+        Some(Removal { path, keep })
+    }
+
+    pub fn copies(&self, template: &Path) -> bool {
+        self.draft.get(&template.join("copy")).is_some()
+    }
+
+    /// The node template in which to change `unit`, a path to something that `copy` takes whole or not at all.
+    pub fn template_for(&mut self, name: &str, unit: &Path) -> Done<Path> {
+        let topology = self.facts.topology;
+        let own = self.path_of(NameKind::Node, name);
+        let value = |editor: &Self, template: &Path| editor.draft.get(&template.then(unit)).map(Value::of);
+        let source =
+            topology[self.node(name)?].template.copy.as_ref().map(|source| self.path_of(NameKind::Node, source));
+        let inherited = source.as_ref().filter(|_| value(self, &own).is_none()).and_then(|source| value(self, source));
+        let heirs = topology.nodes.values().filter(|node| node.template.copy.as_deref() == Some(name));
+        let heirs = heirs
+            .map(|node| self.path_of(NameKind::Node, &node.template.name))
+            .filter(|heir| value(self, heir).is_none());
+        let (takers, shared) = match inherited {
+            Some(inherited) => (vec![own.clone()], Some(inherited)),
+            None => (heirs.collect(), value(self, &own)),
+        };
+        match (shared.filter(|_| !takers.is_empty()), self.reach) {
+            (None, _) => Ok(own),
+            (Some(_), Reach::Ask) => Err(EditError::Shared),
+            (Some(_), Reach::All) => Ok(source.filter(|_| takers[0] == own).unwrap_or(own)),
+            (Some(shared), Reach::Here) => {
+                for taker in takers {
+                    self.draft.set(&taker.then(unit), shared.clone())?;
+                }
+                Ok(own)
+            }
+        }
+    }
+}

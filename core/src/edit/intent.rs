@@ -1,0 +1,164 @@
+//! What a user can ask for, and what comes of it.
+
+use serde::{Deserialize, Serialize};
+
+use super::Slot;
+use crate::text::Source;
+use crate::yaml::DraftError;
+
+/// A part of the service that can be selected.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Subject {
+    /// The service as a whole, with its inputs and outputs.
+    Service,
+    /// The substitution mappings.
+    Boundary,
+    /// A node template, by name.
+    Node(String),
+    /// A requirement assignment.
+    Relationship {
+        /// The node that has it.
+        source: String,
+        /// Its position among that node's assignments.
+        position: usize,
+    },
+    /// One mapping of a capability or requirement, by its position among all the mappings.
+    Mapping(usize),
+}
+
+/// The two kinds of port.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Side {
+    /// What a node offers.
+    Capability,
+    /// What a node needs.
+    Requirement,
+}
+
+/// Where a line that is being drawn starts.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Origin {
+    /// A requirement of a node, for a new relationship.
+    Requirement {
+        /// The node.
+        node: String,
+        /// The requirement.
+        name: String,
+    },
+    /// A requirement assignment, for a new target.
+    Relationship {
+        /// The node that has it.
+        source: String,
+        /// Its position among that node's assignments.
+        position: usize,
+    },
+    /// A capability or requirement of the substituted type, for a mapping.
+    Boundary(Side, String),
+}
+
+/// What can be renamed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum NameKind {
+    /// A node template.
+    Node,
+    /// An input of the service.
+    Input,
+    /// An output of the service.
+    Output,
+}
+
+/// A value from a form.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Given {
+    /// A string, which is quoted or escaped as needed.
+    Text(String),
+    /// Any value, written as YAML.
+    Yaml(String),
+    /// A read of a new input, whose default is the present value.
+    NewInput,
+}
+
+/// One step that a user takes.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Edit {
+    /// Adds a node and names it after its type.
+    AddNode {
+        /// The type, as the file spells it.
+        node_type: String,
+        /// A line to end at the new node.
+        target_of: Option<Origin>,
+    },
+    /// Copies nodes. Relationships among them lead to the copies.
+    Duplicate(Vec<String>),
+    /// Removes things, with the requirements, memberships and mappings that name them.
+    Delete(Vec<Subject>),
+    /// Renames something and every reference to it.
+    Rename {
+        /// What it is.
+        kind: NameKind,
+        /// Its name now.
+        old: String,
+        /// Its new name.
+        new: String,
+    },
+    /// Ends a line at a node.
+    Connect {
+        /// Where the line starts.
+        origin: Origin,
+        /// The node.
+        node: String,
+        /// One of the node's ports. Without it, the first that fits is taken.
+        port: Option<String>,
+    },
+    /// Fills in a field of a form.
+    Set(Slot, Given),
+    /// Clears a field, or removes an entry.
+    Unset(Slot),
+    /// Adds an entry with a key to a field that is a map.
+    AddEntry(Slot, String),
+}
+
+/// The result of an edit. Nothing has happened until the caller stores the files.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Change {
+    /// The files that differ, by path.
+    pub files: Vec<(String, Source)>,
+    /// What the edit made.
+    pub created: Vec<Subject>,
+    /// What else it did, in a sentence for the user.
+    pub notice: Option<String>,
+}
+
+/// Why an edit was refused. The files are as they were.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[non_exhaustive]
+pub enum EditError {
+    /// Ask the user, then try again with another [`Reach`](crate::Reach).
+    #[error("this value is shared with other places, through an alias or `copy`")]
+    Shared,
+    /// The file is not well-formed, or not TOSCA.
+    #[error("the file cannot be read; mend its YAML first")]
+    Unreadable,
+    /// The splice was tried, and the text would not have meant what was asked.
+    #[error("this cannot be done without disturbing the YAML around it; make the change in the text")]
+    Distorted,
+    /// The edit makes no sense, for the reason given.
+    #[error("{0}")]
+    Invalid(String),
+}
+
+impl From<DraftError> for EditError {
+    fn from(error: DraftError) -> Self {
+        match error {
+            DraftError::Unreadable => Self::Unreadable,
+            DraftError::Shared => Self::Shared,
+            DraftError::Distorted => Self::Distorted,
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! A user's intent, turned into the smallest splices that say it.
+
+mod connect;
+mod editor;
+mod intent;
+mod mappings;
+mod nodes;
+mod rename;
+mod slot;
+mod targets;
+#[cfg(test)]
+mod tests;
+mod values;
+
+pub(crate) use editor::apply;
+pub use intent::{Change, Edit, EditError, Given, NameKind, Origin, Side, Subject};
+pub(crate) use mappings::mapped_parameter;
+pub use slot::Slot;
+pub(crate) use slot::{Holder, Place};
+pub(crate) use targets::Matcher;
+pub(crate) use values::{blank, input_definition};

@@ -1,0 +1,153 @@
+//! Adding, duplicating and deleting.
+
+use std::collections::{HashMap, HashSet};
+
+use super::editor::{Done, Editor, invalid};
+use super::{NameKind, Origin, Subject};
+use crate::model::TypeKind;
+use crate::text::Span;
+use crate::types::{Meaning, Reference};
+use crate::yaml::{Name, Path, Reach, Removal, Value};
+
+impl Editor<'_> {
+    pub fn add_node(&mut self, node_type: &str, target_of: Option<&Origin>) -> Done {
+        let Some(type_id) = self.facts.types.scope.lookup(self.facts.entry().id, TypeKind::Node, node_type).found()
+        else {
+            return invalid(format!("there is no node type `{node_type}`"));
+        };
+        let name =
+            self.free_name(NameKind::Node, &snake_case(node_type.rsplit([':', '.']).next().unwrap_or(node_type)));
+        self.draft.set(&self.path_of(NameKind::Node, &name), Value::map([("type", Value::text(node_type))]))?;
+        if let Some(origin) = target_of {
+            self.join(origin, &name, Some(type_id), None)?;
+        }
+        self.change.created = vec![Subject::Node(name)];
+        Ok(())
+    }
+
+    pub fn duplicate(&mut self, names: &[String]) -> Done {
+        let mut copies: HashMap<&str, String> = HashMap::new();
+        for name in names {
+            self.node(name)?;
+            let stem = name.trim_end_matches(|last: char| last.is_ascii_digit()).strip_suffix('_').unwrap_or(name);
+            let copy =
+                self.free_name(NameKind::Node, if self.facts.topology.node_id(stem).is_some() { stem } else { name });
+            self.draft.copy(&self.section("node_templates"), name, &copy)?;
+            self.change.created.push(Subject::Node(copy.clone()));
+            copies.insert(name, copy);
+        }
+        for target in names {
+            let definition = self.facts.topology.name(self.node(target)?);
+            let moved = |reference: &Reference| {
+                let mut path = self.facts.entry().document().root.as_ref()?.path_to(reference.name.span())?;
+                let holder = names.iter().find(|name| path.prefix(3) == self.path_of(NameKind::Node, name))?;
+                path.0[2] = copies[holder.as_str()].as_str().into();
+                self.draft.get(&path).cloned()
+            };
+            let scalars: Vec<_> = self
+                .facts
+                .index
+                .references_to(definition)
+                .filter(|reference| reference.name.span().file == definition.span().file)
+                .filter_map(moved)
+                .collect();
+            if !scalars.is_empty() {
+                self.draft.rename(&scalars, &copies[target.as_str()])?;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn delete(&mut self, subjects: &[Subject]) -> Done {
+        let mut removals = Vec::new();
+        let mut definitions = Vec::new();
+        for subject in subjects {
+            match subject {
+                Subject::Node(name) => definitions.push((NameKind::Node, self.facts.topology.name(self.node(name)?))),
+                Subject::Relationship { source, position } if !subjects.contains(&Subject::Node(source.clone())) => {
+                    let item = self.assignment_item(source, *position)?;
+                    removals.push(Removal { keep: if self.copies(&item.prefix(3)) { 4 } else { 3 }, path: item });
+                }
+                Subject::Mapping(route) => removals.extend(self.removal(self.route(*route)?.holder)),
+                Subject::Boundary => removals.push(Removal { path: self.section("substitution_mappings"), keep: 1 }),
+                Subject::Relationship { .. } | Subject::Service => {}
+            }
+        }
+        self.delete_definitions(&definitions, removals)
+    }
+
+    /// Removes definitions with what holds a reference to them, and says what else that took and what it left.
+    pub fn delete_definitions(&mut self, definitions: &[(NameKind, &Name)], mut removals: Vec<Removal>) -> Done {
+        let paths: HashSet<Path> = definitions.iter().map(|(kind, name)| self.path_of(*kind, name)).collect();
+        let spans: HashSet<Span> = definitions.iter().map(|(_, name)| name.span()).collect();
+        let root = self.facts.entry().document().root.as_ref();
+        let goes_anyway =
+            |span: Span| root.and_then(|root| root.path_to(span)).is_some_and(|path| paths.contains(&path.prefix(3)));
+        let mut seen = HashSet::new();
+        let references = self.facts.index.references.iter().filter(|reference| {
+            matches!(reference.meaning, Meaning::Defined(span) if spans.contains(&span))
+                && seen.insert(reference.name.span())
+        });
+        let (mut requirements, mut memberships, mut mappings, mut left) = (0, 0, 0, 0);
+        for reference in references.filter(|reference| !goes_anyway(reference.name.span())) {
+            let removal = reference.holder.and_then(|holder| self.removal(holder));
+            match removal.as_ref().map(|removal| removal.path.prefix(2)) {
+                None => left += 1,
+                Some(section) if section == self.section("substitution_mappings") => mappings += 1,
+                Some(section) if section == self.section("groups") || section == self.section("policies") => {
+                    memberships += 1
+                }
+                Some(_) => requirements += 1,
+            }
+            removals.extend(removal);
+        }
+        let keep = |kind: NameKind| if kind == NameKind::Node { 2 } else { 1 };
+        removals.extend(
+            definitions.iter().map(|&(kind, name)| Removal { path: self.path_of(kind, name), keep: keep(kind) }),
+        );
+        if !definitions.is_empty() {
+            // What names a deleted node is wrong for all that share it, so there is nothing to ask.
+            self.draft.reach = Reach::All;
+        }
+        self.draft.remove(removals)?;
+
+        let subject = match definitions {
+            [] => return Ok(()),
+            [(_, name)] => format!("`{name}`"),
+            _ => counted(definitions.len(), "node"),
+        };
+        let extras = [(requirements, "requirement"), (memberships, "membership"), (mappings, "mapping")];
+        let extras: Vec<String> =
+            extras.into_iter().filter(|&(count, _)| count > 0).map(|(count, noun)| counted(count, noun)).collect();
+        let with = match extras.as_slice() {
+            [] => String::new(),
+            [only] => format!(", with {only}"),
+            [first @ .., last] => format!(", with {} and {last}", first.join(", ")),
+        };
+        let rest = if left > 0 {
+            format!(" {} could not be removed safely: see the problems.", counted(left, "reference"))
+        } else {
+            String::new()
+        };
+        self.change.notice = Some(format!("Deleted {subject}{with}.{rest}"));
+        Ok(())
+    }
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `WebServer` gives `web_server`, and `DBMS` gives `dbms`.
+fn snake_case(name: &str) -> String {
+    let mut snake = String::new();
+    let mut follows_lower = false;
+    for character in name.chars() {
+        if character.is_uppercase() && follows_lower {
+            snake.push('_');
+        }
+        follows_lower = character.is_lowercase();
+        snake.extend(character.to_lowercase());
+    }
+    if snake.is_empty() { "node".to_owned() } else { snake }
+}

@@ -1,0 +1,179 @@
+//! Filling in and clearing the fields of forms.
+
+use indexmap::IndexMap;
+
+use super::editor::{Done, Editor, invalid};
+use super::{Given, Holder, NameKind, Origin, Place, Subject};
+use crate::model::Call;
+use crate::project::TypeId;
+use crate::types::{Form, Primitive, Schema, Types};
+use crate::yaml::{self, Node, Path, Removal, Step, Value};
+
+/// The YAML of a value to start from.
+pub(crate) fn blank(types: &Types, schema: &Schema) -> &'static str {
+    match types.form(schema) {
+        Form::Primitive(Primitive::Integer | Primitive::Float) => "0",
+        Form::Primitive(Primitive::Boolean) => "false",
+        Form::List(_) => "[]",
+        Form::Map { .. } | Form::Record(_) => "{}",
+        _ => "''",
+    }
+}
+
+/// The definition of an input that takes the values of a schema, using the data types that the file can name.
+pub(crate) fn input_definition(types: &Types, names: &IndexMap<TypeId, String>, schema: &Schema) -> Value {
+    let nameable = schema.data_type.and_then(|id| types.ancestry(id).find_map(|id| names.get(&id)));
+    let entry = schema.entry.as_ref().map(|entry| ("entry_schema", input_definition(types, names, entry)));
+    Value::map([("type", Value::text(nameable.map_or("string", String::as_str)))].into_iter().chain(entry))
+}
+
+impl Editor<'_> {
+    pub fn set(&mut self, place: &Place, given: &Given) -> Done {
+        let version = self.facts.entry_version();
+        let value = match (given, place) {
+            (Given::NewInput, Place::Value { holder, path, definition, .. }) => {
+                return self.set_to_new_input(holder, path, definition);
+            }
+            (Given::NewInput, Place::Mapping { outer, route, .. }) => return self.map_to_new_input(outer, *route),
+            (Given::NewInput, _) => return invalid("only a value can come from an input"),
+            // In 2.0 a string that starts with `$` is a function, unless the sign is doubled.
+            (Given::Text(text), Place::Value { .. }) if version.is_2() && text.starts_with('$') => {
+                Value::Text(format!("${text}"))
+            }
+            (Given::Text(text), _) => Value::text(text),
+            (Given::Yaml(text), _) => self.parse(text)?,
+        };
+        match (place, value) {
+            (Place::Keyname(holder, path) | Place::Value { holder, path, .. }, value) => {
+                let start = self.holder(holder, path)?;
+                Ok(self.draft.set(&start.then(path), value)?)
+            }
+            (Place::Directive { node, word }, Value::Literal(flag)) => self.set_directive(node, word, flag == "true"),
+            (Place::Target(origin), Value::Text(node)) => {
+                self.connect(origin, &node, None).map(|()| self.change.created.clear())
+            }
+            (Place::RelationshipType { source, position }, name) => {
+                self.set_relationship_type(source, *position, Some(name))
+            }
+            (Place::SubstitutedType, name) => self.substitute(name),
+            (Place::Mapping { feature, outer, route }, target) => self.map(*feature, outer, *route, target),
+            _ => invalid("this field cannot take that value"),
+        }
+    }
+
+    pub fn unset(&mut self, place: &Place) -> Done {
+        match place {
+            Place::Keyname(holder, path) | Place::Value { holder, path, .. } => {
+                let start = self.holder(holder, path)?;
+                // An item of a list stays when its last field is cleared, so that the items after it keep their places.
+                let item =
+                    path.0[..path.len().saturating_sub(1)].iter().rposition(|step| matches!(step, Step::Index(_)));
+                let keep = start.len() + item.map_or(0, |at| at + 1);
+                Ok(self.draft.remove(vec![Removal { path: start.then(path), keep }])?)
+            }
+            Place::Directive { node, word } => self.set_directive(node, word, false),
+            Place::Target(Origin::Relationship { source, position }) => {
+                self.delete(&[Subject::Relationship { source: source.clone(), position: *position }])
+            }
+            Place::RelationshipType { source, position } => self.set_relationship_type(source, *position, None),
+            Place::Parameters(kind, Some(name)) => {
+                self.delete_definitions(&[(*kind, self.definition(*kind, name)?)], Vec::new())
+            }
+            Place::SubstitutedType => self.delete(&[Subject::Boundary]),
+            Place::Mapping { route: Some(route), .. } => self.delete(&[Subject::Mapping(*route)]),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn add_entry(&mut self, place: &Place, key: &str) -> Done {
+        let (map, blank) = match place {
+            Place::Parameters(kind, None) => {
+                self.check_new_name(*kind, key)?;
+                let blank =
+                    if *kind == NameKind::Input { ("type", Value::text("string")) } else { ("value", Value::text("")) };
+                (self.section(kind.keyname()), Value::map([blank]))
+            }
+            Place::Keyname(holder, path) => (self.holder(holder, path)?.then(path), Value::text("")),
+            Place::Value { holder, path, blank_entry, .. } => {
+                (self.holder(holder, path)?.then(path), self.parse(blank_entry)?)
+            }
+            _ => return invalid("this field has no entries"),
+        };
+        if self.draft.get(&map.join(key)).is_some() {
+            return invalid(format!("there is an entry `{key}` already"));
+        }
+        Ok(self.draft.set(&map.join(key), blank)?)
+    }
+
+    fn parse(&self, text: &str) -> Done<Value> {
+        match yaml::parse(self.facts.entry().id, text) {
+            Ok(tree) => Ok(if text.trim().contains('\n') || text.starts_with('-') {
+                Value::of(&tree.root)
+            } else {
+                Value::of(&tree.root).in_flow()
+            }),
+            Err(diagnostic) => invalid(diagnostic.message),
+        }
+    }
+
+    /// The path of the map that `path` starts from, made ready to take it.
+    fn holder(&mut self, holder: &Holder, path: &Path) -> Done<Path> {
+        match holder {
+            Holder::File => Ok(Path::default()),
+            Holder::Node(name) => {
+                let unit = match path.0.first() {
+                    Some(Step::Key(key)) if key == "properties" => 2,
+                    Some(Step::Key(key)) if key == "capabilities" => 4,
+                    _ => 1,
+                };
+                self.template_for(name, &path.prefix(unit))
+            }
+            Holder::Requirement { source, position } => self.long_assignment(source, *position),
+            Holder::Relationship { source, position } => self.long_relationship(source, *position),
+            Holder::Parameter(kind, name) => {
+                let parameters =
+                    if *kind == NameKind::Input { &self.facts.topology.inputs } else { &self.facts.topology.outputs };
+                let is_short = parameters[self.definition(*kind, name)?].definition.is_short;
+                let start = self.path_of(*kind, name);
+                if let Some(short) = self.draft.get(&start).filter(|_| is_short) {
+                    self.draft.set(&start, Value::map([("value", Value::of(short))]))?;
+                }
+                Ok(start)
+            }
+        }
+    }
+
+    fn set_to_new_input(&mut self, holder: &Holder, path: &Path, definition: &str) -> Done {
+        let version = self.facts.entry_version();
+        let stem =
+            path.0.iter().rev().find_map(|step| if let Step::Key(key) = step { Some(key.as_str()) } else { None });
+        let name = self.free_name(NameKind::Input, stem.unwrap_or("input"));
+        let place = self.holder(holder, path)?.then(path);
+        let default = self.draft.get(&place).filter(|old| Call::of(old, version).is_none()).map(Value::of);
+        self.draft.set(&place, Call::write("get_input", Value::text(&name), version))?;
+        self.add_input(&name, self.parse(definition)?, default.map(|default| ("default", default)))
+    }
+
+    pub fn add_input(&mut self, name: &str, definition: Value, extra: Option<(&str, Value)>) -> Done {
+        let input = self.path_of(NameKind::Input, name);
+        self.draft.set(&input, definition.in_block())?;
+        if let Some((keyname, value)) = extra {
+            self.draft.set(&input.join(keyname), value)?;
+        }
+        self.change.notice = Some(format!("Added the input `{name}`."));
+        Ok(())
+    }
+
+    fn set_directive(&mut self, node: &str, word: &str, is_on: bool) -> Done {
+        let unit = Path::of(&["directives"]);
+        let template = self.template_for(node, &unit)?;
+        let list = template.then(&unit);
+        let items = self.draft.get(&list).map_or(&[][..], Node::items);
+        Ok(match (items.iter().position(|item| item.text() == Some(word)), is_on) {
+            (None, true) if items.is_empty() => self.draft.set(&list, Value::names([word])),
+            (None, true) => self.draft.append(&list, Value::text(word)).map(drop),
+            (Some(index), false) => self.draft.remove(vec![Removal { path: list.join(index), keep: template.len() }]),
+            _ => Ok(()),
+        }?)
+    }
+}

@@ -1,0 +1,46 @@
+//! Which keynames each version of TOSCA has, and where.
+
+mod keyname;
+pub(crate) mod sections;
+mod version;
+
+pub(crate) use keyname::{Keyname, Section, Shape};
+pub(crate) use version::{Dialect, Version};
+
+/// Keynames in the order in which people write them. A new one goes where a reader expects it.
+pub(crate) const CUSTOMARY_ORDER: &[&str] = &[
+    "tosca_definitions_version",
+    "profile",
+    "type",
+    "node_type",
+    "copy",
+    "node",
+    "capability",
+    "relationship",
+    "description",
+    "metadata",
+    "directives",
+    "count",
+    "required",
+    "default",
+    "value",
+    "constraints",
+    "validation",
+    "substitution_filter",
+    "imports",
+    "substitution_mappings",
+    "inputs",
+    "properties",
+    "attributes",
+    "capabilities",
+    "requirements",
+    "interfaces",
+    "artifacts",
+    "node_filter",
+    "node_templates",
+    "relationship_templates",
+    "groups",
+    "policies",
+    "workflows",
+    "outputs",
+];

@@ -1,0 +1,51 @@
+//! Reads, checks and edits TOSCA files: Simple Profile 1.0 to 1.3, and TOSCA 2.0.
+//!
+//! The YAML text is the only truth. Problems, the graph and forms are derived from it, and an edit is the smallest
+//! splice that says it. The crate does no I/O: put files into a [`Project`], and ask it for an [`Analysis`].
+//!
+//! ```
+//! use tela_core::{Edit, NameKind, Project, Reach};
+//!
+//! let text = "\
+//! tosca_definitions_version: tosca_simple_yaml_1_3
+//! topology_template:
+//!   node_templates:
+//!     server:  # the only machine
+//!       type: tosca.nodes.Compute
+//!     web:
+//!       type: tosca.nodes.WebServer
+//!       requirements: [host: server]
+//! ";
+//! let mut project = Project::new();
+//! project.insert("service.yaml", text);
+//! let analysis = project.analyse("service.yaml").unwrap();
+//! assert!(analysis.problems().is_empty());
+//!
+//! let rename = Edit::Rename { kind: NameKind::Node, old: "server".into(), new: "vm".into() };
+//! let change = analysis.edit(&rename, Reach::Ask).unwrap();
+//! assert_eq!(change.files[0].1.text(), text.replace("server", "vm"));
+//! ```
+
+#![warn(missing_docs)]
+
+mod analysis;
+mod checks;
+mod diagnostic;
+mod edit;
+mod grammar;
+mod layout;
+mod model;
+pub mod picture;
+mod project;
+mod text;
+mod topology;
+mod types;
+pub mod view;
+mod yaml;
+
+pub use analysis::Analysis;
+pub use diagnostic::Severity;
+pub use edit::{Change, Edit, EditError, Given, NameKind, Origin, Side, Slot, Subject};
+pub use project::{Design, Intake, Missing, Positions, Project, RestoreError};
+pub use text::{DecodeError, Position, Region, Source};
+pub use yaml::Reach;

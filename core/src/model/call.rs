@@ -1,0 +1,89 @@
+//! Telling a function call from data (1.3 chapter 4, 2.0 section 10.1).
+
+use crate::grammar::Version;
+use crate::yaml::{Name, Node, ScalarKind, Value};
+
+/// The functions that refer to parts of the service.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Function {
+    GetInput,
+    GetProperty,
+    GetAttribute,
+    GetArtifact,
+    GetOperationOutput,
+    AvailableAllocation,
+    Other,
+}
+
+const FUNCTIONS_1: &[&str] = &[
+    "concat",
+    "join",
+    "token",
+    "get_input",
+    "get_property",
+    "get_attribute",
+    "get_operation_output",
+    "get_nodes_of_type",
+    "get_artifact",
+];
+
+#[derive(Clone, Debug)]
+pub(crate) struct Call<'a> {
+    /// The name as written, with its `$` in 2.0.
+    pub name: Name,
+    /// A single argument may be written without its list.
+    pub arguments: &'a [Node],
+}
+
+impl<'a> Call<'a> {
+    pub fn of(node: &'a Node, version: Version) -> Option<Self> {
+        let is_function = |name: &Name| match version.is_2() {
+            true => name.len() > 1 && name.starts_with('$') && !name.starts_with("$$"),
+            false => FUNCTIONS_1.contains(&name.as_str()),
+        };
+        match node.entries() {
+            [entry] => {
+                let single = if entry.value.is_null() { &[] } else { std::slice::from_ref(&entry.value) };
+                Some(Self {
+                    name: entry.key.name().filter(is_function)?,
+                    arguments: entry.value.as_list().unwrap_or(single),
+                })
+            }
+            _ if version.is_2() && node.is(ScalarKind::String) => {
+                Some(Self { name: node.name().filter(is_function)?, arguments: &[] })
+            }
+            _ => None,
+        }
+    }
+
+    /// Every call in a value, outer ones first.
+    pub fn all(node: &'a Node, version: Version, found: &mut Vec<Self>) {
+        found.extend(Self::of(node, version));
+        for child in node.items().iter().chain(node.entries().iter().map(|entry| &entry.value)) {
+            Self::all(child, version, found);
+        }
+    }
+
+    /// The name without its `$`.
+    pub fn bare_name(&self) -> &str {
+        self.name.trim_start_matches('$')
+    }
+
+    pub fn function(&self) -> Function {
+        match self.bare_name() {
+            "get_input" => Function::GetInput,
+            "get_property" => Function::GetProperty,
+            "get_attribute" => Function::GetAttribute,
+            "get_artifact" => Function::GetArtifact,
+            "get_operation_output" => Function::GetOperationOutput,
+            "available_allocation" => Function::AvailableAllocation,
+            _ => Function::Other,
+        }
+    }
+
+    /// A new call, spelt for a version.
+    pub fn write(name: &str, arguments: Value, version: Version) -> Value {
+        let sigil = if version.is_2() { "$" } else { "" };
+        Value::map([(format!("{sigil}{name}").as_str(), arguments)]).in_flow()
+    }
+}

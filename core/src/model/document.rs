@@ -1,0 +1,198 @@
+//! A whole file: its version, its imports, and what it defines.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::reader::Reader;
+use super::service::entry_of;
+use super::{ServiceTemplate, TypeDefinition, TypeKind};
+use crate::diagnostic::{Diagnostic, Rule, closest};
+use crate::grammar::{Dialect, Version, sections};
+use crate::text::{FileId, Span};
+use crate::yaml::{self, Entry, Name, Node};
+
+#[derive(Debug)]
+pub(crate) struct Document {
+    /// None if the file is not well-formed YAML, or not TOSCA.
+    pub root: Option<Node>,
+    pub version: Version,
+    pub profile: Option<Name>,
+    pub imports: Vec<Import>,
+    /// Each repository with its URL.
+    pub repositories: Vec<(Name, Option<Name>)>,
+    pub types: Vec<Arc<TypeDefinition>>,
+    type_index: HashMap<TypeKind, HashMap<Name, usize>>,
+    pub service: Option<Arc<ServiceTemplate>>,
+    /// Whether part of the file could not be read, so that it may define more than it seems to.
+    pub is_flawed: bool,
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Import {
+    /// None if the import is malformed.
+    pub source: Option<ImportSource>,
+    pub prefix: Option<Name>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum ImportSource {
+    File { url: Name, repository: Option<Name> },
+    Profile(Name),
+}
+
+const VERSION: &str = "tosca_definitions_version";
+
+impl Document {
+    pub fn read(file: FileId, text: &str) -> Self {
+        let tree = match yaml::parse(file, text) {
+            Ok(tree) => tree,
+            Err(diagnostic) => return Self::unreadable(*diagnostic),
+        };
+        let mut reader = match Reader::for_file(file, &tree.root) {
+            Ok(reader) => reader,
+            Err(diagnostic) => return Self::unreadable(*diagnostic),
+        };
+        reader.diagnostics.extend(tree.diagnostics);
+        reader.document(Span::new(file, 0..0), &tree.root)
+    }
+
+    fn unreadable(diagnostic: Diagnostic) -> Self {
+        Self {
+            root: None,
+            version: Version::V2_0,
+            profile: None,
+            imports: Vec::new(),
+            repositories: Vec::new(),
+            types: Vec::new(),
+            type_index: HashMap::new(),
+            service: None,
+            is_flawed: true,
+            diagnostics: vec![diagnostic],
+        }
+    }
+
+    /// The position of a type in [`Self::types`].
+    pub fn type_position(&self, kind: TypeKind, name: &str) -> Option<usize> {
+        self.type_index.get(&kind)?.get(name).copied()
+    }
+}
+
+impl Reader {
+    /// A reader for the file's version. Where that is in doubt, the keynames decide, and the doubt is reported.
+    fn for_file(file: FileId, root: &Node) -> Result<Self, Box<Diagnostic>> {
+        let error = |span: Span, message: String| Diagnostic::error(Rule::ToscaVersion, span, message);
+        let keys = || root.entries().iter().filter_map(|entry| entry.key.text());
+        let entry = root.entry(VERSION).or_else(|| root.entry(closest(VERSION, keys())?));
+        let likely = if root.get("service_template").is_some() || root.get("profile").is_some() {
+            Version::V2_0
+        } else {
+            Version::V1_3
+        };
+        let reader = |version: Version, diagnostic: Option<Diagnostic>| Self {
+            version,
+            is_vendor: false,
+            diagnostics: diagnostic.into_iter().collect(),
+        };
+        let Some(Entry { key, value }) = entry else {
+            let span = root.entries().first().map_or(Span::new(file, 0..0), |first| first.key.span());
+            let help = format!("a TOSCA file starts with a line such as `{VERSION}: {}`", likely.alias());
+            let is_tosca = keys().any(|key| key.ends_with("_types") || key.ends_with("_template") || key == "imports");
+            return match is_tosca {
+                true => Ok(reader(likely, Some(error(span, format!("the file has no `{VERSION}`")).help(help)))),
+                false if root.is_null() => Err(error(span, "the file is empty".to_owned()).help(help).into()),
+                false => Err(error(span, "this YAML is not TOSCA".to_owned()).help(help).into()),
+            };
+        };
+        let name = value.text().unwrap_or_default();
+        let span = if value.span().is_empty() { key.span() } else { value.span() };
+        match Dialect::named(name) {
+            Some(Dialect::Standard(version)) => Ok(reader(version, None)),
+            Some(Dialect::Vendor(version)) => {
+                let message =
+                    format!("`{name}` is a vendor's dialect, which is read as Simple Profile {}", version.number());
+                Ok(Self { is_vendor: true, ..reader(version, Some(error(span, message).tolerated_if(true))) })
+            }
+            Some(Dialect::Cloudify) => {
+                Err(error(span, "this is a Cloudify blueprint, whose language is not TOSCA".to_owned()).into())
+            }
+            None => {
+                let aliases = Version::ALL.map(Version::alias);
+                let meant = closest(name, aliases)
+                    .and_then(|alias| Version::ALL.into_iter().find(|version| version.alias() == alias));
+                let diagnostic = error(span, format!("`{name}` is not a version of TOSCA")).choices(name, aliases);
+                Ok(reader(meant.unwrap_or(likely), Some(diagnostic)))
+            }
+        }
+    }
+
+    fn document(mut self, start: Span, root: &Node) -> Document {
+        let fields = self.fields(&sections::FILE, start, root);
+        let repository = |reader: &mut Self, name: Name, node: &Node| {
+            let (url, _) = reader.short_or_fields(&sections::REPOSITORY, &name, node, "url");
+            (name, url)
+        };
+        self.functions(fields.entries("functions"));
+        let types: Vec<Arc<TypeDefinition>> = self.types(&fields).into_iter().map(Arc::new).collect();
+        let mut type_index: HashMap<TypeKind, HashMap<Name, usize>> = HashMap::new();
+        for (position, definition) in types.iter().enumerate() {
+            type_index.entry(definition.kind).or_default().insert(definition.name.clone(), position);
+        }
+        let service = fields.node(self.version.service_keyname()).and_then(|value| entry_of(root, value));
+        Document {
+            root: Some(root.clone()),
+            version: self.version,
+            profile: fields.name("profile"),
+            imports: fields.items("imports").iter().map(|item| self.import(item)).collect(),
+            repositories: self.each(fields.entries("repositories"), repository),
+            types,
+            type_index,
+            service: service.map(|entry| Arc::new(self.service(entry.key.span(), &entry.value))),
+            is_flawed: fields.is_flawed,
+            diagnostics: self.diagnostics,
+        }
+    }
+
+    fn import(&mut self, item: &Node) -> Import {
+        // Up to 1.1, an import has a name of its own, which nothing refers to.
+        let is_keyname = |key: &Node| sections::IMPORT.all().any(|keyname| key.text() == Some(keyname.name));
+        let item = match item.entries() {
+            [Entry { key, value }] if !self.version.is_2() && !is_keyname(key) => value,
+            _ => item,
+        };
+        if let Some(url) = item.name() {
+            return Import { source: Some(ImportSource::File { url, repository: None }), prefix: None };
+        }
+        let fields = self.fields(&sections::IMPORT, item.span(), item);
+        let source = match (fields.name("url").or(fields.name("file")), fields.name("profile")) {
+            (Some(_), Some(profile)) => {
+                self.report(Diagnostic::error(
+                    Rule::WrongShape,
+                    profile.span(),
+                    "an import has a `url` or a `profile`, not both",
+                ));
+                None
+            }
+            (Some(url), None) => Some(ImportSource::File { url, repository: fields.name("repository") }),
+            (None, Some(profile)) => Some(ImportSource::Profile(profile)),
+            (None, None) if fields.is_flawed => None,
+            (None, None) => {
+                self.missing(
+                    item.span(),
+                    &sections::IMPORT,
+                    if self.version.is_2() { "url` or `profile" } else { "file" },
+                );
+                None
+            }
+        };
+        Import { source, prefix: fields.name("namespace").or(fields.name("namespace_prefix")) }
+    }
+
+    pub(super) fn functions(&mut self, entries: &[Entry]) {
+        self.each(entries, |reader, name, node| {
+            for signature in reader.fields(&sections::FUNCTION, name.span(), node).items("signatures") {
+                reader.fields(&sections::SIGNATURE, name.span(), signature);
+            }
+        });
+    }
+}

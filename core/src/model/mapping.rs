@@ -1,0 +1,77 @@
+//! Substitution mappings (1.3 sections 3.8.8 to 3.8.13, 2.0 chapter 15).
+
+use super::Call;
+use super::reader::{Reader, names};
+use crate::grammar::sections;
+use crate::text::Span;
+use crate::yaml::{Entry, Name, Node};
+
+#[derive(Clone, Debug)]
+pub(crate) struct SubstitutionMappings {
+    pub span: Span,
+    pub node_type: Option<Name>,
+    pub filter: Option<Node>,
+    pub properties: Vec<Mapping>,
+    pub attributes: Vec<Mapping>,
+    pub capabilities: Vec<Mapping>,
+    pub requirements: Vec<Mapping>,
+    /// The workflows that operations are mapped to.
+    pub workflows: Vec<Name>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Mapping {
+    /// A feature of the substituted type. In 2.0 it may be a path, or a requirement with a count.
+    pub feature: Vec<Name>,
+    /// The entry's value, or its item in a list: what goes when the mapping is removed.
+    pub holder: Node,
+    pub targets: Vec<MappingTarget>,
+}
+
+/// An input or output, a node, or a node and a feature of it.
+#[derive(Clone, Debug)]
+pub(crate) struct MappingTarget {
+    pub names: Vec<Name>,
+    pub node: Node,
+}
+
+impl Reader {
+    pub(super) fn substitution_mappings(&mut self, entry: &Entry) -> SubstitutionMappings {
+        let fields = self.fields(&sections::SUBSTITUTION_MAPPINGS, entry.key.span(), &entry.value);
+        let listed = self.named_items(fields.items("requirements"), "a requirement mapping");
+        let mut of = |keyname: &str| -> Vec<Mapping> {
+            fields.entries(keyname).iter().map(|entry| self.mapping(entry, &entry.value)).collect()
+        };
+        let (properties, attributes, capabilities) = (of("properties"), of("attributes"), of("capabilities"));
+        let mut requirements = of("requirements");
+        requirements.extend(listed.into_iter().map(|(item, entry)| self.mapping(entry, item)));
+        let operations = fields.entries("interfaces").iter().flat_map(|interface| interface.value.entries());
+        SubstitutionMappings {
+            span: entry.span(),
+            node_type: fields.name("node_type"),
+            filter: self.node_filter(fields.node("substitution_filter")),
+            properties,
+            attributes,
+            capabilities,
+            requirements,
+            workflows: operations.filter_map(|operation| operation.value.name()).collect(),
+        }
+    }
+
+    fn mapping(&mut self, Entry { key, value }: &Entry, holder: &Node) -> Mapping {
+        let target = |node: &Node| MappingTarget { names: names(node), node: node.clone() };
+        let is_long =
+            |entry: &Entry| sections::MAPPING.all().take(4).any(|keyname| entry.key.text() == Some(keyname.name));
+        let targets = match Call::of(value, self.version) {
+            Some(call) if call.bare_name() == "get_input" => call.arguments.iter().take(1).map(target).collect(),
+            _ if value.entries().iter().any(is_long) => {
+                self.fields(&sections::MAPPING, key.span(), value).node("mapping").map(target).into_iter().collect()
+            }
+            _ if value.items().iter().any(|item| item.as_list().is_some()) => {
+                value.items().iter().map(target).collect()
+            }
+            _ => vec![target(value)],
+        };
+        Mapping { feature: names(key), holder: holder.clone(), targets }
+    }
+}

@@ -1,0 +1,24 @@
+//! What one file declares, in one model for all versions. Names are not resolved here.
+
+mod call;
+mod document;
+mod interface;
+mod mapping;
+mod property;
+mod reader;
+mod service;
+mod template;
+mod type_definition;
+mod workflow;
+
+pub(crate) use call::{Call, Function};
+pub(crate) use document::{Document, Import, ImportSource};
+pub(crate) use interface::{ArtifactDefinition, Interface};
+pub(crate) use mapping::{Mapping, MappingTarget, SubstitutionMappings};
+pub(crate) use property::{Clause, PropertyDefinition, SchemaDefinition};
+pub(crate) use service::{Grouping, ServiceTemplate};
+pub(crate) use template::{Assignments, NodeTemplate, RelationshipTemplate, RequirementAssignment};
+pub(crate) use type_definition::{
+    CapabilityDefinition, CountRange, Definitions, RequirementDefinition, Restriction, TypeDefinition, TypeKind,
+};
+pub(crate) use workflow::{Activity, ActivityKind, Trigger, Workflow};

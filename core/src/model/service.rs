@@ -1,0 +1,75 @@
+//! The service template, which 1.x calls the topology template.
+
+use std::sync::Arc;
+
+use super::reader::Reader;
+use super::{
+    Assignments, NodeTemplate, PropertyDefinition, RelationshipTemplate, SubstitutionMappings, Trigger, Workflow,
+};
+use crate::grammar::{Section, sections};
+use crate::text::Span;
+use crate::yaml::{Entry, Name, Node};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ServiceTemplate {
+    pub inputs: Vec<PropertyDefinition>,
+    pub outputs: Vec<PropertyDefinition>,
+    pub node_templates: Vec<Arc<NodeTemplate>>,
+    pub relationship_templates: Vec<RelationshipTemplate>,
+    pub groups: Vec<Grouping>,
+    pub policies: Vec<Grouping>,
+    pub workflows: Vec<Workflow>,
+    pub substitution_mappings: Option<SubstitutionMappings>,
+    /// Whether a section could not be read, so that names which seem undefined may be in it.
+    pub is_flawed: bool,
+}
+
+/// A group with its members, or a policy with its targets.
+#[derive(Clone, Debug)]
+pub(crate) struct Grouping {
+    pub name: Name,
+    pub type_name: Option<Name>,
+    pub assignments: Arc<Assignments>,
+    pub members: Vec<Name>,
+    pub triggers: Vec<Trigger>,
+}
+
+impl Reader {
+    pub(super) fn service(&mut self, owner: Span, node: &Node) -> ServiceTemplate {
+        let fields = self.fields(&sections::SERVICE_TEMPLATE, owner, node);
+        let listed = self.named_items(fields.items("policies"), "a policy");
+        let policies = listed.into_iter().map(|(_, entry)| entry).chain(fields.entries("policies"));
+        let mappings = fields.node("substitution_mappings").and_then(|value| entry_of(node, value));
+        self.functions(fields.entries("functions"));
+        ServiceTemplate {
+            inputs: self.service_inputs(fields.entries("inputs")),
+            outputs: self.definitions(&sections::PARAMETER, fields.entries("outputs")),
+            node_templates: self.each(fields.entries("node_templates"), |reader, name, node| {
+                Arc::new(reader.node_template(name, node))
+            }),
+            relationship_templates: self.each(fields.entries("relationship_templates"), Self::relationship_template),
+            groups: self
+                .each(fields.entries("groups"), |reader, name, node| reader.grouping(&sections::GROUP, name, node)),
+            policies: self.each(policies, |reader, name, node| reader.grouping(&sections::POLICY, name, node)),
+            workflows: self.each(fields.entries("workflows"), Self::workflow),
+            substitution_mappings: mappings.map(|entry| self.substitution_mappings(entry)),
+            is_flawed: fields.is_flawed,
+        }
+    }
+
+    fn grouping(&mut self, section: &Section, name: Name, node: &Node) -> Grouping {
+        let fields = self.fields(section, name.span(), node);
+        Grouping {
+            name,
+            type_name: fields.name("type"),
+            assignments: self.assignments(&fields),
+            members: fields.names("members").or(fields.names("targets")).unwrap_or_default(),
+            triggers: self.each(fields.entries("triggers"), Self::trigger),
+        }
+    }
+}
+
+/// The entry that holds a value, whose keyname may be misspelt.
+pub(super) fn entry_of<'a>(map: &'a Node, value: &Node) -> Option<&'a Entry> {
+    map.entries().iter().find(|entry| entry.value.span() == value.span())
+}

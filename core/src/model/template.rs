@@ -1,0 +1,212 @@
+//! Node templates and relationship templates.
+
+use std::sync::Arc;
+
+use super::interface::Setting;
+use super::reader::{Fields, Reader};
+use super::{ArtifactDefinition, Interface};
+use crate::grammar::{Section, sections};
+use crate::yaml::{Name, Node};
+
+/// The values that a template, or a capability or relationship of one, gives to the members of its type.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Assignments {
+    pub properties: Vec<(Name, Node)>,
+    pub attributes: Vec<(Name, Node)>,
+    pub interfaces: Vec<Interface>,
+    /// Whether part of the template could not be read.
+    pub is_flawed: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct NodeTemplate {
+    pub name: Name,
+    pub body: Node,
+    pub type_name: Option<Name>,
+    pub copy: Option<Name>,
+    pub directives: Vec<Name>,
+    pub assignments: Arc<Assignments>,
+    pub capabilities: Vec<(Name, Arc<Assignments>)>,
+    pub requirements: Vec<Arc<RequirementAssignment>>,
+    /// Whether it has a list of requirements, even an empty one, as opposed to those that it copies.
+    pub has_requirements: bool,
+    pub artifacts: Vec<ArtifactDefinition>,
+    pub count: Option<Node>,
+    pub node_filter: Option<Node>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct RelationshipTemplate {
+    pub name: Name,
+    pub type_name: Option<Name>,
+    pub copy: Option<Name>,
+    pub assignments: Arc<Assignments>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct RequirementAssignment {
+    pub name: Name,
+    /// The whole item of the list.
+    pub item: Node,
+    /// A node template or a node type.
+    pub node: Option<Name>,
+    /// A capability of the target, or a capability type.
+    pub capability: Option<Name>,
+    /// A relationship type or a relationship template.
+    pub relationship: Option<Name>,
+    pub assignments: Arc<Assignments>,
+    /// The node filter, the count, the target's index and the allocations.
+    pub expressions: Vec<Node>,
+}
+
+impl Assignments {
+    /// These assignments, and those of `source` that they do not replace.
+    pub fn over(&self, source: &Self) -> Self {
+        Self {
+            properties: over(&self.properties, &source.properties, |(name, _)| name),
+            attributes: over(&self.attributes, &source.attributes, |(name, _)| name),
+            interfaces: over(&self.interfaces, &source.interfaces, |interface| &interface.name),
+            is_flawed: self.is_flawed || source.is_flawed,
+        }
+    }
+}
+
+impl NodeTemplate {
+    pub fn has_directive(&self, directives: &[&str]) -> bool {
+        self.directives.iter().any(|directive| directives.contains(&directive.as_str()))
+    }
+
+    pub fn capability(&self, name: &str) -> Option<&Arc<Assignments>> {
+        self.capabilities.iter().find(|(own, _)| own.as_str() == name).map(|(_, assignments)| assignments)
+    }
+
+    /// This template with what it takes from the one that it copies. Its own `requirements` replace the whole list.
+    pub fn over(&self, source: &Self) -> Self {
+        let mut capabilities = over(&self.capabilities, &source.capabilities, |(name, _)| name);
+        for (name, assignments) in &mut capabilities {
+            if let Some(inherited) = source.capability(name) {
+                *assignments = Arc::new(assignments.over(inherited));
+            }
+        }
+        Self {
+            name: self.name.clone(),
+            body: self.body.clone(),
+            type_name: self.type_name.clone().or(source.type_name.clone()),
+            copy: self.copy.clone(),
+            directives: if self.directives.is_empty() { &source.directives } else { &self.directives }.clone(),
+            assignments: Arc::new(self.assignments.over(&source.assignments)),
+            capabilities,
+            requirements: if self.has_requirements { &self.requirements } else { &source.requirements }.clone(),
+            has_requirements: true,
+            artifacts: over(&self.artifacts, &source.artifacts, |artifact| &artifact.name),
+            count: self.count.clone().or(source.count.clone()),
+            node_filter: self.node_filter.clone().or(source.node_filter.clone()),
+        }
+    }
+}
+
+fn over<T: Clone>(own: &[T], inherited: &[T], name: fn(&T) -> &Name) -> Vec<T> {
+    let is_replaced = |item: &T| own.iter().any(|own| name(own) == name(item));
+    inherited.iter().filter(|item| !is_replaced(item)).chain(own).cloned().collect()
+}
+
+impl Reader {
+    pub(super) fn assignments(&mut self, fields: &Fields) -> Arc<Assignments> {
+        let pair = |_: &mut Self, name: Name, value: &Node| (name, value.clone());
+        Arc::new(Assignments {
+            properties: self.each(fields.entries("properties"), pair),
+            attributes: self.each(fields.entries("attributes"), pair),
+            interfaces: self.interfaces(fields.entries("interfaces"), Setting::Template),
+            is_flawed: fields.is_flawed,
+        })
+    }
+
+    /// A template names its type, unless it copies one that does.
+    fn template_fields<'a>(&mut self, section: &Section, name: &Name, node: &'a Node) -> Fields<'a> {
+        let fields = self.fields(section, name.span(), node);
+        let has = |keyname: &str| fields.node(keyname).is_some() || node.get(keyname).is_some();
+        if !has("type") && !has("copy") && !fields.is_flawed {
+            self.missing(name.span(), section, "type");
+        }
+        fields
+    }
+
+    pub(super) fn node_template(&mut self, name: Name, node: &Node) -> NodeTemplate {
+        let fields = self.template_fields(&sections::NODE_TEMPLATE, &name, node);
+        let capability = |reader: &mut Self, name: Name, node: &Node| {
+            let fields = reader.fields(&sections::CAPABILITY_ASSIGNMENT, name.span(), node);
+            (name, reader.assignments(&fields))
+        };
+        let mut requirements = Vec::new();
+        for (item, entry) in self.named_items(fields.items("requirements"), "a requirement") {
+            requirements
+                .extend(self.each([entry], |reader, name, node| Arc::new(reader.requirement(name, item, node))));
+        }
+        NodeTemplate {
+            name,
+            body: node.clone(),
+            type_name: fields.name("type"),
+            copy: fields.name("copy"),
+            directives: fields.names("directives").unwrap_or_default(),
+            assignments: self.assignments(&fields),
+            capabilities: self.each(fields.entries("capabilities"), capability),
+            requirements,
+            has_requirements: fields.node("requirements").is_some(),
+            artifacts: self.each(fields.entries("artifacts"), Self::artifact),
+            count: fields.value("count").or(fields.value("instance_count")),
+            node_filter: self.node_filter(fields.node("node_filter")),
+        }
+    }
+
+    pub(super) fn relationship_template(&mut self, name: Name, node: &Node) -> RelationshipTemplate {
+        let fields = self.template_fields(&sections::RELATIONSHIP_TEMPLATE, &name, node);
+        RelationshipTemplate {
+            name,
+            type_name: fields.name("type"),
+            copy: fields.name("copy"),
+            assignments: self.assignments(&fields),
+        }
+    }
+
+    fn requirement(&mut self, name: Name, item: &Node, node: &Node) -> RequirementAssignment {
+        let fields = match node.scalar().is_some() || self.indexed_target(node).is_some() {
+            true => Fields::default(),
+            false => self.fields(&sections::REQUIREMENT_ASSIGNMENT, name.span(), node),
+        };
+        let written = if node.as_map().is_some() { fields.node("node") } else { Some(node) };
+        let indexed = written.and_then(|target| self.indexed_target(target));
+        let target = indexed.map(|[target, _]| target).or(written);
+        if let Some(target) = target.filter(|target| target.scalar().is_none() && node.as_map().is_some()) {
+            self.wrong_shape(target, "`node`", "the name of a node template or a node type");
+        }
+        let (relationship, relationship_fields) = fields
+            .node("relationship")
+            .map(|node| self.short_or_fields(&sections::RELATIONSHIP_ASSIGNMENT, &name, node, "type"))
+            .unwrap_or_default();
+        let expressions =
+            [self.node_filter(fields.node("node_filter")), fields.value("count"), fields.value("allocation")];
+        RequirementAssignment {
+            name,
+            item: item.clone(),
+            node: target.and_then(Node::name),
+            capability: fields.name("capability"),
+            relationship,
+            assignments: self.assignments(&relationship_fields),
+            expressions: expressions.into_iter().flatten().chain(indexed.map(|[_, index]| index.clone())).collect(),
+        }
+    }
+
+    /// In 2.0 a target may be one of the nodes made from a template: `[server, 0]`.
+    fn indexed_target<'a>(&self, node: &'a Node) -> Option<&'a [Node; 2]> {
+        node.items().try_into().ok().filter(|_| self.version.is_2())
+    }
+
+    /// A filter is an expression in 2.0, and has keynames in 1.x.
+    pub(super) fn node_filter(&mut self, node: Option<&Node>) -> Option<Node> {
+        let node = node?;
+        if !self.version.is_2() {
+            self.fields(&sections::NODE_FILTER_1, node.span(), node);
+        }
+        Some(node.clone())
+    }
+}

@@ -1,0 +1,251 @@
+//! The eight kinds of type, with the capabilities and requirements that node types define.
+
+use super::interface::Setting;
+use super::reader::{Fields, Reader};
+use super::{ArtifactDefinition, Interface, PropertyDefinition, SchemaDefinition, Trigger};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::grammar::{Section, sections};
+use crate::yaml::{Entry, Name, Node, ScalarKind, number};
+
+/// In the order of resolution: the members of a type come from types of earlier kinds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) enum TypeKind {
+    Data,
+    Artifact,
+    Capability,
+    Interface,
+    Relationship,
+    Node,
+    Group,
+    Policy,
+}
+
+impl TypeKind {
+    pub const ALL: [Self; 8] = [
+        Self::Data,
+        Self::Artifact,
+        Self::Capability,
+        Self::Interface,
+        Self::Relationship,
+        Self::Node,
+        Self::Group,
+        Self::Policy,
+    ];
+
+    fn grammar(self) -> (&'static str, &'static Section) {
+        match self {
+            Self::Data => ("data_types", &sections::DATA_TYPE),
+            Self::Artifact => ("artifact_types", &sections::ARTIFACT_TYPE),
+            Self::Capability => ("capability_types", &sections::CAPABILITY_TYPE),
+            Self::Interface => ("interface_types", &sections::INTERFACE_TYPE),
+            Self::Relationship => ("relationship_types", &sections::RELATIONSHIP_TYPE),
+            Self::Node => ("node_types", &sections::NODE_TYPE),
+            Self::Group => ("group_types", &sections::GROUP_TYPE),
+            Self::Policy => ("policy_types", &sections::POLICY_TYPE),
+        }
+    }
+
+    /// "a node type"
+    pub fn with_article(self) -> &'static str {
+        self.grammar().1.noun
+    }
+
+    /// "node type"
+    pub fn noun(self) -> &'static str {
+        self.with_article().split_once(' ').map_or("", |(_, noun)| noun)
+    }
+}
+
+/// A list of types that limits what a type may be used with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Restriction {
+    SourceNodes,
+    TargetNodes,
+    Capabilities,
+    Relationships,
+    Members,
+    PolicyTargets,
+}
+
+const RESTRICTIONS: [(&str, Restriction); 8] = [
+    ("valid_source_types", Restriction::SourceNodes),
+    ("valid_source_node_types", Restriction::SourceNodes),
+    ("valid_target_node_types", Restriction::TargetNodes),
+    ("valid_target_types", Restriction::Capabilities),
+    ("valid_capability_types", Restriction::Capabilities),
+    ("valid_relationship_types", Restriction::Relationships),
+    ("members", Restriction::Members),
+    ("targets", Restriction::PolicyTargets),
+];
+
+/// The members that a type, a capability definition or a relationship definition adds or refines.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Definitions {
+    pub properties: Vec<PropertyDefinition>,
+    pub attributes: Vec<PropertyDefinition>,
+    pub interfaces: Vec<Interface>,
+    pub restrictions: Vec<(Restriction, Vec<Name>)>,
+    /// Whether part of the definition could not be read.
+    pub is_flawed: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct TypeDefinition {
+    pub kind: TypeKind,
+    pub name: Name,
+    pub derived_from: Option<Name>,
+    pub description: Option<Name>,
+    pub metadata: Option<Node>,
+    pub members: Definitions,
+    pub capabilities: Vec<CapabilityDefinition>,
+    pub requirements: Vec<RequirementDefinition>,
+    pub artifacts: Vec<ArtifactDefinition>,
+    /// Of an interface type.
+    pub interface: Option<Interface>,
+    /// Of a data type. Its `type_name` is a scalar's `data_type`.
+    pub schema: SchemaDefinition,
+    pub units: Vec<Entry>,
+    pub prefixes: Vec<Entry>,
+    pub triggers: Vec<Trigger>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct CapabilityDefinition {
+    pub name: Name,
+    pub type_name: Option<Name>,
+    pub description: Option<Name>,
+    pub members: Definitions,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct RequirementDefinition {
+    pub name: Name,
+    pub description: Option<Name>,
+    /// A capability type, or the name of a capability of `node`.
+    pub capability: Option<Name>,
+    pub node: Option<Name>,
+    pub relationship: Option<Name>,
+    pub relationship_members: Definitions,
+    pub count_range: Option<CountRange>,
+    pub node_filter: Option<Node>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct CountRange {
+    pub min: u64,
+    /// None for `UNBOUNDED`.
+    pub max: Option<u64>,
+}
+
+impl Reader {
+    pub(super) fn types(&mut self, file: &Fields) -> Vec<TypeDefinition> {
+        let of_kind = |kind: TypeKind| {
+            self.each(file.entries(kind.grammar().0), |reader, name, node| reader.type_definition(kind, name, node))
+        };
+        TypeKind::ALL.into_iter().flat_map(of_kind).collect()
+    }
+
+    fn type_definition(&mut self, kind: TypeKind, name: Name, node: &Node) -> TypeDefinition {
+        let section = kind.grammar().1;
+        let (interface, fields) = if kind == TypeKind::Interface {
+            let (interface, fields) = self.interface(section, name.clone(), node, Setting::Type);
+            (Some(interface), fields)
+        } else {
+            (None, self.fields(section, name.span(), node))
+        };
+        let requirements = self.named_items(fields.items("requirements"), "a requirement");
+        TypeDefinition {
+            kind,
+            name,
+            derived_from: fields.name("derived_from"),
+            description: fields.name("description"),
+            metadata: fields.value("metadata"),
+            members: self.members(&fields),
+            capabilities: self.each(fields.entries("capabilities"), Self::capability_definition),
+            requirements: self.each(requirements.into_iter().map(|(_, entry)| entry), Self::requirement_definition),
+            artifacts: self.each(fields.entries("artifacts"), Self::artifact),
+            interface,
+            schema: SchemaDefinition { type_name: fields.name("data_type"), ..self.schema_fields(&fields) },
+            units: fields.entries("units").to_vec(),
+            prefixes: fields.entries("prefixes").to_vec(),
+            triggers: self.each(fields.entries("triggers"), Self::trigger),
+        }
+    }
+
+    fn members(&mut self, fields: &Fields) -> Definitions {
+        let restriction = |(keyname, restriction): (&str, Restriction)| Some((restriction, fields.names(keyname)?));
+        Definitions {
+            properties: self.definitions(&sections::PROPERTY, fields.entries("properties")),
+            attributes: self.definitions(&sections::ATTRIBUTE, fields.entries("attributes")),
+            interfaces: self.interfaces(fields.entries("interfaces"), Setting::Type),
+            restrictions: RESTRICTIONS.into_iter().filter_map(restriction).collect(),
+            is_flawed: fields.is_flawed,
+        }
+    }
+
+    /// The fields of a map whose short notation is a single name, and that name.
+    pub(super) fn short_or_fields<'a>(
+        &mut self,
+        section: &Section,
+        owner: &Name,
+        node: &'a Node,
+        keyname: &str,
+    ) -> (Option<Name>, Fields<'a>) {
+        if let Some(name) = node.name() {
+            return (Some(name), Fields::default());
+        }
+        let fields = self.fields(section, owner.span(), node);
+        (fields.name(keyname), fields)
+    }
+
+    fn capability_definition(&mut self, name: Name, node: &Node) -> CapabilityDefinition {
+        let (type_name, fields) = self.short_or_fields(&sections::CAPABILITY_DEFINITION, &name, node, "type");
+        self.count_range(fields.node("occurrences"));
+        CapabilityDefinition {
+            name,
+            type_name,
+            description: fields.name("description"),
+            members: self.members(&fields),
+        }
+    }
+
+    fn requirement_definition(&mut self, name: Name, node: &Node) -> RequirementDefinition {
+        let (capability, fields) = self.short_or_fields(&sections::REQUIREMENT_DEFINITION, &name, node, "capability");
+        let relationship = fields.node("relationship");
+        let (relationship, relationship_fields) = relationship
+            .map(|node| self.short_or_fields(&sections::RELATIONSHIP_DEFINITION, &name, node, "type"))
+            .unwrap_or_default();
+        RequirementDefinition {
+            name,
+            description: fields.name("description"),
+            capability,
+            node: fields.name("node"),
+            relationship,
+            relationship_members: self.members(&relationship_fields),
+            count_range: self.count_range(fields.node("count_range").or(fields.node("occurrences"))),
+            node_filter: fields.value("node_filter"),
+        }
+    }
+
+    fn count_range(&mut self, node: Option<&Node>) -> Option<CountRange> {
+        let count = |node: &Node| {
+            let number = node.text().filter(|_| node.is(ScalarKind::Integer)).and_then(number)?;
+            (number >= 0.0).then_some(number as u64)
+        };
+        let node = node?;
+        let range = match node.items() {
+            [min, max] if max.text() == Some("UNBOUNDED") => count(min).map(|min| CountRange { min, max: None }),
+            [min, max] => count(min)
+                .zip(count(max))
+                .filter(|(min, max)| min <= max)
+                .map(|(min, max)| CountRange { min, max: Some(max) }),
+            _ => None,
+        };
+        if range.is_none() {
+            let message =
+                "a range of counts is `[least, most]`: two whole numbers in order, or `UNBOUNDED` for the second";
+            self.report(Diagnostic::error(Rule::WrongShape, node.span(), message));
+        }
+        range
+    }
+}

@@ -1,0 +1,121 @@
+//! Workflows and policy triggers, which both run activities.
+
+use super::PropertyDefinition;
+use super::interface::Setting;
+use super::reader::{Reader, names};
+use crate::grammar::sections;
+use crate::yaml::{Name, Node};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Workflow {
+    pub name: Name,
+    pub inputs: Vec<PropertyDefinition>,
+    pub outputs: Vec<PropertyDefinition>,
+    /// The steps, and the preconditions of 1.x, which have a target too.
+    pub steps: Vec<WorkflowStep>,
+    pub precondition: Option<Node>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct WorkflowStep {
+    pub name: Option<Name>,
+    /// A node template or a group.
+    pub target: Option<Name>,
+    pub filter: Option<Node>,
+    pub activities: Vec<Activity>,
+    /// The steps that follow on success or on failure.
+    pub next: Vec<Name>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Trigger {
+    /// The node template or node type of a 1.x `target_filter`.
+    pub target: Option<Name>,
+    pub condition: Option<Node>,
+    pub activities: Vec<Activity>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Activity {
+    pub kind: ActivityKind,
+    /// The workflow, state or operation.
+    pub subject: Option<Name>,
+    pub inputs: Option<Node>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ActivityKind {
+    Delegate,
+    SetState,
+    CallOperation,
+    Inline,
+}
+
+impl Reader {
+    pub(super) fn workflow(&mut self, name: Name, node: &Node) -> Workflow {
+        let fields = self.fields(&sections::WORKFLOW, name.span(), node);
+        let mut steps = self.each(fields.entries("steps"), |reader, name, node| reader.step(Some(name), node));
+        steps.extend(fields.items("preconditions").iter().map(|node| self.step(None, node)));
+        if let Some(implementation) = fields.node("implementation") {
+            self.implementation(&name, implementation);
+        }
+        Workflow {
+            name,
+            inputs: self.parameters(fields.entries("inputs"), Setting::Type),
+            outputs: self.outputs(fields.entries("outputs"), Setting::Type),
+            steps,
+            precondition: fields.value("precondition"),
+        }
+    }
+
+    fn step(&mut self, name: Option<Name>, node: &Node) -> WorkflowStep {
+        let fields = match &name {
+            Some(name) => self.fields(&sections::STEP, name.span(), node),
+            None => self.fields(&sections::PRECONDITION, node.span(), node),
+        };
+        WorkflowStep {
+            name,
+            target: fields.name("target"),
+            filter: fields.value("filter").or(fields.value("condition")),
+            activities: self.activities(fields.items("activities")),
+            next: ["on_success", "on_failure"]
+                .into_iter()
+                .filter_map(|keyname| fields.node(keyname))
+                .flat_map(names)
+                .collect(),
+        }
+    }
+
+    pub(super) fn trigger(&mut self, name: Name, node: &Node) -> Trigger {
+        let fields = self.fields(&sections::TRIGGER, name.span(), node);
+        let filter = fields.node("target_filter").map(|node| self.fields(&sections::EVENT_FILTER, name.span(), node));
+        // Before 1.3, an action was free-form.
+        let is_activity = |item: &&Node| item.as_map().is_some() || self.version.is_2();
+        let actions: Vec<Node> = fields.items("action").iter().filter(is_activity).cloned().collect();
+        Trigger {
+            target: filter.and_then(|filter| filter.name("node")),
+            condition: fields.value("condition"),
+            activities: self.activities(&actions),
+        }
+    }
+
+    fn activities(&mut self, items: &[Node]) -> Vec<Activity> {
+        let kinds = [
+            ("delegate", ActivityKind::Delegate, &sections::WORKFLOW_CALL, "workflow"),
+            ("set_state", ActivityKind::SetState, &sections::WORKFLOW_CALL, "workflow"),
+            ("call_operation", ActivityKind::CallOperation, &sections::OPERATION_CALL, "operation"),
+            ("inline", ActivityKind::Inline, &sections::WORKFLOW_CALL, "workflow"),
+        ];
+        let mut activities = Vec::new();
+        for (item, entry) in self.named_items(items, "an activity") {
+            let fields = self.fields(&sections::ACTIVITY, item.span(), item);
+            for (keyname, kind, section, subject) in kinds {
+                if let Some((node, owner)) = fields.node(keyname).zip(entry.key.name()) {
+                    let (subject, call) = self.short_or_fields(section, &owner, node, subject);
+                    activities.push(Activity { kind, subject, inputs: call.value("inputs") });
+                }
+            }
+        }
+        activities
+    }
+}

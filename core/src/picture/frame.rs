@@ -1,0 +1,96 @@
+//! The boundary of a service that implements a node type: a frame around all its nodes, with that type's ports.
+
+use std::collections::HashMap;
+
+use super::card::{pill_width, shortened, text_width};
+use super::{Card, Hit, Point, Rect};
+use crate::diagnostic::Severity;
+use crate::edit::{Origin, Side, Subject};
+use crate::view::{GraphBoundary, OuterPort};
+
+/// The boundary as it is drawn.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Frame {
+    /// Its outline.
+    pub rect: Rect,
+    /// The substituted type, shortened to fit.
+    pub title: String,
+    /// The tab on the top edge that holds the title.
+    pub tab: Rect,
+    /// Capabilities on the top edge and requirements on the bottom edge, in the order of the graph's.
+    pub ports: Vec<FramePort>,
+    /// The worst problem in the mappings.
+    pub problem: Option<Severity>,
+}
+
+/// A port of the substituted type.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FramePort {
+    /// Whether it is a capability or a requirement.
+    pub side: Side,
+    /// Its name.
+    pub name: String,
+    /// The name, shortened to fit.
+    pub label: String,
+    /// Where it is.
+    pub rect: Rect,
+    /// Whether it leads anywhere.
+    pub is_mapped: bool,
+}
+
+const MARGIN: Point = Point::new(50.0, 80.0);
+const PORT_HEIGHT: f64 = 22.0;
+const PORT_GAP: f64 = 14.0;
+
+impl Frame {
+    pub(super) fn new(boundary: &GraphBoundary, cards: &[Card], by_name: &HashMap<&str, &Card>) -> Self {
+        let inside =
+            cards.iter().map(|card| card.rect).reduce(Rect::union).unwrap_or(Rect::new(Point::default(), 320.0, 120.0));
+        let mut rect = Rect { min: inside.min - MARGIN, max: inside.max + MARGIN };
+        let title = shortened(&boundary.type_name, 48);
+        let tab = Rect::new(
+            rect.min + Point::new(14.0, -PORT_HEIGHT / 2.0),
+            text_width(&title, 12.5).ceil() + 20.0,
+            PORT_HEIGHT,
+        );
+        // A port stands in line with what it is mapped to, as far as its neighbours let it.
+        let wished = |port: &OuterPort| {
+            let ends = port.wires.iter().filter_map(|wire| {
+                let (card, inner) = (by_name.get(wire.node.as_str())?, wire.port.as_deref());
+                Some(if port.side == Side::Capability { card.inlet(inner) } else { card.outlet(inner) }.x)
+            });
+            let (sum, count) = ends.fold((0.0, 0.0), |(sum, count), x| (sum + x, count + 1.0));
+            (count > 0.0).then(|| sum / count)
+        };
+        let wishes: Vec<Option<f64>> = boundary.ports.iter().map(wished).collect();
+        let mut order: Vec<usize> = (0..wishes.len()).collect();
+        order.sort_by(|&a, &b| wishes[a].unwrap_or(f64::INFINITY).total_cmp(&wishes[b].unwrap_or(f64::INFINITY)));
+        let (mut top, mut bottom) = (tab.max.x + PORT_GAP, tab.min.x);
+        let mut ports = Vec::new();
+        for index in order {
+            let OuterPort { side, name, wires } = &boundary.ports[index];
+            let (free, y) = if *side == Side::Capability { (&mut top, rect.min.y) } else { (&mut bottom, rect.max.y) };
+            let label = shortened(name, 28);
+            let width = pill_width(&label) + 10.0;
+            let left = wishes[index].map_or(*free, |x| (x - width / 2.0).round().max(*free));
+            *free = left + width + PORT_GAP;
+            let place = Rect::new(Point::new(left, y - PORT_HEIGHT / 2.0), width, PORT_HEIGHT);
+            ports.push((
+                index,
+                FramePort { side: *side, name: name.clone(), label, rect: place, is_mapped: !wires.is_empty() },
+            ));
+        }
+        rect.max.x = rect.max.x.max(top).max(bottom);
+        ports.sort_by_key(|&(index, _)| index);
+        Self { rect, title, tab, ports: ports.into_iter().map(|(_, port)| port).collect(), problem: boundary.problem }
+    }
+
+    pub(super) fn hit(&self, point: Point, reach: f64) -> Option<Hit> {
+        let port = self.ports.iter().find(|port| port.rect.grown(2.0).contains(point));
+        let is_on_outline = self.rect.grown(reach).contains(point) && !self.rect.grown(-reach).contains(point);
+        let on_frame = (is_on_outline || self.tab.contains(point)).then_some(Hit::Shape(Subject::Boundary));
+        port.map(|port| Hit::Port(Origin::Boundary(port.side, port.name.clone()))).or(on_frame)
+    }
+}

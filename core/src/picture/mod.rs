@@ -1,0 +1,160 @@
+//! A graph with positions, as shapes: where every card, port and line is, and what lies under a point.
+
+mod card;
+mod frame;
+mod geometry;
+mod route;
+
+use std::collections::HashMap;
+
+pub use card::{CapabilityDot, Card, Pill};
+pub use frame::{Frame, FramePort};
+pub use geometry::{Curve, Point, Rect};
+use route::Router;
+
+use crate::diagnostic::Severity;
+use crate::edit::{Origin, Side, Subject};
+use crate::project::Positions;
+use crate::view::{Graph, Stroke};
+
+/// Everything that is drawn, in the coordinates of the canvas.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Picture {
+    /// One for each node that has a position.
+    pub cards: Vec<Card>,
+    /// Relationships and mappings.
+    pub lines: Vec<Line>,
+    /// The boundary of a service that implements a node type.
+    pub frame: Option<Frame>,
+}
+
+/// A relationship or a mapping.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Line {
+    /// What it stands for.
+    pub subject: Subject,
+    /// Its ends in words.
+    pub title: String,
+    /// The nodes at its ends.
+    pub nodes: Vec<String>,
+    /// Its style.
+    pub stroke: Stroke,
+    /// Its way, which ends where the arrowhead starts.
+    pub curve: Curve,
+    /// The worst problem in it.
+    pub problem: Option<Severity>,
+}
+
+/// What lies under a point.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Hit {
+    /// A card, or one of its capabilities.
+    Node(String, Option<String>),
+    /// A port from which a line can be drawn.
+    Port(Origin),
+    /// A line, or the frame.
+    Shape(Subject),
+    /// The bare canvas.
+    Nothing,
+}
+
+impl Picture {
+    /// The length of an arrowhead.
+    pub const ARROW: f64 = 7.0;
+
+    /// Draws the nodes of a graph at their positions.
+    pub fn new(graph: &Graph, positions: &Positions) -> Self {
+        let placed =
+            graph.nodes.iter().filter_map(|node| positions.get(&node.name).map(|&position| Card::new(node, position)));
+        let cards: Vec<Card> = placed.collect();
+        let by_name: HashMap<&str, &Card> = cards.iter().map(|card| (card.name.as_str(), card)).collect();
+        let router = Router::new(&cards);
+        let mut lines = Vec::with_capacity(graph.edges.len());
+        for edge in &graph.edges {
+            let Some((source, target)) = by_name.get(edge.source.as_str()).zip(by_name.get(edge.target.as_str()))
+            else {
+                continue;
+            };
+            lines.push(Line {
+                subject: Subject::Relationship { source: edge.source.clone(), position: edge.position },
+                title: format!("{} › {} → {}", edge.source, edge.requirement, edge.target),
+                nodes: vec![edge.source.clone(), edge.target.clone()],
+                stroke: edge.stroke,
+                curve: router.route(
+                    source.outlet(Some(&edge.requirement)),
+                    target.inlet(edge.capability.as_deref()),
+                    lines.len(),
+                ),
+                problem: edge.problem,
+            });
+        }
+        let frame = graph.boundary.as_ref().map(|boundary| Frame::new(boundary, &cards, &by_name));
+        let outer_ports = graph.boundary.iter().flat_map(|boundary| &boundary.ports);
+        for (outer, port) in outer_ports.zip(frame.iter().flat_map(|frame| &frame.ports)) {
+            for wire in &outer.wires {
+                let Some(card) = by_name.get(wire.node.as_str()) else { continue };
+                let (start, end) = match outer.side {
+                    Side::Capability => (port.rect.bottom_centre(), card.inlet(wire.port.as_deref())),
+                    Side::Requirement => (card.outlet(wire.port.as_deref()), port.rect.top_centre()),
+                };
+                let title = format!("{} mapped to {}", outer.name, wire.node);
+                let curve = router.route(start, end, lines.len());
+                lines.push(Line {
+                    subject: Subject::Mapping(wire.mapping),
+                    title,
+                    nodes: vec![wire.node.clone()],
+                    stroke: Stroke::Mapping,
+                    curve,
+                    problem: wire.problem,
+                });
+            }
+        }
+        Self { cards, lines, frame }
+    }
+
+    /// The rectangle around everything, if there is anything.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.cards.iter().map(|card| card.rect).chain(self.frame.as_ref().map(|frame| frame.rect)).reduce(Rect::union)
+    }
+
+    /// A node's card.
+    pub fn card(&self, name: &str) -> Option<&Card> {
+        self.cards.iter().find(|card| card.name == name)
+    }
+
+    /// The line of a relationship or mapping.
+    pub fn line(&self, subject: &Subject) -> Option<&Line> {
+        self.lines.iter().find(|line| line.subject == *subject)
+    }
+
+    /// The point from which a line is drawn.
+    pub fn start(&self, origin: &Origin) -> Option<Point> {
+        match origin {
+            Origin::Requirement { node, name } => Some(self.card(node)?.outlet(Some(name))),
+            Origin::Relationship { source, position } => {
+                Some(self.line(&Subject::Relationship { source: source.clone(), position: *position })?.curve.start())
+            }
+            Origin::Boundary(side, name) => {
+                let port = self.frame.as_ref()?.ports.iter().find(|port| port.side == *side && port.name == *name)?;
+                Some(if *side == Side::Capability { port.rect.bottom_centre() } else { port.rect.top_centre() })
+            }
+        }
+    }
+
+    /// The topmost thing at a point. Thin things are hit from as far as `reach`.
+    pub fn hit(&self, point: Point, reach: f64) -> Hit {
+        let on_card = || self.cards.iter().rev().find_map(|card| card.hit(point));
+        let on_line = || {
+            let near = self
+                .lines
+                .iter()
+                .map(|line| (line.curve.distance(point, reach), line))
+                .filter(|&(distance, _)| distance <= reach);
+            near.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, line)| Hit::Shape(line.subject.clone()))
+        };
+        on_card().or_else(|| self.frame.as_ref()?.hit(point, reach)).or_else(on_line).unwrap_or(Hit::Nothing)
+    }
+}

@@ -1,0 +1,50 @@
+//! The files that every project has: the primitive types, the normative types of 1.x, and the 2.0 simple profile.
+
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock};
+
+use super::File;
+use crate::model::{TypeDefinition, TypeKind};
+use crate::text::FileId;
+use crate::yaml::{Name, Node};
+
+pub(super) const COUNT: u32 = 4;
+
+macro_rules! builtin {
+    ($id:literal, $name:literal) => {
+        LazyLock::new(|| {
+            File::new(FileId($id), concat!("tela:", $name), include_str!(concat!("../../profiles/", $name)).into())
+        })
+    };
+}
+
+pub(super) static PRIMITIVES: LazyLock<Arc<File>> = builtin!(0, "primitives.yaml");
+pub(super) static NORMATIVE: LazyLock<Arc<File>> = builtin!(1, "simple-1.3.yaml");
+/// What differs before 1.3. Its types take the place of those of the same name in [`NORMATIVE`].
+pub(super) static LEGACY: LazyLock<Arc<File>> = builtin!(2, "simple-legacy.yaml");
+pub(super) static SIMPLE_2: LazyLock<Arc<File>> = builtin!(3, "simple-2.0.yaml");
+
+pub(super) const SIMPLE_2_NAMES: [&str; 2] = ["org.oasis-open.simple:2.0", "org.oasis-open.tosca.simple:2.0"];
+
+/// The full name for each short name of a normative type.
+pub(super) type ShortNames = HashMap<TypeKind, HashMap<String, Name>>;
+
+/// Where two types share a short name, the one in the earlier file has it.
+pub(super) fn short_names(files: &[Arc<File>]) -> ShortNames {
+    let mut names = ShortNames::new();
+    for definition in files.iter().flat_map(|file| &file.document().types) {
+        for short in short_names_of(definition) {
+            names.entry(definition.kind).or_default().entry(short.to_owned()).or_insert(definition.name.clone());
+        }
+    }
+    names
+}
+
+/// `tosca.nodes.network.Port` is also `network.Port` and `Port`. Irregular ones are in the type's metadata.
+fn short_names_of<'a>(definition: &'a TypeDefinition) -> impl Iterator<Item = &'a str> {
+    let next = |name: &&'a str| {
+        name.split_once('.').filter(|(first, _)| first.starts_with(char::is_lowercase)).map(|(_, rest)| rest)
+    };
+    let irregular = definition.metadata.as_ref().and_then(|metadata| metadata.get("short_name")).and_then(Node::text);
+    std::iter::successors(Some(definition.name.as_str()), next).skip(2).chain(irregular)
+}

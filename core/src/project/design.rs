@@ -1,0 +1,86 @@
+//! A user's work as one value, and the stored form of it that links and the browser's storage share.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::path;
+use crate::text::Source;
+
+/// Where each node of one file stands on the canvas, by name.
+pub type Positions = BTreeMap<String, (i32, i32)>;
+
+/// Some files, the one that is open, and where their nodes stand.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Design {
+    /// What the user calls it.
+    pub name: String,
+    /// The path of the open file.
+    pub entry: String,
+    /// The files by path.
+    pub files: BTreeMap<String, Source>,
+    /// Positions by path. A file with none is laid out automatically.
+    pub layout: BTreeMap<String, Positions>,
+}
+
+/// Why a stored design or a link does not open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum RestoreError {
+    /// It is cut short or altered.
+    #[error("it is damaged or was cut short")]
+    Damaged,
+    /// Its format is newer than this release.
+    #[error("it was made by a newer release of Tela")]
+    TooNew,
+    /// It would take too much memory.
+    #[error("it unpacks to more than the limit of 512 MB and 20,000 files")]
+    TooLarge,
+}
+
+const FORMAT: u32 = 1;
+const MOST_FILES: usize = 20_000;
+
+#[derive(Serialize, Deserialize)]
+struct Stored<D> {
+    format: u32,
+    design: D,
+}
+
+impl Design {
+    /// A design of some files, named after the entry file. The folders that all paths start with are dropped.
+    pub fn new(entry: &str, files: BTreeMap<String, Source>) -> Self {
+        let common = path::common_folder(files.keys().map(String::as_str).chain([entry]));
+        let stem = path::file_name(entry).rsplit_once('.').map_or(path::file_name(entry), |(stem, _)| stem);
+        let folder = path::file_name(path::folder(entry).trim_end_matches('/'));
+        let says_little = ["main", "service"].contains(&stem) && !folder.is_empty();
+        Self {
+            name: if says_little { folder } else { stem }.to_owned(),
+            entry: entry[common.len()..].to_owned(),
+            files: files.iter().map(|(path, source)| (path[common.len()..].to_owned(), source.clone())).collect(),
+            layout: BTreeMap::new(),
+        }
+    }
+
+    /// The design as JSON, in the current format.
+    pub fn store(&self) -> String {
+        // Only a map whose keys are not strings can fail to serialise.
+        serde_json::to_string(&Stored { format: FORMAT, design: self }).unwrap_or_default()
+    }
+
+    /// Opens what [`Self::store`] wrote, in this release or any earlier one.
+    pub fn restore(stored: &[u8]) -> Result<Self, RestoreError> {
+        let header: Stored<serde::de::IgnoredAny> =
+            serde_json::from_slice(stored).map_err(|_| RestoreError::Damaged)?;
+        if header.format > FORMAT {
+            return Err(RestoreError::TooNew);
+        }
+        let Stored::<Self> { design, .. } = serde_json::from_slice(stored).map_err(|_| RestoreError::Damaged)?;
+        match design.files.len() {
+            count if count > MOST_FILES => Err(RestoreError::TooLarge),
+            _ if !design.files.contains_key(&design.entry) => Err(RestoreError::Damaged),
+            _ => Ok(design),
+        }
+    }
+}

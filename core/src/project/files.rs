@@ -1,0 +1,88 @@
+//! The files of a project. Each is parsed when it is first needed, and again only after it changes.
+
+use std::sync::{Arc, OnceLock};
+
+use indexmap::IndexMap;
+
+use super::builtin;
+use crate::model::Document;
+use crate::text::{FileId, Lines, Region, Source, Span};
+
+/// A set of files by path. It does no I/O: the caller puts in what [`Project::missing`]
+/// asks for.
+#[derive(Clone, Debug, Default)]
+pub struct Project {
+    /// A file's position is its id, so a removed file leaves a gap.
+    files: IndexMap<String, Option<Arc<File>>>,
+    pub(super) root: Option<String>,
+}
+
+#[derive(Debug)]
+pub(crate) struct File {
+    pub id: FileId,
+    pub path: String,
+    pub source: Source,
+    document: OnceLock<Document>,
+    lines: OnceLock<Lines>,
+}
+
+impl File {
+    pub(super) fn new(id: FileId, path: &str, source: Source) -> Arc<Self> {
+        Arc::new(Self { id, path: path.to_owned(), source, document: OnceLock::new(), lines: OnceLock::new() })
+    }
+
+    pub fn document(&self) -> &Document {
+        self.document.get_or_init(|| Document::read(self.id, self.source.text()))
+    }
+
+    pub fn region(&self, span: Span) -> Region {
+        self.lines.get_or_init(|| Lines::new(self.source.text())).region(&self.path, self.source.text(), span)
+    }
+
+    pub fn is_builtin(&self) -> bool {
+        self.id.0 < builtin::COUNT
+    }
+
+    /// Whether the file declares a profile. Most files of a library are ruled out without being parsed.
+    pub(super) fn declares_profile(&self, name: &str) -> bool {
+        let text = self.source.text();
+        text.contains("profile") && text.contains(name) && self.document().profile.as_deref() == Some(name)
+    }
+}
+
+impl Project {
+    /// A project with no files.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A project whose imports that start with `/` are looked for in `folder` before the entry file's own folder.
+    pub fn rooted(folder: &str) -> Self {
+        Self { root: Some(folder.to_owned()), ..Self::default() }
+    }
+
+    /// Adds a file, or replaces the one at that path. Paths use `/`.
+    pub fn insert(&mut self, path: &str, source: impl Into<Source>) {
+        let slot = self.files.entry(path.to_owned());
+        let id = FileId(builtin::COUNT + slot.index() as u32);
+        *slot.or_default() = Some(File::new(id, path, source.into()));
+    }
+
+    /// Takes a file out, if it is there.
+    pub fn remove(&mut self, path: &str) {
+        self.files.get_mut(path).and_then(Option::take);
+    }
+
+    /// The content of a file.
+    pub fn source(&self, path: &str) -> Option<&Source> {
+        self.file(path).map(|file| &file.source)
+    }
+
+    pub(crate) fn file(&self, path: &str) -> Option<&Arc<File>> {
+        self.files.get(path)?.as_ref()
+    }
+
+    pub(super) fn files(&self) -> impl Iterator<Item = &Arc<File>> {
+        self.files.values().flatten()
+    }
+}

@@ -1,0 +1,53 @@
+//! Paths within a project, which use `/` on every system.
+
+pub(super) fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// The folder of a file, with its trailing slash, or nothing.
+pub(super) fn folder(path: &str) -> &str {
+    &path[..path.len() - file_name(path).len()]
+}
+
+/// A relative path resolved in a folder. A `..` that has nothing to undo stays.
+pub(super) fn join(folder: &str, relative: &str) -> String {
+    let mut parts: Vec<&str> = Vec::new();
+    for part in folder.split('/').chain(relative.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." if parts.last().is_some_and(|&last| last != "..") => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    format!("{}{}", if folder.starts_with('/') { "/" } else { "" }, parts.join("/"))
+}
+
+/// The deepest folder that holds all the files.
+pub(super) fn common_folder<'a>(paths: impl IntoIterator<Item = &'a str>) -> &'a str {
+    let shared = |mut common: &'a str, path: &'a str| {
+        while !path.starts_with(common) {
+            common = folder(&common[..common.len() - 1]);
+        }
+        common
+    };
+    paths.into_iter().map(folder).reduce(shared).unwrap_or_default()
+}
+
+/// How many trailing parts two paths have in common.
+pub(super) fn shared_tail(a: &str, b: &str) -> usize {
+    a.rsplit('/').zip(b.rsplit('/')).take_while(|(a, b)| a == b).count()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn joins_and_finds_common_folders() {
+        assert_eq!(join("a/b/", "../c/./d.yaml"), "a/c/d.yaml");
+        assert_eq!(join("", "../../d.yaml"), "../../d.yaml");
+        assert_eq!(join("/a/", "d.yaml"), "/a/d.yaml");
+        assert_eq!(common_folder(["/a/bc/x", "/a/b/y"]), "/a/");
+        assert_eq!(common_folder(["a/x", "b/y"]), "");
+    }
+}

@@ -1,0 +1,253 @@
+//! The files that an entry file reaches, and what each name means in each of them.
+
+use std::collections::{HashSet, VecDeque};
+use std::sync::Arc;
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::builtin::{self, ShortNames};
+use super::{File, Missing, Project, Resolution};
+use crate::grammar::Version;
+use crate::model::{Import, TypeDefinition, TypeKind};
+use crate::text::FileId;
+
+/// A type's position among all the definitions in scope.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct TypeId(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Lookup {
+    Found(TypeId),
+    /// The name may be defined in something that is missing or unreadable.
+    Unknown,
+    Undefined,
+}
+
+impl Lookup {
+    pub fn found(self) -> Option<TypeId> {
+        match self {
+            Self::Found(id) => Some(id),
+            _ => None,
+        }
+    }
+
+    pub fn or_else(self, other: impl FnOnce() -> Self) -> Self {
+        match self {
+            Self::Found(_) => self,
+            Self::Undefined => other(),
+            Self::Unknown => other().found().map_or(self, Self::Found),
+        }
+    }
+}
+
+#[derive(Debug)]
+struct Member {
+    file: Arc<File>,
+    first_type: usize,
+    imports: Vec<Resolution>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Scope {
+    /// The entry file comes first.
+    members: IndexMap<FileId, Member>,
+    definitions: Vec<Arc<TypeDefinition>>,
+    /// One set for all the 1.x files, so that they agree on what a normative type is.
+    normative: Vec<Arc<File>>,
+    short_names: ShortNames,
+}
+
+impl Scope {
+    pub fn new(project: &Project, entry: &Arc<File>) -> Self {
+        let mut scope = Self {
+            members: IndexMap::new(),
+            definitions: Vec::new(),
+            normative: Vec::new(),
+            short_names: ShortNames::new(),
+        };
+        let mut queue = VecDeque::from([entry.clone(), builtin::PRIMITIVES.clone()]);
+        while let Some(file) = queue.pop_front() {
+            if scope.members.contains_key(&file.id) {
+                continue;
+            }
+            let document = file.document();
+            if !document.version.is_2() && scope.normative.is_empty() {
+                scope.normative.extend((document.version < Version::V1_3).then(|| builtin::LEGACY.clone()));
+                scope.normative.push(builtin::NORMATIVE.clone());
+                queue.extend(scope.normative.iter().cloned());
+            }
+            let resolve = |import: &Import| {
+                import.source.as_ref().map_or(Resolution::Malformed, |source| project.resolve(source, &file, entry))
+            };
+            let imports: Vec<Resolution> = document.imports.iter().map(resolve).collect();
+            queue.extend(imports.iter().flat_map(Resolution::files).cloned());
+            let first_type = scope.definitions.len();
+            scope.definitions.extend(document.types.iter().cloned());
+            scope.members.insert(file.id, Member { file, first_type, imports });
+        }
+        scope.short_names = builtin::short_names(&scope.normative);
+        scope
+    }
+
+    pub fn entry(&self) -> &Arc<File> {
+        &self.members[0].file
+    }
+
+    pub fn file(&self, id: FileId) -> &Arc<File> {
+        &self.members[&id].file
+    }
+
+    pub fn version(&self, file: FileId) -> Version {
+        self.file(file).document().version
+    }
+
+    /// The files of the project that are in scope, without the built-in ones.
+    pub fn files(&self) -> impl Iterator<Item = &Arc<File>> {
+        self.members.values().map(|member| &member.file).filter(|file| !file.is_builtin())
+    }
+
+    pub fn imports(&self, file: FileId) -> impl Iterator<Item = (&Import, &Resolution)> {
+        let member = &self.members[&file];
+        member.file.document().imports.iter().zip(&member.imports)
+    }
+
+    pub fn missing(&self) -> Vec<Missing> {
+        let places = self.members.values().flat_map(|member| &member.imports).flat_map(|resolution| match resolution {
+            Resolution::Missing(places) => places.as_slice(),
+            _ => &[],
+        });
+        places.cloned().collect::<IndexSet<Missing>>().into_iter().collect()
+    }
+
+    pub fn definition(&self, id: TypeId) -> &Arc<TypeDefinition> {
+        &self.definitions[id.0]
+    }
+
+    pub fn type_ids(&self) -> impl Iterator<Item = TypeId> + use<> {
+        (0..self.definitions.len()).map(TypeId)
+    }
+
+    pub fn is_language_type(&self, id: TypeId) -> bool {
+        self.definition(id).name.span().file == builtin::PRIMITIVES.id
+    }
+
+    /// What a type's name means in a file.
+    pub fn lookup(&self, file: FileId, kind: TypeKind, name: &str) -> Lookup {
+        let version = self.version(file);
+        let primitive = self.own(builtin::PRIMITIVES.id, kind, name).filter(|_| has_primitive(version, name));
+        match primitive {
+            // A 2.0 profile may bring scalar units of its own.
+            Some(id) if version.is_2() && name.starts_with("scalar-unit.") => {
+                self.search(file, kind, name).or_else(|| Lookup::Found(id))
+            }
+            Some(id) => Lookup::Found(id),
+            None if version.is_2() => self.search(file, kind, name),
+            None => self.lookup_1(file, kind, name).or_else(|| {
+                let short = name.strip_prefix("tosca:").unwrap_or(name);
+                let full = self.short_names.get(&kind).and_then(|names| names.get(short));
+                full.map_or(Lookup::Undefined, |full| self.lookup_1(file, kind, full))
+            }),
+        }
+    }
+
+    /// A 1.x file also sees what the entry file sees. That holds for the normative files too, so a type that a
+    /// project redefines is replaced everywhere.
+    fn lookup_1(&self, file: FileId, kind: TypeKind, name: &str) -> Lookup {
+        let own = if self.file(file).is_builtin() { Lookup::Undefined } else { self.search(file, kind, name) };
+        let entry = self.entry();
+        let is_importer = file != entry.id && !entry.document().version.is_2();
+        own.or_else(|| if is_importer { self.search(entry.id, kind, name) } else { Lookup::Undefined }).or_else(|| {
+            self.normative
+                .iter()
+                .find_map(|file| self.own(file.id, kind, name))
+                .map_or(Lookup::Undefined, Lookup::Found)
+        })
+    }
+
+    fn own(&self, file: FileId, kind: TypeKind, name: &str) -> Option<TypeId> {
+        let member = &self.members[&file];
+        member.file.document().type_position(kind, name).map(|position| TypeId(member.first_type + position))
+    }
+
+    /// Looks in a file and then in its imports, nearest first, taking off a prefix at each namespace.
+    fn search(&self, file: FileId, kind: TypeKind, name: &str) -> Lookup {
+        if let Some(id) = self.own(file, kind, name) {
+            return Lookup::Found(id);
+        }
+        let mut result = Lookup::Undefined;
+        let mut visited = IndexSet::from([(file, name.len())]);
+        let mut next = 0;
+        while let Some(&(file, length)) = visited.get_index(next) {
+            next += 1;
+            let name = &name[name.len() - length..];
+            if let Some(id) = self.own(file, kind, name) {
+                return Lookup::Found(id);
+            }
+            let document = self.file(file).document();
+            if document.is_flawed {
+                result = Lookup::Unknown;
+            }
+            for (import, resolution) in self.imports(file) {
+                let rest = match &import.prefix {
+                    None => Some(name),
+                    Some(prefix) => name.strip_prefix(prefix.as_str()).and_then(|rest| {
+                        // Tools for 1.x also accept a dot.
+                        rest.strip_prefix(':').or(rest.strip_prefix('.').filter(|_| !document.version.is_2()))
+                    }),
+                };
+                match (rest, resolution) {
+                    (None, _) => {}
+                    (Some(rest), Resolution::Found(files)) => {
+                        visited.extend(files.iter().map(|file| (file.id, rest.len())))
+                    }
+                    (Some(_), _) => result = Lookup::Unknown,
+                }
+            }
+        }
+        result
+    }
+
+    /// Each type of a kind that a file can name, with the name to write there. The nearest come first.
+    pub fn visible(&self, file: FileId, kind: TypeKind) -> IndexMap<TypeId, String> {
+        let mut queue = VecDeque::from([(file, String::new())]);
+        let mut last = vec![builtin::PRIMITIVES.id];
+        if !self.version(file).is_2() {
+            last.extend(self.normative.iter().rev().map(|file| file.id).chain([self.entry().id]));
+        }
+        let (mut seen, mut visible) = (HashSet::new(), IndexMap::new());
+        while let Some((next, prefix)) = queue.pop_front().or_else(|| last.pop().map(|id| (id, String::new()))) {
+            if !seen.insert(next) {
+                continue;
+            }
+            for definition in self.file(next).document().types.iter().filter(|definition| definition.kind == kind) {
+                let name = format!("{prefix}{}", definition.name);
+                if let Lookup::Found(id) = self.lookup(file, kind, &name) {
+                    visible.entry(id).or_insert(name);
+                }
+            }
+            for (import, resolution) in self.imports(next) {
+                for imported in resolution.files() {
+                    match &import.prefix {
+                        None => queue.push_front((imported.id, prefix.clone())),
+                        Some(own) => queue.push_back((imported.id, format!("{prefix}{own}:"))),
+                    }
+                }
+            }
+        }
+        visible
+    }
+}
+
+impl Resolution {
+    fn files(&self) -> &[Arc<File>] {
+        match self {
+            Self::Found(files) => files,
+            _ => &[],
+        }
+    }
+}
+
+fn has_primitive(version: Version, name: &str) -> bool {
+    let of_the_other_version: &[&str] = if version.is_2() { &["range", "null"] } else { &["bytes", "nil", "scalar"] };
+    !of_the_other_version.contains(&name)
+}

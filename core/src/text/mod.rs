@@ -1,0 +1,12 @@
+//! Files as text: their bytes, places in them, and changes to them.
+
+mod lines;
+mod source;
+mod span;
+mod splice;
+
+pub(crate) use lines::{Lines, column, line_break, line_end, line_start, next_line, starts_line};
+pub use lines::{Position, Region};
+pub use source::{DecodeError, Source};
+pub(crate) use span::{FileId, Span};
+pub(crate) use splice::Splice;

@@ -1,0 +1,171 @@
+//! The substitution mappings: where each feature of the substituted type leads inside the service.
+
+use serde::{Deserialize, Serialize};
+
+use super::NodeId;
+use super::builder::Builder;
+use crate::model::{Mapping, MappingTarget, SubstitutionMappings, TypeKind};
+use crate::project::TypeId;
+use crate::text::Span;
+use crate::types::{Meaning, Symbol, Type, Types, Wanted};
+use crate::yaml::{Name, Node};
+
+#[derive(Debug)]
+pub(crate) struct Boundary {
+    pub node_type: Option<TypeId>,
+    pub routes: Vec<Route>,
+}
+
+/// A kind of member of a node type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) enum Feature {
+    Property,
+    Attribute,
+    Capability,
+    Requirement,
+}
+
+impl Feature {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Property => "property",
+            Self::Attribute => "attribute",
+            Self::Capability => "capability",
+            Self::Requirement => "requirement",
+        }
+    }
+
+    pub fn keyname(self) -> &'static str {
+        match self {
+            Self::Property => "properties",
+            Self::Attribute => "attributes",
+            Self::Capability => "capabilities",
+            Self::Requirement => "requirements",
+        }
+    }
+
+    /// Why an outer capability or requirement cannot be mapped to an inner one, as the rest of a sentence about the
+    /// inner one. Each is given as a node type and a name.
+    pub fn mapping_misfit(self, types: &Types, outer: (&Type, &str), inner: (&Type, &str)) -> Option<String> {
+        let offered = |(of, name): (&Type, &str)| of.capabilities.get(name)?.members.of;
+        let wanted = |(of, name): (&Type, &str)| match of.requirements.get(name)?.capability {
+            Wanted::OfType(id) => Some(id),
+            _ => None,
+        };
+        match self {
+            Self::Capability => {
+                let (outer, inner) = (offered(outer)?, offered(inner)?);
+                (!types.is_a(inner, outer)).then(|| format!("is not of type `{}`", types.name(outer)))
+            }
+            Self::Requirement => {
+                let (outer, inner) = (wanted(outer)?, wanted(inner)?);
+                let is_related = types.is_a(outer, inner) || types.is_a(inner, outer);
+                (!is_related).then(|| {
+                    format!(
+                        "needs a `{}`, but the outer requirement finds a `{}`",
+                        types.name(inner),
+                        types.name(outer)
+                    )
+                })
+            }
+            Self::Property | Self::Attribute => None,
+        }
+    }
+}
+
+/// One target of one mapping.
+#[derive(Debug)]
+pub(crate) struct Route {
+    pub feature: Feature,
+    /// The name of the outer feature, or in 2.0 a path to it.
+    pub outer: Vec<Name>,
+    pub inside: Inside,
+    /// What to remove in order to unmap it.
+    pub holder: Span,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Inside {
+    /// An input for a property, an output for an attribute.
+    Parameter(Name),
+    /// A node, and the path to a feature of it. A selectable node stands alone.
+    Node(Option<NodeId>, Vec<Name>),
+    /// A value that is written in place, which 1.x allows.
+    Constant,
+    Malformed,
+}
+
+impl Builder<'_> {
+    pub fn boundary(&mut self, mappings: &SubstitutionMappings) -> Boundary {
+        let groups = [
+            (Feature::Property, &mappings.properties),
+            (Feature::Attribute, &mappings.attributes),
+            (Feature::Capability, &mappings.capabilities),
+            (Feature::Requirement, &mappings.requirements),
+        ];
+        let mut routes = Vec::new();
+        for (feature, mappings) in groups {
+            for mapping in mappings {
+                self.routes(feature, mapping, &mut routes);
+            }
+        }
+        for workflow in &mappings.workflows {
+            self.refer(workflow, (Symbol::Workflow, None), None);
+        }
+        Boundary { node_type: self.type_of(mappings.node_type.as_ref(), TypeKind::Node), routes }
+    }
+
+    fn routes(&mut self, feature: Feature, mapping: &Mapping, routes: &mut Vec<Route>) {
+        let is_2 = self.types.scope.entry().document().version.is_2();
+        let targets: Vec<MappingTarget> = match mapping.targets.as_slice() {
+            [only] if is_2 && feature == Feature::Requirement && self.lists_nodes(only) => only
+                .names
+                .iter()
+                .map(|name| MappingTarget { names: vec![name.clone()], node: name.node().clone() })
+                .collect(),
+            targets => targets.to_vec(),
+        };
+        let route = |inside: Inside, holder: &Node| Route {
+            feature,
+            outer: mapping.feature.clone(),
+            inside,
+            holder: holder.span(),
+        };
+        if targets.is_empty() {
+            routes.push(route(Inside::Constant, &mapping.holder));
+        }
+        for target in &targets {
+            let holder = if targets.len() > 1 { &target.node } else { &mapping.holder };
+            let parameter = if feature == Feature::Property { Symbol::Input } else { Symbol::Output };
+            let is_value = matches!(feature, Feature::Property | Feature::Attribute);
+            let inside = match target.names.as_slice() {
+                [] if is_value && !is_2 => Inside::Constant,
+                [name]
+                    if is_value
+                        && !is_2
+                        && target.node.scalar().is_some()
+                        && self.meaning(name, parameter) == Meaning::Undefined =>
+                {
+                    Inside::Constant
+                }
+                [name] if is_value => {
+                    self.refer(name, (parameter, None), Some(holder.span()));
+                    Inside::Parameter(name.clone())
+                }
+                [node, path @ ..] if !path.is_empty() || (is_2 && feature == Feature::Requirement) => {
+                    self.refer(node, (Symbol::NodeTemplate, None), Some(holder.span()));
+                    Inside::Node(self.topology.node_id(node), path.to_vec())
+                }
+                _ => Inside::Malformed,
+            };
+            routes.push(route(inside, holder));
+        }
+    }
+
+    /// Whether a list names several selectable nodes, as opposed to a node and its requirement (2.0 section 15.5).
+    fn lists_nodes(&self, target: &MappingTarget) -> bool {
+        let is_selectable =
+            |name: &Name| self.topology.nodes.get(name).is_some_and(|node| node.template.has_directive(&["select"]));
+        target.names.len() > 2 || (target.names.len() == 2 && target.names.iter().all(is_selectable))
+    }
+}

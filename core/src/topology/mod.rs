@@ -1,0 +1,132 @@
+//! The service of the entry file, with its names resolved: nodes, relationships, and the places that hold values.
+
+mod boundary;
+mod builder;
+mod entity;
+mod facts;
+mod order;
+mod reads;
+mod references;
+
+use std::sync::Arc;
+
+pub(crate) use boundary::{Boundary, Feature, Inside, Route};
+pub(crate) use entity::{Entity, Owner, Site};
+pub(crate) use facts::Facts;
+use indexmap::IndexMap;
+pub(crate) use reads::{Fault, Read};
+pub(crate) use references::KEYWORDS;
+
+use crate::model::{Assignments, NodeTemplate, RequirementAssignment, ServiceTemplate};
+use crate::project::TypeId;
+use crate::types::{Demand, Members, Properties, Requirement, Wanted};
+use crate::yaml::Name;
+
+/// A node's position in the file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(crate) struct NodeId(pub usize);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct RelationshipId(pub usize);
+
+#[derive(Debug, Default)]
+pub(crate) struct Topology {
+    pub service: Arc<ServiceTemplate>,
+    pub inputs: Properties,
+    pub outputs: Properties,
+    pub nodes: IndexMap<Name, Typed<NodeTemplate>>,
+    pub relationship_templates: IndexMap<Name, Typed<Assignments>>,
+    /// One for each requirement assignment, in the order of the file.
+    pub relationships: Vec<Relationship>,
+    pub boundary: Option<Boundary>,
+    pub entities: Vec<Entity>,
+    pub sites: Vec<Site>,
+}
+
+/// A template with what it copies, and its type if that is known.
+#[derive(Debug)]
+pub(crate) struct Typed<T> {
+    pub template: Arc<T>,
+    pub type_id: Option<TypeId>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Relationship {
+    pub source: NodeId,
+    /// Its position among the source's requirement assignments.
+    pub position: usize,
+    pub assignment: Arc<RequirementAssignment>,
+    pub requirement: Option<Arc<Requirement>>,
+    pub target: Target,
+    /// The capability that the assignment asks for.
+    pub capability: Wanted,
+    pub members: Arc<Members>,
+    /// The relationship template that it is made from.
+    pub template: Option<Name>,
+    /// Its own assignments, or those of its template.
+    pub assignments: Arc<Assignments>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Target {
+    Node(NodeId),
+    /// Any node of a type, to be chosen at deployment.
+    OfType(TypeId),
+    Open,
+    Unknown,
+}
+
+impl Target {
+    pub fn node(self) -> Option<NodeId> {
+        match self {
+            Self::Node(id) => Some(id),
+            _ => None,
+        }
+    }
+}
+
+impl std::ops::Index<NodeId> for Topology {
+    type Output = Typed<NodeTemplate>;
+
+    fn index(&self, id: NodeId) -> &Self::Output {
+        &self.nodes[id.0]
+    }
+}
+
+impl Topology {
+    pub fn node_id(&self, name: &str) -> Option<NodeId> {
+        self.nodes.get_index_of(name).map(NodeId)
+    }
+
+    pub fn node_ids(&self) -> impl Iterator<Item = NodeId> + use<> {
+        (0..self.nodes.len()).map(NodeId)
+    }
+
+    pub fn name(&self, id: NodeId) -> &Name {
+        &self[id].template.name
+    }
+
+    pub fn relationships_of(&self, source: NodeId) -> impl Iterator<Item = (RelationshipId, &Relationship)> {
+        let first = self.relationships.partition_point(|relationship| relationship.source < source);
+        let own = self.relationships[first..].iter().take_while(move |relationship| relationship.source == source);
+        (first..).map(RelationshipId).zip(own)
+    }
+
+    /// What a relationship asks of its target, if its requirement is defined.
+    pub fn demand<'a>(&self, relationship: &'a Relationship) -> Option<Demand<'a>> {
+        Some(Demand {
+            source: self[relationship.source].type_id,
+            requirement: relationship.requirement.as_ref()?,
+            relationship: relationship.members.of,
+            capability: &relationship.capability,
+        })
+    }
+
+    pub fn target_type(&self, target: Target) -> Option<TypeId> {
+        match target {
+            Target::Node(id) => self[id].type_id,
+            Target::OfType(id) => Some(id),
+            Target::Open | Target::Unknown => None,
+        }
+    }
+}

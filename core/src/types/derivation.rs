@@ -1,0 +1,125 @@
+//! Resolves each type after its parent, so that it starts from all that it inherits.
+
+use std::sync::Arc;
+
+use super::{Index, Members, Primitive, Resolver, Type, Types};
+use crate::model::{TypeDefinition, TypeKind};
+use crate::project::{Scope, TypeId};
+
+/// Each type holds what it inherits, so the cost of a chain grows with the square of its length.
+pub(super) const MOST_ANCESTORS: usize = 128;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Lineage {
+    #[default]
+    Root,
+    Parent(TypeId),
+    UnknownParent,
+    /// The type is where a cycle of derivation was cut.
+    Cycle,
+    TooDeep,
+}
+
+impl Lineage {
+    pub fn parent(self) -> Option<TypeId> {
+        match self {
+            Self::Parent(id) => Some(id),
+            _ => None,
+        }
+    }
+
+    pub fn is_broken(self) -> bool {
+        !matches!(self, Self::Root | Self::Parent(_))
+    }
+}
+
+impl Types {
+    pub fn new(scope: Scope, index: &mut Index) -> Self {
+        let mut types = Self { resolved: scope.type_ids().map(|_| Type::default()).collect(), scope };
+        let mut lineages: Vec<Lineage> = types.scope.type_ids().map(|id| types.written_lineage(id, index)).collect();
+        let mut order = parents_first(&mut lineages);
+        order.sort_by_key(|&id| types.scope.definition(id).kind);
+        for id in order {
+            types.resolved[id.0] = Resolver { types: &types, index }.resolve_type(id, lineages[id.0]);
+        }
+        types
+    }
+
+    fn written_lineage(&self, id: TypeId, index: &mut Index) -> Lineage {
+        let definition = self.scope.definition(id);
+        let Some(parent) = &definition.derived_from else {
+            return if definition.members.is_flawed { Lineage::UnknownParent } else { Lineage::Root };
+        };
+        Resolver { types: self, index }
+            .type_named(parent, definition.kind)
+            .map_or(Lineage::UnknownParent, Lineage::Parent)
+    }
+}
+
+/// Orders the types, cutting cycles and chains that are too long.
+fn parents_first(lineages: &mut [Lineage]) -> Vec<TypeId> {
+    let mut depths: Vec<Option<usize>> = vec![None; lineages.len()];
+    let mut is_entered = vec![false; lineages.len()];
+    let mut order = Vec::with_capacity(lineages.len());
+    for start in 0..lineages.len() {
+        let mut chain = Vec::new();
+        let mut next = Some(TypeId(start));
+        while let Some(id) = next.filter(|id| depths[id.0].is_none()) {
+            if std::mem::replace(&mut is_entered[id.0], true) {
+                if let Some(&TypeId(last)) = chain.last() {
+                    lineages[last] = Lineage::Cycle;
+                }
+                break;
+            }
+            chain.push(id);
+            next = lineages[id.0].parent();
+        }
+        for id in chain.into_iter().rev() {
+            let mut depth = lineages[id.0].parent().and_then(|parent| depths[parent.0]).map_or(0, |depth| depth + 1);
+            if depth > MOST_ANCESTORS {
+                (lineages[id.0], depth) = (Lineage::TooDeep, 0);
+            }
+            depths[id.0] = Some(depth);
+            order.push(id);
+        }
+    }
+    order
+}
+
+impl Resolver<'_> {
+    fn resolve_type(&mut self, id: TypeId, lineage: Lineage) -> Type {
+        let definition = self.types.scope.definition(id);
+        let mut resolved = lineage.parent().map_or_else(Type::default, |parent| self.types[parent].clone());
+        let mut members = Members::clone(&resolved.members);
+        members.of = Some(id);
+        members.is_complete |= lineage == Lineage::Root;
+        self.refine(&mut members, &definition.members);
+        if let Some(interface) = &definition.interface {
+            self.refine_interface(&mut members, interface);
+        }
+        resolved.members = Arc::new(members);
+        resolved.lineage = lineage;
+        if definition.kind == TypeKind::Data {
+            self.resolve_data(id, definition, &mut resolved);
+        }
+        for capability in &definition.capabilities {
+            let refined = self.capability(capability, resolved.capabilities.get(&capability.name));
+            resolved.capabilities.insert(capability.name.clone(), refined);
+        }
+        for requirement in &definition.requirements {
+            let refined = self.requirement(requirement, resolved.requirements.get(&requirement.name));
+            resolved.requirements.insert(requirement.name.clone(), refined);
+        }
+        resolved.artifacts.extend(definition.artifacts.iter().map(|artifact| artifact.name.clone()));
+        resolved
+    }
+
+    fn resolve_data(&mut self, id: TypeId, definition: &TypeDefinition, resolved: &mut Type) {
+        if self.types.scope.is_language_type(id) {
+            resolved.primitive = Primitive::named(&definition.name).or(resolved.primitive);
+            resolved.units.is_lax = !definition.units.is_empty();
+        }
+        resolved.schema = self.schema(&definition.schema, Some(&resolved.schema));
+        resolved.units.extend(&definition.units, &definition.prefixes);
+    }
+}

@@ -1,0 +1,115 @@
+//! The members of a type once inheritance and refinement are applied.
+
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+
+use super::{Schema, Types};
+use crate::model::{CountRange, PropertyDefinition, Restriction};
+use crate::project::{Lookup, TypeId};
+use crate::yaml::{Name, Node};
+
+pub(crate) type Properties = IndexMap<Name, Arc<Property>>;
+
+/// What a type, a capability, a relationship or an interface offers.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Members {
+    /// The type that they are of, or that they refine.
+    pub of: Option<TypeId>,
+    /// For an interface, its inputs.
+    pub properties: Properties,
+    pub attributes: Properties,
+    pub interfaces: IndexMap<Name, Arc<Members>>,
+    /// The operations and notifications of an interface, with their inputs.
+    pub operations: IndexMap<Name, Properties>,
+    pub restrictions: IndexMap<Restriction, Vec<Lookup>>,
+    /// False where there may be more, because a type is unknown or partly unreadable.
+    pub is_complete: bool,
+}
+
+/// A property, attribute or parameter.
+#[derive(Debug)]
+pub(crate) struct Property {
+    /// The last refinement.
+    pub definition: PropertyDefinition,
+    pub refines: Option<Arc<Property>>,
+    pub schema: Arc<Schema>,
+    pub description: Option<Name>,
+    pub is_required: bool,
+    pub default: Option<Node>,
+    /// A value that cannot be changed.
+    pub fixed: Option<Node>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Capability {
+    pub name: Name,
+    pub description: Option<Name>,
+    pub members: Arc<Members>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Requirement {
+    pub name: Name,
+    pub description: Option<Name>,
+    pub capability: Wanted,
+    pub node: Option<TypeId>,
+    pub relationship: Arc<Members>,
+    pub count: CountRange,
+}
+
+/// The capability that a requirement asks for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Wanted {
+    OfType(TypeId),
+    Named(Name),
+    Any,
+}
+
+impl Property {
+    pub fn name(&self) -> &Name {
+        &self.definition.name
+    }
+
+    /// Whether a template has to give it a value.
+    pub fn needs_value(&self) -> bool {
+        self.is_required && self.default.is_none() && self.fixed.is_none() && !self.definition.is_flawed
+    }
+}
+
+impl Members {
+    /// An attribute, or a property, since each property is also an attribute (2.0 section 9.5).
+    pub fn attribute(&self, name: &str) -> Option<&Arc<Property>> {
+        self.attributes.get(name).or_else(|| self.properties.get(name))
+    }
+
+    /// Whether a type passes a restriction. One that is absent or empty lets all pass.
+    pub fn allows(&self, restriction: Restriction, candidate: TypeId, types: &Types) -> bool {
+        let allowed = self.restrictions.get(&restriction).map_or(&[][..], Vec::as_slice);
+        allowed.is_empty() || allowed.iter().any(|lookup| lookup.found().is_none_or(|id| types.is_a(candidate, id)))
+    }
+
+    /// These members, with their type exchanged for another and their own refinements kept.
+    pub fn retyped(self: &Arc<Self>, new: TypeId, types: &Types) -> Arc<Self> {
+        let Some(old) = self.of.map(|old| &types[old].members) else { return types[new].members.clone() };
+        if self.of == Some(new) {
+            return self.clone();
+        }
+        if Arc::ptr_eq(self, old) {
+            return types[new].members.clone();
+        }
+        let mut members = Members::clone(&types[new].members);
+        members.properties.extend(refined(&self.properties, &old.properties));
+        members.attributes.extend(refined(&self.attributes, &old.attributes));
+        members.interfaces.extend(refined(&self.interfaces, &old.interfaces));
+        let is_own =
+            |(restriction, allowed): &(Restriction, Vec<Lookup>)| old.restrictions.get(restriction) != Some(allowed);
+        members.restrictions.extend(self.restrictions.clone().into_iter().filter(is_own));
+        Arc::new(members)
+    }
+}
+
+fn refined<T>(own: &IndexMap<Name, Arc<T>>, base: &IndexMap<Name, Arc<T>>) -> impl Iterator<Item = (Name, Arc<T>)> {
+    let is_refined = |(name, member): &(&Name, &Arc<T>)| !base.get(*name).is_some_and(|base| Arc::ptr_eq(base, member));
+    own.iter().filter(is_refined).map(|(name, member)| (name.clone(), member.clone()))
+}

@@ -1,0 +1,79 @@
+//! Types with everything that they inherit, and what it takes for values and targets to fit them.
+
+mod derivation;
+mod fit;
+mod index;
+mod members;
+mod primitive;
+mod resolver;
+mod schema;
+
+use std::sync::Arc;
+
+pub(crate) use derivation::Lineage;
+pub(crate) use fit::{Demand, Misfit};
+pub(crate) use index::{Index, Meaning, Reference, Symbol};
+use indexmap::{IndexMap, IndexSet};
+pub(crate) use members::{Capability, Members, Properties, Property, Requirement, Wanted};
+pub(crate) use primitive::{Primitive, Units};
+pub(crate) use resolver::Resolver;
+pub(crate) use schema::{Form, Schema};
+
+use crate::project::{Scope, TypeId};
+use crate::yaml::Name;
+
+/// All the types in a scope.
+#[derive(Debug)]
+pub(crate) struct Types {
+    pub scope: Scope,
+    resolved: Vec<Type>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Type {
+    pub lineage: Lineage,
+    pub members: Arc<Members>,
+    pub capabilities: IndexMap<Name, Arc<Capability>>,
+    pub requirements: IndexMap<Name, Arc<Requirement>>,
+    pub artifacts: IndexSet<Name>,
+    /// What a data type is at its root, unless it is made of properties.
+    pub primitive: Option<Primitive>,
+    /// A data type's own conditions, and the schemas of its keys and entries.
+    pub schema: Arc<Schema>,
+    pub units: Units,
+}
+
+impl std::ops::Index<TypeId> for Types {
+    type Output = Type;
+
+    fn index(&self, id: TypeId) -> &Type {
+        &self.resolved[id.0]
+    }
+}
+
+impl Types {
+    pub fn name(&self, id: TypeId) -> &Name {
+        &self.scope.definition(id).name
+    }
+
+    /// The type itself, then its parent, and so on.
+    pub fn ancestry(&self, id: TypeId) -> impl Iterator<Item = TypeId> {
+        std::iter::successors(Some(id), |&id| self[id].lineage.parent())
+    }
+
+    /// Whether a type is another one or derives from it. A type whose ancestry is broken might, so it counts.
+    pub fn is_a(&self, id: TypeId, ancestor: TypeId) -> bool {
+        self.ancestry(id).any(|id| id == ancestor || self[id].lineage.is_broken())
+    }
+
+    /// Whether the last part of the name of a type, or of one of its ancestors, is one of some words.
+    ///
+    /// TOSCA 2.0 has no normative types, so names are all that tells what a profile's types are for.
+    pub fn is_called(&self, id: TypeId, words: &[&str]) -> bool {
+        self.ancestry(id).any(|id| self.name(id).rsplit('.').next().is_some_and(|last| words.contains(&last)))
+    }
+
+    pub fn is_hosting(&self, relationship: TypeId) -> bool {
+        self.is_called(relationship, &["HostedOn", "RunsOn", "ContainedBy"])
+    }
+}

@@ -1,0 +1,204 @@
+//! The literals of the primitive types (1.3 section 3.3, 2.0 section 9.1).
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use indexmap::IndexMap;
+
+use crate::grammar::Version;
+use crate::yaml::{Entry, Node, ScalarKind, number};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Primitive {
+    String,
+    Integer,
+    Float,
+    Boolean,
+    Bytes,
+    Nil,
+    Timestamp,
+    Version,
+    Range,
+    Scalar,
+    List,
+    Map,
+}
+
+impl Primitive {
+    pub(super) fn named(name: &str) -> Option<Self> {
+        Some(match name {
+            "string" => Self::String,
+            "integer" => Self::Integer,
+            "float" => Self::Float,
+            "boolean" => Self::Boolean,
+            "bytes" => Self::Bytes,
+            "nil" | "null" => Self::Nil,
+            "timestamp" => Self::Timestamp,
+            "version" => Self::Version,
+            "range" => Self::Range,
+            "scalar" => Self::Scalar,
+            "list" => Self::List,
+            "map" => Self::Map,
+            _ => return None,
+        })
+    }
+
+    /// What a literal looks like, for a message.
+    pub fn expectation(self) -> &'static str {
+        match self {
+            Self::String => "a string",
+            Self::Integer => "an integer",
+            Self::Float => "a number",
+            Self::Boolean => "`true` or `false`",
+            Self::Bytes => "bytes in Base64",
+            Self::Nil => "`null`",
+            Self::Timestamp => "a timestamp such as `2030-01-31T12:00:00Z`",
+            Self::Version => "a version such as `1.2.0`",
+            Self::Range => "a range such as `[1, 4]`",
+            Self::Scalar => "a number with a unit",
+            Self::List => "a list",
+            Self::Map => "a map",
+        }
+    }
+
+    pub fn accepts(self, node: &Node, version: Version) -> bool {
+        let text = node.text().unwrap_or_default();
+        let is_string = node.is(ScalarKind::String);
+        match self {
+            Self::String | Self::Scalar => is_string,
+            Self::Integer => node.is(ScalarKind::Integer) && fits_64_bits(text),
+            Self::Float => node.is(ScalarKind::Float) || node.is(ScalarKind::Integer),
+            Self::Boolean if version.is_2() => node.boolean().is_some() && matches!(text, "true" | "false"),
+            Self::Boolean => node.boolean().is_some(),
+            Self::Bytes => is_string && STANDARD.decode(text.split_whitespace().collect::<String>()).is_ok(),
+            Self::Nil => node.is_null(),
+            Self::Timestamp => timestamp(text, version).is_some(),
+            Self::Version if version.is_2() => is_string && VersionNumber::parse(text).is_some(),
+            // Tools for 1.x take a major version alone.
+            Self::Version => VersionNumber::parse(text).is_some() || text.parse::<u64>().is_ok(),
+            Self::Range => range(node).is_some(),
+            Self::List => node.as_list().is_some(),
+            Self::Map => node.as_map().is_some(),
+        }
+    }
+}
+
+fn fits_64_bits(integer: &str) -> bool {
+    integer.parse::<i64>().is_ok()
+        || (integer.starts_with('0') && number(integer).is_some_and(|value| value <= i64::MAX as f64))
+}
+
+/// The bounds of a 1.x range.
+pub(super) fn range(node: &Node) -> Option<(f64, f64)> {
+    let bound = |node: &Node| node.text().filter(|_| node.is(ScalarKind::Integer)).and_then(number);
+    let [lower, upper] = node.items() else { return None };
+    let upper = if upper.text() == Some("UNBOUNDED") { f64::INFINITY } else { bound(upper)? };
+    Some((bound(lower)?, upper)).filter(|(lower, upper)| lower <= upper)
+}
+
+/// RFC 3339 in 2.0, and the looser timestamps of YAML 1.1 in 1.x. A missing offset means UTC.
+pub(super) fn timestamp(text: &str, version: Version) -> Option<jiff::Timestamp> {
+    let (date, time) = text.split_at_checked(10)?;
+    let date = jiff::civil::Date::strptime("%Y-%m-%d", date).ok()?;
+    let time = match time.split_at_checked(1) {
+        None => "00:00:00".to_owned(),
+        Some(("T" | "t", time)) if version.is_2() => time.to_owned(),
+        Some(("T" | "t" | " ", time)) if !version.is_2() => time.replace(' ', ""),
+        Some(_) => return None,
+    };
+    let (clock, offset) = time.split_at(time.find(['Z', 'z', '+', '-']).unwrap_or(time.len()));
+    let offset = match offset.split_at_checked(1) {
+        None => "Z".to_owned(),
+        Some((sign, hour)) if hour.len() == 1 && !version.is_2() => format!("{sign}0{hour}"),
+        Some(_) => offset.to_owned(),
+    };
+    (clock.matches(':').count() == 2).then(|| format!("{date}T{clock}{offset}").parse().ok())?
+}
+
+/// `major.minor[.fix[.qualifier[-build]]]`. A version with a qualifier is older than the one without.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct VersionNumber {
+    numbers: [u64; 3],
+    is_release: bool,
+    qualifier: String,
+    build: u64,
+}
+
+impl VersionNumber {
+    pub fn parse(text: &str) -> Option<Self> {
+        let whole = |part: &str| part.parse::<u64>().ok().filter(|_| !part.starts_with('+'));
+        let mut parts = text.splitn(4, '.');
+        let numbers = [whole(parts.next()?)?, whole(parts.next()?)?, parts.next().map_or(Some(0), whole)?];
+        let Some(rest) = parts.next() else {
+            return Some(Self { numbers, is_release: true, qualifier: String::new(), build: 0 });
+        };
+        let (qualifier, build) = rest.split_once('-').unwrap_or((rest, "0"));
+        let is_word =
+            !qualifier.is_empty() && qualifier.chars().all(|character| character.is_alphanumeric() || character == '_');
+        Some(Self {
+            numbers,
+            is_release: false,
+            qualifier: qualifier.to_owned(),
+            build: whole(build).filter(|_| is_word)?,
+        })
+    }
+}
+
+/// The units of a scalar type.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Units {
+    bases: IndexMap<String, f64>,
+    prefixes: IndexMap<String, f64>,
+    /// The scalar units of 1.x may be written in any case, and without a space before them.
+    pub(super) is_lax: bool,
+}
+
+impl Units {
+    pub(super) fn extend(&mut self, units: &[Entry], prefixes: &[Entry]) {
+        let factor = |entry: &Entry| Some((entry.key.text()?.to_owned(), entry.value.text().and_then(number)?));
+        self.bases.extend(units.iter().filter_map(factor));
+        self.prefixes.extend(prefixes.iter().filter_map(factor));
+    }
+
+    fn all(&self) -> impl Iterator<Item = (String, f64)> {
+        self.bases.iter().flat_map(|(base, factor)| {
+            let bare = self.prefixes.is_empty().then(|| (base.clone(), *factor));
+            self.prefixes
+                .iter()
+                .map(move |(prefix, multiple)| (format!("{prefix}{base}"), factor * multiple))
+                .chain(bare)
+        })
+    }
+
+    /// The units to offer, of which there are never more than a person would read.
+    pub fn names(&self) -> impl Iterator<Item = String> {
+        self.all().take(200).map(|(name, _)| name)
+    }
+
+    pub fn factor(&self, unit: impl AsRef<str>) -> Option<f64> {
+        let unit = unit.as_ref();
+        let exact = self.bases.iter().find_map(|(base, factor)| match unit.strip_suffix(base.as_str())? {
+            "" if self.prefixes.is_empty() => Some(*factor),
+            prefix => Some(factor * self.prefixes.get(prefix)?),
+        });
+        exact.or_else(|| {
+            self.all()
+                .take_while(|_| self.is_lax)
+                .find(|(name, _)| name.eq_ignore_ascii_case(unit))
+                .map(|(_, factor)| factor)
+        })
+    }
+
+    /// The number and the unit as written, whether or not they are valid.
+    pub fn split<'a>(&self, text: &'a str) -> (&'a str, &'a str) {
+        let text = text.trim();
+        let unspaced = || text.trim_end_matches(char::is_alphabetic).len();
+        let at = text.find(char::is_whitespace).or_else(|| self.is_lax.then(unspaced)).unwrap_or(text.len());
+        (&text[..at], text[at..].trim_start())
+    }
+
+    /// The amount in the canonical unit.
+    pub fn amount(&self, text: &str) -> Option<f64> {
+        let (amount, unit) = self.split(text);
+        Some(number(amount)? * self.factor(unit)?)
+    }
+}

@@ -1,0 +1,257 @@
+//! The forms of a node and of a relationship.
+
+use super::palette::description;
+use super::value_form::Builder;
+use super::{Choice, Control, Field, Form};
+use crate::diagnostic::Diagnostic;
+use crate::edit::{Holder, Matcher, Origin, Place, Subject};
+use crate::grammar::Version;
+use crate::model::TypeKind;
+use crate::project::TypeId;
+use crate::topology::{Facts, NodeId, Relationship};
+use crate::types::{Demand, Members, Requirement, Wanted};
+use crate::yaml::{Name, Path};
+
+/// None if the subject does not exist.
+pub(crate) fn form(facts: Facts, diagnostics: &[Diagnostic], subject: &Subject) -> Option<Form> {
+    let builder = Builder::new(facts, diagnostics);
+    let topology = facts.topology;
+    let (title, type_name, type_id, sections) = match subject {
+        Subject::Node(name) => {
+            let id = topology.node_id(name)?;
+            (name.clone(), topology[id].template.type_name.as_deref(), topology[id].type_id, builder.node(id))
+        }
+        Subject::Relationship { source, position } => {
+            let (_, relationship) = topology.relationships_of(topology.node_id(source)?).nth(*position)?;
+            let type_id = relationship.members.of;
+            let title = format!("{source} › {}", relationship.assignment.name);
+            (title, type_id.map(|id| facts.types.name(id).as_str()), type_id, builder.relationship(relationship))
+        }
+        Subject::Boundary | Subject::Mapping(_) => {
+            let (mappings, boundary) =
+                topology.service.substitution_mappings.as_ref().zip(topology.boundary.as_ref())?;
+            ("Substitution".to_owned(), mappings.node_type.as_deref(), boundary.node_type, builder.substitution())
+        }
+        Subject::Service => ("Service".to_owned(), Some(facts.entry_version().alias()), None, builder.service()?),
+    };
+    let description = type_id.map(|id| description(facts.types, id)).unwrap_or_default();
+    let sections = sections.into_iter().filter(|section| section.control != Control::Record(Vec::new())).collect();
+    Some(Form {
+        subject: subject.clone(),
+        title,
+        type_name: type_name.unwrap_or_default().to_owned(),
+        description,
+        sections,
+    })
+}
+
+impl Builder<'_> {
+    fn node(&self, id: NodeId) -> Vec<Field> {
+        let (template, type_id) = (&self.facts.topology[id].template, self.facts.topology[id].type_id);
+        let holder = Holder::Node(template.name.to_string());
+        let members = self.facts.types.members(type_id);
+        let properties = self.properties(
+            &holder,
+            &Path::of(&["properties"]),
+            &members,
+            &template.assignments.properties,
+            Some(template.name.span()),
+        );
+        let defined = type_id.iter().flat_map(|&id| self.facts.types[id].capabilities.values());
+        let mut capabilities: Vec<Field> = defined
+            .map(|capability| {
+                self.capability(id, &capability.name, &capability.members).described(capability.description.as_deref())
+            })
+            .collect();
+        let is_defined = |name: &Name| type_id.is_some_and(|id| self.facts.types[id].capabilities.contains_key(name));
+        capabilities.extend(
+            template
+                .capabilities
+                .iter()
+                .filter(|(name, _)| !is_defined(name))
+                .map(|(name, _)| self.capability(id, name, &Members::default())),
+        );
+        capabilities.retain(|capability| !capability.control.fields().is_empty());
+        vec![
+            Field::group("Properties", properties),
+            Field::group("Requirements", self.requirements(id)),
+            Field::group("Capabilities", capabilities),
+            Field::group("Directives", self.directives(id)),
+            Field::group("Notes", self.notes(&holder, Some(&template.body))),
+        ]
+    }
+
+    fn capability(&self, id: NodeId, name: &Name, members: &Members) -> Field {
+        let template = &self.facts.topology[id].template;
+        let assigned = template.capabilities.iter().find(|(own, _)| own == name);
+        let given = assigned.map_or(&[][..], |(_, assignments)| &assignments.properties);
+        let owner = assigned.map_or(&template.name, |(name, _)| name).span();
+        let path = Path::of(&["capabilities", name, "properties"]);
+        let fields = self.properties(&Holder::Node(template.name.to_string()), &path, members, given, Some(owner));
+        Field {
+            type_name: members.of.map(|id| self.facts.types.name(id).to_string()).unwrap_or_default(),
+            ..Field::group(name, fields)
+        }
+    }
+
+    /// A row for each assignment, and an empty one for each requirement that can take another.
+    fn requirements(&self, id: NodeId) -> Vec<Field> {
+        let topology = self.facts.topology;
+        let assigned: Vec<&Relationship> =
+            topology.relationships_of(id).map(|(_, relationship)| relationship).collect();
+        let mut rows = Vec::new();
+        for requirement in topology[id].type_id.iter().flat_map(|&of| self.facts.types[of].requirements.values().rev())
+        {
+            let own: Vec<&&Relationship> =
+                assigned.iter().filter(|relationship| relationship.assignment.name == requirement.name).collect();
+            let count = own.len() as u64;
+            rows.extend(own.into_iter().map(|relationship| self.assignment(&requirement.name, relationship)));
+            if requirement.count.max.is_none_or(|most| count < most) {
+                let origin =
+                    Origin::Requirement { node: topology.name(id).to_string(), name: requirement.name.to_string() };
+                let is_required = count < requirement.count.min;
+                let placeholder = if is_required {
+                    "found at deployment"
+                } else if count > 0 {
+                    "another"
+                } else {
+                    "none"
+                };
+                rows.push(Field {
+                    is_required,
+                    ..self.target(&requirement.name, origin, None, Some(requirement)).or_else(placeholder)
+                });
+            }
+        }
+        let undefined = assigned.iter().filter(|relationship| relationship.requirement.is_none());
+        rows.extend(undefined.map(|relationship| self.assignment(&relationship.assignment.name, relationship)));
+        rows
+    }
+
+    fn assignment(&self, label: &str, relationship: &Relationship) -> Field {
+        let origin = Origin::Relationship {
+            source: self.facts.topology.name(relationship.source).to_string(),
+            position: relationship.position,
+        };
+        let field =
+            self.target(label, origin, relationship.assignment.node.as_ref(), relationship.requirement.as_deref());
+        Field {
+            is_entry: true,
+            ..field.or_else("found at deployment").marked(self.within(relationship.assignment.item.span()))
+        }
+    }
+
+    fn target(&self, label: &str, origin: Origin, present: Option<&Name>, requirement: Option<&Requirement>) -> Field {
+        let topology = self.facts.topology;
+        let matcher = Matcher::new(self.facts, &origin);
+        let fitting =
+            topology.node_ids().filter(|&id| matcher.as_ref().is_some_and(|matcher| matcher.node(id).is_ok()));
+        let control = Control::choice(
+            fitting.map(|id| Choice::text(topology.name(id))).collect(),
+            present.map(|name| Choice::text(name)),
+        );
+        let type_name = match requirement.map(|requirement| &requirement.capability) {
+            Some(Wanted::OfType(id)) => self.facts.types.name(*id).to_string(),
+            _ => String::new(),
+        };
+        Field {
+            type_name,
+            ..Field::new(label, Place::Target(origin), control)
+                .described(requirement.and_then(|requirement| requirement.description.as_deref()))
+        }
+    }
+
+    fn directives(&self, id: NodeId) -> Vec<Field> {
+        let template = &self.facts.topology[id].template;
+        let (substitute, select) = if self.facts.entry_version() < Version::V1_3 {
+            ("substitutable", "selectable")
+        } else {
+            ("substitute", "select")
+        };
+        let mut words = vec![
+            (substitute, "Another service implements this node."),
+            (select, "An existing node is used instead of a new one."),
+        ];
+        words.extend(
+            self.facts
+                .entry_version()
+                .is_2()
+                .then_some(("create", "The node is created if the directives before this one fail.")),
+        );
+        for word in &template.directives {
+            if words.iter().all(|(known, _)| *known != word.as_str()) {
+                words.push((word, ""));
+            }
+        }
+        let switch = |(word, description): (&str, &str)| {
+            let place = Place::Directive { node: template.name.to_string(), word: word.to_owned() };
+            Field::new(word, place, Control::Switch(template.has_directive(&[word]))).described(Some(description))
+        };
+        words.into_iter().map(switch).collect()
+    }
+
+    fn relationship(&self, relationship: &Relationship) -> Vec<Field> {
+        let (source, position) = (self.facts.topology.name(relationship.source).to_string(), relationship.position);
+        let holder = Holder::Relationship { source: source.clone(), position };
+        let owner = relationship.template.as_ref().unwrap_or(&relationship.assignment.name).span();
+        let properties = self.properties(
+            &holder,
+            &Path::of(&["properties"]),
+            &relationship.members,
+            &relationship.assignments.properties,
+            Some(owner),
+        );
+        let shared = relationship
+            .template
+            .as_ref()
+            .map(|name| format!("These belong to the relationship template `{name}`, and change for all that use it."));
+        let properties = Field::group("Properties", properties).described(shared.as_deref());
+        let target = Field { marks: Vec::new(), ..self.assignment("node", relationship) };
+        let target = target.marked(relationship.assignment.node.iter().flat_map(|node| self.within(node.span())));
+        let ends = vec![
+            Field { is_entry: false, is_required: true, ..target },
+            self.target_capability(relationship, Holder::Requirement { source: source.clone(), position }),
+            self.relationship_type(relationship, Place::RelationshipType { source, position }),
+        ];
+        vec![Field::group("Relationship", ends), properties]
+    }
+
+    fn target_capability(&self, relationship: &Relationship, holder: Holder) -> Field {
+        let topology = self.facts.topology;
+        let demand = topology.demand(relationship).map(|demand| Demand { capability: &Wanted::Any, ..demand });
+        let fitting = demand
+            .zip(topology.target_type(relationship.target))
+            .and_then(|(demand, of)| self.facts.types.fit(demand, of).ok());
+        let options: Vec<Choice> =
+            fitting.unwrap_or_default().iter().map(|capability| Choice::text(&capability.name)).collect();
+        let placeholder = if let [only] = options.as_slice() { only.label.clone() } else { "any that fits".to_owned() };
+        let control = Control::choice(options, relationship.assignment.capability.as_deref().map(Choice::text));
+        Field::new("capability", Place::Keyname(holder, Path::of(&["capability"])), control).or_else(&placeholder)
+    }
+
+    fn relationship_type(&self, relationship: &Relationship, place: Place) -> Field {
+        let (types, topology) = (self.facts.types, self.facts.topology);
+        let defined = relationship.requirement.as_ref().and_then(|requirement| requirement.relationship.of);
+        let ends = topology.demand(relationship).zip(topology.target_type(relationship.target));
+        let fits = |id: TypeId| {
+            defined.is_none_or(|defined| types.is_a(id, defined))
+                && ends.is_none_or(|(demand, of)| types.fit(Demand { relationship: Some(id), ..demand }, of).is_ok())
+        };
+        let named_types = self
+            .facts
+            .visible(TypeKind::Relationship)
+            .into_iter()
+            .filter(|&(id, _)| fits(id))
+            .map(|(_, name)| Choice::text(&name));
+        let templates = topology
+            .relationship_templates
+            .iter()
+            .filter(|(_, typed)| typed.type_id.is_none_or(fits))
+            .map(|(name, _)| Choice::text(name));
+        let control = Control::choice(
+            named_types.chain(templates).collect(),
+            relationship.assignment.relationship.as_deref().map(Choice::text),
+        );
+        Field::new("type", place, control).or_else(defined.map_or("none", |id| types.name(id)))
+    }
+}

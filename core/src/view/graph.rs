@@ -1,0 +1,299 @@
+//! The service as nodes, edges and a boundary, without positions.
+
+use std::collections::{HashMap, HashSet};
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+
+use super::palette::{Family, label};
+use super::problem::within;
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::edit::Side;
+use crate::text::{Region, Span};
+use crate::topology::{Facts, Feature, Inside, NodeId, Relationship};
+use crate::yaml::Name;
+
+/// What the canvas draws, in the order of the file.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Graph {
+    /// The node templates.
+    pub nodes: Vec<GraphNode>,
+    /// The requirement assignments whose target is a node template.
+    pub edges: Vec<Edge>,
+    /// The substitution mappings.
+    pub boundary: Option<GraphBoundary>,
+}
+
+/// A node template.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct GraphNode {
+    /// Its name.
+    pub name: String,
+    /// Its type, as written.
+    pub type_name: String,
+    /// Its type, in short.
+    pub type_label: String,
+    /// What it is for.
+    pub family: Family,
+    /// The names of its capabilities.
+    pub capabilities: Vec<String>,
+    /// The requirements that its type defines or that it assigns.
+    pub requirements: Vec<RequirementPort>,
+    /// Its directives, such as `substitute`.
+    pub directives: Vec<String>,
+    /// The policies that reach it, also through a group.
+    pub policies: Vec<String>,
+    /// The severity of each problem in it.
+    pub problems: Vec<Severity>,
+    /// Its text.
+    pub region: Region,
+}
+
+/// A requirement of a node.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct RequirementPort {
+    /// Its name.
+    pub name: String,
+    /// Whether it has a target.
+    pub fulfilment: Fulfilment,
+}
+
+/// Whether a requirement has a target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Fulfilment {
+    /// It has a target in the service, or is mapped to the boundary.
+    Fulfilled,
+    /// It needs a target, which is to be found at deployment.
+    Dangling,
+    /// It needs none and has none.
+    Optional,
+}
+
+/// A relationship between two node templates.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Edge {
+    /// The node that has the requirement.
+    pub source: String,
+    /// The assignment's position among those of the source.
+    pub position: usize,
+    /// The requirement's name.
+    pub requirement: String,
+    /// The node that fulfils it.
+    pub target: String,
+    /// The capability that it ends at, if one fits.
+    pub capability: Option<String>,
+    /// What kind of relationship it is.
+    pub stroke: Stroke,
+    /// The worst problem in it.
+    pub problem: Option<Severity>,
+    /// Its text.
+    pub region: Region,
+}
+
+/// The kinds of line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Stroke {
+    /// The source runs on the target.
+    Hosting,
+    /// The source talks to the target, or is attached to it.
+    Connecting,
+    /// The source only comes after the target.
+    Depending,
+    /// A substitution mapping.
+    Mapping,
+}
+
+/// The node type that the service implements.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct GraphBoundary {
+    /// The type, as written.
+    pub type_name: String,
+    /// Its capabilities and requirements.
+    pub ports: Vec<OuterPort>,
+    /// The worst problem in the mappings.
+    pub problem: Option<Severity>,
+    /// The text of the mappings.
+    pub region: Region,
+}
+
+/// A capability or requirement of the substituted type.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct OuterPort {
+    /// Which of the two it is.
+    pub side: Side,
+    /// Its name.
+    pub name: String,
+    /// Where it is mapped to.
+    pub wires: Vec<Wire>,
+}
+
+/// A mapping to an inner node.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Wire {
+    /// Its position, for [`Subject::Mapping`](crate::Subject::Mapping).
+    pub mapping: usize,
+    /// The inner node.
+    pub node: String,
+    /// That node's capability or requirement. A selectable node is mapped to as a whole.
+    pub port: Option<String>,
+    /// The worst problem in it.
+    pub problem: Option<Severity>,
+}
+
+pub(crate) fn graph(facts: Facts, diagnostics: &[Diagnostic]) -> Graph {
+    let boundary = boundary(facts, diagnostics);
+    let requirements =
+        boundary.iter().flat_map(|boundary| &boundary.ports).filter(|port| port.side == Side::Requirement);
+    let mapped = requirements
+        .flat_map(|port| &port.wires)
+        .filter_map(|wire| Some((wire.node.as_str(), wire.port.as_deref()?)))
+        .collect();
+    let mut policies = policies(facts);
+    Graph {
+        nodes: facts
+            .topology
+            .node_ids()
+            .map(|id| node(facts, diagnostics, id, &mapped, policies.remove(&id)))
+            .collect(),
+        edges: facts
+            .topology
+            .relationships
+            .iter()
+            .filter_map(|relationship| edge(facts, diagnostics, relationship))
+            .collect(),
+        boundary,
+    }
+}
+
+fn worst(diagnostics: &[Diagnostic], span: Span) -> Option<Severity> {
+    within(diagnostics, span).map(|diagnostic| diagnostic.severity).max()
+}
+
+fn node(
+    facts: Facts,
+    diagnostics: &[Diagnostic],
+    id: NodeId,
+    mapped: &HashSet<(&str, &str)>,
+    policies: Option<Vec<String>>,
+) -> GraphNode {
+    let (template, type_id) = (&facts.topology[id].template, facts.topology[id].type_id);
+    let node_type = type_id.map(|id| &facts.types[id]);
+    let mut requirements: IndexMap<&Name, Fulfilment> = IndexMap::new();
+    for (name, requirement) in node_type.iter().flat_map(|node_type| &node_type.requirements) {
+        requirements.insert(name, if requirement.count.min > 0 { Fulfilment::Dangling } else { Fulfilment::Optional });
+    }
+    for (_, relationship) in facts.topology.relationships_of(id) {
+        let state = requirements.entry(&relationship.assignment.name).or_insert(Fulfilment::Dangling);
+        let has_target = relationship.target.node().is_some() || *state == Fulfilment::Fulfilled;
+        *state = if has_target { Fulfilment::Fulfilled } else { Fulfilment::Dangling };
+    }
+    let port = |(name, own): (&Name, Fulfilment)| {
+        let is_mapped = mapped.contains(&(template.name.as_str(), name.as_str()));
+        RequirementPort { name: name.to_string(), fulfilment: if is_mapped { Fulfilment::Fulfilled } else { own } }
+    };
+    let span = template.name.span().to(template.body.span());
+    let type_name = template.type_name.as_deref().unwrap_or_default();
+    GraphNode {
+        name: template.name.to_string(),
+        type_name: type_name.to_owned(),
+        type_label: label(type_name).to_owned(),
+        family: Family::of(facts.types, type_id),
+        capabilities: node_type
+            .iter()
+            .flat_map(|node_type| node_type.capabilities.keys())
+            .map(Name::to_string)
+            .collect(),
+        requirements: requirements.into_iter().map(port).collect(),
+        directives: template.directives.iter().map(Name::to_string).collect(),
+        policies: policies.unwrap_or_default(),
+        problems: within(diagnostics, span).map(|diagnostic| diagnostic.severity).collect(),
+        region: facts.entry().region(span),
+    }
+}
+
+fn policies(facts: Facts) -> HashMap<NodeId, Vec<String>> {
+    let service = &facts.topology.service;
+    let groups: HashMap<&Name, &[Name]> =
+        service.groups.iter().map(|group| (&group.name, group.members.as_slice())).collect();
+    let mut reached: HashMap<NodeId, Vec<String>> = HashMap::new();
+    for policy in &service.policies {
+        let (mut pending, mut seen): (Vec<&Name>, HashSet<&Name>) = (policy.members.iter().collect(), HashSet::new());
+        while let Some(name) = pending.pop() {
+            if seen.insert(name) {
+                pending.extend(groups.get(name).copied().unwrap_or_default());
+                facts
+                    .topology
+                    .node_id(name)
+                    .into_iter()
+                    .for_each(|id| reached.entry(id).or_default().push(policy.name.to_string()));
+            }
+        }
+    }
+    reached
+}
+
+fn edge(facts: Facts, diagnostics: &[Diagnostic], relationship: &Relationship) -> Option<Edge> {
+    let (types, topology, assignment) = (facts.types, facts.topology, &relationship.assignment);
+    let target = relationship.target.node()?;
+    let fitting =
+        topology.demand(relationship).zip(topology[target].type_id).and_then(|(demand, of)| types.fit(demand, of).ok());
+    let fitting = fitting.unwrap_or_default();
+    let capability = fitting.iter().find(|capability| capability.name == assignment.name).or(fitting.first());
+    let stroke = match relationship.members.of {
+        Some(id) if types.is_hosting(id) => Stroke::Hosting,
+        Some(id) if label(types.name(id)) == "DependsOn" => Stroke::Depending,
+        None if assignment.name.as_str() == "host" => Stroke::Hosting,
+        None if assignment.name.as_str() == "dependency" => Stroke::Depending,
+        _ => Stroke::Connecting,
+    };
+    Some(Edge {
+        source: topology.name(relationship.source).to_string(),
+        position: relationship.position,
+        requirement: assignment.name.to_string(),
+        target: topology.name(target).to_string(),
+        capability: capability.map(|capability| capability.name.to_string()),
+        stroke,
+        problem: worst(diagnostics, assignment.item.span()),
+        region: facts.entry().region(assignment.item.span()),
+    })
+}
+
+fn boundary(facts: Facts, diagnostics: &[Diagnostic]) -> Option<GraphBoundary> {
+    let (mappings, routes) =
+        (facts.topology.service.substitution_mappings.as_ref()?, &facts.topology.boundary.as_ref()?.routes);
+    let mut ports: IndexMap<(Side, &Name), Vec<Wire>> = IndexMap::new();
+    if let Some(outer) = facts.substituted() {
+        ports.extend(outer.capabilities.keys().map(|name| ((Side::Capability, name), Vec::new())));
+        ports.extend(outer.requirements.keys().map(|name| ((Side::Requirement, name), Vec::new())));
+    }
+    for (mapping, route) in routes.iter().enumerate() {
+        let side = [Side::Capability, Side::Requirement].into_iter().find(|&side| Feature::from(side) == route.feature);
+        if let (Some(side), Some(name), Inside::Node(Some(id), path)) = (side, route.outer.first(), &route.inside) {
+            let (node, port) = (facts.topology.name(*id).to_string(), path.first().map(Name::to_string));
+            ports.entry((side, name)).or_default().push(Wire {
+                mapping,
+                node,
+                port,
+                problem: worst(diagnostics, route.holder),
+            });
+        }
+    }
+    Some(GraphBoundary {
+        type_name: mappings.node_type.as_deref().unwrap_or_default().to_owned(),
+        ports: ports
+            .into_iter()
+            .map(|((side, name), wires)| OuterPort { side, name: name.to_string(), wires })
+            .collect(),
+        problem: worst(diagnostics, mappings.span),
+        region: facts.entry().region(mappings.span),
+    })
+}

@@ -1,0 +1,153 @@
+//! The node types on offer, and the nodes and types at which a line may end.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::edit::{Matcher, Origin, Side};
+use crate::model::TypeKind;
+use crate::project::TypeId;
+use crate::topology::Facts;
+use crate::types::Types;
+use crate::yaml::Name;
+
+/// What a node is for, as far as the names of its type and of that type's ancestors tell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "the names say it")]
+#[non_exhaustive]
+pub enum Family {
+    Compute,
+    Container,
+    Software,
+    Application,
+    Database,
+    Storage,
+    Network,
+    Other,
+}
+
+/// The first family with a word that is in a type's name has the type.
+const FAMILY_WORDS: [(Family, &[&str]); 7] = [
+    (Family::Database, &["database", "dbms", "sql", "redis", "mongo"]),
+    (Family::Storage, &["storage", "volume", "disk", "bucket", "configmap", "secret"]),
+    (Family::Application, &["application", "microservice", "vnf", "app"]),
+    (Family::Software, &["software", "webserver", "runtime"]),
+    (Family::Network, &["network", "port", "balancer", "link", "subnet", "router", "ingress", "gateway"]),
+    (Family::Container, &["container", "pod", "docker", "deployment", "cluster"]),
+    (Family::Compute, &["compute", "server", "machine", "vdu", "host", "platform"]),
+];
+
+impl Family {
+    pub(super) fn of(types: &Types, id: Option<TypeId>) -> Self {
+        let of_name = |id: TypeId| {
+            let name = types.name(id).rsplit('.').next()?.to_lowercase();
+            FAMILY_WORDS
+                .iter()
+                .find(|(_, words)| words.iter().any(|word| name.contains(word)))
+                .map(|&(family, _)| family)
+        };
+        id.and_then(|id| types.ancestry(id).find_map(of_name)).unwrap_or(Self::Other)
+    }
+}
+
+/// A node type that the entry file can use.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct NodeType {
+    /// The name to write in the entry file.
+    pub name: String,
+    /// The name without its namespace and qualifiers.
+    pub label: String,
+    /// The profile or the file that defines it.
+    pub origin: String,
+    /// Its own description, or else the nearest ancestor's.
+    pub description: String,
+    /// What it is for.
+    pub family: Family,
+}
+
+/// The ports at which a line may end, or why it may not. Where a type is unknown, it may end at no port.
+pub type Verdict = Result<Vec<String>, String>;
+
+/// Where a line may end.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Targets {
+    /// For each node, by name.
+    pub nodes: BTreeMap<String, Verdict>,
+    /// The node types of which a new node would fit, by the name to write.
+    pub node_types: Vec<String>,
+    /// The requirements of the substituted type that the line's own requirement may be mapped from.
+    pub outer_requirements: Vec<String>,
+}
+
+/// `simple:Storage.BlockStorage` is `BlockStorage`. A word that says little alone keeps the one before it.
+pub(super) fn label(name: &str) -> &str {
+    let local = name.rsplit(':').next().unwrap_or(name);
+    let mut starts = local.rmatch_indices('.').map(|(at, _)| at + 1).chain([0]);
+    let last = starts.next().unwrap_or_default();
+    let says_little = ["Application", "Runtime", "Compute", "Storage", "Root"].contains(&&local[last..]);
+    &local
+        [starts.next().filter(|&start| says_little && local[start..].starts_with(char::is_uppercase)).unwrap_or(last)..]
+}
+
+pub(super) fn description(types: &Types, id: TypeId) -> String {
+    types
+        .ancestry(id)
+        .find_map(|id| types.scope.definition(id).description.as_ref())
+        .map_or("", |text| text.trim())
+        .to_owned()
+}
+
+pub(crate) fn node_types(facts: Facts) -> Vec<NodeType> {
+    let types = facts.types;
+    let describe = |(id, name): (TypeId, String)| {
+        let file = types.scope.file(types.name(id).span().file);
+        let origin = file.document().profile.as_deref().unwrap_or(if file.is_builtin() {
+            "Normative types"
+        } else {
+            &file.path
+        });
+        NodeType {
+            label: label(&name).to_owned(),
+            name,
+            origin: origin.to_owned(),
+            description: description(types, id),
+            family: Family::of(types, Some(id)),
+        }
+    };
+    facts.visible(TypeKind::Node).into_iter().map(describe).collect()
+}
+
+pub(crate) fn targets(facts: Facts, origin: &Origin) -> Targets {
+    let Some(matcher) = Matcher::new(facts, origin) else { return Targets::default() };
+    let topology = facts.topology;
+    let verdict = |ports: Vec<&Name>| ports.into_iter().map(Name::to_string).collect();
+    let fitting = facts.visible(TypeKind::Node).into_iter().filter(|&(id, _)| matcher.node_type(Some(id)).is_ok());
+    let is_mappable = |outer: &&Name| {
+        let Origin::Requirement { node, name } = origin else { return false };
+        let outer = Matcher::new(facts, &Origin::Boundary(Side::Requirement, outer.to_string()));
+        let ports = outer.zip(topology.node_id(node)).and_then(|(outer, id)| outer.node(id).ok());
+        ports.is_some_and(|ports| ports.iter().any(|port| port.as_str() == name))
+    };
+    Targets {
+        nodes: topology.node_ids().map(|id| (topology.name(id).to_string(), matcher.node(id).map(verdict))).collect(),
+        node_types: fitting.map(|(_, name)| name).collect(),
+        outer_requirements: verdict(
+            facts.substituted().iter().flat_map(|outer| outer.requirements.keys()).filter(is_mappable).collect(),
+        ),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::label;
+
+    #[test]
+    fn labels_are_short_but_tell_types_apart() {
+        assert_eq!(label("tosca.nodes.Compute"), "Compute");
+        assert_eq!(label("tosca.nodes.Abstract.Compute"), "Abstract.Compute");
+        assert_eq!(label("simple:Storage.BlockStorage"), "BlockStorage");
+        assert_eq!(label("Container.Application"), "Container.Application");
+    }
+}

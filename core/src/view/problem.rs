@@ -1,0 +1,80 @@
+//! A diagnostic with its places worked out.
+
+use serde::{Deserialize, Serialize};
+
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::edit::Subject;
+use crate::text::{Region, Span};
+use crate::topology::{Facts, NodeId, Relationship};
+
+/// One mistake.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Problem {
+    /// The id of the rule, as in `docs/rules.md`.
+    pub rule: String,
+    /// How serious it is.
+    pub severity: Severity,
+    /// The narrowest text at fault or, for something missing, the name of its owner.
+    pub region: Region,
+    /// What is wrong. Names are in backticks.
+    pub message: String,
+    /// What to do about it.
+    pub help: Option<String>,
+    /// Other places that bear on it, each with a label.
+    pub related: Vec<(Region, String)>,
+    /// The part of the service that it is in.
+    pub subject: Option<Subject>,
+}
+
+pub(crate) fn problem(facts: Facts, diagnostic: &Diagnostic) -> Problem {
+    let region = |span: Span| facts.types.scope.file(span.file).region(span);
+    Problem {
+        rule: diagnostic.rule.id().to_owned(),
+        severity: diagnostic.severity,
+        region: region(diagnostic.span),
+        message: diagnostic.message.clone(),
+        help: diagnostic.help.clone(),
+        related: diagnostic.related.iter().map(|(span, label)| (region(*span), label.clone())).collect(),
+        subject: subject_at(facts, diagnostic.span),
+    }
+}
+
+fn subject_at(facts: Facts, span: Span) -> Option<Subject> {
+    let topology = facts.topology;
+    if let Some(id) = node_at(facts, span) {
+        let source = topology.name(id).to_string();
+        let is_drawn_at = |own: &Relationship| own.assignment.item.span().contains(span) && own.target.node().is_some();
+        return Some(match topology.relationships_of(id).find(|(_, relationship)| is_drawn_at(relationship)) {
+            Some((_, relationship)) => Subject::Relationship { source, position: relationship.position },
+            None => Subject::Node(source),
+        });
+    }
+    if topology.service.substitution_mappings.as_ref().is_some_and(|mappings| mappings.span.contains(span)) {
+        return Some(Subject::Boundary);
+    }
+    let service = facts.entry().document().root.as_ref()?.get(facts.entry_version().service_keyname())?;
+    ["inputs", "outputs"]
+        .iter()
+        .filter_map(|keyname| service.get(keyname))
+        .any(|section| section.span().contains(span))
+        .then_some(Subject::Service)
+}
+
+/// The node template whose text holds a span.
+fn node_at(facts: Facts, span: Span) -> Option<NodeId> {
+    let nodes = &facts.topology.nodes;
+    let id = NodeId(nodes.partition_point(|name, _| name.span().start() <= span.start()).checked_sub(1)?);
+    let template = &facts.topology[id].template;
+    template.name.span().to(template.body.span()).contains(span).then_some(id)
+}
+
+/// The diagnostics that lie within a span. They are sorted by place, with the entry file's first.
+pub(super) fn within(diagnostics: &[Diagnostic], span: Span) -> impl Iterator<Item = &Diagnostic> {
+    let first = diagnostics
+        .partition_point(|diagnostic| diagnostic.span.file == span.file && diagnostic.span.start() < span.start());
+    let following = diagnostics[first..]
+        .iter()
+        .take_while(move |diagnostic| diagnostic.span.file == span.file && diagnostic.span.start() <= span.end());
+    following.filter(move |diagnostic| span.contains(diagnostic.span))
+}

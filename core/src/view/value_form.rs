@@ -1,0 +1,236 @@
+//! The field for a value, which follows its type.
+
+use indexmap::IndexMap;
+
+use super::problem::within;
+use super::{Choice, Control, Field};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::edit::{Given, Holder, Place, blank, input_definition};
+use crate::model::{Call, TypeKind};
+use crate::project::TypeId;
+use crate::text::Span;
+use crate::topology::Facts;
+use crate::types::{Form, Members, Primitive, Property, Schema};
+use crate::yaml::{Name, Node, Path, ScalarKind, Value};
+
+/// Past this many entries, a list or a map is edited as YAML.
+const MOST_ROWS: usize = 200;
+
+pub(super) struct Builder<'a> {
+    pub facts: Facts<'a>,
+    pub diagnostics: &'a [Diagnostic],
+    pub data_types: IndexMap<TypeId, String>,
+}
+
+impl<'a> Builder<'a> {
+    pub fn new(facts: Facts<'a>, diagnostics: &'a [Diagnostic]) -> Self {
+        Self { facts, diagnostics, data_types: facts.visible(TypeKind::Data) }
+    }
+
+    pub fn within(&self, span: Span) -> impl Iterator<Item = &'a Diagnostic> + use<'a> {
+        within(self.diagnostics, span)
+    }
+
+    /// A field for each property of some members, and for each assignment that is to none of them.
+    ///
+    /// `owner` is the name on which missing properties are reported.
+    pub fn properties(
+        &self,
+        holder: &Holder,
+        path: &Path,
+        members: &Members,
+        given: &[(Name, Node)],
+        owner: Option<Span>,
+    ) -> Vec<Field> {
+        let mark = |field: Field, (name, value): &(Name, Node)| field.marked(self.within(name.span().to(value.span())));
+        let defined = members.properties.iter().map(|(name, property)| {
+            let assigned = given.iter().find(|(own, _)| own == name);
+            let field = self.property(holder, &path.join(name.as_str()), property, assigned);
+            let is_about_it = |diagnostic: &Diagnostic| {
+                diagnostic.rule == Rule::MissingProperty && diagnostic.message.ends_with(&format!("`{name}`"))
+            };
+            let field = field.marked(
+                owner
+                    .into_iter()
+                    .flat_map(|owner| self.within(owner))
+                    .filter(|diagnostic| assigned.is_none() && property.needs_value() && is_about_it(diagnostic)),
+            );
+            assigned.into_iter().fold(field, mark)
+        });
+        let others = given.iter().filter(|(name, _)| !members.properties.contains_key(name)).map(|assigned| {
+            let field =
+                self.value(&assigned.0, holder, &path.join(assigned.0.as_str()), Schema::unknown(), Some(assigned));
+            mark(Field { is_entry: true, ..field }, assigned)
+        });
+        defined.chain(others).collect()
+    }
+
+    fn property(&self, holder: &Holder, path: &Path, property: &Property, assigned: Option<&(Name, Node)>) -> Field {
+        let mut field = self
+            .value(property.name(), holder, path, &property.schema, assigned)
+            .described(property.description.as_deref());
+        field.is_required = property.needs_value();
+        field.placeholder = property.default.as_ref().map(shown).unwrap_or_default();
+        match (&mut field.control, &property.fixed, assigned) {
+            (control, Some(fixed), None) => (*control, field.functions) = (Control::Fixed(shown(fixed)), None),
+            (Control::Switch(is_on), _, None) => {
+                *is_on = property.default.as_ref().and_then(Node::boolean).unwrap_or_default()
+            }
+            _ => {}
+        }
+        field
+    }
+
+    /// `assigned` is the value, with the name that it is given to.
+    pub fn value(
+        &self,
+        label: &str,
+        holder: &Holder,
+        path: &Path,
+        schema: &Schema,
+        assigned: Option<&(Name, Node)>,
+    ) -> Field {
+        let types = self.facts.types;
+        let node = assigned.map(|(_, node)| node).filter(|node| !node.span().is_empty());
+        let blank_entry = if let Form::Map { entry, .. } = types.form(schema) { blank(types, entry) } else { "" };
+        let place = Place::Value {
+            holder: holder.clone(),
+            path: path.clone(),
+            definition: input_definition(types, &self.data_types, schema).to_string(),
+            blank_entry: blank_entry.to_owned(),
+        };
+        let control = match node {
+            Some(node) if Call::of(node, self.facts.entry_version()).is_some() => Control::Function,
+            _ => self.control(holder, path, schema, assigned.filter(|_| node.is_some())),
+        };
+        let field = Field {
+            type_name: if schema.data_type.is_some() { types.describe(schema) } else { String::new() },
+            yaml: node.map(|node| Value::of(node).to_string()),
+            functions: Some(self.inputs_that_fit(schema)),
+            ..Field::new(label, place, control)
+        };
+        field.marked(node.into_iter().flat_map(|node| self.within(node.span())))
+    }
+
+    fn control(&self, holder: &Holder, path: &Path, schema: &Schema, assigned: Option<&(Name, Node)>) -> Control {
+        let types = self.facts.types;
+        let node = assigned.map(|(_, node)| node);
+        let is_scalar = node.is_none_or(|node| node.scalar().is_some());
+        let text = node.and_then(Node::text).unwrap_or_default();
+        let named = |node: &Node| -> Vec<(Name, Node)> {
+            node.entries().iter().filter_map(|entry| Some((entry.key.name()?, entry.value.clone()))).collect()
+        };
+        let entry = |label: &str, path: Path, schema: &Schema, assigned: Option<&(Name, Node)>| Field {
+            is_entry: assigned.is_some(),
+            ..self.value(label, holder, &path, schema, assigned)
+        };
+        let option = |node: &Node| Choice { label: shown(node), given: Given::Yaml(Value::of(node).to_string()) };
+        match (types.form(schema), assigned) {
+            _ if node.is_some_and(|node| node.items().len() + node.entries().len() > MOST_ROWS) => Control::Yaml,
+            _ if is_scalar && types.choices(schema).is_some() => Control::choice(
+                types.choices(schema).unwrap_or_default().iter().map(option).collect(),
+                node.map(option),
+            ),
+            (Form::Primitive(Primitive::Boolean), _) if node.is_none_or(|node| node.boolean().is_some()) => {
+                Control::Switch(node.and_then(Node::boolean).unwrap_or_default())
+            }
+            (Form::Primitive(Primitive::Integer | Primitive::Float), _) if is_scalar => {
+                Control::Number(text.to_owned())
+            }
+            (Form::Primitive(Primitive::String | Primitive::Version | Primitive::Timestamp | Primitive::Bytes), _)
+                if is_scalar =>
+            {
+                self.text(text)
+            }
+            (Form::Unknown, _) if node.is_some_and(|node| node.is(ScalarKind::String)) => self.text(text),
+            (Form::Scalar(units), _) if is_scalar => {
+                let (amount, unit) = units.split(text);
+                let mut names: Vec<String> = units.names().collect();
+                let usual = ["GB", "s", "GHz", "Mbps"].into_iter().find(|unit| names.iter().any(|name| name == unit));
+                let unit = Some(unit)
+                    .filter(|unit| !unit.is_empty())
+                    .or(usual)
+                    .or(names.first().map(String::as_str))
+                    .unwrap_or_default()
+                    .to_owned();
+                names.extend((!names.contains(&unit)).then(|| unit.clone()));
+                Control::Quantity { amount: amount.to_owned(), unit, units: names }
+            }
+            (Form::List(_) | Form::Map { .. } | Form::Record(_), None) => {
+                Control::Absent(Given::Yaml(blank(types, schema).to_owned()))
+            }
+            (Form::List(schema), Some((name, list))) if list.as_list().is_some() => {
+                let items = list.items().iter().map(|item| Some((name.clone(), item.clone()))).chain([None]);
+                Control::List(
+                    items
+                        .enumerate()
+                        .map(|(index, item)| entry(&(index + 1).to_string(), path.join(index), schema, item.as_ref()))
+                        .collect(),
+                )
+            }
+            (Form::Map { entry: schema, .. }, Some((_, map))) if map.as_map().is_some() => Control::Map(
+                named(map).iter().map(|pair| entry(&pair.0, path.join(pair.0.as_str()), schema, Some(pair))).collect(),
+            ),
+            (Form::Record(members), Some((name, map))) if map.as_map().is_some() => {
+                Control::Record(self.properties(holder, path, members, &named(map), Some(name.span())))
+            }
+            _ => Control::Yaml,
+        }
+    }
+
+    /// In 2.0, a doubled `$` at the start of a string stands for one.
+    fn text(&self, text: &str) -> Control {
+        let is_escaped = self.facts.entry_version().is_2() && text.starts_with("$$");
+        Control::Text(text[usize::from(is_escaped)..].to_owned())
+    }
+
+    fn inputs_that_fit(&self, schema: &Schema) -> Vec<Choice> {
+        let fitting =
+            self.facts.topology.inputs.values().filter(|input| self.facts.types.is_assignable(&input.schema, schema));
+        let read = |name: &Name| self.call(format!("input: {name}"), "get_input", Value::text(name));
+        let new = Choice { label: "New input".to_owned(), given: Given::NewInput };
+        fitting.map(|input| read(input.name())).chain([new]).collect()
+    }
+
+    pub fn call(&self, label: String, function: &str, arguments: Value) -> Choice {
+        Choice { label, given: Given::Yaml(Call::write(function, arguments, self.facts.entry_version()).to_string()) }
+    }
+
+    /// The field for a keyname that holds a string.
+    pub fn keyname(&self, label: &str, holder: &Holder, path: Path, node: Option<&Node>) -> Field {
+        let control = if node.is_none_or(|node| node.scalar().is_some()) {
+            Control::Text(node.and_then(Node::text).unwrap_or_default().to_owned())
+        } else {
+            Control::Yaml
+        };
+        let field = Field {
+            yaml: node.map(|node| Value::of(node).to_string()),
+            ..Field::new(label, Place::Keyname(holder.clone(), path), control)
+        };
+        field.marked(node.into_iter().flat_map(|node| self.within(node.span())))
+    }
+
+    /// The fields for the description and the metadata of a map.
+    pub fn notes(&self, holder: &Holder, body: Option<&Node>) -> Vec<Field> {
+        let path = Path::of(&["metadata"]);
+        let entries = body.and_then(|body| body.get("metadata")).map_or(&[][..], Node::entries).iter();
+        let entries = entries.filter_map(|entry| {
+            let key = entry.key.text()?;
+            Some(Field { is_entry: true, ..self.keyname(key, holder, path.join(key), Some(&entry.value)) })
+        });
+        vec![
+            self.keyname(
+                "description",
+                holder,
+                Path::of(&["description"]),
+                body.and_then(|body| body.get("description")),
+            ),
+            Field::new("metadata", Place::Keyname(holder.clone(), path.clone()), Control::Map(entries.collect())),
+        ]
+    }
+}
+
+/// A value for reading: a string without its quotes, anything else as YAML.
+fn shown(node: &Node) -> String {
+    node.text().map_or_else(|| Value::of(node).to_string(), str::to_owned)
+}

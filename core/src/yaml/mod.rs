@@ -1,0 +1,22 @@
+//! A YAML tree with exact spans, and the splices that change it without touching anything else.
+
+mod draft;
+mod node;
+mod parse;
+mod path;
+#[cfg(test)]
+mod properties;
+mod scalar;
+mod splicer;
+#[cfg(test)]
+mod tests;
+mod value;
+mod writer;
+
+pub use draft::Reach;
+pub(crate) use draft::{Draft, DraftError, Removal};
+pub(crate) use node::{Entry, Name, Node};
+pub(crate) use parse::parse;
+pub(crate) use path::{Path, Step};
+pub(crate) use scalar::{ScalarKind, number};
+pub(crate) use value::Value;

@@ -1,0 +1,75 @@
+//! What an unquoted scalar means under the core schema of YAML 1.2 (section 10.3.2).
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum ScalarKind {
+    Null,
+    Boolean,
+    Integer,
+    Float,
+    String,
+}
+
+impl ScalarKind {
+    pub fn of_plain(text: &str) -> Self {
+        match text {
+            "" | "~" | "null" | "Null" | "NULL" => Self::Null,
+            "true" | "True" | "TRUE" | "false" | "False" | "FALSE" => Self::Boolean,
+            _ if digits(text).is_some() => Self::Integer,
+            _ if float(text).is_some() => Self::Float,
+            _ => Self::String,
+        }
+    }
+}
+
+/// The value of an integer or a float in any YAML notation.
+pub(crate) fn number(text: &str) -> Option<f64> {
+    match digits(text) {
+        Some((digits, radix @ (8 | 16))) => u128::from_str_radix(digits, radix).ok().map(|value| value as f64),
+        _ => float(text),
+    }
+}
+
+/// The digits and the radix of an integer.
+fn digits(text: &str) -> Option<(&str, u32)> {
+    let (digits, radix) = match text.as_bytes() {
+        [b'0', b'x', ..] => (&text[2..], 16),
+        [b'0', b'o', ..] => (&text[2..], 8),
+        [b'+' | b'-', ..] => (&text[1..], 10),
+        _ => (text, 10),
+    };
+    (!digits.is_empty() && digits.chars().all(|digit| digit.is_digit(radix))).then_some((digits, radix))
+}
+
+fn float(text: &str) -> Option<f64> {
+    match text.strip_prefix(['+', '-']).unwrap_or(text) {
+        ".inf" | ".Inf" | ".INF" => Some(if text.starts_with('-') { f64::NEG_INFINITY } else { f64::INFINITY }),
+        ".nan" | ".NaN" | ".NAN" => text.starts_with('.').then_some(f64::NAN),
+        // Rust also reads `inf` and `nan`, which are strings in YAML.
+        unsigned if unsigned.starts_with(|first: char| first.is_ascii_digit() || first == '.') => text.parse().ok(),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::ScalarKind::*;
+    use super::*;
+
+    #[test]
+    fn follows_the_core_schema() {
+        let cases = [
+            ("0x1F", Integer),
+            ("-7", Integer),
+            ("1e3", Float),
+            ("-.inf", Float),
+            ("inf", String),
+            ("1.2.3", String),
+            ("yes", String),
+            ("~", Null),
+        ];
+        for (text, kind) in cases {
+            assert_eq!(ScalarKind::of_plain(text), kind, "{text}");
+        }
+        assert_eq!(number("0o17"), Some(15.0));
+    }
+}

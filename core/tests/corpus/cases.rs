@@ -1,0 +1,74 @@
+//! The corpus as one project, with the verdicts of its `cases.tsv`.
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use tela_core::{Analysis, Missing, Project, Source};
+use walkdir::WalkDir;
+
+pub struct Case {
+    pub path: String,
+    /// `valid`, `invalid` or `none`.
+    pub expect: String,
+    pub bytes: Vec<u8>,
+    /// The file with what it imports, and its profiles.
+    pub project: Project,
+}
+
+impl Case {
+    pub fn analyse(&self) -> Analysis {
+        self.project.analyse(&self.path).unwrap()
+    }
+}
+
+/// None, and a word on why, where there is no corpus.
+pub fn root() -> Option<PathBuf> {
+    let root = std::env::var_os("TELA_CORPUS").map(PathBuf::from);
+    if root.is_none() {
+        // The test harness would swallow `eprintln!`.
+        writeln!(std::io::stderr(), "skipped: TELA_CORPUS is not set").unwrap();
+    }
+    root
+}
+
+pub fn all() -> Option<&'static [Case]> {
+    static CASES: LazyLock<Option<Vec<Case>>> = LazyLock::new(|| root().map(|root| load(&root)));
+    CASES.as_deref()
+}
+
+fn load(root: &Path) -> Vec<Case> {
+    let read = |path: &str| Source::decode(&fs::read(root.join(path)).unwrap()).unwrap();
+    let mut libraries = std::collections::HashMap::new();
+    let table = fs::read_to_string(root.join("cases.tsv")).unwrap();
+    let case = |row: &str| {
+        let [_, path, expect, profiles, ..] = row.split('\t').collect::<Vec<_>>()[..] else {
+            panic!("short row: {row}")
+        };
+        let library = libraries.entry(profiles.to_owned()).or_insert_with(|| {
+            let mut project = Project::new();
+            for entry in
+                profiles.split_whitespace().flat_map(|folder| WalkDir::new(root.join(folder)).sort_by_file_name())
+            {
+                let path = entry.unwrap().path().strip_prefix(root).unwrap().to_str().unwrap().to_owned();
+                if path.ends_with(".yaml") {
+                    project.insert(&path, read(&path));
+                }
+            }
+            project
+        });
+        let mut project = library.clone();
+        let mut wanted = vec![path.to_owned()];
+        while !wanted.is_empty() {
+            wanted.iter().for_each(|path| project.insert(path, read(path)));
+            let on_disk = |missing| match missing {
+                Missing::File(path) if root.join(&path).is_file() => Some(path),
+                _ => None,
+            };
+            wanted = project.missing(path).into_iter().filter_map(on_disk).collect();
+        }
+        Case { path: path.to_owned(), expect: expect.to_owned(), bytes: fs::read(root.join(path)).unwrap(), project }
+    };
+    table.lines().skip(1).map(case).collect()
+}

@@ -1,0 +1,8 @@
+//! Tests on public TOSCA files, which are not part of the project. `TELA_CORPUS` names their folder.
+
+#![allow(clippy::unwrap_used, reason = "all of this is test code")]
+
+mod cases;
+mod editing;
+mod opening;
+mod simple_profile;

@@ -1,0 +1,66 @@
+//! Taking files in, and the stored formats.
+
+use std::collections::BTreeMap;
+
+use tela_core::{Design, Intake, Project, RestoreError, Source};
+
+const HEAD: &str = "tosca_definitions_version: tosca_2_0\n";
+
+fn intake(files: &[(&str, &str)]) -> Intake {
+    files.iter().map(|(path, text)| (path.to_string(), Source::from(format!("{HEAD}{text}").as_str()))).collect()
+}
+
+fn sample() -> Design {
+    let main = Source::from("\u{FEFF}tosca_definitions_version: tosca_2_0 # é\r\n");
+    let mut design = Design::new(
+        "shop/main.yaml",
+        BTreeMap::from([("shop/main.yaml".into(), main), ("shop/lib/types.yaml".into(), HEAD.into())]),
+    );
+    design.layout.insert("main.yaml".into(), BTreeMap::from([("web".into(), (-20, 140))]));
+    design
+}
+
+#[test]
+fn every_stored_format_opens() {
+    assert_eq!(Design::restore(include_bytes!("stored/design-1.json")), Ok(sample()));
+    assert_eq!(Design::from_link(include_str!("stored/link-1.txt")), Some(Ok(sample())));
+}
+
+#[test]
+fn a_link_that_is_cut_or_altered_is_refused() {
+    let link = sample().link("https://example.com/tela/#old");
+    assert_eq!(Design::from_link(&format!("{link}).")), Some(Ok(sample())));
+    let start = link.find('=').unwrap_or_default() + 1;
+    for end in start..link.len() {
+        assert_eq!(Design::from_link(&link[..end]), Some(Err(RestoreError::Damaged)), "cut at {end}");
+        let altered =
+            format!("{}{}{}", &link[..end], if link[end..].starts_with('A') { 'B' } else { 'A' }, &link[end + 1..]);
+        assert!(
+            Design::from_link(&altered).is_some_and(|result| result.is_err() || result == Ok(sample())),
+            "altered at {end}"
+        );
+    }
+    assert_eq!(Design::from_link("https://example.com/#help"), None);
+    assert_eq!(Design::restore(br#"{"format": 99, "design": 0}"#), Err(RestoreError::TooNew));
+}
+
+#[test]
+fn files_picked_without_their_folders_go_where_imports_look_for_them() {
+    let files = [
+        ("base.yaml", ""),
+        ("shop.yaml", "imports: [types/nodes.yaml]\nservice_template: { node_templates: { a: { type: A } } }"),
+        ("nodes.yaml", "imports: [../../base.yaml]\nnode_types: { A: {} }"),
+    ];
+    let design = intake(&files).into_design().unwrap();
+    assert_eq!(design.entry, "shop.yaml");
+    assert_eq!(Vec::from_iter(design.files.keys()), ["../base.yaml", "shop.yaml", "types/nodes.yaml"]);
+}
+
+#[test]
+fn supplying_a_library_takes_what_is_needed_and_overwrites_nothing() {
+    let mut project = Project::new();
+    project.insert("profile.yaml", format!("{HEAD}imports: [profile: wanted]").as_str());
+    let added = intake(&[("profile.yaml", "profile: wanted"), ("other.yaml", "profile: other")])
+        .supply(&project, "profile.yaml");
+    assert_eq!(Vec::from_iter(added.keys()), ["added-2/profile.yaml"]);
+}
