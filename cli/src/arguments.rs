@@ -1,0 +1,72 @@
+//! The command line.
+
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand, ValueEnum};
+
+#[derive(Debug, Parser)]
+#[command(name = "tela", version, about)]
+#[command(after_help = "Exit status: 0 for success, 1 when the input has errors, 2 when the command could not run.")]
+pub struct Arguments {
+    #[command(subcommand)]
+    pub command: Command,
+    /// A file or a folder in which to find imported profiles; may be repeated
+    #[arg(long, global = true, value_name = "PATH")]
+    pub profiles: Vec<PathBuf>,
+}
+
+#[derive(Debug, Subcommand)]
+pub enum Command {
+    /// Report the problems of files, with all that they import
+    Check {
+        /// A file, or a folder whose service is to be found
+        #[arg(required = true, value_name = "PATH")]
+        paths: Vec<PathBuf>,
+        /// Fail on warnings too
+        #[arg(long)]
+        strict: bool,
+        #[arg(long, value_enum, default_value_t)]
+        format: CheckFormat,
+    },
+    /// Print the nodes and relationships of a service
+    Graph {
+        path: PathBuf,
+        #[arg(long, value_enum, default_value_t)]
+        format: GraphFormat,
+    },
+    /// Print a link that opens a file, with all that it imports, in the designer
+    Link {
+        path: PathBuf,
+        /// Where the designer is served
+        #[arg(long, value_name = "URL")]
+        base: String,
+    },
+    /// Rename something and every reference to it, in place
+    Rename {
+        path: PathBuf,
+        #[arg(value_enum)]
+        kind: Kind,
+        old: String,
+        new: String,
+    },
+}
+
+#[derive(Clone, Copy, Debug, Default, ValueEnum)]
+pub enum CheckFormat {
+    #[default]
+    Text,
+    Json,
+}
+
+#[derive(Clone, Copy, Debug, Default, ValueEnum)]
+pub enum GraphFormat {
+    #[default]
+    Json,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum Kind {
+    Node,
+    Input,
+    Output,
+}

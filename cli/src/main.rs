@@ -1,0 +1,29 @@
+//! The `tela` command: arguments, files and printing. All TOSCA knowledge is in `tela-core`.
+
+mod arguments;
+mod commands;
+mod disk;
+mod report;
+
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::arguments::Arguments;
+use crate::commands::Outcome;
+
+fn main() -> ExitCode {
+    match commands::run(&Arguments::parse()) {
+        Ok(Outcome::Success) => ExitCode::SUCCESS,
+        Ok(Outcome::InputHasErrors) => ExitCode::from(1),
+        Err(error) => {
+            let reader_left =
+                error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe);
+            if !reader_left {
+                eprintln!("tela: {error:#}");
+            }
+            ExitCode::from(2)
+        }
+    }
+}

@@ -1,0 +1,90 @@
+//! Prints problems, for people and for programs.
+
+use std::io::{self, Write};
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use serde::Serialize;
+use tela_core::view::Problem;
+use tela_core::{DecodeError, Project, Region, Severity};
+
+use crate::disk::{Undecodable, display};
+
+/// A problem as the JSON format has it.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
+pub struct Row {
+    file: String,
+    line: usize,
+    column: usize,
+    pub severity: Severity,
+    rule: String,
+    message: String,
+    help: Option<String>,
+}
+
+impl From<&Problem> for Row {
+    fn from(problem: &Problem) -> Self {
+        let Problem { region, severity, rule, message, help, .. } = problem.clone();
+        Self {
+            file: display(&region.file),
+            line: region.start.line,
+            column: region.start.column,
+            severity,
+            rule,
+            message,
+            help,
+        }
+    }
+}
+
+impl From<&Undecodable> for Row {
+    fn from(Undecodable { path, error }: &Undecodable) -> Self {
+        let (line, rule) = match error {
+            DecodeError::Malformed { line, .. } => (*line, "yaml-syntax"),
+            _ => (1, "limit"),
+        };
+        Self {
+            file: display(path),
+            line,
+            column: 1,
+            severity: Severity::Error,
+            rule: rule.to_owned(),
+            message: error.to_string(),
+            help: None,
+        }
+    }
+}
+
+impl std::fmt::Display for Row {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(formatter, "error[{}]: {}\n --> {}:{}\n", self.rule, self.message, self.file, self.line)
+    }
+}
+
+/// Prints a problem with an excerpt of its source. The stream strips the colours where it is no terminal.
+pub fn excerpt(out: &mut impl Write, project: &Project, problem: &Problem) -> io::Result<()> {
+    let level = if problem.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+    let path = display(&problem.region.file);
+    let text = project.source(&problem.region.file).map_or("", |source| source.text());
+    let range = |region: &Region| region.start.offset..region.end.offset;
+    let related = problem.related.iter().filter(|(region, _)| region.file == problem.region.file);
+    let snippet = Snippet::source(text)
+        .path(&path)
+        .annotation(AnnotationKind::Primary.span(range(&problem.region)))
+        .annotations(related.map(|(region, label)| AnnotationKind::Context.span(range(region)).label(label)));
+    let group = Group::with_title(level.primary_title(&problem.message).id(&problem.rule))
+        .element(snippet)
+        .elements(problem.help.iter().map(|help| Level::HELP.message(help)));
+    writeln!(out, "{}\n", Renderer::styled().render(&[group]))
+}
+
+pub fn summary(rows: &[Row]) -> String {
+    let count = |severity: Severity, noun: &str| match rows.iter().filter(|row| row.severity == severity).count() {
+        1 => format!("1 {noun}"),
+        count => format!("{count} {noun}s"),
+    };
+    if rows.is_empty() {
+        "No problems.".to_owned()
+    } else {
+        format!("{}, {}.", count(Severity::Error, "error"), count(Severity::Warning, "warning"))
+    }
+}

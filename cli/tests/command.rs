@@ -1,0 +1,95 @@
+//! The command as a user runs it.
+
+#![allow(clippy::unwrap_used, reason = "all of this is test code")]
+
+use std::fs;
+use std::process::Command;
+
+use serde_json::{Value, json};
+use tela_core::Design;
+use tempfile::TempDir;
+
+const SERVICE: &str = "\
+tosca_definitions_version: tosca_2_0\r
+imports: [../types.yaml]\r
+service_template:\r
+  node_templates:\r
+    vm: { type: Compute }  # é\r
+    web: { type: Web, requirements: [host: vm] }\r
+";
+
+fn folder() -> TempDir {
+    let folder = tempfile::tempdir().unwrap();
+    let files = [
+        ("shop/main.yaml", SERVICE),
+        ("types.yaml", "tosca_definitions_version: tosca_2_0\nimports: [profile: web]"),
+        (
+            "library/web.yaml",
+            "tosca_definitions_version: tosca_2_0\nprofile: web\nimports: [profile: org.oasis-open.simple:2.0]\nnode_types: { Web: { derived_from: WebServer } }",
+        ),
+    ];
+    for (path, text) in files {
+        let path = folder.path().join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+    folder
+}
+
+/// The exit status, and what was printed to either stream.
+fn tela(folder: &TempDir, arguments: &str) -> (i32, String) {
+    let output =
+        Command::new(env!("CARGO_BIN_EXE_tela")).current_dir(folder).args(arguments.split(' ')).output().unwrap();
+    (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+}
+
+#[test]
+fn check_reports_in_json_and_in_text() {
+    let folder = folder();
+    assert_eq!(tela(&folder, "check shop --profiles library"), (0, "No problems.\n".to_owned()));
+    let (status, printed) = tela(&folder, "check shop/main.yaml types.yaml --format json");
+    let row = json!({
+        "file": "types.yaml", "line": 2, "column": 20, "severity": "error", "rule": "missing-import",
+        "message": "the profile `web` is missing", "help": "add its files to the project, or name their folder with `--profiles`",
+    });
+    assert_eq!((status, serde_json::from_str::<Value>(&printed).unwrap()), (1, json!({ "diagnostics": [row] })));
+    assert!(tela(&folder, "check types.yaml").1.contains("2 | imports: [profile: web]"));
+}
+
+#[test]
+fn bad_bytes_are_the_input_s_fault_and_a_missing_file_is_not() {
+    let folder = folder();
+    fs::write(folder.path().join("latin.yaml"), b"\n# caf\xE9").unwrap();
+    let (status, printed) = tela(&folder, "check latin.yaml");
+    assert_eq!((status, printed.contains("line 2 has bytes that are not UTF-8")), (1, true));
+    assert_eq!(tela(&folder, "check absent.yaml").0, 2);
+}
+
+#[test]
+fn graph_lists_nodes_and_edges_in_file_order() {
+    let (status, printed) = tela(&folder(), "graph shop/main.yaml --format json --profiles library");
+    let graph = json!({
+        "nodes": [{ "name": "vm", "type": "Compute" }, { "name": "web", "type": "Web" }],
+        "edges": [{ "source": "web", "requirement": "host", "target": "vm" }],
+    });
+    assert_eq!((status, serde_json::from_str::<Value>(&printed).unwrap()), (0, graph));
+}
+
+#[test]
+fn link_carries_the_imports_under_a_common_root() {
+    let (_, link) = tela(&folder(), "link shop/main.yaml --base https://example.com/tela/ --profiles library");
+    let design = Design::from_link(&link).unwrap().unwrap();
+    assert_eq!(Vec::from_iter(design.files.keys()), ["library/web.yaml", "shop/main.yaml", "types.yaml"]);
+    assert_eq!(design.files[&design.entry].text(), SERVICE);
+}
+
+#[test]
+fn rename_rewrites_in_place_or_says_why_not() {
+    let folder = folder();
+    assert_eq!(
+        tela(&folder, "rename shop/main.yaml node vm web"),
+        (2, "tela: there is another node named `web`\n".to_owned())
+    );
+    assert_eq!(tela(&folder, "rename shop/main.yaml node vm machine").0, 0);
+    assert_eq!(fs::read_to_string(folder.path().join("shop/main.yaml")).unwrap(), SERVICE.replace("vm", "machine"));
+}
