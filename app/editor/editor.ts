@@ -1,0 +1,123 @@
+// The text pane's editor: CodeMirror behind the few calls that the page makes. It knows YAML's colours and no TOSCA.
+// It has no history either, since the page keeps one for all panes.
+
+import { defaultKeymap, indentWithTab } from "@codemirror/commands";
+import { yaml } from "@codemirror/lang-yaml";
+import { bracketMatching, syntaxHighlighting } from "@codemirror/language";
+import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
+import { searchKeymap } from "@codemirror/search";
+import { Annotation, EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
+import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
+import { classHighlighter } from "@lezer/highlight";
+
+/** Lines count from 1. Unlike an offset, a place is the same whatever line breaks the file has. */
+interface Place {
+  line: number;
+  utf16: number;
+}
+
+interface Region {
+  start: Place;
+  end: Place;
+}
+
+interface Problem {
+  region: Region;
+  severity: "error" | "warning";
+  message: string;
+  help: string | null;
+}
+
+const fromPage = Annotation.define<true>();
+const setHighlight = StateEffect.define<DecorationSet>();
+const highlightedLine = Decoration.line({ class: "cm-selected-subject" });
+const highlight = StateField.define<DecorationSet>({
+  create: () => Decoration.none,
+  update: (lines, { effects, changes }) => effects.find((effect) => effect.is(setHighlight))?.value ?? lines.map(changes),
+  provide: (field) => EditorView.decorations.from(field),
+});
+
+export class Editor {
+  readonly #view: EditorView;
+  readonly #extensions: Extension;
+
+  constructor(parent: HTMLElement, onType: (text: string) => void, onCursor: (line: number) => void) {
+    const listen = ({ state, transactions, docChanged, selectionSet }: ViewUpdate): void => {
+      if (transactions.some((transaction) => transaction.annotation(fromPage))) return;
+      if (docChanged) onType(state.doc.toString());
+      else if (selectionSet) onCursor(state.doc.lineAt(state.selection.main.head).number);
+    };
+    this.#extensions = [
+      lineNumbers(),
+      yaml(),
+      syntaxHighlighting(classHighlighter),
+      bracketMatching(),
+      highlight,
+      keymap.of([...defaultKeymap, ...searchKeymap, indentWithTab]),
+      EditorView.contentAttributes.of({ "aria-label": "YAML" }),
+      EditorView.updateListener.of(listen),
+    ];
+    this.#view = new EditorView({ parent });
+  }
+
+  /** Shows another file. */
+  open(text: string): void {
+    this.#view.setState(EditorState.create({ doc: text, extensions: this.#extensions }));
+    this.#view.scrollDOM.scrollTo(0, 0);
+  }
+
+  /** Shows the same file after a change, replacing only the stretch that differs so that the view stays put. */
+  update(text: string): void {
+    const [before, after] = [this.#view.state.doc.toString(), text.replace(/\r\n?/g, "\n")];
+    if (before === after) return;
+    const shortest = Math.min(before.length, after.length);
+    let [head, tail] = [0, 0];
+    while (head < shortest && before[head] === after[head]) head++;
+    while (tail < shortest - head && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+    const changes = { from: head, to: before.length - tail, insert: after.slice(head, after.length - tail) };
+    const cursor = this.#view.hasFocus ? { selection: { anchor: after.length - tail }, scrollIntoView: true } : {};
+    this.#view.dispatch({ changes, ...cursor, annotations: fromPage.of(true) });
+  }
+
+  /** Underlines problems, given as JSON. */
+  underline(json: string): void {
+    const diagnostics = (JSON.parse(json) as Problem[]).map(
+      ({ region, severity, message, help }): Diagnostic => ({
+        from: this.#offset(region.start),
+        to: this.#offset(region.end),
+        severity,
+        message: help === null ? message : `${message}\n${help}`,
+      }),
+    );
+    this.#view.dispatch(setDiagnostics(this.#view.state, diagnostics));
+  }
+
+  /** Tints the lines of some regions, given as JSON, and scrolls to the first unless the user is typing. */
+  highlight(json: string): void {
+    const { doc } = this.#view.state;
+    const starts = (JSON.parse(json) as Region[]).flatMap(({ start, end }) =>
+      Array.from({ length: Math.min(end.line, doc.lines) - start.line + 1 }, (_, index) => doc.line(start.line + index).from),
+    );
+    const lines = [...new Set(starts)].map((start) => highlightedLine.range(start));
+    const effects: StateEffect<unknown>[] = [setHighlight.of(Decoration.set(lines, true))];
+    if (starts[0] !== undefined && !this.#view.hasFocus) {
+      effects.push(EditorView.scrollIntoView(starts[0], { y: "start", yMargin: 90 }));
+    }
+    this.#view.dispatch({ effects });
+  }
+
+  /** Selects a region, given as JSON, and takes the focus if the pane is showing. */
+  select(json: string): void {
+    const { start, end } = JSON.parse(json) as Region;
+    const selection = { anchor: this.#offset(end), head: this.#offset(start) };
+    const effects = EditorView.scrollIntoView(selection.head, { y: "center" });
+    this.#view.dispatch({ selection, effects, annotations: fromPage.of(true) });
+    this.#view.focus();
+  }
+
+  #offset({ line, utf16 }: Place): number {
+    const { doc } = this.#view.state;
+    const { from, to } = doc.line(Math.min(line, doc.lines));
+    return Math.min(from + utf16, to);
+  }
+}

@@ -1,0 +1,107 @@
+//! Key presses, and where they count.
+
+use std::fmt;
+
+use js_sys::Reflect;
+use leptos::prelude::*;
+use tela_core::picture::Point;
+use web_sys::KeyboardEvent;
+
+use super::{ALL, REDO, UNDO};
+use crate::platform::page;
+use crate::state::State;
+
+/// A key with its modifiers. "Command" is Ctrl, or Cmd on a Mac.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Chord {
+    pub(super) key: &'static str,
+    pub(super) command: bool,
+    pub(super) shift: bool,
+    /// Whether it also counts while text is being edited.
+    pub(super) everywhere: bool,
+}
+
+pub(super) const fn key(key: &'static str) -> Chord {
+    Chord { key, command: false, shift: false, everywhere: false }
+}
+
+impl Chord {
+    pub(super) const fn command(self) -> Self {
+        Self { command: true, ..self }
+    }
+
+    pub(super) const fn shift(self) -> Self {
+        Self { shift: true, ..self }
+    }
+
+    pub(super) const fn everywhere(self) -> Self {
+        Self { everywhere: true, ..self }
+    }
+
+    fn matches(self, event: &KeyboardEvent) -> bool {
+        // Shift turns a digit into a sign that depends on the keyboard, and some signs need Shift to be typed at all.
+        let is_key = event.key().eq_ignore_ascii_case(self.key) || event.code() == format!("Digit{}", self.key);
+        let is_sign = self.key.chars().all(|character| character.is_ascii_punctuation());
+        is_key
+            && !event.alt_key()
+            && (event.ctrl_key() || event.meta_key()) == self.command
+            && (is_sign || event.shift_key() == self.shift)
+    }
+}
+
+impl fmt::Display for Chord {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let command = if page::is_apple() { "Cmd+" } else { "Ctrl+" };
+        write!(
+            formatter,
+            "{}{}{}",
+            if self.command { command } else { "" },
+            if self.shift { "Shift+" } else { "" },
+            self.key
+        )
+    }
+}
+
+pub fn on_key(state: State, event: &KeyboardEvent) {
+    if event.default_prevented() || event.is_composing() || state.screen.popup.read_untracked().is_some() {
+        return;
+    }
+    let field = page::closest(event, "input:not([type=checkbox]), textarea, select, [contenteditable]");
+    let is_on_canvas = page::closest(event, ".pane").is_none();
+    // A field that holds text not yet handed in undoes its own typing.
+    let has_own_undo = field.as_ref().is_some_and(|field| {
+        let property = |name: &str| Reflect::get(field, &name.into()).ok().and_then(|value| value.as_string());
+        property("defaultValue").is_some_and(|committed| Some(committed) != property("value"))
+    });
+    let counts = |chord: &Chord| {
+        chord.matches(event)
+            && (chord.everywhere || (field.is_none() && (is_on_canvas || !matches!(chord.key, "Delete" | "Backspace"))))
+    };
+    if let Some(&action) = ALL.iter().find(|action| action.keys.iter().any(counts)) {
+        if has_own_undo && [&UNDO, &REDO].iter().any(|&other| std::ptr::eq(other, action)) {
+            return;
+        }
+        event.prevent_default();
+        if untrack(|| (action.is_enabled)(state)) {
+            (action.run)(state);
+        }
+    } else if let Some(direction) = arrow(event).filter(|_| field.is_none() && is_on_canvas) {
+        event.prevent_default();
+        if untrack(|| state.selected_nodes()).is_empty() {
+            state.screen.camera.write().pan(direction * -60.0);
+        } else {
+            state.move_selection(direction * if event.shift_key() { 50.0 } else { 10.0 }, true);
+        }
+    }
+}
+
+fn arrow(event: &KeyboardEvent) -> Option<Point> {
+    Some(match event.key().as_str() {
+        _ if event.alt_key() || event.ctrl_key() || event.meta_key() => return None,
+        "ArrowLeft" => Point::new(-1.0, 0.0),
+        "ArrowRight" => Point::new(1.0, 0.0),
+        "ArrowUp" => Point::new(0.0, -1.0),
+        "ArrowDown" => Point::new(0.0, 1.0),
+        _ => return None,
+    })
+}

@@ -1,0 +1,111 @@
+//! The commands.
+
+use icondata_lu as lucide;
+use leptos::prelude::*;
+use tela_core::{Edit, Subject};
+
+use super::Action;
+use super::keys::key;
+use super::pickers::{pick_node_or_command, pick_node_type};
+use crate::platform::files::{self, Picking};
+use crate::platform::page;
+use crate::state::{BLANKS, Framing, LeftTab, Popup, Purpose, RightTab, State};
+
+macro_rules! actions {
+    ($($name:ident: $label:literal, $icon:ident, [$($key:expr),*], $is_enabled:expr, $run:expr;)+) => {
+        $(pub static $name: Action = Action { label: $label, icon: lucide::$icon, keys: &[$($key),*], is_enabled: $is_enabled, run: $run };)+
+
+        pub static ALL: &[&Action] = &[$(&$name),+];
+    };
+}
+
+const ZOOM_STEP: f64 = 1.25;
+
+actions! {
+    ADD_NODE: "Add a node", LuPlus, [key("A")], is_editable, |state| pick_node_type(state, None, None);
+    RENAME: "Rename", LuPencil, [key("F2")],
+        |state| is_editable(state) && state.selected_nodes().len() == 1,
+        |state| state.screen.renaming.set(untrack(|| state.selected_nodes()).pop());
+    DUPLICATE: "Duplicate", LuCopy, [key("D").command()],
+        |state| is_editable(state) && !state.selected_nodes().is_empty(),
+        |state| state.edit(Edit::Duplicate(untrack(|| state.selected_nodes())));
+    DELETE: "Delete", LuTrash2, [key("Delete"), key("Backspace")],
+        |state| is_editable(state) && has_selection(state),
+        |state| state.edit(Edit::Delete(untrack(|| state.selected())));
+    SELECT_ALL: "Select all", LuSquareDashed, [key("A").command()], has_nodes, select_all;
+    DESELECT: "Deselect", LuX, [key("Escape")], has_selection, |state| state.select(Vec::new());
+    UNDO: "Undo", LuUndo2, [key("Z").command().everywhere()], |state| state.can_undo() || state.is_busy(), State::undo;
+    REDO: "Redo", LuRedo2, [key("Z").command().shift().everywhere(), key("Y").command().everywhere()],
+        |state| state.can_redo() || state.is_busy(), State::redo;
+
+    ARRANGE: "Arrange", LuWorkflow, [], |state| is_editable(state) && has_nodes(state), State::arrange;
+    FIT: "Fit", LuMaximize, [key("1").shift()], always, |state| state.screen.fit();
+    FIT_SELECTION: "Fit the selection", LuScan, [key("2").shift()], has_selection, |state| state.screen.framing.set(Some(Framing::Selection));
+    ZOOM_IN: "Zoom in", LuPlus, [key("+"), key("=")], always, |state| state.screen.camera.write().zoom_by(ZOOM_STEP);
+    ZOOM_OUT: "Zoom out", LuMinus, [key("-")], always, |state| state.screen.camera.write().zoom_by(ZOOM_STEP.recip());
+    ACTUAL_SIZE: "Zoom to 100%", LuSearch, [key("0").shift()], always, |state| state.screen.camera.update(|camera| camera.zoom_by(camera.zoom.recip()));
+
+    SHOW_YAML: "Show in YAML", LuCode, [], always, |state| state.screen.right.set(Some(RightTab::Yaml));
+    TOGGLE_LEFT: "Show or hide types and files", LuPanelLeft, [key("[")], always,
+        |state| state.screen.left.update(|tab| *tab = tab.xor(Some(LeftTab::Types)));
+    TOGGLE_RIGHT: "Show or hide inspector and YAML", LuPanelRight, [key("]")], always,
+        |state| state.screen.right.update(|tab| *tab = tab.xor(Some(RightTab::Inspector)));
+
+    NEW_PROJECT: "New project", LuFilePlus, [], always, |state| state.open_starter(&BLANKS[0]);
+    PROJECTS: "Projects", LuLayers, [], always, |state| state.screen.popup.set(Some(Popup::Projects));
+    OPEN_FILES: "Open files…", LuFileText, [key("O").command().everywhere()], always, |state| state.import(files::pick(Picking::Files), Purpose::NewProject);
+    OPEN_FOLDER: "Open a folder…", LuFolderOpen, [], always, |state| state.import(files::pick(Picking::Folder), Purpose::NewProject);
+    ADD_FILES: "Add files…", LuFilePlus, [], always, |state| state.import(files::pick(Picking::Files), Purpose::Add);
+    ADD_FOLDER: "Add a folder…", LuFolderPlus, [], always, |state| state.import(files::pick(Picking::Folder), Purpose::Add);
+    SUPPLY_FILES: "Find in files…", LuFilePlus, [], lacks_files, |state| state.import(files::pick(Picking::Files), Purpose::Supply);
+    SUPPLY_FOLDER: "Find in a folder…", LuFolderPlus, [], lacks_files, |state| state.import(files::pick(Picking::Folder), Purpose::Supply);
+    DOWNLOAD: "Download this file", LuDownload, [key("S").command().everywhere()], always, download;
+    COPY_YAML: "Copy this file's YAML", LuClipboardCopy, [], always, copy_yaml;
+    SHARE: "Share", LuShare2, [], always, State::share;
+
+    FIND: "Find a node or a command", LuSearch, [key("K").command().everywhere()], always, pick_node_or_command;
+    KEYS: "Keys and gestures", LuKeyboard, [key("?")], always, |state| state.screen.popup.set(Some(Popup::Keys));
+}
+
+fn always(_: State) -> bool {
+    true
+}
+
+fn is_editable(state: State) -> bool {
+    state.findings.is_readable.get()
+}
+
+fn has_nodes(state: State) -> bool {
+    !state.findings.graph.read().nodes.is_empty()
+}
+
+fn has_selection(state: State) -> bool {
+    !state.selected().is_empty()
+}
+
+fn lacks_files(state: State) -> bool {
+    !state.findings.missing.read().is_empty()
+}
+
+fn select_all(state: State) {
+    state.select(
+        state.findings.graph.get_untracked().nodes.iter().map(|node| Subject::Node(node.name.clone())).collect(),
+    );
+}
+
+fn download(state: State) {
+    page::commit_field();
+    state.when_settled(async move {
+        let (path, source) = untrack(|| (state.entry(), state.source()));
+        files::download(path.rsplit('/').next().unwrap_or(&path), &source.encode());
+    });
+}
+
+fn copy_yaml(state: State) {
+    state.when_settled(async move {
+        match page::copy(untrack(|| state.source()).text()).await {
+            true => state.notices.tell("Copied the YAML."),
+            false => state.notices.error("The browser did not allow copying. Download the file instead."),
+        }
+    });
+}

@@ -1,0 +1,36 @@
+//! One record for each command. Buttons, menus, keys and the command palette all read it.
+
+mod keys;
+mod list;
+mod pickers;
+
+use icondata_core::Icon;
+pub use keys::{Chord, on_key};
+use leptos::prelude::untrack;
+pub use list::*;
+pub use pickers::{family_icon, pick_node_type};
+
+use crate::state::{Item, State};
+
+pub struct Action {
+    pub label: &'static str,
+    pub icon: Icon,
+    /// The first is the one that is shown.
+    pub keys: &'static [Chord],
+    pub is_enabled: fn(State) -> bool,
+    pub run: fn(State),
+}
+
+impl Action {
+    pub fn key_label(&self) -> String {
+        self.keys.first().map(Chord::to_string).unwrap_or_default()
+    }
+}
+
+/// The items of a menu or a picker, for those of some actions that apply now.
+pub fn items(state: State, actions: &[&'static Action]) -> Vec<Item> {
+    let enabled = actions.iter().filter(|action| untrack(|| (action.is_enabled)(state)));
+    enabled
+        .map(|&action| Item::new(action.label, move || (action.run)(state)).with(action.icon, action.key_label()))
+        .collect()
+}

@@ -1,0 +1,55 @@
+//! The searchable lists: node types to add, and nodes and commands to go to.
+
+use icondata_core::Icon;
+use icondata_lu as lucide;
+use leptos::prelude::*;
+use tela_core::picture::Point;
+use tela_core::view::{Family, GraphNode, NodeType};
+use tela_core::{Edit, Origin, Reach, Subject};
+
+use super::{ALL, items};
+use crate::state::{Item, Popup, State};
+
+/// A family's icon, and the CSS class that gives its colour.
+pub fn family_icon(family: Family) -> (Icon, &'static str) {
+    match family {
+        Family::Compute => (lucide::LuServer, "compute"),
+        Family::Container => (lucide::LuContainer, "container"),
+        Family::Software => (lucide::LuCog, "software"),
+        Family::Application => (lucide::LuAppWindow, "application"),
+        Family::Database => (lucide::LuDatabase, "database"),
+        Family::Storage => (lucide::LuHardDrive, "storage"),
+        Family::Network => (lucide::LuNetwork, "network"),
+        _ => (lucide::LuBox, "other"),
+    }
+}
+
+/// Offers node types for a new node: all of them, or those that fit the end of a line.
+///
+/// `spot` is where the picker opens in the window, and where the node goes on the canvas.
+pub fn pick_node_type(state: State, spot: Option<(Point, Point)>, line: Option<(Origin, Vec<String>)>) {
+    let (target_of, fitting) = line.unzip();
+    let item = |node_type: &NodeType| {
+        let edit = Edit::AddNode { node_type: node_type.name.clone(), target_of: target_of.clone() };
+        let add = move || state.edit_with(edit.clone(), Reach::Ask, spot.map(|(_, place)| place));
+        Item::new(&node_type.label, add).with(family_icon(node_type.family).0, &node_type.description)
+    };
+    let all = state.findings.node_types.read_untracked();
+    let items =
+        all.iter().filter(|node_type| fitting.as_ref().is_none_or(|names| names.contains(&node_type.name))).map(item);
+    let prompt = if fitting.is_some() { "Add a node that fits" } else { "Add a node" };
+    state.screen.popup.set(Some(Popup::Picker {
+        at: spot.map(|(at, _)| at),
+        prompt: prompt.to_owned(),
+        items: items.collect(),
+    }));
+}
+
+pub(super) fn pick_node_or_command(state: State) {
+    let node = |node: &GraphNode| {
+        let subject = Subject::Node(node.name.clone());
+        Item::new(&node.name, move || state.reveal(subject.clone())).with(family_icon(node.family).0, &node.type_label)
+    };
+    let items = state.findings.graph.read_untracked().nodes.iter().map(node).chain(items(state, ALL)).collect();
+    state.screen.popup.set(Some(Popup::Picker { at: None, prompt: "Find a node or a command".to_owned(), items }));
+}

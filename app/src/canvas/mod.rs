@@ -1,0 +1,96 @@
+//! The canvas: the service as a picture that can be drawn on.
+
+mod cards;
+mod controls;
+mod lines;
+mod overlays;
+mod pointer;
+mod scene;
+
+use leptos::html;
+use leptos::prelude::*;
+use scene::Scene;
+use tela_core::picture::Point;
+use wasm_bindgen::prelude::*;
+use web_sys::{HtmlElement, ResizeObserver};
+
+use crate::gesture::{Camera, Gesture};
+use crate::state::{State, use_state};
+use crate::widgets::keyed;
+
+/// The pixels between the dots of the background at 100%.
+const GRID: f64 = 20.0;
+
+#[component]
+pub fn Canvas() -> impl IntoView {
+    let state = use_state();
+    let camera = state.screen.camera;
+    let element = NodeRef::<html::Div>::new();
+    let scene = Scene::new(state, element);
+    element.on_load(move |element| follow_size(state, &element));
+    pointer::listen_for_space(scene);
+
+    let transform = move || {
+        camera.with(|Camera { offset, zoom, .. }| format!("translate({} {}) scale({zoom})", offset.x, offset.y))
+    };
+    let grid = move || {
+        let Camera { offset, zoom, .. } = camera.get();
+        // Further out, the dots thin out rather than merge.
+        let pitch = GRID * zoom * (0.6 / zoom).log2().ceil().max(0.0).exp2();
+        format!("background-size: {pitch}px {pitch}px; background-position: {}px {}px", offset.x, offset.y)
+    };
+    view! {
+        <main class="canvas" class:stale=move || !state.findings.is_readable.get()>
+            <div
+                node_ref=element
+                class="surface"
+                class:wiring=move || scene.targets.read().is_some()
+                class:panning=move || scene.holds_space.get() || matches!(*scene.gesture.read(), Gesture::Panning { .. })
+                class:over-line=move || scene.hovered.read().is_some()
+                style=grid
+                role="application"
+                aria-label="Canvas"
+                tabindex="0"
+                on:pointerdown=move |event| pointer::down(scene, &event)
+                on:pointermove=move |event| pointer::moved(scene, &event)
+                on:pointerup=move |event| pointer::up(scene, &event)
+                on:pointercancel=move |_| pointer::cancel(scene)
+                on:wheel=move |event| pointer::wheel(scene, &event)
+                on:dblclick=move |event| pointer::double_click(scene, &event)
+                on:contextmenu=move |event| pointer::context_menu(scene, &event)
+                on:keydown=move |event| pointer::key(scene, &event)
+                on:dragover=|event| event.prevent_default()
+                on:drop=move |event| pointer::drop(scene, &event)
+            >
+                <svg>
+                    <g transform=transform>
+                        {move || scene.frame.get().map(|frame| lines::outline(scene, &frame))}
+                        <g>{keyed(move || scene.visible_lines(), |line| line.subject.clone(), move |line| lines::line(scene, line))}</g>
+                        {move || scene.frame.get().map(|frame| lines::outer_ports(scene, &frame))}
+                        <g>{keyed(move || scene.visible_cards(), |card| card.name.clone(), move |card| cards::card(scene, card))}</g>
+                        {move || overlays::preview(scene)}
+                    </g>
+                </svg>
+            </div>
+            {move || overlays::tip(scene)}
+            {move || overlays::rename_box(scene)}
+            <controls::Hints />
+            <controls::Controls />
+        </main>
+    }
+}
+
+fn follow_size(state: State, element: &HtmlElement) {
+    let measured = element.clone();
+    let measure = Closure::<dyn Fn()>::new(move || {
+        let size = Point::new(measured.client_width().into(), measured.client_height().into());
+        state.screen.camera.update(|camera| {
+            // What is in the middle stays there when a pane beside the canvas changes its width.
+            camera.pan(Point::new(((size.x - camera.size.x) / 2.0).trunc(), 0.0));
+            camera.size = size;
+        });
+    });
+    if let Ok(observer) = ResizeObserver::new(measure.into_js_value().unchecked_ref()) {
+        observer.observe(element);
+    }
+}

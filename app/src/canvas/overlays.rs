@@ -1,0 +1,97 @@
+//! What lies over the picture for a moment: a marquee, a line being drawn with its tip, a name being edited.
+
+use leptos::prelude::*;
+use tela_core::picture::{Curve, Hit, Picture, Point, Rect};
+use tela_core::{Edit, NameKind, Origin, Side};
+
+use super::lines::arrowhead;
+use super::scene::Scene;
+use crate::gesture::Gesture;
+use crate::platform::page;
+use crate::widgets::{Prose, TextBox};
+
+pub(super) fn preview(scene: Scene) -> Option<AnyView> {
+    match &*scene.gesture.read() {
+        Gesture::Marquee { from, to, .. } => {
+            let area = Rect::spanning(*from, *to);
+            Some(
+                view! { <rect class="marquee" x=area.min.x y=area.min.y width=area.width() height=area.height() /> }
+                    .into_any(),
+            )
+        }
+        Gesture::Wiring { origin, to } => {
+            let port = scene.picture.read().start(origin)?;
+            let (start, tip) = if matches!(origin, Origin::Boundary(Side::Requirement, _)) {
+                (to.world, port)
+            } else {
+                (port, to.world)
+            };
+            let end = tip - Point::new(0.0, Picture::ARROW);
+            let line = view! {
+                <g class="line selected">
+                    <path class="way" d=Curve::between(start, end).to_string() />
+                    <path class="head" d=arrowhead(end) />
+                </g>
+            };
+            Some(line.into_any())
+        }
+        _ => None,
+    }
+}
+
+/// Says what releasing the line here would do, or why it would not.
+pub(super) fn tip(scene: Scene) -> Option<impl IntoView> {
+    let (gesture, targets) = (scene.gesture.read(), scene.targets.read());
+    let (Gesture::Wiring { origin, to }, Some(targets)) = (&*gesture, &*targets) else { return None };
+    let verdict = match &to.hit {
+        Hit::Port(port) if port == origin => return None,
+        Hit::Port(Origin::Boundary(side, name)) if *side == Side::Requirement && targets.outer_requirements.contains(name) => Ok(format!("Map to `{name}`")),
+        Hit::Port(Origin::Boundary(_, name)) => Err(format!("`{name}` cannot be mapped to this")),
+        Hit::Node(node, _) | Hit::Port(Origin::Requirement { node, .. }) => targets.nodes.get(node)?.clone().map(|ports| {
+            let aimed = ports.iter().find(|&port| matches!(&to.hit, Hit::Node(_, Some(name)) | Hit::Port(Origin::Requirement { name, .. }) if name == port));
+            aimed.or(ports.first()).map_or(format!("`{node}`"), |port| format!("`{port}` of `{node}`"))
+        }),
+        _ => Ok("Release to add a node that fits".to_owned()),
+    };
+    let is_refusal = verdict.is_err();
+    let room = scene.state.screen.camera.read_untracked().size;
+    let style = format!(
+        "left: {}px; top: {}px",
+        (to.screen.x + 14.0).min(room.x - 290.0).max(0.0),
+        (to.screen.y + 18.0).min(room.y - 60.0)
+    );
+    Some(view! {
+        <div class="tip" class:refusal=is_refusal role="tooltip" style=style>
+            <Prose text=verdict.unwrap_or_else(|reason| reason) />
+        </div>
+    })
+}
+
+pub(super) fn rename_box(scene: Scene) -> Option<impl IntoView> {
+    let (state, screen) = (scene.state, scene.state.screen);
+    let old = StoredValue::new(screen.renaming.get()?);
+    let rect = scene.picture.read_untracked().card(&old.read_value())?.rect;
+    let style = move || {
+        let camera = screen.camera.get();
+        let corner = camera.to_screen(rect.min + Point::new(46.0, 8.0));
+        format!(
+            "left: {}px; top: {}px; width: {}px",
+            corner.x,
+            corner.y,
+            ((rect.width() - 52.0) * camera.zoom).max(140.0)
+        )
+    };
+    let rename = move |new: String| {
+        state.edit(Edit::Rename { kind: NameKind::Node, old: old.get_value(), new: new.trim().to_owned() })
+    };
+    let done = move |()| {
+        if screen.renaming.write().take().is_some() && document().has_focus().unwrap_or_default() {
+            request_animation_frame(|| page::focus("body:not(:has(:focus)) .surface"));
+        }
+    };
+    Some(view! {
+        <div class="rename" style=style>
+            <TextBox label="New name" value=old.get_value() autofocus=true on_commit=rename on_done=done />
+        </div>
+    })
+}

@@ -1,0 +1,206 @@
+//! Feeds the browser's events to the gesture, and carries out what comes of it.
+
+use leptos::ev;
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+use tela_core::picture::{Card, Hit, Point};
+use tela_core::{Edit, Origin, Reach, Side, Subject};
+use web_sys::{DragEvent, KeyboardEvent, MouseEvent, PointerEvent, WheelEvent};
+
+use super::scene::Scene;
+use crate::actions::{self, pick_node_type};
+use crate::gesture::{self, Gesture, Input, Outcome, Pointer, Press};
+use crate::platform::page;
+use crate::state::{NODE_TYPE_DRAG, Popup};
+
+/// How many pixels from a line still count as on it.
+const REACH: f64 = 6.0;
+
+fn pointer(scene: Scene, event: &MouseEvent) -> Pointer {
+    let camera = scene.state.screen.camera.get_untracked();
+    let screen = Point::new(event.client_x().into(), event.client_y().into()) - scene.corner();
+    let world = camera.to_world(screen);
+    Pointer { screen, world, hit: scene.picture.read_untracked().hit(world, REACH / camera.zoom) }
+}
+
+/// The top left corner of a new card that is centred on the pointer.
+fn place(pointer: &Pointer) -> Point {
+    pointer.world - Point::new(Card::MIN_WIDTH, Card::HEIGHT) * 0.5
+}
+
+fn is_editable(scene: Scene) -> bool {
+    scene.state.findings.is_readable.get_untracked()
+}
+
+fn feed(scene: Scene, input: Input) {
+    let state = scene.state;
+    let (gesture, outcome) = scene.gesture.get_untracked().next(input, &untrack(|| state.selected()));
+    if !matches!(gesture, Gesture::Wiring { .. }) && scene.targets.read_untracked().is_some() {
+        scene.targets.set(None);
+    }
+    scene.gesture.set(gesture);
+    match outcome {
+        Some(Outcome::Select(subjects)) => state.select(subjects),
+        Some(Outcome::SelectArea(area, mut subjects)) => {
+            let picture = scene.picture.get_untracked();
+            let inside =
+                picture.cards.iter().filter(|card| card.rect.meets(area)).map(|card| Subject::Node(card.name.clone()));
+            subjects.extend(inside.filter(|subject| !subjects.contains(subject)).collect::<Vec<_>>());
+            state.select(subjects);
+        }
+        Some(Outcome::Pan(by)) => state.screen.camera.write().pan(by),
+        Some(Outcome::MoveSelection(by)) => state.move_selection(by, false),
+        Some(Outcome::StartWire(origin)) => spawn_local(async move {
+            let targets = state.targets(origin.clone()).await;
+            if matches!(&*scene.gesture.read_untracked(), Gesture::Wiring { origin: current, .. } if *current == origin)
+            {
+                scene.targets.set(targets);
+            }
+        }),
+        Some(Outcome::EndWire(origin, end)) => spawn_local(end_wire(scene, origin, end)),
+        None => {}
+    }
+}
+
+async fn end_wire(scene: Scene, origin: Origin, end: Pointer) {
+    let state = scene.state;
+    let Some(targets) = state.targets(origin.clone()).await else { return };
+    let (node, port) = match (&end.hit, &origin) {
+        (Hit::Port(port), _) if *port == origin => return,
+        (Hit::Port(outer @ Origin::Boundary(Side::Requirement, _)), Origin::Requirement { node, name }) => {
+            return state.edit(Edit::Connect { origin: outer.clone(), node: node.clone(), port: Some(name.clone()) });
+        }
+        (Hit::Node(node, port), _) => (node, port.as_ref()),
+        (Hit::Port(Origin::Requirement { node, name }), Origin::Boundary(Side::Requirement, _)) => (node, Some(name)),
+        (Hit::Port(Origin::Requirement { node, .. }), _) => (node, None),
+        (Hit::Port(_), _) => return,
+        _ => {
+            return pick_node_type(
+                state,
+                Some((end.screen + scene.corner(), place(&end))),
+                Some((origin, targets.node_types)),
+            );
+        }
+    };
+    // Ports are small, so landing on one that does not fit counts as landing on its node.
+    let fits = |port: &&String| matches!(targets.nodes.get(node), Some(Ok(ports)) if ports.contains(port));
+    state.edit(Edit::Connect { port: port.filter(fits).cloned(), node: node.clone(), origin });
+}
+
+pub(super) fn down(scene: Scene, event: &PointerEvent) {
+    let pointer = pointer(scene, event);
+    let is_swipe = event.pointer_type() == "touch" && pointer.hit == Hit::Nothing;
+    let press = match event.button() {
+        0 if scene.holds_space.get_untracked() || is_swipe || !is_editable(scene) => Press::Pan,
+        0 if event.shift_key() => Press::Shift,
+        0 => Press::Plain,
+        1 => Press::Pan,
+        _ => return,
+    };
+    _ = scene.element.get_untracked().map(|element| element.set_pointer_capture(event.pointer_id()));
+    feed(scene, Input::Down(pointer, press));
+}
+
+pub(super) fn moved(scene: Scene, event: &PointerEvent) {
+    let pointer = pointer(scene, event);
+    let is_idle = *scene.gesture.read_untracked() == Gesture::Idle;
+    let hovered = if let (Hit::Shape(subject), true) = (&pointer.hit, is_idle) { Some(subject.clone()) } else { None };
+    if *scene.hovered.read_untracked() != hovered {
+        scene.hovered.set(hovered);
+    }
+    if !is_idle {
+        feed(scene, Input::Move(pointer));
+    }
+}
+
+pub(super) fn up(scene: Scene, event: &PointerEvent) {
+    feed(scene, Input::Up(pointer(scene, event)));
+}
+
+pub(super) fn cancel(scene: Scene) {
+    feed(scene, Input::Cancel);
+}
+
+pub(super) fn wheel(scene: Scene, event: &WheelEvent) {
+    event.prevent_default();
+    let unit = if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL { 1.0 } else { 16.0 };
+    let delta = Point::new(event.delta_x(), event.delta_y()) * unit;
+    let at = pointer(scene, event).screen;
+    // A pinch on a trackpad arrives as small steps of the wheel with Ctrl.
+    scene.state.screen.camera.update(|camera| {
+        match (event.ctrl_key() || event.meta_key(), event.shift_key() && delta.x == 0.0) {
+            (true, _) => camera.zoom_at(at, (-delta.y.clamp(-25.0, 25.0) / 100.0).exp()),
+            (_, true) => camera.pan(Point::new(-delta.y, 0.0)),
+            _ => camera.pan(delta * -1.0),
+        }
+    });
+}
+
+pub(super) fn double_click(scene: Scene, event: &MouseEvent) {
+    let pointer = pointer(scene, event);
+    match &pointer.hit {
+        _ if !is_editable(scene) => {}
+        Hit::Node(name, _) => scene.state.screen.renaming.set(Some(name.clone())),
+        Hit::Nothing => pick_node_type(scene.state, Some((pointer.screen + scene.corner(), place(&pointer))), None),
+        _ => {}
+    }
+}
+
+pub(super) fn context_menu(scene: Scene, event: &MouseEvent) {
+    event.prevent_default();
+    let state = scene.state;
+    let pointer = pointer(scene, event);
+    let subject = gesture::subject(&pointer.hit);
+    if !subject.as_ref().is_some_and(|subject| scene.selected.read_untracked().contains(subject)) {
+        state.select(Vec::from_iter(subject.clone()));
+    }
+    let groups: [&[&actions::Action]; 2] = match subject {
+        Some(_) => [
+            &[&actions::RENAME, &actions::DUPLICATE, &actions::DELETE],
+            &[&actions::SHOW_YAML, &actions::FIT_SELECTION],
+        ],
+        None => [&[&actions::ADD_NODE, &actions::SELECT_ALL], &[&actions::ARRANGE, &actions::FIT]],
+    };
+    state.screen.popup.set(Some(Popup::Menu {
+        at: pointer.screen + scene.corner(),
+        groups: groups.map(|group| actions::items(state, group)).into(),
+    }));
+}
+
+/// Escape ends a gesture, and Enter selects the node that has the focus.
+pub(super) fn key(scene: Scene, event: &KeyboardEvent) {
+    let focused = page::closest(event, "[data-node]").and_then(|card| card.get_attribute("data-node"));
+    match (event.key().as_str(), focused) {
+        ("Escape", _) if *scene.gesture.read_untracked() != Gesture::Idle => cancel(scene),
+        ("Enter", Some(name)) => scene.state.reveal(Subject::Node(name)),
+        _ => return,
+    }
+    event.prevent_default();
+}
+
+pub(super) fn drop(scene: Scene, event: &DragEvent) {
+    let node_type = event.data_transfer().and_then(|transfer| transfer.get_data(NODE_TYPE_DRAG).ok());
+    if let Some(node_type) = node_type.filter(|name| !name.is_empty()) {
+        scene.state.edit_with(
+            Edit::AddNode { node_type, target_of: None },
+            Reach::Ask,
+            Some(place(&pointer(scene, event))),
+        );
+        page::focus(".surface");
+    }
+}
+
+pub(super) fn listen_for_space(scene: Scene) {
+    let set = move |is_held: bool| {
+        if scene.holds_space.get_untracked() != is_held {
+            scene.holds_space.set(is_held);
+        }
+    };
+    window_event_listener(ev::keydown, move |event| {
+        if event.key() == " " && page::closest(&event, ".pane, dialog, textarea").is_none() {
+            set(true);
+        }
+    });
+    window_event_listener(ev::keyup, move |event| set(scene.holds_space.get_untracked() && event.key() != " "));
+    window_event_listener(ev::blur, move |_| set(false));
+}

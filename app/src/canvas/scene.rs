@@ -1,0 +1,113 @@
+//! What the canvas derives from the state and from the gesture in progress.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use leptos::html;
+use leptos::prelude::*;
+use tela_core::picture::{Card, Frame, Line, Picture, Point, Rect};
+use tela_core::view::Targets;
+use tela_core::{Positions, Subject};
+
+use crate::gesture::Gesture;
+use crate::state::{Framing, State};
+
+#[derive(Clone, Copy)]
+pub(super) struct Scene {
+    pub state: State,
+    pub element: NodeRef<html::Div>,
+    pub gesture: RwSignal<Gesture>,
+    /// Where the line that is being drawn may end, once the core has said.
+    pub targets: RwSignal<Option<Targets>>,
+    /// The line under the pointer.
+    pub hovered: RwSignal<Option<Subject>>,
+    pub holds_space: RwSignal<bool>,
+    pub picture: Memo<Arc<Picture>>,
+    pub frame: Memo<Option<Frame>>,
+    pub selected: Memo<HashSet<Subject>>,
+    /// The part of the canvas that is drawn. It is larger than the view, and follows it in steps.
+    drawn: Memo<Rect>,
+}
+
+impl Scene {
+    pub fn new(state: State, element: NodeRef<html::Div>) -> Self {
+        let gesture = RwSignal::new(Gesture::Idle);
+        let selected = Memo::new(move |_| state.selected().into_iter().collect::<HashSet<Subject>>());
+        // After an undo the stored positions are ahead of the graph, and a node keeps its last place until that comes.
+        let positions = Memo::new(move |last: Option<&Positions>| {
+            let stored = state.positions();
+            let place =
+                |name: &String| Some((name.clone(), *stored.get(name).or(last.and_then(|last| last.get(name)))?));
+            state.findings.graph.read().nodes.iter().filter_map(|node| place(&node.name)).collect()
+        });
+        let drag = Memo::new(move |_| if let Gesture::Moving { by, .. } = *gesture.read() { Some(by) } else { None });
+        let picture = Memo::new(move |_| {
+            let mut positions = positions.get();
+            if let Some(by) = drag.get() {
+                state.shift_selection(&mut positions, by);
+            }
+            Arc::new(Picture::new(&state.findings.graph.read(), &positions))
+        });
+        let drawn = Memo::new(move |last: Option<&Rect>| {
+            let view = state.screen.camera.get().view();
+            let suffices =
+                |last: &&Rect| last.contains(view.min) && last.contains(view.max) && last.width() < view.width() * 4.0;
+            last.filter(suffices).copied().unwrap_or(view.grown(view.width() / 2.0))
+        });
+        let scene = Self {
+            state,
+            element,
+            gesture,
+            targets: RwSignal::default(),
+            hovered: RwSignal::default(),
+            holds_space: RwSignal::default(),
+            picture,
+            frame: Memo::new(move |_| picture.read().frame.clone()),
+            selected,
+            drawn,
+        };
+        Effect::new(move || scene.aim_camera());
+        scene
+    }
+
+    pub fn visible_cards(self) -> Vec<Card> {
+        let drawn = self.drawn.get();
+        self.picture.read().cards.iter().filter(|card| card.rect.meets(drawn)).cloned().collect()
+    }
+
+    pub fn visible_lines(self) -> Vec<Line> {
+        let drawn = self.drawn.get();
+        self.picture.read().lines.iter().filter(|line| line.curve.bounds().meets(drawn)).cloned().collect()
+    }
+
+    /// The top left corner of the canvas in the window.
+    pub fn corner(self) -> Point {
+        let rect = self.element.get_untracked().map(|element| element.get_bounding_client_rect());
+        rect.map(|rect| Point::new(rect.left(), rect.top())).unwrap_or_default()
+    }
+
+    /// Brings into view what was asked for, as soon as it is drawn.
+    fn aim_camera(self) {
+        let screen = self.state.screen;
+        let Some(framing) = screen.framing.get() else { return };
+        if !self.state.is_analysed() || screen.camera.read().size.x == 0.0 {
+            return;
+        }
+        let picture = self.picture.get_untracked();
+        let bounds = |subject: &Subject| match subject {
+            Subject::Node(name) => picture.card(name).map(|card| card.rect),
+            Subject::Boundary => picture.frame.as_ref().map(|frame| frame.tab),
+            _ => picture.line(subject).map(|line| line.curve.bounds()),
+        };
+        let selection = self.selected.read_untracked().iter().filter_map(bounds).reduce(Rect::union);
+        screen.framing.set(None);
+        screen.camera.update(|camera| match (framing, selection) {
+            (Framing::All, _) => {
+                camera.fit(picture.bounds().unwrap_or(Rect::new(Point::default(), Card::MIN_WIDTH, Card::HEIGHT)))
+            }
+            (Framing::Selection, Some(area)) => camera.fit(area),
+            (Framing::Glimpse, Some(area)) => camera.glimpse(area),
+            (_, None) => {}
+        });
+    }
+}

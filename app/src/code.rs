@@ -1,0 +1,64 @@
+//! The YAML pane, which follows the design and is followed by it.
+
+use leptos::html;
+use leptos::prelude::*;
+use tela_core::view::Problem;
+use wasm_bindgen::prelude::*;
+
+use crate::platform::editor::Editor;
+use crate::platform::storage::ProjectId;
+use crate::state::{RightTab, State, use_state};
+
+#[component]
+pub fn Code() -> impl IntoView {
+    let state = use_state();
+    let element = NodeRef::<html::Div>::new();
+    let owner = Owner::current().unwrap_or_default();
+    element.on_load(move |parent| {
+        let on_type = Closure::<dyn Fn(String)>::new(move |text: String| state.type_text(&text));
+        let on_cursor = Closure::<dyn Fn(usize)>::new(move |line| state.select_line(line));
+        let editor = Editor::new(&parent, on_type.into_js_value(), on_cursor.into_js_value());
+        owner.with(|| follow(state, StoredValue::new_local(editor)));
+    });
+    view! { <div class="code" node_ref=element></div> }
+}
+
+fn json(value: &impl serde::Serialize) -> String {
+    serde_json::to_string(value).unwrap_or_default()
+}
+
+fn follow(state: State, editor: StoredValue<Editor, LocalStorage>) {
+    let file = Memo::new(move |_| (state.library.open.get(), state.entry()));
+    let source = Memo::new(move |_| state.source());
+    let is_showing = Memo::new(move |_| state.screen.right.get() == Some(RightTab::Yaml));
+    Effect::new(move |shown: Option<(ProjectId, String)>| {
+        let (file, source) = (file.get(), source.get());
+        if shown.as_ref() == Some(&file) {
+            editor.read_value().update(source.text())
+        } else {
+            editor.read_value().open(source.text())
+        }
+        file
+    });
+    // Places in an older text would be wrong in this one. Until the analysis comes, the editor moves its marks itself.
+    Effect::new(move || {
+        if state.is_analysed() {
+            let (problems, (_, path)) = (state.findings.problems.read(), file.get());
+            editor.read_value().underline(&json(
+                &problems.iter().filter(|problem| problem.region.file == path).collect::<Vec<&Problem>>(),
+            ));
+        }
+    });
+    Effect::new(move || {
+        if !state.is_analysed() || !is_showing.get() {
+            return;
+        }
+        let regions = if state.findings.is_readable.get() { state.selected_regions() } else { Vec::new() };
+        editor.read_value().highlight(&json(&regions));
+        if let Some(region) = state.screen.sought_text.get() {
+            state.screen.sought_text.update_untracked(|sought| *sought = None);
+            // The pane may have been hidden until now, and what is hidden cannot take the focus.
+            request_animation_frame(move || editor.read_value().select(&json(&region)));
+        }
+    });
+}

@@ -1,0 +1,69 @@
+//! Which part of the canvas is in view.
+
+use tela_core::picture::{Point, Rect};
+
+const LEAST_ZOOM: f64 = 0.02;
+const MOST_ZOOM: f64 = 3.0;
+/// The pixels that stay free around what is brought into view.
+const MARGIN: f64 = 44.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Camera {
+    /// Where the origin of the canvas is on the screen.
+    pub offset: Point,
+    pub zoom: f64,
+    /// The width and height of the view, in pixels.
+    pub size: Point,
+}
+
+impl Default for Camera {
+    fn default() -> Self {
+        Self { offset: Point::default(), zoom: 1.0, size: Point::default() }
+    }
+}
+
+impl Camera {
+    pub fn to_world(self, screen: Point) -> Point {
+        (screen - self.offset) * self.zoom.recip()
+    }
+
+    pub fn to_screen(self, world: Point) -> Point {
+        world * self.zoom + self.offset
+    }
+
+    pub fn view(self) -> Rect {
+        Rect::spanning(self.to_world(Point::default()), self.to_world(self.size))
+    }
+
+    pub fn pan(&mut self, by: Point) {
+        self.offset = self.offset + by;
+    }
+
+    /// Zooms so that what is at a point of the screen stays there.
+    pub fn zoom_at(&mut self, screen: Point, factor: f64) {
+        let world = self.to_world(screen);
+        self.zoom = (self.zoom * factor).clamp(LEAST_ZOOM, MOST_ZOOM);
+        self.offset = screen - world * self.zoom;
+    }
+
+    pub fn zoom_by(&mut self, factor: f64) {
+        self.zoom_at(self.size * 0.5, factor);
+    }
+
+    /// Centres an area, as large as fits but no larger than life.
+    pub fn fit(&mut self, area: Rect) {
+        let room = self.size - Point::new(MARGIN, MARGIN) * 2.0;
+        self.zoom = (room.x / area.width()).min(room.y / area.height()).clamp(LEAST_ZOOM, 1.0);
+        let offset = self.size * 0.5 - area.centre() * self.zoom;
+        self.offset = Point::new(offset.x.round(), offset.y.round());
+    }
+
+    /// Pans no further than it takes to show an area, or its top left corner if it is too large.
+    pub fn glimpse(&mut self, area: Rect) {
+        let (min, max) = (self.to_screen(area.min), self.to_screen(area.max));
+        let shift = |min: f64, max: f64, size: f64| {
+            if min >= 0.0 && max <= size { 0.0 } else { (size - MARGIN - max).min(0.0).max(MARGIN - min) }
+        };
+        self.pan(Point::new(shift(min.x, max.x, self.size.x), shift(min.y, max.y, self.size.y)));
+    }
+}

@@ -1,0 +1,186 @@
+//! The widget for each kind of value.
+
+use std::mem::discriminant;
+
+use icondata_lu as lucide;
+use leptos::prelude::*;
+use tela_core::view::{Control, Field};
+use tela_core::{Edit, Given};
+use web_sys::{Event, HtmlSelectElement};
+
+use super::fields::offer_functions;
+use crate::state::State;
+use crate::widgets::{Glyph, TextBox};
+
+/// A field, with the means to change it.
+#[derive(Clone, Copy)]
+struct Binding {
+    state: State,
+    field: Memo<Field>,
+}
+
+impl Binding {
+    fn send(self, given: Option<Given>) {
+        let Some(Field { slot, .. }) = self.field.try_get_untracked() else { return };
+        self.state.edit(given.map_or(Edit::Unset(slot.clone()), |given| Edit::Set(slot, given)));
+    }
+
+    /// An emptied box clears the value, so that its default holds again.
+    fn send_text(self, text: String, given: fn(String) -> Given) {
+        let keeps_empty =
+            self.field.try_with_untracked(|field| field.is_entry && matches!(field.control, Control::Text(_)))
+                == Some(true);
+        self.send((keeps_empty || !text.trim().is_empty()).then(|| given(text)));
+    }
+
+    /// A part of the field, which is sent again after a refused edit so that the widget drops what the user chose.
+    fn read<T: Default>(self, part: impl Fn(&Field) -> Option<T>) -> T {
+        self.state.screen.refusals.track();
+        part(&self.field.read()).unwrap_or_default()
+    }
+
+    fn placeholder(self) -> Signal<String> {
+        Signal::derive(move || self.field.read().placeholder.clone())
+    }
+}
+
+pub(super) fn control(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, name: String) -> impl IntoView {
+    let binding = Binding { state, field };
+    // A function that is one of those on offer goes by its label.
+    let offered = Memo::new(move |_| {
+        let field = field.read();
+        let is_present = |given: &Given| matches!(given, Given::Yaml(yaml) if Some(yaml) == field.yaml.as_ref());
+        field.functions.iter().flatten().find(|choice| is_present(&choice.given)).map(|choice| choice.label.clone())
+    });
+    let kind = Memo::new(move |_| (discriminant(&field.read().control), as_yaml.get(), offered.read().is_some()));
+    move || {
+        let ((_, is_raw, is_offered), name) = (kind.get(), name.clone());
+        match field.get_untracked().control {
+            _ if is_raw => yaml(binding, name, true),
+            Control::Function if is_offered => view! {
+                <button class="chip" aria-label=name on:click=move |event| offer_functions(state, field, as_yaml, &event)>
+                    <Glyph icon=lucide::LuSquareFunction />
+                    <span class="label">{move || offered.get()}</span>
+                </button>
+            }
+            .into_any(),
+            Control::Text(_) => text(binding, name, Given::Text),
+            Control::Number(_) => text(binding, name, Given::Yaml),
+            Control::Switch(_) => switch(binding, name),
+            Control::Choice { .. } => choice(binding, name),
+            Control::Quantity { .. } => quantity(binding, name),
+            Control::Absent(start) => view! {
+                <button class="button add" aria-label=format!("Fill in {name}") on:click=move |_| binding.send(Some(start.clone()))>
+                    <Glyph icon=lucide::LuPlus />
+                    <span class="label">{move || field.with(|field| if field.placeholder.is_empty() { field.type_name.clone() } else { field.placeholder.clone() })}</span>
+                </button>
+            }
+            .into_any(),
+            Control::Fixed(value) => view! { <span class="fixed" title="The type fixes this value">{value}</span> }.into_any(),
+            _ => yaml(binding, name, false),
+        }
+    }
+}
+
+fn text(binding: Binding, name: String, given: fn(String) -> Given) -> AnyView {
+    let value = Signal::derive(move || match &binding.field.read().control {
+        Control::Text(text) | Control::Number(text) => text.clone(),
+        _ => String::new(),
+    });
+    view! { <TextBox label=name value placeholder=binding.placeholder() on_commit=move |text| binding.send_text(text, given) /> }.into_any()
+}
+
+fn yaml(binding: Binding, name: String, autofocus: bool) -> AnyView {
+    let value = Signal::derive(move || binding.field.read().yaml.clone().unwrap_or_default());
+    view! { <TextBox label=name class="yaml" value placeholder="YAML" autofocus on_commit=move |text| binding.send_text(text, Given::Yaml) /> }.into_any()
+}
+
+fn switch(binding: Binding, name: String) -> AnyView {
+    view! {
+        <input
+            type="checkbox"
+            role="switch"
+            aria-label=name
+            prop:checked=move || binding.read(|field| Some(field.control == Control::Switch(true)))
+            on:change=move |event| binding.send(Some(Given::Yaml(event_target_checked(&event).to_string())))
+        />
+    }
+    .into_any()
+}
+
+/// A list whose options and chosen option change together. `chosen` is a position among the labels.
+fn select(
+    name: String,
+    content: impl Fn() -> (Vec<String>, usize) + Send + Sync + 'static,
+    on_choose: impl Fn(usize) + 'static,
+) -> impl IntoView {
+    let options = move || {
+        let (labels, chosen) = content();
+        labels
+            .into_iter()
+            .enumerate()
+            .map(|(index, label)| view! { <option prop:selected=index == chosen>{label}</option> })
+            .collect_view()
+    };
+    let on_change =
+        move |event: Event| on_choose(event_target::<HtmlSelectElement>(&event).selected_index().max(0) as usize);
+    view! { <select aria-label=name on:change=on_change>{options}</select> }
+}
+
+/// The first option stands for no value.
+fn choice(binding: Binding, name: String) -> AnyView {
+    let content = move || {
+        binding.read(|field| {
+            let Control::Choice { options, chosen } = &field.control else { return None };
+            let labels =
+                std::iter::once(field.placeholder.clone()).chain(options.iter().map(|option| option.label.clone()));
+            Some((labels.collect(), chosen.map_or(0, |index| index + 1)))
+        })
+    };
+    let choose = move |index: usize| {
+        if let Control::Choice { options, .. } = binding.field.get_untracked().control {
+            binding.send(index.checked_sub(1).and_then(|index| options.get(index)).map(|option| option.given.clone()));
+        }
+    };
+    let is_unset = move || matches!(binding.field.read().control, Control::Choice { chosen: None, .. });
+    view! { <div class="choice" class:unset=is_unset>{select(name, content, choose)}</div> }.into_any()
+}
+
+fn quantity(binding: Binding, name: String) -> AnyView {
+    let parts = Memo::new(move |_| match binding.field.get().control {
+        Control::Quantity { amount, unit, units } => (amount, unit, units),
+        _ => Default::default(),
+    });
+    // What was last entered, which is ahead of the field while an edit is on its way, or while there is no amount.
+    let entered = RwSignal::new((String::new(), String::new()));
+    Effect::new(move || {
+        entered.set(binding.read(|_| Some(parts.with(|(amount, unit, _)| (amount.clone(), unit.clone())))))
+    });
+    let send = move || {
+        let Some((amount, unit)) = entered.try_get_untracked() else { return };
+        let has_unit = amount.ends_with(char::is_alphabetic);
+        binding.send(
+            (!amount.is_empty()).then(|| Given::Text(if has_unit { amount } else { format!("{amount} {unit}") })),
+        );
+    };
+    let set_amount = move |amount: String| {
+        entered.try_update(|entered| amount.trim().clone_into(&mut entered.0));
+        send();
+    };
+    let set_unit = move |index: usize| {
+        entered.write().1 = parts.read_untracked().2.get(index).cloned().unwrap_or_default();
+        if !entered.read_untracked().0.is_empty() {
+            send();
+        }
+    };
+    let units = move || {
+        parts.with(|(.., units)| {
+            (units.clone(), units.iter().position(|unit| *unit == entered.read().1).unwrap_or_default())
+        })
+    };
+    view! {
+        <TextBox label=name.clone() value=Signal::derive(move || parts.read().0.clone()) placeholder=binding.placeholder() on_commit=set_amount />
+        <div class="choice unit">{select(format!("{name} unit"), units, set_unit)}</div>
+    }
+    .into_any()
+}

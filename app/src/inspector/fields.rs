@@ -1,0 +1,249 @@
+//! Lays out fields: a row for a value, and a group that folds for a record, a list or a map.
+
+use icondata_lu as lucide;
+use leptos::html;
+use leptos::prelude::*;
+use tela_core::view::{Choice, Control, Field, Mark};
+use tela_core::{Edit, NameKind};
+use wasm_bindgen::JsCast;
+use web_sys::{HtmlElement, MouseEvent};
+
+use super::controls::control;
+use crate::state::{Item, Popup, State};
+use crate::widgets::{Glyph, Prose, TextBox, below, keyed, severity_icon};
+
+/// Where a field stands in its form.
+#[derive(Clone, Default)]
+pub(super) struct Nesting {
+    depth: usize,
+    /// The labels that lead to it, without that of its section.
+    path: String,
+}
+
+impl Nesting {
+    /// The field's name for a screen reader, which tells it from others of the same label.
+    fn name(&self, label: &str) -> String {
+        format!("{} {label}", self.path).trim_start().to_owned()
+    }
+
+    fn inside(&self, label: &str) -> Self {
+        Self { depth: self.depth + 1, path: if self.depth == 0 { String::new() } else { self.name(label) } }
+    }
+}
+
+fn is_group(control: &Control) -> bool {
+    matches!(control, Control::Record(_) | Control::List(_) | Control::Map(_))
+}
+
+fn has_content(field: &Field) -> bool {
+    field.yaml.is_some() || !field.marks.is_empty() || field.control.fields().iter().any(has_content)
+}
+
+fn has_marks(field: &Field) -> bool {
+    !field.marks.is_empty() || field.control.fields().iter().any(has_marks)
+}
+
+pub(super) fn list(state: State, fields: impl Fn() -> Vec<Field> + Send + Sync + 'static, nesting: Nesting) -> AnyView {
+    let row = move |field: Memo<Field>| {
+        let (nesting, as_yaml) = (nesting.clone(), RwSignal::new(false));
+        let is_group = Memo::new(move |_| is_group(&field.read().control) && !as_yaml.get());
+        (move || {
+            if is_group.get() { group(state, field, as_yaml, &nesting) } else { row(state, field, as_yaml, &nesting) }
+        })
+        .into_any()
+    };
+    keyed(fields, |field| (field.label.clone(), field.slot.clone()), row).into_any()
+}
+
+fn row(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, nesting: &Nesting) -> AnyView {
+    let label = field.read_untracked().label.clone();
+    let name = nesting.name(&label);
+    let element = NodeRef::<html::Div>::new();
+    focus_when_sought(state, field, element);
+    let hint = move || {
+        field.with(|field| {
+            [&field.label, &field.type_name, &field.description].map(String::as_str).join("\n").trim().to_owned()
+        })
+    };
+    view! {
+        <div class="field" class:assigned=move || field.read().yaml.is_some() class:marked=move || !field.read().marks.is_empty() node_ref=element>
+            <span class="label" title=hint>
+                {label} {move || field.read().is_required.then(|| view! { <abbr title="Required">"*"</abbr> })}
+            </span>
+            <div class="control">{control(state, field, as_yaml, name.clone())}</div>
+            <div class="tools">{tools(state, field, as_yaml, name)}</div>
+            {marks(field)}
+        </div>
+    }
+    .into_any()
+}
+
+fn group(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, nesting: &Nesting) -> AnyView {
+    let first = field.get_untracked();
+    let (name, inside) = (nesting.name(&first.label), nesting.inside(&first.label));
+    let is_map = Memo::new(move |_| matches!(field.read().control, Control::Map(_)));
+    let is_new = first.renames.is_some() && state.screen.added_entry.read_untracked().as_ref() == Some(&first.label);
+    let is_open = RwSignal::new(
+        nesting.depth == 0 || is_new || (first.renames.is_none() && (has_content(&first) || is_map.get_untracked())),
+    );
+    let is_marked = Memo::new(move |_| has_marks(&field.read()));
+    Effect::new(move || {
+        if is_marked.get()
+            && state.screen.sought_field.read().as_ref().is_none_or(|message| field.read_untracked().shows(message))
+        {
+            is_open.set(true);
+        }
+    });
+    let element = NodeRef::<html::Div>::new();
+    focus_when_sought(state, field, element);
+    let (label, entry_name) = (first.label.clone(), name.clone());
+    let body = move || {
+        view! {
+            <div class="members">
+                {first.renames.map(|kind| renamer(state, kind, label.clone()))}
+                {list(state, move || field.read().control.fields().to_vec(), inside.clone())}
+                {is_map.get().then(|| entry_adder(state, field, entry_name.clone()))}
+            </div>
+        }
+    };
+    view! {
+        <div class="group" class:section=nesting.depth == 0 role="group" aria-label=name.clone() node_ref=element>
+            <div class="head">
+                <button class="fold" aria-expanded=move || is_open.get().to_string() title=move || field.read().description.clone() on:click=move |_| is_open.update(|is_open| *is_open ^= true)>
+                    <Glyph icon=lucide::LuChevronDown />
+                    <span class="label">{first.label.clone()}</span>
+                    {(nesting.depth > 0).then(|| view! { <span class="detail">{move || field.read().type_name.clone()}</span> })}
+                </button>
+                <div class="tools">{tools(state, field, as_yaml, name.clone())}</div>
+            </div>
+            {(nesting.depth == 0).then(|| view! { <p class="note"><Prose text=first.description.clone() /></p> })}
+            {marks(field)}
+            {move || is_open.get().then(&body)}
+        </div>
+    }
+    .into_any()
+}
+
+fn focus_when_sought(state: State, field: Memo<Field>, element: NodeRef<html::Div>) {
+    let sought = state.screen.sought_field;
+    Effect::new(move || {
+        let is_sought = sought
+            .read()
+            .as_ref()
+            .is_some_and(|message| field.read().marks.iter().any(|mark| mark.message == *message));
+        if let Some(element) = element.get().filter(|_| is_sought) {
+            sought.set(None);
+            request_animation_frame(move || {
+                let input = element.query_selector("textarea, select, input, button").ok().flatten();
+                _ = input.map(|input| input.unchecked_into::<HtmlElement>().focus());
+            });
+        }
+    });
+}
+
+fn marks(field: Memo<Field>) -> impl IntoView {
+    let marks = Memo::new(move |_| field.read().marks.clone());
+    let mark = |Mark { severity, message, help, .. }: Mark| {
+        let (icon, class) = severity_icon(severity);
+        view! {
+            <p class=format!("mark {class}")>
+                <Glyph icon />
+                <span><Prose text=help.map_or(message.clone(), |help| format!("{message}; {help}")) /></span>
+            </p>
+        }
+    };
+    move || marks.get().into_iter().map(mark).collect_view()
+}
+
+/// The buttons that switch a value to a function and that remove it.
+fn tools(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, name: String) -> impl IntoView {
+    let takes_functions = Memo::new(move |_| field.read().functions.is_some());
+    let is_removable = Memo::new(move |_| field.with(|field| field.is_entry || field.yaml.is_some()));
+    let remove_label = format!("{} {name}", if field.read_untracked().is_entry { "Remove" } else { "Clear" });
+    let remove = move |_| {
+        as_yaml.set(false);
+        state.edit(Edit::Unset(field.read_untracked().slot.clone()));
+    };
+    view! {
+        <button
+            class="button"
+            class:absent=move || !takes_functions.get()
+            title="Use an input or a function"
+            aria-label=format!("Use an input or a function for {name}")
+            on:click=move |event| offer_functions(state, field, as_yaml, &event)
+        >
+            <Glyph icon=lucide::LuSquareFunction />
+        </button>
+        <button class="button" class:absent=move || !is_removable.get() title=remove_label.clone() aria-label=remove_label on:click=remove>
+            <Glyph icon=lucide::LuX />
+        </button>
+    }
+}
+
+pub(super) fn offer_functions(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, event: &MouseEvent) {
+    let Field { slot, functions, control, label, .. } = field.get_untracked();
+    let edit_item = |label: &str, edit: Edit| {
+        Item::new(label, move || {
+            as_yaml.try_set(false);
+            state.edit(edit.clone());
+        })
+    };
+    let read = |Choice { label, given, .. }: Choice| {
+        edit_item(&label, Edit::Set(slot.clone(), given)).with(lucide::LuSquareFunction, "")
+    };
+    let mut items: Vec<Item> = functions.into_iter().flatten().map(read).collect();
+    items.push(match as_yaml.get_untracked() {
+        false => Item::new("Write a function or YAML", move || _ = as_yaml.try_set(true)).with(lucide::LuCode, ""),
+        true => Item::new("Back to the form", move || _ = as_yaml.try_set(false)).with(lucide::LuSlidersHorizontal, ""),
+    });
+    items.extend(
+        (control == Control::Function)
+            .then(|| edit_item("A plain value", Edit::Unset(slot.clone())).with(lucide::LuPencil, "")),
+    );
+    state.screen.popup.set(Some(Popup::Picker {
+        at: Some(below(event)),
+        prompt: format!("The value of {label}"),
+        items,
+    }));
+}
+
+fn renamer(state: State, kind: NameKind, name: String) -> impl IntoView {
+    let old = StoredValue::new(name.clone());
+    let rename = move |new: String| {
+        state.screen.added_entry.set(Some(new.trim().to_owned()));
+        state.edit(Edit::Rename { kind, old: old.get_value(), new: new.trim().to_owned() });
+    };
+    view! {
+        <div class="field">
+            <span class="label">"name"</span>
+            <div class="control"><TextBox label=format!("{name} name") value=name on_commit=rename /></div>
+        </div>
+    }
+}
+
+/// A button that turns into a box for the key of a new entry.
+fn entry_adder(state: State, field: Memo<Field>, name: String) -> impl IntoView {
+    let is_adding = RwSignal::new(false);
+    let add = move |key: String| {
+        let key = key.trim().to_owned();
+        state.screen.added_entry.set(Some(key.clone()));
+        state.edit(Edit::AddEntry(field.read_untracked().slot.clone(), key));
+    };
+    move || {
+        match is_adding.get() {
+        true => view! {
+            <div class="adder">
+                <TextBox label=format!("New name in {name}") placeholder="Type a name, then Enter" value="" autofocus=true on_commit=add on_done=move |()| is_adding.set(false) />
+            </div>
+        }
+        .into_any(),
+        false => view! {
+            <button class="button add" aria-label=format!("Add to {name}") on:click=move |_| is_adding.set(true)>
+                <Glyph icon=lucide::LuPlus />
+                "Add"
+            </button>
+        }
+        .into_any(),
+    }
+    }
+}

@@ -1,0 +1,67 @@
+//! The inspector: the form of what is selected. The core describes the form, so this knows no TOSCA.
+
+mod controls;
+mod fields;
+
+use leptos::prelude::*;
+use tela_core::view::Form;
+use tela_core::{Edit, NameKind, Subject};
+
+use crate::actions;
+use crate::state::{State, use_state};
+use crate::widgets::{ActionButton, Look, TextBox, counted};
+
+#[component]
+pub fn Inspector() -> impl IntoView {
+    let state = use_state();
+    let form = state.findings.form;
+    let subject = Memo::new(move |_| form.read().as_ref().map(|form| form.subject.clone()));
+    let count = Memo::new(move |_| state.selected().len());
+    let content = move || {
+        match subject.get() {
+        Some(subject) => view! {
+            {heading(state, subject)}
+            {fields::list(state, move || form.read().as_ref().map(|form| form.sections.clone()).unwrap_or_default(), fields::Nesting::default())}
+        }
+        .into_any(),
+        None if count.get() > 1 => view! {
+            <div class="several">
+                <h2>{counted(count.get(), "thing")} " selected"</h2>
+                <ActionButton action=&actions::DUPLICATE look=Look::Labelled />
+                <ActionButton action=&actions::DELETE look=Look::Labelled />
+            </div>
+        }
+        .into_any(),
+        None => view! { <p class="empty">"Mend the YAML to see the service here."</p> }.into_any(),
+    }
+    };
+    view! { <div class="inspector scroll" inert=move || !state.findings.is_readable.get()>{content}</div> }
+}
+
+fn heading(state: State, subject: Subject) -> impl IntoView {
+    let text = move |of: fn(&Form) -> &String| {
+        move || state.findings.form.read().as_ref().map(|form| of(form).clone()).unwrap_or_default()
+    };
+    let is_deletable = subject != Subject::Service;
+    let title = match subject {
+        Subject::Node(name) => {
+            let old = StoredValue::new(name.clone());
+            let rename = move |new: String| {
+                state.edit(Edit::Rename { kind: NameKind::Node, old: old.get_value(), new: new.trim().to_owned() })
+            };
+            view! {
+                <TextBox label="Name" class="name" value=name on_commit=rename />
+                <ActionButton action=&actions::DUPLICATE />
+            }
+            .into_any()
+        }
+        _ => view! { <h2>{text(|form| &form.title)}</h2> }.into_any(),
+    };
+    view! {
+        <header>
+            <div class="title">{title} {is_deletable.then(|| view! { <ActionButton action=&actions::DELETE /> })}</div>
+            <code class="type-name">{text(|form| &form.type_name)}</code>
+            <p class="description" title=text(|form| &form.description)>{text(|form| &form.description)}</p>
+        </header>
+    }
+}

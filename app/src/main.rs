@@ -1,0 +1,19 @@
+//! The Tela designer. `docs/architecture.md` says how its layers fit together.
+
+mod actions;
+mod canvas;
+mod code;
+mod files;
+mod gesture;
+mod inspector;
+mod palette;
+mod platform;
+mod problems;
+mod shell;
+mod state;
+mod widgets;
+
+fn main() {
+    console_error_panic_hook::set_once();
+    leptos::mount::mount_to_body(shell::Shell);
+}

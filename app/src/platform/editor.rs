@@ -1,0 +1,26 @@
+//! The bindings of `editor/editor.ts`.
+
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(raw_module = "./editor.js")]
+extern "C" {
+    pub type Editor;
+
+    #[wasm_bindgen(constructor)]
+    pub fn new(parent: &web_sys::HtmlElement, on_type: JsValue, on_cursor: JsValue) -> Editor;
+
+    #[wasm_bindgen(method)]
+    pub fn open(this: &Editor, text: &str);
+
+    #[wasm_bindgen(method)]
+    pub fn update(this: &Editor, text: &str);
+
+    #[wasm_bindgen(method)]
+    pub fn underline(this: &Editor, problems: &str);
+
+    #[wasm_bindgen(method)]
+    pub fn highlight(this: &Editor, regions: &str);
+
+    #[wasm_bindgen(method)]
+    pub fn select(this: &Editor, region: &str);
+}

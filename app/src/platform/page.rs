@@ -1,0 +1,55 @@
+//! The page's address, the clipboard, and the focus.
+
+use leptos::prelude::{document, window};
+use wasm_bindgen::{JsCast, JsValue};
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{Element, Event, HtmlElement};
+
+pub fn address() -> String {
+    window().location().href().unwrap_or_default()
+}
+
+/// The address without its fragment.
+pub fn base_address() -> String {
+    address().split('#').next().unwrap_or_default().to_owned()
+}
+
+/// Takes a link's fragment out of the address bar, so that a reload does not open it a second time.
+pub fn clear_fragment() {
+    _ = window()
+        .history()
+        .and_then(|history| history.replace_state_with_url(&JsValue::NULL, "", Some(&base_address())));
+}
+
+/// Whether the browser allowed it.
+pub async fn copy(text: &str) -> bool {
+    // Without a secure context there is no clipboard object to call.
+    window().is_secure_context() && JsFuture::from(window().navigator().clipboard().write_text(text)).await.is_ok()
+}
+
+pub fn is_apple() -> bool {
+    window().navigator().platform().is_ok_and(|platform| platform.starts_with("Mac") || platform.starts_with("iP"))
+}
+
+pub fn width() -> f64 {
+    window().inner_width().ok().and_then(|width| width.as_f64()).unwrap_or_default()
+}
+
+/// The event's target or its nearest ancestor that matches a selector.
+pub fn closest(event: &Event, selector: &str) -> Option<Element> {
+    event.target()?.dyn_into::<Element>().ok()?.closest(selector).ok()?
+}
+
+pub fn focus(selector: &str) {
+    if let Some(element) = document().query_selector(selector).ok().flatten() {
+        _ = element.unchecked_into::<HtmlElement>().focus();
+    }
+}
+
+/// Makes a field hand in what has been typed into it, without its losing the focus.
+pub fn commit_field() {
+    if let Some(field) = document().active_element().and_then(|element| element.dyn_into::<HtmlElement>().ok()) {
+        _ = field.blur();
+        _ = field.focus();
+    }
+}

@@ -1,0 +1,85 @@
+//! The problem list, whose rows lead to the node, the field and the text at fault.
+
+use icondata_lu as lucide;
+use leptos::prelude::*;
+use tela_core::Severity;
+use tela_core::view::Problem;
+
+use crate::actions;
+use crate::state::{RightTab, State, use_state};
+use crate::widgets::{ActionButton, Glyph, Look, Prose, counted, severity_icon};
+
+const MOST_ROWS: usize = 300;
+
+#[component]
+pub fn Problems() -> impl IntoView {
+    let state = use_state();
+    let (problems, is_open) = (state.findings.problems, state.screen.shows_problems);
+    let tally = move |severity: Severity| {
+        let count = problems.read().iter().filter(|problem| problem.severity == severity).count();
+        let (icon, noun) = severity_icon(severity);
+        (count > 0).then(|| view! { <span class=format!("tally {noun}")><Glyph icon />{counted(count, noun)}</span> })
+    };
+    let rows = move || {
+        let mut rows = problems.get();
+        rows.sort_by_key(|problem| problem.severity != Severity::Error);
+        rows.truncate(MOST_ROWS);
+        rows
+    };
+    let has_none = move || problems.read().is_empty();
+    let hidden = move || problems.read().len().checked_sub(MOST_ROWS).filter(|&count| count > 0);
+    view! {
+        <button class="summary" aria-expanded=move || is_open.get().to_string() disabled=has_none on:click=move |_| is_open.update(|is_open| *is_open ^= true)>
+            {move || has_none().then(|| view! { <span class="tally fine"><Glyph icon=lucide::LuCircleCheck />"No problems"</span> })}
+            {move || tally(Severity::Error)}
+            {move || tally(Severity::Warning)}
+            <span class="fold"><Glyph icon=lucide::LuChevronDown /></span>
+        </button>
+        <ul class="scroll" hidden=move || has_none() || !is_open.get()>
+            <For each=rows key=Problem::clone children=move |problem| row(state, problem) />
+            {move || hidden().map(|count| view! { <li class="empty">{format!("And {count} more, which will show as these are mended.")}</li> })}
+        </ul>
+    }
+}
+
+fn row(state: State, problem: Problem) -> impl IntoView {
+    let Problem { rule, severity, region, message, help, .. } = problem.clone();
+    let (icon, noun) = severity_icon(severity);
+    let file = region.file.rsplit('/').next().unwrap_or_default();
+    let supply = (rule == "missing-import").then(|| {
+        view! {
+            <ActionButton action=&actions::SUPPLY_FILES look=Look::Labelled />
+            <ActionButton action=&actions::SUPPLY_FOLDER look=Look::Labelled />
+        }
+    });
+    view! {
+        <li data-rule=rule.clone() data-severity=noun>
+            <button class="problem" title=format!("{}: {rule}", region.file) on:click=move |_| go_to(state, problem.clone())>
+                <span class=noun role="img" aria-label=noun><Glyph icon /></span>
+                <span class="place">{format!("{file}:{}", region.start.line)}</span>
+                <span class="message">
+                    <Prose text=message />
+                    {help.map(|help| view! { " " <span class="help"><Prose text=help /></span> })}
+                </span>
+            </button>
+            {supply}
+        </li>
+    }
+}
+
+/// Opens the problem's file, and shows it in the inspector if a field there is marked with it, or else in the text.
+fn go_to(state: State, Problem { region, subject, message, .. }: Problem) {
+    state.open_file(region.file.clone());
+    state.when_settled(async move {
+        let screen = state.screen;
+        if let Some(subject) = subject {
+            state.reveal(subject);
+            if screen.right.get_untracked() != Some(RightTab::Yaml) && state.form_shows(&message).await {
+                screen.right.set(Some(RightTab::Inspector));
+                return screen.sought_field.set(Some(message));
+            }
+        }
+        screen.right.set(Some(RightTab::Yaml));
+        screen.sought_text.set(Some(region));
+    });
+}

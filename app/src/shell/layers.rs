@@ -1,0 +1,57 @@
+//! What floats over the panes: the open popup, and notices.
+
+use leptos::prelude::*;
+
+use super::dialogs::{Keys, Projects, Share, Shared};
+use crate::state::{Notice, Popup, use_state};
+use crate::widgets::{Glyph, Menu, Picker, Prose};
+
+#[component]
+pub fn Popups() -> impl IntoView {
+    let popup = use_state().screen.popup;
+    // One popup may give way to another of the same kind, and must not inherit its element.
+    let numbered = Memo::new_with_compare(
+        move |last: Option<&(u64, _)>| (last.map_or(0, |last| last.0 + 1), popup.get()),
+        |_, _| true,
+    );
+    let view = |(_, popup): (u64, Option<Popup>)| {
+        Some(match popup? {
+            Popup::Menu { at, groups } => view! { <Menu at groups /> }.into_any(),
+            Popup::Picker { at, prompt, items } => view! { <Picker at prompt items /> }.into_any(),
+            Popup::Shared { edit, place } => view! { <Shared edit place /> }.into_any(),
+            Popup::Share(link) => view! { <Share link /> }.into_any(),
+            Popup::Projects => view! { <Projects /> }.into_any(),
+            Popup::Keys => view! { <Keys /> }.into_any(),
+        })
+    };
+    view! { <For each=move || [numbered.get()] key=|(number, _)| *number children=view /> }
+}
+
+#[component]
+pub fn Toasts() -> impl IntoView {
+    let notices = use_state().notices;
+    let toast = move |Notice { number, text, is_error, action }: Notice| {
+        let action = action.map(|item| {
+            let label = item.label.clone();
+            let run = move |_| {
+                notices.dismiss(number);
+                (item.run)();
+            };
+            view! { <button class="link" on:click=run>{label}</button> }
+        });
+        view! {
+            <div class="toast" class:failure=is_error role=if is_error { "alert" } else { "status" }>
+                <span><Prose text /></span>
+                {action}
+                <button class="button" aria-label="Dismiss" on:click=move |_| notices.dismiss(number)>
+                    <Glyph icon=icondata_lu::LuX />
+                </button>
+            </div>
+        }
+    };
+    view! {
+        <div class="toasts" aria-live="polite">
+            <For each=move || notices.shown.get() key=|notice| notice.number children=toast />
+        </div>
+    }
+}

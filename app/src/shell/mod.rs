@@ -1,0 +1,75 @@
+//! The frame of the page: it places the panes, and listens to the window.
+
+mod dialogs;
+mod layers;
+mod toolbar;
+mod window;
+
+use leptos::prelude::*;
+
+use crate::canvas::Canvas;
+use crate::code::Code;
+use crate::files::Files;
+use crate::inspector::Inspector;
+use crate::palette::Palette;
+use crate::problems::Problems;
+use crate::state::{LeftTab, RightTab, State};
+use crate::widgets::{Edge, Splitter};
+
+#[component]
+pub fn Shell() -> impl IntoView {
+    let state = State::new();
+    provide_context(state);
+    let is_dropping = window::listen(state);
+    let (left, right) = (state.screen.left, state.screen.right);
+    let [left_width, inspector_width, code_width, problems_height] = [232.0, 340.0, 480.0, 150.0].map(RwSignal::new);
+    let right_width = move || if right.get() == Some(RightTab::Yaml) { code_width } else { inspector_width };
+    let pixels = |size: f64| format!("{size}px");
+    view! {
+        <div class="shell" aria-busy=move || state.is_busy().to_string()>
+            <toolbar::Toolbar />
+            <div class="progress" class:active=move || state.is_busy()></div>
+            <div class="panes">
+                <aside class="pane left" aria-label="Types and files" hidden=move || left.get().is_none() style:width=move || pixels(left_width.get())>
+                    {tabs(left, [(LeftTab::Types, "Types"), (LeftTab::Files, "Files")])}
+                    <div role="tabpanel" aria-label="Types" hidden=move || left.get() != Some(LeftTab::Types)><Palette /></div>
+                    <div role="tabpanel" aria-label="Files" hidden=move || left.get() != Some(LeftTab::Files)><Files /></div>
+                    <Splitter label="Width of the left pane" edge=Edge::Right size=left_width />
+                </aside>
+                <Canvas />
+                <aside class="pane right" aria-label="Inspector and YAML" hidden=move || right.get().is_none() style:width=move || pixels(right_width().get())>
+                    {tabs(right, [(RightTab::Inspector, "Inspector"), (RightTab::Yaml, "YAML")])}
+                    <div role="tabpanel" aria-label="Inspector" hidden=move || right.get() != Some(RightTab::Inspector)>
+                        <Inspector />
+                        <Splitter label="Width of the inspector" edge=Edge::Left size=inspector_width />
+                    </div>
+                    <div role="tabpanel" aria-label="YAML text" hidden=move || right.get() != Some(RightTab::Yaml)>
+                        <Code />
+                        <Splitter label="Width of the YAML pane" edge=Edge::Left size=code_width />
+                    </div>
+                </aside>
+            </div>
+            <section class="pane problems" aria-label="Problems" style=("--height", move || pixels(problems_height.get()))>
+                <Problems />
+                <Splitter label="Height of the problem list" edge=Edge::Top size=problems_height />
+            </section>
+            <layers::Popups />
+            <layers::Toasts />
+            <Show when=move || is_dropping.get()>
+                <div class="drop-zone">"Drop files or a folder to open them"</div>
+            </Show>
+        </div>
+    }
+}
+
+fn tabs<T: Copy + PartialEq + Send + Sync + 'static>(
+    current: RwSignal<Option<T>>,
+    tabs: [(T, &'static str); 2],
+) -> impl IntoView {
+    let tab = move |(tab, label): (T, &'static str)| {
+        view! {
+            <button role="tab" aria-selected=move || (current.get() == Some(tab)).to_string() on:click=move |_| current.set(Some(tab))>{label}</button>
+        }
+    };
+    view! { <div class="tabs" role="tablist">{tabs.map(tab)}</div> }
+}

@@ -1,0 +1,96 @@
+//! What the page knows, and the only code that changes it. Panes read its signals and call its methods.
+
+mod analysis;
+mod editing;
+mod history;
+mod library;
+mod notices;
+mod opening;
+mod queue;
+mod renames;
+mod screen;
+mod selection;
+mod starters;
+
+use analysis::Findings;
+use history::History;
+use leptos::prelude::*;
+use library::Library;
+pub use library::Saving;
+pub use notices::{Notice, Notices};
+pub use opening::Purpose;
+use queue::Queue;
+pub use screen::{Framing, Item, LeftTab, NODE_TYPE_DRAG, Popup, RightTab, Screen};
+pub use starters::{BLANKS, STARTERS, Starter};
+use tela_core::{Design, Positions, Source, Subject};
+
+use crate::platform::worker::Core;
+
+/// A bundle of handles, which is copied freely.
+#[derive(Clone, Copy)]
+pub struct State {
+    design: RwSignal<Design>,
+    /// Counts the changes of the text and of the open file. An answer about an earlier revision is stale.
+    revision: RwSignal<u64>,
+    history: RwSignal<History<Design>>,
+    selection: RwSignal<Vec<Subject>>,
+    core: StoredValue<Core, LocalStorage>,
+    /// Edits, undoing and exports run one after another, so that each sees the result of the one before.
+    jobs: Queue,
+    pub findings: Findings,
+    pub library: Library,
+    pub notices: Notices,
+    pub screen: Screen,
+}
+
+impl State {
+    pub fn new() -> Self {
+        let state = Self {
+            design: RwSignal::new(Design::new("", [(String::new(), Source::from(""))].into())),
+            revision: RwSignal::new(0),
+            history: RwSignal::default(),
+            selection: RwSignal::default(),
+            core: StoredValue::new_local(Core::default()),
+            jobs: Queue::new(),
+            findings: Findings::new(),
+            library: Library::new(),
+            notices: Notices::default(),
+            screen: Screen::new(),
+        };
+        state.follow_selection();
+        state.jobs.push(state.start());
+        state
+    }
+
+    pub fn design(self) -> ReadSignal<Design> {
+        self.design.read_only()
+    }
+
+    pub fn entry(self) -> String {
+        self.design.with(|design| design.entry.clone())
+    }
+
+    /// The content of the open file.
+    pub fn source(self) -> Source {
+        self.design.with(|design| design.files.get(&design.entry).cloned().unwrap_or(Source::from("")))
+    }
+
+    /// The stored positions of the open file's nodes.
+    pub fn positions(self) -> Positions {
+        self.design.with(|design| design.layout.get(&design.entry).cloned().unwrap_or_default())
+    }
+
+    /// Whether an edit or an analysis is under way.
+    pub fn is_busy(self) -> bool {
+        self.jobs.is_busy()
+    }
+
+    /// Runs something once the edits that are under way have landed.
+    pub fn when_settled(self, job: impl Future<Output = ()> + 'static) {
+        self.jobs.push(job);
+    }
+}
+
+pub fn use_state() -> State {
+    expect_context()
+}

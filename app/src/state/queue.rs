@@ -1,0 +1,36 @@
+//! Runs asynchronous jobs one at a time, in the order in which they came.
+
+use futures::channel::mpsc::{self, UnboundedSender};
+use futures::future::LocalBoxFuture;
+use futures::{FutureExt, StreamExt};
+use leptos::prelude::*;
+use leptos::task::spawn_local;
+
+#[derive(Clone, Copy)]
+pub(super) struct Queue {
+    sender: StoredValue<UnboundedSender<LocalBoxFuture<'static, ()>>, LocalStorage>,
+    unfinished: RwSignal<usize>,
+}
+
+impl Queue {
+    pub fn new() -> Self {
+        let (sender, mut receiver) = mpsc::unbounded::<LocalBoxFuture<()>>();
+        let unfinished = RwSignal::new(0);
+        spawn_local(async move {
+            while let Some(job) = receiver.next().await {
+                job.await;
+                unfinished.update(|count| *count -= 1);
+            }
+        });
+        Self { sender: StoredValue::new_local(sender), unfinished }
+    }
+
+    pub fn push(self, job: impl Future<Output = ()> + 'static) {
+        self.unfinished.update(|count| *count += 1);
+        _ = self.sender.read_value().unbounded_send(job.boxed_local());
+    }
+
+    pub fn is_busy(self) -> bool {
+        self.unfinished.get() > 0
+    }
+}

@@ -1,0 +1,135 @@
+//! What is showing, as opposed to what is designed. Panes talk to each other through it.
+
+use std::sync::Arc;
+
+use icondata_core::Icon;
+use leptos::prelude::*;
+use tela_core::picture::Point;
+use tela_core::{Edit, Region};
+
+use crate::gesture::Camera;
+use crate::platform::page;
+
+/// The media type under which the palette drags a node type to the canvas.
+pub const NODE_TYPE_DRAG: &str = "application/x-tela-node-type";
+
+/// Narrower than this, the side panes start folded and cover the canvas when they open.
+const NARROW: f64 = 760.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LeftTab {
+    Types,
+    Files,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum RightTab {
+    Inspector,
+    Yaml,
+}
+
+/// Something to choose in a menu, a picker or a notice.
+#[derive(Clone)]
+pub struct Item {
+    pub label: String,
+    /// Shown after the label, and searched too.
+    pub detail: String,
+    pub icon: Option<Icon>,
+    pub run: Arc<dyn Fn() + Send + Sync>,
+}
+
+impl Item {
+    pub fn new(label: impl Into<String>, run: impl Fn() + Send + Sync + 'static) -> Self {
+        Self { label: label.into(), detail: String::new(), icon: None, run: Arc::new(run) }
+    }
+
+    pub fn with(self, icon: Icon, detail: impl Into<String>) -> Self {
+        Self { icon: Some(icon), detail: detail.into(), ..self }
+    }
+}
+
+/// What lies over the page. Points are in the window's coordinates.
+#[derive(Clone)]
+pub enum Popup {
+    /// Groups of items, with a rule between them.
+    Menu {
+        at: Point,
+        groups: Vec<Vec<Item>>,
+    },
+    Picker {
+        at: Option<Point>,
+        prompt: String,
+        items: Vec<Item>,
+    },
+    /// Asks how far an edit of a shared value should reach.
+    Shared {
+        edit: Edit,
+        place: Option<Point>,
+    },
+    Share(String),
+    Projects,
+    Keys,
+}
+
+/// What the canvas is to bring into view once it has drawn the latest graph.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Framing {
+    All,
+    Selection,
+    /// The selection, with as little movement as possible.
+    Glimpse,
+}
+
+#[derive(Clone, Copy)]
+pub struct Screen {
+    pub camera: RwSignal<Camera>,
+    pub framing: RwSignal<Option<Framing>>,
+    /// None while the pane is folded.
+    pub left: RwSignal<Option<LeftTab>>,
+    pub right: RwSignal<Option<RightTab>>,
+    pub shows_problems: RwSignal<bool>,
+    pub popup: RwSignal<Option<Popup>>,
+    /// The node whose name is being edited on the canvas.
+    pub renaming: RwSignal<Option<String>>,
+    /// The text that the YAML pane is to select.
+    pub sought_text: RwSignal<Option<Region>>,
+    /// The message of the problem whose field the inspector is to focus.
+    pub sought_field: RwSignal<Option<String>>,
+    /// The name that the user has just given to an entry of a form, which therefore starts unfolded.
+    pub added_entry: RwSignal<Option<String>>,
+    pub is_welcoming: RwSignal<bool>,
+    /// Counts the edits that changed nothing, after which fields go back to their values.
+    pub refusals: RwSignal<u64>,
+}
+
+impl Screen {
+    pub(super) fn new() -> Self {
+        let is_wide = page::width() >= NARROW;
+        Self {
+            camera: RwSignal::default(),
+            framing: RwSignal::default(),
+            left: RwSignal::new(is_wide.then_some(LeftTab::Types)),
+            right: RwSignal::new(is_wide.then_some(RightTab::Inspector)),
+            shows_problems: RwSignal::new(is_wide),
+            popup: RwSignal::default(),
+            renaming: RwSignal::default(),
+            sought_text: RwSignal::default(),
+            sought_field: RwSignal::default(),
+            added_entry: RwSignal::default(),
+            is_welcoming: RwSignal::default(),
+            refusals: RwSignal::default(),
+        }
+    }
+
+    pub fn fit(self) {
+        self.framing.set(Some(Framing::All));
+    }
+
+    pub(super) fn show_selection(self) {
+        self.framing.update(|framing| _ = framing.get_or_insert(Framing::Glimpse));
+    }
+
+    pub(super) fn reset_fields(self) {
+        self.refusals.update(|count| *count += 1);
+    }
+}

@@ -1,0 +1,92 @@
+//! What is selected.
+
+use leptos::prelude::*;
+use tela_core::view::Graph;
+use tela_core::{Region, Subject};
+
+use super::State;
+
+/// The text of a subject, if the graph has it.
+fn region<'a>(graph: &'a Graph, subject: &Subject) -> Option<&'a Region> {
+    match subject {
+        Subject::Node(name) => graph.nodes.iter().find(|node| node.name == *name).map(|node| &node.region),
+        Subject::Relationship { source, position } => graph
+            .edges
+            .iter()
+            .find(|edge| edge.source == *source && edge.position == *position)
+            .map(|edge| &edge.region),
+        Subject::Boundary | Subject::Mapping(_) => graph.boundary.as_ref().map(|boundary| &boundary.region),
+        _ => None,
+    }
+}
+
+impl State {
+    /// What is selected and exists. A name that is being retyped stays selected through its absence.
+    pub fn selected(self) -> Vec<Subject> {
+        let graph = self.findings.graph.read();
+        self.selection.read().iter().filter(|subject| region(&graph, subject).is_some()).cloned().collect()
+    }
+
+    pub fn selected_nodes(self) -> Vec<String> {
+        let name = |subject: Subject| if let Subject::Node(name) = subject { Some(name) } else { None };
+        self.selected().into_iter().filter_map(name).collect()
+    }
+
+    pub fn selected_regions(self) -> Vec<Region> {
+        let graph = self.findings.graph.read();
+        self.selection.read().iter().filter_map(|subject| region(&graph, subject)).cloned().collect()
+    }
+
+    /// What the inspector is about: the one selected thing, or with none the service.
+    pub(super) fn inspected(self) -> Option<Subject> {
+        match self.selected().as_slice() {
+            [] => Some(Subject::Service),
+            [only] => Some(only.clone()),
+            _ => None,
+        }
+    }
+
+    pub fn select(self, subjects: Vec<Subject>) {
+        if *self.selection.read_untracked() != subjects {
+            self.selection.set(subjects);
+        }
+    }
+
+    /// Selects something and brings it into view.
+    pub fn reveal(self, subject: Subject) {
+        self.select(vec![subject]);
+        self.screen.show_selection();
+    }
+
+    /// Selects what is written on a line of the open file.
+    pub fn select_line(self, line: usize) {
+        let graph = self.findings.graph.get_untracked();
+        let holds = |region: &Region| (region.start.line..=region.end.line).contains(&line);
+        let node = graph.nodes.iter().find(|node| holds(&node.region));
+        let edge = graph.edges.iter().find(|edge| {
+            holds(&edge.region) && node.is_some_and(|node| node.name == edge.source && node.region.start.line < line)
+        });
+        let subject = edge
+            .map(|edge| Subject::Relationship { source: edge.source.clone(), position: edge.position })
+            .or(node.map(|node| Subject::Node(node.name.clone())))
+            .or(graph.boundary.iter().find(|boundary| holds(&boundary.region)).map(|_| Subject::Boundary));
+        self.reveal(subject.unwrap_or(Subject::Service));
+    }
+
+    pub(super) fn rename_in_selection(self, old: &str, new: &str) {
+        for subject in self.selection.write().iter_mut() {
+            match subject {
+                Subject::Node(name) | Subject::Relationship { source: name, .. } if name == old => new.clone_into(name),
+                _ => {}
+            }
+        }
+    }
+
+    pub(super) fn follow_selection(self) {
+        Effect::watch(
+            move || self.selection.track(),
+            move |(), _, _: Option<()>| self.jobs.push(self.inspect()),
+            false,
+        );
+    }
+}

@@ -1,0 +1,60 @@
+//! The projects that one can start from.
+
+use tela_core::Design;
+
+pub struct Starter {
+    pub title: &'static str,
+    name: &'static str,
+    /// The file to open comes first.
+    files: &'static [(&'static str, &'static str)],
+}
+
+macro_rules! files {
+    ($folder:literal: $($file:literal),+) => {
+        &[$(($file, include_str!(concat!("../../../public/starters/", $folder, "/", $file)))),+]
+    };
+}
+
+pub static BLANKS: [Starter; 2] = [
+    Starter { title: "Empty TOSCA 2.0 project", name: "Untitled", files: files!("blank-2.0": "service.yaml") },
+    Starter { title: "Empty TOSCA 1.3 project", name: "Untitled", files: files!("blank-1.3": "service.yaml") },
+];
+
+pub static STARTERS: [Starter; 3] = [
+    Starter { title: "Web shop in TOSCA 2.0", name: "Web shop", files: files!("shop-2.0": "shop.yaml") },
+    Starter { title: "Wiki in TOSCA 1.3", name: "Wiki", files: files!("wiki-1.3": "wiki.yaml") },
+    Starter {
+        title: "Abstract service with an implementation",
+        name: "Search",
+        files: files!("abstract": "search.yaml", "portal.yaml", "types.yaml"),
+    },
+];
+
+impl Starter {
+    pub(super) fn design(&self) -> Design {
+        let mut design = Design::new(
+            self.files[0].0,
+            self.files.iter().map(|&(path, text)| (path.to_owned(), text.into())).collect(),
+        );
+        self.name.clone_into(&mut design.name);
+        design
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tela_core::Project;
+
+    use super::*;
+
+    #[test]
+    fn no_starter_has_a_problem() {
+        for starter in BLANKS.iter().chain(&STARTERS) {
+            let mut project = Project::new();
+            starter.files.iter().for_each(|&(path, text)| project.insert(path, text));
+            for (path, _) in starter.files {
+                assert_eq!(project.analyse(path).unwrap().problems(), [], "{path}");
+            }
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! Small parts that the panes are built from.
+
+mod buttons;
+mod dialog;
+mod keyed;
+mod menu;
+mod picker;
+mod splitter;
+mod text;
+mod text_box;
+
+pub use buttons::{ActionButton, Glyph, Look, MenuButton, below, severity_icon};
+pub use dialog::{Dialog, close};
+pub use keyed::keyed;
+pub use menu::Menu;
+pub use picker::{Picker, matches};
+pub use splitter::{Edge, Splitter};
+pub use text::{Prose, counted};
+pub use text_box::TextBox;

@@ -1,0 +1,203 @@
+// The page as a user sees it: things by their names, and gestures with the mouse.
+
+import { readFile } from "node:fs/promises";
+import { type Browser, test as base, expect, type Locator, type Page } from "@playwright/test";
+
+export { expect };
+
+/** Paths on disk, or files by name and content. */
+type Files = string | string[] | Record<string, string | Buffer>;
+
+export class Designer {
+  readonly canvas: Locator;
+  readonly inspector: Locator;
+  readonly problems: Locator;
+  readonly errors: Locator;
+  /** What the page threw or asked of another origin. */
+  readonly faults: string[] = [];
+
+  constructor(readonly page: Page) {
+    this.canvas = page.getByRole("application", { name: "Canvas" });
+    this.inspector = page.getByRole("tabpanel", { name: "Inspector" });
+    this.problems = page.locator("[data-rule]");
+    this.errors = page.locator("[data-severity=error]");
+    page.on("pageerror", (error) => this.faults.push(error.message));
+    page.on("console", (message) => message.type() === "error" && this.faults.push(message.text()));
+    page.on("request", (request) => /^https?:\/\/(?!localhost)/.test(request.url()) && this.faults.push(request.url()));
+  }
+
+  static async inCleanBrowser(browser: Browser, link: string): Promise<Designer> {
+    const designer = new Designer(await (await browser.newContext()).newPage());
+    await designer.visit(link);
+    return designer;
+  }
+
+  async visit(address = "./"): Promise<void> {
+    await this.page.goto(address);
+    await this.settle();
+  }
+
+  /** Waits for edits, analysis and saving to finish. */
+  async settle(): Promise<void> {
+    await this.page.evaluate(() => new Promise((done) => requestAnimationFrame(() => setTimeout(done, 20))));
+    await expect(this.page.locator(".shell")).toHaveAttribute("aria-busy", "false");
+    await expect(this.page.getByText("Saving…")).toHaveCount(0);
+  }
+
+  node(name: string): Locator {
+    return this.page.locator(`[data-node=${JSON.stringify(name)}]`);
+  }
+
+  port(node: string, requirement: string): Locator {
+    return this.node(node).locator(`[data-requirement="${requirement}"]`);
+  }
+
+  /** A line, a badge or a port of the boundary. */
+  shape(name: string): Locator {
+    return this.canvas.getByRole("img", { name, exact: true });
+  }
+
+  button(name: string): Locator {
+    return this.page.getByRole("button", { name, exact: true });
+  }
+
+  field(name: string): Locator {
+    return this.inspector.getByLabel(name, { exact: true }).and(this.page.locator(":not([role=group])"));
+  }
+
+  async nodeNames(): Promise<(string | null)[]> {
+    return this.page.locator("[data-node]").evaluateAll((nodes) => nodes.map((node) => node.getAttribute("data-node")));
+  }
+
+  async menu(button: string, item: string): Promise<void> {
+    await this.button(button).click();
+    await this.page.getByRole("menuitem", { name: item }).click();
+    await this.settle();
+  }
+
+  async tab(name: string): Promise<void> {
+    await this.page.getByRole("tab", { name }).click();
+    await this.settle();
+  }
+
+  /** Answers the file picker that an action opens. */
+  async pick(action: () => Promise<void>, files: Files): Promise<void> {
+    const chooser = this.page.waitForEvent("filechooser");
+    await action();
+    const named = ([name, text]: [string, string | Buffer]) => ({ name, mimeType: "text/yaml", buffer: Buffer.from(text) });
+    await (await chooser).setFiles(typeof files === "string" || Array.isArray(files) ? files : Object.entries(files).map(named));
+    await this.settle();
+  }
+
+  async open(files: Files): Promise<void> {
+    await this.pick(() => this.menu("Open", "Open files…"), files);
+  }
+
+  async download(): Promise<Buffer> {
+    const download = this.page.waitForEvent("download");
+    await this.page.keyboard.press("Control+s");
+    return readFile(await (await download).path());
+  }
+
+  async yaml(): Promise<string> {
+    return (await this.download()).toString();
+  }
+
+  async link(): Promise<string> {
+    await this.button("Share").click();
+    const link = await this.page.getByRole("textbox", { name: "Link" }).inputValue();
+    await this.page.keyboard.press("Escape");
+    return link;
+  }
+
+  async press(key: string): Promise<void> {
+    await this.page.keyboard.press(key);
+    await this.settle();
+  }
+
+  async select(node: string): Promise<void> {
+    await this.node(node).click();
+    await this.settle();
+  }
+
+  async fill(name: string, text: string): Promise<void> {
+    await this.field(name).fill(text);
+    await this.press("Enter");
+  }
+
+  async choose(name: string, label: string): Promise<void> {
+    await this.field(name).last().selectOption({ label });
+    await this.settle();
+  }
+
+  async option(name: string): Promise<void> {
+    await this.page.getByRole("listbox").getByRole("option", { name, exact: true }).click();
+    await this.settle();
+  }
+
+  async unfold(group: string): Promise<void> {
+    await this.inspector.getByRole("group", { name: group, exact: true }).getByRole("button", { expanded: false }).first().click();
+  }
+
+  async rename(old: string, name: string): Promise<void> {
+    await this.select(old);
+    await this.press("F2");
+    await this.page.keyboard.type(name);
+    await this.press("Enter");
+  }
+
+  async centre(thing: Locator | Point): Promise<Point> {
+    if ("x" in thing) return thing;
+    const box = await thing.boundingBox();
+    if (!box) throw new Error(`${thing} is not showing`);
+    return { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+  }
+
+  /** A point halfway along a line. */
+  async on(line: string): Promise<Point> {
+    return this.shape(line)
+      .locator("path")
+      .first()
+      .evaluate((path: SVGPathElement) => {
+        const { x, y } = path.getPointAtLength(path.getTotalLength() / 2).matrixTransform(path.getScreenCTM() ?? undefined);
+        return { x, y };
+      });
+  }
+
+  async click(point: Point): Promise<void> {
+    await this.page.mouse.click(point.x, point.y);
+    await this.settle();
+  }
+
+  /** `held` runs before the button is released. */
+  async drag(from: Locator | Point, to: Locator | Point, held?: () => Promise<void>): Promise<void> {
+    const [start, end] = [await this.centre(from), await this.centre(to)];
+    await this.page.mouse.move(start.x, start.y);
+    await this.page.mouse.down();
+    await this.page.mouse.move(end.x, end.y, { steps: 6 });
+    await held?.();
+    await this.page.mouse.up();
+    await this.settle();
+    await this.settle();
+  }
+
+  /** Where each node is on the canvas, whatever part of it is in view. */
+  async layout(): Promise<Record<string, string>> {
+    const places = (nodes: Element[]) => nodes.map((node) => [node.getAttribute("data-node"), node.getAttribute("transform")]);
+    return Object.fromEntries(await this.page.locator("[data-node]").evaluateAll(places));
+  }
+}
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export const test = base.extend<{ tela: Designer }>({
+  tela: async ({ page }, use) => {
+    const designer = new Designer(page);
+    await designer.visit();
+    await use(designer);
+    expect(designer.faults).toEqual([]);
+  },
+});

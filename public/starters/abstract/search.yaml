@@ -1,0 +1,51 @@
+tosca_definitions_version: tosca_2_0
+
+description: One way to implement SearchApplication. The file portal.yaml uses it as a single node.
+
+imports:
+  - types.yaml
+
+service_template:
+  substitution_mappings:
+    node_type: SearchApplication
+    properties:
+      index_name: index
+    attributes:
+      status: engine_state
+    capabilities:
+      api: [query_api, app_endpoint]
+    requirements:
+      # Both servers go on the machine that hosts the abstract node.
+      - host:
+          - [web_server, host]
+          - [engine, host]
+
+  inputs:
+    index:
+      type: string
+
+  node_templates:
+    query_api:
+      type: WebApplication
+      requirements:
+        - host: web_server
+        - dependency: index
+
+    web_server:
+      type: WebServer
+
+    index:
+      type: Database
+      properties:
+        name: { $get_input: index }
+        port: 9200
+      requirements:
+        - host: engine
+
+    engine:
+      type: DBMS
+
+  outputs:
+    engine_state:
+      type: string
+      value: { $get_attribute: [engine, state] }

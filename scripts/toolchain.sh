@@ -1,0 +1,105 @@
+# shellcheck shell=bash
+# Sourced by the other scripts: moves to the checkout and puts the build tools on PATH.
+# What is missing is installed into .tools, which git ignores.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+tools=$PWD/.tools
+export PATH=$tools/bin:$tools/conda/bin:$PWD/node_modules/.bin:$PATH:$tools/python/bin
+
+say() { printf '==> %s\n' "$*" >&2; }
+has() { command -v "$1" >/dev/null; }
+fail() {
+    say "$*"
+    exit 1
+}
+
+has_wasm_target() {
+    has cargo && has rustc && [ -d "$(rustc --print target-libdir --target wasm32-unknown-unknown)" ]
+}
+
+# conda-forge comes before rustup because it brings Trunk, Binaryen and Node.js as well, already built.
+need_rust() {
+    has_wasm_target && return
+    local conda
+    for conda in micromamba mamba conda; do
+        if has "$conda"; then
+            say "Installing Rust for WebAssembly, Trunk, Binaryen and Node.js with $conda"
+            "$conda" create --yes --quiet --prefix "$tools/conda" --channel conda-forge \
+                rust=1.96.0 rust-std-wasm32-unknown-unknown=1.96.0 trunk binaryen nodejs
+            hash -r
+            return
+        fi
+    done
+    has rustup || fail "Install rustup or micromamba, then run this again."
+    say "Adding the WebAssembly target with rustup"
+    rustup target add wasm32-unknown-unknown
+}
+
+# The command must be of exactly the version of the library that the page links.
+need_wasm_bindgen() {
+    local version
+    version=$(sed -n '/^name = "wasm-bindgen"$/{n;s/version = "\(.*\)"/\1/p;}' Cargo.lock)
+    has wasm-bindgen && [ "$(wasm-bindgen --version)" = "wasm-bindgen $version" ] && return
+    say "Building wasm-bindgen $version, which takes a few minutes"
+    cargo install wasm-bindgen-cli --version "$version" --bin wasm-bindgen --no-default-features --root "$tools"
+    hash -r
+}
+
+need_trunk() {
+    has trunk && return
+    say "Building Trunk, which takes several minutes"
+    cargo install trunk --version '^0.21' --locked --root "$tools"
+}
+
+need_node_modules() {
+    has npm || fail "Install Node.js 20 or later, then run this again."
+    [ node_modules/.package-lock.json -nt package-lock.json ] && return
+    say "Installing the npm packages"
+    npm ci
+}
+
+need_wasm_opt() {
+    has wasm-opt && return
+    say "Installing Binaryen"
+    npm install --global --prefix "$tools" binaryen
+}
+
+# The tests hand an export to another TOSCA processor.
+need_tosca_parser() {
+    [ -x "$tools/python/bin/tosca-parser" ] && return
+    say "Installing tosca-parser"
+    python3 -m venv "$tools/python"
+    "$tools/python/bin/pip" install --quiet tosca-parser
+}
+
+need_system_package() {
+    has apt-get || fail "Install $1, then run this again."
+    say "Installing $1 with apt-get"
+    local as_root=()
+    [ "$(id -u)" = 0 ] || as_root=(sudo)
+    "${as_root[@]}" apt-get update --quiet
+    "${as_root[@]}" apt-get install --yes --quiet "$1"
+}
+
+need_shellcheck() {
+    has shellcheck || need_system_package shellcheck
+}
+
+# Sets CHROMIUM, unless it is set.
+need_chromium() {
+    [ -n "${CHROMIUM:-}" ] && return
+    has chromium || has chromium-browser || has google-chrome || need_system_package chromium
+    CHROMIUM=$(command -v chromium || command -v chromium-browser || command -v google-chrome)
+    export CHROMIUM
+}
+
+build_site() {
+    say "Building the designer"
+    trunk build --release --locked
+}
+
+need_rust
+need_wasm_bindgen
+need_trunk
+need_node_modules
+need_wasm_opt

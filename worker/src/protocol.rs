@@ -1,0 +1,79 @@
+//! The messages between the page and the worker. Both come from one build, so the format is free to change.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use tela_core::view::{Form, Graph, NodeType, Problem, Targets};
+use tela_core::{Change, Design, Edit, EditError, Intake, Missing, Origin, Positions, Reach, Source, Subject};
+
+/// A question about the files as they are after an update. The text itself lives in the page.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Request {
+    pub update: Update,
+    pub question: Question,
+}
+
+/// What has changed since the last request.
+#[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Update {
+    pub entry: String,
+    /// None for a file that is gone.
+    pub files: Vec<(String, Option<Source>)>,
+}
+
+impl Update {
+    pub fn between(known: &BTreeMap<String, Source>, design: &Design) -> Self {
+        let gone = known.keys().filter(|path| !design.files.contains_key(*path)).map(|path| (path.clone(), None));
+        let changed = design.files.iter().filter(|(path, source)| known.get(*path) != Some(source));
+        let changed = changed.map(|(path, source)| (path.clone(), Some(source.clone())));
+        Self { entry: design.entry.clone(), files: gone.chain(changed).collect() }
+    }
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Question {
+    Report,
+    Form(Subject),
+    Targets(Origin),
+    Arrange,
+    Edit(Edit, Reach),
+    /// A new design of some files.
+    Open(Intake),
+    /// The places of some more files in this design.
+    Add(Intake),
+    /// The places of those among some files that this design is missing.
+    Supply(Intake),
+    Pack {
+        design: Design,
+        base: String,
+    },
+    Unpack {
+        link: String,
+    },
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Answer {
+    Report(Box<Report>),
+    Form(Option<Form>),
+    Targets(Targets),
+    Positions(Positions),
+    Edited(Result<Change, EditError>),
+    Design(Result<Design, String>),
+    Files(BTreeMap<String, Source>),
+    Link(String),
+    /// The question has no answer, since there is no such entry file or link.
+    Nothing,
+    /// The worker is of no further use.
+    Panicked(String),
+}
+
+/// What the page shows of the open file, whatever is selected.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Report {
+    /// None while the file cannot be read.
+    pub graph: Option<Graph>,
+    pub problems: Vec<Problem>,
+    pub node_types: Vec<NodeType>,
+    pub missing: Vec<Missing>,
+}
