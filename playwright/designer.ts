@@ -9,6 +9,7 @@ export { expect };
 type Files = string | string[] | Record<string, string | Buffer>;
 
 export class Designer {
+  readonly page: Page;
   readonly canvas: Locator;
   readonly inspector: Locator;
   readonly problems: Locator;
@@ -16,7 +17,8 @@ export class Designer {
   /** What the page threw or asked of another origin. */
   readonly faults: string[] = [];
 
-  constructor(readonly page: Page) {
+  constructor(page: Page) {
+    this.page = page;
     this.canvas = page.getByRole("application", { name: "Canvas" });
     this.inspector = page.getByRole("tabpanel", { name: "Inspector" });
     this.problems = page.locator("[data-rule]");
@@ -84,8 +86,14 @@ export class Designer {
   async pick(action: () => Promise<void>, files: Files): Promise<void> {
     const chooser = this.page.waitForEvent("filechooser");
     await action();
-    const named = ([name, text]: [string, string | Buffer]) => ({ name, mimeType: "text/yaml", buffer: Buffer.from(text) });
-    await (await chooser).setFiles(typeof files === "string" || Array.isArray(files) ? files : Object.entries(files).map(named));
+    const named = ([name, text]: [string, string | Buffer]) => ({
+      name,
+      mimeType: "text/yaml",
+      buffer: Buffer.from(text),
+    });
+    await (await chooser).setFiles(
+      typeof files === "string" || Array.isArray(files) ? files : Object.entries(files).map(named),
+    );
     await this.settle();
   }
 
@@ -136,7 +144,11 @@ export class Designer {
   }
 
   async unfold(group: string): Promise<void> {
-    await this.inspector.getByRole("group", { name: group, exact: true }).getByRole("button", { expanded: false }).first().click();
+    await this.inspector
+      .getByRole("group", { name: group, exact: true })
+      .getByRole("button", { expanded: false })
+      .first()
+      .click();
   }
 
   async rename(old: string, name: string): Promise<void> {
@@ -159,7 +171,9 @@ export class Designer {
       .locator("path")
       .first()
       .evaluate((path: SVGPathElement) => {
-        const { x, y } = path.getPointAtLength(path.getTotalLength() / 2).matrixTransform(path.getScreenCTM() ?? undefined);
+        const { x, y } = path
+          .getPointAtLength(path.getTotalLength() / 2)
+          .matrixTransform(path.getScreenCTM() ?? undefined);
         return { x, y };
       });
   }
@@ -183,7 +197,8 @@ export class Designer {
 
   /** Where each node is on the canvas, whatever part of it is in view. */
   async layout(): Promise<Record<string, string>> {
-    const places = (nodes: Element[]) => nodes.map((node) => [node.getAttribute("data-node"), node.getAttribute("transform")]);
+    const places = (nodes: Element[]) =>
+      nodes.map((node) => [node.getAttribute("data-node"), node.getAttribute("transform")]);
     return Object.fromEntries(await this.page.locator("[data-node]").evaluateAll(places));
   }
 }

@@ -33,7 +33,8 @@ const setHighlight = StateEffect.define<DecorationSet>();
 const highlightedLine = Decoration.line({ class: "cm-selected-subject" });
 const highlight = StateField.define<DecorationSet>({
   create: () => Decoration.none,
-  update: (lines, { effects, changes }) => effects.find((effect) => effect.is(setHighlight))?.value ?? lines.map(changes),
+  update: (lines, { effects, changes }) =>
+    effects.find((effect) => effect.is(setHighlight))?.value ?? lines.map(changes),
   provide: (field) => EditorView.decorations.from(field),
 });
 
@@ -96,7 +97,10 @@ export class Editor {
   highlight(json: string): void {
     const { doc } = this.#view.state;
     const starts = (JSON.parse(json) as Region[]).flatMap(({ start, end }) =>
-      Array.from({ length: Math.min(end.line, doc.lines) - start.line + 1 }, (_, index) => doc.line(start.line + index).from),
+      Array.from(
+        { length: Math.min(end.line, doc.lines) - start.line + 1 },
+        (_, index) => doc.line(start.line + index).from,
+      ),
     );
     const lines = [...new Set(starts)].map((start) => highlightedLine.range(start));
     const effects: StateEffect<unknown>[] = [setHighlight.of(Decoration.set(lines, true))];

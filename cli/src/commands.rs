@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use serde_json::json;
-use tela_core::{Design, Edit, EditError, NameKind, Reach, Severity};
+use tela_core::{Design, Edit, EditError, Missing, NameKind, Reach, Severity};
 
 use crate::arguments::{Arguments, CheckFormat, Command, GraphFormat, Kind};
 use crate::disk::{self, Loaded, Undecodable};
@@ -34,12 +34,14 @@ pub fn run(Arguments { command, profiles }: &Arguments) -> Result<Outcome> {
 fn check(paths: &[PathBuf], profiles: &[PathBuf], strict: bool, format: CheckFormat) -> Result<Outcome> {
     let mut out = anstream::stdout();
     let is_text = matches!(format, CheckFormat::Text);
-    let mut rows = Vec::new();
+    let (mut rows, mut lacks_profile) = (Vec::new(), false);
     // A file that several others import is reported once.
     let mut seen = HashSet::new();
     for path in paths {
         match disk::load(path, profiles) {
             Ok(loaded) => {
+                lacks_profile |=
+                    loaded.project.missing(&loaded.entry).iter().any(|missing| matches!(missing, Missing::Profile(_)));
                 for problem in loaded.analysis.problems().iter().filter(|problem| seen.insert(Row::from(*problem))) {
                     rows.push(Row::from(problem));
                     if is_text {
@@ -57,6 +59,9 @@ fn check(paths: &[PathBuf], profiles: &[PathBuf], strict: bool, format: CheckFor
         }
     }
     writeln!(out, "{}", if is_text { report::summary(&rows) } else { json!({ "diagnostics": rows }).to_string() })?;
+    if is_text && lacks_profile {
+        writeln!(out, "Say where profiles are with `--profiles PATH`.")?;
+    }
     let fails = rows.iter().any(|row| strict || row.severity == Severity::Error);
     Ok(if fails { Outcome::InputHasErrors } else { Outcome::Success })
 }

@@ -50,10 +50,11 @@ fn check_reports_in_json_and_in_text() {
     let (status, printed) = tela(&folder, "check shop/main.yaml types.yaml --format json");
     let row = json!({
         "file": "types.yaml", "line": 2, "column": 20, "severity": "error", "rule": "missing-import",
-        "message": "the profile `web` is missing", "help": "add its files to the project, or name their folder with `--profiles`",
+        "message": "the profile `web` is missing", "help": null,
     });
     assert_eq!((status, serde_json::from_str::<Value>(&printed).unwrap()), (1, json!({ "diagnostics": [row] })));
-    assert!(tela(&folder, "check types.yaml").1.contains("2 | imports: [profile: web]"));
+    let (_, printed) = tela(&folder, "check types.yaml");
+    assert!(printed.contains("2 | imports: [profile: web]") && printed.contains("--profiles"), "{printed}");
 }
 
 #[test]

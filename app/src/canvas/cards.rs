@@ -53,7 +53,7 @@ fn drawing(scene: Scene, card: Card) -> impl IntoView {
     view! {
         <rect class=format!("body {worst}") width=width height=card.rect.height() rx="10" />
         <g class=format!("family {family}") transform="translate(11 11)">
-            <rect width="32" height="32" rx="8" />
+            <rect class="tile" width="32" height="32" rx="8" />
             <g transform="translate(8 8)">
                 <Glyph icon />
             </g>
@@ -63,6 +63,21 @@ fn drawing(scene: Scene, card: Card) -> impl IntoView {
         {card.dots.iter().map(|own| dot(scene, &card.name, own)).collect_view()}
         {card.pills.iter().map(|own| pill(scene, &card.name, own)).collect_view()}
         {badges(&card).into_iter().enumerate().map(badge).collect_view()}
+        {(!card.spare_pills.is_empty()).then(|| spare_pills(scene, card))}
+    }
+}
+
+/// The requirements for which the card has no room: their number, or all of them while the node is selected.
+fn spare_pills(scene: Scene, card: Card) -> impl IntoView {
+    move || match scene.unfolded.read().as_ref() == Some(&card.name) {
+        true => card.spare_pills.iter().map(|own| pill(scene, &card.name, own)).collect_view().into_any(),
+        false => view! {
+            <text class="spare" x=card.rect.width() - 8.0 y="44">
+                <title>"Select the node to see its other requirements."</title>
+                {format!("+{}", card.spare_pills.len())}
+            </text>
+        }
+        .into_any(),
     }
 }
 
@@ -121,7 +136,7 @@ impl Badge {
         view! {
             <g class=format!("badge {}", self.class) role="img" aria-label=self.meaning.clone() transform=format!("translate({x} 0)")>
                 <title>{self.meaning.clone()}</title>
-                <circle r="9.5" />
+                <circle class="disc" r="9.5" />
                 <g transform="scale(0.75) translate(-8 -8)">
                     <Glyph icon=self.icon />
                 </g>

@@ -61,7 +61,7 @@ fn Welcome() -> impl IntoView {
     view! {
         <aside class="welcome" aria-label="Welcome">
             <header>
-                <h2>"This is an example"</h2>
+                <h2>"An example"</h2>
                 <button class="button" aria-label="Dismiss" on:click=move |_| state.screen.is_welcoming.set(false)>
                     <Glyph icon=lucide::LuX />
                 </button>

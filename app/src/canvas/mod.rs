@@ -84,11 +84,7 @@ fn follow_size(state: State, element: &HtmlElement) {
     let measured = element.clone();
     let measure = Closure::<dyn Fn()>::new(move || {
         let size = Point::new(measured.client_width().into(), measured.client_height().into());
-        state.screen.camera.update(|camera| {
-            // What is in the middle stays there when a pane beside the canvas changes its width.
-            camera.pan(Point::new(((size.x - camera.size.x) / 2.0).trunc(), 0.0));
-            camera.size = size;
-        });
+        state.screen.camera.write().resize(size);
     });
     if let Ok(observer) = ResizeObserver::new(measure.into_js_value().unchecked_ref()) {
         observer.observe(element);

@@ -20,7 +20,11 @@ fn pointer(scene: Scene, event: &MouseEvent) -> Pointer {
     let camera = scene.state.screen.camera.get_untracked();
     let screen = Point::new(event.client_x().into(), event.client_y().into()) - scene.corner();
     let world = camera.to_world(screen);
-    Pointer { screen, world, hit: scene.picture.read_untracked().hit(world, REACH / camera.zoom) }
+    Pointer {
+        screen,
+        world,
+        hit: scene.picture.read_untracked().hit(world, REACH / camera.zoom, scene.unfolded.read_untracked().as_deref()),
+    }
 }
 
 /// The top left corner of a new card that is centred on the pointer.

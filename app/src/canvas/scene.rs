@@ -25,6 +25,8 @@ pub(super) struct Scene {
     pub picture: Memo<Arc<Picture>>,
     pub frame: Memo<Option<Frame>>,
     pub selected: Memo<HashSet<Subject>>,
+    /// The node that shows all its requirements, because it alone is selected.
+    pub unfolded: Memo<Option<String>>,
     /// The part of the canvas that is drawn. It is larger than the view, and follows it in steps.
     drawn: Memo<Rect>,
 }
@@ -64,6 +66,7 @@ impl Scene {
             picture,
             frame: Memo::new(move |_| picture.read().frame.clone()),
             selected,
+            unfolded: Memo::new(move |_| <[String; 1]>::try_from(state.selected_nodes()).ok().map(|[only]| only)),
             drawn,
         };
         Effect::new(move || scene.aim_camera());

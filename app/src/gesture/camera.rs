@@ -5,7 +5,8 @@ use tela_core::picture::{Point, Rect};
 const LEAST_ZOOM: f64 = 0.02;
 const MOST_ZOOM: f64 = 3.0;
 /// The pixels that stay free around what is brought into view.
-const MARGIN: f64 = 44.0;
+const MARGIN: f64 = 28.0;
+const CONTROLS_HEIGHT: f64 = 34.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Camera {
@@ -14,11 +15,13 @@ pub struct Camera {
     pub zoom: f64,
     /// The width and height of the view, in pixels.
     pub size: Point,
+    /// The area that it keeps in view as its size changes, until the user moves it or changes the design.
+    pub fitted: Option<Rect>,
 }
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { offset: Point::default(), zoom: 1.0, size: Point::default() }
+        Self { offset: Point::default(), zoom: 1.0, size: Point::default(), fitted: None }
     }
 }
 
@@ -37,6 +40,16 @@ impl Camera {
 
     pub fn pan(&mut self, by: Point) {
         self.offset = self.offset + by;
+        self.fitted.take_if(|_| by != Point::default());
+    }
+
+    /// What is in the middle stays there when a pane beside the canvas changes its width.
+    pub fn resize(&mut self, size: Point) {
+        self.offset.x += ((size.x - self.size.x) / 2.0).trunc();
+        self.size = size;
+        if let Some(area) = self.fitted {
+            self.fit(area);
+        }
     }
 
     /// Zooms so that what is at a point of the screen stays there.
@@ -44,6 +57,7 @@ impl Camera {
         let world = self.to_world(screen);
         self.zoom = (self.zoom * factor).clamp(LEAST_ZOOM, MOST_ZOOM);
         self.offset = screen - world * self.zoom;
+        self.fitted = None;
     }
 
     pub fn zoom_by(&mut self, factor: f64) {
@@ -52,9 +66,11 @@ impl Camera {
 
     /// Centres an area, as large as fits but no larger than life.
     pub fn fit(&mut self, area: Rect) {
-        let room = self.size - Point::new(MARGIN, MARGIN) * 2.0;
+        let free = self.size - Point::new(0.0, CONTROLS_HEIGHT);
+        let room = free - Point::new(MARGIN, MARGIN) * 2.0;
+        self.fitted = Some(area);
         self.zoom = (room.x / area.width()).min(room.y / area.height()).clamp(LEAST_ZOOM, 1.0);
-        let offset = self.size * 0.5 - area.centre() * self.zoom;
+        let offset = free * 0.5 - area.centre() * self.zoom;
         self.offset = Point::new(offset.x.round(), offset.y.round());
     }
 

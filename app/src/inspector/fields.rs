@@ -12,6 +12,9 @@ use super::controls::control;
 use crate::state::{Item, Popup, State};
 use crate::widgets::{Glyph, Prose, TextBox, below, keyed, severity_icon};
 
+/// A record with more fields than this starts with only those that have or need a value.
+const LONG_RECORD: usize = 10;
+
 /// Where a field stands in its form.
 #[derive(Clone, Default)]
 pub(super) struct Nesting {
@@ -97,11 +100,22 @@ fn group(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, nesting: &Ne
     let element = NodeRef::<html::Div>::new();
     focus_when_sought(state, field, element);
     let (label, entry_name) = (first.label.clone(), name.clone());
+    let shows_all = RwSignal::new(
+        !matches!(&first.control, Control::Record(fields) if fields.len() > LONG_RECORD && fields.iter().any(has_content)),
+    );
+    let shown = move || {
+        let matters = |field: &&Field| shows_all.get() || field.is_required || has_content(field);
+        field.read().control.fields().iter().filter(matters).cloned().collect::<Vec<Field>>()
+    };
+    let hidden = Memo::new(move |_| field.read().control.fields().len() - shown().len());
     let body = move || {
         view! {
             <div class="members">
                 {first.renames.map(|kind| renamer(state, kind, label.clone()))}
-                {list(state, move || field.read().control.fields().to_vec(), inside.clone())}
+                {list(state, shown, inside.clone())}
+                <Show when=move || hidden.get() != 0>
+                    <button class="button add" on:click=move |_| shows_all.set(true)>{move || format!("{} more…", hidden.get())}</button>
+                </Show>
                 {is_map.get().then(|| entry_adder(state, field, entry_name.clone()))}
             </div>
         }
@@ -132,8 +146,9 @@ fn focus_when_sought(state: State, field: Memo<Field>, element: NodeRef<html::Di
             .as_ref()
             .is_some_and(|message| field.read().marks.iter().any(|mark| mark.message == *message));
         if let Some(element) = element.get().filter(|_| is_sought) {
-            sought.set(None);
+            // The row may be one of a form that is about to be replaced, so the search ends only after a frame.
             request_animation_frame(move || {
+                sought.set(None);
                 let input = element.query_selector("textarea, select, input, button").ok().flatten();
                 _ = input.map(|input| input.unchecked_into::<HtmlElement>().focus());
             });

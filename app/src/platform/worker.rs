@@ -30,7 +30,9 @@ impl Running {
             if matches!(answer, Answer::Panicked(_)) {
                 queue.take();
             }
-            _ = first.map(|first| first.send(answer));
+            if let Some(first) = first {
+                _ = first.send(answer);
+            }
         };
         let bridge =
             CoreWorker::spawner().callback(deliver).with_loader(true).as_module(false).spawn("./worker_loader.js");

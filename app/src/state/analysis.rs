@@ -24,6 +24,8 @@ pub struct Findings {
     /// The revision that the findings are about.
     revision: RwSignal<u64>,
     renames: StoredValue<Renames>,
+    /// The positions that the open file got when it had none.
+    pub(super) automatic: StoredValue<Positions>,
 }
 
 impl Findings {
@@ -37,6 +39,7 @@ impl Findings {
             form: RwSignal::default(),
             revision: RwSignal::new(0),
             renames: StoredValue::default(),
+            automatic: StoredValue::default(),
         }
     }
 
@@ -114,6 +117,7 @@ impl State {
         let newcomers = graph.nodes.iter().filter(|node| !positions.contains_key(&node.name)).count();
         if newcomers > 1 && newcomers * 2 > graph.nodes.len() {
             positions = self.arranged().await.unwrap_or(positions);
+            self.findings.automatic.set_value(positions.clone());
             self.screen.fit();
         }
         graph.place_newcomers(&mut positions);

@@ -38,6 +38,7 @@ impl State {
     /// Changes the design as one step, or as part of a run of like steps.
     pub(super) fn commit(self, run: Option<Run>, change: impl FnOnce(&mut Design)) {
         self.history.write().record(&self.design.read_untracked(), run.map(|run| (run, js_sys::Date::now())));
+        self.screen.camera.write_untracked().fitted = None;
         self.amend(change);
     }
 

@@ -110,7 +110,14 @@ impl State {
                     }
                     (_, count) => format!("Added {count} files."),
                 });
-                self.commit(None, |design| design.files.extend(files));
+                // Cards grow once their types are known, so a layout that the user has not touched is made again.
+                let is_automatic = untrack(|| self.positions()) == *self.findings.automatic.read_value();
+                self.commit(None, |design| {
+                    design.files.extend(files);
+                    if is_automatic {
+                        design.layout.remove(&design.entry);
+                    }
+                });
                 if purpose == Purpose::Add {
                     self.screen.left.set(Some(LeftTab::Files));
                 }

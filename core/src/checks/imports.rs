@@ -32,8 +32,7 @@ fn missing(name: &Name, place: &Missing) -> Diagnostic {
     let error = |message: String| Diagnostic::error(Rule::MissingImport, name.span(), message);
     match place {
         Missing::File(_) => error(format!("the imported file `{name}` is missing")),
-        Missing::Profile(_) => error(format!("the profile `{name}` is missing"))
-            .help("add its files to the project, or name their folder with `--profiles`"),
+        Missing::Profile(_) => error(format!("the profile `{name}` is missing")),
         Missing::Url(url) => error(format!("`{url}` is not fetched, so what it defines is not checked"))
             .help("a file of the same name in the project stands in for it")
             .tolerated_if(true),

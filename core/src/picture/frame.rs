@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::card::{pill_width, shortened, text_width};
+use super::lettering::{pill_width, shortened, text_width};
 use super::{Card, Hit, Point, Rect};
 use crate::diagnostic::Severity;
 use crate::edit::{Origin, Side, Subject};

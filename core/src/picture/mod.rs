@@ -3,6 +3,7 @@
 mod card;
 mod frame;
 mod geometry;
+mod lettering;
 mod route;
 
 use std::collections::HashMap;
@@ -69,7 +70,8 @@ impl Picture {
     pub fn new(graph: &Graph, positions: &Positions) -> Self {
         let placed =
             graph.nodes.iter().filter_map(|node| positions.get(&node.name).map(|&position| Card::new(node, position)));
-        let cards: Vec<Card> = placed.collect();
+        let mut cards: Vec<Card> = placed.collect();
+        face_each_other(graph, &mut cards);
         let by_name: HashMap<&str, &Card> = cards.iter().map(|card| (card.name.as_str(), card)).collect();
         let router = Router::new(&cards);
         let mut lines = Vec::with_capacity(graph.edges.len());
@@ -145,7 +147,11 @@ impl Picture {
     }
 
     /// The topmost thing at a point. Thin things are hit from as far as `reach`.
-    pub fn hit(&self, point: Point, reach: f64) -> Hit {
+    ///
+    /// `unfolded` is the node, if any, whose spare pills are showing.
+    pub fn hit(&self, point: Point, reach: f64, unfolded: Option<&str>) -> Hit {
+        let on_spare =
+            unfolded.and_then(|name| self.card(name)).and_then(|card| card.hit_among(&card.spare_pills, point));
         let on_card = || self.cards.iter().rev().find_map(|card| card.hit(point));
         let on_line = || {
             let near = self
@@ -155,6 +161,31 @@ impl Picture {
                 .filter(|&(distance, _)| distance <= reach);
             near.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, line)| Hit::Shape(line.subject.clone()))
         };
-        on_card().or_else(|| self.frame.as_ref()?.hit(point, reach)).or_else(on_line).unwrap_or(Hit::Nothing)
+        on_spare
+            .or_else(on_card)
+            .or_else(|| self.frame.as_ref()?.hit(point, reach))
+            .or_else(on_line)
+            .unwrap_or(Hit::Nothing)
+    }
+}
+
+fn face_each_other(graph: &Graph, cards: &mut [Card]) {
+    let centres: HashMap<String, f64> = cards.iter().map(|card| (card.name.clone(), card.rect.centre().x)).collect();
+    let mut far_ends: HashMap<(Side, &str, &str), Vec<f64>> = HashMap::new();
+    for edge in &graph.edges {
+        far_ends
+            .entry((Side::Requirement, &edge.source, &edge.requirement))
+            .or_default()
+            .extend(centres.get(&edge.target));
+        if let Some(capability) = &edge.capability {
+            far_ends.entry((Side::Capability, &edge.target, capability)).or_default().extend(centres.get(&edge.source));
+        }
+    }
+    for card in cards {
+        let name = card.name.clone();
+        let mean = |side: Side, port: &str| {
+            far_ends.get(&(side, &name, port)).map(|ends| ends.iter().sum::<f64>() / ends.len().max(1) as f64)
+        };
+        card.face(|port| mean(Side::Requirement, port), |port| mean(Side::Capability, port));
     }
 }

@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::node::{Quoting, Style};
+use super::node::Style;
 use super::parse::Tree;
 use super::splicer::Splicer;
-use super::writer::{Writer, string};
+use super::writer::{Writer, chosen_quoting, string};
 use super::{Node, Path, Step, Value, parse};
 use crate::text::{FileId, Span, Splice};
 
@@ -227,7 +227,7 @@ impl Draft {
         let spans: HashSet<Span> = scalars.iter().map(Node::span).collect();
         let write = |node: &Node, text: &str| {
             let in_flow = self.written_parent(node).and_then(Node::style) != Some(Style::Block);
-            Splice::replace(node.span().range(), string(text, node.quoting().unwrap_or(Quoting::Plain), in_flow))
+            Splice::replace(node.span().range(), string(text, chosen_quoting(node, in_flow), in_flow))
         };
         let follows_anchor = |node: &&Node| node.is_alias() && spans.contains(&node.target().span());
         let renamed = scalars.iter().filter(|node| !follows_anchor(node)).map(|node| write(node, new));
@@ -311,5 +311,5 @@ impl Draft {
 /// Whether a value of a map comes from a merge key.
 fn is_merged(map: &Node, value: &Node) -> bool {
     map.as_map().is_some()
-        && !map.target().written_child_around(value.span()).is_some_and(|child| child.span() == value.span())
+        && map.target().written_child_around(value.span()).is_none_or(|child| child.span() != value.span())
 }

@@ -263,16 +263,16 @@ impl Builder<'_> {
         let span = Span::new(self.file, start..line_end(self.text, start));
         let diagnostic = Diagnostic::error(Rule::YamlSyntax, span, format!("invalid YAML: {}", error.info()));
         Box::new(match error.kind() {
-            ErrorKind::RecursionLimitExceeded { .. } => {
+            ErrorKind::RecursionLimitExceeded => {
                 return self.limit(span.range(), "nesting goes past the limit of 128 levels");
             }
-            ErrorKind::TabNotAllowed { .. }
-            | ErrorKind::TabInBlockIndentation { .. }
-            | ErrorKind::TabInIndentation { .. }
-            | ErrorKind::TabInPlainScalar { .. } => diagnostic.help("YAML is indented with spaces, never with tabs"),
-            ErrorKind::MappingValueNotAllowed { .. } | ErrorKind::InvalidColonPlacement { .. } => diagnostic
+            ErrorKind::TabNotAllowed
+            | ErrorKind::TabInBlockIndentation
+            | ErrorKind::TabInIndentation
+            | ErrorKind::TabInPlainScalar => diagnostic.help("YAML is indented with spaces, never with tabs"),
+            ErrorKind::MappingValueNotAllowed | ErrorKind::InvalidColonPlacement => diagnostic
                 .help("check the indentation and the colon of the line above, or quote text that has `: ` in it"),
-            ErrorKind::ExpectedBlockMappingKey { .. } | ErrorKind::ExpectedBlockSequenceEntry { .. } => {
+            ErrorKind::ExpectedBlockMappingKey | ErrorKind::ExpectedBlockSequenceEntry => {
                 diagnostic.help("line this up with the other entries of its map or list")
             }
             _ => diagnostic,

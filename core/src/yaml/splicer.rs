@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::node::{Quoting, Style};
 use super::parse::{skip_properties, skip_trivia};
-use super::writer::{Rendered, Writer, string};
+use super::writer::{Rendered, Writer, chosen_quoting, string};
 use super::{Node, Value};
 use crate::text::{Splice, column, line_end, line_start, next_line, starts_line};
 
@@ -20,8 +20,8 @@ impl Splicer<'_> {
         let stays_flow = old.style() == Some(Style::Flow) && old.written_children().next().is_some();
         let key =
             parent.written_entries().iter().find(|entry| entry.value.span() == old.span()).map(|entry| &entry.key);
-        let head = match (new, old.quoting()) {
-            (Value::Text(text), Some(quoting @ (Quoting::Single | Quoting::Double))) => string(text, quoting, in_flow),
+        let head = match (new, chosen_quoting(old, in_flow)) {
+            (Value::Text(text), quoting @ (Quoting::Single | Quoting::Double)) => string(text, quoting, in_flow),
             _ if in_flow || stays_flow => self.writer.flow(new),
             _ => match key {
                 Some(key) => return self.replace_under_key(key, old, self.writer.under_key(new, self.column(parent))),
@@ -76,8 +76,7 @@ impl Splicer<'_> {
     pub fn copy(&self, map: &Node, key: &Node, value: &Node, new_key: &str) -> Splice {
         let is_block = map.style() == Some(Style::Block);
         let end = if is_block { line_end(self.text, value.span().end()) } else { value.span().end() };
-        let entry =
-            string(new_key, key.quoting().unwrap_or(Quoting::Plain), !is_block) + &self.text[key.span().end()..end];
+        let entry = string(new_key, chosen_quoting(key, !is_block), !is_block) + &self.text[key.span().end()..end];
         if is_block { self.add_block(map, usize::MAX, &entry) } else { self.add_flow(map, &entry) }
     }
 

@@ -170,6 +170,16 @@ pub(super) fn string(text: &str, preferred: Quoting, in_flow: bool) -> String {
     format!("'{}'", text.replace('\'', "''"))
 }
 
+/// The quoting that a scalar's author chose. Single quotes around a text that cannot do without them show no choice.
+pub(super) fn chosen_quoting(node: &Node, in_flow: bool) -> Quoting {
+    let text = node.text().unwrap_or_default();
+    match node.quoting() {
+        Some(Quoting::Double) => Quoting::Double,
+        Some(Quoting::Single) if string(text, Quoting::Plain, in_flow) == text => Quoting::Single,
+        _ => Quoting::Plain,
+    }
+}
+
 /// Many TOSCA tools read YAML 1.1, where `yes`, `1:30`, `1_000` and `2020-01-01` are not strings.
 fn misread_by_yaml_1_1(text: &str) -> bool {
     let is_word = ["y", "n", "yes", "no", "on", "off", "=", "<<"].iter().any(|word| text.eq_ignore_ascii_case(word));

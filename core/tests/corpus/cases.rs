@@ -28,7 +28,7 @@ pub fn root() -> Option<PathBuf> {
     let root = std::env::var_os("TELA_CORPUS").map(PathBuf::from);
     if root.is_none() {
         // The test harness would swallow `eprintln!`.
-        writeln!(std::io::stderr(), "skipped: TELA_CORPUS is not set").unwrap();
+        std::io::stderr().write_all(b"skipped: TELA_CORPUS is not set\n").unwrap();
     }
     root
 }

@@ -1,0 +1,92 @@
+// The main job on public TOSCA files, which are not part of the project. TELA_CORPUS names their folder.
+
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Designer, expect, test } from "./designer";
+
+const corpus = process.env.TELA_CORPUS ?? "";
+test.skip(corpus === "", "TELA_CORPUS is not set");
+
+const CASES = [
+  {
+    path: "tosca-parser/samples/tests/data/tosca_single_instance_wordpress.yaml",
+    imports: ["tosca-parser/samples/tests/data/custom_types/wordpress.yaml"],
+    nodes: 5,
+    errors: [],
+    edit: ["webserver", "dependency", "mysql_dbms"],
+  },
+  {
+    path: "oasis/examples/online_boutique/main.yaml",
+    profiles: "oasis/profiles",
+    nodes: 11,
+    errors: [],
+    edit: ["recommend", "endpoint", "cart"],
+  },
+  {
+    path: "oasis/examples/substitutions/microservice/main.yaml",
+    profiles: "oasis/profiles",
+    nodes: 4,
+    // Both are faults of the files. An integer is given to a type that derives from string, which 2.0 section
+    // 9.1.1 forbids, and the Kubernetes profile names a node type that its base profile does not define.
+    errors: [/targetPort is of type IntOrString, but this gives Port/, /there is no node type base:KubernetesCluster/],
+    rename: ["deployment", "rollout"],
+  },
+  {
+    path: "oasis/examples/1.3/examples-from-spec/mysql/mysql.yaml",
+    imports: ["oasis/examples/1.3/examples-from-spec/mysql/non-normative-types.yaml"],
+    nodes: 2,
+    errors: [],
+    edit: ["mysql", "dependency", "db_server"],
+  },
+];
+
+for (const { path, imports, profiles, nodes, errors, edit, rename } of CASES) {
+  test(`${path} opens, takes an edit, and comes back from its link`, async ({ tela, page, browser }) => {
+    await tela.open([path, ...(imports ?? [])].map((file) => join(corpus, file)));
+    if (profiles) {
+      await tela.pick(
+        () => tela.problems.getByRole("button", { name: "Find in a folder…" }).first().click(),
+        join(corpus, profiles),
+      );
+    }
+    await expect(tela.errors).toHaveText(errors);
+    await tela.settle();
+    await expect(page.locator("[data-node]")).toHaveCount(nodes);
+    for (const name of await tela.nodeNames()) await expect(tela.node(name ?? "")).toBeInViewport({ ratio: 0.99 });
+    expect(Number.parseInt((await page.getByTitle("Zoom to 100%").textContent()) ?? "", 10)).toBeGreaterThanOrEqual(60);
+    const original = readFileSync(join(corpus, path), "utf8");
+    expect(await tela.yaml()).toBe(original);
+
+    if (edit) {
+      const [source = "", requirement = "", target = ""] = edit;
+      await tela.drag(tela.port(source, requirement), tela.node(target));
+      const [before, after] = [original.split("\n"), (await tela.yaml()).split("\n")];
+      const at = after.findIndex((line, index) => line !== before[index]);
+      expect(after).toEqual(before.toSpliced(at, 0, `        - ${requirement}: ${target}`));
+    }
+    if (rename) {
+      const [old = "", name = ""] = rename;
+      await tela.rename(old, name);
+      expect(await tela.yaml()).toBe(original.replace(`    ${old}:`, `    ${name}:`).replace(`[${old},`, `[${name},`));
+    }
+
+    const colleague = await Designer.inCleanBrowser(browser, await tela.link());
+    await expect(colleague.page.locator("[data-node]")).toHaveCount(nodes);
+    expect(await colleague.yaml()).toBe(await tela.yaml());
+    expect(await colleague.layout()).toEqual(await tela.layout());
+    expect(await colleague.problems.allTextContents()).toEqual(await tela.problems.allTextContents());
+  });
+}
+
+test("a link from the command opens in the page, with its profiles", async ({ tela, page, baseURL }) => {
+  const command = join(import.meta.dirname, "../target/release/tela");
+  const flags = ["--profiles", join(corpus, "oasis/profiles"), "--base", baseURL ?? ""];
+  await tela.visit(
+    execFileSync(command, ["link", join(corpus, "oasis/examples/online_boutique/main.yaml"), ...flags])
+      .toString()
+      .trim(),
+  );
+  await expect(page.locator("[data-node]")).toHaveCount(11);
+  await expect(tela.problems).toHaveCount(0);
+});

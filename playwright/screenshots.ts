@@ -1,0 +1,20 @@
+// With scripts/serve running, and Node.js 24 or later: CHROMIUM=$(command -v chromium) node playwright/screenshots.ts
+
+import { chromium } from "@playwright/test";
+import { Designer } from "./designer.ts";
+
+const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+const page = await browser.newPage({ viewport: { width: 1280, height: 720 }, deviceScaleFactor: 1.5 });
+const tela = new Designer(page);
+const take = (name: string) => page.screenshot({ path: `${import.meta.dirname}/../docs/images/${name}.png` });
+
+await tela.visit(process.argv[2] ?? "http://localhost:8080/");
+await tela.button("Dismiss").click();
+await tela.select("orders");
+await take("designer");
+
+await tela.menu("New", "Abstract service");
+await tela.canvas.getByText("SearchApplication", { exact: true }).click();
+await tela.settle();
+await take("substitution");
+await browser.close();
