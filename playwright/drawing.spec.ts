@@ -196,3 +196,17 @@ test("a node is added, found and connected by keyboard", async ({ tela, page }) 
   await tela.press("Enter");
   await expect(tela.field("Name")).toHaveValue("postgres");
 });
+
+test("keys pressed without a pause each act on the result of the one before", async ({ tela, page }) => {
+  await tela.select("balancer");
+  for (const key of ["Control+d", "Control+d", "Control+d", "Control+z"]) await page.keyboard.press(key);
+  await tela.settle();
+  await tela.press("Shift+1");
+  const layout = await tela.layout();
+  expect(Object.keys(layout).filter((name) => name.startsWith("balancer"))).toEqual([
+    "balancer",
+    "balancer_2",
+    "balancer_3",
+  ]);
+  expect(new Set(Object.values(layout)).size).toBe(9);
+});

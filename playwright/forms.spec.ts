@@ -135,3 +135,40 @@ test("an edit of a shared value asks how far it should reach", async ({ tela }) 
   await tela.button("Only here").click();
   expect(await tela.yaml()).toBe(text.replace("workers: 1", "workers: 2").replace(" *shared", "\n        workers: 3"));
 });
+
+test("the focus stays in the form through a rename and when its control goes", async ({ tela, page }) => {
+  await tela.select("orders");
+  await tela.field("Name").fill("sales");
+  await tela.field("user").click();
+  await tela.settle();
+  await page.keyboard.type("alice");
+  await tela.press("Enter");
+  await tela.button("Clear port").press("Enter");
+  await tela.settle();
+  await expect(tela.inspector.locator(":focus")).toHaveCount(1);
+  await tela.button("Clear user").focus();
+  await tela.press("Backspace");
+  await expect(tela.node("sales")).toBeVisible();
+  expect(await tela.yaml()).toContain("        name: orders\n        user: alice\n");
+});
+
+test("YAML that is refused stays in its box to be corrected", async ({ tela, page }) => {
+  await tela.select("orders");
+  await tela.button("Use an input or a function for name").click();
+  await tela.option("Write a function or YAML");
+  await page.keyboard.type("$concat: [a, b");
+  await tela.press("Enter");
+  await expect(page.getByRole("alert")).toContainText("Invalid YAML");
+  await page.keyboard.type("]");
+  await tela.press("Enter");
+  await expect(tela.inspector.locator("output").first()).toHaveText("= ab");
+  await expect(page.getByRole("alert")).toHaveCount(0);
+});
+
+test("a folded description stays folded", async ({ tela }) => {
+  const text = "tosca_definitions_version: tosca_2_0\ndescription: >\n    Two\n    lines.\n";
+  await tela.open({ "folded.yaml": text });
+  await expect(tela.field("description")).toHaveValue("Two lines.");
+  await tela.fill("description", "One line.");
+  expect(await tela.yaml()).toBe(text.replace("Two\n    lines", "One line"));
+});

@@ -4,7 +4,7 @@
 import { defaultKeymap, indentWithTab } from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
 import { bracketMatching, syntaxHighlighting } from "@codemirror/language";
-import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
+import { type Diagnostic, forEachDiagnostic, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { Annotation, EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
@@ -26,6 +26,7 @@ interface Problem {
   severity: "error" | "warning";
   message: string;
   help: string | null;
+  fix: { title: string } | null;
 }
 
 const fromPage = Annotation.define<true>();
@@ -38,11 +39,31 @@ const highlight = StateField.define<DecorationSet>({
   provide: (field) => EditorView.decorations.from(field),
 });
 
+/** Applies the first fix on the cursor's line. */
+function applyFixAtCursor(view: EditorView): boolean {
+  const line = view.state.doc.lineAt(view.state.selection.main.head);
+  const fixes: (() => void)[] = [];
+  forEachDiagnostic(view.state, ({ actions }, from, to) => {
+    if (from <= line.to && to >= line.from)
+      fixes.push(...(actions ?? []).map((action) => () => action.apply(view, from, to)));
+  });
+  fixes[0]?.();
+  return true;
+}
+
 export class Editor {
   readonly #view: EditorView;
   readonly #extensions: Extension;
+  readonly #onFix: (fix: string) => void;
 
-  constructor(parent: HTMLElement, onType: (text: string) => void, onCursor: (line: number) => void) {
+  /** `onFix` is given the fix that the user chose, as the JSON that it came in. */
+  constructor(
+    parent: HTMLElement,
+    onType: (text: string) => void,
+    onCursor: (line: number) => void,
+    onFix: (fix: string) => void,
+  ) {
+    this.#onFix = onFix;
     const listen = ({ state, transactions, docChanged, selectionSet }: ViewUpdate): void => {
       if (transactions.some((transaction) => transaction.annotation(fromPage))) return;
       if (docChanged) onType(state.doc.toString());
@@ -54,7 +75,7 @@ export class Editor {
       syntaxHighlighting(classHighlighter),
       bracketMatching(),
       highlight,
-      keymap.of([...defaultKeymap, ...searchKeymap, indentWithTab]),
+      keymap.of([{ key: "Mod-.", run: applyFixAtCursor }, ...defaultKeymap, ...searchKeymap, indentWithTab]),
       EditorView.contentAttributes.of({ "aria-label": "YAML" }),
       EditorView.updateListener.of(listen),
     ];
@@ -83,11 +104,13 @@ export class Editor {
   /** Underlines problems, given as JSON. */
   underline(json: string): void {
     const diagnostics = (JSON.parse(json) as Problem[]).map(
-      ({ region, severity, message, help }): Diagnostic => ({
+      ({ region, severity, message, help, fix }): Diagnostic => ({
         from: this.#offset(region.start),
         to: this.#offset(region.end),
         severity,
         message: help === null ? message : `${message}\n${help}`,
+        actions:
+          fix === null ? [] : [{ name: fix.title.replaceAll("`", ""), apply: () => this.#onFix(JSON.stringify(fix)) }],
       }),
     );
     this.#view.dispatch(setDiagnostics(this.#view.state, diagnostics));

@@ -17,7 +17,10 @@ pub fn Code() -> impl IntoView {
     element.on_load(move |parent| {
         let on_type = Closure::<dyn Fn(String)>::new(move |text: String| state.type_text(&text));
         let on_cursor = Closure::<dyn Fn(usize)>::new(move |line| state.select_line(line));
-        let editor = Editor::new(&parent, on_type.into_js_value(), on_cursor.into_js_value());
+        let on_fix = Closure::<dyn Fn(String)>::new(move |fix: String| {
+            serde_json::from_str(&fix).into_iter().for_each(|fix| state.fix(fix, None))
+        });
+        let editor = Editor::new(&parent, on_type.into_js_value(), on_cursor.into_js_value(), on_fix.into_js_value());
         owner.with(|| follow(state, StoredValue::new_local(editor)));
     });
     view! { <div class="code" node_ref=element></div> }

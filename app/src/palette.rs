@@ -44,6 +44,7 @@ pub fn Palette() -> impl IntoView {
         }
     };
     let advice = move || match state.findings.node_types.read().is_empty() {
+        _ if !state.findings.is_readable.get() => "Mend the YAML to see its types here.",
         true => {
             "This file has no node types in scope. Define some under node_types, or import a profile such as org.oasis-open.simple:2.0."
         }

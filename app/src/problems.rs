@@ -43,9 +43,18 @@ pub fn Problems() -> impl IntoView {
 }
 
 fn row(state: State, problem: Problem) -> impl IntoView {
-    let Problem { rule, severity, region, message, help, .. } = problem.clone();
+    let Problem { rule, severity, region, message, help, fix, subject, .. } = problem.clone();
     let (icon, noun) = severity_icon(severity);
     let file = region.file.rsplit('/').next().unwrap_or_default();
+    let fix = fix.map(|fix| {
+        let title = fix.title.clone();
+        view! {
+            <button class="button" on:click=move |_| state.fix(fix.clone(), subject.clone())>
+                <Glyph icon=lucide::LuSparkles />
+                <span class="label"><Prose text=title /></span>
+            </button>
+        }
+    });
     let supply = (rule == "missing-import").then(|| {
         view! {
             <ActionButton action=&actions::SUPPLY_FILES look=Look::Labelled />
@@ -62,6 +71,7 @@ fn row(state: State, problem: Problem) -> impl IntoView {
                     {help.map(|help| view! { " " <span class="help"><Prose text=help /></span> })}
                 </span>
             </button>
+            {fix}
             {supply}
         </li>
     }

@@ -13,6 +13,9 @@ pub struct Arguments {
     /// A file or a folder in which to find imported profiles; may be repeated
     #[arg(long, global = true, value_name = "PATH")]
     pub profiles: Vec<PathBuf>,
+    /// A YAML map of values for the service's inputs
+    #[arg(long, global = true, value_name = "FILE")]
+    pub inputs: Option<PathBuf>,
 }
 
 #[derive(Debug, Subcommand)]
@@ -27,6 +30,13 @@ pub enum Command {
         strict: bool,
         #[arg(long, value_enum, default_value_t)]
         format: CheckFormat,
+    },
+    /// Apply the quick fixes that keep the meaning, in place
+    Fix {
+        path: PathBuf,
+        /// Also apply those that guess at it
+        #[arg(long = "unsafe")]
+        guesses: bool,
     },
     /// Print the nodes and relationships of a service
     Graph {

@@ -1,6 +1,6 @@
 //! What each command does.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -17,10 +17,11 @@ pub enum Outcome {
     InputHasErrors,
 }
 
-pub fn run(Arguments { command, profiles }: &Arguments) -> Result<Outcome> {
-    let load = |path: &Path| disk::load(path, profiles);
+pub fn run(Arguments { command, profiles, inputs }: &Arguments) -> Result<Outcome> {
+    let load = |path: &Path| disk::load(path, profiles, inputs.as_deref());
     let outcome = match command {
-        Command::Check { paths, strict, format } => check(paths, profiles, *strict, *format),
+        Command::Check { paths, strict, format } => check(paths.iter().map(|path| load(path)), *strict, *format),
+        Command::Fix { path, guesses } => load(path).and_then(|loaded| fix(loaded, profiles, *guesses)),
         Command::Graph { path, format: GraphFormat::Json } => load(path).and_then(|loaded| graph(&loaded)),
         Command::Link { path, base } => load(path).and_then(|loaded| link(&loaded, base)),
         Command::Rename { path, kind, old, new } => load(path).and_then(|loaded| rename(&loaded, *kind, old, new)),
@@ -31,14 +32,14 @@ pub fn run(Arguments { command, profiles }: &Arguments) -> Result<Outcome> {
     })
 }
 
-fn check(paths: &[PathBuf], profiles: &[PathBuf], strict: bool, format: CheckFormat) -> Result<Outcome> {
+fn check(inputs: impl Iterator<Item = Result<Loaded>>, strict: bool, format: CheckFormat) -> Result<Outcome> {
     let mut out = anstream::stdout();
     let is_text = matches!(format, CheckFormat::Text);
     let (mut rows, mut lacks_profile) = (Vec::new(), false);
     // A file that several others import is reported once.
     let mut seen = HashSet::new();
-    for path in paths {
-        match disk::load(path, profiles) {
+    for input in inputs {
+        match input {
             Ok(loaded) => {
                 lacks_profile |=
                     loaded.project.missing(&loaded.entry).iter().any(|missing| matches!(missing, Missing::Profile(_)));
@@ -66,6 +67,38 @@ fn check(paths: &[PathBuf], profiles: &[PathBuf], strict: bool, format: CheckFor
     Ok(if fails { Outcome::InputHasErrors } else { Outcome::Success })
 }
 
+/// Applies one fix at a time, since each may change or settle other problems. Libraries of profiles are left alone.
+fn fix(mut loaded: Loaded, profiles: &[PathBuf], guesses: bool) -> Result<Outcome> {
+    /// A data type that requires itself could be filled in for ever.
+    const MOST_FIXES: usize = 1000;
+    let (mut changed, mut failed) = (BTreeMap::new(), HashSet::new());
+    for _ in 0..MOST_FIXES {
+        let is_ours = |file: &str| {
+            file == loaded.entry || (loaded.analysis.files().any(|own| own == file) && !disk::is_under(file, profiles))
+        };
+        let offers = loaded.analysis.problems().into_iter().filter_map(|problem| problem.fix.zip(Some(problem.region)));
+        let Some((fix, region)) =
+            { offers }.find(|(fix, region)| (fix.is_safe || guesses) && !failed.contains(fix) && is_ours(&region.file))
+        else {
+            break;
+        };
+        let files =
+            loaded.analysis.edit(&Edit::Fix(fix.clone()), Reach::All).map(|change| change.files).unwrap_or_default();
+        if files.is_empty() {
+            failed.insert(fix);
+            continue;
+        }
+        writeln!(std::io::stdout(), "{}:{}: {}", disk::display(&region.file), region.start.line, fix.title)?;
+        for (path, source) in files {
+            loaded.project.insert(&path, source.clone());
+            changed.insert(path, source);
+        }
+        loaded.analysis = loaded.project.analyse(&loaded.entry).context("the entry file is gone")?;
+    }
+    changed.iter().try_for_each(|(path, source)| disk::write(path, source))?;
+    report_errors(&loaded)
+}
+
 fn graph(loaded: &Loaded) -> Result<Outcome> {
     let graph = loaded.analysis.graph().unwrap_or_default();
     let nodes: Vec<_> = graph.nodes.iter().map(|node| json!({ "name": node.name, "type": node.type_name })).collect();
@@ -81,7 +114,9 @@ fn graph(loaded: &Loaded) -> Result<Outcome> {
 fn link(loaded: &Loaded, base: &str) -> Result<Outcome> {
     let files =
         loaded.analysis.files().filter_map(|path| Some((path.to_owned(), loaded.project.source(path)?.clone())));
-    writeln!(std::io::stdout(), "{}", Design::new(&loaded.entry, files.collect()).link(base))?;
+    let mut design = Design::new(&loaded.entry, files.collect());
+    design.trials.extend(loaded.project.tried_inputs().map(|values| (design.entry.clone(), values.clone())));
+    writeln!(std::io::stdout(), "{}", design.link(base))?;
     report_errors(loaded)
 }
 
@@ -97,7 +132,7 @@ fn rename(loaded: &Loaded, kind: Kind, old: &str, new: &str) -> Result<Outcome> 
             result => result?,
         };
     for (path, source) in &change.files {
-        std::fs::write(path, source.encode()).with_context(|| format!("cannot write {}", disk::display(path)))?;
+        disk::write(path, source)?;
     }
     Ok(Outcome::Success)
 }

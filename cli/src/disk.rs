@@ -31,9 +31,13 @@ impl std::fmt::Display for Undecodable {
 
 impl std::error::Error for Undecodable {}
 
-pub fn load(path: &Path, profiles: &[PathBuf]) -> Result<Loaded> {
+pub fn load(path: &Path, profiles: &[PathBuf], inputs: Option<&Path>) -> Result<Loaded> {
+    let inputs = inputs.map(key).transpose()?;
     let key = key(path)?;
     let mut project = if path.is_dir() { Project::rooted(&key) } else { Project::new() };
+    if let Some(inputs) = inputs {
+        project.try_inputs(&inputs, read(&inputs)?);
+    }
     for library in profiles {
         for (path, source) in yaml_files(library)? {
             project.insert(&path, source);
@@ -62,6 +66,15 @@ pub fn load(path: &Path, profiles: &[PathBuf]) -> Result<Loaded> {
             project.insert(&path, read(&path)?);
         }
     }
+}
+
+/// Whether a file of the project lies at or under one of some paths.
+pub fn is_under(file: &str, paths: &[PathBuf]) -> bool {
+    paths.iter().filter_map(|path| key(path).ok()).any(|path| Path::new(file).starts_with(path))
+}
+
+pub fn write(file: &str, source: &Source) -> Result<()> {
+    fs::write(file, source.encode()).with_context(|| format!("cannot write {}", display(file)))
 }
 
 /// A path of the project as the user would write it: from the working directory, if it lies inside.

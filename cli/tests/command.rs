@@ -94,3 +94,43 @@ fn rename_rewrites_in_place_or_says_why_not() {
     assert_eq!(tela(&folder, "rename shop/main.yaml node vm machine").0, 0);
     assert_eq!(fs::read_to_string(folder.path().join("shop/main.yaml")).unwrap(), SERVICE.replace("vm", "machine"));
 }
+
+#[test]
+fn fix_guesses_only_when_told_to() {
+    let folder = folder();
+    let path = folder.path().join("shop/main.yaml");
+    let misspelt = SERVICE.replace("host: vm", "host: mv");
+    fs::write(&path, misspelt.replace("service_template", "topology_template")).unwrap();
+    assert_eq!(tela(&folder, "fix shop/main.yaml --profiles library").0, 1);
+    assert_eq!(fs::read_to_string(&path).unwrap(), misspelt);
+    assert_eq!(
+        tela(&folder, "fix shop/main.yaml --unsafe --profiles library"),
+        (0, "shop/main.yaml:6: Change to `vm`\n".to_owned())
+    );
+    assert_eq!(fs::read_to_string(&path).unwrap(), SERVICE);
+}
+
+#[test]
+fn values_for_inputs_are_checked_and_used() {
+    let folder = folder();
+    let service = "tosca_definitions_version: tosca_simple_yaml_1_3
+topology_template:
+  inputs: { cpus: { type: integer }, name: { type: string } }
+  node_templates:
+    vm: { type: Compute, capabilities: { host: { properties: { num_cpus: { get_input: cpus } } } } }";
+    fs::write(folder.path().join("vm.yaml"), service).unwrap();
+    fs::write(folder.path().join("values.yaml"), "cpus: 0\nnaem: x").unwrap();
+    assert_eq!(tela(&folder, "check vm.yaml").0, 0);
+    let (status, printed) = tela(&folder, "check vm.yaml --inputs values.yaml --format json");
+    let printed: Value = serde_json::from_str(&printed).unwrap();
+    let found: Vec<String> = printed["diagnostics"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(|row| format!("{} {}", row["file"], row["rule"]))
+        .collect();
+    assert_eq!(
+        (status, found.join(", ")),
+        (1, r#""vm.yaml" "value-constraint", "values.yaml" "unknown-input""#.to_owned())
+    );
+}

@@ -39,7 +39,10 @@ impl Project {
 impl Analysis {
     /// Every problem: the entry file's first, then those of the files that it imports, each from top to bottom.
     pub fn problems(&self) -> Vec<Problem> {
-        self.diagnostics.iter().map(|diagnostic| view::problem(self.facts(), diagnostic)).collect()
+        let entry = self.facts().entry().id;
+        let (own, imported): (Vec<&Diagnostic>, Vec<&Diagnostic>) =
+            self.diagnostics.iter().partition(|diagnostic| diagnostic.span.file == entry);
+        own.into_iter().chain(imported).map(|diagnostic| view::problem(self.facts(), diagnostic)).collect()
     }
 
     /// The paths of the entry file and of the files that it imports, directly or not.
@@ -69,7 +72,7 @@ impl Analysis {
 
     /// The files as they would be after an edit. Only the text that has to change does.
     pub fn edit(&self, edit: &Edit, reach: Reach) -> Result<Change, EditError> {
-        edit::apply(self.facts(), edit, reach)
+        edit::apply(self.facts(), &self.diagnostics, edit, reach)
     }
 
     pub(crate) fn facts(&self) -> Facts<'_> {

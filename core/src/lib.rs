@@ -45,7 +45,7 @@ mod yaml;
 
 pub use analysis::Analysis;
 pub use diagnostic::Severity;
-pub use edit::{Change, Edit, EditError, Given, NameKind, Origin, Side, Slot, Subject};
+pub use edit::{Change, Edit, EditError, Fix, Given, NameKind, Origin, Side, Slot, Subject};
 pub use project::{Design, Intake, Missing, Positions, Project, RestoreError};
 pub use text::{DecodeError, Position, Region, Source};
 pub use yaml::Reach;

@@ -19,6 +19,8 @@ pub struct Update {
     pub entry: String,
     /// None for a file that is gone.
     pub files: Vec<(String, Option<Source>)>,
+    /// The trial values for the entry file's inputs.
+    pub trial: Option<Source>,
 }
 
 impl Update {
@@ -26,7 +28,11 @@ impl Update {
         let gone = known.keys().filter(|path| !design.files.contains_key(*path)).map(|path| (path.clone(), None));
         let changed = design.files.iter().filter(|(path, source)| known.get(*path) != Some(source));
         let changed = changed.map(|(path, source)| (path.clone(), Some(source.clone())));
-        Self { entry: design.entry.clone(), files: gone.chain(changed).collect() }
+        Self {
+            entry: design.entry.clone(),
+            files: gone.chain(changed).collect(),
+            trial: design.trials.get(&design.entry).cloned(),
+        }
     }
 }
 

@@ -23,9 +23,11 @@ impl Session {
         self.try_answer(question).unwrap_or(Answer::Nothing)
     }
 
-    fn update(&mut self, Update { entry, files }: Update) {
-        if entry != self.entry || !files.is_empty() {
+    fn update(&mut self, Update { entry, files, trial }: Update) {
+        let trial = trial.unwrap_or("".into());
+        if entry != self.entry || !files.is_empty() || self.project.tried_inputs() != Some(&trial) {
             self.analysis = None;
+            self.project.try_inputs("trial values", trial);
         }
         self.entry = entry;
         for (path, source) in files {

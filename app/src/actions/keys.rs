@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use js_sys::Reflect;
 use leptos::prelude::*;
 use tela_core::picture::Point;
 use web_sys::KeyboardEvent;
@@ -38,6 +37,11 @@ impl Chord {
         Self { everywhere: true, ..self }
     }
 
+    /// Keys that someone who believes that they are typing might press.
+    fn belongs_to_canvas(self) -> bool {
+        matches!(self.key, "Delete" | "Backspace") || (self.key == "A" && !self.command)
+    }
+
     fn matches(self, event: &KeyboardEvent) -> bool {
         // Shift turns a digit into a sign that depends on the keyboard, and some signs need Shift to be typed at all.
         let is_key = event.key().eq_ignore_ascii_case(self.key) || event.code() == format!("Digit{}", self.key);
@@ -67,23 +71,21 @@ pub fn on_key(state: State, event: &KeyboardEvent) {
         return;
     }
     let field = page::closest(event, "input:not([type=checkbox]), textarea, select, [contenteditable]");
-    let is_on_canvas = page::closest(event, ".pane").is_none();
+    let is_on_canvas = page::closest(event, ".pane:not(.toolbar)").is_none();
     // A field that holds text not yet handed in undoes its own typing.
-    let has_own_undo = field.as_ref().is_some_and(|field| {
-        let property = |name: &str| Reflect::get(field, &name.into()).ok().and_then(|value| value.as_string());
-        property("defaultValue").is_some_and(|committed| Some(committed) != property("value"))
-    });
+    let has_own_undo = page::has_unsent_text() || page::closest(event, "input[type=search]").is_some();
     let counts = |chord: &Chord| {
-        chord.matches(event)
-            && (chord.everywhere || (field.is_none() && (is_on_canvas || !matches!(chord.key, "Delete" | "Backspace"))))
+        chord.matches(event) && (chord.everywhere || (field.is_none() && (is_on_canvas || !chord.belongs_to_canvas())))
     };
     if let Some(&action) = ALL.iter().find(|action| action.keys.iter().any(counts)) {
         if has_own_undo && [&UNDO, &REDO].iter().any(|&other| std::ptr::eq(other, action)) {
             return;
         }
         event.prevent_default();
-        if untrack(|| (action.is_enabled)(state)) {
-            (action.run)(state);
+        let attempt = move || untrack(|| (action.is_enabled)(state)).then(|| (action.run)(state));
+        // What is under way may be just what makes it apply.
+        if attempt().is_none() && untrack(|| state.is_busy()) {
+            state.when_settled(async move { _ = attempt() });
         }
     } else if let Some(direction) = arrow(event).filter(|_| field.is_none() && is_on_canvas) {
         event.prevent_default();

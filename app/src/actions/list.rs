@@ -28,15 +28,15 @@ actions! {
         |state| state.screen.renaming.set(untrack(|| state.selected_nodes()).pop());
     DUPLICATE: "Duplicate", LuCopy, [key("D").command()],
         |state| is_editable(state) && !state.selected_nodes().is_empty(),
-        |state| state.edit(Edit::Duplicate(untrack(|| state.selected_nodes())));
+        |state| state.edit_selection(|state| Edit::Duplicate(state.selected_nodes()));
     DELETE: "Delete", LuTrash2, [key("Delete"), key("Backspace")],
         |state| is_editable(state) && has_selection(state),
-        |state| state.edit(Edit::Delete(untrack(|| state.selected())));
+        |state| state.edit_selection(|state| Edit::Delete(state.selected()));
     SELECT_ALL: "Select all", LuSquareDashed, [key("A").command()], has_nodes, select_all;
     DESELECT: "Deselect", LuX, [key("Escape")], has_selection, |state| state.select(Vec::new());
-    UNDO: "Undo", LuUndo2, [key("Z").command().everywhere()], |state| state.can_undo() || state.is_busy(), State::undo;
+    UNDO: "Undo", LuUndo2, [key("Z").command().everywhere()], State::can_undo, State::undo;
     REDO: "Redo", LuRedo2, [key("Z").command().shift().everywhere(), key("Y").command().everywhere()],
-        |state| state.can_redo() || state.is_busy(), State::redo;
+        State::can_redo, State::redo;
 
     ARRANGE: "Arrange", LuWorkflow, [], |state| is_editable(state) && has_nodes(state), State::arrange;
     FIT: "Fit", LuMaximize, [key("1").shift()], always, |state| state.screen.fit();
@@ -59,6 +59,8 @@ actions! {
     ADD_FOLDER: "Add a folder…", LuFolderPlus, [], always, |state| state.import(files::pick(Picking::Folder), Purpose::Add);
     SUPPLY_FILES: "Find in files…", LuFilePlus, [], lacks_files, |state| state.import(files::pick(Picking::Files), Purpose::Supply);
     SUPPLY_FOLDER: "Find in a folder…", LuFolderPlus, [], lacks_files, |state| state.import(files::pick(Picking::Folder), Purpose::Supply);
+    LOAD_TRIAL: "Load trial values for the inputs…", LuSlidersHorizontal, [], is_editable,
+        |state| state.import(files::pick(Picking::Files), Purpose::Trial);
     DOWNLOAD: "Download this file", LuDownload, [key("S").command().everywhere()], always, download;
     COPY_YAML: "Copy this file's YAML", LuClipboardCopy, [], always, copy_yaml;
     SHARE: "Share", LuShare2, [], always, State::share;

@@ -8,6 +8,7 @@ use tela_core::view::{Family, GraphNode, NodeType};
 use tela_core::{Edit, Origin, Reach, Subject};
 
 use super::{ALL, items};
+use crate::platform::page;
 use crate::state::{Item, Popup, State};
 
 /// A family's icon, and the CSS class that gives its colour.
@@ -48,7 +49,11 @@ pub fn pick_node_type(state: State, spot: Option<(Point, Point)>, line: Option<(
 pub(super) fn pick_node_or_command(state: State) {
     let node = |node: &GraphNode| {
         let subject = Subject::Node(node.name.clone());
-        Item::new(&node.name, move || state.reveal(subject.clone())).with(family_icon(node.family).0, &node.type_label)
+        Item::new(&node.name, move || {
+            state.reveal(subject.clone());
+            page::focus(".surface");
+        })
+        .with(family_icon(node.family).0, &node.type_label)
     };
     let items = state.findings.graph.read_untracked().nodes.iter().map(node).chain(items(state, ALL)).collect();
     state.screen.popup.set(Some(Popup::Picker { at: None, prompt: "Find a node or a command".to_owned(), items }));

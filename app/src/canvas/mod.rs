@@ -52,6 +52,7 @@ pub fn Canvas() -> impl IntoView {
                 aria-label="Canvas"
                 tabindex="0"
                 on:pointerdown=move |event| pointer::down(scene, &event)
+                on:mousedown=|event| pointer::take_focus(&event)
                 on:pointermove=move |event| pointer::moved(scene, &event)
                 on:pointerup=move |event| pointer::up(scene, &event)
                 on:pointercancel=move |_| pointer::cancel(scene)

@@ -171,13 +171,26 @@ pub(super) fn context_menu(scene: Scene, event: &MouseEvent) {
     }));
 }
 
-/// Escape ends a gesture, and Enter selects the node that has the focus.
+/// The canvas takes the focus itself, so that a card has it only when the keyboard has taken it there.
+pub(super) fn take_focus(event: &MouseEvent) {
+    event.prevent_default();
+    page::focus(".surface");
+}
+
+/// Escape ends a gesture. Enter selects the card that has the focus, and so does a key that acts on the selection.
 pub(super) fn key(scene: Scene, event: &KeyboardEvent) {
     let focused = page::closest(event, "[data-node]").and_then(|card| card.get_attribute("data-node"));
     match (event.key().as_str(), focused) {
         ("Escape", _) if *scene.gesture.read_untracked() != Gesture::Idle => cancel(scene),
         ("Enter", Some(name)) => scene.state.reveal(Subject::Node(name)),
-        _ => return,
+        ("Tab" | "Shift" | "Escape", _) | (_, None) => return,
+        (_, Some(name)) => {
+            let node = Subject::Node(name);
+            if !scene.selected.read_untracked().contains(&node) {
+                scene.state.select(vec![node]);
+            }
+            return;
+        }
     }
     event.prevent_default();
 }

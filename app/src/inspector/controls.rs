@@ -27,16 +27,19 @@ impl Binding {
 
     /// An emptied box clears the value, so that its default holds again.
     fn send_text(self, text: String, given: fn(String) -> Given) {
-        let keeps_empty =
-            self.field.try_with_untracked(|field| field.is_entry && matches!(field.control, Control::Text(_)))
-                == Some(true);
-        self.send((keeps_empty || !text.trim().is_empty()).then(|| given(text)));
+        self.send((!text.trim().is_empty()).then(|| given(text)));
     }
 
     /// A part of the field, which is sent again after a refused edit so that the widget drops what the user chose.
     fn read<T: Default>(self, part: impl Fn(&Field) -> Option<T>) -> T {
         self.state.screen.refusals.track();
         part(&self.field.read()).unwrap_or_default()
+    }
+
+    fn start(self) {
+        if let Control::Absent(start) = self.field.get_untracked().control {
+            self.send(Some(start));
+        }
     }
 
     fn placeholder(self) -> Signal<String> {
@@ -69,8 +72,8 @@ pub(super) fn control(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>,
             Control::Switch(_) => switch(binding, name),
             Control::Choice { .. } => choice(binding, name),
             Control::Quantity { .. } => quantity(binding, name),
-            Control::Absent(start) => view! {
-                <button class="button add" aria-label=format!("Fill in {name}") on:click=move |_| binding.send(Some(start.clone()))>
+            Control::Absent(_) => view! {
+                <button class="button add" aria-label=format!("Fill in {name}") on:click=move |_| binding.start()>
                     <Glyph icon=lucide::LuPlus />
                     <span class="label">{move || field.with(|field| if field.placeholder.is_empty() { field.type_name.clone() } else { field.placeholder.clone() })}</span>
                 </button>
@@ -92,7 +95,7 @@ fn text(binding: Binding, name: String, given: fn(String) -> Given) -> AnyView {
 
 fn yaml(binding: Binding, name: String, autofocus: bool) -> AnyView {
     let value = Signal::derive(move || binding.field.read().yaml.clone().unwrap_or_default());
-    view! { <TextBox label=name class="yaml" value placeholder="YAML" autofocus on_commit=move |text| binding.send_text(text, Given::Yaml) /> }.into_any()
+    view! { <TextBox label=name class="yaml" value placeholder="YAML" autofocus keeps_refused=true on_commit=move |text| binding.send_text(text, Given::Yaml) /> }.into_any()
 }
 
 fn switch(binding: Binding, name: String) -> AnyView {
@@ -132,8 +135,10 @@ fn choice(binding: Binding, name: String) -> AnyView {
     let content = move || {
         binding.read(|field| {
             let Control::Choice { options, chosen } = &field.control else { return None };
+            let is_default = options.iter().any(|option| option.label == field.placeholder);
             let labels =
-                std::iter::once(field.placeholder.clone()).chain(options.iter().map(|option| option.label.clone()));
+                std::iter::once(format!("{}{}", field.placeholder, if is_default { " (default)" } else { "" }))
+                    .chain(options.iter().map(|option| option.label.clone()));
             Some((labels.collect(), chosen.map_or(0, |index| index + 1)))
         })
     };

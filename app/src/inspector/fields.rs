@@ -1,5 +1,7 @@
 //! Lays out fields: a row for a value, and a group that folds for a record, a list or a map.
 
+use std::collections::HashMap;
+
 use icondata_lu as lucide;
 use leptos::html;
 use leptos::prelude::*;
@@ -38,6 +40,12 @@ fn is_group(control: &Control) -> bool {
     matches!(control, Control::Record(_) | Control::List(_) | Control::Map(_))
 }
 
+/// Whether a field's text needs the whole width of the pane.
+fn is_wide(field: &Field, as_yaml: bool) -> bool {
+    let is_written = matches!(field.control, Control::Text(_) | Control::Yaml | Control::Function);
+    as_yaml || (is_written && field.yaml.as_ref().is_some_and(|yaml| yaml.chars().count() > 34))
+}
+
 fn has_content(field: &Field) -> bool {
     field.yaml.is_some() || !field.marks.is_empty() || field.control.fields().iter().any(has_content)
 }
@@ -47,15 +55,23 @@ fn has_marks(field: &Field) -> bool {
 }
 
 pub(super) fn list(state: State, fields: impl Fn() -> Vec<Field> + Send + Sync + 'static, nesting: Nesting) -> AnyView {
-    let row = move |field: Memo<Field>| {
+    let row = move |numbered: Memo<(usize, Field)>| {
         let (nesting, as_yaml) = (nesting.clone(), RwSignal::new(false));
+        let field = Memo::new(move |_| numbered.get().1);
         let is_group = Memo::new(move |_| is_group(&field.read().control) && !as_yaml.get());
         (move || {
             if is_group.get() { group(state, field, as_yaml, &nesting) } else { row(state, field, as_yaml, &nesting) }
         })
         .into_any()
     };
-    keyed(fields, |field| (field.label.clone(), field.slot.clone()), row).into_any()
+    // A row is known by its label, and its place among the rows with that label. Its slot changes with its node's name.
+    let numbered = move || {
+        let mut counts: HashMap<String, usize> = HashMap::new();
+        let number =
+            |field: Field| (*counts.entry(field.label.clone()).and_modify(|count| *count += 1).or_default(), field);
+        fields().into_iter().map(number).collect()
+    };
+    keyed(numbered, |(number, field)| (*number, field.label.clone()), row).into_any()
 }
 
 fn row(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, nesting: &Nesting) -> AnyView {
@@ -63,18 +79,20 @@ fn row(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, nesting: &Nest
     let name = nesting.name(&label);
     let element = NodeRef::<html::Div>::new();
     focus_when_sought(state, field, element);
+    let is_numbered = label.parse::<usize>().is_ok();
     let hint = move || {
         field.with(|field| {
             [&field.label, &field.type_name, &field.description].map(String::as_str).join("\n").trim().to_owned()
         })
     };
     view! {
-        <div class="field" class:assigned=move || field.read().yaml.is_some() class:marked=move || !field.read().marks.is_empty() node_ref=element>
+        <div class="field" class:assigned=move || field.read().yaml.is_some() class:wide=move || is_wide(&field.read(), as_yaml.get()) class:numbered=is_numbered node_ref=element>
             <span class="label" title=hint>
                 {label} {move || field.read().is_required.then(|| view! { <abbr title="Required">"*"</abbr> })}
             </span>
             <div class="control">{control(state, field, as_yaml, name.clone())}</div>
             <div class="tools">{tools(state, field, as_yaml, name)}</div>
+            {move || field.get().computed.map(|value| view! { <output title="What the function gives">{format!("= {value}")}</output> })}
             {marks(field)}
         </div>
     }
@@ -174,7 +192,9 @@ fn marks(field: Memo<Field>) -> impl IntoView {
 fn tools(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, name: String) -> impl IntoView {
     let takes_functions = Memo::new(move |_| field.read().functions.is_some());
     let is_removable = Memo::new(move |_| field.with(|field| field.is_entry || field.yaml.is_some()));
-    let remove_label = format!("{} {name}", if field.read_untracked().is_entry { "Remove" } else { "Clear" });
+    let own_name = name.clone();
+    let remove_label =
+        Memo::new(move |_| format!("{} {own_name}", if field.read().is_entry { "Remove" } else { "Clear" }));
     let remove = move |_| {
         as_yaml.set(false);
         state.edit(Edit::Unset(field.read_untracked().slot.clone()));
@@ -189,7 +209,7 @@ fn tools(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, name: String
         >
             <Glyph icon=lucide::LuSquareFunction />
         </button>
-        <button class="button" class:absent=move || !is_removable.get() title=remove_label.clone() aria-label=remove_label on:click=remove>
+        <button class="button" class:absent=move || !is_removable.get() title=remove_label aria-label=remove_label on:click=remove>
             <Glyph icon=lucide::LuX />
         </button>
     }

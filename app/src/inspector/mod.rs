@@ -2,7 +2,11 @@
 
 mod controls;
 mod fields;
+mod focus;
 
+use std::mem::discriminant;
+
+use leptos::html;
 use leptos::prelude::*;
 use tela_core::view::Form;
 use tela_core::{Edit, NameKind, Subject};
@@ -15,10 +19,15 @@ use crate::widgets::{ActionButton, Look, TextBox, counted};
 pub fn Inspector() -> impl IntoView {
     let state = use_state();
     let form = state.findings.form;
-    let subject = Memo::new(move |_| form.read().as_ref().map(|form| form.subject.clone()));
+    let element = NodeRef::<html::Div>::new();
+    focus::keep(state, element);
+    // The form is built afresh for each selection, and updated in place in between.
+    let shown = Memo::new(move |_| {
+        form.read().as_ref().map(|form| (state.findings.form_number.get(), discriminant(&form.subject)))
+    });
     let count = Memo::new(move |_| state.selected().len());
     let content = move || {
-        match subject.get() {
+        match shown.get().and_then(|_| Some(form.read_untracked().as_ref()?.subject.clone())) {
         Some(subject) => view! {
             {heading(state, subject)}
             {fields::list(state, move || form.read().as_ref().map(|form| form.sections.clone()).unwrap_or_default(), fields::Nesting::default())}
@@ -35,7 +44,7 @@ pub fn Inspector() -> impl IntoView {
         None => view! { <p class="empty">"Mend the YAML to see the service here."</p> }.into_any(),
     }
     };
-    view! { <div class="inspector scroll" inert=move || !state.findings.is_readable.get()>{content}</div> }
+    view! { <div class="inspector scroll" node_ref=element inert=move || !state.findings.is_readable.get() && form.read().is_some()>{content}</div> }
 }
 
 fn heading(state: State, subject: Subject) -> impl IntoView {
@@ -44,10 +53,10 @@ fn heading(state: State, subject: Subject) -> impl IntoView {
     };
     let is_deletable = subject != Subject::Service;
     let title = match subject {
-        Subject::Node(name) => {
-            let old = StoredValue::new(name.clone());
+        Subject::Node(_) => {
+            let name = Signal::derive(text(|form| &form.title));
             let rename = move |new: String| {
-                state.edit(Edit::Rename { kind: NameKind::Node, old: old.get_value(), new: new.trim().to_owned() })
+                state.edit(Edit::Rename { kind: NameKind::Node, old: name.get_untracked(), new: new.trim().to_owned() })
             };
             view! {
                 <TextBox label="Name" class="name" value=name on_commit=rename />

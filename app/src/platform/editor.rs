@@ -7,7 +7,7 @@ extern "C" {
     pub type Editor;
 
     #[wasm_bindgen(constructor)]
-    pub fn new(parent: &web_sys::HtmlElement, on_type: JsValue, on_cursor: JsValue) -> Editor;
+    pub fn new(parent: &web_sys::HtmlElement, on_type: JsValue, on_cursor: JsValue, on_fix: JsValue) -> Editor;
 
     #[wasm_bindgen(method)]
     pub fn open(this: &Editor, text: &str);

@@ -3,7 +3,7 @@
 use leptos::prelude::{document, window};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Element, Event, HtmlElement};
+use web_sys::{Element, Event, HtmlElement, HtmlTextAreaElement};
 
 pub fn address() -> String {
     window().location().href().unwrap_or_default()
@@ -44,6 +44,12 @@ pub fn focus(selector: &str) {
     if let Some(element) = document().query_selector(selector).ok().flatten() {
         _ = element.unchecked_into::<HtmlElement>().focus();
     }
+}
+
+/// Whether the text box that has the focus holds typing that it has not handed in.
+pub fn has_unsent_text() -> bool {
+    let area = document().active_element().and_then(|element| element.dyn_into::<HtmlTextAreaElement>().ok());
+    area.is_some_and(|area| area.default_value().is_ok_and(|committed| committed != area.value()))
 }
 
 /// Makes a field hand in what has been typed into it, without its losing the focus.

@@ -135,13 +135,14 @@ pub fn Shared(edit: Edit, place: Option<Point>) -> impl IntoView {
 
 #[component]
 pub fn Keys() -> impl IntoView {
-    const GESTURES: [(&str, &str); 7] = [
+    const GESTURES: [(&str, &str); 8] = [
         ("Connect", "Drag from a requirement"),
         ("Choose another target", "Drag the line"),
         ("Add a node here", "Double-click"),
         ("Select several", "Shift+click, or drag"),
         ("Move the selection", "Drag, or arrow keys"),
         ("Pan", "Scroll, or Space and drag"),
+        ("Quick fix in the YAML pane", "Ctrl+."),
         ("Leave the YAML pane", "Escape, then Tab"),
     ];
     let keys =

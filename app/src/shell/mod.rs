@@ -6,12 +6,14 @@ mod toolbar;
 mod window;
 
 use leptos::prelude::*;
+use web_sys::KeyboardEvent;
 
 use crate::canvas::Canvas;
 use crate::code::Code;
 use crate::files::Files;
 use crate::inspector::Inspector;
 use crate::palette::Palette;
+use crate::platform::page;
 use crate::problems::Problems;
 use crate::state::{LeftTab, RightTab, State};
 use crate::widgets::{Edge, Splitter};
@@ -71,5 +73,11 @@ fn tabs<T: Copy + PartialEq + Send + Sync + 'static>(
             <button role="tab" aria-selected=move || (current.get() == Some(tab)).to_string() on:click=move |_| current.set(Some(tab))>{label}</button>
         }
     };
-    view! { <div class="tabs" role="tablist">{tabs.map(tab)}</div> }
+    let switch = move |event: KeyboardEvent| {
+        if matches!(event.key().as_str(), "ArrowLeft" | "ArrowRight") {
+            current.update(|current| *current = tabs.iter().map(|&(tab, _)| tab).find(|&tab| Some(tab) != *current));
+            request_animation_frame(|| page::focus("[role=tablist]:focus-within [aria-selected=true]"));
+        }
+    };
+    view! { <div class="tabs" role="tablist" on:keydown=switch>{tabs.map(tab)}</div> }
 }

@@ -35,8 +35,8 @@ pub fn Toolbar() -> impl IntoView {
                 </button>
                 <span class="saving" class:error=move || state.library.saving() == Saving::Failed>{saving}</span>
             </nav>
+            <ActionButton action=&actions::UNDO />
             <div class="wide">
-                <ActionButton action=&actions::UNDO />
                 <ActionButton action=&actions::REDO />
                 <ActionButton action=&actions::FIND />
                 <ActionButton action=&actions::KEYS />
@@ -46,7 +46,7 @@ pub fn Toolbar() -> impl IntoView {
             <MenuButton
                 label="Open"
                 icon=lucide::LuFolderOpen
-                groups=move || vec![items(state, &[&actions::OPEN_FILES, &actions::OPEN_FOLDER]), items(state, &[&actions::PROJECTS])]
+                groups=move || vec![items(state, &[&actions::OPEN_FILES, &actions::OPEN_FOLDER]), items(state, &[&actions::LOAD_TRIAL, &actions::PROJECTS])]
             />
             <MenuButton label="Export" icon=lucide::LuDownload groups=move || vec![items(state, &[&actions::DOWNLOAD, &actions::COPY_YAML])] />
             <ActionButton action=&actions::SHARE look=Look::Primary />

@@ -44,7 +44,8 @@ pub(super) fn listen(state: State) -> RwSignal<bool> {
     });
     window_event_listener(ev::hashchange, move |_| state.when_settled(async move { _ = state.follow_link().await }));
     window_event_listener(ev::beforeunload, move |event| {
-        if untrack(|| state.library.saving()) != Saving::Done {
+        if page::has_unsent_text() || untrack(|| state.library.saving()) != Saving::Done {
+            page::commit_field();
             event.prevent_default();
         }
     });

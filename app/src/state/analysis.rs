@@ -21,6 +21,8 @@ pub struct Findings {
     pub missing: RwSignal<Vec<Missing>>,
     /// The form of what is selected.
     pub form: RwSignal<Option<Form>>,
+    /// Which selection the form is about. Unlike its subject, that stays the same through a rename.
+    pub form_number: RwSignal<u64>,
     /// The revision that the findings are about.
     revision: RwSignal<u64>,
     renames: StoredValue<Renames>,
@@ -37,6 +39,7 @@ impl Findings {
             node_types: RwSignal::default(),
             missing: RwSignal::default(),
             form: RwSignal::default(),
+            form_number: RwSignal::default(),
             revision: RwSignal::new(0),
             renames: StoredValue::default(),
             automatic: StoredValue::default(),
@@ -87,6 +90,9 @@ impl State {
         findings.is_readable.set(graph.is_some());
         if let Some(graph) = graph {
             self.position(&graph).await;
+            if graph.boundary.is_some() && findings.graph.read_untracked().boundary.is_none() {
+                self.screen.fit();
+            }
             findings.graph.set(Arc::new(graph));
             if findings.node_types.with_untracked(|known| *known != node_types) {
                 findings.node_types.set(node_types);
@@ -138,7 +144,9 @@ impl State {
             return;
         }
         let Some(subject) = untrack(|| self.inspected()) else { return self.findings.form.set(None) };
+        let number = self.selections.get_value();
         if let Answer::Form(form) = self.ask(Question::Form(subject)).await {
+            self.findings.form_number.set(number);
             self.findings.form.set(form);
         }
     }

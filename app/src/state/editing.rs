@@ -1,24 +1,23 @@
 //! Every change of the design: typing, edits, moves, and undoing them.
 
 use leptos::prelude::*;
-use tela_core::picture::Point;
-use tela_core::{Change, Design, Edit, EditError, Positions, Reach, Subject};
+use tela_core::picture::{Picture, Point, Rect};
+use tela_core::{Change, Design, Edit, EditError, Fix, Positions, Reach, Subject};
 use tela_worker::{Answer, Question};
 
-use super::history::{History, Run};
-use super::{Popup, State};
-
-/// How far a duplicate stands from its original.
-const DUPLICATE_OFFSET: (i32, i32) = (40, 90);
+use super::history::{Direction, Run};
+use super::{Popup, State, placement};
 
 impl State {
     /// Changes the design without making a step of the history. It is saved before it is analysed.
     pub(super) fn amend(self, change: impl FnOnce(&mut Design)) {
-        let before = self.design.with_untracked(|design| (design.entry.clone(), design.files.clone()));
+        let before =
+            self.design.with_untracked(|design| (design.entry.clone(), design.files.clone(), design.trials.clone()));
         self.design.update(change);
         self.save();
-        let (is_other_file, is_other_text) =
-            self.design.with_untracked(|design| (design.entry != before.0, design.files != before.1));
+        let (is_other_file, is_other_text) = self
+            .design
+            .with_untracked(|design| (design.entry != before.0, design.files != before.1 || design.trials != before.2));
         if is_other_file {
             self.show_other_file();
         } else if is_other_text {
@@ -39,6 +38,7 @@ impl State {
     pub(super) fn commit(self, run: Option<Run>, change: impl FnOnce(&mut Design)) {
         self.history.write().record(&self.design.read_untracked(), run.map(|run| (run, js_sys::Date::now())));
         self.screen.camera.write_untracked().fitted = None;
+        self.notices.dismiss_passing();
         self.amend(change);
     }
 
@@ -54,42 +54,56 @@ impl State {
 
     /// `place` is the top left corner of a node that the edit adds.
     pub fn edit_with(self, edit: Edit, reach: Reach, place: Option<Point>) {
-        self.jobs.push(async move {
-            let revision = self.revision.get_untracked();
-            let Answer::Edited(result) = self.ask(Question::Edit(edit.clone(), reach)).await else { return };
-            match result {
-                _ if revision != self.revision.get_untracked() => {
-                    self.notices.error("The text changed in the meantime, so that edit was not made.")
-                }
-                Ok(change) if change.files.is_empty() => {}
-                Ok(change) => {
-                    self.accept(&edit, change, place);
-                    self.analyse().await;
-                    return;
-                }
-                Err(EditError::Shared) => self.screen.popup.set(Some(Popup::Shared { edit, place })),
-                Err(error) => self.notices.error(sentence(&error.to_string())),
-            }
-            self.screen.reset_fields();
-        });
+        self.jobs.push(self.apply(edit, reach, place));
     }
 
-    fn accept(self, edit: &Edit, Change { files, created, notice, .. }: Change, place: Option<Point>) {
+    /// Applies a quick fix, and shows where it was made.
+    pub fn fix(self, fix: Fix, subject: Option<Subject>) {
+        self.edit_with(Edit::Fix(fix), Reach::All, None);
+        if let Some(subject) = subject {
+            self.reveal(subject);
+        }
+    }
+
+    /// Makes an edit of what is selected once the edits before it, which may change the selection, have landed.
+    pub fn edit_selection(self, edit: fn(Self) -> Edit) {
+        self.jobs.push(async move { self.apply(untrack(|| edit(self)), Reach::Ask, None).await });
+    }
+
+    async fn apply(self, edit: Edit, reach: Reach, place: Option<Point>) {
+        let revision = self.revision.get_untracked();
+        let Answer::Edited(result) = self.ask(Question::Edit(edit.clone(), reach)).await else { return };
+        match result {
+            _ if revision != self.revision.get_untracked() => {
+                self.notices.error("The text changed in the meantime, so that edit was not made.")
+            }
+            Ok(change) if change.files.is_empty() && change.trial.is_none() => {}
+            Ok(change) => {
+                self.accept(&edit, change, place);
+                return self.analyse().await;
+            }
+            Err(EditError::Shared) => self.screen.popup.set(Some(Popup::Shared { edit, place })),
+            Err(error) => self.notices.error(sentence(&error.to_string())),
+        }
+        self.screen.reset_fields();
+    }
+
+    fn accept(self, edit: &Edit, Change { files, trial, created, notice, .. }: Change, place: Option<Point>) {
         let mut positions = untrack(|| self.positions());
-        let originals = if let Edit::Duplicate(names) = edit { names.as_slice() } else { &[] };
-        for (index, subject) in created.iter().enumerate() {
-            let Subject::Node(name) = subject else { continue };
-            let beside = originals
-                .get(index)
-                .and_then(|original| positions.get(original))
-                .map(|(x, y)| (x + DUPLICATE_OFFSET.0, y + DUPLICATE_OFFSET.1));
-            match place.map(|point| (point.x.round() as i32, point.y.round() as i32)).or(beside) {
-                Some(position) => positions.insert(name.clone(), position),
+        let names: Vec<&String> = created
+            .iter()
+            .filter_map(|subject| if let Subject::Node(name) = subject { Some(name) } else { None })
+            .collect();
+        let mut places = if names.is_empty() { Vec::new() } else { self.places(edit, place, &positions) }.into_iter();
+        for name in names {
+            match places.next() {
+                Some(point) => positions.insert(name.clone(), (point.x.round() as i32, point.y.round() as i32)),
                 None => positions.remove(name),
             };
         }
         self.commit(None, |design| {
             design.files.extend(files);
+            design.trials.extend(trial.map(|trial| (design.entry.clone(), trial)));
             design.layout.insert(design.entry.clone(), positions);
         });
         if matches!(edit, Edit::Delete(_)) || !created.is_empty() {
@@ -99,6 +113,20 @@ impl State {
         if let Some(notice) = notice {
             self.notices.tell(notice);
         }
+    }
+
+    /// The places of the nodes that an edit makes. One that gets none here is put near what it is related to.
+    fn places(self, edit: &Edit, pointed: Option<Point>, positions: &Positions) -> Vec<Point> {
+        let picture = Picture::new(&self.findings.graph.read_untracked(), positions);
+        let taken: Vec<Rect> = picture.cards.iter().map(|card| card.rect).collect();
+        let Edit::Duplicate(names) = edit else {
+            return Vec::from_iter(
+                pointed.or_else(|| placement::in_view(self.screen.camera.get_untracked().view(), &taken)),
+            );
+        };
+        let originals: Vec<Rect> = names.iter().filter_map(|name| picture.card(name)).map(|card| card.rect).collect();
+        let step = placement::beside(&originals, &taken);
+        originals.iter().map(|rect| rect.min + step).collect()
     }
 
     /// Moves the selected nodes. A nudge joins the nudges just before it.
@@ -154,18 +182,26 @@ impl State {
     }
 
     pub fn undo(self) {
-        self.travel(History::undo);
+        self.travel(Direction::Back);
     }
 
     pub fn redo(self) {
-        self.travel(History::redo);
+        self.travel(Direction::Forward);
     }
 
-    fn travel(self, step: fn(&mut History<Design>, &Design) -> Option<Design>) {
+    /// The file that a step was made in is opened, whichever way the history is walked.
+    fn travel(self, direction: Direction) {
         self.jobs.push(async move {
-            let other = step(&mut self.history.write(), &self.design.read_untracked());
+            let present = self.design.get_untracked();
+            let left = |other: &Design| {
+                let mut left = present.clone();
+                left.entry.clone_from(&other.entry);
+                left
+            };
+            let other = self.history.write().step(direction, left);
             if let Some(mut other) = other {
-                other.name = self.design.read_untracked().name.clone();
+                other.name = present.name;
+                self.notices.dismiss_passing();
                 self.amend(|design| *design = other);
                 self.analyse().await;
             }

@@ -14,6 +14,12 @@ pub(super) struct History<T> {
     run: Option<(Run, f64)>,
 }
 
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Direction {
+    Back,
+    Forward,
+}
+
 /// Small changes that come in runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Run {
@@ -45,13 +51,13 @@ impl<T: Clone> History<T> {
         self.run = None;
     }
 
-    pub fn undo(&mut self, present: &T) -> Option<T> {
+    /// The state one step away. `present` gives the state that is being left, having seen the one that comes.
+    pub fn step(&mut self, direction: Direction, present: impl FnOnce(&T) -> T) -> Option<T> {
         self.end_run();
-        self.past.pop_back().inspect(|_| self.future.push(present.clone()))
-    }
-
-    pub fn redo(&mut self, present: &T) -> Option<T> {
-        self.future.pop().inspect(|_| self.past.push_back(present.clone()))
+        match direction {
+            Direction::Back => self.past.pop_back().inspect(|other| self.future.push(present(other))),
+            Direction::Forward => self.future.pop().inspect(|other| self.past.push_back(present(other))),
+        }
     }
 
     pub fn can_undo(&self) -> bool {
@@ -73,10 +79,10 @@ mod tests {
         for (before, time) in [("", 0.0), ("a", 100.0), ("ab", 2000.0)] {
             history.record(&before, Some((Run::Typing, time)));
         }
-        assert_eq!(history.undo(&"abc"), Some("ab"));
-        assert_eq!(history.undo(&"ab"), Some(""));
-        assert_eq!(history.undo(&""), None);
-        assert_eq!(history.redo(&""), Some("ab"));
+        assert_eq!(history.step(Direction::Back, |_| "abc"), Some("ab"));
+        assert_eq!(history.step(Direction::Back, |_| "ab"), Some(""));
+        assert_eq!(history.step(Direction::Back, |_| ""), None);
+        assert_eq!(history.step(Direction::Forward, |_| ""), Some("ab"));
         history.record(&"ab", None);
         assert!(!history.can_redo());
     }

@@ -6,6 +6,7 @@ mod history;
 mod library;
 mod notices;
 mod opening;
+mod placement;
 mod queue;
 mod renames;
 mod screen;
@@ -34,6 +35,8 @@ pub struct State {
     revision: RwSignal<u64>,
     history: RwSignal<History<Design>>,
     selection: RwSignal<Vec<Subject>>,
+    /// Counts the times that something else was selected.
+    selections: StoredValue<u64>,
     core: StoredValue<Core, LocalStorage>,
     /// Edits, undoing and exports run one after another, so that each sees the result of the one before.
     jobs: Queue,
@@ -50,6 +53,7 @@ impl State {
             revision: RwSignal::new(0),
             history: RwSignal::default(),
             selection: RwSignal::default(),
+            selections: StoredValue::default(),
             core: StoredValue::new_local(Core::default()),
             jobs: Queue::new(),
             findings: Findings::new(),

@@ -40,6 +40,11 @@ impl Notices {
         self.shown.write().retain(|notice| notice.number != number);
     }
 
+    /// Drops what a further change makes stale. An offer stays.
+    pub(super) fn dismiss_passing(self) {
+        self.shown.write().retain(|notice| notice.action.is_some());
+    }
+
     fn show(self, text: String, is_error: bool, action: Option<Item>) {
         self.count.update_value(|count| *count += 1);
         let number = self.count.get_value();

@@ -18,6 +18,8 @@ pub enum Purpose {
     Supply,
     /// They supply the open file if they can, and otherwise make a new project.
     Either,
+    /// The file has trial values for the inputs.
+    Trial,
 }
 
 impl State {
@@ -71,24 +73,31 @@ impl State {
                 return self.notices.error("There are no YAML files there.");
             }
             self.jobs.push(async move {
-                let mut files = Vec::new();
+                let (mut files, mut failures) = (Vec::new(), Vec::new());
                 for file in offered {
-                    files.extend(file.read().await.map_err(|error| self.notices.error(error)));
+                    files.extend(file.read().await.map_err(|failure| failures.push(failure)));
                 }
                 if !files.is_empty() {
                     self.take(files, purpose).await;
                 }
+                failures.into_iter().for_each(|failure| self.notices.error(failure));
             });
         });
     }
 
-    async fn take(self, files: Vec<(String, Source)>, purpose: Purpose) {
+    async fn take(self, mut files: Vec<(String, Source)>, purpose: Purpose) {
+        if purpose == Purpose::Trial {
+            self.commit(None, |design| {
+                design.trials.extend(files.pop().map(|(_, values)| (design.entry.clone(), values)))
+            });
+            return self.select(Vec::new());
+        }
         let offered = files.len();
         let intake = Intake::from_iter(files);
         let question = match purpose {
             Purpose::NewProject => Question::Open(intake.clone()),
             Purpose::Add => Question::Add(intake.clone()),
-            Purpose::Supply | Purpose::Either => Question::Supply(intake.clone()),
+            _ => Question::Supply(intake.clone()),
         };
         let mut answer = self.ask(question).await;
         if purpose == Purpose::Either && matches!(&answer, Answer::Files(files) if files.is_empty()) {
@@ -103,13 +112,13 @@ impl State {
                 self.notices.error("None of these files is one that is missing.")
             }
             Answer::Files(files) => {
-                self.notices.tell(match (files.keys().next(), files.len()) {
+                let notice = match (files.keys().next(), files.len()) {
                     (Some(only), 1) => format!("Added `{only}`."),
                     (_, count) if count < offered && purpose != Purpose::Add => {
                         format!("Added the {count} files that are needed, of {offered}.")
                     }
                     (_, count) => format!("Added {count} files."),
-                });
+                };
                 // Cards grow once their types are known, so a layout that the user has not touched is made again.
                 let is_automatic = untrack(|| self.positions()) == *self.findings.automatic.read_value();
                 self.commit(None, |design| {
@@ -118,6 +127,7 @@ impl State {
                         design.layout.remove(&design.entry);
                     }
                 });
+                self.notices.tell(notice);
                 if purpose == Purpose::Add {
                     self.screen.left.set(Some(LeftTab::Files));
                 }

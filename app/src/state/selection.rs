@@ -48,6 +48,7 @@ impl State {
 
     pub fn select(self, subjects: Vec<Subject>) {
         if *self.selection.read_untracked() != subjects {
+            self.selections.update_value(|count| *count += 1);
             self.selection.set(subjects);
         }
     }

@@ -4,7 +4,7 @@ use leptos::html;
 use leptos::prelude::*;
 use tela_core::picture::Point;
 use wasm_bindgen::JsCast;
-use web_sys::{HtmlDialogElement, PointerEvent};
+use web_sys::{Event, HtmlDialogElement, PointerEvent};
 
 use crate::state::{Item, Screen, use_state};
 
@@ -40,7 +40,7 @@ pub fn Dialog(
         }
     };
     view! {
-        <dialog node_ref=element class=class aria-label=label on:cancel=move |_: web_sys::Event| screen.popup.set(None) on:pointerdown=on_backdrop>
+        <dialog node_ref=element class=class aria-label=label on:cancel=move |_: Event| close(screen) on:pointerdown=on_backdrop>
             <div>{children()}</div>
         </dialog>
     }

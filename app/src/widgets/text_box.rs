@@ -4,6 +4,7 @@ use leptos::html;
 use leptos::prelude::*;
 use web_sys::KeyboardEvent;
 
+use crate::platform::page;
 use crate::state::use_state;
 
 /// It grows with its text. Shift+Enter starts a new line.
@@ -16,6 +17,9 @@ pub fn TextBox(
     /// Whether it takes the focus, with its text selected, when it appears.
     #[prop(optional)]
     autofocus: bool,
+    /// Whether text that was refused stays, to be corrected.
+    #[prop(optional)]
+    keeps_refused: bool,
     on_commit: impl Fn(String) + Copy + 'static,
     /// Called when the user has finished, whether or not the text changed.
     #[prop(into, optional)]
@@ -35,8 +39,10 @@ pub fn TextBox(
         refusals.track();
         let is_being_typed_in =
             element.get().is_some_and(|area| area.default_value().is_ok_and(|committed| committed != area.value()));
-        if shown.as_ref() != Some(&value.read()) || !is_being_typed_in {
-            reset();
+        match element.get_untracked().filter(|_| shown.as_ref() == Some(&value.read())) {
+            Some(_) if is_being_typed_in => {}
+            Some(area) if keeps_refused => _ = area.set_default_value(&value.read()),
+            _ => reset(),
         }
         if let Some(area) = element.get().filter(|_| autofocus && shown.is_none()) {
             _ = area.focus();
@@ -56,7 +62,7 @@ pub fn TextBox(
     let on_key = move |event: KeyboardEvent| {
         match event.key().as_str() {
             "Enter" if !event.shift_key() && !event.is_composing() => {}
-            "Escape" => reset(),
+            "Escape" if on_done.is_some() || page::has_unsent_text() => reset(),
             _ => return,
         }
         event.prevent_default();

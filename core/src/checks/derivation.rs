@@ -2,10 +2,10 @@
 
 use super::{Facts, Report};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::model::TypeDefinition;
+use crate::model::{Definitions, TypeDefinition, TypeKind};
 use crate::project::TypeId;
-use crate::types::{Lineage, Property, Type, Wanted};
-use crate::yaml::Name;
+use crate::types::{Lineage, Members, Property, Type, Wanted};
+use crate::yaml::{Name, Value};
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
     let types = facts.types;
@@ -43,6 +43,20 @@ fn refinement(facts: Facts, property: &Property, inherited: &Property, report: &
         property.schema.data_type,
         inherited.schema.data_type,
     ));
+    if let Some((entry, (own, inherited))) =
+        definition.schema.entry.as_ref().zip(property.schema.entry.as_ref().zip(inherited.schema.entry.as_ref()))
+    {
+        report.extend(widens(facts, name, entry.type_name.as_ref(), own.data_type, inherited.data_type));
+    }
+    if let Some(fixed) = inherited.fixed.as_ref().filter(|_| facts.version(name.span()).is_2())
+        && let Some(value) = definition.value.as_ref().or(definition.default.as_ref())
+        && Value::of(value) != Value::of(fixed)
+    {
+        report.push(
+            Diagnostic::error(Rule::FixedValue, name.span(), format!("the parent type fixes the value of `{name}`"))
+                .related(fixed.span(), "it is fixed here"),
+        );
+    }
     if let Some(required) = definition.required.as_ref().filter(|_| inherited.is_required && !property.is_required) {
         let message = format!("`{name}` is required in the parent type, and cannot become optional");
         report.push(
@@ -53,6 +67,7 @@ fn refinement(facts: Facts, property: &Property, inherited: &Property, report: &
 }
 
 fn features(facts: Facts, definition: &TypeDefinition, own: &Type, parent: &Type, report: &mut Report) {
+    restrictions(facts, &definition.members, &parent.members, report);
     for capability in &definition.capabilities {
         let name = &capability.name;
         if let Some((own, inherited)) = own.capabilities.get(name).zip(parent.capabilities.get(name)) {
@@ -63,6 +78,16 @@ fn features(facts: Facts, definition: &TypeDefinition, own: &Type, parent: &Type
     for requirement in &definition.requirements {
         let name = &requirement.name;
         let Some((own, inherited)) = own.requirements.get(name).zip(parent.requirements.get(name)) else { continue };
+        if !own.count.is_within(inherited.count) {
+            let message = format!(
+                "`{name}` may be assigned {} times, which is not within the {} of the parent type",
+                own.count, inherited.count
+            );
+            report.push(
+                Diagnostic::error(Rule::InvalidRefinement, name.span(), message)
+                    .tolerated_if(!facts.version(name.span()).is_2()),
+            );
+        }
         let refinements = [
             (&requirement.capability, capability_type(&own.capability), capability_type(&inherited.capability)),
             (&requirement.node, own.node, inherited.node),
@@ -73,6 +98,26 @@ fn features(facts: Facts, definition: &TypeDefinition, own: &Type, parent: &Type
                 .into_iter()
                 .find_map(|(written, own, inherited)| widens(facts, name, written.as_ref(), own, inherited)),
         );
+    }
+}
+
+/// A list of valid types may only get narrower.
+fn restrictions(facts: Facts, definitions: &Definitions, inherited: &Members, report: &mut Report) {
+    let types = facts.types;
+    for (restriction, name) in definitions
+        .restrictions
+        .iter()
+        .flat_map(|(restriction, names)| names.iter().map(move |name| (*restriction, name)))
+    {
+        let named: Vec<TypeId> =
+            TypeKind::ALL.into_iter().filter_map(|kind| types.lookup(name, kind).found()).collect();
+        if !named.is_empty() && !named.into_iter().any(|id| inherited.allows(restriction, id, types)) {
+            let message = format!("`{name}` is not among the types that the parent type allows here");
+            report.push(
+                Diagnostic::error(Rule::InvalidRefinement, name.span(), message)
+                    .tolerated_if(!facts.version(name.span()).is_2()),
+            );
+        }
     }
 }
 

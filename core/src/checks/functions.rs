@@ -3,16 +3,40 @@
 use super::{Facts, Report, lacks};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::model::{Call, Function};
-use crate::topology::{Fault, Read};
+use crate::topology::{Fault, Owner, Read};
+use crate::yaml::Name;
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
     for site in &facts.topology.sites {
         for call in site.calls(facts.types) {
+            report.extend(artifact(facts, &call, site.owner));
             if let Read::Fault(fault) = facts.topology.read(facts.types, &call, site.owner) {
                 report.push(explain(facts, &call, fault));
             }
         }
     }
+}
+
+fn artifact(facts: Facts, call: &Call, owner: Owner) -> Option<Diagnostic> {
+    let (Function::GetArtifact, [head, name, rest @ ..]) = (call.function(), call.arguments) else { return None };
+    // In 2.0, more arguments make a longer path.
+    let name = name.name().filter(|_| rest.is_empty() || !facts.version(name.span()).is_2())?;
+    let id = match (head.text()?, owner) {
+        ("SELF", Owner::Node(id)) => id,
+        (head, _) => facts.topology.node_id(head)?,
+    };
+    let node = &facts.topology[id];
+    let node_type = Some(&facts.types[node.type_id?])
+        .filter(|of| of.members.is_complete && !node.template.assignments.is_flawed)?;
+    let mut names =
+        node.template.artifacts.iter().map(|artifact| &artifact.name).chain(&node_type.artifacts).map(Name::as_str);
+    let diagnostic = Diagnostic::error(
+        Rule::UnknownArtifact,
+        name.span(),
+        format!("`{}` has no artifact `{name}`", node.template.name),
+    )
+    .choices(&name, names.clone());
+    names.all(|own| own != name.as_str()).then_some(diagnostic)
 }
 
 fn explain(facts: Facts, call: &Call, fault: Fault) -> Diagnostic {
@@ -25,6 +49,14 @@ fn explain(facts: Facts, call: &Call, fault: Fault) -> Diagnostic {
                 true => "a path starts at `SELF` or a template; `SOURCE` and `TARGET` follow a relationship",
                 false => "only a relationship has a `SOURCE` and a `TARGET`",
             })
+        }
+        Fault::NoParts(step, of) => Diagnostic::error(
+            Rule::FunctionArguments,
+            step.span(),
+            format!("a value of type `{of}` has no part `{}`", step.text().unwrap_or_default()),
+        ),
+        Fault::NoHost(keyword) => {
+            Diagnostic::error(Rule::FunctionArguments, keyword.span(), "this node is of a type that has no host")
         }
         Fault::Incomplete => {
             let needs = match call.function() {

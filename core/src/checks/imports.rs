@@ -18,8 +18,12 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
                 (Some(ImportSource::File { repository: Some(name), .. }), Resolution::UnknownRepository) => {
                     let known = file.document().repositories.iter().map(|(name, _)| name.as_str());
                     Some(
-                        Diagnostic::error(Rule::MissingImport, name.span(), format!("there is no repository `{name}`"))
-                            .choices(name, known),
+                        Diagnostic::error(
+                            Rule::UnknownRepository,
+                            name.span(),
+                            format!("there is no repository `{name}`"),
+                        )
+                        .choices(name, known),
                     )
                 }
                 _ => None,

@@ -1,24 +1,19 @@
 //! Assignments to members that the type lacks, and required properties that get no value.
 
 use super::{Facts, Report, lacks};
-use crate::diagnostic::{Diagnostic, Rule, closest};
+use crate::diagnostic::{Diagnostic, Remedy, Rule, closest};
 use crate::model::{Interface, TypeKind};
 use crate::text::Span;
-use crate::topology::{Entity, Feature};
+use crate::topology::{Entity, Feature, Owner};
 use crate::types::{Members, Types};
-use crate::yaml::Name;
+use crate::yaml::{Name, Node, Value};
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
     let types = facts.types;
     for entity in facts.topology.entities.iter().filter(|entity| entity.members.is_complete) {
         let Entity { members, assignments, .. } = entity;
-        let given = assignments.properties.iter().map(|(name, _)| name);
-        let is_expected = entity.needs_values && !assignments.is_flawed;
-        let subject = || match &entity.capability {
-            Some(capability) => format!("the capability `{capability}` of `{}`", entity.name),
-            None => format!("`{}`", entity.name),
-        };
-        properties(types, members, given, is_expected.then_some((entity.name.span(), &subject)), report);
+        let holder = (entity.needs_values && !assignments.is_flawed).then(|| holder(facts, entity));
+        properties(types, members, &assignments.properties, holder, report);
         for (name, _) in assignments.attributes.iter().filter(|(name, _)| members.attribute(name).is_none()) {
             report.push(lacks(&place(types, members), Feature::Attribute, name, members.attributes.keys()));
         }
@@ -48,27 +43,67 @@ pub(super) fn place(types: &Types, members: &Members) -> String {
     members.of.map_or("the type".to_owned(), |id| format!("`{}`", types.name(id)))
 }
 
-/// Reports the given properties that do not exist and, if there is an `owner` to report it on, the missing ones.
-pub(super) fn properties<'a>(
+/// What has properties, for reporting and for adding those that it lacks.
+pub(super) struct Holder<'a> {
+    pub subject: String,
+    pub name: Span,
+    /// An entry, and the keys below it that lead to the map of properties.
+    pub map: (Span, Vec<&'a str>),
+}
+
+fn holder<'a>(facts: Facts, Entity { name, capability, owner, .. }: &'a Entity) -> Holder<'a> {
+    let is_relationship = matches!(owner, Owner::Relationship(id) if facts.topology.relationships[id.0].assignment.name.span() == name.span());
+    let (subject, keys) = match capability {
+        Some(capability) => {
+            (format!("the capability `{capability}` of `{name}`"), vec!["capabilities", capability, "properties"])
+        }
+        None if is_relationship => (format!("`{name}`"), vec!["relationship", "properties"]),
+        None => (format!("`{name}`"), vec!["properties"]),
+    };
+    Holder { subject, name: name.span(), map: (name.span(), keys) }
+}
+
+/// Reports the given properties that do not exist or are fixed and, if there is a holder, those that it lacks.
+pub(super) fn properties(
     types: &Types,
     members: &Members,
-    given: impl Iterator<Item = &'a Name> + Clone,
-    owner: Option<(Span, &dyn Fn() -> String)>,
+    given: &[(Name, Node)],
+    holder: Option<Holder>,
     report: &mut Report,
 ) {
-    let unused = members.properties.keys().filter(|name| !given.clone().any(|given| given == *name));
+    let unused = members.properties.keys().filter(|name| !given.iter().any(|(given, _)| given == *name));
     let mut meant = Vec::new();
-    for name in given.clone().filter(|name| !members.properties.contains_key(*name)) {
-        report.push(lacks(&place(types, members), Feature::Property, name, unused.clone()));
-        meant.extend(closest(name, unused.clone().map(Name::as_str)));
+    for (name, value) in given {
+        let Some(property) = members.properties.get(name) else {
+            report.push(lacks(&place(types, members), Feature::Property, name, unused.clone()));
+            meant.extend(closest(name, unused.clone().map(Name::as_str)));
+            continue;
+        };
+        if let Some(fixed) = &property.fixed {
+            let diagnostic = Diagnostic::error(
+                Rule::FixedValue,
+                name.span(),
+                format!("{} fixes the value of `{name}`", place(types, members)),
+            );
+            report.push(
+                diagnostic.related(fixed.span(), "it is fixed here").tolerated_if(
+                    Value::of(fixed) == Value::of(value) || !types.scope.version(name.span().file).is_2(),
+                ),
+            );
+        }
     }
-    let Some((span, subject)) = owner else { return };
+    let Some(Holder { subject, name: span, map: (below, keys) }) = holder else { return };
     for name in unused.filter(|name| members.properties[*name].needs_value() && !meant.contains(&name.as_str())) {
-        report.push(Diagnostic::error(
-            Rule::MissingProperty,
-            span,
-            format!("{} needs the property `{name}`", subject()),
-        ));
+        let remedy = Remedy::set(
+            format!("Add `{name}`"),
+            Some(below),
+            &[keys.as_slice(), &[name]].concat(),
+            types.blank(&members.properties[name].schema),
+        );
+        report.push(
+            Diagnostic::error(Rule::MissingProperty, span, format!("{subject} needs the property `{name}`"))
+                .remedy(remedy),
+        );
     }
 }
 

@@ -1,16 +1,26 @@
 //! The checks that need more than one file's grammar. Each file is one rule or a small family.
 
+mod clashes;
+mod constraints;
+mod counts;
 mod cycles;
+mod definitions;
 mod derivation;
+mod filters;
 mod functions;
+mod header;
 mod imports;
 mod mappings;
 mod members;
 mod names;
 mod requirements;
+mod scalars;
+mod signatures;
+mod templates;
 #[cfg(test)]
 pub(crate) mod testing;
 mod values;
+mod workflows;
 
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::topology::{Facts, Feature};
@@ -19,26 +29,49 @@ use crate::yaml::Name;
 type Report = Vec<Diagnostic>;
 
 const CHECKS: &[fn(Facts, &mut Report)] = &[
+    header::check,
     imports::check,
+    clashes::check,
     names::check,
     derivation::check,
+    definitions::check,
+    scalars::check,
+    constraints::check,
+    templates::check,
     members::check,
     values::check,
     requirements::check,
+    counts::check,
+    filters::check,
     functions::check,
+    signatures::check,
     cycles::check,
     mappings::check,
+    workflows::check,
 ];
 
-/// Every diagnostic of the files in scope: the entry file's first, and each file's from top to bottom.
+/// Every diagnostic of the files in scope: sorted by place.
 pub(crate) fn run(facts: Facts) -> Report {
     let scope = &facts.types.scope;
-    let mut report: Report = scope.files().flat_map(|file| file.document().diagnostics.iter().cloned()).collect();
+    let mut report: Report =
+        scope.files().chain(&scope.trial).flat_map(|file| file.document().diagnostics.iter().cloned()).collect();
+    if let Some(root) = scope
+        .trial
+        .as_ref()
+        .and_then(|file| file.document().root.as_ref())
+        .filter(|root| !root.is_null() && root.as_map().is_none())
+    {
+        report.push(Diagnostic::error(
+            Rule::WrongShape,
+            root.span(),
+            "the values of inputs must be a map from name to value",
+        ));
+    }
     for check in CHECKS {
         check(facts, &mut report);
     }
     report.retain(|diagnostic| !scope.file(diagnostic.span.file).is_builtin());
-    report.sort_by_key(|diagnostic| (diagnostic.span.file != scope.entry().id, diagnostic.span, diagnostic.rule));
+    report.sort_by_key(|diagnostic| (diagnostic.span, diagnostic.rule));
     // What an alias or a copy shares is met once for each of its uses.
     report.dedup_by(|a, b| {
         (a.span, a.rule) == (b.span, b.rule) && (a.rule != Rule::MissingProperty || a.message == b.message)

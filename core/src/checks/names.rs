@@ -1,22 +1,22 @@
 //! Names that refer to nothing.
 
-use std::collections::HashMap;
-
-use indexmap::IndexSet;
+use std::collections::{HashMap, HashSet};
 
 use super::{Facts, Report};
-use crate::diagnostic::{Diagnostic, Rule, closest};
-use crate::model::{TypeKind, Workflow};
+use crate::diagnostic::{Diagnostic, Remedy, Repair, Rule, closest};
+use crate::model::TypeKind;
+use crate::project::Scope;
 use crate::text::FileId;
-use crate::types::{Meaning, Reference, Symbol};
-use crate::yaml::Name;
+use crate::types::{Meaning, Reference, Schema, Symbol};
+use crate::yaml::{Name, Node, Value};
 
 /// Each suggestion compares a name with all the others, so a file full of unknown names gets only so many.
 const MOST_SUGGESTIONS: usize = 200;
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
-    facts.topology.service.workflows.iter().for_each(|workflow| steps(workflow, report));
     let mut names: HashMap<(FileId, Symbol), Vec<String>> = HashMap::new();
+    let mut profiles: Option<Vec<(&str, Scope)>> = None;
+    let mut imports = HashSet::new();
     let undefined = facts.index.references.iter().filter(|reference| reference.meaning == Meaning::Undefined);
     for (count, Reference { name, expected: (likely, other), .. }) in undefined.enumerate() {
         let rule = match likely {
@@ -30,29 +30,73 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
         for symbol in symbols() {
             names.entry((file, symbol)).or_insert_with(|| names_of(facts, file, symbol));
         }
-        let candidates = symbols().flat_map(|symbol| &names[&(file, symbol)]).map(String::as_str);
+        let meant = closest(name, symbols().flat_map(|symbol| &names[&(file, symbol)]).map(String::as_str));
         let diagnostic = Diagnostic::error(rule, name.span(), format!("there is no {} `{name}`", likely.noun()));
-        report.push(match other_kind(facts, name, *likely) {
-            Some(kind) => diagnostic.help(format!("`{name}` is {}", kind.with_article())),
-            None => diagnostic.suggest(closest(name, candidates)),
+        report.extend(match *likely {
+            Symbol::Type(kind)
+                if facts.version(name.span()).is_2() && meant.is_none_or(|word| local(word) != local(name)) =>
+            {
+                let profiles = profiles.get_or_insert_with(|| facts.types.scope.profiles().collect());
+                match profiles.iter().find(|(_, scope)| {
+                    scope
+                        .lookup(scope.entry().id, kind, local(name))
+                        .found()
+                        .is_some_and(|id| !scope.is_language_type(id))
+                }) {
+                    // One import is missing, however many of its types are used.
+                    Some((profile, _)) => imports
+                        .insert((file, *profile, name.rsplit_once(':').map(|(prefix, _)| prefix)))
+                        .then(|| import(diagnostic, name, profile)),
+                    None => Some(other_kind(facts, diagnostic, name, meant)),
+                }
+            }
+            Symbol::Type(_) => Some(other_kind(facts, diagnostic, name, meant)),
+            Symbol::Input if meant.is_none() && file == facts.entry().id => {
+                Some(diagnostic.remedy(declare(facts, name)))
+            }
+            _ => Some(diagnostic.suggest(meant)),
         });
     }
 }
 
-/// Each step of a workflow names the steps that follow it.
-fn steps(workflow: &Workflow, report: &mut Report) {
-    let names: IndexSet<&str> = workflow.steps.iter().filter_map(|step| step.name.as_deref()).collect();
-    for name in workflow.steps.iter().flat_map(|step| &step.next).filter(|name| !names.contains(name.as_str())) {
-        let diagnostic =
-            Diagnostic::error(Rule::UnknownTemplate, name.span(), format!("`{}` has no step `{name}`", workflow.name));
-        report.push(diagnostic.choices(name, names.iter().copied()));
-    }
+/// A name without its namespace.
+fn local(name: &str) -> &str {
+    name.rsplit(':').next().unwrap_or(name)
+}
+
+fn import(diagnostic: Diagnostic, name: &Name, profile: &str) -> Diagnostic {
+    let prefix = name.rsplit_once(':').map(|(prefix, _)| ("namespace", Value::text(prefix)));
+    let import = Value::map([("profile", Value::text(profile))].into_iter().chain(prefix));
+    let remedy =
+        Remedy { title: format!("Import `{profile}`"), is_safe: false, repair: Repair::Import(import.to_string()) };
+    diagnostic.help(format!("the profile `{profile}` has it, but is not imported")).remedy(remedy)
+}
+
+/// The new input has the type of the value that reads it, where it is the whole value.
+fn declare(facts: Facts, name: &Name) -> Remedy {
+    let is_read_by = |value: &Node| matches!(value.entries(), [call] if call.value.span() == name.span() || matches!(call.value.items(), [only] if only.span() == name.span()));
+    let schema =
+        facts.topology.sites.iter().find(|site| is_read_by(&site.value)).map_or(Schema::unknown(), |site| &site.schema);
+    let definition = facts.types.input_definition(&facts.visible(TypeKind::Data), schema);
+    Remedy::set(
+        format!("Declare the input `{name}`"),
+        None,
+        &[facts.entry_version().service_keyname(), "inputs", name],
+        definition.to_string(),
+    )
 }
 
 fn names_of(facts: Facts, file: FileId, symbol: Symbol) -> Vec<String> {
     let topology = facts.topology;
     let names: Vec<&Name> = match symbol {
-        Symbol::Type(kind) => return facts.types.scope.visible(file, kind).into_values().collect(),
+        Symbol::Type(kind) => {
+            let scope = &facts.types.scope;
+            let short = scope
+                .short_names(kind)
+                .filter(|_| !scope.version(file).is_2())
+                .flat_map(|name| [name.clone(), format!("tosca:{name}")]);
+            return scope.visible(file, kind).into_values().chain(short).collect();
+        }
         Symbol::NodeTemplate => topology.nodes.keys().collect(),
         Symbol::RelationshipTemplate => topology.relationship_templates.keys().collect(),
         Symbol::Group => topology.service.groups.iter().map(|group| &group.name).collect(),
@@ -63,9 +107,12 @@ fn names_of(facts: Facts, file: FileId, symbol: Symbol) -> Vec<String> {
     names.into_iter().map(Name::to_string).collect()
 }
 
-fn other_kind(facts: Facts, name: &Name, wanted: Symbol) -> Option<TypeKind> {
-    let is_defined = |kind: &TypeKind| facts.types.lookup(name, *kind).found().is_some();
-    TypeKind::ALL.into_iter().filter(|_| matches!(wanted, Symbol::Type(_))).find(is_defined)
+/// Says so if the name is that of another kind of type, and otherwise suggests a word.
+fn other_kind(facts: Facts, diagnostic: Diagnostic, name: &Name, meant: Option<&str>) -> Diagnostic {
+    match TypeKind::ALL.into_iter().find(|&kind| facts.types.lookup(name, kind).found().is_some()) {
+        Some(kind) => diagnostic.help(format!("`{name}` is {}", kind.with_article())),
+        None => diagnostic.suggest(meant),
+    }
 }
 
 #[cfg(test)]

@@ -1,138 +1,249 @@
-//! Values that are not of the type that their definition asks for.
+//! Values that are not of the type that their definition asks for, or that break its conditions.
 
-use super::{Facts, Report, members};
-use crate::diagnostic::{Diagnostic, Rule, closest, listed};
-use crate::model::Call;
-use crate::topology::{Owner, Read};
-use crate::types::{Form, Primitive, Schema, Units};
-use crate::yaml::{Name, Node, ScalarKind};
+use super::members::{self, Holder};
+use super::signatures::Typing;
+use super::{Facts, Report};
+use crate::diagnostic::{Diagnostic, Remedy, Rule, closest, listed};
+use crate::model::{Call, FUNCTIONS_1};
+use crate::text::Span;
+use crate::topology::{Evaluator, Owner, Read};
+use crate::types::{Datum, Form, Kinds, Members, Primitive, Schema, Units};
+use crate::yaml::{Entry, Name, Node, ScalarKind, number};
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
+    let mut checker = Checker::new(facts, Owner::Service, report);
     for site in &facts.topology.sites {
+        checker.owner = site.owner;
         if let Some(name) = &site.name {
-            Checker { facts, owner: site.owner, report }.value(name, &site.value, &site.schema);
+            checker.value(name, &site.value, &site.schema);
         }
+    }
+    for span in checker.evaluator.cycles {
+        report.push(Diagnostic::error(Rule::ValueCycle, span, "this reads a value that depends on it"));
     }
 }
 
-struct Checker<'a> {
-    facts: Facts<'a>,
-    owner: Owner,
-    report: &'a mut Report,
+pub(super) struct Checker<'a> {
+    pub facts: Facts<'a>,
+    pub owner: Owner,
+    pub evaluator: Evaluator<'a>,
+    pub report: &'a mut Report,
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
+    pub fn new(facts: Facts<'a>, owner: Owner, report: &'a mut Report) -> Self {
+        Self { facts, owner, evaluator: Evaluator::new(facts), report }
+    }
+
     /// Checks the value of `name`, or an entry of it.
-    fn value(&mut self, name: &Name, node: &Node, schema: &Schema) {
-        let types = self.facts.types;
-        let version = self.facts.version(node.span());
-        if let Some(call) = Call::of(node, version) {
-            return self.call(name, node, &call, schema);
+    pub fn value(&mut self, name: &Name, node: &Node, schema: &Schema) {
+        let is_call = Call::of(node, self.facts.version(node.span())).is_some();
+        // A call is computed even with no condition to meet, which is how cycles are found.
+        if self.shape(name, node, schema) && (is_call || self.facts.types.clauses(schema).next().is_some()) {
+            self.evaluator.assumes = false;
+            let value = self.evaluator.value(node, schema, self.owner);
+            self.conditions(name, node, &value, schema);
         }
-        match types.form(schema) {
-            Form::Unknown => {}
-            Form::Primitive(primitive) if primitive.accepts(node, version) => {}
-            Form::Primitive(primitive) => self.primitive(name, node, primitive),
-            Form::Scalar(units) => self.scalar(name, node, units),
-            Form::List(entry) if node.as_list().is_some() => {
+    }
+
+    /// Checks a multiplier of a scalar type, whose numbers have a schema.
+    pub fn multiplier(&mut self, name: &Name, node: &Node, schema: &Schema) {
+        match Primitive::Float.accepts(node, self.facts.version(node.span())) {
+            true => self.value(name, node, schema),
+            false => self.primitive(name, node, Primitive::Float),
+        }
+    }
+
+    fn conditions(&mut self, name: &Name, node: &Node, value: &Datum, schema: &Schema) {
+        let types = self.facts.types;
+        let Some(clause) =
+            types.clauses(schema).find(|clause| self.evaluator.holds(clause, value, schema, self.owner) == Some(false))
+        else {
+            return;
+        };
+        let shown = value
+            .written()
+            .map(|value| value.to_string())
+            .filter(|text| text.len() <= 40)
+            .map_or(String::new(), |text| format!(" is {text}, which"));
+        let message = format!("`{name}`{shown} breaks `{clause}`");
+        let diagnostic = Diagnostic::error(Rule::ValueConstraint, narrowest(name, node), message);
+        let diagnostic = if types.scope.file(clause.span().file).is_builtin() {
+            diagnostic
+        } else {
+            diagnostic.related(clause.span(), "the condition is here")
+        };
+        let choices = types
+            .choices(schema)
+            .unwrap_or_default()
+            .iter()
+            .filter(|choice| choice.is(ScalarKind::String))
+            .filter_map(Node::text);
+        let meant = node.text().filter(|text| value.text() == Some(text)).and_then(|text| closest(text, choices));
+        self.report.push(match self.evaluator.assumes {
+            true => diagnostic.help("the value comes from the default of an input").tolerated_if(true),
+            false => diagnostic.suggest(meant),
+        });
+    }
+
+    /// Checks all but the value's own conditions, and says whether nothing was wrong.
+    pub fn shape(&mut self, name: &Name, node: &Node, schema: &Schema) -> bool {
+        let (types, version, before) = (self.facts.types, self.facts.version(node.span()), self.report.len());
+        match (Call::of(node, version), types.form(schema)) {
+            (Some(call), _) => self.call(name, node, &call, schema),
+            (_, form) if self.misspelt_call(node, form) => {}
+            (_, Form::Unknown) => {}
+            (_, Form::Primitive(primitive)) if primitive.accepts(node, version) => {}
+            (_, Form::Primitive(primitive)) => self.primitive(name, node, primitive),
+            (_, Form::Scalar(units)) => self.scalar(name, node, units, schema),
+            (_, Form::List(entry)) if node.as_list().is_some() => {
                 node.items().iter().for_each(|item| self.value(name, item, entry))
             }
-            Form::Map { key, entry } if node.as_map().is_some() => {
+            (_, Form::Map { key, entry }) if node.as_map().is_some() => {
                 for pair in node.entries() {
                     self.value(name, &pair.key, key);
                     self.value(&pair.key.name().unwrap_or(name.clone()), &pair.value, entry);
                 }
             }
-            Form::Record(record) if node.as_map().is_some() => {
-                let given: Vec<(Name, &Node)> =
-                    node.entries().iter().filter_map(|pair| Some((pair.key.name()?, &pair.value))).collect();
-                if record.is_complete {
-                    // A type's default may be a part of the value, which templates complete.
-                    let subject = || format!("`{name}`");
-                    let owner = (self.owner != Owner::Type).then_some((name.span(), &subject as &dyn Fn() -> String));
-                    members::properties(types, record, given.iter().map(|(name, _)| name), owner, self.report);
-                }
-                for (name, value) in &given {
-                    if let Some(property) = record.properties.get(name) {
-                        self.value(name, value, &property.schema);
-                    }
-                }
+            (_, Form::Record(record)) if node.as_map().is_some() => self.record(name, node, record),
+            (_, Form::List(_)) => self.primitive(name, node, Primitive::List),
+            (_, Form::Map { .. } | Form::Record(_)) => self.primitive(name, node, Primitive::Map),
+        }
+        self.report.len() == before
+    }
+
+    fn record(&mut self, name: &Name, node: &Node, record: &Members) {
+        let given: Vec<(Name, Node)> =
+            node.entries().iter().filter_map(|pair| Some((pair.key.name()?, pair.value.clone()))).collect();
+        if record.is_complete {
+            // A type's default may be a part of the value, which templates complete.
+            let holder = (self.owner != Owner::Type).then(|| Holder {
+                subject: format!("`{name}`"),
+                name: name.span(),
+                map: (node.span(), Vec::new()),
+            });
+            members::properties(self.facts.types, record, &given, holder, self.report);
+        }
+        for (name, value) in &given {
+            if let Some(property) = record.properties.get(name) {
+                self.value(name, value, &property.schema);
             }
-            Form::List(_) => self.primitive(name, node, Primitive::List),
-            Form::Map { .. } | Form::Record(_) => self.primitive(name, node, Primitive::Map),
         }
     }
 
     fn call(&mut self, name: &Name, node: &Node, call: &Call, wanted: &Schema) {
         let types = self.facts.types;
-        let Read::Value(given) = self.facts.topology.read(types, call, self.owner) else { return };
-        if !types.is_assignable(&given, wanted) {
-            let message = format!(
-                "`{name}` is of type `{}`, but this gives `{}`",
-                types.describe(wanted),
-                types.describe(&given)
-            );
-            let are_simple = [&*given, wanted]
-                .iter()
-                .all(|schema| matches!(types.form(schema), Form::Primitive(_) | Form::Scalar(_)));
-            let involves_string =
-                [&*given, wanted].iter().any(|schema| matches!(types.form(schema), Form::Primitive(Primitive::String)));
-            let is_converted = are_simple && involves_string && !self.facts.version(node.span()).is_2();
-            self.report.push(Diagnostic::error(Rule::ValueType, node.span(), message).tolerated_if(is_converted));
-        }
+        let (kinds, wanted_kinds) =
+            (Typing { facts: self.facts, owner: self.owner, subject: None }.kinds(node), types.kinds(wanted));
+        let given = match self.facts.topology.read(types, call, self.owner) {
+            Read::Value { schema, .. } if !types.is_assignable(&schema, wanted) => {
+                format!("`{}`", types.describe(&schema))
+            }
+            Read::Unknown if !kinds.may_be(wanted_kinds) => kinds.describe(),
+            _ => return,
+        };
+        let is_simple = |kinds: Kinds| !kinds.may_be(Kinds::LIST.or(Kinds::MAP));
+        let is_converted = is_simple(kinds)
+            && is_simple(wanted_kinds)
+            && kinds.or(wanted_kinds).may_be(Kinds::STRING)
+            && !self.facts.version(node.span()).is_2();
+        let message = format!("`{name}` is of type `{}`, but this gives {given}", types.describe(wanted));
+        self.report.push(Diagnostic::error(Rule::ValueType, node.span(), message).tolerated_if(is_converted));
+    }
+
+    /// Reports a map that is data only because its function is spelt wrongly, or as the other version spells it.
+    fn misspelt_call(&mut self, node: &Node, form: Form) -> bool {
+        let [Entry { key, .. }] = node.entries() else { return false };
+        let (text, version) = (key.text().unwrap_or_default(), self.facts.version(node.span()));
+        let may_be_data = matches!(form, Form::Unknown | Form::Map { .. } | Form::Record(_));
+        let bare = text.trim_start_matches('$');
+        let known = FUNCTIONS_1
+            .iter()
+            .copied()
+            .find(|&name| name == bare)
+            .or_else(|| closest(bare, FUNCTIONS_1.iter().copied()));
+        let Some(function) = known.filter(|name| !may_be_data || name.starts_with("get_")) else { return false };
+        let spelling = if version.is_2() { format!("${function}") } else { function.to_owned() };
+        let diagnostic = Diagnostic::error(
+            Rule::UnknownFunction,
+            key.span(),
+            format!("`{text}` is not a function in TOSCA {}", version.number()),
+        );
+        let diagnostic = match function == bare {
+            true => diagnostic
+                .help(format!("TOSCA {} calls it `{spelling}`", version.number()))
+                .remedy(Remedy::respell(&spelling, !may_be_data)),
+            false => diagnostic.suggest(Some(&spelling)),
+        };
+        self.report.push(diagnostic.tolerated_if(matches!(form, Form::Unknown | Form::Map { .. })));
+        true
     }
 
     fn primitive(&mut self, name: &Name, node: &Node, wanted: Primitive) {
-        let version = self.facts.version(node.span());
         let diagnostic = mismatch(name, node, wanted.expectation());
         let text = node.text().unwrap_or_default();
         let unquoted = ScalarKind::of_plain(text);
-        let is_yaml_1_1_boolean = ["yes", "no", "on", "off"].iter().any(|word| text.eq_ignore_ascii_case(word));
-        let function = node
-            .entries()
-            .first()
-            .and_then(|entry| entry.key.text())
-            .filter(|key| version.is_2() && key.starts_with("get_"));
-        let (diagnostic, is_accepted_in_1) = match (wanted, function) {
-            (_, Some(function)) => {
-                (diagnostic.help(format!("in TOSCA 2.0 a function starts with a dollar sign: `${function}`")), false)
-            }
+        let (diagnostic, is_accepted_in_1) = match wanted {
             _ if node.is_null() => (diagnostic, true),
-            (Primitive::String | Primitive::Version, _) if node.text().is_some() && !node.is(ScalarKind::String) => {
-                (diagnostic.help("put it in quotes"), wanted == Primitive::String)
+            Primitive::String | Primitive::Version if node.text().is_some() && !node.is(ScalarKind::String) => {
+                let remedy = Remedy { title: "Put it in quotes".to_owned(), ..Remedy::respell(text, true) };
+                (diagnostic.help("put it in quotes").remedy(remedy), wanted == Primitive::String)
             }
-            (Primitive::Integer | Primitive::Float, _)
-                if unquoted == ScalarKind::Integer && node.is(ScalarKind::String) =>
-            {
-                (diagnostic.help("leave out the quotes"), false)
+            Primitive::Integer | Primitive::Float if unquoted == ScalarKind::Integer && node.is(ScalarKind::String) => {
+                let remedy = Remedy::set("Leave out the quotes".to_owned(), Some(node.span()), &[], text.to_owned());
+                (diagnostic.help("leave out the quotes").remedy(remedy), false)
             }
-            (Primitive::Boolean, _) => (diagnostic, is_yaml_1_1_boolean || unquoted == ScalarKind::Boolean),
+            Primitive::Boolean => (
+                diagnostic,
+                unquoted == ScalarKind::Boolean
+                    || ["yes", "no", "on", "off"].iter().any(|word| text.eq_ignore_ascii_case(word)),
+            ),
             _ => (diagnostic, false),
         };
-        self.report.push(diagnostic.tolerated_if(is_accepted_in_1 && !version.is_2()));
+        self.report.push(diagnostic.tolerated_if(is_accepted_in_1 && !self.facts.version(node.span()).is_2()));
     }
 
-    fn scalar(&mut self, name: &Name, node: &Node, units: &Units) {
-        let text = node.text().unwrap_or_default();
+    fn scalar(&mut self, name: &Name, node: &Node, units: &Units, schema: &Schema) {
+        let (types, text) = (self.facts.types, node.text().unwrap_or_default());
         let names: Vec<String> = units.names().collect();
-        if units.amount(text).is_some() || names.is_empty() {
-            return;
-        }
-        let names = || names.iter().map(String::as_str);
-        let mut diagnostic = mismatch(name, node, Primitive::Scalar.expectation());
-        diagnostic.help = listed(names().take(8)).map(|units| format!("use a unit such as {units}"));
         let (amount, unit) = units.split(text);
-        let meant = closest(unit, names())
-            .filter(|_| !unit.is_empty() && units.factor(unit).is_none())
-            .map(|unit| format!("{amount} {unit}"));
-        self.report.push(diagnostic.suggest(meant.as_deref()));
+        let numbers =
+            Schema { data_type: schema.data_type.and_then(|id| types[id].schema.data_type), ..Schema::default() };
+        let diagnostic = mismatch(name, node, Primitive::Scalar.expectation());
+        match number(amount) {
+            _ if names.is_empty() => {}
+            None => self.report.push(diagnostic.help(format!("write it like `1.5 {}`", units.usual()))),
+            Some(_) if units.factor(unit).is_none() => {
+                let meant = closest(unit, names.iter().map(String::as_str))
+                    .filter(|_| !unit.is_empty())
+                    .map(|unit| format!("{amount} {unit}"));
+                let some = listed(names.iter().take(8).map(String::as_str)).unwrap_or_default();
+                self.report.push(diagnostic.help(format!("use a unit such as {some}")).suggest(meant.as_deref()));
+            }
+            Some(_)
+                if types.kinds(&numbers) == Kinds::INTEGER && ScalarKind::of_plain(amount) != ScalarKind::Integer =>
+            {
+                self.report.push(mismatch(name, node, "a whole number with a unit"));
+            }
+            Some(value) => {
+                self.conditions(name, node, &amount.parse().map_or(Datum::Float(value), Datum::Integer), &numbers)
+            }
+        }
     }
 }
 
-fn mismatch(name: &Name, node: &Node, expectation: &str) -> Diagnostic {
+/// The value if it is short, or else the name that it is given to.
+fn narrowest(name: &Name, node: &Node) -> Span {
     let is_bulky = node.span().is_empty() || node.items().len() + node.entries().len() > 2;
-    let span = if is_bulky { name.span() } else { node.span() };
-    Diagnostic::error(Rule::ValueType, span, format!("`{name}` takes {expectation}, but this is {}", node.describe()))
+    if is_bulky { name.span() } else { node.span() }
+}
+
+fn mismatch(name: &Name, node: &Node, expectation: &str) -> Diagnostic {
+    Diagnostic::error(
+        Rule::ValueType,
+        narrowest(name, node),
+        format!("`{name}` takes {expectation}, but this is {}", node.describe()),
+    )
 }
 
 #[cfg(test)]
@@ -180,6 +291,53 @@ mod tests {
                 size: { type: scalar-unit.size, default: 4gb }
                 when: { type: timestamp, default: 2001-12-14 21:59:43.10 -5 }
                 ports: { type: range, default: [1, UNBOUNDED] }
+        "});
+    }
+
+    #[test]
+    fn conditions_are_applied_to_what_is_known() {
+        assert_problems(indoc! {"
+            tosca_definitions_version: tosca_simple_yaml_1_3
+            topology_template:
+              inputs:
+                size: { type: scalar-unit.size, default: 3 GB, constraints: [in_range: [1 GB, 2048 MiB]] }  #! value-constraint: `size` is 3 GB, which breaks `in_range: [1 GB, 2048 MiB]`
+                mode: { type: string, default: fsat, constraints: [valid_values: [fast, safe]] }  #! value-constraint: `mode` is fsat, which breaks `valid_values: [fast, safe]` | did you mean `fast`?
+                release: { type: version, default: 1.10, constraints: [greater_than: 1.9] }
+                word: { type: string, default: abc1, constraints: [pattern: '[a-z]+'] }  #! value-constraint: `word` is abc1, which breaks `pattern: '[a-z]+'`
+                cpus: { type: integer, default: 0 }
+              node_templates:
+                vm:
+                  type: Compute
+                  capabilities:
+                    host:
+                      properties:
+                        num_cpus: { get_input: cpus }  #! value-constraint (warning): `num_cpus` is 0, which breaks `greater_or_equal: 1` | the value comes from the default of an input
+                        name: { $get_input: word }  #! unknown-function: `$get_input` is not a function in TOSCA 1.3 | TOSCA 1.3 calls it `get_input`
+        "});
+    }
+
+    #[test]
+    fn functions_are_computed_through_other_values_and_a_cycle_is_one_error() {
+        assert_problems(indoc! {"
+            tosca_definitions_version: tosca_2_0
+            node_types:
+              Box:
+                properties:
+                  a: { type: integer, validation: { $less_than: [$value, 10] } }
+                  b: { type: integer, default: 4 }
+                  c: { type: map, default: { x: 1, y: { $get_property: [SELF, c, x] } } }
+            service_template:
+              node_templates:
+                big:
+                  type: Box
+                  properties:
+                    a: { $product: [{ $get_property: [SELF, b] }, { $length: [{ $concat: [ab, c] }] }] }  #! value-constraint: `a` is 12, which breaks `{ $less_than: [$value, 10] }`
+                    b: { $sum: [3, { $get_property: [SELF, c, y] }] }
+                loop:
+                  type: Box
+                  properties:
+                    a: { $get_property: [SELF, b] }  #! value-cycle: this reads a value that depends on it
+                    b: { $get_property: [SELF, a] }
         "});
     }
 }

@@ -1,8 +1,10 @@
 //! What is wrong, where, and what to do about it.
 
+mod fix;
 mod rule;
 mod suggest;
 
+pub(crate) use fix::{Remedy, Repair};
 pub(crate) use rule::Rule;
 use serde::{Deserialize, Serialize};
 pub(crate) use suggest::{closest, listed};
@@ -28,11 +30,20 @@ pub(crate) struct Diagnostic {
     pub message: String,
     pub help: Option<String>,
     pub related: Vec<(Span, String)>,
+    pub remedy: Option<Remedy>,
 }
 
 impl Diagnostic {
     pub fn error(rule: Rule, span: Span, message: impl Into<String>) -> Self {
-        Self { rule, severity: Severity::Error, span, message: message.into(), help: None, related: Vec::new() }
+        Self {
+            rule,
+            severity: Severity::Error,
+            span,
+            message: message.into(),
+            help: None,
+            related: Vec::new(),
+            remedy: None,
+        }
     }
 
     pub fn warning(rule: Rule, span: Span, message: impl Into<String>) -> Self {
@@ -57,10 +68,15 @@ impl Diagnostic {
         self
     }
 
+    pub fn remedy(mut self, remedy: impl Into<Option<Remedy>>) -> Self {
+        self.remedy = remedy.into();
+        self
+    }
+
     /// Asks "did you mean" if a word was found. This takes the place of any help given before.
     pub fn suggest(self, word: Option<&str>) -> Self {
         match word {
-            Some(word) => self.help(format!("did you mean `{word}`?")),
+            Some(word) => self.help(format!("did you mean `{word}`?")).remedy(Remedy::respell(word, false)),
             None => self,
         }
     }

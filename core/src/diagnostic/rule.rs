@@ -42,12 +42,29 @@ rules! {
     /// An imported file or profile is not in the project. Names that it might define are not reported. An import
     /// by URL is a warning, since Tela fetches nothing.
     MissingImport = "missing-import",
+    /// An import or an artifact names a repository that is not defined.
+    UnknownRepository = "unknown-repository",
+    /// Two definitions in one namespace have the same name. It is a warning in 1.x, and where a file's own type hides
+    /// an imported or a normative one. The nearer definition counts.
+    NameClash = "name-clash",
     /// No type of this name and kind is in scope.
     UnknownType = "unknown-type",
     /// A type derives from itself.
     DerivationCycle = "derivation-cycle",
     /// A derived type changes an inherited definition instead of narrowing it.
     InvalidRefinement = "invalid-refinement",
+    /// A definition breaks a rule of its kind: a scalar type has no unit of size one, a string has properties, the
+    /// keys of a map are not strings, and the like.
+    InvalidDefinition = "invalid-definition",
+    /// An operation of an interface type has an implementation, which only a node or relationship can give it.
+    ImplementationInInterfaceType = "implementation-in-interface-type",
+    /// A constraint has an unknown operator, or an operand that does not suit its operator or its type. A pattern
+    /// that Tela cannot apply, such as one with a look-ahead, is a warning.
+    InvalidConstraint = "invalid-constraint",
+    /// A template copies itself, or one that is a copy.
+    InvalidCopy = "invalid-copy",
+    /// A directive is none of those that TOSCA defines. Always a warning.
+    UnknownDirective = "unknown-directive",
     /// A name refers to no node template, relationship template, group, workflow or workflow step of the service.
     UnknownTemplate = "unknown-template",
     /// A name refers to no input of the service.
@@ -64,13 +81,36 @@ rules! {
     UnknownRequirement = "unknown-requirement",
     /// The type has no interface of this name, or the interface has no such operation or notification.
     UnknownOperation = "unknown-operation",
+    /// The node has no artifact of this name.
+    UnknownArtifact = "unknown-artifact",
+    /// A function is neither built in nor defined. That is a warning, since a processor may supply it, except for
+    /// a constraint of 1.x used as a validation clause.
+    UnknownFunction = "unknown-function",
     /// A required property has no value and no default.
     MissingProperty = "missing-property",
     /// A value is not of the type that its definition asks for.
     ValueType = "value-type",
+    /// A value breaks a constraint or a validation clause. It is a warning if the value comes from the default of an
+    /// input.
+    ValueConstraint = "value-constraint",
+    /// A property whose type fixes its value is given another.
+    FixedValue = "fixed-value",
+    /// A value depends on itself through functions.
+    ValueCycle = "value-cycle",
+    /// A node has more or fewer assignments of a requirement than its type allows. Having none is no error, since
+    /// the targets are then found at deployment.
+    RequirementCount = "requirement-count",
+    /// An allocation is not of an amount that the target capability has, or allocations exceed that amount.
+    Allocation = "allocation",
+    /// The target that a requirement names does not pass its node filter.
+    NodeFilter = "node-filter",
+    /// A group's member or a policy's target is of a type that the group type or policy type does not list.
+    MemberType = "member-type",
+    /// A workflow calls an operation without an input that it requires, or with one that it does not define.
+    OperationInputs = "operation-inputs",
     /// The target of a requirement is of the wrong type, lacks the capability, or does not accept the source.
     RequirementMismatch = "requirement-mismatch",
-    /// The arguments of a function do not have the form that it takes.
+    /// The arguments of a function are too few, too many or of the wrong type, or its path is malformed.
     FunctionArguments = "function-arguments",
     /// Nodes depend on each other, so none of them can be deployed first.
     DependencyCycle = "dependency-cycle",

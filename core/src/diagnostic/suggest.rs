@@ -13,7 +13,9 @@ pub(crate) fn closest<'a>(written: &str, candidates: impl IntoIterator<Item = &'
     let lower = written.to_lowercase();
     let allowed = (last_part(&lower).chars().count() / 3).clamp(1, 3);
     let distance = |a: &str, b: &str| {
-        (a.len().abs_diff(b.len()) <= allowed).then(|| strsim::osa_distance(a, b)).filter(|&edits| edits <= allowed)
+        (a.chars().count().abs_diff(b.chars().count()) <= allowed)
+            .then(|| strsim::osa_distance(a, b))
+            .filter(|&edits| edits <= allowed)
     };
     let rank = |candidate: &str| {
         let other = candidate.to_lowercase();

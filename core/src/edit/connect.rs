@@ -55,7 +55,7 @@ impl Editor<'_> {
 
     /// An assignment that has no target yet, or the last one if the requirement can take no more.
     fn assignment_to_reuse(&self, source: &str, name: &str) -> Done<Option<usize>> {
-        let all = self.facts.topology.relationships_of(self.node(source)?).map(|(_, relationship)| relationship);
+        let all = self.facts.topology.relationships_of(self.node(source)?);
         let own: Vec<&Relationship> =
             all.filter(|relationship| relationship.assignment.name.as_str() == name).collect();
         let is_full = |last: &&&Relationship| {

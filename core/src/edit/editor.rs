@@ -1,11 +1,12 @@
-//! One edit in progress: the entry file's draft, and the places in it that all edits need.
+//! One edit in progress: the draft of the file, and the places in it that all edits need.
 
 use std::collections::HashSet;
 
-use super::{Change, Edit, EditError, NameKind};
+use super::{Change, Edit, EditError, Holder, NameKind, Place};
+use crate::diagnostic::Diagnostic;
 use crate::grammar::CUSTOMARY_ORDER;
 use crate::project::File;
-use crate::text::Span;
+use crate::text::{Source, Span};
 use crate::topology::{Facts, NodeId, Relationship};
 use crate::yaml::{Draft, Path, Reach, Removal, Value};
 
@@ -19,8 +20,18 @@ pub(super) struct Editor<'a> {
     pub change: Change,
 }
 
-pub(crate) fn apply(facts: Facts, edit: &Edit, reach: Reach) -> Done<Change> {
-    let mut editor = Editor { facts, draft: open(facts.entry(), reach)?, reach, change: Change::default() };
+pub(crate) fn apply(facts: Facts, diagnostics: &[Diagnostic], edit: &Edit, reach: Reach) -> Done<Change> {
+    let scope = &facts.types.scope;
+    let file = match edit {
+        Edit::Fix(fix) => scope.file(fix.find(facts, diagnostics)?.span.file),
+        Edit::Set(slot, _) | Edit::Unset(slot) | Edit::AddEntry(slot, _)
+            if matches!(slot.0, Place::Value { holder: Holder::Trial, .. }) =>
+        {
+            scope.trial.as_ref().ok_or(EditError::Unreadable)?
+        }
+        _ => scope.entry(),
+    };
+    let mut editor = Editor { facts, draft: open(file, reach)?, reach, change: Change::default() };
     match edit {
         Edit::AddNode { node_type, target_of } => editor.add_node(node_type, target_of.as_ref()),
         Edit::Duplicate(names) => editor.duplicate(names),
@@ -30,8 +41,11 @@ pub(crate) fn apply(facts: Facts, edit: &Edit, reach: Reach) -> Done<Change> {
         Edit::Set(slot, given) => editor.set(&slot.0, given),
         Edit::Unset(slot) => editor.unset(&slot.0),
         Edit::AddEntry(slot, key) => editor.add_entry(&slot.0, key),
+        Edit::Fix(fix) => editor.fix(fix.find(facts, diagnostics)?),
     }?;
-    record(&mut editor.change, facts.entry(), &editor.draft);
+    record(&mut editor.change, file, &editor.draft);
+    let is_trial = |(path, _): &mut (String, Source)| scope.trial.as_ref().is_some_and(|trial| trial.path == *path);
+    editor.change.trial = editor.change.files.extract_if(.., is_trial).last().map(|(_, source)| source);
     Ok(editor.change)
 }
 
@@ -66,10 +80,7 @@ impl<'a> Editor<'a> {
 
     pub fn relationship(&self, source: &str, position: usize) -> Done<&'a Relationship> {
         let found = self.facts.topology.relationships_of(self.node(source)?).nth(position);
-        found.map_or_else(
-            || invalid(format!("`{source}` no longer has this requirement")),
-            |(_, relationship)| Ok(relationship),
-        )
+        found.map_or_else(|| invalid(format!("`{source}` no longer has this requirement")), Ok)
     }
 
     /// A name that nothing of its kind has: `stem`, or `stem_2`, and so on.

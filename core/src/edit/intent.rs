@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Slot;
+use super::{Fix, Slot};
 use crate::text::Source;
 use crate::yaml::DraftError;
 
@@ -121,6 +121,8 @@ pub enum Edit {
     Unset(Slot),
     /// Adds an entry with a key to a field that is a map.
     AddEntry(Slot, String),
+    /// Mends a problem.
+    Fix(Fix),
 }
 
 /// The result of an edit. Nothing has happened until the caller stores the files.
@@ -129,6 +131,8 @@ pub enum Edit {
 pub struct Change {
     /// The files that differ, by path.
     pub files: Vec<(String, Source)>,
+    /// The trial values for the inputs, if they differ.
+    pub trial: Option<Source>,
     /// What the edit made.
     pub created: Vec<Subject>,
     /// What else it did, in a sentence for the user.

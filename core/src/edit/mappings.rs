@@ -1,7 +1,7 @@
 //! Choosing the substituted type, and mapping its features.
 
 use super::editor::{Done, Editor, invalid};
-use super::{EditError, NameKind, input_definition};
+use super::{EditError, NameKind};
 use crate::grammar::Version;
 use crate::model::TypeKind;
 use crate::topology::{Feature, Route};
@@ -50,7 +50,7 @@ impl<'a> Editor<'a> {
         };
         let name = self.free_name(NameKind::Input, outer);
         self.map(Feature::Property, outer, route, mapped_parameter(&name, self.facts.entry_version()))?;
-        let definition = input_definition(self.facts.types, &self.facts.visible(TypeKind::Data), &property.schema);
+        let definition = self.facts.types.input_definition(&self.facts.visible(TypeKind::Data), &property.schema);
         self.add_input(
             &name,
             definition,

@@ -2,6 +2,7 @@
 
 mod connect;
 mod editor;
+mod fixes;
 mod intent;
 mod mappings;
 mod nodes;
@@ -13,9 +14,9 @@ mod tests;
 mod values;
 
 pub(crate) use editor::apply;
+pub use fixes::Fix;
 pub use intent::{Change, Edit, EditError, Given, NameKind, Origin, Side, Subject};
 pub(crate) use mappings::mapped_parameter;
 pub use slot::Slot;
 pub(crate) use slot::{Holder, Place};
 pub(crate) use targets::Matcher;
-pub(crate) use values::{blank, input_definition};

@@ -66,10 +66,16 @@ impl Editor<'_> {
                 Subject::Node(name) => definitions.push((NameKind::Node, self.facts.topology.name(self.node(name)?))),
                 Subject::Relationship { source, position } if !subjects.contains(&Subject::Node(source.clone())) => {
                     let item = self.assignment_item(source, *position)?;
+                    let name = &self.relationship(source, *position)?.assignment.name;
+                    self.change.notice =
+                        (subjects.len() == 1).then(|| format!("Deleted the requirement `{name}` of `{source}`."));
                     removals.push(Removal { keep: if self.copies(&item.prefix(3)) { 4 } else { 3 }, path: item });
                 }
                 Subject::Mapping(route) => removals.extend(self.removal(self.route(*route)?.holder)),
-                Subject::Boundary => removals.push(Removal { path: self.section("substitution_mappings"), keep: 1 }),
+                Subject::Boundary => {
+                    removals.push(Removal { path: self.section("substitution_mappings"), keep: 1 });
+                    self.change.notice = Some("Deleted the substitution mappings.".to_owned());
+                }
                 Subject::Relationship { .. } | Subject::Service => {}
             }
         }

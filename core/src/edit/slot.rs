@@ -60,6 +60,8 @@ pub(crate) enum Holder {
         position: usize,
     },
     Parameter(NameKind, String),
+    /// The trial values, which are a file of their own.
+    Trial,
 }
 
 impl NameKind {

@@ -40,7 +40,7 @@ impl<'a> Matcher<'a> {
             let is_other = |relationship: &&Relationship| {
                 relationship.assignment.name.as_str() == name && Some(relationship.position) != moved
             };
-            let others = topology.relationships_of(source).map(|(_, relationship)| relationship).filter(is_other);
+            let others = topology.relationships_of(source).filter(is_other);
             let taken = others.filter_map(|relationship| relationship.target.node()).collect();
             Start::Requirement { source, demand, taken, dependents: topology.dependents(source) }
         };
@@ -52,7 +52,7 @@ impl<'a> Matcher<'a> {
                 requirement(source, name, defined.map(|defined| Demand::open(type_id, defined)), None)
             }
             Origin::Relationship { source, position } => {
-                let (_, relationship) = topology.relationships_of(topology.node_id(source)?).nth(*position)?;
+                let relationship = topology.relationships_of(topology.node_id(source)?).nth(*position)?;
                 // A capability that is named belongs to the old target.
                 let unnamed = |demand: Demand<'a>| match demand.capability {
                     Wanted::Named(_) => Demand { capability: &Wanted::Any, ..demand },

@@ -1,31 +1,9 @@
 //! Filling in and clearing the fields of forms.
 
-use indexmap::IndexMap;
-
 use super::editor::{Done, Editor, invalid};
 use super::{Given, Holder, NameKind, Origin, Place, Subject};
 use crate::model::Call;
-use crate::project::TypeId;
-use crate::types::{Form, Primitive, Schema, Types};
 use crate::yaml::{self, Node, Path, Removal, Step, Value};
-
-/// The YAML of a value to start from.
-pub(crate) fn blank(types: &Types, schema: &Schema) -> &'static str {
-    match types.form(schema) {
-        Form::Primitive(Primitive::Integer | Primitive::Float) => "0",
-        Form::Primitive(Primitive::Boolean) => "false",
-        Form::List(_) => "[]",
-        Form::Map { .. } | Form::Record(_) => "{}",
-        _ => "''",
-    }
-}
-
-/// The definition of an input that takes the values of a schema, using the data types that the file can name.
-pub(crate) fn input_definition(types: &Types, names: &IndexMap<TypeId, String>, schema: &Schema) -> Value {
-    let nameable = schema.data_type.and_then(|id| types.ancestry(id).find_map(|id| names.get(&id)));
-    let entry = schema.entry.as_ref().map(|entry| ("entry_schema", input_definition(types, names, entry)));
-    Value::map([("type", Value::text(nameable.map_or("string", String::as_str)))].into_iter().chain(entry))
-}
 
 impl Editor<'_> {
     pub fn set(&mut self, place: &Place, given: &Given) -> Done {
@@ -45,8 +23,14 @@ impl Editor<'_> {
         };
         match (place, value) {
             (Place::Keyname(holder, path) | Place::Value { holder, path, .. }, value) => {
-                let start = self.holder(holder, path)?;
-                Ok(self.draft.set(&start.then(path), value)?)
+                let path = self.holder(holder, path)?.then(path);
+                // A form does not show the line break that ends a block of text.
+                let had_break = self.draft.get(&path).and_then(Node::text).is_some_and(|old| old.ends_with('\n'));
+                let value = match value {
+                    Value::Text(text) if had_break && matches!(given, Given::Text(_)) => Value::Text(text + "\n"),
+                    value => value,
+                };
+                Ok(self.draft.set(&path, value)?)
             }
             (Place::Directive { node, word }, Value::Literal(flag)) => self.set_directive(node, word, flag == "true"),
             (Place::Target(origin), Value::Text(node)) => {
@@ -105,7 +89,7 @@ impl Editor<'_> {
         Ok(self.draft.set(&map.join(key), blank)?)
     }
 
-    fn parse(&self, text: &str) -> Done<Value> {
+    pub fn parse(&self, text: &str) -> Done<Value> {
         match yaml::parse(self.facts.entry().id, text) {
             Ok(tree) => Ok(if text.trim().contains('\n') || text.starts_with('-') {
                 Value::of(&tree.root)
@@ -119,7 +103,7 @@ impl Editor<'_> {
     /// The path of the map that `path` starts from, made ready to take it.
     fn holder(&mut self, holder: &Holder, path: &Path) -> Done<Path> {
         match holder {
-            Holder::File => Ok(Path::default()),
+            Holder::File | Holder::Trial => Ok(Path::default()),
             Holder::Node(name) => {
                 let unit = match path.0.first() {
                     Some(Step::Key(key)) if key == "properties" => 2,

@@ -70,7 +70,7 @@ sections! {
         key("namespace", Text).was("namespace_prefix"),
         key("namespace_uri", Text).v1(),
     ];
-    REPOSITORY "a repository": [DESCRIPTION, key("url", Text).mandatory(), key("credential", Map).v1()];
+    REPOSITORY "a repository": [DESCRIPTION, key("url", Text).mandatory(), key("credential", Map)];
     FUNCTION "a function definition": [key("signatures", List).mandatory()];
     SIGNATURE "a function signature": [
         key("arguments", List),
@@ -215,6 +215,7 @@ sections! {
     ];
     EVENT_FILTER "an event filter": [key("node", Text).mandatory(), key("requirement", Text), key("capability", Text)];
     NODE_FILTER_1 "a node filter": [key("properties", List), key("capabilities", List)];
+    CAPABILITY_FILTER "a capability filter": [key("properties", List)];
 
     WORKFLOW "a workflow": DESCRIBED + [
         INPUTS,

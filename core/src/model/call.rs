@@ -15,7 +15,7 @@ pub(crate) enum Function {
     Other,
 }
 
-const FUNCTIONS_1: &[&str] = &[
+pub(crate) const FUNCTIONS_1: &[&str] = &[
     "concat",
     "join",
     "token",

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::reader::Reader;
+use super::reader::{Fields, Reader};
 use super::service::entry_of;
-use super::{ServiceTemplate, TypeDefinition, TypeKind};
+use super::{FunctionDefinition, ServiceTemplate, TypeDefinition, TypeKind};
 use crate::diagnostic::{Diagnostic, Rule, closest};
 use crate::grammar::{Dialect, Version, sections};
 use crate::text::{FileId, Span};
@@ -22,6 +22,7 @@ pub(crate) struct Document {
     pub repositories: Vec<(Name, Option<Name>)>,
     pub types: Vec<Arc<TypeDefinition>>,
     type_index: HashMap<TypeKind, HashMap<Name, usize>>,
+    pub functions: Vec<FunctionDefinition>,
     pub service: Option<Arc<ServiceTemplate>>,
     /// Whether part of the file could not be read, so that it may define more than it seems to.
     pub is_flawed: bool,
@@ -47,17 +48,25 @@ impl Document {
     pub fn read(file: FileId, text: &str) -> Self {
         let tree = match yaml::parse(file, text) {
             Ok(tree) => tree,
-            Err(diagnostic) => return Self::unreadable(*diagnostic),
+            Err(diagnostic) => return Self::empty(vec![*diagnostic]),
         };
         let mut reader = match Reader::for_file(file, &tree.root) {
             Ok(reader) => reader,
-            Err(diagnostic) => return Self::unreadable(*diagnostic),
+            Err(diagnostic) => return Self::empty(vec![*diagnostic]),
         };
         reader.diagnostics.extend(tree.diagnostics);
-        reader.document(Span::new(file, 0..0), &tree.root)
+        reader.document(Span::new(file, 0..0), &tree.root, &tree.anchored)
     }
 
-    fn unreadable(diagnostic: Diagnostic) -> Self {
+    /// A file of values for a service's inputs, which is plain YAML.
+    pub fn of_values(file: FileId, text: &str, version: Version) -> Self {
+        match yaml::parse(file, text) {
+            Ok(tree) => Self { root: Some(tree.root), version, ..Self::empty(tree.diagnostics) },
+            Err(diagnostic) => Self::empty(vec![*diagnostic]),
+        }
+    }
+
+    fn empty(diagnostics: Vec<Diagnostic>) -> Self {
         Self {
             root: None,
             version: Version::V2_0,
@@ -66,10 +75,16 @@ impl Document {
             repositories: Vec::new(),
             types: Vec::new(),
             type_index: HashMap::new(),
+            functions: Vec::new(),
             service: None,
             is_flawed: true,
-            diagnostics: vec![diagnostic],
+            diagnostics,
         }
+    }
+
+    /// The functions that it defines, with those that its service adds.
+    pub fn all_functions(&self) -> impl Iterator<Item = &FunctionDefinition> {
+        self.functions.iter().chain(self.service.iter().flat_map(|service| &service.functions))
     }
 
     /// The position of a type in [`Self::types`].
@@ -126,13 +141,13 @@ impl Reader {
         }
     }
 
-    fn document(mut self, start: Span, root: &Node) -> Document {
+    fn document(mut self, start: Span, root: &Node, anchored: &[Span]) -> Document {
         let fields = self.fields(&sections::FILE, start, root);
         let repository = |reader: &mut Self, name: Name, node: &Node| {
             let (url, _) = reader.short_or_fields(&sections::REPOSITORY, &name, node, "url");
             (name, url)
         };
-        self.functions(fields.entries("functions"));
+        self.check_header(root, &fields, anchored);
         let types: Vec<Arc<TypeDefinition>> = self.types(&fields).into_iter().map(Arc::new).collect();
         let mut type_index: HashMap<TypeKind, HashMap<Name, usize>> = HashMap::new();
         for (position, definition) in types.iter().enumerate() {
@@ -147,6 +162,7 @@ impl Reader {
             repositories: self.each(fields.entries("repositories"), repository),
             types,
             type_index,
+            functions: self.each(fields.entries("functions"), Self::function),
             service: service.map(|entry| Arc::new(self.service(entry.key.span(), &entry.value))),
             is_flawed: fields.is_flawed,
             diagnostics: self.diagnostics,
@@ -173,6 +189,14 @@ impl Reader {
                 ));
                 None
             }
+            (Some(url), None) if self.version.is_2() && url.contains("://") && fields.node("repository").is_some() => {
+                self.report(Diagnostic::error(
+                    Rule::WrongShape,
+                    url.span(),
+                    "the `url` of an import from a repository is a path within it",
+                ));
+                None
+            }
             (Some(url), None) => Some(ImportSource::File { url, repository: fields.name("repository") }),
             (None, Some(profile)) => Some(ImportSource::Profile(profile)),
             (None, None) if fields.is_flawed => None,
@@ -188,11 +212,33 @@ impl Reader {
         Import { source, prefix: fields.name("namespace").or(fields.name("namespace_prefix")) }
     }
 
-    pub(super) fn functions(&mut self, entries: &[Entry]) {
-        self.each(entries, |reader, name, node| {
-            for signature in reader.fields(&sections::FUNCTION, name.span(), node).items("signatures") {
-                reader.fields(&sections::SIGNATURE, name.span(), signature);
+    /// The rules on the file as a whole.
+    fn check_header(&mut self, root: &Node, fields: &Fields, anchored: &[Span]) {
+        let error = |rule: Rule, node: &Node, message: &str| Diagnostic::error(rule, node.span(), message);
+        if let Some(entry) = root.entries().iter().skip(1).find(|entry| entry.key.text() == Some(VERSION)) {
+            self.report(error(
+                Rule::ToscaVersion,
+                &entry.key,
+                "`tosca_definitions_version` must be the first keyname of the file",
+            ));
+        }
+        if let Some((_, service)) = fields.node("profile").zip(root.entry("service_template")) {
+            self.report(error(
+                Rule::InvalidDefinition,
+                &service.key,
+                "a file that defines a profile cannot have a service template",
+            ));
+        }
+        // An entry is there to hold an anchor (2.0 section 6.3).
+        for Entry { key, value } in fields.entries("dsl_definitions") {
+            if !anchored.iter().any(|&span| key.span().to(value.span()).contains(span)) {
+                let diagnostic = error(
+                    Rule::InvalidDefinition,
+                    key,
+                    "an entry of `dsl_definitions` needs an anchor, as in `name: &name`",
+                );
+                self.report(diagnostic.tolerated_if(value.text().is_none() || !self.version.is_2()));
             }
-        });
+        }
     }
 }

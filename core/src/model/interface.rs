@@ -22,6 +22,7 @@ pub(crate) struct Interface {
 #[derive(Clone, Debug)]
 pub(crate) struct Operation {
     pub name: Name,
+    pub implementation: Option<Node>,
     /// The artifacts that are defined in place, as opposed to named.
     pub artifacts: Vec<ArtifactDefinition>,
     pub inputs: Vec<PropertyDefinition>,
@@ -33,6 +34,7 @@ pub(crate) struct ArtifactDefinition {
     /// For an artifact with no name of its own, that of its operation.
     pub name: Name,
     pub type_name: Option<Name>,
+    pub repository: Option<Name>,
     pub assignments: Arc<Assignments>,
 }
 
@@ -46,13 +48,6 @@ pub(super) enum Setting {
 impl Interface {
     pub fn handlers(&self) -> impl Iterator<Item = &Operation> {
         self.operations.iter().chain(&self.notifications)
-    }
-
-    /// The inputs and outputs of the interface and of all its operations.
-    pub fn parameters(&self) -> impl Iterator<Item = &PropertyDefinition> {
-        self.inputs
-            .iter()
-            .chain(self.handlers().flat_map(|operation| operation.inputs.iter().chain(&operation.outputs)))
     }
 }
 
@@ -98,9 +93,17 @@ impl Reader {
     fn operation(&mut self, name: Name, node: &Node, setting: Setting) -> Operation {
         let fields = match node.text() {
             Some(_) => Fields::default(),
+            None if node.as_list().is_some_and(<[Node]>::is_empty) => {
+                self.loose(
+                    node.span(),
+                    format!("the operation `{name}` must be a map or the name of an artifact, but is an empty list"),
+                );
+                Fields::default()
+            }
             None => self.fields(&sections::OPERATION, name.span(), node),
         };
         Operation {
+            implementation: fields.value("implementation").or(node.text().map(|_| node.clone())),
             artifacts: fields.node("implementation").map_or(Vec::new(), |node| self.implementation(&name, node)),
             inputs: self.parameters(fields.entries("inputs"), setting),
             outputs: self.outputs(fields.entries("outputs"), setting),
@@ -138,6 +141,14 @@ impl Reader {
             Some(_) => Fields::default(),
             None => self.fields(&sections::ARTIFACT, name.span(), node),
         };
-        ArtifactDefinition { name, type_name: fields.name("type"), assignments: self.assignments(&fields) }
+        if fields.node("checksum").is_some() && fields.node("checksum_algorithm").is_none() && !fields.is_flawed {
+            self.loose(name.span(), "an artifact with a `checksum` needs a `checksum_algorithm`".to_owned());
+        }
+        ArtifactDefinition {
+            name,
+            type_name: fields.name("type"),
+            repository: fields.name("repository"),
+            assignments: self.assignments(&fields),
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Substitution mappings (1.3 sections 3.8.8 to 3.8.13, 2.0 chapter 15).
 
-use super::Call;
 use super::reader::{Reader, names};
+use super::{Call, NodeFilter};
 use crate::grammar::sections;
 use crate::text::Span;
 use crate::yaml::{Entry, Name, Node};
@@ -10,7 +10,7 @@ use crate::yaml::{Entry, Name, Node};
 pub(crate) struct SubstitutionMappings {
     pub span: Span,
     pub node_type: Option<Name>,
-    pub filter: Option<Node>,
+    pub filter: Option<NodeFilter>,
     pub properties: Vec<Mapping>,
     pub attributes: Vec<Mapping>,
     pub capabilities: Vec<Mapping>,

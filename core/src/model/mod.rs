@@ -2,6 +2,8 @@
 
 mod call;
 mod document;
+mod filter;
+mod function;
 mod interface;
 mod mapping;
 mod property;
@@ -11,8 +13,10 @@ mod template;
 mod type_definition;
 mod workflow;
 
-pub(crate) use call::{Call, Function};
+pub(crate) use call::{Call, FUNCTIONS_1, Function};
 pub(crate) use document::{Document, Import, ImportSource};
+pub(crate) use filter::NodeFilter;
+pub(crate) use function::FunctionDefinition;
 pub(crate) use interface::{ArtifactDefinition, Interface};
 pub(crate) use mapping::{Mapping, MappingTarget, SubstitutionMappings};
 pub(crate) use property::{Clause, PropertyDefinition, SchemaDefinition};
@@ -21,4 +25,4 @@ pub(crate) use template::{Assignments, NodeTemplate, RelationshipTemplate, Requi
 pub(crate) use type_definition::{
     CapabilityDefinition, CountRange, Definitions, RequirementDefinition, Restriction, TypeDefinition, TypeKind,
 };
-pub(crate) use workflow::{Activity, ActivityKind, Trigger, Workflow};
+pub(crate) use workflow::{Activity, ActivityKind, Trigger, Workflow, WorkflowStep};

@@ -1,12 +1,14 @@
 //! Definitions of properties, attributes and parameters, and the schemas of their values.
 
+use std::fmt;
 use std::sync::Arc;
 
 use super::Call;
 use super::reader::{Fields, Reader};
 use crate::diagnostic::{Diagnostic, Rule, Severity};
 use crate::grammar::{Section, sections};
-use crate::yaml::{Entry, Name, Node};
+use crate::text::Span;
+use crate::yaml::{Entry, Name, Node, Value};
 
 /// A property, attribute or parameter. In a template's interface it is an assignment, with only a `value`.
 #[derive(Clone, Debug)]
@@ -37,10 +39,36 @@ pub(crate) struct SchemaDefinition {
 /// A condition on values.
 #[derive(Clone, Debug)]
 pub(crate) enum Clause {
-    /// A 1.x operator with its operand.
-    Constraint(Entry),
+    /// A 1.x operator with its operand. An operand alone means `equal`.
+    Constraint { operator: Option<Name>, operand: Node },
     /// A 2.0 expression over `$value`.
     Validation(Node),
+}
+
+impl Clause {
+    pub fn operator(&self) -> &str {
+        match self {
+            Self::Constraint { operator: Some(operator), .. } => operator,
+            _ => "equal",
+        }
+    }
+
+    pub fn span(&self) -> Span {
+        match self {
+            Self::Constraint { operator: Some(operator), operand } => operator.span().to(operand.span()),
+            Self::Constraint { operand: node, .. } | Self::Validation(node) => node.span(),
+        }
+    }
+}
+
+/// The clause on one line.
+impl fmt::Display for Clause {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Constraint { operand, .. } => write!(formatter, "{}: {}", self.operator(), Value::of(operand)),
+            Self::Validation(node) => Value::of(node).fmt(formatter),
+        }
+    }
 }
 
 impl PropertyDefinition {
@@ -118,9 +146,20 @@ impl Reader {
         self.schema_fields(&fields)
     }
 
+    pub(super) fn constraints(&mut self, items: &[Node]) -> Vec<Clause> {
+        let mut clauses = Vec::new();
+        for item in items {
+            if item.scalar().is_some() || Call::of(item, self.version).is_some() {
+                clauses.push(Clause::Constraint { operator: None, operand: item.clone() });
+            } else if let [(_, entry)] = self.named_items(std::slice::from_ref(item), "a constraint")[..] {
+                clauses.push(Clause::Constraint { operator: entry.key.name(), operand: entry.value.clone() });
+            }
+        }
+        clauses
+    }
+
     pub(super) fn schema_fields(&mut self, fields: &Fields) -> SchemaDefinition {
-        let constraints = self.named_items(fields.items("constraints"), "a constraint");
-        let constraints = constraints.into_iter().map(|(_, entry)| Clause::Constraint(entry.clone()));
+        let constraints = self.constraints(fields.items("constraints")).into_iter();
         SchemaDefinition {
             type_name: fields.name("type"),
             key: fields.node("key_schema").map(|node| Arc::new(self.schema(node))),

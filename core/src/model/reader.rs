@@ -1,6 +1,6 @@
 //! Reads maps against the keyname table, and reports what does not belong.
 
-use crate::diagnostic::{Diagnostic, Rule, closest};
+use crate::diagnostic::{Diagnostic, Remedy, Rule, closest};
 use crate::grammar::{Keyname, Section, Shape, Version};
 use crate::text::Span;
 use crate::yaml::{Entry, Name, Node, ScalarKind};
@@ -126,7 +126,18 @@ impl Reader {
                 let diagnostic = error(format!("{} has no `{key}` in TOSCA {}", section.noun, version.number()));
                 match other.counterpart {
                     Some(name) => {
-                        (diagnostic.help(format!("TOSCA {} calls it `{name}`", version.number())), Some(name))
+                        {
+                            // These differ in their values too, so a new name alone would not do.
+                            let is_renamed = !matches!(
+                                name,
+                                "constraints" | "validation" | "count" | "precondition" | "preconditions"
+                            ) && key != "count";
+                            let remedy = (is_renamed && map.get(name).is_none()).then(|| Remedy::respell(name, true));
+                            (
+                                diagnostic.help(format!("TOSCA {} calls it `{name}`", version.number())).remedy(remedy),
+                                Some(name),
+                            )
+                        }
                     }
                     None => (diagnostic.tolerated_if(matches!(key, "description" | "metadata")), None),
                 }
@@ -169,8 +180,18 @@ impl Reader {
                     self.wrong_shape(item, &format!("an item of `{name}`"), "a name");
                 }
             }
-            (Shape::List, None) if name == "policies" && value.as_map().is_some() => {
-                self.loose(key.span(), "`policies` must be a list, with a dash before each policy".to_owned());
+            (Shape::List, None)
+                if matches!(name, "policies" | "properties" | "capabilities") && value.as_map().is_some() =>
+            {
+                self.loose(key.span(), format!("`{name}` must be a list here, with a dash before each entry"));
+            }
+            (Shape::Map, _) if name == "metadata" && !self.version.is_2() => {
+                let nested = value.entries().iter().filter(|entry| {
+                    entry.value.scalar().is_none() && !entry.key.text().is_some_and(|key| key.starts_with("template_"))
+                });
+                for culprit in nested.map(|entry| &entry.key).chain(value.as_map().is_none().then_some(value)) {
+                    self.loose(culprit.span(), "in TOSCA 1.x, `metadata` is a map of strings".to_owned());
+                }
             }
             _ if has_shape(value, shape) => {}
             _ => {
@@ -197,6 +218,15 @@ impl Reader {
             }
         }
         all
+    }
+
+    /// The entries of a list of named things, which may be written as a map instead.
+    pub fn listed_entries<'a>(&mut self, fields: &Fields<'a>, keyname: &str, noun: &str) -> Vec<&'a Entry> {
+        self.named_items(fields.items(keyname), noun)
+            .into_iter()
+            .map(|(_, entry)| entry)
+            .chain(fields.entries(keyname))
+            .collect()
     }
 
     /// The items of a list in which each is a map of one entry, with that entry.

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use super::reader::Reader;
 use super::{
-    Assignments, NodeTemplate, PropertyDefinition, RelationshipTemplate, SubstitutionMappings, Trigger, Workflow,
+    Assignments, FunctionDefinition, NodeTemplate, PropertyDefinition, RelationshipTemplate, SubstitutionMappings,
+    Trigger, Workflow,
 };
 use crate::grammar::{Section, sections};
 use crate::text::Span;
@@ -20,6 +21,7 @@ pub(crate) struct ServiceTemplate {
     pub policies: Vec<Grouping>,
     pub workflows: Vec<Workflow>,
     pub substitution_mappings: Option<SubstitutionMappings>,
+    pub functions: Vec<FunctionDefinition>,
     /// Whether a section could not be read, so that names which seem undefined may be in it.
     pub is_flawed: bool,
 }
@@ -37,10 +39,9 @@ pub(crate) struct Grouping {
 impl Reader {
     pub(super) fn service(&mut self, owner: Span, node: &Node) -> ServiceTemplate {
         let fields = self.fields(&sections::SERVICE_TEMPLATE, owner, node);
-        let listed = self.named_items(fields.items("policies"), "a policy");
-        let policies = listed.into_iter().map(|(_, entry)| entry).chain(fields.entries("policies"));
+        let policies = self.listed_entries(&fields, "policies", "a policy");
         let mappings = fields.node("substitution_mappings").and_then(|value| entry_of(node, value));
-        self.functions(fields.entries("functions"));
+
         ServiceTemplate {
             inputs: self.service_inputs(fields.entries("inputs")),
             outputs: self.definitions(&sections::PARAMETER, fields.entries("outputs")),
@@ -53,6 +54,7 @@ impl Reader {
             policies: self.each(policies, |reader, name, node| reader.grouping(&sections::POLICY, name, node)),
             workflows: self.each(fields.entries("workflows"), Self::workflow),
             substitution_mappings: mappings.map(|entry| self.substitution_mappings(entry)),
+            functions: self.each(fields.entries("functions"), Self::function),
             is_flawed: fields.is_flawed,
         }
     }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::interface::Setting;
 use super::reader::{Fields, Reader};
-use super::{ArtifactDefinition, Interface};
+use super::{ArtifactDefinition, CountRange, Interface, NodeFilter};
 use crate::grammar::{Section, sections};
 use crate::yaml::{Name, Node};
 
@@ -32,7 +32,7 @@ pub(crate) struct NodeTemplate {
     pub has_requirements: bool,
     pub artifacts: Vec<ArtifactDefinition>,
     pub count: Option<Node>,
-    pub node_filter: Option<Node>,
+    pub node_filter: Option<NodeFilter>,
 }
 
 #[derive(Clone, Debug)]
@@ -55,11 +55,21 @@ pub(crate) struct RequirementAssignment {
     /// A relationship type or a relationship template.
     pub relationship: Option<Name>,
     pub assignments: Arc<Assignments>,
-    /// The node filter, the count, the target's index and the allocations.
-    pub expressions: Vec<Node>,
+    pub node_filter: Option<NodeFilter>,
+    /// Which of the nodes that are made from the target's template it is.
+    pub index: Option<Node>,
+    pub count: Option<Node>,
+    /// The 1.x form of the count.
+    pub occurrences: Option<CountRange>,
+    pub is_optional: bool,
+    pub allocation: Vec<(Name, Node)>,
 }
 
 impl Assignments {
+    pub fn property(&self, name: &str) -> Option<&Node> {
+        self.properties.iter().find(|(own, _)| own.as_str() == name).map(|(_, value)| value)
+    }
+
     /// These assignments, and those of `source` that they do not replace.
     pub fn over(&self, source: &Self) -> Self {
         Self {
@@ -76,12 +86,18 @@ impl NodeTemplate {
         self.directives.iter().any(|directive| directives.contains(&directive.as_str()))
     }
 
+    /// Whether an existing node is chosen for it, so that its values are not its template's.
+    pub fn is_selected(&self) -> bool {
+        self.has_directive(&["select", "selectable"]) || self.node_filter.is_some()
+    }
+
     pub fn capability(&self, name: &str) -> Option<&Arc<Assignments>> {
         self.capabilities.iter().find(|(own, _)| own.as_str() == name).map(|(_, assignments)| assignments)
     }
 
     /// This template with what it takes from the one that it copies. Its own `requirements` replace the whole list.
     pub fn over(&self, source: &Self) -> Self {
+        let is_flawed = self.assignments.is_flawed || source.assignments.is_flawed || source.copy.is_some();
         let mut capabilities = over(&self.capabilities, &source.capabilities, |(name, _)| name);
         for (name, assignments) in &mut capabilities {
             if let Some(inherited) = source.capability(name) {
@@ -94,7 +110,7 @@ impl NodeTemplate {
             type_name: self.type_name.clone().or(source.type_name.clone()),
             copy: self.copy.clone(),
             directives: if self.directives.is_empty() { &source.directives } else { &self.directives }.clone(),
-            assignments: Arc::new(self.assignments.over(&source.assignments)),
+            assignments: Arc::new(Assignments { is_flawed, ..self.assignments.over(&source.assignments) }),
             capabilities,
             requirements: if self.has_requirements { &self.requirements } else { &source.requirements }.clone(),
             has_requirements: true,
@@ -183,8 +199,6 @@ impl Reader {
             .node("relationship")
             .map(|node| self.short_or_fields(&sections::RELATIONSHIP_ASSIGNMENT, &name, node, "type"))
             .unwrap_or_default();
-        let expressions =
-            [self.node_filter(fields.node("node_filter")), fields.value("count"), fields.value("allocation")];
         RequirementAssignment {
             name,
             item: item.clone(),
@@ -192,21 +206,17 @@ impl Reader {
             capability: fields.name("capability"),
             relationship,
             assignments: self.assignments(&relationship_fields),
-            expressions: expressions.into_iter().flatten().chain(indexed.map(|[_, index]| index.clone())).collect(),
+            node_filter: self.node_filter(fields.node("node_filter")),
+            index: indexed.map(|[_, index]| index.clone()),
+            count: fields.value("count").or(fields.value("occurrences").filter(|count| count.scalar().is_some())),
+            occurrences: self.count_range(fields.node("occurrences").filter(|range| range.scalar().is_none())),
+            is_optional: fields.node("optional").and_then(Node::boolean).unwrap_or_default(),
+            allocation: self.each(fields.entries("allocation"), |_, name, value| (name, value.clone())),
         }
     }
 
     /// In 2.0 a target may be one of the nodes made from a template: `[server, 0]`.
     fn indexed_target<'a>(&self, node: &'a Node) -> Option<&'a [Node; 2]> {
         node.items().try_into().ok().filter(|_| self.version.is_2())
-    }
-
-    /// A filter is an expression in 2.0, and has keynames in 1.x.
-    pub(super) fn node_filter(&mut self, node: Option<&Node>) -> Option<Node> {
-        let node = node?;
-        if !self.version.is_2() {
-            self.fields(&sections::NODE_FILTER_1, node.span(), node);
-        }
-        Some(node.clone())
     }
 }

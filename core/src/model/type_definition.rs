@@ -1,5 +1,7 @@
 //! The eight kinds of type, with the capabilities and requirements that node types define.
 
+use std::fmt;
+
 use super::interface::Setting;
 use super::reader::{Fields, Reader};
 use super::{ArtifactDefinition, Interface, PropertyDefinition, SchemaDefinition, Trigger};
@@ -95,6 +97,7 @@ pub(crate) struct TypeDefinition {
     pub name: Name,
     pub derived_from: Option<Name>,
     pub description: Option<Name>,
+    pub version: Option<Node>,
     pub metadata: Option<Node>,
     pub members: Definitions,
     pub capabilities: Vec<CapabilityDefinition>,
@@ -106,6 +109,7 @@ pub(crate) struct TypeDefinition {
     pub schema: SchemaDefinition,
     pub units: Vec<Entry>,
     pub prefixes: Vec<Entry>,
+    pub canonical_unit: Option<Name>,
     pub triggers: Vec<Trigger>,
 }
 
@@ -128,6 +132,7 @@ pub(crate) struct RequirementDefinition {
     pub relationship_members: Definitions,
     pub count_range: Option<CountRange>,
     pub node_filter: Option<Node>,
+    pub is_flawed: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -135,6 +140,18 @@ pub(crate) struct CountRange {
     pub min: u64,
     /// None for `UNBOUNDED`.
     pub max: Option<u64>,
+}
+
+impl CountRange {
+    pub fn is_within(self, outer: Self) -> bool {
+        self.min >= outer.min && outer.max.is_none_or(|most| self.max.is_some_and(|own| own <= most))
+    }
+}
+
+impl fmt::Display for CountRange {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "[{}, {}]", self.min, self.max.map_or("UNBOUNDED".to_owned(), |most| most.to_string()))
+    }
 }
 
 impl Reader {
@@ -153,21 +170,23 @@ impl Reader {
         } else {
             (None, self.fields(section, name.span(), node))
         };
-        let requirements = self.named_items(fields.items("requirements"), "a requirement");
+        let requirements = self.listed_entries(&fields, "requirements", "a requirement");
         TypeDefinition {
             kind,
             name,
             derived_from: fields.name("derived_from"),
             description: fields.name("description"),
+            version: fields.value("version"),
             metadata: fields.value("metadata"),
             members: self.members(&fields),
             capabilities: self.each(fields.entries("capabilities"), Self::capability_definition),
-            requirements: self.each(requirements.into_iter().map(|(_, entry)| entry), Self::requirement_definition),
+            requirements: self.each(requirements, Self::requirement_definition),
             artifacts: self.each(fields.entries("artifacts"), Self::artifact),
             interface,
             schema: SchemaDefinition { type_name: fields.name("data_type"), ..self.schema_fields(&fields) },
             units: fields.entries("units").to_vec(),
             prefixes: fields.entries("prefixes").to_vec(),
+            canonical_unit: fields.name("canonical_unit"),
             triggers: self.each(fields.entries("triggers"), Self::trigger),
         }
     }
@@ -224,10 +243,11 @@ impl Reader {
             relationship_members: self.members(&relationship_fields),
             count_range: self.count_range(fields.node("count_range").or(fields.node("occurrences"))),
             node_filter: fields.value("node_filter"),
+            is_flawed: fields.is_flawed,
         }
     }
 
-    fn count_range(&mut self, node: Option<&Node>) -> Option<CountRange> {
+    pub(super) fn count_range(&mut self, node: Option<&Node>) -> Option<CountRange> {
         let count = |node: &Node| {
             let number = node.text().filter(|_| node.is(ScalarKind::Integer)).and_then(number)?;
             (number >= 0.0).then_some(number as u64)

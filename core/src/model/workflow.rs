@@ -21,6 +21,7 @@ pub(crate) struct WorkflowStep {
     pub name: Option<Name>,
     /// A node template or a group.
     pub target: Option<Name>,
+    pub target_relationship: Option<Name>,
     pub filter: Option<Node>,
     pub activities: Vec<Activity>,
     /// The steps that follow on success or on failure.
@@ -76,6 +77,7 @@ impl Reader {
         WorkflowStep {
             name,
             target: fields.name("target"),
+            target_relationship: fields.name("target_relationship"),
             filter: fields.value("filter").or(fields.value("condition")),
             activities: self.activities(fields.items("activities")),
             next: ["on_success", "on_failure"]

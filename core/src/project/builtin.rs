@@ -1,6 +1,6 @@
 //! The files that every project has: the primitive types, the normative types of 1.x, and the 2.0 simple profile.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, LazyLock};
 
 use super::File;
@@ -27,7 +27,7 @@ pub(super) static SIMPLE_2: LazyLock<Arc<File>> = builtin!(3, "simple-2.0.yaml")
 pub(super) const SIMPLE_2_NAMES: [&str; 2] = ["org.oasis-open.simple:2.0", "org.oasis-open.tosca.simple:2.0"];
 
 /// The full name for each short name of a normative type.
-pub(super) type ShortNames = HashMap<TypeKind, HashMap<String, Name>>;
+pub(super) type ShortNames = HashMap<TypeKind, BTreeMap<String, Name>>;
 
 /// Where two types share a short name, the one in the earlier file has it.
 pub(super) fn short_names(files: &[Arc<File>]) -> ShortNames {

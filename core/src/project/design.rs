@@ -22,6 +22,9 @@ pub struct Design {
     pub files: BTreeMap<String, Source>,
     /// Positions by path. A file with none is laid out automatically.
     pub layout: BTreeMap<String, Positions>,
+    /// Trial values for the inputs of each service, as a YAML map, by path.
+    #[serde(default)]
+    pub trials: BTreeMap<String, Source>,
 }
 
 /// Why a stored design or a link does not open.
@@ -60,6 +63,7 @@ impl Design {
             entry: entry[common.len()..].to_owned(),
             files: files.iter().map(|(path, source)| (path[common.len()..].to_owned(), source.clone())).collect(),
             layout: BTreeMap::new(),
+            trials: BTreeMap::new(),
         }
     }
 

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use indexmap::IndexMap;
 
 use super::builtin;
+use crate::grammar::Version;
 use crate::model::Document;
 use crate::text::{FileId, Lines, Region, Source, Span};
 
@@ -15,6 +16,7 @@ pub struct Project {
     /// A file's position is its id, so a removed file leaves a gap.
     files: IndexMap<String, Option<Arc<File>>>,
     pub(super) root: Option<String>,
+    pub(super) trial: Option<(String, Source)>,
 }
 
 #[derive(Debug)]
@@ -31,6 +33,13 @@ impl File {
         Arc::new(Self { id, path: path.to_owned(), source, document: OnceLock::new(), lines: OnceLock::new() })
     }
 
+    /// The trial values for the inputs of a service.
+    pub(super) fn of_values(path: &str, source: Source, version: Version) -> Arc<Self> {
+        let id = FileId(u32::MAX);
+        let document = Document::of_values(id, source.text(), version).into();
+        Arc::new(Self { id, path: path.to_owned(), source, document, lines: OnceLock::new() })
+    }
+
     pub fn document(&self) -> &Document {
         self.document.get_or_init(|| Document::read(self.id, self.source.text()))
     }
@@ -43,10 +52,10 @@ impl File {
         self.id.0 < builtin::COUNT
     }
 
-    /// Whether the file declares a profile. Most files of a library are ruled out without being parsed.
-    pub(super) fn declares_profile(&self, name: &str) -> bool {
+    /// The profile that the file declares, if its name holds `hint`. Most files are ruled out without being parsed.
+    pub(super) fn profile(&self, hint: &str) -> Option<&str> {
         let text = self.source.text();
-        text.contains("profile") && text.contains(name) && self.document().profile.as_deref() == Some(name)
+        (text.contains("profile") && text.contains(hint)).then(|| self.document().profile.as_deref())?
     }
 }
 
@@ -73,9 +82,21 @@ impl Project {
         self.files.get_mut(path).and_then(Option::take);
     }
 
+    /// Gives trial values for the inputs of whichever service is analysed, as a YAML map. They are checked, and stand
+    /// in for the inputs' defaults. Their problems are reported under `path`.
+    pub fn try_inputs(&mut self, path: &str, values: impl Into<Source>) {
+        self.trial = Some((path.to_owned(), values.into()));
+    }
+
+    /// The trial values, if there are any.
+    pub fn tried_inputs(&self) -> Option<&Source> {
+        self.trial.as_ref().map(|(_, values)| values)
+    }
+
     /// The content of a file.
     pub fn source(&self, path: &str) -> Option<&Source> {
-        self.file(path).map(|file| &file.source)
+        let trial = self.trial.as_ref().filter(|(own, _)| own == path).map(|(_, source)| source);
+        self.file(path).map(|file| &file.source).or(trial)
     }
 
     pub(crate) fn file(&self, path: &str) -> Option<&Arc<File>> {

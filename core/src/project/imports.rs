@@ -69,7 +69,7 @@ impl Project {
         if builtin::SIMPLE_2_NAMES.contains(&name) {
             return Resolution::Found(vec![builtin::SIMPLE_2.clone()]);
         }
-        let files: Vec<Arc<File>> = self.files().filter(|file| file.declares_profile(name)).cloned().collect();
+        let files: Vec<Arc<File>> = self.files().filter(|file| file.profile(name) == Some(name)).cloned().collect();
         if files.is_empty() {
             Resolution::Missing(vec![Missing::Profile(name.to_owned())])
         } else {

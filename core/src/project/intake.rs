@@ -30,12 +30,18 @@ impl Intake {
     /// A new design of all the files, which opens on the [entry](Self::entry).
     pub fn into_design(mut self) -> Option<Design> {
         let entry = self.entry()?;
+        let folder = path::common_folder(self.0.iter().map(|(path, _)| path.as_str()))
+            .split('/')
+            .next()
+            .unwrap_or_default()
+            .to_owned();
         let (_, source) = self.0.remove(self.0.iter().position(|(path, _)| *path == entry)?);
         let mut project = Project::new();
         project.insert(&entry, source.clone());
         let mut files = self.add_to(&project, &entry);
         files.insert(entry.clone(), source);
-        Some(Design::new(&entry, files))
+        let design = Design::new(&entry, files);
+        Some(if folder.is_empty() { design } else { Design { name: folder, ..design } })
     }
 
     /// The path that each file gets in a project: where an import looks for it, or else a path that is free.

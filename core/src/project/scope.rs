@@ -8,23 +8,24 @@ use indexmap::{IndexMap, IndexSet};
 use super::builtin::{self, ShortNames};
 use super::{File, Missing, Project, Resolution};
 use crate::grammar::Version;
-use crate::model::{Import, TypeDefinition, TypeKind};
+use crate::model::{FunctionDefinition, Import, TypeDefinition, TypeKind};
 use crate::text::FileId;
+use crate::yaml::Name;
 
 /// A type's position among all the definitions in scope.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) struct TypeId(pub usize);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Lookup {
-    Found(TypeId),
+pub(crate) enum Lookup<T = TypeId> {
+    Found(T),
     /// The name may be defined in something that is missing or unreadable.
     Unknown,
     Undefined,
 }
 
-impl Lookup {
-    pub fn found(self) -> Option<TypeId> {
+impl<T> Lookup<T> {
+    pub fn found(self) -> Option<T> {
         match self {
             Self::Found(id) => Some(id),
             _ => None,
@@ -35,7 +36,7 @@ impl Lookup {
         match self {
             Self::Found(_) => self,
             Self::Undefined => other(),
-            Self::Unknown => other().found().map_or(self, Self::Found),
+            Self::Unknown => other().found().map_or(Self::Unknown, Self::Found),
         }
     }
 }
@@ -55,6 +56,10 @@ pub(crate) struct Scope {
     /// One set for all the 1.x files, so that they agree on what a normative type is.
     normative: Vec<Arc<File>>,
     short_names: ShortNames,
+    /// The trial values for the entry file's inputs.
+    pub trial: Option<Arc<File>>,
+    /// All the files, among which may be profiles that nothing imports yet.
+    project: Project,
 }
 
 impl Scope {
@@ -64,6 +69,8 @@ impl Scope {
             definitions: Vec::new(),
             normative: Vec::new(),
             short_names: ShortNames::new(),
+            trial: project.trial.clone().map(|(path, source)| File::of_values(&path, source, entry.document().version)),
+            project: project.clone(),
         };
         let mut queue = VecDeque::from([entry.clone(), builtin::PRIMITIVES.clone()]);
         while let Some(file) = queue.pop_front() {
@@ -94,7 +101,7 @@ impl Scope {
     }
 
     pub fn file(&self, id: FileId) -> &Arc<File> {
-        &self.members[&id].file
+        self.trial.as_ref().filter(|trial| trial.id == id).unwrap_or_else(|| &self.members[&id].file)
     }
 
     pub fn version(&self, file: FileId) -> Version {
@@ -103,12 +110,18 @@ impl Scope {
 
     /// The files of the project that are in scope, without the built-in ones.
     pub fn files(&self) -> impl Iterator<Item = &Arc<File>> {
-        self.members.values().map(|member| &member.file).filter(|file| !file.is_builtin())
+        self.all_files().filter(|file| !file.is_builtin())
+    }
+
+    pub fn all_files(&self) -> impl Iterator<Item = &Arc<File>> {
+        self.members.values().map(|member| &member.file)
     }
 
     pub fn imports(&self, file: FileId) -> impl Iterator<Item = (&Import, &Resolution)> {
-        let member = &self.members[&file];
-        member.file.document().imports.iter().zip(&member.imports)
+        self.members
+            .get(&file)
+            .into_iter()
+            .flat_map(|member| member.file.document().imports.iter().zip(&member.imports))
     }
 
     pub fn missing(&self) -> Vec<Missing> {
@@ -165,14 +178,47 @@ impl Scope {
     }
 
     fn own(&self, file: FileId, kind: TypeKind, name: &str) -> Option<TypeId> {
-        let member = &self.members[&file];
+        let member = self.members.get(&file)?;
         member.file.document().type_position(kind, name).map(|position| TypeId(member.first_type + position))
     }
 
-    /// Looks in a file and then in its imports, nearest first, taking off a prefix at each namespace.
     fn search(&self, file: FileId, kind: TypeKind, name: &str) -> Lookup {
-        if let Some(id) = self.own(file, kind, name) {
-            return Lookup::Found(id);
+        self.find(file, name, |file, name| self.own(file, kind, name))
+    }
+
+    /// The function that a name, without its `$`, means in a file.
+    pub fn function(&self, file: FileId, name: &str) -> Lookup<&FunctionDefinition> {
+        self.find(file, name, |file, name| {
+            self.file(file).document().all_functions().find(|function| function.name.as_str() == name)
+        })
+    }
+
+    pub fn repository(&self, file: FileId, name: &str) -> Lookup<&Name> {
+        let own = |file: FileId, name: &str| {
+            self.file(file).document().repositories.iter().map(|(own, _)| own).find(|own| own.as_str() == name)
+        };
+        self.find(file, name, own).or_else(|| self.find(self.entry().id, name, own))
+    }
+
+    /// The profiles that are at hand, each with its own scope. The built-in one comes first.
+    pub fn profiles(&self) -> impl Iterator<Item = (&str, Scope)> {
+        let files = std::iter::once(&*builtin::SIMPLE_2).chain(self.project.files());
+        files.filter_map(|file| Some((file.profile("")?, Self::new(&self.project, file))))
+    }
+
+    /// The short names of the normative types of a kind.
+    pub fn short_names(&self, kind: TypeKind) -> impl Iterator<Item = &String> {
+        self.short_names.get(&kind).into_iter().flat_map(|names| names.keys())
+    }
+
+    pub fn is_normative(&self, kind: TypeKind, name: &str) -> bool {
+        self.normative.iter().any(|file| self.own(file.id, kind, name).is_some())
+    }
+
+    /// Looks in a file and then in its imports, nearest first, taking off a prefix at each namespace.
+    fn find<T: Copy>(&self, file: FileId, name: &str, own: impl Fn(FileId, &str) -> Option<T>) -> Lookup<T> {
+        if let Some(found) = own(file, name) {
+            return Lookup::Found(found);
         }
         let mut result = Lookup::Undefined;
         let mut visited = IndexSet::from([(file, name.len())]);
@@ -180,8 +226,8 @@ impl Scope {
         while let Some(&(file, length)) = visited.get_index(next) {
             next += 1;
             let name = &name[name.len() - length..];
-            if let Some(id) = self.own(file, kind, name) {
-                return Lookup::Found(id);
+            if let Some(found) = own(file, name) {
+                return Lookup::Found(found);
             }
             let document = self.file(file).document();
             if document.is_flawed {
@@ -239,7 +285,7 @@ impl Scope {
 }
 
 impl Resolution {
-    fn files(&self) -> &[Arc<File>] {
+    pub fn files(&self) -> &[Arc<File>] {
         match self {
             Self::Found(files) => files,
             _ => &[],

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{NodeId, Relationship, Target, Topology, Typed};
+use super::{NodeId, Relationship, RelationshipId, Target, Topology, Typed};
 use crate::model::{NodeTemplate, RelationshipTemplate, RequirementAssignment, TypeKind};
 use crate::project::{Lookup, TypeId};
 use crate::text::Span;
@@ -123,6 +123,7 @@ impl Builder<'_> {
         let target_type = self.topology.target_type(target).or_else(|| requirement.as_ref()?.node);
         let capability = assignment.capability.as_ref().map_or(Wanted::Any, |name| types.wanted(name, target_type));
         Relationship {
+            id: RelationshipId(self.topology.relationships.len()),
             source,
             position,
             assignment: assignment.clone(),

@@ -4,12 +4,14 @@ use std::sync::Arc;
 
 use super::builder::Builder;
 use super::{NodeId, RelationshipId, Target};
-use crate::model::{Activity, ArtifactDefinition, Assignments, Grouping, Interface, PropertyDefinition, TypeKind};
-use crate::types::{Members, Properties, Property, Schema};
+use crate::model::{
+    Activity, ArtifactDefinition, Assignments, Clause, Grouping, Interface, PropertyDefinition, TypeKind,
+};
+use crate::types::{Members, Properties, Property, Schema, Symbol};
 use crate::yaml::{Name, Node};
 
 /// What `SELF` is in a value.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Owner {
     Node(NodeId),
     Relationship(RelationshipId),
@@ -30,6 +32,7 @@ pub(crate) struct Entity {
     pub name: Name,
     /// For a capability that the template does not mention, and so has no name of its own in the file.
     pub capability: Option<Name>,
+    pub owner: Owner,
     pub members: Arc<Members>,
     pub assignments: Arc<Assignments>,
     /// False where values come from elsewhere, as for a node that is selected rather than created.
@@ -43,6 +46,24 @@ pub(crate) struct Site {
     pub value: Node,
     pub schema: Arc<Schema>,
     pub owner: Owner,
+    pub role: Role,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Role {
+    Value,
+    /// A number of nodes or relationships, or an index among them.
+    Count,
+    /// A filter or a condition, which in 2.0 must give a boolean.
+    Condition,
+    /// A validation clause on values of a schema.
+    Validation(Arc<Schema>),
+}
+
+impl Site {
+    fn new(value: &Node, owner: Owner, role: Role) -> Self {
+        Self { name: None, value: value.clone(), schema: Schema::unknown().clone(), owner, role }
+    }
 }
 
 impl Builder<'_> {
@@ -57,7 +78,9 @@ impl Builder<'_> {
             let needs_values = matches!(relationship.target, Target::Node(_)) && relationship.template.is_none();
             let owner = Owner::Relationship(RelationshipId(position));
             self.entity(&assignment.name, owner, members, &assignment.assignments, needs_values);
-            self.expressions(&assignment.expressions, owner);
+            self.sites(assignment.node_filter.iter().map(|filter| &filter.node), owner, &Role::Condition);
+            self.sites(assignment.count.iter().chain(&assignment.index), owner, &Role::Count);
+            self.expressions(assignment.allocation.iter().map(|(_, amount)| amount), owner);
         }
         for position in 0..self.topology.relationship_templates.len() {
             let typed = &self.topology.relationship_templates[position];
@@ -74,15 +97,17 @@ impl Builder<'_> {
         self.groupings(&service.policies, TypeKind::Policy);
         for (position, workflow) in service.workflows.iter().enumerate() {
             let owner = Owner::Workflow(position);
-            self.resolver().properties(&mut Properties::new(), &workflow.inputs);
-            self.expressions(
-                workflow.precondition.iter().chain(workflow.steps.iter().flat_map(|step| &step.filter)),
-                owner,
-            );
+            let mut inputs = Properties::new();
+            self.resolver().properties(&mut inputs, &workflow.inputs);
+            self.topology.workflow_inputs.push(inputs);
+            self.sites(&workflow.precondition, owner, &Role::Condition);
+            self.expressions(workflow.steps.iter().flat_map(|step| &step.filter), owner);
             self.activities(workflow.steps.iter().flat_map(|step| &step.activities), owner);
             self.parameters(&workflow.outputs, owner);
         }
-        self.expressions(service.substitution_mappings.iter().flat_map(|mappings| &mappings.filter), Owner::Service);
+        let filters = service.substitution_mappings.iter().flat_map(|mappings| &mappings.filter);
+        self.sites(filters.map(|filter| &filter.node), Owner::Service, &Role::Condition);
+        self.trial_values();
         self.definitions();
     }
 
@@ -90,14 +115,14 @@ impl Builder<'_> {
         let (template, type_id) = (self.topology[id].template.clone(), self.topology[id].type_id);
         let (types, owner) = (self.types, Owner::Node(id));
         let is_2 = types.scope.entry().document().version.is_2();
-        let needs_values = !template.has_directive(&["select", "selectable"]) && template.node_filter.is_none();
+        let needs_values = !template.is_selected();
         self.entity(&template.name, owner, types.members(type_id), &template.assignments, needs_values);
         let capabilities = type_id.map(|id| &types[id].capabilities);
         for (name, assignments) in &template.capabilities {
             let members = capabilities
                 .and_then(|all| all.get(name))
                 .map_or_else(Arc::default, |capability| capability.members.clone());
-            self.entity(name, owner, members, assignments, needs_values);
+            self.entity(name, owner, members, assignments, needs_values && !template.assignments.is_flawed);
         }
         // Tools for 1.x ask nothing of a capability that a template leaves out.
         let is_silent = |name: &Name| {
@@ -112,6 +137,7 @@ impl Builder<'_> {
                 self.topology.entities.push(Entity {
                     name,
                     capability,
+                    owner,
                     members,
                     assignments: Arc::default(),
                     needs_values,
@@ -119,8 +145,18 @@ impl Builder<'_> {
             }
         }
         self.artifacts(&template.artifacts, owner);
-        self.expressions(&template.count, owner);
-        self.expressions(&template.node_filter, Owner::Service);
+        self.sites(&template.count, owner, &Role::Count);
+        self.sites(template.node_filter.iter().map(|filter| &filter.node), Owner::Service, &Role::Condition);
+    }
+
+    fn trial_values(&mut self) {
+        let root = self.types.scope.trial.as_ref().and_then(|file| file.document().root.as_ref());
+        for entry in root.map_or(&[][..], Node::entries) {
+            let Some(name) = entry.key.name() else { continue };
+            self.refer(&name, (Symbol::Input, None), None);
+            self.site(Some(&name), &entry.value, self.topology.inputs.get(&name).cloned().as_ref(), Owner::Service);
+            self.topology.trial.push((name, entry.value.clone()));
+        }
     }
 
     fn groupings(&mut self, groupings: &[Grouping], kind: TypeKind) {
@@ -128,7 +164,11 @@ impl Builder<'_> {
             let type_id = self.type_of(grouping.type_name.as_ref(), kind);
             let members = self.types.members(type_id);
             self.entity(&grouping.name, Owner::Service, members, &grouping.assignments, true);
-            self.expressions(grouping.triggers.iter().flat_map(|trigger| &trigger.condition), Owner::Service);
+            self.sites(
+                grouping.triggers.iter().flat_map(|trigger| &trigger.condition),
+                Owner::Service,
+                &Role::Condition,
+            );
             self.activities(grouping.triggers.iter().flat_map(|trigger| &trigger.activities), Owner::Service);
         }
     }
@@ -141,12 +181,25 @@ impl Builder<'_> {
             for interface in &definition.members.interfaces {
                 self.artifacts(interface.handlers().flat_map(|operation| &operation.artifacts), Owner::Type);
             }
-            self.expressions(
+            self.sites(
                 definition.requirements.iter().flat_map(|requirement| &requirement.node_filter),
                 Owner::Type,
+                &Role::Condition,
             );
-            self.expressions(definition.triggers.iter().flat_map(|trigger| &trigger.condition), Owner::Type);
+            self.sites(
+                definition.triggers.iter().flat_map(|trigger| &trigger.condition),
+                Owner::Type,
+                &Role::Condition,
+            );
             self.activities(definition.triggers.iter().flat_map(|trigger| &trigger.activities), Owner::Type);
+        }
+        for (definition, schema) in &self.index.schemas {
+            for clause in definition.clauses.iter().filter(|clause| !types.scope.file(clause.span().file).is_builtin())
+            {
+                if let Clause::Validation(value) = clause {
+                    self.topology.sites.push(Site::new(value, Owner::Type, Role::Validation(schema.clone())));
+                }
+            }
         }
         for property in self.index.properties.clone() {
             if types.scope.file(property.name().span().file).is_builtin() {
@@ -184,20 +237,32 @@ impl Builder<'_> {
             self.site(Some(name), value, members.attribute(name), owner);
         }
         for interface in &assignments.interfaces {
-            self.interface(interface, owner);
+            self.interface(interface, members.interfaces.get(&interface.name), owner);
         }
         self.topology.entities.push(Entity {
             name: name.clone(),
             capability: None,
+            owner,
             members,
             assignments: assignments.clone(),
             needs_values,
         });
     }
 
-    fn interface(&mut self, interface: &Interface, owner: Owner) {
+    fn interface(&mut self, interface: &Interface, defined: Option<&Arc<Members>>, owner: Owner) {
         self.type_of(interface.type_name.as_ref(), TypeKind::Interface);
-        self.parameters(interface.parameters(), owner);
+        let inputs = interface.inputs.iter().map(|input| (None, input));
+        for (operation, input) in inputs
+            .chain(interface.handlers().flat_map(|own| own.inputs.iter().map(move |input| (Some(&own.name), input))))
+        {
+            let Some(value) = &input.value else { continue };
+            // In 1.x, people define an input again where they give it a value.
+            let is_definition = value.get("type").or(value.get("value")).or(value.get("default")).is_some();
+            let definition =
+                defined.and_then(|defined| defined.input(operation, &input.name)).filter(|_| !is_definition);
+            self.site(Some(&input.name), value, definition, owner);
+        }
+        self.parameters(interface.handlers().flat_map(|operation| &operation.outputs), owner);
         self.artifacts(interface.handlers().flat_map(|operation| &operation.artifacts), owner);
     }
 
@@ -219,6 +284,7 @@ impl Builder<'_> {
         for artifact in artifacts {
             let type_id = self.type_of(artifact.type_name.as_ref(), TypeKind::Artifact);
             let members = self.types.members(type_id);
+            self.topology.repositories.extend(artifact.repository.clone());
             self.entity(&artifact.name, owner, members, &artifact.assignments, owner != Owner::Type);
         }
     }
@@ -228,13 +294,15 @@ impl Builder<'_> {
     }
 
     fn expressions<'a>(&mut self, values: impl IntoIterator<Item = &'a Node>, owner: Owner) {
-        for value in values {
-            self.site(None, value, None, owner);
-        }
+        self.sites(values, owner, &Role::Value);
+    }
+
+    fn sites<'a>(&mut self, values: impl IntoIterator<Item = &'a Node>, owner: Owner, role: &Role) {
+        self.topology.sites.extend(values.into_iter().map(|value| Site::new(value, owner, role.clone())));
     }
 
     fn site(&mut self, name: Option<&Name>, value: &Node, property: Option<&Arc<Property>>, owner: Owner) {
         let schema = property.map_or(Schema::unknown(), |property| &property.schema).clone();
-        self.topology.sites.push(Site { name: name.cloned(), value: value.clone(), schema, owner });
+        self.topology.sites.push(Site { name: name.cloned(), schema, ..Site::new(value, owner, Role::Value) });
     }
 }

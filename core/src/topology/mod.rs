@@ -3,6 +3,7 @@
 mod boundary;
 mod builder;
 mod entity;
+mod evaluate;
 mod facts;
 mod order;
 mod reads;
@@ -11,7 +12,8 @@ mod references;
 use std::sync::Arc;
 
 pub(crate) use boundary::{Boundary, Feature, Inside, Route};
-pub(crate) use entity::{Entity, Owner, Site};
+pub(crate) use entity::{Entity, Owner, Role, Site};
+pub(crate) use evaluate::Evaluator;
 pub(crate) use facts::Facts;
 use indexmap::IndexMap;
 pub(crate) use reads::{Fault, Read};
@@ -20,7 +22,7 @@ pub(crate) use references::KEYWORDS;
 use crate::model::{Assignments, NodeTemplate, RequirementAssignment, ServiceTemplate};
 use crate::project::TypeId;
 use crate::types::{Demand, Members, Properties, Requirement, Wanted};
-use crate::yaml::Name;
+use crate::yaml::{Name, Node};
 
 /// A node's position in the file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -34,6 +36,10 @@ pub(crate) struct Topology {
     pub service: Arc<ServiceTemplate>,
     pub inputs: Properties,
     pub outputs: Properties,
+    /// The trial values for the inputs.
+    pub trial: Vec<(Name, Node)>,
+    /// The inputs of each workflow.
+    pub workflow_inputs: Vec<Properties>,
     pub nodes: IndexMap<Name, Typed<NodeTemplate>>,
     pub relationship_templates: IndexMap<Name, Typed<Assignments>>,
     /// One for each requirement assignment, in the order of the file.
@@ -41,6 +47,8 @@ pub(crate) struct Topology {
     pub boundary: Option<Boundary>,
     pub entities: Vec<Entity>,
     pub sites: Vec<Site>,
+    /// The repositories that artifacts name.
+    pub repositories: Vec<Name>,
 }
 
 /// A template with what it copies, and its type if that is known.
@@ -52,6 +60,7 @@ pub(crate) struct Typed<T> {
 
 #[derive(Debug)]
 pub(crate) struct Relationship {
+    pub id: RelationshipId,
     pub source: NodeId,
     /// Its position among the source's requirement assignments.
     pub position: usize,
@@ -106,10 +115,15 @@ impl Topology {
         &self[id].template.name
     }
 
-    pub fn relationships_of(&self, source: NodeId) -> impl Iterator<Item = (RelationshipId, &Relationship)> {
+    pub fn relationships_of(&self, source: NodeId) -> impl Iterator<Item = &Relationship> {
         let first = self.relationships.partition_point(|relationship| relationship.source < source);
-        let own = self.relationships[first..].iter().take_while(move |relationship| relationship.source == source);
-        (first..).map(RelationshipId).zip(own)
+        self.relationships[first..].iter().take_while(move |relationship| relationship.source == source)
+    }
+
+    /// Whether a requirement of the substituted type is mapped to a requirement of a node.
+    pub fn is_mapped(&self, id: NodeId, requirement: &Name) -> bool {
+        let routes = self.boundary.iter().flat_map(|boundary| &boundary.routes);
+        routes.filter(|route| route.feature == Feature::Requirement).any(|route| matches!(&route.inside, Inside::Node(Some(node), path) if *node == id && path.first() == Some(requirement)))
     }
 
     /// What a relationship asks of its target, if its requirement is defined.

@@ -6,19 +6,38 @@ use std::sync::Arc;
 use super::{Feature, NodeId, Owner, Relationship, RelationshipId, Target, Topology};
 use crate::model::{Call, Function};
 use crate::project::TypeId;
-use crate::types::{Demand, Form, Members, Property, Requirement, Schema, Types};
+use crate::types::{Demand, Form, Members, Primitive, Property, Requirement, Schema, Types};
 use crate::yaml::{Name, Node, ScalarKind};
 
 #[derive(Debug)]
 pub(crate) enum Read {
-    Value(Arc<Schema>),
+    Value {
+        schema: Arc<Schema>,
+        source: Option<Box<Provenance>>,
+    },
     /// The path leads through something that is not known before deployment.
     Unknown,
     Fault(Fault),
 }
 
+/// Where a value that is read is written.
+#[derive(Debug)]
+pub(crate) struct Provenance {
+    pub value: Node,
+    pub schema: Arc<Schema>,
+    pub owner: Owner,
+    /// The steps from there to the part that is read.
+    pub nested: Vec<Node>,
+    /// Whether it is an input's default, which a deployment may replace.
+    pub is_assumed: bool,
+}
+
 #[derive(Debug)]
 pub(crate) enum Fault {
+    /// A step goes into a value that has no such parts.
+    NoParts(Node, String),
+    /// `HOST` is used by a node that can have none.
+    NoHost(Name),
     /// A step of the path names a feature that its place lacks.
     Lacks { place: String, feature: Feature, name: Name, choices: Vec<Name> },
     /// A keyword that means nothing where it stands.
@@ -32,7 +51,7 @@ pub(crate) enum Fault {
 enum Place<'a> {
     Node(Option<NodeId>, TypeId),
     Relationship(Link<'a>),
-    Capability(&'a Name, &'a Members),
+    Capability(Option<NodeId>, &'a Name, &'a Members),
 }
 
 /// A relationship that is assigned, or one that is only defined.
@@ -63,9 +82,7 @@ impl Topology {
             (Function::GetInput | Function::GetProperty | Function::GetAttribute, []) => {
                 Err(Read::Fault(Fault::Incomplete))
             }
-            (Function::GetInput, [name, nested @ ..]) if !matches!(owner, Owner::Workflow(_) | Owner::Type) => {
-                name.text().and_then(|name| self.inputs.get(name)).map(|input| (input, nested)).ok_or(Read::Unknown)
-            }
+            (Function::GetInput, [name, nested @ ..]) if owner != Owner::Type => walk.input(name, nested, owner),
             (Function::GetProperty | Function::GetAttribute, [head]) if head.text().is_some() => {
                 Err(Read::Fault(Fault::Incomplete))
             }
@@ -75,16 +92,69 @@ impl Topology {
             (Function::GetProperty | Function::GetAttribute, [head, path @ ..]) => walk.path_1(head, path, owner),
             _ => Err(Read::Unknown),
         };
-        let schema = found.and_then(|(property, nested)| {
-            nested.iter().try_fold(&property.schema, |schema, step| walk.nested(schema, step))
-        });
-        schema.map_or_else(|read| read, |schema| Read::Value(schema.clone()))
+        let value = |Reached { property, nested, written }: Reached| {
+            let schema = nested.iter().try_fold(&property.schema, |schema, step| walk.nested(schema, step))?.clone();
+            let source = written.map(|(value, owner, is_assumed)| {
+                Box::new(Provenance {
+                    value: value.clone(),
+                    schema: property.schema.clone(),
+                    owner,
+                    nested: nested.to_vec(),
+                    is_assumed,
+                })
+            });
+            Ok(Read::Value { schema, source })
+        };
+        found.and_then(value).unwrap_or_else(|read| read)
     }
 }
 
-type Found<'a> = Step<(&'a Arc<Property>, &'a [Node])>;
+/// The end of a path.
+struct Reached<'a> {
+    property: &'a Property,
+    nested: &'a [Node],
+    /// Its value, with what `SELF` is there and whether it is only a default.
+    written: Option<(&'a Node, Owner, bool)>,
+}
+
+type Found<'a> = Step<Reached<'a>>;
 
 impl<'a> Walk<'a> {
+    fn input(&self, name: &Node, nested: &'a [Node], owner: Owner) -> Found<'a> {
+        let (name, topology) = (word(name)?, self.topology);
+        if let Owner::Workflow(position) = owner
+            && let Some(property) = topology.workflow_inputs[position].get(&name)
+        {
+            return Ok(Reached { property, nested, written: None });
+        }
+        let property = topology.inputs.get(&name).ok_or(Read::Unknown)?;
+        let tried = topology.trial.iter().find(|(own, _)| *own == name).map(|(_, value)| value);
+        let certain = property.fixed.as_ref().or(tried);
+        Ok(Reached {
+            property,
+            nested,
+            written: certain.or(property.default.as_ref()).map(|value| (value, Owner::Service, certain.is_none())),
+        })
+    }
+
+    /// The value that a property has at a place, if the place is settled at design time.
+    fn written(&self, place: Place<'a>, property: &'a Property) -> Option<(&'a Node, Owner, bool)> {
+        let template = |id: Option<NodeId>| {
+            id.map(|id| (&self.topology[id].template, Owner::Node(id))).filter(|(template, _)| !template.is_selected())
+        };
+        let (assignments, owner) = match place {
+            Place::Node(id, _) => template(id).map(|(template, owner)| (Some(&template.assignments), owner))?,
+            Place::Capability(id, name, _) => {
+                template(id).map(|(template, owner)| (template.capability(name), owner))?
+            }
+            Place::Relationship(link) => {
+                link.assigned.map(|own| (Some(&own.assignments), Owner::Relationship(own.id)))?
+            }
+        };
+        let assigned = assignments.and_then(|assignments| assignments.property(property.name()));
+        property.fixed.as_ref().or(assigned).or(property.default.as_ref()).map(|value| (value, owner, false))
+    }
+
     fn start(&self, head: &Node, owner: Owner) -> Step<Place<'a>> {
         let topology = self.topology;
         let template = |position: usize| {
@@ -107,12 +177,16 @@ impl<'a> Walk<'a> {
             return Err(Read::Fault(Fault::Keyword(keyword)));
         }
         let mut place = self.start(head, owner)?;
+        let mut may_be_many = false;
         loop {
             // An index picks among several nodes or relationships; `ALL` makes the result a list.
             match path {
                 [index, ..] if index.text() == Some("ALL") => return Err(Read::Unknown),
                 [index, rest @ ..] if !rest.is_empty() && !is_word(index) => path = rest,
-                _ => {}
+                // Without an index, some processors read the first of several relationships and others a list of all.
+                _ => {
+                    may_be_many |= matches!(place, Place::Relationship(Link { assigned: None, requirement: Some(own), .. }) if own.count.max != Some(1))
+                }
             }
             (place, path) = match (place, path.first().and_then(Node::text), path) {
                 (Place::Node(id, of), Some("RELATIONSHIP"), [_, name, rest @ ..]) => {
@@ -130,7 +204,11 @@ impl<'a> Walk<'a> {
                 (_, Some("SOURCE" | "TARGET" | "CAPABILITY" | "RELATIONSHIP"), [keyword, _, ..]) => {
                     return Err(keyword.name().map_or(Read::Unknown, |keyword| Read::Fault(Fault::Keyword(keyword))));
                 }
-                _ => return self.value(place, path),
+                _ => {
+                    return self
+                        .value(place, path)
+                        .and_then(|found| if may_be_many { Err(Read::Unknown) } else { Ok(found) });
+                }
             };
         }
     }
@@ -142,7 +220,7 @@ impl<'a> Walk<'a> {
             ("SOURCE", Owner::Relationship(id)) => self.feature_1(self.source(link(id))?, path),
             ("TARGET", Owner::Relationship(id)) => self.feature_1(self.target(link(id))?, path),
             ("SOURCE" | "TARGET", Owner::Node(_)) => Err(Read::Fault(Fault::Keyword(keyword))),
-            ("HOST", Owner::Node(id)) => self.on_hosts(id, path),
+            ("HOST", Owner::Node(id)) => self.on_hosts(id, keyword, path),
             // Tools also take `SELF` in a requirement assignment for the node that has it.
             ("SELF", Owner::Relationship(id)) => self.feature_1(Place::Relationship(link(id)), path).or_else(|fault| {
                 self.feature_1(self.source(link(id))?, path)
@@ -153,18 +231,20 @@ impl<'a> Walk<'a> {
     }
 
     /// The first host, going down, that has the feature.
-    fn on_hosts(&self, mut id: NodeId, path: &'a [Node]) -> Found<'a> {
+    fn on_hosts(&self, mut id: NodeId, keyword: Name, path: &'a [Node]) -> Found<'a> {
         let mut first_fault = None;
         for _ in self.topology.node_ids() {
             let is_hosting =
                 |relationship: &&Relationship| relationship.members.of.is_some_and(|of| self.types.is_hosting(of));
-            let Some(hosting) =
-                self.topology.relationships_of(id).map(|(_, relationship)| relationship).find(is_hosting)
-            else {
-                let is_hostable = |of: TypeId| self.types[of].requirements.contains_key("host");
-                return Err(first_fault
-                    .filter(|_| !self.topology[id].type_id.is_none_or(is_hostable))
-                    .unwrap_or(Read::Unknown));
+            let Some(hosting) = self.topology.relationships_of(id).find(is_hosting) else {
+                // A node that could still be given a host may find the feature there.
+                let hosts = |requirement: &Arc<Requirement>| {
+                    requirement.relationship.of.is_none_or(|of| self.types.is_hosting(of))
+                };
+                let is_hostable =
+                    |of: TypeId| !self.types[of].members.is_complete || self.types[of].requirements.values().any(hosts);
+                let fault = first_fault.unwrap_or(Read::Fault(Fault::NoHost(keyword)));
+                return Err(if self.topology[id].type_id.is_none_or(is_hostable) { Read::Unknown } else { fault });
             };
             id = hosting.target.node().ok_or(Read::Unknown)?;
             match self.feature_1(self.node(id)?, path) {
@@ -202,7 +282,7 @@ impl<'a> Walk<'a> {
         let [name, nested @ ..] = path else { return Err(Read::Fault(Fault::Incomplete)) };
         let members = match place {
             Place::Node(_, of) => &self.types[of].members,
-            Place::Relationship(Link { members, .. }) | Place::Capability(_, members) => members,
+            Place::Relationship(Link { members, .. }) | Place::Capability(.., members) => members,
         };
         let word = word(name)?;
         let (found, attributes) = match self.reads {
@@ -212,7 +292,11 @@ impl<'a> Walk<'a> {
         // A node that is still to be chosen may be of a derived type, with more members.
         let is_settled = members.is_complete && !matches!(place, Place::Node(None, _));
         let choices = attributes.into_iter().flatten().chain(members.properties.keys());
-        found.map(|property| (property, nested)).ok_or_else(|| self.lacks(place, self.reads, word, choices, is_settled))
+        let written =
+            |property: &'a Property| self.written(place, property).filter(|_| self.reads == Feature::Property);
+        found
+            .map(|property| Reached { property, nested, written: written(property) })
+            .ok_or_else(|| self.lacks(place, self.reads, word, choices, is_settled))
     }
 
     fn nested(&self, schema: &'a Arc<Schema>, step: &Node) -> Step<&'a Arc<Schema>> {
@@ -230,7 +314,9 @@ impl<'a> Walk<'a> {
                 let missing = if members.is_complete { Read::Fault(fault) } else { Read::Unknown };
                 members.properties.get(&name).map(|property| &property.schema).ok_or(missing)
             }
-            _ => Err(Read::Unknown),
+            Form::Unknown | Form::Primitive(Primitive::Range) => Err(Read::Unknown),
+            _ if step.text().is_none_or(|text| text.starts_with('$') || text == "ALL") => Err(Read::Unknown),
+            _ => Err(Read::Fault(Fault::NoParts(step.clone(), self.types.describe(schema)))),
         }
     }
 
@@ -243,16 +329,15 @@ impl<'a> Walk<'a> {
         let is_settled = self.types[of].members.is_complete && !matches!(node, Place::Node(None, _));
         let found =
             all.get(&name).ok_or_else(|| self.lacks(node, Feature::Capability, name, all.keys(), is_settled))?;
-        Ok(Place::Capability(&found.name, &found.members))
+        let id = if let Place::Node(id, _) = node { id } else { None };
+        Ok(Place::Capability(id, &found.name, &found.members))
     }
 
     fn requirement(&self, id: Option<NodeId>, of: TypeId, name: &Node) -> Step<Link<'a>> {
         let (name, all) = (word(name)?, &self.types[of].requirements);
-        let mut assigned = id
-            .into_iter()
-            .flat_map(|id| self.topology.relationships_of(id))
-            .filter(|(_, own)| own.assignment.name == name);
-        if let (Some((_, only)), None) = (assigned.next(), assigned.next()) {
+        let mut assigned =
+            id.into_iter().flat_map(|id| self.topology.relationships_of(id)).filter(|own| own.assignment.name == name);
+        if let (Some(only), None) = (assigned.next(), assigned.next()) {
             return Ok(self.assigned(only));
         }
         let is_settled = self.types[of].members.is_complete && id.is_some();
@@ -295,11 +380,11 @@ impl<'a> Walk<'a> {
     }
 
     fn target_capability(&self, link: Link<'a>) -> Step<Place<'a>> {
-        let Place::Node(Some(_), target) = self.target(link)? else { return Err(Read::Unknown) };
+        let Place::Node(id @ Some(_), target) = self.target(link)? else { return Err(Read::Unknown) };
         let demand: Demand =
             link.assigned.and_then(|relationship| self.topology.demand(relationship)).ok_or(Read::Unknown)?;
         match self.types.fit(demand, target).as_deref() {
-            Ok([only]) => Ok(Place::Capability(&only.name, &only.members)),
+            Ok([only]) => Ok(Place::Capability(id, &only.name, &only.members)),
             _ => Err(Read::Unknown),
         }
     }
@@ -317,7 +402,7 @@ impl<'a> Walk<'a> {
             Place::Node(Some(id), _) => format!("`{}`", self.topology.name(id)),
             Place::Node(None, of) => format!("`{}`", self.types.name(of)),
             Place::Relationship(_) => "the relationship".to_owned(),
-            Place::Capability(name, _) => format!("the capability `{name}`"),
+            Place::Capability(_, name, _) => format!("the capability `{name}`"),
         };
         Read::Fault(Fault::Lacks { place, feature, name, choices: choices.cloned().collect() })
     }

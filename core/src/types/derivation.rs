@@ -1,8 +1,9 @@
 //! Resolves each type after its parent, so that it starts from all that it inherits.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{Index, Members, Primitive, Resolver, Type, Types};
+use super::{Index, Members, Primitive, Resolver, Schema, Type, Types};
 use crate::model::{TypeDefinition, TypeKind};
 use crate::project::{Scope, TypeId};
 
@@ -35,13 +36,18 @@ impl Lineage {
 
 impl Types {
     pub fn new(scope: Scope, index: &mut Index) -> Self {
-        let mut types = Self { resolved: scope.type_ids().map(|_| Type::default()).collect(), scope };
+        let mut types =
+            Self { resolved: scope.type_ids().map(|_| Type::default()).collect(), scope, functions: HashMap::new() };
         let mut lineages: Vec<Lineage> = types.scope.type_ids().map(|id| types.written_lineage(id, index)).collect();
         let mut order = parents_first(&mut lineages);
         order.sort_by_key(|&id| types.scope.definition(id).kind);
         for id in order {
             types.resolved[id.0] = Resolver { types: &types, index }.resolve_type(id, lineages[id.0]);
         }
+        let functions = types.scope.files().flat_map(|file| file.document().all_functions());
+        types.functions = functions
+            .map(|function| (function.name.span(), Resolver { types: &types, index }.signatures(function)))
+            .collect();
         types
     }
 
@@ -120,6 +126,11 @@ impl Resolver<'_> {
             resolved.units.is_lax = !definition.units.is_empty();
         }
         resolved.schema = self.schema(&definition.schema, Some(&resolved.schema));
+        // What the definition says is about values of this type, whereas the type that it names is that of a scalar's number.
+        if let Some((written, schema)) = self.index.schemas.last_mut() {
+            written.type_name = None;
+            *schema = Arc::new(Schema { data_type: Some(id), ..Schema::default() });
+        }
         resolved.units.extend(&definition.units, &definition.prefixes);
     }
 }

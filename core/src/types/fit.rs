@@ -92,7 +92,7 @@ impl Types {
         Ok(found)
     }
 
-    fn is_wanted(&self, capability: &Capability, wanted: &Wanted) -> bool {
+    pub fn is_wanted(&self, capability: &Capability, wanted: &Wanted) -> bool {
         match wanted {
             Wanted::OfType(wanted) => capability.members.of.is_none_or(|own| self.is_a(own, *wanted)),
             Wanted::Named(name) => capability.name == *name,

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::Property;
-use crate::model::TypeKind;
+use super::{Property, Schema};
+use crate::model::{SchemaDefinition, TypeKind};
 use crate::text::Span;
 use crate::yaml::Name;
 
@@ -56,6 +56,8 @@ pub(crate) struct Index {
     pub references: Vec<Reference>,
     /// Every definition of a property, attribute or parameter, wherever it stands.
     pub properties: Vec<Arc<Property>>,
+    /// Every schema as it is written, with what it comes to.
+    pub schemas: Vec<(SchemaDefinition, Arc<Schema>)>,
 }
 
 impl Index {

@@ -56,6 +56,8 @@ pub(crate) struct Requirement {
     pub node: Option<TypeId>,
     pub relationship: Arc<Members>,
     pub count: CountRange,
+    /// The node filters of the definition and of those that it refines.
+    pub filters: Vec<Node>,
 }
 
 /// The capability that a requirement asks for.
@@ -81,6 +83,11 @@ impl Members {
     /// An attribute, or a property, since each property is also an attribute (2.0 section 9.5).
     pub fn attribute(&self, name: &str) -> Option<&Arc<Property>> {
         self.attributes.get(name).or_else(|| self.properties.get(name))
+    }
+
+    /// An input of an interface's operation, or of the interface as a whole.
+    pub fn input(&self, operation: Option<&Name>, name: &str) -> Option<&Arc<Property>> {
+        operation.and_then(|operation| self.operations.get(operation)?.get(name)).or_else(|| self.properties.get(name))
     }
 
     /// Whether a type passes a restriction. One that is absent or empty lets all pass.

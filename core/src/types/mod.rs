@@ -1,25 +1,34 @@
 //! Types with everything that they inherit, and what it takes for values and targets to fit them.
 
+mod datum;
 mod derivation;
 mod fit;
 mod index;
 mod members;
+mod operators;
 mod primitive;
 mod resolver;
 mod schema;
+mod signatures;
+mod writing;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
+pub(crate) use datum::Datum;
 pub(crate) use derivation::Lineage;
 pub(crate) use fit::{Demand, Misfit};
 pub(crate) use index::{Index, Meaning, Reference, Symbol};
 use indexmap::{IndexMap, IndexSet};
 pub(crate) use members::{Capability, Members, Properties, Property, Requirement, Wanted};
+pub(crate) use operators::Operators;
 pub(crate) use primitive::{Primitive, Units};
 pub(crate) use resolver::Resolver;
 pub(crate) use schema::{Form, Schema};
+pub(crate) use signatures::{DefinedSignature, Kinds, NAMES_2, Signature, built_in};
 
 use crate::project::{Scope, TypeId};
+use crate::text::Span;
 use crate::yaml::Name;
 
 /// All the types in a scope.
@@ -27,6 +36,8 @@ use crate::yaml::Name;
 pub(crate) struct Types {
     pub scope: Scope,
     resolved: Vec<Type>,
+    /// The signatures of each defined function, by the place of its name.
+    pub functions: HashMap<Span, Vec<DefinedSignature>>,
 }
 
 #[derive(Clone, Debug, Default)]

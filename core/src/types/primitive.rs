@@ -95,7 +95,7 @@ pub(super) fn range(node: &Node) -> Option<(f64, f64)> {
     Some((bound(lower)?, upper)).filter(|(lower, upper)| lower <= upper)
 }
 
-/// RFC 3339 in 2.0, and the looser timestamps of YAML 1.1 in 1.x. A missing offset means UTC.
+/// RFC 3339 in 2.0, and the looser timestamps of YAML 1.1 in 1.x. There, a missing offset means UTC.
 pub(super) fn timestamp(text: &str, version: Version) -> Option<jiff::Timestamp> {
     let (date, time) = text.split_at_checked(10)?;
     let date = jiff::civil::Date::strptime("%Y-%m-%d", date).ok()?;
@@ -107,6 +107,7 @@ pub(super) fn timestamp(text: &str, version: Version) -> Option<jiff::Timestamp>
     };
     let (clock, offset) = time.split_at(time.find(['Z', 'z', '+', '-']).unwrap_or(time.len()));
     let offset = match offset.split_at_checked(1) {
+        None if version.is_2() && text.len() > 10 => return None,
         None => "Z".to_owned(),
         Some((sign, hour)) if hour.len() == 1 && !version.is_2() => format!("{sign}0{hour}"),
         Some(_) => offset.to_owned(),
@@ -149,7 +150,7 @@ pub(crate) struct Units {
     bases: IndexMap<String, f64>,
     prefixes: IndexMap<String, f64>,
     /// The scalar units of 1.x may be written in any case, and without a space before them.
-    pub(super) is_lax: bool,
+    pub is_lax: bool,
 }
 
 impl Units {
@@ -159,7 +160,7 @@ impl Units {
         self.prefixes.extend(prefixes.iter().filter_map(factor));
     }
 
-    fn all(&self) -> impl Iterator<Item = (String, f64)> {
+    pub fn all(&self) -> impl Iterator<Item = (String, f64)> {
         self.bases.iter().flat_map(|(base, factor)| {
             let bare = self.prefixes.is_empty().then(|| (base.clone(), *factor));
             self.prefixes
@@ -172,6 +173,12 @@ impl Units {
     /// The units to offer, of which there are never more than a person would read.
     pub fn names(&self) -> impl Iterator<Item = String> {
         self.all().take(200).map(|(name, _)| name)
+    }
+
+    /// The unit that people mostly write.
+    pub fn usual(&self) -> String {
+        let common = ["GB", "s", "GHz", "Mbps"].into_iter().find(|unit| self.names().any(|name| name == *unit));
+        common.map(str::to_owned).or(self.names().next()).unwrap_or_default()
     }
 
     pub fn factor(&self, unit: impl AsRef<str>) -> Option<f64> {

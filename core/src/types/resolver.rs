@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::{
-    Capability, Index, Meaning, Members, Properties, Property, Reference, Requirement, Schema, Symbol, Types, Wanted,
+    Capability, DefinedSignature, Index, Meaning, Members, Properties, Property, Reference, Requirement, Schema,
+    Signature, Symbol, Types, Wanted,
 };
 use crate::model::{
-    CapabilityDefinition, CountRange, Definitions, Interface, PropertyDefinition, RequirementDefinition, Restriction,
-    SchemaDefinition, TypeKind,
+    CapabilityDefinition, CountRange, Definitions, FunctionDefinition, Interface, PropertyDefinition,
+    RequirementDefinition, Restriction, SchemaDefinition, TypeKind,
 };
 use crate::project::{Lookup, TypeId};
 use crate::yaml::{Name, Node};
@@ -97,7 +98,25 @@ impl Resolver<'_> {
             self.properties(&mut Arc::make_mut(&mut members).properties, &definition.properties);
             schema.members = Some(members);
         }
-        Arc::new(schema)
+        let schema = Arc::new(schema);
+        self.index.schemas.push((definition.clone(), schema.clone()));
+        schema
+    }
+
+    pub(super) fn signatures(&mut self, function: &FunctionDefinition) -> Vec<DefinedSignature> {
+        let signatures = function.signatures.iter().map(|signature| Signature {
+            arguments: signature
+                .arguments
+                .iter()
+                .chain(&signature.optional_arguments)
+                .map(|argument| self.schema(argument, None))
+                .collect(),
+            required: signature.arguments.len(),
+            is_variadic: signature.is_variadic,
+            result: self.schema(&signature.result, None),
+            is_uniform: false,
+        });
+        signatures.collect()
     }
 
     pub(super) fn refine(&mut self, members: &mut Members, definitions: &Definitions) {
@@ -205,6 +224,12 @@ impl Resolver<'_> {
             capability,
             node,
             relationship: self.refined(base, &definition.relationship_members),
+            filters: inherited
+                .iter()
+                .flat_map(|inherited| &inherited.filters)
+                .chain(&definition.node_filter)
+                .cloned()
+                .collect(),
             count: definition.count_range.or(inherited.map(|inherited| inherited.count)).unwrap_or(usual),
         })
     }

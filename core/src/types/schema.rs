@@ -34,6 +34,19 @@ pub(crate) enum Form<'a> {
     Record(&'a Members),
 }
 
+impl<'a> Form<'a> {
+    /// The schema of an item, or of the entry or property with a key.
+    pub fn entry(self, key: Option<&str>) -> &'a Arc<Schema> {
+        match self {
+            Self::List(entry) | Self::Map { entry, .. } => entry,
+            Self::Record(members) => {
+                key.and_then(|key| members.properties.get(key)).map_or(Schema::unknown(), |property| &property.schema)
+            }
+            _ => Schema::unknown(),
+        }
+    }
+}
+
 impl Schema {
     pub fn unknown() -> &'static Arc<Self> {
         static UNKNOWN: LazyLock<Arc<Schema>> = LazyLock::new(Arc::default);
@@ -66,7 +79,7 @@ impl Types {
     /// The values that a schema allows, where a condition lists them.
     pub fn choices<'a>(&'a self, schema: &'a Schema) -> Option<&'a [Node]> {
         let listed = |clause: &'a Clause| match clause {
-            Clause::Constraint(entry) => entry.value.as_list().filter(|_| entry.key.text() == Some("valid_values")),
+            Clause::Constraint { operand, .. } => operand.as_list().filter(|_| clause.operator() == "valid_values"),
             Clause::Validation(node) => match Call::of(node, Version::V2_0)? {
                 Call { name, arguments: [subject, list] } if name.as_str() == "$valid_values" => {
                     let subject = Call::of(subject, Version::V2_0)?;

@@ -39,6 +39,8 @@ pub struct Field {
     pub placeholder: String,
     /// Its value as YAML, if it has one.
     pub yaml: Option<String>,
+    /// What its function gives, where that is known from trial values, defaults and the file.
+    pub computed: Option<String>,
     /// Whether it must be given a value.
     pub is_required: bool,
     /// Whether it is an entry of a list or a map, so that unsetting it removes its row.
@@ -130,6 +132,11 @@ impl Control {
         }
     }
 
+    /// The line break that ends a block of text is left out here, and put back by the edit.
+    pub(super) fn text(text: &str) -> Self {
+        Self::Text(text.strip_suffix('\n').unwrap_or(text).to_owned())
+    }
+
     /// A choice among options, to which the present value is added if it is none of them.
     pub(super) fn choice(mut options: Vec<Choice>, present: Option<Choice>) -> Self {
         let chosen = present.map(|present| {
@@ -152,6 +159,7 @@ impl Field {
             description: String::new(),
             placeholder: String::new(),
             yaml: None,
+            computed: None,
             is_required: false,
             is_entry: false,
             renames: None,

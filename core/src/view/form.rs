@@ -22,7 +22,7 @@ pub(crate) fn form(facts: Facts, diagnostics: &[Diagnostic], subject: &Subject) 
             (name.clone(), topology[id].template.type_name.as_deref(), topology[id].type_id, builder.node(id))
         }
         Subject::Relationship { source, position } => {
-            let (_, relationship) = topology.relationships_of(topology.node_id(source)?).nth(*position)?;
+            let relationship = topology.relationships_of(topology.node_id(source)?).nth(*position)?;
             let type_id = relationship.members.of;
             let title = format!("{source} › {}", relationship.assignment.name);
             (title, type_id.map(|id| facts.types.name(id).as_str()), type_id, builder.relationship(relationship))
@@ -35,7 +35,10 @@ pub(crate) fn form(facts: Facts, diagnostics: &[Diagnostic], subject: &Subject) 
         Subject::Service => ("Service".to_owned(), Some(facts.entry_version().alias()), None, builder.service()?),
     };
     let description = type_id.map(|id| description(facts.types, id)).unwrap_or_default();
-    let sections = sections.into_iter().filter(|section| section.control != Control::Record(Vec::new())).collect();
+    let sections = sections
+        .into_iter()
+        .filter(|section| section.control != Control::Record(Vec::new()) || !section.marks.is_empty())
+        .collect();
     Some(Form {
         subject: subject.clone(),
         title,
@@ -97,8 +100,7 @@ impl Builder<'_> {
     /// A row for each assignment, and an empty one for each requirement that can take another.
     fn requirements(&self, id: NodeId) -> Vec<Field> {
         let topology = self.facts.topology;
-        let assigned: Vec<&Relationship> =
-            topology.relationships_of(id).map(|(_, relationship)| relationship).collect();
+        let assigned: Vec<&Relationship> = topology.relationships_of(id).collect();
         let mut rows = Vec::new();
         for requirement in topology[id].type_id.iter().flat_map(|&of| self.facts.types[of].requirements.values().rev())
         {
@@ -110,7 +112,9 @@ impl Builder<'_> {
                 let origin =
                     Origin::Requirement { node: topology.name(id).to_string(), name: requirement.name.to_string() };
                 let is_required = count < requirement.count.min;
-                let placeholder = if is_required {
+                let placeholder = if topology.is_mapped(id, &requirement.name) {
+                    "mapped to the boundary"
+                } else if is_required {
                     "found at deployment"
                 } else if count > 0 {
                     "another"
@@ -137,7 +141,9 @@ impl Builder<'_> {
             self.target(label, origin, relationship.assignment.node.as_ref(), relationship.requirement.as_deref());
         Field {
             is_entry: true,
-            ..field.or_else("found at deployment").marked(self.within(relationship.assignment.item.span()))
+            ..field
+                .or_else(if relationship.assignment.node.is_some() { "none" } else { "found at deployment" })
+                .marked(self.within(relationship.assignment.item.span()))
         }
     }
 

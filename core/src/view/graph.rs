@@ -150,27 +150,16 @@ pub struct Wire {
 }
 
 pub(crate) fn graph(facts: Facts, diagnostics: &[Diagnostic]) -> Graph {
-    let boundary = boundary(facts, diagnostics);
-    let requirements =
-        boundary.iter().flat_map(|boundary| &boundary.ports).filter(|port| port.side == Side::Requirement);
-    let mapped = requirements
-        .flat_map(|port| &port.wires)
-        .filter_map(|wire| Some((wire.node.as_str(), wire.port.as_deref()?)))
-        .collect();
     let mut policies = policies(facts);
     Graph {
-        nodes: facts
-            .topology
-            .node_ids()
-            .map(|id| node(facts, diagnostics, id, &mapped, policies.remove(&id)))
-            .collect(),
+        nodes: facts.topology.node_ids().map(|id| node(facts, diagnostics, id, policies.remove(&id))).collect(),
         edges: facts
             .topology
             .relationships
             .iter()
             .filter_map(|relationship| edge(facts, diagnostics, relationship))
             .collect(),
-        boundary,
+        boundary: boundary(facts, diagnostics),
     }
 }
 
@@ -178,26 +167,20 @@ fn worst(diagnostics: &[Diagnostic], span: Span) -> Option<Severity> {
     within(diagnostics, span).map(|diagnostic| diagnostic.severity).max()
 }
 
-fn node(
-    facts: Facts,
-    diagnostics: &[Diagnostic],
-    id: NodeId,
-    mapped: &HashSet<(&str, &str)>,
-    policies: Option<Vec<String>>,
-) -> GraphNode {
+fn node(facts: Facts, diagnostics: &[Diagnostic], id: NodeId, policies: Option<Vec<String>>) -> GraphNode {
     let (template, type_id) = (&facts.topology[id].template, facts.topology[id].type_id);
     let node_type = type_id.map(|id| &facts.types[id]);
     let mut requirements: IndexMap<&Name, Fulfilment> = IndexMap::new();
     for (name, requirement) in node_type.iter().flat_map(|node_type| &node_type.requirements) {
         requirements.insert(name, if requirement.count.min > 0 { Fulfilment::Dangling } else { Fulfilment::Optional });
     }
-    for (_, relationship) in facts.topology.relationships_of(id) {
+    for relationship in facts.topology.relationships_of(id) {
         let state = requirements.entry(&relationship.assignment.name).or_insert(Fulfilment::Dangling);
         let has_target = relationship.target.node().is_some() || *state == Fulfilment::Fulfilled;
         *state = if has_target { Fulfilment::Fulfilled } else { Fulfilment::Dangling };
     }
     let port = |(name, own): (&Name, Fulfilment)| {
-        let is_mapped = mapped.contains(&(template.name.as_str(), name.as_str()));
+        let is_mapped = facts.topology.is_mapped(id, name);
         RequirementPort { name: name.to_string(), fulfilment: if is_mapped { Fulfilment::Fulfilled } else { own } }
     };
     let span = template.name.span().to(template.body.span());

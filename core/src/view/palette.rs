@@ -1,6 +1,6 @@
 //! The node types on offer, and the nodes and types at which a line may end.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -92,8 +92,10 @@ pub(super) fn label(name: &str) -> &str {
 }
 
 pub(super) fn description(types: &Types, id: TypeId) -> String {
+    let says_something = |&ancestor: &TypeId| ancestor == id || label(types.name(ancestor)) != "Root";
     types
         .ancestry(id)
+        .filter(says_something)
         .find_map(|id| types.scope.definition(id).description.as_ref())
         .map_or("", |text| text.trim())
         .to_owned()
@@ -116,7 +118,14 @@ pub(crate) fn node_types(facts: Facts) -> Vec<NodeType> {
             family: Family::of(types, Some(id)),
         }
     };
-    facts.visible(TypeKind::Node).into_iter().map(describe).collect()
+    let mut all: Vec<NodeType> = facts.visible(TypeKind::Node).into_iter().map(describe).collect();
+    let mut seen = HashSet::new();
+    for node_type in &mut all {
+        if !seen.insert(node_type.label.clone()) {
+            node_type.label = node_type.name.trim_start_matches("tosca.nodes.").to_owned();
+        }
+    }
+    all
 }
 
 pub(crate) fn targets(facts: Facts, origin: &Origin) -> Targets {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::edit::Subject;
+use crate::edit::{Fix, Subject};
 use crate::text::{Region, Span};
 use crate::topology::{Facts, NodeId, Relationship};
 
@@ -25,6 +25,8 @@ pub struct Problem {
     pub related: Vec<(Region, String)>,
     /// The part of the service that it is in.
     pub subject: Option<Subject>,
+    /// What would mend it, for [`Edit::Fix`](crate::Edit::Fix).
+    pub fix: Option<Fix>,
 }
 
 pub(crate) fn problem(facts: Facts, diagnostic: &Diagnostic) -> Problem {
@@ -37,16 +39,20 @@ pub(crate) fn problem(facts: Facts, diagnostic: &Diagnostic) -> Problem {
         help: diagnostic.help.clone(),
         related: diagnostic.related.iter().map(|(span, label)| (region(*span), label.clone())).collect(),
         subject: subject_at(facts, diagnostic.span),
+        fix: Fix::of(facts, diagnostic),
     }
 }
 
 fn subject_at(facts: Facts, span: Span) -> Option<Subject> {
     let topology = facts.topology;
+    if facts.types.scope.trial.as_ref().is_some_and(|trial| trial.id == span.file) {
+        return Some(Subject::Service);
+    }
     if let Some(id) = node_at(facts, span) {
         let source = topology.name(id).to_string();
         let is_drawn_at = |own: &Relationship| own.assignment.item.span().contains(span) && own.target.node().is_some();
-        return Some(match topology.relationships_of(id).find(|(_, relationship)| is_drawn_at(relationship)) {
-            Some((_, relationship)) => Subject::Relationship { source, position: relationship.position },
+        return Some(match topology.relationships_of(id).find(|relationship| is_drawn_at(relationship)) {
+            Some(relationship) => Subject::Relationship { source, position: relationship.position },
             None => Subject::Node(source),
         });
     }
@@ -69,12 +75,11 @@ fn node_at(facts: Facts, span: Span) -> Option<NodeId> {
     template.name.span().to(template.body.span()).contains(span).then_some(id)
 }
 
-/// The diagnostics that lie within a span. They are sorted by place, with the entry file's first.
+/// The diagnostics that lie within a span. They are sorted by place.
 pub(super) fn within(diagnostics: &[Diagnostic], span: Span) -> impl Iterator<Item = &Diagnostic> {
-    let first = diagnostics
-        .partition_point(|diagnostic| diagnostic.span.file == span.file && diagnostic.span.start() < span.start());
-    let following = diagnostics[first..]
-        .iter()
-        .take_while(move |diagnostic| diagnostic.span.file == span.file && diagnostic.span.start() <= span.end());
+    let start = |span: Span| (span.file, span.start());
+    let first = diagnostics.partition_point(|diagnostic| start(diagnostic.span) < start(span));
+    let following =
+        diagnostics[first..].iter().take_while(move |diagnostic| start(diagnostic.span) <= (span.file, span.end()));
     following.filter(move |diagnostic| span.contains(diagnostic.span))
 }

@@ -7,7 +7,7 @@ use super::{Choice, Control, Field};
 use crate::edit::{Given, Holder, Matcher, NameKind, Origin, Place, Side, mapped_parameter};
 use crate::model::TypeKind;
 use crate::topology::{Feature, Inside, Route};
-use crate::types::{Form, Properties, Property, Schema, Type};
+use crate::types::{Form, Members, Properties, Property, Schema, Type};
 use crate::yaml::{Name, Node, Path, Value};
 
 /// The most attributes that are offered as the value of an output.
@@ -21,9 +21,21 @@ impl Builder<'_> {
             self.parameters("Inputs", NameKind::Input, &topology.inputs),
             self.parameters("Outputs", NameKind::Output, &topology.outputs),
         ];
+        sections.push(self.trial_values());
         sections.extend(self.substitution());
         sections.push(Field::group("Notes", self.notes(&Holder::File, Some(root))));
         Some(sections)
+    }
+
+    fn trial_values(&self) -> Field {
+        let topology = self.facts.topology;
+        let members = Members { properties: topology.inputs.clone(), ..Members::default() };
+        let mut fields = self.properties(&Holder::Trial, &Path::default(), &members, &topology.trial, None);
+        fields.iter_mut().for_each(|field| field.is_required = false);
+        let trial = self.facts.types.scope.trial.as_ref().map(|file| file.id);
+        let section = Field::group("Trial values", fields)
+            .marked(self.diagnostics.iter().filter(|diagnostic| Some(diagnostic.span.file) == trial));
+        section.described(Some("Checked and used in place of the defaults. They are not written to the file."))
     }
 
     fn parameters(&self, label: &str, kind: NameKind, parameters: &Properties) -> Field {

@@ -5,11 +5,11 @@ use indexmap::IndexMap;
 use super::problem::within;
 use super::{Choice, Control, Field};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::edit::{Given, Holder, Place, blank, input_definition};
+use crate::edit::{Given, Holder, Place};
 use crate::model::{Call, TypeKind};
 use crate::project::TypeId;
 use crate::text::Span;
-use crate::topology::Facts;
+use crate::topology::{Evaluator, Facts, Owner};
 use crate::types::{Form, Members, Primitive, Property, Schema};
 use crate::yaml::{Name, Node, Path, ScalarKind, Value};
 
@@ -73,6 +73,11 @@ impl<'a> Builder<'a> {
         field.placeholder = property.default.as_ref().map(shown).unwrap_or_default();
         match (&mut field.control, &property.fixed, assigned) {
             (control, Some(fixed), None) => (*control, field.functions) = (Control::Fixed(shown(fixed)), None),
+            (Control::Absent(start), _, None) => {
+                if let Some(default) = &property.default {
+                    *start = Given::Yaml(Value::of(default).to_string());
+                }
+            }
             (Control::Switch(is_on), _, None) => {
                 *is_on = property.default.as_ref().and_then(Node::boolean).unwrap_or_default()
             }
@@ -92,12 +97,13 @@ impl<'a> Builder<'a> {
     ) -> Field {
         let types = self.facts.types;
         let node = assigned.map(|(_, node)| node).filter(|node| !node.span().is_empty());
-        let blank_entry = if let Form::Map { entry, .. } = types.form(schema) { blank(types, entry) } else { "" };
+        let blank_entry =
+            if let Form::Map { entry, .. } = types.form(schema) { types.blank(entry) } else { String::new() };
         let place = Place::Value {
             holder: holder.clone(),
             path: path.clone(),
-            definition: input_definition(types, &self.data_types, schema).to_string(),
-            blank_entry: blank_entry.to_owned(),
+            definition: types.input_definition(&self.data_types, schema).to_string(),
+            blank_entry,
         };
         let control = match node {
             Some(node) if Call::of(node, self.facts.entry_version()).is_some() => Control::Function,
@@ -106,7 +112,10 @@ impl<'a> Builder<'a> {
         let field = Field {
             type_name: if schema.data_type.is_some() { types.describe(schema) } else { String::new() },
             yaml: node.map(|node| Value::of(node).to_string()),
-            functions: Some(self.inputs_that_fit(schema)),
+            functions: (*holder != Holder::Trial).then(|| self.inputs_that_fit(schema)),
+            computed: node
+                .filter(|_| control == Control::Function)
+                .and_then(|node| self.computed(holder, node, schema)),
             ..Field::new(label, place, control)
         };
         field.marked(node.into_iter().flat_map(|node| self.within(node.span())))
@@ -146,18 +155,12 @@ impl<'a> Builder<'a> {
             (Form::Scalar(units), _) if is_scalar => {
                 let (amount, unit) = units.split(text);
                 let mut names: Vec<String> = units.names().collect();
-                let usual = ["GB", "s", "GHz", "Mbps"].into_iter().find(|unit| names.iter().any(|name| name == unit));
-                let unit = Some(unit)
-                    .filter(|unit| !unit.is_empty())
-                    .or(usual)
-                    .or(names.first().map(String::as_str))
-                    .unwrap_or_default()
-                    .to_owned();
+                let unit = if unit.is_empty() { units.usual() } else { unit.to_owned() };
                 names.extend((!names.contains(&unit)).then(|| unit.clone()));
                 Control::Quantity { amount: amount.to_owned(), unit, units: names }
             }
             (Form::List(_) | Form::Map { .. } | Form::Record(_), None) => {
-                Control::Absent(Given::Yaml(blank(types, schema).to_owned()))
+                Control::Absent(Given::Yaml(types.blank(schema)))
             }
             (Form::List(schema), Some((name, list))) if list.as_list().is_some() => {
                 let items = list.items().iter().map(|item| Some((name.clone(), item.clone()))).chain([None]);
@@ -178,10 +181,22 @@ impl<'a> Builder<'a> {
         }
     }
 
+    fn computed(&self, holder: &Holder, call: &Node, schema: &Schema) -> Option<String> {
+        let topology = self.facts.topology;
+        let owner = match holder {
+            Holder::Node(name) => Owner::Node(topology.node_id(name)?),
+            Holder::Relationship { source, position } => {
+                Owner::Relationship(topology.relationships_of(topology.node_id(source)?).nth(*position)?.id)
+            }
+            _ => Owner::Service,
+        };
+        Some(Evaluator::new(self.facts).value(call, schema, owner).written()?.to_string())
+    }
+
     /// In 2.0, a doubled `$` at the start of a string stands for one.
     fn text(&self, text: &str) -> Control {
         let is_escaped = self.facts.entry_version().is_2() && text.starts_with("$$");
-        Control::Text(text[usize::from(is_escaped)..].to_owned())
+        Control::text(&text[usize::from(is_escaped)..])
     }
 
     fn inputs_that_fit(&self, schema: &Schema) -> Vec<Choice> {
@@ -199,7 +214,7 @@ impl<'a> Builder<'a> {
     /// The field for a keyname that holds a string.
     pub fn keyname(&self, label: &str, holder: &Holder, path: Path, node: Option<&Node>) -> Field {
         let control = if node.is_none_or(|node| node.scalar().is_some()) {
-            Control::Text(node.and_then(Node::text).unwrap_or_default().to_owned())
+            Control::text(node.and_then(Node::text).unwrap_or_default())
         } else {
             Control::Yaml
         };

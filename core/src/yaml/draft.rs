@@ -117,7 +117,7 @@ impl Draft {
                 new.set(rest, value.clone());
                 match self.written_parent(inside).filter(|_| self.reach == Reach::All) {
                     Some(parent) => self.splicer().replace(parent, inside, &new),
-                    None => self.splicer().replace(parent?, node, &new),
+                    None => self.splicer().replace_in(parent, node, &new),
                 }
             }
         })
@@ -199,7 +199,7 @@ impl Draft {
                 self.splicer().remove(parent, &positions)
             } else {
                 let empty = if parent.as_list().is_some() { Value::names([]) } else { Value::map([]) };
-                self.splicer().replace(self.written_parent(parent)?, parent, &empty)
+                self.splicer().replace_in(self.written_parent(parent), parent, &empty)
             });
         }
         Some(splices)
@@ -236,6 +236,13 @@ impl Draft {
         let splices = renamed.chain(others.map(|alias| write(alias, alias.text().unwrap_or_default()))).collect();
         let expected = Value::substituted(self.root(), &|node| spans.contains(&node.span()).then(|| Value::text(new)));
         self.commit(splices, |root| Value::of(root) == expected)
+    }
+
+    /// Corrects a scalar, for its aliases too.
+    pub fn respell(&mut self, scalar: &Node, new: &str) -> Changed {
+        let aliases = self.tree.aliases.iter().filter(|alias| alias.target().span() == scalar.target().span());
+        let scalars: Vec<Node> = aliases.chain([scalar.target()]).cloned().collect();
+        self.rename(&scalars, new)
     }
 
     /// Writes out the aliases that would carry a change at `path` to other places, or lose their anchor by it.

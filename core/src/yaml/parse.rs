@@ -20,13 +20,15 @@ pub(crate) struct Tree {
     /// A null node if the file is empty.
     pub root: Node,
     pub aliases: Vec<Node>,
+    /// The nodes that have an anchor.
+    pub anchored: Vec<Span>,
     /// Faults that leave the structure readable, such as duplicate keys.
     pub diagnostics: Vec<Diagnostic>,
 }
 
 pub(crate) fn parse(file: FileId, text: &str) -> Result<Tree, Box<Diagnostic>> {
     let root = scalar(Span::new(file, 0..0), "", ScalarKind::Null, Quoting::Plain);
-    let tree = Tree { root, aliases: Vec::new(), diagnostics: Vec::new() };
+    let tree = Tree { root, aliases: Vec::new(), anchored: Vec::new(), diagnostics: Vec::new() };
     let mut builder =
         Builder { file, text, tree, open: Vec::new(), anchors: HashMap::new(), aliased: 0, last_end: 0, done: false };
     if text.len() > Source::LIMIT {
@@ -226,6 +228,7 @@ impl Builder<'_> {
     fn add(&mut self, node: Node, anchor: usize, bulk: Bulk) -> Built {
         self.last_end = node.span().end();
         if anchor != 0 {
+            self.tree.anchored.push(node.span());
             self.anchors.insert(anchor, (node.clone(), bulk));
         }
         match self.open.last_mut() {

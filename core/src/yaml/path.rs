@@ -69,8 +69,13 @@ impl Node {
         path.0.iter().try_fold(self, Node::step)
     }
 
-    /// The path of the value or item that is written at `span`.
-    pub fn path_to(&self, span: Span) -> Option<Path> {
+    /// The key, value or item that is written at `span`.
+    pub fn written_at(&self, span: Span) -> Option<&Node> {
+        std::iter::successors(Some(self), |node| node.written_child_around(span)).find(|node| node.span() == span)
+    }
+
+    /// The path of the value or item that is written at `span`, or whose key is.
+    pub fn path_to(&self, mut span: Span) -> Option<Path> {
         let mut path = Path::default();
         let mut node = self;
         while node.span() != span {
@@ -81,7 +86,12 @@ impl Node {
                 }
                 None => {
                     let entries = node.entries();
-                    let index = entries.iter().position(|entry| entry.value.span().contains(span))?;
+                    let index = entries
+                        .iter()
+                        .position(|entry| entry.value.span().contains(span) || entry.key.span() == span)?;
+                    if entries[index].key.span() == span {
+                        span = entries[index].value.span();
+                    }
                     (entries[index].key.text().map_or(Step::Index(index), Step::from), &entries[index].value)
                 }
             };

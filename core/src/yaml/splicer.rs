@@ -14,6 +14,13 @@ pub(super) struct Splicer<'a> {
 }
 
 impl Splicer<'_> {
+    /// Replaces a node that may be the root, which has no parent.
+    pub fn replace_in(&self, parent: Option<&Node>, old: &Node, new: &Value) -> Vec<Splice> {
+        let ending = if old.span().is_empty() { self.writer.line_break } else { "" };
+        let root = || vec![Splice::replace(old.span().range(), self.writer.block(new, 0) + ending)];
+        parent.map_or_else(root, |parent| self.replace(parent, old, new))
+    }
+
     /// Replaces `old`, which is a value or an item written directly in `parent`.
     pub fn replace(&self, parent: &Node, old: &Node, new: &Value) -> Vec<Splice> {
         let in_flow = parent.style() != Some(Style::Block);
@@ -24,7 +31,19 @@ impl Splicer<'_> {
             (Value::Text(text), quoting @ (Quoting::Single | Quoting::Double)) => string(text, quoting, in_flow),
             _ if in_flow || stays_flow => self.writer.flow(new),
             _ => match key {
-                Some(key) => return self.replace_under_key(key, old, self.writer.under_key(new, self.column(parent))),
+                Some(key) => {
+                    let like_old = match (new, old.quoting()) {
+                        (Value::Text(text), Some(Quoting::Block)) => {
+                            self.writer.like_block(text, &self.text[old.span().range()])
+                        }
+                        _ => None,
+                    };
+                    return self.replace_under_key(
+                        key,
+                        old,
+                        like_old.unwrap_or_else(|| self.writer.under_key(new, self.column(parent))),
+                    );
+                }
                 None => self.writer.block(new, self.column(old) + usize::from(old.span().is_empty())),
             },
         };

@@ -37,7 +37,8 @@ fn a_value_keeps_its_quotes_and_its_comment() {
     assert_set("a", "1", "a:  # why\nb: 2\n", "a: 1  # why\nb: 2\n");
     assert_set("a", "b: 1", "a: old  # why\r\nc: 2\r\n", "a:  # why\r\n  b: 1\r\nc: 2\r\n");
     assert_set("a", "1", "a: # why\n  b: 1\n  c: 2\nd: 3\n", "a: 1 # why\nd: 3\n");
-    assert_set("a", "short", "a: >-\n  long\n  text\n\nb: 1\n", "a: short\n\nb: 1\n");
+    assert_set("a", r#""one\ntwo\n""#, "a: >\n    long\n    text\n\nb: 1\n", "a: >\n    one\n\n    two\n\nb: 1\n");
+    assert_set("a", &"word ".repeat(16), "a: >-\n  old\n", &format!("a: >-\n {}\n  word word\n", " word".repeat(14)));
 }
 
 #[test]

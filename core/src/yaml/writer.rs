@@ -94,13 +94,43 @@ impl Writer {
         match value {
             Value::Map { entries, flow: false } if !entries.is_empty() => below(column + self.indent),
             Value::List { items, flow: false } if !items.is_empty() => below(column + self.dash_indent),
-            Value::Text(text) if suits_a_block(text) => {
+            Value::Text(text) if text.trim_end().contains('\n') && suits_a_block(text) => {
                 let line = |line: &str| self.new_line(if line.is_empty() { 0 } else { column + self.indent }) + line;
                 let head = if text.ends_with('\n') { "|" } else { "|-" };
                 Rendered { head: head.to_owned(), below: text.lines().map(line).collect() }
             }
             _ => Rendered { head: self.block(value, column), below: String::new() },
         }
+    }
+
+    /// A string in the style of the block scalar that it replaces, which is given as written. None if that style cannot
+    /// hold it.
+    pub fn like_block(&self, text: &str, old: &str) -> Option<Rendered> {
+        let content = || old.lines().skip(1).filter(|line| !line.trim().is_empty());
+        let column =
+            content().next().map(|line| line.len() - line.trim_start().len()).filter(|_| suits_a_block(text))?;
+        let width = content().map(|line| line.chars().count()).fold(72, usize::max);
+        let is_folded = old.starts_with('>') && !text.lines().any(|line| line.starts_with(' ') || line.contains("  "));
+        let mut lines: Vec<String> = Vec::new();
+        for (index, line) in text.lines().enumerate() {
+            // In a folded scalar, a line break is written as an empty line.
+            lines.extend((is_folded && index > 0 && !line.is_empty()).then(String::new));
+            lines.push(String::new());
+            for word in line.split(|character| is_folded && character == ' ') {
+                match lines.last_mut() {
+                    Some(last) if last.is_empty() => *last += word,
+                    Some(last) if column + last.chars().count() + 1 + word.chars().count() <= width => {
+                        *last += &format!(" {word}")
+                    }
+                    _ => lines.push(word.to_owned()),
+                }
+            }
+        }
+        let head = format!("{}{}", if is_folded { '>' } else { '|' }, if text.ends_with('\n') { "" } else { "-" });
+        Some(Rendered {
+            head,
+            below: lines.iter().map(|line| self.new_line(if line.is_empty() { 0 } else { column }) + line).collect(),
+        })
     }
 
     /// An entry of a block map, for a line that is already indented to `column`.
@@ -137,9 +167,9 @@ fn first<T>(node: &Node, example: &dyn Fn(&Node) -> Option<T>) -> Option<T> {
     example(node).or_else(|| node.written_children().find_map(|child| first(child, example)))
 }
 
-/// Whether a string has several lines that a literal block keeps without further indicators.
+/// Whether a block scalar holds a string without further indicators.
 fn suits_a_block(text: &str) -> bool {
-    text.trim_end().contains('\n')
+    !text.is_empty()
         && !text.starts_with(char::is_whitespace)
         && !text.ends_with("\n\n")
         && text.lines().all(|line| line == line.trim_end())

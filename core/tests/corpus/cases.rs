@@ -5,10 +5,17 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use tela_core::{Analysis, Missing, Project, Source};
+use proptest::test_runner::{RngAlgorithm, TestRng};
+use tela_core::view::Problem;
+use tela_core::{Analysis, Missing, Project, Severity, Source};
 use walkdir::WalkDir;
 
+/// The page of the manual that gives the results of these tests.
+pub const MANUAL: &str = include_str!("../../../docs/conformance.md");
+
 pub struct Case {
+    /// The suite or the kind of project that it is from.
+    pub set: String,
     pub path: String,
     /// `valid`, `invalid` or `none`.
     pub expect: String,
@@ -20,6 +27,17 @@ pub struct Case {
 impl Case {
     pub fn analyse(&self) -> Analysis {
         self.project.analyse(&self.path).unwrap()
+    }
+
+    pub fn text(&self) -> &str {
+        self.project.source(&self.path).unwrap().text()
+    }
+
+    /// The analysis with another text in place of the file's.
+    pub fn analyse_as(&self, text: &str) -> Analysis {
+        let mut project = self.project.clone();
+        project.insert(&self.path, text);
+        project.analyse(&self.path).unwrap()
     }
 }
 
@@ -43,7 +61,7 @@ fn load(root: &Path) -> Vec<Case> {
     let mut libraries = std::collections::HashMap::new();
     let table = fs::read_to_string(root.join("cases.tsv")).unwrap();
     let case = |row: &str| {
-        let [_, path, expect, profiles, ..] = row.split('\t').collect::<Vec<_>>()[..] else {
+        let [set, path, expect, profiles, ..] = row.split('\t').collect::<Vec<_>>()[..] else {
             panic!("short row: {row}")
         };
         let library = libraries.entry(profiles.to_owned()).or_insert_with(|| {
@@ -52,7 +70,9 @@ fn load(root: &Path) -> Vec<Case> {
                 profiles.split_whitespace().flat_map(|folder| WalkDir::new(root.join(folder)).sort_by_file_name())
             {
                 let path = entry.unwrap().path().strip_prefix(root).unwrap().to_str().unwrap().to_owned();
-                if path.ends_with(".yaml") {
+                if path.ends_with(".yaml")
+                    || profiles.split_whitespace().any(|named| named == path && root.join(named).is_file())
+                {
                     project.insert(&path, read(&path));
                 }
             }
@@ -68,7 +88,22 @@ fn load(root: &Path) -> Vec<Case> {
             };
             wanted = project.missing(path).into_iter().filter_map(on_disk).collect();
         }
-        Case { path: path.to_owned(), expect: expect.to_owned(), bytes: fs::read(root.join(path)).unwrap(), project }
+        Case {
+            set: set.to_owned(),
+            path: path.to_owned(),
+            expect: expect.to_owned(),
+            bytes: fs::read(root.join(path)).unwrap(),
+            project,
+        }
     };
     table.lines().skip(1).map(case).collect()
+}
+
+pub fn errors(analysis: &Analysis) -> Vec<Problem> {
+    analysis.problems().into_iter().filter(|problem| problem.severity == Severity::Error).collect()
+}
+
+/// A generator that gives the same numbers on every run.
+pub fn dice() -> TestRng {
+    TestRng::deterministic_rng(RngAlgorithm::ChaCha)
 }

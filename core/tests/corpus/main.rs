@@ -6,3 +6,5 @@ mod cases;
 mod editing;
 mod opening;
 mod simple_profile;
+mod typos;
+mod verdicts;

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use proptest::prelude::RngExt;
 use tela_core::picture::Picture;
-use tela_core::{Design, Subject};
+use tela_core::{Design, Edit, Reach, Subject};
 
 use crate::cases;
 
@@ -41,6 +42,39 @@ fn every_topology_has_forms_and_a_picture_in_which_nothing_overlaps() {
                 .iter()
                 .find(|line| line.curve.samples().any(|point| card.rect.grown(-1.0).contains(point)));
             assert_eq!(crossing.map(|line| &line.title), None, "{}: a line runs through {}", case.path, card.name);
+        }
+    }
+}
+
+#[test]
+fn files_that_are_cut_short_or_shuffled_are_read_without_a_panic() {
+    let mut dice = cases::dice();
+    for case in
+        cases::all().unwrap_or_default().iter().filter(|case| case.expect == "valid" && case.bytes.len() < 20_000)
+    {
+        let text = case.text();
+        let mut variants: Vec<String> =
+            (0..3).map(|_| text[..text.floor_char_boundary(dice.random_range(0..=text.len()))].to_owned()).collect();
+        let mut lines: Vec<&str> = text.lines().collect();
+        for _ in 0..5 {
+            // Lines of one indentation mostly trade places without breaking the YAML, which reaches the later layers.
+            let indent = |line: &str| line.len() - line.trim_start().len();
+            let first = dice.random_range(0..lines.len());
+            let peers: Vec<usize> =
+                (0..lines.len()).filter(|&other| indent(lines[other]) == indent(lines[first])).collect();
+            lines.swap(first, peers[dice.random_range(0..peers.len())]);
+            variants.push(lines.join("\n"));
+        }
+        for variant in variants {
+            let analysis = case.analyse_as(&variant);
+            let (graph, problems) = (analysis.graph(), analysis.problems());
+            assert!(graph.is_some() || !problems.is_empty(), "{}: {variant}", case.path);
+            for node in graph.iter().flat_map(|graph| &graph.nodes) {
+                assert!(analysis.form(&Subject::Node(node.name.clone())).is_some(), "{}: {variant}", case.path);
+            }
+            for fix in problems.into_iter().filter_map(|problem| problem.fix).take(3) {
+                _ = analysis.edit(&Edit::Fix(fix), Reach::All);
+            }
         }
     }
 }

@@ -22,11 +22,12 @@ fn structure(text: &str) -> BTreeSet<String> {
             lines.insert(format!("{section} {name} < {}", word(&body, "derived_from")));
             for group in ["properties", "attributes", "capabilities", "requirements", "interfaces", "operations"] {
                 let type_key = if group == "requirements" { "capability" } else { "type" };
-                lines.extend(
-                    entries(&body[group])
-                        .iter()
-                        .map(|(member, value)| format!("{section} {name} {group} {member}: {}", word(value, type_key))),
-                );
+                lines.extend(entries(&body[group]).iter().map(|(member, value)| {
+                    format!(
+                        "{section} {name} {group} {member}: {}",
+                        value.as_str().filter(|_| group == "capabilities").map_or(word(value, type_key), str::to_owned)
+                    )
+                }));
             }
         }
     }

@@ -1,0 +1,116 @@
+//! What a template says of itself and of others: `copy`, directives, members and targets.
+
+use std::collections::HashMap;
+
+use super::{Facts, Report};
+use crate::diagnostic::{Diagnostic, Rule, listed};
+use crate::model::{Grouping, Restriction, TypeKind};
+use crate::project::{Lookup, TypeId};
+use crate::yaml::Name;
+
+const DIRECTIVES: [&str; 5] = ["create", "select", "substitute", "selectable", "substitutable"];
+
+pub(super) fn check(facts: Facts, report: &mut Report) {
+    let service = &facts.topology.service;
+    copies(service.node_templates.iter().map(|template| (&template.name, template.copy.as_ref())).collect(), report);
+    copies(
+        service.relationship_templates.iter().map(|template| (&template.name, template.copy.as_ref())).collect(),
+        report,
+    );
+    for word in service
+        .node_templates
+        .iter()
+        .flat_map(|template| &template.directives)
+        .filter(|word| !DIRECTIVES.contains(&word.as_str()))
+    {
+        report.push(
+            Diagnostic::warning(Rule::UnknownDirective, word.span(), format!("`{word}` is not a directive of TOSCA"))
+                .choices(word, DIRECTIVES[..3].iter().copied()),
+        );
+    }
+    let type_of = |grouping: &Grouping, kind: TypeKind| facts.types.lookup(grouping.type_name.as_ref()?, kind).found();
+    let groups: HashMap<&Name, Option<TypeId>> =
+        service.groups.iter().map(|group| (&group.name, type_of(group, TypeKind::Group))).collect();
+    let all = [
+        (&service.groups, TypeKind::Group, Restriction::Members),
+        (&service.policies, TypeKind::Policy, Restriction::PolicyTargets),
+    ];
+    for (groupings, kind, restriction) in all {
+        for (grouping, id) in groupings.iter().filter_map(|grouping| Some((grouping, type_of(grouping, kind)?))) {
+            report.extend(grouping.members.iter().filter_map(|member| misfit(facts, &groups, id, restriction, member)));
+        }
+    }
+    for name in facts
+        .topology
+        .repositories
+        .iter()
+        .filter(|name| matches!(facts.types.scope.repository(name.span().file, name), Lookup::Undefined))
+    {
+        let known =
+            facts.types.scope.file(name.span().file).document().repositories.iter().map(|(name, _)| name.as_str());
+        let diagnostic =
+            Diagnostic::error(Rule::UnknownRepository, name.span(), format!("there is no repository `{name}`"));
+        report.push(diagnostic.choices(name, known).tolerated_if(!facts.version(name.span()).is_2()));
+    }
+}
+
+/// The source of a copy must be complete in itself (1.3 section 3.8.3.3).
+fn copies(templates: HashMap<&Name, Option<&Name>>, report: &mut Report) {
+    for source in templates.values().flatten().filter(|source| matches!(templates.get(*source), Some(Some(_)))) {
+        report.push(Diagnostic::error(
+            Rule::InvalidCopy,
+            source.span(),
+            format!("`{source}` is itself a copy, so it cannot be copied"),
+        ));
+    }
+}
+
+fn misfit(
+    facts: Facts,
+    groups: &HashMap<&Name, Option<TypeId>>,
+    id: TypeId,
+    restriction: Restriction,
+    member: &Name,
+) -> Option<Diagnostic> {
+    let types = facts.types;
+    let allowed = types[id].members.restrictions.get(&restriction)?.iter().filter_map(|lookup| lookup.found());
+    let own = match facts.topology.nodes.get(member) {
+        Some(node) => node.type_id?,
+        // Where only node types are listed, a group stands for its members.
+        None => (*groups.get(member)?)
+            .filter(|_| allowed.clone().any(|id| types.scope.definition(id).kind == TypeKind::Group))?,
+    };
+    (!types[id].members.allows(restriction, own, types)).then(|| {
+        let mut diagnostic = Diagnostic::error(
+            Rule::MemberType,
+            member.span(),
+            format!("`{}` does not take `{member}`, which is a `{}`", types.name(id), types.name(own)),
+        );
+        diagnostic.help = listed(allowed.map(|id| types.name(id).as_str())).map(|list| format!("it takes {list}"));
+        diagnostic
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use indoc::indoc;
+
+    use crate::checks::testing::assert_problems;
+
+    #[test]
+    fn copies_directives_and_targets() {
+        assert_problems(indoc! {"
+            tosca_definitions_version: tosca_simple_yaml_1_3
+            policy_types:
+              Backup: { targets: [Compute] }
+            topology_template:
+              node_templates:
+                a: { type: Compute, directives: [substitue] }  #! unknown-directive (warning): `substitue` is not a directive of TOSCA | did you mean `substitute`?
+                b: { copy: a }
+                c: { copy: b }  #! invalid-copy: `b` is itself a copy, so it cannot be copied
+                web: { type: WebServer }
+              policies:
+                - nightly: { type: Backup, targets: [b, web] }  #! member-type: `Backup` does not take `web`, which is a `tosca.nodes.WebServer` | it takes `tosca.nodes.Compute`
+        "});
+    }
+}

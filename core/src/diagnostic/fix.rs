@@ -1,0 +1,35 @@
+//! What would mend a problem, in terms that the `edit` layer can carry out.
+
+use crate::text::Span;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Remedy {
+    pub title: String,
+    /// Whether it keeps the meaning, as opposed to guessing at it.
+    pub is_safe: bool,
+    pub repair: Repair,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Repair {
+    /// Gives the scalar at the diagnostic's span a new text.
+    Respell(String),
+    /// Puts some YAML at some keys below an entry, which is given by its key or its value, or else below the root.
+    Set { below: Option<Span>, keys: Vec<String>, yaml: String },
+    /// Adds some YAML to the file's imports.
+    Import(String),
+}
+
+impl Remedy {
+    pub fn respell(word: &str, is_safe: bool) -> Self {
+        Self { title: format!("Change to `{word}`"), is_safe, repair: Repair::Respell(word.to_owned()) }
+    }
+
+    pub fn set(title: String, below: Option<Span>, keys: &[&str], yaml: String) -> Self {
+        Self {
+            title,
+            is_safe: false,
+            repair: Repair::Set { below, keys: keys.iter().map(|&key| key.to_owned()).collect(), yaml },
+        }
+    }
+}
