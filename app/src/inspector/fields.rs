@@ -109,9 +109,10 @@ fn group(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, nesting: &Ne
     );
     let is_marked = Memo::new(move |_| has_marks(&field.read()));
     Effect::new(move || {
-        if is_marked.get()
-            && state.screen.sought_field.read().as_ref().is_none_or(|message| field.read_untracked().shows(message))
-        {
+        let sought = state.screen.sought_field.read();
+        let is_wanted = is_marked.get() && sought.as_ref().is_none_or(|message| field.read_untracked().shows(message));
+        // Opening it a second time would build its rows again, and they would lose the focus.
+        if is_wanted && !is_open.get_untracked() {
             is_open.set(true);
         }
     });
