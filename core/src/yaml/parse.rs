@@ -9,7 +9,7 @@ use granit_parser::{Chomping, ErrorKind, Event, Parser, ScalarStyle, ScanError, 
 use super::node::{Content, Quoting, Style};
 use super::{Entry, Node, ScalarKind};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::text::{FileId, Source, Span, line_end};
+use crate::text::{FileId, Source, Span, line_end, line_start};
 
 const MOST_LEVELS: usize = 128;
 const MOST_ALIASED_NODES: usize = 1_000_000;
@@ -265,10 +265,16 @@ impl Builder<'_> {
         let start = self.text.floor_char_boundary(error.marker().byte_offset().unwrap_or(self.last_end));
         let span = Span::new(self.file, start..line_end(self.text, start));
         let diagnostic = Diagnostic::error(Rule::YamlSyntax, span, format!("invalid YAML: {}", error.info()));
+        // A fault is often noticed only on the next line that is not blank.
+        let above = self.text[..line_start(self.text, start)].trim_ascii_end();
+        let nearby = &self.text[line_start(above, above.len())..span.range().end];
         Box::new(match error.kind() {
             ErrorKind::RecursionLimitExceeded => {
                 return self.limit(span.range(), "nesting goes past the limit of 128 levels");
             }
+            _ if nearby.contains("```") => diagnostic.help("remove the lines with three backticks, which are Markdown"),
+            _ if nearby.contains('\u{a0}') => diagnostic
+                .help("this line or the one before has a no-break space (U+00A0); replace it with an ordinary space"),
             ErrorKind::TabNotAllowed
             | ErrorKind::TabInBlockIndentation
             | ErrorKind::TabInIndentation

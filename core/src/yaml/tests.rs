@@ -119,6 +119,8 @@ fn refusals_name_their_cause() {
     let doubling: String = (1..30).map(|level| format!("a{level}: &a{level} [*a{0}, *a{0}]\n", level - 1)).collect();
     assert!(message(&format!("a0: &a0 x\n{doubling}")).contains("limit of 1,000,000"));
     assert!(message("a:\n\tb: 1\n").contains("never with tabs"));
+    assert!(message("```yaml\na: 1\n```\n").contains("Markdown"));
+    assert!(message("a:\u{a0}1\n\nb: 2\n").contains("no-break space"));
     assert!(message("a: &a [*a]").contains("its own anchor"));
     assert!(message("a: 1\n---\nb: 2").contains("second YAML document"));
     assert_eq!(parse(FileId(0), "a: 1\na: 2").unwrap().diagnostics[0].message, "the key `a` appears twice in this map");
