@@ -69,7 +69,18 @@ fn row(state: State, path: String) -> impl IntoView {
         >
             <Glyph icon=lucide::LuFileText />
             <span class="label">{name}</span>
-            {move || worst.get().map(severity_icon).map(|(icon, class)| view! { <span class=class><Glyph icon /></span> })}
+            {move || {
+                worst
+                    .get()
+                    .map(severity_icon)
+                    .map(|(icon, class)| {
+                        view! {
+                            <span class=class>
+                                <Glyph icon />
+                            </span>
+                        }
+                    })
+            }}
         </button>
     }
 }

@@ -53,7 +53,14 @@ pub fn Palette() -> impl IntoView {
     view! {
         <div class="search">
             <Glyph icon=icondata_lu::LuSearch />
-            <input type="search" placeholder="Search types" aria-label="Search types" spellcheck="false" bind:value=query on:keydown=add_first />
+            <input
+                type="search"
+                placeholder="Search types"
+                aria-label="Search types"
+                spellcheck="false"
+                bind:value=query
+                on:keydown=add_first
+            />
         </div>
         <div class="palette scroll">
             {groups}
@@ -75,7 +82,14 @@ fn row(state: State, NodeType { name, label, description, family, .. }: NodeType
     let on_drag =
         move |event: DragEvent| _ = event.data_transfer().map(|transfer| transfer.set_data(NODE_TYPE_DRAG, &dragged));
     view! {
-        <button class="type" draggable="true" title=title aria-label=format!("Add {label}") on:dragstart=on_drag on:click=move |_| add(state, &name)>
+        <button
+            class="type"
+            draggable="true"
+            title=title
+            aria-label=format!("Add {label}")
+            on:dragstart=on_drag
+            on:click=move |_| add(state, &name)
+        >
             <span class=format!("family {family}")>
                 <Glyph icon />
             </span>

@@ -18,7 +18,14 @@ pub fn Problems() -> impl IntoView {
     let tally = move |severity: Severity| {
         let count = problems.read().iter().filter(|problem| problem.severity == severity).count();
         let (icon, noun) = severity_icon(severity);
-        (count > 0).then(|| view! { <span class=format!("tally {noun}")><Glyph icon />{counted(count, noun)}</span> })
+        (count > 0).then(|| {
+            view! {
+                <span class=format!("tally {noun}")>
+                    <Glyph icon />
+                    {counted(count, noun)}
+                </span>
+            }
+        })
     };
     let rows = move || {
         let mut rows = problems.get();
@@ -29,15 +36,39 @@ pub fn Problems() -> impl IntoView {
     let has_none = move || problems.read().is_empty();
     let hidden = move || problems.read().len().checked_sub(MOST_ROWS).filter(|&count| count > 0);
     view! {
-        <button class="summary" aria-expanded=move || is_open.get().to_string() disabled=has_none on:click=move |_| is_open.update(|is_open| *is_open ^= true)>
-            {move || has_none().then(|| view! { <span class="tally fine"><Glyph icon=lucide::LuCircleCheck />"No problems"</span> })}
+        <button
+            class="summary"
+            aria-expanded=move || is_open.get().to_string()
+            disabled=has_none
+            on:click=move |_| is_open.update(|is_open| *is_open ^= true)
+        >
+            {move || {
+                has_none()
+                    .then(|| {
+                        view! {
+                            <span class="tally fine">
+                                <Glyph icon=lucide::LuCircleCheck />
+                                "No problems"
+                            </span>
+                        }
+                    })
+            }}
             {move || tally(Severity::Error)}
             {move || tally(Severity::Warning)}
-            <span class="fold"><Glyph icon=lucide::LuChevronDown /></span>
+            <span class="fold">
+                <Glyph icon=lucide::LuChevronDown />
+            </span>
         </button>
         <ul class="scroll" hidden=move || has_none() || !is_open.get()>
             <For each=rows key=Problem::clone children=move |problem| row(state, problem) />
-            {move || hidden().map(|count| view! { <li class="empty">{format!("And {count} more, which will show as these are mended.")}</li> })}
+            {move || {
+                hidden()
+                    .map(|count| {
+                        view! {
+                            <li class="empty">{format!("And {count} more, which will show as these are mended.")}</li>
+                        }
+                    })
+            }}
         </ul>
     }
 }
@@ -51,7 +82,9 @@ fn row(state: State, problem: Problem) -> impl IntoView {
         view! {
             <button class="button" on:click=move |_| state.fix(fix.clone(), subject.clone())>
                 <Glyph icon=lucide::LuSparkles />
-                <span class="label"><Prose text=title /></span>
+                <span class="label">
+                    <Prose text=title />
+                </span>
             </button>
         }
     });
@@ -63,12 +96,26 @@ fn row(state: State, problem: Problem) -> impl IntoView {
     });
     view! {
         <li data-rule=rule.clone() data-severity=noun>
-            <button class="problem" title=format!("{}: {rule}", region.file) on:click=move |_| go_to(state, problem.clone())>
-                <span class=noun role="img" aria-label=noun><Glyph icon /></span>
+            <button
+                class="problem"
+                title=format!("{}: {rule}", region.file)
+                on:click=move |_| go_to(state, problem.clone())
+            >
+                <span class=noun role="img" aria-label=noun>
+                    <Glyph icon />
+                </span>
                 <span class="place">{format!("{file}:{}", region.start.line)}</span>
                 <span class="message">
                     <Prose text=message />
-                    {help.map(|help| view! { " " <span class="help"><Prose text=help /></span> })}
+                    {help
+                        .map(|help| {
+                            view! {
+                                " "
+                                <span class="help">
+                                    <Prose text=help />
+                                </span>
+                            }
+                        })}
                 </span>
             </button>
             {fix}

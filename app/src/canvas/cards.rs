@@ -58,8 +58,12 @@ fn drawing(scene: Scene, card: Card) -> impl IntoView {
                 <Glyph icon />
             </g>
         </g>
-        <text class="title" x="52" y="25">{card.title.clone()}</text>
-        <text class="subtitle" x="52" y="40">{card.subtitle.clone()}</text>
+        <text class="title" x="52" y="25">
+            {card.title.clone()}
+        </text>
+        <text class="subtitle" x="52" y="40">
+            {card.subtitle.clone()}
+        </text>
         {card.dots.iter().map(|own| dot(scene, &card.name, own)).collect_view()}
         {card.pills.iter().map(|own| pill(scene, &card.name, own)).collect_view()}
         {badges(&card).into_iter().enumerate().map(badge).collect_view()}
@@ -97,7 +101,13 @@ fn port_fits(scene: Scene, side: Side, node: &str, port: &str) -> Memo<bool> {
 
 fn dot(scene: Scene, node: &str, CapabilityDot { name, x, .. }: &CapabilityDot) -> impl IntoView + use<> {
     view! {
-        <circle class="dot" class:fits=port_fits(scene, Side::Capability, node, name) data-capability=name.clone() cx=*x r="3">
+        <circle
+            class="dot"
+            class:fits=port_fits(scene, Side::Capability, node, name)
+            data-capability=name.clone()
+            cx=*x
+            r="3"
+        >
             <title>{format!("Capability: {name}")}</title>
         </circle>
     }
@@ -121,7 +131,9 @@ fn pill(scene: Scene, node: &str, Pill { name, label, rect, fulfilment, .. }: &P
 pub(super) fn tag(rect: Rect, label: &str) -> impl IntoView + use<> {
     view! {
         <rect x=rect.min.x y=rect.min.y width=rect.width() height=rect.height() rx=rect.height() / 2.0 />
-        <text x=rect.centre().x y=rect.centre().y>{label.to_owned()}</text>
+        <text x=rect.centre().x y=rect.centre().y>
+            {label.to_owned()}
+        </text>
     }
 }
 
@@ -134,7 +146,12 @@ struct Badge {
 impl Badge {
     fn drawn_at(self, x: f64) -> impl IntoView {
         view! {
-            <g class=format!("badge {}", self.class) role="img" aria-label=self.meaning.clone() transform=format!("translate({x} 0)")>
+            <g
+                class=format!("badge {}", self.class)
+                role="img"
+                aria-label=self.meaning.clone()
+                transform=format!("translate({x} 0)")
+            >
                 <title>{self.meaning.clone()}</title>
                 <circle class="disc" r="9.5" />
                 <g transform="scale(0.75) translate(-8 -8)">

@@ -14,7 +14,11 @@ pub fn Controls() -> impl IntoView {
     view! {
         <div class="controls" role="toolbar" aria-label="View">
             <ActionButton action=&actions::ZOOM_OUT />
-            <button class="button zoom" title=actions::ACTUAL_SIZE.label on:click=move |_| (actions::ACTUAL_SIZE.run)(state)>
+            <button
+                class="button zoom"
+                title=actions::ACTUAL_SIZE.label
+                on:click=move |_| (actions::ACTUAL_SIZE.run)(state)
+            >
                 {move || format!("{}%", zoom.get())}
             </button>
             <ActionButton action=&actions::ZOOM_IN />
@@ -61,7 +65,13 @@ pub fn Hints() -> impl IntoView {
 #[component]
 fn Welcome() -> impl IntoView {
     let state = use_state();
-    let link = move |starter: &'static Starter| view! { <button class="link" on:click=move |_| state.open_starter(starter)>{starter.title}</button> };
+    let link = move |starter: &'static Starter| {
+        view! {
+            <button class="link" on:click=move |_| state.open_starter(starter)>
+                {starter.title}
+            </button>
+        }
+    };
     view! {
         <aside class="welcome" aria-label="Welcome">
             <header>
@@ -72,7 +82,9 @@ fn Welcome() -> impl IntoView {
             </header>
             <p>"Change it, or start from:"</p>
             {BLANKS[..1].iter().chain(&STARTERS[1..]).map(link).collect_view()}
-            <button class="link" on:click=move |_| (actions::OPEN_FILES.run)(state)>"Your own files…"</button>
+            <button class="link" on:click=move |_| (actions::OPEN_FILES.run)(state)>
+                "Your own files…"
+            </button>
         </aside>
     }
 }

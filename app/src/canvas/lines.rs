@@ -65,7 +65,13 @@ pub(super) fn outer_ports(scene: Scene, frame: &Frame) -> impl IntoView + use<> 
                 && scene.targets.read().as_ref().is_some_and(|targets| targets.outer_requirements.contains(&own))
         };
         view! {
-            <g class="pill outer" class:fulfilled=*is_mapped class:fits=fits role="img" aria-label=format!("Outer {noun} {name}")>
+            <g
+                class="pill outer"
+                class:fulfilled=*is_mapped
+                class:fits=fits
+                role="img"
+                aria-label=format!("Outer {noun} {name}")
+            >
                 <title>{format!("The {noun} {name} of the substituted type. Drag it to a node to map it.")}</title>
                 {tag(*rect, label)}
             </g>

@@ -45,7 +45,9 @@ pub fn Canvas() -> impl IntoView {
                 node_ref=element
                 class="surface"
                 class:wiring=move || scene.targets.read().is_some()
-                class:panning=move || scene.holds_space.get() || matches!(*scene.gesture.read(), Gesture::Panning { .. })
+                class:panning=move || {
+                    scene.holds_space.get() || matches!(*scene.gesture.read(), Gesture::Panning { .. })
+                }
                 class:over-line=move || scene.hovered.read().is_some()
                 style=grid
                 role="application"
@@ -66,9 +68,21 @@ pub fn Canvas() -> impl IntoView {
                 <svg>
                     <g transform=transform>
                         {move || scene.frame.get().map(|frame| lines::outline(scene, &frame))}
-                        <g>{keyed(move || scene.visible_lines(), |line| line.subject.clone(), move |line| lines::line(scene, line))}</g>
+                        <g>
+                            {keyed(
+                                move || scene.visible_lines(),
+                                |line| line.subject.clone(),
+                                move |line| lines::line(scene, line),
+                            )}
+                        </g>
                         {move || scene.frame.get().map(|frame| lines::outer_ports(scene, &frame))}
-                        <g>{keyed(move || scene.visible_cards(), |card| card.name.clone(), move |card| cards::card(scene, card))}</g>
+                        <g>
+                            {keyed(
+                                move || scene.visible_cards(),
+                                |card| card.name.clone(),
+                                move |card| cards::card(scene, card),
+                            )}
+                        </g>
                         {move || overlays::preview(scene)}
                     </g>
                 </svg>

@@ -45,12 +45,23 @@ pub(super) fn tip(scene: Scene) -> Option<impl IntoView> {
     let (Gesture::Wiring { origin, to }, Some(targets)) = (&*gesture, &*targets) else { return None };
     let verdict = match &to.hit {
         Hit::Port(port) if port == origin => return None,
-        Hit::Port(Origin::Boundary(side, name)) if *side == Side::Requirement && targets.outer_requirements.contains(name) => Ok(format!("Map to `{name}`")),
+        Hit::Port(Origin::Boundary(side, name))
+            if *side == Side::Requirement && targets.outer_requirements.contains(name) =>
+        {
+            Ok(format!("Map to `{name}`"))
+        }
         Hit::Port(Origin::Boundary(_, name)) => Err(format!("`{name}` cannot be mapped to this")),
-        Hit::Node(node, _) | Hit::Port(Origin::Requirement { node, .. }) => targets.nodes.get(node)?.clone().map(|ports| {
-            let aimed = ports.iter().find(|&port| matches!(&to.hit, Hit::Node(_, Some(name)) | Hit::Port(Origin::Requirement { name, .. }) if name == port));
-            aimed.or(ports.first()).map_or(format!("`{node}`"), |port| format!("`{port}` of `{node}`"))
-        }),
+        Hit::Node(node, _) | Hit::Port(Origin::Requirement { node, .. }) => {
+            targets.nodes.get(node)?.clone().map(|ports| {
+                let aimed = match &to.hit {
+                    Hit::Node(_, Some(name)) | Hit::Port(Origin::Requirement { name, .. }) => {
+                        ports.iter().find(|&port| port == name)
+                    }
+                    _ => None,
+                };
+                aimed.or(ports.first()).map_or(format!("`{node}`"), |port| format!("`{port}` of `{node}`"))
+            })
+        }
         _ => Ok("Release to add a node that fits".to_owned()),
     };
     let is_refusal = verdict.is_err();

@@ -61,7 +61,11 @@ pub(super) fn control(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>,
         match field.get_untracked().control {
             _ if is_raw => yaml(binding, name, true),
             Control::Function if is_offered => view! {
-                <button class="chip" aria-label=name on:click=move |event| offer_functions(state, field, as_yaml, &event)>
+                <button
+                    class="chip"
+                    aria-label=name
+                    on:click=move |event| offer_functions(state, field, as_yaml, &event)
+                >
                     <Glyph icon=lucide::LuSquareFunction />
                     <span class="label">{move || offered.get()}</span>
                 </button>
@@ -75,11 +79,27 @@ pub(super) fn control(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>,
             Control::Absent(_) => view! {
                 <button class="button add" aria-label=format!("Fill in {name}") on:click=move |_| binding.start()>
                     <Glyph icon=lucide::LuPlus />
-                    <span class="label">{move || field.with(|field| if field.placeholder.is_empty() { field.type_name.clone() } else { field.placeholder.clone() })}</span>
+                    <span class="label">
+                        {move || {
+                            field
+                                .with(|field| {
+                                    if field.placeholder.is_empty() {
+                                        field.type_name.clone()
+                                    } else {
+                                        field.placeholder.clone()
+                                    }
+                                })
+                        }}
+                    </span>
                 </button>
             }
             .into_any(),
-            Control::Fixed(value) => view! { <span class="fixed" title="The type fixes this value">{value}</span> }.into_any(),
+            Control::Fixed(value) => view! {
+                <span class="fixed" title="The type fixes this value">
+                    {value}
+                </span>
+            }
+            .into_any(),
             _ => yaml(binding, name, false),
         }
     }
@@ -90,12 +110,31 @@ fn text(binding: Binding, name: String, given: fn(String) -> Given) -> AnyView {
         Control::Text(text) | Control::Number(text) => text.clone(),
         _ => String::new(),
     });
-    view! { <TextBox label=name value placeholder=binding.placeholder() on_commit=move |text| binding.send_text(text, given) /> }.into_any()
+    view! {
+        <TextBox
+            label=name
+            value
+            placeholder=binding.placeholder()
+            on_commit=move |text| binding.send_text(text, given)
+        />
+    }
+    .into_any()
 }
 
 fn yaml(binding: Binding, name: String, autofocus: bool) -> AnyView {
     let value = Signal::derive(move || binding.field.read().yaml.clone().unwrap_or_default());
-    view! { <TextBox label=name class="yaml" value placeholder="YAML" autofocus keeps_refused=true on_commit=move |text| binding.send_text(text, Given::Yaml) /> }.into_any()
+    view! {
+        <TextBox
+            label=name
+            class="yaml"
+            value
+            placeholder="YAML"
+            autofocus
+            keeps_refused=true
+            on_commit=move |text| binding.send_text(text, Given::Yaml)
+        />
+    }
+    .into_any()
 }
 
 fn switch(binding: Binding, name: String) -> AnyView {
@@ -127,7 +166,11 @@ fn select(
     };
     let on_change =
         move |event: Event| on_choose(event_target::<HtmlSelectElement>(&event).selected_index().max(0) as usize);
-    view! { <select aria-label=name on:change=on_change>{options}</select> }
+    view! {
+        <select aria-label=name on:change=on_change>
+            {options}
+        </select>
+    }
 }
 
 /// The first option stands for no value.
@@ -148,7 +191,12 @@ fn choice(binding: Binding, name: String) -> AnyView {
         }
     };
     let is_unset = move || matches!(binding.field.read().control, Control::Choice { chosen: None, .. });
-    view! { <div class="choice" class:unset=is_unset>{select(name, content, choose)}</div> }.into_any()
+    view! {
+        <div class="choice" class:unset=is_unset>
+            {select(name, content, choose)}
+        </div>
+    }
+    .into_any()
 }
 
 fn quantity(binding: Binding, name: String) -> AnyView {
@@ -184,7 +232,12 @@ fn quantity(binding: Binding, name: String) -> AnyView {
         })
     };
     view! {
-        <TextBox label=name.clone() value=Signal::derive(move || parts.read().0.clone()) placeholder=binding.placeholder() on_commit=set_amount />
+        <TextBox
+            label=name.clone()
+            value=Signal::derive(move || parts.read().0.clone())
+            placeholder=binding.placeholder()
+            on_commit=set_amount
+        />
         <div class="choice unit">{select(format!("{name} unit"), units, set_unit)}</div>
     }
     .into_any()

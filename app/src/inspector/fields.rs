@@ -86,13 +86,25 @@ fn row(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, nesting: &Nest
         })
     };
     view! {
-        <div class="field" class:assigned=move || field.read().yaml.is_some() class:wide=move || is_wide(&field.read(), as_yaml.get()) class:numbered=is_numbered node_ref=element>
+        <div
+            class="field"
+            class:assigned=move || field.read().yaml.is_some()
+            class:wide=move || is_wide(&field.read(), as_yaml.get())
+            class:numbered=is_numbered
+            node_ref=element
+        >
             <span class="label" title=hint>
-                {label} {move || field.read().is_required.then(|| view! { <abbr title="Required">"*"</abbr> })}
+                {label}
+                {move || field.read().is_required.then(|| view! { <abbr title="Required">"*"</abbr> })}
             </span>
             <div class="control">{control(state, field, as_yaml, name.clone())}</div>
             <div class="tools">{tools(state, field, as_yaml, name)}</div>
-            {move || field.get().computed.map(|value| view! { <output title="What the function gives">{format!("= {value}")}</output> })}
+            {move || {
+                field
+                    .get()
+                    .computed
+                    .map(|value| view! { <output title="What the function gives">{format!("= {value}")}</output> })
+            }}
             {marks(field)}
         </div>
     }
@@ -133,7 +145,9 @@ fn group(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, nesting: &Ne
                 {first.renames.map(|kind| renamer(state, kind, label.clone()))}
                 {list(state, shown, inside.clone())}
                 <Show when=move || hidden.get() != 0>
-                    <button class="button add" on:click=move |_| shows_all.set(true)>{move || format!("{} more…", hidden.get())}</button>
+                    <button class="button add" on:click=move |_| shows_all.set(true)>
+                        {move || format!("{} more…", hidden.get())}
+                    </button>
                 </Show>
                 {is_map.get().then(|| entry_adder(state, field, entry_name.clone()))}
             </div>
@@ -142,14 +156,27 @@ fn group(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, nesting: &Ne
     view! {
         <div class="group" class:section=nesting.depth == 0 role="group" aria-label=name.clone() node_ref=element>
             <div class="head">
-                <button class="fold" aria-expanded=move || is_open.get().to_string() title=move || field.read().description.clone() on:click=move |_| is_open.update(|is_open| *is_open ^= true)>
+                <button
+                    class="fold"
+                    aria-expanded=move || is_open.get().to_string()
+                    title=move || field.read().description.clone()
+                    on:click=move |_| is_open.update(|is_open| *is_open ^= true)
+                >
                     <Glyph icon=lucide::LuChevronDown />
                     <span class="label">{first.label.clone()}</span>
-                    {(nesting.depth > 0).then(|| view! { <span class="detail">{move || field.read().type_name.clone()}</span> })}
+                    {(nesting.depth > 0)
+                        .then(|| view! { <span class="detail">{move || field.read().type_name.clone()}</span> })}
                 </button>
                 <div class="tools">{tools(state, field, as_yaml, name.clone())}</div>
             </div>
-            {(nesting.depth == 0).then(|| view! { <p class="note"><Prose text=first.description.clone() /></p> })}
+            {(nesting.depth == 0)
+                .then(|| {
+                    view! {
+                        <p class="note">
+                            <Prose text=first.description.clone() />
+                        </p>
+                    }
+                })}
             {marks(field)}
             {move || is_open.get().then(&body)}
         </div>
@@ -182,7 +209,9 @@ fn marks(field: Memo<Field>) -> impl IntoView {
         view! {
             <p class=format!("mark {class}")>
                 <Glyph icon />
-                <span><Prose text=help.map_or(message.clone(), |help| format!("{message}; {help}")) /></span>
+                <span>
+                    <Prose text=help.map_or(message.clone(), |help| format!("{message}; {help}")) />
+                </span>
             </p>
         }
     };
@@ -210,7 +239,13 @@ fn tools(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, name: String
         >
             <Glyph icon=lucide::LuSquareFunction />
         </button>
-        <button class="button" class:absent=move || !is_removable.get() title=remove_label aria-label=remove_label on:click=remove>
+        <button
+            class="button"
+            class:absent=move || !is_removable.get()
+            title=remove_label
+            aria-label=remove_label
+            on:click=remove
+        >
             <Glyph icon=lucide::LuX />
         </button>
     }
@@ -252,7 +287,9 @@ fn renamer(state: State, kind: NameKind, name: String) -> impl IntoView {
     view! {
         <div class="field">
             <span class="label">"name"</span>
-            <div class="control"><TextBox label=format!("{name} name") value=name on_commit=rename /></div>
+            <div class="control">
+                <TextBox label=format!("{name} name") value=name on_commit=rename />
+            </div>
         </div>
     }
 }
@@ -265,11 +302,17 @@ fn entry_adder(state: State, field: Memo<Field>, name: String) -> impl IntoView 
         state.screen.added_entry.set(Some(key.clone()));
         state.edit(Edit::AddEntry(field.read_untracked().slot.clone(), key));
     };
-    move || {
-        match is_adding.get() {
+    move || match is_adding.get() {
         true => view! {
             <div class="adder">
-                <TextBox label=format!("New name in {name}") placeholder="Type a name, then Enter" value="" autofocus=true on_commit=add on_done=move |()| is_adding.set(false) />
+                <TextBox
+                    label=format!("New name in {name}")
+                    placeholder="Type a name, then Enter"
+                    value=""
+                    autofocus=true
+                    on_commit=add
+                    on_done=move |()| is_adding.set(false)
+                />
             </div>
         }
         .into_any(),
@@ -280,6 +323,5 @@ fn entry_adder(state: State, field: Memo<Field>, name: String) -> impl IntoView 
             </button>
         }
         .into_any(),
-    }
     }
 }

@@ -26,11 +26,14 @@ pub fn Inspector() -> impl IntoView {
         form.read().as_ref().map(|form| (state.findings.form_number.get(), discriminant(&form.subject)))
     });
     let count = Memo::new(move |_| state.selected().len());
-    let content = move || {
-        match shown.get().and_then(|_| Some(form.read_untracked().as_ref()?.subject.clone())) {
+    let content = move || match shown.get().and_then(|_| Some(form.read_untracked().as_ref()?.subject.clone())) {
         Some(subject) => view! {
             {heading(state, subject)}
-            {fields::list(state, move || form.read().as_ref().map(|form| form.sections.clone()).unwrap_or_default(), fields::Nesting::default())}
+            {fields::list(
+                state,
+                move || form.read().as_ref().map(|form| form.sections.clone()).unwrap_or_default(),
+                fields::Nesting::default(),
+            )}
         }
         .into_any(),
         None if count.get() > 1 => view! {
@@ -42,9 +45,16 @@ pub fn Inspector() -> impl IntoView {
         }
         .into_any(),
         None => view! { <p class="empty">"Mend the YAML to see the service here."</p> }.into_any(),
-    }
     };
-    view! { <div class="inspector scroll" node_ref=element inert=move || !state.findings.is_readable.get() && form.read().is_some()>{content}</div> }
+    view! {
+        <div
+            class="inspector scroll"
+            node_ref=element
+            inert=move || !state.findings.is_readable.get() && form.read().is_some()
+        >
+            {content}
+        </div>
+    }
 }
 
 fn heading(state: State, subject: Subject) -> impl IntoView {
@@ -70,7 +80,9 @@ fn heading(state: State, subject: Subject) -> impl IntoView {
         <header>
             <div class="title">{title} {is_deletable.then(|| view! { <ActionButton action=&actions::DELETE /> })}</div>
             <code class="type-name">{text(|form| &form.type_name)}</code>
-            <p class="description" title=text(|form| &form.description)>{text(|form| &form.description)}</p>
+            <p class="description" title=text(|form| &form.description)>
+                {text(|form| &form.description)}
+            </p>
         </header>
     }
 }

@@ -45,7 +45,10 @@ pub fn Share(link: String) -> impl IntoView {
     };
     view! {
         <Sheet title="Share a link">
-            <p>"The link itself holds the project: " {counted(files, "file")} " and the layout. Nothing is uploaded, and later changes are not in it."</p>
+            <p>
+                "The link itself holds the project: " {counted(files, "file")}
+                " and the layout. Nothing is uploaded, and later changes are not in it."
+            </p>
             <div class="share">
                 <input readonly aria-label="Link" prop:value=link.get_value() on:focus=select />
                 <button class="button primary" autofocus on:click=copy>
@@ -53,13 +56,18 @@ pub fn Share(link: String) -> impl IntoView {
                     {label}
                 </button>
             </div>
-            <p class="length">{String::from(js_sys::Number::from(length as f64).to_locale_string("en"))} " characters"</p>
-            {(length > SAFE_LINK_LENGTH).then(|| view! {
-                <p class="mark warning">
-                    <Glyph icon=lucide::LuTriangleAlert />
-                    "Chat programs may cut a link of over 2,000 characters. Send it by mail or in a document, or send the files."
-                </p>
-            })}
+            <p class="length">
+                {String::from(js_sys::Number::from(length as f64).to_locale_string("en"))} " characters"
+            </p>
+            {(length > SAFE_LINK_LENGTH)
+                .then(|| {
+                    view! {
+                        <p class="mark warning">
+                            <Glyph icon=lucide::LuTriangleAlert />
+                            "Chat programs may cut a link of over 2,000 characters. Send it by mail or in a document, or send the files."
+                        </p>
+                    }
+                })}
         </Sheet>
     }
 }
@@ -91,11 +99,20 @@ pub fn Projects() -> impl IntoView {
         };
         view! {
             <li>
-                <button class="item" aria-label=format!("Open {name}") on:click=move |_| then_close(State::open_project)>
+                <button
+                    class="item"
+                    aria-label=format!("Open {name}")
+                    on:click=move |_| then_close(State::open_project)
+                >
                     <span class="label">{name.clone()}</span>
                     <span class="detail">{format!("{} · {when}", counted(files, "file"))}</span>
                 </button>
-                <button class="button" title="Delete" aria-label=format!("Delete {name}") on:click=move |_| then_close(State::delete_project)>
+                <button
+                    class="button"
+                    title="Delete"
+                    aria-label=format!("Delete {name}")
+                    on:click=move |_| then_close(State::delete_project)
+                >
                     <Glyph icon=lucide::LuTrash2 />
                 </button>
             </li>
@@ -104,7 +121,11 @@ pub fn Projects() -> impl IntoView {
     view! {
         <Sheet title="Projects">
             <h3>"Open now"</h3>
-            <TextBox label="Project name" value=Signal::derive(move || state.design().read().name.clone()) on_commit=rename />
+            <TextBox
+                label="Project name"
+                value=Signal::derive(move || state.design().read().name.clone())
+                on_commit=rename
+            />
             <h3>"Also in this browser"</h3>
             <ul class="projects">{move || others().into_iter().map(row).collect_view()}</ul>
             <Show when=move || others().is_empty()>
@@ -126,8 +147,12 @@ pub fn Shared(edit: Edit, place: Option<Point>) -> impl IntoView {
         <Sheet title="This value is shared">
             <p>"Other places have the same value, through a YAML alias or " <code>"copy"</code> "."</p>
             <div class="answers">
-                <button class="button" on:click=move |_| answer(Reach::All)>"Change it for all"</button>
-                <button class="button primary" autofocus on:click=move |_| answer(Reach::Here)>"Only here"</button>
+                <button class="button" on:click=move |_| answer(Reach::All)>
+                    "Change it for all"
+                </button>
+                <button class="button primary" autofocus on:click=move |_| answer(Reach::Here)>
+                    "Only here"
+                </button>
             </div>
         </Sheet>
     }
@@ -148,7 +173,18 @@ pub fn Keys() -> impl IntoView {
     let keys =
         actions::ALL.iter().filter(|action| !action.keys.is_empty()).map(|action| (action.label, action.key_label()));
     let rows = GESTURES.into_iter().map(|(label, how)| (label, how.to_owned())).chain(keys);
-    let rows = rows.map(|(label, how)| view! { <div><dt>{label}</dt><dd><kbd>{how}</kbd></dd></div> }).collect_view();
+    let rows = rows
+        .map(|(label, how)| {
+            view! {
+                <div>
+                    <dt>{label}</dt>
+                    <dd>
+                        <kbd>{how}</kbd>
+                    </dd>
+                </div>
+            }
+        })
+        .collect_view();
     view! {
         <Sheet title="Keys and gestures">
             <dl class="keys">{rows}</dl>

@@ -37,11 +37,17 @@ pub fn Toasts() -> impl IntoView {
                 notices.dismiss(number);
                 (item.run)();
             };
-            view! { <button class="link" on:click=run>{label}</button> }
+            view! {
+                <button class="link" on:click=run>
+                    {label}
+                </button>
+            }
         });
         view! {
             <div class="toast" class:failure=is_error role=if is_error { "alert" } else { "status" }>
-                <span><Prose text /></span>
+                <span>
+                    <Prose text />
+                </span>
                 {action}
                 <button class="button" aria-label="Dismiss" on:click=move |_| notices.dismiss(number)>
                     <Glyph icon=icondata_lu::LuX />

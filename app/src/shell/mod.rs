@@ -32,14 +32,28 @@ pub fn Shell() -> impl IntoView {
             <toolbar::Toolbar />
             <div class="progress" class:active=move || state.is_busy()></div>
             <div class="panes">
-                <aside class="pane left" aria-label="Types and files" hidden=move || left.get().is_none() style:width=move || pixels(left_width.get())>
+                <aside
+                    class="pane left"
+                    aria-label="Types and files"
+                    hidden=move || left.get().is_none()
+                    style:width=move || pixels(left_width.get())
+                >
                     {tabs(left, [(LeftTab::Types, "Types"), (LeftTab::Files, "Files")])}
-                    <div role="tabpanel" aria-label="Types" hidden=move || left.get() != Some(LeftTab::Types)><Palette /></div>
-                    <div role="tabpanel" aria-label="Files" hidden=move || left.get() != Some(LeftTab::Files)><Files /></div>
+                    <div role="tabpanel" aria-label="Types" hidden=move || left.get() != Some(LeftTab::Types)>
+                        <Palette />
+                    </div>
+                    <div role="tabpanel" aria-label="Files" hidden=move || left.get() != Some(LeftTab::Files)>
+                        <Files />
+                    </div>
                     <Splitter label="Width of the left pane" edge=Edge::Right size=left_width />
                 </aside>
                 <Canvas />
-                <aside class="pane right" aria-label="Inspector and YAML" hidden=move || right.get().is_none() style:width=move || pixels(right_width().get())>
+                <aside
+                    class="pane right"
+                    aria-label="Inspector and YAML"
+                    hidden=move || right.get().is_none()
+                    style:width=move || pixels(right_width().get())
+                >
                     {tabs(right, [(RightTab::Inspector, "Inspector"), (RightTab::Yaml, "YAML")])}
                     <div role="tabpanel" aria-label="Inspector" hidden=move || right.get() != Some(RightTab::Inspector)>
                         <Inspector />
@@ -51,7 +65,11 @@ pub fn Shell() -> impl IntoView {
                     </div>
                 </aside>
             </div>
-            <section class="pane problems" aria-label="Problems" style=("--height", move || pixels(problems_height.get()))>
+            <section
+                class="pane problems"
+                aria-label="Problems"
+                style=("--height", move || pixels(problems_height.get()))
+            >
                 <Problems />
                 <Splitter label="Height of the problem list" edge=Edge::Top size=problems_height />
             </section>
@@ -70,7 +88,13 @@ fn tabs<T: Copy + PartialEq + Send + Sync + 'static>(
 ) -> impl IntoView {
     let tab = move |(tab, label): (T, &'static str)| {
         view! {
-            <button role="tab" aria-selected=move || (current.get() == Some(tab)).to_string() on:click=move |_| current.set(Some(tab))>{label}</button>
+            <button
+                role="tab"
+                aria-selected=move || (current.get() == Some(tab)).to_string()
+                on:click=move |_| current.set(Some(tab))
+            >
+                {label}
+            </button>
         }
     };
     let switch = move |event: KeyboardEvent| {
@@ -79,5 +103,9 @@ fn tabs<T: Copy + PartialEq + Send + Sync + 'static>(
             request_animation_frame(|| page::focus("[role=tablist]:focus-within [aria-selected=true]"));
         }
     };
-    view! { <div class="tabs" role="tablist" on:keydown=switch>{tabs.map(tab)}</div> }
+    view! {
+        <div class="tabs" role="tablist" on:keydown=switch>
+            {tabs.map(tab)}
+        </div>
+    }
 }

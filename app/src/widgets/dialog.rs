@@ -40,7 +40,13 @@ pub fn Dialog(
         }
     };
     view! {
-        <dialog node_ref=element class=class aria-label=label on:cancel=move |_: Event| close(screen) on:pointerdown=on_backdrop>
+        <dialog
+            node_ref=element
+            class=class
+            aria-label=label
+            on:cancel=move |_: Event| close(screen)
+            on:pointerdown=on_backdrop
+        >
             <div>{children()}</div>
         </dialog>
     }

@@ -45,7 +45,9 @@ pub fn Menu(at: Point, groups: Vec<Vec<Item>>) -> impl IntoView {
     let rows = rows.collect_view();
     view! {
         <Dialog label="Menu" class="menu" at=Some(at)>
-            <div role="menu" on:keydown=on_key>{rows}</div>
+            <div role="menu" on:keydown=on_key>
+                {rows}
+            </div>
         </Dialog>
     }
 }

@@ -82,7 +82,9 @@ pub fn Picker(at: Option<Point>, prompt: String, items: Vec<Item>) -> impl IntoV
                 }
                 on:keydown=on_key
             />
-            <ul id="options" role="listbox" aria-label="Choices">{move || found.get().into_iter().enumerate().map(option).collect_view()}</ul>
+            <ul id="options" role="listbox" aria-label="Choices">
+                {move || found.get().into_iter().enumerate().map(option).collect_view()}
+            </ul>
             <Show when=move || found.read().is_empty()>
                 <p class="empty">"Nothing matches."</p>
             </Show>

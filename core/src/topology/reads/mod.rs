@@ -1,0 +1,212 @@
+//! Follows the path of `get_input`, `get_property` and `get_attribute` to what it reads (1.3 chapter 4, 2.0 section
+//! 10.3).
+
+mod paths;
+mod places;
+
+use std::sync::Arc;
+
+use super::{Feature, NodeId, Owner, Topology};
+use crate::model::{Call, Function};
+use crate::types::{Form, Primitive, Property, Schema, Types};
+use crate::yaml::{Name, Node, ScalarKind};
+use places::{Link, Place};
+
+#[derive(Debug)]
+pub(crate) enum Read {
+    Value {
+        schema: Arc<Schema>,
+        source: Option<Box<Provenance>>,
+    },
+    /// The path leads through something that is not known before deployment.
+    Unknown,
+    Fault(Fault),
+}
+
+/// Where a value that is read is written.
+#[derive(Debug)]
+pub(crate) struct Provenance {
+    pub value: Node,
+    pub schema: Arc<Schema>,
+    pub owner: Owner,
+    /// The steps from there to the part that is read.
+    pub nested: Vec<Node>,
+    /// Whether it is an input's default, which a deployment may replace.
+    pub is_assumed: bool,
+}
+
+#[derive(Debug)]
+pub(crate) enum Fault {
+    /// A step goes into a value that has no such parts.
+    NoParts(Node, String),
+    /// `HOST` is used by a node that can have none.
+    NoHost(Name),
+    /// A step of the path names a feature that its place lacks.
+    Lacks { place: String, feature: Feature, name: Name, choices: Vec<Name> },
+    /// A keyword that means nothing where it stands.
+    Keyword(Name),
+    /// The path ends before it names a value.
+    Incomplete,
+}
+
+/// Following a path ends early with anything but a value.
+type Step<T> = Result<T, Read>;
+
+struct Walk<'a> {
+    topology: &'a Topology,
+    types: &'a Types,
+    /// A property or an attribute.
+    reads: Feature,
+}
+
+impl Topology {
+    pub fn read(&self, types: &Types, call: &Call, owner: Owner) -> Read {
+        let is_2 = types.scope.version(call.name.span().file).is_2();
+        let reads = if call.function() == Function::GetAttribute { Feature::Attribute } else { Feature::Property };
+        let walk = Walk { topology: self, types, reads };
+        let found = match (call.function(), call.arguments) {
+            (Function::GetInput | Function::GetProperty | Function::GetAttribute, []) => {
+                Err(Read::Fault(Fault::Incomplete))
+            }
+            (Function::GetInput, [name, nested @ ..]) if owner != Owner::Type => walk.input(name, nested, owner),
+            (Function::GetProperty | Function::GetAttribute, [head]) if head.text().is_some() => {
+                Err(Read::Fault(Fault::Incomplete))
+            }
+            (Function::GetProperty | Function::GetAttribute, [head, path @ ..]) if is_2 => {
+                walk.path_2(head, path, owner)
+            }
+            (Function::GetProperty | Function::GetAttribute, [head, path @ ..]) => walk.path_1(head, path, owner),
+            _ => Err(Read::Unknown),
+        };
+        let value = |Reached { property, nested, written }: Reached| {
+            let schema = nested.iter().try_fold(&property.schema, |schema, step| walk.nested(schema, step))?.clone();
+            let source = written.map(|(value, owner, is_assumed)| {
+                Box::new(Provenance {
+                    value: value.clone(),
+                    schema: property.schema.clone(),
+                    owner,
+                    nested: nested.to_vec(),
+                    is_assumed,
+                })
+            });
+            Ok(Read::Value { schema, source })
+        };
+        found.and_then(value).unwrap_or_else(|read| read)
+    }
+}
+
+/// The end of a path.
+struct Reached<'a> {
+    property: &'a Property,
+    nested: &'a [Node],
+    /// Its value, with what `SELF` is there and whether it is only a default.
+    written: Option<(&'a Node, Owner, bool)>,
+}
+
+type Found<'a> = Step<Reached<'a>>;
+
+impl<'a> Walk<'a> {
+    fn input(&self, name: &Node, nested: &'a [Node], owner: Owner) -> Found<'a> {
+        let (name, topology) = (word(name)?, self.topology);
+        if let Owner::Workflow(position) = owner
+            && let Some(property) = topology.workflow_inputs[position].get(&name)
+        {
+            return Ok(Reached { property, nested, written: None });
+        }
+        let property = topology.inputs.get(&name).ok_or(Read::Unknown)?;
+        let tried = topology.trial.iter().find(|(own, _)| *own == name).map(|(_, value)| value);
+        let certain = property.fixed.as_ref().or(tried);
+        Ok(Reached {
+            property,
+            nested,
+            written: certain.or(property.default.as_ref()).map(|value| (value, Owner::Service, certain.is_none())),
+        })
+    }
+
+    /// The value that a property has at a place, if the place is settled at design time.
+    fn written(&self, place: Place<'a>, property: &'a Property) -> Option<(&'a Node, Owner, bool)> {
+        let template = |id: Option<NodeId>| {
+            id.map(|id| (&self.topology[id].template, Owner::Node(id))).filter(|(template, _)| !template.is_selected())
+        };
+        let (assignments, owner) = match place {
+            Place::Node(id, _) => template(id).map(|(template, owner)| (Some(&template.assignments), owner))?,
+            Place::Capability(id, name, _) => {
+                template(id).map(|(template, owner)| (template.capability(name), owner))?
+            }
+            Place::Relationship(link) => {
+                link.assigned.map(|own| (Some(&own.assignments), Owner::Relationship(own.id)))?
+            }
+        };
+        let assigned = assignments.and_then(|assignments| assignments.property(property.name()));
+        property.fixed.as_ref().or(assigned).or(property.default.as_ref()).map(|value| (value, owner, false))
+    }
+
+    fn value(&self, place: Place<'a>, path: &'a [Node]) -> Found<'a> {
+        let [name, nested @ ..] = path else { return Err(Read::Fault(Fault::Incomplete)) };
+        let members = match place {
+            Place::Node(_, of) => &self.types[of].members,
+            Place::Relationship(Link { members, .. }) | Place::Capability(.., members) => members,
+        };
+        let word = word(name)?;
+        let (found, attributes) = match self.reads {
+            Feature::Attribute => (members.attribute(&word), Some(members.attributes.keys())),
+            _ => (members.properties.get(&word), None),
+        };
+        // A node that is still to be chosen may be of a derived type, with more members.
+        let is_settled = members.is_complete && !matches!(place, Place::Node(None, _));
+        let choices = attributes.into_iter().flatten().chain(members.properties.keys());
+        let written =
+            |property: &'a Property| self.written(place, property).filter(|_| self.reads == Feature::Property);
+        found
+            .map(|property| Reached { property, nested, written: written(property) })
+            .ok_or_else(|| self.lacks(place, self.reads, word, choices, is_settled))
+    }
+
+    fn nested(&self, schema: &'a Arc<Schema>, step: &Node) -> Step<&'a Arc<Schema>> {
+        match self.types.form(schema) {
+            Form::List(entry) if !is_word(step) => Ok(entry),
+            Form::Map { entry, .. } => Ok(entry),
+            Form::Record(members) if is_word(step) => {
+                let name = word(step)?;
+                let fault = Fault::Lacks {
+                    place: format!("`{}`", self.types.describe(schema)),
+                    feature: Feature::Property,
+                    name: name.clone(),
+                    choices: members.properties.keys().cloned().collect(),
+                };
+                let missing = if members.is_complete { Read::Fault(fault) } else { Read::Unknown };
+                members.properties.get(&name).map(|property| &property.schema).ok_or(missing)
+            }
+            Form::Unknown | Form::Primitive(Primitive::Range) => Err(Read::Unknown),
+            _ if step.text().is_none_or(|text| text.starts_with('$') || text == "ALL") => Err(Read::Unknown),
+            _ => Err(Read::Fault(Fault::NoParts(step.clone(), self.types.describe(schema)))),
+        }
+    }
+
+    fn lacks<'n>(
+        &self,
+        place: Place,
+        feature: Feature,
+        name: Name,
+        choices: impl Iterator<Item = &'n Name>,
+        is_settled: bool,
+    ) -> Read {
+        let place = match place {
+            _ if !is_settled => return Read::Unknown,
+            Place::Node(Some(id), _) => format!("`{}`", self.topology.name(id)),
+            Place::Node(None, of) => format!("`{}`", self.types.name(of)),
+            Place::Relationship(_) => "the relationship".to_owned(),
+            Place::Capability(_, name, _) => format!("the capability `{name}`"),
+        };
+        Read::Fault(Fault::Lacks { place, feature, name, choices: choices.cloned().collect() })
+    }
+}
+
+/// Whether a step is a name, as opposed to an index or a function.
+fn is_word(step: &Node) -> bool {
+    step.is(ScalarKind::String) && !step.text().is_some_and(|text| text.starts_with('$'))
+}
+
+fn word(step: &Node) -> Step<Name> {
+    step.name().filter(|name| !name.starts_with('$')).ok_or(Read::Unknown)
+}

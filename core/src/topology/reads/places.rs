@@ -1,0 +1,95 @@
+//! The places that a path can reach, and the steps from one to the next.
+
+use super::{Read, Step, Walk, word};
+use crate::project::TypeId;
+use crate::topology::{Feature, NodeId, Relationship, Target};
+use crate::types::{Demand, Members, Requirement};
+use crate::yaml::{Name, Node};
+
+/// Where a path has got to.
+#[derive(Clone, Copy)]
+pub(super) enum Place<'a> {
+    Node(Option<NodeId>, TypeId),
+    Relationship(Link<'a>),
+    Capability(Option<NodeId>, &'a Name, &'a Members),
+}
+
+/// A relationship that is assigned, or one that is only defined.
+#[derive(Clone, Copy)]
+pub(super) struct Link<'a> {
+    pub members: &'a Members,
+    pub source: Option<(Option<NodeId>, TypeId)>,
+    pub requirement: Option<&'a Requirement>,
+    pub assigned: Option<&'a Relationship>,
+}
+
+impl<'a> Walk<'a> {
+    pub(super) fn node(&self, id: NodeId) -> Step<Place<'a>> {
+        Ok(Place::Node(Some(id), self.topology[id].type_id.ok_or(Read::Unknown)?))
+    }
+
+    pub(super) fn capability(&self, node: Place, of: TypeId, name: &Node) -> Step<Place<'a>> {
+        let (name, all) = (word(name)?, &self.types[of].capabilities);
+        let is_settled = self.types[of].members.is_complete && !matches!(node, Place::Node(None, _));
+        let found =
+            all.get(&name).ok_or_else(|| self.lacks(node, Feature::Capability, name, all.keys(), is_settled))?;
+        let id = if let Place::Node(id, _) = node { id } else { None };
+        Ok(Place::Capability(id, &found.name, &found.members))
+    }
+
+    pub(super) fn requirement(&self, id: Option<NodeId>, of: TypeId, name: &Node) -> Step<Link<'a>> {
+        let (name, all) = (word(name)?, &self.types[of].requirements);
+        let mut assigned =
+            id.into_iter().flat_map(|id| self.topology.relationships_of(id)).filter(|own| own.assignment.name == name);
+        if let (Some(only), None) = (assigned.next(), assigned.next()) {
+            return Ok(self.assigned(only));
+        }
+        let is_settled = self.types[of].members.is_complete && id.is_some();
+        let requirement = all.get(&name).ok_or_else(|| {
+            self.lacks(Place::Node(id, of), Feature::Requirement, name.clone(), all.keys(), is_settled)
+        })?;
+        Ok(Link {
+            members: &requirement.relationship,
+            source: Some((id, of)),
+            requirement: Some(requirement),
+            assigned: None,
+        })
+    }
+
+    pub(super) fn assigned(&self, relationship: &'a Relationship) -> Link<'a> {
+        let source = self.topology[relationship.source].type_id.map(|of| (Some(relationship.source), of));
+        Link {
+            members: &relationship.members,
+            source,
+            requirement: relationship.requirement.as_deref(),
+            assigned: Some(relationship),
+        }
+    }
+
+    pub(super) fn source(&self, link: Link) -> Step<Place<'a>> {
+        link.source.map(|(id, of)| Place::Node(id, of)).ok_or(Read::Unknown)
+    }
+
+    pub(super) fn target(&self, link: Link) -> Step<Place<'a>> {
+        match link.assigned.map_or(Target::Open, |relationship| relationship.target) {
+            Target::Node(id) => self.node(id),
+            Target::OfType(of) => Ok(Place::Node(None, of)),
+            Target::Open => link
+                .requirement
+                .and_then(|requirement| requirement.node)
+                .map(|of| Place::Node(None, of))
+                .ok_or(Read::Unknown),
+            Target::Unknown => Err(Read::Unknown),
+        }
+    }
+
+    pub(super) fn target_capability(&self, link: Link<'a>) -> Step<Place<'a>> {
+        let Place::Node(id @ Some(_), target) = self.target(link)? else { return Err(Read::Unknown) };
+        let demand: Demand =
+            link.assigned.and_then(|relationship| self.topology.demand(relationship)).ok_or(Read::Unknown)?;
+        match self.types.fit(demand, target).as_deref() {
+            Ok([only]) => Ok(Place::Capability(id, &only.name, &only.members)),
+            _ => Err(Read::Unknown),
+        }
+    }
+}
