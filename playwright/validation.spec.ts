@@ -52,6 +52,7 @@ test("a quick fix is offered in the text, by mouse and by key", async ({ tela, p
   });
   await tela.tab("YAML");
   await page.locator(".cm-lintRange-error", { hasText: "derived_form" }).hover();
+  await expect(page.locator(".cm-tooltip code").first()).toHaveText("derived_form");
   await page.locator(".cm-tooltip").getByRole("button", { name: "Change to derived_from" }).click();
   await page.locator(".cm-line", { hasText: "strng" }).click();
   await tela.settle();

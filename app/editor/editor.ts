@@ -39,6 +39,14 @@ const highlight = StateField.define<DecorationSet>({
   provide: (field) => EditorView.decorations.from(field),
 });
 
+/** Sets what stands between backticks as code. */
+function prose(text: string): HTMLElement {
+  const element = document.createElement("span");
+  const code = (textContent: string): HTMLElement => Object.assign(document.createElement("code"), { textContent });
+  element.append(...text.split("`").map((part, index) => (index % 2 === 0 ? part : code(part))));
+  return element;
+}
+
 /** Applies the first fix on the cursor's line. */
 function applyFixAtCursor(view: EditorView): boolean {
   const line = view.state.doc.lineAt(view.state.selection.main.head);
@@ -108,7 +116,8 @@ export class Editor {
         from: this.#offset(region.start),
         to: this.#offset(region.end),
         severity,
-        message: help === null ? message : `${message}\n${help}`,
+        message,
+        renderMessage: () => prose(help === null ? message : `${message}\n${help}`),
         actions:
           fix === null ? [] : [{ name: fix.title.replaceAll("`", ""), apply: () => this.#onFix(JSON.stringify(fix)) }],
       }),
