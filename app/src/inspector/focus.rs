@@ -27,7 +27,8 @@ pub(super) fn keep(state: State, form: NodeRef<html::Div>) {
         }
     });
     let restore = move || {
-        let is_lost = document().query_selector(":focus").ok().flatten().is_none();
+        // A button that was just hidden holds the focus until the end of the frame.
+        let is_lost = document().query_selector(":focus:not(.absent)").ok().flatten().is_none();
         let (form, position) = form.get_untracked().zip(last.get_value()).filter(|_| is_lost)?;
         let mut all = controls(&form);
         let later = all.split_off(position.min(all.len()));
