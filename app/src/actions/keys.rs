@@ -83,9 +83,14 @@ pub fn on_key(state: State, event: &KeyboardEvent) {
         }
         event.prevent_default();
         let attempt = move || untrack(|| (action.is_enabled)(state)).then(|| (action.run)(state));
-        // What is under way may be just what makes it apply.
-        if attempt().is_none() && untrack(|| state.is_busy()) {
-            state.when_settled(async move { _ = attempt() });
+        // What is under way may be just what makes it apply. Later keys then wait too, so as not to overtake it.
+        let waiting = state.screen.waiting_keys;
+        if waiting.get_value() > 0 || (attempt().is_none() && untrack(|| state.is_busy())) {
+            waiting.update_value(|count| *count += 1);
+            state.when_settled(async move {
+                waiting.update_value(|count| *count -= 1);
+                attempt();
+            });
         }
     } else if let Some(direction) = arrow(event).filter(|_| field.is_none() && is_on_canvas) {
         event.prevent_default();

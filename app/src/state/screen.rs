@@ -95,6 +95,8 @@ pub struct Screen {
     pub sought_text: RwSignal<Option<Region>>,
     /// The message of the problem whose field the inspector is to focus.
     pub sought_field: RwSignal<Option<String>>,
+    /// How many key presses are waiting for the work that is under way.
+    pub waiting_keys: StoredValue<usize>,
     /// The name that the user has just given to an entry of a form, which therefore starts unfolded.
     pub added_entry: RwSignal<Option<String>>,
     pub is_welcoming: RwSignal<bool>,
@@ -115,6 +117,7 @@ impl Screen {
             renaming: RwSignal::default(),
             sought_text: RwSignal::default(),
             sought_field: RwSignal::default(),
+            waiting_keys: StoredValue::new(0),
             added_entry: RwSignal::default(),
             is_welcoming: RwSignal::default(),
             refusals: RwSignal::default(),
