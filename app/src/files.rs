@@ -6,6 +6,7 @@ use leptos::prelude::*;
 use tela_core::Missing;
 
 use crate::actions;
+use crate::platform::files::file_name;
 use crate::state::{State, use_state};
 use crate::widgets::{ActionButton, Glyph, Look, severity_icon};
 
@@ -50,7 +51,7 @@ pub fn Files() -> impl IntoView {
 }
 
 fn row(state: State, path: String) -> impl IntoView {
-    let name = path.rsplit('/').next().unwrap_or_default().to_owned();
+    let name = file_name(&path).to_owned();
     let path = StoredValue::new(path);
     let worst = Memo::new(move |_| {
         let problems = state.findings.problems.read();

@@ -6,6 +6,7 @@ use tela_core::Severity;
 use tela_core::view::Problem;
 
 use crate::actions;
+use crate::platform::files::file_name;
 use crate::state::{RightTab, State, use_state};
 use crate::widgets::{ActionButton, Glyph, Look, Prose, counted, severity_icon};
 
@@ -76,7 +77,7 @@ pub fn Problems() -> impl IntoView {
 fn row(state: State, problem: Problem) -> impl IntoView {
     let Problem { rule, severity, region, message, help, fix, subject, .. } = problem.clone();
     let (icon, noun) = severity_icon(severity);
-    let file = region.file.rsplit('/').next().unwrap_or_default();
+    let file = file_name(&region.file);
     let fix = fix.map(|fix| {
         let title = fix.title.clone();
         view! {

@@ -99,7 +99,7 @@ fn download(state: State) {
     page::commit_field();
     state.when_settled(async move {
         let (path, source) = untrack(|| (state.entry(), state.source()));
-        files::download(path.rsplit('/').next().unwrap_or(&path), &source.encode());
+        files::download(files::file_name(&path), &source.encode());
     });
 }
 

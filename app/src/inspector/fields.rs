@@ -7,10 +7,10 @@ use leptos::html;
 use leptos::prelude::*;
 use tela_core::view::{Choice, Control, Field, Mark};
 use tela_core::{Edit, NameKind};
-use wasm_bindgen::JsCast;
 use web_sys::{HtmlElement, MouseEvent};
 
 use super::controls::control;
+use super::focus;
 use crate::state::{Item, Popup, State};
 use crate::widgets::{Glyph, Prose, TextBox, below, keyed, severity_icon};
 
@@ -195,8 +195,7 @@ fn focus_when_sought(state: State, field: Memo<Field>, element: NodeRef<html::Di
             // The row may be one of a form that is about to be replaced, so the search ends only after a frame.
             request_animation_frame(move || {
                 sought.set(None);
-                let input = element.query_selector("textarea, select, input, button").ok().flatten();
-                _ = input.map(|input| input.unchecked_into::<HtmlElement>().focus());
+                _ = focus::controls(&element).first().map(HtmlElement::focus);
             });
         }
     });

@@ -7,7 +7,7 @@ use web_sys::HtmlElement;
 
 use crate::state::State;
 
-fn controls(form: &HtmlElement) -> Vec<HtmlElement> {
+pub(super) fn controls(form: &HtmlElement) -> Vec<HtmlElement> {
     let all = form.query_selector_all("textarea, select, input, button").ok();
     all.iter()
         .flat_map(|all| (0..all.length()).filter_map(|index| all.get(index)))

@@ -117,3 +117,8 @@ pub fn download(name: &str, bytes: &[u8]) {
     // The browser reads the URL some time after the click.
     set_timeout(move || drop(url), std::time::Duration::from_secs(60));
 }
+
+/// The last part of a path.
+pub fn file_name(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
