@@ -38,6 +38,16 @@ pub enum Command {
         #[arg(long = "unsafe")]
         guesses: bool,
     },
+    /// Print a service with each abstract node replaced by its implementation
+    Flatten {
+        path: PathBuf,
+        /// A file or a folder in which to find implementations; may be repeated
+        #[arg(long, value_name = "PATH")]
+        with: Vec<PathBuf>,
+        /// The implementation to take where several match; an inner node is named as in the result
+        #[arg(long, value_name = "NODE=FILE", value_parser = choice)]
+        choose: Vec<(String, PathBuf)>,
+    },
     /// Print the nodes and relationships of a service
     Graph {
         path: PathBuf,
@@ -79,4 +89,8 @@ pub enum Kind {
     Node,
     Input,
     Output,
+}
+
+fn choice(text: &str) -> Result<(String, PathBuf), &'static str> {
+    text.split_once('=').map(|(node, file)| (node.to_owned(), file.into())).ok_or("expected NODE=FILE")
 }

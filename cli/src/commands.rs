@@ -1,12 +1,13 @@
 //! What each command does.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use serde_json::json;
-use tela_core::{Design, Edit, EditError, Missing, NameKind, Reach, Severity};
+use tela_core::view::Problem;
+use tela_core::{Choices, Design, Edit, EditError, Missing, NameKind, Project, Reach, Severity};
 
 use crate::arguments::{Arguments, CheckFormat, Command, GraphFormat, Kind};
 use crate::disk::{self, Loaded, Undecodable};
@@ -22,6 +23,7 @@ pub fn run(Arguments { command, profiles, inputs }: &Arguments) -> Result<Outcom
     let outcome = match command {
         Command::Check { paths, strict, format } => check(paths.iter().map(|path| load(path)), *strict, *format),
         Command::Fix { path, guesses } => load(path).and_then(|loaded| fix(loaded, profiles, *guesses)),
+        Command::Flatten { path, with, choose } => load(path).and_then(|loaded| flatten(loaded, with, choose)),
         Command::Graph { path, format: GraphFormat::Json } => load(path).and_then(|loaded| graph(&loaded)),
         Command::Link { path, base } => load(path).and_then(|loaded| link(&loaded, base)),
         Command::Rename { path, kind, old, new } => load(path).and_then(|loaded| rename(&loaded, *kind, old, new)),
@@ -99,6 +101,45 @@ fn fix(mut loaded: Loaded, profiles: &[PathBuf], guesses: bool) -> Result<Outcom
     report_errors(&loaded)
 }
 
+fn flatten(
+    Loaded { mut project, entry, .. }: Loaded,
+    with: &[PathBuf],
+    choose: &[(String, PathBuf)],
+) -> Result<Outcome> {
+    with.iter()
+        .chain(choose.iter().map(|(_, file)| file))
+        .try_for_each(|path| disk::add_library(&mut project, path))?;
+    let chosen = choose.iter().map(|(node, file)| Ok((node.clone(), disk::key(file)?))).collect::<Result<Vec<_>>>()?;
+    let mut choices = Choices::default();
+    chosen.iter().for_each(|(node, file)| choices.implement(&entry, node, file));
+    project.choose(choices);
+    let flat = match project.analyse(&entry).context("the entry file is gone")?.flatten() {
+        Ok(flat) => flat,
+        Err(error) => {
+            report_errors_in(&project, [&entry])?;
+            let hint = if error.needs_choice { " Choose with `--choose NODE=FILE`." } else { "" };
+            let lacks_files = error.node.is_some() && !error.needs_choice && with.is_empty();
+            eprintln!(
+                "tela: {error}.{hint}{}",
+                if lacks_files { " Say where implementations are with `--with PATH`." } else { "" }
+            );
+            return Ok(Outcome::InputHasErrors);
+        }
+    };
+    flat.notes.iter().for_each(|note| eprintln!("note: {note}"));
+    if let Some((node, file)) = chosen.iter().find(|choice| !flat.substitutions.contains(choice)) {
+        bail!("{} implements no abstract node `{node}` of this service", disk::display(file));
+    }
+    std::io::stdout().write_all(flat.source.text().as_bytes())?;
+    // The result repeats the errors of its sources, so its own are of interest only where they have none.
+    let sources = [&entry].into_iter().chain(flat.substitutions.iter().map(|(_, file)| file));
+    if let Outcome::InputHasErrors = report_errors_in(&project, sources.collect::<BTreeSet<_>>())? {
+        return Ok(Outcome::InputHasErrors);
+    }
+    project.insert(&flat.path, flat.source);
+    report_errors_in(&project, [&flat.path])
+}
+
 fn graph(loaded: &Loaded) -> Result<Outcome> {
     let graph = loaded.analysis.graph().unwrap_or_default();
     let nodes: Vec<_> = graph.nodes.iter().map(|node| json!({ "name": node.name, "type": node.type_name })).collect();
@@ -139,10 +180,19 @@ fn rename(loaded: &Loaded, kind: Kind, old: &str, new: &str) -> Result<Outcome> 
 
 /// Prints the errors of the input beside the command's result, which has what could be read.
 fn report_errors(loaded: &Loaded) -> Result<Outcome> {
-    let mut outcome = Outcome::Success;
-    for problem in loaded.analysis.problems().iter().filter(|problem| problem.severity == Severity::Error) {
-        report::excerpt(&mut anstream::stderr(), &loaded.project, problem)?;
-        outcome = Outcome::InputHasErrors;
+    print_errors(&loaded.project, loaded.analysis.problems())
+}
+
+fn report_errors_in<'a>(project: &Project, entries: impl IntoIterator<Item = &'a String>) -> Result<Outcome> {
+    print_errors(project, entries.into_iter().filter_map(|entry| project.analyse(entry)).flat_map(|own| own.problems()))
+}
+
+fn print_errors(project: &Project, problems: impl IntoIterator<Item = Problem>) -> Result<Outcome> {
+    let mut seen = HashSet::new();
+    for problem in problems.into_iter().filter(|problem| problem.severity == Severity::Error) {
+        if seen.insert(Row::from(&problem)) {
+            report::excerpt(&mut anstream::stderr(), project, &problem)?;
+        }
     }
-    Ok(outcome)
+    Ok(if seen.is_empty() { Outcome::Success } else { Outcome::InputHasErrors })
 }

@@ -51,16 +51,28 @@ pub fn load(path: &Path, profiles: &[PathBuf], inputs: Option<&Path>) -> Result<
         project.insert(&key, read(&key)?);
         key
     };
+    read_imports(&mut project, &entry)?;
+    let analysis = project.analyse(&entry).context("the entry file was not loaded")?;
+    Ok(Loaded { project, entry, analysis })
+}
+
+/// Adds the YAML files at or under a path, with all that they import.
+pub fn add_library(project: &mut Project, path: &Path) -> Result<()> {
+    let files = yaml_files(path)?;
+    files.iter().for_each(|(path, source)| project.insert(path, source.clone()));
+    files.iter().try_for_each(|(path, _)| read_imports(project, path))
+}
+
+fn read_imports(project: &mut Project, file: &str) -> Result<()> {
     let mut tried = HashSet::new();
     loop {
-        let wanted = project.missing(&entry).into_iter().filter_map(|missing| match missing {
+        let wanted = project.missing(file).into_iter().filter_map(|missing| match missing {
             Missing::File(path) if tried.insert(path.clone()) && Path::new(&path).is_file() => Some(path),
             _ => None,
         });
         let wanted: Vec<String> = wanted.collect();
         if wanted.is_empty() {
-            let analysis = project.analyse(&entry).context("the entry file was not loaded")?;
-            return Ok(Loaded { project, entry, analysis });
+            return Ok(());
         }
         for path in wanted {
             project.insert(&path, read(&path)?);
@@ -113,7 +125,7 @@ fn yaml_files(path: &Path) -> Result<Vec<(String, Source)>> {
 }
 
 /// The absolute path with `..` resolved as imports resolve it, without following links.
-fn key(path: &Path) -> Result<String> {
+pub fn key(path: &Path) -> Result<String> {
     let mut normal = PathBuf::new();
     for component in std::path::absolute(path)?.components() {
         match component {

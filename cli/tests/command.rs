@@ -134,3 +134,30 @@ topology_template:
         (1, r#""vm.yaml" "value-constraint", "values.yaml" "unknown-input""#.to_owned())
     );
 }
+
+#[test]
+fn flatten_names_the_candidates_until_one_is_chosen() {
+    let folder = tempfile::tempdir().unwrap();
+    let head = "tosca_definitions_version: tosca_2_0\nimports: [../types.yaml]\nservice_template:\n";
+    let implementation = |node| {
+        format!("{head}  substitution_mappings: {{ node_type: Shop }}\n  node_templates: {{ {node}: {{ type: App }} }}")
+    };
+    let files = [
+        ("types.yaml", "tosca_definitions_version: tosca_2_0\nnode_types: { Shop: {}, App: {} }".to_owned()),
+        ("site/main.yaml", format!("{head}  node_templates:\n    shop: {{ type: Shop, directives: [substitute] }}\n")),
+        ("shops/a.yaml", implementation("small")),
+        ("shops/b.yaml", implementation("large")),
+    ];
+    for (path, text) in files {
+        fs::create_dir_all(folder.path().join(path).parent().unwrap()).unwrap();
+        fs::write(folder.path().join(path), text).unwrap();
+    }
+    let none = "tela: no service implements the type of `shop`. Say where implementations are with `--with PATH`.\n";
+    assert_eq!(tela(&folder, "flatten site/main.yaml"), (1, none.to_owned()));
+    let several = "tela: `shop` could be implemented by `../shops/a.yaml` or `../shops/b.yaml`, and none is chosen. Choose with `--choose NODE=FILE`.\n";
+    assert_eq!(tela(&folder, "flatten site/main.yaml --with shops"), (1, several.to_owned()));
+    let flat = format!("{head}  node_templates:\n    shop_large:\n      type: App\n");
+    assert_eq!(tela(&folder, "flatten site/main.yaml --with shops --choose shop=shops/b.yaml"), (0, flat));
+    let astray = "tela: shops/b.yaml implements no abstract node `shpo` of this service\n";
+    assert_eq!(tela(&folder, "flatten site/main.yaml --choose shpo=shops/b.yaml"), (2, astray.to_owned()));
+}

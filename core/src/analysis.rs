@@ -1,21 +1,24 @@
 //! The front door: one entry file of a project, read and checked, and all that can be asked of it.
 
-use crate::checks;
+use std::sync::{Arc, OnceLock};
+
 use crate::diagnostic::Diagnostic;
 use crate::edit::{self, Change, Edit, EditError, Origin, Subject};
+use crate::flatten::{self, FlattenError, Flattened};
 use crate::project::{Missing, Project, Scope};
-use crate::topology::{Facts, Topology};
-use crate::types::{Index, Types};
+use crate::topology::{Arguments, Catalog, Facts, Service};
 use crate::view::{self, Form, Graph, NodeType, Problem, Targets};
 use crate::yaml::Reach;
+use crate::{checks, substitution};
 
 /// What is known about one entry file. It is a snapshot: later changes to the project do not reach it.
 #[derive(Debug)]
 pub struct Analysis {
-    types: Types,
-    index: Index,
-    topology: Topology,
-    diagnostics: Vec<Diagnostic>,
+    service: Service,
+    catalog: Arc<Catalog>,
+    /// The node that the service is seen as the implementation of, and what that node passes in.
+    caller: Option<(String, Arguments)>,
+    diagnostics: OnceLock<Vec<Diagnostic>>,
 }
 
 impl Project {
@@ -23,11 +26,8 @@ impl Project {
     ///
     /// Any text gives an analysis: of a broken file, what could be read, and problems for the rest.
     pub fn analyse(&self, entry: &str) -> Option<Analysis> {
-        let mut index = Index::default();
-        let types = Types::new(Scope::new(self, self.file(entry)?), &mut index);
-        let topology = Topology::new(&types, &mut index);
-        let diagnostics = checks::run(Facts { types: &types, index: &index, topology: &topology });
-        Some(Analysis { types, index, topology, diagnostics })
+        let (service, catalog) = (Service::new(self, self.file(entry)?), Arc::new(Catalog::new(self)));
+        Some(Analysis { service, catalog, caller: None, diagnostics: OnceLock::new() })
     }
 
     /// What a file imports, directly or not, that the project lacks. This is much quicker than an analysis.
@@ -41,18 +41,18 @@ impl Analysis {
     pub fn problems(&self) -> Vec<Problem> {
         let entry = self.facts().entry().id;
         let (own, imported): (Vec<&Diagnostic>, Vec<&Diagnostic>) =
-            self.diagnostics.iter().partition(|diagnostic| diagnostic.span.file == entry);
+            self.diagnostics().iter().partition(|diagnostic| diagnostic.span.file == entry);
         own.into_iter().chain(imported).map(|diagnostic| view::problem(self.facts(), diagnostic)).collect()
     }
 
     /// The paths of the entry file and of the files that it imports, directly or not.
     pub fn files(&self) -> impl Iterator<Item = &str> {
-        self.types.scope.files().map(|file| file.path.as_str())
+        self.facts().types.scope.files().map(|file| file.path.as_str())
     }
 
     /// The service. None if the entry file is not well-formed YAML, or not TOSCA.
     pub fn graph(&self) -> Option<Graph> {
-        self.facts().entry().document().root.as_ref().map(|_| view::graph(self.facts(), &self.diagnostics))
+        self.facts().entry().document().root.as_ref().map(|_| view::graph(self.facts(), self.diagnostics()))
     }
 
     /// The node types that the entry file can use, its own first.
@@ -62,7 +62,7 @@ impl Analysis {
 
     /// The form of a part of the service, if it exists.
     pub fn form(&self, subject: &Subject) -> Option<Form> {
-        view::form(self.facts(), &self.diagnostics, subject)
+        view::form(self.facts(), self.diagnostics(), self.caller.as_ref().map(|(node, _)| node.as_str()), subject)
     }
 
     /// Where a line that starts at `origin` may end.
@@ -72,10 +72,31 @@ impl Analysis {
 
     /// The files as they would be after an edit. Only the text that has to change does.
     pub fn edit(&self, edit: &Edit, reach: Reach) -> Result<Change, EditError> {
-        edit::apply(self.facts(), &self.diagnostics, edit, reach)
+        edit::apply(self.facts(), self.diagnostics(), edit, reach)
+    }
+
+    /// The analysis of an implementation, with the values that a node of this service passes to its inputs. None if
+    /// there is no such node or file.
+    pub fn enter(&self, node: &str, implementation: &str) -> Option<Analysis> {
+        let (outer, project) = (self.facts(), &self.catalog.project);
+        let (id, service) = (outer.topology.node_id(node)?, Service::new(project, project.file(implementation)?));
+        let caller = Some((node.to_owned(), substitution::arguments(outer, id, service.facts(&self.catalog))));
+        Some(Analysis { service, catalog: self.catalog.clone(), caller, diagnostics: OnceLock::new() })
+    }
+
+    /// The service with each abstract node replaced by the nodes of its implementation, to any depth.
+    ///
+    /// Any file of the project with substitution mappings is a candidate. [`Project::choose`] decides among several.
+    pub fn flatten(&self) -> Result<Flattened, FlattenError> {
+        flatten::flatten(self.facts())
+    }
+
+    fn diagnostics(&self) -> &[Diagnostic] {
+        self.diagnostics.get_or_init(|| checks::run(self.facts()))
     }
 
     pub(crate) fn facts(&self) -> Facts<'_> {
-        Facts { types: &self.types, index: &self.index, topology: &self.topology }
+        let facts = self.service.facts(&self.catalog);
+        Facts { arguments: self.caller.as_ref().map_or(facts.arguments, |(_, arguments)| arguments), ..facts }
     }
 }

@@ -27,6 +27,14 @@ fn every_stored_format_opens() {
 }
 
 #[test]
+fn stored_trial_values_and_choices_open() {
+    let mut design = sample();
+    design.trials.insert("main.yaml".into(), "port: 80\n".into());
+    design.choices.implement("main.yaml", "web", "lib/types.yaml");
+    assert_eq!(Design::restore(include_bytes!("stored/design-1-choices.json")), Ok(design));
+}
+
+#[test]
 fn a_link_that_is_cut_or_altered_is_refused() {
     let link = sample().link("https://example.com/tela/#old");
     assert_eq!(Design::from_link(&format!("{link}).")), Some(Ok(sample())));

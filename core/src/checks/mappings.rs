@@ -1,62 +1,80 @@
-//! Substitution mappings that name features which do not exist, or join features that do not fit.
+//! Substitution mappings that are malformed, name features which do not exist, or join ports that do not fit.
 
 use super::members::place;
 use super::{Facts, Report, lacks};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::topology::{Feature, Inside, NodeId, Route};
+use crate::grammar::Version;
+use crate::model::OperationMapping;
+use crate::topology::{Feature, Inside, Member, NodeId, Quota, Route, Via};
 use crate::types::Type;
 use crate::yaml::Name;
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
-    let Some(boundary) = &facts.topology.boundary else { return };
-    let outer_type = boundary.node_type.map(|id| &facts.types[id]);
-    for route in &boundary.routes {
-        report.extend(outer_type.and_then(|outer_type| outer(facts, outer_type, route)));
-        let is_2 = facts.version(route.holder).is_2();
-        let span = route.outer.first().map_or(route.holder, Name::span);
-        match &route.inside {
-            Inside::Node(Some(id), path) => report.extend(inner(facts, outer_type, route, *id, path)),
-            Inside::Constant if !is_2 => {
-                report.push(Diagnostic::warning(
-                    Rule::LooseGrammar,
-                    span,
-                    "this maps to a constant, which TOSCA 1.3 deprecates",
-                ));
-            }
-            Inside::Constant | Inside::Malformed => {
-                let form = match route.feature {
-                    Feature::Property => "an input".to_owned(),
-                    Feature::Attribute => "an output".to_owned(),
-                    feature => format!("`[node, {}]`", feature.noun()),
-                };
-                report.push(Diagnostic::error(
-                    Rule::WrongShape,
-                    span,
-                    format!("this {} must be mapped to {form}", route.feature.noun()),
-                ));
-            }
-            Inside::Node(None, _) | Inside::Parameter(_) => {}
+    let outer_type = facts.substituted();
+    for route in facts.topology.routes() {
+        report.extend(shape(facts, route).or_else(|| outer(facts, outer_type?, route)));
+        if let Inside::Node(Some(id), path) = &route.inside {
+            report.extend(inner(facts, outer_type, route, *id, path));
         }
+    }
+    let operations = facts.topology.service.substitution_mappings.iter().flat_map(|mappings| &mappings.operations);
+    report.extend(operations.filter_map(|mapping| operation(facts, outer_type?, mapping)));
+}
+
+fn shape(facts: Facts, route: &Route) -> Option<Diagnostic> {
+    let (version, noun) = (facts.entry_version(), route.feature.noun());
+    let error = |message: String| Some(Diagnostic::error(Rule::WrongShape, route.span(), message));
+    let is_value = matches!(route.feature, Feature::Property | Feature::Attribute);
+    match &route.inside {
+        // Up to 1.2, that is how a service says which nodes it is for.
+        Inside::Constant if version < Version::V1_3 && route.feature == Feature::Property => None,
+        Inside::Constant if !version.is_2() => {
+            let message = "this maps to a constant, which TOSCA 1.3 deprecates";
+            Some(Diagnostic::warning(Rule::LooseGrammar, route.span(), message).help("use a `substitution_filter`"))
+        }
+        Inside::Constant | Inside::Malformed => {
+            let form = match route.feature {
+                Feature::Property => "an input".to_owned(),
+                Feature::Attribute => "an output".to_owned(),
+                _ => format!("`[node, {noun}]`"),
+            };
+            let mut diagnostic = error(format!("this {noun} must be mapped to {form}"))?;
+            let names_node = route.feature == Feature::Requirement && route.target.text().is_some();
+            diagnostic.help = names_node.then(|| "mapping it to a selectable node needs TOSCA 2.0".to_owned());
+            Some(diagnostic)
+        }
+        _ if is_value && Member::from_key(&route.outer).is_none() => error(format!(
+            "the key of this mapping must be `{noun}`, `[CAPABILITY, name, {noun}]` or `[RELATIONSHIP, name, index, {noun}]`"
+        )),
+        _ if route.feature == Feature::Requirement && route.quota() == Quota::Malformed => {
+            error("the key of this mapping must be `requirement` or `[requirement, count]`".to_owned())
+        }
+        _ if route.outer.len() > 1 && !version.is_2() => {
+            error("a list as the key of a mapping needs TOSCA 2.0".to_owned())
+        }
+        _ => None,
     }
 }
 
 fn outer(facts: Facts, outer_type: &Type, route: &Route) -> Option<Diagnostic> {
-    let missing = match route.outer.as_slice() {
-        [keyword, capability, name, ..] if keyword.as_str() == "CAPABILITY" => {
+    let missing = match (Member::from_key(&route.outer).map(|member| member.via), route.outer.as_slice()) {
+        (Some(Via::Capability(_)), [_, capability, name]) => {
             in_capability(facts, outer_type, route.feature, capability, name)
         }
-        [keyword, requirement, ..] if keyword.as_str() == "RELATIONSHIP" => {
-            absent(facts, outer_type, Feature::Requirement, requirement)
+        (Some(Via::Relationship(..)), [_, requirement, .., name]) => {
+            absent(facts, outer_type, Feature::Requirement, requirement).or_else(|| {
+                let members = outer_type.requirements.get(requirement)?.relationship.clone();
+                absent(facts, &Type { members, ..Type::default() }, route.feature, name)
+            })
         }
-        [name, ..] => absent(facts, outer_type, route.feature, name),
-        [] => None,
+        (_, key) => absent(facts, outer_type, route.feature, key.first()?),
     }?;
     let is_tolerated = route.feature == Feature::Requirement || matches!(route.inside, Inside::Constant);
     Some(missing.tolerated_if(is_tolerated && !facts.version(route.holder).is_2()))
 }
 
 fn inner(facts: Facts, outer_type: Option<&Type>, route: &Route, id: NodeId, path: &[Name]) -> Option<Diagnostic> {
-    let inner_type = &facts.types[facts.topology[id].type_id?];
+    let inner_type = facts.type_of(id)?;
     let name = match (route.feature, path) {
         (Feature::Property | Feature::Attribute, [capability, name, ..])
             if inner_type.capabilities.contains_key(capability) =>
@@ -72,6 +90,22 @@ fn inner(facts: Facts, outer_type: Option<&Type>, route: &Route, id: NodeId, pat
         let is_error = route.feature == Feature::Capability && facts.version(name.span()).is_2();
         Some(Diagnostic::error(Rule::MappingMismatch, name.span(), message).tolerated_if(!is_error))
     })
+}
+
+/// In 1.x a mapping may add an interface of its own (1.3 section 3.8.12.1).
+fn operation(facts: Facts, outer_type: &Type, mapping: &OperationMapping) -> Option<Diagnostic> {
+    let (OperationMapping { interface, operation, .. }, members) = (mapping, &outer_type.members);
+    let error = |name: &Name, message: String| Diagnostic::error(Rule::UnknownOperation, name.span(), message);
+    match members.interfaces.get(interface) {
+        None => (members.is_complete && facts.entry_version().is_2()).then(|| {
+            error(interface, format!("{} has no interface `{interface}`", place(facts.types, members)))
+                .choices(interface, members.interfaces.keys().map(Name::as_str))
+        }),
+        Some(defined) => (defined.is_complete && !defined.operations.contains_key(operation)).then(|| {
+            error(operation, format!("the interface `{interface}` has no operation `{operation}`"))
+                .choices(operation, defined.operations.keys().map(Name::as_str))
+        }),
+    }
 }
 
 fn absent(facts: Facts, node_type: &Type, feature: Feature, name: &Name) -> Option<Diagnostic> {
@@ -123,6 +157,13 @@ mod tests {
                   feature: [server, featur]  #! unknown-capability: `Compute` has no capability `featur` | did you mean `feature`?
                 requirements:
                   - dependency: [[server, dependency], [servr, dependency]]  #! unknown-template: there is no node template `servr` | did you mean `server`?
+                  - [dependency, many]: [server, dependency]  #! wrong-shape: the key of this mapping must be `requirement` or `[requirement, count]`
+                interfaces:
+                  Standard:
+                    craete: build  #! unknown-operation: the interface `Standard` has no operation `craete` | did you mean `create`?
+                    start: biuld  #! unknown-template: there is no workflow `biuld` | did you mean `build`?
+              workflows:
+                build: {}
               inputs:
                 name: { type: string }
               node_templates:

@@ -6,10 +6,13 @@ mod counts;
 mod cycles;
 mod definitions;
 mod derivation;
+mod endless;
 mod filters;
 mod functions;
 mod header;
 mod imports;
+mod mapped_requirements;
+mod mapped_values;
 mod mappings;
 mod members;
 mod names;
@@ -47,6 +50,9 @@ const CHECKS: &[fn(Facts, &mut Report)] = &[
     signatures::check,
     cycles::check,
     mappings::check,
+    mapped_values::check,
+    mapped_requirements::check,
+    endless::check,
     workflows::check,
 ];
 

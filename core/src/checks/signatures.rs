@@ -52,6 +52,7 @@ impl Typing<'_> {
             };
         };
         match (self.facts.topology.read(types, &call, self.owner), self.subject) {
+            (Read::Value { schema, may_be_list: true, .. }, _) => types.kinds(&schema).or(Kinds::LIST),
             (Read::Value { schema, .. }, _) => types.kinds(&schema),
             (_, Some(subject)) if call.bare_name() == "value" => {
                 types.kinds(call.arguments.iter().fold(subject, |schema, step| types.form(schema).entry(step.text())))

@@ -136,6 +136,7 @@ impl<'a> Checker<'a> {
         let (kinds, wanted_kinds) =
             (Typing { facts: self.facts, owner: self.owner, subject: None }.kinds(node), types.kinds(wanted));
         let given = match self.facts.topology.read(types, call, self.owner) {
+            Read::Value { may_be_list: true, .. } if matches!(types.form(wanted), Form::List(_)) => return,
             Read::Value { schema, .. } if !types.is_assignable(&schema, wanted) => {
                 format!("`{}`", types.describe(&schema))
             }

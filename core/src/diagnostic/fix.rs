@@ -18,6 +18,8 @@ pub(crate) enum Repair {
     Set { below: Option<Span>, keys: Vec<String>, yaml: String },
     /// Adds some YAML to the file's imports.
     Import(String),
+    /// Takes the mapping at a position through a new input or output.
+    Reroute(usize),
 }
 
 impl Remedy {

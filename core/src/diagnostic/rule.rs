@@ -114,8 +114,26 @@ rules! {
     FunctionArguments = "function-arguments",
     /// Nodes depend on each other, so none of them can be deployed first.
     DependencyCycle = "dependency-cycle",
-    /// A substitution mapping joins two capabilities or requirements whose types do not fit.
+    /// A substitution mapping joins two things whose types do not fit: a property and an input, an attribute and an
+    /// output, two capabilities, or two requirements. It is a warning in 1.x, and for requirements.
     MappingMismatch = "mapping-mismatch",
+    /// An implementation has a required input with no default, and no property is mapped to it. It is a warning in 1.x,
+    /// where a property also feeds the input of its name.
+    UnmappedInput = "unmapped-input",
+    /// A property is mapped straight to that of an inner node, which then has two values. That is legal up to 1.2, a
+    /// warning in 1.3, and an error in 2.0. The fix routes the value through a new input.
+    PropertyMappedToNode = "property-mapped-to-node",
+    /// The same for an attribute. The fix routes it through a new output.
+    AttributeMappedToNode = "attribute-mapped-to-node",
+    /// A requirement is mapped to one that has its target already, or to a node that is not selectable. It is a warning
+    /// in 1.x.
+    MappingNotDangling = "mapping-not-dangling",
+    /// The mappings of a requirement count on more assignments than a node is sure to have, or is allowed. Always a
+    /// warning.
+    MappingCount = "mapping-count",
+    /// Every implementation of an abstract node leads to abstract nodes again, without end. It is a warning, since a
+    /// processor may know of other implementations.
+    EndlessSubstitution = "endless-substitution",
 }
 
 #[cfg(test)]

@@ -4,14 +4,14 @@ use super::editor::{Done, Editor, invalid};
 use super::{EditError, Matcher, Origin, Subject};
 use crate::model::TypeKind;
 use crate::project::TypeId;
-use crate::topology::{Relationship, Target};
+use crate::topology::{Member, Relationship, Target};
 use crate::types::Wanted;
 use crate::yaml::{Name, Node, Path, Removal, Value};
 
 impl Editor<'_> {
     pub fn connect(&mut self, origin: &Origin, node: &str, port: Option<&str>) -> Done {
         let id = self.node(node)?;
-        self.matcher(origin)?.node(id).map_err(EditError::Invalid)?;
+
         self.join(origin, node, self.facts.topology[id].type_id, port)
     }
 
@@ -21,19 +21,21 @@ impl Editor<'_> {
 
     /// Ends a line at a node, which may be one that this edit has just added.
     pub fn join(&mut self, origin: &Origin, node: &str, type_id: Option<TypeId>, port: Option<&str>) -> Done {
-        let fitting = self
-            .matcher(origin)?
-            .node_type(type_id)
-            .map_err(|reason| EditError::Invalid(format!("`{node}` {reason}")))?;
-        let fitting: Vec<Name> = fitting.into_iter().cloned().collect();
+        let matcher = self.matcher(origin)?;
+        let fitting = match self.facts.topology.node_id(node) {
+            Some(id) => matcher.node(id),
+            None => matcher.node_type(type_id).map_err(|reason| format!("`{node}` {reason}")),
+        };
+        let fitting: Vec<Name> = fitting.map_err(EditError::Invalid)?.into_iter().cloned().collect();
         let fits = |port: &str| fitting.iter().any(|name| name.as_str() == port);
         if let Some(port) = port.filter(|port| !fits(port)) {
             return invalid(format!("`{port}` of `{node}` does not fit"));
         }
         let (source, position) = match origin {
             Origin::Boundary(side, outer) => {
-                let inner = port.or(fitting.first().map(Name::as_str)).unwrap_or_default();
-                return self.map((*side).into(), outer, None, Value::names([node, inner]));
+                let inner = port.or(fitting.first().map(Name::as_str));
+                let target = inner.map_or(Value::text(node), |inner| Value::names([node, inner]));
+                return self.map((*side).into(), &Member::of(None, outer), None, target);
             }
             Origin::Relationship { source, position } => (source, Some(*position)),
             Origin::Requirement { node: source, name } => (source, self.assignment_to_reuse(source, name)?),
@@ -55,9 +57,7 @@ impl Editor<'_> {
 
     /// An assignment that has no target yet, or the last one if the requirement can take no more.
     fn assignment_to_reuse(&self, source: &str, name: &str) -> Done<Option<usize>> {
-        let all = self.facts.topology.relationships_of(self.node(source)?);
-        let own: Vec<&Relationship> =
-            all.filter(|relationship| relationship.assignment.name.as_str() == name).collect();
+        let own: Vec<&Relationship> = self.facts.topology.assignments(self.node(source)?, name).collect();
         let is_full = |last: &&&Relationship| {
             last.requirement.as_ref().and_then(|defined| defined.count.max).is_some_and(|most| own.len() as u64 >= most)
         };
@@ -99,6 +99,13 @@ impl Editor<'_> {
             path = path.join(0);
         }
         Ok(self.draft.set(&path, Value::text(node))?)
+    }
+
+    /// Adds an assignment with no target, and gives the path of its map.
+    pub fn add_dangling(&mut self, source: &str, name: &str) -> Done<Path> {
+        let list = self.requirements(source)?;
+        let index = self.draft.append(&list, Value::map([(name, Value::map([]))]))?;
+        Ok(list.join(index).join(name))
     }
 
     fn requirements(&mut self, source: &str) -> Done<Path> {

@@ -42,6 +42,9 @@ pub(crate) fn apply(facts: Facts, diagnostics: &[Diagnostic], edit: &Edit, reach
         Edit::Unset(slot) => editor.unset(&slot.0),
         Edit::AddEntry(slot, key) => editor.add_entry(&slot.0, key),
         Edit::Fix(fix) => editor.fix(fix.find(facts, diagnostics)?),
+        Edit::Expose { node, part } => editor.expose(node, part),
+        Edit::Extract { nodes, name } => editor.extract(nodes, name, diagnostics),
+        Edit::Implement(node) => editor.implement(node),
     }?;
     record(&mut editor.change, file, &editor.draft);
     let is_trial = |(path, _): &mut (String, Source)| scope.trial.as_ref().is_some_and(|trial| trial.path == *path);
@@ -62,6 +65,13 @@ pub(super) fn record(change: &mut Change, file: &File, draft: &Draft) {
 
 pub(super) fn invalid<T>(reason: impl Into<String>) -> Done<T> {
     Err(EditError::Invalid(reason.into()))
+}
+
+/// The first of some names that is not taken, or else the last of them with a number.
+pub(super) fn free_name<const N: usize>(wishes: [String; N], is_taken: impl Fn(&str) -> bool) -> String {
+    let last = wishes.last().cloned().unwrap_or_default();
+    let mut names = wishes.into_iter().chain((2..).map(|number| format!("{last}_{number}")));
+    names.find(|name| !is_taken(name)).unwrap_or_default()
 }
 
 impl<'a> Editor<'a> {
@@ -88,8 +98,7 @@ impl<'a> Editor<'a> {
         let section = self.draft.get(&self.section(kind.keyname()));
         let taken: HashSet<&str> =
             section.iter().flat_map(|map| map.entries()).filter_map(|entry| entry.key.text()).collect();
-        let mut names = std::iter::once(stem.to_owned()).chain((2..).map(|number| format!("{stem}_{number}")));
-        names.find(|name| !taken.contains(name.as_str())).unwrap_or_default()
+        free_name([stem.to_owned()], |name| taken.contains(name))
     }
 
     /// The removal of what was written at a span before the edit. A list of members stays even when it is empty,

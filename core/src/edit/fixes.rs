@@ -56,6 +56,7 @@ impl Editor<'_> {
                 let path = keys.iter().fold(start, |path, key| path.join(key.as_str()));
                 Ok(self.draft.set(&path, self.parse(yaml)?.in_block())?)
             }
+            Repair::Reroute(position) => self.reroute(*position),
             Repair::Import(yaml) => {
                 Ok(self.draft.append(&Path::of(&["imports"]), self.parse(yaml)?.in_block()).map(drop)?)
             }

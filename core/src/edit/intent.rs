@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Fix, Slot};
+use crate::project::Choices;
 use crate::text::Source;
 use crate::yaml::DraftError;
 
@@ -34,6 +35,23 @@ pub enum Side {
     Capability,
     /// What a node needs.
     Requirement,
+}
+
+/// Something of a node that can be shown at the boundary.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Part {
+    /// A property.
+    Property {
+        /// The capability that has it, unless the node itself does.
+        capability: Option<String>,
+        /// Its name.
+        name: String,
+    },
+    /// An attribute.
+    Attribute(String),
+    /// A capability or a requirement.
+    Port(Side, String),
 }
 
 /// Where a line that is being drawn starts.
@@ -80,6 +98,15 @@ pub enum Given {
     Yaml(String),
     /// A read of a new input, whose default is the present value.
     NewInput,
+    /// A new output, with its value as YAML.
+    NewOutput(String),
+    /// One of the [candidates](crate::view::Candidate) for a place.
+    Candidate {
+        /// The file of the service.
+        file: String,
+        /// One of its nodes, unless the service as a whole is meant.
+        node: Option<String>,
+    },
 }
 
 /// One step that a user takes.
@@ -123,16 +150,37 @@ pub enum Edit {
     AddEntry(Slot, String),
     /// Mends a problem.
     Fix(Fix),
+    /// Maps a part of a node to the boundary, with the input or output that this takes. The substituted type gets a
+    /// feature for it, unless it has one.
+    Expose {
+        /// The node.
+        node: String,
+        /// What to expose.
+        part: Part,
+    },
+    /// Moves nodes into a service of their own, and leaves one abstract node in their place.
+    Extract {
+        /// The nodes.
+        nodes: Vec<String>,
+        /// The name of the abstract node. Its type and the new files are named after it.
+        name: String,
+    },
+    /// Makes a node abstract, and starts a new file that implements its type.
+    Implement(String),
 }
 
 /// The result of an edit. Nothing has happened until the caller stores the files.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Change {
-    /// The files that differ, by path.
+    /// The files that differ or are new, by path.
     pub files: Vec<(String, Source)>,
     /// The trial values for the inputs, if they differ.
     pub trial: Option<Source>,
+    /// The project's choices, if they differ.
+    pub choices: Option<Choices>,
+    /// The path of the implementation that the edit has started, which is among the files.
+    pub implementation: Option<String>,
     /// What the edit made.
     pub created: Vec<Subject>,
     /// What else it did, in a sentence for the user.

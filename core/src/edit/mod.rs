@@ -1,8 +1,12 @@
 //! A user's intent, turned into the smallest splices that say it.
 
 mod connect;
+mod definitions;
 mod editor;
+mod expose;
+mod extract;
 mod fixes;
+mod implement;
 mod intent;
 mod mappings;
 mod nodes;
@@ -15,7 +19,7 @@ mod values;
 
 pub(crate) use editor::apply;
 pub use fixes::Fix;
-pub use intent::{Change, Edit, EditError, Given, NameKind, Origin, Side, Subject};
+pub use intent::{Change, Edit, EditError, Given, NameKind, Origin, Part, Side, Subject};
 pub(crate) use mappings::mapped_parameter;
 pub use slot::Slot;
 pub(crate) use slot::{Holder, Place};

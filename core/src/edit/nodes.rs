@@ -145,7 +145,7 @@ fn counted(count: usize, noun: &str) -> String {
 }
 
 /// `WebServer` gives `web_server`, and `DBMS` gives `dbms`.
-fn snake_case(name: &str) -> String {
+pub(super) fn snake_case(name: &str) -> String {
     let mut snake = String::new();
     let mut follows_lower = false;
     for character in name.chars() {

@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::{NameKind, Origin};
-use crate::topology::Feature;
+use crate::project::Need;
+use crate::topology::{Feature, Member};
 use crate::yaml::Path;
 
 /// Where the value of a field goes. It names things rather than offsets, so it outlives edits elsewhere.
@@ -37,9 +38,28 @@ pub(crate) enum Place {
     /// A mapping that exists, by its position, or a new one.
     Mapping {
         feature: Feature,
-        outer: String,
+        outer: Member,
         route: Option<usize>,
     },
+    /// A new mapping of a requirement that has some, for its next assignments.
+    NextMapping(String),
+    /// How many assignments the requirement mapping at a position takes.
+    Quota(usize),
+    /// The workflow that an operation of the substituted type is mapped to.
+    Workflow {
+        interface: String,
+        operation: String,
+    },
+    /// A filter, which is given whole. `without` is what is left of it once the field is cleared.
+    Filter {
+        holder: Holder,
+        path: Path,
+        without: Option<String>,
+    },
+    /// A value that something cannot be without, and that thing, which goes when the value is cleared.
+    Operand(Box<Place>, Box<Place>),
+    /// What is chosen for a place that a node leaves open.
+    Choice(String, Need),
     /// A heading, or something that is only shown.
     Nowhere,
 }
@@ -58,6 +78,11 @@ pub(crate) enum Holder {
     Relationship {
         source: String,
         position: usize,
+    },
+    /// A requirement that has no assignment yet. It gets one with no target.
+    Dangling {
+        source: String,
+        name: String,
     },
     Parameter(NameKind, String),
     /// The trial values, which are a file of their own.

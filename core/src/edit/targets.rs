@@ -77,7 +77,25 @@ impl<'a> Matcher<'a> {
         if matches!(self.start, Start::Requirement { source, .. } if source == id) {
             return Err("A node cannot depend on itself".to_owned());
         }
-        let ports = self.node_type(topology[id].type_id).map_err(|reason| format!("`{name}` {reason}"))?;
+        let is_outlet = matches!(self.start, Start::Boundary(Feature::Requirement, ..));
+        if let Start::Boundary(_, outer_type, outer) = &self.start
+            && is_outlet
+            && topology[id].template.is_selected()
+        {
+            let misfit = self.facts.selection_misfit(outer_type.requirements.get(outer.as_str()), id);
+            return match (self.facts.entry_version().is_2(), misfit) {
+                (false, _) => Err("Mapping a requirement to a selectable node needs TOSCA 2.0".to_owned()),
+                (_, Some(misfit)) => Err(format!("`{name}` {misfit}")),
+                (_, None) => Ok(Vec::new()),
+            };
+        }
+        let mut ports = self.node_type(topology[id].type_id).map_err(|reason| format!("`{name}` {reason}"))?;
+        if let Some(first) = ports.first().copied().filter(|_| is_outlet) {
+            ports.retain(|port| self.facts.is_dangling(id, port) || self.facts.room(id, port) > 0);
+            if ports.is_empty() {
+                return Err(format!("`{first}` of `{name}` has its target already"));
+            }
+        }
         match &self.start {
             Start::Requirement { taken, .. } if taken.contains(&id) => {
                 Err(format!("`{name}` is a target of this requirement already"))

@@ -3,17 +3,28 @@
 use super::editor::{Done, Editor, invalid};
 use super::{Given, Holder, NameKind, Origin, Place, Subject};
 use crate::model::Call;
+use crate::project::{Need, Pick};
 use crate::yaml::{self, Node, Path, Removal, Step, Value};
+
+const UNSUITABLE: &str = "this field cannot take that value";
 
 impl Editor<'_> {
     pub fn set(&mut self, place: &Place, given: &Given) -> Done {
         let version = self.facts.entry_version();
         let value = match (given, place) {
+            (_, Place::Operand(value, _)) => return self.set(value, given),
             (Given::NewInput, Place::Value { holder, path, definition, .. }) => {
                 return self.set_to_new_input(holder, path, definition);
             }
             (Given::NewInput, Place::Mapping { outer, route, .. }) => return self.map_to_new_input(outer, *route),
-            (Given::NewInput, _) => return invalid("only a value can come from an input"),
+            (Given::NewOutput(value), Place::Mapping { outer, route, .. }) => {
+                return self.map_to_new_output(outer, *route, self.parse(value)?);
+            }
+            (Given::Candidate { file, node: picked }, Place::Choice(node, need)) => {
+                self.choose(node, need, Some(Pick { file: file.clone(), node: picked.clone() }));
+                return Ok(());
+            }
+            (Given::NewInput | Given::NewOutput(_) | Given::Candidate { .. }, _) => return invalid(UNSUITABLE),
             // In 2.0 a string that starts with `$` is a function, unless the sign is doubled.
             (Given::Text(text), Place::Value { .. }) if version.is_2() && text.starts_with('$') => {
                 Value::Text(format!("${text}"))
@@ -41,13 +52,24 @@ impl Editor<'_> {
             }
             (Place::SubstitutedType, name) => self.substitute(name),
             (Place::Mapping { feature, outer, route }, target) => self.map(*feature, outer, *route, target),
-            _ => invalid("this field cannot take that value"),
+            (Place::NextMapping(outer), target) => self.map_next(outer, target),
+            (Place::Quota(route), count) => self.set_quota(*route, Some(count)),
+            (Place::Workflow { interface, operation }, Value::Text(workflow)) => {
+                self.map_operation(interface, operation, &workflow)
+            }
+            (Place::Filter { holder, path, .. }, filter) => {
+                let path = self.holder(holder, path)?.then(path);
+                Ok(self.draft.revise(|file| file.set(&path.0, filter))?)
+            }
+            _ => invalid(UNSUITABLE),
         }
     }
 
     pub fn unset(&mut self, place: &Place) -> Done {
         match place {
-            Place::Keyname(holder, path) | Place::Value { holder, path, .. } => {
+            Place::Operand(_, whole) => self.unset(whole),
+            Place::Filter { without: Some(rest), .. } => self.set(place, &Given::Yaml(rest.clone())),
+            Place::Keyname(holder, path) | Place::Value { holder, path, .. } | Place::Filter { holder, path, .. } => {
                 let start = self.holder(holder, path)?;
                 // An item of a list stays when its last field is cleared, so that the items after it keep their places.
                 let item =
@@ -65,8 +87,23 @@ impl Editor<'_> {
             }
             Place::SubstitutedType => self.delete(&[Subject::Boundary]),
             Place::Mapping { route: Some(route), .. } => self.delete(&[Subject::Mapping(*route)]),
+            Place::Quota(route) => self.set_quota(*route, None),
+            Place::Workflow { interface, operation } => {
+                let path = self.section("substitution_mappings").then(&Path::of(&["interfaces", interface, operation]));
+                Ok(self.draft.remove(vec![Removal { path, keep: 2 }])?)
+            }
+            Place::Choice(node, need) => {
+                self.choose(node, need, None);
+                Ok(())
+            }
             _ => Ok(()),
         }
+    }
+
+    fn choose(&mut self, node: &str, need: &Need, pick: Option<Pick>) {
+        let mut choices = self.facts.catalog.project.choices().clone();
+        choices.set(&self.facts.entry().path, node, need.clone(), pick);
+        self.change.choices = Some(choices);
     }
 
     pub fn add_entry(&mut self, place: &Place, key: &str) -> Done {
@@ -91,7 +128,7 @@ impl Editor<'_> {
 
     pub fn parse(&self, text: &str) -> Done<Value> {
         match yaml::parse(self.facts.entry().id, text) {
-            Ok(tree) => Ok(if text.trim().contains('\n') || text.starts_with('-') {
+            Ok(tree) => Ok(if text.contains('\n') || text.starts_with('-') {
                 Value::of(&tree.root)
             } else {
                 Value::of(&tree.root).in_flow()
@@ -101,7 +138,7 @@ impl Editor<'_> {
     }
 
     /// The path of the map that `path` starts from, made ready to take it.
-    fn holder(&mut self, holder: &Holder, path: &Path) -> Done<Path> {
+    pub fn holder(&mut self, holder: &Holder, path: &Path) -> Done<Path> {
         match holder {
             Holder::File | Holder::Trial => Ok(Path::default()),
             Holder::Node(name) => {
@@ -114,6 +151,7 @@ impl Editor<'_> {
             }
             Holder::Requirement { source, position } => self.long_assignment(source, *position),
             Holder::Relationship { source, position } => self.long_relationship(source, *position),
+            Holder::Dangling { source, name } => self.add_dangling(source, name),
             Holder::Parameter(kind, name) => {
                 let parameters =
                     if *kind == NameKind::Input { &self.facts.topology.inputs } else { &self.facts.topology.outputs };
@@ -148,7 +186,7 @@ impl Editor<'_> {
         Ok(())
     }
 
-    fn set_directive(&mut self, node: &str, word: &str, is_on: bool) -> Done {
+    pub fn set_directive(&mut self, node: &str, word: &str, is_on: bool) -> Done {
         let unit = Path::of(&["directives"]);
         let template = self.template_for(node, &unit)?;
         let list = template.then(&unit);

@@ -11,6 +11,7 @@ pub(crate) use version::{Dialect, Version};
 pub(crate) const CUSTOMARY_ORDER: &[&str] = &[
     "tosca_definitions_version",
     "profile",
+    "derived_from",
     "type",
     "node_type",
     "copy",

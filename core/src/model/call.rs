@@ -37,10 +37,7 @@ pub(crate) struct Call<'a> {
 
 impl<'a> Call<'a> {
     pub fn of(node: &'a Node, version: Version) -> Option<Self> {
-        let is_function = |name: &Name| match version.is_2() {
-            true => name.len() > 1 && name.starts_with('$') && !name.starts_with("$$"),
-            false => FUNCTIONS_1.contains(&name.as_str()),
-        };
+        let is_function = |name: &Name| Self::is_function(name, version);
         match node.entries() {
             [entry] => {
                 let single = if entry.value.is_null() { &[] } else { std::slice::from_ref(&entry.value) };
@@ -53,6 +50,14 @@ impl<'a> Call<'a> {
                 Some(Self { name: node.name().filter(is_function)?, arguments: &[] })
             }
             _ => None,
+        }
+    }
+
+    /// Whether a map with just this key is a call.
+    pub fn is_function(key: &str, version: Version) -> bool {
+        match version.is_2() {
+            true => key.len() > 1 && key.starts_with('$') && !key.starts_with("$$"),
+            false => FUNCTIONS_1.contains(&key),
         }
     }
 
@@ -79,6 +84,11 @@ impl<'a> Call<'a> {
             "available_allocation" => Function::AvailableAllocation,
             _ => Function::Other,
         }
+    }
+
+    /// The first argument, if it is a word: an input, or the start of a path.
+    pub fn head(&self) -> Option<Name> {
+        self.arguments.first()?.name().filter(|name| !name.starts_with('$'))
     }
 
     /// A new call, spelt for a version.

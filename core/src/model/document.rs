@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::reader::{Fields, Reader};
 use super::service::entry_of;
-use super::{FunctionDefinition, ServiceTemplate, TypeDefinition, TypeKind};
+use super::{FunctionDefinition, ServiceTemplate, SubstitutionMappings, TypeDefinition, TypeKind};
 use crate::diagnostic::{Diagnostic, Rule, closest};
 use crate::grammar::{Dialect, Version, sections};
 use crate::text::{FileId, Span};
@@ -85,6 +85,15 @@ impl Document {
     /// The functions that it defines, with those that its service adds.
     pub fn all_functions(&self) -> impl Iterator<Item = &FunctionDefinition> {
         self.functions.iter().chain(self.service.iter().flat_map(|service| &service.functions))
+    }
+
+    pub fn substitution_mappings(&self) -> Option<&SubstitutionMappings> {
+        self.service.as_ref()?.substitution_mappings.as_ref()
+    }
+
+    /// The YAML of the service template.
+    pub fn service_node(&self) -> Option<&Node> {
+        self.root.as_ref()?.get(self.version.service_keyname())
     }
 
     /// The position of a type in [`Self::types`].

@@ -34,6 +34,7 @@ pub(crate) struct ArtifactDefinition {
     /// For an artifact with no name of its own, that of its operation.
     pub name: Name,
     pub type_name: Option<Name>,
+    pub file: Option<Name>,
     pub repository: Option<Name>,
     pub assignments: Arc<Assignments>,
 }
@@ -43,6 +44,17 @@ pub(crate) struct ArtifactDefinition {
 pub(super) enum Setting {
     Type,
     Template,
+}
+
+impl Operation {
+    /// The parts of the implementation that are one word: each is an artifact's name, or else a file.
+    pub fn named_parts(&self) -> impl Iterator<Item = Name> {
+        let parts = self.implementation.iter().flat_map(|whole| {
+            let dependencies = whole.get("dependencies").map_or(&[][..], Node::items);
+            [whole].into_iter().chain(whole.get("primary")).chain(dependencies)
+        });
+        parts.filter_map(Node::name)
+    }
 }
 
 impl Interface {
@@ -147,6 +159,7 @@ impl Reader {
         ArtifactDefinition {
             name,
             type_name: fields.name("type"),
+            file: fields.name("file").or(node.name()),
             repository: fields.name("repository"),
             assignments: self.assignments(&fields),
         }

@@ -15,8 +15,15 @@ pub(crate) struct SubstitutionMappings {
     pub attributes: Vec<Mapping>,
     pub capabilities: Vec<Mapping>,
     pub requirements: Vec<Mapping>,
-    /// The workflows that operations are mapped to.
-    pub workflows: Vec<Name>,
+    pub operations: Vec<OperationMapping>,
+}
+
+/// An operation of the substituted type, and the workflow that carries it out.
+#[derive(Clone, Debug)]
+pub(crate) struct OperationMapping {
+    pub interface: Name,
+    pub operation: Name,
+    pub workflow: Name,
 }
 
 #[derive(Clone, Debug)]
@@ -26,6 +33,8 @@ pub(crate) struct Mapping {
     /// The entry's value, or its item in a list: what goes when the mapping is removed.
     pub holder: Node,
     pub targets: Vec<MappingTarget>,
+    /// What is written after the colon, or under `value` in the long notation.
+    pub value: Node,
 }
 
 /// An input or output, a node, or a node and a feature of it.
@@ -45,7 +54,20 @@ impl Reader {
         let (properties, attributes, capabilities) = (of("properties"), of("attributes"), of("capabilities"));
         let mut requirements = of("requirements");
         requirements.extend(listed.into_iter().map(|(item, entry)| self.mapping(entry, item)));
-        let operations = fields.entries("interfaces").iter().flat_map(|interface| interface.value.entries());
+        let mut operations = Vec::new();
+        for Entry { key, value } in fields.entries("interfaces") {
+            // Tools for 1.x also map a whole interface to that of a node.
+            if value.as_map().is_none() && self.version.is_2() {
+                self.wrong_shape(value, "an interface mapping", "a map from operation to workflow");
+            }
+            operations.extend(value.entries().iter().filter_map(|entry| {
+                Some(OperationMapping {
+                    interface: key.name()?,
+                    operation: entry.key.name()?,
+                    workflow: entry.value.name()?,
+                })
+            }));
+        }
         SubstitutionMappings {
             span: entry.span(),
             node_type: fields.name("node_type"),
@@ -54,7 +76,7 @@ impl Reader {
             attributes,
             capabilities,
             requirements,
-            workflows: operations.filter_map(|operation| operation.value.name()).collect(),
+            operations,
         }
     }
 
@@ -72,6 +94,11 @@ impl Reader {
             }
             _ => vec![target(value)],
         };
-        Mapping { feature: names(key), holder: holder.clone(), targets }
+        Mapping {
+            feature: names(key),
+            holder: holder.clone(),
+            targets,
+            value: value.get("value").unwrap_or(value).clone(),
+        }
     }
 }

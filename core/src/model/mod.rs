@@ -15,10 +15,10 @@ mod workflow;
 
 pub(crate) use call::{Call, FUNCTIONS_1, Function};
 pub(crate) use document::{Document, Import, ImportSource};
-pub(crate) use filter::NodeFilter;
+pub(crate) use filter::{NodeFilter, PropertyFilter};
 pub(crate) use function::FunctionDefinition;
 pub(crate) use interface::{ArtifactDefinition, Interface};
-pub(crate) use mapping::{Mapping, MappingTarget, SubstitutionMappings};
+pub(crate) use mapping::{Mapping, MappingTarget, OperationMapping, SubstitutionMappings};
 pub(crate) use property::{Clause, PropertyDefinition, SchemaDefinition};
 pub(crate) use service::{Grouping, ServiceTemplate};
 pub(crate) use template::{Assignments, NodeTemplate, RelationshipTemplate, RequirementAssignment};

@@ -81,6 +81,13 @@ impl Assignments {
     }
 }
 
+impl RequirementAssignment {
+    /// What is written after its name.
+    pub fn body(&self) -> &Node {
+        self.item.get(&self.name).unwrap_or(&self.item)
+    }
+}
+
 impl NodeTemplate {
     pub fn has_directive(&self, directives: &[&str]) -> bool {
         self.directives.iter().any(|directive| directives.contains(&directive.as_str()))
@@ -89,6 +96,10 @@ impl NodeTemplate {
     /// Whether an existing node is chosen for it, so that its values are not its template's.
     pub fn is_selected(&self) -> bool {
         self.has_directive(&["select", "selectable"]) || self.node_filter.is_some()
+    }
+
+    pub fn asks_for_substitution(&self) -> bool {
+        self.has_directive(&["substitute", "substitutable"])
     }
 
     pub fn capability(&self, name: &str) -> Option<&Arc<Assignments>> {

@@ -6,7 +6,7 @@ use super::interface::Setting;
 use super::reader::{Fields, Reader};
 use super::{ArtifactDefinition, Interface, PropertyDefinition, SchemaDefinition, Trigger};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::grammar::{Section, sections};
+use crate::grammar::{Section, Version, sections};
 use crate::yaml::{Entry, Name, Node, ScalarKind, number};
 
 /// In the order of resolution: the members of a type come from types of earlier kinds.
@@ -45,6 +45,11 @@ impl TypeKind {
             Self::Group => ("group_types", &sections::GROUP_TYPE),
             Self::Policy => ("policy_types", &sections::POLICY_TYPE),
         }
+    }
+
+    /// "node_types"
+    pub fn keyname(self) -> &'static str {
+        self.grammar().0
     }
 
     /// "a node type"
@@ -143,6 +148,10 @@ pub(crate) struct CountRange {
 }
 
 impl CountRange {
+    /// The range of a requirement that states none.
+    pub fn usual(version: Version) -> Self {
+        if version.is_2() { Self { min: 0, max: None } } else { Self { min: 1, max: Some(1) } }
+    }
     pub fn is_within(self, outer: Self) -> bool {
         self.min >= outer.min && outer.max.is_none_or(|most| self.max.is_some_and(|own| own <= most))
     }
@@ -157,7 +166,7 @@ impl fmt::Display for CountRange {
 impl Reader {
     pub(super) fn types(&mut self, file: &Fields) -> Vec<TypeDefinition> {
         let of_kind = |kind: TypeKind| {
-            self.each(file.entries(kind.grammar().0), |reader, name, node| reader.type_definition(kind, name, node))
+            self.each(file.entries(kind.keyname()), |reader, name, node| reader.type_definition(kind, name, node))
         };
         TypeKind::ALL.into_iter().flat_map(of_kind).collect()
     }

@@ -28,6 +28,8 @@ pub struct Card {
     pub spare_pills: Vec<Pill>,
     /// Its directives.
     pub directives: Vec<String>,
+    /// If it is abstract, the implementations that are left for it.
+    pub implementations: Option<Vec<String>>,
     /// The policies that reach it.
     pub policies: Vec<String>,
     /// The severity of each problem in it.
@@ -99,6 +101,7 @@ impl Card {
             pills,
             spare_pills,
             directives: node.directives.clone(),
+            implementations: node.implementations.clone(),
             policies: node.policies.clone(),
             problems: node.problems.clone(),
         };

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::lettering::{pill_width, shortened, text_width};
-use super::{Card, Hit, Point, Rect};
+use super::{Card, Chip, Hit, Point, Rect, chip};
 use crate::diagnostic::Severity;
 use crate::edit::{Origin, Side, Subject};
 use crate::view::{GraphBoundary, OuterPort};
@@ -20,6 +20,8 @@ pub struct Frame {
     pub tab: Rect,
     /// Capabilities on the top edge and requirements on the bottom edge, in the order of the graph's.
     pub ports: Vec<FramePort>,
+    /// The values that come in on the left edge, and go out on the right edge.
+    pub chips: Vec<Chip>,
     /// The worst problem in the mappings.
     pub problem: Option<Severity>,
 }
@@ -49,6 +51,7 @@ impl Frame {
         let inside =
             cards.iter().map(|card| card.rect).reduce(Rect::union).unwrap_or(Rect::new(Point::default(), 320.0, 120.0));
         let mut rect = Rect { min: inside.min - MARGIN, max: inside.max + MARGIN };
+        rect.max.y = rect.max.y.max(rect.min.y + chip::height(&boundary.values));
         let title = shortened(&boundary.type_name, 48);
         let tab = Rect::new(
             rect.min + Point::new(14.0, -PORT_HEIGHT / 2.0),
@@ -67,30 +70,49 @@ impl Frame {
         let wishes: Vec<Option<f64>> = boundary.ports.iter().map(wished).collect();
         let mut order: Vec<usize> = (0..wishes.len()).collect();
         order.sort_by(|&a, &b| wishes[a].unwrap_or(f64::INFINITY).total_cmp(&wishes[b].unwrap_or(f64::INFINITY)));
-        let (mut top, mut bottom) = (tab.max.x + PORT_GAP, tab.min.x);
-        let mut ports = Vec::new();
+        let mut ports: Vec<(usize, FramePort)> = Vec::new();
         for index in order {
             let OuterPort { side, name, wires } = &boundary.ports[index];
-            let (free, y) = if *side == Side::Capability { (&mut top, rect.min.y) } else { (&mut bottom, rect.max.y) };
+            let (start, y) =
+                if *side == Side::Capability { (tab.max.x + PORT_GAP, rect.min.y) } else { (tab.min.x, rect.max.y) };
             let label = shortened(name, 28);
             let width = pill_width(&label) + 10.0;
-            let left = wishes[index].map_or(*free, |x| (x - width / 2.0).round().max(*free));
-            *free = left + width + PORT_GAP;
-            let place = Rect::new(Point::new(left, y - PORT_HEIGHT / 2.0), width, PORT_HEIGHT);
+            // One that leads nowhere takes the first gap that is wide enough.
+            let mut place = Rect::new(
+                Point::new(
+                    wishes[index].map_or(start, |x| (x - width / 2.0).round().max(start)),
+                    y - PORT_HEIGHT / 2.0,
+                ),
+                width,
+                PORT_HEIGHT,
+            );
+            while let Some((_, other)) = ports.iter().find(|(_, other)| other.rect.grown(PORT_GAP - 1.0).meets(place)) {
+                place = Rect::new(Point::new(other.rect.max.x + PORT_GAP, place.min.y), width, PORT_HEIGHT);
+            }
+            rect.max.x = rect.max.x.max(place.max.x + PORT_GAP);
             ports.push((
                 index,
                 FramePort { side: *side, name: name.clone(), label, rect: place, is_mapped: !wires.is_empty() },
             ));
         }
-        rect.max.x = rect.max.x.max(top).max(bottom);
+        rect.max.x = rect.max.x.max(tab.max.x + PORT_GAP);
         ports.sort_by_key(|&(index, _)| index);
-        Self { rect, title, tab, ports: ports.into_iter().map(|(_, port)| port).collect(), problem: boundary.problem }
+        Self {
+            rect,
+            title,
+            tab,
+            chips: chip::chips(&boundary.values, rect, by_name),
+            ports: ports.into_iter().map(|(_, port)| port).collect(),
+            problem: boundary.problem,
+        }
     }
 
     pub(super) fn hit(&self, point: Point, reach: f64) -> Option<Hit> {
         let port = self.ports.iter().find(|port| port.rect.grown(2.0).contains(point));
         let is_on_outline = self.rect.grown(reach).contains(point) && !self.rect.grown(-reach).contains(point);
-        let on_frame = (is_on_outline || self.tab.contains(point)).then_some(Hit::Shape(Subject::Boundary));
+        let on_frame =
+            (is_on_outline || self.tab.contains(point) || self.chips.iter().any(|chip| chip.rect.contains(point)))
+                .then_some(Hit::Shape(Subject::Boundary));
         port.map(|port| Hit::Port(Origin::Boundary(port.side, port.name.clone()))).or(on_frame)
     }
 }

@@ -126,6 +126,12 @@ impl Curve {
         Self::at(start).step_to(end)
     }
 
+    /// A smooth step to the right between two points, leaving and arriving horizontally.
+    pub(super) fn across(start: Point, end: Point) -> Self {
+        let pull = Point::new((end.x - start.x) * 0.5, 0.0);
+        Self { start, segments: vec![[start + pull, end - pull, end]] }
+    }
+
     pub(super) fn at(start: Point) -> Self {
         Self { start, segments: Vec::new() }
     }

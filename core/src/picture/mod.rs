@@ -1,6 +1,7 @@
 //! A graph with positions, as shapes: where every card, port and line is, and what lies under a point.
 
 mod card;
+mod chip;
 mod frame;
 mod geometry;
 mod lettering;
@@ -9,6 +10,7 @@ mod route;
 use std::collections::HashMap;
 
 pub use card::{CapabilityDot, Card, Pill};
+pub use chip::Chip;
 pub use frame::{Frame, FramePort};
 pub use geometry::{Curve, Point, Rect};
 use route::Router;
@@ -119,7 +121,8 @@ impl Picture {
 
     /// The rectangle around everything, if there is anything.
     pub fn bounds(&self) -> Option<Rect> {
-        self.cards.iter().map(|card| card.rect).chain(self.frame.as_ref().map(|frame| frame.rect)).reduce(Rect::union)
+        let frame = self.frame.iter().flat_map(|frame| frame.chips.iter().map(|chip| chip.rect).chain([frame.rect]));
+        self.cards.iter().map(|card| card.rect).chain(frame).reduce(Rect::union)
     }
 
     /// A node's card.

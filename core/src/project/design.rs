@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::path;
+use super::{Choices, path};
 use crate::text::Source;
 
 /// Where each node of one file stands on the canvas, by name.
@@ -25,6 +25,9 @@ pub struct Design {
     /// Trial values for the inputs of each service, as a YAML map, by path.
     #[serde(default)]
     pub trials: BTreeMap<String, Source>,
+    /// The implementations and nodes that the user has chosen.
+    #[serde(default)]
+    pub choices: Choices,
 }
 
 /// Why a stored design or a link does not open.
@@ -55,7 +58,7 @@ impl Design {
     /// A design of some files, named after the entry file. The folders that all paths start with are dropped.
     pub fn new(entry: &str, files: BTreeMap<String, Source>) -> Self {
         let common = path::common_folder(files.keys().map(String::as_str).chain([entry]));
-        let stem = path::file_name(entry).rsplit_once('.').map_or(path::file_name(entry), |(stem, _)| stem);
+        let stem = path::stem(entry);
         let folder = path::file_name(path::folder(entry).trim_end_matches('/'));
         let says_little = ["main", "service"].contains(&stem) && !folder.is_empty();
         Self {
@@ -64,6 +67,7 @@ impl Design {
             files: files.iter().map(|(path, source)| (path[common.len()..].to_owned(), source.clone())).collect(),
             layout: BTreeMap::new(),
             trials: BTreeMap::new(),
+            choices: Choices::default(),
         }
     }
 

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexMap;
 
-use super::builtin;
+use super::{Choices, builtin, path};
 use crate::grammar::Version;
 use crate::model::Document;
 use crate::text::{FileId, Lines, Region, Source, Span};
@@ -16,7 +16,8 @@ pub struct Project {
     /// A file's position is its id, so a removed file leaves a gap.
     files: IndexMap<String, Option<Arc<File>>>,
     pub(super) root: Option<String>,
-    pub(super) trial: Option<(String, Source)>,
+    pub(crate) trial: Option<(String, Source)>,
+    choices: Choices,
 }
 
 #[derive(Debug)]
@@ -93,6 +94,16 @@ impl Project {
         self.trial.as_ref().map(|(_, values)| values)
     }
 
+    /// Says which implementation or node to take where several match.
+    pub fn choose(&mut self, choices: Choices) {
+        self.choices = choices;
+    }
+
+    /// What [`Self::choose`] was last given.
+    pub fn choices(&self) -> &Choices {
+        &self.choices
+    }
+
     /// The content of a file.
     pub fn source(&self, path: &str) -> Option<&Source> {
         let trial = self.trial.as_ref().filter(|(own, _)| own == path).map(|(_, source)| source);
@@ -103,7 +114,15 @@ impl Project {
         self.files.get(path)?.as_ref()
     }
 
-    pub(super) fn files(&self) -> impl Iterator<Item = &Arc<File>> {
+    /// A path in the folder of a file that nothing has: `stem.yaml`, or `stem-2.yaml`, and so on.
+    pub(crate) fn free_path(&self, beside: &str, stem: &str) -> String {
+        let names = std::iter::once(stem.to_owned()).chain((2..).map(|number| format!("{stem}-{number}")));
+        let mut paths = names.map(|name| format!("{}{name}.yaml", path::folder(beside)));
+        // Some file systems ignore case.
+        paths.find(|path| self.files().all(|file| !file.path.eq_ignore_ascii_case(path))).unwrap_or_default()
+    }
+
+    pub(crate) fn files(&self) -> impl Iterator<Item = &Arc<File>> {
         self.files.values().flatten()
     }
 }

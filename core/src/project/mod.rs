@@ -1,14 +1,17 @@
 //! A set of files, how they import each other, and how they are stored and shared.
 
 mod builtin;
+mod choices;
 mod design;
 mod files;
 mod imports;
 mod intake;
 mod link;
-mod path;
+pub(crate) mod path;
 mod scope;
 
+pub use choices::Choices;
+pub(crate) use choices::{Need, Pick};
 pub use design::{Design, Positions, RestoreError};
 pub(crate) use files::File;
 pub use files::Project;

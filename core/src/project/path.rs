@@ -1,16 +1,27 @@
 //! Paths within a project, which use `/` on every system.
 
-pub(super) fn file_name(path: &str) -> &str {
+pub(crate) fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
 /// The folder of a file, with its trailing slash, or nothing.
-pub(super) fn folder(path: &str) -> &str {
+pub(crate) fn folder(path: &str) -> &str {
     &path[..path.len() - file_name(path).len()]
 }
 
+/// A file's name without its ending.
+pub(crate) fn stem(path: &str) -> &str {
+    file_name(path).rsplit_once('.').map_or(file_name(path), |(stem, _)| stem)
+}
+
+/// The way from one file's folder to another file.
+pub(crate) fn relative(from: &str, to: &str) -> String {
+    let common = common_folder([from, to]).len();
+    "../".repeat(from[common..].matches('/').count()) + &to[common..]
+}
+
 /// A relative path resolved in a folder. A `..` that has nothing to undo stays.
-pub(super) fn join(folder: &str, relative: &str) -> String {
+pub(crate) fn join(folder: &str, relative: &str) -> String {
     let mut parts: Vec<&str> = Vec::new();
     for part in folder.split('/').chain(relative.split('/')) {
         match part {

@@ -59,7 +59,7 @@ pub(crate) struct Scope {
     /// The trial values for the entry file's inputs.
     pub trial: Option<Arc<File>>,
     /// All the files, among which may be profiles that nothing imports yet.
-    project: Project,
+    pub project: Project,
 }
 
 impl Scope {
@@ -142,6 +142,39 @@ impl Scope {
 
     pub fn is_language_type(&self, id: TypeId) -> bool {
         self.definition(id).name.span().file == builtin::PRIMITIVES.id
+    }
+
+    /// The type here that a type of another scope stands for: the same definition, or else a copy of it, which has its
+    /// name in a file that this scope lacks.
+    pub fn counterpart(&self, other: &Scope, id: TypeId) -> Option<TypeId> {
+        let TypeDefinition { kind, name, .. } = &**other.definition(id);
+        let home = other.file(name.span().file);
+        if other.normative.iter().any(|file| file.id == home.id) {
+            return self.normative.iter().find_map(|file| self.own(file.id, *kind, name));
+        }
+        let is_copy = |file: &&Arc<File>| {
+            !other.members.contains_key(&file.id) && file.document().profile == home.document().profile
+        };
+        self.own(home.id, *kind, name)
+            .or_else(|| self.files().filter(is_copy).find_map(|file| self.own(file.id, *kind, name)))
+    }
+
+    /// Some files, and those that they import with no namespace, directly or not.
+    pub fn merged(&self, files: &[Arc<File>]) -> Vec<&Arc<File>> {
+        let mut found: IndexSet<FileId> = files.iter().map(|file| file.id).collect();
+        let mut next = 0;
+        while let Some(&file) = found.get_index(next) {
+            next += 1;
+            let unprefixed = self.imports(file).filter(|(import, _)| import.prefix.is_none());
+            found.extend(unprefixed.flat_map(|(_, resolution)| resolution.files()).map(|file| file.id));
+        }
+        found.into_iter().map(|id| self.file(id)).collect()
+    }
+
+    /// Whether a file is the project's to change, as opposed to built in or part of a profile.
+    pub fn is_own(&self, file: FileId) -> bool {
+        let profiles: Vec<Arc<File>> = self.files().filter(|file| file.document().profile.is_some()).cloned().collect();
+        !self.file(file).is_builtin() && self.merged(&profiles).iter().all(|part| part.id != file)
     }
 
     /// What a type's name means in a file.

@@ -4,11 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::NodeId;
 use super::builder::Builder;
-use crate::model::{Mapping, MappingTarget, SubstitutionMappings, TypeKind};
+use crate::model::{Mapping, MappingTarget, OperationMapping, SubstitutionMappings, TypeKind};
 use crate::project::TypeId;
 use crate::text::Span;
 use crate::types::{Meaning, Symbol, Type, Types, Wanted};
-use crate::yaml::{Name, Node};
+use crate::yaml::{Name, Node, Value};
 
 #[derive(Debug)]
 pub(crate) struct Boundary {
@@ -41,6 +41,24 @@ impl Feature {
             Self::Attribute => "attributes",
             Self::Capability => "capabilities",
             Self::Requirement => "requirements",
+        }
+    }
+
+    /// Whether a node type uses a name for something of this kind. Properties and attributes share their names.
+    pub fn is_in(self, node_type: &Type, name: &str) -> bool {
+        match self {
+            Self::Property | Self::Attribute => node_type.members.attribute(name).is_some(),
+            Self::Capability => node_type.capabilities.contains_key(name),
+            Self::Requirement => node_type.requirements.contains_key(name),
+        }
+    }
+
+    /// Adds one to the YAML of a node type, which lies below some keys.
+    pub fn define(self, yaml: &mut Value, keys: &[&str], name: &str, definition: Value) {
+        let section = [keys, &[self.keyname()]].concat();
+        match self {
+            Self::Requirement => yaml.push(&section, Value::map([(name, definition)])),
+            _ => yaml.add(&section, Value::text(name), definition),
         }
     }
 
@@ -82,6 +100,46 @@ pub(crate) struct Route {
     pub inside: Inside,
     /// What to remove in order to unmap it.
     pub holder: Span,
+    /// The text that says where it leads.
+    pub target: Node,
+    /// The position of its mapping among those of its kind. The targets of one 2.0 requirement mapping share it.
+    pub mapping: usize,
+}
+
+/// How many of a node's assignments a requirement mapping takes (2.0 section 15.5).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Quota {
+    /// All of them if it is the requirement's only mapping, and otherwise one.
+    Unstated,
+    Count(u64),
+    Rest,
+    Malformed,
+}
+
+impl Route {
+    /// Whether it maps the capability or requirement of a name.
+    pub fn is_of(&self, feature: Feature, name: &str) -> bool {
+        self.feature == feature && self.outer.first().is_some_and(|own| own.as_str() == name)
+    }
+
+    /// The inner node and its capability or requirement. A selectable node has none.
+    pub fn port(&self) -> Option<(NodeId, Option<&Name>)> {
+        if let Inside::Node(Some(id), path) = &self.inside { Some((*id, path.first())) } else { None }
+    }
+
+    pub fn quota(&self) -> Quota {
+        match self.outer.as_slice() {
+            [] | [_] => Quota::Unstated,
+            [_, count] if count.as_str() == "UNBOUNDED" => Quota::Rest,
+            [_, count] => count.parse().map_or(Quota::Malformed, Quota::Count),
+            _ => Quota::Malformed,
+        }
+    }
+
+    /// Where to report a fault of the mapping as a whole.
+    pub fn span(&self) -> Span {
+        self.outer.first().map_or(self.holder, Name::span)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -90,7 +148,7 @@ pub(crate) enum Inside {
     Parameter(Name),
     /// A node, and the path to a feature of it. A selectable node stands alone.
     Node(Option<NodeId>, Vec<Name>),
-    /// A value that is written in place, which 1.x allows.
+    /// A value that is written in place. In 1.x, the service then implements only nodes that have this value.
     Constant,
     Malformed,
 }
@@ -105,17 +163,17 @@ impl Builder<'_> {
         ];
         let mut routes = Vec::new();
         for (feature, mappings) in groups {
-            for mapping in mappings {
-                self.routes(feature, mapping, &mut routes);
+            for (position, mapping) in mappings.iter().enumerate() {
+                self.routes(feature, position, mapping, &mut routes);
             }
         }
-        for workflow in &mappings.workflows {
-            self.refer(workflow, (Symbol::Workflow, None), None);
+        for OperationMapping { workflow, .. } in &mappings.operations {
+            self.refer(workflow, (Symbol::Workflow, None), Some(workflow.span()));
         }
         Boundary { node_type: self.type_of(mappings.node_type.as_ref(), TypeKind::Node), routes }
     }
 
-    fn routes(&mut self, feature: Feature, mapping: &Mapping, routes: &mut Vec<Route>) {
+    fn routes(&mut self, feature: Feature, position: usize, mapping: &Mapping, routes: &mut Vec<Route>) {
         let is_2 = self.types.scope.entry().document().version.is_2();
         let targets: Vec<MappingTarget> = match mapping.targets.as_slice() {
             [only] if is_2 && feature == Feature::Requirement && self.lists_nodes(only) => only
@@ -125,14 +183,16 @@ impl Builder<'_> {
                 .collect(),
             targets => targets.to_vec(),
         };
-        let route = |inside: Inside, holder: &Node| Route {
+        let route = |inside: Inside, holder: &Node, target: &Node| Route {
+            target: target.clone(),
+            mapping: position,
             feature,
             outer: mapping.feature.clone(),
             inside,
             holder: holder.span(),
         };
         if targets.is_empty() {
-            routes.push(route(Inside::Constant, &mapping.holder));
+            routes.push(route(Inside::Constant, &mapping.holder, &mapping.value));
         }
         for target in &targets {
             let holder = if targets.len() > 1 { &target.node } else { &mapping.holder };
@@ -158,7 +218,7 @@ impl Builder<'_> {
                 }
                 _ => Inside::Malformed,
             };
-            routes.push(route(inside, holder));
+            routes.push(route(inside, holder, &target.node));
         }
     }
 

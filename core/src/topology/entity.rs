@@ -131,7 +131,7 @@ impl Builder<'_> {
         for capability in
             capabilities.into_iter().flat_map(|all| all.values()).filter(|capability| is_silent(&capability.name))
         {
-            if capability.members.properties.values().any(|property| property.needs_value()) {
+            if capability.members.needs_values() {
                 let (name, members) = (template.name.clone(), capability.members.clone());
                 let capability = Some(capability.name.clone());
                 self.topology.entities.push(Entity {
@@ -179,7 +179,10 @@ impl Builder<'_> {
         for definition in types.scope.files().flat_map(|file| &file.document().types) {
             self.artifacts(&definition.artifacts, Owner::Type);
             for interface in &definition.members.interfaces {
-                self.artifacts(interface.handlers().flat_map(|operation| &operation.artifacts), Owner::Type);
+                self.implementations(interface, Owner::Type, |name| {
+                    let id = types.lookup(&definition.name, definition.kind).found();
+                    id.is_some_and(|id| types[id].artifacts.contains(name))
+                });
             }
             self.sites(
                 definition.requirements.iter().flat_map(|requirement| &requirement.node_filter),
@@ -263,7 +266,18 @@ impl Builder<'_> {
             self.site(Some(&input.name), value, definition, owner);
         }
         self.parameters(interface.handlers().flat_map(|operation| &operation.outputs), owner);
-        self.artifacts(interface.handlers().flat_map(|operation| &operation.artifacts), owner);
+        let node = if let Owner::Node(id) = owner { Some(&self.topology[id]) } else { None };
+        let own = node.iter().flat_map(|node| &node.template.artifacts).map(|artifact| &artifact.name);
+        let inherited = node.and_then(|node| node.type_id).into_iter().flat_map(|id| &self.types[id].artifacts);
+        let named: Vec<Name> = own.chain(inherited).cloned().collect();
+        self.implementations(interface, owner, |name| named.contains(name));
+    }
+
+    fn implementations(&mut self, interface: &Interface, owner: Owner, is_artifact: impl Fn(&Name) -> bool) {
+        for operation in interface.handlers() {
+            self.artifacts(&operation.artifacts, owner);
+            self.topology.artifact_files.extend(operation.named_parts().filter(|name| !is_artifact(name)));
+        }
     }
 
     fn parameters<'a>(&mut self, parameters: impl IntoIterator<Item = &'a PropertyDefinition>, owner: Owner) {
@@ -285,6 +299,7 @@ impl Builder<'_> {
             let type_id = self.type_of(artifact.type_name.as_ref(), TypeKind::Artifact);
             let members = self.types.members(type_id);
             self.topology.repositories.extend(artifact.repository.clone());
+            self.topology.artifact_files.extend(artifact.file.clone().filter(|_| artifact.repository.is_none()));
             self.entity(&artifact.name, owner, members, &artifact.assignments, owner != Owner::Type);
         }
     }

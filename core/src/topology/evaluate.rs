@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Facts, Owner, Read};
+use super::{Facts, Member, NodeId, Owner, Read};
 use crate::model::{Call, Clause, Function};
 use crate::text::Span;
 use crate::types::{Datum, Form, Operators, Primitive, Schema};
@@ -134,7 +134,20 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// The value that a member of a node has, as far as it is known. None if it has none.
+    pub fn member(&mut self, node: NodeId, member: &Member) -> Option<Datum> {
+        let (property, written) = self.facts.written(node, member)?;
+        let mut values = written.into_iter().map(|(value, owner)| self.value(value, &property.schema, owner));
+        if member.is_list() { Some(Datum::List(values.collect())) } else { values.next() }
+    }
+
     fn read(&mut self, call: &Call, span: Span, setting: Setting) -> Datum {
+        let input = call.head().filter(|_| call.function() == Function::GetInput);
+        if let Some(passed) = input.and_then(|name| self.facts.arguments.get(name.as_str())) {
+            let steps = call.arguments.iter().skip(1);
+            return steps
+                .fold(passed.clone(), |value, step| value.at(&self.evaluate(step, Schema::unknown(), setting)));
+        }
         let Read::Value { source: Some(source), .. } = self.facts.topology.read(self.facts.types, call, setting.owner)
         else {
             return Datum::Unknown;

@@ -1,20 +1,29 @@
 //! Everything that is known about one entry file, for the layers that check, edit and show it.
 
+use std::sync::Arc;
+
 use indexmap::IndexMap;
 
-use super::Topology;
+use super::{Catalog, NodeId, Relationship, Topology};
 use crate::grammar::Version;
 use crate::model::TypeKind;
 use crate::project::{File, TypeId};
 use crate::text::Span;
-use crate::types::{Index, Type, Types};
+use crate::types::{Capability, Datum, Demand, Index, Type, Types};
+use crate::yaml::Name;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Facts<'a> {
     pub types: &'a Types,
     pub index: &'a Index,
     pub topology: &'a Topology,
+    /// The project's other services.
+    pub catalog: &'a Catalog,
+    pub arguments: &'a Arguments,
 }
+
+/// The values that a substituted node passes to the inputs of its implementation, by input.
+pub(crate) type Arguments = IndexMap<String, Datum>;
 
 impl<'a> Facts<'a> {
     pub fn entry(self) -> &'a File {
@@ -33,6 +42,38 @@ impl<'a> Facts<'a> {
     /// The types of a kind that the entry file can name, with their names there.
     pub fn visible(self, kind: TypeKind) -> IndexMap<TypeId, String> {
         self.types.scope.visible(self.entry().id, kind)
+    }
+
+    pub fn type_of(self, node: NodeId) -> Option<&'a Type> {
+        self.topology[node].type_id.map(|id| &self.types[id])
+    }
+
+    /// The capabilities of a node that fulfil a demand. A namesake of the requirement is the likeliest, and comes first.
+    pub fn fitting(self, demand: Demand, target: NodeId) -> Vec<&'a Name> {
+        let Some(of) = self.topology[target].type_id else { return Vec::new() };
+        // Tools for 1.x look for the capability, and pass over the restrictions around it.
+        let is_wanted = |own: &&Arc<Capability>| {
+            [&demand.requirement.capability, demand.capability].iter().all(|wanted| self.types.is_wanted(own, wanted))
+        };
+        let fitting = self
+            .types
+            .fit(demand, of)
+            .unwrap_or_else(|_| self.types[of].capabilities.values().filter(is_wanted).collect());
+        let mut names: Vec<&Name> = fitting.into_iter().map(|capability| &capability.name).collect();
+        names.sort_by_key(|name| **name != demand.requirement.name);
+        names
+    }
+
+    /// The capabilities at which a relationship may end, the likeliest first.
+    pub fn capabilities_for(self, relationship: &Relationship) -> Vec<&'a Name> {
+        let ends = self.topology.demand(relationship).zip(relationship.target.node());
+        ends.map(|(demand, target)| self.fitting(demand, target)).unwrap_or_default()
+    }
+
+    /// Whether a type is, or derives from, one that another service has.
+    pub fn is_a(self, id: TypeId, other: Facts, ancestor: TypeId) -> bool {
+        let ancestor = self.types.scope.counterpart(&other.types.scope, ancestor);
+        ancestor.is_some_and(|ancestor| self.types.is_a(id, ancestor))
     }
 
     /// The node type that the service implements.

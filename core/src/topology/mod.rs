@@ -2,25 +2,32 @@
 
 mod boundary;
 mod builder;
+mod catalog;
 mod entity;
 mod evaluate;
 mod facts;
+mod flows;
+mod member;
 mod order;
 mod reads;
 mod references;
 
 use std::sync::Arc;
 
-pub(crate) use boundary::{Boundary, Feature, Inside, Route};
+pub(crate) use boundary::{Boundary, Feature, Inside, Quota, Route};
+pub(crate) use catalog::{Catalog, Listed, Service};
 pub(crate) use entity::{Entity, Owner, Role, Site};
 pub(crate) use evaluate::Evaluator;
-pub(crate) use facts::Facts;
+pub(crate) use facts::{Arguments, Facts};
+pub(crate) use flows::Flow;
 use indexmap::IndexMap;
-pub(crate) use reads::{Fault, Read};
+pub(crate) use member::{Member, Via};
+pub(crate) use reads::{End, Fault, Read};
 pub(crate) use references::KEYWORDS;
 
 use crate::model::{Assignments, NodeTemplate, RequirementAssignment, ServiceTemplate};
 use crate::project::TypeId;
+use crate::text::Span;
 use crate::types::{Demand, Members, Properties, Requirement, Wanted};
 use crate::yaml::{Name, Node};
 
@@ -49,6 +56,8 @@ pub(crate) struct Topology {
     pub sites: Vec<Site>,
     /// The repositories that artifacts name.
     pub repositories: Vec<Name>,
+    /// The paths of the files that artifacts and operations name, outside any repository.
+    pub artifact_files: Vec<Name>,
 }
 
 /// A template with what it copies, and its type if that is known.
@@ -120,10 +129,25 @@ impl Topology {
         self.relationships[first..].iter().take_while(move |relationship| relationship.source == source)
     }
 
+    /// The node template whose text holds a span.
+    pub fn node_at(&self, span: Span) -> Option<NodeId> {
+        let id = NodeId(self.nodes.partition_point(|name, _| name.span().start() <= span.start()).checked_sub(1)?);
+        let template = &self[id].template;
+        template.name.span().to(template.body.span()).contains(span).then_some(id)
+    }
+
+    /// The assignments of one requirement of a node.
+    pub fn assignments<'a>(&'a self, source: NodeId, name: &str) -> impl Iterator<Item = &'a Relationship> {
+        self.relationships_of(source).filter(move |relationship| relationship.assignment.name.as_str() == name)
+    }
+
+    pub fn routes(&self) -> &[Route] {
+        self.boundary.as_ref().map_or(&[], |boundary| &boundary.routes)
+    }
+
     /// Whether a requirement of the substituted type is mapped to a requirement of a node.
-    pub fn is_mapped(&self, id: NodeId, requirement: &Name) -> bool {
-        let routes = self.boundary.iter().flat_map(|boundary| &boundary.routes);
-        routes.filter(|route| route.feature == Feature::Requirement).any(|route| matches!(&route.inside, Inside::Node(Some(node), path) if *node == id && path.first() == Some(requirement)))
+    pub fn is_mapped(&self, id: NodeId, requirement: &str) -> bool {
+        self.routes().iter().filter(|route| route.feature == Feature::Requirement).any(|route| matches!(&route.inside, Inside::Node(Some(node), path) if *node == id && path.first().is_some_and(|own| own.as_str() == requirement)))
     }
 
     /// What a relationship asks of its target, if its requirement is defined.

@@ -22,9 +22,16 @@ impl Topology {
 
     /// For each node, whether it is `id` or depends on it, directly or not.
     pub fn dependents(&self, id: NodeId) -> Vec<bool> {
+        self.dependents_of_all([id])
+    }
+
+    /// For each node, whether it is one of some or depends on one.
+    pub fn dependents_of_all(&self, ids: impl IntoIterator<Item = NodeId>) -> Vec<bool> {
         let graph = self.graph();
+        let mut search = Dfs::empty(Reversed(&graph));
+        search.stack.extend(ids.into_iter().map(|id| NodeIndex::new(id.0)));
         let mut is_dependent = vec![false; self.nodes.len()];
-        for node in Dfs::new(Reversed(&graph), NodeIndex::new(id.0)).iter(Reversed(&graph)) {
+        for node in search.iter(Reversed(&graph)) {
             is_dependent[node.index()] = true;
         }
         is_dependent

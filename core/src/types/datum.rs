@@ -80,6 +80,18 @@ impl Datum {
         found.cloned().unwrap_or(Self::Unknown)
     }
 
+    /// The value for use with the types of another scope, where a bare string takes the type that it meets.
+    pub fn untyped(self) -> Self {
+        match self {
+            Self::Typed(text, _) => Self::Text(text),
+            Self::List(items) => Self::List(items.into_iter().map(Self::untyped).collect()),
+            Self::Map(entries) => {
+                Self::Map(entries.into_iter().map(|(key, value)| (key.untyped(), value.untyped())).collect())
+            }
+            other => other,
+        }
+    }
+
     /// The value as YAML, if all of it is known.
     pub fn written(&self) -> Option<Value> {
         let bound =

@@ -48,7 +48,7 @@ pub(crate) struct Capability {
     pub members: Arc<Members>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Requirement {
     pub name: Name,
     pub description: Option<Name>,
@@ -83,6 +83,11 @@ impl Members {
     /// An attribute, or a property, since each property is also an attribute (2.0 section 9.5).
     pub fn attribute(&self, name: &str) -> Option<&Arc<Property>> {
         self.attributes.get(name).or_else(|| self.properties.get(name))
+    }
+
+    /// Whether something of these members has to be given a value.
+    pub fn needs_values(&self) -> bool {
+        self.properties.values().any(|property| property.needs_value())
     }
 
     /// An input of an interface's operation, or of the interface as a whole.

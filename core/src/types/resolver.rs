@@ -214,10 +214,7 @@ impl Resolver<'_> {
             TypeKind::Relationship,
             inherited.map(|inherited| &inherited.relationship),
         );
-        let usual = match self.types.scope.version(definition.name.span().file).is_2() {
-            true => CountRange { min: 0, max: None },
-            false => CountRange { min: 1, max: Some(1) },
-        };
+        let usual = CountRange::usual(self.types.scope.version(definition.name.span().file));
         Arc::new(Requirement {
             name: definition.name.clone(),
             description: definition.description.clone().or_else(|| inherited?.description.clone()),

@@ -27,10 +27,15 @@ impl Types {
         yaml.to_owned()
     }
 
+    /// The name of a type, or else of its nearest ancestor, among the types that a file can name.
+    pub fn nearest_name<'a>(&self, names: &'a IndexMap<TypeId, String>, id: TypeId) -> Option<&'a str> {
+        self.ancestry(id).find_map(|id| names.get(&id)).map(String::as_str)
+    }
+
     /// The definition of an input that takes the values of a schema, using the data types that a file can name.
     pub fn input_definition(&self, names: &IndexMap<TypeId, String>, schema: &Schema) -> Value {
-        let nameable = schema.data_type.and_then(|id| self.ancestry(id).find_map(|id| names.get(&id)));
+        let nameable = schema.data_type.and_then(|id| self.nearest_name(names, id));
         let entry = schema.entry.as_ref().map(|entry| ("entry_schema", self.input_definition(names, entry)));
-        Value::map([("type", Value::text(nameable.map_or("string", String::as_str)))].into_iter().chain(entry))
+        Value::map([("type", Value::text(nameable.unwrap_or("string")))].into_iter().chain(entry))
     }
 }

@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::edit::{Given, NameKind, Place, Slot, Subject};
+use crate::edit::{Edit, Given, NameKind, Place, Slot, Subject};
+use crate::substitution::Fit;
+use crate::yaml::Value;
 
 /// What the inspector shows for one subject.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -49,6 +51,8 @@ pub struct Field {
     pub renames: Option<NameKind>,
     /// Where a function may stand for its value: the reads that fit.
     pub functions: Option<Vec<Choice>>,
+    /// The edit that would map it to the boundary, if it could be and is not.
+    pub expose: Option<Edit>,
     /// The problems in it that are in none of its inner fields.
     pub marks: Vec<Mark>,
 }
@@ -105,6 +109,28 @@ pub enum Control {
     Yaml,
     /// A value that cannot be changed here.
     Fixed(String),
+    /// What could fill a place that a node leaves open, the best first.
+    Candidates(Vec<Candidate>),
+    /// A button.
+    Action(Edit),
+}
+
+/// An implementation or a node that is weighed for a place. It is chosen with [`Given::Candidate`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Candidate {
+    /// The path of its service.
+    pub file: String,
+    /// Its name, if it is a node.
+    pub node: Option<String>,
+    /// Whether it can fill the place.
+    pub fit: Fit,
+    /// Why. Names are in backticks.
+    pub reason: String,
+    /// Whether the user has chosen it.
+    pub is_chosen: bool,
+    /// Whether it is the one to be taken, because it is chosen or is the only one.
+    pub is_taken: bool,
 }
 
 /// A value on offer.
@@ -118,6 +144,10 @@ pub struct Choice {
 }
 
 impl Choice {
+    pub(super) fn yaml(label: impl Into<String>, value: &Value) -> Self {
+        Self { label: label.into(), given: Given::Yaml(value.to_string()) }
+    }
+
     pub(super) fn text(text: &str) -> Self {
         Self { label: text.to_owned(), given: Given::Text(text.to_owned()) }
     }
@@ -164,6 +194,7 @@ impl Field {
             is_entry: false,
             renames: None,
             functions: None,
+            expose: None,
             marks: Vec::new(),
         }
     }

@@ -4,7 +4,7 @@ use super::palette::description;
 use super::value_form::Builder;
 use super::{Choice, Control, Field, Form};
 use crate::diagnostic::Diagnostic;
-use crate::edit::{Holder, Matcher, Origin, Place, Subject};
+use crate::edit::{Holder, Matcher, Origin, Part, Place, Side, Subject};
 use crate::grammar::Version;
 use crate::model::TypeKind;
 use crate::project::TypeId;
@@ -13,7 +13,7 @@ use crate::types::{Demand, Members, Requirement, Wanted};
 use crate::yaml::{Name, Path};
 
 /// None if the subject does not exist.
-pub(crate) fn form(facts: Facts, diagnostics: &[Diagnostic], subject: &Subject) -> Option<Form> {
+pub(crate) fn form(facts: Facts, diagnostics: &[Diagnostic], caller: Option<&str>, subject: &Subject) -> Option<Form> {
     let builder = Builder::new(facts, diagnostics);
     let topology = facts.topology;
     let (title, type_name, type_id, sections) = match subject {
@@ -32,7 +32,7 @@ pub(crate) fn form(facts: Facts, diagnostics: &[Diagnostic], subject: &Subject) 
                 topology.service.substitution_mappings.as_ref().zip(topology.boundary.as_ref())?;
             ("Substitution".to_owned(), mappings.node_type.as_deref(), boundary.node_type, builder.substitution())
         }
-        Subject::Service => ("Service".to_owned(), Some(facts.entry_version().alias()), None, builder.service()?),
+        Subject::Service => ("Service".to_owned(), Some(facts.entry_version().alias()), None, builder.service(caller)?),
     };
     let description = type_id.map(|id| description(facts.types, id)).unwrap_or_default();
     let sections = sections
@@ -74,12 +74,17 @@ impl Builder<'_> {
                 .filter(|(name, _)| !is_defined(name))
                 .map(|(name, _)| self.capability(id, name, &Members::default())),
         );
-        capabilities.retain(|capability| !capability.control.fields().is_empty());
+        capabilities.retain(|capability| !capability.control.fields().is_empty() || capability.expose.is_some());
         vec![
-            Field::group("Properties", properties),
+            self.implementation(id),
+            self.selection(id),
+            Field::group("Properties", self.exposable(id, None, properties)),
             Field::group("Requirements", self.requirements(id)),
+            self.dangling(id),
             Field::group("Capabilities", capabilities),
+            Field::group("Attributes", self.attributes(id)),
             Field::group("Directives", self.directives(id)),
+            Field::group("Instances", self.instances(id)),
             Field::group("Notes", self.notes(&holder, Some(&template.body))),
         ]
     }
@@ -93,7 +98,8 @@ impl Builder<'_> {
         let fields = self.properties(&Holder::Node(template.name.to_string()), &path, members, given, Some(owner));
         Field {
             type_name: members.of.map(|id| self.facts.types.name(id).to_string()).unwrap_or_default(),
-            ..Field::group(name, fields)
+            expose: self.exposure(id, Part::Port(Side::Capability, name.to_string())),
+            ..Field::group(name, self.exposable(id, Some(name), fields))
         }
     }
 
@@ -123,6 +129,7 @@ impl Builder<'_> {
                 };
                 rows.push(Field {
                     is_required,
+                    expose: self.exposure(id, Part::Port(Side::Requirement, requirement.name.to_string())),
                     ..self.target(&requirement.name, origin, None, Some(requirement)).or_else(placeholder)
                 });
             }
@@ -169,11 +176,7 @@ impl Builder<'_> {
 
     fn directives(&self, id: NodeId) -> Vec<Field> {
         let template = &self.facts.topology[id].template;
-        let (substitute, select) = if self.facts.entry_version() < Version::V1_3 {
-            ("substitutable", "selectable")
-        } else {
-            ("substitute", "select")
-        };
+        let (substitute, select) = self.facts.entry_version().directives();
         let mut words = vec![
             (substitute, "Another service implements this node."),
             (select, "An existing node is used instead of a new one."),
@@ -194,6 +197,19 @@ impl Builder<'_> {
             Field::new(word, place, Control::Switch(template.has_directive(&[word]))).described(Some(description))
         };
         words.into_iter().map(switch).collect()
+    }
+
+    fn instances(&self, id: NodeId) -> Vec<Field> {
+        let template = &self.facts.topology[id].template;
+        let (holder, body) = (Holder::Node(template.name.to_string()), Some(&template.body));
+        let count = |keyname: &str| {
+            self.count(&holder, keyname, body).described(Some("How many nodes are made from this template."))
+        };
+        match self.facts.entry_version() {
+            Version::V2_0 => vec![count("count")],
+            Version::V1_3 => vec![self.occurrences(&holder, body), count("instance_count")],
+            _ => Vec::new(),
+        }
     }
 
     fn relationship(&self, relationship: &Relationship) -> Vec<Field> {
@@ -219,7 +235,13 @@ impl Builder<'_> {
             self.target_capability(relationship, Holder::Requirement { source: source.clone(), position }),
             self.relationship_type(relationship, Place::RelationshipType { source, position }),
         ];
-        vec![Field::group("Relationship", ends), properties]
+        let (node, requirement) = (relationship.source, relationship.requirement.as_deref());
+        let terms = requirement.map(|requirement| self.terms(node, requirement, Some(relationship)));
+        vec![
+            Field::group("Relationship", ends),
+            properties,
+            Field::group("Count and filter", terms.unwrap_or_default()),
+        ]
     }
 
     fn target_capability(&self, relationship: &Relationship, holder: Holder) -> Field {

@@ -5,12 +5,13 @@ use std::collections::{HashMap, HashSet};
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
+use super::boundary::{GraphBoundary, boundary};
 use super::palette::{Family, label};
 use super::problem::within;
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::edit::Side;
+use crate::substitution::{implementations, is_abstract};
 use crate::text::{Region, Span};
-use crate::topology::{Facts, Feature, Inside, NodeId, Relationship};
+use crate::topology::{Facts, NodeId, Relationship};
 use crate::yaml::Name;
 
 /// What the canvas draws, in the order of the file.
@@ -43,6 +44,8 @@ pub struct GraphNode {
     pub requirements: Vec<RequirementPort>,
     /// Its directives, such as `substitute`.
     pub directives: Vec<String>,
+    /// If it is abstract, the paths of the implementations that are left for it: the chosen one, or all that may match.
+    pub implementations: Option<Vec<String>>,
     /// The policies that reach it, also through a group.
     pub policies: Vec<String>,
     /// The severity of each problem in it.
@@ -109,46 +112,6 @@ pub enum Stroke {
     Mapping,
 }
 
-/// The node type that the service implements.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct GraphBoundary {
-    /// The type, as written.
-    pub type_name: String,
-    /// Its capabilities and requirements.
-    pub ports: Vec<OuterPort>,
-    /// The worst problem in the mappings.
-    pub problem: Option<Severity>,
-    /// The text of the mappings.
-    pub region: Region,
-}
-
-/// A capability or requirement of the substituted type.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct OuterPort {
-    /// Which of the two it is.
-    pub side: Side,
-    /// Its name.
-    pub name: String,
-    /// Where it is mapped to.
-    pub wires: Vec<Wire>,
-}
-
-/// A mapping to an inner node.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Wire {
-    /// Its position, for [`Subject::Mapping`](crate::Subject::Mapping).
-    pub mapping: usize,
-    /// The inner node.
-    pub node: String,
-    /// That node's capability or requirement. A selectable node is mapped to as a whole.
-    pub port: Option<String>,
-    /// The worst problem in it.
-    pub problem: Option<Severity>,
-}
-
 pub(crate) fn graph(facts: Facts, diagnostics: &[Diagnostic]) -> Graph {
     let mut policies = policies(facts);
     Graph {
@@ -163,7 +126,7 @@ pub(crate) fn graph(facts: Facts, diagnostics: &[Diagnostic]) -> Graph {
     }
 }
 
-fn worst(diagnostics: &[Diagnostic], span: Span) -> Option<Severity> {
+pub(super) fn worst(diagnostics: &[Diagnostic], span: Span) -> Option<Severity> {
     within(diagnostics, span).map(|diagnostic| diagnostic.severity).max()
 }
 
@@ -197,6 +160,8 @@ fn node(facts: Facts, diagnostics: &[Diagnostic], id: NodeId, policies: Option<V
             .collect(),
         requirements: requirements.into_iter().map(port).collect(),
         directives: template.directives.iter().map(Name::to_string).collect(),
+        implementations: is_abstract(facts, id)
+            .then(|| implementations(facts, id).remaining().into_iter().map(|own| own.pick.file.clone()).collect()),
         policies: policies.unwrap_or_default(),
         problems: within(diagnostics, span).map(|diagnostic| diagnostic.severity).collect(),
         region: facts.entry().region(span),
@@ -227,10 +192,6 @@ fn policies(facts: Facts) -> HashMap<NodeId, Vec<String>> {
 fn edge(facts: Facts, diagnostics: &[Diagnostic], relationship: &Relationship) -> Option<Edge> {
     let (types, topology, assignment) = (facts.types, facts.topology, &relationship.assignment);
     let target = relationship.target.node()?;
-    let fitting =
-        topology.demand(relationship).zip(topology[target].type_id).and_then(|(demand, of)| types.fit(demand, of).ok());
-    let fitting = fitting.unwrap_or_default();
-    let capability = fitting.iter().find(|capability| capability.name == assignment.name).or(fitting.first());
     let stroke = match relationship.members.of {
         Some(id) if types.is_hosting(id) => Stroke::Hosting,
         Some(id) if label(types.name(id)) == "DependsOn" => Stroke::Depending,
@@ -243,40 +204,9 @@ fn edge(facts: Facts, diagnostics: &[Diagnostic], relationship: &Relationship) -
         position: relationship.position,
         requirement: assignment.name.to_string(),
         target: topology.name(target).to_string(),
-        capability: capability.map(|capability| capability.name.to_string()),
+        capability: facts.capabilities_for(relationship).first().map(|name| name.to_string()),
         stroke,
         problem: worst(diagnostics, assignment.item.span()),
         region: facts.entry().region(assignment.item.span()),
-    })
-}
-
-fn boundary(facts: Facts, diagnostics: &[Diagnostic]) -> Option<GraphBoundary> {
-    let (mappings, routes) =
-        (facts.topology.service.substitution_mappings.as_ref()?, &facts.topology.boundary.as_ref()?.routes);
-    let mut ports: IndexMap<(Side, &Name), Vec<Wire>> = IndexMap::new();
-    if let Some(outer) = facts.substituted() {
-        ports.extend(outer.capabilities.keys().map(|name| ((Side::Capability, name), Vec::new())));
-        ports.extend(outer.requirements.keys().map(|name| ((Side::Requirement, name), Vec::new())));
-    }
-    for (mapping, route) in routes.iter().enumerate() {
-        let side = [Side::Capability, Side::Requirement].into_iter().find(|&side| Feature::from(side) == route.feature);
-        if let (Some(side), Some(name), Inside::Node(Some(id), path)) = (side, route.outer.first(), &route.inside) {
-            let (node, port) = (facts.topology.name(*id).to_string(), path.first().map(Name::to_string));
-            ports.entry((side, name)).or_default().push(Wire {
-                mapping,
-                node,
-                port,
-                problem: worst(diagnostics, route.holder),
-            });
-        }
-    }
-    Some(GraphBoundary {
-        type_name: mappings.node_type.as_deref().unwrap_or_default().to_owned(),
-        ports: ports
-            .into_iter()
-            .map(|((side, name), wires)| OuterPort { side, name: name.to_string(), wires })
-            .collect(),
-        problem: worst(diagnostics, mappings.span),
-        region: facts.entry().region(mappings.span),
     })
 }

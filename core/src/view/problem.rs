@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::edit::{Fix, Subject};
 use crate::text::{Region, Span};
-use crate::topology::{Facts, NodeId, Relationship};
+use crate::topology::{Facts, Relationship};
 
 /// One mistake.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -48,7 +48,7 @@ fn subject_at(facts: Facts, span: Span) -> Option<Subject> {
     if facts.types.scope.trial.as_ref().is_some_and(|trial| trial.id == span.file) {
         return Some(Subject::Service);
     }
-    if let Some(id) = node_at(facts, span) {
+    if let Some(id) = topology.node_at(span) {
         let source = topology.name(id).to_string();
         let is_drawn_at = |own: &Relationship| own.assignment.item.span().contains(span) && own.target.node().is_some();
         return Some(match topology.relationships_of(id).find(|relationship| is_drawn_at(relationship)) {
@@ -59,20 +59,12 @@ fn subject_at(facts: Facts, span: Span) -> Option<Subject> {
     if topology.service.substitution_mappings.as_ref().is_some_and(|mappings| mappings.span.contains(span)) {
         return Some(Subject::Boundary);
     }
-    let service = facts.entry().document().root.as_ref()?.get(facts.entry_version().service_keyname())?;
+    let service = facts.entry().document().service_node()?;
     ["inputs", "outputs"]
         .iter()
         .filter_map(|keyname| service.get(keyname))
         .any(|section| section.span().contains(span))
         .then_some(Subject::Service)
-}
-
-/// The node template whose text holds a span.
-fn node_at(facts: Facts, span: Span) -> Option<NodeId> {
-    let nodes = &facts.topology.nodes;
-    let id = NodeId(nodes.partition_point(|name, _| name.span().start() <= span.start()).checked_sub(1)?);
-    let template = &facts.topology[id].template;
-    template.name.span().to(template.body.span()).contains(span).then_some(id)
 }
 
 /// The diagnostics that lie within a span. They are sorted by place.

@@ -211,6 +211,30 @@ impl<'a> Builder<'a> {
         Choice { label, given: Given::Yaml(Call::write(function, arguments, self.facts.entry_version()).to_string()) }
     }
 
+    /// The field for a keyname that holds a number of nodes or relationships.
+    pub fn count(&self, holder: &Holder, keyname: &str, body: Option<&Node>) -> Field {
+        let integer = self.facts.types.scope.lookup(self.facts.entry().id, TypeKind::Data, "integer").found();
+        let assigned =
+            body.and_then(|body| body.entry(keyname)).and_then(|entry| Some((entry.key.name()?, entry.value.clone())));
+        self.value(
+            keyname,
+            holder,
+            &Path::of(&[keyname]),
+            &Schema { data_type: integer, ..Schema::default() },
+            assigned.as_ref(),
+        )
+        .or_else("1")
+    }
+
+    /// The field for the 1.x range of counts.
+    pub fn occurrences(&self, holder: &Holder, body: Option<&Node>) -> Field {
+        let written = body.and_then(|body| body.get("occurrences"));
+        let field = self.keyname("occurrences", holder, Path::of(&["occurrences"]), written);
+        Field { control: Control::Yaml, ..field }
+            .or_else("[1, 1]")
+            .described(Some("The least and the most, as in [1, UNBOUNDED]."))
+    }
+
     /// The field for a keyname that holds a string.
     pub fn keyname(&self, label: &str, holder: &Holder, path: Path, node: Option<&Node>) -> Field {
         let control = if node.is_none_or(|node| node.scalar().is_some()) {

@@ -44,14 +44,14 @@ pub(crate) struct Removal {
 pub(crate) struct Draft {
     file: FileId,
     text: String,
-    tree: Tree,
+    pub(super) tree: Tree,
     writer: Writer,
     pub reach: Reach,
     /// Keys in their customary order, by which a new one finds its place.
     key_order: &'static [&'static str],
 }
 
-type Changed = Result<(), DraftError>;
+pub(super) type Changed = Result<(), DraftError>;
 
 impl Draft {
     pub fn new(file: FileId, text: &str, reach: Reach, key_order: &'static [&'static str]) -> Result<Self, DraftError> {
@@ -124,13 +124,17 @@ impl Draft {
     }
 
     fn insert(&self, map: &Node, key: &str, value: &Value) -> Splice {
-        let rank = |key: Option<&str>| self.key_order.iter().position(|&known| Some(known) == key);
-        let ranks: Option<Vec<usize>> = map.written_entries().iter().map(|entry| rank(entry.key.text())).collect();
-        let position = match (rank(Some(key)), ranks) {
-            (Some(own), Some(ranks)) => ranks.iter().rposition(|&rank| rank < own).map_or(0, |before| before + 1),
-            _ => usize::MAX,
-        };
+        let position = self.customary_position(map, Some(key)).unwrap_or(usize::MAX);
         self.splicer().insert(map, position, &Value::text(key), value)
+    }
+
+    /// Where a key belongs among the written entries of a map, if it and they all have a customary order.
+    pub(super) fn customary_position(&self, map: &Node, key: Option<&str>) -> Option<usize> {
+        let rank = |key: Option<&str>| self.key_order.iter().position(|&known| Some(known) == key);
+        let own = rank(key)?;
+        let ranks: Vec<usize> =
+            map.written_entries().iter().map(|entry| rank(entry.key.text())).collect::<Option<_>>()?;
+        Some(ranks.iter().rposition(|&rank| rank < own).map_or(0, |before| before + 1))
     }
 
     /// Removes several values at once. Paths that lead nowhere are passed over.
@@ -272,20 +276,23 @@ impl Draft {
             if is_shared && self.reach == Reach::Ask {
                 return Err(DraftError::Shared);
             }
-            let aliases = self
-                .tree
-                .aliases
-                .iter()
-                .filter(|alias| loses_anchor(alias) || (self.reach == Reach::Here && shares(alias)));
-            let expand =
-                |alias: &Node| Some(self.splicer().replace(self.written_parent(alias)?, alias, &Value::of(alias)));
-            let splices: Vec<Splice> = aliases.filter_map(expand).flatten().collect();
-            if splices.is_empty() {
+            let aliases = self.tree.aliases.iter();
+            let disturbed = aliases.filter(|alias| loses_anchor(alias) || (self.reach == Reach::Here && shares(alias)));
+            if !self.write_out(&disturbed.cloned().collect::<Vec<Node>>())? {
                 return Ok(());
             }
-            let expected = Value::of(self.root());
-            self.commit(splices, |root| Value::of(root) == expected)?;
         }
+    }
+
+    /// Puts the data of some aliases in their places, and says whether the text changed.
+    pub(super) fn write_out(&mut self, aliases: &[Node]) -> Result<bool, DraftError> {
+        let expand = |alias: &Node| Some(self.splicer().replace(self.written_parent(alias)?, alias, &Value::of(alias)));
+        let splices: Vec<Splice> = aliases.iter().filter_map(expand).flatten().collect();
+        if splices.is_empty() {
+            return Ok(false);
+        }
+        let expected = Value::of(self.root());
+        self.commit(splices, |root| Value::of(root) == expected).map(|()| true)
     }
 
     /// The collection that a node is written in.
@@ -300,11 +307,11 @@ impl Draft {
         }
     }
 
-    fn splicer(&self) -> Splicer<'_> {
+    pub(super) fn splicer(&self) -> Splicer<'_> {
         Splicer { text: &self.text, writer: self.writer }
     }
 
-    fn commit(&mut self, splices: Vec<Splice>, is_intended: impl FnOnce(&Node) -> bool) -> Changed {
+    pub(super) fn commit(&mut self, splices: Vec<Splice>, is_intended: impl FnOnce(&Node) -> bool) -> Changed {
         let text = Splice::apply(&self.text, splices);
         let tree = parse(self.file, &text).map_err(|_| DraftError::Distorted)?;
         if tree.diagnostics.len() > self.tree.diagnostics.len() || !is_intended(&tree.root) {
@@ -316,7 +323,7 @@ impl Draft {
 }
 
 /// Whether a value of a map comes from a merge key.
-fn is_merged(map: &Node, value: &Node) -> bool {
+pub(super) fn is_merged(map: &Node, value: &Node) -> bool {
     map.as_map().is_some()
         && map.target().written_child_around(value.span()).is_none_or(|child| child.span() != value.span())
 }

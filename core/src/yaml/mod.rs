@@ -6,6 +6,7 @@ mod parse;
 mod path;
 #[cfg(test)]
 mod properties;
+mod revision;
 mod scalar;
 mod splicer;
 #[cfg(test)]

@@ -83,6 +83,11 @@ impl Node {
         }
     }
 
+    /// Whether it would be written on one line if it were written again.
+    pub fn is_flow(&self) -> bool {
+        self.target().style() != Some(Style::Block)
+    }
+
     pub(super) fn quoting(&self) -> Option<Quoting> {
         match self.content() {
             Content::Scalar { quoting, .. } => Some(*quoting),

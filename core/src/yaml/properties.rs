@@ -224,4 +224,24 @@ proptest! {
             }
         }
     }
+
+    #[test]
+    fn a_revision_gives_the_data_and_leaves_the_entries_that_stay_the_same(
+        old in map(data(), 2),
+        changes in map(proptest::option::weighted(0.7, data()).prop_map(|value| value.unwrap_or("gone".into())), 1),
+        dice in prop::collection::vec(0..12_usize, 31),
+    ) {
+        let mut text = format!("# head\n{}\n", Scribe { dice: dice.into_iter().cycle(), indent: 2, comments: 0 }.block(&old, 0));
+        text += "# kept\nlast: 'as it is'  # too\n";
+        let mut expected: Oracle = serde_yaml::from_str(&text).unwrap();
+        for (key, value) in changes.as_mapping().unwrap() {
+            let map = expected.as_mapping_mut().unwrap();
+            _ = if value == "gone" { map.shift_remove(key) } else { map.insert(key.clone(), value.clone()) };
+        }
+        let wanted = Value::of(&parse(FileId(0), &serde_yaml::to_string(&expected).unwrap()).unwrap().root);
+        let mut draft = Draft::new(FileId(0), &text, Reach::Ask, &[]).unwrap();
+        prop_assert_eq!(draft.revise(|data| *data = wanted), Ok(()), "{}\n{:?}", text, expected);
+        prop_assert_eq!(&serde_yaml::from_str::<Oracle>(draft.text()).unwrap(), &expected);
+        prop_assert!(draft.text().starts_with("# head\n") && draft.text().contains("# kept\nlast: 'as it is'  # too"), "{}", draft.text());
+    }
 }

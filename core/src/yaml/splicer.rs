@@ -107,7 +107,9 @@ impl Splicer<'_> {
             format!("{}{}", if is_airy { self.writer.line_break } else { "" }, self.writer.new_line(column));
         match position.min(extents.len()).checked_sub(1) {
             Some(previous) => Splice::insert(self.end_of_block(extents[previous].end, column), separator + child),
-            None => Splice::insert(self.start_with_comments(collection.span().start()), format!("{child}{separator}")),
+            None => {
+                Splice::insert(self.start_with_comments(collection.span().start(), 0), format!("{child}{separator}"))
+            }
         }
     }
 
@@ -130,7 +132,20 @@ impl Splicer<'_> {
 
     /// Removes the written children at some positions, in ascending order. At least one child must stay.
     pub fn remove(&self, collection: &Node, positions: &[usize]) -> Vec<Splice> {
-        let extents = self.extents(collection);
+        self.remove_extents(collection, &self.extents(collection), positions)
+    }
+
+    /// Like [`Self::remove`], but the comments directly above each child go with it.
+    pub fn remove_with_comments(&self, collection: &Node, positions: &[usize]) -> Vec<Splice> {
+        let mut extents = self.extents(collection);
+        for &position in positions.iter().filter(|_| collection.style() == Some(Style::Block)) {
+            let floor = position.checked_sub(1).map_or(0, |previous| extents[previous].end);
+            extents[position].start = self.start_with_comments(extents[position].start, floor);
+        }
+        self.remove_extents(collection, &extents, positions)
+    }
+
+    fn remove_extents(&self, collection: &Node, extents: &[Range<usize>], positions: &[usize]) -> Vec<Splice> {
         let runs = positions.chunk_by(|a, b| a + 1 == *b).map(|run| (run[0], run[run.len() - 1]));
         let ranges = runs.map(|(first, last)| {
             let run = extents[first].start..extents[last].end;
@@ -203,16 +218,17 @@ impl Splicer<'_> {
         end
     }
 
-    /// The start of a child, or of the comments directly above it in the same column.
-    fn start_with_comments(&self, mut start: usize) -> usize {
+    /// The start of a child, or of the comments directly above it in the same column. `floor` is the end of the
+    /// child before it, or 0 for the first.
+    fn start_with_comments(&self, mut start: usize, floor: usize) -> usize {
         let indentation = &self.text[line_start(self.text, start)..start];
         loop {
             let before = &self.text[..line_start(self.text, start)];
             let Some(above) = before.strip_suffix(self.writer.line_break) else { return start };
             let line = line_start(self.text, above.len());
             let is_comment = above[line..].strip_prefix(indentation).is_some_and(|rest| rest.starts_with('#'));
-            // At the margin, the comment is the file's header.
-            if !is_comment || indentation.is_empty() {
+            // At the margin, a comment above the first child is the file's header.
+            if !is_comment || line < floor || (indentation.is_empty() && floor == 0) {
                 return start;
             }
             start = line + indentation.len();

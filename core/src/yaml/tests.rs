@@ -125,3 +125,17 @@ fn refusals_name_their_cause() {
     assert!(message("a: 1\n---\nb: 2").contains("second YAML document"));
     assert_eq!(parse(FileId(0), "a: 1\na: 2").unwrap().diagnostics[0].message, "the key `a` appears twice in this map");
 }
+
+#[test]
+fn a_revision_takes_comments_with_what_goes_and_writes_out_the_aliases_of_what_changes() {
+    let text = "# head\na: &x { p: 1 }\n# about b\nb: 2\nlist:\n  # first\n  - one: 1\n  # second\n  - two: 2  # stays\nc: *x\n";
+    let mut draft = Draft::new(FileId(0), text, Reach::Ask, &[]).unwrap();
+    let revise = |data: &mut Value| {
+        data.put(&["a", "p"], Value::literal(5));
+        data.take(&Path::of(&["b"]));
+        data.take(&Path::of(&["list"]).join(0));
+        data.set(&Path::of(&["list"]).join(0).join("two").0, Value::literal(3));
+    };
+    draft.revise(revise).unwrap();
+    assert_eq!(draft.text(), "# head\na: &x { p: 5 }\nlist:\n  # second\n  - two: 3  # stays\nc: { p: 1 }\n");
+}

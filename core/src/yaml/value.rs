@@ -1,7 +1,6 @@
 //! YAML data without a place: what an edit writes, and what it is checked against afterwards.
 
-use super::node::Style;
-use super::{Node, ScalarKind, Step};
+use super::{Node, Path, ScalarKind, Step};
 
 /// Equality is by meaning: it ignores style and the order of a map's entries.
 #[derive(Clone, Debug)]
@@ -27,6 +26,14 @@ impl Value {
 
     pub fn map<'a>(entries: impl IntoIterator<Item = (&'a str, Value)>) -> Self {
         Self::Map { entries: entries.into_iter().map(|(key, value)| (Self::text(key), value)).collect(), flow: false }
+    }
+
+    pub fn literal(value: impl ToString) -> Self {
+        Self::Literal(value.to_string())
+    }
+
+    pub fn list(items: impl IntoIterator<Item = Value>) -> Self {
+        Self::List { items: items.into_iter().collect(), flow: false }
     }
 
     /// A list of names on one line.
@@ -55,12 +62,12 @@ impl Value {
     }
 
     /// The data of a node, with other values in place of some of its nodes.
-    pub(super) fn substituted(node: &Node, substitute: &dyn Fn(&Node) -> Option<Value>) -> Self {
+    pub fn substituted(node: &Node, substitute: &dyn Fn(&Node) -> Option<Value>) -> Self {
         if let Some(value) = substitute(node) {
             return value;
         }
         let of = |child: &Node| Self::substituted(child, substitute);
-        let flow = node.target().style() != Some(Style::Block);
+        let flow = node.is_flow();
         match (node.scalar(), node.as_list()) {
             (Some((_, ScalarKind::Null)), _) => Self::Null,
             (Some((text, ScalarKind::String)), _) => Self::text(text),
@@ -71,6 +78,24 @@ impl Value {
                 Self::Map { entries: entries.collect(), flow }
             }
         }
+    }
+
+    /// The data of a node after `change`, which gives None to keep a node, and else what takes its place, if anything.
+    /// A map or a list that loses all it had goes too.
+    pub fn edited(node: &Node, change: &dyn Fn(&Node) -> Option<Option<Value>>) -> Option<Self> {
+        if let Some(changed) = change(node) {
+            return changed;
+        }
+        let (flow, edited) = (node.is_flow(), |child: &Node| Self::edited(child, change));
+        let value = match (node.items(), node.entries()) {
+            ([], []) => return Some(Self::of(node)),
+            (items, []) => Self::List { items: items.iter().filter_map(edited).collect(), flow },
+            (_, entries) => {
+                let entries = entries.iter().filter_map(|entry| Some((Self::of(&entry.key), edited(&entry.value)?)));
+                Self::Map { entries: entries.collect(), flow }
+            }
+        };
+        Some(value).filter(|value| !value.is_hollow())
     }
 
     /// This value inside the maps and lists that `steps` lead through.
@@ -102,16 +127,84 @@ impl Value {
     }
 
     /// Puts a value at a path, making what is missing on the way. An index past the end appends.
-    pub(super) fn set(&mut self, steps: &[Step], new: Value) {
+    pub fn set(&mut self, steps: &[Step], new: Value) {
         let Some((step, rest)) = steps.split_first() else { return *self = new };
         if let Some(child) = self.child(step) {
             return child.set(rest, new);
         }
         match (&mut *self, step) {
-            (Self::Map { entries, .. }, Step::Key(key)) => entries.push((Self::text(key), new.nested(rest))),
-            (Self::List { items, .. }, Step::Index(_)) => items.push(new.nested(rest)),
+            // An empty map or list is replaced, since its braces say nothing about style.
+            (Self::Map { entries, .. }, Step::Key(key)) if !entries.is_empty() => {
+                entries.push((Self::text(key), new.nested(rest)))
+            }
+            (Self::List { items, .. }, Step::Index(_)) if !items.is_empty() => items.push(new.nested(rest)),
             _ => *self = new.nested(steps),
         }
+    }
+
+    /// Puts a value below some keys.
+    pub fn put(&mut self, keys: &[&str], new: Value) {
+        self.set(&Path::of(keys).0, new);
+    }
+
+    /// Adds an item to the list below some keys.
+    pub fn push(&mut self, keys: &[&str], item: Value) {
+        self.set(&Path::of(keys).join(usize::MAX).0, item);
+    }
+
+    /// Adds an entry, whose key may be any value, to the map below some keys.
+    pub fn add(&mut self, keys: &[&str], key: Value, value: Value) {
+        match self.at_mut(&Path::of(keys)) {
+            Some(Self::Map { entries, .. }) if !entries.is_empty() => entries.push((key, value)),
+            _ => self.put(keys, Self::Map { entries: vec![(key, value)], flow: false }),
+        }
+    }
+
+    pub fn at_mut(&mut self, path: &Path) -> Option<&mut Value> {
+        path.0.iter().try_fold(self, Self::child)
+    }
+
+    /// Removes the value at a path.
+    pub fn take(&mut self, path: &Path) -> Option<Value> {
+        let (last, parent) = path.0.split_last()?;
+        let parent = parent.iter().try_fold(self, Self::child)?;
+        let position = parent.position(last)?;
+        match parent {
+            Self::List { items, .. } => Some(items.remove(position)),
+            Self::Map { entries, .. } => Some(entries.remove(position).1),
+            _ => None,
+        }
+    }
+
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        self.entries().get(self.position(&key.into())?).map(|(_, value)| value)
+    }
+
+    /// The text of a string, a number or a boolean.
+    pub fn as_text(&self) -> Option<&str> {
+        if let Self::Text(text) | Self::Literal(text) = self { Some(text) } else { None }
+    }
+
+    pub fn items(&self) -> &[Value] {
+        if let Self::List { items, .. } = self { items } else { &[] }
+    }
+
+    pub fn entries(&self) -> &[(Value, Value)] {
+        if let Self::Map { entries, .. } = self { entries } else { &[] }
+    }
+
+    /// Whether it is a map or a list with nothing in it.
+    pub fn is_hollow(&self) -> bool {
+        self.as_text().is_none() && self.items().is_empty() && self.entries().is_empty()
+    }
+
+    /// A map with its keys in an order. Those that the order lacks come last.
+    pub fn ordered(mut self, order: &[&str]) -> Self {
+        if let Self::Map { entries, .. } = &mut self {
+            let rank = |key: &Value| order.iter().position(|&known| Some(known) == key.as_text());
+            entries.sort_by_key(|(key, _)| rank(key).unwrap_or(usize::MAX));
+        }
+        self
     }
 
     /// Removes the children at some positions, given in ascending order, of the collection at a path.

@@ -156,6 +156,13 @@ impl Writer {
     }
 }
 
+impl Value {
+    /// YAML that keeps the style of each map and list, and ends with a line break.
+    pub fn in_lines(&self) -> String {
+        Writer::default().block(self, 0) + "\n"
+    }
+}
+
 /// One line of YAML, for forms and messages.
 impl fmt::Display for Value {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {

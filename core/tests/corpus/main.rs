@@ -6,5 +6,6 @@ mod cases;
 mod editing;
 mod opening;
 mod simple_profile;
+mod substitution;
 mod typos;
 mod verdicts;

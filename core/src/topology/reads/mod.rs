@@ -6,7 +6,7 @@ mod places;
 
 use std::sync::Arc;
 
-use super::{Feature, NodeId, Owner, Topology};
+use super::{Feature, Member, NodeId, Owner, Topology};
 use crate::model::{Call, Function};
 use crate::types::{Form, Primitive, Property, Schema, Types};
 use crate::yaml::{Name, Node, ScalarKind};
@@ -17,10 +17,23 @@ pub(crate) enum Read {
     Value {
         schema: Arc<Schema>,
         source: Option<Box<Provenance>>,
+        /// Where the path ends, if that is at a node template.
+        end: Option<Box<End>>,
+        /// Whether some processors would give a list of such values.
+        may_be_list: bool,
     },
     /// The path leads through something that is not known before deployment.
     Unknown,
     Fault(Fault),
+}
+
+/// A property or an attribute of a node template, or of one of its capabilities.
+#[derive(Debug)]
+pub(crate) struct End {
+    pub node: NodeId,
+    pub member: Member,
+    /// The steps from there to the part that is read.
+    pub nested: Vec<Node>,
 }
 
 /// Where a value that is read is written.
@@ -78,7 +91,7 @@ impl Topology {
             (Function::GetProperty | Function::GetAttribute, [head, path @ ..]) => walk.path_1(head, path, owner),
             _ => Err(Read::Unknown),
         };
-        let value = |Reached { property, nested, written }: Reached| {
+        let value = |Reached { property, nested, written, holder, may_be_list }: Reached| {
             let schema = nested.iter().try_fold(&property.schema, |schema, step| walk.nested(schema, step))?.clone();
             let source = written.map(|(value, owner, is_assumed)| {
                 Box::new(Provenance {
@@ -89,7 +102,11 @@ impl Topology {
                     is_assumed,
                 })
             });
-            Ok(Read::Value { schema, source })
+            let end = holder.map(|(node, capability)| {
+                let member = Member::of(capability.map(Name::as_str), property.name());
+                Box::new(End { node, member, nested: nested.to_vec() })
+            });
+            Ok(Read::Value { schema, source, end, may_be_list })
         };
         found.and_then(value).unwrap_or_else(|read| read)
     }
@@ -101,6 +118,9 @@ struct Reached<'a> {
     nested: &'a [Node],
     /// Its value, with what `SELF` is there and whether it is only a default.
     written: Option<(&'a Node, Owner, bool)>,
+    /// The node template that has it, perhaps in a capability.
+    holder: Option<(NodeId, Option<&'a Name>)>,
+    may_be_list: bool,
 }
 
 type Found<'a> = Step<Reached<'a>>;
@@ -111,7 +131,7 @@ impl<'a> Walk<'a> {
         if let Owner::Workflow(position) = owner
             && let Some(property) = topology.workflow_inputs[position].get(&name)
         {
-            return Ok(Reached { property, nested, written: None });
+            return Ok(Reached { property, nested, written: None, holder: None, may_be_list: false });
         }
         let property = topology.inputs.get(&name).ok_or(Read::Unknown)?;
         let tried = topology.trial.iter().find(|(own, _)| *own == name).map(|(_, value)| value);
@@ -119,6 +139,8 @@ impl<'a> Walk<'a> {
         Ok(Reached {
             property,
             nested,
+            holder: None,
+            may_be_list: false,
             written: certain.or(property.default.as_ref()).map(|value| (value, Owner::Service, certain.is_none())),
         })
     }
@@ -157,8 +179,13 @@ impl<'a> Walk<'a> {
         let choices = attributes.into_iter().flatten().chain(members.properties.keys());
         let written =
             |property: &'a Property| self.written(place, property).filter(|_| self.reads == Feature::Property);
+        let holder = match place {
+            Place::Node(id, _) => id.map(|id| (id, None)),
+            Place::Capability(id, name, _) => id.map(|id| (id, Some(name))),
+            Place::Relationship(_) => None,
+        };
         found
-            .map(|property| Reached { property, nested, written: written(property) })
+            .map(|property| Reached { property, nested, written: written(property), holder, may_be_list: false })
             .ok_or_else(|| self.lacks(place, self.reads, word, choices, is_settled))
     }
 

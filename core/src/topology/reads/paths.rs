@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::places::{Link, Place};
-use super::{Fault, Found, Read, Step, Walk, is_word};
+use super::{Fault, Found, Reached, Read, Step, Walk, is_word};
 use crate::project::TypeId;
 use crate::topology::{NodeId, Owner, Relationship, RelationshipId};
 use crate::types::Requirement;
@@ -32,20 +32,27 @@ impl<'a> Walk<'a> {
             return Err(Read::Fault(Fault::Keyword(keyword)));
         }
         let mut place = self.start(head, owner)?;
-        let mut may_be_many = false;
+        let (mut may_be_many, mut may_be_list) = (false, false);
+        let steps = path.len();
         loop {
+            let is_followed = path.len() < steps;
             // An index picks among several nodes or relationships; `ALL` makes the result a list.
             match path {
                 [index, ..] if index.text() == Some("ALL") => return Err(Read::Unknown),
                 [index, rest @ ..] if !rest.is_empty() && !is_word(index) => path = rest,
                 // Without an index, some processors read the first of several relationships and others a list of all.
                 _ => {
-                    may_be_many |= matches!(place, Place::Relationship(Link { assigned: None, requirement: Some(own), .. }) if own.count.max != Some(1))
+                    if let Place::Relationship(Link { assigned, requirement: Some(own), .. }) = place
+                        && own.count.max != Some(1)
+                        && is_followed
+                    {
+                        *(if assigned.is_some() { &mut may_be_list } else { &mut may_be_many }) = true;
+                    }
                 }
             }
             (place, path) = match (place, path.first().and_then(Node::text), path) {
                 (Place::Node(id, of), Some("RELATIONSHIP"), [_, name, rest @ ..]) => {
-                    (Place::Relationship(self.requirement(id, of, name)?), rest)
+                    (Place::Relationship(self.requirement(id, of, name, rest.first())?), rest)
                 }
                 (Place::Node(_, of), Some("CAPABILITY"), [_, name, rest @ ..]) => {
                     (self.capability(place, of, name)?, rest)
@@ -60,9 +67,9 @@ impl<'a> Walk<'a> {
                     return Err(keyword.name().map_or(Read::Unknown, |keyword| Read::Fault(Fault::Keyword(keyword))));
                 }
                 _ => {
-                    return self
-                        .value(place, path)
-                        .and_then(|found| if may_be_many { Err(Read::Unknown) } else { Ok(found) });
+                    return self.value(place, path).and_then(|found| {
+                        if may_be_many { Err(Read::Unknown) } else { Ok(Reached { may_be_list, ..found }) }
+                    });
                 }
             };
         }
@@ -119,7 +126,7 @@ impl<'a> Walk<'a> {
             readings.push(self.capability(place, of, name).and_then(|capability| self.value(capability, rest)));
         }
         if !rest.is_empty() && node_type.requirements.contains_key(word) {
-            let link = self.requirement(id, of, name)?;
+            let link = self.requirement(id, of, name, None)?;
             readings.push(self.target(link).and_then(|target| self.feature_1(target, rest)));
             readings.push(self.target_capability(link).and_then(|capability| self.value(capability, rest)));
             readings.extend(link.members.of.map(|_| self.value(Place::Relationship(link), rest)));

@@ -37,12 +37,22 @@ impl<'a> Walk<'a> {
         Ok(Place::Capability(id, &found.name, &found.members))
     }
 
-    pub(super) fn requirement(&self, id: Option<NodeId>, of: TypeId, name: &Node) -> Step<Link<'a>> {
+    pub(super) fn requirement(
+        &self,
+        id: Option<NodeId>,
+        of: TypeId,
+        name: &Node,
+        index: Option<&Node>,
+    ) -> Step<Link<'a>> {
         let (name, all) = (word(name)?, &self.types[of].requirements);
-        let mut assigned =
-            id.into_iter().flat_map(|id| self.topology.relationships_of(id)).filter(|own| own.assignment.name == name);
-        if let (Some(only), None) = (assigned.next(), assigned.next()) {
-            return Ok(self.assigned(only));
+        let assigned: Vec<&Relationship> = id.into_iter().flat_map(|id| self.topology.assignments(id, &name)).collect();
+        // An assignment with a count makes several relationships, so positions no longer tell.
+        let is_plain = assigned.iter().all(|own| own.assignment.count.is_none());
+        let position = index.and_then(Node::text).and_then(|index| index.parse::<usize>().ok()).filter(|_| is_plain);
+        let picked =
+            if let [only] = assigned.as_slice() { Some(only) } else { position.and_then(|at| assigned.get(at)) };
+        if let Some(relationship) = picked {
+            return Ok(self.assigned(relationship));
         }
         let is_settled = self.types[of].members.is_complete && id.is_some();
         let requirement = all.get(&name).ok_or_else(|| {

@@ -1,0 +1,155 @@
+//! How values cross the boundary: in through inputs, and out through outputs (2.0 sections 15.2 and 15.3).
+
+use super::{Facts, Report};
+use crate::diagnostic::{Diagnostic, Remedy, Repair, Rule};
+use crate::grammar::Version;
+use crate::topology::{Feature, Flow, Inside, Member, Route};
+use crate::types::{Form, Property, Type};
+use crate::yaml::Value;
+
+pub(super) fn check(facts: Facts, report: &mut Report) {
+    let routes = facts.topology.routes().iter().enumerate();
+    report.extend(routes.filter_map(|(position, route)| mapped_to_node(facts, position, route)));
+    let Some(outer) = facts.substituted() else { return };
+    for feature in [Feature::Property, Feature::Attribute] {
+        report.extend(facts.flows(feature).iter().filter_map(|flow| mismatch(facts, outer, feature, flow)));
+    }
+    // A mapping to an input that does not exist was probably meant for one of these.
+    let is_astray = |route: &Route| matches!(&route.inside, Inside::Parameter(name) if route.feature == Feature::Property && !facts.topology.inputs.contains_key(name));
+    if outer.members.is_complete && !facts.topology.routes().iter().any(is_astray) {
+        report.extend(facts.unfed_inputs().into_iter().map(|input| unmapped(facts, outer, input)));
+    }
+}
+
+fn mapped_to_node(facts: Facts, position: usize, route: &Route) -> Option<Diagnostic> {
+    let (rule, parameter) = match route.feature {
+        Feature::Property => (Rule::PropertyMappedToNode, "input"),
+        Feature::Attribute => (Rule::AttributeMappedToNode, "output"),
+        _ => return None,
+    };
+    let (Inside::Node(Some(node), path), true) = (&route.inside, facts.entry_version() >= Version::V1_3) else {
+        return None;
+    };
+    let (outer, node_name) = (Member::from_key(&route.outer)?, facts.topology.name(*node));
+    let message =
+        format!("`{outer}` is mapped straight to the node `{node_name}`, but must pass through an {parameter}");
+    let exists =
+        Member::from_target(path).zip(facts.type_of(*node)).and_then(|(inner, of)| inner.definition(of, route.feature));
+    let remedy = exists.map(|_| Remedy {
+        title: format!("Route it through an {parameter}"),
+        is_safe: false,
+        repair: Repair::Reroute(position),
+    });
+    Some(
+        Diagnostic::error(rule, route.target.span(), message)
+            .remedy(remedy)
+            .tolerated_if(!facts.entry_version().is_2()),
+    )
+}
+
+fn mismatch(facts: Facts, outer: &Type, feature: Feature, flow: &Flow) -> Option<Diagnostic> {
+    let (types, Flow { member, parameter, route }) = (facts.types, flow);
+    let (own, name) = (&member.definition(outer, feature)?.schema, parameter.name());
+    let whole = facts.schema_of(parameter);
+    let inner = match types.form(&whole) {
+        Form::List(entry) if member.is_list() => Some(entry),
+        Form::Unknown => Some(&whole),
+        _ => Some(&whole).filter(|_| !member.is_list()),
+    };
+    let fits = inner.is_some_and(|inner| match feature {
+        // 1.x files take a value of a data type in as a plain map.
+        _ if !facts.entry_version().is_2()
+            && matches!((types.form(own), types.form(inner)), (Form::Record(_), Form::Map { .. })) =>
+        {
+            true
+        }
+        Feature::Property => types.is_assignable(own, inner),
+        _ => types.is_assignable(inner, own),
+    });
+    let message = format!(
+        "`{member}` is of type `{}{}`, but the {} `{name}` is of type `{}`",
+        if member.is_list() { "list of " } else { "" },
+        types.describe(own),
+        if feature == Feature::Property { "input" } else { "output" },
+        types.describe(&whole)
+    );
+    let span = route.map_or(name.span(), |route| route.target.span());
+    (!fits).then(|| Diagnostic::error(Rule::MappingMismatch, span, message).tolerated_if(!facts.entry_version().is_2()))
+}
+
+fn unmapped(facts: Facts, outer: &Type, input: &Property) -> Diagnostic {
+    let (name, version) = (input.name(), facts.entry_version());
+    let is_free = facts.topology.routes().iter().all(|route| !route.is_of(Feature::Property, name));
+    let namesake = outer
+        .members
+        .properties
+        .get(name)
+        .filter(|own| is_free && facts.types.is_assignable(&own.schema, &input.schema));
+    let remedy = namesake.map(|_| {
+        let keys = [version.service_keyname(), "substitution_mappings", "properties", name];
+        Remedy::set(format!("Map the property `{name}` to it"), None, &keys, Value::text(name).to_string())
+    });
+    Diagnostic::error(
+        Rule::UnmappedInput,
+        name.span(),
+        format!("no property of the substituted node feeds the input `{name}`"),
+    )
+    .help("map a property to it, or give it a default")
+    .remedy(remedy)
+    .tolerated_if(!version.is_2())
+}
+
+#[cfg(test)]
+mod tests {
+    use indoc::indoc;
+
+    use crate::checks::testing::assert_problems;
+
+    #[test]
+    fn values_pass_through_inputs_and_outputs_of_their_type() {
+        assert_problems(indoc! {"
+            tosca_definitions_version: tosca_2_0
+            imports: [profile: org.oasis-open.simple:2.0]
+            service_template:
+              substitution_mappings:
+                node_type: Database
+                properties:
+                  name: size  #! mapping-mismatch: `name` is of type `string`, but the input `size` is of type `integer`
+                  port: [dbms, port]  #! property-mapped-to-node: `port` is mapped straight to the node `dbms`, but must pass through an input
+                  [CAPABILITY, database_endpoint, secure]: size  #! mapping-mismatch: `database_endpoint › secure` is of type `boolean`, but the input `size` is of type `integer`
+                  [RELATIONSHIP, host, 0, weight]: size  #! unknown-property: `HostedOn` has no property `weight`
+                attributes:
+                  state: port  #! mapping-mismatch: `state` is of type `string`, but the output `port` is of type `integer`
+                  user: [dbms, state]  #! attribute-mapped-to-node: `user` is mapped straight to the node `dbms`, but must pass through an output
+              inputs:
+                size: { type: integer }
+                password: { type: string }  #! unmapped-input: no property of the substituted node feeds the input `password` | map a property to it, or give it a default
+                optional: { type: string, required: false }
+                defaulted: { type: string, default: x }
+              node_templates:
+                dbms: { type: DBMS }
+              outputs:
+                port: { value: { $get_property: [dbms, port] } }
+        "});
+    }
+
+    #[test]
+    fn in_1_x_a_namesake_feeds_an_input_and_only_1_3_minds_a_mapping_to_a_node() {
+        let text = indoc! {"
+            tosca_definitions_version: tosca_simple_yaml_1_3
+            topology_template:
+              substitution_mappings:
+                node_type: Database
+                properties:
+                  port: [dbms, port]  WARNING
+              inputs:
+                name: { type: string }
+                token: { type: string }  #! unmapped-input (warning): no property of the substituted node feeds the input `token` | map a property to it, or give it a default
+              node_templates:
+                dbms: { type: DBMS }
+        "};
+        let warning = "#! property-mapped-to-node (warning): `port` is mapped straight to the node `dbms`, but must pass through an input";
+        assert_problems(&text.replace("WARNING", warning));
+        assert_problems(&text.replace("WARNING", "").replace("1_3", "1_2"));
+    }
+}

@@ -1,0 +1,59 @@
+//! Chooses what the type of the abstract node derives from.
+
+use std::collections::HashSet;
+
+use indexmap::IndexSet;
+
+use crate::model::{Restriction, TypeKind};
+use crate::project::TypeId;
+use crate::topology::{Facts, NodeId, Relationship};
+use crate::types::Members;
+use crate::yaml::Name;
+
+/// The most general type that the neighbours, groups and policies accept. A requirement may ask for a `WebServer`, and a host may take only
+/// a `SoftwareComponent`, so it is looked for among the ancestors of the nodes that go.
+pub(super) fn base_type(facts: Facts, inside: &HashSet<NodeId>) -> Option<TypeId> {
+    let (types, topology) = (facts.types, facts.topology);
+    let crosses = |own: &&Relationship| {
+        own.target.node().is_some_and(|target| inside.contains(&target) != inside.contains(&own.source))
+    };
+    let crossing: Vec<&Relationship> = topology.relationships.iter().filter(crosses).collect();
+    let allows = |members: &Members, restriction: Restriction, base: Option<TypeId>| match base {
+        Some(base) => members.allows(restriction, base, types),
+        None => members.restrictions.get(&restriction).is_none_or(Vec::is_empty),
+    };
+    let accepts = |own: &Relationship, base: Option<TypeId>| {
+        if !inside.contains(&own.source) {
+            let wanted = own.requirement.as_ref().and_then(|requirement| requirement.node);
+            return wanted.is_none_or(|wanted| base.is_some_and(|base| types.is_a(base, wanted)))
+                && allows(&own.members, Restriction::TargetNodes, base);
+        }
+        let offered = own
+            .target
+            .node()
+            .and_then(|target| facts.type_of(target)?.capabilities.get(*facts.capabilities_for(own).first()?));
+        allows(&own.members, Restriction::SourceNodes, base)
+            && offered.is_none_or(|own| allows(&own.members, Restriction::SourceNodes, base))
+    };
+    let nodes = topology.node_ids().filter(|node| inside.contains(node));
+    let ancestors: IndexSet<TypeId> =
+        nodes.filter_map(|node| topology[node].type_id).flat_map(|id| types.ancestry(id)).collect();
+    // Where all node types have one root, so should the new one.
+    let is_root = |id: &TypeId| types.name(*id).rsplit('.').next() == Some("Root");
+    let plain = ancestors.iter().copied().find(is_root);
+    let is_inside = |name: &Name| topology.node_id(name).is_some_and(|node| inside.contains(&node));
+    let service = &topology.service;
+    let groupings = (service.groups.iter().map(|own| (own, TypeKind::Group, Restriction::Members)))
+        .chain(service.policies.iter().map(|own| (own, TypeKind::Policy, Restriction::PolicyTargets)));
+    let joined =
+        groupings.filter(|(own, ..)| own.members.iter().any(is_inside)).filter_map(|(own, kind, restriction)| {
+            Some((&*types[types.lookup(own.type_name.as_ref()?, kind).found()?].members, restriction))
+        });
+    let joined: Vec<(&Members, Restriction)> = joined.collect();
+    let rank = |&base: &Option<TypeId>| {
+        let refusals = crossing.iter().filter(|own| !accepts(own, base)).count();
+        let exclusions = joined.iter().filter(|&&(members, restriction)| !allows(members, restriction, base)).count();
+        (refusals + exclusions, base.map_or(0, |base| types.ancestry(base).count()))
+    };
+    [plain].into_iter().chain(ancestors.into_iter().map(Some)).min_by_key(rank).flatten()
+}

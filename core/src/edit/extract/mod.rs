@@ -1,0 +1,187 @@
+//! Moves some nodes into a service of their own, and leaves one abstract node that is wired as they were.
+
+mod base;
+mod ports;
+mod reads;
+mod sections;
+
+use std::collections::{HashMap, HashSet};
+
+use super::definitions::Definer;
+use super::editor::{Done, Editor, free_name, invalid};
+use super::implement::{Split, file_stem};
+use super::{NameKind, Subject};
+use crate::checks;
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::grammar::CUSTOMARY_ORDER;
+use crate::model::TypeKind;
+use crate::project::{Lookup, TypeId, path};
+use crate::text::Span;
+use crate::topology::{Catalog, Facts, Feature, NodeId, Relationship, Route, Service};
+use crate::types::{Meaning, Symbol};
+use crate::yaml::{Node, Value};
+
+/// The line between the nodes that go and those that stay, and what is written so far for either side of it.
+struct Cut<'a> {
+    facts: Facts<'a>,
+    definer: Definer<'a>,
+    inside: HashSet<NodeId>,
+    /// The name of the abstract node.
+    name: &'a str,
+    /// What the new type derives from.
+    base: Option<TypeId>,
+    /// The features of the new type that are mapped.
+    used: HashSet<(Feature, String)>,
+    node_type: Value,
+    node: Value,
+    /// The new service, without what it takes from the old one.
+    service: Value,
+    /// What takes the place of some text in the new service, and in the old one. None for what goes.
+    inner: HashMap<Span, Option<Value>>,
+    outer: HashMap<Span, Option<Value>>,
+}
+
+impl Editor<'_> {
+    pub fn extract(&mut self, nodes: &[String], name: &str, diagnostics: &[Diagnostic]) -> Done {
+        let (facts, entry, version) = (self.facts, self.facts.entry(), self.facts.entry_version());
+        let inside: HashSet<NodeId> = nodes.iter().map(|node| self.node(node)).collect::<Done<_>>()?;
+        if !nodes.iter().any(|node| node == name) {
+            self.check_new_name(NameKind::Node, name)?;
+        }
+        refuse_tangles(facts, &inside)?;
+        let is_taken =
+            |name: &str| matches!(facts.types.scope.lookup(entry.id, TypeKind::Node, name), Lookup::Found(_));
+        let type_name = free_name([camel_case(name), camel_case(name) + "Service"], is_taken);
+        let mut cut = Cut::new(facts, inside, name, &type_name)?;
+        cut.reads()?;
+        cut.ports()?;
+        cut.required_values();
+        let (outer, service, moves) = cut.sections();
+
+        let project = &facts.catalog.project;
+        let path = project.free_path(&entry.path, &file_stem(name));
+        let types_path = project.free_path(&entry.path, &format!("{}-types", file_stem(name)));
+        let mut split = Split::new(facts, outer, Some(types_path.clone()), moves);
+        split.types.iter_mut().for_each(|(_, types)| {
+            types.put(&["node_types", &type_name], cut.node_type.clone().ordered(CUSTOMARY_ORDER))
+        });
+        split.implementation.put(&[version.service_keyname()], service);
+        self.write_split(split, path.clone(), true)?;
+        self.refuse_new_errors(&path, diagnostics)?;
+        self.change.created = vec![Subject::Node(name.to_owned())];
+        self.change.notice = Some(format!(
+            "Extracted to `{}`. The new type `{type_name}` is in `{}`{}.",
+            path::file_name(&path),
+            path::file_name(&types_path),
+            if moves { ", with the types that this file had" } else { "" }
+        ));
+        Ok(())
+    }
+
+    /// The types of the nodes may ask for more than one node can be, as when two neighbours each need a different type.
+    fn refuse_new_errors(&self, implementation: &str, before: &[Diagnostic]) -> Done {
+        let (entry, mut project) = (self.facts.entry(), self.facts.catalog.project.clone());
+        self.change.files.iter().for_each(|(path, source)| project.insert(path, source.clone()));
+        project.insert(&entry.path, self.draft.text());
+        let known: HashSet<&str> = before.iter().map(|diagnostic| diagnostic.message.as_str()).collect();
+        let catalog = Catalog::new(&project);
+        for file in [&entry.path, implementation].into_iter().filter_map(|path| project.file(path)) {
+            let report = checks::run(Service::new(&project, file).facts(&catalog));
+            if let Some(error) =
+                report.iter().find(|own| own.severity == Severity::Error && !known.contains(own.message.as_str()))
+            {
+                return invalid(format!("one node cannot stand for this selection: {}", error.message));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Cut<'a> {
+    fn new(facts: Facts<'a>, inside: HashSet<NodeId>, name: &'a str, type_name: &str) -> Done<Self> {
+        let (definer, base) = (Definer::new(facts, facts.entry().id), base::base_type(facts, &inside));
+        let node_type = Value::map(base.map(|base| definer.name(base)).transpose()?.map(|name| ("derived_from", name)));
+        let directives = Value::names([facts.entry_version().directives().0]);
+        Ok(Self {
+            facts,
+            definer,
+            inside,
+            name,
+            base,
+            used: HashSet::new(),
+            node_type,
+            node: Value::map([("type", Value::text(type_name)), ("directives", directives)]),
+            service: Value::map([("substitution_mappings", Value::map([("node_type", Value::text(type_name))]))]),
+            inner: HashMap::new(),
+            outer: HashMap::new(),
+        })
+    }
+
+    /// Adds a feature to the new type, under the first of some names that is free.
+    fn define<const N: usize>(&mut self, feature: Feature, wishes: [String; N], definition: Value) -> String {
+        let kind = if feature == Feature::Attribute { Feature::Property } else { feature };
+        let is_inherited = |name: &str| self.base.is_some_and(|base| feature.is_in(&self.facts.types[base], name));
+        let name = free_name(wishes, |name| is_inherited(name) || self.used.contains(&(kind, name.to_owned())));
+        self.used.insert((kind, name.clone()));
+        feature.define(&mut self.node_type, &[], &name, definition);
+        name
+    }
+
+    /// Some YAML as it is to be on one side.
+    fn written(&self, node: &Node, is_inside: bool) -> Value {
+        let changes = if is_inside { &self.inner } else { &self.outer };
+        Value::edited(node, &|node| changes.get(&node.span()).cloned()).unwrap_or(Value::Null)
+    }
+}
+
+/// Refuses what no abstract node could stand for.
+fn refuse_tangles(facts: Facts, inside: &HashSet<NodeId>) -> Done {
+    let topology = facts.topology;
+    if inside.is_empty() {
+        return invalid("select the nodes to extract first");
+    }
+    for node in topology.node_ids() {
+        let (name, source) = (topology.name(node), topology[node].template.copy.as_ref());
+        if let Some(source) = source
+            .filter(|source| topology.node_id(source).is_some_and(|id| inside.contains(&id) != inside.contains(&node)))
+        {
+            return invalid(format!("`{name}` is a copy of `{source}`, so select both or neither"));
+        }
+        if inside.contains(&node) && topology[node].type_id.is_none() {
+            return invalid(format!("the type of `{name}` is not known"));
+        }
+    }
+    let stand_in =
+        topology.routes().iter().filter_map(Route::port).find(|(node, port)| port.is_none() && inside.contains(node));
+    if let Some((node, _)) = stand_in {
+        return invalid(format!("`{}` stands for a node outside this service, so leave it out", topology.name(node)));
+    }
+    let dependents = topology.dependents_of_all(inside.iter().copied());
+    let leaves = |own: &&Relationship| {
+        inside.contains(&own.source) && own.target.node().is_some_and(|id| !inside.contains(&id) && dependents[id.0])
+    };
+    if let Some(between) = topology.relationships.iter().find(leaves).and_then(|own| own.target.node()) {
+        return invalid(format!(
+            "`{}` both needs and is needed by the selected nodes, so select it too",
+            topology.name(between)
+        ));
+    }
+    let defined: HashSet<Span> = inside.iter().map(|&node| topology.name(node).span()).collect();
+    let workflows = facts.entry().document().service_node().and_then(|service| service.get("workflows"));
+    let in_workflow = facts.index.references.iter().find(|reference| {
+        reference.expected == (Symbol::NodeTemplate, Some(Symbol::Group))
+            && matches!(reference.meaning, Meaning::Defined(span) if defined.contains(&span))
+            && workflows.is_some_and(|workflows| workflows.span().contains(reference.name.span()))
+    });
+    in_workflow.map_or(Ok(()), |step| {
+        invalid(format!("a workflow has a step on `{}`, which would be out of its reach", step.name))
+    })
+}
+
+/// `web_shop` gives `WebShop`.
+fn camel_case(name: &str) -> String {
+    let words = name.split(|character: char| !character.is_alphanumeric()).map(str::chars);
+    let camel: String =
+        words.flat_map(|mut word| word.next().into_iter().flat_map(char::to_uppercase).chain(word)).collect();
+    if camel.is_empty() { "Service".to_owned() } else { camel }
+}

@@ -1,0 +1,248 @@
+//! Takes each relationship that would cross the new boundary through a capability or a requirement of the new type.
+
+use std::collections::HashMap;
+
+use super::Cut;
+use crate::edit::editor::{Done, invalid};
+use crate::model::{Call, CountRange, Function};
+use crate::topology::{Evaluator, Feature, Member, NodeId, Relationship};
+use crate::types::{Capability, Requirement, Schema};
+use crate::yaml::{Name, Path, Value};
+
+const ONE: CountRange = CountRange { min: 1, max: Some(1) };
+
+impl<'a> Cut<'a> {
+    pub fn ports(&mut self) -> Done {
+        let topology = self.facts.topology;
+        let crossing = |from_inside: bool| -> Vec<(&Relationship, NodeId)> {
+            let all = topology.relationships.iter().filter_map(|own| Some((own, own.target.node()?)));
+            all.filter(|(own, target)| {
+                self.inside.contains(&own.source) == from_inside && self.inside.contains(target) != from_inside
+            })
+            .collect()
+        };
+        let (incoming, outgoing) = (crossing(false), crossing(true));
+        let mut exposed = HashMap::new();
+        let mut ends = Vec::new();
+        for &(relationship, target) in &incoming {
+            let Some(capability) = self.facts.capabilities_for(relationship).first().copied() else {
+                let (name, source) = (&relationship.assignment.name, topology.name(relationship.source));
+                return invalid(format!("`{name}` of `{source}` ends at no capability of `{}`", topology.name(target)));
+            };
+            ends.push((relationship, self.capability(&mut exposed, target, capability)?));
+        }
+        for route in topology.routes() {
+            let Some((node, Some(name))) = route.port().filter(|(node, _)| self.inside.contains(node)) else {
+                continue;
+            };
+            let port = match (route.feature, self.facts.type_of(node).and_then(|of| of.requirements.get(name))) {
+                (Feature::Capability, _) => self.capability(&mut exposed, node, name)?,
+                (Feature::Requirement, Some(requirement)) => {
+                    let count = CountRange { min: self.facts.needs_target(node, name).into(), ..requirement.count };
+                    let port = self.new_requirement(node, requirement, None, count)?;
+                    self.map_requirement(&port, &[(node, name)]);
+                    port
+                }
+                _ => continue,
+            };
+            self.outer.insert(route.target.span(), Some(Value::names([self.name, &port])));
+        }
+        for (relationship, capability) in ends {
+            self.redirect(relationship, &capability, &exposed);
+        }
+        self.lead_out(&outgoing)
+    }
+
+    /// The capability of the new type that stands for one of an inner node.
+    fn capability(
+        &mut self,
+        exposed: &mut HashMap<(NodeId, &'a Name), String>,
+        node: NodeId,
+        name: &'a Name,
+    ) -> Done<String> {
+        if let Some(outer) = exposed.get(&(node, name)) {
+            return Ok(outer.clone());
+        }
+        let (facts, node_name) = (self.facts, self.facts.topology.name(node));
+        let Some(capability) = facts.type_of(node).and_then(|of| of.capabilities.get(name)) else {
+            return invalid(format!("`{node_name}` has no capability `{name}`"));
+        };
+        let inherited = self.base.and_then(|base| facts.types[base].capabilities.get(name));
+        let is_same = inherited.is_some_and(|inherited| inherited.members.of == capability.members.of);
+        let outer = match is_same && self.used.insert((Feature::Capability, name.to_string())) {
+            true => name.to_string(),
+            false => self.define(
+                Feature::Capability,
+                [name.to_string(), format!("{node_name}_{name}")],
+                self.definer.capability(capability)?,
+            ),
+        };
+        self.service.put(&["substitution_mappings", "capabilities", &outer], Value::names([node_name.as_str(), name]));
+        let needs = capability.members.of.iter().flat_map(|&id| facts.types[id].members.properties.values());
+        for property in needs.filter(|property| property.needs_value() && facts.entry_version().is_2()) {
+            let value = self.constant(Some(node), &Member::of(Some(name), property.name()));
+            self.node.put(&Member::of(Some(&outer), property.name()).keys(), value);
+        }
+        exposed.insert((node, name), outer.clone());
+        Ok(outer)
+    }
+
+    /// Ends a relationship at the abstract node. Its capability is named unless it is the only one that could fit.
+    fn redirect(&mut self, relationship: &Relationship, capability: &str, exposed: &HashMap<(NodeId, &Name), String>) {
+        let (facts, assignment) = (self.facts, &relationship.assignment);
+        let is_rival = |own: &Capability| {
+            relationship.requirement.as_ref().is_none_or(|wanted| facts.types.is_wanted(own, &wanted.capability))
+        };
+        let added = exposed
+            .iter()
+            .filter_map(|(&(node, name), outer)| Some((outer.as_str(), facts.type_of(node)?.capabilities.get(name)?)));
+        let inherited =
+            self.base.iter().flat_map(|&base| &facts.types[base].capabilities).map(|(name, own)| (name.as_str(), own));
+        let is_ambiguous = added.chain(inherited).any(|(name, own)| name != capability && is_rival(own));
+        let mut body = self.long_form(relationship, false);
+        body.put(&["node"], Value::text(self.name));
+        // The filter was about the inner node, which has passed it.
+        body.take(&Path::of(&["node_filter"]));
+        if is_ambiguous || assignment.capability.is_some() {
+            body.put(&["capability"], Value::text(capability));
+        }
+        let is_short = body.entries().len() == 1 && assignment.body().as_map().is_none();
+        let body = if is_short { Value::text(self.name) } else { body };
+        self.outer.insert(assignment.item.span(), Some(Value::map([(assignment.name.as_str(), body)])));
+    }
+
+    fn lead_out(&mut self, outgoing: &[(&'a Relationship, NodeId)]) -> Done {
+        let (facts, topology) = (self.facts, self.facts.topology);
+        let is_alone = |own: &Relationship| topology.assignments(own.source, &own.assignment.name).count() == 1;
+        // In 2.0, nodes that need the same of one target share a requirement.
+        let mut ports: Vec<Vec<&(&Relationship, NodeId)>> = Vec::new();
+        for end @ (own, target) in outgoing {
+            let shares = |(other, other_target): &(&Relationship, NodeId)| {
+                facts.entry_version().is_2()
+                    && is_alone(own)
+                    && is_alone(other)
+                    && (&other.assignment.name, other_target, &other.assignment.capability)
+                        == (&own.assignment.name, target, &own.assignment.capability)
+                    && facts.capabilities_for(other).first() == facts.capabilities_for(own).first()
+                    && own.assignment.index.is_none()
+                    && other.assignment.index.is_none()
+            };
+            match ports.iter_mut().find(|port| shares(port[0])) {
+                Some(port) => port.push(end),
+                None => ports.push(vec![end]),
+            }
+        }
+        for port in ports {
+            let &(first, target) = port[0];
+            let name = self.requirement(first, target)?;
+            let targets: Vec<(NodeId, &Name)> =
+                port.iter().map(|(own, _)| (own.source, &own.assignment.name)).collect();
+            self.map_requirement(&name, &targets);
+            let mut outer = Value::map([]);
+            for (relationship, _) in port {
+                // What is said of the relationship itself stays with its source, in an assignment that dangles.
+                let mut body = self.long_form(relationship, true);
+                for keyname in ["node", "capability"] {
+                    body.take(&Path::of(&[keyname])).into_iter().for_each(|value| outer.put(&[keyname], value));
+                }
+                let item = Value::map([(relationship.assignment.name.as_str(), body.clone())]);
+                self.inner.insert(
+                    relationship.assignment.item.span(),
+                    Some(item).filter(|_| !body.is_hollow() || !is_alone(relationship)),
+                );
+            }
+            let outer = if let [(_, node)] = outer.entries() { node.clone() } else { outer };
+            self.node.push(&["requirements"], Value::map([(name.as_str(), outer)]));
+        }
+        Ok(())
+    }
+
+    /// The requirement of the new type for a relationship that leaves: an inherited namesake if that will do.
+    fn requirement(&mut self, relationship: &Relationship, target: NodeId) -> Done<String> {
+        let (facts, name) = (self.facts, &relationship.assignment.name);
+        let Some(inner) = &relationship.requirement else {
+            return invalid(format!("`{}` has no requirement `{name}`", facts.topology.name(relationship.source)));
+        };
+        let offered = facts
+            .capabilities_for(relationship)
+            .first()
+            .and_then(|name| facts.type_of(target)?.capabilities.get(*name));
+        let offered = offered.map(|own| &**own);
+        // One that any number of nodes may fulfil, such as `dependency`, is left free for the abstract node's own use.
+        let will_do = |own: &Requirement| {
+            ONE.is_within(own.count)
+                && own.count.max.is_some()
+                && (&own.capability, own.node, own.relationship.of)
+                    == (&inner.capability, inner.node, inner.relationship.of)
+                && !own.relationship.needs_values()
+        };
+        let inherited = self.base.and_then(|base| facts.types[base].requirements.get(name)).filter(|own| will_do(own));
+        match inherited.filter(|_| self.used.insert((Feature::Requirement, name.to_string()))) {
+            Some(own) if own.count == ONE => {}
+            Some(_) => Feature::Requirement.define(
+                &mut self.node_type,
+                &[],
+                name,
+                self.definer.requirement(inner, offered, ONE)?,
+            ),
+            None => return self.new_requirement(relationship.source, inner, offered, ONE),
+        }
+        Ok(name.to_string())
+    }
+
+    fn new_requirement(
+        &mut self,
+        node: NodeId,
+        inner: &Requirement,
+        offered: Option<&Capability>,
+        count: CountRange,
+    ) -> Done<String> {
+        let wishes = [inner.name.to_string(), format!("{}_{}", self.facts.topology.name(node), inner.name)];
+        Ok(self.define(Feature::Requirement, wishes, self.definer.requirement(inner, offered, count)?))
+    }
+
+    fn map_requirement(&mut self, name: &str, targets: &[(NodeId, &Name)]) {
+        let port = |&(node, inner): &(NodeId, &Name)| Value::names([self.facts.topology.name(node).as_str(), inner]);
+        let target = if let [only] = targets { port(only) } else { Value::list(targets.iter().map(port)) };
+        match self.facts.entry_version().is_2() {
+            true => self.service.push(&["substitution_mappings", "requirements"], Value::map([(name, target)])),
+            false => self.service.put(&["substitution_mappings", "requirements", name], target),
+        }
+    }
+
+    fn long_form(&self, relationship: &Relationship, is_inside: bool) -> Value {
+        let (written, body) = (relationship.assignment.body(), self.written(relationship.assignment.body(), is_inside));
+        if written.as_map().is_some() { body } else { Value::map([("node", body)]) }
+    }
+
+    /// Gives the abstract node the values that the type it derives from requires, as an inner node has them.
+    pub fn required_values(&mut self) {
+        let (facts, Some(base)) = (self.facts, self.base) else { return };
+        let is_model = |node: &NodeId| {
+            self.inside.contains(node) && facts.topology[*node].type_id.is_some_and(|own| facts.types.is_a(own, base))
+        };
+        let (model, base) = (facts.topology.node_ids().find(is_model), &facts.types[base]);
+        // Tools for 1.x ask nothing of a capability that a template leaves out.
+        let capabilities = base.capabilities.values().filter(|_| facts.entry_version().is_2());
+        for (capability, members) in
+            [(None, &base.members)].into_iter().chain(capabilities.map(|own| (Some(own.name.as_str()), &own.members)))
+        {
+            for property in members.properties.values().filter(|property| property.needs_value()) {
+                let member = Member::of(capability, property.name());
+                let value = self.constant(model, &member);
+                self.node.put(&member.keys(), value);
+            }
+        }
+    }
+
+    /// The value of a property of an inner node, in a form that holds outside.
+    fn constant(&self, node: Option<NodeId>, member: &Member) -> Value {
+        let written = node.and_then(|node| self.facts.written(node, member)?.1.pop());
+        let Some((value, owner)) = written else { return Value::Null };
+        let mut calls = Vec::new();
+        Call::all(value, self.facts.version(value.span()), &mut calls);
+        let is_portable = calls.iter().all(|call| matches!(call.function(), Function::GetInput | Function::Other));
+        let computed = || Evaluator::new(self.facts).value(value, Schema::unknown(), owner).written();
+        if is_portable { None } else { computed() }.unwrap_or_else(|| Value::of(value))
+    }
+}

@@ -1,0 +1,219 @@
+//! Writes the node templates of the new service.
+
+use super::tree::{InstanceId, ROOT, Spot};
+use super::wiring::{Landing, Link};
+use super::{Flat, Flattener};
+use crate::grammar::CUSTOMARY_ORDER;
+use crate::topology::{Feature, Inside, Member, Owner, Relationship};
+use crate::yaml::{Path, Value};
+
+impl<'t> Flattener<'t> {
+    /// The nodes of an instance in the order of its file, with the parts of each abstract node in its place.
+    pub fn nodes(&mut self, instance: InstanceId, into: &mut Vec<(Value, Value)>) -> Flat<()> {
+        let tree = self.tree;
+        for spot in tree.spots(instance).filter(|&spot| tree.resolve(spot) == spot) {
+            match tree.child(spot) {
+                Some(child) => {
+                    self.note_losses(spot, child);
+                    self.nodes(child, into)?;
+                }
+                None => into.push((Value::text(tree.name(spot)), self.node(spot)?)),
+            }
+        }
+        Ok(())
+    }
+
+    fn note_losses(&mut self, spot: Spot, child: InstanceId) {
+        let (tree, template) = (self.tree, &self.tree.facts(spot.instance).topology[spot.node].template);
+        let (name, file) = (tree.name(spot), tree.file_name(child));
+        for (_, link) in tree.shares(child, tree.links(spot).0).iter().filter(|(mapping, _)| mapping.is_none()) {
+            let target =
+                link.target.as_ref().map_or(String::new(), |(target, _)| format!(" to `{}`", tree.name(*target)));
+            self.notes.insert(format!(
+                "`{}` from `{name}`{target} is left out, since `{file}` does not map it",
+                link.requirement
+            ));
+        }
+        if !template.artifacts.is_empty() || !template.assignments.interfaces.is_empty() {
+            self.notes.insert(format!(
+                "the artifacts and operations of `{name}` itself are left out, since `{file}` implements it"
+            ));
+        }
+    }
+
+    fn node(&mut self, spot: Spot) -> Flat<Value> {
+        let (tree, facts, owner) = (self.tree, self.tree.facts(spot.instance), Owner::Node(spot.node));
+        let template = &facts.topology[spot.node].template;
+        let source = template.copy.as_ref().and_then(|name| facts.topology.node_id(name));
+        // A copy would also take the requirements that are mapped onto its source.
+        let source = source.filter(|&node| {
+            spot.instance != ROOT || tree.parts(tree.resolve(Spot { node, ..spot })) != [Spot { node, ..spot }]
+        });
+        let mut body = Value::map([]);
+        for part in source.map(|node| &facts.topology[node].template.body).into_iter().chain([&template.body]) {
+            for entry in part.entries() {
+                let value = match entry.key.text() {
+                    Some("copy") if source.is_some() => None,
+                    Some("requirements") => Some(Value::of(&entry.value)),
+                    _ => self.rewrite(spot.instance, &entry.value, owner)?,
+                };
+                let depth = match entry.key.text() {
+                    Some("capabilities") => 3,
+                    Some("properties" | "attributes" | "interfaces" | "artifacts") => 1,
+                    _ => 0,
+                };
+                let value =
+                    value.and_then(
+                        |value| if Value::of(&entry.value) == value { Some(value) } else { pruned(value, depth) },
+                    );
+                if let Some((key, value)) = entry.key.text().zip(value) {
+                    overlay(&mut body, Path::of(&[key]), &value, depth);
+                }
+            }
+        }
+        self.map_properties(spot, &mut body)?;
+        let (links, dropped) = tree.links(spot);
+        for link in dropped {
+            let (name, requirement) = (tree.name(spot), link.requirement);
+            self.notes.insert(format!(
+                "`{name}` has no room for every `{requirement}` that is mapped onto it, so some are left out"
+            ));
+        }
+        let mut items = Vec::new();
+        for link in &links {
+            items.extend(
+                self.assignments(spot, link)?.into_iter().map(|value| Value::map([(link.requirement.as_str(), value)])),
+            );
+        }
+        let is_copied = template.copy.is_some() && source.is_none() && body.get("requirements").is_none();
+        if !links.is_empty() && (!is_copied || links.iter().any(|link| link.own.is_none())) {
+            body.put(&["requirements"], Value::list(items));
+        }
+        Ok(if spot.instance == ROOT { body } else { body.ordered(CUSTOMARY_ORDER) })
+    }
+
+    /// Up to 1.2, a property may be mapped straight to that of a node.
+    fn map_properties(&mut self, spot: Spot, body: &mut Value) -> Flat<()> {
+        let Some(parent) = self.tree.parent(spot.instance) else { return Ok(()) };
+        for route in
+            self.tree.facts(spot.instance).topology.routes().iter().filter(|route| route.feature == Feature::Property)
+        {
+            if let Inside::Node(Some(node), path) = &route.inside
+                && let Some((outer, inner)) =
+                    Member::from_key(&route.outer).zip(Member::from_target(path)).filter(|_| *node == spot.node)
+                && let Some(value) = self.property(parent, &outer)?
+            {
+                body.put(&inner.keys(), value);
+            }
+        }
+        Ok(())
+    }
+
+    /// What is written after the name of a requirement, for each node that a link ends at.
+    fn assignments(&mut self, source: Spot, link: &Link<'t>) -> Flat<Vec<Value>> {
+        let (tree, facts) = (self.tree, self.tree.facts(source.instance));
+        let mut landings = link
+            .target
+            .iter()
+            .flat_map(|(target, capabilities)| tree.land(*target, capabilities))
+            .collect::<Vec<Landing>>();
+        let own = link.own.map(|own| self.long_form(source.instance, own)).transpose()?;
+        let written_target = link.own.and_then(|own| own.target.node()).map(|node| Spot { node, ..source });
+        if let Some(assigned) = link.own.filter(|_| {
+            link.outer.is_empty()
+                && landings.iter().map(|own| own.spot).eq(written_target)
+                && link.target.is_some() == written_target.is_some()
+        }) {
+            return Ok(Vec::from_iter(self.rewrite(
+                source.instance,
+                assigned.assignment.body(),
+                Owner::Relationship(assigned.id),
+            )?));
+        }
+        let mut body = own.unwrap_or(Value::map([]));
+        let defined = facts.type_of(source.node).and_then(|of| of.requirements.get(link.requirement)?.relationship.of);
+        for &(instance, outer) in &link.outer {
+            let is_narrower = defined.is_none_or(|defined| {
+                outer.members.of.is_some_and(|own| tree.facts(instance).is_a(own, facts, defined))
+            });
+            for (key, value) in self.long_form(instance, outer)?.entries() {
+                match key.as_text().unwrap_or_default() {
+                    "relationship" if !is_narrower || body.get("relationship").is_some() => {}
+                    key => body.put(&[key], value.clone()),
+                }
+            }
+        }
+        let Some((target, _)) = &link.target else { return Ok(vec![body]) };
+        if landings.iter().all(|landing| landing.is_guess) {
+            landings.truncate(
+                usize::try_from(facts.room(source.node, link.requirement)).unwrap_or(usize::MAX).saturating_add(1),
+            );
+            let names: Vec<String> = landings.iter().map(|landing| format!("`{}`", tree.name(landing.spot))).collect();
+            let fate = if names.is_empty() {
+                "is left out".to_owned()
+            } else {
+                format!("now leads to {}", names.join(" and "))
+            };
+            let (name, target) = (tree.name(source), tree.name(*target));
+            self.notes.insert(format!(
+                "`{}` of `{name}` ends at a capability of `{target}` that is not mapped, and {fate}",
+                link.requirement
+            ));
+        }
+        Ok(landings.into_iter().map(|landing| self.aimed(body.clone(), landing)).collect())
+    }
+
+    fn long_form(&mut self, instance: InstanceId, relationship: &Relationship) -> Flat<Value> {
+        let body = relationship.assignment.body();
+        let value = self.rewrite(instance, body, Owner::Relationship(relationship.id))?.filter(|_| !body.is_null());
+        Ok(match value {
+            Some(value) if body.as_map().is_none() => Value::map([("node", value)]),
+            value => value.unwrap_or(Value::map([])),
+        })
+    }
+
+    /// An assignment with its target, in the short notation if it says no more.
+    fn aimed(&self, mut body: Value, Landing { spot, capability, is_guess }: Landing) -> Value {
+        let is_indexed = body.get("node").is_some_and(|node| !node.items().is_empty());
+        body.set(
+            &if is_indexed { Path::of(&["node"]).join(0) } else { Path::of(&["node"]) }.0,
+            Value::text(self.tree.name(spot)),
+        );
+        if capability.is_some() || is_guess {
+            // Both were about the abstract node.
+            body.take(&Path::of(&["node_filter"]));
+            body.take(&Path::of(&["capability"]));
+        }
+        if let Some(capability) = capability {
+            let facts = self.tree.facts(spot.instance);
+            let offered = facts.type_of(spot.node).map(|of| &of.capabilities);
+            let own = offered.and_then(|all| all.get(capability)?.members.of);
+            let alike = offered.iter().flat_map(|all| all.values()).filter_map(|other| other.members.of.zip(own));
+            if alike.filter(|&(other, own)| facts.types.is_a(other, own) || facts.types.is_a(own, other)).count() > 1 {
+                body.put(&["capability"], Value::text(capability));
+            }
+        }
+        match body.entries() {
+            [(_, node)] => node.clone(),
+            _ => body.ordered(CUSTOMARY_ORDER),
+        }
+    }
+}
+
+/// A section without the maps, in its first `depth` levels, that have lost all that they held.
+fn pruned(value: Value, depth: usize) -> Option<Value> {
+    let Value::Map { entries, flow } = &value else { return Some(value) };
+    let Some(deeper) = depth.checked_sub(1) else { return Some(value) };
+    let kept = entries.iter().filter_map(|(key, inner)| Some((key.clone(), pruned(inner.clone(), deeper)?)));
+    Some(Value::Map { entries: kept.collect(), flow: *flow }).filter(|rest| !rest.is_hollow())
+}
+
+/// Puts a value at a path. For `depth` levels, a map joins the one that is there instead of replacing it.
+fn overlay(body: &mut Value, path: Path, value: &Value, depth: usize) {
+    if depth == 0 || body.at_mut(&path).is_none() {
+        return body.set(&path.0, value.clone());
+    }
+    for (key, inner) in value.entries() {
+        overlay(body, path.join(key.as_text().unwrap_or_default()), inner, depth - 1);
+    }
+}

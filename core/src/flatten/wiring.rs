@@ -1,0 +1,214 @@
+//! Follows relationships through the boundaries: in through capabilities, and out through requirements.
+
+use indexmap::IndexSet;
+
+use super::tree::{InstanceId, Spot, Tree};
+use crate::project::Need;
+use crate::substitution;
+use crate::topology::{Feature, Quota, Relationship, Route};
+use crate::types::Demand;
+use crate::yaml::Name;
+
+/// One relationship of a node, with the assignments that make it: the node's own, then those mapped onto it.
+#[derive(Clone, Debug)]
+pub(super) struct Link<'t> {
+    pub requirement: &'t Name,
+    pub own: Option<&'t Relationship>,
+    /// From the inside out.
+    pub outer: Vec<(InstanceId, &'t Relationship)>,
+    /// The node that it ends at, with the capabilities that would do, the likeliest first.
+    pub target: Option<(Spot, Vec<&'t Name>)>,
+}
+
+/// Where a relationship ends in the new service.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Landing<'t> {
+    pub spot: Spot,
+    /// The capability that a mapping has led to.
+    pub capability: Option<&'t Name>,
+    /// Whether the capability was not mapped, so that this is one of the parts that have its like.
+    pub is_guess: bool,
+}
+
+impl<'t> Tree<'t> {
+    /// The relationships of a node, and those that were mapped onto it and found no room.
+    pub fn links(&'t self, spot: Spot) -> (Vec<Link<'t>>, Vec<Link<'t>>) {
+        let facts = self.facts(spot.instance);
+        let mut links: Vec<Link> = facts.topology.relationships_of(spot.node).map(|own| self.link(spot, own)).collect();
+        let mut dropped = Vec::new();
+        for (route, passed) in
+            self.passed(spot.instance, |route| matches!(route.port(), Some((node, Some(_))) if node == spot.node))
+        {
+            let Some((_, Some(requirement))) = route.port() else { continue };
+            let is_free = |link: &Link| link.requirement == requirement && link.outer.is_empty();
+            let added = links.iter().filter(|link| link.requirement == requirement && link.own.is_none()).count();
+            let has_room = facts.room(spot.node, requirement) > added as u64;
+            let open = links.iter().position(|link| is_free(link) && link.target.is_none());
+            // 1.x files give the inner requirement a stand-in target, so that the service is complete on its own.
+            match open.or(links.iter().rposition(is_free).filter(|_| !has_room)) {
+                Some(at) => links[at] = Link { requirement, own: links[at].own, ..passed },
+                None if has_room => links.push(Link { requirement, ..passed }),
+                None => dropped.push(passed),
+            }
+        }
+        self.apply_choices(spot, &mut links);
+        (links, dropped)
+    }
+
+    fn link(&'t self, source: Spot, own: &'t Relationship) -> Link<'t> {
+        let facts = self.facts(source.instance);
+        let target = own.target.node().map(|node| (Spot { node, ..source }, facts.capabilities_for(own)));
+        Link { requirement: &own.assignment.name, own: Some(own), outer: Vec::new(), target }
+    }
+
+    /// Gives each dangling requirement the node of its own service that the user has chosen for it.
+    fn apply_choices(&'t self, spot: Spot, links: &mut Vec<Link<'t>>) {
+        let facts = self.facts(spot.instance);
+        for (name, requirement) in facts.type_of(spot.node).iter().flat_map(|of| &of.requirements) {
+            let need = Need::Target(name.to_string());
+            let is_chosen = facts
+                .catalog
+                .project
+                .choices()
+                .get(&facts.entry().path, facts.topology.name(spot.node), &need)
+                .is_some();
+            if !is_chosen || !facts.needs_target(spot.node, name) || facts.topology.is_mapped(spot.node, name) {
+                continue;
+            }
+            let Some(node) = substitution::targets(facts, spot.node, requirement).chosen().and_then(|own| own.subject)
+            else {
+                continue;
+            };
+            let demand = Demand::open(facts.topology[spot.node].type_id, requirement);
+            let target = Some((Spot { node, ..spot }, facts.fitting(demand, node)));
+            match links.iter_mut().find(|link| link.requirement == name && link.target.is_none()) {
+                Some(open) => open.target = target,
+                None => links.push(Link { requirement: name, own: None, outer: Vec::new(), target }),
+            }
+        }
+    }
+
+    /// The relationships of the substituted node that some of the requirement mappings take.
+    fn passed(&'t self, instance: InstanceId, is_wanted: impl Fn(&Route) -> bool) -> Vec<(&'t Route, Link<'t>)> {
+        let wanted = |route: &&Route| route.feature == Feature::Requirement && is_wanted(route);
+        let routes: Vec<&Route> = self.facts(instance).topology.routes().iter().filter(wanted).collect();
+        let Some(parent) = self.parent(instance).filter(|_| !routes.is_empty()) else { return Vec::new() };
+        let shares = self.shares(instance, self.links(parent).0);
+        let from_outside = |link: &Link<'t>| Link {
+            own: None,
+            outer: link.own.map(|own| (parent.instance, own)).into_iter().chain(link.outer.iter().copied()).collect(),
+            ..link.clone()
+        };
+        let taken = |route: &'t Route| {
+            let own = shares.iter().filter(move |(mapping, _)| *mapping == Some(route.mapping));
+            own.map(move |(_, link)| (route, from_outside(link)))
+        };
+        routes.into_iter().flat_map(taken).collect()
+    }
+
+    /// Gives each relationship of a substituted node to a mapping, or to none. Where there are too few to go round,
+    /// the mappings that lead to mandatory requirements come first (2.0 section 15.5.4).
+    pub fn shares(&'t self, instance: InstanceId, links: Vec<Link<'t>>) -> Vec<(Option<usize>, Link<'t>)> {
+        let facts = self.facts(instance);
+        let mut shares: Vec<(Option<usize>, Link)> = links.into_iter().map(|link| (None, link)).collect();
+        let names: IndexSet<&Name> = shares.iter().map(|(_, link)| link.requirement).collect();
+        for name in names {
+            let mut own: Vec<&mut Option<usize>> =
+                shares.iter_mut().filter(|(_, link)| link.requirement == name).map(|(mapping, _)| mapping).collect();
+            let mappings = facts.requirement_mappings(name);
+            let mut order: Vec<usize> = (0..mappings.len()).collect();
+            order.sort_by_key(|&at| (mappings[at][0].quota() == Quota::Rest, !facts.is_mandatory(mappings[at])));
+            let (mut counts, mut left) = (vec![0; mappings.len()], own.len());
+            for at in order {
+                counts[at] = match mappings[at][0].quota() {
+                    Quota::Count(count) => usize::try_from(count).unwrap_or(usize::MAX).min(left),
+                    Quota::Unstated if mappings.len() > 1 => left.min(1),
+                    _ => left,
+                };
+                left -= counts[at];
+            }
+            let takers =
+                mappings.iter().zip(counts).flat_map(|(mapping, count)| std::iter::repeat_n(mapping[0].mapping, count));
+            own.iter_mut().zip(takers).for_each(|(share, mapping)| **share = Some(mapping));
+        }
+        shares
+    }
+
+    /// The node that takes the place of a selectable one, through a mapping or the user's choice, or else that node.
+    pub fn resolve(&'t self, mut spot: Spot) -> Spot {
+        while self.facts(spot.instance).topology[spot.node].template.is_selected() {
+            let facts = self.facts(spot.instance);
+            let passed = self.passed(spot.instance, |route| route.port() == Some((spot.node, None)));
+            let chosen = || {
+                facts.catalog.project.choices().get(
+                    &facts.entry().path,
+                    facts.topology.name(spot.node),
+                    &Need::Selection,
+                )?;
+                Some(Spot { node: substitution::selections(facts, spot.node).chosen()?.subject?, ..spot })
+            };
+            match passed.into_iter().find_map(|(_, link)| link.target).map(|(target, _)| target).or_else(chosen) {
+                Some(other) => spot = other,
+                None => break,
+            }
+        }
+        spot
+    }
+
+    /// The nodes that are written for a node: itself, or all its parts.
+    pub fn parts(&'t self, spot: Spot) -> Vec<Spot> {
+        match self.child(spot) {
+            Some(child) => {
+                self.spots(child).filter(|&part| self.resolve(part) == part).flat_map(|part| self.parts(part)).collect()
+            }
+            None => vec![spot],
+        }
+    }
+
+    /// Where a relationship to one of some capabilities of a node ends.
+    pub fn land(&'t self, spot: Spot, capabilities: &[&'t Name]) -> Vec<Landing<'t>> {
+        let spot = self.resolve(spot);
+        let Some(child) = self.child(spot) else { return vec![Landing { spot, capability: None, is_guess: false }] };
+        let (outer, inner) = (self.facts(spot.instance), self.facts(child));
+        let onward = |part: Spot, capability: Option<&'t Name>, is_guess: bool| {
+            self.land(part, capability.as_slice()).into_iter().map(move |landing| Landing {
+                capability: landing.capability.or(capability),
+                is_guess: is_guess || landing.is_guess,
+                ..landing
+            })
+        };
+        let mapped =
+            |name: &&Name| inner.topology.routes().iter().find(|route| route.is_of(Feature::Capability, name))?.port();
+        if let Some((node, capability)) = capabilities.iter().find_map(mapped) {
+            return onward(Spot { instance: child, node }, capability, false).collect();
+        }
+        // The parts that come last stand for the whole, as far as order goes.
+        let wanted =
+            capabilities.first().and_then(|name| outer.type_of(spot.node)?.capabilities.get(*name)?.members.of);
+        let like = |part: Spot| {
+            let mut offered = inner.type_of(part.node)?.capabilities.values();
+            let found = offered
+                .find(|own| own.members.of.zip(wanted).is_some_and(|(own, wanted)| inner.is_a(own, outer, wanted)));
+            (found.is_some() || wanted.is_none()).then(|| (part, found.map(|capability| &capability.name)))
+        };
+        let alike: Vec<(Spot, Option<&Name>)> =
+            self.spots(child).filter(|&part| self.resolve(part) == part).filter_map(like).collect();
+        let is_last = |part: Spot| {
+            let dependents = inner.topology.dependents(part.node);
+            alike.iter().all(|(other, _)| *other == part || !dependents[other.node.0])
+        };
+        alike
+            .iter()
+            .filter(|(part, _)| is_last(*part))
+            .flat_map(|&(part, capability)| onward(part, capability, true))
+            .collect()
+    }
+
+    /// The requirements, or the selectable nodes, that a requirement of a node is mapped to in the end.
+    pub fn outlets(&'t self, spot: Spot, requirement: Option<&'t Name>) -> Vec<(Spot, Option<&'t Name>)> {
+        let Some((instance, name)) = self.child(spot).zip(requirement) else { return vec![(spot, requirement)] };
+        let routes =
+            self.facts(instance).topology.routes().iter().filter(|route| route.is_of(Feature::Requirement, name));
+        routes.filter_map(Route::port).flat_map(|(node, inner)| self.outlets(Spot { instance, node }, inner)).collect()
+    }
+}

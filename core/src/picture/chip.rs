@@ -1,0 +1,140 @@
+//! The values at the boundary: a chip for each on the frame's left or right edge, with a thread to each node that it
+//! goes to or comes from.
+
+use std::collections::HashMap;
+
+use super::lettering::{shortened, text_width};
+use super::{Card, Curve, Point, Rect};
+use crate::diagnostic::Severity;
+use crate::view::{Direction, OuterValue};
+
+/// A value at the boundary as it is drawn.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Chip {
+    /// Which way the value goes.
+    pub direction: Direction,
+    /// The property or attribute, shortened to fit.
+    pub title: String,
+    /// The input or output, with the value that is passed in, shortened to fit.
+    pub subtitle: String,
+    /// All that it says, in a sentence.
+    pub meaning: String,
+    /// Where it is.
+    pub rect: Rect,
+    /// Whether it joins the two sides.
+    pub is_mapped: bool,
+    /// The worst problem in it.
+    pub problem: Option<Severity>,
+    /// Each node that it touches, with the way there or from there.
+    pub threads: Vec<(String, Curve)>,
+}
+
+const HEIGHT: f64 = 32.0;
+const PITCH: f64 = HEIGHT + 8.0;
+/// The room above the first chip and below the last.
+const MARGIN: f64 = 28.0;
+/// How far a chip reaches into the frame.
+const INSET: f64 = 16.0;
+/// Of more unmapped values than this, one chip gives only the number.
+const MOST_UNMAPPED: usize = 2;
+
+/// The height that a frame needs for its chips.
+pub(super) fn height(values: &[OuterValue]) -> f64 {
+    let rows = [Direction::In, Direction::Out].map(|direction| column(values, direction).len());
+    rows[0].max(rows[1]) as f64 * PITCH + 2.0 * MARGIN
+}
+
+pub(super) fn chips(values: &[OuterValue], frame: Rect, cards: &HashMap<&str, &Card>) -> Vec<Chip> {
+    let mut all = Vec::new();
+    for direction in [Direction::In, Direction::Out] {
+        let touched = |nodes: &[String]| {
+            nodes.iter().filter_map(|name| cards.get(name.as_str()).copied()).collect::<Vec<&Card>>()
+        };
+        let mut column: Vec<(Chip, Vec<&Card>)> =
+            column(values, direction).into_iter().map(|(chip, nodes)| (chip, touched(nodes))).collect();
+        // A chip stands level with its nodes, as far as its neighbours let it.
+        let level = |cards: &[&Card]| match cards.len() {
+            0 => f64::INFINITY,
+            count => cards.iter().map(|card| card.rect.centre().y).sum::<f64>() / count as f64 - HEIGHT / 2.0,
+        };
+        column.sort_by(|a, b| level(&a.1).total_cmp(&level(&b.1)));
+        let width = column
+            .iter()
+            .map(|(chip, _)| text_width(&chip.title, 11.0).max(text_width(&chip.subtitle, 10.0)))
+            .fold(0.0, f64::max)
+            .ceil()
+            + 24.0;
+        let left = if direction == Direction::In { frame.min.x + INSET - width } else { frame.max.x - INSET };
+        let (mut free, count) = (frame.min.y + MARGIN, column.len());
+        for (row, (mut chip, cards)) in column.into_iter().enumerate() {
+            let lowest = frame.max.y - MARGIN - (count - row) as f64 * PITCH;
+            let top = if cards.is_empty() { free } else { level(&cards).min(lowest).max(free).round() };
+            (chip.rect, free) = (Rect::new(Point::new(left, top), width, HEIGHT), top + PITCH);
+            let thread = |card: &&Card| {
+                let (own, other) = (chip.rect.centre().y, card.rect.centre().y);
+                let curve = match direction {
+                    Direction::In => {
+                        Curve::across(Point::new(chip.rect.max.x, own), Point::new(card.rect.min.x, other))
+                    }
+                    Direction::Out => {
+                        Curve::across(Point::new(card.rect.max.x, other), Point::new(chip.rect.min.x, own))
+                    }
+                };
+                (card.name.clone(), curve)
+            };
+            chip.threads = cards.iter().map(thread).collect();
+            all.push(chip);
+        }
+    }
+    all
+}
+
+/// The chips of one edge, not yet placed, each with its nodes.
+fn column(values: &[OuterValue], direction: Direction) -> Vec<(Chip, &[String])> {
+    let (feature, parameter) = if direction == Direction::In { ("property", "input") } else { ("attribute", "output") };
+    let chip = |title: &str, subtitle: &str, meaning: String| Chip {
+        direction,
+        title: shortened(title, 26),
+        subtitle: shortened(subtitle, 28),
+        meaning,
+        rect: Rect::default(),
+        is_mapped: false,
+        problem: None,
+        threads: Vec::new(),
+    };
+    let own = values.iter().filter(|value| value.direction == direction);
+    let (mut shown, unmapped): (Vec<&OuterValue>, Vec<&OuterValue>) = own.partition(|value| value.inside.is_some());
+    let summary = (unmapped.len() > MOST_UNMAPPED).then(|| {
+        let names: Vec<&str> = unmapped.iter().filter_map(|value| value.name.as_deref()).collect();
+        let title = format!("{} {}", names.len(), if direction == Direction::In { "properties" } else { "attributes" });
+        (chip(&title, "not mapped", format!("Not mapped: {}", names.join(", "))), &[][..])
+    });
+    shown.extend(unmapped.into_iter().filter(|_| summary.is_none()));
+    let mut chips = Vec::new();
+    for value in shown {
+        let passed = value.passed.as_ref().map_or(String::new(), |passed| format!(" = {passed}"));
+        let plain = match (&value.name, &value.inside) {
+            (Some(name), Some(inside)) => {
+                // A name that is the same on both sides is said once.
+                let subtitle = if name == inside && !passed.is_empty() {
+                    passed.trim_start().to_owned()
+                } else {
+                    format!("{inside}{passed}")
+                };
+                Chip {
+                    is_mapped: true,
+                    ..chip(name, &subtitle, format!("The {feature} {name} is mapped to {inside}{passed}"))
+                }
+            }
+            (None, Some(inside)) => chip(inside, "nothing feeds it", format!("Nothing feeds the {parameter} {inside}")),
+            (name, None) => {
+                let name = name.as_deref().unwrap_or_default();
+                chip(name, "not mapped", format!("The {feature} {name} is not mapped"))
+            }
+        };
+        chips.push((Chip { problem: value.problem, ..plain }, value.nodes.as_slice()));
+    }
+    chips.extend(summary);
+    chips
+}

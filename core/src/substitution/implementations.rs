@@ -1,0 +1,112 @@
+//! The services that can substitute for an abstract node, and the values that the node passes to one.
+
+use super::sieve::Sieve;
+use super::{Condition, Contender, Contest, Fit, Judgement, Stance};
+use crate::model::TypeKind;
+use crate::project::{Need, Pick, TypeId};
+use crate::topology::{Arguments, Catalog, Evaluator, Facts, Feature, Inside, Listed, Member, NodeId, Owner};
+use crate::types::Property;
+
+/// A node is abstract by its directive. In 1.x it also is if its service imports an implementation of just its type,
+/// which is how ETSI packages are written.
+pub(crate) fn is_abstract(facts: Facts, node: NodeId) -> bool {
+    let (typed, scope) = (&facts.topology[node], &facts.types.scope);
+    let is_imported = |id: TypeId| {
+        let imported = scope.files().skip(1).filter_map(|file| file.document().substitution_mappings());
+        imported
+            .filter_map(|own| own.node_type.as_ref())
+            .any(|name| facts.types.lookup(name, TypeKind::Node).found() == Some(id))
+    };
+    // An ETSI flavour has a node of the very type that it implements, to hold that node's operations.
+    let is_own_type = || facts.topology.boundary.as_ref().is_some_and(|boundary| boundary.node_type == typed.type_id);
+    typed.template.asks_for_substitution()
+        || (!facts.entry_version().is_2()
+            && typed.template.directives.is_empty()
+            && typed.type_id.is_some_and(is_imported)
+            && !is_own_type())
+}
+
+/// Weighs every implementation in the project.
+pub(crate) fn implementations(facts: Facts<'_>, node: NodeId) -> Contest<&Listed> {
+    implementations_in(facts.catalog, facts, node)
+}
+
+/// The same, with a result that outlives the arguments of the facts.
+pub(crate) fn implementations_in<'a>(catalog: &'a Catalog, facts: Facts, node: NodeId) -> Contest<&'a Listed> {
+    let weigh = |listed: &'a Listed| Contender {
+        pick: Pick { file: listed.file.path.clone(), node: None },
+        judgement: judge(facts, node, listed),
+        subject: listed,
+    };
+    Contest::new(facts, node, &Need::Implementation, catalog.implementations().map(weigh).collect())
+}
+
+/// The values that a node gives to the inputs of an implementation.
+pub(crate) fn arguments(outer: Facts, node: NodeId, inner: Facts) -> Arguments {
+    let mut evaluator = Evaluator::new(outer);
+    let flows = inner.flows(Feature::Property).into_iter();
+    flows
+        .filter_map(|flow| Some((flow.parameter.name().to_string(), evaluator.member(node, &flow.member)?.untyped())))
+        .collect()
+}
+
+fn judge(outer: Facts, node: NodeId, listed: &Listed) -> Judgement {
+    let by_type = by_type(outer, node, listed);
+    if by_type.fit != Fit::Matches {
+        return by_type;
+    }
+    let inner = listed.facts(outer.catalog);
+    let passed = arguments(outer, node, inner);
+    let inner = Facts { arguments: &passed, ..inner };
+    let sieve = Sieve { home: (inner, Owner::Service), candidate: (outer, node), stance: Stance::Node };
+    let filters = inner.topology.service.substitution_mappings.iter().flat_map(|mappings| &mappings.filter);
+    let by_filter = filters.fold(by_type, |so_far, filter| sieve.filter(so_far, filter));
+
+    // Before there were filters, a property that is mapped to a constant did their work (1.3 section 3.8.8.3).
+    let constants = inner.topology.routes().iter().filter(|route| {
+        route.feature == Feature::Property && matches!(route.inside, Inside::Constant) && !inner.entry_version().is_2()
+    });
+    let tests = constants.filter_map(|route| {
+        Some(Condition::Test { member: Member::from_key(&route.outer)?, operator: None, operand: route.target.clone() })
+    });
+    let by_values = tests.fold(by_filter, |so_far, test| so_far.and(sieve.condition(&test, inner.entry_version())));
+    inner.topology.inputs.values().filter_map(|input| unfed(outer, node, inner, input)).fold(by_values, Judgement::and)
+}
+
+fn by_type(outer: Facts, node: NodeId, listed: &Listed) -> Judgement {
+    let Some(written) = listed.file.document().substitution_mappings().and_then(|own| own.node_type.as_ref()) else {
+        return Judgement::new(Fit::OtherType, "it names no node type");
+    };
+    let (here, there) = (&outer.types.scope, listed.scope(outer.catalog));
+    let implemented = match there.lookup(listed.file.id, TypeKind::Node, written).found() {
+        Some(id) => here.counterpart(there, id),
+        // A 1.x file may count on the types of the file that imports it.
+        None => here.lookup(outer.entry().id, TypeKind::Node, written).found(),
+    };
+    let own = outer.topology[node].type_id;
+    match own.zip(implemented).filter(|&(own, implemented)| outer.types.ancestry(own).any(|id| id == implemented)) {
+        Some((own, implemented)) if own == implemented => {
+            Judgement::new(Fit::Matches, format!("it implements `{written}`"))
+        }
+        Some(_) => {
+            Judgement::new(Fit::Matches, format!("it implements `{written}`, which this node's type derives from"))
+        }
+        None => Judgement::new(Fit::OtherType, format!("it implements another type, `{written}`")),
+    }
+}
+
+/// An input with no value rules a 2.0 service out. Tools for 1.x mind it only where it is read, and may ask the user.
+fn unfed(outer: Facts, node: NodeId, inner: Facts, input: &Property) -> Option<Judgement> {
+    let (name, is_2) = (input.name(), inner.entry_version().is_2());
+    if !input.needs_value() || inner.arguments.contains_key(name.as_str()) {
+        return None;
+    }
+    let reason = match inner.flows(Feature::Property).iter().find(|flow| flow.parameter.name() == name) {
+        Some(flow) => {
+            format!("its input `{name}` needs `{}`, which `{}` does not set", flow.member, outer.topology.name(node))
+        }
+        None => format!("no property feeds its input `{name}`"),
+    };
+    let is_read = || inner.index.references_to(name).any(|reference| reference.holder.is_none());
+    (is_2 || is_read()).then(|| Judgement::new(if is_2 { Fit::Fails } else { Fit::Undecided }, reason))
+}

@@ -1,0 +1,89 @@
+//! The nodes of a project that could be selected for a node, or be the target of a dangling requirement.
+
+use super::sieve::Sieve;
+use super::{Contender, Contest, Fit, Judgement, Stance};
+use crate::model::NodeFilter;
+use crate::project::{Need, Pick, TypeId};
+use crate::topology::{Facts, NodeId, Owner, Target};
+use crate::types::{Demand, Requirement, Wanted};
+
+/// Each other service has to be resolved, so only this many are searched.
+const MOST_SERVICES: usize = 50;
+
+/// A node of the same service, or with None of another.
+type Local = Option<NodeId>;
+
+/// Weighs the nodes of the type of a selectable node.
+pub(crate) fn selections(facts: Facts, node: NodeId) -> Contest<Local> {
+    let typed = &facts.topology[node];
+    contest(facts, node, &Need::Selection, |there, candidate| {
+        let wanted = typed
+            .type_id
+            .filter(|&id| there.topology[candidate].type_id.is_some_and(|own| there.is_a(own, facts, id)))?;
+        let sieve = Sieve { home: (facts, Owner::Service), candidate: (there, candidate), stance: Stance::Node };
+        let by_type = Judgement::new(Fit::Matches, format!("it is of type `{}`", facts.types.name(wanted)));
+        Some(typed.template.node_filter.iter().fold(by_type, |so_far, filter| sieve.filter(so_far, filter)))
+    })
+}
+
+/// Weighs the nodes whose type can fulfil a requirement, against its first assignment that has no target.
+pub(crate) fn targets(facts: Facts, node: NodeId, requirement: &Requirement) -> Contest<Local> {
+    let open = facts.topology.assignments(node, &requirement.name).find(|own| own.target.node().is_none());
+    let defined = requirement.filters.iter().map(|node| NodeFilter { node: node.clone(), properties: Vec::new() });
+    let filters: Vec<NodeFilter> = defined.chain(open.and_then(|open| open.assignment.node_filter.clone())).collect();
+    contest(facts, node, &Need::Target(requirement.name.to_string()), |there, candidate| {
+        let carry = |id: TypeId| there.types.scope.counterpart(&facts.types.scope, id);
+        let carry_wanted = |wanted: &Wanted| match wanted {
+            Wanted::OfType(id) => carry(*id).map(Wanted::OfType),
+            other => Some(other.clone()),
+        };
+        let node_type = match open.map(|open| open.target) {
+            Some(Target::OfType(id)) => Some(id),
+            _ => requirement.node,
+        };
+        let carried = Requirement {
+            capability: carry_wanted(&requirement.capability)?,
+            node: node_type.map(|id| carry(id).ok_or(())).transpose().ok()?,
+            ..requirement.clone()
+        };
+        let demand = Demand {
+            source: facts.topology[node].type_id.and_then(carry),
+            requirement: &carried,
+            relationship: open.map_or(&requirement.relationship, |open| &open.members).of.and_then(carry),
+            capability: &carry_wanted(open.map_or(&Wanted::Any, |open| &open.capability))?,
+        };
+        let fitting = there.types.fit(demand, there.topology[candidate].type_id?).ok()?;
+        let capability = fitting.first().map(|capability| capability.name.as_str());
+        let owner = open.map_or(Owner::Service, |open| Owner::Relationship(open.id));
+        let sieve =
+            Sieve { home: (facts, owner), candidate: (there, candidate), stance: Stance::Relationship(capability) };
+        let reason = capability.map_or("its type fits".to_owned(), |name| format!("its capability `{name}` fits"));
+        Some(filters.iter().fold(Judgement::new(Fit::Matches, reason), |so_far, filter| sieve.filter(so_far, filter)))
+    })
+}
+
+/// `judge` gives None for a node of another type. The nodes of implementations are left out, since they exist only
+/// as parts of other nodes.
+fn contest(
+    facts: Facts,
+    node: NodeId,
+    need: &Need,
+    judge: impl Fn(Facts, NodeId) -> Option<Judgement>,
+) -> Contest<Local> {
+    let others = facts.catalog.services().filter(|listed| listed.file.id != facts.entry().id).take(MOST_SERVICES);
+    let dependents = facts.topology.dependents(node);
+    let mut contenders = Vec::new();
+    for there in [facts].into_iter().chain(others.map(|listed| listed.facts(facts.catalog))) {
+        for candidate in there.topology.node_ids().filter(|&id| !there.topology[id].template.is_selected()) {
+            let local = Some(candidate).filter(|_| there.entry().id == facts.entry().id);
+            let Some(mut judgement) = judge(there, candidate).filter(|_| local != Some(node)) else { continue };
+            if local.is_some_and(|id| dependents[id.0]) {
+                judgement = Judgement::new(Fit::Fails, format!("it depends on `{}`", facts.topology.name(node)));
+            }
+            let pick =
+                Pick { file: there.entry().path.clone(), node: Some(there.topology.name(candidate).to_string()) };
+            contenders.push(Contender { pick, judgement, subject: local });
+        }
+    }
+    Contest::new(facts, node, need, contenders)
+}

@@ -1,0 +1,109 @@
+//! Holds a node against a filter, which may be written in another service.
+
+use super::{Condition, Fit, Judgement, Stance, conditions};
+use crate::grammar::Version;
+use crate::model::{Call, Function, NodeFilter, TypeKind};
+use crate::topology::{Evaluator, Facts, Feature, Member, NodeId, Owner, Via};
+use crate::types::{Datum, Schema};
+use crate::yaml::{Node, Value};
+
+pub(super) struct Sieve<'a> {
+    /// The service that the filter is written in, and what `SELF` is there for reads that are not of the candidate.
+    pub home: (Facts<'a>, Owner),
+    pub candidate: (Facts<'a>, NodeId),
+    pub stance: Stance<'a>,
+}
+
+impl Sieve<'_> {
+    /// Narrows a judgement by a filter.
+    pub fn filter(&self, so_far: Judgement, filter: &NodeFilter) -> Judgement {
+        let version = self.home.0.version(filter.node.span());
+        conditions(filter, version, self.stance)
+            .iter()
+            .fold(so_far, |so_far, own| so_far.and(self.condition(own, version)))
+    }
+
+    pub fn condition(&self, condition: &Condition, version: Version) -> Judgement {
+        match condition {
+            Condition::Test { member, operator, operand } => {
+                let operator = operator.as_deref().map_or("equal", |name| name.trim_start_matches('$'));
+                self.test(&self.by_name(member), operator, operand, version)
+            }
+            Condition::Other(expression) => {
+                let written = Value::of(expression);
+                match self.value(expression).boolean() {
+                    Some(true) => Judgement::new(Fit::Matches, "the filter holds"),
+                    Some(false) => Judgement::new(Fit::Fails, format!("the filter `{written}` does not hold")),
+                    None => Judgement::new(Fit::Undecided, format!("it is not known yet whether `{written}` holds")),
+                }
+            }
+        }
+    }
+
+    fn test(&self, member: &Member, operator: &str, operand: &Node, version: Version) -> Judgement {
+        let (facts, node) = self.candidate;
+        let mut evaluator = Evaluator::new(facts);
+        let mut wanted = self.value(operand);
+        let shown = wanted.written().unwrap_or_else(|| Value::of(operand));
+        let wish = if operator == "equal" { format!("`{shown}`") } else { format!("`{operator}: {shown}`") };
+        let Some(value) = evaluator.member(node, member) else {
+            let is_known = facts.type_of(node).is_some_and(|of| of.members.is_complete);
+            let is_defined = facts.type_of(node).and_then(|of| member.definition(of, Feature::Property)).is_some();
+            let lack = if is_defined { "value for" } else { "property" };
+            let reason =
+                format!("`{}` has no {lack} `{member}`, and the filter wants {wish}", facts.topology.name(node));
+            return Judgement::new(if is_known { Fit::Fails } else { Fit::Undecided }, reason);
+        };
+        // 1.x files write a number where they mean a string.
+        if let (Datum::Text(_), Some(text), "equal") = (&value, operand.text().filter(|_| !version.is_2()), operator) {
+            wanted = Datum::Text(text.to_owned());
+        }
+        let holds = match version.is_2() {
+            true => evaluator.operators.apply(operator, &[value.clone(), wanted]).boolean(),
+            false => evaluator.operators.constraint(operator, &value, &wanted),
+        };
+        let is = value.written().map_or("not known yet".to_owned(), |value| format!("`{value}`"));
+        match holds {
+            Some(true) => Judgement::new(Fit::Matches, format!("`{member}` is {is}, as the filter wants")),
+            Some(false) => Judgement::new(Fit::Fails, format!("`{member}` is {is}, but the filter wants {wish}")),
+            None => Judgement::new(Fit::Undecided, format!("`{member}` is {is}, and the filter wants {wish}")),
+        }
+    }
+
+    /// A 1.x filter may give a capability by its type.
+    fn by_name(&self, member: &Member) -> Member {
+        let (home, (facts, node)) = (self.home.0, self.candidate);
+        let of_type = || {
+            let Via::Capability(name) = &member.via else { return None };
+            let capabilities =
+                &facts.type_of(node).filter(|of| !of.capabilities.contains_key(name.as_str()))?.capabilities;
+            let wanted = home.types.scope.lookup(home.entry().id, TypeKind::Capability, name).found()?;
+            let found =
+                capabilities.values().find(|own| own.members.of.is_some_and(|of| facts.is_a(of, home, wanted)))?;
+            Some(Member::of(Some(&found.name), &member.name))
+        };
+        of_type().unwrap_or_else(|| member.clone())
+    }
+
+    fn value(&self, expression: &Node) -> Datum {
+        let ((home, owner), (facts, node)) = (self.home, self.candidate);
+        let call = Call::of(expression, home.version(expression.span()));
+        let of_candidate =
+            call.as_ref().filter(|call| call.name.starts_with('$')).and_then(|call| self.stance.member_read(call));
+        match (call, of_candidate) {
+            (Some(call), Some(_)) if call.function() == Function::GetAttribute => Datum::Unknown,
+            (_, Some((member, nested))) => {
+                let whole = Evaluator::new(facts).member(node, &member).unwrap_or(Datum::Null);
+                nested.iter().fold(whole, |value, step| value.at(&self.value(step)))
+            }
+            (Some(call), None) if call.function() == Function::Other => {
+                let arguments: Vec<Datum> = call.arguments.iter().map(|argument| self.value(argument)).collect();
+                Evaluator::new(facts).operators.apply(call.bare_name(), &arguments)
+            }
+            (None, None) if expression.as_list().is_some() => {
+                Datum::List(expression.items().iter().map(|item| self.value(item)).collect())
+            }
+            _ => Evaluator::new(home).value(expression, Schema::unknown(), owner).untyped(),
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Brings a draft to wholly new data with as few splices as it takes, so that what stays the same keeps its text.
+
+use std::collections::HashMap;
+
+use super::draft::{Changed, is_merged};
+use super::node::Style;
+use super::{Draft, DraftError, Node, Value};
+use crate::text::{Span, Splice};
+
+/// Aliases are written out, then things are added, then removed. More rounds than this mean that it does not settle.
+const MOST_ROUNDS: usize = 12;
+
+impl Draft {
+    /// Changes the data as a whole. An entry or an item that goes takes the comments above it along, and an alias
+    /// whose anchor changes is written out.
+    pub fn revise(&mut self, change: impl FnOnce(&mut Value)) -> Changed {
+        let mut wanted = Value::of(self.root());
+        change(&mut wanted);
+        for _ in 0..MOST_ROUNDS {
+            let mut plan =
+                Plan { draft: self, additions: Vec::new(), removals: Vec::new(), lost: Vec::new(), grown: Vec::new() };
+            plan.compare(None, self.root(), &wanted);
+            let disturbed: Vec<Node> = self.tree.aliases.iter().filter(|alias| plan.disturbs(alias)).cloned().collect();
+            // A new entry may be anchored to one that goes, so the two never happen in one round.
+            let splices = if plan.additions.is_empty() { plan.removals } else { plan.additions };
+            if splices.is_empty() {
+                return if Value::of(self.root()) == wanted { Ok(()) } else { Err(DraftError::Distorted) };
+            }
+            if !self.write_out(&disturbed)? {
+                self.commit(splices, |_| true)?;
+            }
+        }
+        Err(DraftError::Distorted)
+    }
+}
+
+struct Plan<'a> {
+    draft: &'a Draft,
+    /// Insertions and replacements.
+    additions: Vec<Splice>,
+    removals: Vec<Splice>,
+    /// What is replaced or removed.
+    lost: Vec<Span>,
+    /// The collections that get more children.
+    grown: Vec<Span>,
+}
+
+impl Plan<'_> {
+    fn disturbs(&self, alias: &Node) -> bool {
+        let anchor = alias.target().span();
+        let is_lost = |span: Span| self.lost.iter().any(|lost| lost.contains(span));
+        let is_changed = self.lost.iter().chain(&self.grown).any(|&changed| anchor.contains(changed));
+        (is_lost(anchor) || is_changed) && !is_lost(alias.span())
+    }
+
+    fn compare(&mut self, parent: Option<&Node>, old: &Node, new: &Value) {
+        if Value::of(old) == *new {
+            return;
+        }
+        let can_splice = matches!(old.style(), Some(Style::Block | Style::Flow));
+        let is_done = can_splice
+            && (!old.entries().is_empty() && !new.entries().is_empty() && self.map(old, new.entries())
+                || !old.items().is_empty() && !new.items().is_empty() && self.list(old, new.items()));
+        if !is_done {
+            self.additions.extend(self.draft.splicer().replace_in(parent, old, new));
+            self.lost.push(old.span());
+        }
+    }
+
+    /// False if an entry that comes from a merge key would have to change.
+    fn map(&mut self, old: &Node, new: &[(Value, Value)]) -> bool {
+        let key_of = |key: &Value| key.as_text().map_or_else(|| key.to_string(), str::to_owned);
+        let wanted: HashMap<String, &Value> = new.iter().map(|(key, value)| (key_of(key), value)).collect();
+        let wanted_for = |key: &Node| wanted.get(&key_of(&Value::of(key))).copied();
+        let (merged, own): (Vec<_>, Vec<_>) = old.entries().iter().partition(|entry| is_merged(old, &entry.value));
+        if merged.iter().any(|entry| wanted_for(&entry.key) != Some(&Value::of(&entry.value))) {
+            return false;
+        }
+        let mut positions: HashMap<String, Option<usize>> =
+            merged.iter().map(|entry| (key_of(&Value::of(&entry.key)), None)).collect();
+        let mut gone = Vec::new();
+        for entry in own {
+            let position = old.written_entries().partition_point(|written| written.key.span() < entry.key.span());
+            positions.insert(key_of(&Value::of(&entry.key)), Some(position));
+            match wanted_for(&entry.key) {
+                Some(value) => self.compare(Some(old), &entry.value, value),
+                None => {
+                    gone.push(position);
+                    self.lost.push(entry.span());
+                }
+            }
+        }
+        let mut next = 0;
+        for (key, value) in new {
+            match positions.get(&key_of(key)) {
+                Some(position) => next = position.map_or(next, |position| position + 1),
+                None => {
+                    let position = self.draft.customary_position(old, key.as_text()).unwrap_or(next);
+                    self.additions.push(self.draft.splicer().insert(old, position, key, value));
+                    self.grown.push(old.span());
+                }
+            }
+        }
+        gone.sort_unstable();
+        self.remove(old, &gone);
+        true
+    }
+
+    /// Where the list gets shorter, the items that stay are found by their data, and else by their first key.
+    fn list(&mut self, old: &Node, new: &[Value]) -> bool {
+        let items: Vec<Value> = old.items().iter().map(Value::of).collect();
+        let head = |item: &'_ Value| item.entries().first().map(|(key, _)| key.clone());
+        let (mut next, mut gone) = (0, Vec::new());
+        for (index, value) in new.iter().enumerate() {
+            // Enough items must be left for the values after this one.
+            let mut options = next..=next.max((items.len() + index).saturating_sub(new.len()));
+            let is_same = |&at: &usize| items.get(at) == Some(value);
+            let is_akin = |&at: &usize| items.get(at).is_some_and(|item| head(item) == head(value));
+            let at = options.clone().find(is_same).or_else(|| options.find(is_akin)).unwrap_or(next);
+            gone.extend(next..at);
+            next = at + 1;
+            match old.items().get(at) {
+                Some(item) => self.compare(Some(old), item, value),
+                None => {
+                    self.additions.push(self.draft.splicer().append(old, value));
+                    self.grown.push(old.span());
+                }
+            }
+        }
+        gone.extend(next..items.len());
+        self.lost.extend(gone.iter().map(|&at| old.items()[at].span()));
+        self.remove(old, &gone);
+        true
+    }
+
+    fn remove(&mut self, collection: &Node, positions: &[usize]) {
+        if !positions.is_empty() {
+            self.removals.extend(self.draft.splicer().remove_with_comments(collection, positions));
+        }
+    }
+}
