@@ -90,3 +90,34 @@ test("a link from the command opens in the page, with its profiles", async ({ te
   await expect(page.locator("[data-node]")).toHaveCount(11);
   await expect(tela.problems).toHaveCount(0);
 });
+
+test("the online boutique drills into its microservice, and flattens to 44 nodes", async ({ tela, page }) => {
+  const supply = () =>
+    tela.pick(() => tela.button("Find in a folder…").first().click(), join(corpus, "oasis/profiles"));
+  await tela.open(join(corpus, "oasis/examples/online_boutique/main.yaml"));
+  await supply();
+  await tela.enter("cart");
+  await tela.pick(() => tela.option("Add a folder…"), join(corpus, "oasis/examples/substitutions"));
+  await tela.enter("cart");
+  await supply();
+  await expect(tela.shape("The property endpoint › port is mapped to port = 7070")).toBeVisible();
+  await tela.press("Control+ArrowUp");
+  await tela.push("Flatten");
+  await expect(page.locator("[data-node]")).toHaveCount(44);
+  await expect(tela.errors.filter({ hasNotText: /targetPort|base:KubernetesCluster/ })).toHaveCount(0);
+});
+
+test("the ETSI package drills into the flavour that its trial value names", async ({ tela }) => {
+  await tela.pick(() => tela.menu("Open", "Open a folder…"), join(corpus, "tacker/samples/practical_vnf_package"));
+  for (const [flavour, node] of [
+    ["ha", "RT_extCP"],
+    ["scalable", "VDU_2"],
+  ]) {
+    await tela.press("Escape");
+    await tela.fill("selected_flavour", flavour);
+    await tela.enter("VNF");
+    await expect(tela.node(node)).toBeVisible();
+    await expect(tela.shape(`The property flavour_id is mapped to flavour_id = ${flavour}`)).toHaveCount(1);
+    await tela.push("Node.yaml");
+  }
+});

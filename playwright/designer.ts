@@ -71,6 +71,21 @@ export class Designer {
     return this.page.locator("[data-node]").evaluateAll((nodes) => nodes.map((node) => node.getAttribute("data-node")));
   }
 
+  /** An implementation or a node in the inspector's list of candidates. */
+  candidate(name: string): Locator {
+    return this.inspector.getByRole("listitem", { name, exact: true });
+  }
+
+  async push(button: string): Promise<void> {
+    await this.button(button).click();
+    await this.settle();
+  }
+
+  async enter(node: string): Promise<void> {
+    await this.node(node).dblclick();
+    await this.settle();
+  }
+
   async menu(button: string, item: string): Promise<void> {
     await this.button(button).click();
     await this.page.getByRole("menuitem", { name: item }).click();

@@ -13,8 +13,15 @@ await tela.button("Dismiss").click();
 await tela.select("orders");
 await take("designer");
 
-await tela.menu("New", "Abstract service");
-await tela.canvas.getByText("SearchApplication", { exact: true }).click();
-await tela.settle();
-await take("substitution");
+await tela.menu("New", "Abstract node");
+await tela.select("search");
+await take("match");
+await tela.enter("search");
+await tela.select("index");
+await take("inside");
+await tela.press("Control+ArrowUp");
+await tela.push("Flatten");
+await tela.tab("YAML");
+await take("flatten");
+
 await browser.close();

@@ -91,8 +91,9 @@ export class Editor {
   }
 
   /** Shows another file. */
-  open(text: string): void {
-    this.#view.setState(EditorState.create({ doc: text, extensions: this.#extensions }));
+  open(text: string, isReadOnly: boolean): void {
+    const extensions = [this.#extensions, EditorState.readOnly.of(isReadOnly)];
+    this.#view.setState(EditorState.create({ doc: text, extensions }));
     this.#view.scrollDOM.scrollTo(0, 0);
   }
 

@@ -31,22 +31,22 @@ fn json(value: &impl serde::Serialize) -> String {
 }
 
 fn follow(state: State, editor: StoredValue<Editor, LocalStorage>) {
-    let file = Memo::new(move |_| (state.library.open.get(), state.entry()));
+    let file = Memo::new(move |_| (state.library.open.get(), state.entry(), state.is_previewing()));
     let source = Memo::new(move |_| state.source());
     let is_showing = Memo::new(move |_| state.screen.right.get() == Some(RightTab::Yaml));
-    Effect::new(move |shown: Option<(ProjectId, String)>| {
+    Effect::new(move |shown: Option<(ProjectId, String, bool)>| {
         let (file, source) = (file.get(), source.get());
         if shown.as_ref() == Some(&file) {
             editor.read_value().update(source.text())
         } else {
-            editor.read_value().open(source.text())
+            editor.read_value().open(source.text(), file.2)
         }
         file
     });
     // Places in an older text would be wrong in this one. Until the analysis comes, the editor moves its marks itself.
     Effect::new(move || {
         if state.is_analysed() {
-            let (problems, (_, path)) = (state.findings.problems.read(), file.get());
+            let (problems, (_, path, _)) = (state.findings.problems.read(), file.get());
             editor.read_value().underline(&json(
                 &problems.iter().filter(|problem| problem.region.file == path).collect::<Vec<&Problem>>(),
             ));

@@ -78,7 +78,7 @@ fn row(state: State, problem: Problem) -> impl IntoView {
     let Problem { rule, severity, region, message, help, fix, subject, .. } = problem.clone();
     let (icon, noun) = severity_icon(severity);
     let file = file_name(&region.file);
-    let fix = fix.map(|fix| {
+    let fix = fix.filter(|_| !untrack(|| state.is_previewing())).map(|fix| {
         let title = fix.title.clone();
         view! {
             <button class="button" on:click=move |_| state.fix(fix.clone(), subject.clone())>

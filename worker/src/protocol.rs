@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use tela_core::view::{Form, Graph, NodeType, Problem, Targets};
-use tela_core::{Change, Design, Edit, EditError, Intake, Missing, Origin, Positions, Reach, Source, Subject};
+use tela_core::{
+    Change, Choices, Design, Edit, EditError, FlattenError, Flattened, Intake, Missing, Origin, Positions, Reach,
+    Source, Subject,
+};
 
 /// A question about the files as they are after an update. The text itself lives in the page.
 #[derive(Debug, Serialize, Deserialize)]
@@ -19,19 +22,32 @@ pub struct Update {
     pub entry: String,
     /// None for a file that is gone.
     pub files: Vec<(String, Option<Source>)>,
-    /// The trial values for the entry file's inputs.
+    /// The abstract nodes through which the entry file was entered, the outermost first.
+    pub trail: Vec<Visit>,
+    /// The trial values for the inputs of the outermost file.
     pub trial: Option<Source>,
+    pub choices: Choices,
+}
+
+/// A step from an abstract node into an implementation.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Visit {
+    pub file: String,
+    pub node: String,
+    pub implementation: String,
 }
 
 impl Update {
-    pub fn between(known: &BTreeMap<String, Source>, design: &Design) -> Self {
+    pub fn between(known: &BTreeMap<String, Source>, design: &Design, trail: &[Visit]) -> Self {
         let gone = known.keys().filter(|path| !design.files.contains_key(*path)).map(|path| (path.clone(), None));
         let changed = design.files.iter().filter(|(path, source)| known.get(*path) != Some(source));
         let changed = changed.map(|(path, source)| (path.clone(), Some(source.clone())));
         Self {
             entry: design.entry.clone(),
             files: gone.chain(changed).collect(),
-            trial: design.trials.get(&design.entry).cloned(),
+            trail: trail.to_vec(),
+            trial: design.trials.get(trail.first().map_or(&design.entry, |visit| &visit.file)).cloned(),
+            choices: design.choices.clone(),
         }
     }
 }
@@ -42,6 +58,7 @@ pub enum Question {
     Form(Subject),
     Targets(Origin),
     Arrange,
+    Flatten,
     Edit(Edit, Reach),
     /// A new design of some files.
     Open(Intake),
@@ -64,6 +81,7 @@ pub enum Answer {
     Form(Option<Form>),
     Targets(Targets),
     Positions(Positions),
+    Flattened(Result<Flattened, FlattenError>),
     Edited(Result<Change, EditError>),
     Design(Result<Design, String>),
     Files(BTreeMap<String, Source>),

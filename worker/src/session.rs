@@ -2,18 +2,19 @@
 
 use tela_core::{Analysis, Design, Project};
 
-use crate::{Answer, Question, Report, Request, Update};
+use crate::{Answer, Question, Report, Request, Update, Visit};
 
 #[derive(Debug)]
 pub(crate) struct Session {
     project: Project,
     entry: String,
+    trail: Vec<Visit>,
     analysis: Option<Analysis>,
 }
 
 impl Default for Session {
     fn default() -> Self {
-        Self { project: Project::rooted(""), entry: String::new(), analysis: None }
+        Self { project: Project::rooted(""), entry: String::new(), trail: Vec::new(), analysis: None }
     }
 }
 
@@ -23,13 +24,19 @@ impl Session {
         self.try_answer(question).unwrap_or(Answer::Nothing)
     }
 
-    fn update(&mut self, Update { entry, files, trial }: Update) {
+    fn update(&mut self, Update { entry, files, trail, trial, choices }: Update) {
         let trial = trial.unwrap_or("".into());
-        if entry != self.entry || !files.is_empty() || self.project.tried_inputs() != Some(&trial) {
+        let is_same_place = entry == self.entry && trail == self.trail;
+        if !is_same_place
+            || !files.is_empty()
+            || self.project.tried_inputs() != Some(&trial)
+            || *self.project.choices() != choices
+        {
             self.analysis = None;
             self.project.try_inputs("trial values", trial);
+            self.project.choose(choices);
         }
-        self.entry = entry;
+        (self.entry, self.trail) = (entry, trail);
         for (path, source) in files {
             match source {
                 Some(source) => self.project.insert(&path, source),
@@ -40,9 +47,15 @@ impl Session {
 
     fn analysis(&mut self) -> Option<&Analysis> {
         if self.analysis.is_none() {
-            self.analysis = self.project.analyse(&self.entry);
+            // An undone edit may have taken a node of the trail away. The file is then seen on its own.
+            self.analysis = self.follow_trail().or_else(|| self.project.analyse(&self.entry));
         }
         self.analysis.as_ref()
+    }
+
+    fn follow_trail(&self) -> Option<Analysis> {
+        let outermost = self.project.analyse(&self.trail.first()?.file)?;
+        self.trail.iter().try_fold(outermost, |outer, visit| outer.enter(&visit.node, &visit.implementation))
     }
 
     fn try_answer(&mut self, question: Question) -> Option<Answer> {
@@ -60,6 +73,7 @@ impl Session {
             Question::Form(subject) => Answer::Form(self.analysis()?.form(&subject)),
             Question::Targets(origin) => Answer::Targets(self.analysis()?.targets(&origin)),
             Question::Arrange => Answer::Positions(self.analysis()?.graph()?.arrange()),
+            Question::Flatten => Answer::Flattened(self.analysis()?.flatten()),
             Question::Edit(edit, reach) => Answer::Edited(self.analysis()?.edit(&edit, reach)),
             Question::Open(intake) => Answer::Design(Ok(intake.into_design()?)),
             Question::Add(intake) => Answer::Files(intake.add_to(&self.project, &self.entry)),
@@ -89,8 +103,8 @@ mod tests {
             Answer::Report(report) => report.problems.len(),
             other => panic!("{other:?}"),
         };
-        assert_eq!(problems(Update::between(&BTreeMap::new(), &whole)), 0);
-        let update = Update::between(&whole.files, &lacking);
+        assert_eq!(problems(Update::between(&BTreeMap::new(), &whole, &[])), 0);
+        let update = Update::between(&whole.files, &lacking, &[]);
         assert_eq!(update.files, [("types.yaml".to_owned(), None)]);
         assert_eq!(problems(update), 1);
     }

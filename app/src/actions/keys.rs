@@ -61,7 +61,7 @@ impl fmt::Display for Chord {
             "{}{}{}",
             if self.command { command } else { "" },
             if self.shift { "Shift+" } else { "" },
-            self.key
+            self.key.trim_start_matches("Arrow")
         )
     }
 }

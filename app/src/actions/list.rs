@@ -6,7 +6,7 @@ use tela_core::{Edit, Subject};
 
 use super::Action;
 use super::keys::key;
-use super::pickers::{pick_node_or_command, pick_node_type};
+use super::pickers::{enter, pick_node_or_command, pick_node_type};
 use crate::platform::files::{self, Picking};
 use crate::platform::page;
 use crate::state::{BLANKS, Framing, LeftTab, Popup, Purpose, RightTab, State};
@@ -32,13 +32,29 @@ actions! {
     DELETE: "Delete", LuTrash2, [key("Delete"), key("Backspace")],
         |state| is_editable(state) && has_selection(state),
         |state| state.edit_selection(|state| Edit::Delete(state.selected()));
+    ENTER: "Enter the implementation", LuLogIn, [key("ArrowDown").command()],
+        |state| state.selected_abstract().is_some(),
+        |state| untrack(|| state.selected_abstract()).into_iter().for_each(|node| enter(state, node, None));
+    LEAVE: "Back to the outer service", LuLogOut, [key("ArrowUp").command()],
+        |state| !state.trail().is_empty() && !state.is_previewing(),
+        |state| state.climb(untrack(|| state.trail()).len().saturating_sub(1));
+    IMPLEMENT: "New implementation", LuFilePlus, [],
+        |state| is_editable(state) && state.selected_nodes().len() == 1,
+        |state| state.edit_selection(|state| Edit::Implement(state.selected_nodes().pop().unwrap_or_default()));
+    EXTRACT: "Extract as service…", LuPackagePlus, [key("E").command()],
+        |state| is_editable(state) && !state.selected_nodes().is_empty(),
+        |state| state.screen.popup.set(Some(Popup::Extract(untrack(|| state.selected_nodes()))));
+    FLATTEN: "Flatten", LuUngroup, [], can_flatten, State::start_preview;
+    DOWNLOAD_FLAT: "Download the flattened service", LuDownload, [], can_flatten, download_flat;
+    KEEP_PREVIEW: "Keep as a file", LuFilePlus, [], State::is_previewing, State::keep_preview;
+    END_PREVIEW: "Back to the design", LuX, [], State::is_previewing, State::end_preview;
     SELECT_ALL: "Select all", LuSquareDashed, [key("A").command()], has_nodes, select_all;
     DESELECT: "Deselect", LuX, [key("Escape")], has_selection, |state| state.select(Vec::new());
     UNDO: "Undo", LuUndo2, [key("Z").command().everywhere()], State::can_undo, State::undo;
     REDO: "Redo", LuRedo2, [key("Z").command().shift().everywhere(), key("Y").command().everywhere()],
         State::can_redo, State::redo;
 
-    ARRANGE: "Arrange", LuWorkflow, [], |state| is_editable(state) && has_nodes(state), State::arrange;
+    ARRANGE: "Arrange", LuWorkflow, [], |state| state.findings.is_readable.get() && has_nodes(state), State::arrange;
     FIT: "Fit", LuMaximize, [key("1").shift()], always, |state| state.screen.fit();
     FIT_SELECTION: "Fit the selection", LuScan, [key("2").shift()], has_selection, |state| state.screen.framing.set(Some(Framing::Selection));
     ZOOM_IN: "Zoom in", LuPlus, [key("+"), key("=")], always, |state| state.screen.camera.write().zoom_by(ZOOM_STEP);
@@ -74,7 +90,11 @@ fn always(_: State) -> bool {
 }
 
 fn is_editable(state: State) -> bool {
-    state.findings.is_readable.get()
+    state.is_editable()
+}
+
+fn can_flatten(state: State) -> bool {
+    state.is_editable() && state.findings.graph.read().nodes.iter().any(|node| node.implementations.is_some())
 }
 
 fn has_nodes(state: State) -> bool {
@@ -100,6 +120,17 @@ fn download(state: State) {
     state.when_settled(async move {
         let (path, source) = untrack(|| (state.entry(), state.source()));
         files::download(files::file_name(&path), &source.encode());
+    });
+}
+
+fn download_flat(state: State) {
+    state.when_settled(async move {
+        if let Some(flat) = state.flattened().await {
+            files::download(files::file_name(&flat.path), &flat.source.encode());
+            if !flat.notes.is_empty() {
+                state.notices.tell("Not all could be carried over as it was. Press Flatten to see what.");
+            }
+        }
     });
 }
 

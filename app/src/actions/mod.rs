@@ -8,7 +8,7 @@ use icondata_core::Icon;
 pub use keys::{Chord, on_key};
 use leptos::prelude::untrack;
 pub use list::*;
-pub use pickers::{family_icon, pick_node_type};
+pub use pickers::{enter, family_icon, pick_node_type};
 
 use crate::state::{Item, State};
 

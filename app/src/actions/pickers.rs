@@ -1,4 +1,4 @@
-//! The searchable lists: node types to add, and nodes and commands to go to.
+//! The searchable lists: node types to add, implementations to enter, and nodes and commands to go to.
 
 use icondata_core::Icon;
 use icondata_lu as lucide;
@@ -7,7 +7,7 @@ use tela_core::picture::Point;
 use tela_core::view::{Family, GraphNode, NodeType};
 use tela_core::{Edit, Origin, Reach, Subject};
 
-use super::{ALL, items};
+use super::{ADD_FILES, ADD_FOLDER, ALL, items};
 use crate::platform::page;
 use crate::state::{Item, Popup, State};
 
@@ -43,6 +43,33 @@ pub fn pick_node_type(state: State, spot: Option<(Point, Point)>, line: Option<(
         at: spot.map(|(at, _)| at),
         prompt: prompt.to_owned(),
         items: items.collect(),
+    }));
+}
+
+/// Enters the implementation of an abstract node. Where it has several, or none, asks which.
+pub fn enter(state: State, node: String, at: Option<Point>) {
+    let graph = state.findings.graph.get_untracked();
+    let own = graph.nodes.iter().find(|own| own.name == node);
+    let paths = own.and_then(|own| own.implementations.as_deref()).unwrap_or_default();
+    if let [only] = paths {
+        return state.enter(node, only.clone());
+    }
+    let item = |path: &String| {
+        let (node, chosen) = (node.clone(), path.clone());
+        Item::new(path, move || state.choose_and_enter(node.clone(), chosen.clone())).with(lucide::LuFileText, "")
+    };
+    let start = Edit::Implement(node.clone());
+    let new = Item::new("New implementation", move || state.edit(start.clone()))
+        .with(lucide::LuFilePlus, "with its boundary ready");
+    let prompt = if paths.is_empty() {
+        format!("No implementation matches {node}")
+    } else {
+        format!("Choose the implementation of {node}")
+    };
+    state.screen.popup.set(Some(Popup::Picker {
+        at,
+        prompt,
+        items: paths.iter().map(item).chain([new]).chain(items(state, &[&ADD_FILES, &ADD_FOLDER])).collect(),
     }));
 }
 

@@ -51,6 +51,10 @@ fn drawing(scene: Scene, card: Card) -> impl IntoView {
     let width = card.rect.width();
     let badge = |(index, badge): (usize, Badge)| badge.drawn_at(width - 14.0 - index as f64 * BADGE_PITCH);
     view! {
+        {card
+            .implementations
+            .is_some()
+            .then(|| view! { <rect class="stack" x="5" y="5" width=width height=card.rect.height() rx="10" /> })}
         <rect class=format!("body {worst}") width=width height=card.rect.height() rx="10" />
         <g class=format!("family {family}") transform="translate(11 11)">
             <rect class="tile" width="32" height="32" rx="8" />
@@ -171,16 +175,21 @@ fn badges(card: &Card) -> Vec<Badge> {
             meaning: counted(card.problems.iter().filter(|&&severity| severity == worst).count(), class),
         }
     });
-    let directives = card.directives.iter().filter_map(|directive| match directive.as_str() {
-        "substitute" | "substitutable" => Some((lucide::LuLayers, "Another service implements this node")),
-        "select" | "selectable" => Some((lucide::LuCrosshair, "An existing node is selected for this one")),
-        _ => None,
+    let substitution = card.implementations.as_deref().map(|paths| match paths {
+        [] => Badge { icon: lucide::LuLayers, class: "open", meaning: "No implementation matches".to_owned() },
+        [only] => Badge { icon: lucide::LuLayers, class: "note", meaning: format!("Implemented by {only}") },
+        _ => Badge { icon: lucide::LuLayers, class: "open", meaning: format!("{} implementations match", paths.len()) },
     });
-    let directives = directives.map(|(icon, meaning)| Badge { icon, class: "note", meaning: meaning.to_owned() });
+    let is_selected = card.directives.iter().any(|directive| matches!(directive.as_str(), "select" | "selectable"));
+    let selection = is_selected.then(|| Badge {
+        icon: lucide::LuCrosshair,
+        class: "note",
+        meaning: "An existing node is selected for this one".to_owned(),
+    });
     let policies = (!card.policies.is_empty()).then(|| Badge {
         icon: lucide::LuShield,
         class: "note",
         meaning: format!("Policies: {}", card.policies.join(", ")),
     });
-    problems.into_iter().chain(directives).chain(policies).collect()
+    problems.into_iter().chain(substitution).chain(selection).chain(policies).collect()
 }

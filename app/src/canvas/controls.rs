@@ -25,6 +25,10 @@ pub fn Controls() -> impl IntoView {
             <hr />
             <ActionButton action=&actions::FIT look=Look::Labelled />
             <ActionButton action=&actions::ARRANGE look=Look::Labelled />
+            <Show when=move || (actions::FLATTEN.is_enabled)(state)>
+                <hr />
+                <ActionButton action=&actions::FLATTEN look=Look::Labelled />
+            </Show>
         </div>
     }
 }
@@ -53,7 +57,9 @@ pub fn Hints() -> impl IntoView {
                     <p>"This file defines types, which are listed on the left and written in the YAML pane."</p>
                 </Show>
                 <p>"Drag a type from the left, or double-click here and type its name."</p>
-                <p>"To open your own files, drop them on this page."</p>
+                <Show when=move || findings.graph.read().boundary.is_none()>
+                    <p>"To open your own files, drop them on this page."</p>
+                </Show>
             </div>
         </Show>
         <Show when=move || state.screen.is_welcoming.get() && findings.is_readable.get()>

@@ -1,10 +1,12 @@
 //! The canvas: the service as a picture that can be drawn on.
 
+mod boundary;
 mod cards;
 mod controls;
 mod lines;
 mod overlays;
 mod pointer;
+mod preview;
 mod scene;
 
 use leptos::html;
@@ -67,29 +69,29 @@ pub fn Canvas() -> impl IntoView {
             >
                 <svg>
                     <g transform=transform>
-                        {move || scene.frame.get().map(|frame| lines::outline(scene, &frame))}
+                        {move || scene.frame.get().map(|frame| boundary::outline(scene, &frame))}
+                        {move || scene.frame.get().map(|frame| boundary::values(scene, &frame))}
                         <g>
                             {keyed(
                                 move || scene.visible_lines(),
                                 |line| line.subject.clone(),
                                 move |line| lines::line(scene, line),
                             )}
-                        </g>
-                        {move || scene.frame.get().map(|frame| lines::outer_ports(scene, &frame))}
+                        </g> {move || scene.frame.get().map(|frame| boundary::outer_ports(scene, &frame))}
                         <g>
                             {keyed(
                                 move || scene.visible_cards(),
                                 |card| card.name.clone(),
                                 move |card| cards::card(scene, card),
                             )}
-                        </g>
-                        {move || overlays::preview(scene)}
+                        </g> {move || overlays::preview(scene)}
                     </g>
                 </svg>
             </div>
             {move || overlays::tip(scene)}
             {move || overlays::rename_box(scene)}
             <controls::Hints />
+            <preview::PreviewBanner />
             <controls::Controls />
         </main>
     }

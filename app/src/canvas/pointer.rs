@@ -4,14 +4,14 @@ use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use tela_core::picture::{Card, Hit, Point};
-use tela_core::{Edit, Origin, Reach, Side, Subject};
+use tela_core::{Edit, Origin, Part, Reach, Side, Subject};
 use web_sys::{DragEvent, KeyboardEvent, MouseEvent, PointerEvent, WheelEvent};
 
 use super::scene::Scene;
 use crate::actions::{self, pick_node_type};
 use crate::gesture::{self, Gesture, Input, Outcome, Pointer, Press};
 use crate::platform::page;
-use crate::state::{NODE_TYPE_DRAG, Popup};
+use crate::state::{Item, NODE_TYPE_DRAG, Popup};
 
 /// How many pixels from a line still count as on it.
 const REACH: f64 = 6.0;
@@ -30,10 +30,6 @@ fn pointer(scene: Scene, event: &MouseEvent) -> Pointer {
 /// The top left corner of a new card that is centred on the pointer.
 fn place(pointer: &Pointer) -> Point {
     pointer.world - Point::new(Card::MIN_WIDTH, Card::HEIGHT) * 0.5
-}
-
-fn is_editable(scene: Scene) -> bool {
-    scene.state.findings.is_readable.get_untracked()
 }
 
 fn feed(scene: Scene, input: Input) {
@@ -95,7 +91,9 @@ pub(super) fn down(scene: Scene, event: &PointerEvent) {
     let pointer = pointer(scene, event);
     let is_swipe = event.pointer_type() == "touch" && pointer.hit == Hit::Nothing;
     let press = match event.button() {
-        0 if scene.holds_space.get_untracked() || is_swipe || !is_editable(scene) => Press::Pan,
+        0 if scene.holds_space.get_untracked() || is_swipe || !scene.state.findings.is_readable.get_untracked() => {
+            Press::Pan
+        }
         0 if event.shift_key() => Press::Shift,
         0 => Press::Plain,
         1 => Press::Pan,
@@ -142,10 +140,14 @@ pub(super) fn wheel(scene: Scene, event: &WheelEvent) {
 
 pub(super) fn double_click(scene: Scene, event: &MouseEvent) {
     let pointer = pointer(scene, event);
+    let (state, at) = (scene.state, pointer.screen + scene.corner());
+    let is_abstract =
+        |name: &str| scene.picture.read_untracked().card(name).is_some_and(|card| card.implementations.is_some());
     match &pointer.hit {
-        _ if !is_editable(scene) => {}
-        Hit::Node(name, _) => scene.state.screen.renaming.set(Some(name.clone())),
-        Hit::Nothing => pick_node_type(scene.state, Some((pointer.screen + scene.corner(), place(&pointer))), None),
+        _ if !untrack(|| state.is_editable()) => {}
+        Hit::Node(name, _) if is_abstract(name) => actions::enter(state, name.clone(), Some(at)),
+        Hit::Node(name, _) => state.screen.renaming.set(Some(name.clone())),
+        Hit::Nothing => pick_node_type(state, Some((at, place(&pointer))), None),
         _ => {}
     }
 }
@@ -158,17 +160,35 @@ pub(super) fn context_menu(scene: Scene, event: &MouseEvent) {
     if !subject.as_ref().is_some_and(|subject| scene.selected.read_untracked().contains(subject)) {
         state.select(Vec::from_iter(subject.clone()));
     }
-    let groups: [&[&actions::Action]; 2] = match subject {
-        Some(_) => [
+    let groups: &[&[&actions::Action]] = match subject {
+        Some(_) => &[
             &[&actions::RENAME, &actions::DUPLICATE, &actions::DELETE],
+            &[&actions::ENTER, &actions::IMPLEMENT, &actions::EXTRACT],
             &[&actions::SHOW_YAML, &actions::FIT_SELECTION],
         ],
-        None => [&[&actions::ADD_NODE, &actions::SELECT_ALL], &[&actions::ARRANGE, &actions::FIT]],
+        None => &[
+            &[&actions::ADD_NODE, &actions::SELECT_ALL],
+            &[&actions::LEAVE, &actions::FLATTEN, &actions::END_PREVIEW],
+            &[&actions::ARRANGE, &actions::FIT],
+        ],
     };
-    state.screen.popup.set(Some(Popup::Menu {
-        at: pointer.screen + scene.corner(),
-        groups: groups.map(|group| actions::items(state, group)).into(),
-    }));
+    let of_port = Vec::from_iter(expose_item(scene, pointer.hit));
+    let groups = [of_port].into_iter().chain(groups.iter().map(|group| actions::items(state, group))).collect();
+    state.screen.popup.set(Some(Popup::Menu { at: pointer.screen + scene.corner(), groups }));
+}
+
+/// The offer to expose the port under the pointer, in a service that has a boundary.
+fn expose_item(scene: Scene, hit: Hit) -> Option<Item> {
+    let (node, side, name) = match hit {
+        Hit::Node(node, Some(name)) => (node, Side::Capability, name),
+        Hit::Port(Origin::Requirement { node, name }) => (node, Side::Requirement, name),
+        _ => return None,
+    };
+    let (label, edit) = (format!("Expose {name}"), Edit::Expose { node, part: Part::Port(side, name) });
+    let applies = scene.frame.read_untracked().is_some() && untrack(|| scene.state.is_editable());
+    applies.then(|| {
+        Item::new(label, move || scene.state.edit(edit.clone())).with(icondata_lu::LuSquareArrowOutUpRight, "")
+    })
 }
 
 /// The canvas takes the focus itself, so that a card has it only when the keyboard has taken it there.

@@ -128,7 +128,9 @@ fn yaml(binding: Binding, name: String, autofocus: bool) -> AnyView {
             label=name
             class="yaml"
             value
-            placeholder="YAML"
+            placeholder=Signal::derive(move || {
+                Some(binding.placeholder().get()).filter(|text| !text.is_empty()).unwrap_or("YAML".to_owned())
+            })
             autofocus
             keeps_refused=true
             on_commit=move |text| binding.send_text(text, Given::Yaml)

@@ -9,6 +9,7 @@ use tela_core::view::{Choice, Control, Field, Mark};
 use tela_core::{Edit, NameKind};
 use web_sys::{HtmlElement, MouseEvent};
 
+use super::candidates::{action, candidates};
 use super::controls::control;
 use super::focus;
 use crate::state::{Item, Popup, State};
@@ -47,7 +48,8 @@ fn is_wide(field: &Field, as_yaml: bool) -> bool {
 }
 
 fn has_content(field: &Field) -> bool {
-    field.yaml.is_some() || !field.marks.is_empty() || field.control.fields().iter().any(has_content)
+    let is_set = matches!(field.control, Control::Choice { chosen: Some(_), .. } | Control::Candidates(_));
+    is_set || field.yaml.is_some() || !field.marks.is_empty() || field.control.fields().iter().any(has_content)
 }
 
 fn has_marks(field: &Field) -> bool {
@@ -59,8 +61,11 @@ pub(super) fn list(state: State, fields: impl Fn() -> Vec<Field> + Send + Sync +
         let (nesting, as_yaml) = (nesting.clone(), RwSignal::new(false));
         let field = Memo::new(move |_| numbered.get().1);
         let is_group = Memo::new(move |_| is_group(&field.read().control) && !as_yaml.get());
-        (move || {
-            if is_group.get() { group(state, field, as_yaml, &nesting) } else { row(state, field, as_yaml, &nesting) }
+        (move || match field.with_untracked(|field| field.control.clone()) {
+            Control::Candidates(_) => candidates(state, field),
+            Control::Action(_) => action(state, field),
+            _ if is_group.get() => group(state, field, as_yaml, &nesting),
+            _ => row(state, field, as_yaml, &nesting),
         })
         .into_any()
     };
@@ -142,14 +147,12 @@ fn group(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, nesting: &Ne
     let body = move || {
         view! {
             <div class="members">
-                {first.renames.map(|kind| renamer(state, kind, label.clone()))}
-                {list(state, shown, inside.clone())}
+                {first.renames.map(|kind| renamer(state, kind, label.clone()))} {list(state, shown, inside.clone())}
                 <Show when=move || hidden.get() != 0>
                     <button class="button add" on:click=move |_| shows_all.set(true)>
                         {move || format!("{} more…", hidden.get())}
                     </button>
-                </Show>
-                {is_map.get().then(|| entry_adder(state, field, entry_name.clone()))}
+                </Show> {is_map.get().then(|| entry_adder(state, field, entry_name.clone()))}
             </div>
         }
     };
@@ -217,7 +220,7 @@ fn marks(field: Memo<Field>) -> impl IntoView {
     move || marks.get().into_iter().map(mark).collect_view()
 }
 
-/// The buttons that switch a value to a function and that remove it.
+/// The buttons that expose a value, that switch it to a function, and that remove it.
 fn tools(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, name: String) -> impl IntoView {
     let takes_functions = Memo::new(move |_| field.read().functions.is_some());
     let is_removable = Memo::new(move |_| field.with(|field| field.is_entry || field.yaml.is_some()));
@@ -228,7 +231,20 @@ fn tools(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, name: String
         as_yaml.set(false);
         state.edit(Edit::Unset(field.read_untracked().slot.clone()));
     };
+    let (is_exposable, expose_label) = (Memo::new(move |_| field.read().expose.is_some()), format!("Expose {name}"));
+    let expose = move |_| field.get_untracked().expose.into_iter().for_each(|edit| state.edit(edit));
     view! {
+        <Show when=move || state.can_expose()>
+            <button
+                class="button"
+                class:absent=move || !is_exposable.get()
+                title="Expose at the boundary"
+                aria-label=expose_label.clone()
+                on:click=expose
+            >
+                <Glyph icon=lucide::LuSquareArrowOutUpRight />
+            </button>
+        </Show>
         <button
             class="button"
             class:absent=move || !takes_functions.get()

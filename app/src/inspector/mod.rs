@@ -1,5 +1,6 @@
 //! The inspector: the form of what is selected. The core describes the form, so this knows no TOSCA.
 
+mod candidates;
 mod controls;
 mod fields;
 mod focus;
@@ -39,6 +40,7 @@ pub fn Inspector() -> impl IntoView {
         None if count.get() > 1 => view! {
             <div class="several">
                 <h2>{counted(count.get(), "thing")} " selected"</h2>
+                <ActionButton action=&actions::EXTRACT look=Look::Labelled />
                 <ActionButton action=&actions::DUPLICATE look=Look::Labelled />
                 <ActionButton action=&actions::DELETE look=Look::Labelled />
             </div>
@@ -49,6 +51,7 @@ pub fn Inspector() -> impl IntoView {
     view! {
         <div
             class="inspector scroll"
+            class:previewing=move || state.is_previewing()
             node_ref=element
             inert=move || !state.findings.is_readable.get() && form.read().is_some()
         >

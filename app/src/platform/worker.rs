@@ -7,7 +7,7 @@ use std::rc::Rc;
 use futures::channel::oneshot;
 use gloo_worker::{Spawnable, WorkerBridge};
 use tela_core::{Design, Source};
-use tela_worker::{Answer, CoreWorker, Question, Request, Update};
+use tela_worker::{Answer, CoreWorker, Question, Request, Update, Visit};
 
 /// Starts the worker when it is first needed, and again after it has panicked.
 #[derive(Default)]
@@ -42,10 +42,15 @@ impl Running {
 
 impl Core {
     /// Asks about a design. Only the files that the worker does not have yet are sent.
-    pub fn ask(&mut self, design: &Design, question: Question) -> impl Future<Output = Answer> + use<> {
+    pub fn ask(
+        &mut self,
+        design: &Design,
+        trail: &[Visit],
+        question: Question,
+    ) -> impl Future<Output = Answer> + use<> {
         self.0.take_if(|running| running.waiting.borrow().is_none());
         let running = self.0.get_or_insert_with(Running::start);
-        let update = Update::between(&running.files, design);
+        let update = Update::between(&running.files, design, trail);
         if !update.files.is_empty() {
             running.files = design.files.clone();
         }

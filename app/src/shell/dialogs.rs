@@ -1,4 +1,4 @@
-//! The dialogs: sharing, the list of projects, the keys, and the question about a shared value.
+//! The dialogs: sharing, the list of projects, the keys, and the questions that an edit asks.
 
 use icondata_lu as lucide;
 use leptos::prelude::*;
@@ -6,7 +6,7 @@ use leptos::task::spawn_local;
 use tela_core::picture::Point;
 use tela_core::{Edit, Reach};
 use wasm_bindgen::JsValue;
-use web_sys::{FocusEvent, HtmlInputElement};
+use web_sys::{FocusEvent, HtmlInputElement, SubmitEvent};
 
 use crate::actions;
 use crate::platform::page;
@@ -159,11 +159,42 @@ pub fn Shared(edit: Edit, place: Option<Point>) -> impl IntoView {
 }
 
 #[component]
+pub fn Extract(nodes: Vec<String>) -> impl IntoView {
+    let state = use_state();
+    let (count, name) = (nodes.len(), RwSignal::new(String::new()));
+    let extract = move |event: SubmitEvent| {
+        event.prevent_default();
+        state.edit(Edit::Extract { nodes: nodes.clone(), name: name.read_untracked().trim().to_owned() });
+        close(state.screen);
+    };
+    view! {
+        <Sheet title="Extract as service">
+            <p>
+                "One abstract node takes the place of " {counted(count, "node")}
+                ", wired as before. Its type and the file of its implementation are named after it."
+            </p>
+            <form class="share" on:submit=extract>
+                <input
+                    autofocus
+                    required
+                    spellcheck="false"
+                    aria-label="Name of the new node"
+                    placeholder="Its name, such as backend"
+                    on:input=move |event| name.set(event_target_value(&event))
+                />
+                <button class="button primary">"Extract"</button>
+            </form>
+        </Sheet>
+    }
+}
+
+#[component]
 pub fn Keys() -> impl IntoView {
-    const GESTURES: [(&str, &str); 8] = [
+    const GESTURES: [(&str, &str); 9] = [
         ("Connect", "Drag from a requirement"),
         ("Choose another target", "Drag the line"),
         ("Add a node here", "Double-click"),
+        ("Enter an abstract node", "Double-click it"),
         ("Select several", "Shift+click, or drag"),
         ("Move the selection", "Drag, or arrow keys"),
         ("Pan", "Scroll, or Space and drag"),

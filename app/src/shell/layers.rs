@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 
-use super::dialogs::{Keys, Projects, Share, Shared};
+use super::dialogs::{Extract, Keys, Projects, Share, Shared};
 use crate::state::{Notice, Popup, use_state};
 use crate::widgets::{Glyph, Menu, Picker, Prose};
 
@@ -19,6 +19,7 @@ pub fn Popups() -> impl IntoView {
             Popup::Menu { at, groups } => view! { <Menu at groups /> }.into_any(),
             Popup::Picker { at, prompt, items } => view! { <Picker at prompt items /> }.into_any(),
             Popup::Shared { edit, place } => view! { <Shared edit place /> }.into_any(),
+            Popup::Extract(nodes) => view! { <Extract nodes /> }.into_any(),
             Popup::Share(link) => view! { <Share link /> }.into_any(),
             Popup::Projects => view! { <Projects /> }.into_any(),
             Popup::Keys => view! { <Keys /> }.into_any(),

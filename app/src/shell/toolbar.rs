@@ -2,9 +2,11 @@
 
 use icondata_lu as lucide;
 use leptos::prelude::*;
+use tela_worker::Visit;
 
 use crate::actions::{self, items};
-use crate::state::{BLANKS, Item, LeftTab, STARTERS, Saving, Starter, use_state};
+use crate::platform::files::file_name;
+use crate::state::{BLANKS, Item, LeftTab, STARTERS, Saving, Starter, State, use_state};
 use crate::widgets::{ActionButton, Glyph, Look, MenuButton};
 
 #[component]
@@ -16,7 +18,9 @@ pub fn Toolbar() -> impl IntoView {
             .map(|starter| Item::new(starter.title, move || state.open_starter(starter)).with(icon, ""))
             .collect()
     };
+    let place = Memo::new(move |_| (state.entry(), if state.is_previewing() { Vec::new() } else { state.trail() }));
     let saving = move || match state.library.saving() {
+        Saving::Done if state.is_previewing() => "A preview",
         Saving::Done => "Saved in this browser",
         Saving::UnderWay => "Saving…",
         Saving::Failed => "Not saved",
@@ -35,9 +39,7 @@ pub fn Toolbar() -> impl IntoView {
                     <span class="name">{move || state.design().read().name.clone()}</span>
                     <Glyph icon=lucide::LuChevronDown />
                 </button>
-                <button class="button file" title="Files" on:click=move |_| state.screen.left.set(Some(LeftTab::Files))>
-                    <span class="name">{move || state.entry()}</span>
-                </button>
+                {move || breadcrumbs(state, place.get())}
                 <span class="saving" class:error=move || state.library.saving() == Saving::Failed>
                     {saving}
                 </span>
@@ -67,10 +69,40 @@ pub fn Toolbar() -> impl IntoView {
             <MenuButton
                 label="Export"
                 icon=lucide::LuDownload
-                groups=move || vec![items(state, &[&actions::DOWNLOAD, &actions::COPY_YAML])]
+                groups=move || {
+                    vec![
+                        items(state, &[&actions::DOWNLOAD, &actions::COPY_YAML]),
+                        items(state, &[&actions::DOWNLOAD_FLAT]),
+                    ]
+                }
             />
             <ActionButton action=&actions::SHARE look=Look::Primary />
             <ActionButton action=&actions::TOGGLE_RIGHT />
         </header>
     }
+}
+
+/// The outermost file, then each abstract node that was entered. All but the last lead back.
+fn breadcrumbs(state: State, (entry, trail): (String, Vec<Visit>)) -> impl IntoView {
+    let first = trail.first().map_or(entry, |visit| visit.file.clone());
+    let inner = trail.iter().map(|visit| (visit.node.clone(), visit.implementation.clone()));
+    let last = trail.len();
+    let crumb = move |(depth, (label, path)): (usize, (String, String))| {
+        let go = move |_| if depth == last { state.screen.left.set(Some(LeftTab::Files)) } else { state.climb(depth) };
+        view! {
+            {(depth > 0).then(|| view! { <Glyph icon=lucide::LuChevronRight /> })}
+            <button
+                class="button file"
+                class:outer=depth != last
+                title=path.clone()
+                aria-current=(depth == last).then_some("page")
+                on:click=go
+            >
+                <span class="name">{label}</span>
+                {(depth > 0 && depth == last)
+                    .then(|| view! { <span class="detail">{file_name(&path).to_owned()}</span> })}
+            </button>
+        }
+    };
+    [(first.clone(), first)].into_iter().chain(inner).enumerate().map(crumb).collect_view()
 }

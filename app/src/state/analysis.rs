@@ -56,7 +56,8 @@ impl Findings {
 
 impl State {
     pub(super) async fn ask(self, question: Question) -> Answer {
-        let answer = self.core.write_value().ask(&self.design.read_untracked(), question);
+        let trail = if untrack(|| self.is_previewing()) { Vec::new() } else { self.trail.get_untracked() };
+        let answer = self.core.write_value().ask(&self.design.read_untracked(), &trail, question);
         let answer = answer.await;
         if let Answer::Panicked(cause) = &answer {
             self.notices.error(format!(
@@ -114,6 +115,7 @@ impl State {
         let renamed = self.findings.renames.write_value().detect(&names[0], &names[1]);
         if let Some((old, new)) = renamed {
             self.rename_in_selection(&old, &new);
+            self.amend(|design| design.choices.rename_node(&design.entry, &old, &new));
             // A node that was just dropped on the canvas has a place of its own.
             let is_placed = names[0].len() < names[1].len() && positions.contains_key(&new);
             if let Some(position) = positions.remove(&old).filter(|_| !is_placed) {

@@ -11,14 +11,21 @@ use super::{Popup, State, placement};
 impl State {
     /// Changes the design without making a step of the history. It is saved before it is analysed.
     pub(super) fn amend(self, change: impl FnOnce(&mut Design)) {
-        let before =
-            self.design.with_untracked(|design| (design.entry.clone(), design.files.clone(), design.trials.clone()));
+        let before = self.design.with_untracked(|design| {
+            (design.entry.clone(), design.files.clone(), design.trials.clone(), design.choices.clone())
+        });
         self.design.update(change);
-        self.save();
-        let (is_other_file, is_other_text) = self
-            .design
-            .with_untracked(|design| (design.entry != before.0, design.files != before.1 || design.trials != before.2));
+        if !untrack(|| self.is_previewing()) {
+            self.save();
+        }
+        let (is_other_file, is_other_text) = self.design.with_untracked(|design| {
+            (
+                design.entry != before.0,
+                design.files != before.1 || design.trials != before.2 || design.choices != before.3,
+            )
+        });
         if is_other_file {
+            self.shorten_trail();
             self.show_other_file();
         } else if is_other_text {
             self.revision.update(|revision| *revision += 1);
@@ -36,7 +43,9 @@ impl State {
 
     /// Changes the design as one step, or as part of a run of like steps.
     pub(super) fn commit(self, run: Option<Run>, change: impl FnOnce(&mut Design)) {
-        self.history.write().record(&self.design.read_untracked(), run.map(|run| (run, js_sys::Date::now())));
+        if !untrack(|| self.is_previewing()) {
+            self.history.write().record(&self.design.read_untracked(), run.map(|run| (run, js_sys::Date::now())));
+        }
         self.screen.camera.write_untracked().fitted = None;
         self.notices.dismiss_passing();
         self.amend(change);
@@ -71,13 +80,17 @@ impl State {
     }
 
     async fn apply(self, edit: Edit, reach: Reach, place: Option<Point>) {
+        if untrack(|| self.is_previewing()) {
+            self.notices.tell("This is a preview. Go back to the design to change it, or keep the preview as a file.");
+            return self.screen.reset_fields();
+        }
         let revision = self.revision.get_untracked();
         let Answer::Edited(result) = self.ask(Question::Edit(edit.clone(), reach)).await else { return };
         match result {
             _ if revision != self.revision.get_untracked() => {
                 self.notices.error("The text changed in the meantime, so that edit was not made.")
             }
-            Ok(change) if change.files.is_empty() && change.trial.is_none() => {}
+            Ok(change) if change.files.is_empty() && change.trial.is_none() && change.choices.is_none() => {}
             Ok(change) => {
                 self.accept(&edit, change, place);
                 return self.analyse().await;
@@ -88,8 +101,16 @@ impl State {
         self.screen.reset_fields();
     }
 
-    fn accept(self, edit: &Edit, Change { files, trial, created, notice, .. }: Change, place: Option<Point>) {
+    fn accept(self, edit: &Edit, change: Change, place: Option<Point>) {
+        let Change { files, trial, choices, implementation, created, notice, .. } = change;
         let mut positions = untrack(|| self.positions());
+        // Extracted nodes stand in their new file as they stood here.
+        let moved = match edit {
+            Edit::Extract { nodes, .. } => {
+                nodes.iter().filter_map(|name| Some((name.clone(), *positions.get(name)?))).collect()
+            }
+            _ => Positions::new(),
+        };
         let names: Vec<&String> = created
             .iter()
             .filter_map(|subject| if let Subject::Node(name) = subject { Some(name) } else { None })
@@ -105,7 +126,12 @@ impl State {
             design.files.extend(files);
             design.trials.extend(trial.map(|trial| (design.entry.clone(), trial)));
             design.layout.insert(design.entry.clone(), positions);
+            design.layout.extend(implementation.clone().map(|path| (path, moved)));
+            choices.into_iter().for_each(|choices| design.choices = choices);
         });
+        if let (Edit::Implement(node), Some(path)) = (edit, implementation) {
+            self.step_into(node.clone(), path);
+        }
         if matches!(edit, Edit::Delete(_)) || !created.is_empty() {
             self.select(created);
             self.screen.show_selection();
@@ -119,14 +145,19 @@ impl State {
     fn places(self, edit: &Edit, pointed: Option<Point>, positions: &Positions) -> Vec<Point> {
         let picture = Picture::new(&self.findings.graph.read_untracked(), positions);
         let taken: Vec<Rect> = picture.cards.iter().map(|card| card.rect).collect();
-        let Edit::Duplicate(names) = edit else {
-            return Vec::from_iter(
-                pointed.or_else(|| placement::in_view(self.screen.camera.get_untracked().view(), &taken)),
-            );
+        let rects = |names: &[String]| -> Vec<Rect> {
+            names.iter().filter_map(|name| picture.card(name)).map(|card| card.rect).collect()
         };
-        let originals: Vec<Rect> = names.iter().filter_map(|name| picture.card(name)).map(|card| card.rect).collect();
-        let step = placement::beside(&originals, &taken);
-        originals.iter().map(|rect| rect.min + step).collect()
+        match edit {
+            Edit::Duplicate(names) => {
+                let step = placement::beside(&rects(names), &taken);
+                rects(names).iter().map(|rect| rect.min + step).collect()
+            }
+            Edit::Extract { nodes, .. } => Vec::from_iter(placement::middlemost(&rects(nodes))),
+            _ => Vec::from_iter(
+                pointed.or_else(|| placement::in_view(self.screen.camera.get_untracked().view(), &taken)),
+            ),
+        }
     }
 
     /// Moves the selected nodes. A nudge joins the nudges just before it.
@@ -160,11 +191,15 @@ impl State {
     }
 
     pub fn rename_project(self, name: &str) {
+        self.end_preview();
         self.amend(|design| name.clone_into(&mut design.name));
     }
 
     pub fn open_file(self, path: String) {
         self.jobs.push(async move {
+            if untrack(|| self.entry()) != path {
+                self.end_preview();
+            }
             if self.design.with_untracked(|design| design.entry != path && design.files.contains_key(&path)) {
                 self.history.write().end_run();
                 self.amend(|design| design.entry = path);
@@ -174,11 +209,11 @@ impl State {
     }
 
     pub fn can_undo(self) -> bool {
-        self.history.read().can_undo()
+        self.history.read().can_undo() && !self.is_previewing()
     }
 
     pub fn can_redo(self) -> bool {
-        self.history.read().can_redo()
+        self.history.read().can_redo() && !self.is_previewing()
     }
 
     pub fn undo(self) {
@@ -210,7 +245,7 @@ impl State {
 }
 
 /// A message of the core as a sentence of its own.
-fn sentence(message: &str) -> String {
+pub(super) fn sentence(message: &str) -> String {
     let mut characters = message.chars();
     characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).chain(['.']).collect()
 }

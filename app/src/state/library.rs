@@ -107,6 +107,8 @@ impl State {
     fn show(self, id: ProjectId, design: Design) {
         id.remember();
         self.library.open.set(id);
+        self.trail.set(Vec::new());
+        self.preview.set(None);
         self.design.set(design);
         self.history.set(History::default());
         self.screen.is_welcoming.set(false);

@@ -1,12 +1,14 @@
 //! What the page knows, and the only code that changes it. Panes read its signals and call its methods.
 
 mod analysis;
+mod drilling;
 mod editing;
 mod history;
 mod library;
 mod notices;
 mod opening;
 mod placement;
+mod preview;
 mod queue;
 mod renames;
 mod screen;
@@ -20,10 +22,12 @@ use library::Library;
 pub use library::Saving;
 pub use notices::{Notice, Notices};
 pub use opening::Purpose;
+pub use preview::Preview;
 use queue::Queue;
 pub use screen::{Framing, Item, LeftTab, NODE_TYPE_DRAG, Popup, RightTab, Screen};
 pub use starters::{BLANKS, STARTERS, Starter};
 use tela_core::{Design, Positions, Source, Subject};
+use tela_worker::Visit;
 
 use crate::platform::worker::Core;
 
@@ -34,6 +38,10 @@ pub struct State {
     /// Counts the changes of the text and of the open file. An answer about an earlier revision is stale.
     revision: RwSignal<u64>,
     history: RwSignal<History<Design>>,
+    /// The abstract nodes through which the open file was entered, the outermost first.
+    trail: RwSignal<Vec<Visit>>,
+    /// While it is some, `design` is a passing copy with the flattened service open.
+    preview: RwSignal<Option<Preview>>,
     selection: RwSignal<Vec<Subject>>,
     /// Counts the times that something else was selected.
     selections: StoredValue<u64>,
@@ -52,6 +60,8 @@ impl State {
             design: RwSignal::new(Design::new("", [(String::new(), Source::from(""))].into())),
             revision: RwSignal::new(0),
             history: RwSignal::default(),
+            trail: RwSignal::default(),
+            preview: RwSignal::default(),
             selection: RwSignal::default(),
             selections: StoredValue::default(),
             core: StoredValue::new_local(Core::default()),
@@ -82,6 +92,11 @@ impl State {
     /// The stored positions of the open file's nodes.
     pub fn positions(self) -> Positions {
         self.design.with(|design| design.layout.get(&design.entry).cloned().unwrap_or_default())
+    }
+
+    /// Whether the open file can be changed.
+    pub fn is_editable(self) -> bool {
+        self.findings.is_readable.get() && !self.is_previewing()
     }
 
     /// Whether an edit or an analysis is under way.

@@ -86,10 +86,10 @@ impl State {
     }
 
     async fn take(self, mut files: Vec<(String, Source)>, purpose: Purpose) {
+        self.end_preview();
         if purpose == Purpose::Trial {
-            self.commit(None, |design| {
-                design.trials.extend(files.pop().map(|(_, values)| (design.entry.clone(), values)))
-            });
+            let outermost = untrack(|| self.outermost());
+            self.commit(None, |design| design.trials.extend(files.pop().map(|(_, values)| (outermost, values))));
             return self.select(Vec::new());
         }
         let offered = files.len();

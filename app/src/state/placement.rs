@@ -15,6 +15,13 @@ pub(super) fn beside(originals: &[Rect], taken: &[Rect]) -> Point {
     steps.find(|&by| originals.iter().all(|rect| is_free(shifted(rect, by), taken))).unwrap_or(Point::new(GAP, GAP))
 }
 
+/// The top left corner of the one of some cards that is closest to the middle of them all.
+pub(super) fn middlemost(cards: &[Rect]) -> Option<Point> {
+    let middle = cards.iter().copied().reduce(Rect::union)?.centre();
+    let distance = |card: &Rect| (card.centre() - middle).length();
+    cards.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).map(|card| card.min)
+}
+
 /// The top left corner of the free place that is closest to the middle of the view, if the view has one.
 pub(super) fn in_view(view: Rect, taken: &[Rect]) -> Option<Point> {
     const REACH: i32 = 16;

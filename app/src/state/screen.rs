@@ -66,6 +66,8 @@ pub enum Popup {
         edit: Edit,
         place: Option<Point>,
     },
+    /// Asks for the name of the service that some nodes are to become.
+    Extract(Vec<String>),
     Share(String),
     Projects,
     Keys,

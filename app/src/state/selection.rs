@@ -1,7 +1,7 @@
 //! What is selected.
 
 use leptos::prelude::*;
-use tela_core::view::Graph;
+use tela_core::view::{Graph, GraphNode};
 use tela_core::{Region, Subject};
 
 use super::State;
@@ -30,6 +30,19 @@ impl State {
     pub fn selected_nodes(self) -> Vec<String> {
         let name = |subject: Subject| if let Subject::Node(name) = subject { Some(name) } else { None };
         self.selected().into_iter().filter_map(name).collect()
+    }
+
+    /// The one selected node, if it is abstract.
+    pub fn selected_abstract(self) -> Option<String> {
+        let [name] = <[String; 1]>::try_from(self.selected_nodes()).ok()?;
+        let is_it = |node: &GraphNode| node.name == name && node.implementations.is_some();
+        self.findings.graph.read().nodes.iter().any(is_it).then_some(name)
+    }
+
+    /// Whether the inspector is about a node of a service that has a boundary.
+    pub fn can_expose(self) -> bool {
+        let is_node = self.findings.form.read().as_ref().is_some_and(|form| matches!(form.subject, Subject::Node(_)));
+        is_node && self.findings.graph.read().boundary.is_some()
     }
 
     pub fn selected_regions(self) -> Vec<Region> {

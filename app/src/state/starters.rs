@@ -24,9 +24,9 @@ pub static STARTERS: [Starter; 3] = [
     Starter { title: "Web shop in TOSCA 2.0", name: "Web shop", files: files!("shop-2.0": "shop.yaml") },
     Starter { title: "Wiki in TOSCA 1.3", name: "Wiki", files: files!("wiki-1.3": "wiki.yaml") },
     Starter {
-        title: "Abstract service with an implementation",
-        name: "Search",
-        files: files!("abstract": "search.yaml", "portal.yaml", "types.yaml"),
+        title: "Abstract node with two implementations",
+        name: "Portal",
+        files: files!("abstract": "portal.yaml", "search-on-one-host.yaml", "search-as-a-service.yaml", "types.yaml"),
     },
 ];
 

@@ -1,6 +1,6 @@
 tosca_definitions_version: tosca_2_0
 
-description: A portal that uses search without knowing how it is built. The file search.yaml implements it.
+description: A portal that uses search without knowing how it is built. Double-click search to see inside.
 
 imports:
   - types.yaml
@@ -17,8 +17,14 @@ service_template:
       directives: [substitute]
       properties:
         index_name: articles
+        documents: 50000
       requirements:
         - host: machine
 
     machine:
       type: Compute
+
+  outputs:
+    search_status:
+      type: string
+      value: { $get_attribute: [search, status] }

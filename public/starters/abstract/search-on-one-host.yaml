@@ -1,6 +1,6 @@
 tosca_definitions_version: tosca_2_0
 
-description: One way to implement SearchApplication. The file portal.yaml uses it as a single node.
+description: Implements SearchApplication with an engine of its own, on the host of the abstract node.
 
 imports:
   - types.yaml
@@ -8,6 +8,8 @@ imports:
 service_template:
   substitution_mappings:
     node_type: SearchApplication
+    substitution_filter:
+      $less_or_equal: [{ $get_property: [SELF, documents] }, 1000000]
     properties:
       index_name: index
     attributes:
