@@ -79,20 +79,19 @@ export class Editor {
     };
     this.#extensions = [
       lineNumbers(),
-      yaml(),
       syntaxHighlighting(classHighlighter),
       bracketMatching(),
       highlight,
       keymap.of([{ key: "Mod-.", run: applyFixAtCursor }, ...defaultKeymap, ...searchKeymap, indentWithTab]),
-      EditorView.contentAttributes.of({ "aria-label": "YAML" }),
       EditorView.updateListener.of(listen),
     ];
     this.#view = new EditorView({ parent });
   }
 
-  /** Shows another file. */
-  open(text: string, isReadOnly: boolean): void {
-    const extensions = [this.#extensions, EditorState.readOnly.of(isReadOnly)];
+  /** Shows another file: the service's YAML, or a script as plain text. */
+open(text: string, isReadOnly: boolean, isYaml: boolean): void {
+const label = EditorView.contentAttributes.of({ "aria-label": isYaml ? "YAML" : "Script" });
+const extensions = [this.#extensions, isYaml ? yaml() : [], label, EditorState.readOnly.of(isReadOnly)];
     this.#view.setState(EditorState.create({ doc: text, extensions }));
     this.#view.scrollDOM.scrollTo(0, 0);
   }

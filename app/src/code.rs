@@ -1,4 +1,4 @@
-//! The YAML pane, which follows the design and is followed by it.
+//! The text pane, which follows the design and is followed by it. It shows the open file, or a script.
 
 use leptos::html;
 use leptos::prelude::*;
@@ -6,8 +6,10 @@ use tela_core::view::Problem;
 use wasm_bindgen::prelude::*;
 
 use crate::platform::editor::Editor;
+use crate::platform::page;
 use crate::platform::storage::ProjectId;
 use crate::state::{RightTab, State, use_state};
+use crate::widgets::Glyph;
 
 #[component]
 pub fn Code() -> impl IntoView {
@@ -16,14 +18,34 @@ pub fn Code() -> impl IntoView {
     let owner = Owner::current().unwrap_or_default();
     element.on_load(move |parent| {
         let on_type = Closure::<dyn Fn(String)>::new(move |text: String| state.type_text(&text));
-        let on_cursor = Closure::<dyn Fn(usize)>::new(move |line| state.select_line(line));
+        let on_cursor = Closure::<dyn Fn(usize)>::new(move |line| {
+            if untrack(|| state.script()).is_none() {
+                state.select_line(line);
+            }
+        });
         let on_fix = Closure::<dyn Fn(String)>::new(move |fix: String| {
             serde_json::from_str(&fix).into_iter().for_each(|fix| state.fix(fix, None))
         });
         let editor = Editor::new(&parent, on_type.into_js_value(), on_cursor.into_js_value(), on_fix.into_js_value());
         owner.with(|| follow(state, StoredValue::new_local(editor)));
     });
-    view! { <div class="code" node_ref=element></div> }
+    let heading = move |path: String| {
+        view! {
+        <header class="script">
+        <Glyph icon=icondata_lu::LuFileTerminal />
+        <h2 class="label">{path}</h2>
+        <button class="button" on:click=move |_| state.screen.show(RightTab::Yaml)>
+        <Glyph icon=icondata_lu::LuX />
+        "Close"
+        </button>
+        </header>
+        }
+    };
+    let script = Memo::new(move |_| state.script());
+    view! {
+    {move || script.get().map(heading)}
+    <div class="code" node_ref=element></div>
+    }
 }
 
 fn json(value: &impl serde::Serialize) -> String {
@@ -31,17 +53,28 @@ fn json(value: &impl serde::Serialize) -> String {
 }
 
 fn follow(state: State, editor: StoredValue<Editor, LocalStorage>) {
-    let file = Memo::new(move |_| (state.library.open.get(), state.entry(), state.is_previewing()));
-    let source = Memo::new(move |_| state.source());
+    let file = Memo::new(move |_| (state.library.open.get(), state.shown_text().0, state.is_previewing()));
+    let source = Memo::new(move |_| state.shown_text().1);
+    let is_script = Memo::new(move |_| state.script().is_some());
     let is_showing = Memo::new(move |_| state.screen.right.get() == Some(RightTab::Yaml));
     Effect::new(move |shown: Option<(ProjectId, String, bool)>| {
         let (file, source) = (file.get(), source.get());
         if shown.as_ref() == Some(&file) {
             editor.read_value().update(source.text())
         } else {
-            editor.read_value().open(source.text(), file.2)
+            editor.read_value().open(source.text(), file.2, !is_script.get())
         }
         file
+    });
+    Effect::new(move || {
+        if is_script.get() {
+            request_animation_frame(|| page::focus(".cm-content"));
+        }
+    });
+    Effect::new(move || {
+        if !is_showing.get() {
+            state.screen.script.set(None);
+        }
     });
     // Places in an older text would be wrong in this one. Until the analysis comes, the editor moves its marks itself.
     Effect::new(move || {
@@ -53,7 +86,7 @@ fn follow(state: State, editor: StoredValue<Editor, LocalStorage>) {
         }
     });
     Effect::new(move || {
-        if !state.is_analysed() || !is_showing.get() {
+        if !state.is_analysed() || !is_showing.get() || is_script.get() {
             return;
         }
         let regions = if state.findings.is_readable.get() { state.selected_regions() } else { Vec::new() };

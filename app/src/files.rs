@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use tela_core::Missing;
 
 use crate::actions;
-use crate::platform::files::file_name;
+use crate::platform::files::{file_name, is_script};
 use crate::state::{State, use_state};
 use crate::widgets::{ActionButton, Glyph, Look, severity_icon};
 
@@ -52,6 +52,8 @@ pub fn Files() -> impl IntoView {
 
 fn row(state: State, path: String) -> impl IntoView {
     let name = file_name(&path).to_owned();
+    let is_script = is_script(&path);
+    let open = move |path: String| if is_script { state.open_script(path) } else { state.open_file(path) };
     let path = StoredValue::new(path);
     let worst = Memo::new(move |_| {
         let problems = state.findings.problems.read();
@@ -66,9 +68,9 @@ fn row(state: State, path: String) -> impl IntoView {
             class="item"
             title=path.get_value()
             aria-current=move || (state.design().read().entry == *path.read_value()).to_string()
-            on:click=move |_| state.open_file(path.get_value())
+            on:click=move |_| open(path.get_value())
         >
-            <Glyph icon=lucide::LuFileText />
+            <Glyph icon=if is_script { lucide::LuFileTerminal } else { lucide::LuFileText } />
             <span class="label">{name}</span>
             {move || {
                 worst

@@ -37,41 +37,47 @@ pub fn Problems() -> impl IntoView {
     let has_none = move || problems.read().is_empty();
     let hidden = move || problems.read().len().checked_sub(MOST_ROWS).filter(|&count| count > 0);
     view! {
-        <button
-            class="summary"
-            aria-expanded=move || is_open.get().to_string()
-            disabled=has_none
-            on:click=move |_| is_open.update(|is_open| *is_open ^= true)
-        >
-            {move || {
-                has_none()
-                    .then(|| {
-                        view! {
-                            <span class="tally fine">
-                                <Glyph icon=lucide::LuCircleCheck />
-                                "No problems"
-                            </span>
-                        }
-                    })
-            }}
-            {move || tally(Severity::Error)}
-            {move || tally(Severity::Warning)}
-            <span class="fold">
-                <Glyph icon=lucide::LuChevronDown />
-            </span>
-        </button>
-        <ul class="scroll" hidden=move || has_none() || !is_open.get()>
-            <For each=rows key=Problem::clone children=move |problem| row(state, problem) />
-            {move || {
-                hidden()
-                    .map(|count| {
-                        view! {
-                            <li class="empty">{format!("And {count} more, which will show as these are mended.")}</li>
-                        }
-                    })
-            }}
-        </ul>
-    }
+            <header>
+    <button
+    class="summary"
+                aria-expanded=move || is_open.get().to_string()
+                disabled=has_none
+                on:click=move |_| is_open.update(|is_open| *is_open ^= true)
+            >
+                {move || {
+                    has_none()
+                        .then(|| {
+                            view! {
+                                <span class="tally fine">
+                                    <Glyph icon=lucide::LuCircleCheck />
+                                    "No problems"
+                                </span>
+                            }
+                        })
+                }}
+                {move || tally(Severity::Error)}
+                {move || tally(Severity::Warning)}
+                <span class="fold">
+                    <Glyph icon=lucide::LuChevronDown />
+                </span>
+            </button>
+    <label class="strict" title="Also report what is valid but poor style">
+    "Strict"
+    <input type="checkbox" role="switch" prop:checked=move || state.design().read().is_strict on:change=move |_| state.toggle_strict() />
+    </label>
+    </header>
+    <ul class="scroll" hidden=move || has_none() || !is_open.get()>
+                <For each=rows key=Problem::clone children=move |problem| row(state, problem) />
+                {move || {
+                    hidden()
+                        .map(|count| {
+                            view! {
+                                <li class="empty">{format!("And {count} more, which will show as these are mended.")}</li>
+                            }
+                        })
+                }}
+            </ul>
+        }
 }
 
 fn row(state: State, problem: Problem) -> impl IntoView {
@@ -137,7 +143,7 @@ fn go_to(state: State, Problem { region, subject, message, .. }: Problem) {
                 return screen.sought_field.set(Some(message));
             }
         }
-        screen.right.set(Some(RightTab::Yaml));
+        screen.show(RightTab::Yaml);
         screen.sought_text.set(Some(region));
     });
 }

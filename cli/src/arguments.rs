@@ -25,7 +25,7 @@ pub enum Command {
         /// A file, or a folder whose service is to be found
         #[arg(required = true, value_name = "PATH")]
         paths: Vec<PathBuf>,
-        /// Fail on warnings too
+        /// Add the style rules, and fail on warnings too
         #[arg(long)]
         strict: bool,
         #[arg(long, value_enum, default_value_t)]
@@ -37,6 +37,9 @@ pub enum Command {
         /// Also apply those that guess at it
         #[arg(long = "unsafe")]
         guesses: bool,
+        /// Add the style rules
+        #[arg(long)]
+        strict: bool,
     },
     /// Print a service with each abstract node replaced by its implementation
     Flatten {
@@ -89,6 +92,8 @@ pub enum Kind {
     Node,
     Input,
     Output,
+    Group,
+    Policy,
 }
 
 fn choice(text: &str) -> Result<(String, PathBuf), &'static str> {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use serde_json::json;
 use tela_core::view::Problem;
-use tela_core::{Choices, Design, Edit, EditError, Missing, NameKind, Project, Reach, Severity};
+use tela_core::{Analysis, Choices, Design, Edit, EditError, Missing, NameKind, Project, Reach, Severity};
 
 use crate::arguments::{Arguments, CheckFormat, Command, GraphFormat, Kind};
 use crate::disk::{self, Loaded, Undecodable};
@@ -19,10 +19,11 @@ pub enum Outcome {
 }
 
 pub fn run(Arguments { command, profiles, inputs }: &Arguments) -> Result<Outcome> {
-    let load = |path: &Path| disk::load(path, profiles, inputs.as_deref());
+    let is_strict = matches!(command, Command::Check { strict: true, .. } | Command::Fix { strict: true, .. });
+    let load = |path: &Path| disk::load(path, profiles, inputs.as_deref(), is_strict);
     let outcome = match command {
         Command::Check { paths, strict, format } => check(paths.iter().map(|path| load(path)), *strict, *format),
-        Command::Fix { path, guesses } => load(path).and_then(|loaded| fix(loaded, profiles, *guesses)),
+        Command::Fix { path, guesses, .. } => load(path).and_then(|loaded| fix(loaded, profiles, *guesses)),
         Command::Flatten { path, with, choose } => load(path).and_then(|loaded| flatten(loaded, with, choose)),
         Command::Graph { path, format: GraphFormat::Json } => load(path).and_then(|loaded| graph(&loaded)),
         Command::Link { path, base } => load(path).and_then(|loaded| link(&loaded, base)),
@@ -116,7 +117,7 @@ fn flatten(
     let flat = match project.analyse(&entry).context("the entry file is gone")?.flatten() {
         Ok(flat) => flat,
         Err(error) => {
-            report_errors_in(&project, [&entry])?;
+            report_errors_in(&project, &entry)?;
             let hint = if error.needs_choice { " Choose with `--choose NODE=FILE`." } else { "" };
             let lacks_files = error.node.is_some() && !error.needs_choice && with.is_empty();
             eprintln!(
@@ -131,13 +132,18 @@ fn flatten(
         bail!("{} implements no abstract node `{node}` of this service", disk::display(file));
     }
     std::io::stdout().write_all(flat.source.text().as_bytes())?;
+    // The trial values are those of the entry file alone.
+    let mut untried = project.clone();
+    untried.try_inputs("", "");
+    let implementations: BTreeSet<&String> = flat.substitutions.iter().map(|(_, file)| file).collect();
+    let sources =
+        project.analyse(&entry).into_iter().chain(implementations.into_iter().filter_map(|file| untried.analyse(file)));
     // The result repeats the errors of its sources, so its own are of interest only where they have none.
-    let sources = [&entry].into_iter().chain(flat.substitutions.iter().map(|(_, file)| file));
-    if let Outcome::InputHasErrors = report_errors_in(&project, sources.collect::<BTreeSet<_>>())? {
+    if let Outcome::InputHasErrors = print_errors(&project, sources.flat_map(|analysis| analysis.problems()))? {
         return Ok(Outcome::InputHasErrors);
     }
     project.insert(&flat.path, flat.source);
-    report_errors_in(&project, [&flat.path])
+    report_errors_in(&project, &flat.path)
 }
 
 fn graph(loaded: &Loaded) -> Result<Outcome> {
@@ -166,6 +172,8 @@ fn rename(loaded: &Loaded, kind: Kind, old: &str, new: &str) -> Result<Outcome> 
         Kind::Node => NameKind::Node,
         Kind::Input => NameKind::Input,
         Kind::Output => NameKind::Output,
+        Kind::Group => NameKind::Group,
+        Kind::Policy => NameKind::Policy,
     };
     let change =
         match loaded.analysis.edit(&Edit::Rename { kind, old: old.to_owned(), new: new.to_owned() }, Reach::All) {
@@ -183,8 +191,8 @@ fn report_errors(loaded: &Loaded) -> Result<Outcome> {
     print_errors(&loaded.project, loaded.analysis.problems())
 }
 
-fn report_errors_in<'a>(project: &Project, entries: impl IntoIterator<Item = &'a String>) -> Result<Outcome> {
-    print_errors(project, entries.into_iter().filter_map(|entry| project.analyse(entry)).flat_map(|own| own.problems()))
+fn report_errors_in(project: &Project, entry: &str) -> Result<Outcome> {
+    print_errors(project, project.analyse(entry).iter().flat_map(Analysis::problems))
 }
 
 fn print_errors(project: &Project, problems: impl IntoIterator<Item = Problem>) -> Result<Outcome> {

@@ -31,10 +31,11 @@ impl std::fmt::Display for Undecodable {
 
 impl std::error::Error for Undecodable {}
 
-pub fn load(path: &Path, profiles: &[PathBuf], inputs: Option<&Path>) -> Result<Loaded> {
+pub fn load(path: &Path, profiles: &[PathBuf], inputs: Option<&Path>, is_strict: bool) -> Result<Loaded> {
     let inputs = inputs.map(key).transpose()?;
     let key = key(path)?;
     let mut project = if path.is_dir() { Project::rooted(&key) } else { Project::new() };
+    project.check_style(is_strict);
     if let Some(inputs) = inputs {
         project.try_inputs(&inputs, read(&inputs)?);
     }

@@ -3,11 +3,12 @@
 use std::sync::{Arc, OnceLock};
 
 use crate::diagnostic::Diagnostic;
-use crate::edit::{self, Change, Edit, EditError, Origin, Subject};
+use crate::edit::{self, Change, Edit, EditError, Origin, Slot, Subject};
 use crate::flatten::{self, FlattenError, Flattened};
 use crate::project::{Missing, Project, Scope};
-use crate::topology::{Arguments, Catalog, Facts, Service};
-use crate::view::{self, Form, Graph, NodeType, Problem, Targets};
+use crate::substitution::Caller;
+use crate::topology::{Catalog, Facts, Service};
+use crate::view::{self, DataFlow, Form, Graph, NodeType, Problem, Reference, Targets};
 use crate::yaml::Reach;
 use crate::{checks, substitution};
 
@@ -16,8 +17,7 @@ use crate::{checks, substitution};
 pub struct Analysis {
     service: Service,
     catalog: Arc<Catalog>,
-    /// The node that the service is seen as the implementation of, and what that node passes in.
-    caller: Option<(String, Arguments)>,
+    caller: Option<Caller>,
     diagnostics: OnceLock<Vec<Diagnostic>>,
 }
 
@@ -62,7 +62,17 @@ impl Analysis {
 
     /// The form of a part of the service, if it exists.
     pub fn form(&self, subject: &Subject) -> Option<Form> {
-        view::form(self.facts(), self.diagnostics(), self.caller.as_ref().map(|(node, _)| node.as_str()), subject)
+        view::form(self.facts(), self.diagnostics(), self.caller.as_ref(), subject)
+    }
+
+    /// The properties and attributes that a field could read.
+    pub fn references(&self, slot: &Slot) -> Vec<Reference> {
+        view::references(self.facts(), slot)
+    }
+
+    /// Who reads what.
+    pub fn data_flow(&self) -> DataFlow {
+        view::data_flow(self.facts())
     }
 
     /// Where a line that starts at `origin` may end.
@@ -80,7 +90,12 @@ impl Analysis {
     pub fn enter(&self, node: &str, implementation: &str) -> Option<Analysis> {
         let (outer, project) = (self.facts(), &self.catalog.project);
         let (id, service) = (outer.topology.node_id(node)?, Service::new(project, project.file(implementation)?));
-        let caller = Some((node.to_owned(), substitution::arguments(outer, id, service.facts(&self.catalog))));
+        let listed = self.catalog.implementations().find(|listed| listed.file.path == implementation);
+        let caller = Some(Caller {
+            node: node.to_owned(),
+            arguments: substitution::arguments(outer, id, service.facts(&self.catalog)),
+            judgement: listed.map(|listed| substitution::judge(outer, id, listed)),
+        });
         Some(Analysis { service, catalog: self.catalog.clone(), caller, diagnostics: OnceLock::new() })
     }
 
@@ -97,6 +112,6 @@ impl Analysis {
 
     pub(crate) fn facts(&self) -> Facts<'_> {
         let facts = self.service.facts(&self.catalog);
-        Facts { arguments: self.caller.as_ref().map_or(facts.arguments, |(_, arguments)| arguments), ..facts }
+        Facts { arguments: self.caller.as_ref().map_or(facts.arguments, |caller| &caller.arguments), ..facts }
     }
 }

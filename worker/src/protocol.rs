@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
-use tela_core::view::{Form, Graph, NodeType, Problem, Targets};
+use tela_core::view::{DataFlow, Form, Graph, NodeType, Problem, Reference, Targets};
 use tela_core::{
-    Change, Choices, Design, Edit, EditError, FlattenError, Flattened, Intake, Missing, Origin, Positions, Reach,
+    Change, Choices, Design, Edit, EditError, FlattenError, Flattened, Intake, Missing, Origin, Positions, Reach, Slot,
     Source, Subject,
 };
 
@@ -27,6 +27,7 @@ pub struct Update {
     /// The trial values for the inputs of the outermost file.
     pub trial: Option<Source>,
     pub choices: Choices,
+    pub is_strict: bool,
 }
 
 /// A step from an abstract node into an implementation.
@@ -48,6 +49,7 @@ impl Update {
             trail: trail.to_vec(),
             trial: design.trials.get(trail.first().map_or(&design.entry, |visit| &visit.file)).cloned(),
             choices: design.choices.clone(),
+            is_strict: design.is_strict,
         }
     }
 }
@@ -57,6 +59,8 @@ pub enum Question {
     Report,
     Form(Subject),
     Targets(Origin),
+    References(Slot),
+    DataFlow,
     Arrange,
     Flatten,
     Edit(Edit, Reach),
@@ -80,6 +84,8 @@ pub enum Answer {
     Report(Box<Report>),
     Form(Option<Form>),
     Targets(Targets),
+    References(Vec<Reference>),
+    DataFlow(DataFlow),
     Positions(Positions),
     Flattened(Result<Flattened, FlattenError>),
     Edited(Result<Change, EditError>),

@@ -9,12 +9,13 @@ pub(crate) struct Session {
     project: Project,
     entry: String,
     trail: Vec<Visit>,
+    is_strict: bool,
     analysis: Option<Analysis>,
 }
 
 impl Default for Session {
     fn default() -> Self {
-        Self { project: Project::rooted(""), entry: String::new(), trail: Vec::new(), analysis: None }
+        Self { project: Project::rooted(""), entry: String::new(), trail: Vec::new(), is_strict: false, analysis: None }
     }
 }
 
@@ -24,19 +25,21 @@ impl Session {
         self.try_answer(question).unwrap_or(Answer::Nothing)
     }
 
-    fn update(&mut self, Update { entry, files, trail, trial, choices }: Update) {
+    fn update(&mut self, Update { entry, files, trail, trial, choices, is_strict }: Update) {
         let trial = trial.unwrap_or("".into());
         let is_same_place = entry == self.entry && trail == self.trail;
         if !is_same_place
             || !files.is_empty()
+            || is_strict != self.is_strict
             || self.project.tried_inputs() != Some(&trial)
             || *self.project.choices() != choices
         {
             self.analysis = None;
             self.project.try_inputs("trial values", trial);
             self.project.choose(choices);
+            self.project.check_style(is_strict);
         }
-        (self.entry, self.trail) = (entry, trail);
+        (self.entry, self.trail, self.is_strict) = (entry, trail, is_strict);
         for (path, source) in files {
             match source {
                 Some(source) => self.project.insert(&path, source),
@@ -72,6 +75,8 @@ impl Session {
             }
             Question::Form(subject) => Answer::Form(self.analysis()?.form(&subject)),
             Question::Targets(origin) => Answer::Targets(self.analysis()?.targets(&origin)),
+            Question::References(slot) => Answer::References(self.analysis()?.references(&slot)),
+            Question::DataFlow => Answer::DataFlow(self.analysis()?.data_flow()),
             Question::Arrange => Answer::Positions(self.analysis()?.graph()?.arrange()),
             Question::Flatten => Answer::Flattened(self.analysis()?.flatten()),
             Question::Edit(edit, reach) => Answer::Edited(self.analysis()?.edit(&edit, reach)),

@@ -39,7 +39,7 @@ impl Chord {
 
     /// Keys that someone who believes that they are typing might press.
     fn belongs_to_canvas(self) -> bool {
-        matches!(self.key, "Delete" | "Backspace") || (self.key == "A" && !self.command)
+        matches!(self.key, "Delete" | "Backspace") || (matches!(self.key, "A" | "F") && !self.command)
     }
 
     fn matches(self, event: &KeyboardEvent) -> bool {
@@ -94,7 +94,7 @@ pub fn on_key(state: State, event: &KeyboardEvent) {
         }
     } else if let Some(direction) = arrow(event).filter(|_| field.is_none() && is_on_canvas) {
         event.prevent_default();
-        if untrack(|| state.selected_nodes()).is_empty() {
+        if untrack(|| state.moving_nodes()).is_empty() {
             state.screen.camera.write().pan(direction * -60.0);
         } else {
             state.move_selection(direction * if event.shift_key() { 50.0 } else { 10.0 }, true);

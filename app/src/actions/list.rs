@@ -24,8 +24,10 @@ const ZOOM_STEP: f64 = 1.25;
 actions! {
     ADD_NODE: "Add a node", LuPlus, [key("A")], is_editable, |state| pick_node_type(state, None, None);
     RENAME: "Rename", LuPencil, [key("F2")],
-        |state| is_editable(state) && state.selected_nodes().len() == 1,
-        |state| state.screen.renaming.set(untrack(|| state.selected_nodes()).pop());
+        |state| is_editable(state) && state.inspected().is_some_and(|subject| subject.named().is_some()), rename;
+    GROUP: "Group", LuGroup, [key("G").command()],
+        |state| is_editable(state) && !state.selected_members().is_empty(),
+        |state| state.edit_selection(|state| Edit::Group(state.selected_members()));
     DUPLICATE: "Duplicate", LuCopy, [key("D").command()],
         |state| is_editable(state) && !state.selected_nodes().is_empty(),
         |state| state.edit_selection(|state| Edit::Duplicate(state.selected_nodes()));
@@ -61,7 +63,9 @@ actions! {
     ZOOM_OUT: "Zoom out", LuMinus, [key("-")], always, |state| state.screen.camera.write().zoom_by(ZOOM_STEP.recip());
     ACTUAL_SIZE: "Zoom to 100%", LuSearch, [key("0").shift()], always, |state| state.screen.camera.update(|camera| camera.zoom_by(camera.zoom.recip()));
 
-    SHOW_YAML: "Show in YAML", LuCode, [], always, |state| state.screen.right.set(Some(RightTab::Yaml));
+    SHOW_YAML: "Show in YAML", LuCode, [], always, |state| state.screen.show(RightTab::Yaml);
+    DATA_FLOW: "Data flow", LuWaypoints, [key("F")], |state| state.findings.is_readable.get(), State::toggle_flow;
+    STRICT: "Switch the style rules on or off", LuSpellCheck, [], always, State::toggle_strict;
     TOGGLE_LEFT: "Show or hide types and files", LuPanelLeft, [key("[")], always,
         |state| state.screen.left.update(|tab| *tab = tab.xor(Some(LeftTab::Types)));
     TOGGLE_RIGHT: "Show or hide inspector and YAML", LuPanelRight, [key("]")], always,
@@ -109,6 +113,17 @@ fn lacks_files(state: State) -> bool {
     !state.findings.missing.read().is_empty()
 }
 
+/// What is not on the canvas is renamed in the inspector.
+fn rename(state: State) {
+    let subject = untrack(|| state.inspected());
+    if untrack(|| state.moving_nodes()).is_empty() {
+        state.screen.show(RightTab::Inspector);
+        state.when_settled(async { request_animation_frame(|| page::select_text(".inspector .name")) });
+    } else {
+        state.screen.renaming.set(subject);
+    }
+}
+
 fn select_all(state: State) {
     state.select(
         state.findings.graph.get_untracked().nodes.iter().map(|node| Subject::Node(node.name.clone())).collect(),
@@ -118,7 +133,7 @@ fn select_all(state: State) {
 fn download(state: State) {
     page::commit_field();
     state.when_settled(async move {
-        let (path, source) = untrack(|| (state.entry(), state.source()));
+        let (path, source) = untrack(|| state.shown_text());
         files::download(files::file_name(&path), &source.encode());
     });
 }

@@ -4,7 +4,7 @@ use icondata_core::Icon;
 use icondata_lu as lucide;
 use leptos::prelude::*;
 use tela_core::picture::Point;
-use tela_core::view::{Family, GraphNode, NodeType};
+use tela_core::view::{Family, NodeType};
 use tela_core::{Edit, Origin, Reach, Subject};
 
 use super::{ADD_FILES, ADD_FOLDER, ALL, items};
@@ -74,14 +74,18 @@ pub fn enter(state: State, node: String, at: Option<Point>) {
 }
 
 pub(super) fn pick_node_or_command(state: State) {
-    let node = |node: &GraphNode| {
-        let subject = Subject::Node(node.name.clone());
-        Item::new(&node.name, move || {
+    let go = move |name: &String, subject: fn(String) -> Subject| {
+        let subject = subject(name.clone());
+        Item::new(name, move || {
             state.reveal(subject.clone());
             page::focus(".surface");
         })
-        .with(family_icon(node.family).0, &node.type_label)
     };
-    let items = state.findings.graph.read_untracked().nodes.iter().map(node).chain(items(state, ALL)).collect();
+    let graph = state.findings.graph.get_untracked();
+    let nodes =
+        graph.nodes.iter().map(|own| go(&own.name, Subject::Node).with(family_icon(own.family).0, &own.type_label));
+    let groups = graph.groups.iter().map(|own| go(&own.name, Subject::Group).with(lucide::LuGroup, "group"));
+    let policies = graph.policies.iter().map(|own| go(&own.name, Subject::Policy).with(lucide::LuShield, "policy"));
+    let items = nodes.chain(groups).chain(policies).chain(items(state, ALL)).collect();
     state.screen.popup.set(Some(Popup::Picker { at: None, prompt: "Find a node or a command".to_owned(), items }));
 }

@@ -46,7 +46,7 @@ pub(super) fn outer_ports(scene: Scene, frame: &Frame) -> impl IntoView + use<> 
     frame.ports.iter().map(port).collect_view()
 }
 
-pub(super) fn values(scene: Scene, frame: &Frame) -> impl IntoView + use<> {
+pub(super) fn values(scene: Scene, chips: &[Chip]) -> impl IntoView + use<> {
     let thread = |(node, curve): &(String, Curve)| {
         let (node, end) = (Subject::Node(node.clone()), curve.end());
         let is_related =
@@ -78,5 +78,5 @@ pub(super) fn values(scene: Scene, frame: &Frame) -> impl IntoView + use<> {
             </g>
         }
     };
-    frame.chips.iter().map(chip).collect_view()
+    chips.iter().map(chip).collect_view()
 }

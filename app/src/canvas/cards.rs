@@ -25,23 +25,25 @@ pub(super) fn card(scene: Scene, card: Memo<Card>) -> AnyView {
     let fits = Memo::new(move |_| {
         scene.targets.read().as_ref().map(|targets| matches!(targets.nodes.get(&*name.read_value()), Some(Ok(_))))
     });
+    let is_reached = Memo::new(move |_| scene.is_reached(&name.read_value()));
     let is_selected = Memo::new(move |_| scene.selected.read().contains(&Subject::Node(name.get_value())));
     view! {
-        <g
-            class="card"
-            class:selected=is_selected
-            class:fits=move || fits.get() == Some(true)
-            class:misfits=move || fits.get() == Some(false)
-            data-node=name.get_value()
-            role="button"
-            tabindex="0"
-            aria-label=move || face.with(|face| format!("{}, {}", face.name, face.subtitle))
-            aria-pressed=move || is_selected.get().to_string()
-            transform=move || card.with(|card| format!("translate({} {})", card.rect.min.x, card.rect.min.y))
-        >
-            {move || drawing(scene, face.get())}
-        </g>
-    }
+            <g
+                class="card"
+                class:selected=is_selected
+                class:fits=move || fits.get() == Some(true)
+                class:misfits=move || fits.get().or(is_reached.get()) == Some(false)
+    class:reached=move || is_reached.get() == Some(true)
+                data-node=name.get_value()
+                role="button"
+                tabindex="0"
+                aria-label=move || face.with(|face| format!("{}, {}", face.name, face.subtitle))
+                aria-pressed=move || is_selected.get().to_string()
+                transform=move || card.with(|card| format!("translate({} {})", card.rect.min.x, card.rect.min.y))
+            >
+                {move || drawing(scene, face.get())}
+            </g>
+        }
     .into_any()
 }
 

@@ -1,7 +1,8 @@
 //! What lies over the picture for a moment: a marquee, a line being drawn with its tip, a name being edited.
 
+use indexmap::IndexSet;
 use leptos::prelude::*;
-use tela_core::picture::{Curve, Hit, Picture, Point, Rect};
+use tela_core::picture::{Card, Curve, Hit, Picture, Point, Rect, Regrouping};
 use tela_core::{Edit, NameKind, Origin, Side};
 
 use super::lines::arrowhead;
@@ -64,37 +65,51 @@ pub(super) fn tip(scene: Scene) -> Option<impl IntoView> {
         }
         _ => Ok("Release to add a node that fits".to_owned()),
     };
+    Some(tip_at(scene, to.screen, verdict))
+}
+
+/// Says which groups the dragged nodes would join and leave.
+pub(super) fn regrouping_tip(scene: Scene) -> Option<impl IntoView> {
+    let Gesture::Moving { from, by } = *scene.gesture.read() else { return None };
+    let Regrouping { joins, leaves, .. } = scene.regrouping.get();
+    let clause = |verb: &str, pairs: Vec<(String, String)>| {
+        let groups: IndexSet<String> = pairs.into_iter().map(|(group, _)| format!("`{group}`")).collect();
+        (!groups.is_empty()).then(|| format!("{verb} {}. ", Vec::from_iter(groups).join(", ")))
+    };
+    let text: String = clause("Leaves", leaves).into_iter().chain(clause("Joins", joins)).collect();
+    let at = scene.state.screen.camera.read_untracked().to_screen(from + by + Point::new(0.0, Card::HEIGHT / 2.0));
+    (!text.is_empty()).then(|| tip_at(scene, at, Ok(text + "Hold Alt to only move.")))
+}
+
+fn tip_at(scene: Scene, at: Point, verdict: Result<String, String>) -> impl IntoView {
     let is_refusal = verdict.is_err();
     let room = scene.state.screen.camera.read_untracked().size;
-    let style = format!(
-        "left: {}px; top: {}px",
-        (to.screen.x + 14.0).min(room.x - 290.0).max(0.0),
-        (to.screen.y + 18.0).min(room.y - 60.0)
-    );
-    Some(view! {
-        <div class="tip" class:refusal=is_refusal role="tooltip" style=style>
-            <Prose text=verdict.unwrap_or_else(|reason| reason) />
-        </div>
-    })
+    let style =
+        format!("left: {}px; top: {}px", (at.x + 14.0).min(room.x - 290.0).max(0.0), (at.y + 18.0).min(room.y - 60.0));
+    view! {
+    <div class="tip" class:refusal=is_refusal role="tooltip" style=style>
+    <Prose text=verdict.unwrap_or_else(|reason| reason) />
+    </div>
+    }
 }
 
 pub(super) fn rename_box(scene: Scene) -> Option<impl IntoView> {
     let (state, screen) = (scene.state, scene.state.screen);
-    let old = StoredValue::new(screen.renaming.get()?);
-    let rect = scene.picture.read_untracked().card(&old.read_value())?.rect;
+    let subject = screen.renaming.get()?;
+    let (kind, old) = subject.named().map(|(kind, name)| (kind, StoredValue::new(name.to_owned())))?;
+    let picture = scene.picture.get_untracked();
+    let rect = match kind {
+        NameKind::Group => picture.zone(&old.read_value())?.islands.first()?.label.grown(4.0),
+        _ => picture
+            .card(&old.read_value())
+            .map(|card| Rect::spanning(card.rect.min + Point::new(46.0, 8.0), card.rect.max - Point::new(6.0, 0.0)))?,
+    };
     let style = move || {
         let camera = screen.camera.get();
-        let corner = camera.to_screen(rect.min + Point::new(46.0, 8.0));
-        format!(
-            "left: {}px; top: {}px; width: {}px",
-            corner.x,
-            corner.y,
-            ((rect.width() - 52.0) * camera.zoom).max(140.0)
-        )
+        let corner = camera.to_screen(rect.min);
+        format!("left: {}px; top: {}px; width: {}px", corner.x, corner.y, (rect.width() * camera.zoom).max(140.0))
     };
-    let rename = move |new: String| {
-        state.edit(Edit::Rename { kind: NameKind::Node, old: old.get_value(), new: new.trim().to_owned() })
-    };
+    let rename = move |new: String| state.edit(Edit::Rename { kind, old: old.get_value(), new: new.trim().to_owned() });
     let done = move |()| {
         if screen.renaming.write().take().is_some() && document().has_focus().unwrap_or_default() {
             request_animation_frame(|| page::focus("body:not(:has(:focus)) .surface"));

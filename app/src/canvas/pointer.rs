@@ -3,7 +3,7 @@
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use tela_core::picture::{Card, Hit, Point};
+use tela_core::picture::{Card, Hit, Point, Regrouping};
 use tela_core::{Edit, Origin, Part, Reach, Side, Subject};
 use web_sys::{DragEvent, KeyboardEvent, MouseEvent, PointerEvent, WheelEvent};
 
@@ -34,6 +34,7 @@ fn place(pointer: &Pointer) -> Point {
 
 fn feed(scene: Scene, input: Input) {
     let state = scene.state;
+    let regrouping = scene.regrouping.get_untracked();
     let (gesture, outcome) = scene.gesture.get_untracked().next(input, &untrack(|| state.selected()));
     if !matches!(gesture, Gesture::Wiring { .. }) && scene.targets.read_untracked().is_some() {
         scene.targets.set(None);
@@ -49,7 +50,12 @@ fn feed(scene: Scene, input: Input) {
             state.select(subjects);
         }
         Some(Outcome::Pan(by)) => state.screen.camera.write().pan(by),
-        Some(Outcome::MoveSelection(by)) => state.move_selection(by, false),
+        Some(Outcome::MoveSelection(by)) => {
+            state.move_selection(by, false);
+            if regrouping != Regrouping::default() {
+                state.regroup(regrouping);
+            }
+        }
         Some(Outcome::StartWire(origin)) => spawn_local(async move {
             let targets = state.targets(origin.clone()).await;
             if matches!(&*scene.gesture.read_untracked(), Gesture::Wiring { origin: current, .. } if *current == origin)
@@ -110,6 +116,9 @@ pub(super) fn moved(scene: Scene, event: &PointerEvent) {
     if *scene.hovered.read_untracked() != hovered {
         scene.hovered.set(hovered);
     }
+    if scene.keeps_groups.get_untracked() != event.alt_key() {
+        scene.keeps_groups.set(event.alt_key());
+    }
     if !is_idle {
         feed(scene, Input::Move(pointer));
     }
@@ -146,7 +155,7 @@ pub(super) fn double_click(scene: Scene, event: &MouseEvent) {
     match &pointer.hit {
         _ if !untrack(|| state.is_editable()) => {}
         Hit::Node(name, _) if is_abstract(name) => actions::enter(state, name.clone(), Some(at)),
-        Hit::Node(name, _) => state.screen.renaming.set(Some(name.clone())),
+        hit @ (Hit::Node(..) | Hit::Shape(Subject::Group(_))) => state.screen.renaming.set(gesture::subject(hit)),
         Hit::Nothing => pick_node_type(state, Some((at, place(&pointer))), None),
         _ => {}
     }
@@ -163,13 +172,13 @@ pub(super) fn context_menu(scene: Scene, event: &MouseEvent) {
     let groups: &[&[&actions::Action]] = match subject {
         Some(_) => &[
             &[&actions::RENAME, &actions::DUPLICATE, &actions::DELETE],
-            &[&actions::ENTER, &actions::IMPLEMENT, &actions::EXTRACT],
+            &[&actions::GROUP, &actions::ENTER, &actions::IMPLEMENT, &actions::EXTRACT],
             &[&actions::SHOW_YAML, &actions::FIT_SELECTION],
         ],
         None => &[
             &[&actions::ADD_NODE, &actions::SELECT_ALL],
             &[&actions::LEAVE, &actions::FLATTEN, &actions::END_PREVIEW],
-            &[&actions::ARRANGE, &actions::FIT],
+            &[&actions::ARRANGE, &actions::FIT, &actions::DATA_FLOW],
         ],
     };
     let of_port = Vec::from_iter(expose_item(scene, pointer.hit));

@@ -108,10 +108,9 @@ impl Gesture {
         let origin = match start.hit {
             Hit::Port(origin) => origin,
             Hit::Shape(Subject::Relationship { source, position }) => Origin::Relationship { source, position },
-            Hit::Node(name, _) => {
-                let node = Subject::Node(name);
-                let select = (!selection.contains(&node)).then(|| {
-                    kept.push(node);
+            ref hit @ (Hit::Node(..) | Hit::Shape(Subject::Group(_))) => {
+                let select = subject(hit).filter(|own| !selection.contains(own)).map(|own| {
+                    kept.push(own);
                     Outcome::Select(kept)
                 });
                 return (Self::Moving { from: start.world, by: now.world - start.world }, select);

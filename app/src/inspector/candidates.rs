@@ -92,18 +92,3 @@ fn row(state: State, field: Memo<Field>, candidate: Memo<Candidate>, is_conteste
     }
     .into_any()
 }
-
-pub(super) fn action(state: State, field: Memo<Field>) -> AnyView {
-    let run = move |_| {
-        if let Control::Action(edit) = field.get_untracked().control {
-            state.edit(edit);
-        }
-    };
-    view! {
-        <button class="button add" on:click=run>
-            <Glyph icon=lucide::LuPlus />
-            {field.get_untracked().label}
-        </button>
-    }
-    .into_any()
-}

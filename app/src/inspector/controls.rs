@@ -8,7 +8,7 @@ use tela_core::view::{Control, Field};
 use tela_core::{Edit, Given};
 use web_sys::{Event, HtmlSelectElement};
 
-use super::fields::offer_functions;
+use super::functions::offer_functions;
 use crate::state::State;
 use crate::widgets::{Glyph, TextBox};
 

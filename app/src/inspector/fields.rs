@@ -5,15 +5,18 @@ use std::collections::HashMap;
 use icondata_lu as lucide;
 use leptos::html;
 use leptos::prelude::*;
-use tela_core::view::{Choice, Control, Field, Mark};
+use tela_core::view::{Control, Field, Mark};
 use tela_core::{Edit, NameKind};
-use web_sys::{HtmlElement, MouseEvent};
+use web_sys::{HtmlElement, KeyboardEvent};
 
-use super::candidates::{action, candidates};
+use super::candidates::candidates;
 use super::controls::control;
 use super::focus;
-use crate::state::{Item, Popup, State};
-use crate::widgets::{Glyph, Prose, TextBox, below, keyed, severity_icon};
+use super::functions::offer_functions;
+use super::links::{action, link, script};
+use crate::platform::page;
+use crate::state::State;
+use crate::widgets::{Glyph, Prose, TextBox, keyed, severity_icon};
 
 /// A record with more fields than this starts with only those that have or need a value.
 const LONG_RECORD: usize = 10;
@@ -48,7 +51,8 @@ fn is_wide(field: &Field, as_yaml: bool) -> bool {
 }
 
 fn has_content(field: &Field) -> bool {
-    let is_set = matches!(field.control, Control::Choice { chosen: Some(_), .. } | Control::Candidates(_));
+    let is_set =
+        matches!(field.control, Control::Choice { chosen: Some(_), .. } | Control::Candidates(_) | Control::Link(..));
     is_set || field.yaml.is_some() || !field.marks.is_empty() || field.control.fields().iter().any(has_content)
 }
 
@@ -64,6 +68,8 @@ pub(super) fn list(state: State, fields: impl Fn() -> Vec<Field> + Send + Sync +
         (move || match field.with_untracked(|field| field.control.clone()) {
             Control::Candidates(_) => candidates(state, field),
             Control::Action(_) => action(state, field),
+            Control::Link(..) => link(state, field),
+            Control::Script { .. } => script(state, field),
             _ if is_group.get() => group(state, field, as_yaml, &nesting),
             _ => row(state, field, as_yaml, &nesting),
         })
@@ -91,28 +97,23 @@ fn row(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, nesting: &Nest
         })
     };
     view! {
-        <div
-            class="field"
-            class:assigned=move || field.read().yaml.is_some()
-            class:wide=move || is_wide(&field.read(), as_yaml.get())
-            class:numbered=is_numbered
-            node_ref=element
-        >
-            <span class="label" title=hint>
-                {label}
-                {move || field.read().is_required.then(|| view! { <abbr title="Required">"*"</abbr> })}
-            </span>
-            <div class="control">{control(state, field, as_yaml, name.clone())}</div>
-            <div class="tools">{tools(state, field, as_yaml, name)}</div>
-            {move || {
-                field
-                    .get()
-                    .computed
-                    .map(|value| view! { <output title="What the function gives">{format!("= {value}")}</output> })
-            }}
-            {marks(field)}
-        </div>
-    }
+            <div
+                class="field"
+                class:assigned=move || field.read().yaml.is_some()
+                class:wide=move || is_wide(&field.read(), as_yaml.get())
+                class:numbered=is_numbered
+                node_ref=element
+            >
+                <span class="label" title=hint>
+                    {label}
+                    {move || field.read().is_required.then(|| view! { <abbr title="Required">"*"</abbr> })}
+                </span>
+                <div class="control">{control(state, field, as_yaml, name.clone())}</div>
+                <div class="tools">{tools(state, field, as_yaml, name)}</div>
+                {computed(field)}
+    {marks(field)}
+            </div>
+        }
     .into_any()
 }
 
@@ -143,6 +144,15 @@ fn group(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, nesting: &Ne
         let matters = |field: &&Field| shows_all.get() || field.is_required || has_content(field);
         field.read().control.fields().iter().filter(matters).cloned().collect::<Vec<Field>>()
     };
+    let rename_on_f2 = move |event: KeyboardEvent| {
+        if event.key() == "F2" && first.renames.is_some() {
+            event.prevent_default();
+            if !is_open.get_untracked() {
+                is_open.set(true);
+            }
+            request_animation_frame(|| page::select_text(".group:focus-within > .members > .renamer textarea"));
+        }
+    };
     let hidden = Memo::new(move |_| field.read().control.fields().len() - shown().len());
     let body = move || {
         view! {
@@ -157,7 +167,7 @@ fn group(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, nesting: &Ne
         }
     };
     view! {
-        <div class="group" class:section=nesting.depth == 0 role="group" aria-label=name.clone() node_ref=element>
+        <div class="group" class:section=nesting.depth == 0 role="group" aria-label=name.clone() node_ref=element on:keydown=rename_on_f2>
             <div class="head">
                 <button
                     class="fold"
@@ -182,6 +192,7 @@ fn group(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, nesting: &Ne
                 })}
             {marks(field)}
             {move || is_open.get().then(&body)}
+{computed(field)}
         </div>
     }
     .into_any()
@@ -204,7 +215,16 @@ fn focus_when_sought(state: State, field: Memo<Field>, element: NodeRef<html::Di
     });
 }
 
-fn marks(field: Memo<Field>) -> impl IntoView {
+fn computed(field: Memo<Field>) -> impl IntoView {
+    move || {
+        field
+            .get()
+            .computed
+            .map(|value| view! { <output title="What the function gives">{format!("= {value}")}</output> })
+    }
+}
+
+pub(super) fn marks(field: Memo<Field>) -> impl IntoView {
     let marks = Memo::new(move |_| field.read().marks.clone());
     let mark = |Mark { severity, message, help, .. }: Mark| {
         let (icon, class) = severity_icon(severity);
@@ -266,33 +286,6 @@ fn tools(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, name: String
     }
 }
 
-pub(super) fn offer_functions(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, event: &MouseEvent) {
-    let Field { slot, functions, control, label, .. } = field.get_untracked();
-    let edit_item = |label: &str, edit: Edit| {
-        Item::new(label, move || {
-            as_yaml.try_set(false);
-            state.edit(edit.clone());
-        })
-    };
-    let read = |Choice { label, given, .. }: Choice| {
-        edit_item(&label, Edit::Set(slot.clone(), given)).with(lucide::LuSquareFunction, "")
-    };
-    let mut items: Vec<Item> = functions.into_iter().flatten().map(read).collect();
-    items.push(match as_yaml.get_untracked() {
-        false => Item::new("Write a function or YAML", move || _ = as_yaml.try_set(true)).with(lucide::LuCode, ""),
-        true => Item::new("Back to the form", move || _ = as_yaml.try_set(false)).with(lucide::LuSlidersHorizontal, ""),
-    });
-    items.extend(
-        (control == Control::Function)
-            .then(|| edit_item("A plain value", Edit::Unset(slot.clone())).with(lucide::LuPencil, "")),
-    );
-    state.screen.popup.set(Some(Popup::Picker {
-        at: Some(below(event)),
-        prompt: format!("The value of {label}"),
-        items,
-    }));
-}
-
 fn renamer(state: State, kind: NameKind, name: String) -> impl IntoView {
     let old = StoredValue::new(name.clone());
     let rename = move |new: String| {
@@ -300,13 +293,13 @@ fn renamer(state: State, kind: NameKind, name: String) -> impl IntoView {
         state.edit(Edit::Rename { kind, old: old.get_value(), new: new.trim().to_owned() });
     };
     view! {
-        <div class="field">
-            <span class="label">"name"</span>
-            <div class="control">
-                <TextBox label=format!("{name} name") value=name on_commit=rename />
+            <div class="field renamer">
+    <span class="label">"name"</span>
+                <div class="control">
+                    <TextBox label=format!("{name} name") value=name on_commit=rename />
+                </div>
             </div>
-        </div>
-    }
+        }
 }
 
 /// A button that turns into a box for the key of a new entry.

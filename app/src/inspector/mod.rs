@@ -4,6 +4,8 @@ mod candidates;
 mod controls;
 mod fields;
 mod focus;
+mod functions;
+mod links;
 
 use std::mem::discriminant;
 
@@ -38,13 +40,14 @@ pub fn Inspector() -> impl IntoView {
         }
         .into_any(),
         None if count.get() > 1 => view! {
-            <div class="several">
-                <h2>{counted(count.get(), "thing")} " selected"</h2>
-                <ActionButton action=&actions::EXTRACT look=Look::Labelled />
-                <ActionButton action=&actions::DUPLICATE look=Look::Labelled />
-                <ActionButton action=&actions::DELETE look=Look::Labelled />
-            </div>
-        }
+                    <div class="several">
+                        <h2>{counted(count.get(), "thing")} " selected"</h2>
+                        <ActionButton action=&actions::GROUP look=Look::Labelled />
+        <ActionButton action=&actions::EXTRACT look=Look::Labelled />
+                        <ActionButton action=&actions::DUPLICATE look=Look::Labelled />
+                        <ActionButton action=&actions::DELETE look=Look::Labelled />
+                    </div>
+                }
         .into_any(),
         None => view! { <p class="empty">"Mend the YAML to see the service here."</p> }.into_any(),
     };
@@ -65,16 +68,16 @@ fn heading(state: State, subject: Subject) -> impl IntoView {
         move || state.findings.form.read().as_ref().map(|form| of(form).clone()).unwrap_or_default()
     };
     let is_deletable = subject != Subject::Service;
-    let title = match subject {
-        Subject::Node(_) => {
+    let title = match subject.named() {
+        Some((kind, _)) => {
             let name = Signal::derive(text(|form| &form.title));
             let rename = move |new: String| {
-                state.edit(Edit::Rename { kind: NameKind::Node, old: name.get_untracked(), new: new.trim().to_owned() })
+                state.edit(Edit::Rename { kind, old: name.get_untracked(), new: new.trim().to_owned() })
             };
             view! {
-                <TextBox label="Name" class="name" value=name on_commit=rename />
-                <ActionButton action=&actions::DUPLICATE />
-            }
+                            <TextBox label="Name" class="name" value=name on_commit=rename />
+            {(kind == NameKind::Node).then(|| view! { <ActionButton action=&actions::DUPLICATE /> })}
+                        }
             .into_any()
         }
         _ => view! { <h2>{text(|form| &form.title)}</h2> }.into_any(),

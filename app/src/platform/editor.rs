@@ -10,7 +10,7 @@ extern "C" {
     pub fn new(parent: &web_sys::HtmlElement, on_type: JsValue, on_cursor: JsValue, on_fix: JsValue) -> Editor;
 
     #[wasm_bindgen(method)]
-    pub fn open(this: &Editor, text: &str, is_read_only: bool);
+    pub fn open(this: &Editor, text: &str, is_read_only: bool, is_yaml: bool);
 
     #[wasm_bindgen(method)]
     pub fn update(this: &Editor, text: &str);

@@ -19,16 +19,16 @@ pub struct Offered {
 }
 
 impl Offered {
-    /// Of a folder's files, only YAML that is not hidden is taken.
+    /// Of a folder's files, only YAML and scripts that are not hidden are taken.
     fn is_wanted(&self) -> bool {
-        let name = self.path.to_lowercase();
-        !self.path.contains('/') || ((name.ends_with(".yaml") || name.ends_with(".yml")) && !self.path.contains("/."))
+        let is_text = has_ending(&self.path, &["yaml", "yml"]) || is_script(&self.path);
+        !self.path.contains('/') || (is_text && !self.path.contains("/."))
     }
 
     pub async fn read(self) -> Result<(String, Source), String> {
         let Self { path, file } = self;
         let failed = |cause: &dyn std::fmt::Display| format!("`{path}` was not opened: {cause}.");
-        if [".zip", ".csar", ".tar", ".tgz", ".gz"].iter().any(|ending| path.to_lowercase().ends_with(ending)) {
+        if has_ending(&path, &["zip", "csar", "tar", "tgz", "gz"]) {
             return Err(failed(&"it is an archive; unpack it and open its folder"));
         }
         if file.size() > Source::LIMIT as f64 {
@@ -121,4 +121,12 @@ pub fn download(name: &str, bytes: &[u8]) {
 /// The last part of a path.
 pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
+}
+
+pub fn is_script(path: &str) -> bool {
+    has_ending(path, &["sh", "bash", "py", "rb", "pl", "ps1", "bat", "cmd", "sql", "pp", "tf", "j2", "proto"])
+}
+
+fn has_ending(path: &str, endings: &[&str]) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, own)| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
 }

@@ -46,10 +46,21 @@ pub fn focus(selector: &str) {
     }
 }
 
+/// Gives the focus to a text box, with all its text selected.
+pub fn select_text(selector: &str) {
+    focus(selector);
+    if let Some(area) = focused_text_box() {
+        area.select();
+    }
+}
+
+fn focused_text_box() -> Option<HtmlTextAreaElement> {
+    document().active_element()?.dyn_into().ok()
+}
+
 /// Whether the text box that has the focus holds typing that it has not handed in.
 pub fn has_unsent_text() -> bool {
-    let area = document().active_element().and_then(|element| element.dyn_into::<HtmlTextAreaElement>().ok());
-    area.is_some_and(|area| area.default_value().is_ok_and(|committed| committed != area.value()))
+    focused_text_box().is_some_and(|area| area.default_value().is_ok_and(|committed| committed != area.value()))
 }
 
 /// Makes a field hand in what has been typed into it, without its losing the focus.

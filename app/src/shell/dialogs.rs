@@ -190,13 +190,15 @@ pub fn Extract(nodes: Vec<String>) -> impl IntoView {
 
 #[component]
 pub fn Keys() -> impl IntoView {
-    const GESTURES: [(&str, &str); 9] = [
+    const GESTURES: [(&str, &str); 11] = [
         ("Connect", "Drag from a requirement"),
         ("Choose another target", "Drag the line"),
         ("Add a node here", "Double-click"),
         ("Enter an abstract node", "Double-click it"),
         ("Select several", "Shift+click, or drag"),
         ("Move the selection", "Drag, or arrow keys"),
+        ("Join or leave a group", "Drag into or out of it"),
+        ("Move without regrouping", "Alt and drag"),
         ("Pan", "Scroll, or Space and drag"),
         ("Quick fix in the YAML pane", "Ctrl+."),
         ("Leave the YAML pane", "Escape, then Tab"),

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use tela_core::view::{Form, Graph, NodeType, Problem, Targets};
-use tela_core::{Missing, Origin, Positions};
+use tela_core::view::{DataFlow, Form, Graph, NodeType, Problem, Reference, Targets};
+use tela_core::{Missing, Origin, Positions, Slot};
 use tela_worker::{Answer, Question, Report};
 
 use super::State;
@@ -19,6 +19,8 @@ pub struct Findings {
     pub problems: RwSignal<Vec<Problem>>,
     pub node_types: RwSignal<Vec<NodeType>>,
     pub missing: RwSignal<Vec<Missing>>,
+    /// Who reads what, while the canvas shows that.
+    pub flow: RwSignal<Option<DataFlow>>,
     /// The form of what is selected.
     pub form: RwSignal<Option<Form>>,
     /// Which selection the form is about. Unlike its subject, that stays the same through a rename.
@@ -38,6 +40,7 @@ impl Findings {
             problems: RwSignal::default(),
             node_types: RwSignal::default(),
             missing: RwSignal::default(),
+            flow: RwSignal::default(),
             form: RwSignal::default(),
             form_number: RwSignal::default(),
             revision: RwSignal::new(0),
@@ -76,6 +79,28 @@ impl State {
         if let Answer::Targets(targets) = self.ask(Question::Targets(origin)).await { Some(targets) } else { None }
     }
 
+    pub async fn references(self, slot: Slot) -> Vec<Reference> {
+        if let Answer::References(all) = self.ask(Question::References(slot)).await { all } else { Vec::new() }
+    }
+
+    pub fn toggle_flow(self) {
+        self.jobs.push(async move {
+            match self.findings.flow.get_untracked() {
+                Some(_) => self.findings.flow.set(None),
+                None => self.trace_flow().await,
+            }
+            if self.screen.camera.read_untracked().fitted.is_some() {
+                self.screen.fit();
+            }
+        });
+    }
+
+    async fn trace_flow(self) {
+        if let Answer::DataFlow(flow) = self.ask(Question::DataFlow).await {
+            self.findings.flow.set(Some(flow));
+        }
+    }
+
     pub(super) async fn arranged(self) -> Option<Positions> {
         if let Answer::Positions(positions) = self.ask(Question::Arrange).await { Some(positions) } else { None }
     }
@@ -91,6 +116,9 @@ impl State {
         findings.is_readable.set(graph.is_some());
         if let Some(graph) = graph {
             self.position(&graph).await;
+            if findings.flow.read_untracked().is_some() {
+                self.trace_flow().await;
+            }
             if graph.boundary.is_some() && findings.graph.read_untracked().boundary.is_none() {
                 self.screen.fit();
             }

@@ -1,29 +1,26 @@
-//! Every change of the design: typing, edits, moves, and undoing them.
+//! Changes of the design: typing, edits, and undoing them.
 
 use leptos::prelude::*;
 use tela_core::picture::{Picture, Point, Rect};
-use tela_core::{Change, Design, Edit, EditError, Fix, Positions, Reach, Subject};
+use tela_core::{Change, Design, Edit, EditError, Fix, Positions, Reach, Source, Subject};
 use tela_worker::{Answer, Question};
 
 use super::history::{Direction, Run};
 use super::{Popup, State, placement};
+use crate::platform::files;
 
 impl State {
     /// Changes the design without making a step of the history. It is saved before it is analysed.
     pub(super) fn amend(self, change: impl FnOnce(&mut Design)) {
-        let before = self.design.with_untracked(|design| {
-            (design.entry.clone(), design.files.clone(), design.trials.clone(), design.choices.clone())
-        });
+        let analysed =
+            |design: &Design| (design.files.clone(), design.trials.clone(), design.choices.clone(), design.is_strict);
+        let (entry, before) = self.design.with_untracked(|design| (design.entry.clone(), analysed(design)));
         self.design.update(change);
         if !untrack(|| self.is_previewing()) {
             self.save();
         }
-        let (is_other_file, is_other_text) = self.design.with_untracked(|design| {
-            (
-                design.entry != before.0,
-                design.files != before.1 || design.trials != before.2 || design.choices != before.3,
-            )
-        });
+        let (is_other_file, is_other_text) =
+            self.design.with_untracked(|design| (design.entry != entry, analysed(design) != before));
         if is_other_file {
             self.shorten_trail();
             self.show_other_file();
@@ -35,6 +32,7 @@ impl State {
 
     pub(super) fn show_other_file(self) {
         self.findings.clear();
+        self.screen.script.set(None);
         self.select(Vec::new());
         self.screen.fit();
         self.revision.update(|revision| *revision += 1);
@@ -53,8 +51,12 @@ impl State {
 
     /// Takes the text of the editor, whose line breaks are all LF.
     pub fn type_text(self, text: &str) {
-        let source = untrack(|| self.source()).retyped(text);
-        self.commit(Some(Run::Typing), |design| _ = design.files.insert(design.entry.clone(), source));
+        let (path, source) = untrack(|| self.shown_text());
+        self.commit(Some(Run::Typing), |design| _ = design.files.insert(path, source.retyped(text)));
+    }
+
+    pub fn toggle_strict(self) {
+        self.jobs.push(async move { self.amend(|design| design.is_strict ^= true) });
     }
 
     pub fn edit(self, edit: Edit) {
@@ -80,25 +82,33 @@ impl State {
     }
 
     async fn apply(self, edit: Edit, reach: Reach, place: Option<Point>) {
+        match self.attempt(&edit, reach, place).await {
+            Some(change) => {
+                self.accept(&edit, change, place);
+                self.analyse().await;
+            }
+            None => self.screen.reset_fields(),
+        }
+    }
+
+    /// What an edit would change, if anything. If it is refused, this says why.
+    pub(super) async fn attempt(self, edit: &Edit, reach: Reach, place: Option<Point>) -> Option<Change> {
         if untrack(|| self.is_previewing()) {
             self.notices.tell("This is a preview. Go back to the design to change it, or keep the preview as a file.");
-            return self.screen.reset_fields();
+            return None;
         }
         let revision = self.revision.get_untracked();
-        let Answer::Edited(result) = self.ask(Question::Edit(edit.clone(), reach)).await else { return };
+        let Answer::Edited(result) = self.ask(Question::Edit(edit.clone(), reach)).await else { return None };
         match result {
             _ if revision != self.revision.get_untracked() => {
                 self.notices.error("The text changed in the meantime, so that edit was not made.")
             }
             Ok(change) if change.files.is_empty() && change.trial.is_none() && change.choices.is_none() => {}
-            Ok(change) => {
-                self.accept(&edit, change, place);
-                return self.analyse().await;
-            }
-            Err(EditError::Shared) => self.screen.popup.set(Some(Popup::Shared { edit, place })),
+            Ok(change) => return Some(change),
+            Err(EditError::Shared) => self.screen.popup.set(Some(Popup::Shared { edit: edit.clone(), place })),
             Err(error) => self.notices.error(sentence(&error.to_string())),
         }
-        self.screen.reset_fields();
+        None
     }
 
     fn accept(self, edit: &Edit, change: Change, place: Option<Point>) {
@@ -160,36 +170,6 @@ impl State {
         }
     }
 
-    /// Moves the selected nodes. A nudge joins the nudges just before it.
-    pub fn move_selection(self, by: Point, is_nudge: bool) {
-        let mut positions = untrack(|| self.positions());
-        self.shift_selection(&mut positions, by);
-        self.set_positions(positions, is_nudge.then_some(Run::Nudging));
-    }
-
-    pub fn shift_selection(self, positions: &mut Positions, by: Point) {
-        for name in untrack(|| self.selected_nodes()) {
-            positions.entry(name).and_modify(|(x, y)| {
-                (*x, *y) = (x.saturating_add(by.x.round() as i32), y.saturating_add(by.y.round() as i32))
-            });
-        }
-    }
-
-    pub fn arrange(self) {
-        self.jobs.push(async move {
-            if let Some(positions) = self.arranged().await {
-                self.set_positions(positions, None);
-                self.screen.fit();
-            }
-        });
-    }
-
-    fn set_positions(self, positions: Positions, run: Option<Run>) {
-        if positions != untrack(|| self.positions()) {
-            self.commit(run, |design| _ = design.layout.insert(design.entry.clone(), positions));
-        }
-    }
-
     pub fn rename_project(self, name: &str) {
         self.end_preview();
         self.amend(|design| name.clone_into(&mut design.name));
@@ -197,6 +177,7 @@ impl State {
 
     pub fn open_file(self, path: String) {
         self.jobs.push(async move {
+            self.screen.script.set(None);
             if untrack(|| self.entry()) != path {
                 self.end_preview();
             }
@@ -235,9 +216,14 @@ impl State {
             };
             let other = self.history.write().step(direction, left);
             if let Some(mut other) = other {
-                other.name = present.name;
+                let is_changed_script = |&(path, source): &(&String, &Source)| {
+                    files::is_script(path) && present.files.get(path).is_some_and(|own| own != source)
+                };
+                let script = other.files.iter().find(is_changed_script).map(|(path, _)| path.clone());
+                (other.name, other.is_strict) = (present.name, present.is_strict);
                 self.notices.dismiss_passing();
                 self.amend(|design| *design = other);
+                script.into_iter().for_each(|path| self.show_script(path));
                 self.analyse().await;
             }
         });

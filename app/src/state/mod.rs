@@ -5,6 +5,7 @@ mod drilling;
 mod editing;
 mod history;
 mod library;
+mod moving;
 mod notices;
 mod opening;
 mod placement;
@@ -12,6 +13,7 @@ mod preview;
 mod queue;
 mod renames;
 mod screen;
+mod scripts;
 mod selection;
 mod starters;
 

@@ -5,7 +5,7 @@ use tela_core::{Intake, Source};
 use tela_worker::{Answer, Question};
 
 use super::{LeftTab, Popup, STARTERS, Starter, State};
-use crate::platform::files::Offered;
+use crate::platform::files::{Offered, is_script};
 use crate::platform::page;
 use crate::platform::storage::ProjectId;
 
@@ -69,7 +69,7 @@ impl State {
     pub fn import(self, offered: impl Future<Output = Option<Vec<Offered>>> + 'static, purpose: Purpose) {
         leptos::task::spawn_local(async move {
             let Some(offered) = offered.await else { return };
-            if offered.is_empty() {
+            if offered.is_empty() || (purpose != Purpose::Add && offered.iter().all(|file| is_script(&file.path))) {
                 return self.notices.error("There are no YAML files there.");
             }
             self.jobs.push(async move {

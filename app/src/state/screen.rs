@@ -5,7 +5,7 @@ use std::sync::Arc;
 use icondata_core::Icon;
 use leptos::prelude::*;
 use tela_core::picture::Point;
-use tela_core::{Edit, Region};
+use tela_core::{Edit, Region, Subject};
 
 use crate::gesture::Camera;
 use crate::platform::page;
@@ -35,12 +35,14 @@ pub struct Item {
     /// Shown after the label, and searched too.
     pub detail: String,
     pub icon: Option<Icon>,
+    /// Whether the detail is a warning.
+    pub is_doubtful: bool,
     pub run: Arc<dyn Fn() + Send + Sync>,
 }
 
 impl Item {
     pub fn new(label: impl Into<String>, run: impl Fn() + Send + Sync + 'static) -> Self {
-        Self { label: label.into(), detail: String::new(), icon: None, run: Arc::new(run) }
+        Self { label: label.into(), detail: String::new(), icon: None, is_doubtful: false, run: Arc::new(run) }
     }
 
     pub fn with(self, icon: Icon, detail: impl Into<String>) -> Self {
@@ -91,8 +93,10 @@ pub struct Screen {
     pub right: RwSignal<Option<RightTab>>,
     pub shows_problems: RwSignal<bool>,
     pub popup: RwSignal<Option<Popup>>,
-    /// The node whose name is being edited on the canvas.
-    pub renaming: RwSignal<Option<String>>,
+    /// The node or the group whose name is being edited on the canvas.
+    pub renaming: RwSignal<Option<Subject>>,
+    /// The path of a script to show in the text pane.
+    pub script: RwSignal<Option<String>>,
     /// The text that the YAML pane is to select.
     pub sought_text: RwSignal<Option<Region>>,
     /// The message of the problem whose field the inspector is to focus.
@@ -117,6 +121,7 @@ impl Screen {
             shows_problems: RwSignal::new(is_wide),
             popup: RwSignal::default(),
             renaming: RwSignal::default(),
+            script: RwSignal::default(),
             sought_text: RwSignal::default(),
             sought_field: RwSignal::default(),
             waiting_keys: StoredValue::new(0),
@@ -124,6 +129,12 @@ impl Screen {
             is_welcoming: RwSignal::default(),
             refusals: RwSignal::default(),
         }
+    }
+
+    /// Shows a tab of the right pane. The text pane goes back from a script to the open file.
+    pub fn show(self, tab: RightTab) {
+        self.script.set(None);
+        self.right.set(Some(tab));
     }
 
     pub fn fit(self) {

@@ -15,6 +15,8 @@ fn region<'a>(graph: &'a Graph, subject: &Subject) -> Option<&'a Region> {
             .iter()
             .find(|edge| edge.source == *source && edge.position == *position)
             .map(|edge| &edge.region),
+        Subject::Group(name) => graph.groups.iter().find(|own| own.name == *name).map(|own| &own.region),
+        Subject::Policy(name) => graph.policies.iter().find(|own| own.name == *name).map(|own| &own.region),
         Subject::Boundary | Subject::Mapping(_) => graph.boundary.as_ref().map(|boundary| &boundary.region),
         _ => None,
     }
@@ -29,6 +31,13 @@ impl State {
 
     pub fn selected_nodes(self) -> Vec<String> {
         let name = |subject: Subject| if let Subject::Node(name) = subject { Some(name) } else { None };
+        self.selected().into_iter().filter_map(name).collect()
+    }
+
+    /// The names of the selected nodes and groups.
+    pub fn selected_members(self) -> Vec<String> {
+        let name =
+            |subject: Subject| if let Subject::Node(name) | Subject::Group(name) = subject { Some(name) } else { None };
         self.selected().into_iter().filter_map(name).collect()
     }
 
@@ -51,7 +60,7 @@ impl State {
     }
 
     /// What the inspector is about: the one selected thing, or with none the service.
-    pub(super) fn inspected(self) -> Option<Subject> {
+    pub fn inspected(self) -> Option<Subject> {
         match self.selected().as_slice() {
             [] => Some(Subject::Service),
             [only] => Some(only.clone()),
@@ -83,6 +92,8 @@ impl State {
         let subject = edge
             .map(|edge| Subject::Relationship { source: edge.source.clone(), position: edge.position })
             .or(node.map(|node| Subject::Node(node.name.clone())))
+            .or(graph.groups.iter().find(|own| holds(&own.region)).map(|own| Subject::Group(own.name.clone())))
+            .or(graph.policies.iter().find(|own| holds(&own.region)).map(|own| Subject::Policy(own.name.clone())))
             .or(graph.boundary.iter().find(|boundary| holds(&boundary.region)).map(|_| Subject::Boundary));
         self.reveal(subject.unwrap_or(Subject::Service));
     }

@@ -20,14 +20,15 @@ pub static BLANKS: [Starter; 2] = [
     Starter { title: "Empty TOSCA 1.3 project", name: "Untitled", files: files!("blank-1.3": "service.yaml") },
 ];
 
-pub static STARTERS: [Starter; 3] = [
+pub static STARTERS: [Starter; 4] = [
     Starter { title: "Web shop in TOSCA 2.0", name: "Web shop", files: files!("shop-2.0": "shop.yaml") },
     Starter { title: "Wiki in TOSCA 1.3", name: "Wiki", files: files!("wiki-1.3": "wiki.yaml") },
     Starter {
         title: "Abstract node with two implementations",
         name: "Portal",
         files: files!("abstract": "portal.yaml", "search-on-one-host.yaml", "search-as-a-service.yaml", "types.yaml"),
-    },
+},
+Starter { title: "Scripts, groups and policies", name: "Jobs", files: files!("queue": "jobs.yaml", "scripts/install.sh", "scripts/start-queue.sh") },
 ];
 
 impl Starter {

@@ -31,23 +31,30 @@ pub enum Look {
 }
 
 #[component]
-pub fn ActionButton(action: &'static Action, #[prop(optional)] look: Look) -> impl IntoView {
+pub fn ActionButton(
+    action: &'static Action,
+    #[prop(optional)] look: Look,
+    /// For an action that switches something on and off.
+    #[prop(optional)]
+    is_pressed: Option<Signal<bool>>,
+) -> impl IntoView {
     let state = use_state();
     let key = action.key_label();
     let title = if key.is_empty() { action.label.to_owned() } else { format!("{} ({key})", action.label) };
     view! {
-        <button
-            class="button"
-            class:primary=look == Look::Primary
-            title=title
-            aria-label=action.label
-            disabled=move || !(action.is_enabled)(state)
-            on:click=move |_| (action.run)(state)
-        >
-            <Glyph icon=action.icon />
-            {(look != Look::Icon).then(|| view! { <span class="label">{action.label}</span> })}
-        </button>
-    }
+            <button
+                class="button"
+                class:primary=look == Look::Primary
+                title=title
+                aria-label=action.label
+    aria-pressed=move || is_pressed.map(|is_pressed| is_pressed.get().to_string())
+                disabled=move || !(action.is_enabled)(state)
+                on:click=move |_| (action.run)(state)
+            >
+                <Glyph icon=action.icon />
+                {(look != Look::Icon).then(|| view! { <span class="label">{action.label}</span> })}
+            </button>
+        }
 }
 
 #[component]

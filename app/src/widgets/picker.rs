@@ -49,7 +49,7 @@ pub fn Picker(at: Option<Point>, prompt: String, items: Vec<Item>) -> impl IntoV
         event.prevent_default();
     };
     let option = move |(row, index): (usize, usize)| {
-        let Item { label, detail, icon, .. } = items.read_value()[index].clone();
+        let Item { label, detail, icon, is_doubtful, .. } = items.read_value()[index].clone();
         view! {
             <li
                 class="item"
@@ -62,7 +62,7 @@ pub fn Picker(at: Option<Point>, prompt: String, items: Vec<Item>) -> impl IntoV
             >
                 {icon.map(|icon| view! { <Glyph icon /> })}
                 <span class="label">{label.clone()}</span>
-                <span class="detail">{detail}</span>
+                <span class="detail" class:warning=is_doubtful>{detail}</span>
             </li>
         }
     };

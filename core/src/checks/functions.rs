@@ -3,16 +3,27 @@
 use super::{Facts, Report, lacks};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::model::{Call, Function};
-use crate::topology::{Fault, Owner, Read};
+use crate::topology::{Fault, Owner, Read, Role};
 use crate::yaml::Name;
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
     for site in &facts.topology.sites {
         for call in site.calls(facts.types) {
             report.extend(artifact(facts, &call, site.owner));
-            if let Read::Fault(fault) = facts.topology.read(facts.types, &call, site.owner) {
-                report.push(explain(facts, &call, fault));
+            match facts.topology.read(facts.types, &call, site.owner) {
+                // A filter may well test what only some of its candidates have.
+                Read::Fault(Fault::Lacks { is_certain: false, .. }) if matches!(site.role, Role::Filter) => {}
+                Read::Fault(fault) => report.push(explain(facts, &call, fault)),
+                _ => {}
             }
+        }
+    }
+    for (path, owner) in &facts.topology.output_paths {
+        if let (Read::Fault(Fault::Lacks { place, feature, name, choices, is_certain }), _) =
+            facts.topology.follow(facts.types, Function::GetAttribute, path.items(), *owner)
+        {
+            let is_error = is_certain && facts.version(name.span()).is_2();
+            report.push(lacks(&place, feature, &name, choices.iter()).tolerated_if(!is_error));
         }
     }
 }
@@ -26,10 +37,8 @@ fn artifact(facts: Facts, call: &Call, owner: Owner) -> Option<Diagnostic> {
         (head, _) => facts.topology.node_id(head)?,
     };
     let node = &facts.topology[id];
-    let node_type = Some(&facts.types[node.type_id?])
-        .filter(|of| of.members.is_complete && !node.template.assignments.is_flawed)?;
-    let mut names =
-        node.template.artifacts.iter().map(|artifact| &artifact.name).chain(&node_type.artifacts).map(Name::as_str);
+    facts.type_of(id).filter(|of| of.members.is_complete && !node.template.assignments.is_flawed)?;
+    let mut names = facts.artifact_names(id).map(Name::as_str);
     let diagnostic = Diagnostic::error(
         Rule::UnknownArtifact,
         name.span(),
@@ -41,7 +50,13 @@ fn artifact(facts: Facts, call: &Call, owner: Owner) -> Option<Diagnostic> {
 
 fn explain(facts: Facts, call: &Call, fault: Fault) -> Diagnostic {
     match fault {
-        Fault::Lacks { place, feature, name, choices } => lacks(&place, feature, &name, choices.iter()),
+        Fault::Lacks { place, feature, name, choices, is_certain } => {
+            let mut diagnostic = lacks(&place, feature, &name, choices.iter()).tolerated_if(!is_certain);
+            if !is_certain {
+                diagnostic.message += ", and that type is all that is known of the target";
+            }
+            diagnostic
+        }
         Fault::Keyword(keyword) => {
             let diagnostic =
                 Diagnostic::error(Rule::FunctionArguments, keyword.span(), format!("`{keyword}` means nothing here"));

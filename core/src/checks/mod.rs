@@ -4,24 +4,32 @@ mod clashes;
 mod constraints;
 mod counts;
 mod cycles;
+mod data_type_self;
 mod definitions;
 mod derivation;
+mod early_reads;
 mod endless;
+mod filter_reads;
 mod filters;
 mod functions;
+mod groups;
 mod header;
+mod implementations;
 mod imports;
 mod mapped_requirements;
 mod mapped_values;
 mod mappings;
 mod members;
 mod names;
+mod policy_overlap;
 mod requirements;
 mod scalars;
 mod signatures;
+mod style;
 mod templates;
 #[cfg(test)]
 pub(crate) mod testing;
+mod triggers;
 mod values;
 mod workflows;
 
@@ -54,6 +62,14 @@ const CHECKS: &[fn(Facts, &mut Report)] = &[
     mapped_requirements::check,
     endless::check,
     workflows::check,
+    early_reads::check,
+    filter_reads::check,
+    data_type_self::check,
+    implementations::check,
+    groups::check,
+    policy_overlap::check,
+    triggers::check,
+    style::check,
 ];
 
 /// Every diagnostic of the files in scope: sorted by place.
@@ -80,7 +96,8 @@ pub(crate) fn run(facts: Facts) -> Report {
     report.sort_by_key(|diagnostic| (diagnostic.span, diagnostic.rule));
     // What an alias or a copy shares is met once for each of its uses.
     report.dedup_by(|a, b| {
-        (a.span, a.rule) == (b.span, b.rule) && (a.rule != Rule::MissingProperty || a.message == b.message)
+        (a.span, a.rule) == (b.span, b.rule)
+            && (!matches!(a.rule, Rule::MissingProperty | Rule::PolicyOverlap) || a.message == b.message)
     });
     report
 }

@@ -183,7 +183,7 @@ impl Typing<'_> {
     fn role_fault(self, site: &Site) -> Option<Diagnostic> {
         let is_2 = self.facts.version(site.value.span()).is_2();
         let (wanted, noun) = match site.role {
-            Role::Condition if is_2 => (Kinds::BOOLEAN, "a condition"),
+            Role::Condition | Role::Filter if is_2 => (Kinds::BOOLEAN, "a condition"),
             Role::Validation(_) => (Kinds::BOOLEAN, "a validation clause"),
             Role::Count if Call::of(&site.value, self.facts.version(site.value.span())).is_some() => {
                 (Kinds::INTEGER, "a count")

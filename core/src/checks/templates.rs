@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::{Facts, Report};
 use crate::diagnostic::{Diagnostic, Rule, listed};
-use crate::model::{Grouping, Restriction, TypeKind};
+use crate::model::TypeKind;
 use crate::project::{Lookup, TypeId};
 use crate::yaml::Name;
 
@@ -28,16 +28,9 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
                 .choices(word, DIRECTIVES[..3].iter().copied()),
         );
     }
-    let type_of = |grouping: &Grouping, kind: TypeKind| facts.types.lookup(grouping.type_name.as_ref()?, kind).found();
-    let groups: HashMap<&Name, Option<TypeId>> =
-        service.groups.iter().map(|group| (&group.name, type_of(group, TypeKind::Group))).collect();
-    let all = [
-        (&service.groups, TypeKind::Group, Restriction::Members),
-        (&service.policies, TypeKind::Policy, Restriction::PolicyTargets),
-    ];
-    for (groupings, kind, restriction) in all {
-        for (grouping, id) in groupings.iter().filter_map(|grouping| Some((grouping, type_of(grouping, kind)?))) {
-            report.extend(grouping.members.iter().filter_map(|member| misfit(facts, &groups, id, restriction, member)));
+    for (groupings, kind) in [(&service.groups, TypeKind::Group), (&service.policies, TypeKind::Policy)] {
+        for (grouping, id) in groupings.iter().filter_map(|own| Some((own, facts.grouping_type(own, kind)?))) {
+            report.extend(grouping.members.iter().filter_map(|member| misfit(facts, id, member)));
         }
     }
     for name in facts
@@ -65,30 +58,12 @@ fn copies(templates: HashMap<&Name, Option<&Name>>, report: &mut Report) {
     }
 }
 
-fn misfit(
-    facts: Facts,
-    groups: &HashMap<&Name, Option<TypeId>>,
-    id: TypeId,
-    restriction: Restriction,
-    member: &Name,
-) -> Option<Diagnostic> {
-    let types = facts.types;
-    let allowed = types[id].members.restrictions.get(&restriction)?.iter().filter_map(|lookup| lookup.found());
-    let own = match facts.topology.nodes.get(member) {
-        Some(node) => node.type_id?,
-        // Where only node types are listed, a group stands for its members.
-        None => (*groups.get(member)?)
-            .filter(|_| allowed.clone().any(|id| types.scope.definition(id).kind == TypeKind::Group))?,
-    };
-    (!types[id].members.allows(restriction, own, types)).then(|| {
-        let mut diagnostic = Diagnostic::error(
-            Rule::MemberType,
-            member.span(),
-            format!("`{}` does not take `{member}`, which is a `{}`", types.name(id), types.name(own)),
-        );
-        diagnostic.help = listed(allowed.map(|id| types.name(id).as_str())).map(|list| format!("it takes {list}"));
-        diagnostic
-    })
+fn misfit(facts: Facts, id: TypeId, member: &Name) -> Option<Diagnostic> {
+    let (types, own) = (facts.types, facts.refused_member(id, member)?);
+    let message = format!("`{}` does not take `{member}`, which is a `{}`", types.name(id), types.name(own));
+    let allowed = types[id].members.restrictions.values().flatten().filter_map(|lookup| lookup.found());
+    let help = listed(allowed.map(|id| types.name(id).as_str())).map(|list| format!("it takes {list}"));
+    Some(Diagnostic { help, ..Diagnostic::error(Rule::MemberType, member.span(), message) })
 }
 
 #[cfg(test)]

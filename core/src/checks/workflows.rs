@@ -6,9 +6,9 @@ use super::members::place;
 use super::values::Checker;
 use super::{Facts, Report, lacks};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::model::{Activity, ActivityKind, Assignments, Call, Function, TypeKind, WorkflowStep};
+use crate::model::{Activity, ActivityKind, Assignments, Call, Function, WorkflowStep};
 use crate::topology::{Feature, Owner};
-use crate::types::{Members, Properties};
+use crate::types::{Handler, Members, Properties};
 use crate::yaml::{Name, Node};
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
@@ -70,13 +70,8 @@ fn call(
     let version = checker.facts.version(written.span());
     let (interface_name, operation_name) = written.rsplit_once('.').unwrap_or_default();
     let assigned = assignments.and_then(|own| own.interfaces.iter().find(|own| own.name.as_str() == interface_name));
-    // 1.x also names an interface by its type.
-    let of_type = types.scope.lookup(written.span().file, TypeKind::Interface, interface_name).found();
-    let interface = members
-        .interfaces
-        .get(interface_name)
-        .or_else(|| members.interfaces.values().find(|own| own.of.is_some() && own.of == of_type));
-    let Some((interface, (operation, inputs))) =
+    let interface = types.interface(members, interface_name, written.span().file);
+    let Some((interface, (operation, Handler { inputs, .. }))) =
         interface.and_then(|own| Some((own, own.operations.get_key_value(operation_name)?)))
     else {
         let known: Vec<String> = members

@@ -20,6 +20,12 @@ pub(crate) enum Repair {
     Import(String),
     /// Takes the mapping at a position through a new input or output.
     Reroute(usize),
+    /// Gives a requirement of a node another node as its target.
+    Depend { source: String, requirement: String, target: String },
+    /// Has the operation input at the diagnostic's span read a property of a node, which reads the service's input.
+    ThroughProperty { node: String },
+    /// Moves the section whose key is at the diagnostic's span from a template to the service.
+    Hoist,
 }
 
 impl Remedy {

@@ -79,9 +79,10 @@ rules! {
     UnknownCapability = "unknown-capability",
     /// The node type has no requirement of this name.
     UnknownRequirement = "unknown-requirement",
-    /// The type has no interface of this name, or the interface has no such operation or notification.
+    /// The type has no interface of this name, or the interface has no such operation or notification. In a trigger it
+    /// is a warning.
     UnknownOperation = "unknown-operation",
-    /// The node has no artifact of this name.
+    /// The node has no artifact of this name. For an implementation, which may also be a file, it is a warning.
     UnknownArtifact = "unknown-artifact",
     /// A function is neither built in nor defined. That is a warning, since a processor may supply it, except for
     /// a constraint of 1.x used as a validation clause.
@@ -112,6 +113,35 @@ rules! {
     RequirementMismatch = "requirement-mismatch",
     /// The arguments of a function are too few, too many or of the wrong type, or its path is malformed.
     FunctionArguments = "function-arguments",
+    /// A property or an operation input reads an attribute of a node that is not certain to have started by then. The
+    /// message says whether it can never work or is a race, which the fix settles with a dependency. Always a warning;
+    /// see [when attributes exist](tosca.md#when-attributes-exist).
+    AttributeReadTooEarly = "attribute-read-too-early",
+    /// A filter reads an attribute of a node of this service, though nodes are selected before anything runs. Always a
+    /// warning.
+    AttributeInNodeFilter = "attribute-in-node-filter",
+    /// A filter reads through a requirement or a selectable node that is itself still to be chosen. Always a warning.
+    FilterReadsUnresolvedNode = "filter-reads-unresolved-node",
+    /// A default in a data type reads `SELF`, which a data type does not have. It is a warning, and the default is
+    /// checked at each template that takes it.
+    SelfInDataType = "self-in-data-type",
+    /// Style, under `--strict`: a property reads an attribute, so its value is not known before deployment.
+    AttributeInProperty = "attribute-in-property",
+    /// Style, under `--strict`: a template reads another by its name. The fix writes the path from `SELF`, where there is
+    /// one.
+    ReferenceByName = "reference-by-name",
+    /// Style, under `--strict`: an operation reads an input of the service. The fix routes it through a property.
+    InputInOperation = "input-in-operation",
+    /// `policies` is written on a node or a group, or `node_templates` or `groups` inside a group. No version of TOSCA
+    /// has these. The fix moves them to the service, with `targets` or `members`.
+    PolicyOnNode = "policy-on-node",
+    /// Two policies of one type give a node different values for one property. Always a warning.
+    PolicyOverlap = "policy-overlap",
+    /// A group contains itself, directly or not.
+    MembershipCycle = "membership-cycle",
+    /// The event of a trigger is no notification of any of its targets. Always a warning, since a processor may raise
+    /// events of its own.
+    UnknownEvent = "unknown-event",
     /// Nodes depend on each other, so none of them can be deployed first.
     DependencyCycle = "dependency-cycle",
     /// A substitution mapping joins two things whose types do not fit: a property and an input, an attribute and an

@@ -168,7 +168,7 @@ impl Editor<'_> {
 
     /// Turns a short notation into a map with one keyname.
     pub fn lengthen(&mut self, path: &Path, keyname: &str) -> Done {
-        match self.draft.get(path).filter(|short| short.as_map().is_none() && !short.is_null()) {
+        match self.draft.get(path).filter(|short| short.text().is_some() || !short.items().is_empty()) {
             Some(short) => Ok(self.draft.set(path, Value::map([(keyname, Value::of(short))]))?),
             None => Ok(()),
         }

@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use super::{Change, Edit, EditError, Holder, NameKind, Place};
 use crate::diagnostic::Diagnostic;
 use crate::grammar::CUSTOMARY_ORDER;
-use crate::project::File;
+use crate::project::{File, TypeId};
 use crate::text::{Source, Span};
 use crate::topology::{Facts, NodeId, Relationship};
-use crate::yaml::{Draft, Path, Reach, Removal, Value};
+use crate::yaml::{Draft, Node, Path, Reach, Removal, Value};
 
 pub(super) type Done<T = ()> = Result<T, EditError>;
 
@@ -45,6 +45,8 @@ pub(crate) fn apply(facts: Facts, diagnostics: &[Diagnostic], edit: &Edit, reach
         Edit::Expose { node, part } => editor.expose(node, part),
         Edit::Extract { nodes, name } => editor.extract(nodes, name, diagnostics),
         Edit::Implement(node) => editor.implement(node),
+        Edit::Group(members) => editor.group(members),
+        Edit::Regroup { joins, leaves } => editor.regroup(joins, leaves),
     }?;
     record(&mut editor.change, file, &editor.draft);
     let is_trial = |(path, _): &mut (String, Source)| scope.trial.as_ref().is_some_and(|trial| trial.path == *path);
@@ -80,8 +82,17 @@ impl<'a> Editor<'a> {
         Path::of(&[self.facts.entry_version().service_keyname(), keyname])
     }
 
+    /// The path of the thing of a name, or of the place for a new one. Policies are a list, unless a 1.x file has a map.
     pub fn path_of(&self, kind: NameKind, name: &str) -> Path {
-        self.section(kind.keyname()).join(name)
+        let section = self.section(kind.keyname());
+        match self.draft.get(&section).filter(|_| kind == NameKind::Policy) {
+            _ if kind != NameKind::Policy => section.join(name),
+            Some(map) if !map.entries().is_empty() => section.join(name),
+            list => {
+                let items = list.map_or(&[][..], Node::items);
+                section.join(items.iter().position(|item| item.get(name).is_some()).unwrap_or(items.len())).join(name)
+            }
+        }
     }
 
     pub fn node(&self, name: &str) -> Done<NodeId> {
@@ -96,8 +107,11 @@ impl<'a> Editor<'a> {
     /// A name that nothing of its kind has: `stem`, or `stem_2`, and so on.
     pub fn free_name(&self, kind: NameKind, stem: &str) -> String {
         let section = self.draft.get(&self.section(kind.keyname()));
-        let taken: HashSet<&str> =
-            section.iter().flat_map(|map| map.entries()).filter_map(|entry| entry.key.text()).collect();
+        let taken: HashSet<&str> = section
+            .iter()
+            .flat_map(|own| own.items().iter().flat_map(Node::entries).chain(own.entries()))
+            .filter_map(|entry| entry.key.text())
+            .collect();
         free_name([stem.to_owned()], |name| taken.contains(name))
     }
 
@@ -112,6 +126,20 @@ impl<'a> Editor<'a> {
             length => length.saturating_sub(1),
         };
         Some(Removal { path, keep })
+    }
+
+    /// Changes the definition of a node type, in whichever file it is.
+    pub fn amend_type(&mut self, id: TypeId, change: impl FnOnce(&mut Value, &[&str])) -> Done {
+        let name = self.facts.types.name(id);
+        let (file, change) =
+            (self.facts.types.scope.file(name.span().file), |file: &mut Value| change(file, &["node_types", name]));
+        if file.id == self.facts.entry().id {
+            return Ok(self.draft.revise(change)?);
+        }
+        let mut draft = open(file, self.reach)?;
+        draft.revise(change)?;
+        record(&mut self.change, file, &draft);
+        Ok(())
     }
 
     pub fn copies(&self, template: &Path) -> bool {

@@ -1,7 +1,7 @@
 //! Exposing a part of an inner node: the feature of the substituted type, the input or output, and the mapping.
 
 use super::definitions::Definer;
-use super::editor::{Done, Editor, free_name, invalid, open, record};
+use super::editor::{Done, Editor, free_name, invalid};
 use super::{EditError, Holder, NameKind, Part, Side, mapped_parameter};
 use crate::model::{Call, CountRange, Function, TypeKind};
 use crate::project::TypeId;
@@ -68,9 +68,8 @@ impl<'a> Editor<'a> {
         let (facts, version) = (self.facts, self.facts.entry_version());
         let Some((property, written)) = facts.written(node, member) else { return Err(EditError::Distorted) };
         let value = written.first().map(|&(value, _)| value);
-        let mut calls = Vec::new();
-        value.into_iter().for_each(|value| Call::all(value, version, &mut calls));
-        match (value.and_then(|value| Call::of(value, version)), calls.is_empty()) {
+        let is_plain = value.is_none_or(|value| Call::all(value, version).is_empty());
+        match (value.and_then(|value| Call::of(value, version)), is_plain) {
             (Some(call), _) if call.function() == Function::GetInput && call.arguments.len() == 1 => {
                 return call.head().map(|name| name.to_string()).ok_or(EditError::Distorted);
             }
@@ -197,15 +196,7 @@ impl<'a> Editor<'a> {
             feature.is_in(&facts.types[outer], name)
         });
         let definition = define(&Definer::new(facts, file.id))?;
-        let add = |file: &mut Value| feature.define(file, &["node_types", type_name], &name, definition);
-        if file.id == facts.entry().id {
-            self.draft.revise(add)?;
-        } else {
-            let mut draft = open(file, self.reach)?;
-            draft.revise(add)?;
-            record(&mut self.change, file, &draft);
-        }
-
+        self.amend_type(outer, |file, keys| feature.define(file, keys, &name, definition))?;
         Ok(name)
     }
 

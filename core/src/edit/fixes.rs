@@ -2,11 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::EditError;
-use super::editor::{Done, Editor, invalid};
+use super::definitions::Definer;
+use super::editor::{Done, Editor, free_name, invalid};
+use super::{EditError, Holder, Origin};
 use crate::diagnostic::{Diagnostic, Repair};
-use crate::topology::Facts;
-use crate::yaml::Path;
+use crate::model::Call;
+use crate::text::Span;
+use crate::topology::{Carrier, Facts, Feature, Member};
+use crate::yaml::{Path, Value};
 
 /// An offer to mend a problem. It holds for the text that it was made for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -57,9 +60,45 @@ impl Editor<'_> {
                 Ok(self.draft.set(&path, self.parse(yaml)?.in_block())?)
             }
             Repair::Reroute(position) => self.reroute(*position),
+            Repair::Depend { source, requirement, target } => {
+                self.connect(&Origin::Requirement { node: source.clone(), name: requirement.clone() }, target, None)?;
+                self.change.created.clear();
+                Ok(())
+            }
+            Repair::ThroughProperty { node } => self.through_property(node, diagnostic.span),
+            Repair::Hoist => self.hoist(diagnostic.span),
             Repair::Import(yaml) => {
                 Ok(self.draft.append(&Path::of(&["imports"]), self.parse(yaml)?.in_block()).map(drop)?)
             }
         }
+    }
+
+    /// Has an operation read a property of its node in place of an input, which that property then reads.
+    fn through_property(&mut self, node: &str, read: Span) -> Done {
+        let (facts, id, version) = (self.facts, self.node(node)?, self.facts.entry_version());
+        let written =
+            facts.entry().document().root.as_ref().and_then(|root| root.written_at(read).zip(root.path_to(read)));
+        let (call, path) =
+            written.and_then(|(call, path)| Some((Call::of(call, version)?, path))).ok_or(EditError::Distorted)?;
+        let input = call.head().ok_or(EditError::Distorted)?;
+        let carrier = facts.property_for_input(id, &input).ok_or(EditError::Distorted)?;
+        let name = match carrier {
+            Carrier::Reading(name) | Carrier::Free(name) => name.to_string(),
+            Carrier::New(of) => free_name([input.to_string()], |name| Feature::Property.is_in(&facts.types[of], name)),
+        };
+        let member = Member::of(None, &name);
+        self.draft
+            .set(&path, member.read(Feature::Property, "SELF", call.arguments[1..].iter().map(Value::of), version))?;
+        let keys = Path::of(&member.keys());
+        let place = self.holder(&Holder::Node(node.to_owned()), &keys)?.then(&keys);
+        if !matches!(carrier, Carrier::Reading(_)) {
+            self.draft.set(&place, Call::write("get_input", Value::text(&input), version))?;
+        }
+        let Carrier::New(of) = carrier else { return Ok(()) };
+        let mut definition =
+            Definer::new(facts, facts.types.name(of).span().file).value(&facts.topology.inputs[&input].schema)?;
+        // The type's other nodes give it no value.
+        definition.put(&["required"], Value::literal(false));
+        self.amend_type(of, |file, keys| Feature::Property.define(file, keys, &name, definition))
     }
 }

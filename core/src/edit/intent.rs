@@ -26,6 +26,22 @@ pub enum Subject {
     },
     /// One mapping of a capability or requirement, by its position among all the mappings.
     Mapping(usize),
+    /// A group, by name.
+    Group(String),
+    /// A policy, by name.
+    Policy(String),
+}
+
+impl Subject {
+    /// Its kind and its name, if it has one of its own.
+    pub fn named(&self) -> Option<(NameKind, &str)> {
+        match self {
+            Self::Node(name) => Some((NameKind::Node, name)),
+            Self::Group(name) => Some((NameKind::Group, name)),
+            Self::Policy(name) => Some((NameKind::Policy, name)),
+            _ => None,
+        }
+    }
 }
 
 /// The two kinds of port.
@@ -86,6 +102,10 @@ pub enum NameKind {
     Input,
     /// An output of the service.
     Output,
+    /// A group.
+    Group,
+    /// A policy.
+    Policy,
 }
 
 /// A value from a form.
@@ -100,6 +120,8 @@ pub enum Given {
     NewInput,
     /// A new output, with its value as YAML.
     NewOutput(String),
+    /// A new group or policy of a type.
+    NewOfType(String),
     /// One of the [candidates](crate::view::Candidate) for a place.
     Candidate {
         /// The file of the service.
@@ -167,6 +189,15 @@ pub enum Edit {
     },
     /// Makes a node abstract, and starts a new file that implements its type.
     Implement(String),
+    /// Makes a group of nodes and, in 2.0, of groups.
+    Group(Vec<String>),
+    /// Has nodes join and leave groups. Each pair is a group and a node.
+    Regroup {
+        /// The memberships to add.
+        joins: Vec<(String, String)>,
+        /// Those to remove.
+        leaves: Vec<(String, String)>,
+    },
 }
 
 /// The result of an edit. Nothing has happened until the caller stores the files.

@@ -1,11 +1,14 @@
 //! A user's intent, turned into the smallest splices that say it.
 
+mod artifacts;
 mod connect;
 mod definitions;
 mod editor;
 mod expose;
 mod extract;
 mod fixes;
+mod groupings;
+mod hoist;
 mod implement;
 mod intent;
 mod mappings;

@@ -71,6 +71,8 @@ impl Editor<'_> {
                         (subjects.len() == 1).then(|| format!("Deleted the requirement `{name}` of `{source}`."));
                     removals.push(Removal { keep: if self.copies(&item.prefix(3)) { 4 } else { 3 }, path: item });
                 }
+                Subject::Group(name) => definitions.push((NameKind::Group, self.definition(NameKind::Group, name)?)),
+                Subject::Policy(name) => definitions.push((NameKind::Policy, self.definition(NameKind::Policy, name)?)),
                 Subject::Mapping(route) => removals.extend(self.removal(self.route(*route)?.holder)),
                 Subject::Boundary => {
                     removals.push(Removal { path: self.section("substitution_mappings"), keep: 1 });
@@ -87,8 +89,10 @@ impl Editor<'_> {
         let paths: HashSet<Path> = definitions.iter().map(|(kind, name)| self.path_of(*kind, name)).collect();
         let spans: HashSet<Span> = definitions.iter().map(|(_, name)| name.span()).collect();
         let root = self.facts.entry().document().root.as_ref();
-        let goes_anyway =
-            |span: Span| root.and_then(|root| root.path_to(span)).is_some_and(|path| paths.contains(&path.prefix(3)));
+        let goes_anyway = |span: Span| {
+            root.and_then(|root| root.path_to(span))
+                .is_some_and(|path| paths.contains(&path.prefix(3)) || paths.contains(&path.prefix(4)))
+        };
         let mut seen = HashSet::new();
         let references = self.facts.index.references.iter().filter(|reference| {
             matches!(reference.meaning, Meaning::Defined(span) if spans.contains(&span))
@@ -120,7 +124,10 @@ impl Editor<'_> {
         let subject = match definitions {
             [] => return Ok(()),
             [(_, name)] => format!("`{name}`"),
-            _ => counted(definitions.len(), "node"),
+            [(kind, _), ..] if definitions.iter().all(|(other, _)| other == kind) && *kind != NameKind::Policy => {
+                counted(definitions.len(), kind.noun())
+            }
+            _ => counted(definitions.len(), "thing"),
         };
         let extras = [(requirements, "requirement"), (memberships, "membership"), (mappings, "mapping")];
         let extras: Vec<String> =

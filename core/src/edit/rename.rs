@@ -17,6 +17,7 @@ impl<'a> Editor<'a> {
             return Ok(());
         }
         self.check_new_name(kind, new)?;
+        self.change.created.extend(matches!(kind, NameKind::Group | NameKind::Policy).then(|| kind.subject(new)));
         let mut scalars: BTreeMap<FileId, Vec<Node>> = BTreeMap::new();
         for name in self.facts.index.references_to(definition).map(|reference| &reference.name).chain([definition]) {
             scalars.entry(name.span().file).or_default().push(name.node().clone());
@@ -65,6 +66,9 @@ impl<'a> Editor<'a> {
             _ if self.definition(kind, name).is_ok() => {
                 invalid(format!("there is another {} named `{name}`", kind.noun()))
             }
+            _ if kind == NameKind::Group && self.facts.topology.node_id(name).is_some() => {
+                invalid(format!("there is a node named `{name}`"))
+            }
             _ if kind == NameKind::Node && self.facts.index.references.iter().any(is_captured) => {
                 invalid(format!("the file uses the name `{name}` for something else"))
             }
@@ -78,5 +82,6 @@ fn names(topology: &Topology, kind: NameKind) -> Vec<&Name> {
         NameKind::Node => topology.nodes.keys().collect(),
         NameKind::Input => topology.inputs.keys().collect(),
         NameKind::Output => topology.outputs.keys().collect(),
+        NameKind::Group | NameKind::Policy => kind.groupings(&topology.service).iter().map(|own| &own.name).collect(),
     }
 }

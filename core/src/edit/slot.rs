@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{NameKind, Origin};
+use super::{NameKind, Origin, Subject};
+use crate::model::{Grouping, ServiceTemplate, TypeKind};
 use crate::project::Need;
 use crate::topology::{Feature, Member};
 use crate::yaml::Path;
@@ -15,11 +16,11 @@ pub struct Slot(pub(crate) Place);
 pub(crate) enum Place {
     /// A keyname that holds no TOSCA value, such as a description.
     Keyname(Holder, Path),
-    /// A value, with the YAML that would define an input of its type.
+    /// A value, with the YAML that would define an input of its type, if it has one.
     Value {
         holder: Holder,
         path: Path,
-        definition: String,
+        definition: Option<String>,
         blank_entry: String,
     },
     Directive {
@@ -50,8 +51,8 @@ pub(crate) enum Place {
         interface: String,
         operation: String,
     },
-    /// A filter, which is given whole. `without` is what is left of it once the field is cleared.
-    Filter {
+    /// Something that is given whole, such as a filter. `without` is what is left of it once the field is cleared.
+    Whole {
         holder: Holder,
         path: Path,
         without: Option<String>,
@@ -60,6 +61,14 @@ pub(crate) enum Place {
     Operand(Box<Place>, Box<Place>),
     /// What is chosen for a place that a node leaves open.
     Choice(String, Need),
+    /// A further member of a group, or target of a policy.
+    Members(NameKind, String),
+    /// One that it has.
+    Member(NameKind, String, String),
+    /// A further group or policy for a node or a group, or with None for the service alone.
+    Groupings(NameKind, Option<String>),
+    /// An artifact that is written inside an operation of a node, and the name to give it.
+    InlineArtifact(String, Path),
     /// A heading, or something that is only shown.
     Nowhere,
 }
@@ -85,8 +94,18 @@ pub(crate) enum Holder {
         name: String,
     },
     Parameter(NameKind, String),
+    Grouping(NameKind, String),
+    /// The long notation of something below another holder, with the keyname that its short notation stands for.
+    Long(Box<Holder>, Path, String),
     /// The trial values, which are a file of their own.
     Trial,
+}
+
+impl Holder {
+    /// The outermost holder, and a path from there.
+    pub(crate) fn flattened(&self, path: &Path) -> (&Self, Path) {
+        if let Self::Long(outer, start, _) = self { outer.flattened(&start.then(path)) } else { (self, path.clone()) }
+    }
 }
 
 impl NameKind {
@@ -95,6 +114,8 @@ impl NameKind {
             Self::Node => "node_templates",
             Self::Input => "inputs",
             Self::Output => "outputs",
+            Self::Group => "groups",
+            Self::Policy => "policies",
         }
     }
 
@@ -103,6 +124,27 @@ impl NameKind {
             Self::Node => "node",
             Self::Input => "input",
             Self::Output => "output",
+            Self::Group => "group",
+            Self::Policy => "policy",
+        }
+    }
+
+    /// The keyname under which a group or a policy lists its nodes, and the kind of its type.
+    pub(crate) fn grouping(self) -> (&'static str, TypeKind) {
+        if self == Self::Policy { ("targets", TypeKind::Policy) } else { ("members", TypeKind::Group) }
+    }
+
+    pub(crate) fn groupings(self, service: &ServiceTemplate) -> &[Grouping] {
+        if self == Self::Policy { &service.policies } else { &service.groups }
+    }
+
+    /// What is selected for the thing of a name.
+    pub(crate) fn subject(self, name: &str) -> Subject {
+        match self {
+            Self::Node => Subject::Node(name.to_owned()),
+            Self::Group => Subject::Group(name.to_owned()),
+            Self::Policy => Subject::Policy(name.to_owned()),
+            Self::Input | Self::Output => Subject::Service,
         }
     }
 }

@@ -4,7 +4,7 @@ use super::editor::{Done, Editor, invalid};
 use super::{Given, Holder, NameKind, Origin, Place, Subject};
 use crate::model::Call;
 use crate::project::{Need, Pick};
-use crate::yaml::{self, Node, Path, Removal, Step, Value};
+use crate::yaml::{self, Node, Path, Removal, ScalarKind, Step, Value};
 
 const UNSUITABLE: &str = "this field cannot take that value";
 
@@ -14,7 +14,7 @@ impl Editor<'_> {
         let value = match (given, place) {
             (_, Place::Operand(value, _)) => return self.set(value, given),
             (Given::NewInput, Place::Value { holder, path, definition, .. }) => {
-                return self.set_to_new_input(holder, path, definition);
+                return self.set_to_new_input(holder, path, definition.as_deref());
             }
             (Given::NewInput, Place::Mapping { outer, route, .. }) => return self.map_to_new_input(outer, *route),
             (Given::NewOutput(value), Place::Mapping { outer, route, .. }) => {
@@ -24,7 +24,12 @@ impl Editor<'_> {
                 self.choose(node, need, Some(Pick { file: file.clone(), node: picked.clone() }));
                 return Ok(());
             }
-            (Given::NewInput | Given::NewOutput(_) | Given::Candidate { .. }, _) => return invalid(UNSUITABLE),
+            (Given::NewOfType(of), Place::Groupings(kind, member)) => {
+                return self.add_grouping(*kind, of, member.as_slice());
+            }
+            (Given::NewInput | Given::NewOutput(_) | Given::NewOfType(_) | Given::Candidate { .. }, _) => {
+                return invalid(UNSUITABLE);
+            }
             // In 2.0 a string that starts with `$` is a function, unless the sign is doubled.
             (Given::Text(text), Place::Value { .. }) if version.is_2() && text.starts_with('$') => {
                 Value::Text(format!("${text}"))
@@ -52,12 +57,15 @@ impl Editor<'_> {
             }
             (Place::SubstitutedType, name) => self.substitute(name),
             (Place::Mapping { feature, outer, route }, target) => self.map(*feature, outer, *route, target),
+            (Place::Members(kind, grouping), Value::Text(member)) => self.add_member(*kind, grouping, &member),
+            (Place::Groupings(kind, Some(member)), Value::Text(grouping)) => self.add_member(*kind, &grouping, member),
+            (Place::InlineArtifact(node, path), Value::Text(name)) => self.name_artifact(node, path, &name),
             (Place::NextMapping(outer), target) => self.map_next(outer, target),
             (Place::Quota(route), count) => self.set_quota(*route, Some(count)),
             (Place::Workflow { interface, operation }, Value::Text(workflow)) => {
                 self.map_operation(interface, operation, &workflow)
             }
-            (Place::Filter { holder, path, .. }, filter) => {
+            (Place::Whole { holder, path, .. }, filter) => {
                 let path = self.holder(holder, path)?.then(path);
                 Ok(self.draft.revise(|file| file.set(&path.0, filter))?)
             }
@@ -68,8 +76,9 @@ impl Editor<'_> {
     pub fn unset(&mut self, place: &Place) -> Done {
         match place {
             Place::Operand(_, whole) => self.unset(whole),
-            Place::Filter { without: Some(rest), .. } => self.set(place, &Given::Yaml(rest.clone())),
-            Place::Keyname(holder, path) | Place::Value { holder, path, .. } | Place::Filter { holder, path, .. } => {
+            Place::Whole { without: Some(rest), .. } => self.set(place, &Given::Yaml(rest.clone())),
+            Place::Keyname(holder, path) | Place::Value { holder, path, .. } | Place::Whole { holder, path, .. } => {
+                let (holder, path) = &holder.flattened(path);
                 let start = self.holder(holder, path)?;
                 // An item of a list stays when its last field is cleared, so that the items after it keep their places.
                 let item =
@@ -87,6 +96,7 @@ impl Editor<'_> {
             }
             Place::SubstitutedType => self.delete(&[Subject::Boundary]),
             Place::Mapping { route: Some(route), .. } => self.delete(&[Subject::Mapping(*route)]),
+            Place::Member(kind, grouping, member) => self.remove_member(*kind, grouping, member),
             Place::Quota(route) => self.set_quota(*route, None),
             Place::Workflow { interface, operation } => {
                 let path = self.section("substitution_mappings").then(&Path::of(&["interfaces", interface, operation]));
@@ -143,7 +153,7 @@ impl Editor<'_> {
             Holder::File | Holder::Trial => Ok(Path::default()),
             Holder::Node(name) => {
                 let unit = match path.0.first() {
-                    Some(Step::Key(key)) if key == "properties" => 2,
+                    Some(Step::Key(key)) if ["properties", "interfaces", "artifacts"].contains(&key.as_str()) => 2,
                     Some(Step::Key(key)) if key == "capabilities" => 4,
                     _ => 1,
                 };
@@ -151,6 +161,11 @@ impl Editor<'_> {
             }
             Holder::Requirement { source, position } => self.long_assignment(source, *position),
             Holder::Relationship { source, position } => self.long_relationship(source, *position),
+            Holder::Grouping(kind, name) => self.definition(*kind, name).map(|_| self.path_of(*kind, name)),
+            Holder::Long(outer, start, keyname) => {
+                let start = self.holder(outer, start)?.then(start);
+                self.lengthen(&start, keyname).map(|()| start)
+            }
             Holder::Dangling { source, name } => self.add_dangling(source, name),
             Holder::Parameter(kind, name) => {
                 let parameters =
@@ -165,15 +180,30 @@ impl Editor<'_> {
         }
     }
 
-    fn set_to_new_input(&mut self, holder: &Holder, path: &Path, definition: &str) -> Done {
+    fn set_to_new_input(&mut self, holder: &Holder, path: &Path, definition: Option<&str>) -> Done {
         let version = self.facts.entry_version();
-        let stem =
-            path.0.iter().rev().find_map(|step| if let Step::Key(key) = step { Some(key.as_str()) } else { None });
+        let stem = path.0.iter().rev().find_map(|step| {
+            if let Step::Key(key) = step {
+                Some(key.as_str()).filter(|key| !Call::is_function(key, version))
+            } else {
+                None
+            }
+        });
         let name = self.free_name(NameKind::Input, stem.unwrap_or("input"));
         let place = self.holder(holder, path)?.then(path);
         let default = self.draft.get(&place).filter(|old| Call::of(old, version).is_none()).map(Value::of);
+        let of_literal = match self.draft.get(&place).filter(|_| default.is_some()) {
+            Some(old) if old.as_list().is_some() => "list",
+            Some(old) if old.as_map().is_some() => "map",
+            Some(old) if old.is(ScalarKind::Integer) => "integer",
+            Some(old) if old.is(ScalarKind::Float) => "float",
+            Some(old) if old.is(ScalarKind::Boolean) => "boolean",
+            _ => "string",
+        };
+        let definition =
+            definition.map_or(Ok(Value::map([("type", Value::text(of_literal))])), |yaml| self.parse(yaml))?;
         self.draft.set(&place, Call::write("get_input", Value::text(&name), version))?;
-        self.add_input(&name, self.parse(definition)?, default.map(|default| ("default", default)))
+        self.add_input(&name, definition, default.map(|default| ("default", default)))
     }
 
     pub fn add_input(&mut self, name: &str, definition: Value, extra: Option<(&str, Value)>) -> Done {

@@ -1,6 +1,7 @@
 //! Replaces each abstract node by the nodes of its implementation, for orchestrators that cannot substitute.
 
 mod nodes;
+mod notes;
 mod sections;
 
 mod tree;

@@ -23,24 +23,6 @@ impl<'t> Flattener<'t> {
         Ok(())
     }
 
-    fn note_losses(&mut self, spot: Spot, child: InstanceId) {
-        let (tree, template) = (self.tree, &self.tree.facts(spot.instance).topology[spot.node].template);
-        let (name, file) = (tree.name(spot), tree.file_name(child));
-        for (_, link) in tree.shares(child, tree.links(spot).0).iter().filter(|(mapping, _)| mapping.is_none()) {
-            let target =
-                link.target.as_ref().map_or(String::new(), |(target, _)| format!(" to `{}`", tree.name(*target)));
-            self.notes.insert(format!(
-                "`{}` from `{name}`{target} is left out, since `{file}` does not map it",
-                link.requirement
-            ));
-        }
-        if !template.artifacts.is_empty() || !template.assignments.interfaces.is_empty() {
-            self.notes.insert(format!(
-                "the artifacts and operations of `{name}` itself are left out, since `{file}` implements it"
-            ));
-        }
-    }
-
     fn node(&mut self, spot: Spot) -> Flat<Value> {
         let (tree, facts, owner) = (self.tree, self.tree.facts(spot.instance), Owner::Node(spot.node));
         let template = &facts.topology[spot.node].template;
@@ -118,9 +100,15 @@ impl<'t> Flattener<'t> {
             .flat_map(|(target, capabilities)| tree.land(*target, capabilities))
             .collect::<Vec<Landing>>();
         let own = link.own.map(|own| self.long_form(source.instance, own)).transpose()?;
+        let is_split = link.own.is_some_and(|own| {
+            link.count.is_some_and(|count| {
+                own.assignment.count.as_ref().is_some_and(|all| all.text() != Some(&count.to_string()))
+            })
+        });
         let written_target = link.own.and_then(|own| own.target.node()).map(|node| Spot { node, ..source });
         if let Some(assigned) = link.own.filter(|_| {
             link.outer.is_empty()
+                && !is_split
                 && landings.iter().map(|own| own.spot).eq(written_target)
                 && link.target.is_some() == written_target.is_some()
         }) {
@@ -131,17 +119,43 @@ impl<'t> Flattener<'t> {
             )?));
         }
         let mut body = own.unwrap_or(Value::map([]));
-        let defined = facts.type_of(source.node).and_then(|of| of.requirements.get(link.requirement)?.relationship.of);
+        let inner = link
+            .own
+            .map(|own| &own.members)
+            .or_else(|| Some(&facts.type_of(source.node)?.requirements.get(link.requirement)?.relationship));
         for &(instance, outer) in &link.outer {
-            let is_narrower = defined.is_none_or(|defined| {
-                outer.members.of.is_some_and(|own| tree.facts(instance).is_a(own, facts, defined))
-            });
+            let is_narrower = inner
+                .and_then(|inner| inner.of)
+                .is_none_or(|inner| outer.members.of.is_some_and(|own| tree.facts(instance).is_a(own, facts, inner)));
             for (key, value) in self.long_form(instance, outer)?.entries() {
-                match key.as_text().unwrap_or_default() {
-                    "relationship" if !is_narrower || body.get("relationship").is_some() => {}
-                    key => body.put(&[key], value.clone()),
+                match (key.as_text().unwrap_or_default(), body.get("relationship").cloned()) {
+                    ("relationship", own)
+                        if !is_narrower
+                            || (own.is_some()
+                                && [link.own, Some(outer)].iter().flatten().any(|one| one.template.is_some())) =>
+                    {
+                        let (name, requirement) = (tree.name(source), link.requirement);
+                        self.notes.insert(format!("`{requirement}` of `{name}` keeps its own relationship, and that of the abstract node is left out"));
+                    }
+                    ("relationship", Some(own)) => {
+                        let long = |value: &Value| {
+                            if value.as_text().is_some() {
+                                Value::map([("type", value.clone())])
+                            } else {
+                                value.clone()
+                            }
+                        };
+                        body.put(&["relationship"], long(&own));
+                        overlay(&mut body, Path::of(&["relationship"]), &long(value), 2);
+                    }
+                    (key, _) => body.put(&[key], value.clone()),
                 }
             }
+        }
+        match link.count.filter(|_| facts.entry_version().is_2()) {
+            Some(1) => _ = body.take(&Path::of(&["count"])),
+            Some(count) => body.put(&["count"], Value::literal(count)),
+            None => {}
         }
         let Some((target, _)) = &link.target else { return Ok(vec![body]) };
         if landings.iter().all(|landing| landing.is_guess) {
@@ -166,10 +180,20 @@ impl<'t> Flattener<'t> {
     fn long_form(&mut self, instance: InstanceId, relationship: &Relationship) -> Flat<Value> {
         let body = relationship.assignment.body();
         let value = self.rewrite(instance, body, Owner::Relationship(relationship.id))?.filter(|_| !body.is_null());
-        Ok(match value {
+        let mut long = match value {
             Some(value) if body.as_map().is_none() => Value::map([("node", value)]),
             value => value.unwrap_or(Value::map([])),
-        })
+        };
+        // What a relationship template reads at the ends of this relationship may be elsewhere for the others.
+        let (facts, owner) = (self.tree.facts(instance), Owner::Relationship(relationship.id));
+        let section = facts.entry().document().service_node().and_then(|service| service.get("relationship_templates"));
+        if let Some(template) = relationship.template.as_ref().and_then(|name| section?.get(name)) {
+            let here = self.rewrite(instance, template, owner)?;
+            if here != self.rewrite(instance, template, Owner::Service)? {
+                long.put(&["relationship"], here.unwrap_or(Value::Null));
+            }
+        }
+        Ok(long)
     }
 
     /// An assignment with its target, in the short notation if it says no more.
@@ -194,7 +218,7 @@ impl<'t> Flattener<'t> {
             }
         }
         match body.entries() {
-            [(_, node)] => node.clone(),
+            [(_, node)] if !is_indexed => node.clone(),
             _ => body.ordered(CUSTOMARY_ORDER),
         }
     }
@@ -210,7 +234,7 @@ fn pruned(value: Value, depth: usize) -> Option<Value> {
 
 /// Puts a value at a path. For `depth` levels, a map joins the one that is there instead of replacing it.
 fn overlay(body: &mut Value, path: Path, value: &Value, depth: usize) {
-    if depth == 0 || body.at_mut(&path).is_none() {
+    if depth == 0 || !matches!(value, Value::Map { .. }) || body.at_mut(&path).is_none() {
         return body.set(&path.0, value.clone());
     }
     for (key, inner) in value.entries() {

@@ -28,6 +28,7 @@ impl<'t> Flattener<'t> {
         service.put(&["node_templates"], Value::Map { entries, flow: false });
         for instance in tree.instances() {
             self.named_sections(instance, &mut service, &mut file)?;
+            self.note_remains(instance);
         }
         for (name, definition) in std::mem::take(&mut self.inputs) {
             service.put(&["inputs", &name], definition);
@@ -137,6 +138,11 @@ impl<'t> Flattener<'t> {
         let spot = tree.resolve(Spot { instance, node: tree.facts(instance).topology.node_id(step.target.as_ref()?)? });
         let (child, path) = (tree.child(spot)?, Path::of(&["steps", step.name.as_ref()?]));
         let inner = &tree.facts(child).topology.service;
+        if let [(part, Some(requirement))] = tree.outlets(spot, step.target_relationship.as_ref())[..] {
+            workflow.set(&path.join("target").0, Value::text(tree.name(part)));
+            workflow.set(&path.join("target_relationship").0, Value::text(requirement));
+            return None;
+        }
         workflow.set(&path.join("target").0, Value::text(tree.name(spot)));
         for (position, activity) in
             step.activities.iter().enumerate().filter(|(_, own)| own.kind == ActivityKind::CallOperation)
@@ -178,7 +184,7 @@ impl<'t> Flattener<'t> {
     }
 
     /// The service's own mappings, which now lead to the parts of the abstract nodes that they led to.
-    fn mappings(&self, section: &Node) -> Value {
+    fn mappings(&mut self, section: &Node) -> Value {
         let tree = self.tree;
         let port = |spot: Spot, name: Option<&Name>| match name {
             Some(name) => Value::names([tree.name(spot), name]),
@@ -199,6 +205,10 @@ impl<'t> Flattener<'t> {
                 }
                 _ => tree.outlets(spot, path.first()).into_iter().map(|(part, name)| port(part, name)).collect(),
             };
+            if targets.is_empty() {
+                let (outer, name) = (route.outer.first().map_or("", Name::as_str), tree.name(spot));
+                self.notes.insert(format!("the mapping of `{outer}` is left out, since the implementation of `{name}` does not take it further"));
+            }
             match (place.0.last(), value.at_mut(&place.prefix(place.len() - 1)), targets.len()) {
                 (Some(&Step::Index(at)), Some(Value::List { items, .. }), _) => _ = items.splice(at..=at, targets),
                 (.., 0) => _ = section.path_to(route.holder).and_then(|holder| value.take(&holder)),

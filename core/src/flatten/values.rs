@@ -3,7 +3,7 @@
 use super::tree::{InstanceId, Spot};
 use super::{Flat, FlattenError, Flattener};
 use crate::model::{Call, Function};
-use crate::topology::{End, Feature, Inside, Member, NodeId, Owner, Read, Route, Via};
+use crate::topology::{End, Feature, Inside, KEYWORDS, Member, NodeId, Owner, Read, Route, Via};
 use crate::types::{Form, Property, Schema};
 use crate::yaml::{Name, Node, Path, Step, Value};
 
@@ -26,6 +26,17 @@ impl<'t> Flattener<'t> {
         let written = match call.as_ref().map(|call| (call, call.function())) {
             Some((call, Function::GetInput)) => self.input(instance, node, call, owner),
             Some((call, Function::GetProperty | Function::GetAttribute)) => self.read(instance, node, call, owner),
+            Some((call, Function::GetArtifact | Function::GetOperationOutput | Function::AvailableAllocation))
+                if self
+                    .start(instance, call, owner)
+                    .is_some_and(|node| self.tree.child(Spot { instance, node }).is_some()) =>
+            {
+                let file = self.tree.file_name(instance);
+                Err(FlattenError::new(format!(
+                    "`{}` in `{file}` is about an abstract node itself, which will be gone",
+                    Value::of(node)
+                )))
+            }
             _ => self.structure(instance, node, owner, call.is_some()),
         };
         self.depth -= 1;
@@ -118,14 +129,16 @@ impl<'t> Flattener<'t> {
         Ok(if member.is_list() { Some(Value::list(values).in_flow()) } else { values.pop() })
     }
 
+    /// The node that the path of a call starts at.
+    fn start(&self, instance: InstanceId, call: &Call, owner: Owner) -> Option<NodeId> {
+        let (facts, head) = (self.tree.facts(instance), call.head()?);
+        if KEYWORDS.contains(&head.as_str()) { facts.node_of(owner) } else { facts.topology.node_id(&head) }
+    }
+
     fn read(&mut self, instance: InstanceId, node: &Node, call: &Call, owner: Owner) -> Written {
         let (tree, facts) = (self.tree, self.tree.facts(instance));
         let spot = |node: NodeId| Spot { instance, node };
-        let start = call.head().and_then(|head| match (head.as_str(), owner) {
-            ("SELF" | "HOST", Owner::Node(id)) => Some(id),
-            ("SELF" | "SOURCE" | "TARGET", Owner::Relationship(id)) => Some(facts.topology.relationships[id.0].source),
-            (name, _) => facts.topology.node_id(name),
-        });
+        let start = self.start(instance, call, owner);
         let stays = |node: NodeId| tree.child(spot(node)).is_none() && tree.resolve(spot(node)) == spot(node);
         // A path holds as it is written if all that it can pass through stays.
         let holds_to = |end: NodeId| {
@@ -153,6 +166,17 @@ impl<'t> Flattener<'t> {
                 Value::of(node),
                 tree.file_name(instance)
             ))),
+            Read::Unknown
+                if start.is_some()
+                    && call.arguments.iter().any(|step| step.text() == Some("RELATIONSHIP"))
+                    && !facts.topology.node_ids().all(stays) =>
+            {
+                self.notes.insert(format!(
+                    "`{}` is left as it is, though it may lead to what was an abstract node",
+                    Value::of(node)
+                ));
+                self.structure(instance, node, owner, true)
+            }
             _ => self.structure(instance, node, owner, true),
         }
     }
@@ -230,6 +254,7 @@ impl<'t> Flattener<'t> {
         };
         let form = facts.types.form(schema);
         let key = word.parse().ok().filter(|_| !value.items().is_empty()).map_or(Step::from(word), Step::Index);
+        let whole = value.to_string();
         let mut inner = value.take(&Path(vec![key]));
         let default = if let Form::Record(members) = form {
             members.properties.get(word).and_then(|own| own.default.as_ref())
@@ -238,6 +263,9 @@ impl<'t> Flattener<'t> {
         };
         if let (None, Some(default)) = (&inner, default) {
             inner = self.rewrite(instance, default, Owner::Type)?;
+        }
+        if inner.is_none() && !matches!(form, Form::Record(_)) {
+            return Err(FlattenError::new(format!("the part `{word}` of `{whole}` is read, but there is none")));
         }
         self.part(instance, inner, form.entry(Some(word)), rest.to_vec())
     }

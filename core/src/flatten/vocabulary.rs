@@ -7,7 +7,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use crate::model::{Call, Import, ImportSource, TypeKind};
+use crate::model::{Call, Import, ImportSource, TypeKind, implementation_parts};
 use crate::project::{File, Resolution, Scope, path};
 use crate::text::{self, FileId, Span};
 use crate::topology::Facts;
@@ -269,8 +269,8 @@ impl Vocabulary {
             .repositories
             .iter()
             .map(|name| (name, scope.repository(name.span().file, name).found().map(Name::span)));
-        let mut calls = Vec::new();
-        file.document().root.iter().for_each(|root| Call::all(root, file.document().version, &mut calls));
+        let calls: Vec<Call> =
+            file.document().root.iter().flat_map(|root| Call::all(root, file.document().version)).collect();
         let of_functions = calls
             .iter()
             .map(|call| (&call.name, scope.function(file.id, call.bare_name()).found().map(|own| own.name.span())));
@@ -291,9 +291,16 @@ impl Vocabulary {
             self.spellings.extend(new.map(|new| (name.span(), format!("{}{new}", &name[..name.len() - bare.len()]))));
         }
         let is_relative = |name: &&Name| is_here(name) && !name.starts_with('/') && !name.contains([':', ' ', '\n']);
+        let signatures = definitions(file)
+            .filter(|(section, _)| *section == "functions")
+            .filter_map(|(_, own)| own.value.get("signatures"));
+        let parts =
+            signatures.flat_map(Node::items).filter_map(|own| own.get("implementation")).flat_map(implementation_parts);
+        let of_functions: Vec<Name> = parts.filter_map(|part| part.get("file").unwrap_or(part).name()).collect();
         for name in topology
             .artifact_files
             .iter()
+            .chain(&of_functions)
             .filter(is_relative)
             .filter(|_| path::folder(&file.path) != path::folder(&self.home))
         {

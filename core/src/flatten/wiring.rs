@@ -1,5 +1,7 @@
 //! Follows relationships through the boundaries: in through capabilities, and out through requirements.
 
+use std::collections::VecDeque;
+
 use indexmap::IndexSet;
 
 use super::tree::{InstanceId, Spot, Tree};
@@ -18,6 +20,17 @@ pub(super) struct Link<'t> {
     pub outer: Vec<(InstanceId, &'t Relationship)>,
     /// The node that it ends at, with the capabilities that would do, the likeliest first.
     pub target: Option<(Spot, Vec<&'t Name>)>,
+    /// How many relationships it stands for. None if a function says that, and it then counts as one.
+    pub count: Option<u64>,
+}
+
+impl Link<'_> {
+    /// Keeps at most some of its relationships, and gives a link for the rest, if there are any.
+    fn split_off(&mut self, most: u64) -> Option<Self> {
+        let rest = self.count?.checked_sub(most).filter(|&rest| rest > 0)?;
+        self.count = Some(most);
+        Some(Self { count: Some(rest), ..self.clone() })
+    }
 }
 
 /// Where a relationship ends in the new service.
@@ -36,19 +49,31 @@ impl<'t> Tree<'t> {
         let facts = self.facts(spot.instance);
         let mut links: Vec<Link> = facts.topology.relationships_of(spot.node).map(|own| self.link(spot, own)).collect();
         let mut dropped = Vec::new();
-        for (route, passed) in
-            self.passed(spot.instance, |route| matches!(route.port(), Some((node, Some(_))) if node == spot.node))
-        {
+        let is_onto_it = |route: &Route| matches!(route.port(), Some((node, Some(_))) if node == spot.node);
+        let mut pending = VecDeque::from(self.passed(spot.instance, is_onto_it));
+        while let Some((route, mut passed)) = pending.pop_front() {
             let Some((_, Some(requirement))) = route.port() else { continue };
             let is_free = |link: &Link| link.requirement == requirement && link.outer.is_empty();
-            let added = links.iter().filter(|link| link.requirement == requirement && link.own.is_none()).count();
-            let has_room = facts.room(spot.node, requirement) > added as u64;
+            let added = links.iter().filter(|link| link.requirement == requirement && link.own.is_none());
+            let room = facts
+                .room(spot.node, requirement)
+                .saturating_sub(added.map(|link| link.count.unwrap_or(1)).fold(0, u64::saturating_add));
             let open = links.iter().position(|link| is_free(link) && link.target.is_none());
             // 1.x files give the inner requirement a stand-in target, so that the service is complete on its own.
-            match open.or(links.iter().rposition(is_free).filter(|_| !has_room)) {
-                Some(at) => links[at] = Link { requirement, own: links[at].own, ..passed },
-                None if has_room => links.push(Link { requirement, ..passed }),
-                None => dropped.push(passed),
+            let place = open.or(links.iter().rposition(is_free).filter(|_| room == 0));
+            let most = place.map_or(room, |at| links[at].count.unwrap_or(u64::MAX)).max(1);
+            passed.split_off(most).into_iter().for_each(|rest| pending.push_front((route, rest)));
+            match place {
+                Some(at) => {
+                    let unfilled = links[at].split_off(passed.count.unwrap_or(1));
+                    let filled = Link { requirement, own: links[at].own, ..passed };
+                    links.splice(at..=at, [filled].into_iter().chain(unfilled));
+                }
+                None if room > 0 => links.push(Link { requirement, ..passed }),
+                None => {
+                    pending.retain(|(other, _)| !std::ptr::eq(*other, route));
+                    dropped.push(passed);
+                }
             }
         }
         self.apply_choices(spot, &mut links);
@@ -58,7 +83,8 @@ impl<'t> Tree<'t> {
     fn link(&'t self, source: Spot, own: &'t Relationship) -> Link<'t> {
         let facts = self.facts(source.instance);
         let target = own.target.node().map(|node| (Spot { node, ..source }, facts.capabilities_for(own)));
-        Link { requirement: &own.assignment.name, own: Some(own), outer: Vec::new(), target }
+        let count = own.assignment.count.as_ref().map_or(Some(1), |count| count.text()?.parse().ok());
+        Link { requirement: &own.assignment.name, own: Some(own), outer: Vec::new(), target, count }
     }
 
     /// Gives each dangling requirement the node of its own service that the user has chosen for it.
@@ -83,13 +109,13 @@ impl<'t> Tree<'t> {
             let target = Some((Spot { node, ..spot }, facts.fitting(demand, node)));
             match links.iter_mut().find(|link| link.requirement == name && link.target.is_none()) {
                 Some(open) => open.target = target,
-                None => links.push(Link { requirement: name, own: None, outer: Vec::new(), target }),
+                None => links.push(Link { requirement: name, own: None, outer: Vec::new(), target, count: Some(1) }),
             }
         }
     }
 
     /// The relationships of the substituted node that some of the requirement mappings take.
-    fn passed(&'t self, instance: InstanceId, is_wanted: impl Fn(&Route) -> bool) -> Vec<(&'t Route, Link<'t>)> {
+    pub fn passed(&'t self, instance: InstanceId, is_wanted: impl Fn(&Route) -> bool) -> Vec<(&'t Route, Link<'t>)> {
         let wanted = |route: &&Route| route.feature == Feature::Requirement && is_wanted(route);
         let routes: Vec<&Route> = self.facts(instance).topology.routes().iter().filter(wanted).collect();
         let Some(parent) = self.parent(instance).filter(|_| !routes.is_empty()) else { return Vec::new() };
@@ -110,26 +136,32 @@ impl<'t> Tree<'t> {
     /// the mappings that lead to mandatory requirements come first (2.0 section 15.5.4).
     pub fn shares(&'t self, instance: InstanceId, links: Vec<Link<'t>>) -> Vec<(Option<usize>, Link<'t>)> {
         let facts = self.facts(instance);
-        let mut shares: Vec<(Option<usize>, Link)> = links.into_iter().map(|link| (None, link)).collect();
-        let names: IndexSet<&Name> = shares.iter().map(|(_, link)| link.requirement).collect();
-        for name in names {
-            let mut own: Vec<&mut Option<usize>> =
-                shares.iter_mut().filter(|(_, link)| link.requirement == name).map(|(mapping, _)| mapping).collect();
+        let mut shares = Vec::new();
+        for name in links.iter().map(|link| link.requirement).collect::<IndexSet<&Name>>() {
+            let mut own: VecDeque<Link> = links.iter().filter(|link| link.requirement == name).cloned().collect();
             let mappings = facts.requirement_mappings(name);
             let mut order: Vec<usize> = (0..mappings.len()).collect();
             order.sort_by_key(|&at| (mappings[at][0].quota() == Quota::Rest, !facts.is_mandatory(mappings[at])));
-            let (mut counts, mut left) = (vec![0; mappings.len()], own.len());
+            let mut counts = vec![0; mappings.len()];
+            let mut left = own.iter().map(|link| link.count.unwrap_or(1)).fold(0, u64::saturating_add);
             for at in order {
                 counts[at] = match mappings[at][0].quota() {
-                    Quota::Count(count) => usize::try_from(count).unwrap_or(usize::MAX).min(left),
+                    Quota::Count(count) => count.min(left),
                     Quota::Unstated if mappings.len() > 1 => left.min(1),
                     _ => left,
                 };
                 left -= counts[at];
             }
-            let takers =
-                mappings.iter().zip(counts).flat_map(|(mapping, count)| std::iter::repeat_n(mapping[0].mapping, count));
-            own.iter_mut().zip(takers).for_each(|(share, mapping)| **share = Some(mapping));
+            for (mapping, mut count) in mappings.iter().zip(counts) {
+                while count > 0
+                    && let Some(mut link) = own.pop_front()
+                {
+                    link.split_off(count).into_iter().for_each(|rest| own.push_front(rest));
+                    count -= link.count.unwrap_or(1);
+                    shares.push((Some(mapping[0].mapping), link));
+                }
+            }
+            shares.extend(own.into_iter().map(|link| (None, link)));
         }
         shares
     }

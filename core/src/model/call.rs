@@ -29,6 +29,7 @@ pub(crate) const FUNCTIONS_1: &[&str] = &[
 
 #[derive(Clone, Debug)]
 pub(crate) struct Call<'a> {
+    pub node: &'a Node,
     /// The name as written, with its `$` in 2.0.
     pub name: Name,
     /// A single argument may be written without its list.
@@ -42,12 +43,13 @@ impl<'a> Call<'a> {
             [entry] => {
                 let single = if entry.value.is_null() { &[] } else { std::slice::from_ref(&entry.value) };
                 Some(Self {
+                    node,
                     name: entry.key.name().filter(is_function)?,
                     arguments: entry.value.as_list().unwrap_or(single),
                 })
             }
             _ if version.is_2() && node.is(ScalarKind::String) => {
-                Some(Self { name: node.name().filter(is_function)?, arguments: &[] })
+                Some(Self { node, name: node.name().filter(is_function)?, arguments: &[] })
             }
             _ => None,
         }
@@ -62,11 +64,13 @@ impl<'a> Call<'a> {
     }
 
     /// Every call in a value, outer ones first.
-    pub fn all(node: &'a Node, version: Version, found: &mut Vec<Self>) {
-        found.extend(Self::of(node, version));
-        for child in node.items().iter().chain(node.entries().iter().map(|entry| &entry.value)) {
-            Self::all(child, version, found);
+    pub fn all(node: &'a Node, version: Version) -> Vec<Self> {
+        let (mut pending, mut found) = (vec![node], Vec::new());
+        while let Some(node) = pending.pop() {
+            found.extend(Self::of(node, version));
+            pending.extend(node.items().iter().chain(node.entries().iter().map(|entry| &entry.value)).rev());
         }
+        found
     }
 
     /// The name without its `$`.

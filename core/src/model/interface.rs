@@ -12,6 +12,7 @@ use crate::yaml::{Entry, Name, Node};
 #[derive(Clone, Debug)]
 pub(crate) struct Interface {
     pub name: Name,
+    pub body: Node,
     pub type_name: Option<Name>,
     pub inputs: Vec<PropertyDefinition>,
     pub operations: Vec<Operation>,
@@ -22,6 +23,7 @@ pub(crate) struct Interface {
 #[derive(Clone, Debug)]
 pub(crate) struct Operation {
     pub name: Name,
+    pub body: Node,
     pub implementation: Option<Node>,
     /// The artifacts that are defined in place, as opposed to named.
     pub artifacts: Vec<ArtifactDefinition>,
@@ -34,6 +36,7 @@ pub(crate) struct ArtifactDefinition {
     /// For an artifact with no name of its own, that of its operation.
     pub name: Name,
     pub type_name: Option<Name>,
+    pub body: Node,
     pub file: Option<Name>,
     pub repository: Option<Name>,
     pub assignments: Arc<Assignments>,
@@ -49,17 +52,23 @@ pub(super) enum Setting {
 impl Operation {
     /// The parts of the implementation that are one word: each is an artifact's name, or else a file.
     pub fn named_parts(&self) -> impl Iterator<Item = Name> {
-        let parts = self.implementation.iter().flat_map(|whole| {
-            let dependencies = whole.get("dependencies").map_or(&[][..], Node::items);
-            [whole].into_iter().chain(whole.get("primary")).chain(dependencies)
-        });
-        parts.filter_map(Node::name)
+        self.implementation.iter().flat_map(implementation_parts).filter_map(Node::name)
     }
+}
+
+/// The primary artifact of an implementation, if it has one, and then its dependencies.
+pub(crate) fn implementation_parts(whole: &Node) -> impl Iterator<Item = &Node> {
+    let primary = whole.text().map(|_| whole).or(whole.get("primary"));
+    primary.into_iter().chain(whole.get("dependencies").map_or(&[][..], Node::items))
 }
 
 impl Interface {
     pub fn handlers(&self) -> impl Iterator<Item = &Operation> {
         self.operations.iter().chain(&self.notifications)
+    }
+
+    pub fn handler(&self, name: &str) -> Option<&Operation> {
+        self.handlers().find(|own| own.name.as_str() == name)
     }
 }
 
@@ -94,6 +103,7 @@ impl Reader {
         let read = |reader: &mut Self, name: Name, node: &Node| reader.operation(name, node, setting);
         let interface = Interface {
             name,
+            body: node.clone(),
             type_name: fields.name("type"),
             inputs: self.parameters(fields.entries("inputs"), setting),
             operations: self.each(direct.into_iter().chain(fields.entries("operations")), read),
@@ -120,6 +130,7 @@ impl Reader {
             inputs: self.parameters(fields.entries("inputs"), setting),
             outputs: self.outputs(fields.entries("outputs"), setting),
             name,
+            body: node.clone(),
         }
     }
 
@@ -159,6 +170,7 @@ impl Reader {
         ArtifactDefinition {
             name,
             type_name: fields.name("type"),
+            body: node.clone(),
             file: fields.name("file").or(node.name()),
             repository: fields.name("repository"),
             assignments: self.assignments(&fields),

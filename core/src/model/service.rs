@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::reader::Reader;
+use super::strays;
 use super::{
     Assignments, FunctionDefinition, NodeTemplate, PropertyDefinition, RelationshipTemplate, SubstitutionMappings,
     Trigger, Workflow,
@@ -30,10 +31,17 @@ pub(crate) struct ServiceTemplate {
 #[derive(Clone, Debug)]
 pub(crate) struct Grouping {
     pub name: Name,
+    pub body: Node,
     pub type_name: Option<Name>,
     pub assignments: Arc<Assignments>,
     pub members: Vec<Name>,
     pub triggers: Vec<Trigger>,
+}
+
+impl Grouping {
+    pub fn span(&self) -> Span {
+        self.name.span().to(self.body.span())
+    }
 }
 
 impl Reader {
@@ -55,14 +63,16 @@ impl Reader {
             workflows: self.each(fields.entries("workflows"), Self::workflow),
             substitution_mappings: mappings.map(|entry| self.substitution_mappings(entry)),
             functions: self.each(fields.entries("functions"), Self::function),
-            is_flawed: fields.is_flawed,
+            is_flawed: fields.is_flawed
+                || fields.entries("groups").iter().any(|group| strays::defines_templates(&group.value)),
         }
     }
 
     fn grouping(&mut self, section: &Section, name: Name, node: &Node) -> Grouping {
-        let fields = self.fields(section, name.span(), node);
+        let fields = self.fields_without_strays(section, &name, node);
         Grouping {
             name,
+            body: node.clone(),
             type_name: fields.name("type"),
             assignments: self.assignments(&fields),
             members: fields.names("members").or(fields.names("targets")).unwrap_or_default(),

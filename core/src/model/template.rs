@@ -66,6 +66,10 @@ pub(crate) struct RequirementAssignment {
 }
 
 impl Assignments {
+    pub fn interface(&self, name: &str) -> Option<&Interface> {
+        self.interfaces.iter().find(|own| own.name.as_str() == name)
+    }
+
     pub fn property(&self, name: &str) -> Option<&Node> {
         self.properties.iter().find(|(own, _)| own.as_str() == name).map(|(_, value)| value)
     }
@@ -150,7 +154,7 @@ impl Reader {
 
     /// A template names its type, unless it copies one that does.
     fn template_fields<'a>(&mut self, section: &Section, name: &Name, node: &'a Node) -> Fields<'a> {
-        let fields = self.fields(section, name.span(), node);
+        let fields = self.fields_without_strays(section, name, node);
         let has = |keyname: &str| fields.node(keyname).is_some() || node.get(keyname).is_some();
         if !has("type") && !has("copy") && !fields.is_flawed {
             self.missing(name.span(), section, "type");

@@ -30,6 +30,9 @@ pub(crate) struct WorkflowStep {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Trigger {
+    pub name: Name,
+    pub body: Node,
+    pub event: Option<Name>,
     /// The node template or node type of a 1.x `target_filter`.
     pub target: Option<Name>,
     pub condition: Option<Node>,
@@ -95,9 +98,12 @@ impl Reader {
         let is_activity = |item: &&Node| item.as_map().is_some() || self.version.is_2();
         let actions: Vec<Node> = fields.items("action").iter().filter(is_activity).cloned().collect();
         Trigger {
+            body: node.clone(),
+            event: node.get("event").and_then(Node::name),
             target: filter.and_then(|filter| filter.name("node")),
             condition: fields.value("condition"),
             activities: self.activities(&actions),
+            name,
         }
     }
 

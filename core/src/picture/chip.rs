@@ -127,6 +127,10 @@ fn column(values: &[OuterValue], direction: Direction) -> Vec<(Chip, &[String])>
                     ..chip(name, &subtitle, format!("The {feature} {name} is mapped to {inside}{passed}"))
                 }
             }
+            (None, Some(inside)) if value.problem.is_none() => {
+                let subtitle = value.passed.as_ref().map_or(parameter.to_owned(), |passed| format!("= {passed}"));
+                Chip { is_mapped: true, ..chip(inside, &subtitle, format!("The {parameter} {inside}")) }
+            }
             (None, Some(inside)) => chip(inside, "nothing feeds it", format!("Nothing feeds the {parameter} {inside}")),
             (name, None) => {
                 let name = name.as_deref().unwrap_or_default();

@@ -96,6 +96,11 @@ impl Rect {
         Self { min: self.min - Point::new(margin, margin), max: self.max + Point::new(margin, margin) }
     }
 
+    /// The rectangle, moved by a step.
+    pub fn shifted(self, by: Point) -> Self {
+        Self { min: self.min + by, max: self.max + by }
+    }
+
     /// The smallest rectangle around both.
     pub fn union(self, other: Self) -> Self {
         Self { min: Self::spanning(self.min, other.min).min, max: Self::spanning(self.max, other.max).max }
@@ -126,10 +131,16 @@ impl Curve {
         Self::at(start).step_to(end)
     }
 
-    /// A smooth step to the right between two points, leaving and arriving horizontally.
+    /// A smooth step sideways between two points, leaving and arriving horizontally.
     pub(super) fn across(start: Point, end: Point) -> Self {
         let pull = Point::new((end.x - start.x) * 0.5, 0.0);
         Self { start, segments: vec![[start + pull, end - pull, end]] }
+    }
+
+    /// A bow to the right of two points, leaving and arriving horizontally.
+    pub(super) fn bow(start: Point, end: Point, depth: f64) -> Self {
+        let x = start.x.max(end.x) + depth;
+        Self { start, segments: vec![[Point::new(x, start.y), Point::new(x, end.y), end]] }
     }
 
     pub(super) fn at(start: Point) -> Self {

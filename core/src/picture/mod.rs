@@ -2,18 +2,22 @@
 
 mod card;
 mod chip;
+mod flow;
 mod frame;
 mod geometry;
 mod lettering;
 mod route;
+mod zone;
 
 use std::collections::HashMap;
 
 pub use card::{CapabilityDot, Card, Pill};
 pub use chip::Chip;
+pub use flow::{Arrow, FlowPicture};
 pub use frame::{Frame, FramePort};
 pub use geometry::{Curve, Point, Rect};
 use route::Router;
+pub use zone::{Island, Regrouping, Zone};
 
 use crate::diagnostic::Severity;
 use crate::edit::{Origin, Side, Subject};
@@ -28,6 +32,8 @@ pub struct Picture {
     pub cards: Vec<Card>,
     /// Relationships and mappings.
     pub lines: Vec<Line>,
+    /// The groups, the innermost first.
+    pub zones: Vec<Zone>,
     /// The boundary of a service that implements a node type.
     pub frame: Option<Frame>,
 }
@@ -58,7 +64,7 @@ pub enum Hit {
     Node(String, Option<String>),
     /// A port from which a line can be drawn.
     Port(Origin),
-    /// A line, or the frame.
+    /// A line, a group, or the frame.
     Shape(Subject),
     /// The bare canvas.
     Nothing,
@@ -116,18 +122,28 @@ impl Picture {
                 });
             }
         }
-        Self { cards, lines, frame }
+        Self { zones: zone::zones(&graph.groups, &cards), cards, lines, frame }
     }
 
     /// The rectangle around everything, if there is anything.
     pub fn bounds(&self) -> Option<Rect> {
         let frame = self.frame.iter().flat_map(|frame| frame.chips.iter().map(|chip| chip.rect).chain([frame.rect]));
-        self.cards.iter().map(|card| card.rect).chain(frame).reduce(Rect::union)
+        self.cards
+            .iter()
+            .map(|card| card.rect)
+            .chain(frame)
+            .chain(self.zones.iter().flat_map(|zone| &zone.islands).map(|island| island.rect))
+            .reduce(Rect::union)
     }
 
     /// A node's card.
     pub fn card(&self, name: &str) -> Option<&Card> {
         self.cards.iter().find(|card| card.name == name)
+    }
+
+    /// A group's regions.
+    pub fn zone(&self, name: &str) -> Option<&Zone> {
+        self.zones.iter().find(|zone| zone.name == name)
     }
 
     /// The line of a relationship or mapping.
@@ -167,7 +183,9 @@ impl Picture {
         on_spare
             .or_else(on_card)
             .or_else(|| self.frame.as_ref()?.hit(point, reach))
+            .or_else(|| self.zones.iter().find_map(|zone| zone.hit_label(point)))
             .or_else(on_line)
+            .or_else(|| self.zones.iter().find_map(|zone| zone.hit_outline(point, reach)))
             .unwrap_or(Hit::Nothing)
     }
 }

@@ -28,6 +28,9 @@ pub struct Design {
     /// The implementations and nodes that the user has chosen.
     #[serde(default)]
     pub choices: Choices,
+    /// Whether the style rules are on.
+    #[serde(default)]
+    pub is_strict: bool,
 }
 
 /// Why a stored design or a link does not open.
@@ -68,6 +71,7 @@ impl Design {
             layout: BTreeMap::new(),
             trials: BTreeMap::new(),
             choices: Choices::default(),
+            is_strict: false,
         }
     }
 

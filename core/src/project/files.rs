@@ -18,6 +18,7 @@ pub struct Project {
     pub(super) root: Option<String>,
     pub(crate) trial: Option<(String, Source)>,
     choices: Choices,
+    pub(crate) is_strict: bool,
 }
 
 #[derive(Debug)]
@@ -97,6 +98,11 @@ impl Project {
     /// Says which implementation or node to take where several match.
     pub fn choose(&mut self, choices: Choices) {
         self.choices = choices;
+    }
+
+    /// Turns the style rules on or off. They give warnings.
+    pub fn check_style(&mut self, is_strict: bool) {
+        self.is_strict = is_strict;
     }
 
     /// What [`Self::choose`] was last given.

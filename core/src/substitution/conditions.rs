@@ -2,8 +2,8 @@
 
 use crate::grammar::Version;
 use crate::model::{Call, Clause, Function, NodeFilter, PropertyFilter};
-use crate::topology::{Member, Via};
-use crate::yaml::{Name, Node, Value};
+use crate::topology::{Feature, Member, Via};
+use crate::yaml::{Entry, Name, Node, Value};
 
 /// What `SELF` is in a 2.0 filter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,6 +12,9 @@ pub(crate) enum Stance<'a> {
     Node,
     /// A relationship to the candidate, which ends at a capability if one is known.
     Relationship(Option<&'a str>),
+    /// Nothing: it is the condition of a trigger, which reads the attributes of nodes by their names. Such a node stands
+    /// where a [`Member`] has its capability.
+    Service,
 }
 
 #[derive(Clone, Debug)]
@@ -19,6 +22,8 @@ pub(crate) enum Condition {
     /// One property of the candidate against a value. In 1.x its capability may be given by a type.
     Test {
         member: Member,
+        /// The word that names the property.
+        subject: Name,
         /// None for a 1.x operand that stands alone, which means `equal`.
         operator: Option<Name>,
         operand: Node,
@@ -33,6 +38,9 @@ impl Stance<'_> {
         let word = |index: usize| call.arguments.get(index).and_then(Node::text);
         let is_read = matches!(call.function(), Function::GetProperty | Function::GetAttribute);
         let start = match (self, word(0).filter(|_| is_read)?, word(1)?) {
+            (Self::Service, node, name) if node != "SELF" => {
+                return Some((Member::of(Some(node), name), &call.arguments[2..]));
+            }
             (Self::Node, "SELF", _) => 1,
             (Self::Relationship(_), "SELF", "TARGET") => 2,
             (Self::Relationship(capability), "SELF", "CAPABILITY") => {
@@ -50,7 +58,10 @@ impl Stance<'_> {
     /// A 2.0 call that reads a property of the candidate.
     pub fn read(self, member: &Member) -> Value {
         let steps = match (self, &member.via) {
-            (Self::Node, _) => member.steps(Version::V2_0),
+            (Self::Service, Via::Capability(node)) => {
+                return Member::of(None, &member.name).read(Feature::Attribute, node, [], Version::V2_0);
+            }
+            (Self::Node | Self::Service, _) => member.steps(Version::V2_0),
             (Self::Relationship(Some(own)), Via::Capability(name)) if own == name => {
                 vec![Value::text("CAPABILITY"), Value::text(&member.name)]
             }
@@ -68,19 +79,60 @@ pub(crate) fn conditions(filter: &NodeFilter, version: Version, stance: Stance) 
     for PropertyFilter { capability, name, clauses } in &filter.properties {
         for clause in clauses {
             if let Clause::Constraint { operator, operand } = clause.clone() {
-                found.push(Condition::Test { member: Member::of(capability.as_deref(), name), operator, operand });
+                found.push(Condition::Test {
+                    member: Member::of(capability.as_deref(), name),
+                    subject: name.clone(),
+                    operator,
+                    operand,
+                });
             }
         }
     }
     found
 }
 
+/// The same for the condition of a trigger. In 1.x that is a list of attributes of the targets, each with its
+/// constraints (1.3 section 3.6.25).
+pub(crate) fn trigger_conditions(condition: &Node, version: Version) -> Vec<Condition> {
+    let mut found = Vec::new();
+    let list = condition.get("constraint").unwrap_or(condition);
+    match list.as_list() {
+        _ if version.is_2() => conjuncts(condition, Stance::Service, &mut found),
+        Some(items) => {
+            found.extend(items.iter().flat_map(|item| assertion(item).unwrap_or(vec![Condition::Other(item.clone())])))
+        }
+        None => found.push(Condition::Other(condition.clone())),
+    }
+    found
+}
+
+fn assertion(item: &Node) -> Option<Vec<Condition>> {
+    let [Entry { key, value }] = item.entries() else { return None };
+    let subject = key.name().filter(|name| !["and", "or", "not", "assert"].contains(&name.as_str()))?;
+    let test = |clause: &Node| {
+        let [Entry { key, value }] = clause.entries() else { return None };
+        Some(Condition::Test {
+            member: Member::of(None, &subject),
+            subject: subject.clone(),
+            operator: key.name(),
+            operand: value.clone(),
+        })
+    };
+    value.as_list()?.iter().map(test).collect()
+}
+
 fn conjuncts(expression: &Node, stance: Stance, found: &mut Vec<Condition>) {
     let test = |call: &Call| {
         let [subject, operand] = call.arguments else { return None };
-        let read = Call::of(subject, Version::V2_0).filter(|read| read.function() == Function::GetProperty)?;
+        let read = Call::of(subject, Version::V2_0)
+            .filter(|read| read.function() == Function::GetProperty || stance == Stance::Service)?;
         let (member, _) = stance.member_read(&read).filter(|(_, nested)| nested.is_empty())?;
-        Some(Condition::Test { member, operator: Some(call.name.clone()), operand: operand.clone() })
+        Some(Condition::Test {
+            member,
+            subject: read.arguments.last()?.name()?,
+            operator: Some(call.name.clone()),
+            operand: operand.clone(),
+        })
     };
     match Call::of(expression, Version::V2_0) {
         Some(call) if call.bare_name() == "and" => {

@@ -50,7 +50,7 @@ pub(crate) fn arguments(outer: Facts, node: NodeId, inner: Facts) -> Arguments {
         .collect()
 }
 
-fn judge(outer: Facts, node: NodeId, listed: &Listed) -> Judgement {
+pub(crate) fn judge(outer: Facts, node: NodeId, listed: &Listed) -> Judgement {
     let by_type = by_type(outer, node, listed);
     if by_type.fit != Fit::Matches {
         return by_type;
@@ -67,10 +67,20 @@ fn judge(outer: Facts, node: NodeId, listed: &Listed) -> Judgement {
         route.feature == Feature::Property && matches!(route.inside, Inside::Constant) && !inner.entry_version().is_2()
     });
     let tests = constants.filter_map(|route| {
-        Some(Condition::Test { member: Member::from_key(&route.outer)?, operator: None, operand: route.target.clone() })
+        Some(Condition::Test {
+            member: Member::from_key(&route.outer)?,
+            subject: route.outer.last()?.clone(),
+            operator: None,
+            operand: route.target.clone(),
+        })
     });
     let by_values = tests.fold(by_filter, |so_far, test| so_far.and(sieve.condition(&test, inner.entry_version())));
-    inner.topology.inputs.values().filter_map(|input| unfed(outer, node, inner, input)).fold(by_values, Judgement::and)
+    inner
+        .topology
+        .inputs
+        .values()
+        .filter_map(|input| unfed(outer, node, inner, input).or_else(|| refused(inner, input)))
+        .fold(by_values, Judgement::and)
 }
 
 fn by_type(outer: Facts, node: NodeId, listed: &Listed) -> Judgement {
@@ -93,6 +103,19 @@ fn by_type(outer: Facts, node: NodeId, listed: &Listed) -> Judgement {
         }
         None => Judgement::new(Fit::OtherType, format!("it implements another type, `{written}`")),
     }
+}
+
+fn refused(inner: Facts, input: &Property) -> Option<Judgement> {
+    let (name, mut evaluator) = (input.name(), Evaluator::new(inner));
+    let value = inner.types.typed(inner.arguments.get(name.as_str())?.clone(), &input.schema);
+    let clause = inner
+        .types
+        .clauses(&input.schema)
+        .find(|clause| evaluator.holds(clause, &value, &input.schema, Owner::Service) == Some(false))?;
+    Some(Judgement::new(
+        Fit::Fails,
+        format!("its input `{name}` would be `{}`, which breaks `{clause}`", value.written()?),
+    ))
 }
 
 /// An input with no value rules a 2.0 service out. Tools for 1.x mind it only where it is read, and may ask the user.

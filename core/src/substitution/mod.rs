@@ -7,14 +7,14 @@ mod implementations;
 mod nodes;
 mod sieve;
 
-pub(crate) use conditions::{Condition, Stance, conditions};
+pub(crate) use conditions::{Condition, Stance, conditions, trigger_conditions};
 pub(crate) use endless::{MOST_DEPTH, endless_nodes};
-pub(crate) use implementations::{arguments, implementations, implementations_in, is_abstract};
+pub(crate) use implementations::{arguments, implementations, implementations_in, is_abstract, judge};
 pub(crate) use nodes::{selections, targets};
 use serde::{Deserialize, Serialize};
 
 use crate::project::{Need, Pick};
-use crate::topology::{Facts, NodeId};
+use crate::topology::{Arguments, Facts, NodeId};
 
 /// Whether a candidate can fill a place. The better comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -47,6 +47,15 @@ impl Judgement {
     fn and(self, other: Self) -> Self {
         if other.fit > self.fit || self.fit == Fit::Matches { other } else { self }
     }
+}
+
+/// The node that a service is seen as the implementation of.
+#[derive(Debug)]
+pub(crate) struct Caller {
+    pub node: String,
+    pub arguments: Arguments,
+    /// None if the service implements nothing.
+    pub judgement: Option<Judgement>,
 }
 
 /// A service or a node that is weighed for a place.

@@ -25,7 +25,7 @@ impl Sieve<'_> {
 
     pub fn condition(&self, condition: &Condition, version: Version) -> Judgement {
         match condition {
-            Condition::Test { member, operator, operand } => {
+            Condition::Test { member, operator, operand, .. } => {
                 let operator = operator.as_deref().map_or("equal", |name| name.trim_start_matches('$'));
                 self.test(&self.by_name(member), operator, operand, version)
             }

@@ -44,6 +44,11 @@ impl Feature {
         }
     }
 
+    /// The function that reads a property or an attribute.
+    pub fn getter(self) -> &'static str {
+        if self == Self::Attribute { "get_attribute" } else { "get_property" }
+    }
+
     /// Whether a node type uses a name for something of this kind. Properties and attributes share their names.
     pub fn is_in(self, node_type: &Type, name: &str) -> bool {
         match self {

@@ -54,8 +54,10 @@ pub(crate) enum Role {
     Value,
     /// A number of nodes or relationships, or an index among them.
     Count,
-    /// A filter or a condition, which in 2.0 must give a boolean.
+    /// A condition, which in 2.0 must give a boolean.
     Condition,
+    /// A condition that picks a node or an implementation.
+    Filter,
     /// A validation clause on values of a schema.
     Validation(Arc<Schema>),
 }
@@ -78,7 +80,7 @@ impl Builder<'_> {
             let needs_values = matches!(relationship.target, Target::Node(_)) && relationship.template.is_none();
             let owner = Owner::Relationship(RelationshipId(position));
             self.entity(&assignment.name, owner, members, &assignment.assignments, needs_values);
-            self.sites(assignment.node_filter.iter().map(|filter| &filter.node), owner, &Role::Condition);
+            self.sites(assignment.node_filter.iter().map(|filter| &filter.node), owner, &Role::Filter);
             self.sites(assignment.count.iter().chain(&assignment.index), owner, &Role::Count);
             self.expressions(assignment.allocation.iter().map(|(_, amount)| amount), owner);
         }
@@ -106,7 +108,7 @@ impl Builder<'_> {
             self.parameters(&workflow.outputs, owner);
         }
         let filters = service.substitution_mappings.iter().flat_map(|mappings| &mappings.filter);
-        self.sites(filters.map(|filter| &filter.node), Owner::Service, &Role::Condition);
+        self.sites(filters.map(|filter| &filter.node), Owner::Service, &Role::Filter);
         self.trial_values();
         self.definitions();
     }
@@ -146,7 +148,7 @@ impl Builder<'_> {
         }
         self.artifacts(&template.artifacts, owner);
         self.sites(&template.count, owner, &Role::Count);
-        self.sites(template.node_filter.iter().map(|filter| &filter.node), Owner::Service, &Role::Condition);
+        self.sites(template.node_filter.iter().map(|filter| &filter.node), Owner::Service, &Role::Filter);
     }
 
     fn trial_values(&mut self) {
@@ -187,7 +189,7 @@ impl Builder<'_> {
             self.sites(
                 definition.requirements.iter().flat_map(|requirement| &requirement.node_filter),
                 Owner::Type,
-                &Role::Condition,
+                &Role::Filter,
             );
             self.sites(
                 definition.triggers.iter().flat_map(|trigger| &trigger.condition),
@@ -291,6 +293,7 @@ impl Builder<'_> {
     fn mapping(&mut self, parameter: &PropertyDefinition, owner: Owner) {
         if let Some(head) = parameter.mapping.as_ref().and_then(|path| path.items().first()).and_then(Node::name) {
             self.refer_to_template(&head, owner);
+            self.topology.output_paths.extend(parameter.mapping.clone().map(|path| (path, owner)));
         }
     }
 

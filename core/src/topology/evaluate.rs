@@ -76,14 +76,9 @@ impl<'a> Evaluator<'a> {
         self.depth += 1;
         let form = self.facts.types.form(schema);
         let datum = match (Call::of(node, self.facts.version(node.span())), form) {
-            (Some(call), _) => match (self.call(&call, node.span(), setting), form, schema.data_type) {
-                (datum, ..) if datum.bulk() > MOST_BULK => Datum::Unknown,
-                (
-                    Datum::Text(text),
-                    Form::Scalar(_) | Form::Primitive(Primitive::Timestamp | Primitive::Version),
-                    Some(id),
-                ) => Datum::Typed(text, id),
-                (datum, ..) => datum,
+            (Some(call), _) => match self.call(&call, node.span(), setting) {
+                datum if datum.bulk() > MOST_BULK => Datum::Unknown,
+                datum => self.facts.types.typed(datum, schema),
             },
             (None, _) if node.scalar().is_some() => self.facts.types.literal(node, schema),
             (None, Form::Primitive(Primitive::Range)) => self.facts.types.literal(node, schema),

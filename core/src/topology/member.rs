@@ -81,9 +81,8 @@ impl Member {
         nested: impl IntoIterator<Item = Value>,
         version: Version,
     ) -> Value {
-        let function = if feature == Feature::Attribute { "get_attribute" } else { "get_property" };
         let path = [Value::text(node)].into_iter().chain(self.steps(version)).chain(nested);
-        Call::write(function, Value::list(path).in_flow(), version)
+        Call::write(feature.getter(), Value::list(path).in_flow(), version)
     }
 
     /// The keys under which a node template assigns it, unless it is a relationship's.

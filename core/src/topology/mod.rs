@@ -7,10 +7,14 @@ mod entity;
 mod evaluate;
 mod facts;
 mod flows;
+mod lookups;
 mod member;
+mod membership;
 mod order;
+mod readings;
 mod reads;
 mod references;
+mod timing;
 
 use std::sync::Arc;
 
@@ -21,9 +25,13 @@ pub(crate) use evaluate::Evaluator;
 pub(crate) use facts::{Arguments, Facts};
 pub(crate) use flows::Flow;
 use indexmap::IndexMap;
+pub(crate) use lookups::Carrier;
 pub(crate) use member::{Member, Via};
-pub(crate) use reads::{End, Fault, Read};
+pub(crate) use membership::{Effect, Memberships};
+pub(crate) use readings::{Reading, Usage};
+pub(crate) use reads::{End, Fault, Opening, Read};
 pub(crate) use references::KEYWORDS;
+pub(crate) use timing::{Clock, Timing};
 
 use crate::model::{Assignments, NodeTemplate, RequirementAssignment, ServiceTemplate};
 use crate::project::TypeId;
@@ -54,6 +62,8 @@ pub(crate) struct Topology {
     pub boundary: Option<Boundary>,
     pub entities: Vec<Entity>,
     pub sites: Vec<Site>,
+    /// The paths of the attributes that the outputs of operations go to.
+    pub output_paths: Vec<(Node, Owner)>,
     /// The repositories that artifacts name.
     pub repositories: Vec<Name>,
     /// The paths of the files that artifacts and operations name, outside any repository.

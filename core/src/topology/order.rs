@@ -17,7 +17,7 @@ impl Topology {
             knot.iter().for_each(|node| knot_of[node.index()] = number);
         }
         let starts = knots.iter().filter_map(|knot| knot.iter().min()).map(|node| NodeId(node.index()));
-        starts.filter_map(|start| self.way_back(start, |id| knot_of[id.0] == knot_of[start.0])).collect()
+        starts.filter_map(|start| self.way_among(start, start, |id| knot_of[id.0] == knot_of[start.0])).collect()
     }
 
     /// For each node, whether it is `id` or depends on it, directly or not.
@@ -53,12 +53,16 @@ impl Topology {
         targets.filter(move |&(_, target)| target != source || self[source].template.count.is_none())
     }
 
-    fn way_back(&self, start: NodeId, is_in_knot: impl Fn(NodeId) -> bool) -> Option<Vec<&Relationship>> {
+    /// One shortest chain of relationships by which a node depends on another.
+    pub fn way(&self, from: NodeId, to: NodeId) -> Option<Vec<&Relationship>> {
+        self.way_among(from, to, |_| true)
+    }
+
+    fn way_among(&self, from: NodeId, to: NodeId, may_pass: impl Fn(NodeId) -> bool) -> Option<Vec<&Relationship>> {
         let mut reached_by: HashMap<NodeId, &Relationship> = HashMap::new();
-        let mut queue = VecDeque::from([start]);
-        while !reached_by.contains_key(&start) {
-            for (relationship, target) in
-                self.dependencies(queue.pop_front()?).filter(|&(_, target)| is_in_knot(target))
+        let mut queue = VecDeque::from([from]);
+        while !reached_by.contains_key(&to) {
+            for (relationship, target) in self.dependencies(queue.pop_front()?).filter(|&(_, target)| may_pass(target))
             {
                 reached_by.entry(target).or_insert_with(|| {
                     queue.push_back(target);
@@ -67,10 +71,10 @@ impl Topology {
             }
         }
         let previous = |relationship: &&Relationship| {
-            reached_by.get(&relationship.source).copied().filter(|_| relationship.source != start)
+            reached_by.get(&relationship.source).copied().filter(|_| relationship.source != from)
         };
-        let mut cycle: Vec<&Relationship> = std::iter::successors(reached_by.get(&start).copied(), previous).collect();
-        cycle.reverse();
-        Some(cycle)
+        let mut way: Vec<&Relationship> = std::iter::successors(reached_by.get(&to).copied(), previous).collect();
+        way.reverse();
+        Some(way)
     }
 }

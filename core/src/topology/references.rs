@@ -13,9 +13,7 @@ pub(crate) const KEYWORDS: [&str; 4] = ["SELF", "SOURCE", "TARGET", "HOST"];
 
 impl Site {
     pub fn calls(&self, types: &Types) -> Vec<Call<'_>> {
-        let mut calls = Vec::new();
-        Call::all(&self.value, types.scope.version(self.value.span().file), &mut calls);
-        calls
+        Call::all(&self.value, types.scope.version(self.value.span().file))
     }
 }
 
@@ -25,6 +23,10 @@ impl Builder<'_> {
         for grouping in service.groups.iter().chain(&service.policies) {
             for member in &grouping.members {
                 self.refer(member, NODE_OR_GROUP, Some(member.span()));
+            }
+            let activities = grouping.triggers.iter().flat_map(|trigger| &trigger.activities);
+            for workflow in activities.filter(|own| own.kind == ActivityKind::Inline).flat_map(|own| &own.subject) {
+                self.refer(workflow, (Symbol::Workflow, None), None);
             }
             for target in grouping.triggers.iter().flat_map(|trigger| &trigger.target) {
                 self.refer(target, (Symbol::NodeTemplate, Some(Symbol::Type(TypeKind::Node))), None);

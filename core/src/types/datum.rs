@@ -142,6 +142,18 @@ impl Types {
         }
     }
 
+    /// Gives a bare string the type of the scalar, timestamp or version that it stands for.
+    pub fn typed(&self, datum: Datum, schema: &Schema) -> Datum {
+        match (datum, self.form(schema), schema.data_type) {
+            (
+                Datum::Text(text),
+                Form::Scalar(_) | Form::Primitive(Primitive::Timestamp | Primitive::Version),
+                Some(id),
+            ) => Datum::Typed(text, id),
+            (datum, ..) => datum,
+        }
+    }
+
     fn magnitude(&self, datum: &Datum, id: TypeId) -> Option<Magnitude> {
         let text = datum.text().map(str::to_owned).or_else(|| Some(datum.written()?.to_string()))?;
         match self[id].primitive? {

@@ -20,11 +20,20 @@ pub(crate) struct Members {
     pub properties: Properties,
     pub attributes: Properties,
     pub interfaces: IndexMap<Name, Arc<Members>>,
-    /// The operations and notifications of an interface, with their inputs.
-    pub operations: IndexMap<Name, Properties>,
+    /// The operations and notifications of an interface.
+    pub operations: IndexMap<Name, Handler>,
     pub restrictions: IndexMap<Restriction, Vec<Lookup>>,
     /// False where there may be more, because a type is unknown or partly unreadable.
     pub is_complete: bool,
+}
+
+/// An operation or a notification.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Handler {
+    pub is_notification: bool,
+    pub implementation: Option<Node>,
+    pub inputs: Properties,
+    pub outputs: Properties,
 }
 
 /// A property, attribute or parameter.
@@ -73,6 +82,11 @@ impl Property {
         &self.definition.name
     }
 
+    /// The value that it has where a template gives none.
+    pub fn given(&self) -> Option<&Node> {
+        self.fixed.as_ref().or(self.default.as_ref())
+    }
+
     /// Whether a template has to give it a value.
     pub fn needs_value(&self) -> bool {
         self.is_required && self.default.is_none() && self.fixed.is_none() && !self.definition.is_flawed
@@ -92,7 +106,9 @@ impl Members {
 
     /// An input of an interface's operation, or of the interface as a whole.
     pub fn input(&self, operation: Option<&Name>, name: &str) -> Option<&Arc<Property>> {
-        operation.and_then(|operation| self.operations.get(operation)?.get(name)).or_else(|| self.properties.get(name))
+        operation
+            .and_then(|operation| self.operations.get(operation)?.inputs.get(name))
+            .or_else(|| self.properties.get(name))
     }
 
     /// Whether a type passes a restriction. One that is absent or empty lets all pass.

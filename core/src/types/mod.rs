@@ -20,15 +20,16 @@ pub(crate) use derivation::Lineage;
 pub(crate) use fit::{Demand, Misfit};
 pub(crate) use index::{Index, Meaning, Reference, Symbol};
 use indexmap::{IndexMap, IndexSet};
-pub(crate) use members::{Capability, Members, Properties, Property, Requirement, Wanted};
+pub(crate) use members::{Capability, Handler, Members, Properties, Property, Requirement, Wanted};
 pub(crate) use operators::Operators;
 pub(crate) use primitive::{Primitive, Units};
 pub(crate) use resolver::Resolver;
 pub(crate) use schema::{Form, Schema};
 pub(crate) use signatures::{DefinedSignature, Kinds, NAMES_2, Signature, built_in};
 
+use crate::model::TypeKind;
 use crate::project::{Scope, TypeId};
-use crate::text::Span;
+use crate::text::{FileId, Span};
 use crate::yaml::Name;
 
 /// All the types in a scope.
@@ -82,6 +83,15 @@ impl Types {
     /// TOSCA 2.0 has no normative types, so names are all that tells what a profile's types are for.
     pub fn is_called(&self, id: TypeId, words: &[&str]) -> bool {
         self.ancestry(id).any(|id| self.name(id).rsplit('.').next().is_some_and(|last| words.contains(&last)))
+    }
+
+    /// The interface that a name in a file means among some members. 1.x also names one by its type.
+    pub fn interface<'a>(&self, members: &'a Members, name: &str, file: FileId) -> Option<&'a Arc<Members>> {
+        let of_type = self.scope.lookup(file, TypeKind::Interface, name).found();
+        members
+            .interfaces
+            .get(name)
+            .or_else(|| members.interfaces.values().find(|own| own.of.is_some() && own.of == of_type))
     }
 
     pub fn is_hosting(&self, relationship: TypeId) -> bool {

@@ -153,9 +153,12 @@ impl Resolver<'_> {
 
     pub(super) fn refine_interface(&mut self, members: &mut Members, interface: &Interface) {
         self.properties(&mut members.properties, &interface.inputs);
-        for operation in interface.handlers() {
-            self.properties(members.operations.entry(operation.name.clone()).or_default(), &operation.inputs);
-            self.properties(&mut Properties::new(), &operation.outputs);
+        for (position, operation) in interface.handlers().enumerate() {
+            let handler = members.operations.entry(operation.name.clone()).or_default();
+            handler.is_notification |= position >= interface.operations.len();
+            handler.implementation = operation.implementation.clone().or(handler.implementation.take());
+            self.properties(&mut handler.inputs, &operation.inputs);
+            self.properties(&mut handler.outputs, &operation.outputs);
         }
     }
 

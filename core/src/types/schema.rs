@@ -81,7 +81,7 @@ impl Types {
         let listed = |clause: &'a Clause| match clause {
             Clause::Constraint { operand, .. } => operand.as_list().filter(|_| clause.operator() == "valid_values"),
             Clause::Validation(node) => match Call::of(node, Version::V2_0)? {
-                Call { name, arguments: [subject, list] } if name.as_str() == "$valid_values" => {
+                Call { name, arguments: [subject, list], .. } if name.as_str() == "$valid_values" => {
                     let subject = Call::of(subject, Version::V2_0)?;
                     list.as_list().filter(|_| subject.bare_name() == "value" && subject.arguments.is_empty())
                 }

@@ -69,7 +69,7 @@ pub enum Direction {
 pub struct OuterValue {
     /// Which way it goes.
     pub direction: Direction,
-    /// The property or attribute. None for an input that nothing feeds.
+    /// The property or attribute. None for an input that nothing feeds, and where there is no boundary.
     pub name: Option<String>,
     /// The input or output, or whatever else it is mapped to. None if it is not mapped.
     pub inside: Option<String>,
@@ -166,7 +166,7 @@ fn values(facts: Facts, diagnostics: &[Diagnostic], direction: Direction) -> Vec
     values
 }
 
-fn readers(facts: Facts, input: &Property) -> IndexSet<NodeId> {
+pub(super) fn readers(facts: Facts, input: &Property) -> IndexSet<NodeId> {
     facts
         .index
         .references_to(input.name())
@@ -174,9 +174,8 @@ fn readers(facts: Facts, input: &Property) -> IndexSet<NodeId> {
         .collect()
 }
 
-fn sources(facts: Facts, output: &Property) -> IndexSet<NodeId> {
-    let mut calls = Vec::new();
-    output.fixed.iter().for_each(|value| Call::all(value, facts.entry_version(), &mut calls));
+pub(super) fn sources(facts: Facts, output: &Property) -> IndexSet<NodeId> {
+    let calls: Vec<Call> = output.fixed.iter().flat_map(|value| Call::all(value, facts.entry_version())).collect();
     let node = |call: &Call| match facts.topology.read(facts.types, call, Owner::Service) {
         Read::Value { end, .. } => end.map(|end| end.node),
         _ => facts.topology.node_id(&call.head()?),

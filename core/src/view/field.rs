@@ -113,6 +113,15 @@ pub enum Control {
     Candidates(Vec<Candidate>),
     /// A button.
     Action(Edit),
+    /// A way to something else of the service, with a word on it.
+    Link(Subject, String),
+    /// A way to a script, by its path in the project.
+    Script {
+        /// Where it is, or would be.
+        path: String,
+        /// Whether the project has it.
+        exists: bool,
+    },
 }
 
 /// An implementation or a node that is weighed for a place. It is chosen with [`Given::Candidate`].

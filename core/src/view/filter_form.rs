@@ -1,4 +1,4 @@
-//! The form of a node filter or a substitution filter: a group for each condition, and a row that adds one.
+//! The form of a filter, or of the condition of a trigger: a group for each condition, and a row that adds one.
 
 use std::sync::Arc;
 
@@ -6,7 +6,7 @@ use super::value_form::Builder;
 use super::{Choice, Control, Field};
 use crate::edit::{Given, Holder, Place, Slot};
 use crate::model::{Call, NodeFilter, TypeKind};
-use crate::substitution::{Condition, Stance, conditions};
+use crate::substitution::{Condition, Stance, conditions, trigger_conditions};
 use crate::topology::{Member, Via};
 use crate::types::{Form, Primitive, Property, Schema, Type};
 use crate::yaml::{self, Name, Node, Path, Value};
@@ -39,6 +39,8 @@ struct Shown<'s> {
     path: &'s Path,
     written: Option<&'s Node>,
     is_2: bool,
+    /// Whether it is the condition of a trigger.
+    is_trigger: bool,
 }
 
 impl Shown<'_> {
@@ -49,7 +51,7 @@ impl Shown<'_> {
     /// The place of the whole filter, for a field that stands for the condition at a path.
     fn place(&self, condition: Option<&Path>) -> Place {
         let without = condition.and_then(|condition| self.without(condition)).map(|rest| rest.in_lines());
-        Place::Filter { holder: self.holder.clone(), path: self.path.clone(), without }
+        Place::Whole { holder: self.holder.clone(), path: self.path.clone(), without }
     }
 
     /// What is left when a condition goes, along with what held nothing else.
@@ -80,6 +82,12 @@ impl Shown<'_> {
                 _ if filter.get("$and").is_some() => filter.push(&["$and"], test),
                 _ => return Value::map([("$and", Value::list([filter, test]))]),
             }
+            return filter;
+        }
+        if self.is_trigger {
+            let list = if filter.get("constraint").is_some() { Path::of(&["constraint"]) } else { Path::default() };
+            let test = Value::list([Value::map([("equal", operand)])]).in_flow();
+            filter.set(&list.join(usize::MAX).0, Value::map([(member.name.as_str(), test)]));
             return filter;
         }
         let mut list = Path::of(&["properties"]);
@@ -122,31 +130,64 @@ impl<'a> Builder<'a> {
         stance: Stance,
     ) -> Field {
         let version = self.facts.entry_version();
-        let shown = Shown { holder, path, written: filter.map(|filter| &filter.node), is_2: version.is_2() };
-        let conditions = filter.map(|filter| conditions(filter, version, stance)).unwrap_or_default();
+        let shown =
+            Shown { holder, path, written: filter.map(|filter| &filter.node), is_2: version.is_2(), is_trigger: false };
+        self.conditions(
+            "filter",
+            &shown,
+            &filter.map(|filter| conditions(filter, version, stance)).unwrap_or_default(),
+            testable,
+            stance,
+        )
+    }
+
+    pub fn trigger_condition(
+        &self,
+        holder: &Holder,
+        path: &Path,
+        written: Option<&Node>,
+        testable: &[(Member, &Property)],
+    ) -> Field {
+        let version = self.facts.entry_version();
+        let shown = Shown { holder, path, written, is_2: version.is_2(), is_trigger: true };
+        let conditions = written.map(|written| trigger_conditions(written, version)).unwrap_or_default();
+        // A 1.x condition of a vendor's own form can take nothing more.
+        let is_list =
+            written.is_none_or(|own| version.is_2() || own.get("constraint").unwrap_or(own).as_list().is_some());
+        self.conditions("condition", &shown, &conditions, if is_list { testable } else { &[] }, Stance::Service)
+    }
+
+    fn conditions(
+        &self,
+        label: &str,
+        shown: &Shown,
+        conditions: &[Condition],
+        testable: &[(Member, &Property)],
+        stance: Stance,
+    ) -> Field {
         let mut rows: Vec<Field> =
-            conditions.iter().filter_map(|condition| self.condition(&shown, condition, testable)).collect();
+            conditions.iter().filter_map(|condition| self.condition(shown, condition, testable)).collect();
         let option = |(member, property): &(Member, &Property)| {
             let blank = yaml::parse(self.facts.entry().id, &self.facts.types.blank(&property.schema)).ok()?;
             let filter = shown.with(member, Value::of(&blank.root), stance);
             Some(Choice { label: member.to_string(), given: Given::Yaml(filter.in_lines()) })
         };
         let options: Vec<Choice> = testable.iter().filter_map(option).collect();
-        let placeholder = if options.is_empty() { "nothing to test" } else { "choose a property" };
+        let placeholder = if options.is_empty() { "nothing to test" } else { "choose what to test" };
         rows.push(
             Field::new("add a condition", shown.place(None), Control::choice(options, None)).or_else(placeholder),
         );
         let field = Field {
             yaml: shown.written.map(|node| Value::of(node).to_string()),
-            ..Field::new("filter", shown.place(None), Control::Record(rows))
+            ..Field::new(label, shown.place(None), Control::Record(rows))
         };
         field.marked(shown.written.into_iter().flat_map(|node| self.within(node.span())))
     }
 
     /// None for one that is written elsewhere, and comes here through an alias.
     fn condition(&self, shown: &Shown, condition: &Condition, testable: &[(Member, &Property)]) -> Option<Field> {
-        let (member, operator, operand) = match condition {
-            Condition::Test { member, operator, operand } => (member, operator, operand),
+        let (member, subject, operator, operand) = match condition {
+            Condition::Test { member, subject, operator, operand } => (member, subject, operator, operand),
             Condition::Other(expression) => {
                 let at = shown.written?.path_to(expression.span())?;
                 let field = self.keyname("expression", shown.holder, shown.path.then(&at), Some(expression));
@@ -164,7 +205,7 @@ impl<'a> Builder<'a> {
             true => Arc::new(Schema { data_type: list, entry: Some(schema.clone()), ..Schema::default() }),
             false => schema.clone(),
         };
-        let assigned: (Name, Node) = (operator.clone().or(operand.name())?, operand.clone());
+        let assigned: (Name, Node) = (subject.clone(), operand.clone());
         let value = self.value("value", shown.holder, &shown.path.then(&at), &operand_schema, Some(&assigned));
         let slot = Slot(Place::Operand(Box::new(value.slot.0.clone()), Box::new(shown.place(Some(&test)))));
         let rows = vec![self.operator(shown, &test, name, Value::of(operand), schema), Field { slot, ..value }];

@@ -8,12 +8,18 @@ use crate::edit::{Holder, Matcher, Origin, Part, Place, Side, Subject};
 use crate::grammar::Version;
 use crate::model::TypeKind;
 use crate::project::TypeId;
+use crate::substitution::Caller;
 use crate::topology::{Facts, NodeId, Relationship};
 use crate::types::{Demand, Members, Requirement, Wanted};
 use crate::yaml::{Name, Path};
 
 /// None if the subject does not exist.
-pub(crate) fn form(facts: Facts, diagnostics: &[Diagnostic], caller: Option<&str>, subject: &Subject) -> Option<Form> {
+pub(crate) fn form(
+    facts: Facts,
+    diagnostics: &[Diagnostic],
+    caller: Option<&Caller>,
+    subject: &Subject,
+) -> Option<Form> {
     let builder = Builder::new(facts, diagnostics);
     let topology = facts.topology;
     let (title, type_name, type_id, sections) = match subject {
@@ -31,6 +37,16 @@ pub(crate) fn form(facts: Facts, diagnostics: &[Diagnostic], caller: Option<&str
             let (mappings, boundary) =
                 topology.service.substitution_mappings.as_ref().zip(topology.boundary.as_ref())?;
             ("Substitution".to_owned(), mappings.node_type.as_deref(), boundary.node_type, builder.substitution())
+        }
+        Subject::Group(_) | Subject::Policy(_) => {
+            let (kind, name) = subject.named()?;
+            let grouping = kind.groupings(&topology.service).iter().find(|own| own.name.as_str() == name)?;
+            (
+                name.to_owned(),
+                grouping.type_name.as_deref(),
+                facts.grouping_type(grouping, kind.grouping().1),
+                builder.grouping(kind, grouping),
+            )
         }
         Subject::Service => ("Service".to_owned(), Some(facts.entry_version().alias()), None, builder.service(caller)?),
     };
@@ -83,6 +99,10 @@ impl Builder<'_> {
             self.dangling(id),
             Field::group("Capabilities", capabilities),
             Field::group("Attributes", self.attributes(id)),
+            Field::group("Operations", self.interfaces(&holder, &members, &template.assignments)),
+            self.artifacts(id),
+            self.policies_on(&template.name),
+            self.groups_of(&template.name),
             Field::group("Directives", self.directives(id)),
             Field::group("Instances", self.instances(id)),
             Field::group("Notes", self.notes(&holder, Some(&template.body))),
@@ -240,6 +260,7 @@ impl Builder<'_> {
         vec![
             Field::group("Relationship", ends),
             properties,
+            Field::group("Operations", self.interfaces(&holder, &relationship.members, &relationship.assignments)),
             Field::group("Count and filter", terms.unwrap_or_default()),
         ]
     }

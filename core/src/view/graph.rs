@@ -1,17 +1,16 @@
 //! The service as nodes, edges and a boundary, without positions.
 
-use std::collections::{HashMap, HashSet};
-
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::boundary::{GraphBoundary, boundary};
+use super::groupings::{GraphGrouping, groupings};
 use super::palette::{Family, label};
 use super::problem::within;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::substitution::{implementations, is_abstract};
 use crate::text::{Region, Span};
-use crate::topology::{Facts, NodeId, Relationship};
+use crate::topology::{Facts, Memberships, NodeId, Relationship};
 use crate::yaml::Name;
 
 /// What the canvas draws, in the order of the file.
@@ -22,6 +21,10 @@ pub struct Graph {
     pub nodes: Vec<GraphNode>,
     /// The requirement assignments whose target is a node template.
     pub edges: Vec<Edge>,
+    /// The groups.
+    pub groups: Vec<GraphGrouping>,
+    /// The policies.
+    pub policies: Vec<GraphGrouping>,
     /// The substitution mappings.
     pub boundary: Option<GraphBoundary>,
 }
@@ -113,15 +116,17 @@ pub enum Stroke {
 }
 
 pub(crate) fn graph(facts: Facts, diagnostics: &[Diagnostic]) -> Graph {
-    let mut policies = policies(facts);
+    let memberships = Memberships::new(facts.topology);
     Graph {
-        nodes: facts.topology.node_ids().map(|id| node(facts, diagnostics, id, policies.remove(&id))).collect(),
+        nodes: facts.topology.node_ids().map(|id| node(facts, diagnostics, id, &memberships)).collect(),
         edges: facts
             .topology
             .relationships
             .iter()
             .filter_map(|relationship| edge(facts, diagnostics, relationship))
             .collect(),
+        groups: groupings(facts, diagnostics, &memberships, &facts.topology.service.groups),
+        policies: groupings(facts, diagnostics, &memberships, &facts.topology.service.policies),
         boundary: boundary(facts, diagnostics),
     }
 }
@@ -130,7 +135,7 @@ pub(super) fn worst(diagnostics: &[Diagnostic], span: Span) -> Option<Severity> 
     within(diagnostics, span).map(|diagnostic| diagnostic.severity).max()
 }
 
-fn node(facts: Facts, diagnostics: &[Diagnostic], id: NodeId, policies: Option<Vec<String>>) -> GraphNode {
+fn node(facts: Facts, diagnostics: &[Diagnostic], id: NodeId, memberships: &Memberships) -> GraphNode {
     let (template, type_id) = (&facts.topology[id].template, facts.topology[id].type_id);
     let node_type = type_id.map(|id| &facts.types[id]);
     let mut requirements: IndexMap<&Name, Fulfilment> = IndexMap::new();
@@ -162,31 +167,10 @@ fn node(facts: Facts, diagnostics: &[Diagnostic], id: NodeId, policies: Option<V
         directives: template.directives.iter().map(Name::to_string).collect(),
         implementations: is_abstract(facts, id)
             .then(|| implementations(facts, id).remaining().into_iter().map(|own| own.pick.file.clone()).collect()),
-        policies: policies.unwrap_or_default(),
+        policies: memberships.policies_on(&template.name).iter().map(|own| own.policy.name.to_string()).collect(),
         problems: within(diagnostics, span).map(|diagnostic| diagnostic.severity).collect(),
         region: facts.entry().region(span),
     }
-}
-
-fn policies(facts: Facts) -> HashMap<NodeId, Vec<String>> {
-    let service = &facts.topology.service;
-    let groups: HashMap<&Name, &[Name]> =
-        service.groups.iter().map(|group| (&group.name, group.members.as_slice())).collect();
-    let mut reached: HashMap<NodeId, Vec<String>> = HashMap::new();
-    for policy in &service.policies {
-        let (mut pending, mut seen): (Vec<&Name>, HashSet<&Name>) = (policy.members.iter().collect(), HashSet::new());
-        while let Some(name) = pending.pop() {
-            if seen.insert(name) {
-                pending.extend(groups.get(name).copied().unwrap_or_default());
-                facts
-                    .topology
-                    .node_id(name)
-                    .into_iter()
-                    .for_each(|id| reached.entry(id).or_default().push(policy.name.to_string()));
-            }
-        }
-    }
-    reached
 }
 
 fn edge(facts: Facts, diagnostics: &[Diagnostic], relationship: &Relationship) -> Option<Edge> {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::edit::{Fix, Subject};
+use crate::edit::{Fix, NameKind, Subject};
 use crate::text::{Region, Span};
 use crate::topology::{Facts, Relationship};
 
@@ -55,6 +55,11 @@ fn subject_at(facts: Facts, span: Span) -> Option<Subject> {
             Some(relationship) => Subject::Relationship { source, position: relationship.position },
             None => Subject::Node(source),
         });
+    }
+    for kind in [NameKind::Group, NameKind::Policy] {
+        if let Some(grouping) = kind.groupings(&topology.service).iter().find(|own| own.span().contains(span)) {
+            return Some(kind.subject(&grouping.name));
+        }
     }
     if topology.service.substitution_mappings.as_ref().is_some_and(|mappings| mappings.span.contains(span)) {
         return Some(Subject::Boundary);

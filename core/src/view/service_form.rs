@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use super::value_form::Builder;
-use super::{Choice, Control, Field};
+use super::{Choice, Control, Field, Mark};
+use crate::diagnostic::Severity;
 use crate::edit::{Given, Holder, NameKind, Place};
+use crate::substitution::{Caller, Fit, Judgement};
 use crate::types::{Datum, Form, Members, Properties, Property, Schema};
 use crate::yaml::{Name, Node, Path, Value};
 
@@ -12,8 +14,7 @@ use crate::yaml::{Name, Node, Path, Value};
 const MOST_READS: usize = 300;
 
 impl Builder<'_> {
-    /// `caller` is the node that the service is seen as the implementation of.
-    pub fn service(&self, caller: Option<&str>) -> Option<Vec<Field>> {
+    pub fn service(&self, caller: Option<&Caller>) -> Option<Vec<Field>> {
         let topology = self.facts.topology;
         let root = self.facts.entry().document().root.as_ref()?;
         let mut sections = vec![
@@ -24,12 +25,13 @@ impl Builder<'_> {
             Some(node) => sections.insert(0, self.passed_values(node)),
             None => sections.push(self.trial_values()),
         }
+        sections.extend([NameKind::Group, NameKind::Policy].map(|kind| self.all_groupings(kind)));
         sections.extend(self.substitution());
         sections.push(Field::group("Notes", self.notes(&Holder::File, Some(root))));
         Some(sections)
     }
 
-    fn passed_values(&self, caller: &str) -> Field {
+    fn passed_values(&self, Caller { node, judgement, .. }: &Caller) -> Field {
         let field = |input: &Arc<Property>| {
             let passed = self.facts.arguments.get(input.name().as_str());
             let shown = match (passed.map(Datum::written), &input.default) {
@@ -41,7 +43,13 @@ impl Builder<'_> {
             Field::new(input.name(), Place::Nowhere, Control::Fixed(shown))
         };
         let fields = self.facts.topology.inputs.values().map(field).collect();
-        Field::group(&format!("Values from {caller}"), fields)
+        let mark = |own: &Judgement| Mark {
+            severity: Severity::Warning,
+            message: format!("this service does not match `{node}`: {}", own.reason),
+            help: None,
+        };
+        let marks = judgement.iter().filter(|own| own.fit > Fit::Undecided).map(mark).collect();
+        Field { marks, ..Field::group(&format!("Values from {node}"), fields) }
     }
 
     fn trial_values(&self) -> Field {
@@ -103,7 +111,6 @@ impl Builder<'_> {
             );
             if let Some(functions) = &mut value.functions {
                 functions.retain(|choice| choice.given != Given::NewInput);
-                functions.extend(self.attribute_reads(&parameter.schema));
             }
             fields.insert(0, value);
         }

@@ -102,23 +102,48 @@ impl<'a> Builder<'a> {
         let place = Place::Value {
             holder: holder.clone(),
             path: path.clone(),
-            definition: types.input_definition(&self.data_types, schema).to_string(),
+            definition: schema.data_type.map(|_| types.input_definition(&self.data_types, schema).to_string()),
             blank_entry,
         };
-        let control = match node {
-            Some(node) if Call::of(node, self.facts.entry_version()).is_some() => Control::Function,
-            _ => self.control(holder, path, schema, assigned.filter(|_| node.is_some())),
+        let call = node.and_then(|node| Call::of(node, self.facts.entry_version()));
+        let control = match &call {
+            Some(call) => self.parts(holder, path, schema, call).unwrap_or(Control::Function),
+            None => self.control(holder, path, schema, assigned.filter(|_| node.is_some())),
+        };
+        let type_name = match (&call, &control) {
+            (Some(call), Control::List(_)) => call.bare_name().to_owned(),
+            _ => schema.data_type.map(|_| types.describe(schema)).unwrap_or_default(),
         };
         let field = Field {
-            type_name: if schema.data_type.is_some() { types.describe(schema) } else { String::new() },
+            type_name,
             yaml: node.map(|node| Value::of(node).to_string()),
-            functions: (*holder != Holder::Trial).then(|| self.inputs_that_fit(schema)),
-            computed: node
-                .filter(|_| control == Control::Function)
-                .and_then(|node| self.computed(holder, node, schema)),
+            functions: (*holder != Holder::Trial).then(|| self.functions(schema, node, call.as_ref())),
+            computed: call.and_then(|call| self.computed(holder, call.node, schema)),
             ..Field::new(label, place, control)
         };
         field.marked(node.into_iter().flat_map(|node| self.within(node.span())))
+    }
+
+    /// A row for each part of a string that is put together, and an empty one for the next.
+    fn parts(&self, holder: &Holder, path: &Path, schema: &Schema, call: &Call) -> Option<Control> {
+        let is_text = matches!(self.facts.types.form(schema), Form::Primitive(Primitive::String) | Form::Unknown);
+        let list = call.node.get(&call.name).filter(|list| list.as_list().is_some() && list.items().len() <= MOST_ROWS);
+        list.filter(|list| {
+            call.bare_name() == "concat" && is_text && list.items().iter().all(|part| part.as_list().is_none())
+        })?;
+        let parts = call.arguments.iter().map(|part| Some((call.name.clone(), part.clone()))).chain([None]);
+        let row = |(index, part): (usize, Option<(Name, Node)>)| {
+            let field = self.value(
+                &(index + 1).to_string(),
+                holder,
+                &path.join(call.name.as_str()).join(index),
+                Schema::unknown(),
+                part.as_ref(),
+            );
+            let control = if part.is_none() { Control::text("") } else { field.control };
+            Field { is_entry: part.is_some(), control, ..field }
+        };
+        Some(Control::List(parts.enumerate().map(row).collect()))
     }
 
     fn control(&self, holder: &Holder, path: &Path, schema: &Schema, assigned: Option<&(Name, Node)>) -> Control {
@@ -182,15 +207,7 @@ impl<'a> Builder<'a> {
     }
 
     fn computed(&self, holder: &Holder, call: &Node, schema: &Schema) -> Option<String> {
-        let topology = self.facts.topology;
-        let owner = match holder {
-            Holder::Node(name) => Owner::Node(topology.node_id(name)?),
-            Holder::Relationship { source, position } => {
-                Owner::Relationship(topology.relationships_of(topology.node_id(source)?).nth(*position)?.id)
-            }
-            _ => Owner::Service,
-        };
-        Some(Evaluator::new(self.facts).value(call, schema, owner).written()?.to_string())
+        Some(Evaluator::new(self.facts).value(call, schema, owner_of(self.facts, holder)?).written()?.to_string())
     }
 
     /// In 2.0, a doubled `$` at the start of a string stands for one.
@@ -199,12 +216,29 @@ impl<'a> Builder<'a> {
         Control::text(&text[usize::from(is_escaped)..])
     }
 
-    fn inputs_that_fit(&self, schema: &Schema) -> Vec<Choice> {
+    /// The inputs that fit, and the ways to a new one and to a string of parts.
+    fn functions(&self, schema: &Schema, value: Option<&Node>, call: Option<&Call>) -> Vec<Choice> {
         let fitting =
             self.facts.topology.inputs.values().filter(|input| self.facts.types.is_assignable(&input.schema, schema));
         let read = |name: &Name| self.call(format!("input: {name}"), "get_input", Value::text(name));
-        let new = Choice { label: "New input".to_owned(), given: Given::NewInput };
-        fitting.map(|input| read(input.name())).chain([new]).collect()
+        let label = if value.is_some() && call.is_none() { "Turn into an input" } else { "New input" };
+        let is_text = match self.facts.types.form(schema) {
+            Form::Unknown => value.is_some_and(|value| call.is_some() || value.is(ScalarKind::String)),
+            form => matches!(form, Form::Primitive(Primitive::String)),
+        };
+        let parts = (is_text && call.is_none_or(|call| call.bare_name() != "concat")).then(|| {
+            self.call(
+                "Join several parts".to_owned(),
+                "concat",
+                Value::list([value.map_or(Value::text(""), Value::of)]).in_flow(),
+            )
+        });
+        fitting
+            .map(|input| read(input.name()))
+            .chain(call.and_then(plain_read))
+            .chain([Choice { label: label.to_owned(), given: Given::NewInput }])
+            .chain(parts)
+            .collect()
     }
 
     pub fn call(&self, label: String, function: &str, arguments: Value) -> Choice {
@@ -269,7 +303,28 @@ impl<'a> Builder<'a> {
     }
 }
 
+/// A read of a property or an attribute along a path of plain words, with a label in place of its YAML.
+fn plain_read(call: &Call) -> Option<Choice> {
+    let noun =
+        ["property", "attribute"].into_iter().find(|noun| call.bare_name().strip_prefix("get_") == Some(noun))?;
+    let words: Vec<&str> = call.arguments.iter().map(Node::text).collect::<Option<_>>()?;
+    Some(Choice::yaml(format!("{noun}: {}", words.join(" › ")), &Value::of(call.node)))
+}
+
+/// What `SELF` is in the values of a holder.
+pub(super) fn owner_of(facts: Facts, holder: &Holder) -> Option<Owner> {
+    let topology = facts.topology;
+    Some(match holder {
+        Holder::Node(name) => Owner::Node(topology.node_id(name)?),
+        Holder::Relationship { source, position } | Holder::Requirement { source, position } => {
+            Owner::Relationship(topology.relationships_of(topology.node_id(source)?).nth(*position)?.id)
+        }
+        Holder::Long(outer, ..) => owner_of(facts, outer)?,
+        _ => Owner::Service,
+    })
+}
+
 /// A value for reading: a string without its quotes, anything else as YAML.
-fn shown(node: &Node) -> String {
+pub(super) fn shown(node: &Node) -> String {
     node.text().map_or_else(|| Value::of(node).to_string(), str::to_owned)
 }

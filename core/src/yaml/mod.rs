@@ -11,6 +11,7 @@ mod scalar;
 mod splicer;
 #[cfg(test)]
 mod tests;
+mod transplant;
 mod value;
 mod writer;
 

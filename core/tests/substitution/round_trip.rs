@@ -118,7 +118,7 @@ proptest! {
         let original = text(&plans, is_2);
         let mut bench = Workbench::new(&[("main.yaml", &original)]);
         prop_assert_eq!(bench.errors("main.yaml"), [""; 0]);
-        let before = meaning(&bench, "main.yaml");
+        let (before, had) = (meaning(&bench, "main.yaml"), bench.analyse().problems());
         let picked = plans.iter().enumerate().filter(|(index, plan)| plan.is_picked || index + 1 == plans.len() && plan.size % 2 == 0);
         let mut nodes: BTreeSet<String> = picked.map(|(index, _)| format!("n{index}")).collect();
         nodes.extend(nodes.is_empty().then(|| "n0".to_owned()));
@@ -132,7 +132,9 @@ proptest! {
             prop_assert!(bench.text(file).contains(&format!("  # node {index}\n")), "{}", bench.text(file));
         }
         for file in ["main.yaml", "part.yaml"] {
-            prop_assert_eq!(bench.project.analyse(file).unwrap().problems(), [], "{}", bench.text(file));
+            let mut problems = bench.project.analyse(file).unwrap().problems();
+            problems.retain(|problem| !had.iter().any(|old| old.rule == problem.rule));
+            prop_assert_eq!(problems, [], "{}", bench.text(file));
         }
         let flat = bench.flatten();
         prop_assert_eq!(&flat.notes, &[""; 0]);

@@ -12,7 +12,7 @@ use super::editor::{Done, Editor, free_name, invalid};
 use super::implement::{Split, file_stem};
 use super::{NameKind, Subject};
 use crate::checks;
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Diagnostic, Rule, Severity, listed};
 use crate::grammar::CUSTOMARY_ORDER;
 use crate::model::TypeKind;
 use crate::project::{Lookup, TypeId, path};
@@ -58,6 +58,13 @@ impl Editor<'_> {
         cut.required_values();
         let (outer, service, moves) = cut.sections();
 
+        let widened = listed(cut.widened().iter().copied()).map_or(String::new(), |names| {
+            format!(
+                " What held only some of the nodes now holds all of `{name}`: {}.",
+                names.replace(" or `", " and `")
+            )
+        });
+
         let project = &facts.catalog.project;
         let path = project.free_path(&entry.path, &file_stem(name));
         let types_path = project.free_path(&entry.path, &format!("{}-types", file_stem(name)));
@@ -70,7 +77,7 @@ impl Editor<'_> {
         self.refuse_new_errors(&path, diagnostics)?;
         self.change.created = vec![Subject::Node(name.to_owned())];
         self.change.notice = Some(format!(
-            "Extracted to `{}`. The new type `{type_name}` is in `{}`{}.",
+            "Extracted to `{}`. The new type `{type_name}` is in `{}`{}.{widened}",
             path::file_name(&path),
             path::file_name(&types_path),
             if moves { ", with the types that this file had" } else { "" }
@@ -90,7 +97,16 @@ impl Editor<'_> {
             if let Some(error) =
                 report.iter().find(|own| own.severity == Severity::Error && !known.contains(own.message.as_str()))
             {
-                return invalid(format!("one node cannot stand for this selection: {}", error.message));
+                let name = project
+                    .source(&file.path)
+                    .and_then(|source| source.text().get(error.span.range()))
+                    .unwrap_or_default();
+                return invalid(match error.rule {
+                    Rule::UnknownTemplate => format!(
+                        "`{name}` is named where a node in another service cannot be, as in the filter of a trigger"
+                    ),
+                    _ => format!("one node cannot stand for this selection: {}", error.message),
+                });
             }
         }
         Ok(())
@@ -150,6 +166,17 @@ fn refuse_tangles(facts: Facts, inside: &HashSet<NodeId>) -> Done {
         if inside.contains(&node) && topology[node].type_id.is_none() {
             return invalid(format!("the type of `{name}` is not known"));
         }
+    }
+    let is_picked = |own: &&Relationship| {
+        own.assignment.index.is_some()
+            && !inside.contains(&own.source)
+            && own.target.node().is_some_and(|id| inside.contains(&id))
+    };
+    if let Some(own) = topology.relationships.iter().find(is_picked) {
+        return invalid(format!(
+            "`{}` picks one of several nodes by its index, so select it too",
+            topology.name(own.source)
+        ));
     }
     let stand_in =
         topology.routes().iter().filter_map(Route::port).find(|(node, port)| port.is_none() && inside.contains(node));

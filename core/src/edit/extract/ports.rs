@@ -239,8 +239,7 @@ impl<'a> Cut<'a> {
     fn constant(&self, node: Option<NodeId>, member: &Member) -> Value {
         let written = node.and_then(|node| self.facts.written(node, member)?.1.pop());
         let Some((value, owner)) = written else { return Value::Null };
-        let mut calls = Vec::new();
-        Call::all(value, self.facts.version(value.span()), &mut calls);
+        let calls = Call::all(value, self.facts.version(value.span()));
         let is_portable = calls.iter().all(|call| matches!(call.function(), Function::GetInput | Function::Other));
         let computed = || Evaluator::new(self.facts).value(value, Schema::unknown(), owner).written();
         if is_portable { None } else { computed() }.unwrap_or_else(|| Value::of(value))

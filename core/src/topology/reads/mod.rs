@@ -4,11 +4,12 @@
 mod paths;
 mod places;
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
-use super::{Feature, Member, NodeId, Owner, Topology};
+use super::{Feature, Member, NodeId, Owner, RelationshipId, Topology};
 use crate::model::{Call, Function};
-use crate::types::{Form, Primitive, Property, Schema, Types};
+use crate::types::{Form, Members, Primitive, Property, Schema, Types};
 use crate::yaml::{Name, Node, ScalarKind};
 use places::{Link, Place};
 
@@ -54,8 +55,9 @@ pub(crate) enum Fault {
     NoParts(Node, String),
     /// `HOST` is used by a node that can have none.
     NoHost(Name),
-    /// A step of the path names a feature that its place lacks.
-    Lacks { place: String, feature: Feature, name: Name, choices: Vec<Name> },
+    /// A step of the path names a feature that its place lacks. That is not certain where the place is a node that is
+    /// still to be chosen, which may be of a derived type.
+    Lacks { place: String, feature: Feature, name: Name, choices: Vec<Name>, is_certain: bool },
     /// A keyword that means nothing where it stands.
     Keyword(Name),
     /// The path ends before it names a value.
@@ -70,14 +72,29 @@ struct Walk<'a> {
     types: &'a Types,
     /// A property or an attribute.
     reads: Feature,
+    /// The first thing on the way that is still to be chosen.
+    opening: OnceCell<Opening>,
+}
+
+/// Something that a path leads through, and that is chosen at deployment.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Opening {
+    Selectable(NodeId),
+    /// A requirement of a node, with its assignment if it has one.
+    Dangling(NodeId, Name, Option<RelationshipId>),
 }
 
 impl Topology {
     pub fn read(&self, types: &Types, call: &Call, owner: Owner) -> Read {
-        let is_2 = types.scope.version(call.name.span().file).is_2();
-        let reads = if call.function() == Function::GetAttribute { Feature::Attribute } else { Feature::Property };
-        let walk = Walk { topology: self, types, reads };
-        let found = match (call.function(), call.arguments) {
+        self.follow(types, call.function(), call.arguments, owner).0
+    }
+
+    /// Also gives the first thing on the way that is still to be chosen.
+    pub fn follow(&self, types: &Types, function: Function, path: &[Node], owner: Owner) -> (Read, Option<Opening>) {
+        let is_2 = path.first().is_some_and(|head| types.scope.version(head.span().file).is_2());
+        let reads = if function == Function::GetAttribute { Feature::Attribute } else { Feature::Property };
+        let walk = Walk { topology: self, types, reads, opening: OnceCell::new() };
+        let found = match (function, path) {
             (Function::GetInput | Function::GetProperty | Function::GetAttribute, []) => {
                 Err(Read::Fault(Fault::Incomplete))
             }
@@ -108,7 +125,7 @@ impl Topology {
             });
             Ok(Read::Value { schema, source, end, may_be_list })
         };
-        found.and_then(value).unwrap_or_else(|read| read)
+        (found.and_then(value).unwrap_or_else(|read| read), walk.opening.get().cloned())
     }
 }
 
@@ -174,8 +191,7 @@ impl<'a> Walk<'a> {
             Feature::Attribute => (members.attribute(&word), Some(members.attributes.keys())),
             _ => (members.properties.get(&word), None),
         };
-        // A node that is still to be chosen may be of a derived type, with more members.
-        let is_settled = members.is_complete && !matches!(place, Place::Node(None, _));
+
         let choices = attributes.into_iter().flatten().chain(members.properties.keys());
         let written =
             |property: &'a Property| self.written(place, property).filter(|_| self.reads == Feature::Property);
@@ -186,7 +202,7 @@ impl<'a> Walk<'a> {
         };
         found
             .map(|property| Reached { property, nested, written: written(property), holder, may_be_list: false })
-            .ok_or_else(|| self.lacks(place, self.reads, word, choices, is_settled))
+            .ok_or_else(|| self.lacks(place, self.reads, word, choices, members.is_complete))
     }
 
     fn nested(&self, schema: &'a Arc<Schema>, step: &Node) -> Step<&'a Arc<Schema>> {
@@ -200,6 +216,7 @@ impl<'a> Walk<'a> {
                     feature: Feature::Property,
                     name: name.clone(),
                     choices: members.properties.keys().cloned().collect(),
+                    is_certain: true,
                 };
                 let missing = if members.is_complete { Read::Fault(fault) } else { Read::Unknown };
                 members.properties.get(&name).map(|property| &property.schema).ok_or(missing)
@@ -218,14 +235,16 @@ impl<'a> Walk<'a> {
         choices: impl Iterator<Item = &'n Name>,
         is_settled: bool,
     ) -> Read {
+        let is_certain = !matches!(place, Place::Node(None, _) | Place::Capability(None, ..));
         let place = match place {
             _ if !is_settled => return Read::Unknown,
             Place::Node(Some(id), _) => format!("`{}`", self.topology.name(id)),
             Place::Node(None, of) => format!("`{}`", self.types.name(of)),
             Place::Relationship(_) => "the relationship".to_owned(),
+            Place::Capability(None, _, Members { of: Some(of), .. }) => format!("`{}`", self.types.name(*of)),
             Place::Capability(_, name, _) => format!("the capability `{name}`"),
         };
-        Read::Fault(Fault::Lacks { place, feature, name, choices: choices.cloned().collect() })
+        Read::Fault(Fault::Lacks { place, feature, name, choices: choices.cloned().collect(), is_certain })
     }
 }
 

@@ -1,9 +1,9 @@
 //! The places that a path can reach, and the steps from one to the next.
 
-use super::{Read, Step, Walk, word};
+use super::{Opening, Read, Step, Walk, word};
 use crate::project::TypeId;
 use crate::topology::{Feature, NodeId, Relationship, Target};
-use crate::types::{Demand, Members, Requirement};
+use crate::types::{Demand, Members, Requirement, Wanted};
 use crate::yaml::{Name, Node};
 
 /// Where a path has got to.
@@ -25,6 +25,9 @@ pub(super) struct Link<'a> {
 
 impl<'a> Walk<'a> {
     pub(super) fn node(&self, id: NodeId) -> Step<Place<'a>> {
+        if self.topology[id].template.is_selected() {
+            self.opening.get_or_init(|| Opening::Selectable(id));
+        }
         Ok(Place::Node(Some(id), self.topology[id].type_id.ok_or(Read::Unknown)?))
     }
 
@@ -46,9 +49,9 @@ impl<'a> Walk<'a> {
     ) -> Step<Link<'a>> {
         let (name, all) = (word(name)?, &self.types[of].requirements);
         let assigned: Vec<&Relationship> = id.into_iter().flat_map(|id| self.topology.assignments(id, &name)).collect();
-        // An assignment with a count makes several relationships, so positions no longer tell.
-        let is_plain = assigned.iter().all(|own| own.assignment.count.is_none());
-        let position = index.and_then(Node::text).and_then(|index| index.parse::<usize>().ok()).filter(|_| is_plain);
+        // An assignment with a count makes several relationships, so positions after it no longer tell.
+        let is_plain = |position: &usize| assigned.iter().take(*position).all(|own| own.assignment.count.is_none());
+        let position = index.and_then(Node::text).and_then(|index| index.parse::<usize>().ok()).filter(is_plain);
         let picked =
             if let [only] = assigned.as_slice() { Some(only) } else { position.and_then(|at| assigned.get(at)) };
         if let Some(relationship) = picked {
@@ -81,7 +84,14 @@ impl<'a> Walk<'a> {
     }
 
     pub(super) fn target(&self, link: Link) -> Step<Place<'a>> {
-        match link.assigned.map_or(Target::Open, |relationship| relationship.target) {
+        let target = link.assigned.map_or(Target::Open, |relationship| relationship.target);
+        if let (Target::Open | Target::OfType(_), Some((Some(source), _)), Some(requirement)) =
+            (target, link.source, link.requirement)
+        {
+            self.opening
+                .get_or_init(|| Opening::Dangling(source, requirement.name.clone(), link.assigned.map(|own| own.id)));
+        }
+        match target {
             Target::Node(id) => self.node(id),
             Target::OfType(of) => Ok(Place::Node(None, of)),
             Target::Open => link
@@ -94,7 +104,14 @@ impl<'a> Walk<'a> {
     }
 
     pub(super) fn target_capability(&self, link: Link<'a>) -> Step<Place<'a>> {
-        let Place::Node(id @ Some(_), target) = self.target(link)? else { return Err(Read::Unknown) };
+        let Ok(Place::Node(id @ Some(_), target)) = self.target(link) else {
+            return match link.requirement {
+                Some(Requirement { name, capability: Wanted::OfType(of), node: None, .. }) => {
+                    Ok(Place::Capability(None, name, &self.types[*of].members))
+                }
+                _ => Err(Read::Unknown),
+            };
+        };
         let demand: Demand =
             link.assigned.and_then(|relationship| self.topology.demand(relationship)).ok_or(Read::Unknown)?;
         match self.types.fit(demand, target).as_deref() {

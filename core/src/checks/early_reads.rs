@@ -1,0 +1,181 @@
+//! A property or an operation input reads an attribute of a node that may not have started.
+//!
+//! Attributes get their values as a node is deployed, so the reader must depend on that node.
+
+use super::{Facts, Report};
+use crate::diagnostic::{Diagnostic, Remedy, Repair, Rule};
+use crate::model::Function;
+use crate::topology::{Clock, Member, NodeId, Reading, Relationship, Timing, Usage};
+use crate::types::{Demand, Requirement};
+
+/// The most steps of a chain that a message spells out.
+const MOST_STEPS: usize = 8;
+
+pub(super) fn check(facts: Facts, report: &mut Report) {
+    for reading in facts.readings().iter().filter(|reading| reading.call.function() != Function::GetInput) {
+        let Some(clock) = facts.clock(reading.owner, reading.usage) else { continue };
+        let early = |(node, member): (NodeId, Member)| match facts.timing(clock, node) {
+            Timing::InTime => None,
+            Timing::Race => Some(race(facts, reading, clock, node, &member)),
+            Timing::Never(chain) => Some(never(facts, reading, node, &member, &chain)),
+        };
+        report.extend(facts.attributes_behind(&reading.call, reading.owner).into_iter().find_map(early));
+    }
+}
+
+/// "`worker` reads `queue.address`", followed by the rest.
+fn warning(facts: Facts, reading: &Reading, (node, member): (NodeId, &Member), rest: &str) -> Diagnostic {
+    let reader = facts.node_of(reading.owner).map_or("", |reader| facts.topology.name(reader));
+    let subject = match reading.usage {
+        Usage::Input { operation: Some(operation), .. } => format!("`{operation}` of `{reader}`"),
+        _ => format!("`{reader}`"),
+    };
+    let message = format!("{subject} reads `{}.{}`{rest}", facts.topology.name(node), member.name);
+    let diagnostic = Diagnostic::warning(Rule::AttributeReadTooEarly, facts.place_of(reading), message);
+    if reading.is_inherited {
+        diagnostic.related(reading.call.node.span(), "the type reads it here")
+    } else {
+        diagnostic
+    }
+}
+
+fn race(facts: Facts, reading: &Reading, clock: Clock, node: NodeId, member: &Member) -> Diagnostic {
+    let (source, target) = (facts.topology.name(clock.node), facts.topology.name(node));
+    let remedy = dependency(facts, clock.node, node).map(|requirement| Remedy {
+        title: "Add the dependency".to_owned(),
+        is_safe: false,
+        repair: Repair::Depend {
+            source: source.to_string(),
+            requirement: requirement.name.to_string(),
+            target: target.to_string(),
+        },
+    });
+    warning(facts, reading, (node, member), &format!(", but `{target}` may not have started by then"))
+        .help(format!("nothing orders the two, so this is a race; make `{source}` depend on `{target}`"))
+        .remedy(remedy)
+}
+
+/// A requirement of one node that has room for the other: a plain dependency, or else the only one that fits.
+fn dependency(facts: Facts<'_>, source: NodeId, target: NodeId) -> Option<&Requirement> {
+    let (source_type, target_type) = (facts.topology[source].type_id?, facts.topology[target].type_id?);
+    let fits = |own: &&Requirement| {
+        (facts.room(source, &own.name) > 0 || facts.needs_target(source, &own.name))
+            && !facts.topology.is_mapped(source, &own.name)
+            && facts.types.fit(Demand::open(Some(source_type), own), target_type).is_ok()
+    };
+    let fitting: Vec<&Requirement> =
+        facts.types[source_type].requirements.values().map(|own| &**own).filter(fits).collect();
+    let is_plain = |own: &&Requirement| {
+        own.name.as_str() == "dependency"
+            || own.relationship.of.is_some_and(|of| facts.types.name(of).ends_with("DependsOn"))
+    };
+    fitting.iter().copied().find(is_plain).or(fitting.first().copied().filter(|_| fitting.len() == 1))
+}
+
+fn never(facts: Facts, reading: &Reading, node: NodeId, member: &Member, chain: &[&Relationship]) -> Diagnostic {
+    let name = facts.topology.name(node);
+    let Some(reader) = chain.last().and_then(|last| last.target.node()).map(|reader| facts.topology.name(reader))
+    else {
+        return warning(facts, reading, (node, member), " before it is created")
+            .help("read it in an operation that runs later, or give it a value");
+    };
+    let between: Vec<String> =
+        chain[1..].iter().take(MOST_STEPS).map(|step| format!("`{}`", facts.topology.name(step.source))).collect();
+    let through = if between.is_empty() { String::new() } else { format!(" through {}", between.join(", ")) };
+    let rest = format!(" before `{name}` has started, and it never can have: `{name}` depends on `{reader}`{through}");
+    let help = match reading.usage {
+        Usage::Input { operation: Some(operation), .. } if operation.ends_with("_configure_target") => {
+            "read it in `add_source`, which runs once both have started"
+        }
+        _ => "reverse the dependency, or read it in an operation that runs later",
+    };
+    chain.iter().take(MOST_STEPS).fold(warning(facts, reading, (node, member), &rest).help(help), |diagnostic, step| {
+        let target = step.assignment.node.as_deref().unwrap_or_default();
+        diagnostic.related(
+            step.assignment.item.span(),
+            format!("this creates `{}` after `{target}`", facts.topology.name(step.source)),
+        )
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use indoc::indoc;
+
+    use crate::checks::testing::assert_problems;
+
+    #[test]
+    fn a_reader_must_depend_on_what_it_reads() {
+        assert_problems(indoc! {"
+            tosca_definitions_version: tosca_simple_yaml_1_3
+            node_types:
+              App:
+                derived_from: Root
+                properties: { peer: { type: string, required: false } }
+                attributes: { url: { type: string }, scheme: { type: string, default: https } }
+            topology_template:
+              node_templates:
+                vm: { type: Compute }
+                found: { type: Compute, directives: [select] }
+                near: { type: App, properties: { peer: { get_attribute: [vm, private_address] } }, requirements: [dependency: vm] }
+                far: { type: App, properties: { peer: { get_attribute: [vm, private_address] } }, requirements: [dependency: near] }
+                known:
+                  type: App
+                  properties: { peer: { concat: [get_attribute: [far, scheme], get_attribute: [vm, tosca_name], get_attribute: [found, private_address]] } }
+                racing:
+                  type: App
+                  properties:
+                    peer: { get_attribute: [far, url] }  #! attribute-read-too-early (warning): `racing` reads `far.url`, but `far` may not have started by then | nothing orders the two, so this is a race; make `racing` depend on `far`
+                second_hand:
+                  type: App
+                  properties:
+                    peer: { get_property: [near, peer] }  #! attribute-read-too-early (warning): `second_hand` reads `vm.private_address`, but `vm` may not have started by then | nothing orders the two, so this is a race; make `second_hand` depend on `vm`
+                told_once: { type: App, properties: { peer: { get_property: [racing, peer] } } }
+                first:
+                  type: App
+                  interfaces:
+                    Standard:
+                      operations:
+                        create:
+                          inputs:
+                            own: { get_attribute: [SELF, url] }  #! attribute-read-too-early (warning): `create` of `first` reads `first.url` before it is created | read it in an operation that runs later, or give it a value
+                        start:
+                          inputs:
+                            own: { get_attribute: [SELF, url] }
+                            late: { get_attribute: [third, url] }  #! attribute-read-too-early (warning): `start` of `first` reads `third.url` before `third` has started, and it never can have: `third` depends on `first` through `second` | reverse the dependency, or read it in an operation that runs later
+                        stop:
+                          inputs:
+                            late: { get_attribute: [third, url] }
+                second: { type: App, requirements: [dependency: first] }
+                third: { type: App, requirements: [dependency: second] }
+              outputs:
+                url: { value: { get_attribute: [third, url] } }
+        "});
+    }
+
+    #[test]
+    fn the_target_of_a_relationship_is_configured_before_its_source_exists() {
+        assert_problems(indoc! {"
+            tosca_definitions_version: tosca_simple_yaml_1_3
+            relationship_types:
+              Greets:
+                derived_from: DependsOn
+                interfaces:
+                  Configure:
+                    operations:
+                      pre_configure_target:
+                        inputs: { from: { type: string, default: { get_attribute: [SOURCE, private_address] } } }
+                      pre_configure_source:
+                        inputs: { to: { type: string, default: { get_attribute: [TARGET, private_address] } } }
+                      add_source:
+                        inputs: { from: { type: string, default: { get_attribute: [SOURCE, private_address] } } }
+            topology_template:
+              node_templates:
+                a: { type: Compute }
+                b:
+                  type: Compute
+                  requirements:
+                    - dependency: { node: a, relationship: Greets }  #! attribute-read-too-early (warning): `pre_configure_target` of `b` reads `b.private_address` before `b` has started, and it never can have: `b` depends on `a` | read it in `add_source`, which runs once both have started
+        "});
+    }
+}

@@ -1,0 +1,108 @@
+//! Says what flattening leaves out, and what it leaves as it is though its meaning may have changed.
+
+use super::Flattener;
+use super::tree::{InstanceId, ROOT, Spot};
+use crate::model::{Function, TypeKind};
+use crate::topology::{Read, Route};
+use crate::yaml::Value;
+
+impl Flattener<'_> {
+    /// What an abstract node has that its implementation does not take up.
+    pub fn note_losses(&mut self, spot: Spot, child: InstanceId) {
+        let (tree, outer, inner) = (self.tree, self.tree.facts(spot.instance), self.tree.facts(child));
+        let (name, file, template) = (tree.name(spot), tree.file_name(child), &outer.topology[spot.node].template);
+        for (_, link) in tree.shares(child, tree.links(spot).0).iter().filter(|(mapping, _)| mapping.is_none()) {
+            let target =
+                link.target.as_ref().map_or(String::new(), |(target, _)| format!(" to `{}`", tree.name(*target)));
+            self.notes.insert(format!(
+                "`{}` from `{name}`{target} is left out, since `{file}` does not map it",
+                link.requirement
+            ));
+        }
+        for (route, link) in tree.passed(child, |route: &Route| matches!(route.port(), Some((_, None)))) {
+            if let Some((node, _)) = route.port().filter(|_| link.target.is_none()) {
+                let part = tree.name(Spot { instance: child, node });
+                self.notes.insert(format!(
+                    "what `{name}` asks of the target of `{}` is left out, and `{part}` selects it",
+                    link.requirement
+                ));
+            }
+        }
+        if !template.artifacts.is_empty() || !template.assignments.interfaces.is_empty() {
+            self.notes.insert(format!(
+                "the artifacts and operations of `{name}` itself are left out, since `{file}` implements it"
+            ));
+        }
+        let (own, theirs) = (tree.facts(ROOT).entry_version(), inner.entry_version());
+        if theirs > own {
+            self.notes.insert(format!(
+                "`{file}` is in TOSCA {}, so the result may use what {} lacks",
+                theirs.number(),
+                own.number()
+            ));
+        }
+    }
+
+    /// What refers to abstract nodes, or to the inputs of an implementation, from places that are not rewritten.
+    pub fn note_remains(&mut self, instance: InstanceId) {
+        let (tree, facts) = (self.tree, self.tree.facts(instance));
+        let is_gone = |node| tree.child(Spot { instance, node }).is_some();
+        for reading in facts.readings().iter().filter(|own| own.is_inherited) {
+            let Some(node) = facts.node_of(reading.owner).filter(|&node| !is_gone(node)) else { continue };
+            let is_astray = match facts.topology.read(facts.types, &reading.call, reading.owner) {
+                _ if reading.call.function() == Function::GetInput => instance != ROOT,
+                Read::Value { end: Some(end), .. } => {
+                    is_gone(end.node)
+                        || (instance != ROOT
+                            && reading.call.head().is_some_and(|head| facts.topology.node_id(&head).is_some()))
+                }
+                _ => false,
+            };
+            if is_astray {
+                let (name, call) = (tree.name(Spot { instance, node }), Value::of(reading.call.node));
+                self.notes.insert(format!(
+                    "`{name}` takes `{call}` from a type, which is not rewritten; give `{}` a value in the template",
+                    reading.name
+                ));
+            }
+        }
+        for call in facts
+            .topology
+            .sites
+            .iter()
+            .flat_map(|site| site.calls(facts.types))
+            .filter(|call| call.bare_name() == "get_nodes_of_type")
+        {
+            let wanted = call.head().and_then(|name| facts.types.lookup(&name, TypeKind::Node).found());
+            let is_found = |node| {
+                is_gone(node)
+                    && facts.topology[node]
+                        .type_id
+                        .zip(wanted)
+                        .is_some_and(|(own, wanted)| facts.types.is_a(own, wanted))
+            };
+            if facts.topology.node_ids().any(is_found) {
+                self.notes.insert(format!("`{}` no longer finds the abstract nodes", Value::of(call.node)));
+            }
+        }
+        let service = &facts.topology.service;
+        let conditions = service
+            .workflows
+            .iter()
+            .flat_map(|own| &own.steps)
+            .filter(|step| step.name.is_none())
+            .flat_map(|step| &step.target);
+        for target in
+            conditions.chain(service.policies.iter().flat_map(|own| &own.triggers).flat_map(|own| &own.target))
+        {
+            if let Some(spot) =
+                facts.topology.node_id(target).filter(|&node| is_gone(node)).map(|node| Spot { instance, node })
+            {
+                self.notes.insert(format!(
+                    "a precondition or a trigger on `{}` is now on the first of its parts",
+                    tree.name(spot)
+                ));
+            }
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! The data flow over a picture. Values travel between the sides of cards, which relationships leave free.
+
+use std::collections::HashMap;
+
+use super::lettering::{pill_width, shortened};
+use super::{Card, Chip, Curve, Picture, Point, Rect, chip};
+use crate::view::{DataFlow, DataRead};
+
+/// The data flow as it is drawn.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct FlowPicture {
+    /// From each node that is read to its reader.
+    pub arrows: Vec<Arrow>,
+    /// The inputs on the left, and the outputs on the right.
+    pub chips: Vec<Chip>,
+}
+
+/// The way of some values from one node to another.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Arrow {
+    /// All that it says, in a sentence.
+    pub meaning: String,
+    /// The names of the values, shortened to fit.
+    pub label: String,
+    /// Where that stands.
+    pub tag: Rect,
+    /// Its way.
+    pub curve: Curve,
+    /// Whether it arrives going right.
+    pub points_right: bool,
+    /// Whether a value is read too early.
+    pub is_early: bool,
+}
+
+/// The room between the outermost cards and the chips.
+const MARGIN: f64 = 70.0;
+/// How far from the middle of a card's side the arrows leave and arrive, so that they meet no thread.
+const OFFSET: f64 = 10.0;
+
+impl FlowPicture {
+    /// Draws a flow between the cards of a picture.
+    pub fn new(flow: &DataFlow, picture: &Picture) -> Self {
+        let cards: HashMap<&str, &Card> = picture.cards.iter().map(|card| (card.name.as_str(), card)).collect();
+        let arrows: Vec<Arrow> = flow
+            .reads
+            .iter()
+            .filter_map(|read| {
+                Some(arrow(read, cards.get(read.node.as_str())?.rect, cards.get(read.reader.as_str())?.rect))
+            })
+            .collect();
+        let inside =
+            arrows.iter().map(|arrow| arrow.tag).chain(picture.bounds()).reduce(Rect::union).unwrap_or_default();
+        let mut frame = inside.grown(MARGIN);
+        frame.max.y = frame.max.y.max(frame.min.y + chip::height(&flow.values));
+        Self { arrows, chips: chip::chips(&flow.values, frame, &cards) }
+    }
+
+    /// The rectangle around everything, if there is anything.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.arrows.iter().map(|arrow| arrow.tag).chain(self.chips.iter().map(|chip| chip.rect)).reduce(Rect::union)
+    }
+}
+
+fn arrow(read: &DataRead, from: Rect, to: Rect) -> Arrow {
+    let names = read.names.join(", ");
+    let label = shortened(&names, 28);
+    let (width, start_y, end_y) = (pill_width(&label), from.centre().y + OFFSET, to.centre().y - OFFSET);
+    // Side by side, the way needs room for its label, unless it also goes up or down.
+    let room = if (start_y - end_y).abs() < Card::HEIGHT { width + 20.0 } else { 30.0 };
+    let points_right = to.min.x - from.max.x >= room;
+    let curve = match () {
+        () if points_right => Curve::across(Point::new(from.max.x, start_y), Point::new(to.min.x, end_y)),
+        () if from.min.x - to.max.x >= room => {
+            Curve::across(Point::new(from.min.x, start_y), Point::new(to.max.x, end_y))
+        }
+        () => Curve::bow(Point::new(from.max.x, start_y), Point::new(to.max.x, end_y), width * 0.7 + 30.0),
+    };
+    let middle = curve.samples().nth(curve.samples().count() / 2).unwrap_or_default();
+    Arrow {
+        meaning: format!(
+            "{} reads {names} of {}{}",
+            read.reader,
+            read.node,
+            if read.is_early { " too early" } else { "" }
+        ),
+        label,
+        tag: Rect::new(middle - Point::new(width / 2.0, 8.0), width, 16.0),
+        curve,
+        points_right,
+        is_early: read.is_early,
+    }
+}

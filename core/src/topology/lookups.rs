@@ -1,0 +1,87 @@
+//! Questions about artifacts, operations and policies that checks, edits and forms all ask.
+
+use indexmap::IndexSet;
+
+use super::{Facts, Member, Memberships, NodeId};
+use crate::model::{Call, Function, Grouping, Restriction, TypeKind};
+use crate::project::TypeId;
+use crate::yaml::Name;
+
+/// How a node can hold the value of an input.
+pub(crate) enum Carrier<'a> {
+    /// This property reads the input already.
+    Reading(&'a Name),
+    /// This property fits, and the template gives it no value.
+    Free(&'a Name),
+    /// The node's type is the project's own, and can get a new property.
+    New(TypeId),
+}
+
+impl<'a> Facts<'a> {
+    /// The artifacts of a node: its own, then those of its type.
+    pub fn artifact_names(self, node: NodeId) -> impl Iterator<Item = &'a Name> + Clone {
+        let own = self.topology[node].template.artifacts.iter().map(|artifact| &artifact.name);
+        own.chain(self.type_of(node).into_iter().flat_map(|of| &of.artifacts))
+    }
+
+    /// The notifications, or the operations, of some nodes, as `Interface.name`.
+    pub fn handler_names(self, nodes: &[NodeId], notifications: bool) -> IndexSet<String> {
+        let types: IndexSet<TypeId> = nodes.iter().filter_map(|&node| self.topology[node].type_id).collect();
+        let mut names = IndexSet::new();
+        for (interface, own) in types.into_iter().flat_map(|id| &self.types[id].members.interfaces) {
+            let wanted = own.operations.iter().filter(|(_, handler)| handler.is_notification == notifications);
+            names.extend(wanted.map(|(name, _)| format!("{interface}.{name}")));
+        }
+        names
+    }
+
+    pub fn grouping_type(self, grouping: &Grouping, kind: TypeKind) -> Option<TypeId> {
+        self.types.lookup(grouping.type_name.as_ref()?, kind).found()
+    }
+
+    /// The nodes that a policy reaches. One with no targets may be about any.
+    pub fn targets_of(self, policy: &'a Grouping, memberships: &Memberships<'a>) -> Vec<NodeId> {
+        match policy.members.is_empty() {
+            true => self.topology.node_ids().collect(),
+            false => memberships.reach(policy).into_iter().filter_map(|name| self.topology.node_id(name)).collect(),
+        }
+    }
+
+    /// The type of a node or a group, if a group type or a policy type refuses it.
+    pub fn refused_member(self, id: TypeId, member: &str) -> Option<TypeId> {
+        let is_group = |id: TypeId| self.types.scope.definition(id).kind == TypeKind::Group;
+        let restriction = if is_group(id) { Restriction::Members } else { Restriction::PolicyTargets };
+        let mut allowed =
+            self.types[id].members.restrictions.get(&restriction)?.iter().filter_map(|lookup| lookup.found());
+        let own = match self.topology.nodes.get(member) {
+            Some(node) => node.type_id?,
+            // Where only node types are listed, a group stands for its members.
+            None => {
+                let group = self.topology.service.groups.iter().find(|group| group.name.as_str() == member);
+                self.grouping_type(group.filter(|_| allowed.any(is_group))?, TypeKind::Group)?
+            }
+        };
+        Some(own).filter(|&own| !self.types[id].members.allows(restriction, own, self.types))
+    }
+
+    pub fn property_for_input(self, node: NodeId, input: &Name) -> Option<Carrier<'a>> {
+        let (typed, schema) = (&self.topology[node], &self.topology.inputs.get(input)?.schema);
+        let reads_it = |call: Call| {
+            call.function() == Function::GetInput && call.arguments.len() == 1 && call.head().as_ref() == Some(input)
+        };
+        let reading = typed
+            .template
+            .assignments
+            .properties
+            .iter()
+            .find(|(_, value)| Call::of(value, self.entry_version()).is_some_and(reads_it));
+        let free = || {
+            let (property, values) = self.written(node, &Member::of(None, input))?;
+            (values.is_empty() && self.types.is_assignable(schema, &property.schema))
+                .then(|| Carrier::Free(property.name()))
+        };
+        let new =
+            || typed.type_id.filter(|&id| self.types.scope.is_own(self.types.name(id).span().file)).map(Carrier::New);
+        reading.map(|(name, _)| Carrier::Reading(name)).or_else(free).or_else(new)
+    }
+}

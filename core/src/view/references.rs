@@ -1,0 +1,119 @@
+//! What a field could read: the properties and attributes that exist and fit, with those that come too early marked.
+
+use indexmap::IndexSet;
+use serde::{Deserialize, Serialize};
+
+use super::value_form::owner_of;
+use crate::edit::{Given, Holder, Place, Slot};
+use crate::model::{Call, TypeKind};
+use crate::topology::{Clock, Facts, Feature, Member, NodeId, Owner, Timing, Usage};
+use crate::types::Schema;
+use crate::yaml::{self, Node, Path, Step, Value};
+
+const MOST_REFERENCES: usize = 2_000;
+
+/// A property or an attribute on offer.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Reference {
+    /// Its node and its name.
+    pub label: String,
+    /// What to send.
+    pub given: Given,
+    /// Whether it is an attribute.
+    pub is_attribute: bool,
+    /// Why it would be read too early, if it would.
+    pub caveat: Option<String>,
+}
+
+/// The field's own node comes first, then what that is related to.
+pub(crate) fn references(facts: Facts, slot: &Slot) -> Vec<Reference> {
+    let place = if let Place::Operand(value, _) = &slot.0 { value } else { &slot.0 };
+    let Place::Value { holder, path, definition, .. } = place else { return Vec::new() };
+    let Some(owner) = owner_of(facts, holder) else { return Vec::new() };
+    let (holder, path) = holder.flattened(path);
+    let tree = definition.as_ref().and_then(|yaml| yaml::parse(facts.entry().id, yaml).ok());
+    let wanted = tree.map(|tree| schema(facts, &tree.root)).unwrap_or_default();
+    let keys: Vec<&str> =
+        path.0.iter().filter_map(|step| if let Step::Key(key) = step { Some(key.as_str()) } else { None }).collect();
+    let is_filter = keys.iter().any(|key| ["node_filter", "substitution_filter"].contains(key));
+    // In a filter, `SELF` is the candidate.
+    let owner = if is_filter { Owner::Service } else { owner };
+    let clock = facts.clock(owner, usage(&keys));
+
+    let own = facts.node_of(owner);
+    let targets =
+        own.into_iter().flat_map(|node| facts.topology.relationships_of(node)).filter_map(|own| own.target.node());
+    let nodes: IndexSet<NodeId> = own.into_iter().chain(targets).chain(facts.topology.node_ids()).collect();
+    let is_itself = |node: NodeId, member: &Member| {
+        matches!(holder, Holder::Node(_)) && own == Some(node) && path.0.starts_with(&Path::of(&member.keys()).0)
+    };
+    let of_node = |node: NodeId| {
+        let (mut found, late) = (Vec::new(), lateness(facts, clock, node, is_filter));
+        let Some(of) = facts.type_of(node) else { return found };
+        let capabilities = of.capabilities.values().map(|own| (Some(own.name.as_str()), &own.members));
+        for (capability, members) in [(None, &of.members)].into_iter().chain(capabilities) {
+            let attributes = members.attributes.values().rev().map(|own| (Feature::Attribute, own));
+            for (feature, property) in attributes.chain(members.properties.values().map(|own| (Feature::Property, own)))
+            {
+                let (member, is_attribute) = (Member::of(capability, property.name()), feature == Feature::Attribute);
+                let has_value = is_attribute
+                    || facts.topology[node].template.is_selected()
+                    || facts.written(node, &member).is_some_and(|(_, values)| !values.is_empty());
+                if has_value && !is_itself(node, &member) && facts.types.is_assignable(&property.schema, &wanted) {
+                    found.push(Reference {
+                        label: format!("{} › {member}", facts.topology.name(node)),
+                        given: Given::Yaml(read(facts, owner, node, feature, &member).to_string()),
+                        is_attribute,
+                        caveat: late.clone().filter(|_| is_attribute && !facts.is_known(node, &member)),
+                    });
+                }
+            }
+        }
+        found
+    };
+    nodes.into_iter().flat_map(of_node).take(MOST_REFERENCES).collect()
+}
+
+/// The schema that the definition of an input stands for.
+fn schema(facts: Facts, definition: &Node) -> Schema {
+    let data_type =
+        definition.get("type").and_then(Node::name).and_then(|name| facts.types.lookup(&name, TypeKind::Data).found());
+    Schema {
+        data_type,
+        entry: definition.get("entry_schema").map(|entry| schema(facts, entry).into()),
+        ..Schema::default()
+    }
+}
+
+fn usage<'a>(keys: &[&'a str]) -> Usage<'a> {
+    match *keys {
+        ["interfaces", interface, "inputs", ..] => Usage::Input { interface, operation: None },
+        ["interfaces", interface, "operations" | "notifications", operation, ..]
+        | ["interfaces", interface, operation, ..] => Usage::Input { interface, operation: Some(operation) },
+        _ => Usage::Property,
+    }
+}
+
+/// Why the attributes of a node would be read too early.
+fn lateness(facts: Facts, clock: Option<Clock>, node: NodeId, is_filter: bool) -> Option<String> {
+    if is_filter {
+        return (!facts.topology[node].template.is_selected()).then(|| "too early: nothing runs yet".to_owned());
+    }
+    match facts.timing(clock?, node) {
+        Timing::InTime => None,
+        Timing::Race => Some("too early without a dependency".to_owned()),
+        Timing::Never(chain) if chain.is_empty() => Some("too early: not created yet".to_owned()),
+        Timing::Never(_) => Some("too early: it starts later".to_owned()),
+    }
+}
+
+/// A node is read by its name, unless it is `SELF` or an end of the relationship, or the style rules ask for a path.
+fn read(facts: Facts, owner: Owner, node: NodeId, feature: Feature, member: &Member) -> Value {
+    let version = facts.entry_version();
+    let is_end = facts.node_of(owner) == Some(node)
+        || matches!(owner, Owner::Relationship(id) if facts.topology.relationships[id.0].target.node() == Some(node));
+    let start = (is_end || facts.types.scope.project.is_strict).then(|| facts.path_from_self(owner, node)).flatten();
+    let path = start.unwrap_or(vec![Value::text(facts.topology.name(node))]).into_iter().chain(member.steps(version));
+    Call::write(feature.getter(), Value::list(path).in_flow(), version)
+}

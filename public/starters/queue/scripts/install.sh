@@ -1,0 +1,3 @@
+#!/bin/sh
+set -eu
+apt-get install --yes python3-celery

@@ -1,0 +1,4 @@
+#!/bin/sh
+set -eu
+systemctl start rabbitmq-server
+echo "URL=amqp://$ADDRESS"
