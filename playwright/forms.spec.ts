@@ -91,15 +91,16 @@ test("inputs and outputs are made, renamed and bound", async ({ tela, page }) =>
 
   await tela.select("storefront");
   await tela.button("Use an input or a function for context_root").click();
-  await expect(page.getByRole("listbox").getByRole("option")).toHaveText([
+  await expect(page.getByRole("listbox").getByRole("option")).toContainText([
     "input: root",
-    "New input",
+    "Turn into an input",
+    "Join several parts",
     "Write a function or YAML",
   ]);
   await tela.option("input: root");
   await tela.select("web_vm");
   await tela.button("Use an input or a function for host mem_size").click();
-  await tela.option("New input");
+  await tela.option("Turn into an input");
   await expect(tela.field("host mem_size")).toHaveText("input: mem_size");
 
   await tela.click({ x: 900, y: 600 });

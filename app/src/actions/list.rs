@@ -23,7 +23,7 @@ const ZOOM_STEP: f64 = 1.25;
 
 actions! {
     ADD_NODE: "Add a node", LuPlus, [key("A")], is_editable, |state| pick_node_type(state, None, None);
-    RENAME: "Rename", LuPencil, [key("F2")],
+    RENAME: "Rename", LuPencil, [key("F2").everywhere()],
         |state| is_editable(state) && state.inspected().is_some_and(|subject| subject.named().is_some()), rename;
     GROUP: "Group", LuGroup, [key("G").command()],
         |state| is_editable(state) && !state.selected_members().is_empty(),

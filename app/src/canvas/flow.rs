@@ -3,11 +3,9 @@
 use leptos::prelude::*;
 use tela_core::picture::{Arrow, FlowPicture};
 
-use super::boundary;
 use super::cards::tag;
-use super::scene::Scene;
 
-pub(super) fn flow(scene: Scene, flow: &FlowPicture) -> impl IntoView + use<> {
+pub(super) fn arrows(flow: &FlowPicture) -> impl IntoView + use<> {
     let arrow = |Arrow { meaning, label, tag: rect, curve, points_right, is_early, .. }: &Arrow| {
         let (end, back) = (curve.end(), if *points_right { -7 } else { 7 });
         view! {
@@ -19,5 +17,5 @@ pub(super) fn flow(scene: Scene, flow: &FlowPicture) -> impl IntoView + use<> {
         </g>
         }
     };
-    view! { <g class="flow">{boundary::values(scene, &flow.chips)} {flow.arrows.iter().map(arrow).collect_view()}</g> }
+    flow.arrows.iter().map(arrow).collect_view()
 }

@@ -8,7 +8,7 @@ use super::cards::tag;
 use super::scene::Scene;
 use crate::widgets::severity_icon;
 
-const TINTS: [&str; 5] = ["container", "application", "network", "compute", "storage"];
+const TINTS: [&str; 5] = ["compute", "application", "network", "storage", "container"];
 
 pub(super) fn zone(scene: Scene, zone: Memo<Zone>) -> AnyView {
     let name = StoredValue::new(zone.read_untracked().name.clone());

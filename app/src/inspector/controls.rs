@@ -61,15 +61,16 @@ pub(super) fn control(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>,
         match field.get_untracked().control {
             _ if is_raw => yaml(binding, name, true),
             Control::Function if is_offered => view! {
-                <button
-                    class="chip"
-                    aria-label=name
-                    on:click=move |event| offer_functions(state, field, as_yaml, &event)
-                >
-                    <Glyph icon=lucide::LuSquareFunction />
-                    <span class="label">{move || offered.get()}</span>
-                </button>
-            }
+                            <button
+                                class="chip"
+            title=move || field.get().yaml
+                                aria-label=name
+                                on:click=move |event| offer_functions(state, field, as_yaml, &event)
+                            >
+                                <Glyph icon=lucide::LuSquareFunction />
+                                <span class="label">{move || offered.get()}</span>
+                            </button>
+                        }
             .into_any(),
             Control::Text(_) => text(binding, name, Given::Text),
             Control::Number(_) => text(binding, name, Given::Yaml),
@@ -94,13 +95,11 @@ pub(super) fn control(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>,
                 </button>
             }
             .into_any(),
-            Control::Fixed(value) => view! {
-                <span class="fixed" title="The type fixes this value">
-                    {value}
-                </span>
-            }
-            .into_any(),
-            _ => yaml(binding, name, false),
+            Control::Fixed(_) => view! {
+<span class="fixed">{move || if let Control::Fixed(value) = field.get().control { value } else { String::new() }}</span>
+}
+.into_any(),
+_ => yaml(binding, name, false),
         }
     }
 }

@@ -28,6 +28,8 @@ pub fn Inspector() -> impl IntoView {
     let shown = Memo::new(move |_| {
         form.read().as_ref().map(|form| (state.findings.form_number.get(), discriminant(&form.subject)))
     });
+    let kind = Memo::new(move |_| shown.get().map(|(_, kind)| kind));
+    Effect::watch(move || kind.get(), move |_, _, _| element.get_untracked().map(|form| form.set_scroll_top(0)), false);
     let count = Memo::new(move |_| state.selected().len());
     let content = move || match shown.get().and_then(|_| Some(form.read_untracked().as_ref()?.subject.clone())) {
         Some(subject) => view! {

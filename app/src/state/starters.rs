@@ -27,8 +27,12 @@ pub static STARTERS: [Starter; 4] = [
         title: "Abstract node with two implementations",
         name: "Portal",
         files: files!("abstract": "portal.yaml", "search-on-one-host.yaml", "search-as-a-service.yaml", "types.yaml"),
-},
-Starter { title: "Scripts, groups and policies", name: "Jobs", files: files!("queue": "jobs.yaml", "scripts/install.sh", "scripts/start-queue.sh") },
+    },
+    Starter {
+        title: "Scripts, groups and policies",
+        name: "Jobs",
+        files: files!("queue": "jobs.yaml", "scripts/install.sh", "scripts/start-queue.sh"),
+    },
 ];
 
 impl Starter {

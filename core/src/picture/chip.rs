@@ -4,6 +4,7 @@
 use std::collections::HashMap;
 
 use super::lettering::{shortened, text_width};
+use super::route::crossings;
 use super::{Card, Curve, Point, Rect};
 use crate::diagnostic::Severity;
 use crate::view::{Direction, OuterValue};
@@ -36,6 +37,8 @@ const PITCH: f64 = HEIGHT + 8.0;
 const MARGIN: f64 = 28.0;
 /// How far a chip reaches into the frame.
 const INSET: f64 = 16.0;
+/// How far above its card a thread passes other cards.
+const LANE: f64 = 38.0;
 /// Of more unmapped values than this, one chip gives only the number.
 const MOST_UNMAPPED: usize = 2;
 
@@ -45,11 +48,11 @@ pub(super) fn height(values: &[OuterValue]) -> f64 {
     rows[0].max(rows[1]) as f64 * PITCH + 2.0 * MARGIN
 }
 
-pub(super) fn chips(values: &[OuterValue], frame: Rect, cards: &HashMap<&str, &Card>) -> Vec<Chip> {
+pub(super) fn chips(values: &[OuterValue], frame: Rect, all_cards: &HashMap<&str, &Card>) -> Vec<Chip> {
     let mut all = Vec::new();
     for direction in [Direction::In, Direction::Out] {
         let touched = |nodes: &[String]| {
-            nodes.iter().filter_map(|name| cards.get(name.as_str()).copied()).collect::<Vec<&Card>>()
+            nodes.iter().filter_map(|name| all_cards.get(name.as_str()).copied()).collect::<Vec<&Card>>()
         };
         let mut column: Vec<(Chip, Vec<&Card>)> =
             column(values, direction).into_iter().map(|(chip, nodes)| (chip, touched(nodes))).collect();
@@ -73,14 +76,16 @@ pub(super) fn chips(values: &[OuterValue], frame: Rect, cards: &HashMap<&str, &C
             (chip.rect, free) = (Rect::new(Point::new(left, top), width, HEIGHT), top + PITCH);
             let thread = |card: &&Card| {
                 let (own, other) = (chip.rect.centre().y, card.rect.centre().y);
-                let curve = match direction {
-                    Direction::In => {
-                        Curve::across(Point::new(chip.rect.max.x, own), Point::new(card.rect.min.x, other))
-                    }
-                    Direction::Out => {
-                        Curve::across(Point::new(card.rect.max.x, other), Point::new(chip.rect.min.x, own))
-                    }
+                let (start, end) = match direction {
+                    Direction::In => (Point::new(chip.rect.max.x, own), Point::new(card.rect.min.x, other)),
+                    Direction::Out => (Point::new(card.rect.max.x, other), Point::new(chip.rect.min.x, own)),
                 };
+                // A thread that passed behind another card would seem to end there, so it goes over the row.
+                let lane = |x: f64| Point::new(x, card.rect.min.y - LANE);
+                let detour = Curve::across(start, lane(start.x + LANE)).across_to(lane(end.x - LANE)).across_to(end);
+                let direct = Curve::across(start, end);
+                let count = |curve: &Curve| crossings(curve, all_cards.values().copied());
+                let curve = if count(&detour) < count(&direct) { detour } else { direct };
                 (card.name.clone(), curve)
             };
             chip.threads = cards.iter().map(thread).collect();

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::lettering::{pill_width, shortened};
+use super::route::crossings;
 use super::{Card, Chip, Curve, Picture, Point, Rect, chip};
 use crate::view::{DataFlow, DataRead};
 
@@ -47,7 +48,12 @@ impl FlowPicture {
             .reads
             .iter()
             .filter_map(|read| {
-                Some(arrow(read, cards.get(read.node.as_str())?.rect, cards.get(read.reader.as_str())?.rect))
+                Some(arrow(
+                    read,
+                    cards.get(read.node.as_str())?.rect,
+                    cards.get(read.reader.as_str())?.rect,
+                    &picture.cards,
+                ))
             })
             .collect();
         let inside =
@@ -63,20 +69,25 @@ impl FlowPicture {
     }
 }
 
-fn arrow(read: &DataRead, from: Rect, to: Rect) -> Arrow {
+fn arrow(read: &DataRead, from: Rect, to: Rect, cards: &[Card]) -> Arrow {
     let names = read.names.join(", ");
     let label = shortened(&names, 28);
     let (width, start_y, end_y) = (pill_width(&label), from.centre().y + OFFSET, to.centre().y - OFFSET);
     // Side by side, the way needs room for its label, unless it also goes up or down.
     let room = if (start_y - end_y).abs() < Card::HEIGHT { width + 20.0 } else { 30.0 };
-    let points_right = to.min.x - from.max.x >= room;
-    let curve = match () {
-        () if points_right => Curve::across(Point::new(from.max.x, start_y), Point::new(to.min.x, end_y)),
-        () if from.min.x - to.max.x >= room => {
-            Curve::across(Point::new(from.min.x, start_y), Point::new(to.max.x, end_y))
-        }
-        () => Curve::bow(Point::new(from.max.x, start_y), Point::new(to.max.x, end_y), width * 0.7 + 30.0),
-    };
+    let (start, end, depth) = (|x: f64| Point::new(x, start_y), |x: f64| Point::new(x, end_y), width * 0.7 + 30.0);
+    let straight = [
+        (to.min.x - from.max.x >= room).then(|| (Curve::across(start(from.max.x), end(to.min.x)), true)),
+        (from.min.x - to.max.x >= room).then(|| (Curve::across(start(from.min.x), end(to.max.x)), false)),
+    ];
+    let right = (Curve::bow(start(from.max.x), end(to.max.x), depth), false);
+    let left = (Curve::bow(start(from.min.x), end(to.min.x), -depth), true);
+    let (curve, points_right) = straight
+        .into_iter()
+        .flatten()
+        .chain([right.clone(), left])
+        .min_by_key(|(curve, _)| crossings(curve, cards.iter()))
+        .unwrap_or(right);
     let middle = curve.samples().nth(curve.samples().count() / 2).unwrap_or_default();
     Arrow {
         meaning: format!(

@@ -133,13 +133,19 @@ impl Curve {
 
     /// A smooth step sideways between two points, leaving and arriving horizontally.
     pub(super) fn across(start: Point, end: Point) -> Self {
-        let pull = Point::new((end.x - start.x) * 0.5, 0.0);
-        Self { start, segments: vec![[start + pull, end - pull, end]] }
+        Self::at(start).across_to(end)
     }
 
-    /// A bow to the right of two points, leaving and arriving horizontally.
+    pub(super) fn across_to(mut self, end: Point) -> Self {
+        let start = self.end();
+        let pull = Point::new((end.x - start.x) * 0.5, 0.0);
+        self.segments.push([start + pull, end - pull, end]);
+        self
+    }
+
+    /// A bow to the right of two points, or with a negative depth to their left. It leaves and arrives horizontally.
     pub(super) fn bow(start: Point, end: Point, depth: f64) -> Self {
-        let x = start.x.max(end.x) + depth;
+        let x = if depth < 0.0 { start.x.min(end.x) } else { start.x.max(end.x) } + depth;
         Self { start, segments: vec![[Point::new(x, start.y), Point::new(x, end.y), end]] }
     }
 

@@ -78,6 +78,12 @@ impl Router {
     }
 }
 
+/// How many cards a way passes through. Among very many they are not counted, since that takes quadratic time.
+pub(super) fn crossings<'a>(curve: &Curve, cards: impl ExactSizeIterator<Item = &'a Card>) -> usize {
+    const MOST_CARDS: usize = 300;
+    if cards.len() > MOST_CARDS { 0 } else { cards.filter(|card| crosses(curve, card.rect.grown(-2.0))).count() }
+}
+
 fn crosses(curve: &Curve, rect: Rect) -> bool {
     rect.meets(curve.bounds())
         && curve.samples().zip(curve.samples().skip(1)).any(|(a, b)| rect.meets(Rect::spanning(a, b)))

@@ -26,7 +26,7 @@ pub struct Reference {
     pub caveat: Option<String>,
 }
 
-/// The field's own node comes first, then what that is related to.
+/// The field's own node comes first, then what that is related to. Reads that are too early come last.
 pub(crate) fn references(facts: Facts, slot: &Slot) -> Vec<Reference> {
     let place = if let Place::Operand(value, _) = &slot.0 { value } else { &slot.0 };
     let Place::Value { holder, path, definition, .. } = place else { return Vec::new() };
@@ -72,7 +72,9 @@ pub(crate) fn references(facts: Facts, slot: &Slot) -> Vec<Reference> {
         }
         found
     };
-    nodes.into_iter().flat_map(of_node).take(MOST_REFERENCES).collect()
+    let mut all: Vec<Reference> = nodes.into_iter().flat_map(of_node).take(MOST_REFERENCES).collect();
+    all.sort_by_key(|own| own.caveat.is_some());
+    all
 }
 
 /// The schema that the definition of an input stands for.

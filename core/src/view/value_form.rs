@@ -6,7 +6,7 @@ use super::problem::within;
 use super::{Choice, Control, Field};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::edit::{Given, Holder, Place};
-use crate::model::{Call, TypeKind};
+use crate::model::{Call, Function, TypeKind};
 use crate::project::TypeId;
 use crate::text::Span;
 use crate::topology::{Evaluator, Facts, Owner};
@@ -305,10 +305,9 @@ impl<'a> Builder<'a> {
 
 /// A read of a property or an attribute along a path of plain words, with a label in place of its YAML.
 fn plain_read(call: &Call) -> Option<Choice> {
-    let noun =
-        ["property", "attribute"].into_iter().find(|noun| call.bare_name().strip_prefix("get_") == Some(noun))?;
-    let words: Vec<&str> = call.arguments.iter().map(Node::text).collect::<Option<_>>()?;
-    Some(Choice::yaml(format!("{noun}: {}", words.join(" › ")), &Value::of(call.node)))
+    let words = call.arguments.iter().map(Node::text).collect::<Option<Vec<&str>>>()?;
+    matches!(call.function(), Function::GetProperty | Function::GetAttribute)
+        .then(|| Choice::yaml(words.join(" › "), &Value::of(call.node)))
 }
 
 /// What `SELF` is in the values of a holder.
