@@ -24,4 +24,14 @@ await tela.push("Flatten");
 await tela.tab("YAML");
 await take("flatten");
 
+await tela.menu("New", "Scripts, groups and policies");
+await tela.tab("Inspector");
+await tela.push("Show nightly");
+await take("policy");
+await tela.push("Data flow");
+await tela.press("Shift+1");
+await tela.select("worker");
+await tela.push("Use an input or a function for queue_url");
+await take("flow");
+
 await browser.close();

@@ -5,6 +5,7 @@
 use super::{Facts, Report};
 use crate::diagnostic::{Diagnostic, Remedy, Repair, Rule};
 use crate::model::Function;
+use crate::substitution::gives_from_the_start;
 use crate::topology::{Clock, Member, NodeId, Reading, Relationship, Timing, Usage};
 use crate::types::{Demand, Requirement};
 
@@ -16,6 +17,7 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
         let Some(clock) = facts.clock(reading.owner, reading.usage) else { continue };
         let early = |(node, member): (NodeId, Member)| match facts.timing(clock, node) {
             Timing::InTime => None,
+            _ if gives_from_the_start(facts, node, &member) => None,
             Timing::Race => Some(race(facts, reading, clock, node, &member)),
             Timing::Never(chain) => Some(never(facts, reading, node, &member, &chain)),
         };

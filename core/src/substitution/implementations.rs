@@ -2,7 +2,7 @@
 
 use super::sieve::Sieve;
 use super::{Condition, Contender, Contest, Fit, Judgement, Stance};
-use crate::model::TypeKind;
+use crate::model::{Function, TypeKind};
 use crate::project::{Need, Pick, TypeId};
 use crate::topology::{Arguments, Catalog, Evaluator, Facts, Feature, Inside, Listed, Member, NodeId, Owner};
 use crate::types::Property;
@@ -48,6 +48,22 @@ pub(crate) fn arguments(outer: Facts, node: NodeId, inner: Facts) -> Arguments {
     flows
         .filter_map(|flow| Some((flow.parameter.name().to_string(), evaluator.member(node, &flow.member)?.untyped())))
         .collect()
+}
+
+/// Whether each implementation that is left for a node gives an attribute without reading one that comes later.
+pub(crate) fn gives_from_the_start(outer: Facts, node: NodeId, attribute: &Member) -> bool {
+    let gives = |listed: &Listed| {
+        let inner = listed.facts(outer.catalog);
+        let output = inner.flows(Feature::Attribute).into_iter().find(|flow| flow.member == *attribute);
+        output.and_then(|flow| flow.parameter.given()).is_some_and(|value| {
+            inner.references_in(value).iter().all(|call| {
+                matches!(call.function(), Function::GetInput | Function::GetProperty | Function::GetAttribute)
+                    && inner.attributes_behind(call, Owner::Service).is_empty()
+            })
+        })
+    };
+    is_abstract(outer, node)
+        && implementations(outer, node).remaining().iter().map(|own| gives(own.subject)).min() == Some(true)
 }
 
 pub(crate) fn judge(outer: Facts, node: NodeId, listed: &Listed) -> Judgement {

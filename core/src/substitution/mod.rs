@@ -9,7 +9,9 @@ mod sieve;
 
 pub(crate) use conditions::{Condition, Stance, conditions, trigger_conditions};
 pub(crate) use endless::{MOST_DEPTH, endless_nodes};
-pub(crate) use implementations::{arguments, implementations, implementations_in, is_abstract, judge};
+pub(crate) use implementations::{
+    arguments, gives_from_the_start, implementations, implementations_in, is_abstract, judge,
+};
 pub(crate) use nodes::{selections, targets};
 use serde::{Deserialize, Serialize};
 

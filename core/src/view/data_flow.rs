@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::boundary::{readers, sources};
 use super::{Direction, OuterValue};
 use crate::model::Function;
+use crate::substitution::gives_from_the_start;
 use crate::topology::{Facts, NodeId, Read, Timing};
 use crate::types::Property;
 
@@ -42,10 +43,9 @@ pub(crate) fn data_flow(facts: Facts) -> DataFlow {
         };
         let Some(reader) = facts.node_of(reading.owner).filter(|&reader| reader != end.node) else { continue };
         let is_early = facts.clock(reading.owner, reading.usage).is_some_and(|clock| {
-            facts
-                .attributes_behind(&reading.call, reading.owner)
-                .iter()
-                .any(|&(node, _)| !matches!(facts.timing(clock, node), Timing::InTime))
+            facts.attributes_behind(&reading.call, reading.owner).iter().any(|(node, member)| {
+                !matches!(facts.timing(clock, *node), Timing::InTime) && !gives_from_the_start(facts, *node, member)
+            })
         });
         let (names, any_early) = pairs.entry((reader, end.node)).or_default();
         names.insert(end.member.name);

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::value_form::owner_of;
 use crate::edit::{Given, Holder, Place, Slot};
 use crate::model::{Call, TypeKind};
+use crate::substitution::gives_from_the_start;
 use crate::topology::{Clock, Facts, Feature, Member, NodeId, Owner, Timing, Usage};
 use crate::types::Schema;
 use crate::yaml::{self, Node, Path, Step, Value};
@@ -65,7 +66,11 @@ pub(crate) fn references(facts: Facts, slot: &Slot) -> Vec<Reference> {
                         label: format!("{} › {member}", facts.topology.name(node)),
                         given: Given::Yaml(read(facts, owner, node, feature, &member).to_string()),
                         is_attribute,
-                        caveat: late.clone().filter(|_| is_attribute && !facts.is_known(node, &member)),
+                        caveat: late.clone().filter(|_| {
+                            is_attribute
+                                && !facts.is_known(node, &member)
+                                && !gives_from_the_start(facts, node, &member)
+                        }),
                     });
                 }
             }

@@ -1,0 +1,8 @@
+//! What the core can do, through its public interface.
+
+#![allow(clippy::unwrap_used, reason = "all of this is test code")]
+
+mod groupings;
+mod reads;
+mod substitution;
+mod workbench;

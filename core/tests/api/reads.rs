@@ -1,0 +1,84 @@
+//! What a field may read, who reads what, and the style rules with their fixes.
+
+use indoc::indoc;
+use tela_core::Edit;
+
+use crate::workbench::{Workbench, node, service};
+
+const CHAIN: &str = indoc! {"
+    inputs: { port: { type: integer } }
+    node_templates:
+      vm: { type: Machine, properties: { zone: eu } }
+      lone: { type: Machine }
+      app:
+        type: App
+        properties:
+          note: { $get_attribute: [lone, ip] }
+          port: { $get_input: port }
+        requirements: [host: vm]
+      front:
+        type: App
+        properties:
+          note: { $get_property: [vm, zone] }
+        requirements: [host: vm, uses: app]
+"};
+
+#[test]
+fn references_fit_the_field_and_those_that_come_too_early_are_last() {
+    let bench = Workbench::new(&[("main.yaml", &service(CHAIN))]);
+    let references = bench.analyse().references(&bench.field(&node("app"), &["Properties", "note"]).slot);
+    let found: Vec<(&str, Option<&str>)> = references.iter().map(|own| (&*own.label, own.caveat.as_deref())).collect();
+    assert_eq!(
+        found,
+        [
+            ("vm › ip", None),
+            ("vm › zone", None),
+            ("front › note", None),
+            ("app › url", Some("too early: not created yet")),
+            ("lone › ip", Some("too early without a dependency")),
+            ("front › url", Some("too early: it starts later")),
+        ]
+    );
+}
+
+#[test]
+fn the_flow_has_each_pair_and_each_input_that_is_read() {
+    let flow = Workbench::new(&[("main.yaml", &service(CHAIN))]).analyse().data_flow();
+    let reads: Vec<_> =
+        flow.reads.iter().map(|own| (&*own.reader, &*own.node, own.names.join(" "), own.is_early)).collect();
+    assert_eq!(reads, [("app", "lone", "ip".to_owned(), true), ("front", "vm", "zone".to_owned(), false)]);
+    assert_eq!(flow.values.iter().map(|own| own.nodes.join(" ")).collect::<Vec<_>>(), ["app"]);
+}
+
+#[test]
+fn style_rules_are_off_unless_asked_for_and_their_fixes_settle_them() {
+    let text = indoc! {"
+        tosca_definitions_version: tosca_simple_yaml_1_3
+        node_types:
+          Site: { derived_from: tosca.nodes.SoftwareComponent }
+        topology_template:
+          inputs: { port: { type: integer } }
+          node_templates:
+            vm: { type: tosca.nodes.Compute }
+            site:
+              type: Site
+              requirements: [host: vm]
+              interfaces:
+                Standard:
+                  inputs:
+                    PORT: { get_input: port }
+                    IP: { get_attribute: [vm, private_address] }
+    "};
+    let mut bench = Workbench::new(&[("main.yaml", text)]);
+    assert_eq!(bench.analyse().problems(), []);
+    bench.project.check_style(true);
+    for rule in ["input-in-operation", "reference-by-name"] {
+        let problem = bench.analyse().problems().remove(0);
+        assert_eq!(problem.rule, rule);
+        bench.edit(&Edit::Fix(problem.fix.unwrap()));
+    }
+    assert_eq!(bench.analyse().problems(), []);
+    for part in ["PORT: { get_property: [SELF, port] }", "port: { get_input: port }", "[SELF, host, private_address]"] {
+        assert!(bench.text("main.yaml").contains(part), "{}", bench.text("main.yaml"));
+    }
+}
