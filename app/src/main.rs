@@ -2,6 +2,7 @@
 
 mod actions;
 mod canvas;
+mod changes;
 mod code;
 mod files;
 mod gesture;
@@ -9,6 +10,7 @@ mod inspector;
 mod palette;
 mod platform;
 mod problems;
+mod rehearsal;
 mod shell;
 mod state;
 mod widgets;

@@ -7,7 +7,7 @@ use tela_core::view::Problem;
 
 use crate::actions;
 use crate::platform::files::file_name;
-use crate::state::{RightTab, State, use_state};
+use crate::state::{Mode, RightTab, State, use_state};
 use crate::widgets::{ActionButton, Glyph, Look, Prose, counted, severity_icon};
 
 const MOST_ROWS: usize = 300;
@@ -133,6 +133,7 @@ fn row(state: State, problem: Problem) -> impl IntoView {
 
 /// Opens the problem's file, and shows it in the inspector if a field there is marked with it, or else in the text.
 fn go_to(state: State, Problem { region, subject, message, .. }: Problem) {
+    state.set_mode(Mode::Design);
     state.open_file(region.file.clone());
     state.when_settled(async move {
         let screen = state.screen;

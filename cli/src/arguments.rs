@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use clap::{Parser, Subcommand, ValueEnum};
+use clap::{Args, Parser, Subcommand, ValueEnum};
 
 #[derive(Debug, Parser)]
 #[command(name = "tela", version, about)]
@@ -29,7 +29,7 @@ pub enum Command {
         #[arg(long)]
         strict: bool,
         #[arg(long, value_enum, default_value_t)]
-        format: CheckFormat,
+        format: Format,
     },
     /// Apply the quick fixes that keep the meaning, in place
     Fix {
@@ -44,13 +44,13 @@ pub enum Command {
     /// Print a service with each abstract node replaced by its implementation
     Flatten {
         path: PathBuf,
-        /// A file or a folder in which to find implementations; may be repeated
-        #[arg(long, value_name = "PATH")]
-        with: Vec<PathBuf>,
-        /// The implementation to take where several match; an inner node is named as in the result
-        #[arg(long, value_name = "NODE=FILE", value_parser = choice)]
-        choose: Vec<(String, PathBuf)>,
+        #[command(flatten)]
+        implementations: Implementations,
     },
+    /// Simulate a deployment, an update, a removal or a workflow, and print the outcome of each node and the plan
+    Rehearse(Rehearse),
+    /// Print what differs between the models of two versions
+    Diff { old: PathBuf, new: PathBuf },
     /// Print the nodes and relationships of a service
     Graph {
         path: PathBuf,
@@ -74,8 +74,48 @@ pub enum Command {
     },
 }
 
+#[derive(Debug, Args)]
+pub struct Implementations {
+    /// A file or a folder in which to find implementations; may be repeated
+    #[arg(long, value_name = "PATH")]
+    pub with: Vec<PathBuf>,
+    /// The implementation to take where several match; an inner node is named as in the flattened service
+    #[arg(long, value_name = "NODE=FILE", value_parser = choice)]
+    pub choose: Vec<(String, PathBuf)>,
+}
+
+#[derive(Debug, Args)]
+pub struct Rehearse {
+    pub path: PathBuf,
+    /// A node that has changed, which makes this an update; may be repeated
+    #[arg(long, value_name = "NODE")]
+    pub changed: Vec<String>,
+    /// A node, or a step of the workflow, that fails; may be repeated
+    #[arg(long, value_name = "NODE")]
+    pub fail: Vec<String>,
+    /// A node that fails if it is refreshed; may be repeated
+    #[arg(long, value_name = "NODE")]
+    pub fail_refresh: Vec<String>,
+    /// A node that is left out; may be repeated
+    #[arg(long, value_name = "NODE")]
+    pub unscheduled: Vec<String>,
+    /// The version that is running, which makes this an update of all that differs
+    #[arg(long, value_name = "PATH")]
+    pub since: Option<PathBuf>,
+    /// Take the service down
+    #[arg(long, conflicts_with_all = ["changed", "since"])]
+    pub remove: bool,
+    /// Run a workflow of the service
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["changed", "since", "remove", "fail_refresh", "unscheduled"])]
+    pub workflow: Option<String>,
+    #[command(flatten)]
+    pub implementations: Implementations,
+    #[arg(long, value_enum, default_value_t)]
+    pub format: Format,
+}
+
 #[derive(Clone, Copy, Debug, Default, ValueEnum)]
-pub enum CheckFormat {
+pub enum Format {
     #[default]
     Text,
     Json,

@@ -1,18 +1,21 @@
 //! What each command does.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
-use std::io::Write;
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
 use serde_json::json;
+use tela_core::rehearsal::{Course, Mark, Scenario};
 use tela_core::view::Problem;
-use tela_core::{Analysis, Choices, Design, Edit, EditError, Missing, NameKind, Project, Reach, Severity};
+use tela_core::{Analysis, Design, Edit, EditError, Missing, NameKind, Project, Reach, Severity};
 
-use crate::arguments::{Arguments, CheckFormat, Command, GraphFormat, Kind};
+use crate::arguments::{Arguments, Command, Format, GraphFormat, Implementations, Kind, Rehearse};
 use crate::disk::{self, Loaded, Undecodable};
 use crate::report::{self, Row};
+use crate::results;
 
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub enum Outcome {
     Success,
     InputHasErrors,
@@ -24,7 +27,9 @@ pub fn run(Arguments { command, profiles, inputs }: &Arguments) -> Result<Outcom
     let outcome = match command {
         Command::Check { paths, strict, format } => check(paths.iter().map(|path| load(path)), *strict, *format),
         Command::Fix { path, guesses, .. } => load(path).and_then(|loaded| fix(loaded, profiles, *guesses)),
-        Command::Flatten { path, with, choose } => load(path).and_then(|loaded| flatten(loaded, with, choose)),
+        Command::Flatten { path, implementations } => load(path).and_then(|loaded| flatten(loaded, implementations)),
+        Command::Rehearse(arguments) => rehearse(arguments, load),
+        Command::Diff { old, new } => load(old).and_then(|old| diff(&old, &load(new)?)),
         Command::Graph { path, format: GraphFormat::Json } => load(path).and_then(|loaded| graph(&loaded)),
         Command::Link { path, base } => load(path).and_then(|loaded| link(&loaded, base)),
         Command::Rename { path, kind, old, new } => load(path).and_then(|loaded| rename(&loaded, *kind, old, new)),
@@ -35,9 +40,9 @@ pub fn run(Arguments { command, profiles, inputs }: &Arguments) -> Result<Outcom
     })
 }
 
-fn check(inputs: impl Iterator<Item = Result<Loaded>>, strict: bool, format: CheckFormat) -> Result<Outcome> {
+fn check(inputs: impl Iterator<Item = Result<Loaded>>, strict: bool, format: Format) -> Result<Outcome> {
     let mut out = anstream::stdout();
-    let is_text = matches!(format, CheckFormat::Text);
+    let is_text = matches!(format, Format::Text);
     let (mut rows, mut lacks_profile) = (Vec::new(), false);
     // A file that several others import is reported once.
     let mut seen = HashSet::new();
@@ -102,24 +107,79 @@ fn fix(mut loaded: Loaded, profiles: &[PathBuf], guesses: bool) -> Result<Outcom
     report_errors(&loaded)
 }
 
-fn flatten(
-    Loaded { mut project, entry, .. }: Loaded,
-    with: &[PathBuf],
-    choose: &[(String, PathBuf)],
-) -> Result<Outcome> {
+/// Adds implementations to a project, and gives the choices among them by their paths in it.
+fn implement(loaded: &mut Loaded, Implementations { with, choose }: &Implementations) -> Result<Vec<(String, String)>> {
     with.iter()
         .chain(choose.iter().map(|(_, file)| file))
-        .try_for_each(|path| disk::add_library(&mut project, path))?;
+        .try_for_each(|path| disk::add_library(&mut loaded.project, path))?;
     let chosen = choose.iter().map(|(node, file)| Ok((node.clone(), disk::key(file)?))).collect::<Result<Vec<_>>>()?;
-    let mut choices = Choices::default();
-    chosen.iter().for_each(|(node, file)| choices.implement(&entry, node, file));
-    project.choose(choices);
-    let flat = match project.analyse(&entry).context("the entry file is gone")?.flatten() {
+    let mut choices = loaded.project.choices().clone();
+    chosen.iter().for_each(|(node, file)| choices.implement(&loaded.entry, node, file));
+    loaded.project.choose(choices);
+    loaded.analysis = loaded.project.analyse(&loaded.entry).context("the entry file is gone")?;
+    Ok(chosen)
+}
+
+fn rehearse(arguments: &Rehearse, load: impl Fn(&Path) -> Result<Loaded>) -> Result<Outcome> {
+    let Rehearse { path, changed, fail, fail_refresh, unscheduled, since, remove, workflow, implementations, format } =
+        arguments;
+    let load = |path: &Path| load(path).and_then(|mut loaded| implement(&mut loaded, implementations).map(|_| loaded));
+    let (loaded, old) = (load(path)?, since.as_deref().map(load).transpose()?);
+    let (Some(graph), None) = (loaded.analysis.graph(), old.as_ref().filter(|old| old.analysis.graph().is_none()))
+    else {
+        old.iter().try_for_each(|old| report_errors(old).map(drop))?;
+        return report_errors(&loaded).map(|_| Outcome::InputHasErrors);
+    };
+    let mut scenario = Scenario::default();
+    scenario.course = match workflow {
+        Some(name) if !graph.workflows.contains(name) => bail!("there is no workflow `{name}`"),
+        Some(name) => Course::Workflow(name.clone()),
+        None if *remove => Course::Removal,
+        None if changed.is_empty() && old.is_none() => Course::Deployment,
+        None => Course::Update,
+    };
+    let marks = [
+        (changed, Mark::Changed),
+        (fail, Mark::Failing),
+        (fail_refresh, Mark::FailingRefresh),
+        (unscheduled, Mark::Unscheduled),
+    ];
+    scenario
+        .marks
+        .extend(marks.into_iter().flat_map(|(names, mark)| names.iter().map(move |name| (name.clone(), mark))));
+    let rehearsal = loaded.analysis.rehearse(&scenario, old.as_ref().map(|old| &old.analysis));
+    let known: HashSet<&String> =
+        rehearsal.fates.iter().map(|fate| &fate.name).chain(graph.nodes.iter().map(|node| &node.name)).collect();
+    if let Some((name, _)) = scenario.marks.iter().find(|(name, _)| !known.contains(name)) {
+        bail!("there is no {} `{name}`", if workflow.is_some() { "step or node" } else { "node" });
+    }
+    rehearsal.notes.iter().for_each(|note| eprintln!("note: rehearsed without its parts: {note}"));
+    let mut out = BufWriter::new(std::io::stdout());
+    match format {
+        Format::Text => results::text(&mut out, &rehearsal)?,
+        Format::Json => writeln!(out, "{}", results::json(&rehearsal))?,
+    }
+    out.flush()?;
+    report_errors(&loaded)
+}
+
+/// A file that cannot be read has no model, and would seem to have lost everything.
+fn diff(old: &Loaded, new: &Loaded) -> Result<Outcome> {
+    if old.analysis.graph().and(new.analysis.graph()).is_some() {
+        results::diff(&mut std::io::stdout(), &new.analysis.diff(&old.analysis))?;
+    }
+    Ok(report_errors(old)?.max(report_errors(new)?))
+}
+
+fn flatten(mut loaded: Loaded, implementations: &Implementations) -> Result<Outcome> {
+    let chosen = implement(&mut loaded, implementations)?;
+    let Loaded { mut project, entry, analysis } = loaded;
+    let flat = match analysis.flatten() {
         Ok(flat) => flat,
         Err(error) => {
             report_errors_in(&project, &entry)?;
             let hint = if error.needs_choice { " Choose with `--choose NODE=FILE`." } else { "" };
-            let lacks_files = error.node.is_some() && !error.needs_choice && with.is_empty();
+            let lacks_files = error.node.is_some() && !error.needs_choice && implementations.with.is_empty();
             eprintln!(
                 "tela: {error}.{hint}{}",
                 if lacks_files { " Say where implementations are with `--with PATH`." } else { "" }

@@ -4,6 +4,7 @@ mod arguments;
 mod commands;
 mod disk;
 mod report;
+mod results;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;

@@ -3,9 +3,11 @@
 use std::sync::{Arc, OnceLock};
 
 use crate::diagnostic::Diagnostic;
+use crate::diff::{self, Diff};
 use crate::edit::{self, Change, Edit, EditError, Origin, Slot, Subject};
 use crate::flatten::{self, FlattenError, Flattened};
 use crate::project::{Missing, Project, Scope};
+use crate::rehearsal::{self, Rehearsal, Scenario};
 use crate::substitution::Caller;
 use crate::topology::{Catalog, Facts, Service};
 use crate::view::{self, DataFlow, Form, Graph, NodeType, Problem, Reference, Targets};
@@ -104,6 +106,21 @@ impl Analysis {
     /// Any file of the project with substitution mappings is a candidate. [`Project::choose`] decides among several.
     pub fn flatten(&self) -> Result<Flattened, FlattenError> {
         flatten::flatten(self.facts())
+    }
+
+    /// How this model differs from that of another version, whatever their formatting.
+    pub fn diff(&self, old: &Analysis) -> Diff {
+        diff::diff(old.facts(), self.facts())
+    }
+
+    /// Simulates a scenario. In an update, all that differs from the version `since` counts as changed.
+    pub fn rehearse(&self, scenario: &Scenario, since: Option<&Analysis>) -> Rehearsal {
+        rehearsal::rehearse(self.facts(), scenario, since.map(Self::facts))
+    }
+
+    /// The steps of a workflow as the nodes of a graph, if the service has that workflow.
+    pub fn workflow_graph(&self, name: &str) -> Option<Graph> {
+        view::workflow_graph(self.facts(), self.diagnostics(), name)
     }
 
     fn diagnostics(&self) -> &[Diagnostic] {

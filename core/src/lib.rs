@@ -31,6 +31,7 @@
 mod analysis;
 mod checks;
 mod diagnostic;
+pub mod diff;
 mod edit;
 mod flatten;
 mod grammar;
@@ -38,6 +39,7 @@ mod layout;
 mod model;
 pub mod picture;
 mod project;
+pub mod rehearsal;
 mod substitution;
 mod text;
 mod topology;

@@ -6,7 +6,7 @@ mod session;
 use std::cell::OnceCell;
 
 use gloo_worker::{HandlerId, Worker, WorkerScope};
-pub use protocol::{Answer, Question, Report, Request, Update, Visit};
+pub use protocol::{Answer, Question, Report, Request, Staged, Update, Visit};
 use session::Session;
 
 /// Answers each request in turn.

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use tela_core::diff::Diff;
+use tela_core::rehearsal::{Rehearsal, Scenario};
 use tela_core::view::{DataFlow, Form, Graph, NodeType, Problem, Reference, Targets};
 use tela_core::{
     Change, Choices, Design, Edit, EditError, FlattenError, Flattened, Intake, Missing, Origin, Positions, Reach, Slot,
@@ -63,6 +65,11 @@ pub enum Question {
     DataFlow,
     Arrange,
     Flatten,
+    Rehearse {
+        scenario: Scenario,
+        since: Option<Design>,
+    },
+    Compare(Design),
     Edit(Edit, Reach),
     /// A new design of some files.
     Open(Intake),
@@ -87,6 +94,7 @@ pub enum Answer {
     References(Vec<Reference>),
     DataFlow(DataFlow),
     Positions(Positions),
+    Staged(Box<Staged>),
     Flattened(Result<Flattened, FlattenError>),
     Edited(Result<Change, EditError>),
     Design(Result<Design, String>),
@@ -106,4 +114,15 @@ pub struct Report {
     pub problems: Vec<Problem>,
     pub node_types: Vec<NodeType>,
     pub missing: Vec<Missing>,
+}
+
+/// A rehearsal or a comparison.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Staged {
+    pub rehearsal: Rehearsal,
+    pub diff: Diff,
+    /// What to draw, unless it is the service as it is.
+    pub graph: Option<Graph>,
+    /// Where to draw that, if it is no service.
+    pub positions: Option<Positions>,
 }

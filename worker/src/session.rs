@@ -1,8 +1,13 @@
 //! The worker's copy of the files, and the analysis of them, which is kept until they change.
 
+use tela_core::rehearsal::{Course, Scenario};
+use tela_core::view::Graph;
 use tela_core::{Analysis, Design, Project};
 
-use crate::{Answer, Question, Report, Request, Update, Visit};
+use crate::{Answer, Question, Report, Request, Staged, Update, Visit};
+
+/// What problems in the trial values give as their file.
+const TRIAL: &str = "trial values";
 
 #[derive(Debug)]
 pub(crate) struct Session {
@@ -11,11 +16,20 @@ pub(crate) struct Session {
     trail: Vec<Visit>,
     is_strict: bool,
     analysis: Option<Analysis>,
+    /// The version that was last compared with, and its files.
+    baseline: Option<(Design, Project)>,
 }
 
 impl Default for Session {
     fn default() -> Self {
-        Self { project: Project::rooted(""), entry: String::new(), trail: Vec::new(), is_strict: false, analysis: None }
+        Self {
+            project: Project::rooted(""),
+            entry: String::new(),
+            trail: Vec::new(),
+            is_strict: false,
+            analysis: None,
+            baseline: None,
+        }
     }
 }
 
@@ -35,7 +49,7 @@ impl Session {
             || *self.project.choices() != choices
         {
             self.analysis = None;
-            self.project.try_inputs("trial values", trial);
+            self.project.try_inputs(TRIAL, trial);
             self.project.choose(choices);
             self.project.check_style(is_strict);
         }
@@ -50,15 +64,52 @@ impl Session {
 
     fn analysis(&mut self) -> Option<&Analysis> {
         if self.analysis.is_none() {
-            // An undone edit may have taken a node of the trail away. The file is then seen on its own.
-            self.analysis = self.follow_trail().or_else(|| self.project.analyse(&self.entry));
+            self.analysis = self.analyse_here(&self.project);
         }
         self.analysis.as_ref()
     }
 
-    fn follow_trail(&self) -> Option<Analysis> {
-        let outermost = self.project.analyse(&self.trail.first()?.file)?;
-        self.trail.iter().try_fold(outermost, |outer, visit| outer.enter(&visit.node, &visit.implementation))
+    /// An undone edit may have taken a node of the trail away. The file is then seen on its own.
+    fn analyse_here(&self, project: &Project) -> Option<Analysis> {
+        let outermost = self.trail.first().and_then(|visit| project.analyse(&visit.file));
+        let entered = outermost.and_then(|outermost| {
+            self.trail.iter().try_fold(outermost, |outer, visit| outer.enter(&visit.node, &visit.implementation))
+        });
+        entered.or_else(|| project.analyse(&self.entry))
+    }
+
+    /// The open file in another version, or if that has no such file, the one that it has open.
+    fn analyse_old(&mut self, design: Design) -> Option<Analysis> {
+        let (design, mut project) = self.baseline.take().filter(|(known, _)| *known == design).unwrap_or_else(|| {
+            let mut project = Project::rooted("");
+            design.files.iter().for_each(|(path, source)| project.insert(path, source.clone()));
+            project.choose(design.choices.clone());
+            (design, project)
+        });
+        let outermost = self.trail.first().map_or(&self.entry, |visit| &visit.file);
+        let service = if design.files.contains_key(outermost) { outermost } else { &design.entry };
+        project.try_inputs(TRIAL, design.trials.get(service).cloned().unwrap_or("".into()));
+        let analysis = self.analyse_here(&project).or_else(|| project.analyse(&design.entry));
+        self.baseline = Some((design, project));
+        analysis
+    }
+
+    fn stage(&mut self, scenario: Option<Scenario>, since: Option<Design>) -> Option<Staged> {
+        let old = since.and_then(|design| self.analyse_old(design));
+        let new = self.analysis()?;
+        let mut staged = Staged {
+            graph: old.as_ref().and_then(|old| Some(new.graph()?.with_remains_of(old.graph()?))),
+            ..Staged::default()
+        };
+        match &scenario {
+            Some(scenario) => staged.rehearsal = new.rehearse(scenario, old.as_ref()),
+            None => staged.diff = new.diff(&old?),
+        }
+        if let Some(Course::Workflow(name)) = scenario.map(|scenario| scenario.course) {
+            staged.graph = new.workflow_graph(&name);
+            staged.positions = staged.graph.as_ref().map(Graph::arrange);
+        }
+        Some(staged)
     }
 
     fn try_answer(&mut self, question: Question) -> Option<Answer> {
@@ -79,6 +130,8 @@ impl Session {
             Question::DataFlow => Answer::DataFlow(self.analysis()?.data_flow()),
             Question::Arrange => Answer::Positions(self.analysis()?.graph()?.arrange()),
             Question::Flatten => Answer::Flattened(self.analysis()?.flatten()),
+            Question::Rehearse { scenario, since } => Answer::Staged(Box::new(self.stage(Some(scenario), since)?)),
+            Question::Compare(old) => Answer::Staged(Box::new(self.stage(None, Some(old))?)),
             Question::Edit(edit, reach) => Answer::Edited(self.analysis()?.edit(&edit, reach)),
             Question::Open(intake) => Answer::Design(Ok(intake.into_design()?)),
             Question::Add(intake) => Answer::Files(intake.add_to(&self.project, &self.entry)),

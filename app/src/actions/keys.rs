@@ -8,7 +8,7 @@ use web_sys::KeyboardEvent;
 
 use super::{ALL, REDO, UNDO};
 use crate::platform::page;
-use crate::state::State;
+use crate::state::{Mode, State};
 
 /// A key with its modifiers. "Command" is Ctrl, or Cmd on a Mac.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,7 +70,7 @@ pub fn on_key(state: State, event: &KeyboardEvent) {
     if event.default_prevented() || event.is_composing() || state.screen.popup.read_untracked().is_some() {
         return;
     }
-    let field = page::closest(event, "input:not([type=checkbox]), textarea, select, [contenteditable]");
+    let field = page::closest(event, "input:not([type=checkbox], [type=range]), textarea, select, [contenteditable]");
     let is_on_canvas = page::closest(event, ".pane:not(.toolbar)").is_none();
     // A field that holds text not yet handed in undoes its own typing.
     let has_own_undo = page::has_unsent_text() || page::closest(event, "input[type=search]").is_some();
@@ -94,7 +94,7 @@ pub fn on_key(state: State, event: &KeyboardEvent) {
         }
     } else if let Some(direction) = arrow(event).filter(|_| field.is_none() && is_on_canvas) {
         event.prevent_default();
-        if untrack(|| state.moving_nodes()).is_empty() {
+        if untrack(|| state.moving_nodes().is_empty() || state.stage.mode.get() != Mode::Design) {
             state.screen.camera.write().pan(direction * -60.0);
         } else {
             state.move_selection(direction * if event.shift_key() { 50.0 } else { 10.0 }, true);

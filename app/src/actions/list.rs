@@ -2,6 +2,7 @@
 
 use icondata_lu as lucide;
 use leptos::prelude::*;
+use tela_core::rehearsal::{Course, Mark};
 use tela_core::{Edit, Subject};
 
 use super::Action;
@@ -9,7 +10,7 @@ use super::keys::key;
 use super::pickers::{enter, pick_node_or_command, pick_node_type};
 use crate::platform::files::{self, Picking};
 use crate::platform::page;
-use crate::state::{BLANKS, Framing, LeftTab, Popup, Purpose, RightTab, State};
+use crate::state::{BLANKS, Framing, LeftTab, Mode, Popup, Purpose, RightTab, State};
 
 macro_rules! actions {
     ($($name:ident: $label:literal, $icon:ident, [$($key:expr),*], $is_enabled:expr, $run:expr;)+) => {
@@ -50,13 +51,31 @@ actions! {
     DOWNLOAD_FLAT: "Download the flattened service", LuDownload, [], can_flatten, download_flat;
     KEEP_PREVIEW: "Keep as a file", LuFilePlus, [], State::is_previewing, State::keep_preview;
     END_PREVIEW: "Back to the design", LuX, [], State::is_previewing, State::end_preview;
+    DESIGN: "Design", LuPencil, [key("1")], always, |state| state.set_mode(Mode::Design);
+    REHEARSE: "Rehearse", LuPlay, [key("2")], always, |state| state.set_mode(Mode::Rehearse);
+    COMPARE: "Compare", LuGitCompare, [key("3")], always, |state| state.set_mode(Mode::Compare);
+    REHEARSE_EDITS: "Rehearse my edits", LuPlay, [], always, |state| state.rehearse(Course::Update, true);
+    MARK_CHANGED: "Changed", LuPencil, [key("C")], can_mark_update, |state| state.toggle_mark(Mark::Changed);
+    MARK_FAILING: "Failing", LuZap, [key("X")], can_mark, |state| state.toggle_mark(Mark::Failing);
+    MARK_FAILING_REFRESH: "Failing on refresh", LuRefreshCwOff, [key("R")], can_mark_update,
+        |state| state.toggle_mark(Mark::FailingRefresh);
+    MARK_UNSCHEDULED: "Unscheduled", LuCalendarOff, [key("U")], |state| can_mark(state) && !state.stage.is_workflow(),
+        |state| state.toggle_mark(Mark::Unscheduled);
+    CLEAR_MARKS: "Clear all marks", LuEraser, [],
+        |state| is_rehearsing(state) && !state.stage.scenario.read().marks.is_empty(), State::clear_marks;
+    PLAY: "Play or pause", LuPlay, [key("P")], is_rehearsing, |state| state.stage.toggle_playing();
+    STEP_BACK: "Step back", LuStepBack, [key(",")], is_rehearsing, |state| step(state, -1);
+    STEP_ON: "Step on", LuStepForward, [key(".")], is_rehearsing, |state| step(state, 1);
+    WRITE_PLAN: "Write as a workflow", LuFilePlus, [], can_write_plan,
+        |state| state.edit(Edit::WritePlan { is_removal: state.stage.scenario.read_untracked().course == Course::Removal });
+
     SELECT_ALL: "Select all", LuSquareDashed, [key("A").command()], has_nodes, select_all;
     DESELECT: "Deselect", LuX, [key("Escape")], has_selection, |state| state.select(Vec::new());
     UNDO: "Undo", LuUndo2, [key("Z").command().everywhere()], State::can_undo, State::undo;
     REDO: "Redo", LuRedo2, [key("Z").command().shift().everywhere(), key("Y").command().everywhere()],
         State::can_redo, State::redo;
 
-    ARRANGE: "Arrange", LuWorkflow, [], |state| state.findings.is_readable.get() && has_nodes(state), State::arrange;
+    ARRANGE: "Arrange", LuWorkflow, [], |state| state.findings.is_readable.get() && has_nodes(state) && state.stage.shown.read().is_none(), State::arrange;
     FIT: "Fit", LuMaximize, [key("1").shift()], always, |state| state.screen.fit();
     FIT_SELECTION: "Fit the selection", LuScan, [key("2").shift()], has_selection, |state| state.screen.framing.set(Some(Framing::Selection));
     ZOOM_IN: "Zoom in", LuPlus, [key("+"), key("=")], always, |state| state.screen.camera.write().zoom_by(ZOOM_STEP);
@@ -97,6 +116,30 @@ fn is_editable(state: State) -> bool {
     state.is_editable()
 }
 
+fn is_rehearsing(state: State) -> bool {
+    state.stage.mode.get() == Mode::Rehearse
+}
+
+fn can_mark(state: State) -> bool {
+    is_rehearsing(state) && state.focused().is_some()
+}
+
+fn can_mark_update(state: State) -> bool {
+    can_mark(state) && matches!(state.stage.scenario.read().course, Course::Deployment | Course::Update)
+}
+
+fn can_write_plan(state: State) -> bool {
+    is_rehearsing(state) && matches!(state.stage.scenario.read().course, Course::Deployment | Course::Removal)
+}
+
+/// A step on from the end starts again.
+fn step(state: State, by: isize) {
+    let stage = state.stage;
+    stage.is_playing.set(false);
+    let is_restart = by > 0 && stage.round.get_untracked().is_none();
+    stage.seek(if is_restart { 1 } else { untrack(|| stage.position()).saturating_add_signed(by) });
+}
+
 fn can_flatten(state: State) -> bool {
     state.is_editable() && state.findings.graph.read().nodes.iter().any(|node| node.implementations.is_some())
 }
@@ -106,7 +149,7 @@ fn has_nodes(state: State) -> bool {
 }
 
 fn has_selection(state: State) -> bool {
-    !state.selected().is_empty()
+    !state.selected().is_empty() || state.focused().is_some()
 }
 
 fn lacks_files(state: State) -> bool {

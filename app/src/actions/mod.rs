@@ -3,12 +3,14 @@
 mod keys;
 mod list;
 mod pickers;
+mod signs;
 
 use icondata_core::Icon;
 pub use keys::{Chord, on_key};
 use leptos::prelude::untrack;
 pub use list::*;
-pub use pickers::{enter, family_icon, pick_node_type};
+pub use pickers::{enter, pick_node_type};
+pub use signs::{MARKS, family_icon, outcome_icon, status_icon};
 
 use crate::state::{Item, State};
 

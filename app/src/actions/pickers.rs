@@ -1,29 +1,14 @@
 //! The searchable lists: node types to add, implementations to enter, and nodes and commands to go to.
 
-use icondata_core::Icon;
 use icondata_lu as lucide;
 use leptos::prelude::*;
 use tela_core::picture::Point;
-use tela_core::view::{Family, NodeType};
+use tela_core::view::NodeType;
 use tela_core::{Edit, Origin, Reach, Subject};
 
-use super::{ADD_FILES, ADD_FOLDER, ALL, items};
+use super::{ADD_FILES, ADD_FOLDER, ALL, family_icon, items};
 use crate::platform::page;
 use crate::state::{Item, Popup, State};
-
-/// A family's icon, and the CSS class that gives its colour.
-pub fn family_icon(family: Family) -> (Icon, &'static str) {
-    match family {
-        Family::Compute => (lucide::LuServer, "compute"),
-        Family::Container => (lucide::LuContainer, "container"),
-        Family::Software => (lucide::LuCog, "software"),
-        Family::Application => (lucide::LuAppWindow, "application"),
-        Family::Database => (lucide::LuDatabase, "database"),
-        Family::Storage => (lucide::LuHardDrive, "storage"),
-        Family::Network => (lucide::LuNetwork, "network"),
-        _ => (lucide::LuBox, "other"),
-    }
-}
 
 /// Offers node types for a new node: all of them, or those that fit the end of a line.
 ///

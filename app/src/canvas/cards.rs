@@ -8,6 +8,7 @@ use tela_core::view::Fulfilment;
 use tela_core::{Origin, Severity, Side, Subject};
 
 use super::scene::Scene;
+use super::verdicts::flag;
 use crate::actions::family_icon;
 use crate::gesture::Gesture;
 use crate::widgets::{Glyph, counted, severity_icon};
@@ -27,23 +28,39 @@ pub(super) fn card(scene: Scene, card: Memo<Card>) -> AnyView {
     });
     let is_reached = Memo::new(move |_| scene.is_reached(&name.read_value()));
     let is_selected = Memo::new(move |_| scene.selected.read().contains(&Subject::Node(name.get_value())));
+    let verdict = Memo::new(move |_| scene.verdicts.read().cards.get(&*name.read_value()).cloned());
+    let is_cause = Memo::new(move |_| {
+        scene.verdicts.with(|own| (!own.causes.is_empty()).then(|| own.causes.contains(&*name.read_value())))
+    });
+    let class = move || {
+        let states = [
+            ("selected", is_selected.get()),
+            ("fits", fits.get() == Some(true)),
+            ("misfits", fits.get().or(is_reached.get()).or(is_cause.get()) == Some(false)),
+            ("reached", is_reached.get() == Some(true)),
+        ];
+        let judged = verdict.read().iter().flat_map(|own| ["judged", own.class]).collect::<Vec<&str>>();
+        ["card"]
+            .into_iter()
+            .chain(states.into_iter().filter_map(|(class, holds)| holds.then_some(class)))
+            .chain(judged)
+            .collect::<Vec<&str>>()
+            .join(" ")
+    };
     view! {
-            <g
-                class="card"
-                class:selected=is_selected
-                class:fits=move || fits.get() == Some(true)
-                class:misfits=move || fits.get().or(is_reached.get()) == Some(false)
-    class:reached=move || is_reached.get() == Some(true)
-                data-node=name.get_value()
-                role="button"
-                tabindex="0"
-                aria-label=move || face.with(|face| format!("{}, {}", face.name, face.subtitle))
-                aria-pressed=move || is_selected.get().to_string()
-                transform=move || card.with(|card| format!("translate({} {})", card.rect.min.x, card.rect.min.y))
-            >
-                {move || drawing(scene, face.get())}
-            </g>
-        }
+    <g
+    class=class
+                    data-node=name.get_value()
+                    role="button"
+                    tabindex="0"
+                    aria-label=move || face.with(|face| format!("{}, {}", face.name, face.subtitle))
+                    aria-pressed=move || is_selected.get().to_string()
+                    transform=move || card.with(|card| format!("translate({} {})", card.rect.min.x, card.rect.min.y))
+                >
+                    {move || drawing(scene, face.get())}
+    {move || verdict.get().map(|verdict| flag(scene.state, name.get_value(), verdict))}
+                </g>
+            }
     .into_any()
 }
 
@@ -126,11 +143,12 @@ fn pill(scene: Scene, node: &str, Pill { name, label, rect, fulfilment, .. }: &P
         _ => ("pill", "It is optional. Drag it to a target."),
     };
     view! {
-        <g class=class class:fits=port_fits(scene, Side::Requirement, node, name) data-requirement=name.clone()>
-            <title>{format!("Requirement: {name}. {hint}")}</title>
-            {tag(*rect, label)}
-        </g>
-    }
+    <g
+    class=class class:fits=port_fits(scene, Side::Requirement, node, name) data-requirement=name.clone()>
+                <title>{format!("Requirement: {name}. {hint}")}</title>
+                {tag(*rect, label)}
+            </g>
+        }
 }
 
 /// A word in a rounded box.

@@ -23,8 +23,9 @@ pub(super) fn line(scene: Scene, line: Memo<Line>) -> AnyView {
             Stroke::Depending => "depending",
             _ => "mapping",
         };
-        let selected = scene.selected.read();
+        let (selected, verdict) = (scene.selected.read(), scene.verdicts.read().lines.get(&*subject).copied());
         let emphasis = match &*subject {
+            _ if verdict.is_some() => verdict.unwrap_or_default(),
             _ if selected.contains(&*subject) => "selected",
             _ if scene.hovered.read().as_ref() == Some(&*subject) => "related",
             _ if line.nodes.iter().any(|name| selected.contains(&Subject::Node(name.clone()))) => "related",

@@ -11,7 +11,7 @@ use super::scene::Scene;
 use crate::actions::{self, pick_node_type};
 use crate::gesture::{self, Gesture, Input, Outcome, Pointer, Press};
 use crate::platform::page;
-use crate::state::{Item, NODE_TYPE_DRAG, Popup};
+use crate::state::{Item, Mode, NODE_TYPE_DRAG, Popup};
 
 /// How many pixels from a line still count as on it.
 const REACH: f64 = 6.0;
@@ -100,6 +100,7 @@ pub(super) fn down(scene: Scene, event: &PointerEvent) {
         0 if scene.holds_space.get_untracked() || is_swipe || !scene.state.findings.is_readable.get_untracked() => {
             Press::Pan
         }
+        0 if scene.state.stage.mode.get_untracked() != Mode::Design => Press::Look,
         0 if event.shift_key() => Press::Shift,
         0 => Press::Plain,
         1 => Press::Pan,
@@ -171,12 +172,13 @@ pub(super) fn context_menu(scene: Scene, event: &MouseEvent) {
     }
     let groups: &[&[&actions::Action]] = match subject {
         Some(_) => &[
+            &actions::MARKS.map(|(_, action)| action),
             &[&actions::RENAME, &actions::DUPLICATE, &actions::DELETE],
             &[&actions::GROUP, &actions::ENTER, &actions::IMPLEMENT, &actions::EXTRACT],
             &[&actions::SHOW_YAML, &actions::FIT_SELECTION],
         ],
         None => &[
-            &[&actions::ADD_NODE, &actions::SELECT_ALL],
+            &[&actions::ADD_NODE, &actions::SELECT_ALL, &actions::CLEAR_MARKS],
             &[&actions::LEAVE, &actions::FLATTEN, &actions::END_PREVIEW],
             &[&actions::ARRANGE, &actions::FIT, &actions::DATA_FLOW],
         ],

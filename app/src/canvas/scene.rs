@@ -9,8 +9,9 @@ use tela_core::picture::{Card, FlowPicture, Frame, Line, Picture, Point, Rect, R
 use tela_core::view::Targets;
 use tela_core::{Positions, Subject};
 
+use super::verdicts::Verdicts;
 use crate::gesture::Gesture;
-use crate::state::{Framing, State};
+use crate::state::{Framing, Mode, State};
 
 #[derive(Clone, Copy)]
 pub(super) struct Scene {
@@ -30,6 +31,7 @@ pub(super) struct Scene {
     pub regrouping: Memo<Regrouping>,
     /// The nodes and the groups that the selected policies reach, if any are selected.
     pub reached: Memo<Option<HashSet<String>>>,
+    pub verdicts: Memo<Verdicts>,
     pub frame: Memo<Option<Frame>>,
     pub selected: Memo<HashSet<Subject>>,
     /// The node that shows all its requirements, because it alone is selected.
@@ -41,16 +43,23 @@ pub(super) struct Scene {
 impl Scene {
     pub fn new(state: State, element: NodeRef<html::Div>) -> Self {
         let gesture = RwSignal::new(Gesture::Idle);
-        let selected = Memo::new(move |_| state.selected().into_iter().collect::<HashSet<Subject>>());
+        let verdicts = Memo::new(move |_| Verdicts::new(state));
+        let selected = Memo::new(move |_| match state.stage.mode.get() {
+            Mode::Design => state.selected().into_iter().collect::<HashSet<Subject>>(),
+            _ => verdicts.read().focus.iter().cloned().map(Subject::Node).collect(),
+        });
         // After an undo the stored positions are ahead of the graph, and a node keeps its last place until that comes.
         let positions = Memo::new(move |last: Option<&Positions>| {
+            if let Some((_, positions)) = &*state.stage.shown.read() {
+                return positions.clone();
+            }
             let stored = state.positions();
             let place =
                 |name: &String| Some((name.clone(), *stored.get(name).or(last.and_then(|last| last.get(name)))?));
             state.findings.graph.read().nodes.iter().filter_map(|node| place(&node.name)).collect()
         });
         let drag = Memo::new(move |_| if let Gesture::Moving { by, .. } = *gesture.read() { Some(by) } else { None });
-        let resting = Memo::new(move |_| Arc::new(Picture::new(&state.findings.graph.read(), &positions.read())));
+        let resting = Memo::new(move |_| Arc::new(Picture::new(&state.shown_graph(), &positions.read())));
         let keeps_groups = RwSignal::new(false);
         let picture = Memo::new(move |_| {
             let Some(by) = drag.get() else { return resting.get() };
@@ -93,13 +102,20 @@ impl Scene {
             keeps_groups,
             picture,
             flow: Memo::new(move |_| {
-                state.findings.flow.read().as_ref().map(|flow| FlowPicture::new(flow, &picture.read()))
+                state
+                    .findings
+                    .flow
+                    .read()
+                    .as_ref()
+                    .filter(|_| !state.stage.is_workflow())
+                    .map(|flow| FlowPicture::new(flow, &picture.read()))
             }),
             regrouping,
             reached,
+            verdicts,
             frame: Memo::new(move |_| picture.read().frame.clone()),
             selected,
-            unfolded: Memo::new(move |_| <[String; 1]>::try_from(state.selected_nodes()).ok().map(|[only]| only)),
+            unfolded: Memo::new(move |_| state.focused().filter(|_| state.stage.mode.get() == Mode::Design)),
             drawn,
         };
         Effect::new(move || scene.aim_camera());

@@ -33,6 +33,8 @@ pub enum Press {
     Plain,
     /// Adds to the selection.
     Shift,
+    /// A click selects, and a drag pans.
+    Look,
     /// The middle button, a press with Space held, or any press while the canvas is read-only.
     Pan,
 }
@@ -104,6 +106,9 @@ impl Gesture {
     }
 
     fn drag(start: Pointer, press: Press, now: Pointer, selection: &[Subject]) -> (Self, Option<Outcome>) {
+        if press == Press::Look {
+            return (Self::Panning { last: now.screen }, Some(Outcome::Pan(now.screen - start.screen)));
+        }
         let mut kept = if press == Press::Shift { selection.to_vec() } else { Vec::new() };
         let origin = match start.hit {
             Hit::Port(origin) => origin,

@@ -6,11 +6,10 @@ use icondata_lu as lucide;
 use leptos::prelude::*;
 use tela_core::view::{Control, Field};
 use tela_core::{Edit, Given};
-use web_sys::{Event, HtmlSelectElement};
 
 use super::functions::offer_functions;
 use crate::state::State;
-use crate::widgets::{Glyph, TextBox};
+use crate::widgets::{Glyph, TextBox, select};
 
 /// A field, with the means to change it.
 #[derive(Clone, Copy)]
@@ -149,29 +148,6 @@ fn switch(binding: Binding, name: String) -> AnyView {
         />
     }
     .into_any()
-}
-
-/// A list whose options and chosen option change together. `chosen` is a position among the labels.
-fn select(
-    name: String,
-    content: impl Fn() -> (Vec<String>, usize) + Send + Sync + 'static,
-    on_choose: impl Fn(usize) + 'static,
-) -> impl IntoView {
-    let options = move || {
-        let (labels, chosen) = content();
-        labels
-            .into_iter()
-            .enumerate()
-            .map(|(index, label)| view! { <option prop:selected=index == chosen>{label}</option> })
-            .collect_view()
-    };
-    let on_change =
-        move |event: Event| on_choose(event_target::<HtmlSelectElement>(&event).selected_index().max(0) as usize);
-    view! {
-        <select aria-label=name on:change=on_change>
-            {options}
-        </select>
-    }
 }
 
 /// The first option stands for no value.

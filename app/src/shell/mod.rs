@@ -9,13 +9,15 @@ use leptos::prelude::*;
 use web_sys::KeyboardEvent;
 
 use crate::canvas::Canvas;
+use crate::changes::Changes;
 use crate::code::Code;
 use crate::files::Files;
 use crate::inspector::Inspector;
 use crate::palette::Palette;
 use crate::platform::page;
 use crate::problems::Problems;
-use crate::state::{LeftTab, RightTab, State};
+use crate::rehearsal::{Outcomes, Plan, Timeline};
+use crate::state::{LeftTab, Mode, RightTab, State};
 use crate::widgets::{Edge, Splitter};
 
 #[component]
@@ -26,67 +28,78 @@ pub fn Shell() -> impl IntoView {
     let (left, right) = (state.screen.left, state.screen.right);
     let [left_width, inspector_width, code_width, problems_height] = [232.0, 340.0, 480.0, 150.0].map(RwSignal::new);
     let right_width = move || if right.get() == Some(RightTab::Yaml) { code_width } else { inspector_width };
+    let mode = state.stage.mode;
+    let is_rehearsing = Memo::new(move |_| mode.get() == Mode::Rehearse);
+    let left_title = Signal::derive(move || if is_rehearsing.get() { "Plan" } else { "Types" });
+    let right_title = Signal::derive(move || match mode.get() {
+        Mode::Design => "Inspector",
+        Mode::Rehearse => "Outcomes",
+        Mode::Compare => "Changes",
+    });
     let pixels = |size: f64| format!("{size}px");
     view! {
-        <div class="shell" aria-busy=move || state.is_busy().to_string()>
-            <toolbar::Toolbar />
-            <div class="progress" class:active=move || state.is_busy()></div>
-            <div class="panes">
-                <aside
-                    class="pane left"
-                    aria-label="Types and files"
-                    hidden=move || left.get().is_none()
-                    style:width=move || pixels(left_width.get())
+            <div class="shell" aria-busy=move || state.is_busy().to_string()>
+                <toolbar::Toolbar />
+                <div class="progress" class:active=move || state.is_busy()></div>
+                <div class="panes">
+                    <aside
+                        class="pane left"
+                        aria-label="Types and files"
+                        hidden=move || left.get().is_none()
+                        style:width=move || pixels(left_width.get())
+                    >
+                        {tabs(left, [(LeftTab::Types, left_title), (LeftTab::Files, "Files".into())])}
+                        <div role="tabpanel" aria-label=left_title hidden=move || left.get() != Some(LeftTab::Types)>
+                            {move || if is_rehearsing.get() { view! { <Plan /> }.into_any() } else { view! { <Palette /> }.into_any() }}
+                        </div>
+                        <div role="tabpanel" aria-label="Files" hidden=move || left.get() != Some(LeftTab::Files)>
+                            <Files />
+                        </div>
+                        <Splitter label="Width of the left pane" edge=Edge::Right size=left_width />
+                    </aside>
+                    <Canvas />
+                    <aside
+                        class="pane right"
+                        aria-label="Inspector and YAML"
+                        hidden=move || right.get().is_none()
+                        style:width=move || pixels(right_width().get())
+                    >
+                        {tabs(right, [(RightTab::Inspector, right_title), (RightTab::Yaml, "YAML".into())])}
+                        <div role="tabpanel" aria-label=right_title hidden=move || right.get() != Some(RightTab::Inspector)>
+                            <div class="keeper" hidden=move || mode.get() != Mode::Design><Inspector /></div>
+    <Show when=move || is_rehearsing.get()><Outcomes /></Show>
+    <Show when=move || mode.get() == Mode::Compare><Changes /></Show>
+                            <Splitter label="Width of the inspector" edge=Edge::Left size=inspector_width />
+                        </div>
+                        <div role="tabpanel" aria-label="YAML text" hidden=move || right.get() != Some(RightTab::Yaml)>
+                            <Code />
+                            <Splitter label="Width of the YAML pane" edge=Edge::Left size=code_width />
+                        </div>
+                    </aside>
+                </div>
+                <Show when=move || is_rehearsing.get()><Timeline /></Show>
+    <section
+    class="pane problems"
+                    aria-label="Problems"
+                    style=("--height", move || pixels(problems_height.get()))
                 >
-                    {tabs(left, [(LeftTab::Types, "Types"), (LeftTab::Files, "Files")])}
-                    <div role="tabpanel" aria-label="Types" hidden=move || left.get() != Some(LeftTab::Types)>
-                        <Palette />
-                    </div>
-                    <div role="tabpanel" aria-label="Files" hidden=move || left.get() != Some(LeftTab::Files)>
-                        <Files />
-                    </div>
-                    <Splitter label="Width of the left pane" edge=Edge::Right size=left_width />
-                </aside>
-                <Canvas />
-                <aside
-                    class="pane right"
-                    aria-label="Inspector and YAML"
-                    hidden=move || right.get().is_none()
-                    style:width=move || pixels(right_width().get())
-                >
-                    {tabs(right, [(RightTab::Inspector, "Inspector"), (RightTab::Yaml, "YAML")])}
-                    <div role="tabpanel" aria-label="Inspector" hidden=move || right.get() != Some(RightTab::Inspector)>
-                        <Inspector />
-                        <Splitter label="Width of the inspector" edge=Edge::Left size=inspector_width />
-                    </div>
-                    <div role="tabpanel" aria-label="YAML text" hidden=move || right.get() != Some(RightTab::Yaml)>
-                        <Code />
-                        <Splitter label="Width of the YAML pane" edge=Edge::Left size=code_width />
-                    </div>
-                </aside>
+                    <Problems />
+                    <Splitter label="Height of the problem list" edge=Edge::Top size=problems_height />
+                </section>
+                <layers::Popups />
+                <layers::Toasts />
+                <Show when=move || is_dropping.get()>
+                    <div class="drop-zone">"Drop files or a folder to open them"</div>
+                </Show>
             </div>
-            <section
-                class="pane problems"
-                aria-label="Problems"
-                style=("--height", move || pixels(problems_height.get()))
-            >
-                <Problems />
-                <Splitter label="Height of the problem list" edge=Edge::Top size=problems_height />
-            </section>
-            <layers::Popups />
-            <layers::Toasts />
-            <Show when=move || is_dropping.get()>
-                <div class="drop-zone">"Drop files or a folder to open them"</div>
-            </Show>
-        </div>
-    }
+        }
 }
 
 fn tabs<T: Copy + PartialEq + Send + Sync + 'static>(
     current: RwSignal<Option<T>>,
-    tabs: [(T, &'static str); 2],
+    tabs: [(T, Signal<&'static str>); 2],
 ) -> impl IntoView {
-    let tab = move |(tab, label): (T, &'static str)| {
+    let tab = move |(tab, label): (T, Signal<&'static str>)| {
         view! {
             <button
                 role="tab"

@@ -6,7 +6,7 @@ use tela_worker::Visit;
 
 use crate::actions::{self, items};
 use crate::platform::files::file_name;
-use crate::state::{BLANKS, Item, LeftTab, STARTERS, Saving, Starter, State, use_state};
+use crate::state::{BLANKS, Item, LeftTab, Mode, STARTERS, Saving, Starter, State, use_state};
 use crate::widgets::{ActionButton, Glyph, Look, MenuButton};
 
 #[component]
@@ -18,6 +18,9 @@ pub fn Toolbar() -> impl IntoView {
             .map(|starter| Item::new(starter.title, move || state.open_starter(starter)).with(icon, ""))
             .collect()
     };
+    let mode = move |(mode, action)| {
+        view! { <ActionButton action look=Look::Labelled is_pressed=Signal::derive(move || state.stage.mode.get() == mode) /> }
+    };
     let place = Memo::new(move |_| (state.entry(), if state.is_previewing() { Vec::new() } else { state.trail() }));
     let saving = move || match state.library.saving() {
         Saving::Done if state.is_previewing() => "A preview",
@@ -26,60 +29,63 @@ pub fn Toolbar() -> impl IntoView {
         Saving::Failed => "Not saved",
     };
     view! {
-        <header class="toolbar pane">
-            <h1>"Tela"</h1>
-            <ActionButton action=&actions::TOGGLE_LEFT />
-            <nav aria-label="Where you are">
-                <button
-                    class="button project"
-                    title="Projects"
-                    aria-haspopup="dialog"
-                    on:click=move |_| (actions::PROJECTS.run)(state)
-                >
-                    <span class="name">{move || state.design().read().name.clone()}</span>
-                    <Glyph icon=lucide::LuChevronDown />
-                </button>
-                {move || breadcrumbs(state, place.get())}
-                <span class="saving" class:error=move || state.library.saving() == Saving::Failed>
-                    {saving}
-                </span>
-            </nav>
-            <ActionButton action=&actions::UNDO />
-            <div class="wide">
-                <ActionButton action=&actions::REDO />
-                <ActionButton action=&actions::FIND />
-                <ActionButton action=&actions::KEYS />
-                <hr />
-            </div>
-            <MenuButton
-                label="New"
-                icon=lucide::LuFilePlus
-                groups=move || vec![starters(&BLANKS, lucide::LuFilePlus), starters(&STARTERS, lucide::LuSparkles)]
-            />
-            <MenuButton
-                label="Open"
-                icon=lucide::LuFolderOpen
-                groups=move || {
-                    vec![
-                        items(state, &[&actions::OPEN_FILES, &actions::OPEN_FOLDER]),
-                        items(state, &[&actions::LOAD_TRIAL, &actions::PROJECTS]),
-                    ]
-                }
-            />
-            <MenuButton
-                label="Export"
-                icon=lucide::LuDownload
-                groups=move || {
-                    vec![
-                        items(state, &[&actions::DOWNLOAD, &actions::COPY_YAML]),
-                        items(state, &[&actions::DOWNLOAD_FLAT]),
-                    ]
-                }
-            />
-            <ActionButton action=&actions::SHARE look=Look::Primary />
-            <ActionButton action=&actions::TOGGLE_RIGHT />
-        </header>
-    }
+            <header class="toolbar pane">
+                <h1>"Tela"</h1>
+                <ActionButton action=&actions::TOGGLE_LEFT />
+                <nav aria-label="Where you are">
+                    <button
+                        class="button project"
+                        title="Projects"
+                        aria-haspopup="dialog"
+                        on:click=move |_| (actions::PROJECTS.run)(state)
+                    >
+                        <span class="name">{move || state.design().read().name.clone()}</span>
+                        <Glyph icon=lucide::LuChevronDown />
+                    </button>
+                    {move || breadcrumbs(state, place.get())}
+                    <span class="saving" class:error=move || state.library.saving() == Saving::Failed>
+                        {saving}
+                    </span>
+                </nav>
+                <div class="modes" role="group" aria-label="Mode">
+    {[(Mode::Design, &actions::DESIGN), (Mode::Rehearse, &actions::REHEARSE), (Mode::Compare, &actions::COMPARE)].map(mode)}
+    </div>
+    <ActionButton action=&actions::UNDO />
+                <div class="wide">
+                    <ActionButton action=&actions::REDO />
+                    <ActionButton action=&actions::FIND />
+                    <ActionButton action=&actions::KEYS />
+                    <hr />
+                </div>
+                <MenuButton
+                    label="New"
+                    icon=lucide::LuFilePlus
+                    groups=move || vec![starters(&BLANKS, lucide::LuFilePlus), starters(&STARTERS, lucide::LuSparkles)]
+                />
+                <MenuButton
+                    label="Open"
+                    icon=lucide::LuFolderOpen
+                    groups=move || {
+                        vec![
+                            items(state, &[&actions::OPEN_FILES, &actions::OPEN_FOLDER]),
+                            items(state, &[&actions::LOAD_TRIAL, &actions::PROJECTS]),
+                        ]
+                    }
+                />
+                <MenuButton
+                    label="Export"
+                    icon=lucide::LuDownload
+                    groups=move || {
+                        vec![
+                            items(state, &[&actions::DOWNLOAD, &actions::COPY_YAML]),
+                            items(state, &[&actions::DOWNLOAD_FLAT]),
+                        ]
+                    }
+                />
+                <ActionButton action=&actions::SHARE look=Look::Primary />
+                <ActionButton action=&actions::TOGGLE_RIGHT />
+            </header>
+        }
 }
 
 /// The outermost file, then each abstract node that was entered. All but the last lead back.

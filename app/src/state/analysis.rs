@@ -129,6 +129,7 @@ impl State {
             findings.missing.set(missing);
         }
         findings.problems.set(problems);
+        self.restage().await;
         findings.revision.set(revision);
         self.inspect().await;
     }

@@ -32,6 +32,7 @@ impl State {
 
     pub(super) fn show_other_file(self) {
         self.findings.clear();
+        self.stage.clear();
         self.screen.script.set(None);
         self.select(Vec::new());
         self.screen.fit();

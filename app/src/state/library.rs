@@ -8,7 +8,8 @@ use tela_core::Design;
 
 use super::history::History;
 use super::queue::Queue;
-use super::{Item, State};
+use super::staging::Baseline;
+use super::{Item, Mode, State};
 use crate::platform::storage::{ProjectId, Saved, Storage, Stored, Summary};
 
 #[derive(Clone, Copy)]
@@ -109,6 +110,10 @@ impl State {
         self.library.open.set(id);
         self.trail.set(Vec::new());
         self.preview.set(None);
+        self.stage.mode.set(Mode::Design);
+        self.stage
+            .baseline
+            .set(Some(Baseline { title: "the version that was opened".to_owned(), design: design.clone() }));
         self.design.set(design);
         self.history.set(History::default());
         self.screen.is_welcoming.set(false);

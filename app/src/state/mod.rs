@@ -15,6 +15,7 @@ mod renames;
 mod screen;
 mod scripts;
 mod selection;
+mod staging;
 mod starters;
 
 use analysis::Findings;
@@ -27,6 +28,8 @@ pub use opening::Purpose;
 pub use preview::Preview;
 use queue::Queue;
 pub use screen::{Framing, Item, LeftTab, NODE_TYPE_DRAG, Popup, RightTab, Screen};
+pub use staging::Mode;
+use staging::Stage;
 pub use starters::{BLANKS, STARTERS, Starter};
 use tela_core::{Design, Positions, Source, Subject};
 use tela_worker::Visit;
@@ -54,6 +57,7 @@ pub struct State {
     pub library: Library,
     pub notices: Notices,
     pub screen: Screen,
+    pub stage: Stage,
 }
 
 impl State {
@@ -72,6 +76,7 @@ impl State {
             library: Library::new(),
             notices: Notices::default(),
             screen: Screen::new(),
+            stage: Stage::default(),
         };
         state.follow_selection();
         state.jobs.push(state.start());
@@ -96,9 +101,9 @@ impl State {
         self.design.with(|design| design.layout.get(&design.entry).cloned().unwrap_or_default())
     }
 
-    /// Whether the open file can be changed.
+    /// Whether the open file can be changed on the canvas.
     pub fn is_editable(self) -> bool {
-        self.findings.is_readable.get() && !self.is_previewing()
+        self.findings.is_readable.get() && !self.is_previewing() && self.stage.mode.get() == Mode::Design
     }
 
     /// Whether an edit or an analysis is under way.

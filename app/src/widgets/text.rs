@@ -12,6 +12,12 @@ pub fn Prose(text: String) -> impl IntoView {
     text.split('`').enumerate().map(part).collect_view()
 }
 
+/// The end of a list that was cut short.
+#[component]
+pub fn More(#[prop(into)] count: Signal<usize>) -> impl IntoView {
+    move || (count.get() > 0).then(|| view! { <p class="empty">{format!("And {} more.", count.get())}</p> })
+}
+
 /// "1 file", "2 files"
 pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

@@ -30,6 +30,7 @@ mod templates;
 #[cfg(test)]
 pub(crate) mod testing;
 mod triggers;
+mod unreachable_steps;
 mod values;
 mod workflows;
 
@@ -62,6 +63,7 @@ const CHECKS: &[fn(Facts, &mut Report)] = &[
     mapped_requirements::check,
     endless::check,
     workflows::check,
+    unreachable_steps::check,
     early_reads::check,
     filter_reads::check,
     data_type_self::check,

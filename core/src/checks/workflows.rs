@@ -15,7 +15,12 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
     for (position, workflow) in facts.topology.service.workflows.iter().enumerate() {
         let mut checker = Checker::new(facts, Owner::Workflow(position), report);
         let names: IndexSet<&str> = workflow.steps.iter().filter_map(|step| step.name.as_deref()).collect();
-        for name in workflow.steps.iter().flat_map(|step| &step.next).filter(|name| !names.contains(name.as_str())) {
+        for name in workflow
+            .steps
+            .iter()
+            .flat_map(|step| step.on_success.iter().chain(&step.on_failure))
+            .filter(|name| !names.contains(name.as_str()))
+        {
             let diagnostic = Diagnostic::error(
                 Rule::UnknownTemplate,
                 name.span(),

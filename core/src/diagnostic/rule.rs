@@ -109,6 +109,9 @@ rules! {
     MemberType = "member-type",
     /// A workflow calls an operation without an input that it requires, or with one that it does not define.
     OperationInputs = "operation-inputs",
+    /// A workflow step can never run: it waits for itself, or for one step both to succeed and to fail. A step waits for
+    /// all that name it under `on_success`. Always a warning.
+    UnreachableStep = "unreachable-step",
     /// The target of a requirement is of the wrong type, lacks the capability, or does not accept the source.
     RequirementMismatch = "requirement-mismatch",
     /// The arguments of a function are too few, too many or of the wrong type, or its path is malformed.

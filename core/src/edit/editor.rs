@@ -45,6 +45,7 @@ pub(crate) fn apply(facts: Facts, diagnostics: &[Diagnostic], edit: &Edit, reach
         Edit::Expose { node, part } => editor.expose(node, part),
         Edit::Extract { nodes, name } => editor.extract(nodes, name, diagnostics),
         Edit::Implement(node) => editor.implement(node),
+        Edit::WritePlan { is_removal } => editor.write_plan(*is_removal),
         Edit::Group(members) => editor.group(members),
         Edit::Regroup { joins, leaves } => editor.regroup(joins, leaves),
     }?;

@@ -189,6 +189,11 @@ pub enum Edit {
     },
     /// Makes a node abstract, and starts a new file that implements its type.
     Implement(String),
+    /// Adds a workflow that does what a [rehearsal](crate::rehearsal) plans.
+    WritePlan {
+        /// Whether it takes the service down, as opposed to deploying it.
+        is_removal: bool,
+    },
     /// Makes a group of nodes and, in 2.0, of groups.
     Group(Vec<String>),
     /// Has nodes join and leave groups. Each pair is a group and a node.

@@ -13,6 +13,7 @@ mod implement;
 mod intent;
 mod mappings;
 mod nodes;
+mod plan;
 mod rename;
 mod slot;
 mod targets;

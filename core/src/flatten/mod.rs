@@ -4,14 +4,13 @@ mod nodes;
 mod notes;
 mod sections;
 
-mod tree;
 mod values;
 mod vocabulary;
 mod wiring;
 
+use crate::substitution::{InstanceId, Spot, Tree};
 use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
-use tree::Tree;
 use vocabulary::Vocabulary;
 
 use crate::grammar::CUSTOMARY_ORDER;
@@ -71,7 +70,8 @@ pub(crate) fn flatten(facts: Facts) -> Flat<Flattened> {
     let entry = facts.entry();
     let unreadable = || FlattenError::new("the file cannot be read; mend its YAML first");
     let mut whole = Value::of(entry.document().root.as_ref().ok_or_else(unreadable)?);
-    let tree = Tree::grow(facts)?;
+    let tree = Tree::grow(facts);
+    check(&tree)?;
     let substitution =
         |instance| Some((tree.name(tree.parent(instance)?).to_owned(), tree.facts(instance).entry().path.clone()));
     let substitutions: Vec<(String, String)> = tree.instances().filter_map(substitution).collect();
@@ -96,4 +96,34 @@ pub(crate) fn flatten(facts: Facts) -> Flat<Flattened> {
         substitutions,
         notes: notes.into_iter().collect(),
     })
+}
+
+/// Refuses a service with an abstract node that has no implementation, or one that cannot be written in its place.
+fn check(tree: &Tree) -> Flat<()> {
+    let blamed = |spot: Spot, message: String| FlattenError {
+        node: Some(tree.name(tree.outermost(spot)).to_owned()),
+        ..FlattenError::new(message)
+    };
+    if let Some(gap) = tree.gaps.first() {
+        return Err(FlattenError { needs_choice: gap.needs_choice, ..blamed(gap.spot, gap.reason.clone()) });
+    }
+    let misfit = |instance: InstanceId| {
+        let spot = tree.parent(instance)?;
+        let (name, outer) = (tree.name(spot), tree.facts(spot.instance));
+        let (own, theirs) = (outer.entry_version(), tree.facts(instance).entry_version());
+        let has_count =
+            outer.topology[spot.node].template.count.as_ref().is_some_and(|count| count.text() != Some("1"));
+        let message = match () {
+            () if own.is_2() != theirs.is_2() => format!(
+                "`{name}` is in TOSCA {} and its implementation `{}` in {}, which one file cannot hold",
+                own.number(),
+                tree.file_name(instance),
+                theirs.number()
+            ),
+            () if has_count => format!("`{name}` has a count, and its parts would not stay together in each copy"),
+            () => return None,
+        };
+        Some(blamed(spot, message))
+    };
+    tree.instances().find_map(misfit).map_or(Ok(()), Err)
 }

@@ -1,9 +1,9 @@
 //! Writes the node templates of the new service.
 
-use super::tree::{InstanceId, ROOT, Spot};
 use super::wiring::{Landing, Link};
 use super::{Flat, Flattener};
 use crate::grammar::CUSTOMARY_ORDER;
+use crate::substitution::{InstanceId, ROOT, Spot};
 use crate::topology::{Feature, Inside, Member, Owner, Relationship};
 use crate::yaml::{Path, Value};
 

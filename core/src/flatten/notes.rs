@@ -1,8 +1,8 @@
 //! Says what flattening leaves out, and what it leaves as it is though its meaning may have changed.
 
 use super::Flattener;
-use super::tree::{InstanceId, ROOT, Spot};
 use crate::model::{Function, TypeKind};
+use crate::substitution::{InstanceId, ROOT, Spot};
 use crate::topology::{Read, Route};
 use crate::yaml::Value;
 

@@ -1,9 +1,9 @@
 //! Writes the sections of the new file around its nodes.
 
-use super::tree::{InstanceId, ROOT, Spot};
 use super::{Flat, Flattener};
 use crate::grammar::CUSTOMARY_ORDER;
 use crate::model::{ActivityKind, Grouping, Restriction, TypeKind, WorkflowStep};
+use crate::substitution::{InstanceId, ROOT, Spot};
 use crate::topology::{Feature, Inside, Owner};
 use crate::yaml::{Entry, Name, Node, Path, Step, Value};
 

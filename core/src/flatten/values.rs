@@ -1,8 +1,8 @@
 //! Rewrites YAML for its new place: names get their new spellings, and reads across a boundary their values.
 
-use super::tree::{InstanceId, Spot};
 use super::{Flat, FlattenError, Flattener};
 use crate::model::{Call, Function};
+use crate::substitution::{InstanceId, Spot};
 use crate::topology::{End, Feature, Inside, KEYWORDS, Member, NodeId, Owner, Read, Route, Via};
 use crate::types::{Form, Property, Schema};
 use crate::yaml::{Name, Node, Path, Step, Value};

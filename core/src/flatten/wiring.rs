@@ -4,9 +4,8 @@ use std::collections::VecDeque;
 
 use indexmap::IndexSet;
 
-use super::tree::{InstanceId, Spot, Tree};
 use crate::project::Need;
-use crate::substitution;
+use crate::substitution::{self, InstanceId, Spot, Tree};
 use crate::topology::{Feature, Quota, Relationship, Route};
 use crate::types::Demand;
 use crate::yaml::Name;
@@ -45,7 +44,7 @@ pub(super) struct Landing<'t> {
 
 impl<'t> Tree<'t> {
     /// The relationships of a node, and those that were mapped onto it and found no room.
-    pub fn links(&'t self, spot: Spot) -> (Vec<Link<'t>>, Vec<Link<'t>>) {
+    pub(super) fn links(&'t self, spot: Spot) -> (Vec<Link<'t>>, Vec<Link<'t>>) {
         let facts = self.facts(spot.instance);
         let mut links: Vec<Link> = facts.topology.relationships_of(spot.node).map(|own| self.link(spot, own)).collect();
         let mut dropped = Vec::new();
@@ -115,7 +114,11 @@ impl<'t> Tree<'t> {
     }
 
     /// The relationships of the substituted node that some of the requirement mappings take.
-    pub fn passed(&'t self, instance: InstanceId, is_wanted: impl Fn(&Route) -> bool) -> Vec<(&'t Route, Link<'t>)> {
+    pub(super) fn passed(
+        &'t self,
+        instance: InstanceId,
+        is_wanted: impl Fn(&Route) -> bool,
+    ) -> Vec<(&'t Route, Link<'t>)> {
         let wanted = |route: &&Route| route.feature == Feature::Requirement && is_wanted(route);
         let routes: Vec<&Route> = self.facts(instance).topology.routes().iter().filter(wanted).collect();
         let Some(parent) = self.parent(instance).filter(|_| !routes.is_empty()) else { return Vec::new() };
@@ -134,7 +137,7 @@ impl<'t> Tree<'t> {
 
     /// Gives each relationship of a substituted node to a mapping, or to none. Where there are too few to go round,
     /// the mappings that lead to mandatory requirements come first (2.0 section 15.5.4).
-    pub fn shares(&'t self, instance: InstanceId, links: Vec<Link<'t>>) -> Vec<(Option<usize>, Link<'t>)> {
+    pub(super) fn shares(&'t self, instance: InstanceId, links: Vec<Link<'t>>) -> Vec<(Option<usize>, Link<'t>)> {
         let facts = self.facts(instance);
         let mut shares = Vec::new();
         for name in links.iter().map(|link| link.requirement).collect::<IndexSet<&Name>>() {
@@ -167,7 +170,7 @@ impl<'t> Tree<'t> {
     }
 
     /// The node that takes the place of a selectable one, through a mapping or the user's choice, or else that node.
-    pub fn resolve(&'t self, mut spot: Spot) -> Spot {
+    pub(super) fn resolve(&'t self, mut spot: Spot) -> Spot {
         while self.facts(spot.instance).topology[spot.node].template.is_selected() {
             let facts = self.facts(spot.instance);
             let passed = self.passed(spot.instance, |route| route.port() == Some((spot.node, None)));
@@ -188,7 +191,7 @@ impl<'t> Tree<'t> {
     }
 
     /// The nodes that are written for a node: itself, or all its parts.
-    pub fn parts(&'t self, spot: Spot) -> Vec<Spot> {
+    pub(super) fn parts(&'t self, spot: Spot) -> Vec<Spot> {
         match self.child(spot) {
             Some(child) => {
                 self.spots(child).filter(|&part| self.resolve(part) == part).flat_map(|part| self.parts(part)).collect()
@@ -198,7 +201,7 @@ impl<'t> Tree<'t> {
     }
 
     /// Where a relationship to one of some capabilities of a node ends.
-    pub fn land(&'t self, spot: Spot, capabilities: &[&'t Name]) -> Vec<Landing<'t>> {
+    pub(super) fn land(&'t self, spot: Spot, capabilities: &[&'t Name]) -> Vec<Landing<'t>> {
         let spot = self.resolve(spot);
         let Some(child) = self.child(spot) else { return vec![Landing { spot, capability: None, is_guess: false }] };
         let (outer, inner) = (self.facts(spot.instance), self.facts(child));
@@ -237,7 +240,7 @@ impl<'t> Tree<'t> {
     }
 
     /// The requirements, or the selectable nodes, that a requirement of a node is mapped to in the end.
-    pub fn outlets(&'t self, spot: Spot, requirement: Option<&'t Name>) -> Vec<(Spot, Option<&'t Name>)> {
+    pub(super) fn outlets(&'t self, spot: Spot, requirement: Option<&'t Name>) -> Vec<(Spot, Option<&'t Name>)> {
         let Some((instance, name)) = self.child(spot).zip(requirement) else { return vec![(spot, requirement)] };
         let routes =
             self.facts(instance).topology.routes().iter().filter(|route| route.is_of(Feature::Requirement, name));

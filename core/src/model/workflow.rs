@@ -24,8 +24,8 @@ pub(crate) struct WorkflowStep {
     pub target_relationship: Option<Name>,
     pub filter: Option<Node>,
     pub activities: Vec<Activity>,
-    /// The steps that follow on success or on failure.
-    pub next: Vec<Name>,
+    pub on_success: Vec<Name>,
+    pub on_failure: Vec<Name>,
 }
 
 #[derive(Clone, Debug)]
@@ -53,6 +53,23 @@ pub(crate) enum ActivityKind {
     SetState,
     CallOperation,
     Inline,
+}
+
+impl WorkflowStep {
+    /// What it does, in a few words. The states that it sets are named only if it does nothing else.
+    pub fn summary(&self) -> String {
+        let does_more = self.activities.iter().any(|own| own.kind != ActivityKind::SetState);
+        let words = |own: &Activity| {
+            let subject = own.subject.as_deref()?;
+            match own.kind {
+                ActivityKind::CallOperation => subject.rsplit('.').next().map(str::to_owned),
+                ActivityKind::Delegate => Some(subject.to_owned()),
+                ActivityKind::Inline => Some(format!("run {subject}")),
+                ActivityKind::SetState => (!does_more).then(|| format!("set {subject}")),
+            }
+        };
+        self.activities.iter().filter_map(words).collect::<Vec<String>>().join(", ")
+    }
 }
 
 impl Reader {
@@ -83,11 +100,8 @@ impl Reader {
             target_relationship: fields.name("target_relationship"),
             filter: fields.value("filter").or(fields.value("condition")),
             activities: self.activities(fields.items("activities")),
-            next: ["on_success", "on_failure"]
-                .into_iter()
-                .filter_map(|keyname| fields.node(keyname))
-                .flat_map(names)
-                .collect(),
+            on_success: fields.node("on_success").into_iter().flat_map(names).collect(),
+            on_failure: fields.node("on_failure").into_iter().flat_map(names).collect(),
         }
     }
 

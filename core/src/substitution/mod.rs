@@ -6,6 +6,7 @@ mod endless;
 mod implementations;
 mod nodes;
 mod sieve;
+mod tree;
 
 pub(crate) use conditions::{Condition, Stance, conditions, trigger_conditions};
 pub(crate) use endless::{MOST_DEPTH, endless_nodes};
@@ -14,6 +15,7 @@ pub(crate) use implementations::{
 };
 pub(crate) use nodes::{selections, targets};
 use serde::{Deserialize, Serialize};
+pub(crate) use tree::{InstanceId, ROOT, Spot, Tree};
 
 use crate::project::{Need, Pick};
 use crate::topology::{Arguments, Facts, NodeId};

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexSet;
+
 use super::{Facts, Feature, Inside, Member, NodeId, Owner, Read, Route, Via};
 use crate::model::Call;
 use crate::types::{Demand, Property, Requirement, Schema};
@@ -36,6 +38,14 @@ impl<'a> Facts<'a> {
             }
         }
         flows
+    }
+
+    /// The nodes whose templates read an input.
+    pub fn readers(self, input: &Property) -> IndexSet<NodeId> {
+        self.index
+            .references_to(input.name())
+            .filter_map(|reference| self.topology.node_at(reference.name.span()))
+            .collect()
     }
 
     /// The schema of an input or an output. An output that names no type has that of what it reads.

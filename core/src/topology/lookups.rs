@@ -1,11 +1,13 @@
 //! Questions about artifacts, operations and policies that checks, edits and forms all ask.
 
+use std::sync::Arc;
+
 use indexmap::IndexSet;
 
 use super::{Facts, Member, Memberships, NodeId};
-use crate::model::{Call, Function, Grouping, Restriction, TypeKind};
-use crate::project::TypeId;
-use crate::yaml::Name;
+use crate::model::{ArtifactDefinition, Call, Function, Grouping, Restriction, TypeKind};
+use crate::project::{File, TypeId, path};
+use crate::yaml::{Name, Node};
 
 /// How a node can hold the value of an input.
 pub(crate) enum Carrier<'a> {
@@ -22,6 +24,32 @@ impl<'a> Facts<'a> {
     pub fn artifact_names(self, node: NodeId) -> impl Iterator<Item = &'a Name> + Clone {
         let own = self.topology[node].template.artifacts.iter().map(|artifact| &artifact.name);
         own.chain(self.type_of(node).into_iter().flat_map(|of| &of.artifacts))
+    }
+
+    /// The path in the project of the file that an artifact names, with the file if it is there. None for a URL or a
+    /// command.
+    pub fn script(self, file: &Node) -> Option<(String, Option<&'a Arc<File>>)> {
+        let (scope, name) =
+            (&self.types.scope, file.text().filter(|name| name.contains('.') && !name.contains([':', ' ', '\n']))?);
+        let folder = path::folder(&scope.file(file.span().file).path);
+        // Packages also name files from their root, which is a folder or two above.
+        let [near, far @ ..] = ["", "..", "../.."].map(|up| path::join(&path::join(folder, up), name));
+        let found = [&near].into_iter().chain(&far).find_map(|place| scope.project.file(place));
+        Some((found.map_or(near, |file| file.path.clone()), found))
+    }
+
+    /// The definition of an artifact of a node: its own, or else that of its type.
+    pub fn artifact(self, node: NodeId, name: &str) -> Option<&'a ArtifactDefinition> {
+        let typed = &self.topology[node];
+        let ancestors = typed.type_id.into_iter().flat_map(|id| self.types.ancestry(id));
+        let inherited = ancestors.flat_map(|id| &self.types.scope.definition(id).artifacts);
+        typed.template.artifacts.iter().chain(inherited).find(|own| own.name.as_str() == name)
+    }
+
+    /// The file of a part of an implementation, which may name an artifact of a node.
+    pub fn artifact_file(self, node: Option<NodeId>, part: &'a Node) -> Option<&'a str> {
+        let named = node.zip(part.text()).and_then(|(node, name)| self.artifact(node, name)?.file.as_deref());
+        named.or(part.get("file").unwrap_or(part).text())
     }
 
     /// The notifications, or the operations, of some nodes, as `Interface.name`.

@@ -10,10 +10,12 @@ mod flows;
 mod lookups;
 mod member;
 mod membership;
+mod operations;
 mod order;
 mod readings;
 mod reads;
 mod references;
+mod step_graph;
 mod timing;
 
 use std::sync::Arc;
@@ -28,9 +30,11 @@ use indexmap::IndexMap;
 pub(crate) use lookups::Carrier;
 pub(crate) use member::{Member, Via};
 pub(crate) use membership::{Effect, Memberships};
+pub(crate) use operations::Binding;
 pub(crate) use readings::{Reading, Usage};
 pub(crate) use reads::{End, Fault, Opening, Read};
 pub(crate) use references::KEYWORDS;
+pub(crate) use step_graph::{Block, StepGraph};
 pub(crate) use timing::{Clock, Timing};
 
 use crate::model::{Assignments, NodeTemplate, RequirementAssignment, ServiceTemplate};

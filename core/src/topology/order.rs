@@ -47,7 +47,7 @@ impl Topology {
     }
 
     /// Nodes made from one template with a `count` may relate to each other, so such a loop orders nothing.
-    fn dependencies(&self, source: NodeId) -> impl Iterator<Item = (&Relationship, NodeId)> {
+    pub fn dependencies(&self, source: NodeId) -> impl Iterator<Item = (&Relationship, NodeId)> {
         let targets =
             self.relationships_of(source).filter_map(|relationship| Some((relationship, relationship.target.node()?)));
         targets.filter(move |&(_, target)| target != source || self[source].template.count.is_none())

@@ -6,7 +6,7 @@ use super::{Choice, Control, Field};
 use crate::edit::{Edit, Given, Holder, Place, Slot};
 use crate::model::{ArtifactDefinition, Function, Operation, TypeKind, implementation_parts};
 use crate::project::path;
-use crate::topology::{NodeId, Owner};
+use crate::topology::{Binding, NodeId, Owner};
 use crate::yaml::{Name, Node, Path, Value};
 
 /// An operation that is being shown.
@@ -199,16 +199,9 @@ impl Builder<'_> {
 
     /// The way to the text of a file. With `may_create`, also to one that the project lacks.
     fn script(&self, file: &Node, may_create: bool) -> Option<Field> {
-        let (scope, name) = (
-            &self.facts.types.scope,
-            file.text().filter(|name| name.contains('.') && !name.contains([':', ' ', '\n']))?,
-        );
-        let folder = path::folder(&scope.file(file.span().file).path);
-        // Packages also name files from their root, which is a folder or two above.
-        let places = ["", "..", "../.."].map(|up| path::join(&path::join(folder, up), name));
-        let found = places.iter().find(|place| scope.project.file(place).is_some());
-        let script = Control::Script { path: found.unwrap_or(&places[0]).clone(), exists: found.is_some() };
-        (found.is_some() || may_create).then(|| Field::new("script", Place::Nowhere, script))
+        let (path, found) = self.facts.script(file)?;
+        (found.is_some() || may_create)
+            .then(|| Field::new("script", Place::Nowhere, Control::Script { path, exists: found.is_some() }))
     }
 
     pub fn artifacts(&self, node: NodeId) -> Field {
@@ -259,22 +252,12 @@ impl Builder<'_> {
 
     /// The operations that an artifact of a node implements, and the values that read it.
     fn uses(&self, node: NodeId, artifact: &Name) -> String {
-        let (facts, template) = (self.facts, &self.facts.topology[node].template);
-        let names_it = |whole: &Node| implementation_parts(whole).any(|part| part.text() == Some(artifact));
-        let mut uses = Vec::new();
-        for (interface, defined) in facts.type_of(node).iter().flat_map(|of| &of.members.interfaces) {
-            for (name, handler) in &defined.operations {
-                let own = template
-                    .assignments
-                    .interface(interface)
-                    .and_then(|own| own.handler(name)?.implementation.as_ref());
-                uses.extend(
-                    own.or(handler.implementation.as_ref())
-                        .filter(|whole| names_it(whole))
-                        .map(|_| format!("{interface}.{name}")),
-                );
-            }
-        }
+        let facts = self.facts;
+        let names_it = |own: &&Binding| {
+            own.implementation().into_iter().flat_map(implementation_parts).any(|part| part.text() == Some(artifact))
+        };
+        let mut uses: Vec<String> =
+            facts.bindings(Owner::Node(node)).iter().filter(names_it).map(|own| own.full_name()).collect();
         for reading in facts.readings().iter().filter(|own| own.call.function() == Function::GetArtifact) {
             let (head, reader) = (reading.call.head(), facts.node_of(reading.owner));
             let of = head.and_then(|head| if head.as_str() == "SELF" { reader } else { facts.topology.node_id(&head) });

@@ -124,7 +124,7 @@ fn values(facts: Facts, diagnostics: &[Diagnostic], direction: Direction) -> Vec
         problem: None,
     };
     let through = |name: Option<String>, parameter: &Property, problem: Option<Severity>| {
-        let nodes = if direction == Direction::In { readers(facts, parameter) } else { sources(facts, parameter) };
+        let nodes = if direction == Direction::In { facts.readers(parameter) } else { sources(facts, parameter) };
         let passed = facts.arguments.get(parameter.name().as_str()).filter(|_| direction == Direction::In);
         OuterValue {
             inside: Some(parameter.name().to_string()),
@@ -164,14 +164,6 @@ fn values(facts: Facts, diagnostics: &[Diagnostic], direction: Direction) -> Vec
     let unmapped: Vec<OuterValue> = unmapped.map(|name| bare(Some(name.to_string()))).collect();
     values.extend(unmapped);
     values
-}
-
-pub(super) fn readers(facts: Facts, input: &Property) -> IndexSet<NodeId> {
-    facts
-        .index
-        .references_to(input.name())
-        .filter_map(|reference| facts.topology.node_at(reference.name.span()))
-        .collect()
 }
 
 pub(super) fn sources(facts: Facts, output: &Property) -> IndexSet<NodeId> {

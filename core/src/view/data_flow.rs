@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 
-use super::boundary::{readers, sources};
+use super::boundary::sources;
 use super::{Direction, OuterValue};
 use crate::model::Function;
 use crate::substitution::gives_from_the_start;
@@ -65,7 +65,7 @@ pub(crate) fn data_flow(facts: Facts) -> DataFlow {
         nodes: nodes.into_iter().map(name).collect(),
         problem: None,
     };
-    let inputs = facts.topology.inputs.values().map(|own| value(Direction::In, own, readers(facts, own)));
+    let inputs = facts.topology.inputs.values().map(|own| value(Direction::In, own, facts.readers(own)));
     let outputs = facts.topology.outputs.values().map(|own| value(Direction::Out, own, sources(facts, own)));
     let values = inputs.chain(outputs).filter(|own| !own.nodes.is_empty() && facts.topology.boundary.is_none());
     DataFlow { reads: pairs.into_iter().map(read).collect(), values: values.collect() }

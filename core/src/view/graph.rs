@@ -1,5 +1,7 @@
 //! The service as nodes, edges and a boundary, without positions.
 
+use std::collections::HashSet;
+
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
@@ -25,6 +27,8 @@ pub struct Graph {
     pub groups: Vec<GraphGrouping>,
     /// The policies.
     pub policies: Vec<GraphGrouping>,
+    /// The names of the workflows.
+    pub workflows: Vec<String>,
     /// The substitution mappings.
     pub boundary: Option<GraphBoundary>,
 }
@@ -115,6 +119,21 @@ pub enum Stroke {
     Mapping,
 }
 
+impl Graph {
+    /// This graph with the nodes and the edges that only an older version has. Those edges come last.
+    pub fn with_remains_of(mut self, old: Graph) -> Self {
+        let names: HashSet<String> = self.nodes.iter().map(|node| node.name.clone()).collect();
+        let ends = |edge: &Edge| (edge.source.clone(), edge.requirement.clone(), edge.target.clone());
+        let kept: HashSet<_> = self.edges.iter().map(ends).collect();
+        let nodes = old.nodes.into_iter().filter(|node| !names.contains(&node.name));
+        self.nodes.extend(nodes.map(|node| GraphNode { problems: Vec::new(), ..node }));
+        let first_free = self.edges.iter().map(|edge| edge.position + 1).max().unwrap_or_default();
+        let edges = old.edges.into_iter().filter(|edge| !kept.contains(&ends(edge)));
+        self.edges.extend(edges.map(|edge| Edge { position: first_free + edge.position, problem: None, ..edge }));
+        self
+    }
+}
+
 pub(crate) fn graph(facts: Facts, diagnostics: &[Diagnostic]) -> Graph {
     let memberships = Memberships::new(facts.topology);
     Graph {
@@ -127,6 +146,7 @@ pub(crate) fn graph(facts: Facts, diagnostics: &[Diagnostic]) -> Graph {
             .collect(),
         groups: groupings(facts, diagnostics, &memberships, &facts.topology.service.groups),
         policies: groupings(facts, diagnostics, &memberships, &facts.topology.service.policies),
+        workflows: facts.topology.service.workflows.iter().map(|own| own.name.to_string()).collect(),
         boundary: boundary(facts, diagnostics),
     }
 }

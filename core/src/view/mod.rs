@@ -19,6 +19,7 @@ mod references;
 mod service_form;
 mod trigger_form;
 mod value_form;
+mod workflow_graph;
 
 pub use boundary::{Direction, GraphBoundary, OuterPort, OuterValue, Wire};
 pub(crate) use data_flow::data_flow;
@@ -34,5 +35,6 @@ pub use problem::Problem;
 pub(crate) use problem::problem;
 pub use references::Reference;
 pub(crate) use references::references;
+pub(crate) use workflow_graph::workflow_graph;
 
 pub use crate::substitution::Fit;

@@ -4,10 +4,10 @@ use std::collections::{HashMap, HashSet};
 
 use indexmap::IndexSet;
 
-use super::{Flat, FlattenError};
+use super::{Contest, Fit, MOST_DEPTH, arguments, implementations_in, is_abstract};
 use crate::diagnostic::listed;
 use crate::project::{Need, path};
-use crate::substitution::{self, Contest, Fit, MOST_DEPTH};
+
 use crate::text::Span;
 use crate::topology::{Arguments, Catalog, Facts, Listed, NodeId};
 use crate::yaml::Name;
@@ -16,13 +16,13 @@ use crate::yaml::Name;
 const MOST_NODES: usize = 20_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct InstanceId(usize);
+pub(crate) struct InstanceId(usize);
 
-pub(super) const ROOT: InstanceId = InstanceId(0);
+pub(crate) const ROOT: InstanceId = InstanceId(0);
 
 /// A node of one instance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Spot {
+pub(crate) struct Spot {
     pub instance: InstanceId,
     pub node: NodeId,
 }
@@ -37,7 +37,21 @@ struct Instance<'a> {
     names: HashMap<Span, String>,
 }
 
-pub(super) struct Tree<'a> {
+/// An abstract node that gets no implementation.
+pub(crate) struct Gap {
+    pub spot: Spot,
+    pub reason: String,
+    /// Whether choosing among several would settle it.
+    pub needs_choice: bool,
+}
+
+impl Gap {
+    fn new(spot: Spot, reason: String) -> Self {
+        Self { spot, reason, needs_choice: false }
+    }
+}
+
+pub(crate) struct Tree<'a> {
     instances: Vec<Instance<'a>>,
     substituted: HashMap<Spot, InstanceId>,
     /// The names in use, each with its namespace.
@@ -45,34 +59,40 @@ pub(super) struct Tree<'a> {
     added: usize,
     /// A note on each choice that no longer matches.
     pub passed_over: IndexSet<String>,
+    pub gaps: Vec<Gap>,
 }
 
 impl<'a> Tree<'a> {
-    pub fn grow(facts: Facts<'a>) -> Flat<Self> {
+    pub fn grow(facts: Facts<'a>) -> Self {
         let mut tree = Self {
             instances: Vec::new(),
             substituted: HashMap::new(),
             taken: HashSet::new(),
             added: 0,
             passed_over: IndexSet::new(),
+            gaps: Vec::new(),
         };
         tree.add(facts, facts.arguments.clone(), None);
-        for node in facts.topology.node_ids() {
-            let blame =
-                |error: FlattenError| FlattenError { node: Some(facts.topology.name(node).to_string()), ..error };
-            tree.expand(Spot { instance: ROOT, node }, 0).map_err(blame)?;
-        }
-        Ok(tree)
+        tree.expand_all(ROOT, 0);
+        tree
     }
 
-    fn expand(&mut self, spot: Spot, depth: usize) -> Flat<()> {
+    fn expand_all(&mut self, instance: InstanceId, depth: usize) {
+        for spot in self.spots(instance) {
+            if let Err(gap) = self.expand(spot, depth) {
+                self.gaps.push(gap);
+            }
+        }
+    }
+
+    fn expand(&mut self, spot: Spot, depth: usize) -> Result<(), Gap> {
         let instance = &self.instances[spot.instance.0];
-        let (catalog, arguments): (&'a Catalog, Arguments) = (instance.facts.catalog, instance.arguments.clone());
-        let outer = Facts { arguments: &arguments, ..instance.facts };
-        if !substitution::is_abstract(outer, spot.node) {
+        let (catalog, passed): (&'a Catalog, Arguments) = (instance.facts.catalog, instance.arguments.clone());
+        let outer = Facts { arguments: &passed, ..instance.facts };
+        if !is_abstract(outer, spot.node) {
             return Ok(());
         }
-        let mut contest = substitution::implementations_in(catalog, outer, spot.node);
+        let mut contest = implementations_in(catalog, outer, spot.node);
         let root = self.instances[ROOT.0].facts.entry();
         contest.choice = catalog
             .project
@@ -90,34 +110,21 @@ impl<'a> Tree<'a> {
                 .insert(format!("`{file}` was chosen for `{name}`, but does not match: {}", own.judgement.reason));
         }
         self.added += inner.topology.nodes.len();
-        let (name, file) = (self.name(spot), path::file_name(path));
-        let count = outer.topology[spot.node].template.count.as_ref();
-        let refusal = match () {
-            () if depth >= MOST_DEPTH => {
-                Some(format!("substitution never ends in `{file}`, or is past the limit of {MOST_DEPTH} levels"))
-            }
-            () if self.added > MOST_NODES => {
-                Some("the implementations add more than the limit of 20,000 nodes".to_owned())
-            }
-            () if inner.entry_version().is_2() != outer.entry_version().is_2() => Some(format!(
-                "`{name}` is in TOSCA {} and its implementation `{file}` in {}, which one file cannot hold",
-                outer.entry_version().number(),
-                inner.entry_version().number()
-            )),
-            () if count.is_some_and(|count| count.text() != Some("1")) => {
-                Some(format!("`{name}` has a count, and its parts would not stay together in each copy"))
-            }
-            () => None,
-        };
-        if let Some(refusal) = refusal {
-            return Err(FlattenError::new(refusal));
+        let file = path::file_name(path);
+        if depth >= MOST_DEPTH {
+            let reason = format!("substitution never ends in `{file}`, or is past the limit of {MOST_DEPTH} levels");
+            return Err(Gap::new(spot, reason));
         }
-        let instance = self.add(inner, substitution::arguments(outer, spot.node, inner), Some(spot));
-        inner.topology.node_ids().try_for_each(|node| self.expand(Spot { instance, node }, depth + 1))
+        if self.added > MOST_NODES {
+            return Err(Gap::new(spot, "the implementations add more than the limit of 20,000 nodes".to_owned()));
+        }
+        let instance = self.add(inner, arguments(outer, spot.node, inner), Some(spot));
+        self.expand_all(instance, depth + 1);
+        Ok(())
     }
 
     /// The one implementation that is left.
-    fn decide(&self, spot: Spot, contest: &Contest<&'a Listed>) -> Flat<&'a Listed> {
+    fn decide(&self, spot: Spot, contest: &Contest<&'a Listed>) -> Result<&'a Listed, Gap> {
         let (name, root) = (self.name(spot), self.facts(ROOT));
         let shown = |path: &str| path::relative(&root.entry().path, path);
         match contest.remaining().as_slice() {
@@ -127,14 +134,14 @@ impl<'a> Tree<'a> {
                 let reasons: String =
                     near.map(|own| format!("; in `{}`, {}", shown(&own.pick.file), own.judgement.reason)).collect();
                 let lack = if reasons.is_empty() { "implements the type of" } else { "matches" };
-                Err(FlattenError::new(format!("no service {lack} `{name}`{reasons}")))
+                Err(Gap::new(spot, format!("no service {lack} `{name}`{reasons}")))
             }
             several => {
                 let files: Vec<String> = several.iter().map(|own| shown(&own.pick.file)).collect();
                 let names = files.iter().map(String::as_str);
                 let list = listed(names).unwrap_or_else(|| format!("`{}`", files.join("`, `")));
                 let message = format!("`{name}` could be implemented by {list}, and none is chosen");
-                Err(FlattenError { needs_choice: true, ..FlattenError::new(message) })
+                Err(Gap { needs_choice: true, ..Gap::new(spot, message) })
             }
         }
     }
@@ -178,7 +185,12 @@ impl<'a> Tree<'a> {
         self.instances[instance.0].parent
     }
 
-    /// The implementation of a node, if it is abstract.
+    /// The node of the outermost service that a node is, or is a part of.
+    pub fn outermost(&self, spot: Spot) -> Spot {
+        self.parent(spot.instance).map_or(spot, |whole| self.outermost(whole))
+    }
+
+    /// The implementation of a node, if it has one.
     pub fn child(&self, spot: Spot) -> Option<InstanceId> {
         self.substituted.get(&spot).copied()
     }

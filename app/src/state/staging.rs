@@ -1,0 +1,190 @@
+//! The modes in which the canvas shows something about the design: a rehearsal, or a comparison.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use leptos::prelude::*;
+use tela_core::diff::Diff;
+use tela_core::picture::Picture;
+use tela_core::rehearsal::{Course, Mark, Rehearsal, Scenario};
+use tela_core::view::Graph;
+use tela_core::{Design, Positions, Subject};
+use tela_worker::{Answer, Question, Staged};
+
+use super::{LeftTab, RightTab, State};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Mode {
+    #[default]
+    Design,
+    Rehearse,
+    Compare,
+}
+
+/// The version that the design is compared with.
+#[derive(Clone)]
+pub struct Baseline {
+    /// Fit to follow "compared with".
+    pub title: String,
+    pub design: Design,
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Stage {
+    pub mode: RwSignal<Mode>,
+    pub baseline: RwSignal<Option<Baseline>>,
+    pub scenario: RwSignal<Scenario>,
+    /// Whether an update takes its changes from the baseline.
+    pub is_of_edits: RwSignal<bool>,
+    pub rehearsal: RwSignal<Arc<Rehearsal>>,
+    pub diff: RwSignal<Arc<Diff>>,
+    /// What the canvas draws in place of the design: that with what it has lost, or a workflow.
+    pub shown: RwSignal<Option<(Arc<Graph>, Positions)>>,
+    /// The round of the rehearsal that is running. None once all have.
+    pub round: RwSignal<Option<usize>>,
+    pub is_playing: RwSignal<bool>,
+}
+
+impl Stage {
+    /// Moves along the timeline, which has a place before the first round and one after the last.
+    pub fn seek(self, round: usize) {
+        let round = Some(round).filter(|&round| round <= self.rehearsal.read_untracked().rounds());
+        self.round.set(round);
+        if round.is_none() {
+            self.is_playing.set(false);
+        }
+    }
+
+    pub fn position(self) -> usize {
+        self.round.get().unwrap_or_else(|| self.rehearsal.read().rounds() + 1)
+    }
+
+    pub fn toggle_playing(self) {
+        if self.round.get_untracked().is_none() {
+            self.seek(0);
+        }
+        self.is_playing.update(|is_playing| *is_playing ^= true);
+    }
+
+    pub fn is_workflow(self) -> bool {
+        self.mode.get() == Mode::Rehearse && matches!(self.scenario.read().course, Course::Workflow(_))
+    }
+
+    /// Drops what is about the file that was open.
+    pub(super) fn clear(self) {
+        self.scenario.set(Scenario::default());
+        self.is_of_edits.set(false);
+        self.shown.set(None);
+    }
+}
+
+impl State {
+    pub fn set_mode(self, mode: Mode) {
+        self.jobs.push(async move {
+            let (screen, stage) = (self.screen, self.stage);
+            stage.mode.set(mode);
+            screen.is_welcoming.set(false);
+            if mode != Mode::Design && screen.right.get_untracked().is_some() {
+                screen.show(RightTab::Inspector);
+                screen.left.update(|tab| *tab = tab.map(|_| LeftTab::Types));
+            }
+            self.restage().await;
+        });
+    }
+
+    /// What the canvas draws.
+    pub fn shown_graph(self) -> Arc<Graph> {
+        self.stage.shown.read().as_ref().map_or_else(|| self.findings.graph.get(), |(graph, _)| graph.clone())
+    }
+
+    /// The name of the one node, part or step that is selected, whether or not the design has it.
+    pub fn focused(self) -> Option<String> {
+        if let [Subject::Node(name)] = self.selection.read().as_slice() { Some(name.clone()) } else { None }
+    }
+
+    pub fn rehearse(self, course: Course, is_of_edits: bool) {
+        self.stage.scenario.write().course = course;
+        self.stage.is_of_edits.set(is_of_edits);
+        self.set_mode(Mode::Rehearse);
+    }
+
+    /// To mark a node as changed makes a first deployment an update.
+    pub fn toggle_mark(self, mark: Mark) {
+        let Some(name) = untrack(|| self.focused()) else { return };
+        self.stage.scenario.update(|scenario| {
+            if !scenario.marks.remove(&(name.clone(), mark)) {
+                scenario.marks.insert((name, mark));
+                if mark == Mark::Changed && scenario.course == Course::Deployment {
+                    scenario.course = Course::Update;
+                }
+            }
+        });
+        self.jobs.push(self.restage());
+    }
+
+    pub fn clear_marks(self) {
+        self.stage.scenario.write().marks.clear();
+        self.jobs.push(self.restage());
+    }
+
+    pub fn compare_with(self, title: String, design: Design) {
+        self.stage.baseline.set(Some(Baseline { title, design }));
+        self.set_mode(Mode::Compare);
+    }
+
+    /// Brings the rehearsal or the comparison up to date.
+    pub(super) async fn restage(self) {
+        let (stage, graph) = (self.stage, self.findings.graph.get_untracked());
+        if matches!(&stage.scenario.read_untracked().course, Course::Workflow(name) if !graph.workflows.contains(name))
+        {
+            stage.scenario.write().course = Course::Deployment;
+        }
+        let baseline = || stage.baseline.read_untracked().as_ref().map(|baseline| baseline.design.clone());
+        let question = match stage.mode.get_untracked() {
+            Mode::Design => None,
+            _ if !self.findings.is_readable.get_untracked() => return,
+            Mode::Compare => baseline().map(Question::Compare),
+            Mode::Rehearse => Some(Question::Rehearse {
+                scenario: stage.scenario.get_untracked(),
+                since: stage.is_of_edits.get_untracked().then(baseline).flatten(),
+            }),
+        };
+        let mut staged = Staged::default();
+        if let Some(question) = question
+            && let Answer::Staged(answer) = self.ask(question).await
+        {
+            staged = *answer;
+        }
+        let Staged { rehearsal, diff, graph: shown, positions } = staged;
+        let names = |graph: &Graph| graph.nodes.iter().map(|node| node.name.clone()).collect::<Vec<String>>();
+        let before = stage.shown.with_untracked(|old| names(old.as_ref().map_or(&graph, |(old, _)| old)));
+        if before != names(shown.as_ref().unwrap_or(&graph)) {
+            self.screen.fit();
+        }
+        let place = |shown: Graph| {
+            let positions = positions.unwrap_or_else(|| self.with_ghosts(&shown, graph.nodes.len()));
+            (Arc::new(shown), positions)
+        };
+        stage.shown.set(shown.map(place));
+        stage.rehearsal.set(Arc::new(rehearsal));
+        stage.diff.set(Arc::new(diff));
+        stage.seek(usize::MAX);
+    }
+
+    /// A node that is gone stands where it stood, if that place is still free. `kept` nodes come before those.
+    fn with_ghosts(self, graph: &Graph, kept: usize) -> Positions {
+        let (baseline, entry) = (self.stage.baseline.read_untracked(), untrack(|| self.entry()));
+        let mut positions =
+            baseline.as_ref().and_then(|own| own.design.layout.get(&entry)).cloned().unwrap_or_default();
+        positions.extend(untrack(|| self.positions()));
+        let ghosts: HashSet<&String> = graph.nodes.iter().skip(kept).map(|node| &node.name).collect();
+        let cards = Picture::new(graph, &positions).cards;
+        for ghost in cards.iter().filter(|card| ghosts.contains(&card.name)) {
+            if cards.iter().any(|other| other.name != ghost.name && other.rect.meets(ghost.rect)) {
+                positions.remove(&ghost.name);
+            }
+        }
+        graph.place_newcomers(&mut positions);
+        positions
+    }
+}

@@ -1,0 +1,61 @@
+//! Prints a rehearsal and a diff.
+
+use std::io::{self, Write};
+
+use serde_json::{Map, Value, json};
+use tela_core::diff::{Detail, Diff, Status};
+use tela_core::rehearsal::{Fate, Rehearsal, Step};
+
+pub fn json(rehearsal: &Rehearsal) -> Value {
+    let node = |fate: &Fate| {
+        let mut node = json!({ "outcome": fate.outcome, "because": fate.because });
+        fate.change.iter().for_each(|change| node["change"] = json!(change));
+        (fate.name.clone(), node)
+    };
+    let step = |step: &Step| {
+        let Step { round, node, host, artifacts, fails, .. } = step;
+        json!({ "round": round, "node": node, "operation": step.title(), "host": host, "artifacts": artifacts, "fails": fails })
+    };
+    let steps: Vec<Value> = rehearsal.steps.iter().map(step).collect();
+    json!({ "nodes": rehearsal.fates.iter().map(node).collect::<Map<String, Value>>(), "steps": steps })
+}
+
+pub fn text(out: &mut impl Write, rehearsal: &Rehearsal) -> io::Result<()> {
+    let width = rehearsal.fates.iter().map(|fate| fate.name.chars().count()).max().unwrap_or_default().min(40);
+    for fate in &rehearsal.fates {
+        writeln!(out, "{:width$}  {:9}  {}", fate.name, fate.outcome.word(), fate.reason)?;
+    }
+    for cycle in &rehearsal.cycles {
+        writeln!(out, "\nA cycle: {} → {}", cycle.join(" → "), cycle.first().map_or("", String::as_str))?;
+    }
+    if !rehearsal.steps.is_empty() {
+        writeln!(out, "\nThe plan, by round:")?;
+    }
+    for step in &rehearsal.steps {
+        let host = if step.host == step.node { String::new() } else { format!(", on {}", step.host) };
+        let artifacts =
+            if step.artifacts.is_empty() { String::new() } else { format!(", with {}", step.artifacts.join(", ")) };
+        let fate = if step.fails { " (fails)" } else { "" };
+        writeln!(out, "{:4}  {:width$}  {}{host}{artifacts}{fate}", step.round, step.node, step.title())?;
+    }
+    match rehearsal.longest_chain().as_slice() {
+        [] => Ok(()),
+        chain => writeln!(out, "\nThe longest chain: {}", chain.join(" → ")),
+    }
+}
+
+pub fn diff(out: &mut impl Write, diff: &Diff) -> io::Result<()> {
+    for difference in &diff.differences {
+        let sign = match difference.status {
+            Status::Added => '+',
+            Status::Removed => '-',
+            _ => '~',
+        };
+        writeln!(out, "{sign} {} {} {}", difference.status.word(), difference.kind, difference.name)?;
+        for Detail { label, old, new, .. } in &difference.details {
+            let [old, new] = [old, new].map(|value| value.as_deref().unwrap_or("(none)"));
+            writeln!(out, "    {label}{}{old} → {new}", if label.is_empty() { "" } else { ": " })?;
+        }
+    }
+    if diff.differences.is_empty() { writeln!(out, "No differences.") } else { Ok(()) }
+}

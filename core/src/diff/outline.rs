@@ -1,0 +1,242 @@
+//! A service as a list of named things with their facets, from which notation is gone.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::facets::{Cutter, Facets, joined};
+use crate::model::{PropertyDefinition, implementation_parts};
+use crate::project::{TypeId, path};
+use crate::substitution::{ROOT, Spot, Tree};
+use crate::topology::{Binding, Facts, Owner, Relationship, Target};
+use crate::types::{Properties, Schema};
+use crate::yaml::{Name, Node, Value};
+
+#[derive(Debug)]
+pub(super) struct Item {
+    pub kind: &'static str,
+    pub name: String,
+    /// The node that it is or belongs to, and the node of the entry file that holds that one.
+    pub node: Option<(String, String)>,
+    pub facets: Facets,
+}
+
+/// By kind, name, and place among those of that name.
+#[derive(Default)]
+struct Outline(IndexMap<(&'static str, String, usize), Item>);
+
+impl Outline {
+    fn add(&mut self, kind: &'static str, name: &str, node: Option<(String, String)>, cutter: &mut Cutter) {
+        let mut key = (kind, name.to_owned(), 0);
+        while self.0.contains_key(&key) {
+            key.2 += 1;
+        }
+        self.0.insert(key, Item { kind, name: name.to_owned(), node, facets: std::mem::take(&mut cutter.facets) });
+    }
+}
+
+pub(super) fn outline(facts: Facts) -> IndexMap<(&'static str, String, usize), Item> {
+    let (tree, mut outline) = (Tree::grow(facts), Outline::default());
+    for instance in tree.instances() {
+        let cutter = &mut Cutter::new(tree.facts(instance));
+        for spot in tree.spots(instance) {
+            let name = tree.name(spot);
+            let place = Some((name.to_owned(), tree.name(tree.outermost(spot)).to_owned()));
+            cutter.node(&tree, spot);
+            outline.add("node", name, place.clone(), cutter);
+            for relationship in cutter.facts.topology.relationships_of(spot.node) {
+                let target = match relationship.target {
+                    Target::Node(node) => tree.name(Spot { instance, node }),
+                    _ => relationship.assignment.node.as_deref().unwrap_or("any node"),
+                };
+                cutter.relationship(relationship);
+                let title = format!("{name} › {} → {target}", relationship.assignment.name);
+                outline.add("relationship", &title, place.clone(), cutter);
+            }
+        }
+    }
+    sections(&mut outline, &mut Cutter::new(tree.facts(ROOT)));
+    outline.0
+}
+
+/// All but nodes and relationships, as it is written.
+fn sections(outline: &mut Outline, cutter: &mut Cutter) {
+    let (facts, service) = (cutter.facts, cutter.facts.entry().document().service_node());
+    let kinds = [
+        ("inputs", "input"),
+        ("outputs", "output"),
+        ("groups", "group"),
+        ("policies", "policy"),
+        ("workflows", "workflow"),
+    ];
+    for (section, kind) in kinds.into_iter().filter_map(|(keyname, kind)| Some((service?.get(keyname)?, kind))) {
+        for entry in section.items().iter().flat_map(Node::entries).chain(section.entries()) {
+            let name = entry.key.text().unwrap_or_default();
+            cutter.value("", &entry.value, Schema::unknown(), Owner::Service);
+            if let Some((_, tried)) =
+                facts.topology.trial.iter().find(|(own, _)| kind == "input" && own.as_str() == name)
+            {
+                cutter.plain("trial value", Value::of(tried));
+            }
+            outline.add(kind, name, None, cutter);
+        }
+    }
+    if let Some(mappings) = service.and_then(|service| service.get("substitution_mappings")) {
+        cutter.plain("", Value::of(mappings));
+        outline.add("boundary", "substitution_mappings", None, cutter);
+    }
+    for document in facts.types.scope.files().filter(|file| !file.is_builtin()).map(|file| file.document()) {
+        for definition in &document.types {
+            let body =
+                document.root.as_ref().and_then(|root| root.get(definition.kind.keyname())?.get(&definition.name));
+            cutter.plain("", body.map_or(Value::Null, Value::of));
+            outline.add(definition.kind.noun(), &definition.name, None, cutter);
+        }
+    }
+    let root = facts.entry().document().root.as_ref();
+    for entry in root.iter().flat_map(|root| root.entries()) {
+        let is_listed = |key: &&str| key.ends_with("_types") || key.ends_with("_template") || *key == "dsl_definitions";
+        entry
+            .key
+            .text()
+            .into_iter()
+            .filter(|key| !is_listed(key))
+            .for_each(|key| cutter.plain(key, Value::of(&entry.value)));
+    }
+    outline.add("file", "header", None, cutter);
+}
+
+impl Cutter<'_> {
+    fn node(&mut self, tree: &Tree, spot: Spot) {
+        let (facts, id, owner) = (self.facts, spot.node, Owner::Node(spot.node));
+        let (template, of) = (&facts.topology[id].template, facts.type_of(id));
+        // What an abstract node passes in shows in its parts, as far as it is known.
+        let implementation = tree.child(spot).map(|child| tree.file_name(child));
+        self.type_name(facts.topology[id].type_id, template.type_name.as_ref());
+        self.assigned(
+            "",
+            of.map(|of| &of.members.properties),
+            &template.assignments.properties,
+            owner,
+            implementation.is_some(),
+        );
+        let capabilities: IndexSet<&Name> = of
+            .iter()
+            .flat_map(|of| of.capabilities.keys())
+            .chain(template.capabilities.iter().map(|(name, _)| name))
+            .collect();
+        for name in capabilities {
+            let defined = of.and_then(|of| of.capabilities.get(name)).map(|own| &own.members.properties);
+            let given = template.capability(name).map_or(&[][..], |own| &own.properties);
+            self.assigned(name, defined, given, owner, implementation.is_some());
+        }
+        self.assigned("attributes", None, &template.assignments.attributes, owner, false);
+        self.operations(owner);
+        for artifact in facts.artifact_names(id).filter_map(|name| facts.artifact(id, name)) {
+            self.artifact(&joined("artifacts", &artifact.name), &artifact.body, owner);
+        }
+        self.optional(
+            [("count", template.count.as_ref()), ("node_filter", template.node_filter.as_ref().map(|own| &own.node))],
+            owner,
+        );
+        if !template.directives.is_empty() {
+            self.plain("directives", Value::names(template.directives.iter().map(Name::as_str)));
+        }
+        self.idly(|cutter| {
+            implementation.into_iter().for_each(|file| cutter.plain("implementation", Value::text(file)));
+            cutter.optional(["description", "metadata"].map(|keyname| (keyname, template.body.get(keyname))), owner);
+            true
+        });
+    }
+
+    fn relationship(&mut self, relationship: &Relationship) {
+        let (owner, assignment) = (Owner::Relationship(relationship.id), &relationship.assignment);
+        self.type_name(relationship.members.of, assignment.relationship.as_ref());
+        if let Some(name) =
+            self.facts.capabilities_for(relationship).first().copied().or(assignment.capability.as_ref())
+        {
+            self.plain("capability", Value::text(name));
+        }
+        self.assigned("", Some(&relationship.members.properties), &relationship.assignments.properties, owner, false);
+        self.assigned("allocation", None, &assignment.allocation, owner, false);
+        self.operations(owner);
+        let filter = assignment.node_filter.as_ref().map(|own| &own.node);
+        self.optional(
+            [("count", assignment.count.as_ref()), ("index", assignment.index.as_ref()), ("node_filter", filter)],
+            owner,
+        );
+    }
+
+    /// A type goes by the name of its definition, however it is spelt.
+    fn type_name(&mut self, id: Option<TypeId>, written: Option<&Name>) {
+        if let Some(name) = id.map(|id| self.facts.types.name(id)).or(written) {
+            self.plain("type", Value::text(name));
+        }
+    }
+
+    fn optional<const N: usize>(&mut self, values: [(&str, Option<&Node>); N], owner: Owner) {
+        for (label, value) in values {
+            value.into_iter().for_each(|value| _ = self.value(label, value, Schema::unknown(), owner));
+        }
+    }
+
+    /// Each property with the value that it gets, from the template or from its definition.
+    fn assigned(
+        &mut self,
+        label: &str,
+        defined: Option<&Properties>,
+        given: &[(Name, Node)],
+        owner: Owner,
+        is_passed_on: bool,
+    ) {
+        let names: IndexSet<&Name> =
+            defined.into_iter().flat_map(Properties::keys).chain(given.iter().map(|(name, _)| name)).collect();
+        for name in names {
+            let property = defined.and_then(|all| all.get(name));
+            let own = given.iter().find(|(own, _)| own == name).map(|(_, value)| value);
+            let Some(value) = own.or_else(|| property?.given()) else { continue };
+            let schema = property.map_or(Schema::unknown(), |own| &own.schema);
+            self.idly(|cutter| cutter.value(&joined(label, name), value, schema, owner) && is_passed_on);
+        }
+    }
+
+    fn operations(&mut self, owner: Owner) {
+        let values = |parameters: &[PropertyDefinition]| -> Vec<(Name, Node)> {
+            parameters
+                .iter()
+                .filter_map(|own| Some((own.name.clone(), own.value.clone().or(own.mapping.clone())?)))
+                .collect()
+        };
+        let bindings = self.facts.bindings(owner);
+        for &binding @ Binding { defined, assigned, .. } in &bindings {
+            let label = binding.full_name();
+            for (position, part) in binding.implementation().into_iter().flat_map(implementation_parts).enumerate() {
+                let part_label =
+                    if position == 0 { label.clone() } else { joined(&label, &format!("dependency {position}")) };
+                self.artifact(&part_label, part, owner);
+            }
+            let inputs = assigned.map(|own| values(&own.inputs)).unwrap_or_default();
+            self.assigned(&joined(&label, "inputs"), defined.map(|own| &own.inputs), &inputs, owner, false);
+            let outputs = assigned.map(|own| values(&own.outputs)).unwrap_or_default();
+            self.assigned(&joined(&label, "outputs"), None, &outputs, owner, false);
+        }
+        let Some((members, assignments)) = self.facts.halves(owner) else { return };
+        let inherited = members.into_iter().flat_map(|own| own.interfaces.keys());
+        for name in inherited.chain(assignments.interfaces.iter().map(|own| &own.name)).collect::<IndexSet<&Name>>() {
+            let defined = members.and_then(|own| own.interfaces.get(name)).map(|own| &own.properties);
+            let inputs = assignments.interface(name).map(|own| values(&own.inputs)).unwrap_or_default();
+            self.assigned(&joined(name, "inputs"), defined, &inputs, owner, false);
+        }
+    }
+
+    /// An artifact, and the content of its file if the project has that.
+    fn artifact(&mut self, label: &str, written: &Node, owner: Owner) {
+        self.value(label, written, Schema::unknown(), owner);
+        if let Some((_, Some(file))) = self.facts.script(written.get("file").unwrap_or(written)) {
+            let mut hasher = DefaultHasher::new();
+            file.source.text().lines().for_each(|line| line.hash(&mut hasher));
+            let digest = format!("checksum {:08x}", hasher.finish() as u32);
+            self.plain(&joined(label, path::file_name(&file.path)), Value::Text(digest));
+        }
+    }
+}

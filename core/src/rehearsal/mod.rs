@@ -1,0 +1,233 @@
+//! Simulates a deployment, an update, a removal or a workflow. Nothing runs. `docs/rehearsal.md` has the rules.
+
+mod outcomes;
+mod schedule;
+mod units;
+mod weaving;
+mod workflow;
+
+use std::collections::{BTreeSet, HashMap};
+
+use indexmap::IndexSet;
+use serde::{Deserialize, Serialize};
+
+use self::outcomes::Judge;
+use self::schedule::Schedule;
+use self::units::Units;
+use crate::diff::{self, Status};
+use crate::substitution::Tree;
+use crate::topology::Facts;
+
+/// What to simulate. By default it is a first deployment in which nothing goes wrong.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Scenario {
+    /// What is done.
+    pub course: Course,
+    /// What is assumed of nodes, or of the steps of a workflow, by name. A part of an abstract node is named as in the
+    /// flattened service.
+    pub marks: BTreeSet<(String, Mark)>,
+}
+
+/// What is done to a service.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Course {
+    /// It is deployed for the first time, so every node counts as changed.
+    #[default]
+    Deployment,
+    /// It is running, and some nodes have changed.
+    Update,
+    /// It is taken down, dependents first.
+    Removal,
+    /// One of its workflows runs.
+    Workflow(String),
+}
+
+/// An assumption about a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Mark {
+    /// It differs from what is running.
+    Changed,
+    /// It fails when its turn comes.
+    Failing,
+    /// It fails if it is refreshed.
+    FailingRefresh,
+    /// It is left out this time.
+    Unscheduled,
+}
+
+/// What becomes of a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Outcome {
+    /// It is deployed or changed. A step of a workflow has run.
+    Applied,
+    /// Something that it subscribes to has changed, and it takes that in.
+    Refreshed,
+    /// It is taken down.
+    Removed,
+    /// It is as it should be already.
+    Unchanged,
+    /// Its turn does not come.
+    Skipped,
+    /// It is tried, and fails.
+    Failed,
+}
+
+/// The result of a simulation.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Rehearsal {
+    /// One for each node, with the parts of an abstract node after it; or one for each step of a workflow.
+    pub fates: Vec<Fate>,
+    /// What is done, round by round.
+    pub steps: Vec<Step>,
+    /// Each knot of nodes that wait for each other, as a way round it.
+    pub cycles: Vec<Vec<String>>,
+    /// Why an abstract node is rehearsed without its parts, a sentence each. Names are in backticks.
+    pub notes: Vec<String>,
+}
+
+/// The outcome of one node, and why.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Fate {
+    /// The node.
+    pub name: String,
+    /// The abstract node that it is a part of.
+    pub whole: Option<String>,
+    /// What becomes of it.
+    pub outcome: Outcome,
+    /// Why, as a clause. Names are in backticks.
+    pub reason: String,
+    /// The nodes whose outcomes lead to this one, by name.
+    pub because: Vec<String>,
+    /// How it differs from the older version, if one was given.
+    pub change: Option<Status>,
+    /// The round after which its outcome stands, or 0 if it does from the start.
+    pub round: usize,
+}
+
+/// One operation. Each takes one round, and a host does one at a time.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Step {
+    /// The node in whose turn it runs.
+    pub node: String,
+    /// The operation, or a word for all that is done to a node that is planned as a whole.
+    pub operation: String,
+    /// The operation's interface, unless the node is planned as a whole.
+    pub interface: Option<String>,
+    /// The source and the requirement, if it is an operation of a relationship.
+    pub relationship: Option<(String, String)>,
+    /// The node at the bottom of the stack on which it runs.
+    pub host: String,
+    /// The files that it needs.
+    pub artifacts: Vec<String>,
+    /// From 1. The steps of one round run side by side.
+    pub round: usize,
+    /// Whether it is the one that fails.
+    pub fails: bool,
+    /// Whether it is on the longest chain of steps that each wait for the last.
+    pub is_critical: bool,
+}
+
+impl Scenario {
+    /// Whether it has a mark on a node or a step.
+    pub fn has(&self, name: &str, mark: Mark) -> bool {
+        !self.marks.is_empty() && self.marks.contains(&(name.to_owned(), mark))
+    }
+}
+
+impl Outcome {
+    /// Its name in lower case.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Applied => "applied",
+            Self::Refreshed => "refreshed",
+            Self::Removed => "removed",
+            Self::Unchanged => "unchanged",
+            Self::Skipped => "skipped",
+            Self::Failed => "failed",
+        }
+    }
+}
+
+impl Step {
+    /// The operation, and for that of a relationship also which.
+    pub fn title(&self) -> String {
+        match &self.relationship {
+            Some((source, requirement)) => format!("{} of {source} › {requirement}", self.operation),
+            None => self.operation.clone(),
+        }
+    }
+}
+
+impl Rehearsal {
+    /// How many rounds it takes.
+    pub fn rounds(&self) -> usize {
+        self.steps.last().map_or(0, |step| step.round)
+    }
+
+    /// The nodes along the longest chain of steps.
+    pub fn longest_chain(&self) -> Vec<&str> {
+        let mut nodes: Vec<&str> =
+            self.steps.iter().filter(|step| step.is_critical).map(|step| step.node.as_str()).collect();
+        nodes.dedup();
+        nodes
+    }
+
+    /// The fate of a node, then those that lead to it, the nearest first.
+    pub fn causes(&self, name: &str) -> Vec<&Fate> {
+        let by_name: HashMap<&str, &Fate> = self.fates.iter().map(|fate| (fate.name.as_str(), fate)).collect();
+        let (mut names, mut found) = (IndexSet::from([name]), Vec::new());
+        while let Some(&fate) = names.get_index(found.len()).and_then(|name| by_name.get(name)) {
+            names.extend(fate.because.iter().map(String::as_str));
+            found.push(fate);
+        }
+        found
+    }
+}
+
+pub(crate) fn rehearse(facts: Facts, scenario: &Scenario, since: Option<Facts>) -> Rehearsal {
+    if let Course::Workflow(name) = &scenario.course {
+        return workflow::rehearse(facts, scenario, name);
+    }
+    let (tree, since) = (Tree::grow(facts), since.filter(|_| scenario.course == Course::Update));
+    let changes = since.map(|old| diff::diff(old, facts)).unwrap_or_default();
+    let mut schedule = Schedule::default();
+    let mut removed = Vec::new();
+    if let Some(old_tree) = since.map(Tree::grow) {
+        let units = Units::new(&old_tree, true, true);
+        let verdicts = Judge::of_leftovers(&units, &changes).verdicts();
+        removed = schedule.add(&units, &verdicts);
+        removed.retain(|(fate, _)| fate.change == Some(Status::Removed));
+    }
+    let mut rehearsal = run(&tree, true, scenario, &changes, schedule, removed);
+    rehearsal.notes = tree.gaps.iter().map(|gap| gap.reason.clone()).collect();
+    rehearsal
+}
+
+/// A deployment or a removal in which nothing goes wrong, and abstract nodes stay whole.
+pub(crate) fn plan(facts: Facts, course: Course) -> Rehearsal {
+    let scenario = Scenario { course, ..Scenario::default() };
+    run(&Tree::grow(facts), false, &scenario, &diff::Diff::default(), Schedule::default(), Vec::new())
+}
+
+fn run(
+    tree: &Tree,
+    has_parts: bool,
+    scenario: &Scenario,
+    changes: &diff::Diff,
+    mut schedule: Schedule,
+    earlier: Vec<schedule::Pending>,
+) -> Rehearsal {
+    let units = Units::new(tree, has_parts, scenario.course == Course::Removal);
+    let mut fates = schedule.add(&units, &Judge::new(&units, scenario, changes).verdicts());
+    fates.extend(earlier);
+    let (fates, steps) = schedule.run(fates);
+    Rehearsal { fates, steps, cycles: units.cycles(), notes: Vec::new() }
+}

@@ -1,0 +1,233 @@
+//! The nodes that take part, with the parts of abstract nodes among them: what each waits for, subscribes to and
+//! runs on.
+
+use std::collections::{HashMap, HashSet};
+
+use indexmap::IndexSet;
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::{DiGraph, NodeIndex};
+
+use crate::model::Function;
+use crate::substitution::{InstanceId, ROOT, Spot, Tree};
+use crate::topology::{Facts, Feature, NodeId, Owner, Read, Relationship};
+use crate::yaml::Name;
+
+/// A position among the units.
+pub(super) type UnitId = usize;
+
+pub(super) struct Unit<'t> {
+    pub name: &'t str,
+    pub facts: Facts<'t>,
+    pub spot: Spot,
+    pub whole: Option<UnitId>,
+    /// In an order in which each comes after those that it waits for.
+    pub parts: Vec<UnitId>,
+    /// Its relationships to the nodes of its own service.
+    pub links: Vec<Link<'t>>,
+    /// Those that end at it, each with its source.
+    pub incoming: Vec<(UnitId, &'t Relationship)>,
+    /// The targets of its links, or in a removal the sources of its incoming ones.
+    pub waits_for: Vec<UnitId>,
+    /// One that it waits for and that waits for it.
+    pub next_in_cycle: Option<UnitId>,
+    pub host: UnitId,
+}
+
+pub(super) struct Link<'t> {
+    pub relationship: &'t Relationship,
+    pub target: UnitId,
+    pub subscribes: bool,
+    /// The parts of the source that a signal from the target goes to.
+    pub listeners: Vec<UnitId>,
+}
+
+pub(super) struct Units<'t> {
+    tree: &'t Tree<'t>,
+    pub all: Vec<Unit<'t>>,
+    /// Those of the outermost service, ordered like parts.
+    pub outermost: Vec<UnitId>,
+    pub is_removal: bool,
+    ids: HashMap<Spot, UnitId>,
+}
+
+/// The names of the values in which one node reads another.
+type Reads<'t> = HashMap<(NodeId, NodeId), Vec<&'t Name>>;
+
+impl<'t> Units<'t> {
+    pub fn new(tree: &'t Tree<'t>, has_parts: bool, is_removal: bool) -> Self {
+        let mut units = Self { tree, all: Vec::new(), outermost: Vec::new(), is_removal, ids: HashMap::new() };
+        units.enlist(ROOT, None, has_parts);
+        let reads: HashMap<InstanceId, Reads> = tree.instances().map(|own| (own, reads(tree.facts(own)))).collect();
+        (0..units.all.len()).for_each(|id| units.link(id, &reads));
+        let order = units.order();
+        for &id in &order {
+            match units.all[id].whole {
+                Some(whole) => units.all[whole].parts.push(id),
+                None => units.outermost.push(id),
+            }
+        }
+        units.find_hosts(&units.outermost.clone());
+        units
+    }
+
+    /// A selectable node onto which a requirement is mapped stands for an outer node, and is no part.
+    fn enlist(&mut self, instance: InstanceId, whole: Option<UnitId>, has_parts: bool) {
+        let (tree, facts) = (self.tree, self.tree.facts(instance));
+        let routes =
+            facts.topology.routes().iter().filter(|route| route.feature == Feature::Requirement && whole.is_some());
+        let stand_ins: HashSet<NodeId> =
+            routes.filter_map(|route| route.port()).filter_map(|(node, port)| port.is_none().then_some(node)).collect();
+        for spot in tree.spots(instance).filter(|spot| !stand_ins.contains(&spot.node)) {
+            let id = self.all.len();
+            self.ids.insert(spot, id);
+            self.all.push(Unit {
+                name: tree.name(spot),
+                facts,
+                spot,
+                whole,
+                parts: Vec::new(),
+                links: Vec::new(),
+                incoming: Vec::new(),
+                waits_for: Vec::new(),
+                next_in_cycle: None,
+                host: id,
+            });
+            tree.child(spot).filter(|_| has_parts).into_iter().for_each(|child| self.enlist(child, Some(id), true));
+        }
+    }
+
+    fn link(&mut self, id: UnitId, reads: &HashMap<InstanceId, Reads>) {
+        let Unit { facts, spot, .. } = self.all[id];
+        for (relationship, node) in facts.topology.dependencies(spot.node) {
+            let Some(&target) = self.ids.get(&Spot { node, ..spot }) else { continue };
+            let read = reads[&spot.instance].get(&(spot.node, node)).map_or(&[][..], Vec::as_slice);
+            let listeners =
+                self.tree.child(spot).map(|child| self.listeners(child, facts, relationship, read, &reads[&child]));
+            let listeners = listeners.unwrap_or_default();
+            let subscribes = !read.is_empty() || !listeners.is_empty() || watches(facts, relationship);
+            self.all[id].links.push(Link { relationship, target, subscribes, listeners });
+            self.all[target].incoming.push((id, relationship));
+            let (later, earlier) = if self.is_removal { (target, id) } else { (id, target) };
+            self.all[later].waits_for.push(earlier);
+        }
+    }
+
+    /// The parts that would subscribe to the target of an abstract node's relationship if they stood in its place.
+    fn listeners(
+        &self,
+        child: InstanceId,
+        outer: Facts,
+        relationship: &Relationship,
+        read: &[&Name],
+        inner_reads: &Reads,
+    ) -> Vec<UnitId> {
+        let (inner, is_watched) = (self.tree.facts(child), watches(outer, relationship));
+        let fed = inner
+            .flows(Feature::Property)
+            .into_iter()
+            .filter(|flow| read.iter().any(|name| name.as_str() == flow.member.name));
+        let mut nodes: IndexSet<NodeId> = fed.flat_map(|flow| inner.readers(flow.parameter)).collect();
+        let routes = inner
+            .topology
+            .routes()
+            .iter()
+            .filter(|route| route.is_of(Feature::Requirement, &relationship.assignment.name));
+        for (node, requirement) in routes.filter_map(|route| route.port()) {
+            match requirement {
+                Some(name) => {
+                    let defined = inner.type_of(node).and_then(|of| of.requirements.get(name));
+                    let by_type = defined
+                        .into_iter()
+                        .flat_map(|own| own.relationship.interfaces.values())
+                        .any(|own| own.operations.get(TARGET_CHANGED).is_some_and(|own| own.implementation.is_some()));
+                    let by_template = inner.topology.assignments(node, name).any(|own| watches(inner, own));
+                    nodes.extend((is_watched || by_type || by_template).then_some(node));
+                }
+                None => {
+                    let onto = inner.topology.relationships.iter().filter(|own| own.target.node() == Some(node));
+                    let subscribes = |own: &&Relationship| {
+                        is_watched || watches(inner, own) || inner_reads.contains_key(&(own.source, node))
+                    };
+                    nodes.extend(onto.filter(subscribes).map(|own| own.source));
+                }
+            }
+        }
+        nodes.into_iter().filter_map(|node| self.ids.get(&Spot { instance: child, node }).copied()).collect()
+    }
+
+    /// All units, each after those that it waits for as far as cycles allow. This also finds the cycles.
+    fn order(&mut self) -> Vec<UnitId> {
+        let mut graph: DiGraph<(), ()> = DiGraph::new();
+        self.all.iter().for_each(|_| _ = graph.add_node(()));
+        for (id, unit) in self.all.iter().enumerate() {
+            graph.extend_with_edges(unit.waits_for.iter().map(|&other| (NodeIndex::new(id), NodeIndex::new(other))));
+        }
+        let knots = kosaraju_scc(&graph);
+        for knot in &knots {
+            let members: HashSet<UnitId> = knot.iter().map(|node| node.index()).collect();
+            for &id in &members {
+                let within = self.all[id].waits_for.iter().copied().filter(|other| members.contains(other));
+                self.all[id].next_in_cycle = within.min_by_key(|&other| self.all[other].name);
+            }
+        }
+        knots.into_iter().flatten().map(NodeIndex::index).collect()
+    }
+
+    /// A part whose stack goes on outside its service runs on the host of its abstract node.
+    fn find_hosts(&mut self, ids: &[UnitId]) {
+        let mut ids = ids.to_vec();
+        if self.is_removal {
+            ids.reverse();
+        }
+        for id in ids {
+            let unit @ Unit { facts, spot, .. } = &self.all[id];
+            let is_hosting =
+                |of: Option<_>, name: &Name| of.map_or(name.as_str() == "host", |of| facts.types.is_hosting(of));
+            let hosts = |own: &Relationship| is_hosting(own.members.of, &own.assignment.name);
+            let below = unit.links.iter().find(|link| hosts(link.relationship)).map(|link| link.target);
+            let mut requirements = facts.type_of(spot.node).into_iter().flat_map(|of| of.requirements.values());
+            let goes_on = facts.topology.relationships_of(spot.node).any(hosts)
+                || requirements.any(|own| {
+                    is_hosting(own.relationship.of, &own.name) && facts.topology.is_mapped(spot.node, &own.name)
+                });
+            self.all[id].host = below.or(unit.whole.filter(|_| goes_on)).map_or(id, |other| self.all[other].host);
+            self.find_hosts(&self.all[id].parts.clone());
+        }
+    }
+
+    pub fn cycles(&self) -> Vec<Vec<String>> {
+        let of_instance = |instance: InstanceId| {
+            let name = move |own: &Relationship| self.tree.name(Spot { instance, node: own.source }).to_owned();
+            self.tree.facts(instance).topology.cycles().into_iter().map(move |way| way.into_iter().map(name).collect())
+        };
+        self.tree.instances().flat_map(of_instance).collect()
+    }
+}
+
+pub(super) const TARGET_CHANGED: &str = "target_changed";
+
+pub(super) fn watches(facts: Facts, relationship: &Relationship) -> bool {
+    let bindings = facts.bindings(Owner::Relationship(relationship.id));
+    bindings.iter().any(|own| own.name.as_str() == TARGET_CHANGED && own.implementation().is_some())
+}
+
+fn reads(facts: Facts<'_>) -> Reads<'_> {
+    let mut reads = Reads::new();
+    for reading in facts.readings().into_iter().filter(|own| own.call.function() != Function::GetInput) {
+        let read = match (
+            facts.topology.read(facts.types, &reading.call, reading.owner),
+            reading.call.head(),
+            reading.owner,
+        ) {
+            (Read::Value { end: Some(end), .. }, ..) => Some(end.node),
+            (_, Some(head), Owner::Relationship(id)) if head.as_str() == "TARGET" => {
+                facts.topology.relationships[id.0].target.node()
+            }
+            (_, head, _) => head.and_then(|head| facts.topology.node_id(&head)),
+        };
+        if let Some(pair) = facts.node_of(reading.owner).zip(read) {
+            reads.entry(pair).or_default().push(reading.name);
+        }
+    }
+    reads
+}

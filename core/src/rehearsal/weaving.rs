@@ -1,0 +1,127 @@
+//! The steps of one node's turn: its lifecycle, with the operations of its relationships woven in (1.3 sections 5.8.5
+//! and 7.2).
+
+use super::outcomes::{Task, Verdict};
+use super::units::{TARGET_CHANGED, Unit, UnitId, Units, watches};
+use super::{Outcome, Step};
+use crate::model::implementation_parts;
+use crate::substitution::is_abstract;
+use crate::topology::{Binding, Owner, Relationship};
+use crate::yaml::Node;
+
+#[derive(Clone, Copy)]
+enum Stitch {
+    /// An operation of the node.
+    Own(&'static str),
+    /// One of each relationship that starts at it.
+    Outgoing(&'static str),
+    /// One of each relationship that ends at it.
+    Incoming(&'static str),
+}
+
+use Stitch::{Incoming, Outgoing, Own};
+
+/// A target has started before its source is created, so it is configured for a relationship in its own turn.
+const DEPLOY: &[Stitch] = &[
+    Own("create"),
+    Outgoing("pre_configure_source"),
+    Incoming("pre_configure_target"),
+    Own("configure"),
+    Outgoing("post_configure_source"),
+    Incoming("post_configure_target"),
+    Own("start"),
+    Outgoing("add_target"),
+    Outgoing("add_source"),
+];
+const RESTART: &[Stitch] =
+    &[Own("stop"), Outgoing("pre_configure_source"), Own("configure"), Outgoing("post_configure_source"), Own("start")];
+const REMOVE: &[Stitch] = &[Outgoing("remove_target"), Outgoing("remove_source"), Own("stop"), Own("delete")];
+
+const ON_THE_TARGET: [&str; 4] = ["pre_configure_target", "post_configure_target", "add_source", "remove_source"];
+
+/// The steps have no rounds yet. A turn that fails ends at its first step.
+pub(super) fn weave(units: &Units, id: UnitId, verdict: &Verdict) -> Vec<Step> {
+    let (unit, Some(task)) = (&units.all[id], verdict.task) else { return Vec::new() };
+    let fails = verdict.outcome == Outcome::Failed;
+    let signalling = || unit.links.iter().filter(|link| link.subscribes && verdict.because.contains(&link.target));
+    let is_told = signalling().next().is_some() && signalling().all(|link| watches(unit.facts, link.relationship));
+    let mut steps = match task {
+        Task::Deploy => follow(units, id, DEPLOY, "deploy", fails),
+        Task::Remove => follow(units, id, REMOVE, "remove", fails),
+        Task::Refresh if is_told => signalling()
+            .filter_map(|link| between(units, id, (id, link.relationship, link.target), TARGET_CHANGED))
+            .collect(),
+        Task::Refresh | Task::Change => follow(units, id, RESTART, "update", fails),
+    };
+    if fails {
+        steps.truncate(1);
+        steps.iter_mut().for_each(|step| step.fails = true);
+    }
+    steps
+}
+
+/// A node with no lifecycle of its own gets one step, named `whole`. One whose parts do the work gets none.
+fn follow(units: &Units, id: UnitId, pattern: &[Stitch], whole: &str, fails: bool) -> Vec<Step> {
+    let unit = &units.all[id];
+    let (facts, node) = (unit.facts, unit.spot.node);
+    let bindings = facts.bindings(Owner::Node(node));
+    let is_selected = facts.topology[node].template.is_selected();
+    let creates =
+        bindings.iter().filter(|own| own.name.as_str() == "create" && !is_selected && !is_abstract(facts, node));
+    let lifecycle = creates.min_by_key(|own| own.interface.as_str() != "Standard").map(|own| own.interface);
+    let mut whole = (lifecycle.is_none() && (unit.parts.is_empty() || fails)).then(|| Step {
+        operation: if is_selected && whole == "deploy" { "select" } else { whole }.to_owned(),
+        ..step(units, unit, id)
+    });
+    let mut incoming = unit.incoming.clone();
+    incoming.sort_by_key(|&(source, _)| units.all[source].name);
+    let mut steps = Vec::new();
+    for &stitch in pattern {
+        match stitch {
+            Own(name) => {
+                let binding = bindings.iter().find(|own| Some(own.interface) == lifecycle && own.name.as_str() == name);
+                steps.extend(whole.take().or(binding.map(|&own| called(step(units, unit, id), unit, own))));
+            }
+            Outgoing(name) => steps.extend(
+                unit.links.iter().filter_map(|link| between(units, id, (id, link.relationship, link.target), name)),
+            ),
+            Incoming(name) => {
+                steps.extend(incoming.iter().filter_map(|&(source, own)| between(units, id, (source, own, id), name)))
+            }
+        }
+    }
+    steps
+}
+
+fn step(units: &Units, turn: &Unit, on: UnitId) -> Step {
+    Step { node: turn.name.to_owned(), host: units.all[units.all[on].host].name.to_owned(), ..Step::default() }
+}
+
+/// The step for an operation of a relationship, if that is implemented.
+fn between(
+    units: &Units,
+    turn: UnitId,
+    (source, relationship, target): (UnitId, &Relationship, UnitId),
+    name: &str,
+) -> Option<Step> {
+    let bindings = units.all[source].facts.bindings(Owner::Relationship(relationship.id));
+    let binding = *bindings.iter().find(|own| own.name.as_str() == name && own.implementation().is_some())?;
+    let on = match binding.implementation()?.get("operation_host").and_then(Node::text) {
+        Some("TARGET") => target,
+        None if ON_THE_TARGET.contains(&name) => target,
+        _ => source,
+    };
+    let relationship = Some((units.all[source].name.to_owned(), relationship.assignment.name.to_string()));
+    Some(called(Step { relationship, ..step(units, &units.all[turn], on) }, &units.all[source], binding))
+}
+
+/// A step that calls an operation, with the files of its artifacts, whether inline or named by a node.
+fn called<'t>(step: Step, owner: &Unit<'t>, binding: Binding<'t>) -> Step {
+    let file = |part| owner.facts.artifact_file(Some(owner.spot.node), part).map(str::to_owned);
+    Step {
+        operation: binding.name.to_string(),
+        interface: Some(binding.interface.to_string()),
+        artifacts: binding.implementation().into_iter().flat_map(implementation_parts).filter_map(file).collect(),
+        ..step
+    }
+}

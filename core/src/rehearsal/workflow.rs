@@ -1,0 +1,157 @@
+//! Runs through an imperative workflow along `on_success` and `on_failure`. Filters and preconditions are taken to hold.
+
+use std::collections::HashMap;
+
+use super::outcomes::named;
+use super::{Fate, Mark, Outcome, Rehearsal, Scenario, Step};
+use crate::model::{ActivityKind, WorkflowStep, implementation_parts};
+use crate::topology::{Block, Facts, Memberships, Owner, StepGraph};
+use crate::yaml::Node;
+
+/// Workflows that run inline within more others than this are taken to succeed.
+const MOST_DEPTH: usize = 32;
+
+struct Runner<'a> {
+    facts: Facts<'a>,
+    scenario: &'a Scenario,
+    memberships: Memberships<'a>,
+    /// Whether each workflow that runs inline has a step that fails.
+    inlined: HashMap<String, bool>,
+}
+
+pub(super) fn rehearse(facts: Facts, scenario: &Scenario, name: &str) -> Rehearsal {
+    let inlined = HashMap::from([(name.to_owned(), false)]);
+    Runner { facts, scenario, memberships: Memberships::new(facts.topology), inlined }.run(name, 0).unwrap_or_default()
+}
+
+impl<'a> Runner<'a> {
+    fn run(&mut self, name: &str, depth: usize) -> Option<Rehearsal> {
+        let graph = StepGraph::new(self.facts.topology.service.workflows.iter().find(|own| own.name.as_str() == name)?);
+        let (count, names) = (graph.steps.len(), |steps: &[usize]| {
+            steps.iter().map(|&step| graph.name(step).to_string()).collect::<Vec<String>>()
+        });
+        let (mut fates, mut steps): (Vec<Option<Fate>>, Vec<Step>) = (vec![None; count], Vec::new());
+        let mut due: Vec<usize> = (0..count).filter(|&step| graph.is_initial(step)).collect();
+        let with = |fates: &[Option<Fate>], steps: &[usize], outcome: Outcome| -> Vec<usize> {
+            steps
+                .iter()
+                .copied()
+                .filter(|&step| fates[step].as_ref().is_some_and(|own| own.outcome == outcome))
+                .collect()
+        };
+        let fate = |step: usize, outcome: Outcome, reason: String, because: Vec<String>, round: usize| Fate {
+            name: graph.name(step).to_string(),
+            whole: None,
+            outcome,
+            reason,
+            because,
+            change: None,
+            round,
+        };
+        for round in 1.. {
+            let mut ran = Vec::new();
+            for &step in &due {
+                let failed = names(&with(&fates, &graph.rescues[step], Outcome::Failed));
+                let (reason, because) = match names(&graph.joins[step]) {
+                    _ if !failed.is_empty() => (format!("{} failed", named(failed.iter().map(String::as_str))), failed),
+                    joined if joined.is_empty() => ("nothing comes before it".to_owned(), joined),
+                    joined => (format!("{} succeeded", named(joined.iter().map(String::as_str))), joined),
+                };
+                let failure = self.failure(graph.steps[step], depth);
+                steps.push(Step { round, fails: failure.is_some(), ..self.step(graph.steps[step]) });
+                ran.push((
+                    step,
+                    match failure {
+                        Some(reason) => fate(step, Outcome::Failed, reason, Vec::new(), round),
+                        None => fate(step, Outcome::Applied, reason, because, round),
+                    },
+                ));
+            }
+            ran.into_iter().for_each(|(step, own)| fates[step] = Some(own));
+            let is_due = |&step: &usize| {
+                let is_joined = !graph.joins[step].is_empty()
+                    && with(&fates, &graph.joins[step], Outcome::Applied) == graph.joins[step];
+                fates[step].is_none() && (is_joined || !with(&fates, &graph.rescues[step], Outcome::Failed).is_empty())
+            };
+            let mut next: Vec<usize> = due.iter().flat_map(|&step| &graph.successors[step]).copied().collect();
+            next.sort_unstable();
+            next.dedup();
+            due = next.into_iter().filter(is_due).collect();
+            if due.is_empty() {
+                break;
+            }
+        }
+        let (blocks, last) = (graph.blocks(), steps.last().map_or(0, |step| step.round));
+        let passed_over = |step: usize| {
+            let done = with(&fates, &graph.joins[step], Outcome::Applied);
+            let missing =
+                names(&graph.joins[step].iter().copied().filter(|own| !done.contains(own)).collect::<Vec<_>>());
+            let (reason, because) = match (blocks[step], names(&graph.rescues[step])) {
+                (Some(block @ (Block::Loop(other) | Block::Contradiction(other) | Block::After(other))), _) => {
+                    (format!("it can never run, since it {}", graph.explain(step, block)), names(&[other]))
+                }
+                (None, _) if !missing.is_empty() => {
+                    (format!("{} did not succeed", named(missing.iter().map(String::as_str))), missing)
+                }
+                (None, rescued) => (format!("{} did not fail", named(rescued.iter().map(String::as_str))), rescued),
+            };
+            fate(step, Outcome::Skipped, reason, because, last)
+        };
+        let fates = (0..count).map(|step| fates[step].clone().unwrap_or_else(|| passed_over(step))).collect();
+        Some(Rehearsal { fates, steps, ..Rehearsal::default() })
+    }
+
+    /// Why a step fails, if it does.
+    fn failure(&mut self, step: &'a WorkflowStep, depth: usize) -> Option<String> {
+        let is_failing = |name: &str| self.scenario.has(name, Mark::Failing);
+        if depth == 0 && is_failing(step.name.as_deref()?) {
+            return Some("it is set to fail".to_owned());
+        }
+        let works =
+            step.activities.iter().any(|own| matches!(own.kind, ActivityKind::CallOperation | ActivityKind::Delegate));
+        let members = step
+            .target
+            .iter()
+            .filter_map(|name| self.memberships.group(name))
+            .flat_map(|group| self.memberships.reach(group));
+        if let Some(node) = step.target.iter().chain(members).find(|name| works && is_failing(name)) {
+            return Some(format!("`{node}` is set to fail"));
+        }
+        let inlined = step.activities.iter().filter(|own| own.kind == ActivityKind::Inline && depth < MOST_DEPTH);
+        inlined
+            .filter_map(|own| own.subject.as_deref())
+            .find(|name| self.fails(name, depth + 1))
+            .map(|name| format!("a step of `{name}` fails"))
+    }
+
+    fn fails(&mut self, workflow: &str, depth: usize) -> bool {
+        if !self.inlined.contains_key(workflow) {
+            self.inlined.insert(workflow.to_owned(), false);
+            let fails = self.run(workflow, depth).is_some_and(|run| run.steps.iter().any(|step| step.fails));
+            self.inlined.insert(workflow.to_owned(), fails);
+        }
+        self.inlined[workflow]
+    }
+
+    fn step(&self, step: &WorkflowStep) -> Step {
+        let node = step.target.as_ref().and_then(|name| self.facts.topology.node_id(name));
+        let owner = node.and_then(|node| match &step.target_relationship {
+            Some(name) => self.facts.topology.assignments(node, name).next().map(|own| Owner::Relationship(own.id)),
+            None => Some(Owner::Node(node)),
+        });
+        let is_called = |name: &str| step.activities.iter().any(|own| own.subject.as_deref() == Some(name));
+        let called =
+            owner.into_iter().flat_map(|owner| self.facts.bindings(owner)).filter(|own| is_called(&own.full_name()));
+        let parts = called.filter_map(|own| own.implementation()).flat_map(implementation_parts);
+        Step {
+            node: step.name.as_deref().unwrap_or_default().to_owned(),
+            operation: step.summary(),
+            host: step.target.as_deref().unwrap_or_default().to_owned(),
+            artifacts: parts
+                .filter_map(|part: &Node| self.facts.artifact_file(node, part))
+                .map(str::to_owned)
+                .collect(),
+            ..Step::default()
+        }
+    }
+}
