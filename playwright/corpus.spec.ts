@@ -121,3 +121,17 @@ test("the ETSI package drills into the flavour that its trial value names", asyn
     await tela.push("Node.yaml");
   }
 });
+
+test("WordPress is skipped when its DBMS fails, and says why", async ({ tela }) => {
+  const data = join(corpus, "tosca-parser/samples/tests/data");
+  await tela.open([join(data, "tosca_single_instance_wordpress.yaml"), join(data, "custom_types/wordpress.yaml")]);
+  await tela.push("Rehearse");
+  await tela.mark("mysql_dbms", "Failing");
+  await tela.select("wordpress");
+  await expect(tela.why).toHaveText([
+    "wordpress is skipped, because it depends on mysql_database, which was skipped.",
+    "mysql_database is skipped, because it depends on mysql_dbms, which failed.",
+    "mysql_dbms fails, because it is set to fail.",
+  ]);
+  await expect(tela.shape("webserver: applied")).toBeVisible();
+});

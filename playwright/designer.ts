@@ -14,6 +14,8 @@ export class Designer {
   readonly inspector: Locator;
   readonly problems: Locator;
   readonly errors: Locator;
+  /** The chain of causes in a rehearsal. */
+  readonly why: Locator;
   /** What the page threw or asked of another origin. */
   readonly faults: string[] = [];
 
@@ -23,6 +25,7 @@ export class Designer {
     this.inspector = page.getByRole("tabpanel", { name: "Inspector" });
     this.problems = page.locator("[data-rule]");
     this.errors = page.locator("[data-severity=error]");
+    this.why = page.getByRole("region", { name: "Why" }).getByRole("listitem");
     page.on("pageerror", (error) => this.faults.push(error.message));
     page.on("console", (message) => message.type() === "error" && this.faults.push(message.text()));
     page.on("request", (request) => /^https?:\/\/(?!localhost)/.test(request.url()) && this.faults.push(request.url()));
@@ -78,6 +81,17 @@ export class Designer {
 
   async push(button: string): Promise<void> {
     await this.button(button).click();
+    await this.settle();
+  }
+
+  async rehearse(scenario: string): Promise<void> {
+    await this.page.getByLabel("What to rehearse").selectOption({ label: scenario });
+    await this.settle();
+  }
+
+  async mark(node: string, mark: string): Promise<void> {
+    await this.select(node);
+    await this.page.getByRole("main").getByRole("button", { name: mark, exact: true }).click();
     await this.settle();
   }
 

@@ -13,6 +13,11 @@ await tela.button("Dismiss").click();
 await tela.select("orders");
 await take("designer");
 
+await tela.push("Rehearse");
+await tela.mark("postgres", "Failing");
+await tela.select("balancer");
+await take("rehearsal");
+
 await tela.menu("New", "Abstract node");
 await tela.select("search");
 await take("match");

@@ -161,3 +161,35 @@ fn flatten_names_the_candidates_until_one_is_chosen() {
     let astray = "tela: shops/b.yaml implements no abstract node `shpo` of this service\n";
     assert_eq!(tela(&folder, "flatten site/main.yaml --choose shpo=shops/b.yaml"), (2, astray.to_owned()));
 }
+
+#[test]
+fn rehearse_and_diff_tell_what_an_edit_does() {
+    let folder = folder();
+    let nodes = |flags: &str| {
+        let (status, printed) = tela(&folder, &format!("rehearse shop --profiles library --format json {flags}"));
+        assert_eq!(status, 0, "{printed}");
+        serde_json::from_str::<Value>(&printed).unwrap()["nodes"].take()
+    };
+    let failed =
+        json!({ "vm": { "outcome": "failed", "because": [] }, "web": { "outcome": "skipped", "because": ["vm"] } });
+    assert_eq!(nodes("--fail vm"), failed);
+    assert_eq!(
+        tela(&folder, "rehearse shop --profiles library --fail wm"),
+        (2, "tela: there is no node `wm`\n".to_owned())
+    );
+
+    fs::write(
+        folder.path().join("shop/old.yaml"),
+        SERVICE.replace("web: {", "site: {").replace("type: Compute", "type: Compute, description: Old"),
+    )
+    .unwrap();
+    fs::rename(folder.path().join("shop/old.yaml"), folder.path().join("library/old.yaml")).unwrap();
+    let since = nodes("--since library/old.yaml");
+    assert_eq!(
+        [&since["vm"]["outcome"], &since["web"]["change"], &since["site"]["outcome"]],
+        ["unchanged", "added", "removed"]
+    );
+    let (status, printed) = tela(&folder, "diff library/old.yaml shop --profiles library");
+    assert_eq!(status, 0);
+    assert!(printed.starts_with("~ changed node vm\n    description: Old → (none)\n+ added node web\n"), "{printed}");
+}

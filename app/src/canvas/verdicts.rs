@@ -115,7 +115,7 @@ impl Verdicts {
 
 /// The word on a card's top left corner, followed by the icons of its marks.
 pub(super) fn flag(state: State, name: String, Verdict { icon, word, .. }: Verdict) -> impl IntoView {
-    let width = word.chars().count() as f64 * 6.4 + 28.0;
+    let width = word.chars().count() as f64 * 7.2 + 28.0;
     let meaning = format!("{name}: {word}");
     let marks = move || {
         let scenario = state.stage.scenario.read();

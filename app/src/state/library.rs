@@ -110,6 +110,7 @@ impl State {
         self.library.open.set(id);
         self.trail.set(Vec::new());
         self.preview.set(None);
+        self.notices.dismiss_passing();
         self.stage.mode.set(Mode::Design);
         self.stage
             .baseline

@@ -6,7 +6,7 @@ use super::{Facts, Report};
 use crate::diagnostic::{Diagnostic, Remedy, Repair, Rule};
 use crate::model::Function;
 use crate::substitution::gives_from_the_start;
-use crate::topology::{Clock, Member, NodeId, Reading, Relationship, Timing, Usage};
+use crate::topology::{Clock, Member, NodeId, Owner, Reading, Relationship, Timing, Usage};
 use crate::types::{Demand, Requirement};
 
 /// The most steps of a chain that a message spells out.
@@ -16,7 +16,7 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
     for reading in facts.readings().iter().filter(|reading| reading.call.function() != Function::GetInput) {
         let Some(clock) = facts.clock(reading.owner, reading.usage) else { continue };
         let early = |(node, member): (NodeId, Member)| match facts.timing(clock, node) {
-            Timing::InTime => None,
+            Timing::InTime => set_later(facts, reading, node, &member),
             _ if gives_from_the_start(facts, node, &member) => None,
             Timing::Race => Some(race(facts, reading, clock, node, &member)),
             Timing::Never(chain) => Some(never(facts, reading, node, &member, &chain)),
@@ -27,7 +27,10 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
 
 /// "`worker` reads `queue.address`", followed by the rest.
 fn warning(facts: Facts, reading: &Reading, (node, member): (NodeId, &Member), rest: &str) -> Diagnostic {
-    let reader = facts.node_of(reading.owner).map_or("", |reader| facts.topology.name(reader));
+    let mut reader = facts.node_of(reading.owner).map_or("", |reader| facts.topology.name(reader)).to_owned();
+    if let (Owner::Relationship(id), Usage::Input { .. }) = (reading.owner, reading.usage) {
+        reader = format!("{reader} › {}", facts.topology.relationships[id.0].assignment.name);
+    }
     let subject = match reading.usage {
         Usage::Input { operation: Some(operation), .. } => format!("`{operation}` of `{reader}`"),
         _ => format!("`{reader}`"),
@@ -39,6 +42,18 @@ fn warning(facts: Facts, reading: &Reading, (node, member): (NodeId, &Member), r
     } else {
         diagnostic
     }
+}
+
+/// An operation reads an attribute of its own node that only it, or a later one, sets.
+fn set_later(facts: Facts, reading: &Reading, node: NodeId, member: &Member) -> Option<Diagnostic> {
+    let rank = |name: &str| ["create", "configure", "start"].iter().position(|own| *own == name);
+    let Usage::Input { operation: Some(operation), .. } = reading.usage else { return None };
+    let bindings = facts.bindings(Some(reading.owner).filter(|&owner| owner == Owner::Node(node))?);
+    let setter = bindings.iter().filter(|own| own.sets(&member.name)).min_by_key(|own| rank(own.name))?.name;
+    (rank(setter)? >= rank(operation)?).then(|| {
+        warning(facts, reading, (node, member), &format!(" before `{setter}` has set it"))
+            .help("read it in an operation that runs later")
+    })
 }
 
 fn race(facts: Facts, reading: &Reading, clock: Clock, node: NodeId, member: &Member) -> Diagnostic {
@@ -177,7 +192,7 @@ mod tests {
                 b:
                   type: Compute
                   requirements:
-                    - dependency: { node: a, relationship: Greets }  #! attribute-read-too-early (warning): `pre_configure_target` of `b` reads `b.private_address` before `b` has started, and it never can have: `b` depends on `a` | read it in `add_source`, which runs once both have started
+                    - dependency: { node: a, relationship: Greets }  #! attribute-read-too-early (warning): `pre_configure_target` of `b › dependency` reads `b.private_address` before `b` has started, and it never can have: `b` depends on `a` | read it in `add_source`, which runs once both have started
         "});
     }
 }

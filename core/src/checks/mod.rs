@@ -99,7 +99,8 @@ pub(crate) fn run(facts: Facts) -> Report {
     // What an alias or a copy shares is met once for each of its uses.
     report.dedup_by(|a, b| {
         (a.span, a.rule) == (b.span, b.rule)
-            && (!matches!(a.rule, Rule::MissingProperty | Rule::PolicyOverlap) || a.message == b.message)
+            && (!matches!(a.rule, Rule::MissingProperty | Rule::PolicyOverlap | Rule::AttributeReadTooEarly)
+                || a.message == b.message)
     });
     report
 }

@@ -1,8 +1,11 @@
 //! Style rules, which are off unless asked for. They keep each template a thing that can be understood on its own.
 
+use std::collections::HashMap;
+
 use super::{Facts, Report};
 use crate::diagnostic::{Diagnostic, Remedy, Repair, Rule};
 use crate::model::Function;
+use crate::text::Span;
 use crate::topology::{Owner, Reading, Usage};
 use crate::yaml::Value;
 
@@ -10,12 +13,17 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
     if !facts.types.scope.project.is_strict {
         return;
     }
-    for reading in facts.readings().iter().filter(|reading| !reading.is_inherited) {
-        report.extend(
-            [attribute_in_property, reference_by_name, input_in_operation]
-                .iter()
-                .filter_map(|rule| rule(facts, reading)),
-        );
+    let mut readings = facts.readings();
+    readings.retain(|reading| !reading.is_inherited);
+    let mut uses: HashMap<Span, usize> = HashMap::new();
+    readings.iter().for_each(|reading| *uses.entry(reading.call.name.span()).or_default() += 1);
+    for reading in &readings {
+        // What an alias, a copy or a relationship template shares would need another fix for each that uses it.
+        let is_shared = uses[&reading.call.name.span()] > 1;
+        let found = [attribute_in_property, reference_by_name, input_in_operation]
+            .into_iter()
+            .filter_map(|rule| rule(facts, reading));
+        report.extend(found.map(|diagnostic| if is_shared { diagnostic.remedy(None) } else { diagnostic }));
     }
 }
 
@@ -31,21 +39,19 @@ fn attribute_in_property(_: Facts, reading: &Reading) -> Option<Diagnostic> {
 fn reference_by_name(facts: Facts, Reading { call, owner, .. }: &Reading) -> Option<Diagnostic> {
     let head = call.head().filter(|_| call.function() != Function::GetInput)?;
     let node = facts.topology.node_id(&head)?;
-    // A relationship template may serve several relationships, for each of which the path would differ.
-    let is_shared = matches!(owner, Owner::Relationship(id) if facts.topology.relationships[id.0].template.is_some());
     let takes_path = |start: &Vec<Value>| {
         start.len() == 1
             || call.name.starts_with('$')
             || matches!(call.function(), Function::GetProperty | Function::GetAttribute)
     };
-    let remedy = facts.path_from_self(*owner, node).filter(|start| !is_shared && takes_path(start)).map(|start| {
+    let remedy = facts.path_from_self(*owner, node).filter(|start| takes_path(start)).map(|start| {
         let path = Value::list(start.into_iter().chain(call.arguments[1..].iter().map(Value::of))).in_flow();
         Remedy::set("Write the path from `SELF`".to_owned(), Some(call.name.span()), &[], path.to_string())
     });
     let help = if remedy.is_some() {
         "a path from `SELF` still holds when the target changes"
     } else {
-        "no path leads there from `SELF`; a requirement would make one"
+        "a path from `SELF` would need a requirement that leads there and nowhere else"
     };
     Some(
         Diagnostic::warning(Rule::ReferenceByName, head.span(), format!("this reads `{head}` by its name"))

@@ -84,7 +84,11 @@ impl Editor<'_> {
         let carrier = facts.property_for_input(id, &input).ok_or(EditError::Distorted)?;
         let name = match carrier {
             Carrier::Reading(name) | Carrier::Free(name) => name.to_string(),
-            Carrier::New(of) => free_name([input.to_string()], |name| Feature::Property.is_in(&facts.types[of], name)),
+            Carrier::New(of) => free_name([input.to_string()], |name| {
+                let mut heirs =
+                    facts.types.scope.type_ids().filter(|&id| facts.types.ancestry(id).any(|own| own == of));
+                heirs.any(|id| Feature::Property.is_in(&facts.types[id], name))
+            }),
         };
         let member = Member::of(None, &name);
         self.draft

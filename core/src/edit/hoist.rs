@@ -53,6 +53,7 @@ impl Editor<'_> {
         let to = self.path_of(kind, &name);
         self.draft.set(&to, Value::of(body))?;
         self.draft.transplant(from, &to);
+        self.draft.copy_comments(from, &to);
         Ok(name)
     }
 

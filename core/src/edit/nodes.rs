@@ -6,8 +6,9 @@ use super::editor::{Done, Editor, invalid};
 use super::{NameKind, Origin, Subject};
 use crate::model::TypeKind;
 use crate::text::Span;
+use crate::topology::Reading;
 use crate::types::{Meaning, Reference};
-use crate::yaml::{Name, Path, Reach, Removal, Value};
+use crate::yaml::{Name, Node, Path, Reach, Removal, ScalarKind, Value};
 
 impl Editor<'_> {
     pub fn add_node(&mut self, node_type: &str, target_of: Option<&Origin>) -> Done {
@@ -67,8 +68,9 @@ impl Editor<'_> {
                 Subject::Relationship { source, position } if !subjects.contains(&Subject::Node(source.clone())) => {
                     let item = self.assignment_item(source, *position)?;
                     let name = &self.relationship(source, *position)?.assignment.name;
-                    self.change.notice =
-                        (subjects.len() == 1).then(|| format!("Deleted the requirement `{name}` of `{source}`."));
+                    self.change.notice = (subjects.len() == 1).then(|| {
+                        format!("Deleted the requirement `{name}` of `{source}`.{}", self.index_caveat(source, name))
+                    });
                     removals.push(Removal { keep: if self.copies(&item.prefix(3)) { 4 } else { 3 }, path: item });
                 }
                 Subject::Group(name) => definitions.push((NameKind::Group, self.definition(NameKind::Group, name)?)),
@@ -82,6 +84,20 @@ impl Editor<'_> {
             }
         }
         self.delete_definitions(&definitions, removals)
+    }
+
+    /// A path that picks one of a requirement's relationships by its position may now lead to another.
+    fn index_caveat(&self, source: &str, requirement: &str) -> &'static str {
+        let picks = |pair: &[Node]| pair[0].text() == Some(requirement) && pair[1].is(ScalarKind::Integer);
+        let is_affected = |own: &Reading| {
+            self.facts.node_of(own.owner) == self.facts.topology.node_id(source)
+                && own.call.arguments.windows(2).any(picks)
+        };
+        if self.facts.readings().iter().any(is_affected) {
+            " Check the functions that pick one by its index."
+        } else {
+            ""
+        }
     }
 
     /// Removes definitions with what holds a reference to them, and says what else that took and what it left.

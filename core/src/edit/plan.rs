@@ -34,15 +34,19 @@ impl Editor<'_> {
         steps.retain(|step| {
             step.relationship.is_none() || seen.insert((step.relationship.clone(), step.operation.clone()))
         });
+        let runs = runs(steps);
         let mut names: IndexSet<String> = IndexSet::new();
-        for step in &steps {
-            let owner =
-                step.relationship.as_ref().map_or(step.node.clone(), |(source, name)| format!("{source}_{name}"));
-            names.insert(free_name([format!("{owner}_{}", step.operation)], |name| names.contains(name)));
+        for first in runs.iter().map(|run| &run[0]) {
+            let own = |(source, name): &(String, String)| format!("{source}_{name}_{}", first.operation);
+            let wishes = [
+                first.relationship.as_ref().map_or(format!("{stem}_{}", first.node), own),
+                format!("{}_{}", first.operation, first.node),
+            ];
+            names.insert(free_name(wishes, |name| names.contains(name)));
         }
-        let successors = self.successors(&steps, is_removal);
-        let written = steps.iter().zip(&successors).zip(&names).map(|((step, next), name)| {
-            let mut body = self.workflow_step(step, stem);
+        let successors = self.successors(&runs, is_removal);
+        let written = runs.iter().zip(&successors).zip(&names).map(|((run, next), name)| {
+            let mut body = workflow_step(run, stem);
             if !next.is_empty() {
                 body.put(&["on_success"], Value::names(next.iter().map(|&other| names[other].as_str())));
             }
@@ -56,7 +60,8 @@ impl Editor<'_> {
     }
 
     /// A step follows the last one on its host, and the last one of its node or else of each node that this waits for.
-    fn successors(&self, steps: &[Step], is_removal: bool) -> Vec<BTreeSet<usize>> {
+    fn successors(&self, runs: &[Vec<Step>], is_removal: bool) -> Vec<BTreeSet<usize>> {
+        let steps: Vec<&Step> = runs.iter().map(|run| &run[0]).collect();
         let topology = self.facts.topology;
         let mut waits_for: HashMap<&str, Vec<&str>> = HashMap::new();
         for (relationship, target) in topology.node_ids().flat_map(|node| topology.dependencies(node)) {
@@ -79,21 +84,44 @@ impl Editor<'_> {
         }
         successors
     }
+}
 
-    fn workflow_step(&self, step: &Step, workflow: &str) -> Value {
-        let activity = |keyname: &str, subject: &str| Value::map([(keyname, Value::text(subject))]);
+/// The operations that a node does one straight after another become one step of the workflow.
+fn runs(steps: Vec<Step>) -> Vec<Vec<Step>> {
+    let (mut runs, mut of_host): (Vec<Vec<Step>>, HashMap<String, usize>) = Default::default();
+    for step in steps {
+        let goes_on = |last: &Step| {
+            last.node == step.node
+                && last.round + 1 == step.round
+                && last.relationship.is_none()
+                && step.relationship.is_none()
+        };
+        match of_host.get(&step.host).filter(|&&run| runs[run].last().is_some_and(goes_on)) {
+            Some(&run) => runs[run].push(step),
+            None => {
+                of_host.insert(step.host.clone(), runs.len());
+                runs.push(vec![step]);
+            }
+        }
+    }
+    runs
+}
+
+fn workflow_step(run: &[Step], workflow: &str) -> Value {
+    let activity = |keyname: &str, subject: &str| Value::map([(keyname, Value::text(subject))]);
+    let activities = |step: &Step| {
         let call = match &step.interface {
             Some(interface) => activity("call_operation", &format!("{interface}.{}", step.operation)),
             None => activity("delegate", workflow),
         };
-        let mut body =
-            Value::map([("target", Value::text(step.relationship.as_ref().map_or(&step.node, |(source, _)| source)))]);
-        step.relationship.iter().for_each(|(_, name)| body.put(&["target_relationship"], Value::text(name)));
-        let activities = match STATES.iter().find(|(operation, ..)| *operation == step.operation) {
+        match STATES.iter().find(|(operation, ..)| *operation == step.operation) {
             Some((_, during, after)) => vec![activity("set_state", during), call, activity("set_state", after)],
             None => vec![call],
-        };
-        body.put(&["activities"], Value::list(activities));
-        body
-    }
+        }
+    };
+    let Step { node, relationship, .. } = &run[0];
+    let mut body = Value::map([("target", Value::text(relationship.as_ref().map_or(node, |(source, _)| source)))]);
+    relationship.iter().for_each(|(_, name)| body.put(&["target_relationship"], Value::text(name)));
+    body.put(&["activities"], Value::list(run.iter().flat_map(activities)));
+    body
 }

@@ -202,8 +202,12 @@ impl Editor<'_> {
         };
         let definition =
             definition.map_or(Ok(Value::map([("type", Value::text(of_literal))])), |yaml| self.parse(yaml))?;
-        self.draft.set(&place, Call::write("get_input", Value::text(&name), version))?;
-        self.add_input(&name, definition, default.map(|default| ("default", default)))
+        let has_comments = self.draft.get(&place).is_some_and(|old| old.scalar().is_none() && !old.is_flow());
+        self.add_input(&name, definition, default.map(|default| ("default", default)))?;
+        if has_comments {
+            self.draft.transplant(&place, &self.path_of(NameKind::Input, &name).join("default"));
+        }
+        Ok(self.draft.set(&place, Call::write("get_input", Value::text(&name), version))?)
     }
 
     pub fn add_input(&mut self, name: &str, definition: Value, extra: Option<(&str, Value)>) -> Done {

@@ -21,6 +21,14 @@ impl<'a> Binding<'a> {
         own.or_else(|| self.defined?.implementation.as_ref())
     }
 
+    /// Whether one of its outputs goes to an attribute of a name.
+    pub fn sets(self, attribute: &str) -> bool {
+        let inherited = self.defined.into_iter().flat_map(|own| own.outputs.values()).map(|own| &own.definition);
+        let mut paths =
+            self.assigned.into_iter().flat_map(|own| &own.outputs).chain(inherited).flat_map(|own| &own.mapping);
+        paths.any(|path| path.items().last().and_then(Node::text) == Some(attribute))
+    }
+
     /// `Interface.operation`
     pub fn full_name(self) -> String {
         format!("{}.{}", self.interface, self.name)

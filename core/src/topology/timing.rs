@@ -80,17 +80,7 @@ impl<'a> Facts<'a> {
         let assigned = assignments.and_then(|own| own.attributes.iter().find(|(name, _)| name.as_str() == member.name));
         let given =
             assigned.map(|(_, value)| value).or_else(|| member.definition(node_type, Feature::Attribute)?.given());
-        let is_set_by = |path: &Node| path.items().last().and_then(Node::text) == Some(&member.name);
-        let own = template.assignments.interfaces.iter().flat_map(|own| own.handlers()).flat_map(|own| &own.outputs);
-        let inherited = node_type
-            .members
-            .interfaces
-            .values()
-            .flat_map(|own| own.operations.values())
-            .flat_map(|own| own.outputs.values());
-        let is_output = || {
-            own.chain(inherited.map(|own| &own.definition)).any(|output| output.mapping.as_ref().is_some_and(is_set_by))
-        };
+        let is_output = || self.bindings(Owner::Node(node)).iter().any(|own| own.sets(&member.name));
         let is_plain = |value: &Node| {
             self.references_in(value)
                 .iter()

@@ -4,10 +4,13 @@ use super::palette::label;
 use super::value_form::{Builder, owner_of};
 use super::{Choice, Control, Field};
 use crate::edit::{Edit, Given, Holder, Place, Slot};
+use crate::grammar::Version;
 use crate::model::{ArtifactDefinition, Function, Operation, TypeKind, implementation_parts};
 use crate::project::path;
 use crate::topology::{Binding, NodeId, Owner};
 use crate::yaml::{Name, Node, Path, Value};
+
+const UNUSED: &str = "nothing";
 
 /// An operation that is being shown.
 struct Shown<'s> {
@@ -82,9 +85,16 @@ impl Builder<'_> {
         let shown = Shown { holder, path, body: assigned.map(|own| &own.body), node };
         let whole = assigned.and_then(|own| own.implementation.as_ref());
         let primary = whole.and_then(|whole| whole.text().map(|_| whole).or(whole.get("primary")));
-        let inherited = inherited.filter(|_| whole.is_none()).and_then(|own| implementation_parts(own).next());
+        let mut inherited = inherited.filter(|_| whole.is_none()).into_iter().flat_map(implementation_parts);
+        let (inherited, needed) = (
+            inherited.next(),
+            inherited.filter_map(|part| self.facts.artifact_file(node, part)).collect::<Vec<&str>>(),
+        );
         let mut rows = self.artifact_rows(&shown, &Path::of(&["primary"]), primary, inherited);
 
+        rows.extend(
+            (!needed.is_empty()).then(|| Field::new("needs", Place::Nowhere, Control::Fixed(needed.join(", ")))),
+        );
         let (list, items) = (
             Path::of(&["dependencies"]),
             whole.and_then(|whole| whole.get("dependencies")).map_or(&[][..], Node::items),
@@ -114,7 +124,12 @@ impl Builder<'_> {
         let named = named.map(|name| Choice { label: name.to_string(), given: shown.with(part, Value::text(name)) });
         let file =
             written.filter(|own| !self.is_artifact(shown, own)).and_then(|own| own.get("file").unwrap_or(own).text());
-        let inline = self.facts.visible(TypeKind::Artifact).into_values().map(|name| {
+        let types = self
+            .facts
+            .visible(TypeKind::Artifact)
+            .into_values()
+            .filter(|_| self.facts.entry_version() >= Version::V1_2);
+        let inline = types.map(|name| {
             let mut artifact = written.filter(|own| own.as_map().is_some()).map_or(Value::Null, Value::of);
             artifact.put(&["type"], Value::text(&name));
             artifact.put(&["file"], Value::text(file.unwrap_or("file")));
@@ -137,7 +152,7 @@ impl Builder<'_> {
         let (holder, path) = shown.written_at(part, written);
         let is_named = written.is_some_and(|own| self.is_artifact(shown, own));
         let inline = written.filter(|own| own.as_map().is_some());
-        let mut options = self.kinds(shown, part, written);
+        let mut options = self.kinds(shown, part, written.or(inherited));
         let as_file = inline.and_then(|own| own.get("file")).map(|file| shown.with(part, Value::of(file)));
         options.extend(as_file.map(|given| Choice { label: "A plain file".to_owned(), given }));
         let present = written.filter(|_| is_named || inline.is_some()).map(|own| Choice {
@@ -215,22 +230,34 @@ impl Builder<'_> {
                 types.values().map(|name| Choice::text(name)).collect(),
                 type_name.as_deref().map(Choice::text),
             );
-            let mut rows = vec![
-                Field::new("type", Place::Keyname(long, Path::of(&["type"])), kinds).or_else("by its file's ending"),
-            ];
+            let mut type_place = Place::Keyname(long, Path::of(&["type"]));
+            let lone_file = body.get("file").filter(|_| body.entries().len() <= 2).or(body.text().map(|_| body));
+            if let Some(file) = lone_file {
+                let short = Place::Whole {
+                    holder: holder.clone(),
+                    path: path.clone(),
+                    without: Some(Value::of(file).to_string()),
+                };
+                type_place = Place::Operand(Box::new(type_place), Box::new(short));
+            }
+            let mut rows = vec![Field::new("type", type_place, kinds).or_else(if lone_file.is_some() {
+                "by its file's ending"
+            } else {
+                "none"
+            })];
             match body.text() {
                 Some(_) => rows.extend(
                     [self.keyname("file", &holder, path.clone(), Some(body))]
                         .into_iter()
                         .chain(self.script(body, false)),
                 ),
-                None => {
-                    rows.extend(self.typed_rows(&holder, &path, body, !self.uses(node, name).starts_with("nothing")))
-                }
+                None => rows.extend(self.typed_rows(&holder, &path, body, self.uses(node, name) != UNUSED)),
             }
             rows.push(uses(name));
             let field = Field::new(name, Place::Keyname(holder.clone(), path), Control::Record(rows));
-            Field { is_entry: true, ..field }.marked(self.within(name.span().to(body.span())))
+            // Without its artifact, an operation would take the name for that of a file.
+            Field { is_entry: self.uses(node, name) == UNUSED, ..field }
+                .marked(self.within(name.span().to(body.span())))
         };
         let inherited = facts
             .artifact_names(node)
@@ -267,6 +294,6 @@ impl Builder<'_> {
                 uses.push(format!("{} › {}", facts.topology.name(reader), reading.name));
             }
         }
-        if uses.is_empty() { "nothing".to_owned() } else { uses.join(", ") }
+        if uses.is_empty() { UNUSED.to_owned() } else { uses.join(", ") }
     }
 }

@@ -70,6 +70,16 @@ impl<'a> Builder<'a> {
             .value(property.name(), holder, path, &property.schema, assigned)
             .described(property.description.as_deref());
         field.is_required = property.needs_value();
+        // An input that takes the place of a default has that default.
+        if let (Place::Value { definition: Some(definition), .. }, Some(default), None) =
+            (&mut field.slot.0, &property.default, assigned)
+        {
+            let mut whole = self.facts.types.input_definition(&self.data_types, &property.schema);
+            whole.put(&["default"], Value::of(default));
+            *definition = Some(whole)
+                .filter(|_| Call::all(default, self.facts.version(default.span())).is_empty())
+                .map_or(definition.clone(), |own| own.to_string());
+        }
         field.placeholder = property.default.as_ref().map(shown).unwrap_or_default();
         match (&mut field.control, &property.fixed, assigned) {
             (control, Some(fixed), None) => (*control, field.functions) = (Control::Fixed(shown(fixed)), None),
@@ -305,7 +315,10 @@ impl<'a> Builder<'a> {
 
 /// A read of a property or an attribute along a path of plain words, with a label in place of its YAML.
 fn plain_read(call: &Call) -> Option<Choice> {
-    let words = call.arguments.iter().map(Node::text).collect::<Option<Vec<&str>>>()?;
+    let mut words = call.arguments.iter().map(Node::text).collect::<Option<Vec<&str>>>()?;
+    if words.len() > 3 {
+        words.retain(|word| !["SELF", "RELATIONSHIP", "CAPABILITY", "TARGET"].contains(word));
+    }
     matches!(call.function(), Function::GetProperty | Function::GetAttribute)
         .then(|| Choice::yaml(words.join(" › "), &Value::of(call.node)))
 }

@@ -76,6 +76,7 @@ fn nodes_that_are_written_inside_a_group_move_out_with_their_comments() {
             pair:
               type: tosca.groups.Root
               node_templates:
+                # The second.
                 b:
                   type: Compute  # spare
     "};
@@ -83,6 +84,7 @@ fn nodes_that_are_written_inside_a_group_move_out_with_their_comments() {
         topology_template:
           node_templates:
             a: { type: Compute }
+            # The second.
             b:
               type: Compute  # spare
           groups:

@@ -2,7 +2,9 @@
 
 #![allow(clippy::unwrap_used, reason = "all of this is test code")]
 
+mod comparing;
 mod groupings;
 mod reads;
+mod rehearsing;
 mod substitution;
 mod workbench;

@@ -82,3 +82,68 @@ fn style_rules_are_off_unless_asked_for_and_their_fixes_settle_them() {
         assert!(bench.text("main.yaml").contains(part), "{}", bench.text("main.yaml"));
     }
 }
+
+#[test]
+fn a_read_that_nodes_share_is_reported_for_each_and_has_no_style_fix() {
+    let mut bench = Workbench::new(&[(
+        "main.yaml",
+        &service(indoc! {"
+            node_templates:
+              vm: { type: Machine }
+              lone: { type: Machine }
+              a: { type: App, requirements: [host: vm], properties: { note: { $get_attribute: [lone, ip] } } }
+              b: { copy: a }
+              c: { type: App, requirements: [host: vm], properties: &same { note: { $get_property: [vm, zone] } } }
+              d: { type: App, requirements: [host: lone], properties: *same }
+        "}),
+    )]);
+    assert_eq!(bench.analyse().problems().iter().map(|own| &own.message[..3]).collect::<Vec<_>>(), ["`a`", "`b`"]);
+    bench.project.check_style(true);
+    let by_name = bench.analyse().problems().into_iter().filter(|own| own.rule == "reference-by-name");
+    assert_eq!(by_name.map(|own| own.fix).collect::<Vec<_>>(), [None, None]);
+}
+
+const PROCESS: &str = indoc! {"
+    tosca_definitions_version: tosca_simple_yaml_1_3
+    node_types:
+      Process:
+        derived_from: tosca.nodes.Root
+        attributes: { pid: { type: string } }
+        properties: { port: { type: integer, default: 80 }, tags: { type: list } }
+    topology_template:
+      node_templates:
+        p:
+          type: Process
+          properties:
+            tags:
+              - web  # first
+          interfaces:
+            Standard:
+              operations:
+                configure: { inputs: { PID: { get_attribute: [SELF, pid] } } }
+                start: { outputs: { pid: [SELF, pid] } }
+"};
+
+#[test]
+fn an_attribute_that_a_later_operation_sets_comes_too_early() {
+    let messages = |text: &str| {
+        Workbench::new(&[("main.yaml", text)])
+            .analyse()
+            .problems()
+            .into_iter()
+            .map(|own| own.message)
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(messages(PROCESS), ["`configure` of `p` reads `p.pid` before `start` has set it"]);
+    assert_eq!(messages(&PROCESS.replace("start:", "create:")), [""; 0]);
+}
+
+#[test]
+fn a_new_input_takes_the_default_of_the_type_or_the_value_with_its_comments() {
+    let mut bench = Workbench::new(&[("main.yaml", PROCESS)]);
+    for name in ["port", "tags"] {
+        bench.edit(&Edit::Set(bench.field(&node("p"), &["Properties", name]).slot, tela_core::Given::NewInput));
+    }
+    let inputs = "    port:\n      type: integer\n      default: 80\n    tags:\n      type: list\n      default:\n        - web  # first\n";
+    assert!(bench.text("main.yaml").contains(inputs), "{}", bench.text("main.yaml"));
+}

@@ -5,6 +5,7 @@
 mod cases;
 mod editing;
 mod opening;
+mod rehearsal;
 mod simple_profile;
 mod substitution;
 mod typos;

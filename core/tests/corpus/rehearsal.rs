@@ -1,0 +1,41 @@
+//! Comparing and rehearsing real services.
+
+use tela_core::rehearsal::{Course, Outcome, Scenario};
+use tela_core::{Edit, Reach};
+
+use crate::cases::{all, errors};
+
+#[test]
+fn each_valid_service_deploys_whole_and_its_written_plan_does_too() {
+    let Some(cases) = all() else { return };
+    let mut planned = 0;
+    for case in cases.iter().filter(|case| case.expect == "valid") {
+        let analysis = case.analyse();
+        if !errors(&analysis).is_empty() {
+            continue;
+        }
+        let commented = case.analyse_as(&format!("# A header.\n{}", case.text()));
+        assert_eq!(commented.diff(&analysis).differences, [], "{}", case.path);
+        let rehearsal = analysis.rehearse(&Scenario::default(), None);
+        assert!(rehearsal.fates.iter().all(|fate| fate.outcome == Outcome::Applied), "{}", case.path);
+
+        let Ok(change) = analysis.edit(&Edit::WritePlan { is_removal: false }, Reach::Ask) else { continue };
+        let written = case.analyse_as(change.files[0].1.text());
+        // A workflow must give the inputs that an operation requires, which the plan cannot know.
+        assert!(
+            errors(&written).iter().all(|problem| problem.rule == "operation-inputs"),
+            "{}: {:?}",
+            case.path,
+            errors(&written)
+        );
+        let mut scenario = Scenario::default();
+        scenario.course = Course::Workflow(written.graph().unwrap().workflows.pop().unwrap());
+        assert!(
+            written.rehearse(&scenario, None).fates.iter().all(|fate| fate.outcome == Outcome::Applied),
+            "{}",
+            case.path
+        );
+        planned += 1;
+    }
+    assert!(planned > 100, "{planned}");
+}
