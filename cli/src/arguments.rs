@@ -22,7 +22,7 @@ pub struct Arguments {
 pub enum Command {
     /// Report the problems of files, with all that they import
     Check {
-        /// A file, or a folder whose service is to be found
+        /// A file, a folder or a CSAR
         #[arg(required = true, value_name = "PATH")]
         paths: Vec<PathBuf>,
         /// Add the style rules, and fail on warnings too
@@ -63,6 +63,13 @@ pub enum Command {
         /// Where the designer is served
         #[arg(long, value_name = "URL")]
         base: String,
+    },
+    /// Make a CSAR of a folder
+    Pack {
+        folder: PathBuf,
+        /// The file to write
+        #[arg(short, long, value_name = "FILE")]
+        output: PathBuf,
     },
     /// Rename something and every reference to it, in place
     Rename {

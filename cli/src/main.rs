@@ -3,6 +3,7 @@
 mod arguments;
 mod commands;
 mod disk;
+mod packages;
 mod report;
 mod results;
 

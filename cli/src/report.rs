@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use serde::Serialize;
 use tela_core::view::Problem;
-use tela_core::{DecodeError, Project, Region, Severity};
+use tela_core::{Project, Region, Severity};
 
-use crate::disk::{Undecodable, display};
+use crate::disk::{BadInput, display};
 
 /// A problem as the JSON format has it.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
@@ -36,19 +36,15 @@ impl From<&Problem> for Row {
     }
 }
 
-impl From<&Undecodable> for Row {
-    fn from(Undecodable { path, error }: &Undecodable) -> Self {
-        let (line, rule) = match error {
-            DecodeError::Malformed { line, .. } => (*line, "yaml-syntax"),
-            _ => (1, "limit"),
-        };
+impl From<BadInput> for Row {
+    fn from(BadInput { path, line, rule, message }: BadInput) -> Self {
         Self {
-            file: display(path),
+            file: display(&path),
             line,
             column: 1,
             severity: Severity::Error,
             rule: rule.to_owned(),
-            message: error.to_string(),
+            message,
             help: None,
         }
     }

@@ -193,3 +193,37 @@ fn rehearse_and_diff_tell_what_an_edit_does() {
     assert_eq!(status, 0);
     assert!(printed.starts_with("~ changed node vm\n    description: Old → (none)\n+ added node web\n"), "{printed}");
 }
+
+#[test]
+fn pack_gives_the_same_bytes_each_time_and_commands_read_the_archive() {
+    let folder = folder();
+    fs::write(folder.path().join("TOSCA.meta"), "CSAR-Version: 2.0\nEntry-Definitions: shop/main.yaml\n").unwrap();
+    let pack = || {
+        assert_eq!(tela(&folder, "pack . -o shop.csar"), (0, String::new()));
+        fs::read(folder.path().join("shop.csar")).unwrap()
+    };
+    let first = pack();
+    fs::write(folder.path().join("shop/main.yaml"), SERVICE).unwrap();
+    assert_eq!(pack(), first);
+    let files = tela_core::Package::unpack(&first).unwrap().into_files();
+    assert_eq!(Vec::from_iter(files.keys()), ["TOSCA.meta", "library/web.yaml", "shop/main.yaml", "types.yaml"]);
+    assert_eq!(files["shop/main.yaml"], SERVICE.as_bytes());
+
+    assert_eq!(tela(&folder, "check shop.csar"), (0, "No problems.\n".to_owned()));
+    fs::write(folder.path().join("shop/main.yaml"), SERVICE.replace(", requirements: [host: vm]", "")).unwrap();
+    let (status, printed) = tela(&folder, "diff shop.csar .");
+    assert!(status == 0 && printed.contains("web › host → vm"), "{printed}");
+    assert_eq!(tela(&folder, "rename shop.csar node vm host").0, 2);
+
+    fs::write(folder.path().join("cut.zip"), &first[..100]).unwrap();
+    let (status, printed) = tela(&folder, "check cut.zip");
+    assert!(status == 1 && printed.starts_with("error[package]: it cannot be read as an archive"), "{printed}");
+}
+
+#[test]
+fn rehearse_prints_outcomes_with_their_causes() {
+    let (status, printed) = tela(&folder(), "rehearse shop --profiles library --fail vm --format json");
+    let nodes =
+        json!({ "vm": { "outcome": "failed", "because": [] }, "web": { "outcome": "skipped", "because": ["vm"] } });
+    assert_eq!((status, &serde_json::from_str::<Value>(&printed).unwrap()["nodes"]), (0, &nodes));
+}

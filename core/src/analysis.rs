@@ -1,5 +1,6 @@
 //! The front door: one entry file of a project, read and checked, and all that can be asked of it.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
 use crate::diagnostic::Diagnostic;
@@ -9,6 +10,7 @@ use crate::flatten::{self, FlattenError, Flattened};
 use crate::project::{Missing, Project, Scope};
 use crate::rehearsal::{self, Rehearsal, Scenario};
 use crate::substitution::Caller;
+use crate::text::Region;
 use crate::topology::{Catalog, Facts, Service};
 use crate::view::{self, DataFlow, Form, Graph, NodeType, Problem, Reference, Targets};
 use crate::yaml::Reach;
@@ -32,6 +34,16 @@ impl Project {
         Some(Analysis { service, catalog, caller: None, diagnostics: OnceLock::new() })
     }
 
+    /// The profiles that the files declare, each with the paths of all the files that it takes.
+    pub fn profiles(&self) -> BTreeMap<String, BTreeSet<String>> {
+        let mut profiles: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+        for (file, name) in self.files().filter_map(|file| Some((file, file.profile("")?))) {
+            let paths = profiles.entry(name.to_owned()).or_default();
+            paths.extend(Scope::new(self, file).files().map(|own| own.path.clone()));
+        }
+        profiles
+    }
+
     /// What a file imports, directly or not, that the project lacks. This is much quicker than an analysis.
     pub fn missing(&self, entry: &str) -> Vec<Missing> {
         self.file(entry).map(|entry| Scope::new(self, entry).missing()).unwrap_or_default()
@@ -52,6 +64,21 @@ impl Analysis {
         self.facts().types.scope.files().map(|file| file.path.as_str())
     }
 
+    /// The paths of the other services that belong to this one: those that it imports, those that may implement its
+    /// nodes, and those that `TOSCA.meta` lists. Their problems are not among its own.
+    pub fn companions(&self) -> BTreeSet<String> {
+        let facts = self.facts();
+        let imported = facts.types.scope.files().filter(|file| file.document().substitution_mappings().is_some());
+        let mut paths: BTreeSet<String> = imported.map(|file| file.path.clone()).collect();
+        for node in facts.topology.node_ids().filter(|&node| substitution::is_abstract(facts, node)) {
+            paths
+                .extend(substitution::implementations(facts, node).remaining().iter().map(|own| own.pick.file.clone()));
+        }
+        paths.extend(self.catalog.project.other_definitions());
+        paths.remove(&facts.entry().path);
+        paths
+    }
+
     /// The service. None if the entry file is not well-formed YAML, or not TOSCA.
     pub fn graph(&self) -> Option<Graph> {
         self.facts().entry().document().root.as_ref().map(|_| view::graph(self.facts(), self.diagnostics()))
@@ -70,6 +97,17 @@ impl Analysis {
     /// The properties and attributes that a field could read.
     pub fn references(&self, slot: &Slot) -> Vec<Reference> {
         view::references(self.facts(), slot)
+    }
+
+    /// Where the name, the import or the script at a place in the entry file is defined. Lines start at 1, and `utf16`
+    /// at 0. The file of a built-in type is not in the project.
+    pub fn definition(&self, line: usize, utf16: usize) -> Option<Region> {
+        view::definition(self.facts(), line, utf16)
+    }
+
+    /// Each path at which the file of an artifact may be.
+    pub fn artifact_paths(&self) -> BTreeSet<String> {
+        self.facts().topology.artifact_files.iter().flat_map(|name| self.facts().places(name.node())).collect()
     }
 
     /// Who reads what.

@@ -1,5 +1,6 @@
 //! The checks that need more than one file's grammar. Each file is one rule or a small family.
 
+mod artifact_files;
 mod clashes;
 mod constraints;
 mod counts;
@@ -43,6 +44,7 @@ type Report = Vec<Diagnostic>;
 const CHECKS: &[fn(Facts, &mut Report)] = &[
     header::check,
     imports::check,
+    artifact_files::check,
     clashes::check,
     names::check,
     derivation::check,

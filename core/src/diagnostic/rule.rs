@@ -39,9 +39,14 @@ rules! {
     WrongShape = "wrong-shape",
     /// A file departs from its grammar in a way that deployed tools accept. Always a warning.
     LooseGrammar = "loose-grammar",
+    /// An archive is damaged or has a path that leaves it, or a package does not say which file is its service.
+    Package = "package",
     /// An imported file or profile is not in the project. Names that it might define are not reported. An import
-    /// by URL is a warning, since Tela fetches nothing.
+    /// by URL is a warning, since Tela fetches nothing unasked.
     MissingImport = "missing-import",
+    /// The file of an artifact is not in the folder or the archive. Always a warning, and never given for a file that is
+    /// opened alone.
+    MissingArtifact = "missing-artifact",
     /// An import or an artifact names a repository that is not defined.
     UnknownRepository = "unknown-repository",
     /// Two definitions in one namespace have the same name. It is a warning in 1.x, and where a file's own type hides

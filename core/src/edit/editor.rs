@@ -46,6 +46,8 @@ pub(crate) fn apply(facts: Facts, diagnostics: &[Diagnostic], edit: &Edit, reach
         Edit::Extract { nodes, name } => editor.extract(nodes, name, diagnostics),
         Edit::Implement(node) => editor.implement(node),
         Edit::WritePlan { is_removal } => editor.write_plan(*is_removal),
+        Edit::Import(profile) => editor.import(profile),
+        Edit::WritePositions(positions) => editor.write_positions(positions),
         Edit::Group(members) => editor.group(members),
         Edit::Regroup { joins, leaves } => editor.regroup(joins, leaves),
     }?;

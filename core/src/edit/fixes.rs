@@ -6,7 +6,7 @@ use super::definitions::Definer;
 use super::editor::{Done, Editor, free_name, invalid};
 use super::{EditError, Holder, Origin};
 use crate::diagnostic::{Diagnostic, Repair};
-use crate::model::Call;
+use crate::model::{Call, Import, ImportSource};
 use crate::text::Span;
 use crate::topology::{Carrier, Facts, Feature, Member};
 use crate::yaml::{Path, Value};
@@ -70,6 +70,19 @@ impl Editor<'_> {
             Repair::Import(yaml) => {
                 Ok(self.draft.append(&Path::of(&["imports"]), self.parse(yaml)?.in_block()).map(drop)?)
             }
+        }
+    }
+
+    pub fn import(&mut self, profile: &str) -> Done {
+        let is_it =
+            |import: &Import| matches!(&import.source, Some(ImportSource::Profile(name)) if name.as_str() == profile);
+        match self.facts.entry().document() {
+            document if !document.version.is_2() => invalid("importing a profile by name needs TOSCA 2.0"),
+            document if document.imports.iter().any(is_it) => invalid(format!("this file imports `{profile}` already")),
+            _ => Ok(self
+                .draft
+                .append(&Path::of(&["imports"]), Value::map([("profile", Value::text(profile))]))
+                .map(drop)?),
         }
     }
 

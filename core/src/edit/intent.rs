@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Fix, Slot};
-use crate::project::Choices;
+use crate::project::{Choices, Positions};
 use crate::text::Source;
 use crate::yaml::DraftError;
 
@@ -189,6 +189,10 @@ pub enum Edit {
     },
     /// Makes a node abstract, and starts a new file that implements its type.
     Implement(String),
+    /// Imports a profile, by name.
+    Import(String),
+    /// Writes the positions of nodes into their metadata as `x` and `y`, which is where Winery keeps them.
+    WritePositions(Positions),
     /// Adds a workflow that does what a [rehearsal](crate::rehearsal) plans.
     WritePlan {
         /// Whether it takes the service down, as opposed to deploying it.

@@ -6,6 +6,7 @@ mod definitions;
 mod editor;
 mod expose;
 mod extract;
+mod files;
 mod fixes;
 mod groupings;
 mod hoist;

@@ -5,6 +5,7 @@ use std::collections::{HashMap, HashSet};
 use super::editor::{Done, Editor, invalid};
 use super::{NameKind, Origin, Subject};
 use crate::model::TypeKind;
+use crate::project::Positions;
 use crate::text::Span;
 use crate::topology::Reading;
 use crate::types::{Meaning, Reference};
@@ -24,6 +25,28 @@ impl Editor<'_> {
         }
         self.change.created = vec![Subject::Node(name)];
         Ok(())
+    }
+
+    /// Winery's canvas has no negative coordinates, and its metadata are strings.
+    pub fn write_positions(&mut self, positions: &Positions) -> Done {
+        const MARGIN: i64 = 40;
+        let placed: Vec<(&Name, (i32, i32))> =
+            self.facts.topology.nodes.keys().filter_map(|name| Some((name, *positions.get(name.as_str())?))).collect();
+        let least = |axis: fn((i32, i32)) -> i32| {
+            placed.iter().map(|&(_, point)| i64::from(axis(point))).min().unwrap_or_default().min(MARGIN)
+        };
+        let (left, top, service) =
+            (least(|point| point.0), least(|point| point.1), self.facts.entry_version().service_keyname());
+        Ok(self.draft.revise(|file| {
+            for &(name, (x, y)) in &placed {
+                for (key, value) in [("x", i64::from(x) - left), ("y", i64::from(y) - top)] {
+                    file.put(
+                        &[service, "node_templates", name, "metadata", key],
+                        Value::Text((value + MARGIN).to_string()),
+                    );
+                }
+            }
+        })?)
     }
 
     pub fn duplicate(&mut self, names: &[String]) -> Done {

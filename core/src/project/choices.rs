@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 pub struct Choices(Vec<Choice>);
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-struct Choice {
-    file: String,
-    node: String,
-    need: Need,
-    chosen: Pick,
+pub(super) struct Choice {
+    pub file: String,
+    pub node: String,
+    pub need: Need,
+    pub chosen: Pick,
 }
 
 /// What a node leaves open.
@@ -50,6 +50,16 @@ impl Choices {
                 }
             }
         }
+    }
+
+    pub(super) fn of(&self, file: &str) -> impl Iterator<Item = &Choice> {
+        self.0.iter().filter(move |choice| choice.file == file)
+    }
+
+    pub(crate) fn move_files(&mut self, place: impl Fn(&str) -> String) {
+        self.0
+            .iter_mut()
+            .for_each(|choice| (choice.file, choice.chosen.file) = (place(&choice.file), place(&choice.chosen.file)));
     }
 
     pub(crate) fn get(&self, file: &str, node: &str, need: &Need) -> Option<&Pick> {

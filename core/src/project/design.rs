@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Choices, path};
+use super::{Choices, Fingerprint, Project, Seal, path};
 use crate::text::Source;
 
 /// Where each node of one file stands on the canvas, by name.
@@ -31,6 +31,17 @@ pub struct Design {
     /// Whether the style rules are on.
     #[serde(default)]
     pub is_strict: bool,
+    /// The files that are no text, by path. Their bytes are kept apart, under these fingerprints.
+    #[serde(default)]
+    pub binaries: BTreeMap<String, Fingerprint>,
+    /// Whether it came as a folder or an archive, so that an artifact's file which it lacks is missing.
+    #[serde(default)]
+    pub is_whole: bool,
+    /// The service of the project, as opposed to the open file.
+    #[serde(default)]
+    pub(crate) main: Option<String>,
+    #[serde(default)]
+    pub(crate) seals: Vec<Seal>,
 }
 
 /// Why a stored design or a link does not open.
@@ -72,7 +83,20 @@ impl Design {
             trials: BTreeMap::new(),
             choices: Choices::default(),
             is_strict: false,
+            binaries: BTreeMap::new(),
+            is_whole: false,
+            main: Some(entry[common.len()..].to_owned()),
+            seals: Vec::new(),
         }
+    }
+
+    /// Its files and its choices, ready to be analysed.
+    pub fn project(&self) -> Project {
+        let mut project = Project::rooted("");
+        self.files.iter().for_each(|(path, source)| project.insert(path, source.clone()));
+        project.choose(self.choices.clone());
+        project.hold(self.is_whole.then(|| self.binaries.keys().cloned().collect()));
+        project
     }
 
     /// The design as JSON, in the current format.
@@ -88,7 +112,8 @@ impl Design {
         if header.format > FORMAT {
             return Err(RestoreError::TooNew);
         }
-        let Stored::<Self> { design, .. } = serde_json::from_slice(stored).map_err(|_| RestoreError::Damaged)?;
+        let Stored::<Self> { mut design, .. } = serde_json::from_slice(stored).map_err(|_| RestoreError::Damaged)?;
+        design.main.get_or_insert_with(|| design.entry.clone());
         match design.files.len() {
             count if count > MOST_FILES => Err(RestoreError::TooLarge),
             _ if !design.files.contains_key(&design.entry) => Err(RestoreError::Damaged),

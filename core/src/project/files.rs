@@ -1,10 +1,11 @@
 //! The files of a project. Each is parsed when it is first needed, and again only after it changes.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexMap;
 
-use super::{Choices, builtin, path};
+use super::{Choices, META_PATHS, Meta, builtin, path};
 use crate::grammar::Version;
 use crate::model::Document;
 use crate::text::{FileId, Lines, Region, Source, Span};
@@ -19,6 +20,8 @@ pub struct Project {
     pub(crate) trial: Option<(String, Source)>,
     choices: Choices,
     pub(crate) is_strict: bool,
+    /// The paths of the files that are there but not read, if all are known.
+    pub(crate) binaries: Option<Arc<BTreeSet<String>>>,
 }
 
 #[derive(Debug)]
@@ -55,7 +58,7 @@ impl File {
     }
 
     /// The profile that the file declares, if its name holds `hint`. Most files are ruled out without being parsed.
-    pub(super) fn profile(&self, hint: &str) -> Option<&str> {
+    pub fn profile(&self, hint: &str) -> Option<&str> {
         let text = self.source.text();
         (text.contains("profile") && text.contains(hint)).then(|| self.document().profile.as_deref())?
     }
@@ -103,6 +106,26 @@ impl Project {
     /// Turns the style rules on or off. They give warnings.
     pub fn check_style(&mut self, is_strict: bool) {
         self.is_strict = is_strict;
+    }
+
+    /// Says that the project is a whole folder or archive, in which some more files lie that are no text. An artifact
+    /// whose file is then not there is a warning.
+    pub fn hold(&mut self, binaries: Option<BTreeSet<String>>) {
+        self.binaries = binaries.map(Arc::new);
+    }
+
+    pub(crate) fn has(&self, path: &str) -> bool {
+        self.file(path).is_some() || self.binaries.as_ref().is_some_and(|paths| paths.contains(path))
+    }
+
+    /// The paths that its `TOSCA.meta` lists as `Other-Definitions`.
+    pub(crate) fn other_definitions(&self) -> Vec<String> {
+        let Some(root) = &self.root else { return Vec::new() };
+        let meta = META_PATHS.iter().find_map(|meta| self.file(&path::join(root, meta)));
+        meta.iter()
+            .flat_map(|file| Meta::read(file.source.text()).others())
+            .map(|other| path::join(root, &other))
+            .collect()
     }
 
     /// What [`Self::choose`] was last given.

@@ -21,7 +21,13 @@ impl Intake {
     /// The path of the file that is most likely the service. None if there are no files.
     pub fn entry(&self) -> Option<String> {
         let mut project = Project::new();
-        for (path, source) in &self.0 {
+        // A file that is picked alone may have any name.
+        let has_yaml = self.0.iter().any(|(path, _)| path::is_yaml(path));
+        for (path, source) in self
+            .0
+            .iter()
+            .filter(|(path, source)| path::is_yaml(path) || (!has_yaml && source.text().contains("tosca_")))
+        {
             project.insert(path, source.clone());
         }
         likely_entry(&project)

@@ -14,6 +14,14 @@ pub(crate) fn stem(path: &str) -> &str {
     file_name(path).rsplit_once('.').map_or(file_name(path), |(stem, _)| stem)
 }
 
+pub(crate) fn has_ending(path: &str, endings: &[&str]) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, own)| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
+}
+
+pub(crate) fn is_yaml(path: &str) -> bool {
+    has_ending(path, &["yaml", "yml"])
+}
+
 /// The way from one file's folder to another file.
 pub(crate) fn relative(from: &str, to: &str) -> String {
     let common = common_folder([from, to]).len();
@@ -34,7 +42,7 @@ pub(crate) fn join(folder: &str, relative: &str) -> String {
 }
 
 /// The deepest folder that holds all the files.
-pub(super) fn common_folder<'a>(paths: impl IntoIterator<Item = &'a str>) -> &'a str {
+pub(crate) fn common_folder<'a>(paths: impl IntoIterator<Item = &'a str>) -> &'a str {
     let shared = |mut common: &'a str, path: &'a str| {
         while !path.starts_with(common) {
             common = folder(&common[..common.len() - 1]);

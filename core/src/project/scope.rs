@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::{IndexMap, IndexSet};
 
 use super::builtin::{self, ShortNames};
-use super::{File, Missing, Project, Resolution};
+use super::{File, Missing, Project, Resolution, path};
 use crate::grammar::Version;
 use crate::model::{FunctionDefinition, Import, TypeDefinition, TypeKind};
 use crate::text::FileId;
@@ -56,6 +56,8 @@ pub(crate) struct Scope {
     /// One set for all the 1.x files, so that they agree on what a normative type is.
     normative: Vec<Arc<File>>,
     short_names: ShortNames,
+    /// The file whose types a 1.x file also sees: the entry file, or the one that an implementation counts on.
+    importer: FileId,
     /// The trial values for the entry file's inputs.
     pub trial: Option<Arc<File>>,
     /// All the files, among which may be profiles that nothing imports yet.
@@ -69,31 +71,58 @@ impl Scope {
             definitions: Vec::new(),
             normative: Vec::new(),
             short_names: ShortNames::new(),
+            importer: entry.id,
             trial: project.trial.clone().map(|(path, source)| File::of_values(&path, source, entry.document().version)),
             project: project.clone(),
         };
-        let mut queue = VecDeque::from([entry.clone(), builtin::PRIMITIVES.clone()]);
+        scope.add([entry.clone(), builtin::PRIMITIVES.clone()].into(), entry);
+        if let Some(importer) = scope.needed_importer() {
+            scope.importer = importer.id;
+            scope.add([importer].into(), entry);
+        }
+        scope
+    }
+
+    /// Adds some files, and all that they import.
+    fn add(&mut self, mut queue: VecDeque<Arc<File>>, entry: &File) {
         while let Some(file) = queue.pop_front() {
-            if scope.members.contains_key(&file.id) {
+            if self.members.contains_key(&file.id) {
                 continue;
             }
             let document = file.document();
-            if !document.version.is_2() && scope.normative.is_empty() {
-                scope.normative.extend((document.version < Version::V1_3).then(|| builtin::LEGACY.clone()));
-                scope.normative.push(builtin::NORMATIVE.clone());
-                queue.extend(scope.normative.iter().cloned());
+            if !document.version.is_2() && self.normative.is_empty() {
+                self.normative.extend((document.version < Version::V1_3).then(|| builtin::LEGACY.clone()));
+                self.normative.push(builtin::NORMATIVE.clone());
+                queue.extend(self.normative.iter().cloned());
             }
             let resolve = |import: &Import| {
-                import.source.as_ref().map_or(Resolution::Malformed, |source| project.resolve(source, &file, entry))
+                import
+                    .source
+                    .as_ref()
+                    .map_or(Resolution::Malformed, |source| self.project.resolve(source, &file, entry))
             };
             let imports: Vec<Resolution> = document.imports.iter().map(resolve).collect();
             queue.extend(imports.iter().flat_map(Resolution::files).cloned());
-            let first_type = scope.definitions.len();
-            scope.definitions.extend(document.types.iter().cloned());
-            scope.members.insert(file.id, Member { file, first_type, imports });
+            let first_type = self.definitions.len();
+            self.definitions.extend(document.types.iter().cloned());
+            self.members.insert(file.id, Member { file, first_type, imports });
         }
-        scope.short_names = builtin::short_names(&scope.normative);
-        scope
+        self.short_names = builtin::short_names(&self.normative);
+    }
+
+    /// A 1.x implementation that does not itself import its node type is seen with a file that imports it.
+    fn needed_importer(&self) -> Option<Arc<File>> {
+        let entry = self.entry();
+        let node_type = entry.document().substitution_mappings()?.node_type.as_ref()?;
+        if entry.document().version.is_2() || self.lookup(entry.id, TypeKind::Node, node_type) != Lookup::Undefined {
+            return None;
+        }
+        let imports_it = |file: &&Arc<File>| {
+            let mut sources = file.document().imports.iter().filter_map(|import| import.source.as_ref());
+            sources.any(|source| self.project.resolve(source, file, file).files().iter().any(|own| own.id == entry.id))
+        };
+        let naming = self.project.files().filter(|file| file.source.text().contains(path::file_name(&entry.path)));
+        naming.filter(imports_it).min_by_key(|file| &file.path).cloned()
     }
 
     pub fn entry(&self) -> &Arc<File> {
@@ -200,14 +229,15 @@ impl Scope {
     /// project redefines is replaced everywhere.
     fn lookup_1(&self, file: FileId, kind: TypeKind, name: &str) -> Lookup {
         let own = if self.file(file).is_builtin() { Lookup::Undefined } else { self.search(file, kind, name) };
-        let entry = self.entry();
-        let is_importer = file != entry.id && !entry.document().version.is_2();
-        own.or_else(|| if is_importer { self.search(entry.id, kind, name) } else { Lookup::Undefined }).or_else(|| {
-            self.normative
-                .iter()
-                .find_map(|file| self.own(file.id, kind, name))
-                .map_or(Lookup::Undefined, Lookup::Found)
-        })
+        let is_importer = file != self.importer && !self.version(self.importer).is_2();
+        own.or_else(|| if is_importer { self.search(self.importer, kind, name) } else { Lookup::Undefined }).or_else(
+            || {
+                self.normative
+                    .iter()
+                    .find_map(|file| self.own(file.id, kind, name))
+                    .map_or(Lookup::Undefined, Lookup::Found)
+            },
+        )
     }
 
     fn own(&self, file: FileId, kind: TypeKind, name: &str) -> Option<TypeId> {
@@ -291,7 +321,7 @@ impl Scope {
         let mut queue = VecDeque::from([(file, String::new())]);
         let mut last = vec![builtin::PRIMITIVES.id];
         if !self.version(file).is_2() {
-            last.extend(self.normative.iter().rev().map(|file| file.id).chain([self.entry().id]));
+            last.extend(self.normative.iter().rev().map(|file| file.id).chain([self.importer]));
         }
         let (mut seen, mut visible) = (HashSet::new(), IndexMap::new());
         while let Some((next, prefix)) = queue.pop_front().or_else(|| last.pop().map(|id| (id, String::new()))) {

@@ -38,7 +38,26 @@ pub(crate) fn implementations_in<'a>(catalog: &'a Catalog, facts: Facts, node: N
         judgement: judge(facts, node, listed),
         subject: listed,
     };
-    Contest::new(facts, node, &Need::Implementation, catalog.implementations().map(weigh).collect())
+    let mut contest = Contest::new(facts, node, &Need::Implementation, catalog.implementations().map(weigh).collect());
+    if contest.remaining().len() > 1 {
+        prefer_listed(&mut contest, &catalog.project.other_definitions());
+    }
+    contest
+}
+
+/// Of several that may match, those that `TOSCA.meta` lists as `Other-Definitions` rule out the rest.
+fn prefer_listed<T>(contest: &mut Contest<T>, listed: &[String]) {
+    if contest.remaining().iter().any(|own| listed.contains(&own.pick.file)) {
+        for own in contest
+            .contenders
+            .iter_mut()
+            .filter(|own| own.judgement.fit <= Fit::Undecided && !listed.contains(&own.pick.file))
+        {
+            own.judgement =
+                Judgement::new(Fit::Fails, "`Other-Definitions` in `TOSCA.meta` lists another that matches");
+        }
+        contest.contenders.sort_by_key(|own| own.judgement.fit);
+    }
 }
 
 /// The values that a node gives to the inputs of an implementation.

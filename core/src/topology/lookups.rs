@@ -29,13 +29,16 @@ impl<'a> Facts<'a> {
     /// The path in the project of the file that an artifact names, with the file if it is there. None for a URL or a
     /// command.
     pub fn script(self, file: &Node) -> Option<(String, Option<&'a Arc<File>>)> {
-        let (scope, name) =
-            (&self.types.scope, file.text().filter(|name| name.contains('.') && !name.contains([':', ' ', '\n']))?);
-        let folder = path::folder(&scope.file(file.span().file).path);
-        // Packages also name files from their root, which is a folder or two above.
-        let [near, far @ ..] = ["", "..", "../.."].map(|up| path::join(&path::join(folder, up), name));
-        let found = [&near].into_iter().chain(&far).find_map(|place| scope.project.file(place));
-        Some((found.map_or(near, |file| file.path.clone()), found))
+        let (project, places) = (&self.types.scope.project, self.places(file));
+        let path = places.iter().find(|place| project.has(place)).or(places.first())?;
+        Some((path.clone(), project.file(path)))
+    }
+
+    /// Where that file may be, the likeliest first. Packages also name files from their root, a folder or two above.
+    pub fn places(self, file: &Node) -> Vec<String> {
+        let folder = path::folder(&self.types.scope.file(file.span().file).path);
+        let name = file.text().filter(|name| name.contains('.') && !name.contains([':', ' ', '\n']));
+        name.iter().flat_map(|name| ["", "..", "../.."].map(|up| path::join(&path::join(folder, up), name))).collect()
     }
 
     /// The definition of an artifact of a node: its own, or else that of its type.

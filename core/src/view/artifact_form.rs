@@ -215,7 +215,7 @@ impl Builder<'_> {
     /// The way to the text of a file. With `may_create`, also to one that the project lacks.
     fn script(&self, file: &Node, may_create: bool) -> Option<Field> {
         let (path, found) = self.facts.script(file)?;
-        (found.is_some() || may_create)
+        (found.is_some() || (may_create && !self.facts.types.scope.project.has(&path)))
             .then(|| Field::new("script", Place::Nowhere, Control::Script { path, exists: found.is_some() }))
     }
 

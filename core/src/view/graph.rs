@@ -13,7 +13,7 @@ use crate::diagnostic::{Diagnostic, Severity};
 use crate::substitution::{implementations, is_abstract};
 use crate::text::{Region, Span};
 use crate::topology::{Facts, Memberships, NodeId, Relationship};
-use crate::yaml::Name;
+use crate::yaml::{Name, Node};
 
 /// What the canvas draws, in the order of the file.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -55,6 +55,8 @@ pub struct GraphNode {
     pub implementations: Option<Vec<String>>,
     /// The policies that reach it, also through a group.
     pub policies: Vec<String>,
+    /// Where another designer has put it, by its metadata.
+    pub position: Option<(i32, i32)>,
     /// The severity of each problem in it.
     pub problems: Vec<Severity>,
     /// Its text.
@@ -188,9 +190,26 @@ fn node(facts: Facts, diagnostics: &[Diagnostic], id: NodeId, memberships: &Memb
         implementations: is_abstract(facts, id)
             .then(|| implementations(facts, id).remaining().into_iter().map(|own| own.pick.file.clone()).collect()),
         policies: memberships.policies_on(&template.name).iter().map(|own| own.policy.name.to_string()).collect(),
+        position: template.body.get("metadata").and_then(position),
         problems: within(diagnostics, span).map(|diagnostic| diagnostic.severity).collect(),
         region: facts.entry().region(span),
     }
+}
+
+/// Winery writes `x` and `y`, and Alien4Cloud `a4c_edit_x` and `a4c_edit_y`, as numbers or as strings.
+fn position(metadata: &Node) -> Option<(i32, i32)> {
+    const REACH: f64 = 1e7;
+    let number = |key: &str| {
+        metadata
+            .get(key)?
+            .text()?
+            .trim()
+            .parse::<f64>()
+            .ok()
+            .filter(|own| own.abs() < REACH)
+            .map(|own| own.round() as i32)
+    };
+    number("x").zip(number("y")).or_else(|| number("a4c_edit_x").zip(number("a4c_edit_y")))
 }
 
 fn edge(facts: Facts, diagnostics: &[Diagnostic], relationship: &Relationship) -> Option<Edge> {

@@ -4,6 +4,8 @@
 
 mod comparing;
 mod groupings;
+mod packages;
+mod projects;
 mod reads;
 mod rehearsing;
 mod substitution;

@@ -1,43 +1,55 @@
-//! What each command does.
+//! What each command does. Those that only print are here.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+mod outcome;
+mod writing;
+
+use std::collections::{BTreeSet, HashSet};
 use std::io::{BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail};
+pub use outcome::Outcome;
+use outcome::{print_errors, report_errors, report_errors_in};
 use serde_json::json;
 use tela_core::rehearsal::{Course, Mark, Scenario};
 use tela_core::view::Problem;
-use tela_core::{Analysis, Design, Edit, EditError, Missing, NameKind, Project, Reach, Severity};
+use tela_core::{Design, Missing, Severity};
+use writing::{fix, pack, rename, writable};
 
-use crate::arguments::{Arguments, Command, Format, GraphFormat, Implementations, Kind, Rehearse};
-use crate::disk::{self, Loaded, Undecodable};
+use crate::arguments::{Arguments, Command, Format, GraphFormat, Implementations, Rehearse};
+use crate::disk::{self, BadInput, Loaded};
 use crate::report::{self, Row};
 use crate::results;
-
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-pub enum Outcome {
-    Success,
-    InputHasErrors,
-}
 
 pub fn run(Arguments { command, profiles, inputs }: &Arguments) -> Result<Outcome> {
     let is_strict = matches!(command, Command::Check { strict: true, .. } | Command::Fix { strict: true, .. });
     let load = |path: &Path| disk::load(path, profiles, inputs.as_deref(), is_strict);
     let outcome = match command {
         Command::Check { paths, strict, format } => check(paths.iter().map(|path| load(path)), *strict, *format),
-        Command::Fix { path, guesses, .. } => load(path).and_then(|loaded| fix(loaded, profiles, *guesses)),
+        Command::Pack { folder, output } => pack(folder, output, load),
+        Command::Fix { path, guesses, .. } => {
+            load(path).and_then(writable).and_then(|loaded| fix(loaded, profiles, *guesses))
+        }
         Command::Flatten { path, implementations } => load(path).and_then(|loaded| flatten(loaded, implementations)),
         Command::Rehearse(arguments) => rehearse(arguments, load),
-        Command::Diff { old, new } => load(old).and_then(|old| diff(&old, &load(new)?)),
+        Command::Diff { old, new } => {
+            load(old).and_then(with_scripts).and_then(|old| diff(&old, &load(new).and_then(with_scripts)?))
+        }
         Command::Graph { path, format: GraphFormat::Json } => load(path).and_then(|loaded| graph(&loaded)),
         Command::Link { path, base } => load(path).and_then(|loaded| link(&loaded, base)),
-        Command::Rename { path, kind, old, new } => load(path).and_then(|loaded| rename(&loaded, *kind, old, new)),
+        Command::Rename { path, kind, old, new } => {
+            load(path).and_then(writable).and_then(|loaded| rename(&loaded, *kind, old, new))
+        }
     };
     outcome.or_else(|error| {
-        eprintln!("tela: {}", error.downcast::<Undecodable>()?);
+        eprintln!("tela: {}", error.downcast::<BadInput>()?);
         Ok(Outcome::InputHasErrors)
     })
+}
+
+/// A change of a script is a change of the nodes that it belongs to.
+fn with_scripts(mut loaded: Loaded) -> Result<Loaded> {
+    if loaded.read_scripts().is_empty() { Ok(loaded) } else { loaded.analysed() }
 }
 
 fn check(inputs: impl Iterator<Item = Result<Loaded>>, strict: bool, format: Format) -> Result<Outcome> {
@@ -51,7 +63,13 @@ fn check(inputs: impl Iterator<Item = Result<Loaded>>, strict: bool, format: For
             Ok(loaded) => {
                 lacks_profile |=
                     loaded.project.missing(&loaded.entry).iter().any(|missing| matches!(missing, Missing::Profile(_)));
-                for problem in loaded.analysis.problems().iter().filter(|problem| seen.insert(Row::from(*problem))) {
+                let mut untried = loaded.project.clone();
+                untried.try_inputs("", "");
+                let companions = if loaded.texts.is_empty() { BTreeSet::new() } else { loaded.analysis.companions() };
+                let others =
+                    companions.iter().filter_map(|other| untried.analyse(other)).flat_map(|other| other.problems());
+                let problems: Vec<Problem> = loaded.analysis.problems().into_iter().chain(others).collect();
+                for problem in problems.iter().filter(|problem| seen.insert(Row::from(*problem))) {
                     rows.push(Row::from(problem));
                     if is_text {
                         report::excerpt(&mut out, &loaded.project, problem)?;
@@ -59,7 +77,7 @@ fn check(inputs: impl Iterator<Item = Result<Loaded>>, strict: bool, format: For
                 }
             }
             Err(error) => {
-                let row = Row::from(&error.downcast::<Undecodable>()?);
+                let row = Row::from(error.downcast::<BadInput>()?);
                 if is_text {
                     writeln!(out, "{row}")?;
                 }
@@ -73,38 +91,6 @@ fn check(inputs: impl Iterator<Item = Result<Loaded>>, strict: bool, format: For
     }
     let fails = rows.iter().any(|row| strict || row.severity == Severity::Error);
     Ok(if fails { Outcome::InputHasErrors } else { Outcome::Success })
-}
-
-/// Applies one fix at a time, since each may change or settle other problems. Libraries of profiles are left alone.
-fn fix(mut loaded: Loaded, profiles: &[PathBuf], guesses: bool) -> Result<Outcome> {
-    /// A data type that requires itself could be filled in for ever.
-    const MOST_FIXES: usize = 1000;
-    let (mut changed, mut failed) = (BTreeMap::new(), HashSet::new());
-    for _ in 0..MOST_FIXES {
-        let is_ours = |file: &str| {
-            file == loaded.entry || (loaded.analysis.files().any(|own| own == file) && !disk::is_under(file, profiles))
-        };
-        let offers = loaded.analysis.problems().into_iter().filter_map(|problem| problem.fix.zip(Some(problem.region)));
-        let Some((fix, region)) =
-            { offers }.find(|(fix, region)| (fix.is_safe || guesses) && !failed.contains(fix) && is_ours(&region.file))
-        else {
-            break;
-        };
-        let files =
-            loaded.analysis.edit(&Edit::Fix(fix.clone()), Reach::All).map(|change| change.files).unwrap_or_default();
-        if files.is_empty() {
-            failed.insert(fix);
-            continue;
-        }
-        writeln!(std::io::stdout(), "{}:{}: {}", disk::display(&region.file), region.start.line, fix.title)?;
-        for (path, source) in files {
-            loaded.project.insert(&path, source.clone());
-            changed.insert(path, source);
-        }
-        loaded.analysis = loaded.project.analyse(&loaded.entry).context("the entry file is gone")?;
-    }
-    changed.iter().try_for_each(|(path, source)| disk::write(path, source))?;
-    report_errors(&loaded)
 }
 
 /// Adds implementations to a project, and gives the choices among them by their paths in it.
@@ -123,7 +109,9 @@ fn implement(loaded: &mut Loaded, Implementations { with, choose }: &Implementat
 fn rehearse(arguments: &Rehearse, load: impl Fn(&Path) -> Result<Loaded>) -> Result<Outcome> {
     let Rehearse { path, changed, fail, fail_refresh, unscheduled, since, remove, workflow, implementations, format } =
         arguments;
-    let load = |path: &Path| load(path).and_then(|mut loaded| implement(&mut loaded, implementations).map(|_| loaded));
+    let load = |path: &Path| {
+        load(path).and_then(with_scripts).and_then(|mut loaded| implement(&mut loaded, implementations).map(|_| loaded))
+    };
     let (loaded, old) = (load(path)?, since.as_deref().map(load).transpose()?);
     let (Some(graph), None) = (loaded.analysis.graph(), old.as_ref().filter(|old| old.analysis.graph().is_none()))
     else {
@@ -173,7 +161,7 @@ fn diff(old: &Loaded, new: &Loaded) -> Result<Outcome> {
 
 fn flatten(mut loaded: Loaded, implementations: &Implementations) -> Result<Outcome> {
     let chosen = implement(&mut loaded, implementations)?;
-    let Loaded { mut project, entry, analysis } = loaded;
+    let Loaded { mut project, entry, analysis, .. } = loaded;
     let flat = match analysis.flatten() {
         Ok(flat) => flat,
         Err(error) => {
@@ -219,48 +207,12 @@ fn graph(loaded: &Loaded) -> Result<Outcome> {
 }
 
 fn link(loaded: &Loaded, base: &str) -> Result<Outcome> {
-    let files =
-        loaded.analysis.files().filter_map(|path| Some((path.to_owned(), loaded.project.source(path)?.clone())));
+    let paths = loaded.analysis.files().chain(loaded.texts.iter().map(String::as_str));
+    let files = paths.filter_map(|path| Some((path.to_owned(), loaded.project.source(path)?.clone())));
     let mut design = Design::new(&loaded.entry, files.collect());
+    design.read_layout(&design.entry.clone(), loaded.layout.layout_file(&loaded.entry).text())?;
+    design.layout.retain(|_, positions| !positions.is_empty());
     design.trials.extend(loaded.project.tried_inputs().map(|values| (design.entry.clone(), values.clone())));
     writeln!(std::io::stdout(), "{}", design.link(base))?;
     report_errors(loaded)
-}
-
-fn rename(loaded: &Loaded, kind: Kind, old: &str, new: &str) -> Result<Outcome> {
-    let kind = match kind {
-        Kind::Node => NameKind::Node,
-        Kind::Input => NameKind::Input,
-        Kind::Output => NameKind::Output,
-        Kind::Group => NameKind::Group,
-        Kind::Policy => NameKind::Policy,
-    };
-    let change =
-        match loaded.analysis.edit(&Edit::Rename { kind, old: old.to_owned(), new: new.to_owned() }, Reach::All) {
-            Err(EditError::Unreadable) => return report_errors(loaded),
-            result => result?,
-        };
-    for (path, source) in &change.files {
-        disk::write(path, source)?;
-    }
-    Ok(Outcome::Success)
-}
-
-/// Prints the errors of the input beside the command's result, which has what could be read.
-fn report_errors(loaded: &Loaded) -> Result<Outcome> {
-    print_errors(&loaded.project, loaded.analysis.problems())
-}
-
-fn report_errors_in(project: &Project, entry: &str) -> Result<Outcome> {
-    print_errors(project, project.analyse(entry).iter().flat_map(Analysis::problems))
-}
-
-fn print_errors(project: &Project, problems: impl IntoIterator<Item = Problem>) -> Result<Outcome> {
-    let mut seen = HashSet::new();
-    for problem in problems.into_iter().filter(|problem| problem.severity == Severity::Error) {
-        if seen.insert(Row::from(&problem)) {
-            report::excerpt(&mut anstream::stderr(), project, &problem)?;
-        }
-    }
-    Ok(if seen.is_empty() { Outcome::Success } else { Outcome::InputHasErrors })
 }

@@ -22,8 +22,8 @@ fn sample() -> Design {
 
 #[test]
 fn every_stored_format_opens() {
-    assert_eq!(Design::restore(include_bytes!("stored/design-1.json")), Ok(sample()));
-    assert_eq!(Design::from_link(include_str!("stored/link-1.txt")), Some(Ok(sample())));
+    assert_eq!(Design::restore(include_bytes!("../stored/design-1.json")), Ok(sample()));
+    assert_eq!(Design::from_link(include_str!("../stored/link-1.txt")), Some(Ok(sample())));
 }
 
 #[test]
@@ -31,7 +31,14 @@ fn stored_trial_values_and_choices_open() {
     let mut design = sample();
     design.trials.insert("main.yaml".into(), "port: 80\n".into());
     design.choices.implement("main.yaml", "web", "lib/types.yaml");
-    assert_eq!(Design::restore(include_bytes!("stored/design-1-choices.json")), Ok(design));
+    assert_eq!(Design::restore(include_bytes!("../stored/design-1-choices.json")).as_ref(), Ok(&design));
+
+    let mut bare = sample();
+    bare.layout.clear();
+    bare.read_layout("main.yaml", include_str!("../stored/layout-1.yaml")).unwrap();
+    assert_eq!(bare, design);
+    assert_eq!(design.layout_file("main.yaml").text(), include_str!("../stored/layout-1.yaml"));
+    assert_eq!(bare.read_layout("main.yaml", "tela_layout: 99"), Err(RestoreError::TooNew));
 }
 
 #[test]
@@ -71,4 +78,41 @@ fn supplying_a_library_takes_what_is_needed_and_overwrites_nothing() {
     let added = intake(&[("profile.yaml", "profile: wanted"), ("other.yaml", "profile: other")])
         .supply(&project, "profile.yaml");
     assert_eq!(Vec::from_iter(added.keys()), ["added-2/profile.yaml"]);
+}
+
+#[test]
+fn a_file_as_people_save_it_means_what_the_clean_one_does() {
+    let clean = "tosca_definitions_version: tosca_2_0\nnode_types:\n  Größe: {}\nservice_template:\n  node_templates:\n    节点:\n      type: Größe\n    b:\n      type: Typo\n";
+    let meaning = |bytes: &[u8]| {
+        let mut project = Project::new();
+        project.insert("My File.YAML", Source::decode(bytes).unwrap());
+        let analysis = project.analyse("My File.YAML").unwrap();
+        let names = Vec::from_iter(analysis.graph().unwrap().nodes.into_iter().map(|node| node.name));
+        (names, Vec::from_iter(analysis.problems().into_iter().map(|problem| problem.message)))
+    };
+    assert_eq!(
+        meaning(clean.as_bytes()),
+        (vec!["节点".into(), "b".into()], vec!["there is no node type `Typo`".into()])
+    );
+    let saved = [
+        clean.replace('\n', "\r\n").into_bytes(),
+        format!("\u{FEFF}# A header\n\n{clean}").into_bytes(),
+        format!("%YAML 1.2\n---\n{clean}...\n").into_bytes(),
+        clean.replace("  ", "     ").into_bytes(),
+        format!("\u{FEFF}{clean}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    ];
+    saved.iter().for_each(|bytes| assert_eq!(meaning(bytes), meaning(clean.as_bytes())));
+}
+
+#[test]
+fn an_implementation_that_counts_on_its_importer_is_checked_with_that_importers_types() {
+    let head = "tosca_definitions_version: tosca_simple_yaml_1_3\n";
+    let mut project = Project::new();
+    project
+        .insert("top.yaml", format!("{head}imports: [flavour.yaml]\nnode_types: {{ Vnf: {{}}, Vdu: {{}} }}").as_str());
+    let service =
+        "topology_template: { substitution_mappings: { node_type: Vnf }, node_templates: { a: { type: Vdu } } }";
+    project.insert("flavour.yaml", format!("{head}{service}").as_str());
+    assert_eq!(Vec::from_iter(project.analyse("top.yaml").unwrap().companions()), ["flavour.yaml"]);
+    assert_eq!(project.analyse("flavour.yaml").unwrap().problems(), []);
 }
