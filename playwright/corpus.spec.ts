@@ -1,9 +1,10 @@
 // The main job on public TOSCA files, which are not part of the project. TELA_CORPUS names their folder.
 
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, readFileSync } from "node:fs";
+import { join, relative } from "node:path";
 import { Designer, expect, test } from "./designer";
+import { unzip, zip } from "./packages";
 
 const corpus = process.env.TELA_CORPUS ?? "";
 test.skip(corpus === "", "TELA_CORPUS is not set");
@@ -108,7 +109,10 @@ test("the online boutique drills into its microservice, and flattens to 44 nodes
 });
 
 test("the ETSI package drills into the flavour that its trial value names", async ({ tela }) => {
-  await tela.pick(() => tela.menu("Open", "Open a folder…"), join(corpus, "tacker/samples/practical_vnf_package"));
+  await tela.pick(
+    () => tela.menu("Open", "Open a copy of a folder…"),
+    join(corpus, "tacker/samples/practical_vnf_package"),
+  );
   for (const [flavour, node] of [
     ["ha", "RT_extCP"],
     ["scalable", "VDU_2"],
@@ -134,4 +138,41 @@ test("WordPress is skipped when its DBMS fails, and says why", async ({ tela }) 
     "mysql_dbms fails, because it is set to fail.",
   ]);
   await expect(tela.shape("webserver: applied")).toBeVisible();
+});
+
+test("repair a vendor's package", async ({ tela, page }) => {
+  const root = join(corpus, "tacker/samples/practical_vnf_package");
+  const paths = readdirSync(root, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => join(entry.parentPath, entry.name));
+  const files = Object.fromEntries(paths.map((path) => [relative(root, path), readFileSync(path)]));
+  const flavour = "Definitions/df_ha.yaml";
+  const planted = String(files[flavour]).replace("virtual_binding: VDU_1", "virtual_binding: VUD_1");
+  await tela.open({ "vnf.zip": zip({ ...files, [flavour]: planted }) });
+
+  await tela.errors.filter({ hasText: "VUD_1" }).getByRole("button", { name: "Change to VDU_1" }).click();
+  // ETSI's types ask for `NUMBER:NAME` or `etsivnfm:VERSION` in `vnfm_info` and for a description of each group, and
+  // give `external_virtual_link` to external connection points only.
+  await expect(tela.errors).toHaveText([
+    /^Node.yaml:30vnfm_info is Tacker, which breaks/,
+    /^Common.yaml:37vnfm_info is Tacker, which breaks/,
+    /^df_ha.yaml:52vnfm_info is Tacker, which breaks/,
+    /^df_ha.yaml:223VDU_AntiAffinityGroup needs the property description/,
+    ...[38, 39, 40].map((line) => RegExp(`^df_scalable.yaml:${line}.*VduCp has no requirement external_virtual_link`)),
+    /^df_scalable.yaml:51vnfm_info is Tacker, which breaks/,
+    /^df_scalable.yaml:296VDU_AntiAffinityGroup needs the property description/,
+  ]);
+
+  await tela.enter("VNF");
+  await tela.option(flavour);
+  await tela.select("VDU_0");
+  await tela.fill("virtual_mem_size", "2048");
+  const exported = unzip(await tela.exported("as a CSAR"));
+  const before = planted.split("\n");
+  const changed = String(exported[flavour])
+    .split("\n")
+    .filter((line, index) => line !== before[index]);
+  expect(changed.map((line) => line.trim())).toEqual(["virtual_mem_size: 2048 MB", "- virtual_binding: VDU_1"]);
+  expect(exported).toEqual({ ...files, [flavour]: Buffer.from(String(files[flavour]).replace("512 MB", "2048 MB")) });
+  await expect(page.getByRole("alert")).toHaveCount(0);
 });

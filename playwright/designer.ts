@@ -16,6 +16,9 @@ export class Designer {
   readonly errors: Locator;
   /** The chain of causes in a rehearsal. */
   readonly why: Locator;
+  /** The rows of the file tree. */
+  readonly files: Locator;
+  readonly differences: Locator;
   /** What the page threw or asked of another origin. */
   readonly faults: string[] = [];
 
@@ -26,6 +29,8 @@ export class Designer {
     this.problems = page.locator("[data-rule]");
     this.errors = page.locator("[data-severity=error]");
     this.why = page.getByRole("region", { name: "Why" }).getByRole("listitem");
+    this.files = page.getByRole("list", { name: "Files of the project" }).locator(".label");
+    this.differences = page.getByRole("list", { name: "Differences" }).getByRole("listitem");
     page.on("pageerror", (error) => this.faults.push(error.message));
     page.on("console", (message) => message.type() === "error" && this.faults.push(message.text()));
     page.on("request", (request) => /^https?:\/\/(?!localhost)/.test(request.url()) && this.faults.push(request.url()));
@@ -127,13 +132,31 @@ export class Designer {
   }
 
   async open(files: Files): Promise<void> {
-    await this.pick(() => this.menu("Open", "Open files…"), files);
+    await this.pick(() => this.menu("Open", "Open files"), files);
   }
 
-  async download(): Promise<Buffer> {
+  /** What an action downloads. */
+  async download(action: () => Promise<void> = () => this.page.keyboard.press("Control+s")): Promise<Buffer> {
     const download = this.page.waitForEvent("download");
-    await this.page.keyboard.press("Control+s");
+    await action();
     return readFile(await (await download).path());
+  }
+
+  async exported(item: string): Promise<Buffer> {
+    return this.download(() => this.menu("Export", item));
+  }
+
+  /** Answers the question of a dialog. */
+  async answer(text: string): Promise<void> {
+    await this.page.getByRole("dialog").getByRole("textbox").fill(text);
+    await this.press("Enter");
+  }
+
+  /** Types at the end of the open file. */
+  async append(text: string): Promise<void> {
+    await this.tab("YAML");
+    await this.page.getByRole("textbox", { name: "YAML" }).press("Control+End");
+    await this.page.keyboard.insertText(text);
   }
 
   async yaml(): Promise<string> {

@@ -73,7 +73,9 @@ test("the strict switch adds the style rules with their fixes, and is kept", asy
   await expect(page.locator("[data-rule=reference-by-name]")).toHaveCount(2);
   await tela.button("Write the path from SELF").last().click();
   await tela.settle();
-  expect(await tela.yaml()).toContain("ADDRESS: { $get_attribute: [SELF, RELATIONSHIP, host, TARGET, private_address] }");
+  expect(await tela.yaml()).toContain(
+    "ADDRESS: { $get_attribute: [SELF, RELATIONSHIP, host, TARGET, private_address] }",
+  );
   await page.getByRole("switch", { name: "Strict" }).uncheck();
   await expect(tela.problems).toHaveCount(0);
 });

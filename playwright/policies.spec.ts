@@ -54,11 +54,9 @@ test("a node lists its policies, inner before outer, and takes a new one", async
   await tela.select("queue");
   await tela.choose("add a policy", "follow_load");
   await tela.select("queue");
-  await expect(tela.inspector.getByRole("group", { name: "Policies" }).getByRole("button", { name: /^Show/ })).toHaveText([
-    /follow_load.*its own/,
-    /nightly.*from messaging/,
-    /yearly.*from site/,
-  ]);
+  await expect(
+    tela.inspector.getByRole("group", { name: "Policies" }).getByRole("button", { name: /^Show/ }),
+  ).toHaveText([/follow_load.*its own/, /nightly.*from messaging/, /yearly.*from site/]);
   await tela.push("Take out follow_load");
   const yaml = await tela.yaml();
   expect(yaml).toContain("    site:\n      type: Tier\n      members: [messaging]\n");
@@ -83,7 +81,11 @@ test("a trigger is built from what its targets have", async ({ tela, page }) => 
   await tela.choose("stuck action 1", "call Standard.stop");
   await tela.choose("stuck action 2", "call Standard.start");
   await tela.unfold("stuck condition");
-  await tela.inspector.getByRole("group", { name: "stuck condition" }).getByRole("combobox").last().selectOption({ label: "worker › state" });
+  await tela.inspector
+    .getByRole("group", { name: "stuck condition" })
+    .getByRole("combobox")
+    .last()
+    .selectOption({ label: "worker › state" });
   await tela.settle();
   await expect(tela.problems).toHaveCount(0);
   await tela.fill("stuck condition worker › state value", "error");
@@ -106,7 +108,9 @@ topology_template:
     vm:
       type: tosca.nodes.Compute
 `;
-  await tela.open({ "vm.yaml": `${head}      policies:\n        - near:\n            type: tosca.policies.Placement # EU\n` });
+  await tela.open({
+    "vm.yaml": `${head}      policies:\n        - near:\n            type: tosca.policies.Placement # EU\n`,
+  });
   await tela.errors.getByRole("button").last().click();
   expect(await tela.yaml()).toBe(
     `${head}  policies:\n    - near:\n        type: tosca.policies.Placement # EU\n        targets: [vm]\n`,

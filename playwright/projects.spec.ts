@@ -1,6 +1,7 @@
-// What comes in, what goes out, and what is kept.
+// Projects and their files.
 
-import { Designer, expect, test } from "./designer";
+import { expect, test } from "./designer";
+import { unzip } from "./packages";
 
 const MAIN = `tosca_definitions_version: tosca_2_0
 imports: [types/nodes.yaml]
@@ -27,26 +28,11 @@ test("work survives a reload, and is listed by project", async ({ tela, page }) 
   await page.getByRole("status").getByRole("button", { name: "Undo" }).click();
   await tela.settle();
   await page.getByTitle("Projects").click();
-  await tela.button("Open Untitled").click();
-  await expect(page.getByText("No nodes yet")).toBeVisible();
-  await page.getByTitle("Projects").click();
   await tela.button("Open Web shop").click();
   await expect(tela.node("caddy")).toBeVisible();
 });
 
-test("an old tab does not overwrite a newer one", async ({ tela, page, context }) => {
-  const other = new Designer(await context.newPage());
-  await other.visit();
-  await other.rename("nginx", "newer");
-  await tela.rename("nginx", "older");
-  await expect(page.getByRole("status")).toContainText("your version goes on as Web shop (copy)");
-  await other.page.reload();
-  await expect(other.node("newer")).toBeVisible();
-  await page.reload();
-  await expect(tela.node("older")).toBeVisible();
-});
-
-test("the files of a missing import and profile are added afterwards", async ({ tela, page }) => {
+test("the files of a missing import and profile are added afterwards", async ({ tela }) => {
   await tela.open({ "main.yaml": MAIN });
   await expect(tela.problems).toHaveText([/types\/nodes.yaml is missing/]);
   const find = () => tela.problems.getByRole("button", { name: "Find in files…" }).click();
@@ -57,11 +43,7 @@ test("the files of a missing import and profile are added afterwards", async ({ 
   await expect(tela.button("Add Task")).toBeVisible();
 
   await tela.tab("Files");
-  await expect(page.getByRole("tabpanel", { name: "Files" }).locator(".item")).toHaveText([
-    "main.yaml",
-    "profile.yaml",
-    "nodes.yaml",
-  ]);
+  await expect(tela.files).toHaveText(["main.yaml", "profile.yaml", "types", "nodes.yaml"]);
   await tela.button("nodes.yaml").click();
   expect(await tela.yaml()).toBe(NODES);
 });
@@ -92,45 +74,131 @@ test("a file that cannot be opened says why, and the open work stays", async ({ 
   await expect(tela.node("nginx")).toBeVisible();
 });
 
-test("a link carries the project and its layout, and replaces nothing", async ({ tela, page, browser }) => {
-  await tela.rename("nginx", "sent");
-  await tela.press("Shift+ArrowRight");
-  await tela.button("Share").click();
-  await expect(page.getByRole("dialog")).toContainText(/[\d,]+ characters/);
-  await expect(page.getByText("Chat programs may cut")).toHaveCount(0);
-  await tela.button("Copy link").click();
-  await expect(tela.button("Copied")).toBeVisible();
-  const link = await page.evaluate(() => navigator.clipboard.readText());
-  await tela.press("Escape");
+test("the open project is renamed, duplicated and deleted, and comes back from the bin", async ({ tela, page }) => {
+  await page.getByTitle("Projects").click();
+  await page.getByLabel("Project name").fill("Shop");
+  await tela.press("Enter");
+  await tela.push("Duplicate this project");
+  await expect(page).toHaveTitle("Shop (copy) · Tela");
+  await tela.rename("nginx", "caddy");
+  await page.getByTitle("Projects").click();
+  await tela.push("Delete this project");
+  await expect(tela.node("nginx")).toBeVisible();
 
-  const colleague = await Designer.inCleanBrowser(browser, link.split("#")[0] ?? "");
-  await colleague.rename("nginx", "mine");
-  await colleague.visit(link);
-  await expect(colleague.node("sent")).toBeVisible();
-  expect([await colleague.yaml(), await colleague.layout()]).toEqual([await tela.yaml(), await tela.layout()]);
-  await colleague.page.getByTitle("Projects").click();
-  await colleague.button("Open Web shop").click();
-  await expect(colleague.node("mine")).toBeVisible();
+  await tela.visit();
+  await page.getByTitle("Projects").click();
+  await page.getByText("Deleted, and kept").click();
+  await tela.push("Restore Shop (copy)");
+  await tela.push("Open Shop (copy)");
+  await expect(tela.node("caddy")).toBeVisible();
+  await page.getByTitle("Projects").click();
+  await tela.push("Delete Shop");
+  await page.getByTitle("Projects").click();
+  await page.getByText("Deleted, and kept").click();
+  await tela.push("Remove these for good");
+  await expect(page.getByText("Deleted, and kept")).toHaveCount(0);
+});
 
-  await colleague.visit(link.slice(0, -20));
-  await expect(colleague.page.getByRole("alert")).toContainText(
-    "This link cannot be opened: it is damaged or was cut short",
+test("files are added, renamed and removed, and imports follow", async ({ tela, page }) => {
+  const more = (name: string, item: string) => tela.menu(`More for ${name}`, item);
+  await tela.open({ "main.yaml": MAIN, "nodes.yaml": NODES, "profile.yaml": PROFILE });
+  await tela.tab("Files");
+  await more("types", "Rename or move…");
+  await tela.answer("lib/v2");
+  await page.getByLabel("main.yaml", { exact: true }).press("F2");
+  await page.keyboard.type("app/shop");
+  await tela.press("Enter");
+  await expect(tela.files).toHaveText(["profile.yaml", "app", "shop.yaml", "lib/v2", "nodes.yaml"]);
+  expect(await tela.yaml()).toBe(MAIN.replace("types/nodes.yaml", "../lib/v2/nodes.yaml"));
+  await expect(tela.problems).toHaveCount(0);
+
+  await more("nodes.yaml", "Remove");
+  await expect(tela.problems).toHaveText([/is missing/]);
+  await tela.press("Control+z");
+  await expect(tela.problems).toHaveCount(0);
+  await tela.push("New file…");
+  await tela.answer("profile.yaml");
+  await expect(page.getByRole("alert")).toHaveText("There is a file profile.yaml already.");
+  await more("app", "New file here…");
+  await page.keyboard.type("Über uns.YAML");
+  await tela.press("Enter");
+  expect(await tela.yaml()).toBe("tosca_definitions_version: tosca_2_0\n");
+  await more("Über uns.YAML", "Make it the entry file");
+  expect(unzip(await tela.exported("as a CSAR"))["TOSCA.meta"]?.toString()).toContain(
+    "Entry-Definitions: app/Über uns.YAML",
   );
-  await expect(colleague.node("mine")).toBeVisible();
 });
 
-test("a long link comes with a warning", async ({ tela, page }) => {
-  const comments = Array.from({ length: 900 }, (_, index) => `# ${Math.sin(index)}\n`);
-  await tela.open({ "long.yaml": PROFILE + comments.join("") });
-  await tela.button("Share").click();
-  await expect(page.getByText("Chat programs may cut a link of over 2,000 characters")).toBeVisible();
+test("a definition is found in another file", async ({ tela, page }) => {
+  await tela.open({ "main.yaml": MAIN, "nodes.yaml": NODES, "profile.yaml": PROFILE });
+  await tela.append("");
+  for (const key of ["ArrowLeft", "ArrowLeft", "ArrowLeft", "ArrowLeft", "F12"]) await tela.press(key);
+  await expect(page.getByRole("navigation")).toContainText("nodes.yaml");
+  await expect.poll(() => page.evaluate(() => String(getSelection()))).toBe("Job");
+  for (const key of ["End", "ArrowLeft", "ArrowLeft", "ArrowLeft", "ArrowLeft", "ArrowLeft", "F12"])
+    await tela.press(key);
+  await expect(page.getByRole("navigation")).toContainText("profile.yaml");
 });
 
-test("a link is readable on a phone", async ({ tela, page }) => {
-  const link = await tela.link();
-  await page.setViewportSize({ width: 390, height: 760 });
-  await page.goto("about:blank");
-  await tela.visit(link);
-  for (const name of await tela.nodeNames()) await expect(tela.node(name ?? "")).toBeInViewport({ ratio: 0.99 });
-  expect((await tela.canvas.boundingBox())?.width).toBe(390);
+test("the user's profiles serve every project, and travel in its link", async ({ tela, page }) => {
+  const add = (text: string) =>
+    tela.pick(() => page.getByRole("dialog").getByRole("button", { name: "Add files…" }).click(), {
+      "acme.yaml": text,
+    });
+  await tela.menu("Open", "My profiles");
+  await add(PROFILE);
+  await tela.push("Import acme");
+  await expect(tela.button("Add Task")).toBeVisible();
+  expect(await tela.yaml()).toContain("  - profile: org.oasis-open.simple:2.0\n  - profile: acme\n");
+
+  await tela.visit();
+  await tela.open({ "main.yaml": MAIN, "nodes.yaml": NODES });
+  await expect(page.getByRole("status")).toHaveText("Copied acme from your profiles.");
+  await expect(tela.problems).toHaveCount(0);
+  await tela.menu("Open", "My profiles");
+  await add(PROFILE.replace("Task: {}", "Task: {}, Chore: {}"));
+  await tela.push("Update the copy of acme");
+  await tela.press("Escape");
+  await expect(tela.button("Add Chore")).toBeVisible();
+});
+
+test("an import by URL is fetched on a click, and not before", async ({ tela, context }) => {
+  const served: Record<string, string> = {
+    "https://example.com/tosca/nodes.yaml": NODES.replace("profile: acme", "base.yaml"),
+    "https://example.com/tosca/base.yaml": PROFILE,
+  };
+  await context.route("https://example.com/**", (route) =>
+    route.fulfill({ body: served[route.request().url()], headers: { "Access-Control-Allow-Origin": "*" } }),
+  );
+  await tela.open({ "main.yaml": MAIN.replace("types/nodes.yaml", '"https://example.com/tosca/nodes.yaml"') });
+  await expect(tela.problems).toHaveText([/is not fetched/]);
+  expect(tela.faults).toEqual([]);
+  await tela.problems.getByRole("button", { name: "Fetch from example.com" }).click();
+  await expect(tela.problems).toHaveText([/base.yaml is missing/]);
+  await tela.problems.getByRole("button", { name: "Fetch from example.com" }).click();
+  await expect(tela.problems).toHaveCount(0);
+  expect(tela.faults.splice(0)).toEqual(Object.keys(served));
+});
+
+test("the positions of other designers are read, and written for Winery", async ({ tela }) => {
+  const text = `tosca_definitions_version: tosca_simple_yaml_1_3
+topology_template:
+  node_templates:
+    a:
+      type: Compute
+      metadata: { x: "500", y: "40" }
+    b:
+      type: Compute
+      metadata: { a4c_edit_x: -60, a4c_edit_y: 300 }
+`;
+  await tela.open({ "drawn.yaml": text });
+  expect(await tela.layout()).toEqual({ a: "translate(500 40)", b: "translate(-60 300)" });
+  const written = (await tela.exported("positions for Winery")).toString();
+  expect(written.match(/\b[xy]\W+\d+/g)?.map((pair) => pair.replace(/\W/g, ""))).toEqual([
+    "x600",
+    "y40",
+    "x40",
+    "y300",
+  ]);
+  expect(await tela.yaml()).toBe(text);
 });

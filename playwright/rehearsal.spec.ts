@@ -64,10 +64,17 @@ test("an abstract node fails with its part", async ({ tela, page }) => {
   await page.getByRole("region", { name: "All outcomes" }).getByRole("button", { name: "search_engine" }).click();
   await tela.press("x");
   await tela.select("gateway");
-  await expect(tela.why).toHaveText([/gateway is skipped/, /search fails, because its part search_engine failed/, /set to fail/]);
+  await expect(tela.why).toHaveText([
+    /gateway is skipped/,
+    /search fails, because its part search_engine failed/,
+    /set to fail/,
+  ]);
 });
 
-test("the plan becomes a workflow, which is drawn and rehearsed, and a dead step is reported", async ({ tela, page }) => {
+test("the plan becomes a workflow, which is drawn and rehearsed, and a dead step is reported", async ({
+  tela,
+  page,
+}) => {
   await tela.push("Rehearse");
   await tela.push("Write as a workflow");
   await tela.rehearse("The workflow deploy");

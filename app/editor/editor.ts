@@ -64,12 +64,16 @@ export class Editor {
   readonly #extensions: Extension;
   readonly #onFix: (fix: string) => void;
 
-  /** `onFix` is given the fix that the user chose, as the JSON that it came in. */
+  /**
+   * `onFix` is given the fix that the user chose, as the JSON that it came in. `onSeek` is given the place of a name
+   * whose definition the user asks for.
+   */
   constructor(
     parent: HTMLElement,
     onType: (text: string) => void,
     onCursor: (line: number) => void,
     onFix: (fix: string) => void,
+    onSeek: (line: number, utf16: number) => void,
   ) {
     this.#onFix = onFix;
     const listen = ({ state, transactions, docChanged, selectionSet }: ViewUpdate): void => {
@@ -77,7 +81,15 @@ export class Editor {
       if (docChanged) onType(state.doc.toString());
       else if (selectionSet) onCursor(state.doc.lineAt(state.selection.main.head).number);
     };
+    const seek = ({ state }: EditorView, offset: number | null): boolean => {
+      if (offset !== null) onSeek(state.doc.lineAt(offset).number, offset - state.doc.lineAt(offset).from);
+      return true;
+    };
     this.#extensions = [
+      keymap.of([{ key: "F12", run: (view) => seek(view, view.state.selection.main.head) }]),
+      EditorView.domEventHandlers({
+        mousedown: (event, view) => (event.ctrlKey || event.metaKey) && seek(view, view.posAtCoords(event)),
+      }),
       lineNumbers(),
       syntaxHighlighting(classHighlighter),
       bracketMatching(),
@@ -89,9 +101,9 @@ export class Editor {
   }
 
   /** Shows another file: the service's YAML, or a script as plain text. */
-open(text: string, isReadOnly: boolean, isYaml: boolean): void {
-const label = EditorView.contentAttributes.of({ "aria-label": isYaml ? "YAML" : "Script" });
-const extensions = [this.#extensions, isYaml ? yaml() : [], label, EditorState.readOnly.of(isReadOnly)];
+  open(text: string, isReadOnly: boolean, isYaml: boolean): void {
+    const label = EditorView.contentAttributes.of({ "aria-label": isYaml ? "YAML" : "Script" });
+    const extensions = [this.#extensions, isYaml ? yaml() : [], label, EditorState.readOnly.of(isReadOnly)];
     this.#view.setState(EditorState.create({ doc: text, extensions }));
     this.#view.scrollDOM.scrollTo(0, 0);
   }

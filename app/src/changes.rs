@@ -17,12 +17,24 @@ pub fn Changes() -> impl IntoView {
     let count = Memo::new(move |_| state.stage.diff.read().differences.len());
     let rows =
         move || state.stage.diff.read().differences.iter().take(MOST_ROWS).map(|own| row(state, own)).collect_view();
-    let others = move || vec![items(state, &[])];
+    let others = move || {
+        vec![
+            items(state, &[&actions::COMPARE_OPENED, &actions::VERSIONS]),
+            items(state, &[&actions::COMPARE_FILES, &actions::COMPARE_FOLDER, &actions::COMPARE_LINK]),
+        ]
+    };
     view! {
         <div class="changes scroll">
             <section>
-                <h2>{move || if count.get() == 0 { "No differences".to_owned() } else { counted(count.get(), "difference") }}</h2>
-                <p class="note">"Compared with " {move || state.stage.baseline.get().map(|own| own.title)} ". Formatting and comments do not count."</p>
+                <h2>
+                    {move || {
+                        if count.get() == 0 { "No differences".to_owned() } else { counted(count.get(), "difference") }
+                    }}
+                </h2>
+                <p class="note">
+                    "Compared with " {move || state.stage.baseline.get().map(|own| own.title)}
+                    ". Formatting and comments do not count."
+                </p>
                 <MenuButton label="Compare with…" icon=icondata_lu::LuGitCompare groups=others />
                 <ActionButton action=&actions::REHEARSE_EDITS look=Look::Labelled />
             </section>
@@ -49,8 +61,12 @@ fn row(state: State, difference: &Difference) -> impl IntoView + use<> {
                 aria-current=move || (node.read_value().is_some() && state.focused() == node.get_value()).to_string()
                 on:click=move |_| node.get_value().into_iter().for_each(|node| state.reveal(Subject::Node(node)))
             >
-                <span class=status.word()><Glyph icon=status_icon(status) /></span>
-                <span class="label" title=name.clone()>{name.clone()}</span>
+                <span class=status.word()>
+                    <Glyph icon=status_icon(status) />
+                </span>
+                <span class="label" title=name.clone()>
+                    {name.clone()}
+                </span>
                 <span class="detail">{kind.clone()}</span>
             </button>
             <dl>{details.into_iter().take(MOST_DETAILS).map(detail).collect_view()}</dl>

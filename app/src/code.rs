@@ -2,13 +2,14 @@
 
 use leptos::html;
 use leptos::prelude::*;
+use tela_core::Package;
 use tela_core::view::Problem;
 use wasm_bindgen::prelude::*;
 
 use crate::platform::editor::Editor;
 use crate::platform::page;
 use crate::platform::storage::ProjectId;
-use crate::state::{RightTab, State, use_state};
+use crate::state::{FileKind, RightTab, State, use_state};
 use crate::widgets::Glyph;
 
 #[component]
@@ -26,25 +27,36 @@ pub fn Code() -> impl IntoView {
         let on_fix = Closure::<dyn Fn(String)>::new(move |fix: String| {
             serde_json::from_str(&fix).into_iter().for_each(|fix| state.fix(fix, None))
         });
-        let editor = Editor::new(&parent, on_type.into_js_value(), on_cursor.into_js_value(), on_fix.into_js_value());
+        let on_seek = Closure::<dyn Fn(usize, usize)>::new(move |line, utf16| {
+            if untrack(|| state.script()).is_none() {
+                state.seek_definition(line, utf16);
+            }
+        });
+        let editor = Editor::new(
+            &parent,
+            on_type.into_js_value(),
+            on_cursor.into_js_value(),
+            on_fix.into_js_value(),
+            on_seek.into_js_value(),
+        );
         owner.with(|| follow(state, StoredValue::new_local(editor)));
     });
     let heading = move |path: String| {
         view! {
-        <header class="script">
-        <Glyph icon=icondata_lu::LuFileTerminal />
-        <h2 class="label">{path}</h2>
-        <button class="button" on:click=move |_| state.screen.show(RightTab::Yaml)>
-        <Glyph icon=icondata_lu::LuX />
-        "Close"
-        </button>
-        </header>
+            <header class="script">
+                <Glyph icon=icondata_lu::LuFileTerminal />
+                <h2 class="label">{path}</h2>
+                <button class="button" on:click=move |_| state.screen.show(RightTab::Yaml)>
+                    <Glyph icon=icondata_lu::LuX />
+                    "Close"
+                </button>
+            </header>
         }
     };
     let script = Memo::new(move |_| state.script());
     view! {
-    {move || script.get().map(heading)}
-    <div class="code" node_ref=element></div>
+        {move || script.get().map(heading)}
+        <div class="code" node_ref=element></div>
     }
 }
 
@@ -53,7 +65,7 @@ fn json(value: &impl serde::Serialize) -> String {
 }
 
 fn follow(state: State, editor: StoredValue<Editor, LocalStorage>) {
-    let file = Memo::new(move |_| (state.library.open.get(), state.shown_text().0, state.is_previewing()));
+    let file = Memo::new(move |_| (state.library.open.get(), state.shown_text().0, state.is_read_only()));
     let source = Memo::new(move |_| state.shown_text().1);
     let is_script = Memo::new(move |_| state.script().is_some());
     let is_showing = Memo::new(move |_| state.screen.right.get() == Some(RightTab::Yaml));
@@ -62,7 +74,8 @@ fn follow(state: State, editor: StoredValue<Editor, LocalStorage>) {
         if shown.as_ref() == Some(&file) {
             editor.read_value().update(source.text())
         } else {
-            editor.read_value().open(source.text(), file.2, !is_script.get())
+            let is_layout = FileKind::of(&state.design().read_untracked(), &file.1) == FileKind::Layout;
+            editor.read_value().open(source.text(), file.2 || is_layout, !is_script.get() || Package::is_yaml(&file.1))
         }
         file
     });

@@ -16,6 +16,6 @@ mod state;
 mod widgets;
 
 fn main() {
-    console_error_panic_hook::set_once();
+    platform::crash::catch_panics();
     leptos::mount::mount_to_body(shell::Shell);
 }

@@ -63,8 +63,7 @@ pub fn Palette() -> impl IntoView {
             />
         </div>
         <div class="palette scroll">
-            {groups}
-            <Show when=move || found.read().is_empty()>
+            {groups} <Show when=move || found.read().is_empty()>
                 <p class="empty">{advice}</p>
             </Show>
         </div>

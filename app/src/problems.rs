@@ -2,13 +2,13 @@
 
 use icondata_lu as lucide;
 use leptos::prelude::*;
-use tela_core::Severity;
 use tela_core::view::Problem;
+use tela_core::{Missing, Severity};
 
 use crate::actions;
 use crate::platform::files::file_name;
-use crate::state::{Mode, RightTab, State, use_state};
-use crate::widgets::{ActionButton, Glyph, Look, Prose, counted, severity_icon};
+use crate::state::{Mode, RightTab, State, address, use_state};
+use crate::widgets::{ActionButton, FetchButton, Glyph, Look, Prose, counted, severity_icon};
 
 const MOST_ROWS: usize = 300;
 
@@ -37,9 +37,9 @@ pub fn Problems() -> impl IntoView {
     let has_none = move || problems.read().is_empty();
     let hidden = move || problems.read().len().checked_sub(MOST_ROWS).filter(|&count| count > 0);
     view! {
-            <header>
-    <button
-    class="summary"
+        <header>
+            <button
+                class="summary"
                 aria-expanded=move || is_open.get().to_string()
                 disabled=has_none
                 on:click=move |_| is_open.update(|is_open| *is_open ^= true)
@@ -61,30 +61,36 @@ pub fn Problems() -> impl IntoView {
                     <Glyph icon=lucide::LuChevronDown />
                 </span>
             </button>
-    <label class="strict" title="Also report what is valid but poor style">
-    "Strict"
-    <input type="checkbox" role="switch" prop:checked=move || state.design().read().is_strict on:change=move |_| state.toggle_strict() />
-    </label>
-    </header>
-    <ul class="scroll" hidden=move || has_none() || !is_open.get()>
-                <For each=rows key=Problem::clone children=move |problem| row(state, problem) />
-                {move || {
-                    hidden()
-                        .map(|count| {
-                            view! {
-                                <li class="empty">{format!("And {count} more, which will show as these are mended.")}</li>
-                            }
-                        })
-                }}
-            </ul>
-        }
+            <label class="strict" title="Also report what is valid but poor style">
+                "Strict"
+                <input
+                    type="checkbox"
+                    role="switch"
+                    prop:checked=move || state.design().read().is_strict
+                    on:change=move |_| state.toggle_strict()
+                />
+            </label>
+        </header>
+        <ul class="scroll" hidden=move || has_none() || !is_open.get()>
+            <For each=rows key=Problem::clone children=move |problem| row(state, problem) />
+            {move || {
+                hidden()
+                    .map(|count| {
+                        view! {
+                            <li class="empty">{format!("And {count} more, which will show as these are mended.")}</li>
+                        }
+                    })
+            }}
+        </ul>
+    }
 }
 
 fn row(state: State, problem: Problem) -> impl IntoView {
     let Problem { rule, severity, region, message, help, fix, subject, .. } = problem.clone();
     let (icon, noun) = severity_icon(severity);
     let file = file_name(&region.file);
-    let fix = fix.filter(|_| !untrack(|| state.is_previewing())).map(|fix| {
+    let subject = subject.filter(|_| region.file == untrack(|| state.entry()));
+    let fix = fix.filter(|_| !untrack(|| state.is_read_only())).map(|fix| {
         let title = fix.title.clone();
         view! {
             <button class="button" on:click=move |_| state.fix(fix.clone(), subject.clone())>
@@ -96,7 +102,23 @@ fn row(state: State, problem: Problem) -> impl IntoView {
         }
     });
     let supply = (rule == "missing-import").then(|| {
+        let message = message.clone();
+        let is_named = move |own: &&Missing| match own {
+            Missing::Url(url) => message.contains(&format!("`{url}`")),
+            Missing::File(path) => message.contains(&format!("{}`", file_name(path))),
+            _ => false,
+        };
         view! {
+            {move || {
+                state
+                    .findings
+                    .missing
+                    .read()
+                    .iter()
+                    .find(is_named.clone())
+                    .and_then(address)
+                    .map(|address| view! { <FetchButton address /> })
+            }}
             <ActionButton action=&actions::SUPPLY_FILES look=Look::Labelled />
             <ActionButton action=&actions::SUPPLY_FOLDER look=Look::Labelled />
         }

@@ -1,12 +1,16 @@
 //! Runs `tela-core` in a Web Worker, so that typing never waits for it and a panic costs only a restart.
 
+mod delivery;
+mod filing;
 mod protocol;
+mod reconciling;
 mod session;
 
-use std::cell::OnceCell;
-
+pub use delivery::{Blobs, Content, Delivery, Purpose, Taken};
+pub use filing::{Archive, Export, Filing};
 use gloo_worker::{HandlerId, Worker, WorkerScope};
 pub use protocol::{Answer, Question, Report, Request, Staged, Update, Visit};
+pub use reconciling::{Disk, Fingerprints, Reconciled, Winner, Writing};
 use session::Session;
 
 /// Answers each request in turn.
@@ -20,14 +24,6 @@ impl Worker for CoreWorker {
 
     fn create(_: &WorkerScope<Self>) -> Self {
         Self::default()
-    }
-
-    fn connected(&mut self, scope: &WorkerScope<Self>, page: HandlerId) {
-        thread_local!(static PAGE: OnceCell<(WorkerScope<CoreWorker>, HandlerId)> = const { OnceCell::new() });
-        PAGE.with(|cell| _ = cell.set((scope.clone(), page)));
-        std::panic::set_hook(Box::new(|panic| {
-            PAGE.with(|cell| cell.get().map(|(scope, page)| scope.respond(*page, Answer::Panicked(panic.to_string()))));
-        }));
     }
 
     fn update(&mut self, _: &WorkerScope<Self>, (): ()) {}

@@ -1,15 +1,17 @@
 //! The messages between the page and the worker. Both come from one build, so the format is free to change.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 use tela_core::diff::Diff;
 use tela_core::rehearsal::{Rehearsal, Scenario};
 use tela_core::view::{DataFlow, Form, Graph, NodeType, Problem, Reference, Targets};
 use tela_core::{
-    Change, Choices, Design, Edit, EditError, FlattenError, Flattened, Intake, Missing, Origin, Positions, Reach, Slot,
+    Change, Choices, Design, Edit, EditError, FlattenError, Flattened, Missing, Origin, Positions, Reach, Region, Slot,
     Source, Subject,
 };
+
+use crate::{Archive, Delivery, Disk, Export, Filing, Purpose, Reconciled, Taken};
 
 /// A question about the files as they are after an update. The text itself lives in the page.
 #[derive(Debug, Serialize, Deserialize)]
@@ -30,6 +32,8 @@ pub struct Update {
     pub trial: Option<Source>,
     pub choices: Choices,
     pub is_strict: bool,
+    /// The paths of the files that are no text, if the design is a whole folder or archive.
+    pub binaries: Option<BTreeSet<String>>,
 }
 
 /// A step from an abstract node into an implementation.
@@ -52,6 +56,7 @@ impl Update {
             trial: design.trials.get(trail.first().map_or(&design.entry, |visit| &visit.file)).cloned(),
             choices: design.choices.clone(),
             is_strict: design.is_strict,
+            binaries: design.is_whole.then(|| design.binaries.keys().cloned().collect()),
         }
     }
 }
@@ -65,25 +70,17 @@ pub enum Question {
     DataFlow,
     Arrange,
     Flatten,
-    Rehearse {
-        scenario: Scenario,
-        since: Option<Design>,
-    },
+    Rehearse { scenario: Scenario, since: Option<Design> },
     Compare(Design),
     Edit(Edit, Reach),
-    /// A new design of some files.
-    Open(Intake),
-    /// The places of some more files in this design.
-    Add(Intake),
-    /// The places of those among some files that this design is missing.
-    Supply(Intake),
-    Pack {
-        design: Design,
-        base: String,
-    },
-    Unpack {
-        link: String,
-    },
+    Definition { line: usize, utf16: usize },
+    Take(Delivery, Purpose),
+    File(Design, Filing),
+    Export(Export),
+    Reconcile(Design, Disk),
+    Profiles(Design),
+    Pack { design: Design, base: String },
+    Unpack { link: String },
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -98,12 +95,14 @@ pub enum Answer {
     Flattened(Result<Flattened, FlattenError>),
     Edited(Result<Change, EditError>),
     Design(Result<Design, String>),
-    Files(BTreeMap<String, Source>),
+    Definition(Region),
+    Taken(Result<Box<Taken>, String>),
+    Archive(Archive),
+    Reconciled(Box<Reconciled>),
+    Profiles(BTreeMap<String, BTreeSet<String>>),
     Link(String),
-    /// The question has no answer, since there is no such entry file or link.
+    /// The question has no answer, since there is no such entry file, link or definition.
     Nothing,
-    /// The worker is of no further use.
-    Panicked(String),
 }
 
 /// What the page shows of the open file, whatever is selected.

@@ -1,8 +1,10 @@
 //! The worker's copy of the files, and the analysis of them, which is kept until they change.
 
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
 use tela_core::rehearsal::{Course, Scenario};
-use tela_core::view::Graph;
-use tela_core::{Analysis, Design, Project};
+use tela_core::view::{Graph, Problem};
+use tela_core::{Analysis, Change, Design, Edit, EditError, Project, Reach, Source};
 
 use crate::{Answer, Question, Report, Request, Staged, Update, Visit};
 
@@ -15,7 +17,10 @@ pub(crate) struct Session {
     entry: String,
     trail: Vec<Visit>,
     is_strict: bool,
+    binaries: Option<BTreeSet<String>>,
     analysis: Option<Analysis>,
+    /// The analyses of the other services that belong to the open one. Each is kept until a file of its own changes.
+    companions: BTreeMap<String, Analysis>,
     /// The version that was last compared with, and its files.
     baseline: Option<(Design, Project)>,
 }
@@ -27,7 +32,9 @@ impl Default for Session {
             entry: String::new(),
             trail: Vec::new(),
             is_strict: false,
+            binaries: None,
             analysis: None,
+            companions: BTreeMap::new(),
             baseline: None,
         }
     }
@@ -39,12 +46,17 @@ impl Session {
         self.try_answer(question).unwrap_or(Answer::Nothing)
     }
 
-    fn update(&mut self, Update { entry, files, trail, trial, choices, is_strict }: Update) {
+    fn update(&mut self, Update { entry, files, trail, trial, choices, is_strict, binaries }: Update) {
         let trial = trial.unwrap_or("".into());
         let is_same_place = entry == self.entry && trail == self.trail;
+        let is_retyped = |(path, source): &(String, Option<Source>)| *path == self.entry && source.is_some();
+        let is_same_project = files.iter().all(is_retyped) && is_strict == self.is_strict && binaries == self.binaries;
+        self.companions
+            .retain(|_, own| is_same_project && (files.is_empty() || own.files().all(|path| path != self.entry)));
         if !is_same_place
             || !files.is_empty()
             || is_strict != self.is_strict
+            || binaries != self.binaries
             || self.project.tried_inputs() != Some(&trial)
             || *self.project.choices() != choices
         {
@@ -52,8 +64,9 @@ impl Session {
             self.project.try_inputs(TRIAL, trial);
             self.project.choose(choices);
             self.project.check_style(is_strict);
+            self.project.hold(binaries.clone());
         }
-        (self.entry, self.trail, self.is_strict) = (entry, trail, is_strict);
+        (self.entry, self.trail, self.is_strict, self.binaries) = (entry, trail, is_strict, binaries);
         for (path, source) in files {
             match source {
                 Some(source) => self.project.insert(&path, source),
@@ -69,6 +82,32 @@ impl Session {
         self.analysis.as_ref()
     }
 
+    /// The problems of the open file come first, and then those of its companions.
+    fn problems(&mut self) -> Option<Vec<Problem>> {
+        let analysis = self.analysis()?;
+        let (mut problems, paths) = (analysis.problems(), analysis.companions());
+        self.companions.retain(|path, _| paths.contains(path));
+        let mut untried = self.project.clone();
+        untried.try_inputs(TRIAL, "");
+        for path in paths {
+            if !self.companions.contains_key(&path) {
+                self.companions.extend(untried.analyse(&path).map(|analysis| (path, analysis)));
+            }
+        }
+        let place = |problem: &Problem| (problem.region.clone(), problem.message.clone());
+        let mut seen: HashSet<_> = problems.iter().map(place).collect();
+        let others = self.companions.values().flat_map(Analysis::problems);
+        problems.extend(others.filter(|problem| problem.region.file != self.entry && seen.insert(place(problem))));
+        Some(problems)
+    }
+
+    /// A fix may be for a problem of a companion.
+    fn edit(&mut self, edit: &Edit, reach: Reach) -> Option<Result<Change, EditError>> {
+        let own = self.analysis()?.edit(edit, reach);
+        let others = self.companions.values().filter(|_| matches!(edit, Edit::Fix(_)) && own.is_err());
+        Some(others.map(|other| other.edit(edit, reach)).find(Result::is_ok).unwrap_or(own))
+    }
+
     /// An undone edit may have taken a node of the trail away. The file is then seen on its own.
     fn analyse_here(&self, project: &Project) -> Option<Analysis> {
         let outermost = self.trail.first().and_then(|visit| project.analyse(&visit.file));
@@ -81,9 +120,7 @@ impl Session {
     /// The open file in another version, or if that has no such file, the one that it has open.
     fn analyse_old(&mut self, design: Design) -> Option<Analysis> {
         let (design, mut project) = self.baseline.take().filter(|(known, _)| *known == design).unwrap_or_else(|| {
-            let mut project = Project::rooted("");
-            design.files.iter().for_each(|(path, source)| project.insert(path, source.clone()));
-            project.choose(design.choices.clone());
+            let project = design.project();
             (design, project)
         });
         let outermost = self.trail.first().map_or(&self.entry, |visit| &visit.file);
@@ -115,11 +152,17 @@ impl Session {
     fn try_answer(&mut self, question: Question) -> Option<Answer> {
         Some(match question {
             Question::Report => {
-                let missing = self.project.missing(&self.entry);
+                let problems = self.problems()?;
+                let mut missing = self.project.missing(&self.entry);
+                for other in self.companions.keys().flat_map(|path| self.project.missing(path)) {
+                    if !missing.contains(&other) {
+                        missing.push(other);
+                    }
+                }
                 let analysis = self.analysis()?;
                 Answer::Report(Box::new(Report {
                     graph: analysis.graph(),
-                    problems: analysis.problems(),
+                    problems,
                     node_types: analysis.node_types(),
                     missing,
                 }))
@@ -132,10 +175,16 @@ impl Session {
             Question::Flatten => Answer::Flattened(self.analysis()?.flatten()),
             Question::Rehearse { scenario, since } => Answer::Staged(Box::new(self.stage(Some(scenario), since)?)),
             Question::Compare(old) => Answer::Staged(Box::new(self.stage(None, Some(old))?)),
-            Question::Edit(edit, reach) => Answer::Edited(self.analysis()?.edit(&edit, reach)),
-            Question::Open(intake) => Answer::Design(Ok(intake.into_design()?)),
-            Question::Add(intake) => Answer::Files(intake.add_to(&self.project, &self.entry)),
-            Question::Supply(intake) => Answer::Files(intake.supply(&self.project, &self.entry)),
+            Question::Edit(edit, reach) => Answer::Edited(self.edit(&edit, reach)?),
+            Question::Definition { line, utf16 } => Answer::Definition(self.analysis()?.definition(line, utf16)?),
+            Question::Take(delivery, purpose) => {
+                let services = Vec::from_iter([&self.entry].into_iter().chain(self.companions.keys()).cloned());
+                Answer::Taken(delivery.take(purpose, &self.project, &services).map(Box::new))
+            }
+            Question::File(design, filing) => Answer::Design(filing.apply(design).map_err(|error| error.to_string())),
+            Question::Export(export) => Answer::Archive(export.archive()),
+            Question::Reconcile(design, disk) => Answer::Reconciled(Box::new(disk.reconcile(design))),
+            Question::Profiles(design) => Answer::Profiles(design.project().profiles()),
             Question::Pack { design, base } => Answer::Link(design.link(&base)),
             Question::Unpack { link } => Answer::Design(Design::from_link(&link)?.map_err(|error| error.to_string())),
         })
@@ -144,8 +193,6 @@ impl Session {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::BTreeMap;
-
     use super::*;
 
     #[test]

@@ -6,7 +6,7 @@ use leptos::prelude::*;
 use tela_core::picture::Point;
 use web_sys::KeyboardEvent;
 
-use super::{ALL, REDO, UNDO};
+use super::{ALL, REDO, UNDO, VIEWING};
 use crate::platform::page;
 use crate::state::{Mode, State};
 
@@ -77,12 +77,14 @@ pub fn on_key(state: State, event: &KeyboardEvent) {
     let counts = |chord: &Chord| {
         chord.matches(event) && (chord.everywhere || (field.is_none() && (is_on_canvas || !chord.belongs_to_canvas())))
     };
-    if let Some(&action) = ALL.iter().find(|action| action.keys.iter().any(counts)) {
+    if let Some(&action) =
+        if state.is_embedded { VIEWING } else { ALL }.iter().find(|action| action.keys.iter().any(counts))
+    {
         if has_own_undo && [&UNDO, &REDO].iter().any(|&other| std::ptr::eq(other, action)) {
             return;
         }
         event.prevent_default();
-        let attempt = move || untrack(|| (action.is_enabled)(state)).then(|| (action.run)(state));
+        let attempt = move || untrack(|| action.applies(state)).then(|| (action.run)(state));
         // What is under way may be just what makes it apply. Later keys then wait too, so as not to overtake it.
         let waiting = state.screen.waiting_keys;
         if waiting.get_value() > 0 || (attempt().is_none() && untrack(|| state.is_busy())) {
@@ -94,7 +96,7 @@ pub fn on_key(state: State, event: &KeyboardEvent) {
         }
     } else if let Some(direction) = arrow(event).filter(|_| field.is_none() && is_on_canvas) {
         event.prevent_default();
-        if untrack(|| state.moving_nodes().is_empty() || state.stage.mode.get() != Mode::Design) {
+        if untrack(|| state.moving_nodes().is_empty() || state.is_embedded || state.stage.mode.get() != Mode::Design) {
             state.screen.camera.write().pan(direction * -60.0);
         } else {
             state.move_selection(direction * if event.shift_key() { 50.0 } else { 10.0 }, true);

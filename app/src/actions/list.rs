@@ -4,13 +4,16 @@ use icondata_lu as lucide;
 use leptos::prelude::*;
 use tela_core::rehearsal::{Course, Mark};
 use tela_core::{Edit, Subject};
+use tela_worker::Purpose;
 
 use super::Action;
 use super::keys::key;
 use super::pickers::{enter, pick_node_or_command, pick_node_type};
+use super::prompts::{ask_link, ask_path, ask_service_name};
 use crate::platform::files::{self, Picking};
+use crate::platform::folder::Folder;
 use crate::platform::page;
-use crate::state::{BLANKS, Framing, LeftTab, Mode, Popup, Purpose, RightTab, State};
+use crate::state::{BLANKS, Framing, LeftTab, Mode, Popup, RightTab, State};
 
 macro_rules! actions {
     ($($name:ident: $label:literal, $icon:ident, [$($key:expr),*], $is_enabled:expr, $run:expr;)+) => {
@@ -46,9 +49,9 @@ actions! {
         |state| state.edit_selection(|state| Edit::Implement(state.selected_nodes().pop().unwrap_or_default()));
     EXTRACT: "Extract as service…", LuPackagePlus, [key("E").command()],
         |state| is_editable(state) && !state.selected_nodes().is_empty(),
-        |state| state.screen.popup.set(Some(Popup::Extract(untrack(|| state.selected_nodes()))));
+        ask_service_name;
     FLATTEN: "Flatten", LuUngroup, [], can_flatten, State::start_preview;
-    DOWNLOAD_FLAT: "Download the flattened service", LuDownload, [], can_flatten, download_flat;
+    DOWNLOAD_FLAT: "Download the flattened service", LuDownload, [], can_flatten, State::download_flat;
     KEEP_PREVIEW: "Keep as a file", LuFilePlus, [], State::is_previewing, State::keep_preview;
     END_PREVIEW: "Back to the design", LuX, [], State::is_previewing, State::end_preview;
     DESIGN: "Design", LuPencil, [key("1")], always, |state| state.set_mode(Mode::Design);
@@ -92,21 +95,58 @@ actions! {
 
     NEW_PROJECT: "New project", LuFilePlus, [], always, |state| state.open_starter(&BLANKS[0]);
     PROJECTS: "Projects", LuLayers, [], always, |state| state.screen.popup.set(Some(Popup::Projects));
-    OPEN_FILES: "Open files…", LuFileText, [key("O").command().everywhere()], always, |state| state.import(files::pick(Picking::Files), Purpose::NewProject);
-    OPEN_FOLDER: "Open a folder…", LuFolderOpen, [], always, |state| state.import(files::pick(Picking::Folder), Purpose::NewProject);
+    OPEN_FILES: "Open files or an archive…", LuFileText, [key("O").command().everywhere()], always, |state| state.import(files::pick(Picking::Files), Purpose::NewProject);
+    OPEN_FOLDER: "Open a folder…", LuFolderOpen, [], always, State::pick_folder;
+    OPEN_COPY: "Open a copy of a folder…", LuFolders, [], |_| Folder::is_supported(),
+        |state| state.import(files::pick(Picking::Folder), Purpose::NewProject);
+    NEW_FILE: "New file…", LuFilePlus, [], always, |state| ask_path(state, String::new());
     ADD_FILES: "Add files…", LuFilePlus, [], always, |state| state.import(files::pick(Picking::Files), Purpose::Add);
     ADD_FOLDER: "Add a folder…", LuFolderPlus, [], always, |state| state.import(files::pick(Picking::Folder), Purpose::Add);
     SUPPLY_FILES: "Find in files…", LuFilePlus, [], lacks_files, |state| state.import(files::pick(Picking::Files), Purpose::Supply);
     SUPPLY_FOLDER: "Find in a folder…", LuFolderPlus, [], lacks_files, |state| state.import(files::pick(Picking::Folder), Purpose::Supply);
     LOAD_TRIAL: "Load trial values for the inputs…", LuSlidersHorizontal, [], is_editable,
-        |state| state.import(files::pick(Picking::Files), Purpose::Trial);
-    DOWNLOAD: "Download this file", LuDownload, [key("S").command().everywhere()], always, download;
-    COPY_YAML: "Copy this file's YAML", LuClipboardCopy, [], always, copy_yaml;
+        |state| state.load_trial(files::pick(Picking::Files));
+    PROFILES: "My profiles", LuLibrary, [], always, |state| state.screen.popup.set(Some(Popup::Profiles));
+    SUPPLY_PROFILES: "Find in my profiles", LuLibrary, [],
+        |state| lacks_files(state) && !state.profiles.read().files.is_empty(), State::supply_from_profiles;
+    VERSIONS: "Earlier versions", LuHistory, [], always, |state| state.screen.popup.set(Some(Popup::Versions));
+    COMPARE_OPENED: "Compare with the version that was opened", LuGitCompare, [], always, State::compare_with_opened;
+    COMPARE_FILES: "Compare with files or an archive…", LuFileText, [], always,
+        |state| state.compare_with_files(files::pick(Picking::Files));
+    COMPARE_FOLDER: "Compare with a folder…", LuFolderOpen, [], always,
+        |state| state.compare_with_files(files::pick(Picking::Folder));
+    COMPARE_LINK: "Compare with a link…", LuLink, [], always, ask_link;
+    DOWNLOAD: "Download this file", LuDownload, [key("S").command().everywhere()], always, State::download_shown;
+    DOWNLOAD_CSAR: "Download as a CSAR", LuPackage, [], always, State::download_csar;
+    DOWNLOAD_ALL: "Download all files as they are", LuFolderDown, [], always, State::download_all;
+    DOWNLOAD_WINERY: "Download this file with positions for Winery", LuLocateFixed, [], has_nodes,
+        State::download_with_positions;
+    SAVE: "Save", LuSave, [key("S").command().shift().everywhere()], always, |state| state.save_files(None);
+    COPY_YAML: "Copy this file's YAML", LuClipboardCopy, [], always, State::copy_yaml;
     SHARE: "Share", LuShare2, [], always, State::share;
 
     FIND: "Find a node or a command", LuSearch, [key("K").command().everywhere()], always, pick_node_or_command;
     KEYS: "Keys and gestures", LuKeyboard, [key("?")], always, |state| state.screen.popup.set(Some(Popup::Keys));
 }
+
+/// All that a read-only view can do.
+pub(super) static VIEWING: &[&Action] = &[
+    &ENTER,
+    &LEAVE,
+    &DESELECT,
+    &FIT,
+    &FIT_SELECTION,
+    &ZOOM_IN,
+    &ZOOM_OUT,
+    &ACTUAL_SIZE,
+    &SHOW_YAML,
+    &DATA_FLOW,
+    &TOGGLE_RIGHT,
+    &PLAY,
+    &STEP_BACK,
+    &STEP_ON,
+    &DOWNLOAD,
+];
 
 fn always(_: State) -> bool {
     true
@@ -171,32 +211,4 @@ fn select_all(state: State) {
     state.select(
         state.findings.graph.get_untracked().nodes.iter().map(|node| Subject::Node(node.name.clone())).collect(),
     );
-}
-
-fn download(state: State) {
-    page::commit_field();
-    state.when_settled(async move {
-        let (path, source) = untrack(|| state.shown_text());
-        files::download(files::file_name(&path), &source.encode());
-    });
-}
-
-fn download_flat(state: State) {
-    state.when_settled(async move {
-        if let Some(flat) = state.flattened().await {
-            files::download(files::file_name(&flat.path), &flat.source.encode());
-            if !flat.notes.is_empty() {
-                state.notices.tell("Not all could be carried over as it was. Press Flatten to see what.");
-            }
-        }
-    });
-}
-
-fn copy_yaml(state: State) {
-    state.when_settled(async move {
-        match page::copy(untrack(|| state.source()).text()).await {
-            true => state.notices.tell("Copied the YAML."),
-            false => state.notices.error("The browser did not allow copying. Download the file instead."),
-        }
-    });
 }

@@ -3,6 +3,7 @@
 mod keys;
 mod list;
 mod pickers;
+mod prompts;
 mod signs;
 
 use icondata_core::Icon;
@@ -10,6 +11,7 @@ pub use keys::{Chord, on_key};
 use leptos::prelude::untrack;
 pub use list::*;
 pub use pickers::{enter, pick_node_type};
+pub use prompts::{ask_new_path, ask_path};
 pub use signs::{MARKS, family_icon, outcome_icon, status_icon};
 
 use crate::state::{Item, State};
@@ -19,11 +21,15 @@ pub struct Action {
     pub icon: Icon,
     /// The first is the one that is shown.
     pub keys: &'static [Chord],
-    pub is_enabled: fn(State) -> bool,
+    is_enabled: fn(State) -> bool,
     pub run: fn(State),
 }
 
 impl Action {
+    pub fn applies(&'static self, state: State) -> bool {
+        (!state.is_embedded || VIEWING.iter().any(|&own| std::ptr::eq(own, self))) && (self.is_enabled)(state)
+    }
+
     pub fn key_label(&self) -> String {
         self.keys.first().map(Chord::to_string).unwrap_or_default()
     }
@@ -31,7 +37,7 @@ impl Action {
 
 /// The items of a menu or a picker, for those of some actions that apply now.
 pub fn items(state: State, actions: &[&'static Action]) -> Vec<Item> {
-    let enabled = actions.iter().filter(|action| untrack(|| (action.is_enabled)(state)));
+    let enabled = actions.iter().filter(|action| untrack(|| action.applies(state)));
     enabled
         .map(|&action| Item::new(action.label, move || (action.run)(state)).with(action.icon, action.key_label()))
         .collect()

@@ -54,7 +54,12 @@ pub fn enter(state: State, node: String, at: Option<Point>) {
     state.screen.popup.set(Some(Popup::Picker {
         at,
         prompt,
-        items: paths.iter().map(item).chain([new]).chain(items(state, &[&ADD_FILES, &ADD_FOLDER])).collect(),
+        items: paths
+            .iter()
+            .map(item)
+            .chain((!state.is_embedded).then_some(new))
+            .chain(items(state, &[&ADD_FILES, &ADD_FOLDER]))
+            .collect(),
     }));
 }
 

@@ -48,19 +48,19 @@ pub(super) fn card(scene: Scene, card: Memo<Card>) -> AnyView {
             .join(" ")
     };
     view! {
-    <g
-    class=class
-                    data-node=name.get_value()
-                    role="button"
-                    tabindex="0"
-                    aria-label=move || face.with(|face| format!("{}, {}", face.name, face.subtitle))
-                    aria-pressed=move || is_selected.get().to_string()
-                    transform=move || card.with(|card| format!("translate({} {})", card.rect.min.x, card.rect.min.y))
-                >
-                    {move || drawing(scene, face.get())}
-    {move || verdict.get().map(|verdict| flag(scene.state, name.get_value(), verdict))}
-                </g>
-            }
+        <g
+            class=class
+            data-node=name.get_value()
+            role="button"
+            tabindex="0"
+            aria-label=move || face.with(|face| format!("{}, {}", face.name, face.subtitle))
+            aria-pressed=move || is_selected.get().to_string()
+            transform=move || card.with(|card| format!("translate({} {})", card.rect.min.x, card.rect.min.y))
+        >
+            {move || drawing(scene, face.get())}
+            {move || verdict.get().map(|verdict| flag(scene.state, name.get_value(), verdict))}
+        </g>
+    }
     .into_any()
 }
 
@@ -143,12 +143,11 @@ fn pill(scene: Scene, node: &str, Pill { name, label, rect, fulfilment, .. }: &P
         _ => ("pill", "It is optional. Drag it to a target."),
     };
     view! {
-    <g
-    class=class class:fits=port_fits(scene, Side::Requirement, node, name) data-requirement=name.clone()>
-                <title>{format!("Requirement: {name}. {hint}")}</title>
-                {tag(*rect, label)}
-            </g>
-        }
+        <g class=class class:fits=port_fits(scene, Side::Requirement, node, name) data-requirement=name.clone()>
+            <title>{format!("Requirement: {name}. {hint}")}</title>
+            {tag(*rect, label)}
+        </g>
+    }
 }
 
 /// A word in a rounded box.

@@ -13,26 +13,30 @@ pub fn Controls() -> impl IntoView {
     let state = use_state();
     let zoom = Memo::new(move |_| (state.screen.camera.read().zoom * 100.0).round());
     view! {
-            <div class="controls" role="toolbar" aria-label="View">
-                <ActionButton action=&actions::ZOOM_OUT />
-                <button
-                    class="button zoom"
-                    title=actions::ACTUAL_SIZE.label
-                    on:click=move |_| (actions::ACTUAL_SIZE.run)(state)
-                >
-                    {move || format!("{}%", zoom.get())}
-                </button>
-                <ActionButton action=&actions::ZOOM_IN />
+        <div class="controls" role="toolbar" aria-label="View">
+            <ActionButton action=&actions::ZOOM_OUT />
+            <button
+                class="button zoom"
+                title=actions::ACTUAL_SIZE.label
+                on:click=move |_| (actions::ACTUAL_SIZE.run)(state)
+            >
+                {move || format!("{}%", zoom.get())}
+            </button>
+            <ActionButton action=&actions::ZOOM_IN />
+            <hr />
+            <ActionButton action=&actions::FIT look=Look::Labelled />
+            <ActionButton action=&actions::ARRANGE look=Look::Labelled />
+            <ActionButton
+                action=&actions::DATA_FLOW
+                look=Look::Labelled
+                is_pressed=Signal::derive(move || state.findings.flow.read().is_some())
+            />
+            <Show when=move || actions::FLATTEN.applies(state)>
                 <hr />
-                <ActionButton action=&actions::FIT look=Look::Labelled />
-                <ActionButton action=&actions::ARRANGE look=Look::Labelled />
-                <ActionButton action=&actions::DATA_FLOW look=Look::Labelled is_pressed=Signal::derive(move || state.findings.flow.read().is_some()) />
-    <Show when=move || (actions::FLATTEN.is_enabled)(state)>
-                    <hr />
-                    <ActionButton action=&actions::FLATTEN look=Look::Labelled />
-                </Show>
-            </div>
-        }
+                <ActionButton action=&actions::FLATTEN look=Look::Labelled />
+            </Show>
+        </div>
+    }
 }
 
 /// Says what to do next, where that is not plain.
@@ -45,32 +49,37 @@ pub fn Hints() -> impl IntoView {
         findings.graph.read().nodes.is_empty() && findings.is_readable.get() && findings.form.read().is_some()
     });
     view! {
-            <Show when=move || !findings.is_readable.get()>
-                <div class="banner" role="status">
-                    <Glyph icon=lucide::LuTriangleAlert />
-                    "The text cannot be read, so the canvas is read-only."
-                    <ActionButton action=&actions::SHOW_YAML look=Look::Labelled />
-                </div>
-            </Show>
-            <Show when=move || findings.flow.read().as_ref() == Some(&DataFlow::default()) && findings.graph.read().boundary.is_none() && findings.is_readable.get()>
-    <p class="banner plain" role="status">"No value flows yet. Use ƒ beside a property to read an input or another node."</p>
-    </Show>
-    <Show when=move || is_empty.get()>
-                <div class="blank">
-                    <h2>"No nodes yet"</h2>
-                    <Show when=defines_types>
-                        <p>"This file defines types, which are listed on the left and written in the YAML pane."</p>
-                    </Show>
-                    <p>"Drag a type from the left, or double-click here and type its name."</p>
-                    <Show when=move || findings.graph.read().boundary.is_none()>
-                        <p>"To open your own files, drop them on this page."</p>
-                    </Show>
-                </div>
-            </Show>
-            <Show when=move || state.screen.is_welcoming.get() && findings.is_readable.get()>
-                <Welcome />
-            </Show>
-        }
+        <Show when=move || !findings.is_readable.get()>
+            <div class="banner" role="status">
+                <Glyph icon=lucide::LuTriangleAlert />
+                "The text cannot be read, so the canvas is read-only."
+                <ActionButton action=&actions::SHOW_YAML look=Look::Labelled />
+            </div>
+        </Show>
+        <Show when=move || {
+            findings.flow.read().as_ref() == Some(&DataFlow::default()) && findings.graph.read().boundary.is_none()
+                && findings.is_readable.get()
+        }>
+            <p class="banner plain" role="status">
+                "No value flows yet. Use ƒ beside a property to read an input or another node."
+            </p>
+        </Show>
+        <Show when=move || is_empty.get()>
+            <div class="blank">
+                <h2>"No nodes yet"</h2>
+                <Show when=defines_types>
+                    <p>"This file defines types, which are listed on the left and written in the YAML pane."</p>
+                </Show>
+                <p>"Drag a type from the left, or double-click here and type its name."</p>
+                <Show when=move || findings.graph.read().boundary.is_none()>
+                    <p>"To open your own files, drop them on this page."</p>
+                </Show>
+            </div>
+        </Show>
+        <Show when=move || state.screen.is_welcoming.get() && findings.is_readable.get()>
+            <Welcome />
+        </Show>
+    }
 }
 
 #[component]

@@ -45,65 +45,72 @@ pub fn Canvas() -> impl IntoView {
         format!("background-size: {pitch}px {pitch}px; background-position: {}px {}px", offset.x, offset.y)
     };
     view! {
-                    <main class="canvas" class:stale=move || !state.findings.is_readable.get()>
-                        <div
-                            node_ref=element
-                            class="surface"
-                            class:wiring=move || scene.targets.read().is_some()
-                            class:panning=move || {
-                                scene.holds_space.get() || matches!(*scene.gesture.read(), Gesture::Panning { .. })
-                            }
-                            class:staged=move || state.stage.mode.get() != Mode::Design
-    class:flowing=move || state.findings.flow.read().is_some()
-            class:over-line=move || scene.hovered.read().is_some()
-                            style=grid
-                            role="application"
-                            aria-label="Canvas"
-                            tabindex="0"
-                            on:pointerdown=move |event| pointer::down(scene, &event)
-                            on:mousedown=|event| pointer::take_focus(&event)
-                            on:pointermove=move |event| pointer::moved(scene, &event)
-                            on:pointerup=move |event| pointer::up(scene, &event)
-                            on:pointercancel=move |_| pointer::cancel(scene)
-                            on:wheel=move |event| pointer::wheel(scene, &event)
-                            on:dblclick=move |event| pointer::double_click(scene, &event)
-                            on:contextmenu=move |event| pointer::context_menu(scene, &event)
-                            on:keydown=move |event| pointer::key(scene, &event)
-                            on:dragover=|event| event.prevent_default()
-                            on:drop=move |event| pointer::drop(scene, &event)
-                        >
-                            <svg>
-                                <g transform=transform>
-                                    {move || scene.frame.get().map(|frame| boundary::outline(scene, &frame))}
-                                    <g>{keyed(move || scene.picture.read().zones.iter().rev().cloned().collect(), |zone| zone.name.clone(), move |zone| zones::zone(scene, zone))}</g>
-            {move || scene.frame.get().map(|frame| boundary::values(scene, &frame.chips))}
-        <g class="flow">{move || scene.flow.read().as_ref().map(|own| boundary::values(scene, &own.chips))}</g>
-                                    <g>
-                                        {keyed(
-                                            move || scene.visible_lines(),
-                                            |line| line.subject.clone(),
-                                            move |line| lines::line(scene, line),
-                                        )}
-                                    </g> {move || scene.frame.get().map(|frame| boundary::outer_ports(scene, &frame))}
-                                    <g>
-                                        {keyed(
-                                            move || scene.visible_cards(),
-                                            |card| card.name.clone(),
-                                            move |card| cards::card(scene, card),
-                                        )}
-                                    </g> {move || scene.flow.read().as_ref().map(flow::arrows)} {move || overlays::preview(scene)}
-                                </g>
-                            </svg>
-                        </div>
-                        {move || overlays::tip(scene)}
-            {move || overlays::regrouping_tip(scene)}
-                        {move || overlays::rename_box(scene)}
-    {verdicts::mark_bar(scene)}
-                        <controls::Hints />
-                        <preview::PreviewBanner />
-                        <controls::Controls />
-                    </main>
+        <main class="canvas" class:stale=move || !state.findings.is_readable.get()>
+            <div
+                node_ref=element
+                class="surface"
+                class:wiring=move || scene.targets.read().is_some()
+                class:panning=move || {
+                    scene.holds_space.get() || matches!(*scene.gesture.read(), Gesture::Panning { .. })
                 }
+                class:staged=move || state.stage.mode.get() != Mode::Design
+                class:flowing=move || state.findings.flow.read().is_some()
+                class:over-line=move || scene.hovered.read().is_some()
+                style=grid
+                role="application"
+                aria-label="Canvas"
+                tabindex="0"
+                on:pointerdown=move |event| pointer::down(scene, &event)
+                on:mousedown=|event| pointer::take_focus(&event)
+                on:pointermove=move |event| pointer::moved(scene, &event)
+                on:pointerup=move |event| pointer::up(scene, &event)
+                on:pointercancel=move |_| pointer::cancel(scene)
+                on:wheel=move |event| pointer::wheel(scene, &event)
+                on:dblclick=move |event| pointer::double_click(scene, &event)
+                on:contextmenu=move |event| pointer::context_menu(scene, &event)
+                on:keydown=move |event| pointer::key(scene, &event)
+                on:dragover=|event| event.prevent_default()
+                on:drop=move |event| pointer::drop(scene, &event)
+            >
+                <svg>
+                    <g transform=transform>
+                        {move || scene.frame.get().map(|frame| boundary::outline(scene, &frame))}
+                        <g>
+                            {keyed(
+                                move || scene.picture.read().zones.iter().rev().cloned().collect(),
+                                |zone| zone.name.clone(),
+                                move |zone| zones::zone(scene, zone),
+                            )}
+                        </g> {move || scene.frame.get().map(|frame| boundary::values(scene, &frame.chips))}
+                        <g class="flow">
+                            {move || scene.flow.read().as_ref().map(|own| boundary::values(scene, &own.chips))}
+                        </g>
+                        <g>
+                            {keyed(
+                                move || scene.visible_lines(),
+                                |line| line.subject.clone(),
+                                move |line| lines::line(scene, line),
+                            )}
+                        </g> {move || scene.frame.get().map(|frame| boundary::outer_ports(scene, &frame))}
+                        <g>
+                            {keyed(
+                                move || scene.visible_cards(),
+                                |card| card.name.clone(),
+                                move |card| cards::card(scene, card),
+                            )}
+                        </g> {move || scene.flow.read().as_ref().map(flow::arrows)} {move || overlays::preview(scene)}
+                    </g>
+                </svg>
+            </div>
+            {move || overlays::tip(scene)}
+            {move || overlays::regrouping_tip(scene)}
+            {move || overlays::rename_box(scene)}
+            {verdicts::mark_bar(scene)}
+            <controls::Hints />
+            <preview::PreviewBanner />
+            <controls::Controls />
+        </main>
+    }
 }
 
 fn follow_size(state: State, element: &HtmlElement) {

@@ -87,9 +87,9 @@ fn tip_at(scene: Scene, at: Point, verdict: Result<String, String>) -> impl Into
     let style =
         format!("left: {}px; top: {}px", (at.x + 14.0).min(room.x - 290.0).max(0.0), (at.y + 18.0).min(room.y - 60.0));
     view! {
-    <div class="tip" class:refusal=is_refusal role="tooltip" style=style>
-    <Prose text=verdict.unwrap_or_else(|reason| reason) />
-    </div>
+        <div class="tip" class:refusal=is_refusal role="tooltip" style=style>
+            <Prose text=verdict.unwrap_or_else(|reason| reason) />
+        </div>
     }
 }
 

@@ -100,7 +100,7 @@ pub(super) fn down(scene: Scene, event: &PointerEvent) {
         0 if scene.holds_space.get_untracked() || is_swipe || !scene.state.findings.is_readable.get_untracked() => {
             Press::Pan
         }
-        0 if scene.state.stage.mode.get_untracked() != Mode::Design => Press::Look,
+        0 if scene.state.is_embedded || scene.state.stage.mode.get_untracked() != Mode::Design => Press::Look,
         0 if event.shift_key() => Press::Shift,
         0 => Press::Plain,
         1 => Press::Pan,
@@ -134,6 +134,10 @@ pub(super) fn cancel(scene: Scene) {
 }
 
 pub(super) fn wheel(scene: Scene, event: &WheelEvent) {
+    // The page around a view goes on scrolling.
+    if scene.state.is_embedded && !event.ctrl_key() && !event.meta_key() {
+        return;
+    }
     event.prevent_default();
     let unit = if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL { 1.0 } else { 16.0 };
     let delta = Point::new(event.delta_x(), event.delta_y()) * unit;
@@ -154,6 +158,7 @@ pub(super) fn double_click(scene: Scene, event: &MouseEvent) {
     let is_abstract =
         |name: &str| scene.picture.read_untracked().card(name).is_some_and(|card| card.implementations.is_some());
     match &pointer.hit {
+        Hit::Node(name, _) if state.is_embedded && is_abstract(name) => actions::enter(state, name.clone(), Some(at)),
         _ if !untrack(|| state.is_editable()) => {}
         Hit::Node(name, _) if is_abstract(name) => actions::enter(state, name.clone(), Some(at)),
         hit @ (Hit::Node(..) | Hit::Shape(Subject::Group(_))) => state.screen.renaming.set(gesture::subject(hit)),

@@ -173,6 +173,7 @@ impl Scene {
         screen.framing.set(None);
         screen.camera.update(|camera| match (framing, selection) {
             (Framing::All, _) => camera.fit(all.unwrap_or(Rect::new(Point::default(), Card::MIN_WIDTH, Card::HEIGHT))),
+            (Framing::Area(area), _) => camera.fill(area),
             (Framing::Selection, Some(area)) => camera.fit(area),
             (Framing::Glimpse, Some(area)) => camera.glimpse(area),
             (_, None) => {}

@@ -126,7 +126,9 @@ pub(super) fn flag(state: State, name: String, Verdict { icon, word, .. }: Verdi
                 <g class="badge note" transform=format!("translate({} -9)", width + 6.0 + index as f64 * 20.0)>
                     <title>{action.label}</title>
                     <circle class="disc" r="9" />
-                    <g transform="scale(0.7) translate(-8 -8)"><Glyph icon=action.icon /></g>
+                    <g transform="scale(0.7) translate(-8 -8)">
+                        <Glyph icon=action.icon />
+                    </g>
                 </g>
             }
         };
@@ -135,8 +137,12 @@ pub(super) fn flag(state: State, name: String, Verdict { icon, word, .. }: Verdi
     view! {
         <g class="flag" role="img" aria-label=meaning>
             <rect x="-6" y="-18" width=width height="18" rx="9" />
-            <g transform="translate(0 -15) scale(0.75)"><Glyph icon /></g>
-            <text x="15" y="-5">{word}</text>
+            <g transform="translate(0 -15) scale(0.75)">
+                <Glyph icon />
+            </g>
+            <text x="15" y="-5">
+                {word}
+            </text>
         </g>
         {marks}
     }
@@ -154,7 +160,11 @@ pub(super) fn mark_bar(scene: Scene) -> impl IntoView {
             let at = state.screen.camera.get().to_screen(Point::new(rect.max.x, rect.centre().y));
             format!("left: {}px; top: {}px", at.x + 8.0, at.y)
         };
-        view! { <div class="mark-bar" style=style><MarkButtons /></div> }
+        view! {
+            <div class="mark-bar" style=style>
+                <MarkButtons />
+            </div>
+        }
     };
     move || rect.get().map(bar)
 }

@@ -23,23 +23,23 @@ pub(super) fn zone(scene: Scene, zone: Memo<Zone>) -> AnyView {
     let is_in = move |pairs: &[(String, String)]| pairs.iter().any(|(group, _)| *group == *name.read_value());
     let island = move |&Island { rect, label, .. }: &Island| {
         view! {
-        <rect class="outline" x=rect.min.x y=rect.min.y width=rect.width() height=rect.height() rx="14" />
-        <g class="tab" role="img" aria-label=format!("Group {}", name.read_value())>
-        {tag(label, &zone.read().title)}
-        </g>
+            <rect class="outline" x=rect.min.x y=rect.min.y width=rect.width() height=rect.height() rx="14" />
+            <g class="tab" role="img" aria-label=format!("Group {}", name.read_value())>
+                {tag(label, &zone.read().title)}
+            </g>
         }
     };
     view! {
-    <g class=class>
-    <g
-    class:selected=move || scene.selected.read().contains(&Subject::Group(name.get_value()))
-    class:reached=move || scene.is_reached(&name.read_value()) == Some(true)
-    class:joined=move || is_in(&scene.regrouping.read().joins)
-    class:left=move || is_in(&scene.regrouping.read().leaves)
-    >
-    {move || zone.read().islands.iter().map(island).collect_view()}
-    </g>
-    </g>
+        <g class=class>
+            <g
+                class:selected=move || scene.selected.read().contains(&Subject::Group(name.get_value()))
+                class:reached=move || scene.is_reached(&name.read_value()) == Some(true)
+                class:joined=move || is_in(&scene.regrouping.read().joins)
+                class:left=move || is_in(&scene.regrouping.read().leaves)
+            >
+                {move || zone.read().islands.iter().map(island).collect_view()}
+            </g>
+        </g>
     }
     .into_any()
 }

@@ -74,6 +74,12 @@ impl Camera {
         self.offset = Point::new(offset.x.round(), offset.y.round());
     }
 
+    /// Centres an area that was all of another view.
+    pub fn fill(&mut self, area: Rect) {
+        self.zoom = (self.size.x / area.width()).min(self.size.y / area.height()).clamp(LEAST_ZOOM, MOST_ZOOM);
+        (self.offset, self.fitted) = (self.size * 0.5 - area.centre() * self.zoom, None);
+    }
+
     /// Pans no further than it takes to show an area, or its top left corner if it is too large.
     pub fn glimpse(&mut self, area: Rect) {
         let (min, max) = (self.to_screen(area.min), self.to_screen(area.max));

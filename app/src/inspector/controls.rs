@@ -60,16 +60,16 @@ pub(super) fn control(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>,
         match field.get_untracked().control {
             _ if is_raw => yaml(binding, name, true),
             Control::Function if is_offered => view! {
-                            <button
-                                class="chip"
-            title=move || field.get().yaml
-                                aria-label=name
-                                on:click=move |event| offer_functions(state, field, as_yaml, &event)
-                            >
-                                <Glyph icon=lucide::LuSquareFunction />
-                                <span class="label">{move || offered.get()}</span>
-                            </button>
-                        }
+                <button
+                    class="chip"
+                    title=move || field.get().yaml
+                    aria-label=name
+                    on:click=move |event| offer_functions(state, field, as_yaml, &event)
+                >
+                    <Glyph icon=lucide::LuSquareFunction />
+                    <span class="label">{move || offered.get()}</span>
+                </button>
+            }
             .into_any(),
             Control::Text(_) => text(binding, name, Given::Text),
             Control::Number(_) => text(binding, name, Given::Yaml),
@@ -95,10 +95,12 @@ pub(super) fn control(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>,
             }
             .into_any(),
             Control::Fixed(_) => view! {
-<span class="fixed">{move || if let Control::Fixed(value) = field.get().control { value } else { String::new() }}</span>
-}
-.into_any(),
-_ => yaml(binding, name, false),
+                <span class="fixed">
+                    {move || if let Control::Fixed(value) = field.get().control { value } else { String::new() }}
+                </span>
+            }
+            .into_any(),
+            _ => yaml(binding, name, false),
         }
     }
 }

@@ -97,23 +97,23 @@ fn row(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, nesting: &Nest
         })
     };
     view! {
-            <div
-                class="field"
-                class:assigned=move || field.read().yaml.is_some()
-                class:wide=move || is_wide(&field.read(), as_yaml.get())
-                class:numbered=is_numbered
-                node_ref=element
-            >
-                <span class="label" title=hint>
-                    {label}
-                    {move || field.read().is_required.then(|| view! { <abbr title="Required">"*"</abbr> })}
-                </span>
-                <div class="control">{control(state, field, as_yaml, name.clone())}</div>
-                <div class="tools">{tools(state, field, as_yaml, name)}</div>
-                {computed(field)}
-    {marks(field)}
-            </div>
-        }
+        <div
+            class="field"
+            class:assigned=move || field.read().yaml.is_some()
+            class:wide=move || is_wide(&field.read(), as_yaml.get())
+            class:numbered=is_numbered
+            node_ref=element
+        >
+            <span class="label" title=hint>
+                {label}
+                {move || field.read().is_required.then(|| view! { <abbr title="Required">"*"</abbr> })}
+            </span>
+            <div class="control">{control(state, field, as_yaml, name.clone())}</div>
+            <div class="tools">{tools(state, field, as_yaml, name)}</div>
+            {computed(field)}
+            {marks(field)}
+        </div>
+    }
     .into_any()
 }
 
@@ -167,7 +167,14 @@ fn group(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, nesting: &Ne
         }
     };
     view! {
-        <div class="group" class:section=nesting.depth == 0 role="group" aria-label=name.clone() node_ref=element on:keydown=rename_on_f2>
+        <div
+            class="group"
+            class:section=nesting.depth == 0
+            role="group"
+            aria-label=name.clone()
+            node_ref=element
+            on:keydown=rename_on_f2
+        >
             <div class="head">
                 <button
                     class="fold"
@@ -192,7 +199,7 @@ fn group(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, nesting: &Ne
                 })}
             {marks(field)}
             {move || is_open.get().then(&body)}
-{computed(field)}
+            {computed(field)}
         </div>
     }
     .into_any()
@@ -293,13 +300,13 @@ fn renamer(state: State, kind: NameKind, name: String) -> impl IntoView {
         state.edit(Edit::Rename { kind, old: old.get_value(), new: new.trim().to_owned() });
     };
     view! {
-            <div class="field renamer">
-    <span class="label">"name"</span>
-                <div class="control">
-                    <TextBox label=format!("{name} name") value=name on_commit=rename />
-                </div>
+        <div class="field renamer">
+            <span class="label">"name"</span>
+            <div class="control">
+                <TextBox label=format!("{name} name") value=name on_commit=rename />
             </div>
-        }
+        </div>
+    }
 }
 
 /// A button that turns into a box for the key of a new entry.

@@ -17,10 +17,10 @@ pub(super) fn action(state: State, field: Memo<Field>) -> AnyView {
         }
     };
     view! {
-    <button class="button add" on:click=run>
-    <Glyph icon=lucide::LuPlus />
-    {field.get_untracked().label}
-    </button>
+        <button class="button add" on:click=run>
+            <Glyph icon=lucide::LuPlus />
+            {field.get_untracked().label}
+        </button>
     }
     .into_any()
 }
@@ -36,29 +36,29 @@ pub(super) fn link(state: State, field: Memo<Field>) -> AnyView {
         _ => lucide::LuBox,
     };
     view! {
-    <div class="head way">
-    <button
-    class="item"
-    aria-label=format!("Show {name}")
-    on:click=move |_| untrack(parts).into_iter().for_each(|(subject, _)| state.reveal(subject))
-    >
-    <Glyph icon />
-    <span class="label">{name.clone()}</span>
-    <span class="detail">{move || parts().map(|(_, detail)| detail)}</span>
-    </button>
-    <div class="tools">
-    <button
-    class="button"
-    class:absent=move || !field.read().is_entry
-    title="Take out"
-    aria-label=format!("Take out {name}")
-    on:click=move |_| state.edit(Edit::Unset(field.get_untracked().slot))
-    >
-    <Glyph icon=lucide::LuX />
-    </button>
-    </div>
-    </div>
-    {marks(field)}
+        <div class="head way">
+            <button
+                class="item"
+                aria-label=format!("Show {name}")
+                on:click=move |_| untrack(parts).into_iter().for_each(|(subject, _)| state.reveal(subject))
+            >
+                <Glyph icon />
+                <span class="label">{name.clone()}</span>
+                <span class="detail">{move || parts().map(|(_, detail)| detail)}</span>
+            </button>
+            <div class="tools">
+                <button
+                    class="button"
+                    class:absent=move || !field.read().is_entry
+                    title="Take out"
+                    aria-label=format!("Take out {name}")
+                    on:click=move |_| state.edit(Edit::Unset(field.get_untracked().slot))
+                >
+                    <Glyph icon=lucide::LuX />
+                </button>
+            </div>
+        </div>
+        {marks(field)}
     }
     .into_any()
 }
@@ -68,10 +68,10 @@ pub(super) fn script(state: State, field: Memo<Field>) -> AnyView {
         let Control::Script { path, exists } = field.get().control else { return None };
         let label = format!("{} {}", if exists { "Edit" } else { "Create" }, file_name(&path));
         Some(view! {
-        <button class="button add" title=path.clone() on:click=move |_| state.open_script(path.clone())>
-        <Glyph icon=lucide::LuFileTerminal />
-        <span class="label">{label}</span>
-        </button>
+            <button class="button add" title=path.clone() on:click=move |_| state.open_script(path.clone())>
+                <Glyph icon=lucide::LuFileTerminal />
+                <span class="label">{label}</span>
+            </button>
         })
     };
     button.into_any()

@@ -42,21 +42,21 @@ pub fn Inspector() -> impl IntoView {
         }
         .into_any(),
         None if count.get() > 1 => view! {
-                    <div class="several">
-                        <h2>{counted(count.get(), "thing")} " selected"</h2>
-                        <ActionButton action=&actions::GROUP look=Look::Labelled />
-        <ActionButton action=&actions::EXTRACT look=Look::Labelled />
-                        <ActionButton action=&actions::DUPLICATE look=Look::Labelled />
-                        <ActionButton action=&actions::DELETE look=Look::Labelled />
-                    </div>
-                }
+            <div class="several">
+                <h2>{counted(count.get(), "thing")} " selected"</h2>
+                <ActionButton action=&actions::GROUP look=Look::Labelled />
+                <ActionButton action=&actions::EXTRACT look=Look::Labelled />
+                <ActionButton action=&actions::DUPLICATE look=Look::Labelled />
+                <ActionButton action=&actions::DELETE look=Look::Labelled />
+            </div>
+        }
         .into_any(),
         None => view! { <p class="empty">"Mend the YAML to see the service here."</p> }.into_any(),
     };
     view! {
         <div
             class="inspector scroll"
-            class:previewing=move || state.is_previewing()
+            class:previewing=move || state.is_read_only()
             node_ref=element
             inert=move || !state.findings.is_readable.get() && form.read().is_some()
         >
@@ -77,9 +77,9 @@ fn heading(state: State, subject: Subject) -> impl IntoView {
                 state.edit(Edit::Rename { kind, old: name.get_untracked(), new: new.trim().to_owned() })
             };
             view! {
-                            <TextBox label="Name" class="name" value=name on_commit=rename />
-            {(kind == NameKind::Node).then(|| view! { <ActionButton action=&actions::DUPLICATE /> })}
-                        }
+                <TextBox label="Name" class="name" value=name on_commit=rename />
+                {(kind == NameKind::Node).then(|| view! { <ActionButton action=&actions::DUPLICATE /> })}
+            }
             .into_any()
         }
         _ => view! { <h2>{text(|form| &form.title)}</h2> }.into_any(),

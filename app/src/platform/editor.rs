@@ -7,7 +7,13 @@ extern "C" {
     pub type Editor;
 
     #[wasm_bindgen(constructor)]
-    pub fn new(parent: &web_sys::HtmlElement, on_type: JsValue, on_cursor: JsValue, on_fix: JsValue) -> Editor;
+    pub fn new(
+        parent: &web_sys::HtmlElement,
+        on_type: JsValue,
+        on_cursor: JsValue,
+        on_fix: JsValue,
+        on_seek: JsValue,
+    ) -> Editor;
 
     #[wasm_bindgen(method)]
     pub fn open(this: &Editor, text: &str, is_read_only: bool, is_yaml: bool);

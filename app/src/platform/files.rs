@@ -4,7 +4,8 @@ use futures::channel::oneshot;
 use gloo_file::{Blob, ObjectUrl};
 use js_sys::{Array, Function, Promise, Reflect};
 use leptos::prelude::{document, set_timeout};
-use tela_core::{DecodeError, Source};
+use tela_core::{DecodeError, Package, PackageError, Source};
+use tela_worker::Delivery;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
@@ -15,29 +16,58 @@ use web_sys::{
 /// A file that the user has handed over, with as much of its path as the browser tells.
 pub struct Offered {
     pub path: String,
-    file: File,
+    pub(super) file: File,
+}
+
+/// Whether a file or a folder of this name is left where it is.
+pub(super) fn is_private(name: &str) -> bool {
+    matches!(name, ".git" | ".DS_Store")
 }
 
 impl Offered {
-    /// Of a folder's files, only YAML and scripts that are not hidden are taken.
-    fn is_wanted(&self) -> bool {
-        let is_text = has_ending(&self.path, &["yaml", "yml"]) || is_script(&self.path);
-        !self.path.contains('/') || (is_text && !self.path.contains("/."))
+    async fn bytes(&self) -> Result<Vec<u8>, String> {
+        read(&self.file.clone().into()).await.map_err(|cause| format!("`{}` was not opened: {cause}", self.path))
     }
+}
 
-    pub async fn read(self) -> Result<(String, Source), String> {
-        let Self { path, file } = self;
-        let failed = |cause: &dyn std::fmt::Display| format!("`{path}` was not opened: {cause}.");
-        if has_ending(&path, &["zip", "csar", "tar", "tgz", "gz"]) {
-            return Err(failed(&"it is an archive; unpack it and open its folder"));
+pub async fn read(blob: &web_sys::Blob) -> Result<Vec<u8>, String> {
+    let buffer = JsFuture::from(blob.array_buffer()).await.map_err(super::cause)?;
+    Ok(js_sys::Uint8Array::new(&buffer).to_vec())
+}
+
+/// Nothing is read of files that are past a limit.
+fn check_limits(offered: &[Offered]) -> Result<(), String> {
+    let bytes: f64 = offered.iter().map(|own| own.file.size()).sum();
+    match offered {
+        [only] if Package::is_yaml(&only.path) && bytes > Source::LIMIT as f64 => {
+            Err(format!("`{}` was not opened: {}", only.path, DecodeError::TooLarge))
         }
-        if file.size() > Source::LIMIT as f64 {
-            return Err(failed(&DecodeError::TooLarge));
+        [first, ..] if bytes > Package::MOST_BYTES as f64 || offered.len() > Package::MOST_FILES => {
+            let name = first.path.split('/').next().unwrap_or_default();
+            Err(format!("`{name}` was not opened: {}", PackageError::TooLarge))
         }
-        let bytes =
-            gloo_file::futures::read_as_bytes(&gloo_file::File::from(file)).await.map_err(|error| failed(&error))?;
-        let source = Source::decode(&bytes).map_err(|error| failed(&error))?;
-        Ok((path, source))
+        _ => Ok(()),
+    }
+}
+
+pub async fn package(offered: &[Offered]) -> Result<Package, String> {
+    check_limits(offered)?;
+    let mut package = Package::default();
+    for batch in offered.chunks(64) {
+        let contents = futures::future::try_join_all(batch.iter().map(Offered::bytes)).await?;
+        batch.iter().zip(contents).for_each(|(own, bytes)| package.insert(&own.path, bytes));
+    }
+    Ok(package)
+}
+
+/// An archive that comes alone is to be unpacked.
+pub async fn delivery(offered: &[Offered]) -> Result<Delivery, String> {
+    match offered {
+        [only] if Package::is_archive(&only.path) => {
+            check_limits(offered)?;
+            Ok(Delivery::Archive { name: file_name(&only.path).to_owned(), bytes: only.bytes().await? })
+        }
+        _ => package(offered).await.map(Delivery::Files),
     }
 }
 
@@ -73,7 +103,7 @@ fn listed(list: Option<FileList>) -> Vec<Offered> {
         let in_folder = Reflect::get(&file, &"webkitRelativePath".into()).ok().and_then(|path| path.as_string());
         Offered { path: in_folder.filter(|path| !path.is_empty()).unwrap_or(file.name()), file }
     };
-    files.map(offer).filter(Offered::is_wanted).collect()
+    files.map(offer).filter(|own| !own.path.split('/').any(is_private)).collect()
 }
 
 /// The files of a drop, with those in its folders. The transfer is read at once, since it is emptied after the event.
@@ -83,14 +113,16 @@ pub fn dropped(transfer: &DataTransfer) -> impl Future<Output = Vec<Offered>> + 
         (0..items.length()).filter_map(|index| items.get(index)?.webkit_get_as_entry().ok()?).collect();
     let mut offered = if entries.is_empty() { listed(transfer.files()) } else { Vec::new() };
     async move {
-        while let Some(entry) = entries.pop() {
+        while let Some(entry) = entries.pop().filter(|_| offered.len() <= Package::MOST_FILES) {
+            if is_private(&entry.name()) {
+                continue;
+            }
             if entry.is_file() {
                 let path = entry.full_path().trim_start_matches('/').to_owned();
                 let entry: FileSystemFileEntry = entry.unchecked_into();
                 let file = called_back(|done, failed| entry.file_with_callback_and_callback(done, failed)).await;
-                offered
-                    .extend(file.map(|file| Offered { path, file: file.unchecked_into() }).filter(Offered::is_wanted));
-            } else if !entry.name().starts_with('.') {
+                offered.extend(file.map(|file| Offered { path, file: file.unchecked_into() }));
+            } else {
                 // A folder's entries come in batches, the last of which is empty.
                 let reader = entry.unchecked_into::<FileSystemDirectoryEntry>().create_reader();
                 let next =
@@ -109,8 +141,13 @@ async fn called_back(start: impl Fn(&Function, &Function)) -> Option<JsValue> {
     JsFuture::from(Promise::new(&mut |done, failed| start(&done, &failed))).await.ok()
 }
 
-pub fn download(name: &str, bytes: &[u8]) {
-    let url = ObjectUrl::from(Blob::new_with_options(bytes, Some("application/yaml")));
+pub fn blob(bytes: &[u8]) -> web_sys::Blob {
+    // A browser would add an ending to a file that it takes for plain text.
+    Blob::new_with_options(bytes, Some("application/octet-stream")).into()
+}
+
+pub fn download(name: &str, content: web_sys::Blob) {
+    let url = ObjectUrl::from(Blob::from(content));
     let Ok(link) = document().create_element("a") else { return };
     _ = link.set_attribute("href", &url).and(link.set_attribute("download", name));
     link.unchecked_into::<HtmlElement>().click();
@@ -121,12 +158,4 @@ pub fn download(name: &str, bytes: &[u8]) {
 /// The last part of a path.
 pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
-}
-
-pub fn is_script(path: &str) -> bool {
-    has_ending(path, &["sh", "bash", "py", "rb", "pl", "ps1", "bat", "cmd", "sql", "pp", "tf", "j2", "proto"])
-}
-
-fn has_ending(path: &str, endings: &[&str]) -> bool {
-    path.rsplit_once('.').is_some_and(|(_, own)| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
 }

@@ -3,7 +3,7 @@
 use leptos::prelude::{document, window};
 use wasm_bindgen::{JsCast, JsValue};
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{Element, Event, HtmlElement, HtmlTextAreaElement};
+use web_sys::{Element, Event, HtmlElement, HtmlTextAreaElement, UrlSearchParams};
 
 pub fn address() -> String {
     window().location().href().unwrap_or_default()
@@ -12,6 +12,30 @@ pub fn address() -> String {
 /// The address without its fragment.
 pub fn base_address() -> String {
     address().split('#').next().unwrap_or_default().to_owned()
+}
+
+/// The parameters in the address's fragment.
+pub fn fragment() -> Vec<(String, String)> {
+    let hash = window().location().hash().unwrap_or_default();
+    let entries = UrlSearchParams::new_with_str(hash.trim_start_matches('#')).map(|parameters| parameters.entries());
+    let pair = |entry: JsValue| {
+        let entry = js_sys::Array::from(&entry);
+        entry.get(0).as_string().zip(entry.get(1).as_string())
+    };
+    entries.into_iter().flatten().flatten().filter_map(pair).collect()
+}
+
+/// Keys and values as the text of a fragment.
+pub fn parameters(pairs: &[(&str, String)]) -> String {
+    let Ok(parameters) = UrlSearchParams::new() else { return String::new() };
+    pairs.iter().for_each(|(key, value)| parameters.append(key, value));
+    parameters.to_string().into()
+}
+
+/// A time in milliseconds since 1970, as the user writes it.
+pub fn local_time(time: f64) -> String {
+    let style = js_sys::JSON::parse(r#"{"dateStyle": "medium", "timeStyle": "short"}"#).unwrap_or_default();
+    js_sys::Date::new(&time.into()).to_locale_string("default", &style).into()
 }
 
 /// Takes a link's fragment out of the address bar, so that a reload does not open it a second time.

@@ -9,7 +9,7 @@ use gloo_worker::{Spawnable, WorkerBridge};
 use tela_core::{Design, Source};
 use tela_worker::{Answer, CoreWorker, Question, Request, Update, Visit};
 
-/// Starts the worker when it is first needed, and again after it has panicked.
+/// Starts the worker when it is first needed, and again after it has failed.
 #[derive(Default)]
 pub struct Core(Option<Running>);
 
@@ -17,19 +17,16 @@ struct Running {
     bridge: WorkerBridge<CoreWorker>,
     /// The files as the worker has them.
     files: BTreeMap<String, Source>,
-    /// Those who wait for an answer, in the order of their questions. None once the worker has panicked.
-    waiting: Rc<RefCell<Option<VecDeque<oneshot::Sender<Answer>>>>>,
+    /// Those who wait for an answer, in the order of their questions.
+    waiting: Rc<RefCell<VecDeque<oneshot::Sender<Answer>>>>,
 }
 
 impl Running {
     fn start() -> Self {
-        let waiting = Rc::new(RefCell::new(Some(VecDeque::<oneshot::Sender<Answer>>::new())));
+        let waiting = Rc::new(RefCell::new(VecDeque::<oneshot::Sender<Answer>>::new()));
         let queue = waiting.clone();
         let deliver = move |answer: Answer| {
-            let first = queue.borrow_mut().as_mut().and_then(VecDeque::pop_front);
-            if matches!(answer, Answer::Panicked(_)) {
-                queue.take();
-            }
+            let first = queue.borrow_mut().pop_front();
             if let Some(first) = first {
                 _ = first.send(answer);
             }
@@ -48,17 +45,19 @@ impl Core {
         trail: &[Visit],
         question: Question,
     ) -> impl Future<Output = Answer> + use<> {
-        self.0.take_if(|running| running.waiting.borrow().is_none());
         let running = self.0.get_or_insert_with(Running::start);
         let update = Update::between(&running.files, design, trail);
         if !update.files.is_empty() {
             running.files = design.files.clone();
         }
         let (sender, receiver) = oneshot::channel();
-        if let Some(waiting) = running.waiting.borrow_mut().as_mut() {
-            waiting.push_back(sender);
-        }
+        running.waiting.borrow_mut().push_back(sender);
         running.bridge.send(Request { update, question });
         async { receiver.await.unwrap_or(Answer::Nothing) }
+    }
+
+    /// Gives up on a worker that has failed. Those who wait for it get no answer.
+    pub fn abandon(&mut self) {
+        self.0.take().into_iter().for_each(|running| running.waiting.borrow_mut().clear());
     }
 }

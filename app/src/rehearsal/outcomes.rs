@@ -21,7 +21,14 @@ pub fn Outcomes() -> impl IntoView {
     let tally = move |outcome: Outcome| {
         move || {
             let count = rehearsal.read().fates.iter().filter(|fate| fate.outcome == outcome).count();
-            (count > 0).then(|| view! { <span class=outcome.word()><Glyph icon=outcome_icon(outcome) />{format!("{count} {}", word(state, outcome))}</span> })
+            (count > 0).then(|| {
+                view! {
+                    <span class=outcome.word()>
+                        <Glyph icon=outcome_icon(outcome) />
+                        {format!("{count} {}", word(state, outcome))}
+                    </span>
+                }
+            })
         }
     };
     let warnings = move || {
@@ -30,7 +37,16 @@ pub fn Outcomes() -> impl IntoView {
             format!("A cycle: `{}` → `{}`.", way.join("` → `"), way.first().map_or("", String::as_str))
         };
         let notes = rehearsal.notes.iter().take(3).map(|note| format!("Rehearsed without its parts: {note}."));
-        let row = |text: String| view! { <p class="mark warning"><Glyph icon=icondata_lu::LuTriangleAlert /><span><Prose text /></span></p> };
+        let row = |text: String| {
+            view! {
+                <p class="mark warning">
+                    <Glyph icon=icondata_lu::LuTriangleAlert />
+                    <span>
+                        <Prose text />
+                    </span>
+                </p>
+            }
+        };
         rehearsal.cycles.iter().take(5).map(cycle).chain(notes).map(row).collect_view()
     };
     // Of very many nodes, those to which something happens are listed.
@@ -45,11 +61,9 @@ pub fn Outcomes() -> impl IntoView {
     view! {
         <div class="outcomes scroll">
             <section>
-                {scenarios(state)}
-                <p class="note">{move || advice(state)}</p>
-                <p class="tallies" role="status">{OUTCOMES.map(tally)}</p>
-                {warnings}
-                <Show when=move || (actions::CLEAR_MARKS.is_enabled)(state)>
+                {scenarios(state)} <p class="note">{move || advice(state)}</p> <p class="tallies" role="status">
+                    {OUTCOMES.map(tally)}
+                </p> {warnings} <Show when=move || actions::CLEAR_MARKS.applies(state)>
                     <ActionButton action=&actions::CLEAR_MARKS look=Look::Labelled />
                 </Show>
             </section>
@@ -124,8 +138,12 @@ fn why(state: State) -> impl IntoView {
         let verb = if outcome == Outcome::Failed { "fails".to_owned() } else { format!("is {}", word(state, outcome)) };
         view! {
             <li>
-                <span class=outcome.word()><Glyph icon=outcome_icon(outcome) /></span>
-                <p><Prose text=format!("`{name}` {verb}, because {reason}.") /></p>
+                <span class=outcome.word()>
+                    <Glyph icon=outcome_icon(outcome) />
+                </span>
+                <p>
+                    <Prose text=format!("`{name}` {verb}, because {reason}.") />
+                </p>
             </li>
         }
     };
@@ -156,7 +174,13 @@ fn row(state: State, fate: Memo<Fate>) -> AnyView {
             aria-current=move || (state.focused() == Some(name.get_value())).to_string()
             on:click=move |_| state.reveal(Subject::Node(name.get_value()))
         >
-            {move || view! { <span class=fate.read().outcome.word()><Glyph icon=outcome_icon(fate.read().outcome) /></span> }}
+            {move || {
+                view! {
+                    <span class=fate.read().outcome.word()>
+                        <Glyph icon=outcome_icon(fate.read().outcome) />
+                    </span>
+                }
+            }}
             <span class="label">{name.get_value()}</span>
             <span class="detail">{detail}</span>
         </button>

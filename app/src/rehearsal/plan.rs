@@ -54,7 +54,10 @@ fn round(state: State, steps: &[Step]) -> impl IntoView + use<> {
         };
         view! {
             <button class="step" class:failed=step.fails title=format!("On {}", step.host) on:click=go>
-                <b>{step.node.clone()}</b> " " {step.title()} {step.fails.then_some(" (fails)")}
+                <b>{step.node.clone()}</b>
+                " "
+                {step.title()}
+                {step.fails.then_some(" (fails)")}
                 {step.artifacts.iter().map(|file| view! { <code>{file.clone()}</code> }).collect_view()}
             </button>
         }

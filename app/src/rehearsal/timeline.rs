@@ -36,7 +36,12 @@ pub fn Timeline() -> impl IntoView {
         <section class="timeline pane" aria-label="Timeline" style=("--rounds", move || rounds.get().to_string())>
             <div class="transport">
                 <ActionButton action=&actions::STEP_BACK />
-                <button class="button" title=move || playing().1 aria-label=move || playing().1 on:click=move |_| stage.toggle_playing()>
+                <button
+                    class="button"
+                    title=move || playing().1
+                    aria-label=move || playing().1
+                    on:click=move |_| stage.toggle_playing()
+                >
                     {move || view! { <Glyph icon=playing().0 /> }}
                 </button>
                 <ActionButton action=&actions::STEP_ON />
@@ -48,10 +53,15 @@ pub fn Timeline() -> impl IntoView {
                 aria-valuetext=place
                 min="0"
                 max=move || rounds.get() + 1
-                prop:value=move || { rounds.track(); stage.position() }
+                prop:value=move || {
+                    rounds.track();
+                    stage.position()
+                }
                 on:input=move |event| stage.seek(event_target_value(&event).parse().unwrap_or_default())
             />
-            <div class="lanes scroll" aria-hidden="true">{move || lanes(state, &stage.rehearsal.read())}</div>
+            <div class="lanes scroll" aria-hidden="true">
+                {move || lanes(state, &stage.rehearsal.read())}
+            </div>
         </section>
     }
 }

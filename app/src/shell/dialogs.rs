@@ -1,24 +1,18 @@
-//! The dialogs: sharing, the list of projects, the keys, and the questions that an edit asks.
+//! The dialogs that ask one question, and the list of keys.
 
 use icondata_lu as lucide;
 use leptos::prelude::*;
-use leptos::task::spawn_local;
 use tela_core::picture::Point;
 use tela_core::{Edit, Reach};
-use wasm_bindgen::JsValue;
+use tela_worker::Winner;
 use web_sys::{FocusEvent, HtmlInputElement, SubmitEvent};
 
 use crate::actions;
-use crate::platform::page;
-use crate::platform::storage::{ProjectId, Summary};
-use crate::state::{State, use_state};
-use crate::widgets::{Dialog, Glyph, TextBox, close, counted};
-
-/// About where chat programs start to cut a message.
-const SAFE_LINK_LENGTH: usize = 2000;
+use crate::state::{Prompt, use_state};
+use crate::widgets::{Dialog, Glyph, Prose, close};
 
 #[component]
-fn Sheet(title: &'static str, children: Children) -> impl IntoView {
+pub fn Sheet(title: &'static str, children: Children) -> impl IntoView {
     let screen = use_state().screen;
     view! {
         <Dialog label=title class="sheet">
@@ -28,110 +22,6 @@ fn Sheet(title: &'static str, children: Children) -> impl IntoView {
                 <Glyph icon=lucide::LuX />
             </button>
         </Dialog>
-    }
-}
-
-#[component]
-pub fn Share(link: String) -> impl IntoView {
-    let files = use_state().design().read_untracked().files.len();
-    let length = link.len();
-    let link = StoredValue::new(link);
-    let label = RwSignal::new("Copy link");
-    let select = |event: FocusEvent| event_target::<HtmlInputElement>(&event).select();
-    let copy = move |_| {
-        spawn_local(async move {
-            _ = label.try_set(if page::copy(&link.get_value()).await { "Copied" } else { "Copy it by hand" })
-        })
-    };
-    view! {
-        <Sheet title="Share a link">
-            <p>
-                "The link itself holds the project: " {counted(files, "file")}
-                " and the layout. Nothing is uploaded, and later changes are not in it."
-            </p>
-            <div class="share">
-                <input readonly aria-label="Link" prop:value=link.get_value() on:focus=select />
-                <button class="button primary" autofocus on:click=copy>
-                    <Glyph icon=lucide::LuLink />
-                    {label}
-                </button>
-            </div>
-            <p class="length">
-                {String::from(js_sys::Number::from(length as f64).to_locale_string("en"))} " characters"
-            </p>
-            {(length > SAFE_LINK_LENGTH)
-                .then(|| {
-                    view! {
-                        <p class="mark warning">
-                            <Glyph icon=lucide::LuTriangleAlert />
-                            "Chat programs may cut a link of over 2,000 characters. Send it by mail or in a document, or send the files."
-                        </p>
-                    }
-                })}
-        </Sheet>
-    }
-}
-
-#[component]
-pub fn Projects() -> impl IntoView {
-    let state = use_state();
-    let library = state.library;
-    spawn_local(library.list());
-    let rename = move |name: String| {
-        if !name.trim().is_empty() {
-            state.rename_project(name.trim());
-        }
-    };
-    let others = move || {
-        library
-            .projects
-            .get()
-            .into_iter()
-            .filter(move |project| project.id != *library.open.read())
-            .collect::<Vec<Summary>>()
-    };
-    let row = move |Summary { id, name, files, modified, .. }: Summary| {
-        let id = StoredValue::new(id);
-        let when = js_sys::Date::new(&modified.into()).to_locale_string("default", &JsValue::UNDEFINED);
-        let then_close = move |act: fn(State, ProjectId)| {
-            act(state, id.get_value());
-            close(state.screen);
-        };
-        view! {
-            <li>
-                <button
-                    class="item"
-                    aria-label=format!("Open {name}")
-                    on:click=move |_| then_close(State::open_project)
-                >
-                    <span class="label">{name.clone()}</span>
-                    <span class="detail">{format!("{} · {when}", counted(files, "file"))}</span>
-                </button>
-                <button
-                    class="button"
-                    title="Delete"
-                    aria-label=format!("Delete {name}")
-                    on:click=move |_| then_close(State::delete_project)
-                >
-                    <Glyph icon=lucide::LuTrash2 />
-                </button>
-            </li>
-        }
-    };
-    view! {
-        <Sheet title="Projects">
-            <h3>"Open now"</h3>
-            <TextBox
-                label="Project name"
-                value=Signal::derive(move || state.design().read().name.clone())
-                on_commit=rename
-            />
-            <h3>"Also in this browser"</h3>
-            <ul class="projects">{move || others().into_iter().map(row).collect_view()}</ul>
-            <Show when=move || others().is_empty()>
-                <p class="empty">"Nothing else yet. What you make with New or Open is kept here."</p>
-            </Show>
-        </Sheet>
     }
 }
 
@@ -159,30 +49,74 @@ pub fn Shared(edit: Edit, place: Option<Point>) -> impl IntoView {
 }
 
 #[component]
-pub fn Extract(nodes: Vec<String>) -> impl IntoView {
+pub fn Conflict(paths: Vec<String>) -> impl IntoView {
     let state = use_state();
-    let (count, name) = (nodes.len(), RwSignal::new(String::new()));
-    let extract = move |event: SubmitEvent| {
-        event.prevent_default();
-        state.edit(Edit::Extract { nodes: nodes.clone(), name: name.read_untracked().trim().to_owned() });
+    let answer = move |winner: Winner| {
         close(state.screen);
+        state.save_files(Some(winner));
     };
     view! {
-        <Sheet title="Extract as service">
+        <Sheet title="Changed on disk too">
+            <p>"Nothing was written, since these files have changed both here and in the folder:"</p>
+            <ul class="listing">
+                {paths
+                    .into_iter()
+                    .map(|path| {
+                        view! {
+                            <li>
+                                <code>{path}</code>
+                            </li>
+                        }
+                    })
+                    .collect_view()}
+            </ul>
+            <p class="note">"If you take the folder's, yours stay among the earlier versions."</p>
+            <div class="answers">
+                <button class="button" on:click=move |_| answer(Winner::Design)>
+                    "Overwrite them"
+                </button>
+                <button class="button primary" autofocus on:click=move |_| answer(Winner::Disk)>
+                    "Take the folder's"
+                </button>
+            </div>
+        </Sheet>
+    }
+}
+
+#[component]
+pub fn Question(prompt: Prompt) -> impl IntoView {
+    let (screen, Prompt { title, text, label, value, button, answer }) = (use_state().screen, prompt);
+    let typed = RwSignal::new(value.clone());
+    let submit = move |event: SubmitEvent| {
+        event.prevent_default();
+        let text = typed.read_untracked().trim().to_owned();
+        close(screen);
+        answer(text);
+    };
+    // Of a path, the name is what usually changes.
+    let select_name = move |event: FocusEvent| {
+        let start = value.rfind('/').map_or(0, |slash| slash + 1);
+        let end = value.rfind('.').filter(|&dot| dot > start).unwrap_or(value.len());
+        let [start, end] = [start, end].map(|offset| value[..offset].encode_utf16().count() as u32);
+        _ = event_target::<HtmlInputElement>(&event).set_selection_range(start, end);
+    };
+    view! {
+        <Sheet title>
             <p>
-                "One abstract node takes the place of " {counted(count, "node")}
-                ", wired as before. Its type and the file of its implementation are named after it."
+                <Prose text />
             </p>
-            <form class="share" on:submit=extract>
+            <form class="share" on:submit=submit>
                 <input
                     autofocus
                     required
                     spellcheck="false"
-                    aria-label="Name of the new node"
-                    placeholder="Its name, such as backend"
-                    on:input=move |event| name.set(event_target_value(&event))
+                    aria-label=label
+                    placeholder=label
+                    value=typed.get_untracked()
+                    on:focus=select_name
+                    on:input=move |event| typed.set(event_target_value(&event))
                 />
-                <button class="button primary">"Extract"</button>
+                <button class="button primary">{button}</button>
             </form>
         </Sheet>
     }
@@ -190,7 +124,7 @@ pub fn Extract(nodes: Vec<String>) -> impl IntoView {
 
 #[component]
 pub fn Keys() -> impl IntoView {
-    const GESTURES: [(&str, &str); 11] = [
+    const GESTURES: [(&str, &str); 12] = [
         ("Connect", "Drag from a requirement"),
         ("Choose another target", "Drag the line"),
         ("Add a node here", "Double-click"),
@@ -201,6 +135,7 @@ pub fn Keys() -> impl IntoView {
         ("Move without regrouping", "Alt and drag"),
         ("Pan", "Scroll, or Space and drag"),
         ("Quick fix in the YAML pane", "Ctrl+."),
+        ("Go to a definition in the YAML pane", "F12, or Ctrl+click"),
         ("Leave the YAML pane", "Escape, then Tab"),
     ];
     let keys =

@@ -2,7 +2,9 @@
 
 use leptos::prelude::*;
 
-use super::dialogs::{Extract, Keys, Projects, Share, Shared};
+use super::dialogs::{Conflict, Keys, Question, Shared};
+use super::library::{Profiles, Projects, Versions};
+use super::share::Share;
 use crate::state::{Notice, Popup, use_state};
 use crate::widgets::{Glyph, Menu, Picker, Prose};
 
@@ -19,7 +21,10 @@ pub fn Popups() -> impl IntoView {
             Popup::Menu { at, groups } => view! { <Menu at groups /> }.into_any(),
             Popup::Picker { at, prompt, items } => view! { <Picker at prompt items /> }.into_any(),
             Popup::Shared { edit, place } => view! { <Shared edit place /> }.into_any(),
-            Popup::Extract(nodes) => view! { <Extract nodes /> }.into_any(),
+            Popup::Prompt(prompt) => view! { <Question prompt /> }.into_any(),
+            Popup::Conflict(paths) => view! { <Conflict paths /> }.into_any(),
+            Popup::Versions => view! { <Versions /> }.into_any(),
+            Popup::Profiles => view! { <Profiles /> }.into_any(),
             Popup::Share(link) => view! { <Share link /> }.into_any(),
             Popup::Projects => view! { <Projects /> }.into_any(),
             Popup::Keys => view! { <Keys /> }.into_any(),

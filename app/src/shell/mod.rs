@@ -2,6 +2,8 @@
 
 mod dialogs;
 mod layers;
+mod library;
+mod share;
 mod toolbar;
 mod window;
 
@@ -38,61 +40,92 @@ pub fn Shell() -> impl IntoView {
     });
     let pixels = |size: f64| format!("{size}px");
     view! {
-            <div class="shell" aria-busy=move || state.is_busy().to_string()>
-                <toolbar::Toolbar />
-                <div class="progress" class:active=move || state.is_busy()></div>
-                <div class="panes">
-                    <aside
-                        class="pane left"
-                        aria-label="Types and files"
-                        hidden=move || left.get().is_none()
-                        style:width=move || pixels(left_width.get())
-                    >
-                        {tabs(left, [(LeftTab::Types, left_title), (LeftTab::Files, "Files".into())])}
-                        <div role="tabpanel" aria-label=left_title hidden=move || left.get() != Some(LeftTab::Types)>
-                            {move || if is_rehearsing.get() { view! { <Plan /> }.into_any() } else { view! { <Palette /> }.into_any() }}
-                        </div>
-                        <div role="tabpanel" aria-label="Files" hidden=move || left.get() != Some(LeftTab::Files)>
-                            <Files />
-                        </div>
-                        <Splitter label="Width of the left pane" edge=Edge::Right size=left_width />
-                    </aside>
-                    <Canvas />
-                    <aside
-                        class="pane right"
-                        aria-label="Inspector and YAML"
-                        hidden=move || right.get().is_none()
-                        style:width=move || pixels(right_width().get())
-                    >
-                        {tabs(right, [(RightTab::Inspector, right_title), (RightTab::Yaml, "YAML".into())])}
-                        <div role="tabpanel" aria-label=right_title hidden=move || right.get() != Some(RightTab::Inspector)>
-                            <div class="keeper" hidden=move || mode.get() != Mode::Design><Inspector /></div>
-    <Show when=move || is_rehearsing.get()><Outcomes /></Show>
-    <Show when=move || mode.get() == Mode::Compare><Changes /></Show>
-                            <Splitter label="Width of the inspector" edge=Edge::Left size=inspector_width />
-                        </div>
-                        <div role="tabpanel" aria-label="YAML text" hidden=move || right.get() != Some(RightTab::Yaml)>
-                            <Code />
-                            <Splitter label="Width of the YAML pane" edge=Edge::Left size=code_width />
-                        </div>
-                    </aside>
-                </div>
-                <Show when=move || is_rehearsing.get()><Timeline /></Show>
-    <section
-    class="pane problems"
-                    aria-label="Problems"
-                    style=("--height", move || pixels(problems_height.get()))
+        <div class="shell" class:embedded=state.is_embedded aria-busy=move || state.is_busy().to_string()>
+            {if state.is_embedded {
+                view! { <toolbar::ViewBar /> }.into_any()
+            } else {
+                view! { <toolbar::Toolbar /> }.into_any()
+            }}
+            {move || {
+                state
+                    .screen
+                    .failure
+                    .get()
+                    .map(|message| {
+                        view! {
+                            <p class="failure" role="alert">
+                                {message}
+                            </p>
+                        }
+                    })
+            }}
+            <div class="progress" class:active=move || state.is_busy()></div>
+            <div class="panes">
+                <aside
+                    class="pane left"
+                    aria-label="Types and files"
+                    hidden=move || left.get().is_none()
+                    style:width=move || pixels(left_width.get())
                 >
-                    <Problems />
-                    <Splitter label="Height of the problem list" edge=Edge::Top size=problems_height />
-                </section>
-                <layers::Popups />
-                <layers::Toasts />
-                <Show when=move || is_dropping.get()>
-                    <div class="drop-zone">"Drop files or a folder to open them"</div>
-                </Show>
+                    {tabs(left, [(LeftTab::Types, left_title), (LeftTab::Files, "Files".into())])}
+                    <div role="tabpanel" aria-label=left_title hidden=move || left.get() != Some(LeftTab::Types)>
+                        {move || {
+                            if is_rehearsing.get() {
+                                view! { <Plan /> }.into_any()
+                            } else {
+                                view! { <Palette /> }.into_any()
+                            }
+                        }}
+                    </div>
+                    <div role="tabpanel" aria-label="Files" hidden=move || left.get() != Some(LeftTab::Files)>
+                        <Files />
+                    </div>
+                    <Splitter label="Width of the left pane" edge=Edge::Right size=left_width />
+                </aside>
+                <Canvas />
+                <aside
+                    class="pane right"
+                    aria-label="Inspector and YAML"
+                    hidden=move || right.get().is_none()
+                    style:width=move || pixels(right_width().get())
+                >
+                    {tabs(right, [(RightTab::Inspector, right_title), (RightTab::Yaml, "YAML".into())])}
+                    <div role="tabpanel" aria-label=right_title hidden=move || right.get() != Some(RightTab::Inspector)>
+                        <div class="keeper" hidden=move || mode.get() != Mode::Design>
+                            <Inspector />
+                        </div>
+                        <Show when=move || is_rehearsing.get()>
+                            <Outcomes />
+                        </Show>
+                        <Show when=move || mode.get() == Mode::Compare>
+                            <Changes />
+                        </Show>
+                        <Splitter label="Width of the inspector" edge=Edge::Left size=inspector_width />
+                    </div>
+                    <div role="tabpanel" aria-label="YAML text" hidden=move || right.get() != Some(RightTab::Yaml)>
+                        <Code />
+                        <Splitter label="Width of the YAML pane" edge=Edge::Left size=code_width />
+                    </div>
+                </aside>
             </div>
-        }
+            <Show when=move || is_rehearsing.get()>
+                <Timeline />
+            </Show>
+            <section
+                class="pane problems"
+                aria-label="Problems"
+                style=("--height", move || pixels(problems_height.get()))
+            >
+                <Problems />
+                <Splitter label="Height of the problem list" edge=Edge::Top size=problems_height />
+            </section>
+            <layers::Popups />
+            <layers::Toasts />
+            <Show when=move || is_dropping.get()>
+                <div class="drop-zone">"Drop files or a folder to open them"</div>
+            </Show>
+        </div>
+    }
 }
 
 fn tabs<T: Copy + PartialEq + Send + Sync + 'static>(

@@ -6,7 +6,8 @@ use tela_worker::Visit;
 
 use crate::actions::{self, items};
 use crate::platform::files::file_name;
-use crate::state::{BLANKS, Item, LeftTab, Mode, STARTERS, Saving, Starter, State, use_state};
+use crate::platform::page;
+use crate::state::{BLANKS, Item, LeftTab, Mode, STARTERS, Saving, Starter, State, use_state, with_embedding};
 use crate::widgets::{ActionButton, Glyph, Look, MenuButton};
 
 #[component]
@@ -21,7 +22,8 @@ pub fn Toolbar() -> impl IntoView {
     let mode = move |(mode, action)| {
         view! { <ActionButton action look=Look::Labelled is_pressed=Signal::derive(move || state.stage.mode.get() == mode) /> }
     };
-    let place = Memo::new(move |_| (state.entry(), if state.is_previewing() { Vec::new() } else { state.trail() }));
+
+    let has_failed = move || state.library.saving() == Saving::Failed;
     let saving = move || match state.library.saving() {
         Saving::Done if state.is_previewing() => "A preview",
         Saving::Done => "Saved in this browser",
@@ -29,63 +31,104 @@ pub fn Toolbar() -> impl IntoView {
         Saving::Failed => "Not saved",
     };
     view! {
-            <header class="toolbar pane">
-                <h1>"Tela"</h1>
-                <ActionButton action=&actions::TOGGLE_LEFT />
-                <nav aria-label="Where you are">
-                    <button
-                        class="button project"
-                        title="Projects"
-                        aria-haspopup="dialog"
-                        on:click=move |_| (actions::PROJECTS.run)(state)
-                    >
-                        <span class="name">{move || state.design().read().name.clone()}</span>
-                        <Glyph icon=lucide::LuChevronDown />
+        <header class="toolbar pane">
+            <h1>"Tela"</h1>
+            <ActionButton action=&actions::TOGGLE_LEFT />
+            <nav aria-label="Where you are">
+                <button
+                    class="button project"
+                    title="Projects"
+                    aria-haspopup="dialog"
+                    on:click=move |_| (actions::PROJECTS.run)(state)
+                >
+                    <span class="name">{move || state.design().read().name.clone()}</span>
+                    <Glyph icon=lucide::LuChevronDown />
+                </button>
+                <Breadcrumbs />
+                <span class="saving" class:error=has_failed>
+                    {saving}
+                </span>
+                <Show when=has_failed>
+                    <button class="link" on:click=move |_| state.download_all()>
+                        "Download it"
                     </button>
-                    {move || breadcrumbs(state, place.get())}
-                    <span class="saving" class:error=move || state.library.saving() == Saving::Failed>
-                        {saving}
-                    </span>
-                </nav>
-                <div class="modes" role="group" aria-label="Mode">
-    {[(Mode::Design, &actions::DESIGN), (Mode::Rehearse, &actions::REHEARSE), (Mode::Compare, &actions::COMPARE)].map(mode)}
-    </div>
-    <ActionButton action=&actions::UNDO />
-                <div class="wide">
-                    <ActionButton action=&actions::REDO />
-                    <ActionButton action=&actions::FIND />
-                    <ActionButton action=&actions::KEYS />
-                    <hr />
-                </div>
-                <MenuButton
-                    label="New"
-                    icon=lucide::LuFilePlus
-                    groups=move || vec![starters(&BLANKS, lucide::LuFilePlus), starters(&STARTERS, lucide::LuSparkles)]
-                />
-                <MenuButton
-                    label="Open"
-                    icon=lucide::LuFolderOpen
-                    groups=move || {
-                        vec![
-                            items(state, &[&actions::OPEN_FILES, &actions::OPEN_FOLDER]),
-                            items(state, &[&actions::LOAD_TRIAL, &actions::PROJECTS]),
-                        ]
-                    }
-                />
-                <MenuButton
-                    label="Export"
-                    icon=lucide::LuDownload
-                    groups=move || {
-                        vec![
-                            items(state, &[&actions::DOWNLOAD, &actions::COPY_YAML]),
-                            items(state, &[&actions::DOWNLOAD_FLAT]),
-                        ]
-                    }
-                />
-                <ActionButton action=&actions::SHARE look=Look::Primary />
-                <ActionButton action=&actions::TOGGLE_RIGHT />
-            </header>
-        }
+                </Show>
+            </nav>
+            <div class="modes" role="group" aria-label="Mode">
+                {[
+                    (Mode::Design, &actions::DESIGN),
+                    (Mode::Rehearse, &actions::REHEARSE),
+                    (Mode::Compare, &actions::COMPARE),
+                ]
+                    .map(mode)}
+            </div>
+            <ActionButton action=&actions::UNDO />
+            <div class="wide">
+                <ActionButton action=&actions::REDO />
+                <ActionButton action=&actions::FIND />
+                <ActionButton action=&actions::KEYS />
+                <hr />
+            </div>
+            <MenuButton
+                label="New"
+                icon=lucide::LuFilePlus
+                groups=move || vec![starters(&BLANKS, lucide::LuFilePlus), starters(&STARTERS, lucide::LuSparkles)]
+            />
+            <MenuButton
+                label="Open"
+                icon=lucide::LuFolderOpen
+                groups=move || {
+                    vec![
+                        items(state, &[&actions::OPEN_FILES, &actions::OPEN_FOLDER, &actions::OPEN_COPY]),
+                        items(state, &[&actions::PROJECTS, &actions::VERSIONS, &actions::PROFILES]),
+                        items(state, &[&actions::LOAD_TRIAL]),
+                    ]
+                }
+            />
+            <Show when=move || state.folder_name().is_some()>
+                <ActionButton action=&actions::SAVE look=Look::Labelled />
+            </Show>
+            <MenuButton
+                label="Export"
+                icon=lucide::LuDownload
+                groups=move || {
+                    vec![
+                        items(state, &[&actions::DOWNLOAD, &actions::COPY_YAML]),
+                        items(state, &[&actions::DOWNLOAD_CSAR, &actions::DOWNLOAD_ALL]),
+                        items(state, &[&actions::DOWNLOAD_FLAT, &actions::DOWNLOAD_WINERY]),
+                    ]
+                }
+            />
+            <ActionButton action=&actions::SHARE look=Look::Primary />
+            <ActionButton action=&actions::TOGGLE_RIGHT />
+        </header>
+    }
+}
+
+/// The bar of a read-only view.
+#[component]
+pub fn ViewBar() -> impl IntoView {
+    let state = use_state();
+    view! {
+        <header class="toolbar pane">
+            <h1>{move || state.design().read().name.clone()}</h1>
+            <nav aria-label="Where you are">
+                <Breadcrumbs />
+            </nav>
+            <a class="button" href=with_embedding(&page::address(), false) target="_blank" rel="noopener">
+                <Glyph icon=lucide::LuSquareArrowOutUpRight />
+                "Open in Tela"
+            </a>
+            <ActionButton action=&actions::TOGGLE_RIGHT />
+        </header>
+    }
+}
+
+#[component]
+fn Breadcrumbs() -> impl IntoView {
+    let state = use_state();
+    let place = Memo::new(move |_| (state.entry(), if state.is_previewing() { Vec::new() } else { state.trail() }));
+    move || breadcrumbs(state, place.get())
 }
 
 /// The outermost file, then each abstract node that was entered. All but the last lead back.
@@ -94,7 +137,13 @@ fn breadcrumbs(state: State, (entry, trail): (String, Vec<Visit>)) -> impl IntoV
     let inner = trail.iter().map(|visit| (visit.node.clone(), visit.implementation.clone()));
     let last = trail.len();
     let crumb = move |(depth, (label, path)): (usize, (String, String))| {
-        let go = move |_| if depth == last { state.screen.left.set(Some(LeftTab::Files)) } else { state.climb(depth) };
+        let go = move |_| {
+            if depth == last {
+                state.screen.left.set((!state.is_embedded).then_some(LeftTab::Files))
+            } else {
+                state.climb(depth)
+            }
+        };
         view! {
             {(depth > 0).then(|| view! { <Glyph icon=lucide::LuChevronRight /> })}
             <button
@@ -110,5 +159,5 @@ fn breadcrumbs(state: State, (entry, trail): (String, Vec<Visit>)) -> impl IntoV
             </button>
         }
     };
-    [(first.clone(), first)].into_iter().chain(inner).enumerate().map(crumb).collect_view()
+    [(file_name(&first).to_owned(), first)].into_iter().chain(inner).enumerate().map(crumb).collect_view()
 }

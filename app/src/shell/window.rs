@@ -1,21 +1,43 @@
 //! The events that concern the whole page: keys, drops, pastes, links and leaving.
 
+use js_sys::WebAssembly::RuntimeError;
 use leptos::ev;
 use leptos::prelude::*;
+use tela_worker::Purpose;
+use wasm_bindgen::JsCast;
 use web_sys::{DataTransfer, DragEvent};
 
 use crate::actions;
-use crate::platform::{files, page};
-use crate::state::{Purpose, Saving, State};
+use crate::platform::files::{self, file_name};
+use crate::platform::folder::Folder;
+use crate::platform::{crash, page};
+use crate::state::{Saving, State};
 
 /// Gives a signal of whether files are being dragged over the page.
 pub(super) fn listen(state: State) -> RwSignal<bool> {
     let is_dropping = RwSignal::new(false);
+    window_event_listener(ev::keydown, move |event| actions::on_key(state, &event));
+    window_event_listener(ev::hashchange, move |_| state.when_settled(async move { _ = state.follow_link().await }));
+    // What a worker does not catch is reported here, without the object that was thrown.
+    window_event_listener(ev::error, move |event| match event.error() {
+        thrown if thrown.is_instance_of::<RuntimeError>() => crash::give_up(&event.message()),
+        _ if file_name(&event.filename()).starts_with("worker") => state.survive_failure(&event.message()),
+        _ => {}
+    });
+    let name = Memo::new(move |_| state.design().read().name.clone());
+    Effect::new(move || document().set_title(format!("{} · Tela", name.get()).trim_start_matches([' ', '·'])));
+    if !state.is_embedded {
+        take_files(state, is_dropping);
+        guard_work(state);
+    }
+    is_dropping
+}
+
+fn take_files(state: State, is_dropping: RwSignal<bool>) {
     let take = move |transfer: &DataTransfer| {
         let offered = files::dropped(transfer);
-        state.import(async { Some(offered.await) }, Purpose::Either);
+        state.open_folder(Folder::dropped(transfer), async { Some(offered.await) }, Purpose::Either);
     };
-    window_event_listener(ev::keydown, move |event| actions::on_key(state, &event));
     window_event_listener(ev::dragover, move |event| {
         if carried_files(&event).is_some() {
             event.prevent_default();
@@ -42,16 +64,17 @@ pub(super) fn listen(state: State) -> RwSignal<bool> {
             None => {}
         }
     });
-    window_event_listener(ev::hashchange, move |_| state.when_settled(async move { _ = state.follow_link().await }));
+}
+
+fn guard_work(state: State) {
     window_event_listener(ev::beforeunload, move |event| {
-        if page::has_unsent_text() || untrack(|| state.library.saving()) != Saving::Done {
+        if page::has_unsent_text() || untrack(|| state.is_busy() || state.library.saving() != Saving::Done) {
             page::commit_field();
             event.prevent_default();
         }
     });
-    let name = Memo::new(move |_| state.design().read().name.clone());
-    Effect::new(move || document().set_title(format!("{} · Tela", name.get()).trim_start_matches([' ', '·'])));
-    is_dropping
+    window_event_listener(ev::pagehide, move |_| state.library.rescue());
+    window_event_listener(ev::focus, move |_| state.catch_up());
 }
 
 fn has_files(transfer: &DataTransfer) -> bool {

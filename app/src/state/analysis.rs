@@ -7,8 +7,8 @@ use tela_core::view::{DataFlow, Form, Graph, NodeType, Problem, Reference, Targe
 use tela_core::{Missing, Origin, Positions, Slot};
 use tela_worker::{Answer, Question, Report};
 
-use super::State;
 use super::renames::Renames;
+use super::{Item, State};
 
 #[derive(Clone, Copy)]
 pub struct Findings {
@@ -61,13 +61,14 @@ impl State {
     pub(super) async fn ask(self, question: Question) -> Answer {
         let trail = if untrack(|| self.is_previewing()) { Vec::new() } else { self.trail.get_untracked() };
         let answer = self.core.write_value().ask(&self.design.read_untracked(), &trail, question);
-        let answer = answer.await;
-        if let Answer::Panicked(cause) = &answer {
-            self.notices.error(format!(
-                "Tela failed on this file, but your text is safe and can be exported. The cause: {cause}"
-            ));
-        }
-        answer
+        answer.await
+    }
+
+    /// Goes on without the answer that the worker failed to give. It is started again for the next question.
+    pub fn survive_failure(self, cause: &str) {
+        self.core.write_value().abandon();
+        let text = format!("Tela failed on this file, but your text is safe. The cause: {cause}");
+        self.notices.fail(text, Item::new("Download it", move || self.download_shown()));
     }
 
     /// Whether the findings are about the text as it is now.
@@ -127,6 +128,7 @@ impl State {
                 findings.node_types.set(node_types);
             }
             findings.missing.set(missing);
+            self.supply_profiles();
         }
         findings.problems.set(problems);
         self.restage().await;
@@ -150,6 +152,9 @@ impl State {
             if let Some(position) = positions.remove(&old).filter(|_| !is_placed) {
                 positions.insert(new, position);
             }
+        }
+        for node in graph.nodes.iter().filter(|node| !stored.contains_key(&node.name)) {
+            node.position.into_iter().for_each(|given| _ = positions.entry(node.name.clone()).or_insert(given));
         }
         let newcomers = graph.nodes.iter().filter(|node| !positions.contains_key(&node.name)).count();
         if newcomers > 1 && newcomers * 2 > graph.nodes.len() {

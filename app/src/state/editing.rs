@@ -6,19 +6,32 @@ use tela_core::{Change, Design, Edit, EditError, Fix, Positions, Reach, Source, 
 use tela_worker::{Answer, Question};
 
 use super::history::{Direction, Run};
-use super::{Popup, State, placement};
-use crate::platform::files;
+use super::{FileKind, Popup, State, placement};
 
 impl State {
     /// Changes the design without making a step of the history. It is saved before it is analysed.
     pub(super) fn amend(self, change: impl FnOnce(&mut Design)) {
-        let analysed =
-            |design: &Design| (design.files.clone(), design.trials.clone(), design.choices.clone(), design.is_strict);
+        self.replace(|design| {
+            change(design);
+            if !untrack(|| self.is_read_only()) {
+                self.save(design);
+            }
+        });
+    }
+
+    /// Changes the design, and has the page follow.
+    pub(super) fn replace(self, change: impl FnOnce(&mut Design)) {
+        let analysed = |design: &Design| {
+            (
+                design.files.clone(),
+                design.trials.clone(),
+                design.choices.clone(),
+                design.is_strict,
+                design.binaries.clone(),
+            )
+        };
         let (entry, before) = self.design.with_untracked(|design| (design.entry.clone(), analysed(design)));
         self.design.update(change);
-        if !untrack(|| self.is_previewing()) {
-            self.save();
-        }
         let (is_other_file, is_other_text) =
             self.design.with_untracked(|design| (design.entry != entry, analysed(design) != before));
         if is_other_file {
@@ -94,6 +107,10 @@ impl State {
 
     /// What an edit would change, if anything. If it is refused, this says why.
     pub(super) async fn attempt(self, edit: &Edit, reach: Reach, place: Option<Point>) -> Option<Change> {
+        if self.is_embedded {
+            self.notices.tell("This view is read-only. Open it in Tela to change it.");
+            return None;
+        }
         if untrack(|| self.is_previewing()) {
             self.notices.tell("This is a preview. Go back to the design to change it, or keep the preview as a file.");
             return None;
@@ -171,25 +188,6 @@ impl State {
         }
     }
 
-    pub fn rename_project(self, name: &str) {
-        self.end_preview();
-        self.amend(|design| name.clone_into(&mut design.name));
-    }
-
-    pub fn open_file(self, path: String) {
-        self.jobs.push(async move {
-            self.screen.script.set(None);
-            if untrack(|| self.entry()) != path {
-                self.end_preview();
-            }
-            if self.design.with_untracked(|design| design.entry != path && design.files.contains_key(&path)) {
-                self.history.write().end_run();
-                self.amend(|design| design.entry = path);
-                self.analyse().await;
-            }
-        });
-    }
-
     pub fn can_undo(self) -> bool {
         self.history.read().can_undo() && !self.is_previewing()
     }
@@ -218,7 +216,8 @@ impl State {
             let other = self.history.write().step(direction, left);
             if let Some(mut other) = other {
                 let is_changed_script = |&(path, source): &(&String, &Source)| {
-                    files::is_script(path) && present.files.get(path).is_some_and(|own| own != source)
+                    FileKind::of(&present, path) == FileKind::Script
+                        && present.files.get(path).is_some_and(|own| own != source)
                 };
                 let script = other.files.iter().find(is_changed_script).map(|(path, _)| path.clone());
                 (other.name, other.is_strict) = (present.name, present.is_strict);

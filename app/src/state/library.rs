@@ -1,28 +1,48 @@
-//! The user's projects: saving the open one as it changes, and going from one to another.
+//! Saving projects in the browser as they change, so that neither another tab nor a closed one loses anything.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
 use leptos::prelude::*;
-use tela_core::Design;
+use tela_core::{Design, Fingerprint, Source};
+use tela_worker::Blobs;
+use web_sys::Blob;
 
-use super::history::History;
 use super::queue::Queue;
-use super::staging::Baseline;
-use super::{Item, Mode, State};
-use crate::platform::storage::{ProjectId, Saved, Storage, Stored, Summary};
+use super::{Item, State};
+use crate::platform::storage::{Loaded, ProjectId, Save, Stamp, Storage, Stored, Summary, random_word};
+use crate::platform::{crash, files, rescue};
+
+/// The milliseconds of work after which the text that is replaced is kept as a version.
+const VERSION_INTERVAL: f64 = 5.0 * 60_000.0;
 
 #[derive(Clone, Copy)]
 pub struct Library {
     pub open: RwSignal<ProjectId>,
+    /// The stored projects, with those in the bin.
     pub projects: RwSignal<Vec<Summary>>,
     storage: StoredValue<Stored<Rc<Storage>>, LocalStorage>,
-    /// The latest version of each project that is waiting to be written.
-    unsaved: StoredValue<HashMap<ProjectId, Design>>,
-    /// How often each project had been saved when this tab last read or wrote it.
-    saves: StoredValue<HashMap<ProjectId, u64>>,
+    /// What tells this tab from others.
+    writer: StoredValue<String>,
+    /// The latest version of each project that is not written yet, or could not be.
+    pub(super) unsaved: StoredValue<HashMap<ProjectId, Design>>,
+    /// The projects whose turn to be written is still to come.
+    queued: StoredValue<HashSet<ProjectId>>,
+    seen: StoredValue<HashMap<ProjectId, Seen>>,
+    /// The contents of the binaries of all projects that this tab has opened. The browser keeps them out of memory.
+    blobs: StoredValue<HashMap<Fingerprint, Blob>, LocalStorage>,
     has_failed: RwSignal<bool>,
-    writes: Queue,
+    pub(super) writes: Queue,
+}
+
+/// A stored project as this tab last read or wrote it.
+#[derive(Clone, Default)]
+struct Seen {
+    saves: u64,
+    files: BTreeMap<String, Source>,
+    blobs: HashSet<Fingerprint>,
+    /// When this tab last kept a version of it.
+    versioned: f64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,9 +57,12 @@ impl Library {
         Self {
             open: RwSignal::new(ProjectId::random()),
             projects: RwSignal::default(),
-            storage: StoredValue::new_local(Err("it is not open yet".to_owned())),
+            storage: StoredValue::new_local(Err("its storage is not open".to_owned())),
+            writer: StoredValue::new(random_word()),
             unsaved: StoredValue::default(),
-            saves: StoredValue::default(),
+            queued: StoredValue::default(),
+            seen: StoredValue::default(),
+            blobs: StoredValue::new_local(HashMap::new()),
             has_failed: RwSignal::new(false),
             writes: Queue::new(),
         }
@@ -53,46 +76,166 @@ impl Library {
         }
     }
 
+    pub(super) fn storage(self) -> Stored<Rc<Storage>> {
+        self.storage.get_value()
+    }
+
+    /// Opens the storage, and saves what a tab had no time to as it closed.
     pub(super) async fn connect(self) {
         self.storage.set_value(Storage::open().await.map(Rc::new));
+        for (id, stamp, design) in rescue::left() {
+            if self.recover(&id, stamp, design).await.is_ok() {
+                rescue::forget(&id);
+            }
+        }
         self.list().await;
     }
 
-    /// Reads the list again, since other tabs may have changed it.
-    pub async fn list(self) {
-        if let Ok(storage) = self.storage.get_value() {
-            self.projects.set(storage.list().await.unwrap_or_default());
+    async fn recover(self, id: &ProjectId, stamp: Stamp, mut design: Design) -> Stored<()> {
+        let (storage, blobs) = (self.storage()?, &[]);
+        if storage.save(id, Save { design: &design, stamp, blobs, keeps_version: true }).await?.is_some() {
+            return Ok(());
         }
+        self.load(id).await?;
+        design.name += " (copy)";
+        self.store(&ProjectId::random(), &design).await.map(drop)
+    }
+
+    /// Reads the list again, since other tabs may have changed it. Projects that could not be stored are in it too.
+    pub async fn list(self) {
+        let mut projects = async { self.storage()?.list().await }.await.unwrap_or_default();
+        for (id, design) in self.unsaved.read_value().iter() {
+            if projects.iter().all(|project| project.id != *id) {
+                let (id, name, modified) = (id.clone(), design.name.clone(), js_sys::Date::now());
+                projects.insert(0, Summary { id, name, files: design.files.len(), modified, ..Summary::default() });
+            }
+        }
+        self.projects.set(projects);
+    }
+
+    /// A project without its being opened. What this tab could not save counts over what is stored.
+    pub(super) async fn load(self, id: &ProjectId) -> Stored<Loaded> {
+        let unsaved = self.unsaved.read_value().get(id).cloned();
+        let loaded = match (async { self.storage()?.load(id).await }.await, unsaved) {
+            (loaded, Some(design)) => {
+                let folder = loaded.ok().and_then(|loaded| loaded.folder);
+                let blobs = self
+                    .seen
+                    .read_value()
+                    .get(id)
+                    .iter()
+                    .flat_map(|seen| &seen.blobs)
+                    .filter_map(|content| Some((content.clone(), self.blob(content)?)))
+                    .collect();
+                Loaded { design, saves: self.stamp(id).saves, blobs, folder }
+            }
+            (loaded, None) => loaded?,
+        };
+        self.blobs.write_value().extend(loaded.blobs.clone());
+        Ok(loaded)
+    }
+
+    /// Notes that this tab's next change of a project is a change of this version.
+    pub(super) fn build_on(self, id: &ProjectId, loaded: &Loaded) {
+        let (files, blobs) = (loaded.design.files.clone(), loaded.blobs.keys().cloned().collect());
+        self.seen.write_value().insert(id.clone(), Seen { saves: loaded.saves, files, blobs, versioned: 0.0 });
+    }
+
+    /// Has the next change of the open project keep what it replaces as a version.
+    pub(super) fn keep_next_version(self) {
+        self.seen.write_value().entry(self.open.get_untracked()).or_default().versioned = 0.0;
+    }
+
+    pub(super) fn stamp(self, id: &ProjectId) -> Stamp {
+        Stamp { saves: self.seen.read_value().get(id).map_or(0, |seen| seen.saves), writer: self.writer.get_value() }
+    }
+
+    pub(super) fn hold_blobs(self, blobs: Blobs) {
+        self.blobs.write_value().extend(blobs.into_iter().map(|(content, bytes)| (content, files::blob(&bytes))));
+    }
+
+    pub(super) fn blob(self, content: &Fingerprint) -> Option<Blob> {
+        self.blobs.read_value().get(content).cloned()
+    }
+
+    /// For when the page is about to end.
+    pub fn rescue(self) {
+        self.unsaved.read_value().iter().for_each(|(id, design)| rescue::leave(id, self.stamp(id), design));
+    }
+
+    /// Whether it was written, as opposed to overtaken by another tab.
+    async fn store(self, id: &ProjectId, design: &Design) -> Stored<bool> {
+        let (storage, now) = (self.storage()?, js_sys::Date::now());
+        let mut seen = self.seen.read_value().get(id).cloned().unwrap_or_default();
+        let new = design.binaries.values().filter(|&content| seen.blobs.insert(content.clone()));
+        let blobs: Vec<_> = new.filter_map(|content| Some((content.clone(), self.blob(content)?))).collect();
+        let is_due = seen.saves > 0 && now - seen.versioned > VERSION_INTERVAL && seen.files != design.files;
+        let write =
+            |keeps_version| storage.save(id, Save { design, stamp: self.stamp(id), blobs: &blobs, keeps_version });
+        let saves = match write(is_due).await {
+            // There may still be room for the design alone.
+            Err(_) if is_due => write(false).await,
+            result => result,
+        };
+        let Some(saves) = saves? else { return Ok(false) };
+        let mut all = self.seen.write_value();
+        let known = all.entry(id.clone()).or_default();
+        *known = Seen {
+            saves,
+            files: design.files.clone(),
+            blobs: seen.blobs,
+            versioned: if is_due { now } else { known.versioned },
+        };
+        Ok(true)
     }
 }
 
 impl State {
-    pub(super) fn save(self) {
+    pub(super) fn save(self, design: &Design) {
+        let id = self.library.open.get_untracked();
+        crash::hold(id.clone(), Some(self.library.stamp(&id)), design.clone());
+        self.save_as(id, design.clone());
+    }
+
+    pub(super) fn save_as(self, id: ProjectId, design: Design) {
         let library = self.library;
-        let id = library.open.get_untracked();
-        if library.unsaved.write_value().insert(id.clone(), self.design.get_untracked()).is_none() {
-            library.writes.push(async move {
-                let result = self.write(id).await;
-                if let (Err(cause), false) = (&result, library.has_failed.get_untracked()) {
-                    self.notices
-                        .error(format!("Your work cannot be saved in this browser: {cause}. Export it to keep it."));
-                }
-                library.has_failed.set(result.is_err());
-            });
+        library.unsaved.write_value().insert(id.clone(), design);
+        if !library.queued.write_value().insert(id.clone()) {
+            return;
         }
+        library.writes.push(async move {
+            library.queued.write_value().remove(&id);
+            let result = self.write(id).await;
+            if let (Err(cause), false) = (result, library.has_failed.get_untracked()) {
+                let text =
+                    format!("This browser cannot keep your work: {cause}. It lasts only until you close the tab.");
+                self.notices.fail(text, Item::new("Download it", move || self.download_all()));
+            }
+            let is_stuck = |id: &ProjectId| !library.queued.read_value().contains(id);
+            let has_failed = library.unsaved.read_value().keys().any(is_stuck);
+            library
+                .has_failed
+                .set(has_failed || (library.has_failed.get_untracked() && !library.unsaved.read_value().is_empty()));
+        });
+    }
+
+    /// Tries again to write what could not be, after room has been made.
+    pub(super) fn retry_saving(self) {
+        self.library.unsaved.get_value().into_iter().for_each(|(id, design)| self.save_as(id, design));
     }
 
     async fn write(self, id: ProjectId) -> Stored<()> {
         let library = self.library;
-        let Some(mut design) = library.unsaved.write_value().remove(&id) else { return Ok(()) };
-        let storage = library.storage.get_value()?;
-        let saves = library.saves.read_value().get(&id).copied().unwrap_or_default();
-        if let Saved::Done = storage.save(&id, &design, saves).await? {
-            library.saves.write_value().insert(id, saves + 1);
+        let Some(design) = library.unsaved.read_value().get(&id).cloned() else { return Ok(()) };
+        if library.store(&id, &design).await? {
+            if !library.queued.read_value().contains(&id) {
+                library.unsaved.write_value().remove(&id);
+                rescue::forget(&id);
+            }
             return Ok(());
         }
-        let copy = ProjectId::random();
-        design = library.unsaved.write_value().remove(&id).unwrap_or(design);
+        let (copy, mut design) = (ProjectId::random(), library.unsaved.write_value().remove(&id).unwrap_or(design));
+        rescue::forget(&id);
         design.name += " (copy)";
         self.notices
             .tell(format!("Another tab has changed this project, so your version goes on as `{}`.", design.name));
@@ -100,74 +243,10 @@ impl State {
             copy.remember();
             library.open.set(copy.clone());
             self.design.write().name.clone_from(&design.name);
+            self.tie.set(None);
+            crash::hold(copy.clone(), None, design.clone());
         }
-        library.saves.write_value().insert(copy.clone(), 1);
-        storage.save(&copy, &design, 0).await.map(drop)
-    }
-
-    fn show(self, id: ProjectId, design: Design) {
-        id.remember();
-        self.library.open.set(id);
-        self.trail.set(Vec::new());
-        self.preview.set(None);
-        self.notices.dismiss_passing();
-        self.stage.mode.set(Mode::Design);
-        self.stage
-            .baseline
-            .set(Some(Baseline { title: "the version that was opened".to_owned(), design: design.clone() }));
-        self.design.set(design);
-        self.history.set(History::default());
-        self.screen.is_welcoming.set(false);
-        self.show_other_file();
-    }
-
-    /// Opens a design as a new project. The one that was open stays in the list.
-    pub(super) fn create_project(self, mut design: Design) {
-        let projects = self.library.projects.read_untracked().clone();
-        let numbered = (2..).map(|number| format!("{} {number}", design.name));
-        let mut names = std::iter::once(design.name.clone()).chain(numbered);
-        design.name = names.find(|name| projects.iter().all(|project| project.name != *name)).unwrap_or_default();
-        self.show(ProjectId::random(), design);
-        self.save();
-        self.library.writes.push(self.library.list());
-    }
-
-    /// Whether it could be opened.
-    pub(super) async fn load_project(self, id: ProjectId) -> bool {
-        let loaded = async { self.library.storage.get_value()?.load(&id).await }.await;
-        match loaded {
-            Ok((design, saves)) => {
-                self.library.saves.write_value().insert(id.clone(), saves);
-                self.show(id, design);
-                true
-            }
-            Err(cause) => {
-                self.notices.error(format!("That project cannot be opened: {cause}."));
-                false
-            }
-        }
-    }
-
-    pub fn open_project(self, id: ProjectId) {
-        // It waits for the writes before it, one of which may be its own.
-        self.library.writes.push(async move { self.jobs.push(async move { _ = self.load_project(id).await }) });
-    }
-
-    /// Deletes a project that is not open, and offers to bring it back.
-    pub fn delete_project(self, id: ProjectId) {
-        let library = self.library;
-        library.writes.push(async move {
-            let Ok(storage) = library.storage.get_value() else { return };
-            let design = storage.load(&id).await.ok().map(|(design, _)| design);
-            match (storage.delete(&id).await, design) {
-                (Err(cause), _) => self.notices.error(format!("That project cannot be deleted: {cause}.")),
-                (Ok(()), Some(design)) => {
-                    let text = format!("Deleted the project `{}`.", design.name);
-                    self.notices.offer(text, Item::new("Undo", move || self.create_project(design.clone())));
-                }
-                (Ok(()), None) => {}
-            }
-            library.list().await;
-        });
+        self.save_as(copy, design);
+        Ok(())
     }
 }

@@ -3,13 +3,19 @@
 mod analysis;
 mod drilling;
 mod editing;
+mod exports;
+mod filing;
+mod folder;
 mod history;
 mod library;
+mod links;
 mod moving;
 mod notices;
 mod opening;
 mod placement;
 mod preview;
+mod profiles;
+mod projects;
 mod queue;
 mod renames;
 mod screen;
@@ -17,23 +23,29 @@ mod scripts;
 mod selection;
 mod staging;
 mod starters;
+mod viewpoint;
 
 use analysis::Findings;
+pub use filing::FileKind;
 use history::History;
 use leptos::prelude::*;
 use library::Library;
 pub use library::Saving;
+pub use links::with_embedding;
 pub use notices::{Notice, Notices};
-pub use opening::Purpose;
+pub use opening::address;
 pub use preview::Preview;
+pub use profiles::Profiles;
 use queue::Queue;
-pub use screen::{Framing, Item, LeftTab, NODE_TYPE_DRAG, Popup, RightTab, Screen};
+pub use screen::{Framing, Item, LeftTab, NODE_TYPE_DRAG, Popup, Prompt, RightTab, Screen};
 pub use staging::Mode;
 use staging::Stage;
 pub use starters::{BLANKS, STARTERS, Starter};
 use tela_core::{Design, Positions, Source, Subject};
-use tela_worker::Visit;
+use tela_worker::{Fingerprints, Visit};
 
+use crate::platform::folder::Folder;
+use crate::platform::page;
 use crate::platform::worker::Core;
 
 /// A bundle of handles, which is copied freely.
@@ -53,6 +65,11 @@ pub struct State {
     core: StoredValue<Core, LocalStorage>,
     /// Edits, undoing and exports run one after another, so that each sees the result of the one before.
     jobs: Queue,
+    /// The project's folder on disk, and what that held when it was last read or written.
+    tie: RwSignal<Option<(Folder, Fingerprints)>, LocalStorage>,
+    /// Whether the page is a read-only view of a link, which stores nothing.
+    pub is_embedded: bool,
+    pub profiles: RwSignal<Profiles>,
     pub findings: Findings,
     pub library: Library,
     pub notices: Notices,
@@ -62,6 +79,7 @@ pub struct State {
 
 impl State {
     pub fn new() -> Self {
+        let is_embedded = page::fragment().iter().any(|(key, _)| key == links::EMBED);
         let state = Self {
             design: RwSignal::new(Design::new("", [(String::new(), Source::from(""))].into())),
             revision: RwSignal::new(0),
@@ -72,10 +90,13 @@ impl State {
             selections: StoredValue::default(),
             core: StoredValue::new_local(Core::default()),
             jobs: Queue::new(),
+            tie: RwSignal::new_local(None),
+            is_embedded,
+            profiles: RwSignal::default(),
             findings: Findings::new(),
             library: Library::new(),
             notices: Notices::default(),
-            screen: Screen::new(),
+            screen: Screen::new(is_embedded),
             stage: Stage::default(),
         };
         state.follow_selection();
@@ -103,7 +124,16 @@ impl State {
 
     /// Whether the open file can be changed on the canvas.
     pub fn is_editable(self) -> bool {
-        self.findings.is_readable.get() && !self.is_previewing() && self.stage.mode.get() == Mode::Design
+        self.findings.is_readable.get() && !self.is_read_only() && self.stage.mode.get() == Mode::Design
+    }
+
+    pub fn is_read_only(self) -> bool {
+        self.is_embedded || self.is_previewing()
+    }
+
+    /// Runs a job in its turn, and says why if it fails.
+    fn try_job(self, job: impl Future<Output = Result<(), String>> + 'static) {
+        self.jobs.push(async move { _ = job.await.map_err(|cause| self.notices.error(editing::sentence(&cause))) });
     }
 
     /// Whether an edit or an analysis is under way.

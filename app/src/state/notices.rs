@@ -32,6 +32,11 @@ impl Notices {
         self.show(text.into(), true, None);
     }
 
+    /// An error, with a way out.
+    pub fn fail(self, text: String, action: Item) {
+        self.show(text, true, Some(action));
+    }
+
     pub fn offer(self, text: String, action: Item) {
         self.show(text, false, Some(action));
     }
@@ -50,7 +55,7 @@ impl Notices {
         let number = self.count.get_value();
         let seconds = if is_error || action.is_some() { 15 } else { 6 };
         self.shown.update(|shown| {
-            shown.retain(|notice| notice.text != text);
+            shown.retain(|notice| notice.text.split(". ").next() != text.split(". ").next());
             shown.push(Notice { number, text, is_error, action });
             shown.drain(..shown.len().saturating_sub(MOST_SHOWN));
         });

@@ -1,160 +1,193 @@
-//! What comes in from outside, and links that go out.
+//! Files, folders and archives that come in.
+
+use std::collections::BTreeMap;
 
 use leptos::prelude::*;
-use tela_core::{Intake, Source};
-use tela_worker::{Answer, Question};
+use leptos::task::spawn_local;
+use tela_core::{Design, Fingerprint, Missing, Package, Source};
+use tela_worker::{Answer, Content, Delivery, Purpose, Question, Taken};
 
-use super::{LeftTab, Popup, STARTERS, Starter, State};
-use crate::platform::files::{Offered, is_script};
-use crate::platform::page;
-use crate::platform::storage::ProjectId;
+use super::editing::sentence;
+use super::{LeftTab, State};
+use crate::platform::files::{self, Offered, file_name};
+use crate::platform::network;
 
-/// What some files are for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
-    NewProject,
-    Add,
-    /// Only those that the open file is missing are added.
-    Supply,
-    /// They supply the open file if they can, and otherwise make a new project.
-    Either,
-    /// The file has trial values for the inputs.
-    Trial,
+/// The folder of the files that were fetched, below which their paths are their addresses.
+const FETCHED: &str = "fetched/";
+
+/// The files that a picker or a drop is going to give, unless it is cancelled.
+pub trait Offer: Future<Output = Option<Vec<Offered>>> + 'static {}
+impl<F: Future<Output = Option<Vec<Offered>>> + 'static> Offer for F {}
+
+/// Where something that is missing can be fetched from. What a fetched file imports lies beside it.
+pub fn address(missing: &Missing) -> Option<String> {
+    let rest = match missing {
+        Missing::Url(url) => url.strip_prefix("https://").or(url.strip_prefix("http://")),
+        Missing::File(path) => path.strip_prefix(FETCHED),
+        _ => None,
+    };
+    rest.map(|rest| format!("https://{rest}"))
 }
 
 impl State {
-    /// Opens the link in the address bar, or else the project that was open last, or else an example.
-    pub(super) async fn start(self) {
-        self.library.connect().await;
-        if self.follow_link().await {
-            return;
-        }
-        let projects = self.library.projects.get_untracked();
-        let remembered = ProjectId::remembered().filter(|id| projects.iter().any(|project| project.id == *id));
-        if let Some(id) = remembered.or(projects.first().map(|project| project.id.clone()))
-            && self.load_project(id).await
-        {
-            return;
-        }
-        self.create_project(STARTERS[0].design());
-        self.screen.is_welcoming.set(true);
-    }
-
-    /// Whether the address bar held a link that could be opened.
-    pub async fn follow_link(self) -> bool {
-        let link = page::address();
-        if link == page::base_address() {
-            return false;
-        }
-        let Answer::Design(result) = self.ask(Question::Unpack { link }).await else { return false };
-        page::clear_fragment();
-        let refuse = |cause: String| {
-            self.notices.error(format!("This link cannot be opened: {cause}. Ask for the link again, or for the file."))
-        };
-        result.map(|design| self.create_project(design)).map_err(refuse).is_ok()
-    }
-
-    pub fn open_starter(self, starter: &'static Starter) {
-        self.jobs.push(async move { self.create_project(starter.design()) });
+    /// Runs a job on some files once the user has chosen them, and says why if it fails.
+    pub(super) fn with_offer(
+        self,
+        offer: impl Offer,
+        job: impl AsyncFnOnce(Vec<Offered>) -> Result<(), String> + 'static,
+    ) {
+        spawn_local(async move {
+            let Some(offered) = offer.await else { return };
+            self.try_job(async move { job(offered).await });
+        });
     }
 
     pub fn open_pasted(self, text: &str) {
         if !text.contains("tosca_definitions_version") {
             return self.notices.tell("Paste a whole TOSCA file here to open it, or a part of one into the YAML pane.");
         }
-        self.jobs.push(self.take(vec![("pasted.yaml".to_owned(), Source::from(text))], Purpose::NewProject));
+        let mut package = Package::default();
+        package.insert("pasted.yaml", text.into());
+        self.try_job(async move { self.take(Delivery::Files(package), Purpose::NewProject).await.map(drop) });
     }
 
-    /// Takes in files once the user has chosen them.
-    pub fn import(self, offered: impl Future<Output = Option<Vec<Offered>>> + 'static, purpose: Purpose) {
-        leptos::task::spawn_local(async move {
-            let Some(offered) = offered.await else { return };
-            if offered.is_empty() || (purpose != Purpose::Add && offered.iter().all(|file| is_script(&file.path))) {
-                return self.notices.error("There are no YAML files there.");
+    pub fn import(self, offer: impl Offer, purpose: Purpose) {
+        self.with_offer(offer, async move |mut offered| {
+            let delivery = match purpose {
+                // An archive that is added is an artifact.
+                Purpose::Add => Delivery::Files(files::package(&offered).await?),
+                _ => {
+                    offered.retain(|own| {
+                        purpose != Purpose::Supply || !own.path.contains('/') || Package::is_yaml(&own.path)
+                    });
+                    files::delivery(&offered).await?
+                }
+            };
+            self.take(delivery, purpose).await.map(drop)
+        });
+    }
+
+    pub fn add_to_folder(self, offer: impl Offer, folder: String) {
+        let within = move |mut own: Offered| {
+            own.path = format!("{folder}/{}", own.path);
+            own
+        };
+        self.import(async { Some(offer.await?.into_iter().map(within).collect()) }, Purpose::Add);
+    }
+
+    pub fn load_trial(self, offer: impl Offer) {
+        self.with_offer(offer, async move |offered| {
+            let package = files::package(&offered).await?;
+            let fault = || package.faults().next().map(|(path, error)| format!("`{path}` was not opened: {error}"));
+            let values =
+                package.texts().values().next().ok_or_else(|| fault().unwrap_or("that is no text".to_owned()))?;
+            let outermost = untrack(|| self.outermost());
+            self.commit(None, |design| _ = design.trials.insert(outermost, values.clone()));
+            self.select(Vec::new());
+            Ok(())
+        });
+    }
+
+    pub(super) async fn unpack(self, delivery: Delivery, purpose: Purpose) -> Result<(Content, Vec<String>), String> {
+        let Answer::Taken(taken) = self.ask(Question::Take(delivery, purpose)).await else {
+            return Err("that was not opened".to_owned());
+        };
+        let Taken { content, blobs, notes } = *taken?;
+        self.library.hold_blobs(blobs);
+        Ok((content, notes))
+    }
+
+    /// Whether a new project came of it.
+    pub(super) async fn take(self, delivery: Delivery, purpose: Purpose) -> Result<bool, String> {
+        self.end_preview();
+        let offered = if let Delivery::Files(package) = &delivery { package.texts().len() } else { 0 };
+        let (content, notes) = self.unpack(delivery, purpose).await?;
+        let is_new = matches!(content, Content::Design(_));
+        match content {
+            Content::Design(design) => self.create_project(*design),
+            Content::Files { texts, mut binaries } => {
+                self.design
+                    .with_untracked(|design| binaries.retain(|path, own| design.binaries.get(path) != Some(own)));
+                match (texts.len() + binaries.len(), purpose) {
+                    (0, _) if !notes.is_empty() => {}
+                    (0, Purpose::Add) => self.notices.tell("The project has these files already."),
+                    (0, _) => self.notices.error("None of these files is one that is missing."),
+                    (_, Purpose::Add) => {
+                        self.add(texts, binaries, 0);
+                        self.screen.left.set(Some(LeftTab::Files));
+                    }
+                    _ => self.add(texts, binaries, offered),
+                }
             }
-            self.jobs.push(async move {
-                let (mut files, mut failures) = (Vec::new(), Vec::new());
-                for file in offered {
-                    files.extend(file.read().await.map_err(|failure| failures.push(failure)));
+        }
+        notes.iter().for_each(|note| self.notices.error(sentence(note)));
+        Ok(is_new)
+    }
+
+    fn add(self, texts: BTreeMap<String, Source>, binaries: BTreeMap<String, Fingerprint>, offered: usize) {
+        let notice = match (texts.keys().chain(binaries.keys()).next(), texts.len() + binaries.len()) {
+            (Some(only), 1) => format!("Added `{only}`."),
+            (_, count) if count < offered => format!("Added the {count} files that are needed, of {offered}."),
+            (_, count) => format!("Added {count} files."),
+        };
+        self.commit(None, |design| {
+            design.files.retain(|path, _| !binaries.contains_key(path) || *path == design.entry);
+            design.binaries.extend(binaries);
+            self.extend(design, texts);
+        });
+        self.notices.tell(notice);
+    }
+
+    /// Cards grow once their types are known, so a layout that the user has not touched is made again.
+    pub(super) fn extend(self, design: &mut Design, texts: BTreeMap<String, Source>) {
+        design.binaries.retain(|path, _| !texts.contains_key(path));
+        design.files.extend(texts);
+        if design.layout.get(&design.entry) == Some(&self.findings.automatic.read_value()) {
+            design.layout.remove(&design.entry);
+        }
+    }
+
+    /// The design stays open to edits while the server takes its time.
+    pub fn fetch(self, address: String) {
+        let project = self.library.open.get_untracked();
+        self.notices.tell(format!("Fetching `{address}`…"));
+        spawn_local(async move {
+            let source = network::fetch(&address).await;
+            self.try_job(async move {
+                let source = source.map_err(|cause| format!("`{address}` was not fetched: {cause}"))?;
+                let bare = address.trim_start_matches("https://").split(['?', '#']).next().unwrap_or_default();
+                let parts: Vec<&str> = bare.split('/').filter(|part| !matches!(*part, "" | "." | "..")).collect();
+                if self.library.open.get_untracked() == project {
+                    self.add([(format!("{FETCHED}{}", parts.join("/")), source)].into(), BTreeMap::new(), 0);
                 }
-                if !files.is_empty() {
-                    self.take(files, purpose).await;
-                }
-                failures.into_iter().for_each(|failure| self.notices.error(failure));
+                Ok(())
             });
         });
     }
 
-    async fn take(self, mut files: Vec<(String, Source)>, purpose: Purpose) {
-        self.end_preview();
-        if purpose == Purpose::Trial {
-            let outermost = untrack(|| self.outermost());
-            self.commit(None, |design| design.trials.extend(files.pop().map(|(_, values)| (outermost, values))));
-            return self.select(Vec::new());
-        }
-        let offered = files.len();
-        let intake = Intake::from_iter(files);
-        let question = match purpose {
-            Purpose::NewProject => Question::Open(intake.clone()),
-            Purpose::Add => Question::Add(intake.clone()),
-            _ => Question::Supply(intake.clone()),
-        };
-        let mut answer = self.ask(question).await;
-        if purpose == Purpose::Either && matches!(&answer, Answer::Files(files) if files.is_empty()) {
-            answer = self.ask(Question::Open(intake)).await;
-        }
-        match answer {
-            Answer::Design(Ok(design)) => self.create_project(design),
-            Answer::Files(files) if files.is_empty() && purpose == Purpose::Add => {
-                self.notices.tell("The project has these files already.")
-            }
-            Answer::Files(files) if files.is_empty() => {
-                self.notices.error("None of these files is one that is missing.")
-            }
-            Answer::Files(files) => {
-                let notice = match (files.keys().next(), files.len()) {
-                    (Some(only), 1) => format!("Added `{only}`."),
-                    (_, count) if count < offered && purpose != Purpose::Add => {
-                        format!("Added the {count} files that are needed, of {offered}.")
-                    }
-                    (_, count) => format!("Added {count} files."),
-                };
-                // Cards grow once their types are known, so a layout that the user has not touched is made again.
-                let is_automatic = untrack(|| self.positions()) == *self.findings.automatic.read_value();
-                self.commit(None, |design| {
-                    design.files.extend(files);
-                    if is_automatic {
-                        design.layout.remove(&design.entry);
-                    }
-                });
-                self.notices.tell(notice);
-                if purpose == Purpose::Add {
-                    self.screen.left.set(Some(LeftTab::Files));
-                }
-            }
-            _ => {}
-        }
-    }
-
-    pub fn share(self) {
-        self.jobs.push(async move {
-            let mut design = self.design.get_untracked();
-            // The positions of nodes that are gone would only lengthen the link.
-            if let (Some(positions), true) =
-                (design.layout.get_mut(&design.entry), self.findings.is_readable.get_untracked())
-            {
-                *positions = self
-                    .findings
-                    .graph
-                    .read_untracked()
-                    .nodes
-                    .iter()
-                    .filter_map(|node| positions.remove_entry(&node.name))
-                    .collect();
-            }
-            if let Answer::Link(link) = self.ask(Question::Pack { design, base: page::base_address() }).await {
-                self.screen.popup.set(Some(Popup::Share(link)));
-            }
+    /// Files that come without their folder are other versions of some of the project's, and import the rest from it.
+    pub fn compare_with_files(self, offer: impl Offer) {
+        self.with_offer(offer, async move |offered| {
+            let name = offered.first().and_then(|own| own.path.split('/').next()).unwrap_or_default().to_owned();
+            let (Content::Design(other), _) =
+                self.unpack(files::delivery(&offered).await?, Purpose::NewProject).await?
+            else {
+                return Ok(());
+            };
+            let old = if other.is_whole { *other } else { overlaid(self.design.get_untracked(), *other) };
+            self.compare_with(name, old);
+            Ok(())
         });
     }
+}
+
+/// Each file takes the place of the one with its name. The other's service stands for the open file if it has no twin.
+fn overlaid(mut design: Design, other: Design) -> Design {
+    for (path, source) in other.files {
+        let twin =
+            [&design.entry].into_iter().chain(design.files.keys()).find(|own| file_name(own) == file_name(&path));
+        let place = twin.or((path == other.entry).then_some(&design.entry)).cloned();
+        design.files.insert(place.unwrap_or(path), source);
+    }
+    design
 }

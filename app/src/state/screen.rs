@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use icondata_core::Icon;
 use leptos::prelude::*;
-use tela_core::picture::Point;
+use tela_core::picture::{Point, Rect};
 use tela_core::{Edit, Region, Subject};
 
 use crate::gesture::Camera;
@@ -50,6 +50,18 @@ impl Item {
     }
 }
 
+/// A question whose answer is a line of text.
+#[derive(Clone)]
+pub struct Prompt {
+    pub title: &'static str,
+    /// Names are in backticks.
+    pub text: String,
+    pub label: &'static str,
+    pub value: String,
+    pub button: &'static str,
+    pub answer: Arc<dyn Fn(String) + Send + Sync>,
+}
+
 /// What lies over the page. Points are in the window's coordinates.
 #[derive(Clone)]
 pub enum Popup {
@@ -68,17 +80,21 @@ pub enum Popup {
         edit: Edit,
         place: Option<Point>,
     },
-    /// Asks for the name of the service that some nodes are to become.
-    Extract(Vec<String>),
+    Prompt(Prompt),
+    /// Asks which version to keep of some files that have changed both here and on disk.
+    Conflict(Vec<String>),
     Share(String),
     Projects,
+    Versions,
+    Profiles,
     Keys,
 }
 
 /// What the canvas is to bring into view once it has drawn the latest graph.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Framing {
     All,
+    Area(Rect),
     Selection,
     /// The selection, with as little movement as possible.
     Glimpse,
@@ -105,14 +121,16 @@ pub struct Screen {
     pub waiting_keys: StoredValue<usize>,
     /// The name that the user has just given to an entry of a form, which therefore starts unfolded.
     pub added_entry: RwSignal<Option<String>>,
+    /// Why there is nothing to show, in a read-only view.
+    pub failure: RwSignal<Option<String>>,
     pub is_welcoming: RwSignal<bool>,
     /// Counts the edits that changed nothing, after which fields go back to their values.
     pub refusals: RwSignal<u64>,
 }
 
 impl Screen {
-    pub(super) fn new() -> Self {
-        let is_wide = page::width() >= NARROW;
+    pub(super) fn new(is_embedded: bool) -> Self {
+        let is_wide = page::width() >= NARROW && !is_embedded;
         Self {
             camera: RwSignal::default(),
             framing: RwSignal::default(),
@@ -126,6 +144,7 @@ impl Screen {
             sought_field: RwSignal::default(),
             waiting_keys: StoredValue::new(0),
             added_entry: RwSignal::default(),
+            failure: RwSignal::default(),
             is_welcoming: RwSignal::default(),
             refusals: RwSignal::default(),
         }

@@ -29,8 +29,15 @@ pub struct Baseline {
     pub design: Design,
 }
 
+impl Baseline {
+    pub(super) fn opened(design: Design) -> Self {
+        Self { title: "the version that was opened".to_owned(), design }
+    }
+}
+
 #[derive(Clone, Copy, Default)]
 pub struct Stage {
+    pub(super) opened: StoredValue<Option<Design>>,
     pub mode: RwSignal<Mode>,
     pub baseline: RwSignal<Option<Baseline>>,
     pub scenario: RwSignal<Scenario>,
@@ -127,7 +134,12 @@ impl State {
         self.jobs.push(self.restage());
     }
 
-    pub fn compare_with(self, title: String, design: Design) {
+    pub fn compare_with_opened(self) {
+        self.stage.baseline.set(self.stage.opened.get_value().map(Baseline::opened));
+        self.set_mode(Mode::Compare);
+    }
+
+    pub(super) fn compare_with(self, title: String, design: Design) {
         self.stage.baseline.set(Some(Baseline { title, design }));
         self.set_mode(Mode::Compare);
     }

@@ -48,7 +48,7 @@ impl Starter {
 
 #[cfg(test)]
 mod tests {
-    use tela_core::Project;
+    use tela_core::{Package, Project};
 
     use super::*;
 
@@ -57,7 +57,7 @@ mod tests {
         for starter in BLANKS.iter().chain(&STARTERS) {
             let mut project = Project::new();
             starter.files.iter().for_each(|&(path, text)| project.insert(path, text));
-            for (path, _) in starter.files {
+            for (path, _) in starter.files.iter().filter(|(path, _)| Package::is_yaml(path)) {
                 assert_eq!(project.analyse(path).unwrap().problems(), [], "{path}");
             }
         }

@@ -42,19 +42,19 @@ pub fn ActionButton(
     let key = action.key_label();
     let title = if key.is_empty() { action.label.to_owned() } else { format!("{} ({key})", action.label) };
     view! {
-            <button
-                class="button"
-                class:primary=look == Look::Primary
-                title=title
-                aria-label=action.label
-    aria-pressed=move || is_pressed.map(|is_pressed| is_pressed.get().to_string())
-                disabled=move || !(action.is_enabled)(state)
-                on:click=move |_| (action.run)(state)
-            >
-                <Glyph icon=action.icon />
-                {(look != Look::Icon).then(|| view! { <span class="label">{action.label}</span> })}
-            </button>
-        }
+        <button
+            class="button"
+            class:primary=look == Look::Primary
+            title=title
+            aria-label=action.label
+            aria-pressed=move || is_pressed.map(|is_pressed| is_pressed.get().to_string())
+            disabled=move || !action.applies(state)
+            on:click=move |_| (action.run)(state)
+        >
+            <Glyph icon=action.icon />
+            {(look != Look::Icon).then(|| view! { <span class="label">{action.label}</span> })}
+        </button>
+    }
 }
 
 #[component]
@@ -64,6 +64,19 @@ pub fn MenuButton(label: &'static str, icon: Icon, groups: impl Fn() -> Vec<Vec<
     view! {
         <button class="button" aria-label=label aria-haspopup="menu" on:click=open>
             <Glyph icon />
+            <span class="label">{label}</span>
+        </button>
+    }
+}
+
+/// It names the host that it would ask.
+#[component]
+pub fn FetchButton(address: String) -> impl IntoView {
+    let state = use_state();
+    let label = format!("Fetch from {}", address.split('/').nth(2).unwrap_or_default());
+    view! {
+        <button class="button" title=address.clone() on:click=move |_| state.fetch(address.clone())>
+            <Glyph icon=lucide::LuCloudDownload />
             <span class="label">{label}</span>
         </button>
     }

@@ -14,5 +14,9 @@ pub fn MarkButtons(#[prop(optional)] look: Look) -> impl IntoView {
             Signal::derive(move || state.focused().is_some_and(|name| state.stage.scenario.read().has(&name, mark)));
         view! { <ActionButton action look is_pressed /> }
     };
-    view! { <div class="marks" role="group" aria-label="Marks">{MARKS.map(button)}</div> }
+    view! {
+        <div class="marks" role="group" aria-label="Marks">
+            {MARKS.map(button)}
+        </div>
+    }
 }

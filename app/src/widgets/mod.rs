@@ -11,7 +11,7 @@ mod splitter;
 mod text;
 mod text_box;
 
-pub use buttons::{ActionButton, Glyph, Look, MenuButton, below, severity_icon};
+pub use buttons::{ActionButton, FetchButton, Glyph, Look, MenuButton, below, severity_icon};
 pub use dialog::{Dialog, close};
 pub use keyed::keyed;
 pub use marks::MarkButtons;

@@ -62,7 +62,9 @@ pub fn Picker(at: Option<Point>, prompt: String, items: Vec<Item>) -> impl IntoV
             >
                 {icon.map(|icon| view! { <Glyph icon /> })}
                 <span class="label">{label.clone()}</span>
-                <span class="detail" class:warning=is_doubtful>{detail}</span>
+                <span class="detail" class:warning=is_doubtful>
+                    {detail}
+                </span>
             </li>
         }
     };

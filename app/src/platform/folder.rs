@@ -1,0 +1,107 @@
+//! A folder on the user's disk, in browsers that have the File System Access API.
+
+use js_sys::{JSON, Promise, Reflect};
+use leptos::prelude::window;
+use tela_core::Package;
+use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::JsFuture;
+use web_sys::{
+    Blob, DataTransfer, FileSystemDirectoryHandle, FileSystemFileHandle, FileSystemGetDirectoryOptions,
+    FileSystemGetFileOptions, FileSystemHandle, FileSystemWritableFileStream,
+};
+
+use super::cause;
+use super::files::{Offered, file_name, is_private};
+
+// web-sys counts these as unstable.
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(catch, js_name = showDirectoryPicker)]
+    fn show_directory_picker() -> Result<Promise, JsValue>;
+
+    type Item;
+    #[wasm_bindgen(catch, method, js_name = getAsFileSystemHandle)]
+    fn handle(this: &Item) -> Result<Promise, JsValue>;
+
+    type Guarded;
+    #[wasm_bindgen(catch, method, js_name = requestPermission)]
+    fn request_permission(this: &Guarded, options: &JsValue) -> Result<Promise, JsValue>;
+}
+
+#[derive(Clone)]
+pub struct Folder(pub(super) FileSystemDirectoryHandle);
+
+async fn kept<T: JsCast>(promise: Promise) -> Result<T, JsValue> {
+    JsFuture::from(promise).await?.dyn_into()
+}
+
+impl Folder {
+    pub fn is_supported() -> bool {
+        Reflect::get(&window(), &"showDirectoryPicker".into()).is_ok_and(|picker| picker.is_function())
+    }
+
+    /// Opens the picker at once, while the click still counts. The future gives None if it is cancelled.
+    pub fn pick() -> impl Future<Output = Option<Self>> {
+        let picking = show_directory_picker();
+        async { kept(picking.ok()?).await.ok().map(Self) }
+    }
+
+    /// The folder of a drop, if that is all that it has.
+    pub fn dropped(transfer: &DataTransfer) -> impl Future<Output = Option<Self>> + use<> {
+        let only = transfer.items().get(0).filter(|_| transfer.items().length() == 1 && window().is_secure_context());
+        let handle = only.and_then(|item| item.unchecked_into::<Item>().handle().ok());
+        async { kept(handle?).await.ok().map(Self) }
+    }
+
+    pub fn name(&self) -> String {
+        self.0.name()
+    }
+
+    /// Asks the user, unless they have allowed it already.
+    pub async fn may_write(&self) -> bool {
+        let options = JSON::parse(r#"{"mode": "readwrite"}"#).unwrap_or_default();
+        let Ok(asking) = self.0.unchecked_ref::<Guarded>().request_permission(&options) else { return false };
+        JsFuture::from(asking).await.is_ok_and(|state| state == "granted")
+    }
+
+    /// Its files, with paths that start with `prefix`. It stops once there are too many.
+    pub async fn list(&self, prefix: String) -> Result<Vec<Offered>, String> {
+        let walk = async {
+            let (mut folders, mut offered) = (vec![(prefix, self.0.clone())], Vec::new());
+            while let Some((prefix, folder)) = folders.pop().filter(|_| offered.len() <= Package::MOST_FILES) {
+                let entries = folder.values();
+                while let Ok(entry) = Reflect::get(&JsFuture::from(entries.next()?).await?, &"value".into())?
+                    .dyn_into::<FileSystemHandle>()
+                {
+                    let path = format!("{prefix}{}", entry.name());
+                    match entry.dyn_into::<FileSystemFileHandle>() {
+                        _ if is_private(file_name(&path)) => {}
+                        Ok(handle) => offered.push(Offered { path, file: kept(handle.get_file()).await? }),
+                        Err(inner) => folders.push((path + "/", inner.unchecked_into())),
+                    }
+                }
+            }
+            Ok(offered)
+        };
+        walk.await.map_err(cause)
+    }
+
+    /// Writes a file, or with no content removes it. The browser puts a new file in place only once it is whole.
+    pub async fn write(&self, path: &str, content: Option<&Blob>) -> Result<(), String> {
+        let write = async {
+            let (folders, files) = (FileSystemGetDirectoryOptions::new(), FileSystemGetFileOptions::new());
+            folders.set_create(true);
+            files.set_create(true);
+            let mut folder = self.0.clone();
+            for name in path.split('/').take(path.matches('/').count()) {
+                folder = kept(folder.get_directory_handle_with_options(name, &folders)).await?;
+            }
+            let Some(content) = content else { return JsFuture::from(folder.remove_entry(file_name(path))).await };
+            let file: FileSystemFileHandle = kept(folder.get_file_handle_with_options(file_name(path), &files)).await?;
+            let stream: FileSystemWritableFileStream = kept(file.create_writable()).await?;
+            JsFuture::from(stream.write_with_blob(content)?).await?;
+            JsFuture::from(stream.close()).await
+        };
+        write.await.map(drop).map_err(cause)
+    }
+}

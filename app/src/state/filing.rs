@@ -1,0 +1,118 @@
+//! The project's set of files: adding, renaming and removing them, and going from one to another.
+
+use leptos::prelude::*;
+use tela_core::{Design, Package};
+use tela_worker::{Answer, Filing, Question};
+
+use super::{Item, RightTab, State};
+
+/// What a file is to the page.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FileKind {
+    Tosca,
+    /// It is written by Tela, and only shown.
+    Layout,
+    /// A script, a playbook, a manifest: any other text.
+    Script,
+    Binary,
+}
+
+impl FileKind {
+    pub fn of(design: &Design, path: &str) -> Self {
+        match design.files.get(path).map(|source| source.text()) {
+            None => Self::Binary,
+            Some(_) if path == design.entry => Self::Tosca,
+            Some(_) if path.ends_with(".layout.yaml") => Self::Layout,
+            Some(text) if Package::is_yaml(path) && text.contains("tosca_definitions_version") => Self::Tosca,
+            Some(_) => Self::Script,
+        }
+    }
+}
+
+impl State {
+    /// Opens a file on the canvas.
+    pub fn open_file(self, path: String) {
+        self.jobs.push(async move {
+            self.screen.script.set(None);
+            if untrack(|| self.entry()) != path {
+                self.end_preview();
+            }
+            if self.design.with_untracked(|design| design.entry != path && design.files.contains_key(&path)) {
+                self.history.write().end_run();
+                self.amend(|design| design.entry = path);
+                self.analyse().await;
+            }
+        });
+    }
+
+    /// Shows any file, in the way that suits it.
+    pub fn visit_file(self, path: String) {
+        match self.design.with_untracked(|design| FileKind::of(design, &path)) {
+            FileKind::Tosca => self.open_file(path),
+            FileKind::Script => self.open_script(path),
+            FileKind::Layout => self.try_job(async move {
+                let service = self.design.with_untracked(|design| {
+                    design.files.keys().find(|own| Package::is_yaml(own) && Design::layout_path(own) == path).cloned()
+                });
+                if let Some(service) = service {
+                    let fresh = self.filed(Filing::WriteLayout(service)).await?;
+                    self.amend(|design| *design = fresh);
+                }
+                self.show_script(path);
+                Ok(())
+            }),
+            FileKind::Binary => {
+                let text = format!("`{path}` is no text. It is kept as it is, and goes into exports.");
+                self.notices.offer(text, Item::new("Download", move || self.download_file(path.clone())));
+            }
+        }
+    }
+
+    pub(super) async fn filed(self, filing: Filing) -> Result<Design, String> {
+        self.end_preview();
+        let before = self.design.get_untracked();
+        match self.ask(Question::File(before.clone(), filing)).await {
+            Answer::Design(design) if *self.design.read_untracked() == before => design,
+            _ => Err("the project changed in the meantime, so that was not done".to_owned()),
+        }
+    }
+
+    /// Changes the set of files, as one step.
+    pub fn file(self, filing: Filing) {
+        self.try_job(async move {
+            let filed = self.filed(filing.clone()).await?;
+            if matches!(filing, Filing::Move { .. } | Filing::Remove(_)) {
+                self.trail.set(Vec::new());
+            }
+            self.commit(None, |design| *design = filed);
+            match filing {
+                Filing::Add(path) => self.visit_file(path),
+                Filing::Remove(path) => self.notices.tell(format!("Removed `{path}`. Undo brings it back.")),
+                Filing::WriteLayout(path) => self
+                    .notices
+                    .tell(format!("`{}` now goes wherever the project's files go.", Design::layout_path(&path))),
+                Filing::Move { .. } | Filing::MakeMain(_) => {}
+            }
+            Ok(())
+        });
+    }
+
+    /// Goes to where the name at a place in the open file is defined.
+    pub fn seek_definition(self, line: usize, utf16: usize) {
+        self.jobs.push(async move {
+            let Answer::Definition(region) = self.ask(Question::Definition { line, utf16 }).await else {
+                return self.notices.tell("There is no name here whose definition is known.");
+            };
+            if !self.design.read_untracked().files.contains_key(&region.file) {
+                return self.notices.tell("That is built into Tela.");
+            }
+            self.visit_file(region.file.clone());
+            self.when_settled(async move {
+                if untrack(|| self.entry()) == region.file {
+                    self.screen.show(RightTab::Yaml);
+                    self.screen.sought_text.set(Some(region));
+                }
+            });
+        });
+    }
+}

@@ -1,0 +1,150 @@
+//! The user's own profiles. They are a project like any other, from which the others copy what they import, so that
+//! each stays whole in a link or an archive.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use leptos::prelude::*;
+use tela_core::{Design, Edit, Missing, Package, Source};
+use tela_worker::{Answer, Delivery, Purpose, Question};
+
+use super::State;
+use super::opening::Offer;
+use crate::platform::files;
+use crate::platform::storage::ProjectId;
+
+/// The folder of a project that the copies go into.
+const FOLDER: &str = "profiles/";
+
+#[derive(Clone, Default)]
+pub struct Profiles {
+    /// The paths that each profile takes, by its name.
+    pub names: BTreeMap<String, BTreeSet<String>>,
+    pub files: BTreeMap<String, Source>,
+}
+
+impl Profiles {
+    fn files_of<'a>(&'a self, name: &str) -> impl Iterator<Item = (&'a String, &'a Source)> + use<'a> {
+        self.names.get(name).into_iter().flatten().filter_map(|path| self.files.get_key_value(path))
+    }
+
+    fn copy(&self, name: &str) -> BTreeMap<String, Source> {
+        self.files_of(name).map(|(path, source)| (format!("{FOLDER}{path}"), source.clone())).collect()
+    }
+
+    /// Whether a design has a copy of a profile that is not as the profile is now.
+    pub fn has_newer(&self, name: &str, design: &Design) -> bool {
+        self.copy(name).iter().any(|(path, source)| design.files.get(path).is_some_and(|own| own != source))
+    }
+}
+
+impl State {
+    pub async fn profiles_of(self, design: Design) -> Profiles {
+        let files = design.files.clone();
+        let Answer::Profiles(names) = self.ask(Question::Profiles(design)).await else { return Profiles::default() };
+        Profiles { names, files }
+    }
+
+    pub async fn read_profiles(self) {
+        let id = ProjectId::of_profiles();
+        let is_binned = self.library.projects.read_untracked().iter().any(|own| own.id == id && own.deleted.is_some());
+        match self.library.load(&id).await.ok().filter(|_| !is_binned) {
+            Some(loaded) if loaded.design.files == self.profiles.read_untracked().files => {}
+            Some(loaded) => self.profiles.set(self.profiles_of(loaded.design).await),
+            None => self.profiles.set(Profiles::default()),
+        }
+    }
+
+    /// Copies in the profiles that the open file is missing. It is no step, since undoing it would only repeat it.
+    pub(super) fn supply_profiles(self) {
+        let is_lacking = self.findings.missing.read_untracked().iter().any(|own| matches!(own, Missing::Profile(_)));
+        if !is_lacking || self.is_embedded || self.library.open.get_untracked() == ProjectId::of_profiles() {
+            return;
+        }
+        self.jobs.push(async move {
+            self.read_profiles().await;
+            for missing in self.findings.missing.get_untracked() {
+                let Missing::Profile(name) = missing else { continue };
+                let mut copy = self.profiles.read_untracked().copy(&name);
+                copy.retain(|path, _| !self.design.read_untracked().files.contains_key(path));
+                if !copy.is_empty() {
+                    self.amend(|design| self.extend(design, copy));
+                    self.notices.tell(format!("Copied `{name}` from your profiles."));
+                }
+            }
+        });
+    }
+
+    pub fn import_profile(self, name: String) {
+        self.edit(Edit::Import(name));
+    }
+
+    pub fn update_profile(self, name: String) {
+        self.jobs.push(async move {
+            let copy = self.profiles.read_untracked().copy(&name);
+            self.commit(None, |design| design.files.extend(copy));
+        });
+    }
+
+    /// For files that are imported by their paths, as the types of TOSCA 1.x are.
+    pub fn supply_from_profiles(self) {
+        self.try_job(async move {
+            self.read_profiles().await;
+            let mut package = Package::default();
+            self.profiles
+                .read_untracked()
+                .files
+                .iter()
+                .for_each(|(path, source)| package.insert(&format!("{FOLDER}{path}"), source.encode()));
+            self.take(Delivery::Files(package), Purpose::Supply).await.map(drop)
+        });
+    }
+
+    pub fn add_profiles(self, offer: impl Offer) {
+        self.with_offer(offer, async move |mut offered| {
+            offered.retain(|own| Package::is_yaml(&own.path));
+            let package = files::package(&offered).await?;
+            if let Some((path, error)) = package.faults().next() {
+                return Err(format!("`{path}` was not opened: {error}"));
+            }
+            self.keep_files(package.texts().clone()).await
+        });
+    }
+
+    /// Adds a profile of the open project to the user's own.
+    pub fn keep_profile(self, own: &Profiles, name: &str) {
+        let inside = |path: &str| path.trim_start_matches("../").trim_start_matches(FOLDER).to_owned();
+        self.try_job(
+            self.keep_files(own.files_of(name).map(|(path, source)| (inside(path), source.clone())).collect()),
+        );
+    }
+
+    async fn keep_files(self, files: BTreeMap<String, Source>) -> Result<(), String> {
+        let (id, first) =
+            (ProjectId::of_profiles(), files.keys().next().ok_or("there is no YAML file among these")?.clone());
+        if self.library.open.get_untracked() == id {
+            self.commit(None, |design| design.files.extend(files));
+        } else {
+            let mut design = match self.library.load(&id).await {
+                Ok(loaded) => {
+                    self.library.build_on(&id, &loaded);
+                    loaded.design
+                }
+                Err(_) => {
+                    let mut design = Design::new("", BTreeMap::new());
+                    (design.name, design.entry) = ("My profiles".to_owned(), first);
+                    design
+                }
+            };
+            design.files.extend(files);
+            self.save_as(id, design);
+        }
+        self.library.writes.push(async move {
+            self.library.list().await;
+            self.jobs.push(async move {
+                self.read_profiles().await;
+                self.supply_profiles();
+            });
+        });
+        Ok(())
+    }
+}

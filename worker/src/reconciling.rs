@@ -1,0 +1,137 @@
+//! Brings a design and its folder into line: each file goes from the side that changed it to the side that did not.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+use tela_core::{Design, Fingerprint, Package, Source};
+
+use crate::Blobs;
+use crate::delivery::blobs;
+
+/// The content of each file, by path.
+pub type Fingerprints = BTreeMap<String, Fingerprint>;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Disk {
+    /// The folder as it was last read or written.
+    pub base: Fingerprints,
+    /// The folder now.
+    pub files: Package,
+    /// The files that were not read again, and count as unchanged.
+    pub unread: BTreeSet<String>,
+    /// Whose version to keep where both have changed, once the user has said.
+    pub winner: Option<Winner>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Winner {
+    Design,
+    Disk,
+}
+
+#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Writing {
+    Text(Source),
+    Binary(Fingerprint),
+    Removal,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Reconciled {
+    /// The files that both have changed. While there are any, the rest is not to be carried out.
+    pub conflicts: Vec<String>,
+    /// The design with what was changed on disk.
+    pub design: Design,
+    pub blobs: Blobs,
+    /// The paths of those changes.
+    pub taken: Vec<String>,
+    pub writes: Vec<(String, Writing)>,
+    /// The folder before the writes.
+    pub base: Fingerprints,
+}
+
+fn of_texts(texts: &BTreeMap<String, Source>) -> Fingerprints {
+    texts.iter().map(|(path, source)| (path.clone(), Fingerprint::of(&source.encode()))).collect()
+}
+
+impl Disk {
+    pub(crate) fn reconcile(self, mut design: Design) -> Reconciled {
+        design.files = design.package().texts().clone();
+        let mut ours = of_texts(&design.files);
+        ours.extend(design.binaries.clone());
+        let mut theirs = of_texts(self.files.texts());
+        theirs.extend(self.files.binaries().map(|(path, bytes)| (path.clone(), Fingerprint::of(bytes))));
+        theirs.extend(self.unread.iter().filter_map(|path| Some((path.clone(), self.base.get(path)?.clone()))));
+
+        let (mut conflicts, mut taken, mut writes) = (Vec::new(), Vec::new(), Vec::new());
+        let paths: BTreeSet<&String> = ours.keys().chain(theirs.keys()).collect();
+        for path in paths.into_iter().filter(|&path| ours.get(path) != theirs.get(path)) {
+            let winner = match self.base.get(path) {
+                base if base == theirs.get(path) => Some(Winner::Design),
+                base if base == ours.get(path) => Some(Winner::Disk),
+                _ => self.winner,
+            };
+            match (winner, design.files.get(path), design.binaries.get(path)) {
+                (None, ..) => conflicts.push(path.clone()),
+                (Some(Winner::Disk), ..) => taken.push(path.clone()),
+                (_, Some(source), _) => writes.push((path.clone(), Writing::Text(source.clone()))),
+                (_, _, Some(content)) => writes.push((path.clone(), Writing::Binary(content.clone()))),
+                _ => writes.push((path.clone(), Writing::Removal)),
+            }
+        }
+        // A file that was renamed is written before its old copy goes.
+        writes.sort_by_key(|(_, writing)| *writing == Writing::Removal);
+
+        let open = design.files.get(&design.entry).cloned();
+        for path in &taken {
+            (_, _) = (design.files.remove(path), design.binaries.remove(path));
+            match self.files.texts().get(path) {
+                Some(source) => _ = design.files.insert(path.clone(), source.clone()),
+                None => design.binaries.extend(theirs.get(path).map(|content| (path.clone(), content.clone()))),
+            }
+        }
+        if design.reopen().is_none() {
+            design.files.extend(open.map(|source| (design.entry.clone(), source)));
+        }
+        design.read_layouts();
+        Reconciled { conflicts, blobs: blobs(self.files, &design.binaries), design, taken, writes, base: theirs }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn package(files: &[(&str, &str)]) -> Package {
+        let mut package = Package::default();
+        files.iter().for_each(|(path, text)| package.insert(&format!("{path}.yaml"), text.as_bytes().to_vec()));
+        package
+    }
+
+    fn reconcile(winner: Option<Winner>) -> Reconciled {
+        let base = package(&[("both", "0"), ("dropped", "0"), ("mine", "0"), ("same", "0"), ("theirs", "0")]);
+        let ours = package(&[("both", "1"), ("mine", "1"), ("same", "1"), ("theirs", "0")]);
+        let files =
+            package(&[("both", "2"), ("dropped", "0"), ("mine", "0"), ("new", "2"), ("same", "1"), ("theirs", "2")]);
+        Disk { base: of_texts(base.texts()), files, unread: BTreeSet::new(), winner }
+            .reconcile(ours.design("", "mine.yaml"))
+    }
+
+    #[test]
+    fn each_file_goes_from_the_side_that_changed_it() {
+        let Reconciled { conflicts, design, taken, writes, .. } = reconcile(None);
+        assert_eq!(conflicts, ["both.yaml"]);
+        assert_eq!(taken, ["new.yaml", "theirs.yaml"]);
+        assert_eq!(design.files["theirs.yaml"].text(), "2");
+        assert_eq!(
+            writes,
+            [("mine.yaml".into(), Writing::Text("1".into())), ("dropped.yaml".into(), Writing::Removal)]
+        );
+    }
+
+    #[test]
+    fn the_user_decides_where_both_did() {
+        assert_eq!(reconcile(Some(Winner::Disk)).design.files["both.yaml"].text(), "2");
+        assert_eq!(reconcile(Some(Winner::Design)).writes[0], ("both.yaml".into(), Writing::Text("1".into())));
+    }
+}
