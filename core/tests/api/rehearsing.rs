@@ -219,10 +219,11 @@ fn the_plan_is_written_as_a_valid_workflow_that_keeps_its_order() {
 }
 
 /// For each node, its requirements as a die for an earlier node and a die for the kind, and a die for its mark.
-type Dice = Vec<(Vec<(usize, usize)>, usize)>;
+type Throw = (Vec<(usize, usize)>, usize);
+type Dice = Vec<Throw>;
 
 fn lines(dice: &Dice) -> Vec<String> {
-    let line = |(index, (links, _)): (usize, &(Vec<(usize, usize)>, usize))| {
+    let line = |(index, (links, _)): (usize, &Throw)| {
         let link = |(position, &(die, kind)): (usize, &(usize, usize))| match (die % index, kind) {
             (to, 0) if position == 0 => format!("host: n{to}"),
             (to, 1) => format!("dependency: {{ node: n{to}, relationship: Watch }}"),
