@@ -77,6 +77,8 @@ test("review a colleague's link", async ({ tela, page, browser }) => {
   await tela.select("storefront");
   await expect(tela.why.last()).toHaveText("postgres fails, because it is set to fail.");
 
+  const svg = (await tela.exported("Picture as SVG")).toString();
+  for (const drawn of [">front_vm</text>", "postgres: failed", "storefront: skipped"]) expect(svg).toContain(drawn);
   await colleague.visit(await tela.link());
   expect(await colleague.yaml()).toBe(edited);
   await expect(colleague.why).toHaveText(await tela.why.allTextContents());

@@ -24,7 +24,8 @@ test("work survives a reload, and is listed by project", async ({ tela, page }) 
   await tela.menu("New", "Empty TOSCA 2.0 project");
   expect(await tela.yaml()).toContain("profile: org.oasis-open.simple:2.0");
   await page.getByTitle("Projects").click();
-  await tela.button("Delete Web shop").click();
+  await tela.push("Delete Web shop");
+  await tela.press("Escape");
   await page.getByRole("status").getByRole("button", { name: "Undo" }).click();
   await tela.settle();
   await page.getByTitle("Projects").click();
@@ -93,7 +94,6 @@ test("the open project is renamed, duplicated and deleted, and comes back from t
   await expect(tela.node("caddy")).toBeVisible();
   await page.getByTitle("Projects").click();
   await tela.push("Delete Shop");
-  await page.getByTitle("Projects").click();
   await page.getByText("Deleted, and kept").click();
   await tela.push("Remove these for good");
   await expect(page.getByText("Deleted, and kept")).toHaveCount(0);
@@ -147,6 +147,8 @@ test("the user's profiles serve every project, and travel in its link", async ({
     });
   await tela.menu("Open", "My profiles");
   await add(PROFILE);
+  await add(PROFILE.replace("acme", "other"));
+  await expect(tela.button("Import other")).toBeVisible();
   await tela.push("Import acme");
   await expect(tela.button("Add Task")).toBeVisible();
   expect(await tela.yaml()).toContain("  - profile: org.oasis-open.simple:2.0\n  - profile: acme\n");

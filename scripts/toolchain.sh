@@ -64,12 +64,12 @@ need_wasm_opt() {
     npm install --global --prefix "$tools" binaryen
 }
 
-# The tests hand an export to another TOSCA processor.
-need_tosca_parser() {
-    [ -x "$tools/python/bin/tosca-parser" ] && return
-    say "Installing tosca-parser"
+# The arguments after the program's name are pip's.
+need_python_tool() {
+    [ -x "$tools/python/bin/$1" ] && return
+    say "Installing $1"
     python3 -m venv "$tools/python"
-    "$tools/python/bin/pip" install --quiet tosca-parser
+    "$tools/python/bin/pip" install --quiet "${@:2}"
 }
 
 need_system_package() {

@@ -6,7 +6,7 @@ use tela_core::diff::{Detail, Difference};
 
 use crate::actions::{self, items, status_icon};
 use crate::state::{State, use_state};
-use crate::widgets::{ActionButton, Glyph, Look, MenuButton, More, counted};
+use crate::widgets::{ActionButton, Glyph, Look, MenuButton, More, Prose, counted};
 
 const MOST_ROWS: usize = 300;
 const MOST_DETAILS: usize = 40;
@@ -28,13 +28,38 @@ pub fn Changes() -> impl IntoView {
             <section>
                 <h2>
                     {move || {
-                        if count.get() == 0 { "No differences".to_owned() } else { counted(count.get(), "difference") }
+                        if state.stage.fault.read().is_some() {
+                            "Nothing to compare with".to_owned()
+                        } else if count.get() == 0 {
+                            "No differences".to_owned()
+                        } else {
+                            counted(count.get(), "difference")
+                        }
                     }}
                 </h2>
                 <p class="note">
                     "Compared with " {move || state.stage.baseline.get().map(|own| own.title)}
                     ". Formatting and comments do not count."
                 </p>
+                {move || {
+                    state
+                        .stage
+                        .fault
+                        .get()
+                        .map(|fault| {
+                            view! {
+                                <p class="mark error">
+                                    <span>
+                                        <Prose text=format!(
+                                            "Line {} of that version: {}.",
+                                            fault.region.start.line,
+                                            fault.message,
+                                        ) />
+                                    </span>
+                                </p>
+                            }
+                        })
+                }}
                 <MenuButton label="Compare with…" icon=icondata_lu::LuGitCompare groups=others />
                 <ActionButton action=&actions::REHEARSE_EDITS look=Look::Labelled />
             </section>

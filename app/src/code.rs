@@ -2,8 +2,8 @@
 
 use leptos::html;
 use leptos::prelude::*;
-use tela_core::Package;
 use tela_core::view::Problem;
+use tela_core::{Package, Source};
 use wasm_bindgen::prelude::*;
 
 use crate::platform::editor::Editor;
@@ -18,7 +18,12 @@ pub fn Code() -> impl IntoView {
     let element = NodeRef::<html::Div>::new();
     let owner = Owner::current().unwrap_or_default();
     element.on_load(move |parent| {
-        let on_type = Closure::<dyn Fn(String)>::new(move |text: String| state.type_text(&text));
+        // What the editor has handed over need not be handed back.
+        let typed = StoredValue::new(None);
+        let on_type = Closure::<dyn Fn(String)>::new(move |text: String| {
+            state.type_text(&text);
+            typed.set_value(Some(untrack(|| state.shown_text()).1));
+        });
         let on_cursor = Closure::<dyn Fn(usize)>::new(move |line| {
             if untrack(|| state.script()).is_none() {
                 state.select_line(line);
@@ -39,7 +44,7 @@ pub fn Code() -> impl IntoView {
             on_fix.into_js_value(),
             on_seek.into_js_value(),
         );
-        owner.with(|| follow(state, StoredValue::new_local(editor)));
+        owner.with(|| follow(state, StoredValue::new_local(editor), typed));
     });
     let heading = move |path: String| {
         view! {
@@ -64,7 +69,7 @@ fn json(value: &impl serde::Serialize) -> String {
     serde_json::to_string(value).unwrap_or_default()
 }
 
-fn follow(state: State, editor: StoredValue<Editor, LocalStorage>) {
+fn follow(state: State, editor: StoredValue<Editor, LocalStorage>, typed: StoredValue<Option<Source>>) {
     let file = Memo::new(move |_| (state.library.open.get(), state.shown_text().0, state.is_read_only()));
     let source = Memo::new(move |_| state.shown_text().1);
     let is_script = Memo::new(move |_| state.script().is_some());
@@ -72,7 +77,9 @@ fn follow(state: State, editor: StoredValue<Editor, LocalStorage>) {
     Effect::new(move |shown: Option<(ProjectId, String, bool)>| {
         let (file, source) = (file.get(), source.get());
         if shown.as_ref() == Some(&file) {
-            editor.read_value().update(source.text())
+            if typed.write_value().take().as_ref() != Some(&source) {
+                editor.read_value().update(source.text());
+            }
         } else {
             let is_layout = FileKind::of(&state.design().read_untracked(), &file.1) == FileKind::Layout;
             editor.read_value().open(source.text(), file.2 || is_layout, !is_script.get() || Package::is_yaml(&file.1))
@@ -91,7 +98,7 @@ fn follow(state: State, editor: StoredValue<Editor, LocalStorage>) {
     });
     // Places in an older text would be wrong in this one. Until the analysis comes, the editor moves its marks itself.
     Effect::new(move || {
-        if state.is_analysed() {
+        if state.is_checked() {
             let (problems, (_, path, _)) = (state.findings.problems.read(), file.get());
             editor.read_value().underline(&json(
                 &problems.iter().filter(|problem| problem.region.file == path).collect::<Vec<&Problem>>(),

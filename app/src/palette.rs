@@ -6,7 +6,6 @@ use tela_core::Edit;
 use tela_core::view::NodeType;
 use web_sys::{DragEvent, KeyboardEvent};
 
-use crate::actions::family_icon;
 use crate::state::{NODE_TYPE_DRAG, State, use_state};
 use crate::widgets::{Glyph, matches};
 
@@ -75,7 +74,7 @@ fn add(state: State, node_type: &str) {
 }
 
 fn row(state: State, NodeType { name, label, description, family, .. }: NodeType) -> impl IntoView {
-    let (icon, family) = family_icon(family);
+    let (icon, family) = family.sign();
     let title = format!("{name}\n{description}");
     let dragged = name.clone();
     let on_drag =

@@ -56,6 +56,9 @@ pub enum Command {
         path: PathBuf,
         #[arg(long, value_enum, default_value_t)]
         format: GraphFormat,
+        /// In SVG, draw hosted nodes inside their hosts
+        #[arg(long)]
+        nested: bool,
     },
     /// Print a link that opens a file, with all that it imports, in the designer
     Link {
@@ -132,6 +135,9 @@ pub enum Format {
 pub enum GraphFormat {
     #[default]
     Json,
+    Svg,
+    Dot,
+    Mermaid,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]

@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use tela_core::{Analysis, DecodeError, Design, Missing, Package, PackageError, Project, Source};
+use tela_core::{Analysis, DecodeError, Design, Fingerprint, Missing, Package, PackageError, Project, Source};
 use walkdir::WalkDir;
 
 use crate::packages;
@@ -91,12 +91,12 @@ pub fn load(path: &Path, profiles: &[PathBuf], inputs: Option<&Path>, is_strict:
     let analysis = project.analyse(&entry).context("the entry file was not loaded")?;
     let mut loaded = Loaded { project, entry, analysis, texts, layout, is_archive };
     match &package {
-        Some(package) if is_archive => {
-            loaded.project.hold(Some(package.binaries().map(|(path, _)| within(path)).collect()))
-        }
+        Some(package) if is_archive => loaded
+            .project
+            .hold(Some(package.binaries().map(|(path, bytes)| (within(path), Some(Fingerprint::of(bytes)))).collect())),
         Some(_) => {
             let found = loaded.read_scripts();
-            loaded.project.hold(Some(found));
+            loaded.project.hold(Some(found.into_iter().map(|path| (path, None)).collect()));
         }
         None => return Ok(loaded),
     }
@@ -118,7 +118,7 @@ impl Loaded {
     pub fn read_scripts(&mut self) -> BTreeSet<String> {
         const MOST_BYTES: u64 = 1024 * 1024;
         let mut found = self.analysis.artifact_paths();
-        found.retain(|path| !self.is_archive && Path::new(path).exists());
+        found.retain(|path| !self.is_archive && Path::new(path).is_file());
         for path in &found {
             let is_small = fs::metadata(path).is_ok_and(|own| own.is_file() && own.len() <= MOST_BYTES);
             if let Some(Ok(source)) = (is_small && self.project.source(path).is_none()).then(|| read(path)) {

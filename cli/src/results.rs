@@ -1,10 +1,42 @@
-//! Prints a rehearsal and a diff.
+//! Prints a graph, a rehearsal and a diff.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use serde_json::{Map, Value, json};
+use tela_core::Positions;
 use tela_core::diff::{Detail, Diff, Status};
+use tela_core::picture::Sketch;
 use tela_core::rehearsal::{Fate, Rehearsal, Step};
+use tela_core::view::Graph;
+
+pub fn graph(graph: &Graph) -> Value {
+    let nodes: Vec<_> = graph.nodes.iter().map(|node| json!({ "name": node.name, "type": node.type_name })).collect();
+    let edges: Vec<_> = graph
+        .edges
+        .iter()
+        .map(|edge| json!({ "source": edge.source, "requirement": edge.requirement, "target": edge.target }))
+        .collect();
+    json!({ "nodes": nodes, "edges": edges })
+}
+
+/// The nodes stand where the layout file or another designer has put them, if either has placed most of them.
+pub fn svg(graph: Graph, stored: Option<&Positions>, is_nested: bool) -> String {
+    const ASPECT: f64 = 1.6;
+    let sketch = if is_nested {
+        let positions = graph.arrange(ASPECT, Some(&BTreeSet::new()));
+        Sketch::nested(graph.into(), &positions, &BTreeSet::new())
+    } else {
+        let mut positions = stored.cloned().unwrap_or_default();
+        if graph.adopt_positions(&mut positions) {
+            graph.place_newcomers(&mut positions)
+        } else {
+            positions = graph.arrange(ASPECT, None)
+        }
+        Sketch::flat(graph.into(), &positions)
+    };
+    sketch.picture(None).svg(None, &(), false)
+}
 
 pub fn json(rehearsal: &Rehearsal) -> Value {
     let node = |fate: &Fate| {

@@ -110,6 +110,11 @@ impl Analysis {
         self.facts().topology.artifact_files.iter().flat_map(|name| self.facts().places(name.node())).collect()
     }
 
+    /// The YAML of some nodes, with their comments.
+    pub fn copy(&self, nodes: &[String]) -> String {
+        edit::copy(self.facts(), nodes)
+    }
+
     /// Who reads what.
     pub fn data_flow(&self) -> DataFlow {
         view::data_flow(self.facts())

@@ -4,10 +4,28 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
-use tela_core::{Design, Fingerprint, Package, Project, Source};
+use tela_core::{Design, Fingerprint, Intake, Package, Project, Source};
 
 /// The bytes of files that are no text.
 pub type Blobs = BTreeMap<Fingerprint, ByteBuf>;
+
+/// Paths with bytes. The page leaves decoding to the worker, and so does not carry the tables for it too.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct RawFiles(Vec<(String, ByteBuf)>);
+
+impl FromIterator<(String, Vec<u8>)> for RawFiles {
+    fn from_iter<I: IntoIterator<Item = (String, Vec<u8>)>>(files: I) -> Self {
+        Self(files.into_iter().map(|(path, bytes)| (path, bytes.into())).collect())
+    }
+}
+
+impl RawFiles {
+    pub(crate) fn decode(self) -> Package {
+        let mut package = Package::default();
+        self.0.into_iter().for_each(|(path, bytes)| package.insert(&path, bytes.into_vec()));
+        package
+    }
+}
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Delivery {
@@ -17,13 +35,14 @@ pub enum Delivery {
         bytes: Vec<u8>,
     },
     /// If they all lie in one folder, they are that folder. Otherwise their places are not known.
-    Files(Package),
+    Files(RawFiles),
 }
 
 /// What some files are for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Purpose {
     NewProject,
+    /// One whose path the project has already takes the place of that file.
     Add,
     /// Only those that the open file is missing are added.
     Supply,
@@ -34,6 +53,8 @@ pub enum Purpose {
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Taken {
     pub content: Content,
+    /// How many texts there were.
+    pub offered: usize,
     pub blobs: Blobs,
     /// What was wrong, but did not stand in the way.
     pub notes: Vec<String>,
@@ -56,13 +77,20 @@ impl Delivery {
             Self::Archive { name, bytes } => {
                 (Package::unpack(&bytes).map_err(|error| format!("`{name}` was not opened: {error}"))?, Some(name))
             }
-            Self::Files(package) => (package, None),
+            Self::Files(files) => (files.decode(), None),
         };
         let mut notes =
             Vec::from_iter(package.faults().map(|(path, error)| format!("`{path}` was not opened: {error}")));
         let texts = match purpose {
             Purpose::NewProject => BTreeMap::new(),
-            Purpose::Add => package.intake().add_to(project, services.first().map_or("", String::as_str)),
+            Purpose::Add => {
+                let all =
+                    package.texts().clone().into_iter().filter(|(path, source)| project.source(path) != Some(source));
+                let (mut newer, others): (BTreeMap<_, _>, BTreeMap<_, _>) =
+                    all.partition(|(path, _)| project.source(path).is_some());
+                newer.extend(Intake::from_iter(others).add_to(project, services.first().map_or("", String::as_str)));
+                newer
+            }
             Purpose::Supply | Purpose::Either => {
                 let lacking = services.iter().filter(|service| !project.missing(service).is_empty());
                 lacking.flat_map(|service| package.intake().supply(project, service)).collect()
@@ -80,7 +108,7 @@ impl Delivery {
             Content::Design(design) => &design.binaries,
             Content::Files { binaries, .. } => binaries,
         };
-        Ok(Taken { blobs: blobs(package, binaries), content, notes })
+        Ok(Taken { offered: package.texts().len(), blobs: blobs(package, binaries), content, notes })
     }
 }
 
@@ -121,15 +149,13 @@ mod tests {
 
     const SERVICE: &[u8] = b"tosca_definitions_version: tosca_2_0\nimports: [lib/types.yaml]";
 
-    fn package(files: &[(&str, &[u8])]) -> Package {
-        let mut package = Package::default();
-        files.iter().for_each(|(path, bytes)| package.insert(path, bytes.to_vec()));
-        package
+    fn package(files: &[(&str, &[u8])]) -> RawFiles {
+        files.iter().map(|(path, bytes)| (path.to_string(), bytes.to_vec())).collect()
     }
 
     fn open(delivery: Delivery) -> (Design, Blobs, Vec<String>) {
         match delivery.take(Purpose::Either, &Project::new(), &[]).unwrap() {
-            Taken { content: Content::Design(design), blobs, notes } => (*design, blobs, notes),
+            Taken { content: Content::Design(design), blobs, notes, .. } => (*design, blobs, notes),
             other => panic!("{other:?}"),
         }
     }
@@ -151,7 +177,7 @@ mod tests {
 
     #[test]
     fn an_archive_that_names_no_service_opens_and_says_so() {
-        let bytes = package(&[("a.yaml", SERVICE), ("b.yaml", SERVICE)]).zip();
+        let bytes = package(&[("a.yaml", SERVICE), ("b.yaml", SERVICE)]).decode().zip();
         let (design, _, notes) = open(Delivery::Archive { name: "two.csar".into(), bytes });
         assert_eq!((design.name.as_str(), design.entry.as_str()), ("two", "a.yaml"));
         assert!(notes[0].starts_with("`two` is no valid CSAR: it has no `TOSCA.meta` to say whether"), "{notes:?}");

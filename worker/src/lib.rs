@@ -6,7 +6,7 @@ mod protocol;
 mod reconciling;
 mod session;
 
-pub use delivery::{Blobs, Content, Delivery, Purpose, Taken};
+pub use delivery::{Blobs, Content, Delivery, Purpose, RawFiles, Taken};
 pub use filing::{Archive, Export, Filing};
 use gloo_worker::{HandlerId, Worker, WorkerScope};
 pub use protocol::{Answer, Question, Report, Request, Staged, Update, Visit};

@@ -3,6 +3,11 @@
 use gloo_worker::Registrable;
 use wasm_bindgen::prelude::*;
 
+/// An analysis is mostly small allocations, which this makes faster than the standard allocator does.
+#[cfg(target_family = "wasm")]
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();
+
 #[wasm_bindgen]
 extern "C" {
     fn close();

@@ -7,11 +7,11 @@ use tela_core::diff::Diff;
 use tela_core::rehearsal::{Rehearsal, Scenario};
 use tela_core::view::{DataFlow, Form, Graph, NodeType, Problem, Reference, Targets};
 use tela_core::{
-    Change, Choices, Design, Edit, EditError, FlattenError, Flattened, Missing, Origin, Positions, Reach, Region, Slot,
-    Source, Subject,
+    Binaries, Change, Choices, Design, Edit, EditError, FlattenError, Flattened, Missing, Origin, Package, Positions,
+    Reach, Region, Slot, Source, Subject,
 };
 
-use crate::{Archive, Delivery, Disk, Export, Filing, Purpose, Reconciled, Taken};
+use crate::{Archive, Delivery, Disk, Export, Filing, Purpose, RawFiles, Reconciled, Taken};
 
 /// A question about the files as they are after an update. The text itself lives in the page.
 #[derive(Debug, Serialize, Deserialize)]
@@ -32,8 +32,8 @@ pub struct Update {
     pub trial: Option<Source>,
     pub choices: Choices,
     pub is_strict: bool,
-    /// The paths of the files that are no text, if the design is a whole folder or archive.
-    pub binaries: Option<BTreeSet<String>>,
+    /// The files that are no text, if the design is a whole folder or archive.
+    pub binaries: Option<Binaries>,
 }
 
 /// A step from an abstract node into an implementation.
@@ -56,36 +56,57 @@ impl Update {
             trial: design.trials.get(trail.first().map_or(&design.entry, |visit| &visit.file)).cloned(),
             choices: design.choices.clone(),
             is_strict: design.is_strict,
-            binaries: design.is_whole.then(|| design.binaries.keys().cloned().collect()),
+            binaries: design.held(),
         }
     }
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Question {
+    Problems,
     Report,
     Form(Subject),
     Targets(Origin),
     References(Slot),
     DataFlow,
-    Arrange,
+    /// Positions for all nodes or for some, in the flat view or with `folded` in the nested one.
+    Arrange {
+        aspect: f64,
+        folded: Option<BTreeSet<String>>,
+        only: Option<Vec<String>>,
+    },
+    Copy(Vec<String>),
+    Decode(RawFiles),
     Flatten,
-    Rehearse { scenario: Scenario, since: Option<Design> },
+    Rehearse {
+        scenario: Scenario,
+        since: Option<Design>,
+    },
     Compare(Design),
     Edit(Edit, Reach),
-    Definition { line: usize, utf16: usize },
+    Definition {
+        line: usize,
+        utf16: usize,
+    },
     Take(Delivery, Purpose),
     File(Design, Filing),
     Export(Export),
     Reconcile(Design, Disk),
     Profiles(Design),
-    Pack { design: Design, base: String },
-    Unpack { link: String },
+    Pack {
+        design: Design,
+        base: String,
+    },
+    Unpack {
+        link: String,
+    },
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Answer {
+    Problems(Vec<Problem>),
     Report(Box<Report>),
+    Package(Package),
     Form(Option<Form>),
     Targets(Targets),
     References(Vec<Reference>),
@@ -100,24 +121,26 @@ pub enum Answer {
     Archive(Archive),
     Reconciled(Box<Reconciled>),
     Profiles(BTreeMap<String, BTreeSet<String>>),
-    Link(String),
+    Text(String),
     /// The question has no answer, since there is no such entry file, link or definition.
     Nothing,
 }
 
-/// What the page shows of the open file, whatever is selected.
+/// What the page shows of the open file, besides its problems and whatever is selected.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Report {
     /// None while the file cannot be read.
     pub graph: Option<Graph>,
-    pub problems: Vec<Problem>,
-    pub node_types: Vec<NodeType>,
+    /// None if they are those of the last report.
+    pub node_types: Option<Vec<NodeType>>,
     pub missing: Vec<Missing>,
 }
 
 /// A rehearsal or a comparison.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Staged {
+    /// Why there is nothing to compare with.
+    pub fault: Option<Problem>,
     pub rehearsal: Rehearsal,
     pub diff: Diff,
     /// What to draw, unless it is the service as it is.

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use tela_core::{Design, Fingerprint, Package, Source};
+use tela_core::{Design, Fingerprint, Source};
 
-use crate::Blobs;
 use crate::delivery::blobs;
+use crate::{Blobs, RawFiles};
 
 /// The content of each file, by path.
 pub type Fingerprints = BTreeMap<String, Fingerprint>;
@@ -16,7 +16,7 @@ pub struct Disk {
     /// The folder as it was last read or written.
     pub base: Fingerprints,
     /// The folder now.
-    pub files: Package,
+    pub files: RawFiles,
     /// The files that were not read again, and count as unchanged.
     pub unread: BTreeSet<String>,
     /// Whose version to keep where both have changed, once the user has said.
@@ -56,11 +56,12 @@ fn of_texts(texts: &BTreeMap<String, Source>) -> Fingerprints {
 
 impl Disk {
     pub(crate) fn reconcile(self, mut design: Design) -> Reconciled {
+        let files = self.files.decode();
         design.files = design.package().texts().clone();
         let mut ours = of_texts(&design.files);
         ours.extend(design.binaries.clone());
-        let mut theirs = of_texts(self.files.texts());
-        theirs.extend(self.files.binaries().map(|(path, bytes)| (path.clone(), Fingerprint::of(bytes))));
+        let mut theirs = of_texts(files.texts());
+        theirs.extend(files.binaries().map(|(path, bytes)| (path.clone(), Fingerprint::of(bytes))));
         theirs.extend(self.unread.iter().filter_map(|path| Some((path.clone(), self.base.get(path)?.clone()))));
 
         let (mut conflicts, mut taken, mut writes) = (Vec::new(), Vec::new(), Vec::new());
@@ -85,7 +86,7 @@ impl Disk {
         let open = design.files.get(&design.entry).cloned();
         for path in &taken {
             (_, _) = (design.files.remove(path), design.binaries.remove(path));
-            match self.files.texts().get(path) {
+            match files.texts().get(path) {
                 Some(source) => _ = design.files.insert(path.clone(), source.clone()),
                 None => design.binaries.extend(theirs.get(path).map(|content| (path.clone(), content.clone()))),
             }
@@ -94,12 +95,14 @@ impl Disk {
             design.files.extend(open.map(|source| (design.entry.clone(), source)));
         }
         design.read_layouts();
-        Reconciled { conflicts, blobs: blobs(self.files, &design.binaries), design, taken, writes, base: theirs }
+        Reconciled { conflicts, blobs: blobs(files, &design.binaries), design, taken, writes, base: theirs }
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use tela_core::Package;
+
     use super::*;
 
     fn package(files: &[(&str, &str)]) -> Package {
@@ -113,8 +116,13 @@ mod tests {
         let ours = package(&[("both", "1"), ("mine", "1"), ("same", "1"), ("theirs", "0")]);
         let files =
             package(&[("both", "2"), ("dropped", "0"), ("mine", "0"), ("new", "2"), ("same", "1"), ("theirs", "2")]);
-        Disk { base: of_texts(base.texts()), files, unread: BTreeSet::new(), winner }
-            .reconcile(ours.design("", "mine.yaml"))
+        Disk {
+            base: of_texts(base.texts()),
+            files: files.into_files().into_iter().collect(),
+            unread: BTreeSet::new(),
+            winner,
+        }
+        .reconcile(ours.design("", "mine.yaml"))
     }
 
     #[test]

@@ -1,10 +1,10 @@
 //! The worker's copy of the files, and the analysis of them, which is kept until they change.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet};
 
 use tela_core::rehearsal::{Course, Scenario};
-use tela_core::view::{Graph, Problem};
-use tela_core::{Analysis, Change, Design, Edit, EditError, Project, Reach, Source};
+use tela_core::view::{NodeType, Problem};
+use tela_core::{Analysis, Binaries, Change, Design, Edit, EditError, Project, Reach, Source};
 
 use crate::{Answer, Question, Report, Request, Staged, Update, Visit};
 
@@ -17,7 +17,9 @@ pub(crate) struct Session {
     entry: String,
     trail: Vec<Visit>,
     is_strict: bool,
-    binaries: Option<BTreeSet<String>>,
+    binaries: Option<Binaries>,
+    /// Those of the last report.
+    node_types: Option<Vec<NodeType>>,
     analysis: Option<Analysis>,
     /// The analyses of the other services that belong to the open one. Each is kept until a file of its own changes.
     companions: BTreeMap<String, Analysis>,
@@ -33,6 +35,7 @@ impl Default for Session {
             trail: Vec::new(),
             is_strict: false,
             binaries: None,
+            node_types: None,
             analysis: None,
             companions: BTreeMap::new(),
             baseline: None,
@@ -101,6 +104,17 @@ impl Session {
         Some(problems)
     }
 
+    fn report(&mut self) -> Option<Report> {
+        let mut seen = HashSet::new();
+        let all = [&self.entry].into_iter().chain(self.companions.keys()).flat_map(|path| self.project.missing(path));
+        let missing = all.filter(|own| seen.insert(own.clone())).collect();
+        let analysis = self.analysis()?;
+        let (graph, node_types) = (analysis.graph(), analysis.node_types());
+        let is_news =
+            graph.is_some() && self.node_types.replace(node_types.clone()).is_none_or(|last| last != node_types);
+        Some(Report { graph, node_types: is_news.then_some(node_types), missing })
+    }
+
     /// A fix may be for a problem of a companion.
     fn edit(&mut self, edit: &Edit, reach: Reach) -> Option<Result<Change, EditError>> {
         let own = self.analysis()?.edit(edit, reach);
@@ -133,6 +147,9 @@ impl Session {
 
     fn stage(&mut self, scenario: Option<Scenario>, since: Option<Design>) -> Option<Staged> {
         let old = since.and_then(|design| self.analyse_old(design));
+        if let Some(unreadable) = old.as_ref().filter(|old| old.graph().is_none()) {
+            return Some(Staged { fault: unreadable.problems().into_iter().next(), ..Staged::default() });
+        }
         let new = self.analysis()?;
         let mut staged = Staged {
             graph: old.as_ref().and_then(|old| Some(new.graph()?.with_remains_of(old.graph()?))),
@@ -144,34 +161,27 @@ impl Session {
         }
         if let Some(Course::Workflow(name)) = scenario.map(|scenario| scenario.course) {
             staged.graph = new.workflow_graph(&name);
-            staged.positions = staged.graph.as_ref().map(Graph::arrange);
+            staged.positions = staged.graph.as_ref().map(|graph| graph.arrange(1.6, None));
         }
         Some(staged)
     }
 
     fn try_answer(&mut self, question: Question) -> Option<Answer> {
         Some(match question {
-            Question::Report => {
-                let problems = self.problems()?;
-                let mut missing = self.project.missing(&self.entry);
-                for other in self.companions.keys().flat_map(|path| self.project.missing(path)) {
-                    if !missing.contains(&other) {
-                        missing.push(other);
-                    }
-                }
-                let analysis = self.analysis()?;
-                Answer::Report(Box::new(Report {
-                    graph: analysis.graph(),
-                    problems,
-                    node_types: analysis.node_types(),
-                    missing,
-                }))
-            }
+            Question::Problems => Answer::Problems(self.problems()?),
+            Question::Report => Answer::Report(Box::new(self.report()?)),
             Question::Form(subject) => Answer::Form(self.analysis()?.form(&subject)),
             Question::Targets(origin) => Answer::Targets(self.analysis()?.targets(&origin)),
             Question::References(slot) => Answer::References(self.analysis()?.references(&slot)),
             Question::DataFlow => Answer::DataFlow(self.analysis()?.data_flow()),
-            Question::Arrange => Answer::Positions(self.analysis()?.graph()?.arrange()),
+            Question::Arrange { aspect, folded, only } => {
+                let graph = self.analysis()?.graph()?;
+                Answer::Positions(
+                    only.map(|names| graph.only(&names)).unwrap_or(graph).arrange(aspect, folded.as_ref()),
+                )
+            }
+            Question::Copy(nodes) => Answer::Text(self.analysis()?.copy(&nodes)),
+            Question::Decode(files) => Answer::Package(files.decode()),
             Question::Flatten => Answer::Flattened(self.analysis()?.flatten()),
             Question::Rehearse { scenario, since } => Answer::Staged(Box::new(self.stage(Some(scenario), since)?)),
             Question::Compare(old) => Answer::Staged(Box::new(self.stage(None, Some(old))?)),
@@ -185,7 +195,7 @@ impl Session {
             Question::Export(export) => Answer::Archive(export.archive()),
             Question::Reconcile(design, disk) => Answer::Reconciled(Box::new(disk.reconcile(design))),
             Question::Profiles(design) => Answer::Profiles(design.project().profiles()),
-            Question::Pack { design, base } => Answer::Link(design.link(&base)),
+            Question::Pack { design, base } => Answer::Text(design.link(&base)),
             Question::Unpack { link } => Answer::Design(Design::from_link(&link)?.map_err(|error| error.to_string())),
         })
     }
@@ -204,8 +214,8 @@ mod tests {
         lacking.files.remove("types.yaml");
 
         let mut session = Session::default();
-        let mut problems = |update: Update| match session.answer(Request { update, question: Question::Report }) {
-            Answer::Report(report) => report.problems.len(),
+        let mut problems = |update: Update| match session.answer(Request { update, question: Question::Problems }) {
+            Answer::Problems(problems) => problems.len(),
             other => panic!("{other:?}"),
         };
         assert_eq!(problems(Update::between(&BTreeMap::new(), &whole, &[])), 0);

@@ -8,7 +8,7 @@ use web_sys::KeyboardEvent;
 
 use super::{ALL, REDO, UNDO, VIEWING};
 use crate::platform::page;
-use crate::state::{Mode, State};
+use crate::state::State;
 
 /// A key with its modifiers. "Command" is Ctrl, or Cmd on a Mac.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,10 +18,12 @@ pub struct Chord {
     pub(super) shift: bool,
     /// Whether it also counts while text is being edited.
     pub(super) everywhere: bool,
+    /// Whether the browser turns it into an event of its own, which is waited for instead.
+    native: bool,
 }
 
 pub(super) const fn key(key: &'static str) -> Chord {
-    Chord { key, command: false, shift: false, everywhere: false }
+    Chord { key, command: false, shift: false, everywhere: false, native: false }
 }
 
 impl Chord {
@@ -37,9 +39,14 @@ impl Chord {
         Self { everywhere: true, ..self }
     }
 
+    pub(super) const fn native(self) -> Self {
+        Self { native: true, ..self }
+    }
+
     /// Keys that someone who believes that they are typing might press.
     fn belongs_to_canvas(self) -> bool {
-        matches!(self.key, "Delete" | "Backspace") || (matches!(self.key, "A" | "F") && !self.command)
+        matches!(self.key, "Delete" | "Backspace")
+            || (matches!(self.key, "A" | "F" | "H" | "L" | "N" | "O") && !self.command)
     }
 
     fn matches(self, event: &KeyboardEvent) -> bool {
@@ -47,6 +54,7 @@ impl Chord {
         let is_key = event.key().eq_ignore_ascii_case(self.key) || event.code() == format!("Digit{}", self.key);
         let is_sign = self.key.chars().all(|character| character.is_ascii_punctuation());
         is_key
+            && !self.native
             && !event.alt_key()
             && (event.ctrl_key() || event.meta_key()) == self.command
             && (is_sign || event.shift_key() == self.shift)
@@ -96,7 +104,9 @@ pub fn on_key(state: State, event: &KeyboardEvent) {
         }
     } else if let Some(direction) = arrow(event).filter(|_| field.is_none() && is_on_canvas) {
         event.prevent_default();
-        if untrack(|| state.moving_nodes().is_empty() || state.is_embedded || state.stage.mode.get() != Mode::Design) {
+        if event.alt_key() {
+            state.select_towards(direction);
+        } else if untrack(|| state.moving_nodes().is_empty() || !state.can_move()) {
             state.screen.camera.write().pan(direction * -60.0);
         } else {
             state.move_selection(direction * if event.shift_key() { 50.0 } else { 10.0 }, true);
@@ -106,7 +116,7 @@ pub fn on_key(state: State, event: &KeyboardEvent) {
 
 fn arrow(event: &KeyboardEvent) -> Option<Point> {
     Some(match event.key().as_str() {
-        _ if event.alt_key() || event.ctrl_key() || event.meta_key() => return None,
+        _ if event.ctrl_key() || event.meta_key() => return None,
         "ArrowLeft" => Point::new(-1.0, 0.0),
         "ArrowRight" => Point::new(1.0, 0.0),
         "ArrowUp" => Point::new(0.0, -1.0),

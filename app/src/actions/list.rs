@@ -8,12 +8,12 @@ use tela_worker::Purpose;
 
 use super::Action;
 use super::keys::key;
-use super::pickers::{enter, pick_node_or_command, pick_node_type};
+use super::pickers::{enter, pick_alignment, pick_node_or_command, pick_node_type, pick_requirement};
 use super::prompts::{ask_link, ask_path, ask_service_name};
 use crate::platform::files::{self, Picking};
 use crate::platform::folder::Folder;
 use crate::platform::page;
-use crate::state::{BLANKS, Framing, LeftTab, Mode, Popup, RightTab, State};
+use crate::state::{BLANKS, Format, Framing, LeftTab, Mode, Popup, RightTab, State};
 
 macro_rules! actions {
     ($($name:ident: $label:literal, $icon:ident, [$($key:expr),*], $is_enabled:expr, $run:expr;)+) => {
@@ -35,6 +35,14 @@ actions! {
     DUPLICATE: "Duplicate", LuCopy, [key("D").command()],
         |state| is_editable(state) && !state.selected_nodes().is_empty(),
         |state| state.edit_selection(|state| Edit::Duplicate(state.selected_nodes()));
+    CONNECT: "Connect…", LuSpline, [key("L")], |state| is_editable(state) && state.selected_nodes().len() == 1,
+        pick_requirement;
+    COPY: "Copy", LuClipboardCopy, [key("C").command().native()], |state| !state.moving_nodes().is_empty(),
+        |state| state.copy_selection(false);
+    CUT: "Cut", LuScissors, [key("X").command().native()],
+        |state| is_editable(state) && !state.selected_nodes().is_empty(), |state| state.copy_selection(true);
+    PASTE: "Paste", LuClipboardPaste, [key("V").command().native()], is_editable,
+        |state| state.paste_from_clipboard(None);
     DELETE: "Delete", LuTrash2, [key("Delete"), key("Backspace")],
         |state| is_editable(state) && has_selection(state),
         |state| state.edit_selection(|state| Edit::Delete(state.selected()));
@@ -73,12 +81,22 @@ actions! {
         |state| state.edit(Edit::WritePlan { is_removal: state.stage.scenario.read_untracked().course == Course::Removal });
 
     SELECT_ALL: "Select all", LuSquareDashed, [key("A").command()], has_nodes, select_all;
-    DESELECT: "Deselect", LuX, [key("Escape")], has_selection, |state| state.select(Vec::new());
+    DESELECT: "Deselect", LuX, [key("Escape")], |state| has_selection(state) || END_FOCUS.applies(state),
+        |state| if untrack(|| has_selection(state)) { state.select(Vec::new()) } else { state.focus(None) };
     UNDO: "Undo", LuUndo2, [key("Z").command().everywhere()], State::can_undo, State::undo;
     REDO: "Redo", LuRedo2, [key("Z").command().shift().everywhere(), key("Y").command().everywhere()],
         State::can_redo, State::redo;
 
-    ARRANGE: "Arrange", LuWorkflow, [], |state| state.findings.is_readable.get() && has_nodes(state) && state.stage.shown.read().is_none(), State::arrange;
+    ARRANGE: "Arrange", LuWorkflow, [], |state| state.can_move() && has_nodes(state), State::arrange;
+    ARRANGE_SELECTION: "Arrange these", LuWorkflow, [], can_align, State::arrange;
+    ALIGN: "Align or distribute…", LuAlignStartVertical, [], can_align, pick_alignment;
+    NEST: "Nest", LuPanelsTopLeft, [key("N")], |state| state.findings.is_readable.get(), State::toggle_nesting;
+    FOLD: "Fold or unfold", LuChevronsDownUp, [key("H")], |state| state.is_nested() && !state.foldable().is_empty(),
+        |state| state.toggle_folding(untrack(|| state.foldable()));
+    FOCUS: "Focus", LuFocus, [key("O")], |state| state.stage.mode.get() == Mode::Design && state.focused().is_some(),
+        |state| untrack(|| state.focused()).into_iter().for_each(|node| state.focus_on(node));
+    END_FOCUS: "Show all", LuX, [key("O").shift()], |state| state.stage.focus.read().is_some(),
+        |state| state.focus(None);
     FIT: "Fit", LuMaximize, [key("1").shift()], always, |state| state.screen.fit();
     FIT_SELECTION: "Fit the selection", LuScan, [key("2").shift()], has_selection, |state| state.screen.framing.set(Some(Framing::Selection));
     ZOOM_IN: "Zoom in", LuPlus, [key("+"), key("=")], always, |state| state.screen.camera.write().zoom_by(ZOOM_STEP);
@@ -122,10 +140,14 @@ actions! {
     DOWNLOAD_WINERY: "Download this file with positions for Winery", LuLocateFixed, [], has_nodes,
         State::download_with_positions;
     SAVE: "Save", LuSave, [key("S").command().shift().everywhere()], always, |state| state.save_files(None);
+    DOWNLOAD_SVG: "Picture as SVG", LuImage, [], has_nodes, |state| state.download_picture(Format::Svg);
+    DOWNLOAD_PNG: "Picture as PNG", LuImage, [], has_nodes, |state| state.download_picture(Format::Png);
+    DOWNLOAD_DOT: "Graph as DOT", LuNetwork, [], has_nodes, |state| state.download_picture(Format::Dot);
+    DOWNLOAD_MERMAID: "Graph as Mermaid", LuNetwork, [], has_nodes, |state| state.download_picture(Format::Mermaid);
     COPY_YAML: "Copy this file's YAML", LuClipboardCopy, [], always, State::copy_yaml;
     SHARE: "Share", LuShare2, [], always, State::share;
 
-    FIND: "Find a node or a command", LuSearch, [key("K").command().everywhere()], always, pick_node_or_command;
+    FIND: "Find a node or a command", LuSearch, [key("K").command().everywhere(), key("/")], always, pick_node_or_command;
     KEYS: "Keys and gestures", LuKeyboard, [key("?")], always, |state| state.screen.popup.set(Some(Popup::Keys));
 }
 
@@ -146,6 +168,11 @@ pub(super) static VIEWING: &[&Action] = &[
     &STEP_BACK,
     &STEP_ON,
     &DOWNLOAD,
+    &NEST,
+    &FOLD,
+    &FOCUS,
+    &END_FOCUS,
+    &COPY,
 ];
 
 fn always(_: State) -> bool {
@@ -154,6 +181,10 @@ fn always(_: State) -> bool {
 
 fn is_editable(state: State) -> bool {
     state.is_editable()
+}
+
+fn can_align(state: State) -> bool {
+    state.can_move() && state.selected_nodes().len() > 1
 }
 
 fn is_rehearsing(state: State) -> bool {

@@ -12,7 +12,7 @@ use leptos::prelude::untrack;
 pub use list::*;
 pub use pickers::{enter, pick_node_type};
 pub use prompts::{ask_new_path, ask_path};
-pub use signs::{MARKS, family_icon, outcome_icon, status_icon};
+pub use signs::{ALIGNMENTS, MARKS, outcome_icon, status_icon};
 
 use crate::state::{Item, State};
 

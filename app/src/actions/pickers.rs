@@ -2,11 +2,11 @@
 
 use icondata_lu as lucide;
 use leptos::prelude::*;
-use tela_core::picture::Point;
-use tela_core::view::NodeType;
+use tela_core::picture::{Alignment, Point};
+use tela_core::view::{Fulfilment, GraphNode, NodeType, RequirementPort, Targets};
 use tela_core::{Edit, Origin, Reach, Subject};
 
-use super::{ADD_FILES, ADD_FOLDER, ALL, family_icon, items};
+use super::{ADD_FILES, ADD_FOLDER, ALIGNMENTS, ALL, items};
 use crate::platform::page;
 use crate::state::{Item, Popup, State};
 
@@ -18,7 +18,7 @@ pub fn pick_node_type(state: State, spot: Option<(Point, Point)>, line: Option<(
     let item = |node_type: &NodeType| {
         let edit = Edit::AddNode { node_type: node_type.name.clone(), target_of: target_of.clone() };
         let add = move || state.edit_with(edit.clone(), Reach::Ask, spot.map(|(_, place)| place));
-        Item::new(&node_type.label, add).with(family_icon(node_type.family).0, &node_type.description)
+        Item::new(&node_type.label, add).with(node_type.family.sign().0, &node_type.description)
     };
     let all = state.findings.node_types.read_untracked();
     let items =
@@ -72,10 +72,51 @@ pub(super) fn pick_node_or_command(state: State) {
         })
     };
     let graph = state.findings.graph.get_untracked();
-    let nodes =
-        graph.nodes.iter().map(|own| go(&own.name, Subject::Node).with(family_icon(own.family).0, &own.type_label));
+    let nodes = graph.nodes.iter().map(|own| go(&own.name, Subject::Node).with(own.family.sign().0, &own.type_label));
     let groups = graph.groups.iter().map(|own| go(&own.name, Subject::Group).with(lucide::LuGroup, "group"));
     let policies = graph.policies.iter().map(|own| go(&own.name, Subject::Policy).with(lucide::LuShield, "policy"));
     let items = nodes.chain(groups).chain(policies).chain(items(state, ALL)).collect();
-    state.screen.popup.set(Some(Popup::Picker { at: None, prompt: "Find a node or a command".to_owned(), items }));
+    show(state, "Find a node or a command".to_owned(), items);
+}
+
+fn show(state: State, prompt: String, items: Vec<Item>) {
+    state.screen.popup.set(Some(Popup::Picker { at: None, prompt, items }));
+}
+
+/// Connects without a pointer: first the requirement of the selected node, and then its target.
+pub(super) fn pick_requirement(state: State) {
+    let (graph, name) = (state.findings.graph.get_untracked(), untrack(|| state.focused()));
+    let Some(node) = graph.nodes.iter().find(|node| Some(&node.name) == name.as_ref()) else { return };
+    let item = |port: &RequirementPort| {
+        let origin = Origin::Requirement { node: node.name.clone(), name: port.name.clone() };
+        let detail = if port.fulfilment == Fulfilment::Dangling { "needs a target" } else { "" };
+        Item::new(&port.name, move || state.when_settled(pick_target(state, origin.clone())))
+            .with(lucide::LuSpline, detail)
+    };
+    show(
+        state,
+        format!("Connect which requirement of {}?", node.name),
+        node.requirements.iter().rev().map(item).collect(),
+    );
+}
+
+async fn pick_target(state: State, origin: Origin) {
+    let Some(Targets { nodes, node_types, .. }) = state.targets(origin.clone()).await else { return };
+    let item = |node: &GraphNode| {
+        let edit = Edit::Connect { origin: origin.clone(), node: node.name.clone(), port: None };
+        Item::new(&node.name, move || state.edit(edit.clone())).with(node.family.sign().0, &node.type_label)
+    };
+    let graph = state.findings.graph.get_untracked();
+    let mut items =
+        Vec::from_iter(graph.nodes.iter().filter(|node| nodes.get(&node.name).is_some_and(Result::is_ok)).map(item));
+    let line = Some((origin, node_types));
+    items.push(Item::new("A new node…", move || pick_node_type(state, None, line.clone())).with(lucide::LuPlus, ""));
+    show(state, "Connect to".to_owned(), items);
+}
+
+pub(super) fn pick_alignment(state: State) {
+    let item = |&(alignment, label, icon): &(Alignment, &str, _)| {
+        Item::new(label, move || state.align(alignment)).with(icon, "")
+    };
+    show(state, "Align or distribute".to_owned(), ALIGNMENTS.iter().map(item).collect());
 }

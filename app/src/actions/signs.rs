@@ -3,8 +3,8 @@
 use icondata_core::Icon;
 use icondata_lu as lucide;
 use tela_core::diff::Status;
+use tela_core::picture::Alignment;
 use tela_core::rehearsal::{Mark, Outcome};
-use tela_core::view::Family;
 
 use super::{Action, MARK_CHANGED, MARK_FAILING, MARK_FAILING_REFRESH, MARK_UNSCHEDULED};
 
@@ -14,6 +14,17 @@ pub static MARKS: [(Mark, &Action); 4] = [
     (Mark::Failing, &MARK_FAILING),
     (Mark::FailingRefresh, &MARK_FAILING_REFRESH),
     (Mark::Unscheduled, &MARK_UNSCHEDULED),
+];
+
+pub static ALIGNMENTS: [(Alignment, &str, Icon); 8] = [
+    (Alignment::Left, "Align left edges", lucide::LuAlignStartVertical),
+    (Alignment::Centre, "Align centres", lucide::LuAlignCenterVertical),
+    (Alignment::Right, "Align right edges", lucide::LuAlignEndVertical),
+    (Alignment::Top, "Align top edges", lucide::LuAlignStartHorizontal),
+    (Alignment::Middle, "Align middles", lucide::LuAlignCenterHorizontal),
+    (Alignment::Bottom, "Align bottom edges", lucide::LuAlignEndHorizontal),
+    (Alignment::Across, "Distribute across", lucide::LuAlignHorizontalDistributeCenter),
+    (Alignment::Down, "Distribute down", lucide::LuAlignVerticalDistributeCenter),
 ];
 
 pub fn outcome_icon(outcome: Outcome) -> Icon {
@@ -32,19 +43,5 @@ pub fn status_icon(status: Status) -> Icon {
         Status::Added => lucide::LuPlus,
         Status::Removed => lucide::LuMinus,
         _ => lucide::LuPencil,
-    }
-}
-
-/// A family's icon, and the CSS class that gives its colour.
-pub fn family_icon(family: Family) -> (Icon, &'static str) {
-    match family {
-        Family::Compute => (lucide::LuServer, "compute"),
-        Family::Container => (lucide::LuContainer, "container"),
-        Family::Software => (lucide::LuCog, "software"),
-        Family::Application => (lucide::LuAppWindow, "application"),
-        Family::Database => (lucide::LuDatabase, "database"),
-        Family::Storage => (lucide::LuHardDrive, "storage"),
-        Family::Network => (lucide::LuNetwork, "network"),
-        _ => (lucide::LuBox, "other"),
     }
 }

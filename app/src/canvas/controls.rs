@@ -27,6 +27,11 @@ pub fn Controls() -> impl IntoView {
             <ActionButton action=&actions::FIT look=Look::Labelled />
             <ActionButton action=&actions::ARRANGE look=Look::Labelled />
             <ActionButton
+                action=&actions::NEST
+                look=Look::Labelled
+                is_pressed=Signal::derive(move || state.is_nested())
+            />
+            <ActionButton
                 action=&actions::DATA_FLOW
                 look=Look::Labelled
                 is_pressed=Signal::derive(move || state.findings.flow.read().is_some())

@@ -1,16 +1,13 @@
 //! The canvas: the service as a picture that can be drawn on.
 
-mod boundary;
-mod cards;
 mod controls;
-mod flow;
-mod lines;
+mod menu;
 mod overlays;
+mod overview;
 mod pointer;
 mod preview;
 mod scene;
-mod verdicts;
-mod zones;
+mod shapes;
 
 use leptos::html;
 use leptos::prelude::*;
@@ -25,6 +22,8 @@ use crate::widgets::keyed;
 
 /// The pixels between the dots of the background at 100%.
 const GRID: f64 = 20.0;
+/// Below this zoom, cards show only their names.
+const DISTANT: f64 = 0.36;
 
 #[component]
 pub fn Canvas() -> impl IntoView {
@@ -42,21 +41,24 @@ pub fn Canvas() -> impl IntoView {
         let Camera { offset, zoom, .. } = camera.get();
         // Further out, the dots thin out rather than merge.
         let pitch = GRID * zoom * (0.6 / zoom).log2().ceil().max(0.0).exp2();
-        format!("background-size: {pitch}px {pitch}px; background-position: {}px {}px", offset.x, offset.y)
+        // The dots are shifted as a whole, and not painted again.
+        let [x, y] = [offset.x, offset.y].map(|offset| offset.rem_euclid(pitch).round());
+        format!("background-size: {pitch}px {pitch}px; inset: -{pitch}px 0 0 -{pitch}px; translate: {x}px {y}px")
     };
     view! {
         <main class="canvas" class:stale=move || !state.findings.is_readable.get()>
             <div
                 node_ref=element
                 class="surface"
-                class:wiring=move || scene.targets.read().is_some()
+                class:wiring=move || scene.wired.read().is_some()
+                class:distant=move || camera.read().zoom < DISTANT
                 class:panning=move || {
                     scene.holds_space.get() || matches!(*scene.gesture.read(), Gesture::Panning { .. })
                 }
                 class:staged=move || state.stage.mode.get() != Mode::Design
-                class:flowing=move || state.findings.flow.read().is_some()
+
                 class:over-line=move || scene.hovered.read().is_some()
-                style=grid
+
                 role="application"
                 aria-label="Canvas"
                 tabindex="0"
@@ -67,45 +69,32 @@ pub fn Canvas() -> impl IntoView {
                 on:pointercancel=move |_| pointer::cancel(scene)
                 on:wheel=move |event| pointer::wheel(scene, &event)
                 on:dblclick=move |event| pointer::double_click(scene, &event)
-                on:contextmenu=move |event| pointer::context_menu(scene, &event)
+                on:contextmenu=move |event| menu::open(scene, &event)
                 on:keydown=move |event| pointer::key(scene, &event)
                 on:dragover=|event| event.prevent_default()
                 on:drop=move |event| pointer::drop(scene, &event)
             >
-                <svg>
+                <div class="grid" style=grid></div>
+                {overview::overview(scene)}
+                <svg class="picture">
                     <g transform=transform>
-                        {move || scene.frame.get().map(|frame| boundary::outline(scene, &frame))}
                         <g>
                             {keyed(
-                                move || scene.picture.read().zones.iter().rev().cloned().collect(),
-                                |zone| zone.name.clone(),
-                                move |zone| zones::zone(scene, zone),
+                                move || scene.picture.read().shapes(scene.flow.read().as_ref(), &scene),
+                                |shape| shape.key.clone(),
+                                shapes::shape,
                             )}
-                        </g> {move || scene.frame.get().map(|frame| boundary::values(scene, &frame.chips))}
-                        <g class="flow">
-                            {move || scene.flow.read().as_ref().map(|own| boundary::values(scene, &own.chips))}
                         </g>
-                        <g>
-                            {keyed(
-                                move || scene.visible_lines(),
-                                |line| line.subject.clone(),
-                                move |line| lines::line(scene, line),
-                            )}
-                        </g> {move || scene.frame.get().map(|frame| boundary::outer_ports(scene, &frame))}
-                        <g>
-                            {keyed(
-                                move || scene.visible_cards(),
-                                |card| card.name.clone(),
-                                move |card| cards::card(scene, card),
-                            )}
-                        </g> {move || scene.flow.read().as_ref().map(flow::arrows)} {move || overlays::preview(scene)}
+                        {move || overlays::preview(scene)}
                     </g>
                 </svg>
             </div>
             {move || overlays::tip(scene)}
-            {move || overlays::regrouping_tip(scene)}
+            {move || overlays::moving_tip(scene)}
             {move || overlays::rename_box(scene)}
-            {verdicts::mark_bar(scene)}
+            {overlays::mark_bar(scene)}
+            {overview::minimap(scene)}
+            <preview::FocusBanner />
             <controls::Hints />
             <preview::PreviewBanner />
             <controls::Controls />

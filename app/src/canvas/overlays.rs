@@ -5,11 +5,11 @@ use leptos::prelude::*;
 use tela_core::picture::{Card, Curve, Hit, Picture, Point, Rect, Regrouping};
 use tela_core::{Edit, NameKind, Origin, Side};
 
-use super::lines::arrowhead;
 use super::scene::Scene;
 use crate::gesture::Gesture;
 use crate::platform::page;
-use crate::widgets::{Prose, TextBox};
+use crate::state::Mode;
+use crate::widgets::{MarkButtons, Prose, TextBox};
 
 pub(super) fn preview(scene: Scene) -> Option<AnyView> {
     match &*scene.gesture.read() {
@@ -28,13 +28,12 @@ pub(super) fn preview(scene: Scene) -> Option<AnyView> {
                 (port, to.world)
             };
             let end = tip - Point::new(0.0, Picture::ARROW);
-            let line = view! {
-                <g class="line selected">
-                    <path class="way" d=Curve::between(start, end).to_string() />
-                    <path class="head" d=arrowhead(end) />
-                </g>
-            };
+            let line = view! { <g class="line selected" inner_html=Curve::between(start, end).markup()></g> };
             Some(line.into_any())
+        }
+        Gesture::Moving { .. } => {
+            let guides = scene.drag.get()?.1.into_iter().map(|(a, b)| format!("M {} {} L {} {}", a.x, a.y, b.x, b.y));
+            Some(view! { <path class="guides" d=String::from_iter(guides) /> }.into_any())
         }
         _ => None,
     }
@@ -68,8 +67,8 @@ pub(super) fn tip(scene: Scene) -> Option<impl IntoView> {
     Some(tip_at(scene, to.screen, verdict))
 }
 
-/// Says which groups the dragged nodes would join and leave.
-pub(super) fn regrouping_tip(scene: Scene) -> Option<impl IntoView> {
+/// Says which host the dragged node would get, or which groups the dragged nodes would join and leave.
+pub(super) fn moving_tip(scene: Scene) -> Option<impl IntoView> {
     let Gesture::Moving { from, by } = *scene.gesture.read() else { return None };
     let Regrouping { joins, leaves, .. } = scene.regrouping.get();
     let clause = |verb: &str, pairs: Vec<(String, String)>| {
@@ -78,7 +77,14 @@ pub(super) fn regrouping_tip(scene: Scene) -> Option<impl IntoView> {
     };
     let text: String = clause("Leaves", leaves).into_iter().chain(clause("Joins", joins)).collect();
     let at = scene.state.screen.camera.read_untracked().to_screen(from + by + Point::new(0.0, Card::HEIGHT / 2.0));
-    (!text.is_empty()).then(|| tip_at(scene, at, Ok(text + "Hold Alt to only move.")))
+    let verdict = match scene.new_host.get() {
+        None => Ok(Some(text).filter(|text| !text.is_empty())?),
+        Some(None) => Ok("Leaves its host. ".to_owned()),
+        Some(Some(host)) => {
+            scene.targets.read().as_ref()?.nodes.get(&host)?.clone().map(|_| format!("Host it on `{host}`. "))
+        }
+    };
+    Some(tip_at(scene, at, verdict.map(|text| text + "Hold Alt to only move.")))
 }
 
 fn tip_at(scene: Scene, at: Point, verdict: Result<String, String>) -> impl IntoView {
@@ -100,9 +106,12 @@ pub(super) fn rename_box(scene: Scene) -> Option<impl IntoView> {
     let picture = scene.picture.get_untracked();
     let rect = match kind {
         NameKind::Group => picture.zone(&old.read_value())?.islands.first()?.label.grown(4.0),
-        _ => picture
-            .card(&old.read_value())
-            .map(|card| Rect::spanning(card.rect.min + Point::new(46.0, 8.0), card.rect.max - Point::new(6.0, 0.0)))?,
+        _ => picture.card(&old.read_value()).map(|card| {
+            Rect::spanning(
+                card.rect.min + Point::new(46.0, 8.0),
+                card.rect.min + Point::new(card.rect.width().min(300.0) - 6.0, Card::HEIGHT),
+            )
+        })?,
     };
     let style = move || {
         let camera = screen.camera.get();
@@ -120,4 +129,25 @@ pub(super) fn rename_box(scene: Scene) -> Option<impl IntoView> {
             <TextBox label="New name" value=old.get_value() autofocus=true on_commit=rename on_done=done />
         </div>
     })
+}
+
+/// The buttons that mark the selected card, below it.
+pub(super) fn mark_bar(scene: Scene) -> impl IntoView {
+    let state = scene.state;
+    let rect = Memo::new(move |_| {
+        let name = state.focused().filter(|_| state.stage.mode.get() == Mode::Rehearse)?;
+        scene.picture.read().card(&name).map(|card| card.rect)
+    });
+    let bar = move |rect: Rect| {
+        let style = move || {
+            let at = state.screen.camera.get().to_screen(Point::new(rect.max.x, rect.centre().y));
+            format!("left: {}px; top: {}px", at.x + 8.0, at.y)
+        };
+        view! {
+            <div class="mark-bar" style=style>
+                <MarkButtons />
+            </div>
+        }
+    };
+    move || rect.get().map(bar)
 }

@@ -3,54 +3,64 @@
 use leptos::ev;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use tela_core::picture::{Card, Hit, Point, Regrouping};
-use tela_core::{Edit, Origin, Part, Reach, Side, Subject};
+use tela_core::picture::{Block, Card, Hit, Point, Regrouping};
+use tela_core::{Edit, Origin, Reach, Side, Subject};
 use web_sys::{DragEvent, KeyboardEvent, MouseEvent, PointerEvent, WheelEvent};
 
+use super::menu;
 use super::scene::Scene;
 use crate::actions::{self, pick_node_type};
 use crate::gesture::{self, Gesture, Input, Outcome, Pointer, Press};
 use crate::platform::page;
-use crate::state::{Item, Mode, NODE_TYPE_DRAG, Popup};
+use crate::state::{Framing, NODE_TYPE_DRAG};
 
-/// How many pixels from a line still count as on it.
-const REACH: f64 = 6.0;
-
-fn pointer(scene: Scene, event: &MouseEvent) -> Pointer {
+pub(super) fn pointer(scene: Scene, event: &MouseEvent) -> Pointer {
     let camera = scene.state.screen.camera.get_untracked();
     let screen = Point::new(event.client_x().into(), event.client_y().into()) - scene.corner();
     let world = camera.to_world(screen);
-    Pointer {
-        screen,
-        world,
-        hit: scene.picture.read_untracked().hit(world, REACH / camera.zoom, scene.unfolded.read_untracked().as_deref()),
-    }
+    Pointer { screen, world, hit: scene.hit(world) }
 }
 
 /// The top left corner of a new card that is centred on the pointer.
-fn place(pointer: &Pointer) -> Point {
+pub(super) fn place(pointer: &Pointer) -> Point {
     pointer.world - Point::new(Card::MIN_WIDTH, Card::HEIGHT) * 0.5
 }
 
 fn feed(scene: Scene, input: Input) {
     let state = scene.state;
-    let regrouping = scene.regrouping.get_untracked();
+    let (regrouping, drag, new_host) =
+        (scene.regrouping.get_untracked(), scene.drag.get_untracked(), scene.new_host.get_untracked());
+    let was_moving = drag.is_some();
     let (gesture, outcome) = scene.gesture.get_untracked().next(input, &untrack(|| state.selected()));
-    if !matches!(gesture, Gesture::Wiring { .. }) && scene.targets.read_untracked().is_some() {
+    let starts_moving = !was_moving && matches!(gesture, Gesture::Moving { .. });
+    if !matches!(gesture, Gesture::Wiring { .. } | Gesture::Moving { .. }) && scene.targets.read_untracked().is_some() {
         scene.targets.set(None);
     }
     scene.gesture.set(gesture);
     match outcome {
         Some(Outcome::Select(subjects)) => state.select(subjects),
         Some(Outcome::SelectArea(area, mut subjects)) => {
-            let picture = scene.picture.get_untracked();
+            // A host counts only if it lies wholly inside, or nothing could be picked from within it.
+            let sketch = state.sketch.get_untracked();
+            let is_inside = |block: &&Block| {
+                if block.holds > 0 && !block.is_folded {
+                    area.union(block.rect) == area
+                } else {
+                    area.meets(block.rect)
+                }
+            };
             let inside =
-                picture.cards.iter().filter(|card| card.rect.meets(area)).map(|card| Subject::Node(card.name.clone()));
+                sketch.blocks().iter().filter(is_inside).map(|block| Subject::Node(sketch.node(block).name.clone()));
             subjects.extend(inside.filter(|subject| !subjects.contains(subject)).collect::<Vec<_>>());
             state.select(subjects);
         }
         Some(Outcome::Pan(by)) => state.screen.camera.write().pan(by),
+        Some(Outcome::Fold(host)) => state.toggle_folding(vec![host]),
         Some(Outcome::MoveSelection(by)) => {
+            let by = drag.map_or(by, |(snapped, _)| snapped);
+            if let Some((name, host)) = untrack(|| state.focused()).zip(new_host) {
+                return state.move_to_host(name, host, by);
+            }
             state.move_selection(by, false);
             if regrouping != Regrouping::default() {
                 state.regroup(regrouping);
@@ -66,6 +76,23 @@ fn feed(scene: Scene, input: Input) {
         Some(Outcome::EndWire(origin, end)) => spawn_local(end_wire(scene, origin, end)),
         None => {}
     }
+    let guest = untrack(|| state.focused().filter(|_| starts_moving && state.is_nested()));
+    if let Some(origin) = guest.and_then(|name| state.hosting(&name)) {
+        spawn_local(async move {
+            let targets = state.targets(origin).await;
+            scene.targets.set(targets.filter(|_| scene.drag.read_untracked().is_some()));
+        });
+    }
+}
+
+/// Two fingers pan and zoom, whatever the first had begun. Says whether the event was one of theirs.
+fn pinch(scene: Scene, event: &PointerEvent, at: Point) -> bool {
+    let mut touches = scene.touches.write_value();
+    let before = Vec::from_iter(touches.iter().map(|&(_, point)| point));
+    touches.iter_mut().filter(|(id, _)| *id == event.pointer_id()).for_each(|(_, point)| *point = at);
+    let (&[a, b], &[(_, c), (_, d)]) = (before.as_slice(), touches.as_slice()) else { return false };
+    scene.state.screen.camera.write().pinch([a, b], [c, d]);
+    true
 }
 
 async fn end_wire(scene: Scene, origin: Origin, end: Pointer) {
@@ -95,12 +122,17 @@ async fn end_wire(scene: Scene, origin: Origin, end: Pointer) {
 
 pub(super) fn down(scene: Scene, event: &PointerEvent) {
     let pointer = pointer(scene, event);
+    if event.pointer_type() == "touch" {
+        scene.touches.write_value().push((event.pointer_id(), pointer.screen));
+        if scene.touches.read_value().len() > 1 {
+            return feed(scene, Input::Cancel);
+        }
+        menu::on_long_press(scene, event);
+    }
     let is_swipe = event.pointer_type() == "touch" && pointer.hit == Hit::Nothing;
     let press = match event.button() {
-        0 if scene.holds_space.get_untracked() || is_swipe || !scene.state.findings.is_readable.get_untracked() => {
-            Press::Pan
-        }
-        0 if scene.state.is_embedded || scene.state.stage.mode.get_untracked() != Mode::Design => Press::Look,
+        0 if scene.holds_space.get_untracked() || !scene.state.findings.is_readable.get_untracked() => Press::Pan,
+        0 if is_swipe || !untrack(|| scene.state.can_move()) => Press::Look,
         0 if event.shift_key() => Press::Shift,
         0 => Press::Plain,
         1 => Press::Pan,
@@ -112,13 +144,16 @@ pub(super) fn down(scene: Scene, event: &PointerEvent) {
 
 pub(super) fn moved(scene: Scene, event: &PointerEvent) {
     let pointer = pointer(scene, event);
+    if pinch(scene, event, pointer.screen) {
+        return;
+    }
     let is_idle = *scene.gesture.read_untracked() == Gesture::Idle;
     let hovered = if let (Hit::Shape(subject), true) = (&pointer.hit, is_idle) { Some(subject.clone()) } else { None };
     if *scene.hovered.read_untracked() != hovered {
         scene.hovered.set(hovered);
     }
-    if scene.keeps_groups.get_untracked() != event.alt_key() {
-        scene.keeps_groups.set(event.alt_key());
+    if scene.only_moves.get_untracked() != event.alt_key() {
+        scene.only_moves.set(event.alt_key());
     }
     if !is_idle {
         feed(scene, Input::Move(pointer));
@@ -126,10 +161,12 @@ pub(super) fn moved(scene: Scene, event: &PointerEvent) {
 }
 
 pub(super) fn up(scene: Scene, event: &PointerEvent) {
+    scene.touches.write_value().retain(|&(id, _)| id != event.pointer_id());
     feed(scene, Input::Up(pointer(scene, event)));
 }
 
 pub(super) fn cancel(scene: Scene) {
+    scene.touches.write_value().clear();
     feed(scene, Input::Cancel);
 }
 
@@ -155,10 +192,15 @@ pub(super) fn wheel(scene: Scene, event: &WheelEvent) {
 pub(super) fn double_click(scene: Scene, event: &MouseEvent) {
     let pointer = pointer(scene, event);
     let (state, at) = (scene.state, pointer.screen + scene.corner());
-    let is_abstract =
-        |name: &str| scene.picture.read_untracked().card(name).is_some_and(|card| card.implementations.is_some());
+    let is_abstract = |name: &str| {
+        state.sketch.with_untracked(|sketch| {
+            sketch.block(name).is_some_and(|block| sketch.node(block).implementations.is_some())
+        })
+    };
     match &pointer.hit {
         Hit::Node(name, _) if state.is_embedded && is_abstract(name) => actions::enter(state, name.clone(), Some(at)),
+        Hit::Node(name, _) if state.stage.focus.read_untracked().is_some() => state.focus_on(name.clone()),
+        Hit::Node(..) if scene.is_overview.get_untracked() => state.screen.framing.set(Some(Framing::Selection)),
         _ if !untrack(|| state.is_editable()) => {}
         Hit::Node(name, _) if is_abstract(name) => actions::enter(state, name.clone(), Some(at)),
         hit @ (Hit::Node(..) | Hit::Shape(Subject::Group(_))) => state.screen.renaming.set(gesture::subject(hit)),
@@ -167,49 +209,10 @@ pub(super) fn double_click(scene: Scene, event: &MouseEvent) {
     }
 }
 
-pub(super) fn context_menu(scene: Scene, event: &MouseEvent) {
-    event.prevent_default();
-    let state = scene.state;
-    let pointer = pointer(scene, event);
-    let subject = gesture::subject(&pointer.hit);
-    if !subject.as_ref().is_some_and(|subject| scene.selected.read_untracked().contains(subject)) {
-        state.select(Vec::from_iter(subject.clone()));
-    }
-    let groups: &[&[&actions::Action]] = match subject {
-        Some(_) => &[
-            &actions::MARKS.map(|(_, action)| action),
-            &[&actions::RENAME, &actions::DUPLICATE, &actions::DELETE],
-            &[&actions::GROUP, &actions::ENTER, &actions::IMPLEMENT, &actions::EXTRACT],
-            &[&actions::SHOW_YAML, &actions::FIT_SELECTION],
-        ],
-        None => &[
-            &[&actions::ADD_NODE, &actions::SELECT_ALL, &actions::CLEAR_MARKS],
-            &[&actions::LEAVE, &actions::FLATTEN, &actions::END_PREVIEW],
-            &[&actions::ARRANGE, &actions::FIT, &actions::DATA_FLOW],
-        ],
-    };
-    let of_port = Vec::from_iter(expose_item(scene, pointer.hit));
-    let groups = [of_port].into_iter().chain(groups.iter().map(|group| actions::items(state, group))).collect();
-    state.screen.popup.set(Some(Popup::Menu { at: pointer.screen + scene.corner(), groups }));
-}
-
-/// The offer to expose the port under the pointer, in a service that has a boundary.
-fn expose_item(scene: Scene, hit: Hit) -> Option<Item> {
-    let (node, side, name) = match hit {
-        Hit::Node(node, Some(name)) => (node, Side::Capability, name),
-        Hit::Port(Origin::Requirement { node, name }) => (node, Side::Requirement, name),
-        _ => return None,
-    };
-    let (label, edit) = (format!("Expose {name}"), Edit::Expose { node, part: Part::Port(side, name) });
-    let applies = scene.frame.read_untracked().is_some() && untrack(|| scene.state.is_editable());
-    applies.then(|| {
-        Item::new(label, move || scene.state.edit(edit.clone())).with(icondata_lu::LuSquareArrowOutUpRight, "")
-    })
-}
-
 /// The canvas takes the focus itself, so that a card has it only when the keyboard has taken it there.
 pub(super) fn take_focus(event: &MouseEvent) {
     event.prevent_default();
+    _ = window().get_selection().ok().flatten().map(|selection| selection.remove_all_ranges());
     page::focus(".surface");
 }
 
@@ -234,11 +237,11 @@ pub(super) fn key(scene: Scene, event: &KeyboardEvent) {
 pub(super) fn drop(scene: Scene, event: &DragEvent) {
     let node_type = event.data_transfer().and_then(|transfer| transfer.get_data(NODE_TYPE_DRAG).ok());
     if let Some(node_type) = node_type.filter(|name| !name.is_empty()) {
-        scene.state.edit_with(
-            Edit::AddNode { node_type, target_of: None },
-            Reach::Ask,
-            Some(place(&pointer(scene, event))),
-        );
+        let (state, pointer) = (scene.state, pointer(scene, event));
+        state.edit_with(Edit::AddNode { node_type, target_of: None }, Reach::Ask, Some(place(&pointer)));
+        if let (Hit::Node(host, _), true) = (pointer.hit, untrack(|| state.is_nested())) {
+            state.host_newcomer(host);
+        }
         page::focus(".surface");
     }
 }

@@ -1,9 +1,9 @@
-//! The banner over the flattened service.
+//! The banners that say that the canvas shows something other than the design.
 
 use leptos::prelude::*;
 
 use crate::actions;
-use crate::state::{Preview, use_state};
+use crate::state::{Focus, Preview, use_state};
 use crate::widgets::{ActionButton, Look, Prose, counted};
 
 #[component]
@@ -42,4 +42,30 @@ pub fn PreviewBanner() -> impl IntoView {
         }
     };
     move || state.preview().map(banner)
+}
+
+#[component]
+pub fn FocusBanner() -> impl IntoView {
+    let state = use_state();
+    let banner = move |focus: Focus| {
+        let [needs, needed] =
+            focus.counts.map(|(shown, all)| if shown == all { all.to_string() } else { format!("{shown} of {all}") });
+        let wider = Focus { steps: focus.steps.map(|steps| steps + 1), ..focus.clone() };
+        view! {
+            <section class="preview" aria-label="Focus">
+                <h2 class="label">
+                    {focus.node} <span class="detail">{format!(" needs {needs}, and is needed by {needed}")}</span>
+                </h2>
+                <button
+                    class="button"
+                    hidden=focus.counts.iter().all(|(shown, all)| shown == all)
+                    on:click=move |_| state.focus(Some(wider.clone()))
+                >
+                    "One step further"
+                </button>
+                <ActionButton action=&actions::END_FOCUS look=Look::Labelled />
+            </section>
+        }
+    };
+    move || state.stage.focus.get().filter(|focus| focus.steps.is_some()).map(banner)
 }

@@ -15,7 +15,7 @@ use web_sys::{KeyboardEvent, MouseEvent};
 use crate::actions::{self, ask_new_path, ask_path};
 use crate::platform::files::{self, Picking};
 use crate::state::{FileKind, Item, Popup, State, address, use_state};
-use crate::widgets::{ActionButton, FetchButton, Glyph, Look, More, below, severity_icon};
+use crate::widgets::{ActionButton, FetchButton, Glyph, Look, More, Prose, below, severity_icon};
 
 const MOST_ROWS: usize = 1000;
 /// With more files than this, only the folders of the open file start unfolded.
@@ -56,6 +56,17 @@ pub fn Files() -> impl IntoView {
                 />
             </ul>
             <More count=Signal::derive(move || rows.read().len().saturating_sub(MOST_ROWS)) />
+            <Show when=move || !state.design().read().files.contains_key(&*main.read())>
+                <p class="mark error">
+                    <Glyph icon=lucide::LuCircleAlert />
+                    <span>
+                        <Prose text=format!(
+                            "`TOSCA.meta` names `{}`, which is missing or no text. Make another the entry file.",
+                            main.get_untracked(),
+                        ) />
+                    </span>
+                </p>
+            </Show>
             <Show when=move || !state.findings.missing.read().is_empty()>
                 <section class="missing" aria-label="Missing">
                     <h3>"Missing"</h3>

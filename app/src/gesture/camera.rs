@@ -2,7 +2,9 @@
 
 use tela_core::picture::{Point, Rect};
 
-const LEAST_ZOOM: f64 = 0.02;
+const LEAST_ZOOM: f64 = 0.005;
+/// Below this zoom no name can be read.
+const SPECKS: f64 = 0.2;
 const MOST_ZOOM: f64 = 3.0;
 /// The pixels that stay free around what is brought into view.
 const MARGIN: f64 = 28.0;
@@ -60,6 +62,14 @@ impl Camera {
         self.fitted = None;
     }
 
+    /// What is under each of two fingers stays under it, as far as that can be without turning.
+    pub fn pinch(&mut self, before: [Point; 2], after: [Point; 2]) {
+        let [(old_middle, old_span), (middle, span)] =
+            [before, after].map(|[a, b]| ((a + b) * 0.5, (a - b).length().max(1.0)));
+        self.zoom_at(old_middle, span / old_span);
+        self.pan(middle - old_middle);
+    }
+
     pub fn zoom_by(&mut self, factor: f64) {
         self.zoom_at(self.size * 0.5, factor);
     }
@@ -80,8 +90,11 @@ impl Camera {
         (self.offset, self.fitted) = (self.size * 0.5 - area.centre() * self.zoom, None);
     }
 
-    /// Pans no further than it takes to show an area, or its top left corner if it is too large.
+    /// Pans no further than it takes to show an area, or its top left corner if it is too large. From afar, it zooms in.
     pub fn glimpse(&mut self, area: Rect) {
+        if self.zoom < SPECKS {
+            return self.fit(area);
+        }
         let (min, max) = (self.to_screen(area.min), self.to_screen(area.max));
         let shift = |min: f64, max: f64, size: f64| {
             if min >= 0.0 && max <= size { 0.0 } else { (size - MARGIN - max).min(0.0).max(MARGIN - min) }

@@ -69,6 +69,7 @@ pub enum Outcome {
     /// Selects the nodes in an area, besides some that were selected before.
     SelectArea(Rect, Vec<Subject>),
     Pan(Point),
+    Fold(String),
     MoveSelection(Point),
     StartWire(Origin),
     EndWire(Origin, Pointer),
@@ -83,6 +84,9 @@ impl Gesture {
 
             (Self::Pressed(start, press), Input::Move(now)) if (now.screen - start.screen).length() > SLACK => {
                 Self::drag(start, press, now, selection)
+            }
+            (Self::Pressed(Pointer { hit: Hit::Fold(host), .. }, _), Input::Up(_)) => {
+                (Self::Idle, Some(Outcome::Fold(host)))
             }
             (Self::Pressed(start, press), Input::Up(_)) => {
                 (Self::Idle, Some(Outcome::Select(clicked(&start.hit, press, selection))))
@@ -129,7 +133,9 @@ impl Gesture {
 /// What a click on something selects.
 pub fn subject(hit: &Hit) -> Option<Subject> {
     match hit {
-        Hit::Node(name, _) | Hit::Port(Origin::Requirement { node: name, .. }) => Some(Subject::Node(name.clone())),
+        Hit::Node(name, _) | Hit::Fold(name) | Hit::Port(Origin::Requirement { node: name, .. }) => {
+            Some(Subject::Node(name.clone()))
+        }
         Hit::Port(_) => Some(Subject::Boundary),
         Hit::Shape(subject) => Some(subject.clone()),
         _ => None,

@@ -16,7 +16,7 @@ use tela_core::{Edit, NameKind, Subject};
 
 use crate::actions;
 use crate::state::{State, use_state};
-use crate::widgets::{ActionButton, Look, TextBox, counted};
+use crate::widgets::{ActionButton, Glyph, Look, TextBox, counted};
 
 #[component]
 pub fn Inspector() -> impl IntoView {
@@ -44,6 +44,23 @@ pub fn Inspector() -> impl IntoView {
         None if count.get() > 1 => view! {
             <div class="several">
                 <h2>{counted(count.get(), "thing")} " selected"</h2>
+                <div role="toolbar" aria-label="Align">
+                    {actions::ALIGNMENTS
+                        .map(|(alignment, label, icon)| {
+                            view! {
+                                <button
+                                    class="button"
+                                    title=label
+                                    aria-label=label
+                                    disabled=move || !actions::ALIGN.applies(state)
+                                    on:click=move |_| state.align(alignment)
+                                >
+                                    <Glyph icon />
+                                </button>
+                            }
+                        })}
+                </div>
+                <ActionButton action=&actions::ARRANGE_SELECTION look=Look::Labelled />
                 <ActionButton action=&actions::GROUP look=Look::Labelled />
                 <ActionButton action=&actions::EXTRACT look=Look::Labelled />
                 <ActionButton action=&actions::DUPLICATE look=Look::Labelled />
@@ -78,7 +95,13 @@ fn heading(state: State, subject: Subject) -> impl IntoView {
             };
             view! {
                 <TextBox label="Name" class="name" value=name on_commit=rename />
-                {(kind == NameKind::Node).then(|| view! { <ActionButton action=&actions::DUPLICATE /> })}
+                {(kind == NameKind::Node)
+                    .then(|| {
+                        view! {
+                            <ActionButton action=&actions::FOCUS />
+                            <ActionButton action=&actions::DUPLICATE />
+                        }
+                    })}
             }
             .into_any()
         }

@@ -5,7 +5,7 @@ use gloo_file::{Blob, ObjectUrl};
 use js_sys::{Array, Function, Promise, Reflect};
 use leptos::prelude::{document, set_timeout};
 use tela_core::{DecodeError, Package, PackageError, Source};
-use tela_worker::Delivery;
+use tela_worker::{Delivery, RawFiles};
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
@@ -50,14 +50,13 @@ fn check_limits(offered: &[Offered]) -> Result<(), String> {
     }
 }
 
-pub async fn package(offered: &[Offered]) -> Result<Package, String> {
+pub async fn contents(offered: &[Offered]) -> Result<RawFiles, String> {
     check_limits(offered)?;
-    let mut package = Package::default();
+    let mut contents = Vec::new();
     for batch in offered.chunks(64) {
-        let contents = futures::future::try_join_all(batch.iter().map(Offered::bytes)).await?;
-        batch.iter().zip(contents).for_each(|(own, bytes)| package.insert(&own.path, bytes));
+        contents.extend(futures::future::try_join_all(batch.iter().map(Offered::bytes)).await?);
     }
-    Ok(package)
+    Ok(offered.iter().map(|own| own.path.clone()).zip(contents).collect())
 }
 
 /// An archive that comes alone is to be unpacked.
@@ -67,7 +66,7 @@ pub async fn delivery(offered: &[Offered]) -> Result<Delivery, String> {
             check_limits(offered)?;
             Ok(Delivery::Archive { name: file_name(&only.path).to_owned(), bytes: only.bytes().await? })
         }
-        _ => package(offered).await.map(Delivery::Files),
+        _ => contents(offered).await.map(Delivery::Files),
     }
 }
 

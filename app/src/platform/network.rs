@@ -7,7 +7,7 @@ use web_sys::{AbortSignal, ReferrerPolicy, RequestCredentials};
 const PATIENCE_IN_MILLISECONDS: u32 = 30_000;
 
 /// Sends no cookies, and does not say where the page is.
-pub async fn fetch(url: &str) -> Result<Source, String> {
+pub async fn fetch(url: &str) -> Result<Vec<u8>, String> {
     let request = Request::get(url)
         .credentials(RequestCredentials::Omit)
         .referrer_policy(ReferrerPolicy::NoReferrer)
@@ -22,5 +22,5 @@ pub async fn fetch(url: &str) -> Result<Source, String> {
     if body.size() > Source::LIMIT as f64 {
         return Err(DecodeError::TooLarge.to_string());
     }
-    Source::decode(&super::files::read(&body).await?).map_err(|error| error.to_string())
+    super::files::read(&body).await
 }

@@ -51,6 +51,28 @@ pub async fn copy(text: &str) -> bool {
     window().is_secure_context() && JsFuture::from(window().navigator().clipboard().write_text(text)).await.is_ok()
 }
 
+/// The clipboard's text, if the browser allows that.
+pub async fn pasted() -> Option<String> {
+    let clipboard = window().is_secure_context().then(|| window().navigator().clipboard())?;
+    JsFuture::from(clipboard.read_text()).await.ok()?.as_string()
+}
+
+pub fn has_selected_text() -> bool {
+    window().get_selection().ok().flatten().is_some_and(|selection| !selection.is_collapsed())
+}
+
+/// The query whose answer changes with the theme.
+pub fn darkness() -> Option<web_sys::MediaQueryList> {
+    window().match_media("(prefers-color-scheme: dark)").ok()?
+}
+
+pub async fn pause(milliseconds: i32) {
+    let wait = &mut |done: js_sys::Function, _| {
+        _ = window().set_timeout_with_callback_and_timeout_and_arguments_0(&done, milliseconds)
+    };
+    _ = JsFuture::from(js_sys::Promise::new(wait)).await;
+}
+
 pub fn is_apple() -> bool {
     window().navigator().platform().is_ok_and(|platform| platform.starts_with("Mac") || platform.starts_with("iP"))
 }

@@ -124,15 +124,16 @@ pub fn Question(prompt: Prompt) -> impl IntoView {
 
 #[component]
 pub fn Keys() -> impl IntoView {
-    const GESTURES: [(&str, &str); 12] = [
+    const GESTURES: [(&str, &str); 13] = [
         ("Connect", "Drag from a requirement"),
         ("Choose another target", "Drag the line"),
         ("Add a node here", "Double-click"),
         ("Enter an abstract node", "Double-click it"),
         ("Select several", "Shift+click, or drag"),
+        ("Select the next node", "Alt and arrow keys"),
         ("Move the selection", "Drag, or arrow keys"),
         ("Join or leave a group", "Drag into or out of it"),
-        ("Move without regrouping", "Alt and drag"),
+        ("Only move, without snapping", "Alt and drag"),
         ("Pan", "Scroll, or Space and drag"),
         ("Quick fix in the YAML pane", "Ctrl+."),
         ("Go to a definition in the YAML pane", "F12, or Ctrl+click"),

@@ -53,9 +53,16 @@ pub fn Projects() -> impl IntoView {
         projects
     };
     let tools = move |id: &ProjectId, name: &str| {
+        let (own, is_open) = (id.clone(), *id == library.open.get_untracked());
+        let delete = move || {
+            state.delete_project(own.clone());
+            if is_open {
+                close(state.screen);
+            }
+        };
         [
             tool("Duplicate", Some(lucide::LuCopy), name, closing(state, id, State::duplicate_project)),
-            tool("Delete", Some(lucide::LuTrash2), name, closing(state, id, State::delete_project)),
+            tool("Delete", Some(lucide::LuTrash2), name, delete),
         ]
     };
     let row = move |Summary { id, name, files, modified, .. }: Summary| {

@@ -95,6 +95,15 @@ pub fn Toolbar() -> impl IntoView {
                     vec![
                         items(state, &[&actions::DOWNLOAD, &actions::COPY_YAML]),
                         items(state, &[&actions::DOWNLOAD_CSAR, &actions::DOWNLOAD_ALL]),
+                        items(
+                            state,
+                            &[
+                                &actions::DOWNLOAD_SVG,
+                                &actions::DOWNLOAD_PNG,
+                                &actions::DOWNLOAD_DOT,
+                                &actions::DOWNLOAD_MERMAID,
+                            ],
+                        ),
                         items(state, &[&actions::DOWNLOAD_FLAT, &actions::DOWNLOAD_WINERY]),
                     ]
                 }

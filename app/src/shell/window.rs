@@ -5,9 +5,9 @@ use leptos::ev;
 use leptos::prelude::*;
 use tela_worker::Purpose;
 use wasm_bindgen::JsCast;
-use web_sys::{DataTransfer, DragEvent};
+use web_sys::{ClipboardEvent, DataTransfer, DragEvent};
 
-use crate::actions;
+use crate::actions::{self, Action};
 use crate::platform::files::{self, file_name};
 use crate::platform::folder::Folder;
 use crate::platform::{crash, page};
@@ -24,6 +24,15 @@ pub(super) fn listen(state: State) -> RwSignal<bool> {
         _ if file_name(&event.filename()).starts_with("worker") => state.survive_failure(&event.message()),
         _ => {}
     });
+    let on_clipboard = move |event: ClipboardEvent, action: &'static Action| {
+        let is_text = page::has_selected_text() || page::closest(&event, "input, textarea, .code").is_some();
+        if !is_text && untrack(|| action.applies(state)) {
+            event.prevent_default();
+            (action.run)(state);
+        }
+    };
+    window_event_listener(ev::copy, move |event| on_clipboard(event, &actions::COPY));
+    window_event_listener(ev::cut, move |event| on_clipboard(event, &actions::CUT));
     let name = Memo::new(move |_| state.design().read().name.clone());
     Effect::new(move || document().set_title(format!("{} · Tela", name.get()).trim_start_matches([' ', '·'])));
     if !state.is_embedded {

@@ -1,5 +1,6 @@
 //! Asks the core about the open file, and keeps its latest findings.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use leptos::prelude::*;
@@ -27,6 +28,8 @@ pub struct Findings {
     pub form_number: RwSignal<u64>,
     /// The revision that the findings are about.
     revision: RwSignal<u64>,
+    /// The revision that the problems are about, which come first.
+    checked: RwSignal<u64>,
     renames: StoredValue<Renames>,
     /// The positions that the open file got when it had none.
     pub(super) automatic: StoredValue<Positions>,
@@ -44,6 +47,7 @@ impl Findings {
             form: RwSignal::default(),
             form_number: RwSignal::default(),
             revision: RwSignal::new(0),
+            checked: RwSignal::new(0),
             renames: StoredValue::default(),
             automatic: StoredValue::default(),
         }
@@ -76,6 +80,11 @@ impl State {
         self.findings.revision.get() == self.revision.get()
     }
 
+    /// Whether the problems are about the text as it is now.
+    pub fn is_checked(self) -> bool {
+        self.findings.checked.get() == self.revision.get()
+    }
+
     pub async fn targets(self, origin: Origin) -> Option<Targets> {
         if let Answer::Targets(targets) = self.ask(Question::Targets(origin)).await { Some(targets) } else { None }
     }
@@ -102,18 +111,50 @@ impl State {
         }
     }
 
-    pub(super) async fn arranged(self) -> Option<Positions> {
-        if let Answer::Positions(positions) = self.ask(Question::Arrange).await { Some(positions) } else { None }
+    pub(super) async fn arranged(
+        self,
+        folded: Option<BTreeSet<String>>,
+        only: Option<Vec<String>>,
+    ) -> Option<Positions> {
+        let size = self.screen.camera.get_untracked().size;
+        let question = Question::Arrange { aspect: size.x / size.y, folded, only };
+        if let Answer::Positions(positions) = self.ask(question).await { Some(positions) } else { None }
     }
 
-    /// Brings the findings up to date, unless they are. Of a burst of keystrokes, only the last is analysed.
+    /// Brings the problems up to date, unless they are. Of a burst of keystrokes, only the last is checked.
+    async fn check(self) {
+        let (findings, revision) = (self.findings, self.revision.get_untracked());
+        if findings.checked.get_untracked() != revision
+            && let Answer::Problems(problems) = self.ask(Question::Problems).await
+        {
+            if *findings.problems.read_untracked() != problems {
+                findings.problems.set(problems);
+            }
+            findings.checked.set(revision);
+        }
+    }
+
+    /// Has the findings follow a keystroke. The problems come at once, and the rest when the typing pauses.
+    pub(super) fn analyse_typing(self) {
+        const PAUSE: i32 = 120;
+        let (revision, size) = (self.revision.get_untracked(), self.findings.graph.read_untracked().nodes.len());
+        self.jobs.push(self.check());
+        self.jobs.push_after(PAUSE + (size / 10).min(400) as i32, async move {
+            if self.revision.get_untracked() == revision {
+                self.analyse().await;
+            }
+        });
+    }
+
+    /// Brings all the findings up to date, unless they are.
     pub(super) async fn analyse(self) {
         let (findings, revision) = (self.findings, self.revision.get_untracked());
         if findings.revision.get_untracked() == revision {
             return;
         }
+        self.check().await;
         let Answer::Report(report) = self.ask(Question::Report).await else { return };
-        let Report { graph, problems, node_types, missing } = *report;
+        let Report { graph, node_types, missing } = *report;
         findings.is_readable.set(graph.is_some());
         if let Some(graph) = graph {
             self.position(&graph).await;
@@ -124,13 +165,10 @@ impl State {
                 self.screen.fit();
             }
             findings.graph.set(Arc::new(graph));
-            if findings.node_types.with_untracked(|known| *known != node_types) {
-                findings.node_types.set(node_types);
-            }
+            node_types.into_iter().for_each(|node_types| findings.node_types.set(node_types));
             findings.missing.set(missing);
             self.supply_profiles();
         }
-        findings.problems.set(problems);
         self.restage().await;
         findings.revision.set(revision);
         self.inspect().await;
@@ -138,34 +176,42 @@ impl State {
 
     /// Sees to it that each node of a new graph has a position, and that a renamed one keeps its own.
     async fn position(self, graph: &Graph) {
-        let stored = untrack(|| self.positions());
-        let mut positions = stored.clone();
         let before = self.findings.graph.get_untracked();
         let names =
             [&*before, graph].map(|graph| graph.nodes.iter().map(|node| node.name.as_str()).collect::<Vec<_>>());
         let renamed = self.findings.renames.write_value().detect(&names[0], &names[1]);
         if let Some((old, new)) = renamed {
             self.rename_in_selection(&old, &new);
-            self.amend(|design| design.choices.rename_node(&design.entry, &old, &new));
             // A node that was just dropped on the canvas has a place of its own.
-            let is_placed = names[0].len() < names[1].len() && positions.contains_key(&new);
-            if let Some(position) = positions.remove(&old).filter(|_| !is_placed) {
-                positions.insert(new, position);
-            }
+            let own = untrack(|| self.positions()).remove(&new).filter(|_| names[0].len() < names[1].len());
+            self.amend(|design| {
+                design.follow_rename(&old, &new);
+                design.positions_mut().extend(own.map(|own| (new.clone(), own)));
+            });
+            self.stage
+                .focus
+                .write()
+                .iter_mut()
+                .filter(|focus| focus.node == old)
+                .for_each(|focus| focus.node.clone_from(&new));
         }
-        for node in graph.nodes.iter().filter(|node| !stored.contains_key(&node.name)) {
-            node.position.into_iter().for_each(|given| _ = positions.entry(node.name.clone()).or_insert(given));
+        let (stored, folded) = untrack(|| (self.positions(), self.design.read().folded().cloned()));
+        let mut positions = stored.clone();
+        self.complete(graph, &mut positions, folded).await;
+        if positions != stored {
+            self.amend(|design| *design.positions_mut() = positions);
         }
-        let newcomers = graph.nodes.iter().filter(|node| !positions.contains_key(&node.name)).count();
-        if newcomers > 1 && newcomers * 2 > graph.nodes.len() {
-            positions = self.arranged().await.unwrap_or(positions);
-            self.findings.automatic.set_value(positions.clone());
+    }
+
+    /// Gives each node a position: a free one, or if most have none, that of a new arrangement.
+    pub(super) async fn complete(self, graph: &Graph, positions: &mut Positions, folded: Option<BTreeSet<String>>) {
+        let is_settled = (folded.is_none() || !positions.is_empty()) && graph.adopt_positions(positions);
+        if !is_settled && let Some(arranged) = self.arranged(folded, None).await {
+            self.findings.automatic.set_value(arranged.clone());
+            *positions = arranged;
             self.screen.fit();
         }
-        graph.place_newcomers(&mut positions);
-        if positions != stored {
-            self.amend(|design| _ = design.layout.insert(design.entry.clone(), positions));
-        }
+        graph.place_newcomers(positions);
     }
 
     /// Whether a field in the form of what is selected is marked with a message.

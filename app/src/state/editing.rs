@@ -1,7 +1,7 @@
 //! Changes of the design: typing, edits, and undoing them.
 
 use leptos::prelude::*;
-use tela_core::picture::{Picture, Point, Rect};
+use tela_core::picture::{Point, Rect};
 use tela_core::{Change, Design, Edit, EditError, Fix, Positions, Reach, Source, Subject};
 use tela_worker::{Answer, Question};
 
@@ -39,7 +39,11 @@ impl State {
             self.show_other_file();
         } else if is_other_text {
             self.revision.update(|revision| *revision += 1);
-            self.jobs.push(self.analyse());
+            if self.history.read_untracked().is_typing(js_sys::Date::now()) {
+                self.analyse_typing()
+            } else {
+                self.jobs.push(self.analyse())
+            }
         }
     }
 
@@ -92,10 +96,11 @@ impl State {
 
     /// Makes an edit of what is selected once the edits before it, which may change the selection, have landed.
     pub fn edit_selection(self, edit: fn(Self) -> Edit) {
-        self.jobs.push(async move { self.apply(untrack(|| edit(self)), Reach::Ask, None).await });
+        self.when_settled(async move { self.apply(untrack(|| edit(self)), Reach::Ask, None).await });
     }
 
     async fn apply(self, edit: Edit, reach: Reach, place: Option<Point>) {
+        self.analyse().await;
         match self.attempt(&edit, reach, place).await {
             Some(change) => {
                 self.accept(&edit, change, place);
@@ -131,11 +136,13 @@ impl State {
 
     fn accept(self, edit: &Edit, change: Change, place: Option<Point>) {
         let Change { files, trial, choices, implementation, created, notice, .. } = change;
-        let mut positions = untrack(|| self.positions());
+        let (mut positions, flat) = untrack(|| {
+            (self.positions(), self.design.with(|design| design.layout.get(&design.entry).cloned().unwrap_or_default()))
+        });
         // Extracted nodes stand in their new file as they stood here.
         let moved = match edit {
             Edit::Extract { nodes, .. } => {
-                nodes.iter().filter_map(|name| Some((name.clone(), *positions.get(name)?))).collect()
+                nodes.iter().filter_map(|name| Some((name.clone(), *flat.get(name)?))).collect()
             }
             _ => Positions::new(),
         };
@@ -143,17 +150,17 @@ impl State {
             .iter()
             .filter_map(|subject| if let Subject::Node(name) = subject { Some(name) } else { None })
             .collect();
-        let mut places = if names.is_empty() { Vec::new() } else { self.places(edit, place, &positions) }.into_iter();
+        let mut places = if names.is_empty() { Vec::new() } else { self.places(edit, place, names.len()) }.into_iter();
         for name in names {
             match places.next() {
-                Some(point) => positions.insert(name.clone(), (point.x.round() as i32, point.y.round() as i32)),
+                Some(point) => positions.insert(name.clone(), point.rounded()),
                 None => positions.remove(name),
             };
         }
         self.commit(None, |design| {
             design.files.extend(files);
             design.trials.extend(trial.map(|trial| (design.entry.clone(), trial)));
-            design.layout.insert(design.entry.clone(), positions);
+            *design.positions_mut() = positions;
             design.layout.extend(implementation.clone().map(|path| (path, moved)));
             choices.into_iter().for_each(|choices| design.choices = choices);
         });
@@ -170,21 +177,22 @@ impl State {
     }
 
     /// The places of the nodes that an edit makes. One that gets none here is put near what it is related to.
-    fn places(self, edit: &Edit, pointed: Option<Point>, positions: &Positions) -> Vec<Point> {
-        let picture = Picture::new(&self.findings.graph.read_untracked(), positions);
-        let taken: Vec<Rect> = picture.cards.iter().map(|card| card.rect).collect();
-        let rects = |names: &[String]| -> Vec<Rect> {
-            names.iter().filter_map(|name| picture.card(name)).map(|card| card.rect).collect()
-        };
+    fn places(self, edit: &Edit, pointed: Option<Point>, count: usize) -> Vec<Point> {
+        let (sketch, view) = (self.sketch.get_untracked(), self.screen.camera.get_untracked().view());
+        let taken: Vec<Rect> = sketch.blocks().iter().map(|block| block.rect).collect();
+        let rects = |names: &[String]| Vec::from_iter(names.iter().filter_map(|name| Some(sketch.block(name)?.rect)));
         match edit {
+            Edit::Paste(text) if count > 1 => {
+                let (copied, corners) = self.copied.get_value();
+                let is_known = copied.lines().eq(text.lines()) && corners.len() == count;
+                placement::together(if is_known { corners } else { placement::grid(count) }, pointed, view, &taken)
+            }
             Edit::Duplicate(names) => {
                 let step = placement::beside(&rects(names), &taken);
                 rects(names).iter().map(|rect| rect.min + step).collect()
             }
             Edit::Extract { nodes, .. } => Vec::from_iter(placement::middlemost(&rects(nodes))),
-            _ => Vec::from_iter(
-                pointed.or_else(|| placement::in_view(self.screen.camera.get_untracked().view(), &taken)),
-            ),
+            _ => Vec::from_iter(pointed.or_else(|| placement::in_view(view, &taken))),
         }
     }
 
@@ -220,6 +228,11 @@ impl State {
                         && present.files.get(path).is_some_and(|own| own != source)
                 };
                 let script = other.files.iter().find(is_changed_script).map(|(path, _)| path.clone());
+                // How the design is looked at is no part of a step.
+                for (path, shown) in &present.nesting {
+                    let own = other.nesting.entry(path.clone()).or_insert_with(|| shown.clone());
+                    (own.is_on, own.folded) = (shown.is_on, shown.folded.clone());
+                }
                 (other.name, other.is_strict) = (present.name, present.is_strict);
                 self.notices.dismiss_passing();
                 self.amend(|design| *design = other);

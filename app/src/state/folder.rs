@@ -42,7 +42,7 @@ impl State {
             let Some(folder) = folder.await else { return self.import(otherwise, purpose) };
             self.try_job(async move {
                 let offered = folder.list(folder.name() + "/").await?;
-                if self.take(Delivery::Files(files::package(&offered).await?), purpose).await? {
+                if self.take(Delivery::Files(files::contents(&offered).await?), purpose).await? {
                     let design = self.design.get_untracked();
                     let texts =
                         design.files.iter().map(|(path, source)| (path.clone(), Fingerprint::of(&source.encode())));
@@ -85,7 +85,7 @@ impl State {
         let (unread, offered): (Vec<_>, Vec<_>) =
             folder.list(String::new()).await?.into_iter().partition(|own| is_untouched(&own.path));
         let unread: BTreeSet<String> = unread.into_iter().map(|own| own.path).collect();
-        let disk = Disk { base, files: files::package(&offered).await?, unread, winner };
+        let disk = Disk { base, files: files::contents(&offered).await?, unread, winner };
         let answer = self.ask(Question::Reconcile(before.clone(), disk)).await;
         let (Answer::Reconciled(reconciled), true) = (answer, *self.design.read_untracked() == before) else {
             return Err("the project changed in the meantime; save again".to_owned());

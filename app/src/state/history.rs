@@ -46,6 +46,11 @@ impl<T: Clone> History<T> {
         self.run = run;
     }
 
+    /// Whether the last change was a keystroke of a moment ago.
+    pub fn is_typing(&self, now: f64) -> bool {
+        self.run.is_some_and(|(kind, then)| kind == Run::Typing && now - then < PAUSE)
+    }
+
     /// Makes the next change a step of its own.
     pub fn end_run(&mut self) {
         self.run = None;

@@ -11,10 +11,11 @@ use web_sys::Blob;
 use super::queue::Queue;
 use super::{Item, State};
 use crate::platform::storage::{Loaded, ProjectId, Save, Stamp, Storage, Stored, Summary, random_word};
-use crate::platform::{crash, files, rescue};
+use crate::platform::{crash, files, page, rescue};
 
 /// The milliseconds of work after which the text that is replaced is kept as a version.
 const VERSION_INTERVAL: f64 = 5.0 * 60_000.0;
+const BYTES_PER_MILLISECOND: usize = 800;
 
 #[derive(Clone, Copy)]
 pub struct Library {
@@ -198,12 +199,17 @@ impl State {
     }
 
     pub(super) fn save_as(self, id: ProjectId, design: Design) {
-        let library = self.library;
+        let (library, bytes) = (self.library, design.files.values().map(|source| source.text().len()).sum::<usize>());
         library.unsaved.write_value().insert(id.clone(), design);
         if !library.queued.write_value().insert(id.clone()) {
             return;
         }
+        // Writing a large design takes long enough to be felt, so it waits for more keystrokes.
+        let wait = (bytes / BYTES_PER_MILLISECOND).min(1000) as i32;
         library.writes.push(async move {
+            if wait > 10 {
+                page::pause(wait).await;
+            }
             library.queued.write_value().remove(&id);
             let result = self.write(id).await;
             if let (Err(cause), false) = (result, library.has_failed.get_untracked()) {

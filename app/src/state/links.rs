@@ -1,7 +1,6 @@
 //! Links that go out, and links that come in.
 
 use leptos::prelude::*;
-use tela_core::picture::Picture;
 use tela_core::rehearsal::Mark;
 use tela_core::{Design, RestoreError};
 use tela_worker::{Answer, Question};
@@ -80,7 +79,7 @@ impl State {
 
     fn viewpoint(self) -> Viewpoint {
         let view = self.screen.camera.get().view();
-        let bounds = Picture::new(&self.findings.graph.read(), &self.positions()).bounds();
+        let bounds = self.sketch.read().bounds();
         let mut scenario = self.stage.scenario.get();
         // Whoever opens the link lacks the version that the edits are counted from.
         let rehearsal = self.stage.rehearsal.get();
@@ -99,7 +98,7 @@ impl State {
 
     /// The view comes first, so that a link that is cut anywhere is refused.
     pub fn share(self) {
-        self.jobs.push(async move {
+        self.when_settled(async move {
             let mut design = self.design.get_untracked();
             // The positions of nodes that are gone would only lengthen the link.
             if let (Some(positions), true) =
@@ -114,7 +113,7 @@ impl State {
                     .filter_map(|node| positions.remove_entry(&node.name))
                     .collect();
             }
-            if let Answer::Link(link) = self.ask(Question::Pack { design, base: page::base_address() }).await {
+            if let Answer::Text(link) = self.ask(Question::Pack { design, base: page::base_address() }).await {
                 let view = page::parameters(&untrack(|| self.viewpoint()).pairs());
                 let link = if view.is_empty() { link } else { link.replacen('#', &format!("#{view}&"), 1) };
                 self.screen.popup.set(Some(Popup::Share(link)));

@@ -1,17 +1,21 @@
 //! What the page knows, and the only code that changes it. Panes read its signals and call its methods.
 
 mod analysis;
+mod clipboard;
 mod drilling;
 mod editing;
 mod exports;
 mod filing;
+mod focus;
 mod folder;
 mod history;
 mod library;
 mod links;
 mod moving;
+mod nesting;
 mod notices;
 mod opening;
+mod pictures;
 mod placement;
 mod preview;
 mod profiles;
@@ -23,10 +27,14 @@ mod scripts;
 mod selection;
 mod staging;
 mod starters;
+mod verdicts;
 mod viewpoint;
+
+use std::sync::Arc;
 
 use analysis::Findings;
 pub use filing::FileKind;
+pub use focus::Focus;
 use history::History;
 use leptos::prelude::*;
 use library::Library;
@@ -34,6 +42,7 @@ pub use library::Saving;
 pub use links::with_embedding;
 pub use notices::{Notice, Notices};
 pub use opening::address;
+pub use pictures::Format;
 pub use preview::Preview;
 pub use profiles::Profiles;
 use queue::Queue;
@@ -41,8 +50,10 @@ pub use screen::{Framing, Item, LeftTab, NODE_TYPE_DRAG, Popup, Prompt, RightTab
 pub use staging::Mode;
 use staging::Stage;
 pub use starters::{BLANKS, STARTERS, Starter};
+use tela_core::picture::{Point, Sketch};
 use tela_core::{Design, Positions, Source, Subject};
 use tela_worker::{Fingerprints, Visit};
+pub use verdicts::Verdicts;
 
 use crate::platform::folder::Folder;
 use crate::platform::page;
@@ -69,7 +80,11 @@ pub struct State {
     tie: RwSignal<Option<(Folder, Fingerprints)>, LocalStorage>,
     /// Whether the page is a read-only view of a link, which stores nothing.
     pub is_embedded: bool,
+    /// What the canvas draws.
+    pub sketch: Memo<Arc<Sketch>>,
     pub profiles: RwSignal<Profiles>,
+    /// The text that was last copied, and where its nodes stood.
+    copied: StoredValue<(String, Vec<Point>)>,
     pub findings: Findings,
     pub library: Library,
     pub notices: Notices,
@@ -80,8 +95,12 @@ pub struct State {
 impl State {
     pub fn new() -> Self {
         let is_embedded = page::fragment().iter().any(|(key, _)| key == links::EMBED);
+        let design = RwSignal::new(Design::new("", [(String::new(), Source::from(""))].into()));
+        let (findings, stage) = (Findings::new(), Stage::default());
         let state = Self {
-            design: RwSignal::new(Design::new("", [(String::new(), Source::from(""))].into())),
+            design,
+            sketch: nesting::sketch(design, findings.graph, stage.shown),
+            copied: StoredValue::default(),
             revision: RwSignal::new(0),
             history: RwSignal::default(),
             trail: RwSignal::default(),
@@ -93,11 +112,11 @@ impl State {
             tie: RwSignal::new_local(None),
             is_embedded,
             profiles: RwSignal::default(),
-            findings: Findings::new(),
+            findings,
             library: Library::new(),
             notices: Notices::default(),
             screen: Screen::new(is_embedded),
-            stage: Stage::default(),
+            stage,
         };
         state.follow_selection();
         state.jobs.push(state.start());
@@ -119,12 +138,20 @@ impl State {
 
     /// The stored positions of the open file's nodes.
     pub fn positions(self) -> Positions {
-        self.design.with(|design| design.layout.get(&design.entry).cloned().unwrap_or_default())
+        self.design.with(|design| design.positions().cloned().unwrap_or_default())
     }
 
     /// Whether the open file can be changed on the canvas.
     pub fn is_editable(self) -> bool {
         self.findings.is_readable.get() && !self.is_read_only() && self.stage.mode.get() == Mode::Design
+    }
+
+    /// Whether the canvas shows the nodes at their own positions.
+    pub fn can_move(self) -> bool {
+        self.findings.is_readable.get()
+            && !self.is_embedded
+            && self.stage.mode.get() == Mode::Design
+            && self.stage.shown.read().is_none()
     }
 
     pub fn is_read_only(self) -> bool {
@@ -143,6 +170,7 @@ impl State {
 
     /// Runs something once the edits that are under way have landed.
     pub fn when_settled(self, job: impl Future<Output = ()> + 'static) {
+        self.jobs.push(self.analyse());
         self.jobs.push(job);
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use leptos::prelude::*;
-use tela_core::picture::{Point, Regrouping};
+use tela_core::picture::{Alignment, Point, Rect, Regrouping};
 use tela_core::{Edit, Positions, Reach, Subject};
 
 use super::State;
@@ -17,11 +17,29 @@ impl State {
         groups.flat_map(|group| group.nodes.clone()).chain(self.selected_nodes()).collect()
     }
 
+    /// The stored positions, with those of nested nodes and of hosts that have made room as they are shown.
+    pub(super) fn shown_positions(self) -> Positions {
+        let mut positions = untrack(|| self.positions());
+        positions.extend(self.sketch.read_untracked().positions());
+        positions
+    }
+
+    fn moved(self, by: Point) -> Positions {
+        let mut positions = untrack(|| self.positions());
+        positions.extend(untrack(|| self.sketch.read().moved(&self.moving_nodes(), by)).positions());
+        positions
+    }
+
     /// Moves what is selected. A nudge joins the nudges just before it.
     pub fn move_selection(self, by: Point, is_nudge: bool) {
-        let mut positions = untrack(|| self.positions());
-        self.shift_selection(&mut positions, by);
-        self.set_positions(positions, is_nudge.then_some(Run::Nudging));
+        self.set_positions(self.moved(by), is_nudge.then_some(Run::Nudging));
+    }
+
+    /// Moves the selected node onto a host, or off its own.
+    pub fn move_to_host(self, name: String, host: Option<String>, by: Point) {
+        let positions = self.moved(by);
+        self.jobs
+            .push(self.rehost(name, host, move || self.commit(None, |design| *design.positions_mut() = positions)));
     }
 
     /// Has nodes join and leave groups, in the same step as the move that took them there.
@@ -34,26 +52,54 @@ impl State {
         });
     }
 
-    pub fn shift_selection(self, positions: &mut Positions, by: Point) {
-        for name in untrack(|| self.moving_nodes()) {
-            positions.entry(name).and_modify(|(x, y)| {
-                (*x, *y) = (x.saturating_add(by.x.round() as i32), y.saturating_add(by.y.round() as i32))
-            });
-        }
+    pub fn align(self, alignment: Alignment) {
+        let (mut positions, names) = (self.shown_positions(), untrack(|| self.selected_nodes()));
+        positions.extend(
+            self.sketch
+                .read_untracked()
+                .aligned(&names, alignment)
+                .into_iter()
+                .map(|(name, corner)| (name, corner.rounded())),
+        );
+        self.set_positions(positions, None);
     }
 
+    /// Arranges the selection if it has several nodes, and otherwise all.
     pub fn arrange(self) {
         self.jobs.push(async move {
-            if let Some(positions) = self.arranged().await {
-                self.set_positions(positions, None);
-                self.screen.fit();
+            let (sketch, moving) = (self.sketch.get_untracked(), untrack(|| self.moving_nodes()));
+            let is_part = moving.len() > 1 && moving.len() < sketch.graph().nodes.len();
+            let folded = self.design.read_untracked().folded().cloned();
+            let Some(mut arranged) = self.arranged(folded, is_part.then(|| Vec::from_iter(moving.clone()))).await
+            else {
+                return;
+            };
+            if !is_part {
+                self.set_positions(arranged, None);
+                return self.screen.fit();
             }
+            // They stay where they were as a whole, or go to the nearest place that is free.
+            let (mut old, mut new, mut others) = (Vec::new(), Vec::new(), Vec::new());
+            for block in sketch.blocks().iter().filter(|block| block.host.is_none()) {
+                match arranged.get(&sketch.node(block).name) {
+                    Some(&corner) => {
+                        old.push(block.rect);
+                        new.push(block.rect.shifted(Point::of(corner) - block.rect.min));
+                    }
+                    None => others.push(block.rect),
+                }
+            }
+            let [old, new] = [old, new].map(|rects| rects.into_iter().reduce(Rect::union).unwrap_or_default());
+            let by = new.shifted(old.min - new.min).clear_of(&others, 20.0, 60.0).min - new.min;
+            arranged.values_mut().for_each(|corner| *corner = (Point::of(*corner) + by).rounded());
+            self.set_positions(self.shown_positions().into_iter().chain(arranged).collect(), None);
+            self.screen.show_selection();
         });
     }
 
     fn set_positions(self, positions: Positions, run: Option<Run>) {
         if positions != untrack(|| self.positions()) {
-            self.commit(run, |design| _ = design.layout.insert(design.entry.clone(), positions));
+            self.commit(run, |design| *design.positions_mut() = positions);
         }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use tela_core::{Design, Fingerprint, Missing, Package, Source};
-use tela_worker::{Answer, Content, Delivery, Purpose, Question, Taken};
+use tela_worker::{Answer, Content, Delivery, Purpose, Question, RawFiles, Taken};
 
 use super::editing::sentence;
 use super::{LeftTab, State};
@@ -44,18 +44,17 @@ impl State {
 
     pub fn open_pasted(self, text: &str) {
         if !text.contains("tosca_definitions_version") {
-            return self.notices.tell("Paste a whole TOSCA file here to open it, or a part of one into the YAML pane.");
+            return self.paste(text.to_owned(), None);
         }
-        let mut package = Package::default();
-        package.insert("pasted.yaml", text.into());
-        self.try_job(async move { self.take(Delivery::Files(package), Purpose::NewProject).await.map(drop) });
+        let files = RawFiles::from_iter([("pasted.yaml".to_owned(), text.into())]);
+        self.try_job(async move { self.take(Delivery::Files(files), Purpose::NewProject).await.map(drop) });
     }
 
     pub fn import(self, offer: impl Offer, purpose: Purpose) {
         self.with_offer(offer, async move |mut offered| {
             let delivery = match purpose {
                 // An archive that is added is an artifact.
-                Purpose::Add => Delivery::Files(files::package(&offered).await?),
+                Purpose::Add => Delivery::Files(files::contents(&offered).await?),
                 _ => {
                     offered.retain(|own| {
                         purpose != Purpose::Supply || !own.path.contains('/') || Package::is_yaml(&own.path)
@@ -77,31 +76,37 @@ impl State {
 
     pub fn load_trial(self, offer: impl Offer) {
         self.with_offer(offer, async move |offered| {
-            let package = files::package(&offered).await?;
-            let fault = || package.faults().next().map(|(path, error)| format!("`{path}` was not opened: {error}"));
-            let values =
-                package.texts().values().next().ok_or_else(|| fault().unwrap_or("that is no text".to_owned()))?;
+            let (_, values) =
+                self.decode(files::contents(&offered).await?).await?.pop_first().ok_or("that is no text")?;
             let outermost = untrack(|| self.outermost());
-            self.commit(None, |design| _ = design.trials.insert(outermost, values.clone()));
+            self.commit(None, |design| _ = design.trials.insert(outermost, values));
             self.select(Vec::new());
             Ok(())
         });
     }
 
-    pub(super) async fn unpack(self, delivery: Delivery, purpose: Purpose) -> Result<(Content, Vec<String>), String> {
+    /// The files that are text. A YAML file that is none is an error.
+    pub(super) async fn decode(self, files: RawFiles) -> Result<BTreeMap<String, Source>, String> {
+        let Answer::Package(package) = self.ask(Question::Decode(files)).await else {
+            return Err("that was not opened".to_owned());
+        };
+        let fault = package.faults().next().map(|(path, error)| format!("`{path}` was not opened: {error}"));
+        fault.map_or_else(|| Ok(package.texts().clone()), Err)
+    }
+
+    async fn unpack(self, delivery: Delivery, purpose: Purpose) -> Result<Taken, String> {
         let Answer::Taken(taken) = self.ask(Question::Take(delivery, purpose)).await else {
             return Err("that was not opened".to_owned());
         };
-        let Taken { content, blobs, notes } = *taken?;
-        self.library.hold_blobs(blobs);
-        Ok((content, notes))
+        let mut taken = *taken?;
+        self.library.hold_blobs(std::mem::take(&mut taken.blobs));
+        Ok(taken)
     }
 
     /// Whether a new project came of it.
     pub(super) async fn take(self, delivery: Delivery, purpose: Purpose) -> Result<bool, String> {
         self.end_preview();
-        let offered = if let Delivery::Files(package) = &delivery { package.texts().len() } else { 0 };
-        let (content, notes) = self.unpack(delivery, purpose).await?;
+        let Taken { content, notes, offered, .. } = self.unpack(delivery, purpose).await?;
         let is_new = matches!(content, Content::Design(_));
         match content {
             Content::Design(design) => self.create_project(*design),
@@ -130,6 +135,18 @@ impl State {
             (_, count) if count < offered => format!("Added the {count} files that are needed, of {offered}."),
             (_, count) => format!("Added {count} files."),
         };
+        let present = self.design.get_untracked();
+        let replaced = texts
+            .keys()
+            .chain(binaries.keys())
+            .filter(|&path| present.files.contains_key(path) || present.binaries.contains_key(path));
+        let notice = match replaced.count() {
+            0 => notice,
+            count => {
+                self.library.keep_next_version();
+                format!("{notice} That replaced {count} of the same path, which Undo brings back.")
+            }
+        };
         self.commit(None, |design| {
             design.files.retain(|path, _| !binaries.contains_key(path) || *path == design.entry);
             design.binaries.extend(binaries);
@@ -142,8 +159,8 @@ impl State {
     pub(super) fn extend(self, design: &mut Design, texts: BTreeMap<String, Source>) {
         design.binaries.retain(|path, _| !texts.contains_key(path));
         design.files.extend(texts);
-        if design.layout.get(&design.entry) == Some(&self.findings.automatic.read_value()) {
-            design.layout.remove(&design.entry);
+        if design.positions() == Some(&self.findings.automatic.read_value()) {
+            design.positions_mut().clear();
         }
     }
 
@@ -154,11 +171,13 @@ impl State {
         spawn_local(async move {
             let source = network::fetch(&address).await;
             self.try_job(async move {
-                let source = source.map_err(|cause| format!("`{address}` was not fetched: {cause}"))?;
+                let bytes = source.map_err(|cause| format!("`{address}` was not fetched: {cause}"))?;
                 let bare = address.trim_start_matches("https://").split(['?', '#']).next().unwrap_or_default();
                 let parts: Vec<&str> = bare.split('/').filter(|part| !matches!(*part, "" | "." | "..")).collect();
+                let texts =
+                    self.decode(RawFiles::from_iter([(format!("{FETCHED}{}", parts.join("/")), bytes)])).await?;
                 if self.library.open.get_untracked() == project {
-                    self.add([(format!("{FETCHED}{}", parts.join("/")), source)].into(), BTreeMap::new(), 0);
+                    self.add(texts, BTreeMap::new(), 0);
                 }
                 Ok(())
             });
@@ -169,8 +188,8 @@ impl State {
     pub fn compare_with_files(self, offer: impl Offer) {
         self.with_offer(offer, async move |offered| {
             let name = offered.first().and_then(|own| own.path.split('/').next()).unwrap_or_default().to_owned();
-            let (Content::Design(other), _) =
-                self.unpack(files::delivery(&offered).await?, Purpose::NewProject).await?
+            let Content::Design(other) =
+                self.unpack(files::delivery(&offered).await?, Purpose::NewProject).await?.content
             else {
                 return Ok(());
             };

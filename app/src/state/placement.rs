@@ -3,6 +3,8 @@
 use tela_core::picture::{Card, Point, Rect};
 
 const GAP: f64 = 24.0;
+/// What a card of unknown width takes, with the room around it.
+const ROOMY: Point = Point::new(280.0, 130.0);
 
 fn is_free(rect: Rect, taken: &[Rect]) -> bool {
     !taken.iter().any(|other| other.grown(GAP).meets(rect))
@@ -13,6 +15,24 @@ pub(super) fn beside(originals: &[Rect], taken: &[Rect]) -> Point {
     let shifted = |rect: &Rect, by: Point| Rect { min: rect.min + by, max: rect.max + by };
     let mut steps = (1..200).map(|step| Point::new(f64::from(step) * 40.0, 0.0));
     steps.find(|&by| originals.iter().all(|rect| is_free(shifted(rect, by), taken))).unwrap_or(Point::new(GAP, GAP))
+}
+
+/// The corners of some cards in rows.
+pub(super) fn grid(count: usize) -> Vec<Point> {
+    let columns = count.isqrt().max(1);
+    (0..count).map(|index| Point::new((index % columns) as f64 * ROOMY.x, (index / columns) as f64 * ROOMY.y)).collect()
+}
+
+/// Some corners, moved as one to the free place that is nearest to a point, or else to the middle of the view.
+pub(super) fn together(corners: Vec<Point>, pointed: Option<Point>, view: Rect, taken: &[Rect]) -> Vec<Point> {
+    let all = corners
+        .iter()
+        .map(|&corner| Rect::new(corner, ROOMY.x - 60.0, Card::HEIGHT))
+        .reduce(Rect::union)
+        .unwrap_or_default();
+    let wished = all.shifted(pointed.map_or(view.centre() - all.centre(), |point| point - all.min));
+    let by = wished.clear_of(taken, GAP, 2.0 * GAP).min - all.min;
+    corners.into_iter().map(|corner| corner + by).collect()
 }
 
 /// The top left corner of the one of some cards that is closest to the middle of them all.

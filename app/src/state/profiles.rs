@@ -89,24 +89,21 @@ impl State {
     pub fn supply_from_profiles(self) {
         self.try_job(async move {
             self.read_profiles().await;
-            let mut package = Package::default();
-            self.profiles
+            let files = self
+                .profiles
                 .read_untracked()
                 .files
                 .iter()
-                .for_each(|(path, source)| package.insert(&format!("{FOLDER}{path}"), source.encode()));
-            self.take(Delivery::Files(package), Purpose::Supply).await.map(drop)
+                .map(|(path, source)| (format!("{FOLDER}{path}"), source.encode()))
+                .collect();
+            self.take(Delivery::Files(files), Purpose::Supply).await.map(drop)
         });
     }
 
     pub fn add_profiles(self, offer: impl Offer) {
         self.with_offer(offer, async move |mut offered| {
             offered.retain(|own| Package::is_yaml(&own.path));
-            let package = files::package(&offered).await?;
-            if let Some((path, error)) = package.faults().next() {
-                return Err(format!("`{path}` was not opened: {error}"));
-            }
-            self.keep_files(package.texts().clone()).await
+            self.keep_files(self.decode(files::contents(&offered).await?).await?).await
         });
     }
 
@@ -118,7 +115,15 @@ impl State {
         );
     }
 
-    async fn keep_files(self, files: BTreeMap<String, Source>) -> Result<(), String> {
+    /// Files replace older versions of their own profile. If they would replace another's, they get a folder of their own.
+    async fn keep_files(self, mut files: BTreeMap<String, Source>) -> Result<(), String> {
+        self.read_profiles().await;
+        let (new, kept) = (self.profiles_of(Design::new("", files.clone())).await.names, self.profiles.get_untracked());
+        let mut others = kept.names.iter().filter(|(name, _)| !new.contains_key(*name)).flat_map(|(_, paths)| paths);
+        if others.any(|path| files.get(path).is_some_and(|own| Some(own) != kept.files.get(path))) {
+            let folder = new.keys().next().map_or("types".to_owned(), |name| name.replace([':', '/', '\\'], "-"));
+            files = files.into_iter().map(|(path, source)| (format!("{folder}/{path}"), source)).collect();
+        }
         let (id, first) =
             (ProjectId::of_profiles(), files.keys().next().ok_or("there is no YAML file among these")?.clone());
         if self.library.open.get_untracked() == id {

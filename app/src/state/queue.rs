@@ -6,6 +6,8 @@ use futures::{FutureExt, StreamExt};
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 
+use crate::platform::page;
+
 #[derive(Clone, Copy)]
 pub(super) struct Queue {
     sender: StoredValue<UnboundedSender<LocalBoxFuture<'static, ()>>, LocalStorage>,
@@ -28,6 +30,16 @@ impl Queue {
     pub fn push(self, job: impl Future<Output = ()> + 'static) {
         self.unfinished.update(|count| *count += 1);
         _ = self.sender.read_value().unbounded_send(job.boxed_local());
+    }
+
+    /// Other jobs do not wait for it meanwhile, but the queue counts as busy.
+    pub fn push_after(self, milliseconds: i32, job: impl Future<Output = ()> + 'static) {
+        self.unfinished.update(|count| *count += 1);
+        spawn_local(async move {
+            page::pause(milliseconds).await;
+            self.push(job);
+            self.unfinished.update(|count| *count -= 1);
+        });
     }
 
     pub fn is_busy(self) -> bool {

@@ -1,6 +1,9 @@
 //! What is selected.
 
+use std::collections::HashMap;
+
 use leptos::prelude::*;
+use tela_core::picture::{Block, Point};
 use tela_core::view::{Graph, GraphNode};
 use tela_core::{Region, Subject};
 
@@ -22,11 +25,21 @@ fn region<'a>(graph: &'a Graph, subject: &Subject) -> Option<&'a Region> {
     }
 }
 
+/// Those of some subjects that the graph has, with their text. Many nodes are not each searched for.
+fn located<'a>(graph: &'a Graph, subjects: &'a [Subject]) -> impl Iterator<Item = (&'a Subject, &'a Region)> {
+    let nodes: Option<HashMap<&String, &Region>> =
+        (subjects.len() > 16).then(|| graph.nodes.iter().map(|node| (&node.name, &node.region)).collect());
+    subjects.iter().filter_map(move |subject| match (subject, &nodes) {
+        (Subject::Node(name), Some(nodes)) => Some((subject, *nodes.get(name)?)),
+        _ => Some((subject, region(graph, subject)?)),
+    })
+}
+
 impl State {
     /// What is selected and exists. A name that is being retyped stays selected through its absence.
     pub fn selected(self) -> Vec<Subject> {
         let graph = self.findings.graph.read();
-        self.selection.read().iter().filter(|subject| region(&graph, subject).is_some()).cloned().collect()
+        self.selection.with(|selection| located(&graph, selection).map(|(subject, _)| subject.clone()).collect())
     }
 
     pub fn selected_nodes(self) -> Vec<String> {
@@ -56,7 +69,7 @@ impl State {
 
     pub fn selected_regions(self) -> Vec<Region> {
         let graph = self.findings.graph.read();
-        self.selection.read().iter().filter_map(|subject| region(&graph, subject)).cloned().collect()
+        self.selection.with(|selection| located(&graph, selection).map(|(_, region)| region.clone()).collect())
     }
 
     /// What the inspector is about: the one selected thing, or with none the service.
@@ -77,8 +90,28 @@ impl State {
 
     /// Selects something and brings it into view.
     pub fn reveal(self, subject: Subject) {
+        if let Subject::Node(name) = &subject {
+            self.uncover(name);
+        }
         self.select(vec![subject]);
         self.screen.show_selection();
+    }
+
+    /// Selects the nearest node in a direction from the selected one, or from the middle of the view.
+    pub fn select_towards(self, direction: Point) {
+        let sketch = self.sketch.get_untracked();
+        let head = |block: &Block| Point::new(block.rect.centre().x, block.rect.min.y);
+        let own = untrack(|| self.focused()).and_then(|name| sketch.block(&name));
+        let from = own.map_or(self.screen.camera.get_untracked().view().centre(), head);
+        let cost = |block: &Block| {
+            let step = head(block) - from;
+            let (along, aside) =
+                (step.x * direction.x + step.y * direction.y, (step.x * direction.y - step.y * direction.x).abs());
+            if own.is_none() { Some(step.length()) } else { (along > 8.0).then_some(along + 2.0 * aside) }
+        };
+        let nearest =
+            sketch.blocks().iter().filter_map(|block| Some((cost(block)?, block))).min_by(|a, b| a.0.total_cmp(&b.0));
+        nearest.into_iter().for_each(|(_, block)| self.reveal(Subject::Node(sketch.node(block).name.clone())));
     }
 
     /// Selects what is written on a line of the open file.

@@ -1,17 +1,16 @@
 //! The modes in which the canvas shows something about the design: a rehearsal, or a comparison.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use leptos::prelude::*;
 use tela_core::diff::Diff;
-use tela_core::picture::Picture;
+use tela_core::picture::Sketch;
 use tela_core::rehearsal::{Course, Mark, Rehearsal, Scenario};
-use tela_core::view::Graph;
+use tela_core::view::{Graph, Problem};
 use tela_core::{Design, Positions, Subject};
 use tela_worker::{Answer, Question, Staged};
 
-use super::{LeftTab, RightTab, State};
+use super::{Focus, LeftTab, RightTab, State};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Mode {
@@ -45,11 +44,14 @@ pub struct Stage {
     pub is_of_edits: RwSignal<bool>,
     pub rehearsal: RwSignal<Arc<Rehearsal>>,
     pub diff: RwSignal<Arc<Diff>>,
-    /// What the canvas draws in place of the design: that with what it has lost, or a workflow.
+    /// What the canvas draws in place of the design: that with what it has lost, a part of it, or a workflow.
     pub shown: RwSignal<Option<(Arc<Graph>, Positions)>>,
     /// The round of the rehearsal that is running. None once all have.
     pub round: RwSignal<Option<usize>>,
     pub is_playing: RwSignal<bool>,
+    pub focus: RwSignal<Option<Focus>>,
+    /// Why the baseline cannot be read.
+    pub fault: RwSignal<Option<Problem>>,
 }
 
 impl Stage {
@@ -82,6 +84,7 @@ impl Stage {
         self.scenario.set(Scenario::default());
         self.is_of_edits.set(false);
         self.shown.set(None);
+        self.focus.set(None);
     }
 }
 
@@ -90,6 +93,7 @@ impl State {
         self.jobs.push(async move {
             let (screen, stage) = (self.screen, self.stage);
             stage.mode.set(mode);
+            stage.focus.set(None);
             screen.is_welcoming.set(false);
             if mode != Mode::Design && screen.right.get_untracked().is_some() {
                 screen.show(RightTab::Inspector);
@@ -161,13 +165,16 @@ impl State {
                 since: stage.is_of_edits.get_untracked().then(baseline).flatten(),
             }),
         };
-        let mut staged = Staged::default();
+        let mut staged = self.focused_part(&graph).await.unwrap_or_default();
+        if question.is_none() && staged.graph.is_none() && stage.shown.read_untracked().is_none() {
+            return;
+        }
         if let Some(question) = question
             && let Answer::Staged(answer) = self.ask(question).await
         {
             staged = *answer;
         }
-        let Staged { rehearsal, diff, graph: shown, positions } = staged;
+        let Staged { fault, rehearsal, diff, graph: shown, positions } = staged;
         let names = |graph: &Graph| graph.nodes.iter().map(|node| node.name.clone()).collect::<Vec<String>>();
         let before = stage.shown.with_untracked(|old| names(old.as_ref().map_or(&graph, |(old, _)| old)));
         if before != names(shown.as_ref().unwrap_or(&graph)) {
@@ -180,6 +187,7 @@ impl State {
         stage.shown.set(shown.map(place));
         stage.rehearsal.set(Arc::new(rehearsal));
         stage.diff.set(Arc::new(diff));
+        stage.fault.set(fault);
         stage.seek(usize::MAX);
     }
 
@@ -189,11 +197,11 @@ impl State {
         let mut positions =
             baseline.as_ref().and_then(|own| own.design.layout.get(&entry)).cloned().unwrap_or_default();
         positions.extend(untrack(|| self.positions()));
-        let ghosts: HashSet<&String> = graph.nodes.iter().skip(kept).map(|node| &node.name).collect();
-        let cards = Picture::new(graph, &positions).cards;
-        for ghost in cards.iter().filter(|card| ghosts.contains(&card.name)) {
-            if cards.iter().any(|other| other.name != ghost.name && other.rect.meets(ghost.rect)) {
-                positions.remove(&ghost.name);
+
+        let sketch = Sketch::flat(Arc::new(graph.clone()), &positions);
+        for ghost in sketch.blocks().iter().filter(|block| block.node >= kept) {
+            if sketch.blocks().iter().any(|other| other.node != ghost.node && other.rect.meets(ghost.rect)) {
+                positions.remove(&sketch.node(ghost).name);
             }
         }
         graph.place_newcomers(&mut positions);

@@ -13,7 +13,7 @@ use outcome::{print_errors, report_errors, report_errors_in};
 use serde_json::json;
 use tela_core::rehearsal::{Course, Mark, Scenario};
 use tela_core::view::Problem;
-use tela_core::{Design, Missing, Severity};
+use tela_core::{Design, Fingerprint, Missing, Severity};
 use writing::{fix, pack, rename, writable};
 
 use crate::arguments::{Arguments, Command, Format, GraphFormat, Implementations, Rehearse};
@@ -35,7 +35,7 @@ pub fn run(Arguments { command, profiles, inputs }: &Arguments) -> Result<Outcom
         Command::Diff { old, new } => {
             load(old).and_then(with_scripts).and_then(|old| diff(&old, &load(new).and_then(with_scripts)?))
         }
-        Command::Graph { path, format: GraphFormat::Json } => load(path).and_then(|loaded| graph(&loaded)),
+        Command::Graph { path, format, nested } => load(path).and_then(|loaded| graph(&loaded, *format, *nested)),
         Command::Link { path, base } => load(path).and_then(|loaded| link(&loaded, base)),
         Command::Rename { path, kind, old, new } => {
             load(path).and_then(writable).and_then(|loaded| rename(&loaded, *kind, old, new))
@@ -47,9 +47,17 @@ pub fn run(Arguments { command, profiles, inputs }: &Arguments) -> Result<Outcom
     })
 }
 
-/// A change of a script is a change of the nodes that it belongs to.
+/// A change of a script or an image is a change of the nodes that it belongs to.
 fn with_scripts(mut loaded: Loaded) -> Result<Loaded> {
-    if loaded.read_scripts().is_empty() { Ok(loaded) } else { loaded.analysed() }
+    let found = loaded.read_scripts();
+    if found.is_empty() {
+        return Ok(loaded);
+    }
+    let content = |path: &String| loaded.project.source(path).is_none().then(|| std::fs::read(path).ok()).flatten();
+    let binaries =
+        found.into_iter().map(|path| (path.clone(), content(&path).map(|bytes| Fingerprint::of(&bytes)))).collect();
+    loaded.project.hold(Some(binaries));
+    loaded.analysed()
 }
 
 fn check(inputs: impl Iterator<Item = Result<Loaded>>, strict: bool, format: Format) -> Result<Outcome> {
@@ -57,7 +65,7 @@ fn check(inputs: impl Iterator<Item = Result<Loaded>>, strict: bool, format: For
     let is_text = matches!(format, Format::Text);
     let (mut rows, mut lacks_profile) = (Vec::new(), false);
     // A file that several others import is reported once.
-    let mut seen = HashSet::new();
+    let (mut seen, mut last) = (HashSet::new(), None);
     for input in inputs {
         match input {
             Ok(loaded) => {
@@ -75,6 +83,7 @@ fn check(inputs: impl Iterator<Item = Result<Loaded>>, strict: bool, format: For
                         report::excerpt(&mut out, &loaded.project, problem)?;
                     }
                 }
+                last = Some(loaded);
             }
             Err(error) => {
                 let row = Row::from(error.downcast::<BadInput>()?);
@@ -89,6 +98,8 @@ fn check(inputs: impl Iterator<Item = Result<Loaded>>, strict: bool, format: For
     if is_text && lacks_profile {
         writeln!(out, "Say where profiles are with `--profiles PATH`.")?;
     }
+    // Freeing a large model piece by piece would take a tenth of the time, just before the process ends.
+    std::mem::forget(last);
     let fails = rows.iter().any(|row| strict || row.severity == Severity::Error);
     Ok(if fails { Outcome::InputHasErrors } else { Outcome::Success })
 }
@@ -194,15 +205,15 @@ fn flatten(mut loaded: Loaded, implementations: &Implementations) -> Result<Outc
     report_errors_in(&project, &flat.path)
 }
 
-fn graph(loaded: &Loaded) -> Result<Outcome> {
+fn graph(loaded: &Loaded, format: GraphFormat, is_nested: bool) -> Result<Outcome> {
     let graph = loaded.analysis.graph().unwrap_or_default();
-    let nodes: Vec<_> = graph.nodes.iter().map(|node| json!({ "name": node.name, "type": node.type_name })).collect();
-    let edges: Vec<_> = graph
-        .edges
-        .iter()
-        .map(|edge| json!({ "source": edge.source, "requirement": edge.requirement, "target": edge.target }))
-        .collect();
-    writeln!(std::io::stdout(), "{:#}", json!({ "nodes": nodes, "edges": edges }))?;
+    let text = match format {
+        GraphFormat::Json => format!("{:#}\n", results::graph(&graph)),
+        GraphFormat::Dot => graph.dot(),
+        GraphFormat::Mermaid => graph.mermaid(),
+        GraphFormat::Svg => results::svg(graph, loaded.layout.layout.get(&loaded.entry), is_nested),
+    };
+    std::io::stdout().write_all(text.as_bytes())?;
     report_errors(loaded)
 }
 

@@ -2,12 +2,11 @@
 
 use std::collections::HashMap;
 
-use indexmap::IndexMap;
-
 use super::values::Checker;
 use super::{Facts, Report, lacks};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::model::{Call, CountRange};
+use crate::tables::IndexMap;
 use crate::topology::{Feature, NodeId, Owner, Relationship, Role};
 use crate::types::{Datum, Kinds};
 use crate::yaml::{Name, Node, ScalarKind};
@@ -23,7 +22,7 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
         }
     }
     for id in facts.topology.node_ids() {
-        let mut by_name: IndexMap<&Name, Vec<&Relationship>> = IndexMap::new();
+        let mut by_name: IndexMap<&Name, Vec<&Relationship>> = IndexMap::default();
         facts.topology.relationships_of(id).for_each(|own| by_name.entry(&own.assignment.name).or_default().push(own));
         report.extend(by_name.values().filter_map(|assigned| count(facts, id, assigned)));
     }

@@ -1,12 +1,11 @@
 //! Workflow steps that lead nowhere, and calls of operations that do not match them (2.0 section 13.2).
 
-use indexmap::IndexSet;
-
 use super::members::place;
 use super::values::Checker;
 use super::{Facts, Report, lacks};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::model::{Activity, ActivityKind, Assignments, Call, Function, WorkflowStep};
+use crate::tables::IndexSet;
 use crate::topology::{Feature, Owner};
 use crate::types::{Handler, Members, Properties};
 use crate::yaml::{Name, Node};

@@ -3,9 +3,8 @@
 use std::cell::{Cell, RefCell};
 use std::fmt;
 
-use indexmap::IndexMap;
-
 use crate::model::{Call, Function};
+use crate::tables::IndexMap;
 use crate::topology::{Evaluator, Facts, Owner, Read};
 use crate::types::Schema;
 use crate::yaml::{Node, Value};
@@ -48,7 +47,7 @@ pub(super) fn joined(label: &str, key: &str) -> String {
 
 impl<'a> Cutter<'a> {
     pub fn new(facts: Facts<'a>) -> Self {
-        Self { facts, evaluator: Evaluator::new(facts).into(), reads_left: Cell::default(), facets: Facets::new() }
+        Self { facts, evaluator: Evaluator::new(facts).into(), reads_left: Cell::default(), facets: Facets::default() }
     }
 
     pub fn plain(&mut self, label: &str, meaning: Value) {

@@ -1,13 +1,10 @@
 //! A service as a list of named things with their facets, from which notation is gone.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-
-use indexmap::{IndexMap, IndexSet};
-
 use super::facets::{Cutter, Facets, joined};
 use crate::model::{PropertyDefinition, implementation_parts};
-use crate::project::{TypeId, path};
+use crate::project::{Fingerprint, TypeId, path};
 use crate::substitution::{ROOT, Spot, Tree};
+use crate::tables::{IndexMap, IndexSet};
 use crate::topology::{Binding, Facts, Owner, Relationship, Target};
 use crate::types::{Properties, Schema};
 use crate::yaml::{Name, Node, Value};
@@ -215,6 +212,11 @@ impl Cutter<'_> {
                     if position == 0 { label.clone() } else { joined(&label, &format!("dependency {position}")) };
                 self.artifact(&part_label, part, owner);
             }
+            for keyname in ["timeout", "operation_host"] {
+                if let Some(value) = binding.implementation().and_then(|own| own.get(keyname)) {
+                    self.value(&joined(&label, keyname), value, Schema::unknown(), owner);
+                }
+            }
             let inputs = assigned.map(|own| values(&own.inputs)).unwrap_or_default();
             self.assigned(&joined(&label, "inputs"), defined.map(|own| &own.inputs), &inputs, owner, false);
             let outputs = assigned.map(|own| values(&own.outputs)).unwrap_or_default();
@@ -232,11 +234,14 @@ impl Cutter<'_> {
     /// An artifact, and the content of its file if the project has that.
     fn artifact(&mut self, label: &str, written: &Node, owner: Owner) {
         self.value(label, written, Schema::unknown(), owner);
-        if let Some((_, Some(file))) = self.facts.script(written.get("file").unwrap_or(written)) {
-            let mut hasher = DefaultHasher::new();
-            file.source.text().lines().for_each(|line| line.hash(&mut hasher));
-            let digest = format!("checksum {:08x}", hasher.finish() as u32);
-            self.plain(&joined(label, path::file_name(&file.path)), Value::Text(digest));
+        let Some((place, file)) = self.facts.script(written.get("file").unwrap_or(written)) else { return };
+        // A script means the same with other line breaks.
+        let text = file.map(|file| Fingerprint::of(Vec::from_iter(file.source.text().lines()).join("\n").as_bytes()));
+        if let Some(content) = text.or_else(|| self.facts.types.scope.project.binaries.as_ref()?.get(&place)?.clone()) {
+            self.plain(
+                &joined(label, path::file_name(&place)),
+                Value::Text(format!("checksum {:.8}", content.as_str())),
+            );
         }
     }
 }

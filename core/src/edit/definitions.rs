@@ -1,11 +1,10 @@
 //! New features for a node type, modelled on those of an inner node and spelt for the file that the type is in.
 
-use indexmap::IndexMap;
-
 use super::editor::{Done, invalid};
 use crate::grammar::Version;
 use crate::model::{CountRange, TypeKind};
 use crate::project::TypeId;
+use crate::tables::IndexMap;
 use crate::text::FileId;
 use crate::topology::Facts;
 use crate::types::{Capability, Form, Requirement, Schema, Types, Wanted};

@@ -35,6 +35,7 @@ pub(crate) fn apply(facts: Facts, diagnostics: &[Diagnostic], edit: &Edit, reach
     match edit {
         Edit::AddNode { node_type, target_of } => editor.add_node(node_type, target_of.as_ref()),
         Edit::Duplicate(names) => editor.duplicate(names),
+        Edit::Paste(text) => editor.paste(text),
         Edit::Delete(subjects) => editor.delete(subjects),
         Edit::Rename { kind, old, new } => editor.rename(*kind, old, new),
         Edit::Connect { origin, node, port } => editor.connect(origin, node, port.as_deref()),

@@ -30,6 +30,9 @@ impl Design {
             {
                 invalid("a path is made of names with `/` between them, and stays inside the project")
             }
+            Some(own) if own.len() > new.len() => {
+                invalid(format!("`{new}` is a folder; end the path with the name of the file"))
+            }
             Some(own) => invalid(format!("there is a file `{own}` already")),
             None => Ok(()),
         }
@@ -55,6 +58,7 @@ impl Design {
         }
         design.binaries.retain(|path, _| !is_within(path, old));
         design.layout.retain(|path, _| !is_within(path, old));
+        design.nesting.retain(|path, _| !is_within(path, old));
         design.trials.retain(|path, _| !is_within(path, old));
         design.reopen().map_or_else(|| invalid("a project keeps at least one YAML file"), |()| Ok(design))
     }
@@ -100,6 +104,7 @@ impl Design {
         rekey(&mut design.files, place);
         rekey(&mut design.binaries, place);
         rekey(&mut design.layout, place);
+        rekey(&mut design.nesting, place);
         rekey(&mut design.trials, place);
         design.choices.move_files(place);
         (design.entry, design.main) = (place(&self.entry), self.main.as_deref().map(place));

@@ -144,6 +144,8 @@ pub enum Edit {
     },
     /// Copies nodes. Relationships among them lead to the copies.
     Duplicate(Vec<String>),
+    /// Adds the node templates in a text, such as [`Analysis::copy`](crate::Analysis::copy) gives.
+    Paste(String),
     /// Removes things, with the requirements, memberships and mappings that name them.
     Delete(Vec<Subject>),
     /// Renames something and every reference to it.

@@ -1,6 +1,7 @@
 //! A user's intent, turned into the smallest splices that say it.
 
 mod artifacts;
+mod clipboard;
 mod connect;
 mod definitions;
 mod editor;
@@ -22,6 +23,7 @@ mod targets;
 mod tests;
 mod values;
 
+pub(crate) use clipboard::copy;
 pub(crate) use editor::apply;
 pub use fixes::Fix;
 pub use intent::{Change, Edit, EditError, Given, NameKind, Origin, Part, Side, Subject};

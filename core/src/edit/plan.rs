@@ -2,11 +2,10 @@
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use indexmap::IndexSet;
-
 use super::editor::{Done, Editor, free_name, invalid};
 use crate::grammar::Version;
 use crate::rehearsal::{self, Course, Step};
+use crate::tables::IndexSet;
 use crate::yaml::Value;
 
 /// Each operation of the standard lifecycle, with the states of its node during it and after it (1.3 section 5.8.4.4).
@@ -35,7 +34,7 @@ impl Editor<'_> {
             step.relationship.is_none() || seen.insert((step.relationship.clone(), step.operation.clone()))
         });
         let runs = runs(steps);
-        let mut names: IndexSet<String> = IndexSet::new();
+        let mut names: IndexSet<String> = IndexSet::default();
         for first in runs.iter().map(|run| &run[0]) {
             let own = |(source, name): &(String, String)| format!("{source}_{name}_{}", first.operation);
             let wishes = [

@@ -9,7 +9,7 @@ mod vocabulary;
 mod wiring;
 
 use crate::substitution::{InstanceId, Spot, Tree};
-use indexmap::{IndexMap, IndexSet};
+use crate::tables::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 use vocabulary::Vocabulary;
 
@@ -78,7 +78,8 @@ pub(crate) fn flatten(facts: Facts) -> Flat<Flattened> {
     let mut notes = tree.passed_over.clone();
     if !substitutions.is_empty() {
         let vocabulary = Vocabulary::new(facts, tree.inner());
-        let mut flattener = Flattener { tree: &tree, vocabulary, inputs: IndexMap::new(), notes, written: 0, depth: 0 };
+        let mut flattener =
+            Flattener { tree: &tree, vocabulary, inputs: IndexMap::default(), notes, written: 0, depth: 0 };
         whole = flattener.file()?;
         notes = flattener.notes;
     }

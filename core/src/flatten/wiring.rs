@@ -2,10 +2,9 @@
 
 use std::collections::VecDeque;
 
-use indexmap::IndexSet;
-
 use crate::project::Need;
 use crate::substitution::{self, InstanceId, Spot, Tree};
+use crate::tables::IndexSet;
 use crate::topology::{Feature, Quota, Relationship, Route};
 use crate::types::Demand;
 use crate::yaml::Name;

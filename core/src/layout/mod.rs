@@ -1,47 +1,55 @@
 //! Positions for nodes: a layered layout of the whole graph, and free places for newcomers.
 
 mod layers;
+mod packing;
+mod units;
 
-use crate::picture::{Card, Point, Rect};
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use crate::picture::{Card, Point, Rect, Sketch};
 use crate::project::Positions;
 use crate::view::Graph;
 
-const COLUMN_GAP: f64 = 44.0;
-const ROW_PITCH: f64 = Card::HEIGHT + 70.0;
-const COMPONENT_GAP: f64 = 60.0;
-/// The shape of the area that components are packed into.
-const ASPECT: f64 = 1.6;
+/// The room between neighbours, and between rows.
+const GAP: Point = Point::new(44.0, 70.0);
+
+/// What is no wider than this can be read in any window, and need not be made narrower.
+const READABLE: f64 = 1050.0;
 
 impl Graph {
-    /// A position for every node, with targets below their sources and no overlaps.
-    pub fn arrange(&self) -> Positions {
-        let mut components = layers::components(self);
-        components.sort_by_key(|cards| (std::cmp::Reverse(cards.len()), cards.iter().map(|&(index, _)| index).min()));
-        let bounds =
-            |cards: &[(usize, Rect)]| cards.iter().map(|&(_, rect)| rect).reduce(Rect::union).unwrap_or_default();
-        let area: f64 = components
+    /// A position for every node, with targets below their sources, the members of a group together, and no overlaps.
+    ///
+    /// `aspect` is the width of the window over its height. With `folded`, the positions are for the nested view.
+    pub fn arrange(&self, aspect: f64, folded: Option<&BTreeSet<String>>) -> Positions {
+        // Any places will do, as long as they are apart.
+        let apart = self
+            .nodes
             .iter()
-            .map(|cards| bounds(cards))
-            .map(|rect| (rect.width() + COMPONENT_GAP) * (rect.height() + ROW_PITCH))
-            .sum();
-        let shelf_width = components.iter().map(|cards| bounds(cards).width()).fold((area * ASPECT).sqrt(), f64::max);
+            .zip(0..)
+            .map(|(node, number): (_, i32)| (node.name.clone(), (number.wrapping_mul(30_000), 0)))
+            .collect();
+        let sketch = match folded {
+            Some(folded) => Sketch::nested(Arc::new(self.clone()), &apart, folded),
+            None => Sketch::flat(Arc::new(self.clone()), &apart),
+        };
+        let corners = units::arrange(&sketch, if aspect.is_normal() { aspect.clamp(0.3, 4.0) } else { 1.6 });
+        let place =
+            |name: &String| Some((name.clone(), corners[sketch.lineage(sketch.index(name)?).last()?].rounded()));
+        self.nodes.iter().filter_map(|node| place(&node.name)).collect()
+    }
 
-        let mut positions = Positions::new();
-        let (mut corner, mut next_shelf) = (Point::default(), 0.0_f64);
-        for cards in &components {
-            let bounds = bounds(cards);
-            if corner.x + bounds.width() > shelf_width {
-                corner = Point::new(0.0, next_shelf);
+    /// Adds the positions that the nodes' metadata give. Says whether enough are placed then for the rest to be
+    /// newcomers, as opposed to the graph's being arranged.
+    pub fn adopt_positions(&self, positions: &mut Positions) -> bool {
+        let mut newcomers = 0;
+        for node in self.nodes.iter().filter(|node| !positions.contains_key(&node.name)).collect::<Vec<_>>() {
+            match node.position {
+                Some(given) => _ = positions.insert(node.name.clone(), given),
+                None => newcomers += 1,
             }
-            positions.extend(
-                cards
-                    .iter()
-                    .map(|&(index, rect)| (self.nodes[index].name.clone(), rounded(rect.min - bounds.min + corner))),
-            );
-            next_shelf = next_shelf.max(corner.y + bounds.height() - Card::HEIGHT + ROW_PITCH);
-            corner.x += bounds.width() + COMPONENT_GAP;
         }
-        positions
+        newcomers <= 1 || newcomers * 2 <= self.nodes.len()
     }
 
     /// Gives each node that has no position a free one, near a node that it is related to. No other node moves.
@@ -49,14 +57,16 @@ impl Graph {
         if self.nodes.iter().all(|node| positions.contains_key(&node.name)) {
             return;
         }
-        let mut taken: Vec<Rect> =
-            self.nodes.iter().filter_map(|node| Some(Card::new(node, *positions.get(&node.name)?).rect)).collect();
+        let card = |node, corner: Point| Rect::new(corner, Card::width(node), Card::HEIGHT);
+        let mut taken = Vec::from_iter(
+            self.nodes.iter().filter_map(|node| Some(card(node, Point::of(*positions.get(&node.name)?)))),
+        );
         for node in &self.nodes {
             if positions.contains_key(&node.name) {
                 continue;
             }
             let beside = |other: &String, rows: f64| {
-                positions.get(other).map(|&(x, y)| Point::new(x.into(), f64::from(y) + rows * ROW_PITCH))
+                Some(Point::of(*positions.get(other)?) + Point::new(0.0, rows * (Card::HEIGHT + GAP.y)))
             };
             let related =
                 self.edges.iter().find_map(|edge| match (edge.source == node.name, edge.target == node.name) {
@@ -65,26 +75,9 @@ impl Graph {
                     _ => None,
                 });
             let wished = related.or(taken.last().map(|rect| rect.min)).unwrap_or_default();
-            let rect = free_place(Rect::new(wished, Card::new(node, (0, 0)).rect.width(), Card::HEIGHT), &taken);
-            positions.insert(node.name.clone(), rounded(rect.min));
+            let rect = card(node, wished).pushed_right(taken.iter().copied(), GAP.x - 4.0);
+            positions.insert(node.name.clone(), rect.min.rounded());
             taken.push(rect);
         }
     }
-}
-
-/// The first place to the right of the wished one, or that one itself, that touches no other card.
-fn free_place(mut rect: Rect, taken: &[Rect]) -> Rect {
-    let mut in_row: Vec<&Rect> =
-        taken.iter().filter(|other| (other.min.y - rect.min.y).abs() < Card::HEIGHT + COLUMN_GAP / 2.0).collect();
-    in_row.sort_by(|a, b| a.min.x.total_cmp(&b.min.x));
-    for other in in_row {
-        if other.grown(COLUMN_GAP / 2.0).meets(rect) {
-            rect = Rect::new(Point::new(other.max.x + COLUMN_GAP, rect.min.y), rect.width(), rect.height());
-        }
-    }
-    rect
-}
-
-fn rounded(point: Point) -> (i32, i32) {
-    (point.x.round() as i32, point.y.round() as i32)
 }

@@ -1,6 +1,5 @@
 //! A whole file: its version, its imports, and what it defines.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::reader::{Fields, Reader};
@@ -8,20 +7,23 @@ use super::service::entry_of;
 use super::{FunctionDefinition, ServiceTemplate, SubstitutionMappings, TypeDefinition, TypeKind};
 use crate::diagnostic::{Diagnostic, Rule, closest};
 use crate::grammar::{Dialect, Version, sections};
+use crate::tables::IndexMap;
 use crate::text::{FileId, Span};
-use crate::yaml::{self, Entry, Name, Node};
+use crate::yaml::{self, Entry, Name, Node, Tree};
 
 #[derive(Debug)]
 pub(crate) struct Document {
     /// None if the file is not well-formed YAML, or not TOSCA.
     pub root: Option<Node>,
+    /// Whether the root can be [revised](Tree::revised).
+    pub is_plain: bool,
     pub version: Version,
     pub profile: Option<Name>,
     pub imports: Vec<Import>,
     /// Each repository with its URL.
     pub repositories: Vec<(Name, Option<Name>)>,
     pub types: Vec<Arc<TypeDefinition>>,
-    type_index: HashMap<TypeKind, HashMap<Name, usize>>,
+    type_index: IndexMap<TypeKind, IndexMap<Name, usize>>,
     pub functions: Vec<FunctionDefinition>,
     pub service: Option<Arc<ServiceTemplate>>,
     /// Whether part of the file could not be read, so that it may define more than it seems to.
@@ -46,7 +48,11 @@ const VERSION: &str = "tosca_definitions_version";
 
 impl Document {
     pub fn read(file: FileId, text: &str) -> Self {
-        let tree = match yaml::parse(file, text) {
+        Self::of_tree(file, yaml::parse(file, text))
+    }
+
+    pub fn of_tree(file: FileId, tree: Result<Tree, Box<Diagnostic>>) -> Self {
+        let tree = match tree {
             Ok(tree) => tree,
             Err(diagnostic) => return Self::empty(vec![*diagnostic]),
         };
@@ -54,8 +60,9 @@ impl Document {
             Ok(reader) => reader,
             Err(diagnostic) => return Self::empty(vec![*diagnostic]),
         };
+        let is_plain = tree.is_plain();
         reader.diagnostics.extend(tree.diagnostics);
-        reader.document(Span::new(file, 0..0), &tree.root, &tree.anchored)
+        Self { is_plain, ..reader.document(Span::new(file, 0..0), &tree.root, &tree.anchored) }
     }
 
     /// A file of values for a service's inputs, which is plain YAML.
@@ -69,12 +76,13 @@ impl Document {
     fn empty(diagnostics: Vec<Diagnostic>) -> Self {
         Self {
             root: None,
+            is_plain: false,
             version: Version::V2_0,
             profile: None,
             imports: Vec::new(),
             repositories: Vec::new(),
             types: Vec::new(),
-            type_index: HashMap::new(),
+            type_index: IndexMap::default(),
             functions: Vec::new(),
             service: None,
             is_flawed: true,
@@ -158,13 +166,14 @@ impl Reader {
         };
         self.check_header(root, &fields, anchored);
         let types: Vec<Arc<TypeDefinition>> = self.types(&fields).into_iter().map(Arc::new).collect();
-        let mut type_index: HashMap<TypeKind, HashMap<Name, usize>> = HashMap::new();
+        let mut type_index: IndexMap<TypeKind, IndexMap<Name, usize>> = IndexMap::default();
         for (position, definition) in types.iter().enumerate() {
             type_index.entry(definition.kind).or_default().insert(definition.name.clone(), position);
         }
         let service = fields.node(self.version.service_keyname()).and_then(|value| entry_of(root, value));
         Document {
             root: Some(root.clone()),
+            is_plain: false,
             version: self.version,
             profile: fields.name("profile"),
             imports: fields.items("imports").iter().map(|item| self.import(item)).collect(),

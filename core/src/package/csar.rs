@@ -104,15 +104,11 @@ impl Package {
 }
 
 impl Design {
-    /// The path of the project's service: the one that its `TOSCA.meta` names, or else the one that was chosen.
+    /// The path of the project's service: the one that its `TOSCA.meta` names, even if that is missing, or else the one that was chosen.
     pub fn main(&self) -> String {
         let named =
             META_PATHS.iter().find_map(|path| Some(Meta::read(self.files.get(*path)?.text()).get(ENTRY)?.path()));
-        named
-            .into_iter()
-            .chain(self.main.clone())
-            .find(|path| self.files.contains_key(path))
-            .unwrap_or_else(|| self.entry.clone())
+        named.or(self.main.clone().filter(|path| self.files.contains_key(path))).unwrap_or_else(|| self.entry.clone())
     }
 
     /// Makes a file the project's service, also in its `TOSCA.meta`.

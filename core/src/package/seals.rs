@@ -1,8 +1,7 @@
 //! The checksums and signatures of a package, as ETSI SOL 004 has them, and which of them an edit has made stale.
 
-use indexmap::{IndexMap, IndexSet};
-
 use crate::project::{Design, Fingerprint, META_PATHS, Meta, Seal, path};
+use crate::tables::{IndexMap, IndexSet};
 
 const SIGNATURES: [&str; 5] = ["cms", "sig", "sm", "p7b", "p7s"];
 
@@ -17,7 +16,7 @@ fn fingerprint(design: &Design, path: &str) -> Option<Fingerprint> {
 /// A manifest gives each file a block with a `Hash` or a `Signature`, and may end with a signature of its own. A
 /// signature may also lie beside its file, under the same name with another ending.
 pub(super) fn find(design: &Design) -> Vec<Seal> {
-    let mut found: IndexSet<(String, String, bool)> = IndexSet::new();
+    let mut found: IndexSet<(String, String, bool)> = IndexSet::default();
     for (by, source) in
         design.files.iter().filter(|(path, _)| path::has_ending(path, &["mf"]) || META_PATHS.contains(&path.as_str()))
     {
@@ -55,7 +54,7 @@ pub(super) fn find(design: &Design) -> Vec<Seal> {
 impl Design {
     /// A sentence for each manifest or signature that came with the package and no longer fits its files.
     pub fn stale_seals(&self) -> Vec<String> {
-        let mut stale: IndexMap<(&String, bool), Vec<String>> = IndexMap::new();
+        let mut stale: IndexMap<(&String, bool), Vec<String>> = IndexMap::default();
         for Seal { file, content, by, is_signature } in
             self.seals.iter().filter(|seal| fingerprint(self, &seal.by).is_some())
         {

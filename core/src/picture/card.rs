@@ -1,7 +1,7 @@
 //! A node's card. Capabilities are dots on its top edge, and requirements are labelled pills on its bottom edge.
 
-use super::lettering::{pill_width, shortened, text_width};
-use super::{Hit, Point, Rect};
+use super::lettering::{pill_width, shortened, shortened_width, text_width};
+use super::{Block, Hit, Point, Rect, sort_along};
 use crate::diagnostic::Severity;
 use crate::edit::Origin;
 use crate::view::{Family, Fulfilment, GraphNode, RequirementPort};
@@ -34,6 +34,10 @@ pub struct Card {
     pub policies: Vec<String>,
     /// The severity of each problem in it.
     pub problems: Vec<Severity>,
+    /// How many nodes are nested in it.
+    pub holds: usize,
+    /// Whether those are hidden.
+    pub is_folded: bool,
 }
 
 /// The port of a capability.
@@ -68,45 +72,64 @@ const DOT_RADIUS: f64 = 3.5;
 const AROUND_TEXT: f64 = 66.0;
 /// Optional requirements get a pill while the row is no longer than this.
 const USUAL_ROW: f64 = 184.0;
+const MOST_TITLE: usize = 30;
+const MOST_SUBTITLE: usize = 34;
+const MOST_LABEL: usize = 22;
+/// The room for the button that folds a host.
+pub(super) const FOLD_WIDTH: f64 = 40.0;
 
 impl Card {
-    /// The height of every card.
+    /// The height of every card that has none inside it.
     pub const HEIGHT: f64 = 60.0;
     /// The width of a card with little on it.
     pub const MIN_WIDTH: f64 = 160.0;
 
-    pub(crate) fn new(node: &GraphNode, (x, y): (i32, i32)) -> Self {
-        let (title, subtitle) = (shortened(&node.name, 30), shortened(&node.type_label, 34));
-        // A type's own requirements come last, and matter more than those that it inherits.
-        let all = node.requirements.iter().rev().map(Pill::new);
-        let (mut pills, optional): (Vec<Pill>, Vec<Pill>) =
-            all.partition(|pill| pill.fulfilment != Fulfilment::Optional);
-        let mut spare_pills = Vec::new();
-        for pill in optional {
-            let has_room = spare_pills.is_empty() && row_width(&pills) + pill.rect.width() <= USUAL_ROW;
-            if has_room { &mut pills } else { &mut spare_pills }.push(pill);
-        }
-        let text = text_width(&title, 13.5).max(text_width(&subtitle, 11.0)) + AROUND_TEXT;
-        let width = (text.max(row_width(&pills) + 16.0).max(Self::MIN_WIDTH) / 10.0).ceil() * 10.0;
+    /// The width that a node's name and ports need.
+    pub(crate) fn width(node: &GraphNode) -> f64 {
+        let (_, row) = shown_requirements(node);
+        (Self::heading_width(node).max(row + 16.0).max(Self::MIN_WIDTH) / 10.0).ceil() * 10.0
+    }
+
+    pub(super) fn heading_width(node: &GraphNode) -> f64 {
+        let title = shortened_width(&node.name, MOST_TITLE, |text| text_width(text, 13.5));
+        title.max(shortened_width(&node.type_label, MOST_SUBTITLE, |text| text_width(text, 11.0))) + AROUND_TEXT
+    }
+
+    /// Its ports have their places only once it [faces](Self::face) its neighbours.
+    pub(super) fn new(node: &GraphNode, &Block { rect, holds, is_folded, .. }: &Block) -> Self {
+        let (mandatory, optional): (Vec<_>, Vec<_>) =
+            node.requirements.iter().rev().partition(|port| !is_optional(port));
+        let (shown, spare) = optional.split_at(if holds > 0 && !is_folded { 0 } else { shown_requirements(node).0 });
+        let mut spare_pills: Vec<Pill> = spare.iter().copied().map(Pill::new).collect();
         for (row, pills) in (1..).zip(spare_pills.chunks_mut(3)) {
-            line_up(pills, width, f64::from(row));
+            line_up(pills, rect, f64::from(row));
         }
-        let mut card = Self {
+        Self {
             name: node.name.clone(),
-            rect: Rect::new(Point::new(x.into(), y.into()), width, Self::HEIGHT),
-            title,
-            subtitle,
+            rect,
+            title: shortened(&node.name, MOST_TITLE),
+            subtitle: shortened(&node.type_label, MOST_SUBTITLE),
             family: node.family,
             dots: node.capabilities.iter().map(|name| CapabilityDot { name: name.clone(), x: 0.0 }).collect(),
-            pills,
+            pills: mandatory.iter().chain(shown).copied().map(Pill::new).collect(),
             spare_pills,
             directives: node.directives.clone(),
             implementations: node.implementations.clone(),
             policies: node.policies.clone(),
             problems: node.problems.clone(),
-        };
-        card.face(|_| None, |_| None);
-        card
+            holds,
+            is_folded,
+        }
+    }
+
+    /// Whether other cards are drawn inside it.
+    pub(super) fn is_open(&self) -> bool {
+        self.holds > 0 && !self.is_folded
+    }
+
+    /// The button that folds and unfolds it, from its top left corner.
+    pub(super) fn fold_button(&self) -> Option<Rect> {
+        (self.holds > 0).then(|| Rect::new(Point::new(self.rect.width() - FOLD_WIDTH - 6.0, 15.0), FOLD_WIDTH, 20.0))
     }
 
     /// Orders the ports by where the other ends of their lines are, so that the lines do not cross at the card.
@@ -122,11 +145,16 @@ impl Card {
             .reduce(f64::min)
             .is_some_and(|x| x > centre + 40.0);
         let aside = if goes_right { f64::NEG_INFINITY } else { f64::INFINITY };
-        self.pills.sort_by(|a, b| place(of_pill(&a.name), aside).total_cmp(&place(of_pill(&b.name), aside)));
-        line_up(&mut self.pills, self.rect.width(), 0.0);
+        sort_along(&mut self.pills, |pill| place(of_pill(&pill.name), aside));
+        // The lines of a host's guests leave through its middle, so its own pills keep to the left.
+        let room = if self.is_open() {
+            Rect::new(self.rect.min, row_width(&self.pills) + 24.0, self.rect.height())
+        } else {
+            self.rect
+        };
+        line_up(&mut self.pills, room, 0.0);
 
-        self.dots
-            .sort_by(|a, b| place(of_dot(&a.name), f64::INFINITY).total_cmp(&place(of_dot(&b.name), f64::INFINITY)));
+        sort_along(&mut self.dots, |dot| place(of_dot(&dot.name), f64::INFINITY));
         let unused = self.dots.iter().filter(|dot| of_dot(&dot.name).is_none()).count();
         if unused < self.dots.len() {
             self.dots.rotate_right(unused / 2);
@@ -156,11 +184,16 @@ impl Card {
         }
         let dot =
             self.dots.iter().find(|dot| (point - self.rect.min - Point::new(dot.x, 0.0)).length() <= DOT_GAP / 2.0);
+        let heading = Rect::new(self.rect.min, self.rect.width(), Self::HEIGHT);
+        let on_button = self
+            .fold_button()
+            .filter(|button| button.contains(point - self.rect.min))
+            .map(|_| Hit::Fold(self.name.clone()));
         let on_body = || {
-            (dot.is_some() || self.rect.contains(point))
+            (dot.is_some() || heading.contains(point))
                 .then(|| Hit::Node(self.name.clone(), dot.map(|dot| dot.name.clone())))
         };
-        self.hit_among(&self.pills, point).or_else(on_body)
+        self.hit_among(&self.pills, point).or(on_button).or_else(on_body)
     }
 
     pub(super) fn hit_among(&self, pills: &[Pill], point: Point) -> Option<Hit> {
@@ -171,7 +204,7 @@ impl Card {
 
 impl Pill {
     fn new(port: &RequirementPort) -> Self {
-        let label = shortened(&port.name, 22);
+        let label = shortened(&port.name, MOST_LABEL);
         Self {
             name: port.name.clone(),
             rect: Rect::new(Point::default(), pill_width(&label), PILL_HEIGHT),
@@ -181,14 +214,33 @@ impl Pill {
     }
 }
 
+fn is_optional(port: &RequirementPort) -> bool {
+    port.fulfilment == Fulfilment::Optional
+}
+
+/// How many optional requirements get a pill, and the width of the whole row. A type's own requirements come last, and
+/// matter more than those that it inherits.
+fn shown_requirements(node: &GraphNode) -> (usize, f64) {
+    let width = |port: &RequirementPort| shortened_width(&port.name, MOST_LABEL, pill_width);
+    let mandatory = node.requirements.iter().filter(|port| !is_optional(port));
+    let (mut count, mut row) = (0, mandatory.map(|port| width(port) + PILL_GAP).sum::<f64>() - PILL_GAP);
+    for own in node.requirements.iter().rev().filter(|port| is_optional(port)).map(width) {
+        if row + own > USUAL_ROW {
+            break;
+        }
+        (count, row) = (count + 1, row + own + PILL_GAP);
+    }
+    (count, row)
+}
+
 fn row_width(pills: &[Pill]) -> f64 {
     pills.iter().map(|pill| pill.rect.width() + PILL_GAP).sum::<f64>() - PILL_GAP
 }
 
 /// Centres pills in a row. Row 0 is on the card's bottom edge.
-fn line_up(pills: &mut [Pill], card_width: f64, row: f64) {
-    let top = Card::HEIGHT - PILL_HEIGHT / 2.0 + row * (PILL_HEIGHT + PILL_GAP);
-    let mut left = ((card_width - row_width(pills)) / 2.0).round();
+fn line_up(pills: &mut [Pill], card: Rect, row: f64) {
+    let top = card.height() - PILL_HEIGHT / 2.0 + row * (PILL_HEIGHT + PILL_GAP);
+    let mut left = ((card.width() - row_width(pills)) / 2.0).round();
     for pill in pills {
         pill.rect = Rect::new(Point::new(left, top), pill.rect.width(), PILL_HEIGHT);
         left = pill.rect.max.x + PILL_GAP;

@@ -1,11 +1,8 @@
 //! The values at the boundary: a chip for each on the frame's left or right edge, with a thread to each node that it
 //! goes to or comes from.
 
-use std::collections::HashMap;
-
 use super::lettering::{shortened, text_width};
-use super::route::crossings;
-use super::{Card, Curve, Point, Rect};
+use super::{Card, Curve, Point, Rect, Sketch, sort_along};
 use crate::diagnostic::Severity;
 use crate::view::{Direction, OuterValue};
 
@@ -41,6 +38,8 @@ const INSET: f64 = 16.0;
 const LANE: f64 = 38.0;
 /// Of more unmapped values than this, one chip gives only the number.
 const MOST_UNMAPPED: usize = 2;
+/// More threads than this from one chip would hide the picture.
+const MOST_THREADS: usize = 60;
 
 /// The height that a frame needs for its chips.
 pub(super) fn height(values: &[OuterValue]) -> f64 {
@@ -48,20 +47,21 @@ pub(super) fn height(values: &[OuterValue]) -> f64 {
     rows[0].max(rows[1]) as f64 * PITCH + 2.0 * MARGIN
 }
 
-pub(super) fn chips(values: &[OuterValue], frame: Rect, all_cards: &HashMap<&str, &Card>) -> Vec<Chip> {
+pub(super) fn chips(values: &[OuterValue], frame: Rect, sketch: &Sketch) -> Vec<Chip> {
     let mut all = Vec::new();
     for direction in [Direction::In, Direction::Out] {
-        let touched = |nodes: &[String]| {
-            nodes.iter().filter_map(|name| all_cards.get(name.as_str()).copied()).collect::<Vec<&Card>>()
+        let heading = |name: &String| {
+            Some((name.clone(), sketch.block(name).map(|own| Rect::new(own.rect.min, own.rect.width(), Card::HEIGHT))?))
         };
-        let mut column: Vec<(Chip, Vec<&Card>)> =
-            column(values, direction).into_iter().map(|(chip, nodes)| (chip, touched(nodes))).collect();
+        let touched = |nodes: &[String]| Vec::from_iter(nodes.iter().filter_map(heading).take(MOST_THREADS));
+        let mut column =
+            Vec::from_iter(column(values, direction).into_iter().map(|(chip, nodes)| (chip, touched(nodes))));
         // A chip stands level with its nodes, as far as its neighbours let it.
-        let level = |cards: &[&Card]| match cards.len() {
+        let level = |cards: &[(String, Rect)]| match cards.len() {
             0 => f64::INFINITY,
-            count => cards.iter().map(|card| card.rect.centre().y).sum::<f64>() / count as f64 - HEIGHT / 2.0,
+            count => cards.iter().map(|(_, rect)| rect.centre().y).sum::<f64>() / count as f64 - HEIGHT / 2.0,
         };
-        column.sort_by(|a, b| level(&a.1).total_cmp(&level(&b.1)));
+        sort_along(&mut column, |(_, cards)| level(cards));
         let width = column
             .iter()
             .map(|(chip, _)| text_width(&chip.title, 11.0).max(text_width(&chip.subtitle, 10.0)))
@@ -74,19 +74,19 @@ pub(super) fn chips(values: &[OuterValue], frame: Rect, all_cards: &HashMap<&str
             let lowest = frame.max.y - MARGIN - (count - row) as f64 * PITCH;
             let top = if cards.is_empty() { free } else { level(&cards).min(lowest).max(free).round() };
             (chip.rect, free) = (Rect::new(Point::new(left, top), width, HEIGHT), top + PITCH);
-            let thread = |card: &&Card| {
-                let (own, other) = (chip.rect.centre().y, card.rect.centre().y);
+            let thread = |(name, rect): &(String, Rect)| {
+                let (own, other) = (chip.rect.centre().y, rect.centre().y);
                 let (start, end) = match direction {
-                    Direction::In => (Point::new(chip.rect.max.x, own), Point::new(card.rect.min.x, other)),
-                    Direction::Out => (Point::new(card.rect.max.x, other), Point::new(chip.rect.min.x, own)),
+                    Direction::In => (Point::new(chip.rect.max.x, own), Point::new(rect.min.x, other)),
+                    Direction::Out => (Point::new(rect.max.x, other), Point::new(chip.rect.min.x, own)),
                 };
                 // A thread that passed behind another card would seem to end there, so it goes over the row.
-                let lane = |x: f64| Point::new(x, card.rect.min.y - LANE);
+                let lane = |x: f64| Point::new(x, rect.min.y - LANE);
                 let detour = Curve::across(start, lane(start.x + LANE)).across_to(lane(end.x - LANE)).across_to(end);
                 let direct = Curve::across(start, end);
-                let count = |curve: &Curve| crossings(curve, all_cards.values().copied());
+                let count = |curve: &Curve| sketch.crossings(curve);
                 let curve = if count(&detour) < count(&direct) { detour } else { direct };
-                (card.name.clone(), curve)
+                (name.clone(), curve)
             };
             chip.threads = cards.iter().map(thread).collect();
             all.push(chip);

@@ -1,10 +1,7 @@
 //! The data flow over a picture. Values travel between the sides of cards, which relationships leave free.
 
-use std::collections::HashMap;
-
 use super::lettering::{pill_width, shortened};
-use super::route::crossings;
-use super::{Card, Chip, Curve, Picture, Point, Rect, chip};
+use super::{Card, Chip, Curve, Point, Rect, Sketch, chip, sort_along};
 use crate::view::{DataFlow, DataRead};
 
 /// The data flow as it is drawn.
@@ -41,26 +38,22 @@ const MARGIN: f64 = 70.0;
 const OFFSET: f64 = 10.0;
 
 impl FlowPicture {
-    /// Draws a flow between the cards of a picture.
-    pub fn new(flow: &DataFlow, picture: &Picture) -> Self {
-        let cards: HashMap<&str, &Card> = picture.cards.iter().map(|card| (card.name.as_str(), card)).collect();
-        let arrows: Vec<Arrow> = flow
-            .reads
-            .iter()
-            .filter_map(|read| {
-                Some(arrow(
-                    read,
-                    cards.get(read.node.as_str())?.rect,
-                    cards.get(read.reader.as_str())?.rect,
-                    &picture.cards,
-                ))
-            })
-            .collect();
+    /// Draws a flow between the blocks of a sketch: all of it, or the arrows that come near an area.
+    pub fn new(flow: &DataFlow, sketch: &Sketch, area: Option<Rect>) -> Self {
+        let heading =
+            |name: &str| sketch.block(name).map(|own| Rect::new(own.rect.min, own.rect.width(), Card::HEIGHT));
+        let mut arrows: Vec<Arrow> = Vec::new();
+        for read in &flow.reads {
+            let Some((from, to)) = heading(&read.node).zip(heading(&read.reader)) else { continue };
+            if (from != to || read.node == read.reader) && area.is_none_or(|area| area.meets(from.union(to))) {
+                arrows.push(arrow(read, from, to, sketch, &arrows));
+            }
+        }
         let inside =
-            arrows.iter().map(|arrow| arrow.tag).chain(picture.bounds()).reduce(Rect::union).unwrap_or_default();
+            arrows.iter().map(|arrow| arrow.tag).chain(sketch.bounds()).reduce(Rect::union).unwrap_or_default();
         let mut frame = inside.grown(MARGIN);
         frame.max.y = frame.max.y.max(frame.min.y + chip::height(&flow.values));
-        Self { arrows, chips: chip::chips(&flow.values, frame, &cards) }
+        Self { arrows, chips: chip::chips(&flow.values, frame, sketch) }
     }
 
     /// The rectangle around everything, if there is anything.
@@ -69,7 +62,7 @@ impl FlowPicture {
     }
 }
 
-fn arrow(read: &DataRead, from: Rect, to: Rect, cards: &[Card]) -> Arrow {
+fn arrow(read: &DataRead, from: Rect, to: Rect, sketch: &Sketch, others: &[Arrow]) -> Arrow {
     let names = read.names.join(", ");
     let label = shortened(&names, 28);
     let (width, start_y, end_y) = (pill_width(&label), from.centre().y + OFFSET, to.centre().y - OFFSET);
@@ -86,9 +79,18 @@ fn arrow(read: &DataRead, from: Rect, to: Rect, cards: &[Card]) -> Arrow {
         .into_iter()
         .flatten()
         .chain([right.clone(), left])
-        .min_by_key(|(curve, _)| crossings(curve, cards.iter()))
+        .min_by_key(|(curve, _)| sketch.crossings(curve))
         .unwrap_or(right);
-    let middle = curve.samples().nth(curve.samples().count() / 2).unwrap_or_default();
+    // The label stands as near the middle of the way as cards and other labels let it.
+    let mut places = Vec::from_iter(
+        curve.samples().map(|point| Rect::new(point - Point::new(width / 2.0, 8.0), width, 16.0)).zip(0..),
+    );
+    let middle = places.len() as f64 / 2.0;
+    sort_along(&mut places, |&(_, step)| (f64::from(step) + 0.5 - middle).abs());
+    let cards = sketch.blocks().iter().filter(|block| block.holds == 0).map(|block| block.rect);
+    let reach = curve.bounds().grown(width);
+    let taken = Vec::from_iter(others.iter().map(|other| other.tag).chain(cards).filter(|rect| rect.meets(reach)));
+    let free = places.iter().find(|(tag, _)| taken.iter().all(|rect| !rect.meets(*tag)));
     Arrow {
         meaning: format!(
             "{} reads {names} of {}{}",
@@ -97,7 +99,7 @@ fn arrow(read: &DataRead, from: Rect, to: Rect, cards: &[Card]) -> Arrow {
             if read.is_early { " too early" } else { "" }
         ),
         label,
-        tag: Rect::new(middle - Point::new(width / 2.0, 8.0), width, 16.0),
+        tag: free.unwrap_or(&places[0]).0,
         curve,
         points_right,
         is_early: read.is_early,

@@ -1,9 +1,7 @@
 //! The boundary of a service that implements a node type: a frame around all its nodes, with that type's ports.
 
-use std::collections::HashMap;
-
 use super::lettering::{pill_width, shortened, text_width};
-use super::{Card, Chip, Hit, Point, Rect, chip};
+use super::{Chip, Hit, Point, Rect, Sketch, chip, sort_along};
 use crate::diagnostic::Severity;
 use crate::edit::{Origin, Side, Subject};
 use crate::view::{GraphBoundary, OuterPort};
@@ -47,9 +45,8 @@ const PORT_HEIGHT: f64 = 22.0;
 const PORT_GAP: f64 = 14.0;
 
 impl Frame {
-    pub(super) fn new(boundary: &GraphBoundary, cards: &[Card], by_name: &HashMap<&str, &Card>) -> Self {
-        let inside =
-            cards.iter().map(|card| card.rect).reduce(Rect::union).unwrap_or(Rect::new(Point::default(), 320.0, 120.0));
+    pub(super) fn new(boundary: &GraphBoundary, sketch: &Sketch) -> Self {
+        let inside = sketch.inside().unwrap_or(Rect::new(Point::default(), 320.0, 120.0));
         let mut rect = Rect { min: inside.min - MARGIN, max: inside.max + MARGIN };
         rect.max.y = rect.max.y.max(rect.min.y + chip::height(&boundary.values));
         let title = shortened(&boundary.type_name, 48);
@@ -61,7 +58,7 @@ impl Frame {
         // A port stands in line with what it is mapped to, as far as its neighbours let it.
         let wished = |port: &OuterPort| {
             let ends = port.wires.iter().filter_map(|wire| {
-                let (card, inner) = (by_name.get(wire.node.as_str())?, wire.port.as_deref());
+                let (card, inner) = (sketch.card(sketch.index(&wire.node)?), wire.port.as_deref());
                 Some(if port.side == Side::Capability { card.inlet(inner) } else { card.outlet(inner) }.x)
             });
             let (sum, count) = ends.fold((0.0, 0.0), |(sum, count), x| (sum + x, count + 1.0));
@@ -69,7 +66,7 @@ impl Frame {
         };
         let wishes: Vec<Option<f64>> = boundary.ports.iter().map(wished).collect();
         let mut order: Vec<usize> = (0..wishes.len()).collect();
-        order.sort_by(|&a, &b| wishes[a].unwrap_or(f64::INFINITY).total_cmp(&wishes[b].unwrap_or(f64::INFINITY)));
+        sort_along(&mut order, |&index| wishes[index].unwrap_or(f64::INFINITY));
         let mut ports: Vec<(usize, FramePort)> = Vec::new();
         for index in order {
             let OuterPort { side, name, wires } = &boundary.ports[index];
@@ -96,12 +93,12 @@ impl Frame {
             ));
         }
         rect.max.x = rect.max.x.max(tab.max.x + PORT_GAP);
-        ports.sort_by_key(|&(index, _)| index);
+        sort_along(&mut ports, |&(index, _)| index as f64);
         Self {
             rect,
             title,
             tab,
-            chips: chip::chips(&boundary.values, rect, by_name),
+            chips: chip::chips(&boundary.values, rect, sketch),
             ports: ports.into_iter().map(|(_, port)| port).collect(),
             problem: boundary.problem,
         }

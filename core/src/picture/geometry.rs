@@ -18,6 +18,21 @@ impl Point {
         Self { x, y }
     }
 
+    /// The point of a stored position.
+    pub fn of((x, y): (i32, i32)) -> Self {
+        Self::new(x.into(), y.into())
+    }
+
+    /// The nearest position that can be stored.
+    pub fn rounded(self) -> (i32, i32) {
+        (self.x.round() as i32, self.y.round() as i32)
+    }
+
+    /// The same point with its axes exchanged, so that what works across also works down.
+    pub fn turned(self) -> Self {
+        Self::new(self.y, self.x)
+    }
+
     /// The distance from the origin.
     pub fn length(self) -> f64 {
         self.x.hypot(self.y)
@@ -106,6 +121,35 @@ impl Rect {
         Self { min: Self::spanning(self.min, other.min).min, max: Self::spanning(self.max, other.max).max }
     }
 
+    /// The same rectangle with its axes exchanged.
+    pub fn turned(self) -> Self {
+        Self { min: self.min.turned(), max: self.max.turned() }
+    }
+
+    /// The rectangle itself if it keeps `least` from all the others, or else the nearest to the right or below that
+    /// keeps `gap`.
+    pub fn clear_of(self, others: &[Self], least: f64, gap: f64) -> Self {
+        if others.iter().all(|other| !other.meets(self.grown(least - 1.0))) {
+            return self;
+        }
+        let right = self.pushed_right(others.iter().copied(), gap);
+        let below = self.turned().pushed_right(others.iter().map(|other| other.turned()), gap).turned();
+        if right.min.x - self.min.x <= below.min.y - self.min.y { right } else { below }
+    }
+
+    /// The first place to the right, or this one, that keeps a gap from some others.
+    pub(crate) fn pushed_right(mut self, others: impl Iterator<Item = Self>, gap: f64) -> Self {
+        let mut level: Vec<Self> =
+            others.filter(|other| other.min.y - gap < self.max.y && self.min.y < other.max.y + gap).collect();
+        sort_along(&mut level, |other| other.min.x);
+        for other in level {
+            if other.grown(gap - 1.0).meets(self) {
+                self = self.shifted(Point::new(other.max.x + gap - self.min.x, 0.0));
+            }
+        }
+        self
+    }
+
     /// Whether a point is inside or on the border.
     pub fn contains(self, point: Point) -> bool {
         self.meets(Self { min: point, max: point })
@@ -115,6 +159,17 @@ impl Rect {
     pub fn meets(self, other: Self) -> bool {
         self.min.x <= other.max.x && other.min.x <= self.max.x && self.min.y <= other.max.y && other.min.y <= self.max.y
     }
+}
+
+/// Sorts by a coordinate, keeping the order of equals. Every use shares one sort of numbers, which keeps the page small.
+pub(crate) fn sort_along<T>(items: &mut Vec<T>, coordinate: impl Fn(&T) -> f64) {
+    fn order(mut keys: Vec<(f64, usize)>) -> Vec<(f64, usize)> {
+        keys.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        keys
+    }
+    let order = order(items.iter().map(coordinate).zip(0..).collect());
+    let mut unsorted: Vec<Option<T>> = items.drain(..).map(Some).collect();
+    items.extend(order.into_iter().filter_map(|(_, index)| unsorted[index].take()));
 }
 
 /// A chain of cubic Bézier segments. It displays as the `d` of an SVG path.
@@ -161,7 +216,7 @@ impl Curve {
     }
 
     /// Goes straight towards a corner, and round it to face `next`.
-    pub(super) fn round(mut self, corner: Point, next: Point) -> Self {
+    fn round(mut self, corner: Point, next: Point) -> Self {
         const RADIUS: f64 = 12.0;
         let toward = |other: Point, most: f64| {
             corner + (other - corner) * (RADIUS / (other - corner).length().max(f64::EPSILON)).min(most)
@@ -169,6 +224,24 @@ impl Curve {
         let (before, after) = (toward(self.end(), 1.0), toward(next, 0.5));
         self.segments.extend([[self.end(), before, before], [corner, corner, after]]);
         self
+    }
+
+    /// A way along straight pieces, with round corners.
+    pub(super) fn through(points: &[Point]) -> Self {
+        let (start, end) = (points.first().copied().unwrap_or_default(), points.last().copied().unwrap_or_default());
+        points.windows(2).skip(1).fold(Self::at(start), |curve, pair| curve.round(pair[0], pair[1])).step_to(end)
+    }
+
+    /// Whether it passes through a rectangle.
+    pub fn crosses(&self, rect: Rect) -> bool {
+        let starts = std::iter::once(self.start).chain(self.segments.iter().map(|segment| segment[2]));
+        let mut near = starts
+            .zip(&self.segments)
+            .filter(|&(a, &[b, c, d])| rect.meets(Rect::spanning(a, b).union(Rect::spanning(c, d))));
+        near.any(|(start, segment)| {
+            let mut last = start;
+            along(start, segment).any(|next| rect.meets(Rect::spanning(std::mem::replace(&mut last, next), next)))
+        })
     }
 
     /// The first point.
@@ -191,15 +264,8 @@ impl Curve {
 
     /// Points along the curve, close enough to stand for it.
     pub fn samples(&self) -> impl Iterator<Item = Point> {
-        const STEPS: u8 = 24;
         let starts = std::iter::once(self.start).chain(self.segments.iter().map(|segment| segment[2]));
-        let along = starts.zip(&self.segments).flat_map(|(a, &[b, c, d])| {
-            (1..=STEPS).map(move |step| {
-                let (t, u) = (f64::from(step) / f64::from(STEPS), f64::from(STEPS - step) / f64::from(STEPS));
-                a * (u * u * u) + b * (3.0 * u * u * t) + c * (3.0 * u * t * t) + d * (t * t * t)
-            })
-        });
-        std::iter::once(self.start).chain(along)
+        std::iter::once(self.start).chain(starts.zip(&self.segments).flat_map(|(start, segment)| along(start, segment)))
     }
 
     /// The distance to a point, or infinity if that is plainly more than `reach`.
@@ -214,6 +280,14 @@ impl Curve {
         };
         self.samples().zip(self.samples().skip(1)).map(to_piece).fold(f64::INFINITY, f64::min)
     }
+}
+
+fn along(a: Point, &[b, c, d]: &[Point; 3]) -> impl Iterator<Item = Point> + use<> {
+    const STEPS: u8 = 24;
+    (1..=STEPS).map(move |step| {
+        let (t, u) = (f64::from(step) / f64::from(STEPS), f64::from(STEPS - step) / f64::from(STEPS));
+        a * (u * u * u) + b * (3.0 * u * u * t) + c * (3.0 * u * t * t) + d * (t * t * t)
+    })
 }
 
 impl fmt::Display for Curve {

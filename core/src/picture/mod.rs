@@ -5,8 +5,14 @@ mod chip;
 mod flow;
 mod frame;
 mod geometry;
+mod guides;
 mod lettering;
+mod maze;
+mod nesting;
 mod route;
+mod shapes;
+mod sketch;
+mod svg;
 mod zone;
 
 use std::collections::HashMap;
@@ -15,20 +21,23 @@ pub use card::{CapabilityDot, Card, Pill};
 pub use chip::Chip;
 pub use flow::{Arrow, FlowPicture};
 pub use frame::{Frame, FramePort};
+pub(crate) use geometry::sort_along;
 pub use geometry::{Curve, Point, Rect};
+pub use guides::{Alignment, Guide};
 use route::Router;
+pub use shapes::{Flag, Looks, Shape};
+pub use sketch::{Block, Link, Sketch};
 pub use zone::{Island, Regrouping, Zone};
 
 use crate::diagnostic::Severity;
 use crate::edit::{Origin, Side, Subject};
-use crate::project::Positions;
-use crate::view::{Graph, Stroke};
+use crate::view::Stroke;
 
 /// Everything that is drawn, in the coordinates of the canvas.
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Picture {
-    /// One for each node that has a position.
+    /// The nodes, hosts before what is nested in them.
     pub cards: Vec<Card>,
     /// Relationships and mappings.
     pub lines: Vec<Line>,
@@ -64,76 +73,92 @@ pub enum Hit {
     Node(String, Option<String>),
     /// A port from which a line can be drawn.
     Port(Origin),
+    /// The button that folds a host.
+    Fold(String),
     /// A line, a group, or the frame.
     Shape(Subject),
     /// The bare canvas.
     Nothing,
 }
 
-impl Picture {
-    /// The length of an arrowhead.
-    pub const ARROW: f64 = 7.0;
+/// Of more lines than this near an area, only those with an end in it are drawn.
+const MOST_LINES: usize = 500;
 
-    /// Draws the nodes of a graph at their positions.
-    pub fn new(graph: &Graph, positions: &Positions) -> Self {
-        let placed =
-            graph.nodes.iter().filter_map(|node| positions.get(&node.name).map(|&position| Card::new(node, position)));
-        let mut cards: Vec<Card> = placed.collect();
-        face_each_other(graph, &mut cards);
-        let by_name: HashMap<&str, &Card> = cards.iter().map(|card| (card.name.as_str(), card)).collect();
-        let router = Router::new(&cards);
-        let mut lines = Vec::with_capacity(graph.edges.len());
-        for edge in &graph.edges {
-            let Some((source, target)) = by_name.get(edge.source.as_str()).zip(by_name.get(edge.target.as_str()))
-            else {
-                continue;
-            };
-            lines.push(Line {
+impl Sketch {
+    /// Draws what comes near an area, or everything.
+    pub fn picture(&self, area: Option<Rect>) -> Picture {
+        let (blocks, graph) = (self.blocks(), self.graph());
+        let is_near = |rect: Rect| area.is_none_or(|area| area.meets(rect));
+        let mut links = Vec::from_iter(
+            self.links().iter().filter(|link| is_near(blocks[link.from].rect.union(blocks[link.to].rect))),
+        );
+        if area.is_some() && links.len() > MOST_LINES {
+            links.retain(|link| is_near(blocks[link.from].rect) || is_near(blocks[link.to].rect));
+            sort_along(&mut links, |link| (blocks[link.from].rect.min - blocks[link.to].rect.min).length());
+            links.truncate(MOST_LINES);
+        }
+        let shown = Vec::from_iter((0..blocks.len()).filter(|&index| is_near(blocks[index].rect)));
+        let mut cards: HashMap<usize, Card> = HashMap::new();
+        for index in links.iter().flat_map(|link| [link.from, link.to]).chain(shown.iter().copied()) {
+            cards.entry(index).or_insert_with(|| self.card(index));
+        }
+        let router = Router::new(self, if area.is_some() { 60 } else { 2000 });
+        let line = |&Link { edge: number, from, to }: &Link| {
+            let edge = &graph.edges[number];
+            let (source, target) = (&cards[&from], &cards[&to]);
+            let start = source.outlet(Some(edge.requirement.as_str()).filter(|_| source.name == edge.source));
+            Line {
                 subject: Subject::Relationship { source: edge.source.clone(), position: edge.position },
                 title: format!("{} › {} → {}", edge.source, edge.requirement, edge.target),
-                nodes: vec![edge.source.clone(), edge.target.clone()],
+                nodes: vec![source.name.clone(), target.name.clone()],
                 stroke: edge.stroke,
                 curve: router.route(
-                    source.outlet(Some(&edge.requirement)),
-                    target.inlet(edge.capability.as_deref()),
-                    lines.len(),
+                    start,
+                    target.inlet(edge.capability.as_deref().filter(|_| target.name == edge.target)),
+                    [from, to],
+                    number,
                 ),
                 problem: edge.problem,
-            });
-        }
-        let frame = graph.boundary.as_ref().map(|boundary| Frame::new(boundary, &cards, &by_name));
+            }
+        };
+        let mut lines = Vec::from_iter(links.into_iter().map(line));
+        let frame = graph.boundary.as_ref().map(|boundary| Frame::new(boundary, self));
         let outer_ports = graph.boundary.iter().flat_map(|boundary| &boundary.ports);
         for (outer, port) in outer_ports.zip(frame.iter().flat_map(|frame| &frame.ports)) {
-            for wire in &outer.wires {
-                let Some(card) = by_name.get(wire.node.as_str()) else { continue };
+            for (wire, index) in outer.wires.iter().filter_map(|wire| Some((wire, self.index(&wire.node)?))) {
                 let (start, end) = match outer.side {
-                    Side::Capability => (port.rect.bottom_centre(), card.inlet(wire.port.as_deref())),
-                    Side::Requirement => (card.outlet(wire.port.as_deref()), port.rect.top_centre()),
+                    Side::Capability => (port.rect.bottom_centre(), self.card(index).inlet(wire.port.as_deref())),
+                    Side::Requirement => (self.card(index).outlet(wire.port.as_deref()), port.rect.top_centre()),
                 };
-                let title = format!("{} mapped to {}", outer.name, wire.node);
-                let curve = router.route(start, end, lines.len());
                 lines.push(Line {
                     subject: Subject::Mapping(wire.mapping),
-                    title,
+                    title: format!("{} mapped to {}", outer.name, wire.node),
                     nodes: vec![wire.node.clone()],
                     stroke: Stroke::Mapping,
-                    curve,
+                    curve: router.route(start, end, [index, index], wire.mapping),
                     problem: wire.problem,
                 });
             }
         }
-        Self { zones: zone::zones(&graph.groups, &cards), cards, lines, frame }
+        Picture {
+            zones: zone::zones(self, area),
+            cards: shown.iter().filter_map(|index| cards.remove(index)).collect(),
+            lines,
+            frame,
+        }
     }
+}
+
+impl Picture {
+    /// The length of an arrowhead.
+    pub const ARROW: f64 = 7.0;
 
     /// The rectangle around everything, if there is anything.
-    pub fn bounds(&self) -> Option<Rect> {
+    fn bounds(&self) -> Option<Rect> {
         let frame = self.frame.iter().flat_map(|frame| frame.chips.iter().map(|chip| chip.rect).chain([frame.rect]));
-        self.cards
-            .iter()
-            .map(|card| card.rect)
-            .chain(frame)
-            .chain(self.zones.iter().flat_map(|zone| &zone.islands).map(|island| island.rect))
-            .reduce(Rect::union)
+        let zones = self.zones.iter().flat_map(|zone| &zone.islands).flat_map(|island| [island.rect, island.label]);
+        let lines = self.lines.iter().map(|line| line.curve.bounds());
+        self.cards.iter().map(|card| card.rect).chain(frame).chain(zones).chain(lines).reduce(Rect::union)
     }
 
     /// A node's card.
@@ -186,27 +211,9 @@ impl Picture {
             .or_else(|| self.zones.iter().find_map(|zone| zone.hit_label(point)))
             .or_else(on_line)
             .or_else(|| self.zones.iter().find_map(|zone| zone.hit_outline(point, reach)))
+            .or_else(|| {
+                self.cards.iter().rfind(|card| card.rect.contains(point)).map(|host| Hit::Node(host.name.clone(), None))
+            })
             .unwrap_or(Hit::Nothing)
-    }
-}
-
-fn face_each_other(graph: &Graph, cards: &mut [Card]) {
-    let centres: HashMap<String, f64> = cards.iter().map(|card| (card.name.clone(), card.rect.centre().x)).collect();
-    let mut far_ends: HashMap<(Side, &str, &str), Vec<f64>> = HashMap::new();
-    for edge in &graph.edges {
-        far_ends
-            .entry((Side::Requirement, &edge.source, &edge.requirement))
-            .or_default()
-            .extend(centres.get(&edge.target));
-        if let Some(capability) = &edge.capability {
-            far_ends.entry((Side::Capability, &edge.target, capability)).or_default().extend(centres.get(&edge.source));
-        }
-    }
-    for card in cards {
-        let name = card.name.clone();
-        let mean = |side: Side, port: &str| {
-            far_ends.get(&(side, &name, port)).map(|ends| ends.iter().sum::<f64>() / ends.len().max(1) as f64)
-        };
-        card.face(|port| mean(Side::Requirement, port), |port| mean(Side::Capability, port));
     }
 }

@@ -1,7 +1,9 @@
 //! Finds a way for a line: down from a requirement, between the cards, and down into a capability.
 
 use super::card::PILL_HEIGHT;
-use super::{Card, Curve, Picture, Point, Rect};
+use std::cell::Cell;
+
+use super::{Card, Curve, Picture, Point, Rect, Sketch, maze, sort_along};
 
 /// How far a line keeps from the sides of a card.
 const CLEARANCE: f64 = 12.0;
@@ -11,93 +13,120 @@ const CORRIDOR: f64 = 400.0;
 const LANES: usize = 4;
 const LANE_WIDTH: f64 = 6.0;
 
-pub(super) struct Router {
-    /// The cards with their ports, from the top down.
-    obstacles: Vec<Rect>,
+/// A line that is longer than this is not led round anything.
+const LONGEST: f64 = 6000.0;
+
+pub(super) struct Router<'a> {
+    sketch: &'a Sketch,
+    /// The blocks from the top down.
+    order: Vec<usize>,
+    tallest: f64,
+    /// How many more lines may have their way searched for, which is slow.
+    searches: Cell<usize>,
 }
 
-impl Router {
-    pub fn new(cards: &[Card]) -> Self {
-        let with_ports = |card: &Card| Rect {
-            min: card.rect.min - Point::new(0.0, 4.0),
-            max: card.rect.max + Point::new(0.0, PILL_HEIGHT / 2.0),
+impl<'a> Router<'a> {
+    pub fn new(sketch: &'a Sketch, searches: usize) -> Self {
+        let mut order = Vec::from_iter(0..sketch.blocks().len());
+        sort_along(&mut order, |&index| sketch.blocks()[index].rect.min.y);
+        let tallest = sketch.blocks().iter().map(|block| block.rect.height()).fold(0.0, f64::max);
+        Self { sketch, order, tallest, searches: Cell::new(searches) }
+    }
+
+    /// `ends` are the blocks that the line belongs to. Lines with different numbers keep apart where they can.
+    pub fn route(&self, start: Point, tip: Point, ends: [usize; 2], number: usize) -> Curve {
+        let (end, lane) = (tip - Point::new(0.0, Picture::ARROW), (number % LANES) as f64);
+        let span = Rect::spanning(start, end);
+        let is_far = (end - start).length() > LONGEST;
+        let corridor = Rect { min: span.min - Point::new(CORRIDOR, 80.0), max: span.max + Point::new(CORRIDOR, 80.0) };
+        let near = if is_far { Vec::new() } else { self.obstacles(corridor, ends) };
+        let clearance = CLEARANCE + lane * LANE_WIDTH;
+        let plain = if end.y < start.y + 8.0 {
+            upward(start, end, &near, clearance)
+        } else {
+            downward(start, end, &near, clearance)
         };
-        let mut obstacles: Vec<Rect> = cards.iter().map(with_ports).collect();
-        obstacles.sort_by(|a, b| a.min.y.total_cmp(&b.min.y));
-        Self { obstacles }
+        if self.searches.get() == 0 || !near.iter().any(|rect| plain.crosses(rect.grown(-2.0))) {
+            return plain;
+        }
+        self.searches.set(self.searches.get() - 1);
+        maze::search(start, end, &near, CLEARANCE - 2.0 + lane * 3.0).unwrap_or(plain)
     }
 
-    pub fn route(&self, start: Point, tip: Point, number: usize) -> Curve {
-        let end = tip - Point::new(0.0, Picture::ARROW);
-        let clearance = CLEARANCE + (number % LANES) as f64 * LANE_WIDTH;
-        if end.y < start.y + 8.0 {
-            return self.upward(start, end, clearance);
-        }
-        let corridor = Rect::spanning(
-            Point::new(start.x.min(end.x) - CORRIDOR, start.y),
-            Point::new(start.x.max(end.x) + CORRIDOR, end.y),
-        );
-        let near: Vec<Rect> =
-            self.meeting(corridor).filter(|rect| rect.min.y > start.y && rect.max.y < end.y).collect();
-        let direct = Curve::between(start, end);
-        if !near.iter().any(|rect| crosses(&direct, rect.grown(CLEARANCE / 2.0))) {
-            return direct;
-        }
-        let mut curve = Curve::at(start);
-        for row in rows(&near) {
-            let here = curve.end().x;
-            let is_free =
-                |x: &f64| row.iter().all(|rect| !(rect.min.x - CLEARANCE..rect.max.x + CLEARANCE).contains(x));
-            let x = [end.x, here]
-                .into_iter()
-                .find(is_free)
-                .unwrap_or_else(|| nearest_gap(row, (here + end.x) / 2.0, clearance));
-            let bottom = row.iter().map(|rect| rect.max.y).fold(f64::MIN, f64::max);
-            curve = curve.step_to(Point::new(x, row[0].min.y)).step_to(Point::new(x, bottom));
-        }
-        curve.step_to(end)
+    /// The cards in an area with their ports, from the top down. Of a host that the line starts or ends in, only the
+    /// name is in its way.
+    fn obstacles(&self, area: Rect, ends: [usize; 2]) -> Vec<Rect> {
+        let blocks = self.sketch.blocks();
+        let entered = Vec::from_iter(ends.into_iter().flat_map(|end| self.sketch.lineage(end).skip(1)));
+        let first = self.order.partition_point(|&index| blocks[index].rect.min.y + self.tallest < area.min.y);
+        let level = self.order[first..].iter().take_while(|&&index| blocks[index].rect.min.y <= area.max.y);
+        let obstacle = |index: &usize| {
+            let block = Some(&blocks[*index])
+                .filter(|block| block.rect.meets(area) && block.host.is_none_or(|host| entered.contains(&host)))?;
+            let Rect { min, max } = block.rect;
+            Some(match entered.contains(index) {
+                true => {
+                    Rect::new(min + Point::new(10.0, 10.0), Card::heading_width(self.sketch.node(block)) - 30.0, 30.0)
+                }
+                false => Rect { min: min - Point::new(0.0, 4.0), max: max + Point::new(0.0, PILL_HEIGHT / 2.0) },
+            })
+        };
+        level.filter_map(obstacle).collect()
     }
+}
 
-    /// A line to a card that is not below its start goes down, up through a gap, and down again.
-    fn upward(&self, start: Point, end: Point, clearance: f64) -> Curve {
-        let (low, high) = (start.y + clearance + 4.0, end.y - clearance);
-        let between: Vec<Rect> =
-            self.meeting(Rect::spanning(Point::new(f64::MIN, high), Point::new(f64::MAX, low))).collect();
-        let x = nearest_gap(&between, (start.x + end.x) / 2.0, clearance);
-        let corners = [Point::new(start.x, low), Point::new(x, low), Point::new(x, high), Point::new(end.x, high), end];
-        corners.windows(2).fold(Curve::at(start), |curve, pair| curve.round(pair[0], pair[1])).step_to(end)
+/// Straight down if nothing is in the way, and otherwise through a gap in each row.
+fn downward(start: Point, end: Point, near: &[Rect], clearance: f64) -> Curve {
+    let between = Vec::from_iter(near.iter().copied().filter(|rect| rect.min.y > start.y && rect.max.y < end.y));
+    let direct = Curve::between(start, end);
+    if !between.iter().any(|rect| direct.crosses(rect.grown(CLEARANCE / 2.0))) {
+        return direct;
     }
+    let mut curve = Curve::at(start);
+    for row in between.chunk_by(|above, below| below.min.y < above.max.y + CLEARANCE) {
+        let here = curve.end().x;
+        let is_free = |x: &f64| row.iter().all(|rect| !(rect.min.x - CLEARANCE..rect.max.x + CLEARANCE).contains(x));
+        let x = [end.x, here]
+            .into_iter()
+            .find(is_free)
+            .unwrap_or_else(|| nearest_gap(row, (here + end.x) / 2.0, clearance));
+        let bottom = row.iter().map(|rect| rect.max.y).fold(f64::MIN, f64::max);
+        curve = curve.step_to(Point::new(x, row[0].min.y)).step_to(Point::new(x, bottom));
+    }
+    curve.step_to(end)
+}
 
-    fn meeting(&self, area: Rect) -> impl Iterator<Item = Rect> {
-        let first = self.obstacles.partition_point(|rect| rect.max.y < area.min.y);
-        self.obstacles[first..]
+/// A line to a card that is not below its start goes down, up through a gap, and down again.
+fn upward(start: Point, end: Point, near: &[Rect], clearance: f64) -> Curve {
+    let (low, high) = (start.y + clearance + 4.0, end.y - clearance);
+    let between = Vec::from_iter(near.iter().copied().filter(|rect| rect.min.y <= low && rect.max.y >= high));
+    let x = nearest_gap(&between, (start.x + end.x) / 2.0, clearance);
+    Curve::through(&[
+        start,
+        Point::new(start.x, low),
+        Point::new(x, low),
+        Point::new(x, high),
+        Point::new(end.x, high),
+        end,
+    ])
+}
+
+impl Sketch {
+    /// How many cards a way passes through. Among very many they are not counted, since that takes quadratic time.
+    pub(super) fn crossings(&self, curve: &Curve) -> usize {
+        const MOST_CARDS: usize = 300;
+        let blocks = self
+            .blocks()
             .iter()
-            .copied()
-            .take_while(move |rect| rect.min.y <= area.max.y)
-            .filter(move |rect| rect.meets(area))
+            .filter(|block| self.blocks().len() <= MOST_CARDS && (block.holds == 0 || block.is_folded));
+        blocks.filter(|block| curve.crosses(block.rect.grown(-2.0))).count()
     }
-}
-
-/// How many cards a way passes through. Among very many they are not counted, since that takes quadratic time.
-pub(super) fn crossings<'a>(curve: &Curve, cards: impl ExactSizeIterator<Item = &'a Card>) -> usize {
-    const MOST_CARDS: usize = 300;
-    if cards.len() > MOST_CARDS { 0 } else { cards.filter(|card| crosses(curve, card.rect.grown(-2.0))).count() }
-}
-
-fn crosses(curve: &Curve, rect: Rect) -> bool {
-    rect.meets(curve.bounds())
-        && curve.samples().zip(curve.samples().skip(1)).any(|(a, b)| rect.meets(Rect::spanning(a, b)))
-}
-
-/// Runs of rectangles with no room between them for a line to move sideways.
-fn rows(rects: &[Rect]) -> impl Iterator<Item = &[Rect]> {
-    rects.chunk_by(|above, below| below.min.y < above.max.y + CLEARANCE)
 }
 
 /// The x closest to `wished` at which a vertical line passes all the rectangles.
 fn nearest_gap(rects: &[Rect], wished: f64, clearance: f64) -> f64 {
     let mut spans: Vec<(f64, f64)> = rects.iter().map(|rect| (rect.min.x, rect.max.x)).collect();
-    spans.sort_by(|a, b| a.0.total_cmp(&b.0));
+    sort_along(&mut spans, |span| span.0);
     let mut left = f64::NEG_INFINITY;
     let in_gap = |(right, next_left): (f64, f64)| {
         let gap = (left, right);

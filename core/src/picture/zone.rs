@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::lettering::{shortened, text_width};
-use super::{Card, Hit, Picture, Point, Rect};
+use super::{Card, Hit, Picture, Point, Rect, Sketch, sort_along};
 use crate::diagnostic::Severity;
 use crate::edit::Subject;
 use crate::view::GraphGrouping;
@@ -22,6 +22,8 @@ pub struct Zone {
     pub nodes: Vec<String>,
     /// The worst problem in it.
     pub problem: Option<Severity>,
+    /// Its position among the groups, which gives its colour.
+    pub(super) number: usize,
     members: Vec<String>,
     groups: Vec<String>,
 }
@@ -53,15 +55,18 @@ const AROUND_REGIONS: Point = Point::new(9.0, 9.0);
 /// A group of more nodes than this is one region, whatever lies in it, since splitting it takes quadratic time.
 const MOST_SPLIT: usize = 100;
 
-pub(super) fn zones(groups: &[GraphGrouping], cards: &[Card]) -> Vec<Zone> {
-    let mut order: Vec<&GraphGrouping> = groups.iter().collect();
-    order.sort_by_key(|group| (group.nodes.len(), group.groups.len()));
+/// The zones that come near an area, or all.
+pub(super) fn zones(sketch: &Sketch, area: Option<Rect>) -> Vec<Zone> {
+    let mut order: Vec<(usize, &GraphGrouping)> = sketch.graph.groups.iter().enumerate().collect();
+    sort_along(&mut order, |(_, group)| (group.nodes.len() + group.groups.len()) as f64);
     let mut zones: Vec<Zone> = Vec::new();
-    for group in order {
+    for (number, group) in order {
+        let own = Vec::from_iter(group.nodes.iter().filter_map(|name| sketch.index(name)));
+        let whole = own.iter().map(|&index| sketch.blocks()[index].rect).reduce(Rect::union);
+        let Some(whole) = whole.filter(|whole| area.is_none_or(|area| area.meets(*whole))) else { continue };
         let (nodes, title): (HashSet<&String>, String) = (group.nodes.iter().collect(), shortened(&group.name, 28));
-        let (own, others): (Vec<&Card>, Vec<&Card>) = cards.iter().partition(|card| nodes.contains(&card.name));
         let mut islands = Vec::new();
-        for cluster in clusters(&own, &others) {
+        for cluster in clusters(sketch, &own, whole) {
             let inner = zones
                 .iter()
                 .filter(|zone| zone.nodes.iter().all(|node| nodes.contains(node)))
@@ -81,7 +86,7 @@ pub(super) fn zones(groups: &[GraphGrouping], cards: &[Card]) -> Vec<Zone> {
             islands.push(Island { rect, label });
         }
         let GraphGrouping { name, members, nodes, groups, problem, .. } = group.clone();
-        zones.push(Zone { name, title, islands, nodes, problem, members, groups });
+        zones.push(Zone { name, title, islands, nodes, problem, number, members, groups });
     }
     zones
 }
@@ -91,14 +96,20 @@ fn padded(rect: Rect, by: Point) -> Rect {
 }
 
 /// Rectangles that hold some cards, and none of the others.
-fn clusters(own: &[&Card], others: &[&Card]) -> Vec<Rect> {
-    let Some(whole) = own.iter().map(|card| card.rect).reduce(Rect::union) else { return Vec::new() };
-    let obstacles: Vec<Rect> = others.iter().map(|card| card.rect).filter(|rect| rect.meets(whole)).collect();
-    if obstacles.is_empty() || own.len() > MOST_SPLIT {
+fn clusters(sketch: &Sketch, own: &[usize], whole: Rect) -> Vec<Rect> {
+    if own.len() > MOST_SPLIT {
         return vec![whole];
     }
-    let mut clusters: Vec<Rect> = Vec::new();
-    for mut rect in own.iter().map(|card| card.rect) {
+    let (blocks, mut clusters) = (sketch.blocks(), Vec::<Rect>::new());
+    // A member's hosts and guests are no obstacles, but the names of its hosts are.
+    let hosts = Vec::from_iter(own.iter().flat_map(|&index| sketch.lineage(index).skip(1)));
+    let others = (0..blocks.len())
+        .filter(|&index| blocks[index].rect.meets(whole) && sketch.lineage(index).all(|block| !own.contains(&block)));
+    let heading = |rect: Rect| Rect::new(rect.min, rect.width(), Card::HEIGHT);
+    let obstacles = Vec::from_iter(
+        others.map(|index| if hosts.contains(&index) { heading(blocks[index].rect) } else { blocks[index].rect }),
+    );
+    for mut rect in own.iter().map(|&index| blocks[index].rect) {
         while let Some(at) =
             clusters.iter().position(|cluster| obstacles.iter().all(|other| !other.meets(cluster.union(rect))))
         {

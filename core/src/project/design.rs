@@ -1,14 +1,27 @@
 //! A user's work as one value, and the stored form of it that links and the browser's storage share.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Choices, Fingerprint, Project, Seal, path};
+use super::{Binaries, Choices, Fingerprint, Project, Seal, path};
 use crate::text::Source;
 
 /// Where each node of one file stands on the canvas, by name.
 pub type Positions = BTreeMap<String, (i32, i32)>;
+
+/// The nested view of one service, which has positions of its own.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Nesting {
+    /// Whether it is the view that is shown.
+    pub is_on: bool,
+    /// Where the outermost nodes stand.
+    pub positions: Positions,
+    /// The hosts whose guests are hidden.
+    pub folded: BTreeSet<String>,
+}
 
 /// Some files, the one that is open, and where their nodes stand.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -22,6 +35,9 @@ pub struct Design {
     pub files: BTreeMap<String, Source>,
     /// Positions by path. A file with none is laid out automatically.
     pub layout: BTreeMap<String, Positions>,
+    /// The nested views by path.
+    #[serde(default)]
+    pub nesting: BTreeMap<String, Nesting>,
     /// Trial values for the inputs of each service, as a YAML map, by path.
     #[serde(default)]
     pub trials: BTreeMap<String, Source>,
@@ -80,6 +96,7 @@ impl Design {
             entry: entry[common.len()..].to_owned(),
             files: files.iter().map(|(path, source)| (path[common.len()..].to_owned(), source.clone())).collect(),
             layout: BTreeMap::new(),
+            nesting: BTreeMap::new(),
             trials: BTreeMap::new(),
             choices: Choices::default(),
             is_strict: false,
@@ -90,12 +107,48 @@ impl Design {
         }
     }
 
+    /// The folded hosts of the open file, if it shows the nested view.
+    pub fn folded(&self) -> Option<&BTreeSet<String>> {
+        self.nesting.get(&self.entry).filter(|own| own.is_on).map(|own| &own.folded)
+    }
+
+    /// The positions of the open file's nodes, in the view that it shows.
+    pub fn positions(&self) -> Option<&Positions> {
+        self.nesting.get(&self.entry).filter(|own| own.is_on).map(|own| &own.positions).or(self.layout.get(&self.entry))
+    }
+
+    /// The same, to be changed.
+    pub fn positions_mut(&mut self) -> &mut Positions {
+        match self.nesting.get_mut(&self.entry).filter(|own| own.is_on) {
+            Some(nesting) => &mut nesting.positions,
+            None => self.layout.entry(self.entry.clone()).or_default(),
+        }
+    }
+
+    /// Has the positions and the choices follow a node of the open file through a change of its name.
+    pub fn follow_rename(&mut self, old: &str, new: &str) {
+        self.choices.rename_node(&self.entry, old, new);
+        let mut nesting = self.nesting.get_mut(&self.entry);
+        if let Some(nesting) = nesting.as_mut().filter(|own| own.folded.contains(old)) {
+            nesting.folded.insert(new.to_owned());
+        }
+        for positions in self.layout.get_mut(&self.entry).into_iter().chain(nesting.map(|own| &mut own.positions)) {
+            positions.remove(old).into_iter().for_each(|position| _ = positions.insert(new.to_owned(), position));
+        }
+    }
+
+    /// What [`Project::hold`] is to be given.
+    pub fn held(&self) -> Option<Binaries> {
+        self.is_whole
+            .then(|| self.binaries.iter().map(|(path, content)| (path.clone(), Some(content.clone()))).collect())
+    }
+
     /// Its files and its choices, ready to be analysed.
     pub fn project(&self) -> Project {
         let mut project = Project::rooted("");
         self.files.iter().for_each(|(path, source)| project.insert(path, source.clone()));
         project.choose(self.choices.clone());
-        project.hold(self.is_whole.then(|| self.binaries.keys().cloned().collect()));
+        project.hold(self.held());
         project
     }
 

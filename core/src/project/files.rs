@@ -1,14 +1,17 @@
 //! The files of a project. Each is parsed when it is first needed, and again only after it changes.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use indexmap::IndexMap;
-
-use super::{Choices, META_PATHS, Meta, builtin, path};
+use super::{Choices, Fingerprint, META_PATHS, Meta, builtin, path};
 use crate::grammar::Version;
 use crate::model::Document;
+use crate::tables::IndexMap;
 use crate::text::{FileId, Lines, Region, Source, Span};
+use crate::yaml::{self, Node, Tree};
+
+/// The paths of files that are there but are not read, each with its fingerprint if that is known.
+pub type Binaries = BTreeMap<String, Option<Fingerprint>>;
 
 /// A set of files by path. It does no I/O: the caller puts in what [`Project::missing`]
 /// asks for.
@@ -21,7 +24,7 @@ pub struct Project {
     choices: Choices,
     pub(crate) is_strict: bool,
     /// The paths of the files that are there but not read, if all are known.
-    pub(crate) binaries: Option<Arc<BTreeSet<String>>>,
+    pub(crate) binaries: Option<Arc<Binaries>>,
 }
 
 #[derive(Debug)]
@@ -29,24 +32,43 @@ pub(crate) struct File {
     pub id: FileId,
     pub path: String,
     pub source: Source,
+    /// An earlier text with its root, from which this one is read more quickly.
+    earlier: Option<(Source, Node)>,
     document: OnceLock<Document>,
     lines: OnceLock<Lines>,
 }
 
 impl File {
     pub(super) fn new(id: FileId, path: &str, source: Source) -> Arc<Self> {
-        Arc::new(Self { id, path: path.to_owned(), source, document: OnceLock::new(), lines: OnceLock::new() })
+        Self::after(None, id, path, source)
+    }
+
+    fn after(old: Option<&Self>, id: FileId, path: &str, source: Source) -> Arc<Self> {
+        let earlier = old.and_then(|old| {
+            let root =
+                old.document.get().filter(|document| document.is_plain).and_then(|document| document.root.clone());
+            root.map(|root| (old.source.clone(), root)).or_else(|| old.earlier.clone())
+        });
+        Arc::new(Self { id, path: path.to_owned(), source, earlier, document: OnceLock::new(), lines: OnceLock::new() })
     }
 
     /// The trial values for the inputs of a service.
     pub(super) fn of_values(path: &str, source: Source, version: Version) -> Arc<Self> {
         let id = FileId(u32::MAX);
         let document = Document::of_values(id, source.text(), version).into();
-        Arc::new(Self { id, path: path.to_owned(), source, document, lines: OnceLock::new() })
+        Arc::new(Self { id, path: path.to_owned(), source, earlier: None, document, lines: OnceLock::new() })
     }
 
     pub fn document(&self) -> &Document {
-        self.document.get_or_init(|| Document::read(self.id, self.source.text()))
+        self.document.get_or_init(|| {
+            let text = self.source.text();
+            let revised = self
+                .earlier
+                .as_ref()
+                .filter(|_| text.len() <= Source::LIMIT)
+                .and_then(|(old, root)| Tree::revised(old.text(), root, text));
+            Document::of_tree(self.id, revised.map_or_else(|| yaml::parse(self.id, text), Ok))
+        })
     }
 
     pub fn region(&self, span: Span) -> Region {
@@ -57,10 +79,11 @@ impl File {
         self.id.0 < builtin::COUNT
     }
 
-    /// The profile that the file declares, if its name holds `hint`. Most files are ruled out without being parsed.
+    /// The profile that the file declares. A file whose text lacks `hint` is not parsed for this.
     pub fn profile(&self, hint: &str) -> Option<&str> {
         let text = self.source.text();
-        (text.contains("profile") && text.contains(hint)).then(|| self.document().profile.as_deref())?
+        (self.document.get().is_some() || (text.contains("profile") && text.contains(hint)))
+            .then(|| self.document().profile.as_deref())?
     }
 }
 
@@ -79,7 +102,8 @@ impl Project {
     pub fn insert(&mut self, path: &str, source: impl Into<Source>) {
         let slot = self.files.entry(path.to_owned());
         let id = FileId(builtin::COUNT + slot.index() as u32);
-        *slot.or_default() = Some(File::new(id, path, source.into()));
+        let slot = slot.or_default();
+        *slot = Some(File::after(slot.as_deref(), id, path, source.into()));
     }
 
     /// Takes a file out, if it is there.
@@ -110,12 +134,12 @@ impl Project {
 
     /// Says that the project is a whole folder or archive, in which some more files lie that are no text. An artifact
     /// whose file is then not there is a warning.
-    pub fn hold(&mut self, binaries: Option<BTreeSet<String>>) {
+    pub fn hold(&mut self, binaries: Option<Binaries>) {
         self.binaries = binaries.map(Arc::new);
     }
 
     pub(crate) fn has(&self, path: &str) -> bool {
-        self.file(path).is_some() || self.binaries.as_ref().is_some_and(|paths| paths.contains(path))
+        self.file(path).is_some() || self.binaries.as_ref().is_some_and(|paths| paths.contains_key(path))
     }
 
     /// The paths that its `TOSCA.meta` lists as `Other-Definitions`.

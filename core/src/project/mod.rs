@@ -15,9 +15,9 @@ mod scope;
 
 pub use choices::Choices;
 pub(crate) use choices::{Need, Pick};
-pub use design::{Design, Positions, RestoreError};
+pub use design::{Design, Nesting, Positions, RestoreError};
 pub(crate) use files::File;
-pub use files::Project;
+pub use files::{Binaries, Project};
 pub use fingerprint::Fingerprint;
 pub(crate) use fingerprint::Seal;
 pub use imports::Missing;

@@ -3,12 +3,11 @@
 use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 
-use indexmap::{IndexMap, IndexSet};
-
 use super::builtin::{self, ShortNames};
 use super::{File, Missing, Project, Resolution, path};
 use crate::grammar::Version;
 use crate::model::{FunctionDefinition, Import, TypeDefinition, TypeKind};
+use crate::tables::{IndexMap, IndexSet};
 use crate::text::FileId;
 use crate::yaml::Name;
 
@@ -67,7 +66,7 @@ pub(crate) struct Scope {
 impl Scope {
     pub fn new(project: &Project, entry: &Arc<File>) -> Self {
         let mut scope = Self {
-            members: IndexMap::new(),
+            members: IndexMap::default(),
             definitions: Vec::new(),
             normative: Vec::new(),
             short_names: ShortNames::new(),
@@ -284,7 +283,7 @@ impl Scope {
             return Lookup::Found(found);
         }
         let mut result = Lookup::Undefined;
-        let mut visited = IndexSet::from([(file, name.len())]);
+        let mut visited = IndexSet::from_iter([(file, name.len())]);
         let mut next = 0;
         while let Some(&(file, length)) = visited.get_index(next) {
             next += 1;
@@ -323,7 +322,7 @@ impl Scope {
         if !self.version(file).is_2() {
             last.extend(self.normative.iter().rev().map(|file| file.id).chain([self.importer]));
         }
-        let (mut seen, mut visible) = (HashSet::new(), IndexMap::new());
+        let (mut seen, mut visible) = (HashSet::new(), IndexMap::default());
         while let Some((next, prefix)) = queue.pop_front().or_else(|| last.pop().map(|id| (id, String::new()))) {
             if !seen.insert(next) {
                 continue;

@@ -8,7 +8,6 @@ mod workflow;
 
 use std::collections::{BTreeSet, HashMap};
 
-use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 use self::outcomes::Judge;
@@ -16,6 +15,7 @@ use self::schedule::Schedule;
 use self::units::Units;
 use crate::diff::{self, Status};
 use crate::substitution::Tree;
+use crate::tables::IndexSet;
 use crate::topology::Facts;
 
 /// What to simulate. By default it is a first deployment in which nothing goes wrong.
@@ -183,7 +183,7 @@ impl Rehearsal {
     /// The fate of a node, then those that lead to it, the nearest first.
     pub fn causes(&self, name: &str) -> Vec<&Fate> {
         let by_name: HashMap<&str, &Fate> = self.fates.iter().map(|fate| (fate.name.as_str(), fate)).collect();
-        let (mut names, mut found) = (IndexSet::from([name]), Vec::new());
+        let (mut names, mut found) = (IndexSet::from_iter([name]), Vec::new());
         while let Some(&fate) = names.get_index(found.len()).and_then(|name| by_name.get(name)) {
             names.extend(fate.because.iter().map(String::as_str));
             found.push(fate);

@@ -3,12 +3,12 @@
 
 use std::collections::{HashMap, HashSet};
 
-use indexmap::IndexSet;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use crate::model::Function;
 use crate::substitution::{InstanceId, ROOT, Spot, Tree};
+use crate::tables::IndexSet;
 use crate::topology::{Facts, Feature, NodeId, Owner, Read, Relationship};
 use crate::yaml::Name;
 

@@ -2,11 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use indexmap::IndexSet;
-
 use super::{Contest, Fit, MOST_DEPTH, arguments, implementations_in, is_abstract};
 use crate::diagnostic::listed;
 use crate::project::{Need, path};
+use crate::tables::IndexSet;
 
 use crate::text::Span;
 use crate::topology::{Arguments, Catalog, Facts, Listed, NodeId};
@@ -69,7 +68,7 @@ impl<'a> Tree<'a> {
             substituted: HashMap::new(),
             taken: HashSet::new(),
             added: 0,
-            passed_over: IndexSet::new(),
+            passed_over: IndexSet::default(),
             gaps: Vec::new(),
         };
         tree.add(facts, facts.arguments.clone(), None);

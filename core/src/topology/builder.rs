@@ -30,7 +30,7 @@ impl Topology {
             workflows: service.workflows.iter().map(|workflow| place(&workflow.name)).collect(),
             topology: Self { service: service.clone(), ..Self::default() },
         };
-        let (mut inputs, mut outputs) = (Properties::new(), Properties::new());
+        let (mut inputs, mut outputs) = (Properties::default(), Properties::default());
         builder.resolver().properties(&mut inputs, &service.inputs);
         builder.resolver().properties(&mut outputs, &service.outputs);
         (builder.topology.inputs, builder.topology.outputs) = (inputs, outputs);

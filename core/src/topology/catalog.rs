@@ -24,7 +24,7 @@ impl Service {
 
     /// The service on its own, with nothing passed to it.
     pub fn facts<'a>(&'a self, catalog: &'a Catalog) -> Facts<'a> {
-        static NONE: LazyLock<Arguments> = LazyLock::new(Arguments::new);
+        static NONE: LazyLock<Arguments> = LazyLock::new(Arguments::default);
         Facts { types: &self.types, index: &self.index, topology: &self.topology, catalog, arguments: &NONE }
     }
 }

@@ -99,7 +99,7 @@ impl Builder<'_> {
         self.groupings(&service.policies, TypeKind::Policy);
         for (position, workflow) in service.workflows.iter().enumerate() {
             let owner = Owner::Workflow(position);
-            let mut inputs = Properties::new();
+            let mut inputs = Properties::default();
             self.resolver().properties(&mut inputs, &workflow.inputs);
             self.topology.workflow_inputs.push(inputs);
             self.sites(&workflow.precondition, owner, &Role::Condition);

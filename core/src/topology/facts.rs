@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
-
 use super::{Catalog, NodeId, Relationship, Topology};
 use crate::grammar::Version;
 use crate::model::TypeKind;
 use crate::project::{File, TypeId};
+use crate::tables::IndexMap;
 use crate::text::Span;
 use crate::types::{Capability, Datum, Demand, Index, Type, Types};
 use crate::yaml::Name;

@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexSet;
-
 use super::{Facts, Feature, Inside, Member, NodeId, Owner, Read, Route, Via};
 use crate::model::Call;
+use crate::tables::IndexSet;
 use crate::types::{Demand, Property, Requirement, Schema};
 
 /// A property of the substituted type with the input that it feeds, or an attribute with the output that gives it.

@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexSet;
-
 use super::{Facts, Member, Memberships, NodeId};
 use crate::model::{ArtifactDefinition, Call, Function, Grouping, Restriction, TypeKind};
 use crate::project::{File, TypeId, path};
+use crate::tables::IndexSet;
 use crate::yaml::{Name, Node};
 
 /// How a node can hold the value of an input.
@@ -30,14 +29,15 @@ impl<'a> Facts<'a> {
     /// command.
     pub fn script(self, file: &Node) -> Option<(String, Option<&'a Arc<File>>)> {
         let (project, places) = (&self.types.scope.project, self.places(file));
-        let path = places.iter().find(|place| project.has(place)).or(places.first())?;
+        let is_plainly_a_path = file.text().is_some_and(|name| name.contains('.') && !name.contains(' '));
+        let path = places.iter().find(|place| project.has(place)).or(places.first().filter(|_| is_plainly_a_path))?;
         Some((path.clone(), project.file(path)))
     }
 
     /// Where that file may be, the likeliest first. Packages also name files from their root, a folder or two above.
     pub fn places(self, file: &Node) -> Vec<String> {
         let folder = path::folder(&self.types.scope.file(file.span().file).path);
-        let name = file.text().filter(|name| name.contains('.') && !name.contains([':', ' ', '\n']));
+        let name = file.text().filter(|name| !name.contains([':', '\n']));
         name.iter().flat_map(|name| ["", "..", "../.."].map(|up| path::join(&path::join(folder, up), name))).collect()
     }
 
@@ -58,7 +58,7 @@ impl<'a> Facts<'a> {
     /// The notifications, or the operations, of some nodes, as `Interface.name`.
     pub fn handler_names(self, nodes: &[NodeId], notifications: bool) -> IndexSet<String> {
         let types: IndexSet<TypeId> = nodes.iter().filter_map(|&node| self.topology[node].type_id).collect();
-        let mut names = IndexSet::new();
+        let mut names = IndexSet::default();
         for (interface, own) in types.into_iter().flat_map(|id| &self.types[id].members.interfaces) {
             let wanted = own.operations.iter().filter(|(_, handler)| handler.is_notification == notifications);
             names.extend(wanted.map(|(name, _)| format!("{interface}.{name}")));

@@ -2,10 +2,9 @@
 
 use std::collections::HashMap;
 
-use indexmap::{IndexMap, IndexSet};
-
 use super::Topology;
 use crate::model::Grouping;
+use crate::tables::{IndexMap, IndexSet};
 use crate::yaml::Name;
 
 pub(crate) struct Memberships<'a> {
@@ -48,7 +47,7 @@ impl<'a> Memberships<'a> {
 
     /// The groups that hold a node or a group, each with its distance. The inner come before the outer.
     pub fn groups_of(&self, name: &str) -> Vec<(&'a Grouping, usize)> {
-        let mut found: IndexMap<&Name, (&Grouping, usize)> = IndexMap::new();
+        let mut found: IndexMap<&Name, (&Grouping, usize)> = IndexMap::default();
         let (mut next, mut inner) = (0, Some((name, 0)));
         while let Some((name, distance)) = inner {
             for &group in self.holders.get(name).into_iter().flatten() {
@@ -67,7 +66,7 @@ impl<'a> Memberships<'a> {
         }
         let groups =
             self.groups_of(name).into_iter().map(|(group, distance)| (group.name.as_str(), Some(group), distance));
-        let mut effects = IndexMap::new();
+        let mut effects = IndexMap::default();
         for (target, via, distance) in [(name, None, 0)].into_iter().chain(groups) {
             for &policy in self.policies.get(target).into_iter().flatten() {
                 effects.entry(policy.name.span()).or_insert(Effect { policy, via, distance });

@@ -26,7 +26,6 @@ pub(crate) use entity::{Entity, Owner, Role, Site};
 pub(crate) use evaluate::Evaluator;
 pub(crate) use facts::{Arguments, Facts};
 pub(crate) use flows::Flow;
-use indexmap::IndexMap;
 pub(crate) use lookups::Carrier;
 pub(crate) use member::{Member, Via};
 pub(crate) use membership::{Effect, Memberships};
@@ -39,6 +38,7 @@ pub(crate) use timing::{Clock, Timing};
 
 use crate::model::{Assignments, NodeTemplate, RequirementAssignment, ServiceTemplate};
 use crate::project::TypeId;
+use crate::tables::IndexMap;
 use crate::text::Span;
 use crate::types::{Demand, Members, Properties, Requirement, Wanted};
 use crate::yaml::{Name, Node};

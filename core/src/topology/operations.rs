@@ -1,9 +1,8 @@
 //! What each operation of a node or a relationship comes to, once the template has overridden its type.
 
-use indexmap::IndexSet;
-
 use super::{Facts, Owner};
 use crate::model::{Assignments, Operation};
+use crate::tables::IndexSet;
 use crate::types::{Handler, Members};
 use crate::yaml::{Name, Node};
 

@@ -5,11 +5,11 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use indexmap::IndexMap;
 use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use crate::model::{Workflow, WorkflowStep};
+use crate::tables::IndexMap;
 use crate::yaml::Name;
 
 /// With more steps than this that have an `on_failure`, contradictions are not looked for, which takes quadratic time.

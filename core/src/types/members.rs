@@ -2,11 +2,10 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexMap;
-
 use super::{Schema, Types};
 use crate::model::{CountRange, PropertyDefinition, Restriction};
 use crate::project::{Lookup, TypeId};
+use crate::tables::IndexMap;
 use crate::yaml::{Name, Node};
 
 pub(crate) type Properties = IndexMap<Name, Arc<Property>>;

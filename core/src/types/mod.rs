@@ -19,7 +19,6 @@ pub(crate) use datum::Datum;
 pub(crate) use derivation::Lineage;
 pub(crate) use fit::{Demand, Misfit};
 pub(crate) use index::{Index, Meaning, Reference, Symbol};
-use indexmap::{IndexMap, IndexSet};
 pub(crate) use members::{Capability, Handler, Members, Properties, Property, Requirement, Wanted};
 pub(crate) use operators::Operators;
 pub(crate) use primitive::{Primitive, Units};
@@ -29,6 +28,7 @@ pub(crate) use signatures::{DefinedSignature, Kinds, NAMES_2, Signature, built_i
 
 use crate::model::TypeKind;
 use crate::project::{Scope, TypeId};
+use crate::tables::{IndexMap, IndexSet};
 use crate::text::{FileId, Span};
 use crate::yaml::Name;
 

@@ -2,9 +2,9 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use indexmap::IndexMap;
 
 use crate::grammar::Version;
+use crate::tables::IndexMap;
 use crate::yaml::{Entry, Node, ScalarKind, number};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,9 +1,8 @@
 //! New YAML that suits a schema.
 
-use indexmap::IndexMap;
-
 use super::{Form, Primitive, Schema, Types};
 use crate::project::TypeId;
+use crate::tables::IndexMap;
 use crate::yaml::Value;
 
 impl Types {

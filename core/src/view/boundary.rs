@@ -1,12 +1,12 @@
 //! The substitution mappings as the canvas draws them.
 
-use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 
 use super::graph::worst;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::edit::Side;
 use crate::model::Call;
+use crate::tables::{IndexMap, IndexSet};
 use crate::text::Region;
 use crate::topology::{Facts, Feature, Inside, Member, NodeId, Owner, Read};
 use crate::types::Property;
@@ -84,7 +84,7 @@ pub struct OuterValue {
 pub(super) fn boundary(facts: Facts, diagnostics: &[Diagnostic]) -> Option<GraphBoundary> {
     let (mappings, routes) =
         (facts.topology.service.substitution_mappings.as_ref()?, &facts.topology.boundary.as_ref()?.routes);
-    let mut ports: IndexMap<(Side, &Name), Vec<Wire>> = IndexMap::new();
+    let mut ports: IndexMap<(Side, &Name), Vec<Wire>> = IndexMap::default();
     if let Some(outer) = facts.substituted() {
         ports.extend(outer.capabilities.keys().map(|name| ((Side::Capability, name), Vec::new())));
         ports.extend(outer.requirements.keys().map(|name| ((Side::Requirement, name), Vec::new())));

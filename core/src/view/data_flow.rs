@@ -1,12 +1,12 @@
 //! Who reads what: the values that pass between nodes, in from the inputs, and out to the outputs.
 
-use indexmap::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 
 use super::boundary::sources;
 use super::{Direction, OuterValue};
 use crate::model::Function;
 use crate::substitution::gives_from_the_start;
+use crate::tables::{IndexMap, IndexSet};
 use crate::topology::{Facts, NodeId, Read, Timing};
 use crate::types::Property;
 
@@ -36,7 +36,7 @@ pub struct DataRead {
 
 pub(crate) fn data_flow(facts: Facts) -> DataFlow {
     let name = |node: NodeId| facts.topology.name(node).to_string();
-    let mut pairs: IndexMap<(NodeId, NodeId), (IndexSet<String>, bool)> = IndexMap::new();
+    let mut pairs: IndexMap<(NodeId, NodeId), (IndexSet<String>, bool)> = IndexMap::default();
     for reading in facts.readings().iter().filter(|own| own.call.function() != Function::GetInput) {
         let Read::Value { end: Some(end), .. } = facts.topology.read(facts.types, &reading.call, reading.owner) else {
             continue;

@@ -1,8 +1,5 @@
 //! The service as nodes, edges and a boundary, without positions.
 
-use std::collections::HashSet;
-
-use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::boundary::{GraphBoundary, boundary};
@@ -11,6 +8,7 @@ use super::palette::{Family, label};
 use super::problem::within;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::substitution::{implementations, is_abstract};
+use crate::tables::IndexMap;
 use crate::text::{Region, Span};
 use crate::topology::{Facts, Memberships, NodeId, Relationship};
 use crate::yaml::{Name, Node};
@@ -49,6 +47,8 @@ pub struct GraphNode {
     pub capabilities: Vec<String>,
     /// The requirements that its type defines or that it assigns.
     pub requirements: Vec<RequirementPort>,
+    /// The requirement by which it is hosted, if its type has one.
+    pub hosting: Option<String>,
     /// Its directives, such as `substitute`.
     pub directives: Vec<String>,
     /// If it is abstract, the paths of the implementations that are left for it: the chosen one, or all that may match.
@@ -121,18 +121,9 @@ pub enum Stroke {
     Mapping,
 }
 
-impl Graph {
-    /// This graph with the nodes and the edges that only an older version has. Those edges come last.
-    pub fn with_remains_of(mut self, old: Graph) -> Self {
-        let names: HashSet<String> = self.nodes.iter().map(|node| node.name.clone()).collect();
-        let ends = |edge: &Edge| (edge.source.clone(), edge.requirement.clone(), edge.target.clone());
-        let kept: HashSet<_> = self.edges.iter().map(ends).collect();
-        let nodes = old.nodes.into_iter().filter(|node| !names.contains(&node.name));
-        self.nodes.extend(nodes.map(|node| GraphNode { problems: Vec::new(), ..node }));
-        let first_free = self.edges.iter().map(|edge| edge.position + 1).max().unwrap_or_default();
-        let edges = old.edges.into_iter().filter(|edge| !kept.contains(&ends(edge)));
-        self.edges.extend(edges.map(|edge| Edge { position: first_free + edge.position, problem: None, ..edge }));
-        self
+impl Edge {
+    pub(crate) fn is_hosting(&self) -> bool {
+        self.stroke == Stroke::Hosting
     }
 }
 
@@ -160,7 +151,7 @@ pub(super) fn worst(diagnostics: &[Diagnostic], span: Span) -> Option<Severity> 
 fn node(facts: Facts, diagnostics: &[Diagnostic], id: NodeId, memberships: &Memberships) -> GraphNode {
     let (template, type_id) = (&facts.topology[id].template, facts.topology[id].type_id);
     let node_type = type_id.map(|id| &facts.types[id]);
-    let mut requirements: IndexMap<&Name, Fulfilment> = IndexMap::new();
+    let mut requirements: IndexMap<&Name, Fulfilment> = IndexMap::default();
     for (name, requirement) in node_type.iter().flat_map(|node_type| &node_type.requirements) {
         requirements.insert(name, if requirement.count.min > 0 { Fulfilment::Dangling } else { Fulfilment::Optional });
     }
@@ -186,6 +177,11 @@ fn node(facts: Facts, diagnostics: &[Diagnostic], id: NodeId, memberships: &Memb
             .map(Name::to_string)
             .collect(),
         requirements: requirements.into_iter().map(port).collect(),
+        hosting: node_type
+            .iter()
+            .flat_map(|own| &own.requirements)
+            .rfind(|(name, own)| own.relationship.of.map_or(name.as_str() == "host", |id| facts.types.is_hosting(id)))
+            .map(|(name, _)| name.to_string()),
         directives: template.directives.iter().map(Name::to_string).collect(),
         implementations: is_abstract(facts, id)
             .then(|| implementations(facts, id).remaining().into_iter().map(|own| own.pick.file.clone()).collect()),

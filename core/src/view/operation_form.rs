@@ -2,14 +2,13 @@
 
 use std::sync::Arc;
 
-use indexmap::IndexSet;
-
 use super::palette::label;
 use super::value_form::{Builder, owner_of};
 use super::{Choice, Control, Field};
 use crate::edit::{Holder, Place};
 use crate::grammar::Version;
 use crate::model::{Assignments, Interface, Operation, PropertyDefinition, implementation_parts};
+use crate::tables::IndexSet;
 use crate::topology::Owner;
 use crate::types::{Handler, Members, Properties, Schema};
 use crate::yaml::{Name, Node, Path, Value};

@@ -1,12 +1,12 @@
 //! What a field could read: the properties and attributes that exist and fit, with those that come too early marked.
 
-use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 
 use super::value_form::owner_of;
 use crate::edit::{Given, Holder, Place, Slot};
 use crate::model::{Call, TypeKind};
 use crate::substitution::gives_from_the_start;
+use crate::tables::IndexSet;
 use crate::topology::{Clock, Facts, Feature, Member, NodeId, Owner, Timing, Usage};
 use crate::types::Schema;
 use crate::yaml::{self, Node, Path, Step, Value};

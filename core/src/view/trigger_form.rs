@@ -1,11 +1,10 @@
 //! The form of the triggers of a policy: for each an event, a condition and actions.
 
-use indexmap::IndexMap;
-
 use super::value_form::Builder;
 use super::{Choice, Control, Field};
 use crate::edit::{Given, Holder, Place, Slot};
 use crate::model::{Grouping, Trigger};
+use crate::tables::IndexMap;
 use crate::topology::{Member, Memberships, NodeId};
 use crate::types::Property;
 use crate::yaml::{Node, Path, Value};
@@ -54,7 +53,7 @@ impl<'a> Builder<'a> {
     /// A 2.0 condition reads an attribute of a node by name, and a 1.x condition that of whichever target.
     fn attributes_of(&self, targets: &[NodeId]) -> Vec<(Member, &'a Property)> {
         let facts = self.facts;
-        let mut all = IndexMap::new();
+        let mut all = IndexMap::default();
         for (node, of) in targets.iter().take(MOST_TARGETS).filter_map(|&node| Some((node, facts.type_of(node)?))) {
             let name = facts.entry_version().is_2().then(|| facts.topology.name(node).as_str());
             all.extend(of.members.attributes.values().rev().map(|own| (Member::of(name, own.name()), &**own)));

@@ -1,13 +1,12 @@
 //! The field for a value, which follows its type.
 
-use indexmap::IndexMap;
-
 use super::problem::within;
 use super::{Choice, Control, Field};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::edit::{Given, Holder, Place};
 use crate::model::{Call, Function, TypeKind};
 use crate::project::TypeId;
+use crate::tables::IndexMap;
 use crate::text::Span;
 use crate::topology::{Evaluator, Facts, Owner};
 use crate::types::{Form, Members, Primitive, Property, Schema};

@@ -27,6 +27,7 @@ pub(crate) fn workflow_graph(facts: Facts, diagnostics: &[Diagnostic], name: &st
             requirements: used
                 .map(|(name, ..)| RequirementPort { name: name.to_owned(), fulfilment: Fulfilment::Fulfilled })
                 .collect(),
+            hosting: None,
             directives: Vec::new(),
             implementations: None,
             policies: Vec::new(),

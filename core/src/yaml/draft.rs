@@ -1,6 +1,6 @@
 //! A file in the course of an edit. Each change is spliced, parsed again, and kept only if it means what was asked.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -228,17 +228,21 @@ impl Draft {
 
     /// Gives some scalars, keys or values, a new text. Each keeps its quoting.
     pub fn rename(&mut self, scalars: &[Node], new: &str) -> Changed {
-        let spans: HashSet<Span> = scalars.iter().map(Node::span).collect();
+        self.rename_each(&Vec::from_iter(scalars.iter().map(|scalar| (scalar.clone(), new.to_owned()))))
+    }
+
+    pub fn rename_each(&mut self, scalars: &[(Node, String)]) -> Changed {
+        let new: HashMap<Span, &String> = scalars.iter().map(|(node, new)| (node.span(), new)).collect();
         let write = |node: &Node, text: &str| {
             let in_flow = self.written_parent(node).and_then(Node::style) != Some(Style::Block);
             Splice::replace(node.span().range(), string(text, chosen_quoting(node, in_flow), in_flow))
         };
-        let follows_anchor = |node: &&Node| node.is_alias() && spans.contains(&node.target().span());
-        let renamed = scalars.iter().filter(|node| !follows_anchor(node)).map(|node| write(node, new));
+        let follows_anchor = |node: &Node| node.is_alias() && new.contains_key(&node.target().span());
+        let renamed = scalars.iter().filter(|(node, _)| !follows_anchor(node)).map(|(node, new)| write(node, new));
         // An alias that is not among the scalars keeps the old text.
-        let others = self.tree.aliases.iter().filter(follows_anchor).filter(|alias| !spans.contains(&alias.span()));
+        let others = self.tree.aliases.iter().filter(|alias| follows_anchor(alias) && !new.contains_key(&alias.span()));
         let splices = renamed.chain(others.map(|alias| write(alias, alias.text().unwrap_or_default()))).collect();
-        let expected = Value::substituted(self.root(), &|node| spans.contains(&node.span()).then(|| Value::text(new)));
+        let expected = Value::substituted(self.root(), &|node| new.get(&node.span()).map(|new| Value::text(new)));
         self.commit(splices, |root| Value::of(root) == expected)
     }
 

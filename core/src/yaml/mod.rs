@@ -6,6 +6,7 @@ mod parse;
 mod path;
 #[cfg(test)]
 mod properties;
+mod reparse;
 mod revision;
 mod scalar;
 mod splicer;
@@ -18,7 +19,7 @@ mod writer;
 pub use draft::Reach;
 pub(crate) use draft::{Draft, DraftError, Removal};
 pub(crate) use node::{Entry, Name, Node};
-pub(crate) use parse::parse;
+pub(crate) use parse::{Tree, parse};
 pub(crate) use path::{Path, Step};
 pub(crate) use scalar::{ScalarKind, number};
 pub(crate) use value::Value;

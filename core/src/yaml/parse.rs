@@ -11,7 +11,7 @@ use super::{Entry, Node, ScalarKind};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::text::{FileId, Source, Span, line_end, line_start};
 
-const MOST_LEVELS: usize = 128;
+pub(super) const MOST_LEVELS: usize = 128;
 const MOST_ALIASED_NODES: usize = 1_000_000;
 
 /// A well-formed file.
@@ -175,8 +175,10 @@ impl Builder<'_> {
         // A collection without a closing bracket is reported as ending at the next token.
         let end = if style == Style::Flow { range.start + 1 } else { self.last_end };
         let content = if is_mapping {
-            let pairs = children.as_chunks().0.iter().cloned();
-            let written: Box<[Entry]> = pairs.map(|[key, value]| Entry { key, value }).collect();
+            let mut written = Vec::with_capacity(children.len() / 2);
+            let mut children = children.into_iter();
+            written.extend(std::iter::from_fn(|| Some(Entry { key: children.next()?, value: children.next()? })));
+            let written = written.into_boxed_slice();
             Content::Mapping { effective: self.effective_entries(&written), written, style }
         } else {
             Content::Sequence { items: children.into(), style }
@@ -188,7 +190,10 @@ impl Builder<'_> {
     /// The entries with merge keys applied and duplicates dropped, if that differs from what is written.
     fn effective_entries(&mut self, written: &[Entry]) -> Option<Box<[Entry]>> {
         let is_merge = |entry: &&Entry| entry.key.text() == Some("<<") && entry.key.quoting() == Some(Quoting::Plain);
-        if written.len() < 2 && !written.iter().any(|entry| is_merge(&entry)) {
+        let is_odd = |(index, entry): (usize, &Entry)| {
+            is_merge(&entry) || written[..index].iter().any(|other| other.key.text() == entry.key.text())
+        };
+        if written.len() <= 8 && !written.iter().enumerate().any(is_odd) {
             return None;
         }
         let mut seen: HashMap<&str, Span> = HashMap::with_capacity(written.len());

@@ -1,8 +1,9 @@
 //! Carries the text of a value, with its comments, to another place that has the same data.
 
+use super::draft::Changed;
 use super::node::Style;
-use super::{Draft, Entry, Path, Step, Value};
-use crate::text::{Splice, column, line_end};
+use super::{Draft, Entry, Node, Path, Step, Value};
+use crate::text::{Splice, column, line_break, line_end};
 
 impl Draft {
     /// Does nothing unless both are entries of block maps, and the text means the same in its new place.
@@ -15,6 +16,27 @@ impl Draft {
         let splice = Splice::replace(after_key(new), text[after_key(old)].replace(&old_indent, &new_indent));
         let expected = Value::of(self.root());
         _ = self.commit(vec![splice], |root| Value::of(root) == expected);
+    }
+
+    /// Adds the entries of a map to the end of the map at a path. Where it can, it writes them as `text` has them.
+    pub fn graft(&mut self, map: &Path, entries: &Node, text: &str) -> Changed {
+        let keys = Vec::from_iter(entries.entries().iter().filter_map(|entry| entry.key.text()));
+        self.revise(|file| {
+            keys.iter()
+                .zip(entries.entries())
+                .for_each(|(&key, entry)| file.set(&map.join(key).0, Value::of(&entry.value)));
+        })?;
+        let [first, last] = [keys.first(), keys.last()].map(|key| self.block_entry(&map.join(*key?)));
+        let Some((first, last)) = first.zip(last) else { return Ok(()) };
+        let (own, start) = (self.text(), first.key.span().start());
+        let between = format!("{}{:2$}", line_break(own), "", column(own, start));
+        let lines = Vec::from_iter(text.lines())
+            .join(&between)
+            .replace(&between.repeat(2), &[line_break(own), &between].concat());
+        let (splice, expected) =
+            (Splice::replace(start..line_end(own, last.value.span().end()), lines), Value::of(self.root()));
+        _ = self.commit(vec![splice], |root| Value::of(root) == expected);
+        Ok(())
     }
 
     /// Copies the comments on the lines right above one entry to above another.

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use indoc::indoc;
-use tela_core::picture::{Picture, Point};
+use tela_core::picture::{Picture, Point, Sketch};
 use tela_core::{Edit, NameKind, Positions, Subject};
 
 use crate::workbench::{V1, Workbench, service};
@@ -22,7 +22,7 @@ fn nested() -> Workbench {
 
 fn picture(places: [(i32, i32); 4]) -> Picture {
     let positions: Positions = ["a", "b", "c", "d"].map(str::to_owned).into_iter().zip(places).collect();
-    Picture::new(&nested().analyse().graph().unwrap(), &positions)
+    Sketch::flat(nested().analyse().graph().unwrap().into(), &positions).picture(None)
 }
 
 #[test]

@@ -2,9 +2,11 @@
 
 #![allow(clippy::unwrap_used, reason = "all of this is test code")]
 
+mod clipboard;
 mod comparing;
 mod groupings;
 mod packages;
+mod pictures;
 mod projects;
 mod reads;
 mod rehearsing;

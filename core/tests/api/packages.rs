@@ -148,3 +148,20 @@ fn imports_artifacts_and_the_meta_file_follow_a_file_that_moves() {
     assert_eq!(design.removed("app/shop.yaml").unwrap().entry, "app/types/types.yaml");
     assert!(design.removed("app").is_err());
 }
+
+#[test]
+fn another_image_or_timeout_is_a_difference_and_a_path_may_have_spaces() {
+    let main = format!(
+        "{OLD}topology_template:\n  node_templates:\n    a:\n      type: Compute\n      interfaces:\n        Standard:\n          \
+         operations: {{ start: {{ implementation: {{ primary: my bin/run, timeout: 30 }} }} }}\n"
+    );
+    let design = |main: &str, run: &str| package(&[("main.yaml", main), ("my bin/run", run)]).design("", "main.yaml");
+    let analyse = |design: &Design| design.project().analyse("main.yaml").unwrap();
+    let old = design(&main, "\0");
+    for (new, count) in
+        [(design(&main, "\0"), 0), (design(&main, "\0\0"), 1), (design(&main.replace("30", "60"), "\0"), 1)]
+    {
+        assert_eq!(analyse(&new).diff(&analyse(&old)).differences.len(), count);
+    }
+    assert_eq!(old.moved("my bin", "bin").unwrap().files["main.yaml"].text(), main.replace("my bin", "bin"));
+}

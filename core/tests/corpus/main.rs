@@ -5,6 +5,7 @@
 mod cases;
 mod editing;
 mod opening;
+mod pictures;
 mod rehearsal;
 mod simple_profile;
 mod substitution;

@@ -2,10 +2,9 @@
 
 use std::collections::HashSet;
 
-use indexmap::IndexSet;
-
 use crate::model::{Restriction, TypeKind};
 use crate::project::TypeId;
+use crate::tables::IndexSet;
 use crate::topology::{Facts, NodeId, Relationship};
 use crate::types::Members;
 use crate::yaml::Name;

@@ -7,30 +7,29 @@ use icondata_lu as lucide;
 use leptos::prelude::*;
 use tela_core::Subject;
 use tela_core::diff::Status;
-use tela_core::picture::{Point, Rect};
-use tela_core::rehearsal::{Fate, Outcome, Rehearsal};
+use tela_core::picture::{Flag, Looks};
+use tela_core::rehearsal::{Fate, Outcome, Rehearsal, Scenario};
 
-use super::scene::Scene;
+use super::{Mode, State};
 use crate::actions::{MARKS, outcome_icon, status_icon};
-use crate::state::{Mode, State};
-use crate::widgets::{Glyph, MarkButtons};
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Verdict {
-    pub class: &'static str,
+struct Verdict {
+    class: &'static str,
     icon: Icon,
     word: String,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(super) struct Verdicts {
-    pub cards: HashMap<String, Verdict>,
+pub struct Verdicts {
+    cards: HashMap<String, Verdict>,
     /// The CSS classes of lines.
-    pub lines: HashMap<Subject, &'static str>,
+    lines: HashMap<Subject, &'static str>,
     /// The cards on the chain of causes of what is selected, if it has one.
     pub causes: HashSet<String>,
     /// The card of what is selected, which may be a part of it.
     pub focus: Option<String>,
+    scenario: Scenario,
 }
 
 impl Verdicts {
@@ -88,7 +87,13 @@ impl Verdicts {
         let lines = on_chain
             .map(|edge| (Subject::Relationship { source: edge.source.clone(), position: edge.position }, class))
             .collect();
-        Self { cards, lines, causes: pairs.into_iter().flatten().collect(), focus: focused.map(|name| card(&name)) }
+        Self {
+            cards,
+            lines,
+            causes: pairs.into_iter().flatten().collect(),
+            focus: focused.map(|name| card(&name)),
+            scenario: state.stage.scenario.get(),
+        }
     }
 
     fn of_diff(state: State) -> Self {
@@ -109,62 +114,31 @@ impl Verdicts {
                 relationships.get(format!("{} › {} → {}", edge.source, edge.requirement, edge.target).as_str())?;
             Some((Subject::Relationship { source: edge.source.clone(), position: edge.position }, *class))
         });
-        Self { cards, lines: lines.collect(), causes: HashSet::new(), focus: focused }
+        Self { cards, lines: lines.collect(), focus: focused, ..Self::default() }
     }
 }
 
-/// The word on a card's top left corner, followed by the icons of its marks.
-pub(super) fn flag(state: State, name: String, Verdict { icon, word, .. }: Verdict) -> impl IntoView {
-    let width = word.chars().count() as f64 * 7.2 + 28.0;
-    let meaning = format!("{name}: {word}");
-    let marks = move || {
-        let scenario = state.stage.scenario.read();
-        let own =
-            MARKS.iter().filter(|(mark, _)| state.stage.mode.get() == Mode::Rehearse && scenario.has(&name, *mark));
-        let badge = |(index, (_, action)): (usize, &(_, &crate::actions::Action))| {
-            view! {
-                <g class="badge note" transform=format!("translate({} -9)", width + 6.0 + index as f64 * 20.0)>
-                    <title>{action.label}</title>
-                    <circle class="disc" r="9" />
-                    <g transform="scale(0.7) translate(-8 -8)">
-                        <Glyph icon=action.icon />
-                    </g>
-                </g>
-            }
-        };
-        own.enumerate().map(badge).collect_view()
-    };
-    view! {
-        <g class="flag" role="img" aria-label=meaning>
-            <rect x="-6" y="-18" width=width height="18" rx="9" />
-            <g transform="translate(0 -15) scale(0.75)">
-                <Glyph icon />
-            </g>
-            <text x="15" y="-5">
-                {word}
-            </text>
-        </g>
-        {marks}
+impl Verdicts {
+    pub fn class_of(&self, node: &str) -> Option<&'static str> {
+        self.cards.get(node).map(|verdict| verdict.class)
     }
 }
 
-/// The buttons that mark the selected card, below it.
-pub(super) fn mark_bar(scene: Scene) -> impl IntoView {
-    let state = scene.state;
-    let rect = Memo::new(move |_| {
-        let name = state.focused().filter(|_| state.stage.mode.get() == Mode::Rehearse)?;
-        scene.picture.read().card(&name).map(|card| card.rect)
-    });
-    let bar = move |rect: Rect| {
-        let style = move || {
-            let at = state.screen.camera.get().to_screen(Point::new(rect.max.x, rect.centre().y));
-            format!("left: {}px; top: {}px", at.x + 8.0, at.y)
-        };
-        view! {
-            <div class="mark-bar" style=style>
-                <MarkButtons />
-            </div>
+impl Looks for Verdicts {
+    fn classes(&self, subject: &Subject) -> String {
+        match subject {
+            Subject::Node(name) => self.class_of(name).map(|class| format!("judged {class}")),
+            _ => self.lines.get(subject).map(|&class| class.to_owned()),
         }
-    };
-    move || rect.get().map(bar)
+        .unwrap_or_default()
+    }
+
+    fn flag(&self, node: &str) -> Option<Flag> {
+        let Verdict { icon, word, .. } = self.cards.get(node)?;
+        let marks = MARKS
+            .iter()
+            .filter(|(mark, _)| self.scenario.has(node, *mark))
+            .map(|(_, action)| (action.icon.data, action.label));
+        Some(Flag { word: word.clone(), icon: icon.data, marks: marks.collect() })
+    }
 }

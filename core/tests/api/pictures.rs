@@ -1,0 +1,109 @@
+//! Arranging, nesting, lining up, and exports.
+
+use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
+
+use tela_core::picture::{Alignment, Point, Rect, Sketch};
+use tela_core::view::Graph;
+
+use crate::workbench::Workbench;
+
+fn graph(nodes: &str, rest: &str) -> Arc<Graph> {
+    let text = format!(
+        "tosca_definitions_version: tosca_simple_yaml_1_3\ntopology_template:\n  node_templates: {{ {nodes} }}\n  {rest}"
+    );
+    Workbench::new(&[("main.yaml", &text)]).analyse().graph().unwrap().into()
+}
+
+/// Each stack is a machine, a server on it and an application on that, which depends on the one before.
+fn stacks(count: usize, rest: &str) -> Arc<Graph> {
+    let stack = |at: usize| {
+        let dependency = at.checked_sub(1).map_or(String::new(), |before| format!(", dependency: app{before}"));
+        format!(
+            "vm{at}: {{ type: Compute }}, web{at}: {{ type: WebServer, requirements: [host: vm{at}] }}, app{at}: {{ type: WebApplication, requirements: [host: web{at}{dependency}] }},"
+        )
+    };
+    graph(&String::from_iter((0..count).map(stack)), rest)
+}
+
+fn rect(sketch: &Sketch, name: &str) -> Rect {
+    sketch.block(name).unwrap().rect
+}
+
+#[test]
+fn a_long_chain_takes_the_shape_of_the_window_with_hosts_below() {
+    let graph = stacks(120, "");
+    for aspect in [0.6, 2.0] {
+        let sketch = Sketch::flat(graph.clone(), &graph.arrange(aspect, None));
+        let all = sketch.bounds().unwrap();
+        assert!((0.6..1.6).contains(&(all.width() / all.height() / aspect)), "{all:?}");
+        assert!((0..120).all(|at| rect(&sketch, &format!("web{at}")).max.y < rect(&sketch, &format!("vm{at}")).min.y));
+        let blocks = sketch.blocks();
+        assert!((0..blocks.len()).all(|at| blocks[..at].iter().all(|other| !other.rect.meets(blocks[at].rect))));
+    }
+}
+
+#[test]
+fn the_members_of_a_group_stand_together_and_their_hosts_stay_below() {
+    let groups = "groups: { ends: { type: tosca.groups.Root, members: [vm0, vm3] }, apart: { type: tosca.groups.Root, members: [app1, vm1] } }";
+    let graph = stacks(4, groups);
+    let sketch = Sketch::flat(graph.clone(), &graph.arrange(1.6, None));
+    assert_eq!(sketch.picture(None).zone("ends").unwrap().islands.len(), 1);
+    assert!(["app1", "web1", "vm1"].map(|name| rect(&sketch, name).min.y).is_sorted_by(|a, b| a < b));
+}
+
+#[test]
+fn hosts_hold_their_guests_and_a_folded_one_takes_their_lines() {
+    let graph = stacks(2, "");
+    let positions = [("vm0".to_owned(), (0, 0)), ("vm1".to_owned(), (10, 0))].into();
+    let open = Sketch::nested(graph.clone(), &positions, &BTreeSet::new());
+    assert_eq!(rect(&open, "vm0").union(rect(&open, "app0")), rect(&open, "vm0"));
+    assert!(!rect(&open, "vm0").meets(rect(&open, "vm1")));
+    assert_eq!(Vec::from_iter(open.picture(None).lines.into_iter().map(|line| line.nodes)), [["app1", "app0"]]);
+    let folded = Sketch::nested(graph, &positions, &["vm0".to_owned()].into()).picture(None);
+    assert_eq!((folded.cards.len(), folded.card("vm0").unwrap().holds), (4, 2));
+    assert_eq!(folded.lines[0].nodes, ["app1", "vm0"]);
+}
+
+#[test]
+fn nodes_that_host_each_other_are_still_drawn() {
+    let graph = graph(
+        "a: { type: DBMS, requirements: [host: b] }, b: { type: DBMS, requirements: [host: a, dependency: b] }",
+        "",
+    );
+    let nested = Sketch::nested(graph.clone(), &graph.arrange(1.6, Some(&BTreeSet::new())), &BTreeSet::new());
+    assert_eq!(nested.picture(None).cards.len(), 2);
+    assert_eq!(graph.arrange(f64::NAN, None).len(), 2);
+}
+
+#[test]
+fn cards_snap_align_and_spread() {
+    let graph = graph("a: { type: Root }, b: { type: Root }, c: { type: Root }", "");
+    let names = ["a", "b", "c"].map(str::to_owned);
+    let sketch = Sketch::flat(graph, &names.clone().into_iter().zip([(0, 0), (200, 100), (800, 300)]).collect());
+    let (by, guides) =
+        sketch.snap(&HashSet::from(["b".to_owned()]), Point::new(50.0, -96.0), 6.0, sketch.bounds().unwrap());
+    assert_eq!((by, guides.len()), (Point::new(50.0, -100.0), 1));
+    let corners =
+        |alignment| Vec::from_iter(sketch.aligned(&names, alignment).into_iter().map(|(_, corner)| corner.rounded()));
+    assert_eq!(corners(Alignment::Across), [(0, 0), (400, 100), (800, 300)]);
+    assert_eq!(corners(Alignment::Bottom), [(0, 300), (200, 300), (800, 300)]);
+}
+
+#[test]
+fn names_stay_text_in_every_export() {
+    let graph = graph(
+        r#""<b>\"&\\N %%{x}\0": { type: Compute }, my_db: { type: DBMS, requirements: [host: "<b>\"&\\N %%{x}\0"] }"#,
+        "",
+    );
+    let svg = Sketch::flat(graph.clone(), &graph.arrange(1.6, None)).picture(None).svg(None, &(), true);
+    assert!(
+        svg.contains(">&#60;b&#62;&#34;&#38;\\N %%{x}\u{FFFD}</text>") && !svg.contains("<b>") && !svg.contains("var("),
+        "{svg}"
+    );
+    assert!(graph.dot().ends_with("  n0 [label=\"<b>\\\"&amp;\\\\N %%{x} \\nCompute\"]\n  n1 [label=\"my_db\\nDBMS\"]\n  n1 -> n0 [label=\"host\", style=bold]\n}\n"));
+    assert_eq!(
+        graph.mermaid(),
+        "flowchart TB\n  n0(\"#60;b#62;#34;#38;#92;N #37;#37;#123;x#125;#0;<br>Compute\")\n  n1(\"my_db<br>DBMS\")\n  n1 ==>|\"host\"| n0\n"
+    );
+}

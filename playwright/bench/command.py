@@ -1,0 +1,31 @@
+#!/usr/bin/env python3
+"""Print the CPU time and the peak memory of `tela check` and of its peers, as rows of a table."""
+
+import os
+import statistics
+import subprocess
+import sys
+
+
+def measure(label: str, command: list[str], runs: int) -> None:
+    seconds, megabytes = [], []
+    for _ in range(runs):
+        process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
+        _, status, usage = os.wait4(process.pid, 0)
+        if status != 0:
+            sys.exit(f"{' '.join(command)} failed")
+        seconds.append(usage.ru_utime + usage.ru_stime)
+        megabytes.append(usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+    print(f"| {label} | {statistics.median(seconds):.3f} s, {max(megabytes):.0f} MB |", flush=True)
+
+
+def main(inputs: str) -> None:
+    small, large = f"{inputs}/5000.yaml", f"{inputs}/50000.yaml"
+    measure("tela check, 5,000 nodes", ["target/release/tela", "check", small], 9)
+    measure("tela check, 50,000 nodes", ["target/release/tela", "check", large], 3)
+    measure("tosca-parser, 5,000 nodes", ["tosca-parser", f"--template-file={small}"], 1)
+    measure("opera-tosca-parser, 5,000 nodes", ["opera-tosca-parser", "parse", small], 1)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
