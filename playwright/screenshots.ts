@@ -13,6 +13,10 @@ await tela.button("Dismiss").click();
 await tela.select("orders");
 await take("designer");
 
+await tela.push("Nest");
+await take("nested");
+await tela.push("Nest");
+
 await tela.push("Rehearse");
 await tela.mark("postgres", "Failing");
 await tela.select("balancer");
