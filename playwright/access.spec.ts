@@ -20,16 +20,14 @@ test("a service is drawn, mended, exported and shared by keyboard alone", async 
   await choose("l", "host", "dbms");
   await choose("/", "dbms");
   for (const key of ["Alt+ArrowRight", "Alt+ArrowLeft", "Alt+ArrowUp", "Alt+ArrowDown"]) await tela.press(key);
-  await expect(page.locator("[data-node][aria-pressed=true]")).toHaveCount(1);
+  await expect(page.locator("[data-node][aria-current=true]")).toHaveCount(1);
   await choose("/", "orders");
-  await expect(tela.errors).toHaveText([/orders needs the property name/]);
-  for (
-    let tabs = 0;
-    tabs < 40 && !(await tela.field("name").evaluate((field) => field.matches(":focus-visible")));
-    tabs++
-  )
-    await page.keyboard.press("Tab");
-  await choose(undefined, "shop");
+  await expect(tela.errors).toHaveText([/orders needs the property name/, /orders needs the property port/]);
+  for (const [name, value] of Object.entries({ name: "shop", port: "5432" })) {
+    const hasFocus = () => tela.field(name).evaluate((field) => field.matches(":focus-visible"));
+    for (let tabs = 0; tabs < 40 && !(await hasFocus()); tabs++) await page.keyboard.press("Tab");
+    await choose(undefined, value);
+  }
   await expect(tela.problems).toHaveCount(0);
   expect(await tela.yaml()).toContain(`    dbms:
       type: DBMS
@@ -39,6 +37,7 @@ test("a service is drawn, mended, exported and shared by keyboard alone", async 
       type: Database
       properties:
         name: shop
+        port: 5432
       requirements:
         - host: dbms
 `);

@@ -87,11 +87,11 @@ test("a large graph is an overview, from which search, the minimap and focus lea
 
 test("a dragged card snaps, and several are aligned, distributed and arranged", async ({ tela, page }) => {
   await tela.push("Dismiss");
-  const [before, from] = [await corners(tela), await tela.centre(tela.node("data_vm"))];
-  await tela.drag(from, { x: from.x + 90, y: from.y + 3 }, () =>
+  const [before, from] = [await corners(tela), await tela.centre(tela.node("postgres"))];
+  await tela.drag(from, { x: from.x - 90, y: from.y + 3 }, () =>
     expect(page.locator(".guides")).toHaveAttribute("d", /^M/),
   );
-  expect((await corners(tela)).data_vm?.[1]).toBe(before.data_vm?.[1]);
+  expect((await corners(tela)).postgres?.[1]).toBe(before.postgres?.[1]);
 
   await tela.select("balancer");
   for (const name of ["nginx", "data_vm"]) await tela.node(name).click({ modifiers: ["Shift"] });

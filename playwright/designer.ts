@@ -8,6 +8,11 @@ export { expect };
 /** Paths on disk, or files by name and content. */
 type Files = string | string[] | Record<string, string | Buffer>;
 
+/** Matches a name, and not the details that may follow it after a colon. */
+function named(name: string): RegExp {
+  return new RegExp(`^${name.replace(/[^\w\s]/g, "\\$&")}( ?:( |$)|$)`);
+}
+
 export class Designer {
   readonly page: Page;
   readonly canvas: Locator;
@@ -68,11 +73,11 @@ export class Designer {
   }
 
   button(name: string): Locator {
-    return this.page.getByRole("button", { name, exact: true });
+    return this.page.getByRole("button", { name: named(name) });
   }
 
   field(name: string): Locator {
-    return this.inspector.getByLabel(name, { exact: true }).and(this.page.locator(":not([role=group])"));
+    return this.inspector.getByLabel(named(name)).and(this.page.locator(":not([role=group])"));
   }
 
   async nodeNames(): Promise<(string | null)[]> {
@@ -120,13 +125,13 @@ export class Designer {
   async pick(action: () => Promise<void>, files: Files): Promise<void> {
     const chooser = this.page.waitForEvent("filechooser");
     await action();
-    const named = ([name, text]: [string, string | Buffer]) => ({
+    const asFile = ([name, text]: [string, string | Buffer]) => ({
       name,
       mimeType: "text/yaml",
       buffer: Buffer.from(text),
     });
     await (await chooser).setFiles(
-      typeof files === "string" || Array.isArray(files) ? files : Object.entries(files).map(named),
+      typeof files === "string" || Array.isArray(files) ? files : Object.entries(files).map(asFile),
     );
     await this.settle();
   }
@@ -191,7 +196,10 @@ export class Designer {
   }
 
   async option(name: string): Promise<void> {
-    await this.page.getByRole("listbox").getByRole("option", { name, exact: true }).click();
+    await this.page
+      .getByRole("listbox")
+      .getByRole("option", { name: named(name) })
+      .click();
     await this.settle();
   }
 

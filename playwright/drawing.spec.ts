@@ -123,7 +123,7 @@ test("renaming follows references, and deleting says what it took and what it le
   await tela.rename("web_vm", "front");
   expect(await tela.yaml()).toBe(before.replaceAll("web_vm", "front"));
   expect((await tela.layout()).front).toBe(layout.web_vm);
-  await expect(tela.node("front")).toHaveAttribute("aria-pressed", "true");
+  await expect(tela.node("front")).toHaveAttribute("aria-current", "true");
 
   await tela.fill("Name", "nginx");
   await expect(page.getByRole("alert")).toHaveText("There is another node named nginx.");
@@ -152,11 +152,11 @@ test("several nodes are selected, moved in one step, duplicated and arranged", a
   await expect(tela.shape("orders_2 › host → postgres_2")).toHaveCount(1);
   await tela.press("Control+z");
   await tela.drag({ x: 920, y: 60 }, await tela.centre(tela.node("storefront")));
-  await expect(page.locator("[data-node][aria-pressed=true]")).toHaveText([/balancer/, /storefront/]);
+  await expect(page.locator("[data-node][aria-current=true]")).toHaveText([/balancer/, /storefront/]);
   await tela.press("ArrowRight");
   expect(await tela.layout()).not.toEqual(layout);
-  await tela.button("Arrange").click();
-  await tela.settle();
+  await tela.press("Escape");
+  await tela.push("Arrange");
   expect(await tela.layout()).toEqual(layout);
 });
 

@@ -105,7 +105,7 @@ test("files are added, renamed and removed, and imports follow", async ({ tela, 
   await tela.tab("Files");
   await more("types", "Rename or move…");
   await tela.answer("lib/v2");
-  await page.getByLabel("main.yaml", { exact: true }).press("F2");
+  await tela.files.getByText("main.yaml").locator("..").press("F2");
   await page.keyboard.type("app/shop");
   await tela.press("Enter");
   await expect(tela.files).toHaveText(["profile.yaml", "app", "shop.yaml", "lib/v2", "nodes.yaml"]);

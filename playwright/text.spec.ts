@@ -16,10 +16,10 @@ test("the text and the canvas follow each other, under one history", async ({ te
   await expect(page.locator(".cm-selected-subject").first()).toHaveText("    sales:");
 
   await endOfLine(page, /^ {4}nginx:/);
-  await expect(tela.node("nginx")).toHaveAttribute("aria-pressed", "true");
+  await expect(tela.node("nginx")).toHaveAttribute("aria-current", "true");
   await page.keyboard.press("ArrowLeft");
   await page.keyboard.type("_2");
-  await expect(tela.node("nginx_2")).toHaveAttribute("aria-pressed", "true");
+  await expect(tela.node("nginx_2")).toHaveAttribute("aria-current", "true");
   expect((await tela.layout()).nginx_2).toBe(layout.nginx);
   await expect(tela.errors).toHaveText(/there is no node template nginx/);
 

@@ -102,7 +102,7 @@ export class Editor {
 
   /** Shows another file: the service's YAML, or a script as plain text. */
   open(text: string, isReadOnly: boolean, isYaml: boolean): void {
-    const label = EditorView.contentAttributes.of({ "aria-label": isYaml ? "YAML" : "Script" });
+    const label = EditorView.contentAttributes.of({ "aria-label": isYaml ? "YAML" : "Script", tabindex: "0" });
     const extensions = [this.#extensions, isYaml ? yaml() : [], label, EditorState.readOnly.of(isReadOnly)];
     this.#view.setState(EditorState.create({ doc: text, extensions }));
     this.#view.scrollDOM.scrollTo(0, 0);

@@ -84,7 +84,7 @@ fn row(state: State, NodeType { name, label, description, family, .. }: NodeType
             class="type"
             draggable="true"
             title=title
-            aria-label=format!("Add {label}")
+
             on:dragstart=on_drag
             on:click=move |_| add(state, &name)
         >
@@ -92,7 +92,9 @@ fn row(state: State, NodeType { name, label, description, family, .. }: NodeType
                 <Glyph icon />
             </span>
             <span class="words">
-                <span class="label">{label.clone()}</span>
+                <span class="unseen">"Add "</span>
+                <span class="label">{label}</span>
+                <span class="unseen">":"</span>
                 <span class="detail">{description}</span>
             </span>
         </button>

@@ -78,10 +78,10 @@ pub(super) fn shape(shape: Memo<Shape>) -> AnyView {
         <g
             class=move || shape.read().class.clone()
             data-node=node
-            role=label.map(|_| if is_card { "button" } else { "img" })
+            role=label.map(|_| if is_card { "group" } else { "img" })
             tabindex=is_card.then_some("0")
             aria-label=move || shape.read().label.clone()
-            aria-pressed=move || is_card.then(|| shape.read().class.split(' ').any(|own| own == "selected").to_string())
+            aria-current=move || is_card.then(|| shape.read().class.split(' ').any(|own| own == "selected").to_string())
             transform=move || {
                 is_card.then(|| shape.with(|own| format!("translate({} {})", own.at.x.round(), own.at.y.round())))
             }

@@ -140,7 +140,7 @@ fn row(
             <button
                 class="item"
                 title=path.get_value()
-                aria-label=label.clone()
+
                 aria-expanded=move || is_open.get().map(|is_open| is_open.to_string())
                 aria-current=move || (state.shown_text().0 == *path.read_value()).to_string()
                 on:click=open
@@ -148,6 +148,7 @@ fn row(
                 {move || view! { <Glyph icon=icon() /> }}
                 <span class="label">{label.clone()}</span>
                 <Show when=move || *main.read() == *path.read_value()>
+                    <span class="unseen">":"</span>
                     <span class="tag" title="An archive names this file as its service">
                         "entry"
                     </span>

@@ -63,7 +63,7 @@ pub(super) fn control(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>,
                 <button
                     class="chip"
                     title=move || field.get().yaml
-                    aria-label=name
+                    aria-label=move || format!("{name}: {}", offered.get().unwrap_or_default())
                     on:click=move |event| offer_functions(state, field, as_yaml, &event)
                 >
                     <Glyph icon=lucide::LuSquareFunction />

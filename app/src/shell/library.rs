@@ -69,8 +69,10 @@ pub fn Projects() -> impl IntoView {
         let open = closing(state, &id, State::open_project);
         view! {
             <li>
-                <button class="item" aria-label=format!("Open {name}") on:click=move |_| open()>
+                <button class="item" on:click=move |_| open()>
+                    <span class="unseen">"Open "</span>
                     <span class="label">{name.clone()}</span>
+                    <span class="unseen">":"</span>
                     <span class="detail">{format!("{} · {}", counted(files, "file"), local_time(modified))}</span>
                 </button>
                 {tools(&id, &name)}

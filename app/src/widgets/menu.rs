@@ -32,12 +32,12 @@ pub fn Menu(at: Point, groups: Vec<Vec<Item>>) -> impl IntoView {
                 class="item"
                 role="menuitem"
                 data-index=index
-                aria-label=label.clone()
+
                 on:focus=move |_| current.set_value(index)
                 on:click=move |_| choose(screen, &item)
             >
                 {icon.map(|icon| view! { <Glyph icon /> })}
-                <span class="label">{label.clone()}</span>
+                <span class="label">{label}</span>
                 <kbd>{detail}</kbd>
             </button>
         }

@@ -55,13 +55,14 @@ pub fn Picker(at: Option<Point>, prompt: String, items: Vec<Item>) -> impl IntoV
                 class="item"
                 role="option"
                 id=format!("option-{row}")
-                aria-label=label.clone()
+
                 aria-selected=move || (current.get() == row).to_string()
                 on:pointermove=move |_| current.set(row)
                 on:click=move |_| pick(index)
             >
                 {icon.map(|icon| view! { <Glyph icon /> })}
-                <span class="label">{label.clone()}</span>
+                <span class="label">{label}</span>
+                <span class="unseen">":"</span>
                 <span class="detail" class:warning=is_doubtful>
                     {detail}
                 </span>
