@@ -166,7 +166,7 @@ test("repair a vendor's package", async ({ tela, page }) => {
   await tela.enter("VNF");
   await tela.option(flavour);
   await tela.select("VDU_0");
-  await tela.fill("virtual_mem_size", "2048");
+  await tela.fill("virtual_compute virtual_memory virtual_mem_size", "2048");
   const exported = unzip(await tela.exported("as a CSAR"));
   const before = planted.split("\n");
   const changed = String(exported[flavour])
