@@ -93,9 +93,19 @@ need_chromium() {
     export CHROMIUM
 }
 
+# Messages of panics name source files, and what is released must not say where it was built.
+anonymously() {
+    local folder flags=()
+    cargo fetch --locked --quiet
+    for folder in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/* "$(rustc --print sysroot)"; do
+        flags+=("--remap-path-prefix=$folder=crates")
+    done
+    CARGO_ENCODED_RUSTFLAGS=$(IFS=$'\x1f' && printf '%s' "${flags[*]}") "$@"
+}
+
 build_site() {
     say "Building the designer"
-    trunk build --release --locked
+    anonymously trunk build --release --locked
 }
 
 need_rust

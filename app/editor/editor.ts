@@ -2,13 +2,13 @@
 // It has no history either, since the page keeps one for all panes.
 
 import { defaultKeymap, indentWithTab } from "@codemirror/commands";
-import { yaml } from "@codemirror/lang-yaml";
 import { bracketMatching, syntaxHighlighting } from "@codemirror/language";
 import { type Diagnostic, forEachDiagnostic, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { Annotation, EditorState, type Extension, StateEffect, StateField } from "@codemirror/state";
-import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers, type ViewUpdate } from "@codemirror/view";
+import { Annotation, EditorState, type Extension, StateEffect, StateField, type Transaction } from "@codemirror/state";
+import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
+import { yaml } from "./yaml.ts";
 
 /** Lines count from 1. Unlike an offset, a place is the same whatever line breaks the file has. */
 interface Place {
@@ -76,10 +76,13 @@ export class Editor {
     onSeek: (line: number, utf16: number) => void,
   ) {
     this.#onFix = onFix;
-    const listen = ({ state, transactions, docChanged, selectionSet }: ViewUpdate): void => {
-      if (transactions.some((transaction) => transaction.annotation(fromPage))) return;
-      if (docChanged) onType(state.doc.toString());
-      else if (selectionSet) onCursor(state.doc.lineAt(state.selection.main.head).number);
+    // The page hears of a change before the editor draws it, so that the two work side by side.
+    const dispatchTransactions = (transactions: readonly Transaction[], view: EditorView): void => {
+      for (const { state, docChanged, selection } of transactions.filter((own) => !own.annotation(fromPage))) {
+        if (docChanged) onType(state.doc.toString());
+        else if (selection) onCursor(state.doc.lineAt(selection.main.head).number);
+      }
+      view.update(transactions);
     };
     const seek = ({ state }: EditorView, offset: number | null): boolean => {
       if (offset !== null) onSeek(state.doc.lineAt(offset).number, offset - state.doc.lineAt(offset).from);
@@ -95,15 +98,14 @@ export class Editor {
       bracketMatching(),
       highlight,
       keymap.of([{ key: "Mod-.", run: applyFixAtCursor }, ...defaultKeymap, ...searchKeymap, indentWithTab]),
-      EditorView.updateListener.of(listen),
     ];
-    this.#view = new EditorView({ parent });
+    this.#view = new EditorView({ parent, dispatchTransactions });
   }
 
   /** Shows another file: the service's YAML, or a script as plain text. */
   open(text: string, isReadOnly: boolean, isYaml: boolean): void {
     const label = EditorView.contentAttributes.of({ "aria-label": isYaml ? "YAML" : "Script", tabindex: "0" });
-    const extensions = [this.#extensions, isYaml ? yaml() : [], label, EditorState.readOnly.of(isReadOnly)];
+    const extensions = [this.#extensions, isYaml ? yaml : [], label, EditorState.readOnly.of(isReadOnly)];
     this.#view.setState(EditorState.create({ doc: text, extensions }));
     this.#view.scrollDOM.scrollTo(0, 0);
   }
@@ -134,7 +136,11 @@ export class Editor {
           fix === null ? [] : [{ name: fix.title.replaceAll("`", ""), apply: () => this.#onFix(JSON.stringify(fix)) }],
       }),
     );
-    this.#view.dispatch(setDiagnostics(this.#view.state, diagnostics));
+    // Drawing them forces a layout, which the next frame needs anyway.
+    const { doc } = this.#view.state;
+    requestAnimationFrame(() => {
+      if (this.#view.state.doc === doc) this.#view.dispatch(setDiagnostics(this.#view.state, diagnostics));
+    });
   }
 
   /** Tints the lines of some regions, given as JSON, and scrolls to the first unless the user is typing. */

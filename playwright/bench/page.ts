@@ -6,7 +6,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { brotliCompressSync } from "node:zlib";
-import { chromium } from "@playwright/test";
+import { type Browser, chromium } from "@playwright/test";
 import sirv from "sirv";
 import { Designer } from "../designer.ts";
 import { frameTime, keystrokeTimes, median, openingTime } from "./probes.ts";
@@ -17,10 +17,15 @@ const row = (label: string, value: number, unit = "ms"): void =>
   console.log(`| ${label} | ${value.toFixed(1)} ${unit} |`);
 const server = createServer(sirv("dist", { dev: true })).listen(0, "localhost");
 const browser = await chromium.launch({ executablePath: process.env.CHROMIUM });
+// At 60 frames a second, all that is fast enough would take the same time.
+const unbridled = await chromium.launch({
+  executablePath: process.env.CHROMIUM,
+  args: ["--disable-frame-rate-limit", "--disable-gpu-vsync"],
+});
 const viewport = { width: 1280, height: 720 };
 
-async function fresh(): Promise<Designer> {
-  const tela = new Designer(await browser.newPage({ viewport }));
+async function fresh(host: Browser): Promise<Designer> {
+  const tela = new Designer(await host.newPage({ viewport }));
   await tela.visit(`http://localhost:${(server.address() as AddressInfo).port}/`);
   return tela;
 }
@@ -28,10 +33,10 @@ async function fresh(): Promise<Designer> {
 /** Gives where the nodes were put, and the size of the canvas. */
 async function canvas() {
   const openings: number[] = [];
-  let tela = await fresh();
+  let tela = await fresh(unbridled);
   for (let run = 0; run < 3; run++) {
     await tela.page.close();
-    tela = await fresh();
+    tela = await fresh(unbridled);
     openings.push(await openingTime(tela.page, read("5000.yaml")));
   }
   row("Tela: open 5,000 nodes", median(openings));
@@ -59,7 +64,7 @@ async function peer({ nodes, size }: Awaited<ReturnType<typeof canvas>>): Promis
   const edges = graph.edges.map((edge: object, id: number) => ({ ...edge, id: `${id}` }));
   const { x, y } = nodes.find(({ id }) => id === "web_500")?.position ?? { x: 0, y: 0 };
   for (const view of [undefined, { x: size.width / 2 - x, y: size.height / 2 - y, zoom: 1 }]) {
-    const page = await browser.newPage({ viewport });
+    const page = await unbridled.newPage({ viewport });
     await page.setContent(`<main style="width: ${size.width}px; height: ${size.height}px"></main>`);
     await page.addStyleTag({ content: read("peer.css") });
     await page.addScriptTag({ content: read("peer.js") });
@@ -88,7 +93,7 @@ async function peer({ nodes, size }: Awaited<ReturnType<typeof canvas>>): Promis
 
 /** Types in a misspelt name in the first stack, so that all the rest of the file moves and the message changes. */
 async function typing(label: string, text: string, profiles?: string): Promise<void> {
-  const tela = await fresh();
+  const tela = await fresh(browser);
   await tela.open({ "typed.yaml": text.replace("host: web_0", "host: web_0x") });
   if (profiles) await tela.pick(() => tela.button("Find in a folder…").first().click(), profiles);
   await tela.tab("YAML");
@@ -115,6 +120,7 @@ if (existsSync(profiles)) {
 await typing("5,000 nodes", read("5000.yaml"));
 if (!process.env.TELA_ALONE) await peer(drawn);
 await browser.close();
+await unbridled.close();
 server.close();
 
 const files = readdirSync("dist", { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());

@@ -19,7 +19,17 @@ impl FromIterator<(String, Vec<u8>)> for RawFiles {
     }
 }
 
+fn faults(package: &Package) -> impl Iterator<Item = String> {
+    package.faults().map(|(path, error)| format!("`{path}` was not opened: {error}"))
+}
+
 impl RawFiles {
+    /// Those that are text. A YAML file that is none is an error.
+    pub(crate) fn texts(self) -> Result<BTreeMap<String, Source>, String> {
+        let package = self.decode();
+        faults(&package).next().map_or_else(|| Ok(package.texts().clone()), Err)
+    }
+
     pub(crate) fn decode(self) -> Package {
         let mut package = Package::default();
         self.0.into_iter().for_each(|(path, bytes)| package.insert(&path, bytes.into_vec()));
@@ -79,8 +89,7 @@ impl Delivery {
             }
             Self::Files(files) => (files.decode(), None),
         };
-        let mut notes =
-            Vec::from_iter(package.faults().map(|(path, error)| format!("`{path}` was not opened: {error}")));
+        let mut notes = Vec::from_iter(faults(&package));
         let texts = match purpose {
             Purpose::NewProject => BTreeMap::new(),
             Purpose::Add => {

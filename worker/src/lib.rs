@@ -10,7 +10,7 @@ pub use delivery::{Blobs, Content, Delivery, Purpose, RawFiles, Taken};
 pub use filing::{Archive, Export, Filing};
 use gloo_worker::{HandlerId, Worker, WorkerScope};
 pub use protocol::{Answer, Question, Report, Request, Staged, Update, Visit};
-pub use reconciling::{Disk, Fingerprints, Reconciled, Winner, Writing};
+pub use reconciling::{Disk, Fingerprints, Reconciled, Winner, Writing, fingerprints};
 use session::Session;
 
 /// Answers each request in turn.
@@ -30,5 +30,6 @@ impl Worker for CoreWorker {
 
     fn received(&mut self, scope: &WorkerScope<Self>, request: Request, page: HandlerId) {
         scope.respond(page, self.0.answer(request));
+        self.0.retired = None;
     }
 }

@@ -7,8 +7,8 @@ use tela_core::diff::Diff;
 use tela_core::rehearsal::{Rehearsal, Scenario};
 use tela_core::view::{DataFlow, Form, Graph, NodeType, Problem, Reference, Targets};
 use tela_core::{
-    Binaries, Change, Choices, Design, Edit, EditError, FlattenError, Flattened, Missing, Origin, Package, Positions,
-    Reach, Region, Slot, Source, Subject,
+    Binaries, Change, Choices, Design, Edit, EditError, FlattenError, Flattened, Missing, Origin, Positions, Reach,
+    Region, Slot, Source, Subject,
 };
 
 use crate::{Archive, Delivery, Disk, Export, Filing, Purpose, RawFiles, Reconciled, Taken};
@@ -106,7 +106,7 @@ pub enum Question {
 pub enum Answer {
     Problems(Vec<Problem>),
     Report(Box<Report>),
-    Package(Package),
+    Texts(Result<BTreeMap<String, Source>, String>),
     Form(Option<Form>),
     Targets(Targets),
     References(Vec<Reference>),

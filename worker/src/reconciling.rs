@@ -54,12 +54,15 @@ fn of_texts(texts: &BTreeMap<String, Source>) -> Fingerprints {
     texts.iter().map(|(path, source)| (path.clone(), Fingerprint::of(&source.encode()))).collect()
 }
 
+pub fn fingerprints(design: &Design) -> Fingerprints {
+    of_texts(&design.files).into_iter().chain(design.binaries.clone()).collect()
+}
+
 impl Disk {
     pub(crate) fn reconcile(self, mut design: Design) -> Reconciled {
         let files = self.files.decode();
         design.files = design.package().texts().clone();
-        let mut ours = of_texts(&design.files);
-        ours.extend(design.binaries.clone());
+        let ours = fingerprints(&design);
         let mut theirs = of_texts(files.texts());
         theirs.extend(files.binaries().map(|(path, bytes)| (path.clone(), Fingerprint::of(bytes))));
         theirs.extend(self.unread.iter().filter_map(|path| Some((path.clone(), self.base.get(path)?.clone()))));

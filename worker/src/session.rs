@@ -21,6 +21,8 @@ pub(crate) struct Session {
     /// Those of the last report.
     node_types: Option<Vec<NodeType>>,
     analysis: Option<Analysis>,
+    /// An analysis that is out of date. Freeing it takes time, so that waits until the answer has gone.
+    pub retired: Option<Analysis>,
     /// The analyses of the other services that belong to the open one. Each is kept until a file of its own changes.
     companions: BTreeMap<String, Analysis>,
     /// The version that was last compared with, and its files.
@@ -37,6 +39,7 @@ impl Default for Session {
             binaries: None,
             node_types: None,
             analysis: None,
+            retired: None,
             companions: BTreeMap::new(),
             baseline: None,
         }
@@ -63,7 +66,7 @@ impl Session {
             || self.project.tried_inputs() != Some(&trial)
             || *self.project.choices() != choices
         {
-            self.analysis = None;
+            self.retired = self.analysis.take();
             self.project.try_inputs(TRIAL, trial);
             self.project.choose(choices);
             self.project.check_style(is_strict);
@@ -181,7 +184,7 @@ impl Session {
                 )
             }
             Question::Copy(nodes) => Answer::Text(self.analysis()?.copy(&nodes)),
-            Question::Decode(files) => Answer::Package(files.decode()),
+            Question::Decode(files) => Answer::Texts(files.texts()),
             Question::Flatten => Answer::Flattened(self.analysis()?.flatten()),
             Question::Rehearse { scenario, since } => Answer::Staged(Box::new(self.stage(Some(scenario), since)?)),
             Question::Compare(old) => Answer::Staged(Box::new(self.stage(None, Some(old))?)),

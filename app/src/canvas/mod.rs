@@ -34,9 +34,18 @@ pub fn Canvas() -> impl IntoView {
     element.on_load(move |element| follow_size(state, &element));
     pointer::listen_for_space(scene);
 
-    let transform = move || {
-        camera.with(|Camera { offset, zoom, .. }| format!("translate({} {}) scale({zoom})", offset.x, offset.y))
+    // The picture is a sheet that covers what is drawn. Panning shifts it, and the browser need not paint it again.
+    let sheet = Memo::new(move |_| {
+        let (area, zoom) = (scene.drawn.get(), camera.read().zoom);
+        (Point::of((area.min * zoom).rounded()), (area.max - area.min) * zoom, zoom)
+    });
+    let placement = move || {
+        let (corner, size, _) = sheet.get();
+        let (x, y) = (corner + camera.read().offset).rounded();
+        format!("translate: {x}px {y}px; width: {}px; height: {}px", size.x.ceil(), size.y.ceil())
     };
+    let transform =
+        move || sheet.with(|(corner, _, zoom)| format!("translate({} {}) scale({zoom})", -corner.x, -corner.y));
     let grid = move || {
         let Camera { offset, zoom, .. } = camera.get();
         // Further out, the dots thin out rather than merge.
@@ -76,18 +85,20 @@ pub fn Canvas() -> impl IntoView {
             >
                 <div class="grid" style=grid></div>
                 {overview::overview(scene)}
-                <svg class="picture">
-                    <g transform=transform>
-                        <g>
-                            {keyed(
-                                move || scene.picture.read().shapes(scene.flow.read().as_ref(), &scene),
-                                |shape| shape.key.clone(),
-                                shapes::shape,
-                            )}
+                <div class="paper" style=placement>
+                    <svg class="picture">
+                        <g transform=transform>
+                            <g>
+                                {keyed(
+                                    move || scene.picture.read().shapes(scene.flow.read().as_ref(), &scene),
+                                    |shape| shape.key.clone(),
+                                    shapes::shape,
+                                )}
+                            </g>
+                            {move || overlays::preview(scene)}
                         </g>
-                        {move || overlays::preview(scene)}
-                    </g>
-                </svg>
+                    </svg>
+                </div>
             </div>
             {move || overlays::tip(scene)}
             {move || overlays::moving_tip(scene)}

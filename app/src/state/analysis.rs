@@ -62,10 +62,10 @@ impl Findings {
 }
 
 impl State {
-    pub(super) async fn ask(self, question: Question) -> Answer {
+    /// The question goes out at once, whether or not the answer is awaited yet.
+    pub(super) fn ask(self, question: Question) -> impl Future<Output = Answer> + use<> {
         let trail = if untrack(|| self.is_previewing()) { Vec::new() } else { self.trail.get_untracked() };
-        let answer = self.core.write_value().ask(&self.design.read_untracked(), &trail, question);
-        answer.await
+        self.core.write_value().ask(&self.design.read_untracked(), &trail, question)
     }
 
     /// Goes on without the answer that the worker failed to give. It is started again for the next question.
@@ -123,14 +123,21 @@ impl State {
 
     /// Brings the problems up to date, unless they are. Of a burst of keystrokes, only the last is checked.
     async fn check(self) {
-        let (findings, revision) = (self.findings, self.revision.get_untracked());
-        if findings.checked.get_untracked() != revision
-            && let Answer::Problems(problems) = self.ask(Question::Problems).await
-        {
-            if *findings.problems.read_untracked() != problems {
-                findings.problems.set(problems);
+        if !untrack(|| self.is_checked()) {
+            self.start_check().await;
+        }
+    }
+
+    fn start_check(self) -> impl Future<Output = ()> + use<> {
+        let (findings, revision, answer) = (self.findings, self.revision.get_untracked(), self.ask(Question::Problems));
+        async move {
+            let Answer::Problems(problems) = answer.await else { return };
+            if findings.checked.get_untracked() < revision {
+                if *findings.problems.read_untracked() != problems {
+                    findings.problems.set(problems);
+                }
+                findings.checked.set(revision);
             }
-            findings.checked.set(revision);
         }
     }
 
@@ -138,7 +145,11 @@ impl State {
     pub(super) fn analyse_typing(self) {
         const PAUSE: i32 = 120;
         let (revision, size) = (self.revision.get_untracked(), self.findings.graph.read_untracked().nodes.len());
-        self.jobs.push(self.check());
+        // Unless the worker is behind, it starts before the page has drawn the keystroke.
+        match self.findings.checked.get_untracked() + 1 == revision {
+            true => self.jobs.push(self.start_check()),
+            false => self.jobs.push(self.check()),
+        }
         self.jobs.push_after(PAUSE + (size / 10).min(400) as i32, async move {
             if self.revision.get_untracked() == revision {
                 self.analyse().await;

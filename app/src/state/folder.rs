@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use tela_core::Fingerprint;
-use tela_worker::{Answer, Delivery, Disk, Fingerprints, Purpose, Question, Reconciled, Winner, Writing};
+use tela_worker::{Answer, Delivery, Disk, Fingerprints, Purpose, Question, Reconciled, Winner, Writing, fingerprints};
 
 use super::opening::Offer;
 use super::{Popup, State};
@@ -43,10 +43,7 @@ impl State {
             self.try_job(async move {
                 let offered = folder.list(folder.name() + "/").await?;
                 if self.take(Delivery::Files(files::contents(&offered).await?), purpose).await? {
-                    let design = self.design.get_untracked();
-                    let texts =
-                        design.files.iter().map(|(path, source)| (path.clone(), Fingerprint::of(&source.encode())));
-                    self.remember_folder(folder, texts.chain(design.binaries.clone()).collect());
+                    self.remember_folder(folder, self.design.with_untracked(fingerprints));
                 }
                 Ok(())
             });
@@ -121,7 +118,9 @@ impl State {
     ) -> Result<(), String> {
         for (path, writing) in writes {
             let content = match writing {
-                Writing::Text(source) => Some((Fingerprint::of(&source.encode()), files::blob(&source.encode()))),
+                Writing::Text(source) => {
+                    Some(source.encode()).map(|bytes| (Fingerprint::of(&bytes), files::blob(&bytes)))
+                }
                 Writing::Binary(own) => {
                     Some((own.clone(), self.library.blob(own).ok_or(format!("this browser no longer has `{path}`"))?))
                 }

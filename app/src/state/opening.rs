@@ -87,11 +87,10 @@ impl State {
 
     /// The files that are text. A YAML file that is none is an error.
     pub(super) async fn decode(self, files: RawFiles) -> Result<BTreeMap<String, Source>, String> {
-        let Answer::Package(package) = self.ask(Question::Decode(files)).await else {
-            return Err("that was not opened".to_owned());
-        };
-        let fault = package.faults().next().map(|(path, error)| format!("`{path}` was not opened: {error}"));
-        fault.map_or_else(|| Ok(package.texts().clone()), Err)
+        match self.ask(Question::Decode(files)).await {
+            Answer::Texts(texts) => texts,
+            _ => Err("that was not opened".to_owned()),
+        }
     }
 
     async fn unpack(self, delivery: Delivery, purpose: Purpose) -> Result<Taken, String> {

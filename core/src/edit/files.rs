@@ -5,13 +5,12 @@ use std::sync::Arc;
 
 use super::EditError;
 use super::editor::{Done, invalid, open};
+use crate::grammar::VERSION;
 use crate::model::{Document, ImportSource};
 use crate::project::{Design, File, Intake, OTHERS, Project, Resolution, listing, path};
 use crate::text::{FileId, Source};
 use crate::topology::{Catalog, Service};
 use crate::yaml::{Name, Reach};
-
-const VERSION: &str = "tosca_definitions_version";
 
 fn is_within(inner: &str, outer: &str) -> bool {
     inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))

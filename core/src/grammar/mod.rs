@@ -7,9 +7,12 @@ mod version;
 pub(crate) use keyname::{Keyname, Section, Shape};
 pub(crate) use version::{Dialect, Version};
 
+/// The keyname with which every file starts.
+pub(crate) const VERSION: &str = "tosca_definitions_version";
+
 /// Keynames in the order in which people write them. A new one goes where a reader expects it.
 pub(crate) const CUSTOMARY_ORDER: &[&str] = &[
-    "tosca_definitions_version",
+    VERSION,
     "profile",
     "derived_from",
     "type",

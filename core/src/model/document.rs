@@ -6,7 +6,7 @@ use super::reader::{Fields, Reader};
 use super::service::entry_of;
 use super::{FunctionDefinition, ServiceTemplate, SubstitutionMappings, TypeDefinition, TypeKind};
 use crate::diagnostic::{Diagnostic, Rule, closest};
-use crate::grammar::{Dialect, Version, sections};
+use crate::grammar::{Dialect, VERSION, Version, sections};
 use crate::tables::IndexMap;
 use crate::text::{FileId, Span};
 use crate::yaml::{self, Entry, Name, Node, Tree};
@@ -43,8 +43,6 @@ pub(crate) enum ImportSource {
     File { url: Name, repository: Option<Name> },
     Profile(Name),
 }
-
-const VERSION: &str = "tosca_definitions_version";
 
 impl Document {
     pub fn read(file: FileId, text: &str) -> Self {

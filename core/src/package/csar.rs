@@ -2,11 +2,10 @@
 
 use super::{Package, PackageError};
 use crate::diagnostic::listed;
+use crate::grammar::VERSION;
 use crate::model::Document;
 use crate::project::{Design, ENTRY, META_PATHS, Meta, OTHERS, Pair, listing, path};
 use crate::text::{FileId, Source};
-
-const VERSION: &str = "tosca_definitions_version";
 
 fn no_entry<T>(reason: String) -> Result<T, PackageError> {
     Err(PackageError::NoEntry(reason))

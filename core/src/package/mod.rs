@@ -6,7 +6,6 @@ mod seals;
 
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
 use crate::diagnostic::Rule;
@@ -17,14 +16,14 @@ use crate::text::{DecodeError, Source};
 const MOST_SCRIPT: usize = 1024 * 1024;
 
 /// Files by their paths from the root of a folder or an archive.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Package {
     texts: BTreeMap<String, Source>,
     binaries: BTreeMap<String, ByteBuf>,
 }
 
 /// Why an archive or a folder cannot be opened.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum PackageError {
     /// It is past [`Package::MOST_BYTES`] or [`Package::MOST_FILES`].
@@ -55,7 +54,7 @@ impl Package {
     /// The most bytes that all files may have together.
     pub const MOST_BYTES: u64 = 512 * 1024 * 1024;
     /// The most files.
-    pub const MOST_FILES: usize = 20_000;
+    pub const MOST_FILES: usize = crate::project::MOST_FILES;
 
     /// Whether a file's name says that it is an archive.
     pub fn is_archive(path: &str) -> bool {

@@ -90,6 +90,11 @@ impl Card {
         (Self::heading_width(node).max(row + 16.0).max(Self::MIN_WIDTH) / 10.0).ceil() * 10.0
     }
 
+    /// The part of a card that has its name, without what is nested in it.
+    pub(super) fn heading(rect: Rect) -> Rect {
+        Rect::new(rect.min, rect.width(), Self::HEIGHT)
+    }
+
     pub(super) fn heading_width(node: &GraphNode) -> f64 {
         let title = shortened_width(&node.name, MOST_TITLE, |text| text_width(text, 13.5));
         title.max(shortened_width(&node.type_label, MOST_SUBTITLE, |text| text_width(text, 11.0))) + AROUND_TEXT
@@ -184,7 +189,7 @@ impl Card {
         }
         let dot =
             self.dots.iter().find(|dot| (point - self.rect.min - Point::new(dot.x, 0.0)).length() <= DOT_GAP / 2.0);
-        let heading = Rect::new(self.rect.min, self.rect.width(), Self::HEIGHT);
+        let heading = Self::heading(self.rect);
         let on_button = self
             .fold_button()
             .filter(|button| button.contains(point - self.rect.min))

@@ -105,9 +105,8 @@ fn clusters(sketch: &Sketch, own: &[usize], whole: Rect) -> Vec<Rect> {
     let hosts = Vec::from_iter(own.iter().flat_map(|&index| sketch.lineage(index).skip(1)));
     let others = (0..blocks.len())
         .filter(|&index| blocks[index].rect.meets(whole) && sketch.lineage(index).all(|block| !own.contains(&block)));
-    let heading = |rect: Rect| Rect::new(rect.min, rect.width(), Card::HEIGHT);
     let obstacles = Vec::from_iter(
-        others.map(|index| if hosts.contains(&index) { heading(blocks[index].rect) } else { blocks[index].rect }),
+        others.map(|index| if hosts.contains(&index) { Card::heading(blocks[index].rect) } else { blocks[index].rect }),
     );
     for mut rect in own.iter().map(|&index| blocks[index].rect) {
         while let Some(at) =

@@ -76,7 +76,7 @@ pub enum RestoreError {
 }
 
 const FORMAT: u32 = 1;
-const MOST_FILES: usize = 20_000;
+pub(crate) const MOST_FILES: usize = 20_000;
 
 #[derive(Serialize, Deserialize)]
 struct Stored<D> {

@@ -96,6 +96,7 @@ fn next_move(
     new: &BTreeMap<String, Source>,
     settled: &HashSet<String>,
 ) -> Option<(String, String)> {
+    new.keys().next()?;
     let scope = Scope::new(project, project.file(entry)?);
     let used: HashSet<&str> = scope.files().map(|file| file.path.as_str()).collect();
     scope.missing().into_iter().rev().find_map(|missing| {
@@ -108,6 +109,9 @@ fn next_move(
 
 /// Prefers a file with nodes that no other file imports, that implements nothing, and that lies high in its folder.
 fn likely_entry(project: &Project) -> Option<String> {
+    if project.files().nth(1).is_none() {
+        return project.files().next().map(|only| only.path.clone());
+    }
     let mut imported: HashSet<FileId> = HashSet::new();
     for file in project.files().filter(|file| file.source.text().contains("_template")) {
         imported.extend(Scope::new(project, file).files().skip(1).map(|imported| imported.id));

@@ -15,6 +15,7 @@ mod scope;
 
 pub use choices::Choices;
 pub(crate) use choices::{Need, Pick};
+pub(crate) use design::MOST_FILES;
 pub use design::{Design, Nesting, Positions, RestoreError};
 pub(crate) use files::File;
 pub use files::{Binaries, Project};

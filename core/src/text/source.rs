@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Lines, line_break};
 
 /// The content of one file. Cloning it is cheap.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Eq, Serialize, Deserialize)]
 pub struct Source {
     text: Arc<str>,
     mark: Option<ByteOrderMark>,
@@ -100,6 +100,13 @@ impl Source {
         let tail = old_lines[head..].iter().rev().zip(new_lines[head..].iter().rev()).take_while(same).count();
         let middle = new_lines[head..new_lines.len() - tail].concat().replace('\n', line_break(old));
         self.edited(&[old_lines[..head].concat(), middle, old_lines[old_lines.len() - tail..].concat()].concat())
+    }
+}
+
+/// Whole projects are compared at each keystroke, and nearly all their texts are shared.
+impl PartialEq for Source {
+    fn eq(&self, other: &Self) -> bool {
+        self.mark == other.mark && (Arc::ptr_eq(&self.text, &other.text) || self.text == other.text)
     }
 }
 
