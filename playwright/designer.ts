@@ -211,6 +211,24 @@ export class Designer {
       .click();
   }
 
+  /** Adds a named entry to a section of the form. */
+  async add(section: string, name: string): Promise<void> {
+    await this.push(`Add to ${section}`);
+    await this.page.keyboard.type(name);
+    await this.press("Enter");
+  }
+
+  async defineType(kind: string, name: string): Promise<void> {
+    await this.button("New type…").last().click();
+    await this.option(kind);
+    await this.answer(name);
+  }
+
+  /** A row of the tree of types. */
+  type(name: string): Locator {
+    return this.page.getByRole("main", { name: "Tree of types" }).getByRole("button", { name: named(name) });
+  }
+
   async rename(old: string, name: string): Promise<void> {
     await this.select(old);
     await this.press("F2");

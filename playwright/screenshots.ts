@@ -17,6 +17,23 @@ await tela.push("Nest");
 await take("nested");
 await tela.push("Nest");
 
+await tela.push("Types");
+await tela.type("Storefront").click();
+await tela.settle();
+await take("types");
+await tela.push("Design");
+
+await tela.select("nginx");
+await tela.tab("YAML");
+await page.getByText("host: web_vm").click();
+await tela.press("End");
+await tela.press("Control+Backspace");
+await tela.press("Control+Space");
+await page.getByRole("listbox", { name: "Completions" }).waitFor();
+await take("completion");
+await tela.press("Escape");
+await tela.push("Undo");
+
 await tela.push("Rehearse");
 await tela.mark("postgres", "Failing");
 await tela.select("balancer");
@@ -42,5 +59,10 @@ await tela.press("Shift+1");
 await tela.select("worker");
 await tela.push("Use an input or a function for queue_url");
 await take("flow");
+
+await tela.press("Escape");
+await tela.menu("New", "Wiki in TOSCA 1.3");
+await tela.push("Upgrade to TOSCA 2.0…");
+await take("upgrade");
 
 await browser.close();

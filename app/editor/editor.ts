@@ -8,18 +8,9 @@ import { searchKeymap } from "@codemirror/search";
 import { Annotation, EditorState, type Extension, StateEffect, StateField, type Transaction } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { classHighlighter } from "@lezer/highlight";
+import { type Ask, assistance } from "./assistance.ts";
+import { offset, prose, type Region } from "./places.ts";
 import { yaml } from "./yaml.ts";
-
-/** Lines count from 1. Unlike an offset, a place is the same whatever line breaks the file has. */
-interface Place {
-  line: number;
-  utf16: number;
-}
-
-interface Region {
-  start: Place;
-  end: Place;
-}
 
 interface Problem {
   region: Region;
@@ -39,14 +30,6 @@ const highlight = StateField.define<DecorationSet>({
   provide: (field) => EditorView.decorations.from(field),
 });
 
-/** Sets what stands between backticks as code. */
-function prose(text: string): HTMLElement {
-  const element = document.createElement("span");
-  const code = (textContent: string): HTMLElement => Object.assign(document.createElement("code"), { textContent });
-  element.append(...text.split("`").map((part, index) => (index % 2 === 0 ? part : code(part))));
-  return element;
-}
-
 /** Applies the first fix on the cursor's line. */
 function applyFixAtCursor(view: EditorView): boolean {
   const line = view.state.doc.lineAt(view.state.selection.main.head);
@@ -62,18 +45,16 @@ function applyFixAtCursor(view: EditorView): boolean {
 export class Editor {
   readonly #view: EditorView;
   readonly #extensions: Extension;
+  readonly #assistance: Extension;
   readonly #onFix: (fix: string) => void;
 
-  /**
-   * `onFix` is given the fix that the user chose, as the JSON that it came in. `onSeek` is given the place of a name
-   * whose definition the user asks for.
-   */
+  /** `onFix` is given the fix that the user chose, as the JSON that it came in. */
   constructor(
     parent: HTMLElement,
     onType: (text: string) => void,
     onCursor: (line: number) => void,
     onFix: (fix: string) => void,
-    onSeek: (line: number, utf16: number) => void,
+    ask: Ask,
   ) {
     this.#onFix = onFix;
     // The page hears of a change before the editor draws it, so that the two work side by side.
@@ -84,15 +65,8 @@ export class Editor {
       }
       view.update(transactions);
     };
-    const seek = ({ state }: EditorView, offset: number | null): boolean => {
-      if (offset !== null) onSeek(state.doc.lineAt(offset).number, offset - state.doc.lineAt(offset).from);
-      return true;
-    };
+    this.#assistance = assistance(ask);
     this.#extensions = [
-      keymap.of([{ key: "F12", run: (view) => seek(view, view.state.selection.main.head) }]),
-      EditorView.domEventHandlers({
-        mousedown: (event, view) => (event.ctrlKey || event.metaKey) && seek(view, view.posAtCoords(event)),
-      }),
       lineNumbers(),
       syntaxHighlighting(classHighlighter),
       bracketMatching(),
@@ -105,7 +79,12 @@ export class Editor {
   /** Shows another file: the service's YAML, or a script as plain text. */
   open(text: string, isReadOnly: boolean, isYaml: boolean): void {
     const label = EditorView.contentAttributes.of({ "aria-label": isYaml ? "YAML" : "Script", tabindex: "0" });
-    const extensions = [this.#extensions, isYaml ? yaml : [], label, EditorState.readOnly.of(isReadOnly)];
+    const extensions = [
+      isYaml ? [this.#assistance, yaml] : [],
+      this.#extensions,
+      label,
+      EditorState.readOnly.of(isReadOnly),
+    ];
     this.#view.setState(EditorState.create({ doc: text, extensions }));
     this.#view.scrollDOM.scrollTo(0, 0);
   }
@@ -127,8 +106,8 @@ export class Editor {
   underline(json: string): void {
     const diagnostics = (JSON.parse(json) as Problem[]).map(
       ({ region, severity, message, help, fix }): Diagnostic => ({
-        from: this.#offset(region.start),
-        to: this.#offset(region.end),
+        from: offset(this.#view.state.doc, region.start),
+        to: offset(this.#view.state.doc, region.end),
         severity,
         message,
         renderMessage: () => prose(help === null ? message : `${message}\n${help}`),
@@ -163,15 +142,9 @@ export class Editor {
   /** Selects a region, given as JSON, and takes the focus if the pane is showing. */
   select(json: string): void {
     const { start, end } = JSON.parse(json) as Region;
-    const selection = { anchor: this.#offset(end), head: this.#offset(start) };
+    const selection = { anchor: offset(this.#view.state.doc, end), head: offset(this.#view.state.doc, start) };
     const effects = EditorView.scrollIntoView(selection.head, { y: "center" });
     this.#view.dispatch({ selection, effects, annotations: fromPage.of(true) });
     this.#view.focus();
-  }
-
-  #offset({ line, utf16 }: Place): number {
-    const { doc } = this.#view.state;
-    const { from, to } = doc.line(Math.min(line, doc.lines));
-    return Math.min(from + utf16, to);
   }
 }

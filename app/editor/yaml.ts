@@ -24,7 +24,7 @@ const indentation = indentService.of((context, position) => {
 const folding = foldService.of(({ doc }, from, to) => {
   const head = doc.lineAt(from);
   const column = head.text.search(/[^\s#]/);
-  if (column < 0 || head.text.trimStart().startsWith("#")) return null;
+  if (column < 0 || head.number === doc.lines || head.text.trimStart().startsWith("#")) return null;
   const takesItems = opensBlock(head.text) && contentColumn(head.text) === column;
   let [end, offset] = [to, to];
   for (const line of doc.iterLines(head.number + 1)) {

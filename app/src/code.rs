@@ -1,11 +1,14 @@
-//! The text pane, which follows the design and is followed by it. It shows the open file, or a script.
+//! The text pane, which follows the design and is followed by it. It shows the open file, a script, or a built-in file.
 
+use js_sys::Promise;
 use leptos::html;
 use leptos::prelude::*;
 use tela_core::view::Problem;
-use tela_core::{Package, Source};
+use tela_core::{Cursor, Package, Source};
 use wasm_bindgen::prelude::*;
+use wasm_bindgen_futures::future_to_promise;
 
+use crate::actions;
 use crate::platform::editor::Editor;
 use crate::platform::page;
 use crate::platform::storage::ProjectId;
@@ -32,17 +35,15 @@ pub fn Code() -> impl IntoView {
         let on_fix = Closure::<dyn Fn(String)>::new(move |fix: String| {
             serde_json::from_str(&fix).into_iter().for_each(|fix| state.fix(fix, None))
         });
-        let on_seek = Closure::<dyn Fn(usize, usize)>::new(move |line, utf16| {
-            if untrack(|| state.script()).is_none() {
-                state.seek_definition(line, utf16);
-            }
+        let on_ask = Closure::<dyn Fn(String, usize, usize) -> Promise>::new(move |question: String, line, utf16| {
+            future_to_promise(async move { Ok(answer(state, &question, Cursor::new(line, utf16)).await.into()) })
         });
         let editor = Editor::new(
             &parent,
             on_type.into_js_value(),
             on_cursor.into_js_value(),
             on_fix.into_js_value(),
-            on_seek.into_js_value(),
+            on_ask.into_js_value(),
         );
         owner.with(|| follow(state, StoredValue::new_local(editor), typed));
     });
@@ -50,7 +51,9 @@ pub fn Code() -> impl IntoView {
         view! {
             <header class="script">
                 <Glyph icon=icondata_lu::LuFileTerminal />
-                <h2 class="label">{path}</h2>
+                <h2 class="label">
+                    {path.strip_prefix("tela:").map_or(path.clone(), |name| format!("{name}, built in"))}
+                </h2>
                 <button class="button" on:click=move |_| state.screen.show(RightTab::Yaml)>
                     <Glyph icon=icondata_lu::LuX />
                     "Close"
@@ -63,6 +66,20 @@ pub fn Code() -> impl IntoView {
         {move || script.get().map(heading)}
         <div class="code" node_ref=element></div>
     }
+}
+
+/// What the editor's `Question` is answered with, as JSON.
+async fn answer(state: State, question: &str, cursor: Cursor) -> String {
+    match question {
+        _ if untrack(|| state.script()).is_some() => {}
+        "completions" => return json(&state.completions(cursor).await),
+        "hover" => return json(&state.hover(cursor).await),
+        "definition" => state.seek_definition(cursor),
+        "usages" => state.when_settled(actions::pick_usage(state, cursor)),
+        "rename" if !untrack(|| state.is_read_only()) => state.when_settled(actions::ask_new_name(state, cursor)),
+        _ => {}
+    }
+    json(&())
 }
 
 fn json(value: &impl serde::Serialize) -> String {
@@ -81,8 +98,10 @@ fn follow(state: State, editor: StoredValue<Editor, LocalStorage>, typed: Stored
                 editor.read_value().update(source.text());
             }
         } else {
-            let is_layout = FileKind::of(&state.design().read_untracked(), &file.1) == FileKind::Layout;
-            editor.read_value().open(source.text(), file.2 || is_layout, !is_script.get() || Package::is_yaml(&file.1))
+            // A built-in file is no text of the design.
+            let is_fixed =
+                matches!(FileKind::of(&state.design().read_untracked(), &file.1), FileKind::Layout | FileKind::Binary);
+            editor.read_value().open(source.text(), file.2 || is_fixed, !is_script.get() || Package::is_yaml(&file.1))
         }
         file
     });
@@ -106,10 +125,11 @@ fn follow(state: State, editor: StoredValue<Editor, LocalStorage>, typed: Stored
         }
     });
     Effect::new(move || {
-        if !state.is_analysed() || !is_showing.get() || is_script.get() {
+        if !state.is_analysed() || !is_showing.get() {
             return;
         }
-        let regions = if state.findings.is_readable.get() { state.selected_regions() } else { Vec::new() };
+        let regions =
+            if state.findings.is_readable.get() && !is_script.get() { state.selected_regions() } else { Vec::new() };
         editor.read_value().highlight(&json(&regions));
         if let Some(region) = state.screen.sought_text.get() {
             state.screen.sought_text.update_untracked(|sought| *sought = None);

@@ -13,6 +13,7 @@ mod problems;
 mod rehearsal;
 mod shell;
 mod state;
+mod types;
 mod widgets;
 
 fn main() {

@@ -6,8 +6,9 @@ use tela_core::Edit;
 use tela_core::view::NodeType;
 use web_sys::{DragEvent, KeyboardEvent};
 
+use crate::actions;
 use crate::state::{NODE_TYPE_DRAG, State, use_state};
-use crate::widgets::{Glyph, matches};
+use crate::widgets::{ActionButton, Glyph, Look, SearchBox, matches};
 
 #[component]
 pub fn Palette() -> impl IntoView {
@@ -45,27 +46,20 @@ pub fn Palette() -> impl IntoView {
     let advice = move || match state.findings.node_types.read().is_empty() {
         _ if !state.findings.is_readable.get() => "Mend the YAML to see its types here.",
         true => {
-            "This file has no node types in scope. Define some under node_types, or import a profile such as org.oasis-open.simple:2.0."
+            "This file has no node types in scope. Define one below, or import a profile such as org.oasis-open.simple:2.0."
         }
         false => "No type matches. Try a shorter word.",
     };
     view! {
-        <div class="search">
-            <Glyph icon=icondata_lu::LuSearch />
-            <input
-                type="search"
-                placeholder="Search types"
-                aria-label="Search types"
-                spellcheck="false"
-                bind:value=query
-                on:keydown=add_first
-            />
-        </div>
+        <SearchBox label="Search types" query on:keydown=add_first />
         <div class="palette scroll">
             {groups} <Show when=move || found.read().is_empty()>
                 <p class="empty">{advice}</p>
             </Show>
         </div>
+        <footer>
+            <ActionButton action=&actions::NEW_TYPE look=Look::Labelled />
+        </footer>
     }
 }
 

@@ -49,6 +49,13 @@ pub enum Command {
     },
     /// Simulate a deployment, an update, a removal or a workflow, and print the outcome of each node and the plan
     Rehearse(Rehearse),
+    /// Print a 1.x file as TOSCA 2.0, and list what has no form there
+    Upgrade {
+        path: PathBuf,
+        /// Rewrite the file in place instead, with all that it imports, or all the files of a folder
+        #[arg(long)]
+        write: bool,
+    },
     /// Print what differs between the models of two versions
     Diff { old: PathBuf, new: PathBuf },
     /// Print the nodes and relationships of a service
@@ -147,6 +154,7 @@ pub enum Kind {
     Output,
     Group,
     Policy,
+    Type,
 }
 
 fn choice(text: &str) -> Result<(String, PathBuf), &'static str> {

@@ -227,3 +227,33 @@ fn rehearse_prints_outcomes_with_their_causes() {
         json!({ "vm": { "outcome": "failed", "because": [] }, "web": { "outcome": "skipped", "because": ["vm"] } });
     assert_eq!((status, &serde_json::from_str::<Value>(&printed).unwrap()["nodes"]), (0, &nodes));
 }
+
+#[test]
+fn a_type_is_renamed_in_every_file_but_never_in_a_library() {
+    let folder = folder();
+    let (status, printed) = tela(&folder, "rename shop/main.yaml type Web Site --profiles library");
+    assert!(status == 2 && printed.contains("library/web.yaml, which is among the `--profiles`"), "{printed}");
+    assert_eq!(tela(&folder, "rename . type Web Site"), (0, String::new()));
+    assert_eq!(fs::read_to_string(folder.path().join("shop/main.yaml")).unwrap(), SERVICE.replace("Web", "Site"));
+    assert_eq!(tela(&folder, "check shop --profiles library").0, 0);
+}
+
+#[test]
+fn upgrade_prints_one_file_or_writes_all() {
+    let folder = tempfile::tempdir().unwrap();
+    let old = "tosca_definitions_version: tosca_simple_yaml_1_3  # the version\n";
+    let read = |name: &str| fs::read_to_string(folder.path().join(name)).unwrap();
+    fs::write(folder.path().join("main.yaml"), format!("{old}namespace: urn:shop\nimports: [types.yaml]\n")).unwrap();
+    fs::write(folder.path().join("types.yaml"), old).unwrap();
+
+    let new = old.replace("simple_yaml_1_3", "2_0");
+    let notes = "\
+note: main.yaml:2: this `namespace` of a TOSCA file has no form in 2.0, and is kept under `metadata`
+note: types.yaml is still 1.x; `--write` upgrades imports too
+";
+    let main = format!("{new}metadata:\n  namespace: urn:shop\nimports: [types.yaml]\n");
+    assert_eq!(tela(&folder, "upgrade main.yaml"), (0, format!("{main}{notes}")));
+    assert_eq!(read("types.yaml"), old);
+    assert_eq!(tela(&folder, "upgrade main.yaml --write").0, 0);
+    assert_eq!([read("main.yaml"), read("types.yaml")], [main, new]);
+}

@@ -10,11 +10,13 @@ use crate::flatten::{self, FlattenError, Flattened};
 use crate::project::{Missing, Project, Scope};
 use crate::rehearsal::{self, Rehearsal, Scenario};
 use crate::substitution::Caller;
-use crate::text::Region;
+use crate::text::{Cursor, Region};
 use crate::topology::{Catalog, Facts, Service};
-use crate::view::{self, DataFlow, Form, Graph, NodeType, Problem, Reference, Targets};
+use crate::view::{
+    self, Completion, DataFlow, Form, Graph, Hover, NodeType, Problem, Reference, Targets, TypeEntry, Usage,
+};
 use crate::yaml::Reach;
-use crate::{checks, substitution};
+use crate::{assist, checks, substitution};
 
 /// What is known about one entry file. It is a snapshot: later changes to the project do not reach it.
 #[derive(Debug)]
@@ -84,6 +86,11 @@ impl Analysis {
         self.facts().entry().document().root.as_ref().map(|_| view::graph(self.facts(), self.diagnostics()))
     }
 
+    /// Whether the entry file, or one that it imports, is 1.x, so that [`Project::upgrade`] has something to do.
+    pub fn can_upgrade(&self) -> bool {
+        self.facts().types.scope.files().any(|file| !file.document().version.is_2())
+    }
+
     /// The node types that the entry file can use, its own first.
     pub fn node_types(&self) -> Vec<NodeType> {
         view::node_types(self.facts())
@@ -99,10 +106,30 @@ impl Analysis {
         view::references(self.facts(), slot)
     }
 
-    /// Where the name, the import or the script at a place in the entry file is defined. Lines start at 1, and `utf16`
-    /// at 0. The file of a built-in type is not in the project.
-    pub fn definition(&self, line: usize, utf16: usize) -> Option<Region> {
-        view::definition(self.facts(), line, utf16)
+    /// The types that the entry file can name, as a tree of derivation for each kind.
+    pub fn types(&self) -> Vec<TypeEntry> {
+        view::type_tree(self.facts(), self.diagnostics())
+    }
+
+    /// Where the name, the import or the script at a place is defined. That may be in a built-in file, whose text
+    /// [`Project::source`] has.
+    pub fn definition(&self, cursor: Cursor) -> Option<Region> {
+        assist::definition(self.facts(), cursor)
+    }
+
+    /// Every place in the project at which the name at a place stands for the same thing.
+    pub fn usages(&self, cursor: Cursor) -> Vec<Usage> {
+        assist::usages(self.facts(), cursor).unwrap_or_default()
+    }
+
+    /// What the word at a place means.
+    pub fn hover(&self, cursor: Cursor) -> Option<Hover> {
+        assist::hover(self.facts(), cursor)
+    }
+
+    /// What may take the place of the word at a place, the likeliest first. The text need not be well-formed.
+    pub fn completions(&self, cursor: Cursor) -> Vec<Completion> {
+        assist::complete(self.facts(), cursor).unwrap_or_default()
     }
 
     /// Each path at which the file of an artifact may be.

@@ -29,6 +29,7 @@
 #![warn(missing_docs)]
 
 mod analysis;
+mod assist;
 mod checks;
 mod diagnostic;
 pub mod diff;
@@ -46,6 +47,7 @@ mod tables;
 mod text;
 mod topology;
 mod types;
+mod upgrade;
 pub mod view;
 mod yaml;
 
@@ -53,7 +55,9 @@ pub use analysis::Analysis;
 pub use diagnostic::Severity;
 pub use edit::{Change, Edit, EditError, Fix, Given, NameKind, Origin, Part, Side, Slot, Subject};
 pub use flatten::{FlattenError, Flattened};
+pub use model::TypeKind;
 pub use package::{Package, PackageError};
 pub use project::{Binaries, Choices, Design, Fingerprint, Intake, Missing, Nesting, Positions, Project, RestoreError};
-pub use text::{DecodeError, Position, Region, Source};
+pub use text::{Cursor, DecodeError, Position, Region, Source};
+pub use upgrade::{Remark, Upgrade};
 pub use yaml::Reach;

@@ -5,6 +5,7 @@ mod filing;
 mod protocol;
 mod reconciling;
 mod session;
+mod upgrading;
 
 pub use delivery::{Blobs, Content, Delivery, Purpose, RawFiles, Taken};
 pub use filing::{Archive, Export, Filing};
@@ -12,6 +13,7 @@ use gloo_worker::{HandlerId, Worker, WorkerScope};
 pub use protocol::{Answer, Question, Report, Request, Staged, Update, Visit};
 pub use reconciling::{Disk, Fingerprints, Reconciled, Winner, Writing, fingerprints};
 use session::Session;
+pub use upgrading::{DiffLine, Proposal};
 
 /// Answers each request in turn.
 #[derive(Debug, Default)]

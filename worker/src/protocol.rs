@@ -5,13 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use tela_core::diff::Diff;
 use tela_core::rehearsal::{Rehearsal, Scenario};
-use tela_core::view::{DataFlow, Form, Graph, NodeType, Problem, Reference, Targets};
+use tela_core::view::{
+    Completion, DataFlow, Form, Graph, Hover, NodeType, Problem, Reference, Targets, TypeEntry, Usage,
+};
 use tela_core::{
-    Binaries, Change, Choices, Design, Edit, EditError, FlattenError, Flattened, Missing, Origin, Positions, Reach,
-    Region, Slot, Source, Subject,
+    Binaries, Change, Choices, Cursor, Design, Edit, EditError, FlattenError, Flattened, Missing, Origin, Positions,
+    Reach, Region, Slot, Source, Subject,
 };
 
-use crate::{Archive, Delivery, Disk, Export, Filing, Purpose, RawFiles, Reconciled, Taken};
+use crate::{Archive, Delivery, Disk, Export, Filing, Proposal, Purpose, RawFiles, Reconciled, Taken};
 
 /// A question about the files as they are after an update. The text itself lives in the page.
 #[derive(Debug, Serialize, Deserialize)]
@@ -84,10 +86,12 @@ pub enum Question {
     },
     Compare(Design),
     Edit(Edit, Reach),
-    Definition {
-        line: usize,
-        utf16: usize,
-    },
+    Definition(Cursor),
+    Usages(Cursor),
+    Hover(Cursor),
+    Completions(Cursor),
+    /// Of some files, with all that they import.
+    Upgrade(Vec<String>),
     Take(Delivery, Purpose),
     File(Design, Filing),
     Export(Export),
@@ -116,7 +120,12 @@ pub enum Answer {
     Flattened(Result<Flattened, FlattenError>),
     Edited(Result<Change, EditError>),
     Design(Result<Design, String>),
-    Definition(Region),
+    /// With the text of the file, for one that is built in.
+    Definition(Region, Option<Source>),
+    Usages(Vec<Usage>),
+    Hover(Hover),
+    Completions(Vec<Completion>),
+    Upgrade(Box<Proposal>),
     Taken(Result<Box<Taken>, String>),
     Archive(Archive),
     Reconciled(Box<Reconciled>),
@@ -133,7 +142,10 @@ pub struct Report {
     pub graph: Option<Graph>,
     /// None if they are those of the last report.
     pub node_types: Option<Vec<NodeType>>,
+    /// Likewise.
+    pub types: Option<Vec<TypeEntry>>,
     pub missing: Vec<Missing>,
+    pub can_upgrade: bool,
 }
 
 /// A rehearsal or a comparison.

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, HashSet};
 
 use tela_core::rehearsal::{Course, Scenario};
-use tela_core::view::{NodeType, Problem};
+use tela_core::view::{NodeType, Problem, TypeEntry};
 use tela_core::{Analysis, Binaries, Change, Design, Edit, EditError, Project, Reach, Source};
 
-use crate::{Answer, Question, Report, Request, Staged, Update, Visit};
+use crate::{Answer, Proposal, Question, Report, Request, Staged, Update, Visit};
 
 /// What problems in the trial values give as their file.
 const TRIAL: &str = "trial values";
@@ -20,6 +20,7 @@ pub(crate) struct Session {
     binaries: Option<Binaries>,
     /// Those of the last report.
     node_types: Option<Vec<NodeType>>,
+    types: Option<Vec<TypeEntry>>,
     analysis: Option<Analysis>,
     /// An analysis that is out of date. Freeing it takes time, so that waits until the answer has gone.
     pub retired: Option<Analysis>,
@@ -38,12 +39,18 @@ impl Default for Session {
             is_strict: false,
             binaries: None,
             node_types: None,
+            types: None,
             analysis: None,
             retired: None,
             companions: BTreeMap::new(),
             baseline: None,
         }
     }
+}
+
+/// A value, unless it is the one that was last sent.
+fn news<T: Clone + PartialEq>(last: &mut Option<T>, value: Option<T>) -> Option<T> {
+    value.filter(|value| last.replace(value.clone()).as_ref() != Some(value))
 }
 
 impl Session {
@@ -112,10 +119,10 @@ impl Session {
         let all = [&self.entry].into_iter().chain(self.companions.keys()).flat_map(|path| self.project.missing(path));
         let missing = all.filter(|own| seen.insert(own.clone())).collect();
         let analysis = self.analysis()?;
-        let (graph, node_types) = (analysis.graph(), analysis.node_types());
-        let is_news =
-            graph.is_some() && self.node_types.replace(node_types.clone()).is_none_or(|last| last != node_types);
-        Some(Report { graph, node_types: is_news.then_some(node_types), missing })
+        let (graph, can_upgrade) = (analysis.graph(), analysis.can_upgrade());
+        let (node_types, types) = graph.as_ref().map(|_| (analysis.node_types(), analysis.types())).unzip();
+        let (node_types, types) = (news(&mut self.node_types, node_types), news(&mut self.types, types));
+        Some(Report { graph, node_types, types, missing, can_upgrade })
     }
 
     /// A fix may be for a problem of a companion.
@@ -189,7 +196,15 @@ impl Session {
             Question::Rehearse { scenario, since } => Answer::Staged(Box::new(self.stage(Some(scenario), since)?)),
             Question::Compare(old) => Answer::Staged(Box::new(self.stage(None, Some(old))?)),
             Question::Edit(edit, reach) => Answer::Edited(self.edit(&edit, reach)?),
-            Question::Definition { line, utf16 } => Answer::Definition(self.analysis()?.definition(line, utf16)?),
+            Question::Definition(cursor) => {
+                let region = self.analysis()?.definition(cursor)?;
+                let built_in = Project::new().source(&region.file).cloned();
+                Answer::Definition(region, built_in)
+            }
+            Question::Usages(cursor) => Answer::Usages(self.analysis()?.usages(cursor)),
+            Question::Hover(cursor) => Answer::Hover(self.analysis()?.hover(cursor)?),
+            Question::Completions(cursor) => Answer::Completions(self.analysis()?.completions(cursor)),
+            Question::Upgrade(paths) => Answer::Upgrade(Box::new(Proposal::new(&self.project, &paths))),
             Question::Take(delivery, purpose) => {
                 let services = Vec::from_iter([&self.entry].into_iter().chain(self.companions.keys()).cloned());
                 Answer::Taken(delivery.take(purpose, &self.project, &services).map(Box::new))

@@ -46,7 +46,7 @@ impl Chord {
     /// Keys that someone who believes that they are typing might press.
     fn belongs_to_canvas(self) -> bool {
         matches!(self.key, "Delete" | "Backspace")
-            || (matches!(self.key, "A" | "F" | "H" | "L" | "N" | "O") && !self.command)
+            || (matches!(self.key, "A" | "F" | "H" | "L" | "N" | "O" | "T") && !self.command)
     }
 
     fn matches(self, event: &KeyboardEvent) -> bool {

@@ -8,8 +8,10 @@ use tela_worker::Purpose;
 
 use super::Action;
 use super::keys::key;
-use super::pickers::{enter, pick_alignment, pick_node_or_command, pick_node_type, pick_requirement};
-use super::prompts::{ask_link, ask_path, ask_service_name};
+use super::pickers::{
+    enter, pick_alignment, pick_node_or_command, pick_node_type, pick_other_type, pick_requirement, pick_type_kind,
+};
+use super::prompts::{ask_link, ask_path, ask_service_name, ask_type_name};
 use crate::platform::files::{self, Picking};
 use crate::platform::folder::Folder;
 use crate::platform::page;
@@ -28,7 +30,7 @@ const ZOOM_STEP: f64 = 1.25;
 actions! {
     ADD_NODE: "Add a node", LuPlus, [key("A")], is_editable, |state| pick_node_type(state, None, None);
     RENAME: "Rename", LuPencil, [key("F2").everywhere()],
-        |state| is_editable(state) && state.inspected().is_some_and(|subject| subject.named().is_some()), rename;
+        |state| is_editable(state) && state.inspected().is_some_and(|subject| subject.named().is_some() || is_own_type(state)), rename;
     GROUP: "Group", LuGroup, [key("G").command()],
         |state| is_editable(state) && !state.selected_members().is_empty(),
         |state| state.edit_selection(|state| Edit::Group(state.selected_members()));
@@ -58,11 +60,18 @@ actions! {
     EXTRACT: "Extract as service…", LuPackagePlus, [key("E").command()],
         |state| is_editable(state) && !state.selected_nodes().is_empty(),
         ask_service_name;
+    NEW_TYPE: "New type…", LuPlus, [], is_editable, pick_type_kind;
+    DERIVE: "Derive a type…", LuGitBranchPlus, [], |state| is_editable(state) && state.selected_type().is_some(),
+        |state| untrack(|| state.selected_type()).into_iter().for_each(|own| ask_type_name(state, own.kind, Some(own.name)));
+    CHANGE_TYPE: "Change type…", LuReplace, [], |state| is_editable(state) && state.selected_nodes().len() == 1, pick_other_type;
+    UPGRADE: "Upgrade to TOSCA 2.0…", LuCircleArrowUp, [], |state| is_editable(state) && state.findings.can_upgrade.get(),
+        State::propose_upgrade;
     FLATTEN: "Flatten", LuUngroup, [], can_flatten, State::start_preview;
     DOWNLOAD_FLAT: "Download the flattened service", LuDownload, [], can_flatten, State::download_flat;
     KEEP_PREVIEW: "Keep as a file", LuFilePlus, [], State::is_previewing, State::keep_preview;
     END_PREVIEW: "Back to the design", LuX, [], State::is_previewing, State::end_preview;
-    DESIGN: "Design", LuPencil, [key("1")], always, |state| state.set_mode(Mode::Design);
+    DESIGN: "Design", LuPencil, [key("1")], always, |state| design(state, false);
+    TYPES: "Types", LuListTree, [key("T")], always, |state| design(state, true);
     REHEARSE: "Rehearse", LuPlay, [key("2")], always, |state| state.set_mode(Mode::Rehearse);
     COMPARE: "Compare", LuGitCompare, [key("3")], always, |state| state.set_mode(Mode::Compare);
     REHEARSE_EDITS: "Rehearse my edits", LuPlay, [], always, |state| state.rehearse(Course::Update, true);
@@ -181,6 +190,15 @@ fn always(_: State) -> bool {
 
 fn is_editable(state: State) -> bool {
     state.is_editable()
+}
+
+fn design(state: State, shows_types: bool) {
+    state.show_types(shows_types);
+    state.set_mode(Mode::Design);
+}
+
+fn is_own_type(state: State) -> bool {
+    state.selected_type().is_some_and(|own| own.is_editable)
 }
 
 fn can_align(state: State) -> bool {

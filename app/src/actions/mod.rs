@@ -10,9 +10,10 @@ use icondata_core::Icon;
 pub use keys::{Chord, on_key};
 use leptos::prelude::untrack;
 pub use list::*;
-pub use pickers::{enter, pick_node_type};
-pub use prompts::{ask_new_path, ask_path};
-pub use signs::{ALIGNMENTS, MARKS, outcome_icon, status_icon};
+pub use pickers::{enter, pick_node_type, pick_usage};
+use prompts::ask_type_name;
+pub use prompts::{ask_new_name, ask_new_path, ask_path};
+pub use signs::{ALIGNMENTS, MARKS, outcome_icon, status_icon, type_icon};
 
 use crate::state::{Item, State};
 

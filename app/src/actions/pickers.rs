@@ -3,12 +3,13 @@
 use icondata_lu as lucide;
 use leptos::prelude::*;
 use tela_core::picture::{Alignment, Point};
-use tela_core::view::{Fulfilment, GraphNode, NodeType, RequirementPort, Targets};
-use tela_core::{Edit, Origin, Reach, Subject};
+use tela_core::view::{Fulfilment, GraphNode, NodeType, RequirementPort, Targets, TypeEntry, Usage};
+use tela_core::{Cursor, Edit, Origin, Reach, Subject, TypeKind};
 
-use super::{ADD_FILES, ADD_FOLDER, ALIGNMENTS, ALL, items};
+use super::{ADD_FILES, ADD_FOLDER, ALIGNMENTS, ALL, ask_type_name, items, type_icon};
+use crate::platform::files::file_name;
 use crate::platform::page;
-use crate::state::{Item, Popup, State};
+use crate::state::{Item, Popup, State, capitalised};
 
 /// Offers node types for a new node: all of them, or those that fit the end of a line.
 ///
@@ -75,7 +76,12 @@ pub(super) fn pick_node_or_command(state: State) {
     let nodes = graph.nodes.iter().map(|own| go(&own.name, Subject::Node).with(own.family.sign().0, &own.type_label));
     let groups = graph.groups.iter().map(|own| go(&own.name, Subject::Group).with(lucide::LuGroup, "group"));
     let policies = graph.policies.iter().map(|own| go(&own.name, Subject::Policy).with(lucide::LuShield, "policy"));
-    let items = nodes.chain(groups).chain(policies).chain(items(state, ALL)).collect();
+    let of_type = |own: &TypeEntry| {
+        let subject = Subject::Type(own.kind, own.name.clone());
+        Item::new(&own.name, move || state.reveal(subject.clone())).with(type_icon(own.kind), own.kind.noun())
+    };
+    let types = Vec::from_iter(state.findings.types.read_untracked().iter().filter(|own| own.is_own).map(of_type));
+    let items = nodes.chain(groups).chain(policies).chain(items(state, ALL)).chain(types).collect();
     show(state, "Find a node or a command".to_owned(), items);
 }
 
@@ -119,4 +125,41 @@ pub(super) fn pick_alignment(state: State) {
         Item::new(label, move || state.align(alignment)).with(icon, "")
     };
     show(state, "Align or distribute".to_owned(), ALIGNMENTS.iter().map(item).collect());
+}
+
+pub(super) fn pick_type_kind(state: State) {
+    let item = |kind: TypeKind| {
+        Item::new(capitalised(kind.noun()), move || ask_type_name(state, kind, None)).with(type_icon(kind), "")
+    };
+    show(state, "What kind of type?".to_owned(), TypeEntry::KINDS.iter().copied().map(item).collect());
+}
+
+pub(super) fn pick_other_type(state: State) {
+    let Some(node) = untrack(|| state.focused()) else { return };
+    let item = |own: &NodeType| {
+        let edit = Edit::ChangeType { node: node.clone(), node_type: own.name.clone() };
+        Item::new(&own.label, move || state.edit(edit.clone())).with(own.family.sign().0, &own.description)
+    };
+    show(
+        state,
+        format!("Change the type of {node}"),
+        state.findings.node_types.read_untracked().iter().map(item).collect(),
+    );
+}
+
+/// Lists the places at which the name at a place in the text stands.
+pub async fn pick_usage(state: State, cursor: Cursor) {
+    let Some(all) = state.usages(cursor).await else { return };
+    let item = |Usage { region, line, is_definition, .. }: Usage| {
+        let (icon, place) = (
+            if is_definition { lucide::LuBookmark } else { lucide::LuCode },
+            format!("{}:{}", file_name(&region.file), region.start.line),
+        );
+        Item::new(place, move || state.show_text(region.clone())).with(icon, line)
+    };
+    show(
+        state,
+        format!("Found in {} {}", all.len(), if all.len() == 1 { "place" } else { "places" }),
+        all.into_iter().map(item).collect(),
+    );
 }

@@ -3,10 +3,10 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use tela_core::Edit;
+use tela_core::{Cursor, Edit, TypeKind};
 use tela_worker::Filing;
 
-use crate::state::{Popup, Prompt, State};
+use crate::state::{Popup, Prompt, RightTab, State};
 
 fn ask(state: State, prompt: Prompt) {
     state.screen.popup.set(Some(Popup::Prompt(prompt)));
@@ -75,4 +75,43 @@ pub(super) fn ask_link(state: State) {
             answer: Arc::new(move |link| state.compare_with_link(link)),
         },
     );
+}
+
+pub fn ask_type_name(state: State, kind: TypeKind, parent: Option<String>) {
+    let of = parent.as_ref().map(|parent| format!(" that derives from `{parent}`")).unwrap_or_default();
+    let prompt = Prompt {
+        title: "New type",
+        text: format!("This adds a new {}{of} to `{}`.", kind.noun(), untrack(|| state.entry())),
+        label: "Name of the type",
+        value: String::new(),
+        button: "Create",
+        answer: Arc::new(move |name| {
+            state.edit(Edit::AddType { kind, name, parent: parent.clone() });
+            state.screen.show(RightTab::Inspector);
+        }),
+    };
+    ask(state, prompt);
+}
+
+/// Renames what the name at a place in the text stands for.
+pub async fn ask_new_name(state: State, cursor: Cursor) {
+    let Some(all) = state.usages(cursor).await else { return };
+    let Some(region) = all.iter().find(|own| own.is_definition).map(|own| &own.region) else {
+        return state.notices.tell("That is built into Tela, and cannot be renamed.");
+    };
+    let design = state.design().read_untracked();
+    let old = design.files.get(&region.file).and_then(|own| own.text().get(region.start.offset..region.end.offset));
+    let prompt = Prompt {
+        title: "Rename",
+        text: if all.len() == 1 {
+            "Nothing else names it.".to_owned()
+        } else {
+            format!("It changes in all {} places.", all.len())
+        },
+        label: "New name",
+        value: old.unwrap_or_default().trim_matches(['"', '\'']).to_owned(),
+        button: "Rename",
+        answer: Arc::new(move |new| state.edit(Edit::RenameAt(cursor, new))),
+    };
+    ask(state, prompt);
 }

@@ -2,6 +2,7 @@
 
 use icondata_core::Icon;
 use icondata_lu as lucide;
+use tela_core::TypeKind;
 use tela_core::diff::Status;
 use tela_core::picture::Alignment;
 use tela_core::rehearsal::{Mark, Outcome};
@@ -43,5 +44,18 @@ pub fn status_icon(status: Status) -> Icon {
         Status::Added => lucide::LuPlus,
         Status::Removed => lucide::LuMinus,
         _ => lucide::LuPencil,
+    }
+}
+
+pub fn type_icon(kind: TypeKind) -> Icon {
+    match kind {
+        TypeKind::Capability => lucide::LuPlug,
+        TypeKind::Relationship => lucide::LuSpline,
+        TypeKind::Data => lucide::LuBraces,
+        TypeKind::Interface => lucide::LuWrench,
+        TypeKind::Artifact => lucide::LuFileTerminal,
+        TypeKind::Group => lucide::LuGroup,
+        TypeKind::Policy => lucide::LuShield,
+        _ => lucide::LuBox,
     }
 }

@@ -49,7 +49,6 @@ pub fn Controls() -> impl IntoView {
 pub fn Hints() -> impl IntoView {
     let state = use_state();
     let findings = state.findings;
-    let defines_types = move || findings.node_types.read().iter().any(|node_type| node_type.origin == state.entry());
     let is_empty = Memo::new(move |_| {
         findings.graph.read().nodes.is_empty() && findings.is_readable.get() && findings.form.read().is_some()
     });
@@ -72,9 +71,6 @@ pub fn Hints() -> impl IntoView {
         <Show when=move || is_empty.get()>
             <div class="blank">
                 <h2>"No nodes yet"</h2>
-                <Show when=defines_types>
-                    <p>"This file defines types, which are listed on the left and written in the YAML pane."</p>
-                </Show>
                 <p>"Drag a type from the left, or double-click here and type its name."</p>
                 <Show when=move || findings.graph.read().boundary.is_none()>
                     <p>"To open your own files, drop them on this page."</p>

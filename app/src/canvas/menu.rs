@@ -38,6 +38,7 @@ pub(super) fn open(scene: Scene, event: &MouseEvent) {
             &actions::MARKS.map(|(_, action)| action),
             &[
                 &actions::RENAME,
+                &actions::CHANGE_TYPE,
                 &actions::CONNECT,
                 &actions::COPY,
                 &actions::CUT,

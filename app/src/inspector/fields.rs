@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use icondata_lu as lucide;
 use leptos::html;
 use leptos::prelude::*;
+use tela_core::Edit;
 use tela_core::view::{Control, Field, Mark};
-use tela_core::{Edit, NameKind};
 use web_sys::{HtmlElement, KeyboardEvent};
 
 use super::candidates::candidates;
@@ -51,8 +51,14 @@ fn is_wide(field: &Field, as_yaml: bool) -> bool {
 }
 
 fn has_content(field: &Field) -> bool {
-    let is_set =
-        matches!(field.control, Control::Choice { chosen: Some(_), .. } | Control::Candidates(_) | Control::Link(..));
+    let is_set = matches!(
+        field.control,
+        Control::Choice { chosen: Some(_), .. }
+            | Control::Candidates(_)
+            | Control::Fixed(_)
+            | Control::Link(..)
+            | Control::Passage(..)
+    );
     is_set || field.yaml.is_some() || !field.marks.is_empty() || field.control.fields().iter().any(has_content)
 }
 
@@ -68,7 +74,7 @@ pub(super) fn list(state: State, fields: impl Fn() -> Vec<Field> + Send + Sync +
         (move || match field.with_untracked(|field| field.control.clone()) {
             Control::Candidates(_) => candidates(state, field),
             Control::Action(_) => action(state, field),
-            Control::Link(..) => link(state, field),
+            Control::Link(..) | Control::Passage(..) => link(state, field),
             Control::Script { .. } => script(state, field),
             _ if is_group.get() => group(state, field, as_yaml, &nesting),
             _ => row(state, field, as_yaml, &nesting),
@@ -121,9 +127,9 @@ fn group(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, nesting: &Ne
     let first = field.get_untracked();
     let (name, inside) = (nesting.name(&first.label), nesting.inside(&first.label));
     let is_map = Memo::new(move |_| matches!(field.read().control, Control::Map(_)));
-    let is_new = first.renames.is_some() && state.screen.added_entry.read_untracked().as_ref() == Some(&first.label);
+    let is_new = first.is_named && state.screen.added_entry.read_untracked().as_ref() == Some(&first.label);
     let is_open = RwSignal::new(
-        nesting.depth == 0 || is_new || (first.renames.is_none() && (has_content(&first) || is_map.get_untracked())),
+        nesting.depth == 0 || is_new || (!first.is_named && (has_content(&first) || is_map.get_untracked())),
     );
     let is_marked = Memo::new(move |_| has_marks(&field.read()));
     Effect::new(move || {
@@ -136,7 +142,7 @@ fn group(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, nesting: &Ne
     });
     let element = NodeRef::<html::Div>::new();
     focus_when_sought(state, field, element);
-    let (label, entry_name) = (first.label.clone(), name.clone());
+    let entry_name = name.clone();
     let shows_all = RwSignal::new(
         !matches!(&first.control, Control::Record(fields) if fields.len() > LONG_RECORD && fields.iter().any(has_content)),
     );
@@ -145,7 +151,7 @@ fn group(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, nesting: &Ne
         field.read().control.fields().iter().filter(matters).cloned().collect::<Vec<Field>>()
     };
     let rename_on_f2 = move |event: KeyboardEvent| {
-        if event.key() == "F2" && first.renames.is_some() {
+        if event.key() == "F2" && first.is_named {
             event.prevent_default();
             if !is_open.get_untracked() {
                 is_open.set(true);
@@ -157,7 +163,7 @@ fn group(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, nesting: &Ne
     let body = move || {
         view! {
             <div class="members">
-                {first.renames.map(|kind| renamer(state, kind, label.clone()))} {list(state, shown, inside.clone())}
+                {first.is_named.then(|| renamer(state, field))} {list(state, shown, inside.clone())}
                 <Show when=move || hidden.get() != 0>
                     <button class="button add" on:click=move |_| shows_all.set(true)>
                         {move || format!("{} more…", hidden.get())}
@@ -191,11 +197,7 @@ fn group(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, nesting: &Ne
             </div>
             {(nesting.depth == 0)
                 .then(|| {
-                    view! {
-                        <p class="note">
-                            <Prose text=first.description.clone() />
-                        </p>
-                    }
+                    view! { <p class="note">{move || view! { <Prose text=field.read().description.clone() /> }}</p> }
                 })}
             {marks(field)}
             {move || is_open.get().then(&body)}
@@ -293,11 +295,14 @@ fn tools(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, name: String
     }
 }
 
-fn renamer(state: State, kind: NameKind, name: String) -> impl IntoView {
-    let old = StoredValue::new(name.clone());
+fn renamer(state: State, field: Memo<Field>) -> impl IntoView {
+    let name = field.get_untracked().label;
     let rename = move |new: String| {
         state.screen.added_entry.set(Some(new.trim().to_owned()));
-        state.edit(Edit::Rename { kind, old: old.get_value(), new: new.trim().to_owned() });
+        field
+            .try_get_untracked()
+            .into_iter()
+            .for_each(|own| state.edit(Edit::RenameEntry(own.slot, new.trim().to_owned())));
     };
     view! {
         <div class="field renamer">

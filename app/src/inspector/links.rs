@@ -25,26 +25,34 @@ pub(super) fn action(state: State, field: Memo<Field>) -> AnyView {
     .into_any()
 }
 
-/// A node, a group or a policy.
+/// A node, a group, a policy, a type, or some text.
 pub(super) fn link(state: State, field: Memo<Field>) -> AnyView {
-    let parts =
-        move || if let Control::Link(subject, detail) = field.get().control { Some((subject, detail)) } else { None };
-    let name = field.get_untracked().label;
-    let icon = match untrack(parts) {
-        Some((Subject::Policy(_), _)) => lucide::LuShield,
-        Some((Subject::Group(_), _)) => lucide::LuGroup,
-        _ => lucide::LuBox,
+    let Field { label: name, control, .. } = field.get_untracked();
+    let icon = match control {
+        Control::Link(Subject::Policy(_), _) => lucide::LuShield,
+        Control::Link(Subject::Group(_), _) => lucide::LuGroup,
+        Control::Link(Subject::Type(..), _) => lucide::LuListTree,
+        Control::Link(..) => lucide::LuBox,
+        _ => lucide::LuCode,
+    };
+    let follow = move |_| match field.get_untracked().control {
+        Control::Link(subject, _) => state.reveal(subject),
+        Control::Passage(region, _) => state.show_text(region),
+        _ => {}
+    };
+    let detail = move || {
+        if let Control::Link(_, detail) | Control::Passage(_, detail) = field.get().control {
+            detail
+        } else {
+            String::new()
+        }
     };
     view! {
         <div class="head way">
-            <button
-                class="item"
-                aria-label=format!("Show {name}")
-                on:click=move |_| untrack(parts).into_iter().for_each(|(subject, _)| state.reveal(subject))
-            >
+            <button class="item" aria-label=format!("Show {name}") on:click=follow>
                 <Glyph icon />
                 <span class="label">{name.clone()}</span>
-                <span class="detail">{move || parts().map(|(_, detail)| detail)}</span>
+                <span class="detail">{detail}</span>
             </button>
             <div class="tools">
                 <button

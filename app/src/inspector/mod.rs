@@ -5,18 +5,17 @@ mod controls;
 mod fields;
 mod focus;
 mod functions;
+mod heading;
 mod links;
 
 use std::mem::discriminant;
 
 use leptos::html;
 use leptos::prelude::*;
-use tela_core::view::Form;
-use tela_core::{Edit, NameKind, Subject};
 
 use crate::actions;
-use crate::state::{State, use_state};
-use crate::widgets::{ActionButton, Glyph, Look, TextBox, counted};
+use crate::state::use_state;
+use crate::widgets::{ActionButton, Glyph, Look, counted};
 
 #[component]
 pub fn Inspector() -> impl IntoView {
@@ -33,7 +32,7 @@ pub fn Inspector() -> impl IntoView {
     let count = Memo::new(move |_| state.selected().len());
     let content = move || match shown.get().and_then(|_| Some(form.read_untracked().as_ref()?.subject.clone())) {
         Some(subject) => view! {
-            {heading(state, subject)}
+            {heading::heading(state, subject)}
             {fields::list(
                 state,
                 move || form.read().as_ref().map(|form| form.sections.clone()).unwrap_or_default(),
@@ -79,41 +78,5 @@ pub fn Inspector() -> impl IntoView {
         >
             {content}
         </div>
-    }
-}
-
-fn heading(state: State, subject: Subject) -> impl IntoView {
-    let text = move |of: fn(&Form) -> &String| {
-        move || state.findings.form.read().as_ref().map(|form| of(form).clone()).unwrap_or_default()
-    };
-    let is_deletable = subject != Subject::Service;
-    let title = match subject.named() {
-        Some((kind, _)) => {
-            let name = Signal::derive(text(|form| &form.title));
-            let rename = move |new: String| {
-                state.edit(Edit::Rename { kind, old: name.get_untracked(), new: new.trim().to_owned() })
-            };
-            view! {
-                <TextBox label="Name" class="name" value=name on_commit=rename />
-                {(kind == NameKind::Node)
-                    .then(|| {
-                        view! {
-                            <ActionButton action=&actions::FOCUS />
-                            <ActionButton action=&actions::DUPLICATE />
-                        }
-                    })}
-            }
-            .into_any()
-        }
-        _ => view! { <h2>{text(|form| &form.title)}</h2> }.into_any(),
-    };
-    view! {
-        <header>
-            <div class="title">{title} {is_deletable.then(|| view! { <ActionButton action=&actions::DELETE /> })}</div>
-            <code class="type-name">{text(|form| &form.type_name)}</code>
-            <p class="description" title=text(|form| &form.description)>
-                {text(|form| &form.description)}
-            </p>
-        </header>
     }
 }

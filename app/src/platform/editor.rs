@@ -12,7 +12,7 @@ extern "C" {
         on_type: JsValue,
         on_cursor: JsValue,
         on_fix: JsValue,
-        on_seek: JsValue,
+        on_ask: JsValue,
     ) -> Editor;
 
     #[wasm_bindgen(method)]

@@ -116,3 +116,21 @@ pub fn commit_field() {
         _ = field.focus();
     }
 }
+
+/// Scrolls as little as it takes to show the first element that a selector matches.
+pub fn scroll_to(selector: &str) {
+    let options = web_sys::ScrollIntoViewOptions::new();
+    options.set_block(web_sys::ScrollLogicalPosition::Nearest);
+    if let Some(element) = document().query_selector(selector).ok().flatten() {
+        element.scroll_into_view_with_scroll_into_view_options(&options);
+    }
+}
+
+/// Of the elements that a selector matches, focuses and clicks the one some places on from that which has the focus.
+pub fn press_neighbour(selector: &str, by: i32) -> Option<()> {
+    let (all, focused) = (document().query_selector_all(selector).ok()?, document().active_element()?);
+    let own = (0..all.length()).find(|&index| focused.is_same_node(all.get(index).as_ref()))?;
+    let next: web_sys::HtmlElement = all.get(own.checked_add_signed(by)?)?.unchecked_into();
+    next.click();
+    next.focus().ok()
+}

@@ -25,6 +25,21 @@ pub fn Sheet(title: &'static str, children: Children) -> impl IntoView {
     }
 }
 
+/// Two ways to end a dialog. `answer` is told whether it was the usual one, which has the focus.
+#[component]
+pub fn Answers(other: &'static str, usual: &'static str, answer: impl Fn(bool) + Copy + 'static) -> impl IntoView {
+    view! {
+        <div class="answers">
+            <button class="button" on:click=move |_| answer(false)>
+                {other}
+            </button>
+            <button class="button primary" autofocus on:click=move |_| answer(true)>
+                {usual}
+            </button>
+        </div>
+    }
+}
+
 #[component]
 pub fn Shared(edit: Edit, place: Option<Point>) -> impl IntoView {
     let state = use_state();
@@ -36,14 +51,11 @@ pub fn Shared(edit: Edit, place: Option<Point>) -> impl IntoView {
     view! {
         <Sheet title="This value is shared">
             <p>"Other places have the same value, through a YAML alias or " <code>"copy"</code> "."</p>
-            <div class="answers">
-                <button class="button" on:click=move |_| answer(Reach::All)>
-                    "Change it for all"
-                </button>
-                <button class="button primary" autofocus on:click=move |_| answer(Reach::Here)>
-                    "Only here"
-                </button>
-            </div>
+            <Answers
+                other="Change it for all"
+                usual="Only here"
+                answer=move |is_usual| answer(if is_usual { Reach::Here } else { Reach::All })
+            />
         </Sheet>
     }
 }
@@ -71,14 +83,11 @@ pub fn Conflict(paths: Vec<String>) -> impl IntoView {
                     .collect_view()}
             </ul>
             <p class="note">"If you take the folder's, yours stay among the earlier versions."</p>
-            <div class="answers">
-                <button class="button" on:click=move |_| answer(Winner::Design)>
-                    "Overwrite them"
-                </button>
-                <button class="button primary" autofocus on:click=move |_| answer(Winner::Disk)>
-                    "Take the folder's"
-                </button>
-            </div>
+            <Answers
+                other="Overwrite them"
+                usual="Take the folder's"
+                answer=move |is_usual| answer(if is_usual { Winner::Disk } else { Winner::Design })
+            />
         </Sheet>
     }
 }
@@ -96,7 +105,7 @@ pub fn Question(prompt: Prompt) -> impl IntoView {
     // Of a path, the name is what usually changes.
     let select_name = move |event: FocusEvent| {
         let start = value.rfind('/').map_or(0, |slash| slash + 1);
-        let end = value.rfind('.').filter(|&dot| dot > start).unwrap_or(value.len());
+        let end = value.rfind('.').filter(|&dot| dot > start && label.ends_with("path")).unwrap_or(value.len());
         let [start, end] = [start, end].map(|offset| value[..offset].encode_utf16().count() as u32);
         _ = event_target::<HtmlInputElement>(&event).set_selection_range(start, end);
     };
@@ -124,7 +133,7 @@ pub fn Question(prompt: Prompt) -> impl IntoView {
 
 #[component]
 pub fn Keys() -> impl IntoView {
-    const GESTURES: [(&str, &str); 13] = [
+    const GESTURES: [(&str, &str); 17] = [
         ("Connect", "Drag from a requirement"),
         ("Choose another target", "Drag the line"),
         ("Add a node here", "Double-click"),
@@ -137,6 +146,10 @@ pub fn Keys() -> impl IntoView {
         ("Pan", "Scroll, or Space and drag"),
         ("Quick fix in the YAML pane", "Ctrl+."),
         ("Go to a definition in the YAML pane", "F12, or Ctrl+click"),
+        ("Complete a word in the YAML pane", "Ctrl+Space"),
+        ("Explain a word in the YAML pane", "Hover, or Ctrl+I"),
+        ("Find where a name is used", "Shift+F12"),
+        ("Fold or unfold in the YAML pane", "Ctrl+Shift+[ and ]"),
         ("Leave the YAML pane", "Escape, then Tab"),
     ];
     let keys =

@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use super::dialogs::{Conflict, Keys, Question, Shared};
 use super::library::{Profiles, Projects, Versions};
 use super::share::Share;
+use super::upgrade::Upgrade;
 use crate::state::{Notice, Popup, use_state};
 use crate::widgets::{Glyph, Menu, Picker, Prose};
 
@@ -23,6 +24,7 @@ pub fn Popups() -> impl IntoView {
             Popup::Shared { edit, place } => view! { <Shared edit place /> }.into_any(),
             Popup::Prompt(prompt) => view! { <Question prompt /> }.into_any(),
             Popup::Conflict(paths) => view! { <Conflict paths /> }.into_any(),
+            Popup::Upgrade(proposal, revision) => view! { <Upgrade proposal revision /> }.into_any(),
             Popup::Versions => view! { <Versions /> }.into_any(),
             Popup::Profiles => view! { <Profiles /> }.into_any(),
             Popup::Share(link) => view! { <Share link /> }.into_any(),

@@ -5,6 +5,7 @@ mod layers;
 mod library;
 mod share;
 mod toolbar;
+mod upgrade;
 mod window;
 
 use leptos::prelude::*;
@@ -20,6 +21,7 @@ use crate::platform::page;
 use crate::problems::Problems;
 use crate::rehearsal::{Outcomes, Plan, Timeline};
 use crate::state::{LeftTab, Mode, RightTab, State};
+use crate::types::Types;
 use crate::widgets::{Edge, Splitter};
 
 #[component]
@@ -82,7 +84,12 @@ pub fn Shell() -> impl IntoView {
                     </div>
                     <Splitter label="Width of the left pane" edge=Edge::Right size=left_width />
                 </aside>
-                <Canvas />
+                <div class="middle">
+                    <Canvas />
+                    <Show when=move || state.screen.shows_types.get()>
+                        <Types />
+                    </Show>
+                </div>
                 <aside
                     class="pane right"
                     aria-label="Inspector and YAML"

@@ -19,8 +19,16 @@ pub fn Toolbar() -> impl IntoView {
             .map(|starter| Item::new(starter.title, move || state.open_starter(starter)).with(icon, ""))
             .collect()
     };
-    let mode = move |(mode, action)| {
-        view! { <ActionButton action look=Look::Labelled is_pressed=Signal::derive(move || state.stage.mode.get() == mode) /> }
+    let mode = move |(mode, shows_types, action)| {
+        view! {
+            <ActionButton
+                action
+                look=Look::Labelled
+                is_pressed=Signal::derive(move || {
+                    state.stage.mode.get() == mode && state.screen.shows_types.get() == shows_types
+                })
+            />
+        }
     };
 
     let has_failed = move || state.library.saving() == Saving::Failed;
@@ -56,9 +64,10 @@ pub fn Toolbar() -> impl IntoView {
             </nav>
             <div class="modes" role="group" aria-label="Mode">
                 {[
-                    (Mode::Design, &actions::DESIGN),
-                    (Mode::Rehearse, &actions::REHEARSE),
-                    (Mode::Compare, &actions::COMPARE),
+                    (Mode::Design, false, &actions::DESIGN),
+                    (Mode::Design, true, &actions::TYPES),
+                    (Mode::Rehearse, false, &actions::REHEARSE),
+                    (Mode::Compare, false, &actions::COMPARE),
                 ]
                     .map(mode)}
             </div>

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use tela_core::view::{DataFlow, Form, Graph, NodeType, Problem, Reference, Targets};
+use tela_core::view::{DataFlow, Form, Graph, NodeType, Problem, Reference, Targets, TypeEntry};
 use tela_core::{Missing, Origin, Positions, Slot};
 use tela_worker::{Answer, Question, Report};
 
@@ -19,7 +19,12 @@ pub struct Findings {
     pub is_readable: RwSignal<bool>,
     pub problems: RwSignal<Vec<Problem>>,
     pub node_types: RwSignal<Vec<NodeType>>,
+    pub types: RwSignal<Vec<TypeEntry>>,
     pub missing: RwSignal<Vec<Missing>>,
+    /// Whether the open file, or one that it imports, is 1.x.
+    pub can_upgrade: RwSignal<bool>,
+    /// Whether nothing is known yet of the open file.
+    is_fresh: StoredValue<bool>,
     /// Who reads what, while the canvas shows that.
     pub flow: RwSignal<Option<DataFlow>>,
     /// The form of what is selected.
@@ -42,7 +47,10 @@ impl Findings {
             is_readable: RwSignal::new(true),
             problems: RwSignal::default(),
             node_types: RwSignal::default(),
+            types: RwSignal::default(),
             missing: RwSignal::default(),
+            can_upgrade: RwSignal::default(),
+            is_fresh: StoredValue::default(),
             flow: RwSignal::default(),
             form: RwSignal::default(),
             form_number: RwSignal::default(),
@@ -57,6 +65,7 @@ impl Findings {
     pub(super) fn clear(self) {
         self.graph.set(Arc::default());
         self.form.set(None);
+        self.is_fresh.set_value(true);
         self.renames.set_value(Renames::default());
     }
 }
@@ -165,7 +174,7 @@ impl State {
         }
         self.check().await;
         let Answer::Report(report) = self.ask(Question::Report).await else { return };
-        let Report { graph, node_types, missing } = *report;
+        let Report { graph, node_types, types, missing, can_upgrade } = *report;
         findings.is_readable.set(graph.is_some());
         if let Some(graph) = graph {
             self.position(&graph).await;
@@ -175,6 +184,14 @@ impl State {
             if graph.boundary.is_some() && findings.graph.read_untracked().boundary.is_none() {
                 self.screen.fit();
             }
+            types.into_iter().for_each(|types| findings.types.set(types));
+            // A file that holds only types opens on their tree.
+            if std::mem::take(&mut *findings.is_fresh.write_value()) {
+                let entry = untrack(|| self.entry());
+                let has_types = findings.types.read_untracked().iter().any(|own| own.region.file == entry);
+                self.screen.shows_types.set(has_types && graph.nodes.is_empty() && graph.boundary.is_none());
+            }
+            findings.can_upgrade.set(can_upgrade);
             findings.graph.set(Arc::new(graph));
             node_types.into_iter().for_each(|node_types| findings.node_types.set(node_types));
             findings.missing.set(missing);

@@ -167,6 +167,9 @@ impl State {
         if let (Edit::Implement(node), Some(path)) = (edit, implementation) {
             self.step_into(node.clone(), path);
         }
+        if let Some(first) = created.first().filter(|_| !matches!(edit, Edit::RenameAt(..))) {
+            self.show_types(matches!(first, Subject::Type(..)));
+        }
         if matches!(edit, Edit::Delete(_)) || !created.is_empty() {
             self.select(created);
             self.screen.show_selection();
@@ -245,6 +248,10 @@ impl State {
 
 /// A message of the core as a sentence of its own.
 pub(super) fn sentence(message: &str) -> String {
-    let mut characters = message.chars();
-    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).chain(['.']).collect()
+    capitalised(message) + "."
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut characters = text.chars();
+    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
 }

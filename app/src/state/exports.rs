@@ -12,7 +12,10 @@ impl State {
     /// Downloads what the text pane shows.
     pub fn download_shown(self) {
         page::commit_field();
-        self.jobs.push(async move { self.hand_out(&untrack(|| self.shown_text()).0) });
+        self.jobs.push(async move {
+            let (path, source) = untrack(|| self.shown_text());
+            files::download(file_name(&path), files::blob(&source.encode()));
+        });
     }
 
     pub fn download_file(self, path: String) {

@@ -4,7 +4,7 @@ use leptos::prelude::*;
 use tela_core::{Design, Package};
 use tela_worker::{Answer, Filing, Question};
 
-use super::{Item, RightTab, State};
+use super::{Item, State};
 
 /// What a file is to the page.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,25 +94,6 @@ impl State {
                 Filing::Move { .. } | Filing::MakeMain(_) => {}
             }
             Ok(())
-        });
-    }
-
-    /// Goes to where the name at a place in the open file is defined.
-    pub fn seek_definition(self, line: usize, utf16: usize) {
-        self.jobs.push(async move {
-            let Answer::Definition(region) = self.ask(Question::Definition { line, utf16 }).await else {
-                return self.notices.tell("There is no name here whose definition is known.");
-            };
-            if !self.design.read_untracked().files.contains_key(&region.file) {
-                return self.notices.tell("That is built into Tela.");
-            }
-            self.visit_file(region.file.clone());
-            self.when_settled(async move {
-                if untrack(|| self.entry()) == region.file {
-                    self.screen.show(RightTab::Yaml);
-                    self.screen.sought_text.set(Some(region));
-                }
-            });
         });
     }
 }

@@ -1,6 +1,7 @@
 //! What the page knows, and the only code that changes it. Panes read its signals and call its methods.
 
 mod analysis;
+mod assistance;
 mod clipboard;
 mod drilling;
 mod editing;
@@ -27,12 +28,14 @@ mod scripts;
 mod selection;
 mod staging;
 mod starters;
+mod upgrading;
 mod verdicts;
 mod viewpoint;
 
 use std::sync::Arc;
 
 use analysis::Findings;
+pub use editing::capitalised;
 pub use filing::FileKind;
 pub use focus::Focus;
 use history::History;

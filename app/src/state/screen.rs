@@ -5,7 +5,8 @@ use std::sync::Arc;
 use icondata_core::Icon;
 use leptos::prelude::*;
 use tela_core::picture::{Point, Rect};
-use tela_core::{Edit, Region, Subject};
+use tela_core::{Edit, Region, Source, Subject};
+use tela_worker::Proposal;
 
 use crate::gesture::Camera;
 use crate::platform::page;
@@ -83,6 +84,8 @@ pub enum Popup {
     Prompt(Prompt),
     /// Asks which version to keep of some files that have changed both here and on disk.
     Conflict(Vec<String>),
+    /// Shows an upgrade of the text at a revision.
+    Upgrade(Arc<Proposal>, u64),
     Share(String),
     Projects,
     Versions,
@@ -113,6 +116,10 @@ pub struct Screen {
     pub renaming: RwSignal<Option<Subject>>,
     /// The path of a script to show in the text pane.
     pub script: RwSignal<Option<String>>,
+    /// The built-in file that was last gone to, which shows as a script does.
+    pub(super) built_in: RwSignal<Option<(String, Source)>>,
+    /// Whether the tree of types takes the place of the canvas.
+    pub shows_types: RwSignal<bool>,
     /// The text that the YAML pane is to select.
     pub sought_text: RwSignal<Option<Region>>,
     /// The message of the problem whose field the inspector is to focus.
@@ -140,6 +147,8 @@ impl Screen {
             popup: RwSignal::default(),
             renaming: RwSignal::default(),
             script: RwSignal::default(),
+            built_in: RwSignal::default(),
+            shows_types: RwSignal::default(),
             sought_text: RwSignal::default(),
             sought_field: RwSignal::default(),
             waiting_keys: StoredValue::new(0),

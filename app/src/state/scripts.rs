@@ -8,14 +8,18 @@ use super::{RightTab, State};
 impl State {
     /// The script that the text pane shows, if it does. Undoing may have taken it away.
     pub fn script(self) -> Option<String> {
-        self.screen.script.get().filter(|path| self.design.read().files.contains_key(path))
+        self.shown_script().map(|(path, _)| path)
+    }
+
+    fn shown_script(self) -> Option<(String, Source)> {
+        let path = self.screen.script.get()?;
+        let own = self.design.read().files.get(&path).map(|source| (path.clone(), source.clone()));
+        own.or_else(|| self.screen.built_in.get().filter(|(own, _)| *own == path))
     }
 
     /// The path and the content of what the text pane shows.
     pub fn shown_text(self) -> (String, Source) {
-        let script =
-            self.script().and_then(|path| self.design.read().files.get(&path).cloned().map(|source| (path, source)));
-        script.unwrap_or_else(|| (self.entry(), self.source()))
+        self.shown_script().unwrap_or_else(|| (self.entry(), self.source()))
     }
 
     /// A script that the project lacks is made first.

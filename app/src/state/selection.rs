@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use leptos::prelude::*;
 use tela_core::picture::{Block, Point};
-use tela_core::view::{Graph, GraphNode};
+use tela_core::view::{Graph, GraphNode, TypeEntry};
 use tela_core::{Region, Subject};
 
 use super::State;
 
-/// The text of a subject, if the graph has it.
-fn region<'a>(graph: &'a Graph, subject: &Subject) -> Option<&'a Region> {
+/// The text of a subject, if it exists.
+fn region<'a>(graph: &'a Graph, types: &'a [TypeEntry], subject: &Subject) -> Option<&'a Region> {
     match subject {
         Subject::Node(name) => graph.nodes.iter().find(|node| node.name == *name).map(|node| &node.region),
         Subject::Relationship { source, position } => graph
@@ -21,25 +21,33 @@ fn region<'a>(graph: &'a Graph, subject: &Subject) -> Option<&'a Region> {
         Subject::Group(name) => graph.groups.iter().find(|own| own.name == *name).map(|own| &own.region),
         Subject::Policy(name) => graph.policies.iter().find(|own| own.name == *name).map(|own| &own.region),
         Subject::Boundary | Subject::Mapping(_) => graph.boundary.as_ref().map(|boundary| &boundary.region),
+        Subject::Type(kind, name) => {
+            types.iter().find(|own| own.kind == *kind && own.name == *name).map(|own| &own.region)
+        }
         _ => None,
     }
 }
 
-/// Those of some subjects that the graph has, with their text. Many nodes are not each searched for.
-fn located<'a>(graph: &'a Graph, subjects: &'a [Subject]) -> impl Iterator<Item = (&'a Subject, &'a Region)> {
+/// Those of some subjects that exist, with their text. Many nodes are not each searched for.
+fn located<'a>(
+    graph: &'a Graph,
+    types: &'a [TypeEntry],
+    subjects: &'a [Subject],
+) -> impl Iterator<Item = (&'a Subject, &'a Region)> {
     let nodes: Option<HashMap<&String, &Region>> =
         (subjects.len() > 16).then(|| graph.nodes.iter().map(|node| (&node.name, &node.region)).collect());
     subjects.iter().filter_map(move |subject| match (subject, &nodes) {
         (Subject::Node(name), Some(nodes)) => Some((subject, *nodes.get(name)?)),
-        _ => Some((subject, region(graph, subject)?)),
+        _ => Some((subject, region(graph, types, subject)?)),
     })
 }
 
 impl State {
     /// What is selected and exists. A name that is being retyped stays selected through its absence.
     pub fn selected(self) -> Vec<Subject> {
-        let graph = self.findings.graph.read();
-        self.selection.with(|selection| located(&graph, selection).map(|(subject, _)| subject.clone()).collect())
+        let (graph, types) = (self.findings.graph.read(), self.findings.types.read());
+        self.selection
+            .with(|selection| located(&graph, &types, selection).map(|(subject, _)| subject.clone()).collect())
     }
 
     pub fn selected_nodes(self) -> Vec<String> {
@@ -68,8 +76,14 @@ impl State {
     }
 
     pub fn selected_regions(self) -> Vec<Region> {
-        let graph = self.findings.graph.read();
-        self.selection.with(|selection| located(&graph, selection).map(|(_, region)| region.clone()).collect())
+        let (graph, types, entry) = (self.findings.graph.read(), self.findings.types.read(), self.entry());
+        self.selection.with(|selection| {
+            located(&graph, &types, selection)
+                .map(|(_, region)| region)
+                .filter(|region| region.file == entry)
+                .cloned()
+                .collect()
+        })
     }
 
     /// What the inspector is about: the one selected thing, or with none the service.
@@ -90,6 +104,27 @@ impl State {
 
     /// Selects something and brings it into view.
     pub fn reveal(self, subject: Subject) {
+        if subject != Subject::Service {
+            self.show_types(matches!(subject, Subject::Type(..)));
+        }
+        self.point_out(subject);
+    }
+
+    /// Switches between the canvas and the tree of types.
+    pub fn show_types(self, shows: bool) {
+        if self.screen.shows_types.get_untracked() != shows {
+            self.screen.shows_types.set(shows);
+        }
+    }
+
+    /// The one selected type.
+    pub fn selected_type(self) -> Option<TypeEntry> {
+        let Subject::Type(kind, name) = self.inspected()? else { return None };
+        self.findings.types.read().iter().find(|own| own.kind == kind && own.name == name).cloned()
+    }
+
+    /// Selects something, and brings it into view unless that takes the other of the canvas and the tree.
+    fn point_out(self, subject: Subject) {
         if let Subject::Node(name) = &subject {
             self.uncover(name);
         }
@@ -128,7 +163,9 @@ impl State {
             .or(graph.groups.iter().find(|own| holds(&own.region)).map(|own| Subject::Group(own.name.clone())))
             .or(graph.policies.iter().find(|own| holds(&own.region)).map(|own| Subject::Policy(own.name.clone())))
             .or(graph.boundary.iter().find(|boundary| holds(&boundary.region)).map(|_| Subject::Boundary));
-        self.reveal(subject.unwrap_or(Subject::Service));
+        let (types, entry) = (self.findings.types.get_untracked(), untrack(|| self.entry()));
+        let of_type = types.into_iter().find(|own| own.region.file == entry && holds(&own.region));
+        self.point_out(subject.or(of_type.map(|own| Subject::Type(own.kind, own.name))).unwrap_or(Subject::Service));
     }
 
     pub(super) fn rename_in_selection(self, old: &str, new: &str) {

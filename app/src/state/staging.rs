@@ -93,6 +93,9 @@ impl State {
         self.jobs.push(async move {
             let (screen, stage) = (self.screen, self.stage);
             stage.mode.set(mode);
+            if mode != Mode::Design {
+                self.show_types(false);
+            }
             stage.focus.set(None);
             screen.is_welcoming.set(false);
             if mode != Mode::Design && screen.right.get_untracked().is_some() {

@@ -2,10 +2,11 @@
 
 use leptos::prelude::*;
 use tela_core::picture::Point;
-use web_sys::{KeyboardEvent, ScrollIntoViewOptions, ScrollLogicalPosition};
+use web_sys::KeyboardEvent;
 
 use super::dialog::choose;
 use super::{Dialog, Glyph};
+use crate::platform::page;
 use crate::state::{Item, use_state};
 
 const MOST_ROWS: usize = 100;
@@ -96,11 +97,7 @@ pub fn Picker(at: Option<Point>, prompt: String, items: Vec<Item>) -> impl IntoV
 }
 
 fn scrolled_to(row: usize) -> usize {
-    let options = ScrollIntoViewOptions::new();
-    options.set_block(ScrollLogicalPosition::Nearest);
-    if let Some(option) = document().get_element_by_id(&format!("option-{row}")) {
-        option.scroll_into_view_with_scroll_into_view_options(&options);
-    }
+    page::scroll_to(&format!("#option-{row}"));
     row
 }
 

@@ -14,7 +14,7 @@ use serde_json::json;
 use tela_core::rehearsal::{Course, Mark, Scenario};
 use tela_core::view::Problem;
 use tela_core::{Design, Fingerprint, Missing, Severity};
-use writing::{fix, pack, rename, writable};
+use writing::{fix, pack, rename, upgrade, writable};
 
 use crate::arguments::{Arguments, Command, Format, GraphFormat, Implementations, Rehearse};
 use crate::disk::{self, BadInput, Loaded};
@@ -31,6 +31,9 @@ pub fn run(Arguments { command, profiles, inputs }: &Arguments) -> Result<Outcom
             load(path).and_then(writable).and_then(|loaded| fix(loaded, profiles, *guesses))
         }
         Command::Flatten { path, implementations } => load(path).and_then(|loaded| flatten(loaded, implementations)),
+        Command::Upgrade { path, write } => {
+            load(path).and_then(|loaded| upgrade(if *write { writable(loaded)? } else { loaded }, profiles, *write))
+        }
         Command::Rehearse(arguments) => rehearse(arguments, load),
         Command::Diff { old, new } => {
             load(old).and_then(with_scripts).and_then(|old| diff(&old, &load(new).and_then(with_scripts)?))
@@ -38,7 +41,7 @@ pub fn run(Arguments { command, profiles, inputs }: &Arguments) -> Result<Outcom
         Command::Graph { path, format, nested } => load(path).and_then(|loaded| graph(&loaded, *format, *nested)),
         Command::Link { path, base } => load(path).and_then(|loaded| link(&loaded, base)),
         Command::Rename { path, kind, old, new } => {
-            load(path).and_then(writable).and_then(|loaded| rename(&loaded, *kind, old, new))
+            load(path).and_then(writable).and_then(|loaded| rename(&loaded, profiles, *kind, old, new))
         }
     };
     outcome.or_else(|error| {

@@ -8,7 +8,7 @@ use crate::diagnostic::{Diagnostic, Rule, closest};
 use crate::model::NodeFilter;
 use crate::project::TypeId;
 use crate::topology::{Feature, NodeId, Owner};
-use crate::types::{Schema, Wanted};
+use crate::types::Schema;
 use crate::yaml::Name;
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
@@ -49,18 +49,8 @@ fn properties(checker: &mut Checker, filter: &NodeFilter, of: Option<TypeId>, ca
     let Facts { types, topology, .. } = checker.facts;
     let mut passes = true;
     for own in &filter.properties {
-        let capability = own.capability.as_ref().zip(of).and_then(|(name, of)| {
-            let wanted = types.wanted(name, Some(of));
-            types[of]
-                .capabilities
-                .values()
-                .find(|capability| wanted != Wanted::Any && types.is_wanted(capability, &wanted))
-        });
-        let members = if own.capability.is_some() {
-            capability.map(|capability| &capability.members)
-        } else {
-            of.map(|id| &types[id].members)
-        };
+        let found = of.and_then(|of| checker.facts.filtered_members(of, own.capability.as_ref()));
+        let (capability, members) = (found.and_then(|(name, _)| name), found.map(|(_, members)| members));
         let property = members.and_then(|members| members.properties.get(&own.name));
         // A candidate may be of a derived type with more properties, so only a likely slip is reported.
         let is_slip = |names: &mut dyn Iterator<Item = &Name>| closest(&own.name, names.map(Name::as_str)).is_some();
@@ -74,8 +64,7 @@ fn properties(checker: &mut Checker, filter: &NodeFilter, of: Option<TypeId>, ca
         own.clauses.iter().for_each(|clause| constraint(checker, clause, schema));
         let Some((id, property)) = candidate.zip(property) else { continue };
         let template = &topology[id].template;
-        let assignments =
-            capability.map_or(Some(&template.assignments), |capability| template.capability(&capability.name));
+        let assignments = capability.map_or(Some(&template.assignments), |capability| template.capability(capability));
         if let Some(node) =
             assignments.and_then(|assignments| assignments.property(&own.name)).or(property.default.as_ref())
         {

@@ -92,7 +92,7 @@ mod tests {
                 job:
                   type: Job
                   requirements:
-                    - host: server  #! requirement-mismatch: `server` cannot fulfil `host`: it does not accept a `Job` at its capability `host`
+                    - host: server  #! requirement-mismatch: `server` cannot fulfil `host`: it does not accept a `Job` at its capability `host`, only what derives from `App`
                 app:
                   type: App
                   requirements:

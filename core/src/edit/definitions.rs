@@ -19,8 +19,7 @@ pub(super) struct Definer<'a> {
 
 impl<'a> Definer<'a> {
     pub fn new(facts: Facts<'a>, file: FileId) -> Self {
-        let (scope, kinds) =
-            (&facts.types.scope, [TypeKind::Data, TypeKind::Capability, TypeKind::Relationship, TypeKind::Node]);
+        let (scope, kinds) = (&facts.types.scope, TypeKind::ALL);
         Self {
             types: facts.types,
             version: scope.version(file),
@@ -73,9 +72,7 @@ impl<'a> Definer<'a> {
             }
         }
         if count != CountRange::usual(self.version) {
-            let bounds = [Value::literal(count.min), count.max.map_or(Value::text("UNBOUNDED"), Value::literal)];
-            definition
-                .put(&[if self.version.is_2() { "count_range" } else { "occurrences" }], Value::list(bounds).in_flow());
+            definition.put(&[CountRange::keyname(self.version)], count.written());
         }
         Ok(definition)
     }

@@ -2,19 +2,24 @@
 
 use std::collections::HashSet;
 
+use super::types::own_type;
 use super::{Change, Edit, EditError, Holder, NameKind, Place};
-use crate::diagnostic::Diagnostic;
+use crate::checks;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::grammar::CUSTOMARY_ORDER;
+use crate::model::TypeKind;
 use crate::project::{File, TypeId};
 use crate::text::{Source, Span};
-use crate::topology::{Facts, NodeId, Relationship};
-use crate::yaml::{Draft, Node, Path, Reach, Removal, Value};
+use crate::topology::{Catalog, Facts, NodeId, Relationship, Service};
+use crate::yaml::{Draft, DraftError, Node, Path, Reach, Removal, Value};
 
 pub(super) type Done<T = ()> = Result<T, EditError>;
 
 pub(super) struct Editor<'a> {
     /// As they were before the edit.
     pub facts: Facts<'a>,
+    /// The file that the draft is of.
+    pub file: &'a File,
     pub draft: Draft,
     pub reach: Reach,
     pub change: Change,
@@ -29,15 +34,26 @@ pub(crate) fn apply(facts: Facts, diagnostics: &[Diagnostic], edit: &Edit, reach
         {
             scope.trial.as_ref().ok_or(EditError::Unreadable)?
         }
+        Edit::Set(slot, _) | Edit::Unset(slot) | Edit::AddEntry(slot, _) | Edit::RenameEntry(slot, _) => {
+            let home = |(kind, name): (TypeKind, &str)| {
+                own_type(facts, kind, name).map(|id| scope.file(facts.types.name(id).span().file))
+            };
+            slot.0.enclosing_type().map_or(Ok(scope.entry()), home)?
+        }
         _ => scope.entry(),
     };
-    let mut editor = Editor { facts, draft: open(file, reach)?, reach, change: Change::default() };
+    let mut editor = Editor { facts, file, draft: open(file, reach)?, reach, change: Change::default() };
     match edit {
         Edit::AddNode { node_type, target_of } => editor.add_node(node_type, target_of.as_ref()),
         Edit::Duplicate(names) => editor.duplicate(names),
         Edit::Paste(text) => editor.paste(text),
         Edit::Delete(subjects) => editor.delete(subjects),
         Edit::Rename { kind, old, new } => editor.rename(*kind, old, new),
+        Edit::RenameType { kind, old, new } => editor.rename_type(*kind, old, new),
+        Edit::RenameAt(cursor, new) => editor.rename_at(*cursor, new),
+        Edit::RenameEntry(slot, new) => editor.rename_entry(&slot.0, new),
+        Edit::AddType { kind, name, parent } => editor.add_type(*kind, name, parent.as_deref()),
+        Edit::ChangeType { node, node_type } => editor.change_type(node, node_type, diagnostics),
         Edit::Connect { origin, node, port } => editor.connect(origin, node, port.as_deref()),
         Edit::Set(slot, given) => editor.set(&slot.0, given),
         Edit::Unset(slot) => editor.unset(&slot.0),
@@ -74,7 +90,7 @@ pub(super) fn invalid<T>(reason: impl Into<String>) -> Done<T> {
 }
 
 /// The first of some names that is not taken, or else the last of them with a number.
-pub(super) fn free_name<const N: usize>(wishes: [String; N], is_taken: impl Fn(&str) -> bool) -> String {
+pub(crate) fn free_name<const N: usize>(wishes: [String; N], is_taken: impl Fn(&str) -> bool) -> String {
     let last = wishes.last().cloned().unwrap_or_default();
     let mut names = wishes.into_iter().chain((2..).map(|number| format!("{last}_{number}")));
     names.find(|name| !is_taken(name)).unwrap_or_default()
@@ -135,15 +151,30 @@ impl<'a> Editor<'a> {
     /// Changes the definition of a node type, in whichever file it is.
     pub fn amend_type(&mut self, id: TypeId, change: impl FnOnce(&mut Value, &[&str])) -> Done {
         let name = self.facts.types.name(id);
-        let (file, change) =
-            (self.facts.types.scope.file(name.span().file), |file: &mut Value| change(file, &["node_types", name]));
-        if file.id == self.facts.entry().id {
-            return Ok(self.draft.revise(change)?);
+        let file = self.facts.types.scope.file(name.span().file);
+        self.redraft(file, |draft| draft.revise(|file| change(file, &["node_types", name])))
+    }
+
+    /// Changes any file. One other than the draft's can be changed only once in an edit.
+    pub fn redraft(&mut self, file: &File, change: impl FnOnce(&mut Draft) -> Result<(), DraftError>) -> Done {
+        if file.id == self.file.id {
+            return Ok(change(&mut self.draft)?);
         }
         let mut draft = open(file, self.reach)?;
-        draft.revise(change)?;
+        change(&mut draft)?;
         record(&mut self.change, file, &draft);
         Ok(())
+    }
+
+    /// The errors that the entry file would have if the edit ended here.
+    pub fn errors_so_far(&self) -> Vec<Diagnostic> {
+        let mut project = self.facts.types.scope.project.clone();
+        self.change.files.iter().for_each(|(path, source)| project.insert(path, source.clone()));
+        project.insert(&self.file.path, self.draft.text());
+        let catalog = Catalog::new(&project);
+        let service = project.file(&self.facts.entry().path).map(|entry| Service::new(&project, entry));
+        let all = service.iter().flat_map(|service| checks::run(service.facts(&catalog)));
+        all.filter(|own| own.severity == Severity::Error).collect()
     }
 
     pub fn copies(&self, template: &Path) -> bool {

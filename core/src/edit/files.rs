@@ -85,7 +85,7 @@ impl Design {
         let (project, mut design) = (self.project(), self.clone());
         let moving = self.files.keys().chain(self.binaries.keys()).filter(|path| place(path) != **path);
         let names: HashSet<&str> = moving.map(|path| path::file_name(path)).collect();
-        for file in project.files().filter(|file| path::is_yaml(&file.path) && file.source.text().contains(VERSION)) {
+        for file in project.files().filter(|file| path::is_yaml(&file.path) && file.is_tosca()) {
             if place(&file.path) != file.path || names.iter().any(|name| file.source.text().contains(name)) {
                 design.files.insert(file.path.clone(), followed(&project, file, &place)?);
             }

@@ -3,11 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Fix, Slot};
+use crate::model::TypeKind;
 use crate::project::{Choices, Positions};
-use crate::text::Source;
+use crate::text::{Cursor, Source};
 use crate::yaml::DraftError;
 
-/// A part of the service that can be selected.
+/// Something that can be selected.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Subject {
@@ -30,6 +31,8 @@ pub enum Subject {
     Group(String),
     /// A policy, by name.
     Policy(String),
+    /// A type, by the name that it has in the entry file.
+    Type(TypeKind, String),
 }
 
 impl Subject {
@@ -156,6 +159,35 @@ pub enum Edit {
         old: String,
         /// Its new name.
         new: String,
+    },
+    /// Renames a type in every file of the project.
+    RenameType {
+        /// What it is a type of. This may be left out unless several kinds have the name.
+        kind: Option<TypeKind>,
+        /// Its name in the entry file.
+        old: String,
+        /// Its new name, without a namespace.
+        new: String,
+    },
+    /// Renames whatever the name at a place stands for, in every file of the project.
+    RenameAt(Cursor, String),
+    /// Does the same for a field that [has a name](crate::view::Field::is_named).
+    RenameEntry(Slot, String),
+    /// Defines a type in the entry file.
+    AddType {
+        /// What it is a type of.
+        kind: TypeKind,
+        /// Its name.
+        name: String,
+        /// The type to derive it from. Without one, that is the built-in `Root`, if the file can name it.
+        parent: Option<String>,
+    },
+    /// Gives a node another type. What does not fit that type is removed, and listed in the notice.
+    ChangeType {
+        /// The node.
+        node: String,
+        /// The type, as the file spells it.
+        node_type: String,
     },
     /// Ends a line at a node.
     Connect {

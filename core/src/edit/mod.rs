@@ -17,14 +17,16 @@ mod mappings;
 mod nodes;
 mod plan;
 mod rename;
+mod retype;
 mod slot;
 mod targets;
 #[cfg(test)]
 mod tests;
+mod types;
 mod values;
 
 pub(crate) use clipboard::copy;
-pub(crate) use editor::apply;
+pub(crate) use editor::{apply, free_name};
 pub use fixes::Fix;
 pub use intent::{Change, Edit, EditError, Given, NameKind, Origin, Part, Side, Subject};
 pub(crate) use mappings::mapped_parameter;

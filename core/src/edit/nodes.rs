@@ -13,8 +13,7 @@ use crate::yaml::{Name, Node, Path, Reach, Removal, ScalarKind, Value};
 
 impl Editor<'_> {
     pub fn add_node(&mut self, node_type: &str, target_of: Option<&Origin>) -> Done {
-        let Some(type_id) = self.facts.types.scope.lookup(self.facts.entry().id, TypeKind::Node, node_type).found()
-        else {
+        let Some(type_id) = self.facts.type_named(TypeKind::Node, node_type) else {
             return invalid(format!("there is no node type `{node_type}`"));
         };
         let name =
@@ -98,6 +97,7 @@ impl Editor<'_> {
                 }
                 Subject::Group(name) => definitions.push((NameKind::Group, self.definition(NameKind::Group, name)?)),
                 Subject::Policy(name) => definitions.push((NameKind::Policy, self.definition(NameKind::Policy, name)?)),
+                Subject::Type(kind, name) => return self.delete_type(*kind, name),
                 Subject::Mapping(route) => removals.extend(self.removal(self.route(*route)?.holder)),
                 Subject::Boundary => {
                     removals.push(Removal { path: self.section("substitution_mappings"), keep: 1 });
@@ -186,7 +186,7 @@ impl Editor<'_> {
     }
 }
 
-fn counted(count: usize, noun: &str) -> String {
+pub(super) fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 

@@ -1,14 +1,13 @@
 //! Renaming something, and every reference to it in any file.
 
-use std::collections::BTreeMap;
-
-use super::NameKind;
-use super::editor::{Done, Editor, invalid, open, record};
+use super::editor::{Done, Editor, invalid};
+use super::{EditError, NameKind, Place, Subject};
 use crate::diagnostic::closest;
-use crate::text::FileId;
-use crate::topology::{KEYWORDS, Topology};
+use crate::project::File;
+use crate::text::Cursor;
+use crate::topology::{KEYWORDS, Mention, Topology};
 use crate::types::{Meaning, Reference, Symbol};
-use crate::yaml::{Name, Node};
+use crate::yaml::{Name, Step};
 
 impl<'a> Editor<'a> {
     pub fn rename(&mut self, kind: NameKind, old: &str, new: &str) -> Done {
@@ -18,21 +17,80 @@ impl<'a> Editor<'a> {
         }
         self.check_new_name(kind, new)?;
         self.change.created.extend(matches!(kind, NameKind::Group | NameKind::Policy).then(|| kind.subject(new)));
-        let mut scalars: BTreeMap<FileId, Vec<Node>> = BTreeMap::new();
-        for name in self.facts.index.references_to(definition).map(|reference| &reference.name).chain([definition]) {
-            scalars.entry(name.span().file).or_default().push(name.node().clone());
+        let names = self.facts.index.references_to(definition).map(|reference| &reference.name).chain([definition]);
+        let scope = &self.facts.types.scope;
+        self.respell_all(names.map(|name| (&**scope.file(name.span().file), name.clone(), new.to_owned())))
+    }
+
+    pub fn rename_at(&mut self, cursor: Cursor, new: &str) -> Done {
+        match self.facts.place(cursor).and_then(|place| self.facts.mention_at(place)) {
+            Some(mention) => self.rename_mention(&mention, new),
+            None => invalid("there is no name here whose definition is known"),
         }
-        for (file, scalars) in scalars {
-            if file == self.facts.entry().id {
-                self.draft.rename(&scalars, new)?;
-            } else {
-                let file = self.facts.types.scope.file(file);
-                let mut draft = open(file, self.reach)?;
-                draft.rename(&scalars, new)?;
-                record(&mut self.change, file, &draft);
-            }
+    }
+
+    pub fn rename_entry(&mut self, place: &Place, new: &str) -> Done {
+        let (holder, path) = match place {
+            Place::Parameters(kind, Some(old)) => return self.rename(*kind, old, new),
+            Place::Keyname(holder, path) => holder.flattened(path),
+            _ => return invalid("this field has no name"),
+        };
+        let path = self.holder(holder, &path)?.then(&path);
+        let entry = match path.0.last() {
+            Some(Step::Key(key)) => self.draft.get(&path.prefix(path.len() - 1)).and_then(|map| map.entry(key)),
+            _ => self.draft.get(&path).and_then(|item| item.entries().first()),
+        };
+        let key = entry.ok_or(EditError::Distorted)?.key.clone();
+        match self.facts.mention_at(key.span()) {
+            Some(mention) => self.rename_mention(&mention, new),
+            None => Ok(self.draft.rename(&[key], new)?),
         }
+    }
+
+    /// What a type has may be used by any service of the project, and is renamed in all.
+    pub(super) fn rename_mention(&mut self, mention: &Mention, new: &str) -> Done {
+        let (facts, scope) = (self.facts, &self.facts.types.scope);
+        let kinds = [NameKind::Node, NameKind::Input, NameKind::Output, NameKind::Group, NameKind::Policy];
+        let is_it = |&kind: &NameKind| names(facts.topology, kind).iter().any(|own| own.span() == mention.origin);
+        if let Some(kind) = kinds.into_iter().find(is_it) {
+            return self.rename(kind, &mention.name, new);
+        }
+        let all = facts.namesakes(mention);
+        let Some((_, old)) = all.iter().find(|(_, name)| name.span() == mention.origin) else {
+            return invalid(format!("`{}` is built into Tela, and cannot be renamed", mention.name));
+        };
+        if old.as_str() == new {
+            return Ok(());
+        }
+        self.check_spelling(new)?;
+        if let Some(id) = scope.type_ids().find(|&id| facts.types.name(id).span() == mention.origin) {
+            let kind = scope.definition(id).kind;
+            self.check_type_name(kind, new, old.span().file)?;
+            let spelt = facts.visible(kind).swap_remove(&id).map(|name| respelt(&name, old, new));
+            self.change.created.extend(spelt.map(|name| Subject::Type(kind, name)));
+        }
+        let before = self.errors_so_far();
+        match self.respell_all(all.iter().map(|(file, name)| (&***file, name.clone(), respelt(name, old, new)))) {
+            Err(EditError::Distorted) => return invalid(format!("the name `{new}` is taken")),
+            other => other?,
+        }
+        let after = self.errors_so_far();
+        let news = after.iter().find(|own| before.iter().all(|old| old.message != own.message));
+        if let Some(error) = news.filter(|_| after.len() > before.len()) {
+            return invalid(format!("`{old}` is not renamed, since then {}", error.message));
+        }
+        let files = all.chunk_by(|a, b| a.0.id == b.0.id).count();
+        self.change.notice = (files > 1).then(|| format!("Renamed `{old}` in {files} files."));
         Ok(())
+    }
+
+    fn respell_all(&mut self, names: impl Iterator<Item = (&'a File, Name, String)>) -> Done {
+        let mut all = Vec::from_iter(names);
+        all.sort_by_key(|(file, ..)| file.id);
+        all.chunk_by(|a, b| a.0.id == b.0.id).try_for_each(|own| {
+            let scalars = Vec::from_iter(own.iter().map(|(_, name, new)| (name.node().clone(), new.clone())));
+            self.redraft(own[0].0, |draft| draft.rename_each(&scalars))
+        })
     }
 
     pub fn definition(&self, kind: NameKind, name: &str) -> Done<&'a Name> {
@@ -45,13 +103,7 @@ impl<'a> Editor<'a> {
         invalid(format!("there is no {} `{name}`{hint}", kind.noun()))
     }
 
-    pub fn check_new_name(&self, kind: NameKind, name: &str) -> Done {
-        // Where a name could mean a node or something else, the node would win.
-        let is_captured = |reference: &Reference| {
-            reference.name.as_str() == name
-                && reference.expected.0 == Symbol::NodeTemplate
-                && matches!(reference.meaning, Meaning::Defined(_))
-        };
+    pub fn check_spelling(&self, name: &str) -> Done {
         match name {
             "" => invalid("a name cannot be empty"),
             _ if name.trim() != name || name.contains(char::is_control) => {
@@ -60,6 +112,19 @@ impl<'a> Editor<'a> {
             _ if name.starts_with('$') && self.facts.entry_version().is_2() => {
                 invalid("a name that starts with `$` would be read as a function")
             }
+            _ => Ok(()),
+        }
+    }
+
+    pub fn check_new_name(&self, kind: NameKind, name: &str) -> Done {
+        // Where a name could mean a node or something else, the node would win.
+        let is_captured = |reference: &Reference| {
+            reference.name.as_str() == name
+                && reference.expected.0 == Symbol::NodeTemplate
+                && matches!(reference.meaning, Meaning::Defined(_))
+        };
+        self.check_spelling(name)?;
+        match name {
             _ if kind == NameKind::Node && KEYWORDS.contains(&name) => {
                 invalid(format!("`{name}` is a keyword of TOSCA"))
             }
@@ -84,4 +149,9 @@ fn names(topology: &Topology, kind: NameKind) -> Vec<&Name> {
         NameKind::Output => topology.outputs.keys().collect(),
         NameKind::Group | NameKind::Policy => kind.groupings(&topology.service).iter().map(|own| &own.name).collect(),
     }
+}
+
+/// A name that is written with a namespace keeps that.
+fn respelt(written: &str, old: &str, new: &str) -> String {
+    format!("{}{new}", written.strip_suffix(old).unwrap_or_default())
 }

@@ -69,6 +69,8 @@ pub(crate) enum Place {
     Groupings(NameKind, Option<String>),
     /// An artifact that is written inside an operation of a node, and the name to give it.
     InlineArtifact(String, Path),
+    /// The members that a type defines under a keyname.
+    Definitions(TypeKind, String, String),
     /// A heading, or something that is only shown.
     Nowhere,
 }
@@ -95,10 +97,29 @@ pub(crate) enum Holder {
     },
     Parameter(NameKind, String),
     Grouping(NameKind, String),
+    /// A type, in whichever file it is.
+    Type(TypeKind, String),
     /// The long notation of something below another holder, with the keyname that its short notation stands for.
     Long(Box<Holder>, Path, String),
     /// The trial values, which are a file of their own.
     Trial,
+}
+
+impl Place {
+    /// The type that it is in, if it is in one.
+    pub(crate) fn enclosing_type(&self) -> Option<(TypeKind, &str)> {
+        match self {
+            Self::Definitions(kind, name, _) => Some((*kind, name)),
+            Self::Operand(value, _) => value.enclosing_type(),
+            Self::Keyname(holder, _) | Self::Value { holder, .. } | Self::Whole { holder, .. } => {
+                match holder.flattened(&Path::default()).0 {
+                    Holder::Type(kind, name) => Some((*kind, name)),
+                    _ => None,
+                }
+            }
+            _ => None,
+        }
+    }
 }
 
 impl Holder {

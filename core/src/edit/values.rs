@@ -10,7 +10,8 @@ const UNSUITABLE: &str = "this field cannot take that value";
 
 impl Editor<'_> {
     pub fn set(&mut self, place: &Place, given: &Given) -> Done {
-        let version = self.facts.entry_version();
+        let version =
+            if place.enclosing_type().is_some() { self.file.document().version } else { self.facts.entry_version() };
         let value = match (given, place) {
             (_, Place::Operand(value, _)) => return self.set(value, given),
             (Given::NewInput, Place::Value { holder, path, definition, .. }) => {
@@ -67,6 +68,7 @@ impl Editor<'_> {
             }
             (Place::Whole { holder, path, .. }, filter) => {
                 let path = self.holder(holder, path)?.then(path);
+                self.draft.spares_comments = true;
                 Ok(self.draft.revise(|file| file.set(&path.0, filter))?)
             }
             _ => invalid(UNSUITABLE),
@@ -84,6 +86,9 @@ impl Editor<'_> {
                 let item =
                     path.0[..path.len().saturating_sub(1)].iter().rposition(|step| matches!(step, Step::Index(_)));
                 let keep = start.len() + item.map_or(0, |at| at + 1);
+                // So does a member of a type, which would otherwise cease to be.
+                let keep =
+                    if matches!(holder, Holder::Type(..)) && path.len() > 2 { keep.max(start.len() + 2) } else { keep };
                 Ok(self.draft.remove(vec![Removal { path: start.then(path), keep }])?)
             }
             Place::Directive { node, word } => self.set_directive(node, word, false),
@@ -124,6 +129,7 @@ impl Editor<'_> {
                     if *kind == NameKind::Input { ("type", Value::text("string")) } else { ("value", Value::text("")) };
                 (self.section(kind.keyname()), Value::map([blank]))
             }
+            Place::Definitions(kind, name, keyname) => return self.add_definition(*kind, name, keyname, key),
             Place::Keyname(holder, path) => (self.holder(holder, path)?.then(path), Value::text("")),
             Place::Value { holder, path, blank_entry, .. } => {
                 (self.holder(holder, path)?.then(path), self.parse(blank_entry)?)
@@ -162,6 +168,7 @@ impl Editor<'_> {
             Holder::Requirement { source, position } => self.long_assignment(source, *position),
             Holder::Relationship { source, position } => self.long_relationship(source, *position),
             Holder::Grouping(kind, name) => self.definition(*kind, name).map(|_| self.path_of(*kind, name)),
+            Holder::Type(kind, name) => self.type_path(*kind, name),
             Holder::Long(outer, start, keyname) => {
                 let start = self.holder(outer, start)?.then(start);
                 self.lengthen(&start, keyname).map(|()| start)

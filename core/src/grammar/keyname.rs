@@ -84,6 +84,12 @@ pub(crate) struct Section {
     pub(super) groups: &'static [&'static [Keyname]],
 }
 
+impl PartialEq for Section {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self, other)
+    }
+}
+
 impl Section {
     /// The keynames of every version.
     pub fn all(&self) -> impl Iterator<Item = &'static Keyname> + Clone {

@@ -1,10 +1,13 @@
 //! Which keynames each version of TOSCA has, and where.
 
+mod glossary;
 mod keyname;
+mod nesting;
 pub(crate) mod sections;
 mod version;
 
 pub(crate) use keyname::{Keyname, Section, Shape};
+pub(crate) use nesting::Holds;
 pub(crate) use version::{Dialect, Version};
 
 /// The keyname with which every file starts.

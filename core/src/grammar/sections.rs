@@ -39,6 +39,7 @@ const SOURCES: &[Keyname] = &[
 const OPERATIONS: &[Keyname] = &[INPUTS, key("operations", Map).since(V1_3), key("notifications", Map).since(V1_3)];
 const NODE_FEATURES: &[Keyname] =
     &[PROPERTIES, ATTRIBUTES, key("capabilities", Map), key("requirements", List), INTERFACES, key("artifacts", Map)];
+const HANDLER: &[Keyname] = &[DESCRIPTION, IMPLEMENTATION, INPUTS, OUTPUTS.since(V1_3)];
 const TARGETED: &[Keyname] = &[key("target", Text).mandatory(), key("target_relationship", Text)];
 
 sections! {
@@ -141,7 +142,8 @@ sections! {
     ];
     RELATIONSHIP_DEFINITION "a relationship definition": [TYPE, PROPERTIES.v2(), ATTRIBUTES.v2(), INTERFACES];
     INTERFACE_DEFINITION "an interface definition": OPERATIONS + [TYPE, DESCRIPTION];
-    OPERATION "an operation": [DESCRIPTION, IMPLEMENTATION, INPUTS, OUTPUTS.since(V1_3)];
+    OPERATION_DEFINITION "an operation": HANDLER + [];
+    OPERATION_ASSIGNMENT "an operation": HANDLER + [];
     OPERATION_IMPLEMENTATION "an implementation": [
         key("primary", Any),
         key("dependencies", List),

@@ -122,7 +122,8 @@ impl Reader {
                 );
                 Fields::default()
             }
-            None => self.fields(&sections::OPERATION, name.span(), node),
+            None if setting == Setting::Type => self.fields(&sections::OPERATION_DEFINITION, name.span(), node),
+            None => self.fields(&sections::OPERATION_ASSIGNMENT, name.span(), node),
         };
         Operation {
             implementation: fields.value("implementation").or(node.text().map(|_| node.clone())),

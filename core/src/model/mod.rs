@@ -1,6 +1,7 @@
 //! What one file declares, in one model for all versions. Names are not resolved here.
 
 mod call;
+pub(crate) mod condition;
 mod document;
 mod filter;
 mod function;
@@ -23,7 +24,8 @@ pub(crate) use mapping::{Mapping, MappingTarget, OperationMapping, SubstitutionM
 pub(crate) use property::{Clause, PropertyDefinition, SchemaDefinition};
 pub(crate) use service::{Grouping, ServiceTemplate};
 pub(crate) use template::{Assignments, NodeTemplate, RelationshipTemplate, RequirementAssignment};
+pub use type_definition::TypeKind;
 pub(crate) use type_definition::{
-    CapabilityDefinition, CountRange, Definitions, RequirementDefinition, Restriction, TypeDefinition, TypeKind,
+    CapabilityDefinition, CountRange, Definitions, RequirementDefinition, Restriction, TypeDefinition,
 };
 pub(crate) use workflow::{Activity, ActivityKind, Trigger, Workflow, WorkflowStep};

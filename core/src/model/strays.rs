@@ -14,8 +14,8 @@ impl Reader {
     pub(super) fn fields_without_strays<'a>(&mut self, section: &Section, owner: &Name, node: &'a Node) -> Fields<'a> {
         let keynames: &[&str] = match section {
             _ if self.is_vendor => &[],
-            _ if std::ptr::eq(section, &sections::GROUP) => &["policies", "node_templates", "groups"],
-            _ if std::ptr::eq(section, &sections::NODE_TEMPLATE) => &["policies"],
+            _ if *section == sections::GROUP => &["policies", "node_templates", "groups"],
+            _ if *section == sections::NODE_TEMPLATE => &["policies"],
             _ => &[],
         };
         let is_stray = |entry: &Entry| entry.key.text().is_some_and(|key| keynames.contains(&key));

@@ -2,16 +2,21 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use super::interface::Setting;
 use super::reader::{Fields, Reader};
 use super::{ArtifactDefinition, Interface, PropertyDefinition, SchemaDefinition, Trigger};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::grammar::{Section, Version, sections};
-use crate::yaml::{Entry, Name, Node, ScalarKind, number};
+use crate::text::Span;
+use crate::yaml::{Entry, Name, Node, ScalarKind, Value, number};
 
-/// In the order of resolution: the members of a type come from types of earlier kinds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(crate) enum TypeKind {
+/// What a type is a type of. The members of a type come from types of earlier kinds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "the names say it")]
+#[non_exhaustive]
+pub enum TypeKind {
     Data,
     Artifact,
     Capability,
@@ -23,7 +28,8 @@ pub(crate) enum TypeKind {
 }
 
 impl TypeKind {
-    pub const ALL: [Self; 8] = [
+    /// In the order in which they are resolved.
+    pub(crate) const ALL: [Self; 8] = [
         Self::Data,
         Self::Artifact,
         Self::Capability,
@@ -34,7 +40,7 @@ impl TypeKind {
         Self::Policy,
     ];
 
-    fn grammar(self) -> (&'static str, &'static Section) {
+    pub(crate) fn grammar(self) -> (&'static str, &'static Section) {
         match self {
             Self::Data => ("data_types", &sections::DATA_TYPE),
             Self::Artifact => ("artifact_types", &sections::ARTIFACT_TYPE),
@@ -48,12 +54,12 @@ impl TypeKind {
     }
 
     /// "node_types"
-    pub fn keyname(self) -> &'static str {
+    pub(crate) fn keyname(self) -> &'static str {
         self.grammar().0
     }
 
     /// "a node type"
-    pub fn with_article(self) -> &'static str {
+    pub(crate) fn with_article(self) -> &'static str {
         self.grammar().1.noun
     }
 
@@ -100,6 +106,7 @@ pub(crate) struct Definitions {
 pub(crate) struct TypeDefinition {
     pub kind: TypeKind,
     pub name: Name,
+    pub body: Node,
     pub derived_from: Option<Name>,
     pub description: Option<Name>,
     pub version: Option<Node>,
@@ -116,6 +123,12 @@ pub(crate) struct TypeDefinition {
     pub prefixes: Vec<Entry>,
     pub canonical_unit: Option<Name>,
     pub triggers: Vec<Trigger>,
+}
+
+impl TypeDefinition {
+    pub fn span(&self) -> Span {
+        self.name.span().to(self.body.span())
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -152,6 +165,15 @@ impl CountRange {
     pub fn usual(version: Version) -> Self {
         if version.is_2() { Self { min: 0, max: None } } else { Self { min: 1, max: Some(1) } }
     }
+    /// The keyname under which a requirement definition has it.
+    pub fn keyname(version: Version) -> &'static str {
+        if version.is_2() { "count_range" } else { "occurrences" }
+    }
+
+    pub fn written(self) -> Value {
+        Value::list([Value::literal(self.min), self.max.map_or(Value::text("UNBOUNDED"), Value::literal)]).in_flow()
+    }
+
     pub fn is_within(self, outer: Self) -> bool {
         self.min >= outer.min && outer.max.is_none_or(|most| self.max.is_some_and(|own| own <= most))
     }
@@ -159,7 +181,7 @@ impl CountRange {
 
 impl fmt::Display for CountRange {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "[{}, {}]", self.min, self.max.map_or("UNBOUNDED".to_owned(), |most| most.to_string()))
+        self.written().fmt(formatter)
     }
 }
 
@@ -183,6 +205,7 @@ impl Reader {
         TypeDefinition {
             kind,
             name,
+            body: node.clone(),
             derived_from: fields.name("derived_from"),
             description: fields.name("description"),
             version: fields.value("version"),

@@ -17,17 +17,17 @@ pub struct Card {
     /// The name, shortened to fit.
     pub title: String,
     /// The type, shortened to fit.
-    pub subtitle: String,
+    pub(crate) subtitle: String,
     /// What the node is for.
     pub family: Family,
     /// Its capabilities.
-    pub dots: Vec<CapabilityDot>,
+    pub(crate) dots: Vec<CapabilityDot>,
     /// Its requirements.
-    pub pills: Vec<Pill>,
+    pub(crate) pills: Vec<Pill>,
     /// The optional requirements for which there is no room. They are shown below the card when it is unfolded.
-    pub spare_pills: Vec<Pill>,
+    pub(crate) spare_pills: Vec<Pill>,
     /// Its directives.
-    pub directives: Vec<String>,
+    pub(crate) directives: Vec<String>,
     /// If it is abstract, the implementations that are left for it.
     pub implementations: Option<Vec<String>>,
     /// The policies that reach it.
@@ -43,7 +43,7 @@ pub struct Card {
 /// The port of a capability.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct CapabilityDot {
+pub(crate) struct CapabilityDot {
     /// The capability's name.
     pub name: String,
     /// From the card's left edge.
@@ -53,7 +53,7 @@ pub struct CapabilityDot {
 /// The port of a requirement.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Pill {
+pub(crate) struct Pill {
     /// The requirement's name.
     pub name: String,
     /// The name, shortened to fit.

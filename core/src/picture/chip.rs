@@ -9,7 +9,7 @@ use crate::view::{Direction, OuterValue};
 /// A value at the boundary as it is drawn.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Chip {
+pub(crate) struct Chip {
     /// Which way the value goes.
     pub direction: Direction,
     /// The property or attribute, shortened to fit.

@@ -9,9 +9,9 @@ use crate::view::{DataFlow, DataRead};
 #[non_exhaustive]
 pub struct FlowPicture {
     /// From each node that is read to its reader.
-    pub arrows: Vec<Arrow>,
+    pub(crate) arrows: Vec<Arrow>,
     /// The inputs on the left, and the outputs on the right.
-    pub chips: Vec<Chip>,
+    pub(crate) chips: Vec<Chip>,
 }
 
 /// The way of some values from one node to another.
@@ -27,7 +27,7 @@ pub struct Arrow {
     /// Its way.
     pub curve: Curve,
     /// Whether it arrives going right.
-    pub points_right: bool,
+    pub(crate) points_right: bool,
     /// Whether a value is read too early.
     pub is_early: bool,
 }

@@ -19,7 +19,7 @@ pub struct Frame {
     /// Capabilities on the top edge and requirements on the bottom edge, in the order of the graph's.
     pub ports: Vec<FramePort>,
     /// The values that come in on the left edge, and go out on the right edge.
-    pub chips: Vec<Chip>,
+    pub(crate) chips: Vec<Chip>,
     /// The worst problem in the mappings.
     pub problem: Option<Severity>,
 }
@@ -37,7 +37,7 @@ pub struct FramePort {
     /// Where it is.
     pub rect: Rect,
     /// Whether it leads anywhere.
-    pub is_mapped: bool,
+    pub(crate) is_mapped: bool,
 }
 
 const MARGIN: Point = Point::new(50.0, 80.0);

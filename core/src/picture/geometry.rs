@@ -29,7 +29,7 @@ impl Point {
     }
 
     /// The same point with its axes exchanged, so that what works across also works down.
-    pub fn turned(self) -> Self {
+    pub(crate) fn turned(self) -> Self {
         Self::new(self.y, self.x)
     }
 
@@ -122,7 +122,7 @@ impl Rect {
     }
 
     /// The same rectangle with its axes exchanged.
-    pub fn turned(self) -> Self {
+    pub(crate) fn turned(self) -> Self {
         Self { min: self.min.turned(), max: self.max.turned() }
     }
 
@@ -263,7 +263,7 @@ impl Curve {
     }
 
     /// Points along the curve, close enough to stand for it.
-    pub fn samples(&self) -> impl Iterator<Item = Point> {
+    pub(crate) fn samples(&self) -> impl Iterator<Item = Point> {
         let starts = std::iter::once(self.start).chain(self.segments.iter().map(|segment| segment[2]));
         std::iter::once(self.start).chain(starts.zip(&self.segments).flat_map(|(start, segment)| along(start, segment)))
     }

@@ -17,8 +17,9 @@ mod zone;
 
 use std::collections::HashMap;
 
-pub use card::{CapabilityDot, Card, Pill};
-pub use chip::Chip;
+pub use card::Card;
+use card::Pill;
+use chip::Chip;
 pub use flow::{Arrow, FlowPicture};
 pub use frame::{Frame, FramePort};
 pub(crate) use geometry::sort_along;

@@ -24,7 +24,7 @@ pub(super) static NORMATIVE: LazyLock<Arc<File>> = builtin!(1, "simple-1.3.yaml"
 pub(super) static LEGACY: LazyLock<Arc<File>> = builtin!(2, "simple-legacy.yaml");
 pub(super) static SIMPLE_2: LazyLock<Arc<File>> = builtin!(3, "simple-2.0.yaml");
 
-pub(super) const SIMPLE_2_NAMES: [&str; 2] = ["org.oasis-open.simple:2.0", "org.oasis-open.tosca.simple:2.0"];
+pub(crate) const SIMPLE_2_NAMES: [&str; 2] = ["org.oasis-open.simple:2.0", "org.oasis-open.tosca.simple:2.0"];
 
 /// The full name for each short name of a normative type.
 pub(super) type ShortNames = HashMap<TypeKind, BTreeMap<String, Name>>;
@@ -47,4 +47,28 @@ fn short_names_of<'a>(definition: &'a TypeDefinition) -> impl Iterator<Item = &'
     };
     let irregular = definition.metadata.as_ref().and_then(|metadata| metadata.get("short_name")).and_then(Node::text);
     std::iter::successors(Some(definition.name.as_str()), next).skip(2).chain(irregular)
+}
+
+/// The type of the 2.0 profile that takes the place of a normative one, if there is one.
+pub(super) fn successor(normative: &TypeDefinition) -> Option<&'static Name> {
+    let short = normative.name.splitn(3, '.').nth(2)?;
+    let name = match (normative.kind, short.trim_start_matches("network.")) {
+        (TypeKind::Interface, "node.lifecycle.Standard") => "Lifecycle.Standard",
+        (TypeKind::Interface, "relationship.Configure") => "Relationship.Configure",
+        (TypeKind::Node, "BlockStorage") => "Storage.BlockStorage",
+        (TypeKind::Node, "ObjectStorage") => "Storage.ObjectStorage",
+        // Before 1.3, this is the capability that has a host's processors and memory.
+        (TypeKind::Capability, "Container") if normative.name.span().file == LEGACY.id => "Compute",
+        (_, name) => name,
+    };
+    let profile = SIMPLE_2.document();
+    Some(&profile.types[profile.type_position(normative.kind, name)?].name)
+}
+
+/// A built-in file, by its path.
+pub(super) fn file(path: &str) -> Option<&'static Arc<File>> {
+    path.starts_with("tela:")
+        .then(|| [&*PRIMITIVES, &NORMATIVE, &LEGACY, &SIMPLE_2])?
+        .into_iter()
+        .find(|own| own.path == path)
 }

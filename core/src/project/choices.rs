@@ -41,7 +41,7 @@ impl Choices {
     }
 
     /// Follows a node through a change of its name.
-    pub fn rename_node(&mut self, file: &str, old: &str, new: &str) {
+    pub(crate) fn rename_node(&mut self, file: &str, old: &str, new: &str) {
         for Choice { file: own_file, node, chosen, .. } in &mut self.0 {
             let ends = [(&*own_file, Some(node)), (&chosen.file, chosen.node.as_mut())];
             for name in ends.into_iter().filter(|(own, _)| *own == file).filter_map(|(_, name)| name) {

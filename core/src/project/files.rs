@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use super::{Choices, Fingerprint, META_PATHS, Meta, builtin, path};
-use crate::grammar::Version;
+use crate::grammar::{VERSION, Version};
 use crate::model::Document;
 use crate::tables::IndexMap;
-use crate::text::{FileId, Lines, Region, Source, Span};
+use crate::text::{Cursor, FileId, Lines, Region, Source, Span};
 use crate::yaml::{self, Node, Tree};
 
 /// The paths of files that are there but are not read, each with its fingerprint if that is known.
@@ -72,7 +72,20 @@ impl File {
     }
 
     pub fn region(&self, span: Span) -> Region {
-        self.lines.get_or_init(|| Lines::new(self.source.text())).region(&self.path, self.source.text(), span)
+        self.lines().region(&self.path, self.source.text(), span)
+    }
+
+    pub fn offset(&self, cursor: Cursor) -> Option<usize> {
+        self.lines().offset(self.source.text(), cursor)
+    }
+
+    fn lines(&self) -> &Lines {
+        self.lines.get_or_init(|| Lines::new(self.source.text()))
+    }
+
+    /// Whether its text says that it is TOSCA. It is not parsed for this.
+    pub fn is_tosca(&self) -> bool {
+        self.source.text().contains(VERSION)
     }
 
     pub fn is_builtin(&self) -> bool {
@@ -157,10 +170,10 @@ impl Project {
         &self.choices
     }
 
-    /// The content of a file.
+    /// The content of a file, which may be one of the built-in ones that a [`Region`] names.
     pub fn source(&self, path: &str) -> Option<&Source> {
         let trial = self.trial.as_ref().filter(|(own, _)| own == path).map(|(_, source)| source);
-        self.file(path).map(|file| &file.source).or(trial)
+        self.file(path).or_else(|| builtin::file(path)).map(|file| &file.source).or(trial)
     }
 
     pub(crate) fn file(&self, path: &str) -> Option<&Arc<File>> {

@@ -13,6 +13,7 @@ mod meta;
 pub(crate) mod path;
 mod scope;
 
+pub(crate) use builtin::SIMPLE_2_NAMES;
 pub use choices::Choices;
 pub(crate) use choices::{Need, Pick};
 pub(crate) use design::MOST_FILES;

@@ -8,7 +8,7 @@ use super::{File, Missing, Project, Resolution, path};
 use crate::grammar::Version;
 use crate::model::{FunctionDefinition, Import, TypeDefinition, TypeKind};
 use crate::tables::{IndexMap, IndexSet};
-use crate::text::FileId;
+use crate::text::{FileId, Span};
 use crate::yaml::Name;
 
 /// A type's position among all the definitions in scope.
@@ -170,6 +170,32 @@ impl Scope {
 
     pub fn is_language_type(&self, id: TypeId) -> bool {
         self.definition(id).name.span().file == builtin::PRIMITIVES.id
+    }
+
+    /// Whether a type is one of the normative ones of 1.x, as they are built in.
+    pub fn is_normative_type(&self, id: TypeId) -> bool {
+        self.normative.iter().any(|file| file.id == self.definition(id).name.span().file)
+    }
+
+    /// The name in the 2.0 profile of what takes the place of a normative type.
+    pub fn successor(&self, id: TypeId) -> Option<&'static Name> {
+        self.is_normative_type(id).then(|| builtin::successor(self.definition(id)))?
+    }
+
+    /// Each normative type with its successor, if both are in scope.
+    pub fn successions(&self) -> impl Iterator<Item = (TypeId, TypeId)> {
+        let has_both = !self.normative.is_empty()
+            && self.all_files().filter(|file| file.is_builtin()).count() > 1 + self.normative.len();
+        let pair =
+            |id: TypeId| Some((id, self.own(builtin::SIMPLE_2.id, self.definition(id).kind, self.successor(id)?)?));
+        self.type_ids().take_while(move |_| has_both).filter_map(pair)
+    }
+
+    /// The type whose definition holds a span.
+    pub fn type_around(&self, span: Span) -> Option<TypeId> {
+        let member = self.members.get(&span.file)?;
+        let position = member.file.document().types.iter().position(|own| own.span().contains(span))?;
+        Some(TypeId(member.first_type + position))
     }
 
     /// The type here that a type of another scope stands for: the same definition, or else a copy of it, which has its

@@ -18,6 +18,20 @@ pub struct Position {
     pub utf16: usize,
 }
 
+/// A place in the entry file, as an editor in a browser gives it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Cursor {
+    line: usize,
+    utf16: usize,
+}
+
+impl Cursor {
+    /// Lines start at 1, and the UTF-16 units within one at 0.
+    pub fn new(line: usize, utf16: usize) -> Self {
+        Self { line, utf16 }
+    }
+}
+
 /// A stretch of text in a named file.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -53,6 +67,17 @@ impl Lines {
 
     pub fn region(&self, file: &str, text: &str, span: Span) -> Region {
         Region { file: file.to_owned(), start: self.position(text, span.start()), end: self.position(text, span.end()) }
+    }
+
+    /// The offset of a place that an editor gives. One past the end of its line counts as that end.
+    pub fn offset(&self, text: &str, Cursor { line, utf16 }: Cursor) -> Option<usize> {
+        let start = *self.0.get(line.checked_sub(1)?)? as usize;
+        let mut units = 0;
+        let before = text[start..line_end(text, start)].chars().take_while(|character| {
+            units += character.len_utf16();
+            units <= utf16
+        });
+        Some(start + before.map(char::len_utf8).sum::<usize>())
     }
 
     fn position(&self, text: &str, offset: usize) -> Position {

@@ -5,8 +5,8 @@ mod source;
 mod span;
 mod splice;
 
+pub use lines::{Cursor, Position, Region};
 pub(crate) use lines::{Lines, column, line_break, line_end, line_start, next_line, starts_line};
-pub use lines::{Position, Region};
 pub use source::{DecodeError, Source};
 pub(crate) use span::{FileId, Span};
 pub(crate) use splice::Splice;

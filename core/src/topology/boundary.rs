@@ -7,7 +7,7 @@ use super::builder::Builder;
 use crate::model::{Mapping, MappingTarget, OperationMapping, SubstitutionMappings, TypeKind};
 use crate::project::TypeId;
 use crate::text::Span;
-use crate::types::{Meaning, Symbol, Type, Types, Wanted};
+use crate::types::{Meaning, Symbol, Type, Types};
 use crate::yaml::{Name, Node, Value};
 
 #[derive(Debug)]
@@ -71,10 +71,7 @@ impl Feature {
     /// inner one. Each is given as a node type and a name.
     pub fn mapping_misfit(self, types: &Types, outer: (&Type, &str), inner: (&Type, &str)) -> Option<String> {
         let offered = |(of, name): (&Type, &str)| of.capabilities.get(name)?.members.of;
-        let wanted = |(of, name): (&Type, &str)| match of.requirements.get(name)?.capability {
-            Wanted::OfType(id) => Some(id),
-            _ => None,
-        };
+        let wanted = |(of, name): (&Type, &str)| of.requirements.get(name)?.capability.type_id();
         match self {
             Self::Capability => {
                 let (outer, inner) = (offered(outer)?, offered(inner)?);

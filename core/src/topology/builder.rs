@@ -122,6 +122,9 @@ impl Builder<'_> {
         }
         let target_type = self.topology.target_type(target).or_else(|| requirement.as_ref()?.node);
         let capability = assignment.capability.as_ref().map_or(Wanted::Any, |name| types.wanted(name, target_type));
+        if let (Some(name), Wanted::OfType(_)) = (&assignment.capability, &capability) {
+            self.type_of(Some(name), TypeKind::Capability);
+        }
         Relationship {
             id: RelationshipId(self.topology.relationships.len()),
             source,

@@ -7,7 +7,7 @@ use crate::grammar::Version;
 use crate::model::TypeKind;
 use crate::project::{File, TypeId};
 use crate::tables::IndexMap;
-use crate::text::Span;
+use crate::text::{Cursor, Span};
 use crate::types::{Capability, Datum, Demand, Index, Type, Types};
 use crate::yaml::Name;
 
@@ -31,6 +31,15 @@ impl<'a> Facts<'a> {
 
     pub fn entry_version(self) -> Version {
         self.entry().document().version
+    }
+
+    pub fn place(self, cursor: Cursor) -> Option<Span> {
+        self.entry().offset(cursor).map(|offset| Span::new(self.entry().id, offset..offset))
+    }
+
+    /// The type that the entry file means by a name.
+    pub fn type_named(self, kind: TypeKind, name: &str) -> Option<TypeId> {
+        self.types.scope.lookup(self.entry().id, kind, name).found()
     }
 
     /// The version of the file that a span is in.

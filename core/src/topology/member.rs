@@ -30,6 +30,20 @@ impl Member {
         Self { via: capability.map_or(Via::Node, |name| Via::Capability(name.to_owned())), name: name.to_owned() }
     }
 
+    /// The properties of a node type and of its capabilities.
+    pub fn all(node_type: Option<&Type>) -> Vec<(Self, &Property)> {
+        let own = node_type.map(|of| (None, &of.members));
+        let capabilities = node_type
+            .iter()
+            .flat_map(|of| of.capabilities.values().rev())
+            .map(|own| (Some(own.name.as_str()), &own.members));
+        let all = own.into_iter().chain(capabilities);
+        all.flat_map(|(capability, members)| {
+            members.properties.values().map(move |own| (Member::of(capability, own.name()), &**own))
+        })
+        .collect()
+    }
+
     /// Reads the key of a property or attribute mapping (2.0 section 15.2).
     pub fn from_key(key: &[Name]) -> Option<Self> {
         let words: Vec<&str> = key.iter().map(Name::as_str).collect();

@@ -36,8 +36,12 @@ impl Lineage {
 
 impl Types {
     pub fn new(scope: Scope, index: &mut Index) -> Self {
-        let mut types =
-            Self { resolved: scope.type_ids().map(|_| Type::default()).collect(), scope, functions: HashMap::new() };
+        let mut types = Self {
+            resolved: scope.type_ids().map(|_| Type::default()).collect(),
+            successors: scope.successions().collect(),
+            scope,
+            functions: HashMap::new(),
+        };
         let mut lineages: Vec<Lineage> = types.scope.type_ids().map(|id| types.written_lineage(id, index)).collect();
         let mut order = parents_first(&mut lineages);
         order.sort_by_key(|&id| types.scope.definition(id).kind);

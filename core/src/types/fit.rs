@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Capability, Requirement, Types, Wanted};
+use crate::diagnostic::listed;
 use crate::model::{Restriction, TypeKind};
 use crate::project::{Lookup, TypeId};
 use crate::yaml::Name;
@@ -32,8 +33,8 @@ pub(crate) enum Misfit {
     Lacks(Wanted),
     /// The capability that the assignment names is not the one that the requirement wants.
     OtherCapability(Name, Wanted),
-    /// This capability does not accept the source's node type.
-    RefusesSource(Name),
+    /// This capability does not accept the source's node type, but only these.
+    RefusesSource(Name, Vec<TypeId>),
     /// This capability does not accept the relationship type.
     RefusesRelationship(Name, TypeId),
     /// This relationship type does not allow the source, the target or its capability.
@@ -69,7 +70,11 @@ impl Types {
         }
         if let Some(source) = demand.source {
             narrow(&|capability| capability.members.allows(Restriction::SourceNodes, source, self), &|name| {
-                Misfit::RefusesSource(name.clone())
+                let own = self[target]
+                    .capabilities
+                    .get(name)
+                    .and_then(|own| own.members.restrictions.get(&Restriction::SourceNodes));
+                Misfit::RefusesSource(name.clone(), own.into_iter().flatten().filter_map(|own| own.found()).collect())
             })?;
         }
         if let Some(id) = demand.relationship {
@@ -90,6 +95,20 @@ impl Types {
             })?;
         }
         Ok(found)
+    }
+
+    /// The node type that the source of a demand would have to derive from for a target to accept it.
+    pub fn wanted_source(&self, demand: Demand, target: TypeId) -> Option<TypeId> {
+        if let Err(Misfit::RefusesSource(_, accepted)) = self.fit(demand, target) {
+            accepted.first().copied()
+        } else {
+            None
+        }
+    }
+
+    /// Whether a type would keep all that it inherits if it had another parent.
+    pub fn can_derive(&self, id: TypeId, parent: TypeId) -> bool {
+        !self.is_a(parent, id) && self[id].lineage.parent().is_none_or(|own| self.is_a(parent, own))
     }
 
     pub fn is_wanted(&self, capability: &Capability, wanted: &Wanted) -> bool {
@@ -114,7 +133,11 @@ impl Types {
             Misfit::OtherCapability(name, capability) => {
                 format!("offers `{name}`, which is not {}", wanted(capability))
             }
-            Misfit::RefusesSource(name) => format!("does not accept a `{source}` at its capability `{name}`"),
+            Misfit::RefusesSource(name, accepted) => {
+                let accepted = listed(accepted.iter().map(|&id| self.name(id).as_str()))
+                    .map(|list| format!(", only what derives from {list}"));
+                format!("does not accept a `{source}` at its capability `{name}`{}", accepted.unwrap_or_default())
+            }
             Misfit::RefusesRelationship(name, id) => {
                 format!("does not accept `{}` at its capability `{name}`", self.name(*id))
             }

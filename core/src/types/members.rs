@@ -76,6 +76,12 @@ pub(crate) enum Wanted {
     Any,
 }
 
+impl Wanted {
+    pub fn type_id(&self) -> Option<TypeId> {
+        if let Self::OfType(id) = self { Some(*id) } else { None }
+    }
+}
+
 impl Property {
     pub fn name(&self) -> &Name {
         &self.definition.name

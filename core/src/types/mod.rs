@@ -21,7 +21,7 @@ pub(crate) use fit::{Demand, Misfit};
 pub(crate) use index::{Index, Meaning, Reference, Symbol};
 pub(crate) use members::{Capability, Handler, Members, Properties, Property, Requirement, Wanted};
 pub(crate) use operators::Operators;
-pub(crate) use primitive::{Primitive, Units};
+pub(crate) use primitive::{Primitive, Units, timestamp};
 pub(crate) use resolver::Resolver;
 pub(crate) use schema::{Form, Schema};
 pub(crate) use signatures::{DefinedSignature, Kinds, NAMES_2, Signature, built_in};
@@ -37,6 +37,8 @@ use crate::yaml::Name;
 pub(crate) struct Types {
     pub scope: Scope,
     resolved: Vec<Type>,
+    /// Where 1.x and 2.0 files meet: the type of the 2.0 profile that each normative one counts as.
+    successors: HashMap<TypeId, TypeId>,
     /// The signatures of each defined function, by the place of its name.
     pub functions: HashMap<Span, Vec<DefinedSignature>>,
 }
@@ -75,7 +77,8 @@ impl Types {
 
     /// Whether a type is another one or derives from it. A type whose ancestry is broken might, so it counts.
     pub fn is_a(&self, id: TypeId, ancestor: TypeId) -> bool {
-        self.ancestry(id).any(|id| id == ancestor || self[id].lineage.is_broken())
+        let modern = |id: TypeId| self.successors.get(&id).copied().unwrap_or(id);
+        self.ancestry(id).any(|id| modern(id) == modern(ancestor) || self[id].lineage.is_broken())
     }
 
     /// Whether the last part of the name of a type, or of one of its ancestors, is one of some words.

@@ -96,7 +96,7 @@ pub(super) fn range(node: &Node) -> Option<(f64, f64)> {
 }
 
 /// RFC 3339 in 2.0, and the looser timestamps of YAML 1.1 in 1.x. There, a missing offset means UTC.
-pub(super) fn timestamp(text: &str, version: Version) -> Option<jiff::Timestamp> {
+pub(crate) fn timestamp(text: &str, version: Version) -> Option<jiff::Timestamp> {
     let (date, time) = text.split_at_checked(10)?;
     let date = jiff::civil::Date::strptime("%Y-%m-%d", date).ok()?;
     let time = match time.split_at_checked(1) {

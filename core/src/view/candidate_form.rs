@@ -40,7 +40,7 @@ impl Builder<'_> {
             &holder,
             &Path::of(&["node_filter"]),
             template.node_filter.as_ref(),
-            &self.testable(facts.type_of(node)),
+            &Member::all(facts.type_of(node)),
             Stance::Node,
         );
         if let Some(route) = facts.topology.routes().iter().find(|route| route.port() == Some((node, None))) {
@@ -109,7 +109,7 @@ impl Builder<'_> {
             rows.push(optional.described(Some("The service is deployed even if no target is found.")));
         }
         let of = assigned.and_then(|own| self.facts.topology.target_type(own.target)).or(requirement.node);
-        let mut testable = self.testable(of.map(|id| &types[id]));
+        let mut testable = Member::all(of.map(|id| &types[id]));
         let fitting = of.and_then(|of| {
             types.fit(Demand::open(None, requirement), of).ok()?.first().map(|own| own.name.to_string())
         });

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::edit::{Edit, Given, NameKind, Place, Slot, Subject};
+use crate::edit::{Edit, Given, Place, Slot, Subject};
 use crate::substitution::Fit;
+use crate::text::Region;
 use crate::yaml::Value;
 
 /// What the inspector shows for one subject.
@@ -17,6 +18,8 @@ pub struct Form {
     pub title: String,
     /// The subject's type.
     pub type_name: String,
+    /// That type, if it is known.
+    pub of_type: Option<Subject>,
     /// What that type is for.
     pub description: String,
     /// Each is a record or a map of further fields.
@@ -47,8 +50,8 @@ pub struct Field {
     pub is_required: bool,
     /// Whether it is an entry of a list or a map, so that unsetting it removes its row.
     pub is_entry: bool,
-    /// What it is, if its label is a name that can be changed.
-    pub renames: Option<NameKind>,
+    /// Whether its label is a name, which [`Edit::RenameEntry`] changes.
+    pub is_named: bool,
     /// Where a function may stand for its value: the reads that fit.
     pub functions: Option<Vec<Choice>>,
     /// The edit that would map it to the boundary, if it could be and is not.
@@ -115,6 +118,8 @@ pub enum Control {
     Action(Edit),
     /// A way to something else of the service, with a word on it.
     Link(Subject, String),
+    /// A way to some text, in any file, with a word on it.
+    Passage(Region, String),
     /// A way to a script, by its path in the project.
     Script {
         /// Where it is, or would be.
@@ -201,7 +206,7 @@ impl Field {
             computed: None,
             is_required: false,
             is_entry: false,
-            renames: None,
+            is_named: false,
             functions: None,
             expose: None,
             marks: Vec::new(),

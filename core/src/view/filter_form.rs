@@ -8,7 +8,7 @@ use crate::edit::{Given, Holder, Place, Slot};
 use crate::model::{Call, NodeFilter, TypeKind};
 use crate::substitution::{Condition, Stance, conditions, trigger_conditions};
 use crate::topology::{Member, Via};
-use crate::types::{Form, Primitive, Property, Schema, Type};
+use crate::types::{Form, Primitive, Property, Schema};
 use crate::yaml::{self, Name, Node, Path, Value};
 
 /// The operators on offer: each with its label, and its name in 1.x and in 2.0 where it has one.
@@ -106,21 +106,7 @@ impl Shown<'_> {
     }
 }
 
-impl<'a> Builder<'a> {
-    /// The properties of a node type and of its capabilities.
-    pub fn testable(&self, node_type: Option<&'a Type>) -> Vec<(Member, &'a Property)> {
-        let own = node_type.map(|of| (None, &of.members));
-        let capabilities = node_type
-            .iter()
-            .flat_map(|of| of.capabilities.values().rev())
-            .map(|own| (Some(own.name.as_str()), &own.members));
-        let all = own.into_iter().chain(capabilities);
-        all.flat_map(|(capability, members)| {
-            members.properties.values().map(move |own| (Member::of(capability, own.name()), &**own))
-        })
-        .collect()
-    }
-
+impl Builder<'_> {
     pub fn filter(
         &self,
         holder: &Holder,
@@ -200,7 +186,7 @@ impl<'a> Builder<'a> {
         let schema =
             testable.iter().find(|(own, _)| own == member).map_or(Schema::unknown(), |(_, property)| &property.schema);
         let name = operator.as_deref().map_or("equal", |name| name.trim_start_matches('$'));
-        let list = self.facts.types.scope.lookup(self.facts.entry().id, TypeKind::Data, "list").found();
+        let list = self.facts.type_named(TypeKind::Data, "list");
         let operand_schema = match takes_list(name) {
             true => Arc::new(Schema { data_type: list, entry: Some(schema.clone()), ..Schema::default() }),
             false => schema.clone(),

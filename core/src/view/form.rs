@@ -1,6 +1,7 @@
 //! The forms of a node and of a relationship.
 
 use super::palette::description;
+use super::type_tree::type_subject;
 use super::value_form::Builder;
 use super::{Choice, Control, Field, Form};
 use crate::diagnostic::Diagnostic;
@@ -48,9 +49,14 @@ pub(crate) fn form(
                 builder.grouping(kind, grouping),
             )
         }
+        Subject::Type(kind, name) => {
+            let id = facts.type_named(*kind, name)?;
+            (facts.types.name(id).to_string(), Some(kind.noun()), Some(id), builder.type_sections(id, name))
+        }
         Subject::Service => ("Service".to_owned(), Some(facts.entry_version().alias()), None, builder.service(caller)?),
     };
     let description = type_id.map(|id| description(facts.types, id)).unwrap_or_default();
+    let of_type = type_id.and_then(|id| type_subject(facts, id)).filter(|own| own != subject);
     let sections = sections
         .into_iter()
         .filter(|section| section.control != Control::Record(Vec::new()) || !section.marks.is_empty())
@@ -59,6 +65,7 @@ pub(crate) fn form(
         subject: subject.clone(),
         title,
         type_name: type_name.unwrap_or_default().to_owned(),
+        of_type,
         description,
         sections,
     })

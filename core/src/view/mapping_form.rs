@@ -36,7 +36,7 @@ impl<'a> Builder<'a> {
                 &Holder::File,
                 &path,
                 mappings.filter.as_ref(),
-                &self.testable(facts.substituted()),
+                &Member::all(facts.substituted()),
                 Stance::Node,
             );
             head.push(Field { label: "only for nodes where".to_owned(), ..filter });

@@ -101,22 +101,20 @@ pub(super) fn description(types: &Types, id: TypeId) -> String {
         .to_owned()
 }
 
+/// The profile or the file that defines a type.
+pub(super) fn origin(types: &Types, id: TypeId) -> &str {
+    let file = types.scope.file(types.name(id).span().file);
+    file.document().profile.as_deref().unwrap_or(if file.is_builtin() { "Normative types" } else { &file.path })
+}
+
 pub(crate) fn node_types(facts: Facts) -> Vec<NodeType> {
     let types = facts.types;
-    let describe = |(id, name): (TypeId, String)| {
-        let file = types.scope.file(types.name(id).span().file);
-        let origin = file.document().profile.as_deref().unwrap_or(if file.is_builtin() {
-            "Normative types"
-        } else {
-            &file.path
-        });
-        NodeType {
-            label: label(&name).to_owned(),
-            name,
-            origin: origin.to_owned(),
-            description: description(types, id),
-            family: Family::of(types, Some(id)),
-        }
+    let describe = |(id, name): (TypeId, String)| NodeType {
+        label: label(&name).to_owned(),
+        name,
+        origin: origin(types, id).to_owned(),
+        description: description(types, id),
+        family: Family::of(types, Some(id)),
     };
     let mut all: Vec<NodeType> = facts.visible(TypeKind::Node).into_iter().map(describe).collect();
     let mut seen = HashSet::new();

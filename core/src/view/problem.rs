@@ -23,7 +23,7 @@ pub struct Problem {
     pub help: Option<String>,
     /// Other places that bear on it, each with a label.
     pub related: Vec<(Region, String)>,
-    /// The part of the service that it is in.
+    /// The type, or the part of the service, that it is in.
     pub subject: Option<Subject>,
     /// What would mend it, for [`Edit::Fix`](crate::Edit::Fix).
     pub fix: Option<Fix>,
@@ -43,10 +43,14 @@ pub(crate) fn problem(facts: Facts, diagnostic: &Diagnostic) -> Problem {
     }
 }
 
-fn subject_at(facts: Facts, span: Span) -> Option<Subject> {
+/// A type goes by its own name, which holds in the file that the span is in.
+pub(super) fn subject_at(facts: Facts, span: Span) -> Option<Subject> {
     let topology = facts.topology;
     if facts.types.scope.trial.as_ref().is_some_and(|trial| trial.id == span.file) {
         return Some(Subject::Service);
+    }
+    if let Some(definition) = facts.types.scope.type_around(span).map(|id| facts.types.scope.definition(id)) {
+        return Some(Subject::Type(definition.kind, definition.name.to_string()));
     }
     if let Some(id) = topology.node_at(span) {
         let source = topology.name(id).to_string();

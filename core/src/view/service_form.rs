@@ -122,10 +122,10 @@ impl Builder<'_> {
         let field = Field::new(name, Place::Parameters(kind, Some(name.to_string())), Control::Record(fields));
         let section = self.facts.entry().document().service_node().and_then(|service| service.get(kind.keyname()));
         let span = section.and_then(|section| section.entry(name)).map_or(name.span(), |entry| entry.span());
-        Field { is_entry: true, renames: Some(kind), type_name, ..field.marked(self.within(span)) }
+        Field { is_entry: true, is_named: true, type_name, ..field.marked(self.within(span)) }
     }
 
-    fn data_type(&self, label: &str, holder: &Holder, path: Path, present: Option<&Name>) -> Field {
+    pub fn data_type(&self, label: &str, holder: &Holder, path: Path, present: Option<&Name>) -> Field {
         let scope = &self.facts.types.scope;
         let (primitives, others): (Vec<_>, Vec<_>) =
             self.data_types.iter().partition(|(id, _)| scope.is_language_type(**id));

@@ -126,7 +126,9 @@ impl<'a> Builder<'a> {
         let field = Field {
             type_name,
             yaml: node.map(|node| Value::of(node).to_string()),
-            functions: (*holder != Holder::Trial).then(|| self.functions(schema, node, call.as_ref())),
+            // A type cannot count on the inputs and nodes of one service.
+            functions: (*holder != Holder::Trial && place.enclosing_type().is_none())
+                .then(|| self.functions(schema, node, call.as_ref())),
             computed: call.and_then(|call| self.computed(holder, call.node, schema)),
             ..Field::new(label, place, control)
         };
@@ -256,7 +258,7 @@ impl<'a> Builder<'a> {
 
     /// The field for a keyname that holds a number of nodes or relationships.
     pub fn count(&self, holder: &Holder, keyname: &str, body: Option<&Node>) -> Field {
-        let integer = self.facts.types.scope.lookup(self.facts.entry().id, TypeKind::Data, "integer").found();
+        let integer = self.facts.type_named(TypeKind::Data, "integer");
         let assigned =
             body.and_then(|body| body.entry(keyname)).and_then(|entry| Some((entry.key.name()?, entry.value.clone())));
         self.value(

@@ -47,6 +47,8 @@ pub(crate) struct Draft {
     pub(super) tree: Tree,
     writer: Writer,
     pub reach: Reach,
+    /// Whether the comments in text that goes stay behind.
+    pub spares_comments: bool,
     /// Keys in their customary order, by which a new one finds its place.
     key_order: &'static [&'static str],
 }
@@ -56,7 +58,8 @@ pub(super) type Changed = Result<(), DraftError>;
 impl Draft {
     pub fn new(file: FileId, text: &str, reach: Reach, key_order: &'static [&'static str]) -> Result<Self, DraftError> {
         let tree = parse(file, text).map_err(|_| DraftError::Unreadable)?;
-        Ok(Self { file, text: text.to_owned(), writer: Writer::imitating(text, &tree.root), tree, reach, key_order })
+        let writer = Writer::imitating(text, &tree.root);
+        Ok(Self { file, text: text.to_owned(), writer, tree, reach, spares_comments: false, key_order })
     }
 
     pub fn text(&self) -> &str {
@@ -316,6 +319,7 @@ impl Draft {
     }
 
     pub(super) fn commit(&mut self, splices: Vec<Splice>, is_intended: impl FnOnce(&Node) -> bool) -> Changed {
+        let splices = if self.spares_comments { self.sparing_comments(splices) } else { splices };
         let text = Splice::apply(&self.text, splices);
         let tree = parse(self.file, &text).map_err(|_| DraftError::Distorted)?;
         if tree.diagnostics.len() > self.tree.diagnostics.len() || !is_intended(&tree.root) {

@@ -1,5 +1,6 @@
 //! A YAML tree with exact spans, and the splices that change it without touching anything else.
 
+mod comments;
 mod draft;
 mod node;
 mod parse;

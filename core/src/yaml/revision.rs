@@ -1,6 +1,6 @@
 //! Brings a draft to wholly new data with as few splices as it takes, so that what stays the same keeps its text.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::draft::{Changed, is_merged};
 use super::node::Style;
@@ -57,6 +57,10 @@ impl Plan<'_> {
         if Value::of(old) == *new {
             return;
         }
+        if let Some(splices) = self.reshaping(old, new) {
+            self.additions.extend(splices);
+            return self.grown.push(old.span());
+        }
         let can_splice = matches!(old.style(), Some(Style::Block | Style::Flow));
         let is_done = can_splice
             && (!old.entries().is_empty() && !new.entries().is_empty() && self.map(old, new.entries())
@@ -65,6 +69,25 @@ impl Plan<'_> {
             self.additions.extend(self.draft.splicer().replace_in(parent, old, new));
             self.lost.push(old.span());
         }
+    }
+
+    /// Entries that become the items of a list, or that move under a new key, are indented where they stand.
+    fn reshaping(&self, old: &Node, new: &Value) -> Option<Vec<Splice>> {
+        let written = Some(old.written_entries()).filter(|all| old.style() == Some(Style::Block) && !all.is_empty())?;
+        let keys = written.iter().map(|entry| entry.key.text()).collect::<Option<Vec<&str>>>()?;
+        let is_item = |(key, item): (&&str, &Value)| item.entries().len() == 1 && item.get(key).is_some();
+        if keys.len() == new.items().len() && keys.iter().zip(new.items()).all(is_item) {
+            return Some(self.draft.splicer().itemise(old));
+        }
+        let kept: HashSet<&str> = new.entries().iter().filter_map(|(key, _)| key.as_text()).collect();
+        let had: HashSet<&str> = keys.iter().copied().collect();
+        let gone = Vec::from_iter((0..keys.len()).filter(|&at| !kept.contains(keys[at])));
+        new.entries().iter().find_map(|(key, inner)| {
+            let key = key.as_text().filter(|key| !had.contains(key))?;
+            let moved = Vec::from_iter(gone.iter().copied().filter(|&at| inner.get(keys[at]).is_some()));
+            let run = moved.chunk_by(|a, b| a + 1 == *b).next()?;
+            Some(self.draft.splicer().nest(old, run[0]..run[0] + run.len(), key))
+        })
     }
 
     /// False if an entry that comes from a merge key would have to change.

@@ -99,6 +99,27 @@ impl Splicer<'_> {
         if is_block { self.add_block(map, usize::MAX, &entry) } else { self.add_flow(map, &entry) }
     }
 
+    /// Moves a run of the entries of a block map under a new key, with their comments.
+    pub fn nest(&self, map: &Node, run: Range<usize>, key: &str) -> Vec<Splice> {
+        let (extents, column) = (self.extents(map), self.column(map));
+        let floor = run.start.checked_sub(1).map_or(0, |previous| extents[previous].end);
+        let start = self.start_with_comments(extents[run.start].start, floor);
+        let head = string(key, Quoting::Plain, false) + ":" + &self.writer.new_line(column + self.writer.indent);
+        self.indent(head, start..self.end_of_block(extents[run.end - 1].end, column), self.writer.indent)
+    }
+
+    /// Makes each entry of a block map an item of a list.
+    pub fn itemise(&self, map: &Node) -> Vec<Splice> {
+        self.extents(map).into_iter().flat_map(|extent| self.indent("- ".to_owned(), extent, 2)).collect()
+    }
+
+    /// Puts a text in front of a range, and indents the range's further lines.
+    fn indent(&self, head: String, range: Range<usize>, by: usize) -> Vec<Splice> {
+        let lines = std::iter::successors(next_line(self.text, range.start), |&line| next_line(self.text, line));
+        let filled = lines.take_while(|&line| line < range.end).filter(|&line| line_end(self.text, line) > line);
+        filled.map(|line| Splice::insert(line, " ".repeat(by))).chain([Splice::insert(range.start, head)]).collect()
+    }
+
     fn add_block(&self, collection: &Node, position: usize, child: &str) -> Splice {
         let extents = self.extents(collection);
         let column = self.column(collection);

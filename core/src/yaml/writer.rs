@@ -11,7 +11,7 @@ use crate::text::{column, line_break};
 pub(super) struct Writer {
     pub line_break: &'static str,
     /// How far a map is indented under its key.
-    indent: usize,
+    pub indent: usize,
     /// How far a list's dashes are indented under their key, which may be not at all.
     dash_indent: usize,
     /// Whether braces and brackets have a space inside: `{ a: b }`.

@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used, reason = "all of this is test code")]
 
+mod assistance;
 mod clipboard;
 mod comparing;
 mod groupings;
@@ -11,4 +12,6 @@ mod projects;
 mod reads;
 mod rehearsing;
 mod substitution;
+mod types;
+mod upgrading;
 mod workbench;

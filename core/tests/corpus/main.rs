@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used, reason = "all of this is test code")]
 
+mod assistance;
 mod cases;
 mod editing;
 mod opening;
@@ -10,4 +11,5 @@ mod rehearsal;
 mod simple_profile;
 mod substitution;
 mod typos;
+mod upgrading;
 mod verdicts;

@@ -3,15 +3,18 @@
 
 mod paths;
 mod places;
+mod trail;
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;
 
 use super::{Feature, Member, NodeId, Owner, RelationshipId, Topology};
 use crate::model::{Call, Function};
+use crate::project::TypeId;
 use crate::types::{Form, Members, Primitive, Property, Schema, Types};
 use crate::yaml::{Name, Node, ScalarKind};
 use places::{Link, Place};
+pub(crate) use trail::{Hop, Station};
 
 #[derive(Debug)]
 pub(crate) enum Read {
@@ -74,6 +77,10 @@ struct Walk<'a> {
     reads: Feature,
     /// The first thing on the way that is still to be chosen.
     opening: OnceCell<Opening>,
+    /// The type that `SELF` has, where it is no template.
+    this: Option<TypeId>,
+    /// None unless the steps are asked for.
+    trail: Option<RefCell<Vec<Hop<'a>>>>,
 }
 
 /// Something that a path leads through, and that is chosen at deployment.
@@ -91,41 +98,8 @@ impl Topology {
 
     /// Also gives the first thing on the way that is still to be chosen.
     pub fn follow(&self, types: &Types, function: Function, path: &[Node], owner: Owner) -> (Read, Option<Opening>) {
-        let is_2 = path.first().is_some_and(|head| types.scope.version(head.span().file).is_2());
-        let reads = if function == Function::GetAttribute { Feature::Attribute } else { Feature::Property };
-        let walk = Walk { topology: self, types, reads, opening: OnceCell::new() };
-        let found = match (function, path) {
-            (Function::GetInput | Function::GetProperty | Function::GetAttribute, []) => {
-                Err(Read::Fault(Fault::Incomplete))
-            }
-            (Function::GetInput, [name, nested @ ..]) if owner != Owner::Type => walk.input(name, nested, owner),
-            (Function::GetProperty | Function::GetAttribute, [head]) if head.text().is_some() => {
-                Err(Read::Fault(Fault::Incomplete))
-            }
-            (Function::GetProperty | Function::GetAttribute, [head, path @ ..]) if is_2 => {
-                walk.path_2(head, path, owner)
-            }
-            (Function::GetProperty | Function::GetAttribute, [head, path @ ..]) => walk.path_1(head, path, owner),
-            _ => Err(Read::Unknown),
-        };
-        let value = |Reached { property, nested, written, holder, may_be_list }: Reached| {
-            let schema = nested.iter().try_fold(&property.schema, |schema, step| walk.nested(schema, step))?.clone();
-            let source = written.map(|(value, owner, is_assumed)| {
-                Box::new(Provenance {
-                    value: value.clone(),
-                    schema: property.schema.clone(),
-                    owner,
-                    nested: nested.to_vec(),
-                    is_assumed,
-                })
-            });
-            let end = holder.map(|(node, capability)| {
-                let member = Member::of(capability.map(Name::as_str), property.name());
-                Box::new(End { node, member, nested: nested.to_vec() })
-            });
-            Ok(Read::Value { schema, source, end, may_be_list })
-        };
-        (found.and_then(value).unwrap_or_else(|read| read), walk.opening.get().cloned())
+        let walk = Walk::new(self, types, function);
+        (walk.follow(function, path, owner), walk.opening.get().cloned())
     }
 }
 
@@ -143,6 +117,48 @@ struct Reached<'a> {
 type Found<'a> = Step<Reached<'a>>;
 
 impl<'a> Walk<'a> {
+    fn new(topology: &'a Topology, types: &'a Types, function: Function) -> Self {
+        let reads = if function == Function::GetAttribute { Feature::Attribute } else { Feature::Property };
+        Self { topology, types, reads, opening: OnceCell::new(), this: None, trail: None }
+    }
+
+    fn follow(&self, function: Function, path: &'a [Node], owner: Owner) -> Read {
+        let is_2 = path.first().is_some_and(|head| self.types.scope.version(head.span().file).is_2());
+
+        let found = match (function, path) {
+            (Function::GetInput | Function::GetProperty | Function::GetAttribute, []) => {
+                Err(Read::Fault(Fault::Incomplete))
+            }
+            (Function::GetInput, [name, nested @ ..]) if owner != Owner::Type => self.input(name, nested, owner),
+            (Function::GetProperty | Function::GetAttribute, [head]) if head.text().is_some() => {
+                Err(Read::Fault(Fault::Incomplete))
+            }
+            (Function::GetProperty | Function::GetAttribute, [head, path @ ..]) if is_2 => {
+                self.path_2(head, path, owner)
+            }
+            (Function::GetProperty | Function::GetAttribute, [head, path @ ..]) => self.path_1(head, path, owner),
+            _ => Err(Read::Unknown),
+        };
+        let value = |Reached { property, nested, written, holder, may_be_list }: Reached<'a>| {
+            let schema = nested.iter().try_fold(&property.schema, |schema, step| self.nested(schema, step))?.clone();
+            let source = written.map(|(value, owner, is_assumed)| {
+                Box::new(Provenance {
+                    value: value.clone(),
+                    schema: property.schema.clone(),
+                    owner,
+                    nested: nested.to_vec(),
+                    is_assumed,
+                })
+            });
+            let end = holder.map(|(node, capability)| {
+                let member = Member::of(capability.map(Name::as_str), property.name());
+                Box::new(End { node, member, nested: nested.to_vec() })
+            });
+            Ok(Read::Value { schema, source, end, may_be_list })
+        };
+        found.and_then(value).unwrap_or_else(|read| read)
+    }
+
     fn input(&self, name: &Node, nested: &'a [Node], owner: Owner) -> Found<'a> {
         let (name, topology) = (word(name)?, self.topology);
         if let Owner::Workflow(position) = owner
@@ -187,6 +203,16 @@ impl<'a> Walk<'a> {
             Place::Relationship(Link { members, .. }) | Place::Capability(.., members) => members,
         };
         let word = word(name)?;
+        self.note(|| {
+            Hop::Value(
+                word.clone(),
+                match place {
+                    Place::Node(_, of) => Station::Node(of),
+                    Place::Relationship(_) => Station::Relationship(members),
+                    Place::Capability(..) => Station::Part(members),
+                },
+            )
+        });
         let (found, attributes) = match self.reads {
             Feature::Attribute => (members.attribute(&word), Some(members.attributes.keys())),
             _ => (members.properties.get(&word), None),
@@ -211,6 +237,7 @@ impl<'a> Walk<'a> {
             Form::Map { entry, .. } => Ok(entry),
             Form::Record(members) if is_word(step) => {
                 let name = word(step)?;
+                self.note(|| Hop::Value(name.clone(), Station::Part(members)));
                 let fault = Fault::Lacks {
                     place: format!("`{}`", self.types.describe(schema)),
                     feature: Feature::Property,

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::places::{Link, Place};
-use super::{Fault, Found, Reached, Read, Step, Walk, is_word};
+use super::{Fault, Found, Hop, Reached, Read, Step, Walk, is_word};
+use crate::model::TypeKind;
 use crate::project::TypeId;
 use crate::topology::{NodeId, Owner, Relationship, RelationshipId};
 use crate::types::Requirement;
@@ -12,14 +13,24 @@ use crate::yaml::{Name, Node};
 impl<'a> Walk<'a> {
     fn start(&self, head: &Node, owner: Owner) -> Step<Place<'a>> {
         let topology = self.topology;
-        let template = |position: usize| {
-            let members = &self.types[topology.relationship_templates[position].type_id.ok_or(Read::Unknown)?].members;
-            Ok(Place::Relationship(Link { members, source: None, requirement: None, assigned: None }))
+        let unassigned = |of: TypeId| {
+            Place::Relationship(Link {
+                members: &self.types[of].members,
+                source: None,
+                requirement: None,
+                assigned: None,
+            })
         };
+        let template =
+            |position: usize| topology.relationship_templates[position].type_id.map(unassigned).ok_or(Read::Unknown);
         match (head.text().ok_or(Read::Unknown)?, owner) {
             ("SELF", Owner::Node(id)) => self.node(id),
             ("SELF", Owner::Relationship(id)) => Ok(Place::Relationship(self.assigned(&topology.relationships[id.0]))),
             ("SELF", Owner::RelationshipTemplate(position)) => template(position),
+            ("SELF", _) => match self.this.ok_or(Read::Unknown)? {
+                of if self.types.scope.definition(of).kind == TypeKind::Node => Ok(Place::Node(None, of)),
+                of => Ok(unassigned(of)),
+            },
             (name, _) => match topology.node_id(name) {
                 Some(id) => self.node(id),
                 None => template(topology.relationship_templates.get_index_of(name).ok_or(Read::Unknown)?),
@@ -84,10 +95,15 @@ impl<'a> Walk<'a> {
             ("SOURCE" | "TARGET", Owner::Node(_)) => Err(Read::Fault(Fault::Keyword(keyword))),
             ("HOST", Owner::Node(id)) => self.on_hosts(id, keyword, path),
             // Tools also take `SELF` in a requirement assignment for the node that has it.
-            ("SELF", Owner::Relationship(id)) => self.feature_1(Place::Relationship(link(id)), path).or_else(|fault| {
-                self.feature_1(self.source(link(id))?, path)
-                    .map_err(|other| if matches!(other, Read::Unknown) { other } else { fault })
-            }),
+            ("SELF", Owner::Relationship(id)) => {
+                match self.attempt(|| self.feature_1(Place::Relationship(link(id)), path)) {
+                    own @ (Ok(_), _) => self.take(own),
+                    own => match self.attempt(|| self.feature_1(self.source(link(id))?, path)) {
+                        (Err(Read::Fault(_)), _) => self.take(own),
+                        of_source => self.take(of_source),
+                    },
+                }
+            }
             _ => self.feature_1(self.start(head, owner)?, path),
         }
     }
@@ -108,10 +124,14 @@ impl<'a> Walk<'a> {
                 let fault = first_fault.unwrap_or(Read::Fault(Fault::NoHost(keyword)));
                 return Err(if self.topology[id].type_id.is_none_or(is_hostable) { Read::Unknown } else { fault });
             };
+            if let Some(of) = self.topology[id].type_id {
+                self.note(|| Hop::Requirement(hosting.assignment.name.clone(), of));
+                self.note(|| Hop::End("TARGET"));
+            }
             id = hosting.target.node().ok_or(Read::Unknown)?;
-            match self.feature_1(self.node(id)?, path) {
-                Err(fault @ Read::Fault(_)) => first_fault = first_fault.or(Some(fault)),
-                other => return other,
+            match self.attempt(|| self.feature_1(self.node(id)?, path)) {
+                (Err(fault @ Read::Fault(_)), _) => first_fault = first_fault.or(Some(fault)),
+                other => return self.take(other),
             }
         }
         Err(Read::Unknown)
@@ -123,20 +143,23 @@ impl<'a> Walk<'a> {
         let (word, node_type) = (name.text().unwrap_or_default(), &self.types[of]);
         let mut readings = Vec::new();
         if !rest.is_empty() && node_type.capabilities.contains_key(word) {
-            readings.push(self.capability(place, of, name).and_then(|capability| self.value(capability, rest)));
+            readings.push(self.attempt(|| self.value(self.capability(place, of, name)?, rest)));
         }
-        if !rest.is_empty() && node_type.requirements.contains_key(word) {
-            let link = self.requirement(id, of, name, None)?;
-            readings.push(self.target(link).and_then(|target| self.feature_1(target, rest)));
-            readings.push(self.target_capability(link).and_then(|capability| self.value(capability, rest)));
-            readings.extend(link.members.of.map(|_| self.value(Place::Relationship(link), rest)));
+        if let Some(requirement) = node_type.requirements.get(word).filter(|_| !rest.is_empty()) {
+            let link = || self.requirement(id, of, name, None);
+            readings.push(self.attempt(|| self.feature_1(self.target(link()?)?, rest)));
+            readings.push(self.attempt(|| self.value(self.target_capability(link()?)?, rest)));
+            let is_typed = id.is_some_and(|id| self.topology.assignments(id, word).any(|own| own.members.of.is_some()));
+            if is_typed || requirement.relationship.of.is_some() {
+                readings.push(self.attempt(|| self.value(Place::Relationship(link()?), rest)));
+            }
         }
-        readings.push(self.value(place, path));
-        let rank = |reading: &Found| match reading {
+        readings.push(self.attempt(|| self.value(place, path)));
+        let rank = |(reading, _): &(Found, Vec<Hop>)| match reading {
             Ok(_) => 0,
             Err(Read::Fault(_)) => 2,
             Err(_) => 1,
         };
-        readings.into_iter().min_by_key(rank).unwrap_or(Err(Read::Unknown))
+        readings.into_iter().min_by_key(rank).map_or(Err(Read::Unknown), |best| self.take(best))
     }
 }

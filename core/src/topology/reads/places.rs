@@ -1,6 +1,6 @@
 //! The places that a path can reach, and the steps from one to the next.
 
-use super::{Opening, Read, Step, Walk, word};
+use super::{Hop, Opening, Read, Step, Walk, word};
 use crate::project::TypeId;
 use crate::topology::{Feature, NodeId, Relationship, Target};
 use crate::types::{Demand, Members, Requirement, Wanted};
@@ -33,6 +33,7 @@ impl<'a> Walk<'a> {
 
     pub(super) fn capability(&self, node: Place, of: TypeId, name: &Node) -> Step<Place<'a>> {
         let (name, all) = (word(name)?, &self.types[of].capabilities);
+        self.note(|| Hop::Capability(name.clone(), of));
         let is_settled = self.types[of].members.is_complete && !matches!(node, Place::Node(None, _));
         let found =
             all.get(&name).ok_or_else(|| self.lacks(node, Feature::Capability, name, all.keys(), is_settled))?;
@@ -48,6 +49,7 @@ impl<'a> Walk<'a> {
         index: Option<&Node>,
     ) -> Step<Link<'a>> {
         let (name, all) = (word(name)?, &self.types[of].requirements);
+        self.note(|| Hop::Requirement(name.clone(), of));
         let assigned: Vec<&Relationship> = id.into_iter().flat_map(|id| self.topology.assignments(id, &name)).collect();
         // An assignment with a count makes several relationships, so positions after it no longer tell.
         let is_plain = |position: &usize| assigned.iter().take(*position).all(|own| own.assignment.count.is_none());
@@ -80,10 +82,16 @@ impl<'a> Walk<'a> {
     }
 
     pub(super) fn source(&self, link: Link) -> Step<Place<'a>> {
+        self.note(|| Hop::End("SOURCE"));
         link.source.map(|(id, of)| Place::Node(id, of)).ok_or(Read::Unknown)
     }
 
     pub(super) fn target(&self, link: Link) -> Step<Place<'a>> {
+        self.note(|| Hop::End("TARGET"));
+        self.target_node(link)
+    }
+
+    fn target_node(&self, link: Link) -> Step<Place<'a>> {
         let target = link.assigned.map_or(Target::Open, |relationship| relationship.target);
         if let (Target::Open | Target::OfType(_), Some((Some(source), _)), Some(requirement)) =
             (target, link.source, link.requirement)
@@ -104,7 +112,8 @@ impl<'a> Walk<'a> {
     }
 
     pub(super) fn target_capability(&self, link: Link<'a>) -> Step<Place<'a>> {
-        let Ok(Place::Node(id @ Some(_), target)) = self.target(link) else {
+        self.note(|| Hop::End("CAPABILITY"));
+        let Ok(Place::Node(id @ Some(_), target)) = self.target_node(link) else {
             return match link.requirement {
                 Some(Requirement { name, capability: Wanted::OfType(of), node: None, .. }) => {
                     Ok(Place::Capability(None, name, &self.types[*of].members))

@@ -1,0 +1,233 @@
+//! What may be typed at a place. The file is resolved with a mark there, and the resolver says what it looked for.
+
+use serde::{Deserialize, Serialize};
+
+use super::probe::{self, MARK};
+use super::spot::Spot;
+use crate::edit::{Matcher, Origin};
+use crate::grammar::{Holds, Keyname, Shape, VERSION, Version};
+use crate::model::TypeKind;
+use crate::project::{TypeId, path};
+use crate::text::{Cursor, Span};
+use crate::topology::{Facts, NodeId, Service};
+use crate::types::{Property, Symbol};
+use crate::yaml::Name;
+
+/// A word on offer.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Completion {
+    /// The word.
+    pub label: String,
+    /// What to write in front of the cursor. If it ends with a colon, what follows goes on the lines below.
+    pub before: String,
+    /// What to write behind it.
+    pub after: String,
+    /// What it is.
+    pub role: Role,
+    /// Its type, or the like.
+    pub detail: String,
+    /// What it is for.
+    pub description: String,
+}
+
+/// What kind of word is on offer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Role {
+    /// A word of TOSCA itself.
+    Keyword,
+    /// The name of a type.
+    Type,
+    /// Something that a type defines.
+    Member,
+    /// A template, an input, a group or the like.
+    Name,
+    /// A function.
+    Function,
+    /// A value.
+    Value,
+}
+
+impl Completion {
+    pub(super) fn new(label: &str, role: Role, detail: impl Into<String>) -> Self {
+        let (label, detail) = (label.to_owned(), detail.into());
+        Self { before: label.clone(), after: String::new(), label, role, detail, description: String::new() }
+    }
+
+    pub(super) fn described(self, description: Option<&str>) -> Self {
+        Self { description: description.unwrap_or_default().trim().to_owned(), ..self }
+    }
+}
+
+pub(crate) fn complete(facts: Facts, cursor: Cursor) -> Option<Vec<Completion>> {
+    let (entry, offset) = (facts.entry(), facts.place(cursor)?.start());
+    let text = entry.source.text();
+    let word = probe::word_at(text, offset)?;
+    let (has_colon, place) =
+        (text[word.end..].starts_with(':'), Span::new(entry.id, word.start..word.start + MARK.len()));
+    let offer = |marked: String| {
+        let mut project = facts.types.scope.project.clone();
+        project.insert(&entry.path, marked.as_str());
+        let service = Service::new(&project, project.file(&entry.path)?);
+        let facts = service.facts(facts.catalog);
+        let Some(root) = &facts.entry().document().root else {
+            let first = Completion { before: format!("{VERSION}: "), ..Completion::new(VERSION, Role::Keyword, "") };
+            return text[..word.start]
+                .lines()
+                .all(|line| line.is_empty() || line.starts_with('#'))
+                .then(|| vec![first]);
+        };
+        let spot = Spot::find(root, place).filter(|spot| spot.word.text() == Some(MARK))?;
+        Some(Offer { facts, spot, version: facts.entry_version() }.all(has_colon)).filter(|items| !items.is_empty())
+    };
+    probe::readings(entry.id, text, word.clone()).find_map(offer)
+}
+
+/// The facts of a file with the mark in it.
+pub(super) struct Offer<'a> {
+    pub facts: Facts<'a>,
+    pub spot: Spot<'a>,
+    pub version: Version,
+}
+
+pub(super) fn is_mark(name: &Name) -> bool {
+    name.as_str() == MARK
+}
+
+impl Offer<'_> {
+    fn all(&self, has_colon: bool) -> Vec<Completion> {
+        if !self.spot.is_key {
+            return self
+                .step()
+                .or_else(|| self.name())
+                .or_else(|| self.word())
+                .or_else(|| self.value())
+                .unwrap_or_default();
+        }
+        let mut items = match self.spot.holds() {
+            Holds::Fields(section) => {
+                let keynames = section.keynames(self.version).filter(|own| own.since <= self.version).map(keyname);
+                let stands_beside = section.is_interface() && self.version < Version::V1_3;
+                self.member().filter(|_| stands_beside).into_iter().flatten().chain(keynames).collect()
+            }
+            _ => self.member().or_else(|| self.value()).unwrap_or_default(),
+        };
+        items.retain(|item| self.spot.parent.get(&item.label).is_none());
+        let lacks_dash =
+            !self.spot.is_in_item() && self.spot.under(self.version).is_some_and(|own| own.shape == Shape::List);
+        for item in &mut items {
+            let opens_block = item.before.ends_with(':') && !self.spot.parent.is_flow();
+            let colon = if has_colon {
+                ""
+            } else if opens_block {
+                ":"
+            } else {
+                ": "
+            };
+            item.before = format!("{}{}{colon}", if lacks_dash { "- " } else { "" }, item.label);
+        }
+        items
+    }
+
+    /// The names that a reference at the mark may have.
+    pub fn name(&self) -> Option<Vec<Completion>> {
+        let (facts, topology) = (self.facts, self.facts.topology);
+        let reference = facts.index.references.iter().find(|own| is_mark(&own.name))?;
+        let relationship = topology.relationships.iter().find(|own| own.assignment.node.as_ref().is_some_and(is_mark));
+        let line = relationship
+            .map(|own| Origin::Relationship { source: topology.name(own.source).to_string(), position: own.position });
+        let matcher = line.and_then(|line| Matcher::new(facts, &line));
+        let plain = |name: &Name, symbol: Symbol| Completion::new(name, Role::Name, symbol.noun());
+        let of_symbol = |symbol: Symbol| -> Vec<Completion> {
+            match symbol {
+                Symbol::Type(kind) => {
+                    let fits = |id: TypeId| matcher.as_ref().is_none_or(|own| own.node_type(Some(id)).is_ok());
+                    self.types(kind, fits)
+                }
+                Symbol::NodeTemplate => {
+                    let fits = |&id: &NodeId| matcher.as_ref().is_none_or(|own| own.node(id).is_ok());
+                    let node = |id: NodeId| {
+                        Completion::new(
+                            topology.name(id),
+                            Role::Name,
+                            topology[id].template.type_name.as_deref().unwrap_or_default(),
+                        )
+                    };
+                    topology.node_ids().filter(fits).map(node).collect()
+                }
+                Symbol::RelationshipTemplate => {
+                    topology.relationship_templates.keys().map(|name| plain(name, symbol)).collect()
+                }
+                Symbol::Group => topology.service.groups.iter().map(|own| plain(&own.name, symbol)).collect(),
+                Symbol::Workflow => topology.service.workflows.iter().map(|own| plain(&own.name, symbol)).collect(),
+                Symbol::Input => topology.inputs.values().map(|own| self.property(own, Role::Name)).collect(),
+                Symbol::Output => topology.outputs.values().map(|own| self.property(own, Role::Name)).collect(),
+            }
+        };
+        Some([reference.expected.0].into_iter().chain(reference.expected.1).flat_map(of_symbol).collect())
+    }
+
+    fn types(&self, kind: TypeKind, fits: impl Fn(TypeId) -> bool) -> Vec<Completion> {
+        let (scope, here) = (&self.facts.types.scope, self.facts.types.scope.type_around(self.spot.word.span()));
+        let is_parent = self.spot.under(self.version).is_some_and(|own| own.name == "derived_from");
+        let is_heir = |id: TypeId| is_parent && self.facts.types.ancestry(id).any(|own| Some(own) == here);
+        let usable = self.facts.visible(kind).into_iter().filter(|&(id, _)| fits(id) && !is_heir(id));
+        usable
+            .map(|(id, name)| {
+                Completion::new(&name, Role::Type, kind.noun()).described(scope.definition(id).description.as_deref())
+            })
+            .collect()
+    }
+
+    pub fn property(&self, property: &Property, role: Role) -> Completion {
+        let need = if property.needs_value() && role == Role::Member && self.spot.is_key { ", required" } else { "" };
+        let detail = format!("{}{need}", self.facts.types.describe(&property.schema));
+        Completion::new(property.name(), role, detail).described(property.description.as_deref())
+    }
+
+    /// The values of the keynames that take one of a few words.
+    fn word(&self) -> Option<Vec<Completion>> {
+        let (facts, scope) = (self.facts, &self.facts.types.scope);
+        let (substitute, select) = self.version.directives();
+        let under = self.spot.under(self.version);
+        let words: Vec<String> = match (under.map_or("", |own| own.name), under.map(|own| own.shape)) {
+            (VERSION, _) => Version::ALL.map(|own| own.alias().to_owned()).into(),
+            (_, Some(Shape::Flag)) => ["true", "false"].map(str::to_owned).into(),
+            ("directives", _) => [substitute, select].map(str::to_owned).into(),
+            ("profile", _) => scope.profiles().map(|(name, _)| name.to_owned()).collect(),
+            ("repository", _) => {
+                facts.entry().document().repositories.iter().map(|(name, _)| name.to_string()).collect()
+            }
+            ("imports" | "url" | "file", _) if self.is_in_imports() => {
+                let others = scope.project.files().filter(|file| file.id != facts.entry().id && file.is_tosca());
+                others.map(|file| path::relative(&facts.entry().path, &file.path)).collect()
+            }
+            ("call_operation" | "operation", _) => {
+                facts.handler_names(&Vec::from_iter(facts.topology.node_ids()), false).into_iter().collect()
+            }
+            ("on_success" | "on_failure", _) => {
+                let mut workflows = facts.topology.service.workflows.iter().map(|own| &own.steps);
+                let steps = workflows.find(|steps| {
+                    steps.iter().flat_map(|own| own.on_success.iter().chain(&own.on_failure)).any(is_mark)
+                })?;
+                steps.iter().flat_map(|own| &own.name).map(Name::to_string).collect()
+            }
+            _ => return self.port(),
+        };
+        Some(words.iter().map(|word| Completion::new(word, Role::Value, "")).collect())
+    }
+
+    fn is_in_imports(&self) -> bool {
+        let imports = self.facts.entry().document().root.as_ref().and_then(|root| root.get("imports"));
+        imports.is_some_and(|list| list.span().contains(self.spot.word.span()))
+    }
+}
+
+fn keyname(keyname: &Keyname) -> Completion {
+    let shape = if keyname.shape == Shape::Any { String::new() } else { keyname.shape.noun().replace('`', "") };
+    let before =
+        format!("{}{}", keyname.name, if matches!(keyname.shape, Shape::Map | Shape::List) { ":" } else { "" });
+    Completion { before, ..Completion::new(keyname.name, Role::Keyword, shape).described(Some(keyname.purpose())) }
+}

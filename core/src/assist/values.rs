@@ -1,0 +1,114 @@
+//! What may stand at the mark inside a value: a choice, a property of a data type, a function, or a step of a path.
+
+use super::completion::{Completion, Offer, Role, is_mark};
+use crate::model::{Call, FUNCTIONS_1, Function};
+use crate::topology::{self, Feature, Hop, Owner, Site, Station};
+use crate::types::{Form, Kinds, NAMES_2, Primitive, built_in};
+use crate::yaml::{Node, Value};
+
+impl<'a> Offer<'a> {
+    fn site(&self) -> Option<&'a Site> {
+        let sites = self.facts.topology.sites.iter();
+        sites
+            .filter(|site| site.value.span().contains(self.spot.word.span()))
+            .max_by_key(|site| site.value.span().start())
+    }
+
+    /// The mark as an argument of a function that takes a path.
+    pub fn step(&self) -> Option<Vec<Completion>> {
+        let (facts, site, span) = (self.facts, self.site()?, self.spot.word.span());
+        let call =
+            site.calls(facts.types).into_iter().find(|call| call.arguments.iter().any(|own| own.span() == span))?;
+        let keywords =
+            |words: &[&str]| Vec::from_iter(words.iter().map(|word| Completion::new(word, Role::Keyword, "")));
+        let is_2 = self.version.is_2();
+        match (call.function(), call.head().filter(is_mark)) {
+            (Function::Other, _) => return None,
+            (Function::GetInput, Some(_)) => return self.name(),
+            (_, Some(_)) => {
+                let starts: &[&str] = match site.owner {
+                    Owner::Node(_) if !is_2 => &["SELF", "HOST"],
+                    Owner::Relationship(_) | Owner::RelationshipTemplate(_) | Owner::Type if !is_2 => {
+                        &["SELF", "SOURCE", "TARGET"]
+                    }
+                    _ => &["SELF"],
+                };
+                return Some([keywords(starts), self.name().unwrap_or_default()].concat());
+            }
+            _ => {}
+        }
+        if call.function() == Function::GetArtifact {
+            let node = call.head().and_then(|head| facts.topology.node_id(&head)).or(facts.node_of(site.owner))?;
+            return Some(
+                facts.artifact_names(node).map(|name| Completion::new(name, Role::Member, "artifact")).collect(),
+            );
+        }
+        facts.trail(&call, site.owner).into_iter().find_map(|hop| match hop {
+            Hop::Capability(name, of) if is_mark(&name) => Some(self.features(Feature::Capability, &facts.types[of])),
+            Hop::Requirement(name, of) if is_mark(&name) => Some(self.features(Feature::Requirement, &facts.types[of])),
+            Hop::Value(name, station) if is_mark(&name) => {
+                let members = facts.members_at(station);
+                let attributes = Some(&members.attributes).filter(|_| call.function() == Function::GetAttribute);
+                let values = attributes.into_iter().chain([&members.properties]).flat_map(|all| self.properties(all));
+                let onwards = match station {
+                    Station::Node(_) if is_2 => keywords(&["CAPABILITY", "RELATIONSHIP"]),
+                    Station::Node(of) => [Feature::Capability, Feature::Requirement]
+                        .map(|own| self.features(own, &facts.types[of]))
+                        .concat(),
+                    Station::Relationship(_) if is_2 => keywords(&["TARGET", "SOURCE", "CAPABILITY"]),
+                    _ => Vec::new(),
+                };
+                Some(values.chain(onwards).collect())
+            }
+            _ => None,
+        })
+    }
+
+    pub fn value(&self) -> Option<Vec<Completion>> {
+        let (types, site) = (self.facts.types, self.site()?);
+        let (mut node, mut schema) = (&site.value, &*site.schema);
+        let goal = if self.spot.is_key { self.spot.parent } else { self.spot.word }.span();
+        while node.span() != goal {
+            let form = if Call::of(node, self.version).is_some() { Form::Unknown } else { types.form(schema) };
+            let items = node.items().iter().map(|item| (None, item));
+            let (key, inner): (_, &Node) = items
+                .chain(node.entries().iter().map(|own| (own.key.text(), &own.value)))
+                .find(|(_, own)| own.span().contains(goal))?;
+            (node, schema) = (inner, form.entry(key));
+        }
+        let literal = |text: &str| Completion::new(text, Role::Value, types.describe(schema));
+        let own = match (types.form(schema), types.choices(schema)) {
+            (Form::Record(members), _) if self.spot.is_key => self.properties(&members.properties),
+            _ if self.spot.is_key => Vec::new(),
+            (_, Some(choices)) => choices.iter().map(|own| literal(&Value::of(own).to_string())).collect(),
+            (Form::Primitive(Primitive::Boolean), _) => ["true", "false"].map(literal).into(),
+            _ => Vec::new(),
+        };
+        let is_crowded = self.spot.is_key && node.entries().len() > 1;
+        let is_test =
+            !matches!(site.role, topology::Role::Value | topology::Role::Count) && node.span() == site.value.span();
+        let wanted = if is_test { Kinds::BOOLEAN } else { types.kinds(schema) };
+        Some([own, if is_crowded { Vec::new() } else { self.functions(wanted, site) }].concat())
+    }
+
+    fn functions(&self, wanted: Kinds, site: &Site) -> Vec<Completion> {
+        let names: Vec<&str> =
+            if self.version.is_2() { NAMES_2.split_whitespace().collect() } else { FUNCTIONS_1.to_vec() };
+        let is_usable = |name: &&str| *name != "value" || matches!(site.role, topology::Role::Validation(_));
+        let built =
+            names.into_iter().filter(is_usable).filter_map(|name| Some((name, built_in(name, self.version)?.result)));
+        let defined = self.facts.entry().document().all_functions().map(|own| (own.name.as_str(), Kinds::ANY));
+        let offer = |(name, result): (&str, Kinds)| {
+            let label = format!("{}{name}", if self.version.is_2() { "$" } else { "" });
+            let (before, after) = match name {
+                "value" | "node_index" | "relationship_index" => (label.clone(), ""),
+                "get_input" => (format!("{{ {label}: "), " }"),
+                _ => (format!("{{ {label}: ["), "] }"),
+            };
+            let detail = if result == Kinds::ANY { String::new() } else { result.describe() };
+            let plain = Completion::new(&label, Role::Function, detail);
+            if self.spot.is_key { plain } else { Completion { before, after: after.to_owned(), ..plain } }
+        };
+        built.chain(defined).filter(|(_, result)| result.may_be(wanted)).map(offer).collect()
+    }
+}

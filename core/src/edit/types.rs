@@ -1,0 +1,182 @@
+//! Defining, renaming and deleting types, and adding members to them.
+
+use super::Subject;
+use super::definitions::Definer;
+use super::editor::{Done, Editor, free_name, invalid};
+use super::nodes::counted;
+use crate::diagnostic::closest;
+use crate::model::TypeKind;
+use crate::project::TypeId;
+use crate::text::FileId;
+use crate::topology::{Facts, Mention};
+use crate::types::{Demand, Requirement, Type};
+use crate::yaml::{Path, Removal, Value};
+
+/// A type of the entry file's that is not built in.
+pub(super) fn own_type(facts: Facts, kind: TypeKind, name: &str) -> Done<TypeId> {
+    match facts.type_named(kind, name) {
+        Some(id) if facts.types.scope.file(facts.types.name(id).span().file).is_builtin() => {
+            invalid(format!("`{name}` is built into Tela; derive a type from it instead"))
+        }
+        Some(id) => Ok(id),
+        None => invalid(format!("there is no {} `{name}`", kind.noun())),
+    }
+}
+
+impl Editor<'_> {
+    /// The path of a type in its own file.
+    pub fn type_path(&self, kind: TypeKind, name: &str) -> Done<Path> {
+        Ok(Path::of(&[kind.keyname(), self.facts.types.name(own_type(self.facts, kind, name)?)]))
+    }
+
+    pub fn check_type_name(&self, kind: TypeKind, name: &str, home: FileId) -> Done {
+        let scope = &self.facts.types.scope;
+        match [home, self.facts.entry().id].iter().any(|&file| scope.lookup(file, kind, name).found().is_some()) {
+            _ if name.contains(':') => invalid("a `:` in the name of a type would be read as a namespace"),
+            true => invalid(format!("there is {} named `{name}` already", kind.with_article())),
+            false => self.check_spelling(name),
+        }
+    }
+
+    pub fn add_type(&mut self, kind: TypeKind, name: &str, parent: Option<&str>) -> Done {
+        self.check_type_name(kind, name, self.file.id)?;
+        self.define_type(kind, name, parent)?;
+        self.change.created = vec![Subject::Type(kind, name.to_owned())];
+        Ok(())
+    }
+
+    fn define_type(&mut self, kind: TypeKind, name: &str, parent: Option<&str>) -> Done {
+        let types = self.facts.types;
+        let is_root =
+            |id: TypeId| types.scope.file(types.name(id).span().file).is_builtin() && types.name(id).ends_with("Root");
+        let root =
+            || types.scope.visible(self.file.id, kind).into_iter().find(|&(id, _)| is_root(id)).map(|(_, name)| name);
+        let body =
+            Value::map(parent.map(str::to_owned).or_else(root).map(|parent| ("derived_from", Value::Text(parent))));
+        Ok(self.draft.set(&Path::of(&[kind.keyname(), name]), body)?)
+    }
+
+    pub fn rename_type(&mut self, kind: Option<TypeKind>, old: &str, new: &str) -> Done {
+        let facts = self.facts;
+        let listed = old
+            .split_once('/')
+            .and_then(|(section, name)| Some((TypeKind::ALL.into_iter().find(|own| own.keyname() == section)?, name)));
+        let (kind, old) = listed.map_or((kind, old), |(kind, name)| (Some(kind), name));
+        let mut kinds = Vec::from_iter(
+            TypeKind::ALL
+                .into_iter()
+                .filter(|&own| kind.is_none_or(|kind| kind == own) && facts.type_named(own, old).is_some()),
+        );
+        if kinds.iter().any(|&kind| own_type(facts, kind, old).is_ok()) {
+            kinds.retain(|&kind| own_type(facts, kind, old).is_ok());
+        }
+        let name = match kinds[..] {
+            [kind] => facts.types.name(own_type(facts, kind, old)?),
+            [first, second, ..] => {
+                let (one, other) = (first.with_article(), second.with_article());
+                return invalid(format!("`{old}` is {one} and {other}; say which, as in `{}/{old}`", second.keyname()));
+            }
+            [] => {
+                let known =
+                    Vec::from_iter(TypeKind::ALL.into_iter().flat_map(|kind| facts.visible(kind).into_values()));
+                let hint =
+                    closest(old, known.iter().map(String::as_str)).map(|word| format!("; did you mean `{word}`?"));
+                return invalid(format!("there is no type `{old}`{}", hint.unwrap_or_default()));
+            }
+        };
+        self.rename_mention(&Mention::of_definition(name), new)
+    }
+
+    /// A type that is in use stays, since nothing can take its place there.
+    pub fn delete_type(&mut self, kind: TypeKind, name: &str) -> Done {
+        let (facts, path) = (self.facts, self.type_path(kind, name)?);
+        let definition = facts.types.scope.definition(own_type(facts, kind, name)?);
+        let all = facts.namesakes(&Mention::of_definition(&definition.name));
+        match all.iter().filter(|(_, own)| !definition.span().contains(own.span())).count() {
+            0 => self.change.notice = Some(format!("Deleted the {} `{name}`.", kind.noun())),
+            uses => {
+                return invalid(format!("`{name}` is still used in {}, which its form lists", counted(uses, "place")));
+            }
+        }
+        self.redraft(facts.types.scope.file(definition.name.span().file), |draft| {
+            draft.remove(vec![Removal { path, keep: 0 }])
+        })
+    }
+
+    /// A new member is modelled on the one that it refines, or else on a namesake in another type.
+    pub fn add_definition(&mut self, kind: TypeKind, type_name: &str, keyname: &str, name: &str) -> Done {
+        self.check_spelling(name)?;
+        let (facts, section) = (self.facts, self.type_path(kind, type_name)?.join(keyname));
+        let siblings = self.draft.get(&section).into_iter().flat_map(|own| own.items().iter().chain([own]));
+        if { siblings }.any(|own| own.get(name).is_some()) {
+            return invalid(format!("there is an entry `{name}` already"));
+        }
+        let (types, definer) = (facts.types, Definer::new(facts, self.file.id));
+        let id = own_type(facts, kind, type_name)?;
+        let own = &types[id];
+        let models = || [own].into_iter().chain(types.scope.type_ids().map(|id| &types[id]));
+        let capability = |of: &Type| of.capabilities.get(name).and_then(|model| definer.capability(model).ok());
+        let definition = match keyname {
+            "capabilities" => match models().find_map(capability) {
+                Some(definition) => definition,
+                None => Value::map([("type", self.type_for(TypeKind::Capability, name)?)]),
+            },
+            "requirements" => {
+                let model = models().find_map(|of| of.requirements.get(name));
+                let offered = || models().find_map(capability).and_then(|own| own.get("type").cloned());
+                let definition = match model.and_then(|model| definer.requirement(model, None, model.count).ok()) {
+                    Some(definition) => definition,
+                    None => Value::map([(
+                        "capability",
+                        offered().map_or_else(|| self.type_for(TypeKind::Capability, name), Ok)?,
+                    )]),
+                };
+                model.into_iter().try_for_each(|model| self.suit_target(id, model))?;
+                return Ok(self.draft.append(&section, Value::map([(name, definition)])).map(drop)?);
+            }
+            "interfaces" => match models().find_map(|of| definer.name(of.members.interfaces.get(name)?.of?).ok()) {
+                Some(of) => Value::map([("type", of)]),
+                None => Value::map([("type", self.type_for(TypeKind::Interface, name)?)]),
+            },
+            _ => match own.members.attribute(name) {
+                Some(refined) => definer.value(&refined.schema)?,
+                None => Value::map([("type", Value::text("string"))]),
+            },
+        };
+        Ok(self.draft.set(&section.join(name), definition)?)
+    }
+
+    /// A machine of the built-in profiles hosts only software, so a bare type that is to run on one becomes that.
+    fn suit_target(&mut self, id: TypeId, requirement: &Requirement) -> Done {
+        let types = self.facts.types;
+        let wanted =
+            requirement.node.and_then(|target| types.wanted_source(Demand::open(Some(id), requirement), target));
+        let Some((parent, target)) = wanted.filter(|&parent| types.can_derive(id, parent)).zip(requirement.node) else {
+            return Ok(());
+        };
+        let (name, spelt) = (types.name(id), Definer::new(self.facts, self.file.id).name(parent)?);
+        self.change.notice = Some(format!(
+            "`{name}` now derives from `{spelt}`, since a `{}` accepts nothing else.",
+            types.name(target)
+        ));
+        Ok(self.draft.set(&Path::of(&[TypeKind::Node.keyname(), name, "derived_from"]), spelt)?)
+    }
+
+    /// The type that is called like a member. If there is none, it is defined.
+    fn type_for(&mut self, kind: TypeKind, member: &str) -> Done<Value> {
+        let words = member.split(|own: char| !own.is_alphanumeric());
+        let wish: String = words
+            .flat_map(|word| word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)))
+            .collect();
+        let known = self.facts.types.scope.visible(self.file.id, kind);
+        let is_alike =
+            |name: &&String| name.rsplit([':', '.']).next().is_some_and(|own| own.eq_ignore_ascii_case(&wish));
+        if let Some(name) = known.values().find(is_alike) {
+            return Ok(Value::text(name));
+        }
+        let name = free_name([wish], |name| self.check_type_name(kind, name, self.file.id).is_err());
+        self.define_type(kind, &name, None)?;
+        self.change.notice = Some(format!("Added the {} `{name}` for it.", kind.noun()));
+        Ok(Value::Text(name))
+    }
+}

@@ -1,0 +1,76 @@
+//! What each word of a path was looked up in, for renaming, completion and upgrading.
+
+use super::{Found, Walk};
+use crate::model::{Call, TypeKind};
+use crate::project::TypeId;
+use crate::topology::{Facts, Owner};
+use crate::types::Members;
+use crate::yaml::Name;
+
+/// One step along a path, whether or not it led anywhere.
+#[derive(Clone, Debug)]
+pub(crate) enum Hop<'a> {
+    /// To a capability of a node type.
+    Capability(Name, TypeId),
+    /// To the relationship of a requirement of a node type.
+    Requirement(Name, TypeId),
+    /// From a relationship to one of its ends, by the word that 2.0 has for that.
+    End(&'static str),
+    /// To a property or an attribute.
+    Value(Name, Station<'a>),
+}
+
+/// What has a value.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Station<'a> {
+    Node(TypeId),
+    Relationship(&'a Members),
+    /// A capability, or a value of a data type.
+    Part(&'a Members),
+}
+
+impl<'a> Facts<'a> {
+    /// The steps of a call's path. Here `SELF` also has a meaning in a type and in a node's filter.
+    pub fn trail(self, call: &Call<'a>, owner: Owner) -> Vec<Hop<'a>> {
+        let (topology, scope, span) = (self.topology, &self.types.scope, call.node.span());
+        let this = match owner {
+            Owner::Type => scope
+                .type_around(span)
+                .filter(|&id| matches!(scope.definition(id).kind, TypeKind::Node | TypeKind::Relationship)),
+            Owner::Service => match topology.node_at(span) {
+                Some(node) => topology[node].type_id,
+                None => topology.boundary.as_ref().and_then(|boundary| boundary.node_type),
+            },
+            _ => None,
+        };
+        let walk = Walk { this, trail: Some(Default::default()), ..Walk::new(topology, self.types, call.function()) };
+        walk.follow(call.function(), call.arguments, owner);
+        walk.trail.unwrap_or_default().into_inner()
+    }
+
+    pub fn members_at(self, station: Station<'a>) -> &'a Members {
+        match station {
+            Station::Node(id) => &self.types[id].members,
+            Station::Relationship(members) | Station::Part(members) => members,
+        }
+    }
+}
+
+impl<'a> Walk<'a> {
+    pub(super) fn note(&self, hop: impl FnOnce() -> Hop<'a>) {
+        if let Some(trail) = &self.trail {
+            trail.borrow_mut().push(hop());
+        }
+    }
+
+    /// Tries one of several readings. Its steps are on the trail only once it is [taken](Self::take).
+    pub(super) fn attempt(&self, reading: impl FnOnce() -> Found<'a>) -> (Found<'a>, Vec<Hop<'a>>) {
+        let before = self.trail.as_ref().map_or(0, |trail| trail.borrow().len());
+        (reading(), self.trail.as_ref().map_or_else(Vec::new, |trail| trail.borrow_mut().split_off(before)))
+    }
+
+    pub(super) fn take(&self, (found, hops): (Found<'a>, Vec<Hop<'a>>)) -> Found<'a> {
+        hops.into_iter().for_each(|hop| self.note(|| hop));
+        found
+    }
+}

@@ -1,0 +1,354 @@
+//! Moving files to TOSCA 2.0.
+
+use indoc::indoc;
+use tela_core::{Project, Upgrade};
+
+use crate::workbench::{V1, V2};
+
+const PROFILE: &str = "imports:\n  - profile: org.oasis-open.simple:2.0\n    namespace: simple\n";
+
+fn upgrade(files: &[(&str, &str)]) -> Upgrade {
+    let mut project = Project::new();
+    files.iter().for_each(|(path, text)| project.insert(path, *text));
+    project.upgrade(&[files[0].0])
+}
+
+/// The texts are those after the version, and after the import of the profile if there is one. Gives the remarks.
+#[track_caller]
+fn assert_upgrade(old: &str, new: &str) -> Vec<String> {
+    let Upgrade { files, remarks, errors, .. } = upgrade(&[("main.yaml", &format!("{V1}{old}"))]);
+    let text = files[0].1.text().strip_prefix(V2).unwrap();
+    assert!(text.strip_prefix(PROFILE).unwrap_or(text) == new, "the text is:\n{text}");
+    assert_eq!(errors, []);
+    remarks.into_iter().map(|own| format!("{}: {}", own.region.start.line, own.message)).collect()
+}
+
+#[test]
+fn constraints_become_a_validation_clause_and_keep_their_comments() {
+    let remarks = assert_upgrade(
+        indoc! {"
+            data_types:
+              Sized:
+                derived_from: tosca.datatypes.Root
+                properties:
+                  size:  # of the disk
+                    type: scalar-unit.size
+                    default: 10gb
+                    constraints:
+                      # agreed with operations
+                      - in_range: [1 GB, 2TB]
+                  code:
+                    type: string
+                    constraints: [pattern: 'a|b', max_length: 3]
+                  tags:
+                    type: list
+                    entry_schema: string
+                    constraints:
+                      - valid_values: [x, z]  # for now
+        "},
+        indoc! {"
+            data_types:
+              Sized:
+                properties:
+                  size:  # of the disk
+                    type: simple:scalar-unit.size
+                    default: 10 GB
+                    validation:
+                      # agreed with operations
+                      $and:
+                        - $greater_or_equal: [$value, 1 GB]
+                        - $less_or_equal: [$value, 2 TB]
+                  code:
+                    type: string
+                    validation: { $and: [{ $matches: [$value, '^(?:a|b)$'] }, { $less_or_equal: [{ $length: [$value] }, 3] }] }
+                  tags:
+                    type: list
+                    entry_schema: string
+                    validation:
+                      # for now
+                      $has_all_entries: [[x, z], $value]
+        "},
+    );
+    assert_eq!(remarks, [""; 0]);
+}
+
+#[test]
+fn a_requirement_keeps_the_count_that_it_had_by_default() {
+    assert_upgrade(
+        indoc! {"
+            capability_types:
+              Plug: {}
+            node_types:
+              Lamp:
+                requirements:
+                  - power: Plug
+                  - spare: { capability: Plug, occurrences: [0, 2] }
+              Spot:
+                derived_from: Lamp
+                requirements:
+                  - spare: { capability: Plug }
+        "},
+        indoc! {"
+            capability_types:
+              Plug: {}
+            node_types:
+              Lamp:
+                requirements:
+                  - power:
+                      capability: Plug
+                      count_range: [1, 1]
+                  - spare: { capability: Plug, count_range: [0, 2] }
+              Spot:
+                derived_from: Lamp
+                requirements:
+                  - spare: { capability: Plug }
+        "},
+    );
+}
+
+#[test]
+fn paths_say_what_each_word_is() {
+    assert_upgrade(
+        indoc! {"
+            topology_template:
+              node_templates:
+                vm:
+                  type: Compute
+                web:
+                  type: tosca.nodes.WebServer
+                  requirements: [host: vm]
+                app:
+                  type: WebApplication
+                  properties:
+                    context_root: $HOME
+                  requirements: [host: web]
+                  interfaces:
+                    Standard:
+                      # runs once
+                      create:
+                        inputs:
+                          address: { get_attribute: [HOST, private_address] }
+                          port: { get_property: [SELF, app_endpoint, port] }
+                          version: { get_property: [SELF, host, component_version] }
+                          url: { concat: ['http://', { get_attribute: [vm, public_address] }, ':', 80] }
+        "},
+        indoc! {"
+            service_template:
+              node_templates:
+                vm:
+                  type: simple:Compute
+                web:
+                  type: simple:WebServer
+                  requirements: [host: vm]
+                app:
+                  type: simple:WebApplication
+                  properties:
+                    context_root: $$HOME
+                  requirements: [host: web]
+                  interfaces:
+                    Standard:
+                      operations:
+                        # runs once
+                        create:
+                          inputs:
+                            address: { $get_attribute: [SELF, RELATIONSHIP, host, TARGET, RELATIONSHIP, host, TARGET, private_address] }
+                            port: { $get_property: [SELF, CAPABILITY, app_endpoint, port] }
+                            version: { $get_property: [SELF, RELATIONSHIP, host, TARGET, component_version] }
+                            url: { $concat: ['http://', { $get_attribute: [vm, public_address] }, ':', '80'] }
+        "},
+    );
+}
+
+#[test]
+fn filters_become_expressions_and_mappings_take_their_new_form() {
+    assert_upgrade(
+        indoc! {"
+            node_types:
+              Site:
+                derived_from: WebApplication
+                properties:
+                  tier: { type: string }
+            topology_template:
+              substitution_mappings:
+                node_type: Site
+                properties:
+                  tier: gold
+                requirements:
+                  # the outer host
+                  host: [app, host]
+              inputs:
+                context_root: { type: string, required: false }
+              node_templates:
+                app:
+                  type: WebApplication
+                vm:
+                  type: Compute
+                  node_filter:
+                    capabilities:
+                      - host:
+                          properties:
+                            - mem_size: { greater_or_equal: 2GB }
+        "},
+        indoc! {"
+            node_types:
+              Site:
+                derived_from: simple:WebApplication
+                properties:
+                  tier: { type: string }
+            service_template:
+              substitution_mappings:
+                node_type: Site
+                substitution_filter:
+                  $equal: [{ $get_property: [SELF, tier] }, gold]
+                properties:
+                  context_root: context_root
+                requirements:
+                  # the outer host
+                  - host: [app, host]
+              inputs:
+                context_root: { type: string, required: false }
+              node_templates:
+                app:
+                  type: simple:WebApplication
+                vm:
+                  type: simple:Compute
+                  directives: [select]
+                  node_filter:
+                    $greater_or_equal: [{ $get_property: [SELF, CAPABILITY, host, mem_size] }, 2 GB]
+        "},
+    );
+}
+
+#[test]
+fn what_has_no_form_is_listed_and_kept() {
+    let remarks = assert_upgrade(
+        indoc! {"
+            topology_template:
+              node_templates:
+                disk:
+                  type: BlockStorage
+                  properties: { name: data, size: 1 GB }
+                  artifacts:
+                    image:
+                      type: File
+                      file: disk.img
+                      deploy_path: /mnt  # as root
+                db:
+                  type: Database
+                  properties: { name: shop }
+        "},
+        indoc! {"
+            node_types:
+              main.Storage.BlockStorage:
+                derived_from: simple:Storage.BlockStorage
+                properties:
+                  name:
+                    type: string
+                    required: false
+            service_template:
+              inputs:
+                db_port:
+                  type: integer
+              node_templates:
+                disk:
+                  type: main.Storage.BlockStorage
+                  properties: { name: data, size: 1 GB }
+                  artifacts:
+                    image:
+                      type: simple:File
+                      file: disk.img
+                      metadata:
+                        deploy_path: /mnt  # as root
+                db:
+                  type: simple:Database
+                  properties: { name: shop, port: { $get_input: db_port } }
+        "},
+    );
+    let wanted = [
+        "11: this `deploy_path` of an artifact definition has no form in 2.0, and is kept under `metadata`",
+        "4: the 2.0 profile has no `name` here, so the node type `main.Storage.BlockStorage` now defines that",
+        "14: `db` needs a value for `port` in 2.0, which it now takes from the new input `db_port`",
+    ];
+    assert_eq!(remarks, wanted);
+}
+
+#[test]
+fn the_conditions_of_triggers_and_workflows_name_their_nodes() {
+    let old = indoc! {"
+        topology_template:
+          node_templates:
+            vm: { type: Compute }
+          policies:
+            - revive:
+                type: tosca.policies.Root
+                targets: [vm]
+                triggers:
+                  down:
+                    event: failure
+                    condition:
+                      - not: [state: [equal: started]]
+                    action: [call_operation: tosca.interfaces.node.lifecycle.Standard.start]
+          workflows:
+            halt:
+              preconditions:
+                - { target: vm, condition: [assert: [state: [valid_values: [started, error]]]] }
+              steps:
+                stop:
+                  target: vm
+                  filter: [private_address: [min_length: 1]]
+                  activities: [set_state: stopped]
+    "};
+    let Upgrade { files, errors, .. } = upgrade(&[("main.yaml", &format!("{V1}{old}"))]);
+    let parts = [
+        "$not: [{ $equal: [{ $get_attribute: [vm, state] }, started] }]",
+        "call_operation: Standard.start",
+        "precondition:\n        $valid_values: [{ $get_attribute: [vm, state] }, [started, error]]",
+        "$greater_or_equal: [{ $length: [{ $get_attribute: [vm, private_address] }] }, 1]",
+        "policy_types:\n  tosca.policies.Root:",
+    ];
+    assert!(parts.iter().all(|part| files[0].1.text().contains(part)), "{}", files[0].1.text());
+    assert_eq!(errors, []);
+}
+
+#[test]
+fn an_imported_file_gets_the_imports_that_it_borrowed() {
+    let Upgrade { files, errors, .. } = upgrade(&[
+        (
+            "main.yaml",
+            &format!(
+                "{V1}imports: [lib/a.yaml, lib/b.yaml]\ntopology_template:\n  node_templates:\n    b: {{ type: B }}\n"
+            ),
+        ),
+        ("lib/a.yaml", &format!("{V1}node_types:\n  A: {{}}\n")),
+        ("lib/b.yaml", &format!("{V1}node_types:\n  B: {{ derived_from: A }}\n")),
+    ]);
+    assert_eq!((files.len(), errors), (3, Vec::new()));
+    assert_eq!(files[2].1.text(), format!("{V2}imports:\n  - a.yaml\nnode_types:\n  B: {{ derived_from: A }}\n"));
+}
+
+#[test]
+fn an_upgraded_file_works_with_an_import_that_is_still_1_x() {
+    let service = "topology_template:\n  node_templates:\n    vm: { type: Compute }\n    app: { type: App, requirements: [host: vm] }\n";
+    let mut project = Project::new();
+    project.insert("main.yaml", format!("{V1}imports: [app.yaml]\n{service}").as_str());
+    project.insert("app.yaml", format!("{V1}node_types:\n  App: {{ derived_from: SoftwareComponent }}\n").as_str());
+    let (path, source) = project.upgrade(&["main.yaml"]).files.remove(0);
+    project.insert(&path, source);
+    assert_eq!(project.analyse("main.yaml").unwrap().problems(), []);
+}
+
+#[test]
+fn line_ends_a_mark_and_anchors_stay() {
+    let body = "dsl_definitions:\n  size: &size { get_input: size }\ntopology_template:\n  inputs:\n    size: { type: string }\n  outputs:\n    a: { value: *size }\n  node_templates: {}\n";
+    let saved = |text: String| format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
+    let upgraded = upgrade(&[("main.yaml", &saved(format!("{V1}{body}")))]).files.remove(0).1;
+    let wanted = format!("{V2}{}", body.replace("get_input", "$get_input").replace("topology", "service"));
+    assert_eq!(String::from_utf8(upgraded.encode()).unwrap(), saved(wanted));
+}
+
+#[test]
+fn a_file_that_is_2_0_or_broken_is_left_alone() {
+    assert_eq!(upgrade(&[("main.yaml", V2)]), Upgrade::default());
+    let broken = upgrade(&[("main.yaml", &format!("{V1}node_types: [\n"))]);
+    assert_eq!((broken.files.len(), broken.errors.len()), (0, 1));
+}
