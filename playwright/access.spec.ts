@@ -69,7 +69,19 @@ for (const colorScheme of ["light", "dark"] as const) {
         await tela.push("Rehearse");
         await tela.mark("runner", "Failing");
       },
+      types: async () => {
+        await tela.menu("New", "Wiki in TOSCA 1.3");
+        await tela.push("Types");
+        await tela.tab("Inspector");
+        await tela.type("example.Wiki").click();
+        await tela.settle();
+      },
+      upgrade: async () => {
+        await tela.press("Escape");
+        await tela.push("Upgrade to TOSCA 2.0…");
+      },
       boundary: async () => {
+        await tela.push("Cancel");
         await tela.menu("New", "Abstract node");
         await tela.enter("search");
         await tela.push("Nest");

@@ -94,8 +94,9 @@ need_chromium() {
 }
 
 # Messages of panics name source files, and what is released must not say where it was built.
+# These flags take the place of those in .cargo/config.toml, so they start with the same.
 anonymously() {
-    local folder flags=()
+    local folder flags=(--cfg erase_components)
     cargo fetch --locked --quiet
     for folder in "${CARGO_HOME:-$HOME/.cargo}"/registry/src/* "$(rustc --print sysroot)"; do
         flags+=("--remap-path-prefix=$folder=crates")
