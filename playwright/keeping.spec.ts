@@ -152,6 +152,17 @@ test("a worker that fails costs one answer", async ({ tela, page }) => {
   tela.faults.length = 0;
 });
 
+for (const [part, message] of [
+  ["worker_bg.wasm", "part of Tela could not be loaded"],
+  ["tela-app_bg.wasm", "Tela could not be loaded. Reload the page"],
+] as const) {
+  test(`a failed download of ${part} is reported`, async ({ page }) => {
+    await page.context().route(`**/${part}`, (route) => route.abort());
+    await page.goto("./");
+    await expect(page.getByText(message).first()).toBeVisible();
+  });
+}
+
 test("the page works with no network, and picks up a new release whole", async ({ page }) => {
   const site = await mkdtemp(join(tmpdir(), "tela-"));
   await cp(join(import.meta.dirname, "../dist"), site, { recursive: true });

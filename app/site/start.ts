@@ -2,7 +2,10 @@
 
 import init from "./tela-app.js";
 
-await init();
+await init().catch((cause: unknown) => {
+  document.body.textContent = `Tela could not be loaded. Reload the page to try again. The cause: ${cause}`;
+  throw cause;
+});
 
 // A frame from another site, or a page that is not served securely, may not have one. Tela works without.
 try {

@@ -32,7 +32,7 @@ impl Running {
             }
         };
         let bridge =
-            CoreWorker::spawner().callback(deliver).with_loader(true).as_module(false).spawn("./worker_loader.js");
+            CoreWorker::spawner().callback(deliver).with_loader(true).as_module(false).spawn("./worker-loader.js");
         Self { bridge, files: BTreeMap::new(), waiting }
     }
 }

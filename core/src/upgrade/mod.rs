@@ -160,6 +160,8 @@ struct Upgrader<'a> {
     gains: HashMap<Span, Vec<(&'static str, Value)>>,
     /// Keys and strings that only change their text, and so keep their place, quotes and anchors.
     spellings: IndexMap<Span, (Node, String)>,
+    /// The new form that each anchored node has where an alias first uses it.
+    uses: HashMap<Span, Value>,
     /// The outputs that mappings of attributes need.
     outputs: Vec<(String, Value)>,
     remarks: Vec<(Span, String)>,
@@ -178,6 +180,7 @@ impl<'a> Upgrader<'a> {
             settled: HashMap::new(),
             gains: HashMap::new(),
             spellings: IndexMap::default(),
+            uses: HashMap::new(),
             outputs: Vec::new(),
             remarks: Vec::new(),
         }
@@ -186,6 +189,12 @@ impl<'a> Upgrader<'a> {
     fn remark(&mut self, node: &Node, message: impl Into<String>) {
         if node.span().file == self.file.id {
             self.remarks.push((node.span(), message.into()));
+        }
+    }
+
+    fn note_use(&mut self, node: &Node, new: &Value) {
+        if node.target().span() != node.span() {
+            self.uses.entry(node.target().span()).or_insert_with(|| new.clone());
         }
     }
 

@@ -43,7 +43,12 @@ impl Names {
             reached.extend(scope.imports(importer).flat_map(|(_, found)| found.files()).map(|own| own.id));
         }
         let is_taken = |prefix: &str| {
-            scope.files().flat_map(|own| &own.document().imports).any(|own| own.prefix.as_deref() == Some(prefix))
+            let mut names = scope.type_ids().filter_map(|id| facts.types.name(id).split_once(':'));
+            names.any(|(own, _)| own == prefix)
+                || scope
+                    .files()
+                    .flat_map(|own| &own.document().imports)
+                    .any(|own| own.prefix.as_deref() == Some(prefix))
         };
         Self {
             meanings: meanings.collect(),

@@ -25,6 +25,12 @@ impl Upgrader<'_> {
         for (name, value) in std::mem::take(&mut self.outputs) {
             file.put(&[Version::V2_0.service_keyname(), "outputs", &name, "value"], value);
         }
+        // These have no grammar of their own, so each takes the form of its use.
+        for Entry { key, value } in root.get("dsl_definitions").map(Node::entries).unwrap_or_default() {
+            if let Some((name, new)) = key.text().zip(self.uses.remove(&value.span())) {
+                file.put(&["dsl_definitions", name], new);
+            }
+        }
         self.supply_names(&mut file);
         file.ordered(CUSTOMARY_ORDER)
     }
@@ -61,6 +67,7 @@ impl Upgrader<'_> {
                 _ => {}
             }
         }
+        self.note_use(node, &new);
         new
     }
 
@@ -82,9 +89,10 @@ impl Upgrader<'_> {
                 Fate::Kept("operations", Value::Map { entries, .. }) if new.get("operations").is_some() => {
                     entries.into_iter().for_each(|(name, body)| new.add(&["operations"], name, body));
                 }
-                Fate::Kept(keyname, value) => {
+                Fate::Kept(keyname, kept) => {
                     self.respell(key, keyname);
-                    new.put(&[keyname], value);
+                    self.note_use(value, &kept);
+                    new.put(&[keyname], kept);
                 }
                 Fate::Dropped => {}
                 Fate::Shelved => shelved.push(entry),

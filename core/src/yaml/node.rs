@@ -47,6 +47,15 @@ impl Entry {
     pub fn span(&self) -> Span {
         self.key.span().to(self.value.span())
     }
+
+    pub(super) fn is_merge(&self) -> bool {
+        self.key.text() == Some("<<") && self.key.quoting() == Some(Quoting::Plain)
+    }
+
+    /// The maps that a merge key takes entries from; any other entry has none.
+    pub(super) fn merge_sources(&self) -> &[Node] {
+        if self.is_merge() { self.value.as_list().unwrap_or(std::slice::from_ref(&self.value)) } else { &[] }
+    }
 }
 
 impl Node {

@@ -189,16 +189,15 @@ impl Builder<'_> {
 
     /// The entries with merge keys applied and duplicates dropped, if that differs from what is written.
     fn effective_entries(&mut self, written: &[Entry]) -> Option<Box<[Entry]>> {
-        let is_merge = |entry: &&Entry| entry.key.text() == Some("<<") && entry.key.quoting() == Some(Quoting::Plain);
         let is_odd = |(index, entry): (usize, &Entry)| {
-            is_merge(&entry) || written[..index].iter().any(|other| other.key.text() == entry.key.text())
+            entry.is_merge() || written[..index].iter().any(|other| other.key.text() == entry.key.text())
         };
         if written.len() <= 8 && !written.iter().enumerate().any(is_odd) {
             return None;
         }
         let mut seen: HashMap<&str, Span> = HashMap::with_capacity(written.len());
         let mut kept: Vec<&Entry> = Vec::with_capacity(written.len());
-        for entry in written.iter().filter(|entry| !is_merge(entry)) {
+        for entry in written.iter().filter(|entry| !entry.is_merge()) {
             match entry.key.text().map(|key| seen.entry(key)) {
                 Some(Occupied(first)) => {
                     let message = format!("the key `{}` appears twice in this map", first.key());
@@ -214,18 +213,17 @@ impl Builder<'_> {
         if kept.len() == written.len() {
             return None;
         }
-        for merge in written.iter().filter(is_merge) {
-            for source in merge.value.as_list().unwrap_or(std::slice::from_ref(&merge.value)) {
-                if source.as_map().is_none() {
-                    let message = format!("`<<` merges maps, but this is {}", source.describe());
-                    self.tree.diagnostics.push(Diagnostic::error(Rule::WrongShape, source.span(), message));
-                }
-                kept.extend(
-                    source.entries().iter().filter(|entry| {
-                        entry.key.text().is_none_or(|key| seen.insert(key, entry.key.span()).is_none())
-                    }),
-                );
+        for source in written.iter().flat_map(Entry::merge_sources) {
+            if source.as_map().is_none() {
+                let message = format!("`<<` merges maps, but this is {}", source.describe());
+                self.tree.diagnostics.push(Diagnostic::error(Rule::WrongShape, source.span(), message));
             }
+            kept.extend(
+                source
+                    .entries()
+                    .iter()
+                    .filter(|entry| entry.key.text().is_none_or(|key| seen.insert(key, entry.key.span()).is_none())),
+            );
         }
         Some(kept.into_iter().cloned().collect())
     }

@@ -244,4 +244,19 @@ proptest! {
         prop_assert_eq!(&serde_yaml::from_str::<Oracle>(draft.text()).unwrap(), &expected);
         prop_assert!(draft.text().starts_with("# head\n") && draft.text().contains("# kept\nlast: 'as it is'  # too"), "{}", draft.text());
     }
+
+    #[test]
+    fn an_alias_follows_its_anchor_through_a_revision(
+        (old, new) in (data(), data()),
+        dice in prop::collection::vec(0..12_usize, 31),
+    ) {
+        let anchored = Scribe { dice: dice.into_iter().cycle(), indent: 2, comments: 0 }.after(&old, 0, false);
+        let text = format!("a: &x{anchored}\nb: *x\n");
+        let expected = Oracle::Mapping(["a", "b"].into_iter().map(|key| (key.into(), new.clone())).collect());
+        let wanted = Value::of(&parse(FileId(0), &serde_yaml::to_string(&expected).unwrap()).unwrap().root);
+        let mut draft = Draft::new(FileId(0), &text, Reach::Ask, &[]).unwrap();
+        prop_assert_eq!(draft.revise(|data| *data = wanted), Ok(()), "{}\n{:?}", text, new);
+        prop_assert_eq!(&serde_yaml::from_str::<Oracle>(draft.text()).unwrap(), &expected);
+        prop_assert!(draft.text().ends_with("b: *x\n"), "{}", draft.text());
+    }
 }

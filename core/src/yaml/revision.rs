@@ -4,21 +4,20 @@ use std::collections::{HashMap, HashSet};
 
 use super::draft::{Changed, is_merged};
 use super::node::Style;
-use super::{Draft, DraftError, Node, Value};
+use super::{Draft, DraftError, Entry, Node, Value};
 use crate::text::{Span, Splice};
 
 /// Aliases are written out, then things are added, then removed. More rounds than this mean that it does not settle.
 const MOST_ROUNDS: usize = 12;
 
 impl Draft {
-    /// Changes the data as a whole. An entry or an item that goes takes the comments above it along, and an alias
-    /// whose anchor changes is written out.
+    /// Changes the data as a whole. An entry or an item that goes takes the comments above it along. An alias is
+    /// written out unless it is to change just as its anchor does.
     pub fn revise(&mut self, change: impl FnOnce(&mut Value)) -> Changed {
         let mut wanted = Value::of(self.root());
         change(&mut wanted);
         for _ in 0..MOST_ROUNDS {
-            let mut plan =
-                Plan { draft: self, additions: Vec::new(), removals: Vec::new(), lost: Vec::new(), grown: Vec::new() };
+            let mut plan = Plan::new(self);
             plan.compare(None, self.root(), &wanted);
             let disturbed: Vec<Node> = self.tree.aliases.iter().filter(|alias| plan.disturbs(alias)).cloned().collect();
             // A new entry may be anchored to one that goes, so the two never happen in one round.
@@ -41,22 +40,45 @@ struct Plan<'a> {
     removals: Vec<Splice>,
     /// What is replaced or removed.
     lost: Vec<Span>,
-    /// The collections that get more children.
+    /// What changes and stays: collections that get more children, and aliases that follow their anchors.
     grown: Vec<Span>,
+    /// The new data of the nodes that change. An anchor comes before its aliases, so they find it here.
+    futures: HashMap<Span, &'a Value>,
+    /// The aliases that are right once their anchors have changed.
+    followers: HashSet<Span>,
 }
 
-impl Plan<'_> {
+impl<'a> Plan<'a> {
+    fn new(draft: &'a Draft) -> Self {
+        let (additions, removals, lost, grown, futures, followers) = Default::default();
+        Self { draft, additions, removals, lost, grown, futures, followers }
+    }
+
     fn disturbs(&self, alias: &Node) -> bool {
         let anchor = alias.target().span();
         let is_lost = |span: Span| self.lost.iter().any(|lost| lost.contains(span));
-        let is_changed = self.lost.iter().chain(&self.grown).any(|&changed| anchor.contains(changed));
-        (is_lost(anchor) || is_changed) && !is_lost(alias.span())
+        let is_changed = || self.lost.iter().chain(&self.grown).any(|&changed| anchor.contains(changed));
+        !self.followers.contains(&alias.span()) && (is_lost(anchor) || is_changed()) && !is_lost(alias.span())
     }
 
-    fn compare(&mut self, parent: Option<&Node>, old: &Node, new: &Value) {
+    /// What the anchor of an alias is to become, if it changes.
+    fn future(&self, alias: &Node) -> Option<&'a Value> {
+        self.futures.get(&alias.target().span()).copied().filter(|_| alias.is_alias())
+    }
+
+    fn follow(&mut self, alias: &Node) {
+        self.followers.insert(alias.span());
+        self.grown.push(alias.span());
+    }
+
+    fn compare(&mut self, parent: Option<&Node>, old: &Node, new: &'a Value) {
         if Value::of(old) == *new {
             return;
         }
+        if self.future(old) == Some(new) {
+            return self.follow(old);
+        }
+        self.futures.insert(old.span(), new);
         if let Some(splices) = self.reshaping(old, new) {
             self.additions.extend(splices);
             return self.grown.push(old.span());
@@ -90,17 +112,28 @@ impl Plan<'_> {
         })
     }
 
-    /// False if an entry that comes from a merge key would have to change.
-    fn map(&mut self, old: &Node, new: &[(Value, Value)]) -> bool {
+    /// False if a merge key would bring an entry that is not wanted.
+    fn map(&mut self, old: &Node, new: &'a [(Value, Value)]) -> bool {
         let key_of = |key: &Value| key.as_text().map_or_else(|| key.to_string(), str::to_owned);
         let wanted: HashMap<String, &Value> = new.iter().map(|(key, value)| (key_of(key), value)).collect();
         let wanted_for = |key: &Node| wanted.get(&key_of(&Value::of(key))).copied();
-        let (merged, own): (Vec<_>, Vec<_>) = old.entries().iter().partition(|entry| is_merged(old, &entry.value));
-        if merged.iter().any(|entry| wanted_for(&entry.key) != Some(&Value::of(&entry.value))) {
+        let own = Vec::from_iter(old.entries().iter().filter(|entry| !is_merged(old, &entry.value)));
+        let sources = Vec::from_iter(old.written_entries().iter().flat_map(Entry::merge_sources));
+        let mut merged: HashMap<String, Value> = HashMap::new();
+        for source in sources.iter().rev() {
+            let data = self.future(source).map_or_else(|| Value::of(source), Value::clone);
+            merged.extend(data.entries().iter().map(|(key, value)| (key_of(key), value.clone())));
+        }
+        if merged.keys().any(|key| !wanted.contains_key(key)) {
             return false;
         }
+        for source in sources {
+            if self.future(source).is_some() {
+                self.follow(source);
+            }
+        }
         let mut positions: HashMap<String, Option<usize>> =
-            merged.iter().map(|entry| (key_of(&Value::of(&entry.key)), None)).collect();
+            merged.into_iter().filter(|(key, value)| wanted[key] == value).map(|(key, _)| (key, None)).collect();
         let mut gone = Vec::new();
         for entry in own {
             let position = old.written_entries().partition_point(|written| written.key.span() < entry.key.span());
@@ -113,7 +146,7 @@ impl Plan<'_> {
                 }
             }
         }
-        let mut next = 0;
+        let mut next = old.written_entries().iter().take_while(|entry| entry.is_merge()).count();
         for (key, value) in new {
             match positions.get(&key_of(key)) {
                 Some(position) => next = position.map_or(next, |position| position + 1),
@@ -130,7 +163,7 @@ impl Plan<'_> {
     }
 
     /// Where the list gets shorter, the items that stay are found by their data, and else by their first key.
-    fn list(&mut self, old: &Node, new: &[Value]) -> bool {
+    fn list(&mut self, old: &Node, new: &'a [Value]) -> bool {
         let items: Vec<Value> = old.items().iter().map(Value::of).collect();
         let head = |item: &'_ Value| item.entries().first().map(|(key, _)| key.clone());
         let (mut next, mut gone) = (0, Vec::new());

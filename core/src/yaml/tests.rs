@@ -139,3 +139,21 @@ fn a_revision_takes_comments_with_what_goes_and_writes_out_the_aliases_of_what_c
     draft.revise(revise).unwrap();
     assert_eq!(draft.text(), "# head\na: &x { p: 5 }\nlist:\n  # second\n  - two: 3  # stays\nc: { p: 1 }\n");
 }
+
+#[test]
+fn a_revision_keeps_the_aliases_that_change_as_their_anchors_do() {
+    let revised = |text: &str, wanted: &str| {
+        let mut draft = Draft::new(FileId(0), text, Reach::Ask, &[]).unwrap();
+        draft.revise(|data| *data = Value::of(&parse(FileId(0), wanted).unwrap().root)).unwrap();
+        draft.text().to_owned()
+    };
+    let old = "a: &x { p: 1 }\nb: &y [*x]\nc: { <<: *x, q: 1 }\nd: *y\n";
+    for new in [
+        "a: &x { p: 2, r: 3 }\nb: &y [*x]\nc: { <<: *x, q: 1 }\nd: *y\n",
+        "a: &x { p: 2 }\nb: &y [*x]\nc: { <<: *x, q: 1 }\nd: [{ p: 1 }]\n",
+        "a: &x { p: 1 }\nb: &y [*x]\nc: { <<: *x, q: 1, p: 2 }\nd: *y\n",
+        "a: &x { p: 1 }\nb: &y [*x]\nc: { q: 1 }\nd: *y\n",
+    ] {
+        assert_eq!(revised(old, new), new);
+    }
+}

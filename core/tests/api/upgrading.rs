@@ -352,3 +352,62 @@ fn a_file_that_is_2_0_or_broken_is_left_alone() {
     let broken = upgrade(&[("main.yaml", &format!("{V1}node_types: [\n"))]);
     assert_eq!((broken.files.len(), broken.errors.len()), (0, 1));
 }
+
+#[test]
+fn aliases_and_merge_keys_stay_where_their_anchors_can_change_for_them() {
+    assert_upgrade(
+        indoc! {"
+            dsl_definitions:
+              steps: &steps
+                create: install.sh
+            topology_template:
+              node_templates:
+                first: &machine
+                  type: Compute
+                  capabilities:
+                    os:
+                      properties: &os
+                        version: 18.04
+                second:
+                  <<: *machine
+                  interfaces:
+                    Standard: *steps
+                third:
+                  type: Compute
+                  capabilities:
+                    os:
+                      properties: *os
+        "},
+        indoc! {"
+            dsl_definitions:
+              steps: &steps
+                operations:
+                  create: install.sh
+            service_template:
+              node_templates:
+                first: &machine
+                  type: simple:Compute
+                  capabilities:
+                    os:
+                      properties: &os
+                        version: '18.04'
+                second:
+                  <<: *machine
+                  interfaces:
+                    Standard: *steps
+                third:
+                  type: simple:Compute
+                  capabilities:
+                    os:
+                      properties: *os
+        "},
+    );
+}
+
+#[test]
+fn the_profile_takes_a_namespace_that_no_type_is_named_with() {
+    let old = format!("{V1}node_types:\n  simple:Compute:\n    derived_from: Compute\n");
+    let Upgrade { files, errors, .. } = upgrade(&[("main.yaml", &old)]);
+    assert!(files[0].1.text().ends_with("derived_from: simple_2:Compute\n"), "{}", files[0].1.text());
+    assert_eq!(errors, []);
+}
