@@ -91,12 +91,19 @@ impl Scene {
         });
         let area =
             move || Some(if is_overview.get() { Rect::new(Point::new(f64::MAX, 0.0), 0.0, 0.0) } else { drawn.get() });
-        let resting = Memo::new_with_compare(move |_| Arc::new(state.sketch.read().picture(area())), |_, _| true);
+        let pictured: StoredValue<Arc<Sketch>> = StoredValue::default();
+        let resting = move |last: Option<&Arc<Picture>>| {
+            let sketch = state.sketch.get();
+            let panned_from = last.filter(|_| Arc::ptr_eq(&sketch, &pictured.read_value()));
+            pictured.set_value(sketch.clone());
+            Arc::new(panned_from.map_or_else(|| sketch.picture(area()), |last| sketch.picture_after(last, area())))
+        };
+        let resting = Memo::new_with_compare(resting, |_, _| true);
         let picture = move |_: Option<&Arc<Picture>>| {
             if step().is_none() {
                 return resting.get();
             }
-            let mut picture = sketch.read().picture(area());
+            let mut picture = sketch.read().picture_after(&resting.read(), area());
             // A region stands still while some of its cards are dragged, or they could never leave it.
             for zone in picture.zones.iter_mut().filter(|zone| !only_moves.get() && !zone.moves_with(&moving.read())) {
                 resting.read().zone(&zone.name).into_iter().for_each(|before| zone.clone_from(before));

@@ -88,6 +88,13 @@ const MOST_LINES: usize = 500;
 impl Sketch {
     /// Draws what comes near an area, or everything.
     pub fn picture(&self, area: Option<Rect>) -> Picture {
+        self.picture_after(&Picture::default(), area)
+    }
+
+    /// As [`picture`](Self::picture), but a line whose ends have not moved keeps the way that it had.
+    ///
+    /// That is quicker, and lines lie still while the view or another card moves.
+    pub fn picture_after(&self, earlier: &Picture, area: Option<Rect>) -> Picture {
         let (blocks, graph) = (self.blocks(), self.graph());
         let is_near = |rect: Rect| area.is_none_or(|area| area.meets(rect));
         let mut links = Vec::from_iter(
@@ -103,22 +110,21 @@ impl Sketch {
         for index in links.iter().flat_map(|link| [link.from, link.to]).chain(shown.iter().copied()) {
             cards.entry(index).or_insert_with(|| self.card(index));
         }
-        let router = Router::new(self, if area.is_some() { 60 } else { 2000 });
+        let router = Router::new(self, earlier, if area.is_some() { 60 } else { 2000 });
         let line = |&Link { edge: number, from, to }: &Link| {
             let edge = &graph.edges[number];
             let (source, target) = (&cards[&from], &cards[&to]);
             let start = source.outlet(Some(edge.requirement.as_str()).filter(|_| source.name == edge.source));
+            let tip = target.inlet(edge.capability.as_deref().filter(|_| target.name == edge.target));
+            let subject = Subject::Relationship { source: edge.source.clone(), position: edge.position };
             Line {
-                subject: Subject::Relationship { source: edge.source.clone(), position: edge.position },
+                curve: router
+                    .kept(&subject, start, tip)
+                    .unwrap_or_else(|| router.route(start, tip, [from, to], number)),
+                subject,
                 title: format!("{} › {} → {}", edge.source, edge.requirement, edge.target),
                 nodes: vec![source.name.clone(), target.name.clone()],
                 stroke: edge.stroke,
-                curve: router.route(
-                    start,
-                    target.inlet(edge.capability.as_deref().filter(|_| target.name == edge.target)),
-                    [from, to],
-                    number,
-                ),
                 problem: edge.problem,
             }
         };

@@ -1,9 +1,11 @@
 //! Finds a way for a line: down from a requirement, between the cards, and down into a capability.
 
-use super::card::PILL_HEIGHT;
 use std::cell::Cell;
+use std::collections::HashMap;
 
+use super::card::PILL_HEIGHT;
 use super::{Card, Curve, Picture, Point, Rect, Sketch, maze, sort_along};
+use crate::edit::Subject;
 
 /// How far a line keeps from the sides of a card.
 const CLEARANCE: f64 = 12.0;
@@ -18,6 +20,7 @@ const LONGEST: f64 = 6000.0;
 
 pub(super) struct Router<'a> {
     sketch: &'a Sketch,
+    earlier: HashMap<&'a Subject, &'a Curve>,
     /// The blocks from the top down.
     order: Vec<usize>,
     tallest: f64,
@@ -26,11 +29,18 @@ pub(super) struct Router<'a> {
 }
 
 impl<'a> Router<'a> {
-    pub fn new(sketch: &'a Sketch, searches: usize) -> Self {
+    pub fn new(sketch: &'a Sketch, earlier: &'a Picture, searches: usize) -> Self {
+        let earlier = earlier.lines.iter().map(|line| (&line.subject, &line.curve)).collect();
         let mut order = Vec::from_iter(0..sketch.blocks().len());
         sort_along(&mut order, |&index| sketch.blocks()[index].rect.min.y);
         let tallest = sketch.blocks().iter().map(|block| block.rect.height()).fold(0.0, f64::max);
-        Self { sketch, order, tallest, searches: Cell::new(searches) }
+        Self { sketch, earlier, order, tallest, searches: Cell::new(searches) }
+    }
+
+    /// The way that a line had in the earlier picture, if its ends are where they were.
+    pub fn kept(&self, subject: &Subject, start: Point, tip: Point) -> Option<Curve> {
+        let &curve = self.earlier.get(subject)?;
+        (curve.start() == start && curve.end() == tip - Point::new(0.0, Picture::ARROW)).then(|| curve.clone())
     }
 
     /// `ends` are the blocks that the line belongs to. Lines with different numbers keep apart where they can.

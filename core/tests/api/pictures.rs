@@ -53,6 +53,19 @@ fn the_members_of_a_group_stand_together_and_their_hosts_stay_below() {
 }
 
 #[test]
+fn during_a_drag_only_the_lines_of_the_moving_card_change() {
+    let places = [("web0", (0, 0)), ("vm0", (0, 400)), ("app0", (600, -200))];
+    let sketch = Sketch::flat(stacks(1, ""), &places.map(|(name, at)| (name.to_owned(), at)).into_iter().collect());
+    let (before, between) =
+        (sketch.picture(None), sketch.moved(&["app0".to_owned()].into(), Point::new(-600.0, 400.0)));
+    let (during, after) = (between.picture_after(&before, None), between.picture(None));
+    assert_eq!(before.lines[0].nodes, ["web0", "vm0"]);
+    assert_eq!(during.lines[0], before.lines[0]);
+    assert_ne!(after.lines[0], before.lines[0]);
+    assert_eq!(during.lines[1], after.lines[1]);
+}
+
+#[test]
 fn hosts_hold_their_guests_and_a_folded_one_takes_their_lines() {
     let graph = stacks(2, "");
     let positions = [("vm0".to_owned(), (0, 0)), ("vm1".to_owned(), (10, 0))].into();
