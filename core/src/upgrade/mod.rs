@@ -71,6 +71,7 @@ impl Project {
             entries.push(path);
         }
         upgrade.finish(self, &entries);
+        upgrade.remarks.sort_by_cached_key(|Remark { region, .. }| (region.file.clone(), region.start));
         upgrade
     }
 }

@@ -265,8 +265,8 @@ fn what_has_no_form_is_listed_and_kept() {
         "},
     );
     let wanted = [
-        "11: this `deploy_path` of an artifact definition has no form in 2.0, and is kept under `metadata`",
         "4: the 2.0 profile has no `name` here, so the node type `main.Storage.BlockStorage` now defines that",
+        "11: this `deploy_path` of an artifact definition has no form in 2.0, and is kept under `metadata`",
         "14: `db` needs a value for `port` in 2.0, which it now takes from the new input `db_port`",
     ];
     assert_eq!(remarks, wanted);
