@@ -21,8 +21,6 @@ const LONGEST: f64 = 6000.0;
 pub(super) struct Router<'a> {
     sketch: &'a Sketch,
     earlier: HashMap<&'a Subject, &'a Curve>,
-    /// The blocks from the top down.
-    order: Vec<usize>,
     tallest: f64,
     /// How many more lines may have their way searched for, which is slow.
     searches: Cell<usize>,
@@ -31,10 +29,8 @@ pub(super) struct Router<'a> {
 impl<'a> Router<'a> {
     pub fn new(sketch: &'a Sketch, earlier: &'a Picture, searches: usize) -> Self {
         let earlier = earlier.lines.iter().map(|line| (&line.subject, &line.curve)).collect();
-        let mut order = Vec::from_iter(0..sketch.blocks().len());
-        sort_along(&mut order, |&index| sketch.blocks()[index].rect.min.y);
         let tallest = sketch.blocks().iter().map(|block| block.rect.height()).fold(0.0, f64::max);
-        Self { sketch, earlier, order, tallest, searches: Cell::new(searches) }
+        Self { sketch, earlier, tallest, searches: Cell::new(searches) }
     }
 
     /// The way that a line had in the earlier picture, if its ends are where they were.
@@ -66,10 +62,10 @@ impl<'a> Router<'a> {
     /// The cards in an area with their ports, from the top down. Of a host that the line starts or ends in, only the
     /// name is in its way.
     fn obstacles(&self, area: Rect, ends: [usize; 2]) -> Vec<Rect> {
-        let blocks = self.sketch.blocks();
+        let (blocks, order) = (self.sketch.blocks(), &self.sketch.downward);
         let entered = Vec::from_iter(ends.into_iter().flat_map(|end| self.sketch.lineage(end).skip(1)));
-        let first = self.order.partition_point(|&index| blocks[index].rect.min.y + self.tallest < area.min.y);
-        let level = self.order[first..].iter().take_while(|&&index| blocks[index].rect.min.y <= area.max.y);
+        let first = order.partition_point(|&index| blocks[index].rect.min.y + self.tallest < area.min.y);
+        let level = order[first..].iter().take_while(|&&index| blocks[index].rect.min.y <= area.max.y);
         let obstacle = |index: &usize| {
             let block = Some(&blocks[*index])
                 .filter(|block| block.rect.meets(area) && block.host.is_none_or(|host| entered.contains(&host)))?;

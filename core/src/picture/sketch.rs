@@ -42,6 +42,8 @@ pub struct Sketch {
     pub(crate) graph: Arc<Graph>,
     /// A host comes before what is nested in it.
     blocks: Vec<Block>,
+    /// The blocks from the top down.
+    pub(super) downward: Vec<usize>,
     wiring: Arc<Wiring>,
 }
 
@@ -87,7 +89,14 @@ impl Sketch {
                 links.push(Link { edge, from, to });
             }
         }
-        Self { graph, blocks, wiring: Arc::new(Wiring { by_name, links, touching }) }
+        let downward = Vec::from_iter(0..blocks.len());
+        Self { graph, blocks, downward, wiring: Arc::new(Wiring { by_name, links, touching }) }.sorted()
+    }
+
+    /// The stable sort takes about one pass when few blocks are out of order, as in each frame of a drag.
+    fn sorted(mut self) -> Self {
+        self.downward.sort_by(|&a, &b| self.blocks[a].rect.min.y.total_cmp(&self.blocks[b].rect.min.y));
+        self
     }
 
     /// The graph that it shows.
@@ -150,7 +159,7 @@ impl Sketch {
         for (block, _) in moved.blocks.iter_mut().zip(self.within(names)).filter(|(_, is_moved)| *is_moved) {
             block.rect = block.rect.shifted(by);
         }
-        moved
+        moved.sorted()
     }
 
     /// Where the blocks stand.
