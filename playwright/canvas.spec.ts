@@ -25,6 +25,13 @@ async function isInside(tela: Designer, guest: string, host: string): Promise<bo
   );
 }
 
+test("the welcome makes way for a new card", async ({ tela, page }) => {
+  await expect(page.getByLabel("Welcome")).toBeVisible();
+  await tela.push("Add DBMS");
+  await expect(tela.node("dbms")).toBeVisible();
+  await expect(page.getByLabel("Welcome")).toBeHidden();
+});
+
 test("in the nested view hosts hold their guests and fold, and a drop sets the host", async ({ tela, page }) => {
   await tela.push("Dismiss");
   const [yaml, flat] = [await tela.yaml(), await tela.layout()];

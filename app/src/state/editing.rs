@@ -151,6 +151,8 @@ impl State {
             .filter_map(|subject| if let Subject::Node(name) = subject { Some(name) } else { None })
             .collect();
         let mut places = if names.is_empty() { Vec::new() } else { self.places(edit, place, names.len()) }.into_iter();
+        // The welcome would hide a new card.
+        self.screen.is_welcoming.update(|is_shown| *is_shown &= names.is_empty());
         for name in names {
             match places.next() {
                 Some(point) => positions.insert(name.clone(), point.rounded()),
