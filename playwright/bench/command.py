@@ -21,10 +21,10 @@ def measure(label: str, command: list[str], runs: int) -> None:
 
 def main(inputs: str) -> None:
     small, large = f"{inputs}/5000.yaml", f"{inputs}/50000.yaml"
-    measure("tela check, 5,000 nodes", ["target/release/tela", "check", small], 9)
+    measure("tela check, 5,000 nodes", ["target/release/tela", "check", small], 21)
     measure("tela check, 50,000 nodes", ["target/release/tela", "check", large], 3)
-    measure("tosca-parser, 5,000 nodes", ["tosca-parser", f"--template-file={small}"], 1)
-    measure("opera-tosca-parser, 5,000 nodes", ["opera-tosca-parser", "parse", small], 1)
+    measure("tosca-parser, 5,000 nodes", ["tosca-parser", f"--template-file={small}"], 3)
+    measure("opera-tosca-parser, 5,000 nodes", ["opera-tosca-parser", "parse", small], 3)
 
 
 if __name__ == "__main__":
