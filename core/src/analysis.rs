@@ -6,8 +6,9 @@ use std::sync::{Arc, OnceLock};
 use crate::diagnostic::Diagnostic;
 use crate::diff::{self, Diff};
 use crate::edit::{self, Change, Edit, EditError, Origin, Slot, Subject};
+use crate::findings::Findings;
 use crate::flatten::{self, FlattenError, Flattened};
-use crate::project::{Missing, Project, Scope};
+use crate::project::{Missing, Project, Scope, Settings};
 use crate::rehearsal::{self, Rehearsal, Scenario};
 use crate::substitution::Caller;
 use crate::text::{Cursor, Region};
@@ -16,7 +17,7 @@ use crate::view::{
     self, Completion, DataFlow, Form, Graph, Hover, NodeType, Problem, Reference, Targets, TypeEntry, Usage,
 };
 use crate::yaml::Reach;
-use crate::{assist, checks, substitution};
+use crate::{assist, substitution};
 
 /// What is known about one entry file. It is a snapshot: later changes to the project do not reach it.
 #[derive(Debug)]
@@ -24,7 +25,7 @@ pub struct Analysis {
     service: Service,
     catalog: Arc<Catalog>,
     caller: Option<Caller>,
-    diagnostics: OnceLock<Vec<Diagnostic>>,
+    findings: OnceLock<Findings>,
 }
 
 impl Project {
@@ -33,7 +34,7 @@ impl Project {
     /// Any text gives an analysis: of a broken file, what could be read, and problems for the rest.
     pub fn analyse(&self, entry: &str) -> Option<Analysis> {
         let (service, catalog) = (Service::new(self, self.file(entry)?), Arc::new(Catalog::new(self)));
-        Some(Analysis { service, catalog, caller: None, diagnostics: OnceLock::new() })
+        Some(Analysis { service, catalog, caller: None, findings: OnceLock::new() })
     }
 
     /// The profiles that the files declare, each with the paths of all the files that it takes.
@@ -59,6 +60,18 @@ impl Analysis {
         let (own, imported): (Vec<&Diagnostic>, Vec<&Diagnostic>) =
             self.diagnostics().iter().partition(|diagnostic| diagnostic.span.file == entry);
         own.into_iter().chain(imported).map(|diagnostic| view::problem(self.facts(), diagnostic)).collect()
+    }
+
+    /// The settings of the entry file.
+    pub fn settings(&self) -> &Settings {
+        self.catalog.project.settings(&self.facts().entry().path)
+    }
+
+    /// The id of each rule that the settings turn off, with the number of problems that are left out for it.
+    pub fn rules_off(&self) -> BTreeMap<String, usize> {
+        let mut counts: BTreeMap<String, usize> = self.settings().rules_off().map(|id| (id.to_owned(), 0)).collect();
+        counts.extend(self.findings().left_out.iter().map(|(rule, &count)| (rule.id().to_owned(), count)));
+        counts
     }
 
     /// The paths of the entry file and of the files that it imports, directly or not.
@@ -154,7 +167,7 @@ impl Analysis {
 
     /// The files as they would be after an edit. Only the text that has to change does.
     pub fn edit(&self, edit: &Edit, reach: Reach) -> Result<Change, EditError> {
-        edit::apply(self.facts(), self.diagnostics(), edit, reach)
+        edit::apply(self.facts(), &self.findings().found, edit, reach)
     }
 
     /// The analysis of an implementation, with the values that a node of this service passes to its inputs. None if
@@ -168,7 +181,7 @@ impl Analysis {
             arguments: substitution::arguments(outer, id, service.facts(&self.catalog)),
             judgement: listed.map(|listed| substitution::judge(outer, id, listed)),
         });
-        Some(Analysis { service, catalog: self.catalog.clone(), caller, diagnostics: OnceLock::new() })
+        Some(Analysis { service, catalog: self.catalog.clone(), caller, findings: OnceLock::new() })
     }
 
     /// The service with each abstract node replaced by the nodes of its implementation, to any depth.
@@ -194,7 +207,11 @@ impl Analysis {
     }
 
     fn diagnostics(&self) -> &[Diagnostic] {
-        self.diagnostics.get_or_init(|| checks::run(self.facts()))
+        self.findings().shown()
+    }
+
+    fn findings(&self) -> &Findings {
+        self.findings.get_or_init(|| Findings::of(self.facts()))
     }
 
     pub(crate) fn facts(&self) -> Facts<'_> {

@@ -34,6 +34,7 @@ mod checks;
 mod diagnostic;
 pub mod diff;
 mod edit;
+mod findings;
 mod flatten;
 mod grammar;
 mod layout;
@@ -57,6 +58,7 @@ pub use edit::{Change, Edit, EditError, Fix, Given, NameKind, Origin, Part, Side
 pub use flatten::{FlattenError, Flattened};
 pub use model::TypeKind;
 pub use package::{Package, PackageError};
+pub use project::Settings;
 pub use project::{Binaries, Choices, Design, Fingerprint, Intake, Missing, Nesting, Positions, Project, RestoreError};
 pub use text::{Cursor, DecodeError, Position, Region, Source};
 pub use upgrade::{Remark, Upgrade};

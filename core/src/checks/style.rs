@@ -5,12 +5,16 @@ use std::collections::HashMap;
 use super::{Facts, Report};
 use crate::diagnostic::{Diagnostic, Remedy, Repair, Rule};
 use crate::model::Function;
+use crate::project::Level;
 use crate::text::Span;
 use crate::topology::{Owner, Reading, Usage};
 use crate::yaml::Value;
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
-    if !facts.types.scope.project.is_strict {
+    let project = &facts.types.scope.project;
+    let settings = project.settings(&facts.entry().path);
+    let is_on = |rule: Rule| project.is_strict || matches!(settings.level(rule), Some(Level::On(_)));
+    if ![Rule::AttributeInProperty, Rule::ReferenceByName, Rule::InputInOperation].into_iter().any(is_on) {
         return;
     }
     let mut readings = facts.readings();
@@ -22,7 +26,8 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
         let is_shared = uses[&reading.call.name.span()] > 1;
         let found = [attribute_in_property, reference_by_name, input_in_operation]
             .into_iter()
-            .filter_map(|rule| rule(facts, reading));
+            .filter_map(|rule| rule(facts, reading))
+            .filter(|diagnostic| is_on(diagnostic.rule));
         report.extend(found.map(|diagnostic| if is_shared { diagnostic.remedy(None) } else { diagnostic }));
     }
 }

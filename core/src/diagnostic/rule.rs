@@ -8,6 +8,8 @@ macro_rules! rules {
         }
 
         impl Rule {
+            pub const ALL: &[Self] = &[$(Self::$rule,)+];
+
             pub fn id(self) -> &'static str {
                 match self {
                     $(Self::$rule => $id,)+
@@ -19,6 +21,17 @@ macro_rules! rules {
             const MANUAL: &[(&str, &str)] = &[$(($id, concat!($($doc),+)),)+];
         }
     };
+}
+
+impl Rule {
+    pub fn with_id(id: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|rule| rule.id() == id)
+    }
+
+    /// Whether the settings can give it another level. Those that cannot be changed tell what was not read.
+    pub fn is_adjustable(self) -> bool {
+        !matches!(self, Self::YamlSyntax | Self::Limit | Self::Package | Self::Settings)
+    }
 }
 
 rules! {
@@ -41,6 +54,9 @@ rules! {
     LooseGrammar = "loose-grammar",
     /// An archive is damaged or has a path that leaves it, or a package does not say which file is its service.
     Package = "package",
+    /// [`tela.yaml`](formats.md#the-settings-file) has a mistake. A key that this release does not apply, and a path
+    /// with no profiles, are warnings.
+    Settings = "settings",
     /// An imported file or profile is not in the project. Names that it might define are not reported. An import
     /// by URL is a warning, since Tela fetches nothing unasked.
     MissingImport = "missing-import",

@@ -75,7 +75,9 @@ pub(crate) fn apply(facts: Facts, diagnostics: &[Diagnostic], edit: &Edit, reach
 }
 
 pub(super) fn open(file: &File, reach: Reach) -> Done<Draft> {
-    file.document().root.as_ref().ok_or(EditError::Unreadable)?;
+    if file.document().root.is_none() && !file.is_settings() {
+        return Err(EditError::Unreadable);
+    }
     Ok(Draft::new(file.id, file.source.text(), reach, CUSTOMARY_ORDER)?)
 }
 

@@ -7,7 +7,7 @@ use super::EditError;
 use super::editor::{Done, invalid, open};
 use crate::grammar::VERSION;
 use crate::model::{Document, ImportSource};
-use crate::project::{Design, File, Intake, OTHERS, Project, Resolution, listing, path};
+use crate::project::{Design, File, Intake, OTHERS, Project, Resolution, Settings, listing, path};
 use crate::text::{FileId, Source};
 use crate::topology::{Catalog, Service};
 use crate::yaml::{Name, Reach};
@@ -42,7 +42,11 @@ impl Design {
         self.check_new_path(new)?;
         let open = Document::read(FileId(0), self.files.get(&self.entry).map_or("", Source::text));
         let version = open.root.as_ref().and_then(|root| root.get(VERSION)?.text()).unwrap_or("tosca_2_0");
-        let text = if path::is_yaml(new) { format!("{VERSION}: {version}\n") } else { String::new() };
+        let text = match new {
+            _ if path::file_name(new) == Settings::FILE_NAME => Settings::EMPTY.to_owned(),
+            _ if path::is_yaml(new) => format!("{VERSION}: {version}\n"),
+            _ => String::new(),
+        };
         let mut design = self.clone();
         design.files.insert(new.to_owned(), text.as_str().into());
         Ok(design)

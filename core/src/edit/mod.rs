@@ -18,6 +18,7 @@ mod nodes;
 mod plan;
 mod rename;
 mod retype;
+mod settings;
 mod slot;
 mod targets;
 #[cfg(test)]

@@ -4,7 +4,7 @@ use super::{Package, PackageError};
 use crate::diagnostic::listed;
 use crate::grammar::VERSION;
 use crate::model::Document;
-use crate::project::{Design, ENTRY, META_PATHS, Meta, OTHERS, Pair, listing, path};
+use crate::project::{Design, ENTRY, META_PATHS, Meta, OTHERS, Pair, Settings, listing, path};
 use crate::text::{FileId, Source};
 
 fn no_entry<T>(reason: String) -> Result<T, PackageError> {
@@ -49,7 +49,10 @@ impl Package {
         }
         let lack =
             self.meta().map_or("it has no `TOSCA.meta`".to_owned(), |(path, _)| format!("`{path}` has no `{ENTRY}`"));
-        let is_tosca = |path: &&String| self.texts.get(*path).is_none_or(|source| source.text().contains(VERSION));
+        let is_tosca = |path: &&String| {
+            let text = self.texts.get(*path).map(Source::text);
+            text.is_none_or(|text| text.contains(VERSION)) && !Settings::is_file(path, text.unwrap_or_default())
+        };
         match self.root_yaml().filter(is_tosca).collect::<Vec<&String>>().as_slice() {
             [only] => Ok((*only).clone()),
             [] => no_entry(format!("{lack}, and there is no TOSCA file at the root")),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
-use super::{Choices, Fingerprint, META_PATHS, Meta, builtin, path};
+use super::{Choices, Fingerprint, META_PATHS, Meta, Settings, builtin, path};
 use crate::grammar::{VERSION, Version};
 use crate::model::Document;
 use crate::tables::IndexMap;
@@ -35,6 +35,7 @@ pub(crate) struct File {
     /// An earlier text with its root, from which this one is read more quickly.
     earlier: Option<(Source, Node)>,
     document: OnceLock<Document>,
+    settings: OnceLock<Settings>,
     lines: OnceLock<Lines>,
 }
 
@@ -49,14 +50,30 @@ impl File {
                 old.document.get().filter(|document| document.is_plain).and_then(|document| document.root.clone());
             root.map(|root| (old.source.clone(), root)).or_else(|| old.earlier.clone())
         });
-        Arc::new(Self { id, path: path.to_owned(), source, earlier, document: OnceLock::new(), lines: OnceLock::new() })
+        Arc::new(Self {
+            id,
+            path: path.to_owned(),
+            source,
+            earlier,
+            document: OnceLock::new(),
+            settings: OnceLock::new(),
+            lines: OnceLock::new(),
+        })
     }
 
     /// The trial values for the inputs of a service.
     pub(super) fn of_values(path: &str, source: Source, version: Version) -> Arc<Self> {
         let id = FileId(u32::MAX);
         let document = Document::of_values(id, source.text(), version).into();
-        Arc::new(Self { id, path: path.to_owned(), source, earlier: None, document, lines: OnceLock::new() })
+        Arc::new(Self {
+            id,
+            path: path.to_owned(),
+            source,
+            earlier: None,
+            document,
+            settings: OnceLock::new(),
+            lines: OnceLock::new(),
+        })
     }
 
     pub fn document(&self) -> &Document {
@@ -85,7 +102,16 @@ impl File {
 
     /// Whether its text says that it is TOSCA. It is not parsed for this.
     pub fn is_tosca(&self) -> bool {
-        self.source.text().contains(VERSION)
+        self.source.text().contains(VERSION) && !self.is_settings()
+    }
+
+    pub fn is_settings(&self) -> bool {
+        Settings::is_file(&self.path, self.source.text())
+    }
+
+    /// Its text, read as settings.
+    pub fn settings(&self) -> &Settings {
+        self.settings.get_or_init(|| Settings::read(self))
     }
 
     pub fn is_builtin(&self) -> bool {

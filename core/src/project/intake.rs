@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Design, Missing, Project, Scope, path};
+use super::{Design, Missing, Project, Scope, Settings, path};
 use crate::text::{FileId, Source};
 
 /// Files that the user has picked or dropped, with whatever is known of their paths.
@@ -21,14 +21,13 @@ impl Intake {
     /// The path of the file that is most likely the service. None if there are no files.
     pub fn entry(&self) -> Option<String> {
         let mut project = Project::new();
+        let candidates = self.0.iter().filter(|(path, source)| !Settings::is_file(path, source.text()));
         // A file that is picked alone may have any name.
-        let has_yaml = self.0.iter().any(|(path, _)| path::is_yaml(path));
-        for (path, source) in self
-            .0
-            .iter()
-            .filter(|(path, source)| path::is_yaml(path) || (!has_yaml && source.text().contains("tosca_")))
-        {
-            project.insert(path, source.clone());
+        let has_yaml = candidates.clone().any(|(path, _)| path::is_yaml(path));
+        for (path, source) in candidates {
+            if path::is_yaml(path) || (!has_yaml && source.text().contains("tosca_")) {
+                project.insert(path, source.clone());
+            }
         }
         likely_entry(&project)
     }

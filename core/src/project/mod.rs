@@ -12,6 +12,8 @@ mod link;
 mod meta;
 pub(crate) mod path;
 mod scope;
+mod settings;
+mod settings_reader;
 
 pub(crate) use builtin::SIMPLE_2_NAMES;
 pub use choices::Choices;
@@ -27,3 +29,5 @@ pub(crate) use imports::Resolution;
 pub use intake::Intake;
 pub(crate) use meta::{ENTRY, META_PATHS, Meta, OTHERS, Pair, listing};
 pub(crate) use scope::{Lookup, Scope, TypeId};
+pub(crate) use settings::Level;
+pub use settings::Settings;

@@ -9,6 +9,18 @@ pub(crate) fn folder(path: &str) -> &str {
     &path[..path.len() - file_name(path).len()]
 }
 
+/// The folder of a file and each one above that, as [`folder`] gives them.
+pub(crate) fn folders_above(path: &str) -> impl Iterator<Item = &str> {
+    let named = path.rmatch_indices('/').map(|(slash, _)| &path[..=slash]);
+    named.chain((!path.starts_with('/')).then_some(""))
+}
+
+/// Whether a path is another one, or lies in that folder. The empty path is the folder of the whole project.
+pub(crate) fn is_within(inner: &str, outer: &str) -> bool {
+    let rest = inner.strip_prefix(outer.trim_end_matches('/'));
+    outer.is_empty() || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+}
+
 /// A file's name without its ending.
 pub(crate) fn stem(path: &str) -> &str {
     file_name(path).rsplit_once('.').map_or(file_name(path), |(stem, _)| stem)
@@ -18,8 +30,9 @@ pub(crate) fn has_ending(path: &str, endings: &[&str]) -> bool {
     path.rsplit_once('.').is_some_and(|(_, own)| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
 }
 
+/// Winery gives its YAML files the ending `.tosca`.
 pub(crate) fn is_yaml(path: &str) -> bool {
-    has_ending(path, &["yaml", "yml"])
+    has_ending(path, &["yaml", "yml", "tosca"])
 }
 
 /// The way from one file's folder to another file.

@@ -129,7 +129,12 @@ impl Scope {
     }
 
     pub fn file(&self, id: FileId) -> &Arc<File> {
-        self.trial.as_ref().filter(|trial| trial.id == id).unwrap_or_else(|| &self.members[&id].file)
+        // The trial values and the settings are no members, but problems have places in them.
+        let outsider = || {
+            let mut files = self.trial.iter().chain(self.project.settings_file(&self.entry().path));
+            files.find(|file| file.id == id)
+        };
+        self.members.get(&id).map(|member| &member.file).or_else(outsider).unwrap_or_else(|| &self.members[&id].file)
     }
 
     pub fn version(&self, file: FileId) -> Version {

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::edit::{Fix, NameKind, Subject};
+use crate::findings;
 use crate::text::{Region, Span};
 use crate::topology::{Facts, Relationship};
 
@@ -27,6 +28,8 @@ pub struct Problem {
     pub subject: Option<Subject>,
     /// What would mend it, for [`Edit::Fix`](crate::Edit::Fix).
     pub fix: Option<Fix>,
+    /// Whether it goes away if the settings turn its rule off.
+    pub can_turn_off: bool,
 }
 
 pub(crate) fn problem(facts: Facts, diagnostic: &Diagnostic) -> Problem {
@@ -40,6 +43,7 @@ pub(crate) fn problem(facts: Facts, diagnostic: &Diagnostic) -> Problem {
         related: diagnostic.related.iter().map(|(span, label)| (region(*span), label.clone())).collect(),
         subject: subject_at(facts, diagnostic.span),
         fix: Fix::of(facts, diagnostic),
+        can_turn_off: findings::is_adjustable(facts, diagnostic),
     }
 }
 

@@ -11,6 +11,7 @@ mod pictures;
 mod projects;
 mod reads;
 mod rehearsing;
+mod settings;
 mod substitution;
 mod types;
 mod upgrading;

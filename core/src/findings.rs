@@ -1,0 +1,77 @@
+//! What the checks find in a service, and what its settings make of that.
+
+use std::collections::BTreeMap;
+
+use crate::checks;
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::project::{Level, Settings, path};
+use crate::topology::Facts;
+
+#[derive(Debug)]
+pub(crate) struct Findings {
+    /// As the checks gave them. An edit compares the errors before and after it, whatever is turned off.
+    pub found: Vec<Diagnostic>,
+    /// None if the settings change none of them.
+    adjusted: Option<Vec<Diagnostic>>,
+    /// How many problems of each rule that is turned off were left out.
+    pub left_out: BTreeMap<Rule, usize>,
+}
+
+impl Findings {
+    pub fn of(facts: Facts) -> Self {
+        let settings = facts.types.scope.project.settings(&facts.entry().path);
+        // The settings are no TOSCA, so only their own mistakes are reported of them.
+        let mut found = if facts.entry().is_settings() { Vec::new() } else { checks::run(facts) };
+        if settings.path().is_some() {
+            found.extend(settings.diagnostics.iter().cloned());
+            found.extend(absent_profiles(facts, settings));
+            found.sort_by_key(|diagnostic| (diagnostic.span, diagnostic.rule));
+        }
+        let level =
+            |diagnostic: &Diagnostic| settings.level(diagnostic.rule).filter(|_| is_adjustable(facts, diagnostic));
+        let mut left_out = BTreeMap::new();
+        if found.iter().all(|diagnostic| level(diagnostic).is_none()) {
+            return Self { found, adjusted: None, left_out };
+        }
+        let mut adjusted = Vec::new();
+        for diagnostic in &found {
+            match level(diagnostic) {
+                None => adjusted.push(diagnostic.clone()),
+                Some(Level::On(severity)) => adjusted.push(Diagnostic { severity, ..diagnostic.clone() }),
+                Some(Level::Off) => *left_out.entry(diagnostic.rule).or_default() += 1,
+            }
+        }
+        Self { found, adjusted: Some(adjusted), left_out }
+    }
+
+    /// What the user is told, sorted by place.
+    pub fn shown(&self) -> &[Diagnostic] {
+        self.adjusted.as_ref().unwrap_or(&self.found)
+    }
+}
+
+/// Whether the settings can turn a diagnostic off. The reason why a whole file went unchecked always shows.
+pub(crate) fn is_adjustable(facts: Facts, diagnostic: &Diagnostic) -> bool {
+    let file = facts.types.scope.file(diagnostic.span.file);
+    diagnostic.rule.is_adjustable() && !file.is_settings() && file.document().root.is_some()
+}
+
+/// A path under `profiles` at which the project has no file.
+fn absent_profiles(facts: Facts, settings: &Settings) -> Vec<Diagnostic> {
+    let scope = &facts.types.scope;
+    let mut report = Vec::new();
+    for (written, library) in &settings.profiles {
+        if scope.project.files().any(|file| path::is_within(&file.path, library)) {
+            continue;
+        }
+        // A link holds only the files that are needed, and a browser cannot see what lies beside the folder that it
+        // has opened. There the absence matters only if an import is missing.
+        let is_known = scope.project.binaries.is_some() && !library.starts_with("..");
+        if is_known || !scope.missing().is_empty() {
+            let message = format!("there are no profiles at `{written}`");
+            let help = "the path starts from the folder of this file";
+            report.push(Diagnostic::warning(Rule::Settings, written.span(), message).help(help));
+        }
+    }
+    report
+}

@@ -1,0 +1,151 @@
+//! `tela.yaml`.
+
+use std::collections::BTreeMap;
+
+use indoc::indoc;
+use tela_core::{Design, Edit, Intake, Project, Reach, Source};
+
+const SERVICE: &str = indoc! {"
+    tosca_definitions_version: tosca_simple_yaml_1_3
+    topology_template:
+      node_templates:
+        vm: { type: Compute, directives: [ours], properties: { colour: red } }
+"};
+
+fn project(files: &[(&str, &str)]) -> Project {
+    let mut project = Project::rooted("");
+    for (path, text) in files {
+        project.insert(path, *text);
+    }
+    project
+}
+
+fn problems(project: &Project, entry: &str) -> Vec<String> {
+    let problems = project.analyse(entry).unwrap().problems();
+    problems.iter().map(|problem| format!("{:?} {}", problem.severity, problem.rule)).collect()
+}
+
+fn mistakes(settings: &str) -> Vec<String> {
+    let problems = project(&[("tela.yaml", settings)]).analyse("tela.yaml").unwrap().problems();
+    problems.iter().map(|problem| format!("{}: {}", problem.region.start.line, problem.message)).collect()
+}
+
+fn design(files: &[(&str, &str)]) -> Design {
+    Design::new(files[0].0, files.iter().map(|&(path, text)| (path.to_owned(), text.into())).collect())
+}
+
+#[test]
+fn the_stored_format_opens() {
+    let project = project(&[("shop/tela.yaml", include_str!("../stored/tela-1.yaml"))]);
+    assert_eq!(problems(&project, "shop/tela.yaml"), [""; 0]);
+    let settings = project.settings("shop/eu/main.yaml");
+    assert_eq!(Vec::from_iter(settings.profiles()), ["profiles"]);
+    assert_eq!(settings.dialect(), Some("winery"));
+    assert_eq!(Vec::from_iter(settings.rules_off()), ["unknown-directive"]);
+    let paths =
+        ["shop/drafts/a/b.yaml", "shop/eu/x.old.yaml", "shop/x.old.yaml", "shop/eu/drafts/b.yaml", "drafts/b.yaml"];
+    assert_eq!(paths.map(|path| settings.excludes(path)), [true, true, true, false, false]);
+}
+
+#[test]
+fn the_nearest_settings_give_each_rule_its_level() {
+    let project = project(&[
+        ("tela.yaml", "tela: 1\nrules: { unknown-directive: off, unknown-property: warning }"),
+        ("a/b/main.yaml", SERVICE),
+        ("c/tela.yaml", "tela: 1\nrules: { unknown-directive: error }"),
+        ("c/main.yaml", SERVICE),
+    ]);
+    assert_eq!(problems(&project, "a/b/main.yaml"), ["Warning unknown-property"]);
+    let left_out = project.analyse("a/b/main.yaml").unwrap().rules_off();
+    assert_eq!(left_out, BTreeMap::from([("unknown-directive".to_owned(), 1)]));
+    assert_eq!(problems(&project, "c/main.yaml"), ["Error unknown-directive", "Error unknown-property"]);
+}
+
+#[test]
+fn a_style_rule_that_has_a_level_needs_no_strict() {
+    let service = indoc! {"
+        tosca_definitions_version: tosca_simple_yaml_1_3
+        topology_template:
+          node_templates:
+            vm: { type: Compute }
+            db:
+              type: DBMS
+              properties: { root_password: { get_attribute: [vm, private_address] } }
+              requirements: [host: vm]
+    "};
+    let project = project(&[("main.yaml", service), ("tela.yaml", "tela: 1\nrules: { attribute-in-property: error }")]);
+    assert_eq!(problems(&project, "main.yaml"), ["Error attribute-in-property"]);
+}
+
+#[test]
+fn the_reason_why_a_file_is_not_checked_cannot_be_turned_off() {
+    let project = project(&[("main.yaml", "a: 1"), ("tela.yaml", "tela: 1\nrules: { tosca-version: off }")]);
+    assert_eq!(problems(&project, "main.yaml"), ["Error tosca-version"]);
+}
+
+#[test]
+fn each_mistake_has_its_place() {
+    let settings = indoc! {"
+        tela: 1
+        profile: [lib]
+        exclude: ['!keep', { a: b }]
+        target: xopera
+        rules:
+          unknown-typ: off
+          unknown-type: never
+          yaml-syntax: off
+    "};
+    assert_eq!(
+        mistakes(settings),
+        [
+            "2: there is no setting `profile`",
+            "3: this glob is not applied: `!` cannot bring back what is excluded",
+            "3: expected text, not a map",
+            "4: this release of Tela does not apply `target`",
+            "6: there is no rule `unknown-typ`",
+            "7: `unknown-type` takes `off`, `warning` or `error`, but this is the string `never`",
+            "8: the rule `yaml-syntax` cannot be changed, since it tells what Tela could not read",
+        ]
+    );
+    assert_eq!(mistakes(""), ["1: the settings must start with the line `tela: 1`"]);
+}
+
+#[test]
+fn settings_that_cannot_be_read_are_reported_and_not_applied() {
+    for (settings, rule) in [("tela: 2\n", "Error settings"), ("tela: [1\n", "Error yaml-syntax")] {
+        let settings = format!("{settings}rules: {{ unknown-property: off }}");
+        let project = project(&[("main.yaml", SERVICE), ("tela.yaml", &settings)]);
+        assert_eq!(problems(&project, "main.yaml"), ["Warning unknown-directive", "Error unknown-property", rule]);
+    }
+}
+
+#[test]
+fn a_misspelt_setting_has_a_fix() {
+    let project = project(&[("main.yaml", SERVICE), ("tela.yaml", "tela: 1\nrule: {}\n")]);
+    let analysis = project.analyse("main.yaml").unwrap();
+    let fix = analysis.problems().pop().unwrap().fix.unwrap();
+    let change = analysis.edit(&Edit::Fix(fix), Reach::All).unwrap();
+    assert_eq!(change.files, [("tela.yaml".to_owned(), Source::from("tela: 1\nrules: {}\n"))]);
+}
+
+#[test]
+fn the_settings_are_never_the_entry_file() {
+    let intake = |files: &[(&str, &str)]| Intake::from_iter(design(files).files).entry();
+    assert_eq!(intake(&[("tela.yaml", "tela: 1 # tosca_definitions_version")]), None);
+    assert_eq!(intake(&[("tela.yaml", "tela: 1"), ("z/broken.yaml", "[")]).as_deref(), Some("z/broken.yaml"));
+    assert_eq!(intake(&[("tela.yaml", SERVICE)]).as_deref(), Some("tela.yaml"));
+}
+
+#[test]
+fn turning_a_rule_off_makes_the_file_or_keeps_its_comments() {
+    let made = design(&[("main.yaml", SERVICE)]).with_rule_off("unknown-directive").unwrap();
+    assert_eq!(made.files["tela.yaml"].text(), "tela: 1\nrules:\n  unknown-directive: off\n");
+    assert_eq!(made.with_rule_on("unknown-directive").unwrap().files["tela.yaml"].text(), "tela: 1\n");
+
+    let before = "tela: 1\r\n# Ours\r\nrules:\r\n    unknown-type: warning  # for now\r\n";
+    let changed = design(&[("a/main.yaml", SERVICE), ("tela.yaml", before)]).with_rule_off("unknown-directive");
+    assert_eq!(changed.unwrap().files["tela.yaml"].text(), format!("{before}    unknown-directive: off\r\n"));
+
+    assert!(design(&[("main.yaml", SERVICE), ("tela.yaml", "tela: 2")]).with_rule_off("unknown-type").is_err());
+    assert!(design(&[("tela.yaml", SERVICE)]).with_rule_off("unknown-type").is_err());
+}
