@@ -20,7 +20,7 @@ pub struct Arguments {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
-    /// Report the problems of files, with all that they import
+    /// Report the problems of files with all that they import, and of every service in a folder
     Check {
         /// A file, a folder or a CSAR
         #[arg(required = true, value_name = "PATH")]

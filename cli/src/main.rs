@@ -2,10 +2,13 @@
 
 mod arguments;
 mod commands;
+mod coverage;
 mod disk;
+mod loading;
 mod packages;
 mod report;
 mod results;
+mod walking;
 
 use std::io::ErrorKind;
 use std::process::ExitCode;

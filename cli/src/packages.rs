@@ -1,12 +1,13 @@
 //! Folders and archives on disk, as packages.
 
 use std::fs;
+use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use tela_core::{Package, PackageError};
-use walkdir::WalkDir;
 
 use crate::disk::{BadInput, display};
+use crate::walking::{self, Listing, Unread, Wanted};
 
 pub fn archive(path: &str) -> Result<Package> {
     let unreadable = || format!("cannot read {}", display(path));
@@ -17,30 +18,22 @@ pub fn archive(path: &str) -> Result<Package> {
     Ok(Package::unpack(&fs::read(path).with_context(unreadable)?).map_err(|error| BadInput::package(path, &error))?)
 }
 
-/// The files of a folder that pass a test of their paths within it. Git's own are never among them.
-pub fn folder(root: &str, is_wanted: impl Fn(&str) -> bool) -> Result<Package> {
-    let (mut files, mut bytes) = (Vec::new(), 0);
-    for entry in WalkDir::new(root).follow_links(true).into_iter().filter_entry(|entry| entry.file_name() != ".git") {
-        let entry = entry.with_context(|| format!("cannot read {}", display(root)))?;
-        let within = entry
-            .path()
-            .strip_prefix(root)?
-            .to_str()
-            .with_context(|| format!("the path {} is not Unicode", entry.path().display()))?;
-        let within = within.replace(std::path::MAIN_SEPARATOR, "/");
-        if entry.file_type().is_file() && is_wanted(&within) {
-            bytes += entry.metadata()?.len();
-            files.push((within, entry.into_path()));
-        }
-        if bytes > Package::MOST_BYTES || files.len() > Package::MOST_FILES {
-            bail!(BadInput::package(root, &PackageError::TooLarge));
-        }
+/// The wanted files of a folder, without the one at `except`, and those that could not be read.
+pub fn folder(root: &str, wanted: Wanted, except: Option<&Path>) -> Result<(Package, Vec<Unread>)> {
+    let Listing { mut files, mut unread } = walking::list(root, wanted)?;
+    files.retain(|(_, path)| Some(path.as_path()) != except);
+    let bytes: u64 = files.iter().filter_map(|(_, path)| fs::metadata(path).ok()).map(|file| file.len()).sum();
+    if bytes > Package::MOST_BYTES {
+        bail!(BadInput::package(root, &PackageError::TooLarge));
     }
     let mut package = Package::default();
     for (within, path) in files {
-        package.insert(&within, fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?);
+        match fs::read(&path) {
+            Ok(bytes) => package.insert(&within, bytes),
+            Err(cause) => unread.push(Unread::new(&path, &cause)),
+        }
     }
-    Ok(package)
+    Ok((package, unread))
 }
 
 /// An archive must follow the rules for a CSAR, and so must a folder that has a `TOSCA.meta`.

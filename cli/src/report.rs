@@ -59,28 +59,39 @@ impl std::fmt::Display for Row {
 /// Prints a problem with an excerpt of its source. The stream strips the colours where it is no terminal.
 pub fn excerpt(out: &mut impl Write, project: &Project, problem: &Problem) -> io::Result<()> {
     let level = if problem.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
-    let path = display(&problem.region.file);
-    let text = project.source(&problem.region.file).map_or("", |source| source.text());
     let range = |region: &Region| region.start.offset..region.end.offset;
-    let related = problem.related.iter().filter(|(region, _)| region.file == problem.region.file);
-    let snippet = Snippet::source(text)
-        .path(&path)
-        .annotation(AnnotationKind::Primary.span(range(&problem.region)))
-        .annotations(related.map(|(region, label)| AnnotationKind::Context.span(range(region)).label(label)));
-    let group = Group::with_title(level.primary_title(&problem.message).id(&problem.rule))
-        .element(snippet)
-        .elements(problem.help.iter().map(|help| Level::HELP.message(help)));
+    let mut files = vec![&problem.region.file];
+    for (region, _) in &problem.related {
+        if !files.contains(&&region.file) {
+            files.push(&region.file);
+        }
+    }
+    let mut group = Group::with_title(level.primary_title(&problem.message).id(&problem.rule));
+    for file in files {
+        let Some(source) = project.source(file) else { continue };
+        let primary = (*file == problem.region.file).then(|| AnnotationKind::Primary.span(range(&problem.region)));
+        let related = problem.related.iter().filter(|(region, _)| region.file == *file);
+        let snippet = Snippet::source(source.text())
+            .path(display(file))
+            .annotations(primary)
+            .annotations(related.map(|(region, label)| AnnotationKind::Context.span(range(region)).label(label)));
+        group = group.element(snippet);
+    }
+    let group = group.elements(problem.help.iter().map(|help| Level::HELP.message(help)));
     writeln!(out, "{}\n", Renderer::styled().render(&[group]))
 }
 
 pub fn summary(rows: &[Row]) -> String {
-    let count = |severity: Severity, noun: &str| match rows.iter().filter(|row| row.severity == severity).count() {
-        1 => format!("1 {noun}"),
-        count => format!("{count} {noun}s"),
-    };
+    let count =
+        |severity: Severity, noun: &str| counted(rows.iter().filter(|row| row.severity == severity).count(), noun);
     if rows.is_empty() {
         "No problems.".to_owned()
     } else {
         format!("{}, {}.", count(Severity::Error, "error"), count(Severity::Warning, "warning"))
     }
+}
+
+/// "1 file", "2 files"
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -46,7 +46,7 @@ fn tela(folder: &TempDir, arguments: &str) -> (i32, String) {
 #[test]
 fn check_reports_in_json_and_in_text() {
     let folder = folder();
-    assert_eq!(tela(&folder, "check shop --profiles library"), (0, "No problems.\n".to_owned()));
+    assert_eq!(tela(&folder, "check shop --profiles library"), (0, "Checked 1 service.\nNo problems.\n".to_owned()));
     let (status, printed) = tela(&folder, "check shop/main.yaml types.yaml --format json");
     let row = json!({
         "file": "types.yaml", "line": 2, "column": 20, "severity": "error", "rule": "missing-import",
@@ -131,7 +131,7 @@ topology_template:
         .collect();
     assert_eq!(
         (status, found.join(", ")),
-        (1, r#""vm.yaml" "value-constraint", "values.yaml" "unknown-input""#.to_owned())
+        (1, r#""vm.yaml" "missing-input", "vm.yaml" "value-constraint", "values.yaml" "unknown-input""#.to_owned())
     );
 }
 
@@ -209,7 +209,7 @@ fn pack_gives_the_same_bytes_each_time_and_commands_read_the_archive() {
     assert_eq!(Vec::from_iter(files.keys()), ["TOSCA.meta", "library/web.yaml", "shop/main.yaml", "types.yaml"]);
     assert_eq!(files["shop/main.yaml"], SERVICE.as_bytes());
 
-    assert_eq!(tela(&folder, "check shop.csar"), (0, "No problems.\n".to_owned()));
+    assert_eq!(tela(&folder, "check shop.csar"), (0, "Checked 1 service.\nNo problems.\n".to_owned()));
     fs::write(folder.path().join("shop/main.yaml"), SERVICE.replace(", requirements: [host: vm]", "")).unwrap();
     let (status, printed) = tela(&folder, "diff shop.csar .");
     assert!(status == 0 && printed.contains("web › host → vm"), "{printed}");

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::diff::{self, Diff};
 use crate::edit::{self, Change, Edit, EditError, Origin, Slot, Subject};
 use crate::findings::Findings;
 use crate::flatten::{self, FlattenError, Flattened};
-use crate::project::{Missing, Project, Scope, Settings};
+use crate::project::{Missing, Project, Role, Scope, Settings};
 use crate::rehearsal::{self, Rehearsal, Scenario};
 use crate::substitution::Caller;
 use crate::text::{Cursor, Region};
@@ -62,16 +62,30 @@ impl Analysis {
         own.into_iter().chain(imported).map(|diagnostic| view::problem(self.facts(), diagnostic)).collect()
     }
 
+    /// The problems as they count in a check of the whole folder, in which the entry file has a role.
+    pub fn problems_as(&self, role: Role) -> Vec<Problem> {
+        let mut problems = self.problems();
+        if role == Role::UnusedDefinitions {
+            let entry = &self.facts().entry().path;
+            let is_settings = |problem: &Problem| Some(problem.region.file.as_str()) == self.settings().path();
+            for problem in problems.iter_mut().filter(|problem| !is_settings(problem)) {
+                if problem.severity == Severity::Error && problem.region.file == *entry && problem.help.is_none() {
+                    problem.help = Some("this is only a warning, since the package does not use the file".to_owned());
+                }
+                problem.severity = Severity::Warning;
+            }
+        }
+        problems
+    }
+
+    /// What the entry file imports, directly or not, that the project lacks.
+    pub fn missing(&self) -> Vec<Missing> {
+        self.facts().types.scope.missing()
+    }
+
     /// The settings of the entry file.
     pub fn settings(&self) -> &Settings {
         self.catalog.project.settings(&self.facts().entry().path)
-    }
-
-    /// The id of each rule that the settings turn off, with the number of problems that are left out for it.
-    pub fn rules_off(&self) -> BTreeMap<String, usize> {
-        let mut counts: BTreeMap<String, usize> = self.settings().rules_off().map(|id| (id.to_owned(), 0)).collect();
-        counts.extend(self.findings().left_out.iter().map(|(rule, &count)| (rule.id().to_owned(), count)));
-        counts
     }
 
     /// The paths of the entry file and of the files that it imports, directly or not.

@@ -1,7 +1,5 @@
 //! What the checks find in a service, and what its settings make of that.
 
-use std::collections::BTreeMap;
-
 use crate::checks;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::project::{Level, Settings, path};
@@ -13,8 +11,6 @@ pub(crate) struct Findings {
     pub found: Vec<Diagnostic>,
     /// None if the settings change none of them.
     adjusted: Option<Vec<Diagnostic>>,
-    /// How many problems of each rule that is turned off were left out.
-    pub left_out: BTreeMap<Rule, usize>,
 }
 
 impl Findings {
@@ -29,19 +25,18 @@ impl Findings {
         }
         let level =
             |diagnostic: &Diagnostic| settings.level(diagnostic.rule).filter(|_| is_adjustable(facts, diagnostic));
-        let mut left_out = BTreeMap::new();
         if found.iter().all(|diagnostic| level(diagnostic).is_none()) {
-            return Self { found, adjusted: None, left_out };
+            return Self { found, adjusted: None };
         }
         let mut adjusted = Vec::new();
         for diagnostic in &found {
             match level(diagnostic) {
                 None => adjusted.push(diagnostic.clone()),
                 Some(Level::On(severity)) => adjusted.push(Diagnostic { severity, ..diagnostic.clone() }),
-                Some(Level::Off) => *left_out.entry(diagnostic.rule).or_default() += 1,
+                Some(Level::Off) => {}
             }
         }
-        Self { found, adjusted: Some(adjusted), left_out }
+        Self { found, adjusted: Some(adjusted) }
     }
 
     /// What the user is told, sorted by place.

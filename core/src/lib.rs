@@ -58,8 +58,8 @@ pub use edit::{Change, Edit, EditError, Fix, Given, NameKind, Origin, Part, Side
 pub use flatten::{FlattenError, Flattened};
 pub use model::TypeKind;
 pub use package::{Package, PackageError};
-pub use project::Settings;
 pub use project::{Binaries, Choices, Design, Fingerprint, Intake, Missing, Nesting, Positions, Project, RestoreError};
+pub use project::{EntryFile, Inventory, Role, Settings};
 pub use text::{Cursor, DecodeError, Position, Region, Source};
 pub use upgrade::{Remark, Upgrade};
 pub use yaml::Reach;

@@ -1,5 +1,6 @@
 //! What each command does. Those that only print are here.
 
+mod check;
 mod outcome;
 mod writing;
 
@@ -10,101 +11,50 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 pub use outcome::Outcome;
 use outcome::{print_errors, report_errors, report_errors_in};
-use serde_json::json;
+use tela_core::Design;
 use tela_core::rehearsal::{Course, Mark, Scenario};
-use tela_core::view::Problem;
-use tela_core::{Design, Fingerprint, Missing, Severity};
 use writing::{fix, pack, rename, upgrade, writable};
 
 use crate::arguments::{Arguments, Command, Format, GraphFormat, Implementations, Rehearse};
-use crate::disk::{self, BadInput, Loaded};
-use crate::report::{self, Row};
+use crate::disk::{self, BadInput};
+use crate::loading::{Input, Loaded, Options};
 use crate::results;
 
 pub fn run(Arguments { command, profiles, inputs }: &Arguments) -> Result<Outcome> {
     let is_strict = matches!(command, Command::Check { strict: true, .. } | Command::Fix { strict: true, .. });
-    let load = |path: &Path| disk::load(path, profiles, inputs.as_deref(), is_strict);
+    let options = Options { profiles, inputs: inputs.as_deref(), is_strict };
+    let open = |path: &Path| {
+        let input = Input::open(path, options)?;
+        for unread in &input.unread {
+            eprintln!("note: could not read {unread}");
+        }
+        anyhow::Ok(input)
+    };
+    let load = |path: &Path| open(path)?.load_entry(options.inputs);
     let outcome = match command {
-        Command::Check { paths, strict, format } => check(paths.iter().map(|path| load(path)), *strict, *format),
+        Command::Check { paths, format, .. } => check::check(paths, options, *format),
         Command::Pack { folder, output } => pack(folder, output, load),
         Command::Fix { path, guesses, .. } => {
-            load(path).and_then(writable).and_then(|loaded| fix(loaded, profiles, *guesses))
+            open(path).and_then(writable).and_then(|input| fix(input, options, *guesses))
         }
         Command::Flatten { path, implementations } => load(path).and_then(|loaded| flatten(loaded, implementations)),
         Command::Upgrade { path, write } => {
-            load(path).and_then(|loaded| upgrade(if *write { writable(loaded)? } else { loaded }, profiles, *write))
+            open(path).and_then(|input| upgrade(if *write { writable(input)? } else { input }, options, *write))
         }
         Command::Rehearse(arguments) => rehearse(arguments, load),
         Command::Diff { old, new } => {
-            load(old).and_then(with_scripts).and_then(|old| diff(&old, &load(new).and_then(with_scripts)?))
+            load(old).and_then(Loaded::with_scripts).and_then(|old| diff(&old, &load(new)?.with_scripts()?))
         }
         Command::Graph { path, format, nested } => load(path).and_then(|loaded| graph(&loaded, *format, *nested)),
-        Command::Link { path, base } => load(path).and_then(|loaded| link(&loaded, base)),
+        Command::Link { path, base } => open(path).and_then(|input| link(input, options, base)),
         Command::Rename { path, kind, old, new } => {
-            load(path).and_then(writable).and_then(|loaded| rename(&loaded, profiles, *kind, old, new))
+            open(path).and_then(writable).and_then(|input| rename(input, options, *kind, old, new))
         }
     };
     outcome.or_else(|error| {
         eprintln!("tela: {}", error.downcast::<BadInput>()?);
         Ok(Outcome::InputHasErrors)
     })
-}
-
-/// A change of a script or an image is a change of the nodes that it belongs to.
-fn with_scripts(mut loaded: Loaded) -> Result<Loaded> {
-    let found = loaded.read_scripts();
-    if found.is_empty() {
-        return Ok(loaded);
-    }
-    let content = |path: &String| loaded.project.source(path).is_none().then(|| std::fs::read(path).ok()).flatten();
-    let binaries =
-        found.into_iter().map(|path| (path.clone(), content(&path).map(|bytes| Fingerprint::of(&bytes)))).collect();
-    loaded.project.hold(Some(binaries));
-    loaded.analysed()
-}
-
-fn check(inputs: impl Iterator<Item = Result<Loaded>>, strict: bool, format: Format) -> Result<Outcome> {
-    let mut out = anstream::stdout();
-    let is_text = matches!(format, Format::Text);
-    let (mut rows, mut lacks_profile) = (Vec::new(), false);
-    // A file that several others import is reported once.
-    let (mut seen, mut last) = (HashSet::new(), None);
-    for input in inputs {
-        match input {
-            Ok(loaded) => {
-                lacks_profile |=
-                    loaded.project.missing(&loaded.entry).iter().any(|missing| matches!(missing, Missing::Profile(_)));
-                let mut untried = loaded.project.clone();
-                untried.try_inputs("", "");
-                let companions = if loaded.texts.is_empty() { BTreeSet::new() } else { loaded.analysis.companions() };
-                let others =
-                    companions.iter().filter_map(|other| untried.analyse(other)).flat_map(|other| other.problems());
-                let problems: Vec<Problem> = loaded.analysis.problems().into_iter().chain(others).collect();
-                for problem in problems.iter().filter(|problem| seen.insert(Row::from(*problem))) {
-                    rows.push(Row::from(problem));
-                    if is_text {
-                        report::excerpt(&mut out, &loaded.project, problem)?;
-                    }
-                }
-                last = Some(loaded);
-            }
-            Err(error) => {
-                let row = Row::from(error.downcast::<BadInput>()?);
-                if is_text {
-                    writeln!(out, "{row}")?;
-                }
-                rows.push(row);
-            }
-        }
-    }
-    writeln!(out, "{}", if is_text { report::summary(&rows) } else { json!({ "diagnostics": rows }).to_string() })?;
-    if is_text && lacks_profile {
-        writeln!(out, "Say where profiles are with `--profiles PATH`.")?;
-    }
-    // Freeing a large model piece by piece would take a tenth of the time, just before the process ends.
-    std::mem::forget(last);
-    let fails = rows.iter().any(|row| strict || row.severity == Severity::Error);
-    Ok(if fails { Outcome::InputHasErrors } else { Outcome::Success })
 }
 
 /// Adds implementations to a project, and gives the choices among them by their paths in it.
@@ -124,7 +74,9 @@ fn rehearse(arguments: &Rehearse, load: impl Fn(&Path) -> Result<Loaded>) -> Res
     let Rehearse { path, changed, fail, fail_refresh, unscheduled, since, remove, workflow, implementations, format } =
         arguments;
     let load = |path: &Path| {
-        load(path).and_then(with_scripts).and_then(|mut loaded| implement(&mut loaded, implementations).map(|_| loaded))
+        load(path)
+            .and_then(Loaded::with_scripts)
+            .and_then(|mut loaded| implement(&mut loaded, implementations).map(|_| loaded))
     };
     let (loaded, old) = (load(path)?, since.as_deref().map(load).transpose()?);
     let (Some(graph), None) = (loaded.analysis.graph(), old.as_ref().filter(|old| old.analysis.graph().is_none()))
@@ -220,8 +172,10 @@ fn graph(loaded: &Loaded, format: GraphFormat, is_nested: bool) -> Result<Outcom
     report_errors(loaded)
 }
 
-fn link(loaded: &Loaded, base: &str) -> Result<Outcome> {
-    let paths = loaded.analysis.files().chain(loaded.texts.iter().map(String::as_str));
+fn link(mut input: Input, options: Options, base: &str) -> Result<Outcome> {
+    let (loaded, texts) = (&input.load_entry(options.inputs)?, input.texts());
+    let paths =
+        loaded.analysis.files().chain(loaded.analysis.settings().path()).chain(texts.iter().map(String::as_str));
     let files = paths.filter_map(|path| Some((path.to_owned(), loaded.project.source(path)?.clone())));
     let mut design = Design::new(&loaded.entry, files.collect());
     design.read_layout(&design.entry.clone(), loaded.layout.layout_file(&loaded.entry).text())?;

@@ -6,7 +6,7 @@ use anyhow::Result;
 use tela_core::view::Problem;
 use tela_core::{Analysis, Project, Severity};
 
-use crate::disk::Loaded;
+use crate::loading::Loaded;
 use crate::report::{self, Row};
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]

@@ -21,6 +21,7 @@ mod mapped_requirements;
 mod mapped_values;
 mod mappings;
 mod members;
+mod missing_inputs;
 mod names;
 mod policy_overlap;
 mod requirements;
@@ -45,6 +46,7 @@ const CHECKS: &[fn(Facts, &mut Report)] = &[
     header::check,
     imports::check,
     artifact_files::check,
+    missing_inputs::check,
     clashes::check,
     names::check,
     derivation::check,

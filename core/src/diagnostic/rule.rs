@@ -60,8 +60,8 @@ rules! {
     /// An imported file or profile is not in the project. Names that it might define are not reported. An import
     /// by URL is a warning, since Tela fetches nothing unasked.
     MissingImport = "missing-import",
-    /// The file of an artifact is not in the folder or the archive. Always a warning, and never given for a file that is
-    /// opened alone.
+    /// The file of an artifact is missing. Always a warning. The page cannot know this of files that were opened
+    /// without their folder.
     MissingArtifact = "missing-artifact",
     /// An import or an artifact names a repository that is not defined.
     UnknownRepository = "unknown-repository",
@@ -90,6 +90,9 @@ rules! {
     UnknownTemplate = "unknown-template",
     /// A name refers to no input of the service.
     UnknownInput = "unknown-input",
+    /// The file that `--inputs` names has no value for a required input that has no default. It is a warning, since a
+    /// processor may take values from elsewhere too.
+    MissingInput = "missing-input",
     /// A name refers to no output of the service.
     UnknownOutput = "unknown-output",
     /// The type has no property of this name.

@@ -7,14 +7,11 @@ use super::EditError;
 use super::editor::{Done, invalid, open};
 use crate::grammar::VERSION;
 use crate::model::{Document, ImportSource};
+use crate::project::path::is_within;
 use crate::project::{Design, File, Intake, OTHERS, Project, Resolution, Settings, listing, path};
 use crate::text::{FileId, Source};
 use crate::topology::{Catalog, Service};
 use crate::yaml::{Name, Reach};
-
-fn is_within(inner: &str, outer: &str) -> bool {
-    inner.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
-}
 
 impl Design {
     fn check_new_path(&self, new: &str) -> Done {

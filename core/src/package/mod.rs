@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use serde_bytes::ByteBuf;
 
 use crate::diagnostic::Rule;
-use crate::project::{Design, Fingerprint, Intake, path};
+use crate::project::{Design, Fingerprint, Intake, Settings, looks_like_tosca, path};
 use crate::text::{DecodeError, Source};
 
 /// Any other text than YAML is opened as text up to this many bytes.
@@ -97,6 +97,17 @@ impl Package {
         self.binaries()
             .filter(|(path, _)| Self::is_yaml(path))
             .filter_map(|(path, bytes)| Some((path, Source::decode(bytes).err()?)))
+    }
+
+    /// Those of the [faults](Self::faults) that are in TOSCA files or in settings, as far as their beginnings tell.
+    pub fn tosca_faults(&self) -> impl Iterator<Item = (&String, DecodeError)> {
+        self.faults().filter(|(path, _)| {
+            let bytes = &self.binaries[*path];
+            // UTF-16 without its mark has a zero beside each letter.
+            let beginning = String::from_utf8_lossy(&bytes[..bytes.len().min(MOST_SCRIPT)]).replace('\0', "");
+            let is_hidden = path.split('/').any(|name| name.starts_with('.'));
+            !is_hidden && (looks_like_tosca(path, &beginning) || Settings::is_file(path, &beginning))
+        })
     }
 
     /// The name of the one folder that holds everything, if there is one. It is taken off the paths.

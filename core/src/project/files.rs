@@ -21,6 +21,8 @@ pub struct Project {
     files: IndexMap<String, Option<Arc<File>>>,
     pub(super) root: Option<String>,
     pub(crate) trial: Option<(String, Source)>,
+    /// Whether the trial values are all that a deployment gets.
+    pub(crate) has_all_inputs: bool,
     choices: Choices,
     pub(crate) is_strict: bool,
     /// The paths of the files that are there but not read, if all are known.
@@ -154,6 +156,13 @@ impl Project {
     /// in for the inputs' defaults. Their problems are reported under `path`.
     pub fn try_inputs(&mut self, path: &str, values: impl Into<Source>) {
         self.trial = Some((path.to_owned(), values.into()));
+        self.has_all_inputs = false;
+    }
+
+    /// Like [`Self::try_inputs`], for values that are all that a deployment gets. A required input must be among them.
+    pub fn give_inputs(&mut self, path: &str, values: impl Into<Source>) {
+        self.try_inputs(path, values);
+        self.has_all_inputs = true;
     }
 
     /// The trial values, if there are any.
@@ -171,7 +180,7 @@ impl Project {
         self.is_strict = is_strict;
     }
 
-    /// Says that the project is a whole folder or archive, in which some more files lie that are no text. An artifact
+    /// Says that all the files of the project are known, and which of them are there without being read. An artifact
     /// whose file is then not there is a warning.
     pub fn hold(&mut self, binaries: Option<Binaries>) {
         self.binaries = binaries.map(Arc::new);

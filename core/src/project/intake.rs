@@ -29,6 +29,9 @@ impl Intake {
                 project.insert(path, source.clone());
             }
         }
+        for (path, source) in self.0.iter().filter(|(path, source)| Settings::is_file(path, source.text())) {
+            project.insert(path, source.clone());
+        }
         likely_entry(&project)
     }
 
@@ -106,22 +109,27 @@ fn next_move(
     })
 }
 
-/// Prefers a file with nodes that no other file imports, that implements nothing, and that lies high in its folder.
+/// Prefers a file that the settings do not set aside, that has nodes, that no other file imports, that implements
+/// nothing, and that lies high in its folder.
 fn likely_entry(project: &Project) -> Option<String> {
-    if project.files().nth(1).is_none() {
-        return project.files().next().map(|only| only.path.clone());
+    let candidates = || project.files().filter(|file| !file.is_settings());
+    if candidates().nth(1).is_none() {
+        return candidates().next().map(|only| only.path.clone());
     }
     let mut imported: HashSet<FileId> = HashSet::new();
     for file in project.files().filter(|file| file.source.text().contains("_template")) {
         imported.extend(Scope::new(project, file).files().skip(1).map(|imported| imported.id));
     }
-    let best = project.files().min_by_key(|file| {
+    let best = candidates().min_by_key(|file| {
+        let is_profile = project.settings(&file.path).profiles().any(|library| path::is_within(&file.path, library));
         let service = file.document().service.as_ref();
         let nodes = service.map_or(0, |service| service.node_templates.len());
         let implements = service.is_some_and(|service| service.substitution_mappings.is_some());
         let depth = file.path.matches('/').count();
         (
+            project.is_excluded(&file.path),
             nodes == 0,
+            is_profile,
             imported.contains(&file.id),
             file.document().root.is_none(),
             depth,

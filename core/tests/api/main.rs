@@ -6,6 +6,7 @@ mod assistance;
 mod clipboard;
 mod comparing;
 mod groupings;
+mod inventory;
 mod packages;
 mod pictures;
 mod projects;

@@ -1,7 +1,5 @@
 //! `tela.yaml`.
 
-use std::collections::BTreeMap;
-
 use indoc::indoc;
 use tela_core::{Design, Edit, Intake, Project, Reach, Source};
 
@@ -56,8 +54,6 @@ fn the_nearest_settings_give_each_rule_its_level() {
         ("c/main.yaml", SERVICE),
     ]);
     assert_eq!(problems(&project, "a/b/main.yaml"), ["Warning unknown-property"]);
-    let left_out = project.analyse("a/b/main.yaml").unwrap().rules_off();
-    assert_eq!(left_out, BTreeMap::from([("unknown-directive".to_owned(), 1)]));
     assert_eq!(problems(&project, "c/main.yaml"), ["Error unknown-directive", "Error unknown-property"]);
 }
 

@@ -1,0 +1,269 @@
+//! Turns a path from the command line into a project, and one of its files into an analysis.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use tela_core::{Analysis, Binaries, Design, Fingerprint, Inventory, Missing, Package, Project, Settings, Source};
+
+use crate::disk::{self, BadInput, display, key, read};
+use crate::packages;
+use crate::walking::{Unread, Wanted};
+
+/// The flags that every command takes.
+#[derive(Clone, Copy)]
+pub struct Options<'a> {
+    pub profiles: &'a [PathBuf],
+    pub inputs: Option<&'a Path>,
+    pub is_strict: bool,
+}
+
+/// A file, a folder or an archive, with its settings and its profiles. The files of an archive lie under its path, as
+/// those of a folder do.
+pub struct Input {
+    project: Project,
+    root: String,
+    /// None for a single file.
+    package: Option<Package>,
+    is_archive: bool,
+    /// The paths from `--profiles` and from the settings.
+    libraries: Vec<String>,
+    pub unread: Vec<Unread>,
+}
+
+/// An entry file with all that it imports.
+pub struct Loaded {
+    pub project: Project,
+    pub entry: String,
+    pub analysis: Analysis,
+    /// What the layout file of the entry file says, under the path of the entry file.
+    pub layout: Design,
+}
+
+impl Input {
+    pub fn open(path: &Path, options: Options) -> Result<Self> {
+        let root = key(path)?;
+        let is_archive = !path.is_dir() && Package::is_archive(&root);
+        let (package, unread) = match () {
+            () if is_archive => (Some(packages::archive(&root)?), Vec::new()),
+            () if path.is_dir() => {
+                let (package, unread) = packages::folder(&root, Wanted::Definitions, None)?;
+                (Some(package), unread)
+            }
+            () => (None, Vec::new()),
+        };
+        let mut project = if package.is_some() { Project::rooted(&root) } else { Project::new() };
+        project.check_style(options.is_strict);
+        let mut input = Self { project, root, package, is_archive, libraries: Vec::new(), unread };
+        for library in options.profiles {
+            if !library.exists() {
+                bail!("{} does not exist", library.display());
+            }
+            input.add_profiles(key(library)?)?;
+        }
+        input.read_settings()?;
+        match &input.package {
+            Some(package) => {
+                for (path, source) in package.texts() {
+                    input.project.insert(&input.within(path), source.clone());
+                }
+            }
+            None => input.project.insert(&input.root, read(&input.root)?),
+        }
+        Ok(input)
+    }
+
+    fn within(&self, path: &str) -> String {
+        format!("{}/{path}", self.root.trim_end_matches('/'))
+    }
+
+    fn add_profiles(&mut self, library: String) -> Result<()> {
+        if !self.libraries.contains(&library) {
+            self.unread.extend(disk::add_profiles(&mut self.project, &library)?);
+            self.libraries.push(library);
+        }
+        Ok(())
+    }
+
+    /// Reads the settings above the path and within it, and the profiles that they name.
+    fn read_settings(&mut self) -> Result<()> {
+        for place in Settings::places(&self.root).filter(|place| Path::new(place).is_file()) {
+            match read(&place) {
+                Ok(source) => self.project.insert(&place, source),
+                Err(error) => self.unread.push(Unread::because(&place, &error)),
+            }
+        }
+        let mut governed =
+            vec![if self.package.is_some() { self.within(Settings::FILE_NAME) } else { self.root.clone() }];
+        for (path, source) in self.package.iter().flat_map(Package::texts) {
+            if Settings::is_file(path, source.text()) {
+                governed.push(self.within(path));
+                self.project.insert(&self.within(path), source.clone());
+            }
+        }
+        let mut libraries = Vec::new();
+        for file in &governed {
+            let settings = self.project.settings(file);
+            // An archive comes from elsewhere, and has no say in what is read from this disk.
+            let is_archived =
+                self.is_archive && settings.path().is_some_and(|path| Path::new(path).starts_with(&self.root));
+            libraries.extend(settings.profiles().filter(|_| !is_archived).map(str::to_owned));
+        }
+        // The core reports a path that is not there, at its place in the settings.
+        for library in libraries.into_iter().filter(|library| Path::new(library).exists()) {
+            self.add_profiles(library)?;
+        }
+        Ok(())
+    }
+
+    /// The file itself, or the one that stands for the folder or the archive.
+    pub fn entry(&self) -> Result<String> {
+        match &self.package {
+            Some(package) => Ok(self.within(&packages::entry(&self.root, package, self.is_archive)?)),
+            None => Ok(self.root.clone()),
+        }
+    }
+
+    /// None for a single file.
+    pub fn inventory(&self) -> Option<Inventory> {
+        self.package.as_ref().map(|_| self.project.inventory(&self.root, &self.libraries))
+    }
+
+    /// The paths of all the texts of a folder or an archive.
+    pub fn texts(&self) -> Vec<String> {
+        self.package.iter().flat_map(|package| package.texts().keys()).map(|path| self.within(path)).collect()
+    }
+
+    pub fn is_archive(&self) -> bool {
+        self.is_archive
+    }
+
+    pub fn is_settings(&self, file: &str) -> bool {
+        self.project.source(file).is_some_and(|source| Settings::is_file(file, source.text()))
+    }
+
+    /// Whether a file is among the profiles, which no command changes. A folder that is itself asked about is not.
+    pub fn is_library(&self, file: &str) -> bool {
+        let is_inside = self.package.is_some() && Path::new(file).starts_with(&self.root);
+        let mut holders = self.libraries.iter().filter(|library| Path::new(file).starts_with(library));
+        holders.any(|library| !(is_inside && Path::new(&self.root).starts_with(library)))
+    }
+
+    /// What is wrong with a folder or an archive as a whole, and its TOSCA files that are no text.
+    pub fn faults(&self) -> Vec<BadInput> {
+        let Some(package) = &self.package else { return Vec::new() };
+        let mut faults = Vec::new();
+        if let Some(Err(error)) = (self.is_archive || package.has_meta()).then(|| package.entry()) {
+            faults.push(BadInput::package(&self.root, &error));
+        }
+        for (path, error) in package.tosca_faults() {
+            let path = self.within(path);
+            if !self.project.is_excluded(&path) && !self.is_library(&path) {
+                faults.push(BadInput::text(&path, &error));
+            }
+        }
+        faults
+    }
+
+    /// Analyses one file, with the values in `inputs` or else those of its layout file.
+    pub fn load(&mut self, entry: &str, inputs: Option<&Path>) -> Result<Loaded> {
+        if !self.is_archive {
+            let others = self.package.iter().flat_map(Package::other_definitions).map(|path| self.within(&path));
+            for file in Vec::from_iter(others.chain([entry.to_owned()])) {
+                disk::read_imports(&mut self.project, &file)?;
+            }
+        }
+        self.refuse_undecodable(entry)?;
+        let mut project = self.project.clone();
+        let layout = read_layout(&mut project, entry, inputs)?;
+        let mut binaries = Binaries::new();
+        for (path, bytes) in self.package.iter().filter(|_| self.is_archive).flat_map(Package::binaries) {
+            binaries.insert(self.within(path), Some(Fingerprint::of(bytes)));
+        }
+        project.hold(Some(binaries));
+        let analysis = project.analyse(entry).context("the entry file was not loaded")?;
+        let mut loaded = Loaded { project, entry: entry.to_owned(), analysis, layout };
+        // Only an analysis tells which files the artifacts name, and so which to look for on the disk.
+        let found = if self.is_archive { BTreeSet::new() } else { loaded.artifacts_on_disk() };
+        if found.is_empty() {
+            return Ok(loaded);
+        }
+        loaded.project.hold(Some(found.into_iter().map(|path| (path, None)).collect()));
+        loaded.analysed()
+    }
+
+    /// Analyses the file that stands for the whole input.
+    pub fn load_entry(&mut self, inputs: Option<&Path>) -> Result<Loaded> {
+        self.load(&self.entry()?, inputs)
+    }
+
+    /// Changes a file on disk, and for all that is loaded from now on.
+    pub fn write(&mut self, file: &str, source: Source) -> Result<()> {
+        disk::write(file, &source)?;
+        self.project.insert(file, source);
+        Ok(())
+    }
+
+    /// Fails if the entry file, or one that it imports, is no text.
+    fn refuse_undecodable(&self, entry: &str) -> Result<()> {
+        for (path, error) in self.package.iter().flat_map(Package::faults) {
+            let path = self.within(path);
+            if path == entry || self.project.missing(entry).contains(&Missing::File(path.clone())) {
+                bail!(BadInput::text(&path, &error));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Loaded {
+    /// With an analysis of the project as it is now.
+    pub fn analysed(self) -> Result<Self> {
+        Ok(Self { analysis: self.project.analyse(&self.entry).context("the entry file is gone")?, ..self })
+    }
+
+    fn artifacts_on_disk(&self) -> BTreeSet<String> {
+        self.analysis.artifact_paths().into_iter().filter(|path| Path::new(path).exists()).collect()
+    }
+
+    /// With the content of its artifacts, since a change of a script or an image is a change of its nodes.
+    pub fn with_scripts(mut self) -> Result<Self> {
+        const MOST_TEXT_BYTES: u64 = 1024 * 1024;
+        let mut binaries = Binaries::new();
+        for path in self.artifacts_on_disk() {
+            let file = fs::metadata(&path).ok().filter(|file| file.is_file() && self.project.source(&path).is_none());
+            let is_small = file.as_ref().is_some_and(|file| file.len() <= MOST_TEXT_BYTES);
+            let content = match is_small.then(|| read(&path)) {
+                Some(Ok(source)) => {
+                    self.project.insert(&path, source);
+                    None
+                }
+                _ => file.and_then(|_| fs::read(&path).ok()),
+            };
+            binaries.insert(path, content.map(|bytes| Fingerprint::of(&bytes)));
+        }
+        if binaries.is_empty() {
+            return Ok(self);
+        }
+        self.project.hold(Some(binaries));
+        self.analysed()
+    }
+}
+
+/// Gives a project the choices of the entry file's layout file, and its trial values unless there are others.
+fn read_layout(project: &mut Project, entry: &str, inputs: Option<&Path>) -> Result<Design> {
+    let (mut layout, path) = (Design::new("", Default::default()), Design::layout_path(entry));
+    let on_disk = || Path::new(&path).is_file().then(|| read(&path).ok())?;
+    let source = project.source(&path).cloned().or_else(on_disk);
+    if let Some(Err(error)) = source.map(|source| layout.read_layout(entry, source.text())) {
+        eprintln!("note: {} is not used, since {error}", display(&path));
+    }
+    project.choose(layout.choices.clone());
+    match (inputs.map(key).transpose()?, layout.trials.get(entry)) {
+        (Some(inputs), _) => project.give_inputs(&inputs, read(&inputs)?),
+        (None, Some(values)) => project.try_inputs(&path, values.clone()),
+        (None, None) => {}
+    }
+    Ok(layout)
+}
