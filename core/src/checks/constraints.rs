@@ -1,7 +1,7 @@
 //! Constraints of 1.x that are malformed or do not suit their type (1.3 section 3.6.3).
 
 use super::values::Checker;
-use super::{Facts, Report};
+use super::{Facts, Report, patterns};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::model::Clause;
 use crate::topology::Owner;
@@ -77,13 +77,9 @@ fn operand_fault(
             return (!operand.is(ScalarKind::Integer)).then_some(("takes a whole number", false));
         }
         ("pattern", _) => {
-            let Some(pattern) = operand.text() else { return Some(("takes a regular expression", false)) };
-            return checker
-                .evaluator
-                .operators
-                .matches("", pattern)
-                .is_none()
-                .then_some(("has a regular expression that Tela cannot apply", true));
+            let Some(pattern) = operand.name() else { return Some(("takes a regular expression", false)) };
+            checker.report.extend(patterns::fault(checker.facts, &pattern));
+            return None;
         }
         ("in_range", [lower, upper]) => {
             let bounds: [Datum; 2] = [lower, upper].map(|bound| types.literal(bound, schema));
@@ -123,10 +119,6 @@ mod tests {
                   - max_length: 2  #! invalid-constraint: `max_length` does not apply to values of type `Count`
                   - in_range: [9, 1]  #! invalid-constraint: `in_range` takes the lower bound first
                   - valid_values: [1, two]  #! value-type: `valid_values` takes an integer, but this is the string `two`
-              Word:
-                derived_from: string
-                constraints:
-                  - pattern: (?!a).*  #! invalid-constraint (warning): `pattern` has a regular expression that Tela cannot apply
         "});
     }
 }

@@ -17,12 +17,14 @@ mod groups;
 mod header;
 mod implementations;
 mod imports;
+mod literals;
 mod mapped_requirements;
 mod mapped_values;
 mod mappings;
 mod members;
 mod missing_inputs;
 mod names;
+mod patterns;
 mod policy_overlap;
 mod requirements;
 mod scalars;
@@ -53,9 +55,11 @@ const CHECKS: &[fn(Facts, &mut Report)] = &[
     definitions::check,
     scalars::check,
     constraints::check,
+    patterns::check,
     templates::check,
     members::check,
     values::check,
+    literals::check,
     requirements::check,
     counts::check,
     filters::check,

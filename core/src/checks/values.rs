@@ -194,6 +194,9 @@ impl<'a> Checker<'a> {
                 let remedy = Remedy::set("Leave out the quotes".to_owned(), Some(node.span()), &[], text.to_owned());
                 (diagnostic.help("leave out the quotes").remedy(remedy), false)
             }
+            Primitive::Integer if node.is(ScalarKind::Integer) => {
+                (diagnostic.help("an integer has 64 bits, with a sign"), false)
+            }
             Primitive::Boolean => (
                 diagnostic,
                 unquoted == ScalarKind::Boolean
@@ -220,6 +223,12 @@ impl<'a> Checker<'a> {
                     .map(|unit| format!("{amount} {unit}"));
                 let some = listed(names.iter().take(8).map(String::as_str)).unwrap_or_default();
                 self.report.push(diagnostic.help(format!("use a unit such as {some}")).suggest(meant.as_deref()));
+            }
+            Some(_) if let meanings @ [_, _, ..] = units.in_other_case(unit).as_slice() => {
+                let message = format!("`{unit}` is not a unit, since case tells bits from bytes");
+                let choices = listed(meanings.iter().map(String::as_str)).unwrap_or_default();
+                self.report
+                    .push(Diagnostic::warning(Rule::ValueType, node.span(), message).help(format!("write {choices}")));
             }
             Some(_)
                 if types.kinds(&numbers) == Kinds::INTEGER && ScalarKind::of_plain(amount) != ScalarKind::Integer =>

@@ -49,6 +49,17 @@ fn short_names_of<'a>(definition: &'a TypeDefinition) -> impl Iterator<Item = &'
     std::iter::successors(Some(definition.name.as_str()), next).skip(2).chain(irregular)
 }
 
+/// 1.x also names a primitive type with the prefix `tosca:`, or by its tag in YAML (1.3 sections 3.3.1 and 3.3.2).
+pub(super) fn plain_primitive_name(name: &str) -> &str {
+    match name.strip_prefix("tag:yaml.org,2002:") {
+        Some("str") => "string",
+        Some("int") => "integer",
+        Some("bool") => "boolean",
+        Some(same @ ("float" | "timestamp" | "null")) => same,
+        _ => name.strip_prefix("tosca:").unwrap_or(name),
+    }
+}
+
 /// The type of the 2.0 profile that takes the place of a normative one, if there is one.
 pub(super) fn successor(normative: &TypeDefinition) -> Option<&'static Name> {
     let short = normative.name.splitn(3, '.').nth(2)?;

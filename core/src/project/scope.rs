@@ -239,7 +239,8 @@ impl Scope {
     /// What a type's name means in a file.
     pub fn lookup(&self, file: FileId, kind: TypeKind, name: &str) -> Lookup {
         let version = self.version(file);
-        let primitive = self.own(builtin::PRIMITIVES.id, kind, name).filter(|_| has_primitive(version, name));
+        let plain = if version.is_2() { name } else { builtin::plain_primitive_name(name) };
+        let primitive = self.own(builtin::PRIMITIVES.id, kind, plain).filter(|_| has_primitive(version, plain));
         match primitive {
             // A 2.0 profile may bring scalar units of its own.
             Some(id) if version.is_2() && name.starts_with("scalar-unit.") => {

@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
-use super::primitive::{VersionNumber, range, timestamp};
-use super::{Form, Primitive, Schema, Types};
+use super::primitive::{VersionNumber, bytes, range};
+use super::{Form, Primitive, Schema, Timestamp, Types};
 use crate::grammar::Version;
 use crate::project::TypeId;
 use crate::yaml::{Node, ScalarKind, Value, number};
@@ -17,7 +17,7 @@ pub(crate) enum Datum {
     Integer(i64),
     Float(f64),
     Text(String),
-    /// A scalar, a timestamp or a version, as written, with its type.
+    /// A scalar, a timestamp, a version or bytes, as written, with its type.
     Typed(String, TypeId),
     Range(f64, f64),
     List(Vec<Datum>),
@@ -28,7 +28,8 @@ pub(crate) enum Datum {
 #[derive(PartialEq, PartialOrd)]
 enum Magnitude {
     Amount(f64),
-    Instant(jiff::Timestamp),
+    Bytes(Vec<u8>),
+    Instant(Timestamp),
     Version(VersionNumber),
 }
 
@@ -56,10 +57,6 @@ impl Datum {
             Self::Map(entries) => Some(entries.iter().map(|(_, value)| value).collect()),
             _ => None,
         }
-    }
-
-    pub fn length(&self) -> Option<usize> {
-        self.text().map(|text| text.chars().count()).or_else(|| self.entries().map(|entries| entries.len()))
     }
 
     /// How much it holds, counting characters and entries.
@@ -127,16 +124,19 @@ impl Types {
         let is_2 = self.scope.version(node.span().file).is_2();
         match (self.form(schema), kind, schema.data_type) {
             (_, ScalarKind::Null, _) => Datum::Null,
-            (Form::Scalar(_) | Form::Primitive(Primitive::Timestamp | Primitive::Version), _, Some(id)) => {
-                Datum::Typed(text.to_owned(), id)
-            }
+            (
+                Form::Scalar(_) | Form::Primitive(Primitive::Timestamp | Primitive::Version | Primitive::Bytes),
+                _,
+                Some(id),
+            ) => Datum::Typed(text.to_owned(), id),
             (_, ScalarKind::String, _) => Datum::Text(
                 text.strip_prefix('$').filter(|rest| is_2 && rest.starts_with('$')).unwrap_or(text).to_owned(),
             ),
             (Form::Primitive(Primitive::String), ..) => Datum::Text(text.to_owned()),
             (_, ScalarKind::Boolean, _) => Datum::Boolean(node.boolean() == Some(true)),
+            // One that is too large for an integer may still be a float.
             (_, ScalarKind::Integer, _) => {
-                text.parse().ok().or(number(text).map(|value| value as i64)).map_or(Datum::Unknown, Datum::Integer)
+                node.integer().map(Datum::Integer).or(number(text).map(Datum::Float)).unwrap_or(Datum::Unknown)
             }
             (_, ScalarKind::Float, _) => number(text).map_or(Datum::Unknown, Datum::Float),
         }
@@ -147,17 +147,27 @@ impl Types {
         match (datum, self.form(schema), schema.data_type) {
             (
                 Datum::Text(text),
-                Form::Scalar(_) | Form::Primitive(Primitive::Timestamp | Primitive::Version),
+                Form::Scalar(_) | Form::Primitive(Primitive::Timestamp | Primitive::Version | Primitive::Bytes),
                 Some(id),
             ) => Datum::Typed(text, id),
             (datum, ..) => datum,
         }
     }
 
+    /// The number of characters, bytes or entries.
+    pub fn length(&self, datum: &Datum) -> Option<usize> {
+        match datum {
+            Datum::Typed(text, id) if self[*id].primitive == Some(Primitive::Bytes) => Some(bytes(text)?.len()),
+            Datum::Text(text) | Datum::Typed(text, _) => Some(text.chars().count()),
+            _ => Some(datum.entries()?.len()),
+        }
+    }
+
     fn magnitude(&self, datum: &Datum, id: TypeId) -> Option<Magnitude> {
         let text = datum.text().map(str::to_owned).or_else(|| Some(datum.written()?.to_string()))?;
         match self[id].primitive? {
-            Primitive::Timestamp => timestamp(&text, Version::V1_3).map(Magnitude::Instant),
+            Primitive::Bytes => bytes(&text).map(Magnitude::Bytes),
+            Primitive::Timestamp => Timestamp::parse(&text, Version::V1_3).map(Magnitude::Instant),
             Primitive::Version => VersionNumber::parse(&text)
                 .or_else(|| VersionNumber::parse(&format!("{text}.0")))
                 .map(Magnitude::Version),
@@ -189,9 +199,11 @@ impl Types {
             (Datum::List(a), Datum::List(b)) if a.len() == b.len() => {
                 all(a.iter().zip(b).map(|(a, b)| self.equal(a, b)))
             }
-            (Datum::Map(own), Datum::Map(other)) if own.len() == other.len() => {
-                all(own.iter().map(|(key, value)| self.equal(value, &b.at(key))))
-            }
+            (Datum::Map(a), Datum::Map(b)) if a.iter().chain(b).any(|(key, _)| *key == Datum::Unknown) => None,
+            (Datum::Map(a), Datum::Map(b)) if a.len() == b.len() => all(a.iter().map(|(key, value)| {
+                let counterpart = b.iter().find(|(other, _)| other == key);
+                counterpart.map_or(Some(false), |(_, other)| self.equal(value, other))
+            })),
             _ => Some(self.compare(a, b).map_or(a == b, Ordering::is_eq)),
         }
     }

@@ -6,10 +6,12 @@ mod fit;
 mod index;
 mod members;
 mod operators;
+mod pattern;
 mod primitive;
 mod resolver;
 mod schema;
 mod signatures;
+mod timestamp;
 mod writing;
 
 use std::collections::HashMap;
@@ -21,10 +23,12 @@ pub(crate) use fit::{Demand, Misfit};
 pub(crate) use index::{Index, Meaning, Reference, Symbol};
 pub(crate) use members::{Capability, Handler, Members, Properties, Property, Requirement, Wanted};
 pub(crate) use operators::Operators;
-pub(crate) use primitive::{Primitive, Units, timestamp};
+pub(crate) use pattern::{PatternError, Patterns};
+pub(crate) use primitive::{Primitive, Units};
 pub(crate) use resolver::Resolver;
 pub(crate) use schema::{Form, Schema};
 pub(crate) use signatures::{DefinedSignature, Kinds, NAMES_2, Signature, built_in};
+pub(crate) use timestamp::Timestamp;
 
 use crate::model::TypeKind;
 use crate::project::{Scope, TypeId};

@@ -2,16 +2,14 @@
 
 use std::cell::RefCell;
 use std::cmp::Ordering;
-use std::collections::HashMap;
-
-use regex::Regex;
 
 use super::datum::{all, any};
-use super::{Datum, Types};
+use super::pattern::Extent;
+use super::{Datum, Patterns, Types};
 
 pub(crate) struct Operators<'a> {
     types: &'a Types,
-    patterns: RefCell<HashMap<String, Option<Regex>>>,
+    patterns: RefCell<Patterns>,
 }
 
 impl<'a> Operators<'a> {
@@ -19,14 +17,8 @@ impl<'a> Operators<'a> {
         Self { types, patterns: RefCell::default() }
     }
 
-    /// None if the pattern needs what the `regex` crate lacks, such as a look-ahead, or is malformed.
-    pub fn matches(&self, text: &str, pattern: &str) -> Option<bool> {
-        let mut patterns = self.patterns.borrow_mut();
-        patterns
-            .entry(pattern.to_owned())
-            .or_insert_with(|| Regex::new(pattern).ok())
-            .as_ref()
-            .map(|regex| regex.is_match(text))
+    fn matches(&self, text: &Datum, pattern: &Datum, extent: Extent) -> Option<bool> {
+        self.patterns.borrow_mut().matches(pattern.text()?, text.text()?, extent)
     }
 
     /// Arguments of the wrong kind give an unknown result. They are reported elsewhere.
@@ -40,7 +32,9 @@ impl<'a> Operators<'a> {
 
     /// Whether a value meets a constraint (1.3 section 3.6.3).
     pub fn constraint(&self, operator: &str, value: &Datum, operand: &Datum) -> Option<bool> {
-        let length = |test: fn(Ordering) -> bool| Some(test((value.length()? as f64).partial_cmp(&operand.number()?)?));
+        let length = |test: fn(Ordering) -> bool| {
+            Some(test((self.types.length(value)? as f64).partial_cmp(&operand.number()?)?))
+        };
         match (operator, operand) {
             ("in_range", Datum::List(bounds)) => {
                 let [lower, upper] = bounds.as_slice() else { return None };
@@ -59,7 +53,7 @@ impl<'a> Operators<'a> {
             ("length", _) => length(Ordering::is_eq),
             ("min_length", _) => length(Ordering::is_ge),
             ("max_length", _) => length(Ordering::is_le),
-            ("pattern", _) => self.matches(value.text()?, &format!("^(?:{})$", operand.text()?)),
+            ("pattern", _) => self.matches(value, operand, Extent::Whole),
             _ => self.predicate(operator, &[value.clone(), operand.clone()]),
         }
     }
@@ -85,7 +79,7 @@ impl<'a> Operators<'a> {
             ("valid_values", [wanted, whole]) | ("has_entry", [whole, wanted]) => {
                 types.is_among(wanted, whole.entries()?)
             }
-            ("matches", [text, pattern]) => self.matches(text.text()?, pattern.text()?),
+            ("matches", [text, pattern]) => self.matches(text, pattern, Extent::AnyPart),
             ("has_prefix", [Datum::List(whole), Datum::List(part)]) => run(whole, 0, part),
             ("has_suffix", [Datum::List(whole), Datum::List(part)]) => {
                 run(whole, whole.len().saturating_sub(part.len()), part)
@@ -122,7 +116,7 @@ impl<'a> Operators<'a> {
                 .collect::<Option<Vec<&Vec<Datum>>>>()
         };
         Some(match (name, arguments) {
-            ("length", [whole]) => Datum::Integer(whole.length()?.try_into().ok()?),
+            ("length", [whole]) => Datum::Integer(self.types.length(whole)?.try_into().ok()?),
             ("concat", [Datum::List(_), ..]) => Datum::List(lists()?.into_iter().flatten().cloned().collect()),
             ("concat", _) => Datum::Text(arguments.iter().map(as_text).collect::<Option<String>>()?),
             ("join", [Datum::List(parts), rest @ ..]) => Datum::Text(
@@ -158,7 +152,7 @@ impl<'a> Operators<'a> {
 
     fn arithmetic(&self, name: &str, arguments: &[Datum]) -> Option<Datum> {
         type Step<T> = fn(T, T) -> Option<T>;
-        let whole = |value: f64| value.is_finite().then_some(Datum::Integer(value as i64));
+        let whole = |value: f64| (value.abs() < i64::MAX as f64).then_some(Datum::Integer(value as i64));
         let (on_integers, on_floats): (Step<i64>, Step<f64>) = match (name, arguments) {
             // Halves go down (2.0 section 10.2.5.6).
             ("round", [value]) => return whole((value.number()? - 0.5).ceil()),
@@ -176,19 +170,20 @@ impl<'a> Operators<'a> {
         if let Some([first, rest @ ..]) = integers.as_deref().filter(|_| name != "quotient") {
             return rest.iter().try_fold(*first, |a, &b| on_integers(a, b)).map(Datum::Integer);
         }
-        // A scalar result is given in the unit of the first scalar.
-        let scalar = arguments.iter().find_map(|datum| {
-            if let Datum::Typed(text, id) = datum { Some((*id, self.types[*id].units.split(text).1)) } else { None }
+        let scalar = arguments.iter().find_map(|datum| match datum {
+            Datum::Typed(text, id) => Some((text, *id)),
+            _ => None,
         });
-        let in_unit = |datum: &Datum| {
-            datum.number().or_else(|| {
-                scalar.and_then(|(id, unit)| {
-                    Some(self.types[id].units.amount(datum.text()?)? / self.types[id].units.factor(unit)?)
-                })
-            })
-        };
+        // Scalars are computed in their canonical unit, since a remainder depends on the unit (2.0 section 9.1.2.2).
+        let amount = |datum: &Datum| datum.number().or_else(|| self.types[scalar?.1].units.amount(datum.text()?));
         let (first, rest) = arguments.split_first()?;
-        let result = rest.iter().try_fold(in_unit(first)?, |a, b| on_floats(a, in_unit(b)?))?;
-        Some(scalar.map_or(Datum::Float(result), |(id, unit)| Datum::Typed(format!("{result} {unit}"), id)))
+        let result = rest.iter().try_fold(amount(first)?, |a, b| on_floats(a, amount(b)?))?;
+        let Some((text, id)) = scalar else { return Some(Datum::Float(result)) };
+
+        // The result is shown in the unit of the first scalar, rounded to take out what converting has put in.
+        let units = &self.types[id].units;
+        let (_, unit) = units.split(text);
+        let shown: f64 = format!("{:.14e}", result / units.factor(unit)?).parse().ok()?;
+        Some(Datum::Typed(format!("{shown} {unit}"), id))
     }
 }

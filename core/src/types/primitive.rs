@@ -1,8 +1,11 @@
 //! The literals of the primitive types (1.3 section 3.3, 2.0 section 9.1).
 
+use std::cmp::Ordering;
+
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 
+use super::Timestamp;
 use crate::grammar::Version;
 use crate::tables::IndexMap;
 use crate::yaml::{Entry, Node, ScalarKind, number};
@@ -65,13 +68,13 @@ impl Primitive {
         let is_string = node.is(ScalarKind::String);
         match self {
             Self::String | Self::Scalar => is_string,
-            Self::Integer => node.is(ScalarKind::Integer) && fits_64_bits(text),
+            Self::Integer => node.integer().is_some(),
             Self::Float => node.is(ScalarKind::Float) || node.is(ScalarKind::Integer),
             Self::Boolean if version.is_2() => node.boolean().is_some() && matches!(text, "true" | "false"),
             Self::Boolean => node.boolean().is_some(),
-            Self::Bytes => is_string && STANDARD.decode(text.split_whitespace().collect::<String>()).is_ok(),
+            Self::Bytes => is_string && bytes(text).is_some(),
             Self::Nil => node.is_null(),
-            Self::Timestamp => timestamp(text, version).is_some(),
+            Self::Timestamp => Timestamp::parse(text, version).is_some(),
             Self::Version if version.is_2() => is_string && VersionNumber::parse(text).is_some(),
             // Tools for 1.x take a major version alone.
             Self::Version => VersionNumber::parse(text).is_some() || text.parse::<u64>().is_ok(),
@@ -82,9 +85,9 @@ impl Primitive {
     }
 }
 
-fn fits_64_bits(integer: &str) -> bool {
-    integer.parse::<i64>().is_ok()
-        || (integer.starts_with('0') && number(integer).is_some_and(|value| value <= i64::MAX as f64))
+/// The bytes that some Base64 stands for.
+pub(super) fn bytes(text: &str) -> Option<Vec<u8>> {
+    STANDARD.decode(text.split_whitespace().collect::<String>()).ok()
 }
 
 /// The bounds of a 1.x range.
@@ -95,32 +98,11 @@ pub(super) fn range(node: &Node) -> Option<(f64, f64)> {
     Some((bound(lower)?, upper)).filter(|(lower, upper)| lower <= upper)
 }
 
-/// RFC 3339 in 2.0, and the looser timestamps of YAML 1.1 in 1.x. There, a missing offset means UTC.
-pub(crate) fn timestamp(text: &str, version: Version) -> Option<jiff::Timestamp> {
-    let (date, time) = text.split_at_checked(10)?;
-    let date = jiff::civil::Date::strptime("%Y-%m-%d", date).ok()?;
-    let time = match time.split_at_checked(1) {
-        None => "00:00:00".to_owned(),
-        Some(("T" | "t", time)) if version.is_2() => time.to_owned(),
-        Some(("T" | "t" | " ", time)) if !version.is_2() => time.replace(' ', ""),
-        Some(_) => return None,
-    };
-    let (clock, offset) = time.split_at(time.find(['Z', 'z', '+', '-']).unwrap_or(time.len()));
-    let offset = match offset.split_at_checked(1) {
-        None if version.is_2() && text.len() > 10 => return None,
-        None => "Z".to_owned(),
-        Some((sign, hour)) if hour.len() == 1 && !version.is_2() => format!("{sign}0{hour}"),
-        Some(_) => offset.to_owned(),
-    };
-    (clock.matches(':').count() == 2).then(|| format!("{date}T{clock}{offset}").parse().ok())?
-}
-
-/// `major.minor[.fix[.qualifier[-build]]]`. A version with a qualifier is older than the one without.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+/// `major.minor[.fix[.qualifier[-build]]]`
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) struct VersionNumber {
     numbers: [u64; 3],
-    is_release: bool,
-    qualifier: String,
+    qualifier: Option<String>,
     build: u64,
 }
 
@@ -130,17 +112,24 @@ impl VersionNumber {
         let mut parts = text.splitn(4, '.');
         let numbers = [whole(parts.next()?)?, whole(parts.next()?)?, parts.next().map_or(Some(0), whole)?];
         let Some(rest) = parts.next() else {
-            return Some(Self { numbers, is_release: true, qualifier: String::new(), build: 0 });
+            return Some(Self { numbers, qualifier: None, build: 0 });
         };
-        let (qualifier, build) = rest.split_once('-').unwrap_or((rest, "0"));
-        let is_word =
-            !qualifier.is_empty() && qualifier.chars().all(|character| character.is_alphanumeric() || character == '_');
-        Some(Self {
-            numbers,
-            is_release: false,
-            qualifier: qualifier.to_owned(),
-            build: whole(build).filter(|_| is_word)?,
-        })
+        // The qualifier is any string, so only a number after its last dash is a build.
+        let with_build = rest.rsplit_once('-').and_then(|(qualifier, build)| Some((qualifier, whole(build)?)));
+        let (qualifier, build) = with_build.unwrap_or((rest, 0));
+        let is_word = !qualifier.is_empty() && !qualifier.ends_with('-') && !qualifier.contains(char::is_whitespace);
+        is_word.then(|| Self { numbers, qualifier: Some(qualifier.to_owned()), build })
+    }
+}
+
+/// A version with a qualifier is older than the one without. Different qualifiers are branches, and have no order.
+impl PartialOrd for VersionNumber {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        let release = |version: &Self| (version.numbers, version.qualifier.is_none());
+        match release(self).cmp(&release(other)) {
+            Ordering::Equal => (self.qualifier == other.qualifier).then(|| self.build.cmp(&other.build)),
+            order => Some(order),
+        }
     }
 }
 
@@ -193,6 +182,12 @@ impl Units {
                 .find(|(name, _)| name.eq_ignore_ascii_case(unit))
                 .map(|(_, factor)| factor)
         })
+    }
+
+    /// The units that differ from a word only in case, unless it is a unit itself. `MBPS` may be `Mbps` or `MBps`.
+    pub fn in_other_case(&self, word: &str) -> Vec<String> {
+        let similar: Vec<String> = self.names().filter(|name| name.eq_ignore_ascii_case(word)).collect();
+        if similar.iter().any(|name| name == word) { Vec::new() } else { similar }
     }
 
     /// The number and the unit as written, whether or not they are valid.

@@ -5,7 +5,7 @@ use crate::grammar::Version;
 use crate::model::condition::call;
 use crate::model::{Call, Function};
 use crate::topology::{Owner, Read};
-use crate::types::{Form, Kinds, Primitive, Schema, Units, timestamp};
+use crate::types::{Form, Kinds, Primitive, Schema, Timestamp, Units};
 use crate::yaml::{Entry, Node, Path, ScalarKind, Value};
 
 impl Upgrader<'_> {
@@ -101,7 +101,7 @@ impl Upgrader<'_> {
             Form::Primitive(Primitive::Boolean) if is_word(["false", "no", "off"]) => return Value::literal(false),
             Form::Primitive(Primitive::Version) if !text.contains('.') => format!("{text}.0"),
             Form::Primitive(Primitive::Timestamp) if !Primitive::Timestamp.accepts(node, Version::V2_0) => {
-                timestamp(text, Version::V1_3).map_or(text.to_owned(), |instant| instant.to_string())
+                Timestamp::parse(text, Version::V1_3).and_then(Timestamp::in_utc).unwrap_or(text.to_owned())
             }
             Form::Scalar(units) => quantity(text, units).unwrap_or(text.to_owned()),
             _ if text.starts_with('$') && text.len() > 1 => format!("${text}"),

@@ -11,6 +11,7 @@ mod reparse;
 mod revision;
 mod scalar;
 mod splicer;
+mod tags;
 #[cfg(test)]
 mod tests;
 mod transplant;

@@ -136,6 +136,11 @@ impl Node {
         self.text().filter(|_| self.is(ScalarKind::Boolean)).map(|text| text.eq_ignore_ascii_case("true"))
     }
 
+    /// The value of an integer, if it fits 64 bits with a sign.
+    pub fn integer(&self) -> Option<i64> {
+        self.text().filter(|_| self.is(ScalarKind::Integer)).and_then(super::scalar::integer)
+    }
+
     pub fn name(&self) -> Option<Name> {
         self.text().map(|_| Name(self.clone()))
     }

@@ -1,5 +1,6 @@
 //! Builds the tree from the parser's events, correcting their spans and enforcing the limits.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::collections::hash_map::Entry::{Occupied, Vacant};
 use std::ops::Range;
@@ -7,7 +8,7 @@ use std::ops::Range;
 use granit_parser::{Chomping, ErrorKind, Event, Parser, ScalarStyle, ScanError, StructureStyle, Tag};
 
 use super::node::{Content, Quoting, Style};
-use super::{Entry, Node, ScalarKind};
+use super::{Entry, Node, ScalarKind, Value, tags};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::text::{FileId, Source, Span, line_end, line_start};
 
@@ -78,6 +79,7 @@ impl Builder<'_> {
         match event {
             Event::Scalar { value, style, anchor_id, tag, .. } => {
                 let node = self.scalar(&value, style, tag.as_deref(), span, range);
+                self.tree.diagnostics.extend(tag.and_then(|tag| tags::mismatch(&tag, &node)));
                 self.add(node, anchor_id, Bulk { nodes: 1, levels: 0 })
             }
             Event::Alias { anchor_id, .. } => self.alias(anchor_id, range),
@@ -118,13 +120,7 @@ impl Builder<'_> {
             range = at..at;
         }
         let value = if is_empty { "" } else { value };
-        let kind = match tag.and_then(Tag::core_suffix) {
-            Some("str") => ScalarKind::String,
-            Some("float") if ScalarKind::of_plain(value) == ScalarKind::Integer => ScalarKind::Float,
-            Some(_) => ScalarKind::of_plain(value),
-            None if quoting == Quoting::Plain => ScalarKind::of_plain(value),
-            None => ScalarKind::String,
-        };
+        let kind = tags::kind(tag, value, quoting);
         scalar(Span::new(self.file, range), value, kind, quoting)
     }
 
@@ -195,18 +191,17 @@ impl Builder<'_> {
         if written.len() <= 8 && !written.iter().enumerate().any(is_odd) {
             return None;
         }
-        let mut seen: HashMap<&str, Span> = HashMap::with_capacity(written.len());
+        let mut seen: HashMap<(Cow<str>, bool), Span> = HashMap::with_capacity(written.len());
         let mut kept: Vec<&Entry> = Vec::with_capacity(written.len());
         for entry in written.iter().filter(|entry| !entry.is_merge()) {
-            match entry.key.text().map(|key| seen.entry(key)) {
-                Some(Occupied(first)) => {
-                    let message = format!("the key `{}` appears twice in this map", first.key());
+            match seen.entry(identity(&entry.key)) {
+                Occupied(first) => {
+                    let message = format!("the key `{}` appears twice in this map", first.key().0);
                     let diagnostic = Diagnostic::error(Rule::DuplicateKey, entry.key.span(), message);
                     self.tree.diagnostics.push(diagnostic.related(*first.get(), "it first appears here"));
                     continue;
                 }
-                Some(Vacant(slot)) => drop(slot.insert(entry.key.span())),
-                None => {}
+                Vacant(slot) => drop(slot.insert(entry.key.span())),
             }
             kept.push(entry);
         }
@@ -219,10 +214,7 @@ impl Builder<'_> {
                 self.tree.diagnostics.push(Diagnostic::error(Rule::WrongShape, source.span(), message));
             }
             kept.extend(
-                source
-                    .entries()
-                    .iter()
-                    .filter(|entry| entry.key.text().is_none_or(|key| seen.insert(key, entry.key.span()).is_none())),
+                source.entries().iter().filter(|entry| seen.insert(identity(&entry.key), entry.key.span()).is_none()),
             );
         }
         Some(kept.into_iter().cloned().collect())
@@ -294,6 +286,14 @@ impl Builder<'_> {
 
 fn scalar(span: Span, text: &str, kind: ScalarKind, quoting: Quoting) -> Node {
     Node::new(span, Content::Scalar { text: text.into(), kind, quoting })
+}
+
+/// What tells keys apart: their text, and whether they are words. A list or a map may be a key too.
+fn identity(key: &Node) -> (Cow<'_, str>, bool) {
+    match key.text() {
+        Some(text) => (Cow::Borrowed(text), true),
+        None => (Cow::Owned(Value::of(key).to_string()), false),
+    }
 }
 
 fn before_last_break(text: &str) -> usize {

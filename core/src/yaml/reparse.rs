@@ -59,7 +59,9 @@ impl Change<'_> {
             Some(value) => vec![Entry { key: key.clone(), value }],
             None => self.entries(line(&written[first])..end, key.span().start(), level)?,
         };
-        let is_new = |entry: &&Entry| written[first..after].iter().all(|old| old.key.text() != entry.key.text());
+        let is_new = |entry: &&Entry| {
+            entry.key.text().is_none() || written[first..after].iter().all(|old| old.key.text() != entry.key.text())
+        };
         if fresh.iter().filter(is_new).any(|entry| entry.key.text().is_none_or(|key| map.get(key).is_some())) {
             return None;
         }

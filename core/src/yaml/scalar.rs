@@ -29,6 +29,14 @@ pub(crate) fn number(text: &str) -> Option<f64> {
     }
 }
 
+/// The value of an integer in any YAML notation, if it fits 64 bits with a sign.
+pub(super) fn integer(text: &str) -> Option<i64> {
+    match digits(text)? {
+        (_, 10) => text.parse().ok(),
+        (digits, radix) => i64::from_str_radix(digits, radix).ok(),
+    }
+}
+
 /// The digits and the radix of an integer.
 fn digits(text: &str) -> Option<(&str, u32)> {
     let (digits, radix) = match text.as_bytes() {

@@ -1,0 +1,105 @@
+//! Ways to write a value that YAML has and that TOSCA rules out.
+
+use super::{Facts, Report};
+use crate::diagnostic::{Diagnostic, Remedy, Rule};
+use crate::model::Call;
+use crate::types::{Form, Primitive, Schema};
+use crate::yaml::Node;
+
+pub(super) fn check(facts: Facts, report: &mut Report) {
+    for site in &facts.topology.sites {
+        value(facts, &site.value, &site.schema, report);
+    }
+}
+
+fn value(facts: Facts, node: &Node, schema: &Schema, report: &mut Report) {
+    let form = facts.types.form(schema);
+    if matches!(form, Form::Unknown) || Call::of(node, facts.version(node.span())).is_some() {
+        return;
+    }
+    for item in node.items() {
+        value(facts, item, form.entry(None), report);
+    }
+    for entry in node.entries() {
+        value(facts, &entry.value, form.entry(entry.key.text()), report);
+    }
+    if let Form::Primitive(primitive) = form {
+        report.extend(notation(facts, node, primitive));
+    }
+}
+
+fn notation(facts: Facts, node: &Node, primitive: Primitive) -> Option<Diagnostic> {
+    let ((text, _), span) = (node.scalar()?, node.span());
+    let is_2 = facts.version(span).is_2();
+    let warning = |message: &str| Diagnostic::warning(Rule::ValueType, span, message);
+    match primitive {
+        // 2.0 section 9.1.1.6
+        Primitive::Nil if is_2 && node.is_null() && !text.is_empty() && text != "null" => {
+            let remedy = Remedy::set("Write `null`".to_owned(), Some(span), &[], "null".to_owned());
+            Some(warning("TOSCA 2.0 writes this value as `null`").remedy(remedy))
+        }
+        // 1.3 section 3.3.2.5
+        Primitive::Version if !is_2 && text.starts_with("0.0.0.") => {
+            Some(warning("version zero means that there is no version, so it takes no qualifier"))
+        }
+        // 2.0 sections 9.1.1.5 and 9.1.2.1. The tree keeps no tags, so the text before the value is asked.
+        Primitive::Bytes | Primitive::Timestamp if is_2 => {
+            let before = facts.types.scope.file(span.file).source.text().get(..span.start())?.trim_end();
+            let tag = ["!!binary", "!!timestamp"].into_iter().find(|tag| before.ends_with(tag))?;
+            Some(warning(&format!("TOSCA 2.0 does not accept the tag `{tag}`")).help("write the value as a string"))
+        }
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use indoc::indoc;
+
+    use crate::checks::testing::assert_problems;
+
+    #[test]
+    fn the_literals_of_2_0() {
+        assert_problems(indoc! {"
+            tosca_definitions_version: tosca_2_0
+            data_types:
+              Memory: { derived_from: scalar, data_type: integer, units: { B: 1, KiB: 1024 } }
+            service_template:
+              node_templates: {}
+              inputs:
+                largest: { type: integer, default: 0x7fffffffffffffff, validation: { $equal: [$value, 9223372036854775807] } }
+                larger: { type: integer, default: 0x8000000000000000 }  #! value-type: `larger` takes an integer, but this is the number `0x8000000000000000` | an integer has 64 bits, with a sign
+                key: { type: bytes, default: AAECAw==, validation: { $equal: [{ $length: [$value] }, 4] } }
+                tagged: { type: bytes, default: !!binary AAECAw== }  #! value-type (warning): TOSCA 2.0 does not accept the tag `!!binary` | write the value as a string
+                nothing: { type: nil, default: ~ }  #! value-type (warning): TOSCA 2.0 writes this value as `null`
+                block: { type: Memory, default: 4 KiB, validation: { $equal: [{ $remainder: [$value, 512] }, 0 B] } }
+                branch: { type: version, default: 2.4.0.rc.1-3, validation: { $greater_than: [$value, 2.4.0.zeta] } }
+                build: { type: version, default: 2.4.0.rc-3, validation: { $less_than: [$value, 2.4.0.rc-2] } }  #! value-constraint: `build` is 2.4.0.rc-3, which breaks `{ $less_than: [$value, 2.4.0.rc-2] }`
+                keys: { type: map, entry_schema: integer, default: { a: 1 }, validation: { $equal: [$value, { b: 1 }] } }  #! value-constraint: `keys` is { a: 1 }, which breaks `{ $equal: [$value, { b: 1 }] }`
+        "});
+    }
+
+    #[test]
+    fn the_literals_of_1_3() {
+        assert_problems(indoc! {"
+            tosca_definitions_version: tosca_simple_yaml_1_3
+            topology_template:
+              inputs:
+                size: { type: 'tosca:scalar-unit.size', default: 1 gb }
+                count: { type: 'tag:yaml.org,2002:int', default: 1 }
+                rate: { type: scalar-unit.bitrate, default: 10 MBPS }  #! value-type (warning): `MBPS` is not a unit, since case tells bits from bytes | write `Mbps` or `MBps`
+                none: { type: version, default: 0.0.0.beta }  #! value-type (warning): version zero means that there is no version, so it takes no qualifier
+        "});
+    }
+
+    #[test]
+    fn a_list_may_be_a_key_only_once() {
+        assert_problems(indoc! {"
+            tosca_definitions_version: tosca_2_0
+            metadata:
+              [a, b]: 1
+              [a, c]: 2
+              [a, 'b']: 3  #! duplicate-key: the key `[a, b]` appears twice in this map
+        "});
+    }
+}
