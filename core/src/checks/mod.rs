@@ -1,8 +1,10 @@
 //! The checks that need more than one file's grammar. Each file is one rule or a small family.
 
+mod arguments;
 mod artifact_files;
 mod clashes;
 mod constraints;
+mod contexts;
 mod counts;
 mod cycles;
 mod data_type_self;
@@ -12,11 +14,13 @@ mod early_reads;
 mod endless;
 mod filter_reads;
 mod filters;
+mod function_refinements;
 mod functions;
 mod groups;
 mod header;
 mod implementations;
 mod imports;
+mod indexes;
 mod literals;
 mod mapped_requirements;
 mod mapped_values;
@@ -24,9 +28,11 @@ mod mappings;
 mod members;
 mod missing_inputs;
 mod names;
+mod parameters;
 mod patterns;
 mod policy_overlap;
 mod requirements;
+mod results;
 mod scalars;
 mod signatures;
 mod style;
@@ -34,6 +40,8 @@ mod templates;
 #[cfg(test)]
 pub(crate) mod testing;
 mod triggers;
+mod type_reads;
+mod typing;
 mod unreachable_steps;
 mod values;
 mod workflows;
@@ -65,6 +73,11 @@ const CHECKS: &[fn(Facts, &mut Report)] = &[
     filters::check,
     functions::check,
     signatures::check,
+    indexes::check,
+    contexts::check,
+    type_reads::check,
+    function_refinements::check,
+    parameters::check,
     cycles::check,
     mappings::check,
     mapped_values::check,

@@ -1,13 +1,16 @@
-//! Functions that do not exist, and arguments of the wrong number or kind.
+//! Calls of functions that do not exist or do not take their arguments, and expressions that do not suit their place.
 
 use std::collections::HashSet;
 
+use super::arguments::Arguments;
+use super::typing::{Callee, Typing};
+use super::values::Checker;
 use super::{Facts, Report, constraints};
 use crate::diagnostic::{Diagnostic, Remedy, Rule, closest};
 use crate::model::Call;
 use crate::project::Lookup;
-use crate::topology::{Owner, Read, Role, Site};
-use crate::types::{Kinds, NAMES_2, Schema, Signature, built_in};
+use crate::topology::{Owner, Role, Site};
+use crate::types::{Kinds, NAMES_2, built_in};
 use crate::yaml::{Node, ScalarKind};
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
@@ -18,95 +21,54 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
             || fault.remedy.is_some()
             || missing.insert((fault.span.file, call.name.clone()))
     };
+    let mut checker = Checker::new(facts, Owner::Service, report);
     for site in &facts.topology.sites {
-        let subject = if let Role::Validation(schema) = &site.role { Some(&**schema) } else { None };
-        let typing = Typing { facts, owner: site.owner, subject };
-        report.extend(
-            site.calls(facts.types).iter().filter_map(|call| typing.fault(call).filter(|fault| is_news(call, fault))),
-        );
-        report.extend(typing.role_fault(site));
+        let typing = Typing::at(facts, site);
+        checker.owner = site.owner;
+        for call in site.calls(facts.types) {
+            let fault = typing.fault(&call, &mut checker).filter(|fault| is_news(&call, fault));
+            checker.report.extend(fault);
+        }
+        let before = checker.report.len();
+        malformed_calls(facts, &site.value, checker.report);
+        if checker.report.len() == before {
+            checker.report.extend(typing.role_fault(site));
+        }
     }
 }
 
-/// Works out what expressions may give, at one site.
-#[derive(Clone, Copy)]
-pub(super) struct Typing<'a> {
-    pub facts: Facts<'a>,
-    pub owner: Owner,
-    /// The schema of `$value`, in a validation clause.
-    pub subject: Option<&'a Schema>,
+/// In 2.0, a key that starts with `$` makes a call, and must be alone in its map (section 10.1).
+fn malformed_calls(facts: Facts, node: &Node, report: &mut Report) {
+    let version = facts.version(node.span());
+    if !version.is_2() {
+        return;
+    }
+    let mut keys = node.entries().iter().filter_map(|entry| entry.key.name());
+    if let Some(key) = keys.find(|key| node.entries().len() > 1 && Call::is_function(key, version)) {
+        let message = format!("`{key}` calls a function, so it must be the only key of its map");
+        // Any other word is more likely data, such as the `$ref` of a JSON schema.
+        let diagnostic = match built_in(&key[1..], version) {
+            Some(_) => Diagnostic::error(Rule::FunctionArguments, key.span(), message),
+            None => Diagnostic::warning(Rule::FunctionArguments, key.span(), message)
+                .help("to start a string with `$`, double it"),
+        };
+        report.push(diagnostic);
+    }
+    for inner in node.items().iter().chain(node.entries().iter().map(|entry| &entry.value)) {
+        malformed_calls(facts, inner, report);
+    }
 }
 
 impl Typing<'_> {
-    pub fn kinds(self, node: &Node) -> Kinds {
-        let types = self.facts.types;
-        let Some(call) = Call::of(node, self.facts.version(node.span())) else {
-            return match node.scalar() {
-                None if node.as_list().is_some() => Kinds::LIST,
-                None => Kinds::MAP,
-                Some((_, ScalarKind::Null)) => Kinds::NULL,
-                Some((_, ScalarKind::Boolean)) => Kinds::BOOLEAN,
-                Some((_, ScalarKind::Integer)) => Kinds::INTEGER,
-                Some((_, ScalarKind::Float)) => Kinds::FLOAT,
-                Some((_, ScalarKind::String)) => Kinds::WRITTEN,
-            };
-        };
-        match (self.facts.topology.read(types, &call, self.owner), self.subject) {
-            (Read::Value { schema, may_be_list: true, .. }, _) => types.kinds(&schema).or(Kinds::LIST),
-            (Read::Value { schema, .. }, _) => types.kinds(&schema),
-            (_, Some(subject)) if call.bare_name() == "value" => {
-                types.kinds(call.arguments.iter().fold(subject, |schema, step| types.form(schema).entry(step.text())))
-            }
-            _ => self
-                .signatures(&call)
-                .found()
-                .into_iter()
-                .flatten()
-                .map(|signature| signature.result)
-                .reduce(Kinds::or)
-                .unwrap_or(Kinds::ANY),
-        }
-    }
-
-    /// A function that a file defines takes the place of a built-in one.
-    fn signatures(self, call: &Call) -> Lookup<Vec<Signature<Kinds>>> {
-        let (types, file) = (self.facts.types, call.name.span().file);
-        let name = call.bare_name().split('$').next().unwrap_or_default();
-        match (types.scope.function(file, name), built_in(name, types.scope.version(file))) {
-            (Lookup::Found(function), _) => Lookup::Found(
-                types.functions.get(&function.name.span()).into_iter().flatten().map(|own| own.kinds(types)).collect(),
-            ),
-            (_, Some(signature)) => Lookup::Found(vec![signature]),
-            (Lookup::Unknown, None) => Lookup::Unknown,
-            (Lookup::Undefined, None) => Lookup::Undefined,
-        }
-    }
-
-    fn fault(self, call: &Call) -> Option<Diagnostic> {
+    fn fault(self, call: &Call, checker: &mut Checker) -> Option<Diagnostic> {
         let name = &call.name;
         if call.bare_name() == "value" && self.subject.is_none() && self.facts.version(name.span()).is_2() {
-            return Some(
-                Diagnostic::error(
-                    Rule::FunctionArguments,
-                    name.span(),
-                    "`$value` means something only in a validation clause",
-                )
-                .tolerated_if(true),
-            );
+            let message = "`$value` means something only in a validation clause";
+            return Some(Diagnostic::warning(Rule::FunctionArguments, name.span(), message));
         }
-        match self.signatures(call) {
-            Lookup::Found(signatures) => {
-                let mut faults = signatures.iter().map(|signature| self.mismatch(call, signature));
-                let first = faults.next()??;
-                faults.all(|fault| fault.is_some()).then_some(match signatures.len() {
-                    1 => first,
-                    _ => Diagnostic::error(
-                        Rule::FunctionArguments,
-                        name.span(),
-                        format!("no signature of `{name}` takes these arguments"),
-                    ),
-                })
-            }
+        match self.callee(call) {
+            Lookup::Found(Callee::BuiltIn(signature)) => Arguments::new(self, call).built_in_fault(&signature),
+            Lookup::Found(Callee::Defined(signatures)) => Arguments::new(self, call).defined_fault(checker, signatures),
             Lookup::Unknown => None,
             Lookup::Undefined => Some(self.undefined(call)),
         }
@@ -143,41 +105,6 @@ impl Typing<'_> {
                 .remedy(Remedy::respell(&format!("${name}"), false)),
             None => diagnostic,
         }
-    }
-
-    fn mismatch(self, call: &Call, signature: &Signature<Kinds>) -> Option<Diagnostic> {
-        let (name, arguments) = (&call.name, call.arguments);
-        let error =
-            |node: &Node, message: String| Some(Diagnostic::error(Rule::FunctionArguments, node.span(), message));
-        if !signature.takes(arguments.len()) {
-            return error(name.node(), format!("`{name}` takes {}, but has {}", signature.arity(), arguments.len()));
-        }
-        let kinds: Vec<Kinds> = arguments.iter().map(|argument| self.kinds(argument)).collect();
-        for (index, (argument, &given)) in arguments.iter().zip(&kinds).enumerate() {
-            let wanted = *signature.argument(index)?;
-            if !given.may_be(wanted) {
-                // Processors turn a number into text where they join text.
-                let is_converted = call.bare_name() == "concat" && given.may_be(Kinds::COMPARABLE);
-                return error(
-                    argument,
-                    format!("`{name}` takes {} here, but this is {}", wanted.describe(), given.describe()),
-                )
-                .map(|error| error.tolerated_if(is_converted));
-            }
-            // A version may be written as a number.
-            let is_alike = |a: Kinds, b: Kinds| a.may_be(b) || (a == Kinds::SPECIAL && b.may_be(Kinds::NUMBER));
-            if signature.is_uniform && !is_alike(given, kinds[0]) && !is_alike(kinds[0], given) {
-                return error(
-                    argument,
-                    format!(
-                        "`{name}` takes values of one type, but this is {} and the first is {}",
-                        given.describe(),
-                        kinds[0].describe()
-                    ),
-                );
-            }
-        }
-        None
     }
 
     fn role_fault(self, site: &Site) -> Option<Diagnostic> {
@@ -223,7 +150,7 @@ mod tests {
             data_types:
               Small:
                 derived_from: integer
-                validation: { $less_than: [$value, ten] }  #! function-arguments: `$less_than` takes values of one type, but this is a string and the first is an integer
+                validation: { $less_than: [$value, ten] }  #! function-arguments: `$less_than` takes values of one type, but this is a string and the first is a `Small`
               Old:
                 derived_from: integer
                 validation: { $in_range: [$value, [1, 2]] }  #! unknown-function: the function `$in_range` is neither built in nor defined | this constraint of TOSCA 1.x is gone; use `$greater_or_equal`, `$less_or_equal`, `$length` or `$matches`
@@ -234,6 +161,22 @@ mod tests {
                 b: { value: { $twice: [{ $join: [[a]] }] } }  #! function-arguments: `$twice` takes an integer here, but this is a string
                 c: { value: { $lenght: [a] } }  #! unknown-function (warning): the function `$lenght` is neither built in nor defined | did you mean `$length`?
                 d: { type: string, value: { $twice: [1] } }  #! value-type: `d` is of type `string`, but this gives an integer
+        "});
+    }
+
+    #[test]
+    fn a_call_is_the_only_key_of_its_map() {
+        assert_problems(indoc! {"
+            tosca_definitions_version: tosca_2_0
+            data_types:
+              Digit:
+                derived_from: integer
+                validation: { $greater_than: [$value, 0], $less_than: [$value, 10] }  #! function-arguments: `$greater_than` calls a function, so it must be the only key of its map
+            service_template:
+              node_templates: {}
+              outputs:
+                a: { value: { $ref: a, title: b } }  #! function-arguments (warning): `$ref` calls a function, so it must be the only key of its map | to start a string with `$`, double it
+                b: { value: { $$ref: a, title: b } }
         "});
     }
 }

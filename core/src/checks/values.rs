@@ -1,7 +1,7 @@
 //! Values that are not of the type that their definition asks for, or that break its conditions.
 
 use super::members::{self, Holder};
-use super::signatures::Typing;
+use super::typing::Typing;
 use super::{Facts, Report};
 use crate::diagnostic::{Diagnostic, Remedy, Rule, closest, listed};
 use crate::model::{Call, FUNCTIONS_1};
@@ -141,7 +141,7 @@ impl<'a> Checker<'a> {
                 format!("`{}`", types.describe(&schema))
             }
             Read::Unknown if !kinds.may_be(wanted_kinds) => kinds.describe(),
-            _ => return,
+            _ => return self.result(name, call, wanted),
         };
         let is_simple = |kinds: Kinds| !kinds.may_be(Kinds::LIST.or(Kinds::MAP));
         let is_converted = is_simple(kinds)

@@ -18,6 +18,7 @@ pub(crate) struct SignatureDefinition {
     pub optional_arguments: Vec<SchemaDefinition>,
     pub is_variadic: bool,
     pub result: SchemaDefinition,
+    pub body: Node,
 }
 
 impl Reader {
@@ -29,6 +30,11 @@ impl Reader {
                 list.span(),
                 format!("`{name}` needs at least one signature"),
             ));
+        }
+        if name.contains('$') {
+            let diagnostic =
+                Diagnostic::error(Rule::InvalidDefinition, name.span(), "the name of a function has no `$`");
+            self.report(diagnostic.help("only a call starts with `$`"));
         }
         FunctionDefinition {
             signatures: fields.items("signatures").iter().map(|node| self.signature(&name, node)).collect(),
@@ -46,6 +52,7 @@ impl Reader {
             optional_arguments: fields.items("optional_arguments").iter().map(|node| self.schema(node)).collect(),
             is_variadic: fields.node("variadic").and_then(Node::boolean).unwrap_or_default(),
             result: fields.node("result").map(|node| self.schema(node)).unwrap_or_default(),
+            body: node.clone(),
         }
     }
 }

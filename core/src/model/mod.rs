@@ -18,7 +18,7 @@ mod workflow;
 pub(crate) use call::{Call, FUNCTIONS_1, Function};
 pub(crate) use document::{Document, Import, ImportSource};
 pub(crate) use filter::{NodeFilter, PropertyFilter};
-pub(crate) use function::FunctionDefinition;
+pub(crate) use function::{FunctionDefinition, SignatureDefinition};
 pub(crate) use interface::{ArtifactDefinition, Interface, Operation, implementation_parts};
 pub(crate) use mapping::{Mapping, MappingTarget, OperationMapping, SubstitutionMappings};
 pub(crate) use property::{Clause, PropertyDefinition, SchemaDefinition};

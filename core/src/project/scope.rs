@@ -287,6 +287,14 @@ impl Scope {
         })
     }
 
+    /// The definition outside a service template that one inside it refines (2.0 section 10.4).
+    pub fn refined_function(&self, name: &Name) -> Option<&FunctionDefinition> {
+        let outside = |file: FileId, name: &str| {
+            self.file(file).document().functions.iter().find(|function| function.name.as_str() == name)
+        };
+        self.find(name.span().file, name, outside).found()
+    }
+
     pub fn repository(&self, file: FileId, name: &str) -> Lookup<&Name> {
         let own = |file: FileId, name: &str| {
             self.file(file).document().repositories.iter().map(|(own, _)| own).find(|own| own.as_str() == name)

@@ -76,7 +76,7 @@ impl<'a> Evaluator<'a> {
         self.depth += 1;
         let form = self.facts.types.form(schema);
         let datum = match (Call::of(node, self.facts.version(node.span())), form) {
-            (Some(call), _) => match self.call(&call, node.span(), setting) {
+            (Some(call), _) => match self.call(&call, schema, setting) {
                 datum if datum.bulk() > MOST_BULK => Datum::Unknown,
                 datum => self.facts.types.typed(datum, schema),
             },
@@ -114,15 +114,22 @@ impl<'a> Evaluator<'a> {
         Datum::Map(entries)
     }
 
-    fn call(&mut self, call: &Call, span: Span, setting: Setting) -> Datum {
+    fn call(&mut self, call: &Call, wanted: &Schema, setting: Setting) -> Datum {
         if matches!(call.function(), Function::GetInput | Function::GetProperty) {
-            return self.read(call, span, setting);
+            return self.read(call, call.node.span(), setting);
         }
         if call.function() != Function::Other {
             return Datum::Unknown;
         }
-        let arguments: Vec<Datum> =
-            call.arguments.iter().map(|argument| self.evaluate(argument, Schema::unknown(), setting)).collect();
+        // In a sum that gives a scalar, a string is a scalar of that type.
+        let is_arithmetic = matches!(call.bare_name(), "sum" | "difference" | "product" | "quotient" | "remainder");
+        let gives_scalar = is_arithmetic && matches!(self.facts.types.form(wanted), Form::Scalar(_));
+        let mut arguments = Vec::new();
+        for argument in call.arguments {
+            let is_number = argument.is(ScalarKind::Integer) || argument.is(ScalarKind::Float);
+            let schema = if gives_scalar && !is_number { wanted } else { Schema::unknown() };
+            arguments.push(self.evaluate(argument, schema, setting));
+        }
         match call.bare_name() {
             "value" => arguments.iter().fold(setting.subject.clone(), |value, step| value.at(step)),
             name => self.operators.apply(name, &arguments),

@@ -52,7 +52,25 @@ impl Types {
         types.functions = functions
             .map(|function| (function.name.span(), Resolver { types: &types, index }.signatures(function)))
             .collect();
+        types.refine_functions();
         types
+    }
+
+    /// A service's refinement of a function keeps the signatures of the original, and may add more.
+    fn refine_functions(&mut self) {
+        let services = self.scope.files().filter_map(|file| file.document().service.as_ref());
+        for refinement in services.flat_map(|service| &service.functions) {
+            let Some(original) = self.scope.refined_function(&refinement.name) else { continue };
+            let (original_name, own_name) = (original.name.span(), refinement.name.span());
+            let mut signatures = self.functions.get(&original_name).cloned().unwrap_or_default();
+            let kept = signatures.len();
+            signatures.extend(self.functions.get(&own_name).into_iter().flatten().skip(kept).cloned());
+            // Within one file, the name leads to the original.
+            if original_name.file == own_name.file {
+                self.functions.insert(original_name, signatures.clone());
+            }
+            self.functions.insert(own_name, signatures);
+        }
     }
 
     fn written_lineage(&self, id: TypeId, index: &mut Index) -> Lineage {

@@ -22,6 +22,8 @@ impl Kinds {
     pub const NULL: Self = Self(256);
     pub const ANY: Self = Self(511);
     pub const NUMBER: Self = Self::INTEGER.or(Self::FLOAT);
+    /// What arithmetic takes, and what can be allocated.
+    pub const AMOUNT: Self = Self::NUMBER.or(Self::SCALAR);
     /// What a string in the file may turn out to be.
     pub const WRITTEN: Self = Self::STRING.or(Self::SCALAR).or(Self::SPECIAL);
     pub const COMPARABLE: Self = Self::NUMBER.or(Self::WRITTEN);
@@ -34,6 +36,11 @@ impl Kinds {
     /// Whether a value of these kinds may be one of those wanted. An integer will do for a float.
     pub fn may_be(self, wanted: Self) -> bool {
         self.0 & wanted.0 != 0 || (self.0 & Self::INTEGER.0 != 0 && wanted.0 & Self::FLOAT.0 != 0)
+    }
+
+    /// Whether a value of these kinds is certain to be one of those wanted.
+    pub fn is_within(self, wanted: Self) -> bool {
+        self.0 & !wanted.0 == 0
     }
 
     /// "a string or a list"
@@ -112,14 +119,6 @@ impl<T> Signature<T> {
     }
 }
 
-impl DefinedSignature {
-    pub fn kinds(&self, types: &Types) -> Signature<Kinds> {
-        let Self { required, is_variadic, is_uniform, .. } = *self;
-        let arguments = self.arguments.iter().map(|schema| types.kinds(schema)).collect();
-        Signature { arguments, required, is_variadic, result: types.kinds(&self.result), is_uniform }
-    }
-}
-
 /// The built-in functions of 2.0, for suggestions.
 pub(crate) const NAMES_2: &str = "get_input get_property get_attribute get_artifact value node_index relationship_index \
     available_allocation and or not xor equal greater_than greater_or_equal less_than less_or_equal valid_values matches \
@@ -138,7 +137,7 @@ pub(crate) fn built_in(name: &str, version: Version) -> Option<Signature<Kinds>>
     };
     let variadic = |arguments: &[K], result: K| Signature { is_variadic: true, ..fixed(arguments, result) };
     let uniform = |signature: Signature<K>| Signature { is_uniform: true, ..signature };
-    let (sequence, collection, amount) = (K::STRING.or(K::LIST), K::LIST.or(K::MAP), K::NUMBER.or(K::SCALAR));
+    let (sequence, collection, amount) = (K::STRING.or(K::LIST), K::LIST.or(K::MAP), K::AMOUNT);
     Some(match (name, version.is_2()) {
         // The arguments of these are a path, which is followed elsewhere.
         ("get_input" | "get_property" | "get_attribute", _) | ("value", true) => variadic(&[], K::ANY),
@@ -170,7 +169,7 @@ pub(crate) fn built_in(name: &str, version: Version) -> Option<Signature<Kinds>>
         ("has_all_keys" | "has_any_key", _) => fixed(&[K::MAP, K::LIST], K::BOOLEAN),
         ("length", _) => fixed(&[K::SIZED], K::INTEGER),
         ("concat", _) => variadic(&[sequence], K::WRITTEN.or(K::LIST)),
-        ("union" | "intersection", _) => variadic(&[K::LIST], K::LIST),
+        ("union" | "intersection", _) => uniform(variadic(&[K::LIST], K::LIST)),
         ("sum", _) => uniform(variadic(&[amount], amount)),
         ("difference", _) => uniform(fixed(&[amount; 2], amount)),
         ("product", _) => Signature { required: 1, ..variadic(&[amount, K::NUMBER], amount) },

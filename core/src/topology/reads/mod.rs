@@ -1,6 +1,7 @@
 //! Follows the path of `get_input`, `get_property` and `get_attribute` to what it reads (1.3 chapter 4, 2.0 section
 //! 10.3).
 
+mod context;
 mod paths;
 mod places;
 mod trail;
@@ -100,6 +101,15 @@ impl Topology {
     pub fn follow(&self, types: &Types, function: Function, path: &[Node], owner: Owner) -> (Read, Option<Opening>) {
         let walk = Walk::new(self, types, function);
         (walk.follow(function, path, owner), walk.opening.get().cloned())
+    }
+
+    /// Follows some steps into a value of a schema, as `$value` does.
+    pub fn read_part(&self, types: &Types, whole: &Arc<Schema>, steps: &[Node]) -> Read {
+        let walk = Walk::new(self, types, Function::GetProperty);
+        match steps.iter().try_fold(whole, |schema, step| walk.nested(schema, step)) {
+            Ok(schema) => Read::Value { schema: schema.clone(), source: None, end: None, may_be_list: false },
+            Err(read) => read,
+        }
     }
 }
 

@@ -1,0 +1,226 @@
+//! Parameters whose `value` or `mapping` is out of place, or replaces one that is fixed (2.0 sections 9.7 and 11.4).
+
+use super::{Facts, Report, lacks};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::model::{Function, Interface, Operation, PropertyDefinition};
+use crate::topology::{Entity, Fault, Owner, Read};
+use crate::types::{Members, Property};
+use crate::yaml::{Name, Node, Value};
+
+pub(super) fn check(facts: Facts, report: &mut Report) {
+    for property in &facts.index.properties {
+        report.extend(value_and_mapping(&property.definition));
+        if let (Some(mapping), Some(inherited)) = (&property.definition.mapping, &property.refines) {
+            report.extend(mapped_again(facts, property.name(), mapping, inherited));
+        }
+    }
+    for definition in facts.types.scope.files().flat_map(|file| &file.document().types) {
+        for interface in definition.members.interfaces.iter().chain(&definition.interface) {
+            directions(facts, interface, report);
+        }
+        for operation in definition.interface.iter().flat_map(Interface::handlers) {
+            report.extend(operation.outputs.iter().filter_map(|output| mapping_in_interface_type(facts, output)));
+        }
+    }
+    let service = &facts.topology.service;
+    report.extend(service.inputs.iter().filter_map(|input| value_of_incoming(facts, input, "an input of the service")));
+    report.extend(service.outputs.iter().filter_map(|output| mapping_of_outgoing(output, "an output of the service")));
+    for entity in &facts.topology.entities {
+        for interface in &entity.assignments.interfaces {
+            assignments(facts, entity, interface, report);
+        }
+    }
+    for (path, owner) in &facts.topology.output_paths {
+        report.extend(mapping_path(facts, path, *owner));
+    }
+}
+
+fn value_and_mapping(parameter: &PropertyDefinition) -> Option<Diagnostic> {
+    let (name, mapping) = (&parameter.name, parameter.mapping.as_ref().filter(|_| parameter.value.is_some())?);
+    let message = format!("`{name}` has a `value`, so it cannot also have a `mapping`");
+    Some(Diagnostic::error(Rule::InvalidDefinition, mapping.span(), message))
+}
+
+fn mapping_in_interface_type(facts: Facts, output: &PropertyDefinition) -> Option<Diagnostic> {
+    // 1.3 has no way to name an output but by its mapping.
+    let mapping = output.mapping.as_ref().filter(|mapping| facts.version(mapping.span()).is_2())?;
+    let message = format!("an interface type cannot map `{}` to an attribute", output.name);
+    let diagnostic = Diagnostic::error(Rule::InvalidDefinition, mapping.span(), message);
+    Some(diagnostic.help("give the mapping in a node or relationship type, or in a template"))
+}
+
+/// The processor gives the inputs of an operation their values, and stores its outputs.
+fn directions(facts: Facts, interface: &Interface, report: &mut Report) {
+    for input in interface.inputs.iter().chain(interface.handlers().flat_map(|operation| &operation.inputs)) {
+        report.extend(mapping_of_outgoing(input, "an input of an operation"));
+    }
+    for output in interface.handlers().flat_map(|operation| &operation.outputs) {
+        report.extend(value_of_incoming(facts, output, "an output of an operation"));
+    }
+}
+
+fn mapping_of_outgoing(parameter: &PropertyDefinition, noun: &str) -> Option<Diagnostic> {
+    let mapping = parameter.mapping.as_ref().filter(|_| parameter.value.is_none())?;
+    let message = format!("{noun} is not stored in an attribute, so it takes no `mapping`");
+    Some(Diagnostic::warning(Rule::InvalidDefinition, mapping.span(), message))
+}
+
+fn value_of_incoming(facts: Facts, parameter: &PropertyDefinition, noun: &str) -> Option<Diagnostic> {
+    let value =
+        parameter.value.as_ref().filter(|value| facts.version(value.span()).is_2() && parameter.mapping.is_none())?;
+    let message = format!("{noun} gets its value from outside, so it takes no `value`");
+    Some(Diagnostic::warning(Rule::InvalidDefinition, value.span(), message))
+}
+
+fn assignments(facts: Facts, entity: &Entity, interface: &Interface, report: &mut Report) {
+    let Some(defined) = entity.members.interfaces.get(&interface.name) else { return };
+    report.extend(interface.inputs.iter().filter_map(|input| fixed_input(facts, defined, None, input)));
+    for operation in interface.handlers() {
+        let name = Some(&operation.name);
+        report.extend(operation.inputs.iter().filter_map(|input| fixed_input(facts, defined, name, input)));
+        report.extend(
+            operation.outputs.iter().filter_map(|output| output_assignment(facts, entity, defined, operation, output)),
+        );
+    }
+}
+
+/// An assignment to an input whose definition has a `value` (2.0 section 11.5).
+pub(super) fn fixed_value(facts: Facts, input: &Property, name: &Name, value: &Node) -> Option<Diagnostic> {
+    // In 1.x, a type's inputs are commonly written as values that templates replace.
+    let fixed = input.fixed.as_ref().filter(|fixed| facts.version(fixed.span()).is_2())?;
+    let diagnostic = Diagnostic::error(Rule::FixedValue, name.span(), format!("the type fixes the value of `{name}`"));
+    let is_harmless = Value::of(fixed) == Value::of(value) || !facts.version(name.span()).is_2();
+    Some(diagnostic.related(fixed.span(), "it is fixed here").tolerated_if(is_harmless))
+}
+
+fn fixed_input(
+    facts: Facts,
+    interface: &Members,
+    operation: Option<&Name>,
+    input: &PropertyDefinition,
+) -> Option<Diagnostic> {
+    fixed_value(facts, interface.input(operation, &input.name)?, &input.name, input.value.as_ref()?)
+}
+
+fn output_assignment(
+    facts: Facts,
+    entity: &Entity,
+    interface: &Members,
+    operation: &Operation,
+    output: &PropertyDefinition,
+) -> Option<Diagnostic> {
+    let (types, name) = (facts.types, &output.name);
+    let is_2 = facts.version(name.span()).is_2();
+    let Some(mapping) = &output.mapping else {
+        let value = output.value.as_ref().filter(|value| value.text().is_some())?;
+        let message =
+            format!("an output is mapped to an attribute, as in `[SELF, address]`, but this is {}", value.describe());
+        return Some(Diagnostic::error(Rule::WrongShape, value.span(), message).tolerated_if(!is_2));
+    };
+    let defined = interface.operations.get(&operation.name)?.outputs.get(name)?;
+    mapped_again(facts, name, mapping, defined).or_else(|| {
+        let (read, _) = facts.topology.follow(types, Function::GetAttribute, mapping.items(), entity.owner);
+        let Read::Value { schema, may_be_list: false, .. } = read else { return None };
+        (!types.is_assignable(&defined.schema, &schema)).then(|| {
+            let (given, wanted) = (types.describe(&defined.schema), types.describe(&schema));
+            let message = format!("`{name}` is of type `{given}`, but this attribute is of type `{wanted}`");
+            Diagnostic::error(Rule::ValueType, mapping.span(), message).tolerated_if(!is_2)
+        })
+    })
+}
+
+/// Once an output is mapped, neither a derived type nor a template can map it elsewhere.
+fn mapped_again(facts: Facts, name: &Name, mapping: &Node, inherited: &Property) -> Option<Diagnostic> {
+    let mut refined = std::iter::successors(Some(inherited), |property| property.refines.as_deref());
+    let first = refined.find_map(|property| property.definition.mapping.as_ref())?;
+    let are_2 = facts.version(first.span()).is_2() && facts.version(mapping.span()).is_2();
+    (are_2 && Value::of(first) != Value::of(mapping)).then(|| {
+        Diagnostic::error(Rule::FixedValue, name.span(), format!("`{name}` is already mapped to an attribute"))
+            .related(first.span(), "it is mapped here")
+    })
+}
+
+fn mapping_path(facts: Facts, path: &Node, owner: Owner) -> Option<Diagnostic> {
+    let (Read::Fault(fault), _) = facts.topology.follow(facts.types, Function::GetAttribute, path.items(), owner)
+    else {
+        return None;
+    };
+    let error = |node: &Node, message: String| Diagnostic::error(Rule::FunctionArguments, node.span(), message);
+    let diagnostic = match fault {
+        Fault::Lacks { place, feature, name, choices, is_certain } => {
+            lacks(&place, feature, &name, choices.iter()).tolerated_if(!is_certain)
+        }
+        Fault::Keyword(keyword) | Fault::NoHost(keyword) => {
+            error(keyword.node(), format!("`{keyword}` means nothing here"))
+        }
+        Fault::NoParts(step, of) => {
+            error(&step, format!("a value of type `{of}` has no part `{}`", step.text().unwrap_or_default()))
+        }
+        Fault::Incomplete => error(path, "a mapping ends at an attribute, as in `[SELF, address]`".to_owned()),
+    };
+    Some(diagnostic.tolerated_if(!facts.version(path.span()).is_2()))
+}
+
+#[cfg(test)]
+mod tests {
+    use indoc::indoc;
+
+    use crate::checks::testing::assert_problems;
+
+    #[test]
+    fn values_go_out_and_mappings_come_in() {
+        assert_problems(indoc! {"
+            tosca_definitions_version: tosca_2_0
+            interface_types:
+              Life:
+                operations:
+                  start:
+                    inputs:
+                      a: { type: string, mapping: [SELF, address] }  #! invalid-definition (warning): an input of an operation is not stored in an attribute, so it takes no `mapping`
+                    outputs:
+                      b: { type: string, mapping: [SELF, address] }  #! invalid-definition: an interface type cannot map `b` to an attribute | give the mapping in a node or relationship type, or in a template
+                      c: { type: string, value: x }  #! invalid-definition (warning): an output of an operation gets its value from outside, so it takes no `value`
+            node_types:
+              Server:
+                attributes: { address: { type: string } }
+                interfaces:
+                  life:
+                    type: Life
+                    operations:
+                      start:
+                        outputs:
+                          d: { type: string, value: x, mapping: [SELF, address] }  #! invalid-definition: `d` has a `value`, so it cannot also have a `mapping`
+        "});
+    }
+
+    #[test]
+    fn a_template_keeps_what_its_type_fixes() {
+        assert_problems(indoc! {"
+            tosca_definitions_version: tosca_2_0
+            interface_types:
+              Life: { operations: { start: { outputs: { pid: { type: integer }, ip: { type: string } } } } }
+            node_types:
+              Server:
+                attributes: { address: { type: string }, name: { type: string } }
+                interfaces:
+                  life:
+                    type: Life
+                    operations:
+                      start: { inputs: { tries: { type: integer, value: 1 } }, outputs: { ip: [SELF, address] } }
+            service_template:
+              node_templates:
+                server:
+                  type: Server
+                  interfaces:
+                    life:
+                      operations:
+                        start:
+                          inputs: { tries: 2 }  #! fixed-value: the type fixes the value of `tries`
+                          outputs:
+                            ip: [SELF, name]  #! fixed-value: `ip` is already mapped to an attribute
+                            pid: [SELF, name]  #! value-type: `pid` is of type `integer`, but this attribute is of type `string`
+                            log: name  #! wrong-shape: an output is mapped to an attribute, as in `[SELF, address]`, but this is the string `name`
+                            all: [SELF]  #! function-arguments: a mapping ends at an attribute, as in `[SELF, address]`
+        "});
+    }
+}

@@ -1,0 +1,47 @@
+//! Paths of 2.0 that end at a type and not at one template: from `SELF` in a filter or a type, and through `ALL`.
+
+use super::{Read, Walk};
+use crate::model::{Call, Function, TypeKind};
+use crate::project::TypeId;
+use crate::text::Span;
+use crate::topology::{Facts, Owner};
+use crate::yaml::Node;
+
+impl Facts<'_> {
+    /// Like [`Topology::follow`](crate::topology::Topology::follow), but `SELF` may also be any node of a type.
+    pub fn read_path(self, function: Function, path: &[Node], owner: Owner) -> Read {
+        let head = path.first().filter(|head| head.text() == Some("SELF") && self.version(head.span()).is_2());
+        let this = head.and_then(|head| self.type_of_self(head.span(), owner));
+        Walk { this, ..Walk::new(self.topology, self.types, function) }.follow(function, path, owner)
+    }
+
+    /// If a call gathers a list with `ALL`, the path to one of its entries (2.0 section 10.3).
+    pub fn path_to_each(self, call: &Call) -> Option<Vec<Node>> {
+        let is_path = matches!(call.function(), Function::GetProperty | Function::GetAttribute);
+        let (last, steps) = call.arguments.split_last().filter(|_| is_path && self.version(call.name.span()).is_2())?;
+        let is_all = |step: &Node| step.text() == Some("ALL");
+        steps.iter().any(is_all).then(|| steps.iter().filter(|step| !is_all(step)).chain([last]).cloned().collect())
+    }
+
+    fn type_of_self(self, span: Span, owner: Owner) -> Option<TypeId> {
+        let (topology, scope) = (self.topology, &self.types.scope);
+        match owner {
+            Owner::Type => {
+                let id = scope.type_around(span)?;
+                let definition = scope.definition(id);
+                // Inside these, `SELF` is or may be the relationship or the capability.
+                let is_inside =
+                    |keyname: &str| definition.body.get(keyname).is_some_and(|part| part.span().contains(span));
+                let has_self = matches!(definition.kind, TypeKind::Node | TypeKind::Relationship);
+                (has_self && !is_inside("requirements") && !is_inside("capabilities")).then_some(id)
+            }
+            // All that the service owns inside a node template is its filter.
+            Owner::Service if let Some(node) = topology.node_at(span) => topology[node].type_id,
+            Owner::Service => {
+                let filter = topology.service.substitution_mappings.as_ref()?.filter.as_ref()?;
+                topology.boundary.as_ref()?.node_type.filter(|_| filter.node.span().contains(span))
+            }
+            _ => None,
+        }
+    }
+}
