@@ -1,42 +1,50 @@
-//! How many relationships a requirement makes, and how much of a capability they take (2.0 sections 8.5.4 and 8.5.5).
+//! How many nodes a template makes, and how many relationships a requirement does (2.0 sections 8.5.4 and 14.1).
 
-use std::collections::HashMap;
-
-use super::values::Checker;
-use super::{Facts, Report, lacks};
+use super::{Facts, Report};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::model::{Call, CountRange};
 use crate::tables::IndexMap;
-use crate::topology::{Feature, NodeId, Owner, Relationship, Role};
-use crate::types::{Datum, Kinds};
-use crate::yaml::{Name, Node, ScalarKind};
+use crate::topology::{Evaluator, NodeId, Relationship, Role, Site};
+use crate::types::{Datum, Schema};
+use crate::yaml::{Name, Node};
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
-    for value in facts.topology.sites.iter().filter(|site| matches!(site.role, Role::Count)).map(|site| &site.value) {
-        if whole(value).is_none() && Call::of(value, facts.version(value.span())).is_none() {
-            report.push(Diagnostic::error(
-                Rule::ValueType,
-                value.span(),
-                format!("this must be a whole number from 0 up, but is {}", value.describe()),
-            ));
-        }
+    let mut evaluator = Evaluator::new(facts);
+    for site in facts.topology.sites.iter().filter(|site| matches!(site.role, Role::Count)) {
+        report.extend(malformed(facts, &mut evaluator, site));
     }
     for id in facts.topology.node_ids() {
         let mut by_name: IndexMap<&Name, Vec<&Relationship>> = IndexMap::default();
-        facts.topology.relationships_of(id).for_each(|own| by_name.entry(&own.assignment.name).or_default().push(own));
+        for relationship in facts.topology.relationships_of(id) {
+            by_name.entry(&relationship.assignment.name).or_default().push(relationship);
+        }
         report.extend(by_name.values().filter_map(|assigned| count(facts, id, assigned)));
-    }
-    let (mut checker, mut taken) = (Checker::new(facts, Owner::Service, report), HashMap::new());
-    for relationship in
-        facts.topology.relationships.iter().filter(|relationship| !relationship.assignment.allocation.is_empty())
-    {
-        checker.owner = Owner::Relationship(relationship.id);
-        allocation(&mut checker, relationship, &mut taken);
     }
 }
 
-fn whole(node: &Node) -> Option<u64> {
-    node.text().filter(|_| node.is(ScalarKind::Integer))?.parse().ok()
+pub(super) fn whole(node: &Node) -> Option<u64> {
+    node.integer()?.try_into().ok()
+}
+
+fn malformed(facts: Facts, evaluator: &mut Evaluator, site: &Site) -> Option<Diagnostic> {
+    let (value, version) = (&site.value, facts.version(site.value.span()));
+    let error = |given: String| {
+        Diagnostic::error(
+            Rule::ValueType,
+            value.span(),
+            format!("this must be a whole number from 0 up, but is {given}"),
+        )
+    };
+    if Call::of(value, version).is_none() {
+        return whole(value).is_none().then(|| error(value.describe()));
+    }
+    evaluator.assumes = false;
+    match evaluator.value(value, Schema::unknown(), site.owner) {
+        Datum::Integer(count) if count < 0 => {
+            Some(error(count.to_string()).tolerated_if(evaluator.assumes || !version.is_2()))
+        }
+        _ => None,
+    }
 }
 
 fn count(facts: Facts, id: NodeId, assigned: &[&Relationship]) -> Option<Diagnostic> {
@@ -64,64 +72,6 @@ fn count(facts: Facts, id: NodeId, assigned: &[&Relationship]) -> Option<Diagnos
     Some(Diagnostic::error(Rule::RequirementCount, name.span(), message).tolerated_if(!is_2))
 }
 
-fn allocation<'a>(
-    checker: &mut Checker<'a>,
-    relationship: &'a Relationship,
-    taken: &mut HashMap<(NodeId, &'a Name, &'a Name), Datum>,
-) -> Option<()> {
-    let Facts { types, topology, .. } = checker.facts;
-    let target_type = topology.target_type(relationship.target).or(relationship.requirement.as_ref()?.node)?;
-    let [capability] = types.fit(topology.demand(relationship)?, target_type).ok()?[..] else { return None };
-    let properties = &capability.members.properties;
-    for (name, amount) in &relationship.assignment.allocation {
-        let error = |message: String| Diagnostic::error(Rule::Allocation, name.span(), message);
-        let Some(property) = properties.get(name) else {
-            // A node that is still to be chosen may have a capability of a derived type.
-            let is_settled = capability.members.is_complete && relationship.target.node().is_some();
-            checker.report.extend(is_settled.then(|| {
-                lacks(&format!("the capability `{}`", capability.name), Feature::Property, name, properties.keys())
-            }));
-            continue;
-        };
-        if !types.kinds(&property.schema).may_be(Kinds::NUMBER.or(Kinds::SCALAR)) {
-            checker.report.push(error(format!("`{name}` is not a number or a scalar, so it cannot be allocated")));
-        } else if let (true, Some(target)) = (checker.shape(name, amount, &property.schema), relationship.target.node())
-        {
-            // Allocations are spread over all the nodes that are made from a template with a count.
-            let template =
-                Some(&topology[target].template).filter(|template| template.count.is_none() && !template.is_selected());
-            let capacity = template.and_then(|template| {
-                template.capability(&capability.name).and_then(|own| own.property(name)).or(property.default.as_ref())
-            });
-            let Some(capacity) =
-                capacity.map(|capacity| checker.evaluator.value(capacity, &property.schema, Owner::Node(target)))
-            else {
-                continue;
-            };
-            let amount = checker.evaluator.value(amount, &property.schema, checker.owner);
-            let key = (target, &capability.name, name);
-            let sum = taken
-                .remove(&key)
-                .map_or(amount.clone(), |before| checker.evaluator.operators.apply("sum", &[before, amount]));
-            match sum
-                .written()
-                .zip(capacity.written())
-                .filter(|_| types.compare(&sum, &capacity).is_some_and(|order| order.is_gt()))
-            {
-                Some((sum, capacity)) => {
-                    let message = format!(
-                        "this brings the allocations of `{name}` to {sum}, but `{}` has {capacity}",
-                        topology.name(target)
-                    );
-                    checker.report.push(error(message).tolerated_if(checker.evaluator.assumes));
-                }
-                None => _ = taken.insert(key, sum),
-            }
-        }
-    }
-    Some(())
-}
-
 #[cfg(test)]
 mod tests {
     use indoc::indoc;
@@ -129,24 +79,21 @@ mod tests {
     use crate::checks::testing::assert_problems;
 
     #[test]
-    fn counts_and_allocations_add_up() {
+    fn counts_add_up() {
         assert_problems(indoc! {"
             tosca_definitions_version: tosca_2_0
             imports: [profile: org.oasis-open.simple:2.0]
             service_template:
               node_templates:
-                vm:
-                  type: Compute
-                  capabilities: { host: { properties: { mem_size: 4 GB } } }
+                vm: { type: Compute }
                 a:
                   type: DBMS
                   requirements:
-                    - host: { node: vm, allocation: { mem_size: 3 GB } }
+                    - host: vm
                     - host: vm  #! requirement-count: `a` has 2 of `host`, but its type allows at most 1
                 b:
-                  type: DBMS
-                  requirements:
-                    - host: { node: vm, allocation: { mem_size: 1500 MB } }  #! allocation: this brings the allocations of `mem_size` to 4.5 GB, but `vm` has 4 GB
+                  type: Compute
+                  count: { $difference: [1, 0x2] }  #! value-type: this must be a whole number from 0 up, but is -1
                 c:
                   type: WebApplication
                   requirements:

@@ -74,7 +74,9 @@ fn schema(facts: Facts, definition: &SchemaDefinition, resolved: &Schema) -> Opt
         }
         Form::Unknown | Form::Map { .. } => None,
         Form::List(_) => named(&definition.key).map(|name| misplaced(name, "key_schema")),
-        _ => named(&definition.entry).map(|name| misplaced(name, "entry_schema")),
+        _ => named(&definition.entry)
+            .map(|name| misplaced(name, "entry_schema"))
+            .or_else(|| named(&definition.key).map(|name| misplaced(name, "key_schema"))),
     }
 }
 
@@ -273,7 +275,8 @@ mod tests {
               Server:
                 properties:
                   name: string  #! missing-keyname: the property `name` needs `type` | write `name: { type: string }`
-                  ports: { type: map, key_schema: integer }  #! invalid-definition: the keys of a map are strings, but `integer` does not derive from `string`
+                  size: { type: integer, key_schema: string }  #! invalid-definition: a value of type `integer` has no `key_schema`
+                  ports: { type: map, entry_schema: string, key_schema: integer }  #! invalid-definition: the keys of a map are strings, but `integer` does not derive from `string`
                 capabilities:
                   http: { type: Http, properties: { prot: 80 } }  #! unknown-property: `Http` has no property `prot` | did you mean `port`?
                 interfaces:

@@ -1,10 +1,12 @@
 //! Types that derive from themselves, and definitions that change what they should only narrow.
 
+use std::collections::HashMap;
+
 use super::{Facts, Report};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::model::{Definitions, TypeDefinition, TypeKind};
+use crate::model::{Definitions, Trigger, TypeDefinition, TypeKind};
 use crate::project::TypeId;
-use crate::types::{Lineage, Members, Property, Type, Wanted};
+use crate::types::{Lineage, Members, Type, Wanted};
 use crate::yaml::{Name, Value};
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
@@ -13,7 +15,10 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
         let definition = types.scope.definition(id);
         let Some(parent) = &definition.derived_from else { continue };
         match types[id].lineage {
-            Lineage::Parent(parent) => features(facts, definition, &types[id], &types[parent], report),
+            Lineage::Parent(parent) => {
+                features(facts, definition, &types[id], &types[parent], report);
+                triggers(facts, definition, parent, report);
+            }
             Lineage::Cycle => report.push(Diagnostic::error(
                 Rule::DerivationCycle,
                 parent.span(),
@@ -27,47 +32,21 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
             Lineage::Root | Lineage::UnknownParent => {}
         }
     }
-    for property in &facts.index.properties {
-        if let Some(inherited) = &property.refines {
-            refinement(facts, property, inherited, report);
+    for id in types.scope.type_ids() {
+        for capability in &types.scope.definition(id).capabilities {
+            if let Some(capability_type) =
+                types[id].capabilities.get(&capability.name).and_then(|found| found.members.of)
+            {
+                let holder = format!("`{}`", types.name(capability_type));
+                restrictions(facts, &capability.members, &types[capability_type].members, &holder, report);
+            }
         }
     }
 }
 
-fn refinement(facts: Facts, property: &Property, inherited: &Property, report: &mut Report) {
-    let (name, definition) = (property.name(), &property.definition);
-    report.extend(widens(
-        facts,
-        name,
-        definition.schema.type_name.as_ref(),
-        property.schema.data_type,
-        inherited.schema.data_type,
-    ));
-    if let Some((entry, (own, inherited))) =
-        definition.schema.entry.as_ref().zip(property.schema.entry.as_ref().zip(inherited.schema.entry.as_ref()))
-    {
-        report.extend(widens(facts, name, entry.type_name.as_ref(), own.data_type, inherited.data_type));
-    }
-    if let Some(fixed) = inherited.fixed.as_ref().filter(|_| facts.version(name.span()).is_2())
-        && let Some(value) = definition.value.as_ref().or(definition.default.as_ref())
-        && Value::of(value) != Value::of(fixed)
-    {
-        report.push(
-            Diagnostic::error(Rule::FixedValue, name.span(), format!("the parent type fixes the value of `{name}`"))
-                .related(fixed.span(), "it is fixed here"),
-        );
-    }
-    if let Some(required) = definition.required.as_ref().filter(|_| inherited.is_required && !property.is_required) {
-        let message = format!("`{name}` is required in the parent type, and cannot become optional");
-        report.push(
-            Diagnostic::error(Rule::InvalidRefinement, required.span(), message)
-                .tolerated_if(!facts.version(name.span()).is_2()),
-        );
-    }
-}
-
 fn features(facts: Facts, definition: &TypeDefinition, own: &Type, parent: &Type, report: &mut Report) {
-    restrictions(facts, &definition.members, &parent.members, report);
+    restrictions(facts, &definition.members, &parent.members, "the parent type", report);
+    interfaces(facts, &definition.members, &own.members, &parent.members, report);
     for capability in &definition.capabilities {
         let name = &capability.name;
         if let Some((own, inherited)) = own.capabilities.get(name).zip(parent.capabilities.get(name)) {
@@ -83,10 +62,15 @@ fn features(facts: Facts, definition: &TypeDefinition, own: &Type, parent: &Type
                 "`{name}` may be assigned {} times, which is not within the {} of the parent type",
                 own.count, inherited.count
             );
-            report.push(
-                Diagnostic::error(Rule::InvalidRefinement, name.span(), message)
-                    .tolerated_if(!facts.version(name.span()).is_2()),
-            );
+            report.push(invalid_refinement(facts, name, message));
+        }
+        interfaces(facts, &requirement.relationship_members, &own.relationship, &inherited.relationship, report);
+        // 2.0 section 8.4.1
+        if let (Some(written), Wanted::Named(kept)) = (&requirement.capability, &inherited.capability)
+            && written != kept
+        {
+            let message = format!("`{name}` names the capability `{kept}` in the parent type, and cannot change it");
+            report.push(invalid_refinement(facts, written, message));
         }
         let refinements = [
             (&requirement.capability, capability_type(&own.capability), capability_type(&inherited.capability)),
@@ -101,8 +85,41 @@ fn features(facts: Facts, definition: &TypeDefinition, own: &Type, parent: &Type
     }
 }
 
-/// A list of valid types may only get narrower.
-fn restrictions(facts: Facts, definitions: &Definitions, inherited: &Members, report: &mut Report) {
+fn interfaces(facts: Facts, definitions: &Definitions, own: &Members, parent: &Members, report: &mut Report) {
+    for interface in &definitions.interfaces {
+        let name = &interface.name;
+        if let Some((own, inherited)) = own.interfaces.get(name).zip(parent.interfaces.get(name)) {
+            report.extend(widens(facts, name, interface.type_name.as_ref(), own.of, inherited.of));
+        }
+    }
+}
+
+/// A policy type may add triggers, and may not change those that it inherits (2.0 section 16.3).
+fn triggers(facts: Facts, definition: &TypeDefinition, parent: TypeId, report: &mut Report) {
+    let types = facts.types;
+    if definition.triggers.is_empty() || !facts.version(definition.name.span()).is_2() {
+        return;
+    }
+    let ancestors = types.ancestry(parent).map(|id| types.scope.definition(id));
+    let inherited: HashMap<&Name, &Trigger> =
+        ancestors.flat_map(|ancestor| &ancestor.triggers).map(|trigger| (&trigger.name, trigger)).collect();
+    for trigger in &definition.triggers {
+        let Some(original) = inherited.get(&trigger.name) else { continue };
+        let is_changed = |keyname: &str| {
+            let [new, old] = [trigger, original].map(|trigger| trigger.body.get(keyname).map(Value::of));
+            new != old
+        };
+        if ["event", "condition", "action"].into_iter().any(is_changed) {
+            let message = format!("the trigger `{}` is inherited, and cannot be changed", trigger.name);
+            report.push(
+                invalid_refinement(facts, &trigger.name, message).related(original.name.span(), "it is defined here"),
+            );
+        }
+    }
+}
+
+/// A list of valid types may only be narrower than that of `holder`.
+fn restrictions(facts: Facts, definitions: &Definitions, inherited: &Members, holder: &str, report: &mut Report) {
     let types = facts.types;
     for (restriction, name) in definitions
         .restrictions
@@ -112,17 +129,18 @@ fn restrictions(facts: Facts, definitions: &Definitions, inherited: &Members, re
         let named: Vec<TypeId> =
             TypeKind::ALL.into_iter().filter_map(|kind| types.lookup(name, kind).found()).collect();
         if !named.is_empty() && !named.into_iter().any(|id| inherited.allows(restriction, id, types)) {
-            let message = format!("`{name}` is not among the types that the parent type allows here");
-            report.push(
-                Diagnostic::error(Rule::InvalidRefinement, name.span(), message)
-                    .tolerated_if(!facts.version(name.span()).is_2()),
-            );
+            let message = format!("`{name}` is not among the types that {holder} allows here");
+            report.push(invalid_refinement(facts, name, message));
         }
     }
 }
 
 /// Tools for 1.x let a derived type replace a definition.
-fn widens(
+pub(super) fn invalid_refinement(facts: Facts, name: &Name, message: String) -> Diagnostic {
+    Diagnostic::error(Rule::InvalidRefinement, name.span(), message).tolerated_if(!facts.version(name.span()).is_2())
+}
+
+pub(super) fn widens(
     facts: Facts,
     name: &Name,
     written: Option<&Name>,
@@ -135,8 +153,7 @@ fn widens(
             "`{written}` does not derive from `{}`, which `{name}` has in the parent type",
             facts.types.name(inherited)
         );
-        Diagnostic::error(Rule::InvalidRefinement, written.span(), message)
-            .tolerated_if(!facts.version(name.span()).is_2())
+        invalid_refinement(facts, written, message)
     })
 }
 
@@ -147,23 +164,27 @@ mod tests {
     use crate::checks::testing::assert_problems;
 
     #[test]
-    fn a_refinement_may_only_narrow() {
+    fn capabilities_interfaces_and_triggers_keep_what_they_inherit() {
         assert_problems(indoc! {"
             tosca_definitions_version: tosca_2_0
-            data_types:
-              Port: { derived_from: integer }
+            capability_types:
+              Socket: { valid_source_node_types: [Base] }
+            interface_types: { Life: {}, Care: {} }
             node_types:
+              Board:
+                capabilities:
+                  first: { type: Socket, valid_source_node_types: [Derived] }
+                  second: { type: Socket, valid_source_node_types: [Board] }  #! invalid-refinement: `Board` is not among the types that `Socket` allows here
               Base:
-                properties:
-                  port: { type: integer }
-                  name: { type: string }
+                requirements: [seat: { node: Board, capability: first }]
+                interfaces: { life: { type: Life } }
               Derived:
                 derived_from: Base
-                properties:
-                  port: { type: Port, default: 80 }
-                  name:
-                    type: integer  #! invalid-refinement: `integer` does not derive from `string`, which `name` has in the parent type
-                    required: false  #! invalid-refinement: `name` is required in the parent type, and cannot become optional
+                requirements: [seat: { capability: Socket }]  #! invalid-refinement: `seat` names the capability `first` in the parent type, and cannot change it
+                interfaces: { life: { type: Care } }  #! invalid-refinement: `Care` does not derive from `Life`, which `life` has in the parent type
+            policy_types:
+              Heal: { triggers: { down: { event: a, action: [set_state: x] } } }
+              Mend: { derived_from: Heal, triggers: { down: { event: b, action: [set_state: x] } } }  #! invalid-refinement: the trigger `down` is inherited, and cannot be changed
         "});
     }
 

@@ -5,17 +5,24 @@ use super::members::place;
 use super::values::Checker;
 use super::{Facts, Report, lacks};
 use crate::diagnostic::{Diagnostic, Rule, closest};
-use crate::model::NodeFilter;
-use crate::project::TypeId;
+use crate::model::{NodeFilter, TypeKind};
+use crate::project::{Lookup, TypeId};
 use crate::topology::{Feature, NodeId, Owner};
-use crate::types::Schema;
+use crate::types::{Schema, Wanted};
 use crate::yaml::Name;
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
     let topology = facts.topology;
     let mut checker = Checker::new(facts, Owner::Service, report);
     for node in topology.nodes.values() {
-        node.template.node_filter.iter().for_each(|filter| _ = properties(&mut checker, filter, node.type_id, None));
+        let Some(filter) = &node.template.node_filter else { continue };
+        properties(&mut checker, filter, node.type_id, None);
+        // 2.0 section 7.2.1
+        if facts.entry_version().is_2() && !node.template.has_directive(&["select", "selectable"]) {
+            let key = node.template.body.entry("node_filter").map_or(filter.node.span(), |entry| entry.key.span());
+            let message = "a node template's filter applies only with the directive `select`";
+            checker.report.push(Diagnostic::warning(Rule::NodeFilter, key, message).help("add `directives: [select]`"));
+        }
     }
     for filter in topology.service.substitution_mappings.iter().flat_map(|mappings| &mappings.filter) {
         properties(&mut checker, filter, topology.boundary.as_ref().and_then(|boundary| boundary.node_type), None);
@@ -44,10 +51,26 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
     }
 }
 
+fn lacks_capability(facts: Facts, node_type: TypeId, name: &Name) -> bool {
+    let is_known =
+        facts.types[node_type].members.is_complete && facts.types.wanted(name, Some(node_type)) != Wanted::Any;
+    is_known && facts.filtered_members(node_type, Some(name)).is_none()
+}
+
 /// Checks a 1.x filter against the type of its candidates, and says whether a given one may pass it.
 fn properties(checker: &mut Checker, filter: &NodeFilter, of: Option<TypeId>, candidate: Option<NodeId>) -> bool {
     let Facts { types, topology, .. } = checker.facts;
     let mut passes = true;
+    let tested = filter.properties.iter().flat_map(|property| &property.capability);
+    for name in filter.capabilities.iter().chain(tested) {
+        let Some(of) = of.filter(|&of| lacks_capability(checker.facts, of, name)) else { continue };
+        let diagnostic =
+            lacks(&place(types, &types[of].members), Feature::Capability, name, types[of].capabilities.keys());
+        // A candidate may be of a derived type with more capabilities, so only a likely slip is reported.
+        let is_slip = diagnostic.remedy.is_some() && types.lookup(name, TypeKind::Capability) == Lookup::Undefined;
+        checker.report.extend(is_slip.then(|| diagnostic.tolerated_if(true)));
+        passes &= is_slip || candidate.is_none();
+    }
     for own in &filter.properties {
         let found = of.and_then(|of| checker.facts.filtered_members(of, own.capability.as_ref()));
         let (capability, members) = (found.and_then(|(name, _)| name), found.map(|(_, members)| members));
@@ -115,6 +138,30 @@ mod tests {
                     - host:
                         node: vm  #! node-filter: `vm` does not pass the node filter of `host`
                         node_filter: { $greater_than: [{ $get_property: [SELF, CAPABILITY, num_cpus] }, 1] }
+        "});
+    }
+
+    #[test]
+    fn a_filter_of_1_x_may_ask_for_a_capability_alone() {
+        assert_problems(indoc! {"
+            tosca_definitions_version: tosca_simple_yaml_1_3
+            topology_template:
+              node_templates:
+                vm: { type: Compute }
+                a: { type: DBMS, requirements: [host: { node: vm, node_filter: { capabilities: [os, Scalable] } }] }
+                b: { type: DBMS, requirements: [host: { node_filter: { capabilities: [gpu, scaleable] } }] }  #! unknown-capability (warning): `tosca.nodes.Compute` has no capability `scaleable` | did you mean `scalable`?
+                c: { type: DBMS, requirements: [host: { node: vm, node_filter: { capabilities: [gpu] } }] }  #! node-filter (warning): `vm` does not pass the node filter of `host`
+        "});
+    }
+
+    #[test]
+    fn the_filter_of_a_template_needs_its_directive_in_2_0() {
+        assert_problems(indoc! {"
+            tosca_definitions_version: tosca_2_0
+            node_types: { Room: {} }
+            service_template:
+              node_templates:
+                room: { type: Room, node_filter: { $equal: [1, 1] } }  #! node-filter (warning): a node template's filter applies only with the directive `select` | add `directives: [select]`
         "});
     }
 }

@@ -1,8 +1,11 @@
 //! The checks that need more than one file's grammar. Each file is one rule or a small family.
 
+mod activities;
+mod allocations;
 mod arguments;
 mod artifact_files;
 mod clashes;
+mod conditions;
 mod constraints;
 mod contexts;
 mod counts;
@@ -28,20 +31,26 @@ mod mappings;
 mod members;
 mod missing_inputs;
 mod names;
+mod occurrences;
+mod operation_kinds;
 mod parameters;
 mod patterns;
 mod policy_overlap;
+mod refinements;
 mod requirements;
 mod results;
 mod scalars;
+mod schemas;
 mod signatures;
 mod style;
+mod targets;
 mod templates;
 #[cfg(test)]
 pub(crate) mod testing;
 mod triggers;
 mod type_reads;
 mod typing;
+mod unassigned;
 mod unreachable_steps;
 mod values;
 mod workflows;
@@ -60,6 +69,11 @@ const CHECKS: &[fn(Facts, &mut Report)] = &[
     clashes::check,
     names::check,
     derivation::check,
+    refinements::check,
+    schemas::check,
+    targets::check,
+    operation_kinds::check,
+    unassigned::check,
     definitions::check,
     scalars::check,
     constraints::check,
@@ -70,6 +84,8 @@ const CHECKS: &[fn(Facts, &mut Report)] = &[
     literals::check,
     requirements::check,
     counts::check,
+    occurrences::check,
+    allocations::check,
     filters::check,
     functions::check,
     signatures::check,
@@ -84,6 +100,8 @@ const CHECKS: &[fn(Facts, &mut Report)] = &[
     mapped_requirements::check,
     endless::check,
     workflows::check,
+    activities::check,
+    conditions::check,
     unreachable_steps::check,
     early_reads::check,
     filter_reads::check,

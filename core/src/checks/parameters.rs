@@ -150,8 +150,9 @@ fn mapping_path(facts: Facts, path: &Node, owner: Owner) -> Option<Diagnostic> {
         Fault::Lacks { place, feature, name, choices, is_certain } => {
             lacks(&place, feature, &name, choices.iter()).tolerated_if(!is_certain)
         }
+        // Published 2.0 profiles still start a mapping at `SOURCE` or `TARGET`.
         Fault::Keyword(keyword) | Fault::NoHost(keyword) => {
-            error(keyword.node(), format!("`{keyword}` means nothing here"))
+            error(keyword.node(), format!("a mapping cannot have `{keyword}` here")).tolerated_if(true)
         }
         Fault::NoParts(step, of) => {
             error(&step, format!("a value of type `{of}` has no part `{}`", step.text().unwrap_or_default()))
@@ -220,6 +221,7 @@ mod tests {
                             ip: [SELF, name]  #! fixed-value: `ip` is already mapped to an attribute
                             pid: [SELF, name]  #! value-type: `pid` is of type `integer`, but this attribute is of type `string`
                             log: name  #! wrong-shape: an output is mapped to an attribute, as in `[SELF, address]`, but this is the string `name`
+                            far: [TARGET, name]  #! function-arguments (warning): a mapping cannot have `TARGET` here
                             all: [SELF]  #! function-arguments: a mapping ends at an attribute, as in `[SELF, address]`
         "});
     }

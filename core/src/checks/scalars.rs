@@ -1,12 +1,14 @@
 //! Scalar types whose units do not add up (2.0 section 9.1.2.2).
 
+use std::collections::HashMap;
+
 use super::values::Checker;
 use super::{Facts, Report};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::project::TypeId;
 use crate::topology::Owner;
 use crate::types::{Kinds, Primitive, Schema};
-use crate::yaml::{Name, Node};
+use crate::yaml::{Entry, Name, Node, number};
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
     let types = facts.types;
@@ -23,6 +25,7 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
         if report.len() == before {
             report.extend(
                 fault(facts, id, &number)
+                    .or_else(|| unit_fault(facts, id))
                     .map(|(node, message)| Diagnostic::error(Rule::InvalidDefinition, node.span(), message)),
             );
         }
@@ -89,6 +92,39 @@ fn fault<'a>(facts: Facts<'a>, id: TypeId, number: &Schema) -> Option<(&'a Node,
     Some((node, message))
 }
 
+/// What is wrong with one of the units or prefixes that a type adds.
+fn unit_fault<'a>(facts: Facts<'a>, id: TypeId) -> Option<(&'a Node, String)> {
+    let types = facts.types;
+    let definition = types.scope.definition(id);
+    let mut names =
+        definition.units.iter().chain(&definition.prefixes).filter_map(|entry| Some((&entry.key, entry.key.text()?)));
+    if let Some((key, _)) = names.find(|(_, text)| text.contains(char::is_whitespace)) {
+        return Some((key, "a unit has no white space".to_owned()));
+    }
+    if let Some(unit) = definition.units.iter().find(|unit| unit.key.text().is_none_or(str::is_empty)) {
+        return Some((&unit.key, "a unit needs a name".to_owned()));
+    }
+
+    // A derived type may only add entries.
+    let multiplier = |entry: &Entry| entry.value.text().and_then(number);
+    for ancestor in types.ancestry(id).skip(1).map(|id| types.scope.definition(id)) {
+        for (added, inherited) in [(&definition.units, &ancestor.units), (&definition.prefixes, &ancestor.prefixes)] {
+            let inherited: HashMap<_, _> =
+                inherited.iter().map(|entry| (entry.key.text(), multiplier(entry))).collect();
+            let is_changed =
+                |entry: &&Entry| inherited.get(&entry.key.text()).is_some_and(|old| *old != multiplier(entry));
+            if let Some(entry) = added.iter().find(is_changed) {
+                let name = entry.key.text().unwrap_or_default();
+                return Some((
+                    &entry.key,
+                    format!("`{name}` has another multiplier in `{}`, which cannot be changed", ancestor.name),
+                ));
+            }
+        }
+    }
+    None
+}
+
 #[cfg(test)]
 mod tests {
     use indoc::indoc;
@@ -104,6 +140,9 @@ mod tests {
               Whole: { derived_from: Mass, data_type: integer }  #! invalid-definition: `Whole` cannot change the `data_type` or `canonical_unit` of `Mass`
               None: { derived_from: scalar, units: { dozen: 12 } }  #! invalid-definition: `None` needs a unit whose multiplier is 1
               Two: { derived_from: scalar, units: { a: 1, b: 1 } }  #! invalid-definition: several units of `Two` have the multiplier 1, so it needs `canonical_unit`
+              Spaced: { derived_from: scalar, units: { l: 1, fl oz: 0.03 } }  #! invalid-definition: a unit has no white space
+              Blank: { derived_from: scalar, units: { '': 1 } }  #! invalid-definition: a unit needs a name
+              Binary: { derived_from: Mass, prefixes: { k: 1024 } }  #! invalid-definition: `k` has another multiplier in `Mass`, which cannot be changed
               Half: { derived_from: scalar, data_type: integer, units: { a: 1, b: 0.5 } }  #! value-type: `b` takes an integer, but this is the number `0.5`
         "});
     }

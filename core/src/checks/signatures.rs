@@ -11,7 +11,7 @@ use crate::model::Call;
 use crate::project::Lookup;
 use crate::topology::{Owner, Role, Site};
 use crate::types::{Kinds, NAMES_2, built_in};
-use crate::yaml::{Node, ScalarKind};
+use crate::yaml::{Name, Node, ScalarKind};
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
     // A function that is missing is one mistake, however often a file calls it.
@@ -44,7 +44,9 @@ fn malformed_calls(facts: Facts, node: &Node, report: &mut Report) {
         return;
     }
     let mut keys = node.entries().iter().filter_map(|entry| entry.key.name());
-    if let Some(key) = keys.find(|key| node.entries().len() > 1 && Call::is_function(key, version)) {
+    // The specification's example of calls as keys has each in one string, with its arguments.
+    let is_call = |key: &Name| Call::is_function(key, version) && !key.contains(' ');
+    if let Some(key) = keys.find(|key| node.entries().len() > 1 && is_call(key)) {
         let message = format!("`{key}` calls a function, so it must be the only key of its map");
         // Any other word is more likely data, such as the `$ref` of a JSON schema.
         let diagnostic = match built_in(&key[1..], version) {

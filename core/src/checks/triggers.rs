@@ -1,16 +1,20 @@
-//! The events, attributes and operations that the triggers of a policy name, against the nodes that it reaches.
+//! The events, filters and operations that the triggers of a policy name, against the nodes that it reaches.
 
+use super::activities::{Callee, call_from_trigger};
+use super::values::Checker;
+use super::workflows::may_have;
 use super::{Facts, Report, lacks};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::model::{ActivityKind, Trigger};
-use crate::substitution::{Condition, trigger_conditions};
-use crate::topology::{Feature, Memberships, NodeId};
+use crate::model::{Activity, ActivityKind, Grouping, Trigger, TypeKind};
+use crate::topology::{Feature, Memberships, NodeId, Owner};
 use crate::types::Members;
 use crate::yaml::Name;
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
     let memberships = Memberships::new(facts.topology);
+    let mut checker = Checker::new(facts, Owner::Service, report);
     for policy in facts.topology.service.policies.iter().filter(|policy| !policy.triggers.is_empty()) {
+        checker.report.extend(policy.triggers.iter().filter_map(|trigger| event_filter(facts, trigger)));
         let targets = facts.targets_of(policy, &memberships);
         let members = |node: &NodeId| facts.type_of(*node).map(|of| &*of.members).filter(|members| members.is_complete);
         let Some(known) = targets.iter().map(members).collect::<Option<Vec<&Members>>>().filter(|all| !all.is_empty())
@@ -18,33 +22,43 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
             continue;
         };
         for trigger in &policy.triggers {
-            report.extend(trigger.event.as_ref().and_then(|event| unknown_event(facts, event, &targets)));
-            report.extend(unknown_attribute(facts, trigger, &known));
-            let calls = trigger
-                .activities
-                .iter()
-                .filter(|own| own.kind == ActivityKind::CallOperation)
-                .filter_map(|own| own.subject.as_ref());
-            for call in calls {
-                let (interface, operation) = call.rsplit_once('.').unwrap_or_default();
-                let has_it = |members: &Members| {
-                    let found = facts.types.interface(members, interface, call.span().file);
-                    found.is_some_and(|own| !own.is_complete || own.operations.contains_key(operation))
-                };
-                let mut lacking = targets.iter().zip(&known).filter(|(_, members)| !has_it(members));
-                // A policy with no targets says nothing of which nodes it is for.
-                let is_excused = policy.members.is_empty() && known.iter().any(|members| has_it(members));
-                if let Some((&node, _)) = lacking.next().filter(|_| !is_excused) {
-                    let message = format!("the target `{}` has no operation `{call}`", facts.topology.name(node));
-                    let names = facts.handler_names(&[node], false);
-                    report.push(
-                        Diagnostic::warning(Rule::UnknownOperation, call.span(), message)
-                            .choices(call, names.iter().map(String::as_str)),
-                    );
-                }
+            checker.report.extend(trigger.event.as_ref().and_then(|event| unknown_event(facts, event, &targets)));
+            for activity in trigger.activities.iter().filter(|activity| activity.kind == ActivityKind::CallOperation) {
+                call(&mut checker, policy, activity, &targets, &known);
             }
         }
     }
+}
+
+fn call(checker: &mut Checker, policy: &Grouping, activity: &Activity, targets: &[NodeId], known: &[&Members]) {
+    let (facts, Some(operation)) = (checker.facts, &activity.subject) else { return };
+    let has_it = |members: &Members| may_have(facts, members, operation);
+    // A policy with no targets says nothing of which nodes it is for.
+    if policy.members.is_empty() && known.iter().any(|members| has_it(members)) {
+        return;
+    }
+    if let Some((&node, _)) = targets.iter().zip(known).find(|(_, members)| !has_it(members)) {
+        let message = format!("the target `{}` has no operation `{operation}`", facts.topology.name(node));
+        let names = facts.handler_names(&[node], false);
+        let diagnostic = Diagnostic::warning(Rule::UnknownOperation, operation.span(), message);
+        checker.report.push(diagnostic.choices(operation, names.iter().map(String::as_str)));
+    } else if let Some((&node, members)) = targets.iter().zip(known).next() {
+        let assignments = Some(&*facts.topology[node].template.assignments);
+        call_from_trigger(checker, activity, Callee { members, assignments });
+    }
+}
+
+/// The requirement or the capability that a filter names on a node template (1.3 section 3.6.21).
+fn event_filter(facts: Facts, trigger: &Trigger) -> Option<Diagnostic> {
+    let (filter, node) = (trigger.body.get("target_filter")?, trigger.target.as_ref()?);
+    let node_type = facts.type_of(facts.topology.node_id(node)?).filter(|node_type| node_type.members.is_complete)?;
+    let (feature, name, defined): (Feature, Name, Vec<&Name>) = match filter.get("requirement") {
+        Some(name) => (Feature::Requirement, name.name()?, node_type.requirements.keys().collect()),
+        None => (Feature::Capability, filter.get("capability")?.name()?, node_type.capabilities.keys().collect()),
+    };
+    let is_type = facts.types.lookup(&name, TypeKind::Capability).found().is_some();
+    (!defined.contains(&&name) && !is_type)
+        .then(|| lacks(&format!("`{node}`"), feature, &name, defined.into_iter()).tolerated_if(true))
 }
 
 /// An event is a notification, with or without the name of its interface (2.0 section 16.5).
@@ -60,18 +74,6 @@ fn unknown_event(facts: Facts, event: &Name, targets: &[NodeId]) -> Option<Diagn
         .iter()
         .all(|name| last(name) != last(event))
         .then(|| diagnostic.choices(event, names.iter().map(String::as_str)))
-}
-
-/// A 1.x condition may also test a metric that only the processor knows, so only a likely slip is reported.
-fn unknown_attribute(facts: Facts, trigger: &Trigger, known: &[&Members]) -> Option<Diagnostic> {
-    let conditions = trigger_conditions(trigger.condition.as_ref()?, facts.entry_version());
-    let names = || known.iter().flat_map(|members| members.attributes.keys().chain(members.properties.keys()));
-    let slip = |condition: &Condition| {
-        let Condition::Test { subject, .. } = condition else { return None };
-        let diagnostic = lacks("the target", Feature::Attribute, subject, names()).tolerated_if(true);
-        (names().all(|name| name != subject) && diagnostic.remedy.is_some()).then_some(diagnostic)
-    };
-    conditions.iter().filter(|_| !facts.entry_version().is_2()).find_map(slip)
 }
 
 #[cfg(test)]
@@ -96,6 +98,10 @@ mod tests {
                     targets: [server, plain]
                     triggers:
                       fine: { event: Care.overloaded, action: [call_operation: Standard.stop] }
+                      passing:
+                        event: Care.overloaded
+                        target_filter: { node: server, capability: hots }  #! unknown-capability (warning): `server` has no capability `hots` | did you mean `host`?
+                        action: [call_operation: { operation: Standard.stop, inputs: { force: true } }]  #! operation-inputs (warning): `Standard.stop` has no input `force`
                       faulty:
                         event: Care.overlaoded  #! unknown-event (warning): no target of this policy has a notification `Care.overlaoded` | did you mean `Care.overloaded`?
                         condition:

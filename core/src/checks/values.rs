@@ -46,6 +46,15 @@ impl<'a> Checker<'a> {
         }
     }
 
+    /// Runs a check whose faults deployed tools accept, so that all of them are warnings.
+    pub fn leniently(&mut self, check: impl FnOnce(&mut Self)) {
+        let before = self.report.len();
+        check(self);
+        for diagnostic in &mut self.report[before..] {
+            diagnostic.severity = crate::Severity::Warning;
+        }
+    }
+
     /// Checks a multiplier of a scalar type, whose numbers have a schema.
     pub fn multiplier(&mut self, name: &Name, node: &Node, schema: &Schema) {
         match Primitive::Float.accepts(node, self.facts.version(node.span())) {
@@ -335,7 +344,7 @@ mod tests {
                 properties:
                   a: { type: integer, validation: { $less_than: [$value, 10] } }
                   b: { type: integer, default: 4 }
-                  c: { type: map, default: { x: 1, y: { $get_property: [SELF, c, x] } } }
+                  c: { type: map, entry_schema: integer, default: { x: 1, y: { $get_property: [SELF, c, x] } } }
             service_template:
               node_templates:
                 big:

@@ -1,42 +1,107 @@
-//! Workflow steps that lead nowhere, and calls of operations that do not match them (2.0 section 13.2).
+//! Workflow steps that lead nowhere, or that ask of their target what it does not have (2.0 section 13.2).
 
+use std::collections::HashMap;
+
+use super::activities::{self, Callee};
 use super::members::place;
+use super::operation_kinds::operation_host;
 use super::values::Checker;
 use super::{Facts, Report, lacks};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::model::{Activity, ActivityKind, Assignments, Call, Function, WorkflowStep};
+use crate::model::{ActivityKind, Assignments, Grouping, TypeKind, Workflow, WorkflowStep};
+use crate::project::{Lookup, TypeId};
 use crate::tables::IndexSet;
-use crate::topology::{Feature, Owner};
-use crate::types::{Handler, Members, Properties};
-use crate::yaml::{Name, Node};
+use crate::topology::{Feature, Memberships, Owner};
+use crate::types::Members;
+use crate::yaml::Name;
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
+    let memberships = Memberships::new(facts.topology);
+    let mut types_in_groups = HashMap::new();
     for (position, workflow) in facts.topology.service.workflows.iter().enumerate() {
+        next_steps(workflow, report);
         let mut checker = Checker::new(facts, Owner::Workflow(position), report);
-        let names: IndexSet<&str> = workflow.steps.iter().filter_map(|step| step.name.as_deref()).collect();
-        for name in workflow
-            .steps
-            .iter()
-            .flat_map(|step| step.on_success.iter().chain(&step.on_failure))
-            .filter(|name| !names.contains(name.as_str()))
-        {
-            let diagnostic = Diagnostic::error(
-                Rule::UnknownTemplate,
-                name.span(),
-                format!("`{}` has no step `{name}`", workflow.name),
-            );
-            checker.report.push(diagnostic.choices(name, names.iter().copied()));
-        }
         for step in &workflow.steps {
-            let Some((members, assignments)) = subject(&mut checker, step).filter(|(members, _)| members.is_complete)
-            else {
-                continue;
-            };
-            for activity in step.activities.iter().filter(|activity| activity.kind == ActivityKind::CallOperation) {
-                call(&mut checker, activity, members, assignments, &facts.topology.workflow_inputs[position]);
+            checker.report.extend(host(facts, step));
+            match step.target.as_ref().and_then(|target| memberships.group(target)) {
+                Some(group) => {
+                    let types =
+                        types_in_groups.entry(&group.name).or_insert_with(|| types_in(facts, group, &memberships));
+                    group_step(facts, step, group, types.as_ref(), checker.report);
+                }
+                None => node_step(&mut checker, step),
             }
         }
     }
+}
+
+fn next_steps(workflow: &Workflow, report: &mut Report) {
+    let names: IndexSet<&str> = workflow.steps.iter().filter_map(|step| step.name.as_deref()).collect();
+    for name in workflow.steps.iter().flat_map(|step| step.on_success.iter().chain(&step.on_failure)) {
+        if !names.contains(name.as_str()) {
+            let message = format!("`{}` has no step `{name}`", workflow.name);
+            report.push(
+                Diagnostic::error(Rule::UnknownTemplate, name.span(), message).choices(name, names.iter().copied()),
+            );
+        }
+    }
+}
+
+/// A step on a group may name a node type or a template to run on (1.3 section 3.6.27.1).
+fn host(facts: Facts, step: &WorkflowStep) -> Option<Diagnostic> {
+    let (host, is_relationship) = (step.operation_host.as_ref()?, step.target_relationship.is_some());
+    let is_node =
+        facts.topology.node_id(host).is_some() || facts.types.lookup(host, TypeKind::Node) != Lookup::Undefined;
+    operation_host(host, is_relationship).filter(|_| is_relationship || !is_node)
+}
+
+fn node_step(checker: &mut Checker, step: &WorkflowStep) {
+    let Some((members, assignments)) = subject(checker, step).filter(|(members, _)| members.is_complete) else {
+        return;
+    };
+    for activity in step.activities.iter().filter(|activity| activity.kind == ActivityKind::CallOperation) {
+        activities::call(checker, activity, Callee { members, assignments });
+    }
+}
+
+/// The type of a group and those of the nodes in it. None if one is not fully known.
+fn types_in<'a>(facts: Facts<'a>, group: &'a Grouping, memberships: &Memberships<'a>) -> Option<IndexSet<TypeId>> {
+    let nodes = memberships.reach(group).into_iter().filter_map(|name| facts.topology.nodes.get(name));
+    let all = nodes.map(|node| node.type_id).chain([facts.grouping_type(group, TypeKind::Group)]);
+    all.map(|id| id.filter(|&id| facts.types[id].members.is_complete)).collect()
+}
+
+fn group_step(
+    facts: Facts,
+    step: &WorkflowStep,
+    group: &Grouping,
+    types: Option<&IndexSet<TypeId>>,
+    report: &mut Report,
+) {
+    if let Some(requirement) = &step.target_relationship {
+        let message = format!("`{}` is a group, and only a node has a `target_relationship`", group.name);
+        let diagnostic = Diagnostic::error(Rule::UnknownRequirement, requirement.span(), message);
+        report.push(diagnostic.tolerated_if(!facts.entry_version().is_2()));
+        return;
+    }
+    let Some(types) = types.filter(|_| group.assignments.interfaces.is_empty() && !group.members.is_empty()) else {
+        return;
+    };
+    let calls = step.activities.iter().filter(|activity| activity.kind == ActivityKind::CallOperation);
+    for operation in calls.filter_map(|activity| activity.subject.as_ref()) {
+        if !types.iter().any(|&id| may_have(facts, &facts.types[id].members, operation)) {
+            let message = format!("no member of `{}` has an operation `{operation}`", group.name);
+            report.push(Diagnostic::warning(Rule::UnknownOperation, operation.span(), message));
+        }
+    }
+}
+
+/// Whether some members may have an operation that is named as `Interface.operation`.
+pub(super) fn may_have(facts: Facts, members: &Members, written: &Name) -> bool {
+    let (interface, operation) = written.rsplit_once('.').unwrap_or_default();
+    facts.types.interface(members, interface, written.span().file).is_some_and(|interface| {
+        !interface.is_complete || interface.operations.get(operation).is_some_and(|handler| !handler.is_notification)
+    })
 }
 
 /// The node or the relationship that a step acts on.
@@ -63,78 +128,6 @@ fn subject<'a>(checker: &mut Checker<'a>, step: &WorkflowStep) -> Option<(&'a Me
     requirement.map(|requirement| (&*requirement.relationship, None))
 }
 
-fn call(
-    checker: &mut Checker,
-    activity: &Activity,
-    members: &Members,
-    assignments: Option<&Assignments>,
-    workflow_inputs: &Properties,
-) -> Option<()> {
-    let (types, written) = (checker.facts.types, activity.subject.as_ref()?);
-    let version = checker.facts.version(written.span());
-    let (interface_name, operation_name) = written.rsplit_once('.').unwrap_or_default();
-    let assigned = assignments.and_then(|own| own.interfaces.iter().find(|own| own.name.as_str() == interface_name));
-    let interface = types.interface(members, interface_name, written.span().file);
-    let Some((interface, (operation, Handler { inputs, .. }))) =
-        interface.and_then(|own| Some((own, own.operations.get_key_value(operation_name)?)))
-    else {
-        let known: Vec<String> = members
-            .interfaces
-            .iter()
-            .flat_map(|(name, own)| own.operations.keys().map(move |operation| format!("{name}.{operation}")))
-            .collect();
-        let diagnostic = Diagnostic::error(
-            Rule::UnknownOperation,
-            written.span(),
-            format!("{} has no operation `{written}`", place(types, members)),
-        );
-        let is_settled = interface.is_none_or(|own| own.is_complete) && (assigned.is_none() || interface.is_some());
-        checker.report.extend(is_settled.then(|| diagnostic.choices(written, known.iter().map(String::as_str))));
-        return None;
-    };
-    let error = |name: &Name, message: String| {
-        Diagnostic::error(Rule::OperationInputs, name.span(), message).tolerated_if(!version.is_2())
-    };
-    let given: Vec<(Name, &Node)> = activity
-        .inputs
-        .iter()
-        .flat_map(Node::entries)
-        .filter_map(|entry| Some((entry.key.name()?, &entry.value)))
-        .collect();
-    let defined = || inputs.keys().chain(interface.properties.keys());
-    let before = checker.report.len();
-    for (name, value) in &given {
-        let Some(input) = interface.input(Some(operation), name) else {
-            checker.report.push(
-                error(name, format!("`{written}` has no input `{name}`")).choices(name, defined().map(Name::as_str)),
-            );
-            continue;
-        };
-        checker.value(name, value, &input.schema);
-        let read = Call::of(value, version)
-            .filter(|call| call.function() == Function::GetInput)
-            .and_then(|call| workflow_inputs.get(call.arguments.first()?.text()?));
-        if let Some(read) = read.filter(|read| input.needs_value() && !read.is_required && read.default.is_none()) {
-            checker.report.push(error(
-                name,
-                format!("`{written}` requires `{name}`, but the workflow's input `{}` is optional", read.name()),
-            ));
-        }
-    }
-    let in_template = assigned.iter().flat_map(|own| {
-        own.handlers().filter(|own| own.name == *operation).flat_map(|own| &own.inputs).chain(&own.inputs)
-    });
-    let has_value: Vec<&Name> =
-        in_template.map(|input| &input.name).chain(given.iter().map(|(name, _)| name)).collect();
-    let missing = defined().find(|name| {
-        !has_value.contains(name) && interface.input(Some(operation), name).is_some_and(|input| input.needs_value())
-    });
-    if let Some(name) = missing.filter(|_| checker.report.len() == before) {
-        checker.report.push(error(written, format!("`{written}` needs the input `{name}`")));
-    }
-    Some(())
-}
-
 #[cfg(test)]
 mod tests {
     use indoc::indoc;
@@ -142,29 +135,25 @@ mod tests {
     use crate::checks::testing::assert_problems;
 
     #[test]
-    fn a_call_matches_its_operation() {
+    fn a_step_suits_its_target() {
         assert_problems(indoc! {"
-            tosca_definitions_version: tosca_2_0
-            interface_types:
-              Care: { operations: { save: { inputs: { to: { type: string } } } } }
-            node_types:
-              Store: { interfaces: { care: { type: Care } } }
-            service_template:
+            tosca_definitions_version: tosca_simple_yaml_1_3
+            topology_template:
               node_templates:
-                store: { type: Store }
+                vm: { type: Compute }
+                db: { type: DBMS, requirements: [host: vm] }
+              groups:
+                all: { type: tosca.groups.Root, members: [vm, db] }
               workflows:
+                both:
+                  implementation: both.bpmn
+                  steps: {}  #! invalid-definition (warning): `both` has an `implementation`, so it cannot also have `steps`
                 nightly:
-                  inputs: { size: { type: integer } }
                   steps:
-                    first:
-                      target: store
-                      on_success: [frist]  #! unknown-template: `nightly` has no step `frist` | did you mean `first`?
-                      activities:
-                        - call_operation: care.safe  #! unknown-operation: `Store` has no operation `care.safe` | did you mean `care.save`?
-                        - call_operation: care.save  #! operation-inputs: `care.save` needs the input `to`
-                        - call_operation:
-                            operation: care.save
-                            inputs: { to: { $get_input: size } }  #! value-type: `to` is of type `string`, but this gives `integer`
+                    a: { target: all, operation_host: DBMS, activities: [call_operation: Standard.stop] }
+                    b: { target: all, activities: [call_operation: Standard.halt] }  #! unknown-operation (warning): no member of `all` has an operation `Standard.halt`
+                    c: { target: all, target_relationship: host, activities: [] }  #! unknown-requirement (warning): `all` is a group, and only a node has a `target_relationship`
+                    d: { target: db, target_relationship: host, operation_host: SELF, activities: [] }  #! value-constraint (warning): an operation of a relationship cannot run on `SELF` | expected `SOURCE`, `TARGET` or `ORCHESTRATOR`
         "});
     }
 }

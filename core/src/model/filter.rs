@@ -10,6 +10,8 @@ pub(crate) struct NodeFilter {
     pub node: Node,
     /// Of a 1.x filter.
     pub properties: Vec<PropertyFilter>,
+    /// The names or types of the capabilities that a 1.x filter only asks a node to have.
+    pub capabilities: Vec<Name>,
 }
 
 #[derive(Clone, Debug)]
@@ -23,16 +25,24 @@ pub(crate) struct PropertyFilter {
 impl Reader {
     pub(super) fn node_filter(&mut self, node: Option<&Node>) -> Option<NodeFilter> {
         let node = node?;
-        let mut properties = Vec::new();
-        if !self.version.is_2() {
-            let fields = self.fields(&sections::NODE_FILTER_1, node.span(), node);
-            properties = self.property_filters(None, &fields);
-            for Entry { key, value } in self.listed_entries(&fields, "capabilities", "a capability filter") {
-                let fields = self.fields(&sections::CAPABILITY_FILTER, key.span(), value);
-                properties.extend(self.property_filters(key.name(), &fields));
-            }
+        let mut filter = NodeFilter { node: node.clone(), properties: Vec::new(), capabilities: Vec::new() };
+        if self.version.is_2() {
+            return Some(filter);
         }
-        Some(NodeFilter { node: node.clone(), properties })
+        let fields = self.fields(&sections::NODE_FILTER_1, node.span(), node);
+        filter.properties = self.property_filters(None, &fields);
+
+        let (names, items): (Vec<Node>, Vec<Node>) =
+            fields.items("capabilities").iter().cloned().partition(|item| item.text().is_some());
+        filter.capabilities.extend(names.iter().filter_map(Node::name));
+        let listed = self.named_items(&items, "a capability filter").into_iter().map(|(_, entry)| entry);
+        for Entry { key, value } in listed.chain(fields.entries("capabilities")) {
+            let fields = self.fields(&sections::CAPABILITY_FILTER, key.span(), value);
+            let properties = self.property_filters(key.name(), &fields);
+            filter.capabilities.extend(key.name().filter(|_| properties.is_empty() && !fields.is_flawed));
+            filter.properties.extend(properties);
+        }
+        Some(filter)
     }
 
     fn property_filters(&mut self, capability: Option<Name>, fields: &Fields) -> Vec<PropertyFilter> {

@@ -6,6 +6,7 @@ mod document;
 mod filter;
 mod function;
 mod interface;
+mod keyname_values;
 mod mapping;
 mod property;
 mod reader;

@@ -84,6 +84,9 @@ impl Reader {
                 (None, Some(keyname)) => keyname.shape != Shape::Any && has_shape(&entry.value, keyname.shape),
                 (None, None) => false,
             };
+            if let Some(keyname) = keyname.filter(|_| is_usable) {
+                self.keyname_value(section, keyname.name, &entry.value);
+            }
             present.extend(keyname.map(|keyname| keyname.name));
             fields.found.extend(keyname.filter(|_| is_usable).map(|keyname| (keyname.name, &entry.value)));
             fields.is_flawed |= !is_usable && !entry.value.is_null();

@@ -10,7 +10,7 @@ use super::{ArtifactDefinition, Interface, PropertyDefinition, SchemaDefinition,
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::grammar::{Section, Version, sections};
 use crate::text::Span;
-use crate::yaml::{Entry, Name, Node, ScalarKind, Value, number};
+use crate::yaml::{Entry, Name, Node, Value};
 
 /// What a type is a type of. The members of a type come from types of earlier kinds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -137,6 +137,8 @@ pub(crate) struct CapabilityDefinition {
     pub type_name: Option<Name>,
     pub description: Option<Name>,
     pub members: Definitions,
+    /// How many relationships may end at it, in 1.x.
+    pub occurrences: Option<CountRange>,
 }
 
 #[derive(Clone, Debug)]
@@ -161,6 +163,14 @@ pub(crate) struct CountRange {
 }
 
 impl CountRange {
+    /// None if it is malformed.
+    pub fn read(node: &Node) -> Option<Self> {
+        let count = |node: &Node| u64::try_from(node.integer()?).ok();
+        let [min, max] = node.items() else { return None };
+        let max = if max.text() == Some("UNBOUNDED") { None } else { Some(count(max)?) };
+        Some(Self { min: count(min)?, max }).filter(|range| range.max.is_none_or(|max| range.min <= max))
+    }
+
     /// The range of a requirement that states none.
     pub fn usual(version: Version) -> Self {
         if version.is_2() { Self { min: 0, max: None } } else { Self { min: 1, max: Some(1) } }
@@ -251,12 +261,12 @@ impl Reader {
 
     fn capability_definition(&mut self, name: Name, node: &Node) -> CapabilityDefinition {
         let (type_name, fields) = self.short_or_fields(&sections::CAPABILITY_DEFINITION, &name, node, "type");
-        self.count_range(fields.node("occurrences"));
         CapabilityDefinition {
             name,
             type_name,
             description: fields.name("description"),
             members: self.members(&fields),
+            occurrences: self.count_range(fields.node("occurrences")),
         }
     }
 
@@ -280,19 +290,8 @@ impl Reader {
     }
 
     pub(super) fn count_range(&mut self, node: Option<&Node>) -> Option<CountRange> {
-        let count = |node: &Node| {
-            let number = node.text().filter(|_| node.is(ScalarKind::Integer)).and_then(number)?;
-            (number >= 0.0).then_some(number as u64)
-        };
         let node = node?;
-        let range = match node.items() {
-            [min, max] if max.text() == Some("UNBOUNDED") => count(min).map(|min| CountRange { min, max: None }),
-            [min, max] => count(min)
-                .zip(count(max))
-                .filter(|(min, max)| min <= max)
-                .map(|(min, max)| CountRange { min, max: Some(max) }),
-            _ => None,
-        };
+        let range = CountRange::read(node);
         if range.is_none() {
             let message =
                 "a range of counts is `[least, most]`: two whole numbers in order, or `UNBOUNDED` for the second";

@@ -3,6 +3,7 @@
 use super::PropertyDefinition;
 use super::interface::Setting;
 use super::reader::{Reader, names};
+use crate::diagnostic::{Diagnostic, Rule};
 use crate::grammar::sections;
 use crate::yaml::{Name, Node};
 
@@ -22,6 +23,7 @@ pub(crate) struct WorkflowStep {
     /// A node template or a group.
     pub target: Option<Name>,
     pub target_relationship: Option<Name>,
+    pub operation_host: Option<Name>,
     pub filter: Option<Node>,
     pub activities: Vec<Activity>,
     pub on_success: Vec<Name>,
@@ -79,6 +81,15 @@ impl Reader {
         steps.extend(fields.items("preconditions").iter().map(|node| self.step(None, node)));
         if let Some(implementation) = fields.node("implementation") {
             self.implementation(&name, implementation);
+            if let Some(steps) = node.entry("steps") {
+                let message = format!("`{name}` has an `implementation`, so it cannot also have `steps`");
+                let diagnostic = Diagnostic::error(Rule::InvalidDefinition, steps.key.span(), message);
+                self.report(
+                    diagnostic
+                        .related(implementation.span(), "the implementation is here")
+                        .tolerated_if(!self.version.is_2()),
+                );
+            }
         }
         Workflow {
             name,
@@ -98,6 +109,7 @@ impl Reader {
             name,
             target: fields.name("target"),
             target_relationship: fields.name("target_relationship"),
+            operation_host: fields.name("operation_host"),
             filter: fields.value("filter").or(fields.value("condition")),
             activities: self.activities(fields.items("activities")),
             on_success: fields.node("on_success").into_iter().flat_map(names).collect(),

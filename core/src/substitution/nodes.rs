@@ -29,7 +29,11 @@ pub(crate) fn selections(facts: Facts, node: NodeId) -> Contest<Local> {
 /// Weighs the nodes whose type can fulfil a requirement, against its first assignment that has no target.
 pub(crate) fn targets(facts: Facts, node: NodeId, requirement: &Requirement) -> Contest<Local> {
     let open = facts.topology.assignments(node, &requirement.name).find(|own| own.target.node().is_none());
-    let defined = requirement.filters.iter().map(|node| NodeFilter { node: node.clone(), properties: Vec::new() });
+    let defined = requirement.filters.iter().map(|node| NodeFilter {
+        node: node.clone(),
+        properties: Vec::new(),
+        capabilities: Vec::new(),
+    });
     let filters: Vec<NodeFilter> = defined.chain(open.and_then(|open| open.assignment.node_filter.clone())).collect();
     contest(facts, node, &Need::Target(requirement.name.to_string()), |there, candidate| {
         let carry = |id: TypeId| there.types.scope.counterpart(&facts.types.scope, id);

@@ -5,7 +5,7 @@ use crate::grammar::Version;
 use crate::model::{Call, Function, NodeFilter, TypeKind};
 use crate::topology::{Evaluator, Facts, Feature, Member, NodeId, Owner, Via};
 use crate::types::{Datum, Schema};
-use crate::yaml::{Node, Value};
+use crate::yaml::{Name, Node, Value};
 
 pub(super) struct Sieve<'a> {
     /// The service that the filter is written in, and what `SELF` is there for reads that are not of the candidate.
@@ -18,6 +18,7 @@ impl Sieve<'_> {
     /// Narrows a judgement by a filter.
     pub fn filter(&self, so_far: Judgement, filter: &NodeFilter) -> Judgement {
         let version = self.home.0.version(filter.node.span());
+        let so_far = filter.capabilities.iter().fold(so_far, |so_far, name| so_far.and(self.has_capability(name)));
         conditions(filter, version, self.stance)
             .iter()
             .fold(so_far, |so_far, own| so_far.and(self.condition(own, version)))
@@ -38,6 +39,19 @@ impl Sieve<'_> {
                 }
             }
         }
+    }
+
+    fn has_capability(&self, name: &Name) -> Judgement {
+        let (facts, node) = self.candidate;
+        let node_type = facts.type_of(node);
+        let via = self.by_name(&Member::of(Some(name), "")).via;
+        let has_it = matches!((via, node_type), (Via::Capability(name), Some(of)) if of.capabilities.contains_key(name.as_str()));
+        if has_it {
+            return Judgement::new(Fit::Matches, format!("it has the capability `{name}`, as the filter wants"));
+        }
+        let is_known = node_type.is_some_and(|of| of.members.is_complete);
+        let reason = format!("`{}` has no capability `{name}`, which the filter wants", facts.topology.name(node));
+        Judgement::new(if is_known { Fit::Fails } else { Fit::Undecided }, reason)
     }
 
     fn test(&self, member: &Member, operator: &str, operand: &Node, version: Version) -> Judgement {

@@ -103,7 +103,8 @@ impl Builder<'_> {
             self.resolver().properties(&mut inputs, &workflow.inputs);
             self.topology.workflow_inputs.push(inputs);
             self.sites(&workflow.precondition, owner, &Role::Condition);
-            self.expressions(workflow.steps.iter().flat_map(|step| &step.filter), owner);
+            let filters = workflow.steps.iter().flat_map(|step| &step.filter);
+            self.sites(filters.flat_map(Node::items), owner, &Role::Condition);
             self.activities(workflow.steps.iter().flat_map(|step| &step.activities), owner);
             self.parameters(&workflow.outputs, owner);
         }

@@ -54,6 +54,8 @@ pub(crate) struct Capability {
     pub name: Name,
     pub description: Option<Name>,
     pub members: Arc<Members>,
+    /// How many relationships may end at it, if a 1.x definition says so.
+    pub occurrences: Option<CountRange>,
 }
 
 #[derive(Clone, Debug)]

@@ -193,6 +193,7 @@ impl Resolver<'_> {
             name: definition.name.clone(),
             description: definition.description.clone().or_else(|| inherited?.description.clone()),
             members: self.refined(base, &definition.members),
+            occurrences: definition.occurrences.or_else(|| inherited?.occurrences),
         })
     }
 

@@ -73,6 +73,9 @@ impl Upgrader<'_> {
 
     pub(super) fn filter(&mut self, filter: &NodeFilter, of: Option<TypeId>, stance: Stance) -> Vec<Value> {
         let (facts, mut all) = (self.facts, Vec::new());
+        for name in &filter.capabilities {
+            self.remark(name.node(), format!("2.0 cannot test whether a node has `{name}`, so that is left out"));
+        }
         for own in &filter.properties {
             let found = of.and_then(|of| facts.filtered_members(of, own.capability.as_ref()));
             let capability = found.map_or(own.capability.as_ref(), |(name, _)| name);
