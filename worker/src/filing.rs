@@ -16,6 +16,9 @@ pub enum Filing {
     MakeMain(String),
     /// Makes the layout file of a service, or brings it up to date.
     WriteLayout(String),
+    /// In the settings of the open file, by the id of the rule.
+    TurnRuleOff(String),
+    TurnRuleOn(String),
 }
 
 impl Filing {
@@ -24,6 +27,8 @@ impl Filing {
             Self::Add(path) => return design.added(&path),
             Self::Move { old, new } => return design.moved(&old, &new),
             Self::Remove(path) => return design.removed(&path),
+            Self::TurnRuleOff(rule) => return design.with_rule_off(&rule),
+            Self::TurnRuleOn(rule) => return design.with_rule_on(&rule),
             Self::MakeMain(path) => design.set_main(&path),
             Self::WriteLayout(service) => {
                 design.files.insert(Design::layout_path(&service), design.layout_file(&service));

@@ -5,6 +5,7 @@ mod filing;
 mod protocol;
 mod reconciling;
 mod session;
+mod tally;
 mod upgrading;
 
 pub use delivery::{Blobs, Content, Delivery, Purpose, RawFiles, Taken};
@@ -13,6 +14,7 @@ use gloo_worker::{HandlerId, Worker, WorkerScope};
 pub use protocol::{Answer, Question, Report, Request, Staged, Update, Visit};
 pub use reconciling::{Disk, Fingerprints, Reconciled, Winner, Writing, fingerprints};
 use session::Session;
+pub use tally::Tally;
 pub use upgrading::{DiffLine, Proposal};
 
 /// Answers each request in turn.

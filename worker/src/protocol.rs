@@ -9,11 +9,11 @@ use tela_core::view::{
     Completion, DataFlow, Form, Graph, Hover, NodeType, Problem, Reference, Targets, TypeEntry, Usage,
 };
 use tela_core::{
-    Binaries, Change, Choices, Cursor, Design, Edit, EditError, FlattenError, Flattened, Missing, Origin, Positions,
-    Reach, Region, Slot, Source, Subject,
+    Binaries, Change, Choices, Cursor, Design, Edit, EditError, EntryFile, FlattenError, Flattened, Inventory, Missing,
+    Origin, Positions, Reach, Region, Slot, Source, Subject,
 };
 
-use crate::{Archive, Delivery, Disk, Export, Filing, Proposal, Purpose, RawFiles, Reconciled, Taken};
+use crate::{Archive, Delivery, Disk, Export, Filing, Proposal, Purpose, RawFiles, Reconciled, Taken, Tally};
 
 /// A question about the files as they are after an update. The text itself lives in the page.
 #[derive(Debug, Serialize, Deserialize)]
@@ -67,6 +67,13 @@ impl Update {
 pub enum Question {
     Problems,
     Report,
+    /// The services of the whole project.
+    Inventory,
+    /// The problem counts of any file, with its trial values.
+    Tally {
+        entry: EntryFile,
+        trial: Option<Source>,
+    },
     Form(Subject),
     Targets(Origin),
     References(Slot),
@@ -87,6 +94,8 @@ pub enum Question {
     Compare(Design),
     Edit(Edit, Reach),
     Definition(Cursor),
+    /// What it takes to show a place, which may be in a built-in file.
+    Place(Region),
     Usages(Cursor),
     Hover(Cursor),
     Completions(Cursor),
@@ -110,6 +119,8 @@ pub enum Question {
 pub enum Answer {
     Problems(Vec<Problem>),
     Report(Box<Report>),
+    Inventory(Inventory),
+    Tally(Tally),
     Texts(Result<BTreeMap<String, Source>, String>),
     Form(Option<Form>),
     Targets(Targets),
@@ -146,6 +157,10 @@ pub struct Report {
     pub types: Option<Vec<TypeEntry>>,
     pub missing: Vec<Missing>,
     pub can_upgrade: bool,
+    /// The paths of the files that the problems are about: the open one, its companions, and all that they import.
+    pub covered: BTreeSet<String>,
+    /// The ids of the rules that its settings turn off.
+    pub rules_off: Vec<String>,
 }
 
 /// A rehearsal or a comparison.

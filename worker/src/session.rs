@@ -1,12 +1,12 @@
 //! The worker's copy of the files, and the analysis of them, which is kept until they change.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use tela_core::rehearsal::{Course, Scenario};
 use tela_core::view::{NodeType, Problem, TypeEntry};
-use tela_core::{Analysis, Binaries, Change, Design, Edit, EditError, Project, Reach, Source};
+use tela_core::{Analysis, Binaries, Change, Design, Edit, EditError, Project, Reach, Region, Source};
 
-use crate::{Answer, Proposal, Question, Report, Request, Staged, Update, Visit};
+use crate::{Answer, Proposal, Question, Report, Request, Staged, Tally, Update, Visit};
 
 /// What problems in the trial values give as their file.
 const TRIAL: &str = "trial values";
@@ -51,6 +51,11 @@ impl Default for Session {
 /// A value, unless it is the one that was last sent.
 fn news<T: Clone + PartialEq>(last: &mut Option<T>, value: Option<T>) -> Option<T> {
     value.filter(|value| last.replace(value.clone()).as_ref() != Some(value))
+}
+
+fn place(region: Region) -> Answer {
+    let built_in = Project::new().source(&region.file).cloned();
+    Answer::Definition(region, built_in)
 }
 
 impl Session {
@@ -118,17 +123,21 @@ impl Session {
         let mut seen = HashSet::new();
         let all = [&self.entry].into_iter().chain(self.companions.keys()).flat_map(|path| self.project.missing(path));
         let missing = all.filter(|own| seen.insert(own.clone())).collect();
+        let mut covered = BTreeSet::from_iter(self.companions.values().flat_map(Analysis::files).map(str::to_owned));
         let analysis = self.analysis()?;
+        covered.extend(analysis.files().map(str::to_owned));
+        let rules_off = analysis.settings().rules_off().map(str::to_owned).collect();
         let (graph, can_upgrade) = (analysis.graph(), analysis.can_upgrade());
         let (node_types, types) = graph.as_ref().map(|_| (analysis.node_types(), analysis.types())).unzip();
         let (node_types, types) = (news(&mut self.node_types, node_types), news(&mut self.types, types));
-        Some(Report { graph, node_types, types, missing, can_upgrade })
+        Some(Report { graph, node_types, types, missing, can_upgrade, covered, rules_off })
     }
 
     /// A fix may be for a problem of a companion.
     fn edit(&mut self, edit: &Edit, reach: Reach) -> Option<Result<Change, EditError>> {
         let own = self.analysis()?.edit(edit, reach);
-        let others = self.companions.values().filter(|_| matches!(edit, Edit::Fix(_)) && own.is_err());
+        let others =
+            self.companions.values().filter(|_| matches!(edit, Edit::Fix(_) | Edit::FixAll { .. }) && own.is_err());
         Some(others.map(|other| other.edit(edit, reach)).find(Result::is_ok).unwrap_or(own))
     }
 
@@ -180,6 +189,12 @@ impl Session {
         Some(match question {
             Question::Problems => Answer::Problems(self.problems()?),
             Question::Report => Answer::Report(Box::new(self.report()?)),
+            Question::Inventory => Answer::Inventory(self.project.inventory("", &[])),
+            Question::Tally { entry, trial } => {
+                let mut project = self.project.clone();
+                project.try_inputs(TRIAL, trial.unwrap_or("".into()));
+                Answer::Tally(Tally::of(&project, &entry)?)
+            }
             Question::Form(subject) => Answer::Form(self.analysis()?.form(&subject)),
             Question::Targets(origin) => Answer::Targets(self.analysis()?.targets(&origin)),
             Question::References(slot) => Answer::References(self.analysis()?.references(&slot)),
@@ -196,11 +211,8 @@ impl Session {
             Question::Rehearse { scenario, since } => Answer::Staged(Box::new(self.stage(Some(scenario), since)?)),
             Question::Compare(old) => Answer::Staged(Box::new(self.stage(None, Some(old))?)),
             Question::Edit(edit, reach) => Answer::Edited(self.edit(&edit, reach)?),
-            Question::Definition(cursor) => {
-                let region = self.analysis()?.definition(cursor)?;
-                let built_in = Project::new().source(&region.file).cloned();
-                Answer::Definition(region, built_in)
-            }
+            Question::Definition(cursor) => place(self.analysis()?.definition(cursor)?),
+            Question::Place(region) => place(region),
             Question::Usages(cursor) => Answer::Usages(self.analysis()?.usages(cursor)),
             Question::Hover(cursor) => Answer::Hover(self.analysis()?.hover(cursor)?),
             Question::Completions(cursor) => Answer::Completions(self.analysis()?.completions(cursor)),

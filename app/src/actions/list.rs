@@ -122,6 +122,8 @@ actions! {
 
     NEW_PROJECT: "New project", LuFilePlus, [], always, |state| state.open_starter(&BLANKS[0]);
     PROJECTS: "Projects", LuLayers, [], always, |state| state.screen.popup.set(Some(Popup::Projects));
+    SERVICES: "Services of this project", LuLayoutList, [], always, State::show_services;
+    SETTINGS: "Edit the settings in tela.yaml", LuSettings, [], |state| !state.is_read_only(), State::edit_settings;
     OPEN_FILES: "Open files or an archive…", LuFileText, [key("O").command().everywhere()], always, |state| state.import(files::pick(Picking::Files), Purpose::NewProject);
     OPEN_FOLDER: "Open a folder…", LuFolderOpen, [], always, State::pick_folder;
     OPEN_COPY: "Open a copy of a folder…", LuFolders, [], |_| Folder::is_supported(),

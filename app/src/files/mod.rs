@@ -105,6 +105,7 @@ fn row(
         None => lucide::LuChevronRight,
         Some(FileKind::Tosca) => lucide::LuFileText,
         Some(FileKind::Layout) => lucide::LuLayoutDashboard,
+        Some(FileKind::Settings) => lucide::LuSettings,
         Some(FileKind::Script) => lucide::LuFileTerminal,
         Some(FileKind::Binary) => lucide::LuFileArchive,
     };

@@ -50,23 +50,39 @@ fn check_limits(offered: &[Offered]) -> Result<(), String> {
     }
 }
 
-pub async fn contents(offered: &[Offered]) -> Result<RawFiles, String> {
-    check_limits(offered)?;
-    let mut contents = Vec::new();
-    for batch in offered.chunks(64) {
-        contents.extend(futures::future::try_join_all(batch.iter().map(Offered::bytes)).await?);
-    }
-    Ok(offered.iter().map(|own| own.path.clone()).zip(contents).collect())
+/// What could be read of some files.
+pub struct Readable<T> {
+    pub read: T,
+    /// The paths of the others.
+    pub unread: Vec<String>,
 }
 
-/// An archive that comes alone is to be unpacked.
-pub async fn delivery(offered: &[Offered]) -> Result<Delivery, String> {
-    match offered {
-        [only] if Package::is_archive(&only.path) => {
-            check_limits(offered)?;
-            Ok(Delivery::Archive { name: file_name(&only.path).to_owned(), bytes: only.bytes().await? })
+/// One file that cannot be read, such as a link that leads nowhere, does not keep the others from opening.
+pub async fn contents(offered: &[Offered]) -> Result<Readable<RawFiles>, String> {
+    check_limits(offered)?;
+    let (mut read, mut unread) = (Vec::new(), Vec::new());
+    for batch in offered.chunks(64) {
+        let results = futures::future::join_all(batch.iter().map(Offered::bytes)).await;
+        for (file, result) in batch.iter().zip(results) {
+            match result {
+                Ok(bytes) => read.push((file.path.clone(), bytes)),
+                Err(cause) if offered.len() == 1 => return Err(cause),
+                Err(_) => unread.push(file.path.clone()),
+            }
         }
-        _ => contents(offered).await.map(Delivery::Files),
+    }
+    Ok(Readable { read: read.into_iter().collect(), unread })
+}
+
+/// An archive that comes alone is to be unpacked, if `unpacks`.
+pub async fn delivery(offered: &[Offered], unpacks: bool) -> Result<Readable<Delivery>, String> {
+    match offered {
+        [only] if unpacks && Package::is_archive(&only.path) => {
+            check_limits(offered)?;
+            let archive = Delivery::Archive { name: file_name(&only.path).to_owned(), bytes: only.bytes().await? };
+            Ok(Readable { read: archive, unread: Vec::new() })
+        }
+        _ => contents(offered).await.map(|Readable { read, unread }| Readable { read: Delivery::Files(read), unread }),
     }
 }
 

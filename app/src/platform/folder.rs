@@ -11,7 +11,7 @@ use web_sys::{
 };
 
 use super::cause;
-use super::files::{Offered, file_name, is_private};
+use super::files::{Offered, Readable, file_name, is_private};
 
 // web-sys counts these as unstable.
 #[wasm_bindgen]
@@ -33,6 +33,14 @@ pub struct Folder(pub(super) FileSystemDirectoryHandle);
 
 async fn kept<T: JsCast>(promise: Promise) -> Result<T, JsValue> {
     JsFuture::from(promise).await?.dyn_into()
+}
+
+async fn entries(folder: &FileSystemDirectoryHandle) -> Result<Vec<FileSystemHandle>, JsValue> {
+    let (values, mut entries) = (folder.values(), Vec::new());
+    while let Ok(entry) = Reflect::get(&JsFuture::from(values.next()?).await?, &"value".into())?.dyn_into() {
+        entries.push(entry);
+    }
+    Ok(entries)
 }
 
 impl Folder {
@@ -64,26 +72,31 @@ impl Folder {
         JsFuture::from(asking).await.is_ok_and(|state| state == "granted")
     }
 
-    /// Its files, with paths that start with `prefix`. It stops once there are too many.
-    pub async fn list(&self, prefix: String) -> Result<Vec<Offered>, String> {
-        let walk = async {
-            let (mut folders, mut offered) = (vec![(prefix, self.0.clone())], Vec::new());
-            while let Some((prefix, folder)) = folders.pop().filter(|_| offered.len() <= Package::MOST_FILES) {
-                let entries = folder.values();
-                while let Ok(entry) = Reflect::get(&JsFuture::from(entries.next()?).await?, &"value".into())?
-                    .dyn_into::<FileSystemHandle>()
-                {
-                    let path = format!("{prefix}{}", entry.name());
-                    match entry.dyn_into::<FileSystemFileHandle>() {
-                        _ if is_private(file_name(&path)) => {}
-                        Ok(handle) => offered.push(Offered { path, file: kept(handle.get_file()).await? }),
-                        Err(inner) => folders.push((path + "/", inner.unchecked_into())),
-                    }
+    /// Its files, with paths that start with `prefix`. It stops once there are too many. The path of an inner folder
+    /// that cannot be read ends with `/`.
+    pub async fn list(&self, prefix: String) -> Result<Readable<Vec<Offered>>, String> {
+        let (mut folders, mut offered, mut unread) = (vec![(prefix.clone(), self.0.clone())], Vec::new(), Vec::new());
+        while let Some((start, folder)) = folders.pop().filter(|_| offered.len() <= Package::MOST_FILES) {
+            let entries = match entries(&folder).await {
+                Ok(entries) => entries,
+                Err(error) if start == prefix => return Err(cause(error)),
+                Err(_) => {
+                    unread.push(start);
+                    continue;
+                }
+            };
+            for entry in entries.into_iter().filter(|entry| !is_private(&entry.name())) {
+                let path = format!("{start}{}", entry.name());
+                match entry.dyn_into::<FileSystemFileHandle>() {
+                    Ok(handle) => match kept(handle.get_file()).await {
+                        Ok(file) => offered.push(Offered { path, file }),
+                        Err(_) => unread.push(path),
+                    },
+                    Err(inner) => folders.push((path + "/", inner.unchecked_into())),
                 }
             }
-            Ok(offered)
-        };
-        walk.await.map_err(cause)
+        }
+        Ok(Readable { read: offered, unread })
     }
 
     /// Writes a file, or with no content removes it. The browser puts a new file in place only once it is whole.

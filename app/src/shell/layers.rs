@@ -4,6 +4,7 @@ use leptos::prelude::*;
 
 use super::dialogs::{Conflict, Keys, Question, Shared};
 use super::library::{Profiles, Projects, Versions};
+use super::services::Services;
 use super::share::Share;
 use super::upgrade::Upgrade;
 use crate::state::{Notice, Popup, use_state};
@@ -28,6 +29,7 @@ pub fn Popups() -> impl IntoView {
             Popup::Versions => view! { <Versions /> }.into_any(),
             Popup::Profiles => view! { <Profiles /> }.into_any(),
             Popup::Share(link) => view! { <Share link /> }.into_any(),
+            Popup::Services => view! { <Services /> }.into_any(),
             Popup::Projects => view! { <Projects /> }.into_any(),
             Popup::Keys => view! { <Keys /> }.into_any(),
         })

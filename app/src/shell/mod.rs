@@ -3,6 +3,7 @@
 mod dialogs;
 mod layers;
 mod library;
+mod services;
 mod share;
 mod toolbar;
 mod upgrade;

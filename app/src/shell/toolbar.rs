@@ -89,7 +89,7 @@ pub fn Toolbar() -> impl IntoView {
                 groups=move || {
                     vec![
                         items(state, &[&actions::OPEN_FILES, &actions::OPEN_FOLDER, &actions::OPEN_COPY]),
-                        items(state, &[&actions::PROJECTS, &actions::VERSIONS, &actions::PROFILES]),
+                        items(state, &[&actions::SERVICES, &actions::PROJECTS, &actions::VERSIONS, &actions::PROFILES]),
                         items(state, &[&actions::LOAD_TRIAL]),
                     ]
                 }

@@ -18,6 +18,12 @@ pub struct Findings {
     /// False while the text is not well-formed, so that the graph is out of date.
     pub is_readable: RwSignal<bool>,
     pub problems: RwSignal<Vec<Problem>>,
+    /// Whether the problems are those of the open file, and not yet those of the one before.
+    pub has_verdict: RwSignal<bool>,
+    /// The paths of the files that the problems are about.
+    pub covered: RwSignal<BTreeSet<String>>,
+    /// The ids of the rules that the settings turn off.
+    pub rules_off: RwSignal<Vec<String>>,
     pub node_types: RwSignal<Vec<NodeType>>,
     pub types: RwSignal<Vec<TypeEntry>>,
     pub missing: RwSignal<Vec<Missing>>,
@@ -35,6 +41,8 @@ pub struct Findings {
     revision: RwSignal<u64>,
     /// The revision that the problems are about, which come first.
     checked: RwSignal<u64>,
+    /// The revision at which the open file was opened.
+    pub(super) opened: StoredValue<u64>,
     renames: StoredValue<Renames>,
     /// The positions that the open file got when it had none.
     pub(super) automatic: StoredValue<Positions>,
@@ -46,6 +54,9 @@ impl Findings {
             graph: RwSignal::default(),
             is_readable: RwSignal::new(true),
             problems: RwSignal::default(),
+            has_verdict: RwSignal::default(),
+            covered: RwSignal::default(),
+            rules_off: RwSignal::default(),
             node_types: RwSignal::default(),
             types: RwSignal::default(),
             missing: RwSignal::default(),
@@ -56,6 +67,7 @@ impl Findings {
             form_number: RwSignal::default(),
             revision: RwSignal::new(0),
             checked: RwSignal::new(0),
+            opened: StoredValue::default(),
             renames: StoredValue::default(),
             automatic: StoredValue::default(),
         }
@@ -65,6 +77,7 @@ impl Findings {
     pub(super) fn clear(self) {
         self.graph.set(Arc::default());
         self.form.set(None);
+        self.has_verdict.set(false);
         self.is_fresh.set_value(true);
         self.renames.set_value(Renames::default());
     }
@@ -146,6 +159,9 @@ impl State {
                     findings.problems.set(problems);
                 }
                 findings.checked.set(revision);
+                if !findings.has_verdict.get_untracked() && revision >= findings.opened.get_value() {
+                    findings.has_verdict.set(true);
+                }
             }
         }
     }
@@ -174,7 +190,9 @@ impl State {
         }
         self.check().await;
         let Answer::Report(report) = self.ask(Question::Report).await else { return };
-        let Report { graph, node_types, types, missing, can_upgrade } = *report;
+        let Report { graph, node_types, types, missing, can_upgrade, covered, rules_off } = *report;
+        findings.covered.set(covered);
+        findings.rules_off.set(rules_off);
         findings.is_readable.set(graph.is_some());
         if let Some(graph) = graph {
             self.position(&graph).await;
@@ -200,6 +218,7 @@ impl State {
         self.restage().await;
         findings.revision.set(revision);
         self.inspect().await;
+        self.follow_services().await;
     }
 
     /// Sees to it that each node of a new graph has a position, and that a renamed one keeps its own.

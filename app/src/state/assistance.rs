@@ -28,8 +28,17 @@ impl State {
     }
 
     pub fn seek_definition(self, cursor: Cursor) {
+        self.seek(Question::Definition(cursor));
+    }
+
+    /// Selects a region in the text pane, also one of a built-in file.
+    pub fn show_place(self, region: Region) {
+        self.seek(Question::Place(region));
+    }
+
+    fn seek(self, question: Question) {
         self.jobs.push(async move {
-            match self.ask(Question::Definition(cursor)).await {
+            match self.ask(question).await {
                 Answer::Definition(region, None) => self.show_text(region),
                 Answer::Definition(region, Some(source)) => {
                     self.screen.built_in.set(Some((region.file.clone(), source)));
@@ -47,6 +56,8 @@ impl State {
         self.when_settled(async move {
             if untrack(|| self.entry()) == region.file {
                 self.screen.show(RightTab::Yaml);
+                self.screen.sought_text.set(Some(region));
+            } else if untrack(|| self.script()).as_ref() == Some(&region.file) {
                 self.screen.sought_text.set(Some(region));
             }
         });

@@ -54,6 +54,7 @@ impl State {
         self.select(Vec::new());
         self.screen.fit();
         self.revision.update(|revision| *revision += 1);
+        self.findings.opened.set_value(self.revision.get_untracked());
         self.jobs.push(self.analyse());
     }
 

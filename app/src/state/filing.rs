@@ -1,7 +1,7 @@
 //! The project's set of files: adding, renaming and removing them, and going from one to another.
 
 use leptos::prelude::*;
-use tela_core::{Design, Package};
+use tela_core::{Design, Package, Settings};
 use tela_worker::{Answer, Filing, Question};
 
 use super::{Item, State};
@@ -12,6 +12,8 @@ pub enum FileKind {
     Tosca,
     /// It is written by Tela, and only shown.
     Layout,
+    /// A `tela.yaml`.
+    Settings,
     /// A script, a playbook, a manifest: any other text.
     Script,
     Binary,
@@ -23,6 +25,7 @@ impl FileKind {
             None => Self::Binary,
             Some(_) if path == design.entry => Self::Tosca,
             Some(_) if path.ends_with(".layout.yaml") => Self::Layout,
+            Some(text) if Settings::is_file(path, text) => Self::Settings,
             Some(text) if Package::is_yaml(path) && text.contains("tosca_definitions_version") => Self::Tosca,
             Some(_) => Self::Script,
         }
@@ -49,7 +52,7 @@ impl State {
     pub fn visit_file(self, path: String) {
         match self.design.with_untracked(|design| FileKind::of(design, &path)) {
             FileKind::Tosca => self.open_file(path),
-            FileKind::Script => self.open_script(path),
+            FileKind::Script | FileKind::Settings => self.open_script(path),
             FileKind::Layout => self.try_job(async move {
                 let service = self.design.with_untracked(|design| {
                     design.files.keys().find(|own| Package::is_yaml(own) && Design::layout_path(own) == path).cloned()
@@ -91,7 +94,11 @@ impl State {
                 Filing::WriteLayout(path) => self
                     .notices
                     .tell(format!("`{}` now goes wherever the project's files go.", Design::layout_path(&path))),
-                Filing::Move { .. } | Filing::MakeMain(_) => {}
+                Filing::TurnRuleOff(rule) => {
+                    let settings = self.design.read_untracked().settings_path();
+                    self.notices.tell(format!("Turned `{rule}` off in `{settings}`. Undo turns it on again."));
+                }
+                Filing::Move { .. } | Filing::MakeMain(_) | Filing::TurnRuleOn(_) => {}
             }
             Ok(())
         });

@@ -9,7 +9,7 @@ use tela_worker::{Answer, Delivery, Disk, Fingerprints, Purpose, Question, Recon
 
 use super::opening::Offer;
 use super::{Popup, State};
-use crate::platform::files::{self, Picking};
+use crate::platform::files::{self, Picking, Readable};
 use crate::platform::folder::Folder;
 use crate::platform::page;
 
@@ -41,13 +41,23 @@ impl State {
         spawn_local(async move {
             let Some(folder) = folder.await else { return self.import(otherwise, purpose) };
             self.try_job(async move {
-                let offered = folder.list(folder.name() + "/").await?;
-                if self.take(Delivery::Files(files::contents(&offered).await?), purpose).await? {
+                let listed = folder.list(folder.name() + "/").await?;
+                let Readable { read, unread } = files::contents(&listed.read).await?;
+                if self.take(Delivery::Files(read), purpose).await? {
                     self.remember_folder(folder, self.design.with_untracked(fingerprints));
                 }
+                self.tell_unread([listed.unread, unread].concat());
                 Ok(())
             });
         });
+    }
+
+    /// Says which files were left out. Hidden ones, such as an editor's lock files, are not missed.
+    pub(super) fn tell_unread(self, mut paths: Vec<String>) {
+        paths.retain(|path| !files::file_name(path.trim_end_matches('/')).starts_with('.'));
+        if !paths.is_empty() {
+            self.notices.error(format!("Left out {}, which the browser could not read.", named(&paths)));
+        }
     }
 
     fn remember_folder(self, folder: Folder, base: Fingerprints) {
@@ -79,10 +89,18 @@ impl State {
         };
         // Images can be large, and one that the project has not touched is not written over anyway.
         let is_untouched = |path: &String| before.binaries.get(path).is_some_and(|own| base.get(path) == Some(own));
-        let (unread, offered): (Vec<_>, Vec<_>) =
-            folder.list(String::new()).await?.into_iter().partition(|own| is_untouched(&own.path));
-        let unread: BTreeSet<String> = unread.into_iter().map(|own| own.path).collect();
-        let disk = Disk { base, files: files::contents(&offered).await?, unread, winner };
+        let listed = folder.list(String::new()).await?;
+        let (untouched, offered): (Vec<_>, Vec<_>) = listed.read.into_iter().partition(|own| is_untouched(&own.path));
+        let contents = files::contents(&offered).await?;
+        // What was there and cannot be read now may have changed, so it must be neither written over nor taken as gone.
+        for unread in listed.unread.iter().chain(&contents.unread) {
+            let is_affected = |path: &String| path == unread || (unread.ends_with('/') && path.starts_with(unread));
+            if base.keys().chain(before.files.keys()).any(is_affected) {
+                return Err(format!("`{unread}` cannot be read"));
+            }
+        }
+        let unread: BTreeSet<String> = untouched.into_iter().map(|own| own.path).collect();
+        let disk = Disk { base, files: contents.read, unread, winner };
         let answer = self.ask(Question::Reconcile(before.clone(), disk)).await;
         let (Answer::Reconciled(reconciled), true) = (answer, *self.design.read_untracked() == before) else {
             return Err("the project changed in the meantime; save again".to_owned());

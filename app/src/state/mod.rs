@@ -23,9 +23,11 @@ mod profiles;
 mod projects;
 mod queue;
 mod renames;
+mod rules;
 mod screen;
 mod scripts;
 mod selection;
+mod services;
 mod staging;
 mod starters;
 mod upgrading;
@@ -50,6 +52,7 @@ pub use preview::Preview;
 pub use profiles::Profiles;
 use queue::Queue;
 pub use screen::{Framing, Item, LeftTab, NODE_TYPE_DRAG, Popup, Prompt, RightTab, Screen};
+use services::Services;
 pub use staging::Mode;
 use staging::Stage;
 pub use starters::{BLANKS, STARTERS, Starter};
@@ -92,6 +95,7 @@ pub struct State {
     pub library: Library,
     pub notices: Notices,
     pub screen: Screen,
+    pub services: Services,
     pub stage: Stage,
 }
 
@@ -119,6 +123,7 @@ impl State {
             library: Library::new(),
             notices: Notices::default(),
             screen: Screen::new(is_embedded),
+            services: Services::default(),
             stage,
         };
         state.follow_selection();

@@ -9,7 +9,7 @@ use tela_worker::{Answer, Content, Delivery, Purpose, Question, RawFiles, Taken}
 
 use super::editing::sentence;
 use super::{LeftTab, State};
-use crate::platform::files::{self, Offered, file_name};
+use crate::platform::files::{self, Offered, Readable, file_name};
 use crate::platform::network;
 
 /// The folder of the files that were fetched, below which their paths are their addresses.
@@ -52,17 +52,12 @@ impl State {
 
     pub fn import(self, offer: impl Offer, purpose: Purpose) {
         self.with_offer(offer, async move |mut offered| {
-            let delivery = match purpose {
-                // An archive that is added is an artifact.
-                Purpose::Add => Delivery::Files(files::contents(&offered).await?),
-                _ => {
-                    offered.retain(|own| {
-                        purpose != Purpose::Supply || !own.path.contains('/') || Package::is_yaml(&own.path)
-                    });
-                    files::delivery(&offered).await?
-                }
-            };
-            self.take(delivery, purpose).await.map(drop)
+            offered.retain(|own| purpose != Purpose::Supply || !own.path.contains('/') || Package::is_yaml(&own.path));
+            // An archive that is added is an artifact.
+            let Readable { read, unread } = files::delivery(&offered, purpose != Purpose::Add).await?;
+            self.take(read, purpose).await?;
+            self.tell_unread(unread);
+            Ok(())
         });
     }
 
@@ -77,7 +72,7 @@ impl State {
     pub fn load_trial(self, offer: impl Offer) {
         self.with_offer(offer, async move |offered| {
             let (_, values) =
-                self.decode(files::contents(&offered).await?).await?.pop_first().ok_or("that is no text")?;
+                self.decode(files::contents(&offered).await?.read).await?.pop_first().ok_or("that is no text")?;
             let outermost = untrack(|| self.outermost());
             self.commit(None, |design| _ = design.trials.insert(outermost, values));
             self.select(Vec::new());
@@ -108,7 +103,10 @@ impl State {
         let Taken { content, notes, offered, .. } = self.unpack(delivery, purpose).await?;
         let is_new = matches!(content, Content::Design(_));
         match content {
-            Content::Design(design) => self.create_project(*design),
+            Content::Design(design) => {
+                self.create_project(*design);
+                self.offer_services().await;
+            }
             Content::Files { texts, mut binaries } => {
                 self.design
                     .with_untracked(|design| binaries.retain(|path, own| design.binaries.get(path) != Some(own)));
@@ -187,9 +185,9 @@ impl State {
     pub fn compare_with_files(self, offer: impl Offer) {
         self.with_offer(offer, async move |offered| {
             let name = offered.first().and_then(|own| own.path.split('/').next()).unwrap_or_default().to_owned();
-            let Content::Design(other) =
-                self.unpack(files::delivery(&offered).await?, Purpose::NewProject).await?.content
-            else {
+            let Readable { read, unread } = files::delivery(&offered, true).await?;
+            self.tell_unread(unread);
+            let Content::Design(other) = self.unpack(read, Purpose::NewProject).await?.content else {
                 return Ok(());
             };
             let old = if other.is_whole { *other } else { overlaid(self.design.get_untracked(), *other) };

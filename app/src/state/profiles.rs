@@ -103,7 +103,9 @@ impl State {
     pub fn add_profiles(self, offer: impl Offer) {
         self.with_offer(offer, async move |mut offered| {
             offered.retain(|own| Package::is_yaml(&own.path));
-            self.keep_files(self.decode(files::contents(&offered).await?).await?).await
+            let contents = files::contents(&offered).await?;
+            self.tell_unread(contents.unread);
+            self.keep_files(self.decode(contents.read).await?).await
         });
     }
 

@@ -56,6 +56,7 @@ impl State {
         self.stage.opened.set_value(Some(design.clone()));
         self.design.set(design);
         self.history.set(History::default());
+        self.services.clear();
         self.screen.is_welcoming.set(false);
         self.show_other_file();
     }

@@ -87,6 +87,7 @@ pub enum Popup {
     /// Shows an upgrade of the text at a revision.
     Upgrade(Arc<Proposal>, u64),
     Share(String),
+    Services,
     Projects,
     Versions,
     Profiles,

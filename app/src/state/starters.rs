@@ -42,21 +42,22 @@ impl Starter {
             self.files.iter().map(|&(path, text)| (path.to_owned(), text.into())).collect(),
         );
         self.name.clone_into(&mut design.name);
+        // All the files of a project that begins here are here, so an artifact that is not among them is missing.
+        design.is_whole = true;
         design
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use tela_core::{Package, Project};
+    use tela_core::Package;
 
     use super::*;
 
     #[test]
     fn no_starter_has_a_problem() {
         for starter in BLANKS.iter().chain(&STARTERS) {
-            let mut project = Project::new();
-            starter.files.iter().for_each(|&(path, text)| project.insert(path, text));
+            let project = starter.design().project();
             for (path, _) in starter.files.iter().filter(|(path, _)| Package::is_yaml(path)) {
                 assert_eq!(project.analyse(path).unwrap().problems(), [], "{path}");
             }

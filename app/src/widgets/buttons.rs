@@ -7,6 +7,7 @@ use tela_core::Severity;
 use tela_core::picture::Point;
 use web_sys::MouseEvent;
 
+use super::counted;
 use crate::actions::Action;
 use crate::platform::page;
 use crate::state::{Item, Popup, use_state};
@@ -20,6 +21,19 @@ pub fn Glyph(icon: Icon) -> impl IntoView {
 /// A severity's icon, and its name, which is also its CSS class.
 pub fn severity_icon(severity: Severity) -> (Icon, &'static str) {
     if severity == Severity::Error { (lucide::LuCircleAlert, "error") } else { (lucide::LuTriangleAlert, "warning") }
+}
+
+/// "3 errors" with its icon, unless there are none.
+pub fn severity_tally(severity: Severity, count: usize) -> Option<impl IntoView> {
+    let (icon, noun) = severity_icon(severity);
+    (count > 0).then(|| {
+        view! {
+            <span class=format!("tally {noun}")>
+                <Glyph icon />
+                {counted(count, noun)}
+            </span>
+        }
+    })
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]

@@ -12,7 +12,7 @@ mod splitter;
 mod text;
 mod text_box;
 
-pub use buttons::{ActionButton, FetchButton, Glyph, Look, MenuButton, below, severity_icon};
+pub use buttons::{ActionButton, FetchButton, Glyph, Look, MenuButton, below, severity_icon, severity_tally};
 pub use dialog::{Dialog, close};
 pub use keyed::keyed;
 pub use marks::MarkButtons;

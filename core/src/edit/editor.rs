@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::fix_all::fix_all;
 use super::types::own_type;
 use super::{Change, Edit, EditError, Holder, NameKind, Place};
 use crate::checks;
@@ -28,6 +29,7 @@ pub(super) struct Editor<'a> {
 pub(crate) fn apply(facts: Facts, diagnostics: &[Diagnostic], edit: &Edit, reach: Reach) -> Done<Change> {
     let scope = &facts.types.scope;
     let file = match edit {
+        Edit::FixAll { rule, file } => return fix_all(facts, diagnostics, rule, file),
         Edit::Fix(fix) => scope.file(fix.find(facts, diagnostics)?.span.file),
         Edit::Set(slot, _) | Edit::Unset(slot) | Edit::AddEntry(slot, _)
             if matches!(slot.0, Place::Value { holder: Holder::Trial, .. }) =>
@@ -59,6 +61,8 @@ pub(crate) fn apply(facts: Facts, diagnostics: &[Diagnostic], edit: &Edit, reach
         Edit::Unset(slot) => editor.unset(&slot.0),
         Edit::AddEntry(slot, key) => editor.add_entry(&slot.0, key),
         Edit::Fix(fix) => editor.fix(fix.find(facts, diagnostics)?),
+        // It is made of single fixes, each with an editor of its own.
+        Edit::FixAll { .. } => Ok(()),
         Edit::Expose { node, part } => editor.expose(node, part),
         Edit::Extract { nodes, name } => editor.extract(nodes, name, diagnostics),
         Edit::Implement(node) => editor.implement(node),
@@ -68,10 +72,16 @@ pub(crate) fn apply(facts: Facts, diagnostics: &[Diagnostic], edit: &Edit, reach
         Edit::Group(members) => editor.group(members),
         Edit::Regroup { joins, leaves } => editor.regroup(joins, leaves),
     }?;
-    record(&mut editor.change, file, &editor.draft);
-    let is_trial = |(path, _): &mut (String, Source)| scope.trial.as_ref().is_some_and(|trial| trial.path == *path);
-    editor.change.trial = editor.change.files.extract_if(.., is_trial).last().map(|(_, source)| source);
-    Ok(editor.change)
+    Ok(finish(facts, editor.change, file, &editor.draft))
+}
+
+/// Adds the draft of a file to a change. The trial values are no file of the project, and go apart.
+pub(super) fn finish(facts: Facts, mut change: Change, file: &File, draft: &Draft) -> Change {
+    record(&mut change, file, draft);
+    let trial = facts.types.scope.trial.as_ref();
+    let is_trial = |(path, _): &mut (String, Source)| trial.is_some_and(|trial| trial.path == *path);
+    change.trial = change.files.extract_if(.., is_trial).last().map(|(_, source)| source);
+    change
 }
 
 pub(super) fn open(file: &File, reach: Reach) -> Done<Draft> {

@@ -206,6 +206,13 @@ pub enum Edit {
     AddEntry(Slot, String),
     /// Mends a problem.
     Fix(Fix),
+    /// Mends all the problems of one rule in one file that have a fix. The notice says how many are left.
+    FixAll {
+        /// The id of the rule.
+        rule: String,
+        /// The path of the file.
+        file: String,
+    },
     /// Maps a part of a node to the boundary, with the input or output that this takes. The substituted type gets a
     /// feature for it, unless it has one.
     Expose {

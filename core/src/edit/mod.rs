@@ -8,6 +8,7 @@ mod editor;
 mod expose;
 mod extract;
 mod files;
+mod fix_all;
 mod fixes;
 mod groupings;
 mod hoist;

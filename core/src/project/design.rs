@@ -50,7 +50,7 @@ pub struct Design {
     /// The files that are no text, by path. Their bytes are kept apart, under these fingerprints.
     #[serde(default)]
     pub binaries: BTreeMap<String, Fingerprint>,
-    /// Whether it came as a folder or an archive, so that an artifact's file which it lacks is missing.
+    /// Whether it came as a folder or an archive, or began in Tela. An artifact's file that it lacks is then missing.
     #[serde(default)]
     pub is_whole: bool,
     /// The service of the project, as opposed to the open file.

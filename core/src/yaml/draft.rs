@@ -251,9 +251,17 @@ impl Draft {
 
     /// Corrects a scalar, for its aliases too.
     pub fn respell(&mut self, scalar: &Node, new: &str) -> Changed {
-        let aliases = self.tree.aliases.iter().filter(|alias| alias.target().span() == scalar.target().span());
-        let scalars: Vec<Node> = aliases.chain([scalar.target()]).cloned().collect();
-        self.rename(&scalars, new)
+        self.respell_each(&[(scalar.clone(), new.to_owned())])
+    }
+
+    pub fn respell_each(&mut self, scalars: &[(Node, String)]) -> Changed {
+        let anchored: BTreeMap<Span, &(Node, String)> =
+            scalars.iter().map(|spelling| (spelling.0.target().span(), spelling)).collect();
+        let mut all = Vec::from_iter(anchored.values().map(|(scalar, new)| (scalar.target().clone(), new.clone())));
+        for alias in &self.tree.aliases {
+            all.extend(anchored.get(&alias.target().span()).map(|(_, new)| (alias.clone(), new.clone())));
+        }
+        self.rename_each(&all)
     }
 
     /// Writes out the aliases that would carry a change at `path` to other places, or lose their anchor by it.

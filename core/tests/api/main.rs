@@ -5,6 +5,7 @@
 mod assistance;
 mod clipboard;
 mod comparing;
+mod fixing;
 mod groupings;
 mod inventory;
 mod packages;

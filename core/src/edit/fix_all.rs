@@ -1,0 +1,132 @@
+//! Carrying out the quick fixes of one rule in one file, as one change.
+
+use std::collections::{BTreeMap, HashSet};
+
+use super::editor::{Done, apply, finish, invalid, open};
+use super::{Change, Edit, EditError, Fix};
+use crate::diagnostic::{Diagnostic, Repair};
+use crate::findings::Findings;
+use crate::topology::{Catalog, Facts, Service};
+use crate::yaml::Reach;
+
+/// Each round checks the service again, so a large one gets fewer: as many as it takes to check this much text.
+const MOST_CHECKED_BYTES: usize = 40 * 1024 * 1024;
+const FEWEST_ROUNDS: usize = 5;
+const MOST_ROUNDS: usize = 500;
+
+/// The problems of one rule in one file, and how far their fixing has come.
+struct Batch<'a> {
+    rule: &'a str,
+    file: &'a str,
+    refused: HashSet<Fix>,
+    made: usize,
+    has_guessed: bool,
+}
+
+pub(super) fn fix_all(facts: Facts, diagnostics: &[Diagnostic], rule: &str, file: &str) -> Done<Change> {
+    let scope = &facts.types.scope;
+    let mut batch = Batch { rule, file, refused: HashSet::new(), made: 0, has_guessed: false };
+    // A fix may bring a new problem of its rule to light, without end. There is one round for each known place.
+    let places: usize = batch.offers(facts, diagnostics).map(|(diagnostic, _)| 1 + diagnostic.related.len()).sum();
+    if places == 0 {
+        return invalid("these problems are no longer there");
+    }
+    let bytes: usize = scope.all_files().map(|file| file.source.text().len()).sum();
+    let rounds = places.min((MOST_CHECKED_BYTES / bytes.max(1)).clamp(FEWEST_ROUNDS, MOST_ROUNDS));
+
+    let mut project = scope.project.clone();
+    let (mut files, mut trial) = (BTreeMap::new(), None);
+    let mut next = batch.step(facts, diagnostics);
+    let mut left = 0;
+    for round in 1..=rounds {
+        let Some(change) = next.take() else { break };
+        for (path, source) in change.files {
+            project.insert(&path, source.clone());
+            files.insert(path, source);
+        }
+        if let Some((values, old)) = change.trial.zip(scope.trial.as_ref()) {
+            project.try_inputs(&old.path, values.clone());
+            trial = Some(values);
+        }
+        let entry = project.file(&facts.entry().path).ok_or(EditError::Unreadable)?;
+        let (service, catalog) = (Service::new(&project, entry), Catalog::new(&project));
+        let changed = Facts { arguments: facts.arguments, ..service.facts(&catalog) };
+        let found = Findings::of(changed).found;
+        left = found.iter().filter(|diagnostic| batch.covers(changed, diagnostic)).count();
+        if round < rounds {
+            next = batch.step(changed, &found);
+        }
+    }
+    if batch.made == 0 {
+        return Err(EditError::Distorted);
+    }
+    Ok(Change { files: files.into_iter().collect(), trial, notice: Some(batch.notice(left)), ..Change::default() })
+}
+
+impl Batch<'_> {
+    fn covers(&self, facts: Facts, diagnostic: &Diagnostic) -> bool {
+        diagnostic.rule.id() == self.rule && facts.types.scope.file(diagnostic.span.file).path == self.file
+    }
+
+    fn offers<'d>(&self, facts: Facts, diagnostics: &'d [Diagnostic]) -> impl Iterator<Item = (&'d Diagnostic, Fix)> {
+        let covered = diagnostics.iter().filter(move |diagnostic| self.covers(facts, diagnostic));
+        let offers = covered.filter_map(move |diagnostic| Some((diagnostic, Fix::of(facts, diagnostic)?)));
+        offers.filter(|(_, fix)| !self.refused.contains(fix))
+    }
+
+    /// Corrects all the misspellings, or else makes the first fix that can be made. Others wait for the next round,
+    /// since one fix may change or settle them.
+    fn step(&mut self, facts: Facts, diagnostics: &[Diagnostic]) -> Option<Change> {
+        let offers = Vec::from_iter(self.offers(facts, diagnostics));
+        let respellings = Vec::from_iter(offers.iter().filter(|(diagnostic, _)| new_spelling(diagnostic).is_some()));
+        if let Some(change) = respell_all(facts, &Vec::from_iter(respellings.iter().map(|offer| offer.0))) {
+            for (_, fix) in respellings {
+                self.count(fix);
+            }
+            return Some(change);
+        }
+        for (_, fix) in offers {
+            match apply(facts, diagnostics, &Edit::Fix(fix.clone()), Reach::All) {
+                Ok(change) if !change.files.is_empty() || change.trial.is_some() => {
+                    self.count(&fix);
+                    return Some(change);
+                }
+                _ if self.refused.len() >= MOST_ROUNDS => break,
+                _ => _ = self.refused.insert(fix),
+            }
+        }
+        None
+    }
+
+    fn count(&mut self, fix: &Fix) {
+        self.made += 1;
+        self.has_guessed |= !fix.is_safe;
+    }
+
+    fn notice(&self, left: usize) -> String {
+        let mut notice = format!("Made {} {}", self.made, if self.made == 1 { "fix" } else { "fixes" });
+        if left > 0 {
+            notice += &format!("; {left} of these problems {} left", if left == 1 { "is" } else { "are" });
+        }
+        notice + if self.has_guessed { ". Tela guessed at what was meant, so look them over." } else { "." }
+    }
+}
+
+fn new_spelling(diagnostic: &Diagnostic) -> Option<&String> {
+    match &diagnostic.remedy.as_ref()?.repair {
+        Repair::Respell(word) => Some(word),
+        _ => None,
+    }
+}
+
+/// One splice of the file for any number of misspellings in it. None if they disturb each other.
+fn respell_all(facts: Facts, diagnostics: &[&Diagnostic]) -> Option<Change> {
+    let file = facts.types.scope.file(diagnostics.first()?.span.file);
+    let mut draft = open(file, Reach::All).ok()?;
+    let mut spellings = Vec::new();
+    for diagnostic in diagnostics {
+        spellings.push((draft.root().written_at(diagnostic.span)?.clone(), new_spelling(diagnostic)?.clone()));
+    }
+    draft.respell_each(&spellings).ok()?;
+    Some(finish(facts, Change::default(), file, &draft))
+}
