@@ -1,5 +1,7 @@
 //! Arguments of the wrong number or type (1.3 chapter 4, 2.0 sections 10.2 and 10.4).
 
+use std::collections::HashSet;
+
 use super::typing::{ExpressionType, Typing};
 use super::values::Checker;
 use crate::diagnostic::{Diagnostic, Rule, Severity};
@@ -136,7 +138,7 @@ impl<'a> Arguments<'a> {
 
     /// What the signature of a built-in function cannot say.
     fn particular_fault(&self) -> Option<Diagnostic> {
-        let (types, name) = (self.types, &self.call.name);
+        let types = self.types;
         let primitive = |given: &ExpressionType| given.schema.data_type.and_then(|id| types[id].primitive);
         let key = ExpressionType::of_kinds(Kinds::STRING);
         match (self.call.bare_name(), self.call.arguments, self.given.as_slice()) {
@@ -156,8 +158,9 @@ impl<'a> Arguments<'a> {
             }
             ("concat", ..) if self.is_2() => self.uniformity_fault(),
             ("join", [parts, ..], [list, ..]) => self.join_fault(parts, list),
-            ("token", [.., index], _) if index.integer().is_some_and(i64::is_negative) => {
-                Some(error(index, format!("`{name}` counts its substrings from 0 up")).tolerated_if(!self.is_2()))
+            ("token", [whole, separators, index], _) => self.token_fault(whole, separators, index),
+            ("get_input" | "get_property" | "get_attribute", _, [head, ..]) if self.is_2() => {
+                (!head.kinds.may_be(Kinds::COMPARABLE.or(Kinds::BOOLEAN))).then(|| self.wrong_type(0, "a name"))
             }
             ("sum" | "difference" | "product" | "quotient" | "remainder", ..) => self.arithmetic_fault(),
             _ => None,
@@ -199,6 +202,24 @@ impl<'a> Arguments<'a> {
         };
         let message = format!("`{}` joins strings, and cannot join lists or maps", self.call.name);
         Some(error(culprit, message).tolerated_if(!self.is_2()))
+    }
+
+    fn token_fault(&self, whole: &Node, separators: &Node, index: &Node) -> Option<Diagnostic> {
+        let name = &self.call.name;
+        if index.integer().is_some_and(i64::is_negative) {
+            return Some(error(index, format!("`{name}` counts its substrings from 0 up")).tolerated_if(!self.is_2()));
+        }
+        let characters: HashSet<char> = separators.text().filter(|_| !self.is_call(separators))?.chars().collect();
+        if characters.is_empty() {
+            return Some(
+                error(separators, format!("`{name}` needs at least one character to split at")).tolerated_if(true),
+            );
+        }
+        let count =
+            whole.text().filter(|_| !self.is_call(whole))?.split(|character| characters.contains(&character)).count();
+        let position = usize::try_from(index.integer()?).ok().filter(|&position| position >= count)?;
+        let message = format!("`{name}` finds no substring {position}, since it counts from 0 and there are {count}");
+        Some(error(index, message).tolerated_if(true))
     }
 
     fn arithmetic_fault(&self) -> Option<Diagnostic> {
@@ -245,7 +266,7 @@ mod tests {
                 level: { type: integer, validation: { $valid_values: [$value, [1, high]] } }  #! function-arguments: `$valid_values` compares this with an integer, but it is a string
                 due: { type: timestamp, validation: { $less_than: [$value, soon] } }  #! function-arguments: the string `soon` is not a value of type `timestamp`
                 ports: { type: list, entry_schema: integer, validation: { $has_entry: [$value, http] } }  #! function-arguments: `$has_entry` compares this with an integer, but it is a string
-                tags: { type: map, entry_schema: string }
+                tags: { type: map, entry_schema: string, validation: { $has_any_key: [$value, { $get_input: ports }] } }  #! function-arguments: `$has_any_key` compares each entry with a string, but each is an integer
                 release: { type: version, validation: { $equal: [{ $length: [$value] }, 3] } }  #! function-arguments: `$length` takes a string, bytes, a list or a map here, but this is a `version`
                 key: { type: bytes, validation: { $less_than: [$value, AA==] } }  #! function-arguments: `$less_than` takes a value that has an order here, but this is a `bytes`
               outputs:
@@ -258,7 +279,9 @@ mod tests {
                 g: { value: { $product: [{ $get_input: tank }, 2, 3] } }  #! function-arguments: `$product` of a scalar takes 2 arguments, but has 3
                 h: { value: { $quotient: [1, 0] } }  #! function-arguments: `$quotient` cannot divide by zero
                 i: { value: { $sum: [one, two] } }  #! function-arguments: `$sum` takes numbers and scalars, but this is the string `one`
-                j: { value: { $has_any_key: [{ $get_input: tags }, { $get_input: ports }] } }  #! function-arguments: `$has_any_key` compares each entry with a string, but each is an integer
+                j: { value: { $token: [a.b, ., 2] } }  #! function-arguments (warning): `$token` finds no substring 2, since it counts from 0 and there are 2
+                k: { value: { $token: [a.b, '', 0] } }  #! function-arguments (warning): `$token` needs at least one character to split at
+                l: { value: { $get_input: { name: tank } } }  #! function-arguments: `$get_input` takes a name here, but this is a map with a string in it
         "});
     }
 

@@ -80,6 +80,9 @@ fn step_subject<'a>(facts: Facts<'a>, step: &WorkflowStep) -> Option<&'a Members
 }
 
 fn trigger_condition(checker: &mut Checker, trigger: &Trigger, subjects: &Subjects) {
+    if checker.facts.version(trigger.name.span()) == Version::V1_3 {
+        settings(checker, trigger);
+    }
     let Some(condition) = &trigger.condition else { return };
     let tested = condition.get("constraint").unwrap_or(condition);
     // Before 1.3, a condition was free-form, and tools still put text and settings of their own there.
@@ -87,16 +90,27 @@ fn trigger_condition(checker: &mut Checker, trigger: &Trigger, subjects: &Subjec
     if is_clause && tested.scalar().is_none() {
         clauses(checker, tested, subjects);
     }
-    if checker.facts.version(condition.span()) != Version::V1_3 {
-        return;
+}
+
+/// The keynames that 1.3 makes mandatory or gives a type (section 3.6.22).
+fn settings(checker: &mut Checker, trigger: &Trigger) {
+    let (body, condition) = (&trigger.body, trigger.condition.as_ref());
+    let has = |keyname: &str| body.get(keyname).is_some() || (keyname == "event" && body.get("event_type").is_some());
+    if let Some(keyname) = ["event", "action"].into_iter().find(|keyname| !has(keyname) && body.as_map().is_some()) {
+        let message = format!("a trigger needs `{keyname}`");
+        checker.report.push(Diagnostic::warning(Rule::MissingKeyname, trigger.name.span(), message));
     }
-    for (keyname, type_name) in [("period", "scalar-unit.time"), ("evaluations", "integer")] {
-        let Some((name, value)) = condition.entry(keyname).and_then(|entry| Some((entry.key.name()?, &entry.value)))
-        else {
-            continue;
-        };
-        let data_type = checker.facts.types.scope.lookup(name.span().file, TypeKind::Data, type_name).found();
-        checker.shape(&name, value, &Schema { data_type, ..Schema::default() });
+    let typed = [
+        (Some(body), "schedule", "tosca.datatypes.TimeInterval"),
+        (condition, "period", "scalar-unit.time"),
+        (condition, "evaluations", "integer"),
+    ];
+    for (map, keyname, type_name) in typed {
+        let Some(entry) = map.and_then(|map| map.entry(keyname)) else { continue };
+        let data_type = checker.facts.types.scope.lookup(entry.key.span().file, TypeKind::Data, type_name).found();
+        if let Some(name) = entry.key.name() {
+            checker.shape(&name, &entry.value, &Schema { data_type, ..Schema::default() });
+        }
     }
 }
 
@@ -176,7 +190,8 @@ mod tests {
                 - relief:
                     type: tosca.policies.Scaling
                     triggers:
-                      busy:
+                      busy:  #! missing-keyname (warning): a trigger needs `event`
+                        schedule: { start_time: 2031-02-03, end_time: later }  #! value-type (warning): `end_time` takes a timestamp such as `2030-01-31T12:00:00Z`, but this is the string `later`
                         condition:
                           constraint: [load: [over: 2]]  #! invalid-constraint (warning): `over` is not a constraint
                           period: 1 m

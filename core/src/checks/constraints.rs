@@ -1,8 +1,10 @@
 //! Constraints of 1.x that are malformed or do not suit their type (1.3 section 3.6.3).
 
+use super::typing::Typing;
 use super::values::Checker;
 use super::{Facts, Report, patterns};
 use crate::diagnostic::{Diagnostic, Rule};
+use crate::grammar::Version;
 use crate::model::Clause;
 use crate::topology::Owner;
 use crate::types::{Datum, Form, Kinds, Primitive, Schema};
@@ -28,8 +30,22 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
     for (definition, schema) in &facts.index.schemas {
         for clause in &definition.clauses {
             constraint(&mut checker, clause, schema);
+            if let Clause::Constraint { operator: None, operand } = clause {
+                checker.report.extend(lone_operand(facts, operand, schema));
+            }
         }
     }
+}
+
+/// An operand with no operator means `equal`.
+fn lone_operand(facts: Facts, operand: &Node, schema: &Schema) -> Option<Diagnostic> {
+    let given = Typing { facts, owner: Owner::Type, subject: None }.kinds(operand);
+    // Any word or number can be read as a string.
+    let wanted = facts.types.kinds(schema);
+    (!given.may_be(wanted) && !wanted.may_be(Kinds::WRITTEN)).then(|| {
+        let message = format!("no value of type `{}` equals {}", facts.types.describe(schema), operand.describe());
+        Diagnostic::warning(Rule::InvalidConstraint, operand.span(), message)
+    })
 }
 
 pub(super) fn is_operator(name: &str) -> bool {
@@ -72,7 +88,11 @@ fn operand_fault(
 ) -> Option<(&'static str, bool)> {
     let types = checker.facts.types;
     let values = match (operator.as_str(), operand.items()) {
-        ("schema", _) => return None,
+        ("schema", _) if !types.kinds(schema).may_be(Kinds::STRING) => return Some(("applies only to strings", true)),
+        ("schema", _) => return operand.text().is_none().then_some(("takes a schema as a string", true)),
+        ("length" | "min_length" | "max_length", _) if operand.integer().is_some_and(i64::is_negative) => {
+            return Some(("takes a whole number from 0 up", true));
+        }
         ("length" | "min_length" | "max_length", _) => {
             return (!operand.is(ScalarKind::Integer)).then_some(("takes a whole number", false));
         }
@@ -80,6 +100,9 @@ fn operand_fault(
             let Some(pattern) = operand.name() else { return Some(("takes a regular expression", false)) };
             checker.report.extend(patterns::fault(checker.facts, &pattern));
             return None;
+        }
+        ("in_range", [_, _]) if is_range && !Primitive::Range.accepts(operand, Version::V1_3) => {
+            return Some(("takes two whole numbers in order", true));
         }
         ("in_range", [lower, upper]) => {
             let bounds: [Datum; 2] = [lower, upper].map(|bound| types.literal(bound, schema));
@@ -92,6 +115,7 @@ fn operand_fault(
         }
         ("in_range", _) => return Some(("takes a list of two bounds", false)),
         ("valid_values", _) if operand.as_list().is_none() => return Some(("takes a list", false)),
+        ("valid_values", []) => return Some(("allows no value with an empty list", true)),
         // Tools also take the list to be about the entries of a list.
         ("valid_values", _) if matches!(types.form(schema), Form::List(_)) => return None,
         ("valid_values", items) => items.iter().collect(),
@@ -119,6 +143,17 @@ mod tests {
                   - max_length: 2  #! invalid-constraint: `max_length` does not apply to values of type `Count`
                   - in_range: [9, 1]  #! invalid-constraint: `in_range` takes the lower bound first
                   - valid_values: [1, two]  #! value-type: `valid_values` takes an integer, but this is the string `two`
+                  - valid_values: []  #! invalid-constraint (warning): `valid_values` allows no value with an empty list
+                  - schema: '{}'  #! invalid-constraint (warning): `schema` applies only to strings
+              Word:
+                derived_from: string
+                constraints:
+                  - min_length: -1  #! invalid-constraint (warning): `min_length` takes a whole number from 0 up
+                  - schema: { type: object }  #! invalid-constraint (warning): `schema` takes a schema as a string
+              Pair:
+                properties:
+                  span: { type: range, constraints: [in_range: [a, b]] }  #! invalid-constraint (warning): `in_range` takes two whole numbers in order
+                  size: { type: integer, constraints: [large] }  #! invalid-constraint (warning): no value of type `integer` equals the string `large`
         "});
     }
 }

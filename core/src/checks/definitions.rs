@@ -176,6 +176,24 @@ impl Checker<'_> {
                 &requirement.relationship_members,
                 own.requirements.get(&requirement.name).and_then(|requirement| requirement.relationship.of),
             );
+            if let Some(resolved) = own.requirements.get(&requirement.name) {
+                self.relationship_interfaces(&requirement.relationship_members, &resolved.relationship);
+            }
+        }
+    }
+
+    /// A requirement may refine the interfaces of its relationship type, and adds none (2.0 section 8.4).
+    fn relationship_interfaces(&mut self, definitions: &Definitions, refined: &Members) {
+        let types = self.facts.types;
+        let Some(base) = refined.of.map(|id| &types[id].members).filter(|base| base.is_complete) else { return };
+        let is_defined = |name: &&Name| types.interface(base, name, name.span().file).is_some();
+        match definitions.interfaces.iter().map(|interface| &interface.name).find(|name| !is_defined(name)) {
+            None => self.operations(definitions, refined),
+            Some(name) => {
+                let message = format!("{} has no interface `{name}`", place(types, base));
+                let diagnostic = Diagnostic::warning(Rule::UnknownOperation, name.span(), message);
+                self.report.push(diagnostic.choices(name, base.interfaces.keys().map(Name::as_str)));
+            }
         }
     }
 
@@ -219,16 +237,23 @@ impl Checker<'_> {
     }
 
     fn interfaces(&mut self, definitions: &Definitions, own: &Members, parent: &Members) {
-        let types = self.facts.types;
         for interface in &definitions.interfaces {
             let name = &interface.name;
             if interface.type_name.is_none() && !parent.interfaces.contains_key(name) {
                 let meant = closest(name, parent.interfaces.keys().map(Name::as_str));
                 self.report.push(needs(name, "interface", "type").suggest(meant).tolerated_if(!self.is_2));
             }
+        }
+        self.operations(definitions, own);
+    }
+
+    /// Only an interface type defines new operations.
+    fn operations(&mut self, definitions: &Definitions, own: &Members) {
+        let types = self.facts.types;
+        for interface in &definitions.interfaces {
             let Some(base) = own
                 .interfaces
-                .get(name)
+                .get(&interface.name)
                 .and_then(|own| own.of)
                 .map(|id| &types[id].members)
                 .filter(|base| base.is_complete)
@@ -281,6 +306,21 @@ mod tests {
                   http: { type: Http, properties: { prot: 80 } }  #! unknown-property: `Http` has no property `prot` | did you mean `port`?
                 interfaces:
                   life: { type: Life, operations: { strat: a.sh } }  #! unknown-operation: `Life` has no operation `strat` | did you mean `start`?
+        "});
+    }
+
+    #[test]
+    fn a_requirement_refines_the_interfaces_that_its_relationship_has() {
+        assert_problems(indoc! {"
+            tosca_definitions_version: tosca_2_0
+            capability_types: { Port: {} }
+            interface_types: { Wiring: { operations: { plug: {} } } }
+            relationship_types: { Cable: { interfaces: { wiring: { type: Wiring } } } }
+            node_types:
+              Lamp:
+                requirements:
+                  - a: { capability: Port, relationship: { type: Cable, interfaces: { wiring: { operations: { plg: a.sh } } } } }  #! unknown-operation: `Wiring` has no operation `plg` | did you mean `plug`?
+                  - b: { capability: Port, relationship: { type: Cable, interfaces: { wirng: {} } } }  #! unknown-operation (warning): `Cable` has no interface `wirng` | did you mean `wiring`?
         "});
     }
 }

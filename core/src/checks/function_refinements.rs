@@ -58,6 +58,7 @@ mod tests {
             functions:
               kept: { signatures: [{ arguments: [string], result: string }] }
               changed: { signatures: [{ arguments: [string], result: string }] }
+              built: { signatures: [implementation: { primary: { type: Wasm, file: a.wasm } }] }  #! unknown-type: there is no artifact type `Wasm`
               a$b: { signatures: [result: string] }  #! invalid-definition: the name of a function has no `$` | only a call starts with `$`
             service_template:
               functions:

@@ -41,7 +41,9 @@ fn path(facts: Facts, call: &Call, function: Function, site: &Site) -> Option<Di
     // A filter may test what only some of its candidates have, and the nodes that `ALL` reaches may be of derived
     // types. So there, only a likely slip is reported.
     let may_be_meant = matches!(fault, Fault::Lacks { is_certain: false, .. }) && (is_filter || is_gathered);
-    Some(explain(facts, call, fault)).filter(|diagnostic| !may_be_meant || diagnostic.remedy.is_some())
+    // An assignment may narrow the relationship type that a definition's filter reads.
+    let diagnostic = explain(facts, call, fault).tolerated_if(is_filter && site.owner == Owner::Type);
+    Some(diagnostic).filter(|diagnostic| !may_be_meant || diagnostic.remedy.is_some())
 }
 
 /// The path must end at a property of a capability that can be allocated (2.0 section 10.2.1.8).
@@ -222,6 +224,11 @@ mod tests {
               Rack: { properties: { label: { type: string, default: a }, slots: { type: integer, default: 4 } } }
             node_types:
               Room: { properties: { doors: { type: integer, default: 1 } }, capabilities: { rack: Rack } }
+              Server:
+                requirements:
+                  - rack:
+                      capability: Rack
+                      node_filter: { $equal: [{ $get_property: [SELF, CAPABILITY, slots] }, many] }  #! function-arguments: `$equal` takes values of one type, but this is a string and the first is an integer
             service_template:
               node_templates:
                 room:

@@ -1,9 +1,11 @@
 //! Indexes that pick nothing: in a list, among the nodes of a template, or among relationships (2.0 section 10.3).
 
+use super::typing::Typing;
 use super::{Facts, Report};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::model::{Call, Function};
-use crate::topology::{Hop, NodeId, Owner, Read};
+use crate::topology::{Hop, NodeId, Owner, Read, Relationship, Target};
+use crate::types::{Form, Kinds};
 use crate::yaml::{Node, ScalarKind};
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
@@ -12,6 +14,7 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
             let has_path =
                 matches!(call.function(), Function::GetInput | Function::GetProperty | Function::GetAttribute)
                     || call.name.as_str() == "$value";
+            report.extend(not_a_number(Typing::at(facts, site), &call));
             let is_number = |step: &Node| step.is(ScalarKind::Integer) || step.is(ScalarKind::Float);
             if has_path && call.arguments.iter().any(is_number) {
                 report.extend(
@@ -24,10 +27,49 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
         }
     }
     for relationship in &facts.topology.relationships {
-        if let (Some(target), Some(index)) = (relationship.target.node(), &relationship.assignment.index) {
-            report.extend(node_index(facts, target, index));
-        }
+        report.extend(target(facts, relationship));
     }
+}
+
+fn target(facts: Facts, relationship: &Relationship) -> Option<Diagnostic> {
+    let assignment = &relationship.assignment;
+    let warning = |node: &Node, message: String| Diagnostic::warning(Rule::RequirementMismatch, node.span(), message);
+    let written = assignment.node.as_ref()?;
+    match (relationship.target, &assignment.index) {
+        (Target::Node(target), Some(index)) => node_index(facts, target, index),
+        (Target::OfType(_), Some(index)) => {
+            Some(warning(index, format!("an index picks among the nodes of a template, but `{written}` is a type")))
+        }
+        (Target::Node(target), None) => {
+            let is_none = |count: &Option<Node>| count.as_ref().and_then(Node::integer) == Some(0);
+            let is_needed = !assignment.is_optional
+                && !is_none(&assignment.count)
+                && !is_none(&facts.topology[relationship.source].template.count);
+            (is_needed && is_none(&facts.topology[target].template.count))
+                .then(|| warning(written.node(), format!("the count of `{written}` is 0, so there is no such node")))
+        }
+        _ => None,
+    }
+}
+
+/// A function or a boolean that stands for an index into a list. A word there is reported as the path is followed.
+fn not_a_number(typing: Typing, call: &Call) -> Option<Diagnostic> {
+    let (facts, version) = (typing.facts, typing.facts.version(call.name.span()));
+    if !matches!(call.function(), Function::GetInput | Function::GetProperty | Function::GetAttribute) {
+        return None;
+    }
+    let is_suspect = |step: &Node| {
+        (step.boolean().is_some() || Call::of(step, version).is_some()) && !typing.kinds(step).may_be(Kinds::INTEGER)
+    };
+    let position = call.arguments.iter().position(is_suspect)?;
+    let Read::Value { schema, .. } = facts.read_path(call.function(), &call.arguments[..position], typing.owner) else {
+        return None;
+    };
+    let step = &call.arguments[position];
+    matches!(facts.types.form(&schema), Form::List(_)).then(|| {
+        let message = format!("an index is a whole number from 0 up, but this is {}", typing.kinds(step).describe());
+        Diagnostic::error(Rule::FunctionArguments, step.span(), message).tolerated_if(!version.is_2())
+    })
 }
 
 fn malformed(facts: Facts, call: &Call) -> Option<Diagnostic> {
@@ -129,7 +171,14 @@ mod tests {
                   requirements:
                     - to: [three, 2]
                     - to: [three, 3]  #! requirement-mismatch (warning): the index 3 picks nothing, since indexes start at 0 and the count of `three` is 3
+                none: { type: Peer, count: 0 }
+                other:
+                  type: Peer
+                  requirements:
+                    - to: none  #! requirement-mismatch (warning): the count of `none` is 0, so there is no such node
+                    - to: [Peer, 0]  #! requirement-mismatch (warning): an index picks among the nodes of a template, but `Peer` is a type
               outputs:
+                word: { value: { $get_input: [names, { $concat: [a] }] } }  #! function-arguments: an index is a whole number from 0 up, but this is a string
                 a: { value: { $get_input: [names, 7] } }
                 b: { value: { $get_input: [names, -1] } }  #! function-arguments: an index is a whole number from 0 up, but this is the number `-1`
                 c: { value: { $get_property: [one, 1, ports] } }  #! function-arguments (warning): the index 1 picks nothing, since indexes start at 0 and the count of `one` is 1

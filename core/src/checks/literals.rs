@@ -4,7 +4,7 @@ use super::{Facts, Report};
 use crate::diagnostic::{Diagnostic, Remedy, Rule};
 use crate::model::Call;
 use crate::types::{Form, Primitive, Schema};
-use crate::yaml::Node;
+use crate::yaml::{Node, ScalarKind};
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
     for site in &facts.topology.sites {
@@ -23,9 +23,21 @@ fn value(facts: Facts, node: &Node, schema: &Schema, report: &mut Report) {
     for entry in node.entries() {
         value(facts, &entry.value, form.entry(entry.key.text()), report);
     }
-    if let Form::Primitive(primitive) = form {
-        report.extend(notation(facts, node, primitive));
-    }
+    report.extend(match form {
+        Form::Primitive(primitive) => notation(facts, node, primitive),
+        // With a `key_schema`, the keys are checked as values are.
+        Form::Map { key, .. } if key.data_type.is_none() => key_that_is_no_string(facts, node),
+        _ => None,
+    });
+}
+
+/// 2.0 section 9.1.3.2
+fn key_that_is_no_string(facts: Facts, map: &Node) -> Option<Diagnostic> {
+    let mut keys = map.entries().iter().map(|entry| &entry.key);
+    let key =
+        keys.find(|key| key.text().is_some() && !key.is(ScalarKind::String) && facts.version(key.span()).is_2())?;
+    let message = format!("the keys of a map are strings, but this is {}", key.describe());
+    Some(Diagnostic::warning(Rule::ValueType, key.span(), message).help("put it in quotes"))
 }
 
 fn notation(facts: Facts, node: &Node, primitive: Primitive) -> Option<Diagnostic> {
@@ -71,6 +83,7 @@ mod tests {
                 larger: { type: integer, default: 0x8000000000000000 }  #! value-type: `larger` takes an integer, but this is the number `0x8000000000000000` | an integer has 64 bits, with a sign
                 key: { type: bytes, default: AAECAw==, validation: { $equal: [{ $length: [$value] }, 4] } }
                 tagged: { type: bytes, default: !!binary AAECAw== }  #! value-type (warning): TOSCA 2.0 does not accept the tag `!!binary` | write the value as a string
+                codes: { type: map, entry_schema: string, default: { 404: lost } }  #! value-type (warning): the keys of a map are strings, but this is the number `404` | put it in quotes
                 nothing: { type: nil, default: ~ }  #! value-type (warning): TOSCA 2.0 writes this value as `null`
                 block: { type: Memory, default: 4 KiB, validation: { $equal: [{ $remainder: [$value, 512] }, 0 B] } }
                 branch: { type: version, default: 2.4.0.rc.1-3, validation: { $greater_than: [$value, 2.4.0.zeta] } }
@@ -86,6 +99,8 @@ mod tests {
             topology_template:
               inputs:
                 size: { type: 'tosca:scalar-unit.size', default: 1 gb }
+                limit: { type: integer }
+                span: { type: range, default: [1, get_input: limit] }
                 count: { type: 'tag:yaml.org,2002:int', default: 1 }
                 rate: { type: scalar-unit.bitrate, default: 10 MBPS }  #! value-type (warning): `MBPS` is not a unit, since case tells bits from bytes | write `Mbps` or `MBps`
                 none: { type: version, default: 0.0.0.beta }  #! value-type (warning): version zero means that there is no version, so it takes no qualifier

@@ -10,8 +10,12 @@ use crate::yaml::{Name, Node, Value};
 pub(super) fn check(facts: Facts, report: &mut Report) {
     for property in &facts.index.properties {
         report.extend(value_and_mapping(&property.definition));
-        if let (Some(mapping), Some(inherited)) = (&property.definition.mapping, &property.refines) {
-            report.extend(mapped_again(facts, property.name(), mapping, inherited));
+        if let Some(mapping) = &property.definition.mapping {
+            let again = property
+                .refines
+                .as_ref()
+                .and_then(|inherited| mapped_again(facts, property.name(), mapping, inherited));
+            report.extend(again.or_else(|| mapping_type(facts, property, mapping, Owner::Type)));
         }
     }
     for definition in facts.types.scope.files().flat_map(|file| &file.document().types) {
@@ -109,7 +113,7 @@ fn output_assignment(
     operation: &Operation,
     output: &PropertyDefinition,
 ) -> Option<Diagnostic> {
-    let (types, name) = (facts.types, &output.name);
+    let name = &output.name;
     let is_2 = facts.version(name.span()).is_2();
     let Some(mapping) = &output.mapping else {
         let value = output.value.as_ref().filter(|value| value.text().is_some())?;
@@ -118,14 +122,17 @@ fn output_assignment(
         return Some(Diagnostic::error(Rule::WrongShape, value.span(), message).tolerated_if(!is_2));
     };
     let defined = interface.operations.get(&operation.name)?.outputs.get(name)?;
-    mapped_again(facts, name, mapping, defined).or_else(|| {
-        let (read, _) = facts.topology.follow(types, Function::GetAttribute, mapping.items(), entity.owner);
-        let Read::Value { schema, may_be_list: false, .. } = read else { return None };
-        (!types.is_assignable(&defined.schema, &schema)).then(|| {
-            let (given, wanted) = (types.describe(&defined.schema), types.describe(&schema));
-            let message = format!("`{name}` is of type `{given}`, but this attribute is of type `{wanted}`");
-            Diagnostic::error(Rule::ValueType, mapping.span(), message).tolerated_if(!is_2)
-        })
+    mapped_again(facts, name, mapping, defined).or_else(|| mapping_type(facts, defined, mapping, entity.owner))
+}
+
+fn mapping_type(facts: Facts, output: &Property, mapping: &Node, owner: Owner) -> Option<Diagnostic> {
+    let types = facts.types;
+    let read = facts.read_path(Function::GetAttribute, mapping.items(), owner);
+    let Read::Value { schema, may_be_list: false, .. } = read else { return None };
+    (!types.is_assignable(&output.schema, &schema)).then(|| {
+        let (given, wanted) = (types.describe(&output.schema), types.describe(&schema));
+        let message = format!("`{}` is of type `{given}`, but this attribute is of type `{wanted}`", output.name());
+        Diagnostic::error(Rule::ValueType, mapping.span(), message).tolerated_if(!facts.version(mapping.span()).is_2())
     })
 }
 
@@ -141,6 +148,14 @@ fn mapped_again(facts: Facts, name: &Name, mapping: &Node, inherited: &Property)
 }
 
 fn mapping_path(facts: Facts, path: &Node, owner: Owner) -> Option<Diagnostic> {
+    // 1.3 section 3.6.15.1
+    if let (Some(head), Owner::Node(id)) = (path.items().first().and_then(Node::name), owner)
+        && !facts.version(path.span()).is_2()
+        && facts.topology.node_id(&head).is_some_and(|other| other != id)
+    {
+        let message = "an output is stored in an attribute of its own node, so this must be `SELF`";
+        return Some(Diagnostic::warning(Rule::FunctionArguments, head.span(), message));
+    }
     let (Read::Fault(fault), _) = facts.topology.follow(facts.types, Function::GetAttribute, path.items(), owner)
     else {
         return None;
@@ -191,6 +206,7 @@ mod tests {
                       start:
                         outputs:
                           d: { type: string, value: x, mapping: [SELF, address] }  #! invalid-definition: `d` has a `value`, so it cannot also have a `mapping`
+                          e: { type: integer, mapping: [SELF, address] }  #! value-type: `e` is of type `integer`, but this attribute is of type `string`
         "});
     }
 
@@ -223,6 +239,22 @@ mod tests {
                             log: name  #! wrong-shape: an output is mapped to an attribute, as in `[SELF, address]`, but this is the string `name`
                             far: [TARGET, name]  #! function-arguments (warning): a mapping cannot have `TARGET` here
                             all: [SELF]  #! function-arguments: a mapping ends at an attribute, as in `[SELF, address]`
+        "});
+    }
+
+    #[test]
+    fn in_1_3_an_output_stays_with_its_node() {
+        assert_problems(indoc! {"
+            tosca_definitions_version: tosca_simple_yaml_1_3
+            topology_template:
+              node_templates:
+                a: { type: Compute }
+                b:
+                  type: Compute
+                  interfaces:
+                    Standard:
+                      operations:
+                        create: { outputs: { ip: [a, private_address] } }  #! function-arguments (warning): an output is stored in an attribute of its own node, so this must be `SELF`
         "});
     }
 }

@@ -5,8 +5,8 @@ use super::values::Checker;
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::model::Call;
 use crate::project::Lookup;
-use crate::types::{Form, Kinds, Schema};
-use crate::yaml::Name;
+use crate::types::{Datum, Form, Kinds, Schema};
+use crate::yaml::{Name, Node};
 
 impl Checker<'_> {
     /// Checks the result of a call that gives the value of `name`.
@@ -43,6 +43,22 @@ impl Checker<'_> {
             }
         }
     }
+
+    /// Holds the entries of a list or a map that a call gives against the conditions of its `entry_schema`.
+    pub(super) fn entry_conditions(&mut self, name: &Name, call: &Node, value: &Datum, wanted: &Schema) {
+        // The conditions of a data type have been applied where the entries are written.
+        let Some(schema) = wanted.entry.as_ref().filter(|schema| !schema.clauses.is_empty()) else { return };
+        let before = self.report.len();
+        for entry in value.entries().unwrap_or_default() {
+            let entry = self.facts.types.typed(entry.clone(), schema);
+            self.conditions(name, call, &entry, schema);
+            if let Some(diagnostic) = self.report.split_off(before).pop() {
+                let is_2 = self.facts.version(call.span()).is_2();
+                let message = format!("an entry of {}", diagnostic.message);
+                return self.report.push(Diagnostic { message, ..diagnostic }.tolerated_if(!is_2));
+            }
+        }
+    }
 }
 
 #[cfg(test)]
@@ -66,6 +82,7 @@ mod tests {
             service_template:
               inputs:
                 load: { type: Weight }
+                sizes: { type: list, entry_schema: integer, default: [1, 9] }
               node_templates:
                 tank: { type: Tank, count: 3 }
               outputs:
@@ -80,6 +97,7 @@ mod tests {
                 i: { type: integer, value: { $get_attribute: [tank, ALL, level] } }  #! value-type: `i` is of type `integer`, but this gives a list
                 j: { type: list, entry_schema: integer, value: { $get_attribute: [tank, ALL, level] } }
                 k: { type: Volume, value: { $sum: [1 l, 2 l] }, validation: { $less_than: [$value, 3 l] } }  #! value-constraint: `k` is 3 l, which breaks `{ $less_than: [$value, 3 l] }`
+                l: { type: list, entry_schema: { type: integer, validation: { $less_than: [$value, 5] } }, value: { $get_input: sizes } }  #! value-constraint (warning): an entry of `l` is 9, which breaks `{ $less_than: [$value, 5] }` | the value comes from the default of an input
         "});
     }
 }

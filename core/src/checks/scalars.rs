@@ -105,8 +105,22 @@ fn unit_fault<'a>(facts: Facts<'a>, id: TypeId) -> Option<(&'a Node, String)> {
         return Some((&unit.key, "a unit needs a name".to_owned()));
     }
 
+    // Prefixes multiply one unit, whose own multiplier is 1. Either may be inherited.
+    let family = || types.ancestry(id).map(|id| types.scope.definition(id));
+    if let Some(added) = definition.units.first().or(definition.prefixes.first())
+        && family().any(|relative| !relative.prefixes.is_empty())
+    {
+        let units: HashMap<_, _> =
+            family().flat_map(|relative| &relative.units).map(|unit| (unit.key.text(), unit)).collect();
+        if units.len() > 1 {
+            return Some((&added.key, "a scalar type with `prefixes` has only one unit".to_owned()));
+        }
+        if let Some(unit) = definition.units.iter().find(|unit| multiplier(unit) != Some(1.0)) {
+            return Some((&unit.value, "the unit of a scalar type with `prefixes` has the multiplier 1".to_owned()));
+        }
+    }
+
     // A derived type may only add entries.
-    let multiplier = |entry: &Entry| entry.value.text().and_then(number);
     for ancestor in types.ancestry(id).skip(1).map(|id| types.scope.definition(id)) {
         for (added, inherited) in [(&definition.units, &ancestor.units), (&definition.prefixes, &ancestor.prefixes)] {
             let inherited: HashMap<_, _> =
@@ -123,6 +137,10 @@ fn unit_fault<'a>(facts: Facts<'a>, id: TypeId) -> Option<(&'a Node, String)> {
         }
     }
     None
+}
+
+fn multiplier(entry: &Entry) -> Option<f64> {
+    entry.value.text().and_then(number)
 }
 
 #[cfg(test)]
@@ -143,6 +161,8 @@ mod tests {
               Spaced: { derived_from: scalar, units: { l: 1, fl oz: 0.03 } }  #! invalid-definition: a unit has no white space
               Blank: { derived_from: scalar, units: { '': 1 } }  #! invalid-definition: a unit needs a name
               Binary: { derived_from: Mass, prefixes: { k: 1024 } }  #! invalid-definition: `k` has another multiplier in `Mass`, which cannot be changed
+              Heavy: { derived_from: Mass, units: { t: 1000000 } }  #! invalid-definition: a scalar type with `prefixes` has only one unit
+              Scaled: { derived_from: scalar, units: { g: 1000 }, prefixes: { m: 0.001 } }  #! invalid-definition: the unit of a scalar type with `prefixes` has the multiplier 1
               Half: { derived_from: scalar, data_type: integer, units: { a: 1, b: 0.5 } }  #! value-type: `b` takes an integer, but this is the number `0.5`
         "});
     }

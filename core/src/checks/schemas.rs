@@ -6,27 +6,38 @@ use std::collections::HashSet;
 
 use super::{Facts, Report};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::model::TypeKind;
+use crate::model::{SchemaDefinition, TypeKind};
 use crate::project::TypeId;
 use crate::tables::IndexMap;
 use crate::text::FileId;
-use crate::types::{Form, Property};
+use crate::types::{Primitive, Property, Schema};
+use crate::yaml::Name;
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
     let types = facts.types;
     let parents: HashSet<TypeId> = types.scope.type_ids().filter_map(|id| types[id].lineage.parent()).collect();
-    // A type that others derive from may well be empty.
-    report
-        .extend(types.scope.type_ids().filter(|id| !parents.contains(id)).filter_map(|id| empty_data_type(facts, id)));
+    // A type that others derive from may leave it to them to say what it holds.
+    let is_data_type = |id: &TypeId| types.scope.definition(*id).kind == TypeKind::Data;
+    let leaves: Vec<TypeId> = types.scope.type_ids().filter(|id| is_data_type(id) && !parents.contains(id)).collect();
+    report.extend(leaves.iter().filter_map(|&id| empty_data_type(facts, id)));
+    for (written, schema) in &facts.index.schemas {
+        for (written, part) in [(&written.key, &schema.key), (&written.entry, &schema.entry)] {
+            report.extend(
+                written.as_ref().zip(part.as_ref()).and_then(|(written, part)| untyped(facts, written, part, schema)),
+            );
+        }
+    }
 
     // Whoever writes one of these writes many, so each file gets one warning of each kind.
     let mut habits: IndexMap<(FileId, Rule), Diagnostic> = IndexMap::default();
-    for property in facts.index.properties.iter().filter(|property| facts.version(property.name().span()).is_2()) {
-        for fault in [optional_with_default(property), lacks_entry_schema(facts, property)].into_iter().flatten() {
-            match habits.get_mut(&(fault.span.file, fault.rule)) {
-                Some(first) => first.related.push((fault.span, "and here".to_owned())),
-                None => _ = habits.insert((fault.span.file, fault.rule), fault),
-            }
+    let defaults = facts.index.properties.iter().filter_map(|property| optional_with_default(property));
+    let collections =
+        facts.index.schemas.iter().filter_map(|(written, schema)| lacks_entry_schema(facts, written, schema));
+    let collection_types = leaves.iter().filter_map(|&id| collection_type_lacks_entry_schema(facts, id));
+    for fault in defaults.chain(collections).chain(collection_types).filter(|fault| facts.version(fault.span).is_2()) {
+        match habits.get_mut(&(fault.span.file, fault.rule)) {
+            Some(first) => first.related.push((fault.span, "and here".to_owned())),
+            None => _ = habits.insert((fault.span.file, fault.rule), fault),
         }
     }
     report.extend(habits.into_values());
@@ -35,12 +46,32 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
 /// 1.3 section 3.7.6.3, 2.0 section 9.2
 fn empty_data_type(facts: Facts, id: TypeId) -> Option<Diagnostic> {
     let definition = facts.types.scope.definition(id);
-    let is_empty = definition.derived_from.is_none() && definition.members.properties.is_empty();
-    let is_normative = facts.types.scope.is_normative(TypeKind::Data, &definition.name);
-    (definition.kind == TypeKind::Data && is_empty && !is_normative && !definition.members.is_flawed).then(|| {
-        let message = format!("the data type `{}` needs `derived_from` or a property", definition.name);
-        Diagnostic::warning(Rule::MissingKeyname, definition.name.span(), message)
-    })
+    let name = &definition.name;
+    if !definition.members.properties.is_empty()
+        || definition.members.is_flawed
+        || facts.types.scope.is_normative(TypeKind::Data, name)
+    {
+        return None;
+    }
+    if definition.derived_from.is_none() {
+        let message = format!("the data type `{name}` needs `derived_from` or a property");
+        return Some(Diagnostic::warning(Rule::MissingKeyname, name.span(), message));
+    }
+    let properties = definition.body.entry("properties").filter(|properties| properties.value.as_map().is_some())?;
+    Some(Diagnostic::warning(
+        Rule::InvalidDefinition,
+        properties.key.span(),
+        "the `properties` of a data type cannot be empty",
+    ))
+}
+
+/// The schema of a key or an entry names a type, unless it refines one that does (2.0 section 9.3).
+fn untyped(facts: Facts, written: &SchemaDefinition, part: &Schema, whole: &Schema) -> Option<Diagnostic> {
+    let is_typed_by_the_whole = whole.data_type.is_none_or(|id| !facts.types.scope.is_language_type(id));
+    // In 1.x, the type is `string` then.
+    let span = written.span.filter(|&span| facts.version(span).is_2())?;
+    (written.type_name.is_none() && part.data_type.is_none() && !is_typed_by_the_whole)
+        .then(|| Diagnostic::warning(Rule::MissingKeyname, span, "a schema needs `type`"))
 }
 
 /// 2.0 section 9.3
@@ -52,15 +83,26 @@ fn optional_with_default(property: &Property) -> Option<Diagnostic> {
 }
 
 /// 2.0 section 9.3
-fn lacks_entry_schema(facts: Facts, property: &Property) -> Option<Diagnostic> {
-    let (types, schema) = (facts.types, &property.schema);
-    let written = property.definition.schema.type_name.as_ref().filter(|_| !property.definition.is_flawed)?;
-    let is_collection = matches!(types.form(schema), Form::List(_) | Form::Map { .. });
-    let has_entries = schema.entry.is_some() || types[schema.data_type?].schema.entry.is_some();
-    (is_collection && !has_entries).then(|| {
-        let message = format!("`{}` needs `entry_schema` in TOSCA 2.0, to say what its entries are", property.name());
-        Diagnostic::warning(Rule::MissingKeyname, written.span(), message)
-    })
+fn lacks_entry_schema(facts: Facts, written: &SchemaDefinition, schema: &Schema) -> Option<Diagnostic> {
+    let type_name = written.type_name.as_ref().filter(|_| schema.entry.is_none())?;
+    // A data type that leaves it out is reported where it is defined.
+    let data_type = schema.data_type.filter(|&id| facts.types.scope.is_language_type(id))?;
+    needs_entry_schema(facts, data_type, type_name)
+}
+
+fn collection_type_lacks_entry_schema(facts: Facts, id: TypeId) -> Option<Diagnostic> {
+    let definition = Some(facts.types.scope.definition(id)).filter(|definition| !definition.members.is_flawed)?;
+    needs_entry_schema(facts, id, definition.derived_from.as_ref()?)
+}
+
+fn needs_entry_schema(facts: Facts, id: TypeId, written: &Name) -> Option<Diagnostic> {
+    let data_type = &facts.types[id];
+    (matches!(data_type.primitive, Some(Primitive::List | Primitive::Map)) && data_type.schema.entry.is_none()).then(
+        || {
+            let message = format!("in TOSCA 2.0, a `{written}` needs `entry_schema` to say what its entries are");
+            Diagnostic::warning(Rule::MissingKeyname, written.span(), message)
+        },
+    )
 }
 
 #[cfg(test)]
@@ -76,11 +118,14 @@ mod tests {
             data_types:
               Root: {}
               Nothing: {}  #! missing-keyname (warning): the data type `Nothing` needs `derived_from` or a property
+              Same: { derived_from: Root, properties: {} }  #! invalid-definition (warning): the `properties` of a data type cannot be empty
+              Row: { derived_from: list }
               Settings:
                 derived_from: Root
                 properties:
-                  names: { type: list }  #! missing-keyname (warning): `names` needs `entry_schema` in TOSCA 2.0, to say what its entries are
+                  names: { type: list }  #! missing-keyname (warning): in TOSCA 2.0, a `list` needs `entry_schema` to say what its entries are
                   tags: { type: map }
+                  notes: { type: list, entry_schema: { description: Anything } }  #! missing-keyname (warning): a schema needs `type`
                   port: { type: integer, required: false, default: 80 }  #! invalid-definition (warning): `port` is not required, so TOSCA 2.0 does not apply its default | make it required; with a default, a template may still leave it out
                   host: { type: string, required: false, default: here }
         "});

@@ -1,10 +1,11 @@
 //! Requirements that no node can fulfil, whichever is chosen (1.3 section 3.7.3, 2.0 sections 8.4 and 8.5).
 
-use super::{Facts, Report};
+use super::members::place;
+use super::{Facts, Report, lacks};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::model::{RequirementDefinition, Restriction};
 use crate::project::TypeId;
-use crate::topology::{Relationship, Target};
+use crate::topology::{Feature, Relationship, Target};
 use crate::types::{Demand, Members, Misfit, Requirement, Types, Wanted};
 use crate::yaml::Name;
 
@@ -19,7 +20,9 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
             );
         }
     }
-    report.extend(facts.topology.relationships.iter().filter_map(|relationship| open_capability(facts, relationship)));
+    for relationship in &facts.topology.relationships {
+        report.extend(open_capability(facts, relationship).or_else(|| scope(facts, relationship)));
+    }
 }
 
 /// The node type of a definition must have its capability.
@@ -79,6 +82,14 @@ fn open_capability(facts: Facts, relationship: &Relationship) -> Option<Diagnost
         (Wanted::OfType(defined), Wanted::OfType(given)) if !types.is_a(*given, *defined) => {
             format!("`{name}` needs a capability of type `{}`, which `{written}` is not", types.name(*defined))
         }
+        // The node that is chosen may be of a derived type that has it.
+        (Wanted::OfType(_), Wanted::Named(_)) => {
+            let node = &types[relationship.requirement.as_ref()?.node?];
+            let is_lacking = node.members.is_complete && !node.capabilities.contains_key(written);
+            let place = place(types, &node.members);
+            return is_lacking
+                .then(|| lacks(&place, Feature::Capability, written, node.capabilities.keys()).tolerated_if(true));
+        }
         (Wanted::Named(defined), _) if defined != written => {
             format!("`{name}` needs the capability `{defined}`, and an assignment cannot change that")
         }
@@ -86,6 +97,16 @@ fn open_capability(facts: Facts, relationship: &Relationship) -> Option<Diagnost
     };
     let diagnostic = Diagnostic::error(Rule::RequirementMismatch, written.span(), message);
     Some(diagnostic.tolerated_if(!facts.version(written.span()).is_2()))
+}
+
+/// A requirement that only a node outside the service may fulfil cannot name one that the service creates.
+fn scope(facts: Facts, relationship: &Relationship) -> Option<Diagnostic> {
+    let target = &facts.topology[relationship.target.node()?].template;
+    let [directive] = relationship.assignment.body().get("directives")?.items() else { return None };
+    (directive.text() == Some("external") && !target.is_selected()).then(|| {
+        let message = format!("this asks for a node outside the service, but the service creates `{}`", target.name);
+        Diagnostic::warning(Rule::RequirementMismatch, directive.span(), message)
+    })
 }
 
 #[cfg(test)]
@@ -111,10 +132,13 @@ mod tests {
                   - spare: { capability: power, node: Outlet }
             service_template:
               node_templates:
+                outlet: { type: Outlet }
                 kettle:
                   type: Kettle
                   requirements:
                     - power: { capability: Water }  #! requirement-mismatch: `power` needs a capability of type `Power`, which `Water` is not
+                    - power: { capability: powr }  #! unknown-capability (warning): `Outlet` has no capability `powr` | did you mean `power`?
+                    - power: { node: outlet, directives: [external] }  #! requirement-mismatch (warning): this asks for a node outside the service, but the service creates `outlet`
                     - spare: { capability: Power }  #! requirement-mismatch: `spare` needs the capability `power`, and an assignment cannot change that
         "});
     }

@@ -39,6 +39,17 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
         }
     }
     report.extend(faults.into_values());
+
+    // A data type has no templates, and any of its values may take the default.
+    let definitions = facts.types.scope.files().flat_map(|file| &file.document().types);
+    for definition in definitions.filter(|definition| definition.kind == TypeKind::Data) {
+        for name in definition.members.properties.iter().map(|property| &property.name) {
+            let fault = unsuitable.get(&name.span()).map(|fault| Diagnostic { span: name.span(), ..fault.clone() });
+            report.extend(
+                fault.map(|fault| fault.help("that is the inherited default; give a new one here").tolerated_if(true)),
+            );
+        }
+    }
 }
 
 fn add(faults: &mut Faults, property: &Property, template: &Name, diagnostic: impl FnOnce() -> Diagnostic) {
@@ -134,6 +145,12 @@ mod tests {
     fn an_inherited_value_must_meet_the_conditions_of_a_refinement() {
         assert_problems(indoc! {"
             tosca_definitions_version: tosca_2_0
+            data_types:
+              Box: { properties: { side: { type: integer, default: 1 } } }
+              Crate:
+                derived_from: Box
+                properties:
+                  side: { validation: { $equal: [$value, 9] } }  #! value-constraint (warning): `side` is 1, which breaks `{ $equal: [$value, 9] }` | that is the inherited default; give a new one here
             node_types:
               Base: { properties: { size: { type: integer, default: 1 }, rank: { type: integer, value: 1 } } }
               Large:

@@ -43,6 +43,9 @@ impl<'a> Checker<'a> {
             self.evaluator.assumes = false;
             let value = self.evaluator.value(node, schema, self.owner);
             self.conditions(name, node, &value, schema);
+            if is_call {
+                self.entry_conditions(name, node, &value, schema);
+            }
         }
     }
 
@@ -63,7 +66,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn conditions(&mut self, name: &Name, node: &Node, value: &Datum, schema: &Schema) {
+    pub fn conditions(&mut self, name: &Name, node: &Node, value: &Datum, schema: &Schema) {
         let types = self.facts.types;
         let Some(clause) =
             types.clauses(schema).find(|clause| self.evaluator.holds(clause, value, schema, self.owner) == Some(false))

@@ -49,7 +49,15 @@ fn next_steps(workflow: &Workflow, report: &mut Report) {
 
 /// A step on a group may name a node type or a template to run on (1.3 section 3.6.27.1).
 fn host(facts: Facts, step: &WorkflowStep) -> Option<Diagnostic> {
-    let (host, is_relationship) = (step.operation_host.as_ref()?, step.target_relationship.is_some());
+    let Some(host) = &step.operation_host else {
+        let calls = step.activities.iter().any(|activity| activity.kind == ActivityKind::CallOperation);
+        let requirement = step.target_relationship.as_ref().filter(|_| calls && !facts.entry_version().is_2())?;
+        let message = "a step that calls an operation of a relationship needs `operation_host`";
+        return Some(
+            Diagnostic::warning(Rule::MissingKeyname, requirement.span(), message).help("give `SOURCE` or `TARGET`"),
+        );
+    };
+    let is_relationship = step.target_relationship.is_some();
     let is_node =
         facts.topology.node_id(host).is_some() || facts.types.lookup(host, TypeKind::Node) != Lookup::Undefined;
     operation_host(host, is_relationship).filter(|_| is_relationship || !is_node)
@@ -154,6 +162,7 @@ mod tests {
                     b: { target: all, activities: [call_operation: Standard.halt] }  #! unknown-operation (warning): no member of `all` has an operation `Standard.halt`
                     c: { target: all, target_relationship: host, activities: [] }  #! unknown-requirement (warning): `all` is a group, and only a node has a `target_relationship`
                     d: { target: db, target_relationship: host, operation_host: SELF, activities: [] }  #! value-constraint (warning): an operation of a relationship cannot run on `SELF` | expected `SOURCE`, `TARGET` or `ORCHESTRATOR`
+                    e: { target: db, target_relationship: host, activities: [call_operation: Configure.add_target] }  #! missing-keyname (warning): a step that calls an operation of a relationship needs `operation_host` | give `SOURCE` or `TARGET`
         "});
     }
 }

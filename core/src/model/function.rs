@@ -1,7 +1,7 @@
 //! Function definitions (2.0 section 10.4).
 
-use super::SchemaDefinition;
 use super::reader::Reader;
+use super::{ArtifactDefinition, SchemaDefinition};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::grammar::sections;
 use crate::yaml::{Name, Node};
@@ -18,6 +18,8 @@ pub(crate) struct SignatureDefinition {
     pub optional_arguments: Vec<SchemaDefinition>,
     pub is_variadic: bool,
     pub result: SchemaDefinition,
+    /// The artifacts that its implementation defines in place.
+    pub artifacts: Vec<ArtifactDefinition>,
     pub body: Node,
 }
 
@@ -44,14 +46,12 @@ impl Reader {
 
     fn signature(&mut self, function: &Name, node: &Node) -> SignatureDefinition {
         let fields = self.fields(&sections::SIGNATURE, function.span(), node);
-        if let Some(implementation) = fields.node("implementation") {
-            self.implementation(function, implementation);
-        }
         SignatureDefinition {
             arguments: fields.items("arguments").iter().map(|node| self.schema(node)).collect(),
             optional_arguments: fields.items("optional_arguments").iter().map(|node| self.schema(node)).collect(),
             is_variadic: fields.node("variadic").and_then(Node::boolean).unwrap_or_default(),
             result: fields.node("result").map(|node| self.schema(node)).unwrap_or_default(),
+            artifacts: fields.node("implementation").map_or(Vec::new(), |node| self.implementation(function, node)),
             body: node.clone(),
         }
     }

@@ -28,6 +28,8 @@ pub(crate) struct PropertyDefinition {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct SchemaDefinition {
+    /// Where it is written, if it is a map of its own that could be read.
+    pub span: Option<Span>,
     pub type_name: Option<Name>,
     pub key: Option<Arc<SchemaDefinition>>,
     pub entry: Option<Arc<SchemaDefinition>>,
@@ -143,7 +145,7 @@ impl Reader {
             return SchemaDefinition { type_name: Some(name), ..SchemaDefinition::default() };
         }
         let fields = self.fields(&sections::SCHEMA, node.span(), node);
-        self.schema_fields(&fields)
+        SchemaDefinition { span: Some(node.span()).filter(|_| !fields.is_flawed), ..self.schema_fields(&fields) }
     }
 
     pub(super) fn constraints(&mut self, items: &[Node]) -> Vec<Clause> {
@@ -161,6 +163,7 @@ impl Reader {
     pub(super) fn schema_fields(&mut self, fields: &Fields) -> SchemaDefinition {
         let constraints = self.constraints(fields.items("constraints")).into_iter();
         SchemaDefinition {
+            span: None,
             type_name: fields.name("type"),
             key: fields.node("key_schema").map(|node| Arc::new(self.schema(node))),
             entry: fields.node("entry_schema").map(|node| Arc::new(self.schema(node))),

@@ -199,11 +199,19 @@ impl Builder<'_> {
             );
             self.activities(definition.triggers.iter().flat_map(|trigger| &trigger.activities), Owner::Type);
         }
+        for function in types.scope.files().flat_map(|file| file.document().all_functions()) {
+            self.artifacts(function.signatures.iter().flat_map(|signature| &signature.artifacts), Owner::Type);
+        }
+        // The validation of a service's input or output may read its other inputs.
+        let service = types.scope.entry().document().service_node();
+        let parameters = ["inputs", "outputs"].map(|keyname| Some(service?.get(keyname)?.span()));
         for (definition, schema) in &self.index.schemas {
             for clause in definition.clauses.iter().filter(|clause| !types.scope.file(clause.span().file).is_builtin())
             {
                 if let Clause::Validation(value) = clause {
-                    self.topology.sites.push(Site::new(value, Owner::Type, Role::Validation(schema.clone())));
+                    let is_of_service = parameters.iter().flatten().any(|section| section.contains(value.span()));
+                    let owner = if is_of_service { Owner::Service } else { Owner::Type };
+                    self.topology.sites.push(Site::new(value, owner, Role::Validation(schema.clone())));
                 }
             }
         }

@@ -7,6 +7,7 @@ use base64::engine::general_purpose::STANDARD;
 
 use super::Timestamp;
 use crate::grammar::Version;
+use crate::model::Call;
 use crate::tables::IndexMap;
 use crate::yaml::{Entry, Node, ScalarKind, number};
 
@@ -78,7 +79,10 @@ impl Primitive {
             Self::Version if version.is_2() => is_string && VersionNumber::parse(text).is_some(),
             // Tools for 1.x take a major version alone.
             Self::Version => VersionNumber::parse(text).is_some() || text.parse::<u64>().is_ok(),
-            Self::Range => range(node).is_some(),
+            Self::Range => {
+                let is_call = |bound: &Node| Call::of(bound, version).is_some();
+                range(node).is_some() || matches!(node.items(), [lower, upper] if is_call(lower) || is_call(upper))
+            }
             Self::List => node.as_list().is_some(),
             Self::Map => node.as_map().is_some(),
         }

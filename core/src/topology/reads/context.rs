@@ -5,14 +5,17 @@ use crate::model::{Call, Function, TypeKind};
 use crate::project::TypeId;
 use crate::text::Span;
 use crate::topology::{Facts, Owner};
+use crate::types::Requirement;
 use crate::yaml::Node;
 
-impl Facts<'_> {
+impl<'a> Facts<'a> {
     /// Like [`Topology::follow`](crate::topology::Topology::follow), but `SELF` may also be any node of a type.
     pub fn read_path(self, function: Function, path: &[Node], owner: Owner) -> Read {
         let head = path.first().filter(|head| head.text() == Some("SELF") && self.version(head.span()).is_2());
-        let this = head.and_then(|head| self.type_of_self(head.span(), owner));
-        Walk { this, ..Walk::new(self.topology, self.types, function) }.follow(function, path, owner)
+        let filtered = head.filter(|_| owner == Owner::Type).and_then(|head| self.requirement_filtered_at(head.span()));
+        let (this, requirement) = filtered.unzip();
+        let this = this.or_else(|| self.type_of_self(head?.span(), owner));
+        Walk { this, requirement, ..Walk::new(self.topology, self.types, function) }.follow(function, path, owner)
     }
 
     /// If a call gathers a list with `ALL`, the path to one of its entries (2.0 section 10.3).
@@ -21,6 +24,15 @@ impl Facts<'_> {
         let (last, steps) = call.arguments.split_last().filter(|_| is_path && self.version(call.name.span()).is_2())?;
         let is_all = |step: &Node| step.text() == Some("ALL");
         steps.iter().any(is_all).then(|| steps.iter().filter(|step| !is_all(step)).chain([last]).cloned().collect())
+    }
+
+    /// The requirement definition whose filter holds a span, with its node type.
+    fn requirement_filtered_at(self, span: Span) -> Option<(TypeId, &'a Requirement)> {
+        let id = self.types.scope.type_around(span)?;
+        let mut definitions = self.types.scope.definition(id).requirements.iter();
+        let definition =
+            definitions.find(|definition| definition.node_filter.iter().any(|filter| filter.span().contains(span)))?;
+        Some((id, self.types[id].requirements.get(&definition.name)?))
     }
 
     fn type_of_self(self, span: Span, owner: Owner) -> Option<TypeId> {

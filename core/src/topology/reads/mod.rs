@@ -12,7 +12,7 @@ use std::sync::Arc;
 use super::{Feature, Member, NodeId, Owner, RelationshipId, Topology};
 use crate::model::{Call, Function};
 use crate::project::TypeId;
-use crate::types::{Form, Members, Primitive, Property, Schema, Types};
+use crate::types::{Form, Members, Primitive, Property, Requirement, Schema, Types};
 use crate::yaml::{Name, Node, ScalarKind};
 use places::{Link, Place};
 pub(crate) use trail::{Hop, Station};
@@ -80,6 +80,8 @@ struct Walk<'a> {
     opening: OnceCell<Opening>,
     /// The type that `SELF` has, where it is no template.
     this: Option<TypeId>,
+    /// The requirement of that type whose relationship `SELF` is, in the filter of its definition.
+    requirement: Option<&'a Requirement>,
     /// None unless the steps are asked for.
     trail: Option<RefCell<Vec<Hop<'a>>>>,
 }
@@ -129,7 +131,7 @@ type Found<'a> = Step<Reached<'a>>;
 impl<'a> Walk<'a> {
     fn new(topology: &'a Topology, types: &'a Types, function: Function) -> Self {
         let reads = if function == Function::GetAttribute { Feature::Attribute } else { Feature::Property };
-        Self { topology, types, reads, opening: OnceCell::new(), this: None, trail: None }
+        Self { topology, types, reads, opening: OnceCell::new(), this: None, requirement: None, trail: None }
     }
 
     fn follow(&self, function: Function, path: &'a [Node], owner: Owner) -> Read {

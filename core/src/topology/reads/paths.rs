@@ -28,6 +28,12 @@ impl<'a> Walk<'a> {
             ("SELF", Owner::Relationship(id)) => Ok(Place::Relationship(self.assigned(&topology.relationships[id.0]))),
             ("SELF", Owner::RelationshipTemplate(position)) => template(position),
             ("SELF", _) => match self.this.ok_or(Read::Unknown)? {
+                of if let Some(requirement) = self.requirement => Ok(Place::Relationship(Link {
+                    members: &requirement.relationship,
+                    source: Some((None, of)),
+                    requirement: Some(requirement),
+                    assigned: None,
+                })),
                 of if self.types.scope.definition(of).kind == TypeKind::Node => Ok(Place::Node(None, of)),
                 of => Ok(unassigned(of)),
             },
