@@ -49,7 +49,8 @@ fn mapping_in_interface_type(facts: Facts, output: &PropertyDefinition) -> Optio
     // 1.3 has no way to name an output but by its mapping.
     let mapping = output.mapping.as_ref().filter(|mapping| facts.version(mapping.span()).is_2())?;
     let message = format!("an interface type cannot map `{}` to an attribute", output.name);
-    let diagnostic = Diagnostic::error(Rule::InvalidDefinition, mapping.span(), message);
+    // OASIS's own examples do it.
+    let diagnostic = Diagnostic::warning(Rule::InvalidDefinition, mapping.span(), message);
     Some(diagnostic.help("give the mapping in a node or relationship type, or in a template"))
 }
 
@@ -90,11 +91,11 @@ fn assignments(facts: Facts, entity: &Entity, interface: &Interface, report: &mu
 
 /// An assignment to an input whose definition has a `value` (2.0 section 11.5).
 pub(super) fn fixed_value(facts: Facts, input: &Property, name: &Name, value: &Node) -> Option<Diagnostic> {
-    // In 1.x, a type's inputs are commonly written as values that templates replace.
+    // In 1.x, a type's inputs are commonly written as bare values that templates replace. The habit lives on in 2.0.
     let fixed = input.fixed.as_ref().filter(|fixed| facts.version(fixed.span()).is_2())?;
     let diagnostic = Diagnostic::error(Rule::FixedValue, name.span(), format!("the type fixes the value of `{name}`"));
-    let is_harmless = Value::of(fixed) == Value::of(value) || !facts.version(name.span()).is_2();
-    Some(diagnostic.related(fixed.span(), "it is fixed here").tolerated_if(is_harmless))
+    let is_tolerated = input.definition.is_short || Value::of(fixed) == Value::of(value) || !facts.version(name.span()).is_2();
+    Some(diagnostic.related(fixed.span(), "it is fixed here").tolerated_if(is_tolerated))
 }
 
 fn fixed_input(
@@ -194,7 +195,7 @@ mod tests {
                     inputs:
                       a: { type: string, mapping: [SELF, address] }  #! invalid-definition (warning): an input of an operation is not stored in an attribute, so it takes no `mapping`
                     outputs:
-                      b: { type: string, mapping: [SELF, address] }  #! invalid-definition: an interface type cannot map `b` to an attribute | give the mapping in a node or relationship type, or in a template
+                      b: { type: string, mapping: [SELF, address] }  #! invalid-definition (warning): an interface type cannot map `b` to an attribute | give the mapping in a node or relationship type, or in a template
                       c: { type: string, value: x }  #! invalid-definition (warning): an output of an operation gets its value from outside, so it takes no `value`
             node_types:
               Server:

@@ -147,7 +147,7 @@ mod tests {
                           a: { $get_property: [SELF, prot] }  #! unknown-property (warning): `Server` has no property `prot` | did you mean `port`?
                           b: { $get_property: [SELF, root] }
                           c: { $get_property: [db, port] }  #! function-arguments (warning): a path in a type starts at `SELF`, and this service has no template `db`
-                          d: { type: string, value: { $get_property: [SELF, port] } }  #! value-type: `d` is of type `string`, but this gives an integer
+                          d: { type: string, value: { $get_property: [SELF, port] } }  #! value-type (warning): `d` is of type `string`, but this gives an integer
                         outputs:
                           ip: [SELF, adress]  #! unknown-attribute (warning): `Server` has no attribute `adress` | did you mean `address`?
               WebServer:

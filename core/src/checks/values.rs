@@ -144,6 +144,11 @@ impl<'a> Checker<'a> {
     }
 
     fn call(&mut self, name: &Name, node: &Node, call: &Call, wanted: &Schema) {
+        let reads_self = call.head().is_some_and(|head| head.as_str() == "SELF");
+        if self.owner == Owner::Type && reads_self && self.facts.version(node.span()).is_2() {
+            // Such a path is followed only when a template uses the value.
+            return self.leniently(|checker| checker.result(name, call, wanted));
+        }
         let types = self.facts.types;
         let (kinds, wanted_kinds) =
             (Typing { facts: self.facts, owner: self.owner, subject: None }.kinds(node), types.kinds(wanted));

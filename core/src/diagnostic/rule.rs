@@ -79,8 +79,8 @@ rules! {
     InvalidDefinition = "invalid-definition",
     /// An operation of an interface type has an implementation, which only a node or relationship can give it.
     ImplementationInInterfaceType = "implementation-in-interface-type",
-    /// A constraint has an unknown operator, or an operand that does not suit its operator or its type. A pattern
-    /// that Tela cannot apply, such as one with a look-ahead, is a warning.
+    /// A constraint has an unknown operator, or an operand that does not suit its operator or its type. A
+    /// [pattern](tosca.md#patterns) that cannot be read or applied has this rule too.
     InvalidConstraint = "invalid-constraint",
     /// A template copies itself, or one that is a copy.
     InvalidCopy = "invalid-copy",
@@ -116,29 +116,30 @@ rules! {
     /// A value is not of the type that its definition asks for.
     ValueType = "value-type",
     /// A value breaks a constraint or a validation clause. It is a warning if the value comes from the default of an
-    /// input.
+    /// input, and where a keyname such as `status` has none of the words that it takes.
     ValueConstraint = "value-constraint",
-    /// A property whose type fixes its value is given another.
+    /// A property or an input whose type fixes its value is given another, or an output is mapped a second time.
     FixedValue = "fixed-value",
     /// A value depends on itself through functions.
     ValueCycle = "value-cycle",
     /// A node has more or fewer assignments of a requirement than its type allows. Having none is no error, since
-    /// the targets are then found at deployment.
+    /// the targets are then found at deployment. In 1.x, a capability may also have more relationships than it allows.
     RequirementCount = "requirement-count",
     /// An allocation is not of an amount that the target capability has, or allocations exceed that amount.
     Allocation = "allocation",
-    /// The target that a requirement names does not pass its node filter.
+    /// The target that a requirement names does not pass its node filter, or a 2.0 template has a filter and is not selected.
     NodeFilter = "node-filter",
     /// A group's member or a policy's target is of a type that the group type or policy type does not list.
     MemberType = "member-type",
-    /// A workflow calls an operation without an input that it requires, or with one that it does not define.
+    /// An activity calls an operation or a workflow without an input that it requires, or with one that it does not define.
     OperationInputs = "operation-inputs",
     /// A workflow step can never run: it waits for itself, or for one step both to succeed and to fail. A step waits for
     /// all that name it under `on_success`. Always a warning.
     UnreachableStep = "unreachable-step",
     /// The target of a requirement is of the wrong type, lacks the capability, or does not accept the source.
     RequirementMismatch = "requirement-mismatch",
-    /// The arguments of a function are too few, too many or of the wrong type, or its path is malformed.
+    /// The arguments of a function are too few, too many or of the wrong type, its path is malformed, or it stands
+    /// where it means nothing.
     FunctionArguments = "function-arguments",
     /// A property or an operation input reads an attribute of a node that is not certain to have started by then. The
     /// message says whether it can never work or is a race, which the fix settles with a dependency. Always a warning;
