@@ -94,7 +94,8 @@ pub(super) fn fixed_value(facts: Facts, input: &Property, name: &Name, value: &N
     // In 1.x, a type's inputs are commonly written as bare values that templates replace. The habit lives on in 2.0.
     let fixed = input.fixed.as_ref().filter(|fixed| facts.version(fixed.span()).is_2())?;
     let diagnostic = Diagnostic::error(Rule::FixedValue, name.span(), format!("the type fixes the value of `{name}`"));
-    let is_tolerated = input.definition.is_short || Value::of(fixed) == Value::of(value) || !facts.version(name.span()).is_2();
+    let is_tolerated =
+        input.definition.is_short || Value::of(fixed) == Value::of(value) || !facts.version(name.span()).is_2();
     Some(diagnostic.related(fixed.span(), "it is fixed here").tolerated_if(is_tolerated))
 }
 

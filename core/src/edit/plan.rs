@@ -45,7 +45,7 @@ impl Editor<'_> {
         }
         let successors = self.successors(&runs, is_removal);
         let written = runs.iter().zip(&successors).zip(&names).map(|((run, next), name)| {
-            let mut body = workflow_step(run, stem);
+            let mut body = workflow_step(run, stem, self.facts.entry_version());
             if !next.is_empty() {
                 body.put(&["on_success"], Value::names(next.iter().map(|&other| names[other].as_str())));
             }
@@ -106,7 +106,7 @@ fn runs(steps: Vec<Step>) -> Vec<Vec<Step>> {
     runs
 }
 
-fn workflow_step(run: &[Step], workflow: &str) -> Value {
+fn workflow_step(run: &[Step], workflow: &str, version: Version) -> Value {
     let activity = |keyname: &str, subject: &str| Value::map([(keyname, Value::text(subject))]);
     let activities = |step: &Step| {
         let call = match &step.interface {
@@ -118,9 +118,15 @@ fn workflow_step(run: &[Step], workflow: &str) -> Value {
             None => vec![call],
         }
     };
-    let Step { node, relationship, .. } = &run[0];
+    let Step { node, relationship, runs_on_target, .. } = &run[0];
     let mut body = Value::map([("target", Value::text(relationship.as_ref().map_or(node, |(source, _)| source)))]);
-    relationship.iter().for_each(|(_, name)| body.put(&["target_relationship"], Value::text(name)));
+    if let Some((_, requirement)) = relationship {
+        body.put(&["target_relationship"], Value::text(requirement));
+        // 1.x needs to be told at which end it runs (1.3 section 3.6.27.1).
+        if !version.is_2() {
+            body.put(&["operation_host"], Value::text(if *runs_on_target { "TARGET" } else { "SOURCE" }));
+        }
+    }
     body.put(&["activities"], Value::list(run.iter().flat_map(activities)));
     body
 }

@@ -1,9 +1,11 @@
-//! Keynames that take only certain words or numbers. Processors mostly pass over these, so each fault is a warning.
+//! What a keyname's value may be beyond its shape: only certain words or numbers, or in 2.0 the result of a function.
+//!
+//! Processors mostly pass over these words and numbers, so each fault is a warning.
 
 use super::Call;
 use super::reader::Reader;
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::grammar::{Section, sections};
+use crate::grammar::{Section, Version, sections};
 use crate::yaml::{Name, Node};
 
 /// 1.3 section 3.6.10.3
@@ -11,7 +13,52 @@ const STATUSES: [&str; 4] = ["supported", "unsupported", "experimental", "deprec
 /// 2.0 sections 8.3 and 8.5.2
 const SCOPES: [&str; 2] = ["internal", "external"];
 
+/// The keynames whose value a function may give in 2.0 (section 10.1), with the type of that value. Those that name a
+/// type or a file to import are not among them, since they are needed before any function can be computed.
+const COMPUTABLE: [(&str, Option<&str>); 20] = [
+    ("artifact_version", Some("string")),
+    ("call_operation", Some("string")),
+    ("capability", Some("string")),
+    ("checksum", Some("string")),
+    ("checksum_algorithm", Some("string")),
+    ("delegate", Some("string")),
+    ("description", Some("string")),
+    ("directives", Some("list")),
+    ("event", Some("string")),
+    ("file", Some("string")),
+    ("inline", Some("string")),
+    ("members", Some("list")),
+    ("mime_type", Some("string")),
+    // A name, or a name with an index.
+    ("node", None),
+    ("optional", Some("boolean")),
+    ("repository", Some("string")),
+    ("required", Some("boolean")),
+    ("set_state", Some("string")),
+    ("target", Some("string")),
+    ("targets", Some("list")),
+];
+
+/// A keyname whose value is a call of a function.
+pub(crate) struct ComputedKeyname {
+    /// The name of the primitive type that the function must give, if there is just one.
+    pub type_name: Option<&'static str>,
+}
+
+impl ComputedKeyname {
+    pub fn of(keyname: &str, value: &Node, version: Version) -> Option<Self> {
+        // A string that starts with `$` is far more likely to be text here.
+        Call::of(value, version).filter(|_| version.is_2() && value.as_map().is_some())?;
+        COMPUTABLE.iter().find(|(name, _)| *name == keyname).map(|&(_, type_name)| Self { type_name })
+    }
+}
+
 impl Reader {
+    /// Whether a function gives the value of a keyname, so that it is unknown until the service is deployed.
+    pub(super) fn is_computed(&self, keyname: &str, value: &Node) -> bool {
+        ComputedKeyname::of(keyname, value, self.version).is_some()
+    }
+
     /// Checks a value that has the shape of its keyname.
     pub(super) fn keyname_value(&mut self, section: &Section, keyname: &str, value: &Node) {
         match keyname {
@@ -89,6 +136,34 @@ mod tests {
                   type: Compute
                   capabilities: { host: { directives: [internal, sideways] } }  #! unknown-directive (warning): `sideways` is not a directive of a capability assignment | expected `internal` or `external`
                   requirements: [dependency: { directives: [select] }]  #! unknown-directive (warning): `select` is not a directive of a requirement assignment | expected `internal` or `external`
+        "});
+    }
+
+    #[test]
+    fn in_2_0_a_function_may_give_the_value_of_a_keyname() {
+        assert_problems(indoc! {"
+            tosca_definitions_version: tosca_2_0
+            imports: [profile: org.oasis-open.simple:2.0]
+            service_template:
+              inputs:
+                word: { type: string }
+                lax: { type: boolean }
+              node_templates:
+                db:
+                  type: DBMS
+                  description: { $concat: [for, $get_input: word] }
+                  artifacts: { data: { type: File, file: { $get_input: word } } }
+                  requirements:
+                    - host: { node: { $get_input: word }, capability: { $get_input: word }, optional: { $get_input: lax } }
+                    - dependency: { node: { $get_input: ward } }  #! unknown-input: there is no input `ward` | did you mean `word`?
+                    - dependency: { optional: { $get_input: word } }  #! value-type: `optional` is of type `boolean`, but this gives `string`
+                other:
+                  type: { $get_input: word }  #! wrong-shape: `type` must be a string, but is a map
+              workflows:
+                run:
+                  inputs: { state: { type: string } }
+                  steps:
+                    only: { target: db, activities: [set_state: { $get_input: state }, call_operation: { $get_input: state }] }
         "});
     }
 }

@@ -21,6 +21,7 @@ pub(crate) use document::{Document, Import, ImportSource};
 pub(crate) use filter::{NodeFilter, PropertyFilter};
 pub(crate) use function::{FunctionDefinition, SignatureDefinition};
 pub(crate) use interface::{ArtifactDefinition, Interface, Operation, implementation_parts};
+pub(crate) use keyname_values::ComputedKeyname;
 pub(crate) use mapping::{Mapping, MappingTarget, OperationMapping, SubstitutionMappings};
 pub(crate) use property::{Clause, PropertyDefinition, SchemaDefinition};
 pub(crate) use service::{Grouping, ServiceTemplate};

@@ -166,6 +166,8 @@ impl Reader {
             self.loose(key.span(), message);
         }
         match (shape, value.as_list()) {
+            // What depends on it is unknown, as if it could not be read. Nothing depends on a description.
+            _ if self.is_computed(name, value) => return name == "description",
             (Shape::Any, _) => {}
             _ if value.is_null() => {
                 let message = format!("`{name}` is empty, but must be {}", shape.noun());

@@ -123,6 +123,9 @@ pub struct Step {
     pub interface: Option<String>,
     /// The source and the requirement, if it is an operation of a relationship.
     pub relationship: Option<(String, String)>,
+    /// Whether an operation of a relationship runs on its target, and not on its source.
+    #[serde(skip)]
+    pub(crate) runs_on_target: bool,
     /// The node at the bottom of the stack on which it runs.
     pub host: String,
     /// The files that it needs.

@@ -112,7 +112,11 @@ fn between(
         _ => source,
     };
     let relationship = Some((units.all[source].name.to_owned(), relationship.assignment.name.to_string()));
-    Some(called(Step { relationship, ..step(units, &units.all[turn], on) }, &units.all[source], binding))
+    Some(called(
+        Step { relationship, runs_on_target: on != source, ..step(units, &units.all[turn], on) },
+        &units.all[source],
+        binding,
+    ))
 }
 
 /// A step that calls an operation, with the files of its artifacts, whether inline or named by a node.

@@ -44,6 +44,7 @@ impl Topology {
         }
         builder.topology.boundary = service.substitution_mappings.as_ref().map(|mappings| builder.boundary(mappings));
         builder.entities();
+        builder.computed_keynames();
         builder.remaining_references();
         builder.topology
     }

@@ -3,6 +3,7 @@
 mod boundary;
 mod builder;
 mod catalog;
+mod computed_keynames;
 mod entity;
 mod evaluate;
 mod facts;
