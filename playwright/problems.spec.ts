@@ -34,7 +34,7 @@ test("the other places of a problem are links, also into another file", async ({
   });
   const selected = () => page.evaluate(() => getSelection()?.toString());
   await expect(tela.problems).toContainText("the condition is here: types.yaml:5");
-  await tela.push("types.yaml:5");
+  await tela.problems.getByRole("link", { name: "types.yaml:5" }).click();
   await expect.poll(selected).toBe("greater_than: 1023");
 });
 

@@ -195,7 +195,11 @@ impl Input {
 
     /// Analyses the file that stands for the whole input.
     pub fn load_entry(&mut self, inputs: Option<&Path>) -> Result<Loaded> {
-        self.load(&self.entry()?, inputs)
+        let entry = self.entry()?;
+        if self.is_settings(&entry) {
+            bail!("{} holds settings, not a service", display(&entry));
+        }
+        self.load(&entry, inputs)
     }
 
     /// Changes a file on disk, and for all that is loaded from now on.

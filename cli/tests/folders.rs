@@ -90,6 +90,8 @@ fn every_service_of_an_archive_is_checked() {
 fn a_folder_without_tosca_is_no_success() {
     let folder = folder(&[("tela.yaml", "tela: 1"), ("compose.yaml", "services: {}")]);
     assert_eq!(tela(&folder, "check ."), (2, "tela: . has no TOSCA files to check\n".to_owned()));
+    assert_eq!(tela(&folder, "fix .").0, 2);
+    assert_eq!(tela(&folder, "graph tela.yaml"), (2, "tela: tela.yaml holds settings, not a service\n".to_owned()));
 }
 
 #[cfg(target_os = "linux")]

@@ -58,11 +58,11 @@ pub fn row(state: State, problem: Problem, is_alone: Memo<bool>) -> impl IntoVie
                         {help}
                     </span>
                 </button>
-                {fix}
-                {supply}
                 <Show when=move || can_turn_off && !is_read_only && is_alone.get()>
                     {turn_off_button(state, turned_off.clone(), Look::Icon)}
                 </Show>
+                {fix}
+                {supply}
             </div>
             {(!related.is_empty()).then(|| other_places(state, related))}
         </li>
@@ -100,7 +100,12 @@ fn other_places(state: State, related: Vec<(Region, String)>) -> impl IntoView {
             view! {
                 {is_new.then(|| view! { <span class="message"><Prose text=format!("{label}:") /></span> })}
                 " "
-                <button class="link" title=region.file.clone() on:click=move |_| state.show_place(target.clone())>
+                <button
+                    class="link"
+                    role="link"
+                    title=region.file.clone()
+                    on:click=move |_| state.show_place(target.clone())
+                >
                     {place(region)}
                 </button>
                 " "

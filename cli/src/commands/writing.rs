@@ -45,6 +45,9 @@ pub(super) fn fix(mut input: Input, options: Options, guesses: bool) -> Result<O
         Some(inventory) => inventory.entries.into_iter().map(|entry| (entry.path, entry.role)).collect(),
         None => vec![(main.clone(), Role::Service)],
     };
+    if entries.is_empty() && input.faults().is_empty() {
+        bail!("there is no TOSCA file to fix");
+    }
     let mut outcome = Outcome::Success;
     for (entry, role) in entries {
         match input.load(&entry, options.inputs.filter(|_| entry == main)) {

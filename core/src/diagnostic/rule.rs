@@ -61,7 +61,7 @@ rules! {
     /// by URL is a warning, since Tela fetches nothing unasked.
     MissingImport = "missing-import",
     /// The file of an artifact is missing. Always a warning. The page cannot know this of files that were opened
-    /// without their folder.
+    /// without their folder. A name that may be that of a role or an image in a registry is not reported.
     MissingArtifact = "missing-artifact",
     /// An import or an artifact names a repository that is not defined.
     UnknownRepository = "unknown-repository",

@@ -18,7 +18,7 @@ pub struct Inventory {
     pub entries: Vec<EntryFile>,
     /// Whether the folder itself has a `TOSCA.meta` that names its service.
     pub is_package: bool,
-    /// The paths of the settings files.
+    /// The paths of the settings files, without those that are excluded or among the profiles.
     pub settings: Vec<String>,
     /// The TOSCA files that the settings exclude, and that none of the entries imports.
     pub excluded: Vec<String>,
@@ -88,12 +88,20 @@ impl Project {
         let packages: Vec<PackageFolder> = files.iter().filter_map(|file| PackageFolder::of(file)).collect();
         let is_root = |package: &PackageFolder| package.entry.is_some() && path::is_within(folder, &package.folder);
         let mut inventory = Inventory { is_package: packages.iter().any(is_root), ..Inventory::default() };
-        inventory.settings.extend(files.iter().filter(|file| file.is_settings()).map(|file| file.path.clone()));
 
         let settings = self.files().filter(|file| file.is_settings()).map(|file| file.settings());
         let mut libraries: Vec<&str> =
             settings.flat_map(Settings::profiles).chain(libraries.iter().map(String::as_str)).collect();
         libraries.retain(|library| !path::is_within(folder, library));
+
+        let is_library = |file: &File| libraries.iter().any(|library| path::is_within(&file.path, library));
+        for file in files.iter().filter(|file| file.is_settings() && !is_library(file)) {
+            // Settings that exclude their own file are still in force.
+            let mut outer = self.settings_files(&file.path).skip(1);
+            if !outer.any(|outer| outer.settings().excludes(&file.path)) {
+                inventory.settings.push(file.path.clone());
+            }
+        }
 
         let mut definitions = Vec::new();
         for file in files {
@@ -105,7 +113,7 @@ impl Project {
                     inventory.excluded.push(file.path.clone());
                     continue;
                 }
-                () if libraries.iter().any(|library| path::is_within(&file.path, library)) => {
+                () if is_library(file) => {
                     inventory.unused_profiles.push(file.path.clone());
                     continue;
                 }

@@ -62,6 +62,7 @@ fn profiles_and_excluded_files_are_left_out_unless_they_are_what_is_asked_about(
     ]);
     let inventory = project.inventory("", &["more".to_owned()]);
     assert_eq!(entries(&inventory), ["Service main.yaml"]);
+    assert_eq!(inventory.settings, ["tela.yaml"]);
     assert_eq!(inventory.excluded, ["drafts/old/main.yaml"]);
     assert_eq!(inventory.unused_profiles, ["lib/example.yaml", "more/example.yaml"]);
     assert_eq!(entries(&project.inventory("lib", &[])), ["Service lib/example.yaml", "Definitions lib/used.yaml"]);
