@@ -151,17 +151,12 @@ test("repair a vendor's package", async ({ tela, page }) => {
   await tela.open({ "vnf.zip": zip({ ...files, [flavour]: planted }) });
 
   await tela.errors.filter({ hasText: "VUD_1" }).getByRole("button", { name: "Change to VDU_1" }).click();
-  // ETSI's types ask for `NUMBER:NAME` or `etsivnfm:VERSION` in `vnfm_info` and for a description of each group, and
-  // give `external_virtual_link` to external connection points only.
-  await expect(tela.errors).toHaveText([
-    /Node.yaml:30vnfm_info is Tacker, which breaks/,
-    /Common.yaml:37vnfm_info is Tacker, which breaks/,
-    /df_ha.yaml:52vnfm_info is Tacker, which breaks/,
-    /df_ha.yaml:223VDU_AntiAffinityGroup needs the property description/,
-    ...[38, 39, 40].map((line) => RegExp(`df_scalable.yaml:${line}.*VduCp has no requirement external_virtual_link`)),
-    /df_scalable.yaml:51vnfm_info is Tacker, which breaks/,
-    /df_scalable.yaml:296VDU_AntiAffinityGroup needs the property description/,
-  ]);
+  // The package departs from ETSI's types in several ways, all of which Tacker lets pass.
+  await expect(tela.errors).toHaveCount(0);
+  await expect(tela.problems.filter({ hasText: "VDU_AntiAffinityGroup needs the property description" })).toHaveCount(
+    2,
+  );
+  await expect(tela.problems.filter({ hasText: "but this is an empty list" })).toHaveCount(2);
 
   await tela.enter("VNF");
   await tela.option(flavour);

@@ -119,9 +119,7 @@ fn follow(state: State, editor: StoredValue<Editor, LocalStorage>, typed: Stored
     Effect::new(move || {
         if state.is_checked() {
             let (problems, (_, path, _)) = (state.findings.problems.read(), file.get());
-            editor.read_value().underline(&json(
-                &problems.iter().filter(|problem| problem.region.file == path).collect::<Vec<&Problem>>(),
-            ));
+            editor.read_value().underline(&json(&at_each_place(&problems, &path)));
         }
     });
     Effect::new(move || {
@@ -137,4 +135,17 @@ fn follow(state: State, editor: StoredValue<Editor, LocalStorage>, typed: Stored
             request_animation_frame(move || editor.read_value().select(&json(&region)));
         }
     });
+}
+
+/// The problems that show in a file, each once for every place of its cause there.
+fn at_each_place(problems: &[Problem], path: &str) -> Vec<Problem> {
+    let mut placed = Vec::new();
+    for mut problem in problems.iter().cloned() {
+        let places = std::iter::once(problem.region.clone()).chain(std::mem::take(&mut problem.repeats));
+        for place in places.filter(|place| place.file == path) {
+            problem.region = place;
+            placed.push(problem.clone());
+        }
+    }
+    placed
 }

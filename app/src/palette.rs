@@ -1,5 +1,6 @@
 //! The palette: every node type in scope, to search and to drag onto the canvas.
 
+use gloo_file::ObjectUrl;
 use indexmap::IndexMap;
 use leptos::prelude::*;
 use tela_core::Edit;
@@ -67,8 +68,17 @@ fn add(state: State, node_type: &str) {
     state.edit(Edit::AddNode { node_type: node_type.to_owned(), target_of: None });
 }
 
-fn row(state: State, NodeType { name, label, description, family, .. }: NodeType) -> impl IntoView {
+fn row(state: State, NodeType { name, label, description, family, icon, .. }: NodeType) -> impl IntoView {
+    let picture = icon.and_then(|path| state.binary(&path));
     let (icon, family) = family.sign();
+    let sign = match picture {
+        Some(picture) => {
+            // The address is revoked when the row goes.
+            let address = StoredValue::new_local(ObjectUrl::from(gloo_file::Blob::from(picture)));
+            view! { <img src=address.read_value().to_string() alt="" draggable="false" /> }.into_any()
+        }
+        None => view! { <Glyph icon /> }.into_any(),
+    };
     let title = format!("{name}\n{description}");
     let dragged = name.clone();
     let on_drag =
@@ -82,9 +92,7 @@ fn row(state: State, NodeType { name, label, description, family, .. }: NodeType
             on:dragstart=on_drag
             on:click=move |_| add(state, &name)
         >
-            <span class=format!("family {family}")>
-                <Glyph icon />
-            </span>
+            <span class=format!("family {family}")>{sign}</span>
             <span class="words">
                 <span class="unseen">"Add "</span>
                 <span class="label">{label}</span>

@@ -1,12 +1,13 @@
 //! Fills a project from the file system. Its paths are absolute, so that one file never has two names.
 
 use std::collections::HashSet;
+use std::ffi::OsString;
 use std::fs;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
-use tela_core::{DecodeError, Missing, Package, PackageError, Project, Source};
+use tela_core::{DecodeError, Package, PackageError, Project, Source};
 
 use crate::walking::{self, Unread, Wanted};
 
@@ -41,7 +42,13 @@ impl std::error::Error for BadInput {}
 
 /// Adds the files of a path from `--profiles` or from the settings, and gives those that cannot be read.
 pub fn add_profiles(project: &mut Project, library: &str) -> Result<Vec<Unread>> {
-    Ok(add_yaml_files(project, library)?.unread)
+    project.add_library(library);
+    add_definitions(project, library)
+}
+
+/// Adds the YAML files at or under a path, and gives those that cannot be read.
+pub fn add_definitions(project: &mut Project, root: &str) -> Result<Vec<Unread>> {
+    Ok(add_yaml_files(project, root)?.unread)
 }
 
 /// Adds the YAML files at or under a path, with all that they import.
@@ -60,15 +67,15 @@ pub fn add_library(project: &mut Project, path: &Path) -> Result<()> {
 pub fn read_imports(project: &mut Project, file: &str) -> Result<()> {
     let mut tried = HashSet::new();
     loop {
-        let wanted = project.missing(file).into_iter().filter_map(|missing| match missing {
-            Missing::File(path) if tried.insert(path.clone()) && Path::new(&path).is_file() => Some(path),
-            _ => None,
-        });
-        let wanted: Vec<String> = wanted.collect();
+        let untried = project.paths_to_read(file).into_iter().filter(|path| tried.insert(path.clone()));
+        let wanted: Vec<String> = untried.filter_map(|path| key(&find(&path)?).ok()).collect();
         if wanted.is_empty() {
             return Ok(());
         }
         for path in wanted {
+            if project.source(&path).is_some() {
+                continue;
+            }
             match read(&path) {
                 Ok(source) => project.insert(&path, source),
                 Err(error) if error.is::<BadInput>() => return Err(error),
@@ -76,6 +83,23 @@ pub fn read_imports(project: &mut Project, file: &str) -> Result<()> {
             }
         }
     }
+}
+
+/// The file at a path, or else one whose path is alike. The core takes it for the same, or suggests it.
+fn find(path: &str) -> Option<PathBuf> {
+    if Path::new(path).is_file() {
+        return Some(PathBuf::from(path));
+    }
+    let mut found = PathBuf::new();
+    for part in Path::new(&path.replace('\\', "/")) {
+        let is_alike = |name: &OsString| Project::are_alike(&name.to_string_lossy(), &part.to_string_lossy());
+        let name = match found.join(part).exists() {
+            true => part.to_owned(),
+            false => fs::read_dir(&found).ok()?.flatten().map(|entry| entry.file_name()).filter(is_alike).min()?,
+        };
+        found.push(name);
+    }
+    found.is_file().then_some(found)
 }
 
 pub fn write(file: &str, source: &Source) -> Result<()> {
@@ -122,6 +146,10 @@ fn add_yaml_files(project: &mut Project, root: &str) -> Result<Added> {
         files.push((root.to_owned(), PathBuf::from(root)));
     }
     for (key, path) in files {
+        if project.source(&key).is_some() {
+            added.paths.push(key);
+            continue;
+        }
         match read_as(&path, &key) {
             Ok(source) => {
                 project.insert(&key, source);

@@ -29,6 +29,8 @@ pub struct Input {
     is_archive: bool,
     /// The paths from `--profiles` and from the settings.
     libraries: Vec<String>,
+    /// The repositories of types that have been read.
+    repositories: BTreeSet<String>,
     pub unread: Vec<Unread>,
 }
 
@@ -55,7 +57,8 @@ impl Input {
         };
         let mut project = if package.is_some() { Project::rooted(&root) } else { Project::new() };
         project.check_style(options.is_strict);
-        let mut input = Self { project, root, package, is_archive, libraries: Vec::new(), unread };
+        let mut input =
+            Self { project, root, package, is_archive, libraries: Vec::new(), repositories: BTreeSet::new(), unread };
         for library in options.profiles {
             if !library.exists() {
                 bail!("{} does not exist", library.display());
@@ -169,6 +172,11 @@ impl Input {
     /// Analyses one file, with the values in `inputs` or else those of its layout file.
     pub fn load(&mut self, entry: &str, inputs: Option<&Path>) -> Result<Loaded> {
         if !self.is_archive {
+            let unread_repository =
+                self.project.repository(entry).filter(|root| self.repositories.insert(root.clone()));
+            if let Some(root) = unread_repository {
+                self.unread.extend(disk::add_definitions(&mut self.project, &root)?);
+            }
             let others = self.package.iter().flat_map(Package::other_definitions).map(|path| self.within(&path));
             for file in Vec::from_iter(others.chain([entry.to_owned()])) {
                 disk::read_imports(&mut self.project, &file)?;

@@ -9,6 +9,9 @@ use tela_core::{Project, Region, Severity};
 
 use crate::disk::{BadInput, display};
 
+/// An excerpt shows this many of the other places of one cause.
+const MOST_REPEATS: usize = 3;
+
 /// A problem as the JSON format has it.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
 pub struct Row {
@@ -19,6 +22,20 @@ pub struct Row {
     rule: String,
     message: String,
     help: Option<String>,
+    repeats: Vec<Place>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
+struct Place {
+    file: String,
+    line: usize,
+    column: usize,
+}
+
+impl From<&Region> for Place {
+    fn from(region: &Region) -> Self {
+        Self { file: display(&region.file), line: region.start.line, column: region.start.column }
+    }
 }
 
 impl From<&Problem> for Row {
@@ -32,6 +49,7 @@ impl From<&Problem> for Row {
             rule,
             message,
             help,
+            repeats: problem.repeats.iter().map(Place::from).collect(),
         }
     }
 }
@@ -46,6 +64,7 @@ impl From<BadInput> for Row {
             rule: rule.to_owned(),
             message,
             help: None,
+            repeats: Vec::new(),
         }
     }
 }
@@ -61,7 +80,7 @@ pub fn excerpt(out: &mut impl Write, project: &Project, problem: &Problem) -> io
     let level = if problem.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
     let range = |region: &Region| region.start.offset..region.end.offset;
     let mut files = vec![&problem.region.file];
-    for (region, _) in &problem.related {
+    for region in problem.related.iter().map(|(region, _)| region).chain(problem.repeats.iter().take(MOST_REPEATS)) {
         if !files.contains(&&region.file) {
             files.push(&region.file);
         }
@@ -71,11 +90,16 @@ pub fn excerpt(out: &mut impl Write, project: &Project, problem: &Problem) -> io
         let Some(source) = project.source(file) else { continue };
         let primary = (*file == problem.region.file).then(|| AnnotationKind::Primary.span(range(&problem.region)));
         let related = problem.related.iter().filter(|(region, _)| region.file == *file);
+        let repeats = problem.repeats.iter().take(MOST_REPEATS).filter(|region| region.file == *file);
         let snippet = Snippet::source(source.text())
             .path(display(file))
             .annotations(primary)
+            .annotations(repeats.map(|region| AnnotationKind::Context.span(range(region)).label("and here")))
             .annotations(related.map(|(region, label)| AnnotationKind::Context.span(range(region)).label(label)));
         group = group.element(snippet);
+    }
+    if problem.repeats.len() > MOST_REPEATS {
+        group = group.element(Level::NOTE.message(format!("this is in {} places in all", problem.repeats.len() + 1)));
     }
     let group = group.elements(problem.help.iter().map(|help| Level::HELP.message(help)));
     writeln!(out, "{}\n", Renderer::styled().render(&[group]))

@@ -14,10 +14,10 @@ use crate::substitution::Caller;
 use crate::text::{Cursor, Region};
 use crate::topology::{Catalog, Facts, Service};
 use crate::view::{
-    self, Completion, DataFlow, Form, Graph, Hover, NodeType, Problem, Reference, Targets, TypeEntry, Usage,
+    self, Completion, DataFlow, Dialects, Form, Graph, Hover, NodeType, Problem, Reference, Targets, TypeEntry, Usage,
 };
 use crate::yaml::Reach;
-use crate::{assist, substitution};
+use crate::{assist, substitution, summary};
 
 /// What is known about one entry file. It is a snapshot: later changes to the project do not reach it.
 #[derive(Debug)]
@@ -51,15 +51,30 @@ impl Project {
     pub fn missing(&self, entry: &str) -> Vec<Missing> {
         self.file(entry).map(|entry| Scope::new(self, entry).missing()).unwrap_or_default()
     }
+
+    /// The paths at which the imports of a file would find files that the project lacks. A caller that reads files on
+    /// demand adds those that exist, and asks again. Some of them would go before a file of a library.
+    pub fn paths_to_read(&self, entry: &str) -> Vec<String> {
+        self.file(entry).map(|entry| Scope::new(self, entry).vacant_paths()).unwrap_or_default()
+    }
 }
 
 impl Analysis {
-    /// Every problem: the entry file's first, then those of the files that it imports, each from top to bottom.
+    /// One problem for each cause: the entry file's first, then those of the files that it imports, each from top to
+    /// bottom. What a library gets wrong without stopping the service is one warning.
     pub fn problems(&self) -> Vec<Problem> {
-        let entry = self.facts().entry().id;
-        let (own, imported): (Vec<&Diagnostic>, Vec<&Diagnostic>) =
-            self.diagnostics().iter().partition(|diagnostic| diagnostic.span.file == entry);
-        own.into_iter().chain(imported).map(|diagnostic| view::problem(self.facts(), diagnostic)).collect()
+        let causes = summary::summarise(self.facts(), self.diagnostics());
+        causes.iter().map(|cause| view::problem_of_cause(self.facts(), cause)).collect()
+    }
+
+    /// A problem for each place at fault, in the libraries too.
+    pub fn problems_in_full(&self) -> Vec<Problem> {
+        self.diagnostics().iter().map(|diagnostic| view::problem(self.facts(), diagnostic)).collect()
+    }
+
+    /// The dialect that the entry file is read in, among the others. None for 2.0, which has none.
+    pub fn dialects(&self) -> Option<Dialects> {
+        view::dialects(self.facts())
     }
 
     /// The problems as they count in a check of the whole folder, in which the entry file has a role.

@@ -19,6 +19,8 @@ pub enum Filing {
     /// In the settings of the open file, by the id of the rule.
     TurnRuleOff(String),
     TurnRuleOn(String),
+    /// By its id. With None, each file tells its own.
+    ChooseDialect(Option<String>),
 }
 
 impl Filing {
@@ -29,6 +31,7 @@ impl Filing {
             Self::Remove(path) => return design.removed(&path),
             Self::TurnRuleOff(rule) => return design.with_rule_off(&rule),
             Self::TurnRuleOn(rule) => return design.with_rule_on(&rule),
+            Self::ChooseDialect(id) => return design.with_dialect(id.as_deref()),
             Self::MakeMain(path) => design.set_main(&path),
             Self::WriteLayout(service) => {
                 design.files.insert(Design::layout_path(&service), design.layout_file(&service));

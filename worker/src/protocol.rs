@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use tela_core::diff::Diff;
 use tela_core::rehearsal::{Rehearsal, Scenario};
 use tela_core::view::{
-    Completion, DataFlow, Form, Graph, Hover, NodeType, Problem, Reference, Targets, TypeEntry, Usage,
+    Completion, DataFlow, Dialects, Form, Graph, Hover, NodeType, Problem, Reference, Targets, TypeEntry, Usage,
 };
 use tela_core::{
     Binaries, Change, Choices, Cursor, Design, Edit, EditError, EntryFile, FlattenError, Flattened, Inventory, Missing,
@@ -157,6 +157,7 @@ pub struct Report {
     pub types: Option<Vec<TypeEntry>>,
     pub missing: Vec<Missing>,
     pub can_upgrade: bool,
+    pub dialects: Option<Dialects>,
     /// The paths of the files that the problems are about: the open one, its companions, and all that they import.
     pub covered: BTreeSet<String>,
     /// The ids of the rules that its settings turn off.

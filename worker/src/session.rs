@@ -127,10 +127,10 @@ impl Session {
         let analysis = self.analysis()?;
         covered.extend(analysis.files().map(str::to_owned));
         let rules_off = analysis.settings().rules_off().map(str::to_owned).collect();
-        let (graph, can_upgrade) = (analysis.graph(), analysis.can_upgrade());
+        let (graph, can_upgrade, dialects) = (analysis.graph(), analysis.can_upgrade(), analysis.dialects());
         let (node_types, types) = graph.as_ref().map(|_| (analysis.node_types(), analysis.types())).unzip();
         let (node_types, types) = (news(&mut self.node_types, node_types), news(&mut self.types, types));
-        Some(Report { graph, node_types, types, missing, can_upgrade, covered, rules_off })
+        Some(Report { graph, node_types, types, missing, can_upgrade, dialects, covered, rules_off })
     }
 
     /// A fix may be for a problem of a companion.

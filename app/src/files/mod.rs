@@ -40,7 +40,7 @@ pub fn Files() -> impl IntoView {
     let missing = |missing: Missing| {
         let fetch = address(&missing).map(|address| view! { <FetchButton address /> });
         match missing {
-            Missing::File(name) | Missing::Profile(name) | Missing::Url(name) => {
+            Missing::File(name) | Missing::Profile(name) | Missing::Url(name) | Missing::Archive(name) => {
                 Some(view! { <li>{name} {fetch}</li> })
             }
             _ => None,

@@ -1,5 +1,6 @@
 //! The problem list, in groups of one rule and one file.
 
+mod dialect;
 mod groups;
 mod row;
 mod summary;

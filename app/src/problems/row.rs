@@ -16,7 +16,9 @@ const MOST_PLACES: usize = 300;
 
 /// A row that `is_alone` in its group has the group's button too.
 pub fn row(state: State, problem: Problem, is_alone: Memo<bool>) -> impl IntoView {
-    let Problem { rule, severity, region, message, help, fix, subject, related, can_turn_off, .. } = problem.clone();
+    let Problem { rule, severity, region, message, help, fix, subject, mut related, repeats, can_turn_off, .. } =
+        problem.clone();
+    related.extend(repeats.into_iter().map(|region| (region, "Also at".to_owned())));
     let (icon, noun) = severity_icon(severity);
     let subject = subject.filter(|_| region.file == untrack(|| state.entry()));
     let is_read_only = untrack(|| state.is_read_only());

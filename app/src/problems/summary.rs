@@ -5,6 +5,7 @@ use leptos::prelude::*;
 use tela_core::Severity;
 use web_sys::MouseEvent;
 
+use super::dialect::DialectButton;
 use crate::actions::{self, items};
 use crate::state::{Item, Popup, State, use_state};
 use crate::widgets::{Glyph, below, counted, severity_tally};
@@ -70,6 +71,7 @@ pub fn Summary() -> impl IntoView {
                     <span class="label">{services_label}</span>
                 </button>
             </Show>
+            <DialectButton />
             <label class="strict" title="Also report what is valid but poor style">
                 "Strict"
                 <input

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use tela_core::view::{DataFlow, Form, Graph, NodeType, Problem, Reference, Targets, TypeEntry};
+use tela_core::view::{DataFlow, Dialects, Form, Graph, NodeType, Problem, Reference, Targets, TypeEntry};
 use tela_core::{Missing, Origin, Positions, Slot};
 use tela_worker::{Answer, Question, Report};
 
@@ -29,6 +29,7 @@ pub struct Findings {
     pub missing: RwSignal<Vec<Missing>>,
     /// Whether the open file, or one that it imports, is 1.x.
     pub can_upgrade: RwSignal<bool>,
+    pub dialects: RwSignal<Option<Dialects>>,
     /// Whether nothing is known yet of the open file.
     is_fresh: StoredValue<bool>,
     /// Who reads what, while the canvas shows that.
@@ -61,6 +62,7 @@ impl Findings {
             types: RwSignal::default(),
             missing: RwSignal::default(),
             can_upgrade: RwSignal::default(),
+            dialects: RwSignal::default(),
             is_fresh: StoredValue::default(),
             flow: RwSignal::default(),
             form: RwSignal::default(),
@@ -190,7 +192,7 @@ impl State {
         }
         self.check().await;
         let Answer::Report(report) = self.ask(Question::Report).await else { return };
-        let Report { graph, node_types, types, missing, can_upgrade, covered, rules_off } = *report;
+        let Report { graph, node_types, types, missing, can_upgrade, dialects, covered, rules_off } = *report;
         findings.covered.set(covered);
         findings.rules_off.set(rules_off);
         findings.is_readable.set(graph.is_some());
@@ -210,6 +212,7 @@ impl State {
                 self.screen.shows_types.set(has_types && graph.nodes.is_empty() && graph.boundary.is_none());
             }
             findings.can_upgrade.set(can_upgrade);
+            findings.dialects.set(dialects);
             findings.graph.set(Arc::new(graph));
             node_types.into_iter().for_each(|node_types| findings.node_types.set(node_types));
             findings.missing.set(missing);

@@ -26,13 +26,18 @@ impl FileKind {
             Some(_) if path == design.entry => Self::Tosca,
             Some(_) if path.ends_with(".layout.yaml") => Self::Layout,
             Some(text) if Settings::is_file(path, text) => Self::Settings,
-            Some(text) if Package::is_yaml(path) && text.contains("tosca_definitions_version") => Self::Tosca,
+            Some(text) if Package::is_yaml(path) && Package::is_tosca(text) => Self::Tosca,
             Some(_) => Self::Script,
         }
     }
 }
 
 impl State {
+    /// The content of a file of the project that is no text, if this browser has it.
+    pub fn binary(self, path: &str) -> Option<web_sys::Blob> {
+        self.library.blob(self.design.read_untracked().binaries.get(path)?)
+    }
+
     /// Opens a file on the canvas.
     pub fn open_file(self, path: String) {
         self.jobs.push(async move {

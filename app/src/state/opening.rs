@@ -43,7 +43,7 @@ impl State {
     }
 
     pub fn open_pasted(self, text: &str) {
-        if !text.contains("tosca_definitions_version") {
+        if !Package::is_tosca(text) {
             return self.paste(text.to_owned(), None);
         }
         let files = RawFiles::from_iter([("pasted.yaml".to_owned(), text.into())]);

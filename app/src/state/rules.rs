@@ -14,6 +14,10 @@ impl State {
         self.file(Filing::TurnRuleOn(rule));
     }
 
+    pub fn choose_dialect(self, id: Option<String>) {
+        self.file(Filing::ChooseDialect(id));
+    }
+
     /// Shows the settings of the open file in the text pane, and makes them first if it has none.
     pub fn edit_settings(self) {
         let design = self.design.read_untracked();

@@ -75,7 +75,8 @@ fn fix_entry(input: &mut Input, loaded: &mut Loaded, guesses: bool) -> Result<()
     let (mut changed, mut failed) = (BTreeMap::new(), HashSet::new());
     for _ in 0..MOST_FIXES {
         let is_ours = |file: &str| loaded.analysis.files().any(|own| own == file) && is_ours(input, loaded, file);
-        let offers = loaded.analysis.problems().into_iter().filter_map(|problem| problem.fix.zip(Some(problem.region)));
+        let offers =
+            loaded.analysis.problems_in_full().into_iter().filter_map(|problem| problem.fix.zip(Some(problem.region)));
         let Some((fix, region)) =
             { offers }.find(|(fix, region)| (fix.is_safe || guesses) && !failed.contains(fix) && is_ours(&region.file))
         else {

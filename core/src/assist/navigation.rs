@@ -2,8 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::ImportSource;
-use crate::project::Resolution;
 use crate::text::{Cursor, Position, Region, line_end, line_start};
 use crate::topology::Facts;
 use crate::yaml::Name;
@@ -31,12 +29,8 @@ pub(crate) fn definition(facts: Facts, cursor: Cursor) -> Option<Region> {
     let defined =
         facts.mention_at(place).map(|own| if own.definition.contains(place) { own.origin } else { own.definition });
     let imported = || {
-        scope.imports(place.file).find_map(|(import, resolution)| match (import.source.as_ref()?, resolution) {
-            (ImportSource::File { url: name, .. } | ImportSource::Profile(name), Resolution::Found(files))
-                if is_there(name) =>
-            {
-                Some(start_of(&files.first()?.path))
-            }
+        scope.imports(place.file).find_map(|(import, resolution)| match (import.source.as_ref()?, resolution.files()) {
+            (source, [file, ..]) if is_there(source.name()) => Some(start_of(&file.path)),
             _ => None,
         })
     };

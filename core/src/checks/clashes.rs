@@ -61,9 +61,7 @@ fn namespaces(scope: &Scope, file: &File, rivals: &HashMap<FileId, Vec<(&'static
         rivals[&file.id].iter().map(|&(noun, name)| ((None, (noun, name.as_str())), name.span())).collect();
     let mut seen: HashSet<(Option<&str>, FileId)> = HashSet::from([(None, file.id)]);
     for (import, resolution) in scope.imports(file.id) {
-        let Some(ImportSource::File { url: source, .. } | ImportSource::Profile(source)) = &import.source else {
-            continue;
-        };
+        let Some(source) = import.source.as_ref().map(ImportSource::name) else { continue };
         let prefix = import.prefix.as_deref();
         let mut pending: Vec<FileId> = resolution.files().iter().map(|file| file.id).collect();
         let mut brought = Vec::new();

@@ -8,31 +8,36 @@ use crate::topology::Relationship;
 const MOST_STEPS: usize = 8;
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
+    let has_order = facts.has_deploy_workflow();
+    for cycle in facts.topology.cycles() {
+        let help = "remove one of these relationships, so that one node can be deployed first";
+        report.extend(
+            describe(facts, &cycle, "depends on").map(|diagnostic| diagnostic.help(help).tolerated_if(has_order)),
+        );
+    }
+    for way in facts.topology.loops().into_iter().filter(|_| !has_order) {
+        let help = "some orchestrators order a deployment by every relationship, and would refuse this";
+        report.extend(describe(facts, &way, "relates to").map(|diagnostic| diagnostic.help(help).tolerated_if(true)));
+    }
+}
+
+fn describe(facts: Facts, cycle: &[&Relationship], verb: &str) -> Option<Diagnostic> {
     let span = |relationship: &Relationship| {
         relationship.assignment.node.as_ref().unwrap_or(&relationship.assignment.name).span()
     };
-    for cycle in facts.topology.cycles() {
-        let Some((last, others)) = cycle.split_last() else { continue };
-        let name = facts.topology.name(last.source);
-        let steps: Vec<String> =
-            others.iter().take(MOST_STEPS).map(|step| format!("`{}`", facts.topology.name(step.source))).collect();
-        let message = match (steps.is_empty(), others.len() > MOST_STEPS) {
-            (true, _) => format!("`{name}` depends on itself"),
-            (_, is_cut) => format!(
-                "`{name}` depends on itself through {}{}",
-                steps.join(", "),
-                if is_cut { " and more" } else { "" }
-            ),
-        };
-        let diagnostic = Diagnostic::error(Rule::DependencyCycle, span(last), message)
-            .help("remove one of these relationships, so that one node can be deployed first");
-        report.push(
-            others
-                .iter()
-                .take(MOST_STEPS)
-                .fold(diagnostic, |diagnostic, step| diagnostic.related(span(step), "this is part of the cycle")),
-        );
+    let (last, others) = cycle.split_last()?;
+    let shown = &others[..others.len().min(MOST_STEPS)];
+    let mut message = format!("`{}` {verb} itself", facts.topology.name(last.source));
+    if !shown.is_empty() {
+        let steps: Vec<String> = shown.iter().map(|step| format!("`{}`", facts.topology.name(step.source))).collect();
+        let rest = if shown.len() < others.len() { " and more" } else { "" };
+        message += &format!(" through {}{rest}", steps.join(", "));
     }
+    let mut diagnostic = Diagnostic::error(Rule::DependencyCycle, span(last), message);
+    for step in shown {
+        diagnostic = diagnostic.related(span(step), "this is part of the cycle");
+    }
+    Some(diagnostic)
 }
 
 #[cfg(test)]

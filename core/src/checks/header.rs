@@ -43,7 +43,7 @@ mod tests {
             metadata:
               template_name: [a]  #! value-type: `template_name` takes a string, but this is a list
               template_version: 1.0.0-SNAPSHOT  #! value-type (warning): `template_version` takes a version such as `1.2.0`, but this is the string `1.0.0-SNAPSHOT`
-            tosca_definitions_version: tosca_simple_yaml_1_3  #! tosca-version: `tosca_definitions_version` must be the first keyname of the file
+            tosca_definitions_version: tosca_simple_yaml_1_3  #! tosca-version (warning): `tosca_definitions_version` must be the first keyname of the file
             service_template: {}  #! unknown-keyname: a TOSCA file has no `service_template` in TOSCA 1.3 | TOSCA 1.3 calls it `topology_template`
         "});
     }

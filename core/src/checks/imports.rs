@@ -1,30 +1,23 @@
-//! Imports that lead nowhere.
+//! Imports that lead nowhere, or to another version than the one that they name.
 
 use super::{Facts, Report};
-use crate::diagnostic::{Diagnostic, Rule};
-use crate::model::ImportSource;
-use crate::project::{Missing, Resolution};
+use crate::diagnostic::{Diagnostic, Remedy, Rule};
+use crate::model::{ArchiveId, ImportSource};
+use crate::project::{File, Missing, Resolution, path};
 use crate::yaml::Name;
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
     let scope = &facts.types.scope;
     for file in scope.files() {
         for (import, resolution) in scope.imports(file.id) {
-            report.extend(match (&import.source, resolution) {
-                (
-                    Some(ImportSource::File { url: name, .. } | ImportSource::Profile(name)),
-                    Resolution::Missing(places),
-                ) => places.last().map(|place| missing(name, place)),
-                (Some(ImportSource::File { repository: Some(name), .. }), Resolution::UnknownRepository) => {
-                    let known = file.document().repositories.iter().map(|(name, _)| name.as_str());
-                    Some(
-                        Diagnostic::error(
-                            Rule::UnknownRepository,
-                            name.span(),
-                            format!("there is no repository `{name}`"),
-                        )
-                        .choices(name, known),
-                    )
+            let Some(source) = &import.source else { continue };
+            report.extend(match (source, resolution) {
+                (_, Resolution::Missing(places)) => places.last().map(|place| missing(facts, file, source, place)),
+                (ImportSource::File { repository: Some(name), .. }, Resolution::UnknownRepository) => {
+                    Some(unknown_repository(file, name))
+                }
+                (ImportSource::Archive { written, archive }, Resolution::Found(files)) => {
+                    files.first().and_then(|found| other_version(written, archive, found))
                 }
                 _ => None,
             });
@@ -32,15 +25,52 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
     }
 }
 
-fn missing(name: &Name, place: &Missing) -> Diagnostic {
+fn missing(facts: Facts, importer: &File, source: &ImportSource, place: &Missing) -> Diagnostic {
+    let name = source.name();
     let error = |message: String| Diagnostic::error(Rule::MissingImport, name.span(), message);
+    // What lies on a server is there when the service is deployed, so its absence here is no fault of the service.
+    let elsewhere = |message: String, help: &str| error(message).help(help).tolerated_if(true);
     match place {
-        Missing::File(_) => error(format!("the imported file `{name}` is missing")),
+        Missing::File(wanted) if matches!(source, ImportSource::Parent(_)) => {
+            let message = format!("the parent `{name}` is missing, so what this service takes from it is not checked");
+            lookalike(facts, importer, wanted, error(message).tolerated_if(true))
+        }
+        Missing::File(wanted) => {
+            lookalike(facts, importer, wanted, error(format!("the imported file `{name}` is missing")))
+        }
         Missing::Profile(_) => error(format!("the profile `{name}` is missing")),
-        Missing::Url(url) => error(format!("`{url}` is not fetched, so what it defines is not checked"))
-            .help("a file of the same name in the project stands in for it")
-            .tolerated_if(true),
+        Missing::Url(url) => elsewhere(
+            format!("`{url}` is not fetched, so what it defines is not checked"),
+            "a file of the same name in the project stands in for it",
+        ),
+        Missing::Archive(archive) => elsewhere(
+            format!("the archive `{archive}` is not at hand, so what it defines is not checked"),
+            "a file with that `template_name` in the project stands in for it",
+        ),
     }
+}
+
+/// A path that works on Windows or macOS may fail where the service is deployed.
+fn lookalike(facts: Facts, importer: &File, wanted: &str, diagnostic: Diagnostic) -> Diagnostic {
+    let wanted = path::join(if wanted.starts_with('/') { "/" } else { "" }, &wanted.replace('\\', "/"));
+    let Some(file) = facts.types.scope.project.files().find(|file| path::is_alike(&file.path, &wanted)) else {
+        return diagnostic;
+    };
+    let meant = path::relative(&importer.path, &file.path);
+    let help = format!("did you mean `{meant}`? Letter case counts in a path, and `/` separates its parts");
+    diagnostic.help(help).remedy(Remedy::respell(&meant, false))
+}
+
+fn unknown_repository(file: &File, name: &Name) -> Diagnostic {
+    let known = file.document().repositories.iter().map(|(name, _)| name.as_str());
+    Diagnostic::error(Rule::UnknownRepository, name.span(), format!("there is no repository `{name}`"))
+        .choices(name, known)
+}
+
+fn other_version(written: &Name, wanted: &ArchiveId, found: &File) -> Option<Diagnostic> {
+    let at_hand = found.document().archive.as_ref().filter(|at_hand| wanted.version.is_some() && *at_hand != wanted)?;
+    let message = format!("`{wanted}` is not at hand, so `{at_hand}` stands in for it");
+    Some(Diagnostic::warning(Rule::MissingImport, written.span(), message))
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use super::members::place;
 use super::{Facts, Report, lacks};
 use crate::diagnostic::{Diagnostic, Rule};
+use crate::dialect::Habit;
 use crate::grammar::Version;
 use crate::model::OperationMapping;
 use crate::topology::{Feature, Inside, Member, NodeId, Quota, Route, Via};
@@ -11,8 +12,9 @@ use crate::yaml::Name;
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
     let outer_type = facts.substituted();
+    let may_add_ports = facts.entry().document().dialect.has(Habit::SubstitutionDerives);
     for route in facts.topology.routes() {
-        report.extend(shape(facts, route).or_else(|| outer(facts, outer_type?, route)));
+        report.extend(shape(facts, route).or_else(|| outer(facts, outer_type.filter(|_| !may_add_ports)?, route)));
         if let Inside::Node(Some(id), path) = &route.inside {
             report.extend(inner(facts, outer_type, route, *id, path));
         }

@@ -2,6 +2,7 @@
 
 use super::{Facts, Report, lacks};
 use crate::diagnostic::{Diagnostic, Remedy, Rule, closest};
+use crate::dialect::Habit;
 use crate::model::{Interface, TypeKind};
 use crate::text::Span;
 use crate::topology::{Entity, Feature, Owner};
@@ -52,7 +53,7 @@ pub(super) struct Holder<'a> {
 }
 
 fn holder<'a>(facts: Facts, Entity { name, capability, owner, .. }: &'a Entity) -> Holder<'a> {
-    let is_relationship = matches!(owner, Owner::Relationship(id) if facts.topology.relationships[id.0].assignment.name.span() == name.span());
+    let is_relationship = matches!(owner, Owner::Relationship(id) if facts.topology.relationships[id.0].assignment.key.span() == name.span());
     let (subject, keys) = match capability {
         Some(capability) => {
             (format!("the capability `{capability}` of `{name}`"), vec!["capabilities", capability, "properties"])
@@ -75,7 +76,11 @@ pub(super) fn properties(
     let mut meant = Vec::new();
     for (name, value) in given {
         let Some(property) = members.properties.get(name) else {
-            report.push(lacks(&place(types, members), Feature::Property, name, unused.clone()));
+            let may_be_wider = members.of.is_some_and(|id| types.scope.is_normative_type(id))
+                && types.scope.dialect(name.span().file).has(Habit::WiderNormativeTypes);
+            report.push(
+                lacks(&place(types, members), Feature::Property, name, unused.clone()).tolerated_if(may_be_wider),
+            );
             meant.extend(closest(name, unused.clone().map(Name::as_str)));
             continue;
         };

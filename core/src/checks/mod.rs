@@ -4,6 +4,7 @@ mod activities;
 mod allocations;
 mod arguments;
 mod artifact_files;
+mod artifacts;
 mod clashes;
 mod conditions;
 mod constraints;
@@ -13,6 +14,7 @@ mod cycles;
 mod data_type_self;
 mod definitions;
 mod derivation;
+mod dialects;
 mod early_reads;
 mod endless;
 mod filter_reads;
@@ -24,6 +26,8 @@ mod header;
 mod implementations;
 mod imports;
 mod indexes;
+mod invisible;
+mod leniency;
 mod literals;
 mod mapped_requirements;
 mod mapped_values;
@@ -64,6 +68,8 @@ type Report = Vec<Diagnostic>;
 const CHECKS: &[fn(Facts, &mut Report)] = &[
     header::check,
     imports::check,
+    dialects::check,
+    artifacts::check,
     artifact_files::check,
     missing_inputs::check,
     clashes::check,
@@ -134,12 +140,16 @@ pub(crate) fn run(facts: Facts) -> Report {
         check(facts, &mut report);
     }
     report.retain(|diagnostic| !scope.file(diagnostic.span.file).is_builtin());
+    leniency::apply(facts, &mut report);
+    invisible::explain(facts, &mut report);
     report.sort_by_key(|diagnostic| (diagnostic.span, diagnostic.rule));
     // What an alias or a copy shares is met once for each of its uses.
     report.dedup_by(|a, b| {
         (a.span, a.rule) == (b.span, b.rule)
-            && (!matches!(a.rule, Rule::MissingProperty | Rule::PolicyOverlap | Rule::AttributeReadTooEarly)
-                || a.message == b.message)
+            && (!matches!(
+                a.rule,
+                Rule::MissingProperty | Rule::MissingKeyname | Rule::PolicyOverlap | Rule::AttributeReadTooEarly
+            ) || a.message == b.message)
     });
     report
 }

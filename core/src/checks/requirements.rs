@@ -65,9 +65,15 @@ fn target(facts: Facts, relationship: &Relationship) -> Option<Diagnostic> {
     };
     let message = format!("`{written}` cannot fulfil `{}`: it {}", assignment.name, types.explain(&misfit, demand));
     // Tools for 1.x look for the capability, and pass over the restrictions around it.
-    let is_restriction = !matches!(misfit, Misfit::Lacks(_) | Misfit::OtherCapability(..));
+    let has_capability = match &misfit {
+        Misfit::Lacks(_) => false,
+        Misfit::OtherCapability(_, wanted) => {
+            types[target_type].capabilities.values().any(|capability| types.is_wanted(capability, wanted))
+        }
+        _ => true,
+    };
     let diagnostic = Diagnostic::error(Rule::RequirementMismatch, span, message);
-    Some(diagnostic.tolerated_if(is_restriction && !facts.version(span).is_2()))
+    Some(diagnostic.tolerated_if(has_capability && !facts.version(span).is_2()))
 }
 
 #[cfg(test)]

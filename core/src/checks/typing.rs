@@ -144,6 +144,7 @@ impl<'a> Typing<'a> {
                 Lookup::Found(Callee::Defined(types.functions.get(&function.name.span()).map_or(&[], Vec::as_slice)))
             }
             (_, Some(signature)) => Lookup::Found(Callee::BuiltIn(signature)),
+            (Lookup::Undefined, None) if types.scope.dialect(file).has_function(name) => Lookup::Unknown,
             (Lookup::Unknown, None) => Lookup::Unknown,
             (Lookup::Undefined, None) => Lookup::Undefined,
         }

@@ -4,7 +4,8 @@ use super::members::{self, Holder};
 use super::typing::Typing;
 use super::{Facts, Report};
 use crate::diagnostic::{Diagnostic, Remedy, Rule, closest, listed};
-use crate::model::{Call, FUNCTIONS_1};
+use crate::dialect::Habit;
+use crate::model::{Call, Clause, FUNCTIONS_1, spell_boolean};
 use crate::text::Span;
 use crate::topology::{Evaluator, Owner, Read};
 use crate::types::{Datum, Form, Kinds, Members, Primitive, Schema, Units};
@@ -37,9 +38,14 @@ impl<'a> Checker<'a> {
 
     /// Checks the value of `name`, or an entry of it.
     pub fn value(&mut self, name: &Name, node: &Node, schema: &Schema) {
+        let is_template = node.text().is_some_and(|text| text.contains("{{") || text.contains("{%"));
+        if is_template && self.has_habit(node, Habit::TemplateStrings) {
+            return;
+        }
         let is_call = Call::of(node, self.facts.version(node.span())).is_some();
         // A call is computed even with no condition to meet, which is how cycles are found.
-        if self.shape(name, node, schema) && (is_call || self.facts.types.clauses(schema).next().is_some()) {
+        let has_conditions = self.facts.types.clauses(schema).chain(&schema.replaced_clauses).next().is_some();
+        if self.shape(name, node, schema) && (is_call || has_conditions) {
             self.evaluator.assumes = false;
             let value = self.evaluator.value(node, schema, self.owner);
             self.conditions(name, node, &value, schema);
@@ -58,6 +64,10 @@ impl<'a> Checker<'a> {
         }
     }
 
+    fn has_habit(&self, node: &Node, habit: Habit) -> bool {
+        self.facts.types.scope.dialect(node.span().file).has(habit)
+    }
+
     /// Checks a multiplier of a scalar type, whose numbers have a schema.
     pub fn multiplier(&mut self, name: &Name, node: &Node, schema: &Schema) {
         match Primitive::Float.accepts(node, self.facts.version(node.span())) {
@@ -68,11 +78,9 @@ impl<'a> Checker<'a> {
 
     pub fn conditions(&mut self, name: &Name, node: &Node, value: &Datum, schema: &Schema) {
         let types = self.facts.types;
-        let Some(clause) =
-            types.clauses(schema).find(|clause| self.evaluator.holds(clause, value, schema, self.owner) == Some(false))
-        else {
-            return;
-        };
+        let mut is_broken = |clause: &&Clause| self.evaluator.holds(clause, value, schema, self.owner) == Some(false);
+        let broken = types.clauses(schema).find(&mut is_broken);
+        let Some(clause) = broken.or_else(|| schema.replaced_clauses.iter().find(is_broken)) else { return };
         let shown = value
             .written()
             .map(|value| value.to_string())
@@ -93,6 +101,9 @@ impl<'a> Checker<'a> {
             .filter_map(Node::text);
         let meant = node.text().filter(|text| value.text() == Some(text)).and_then(|text| closest(text, choices));
         self.report.push(match self.evaluator.assumes {
+            _ if broken.is_none() => diagnostic
+                .help("tools drop this inherited condition, since the definition is written anew")
+                .tolerated_if(true),
             true => diagnostic.help("the value comes from the default of an input").tolerated_if(true),
             false => diagnostic.suggest(meant),
         });
@@ -165,8 +176,9 @@ impl<'a> Checker<'a> {
             && is_simple(wanted_kinds)
             && kinds.or(wanted_kinds).may_be(Kinds::STRING)
             && !self.facts.version(node.span()).is_2();
+        let is_tolerated = is_converted || self.has_habit(node, Habit::UncheckedFunctionResults);
         let message = format!("`{name}` is of type `{}`, but this gives {given}", types.describe(wanted));
-        self.report.push(Diagnostic::error(Rule::ValueType, node.span(), message).tolerated_if(is_converted));
+        self.report.push(Diagnostic::error(Rule::ValueType, node.span(), message).tolerated_if(is_tolerated));
     }
 
     /// Reports a map that is data only because its function is spelt wrongly, or as the other version spells it.
@@ -201,24 +213,29 @@ impl<'a> Checker<'a> {
         let diagnostic = mismatch(name, node, wanted.expectation());
         let text = node.text().unwrap_or_default();
         let unquoted = ScalarKind::of_plain(text);
+        let is_quoted_number = node.is(ScalarKind::String)
+            && (unquoted == ScalarKind::Integer || (unquoted, wanted) == (ScalarKind::Float, Primitive::Float));
+        let is_version_like = text.starts_with(|first: char| first.is_ascii_digit())
+            && text.chars().all(|character| character.is_ascii_alphanumeric() || ".-_".contains(character));
+        if wanted == Primitive::Version && is_version_like && self.has_habit(node, Habit::MavenVersions) {
+            return;
+        }
         let (diagnostic, is_accepted_in_1) = match wanted {
             _ if node.is_null() => (diagnostic, true),
             Primitive::String | Primitive::Version if node.text().is_some() && !node.is(ScalarKind::String) => {
                 let remedy = Remedy { title: "Put it in quotes".to_owned(), ..Remedy::respell(text, true) };
-                (diagnostic.help("put it in quotes").remedy(remedy), wanted == Primitive::String)
+                (diagnostic.help("put it in quotes").remedy(remedy), wanted == Primitive::String || is_version_like)
             }
-            Primitive::Integer | Primitive::Float if unquoted == ScalarKind::Integer && node.is(ScalarKind::String) => {
+            Primitive::Integer | Primitive::Float if is_quoted_number => {
                 let remedy = Remedy::set("Leave out the quotes".to_owned(), Some(node.span()), &[], text.to_owned());
-                (diagnostic.help("leave out the quotes").remedy(remedy), false)
+                (diagnostic.help("leave out the quotes").remedy(remedy), true)
             }
             Primitive::Integer if node.is(ScalarKind::Integer) => {
                 (diagnostic.help("an integer has 64 bits, with a sign"), false)
             }
-            Primitive::Boolean => (
-                diagnostic,
-                unquoted == ScalarKind::Boolean
-                    || ["yes", "no", "on", "off"].iter().any(|word| text.eq_ignore_ascii_case(word)),
-            ),
+            Primitive::Boolean => (diagnostic.remedy(spell_boolean(node)), node.lax_boolean().is_some()),
+            // Tools also take the versions of Maven and of Linux distributions, such as `2.1.0-44-b3` or `7`.
+            Primitive::Version => (diagnostic, is_version_like),
             _ => (diagnostic, false),
         };
         self.report.push(diagnostic.tolerated_if(is_accepted_in_1 && !self.facts.version(node.span()).is_2()));

@@ -18,7 +18,7 @@ use crate::text::Span;
 pub enum Severity {
     /// Likely a mistake, or a departure from the specification that deployed tools accept.
     Warning,
-    /// No conforming processor could use the file.
+    /// Neither the specification nor the tools of the file's dialect allow it.
     Error,
 }
 

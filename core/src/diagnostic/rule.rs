@@ -41,8 +41,8 @@ rules! {
     DuplicateKey = "duplicate-key",
     /// The file is past one of Tela's [limits](formats.md#limits).
     Limit = "limit",
-    /// `tosca_definitions_version` is missing or names no TOSCA that Tela reads. A vendor's dialect of 1.x is a
-    /// warning.
+    /// `tosca_definitions_version` is missing or names no TOSCA that Tela reads. A [dialect's](dialects.md) own
+    /// version is a warning, and so is a version that does not come first, except in 1.0 and 2.0.
     ToscaVersion = "tosca-version",
     /// A keyname does not exist in this place, or not in this version of TOSCA.
     UnknownKeyname = "unknown-keyname",
@@ -57,9 +57,12 @@ rules! {
     /// [`tela.yaml`](formats.md#the-settings-file) has a mistake. A key that this release does not apply, and a path
     /// with no profiles, are warnings.
     Settings = "settings",
-    /// An imported file or profile is not in the project. Names that it might define are not reported. An import
-    /// by URL is a warning, since Tela fetches nothing unasked.
+    /// An imported file or profile is not in the project. Names that it might define are not reported. What
+    /// lies on a server is a warning, since Tela fetches nothing unasked: an import by URL or by an archive's name, a
+    /// parent, or a type that comes with a [dialect](dialects.md).
     MissingImport = "missing-import",
+    /// A [library](dialects.md#libraries) has problems in parts that the service does not rely on. Always a warning.
+    Library = "library",
     /// The file of an artifact is missing. Always a warning. The page cannot know this of files that were opened
     /// without their folder. A name that may be that of a role or an image in a registry is not reported.
     MissingArtifact = "missing-artifact",
@@ -170,7 +173,8 @@ rules! {
     /// The event of a trigger is no notification of any of its targets. Always a warning, since a processor may raise
     /// events of its own.
     UnknownEvent = "unknown-event",
-    /// Nodes depend on each other, so none of them can be deployed first.
+    /// Nodes depend on each other, so none of them can be deployed first. It is a warning unless each relationship is a
+    /// `HostedOn` or a `DependsOn`, and is not reported of other relationships where a `deploy` workflow gives the order.
     DependencyCycle = "dependency-cycle",
     /// A substitution mapping joins two things whose types do not fit: a property and an input, an attribute and an
     /// output, two capabilities, or two requirements. It is a warning in 1.x, and for requirements.
@@ -203,8 +207,8 @@ mod tests {
     const HEAD: &str = "\
 # Rules
 
-Each problem names one of these rules. An **error** means that no conforming processor could use the file. A
-**warning** means that it is likely a mistake, or departs from the specification in a way that deployed tools accept.
+Each problem names one of these rules. An **error** means that neither the specification nor the tools of the file's
+[dialect](dialects.md) allow it. A **warning** means that it is likely a mistake, or that only those tools allow it.
 
 This page is generated from `core/src/diagnostic/rule.rs`: run `TELA_BLESS=1 cargo test -p tela-core manual`.
 

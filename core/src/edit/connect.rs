@@ -1,7 +1,8 @@
 //! Making a relationship, and changing the target or the type of one.
 
-use super::editor::{Done, Editor, invalid};
+use super::editor::{Done, Editor, free_name, invalid};
 use super::{EditError, Matcher, Origin, Subject};
+use crate::dialect::Habit;
 use crate::model::TypeKind;
 use crate::project::TypeId;
 use crate::topology::{Member, Relationship, Target};
@@ -71,7 +72,20 @@ impl Editor<'_> {
             None => Value::text(node),
         };
         let list = self.requirements(source)?;
-        self.draft.append(&list, Value::map([(name, target)]))?;
+        let is_taken = |key: &str| {
+            self.draft.get(&list).is_some_and(|list| list.items().iter().any(|item| item.get(key).is_some()))
+        };
+        let assignment = match self.file.document().dialect.has(Habit::NamedAssignments) && is_taken(name) {
+            // Its tools refuse two assignments with one key.
+            true => {
+                let named = [("type_requirement", Value::text(name)), ("node", Value::text(node))];
+                let body =
+                    Value::map(named.into_iter().chain(capability.map(|name| ("capability", Value::text(name)))));
+                Value::map([(free_name([format!("{name}_{node}")], is_taken).as_str(), body)])
+            }
+            false => Value::map([(name, target)]),
+        };
+        self.draft.append(&list, assignment)?;
         Ok(self.facts.topology.relationships_of(self.node(source)?).count())
     }
 
@@ -125,8 +139,8 @@ impl Editor<'_> {
     }
 
     fn assignment(&mut self, source: &str, position: usize) -> Done<Path> {
-        let name = &self.relationship(source, position)?.assignment.name;
-        Ok(self.assignment_item(source, position)?.join(name.as_str()))
+        let key = &self.relationship(source, position)?.assignment.key;
+        Ok(self.assignment_item(source, position)?.join(key.as_str()))
     }
 
     /// The path of an assignment's map, into which the short notation is first turned.

@@ -2,12 +2,11 @@
 
 use std::collections::HashSet;
 
-use super::fix_all::fix_all;
+use super::fix_all::{fix_all, fix_cause};
 use super::types::own_type;
 use super::{Change, Edit, EditError, Holder, NameKind, Place};
 use crate::checks;
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::grammar::CUSTOMARY_ORDER;
 use crate::model::TypeKind;
 use crate::project::{File, TypeId};
 use crate::text::{Source, Span};
@@ -30,6 +29,7 @@ pub(crate) fn apply(facts: Facts, diagnostics: &[Diagnostic], edit: &Edit, reach
     let scope = &facts.types.scope;
     let file = match edit {
         Edit::FixAll { rule, file } => return fix_all(facts, diagnostics, rule, file),
+        Edit::Fix(fix) if fix.has_repeats => return fix_cause(facts, diagnostics, fix.find(facts, diagnostics)?),
         Edit::Fix(fix) => scope.file(fix.find(facts, diagnostics)?.span.file),
         Edit::Set(slot, _) | Edit::Unset(slot) | Edit::AddEntry(slot, _)
             if matches!(slot.0, Place::Value { holder: Holder::Trial, .. }) =>
@@ -72,6 +72,7 @@ pub(crate) fn apply(facts: Facts, diagnostics: &[Diagnostic], edit: &Edit, reach
         Edit::Group(members) => editor.group(members),
         Edit::Regroup { joins, leaves } => editor.regroup(joins, leaves),
     }?;
+    editor.require_parent_intact()?;
     Ok(finish(facts, editor.change, file, &editor.draft))
 }
 
@@ -88,7 +89,7 @@ pub(super) fn open(file: &File, reach: Reach) -> Done<Draft> {
     if file.document().root.is_none() && !file.is_settings() {
         return Err(EditError::Unreadable);
     }
-    Ok(Draft::new(file.id, file.source.text(), reach, CUSTOMARY_ORDER)?)
+    Ok(file.draft(reach)?)
 }
 
 pub(super) fn record(change: &mut Change, file: &File, draft: &Draft) {
@@ -131,8 +132,14 @@ impl<'a> Editor<'a> {
         self.facts.topology.node_id(name).map_or_else(|| invalid(format!("there is no node `{name}`")), Ok)
     }
 
+    /// A node that is to be changed, and not only referred to.
+    pub fn own_node(&self, name: &str) -> Done<NodeId> {
+        let id = self.node(name)?;
+        self.require_own(self.facts.topology.name(id)).map(|_| id)
+    }
+
     pub fn relationship(&self, source: &str, position: usize) -> Done<&'a Relationship> {
-        let found = self.facts.topology.relationships_of(self.node(source)?).nth(position);
+        let found = self.facts.topology.relationships_of(self.own_node(source)?).nth(position);
         found.map_or_else(|| invalid(format!("`{source}` no longer has this requirement")), Ok)
     }
 
@@ -144,7 +151,16 @@ impl<'a> Editor<'a> {
             .flat_map(|own| own.items().iter().flat_map(Node::entries).chain(own.entries()))
             .filter_map(|entry| entry.key.text())
             .collect();
-        free_name([stem.to_owned()], |name| taken.contains(name))
+        let topology = self.facts.topology;
+        let is_inherited = |name: &str| {
+            let definition = match kind {
+                NameKind::Node => topology.nodes.get_key_value(name).map(|(name, _)| name),
+                NameKind::Input => topology.inputs.get_key_value(name).map(|(name, _)| name),
+                _ => None,
+            };
+            definition.is_some_and(|definition| self.facts.parent_defining(definition).is_some())
+        };
+        free_name([stem.to_owned()], |name| taken.contains(name) || is_inherited(name))
     }
 
     /// The removal of what was written at a span before the edit. A list of members stays even when it is empty,

@@ -11,7 +11,7 @@ use crate::yaml::{Name, Path, Value};
 
 impl<'a> Editor<'a> {
     pub fn expose(&mut self, node: &str, part: &Part) -> Done {
-        let (facts, id) = (self.facts, self.node(node)?);
+        let (facts, id) = (self.facts, self.own_node(node)?);
         let Some(outer) = facts.topology.boundary.as_ref().and_then(|boundary| boundary.node_type) else {
             return invalid("this service implements no node type yet; choose one under Substitution");
         };

@@ -18,14 +18,25 @@ const MOST_ROUNDS: usize = 500;
 struct Batch<'a> {
     rule: &'a str,
     file: &'a str,
+    /// Narrows it to the problems of one cause, which read the same.
+    message: Option<&'a str>,
     refused: HashSet<Fix>,
     made: usize,
     has_guessed: bool,
 }
 
 pub(super) fn fix_all(facts: Facts, diagnostics: &[Diagnostic], rule: &str, file: &str) -> Done<Change> {
+    carry_out(facts, diagnostics, Batch::new(rule, file, None))
+}
+
+/// Mends a diagnostic, and the others in its file that have the same cause.
+pub(super) fn fix_cause(facts: Facts, diagnostics: &[Diagnostic], first: &Diagnostic) -> Done<Change> {
+    let file = &facts.types.scope.file(first.span.file).path;
+    carry_out(facts, diagnostics, Batch::new(first.rule.id(), file, Some(&first.message)))
+}
+
+fn carry_out(facts: Facts, diagnostics: &[Diagnostic], mut batch: Batch) -> Done<Change> {
     let scope = &facts.types.scope;
-    let mut batch = Batch { rule, file, refused: HashSet::new(), made: 0, has_guessed: false };
     // A fix may bring a new problem of its rule to light, without end. There is one round for each known place.
     let places: usize = batch.offers(facts, diagnostics).map(|(diagnostic, _)| 1 + diagnostic.related.len()).sum();
     if places == 0 {
@@ -63,9 +74,15 @@ pub(super) fn fix_all(facts: Facts, diagnostics: &[Diagnostic], rule: &str, file
     Ok(Change { files: files.into_iter().collect(), trial, notice: Some(batch.notice(left)), ..Change::default() })
 }
 
-impl Batch<'_> {
+impl<'a> Batch<'a> {
+    fn new(rule: &'a str, file: &'a str, message: Option<&'a str>) -> Self {
+        Self { rule, file, message, refused: HashSet::new(), made: 0, has_guessed: false }
+    }
+
     fn covers(&self, facts: Facts, diagnostic: &Diagnostic) -> bool {
-        diagnostic.rule.id() == self.rule && facts.types.scope.file(diagnostic.span.file).path == self.file
+        diagnostic.rule.id() == self.rule
+            && self.message.is_none_or(|message| message == diagnostic.message)
+            && facts.types.scope.file(diagnostic.span.file).path == self.file
     }
 
     fn offers<'d>(&self, facts: Facts, diagnostics: &'d [Diagnostic]) -> impl Iterator<Item = (&'d Diagnostic, Fix)> {

@@ -7,6 +7,7 @@ use super::editor::{Done, Editor, free_name, invalid};
 use super::{EditError, Holder, Origin};
 use crate::diagnostic::{Diagnostic, Repair};
 use crate::model::{Call, Import, ImportSource};
+use crate::summary::Cause;
 use crate::text::Span;
 use crate::topology::{Carrier, Facts, Feature, Member};
 use crate::yaml::{Path, Value};
@@ -21,6 +22,8 @@ pub struct Fix {
     pub is_safe: bool,
     file: String,
     offset: usize,
+    /// Whether it also mends the other places of the same cause.
+    pub(super) has_repeats: bool,
 }
 
 impl Fix {
@@ -31,12 +34,30 @@ impl Fix {
             is_safe: remedy.is_safe,
             file: file.path.clone(),
             offset: diagnostic.span.start(),
+            has_repeats: false,
         })
+    }
+
+    /// The fix for all the places of a cause in the file of the first.
+    pub(crate) fn of_cause(facts: Facts, cause: &Cause) -> Option<Self> {
+        let first = Self::of(facts, &cause.first)?;
+        let repeats = cause.repeats.iter().filter(|repeat| repeat.span.file == cause.first.span.file);
+        let others: Vec<Self> = repeats.filter_map(|repeat| Self::of(facts, repeat)).collect();
+        let title = match others.len() + 1 {
+            1 => return Some(first),
+            places if others.iter().all(|other| other.title == first.title) => {
+                format!("{} in {places} places", first.title)
+            }
+            places => format!("Fix {places} places"),
+        };
+        let is_safe = first.is_safe && others.iter().all(|other| other.is_safe);
+        Some(Self { title, is_safe, has_repeats: true, ..first })
     }
 
     pub(super) fn find<'a>(&self, facts: Facts, diagnostics: &'a [Diagnostic]) -> Done<&'a Diagnostic> {
         let mut here = diagnostics.iter().filter(|diagnostic| diagnostic.span.start() == self.offset);
-        here.find(|diagnostic| Self::of(facts, diagnostic).as_ref() == Some(self))
+        let is_it = |fix: Self| fix.file == self.file && (self.has_repeats || fix == *self);
+        here.find(|diagnostic| Self::of(facts, diagnostic).is_some_and(is_it))
             .map_or_else(|| invalid("this problem is no longer there"), Ok)
     }
 }

@@ -54,7 +54,7 @@ impl Split {
 
 impl Editor<'_> {
     pub fn implement(&mut self, node: &str) -> Done {
-        let (facts, id, version) = (self.facts, self.node(node)?, self.facts.entry_version());
+        let (facts, id, version) = (self.facts, self.own_node(node)?, self.facts.entry_version());
         let typed = &facts.topology[id];
         let Some((type_id, type_name)) = typed.type_id.zip(typed.template.type_name.as_ref()) else {
             return invalid(format!("the type of `{node}` is not known"));

@@ -13,6 +13,7 @@ mod fixes;
 mod groupings;
 mod hoist;
 mod implement;
+mod inherited;
 mod intent;
 mod mappings;
 mod nodes;

@@ -29,8 +29,14 @@ impl Editor<'_> {
     /// Winery's canvas has no negative coordinates, and its metadata are strings.
     pub fn write_positions(&mut self, positions: &Positions) -> Done {
         const MARGIN: i64 = 40;
-        let placed: Vec<(&Name, (i32, i32))> =
-            self.facts.topology.nodes.keys().filter_map(|name| Some((name, *positions.get(name.as_str())?))).collect();
+        let placed: Vec<(&Name, (i32, i32))> = self
+            .facts
+            .topology
+            .nodes
+            .keys()
+            .filter(|name| self.facts.parent_defining(name).is_none())
+            .filter_map(|name| Some((name, *positions.get(name.as_str())?)))
+            .collect();
         let least = |axis: fn((i32, i32)) -> i32| {
             placed.iter().map(|&(_, point)| i64::from(axis(point))).min().unwrap_or_default().min(MARGIN)
         };
@@ -51,7 +57,7 @@ impl Editor<'_> {
     pub fn duplicate(&mut self, names: &[String]) -> Done {
         let mut copies: HashMap<&str, String> = HashMap::new();
         for name in names {
-            self.node(name)?;
+            self.own_node(name)?;
             let stem = name.trim_end_matches(|last: char| last.is_ascii_digit()).strip_suffix('_').unwrap_or(name);
             let copy =
                 self.free_name(NameKind::Node, if self.facts.topology.node_id(stem).is_some() { stem } else { name });
@@ -86,7 +92,9 @@ impl Editor<'_> {
         let mut definitions = Vec::new();
         for subject in subjects {
             match subject {
-                Subject::Node(name) => definitions.push((NameKind::Node, self.facts.topology.name(self.node(name)?))),
+                Subject::Node(name) => {
+                    definitions.push((NameKind::Node, self.facts.topology.name(self.own_node(name)?)))
+                }
                 Subject::Relationship { source, position } if !subjects.contains(&Subject::Node(source.clone())) => {
                     let item = self.assignment_item(source, *position)?;
                     let name = &self.relationship(source, *position)?.assignment.name;

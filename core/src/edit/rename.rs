@@ -96,7 +96,7 @@ impl<'a> Editor<'a> {
     pub fn definition(&self, kind: NameKind, name: &str) -> Done<&'a Name> {
         let names = names(self.facts.topology, kind);
         if let Some(definition) = names.iter().find(|own| own.as_str() == name) {
-            return Ok(definition);
+            return self.require_own(definition);
         }
         let hint = closest(name, names.iter().map(|name| name.as_str()))
             .map_or(String::new(), |word| format!("; did you mean `{word}`?"));

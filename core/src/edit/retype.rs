@@ -12,7 +12,7 @@ use crate::yaml::{Path, Removal, Step, Value};
 impl Editor<'_> {
     /// What does not fit is what the checks find fault with afterwards, and did not before.
     pub fn change_type(&mut self, node: &str, node_type: &str, before: &[Diagnostic]) -> Done {
-        self.node(node)?;
+        self.own_node(node)?;
         if self.facts.type_named(TypeKind::Node, node_type).is_none() {
             return invalid(format!("there is no node type `{node_type}`"));
         }

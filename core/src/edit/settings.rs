@@ -1,4 +1,4 @@
-//! Turning a rule off and on again in `tela.yaml`.
+//! Changing `tela.yaml`: turning a rule off and on again, and choosing a dialect.
 
 use super::EditError;
 use super::editor::{Done, invalid};
@@ -38,6 +38,19 @@ impl Design {
         self.with_settings(|mut draft| {
             draft.spares_comments = true;
             draft.remove(vec![Removal { path: Path::of(&["rules", id]), keep: 0 }])?;
+            Ok(draft.text().to_owned())
+        })
+    }
+
+    /// This design with a dialect named in the settings of the open file, or with None, told from each file again.
+    pub fn with_dialect(&self, id: Option<&str>) -> Result<Self, EditError> {
+        self.with_settings(|mut draft| {
+            let path = Path::of(&["dialect"]);
+            draft.spares_comments = true;
+            match id {
+                Some(id) => draft.set(&path, Value::text(id))?,
+                None => draft.remove(vec![Removal { path, keep: 0 }])?,
+            }
             Ok(draft.text().to_owned())
         })
     }

@@ -2,7 +2,7 @@
 
 use super::{Origin, Side};
 use crate::project::TypeId;
-use crate::topology::{Facts, Feature, NodeId, Relationship};
+use crate::topology::{Facts, Feature, NodeId, Precedence, Relationship};
 use crate::types::{Demand, Type, Wanted};
 use crate::yaml::Name;
 
@@ -18,6 +18,7 @@ enum Start<'a> {
         demand: Option<Demand<'a>>,
         /// The targets that the requirement has besides the one being chosen.
         taken: Vec<NodeId>,
+        /// For each node, whether a relationship to it would make a cycle that cannot be deployed.
         dependents: Vec<bool>,
     },
     Boundary(Feature, &'a Type, String),
@@ -42,7 +43,11 @@ impl<'a> Matcher<'a> {
             };
             let others = topology.relationships_of(source).filter(is_other);
             let taken = others.filter_map(|relationship| relationship.target.node()).collect();
-            Start::Requirement { source, demand, taken, dependents: topology.dependents(source) }
+            let precedence = Precedence::of(facts.types, demand.and_then(|demand| demand.relationship), name);
+            let may_loop = precedence != Precedence::Strict || facts.has_deploy_workflow();
+            let dependents =
+                if may_loop { vec![false; topology.nodes.len()] } else { topology.strict_dependents(source) };
+            Start::Requirement { source, demand, taken, dependents }
         };
         let start = match origin {
             Origin::Requirement { node, name } => {

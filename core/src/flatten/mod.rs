@@ -83,8 +83,7 @@ pub(crate) fn flatten(facts: Facts) -> Flat<Flattened> {
         whole = flattener.file()?;
         notes = flattener.notes;
     }
-    let mut draft =
-        Draft::new(entry.id, entry.source.text(), Reach::Here, CUSTOMARY_ORDER).map_err(|_| unreadable())?;
+    let mut draft = entry.draft(Reach::Here).map_err(|_| unreadable())?;
     // Where the text cannot be spliced, the data is still right without its comments.
     if draft.revise(|old| *old = whole.clone()).is_err() {
         draft = Draft::new(entry.id, "", Reach::Here, CUSTOMARY_ORDER).map_err(|_| unreadable())?;

@@ -48,9 +48,7 @@ enum Source {
 impl Source {
     fn of(import: &Import, resolution: &Resolution) -> Self {
         match (resolution.files(), &import.source) {
-            ([], Some(ImportSource::File { url: name, .. } | ImportSource::Profile(name))) => {
-                Self::Absent(name.to_string())
-            }
+            ([], Some(source)) => Self::Absent(source.name().to_string()),
             (files, _) => Self::Files(files.iter().map(|file| file.source.clone()).collect()),
         }
     }
@@ -233,6 +231,12 @@ impl Vocabulary {
         let is_2 = facts.entry_version().is_2();
         let mut entries = match import.source.as_ref()? {
             ImportSource::Profile(name) => vec![("profile", Value::text(name))],
+            ImportSource::Archive { written, archive } => {
+                return Some(Value::Text(
+                    archive.version.as_ref().map_or(written.to_string(), |_| archive.to_string()),
+                ));
+            }
+            ImportSource::Parent(_) => return None,
             ImportSource::File { url, repository } => {
                 let is_local = repository.is_none() && !url.contains("://");
                 let found =

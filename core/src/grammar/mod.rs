@@ -8,7 +8,7 @@ mod version;
 
 pub(crate) use keyname::{Keyname, Section, Shape};
 pub(crate) use nesting::Holds;
-pub(crate) use version::{Dialect, Version};
+pub(crate) use version::Version;
 
 /// The keyname with which every file starts.
 pub(crate) const VERSION: &str = "tosca_definitions_version";

@@ -18,7 +18,23 @@ pub(crate) enum Holds {
 impl Holds {
     /// What is written at the end of some keys of a file. None among them stands for an item of a list.
     pub fn at<'k>(keys: impl IntoIterator<Item = Option<&'k str>>) -> Self {
-        keys.into_iter().fold(Self::Fields(&FILE), |holds, key| match (holds, key) {
+        keys.into_iter().fold(Self::Fields(&FILE), Self::below)
+    }
+
+    /// The sections that some keys of a file lead through, the outermost first.
+    pub fn sections_along<'k>(keys: impl IntoIterator<Item = Option<&'k str>>) -> Vec<&'static Section> {
+        let (mut holds, mut sections) = (Self::Fields(&FILE), vec![&FILE]);
+        for key in keys {
+            holds = holds.below(key);
+            if let Self::Fields(section) = holds {
+                sections.push(section);
+            }
+        }
+        sections
+    }
+
+    fn below(self, key: Option<&str>) -> Self {
+        match (self, key) {
             (Self::Fields(section), Some(key)) if section.all().any(|own| own.name == key) => section.holds(key),
             (Self::Fields(section), Some(_))
                 if let (true, Self::Named(operation)) = (section.is_interface(), section.holds("operations")) =>
@@ -26,9 +42,9 @@ impl Holds {
                 Self::Fields(operation)
             }
             (Self::Named(section), Some(_)) | (Self::Items(section), None) => Self::Fields(section),
-            (Self::Named(_), None) => holds,
+            (Self::Named(_), None) => self,
             _ => Self::Data,
-        })
+        }
     }
 }
 

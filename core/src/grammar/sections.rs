@@ -151,12 +151,15 @@ sections! {
         key("operation_host", Text).v1(),
     ];
     ARTIFACT "an artifact definition": [
-        TYPE.mandatory(),
-        key("file", Text).mandatory(),
+        // Both are mandatory unless they are inherited, which a later check finds out.
+        TYPE,
+        key("file", Any),
         key("repository", Text),
         DESCRIPTION,
         key("deploy_path", Text).v1(),
         key("artifact_version", Text),
+        // The table of 1.3 section 3.6.7 has the name above, and its grammar this one.
+        key("version", Any).v1(),
         key("checksum", Text),
         key("checksum_algorithm", Text),
         PROPERTIES,

@@ -12,6 +12,14 @@ pub(crate) enum Version {
 impl Version {
     pub const ALL: [Self; 5] = [Self::V2_0, Self::V1_3, Self::V1_2, Self::V1_1, Self::V1_0];
 
+    /// The version with an alias. 1.x may also be named by its namespace (1.3 section 3.1).
+    pub fn named(name: &str) -> Option<Self> {
+        let number = name.strip_prefix("http://docs.oasis-open.org/tosca/ns/simple/yaml/");
+        let is_named =
+            |version: &Self| version.alias() == name || (!version.is_2() && number == Some(version.number()));
+        Self::ALL.into_iter().find(is_named)
+    }
+
     pub fn is_2(self) -> bool {
         self == Self::V2_0
     }
@@ -44,33 +52,5 @@ impl Version {
     /// The keyname of the section that holds the node templates.
     pub fn service_keyname(self) -> &'static str {
         if self.is_2() { "service_template" } else { "topology_template" }
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Dialect {
-    Standard(Version),
-    /// A vendor's extension, read as the nearest version.
-    Vendor(Version),
-    Cloudify,
-}
-
-impl Dialect {
-    pub fn named(name: &str) -> Option<Self> {
-        // 1.x may also be named by its namespace (1.3 section 3.1).
-        let number = name.strip_prefix("http://docs.oasis-open.org/tosca/ns/simple/yaml/");
-        let is_named =
-            |version: &Version| version.alias() == name || (!version.is_2() && number == Some(version.number()));
-        if let Some(version) = Version::ALL.into_iter().find(is_named) {
-            return Some(Self::Standard(version));
-        }
-        match name {
-            "tosca_simple_yaml_1_0_0" => Some(Self::Vendor(Version::V1_0)),
-            _ if name.starts_with("tosca_simple_profile_for_nfv_") => Some(Self::Vendor(Version::V1_0)),
-            _ if name.starts_with("alien_dsl_1") => Some(Self::Vendor(Version::V1_0)),
-            _ if name.starts_with("alien_dsl_") => Some(Self::Vendor(Version::V1_2)),
-            _ if name.starts_with("cloudify_dsl_") => Some(Self::Cloudify),
-            _ => None,
-        }
     }
 }

@@ -1,7 +1,8 @@
 //! Telling a function call from data (1.3 chapter 4, 2.0 section 10.1).
 
+use crate::dialect::Dialect;
 use crate::grammar::Version;
-use crate::yaml::{Name, Node, ScalarKind, Value};
+use crate::yaml::{Entry, Name, Node, ScalarKind, Value};
 
 /// The functions that refer to parts of the service.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,7 +41,7 @@ impl<'a> Call<'a> {
     pub fn of(node: &'a Node, version: Version) -> Option<Self> {
         let is_function = |name: &Name| Self::is_function(name, version);
         match node.entries() {
-            [entry] => {
+            [entry, others @ ..] if others.is_empty() || (!version.is_2() && takes_options(entry)) => {
                 let single = if entry.value.is_null() { &[] } else { std::slice::from_ref(&entry.value) };
                 Some(Self {
                     node,
@@ -59,7 +60,7 @@ impl<'a> Call<'a> {
     pub fn is_function(key: &str, version: Version) -> bool {
         match version.is_2() {
             true => key.len() > 1 && key.starts_with('$') && !key.starts_with("$$"),
-            false => FUNCTIONS_1.contains(&key),
+            false => FUNCTIONS_1.contains(&key) || Dialect::with_function(key).is_some(),
         }
     }
 
@@ -100,4 +101,9 @@ impl<'a> Call<'a> {
         let sigil = if version.is_2() { "$" } else { "" };
         Value::map([(format!("{sigil}{name}").as_str(), arguments)]).in_flow()
     }
+}
+
+/// The function of a dialect may have options in further entries of its map.
+fn takes_options(first: &Entry) -> bool {
+    first.key.text().is_some_and(|key| Dialect::with_function(key).is_some())
 }

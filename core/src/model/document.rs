@@ -2,23 +2,31 @@
 
 use std::sync::Arc;
 
-use super::reader::{Fields, Reader};
+use super::reader::Reader;
 use super::service::entry_of;
-use super::{FunctionDefinition, ServiceTemplate, SubstitutionMappings, TypeDefinition, TypeKind};
-use crate::diagnostic::{Diagnostic, Rule, closest};
-use crate::grammar::{Dialect, VERSION, Version, sections};
+use super::{ArchiveId, FunctionDefinition, Import, ServiceTemplate, SubstitutionMappings, TypeDefinition, TypeKind};
+use crate::diagnostic::{Diagnostic, Rule};
+use crate::dialect::{Dialect, Specimen};
+use crate::grammar::{Version, sections};
 use crate::tables::IndexMap;
 use crate::text::{FileId, Span};
-use crate::yaml::{self, Entry, Name, Node, Tree};
+use crate::yaml::{self, Name, Node, Path, Tree};
 
 #[derive(Debug)]
 pub(crate) struct Document {
-    /// None if the file is not well-formed YAML, or not TOSCA.
+    /// The map with the TOSCA definitions. None if the file is not well-formed YAML, or not TOSCA.
     pub root: Option<Node>,
+    /// The keys under which the file has that map. There are none in a file of TOSCA alone.
+    pub envelope: &'static [&'static str],
     /// Whether the root can be [revised](Tree::revised).
     pub is_plain: bool,
     pub version: Version,
+    /// The dialect that it was read in.
+    pub dialect: &'static Dialect,
+    /// Whether it says that it is not standard TOSCA, so that what its dialect adds needs no warning each time.
+    pub declares_dialect: bool,
     pub profile: Option<Name>,
+    pub archive: Option<ArchiveId>,
     pub imports: Vec<Import>,
     /// Each repository with its URL.
     pub repositories: Vec<(Name, Option<Name>)>,
@@ -31,36 +39,40 @@ pub(crate) struct Document {
     pub diagnostics: Vec<Diagnostic>,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Import {
-    /// None if the import is malformed.
-    pub source: Option<ImportSource>,
-    pub prefix: Option<Name>,
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum ImportSource {
-    File { url: Name, repository: Option<Name> },
-    Profile(Name),
-}
-
 impl Document {
+    /// Reads a text in the dialect that it shows signs of.
     pub fn read(file: FileId, text: &str) -> Self {
-        Self::of_tree(file, yaml::parse(file, text))
+        Self::of_tree(file, yaml::parse(file, text), |root| Dialect::of(Specimen { path: "", text, root }))
     }
 
-    pub fn of_tree(file: FileId, tree: Result<Tree, Box<Diagnostic>>) -> Self {
+    pub fn of_tree(
+        file: FileId,
+        tree: Result<Tree, Box<Diagnostic>>,
+        choose_dialect: impl FnOnce(&Node) -> &'static Dialect,
+    ) -> Self {
         let tree = match tree {
             Ok(tree) => tree,
             Err(diagnostic) => return Self::empty(vec![*diagnostic]),
         };
-        let mut reader = match Reader::for_file(file, &tree.root) {
+        let dialect = choose_dialect(&tree.root);
+        let enveloped = tree.root.at(&Path::of(dialect.envelope)).filter(|_| !dialect.envelope.is_empty());
+        let root = enveloped.unwrap_or(&tree.root);
+        let mut reader = match Reader::for_file(file, root, dialect, enveloped.is_some()) {
             Ok(reader) => reader,
             Err(diagnostic) => return Self::empty(vec![*diagnostic]),
         };
-        let is_plain = tree.is_plain();
-        reader.diagnostics.extend(tree.diagnostics);
-        Self { is_plain, ..reader.document(Span::new(file, 0..0), &tree.root, &tree.anchored) }
+        reader.diagnostics.extend(tree.diagnostics.iter().cloned());
+        let document = reader.document(Span::new(file, 0..0), root, &tree.anchored);
+        // The second of two sections with one keyname is not read, and may define any type.
+        let is_repeated_section = |diagnostic: &Diagnostic| {
+            diagnostic.rule == Rule::DuplicateKey && root.steps_around(diagnostic.span).len() == 1
+        };
+        Self {
+            is_flawed: document.is_flawed || tree.diagnostics.iter().any(is_repeated_section),
+            is_plain: tree.is_plain() && enveloped.is_none(),
+            envelope: if enveloped.is_some() { dialect.envelope } else { &[] },
+            ..document
+        }
     }
 
     /// A file of values for a service's inputs, which is plain YAML.
@@ -74,9 +86,13 @@ impl Document {
     fn empty(diagnostics: Vec<Diagnostic>) -> Self {
         Self {
             root: None,
+            envelope: &[],
             is_plain: false,
             version: Version::V2_0,
+            dialect: Dialect::standard(),
+            declares_dialect: false,
             profile: None,
+            archive: None,
             imports: Vec::new(),
             repositories: Vec::new(),
             types: Vec::new(),
@@ -109,53 +125,6 @@ impl Document {
 }
 
 impl Reader {
-    /// A reader for the file's version. Where that is in doubt, the keynames decide, and the doubt is reported.
-    fn for_file(file: FileId, root: &Node) -> Result<Self, Box<Diagnostic>> {
-        let error = |span: Span, message: String| Diagnostic::error(Rule::ToscaVersion, span, message);
-        let keys = || root.entries().iter().filter_map(|entry| entry.key.text());
-        let entry = root.entry(VERSION).or_else(|| root.entry(closest(VERSION, keys())?));
-        let likely = if root.get("service_template").is_some() || root.get("profile").is_some() {
-            Version::V2_0
-        } else {
-            Version::V1_3
-        };
-        let reader = |version: Version, diagnostic: Option<Diagnostic>| Self {
-            version,
-            is_vendor: false,
-            diagnostics: diagnostic.into_iter().collect(),
-        };
-        let Some(Entry { key, value }) = entry else {
-            let span = root.entries().first().map_or(Span::new(file, 0..0), |first| first.key.span());
-            let help = format!("a TOSCA file starts with a line such as `{VERSION}: {}`", likely.alias());
-            let is_tosca = keys().any(|key| key.ends_with("_types") || key.ends_with("_template") || key == "imports");
-            return match is_tosca {
-                true => Ok(reader(likely, Some(error(span, format!("the file has no `{VERSION}`")).help(help)))),
-                false if root.is_null() => Err(error(span, "the file is empty".to_owned()).help(help).into()),
-                false => Err(error(span, "this YAML is not TOSCA".to_owned()).help(help).into()),
-            };
-        };
-        let name = value.text().unwrap_or_default();
-        let span = if value.span().is_empty() { key.span() } else { value.span() };
-        match Dialect::named(name) {
-            Some(Dialect::Standard(version)) => Ok(reader(version, None)),
-            Some(Dialect::Vendor(version)) => {
-                let message =
-                    format!("`{name}` is a vendor's dialect, which is read as Simple Profile {}", version.number());
-                Ok(Self { is_vendor: true, ..reader(version, Some(error(span, message).tolerated_if(true))) })
-            }
-            Some(Dialect::Cloudify) => {
-                Err(error(span, "this is a Cloudify blueprint, whose language is not TOSCA".to_owned()).into())
-            }
-            None => {
-                let aliases = Version::ALL.map(Version::alias);
-                let meant = closest(name, aliases)
-                    .and_then(|alias| Version::ALL.into_iter().find(|version| version.alias() == alias));
-                let diagnostic = error(span, format!("`{name}` is not a version of TOSCA")).choices(name, aliases);
-                Ok(reader(meant.unwrap_or(likely), Some(diagnostic)))
-            }
-        }
-    }
-
     fn document(mut self, start: Span, root: &Node, anchored: &[Span]) -> Document {
         let fields = self.fields(&sections::FILE, start, root);
         let repository = |reader: &mut Self, name: Name, node: &Node| {
@@ -171,90 +140,22 @@ impl Reader {
         let service = fields.node(self.version.service_keyname()).and_then(|value| entry_of(root, value));
         Document {
             root: Some(root.clone()),
+            envelope: &[],
             is_plain: false,
             version: self.version,
+            dialect: self.dialect,
+            declares_dialect: self.declares_dialect,
             profile: fields.name("profile"),
-            imports: fields.items("imports").iter().map(|item| self.import(item)).collect(),
+            archive: ArchiveId::of_file(root),
+            imports: self.imports(root, fields.items("imports")),
             repositories: self.each(fields.entries("repositories"), repository),
             types,
             type_index,
             functions: self.each(fields.entries("functions"), Self::function),
             service: service.map(|entry| Arc::new(self.service(entry.key.span(), &entry.value))),
-            is_flawed: fields.is_flawed,
+            // One dialect has `types` of any kind in one section, which is not read.
+            is_flawed: fields.is_flawed || fields.node("types").is_some(),
             diagnostics: self.diagnostics,
-        }
-    }
-
-    fn import(&mut self, item: &Node) -> Import {
-        // Up to 1.1, an import has a name of its own, which nothing refers to.
-        let is_keyname = |key: &Node| sections::IMPORT.all().any(|keyname| key.text() == Some(keyname.name));
-        let item = match item.entries() {
-            [Entry { key, value }] if !self.version.is_2() && !is_keyname(key) => value,
-            _ => item,
-        };
-        if let Some(url) = item.name() {
-            return Import { source: Some(ImportSource::File { url, repository: None }), prefix: None };
-        }
-        let fields = self.fields(&sections::IMPORT, item.span(), item);
-        let source = match (fields.name("url").or(fields.name("file")), fields.name("profile")) {
-            (Some(_), Some(profile)) => {
-                self.report(Diagnostic::error(
-                    Rule::WrongShape,
-                    profile.span(),
-                    "an import has a `url` or a `profile`, not both",
-                ));
-                None
-            }
-            (Some(url), None) if self.version.is_2() && url.contains("://") && fields.node("repository").is_some() => {
-                self.report(Diagnostic::error(
-                    Rule::WrongShape,
-                    url.span(),
-                    "the `url` of an import from a repository is a path within it",
-                ));
-                None
-            }
-            (Some(url), None) => Some(ImportSource::File { url, repository: fields.name("repository") }),
-            (None, Some(profile)) => Some(ImportSource::Profile(profile)),
-            (None, None) if fields.is_flawed => None,
-            (None, None) => {
-                self.missing(
-                    item.span(),
-                    &sections::IMPORT,
-                    if self.version.is_2() { "url` or `profile" } else { "file" },
-                );
-                None
-            }
-        };
-        Import { source, prefix: fields.name("namespace").or(fields.name("namespace_prefix")) }
-    }
-
-    /// The rules on the file as a whole.
-    fn check_header(&mut self, root: &Node, fields: &Fields, anchored: &[Span]) {
-        let error = |rule: Rule, node: &Node, message: &str| Diagnostic::error(rule, node.span(), message);
-        if let Some(entry) = root.entries().iter().skip(1).find(|entry| entry.key.text() == Some(VERSION)) {
-            self.report(error(
-                Rule::ToscaVersion,
-                &entry.key,
-                "`tosca_definitions_version` must be the first keyname of the file",
-            ));
-        }
-        if let Some((_, service)) = fields.node("profile").zip(root.entry("service_template")) {
-            self.report(error(
-                Rule::InvalidDefinition,
-                &service.key,
-                "a file that defines a profile cannot have a service template",
-            ));
-        }
-        // An entry is there to hold an anchor (2.0 section 6.3).
-        for Entry { key, value } in fields.entries("dsl_definitions") {
-            if !anchored.iter().any(|&span| key.span().to(value.span()).contains(span)) {
-                let diagnostic = error(
-                    Rule::InvalidDefinition,
-                    key,
-                    "an entry of `dsl_definitions` needs an anchor, as in `name: &name`",
-                );
-                self.report(diagnostic.tolerated_if(value.text().is_none() || !self.version.is_2()));
-            }
         }
     }
 }

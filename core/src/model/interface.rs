@@ -1,10 +1,9 @@
 //! Interfaces, their operations, and the artifacts that implement them.
 
-use std::sync::Arc;
-
 use super::reader::{Fields, Reader};
-use super::{Assignments, PropertyDefinition};
-use crate::diagnostic::closest;
+use super::{ArtifactDefinition, PropertyDefinition};
+use crate::diagnostic::{Remedy, closest};
+use crate::dialect::Habit;
 use crate::grammar::{Section, Version, sections};
 use crate::yaml::{Entry, Name, Node};
 
@@ -31,17 +30,6 @@ pub(crate) struct Operation {
     pub outputs: Vec<PropertyDefinition>,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct ArtifactDefinition {
-    /// For an artifact with no name of its own, that of its operation.
-    pub name: Name,
-    pub type_name: Option<Name>,
-    pub body: Node,
-    pub file: Option<Name>,
-    pub repository: Option<Name>,
-    pub assignments: Arc<Assignments>,
-}
-
 /// Whether the parameters of an interface are defined or given values.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Setting {
@@ -58,7 +46,8 @@ impl Operation {
 
 /// The primary artifact of an implementation, if it has one, and then its dependencies.
 pub(crate) fn implementation_parts(whole: &Node) -> impl Iterator<Item = &Node> {
-    let primary = whole.text().map(|_| whole).or(whole.get("primary"));
+    let is_one_artifact = whole.text().is_some() || whole.get("file").is_some();
+    let primary = if is_one_artifact { Some(whole) } else { whole.get("primary") };
     primary.into_iter().chain(whole.get("dependencies").map_or(&[][..], Node::items))
 }
 
@@ -78,7 +67,9 @@ impl Reader {
             Setting::Type => &sections::INTERFACE_DEFINITION,
             Setting::Template => &sections::INTERFACE_ASSIGNMENT,
         };
-        self.each(entries, |reader, name, node| reader.interface(section, name, node, setting).0)
+        let has_defaults = self.dialect.has(Habit::InterfaceDefaults);
+        let interfaces = entries.iter().filter(|entry| !has_defaults || entry.key.text() != Some("defaults"));
+        self.each(interfaces, |reader, name, node| reader.interface(section, name, node, setting).0)
     }
 
     pub(super) fn interface<'a>(
@@ -89,15 +80,16 @@ impl Reader {
         setting: Setting,
     ) -> (Interface, Fields<'a>) {
         // Up to 1.2, operations stand beside the keynames.
-        let version = self.version;
+        let (version, dialect) = (self.version, self.dialect);
         let is_field = |entry: &Entry| {
             let key = entry.key.text().unwrap_or_default();
             let is_misspelt = || closest(key, ["operations", "notifications", "derived_from", "description"]).is_some();
-            version.is_2() || section.all().any(|keyname| keyname.name == key) || is_misspelt()
+            let mut keynames = section.all().map(|keyname| keyname.name).chain(dialect.keynames(section));
+            version.is_2() || keynames.any(|keyname| keyname == key) || is_misspelt()
         };
         let fields = self.fields_among(section, name.span(), node, is_field);
         let direct: Vec<&Entry> = node.entries().iter().filter(|entry| !is_field(entry)).collect();
-        if let (Version::V1_3, Some(first)) = (version, direct.first()) {
+        if let (Version::V1_3, false, Some(first)) = (version, self.declares_dialect, direct.first()) {
             self.loose(first.key.span(), "in TOSCA 1.3, operations belong under `operations`".to_owned());
         }
         let read = |reader: &mut Self, name: Name, node: &Node| reader.operation(name, node, setting);
@@ -116,10 +108,10 @@ impl Reader {
         let fields = match node.text() {
             Some(_) => Fields::default(),
             None if node.as_list().is_some_and(<[Node]>::is_empty) => {
-                self.loose(
-                    node.span(),
-                    format!("the operation `{name}` must be a map or the name of an artifact, but is an empty list"),
-                );
+                let message = "an operation must be a map or the name of an artifact, but this is an empty list";
+                let remedy = Remedy::set("Change to `{}`".to_owned(), Some(node.span()), &[], "{}".to_owned());
+                let diagnostic = self.looseness(node.span(), message.to_owned());
+                self.report(diagnostic.remedy(Remedy { is_safe: true, ..remedy }));
                 Fields::default()
             }
             None if setting == Setting::Type => self.fields(&sections::OPERATION_DEFINITION, name.span(), node),
@@ -156,25 +148,10 @@ impl Reader {
             return Vec::new();
         }
         let fields = self.fields(&sections::OPERATION_IMPLEMENTATION, owner.span(), node);
+        if fields.node("file").is_some() {
+            return vec![self.artifact_in_place(owner, node)];
+        }
         let artifacts = fields.node("primary").into_iter().chain(fields.items("dependencies"));
-        artifacts.filter(|node| node.scalar().is_none()).map(|node| self.artifact(owner.clone(), node)).collect()
-    }
-
-    pub(super) fn artifact(&mut self, name: Name, node: &Node) -> ArtifactDefinition {
-        let fields = match node.text() {
-            Some(_) => Fields::default(),
-            None => self.fields(&sections::ARTIFACT, name.span(), node),
-        };
-        if fields.node("checksum").is_some() && fields.node("checksum_algorithm").is_none() && !fields.is_flawed {
-            self.loose(name.span(), "an artifact with a `checksum` needs a `checksum_algorithm`".to_owned());
-        }
-        ArtifactDefinition {
-            name,
-            type_name: fields.name("type"),
-            body: node.clone(),
-            file: fields.name("file").or(node.name()),
-            repository: fields.name("repository"),
-            assignments: self.assignments(&fields),
-        }
+        artifacts.filter(|node| node.scalar().is_none()).map(|node| self.artifact_in_place(owner, node)).collect()
     }
 }

@@ -51,9 +51,11 @@ impl Reader {
         let mut of = |keyname: &str| -> Vec<Mapping> {
             fields.entries(keyname).iter().map(|entry| self.mapping(entry, &entry.value)).collect()
         };
-        let (properties, attributes, capabilities) = (of("properties"), of("attributes"), of("capabilities"));
+        let (properties, attributes, mut capabilities) = (of("properties"), of("attributes"), of("capabilities"));
         let mut requirements = of("requirements");
         requirements.extend(listed.into_iter().map(|(item, entry)| self.mapping(entry, item)));
+        capabilities.retain(|mapping| !self.maps_to_nothing(mapping));
+        requirements.retain(|mapping| !self.maps_to_nothing(mapping));
         let mut operations = Vec::new();
         for Entry { key, value } in fields.entries("interfaces") {
             // Tools for 1.x also map a whole interface to that of a node.
@@ -78,6 +80,15 @@ impl Reader {
             requirements,
             operations,
         }
+    }
+
+    /// In 1.x, people map a port that they do not use to an empty list.
+    fn maps_to_nothing(&mut self, mapping: &Mapping) -> bool {
+        let is_empty = !self.version.is_2() && mapping.value.as_list().is_some_and(<[Node]>::is_empty);
+        if is_empty {
+            self.loose(mapping.value.span(), "a mapping to an empty list maps nothing, and can be left out".to_owned());
+        }
+        is_empty
     }
 
     fn mapping(&mut self, Entry { key, value }: &Entry, holder: &Node) -> Mapping {

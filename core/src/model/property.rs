@@ -55,6 +55,15 @@ impl Clause {
         }
     }
 
+    /// Its operator and its operand, or its expression.
+    pub fn nodes(&self) -> impl Iterator<Item = &Node> {
+        let (operator, operand) = match self {
+            Self::Constraint { operator, operand } => (operator.as_ref(), operand),
+            Self::Validation(expression) => (None, expression),
+        };
+        operator.map(Name::node).into_iter().chain([operand])
+    }
+
     pub fn span(&self) -> Span {
         match self {
             Self::Constraint { operator: Some(operator), operand } => operator.span().to(operand.span()),

@@ -1,14 +1,16 @@
 //! Reads maps against the keyname table, and reports what does not belong.
 
 use crate::diagnostic::{Diagnostic, Remedy, Rule, closest};
+use crate::dialect::{Dialect, Habit};
 use crate::grammar::{Keyname, Section, Shape, Version};
 use crate::text::Span;
 use crate::yaml::{Entry, Name, Node, ScalarKind};
 
 pub(super) struct Reader {
     pub version: Version,
-    /// A vendor's dialect has keynames of its own, which pass without a word.
-    pub is_vendor: bool,
+    pub dialect: &'static Dialect,
+    /// Whether the file says that it is not standard TOSCA. What its dialect adds then passes without a word.
+    pub declares_dialect: bool,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -77,6 +79,9 @@ impl Reader {
         let (version, mut present) = (self.version, Vec::new());
         for entry in node.entries().iter().filter(|entry| is_field(entry)) {
             let known = entry.key.text().and_then(|key| section.find(key, self.version));
+            if known.is_none() && self.read_by_dialect(section, entry, &mut fields) {
+                continue;
+            }
             // A misspelt keyname is read as what it was meant to be, so that one mistake gives one message.
             let keyname = known.or_else(|| self.unknown_keyname(section, node, entry));
             let is_usable = match (known, keyname) {
@@ -99,6 +104,27 @@ impl Reader {
         fields
     }
 
+    /// Takes an entry that only the dialect has, and says whether it is one.
+    fn read_by_dialect<'a>(&mut self, section: &Section, entry: &'a Entry, fields: &mut Fields<'a>) -> bool {
+        if self.is_merge_directive(entry) {
+            fields.is_flawed = true;
+            return true;
+        }
+        let Some(name) = self.dialect.keynames(section).find(|&name| entry.key.text() == Some(name)) else {
+            return false;
+        };
+        if !self.declares_dialect {
+            let message = format!("only {} has `{name}` in {}", self.dialect.label, section.noun);
+            self.loose(entry.key.span(), message);
+        }
+        fields.found.push((name, &entry.value));
+        true
+    }
+
+    pub fn is_merge_directive(&self, entry: &Entry) -> bool {
+        self.dialect.has(Habit::MergeDirectives) && entry.key.text().is_some_and(|key| key.starts_with('+'))
+    }
+
     pub fn missing(&mut self, owner: Span, section: &Section, keyname: &str) {
         self.report(Diagnostic::error(Rule::MissingKeyname, owner, format!("{} needs `{keyname}`", section.noun)));
     }
@@ -108,19 +134,20 @@ impl Reader {
         self.report(Diagnostic::error(Rule::WrongShape, node.span(), message));
     }
 
-    /// Something that 2.0 forbids and that tools for 1.x accept.
     pub fn loose(&mut self, span: Span, message: String) {
-        self.report(match self.version.is_2() {
+        self.report(self.looseness(span, message));
+    }
+
+    /// Something that 2.0 forbids and that tools for 1.x accept.
+    pub fn looseness(&self, span: Span, message: String) -> Diagnostic {
+        match self.version.is_2() {
             true => Diagnostic::error(Rule::WrongShape, span, message),
             false => Diagnostic::warning(Rule::LooseGrammar, span, message),
-        });
+        }
     }
 
     /// Reports a key, and gives the keyname that was probably meant.
     fn unknown_keyname(&mut self, section: &Section, map: &Node, entry: &Entry) -> Option<&'static Keyname> {
-        if self.is_vendor {
-            return None;
-        }
         let (key, version) = (entry.key.text().unwrap_or_default(), self.version);
         let unused = section.keynames(version).map(|keyname| keyname.name).filter(|name| map.get(name).is_none());
         let error = |message: String| Diagnostic::error(Rule::UnknownKeyname, entry.key.span(), message);
@@ -157,7 +184,7 @@ impl Reader {
     /// Whether the value can be read.
     fn check(&mut self, keyname: &Keyname, Entry { key, value }: &Entry) -> bool {
         let Keyname { name, shape, .. } = *keyname;
-        if keyname.since > self.version && !self.is_vendor {
+        if keyname.since > self.version && !self.declares_dialect {
             let message = format!(
                 "`{name}` came with TOSCA {}, but this file is {}",
                 keyname.since.number(),
@@ -179,6 +206,17 @@ impl Reader {
             }
             (Shape::Text, _) if value.text().is_some() && !value.is(ScalarKind::String) => {
                 self.loose(value.span(), format!("`{name}` must be a string, so put this in quotes"));
+            }
+            (Shape::Flag, _) if value.boolean().is_none() && !self.version.is_2() && value.lax_boolean().is_some() => {
+                let message = format!("`{name}` must be `true` or `false`, though tools also take `yes` and `no`");
+                self.report(
+                    Diagnostic::warning(Rule::LooseGrammar, value.span(), message).remedy(spell_boolean(value)),
+                );
+            }
+            (Shape::Map, Some(_)) if name == "artifacts" && self.dialect.has(Habit::ArtifactsInList) => {}
+            (Shape::List, None) if name == "activities" && self.dialect.has(Habit::LoneActivity) => {}
+            (Shape::Map, Some(_)) if name == "requirements" => {
+                self.loose(key.span(), format!("`{name}` must be a map here, with no dash before its entries"));
             }
             (Shape::Names, Some(items)) => {
                 for item in items.iter().filter(|item| item.text().is_none()) {
@@ -208,51 +246,12 @@ impl Reader {
         }
         true
     }
+}
 
-    /// Reads each entry of a map of named things.
-    pub fn each<'a, T>(
-        &mut self,
-        entries: impl IntoIterator<Item = &'a Entry>,
-        mut read: impl FnMut(&mut Self, Name, &'a Node) -> T,
-    ) -> Vec<T> {
-        let mut all = Vec::new();
-        for Entry { key, value } in entries {
-            match key.name().filter(|name| !name.is_empty()) {
-                Some(name) => all.push(read(self, name, value)),
-                None => self.wrong_shape(key, "a name", "a word"),
-            }
-        }
-        all
-    }
-
-    /// The entries of a list of named things, which may be written as a map instead.
-    pub fn listed_entries<'a>(&mut self, fields: &Fields<'a>, keyname: &str, noun: &str) -> Vec<&'a Entry> {
-        self.named_items(fields.items(keyname), noun)
-            .into_iter()
-            .map(|(_, entry)| entry)
-            .chain(fields.entries(keyname))
-            .collect()
-    }
-
-    /// The items of a list in which each is a map of one entry, with that entry.
-    pub fn named_items<'a>(&mut self, items: &'a [Node], noun: &str) -> Vec<(&'a Node, &'a Entry)> {
-        let mut named = Vec::new();
-        for item in items {
-            match item.entries() {
-                [] => self.wrong_shape(item, noun, "a name with a colon and a value"),
-                [entry] => named.push((item, entry)),
-                [_, extra, ..] => {
-                    let diagnostic = Diagnostic::error(
-                        Rule::WrongShape,
-                        extra.key.span(),
-                        format!("{noun} has one name, but this is a second"),
-                    );
-                    self.report(diagnostic.help("indent it further, or start a new item with a dash"));
-                }
-            }
-        }
-        named
-    }
+/// The fix that writes a boolean of YAML 1.1 as every reader takes it.
+pub(crate) fn spell_boolean(value: &Node) -> Option<Remedy> {
+    let word = value.lax_boolean()?.to_string();
+    Some(Remedy { is_safe: true, ..Remedy::set(format!("Change to `{word}`"), Some(value.span()), &[], word) })
 }
 
 fn has_shape(node: &Node, shape: Shape) -> bool {

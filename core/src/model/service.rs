@@ -1,5 +1,6 @@
 //! The service template, which 1.x calls the topology template.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use super::reader::Reader;
@@ -38,6 +39,25 @@ pub(crate) struct Grouping {
     pub triggers: Vec<Trigger>,
 }
 
+impl ServiceTemplate {
+    /// This service merged into another. It takes the inputs and templates whose names it does not have itself.
+    pub fn extending(&self, parent: &Self) -> Self {
+        fn merged<T: Clone>(own: &[T], inherited: &[T], name: fn(&T) -> &Name) -> Vec<T> {
+            let taken: HashSet<&Name> = own.iter().map(name).collect();
+            own.iter().chain(inherited.iter().filter(|thing| !taken.contains(name(thing)))).cloned().collect()
+        }
+        Self {
+            inputs: merged(&self.inputs, &parent.inputs, |input| &input.name),
+            node_templates: merged(&self.node_templates, &parent.node_templates, |template| &template.name),
+            relationship_templates: merged(&self.relationship_templates, &parent.relationship_templates, |template| {
+                &template.name
+            }),
+            is_flawed: self.is_flawed || parent.is_flawed,
+            ..self.clone()
+        }
+    }
+}
+
 impl Grouping {
     pub fn span(&self) -> Span {
         self.name.span().to(self.body.span())
@@ -47,7 +67,7 @@ impl Grouping {
 impl Reader {
     pub(super) fn service(&mut self, owner: Span, node: &Node) -> ServiceTemplate {
         let fields = self.fields(&sections::SERVICE_TEMPLATE, owner, node);
-        let policies = self.listed_entries(&fields, "policies", "a policy");
+        let policies = self.listed_or_mapped_things(&fields, "policies", "a policy");
         let mappings = fields.node("substitution_mappings").and_then(|value| entry_of(node, value));
 
         ServiceTemplate {
@@ -59,11 +79,19 @@ impl Reader {
             relationship_templates: self.each(fields.entries("relationship_templates"), Self::relationship_template),
             groups: self
                 .each(fields.entries("groups"), |reader, name, node| reader.grouping(&sections::GROUP, name, node)),
-            policies: self.each(policies, |reader, name, node| reader.grouping(&sections::POLICY, name, node)),
+            policies: policies
+                .into_iter()
+                .map(|policy| self.grouping(&sections::POLICY, policy.name, &policy.body))
+                .collect(),
             workflows: self.each(fields.entries("workflows"), Self::workflow),
             substitution_mappings: mappings.map(|entry| self.substitution_mappings(entry)),
             functions: self.each(fields.entries("functions"), Self::function),
             is_flawed: fields.is_flawed
+                || node
+                    .entries()
+                    .iter()
+                    .flat_map(|section| section.value.entries())
+                    .any(|entry| self.is_merge_directive(entry))
                 || fields.entries("groups").iter().any(|group| strays::defines_templates(&group.value)),
         }
     }

@@ -13,12 +13,17 @@ pub(super) fn defines_templates(group: &Node) -> bool {
 impl Reader {
     pub(super) fn fields_without_strays<'a>(&mut self, section: &Section, owner: &Name, node: &'a Node) -> Fields<'a> {
         let keynames: &[&str] = match section {
-            _ if self.is_vendor => &[],
             _ if *section == sections::GROUP => &["policies", "node_templates", "groups"],
             _ if *section == sections::NODE_TEMPLATE => &["policies"],
             _ => &[],
         };
-        let is_stray = |entry: &Entry| entry.key.text().is_some_and(|key| keynames.contains(&key));
+        let dialect = self.dialect;
+        let is_stray = |entry: &Entry| {
+            entry
+                .key
+                .text()
+                .is_some_and(|key| keynames.contains(&key) && dialect.keynames(section).all(|name| name != key))
+        };
         for Entry { key, .. } in node.entries().iter().filter(|entry| is_stray(entry)) {
             let keyname = key.text().unwrap_or_default();
             let help = match keyname {

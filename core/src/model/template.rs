@@ -45,7 +45,10 @@ pub(crate) struct RelationshipTemplate {
 
 #[derive(Clone, Debug)]
 pub(crate) struct RequirementAssignment {
+    /// The name of its requirement.
     pub name: Name,
+    /// The key that it is written under, which only a dialect lets differ from the name.
+    pub key: Name,
     /// The whole item of the list.
     pub item: Node,
     /// A node template or a node type.
@@ -88,7 +91,7 @@ impl Assignments {
 impl RequirementAssignment {
     /// What is written after its name.
     pub fn body(&self) -> &Node {
-        self.item.get(&self.name).unwrap_or(&self.item)
+        self.item.get(&self.key).unwrap_or(&self.item)
     }
 }
 
@@ -183,7 +186,7 @@ impl Reader {
             capabilities: self.each(fields.entries("capabilities"), capability),
             requirements,
             has_requirements: fields.node("requirements").is_some(),
-            artifacts: self.each(fields.entries("artifacts"), Self::artifact),
+            artifacts: self.artifacts(&fields),
             count: fields.value("count").or(fields.value("instance_count")),
             node_filter: self.node_filter(fields.node("node_filter")),
         }
@@ -214,13 +217,16 @@ impl Reader {
             .node("relationship")
             .map(|node| self.short_or_fields(&sections::RELATIONSHIP_ASSIGNMENT, &name, node, "type"))
             .unwrap_or_default();
+        // One dialect gives the relationship's values beside its type.
+        let has_values_beside = fields.node("properties").or(fields.node("interfaces")).is_some();
         RequirementAssignment {
-            name,
+            name: fields.name("type_requirement").unwrap_or_else(|| name.clone()),
+            key: name,
             item: item.clone(),
             node: target.and_then(Node::name),
             capability: fields.name("capability"),
             relationship,
-            assignments: self.assignments(&relationship_fields),
+            assignments: self.assignments(if has_values_beside { &fields } else { &relationship_fields }),
             node_filter: self.node_filter(fields.node("node_filter")),
             index: indexed.map(|[_, index]| index.clone()),
             count: fields.value("count").or(fields.value("occurrences").filter(|count| count.scalar().is_some())),

@@ -5,9 +5,11 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::interface::Setting;
+use super::named_items::ListedThing;
 use super::reader::{Fields, Reader};
 use super::{ArtifactDefinition, Interface, PropertyDefinition, SchemaDefinition, Trigger};
-use crate::diagnostic::{Diagnostic, Rule};
+use crate::diagnostic::{Diagnostic, Remedy, Rule};
+use crate::dialect::Habit;
 use crate::grammar::{Section, Version, sections};
 use crate::text::Span;
 use crate::yaml::{Entry, Name, Node, Value};
@@ -167,7 +169,11 @@ impl CountRange {
     pub fn read(node: &Node) -> Option<Self> {
         let count = |node: &Node| u64::try_from(node.integer()?).ok();
         let [min, max] = node.items() else { return None };
-        let max = if max.text() == Some("UNBOUNDED") { None } else { Some(count(max)?) };
+        let max = if max.text().is_some_and(|word| word.eq_ignore_ascii_case("UNBOUNDED")) {
+            None
+        } else {
+            Some(count(max)?)
+        };
         Some(Self { min: count(min)?, max }).filter(|range| range.max.is_none_or(|max| range.min <= max))
     }
 
@@ -211,7 +217,7 @@ impl Reader {
         } else {
             (None, self.fields(section, name.span(), node))
         };
-        let requirements = self.listed_entries(&fields, "requirements", "a requirement");
+        let requirements = self.listed_or_mapped_things(&fields, "requirements", "a requirement");
         TypeDefinition {
             kind,
             name,
@@ -222,8 +228,8 @@ impl Reader {
             metadata: fields.value("metadata"),
             members: self.members(&fields),
             capabilities: self.each(fields.entries("capabilities"), Self::capability_definition),
-            requirements: self.each(requirements, Self::requirement_definition),
-            artifacts: self.each(fields.entries("artifacts"), Self::artifact),
+            requirements: requirements.into_iter().map(|listed| self.requirement_definition(listed)).collect(),
+            artifacts: self.artifacts(&fields),
             interface,
             schema: SchemaDefinition { type_name: fields.name("data_type"), ..self.schema_fields(&fields) },
             units: fields.entries("units").to_vec(),
@@ -261,18 +267,28 @@ impl Reader {
 
     fn capability_definition(&mut self, name: Name, node: &Node) -> CapabilityDefinition {
         let (type_name, fields) = self.short_or_fields(&sections::CAPABILITY_DEFINITION, &name, node, "type");
-        CapabilityDefinition {
-            name,
-            type_name,
-            description: fields.name("description"),
-            members: self.members(&fields),
-            occurrences: self.count_range(fields.node("occurrences")),
+        let occurrences = self.count_range(fields.node("occurrences"));
+        let mut members = self.members(&fields);
+        if self.dialect.has(Habit::CapabilityValuesAreDefaults) {
+            for property in members.properties.iter_mut().filter(|property| property.is_short) {
+                property.default = property.value.take();
+            }
         }
+        CapabilityDefinition { name, type_name, description: fields.name("description"), members, occurrences }
     }
 
-    fn requirement_definition(&mut self, name: Name, node: &Node) -> RequirementDefinition {
-        let (capability, fields) = self.short_or_fields(&sections::REQUIREMENT_DEFINITION, &name, node, "capability");
-        let relationship = fields.node("relationship");
+    fn requirement_definition(
+        &mut self,
+        ListedThing { name, body, beside_name }: ListedThing,
+    ) -> RequirementDefinition {
+        let (capability, fields) = self.short_or_fields(&sections::REQUIREMENT_DEFINITION, &name, &body, "capability");
+        let capability = capability.or(fields.name("type"));
+        // The word beside the name is the capability type, unless a keyname gives that.
+        let (capability, node) = match capability {
+            Some(_) => (capability, fields.name("node").or(beside_name)),
+            None => (beside_name, fields.name("node")),
+        };
+        let relationship = fields.node("relationship").or(fields.node("relationship_type"));
         let (relationship, relationship_fields) = relationship
             .map(|node| self.short_or_fields(&sections::RELATIONSHIP_DEFINITION, &name, node, "type"))
             .unwrap_or_default();
@@ -280,11 +296,11 @@ impl Reader {
             name,
             description: fields.name("description"),
             capability,
-            node: fields.name("node"),
+            node,
             relationship,
             relationship_members: self.members(&relationship_fields),
             count_range: self.count_range(fields.node("count_range").or(fields.node("occurrences"))),
-            node_filter: fields.value("node_filter"),
+            node_filter: fields.value("node_filter").filter(|_| self.version.is_2()),
             is_flawed: fields.is_flawed,
         }
     }
@@ -292,6 +308,12 @@ impl Reader {
     pub(super) fn count_range(&mut self, node: Option<&Node>) -> Option<CountRange> {
         let node = node?;
         let range = CountRange::read(node);
+        let is_misspelt =
+            |max: &&Node| range.is_some_and(|range| range.max.is_none()) && max.text() != Some("UNBOUNDED");
+        if let Some(max) = node.items().last().filter(is_misspelt).filter(|_| !self.declares_dialect) {
+            let diagnostic = self.looseness(max.span(), "TOSCA writes `UNBOUNDED` in capitals".to_owned());
+            self.report(diagnostic.remedy(Remedy::respell("UNBOUNDED", true)));
+        }
         if range.is_none() {
             let message =
                 "a range of counts is `[least, most]`: two whole numbers in order, or `UNBOUNDED` for the second";

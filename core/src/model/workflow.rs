@@ -105,14 +105,17 @@ impl Reader {
             Some(name) => self.fields(&sections::STEP, name.span(), node),
             None => self.fields(&sections::PRECONDITION, node.span(), node),
         };
+        // The earlier versions of one dialect have a step with one `activity` on a `node`.
+        let activities = fields.node("activities").or(fields.node("activity"));
+        let activities = activities.map_or(&[][..], |node| node.as_list().unwrap_or(std::slice::from_ref(node)));
         WorkflowStep {
             name,
-            target: fields.name("target"),
+            target: fields.name("target").or(fields.name("node")),
             target_relationship: fields.name("target_relationship"),
             operation_host: fields.name("operation_host"),
             filter: fields.value("filter").or(fields.value("condition")),
-            activities: self.activities(fields.items("activities")),
-            on_success: fields.node("on_success").into_iter().flat_map(names).collect(),
+            activities: self.activities(activities),
+            on_success: fields.node("on_success").or(fields.node("on-success")).into_iter().flat_map(names).collect(),
             on_failure: fields.node("on_failure").into_iter().flat_map(names).collect(),
         }
     }

@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use serde_bytes::ByteBuf;
 
 use crate::diagnostic::Rule;
+use crate::dialect::Dialect;
 use crate::project::{Design, Fingerprint, Intake, Settings, looks_like_tosca, path};
 use crate::text::{DecodeError, Source};
 
@@ -64,6 +65,11 @@ impl Package {
     /// Whether a file's name says that it is YAML.
     pub fn is_yaml(path: &str) -> bool {
         path::is_yaml(path)
+    }
+
+    /// Whether a text says that it is TOSCA, or a document that holds some.
+    pub fn is_tosca(text: &str) -> bool {
+        Dialect::is_mentioned_in(text)
     }
 
     /// Adds a file: as text if it is some, and otherwise as bytes that pass through.

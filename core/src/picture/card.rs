@@ -4,6 +4,7 @@ use super::lettering::{pill_width, shortened, shortened_width, text_width};
 use super::{Block, Hit, Point, Rect, sort_along};
 use crate::diagnostic::Severity;
 use crate::edit::Origin;
+use crate::project::path;
 use crate::view::{Family, Fulfilment, GraphNode, RequirementPort};
 
 /// A node as it is drawn. Its ports are placed from its top left corner.
@@ -26,6 +27,8 @@ pub struct Card {
     pub(crate) pills: Vec<Pill>,
     /// The optional requirements for which there is no room. They are shown below the card when it is unfolded.
     pub(crate) spare_pills: Vec<Pill>,
+    /// The name of the file of the parent that it comes from.
+    pub(crate) parent: Option<String>,
     /// Its directives.
     pub(crate) directives: Vec<String>,
     /// If it is abstract, the implementations that are left for it.
@@ -118,6 +121,7 @@ impl Card {
             dots: node.capabilities.iter().map(|name| CapabilityDot { name: name.clone(), x: 0.0 }).collect(),
             pills: mandatory.iter().chain(shown).copied().map(Pill::new).collect(),
             spare_pills,
+            parent: node.parent.as_deref().map(|parent| path::file_name(parent).to_owned()),
             directives: node.directives.clone(),
             implementations: node.implementations.clone(),
             policies: node.policies.clone(),

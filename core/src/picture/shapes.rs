@@ -201,14 +201,16 @@ fn card(card: &Card, looks: &dyn Looks) -> Shape {
         badge(&mut markup, class, &meaning, icon.data, Point::new(body.max.x - 14.0 - index as f64 * BADGE_PITCH, 0.0));
     }
     flag.into_iter().for_each(|flag| self::flag(&mut markup, &card.name, &flag));
+    let origin = card.parent.as_ref().map(|parent| format!(", from {parent}")).unwrap_or_default();
     Shape {
         key: format!("card {}", card.name),
         class: format!(
-            "card {} {}",
+            "card {} {} {}",
             class_if(card.is_open(), "host"),
+            class_if(card.parent.is_some(), "inherited"),
             looks.classes(&Subject::Node(card.name.clone()))
         ),
-        label: Some(format!("{}, {}", card.name, card.subtitle)),
+        label: Some(format!("{}, {}{origin}", card.name, card.subtitle)),
         node: Some(card.name.clone()),
         at: card.rect.min,
         markup: markup.0,
@@ -246,7 +248,8 @@ fn badges(card: &Card) -> Vec<(Icon, &'static str, String)> {
         is_selected.then(|| (lucide::LuCrosshair, "note", "An existing node is selected for this one".to_owned()));
     let policies = (!card.policies.is_empty())
         .then(|| (lucide::LuShield, "note", format!("Policies: {}", card.policies.join(", "))));
-    [problems, substitution, selection, policies].into_iter().flatten().collect()
+    let parent = card.parent.as_ref().map(|parent| (lucide::LuFileUp, "note", format!("From the parent, {parent}")));
+    [problems, substitution, selection, policies, parent].into_iter().flatten().collect()
 }
 
 fn badge(markup: &mut Markup, class: &str, meaning: &str, icon: &str, centre: Point) {

@@ -1,4 +1,4 @@
-//! The files that every project has: the primitive types, the normative types of 1.x, and the 2.0 simple profile.
+//! The files that every project has: the primitive types, those of 1.x and its dialects, and the 2.0 simple profile.
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, LazyLock};
@@ -8,7 +8,7 @@ use crate::model::{TypeDefinition, TypeKind};
 use crate::text::FileId;
 use crate::yaml::{Name, Node};
 
-pub(super) const COUNT: u32 = 4;
+pub(super) const COUNT: u32 = 8;
 
 macro_rules! builtin {
     ($id:literal, $name:literal) => {
@@ -23,6 +23,11 @@ pub(super) static NORMATIVE: LazyLock<Arc<File>> = builtin!(1, "simple-1.3.yaml"
 /// What differs before 1.3. Its types take the place of those of the same name in [`NORMATIVE`].
 pub(super) static LEGACY: LazyLock<Arc<File>> = builtin!(2, "simple-legacy.yaml");
 pub(super) static SIMPLE_2: LazyLock<Arc<File>> = builtin!(3, "simple-2.0.yaml");
+/// They give way to a project's own types, also to those that a missing import may have.
+pub(super) static NON_NORMATIVE: LazyLock<Arc<File>> = builtin!(4, "simple-non-normative.yaml");
+static ALIEN4CLOUD: LazyLock<Arc<File>> = builtin!(5, "alien4cloud.yaml");
+static INFRASTRUCTURE_MANAGER: LazyLock<Arc<File>> = builtin!(6, "infrastructure-manager.yaml");
+static UNFURL: LazyLock<Arc<File>> = builtin!(7, "unfurl.yaml");
 
 pub(crate) const SIMPLE_2_NAMES: [&str; 2] = ["org.oasis-open.simple:2.0", "org.oasis-open.tosca.simple:2.0"];
 
@@ -78,8 +83,7 @@ pub(super) fn successor(normative: &TypeDefinition) -> Option<&'static Name> {
 
 /// A built-in file, by its path.
 pub(super) fn file(path: &str) -> Option<&'static Arc<File>> {
-    path.starts_with("tela:")
-        .then(|| [&*PRIMITIVES, &NORMATIVE, &LEGACY, &SIMPLE_2])?
-        .into_iter()
-        .find(|own| own.path == path)
+    let all =
+        [&PRIMITIVES, &NORMATIVE, &LEGACY, &SIMPLE_2, &NON_NORMATIVE, &ALIEN4CLOUD, &INFRASTRUCTURE_MANAGER, &UNFURL];
+    all.into_iter().filter(|_| path.starts_with("tela:")).map(|file| &**file).find(|file| file.path == path)
 }

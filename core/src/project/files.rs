@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use super::{Choices, Fingerprint, META_PATHS, Meta, Settings, builtin, path};
-use crate::grammar::{VERSION, Version};
+use crate::dialect::{Dialect, Specimen};
+use crate::grammar::{CUSTOMARY_ORDER, Version};
 use crate::model::Document;
 use crate::tables::IndexMap;
 use crate::text::{Cursor, FileId, Lines, Region, Source, Span};
-use crate::yaml::{self, Node, Tree};
+use crate::yaml::{self, Draft, DraftError, Node, Reach, Tree};
 
 /// The paths of files that are there but are not read, each with its fingerprint if that is known.
 pub type Binaries = BTreeMap<String, Option<Fingerprint>>;
@@ -20,6 +21,7 @@ pub struct Project {
     /// A file's position is its id, so a removed file leaves a gap.
     files: IndexMap<String, Option<Arc<File>>>,
     pub(super) root: Option<String>,
+    pub(super) libraries: Vec<String>,
     pub(crate) trial: Option<(String, Source)>,
     /// Whether the trial values are all that a deployment gets.
     pub(crate) has_all_inputs: bool,
@@ -36,58 +38,83 @@ pub(crate) struct File {
     pub source: Source,
     /// An earlier text with its root, from which this one is read more quickly.
     earlier: Option<(Source, Node)>,
+    /// The dialect to read it in, in place of the one that it shows signs of.
+    dialect: Option<&'static Dialect>,
     document: OnceLock<Document>,
+    /// The same file, read in each other dialect that has been asked for.
+    readings: [OnceLock<Arc<File>>; Dialect::COUNT],
     settings: OnceLock<Settings>,
     lines: OnceLock<Lines>,
 }
 
 impl File {
     pub(super) fn new(id: FileId, path: &str, source: Source) -> Arc<Self> {
-        Self::after(None, id, path, source)
+        Arc::new(Self::unread(id, path, source))
     }
 
-    fn after(old: Option<&Self>, id: FileId, path: &str, source: Source) -> Arc<Self> {
+    fn unread(id: FileId, path: &str, source: Source) -> Self {
+        Self {
+            id,
+            path: path.to_owned(),
+            source,
+            earlier: None,
+            dialect: None,
+            document: OnceLock::new(),
+            readings: Default::default(),
+            settings: OnceLock::new(),
+            lines: OnceLock::new(),
+        }
+    }
+
+    fn after(old: Option<&Self>, id: FileId, path: &str, source: Source) -> Self {
         let earlier = old.and_then(|old| {
             let root =
                 old.document.get().filter(|document| document.is_plain).and_then(|document| document.root.clone());
             root.map(|root| (old.source.clone(), root)).or_else(|| old.earlier.clone())
         });
-        Arc::new(Self {
-            id,
-            path: path.to_owned(),
-            source,
-            earlier,
-            document: OnceLock::new(),
-            settings: OnceLock::new(),
-            lines: OnceLock::new(),
-        })
+        Self { earlier, ..Self::unread(id, path, source) }
     }
 
     /// The trial values for the inputs of a service.
     pub(super) fn of_values(path: &str, source: Source, version: Version) -> Arc<Self> {
         let id = FileId(u32::MAX);
         let document = Document::of_values(id, source.text(), version).into();
-        Arc::new(Self {
-            id,
-            path: path.to_owned(),
-            source,
-            earlier: None,
-            document,
-            settings: OnceLock::new(),
-            lines: OnceLock::new(),
+        Arc::new(Self { document, ..Self::unread(id, path, source) })
+    }
+
+    /// The same file as the tools of a dialect read it. Only 1.x has dialects.
+    pub(super) fn read_as<'f>(self: &'f Arc<Self>, dialect: &'static Dialect) -> &'f Arc<Self> {
+        if self.document().dialect == dialect || self.document().version.is_2() {
+            return self;
+        }
+        self.readings[dialect.position()].get_or_init(|| {
+            Arc::new(Self {
+                dialect: Some(dialect),
+                ..Self::after(Some(self), self.id, &self.path, self.source.clone())
+            })
         })
     }
 
     pub fn document(&self) -> &Document {
         self.document.get_or_init(|| {
-            let text = self.source.text();
+            let (path, text) = (self.path.as_str(), self.source.text());
             let revised = self
                 .earlier
                 .as_ref()
                 .filter(|_| text.len() <= Source::LIMIT)
                 .and_then(|(old, root)| Tree::revised(old.text(), root, text));
-            Document::of_tree(self.id, revised.map_or_else(|| yaml::parse(self.id, text), Ok))
+            let tree = revised.map_or_else(|| yaml::parse(self.id, text), Ok);
+            Document::of_tree(self.id, tree, |root| match self.dialect {
+                _ if self.is_builtin() => Dialect::standard(),
+                Some(dialect) => dialect,
+                None => Dialect::of(Specimen { path, text, root }),
+            })
         })
+    }
+
+    /// A draft of its TOSCA definitions.
+    pub fn draft(&self, reach: Reach) -> Result<Draft, DraftError> {
+        Ok(Draft::new(self.id, self.source.text(), reach, CUSTOMARY_ORDER)?.below(self.document().envelope))
     }
 
     pub fn region(&self, span: Span) -> Region {
@@ -104,7 +131,7 @@ impl File {
 
     /// Whether its text says that it is TOSCA. It is not parsed for this.
     pub fn is_tosca(&self) -> bool {
-        self.source.text().contains(VERSION) && !self.is_settings()
+        Dialect::is_mentioned_in(self.source.text()) && !self.is_settings()
     }
 
     pub fn is_settings(&self) -> bool {
@@ -144,7 +171,13 @@ impl Project {
         let slot = self.files.entry(path.to_owned());
         let id = FileId(builtin::COUNT + slot.index() as u32);
         let slot = slot.or_default();
-        *slot = Some(File::after(slot.as_deref(), id, path, source.into()));
+        *slot = Some(Arc::new(File::after(slot.as_deref(), id, path, source.into())));
+    }
+
+    /// Whether two paths differ at most in letter case, in the kind of slash, or in how accents are encoded. An import
+    /// gets a hint if the project has such a path, so a caller that reads files on demand should add those too.
+    pub fn are_alike(path: &str, other: &str) -> bool {
+        path::is_alike(path, other)
     }
 
     /// Takes a file out, if it is there.
@@ -187,7 +220,10 @@ impl Project {
     }
 
     pub(crate) fn has(&self, path: &str) -> bool {
-        self.file(path).is_some() || self.binaries.as_ref().is_some_and(|paths| paths.contains_key(path))
+        self.file(path).is_some()
+            || self.binaries.as_ref().is_some_and(|paths| {
+                paths.contains_key(path) || (!path.is_ascii() && paths.keys().any(|other| path::is_same(other, path)))
+            })
     }
 
     /// The paths that its `TOSCA.meta` lists as `Other-Definitions`.
@@ -212,7 +248,8 @@ impl Project {
     }
 
     pub(crate) fn file(&self, path: &str) -> Option<&Arc<File>> {
-        self.files.get(path)?.as_ref()
+        let respelt = || self.files().find(|file| path::is_same(&file.path, path));
+        self.files.get(path).and_then(Option::as_ref).or_else(|| (!path.is_ascii()).then(respelt)?)
     }
 
     /// A path in the folder of a file that nothing has: `stem.yaml`, or `stem-2.yaml`, and so on.

@@ -214,7 +214,8 @@ fn is_tosca(file: &File) -> bool {
     // Other YAML may speak of TOSCA, in a comment or a text, so only the keys of its root decide.
     let is_read_as_tosca = || {
         let document = file.document();
-        document.service.is_some() || document.root.as_ref().is_some_and(|root| root.get(VERSION).is_some())
+        let has_version = document.root.as_ref().is_some_and(|root| root.get(VERSION).is_some());
+        has_version || document.service.is_some() || !document.envelope.is_empty()
     };
     let may_be_tosca = text.contains(VERSION) || text.contains("_template");
     looks_like_tosca(&file.path, text) || (may_be_tosca && is_read_as_tosca())

@@ -9,10 +9,12 @@ mod imports;
 mod intake;
 mod inventory;
 mod layout_file;
+mod libraries;
 mod link;
 mod meta;
 pub(crate) mod path;
 mod scope;
+mod scope_builder;
 mod settings;
 mod settings_reader;
 

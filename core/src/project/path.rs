@@ -1,5 +1,7 @@
 //! Paths within a project, which use `/` on every system.
 
+use unicode_normalization::UnicodeNormalization;
+
 pub(crate) fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
@@ -63,6 +65,17 @@ pub(crate) fn common_folder<'a>(paths: impl IntoIterator<Item = &'a str>) -> &'a
         common
     };
     paths.into_iter().map(folder).reduce(shared).unwrap_or_default()
+}
+
+/// Whether two paths are equal but for how accents are encoded. macOS stores them decomposed, and keyboards do not.
+pub(super) fn is_same(a: &str, b: &str) -> bool {
+    a.nfd().eq(b.nfd())
+}
+
+/// Whether two paths would be the same file on Windows.
+pub(crate) fn is_alike(a: &str, b: &str) -> bool {
+    let folded = |path: &str| path.to_lowercase().replace('\\', "/");
+    is_same(&folded(a), &folded(b))
 }
 
 /// How many trailing parts two paths have in common.

@@ -4,9 +4,10 @@ use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 
 use super::builtin::{self, ShortNames};
-use super::{File, Missing, Project, Resolution, path};
+use super::{File, Missing, Project, Resolution};
+use crate::dialect::Dialect;
 use crate::grammar::Version;
-use crate::model::{FunctionDefinition, Import, TypeDefinition, TypeKind};
+use crate::model::{FunctionDefinition, Import, ImportSource, ServiceTemplate, TypeDefinition, TypeKind};
 use crate::tables::{IndexMap, IndexSet};
 use crate::text::{FileId, Span};
 use crate::yaml::Name;
@@ -41,22 +42,26 @@ impl<T> Lookup<T> {
 }
 
 #[derive(Debug)]
-struct Member {
-    file: Arc<File>,
-    first_type: usize,
-    imports: Vec<Resolution>,
+pub(super) struct Member {
+    pub file: Arc<File>,
+    pub first_type: usize,
+    pub imports: Vec<Resolution>,
 }
 
 #[derive(Debug)]
 pub(crate) struct Scope {
     /// The entry file comes first.
-    members: IndexMap<FileId, Member>,
-    definitions: Vec<Arc<TypeDefinition>>,
-    /// One set for all the 1.x files, so that they agree on what a normative type is.
-    normative: Vec<Arc<File>>,
-    short_names: ShortNames,
+    pub(super) members: IndexMap<FileId, Member>,
+    pub(super) definitions: Vec<Arc<TypeDefinition>>,
+    /// One set for all the 1.x files, so that they agree on what a normative type is. Each file goes before the next.
+    pub(super) normative: Vec<Arc<File>>,
+    pub(super) short_names: ShortNames,
+    /// The types that every file sees by their own names, in a dialect that has one namespace.
+    pub(super) shared: IndexMap<TypeKind, IndexMap<Name, TypeId>>,
     /// The file whose types a 1.x file also sees: the entry file, or the one that an implementation counts on.
-    importer: FileId,
+    pub(super) importer: FileId,
+    /// Whether the entry file is from a repository of types that is not at hand.
+    pub lacks_repository: bool,
     /// The trial values for the entry file's inputs.
     pub trial: Option<Arc<File>>,
     /// All the files, among which may be profiles that nothing imports yet.
@@ -64,66 +69,6 @@ pub(crate) struct Scope {
 }
 
 impl Scope {
-    pub fn new(project: &Project, entry: &Arc<File>) -> Self {
-        let mut scope = Self {
-            members: IndexMap::default(),
-            definitions: Vec::new(),
-            normative: Vec::new(),
-            short_names: ShortNames::new(),
-            importer: entry.id,
-            trial: project.trial.clone().map(|(path, source)| File::of_values(&path, source, entry.document().version)),
-            project: project.clone(),
-        };
-        scope.add([entry.clone(), builtin::PRIMITIVES.clone()].into(), entry);
-        if let Some(importer) = scope.needed_importer() {
-            scope.importer = importer.id;
-            scope.add([importer].into(), entry);
-        }
-        scope
-    }
-
-    /// Adds some files, and all that they import.
-    fn add(&mut self, mut queue: VecDeque<Arc<File>>, entry: &File) {
-        while let Some(file) = queue.pop_front() {
-            if self.members.contains_key(&file.id) {
-                continue;
-            }
-            let document = file.document();
-            if !document.version.is_2() && self.normative.is_empty() {
-                self.normative.extend((document.version < Version::V1_3).then(|| builtin::LEGACY.clone()));
-                self.normative.push(builtin::NORMATIVE.clone());
-                queue.extend(self.normative.iter().cloned());
-            }
-            let resolve = |import: &Import| {
-                import
-                    .source
-                    .as_ref()
-                    .map_or(Resolution::Malformed, |source| self.project.resolve(source, &file, entry))
-            };
-            let imports: Vec<Resolution> = document.imports.iter().map(resolve).collect();
-            queue.extend(imports.iter().flat_map(Resolution::files).cloned());
-            let first_type = self.definitions.len();
-            self.definitions.extend(document.types.iter().cloned());
-            self.members.insert(file.id, Member { file, first_type, imports });
-        }
-        self.short_names = builtin::short_names(&self.normative);
-    }
-
-    /// A 1.x implementation that does not itself import its node type is seen with a file that imports it.
-    fn needed_importer(&self) -> Option<Arc<File>> {
-        let entry = self.entry();
-        let node_type = entry.document().substitution_mappings()?.node_type.as_ref()?;
-        if entry.document().version.is_2() || self.lookup(entry.id, TypeKind::Node, node_type) != Lookup::Undefined {
-            return None;
-        }
-        let imports_it = |file: &&Arc<File>| {
-            let mut sources = file.document().imports.iter().filter_map(|import| import.source.as_ref());
-            sources.any(|source| self.project.resolve(source, file, file).files().iter().any(|own| own.id == entry.id))
-        };
-        let naming = self.project.files().filter(|file| file.source.text().contains(path::file_name(&entry.path)));
-        naming.filter(imports_it).min_by_key(|file| &file.path).cloned()
-    }
-
     pub fn entry(&self) -> &Arc<File> {
         &self.members[0].file
     }
@@ -139,6 +84,29 @@ impl Scope {
 
     pub fn version(&self, file: FileId) -> Version {
         self.file(file).document().version
+    }
+
+    pub fn dialect(&self, file: FileId) -> &'static Dialect {
+        self.file(file).document().dialect
+    }
+
+    /// The entry file's service, merged into those that it extends.
+    pub fn service(&self) -> Arc<ServiceTemplate> {
+        let mut service = self.entry().document().service.clone().unwrap_or_default();
+        let mut file = self.entry().id;
+        let mut merged = HashSet::from([file]);
+        loop {
+            let is_parent =
+                |(import, _): &(&Import, &Resolution)| matches!(import.source, Some(ImportSource::Parent(_)));
+            let parents: Vec<&Resolution> = self.imports(file).filter(is_parent).map(|(_, found)| found).collect();
+            // Several parents are alternatives, so the first that is at hand stands for all.
+            let found = parents.iter().flat_map(|found| found.files()).find(|parent| merged.insert(parent.id));
+            match found.and_then(|parent| Some((parent.id, self.file(parent.id).document().service.as_ref()?))) {
+                Some((parent, inherited)) => (file, service) = (parent, Arc::new(service.extending(inherited))),
+                None if parents.is_empty() => return service,
+                None => return Arc::new(ServiceTemplate { is_flawed: true, ..ServiceTemplate::clone(&service) }),
+            }
+        }
     }
 
     /// The files of the project that are in scope, without the built-in ones.
@@ -165,6 +133,22 @@ impl Scope {
         places.cloned().collect::<IndexSet<Missing>>().into_iter().collect()
     }
 
+    /// The paths at which the project has no file, and an import would find one.
+    pub fn vacant_paths(&self) -> Vec<String> {
+        let mut paths = IndexSet::default();
+        for resolution in self.members.values().flat_map(|member| &member.imports) {
+            match resolution {
+                Resolution::InLibrary(_, places) => paths.extend(places),
+                Resolution::Missing(places) => paths.extend(places.iter().filter_map(|place| match place {
+                    Missing::File(path) => Some(path),
+                    _ => None,
+                })),
+                _ => {}
+            }
+        }
+        paths.into_iter().cloned().collect()
+    }
+
     pub fn definition(&self, id: TypeId) -> &Arc<TypeDefinition> {
         &self.definitions[id.0]
     }
@@ -182,6 +166,11 @@ impl Scope {
         self.normative.iter().any(|file| file.id == self.definition(id).name.span().file)
     }
 
+    /// The normative type that has a name, passing over a project's own and over one type that extends it.
+    pub fn normative_type(&self, kind: TypeKind, name: &str, except: TypeId) -> Option<TypeId> {
+        self.normative.iter().filter_map(|file| self.own(file.id, kind, name)).find(|&id| id != except)
+    }
+
     /// The name in the 2.0 profile of what takes the place of a normative type.
     pub fn successor(&self, id: TypeId) -> Option<&'static Name> {
         self.is_normative_type(id).then(|| builtin::successor(self.definition(id)))?
@@ -189,8 +178,7 @@ impl Scope {
 
     /// Each normative type with its successor, if both are in scope.
     pub fn successions(&self) -> impl Iterator<Item = (TypeId, TypeId)> {
-        let has_both = !self.normative.is_empty()
-            && self.all_files().filter(|file| file.is_builtin()).count() > 1 + self.normative.len();
+        let has_both = !self.normative.is_empty() && self.members.contains_key(&builtin::SIMPLE_2.id);
         let pair =
             |id: TypeId| Some((id, self.own(builtin::SIMPLE_2.id, self.definition(id).kind, self.successor(id)?)?));
         self.type_ids().take_while(move |_| has_both).filter_map(pair)
@@ -259,16 +247,25 @@ impl Scope {
     /// A 1.x file also sees what the entry file sees. That holds for the normative files too, so a type that a
     /// project redefines is replaced everywhere.
     fn lookup_1(&self, file: FileId, kind: TypeKind, name: &str) -> Lookup {
+        let of = |id: Option<TypeId>| id.map_or(Lookup::Undefined, Lookup::Found);
         let own = if self.file(file).is_builtin() { Lookup::Undefined } else { self.search(file, kind, name) };
         let is_importer = file != self.importer && !self.version(self.importer).is_2();
-        own.or_else(|| if is_importer { self.search(self.importer, kind, name) } else { Lookup::Undefined }).or_else(
-            || {
-                self.normative
-                    .iter()
-                    .find_map(|file| self.own(file.id, kind, name))
-                    .map_or(Lookup::Undefined, Lookup::Found)
-            },
-        )
+        let lookup = own
+            .or_else(|| if is_importer { self.search(self.importer, kind, name) } else { Lookup::Undefined })
+            .or_else(|| of(self.shared.get(&kind).and_then(|names| names.get(name)).copied()))
+            .or_else(|| of(self.normative.iter().find_map(|file| self.own(file.id, kind, name))));
+        match lookup {
+            Lookup::Undefined if self.is_left_to_tools(file, name) => Lookup::Unknown,
+            Lookup::Undefined => of(self.own(builtin::NON_NORMATIVE.id, kind, name)),
+            // What the non-normative types say of each other holds whatever is missing.
+            Lookup::Unknown if self.file(file).is_builtin() => of(self.own(builtin::NON_NORMATIVE.id, kind, name)),
+            _ => lookup,
+        }
+    }
+
+    /// Whether the tools of a file's dialect may know a type of this name, which no import leads to.
+    pub fn is_left_to_tools(&self, file: FileId, name: &str) -> bool {
+        self.lacks_repository || self.dialect(file).supplies_type(name)
     }
 
     fn own(&self, file: FileId, kind: TypeKind, name: &str) -> Option<TypeId> {
@@ -345,10 +342,11 @@ impl Scope {
                 };
                 match (rest, resolution) {
                     (None, _) => {}
-                    (Some(rest), Resolution::Found(files)) => {
-                        visited.extend(files.iter().map(|file| (file.id, rest.len())))
+                    (Some(rest), Resolution::Found(_) | Resolution::InLibrary(..)) => {
+                        visited.extend(resolution.files().iter().map(|file| (file.id, rest.len())))
                     }
-                    (Some(_), _) => result = Lookup::Unknown,
+                    (Some(rest), _) if may_define(import, document.dialect, rest) => result = Lookup::Unknown,
+                    (Some(_), _) => {}
                 }
             }
         }
@@ -360,9 +358,11 @@ impl Scope {
         let mut queue = VecDeque::from([(file, String::new())]);
         let mut last = vec![builtin::PRIMITIVES.id];
         if !self.version(file).is_2() {
+            last.extend(Some(builtin::NON_NORMATIVE.id).filter(|id| self.members.contains_key(id)));
             last.extend(self.normative.iter().rev().map(|file| file.id).chain([self.importer]));
         }
         let (mut seen, mut visible) = (HashSet::new(), IndexMap::default());
+        visible.extend(self.shared.get(&kind).into_iter().flatten().map(|(name, &id)| (id, name.to_string())));
         while let Some((next, prefix)) = queue.pop_front().or_else(|| last.pop().map(|id| (id, String::new()))) {
             if !seen.insert(next) {
                 continue;
@@ -386,13 +386,13 @@ impl Scope {
     }
 }
 
-impl Resolution {
-    pub fn files(&self) -> &[Arc<File>] {
-        match self {
-            Self::Found(files) => files,
-            _ => &[],
-        }
-    }
+/// Whether an import that is not at hand may define a name. Of one that comes with the tools, that is known.
+fn may_define(import: &Import, dialect: &Dialect, name: &str) -> bool {
+    let supplied = match &import.source {
+        Some(ImportSource::Archive { archive, .. }) => dialect.supplied_import(&archive.name),
+        _ => None,
+    };
+    supplied.is_none_or(|supplied| supplied.types.iter().any(|beginning| name.starts_with(beginning)))
 }
 
 fn has_primitive(version: Version, name: &str) -> bool {

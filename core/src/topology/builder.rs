@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{NodeId, Relationship, RelationshipId, Target, Topology, Typed};
+use super::{NodeId, Precedence, Relationship, RelationshipId, Target, Topology, Typed};
 use crate::model::{NodeTemplate, RelationshipTemplate, RequirementAssignment, TypeKind};
 use crate::project::{Lookup, TypeId};
 use crate::text::Span;
@@ -21,7 +21,7 @@ pub(super) struct Builder<'a> {
 
 impl Topology {
     pub fn new(types: &Types, index: &mut Index) -> Self {
-        let service = types.scope.entry().document().service.clone().unwrap_or_default();
+        let service = types.scope.service();
         let place = |name: &Name| (name.clone(), name.span());
         let mut builder = Builder {
             types,
@@ -42,6 +42,7 @@ impl Topology {
                 builder.topology.relationships.push(relationship);
             }
         }
+        builder.topology.release_loops();
         builder.topology.boundary = service.substitution_mappings.as_ref().map(|mappings| builder.boundary(mappings));
         builder.entities();
         builder.computed_keynames();
@@ -134,6 +135,7 @@ impl Builder<'_> {
             requirement,
             target,
             capability,
+            precedence: Precedence::of(types, members.of, &assignment.name),
             members,
             template,
             assignments,

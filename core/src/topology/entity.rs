@@ -79,7 +79,7 @@ impl Builder<'_> {
             let (assignment, members) = (relationship.assignment.clone(), relationship.members.clone());
             let needs_values = matches!(relationship.target, Target::Node(_)) && relationship.template.is_none();
             let owner = Owner::Relationship(RelationshipId(position));
-            self.entity(&assignment.name, owner, members, &assignment.assignments, needs_values);
+            self.entity(&assignment.key, owner, members, &assignment.assignments, needs_values);
             self.sites(assignment.node_filter.iter().map(|filter| &filter.node), owner, &Role::Filter);
             self.sites(assignment.count.iter().chain(&assignment.index), owner, &Role::Count);
             self.expressions(assignment.allocation.iter().map(|(_, amount)| amount), owner);
@@ -309,8 +309,14 @@ impl Builder<'_> {
     fn artifacts<'a>(&mut self, artifacts: impl IntoIterator<Item = &'a ArtifactDefinition>, owner: Owner) {
         for artifact in artifacts {
             let type_id = self.type_of(artifact.type_name.as_ref(), TypeKind::Artifact);
+            self.expressions(&artifact.computed_file, owner);
             let members = self.types.members(type_id);
             self.topology.repositories.extend(artifact.repository.clone());
+            let dialect = self.types.scope.dialect(artifact.name.span().file);
+            let ancestors = type_id.into_iter().flat_map(|id| self.types.ancestry(id)).map(|id| self.types.name(id));
+            if ancestors.chain(&artifact.type_name).any(|name| dialect.is_registry_artifact(name)) {
+                self.topology.registry_names.extend(artifact.file.iter().map(Name::span));
+            }
             self.topology.artifact_files.extend(artifact.file.clone().filter(|_| artifact.repository.is_none()));
             self.entity(&artifact.name, owner, members, &artifact.assignments, owner != Owner::Type);
         }

@@ -7,7 +7,7 @@ use crate::grammar::Version;
 use crate::model::TypeKind;
 use crate::project::{File, TypeId};
 use crate::tables::IndexMap;
-use crate::text::{Cursor, Span};
+use crate::text::{Cursor, Region, Span};
 use crate::types::{Capability, Datum, Demand, Index, Type, Types};
 use crate::yaml::Name;
 
@@ -35,6 +35,16 @@ impl<'a> Facts<'a> {
 
     pub fn place(self, cursor: Cursor) -> Option<Span> {
         self.entry().offset(cursor).map(|offset| Span::new(self.entry().id, offset..offset))
+    }
+
+    /// The file of the parent that a node, a relationship or an input comes from. None if it is the service's own.
+    pub fn parent_defining(self, definition: &Name) -> Option<&'a File> {
+        let file = definition.span().file;
+        (file != self.entry().id).then(|| &**self.types.scope.file(file))
+    }
+
+    pub fn region(self, span: Span) -> Region {
+        self.types.scope.file(span.file).region(span)
     }
 
     /// The type that the entry file means by a name.

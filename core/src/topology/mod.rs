@@ -20,6 +20,7 @@ mod references;
 mod step_graph;
 mod timing;
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 pub(crate) use boundary::{Boundary, Feature, Inside, Quota, Route};
@@ -33,6 +34,7 @@ pub(crate) use member::{Member, Via};
 pub(crate) use membership::{Effect, Memberships};
 pub(crate) use mentions::Mention;
 pub(crate) use operations::Binding;
+pub(crate) use order::Precedence;
 pub(crate) use readings::{Reading, Usage};
 pub(crate) use reads::{End, Fault, Hop, Opening, Read, Station};
 pub(crate) use references::KEYWORDS;
@@ -75,6 +77,8 @@ pub(crate) struct Topology {
     pub repositories: Vec<Name>,
     /// The paths of the files that artifacts and operations name, outside any repository.
     pub artifact_files: Vec<Name>,
+    /// The places of those among them that may be names in a registry, such as that of a container image.
+    pub registry_names: HashSet<Span>,
 }
 
 /// A template with what it copies, and its type if that is known.
@@ -100,6 +104,7 @@ pub(crate) struct Relationship {
     pub template: Option<Name>,
     /// Its own assignments, or those of its template.
     pub assignments: Arc<Assignments>,
+    pub precedence: Precedence,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -148,7 +153,9 @@ impl Topology {
 
     /// The node template whose text holds a span.
     pub fn node_at(&self, span: Span) -> Option<NodeId> {
-        let id = NodeId(self.nodes.partition_point(|name, _| name.span().start() <= span.start()).checked_sub(1)?);
+        // The nodes that come from a parent follow the service's own.
+        let is_before = |name: &Name| name.span().file == span.file && name.span().start() <= span.start();
+        let id = NodeId(self.nodes.partition_point(|name, _| is_before(name)).checked_sub(1)?);
         let template = &self[id].template;
         template.name.span().to(template.body.span()).contains(span).then_some(id)
     }

@@ -1,4 +1,4 @@
-//! The order in which nodes can be deployed. Each relationship puts its source after its target.
+//! The order in which nodes can be deployed. A relationship puts its source after its target, where it can.
 
 use std::collections::{HashMap, VecDeque};
 
@@ -6,18 +6,99 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{Dfs, Reversed, Walker};
 
-use super::{NodeId, Relationship, Topology};
+use super::{Facts, NodeId, Relationship, Topology};
+use crate::project::TypeId;
+use crate::types::Types;
+
+/// How far a relationship makes its source wait for its target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Precedence {
+    /// It would, but it is part of a loop, and the nodes can be connected once both are there.
+    Waived,
+    /// The source comes after the target unless that makes a loop.
+    Usual,
+    /// The source cannot exist before the target: `HostedOn`, `DependsOn` and what derives from them.
+    Strict,
+}
+
+impl Precedence {
+    /// Where the type of the relationship is unknown, the name of its requirement decides.
+    pub fn of(types: &Types, relationship: Option<TypeId>, requirement: &str) -> Self {
+        let is_strict = match relationship {
+            Some(id) => types.is_hosting(id) || types.is_called(id, &["DependsOn"]),
+            None => matches!(requirement, "host" | "dependency"),
+        };
+        if is_strict { Self::Strict } else { Self::Usual }
+    }
+}
+
+impl Facts<'_> {
+    /// Whether a workflow gives the order of deployment, in place of the relationships.
+    pub fn has_deploy_workflow(self) -> bool {
+        let name = self.entry().document().dialect.deploy_workflow;
+        self.topology.service.workflows.iter().any(|workflow| workflow.name.as_str() == name)
+    }
+}
 
 impl Topology {
-    /// One shortest cycle for each knot of nodes that depend on each other, from the knot's first node.
-    pub fn cycles(&self) -> Vec<Vec<&Relationship>> {
-        let knots = kosaraju_scc(&self.graph());
-        let mut knot_of = vec![0; self.nodes.len()];
-        for (number, knot) in knots.iter().enumerate() {
-            knot.iter().for_each(|node| knot_of[node.index()] = number);
+    /// Takes out of the order each relationship that is part of a loop and can do without one.
+    pub(super) fn release_loops(&mut self) {
+        if self.relationships.iter().all(|relationship| relationship.precedence == Precedence::Strict) {
+            return;
         }
-        let starts = knots.iter().filter_map(|knot| knot.iter().min()).map(|node| NodeId(node.index()));
-        starts.filter_map(|start| self.way_among(start, start, |id| knot_of[id.0] == knot_of[start.0])).collect()
+        let (_, component_of) = self.components(Precedence::Usual);
+        for relationship in
+            self.relationships.iter_mut().filter(|relationship| relationship.precedence == Precedence::Usual)
+        {
+            if relationship
+                .target
+                .node()
+                .is_some_and(|target| component_of[target.0] == component_of[relationship.source.0])
+            {
+                relationship.precedence = Precedence::Waived;
+            }
+        }
+    }
+
+    /// One shortest cycle for each set of nodes that depend on each other, from the first of those nodes.
+    pub fn cycles(&self) -> Vec<Vec<&Relationship>> {
+        self.cycles_of(Precedence::Usual)
+    }
+
+    /// The same for the loops that do not hold up a deployment, since one of their relationships is waived.
+    pub fn loops(&self) -> Vec<Vec<&Relationship>> {
+        let is_waived = |relationship: &Relationship| relationship.precedence == Precedence::Waived;
+        if !self.relationships.iter().any(is_waived) {
+            return Vec::new();
+        }
+        let mut loops = self.cycles_of(Precedence::Waived);
+        loops.retain(|way| way.iter().copied().any(is_waived));
+        loops
+    }
+
+    fn cycles_of(&self, least: Precedence) -> Vec<Vec<&Relationship>> {
+        let (starts, component_of) = self.components(least);
+        let cycle =
+            |start: NodeId| self.way_among(start, start, least, |id| component_of[id.0] == component_of[start.0]);
+        starts.into_iter().filter_map(cycle).collect()
+    }
+
+    /// The strongly connected components: the first node of each, and for each node the number of its own.
+    fn components(&self, least: Precedence) -> (Vec<NodeId>, Vec<usize>) {
+        let components = kosaraju_scc(&self.graph(least));
+        let mut component_of = vec![0; self.nodes.len()];
+        for (number, component) in components.iter().enumerate() {
+            for node in component {
+                component_of[node.index()] = number;
+            }
+        }
+        let firsts = components.iter().filter_map(|component| component.iter().min());
+        (firsts.map(|node| NodeId(node.index())).collect(), component_of)
+    }
+
+    /// For each node, whether it is `id` or cannot exist before it.
+    pub fn strict_dependents(&self, id: NodeId) -> Vec<bool> {
+        self.dependents_by([id], Precedence::Strict)
     }
 
     /// For each node, whether it is `id` or depends on it, directly or not.
@@ -27,7 +108,11 @@ impl Topology {
 
     /// For each node, whether it is one of some or depends on one.
     pub fn dependents_of_all(&self, ids: impl IntoIterator<Item = NodeId>) -> Vec<bool> {
-        let graph = self.graph();
+        self.dependents_by(ids, Precedence::Usual)
+    }
+
+    fn dependents_by(&self, ids: impl IntoIterator<Item = NodeId>, least: Precedence) -> Vec<bool> {
+        let graph = self.graph(least);
         let mut search = Dfs::empty(Reversed(&graph));
         search.stack.extend(ids.into_iter().map(|id| NodeIndex::new(id.0)));
         let mut is_dependent = vec![false; self.nodes.len()];
@@ -37,32 +122,44 @@ impl Topology {
         is_dependent
     }
 
-    fn graph(&self) -> DiGraph<(), ()> {
+    fn graph(&self, least: Precedence) -> DiGraph<(), ()> {
         let mut graph = DiGraph::with_capacity(self.nodes.len(), self.relationships.len());
         self.node_ids().for_each(|_| _ = graph.add_node(()));
-        for (relationship, target) in self.node_ids().flat_map(|id| self.dependencies(id)) {
+        for (relationship, target) in self.node_ids().flat_map(|id| self.targets(id, least)) {
             graph.add_edge(NodeIndex::new(relationship.source.0), NodeIndex::new(target.0), ());
         }
         graph
     }
 
-    /// Nodes made from one template with a `count` may relate to each other, so such a loop orders nothing.
+    /// The relationships that put a node after others, each with its target.
     pub fn dependencies(&self, source: NodeId) -> impl Iterator<Item = (&Relationship, NodeId)> {
-        let targets =
-            self.relationships_of(source).filter_map(|relationship| Some((relationship, relationship.target.node()?)));
+        self.targets(source, Precedence::Usual)
+    }
+
+    /// Nodes made from one template with a `count` may relate to each other, so such a loop orders nothing.
+    fn targets(&self, source: NodeId, least: Precedence) -> impl Iterator<Item = (&Relationship, NodeId)> {
+        let relationships = self.relationships_of(source).filter(move |relationship| relationship.precedence >= least);
+        let targets = relationships.filter_map(|relationship| Some((relationship, relationship.target.node()?)));
         targets.filter(move |&(_, target)| target != source || self[source].template.count.is_none())
     }
 
     /// One shortest chain of relationships by which a node depends on another.
     pub fn way(&self, from: NodeId, to: NodeId) -> Option<Vec<&Relationship>> {
-        self.way_among(from, to, |_| true)
+        self.way_among(from, to, Precedence::Usual, |_| true)
     }
 
-    fn way_among(&self, from: NodeId, to: NodeId, may_pass: impl Fn(NodeId) -> bool) -> Option<Vec<&Relationship>> {
+    fn way_among(
+        &self,
+        from: NodeId,
+        to: NodeId,
+        least: Precedence,
+        may_pass: impl Fn(NodeId) -> bool,
+    ) -> Option<Vec<&Relationship>> {
         let mut reached_by: HashMap<NodeId, &Relationship> = HashMap::new();
         let mut queue = VecDeque::from([from]);
         while !reached_by.contains_key(&to) {
-            for (relationship, target) in self.dependencies(queue.pop_front()?).filter(|&(_, target)| may_pass(target))
+            for (relationship, target) in
+                self.targets(queue.pop_front()?, least).filter(|&(_, target)| may_pass(target))
             {
                 reached_by.entry(target).or_insert_with(|| {
                     queue.push_back(target);

@@ -67,7 +67,8 @@ impl Builder<'_> {
 
     /// Enters the first word of a path, unless it is a keyword.
     pub fn refer_to_template(&mut self, head: &Name, owner: Owner) {
-        if !KEYWORDS.contains(&head.as_str()) {
+        let dialect = self.types.scope.dialect(head.span().file);
+        if !KEYWORDS.iter().chain(dialect.keywords).any(|&keyword| keyword == head.as_str()) {
             let is_group = self.groups.contains_key(head);
             self.refer_from(
                 owner,

@@ -27,7 +27,7 @@ pub(crate) enum Timing<'a> {
 impl<'a> Facts<'a> {
     /// None for a value that is needed only once the service runs, or whose order a workflow decides.
     pub fn clock(self, owner: Owner, usage: Usage) -> Option<Clock> {
-        if self.topology.service.workflows.iter().any(|workflow| workflow.name.as_str() == "deploy") {
+        if self.has_deploy_workflow() {
             return None;
         }
         let node = self.node_of(owner)?;

@@ -129,6 +129,13 @@ impl Types {
                 _,
                 Some(id),
             ) => Datum::Typed(text.to_owned(), id),
+            // Tools for 1.x convert a string to the boolean or the number that is wanted.
+            (Form::Primitive(Primitive::Boolean), ScalarKind::String, _) if !is_2 => {
+                node.lax_boolean().map_or(Datum::Unknown, Datum::Boolean)
+            }
+            (Form::Primitive(Primitive::Integer | Primitive::Float), ScalarKind::String, _) if !is_2 => {
+                text.parse().map(Datum::Integer).ok().or(number(text).map(Datum::Float)).unwrap_or(Datum::Unknown)
+            }
             (_, ScalarKind::String, _) => Datum::Text(
                 text.strip_prefix('$').filter(|rest| is_2 && rest.starts_with('$')).unwrap_or(text).to_owned(),
             ),

@@ -43,6 +43,7 @@ impl Types {
             functions: HashMap::new(),
         };
         let mut lineages: Vec<Lineage> = types.scope.type_ids().map(|id| types.written_lineage(id, index)).collect();
+        types.settle_redefinitions(&mut lineages);
         let mut order = parents_first(&mut lineages);
         order.sort_by_key(|&id| types.scope.definition(id).kind);
         for id in order {
@@ -78,9 +79,37 @@ impl Types {
         let Some(parent) = &definition.derived_from else {
             return if definition.members.is_flawed { Lineage::UnknownParent } else { Lineage::Root };
         };
+        // The specification derives its own root types from this one, which it never defines (1.3 section 5.9.1).
+        if parent.as_str() == "tosca.entity.Root" && self.lookup(parent, definition.kind).found().is_none() {
+            return Lineage::Root;
+        }
+        // That is how a dialect's built-in file extends a normative type.
+        if *parent == definition.name && self.scope.is_normative_type(id) {
+            return self
+                .scope
+                .normative_type(definition.kind, parent, id)
+                .map_or(Lineage::UnknownParent, Lineage::Parent);
+        }
         Resolver { types: self, index }
             .type_named(parent, definition.kind)
             .map_or(Lineage::UnknownParent, Lineage::Parent)
+    }
+
+    /// The versions of 1.x differ on which of two normative types derives from the other. Where a project's copy of
+    /// one would so make a cycle, the built-in child keeps its built-in parent, which counts as that copy.
+    fn settle_redefinitions(&mut self, lineages: &mut [Lineage]) {
+        for id in self.scope.type_ids().filter(|&id| self.scope.is_normative_type(id)) {
+            let Some(copy) = lineages[id.0].parent().filter(|&parent| !self.scope.is_normative_type(parent)) else {
+                continue;
+            };
+            let ancestors = std::iter::successors(Some(copy), |ancestor| lineages[ancestor.0].parent());
+            let is_cycle = ancestors.take(MOST_ANCESTORS).any(|ancestor| ancestor == id);
+            let TypeDefinition { kind, name, .. } = &**self.scope.definition(copy);
+            if let Some(original) = self.scope.normative_type(*kind, name, id).filter(|_| is_cycle) {
+                lineages[id.0] = Lineage::Parent(original);
+                self.successors.insert(original, copy);
+            }
+        }
     }
 }
 

@@ -41,7 +41,7 @@ use crate::yaml::Name;
 pub(crate) struct Types {
     pub scope: Scope,
     resolved: Vec<Type>,
-    /// Where 1.x and 2.0 files meet: the type of the 2.0 profile that each normative one counts as.
+    /// The type that a normative one counts as: its namesake in the 2.0 profile, or a project's copy of it.
     successors: HashMap<TypeId, TypeId>,
     /// The signatures of each defined function, by the place of its name.
     pub functions: HashMap<Span, Vec<DefinedSignature>>,

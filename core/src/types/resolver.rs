@@ -6,6 +6,7 @@ use super::{
     Capability, DefinedSignature, Index, Meaning, Members, Properties, Property, Reference, Requirement, Schema,
     Signature, Symbol, Types, Wanted,
 };
+use crate::dialect::Habit;
 use crate::model::{
     CapabilityDefinition, CountRange, Definitions, FunctionDefinition, Interface, PropertyDefinition,
     RequirementDefinition, Restriction, SchemaDefinition, TypeKind,
@@ -60,15 +61,16 @@ impl Resolver<'_> {
     pub fn properties(&mut self, into: &mut Properties, definitions: &[PropertyDefinition]) {
         for definition in definitions {
             let inherited = into.get(&definition.name);
+            let replaces = self.types.scope.dialect(definition.name.span().file).has(Habit::RedefinitionReplaces);
             let inherit =
                 |own: &Option<Node>, of: fn(&Property) -> &Option<Node>| own.clone().or_else(|| of(inherited?).clone());
             let property = Arc::new(Property {
-                schema: self.schema(&definition.schema, inherited.map(|inherited| &inherited.schema)),
+                schema: self.refined_schema(&definition.schema, inherited.map(|inherited| &inherited.schema), replaces),
                 description: definition.description.clone().or_else(|| inherited?.description.clone()),
                 is_required: definition
                     .required
                     .as_ref()
-                    .and_then(Node::boolean)
+                    .and_then(Node::lax_boolean)
                     .unwrap_or(inherited.is_none_or(|inherited| inherited.is_required)),
                 default: inherit(&definition.default, |property| &property.default),
                 fixed: inherit(&definition.value, |property| &property.fixed),
@@ -81,13 +83,26 @@ impl Resolver<'_> {
     }
 
     pub(super) fn schema(&mut self, definition: &SchemaDefinition, inherited: Option<&Arc<Schema>>) -> Arc<Schema> {
+        self.refined_schema(definition, inherited, false)
+    }
+
+    /// With `replaces`, a 1.x definition that states its type again starts without the inherited constraints.
+    fn refined_schema(
+        &mut self,
+        definition: &SchemaDefinition,
+        inherited: Option<&Arc<Schema>>,
+        replaces: bool,
+    ) -> Arc<Schema> {
         let mut schema = inherited.map_or_else(Schema::default, |inherited| Schema::clone(inherited));
         if let Some(name) = &definition.type_name {
             schema.data_type = self.type_named(name, TypeKind::Data);
+            if replaces && !self.types.scope.version(name.span().file).is_2() {
+                schema.replaced_clauses.append(&mut schema.clauses);
+            }
         }
         for (own, slot) in [(&definition.key, &mut schema.key), (&definition.entry, &mut schema.entry)] {
             if let Some(own) = own {
-                *slot = Some(self.schema(own, slot.as_ref()));
+                *slot = Some(self.refined_schema(own, slot.as_ref(), true));
             }
         }
         schema.clauses.extend(definition.clauses.iter().cloned());

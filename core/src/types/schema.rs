@@ -15,6 +15,8 @@ pub(crate) struct Schema {
     pub entry: Option<Arc<Schema>>,
     /// The conditions of this definition and of those that it refines. The data type has its own.
     pub clauses: Vec<Clause>,
+    /// Conditions that it inherits by the specification, and that tools for 1.x drop, since it was written anew.
+    pub replaced_clauses: Vec<Clause>,
     /// The properties of the data type, where the definition refines them.
     pub members: Option<Arc<Members>>,
 }

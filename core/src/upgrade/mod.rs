@@ -16,7 +16,7 @@ use std::collections::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::Severity;
-use crate::grammar::{CUSTOMARY_ORDER, VERSION};
+use crate::grammar::VERSION;
 use crate::project::{File, Project};
 use crate::tables::IndexMap;
 use crate::text::{Region, Source, Span};
@@ -143,7 +143,7 @@ impl Upgrade {
 }
 
 fn revise(file: &File, change: impl FnOnce(&mut Draft) -> Result<(), DraftError>) -> Result<Source, DraftError> {
-    let mut draft = Draft::new(file.id, file.source.text(), Reach::Here, CUSTOMARY_ORDER)?;
+    let mut draft = file.draft(Reach::Here)?;
     draft.spares_comments = true;
     change(&mut draft).map(|()| file.source.edited(draft.text()))
 }

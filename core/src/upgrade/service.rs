@@ -48,7 +48,7 @@ impl Upgrader<'_> {
             let of = topology.target_type(relationship.target).or_else(|| relationship.requirement.as_ref()?.node);
             self.settle_filter(assignment.node_filter.as_ref(), of, Stance::Relationship(None));
             if assignment.occurrences.is_some_and(|range| range.min == 0) && relationship.target.node().is_none() {
-                self.gain(assignment.name.node(), "optional", Value::literal(true));
+                self.gain(assignment.key.node(), "optional", Value::literal(true));
             }
         }
         topology.service.policies.iter().for_each(|policy| self.settle_triggers(policy));

@@ -26,13 +26,17 @@ pub(crate) fn form(
     let (title, type_name, type_id, sections) = match subject {
         Subject::Node(name) => {
             let id = topology.node_id(name)?;
-            (name.clone(), topology[id].template.type_name.as_deref(), topology[id].type_id, builder.node(id))
+            let template = &topology[id].template;
+            let sections = builder.inherited(&template.name, &template.assignments).unwrap_or_else(|| builder.node(id));
+            (name.clone(), template.type_name.as_deref(), topology[id].type_id, sections)
         }
         Subject::Relationship { source, position } => {
             let relationship = topology.relationships_of(topology.node_id(source)?).nth(*position)?;
             let type_id = relationship.members.of;
             let title = format!("{source} › {}", relationship.assignment.name);
-            (title, type_id.map(|id| facts.types.name(id).as_str()), type_id, builder.relationship(relationship))
+            let inherited = builder.inherited(&relationship.assignment.key, &relationship.assignments);
+            let sections = inherited.unwrap_or_else(|| builder.relationship(relationship));
+            (title, type_id.map(|id| facts.types.name(id).as_str()), type_id, sections)
         }
         Subject::Boundary | Subject::Mapping(_) => {
             let (mappings, boundary) =
@@ -242,7 +246,7 @@ impl Builder<'_> {
     fn relationship(&self, relationship: &Relationship) -> Vec<Field> {
         let (source, position) = (self.facts.topology.name(relationship.source).to_string(), relationship.position);
         let holder = Holder::Relationship { source: source.clone(), position };
-        let owner = relationship.template.as_ref().unwrap_or(&relationship.assignment.name).span();
+        let owner = relationship.template.as_ref().unwrap_or(&relationship.assignment.key).span();
         let properties = self.properties(
             &holder,
             &Path::of(&["properties"]),

@@ -55,6 +55,8 @@ pub struct GraphNode {
     pub implementations: Option<Vec<String>>,
     /// The policies that reach it, also through a group.
     pub policies: Vec<String>,
+    /// The path of the parent that it comes from, unless it is the service's own.
+    pub parent: Option<String>,
     /// Where another designer has put it, by its metadata.
     pub position: Option<(i32, i32)>,
     /// The severity of each problem in it.
@@ -186,9 +188,10 @@ fn node(facts: Facts, diagnostics: &[Diagnostic], id: NodeId, memberships: &Memb
         implementations: is_abstract(facts, id)
             .then(|| implementations(facts, id).remaining().into_iter().map(|own| own.pick.file.clone()).collect()),
         policies: memberships.policies_on(&template.name).iter().map(|own| own.policy.name.to_string()).collect(),
+        parent: facts.parent_defining(&template.name).map(|file| file.path.clone()),
         position: template.body.get("metadata").and_then(position),
         problems: within(diagnostics, span).map(|diagnostic| diagnostic.severity).collect(),
-        region: facts.entry().region(span),
+        region: facts.region(span),
     }
 }
 
@@ -226,6 +229,6 @@ fn edge(facts: Facts, diagnostics: &[Diagnostic], relationship: &Relationship) -
         capability: facts.capabilities_for(relationship).first().map(|name| name.to_string()),
         stroke,
         problem: worst(diagnostics, assignment.item.span()),
-        region: facts.entry().region(assignment.item.span()),
+        region: facts.region(assignment.item.span()),
     })
 }

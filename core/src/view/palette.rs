@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 
+use crate::dialect::Habit;
 use crate::edit::{Matcher, Origin, Side};
 use crate::model::TypeKind;
-use crate::project::TypeId;
+use crate::project::{TypeId, path};
 use crate::topology::Facts;
 use crate::types::Types;
 use crate::yaml::Name;
@@ -64,6 +65,8 @@ pub struct NodeType {
     pub description: String,
     /// What it is for.
     pub family: Family,
+    /// The path of its picture, if the project has one.
+    pub icon: Option<String>,
 }
 
 /// The ports at which a line may end, or why it may not. Where a type is unknown, it may end at no port.
@@ -101,10 +104,37 @@ pub(super) fn description(types: &Types, id: TypeId) -> String {
         .to_owned()
 }
 
-/// The profile or the file that defines a type.
+/// The profile, the namespace, the archive or the file that defines a type.
 pub(super) fn origin(types: &Types, id: TypeId) -> &str {
     let file = types.scope.file(types.name(id).span().file);
-    file.document().profile.as_deref().unwrap_or(if file.is_builtin() { "Normative types" } else { &file.path })
+    let document = file.document();
+    match (&document.profile, &document.archive) {
+        (Some(profile), _) => profile,
+        _ if types.scope.is_normative_type(id) => "Normative types",
+        _ if file.is_builtin() => "Non-normative types",
+        // Each type has a file of its own there, and each archive calls its file the same.
+        _ if document.dialect.has(Habit::OneNamespace) => {
+            types.name(id).rsplit_once('.').map_or(&file.path, |(namespace, _)| namespace)
+        }
+        (_, Some(archive)) if document.dialect.has(Habit::ImportsByArchiveName) => &archive.name,
+        _ => &file.path,
+    }
+}
+
+/// A type's picture is named in its metadata, or lies where its dialect keeps it.
+fn icon(types: &Types, id: TypeId) -> Option<String> {
+    let (scope, definition) = (&types.scope, types.scope.definition(id));
+    let file = scope.file(definition.name.span().file);
+    let named = ["metadata", "tags"].into_iter().find_map(|keyname| definition.body.get(keyname)?.get("icon")?.text());
+    let (namespace, name) = definition.name.rsplit_once('.').unwrap_or(("", &definition.name));
+    let usual = file
+        .document()
+        .dialect
+        .icons
+        .iter()
+        .map(|place| place.replace("{namespace}", namespace).replace("{name}", name));
+    let places = named.map(str::to_owned).into_iter().chain(usual);
+    places.map(|place| path::join(path::folder(&file.path), &place)).find(|place| scope.project.has(place))
 }
 
 pub(crate) fn node_types(facts: Facts) -> Vec<NodeType> {
@@ -115,6 +145,7 @@ pub(crate) fn node_types(facts: Facts) -> Vec<NodeType> {
         origin: origin(types, id).to_owned(),
         description: description(types, id),
         family: Family::of(types, Some(id)),
+        icon: icon(types, id),
     };
     let mut all: Vec<NodeType> = facts.visible(TypeKind::Node).into_iter().map(describe).collect();
     let mut seen = HashSet::new();

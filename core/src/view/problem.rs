@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::edit::{Fix, NameKind, Subject};
 use crate::findings;
+use crate::summary::Cause;
 use crate::text::{Region, Span};
 use crate::topology::{Facts, Relationship};
 
@@ -24,6 +25,8 @@ pub struct Problem {
     pub help: Option<String>,
     /// Other places that bear on it, each with a label.
     pub related: Vec<(Region, String)>,
+    /// The other places at which the same cause shows.
+    pub repeats: Vec<Region>,
     /// The type, or the part of the service, that it is in.
     pub subject: Option<Subject>,
     /// What would mend it, for [`Edit::Fix`](crate::Edit::Fix).
@@ -41,10 +44,16 @@ pub(crate) fn problem(facts: Facts, diagnostic: &Diagnostic) -> Problem {
         message: diagnostic.message.clone(),
         help: diagnostic.help.clone(),
         related: diagnostic.related.iter().map(|(span, label)| (region(*span), label.clone())).collect(),
+        repeats: Vec::new(),
         subject: subject_at(facts, diagnostic.span),
         fix: Fix::of(facts, diagnostic),
         can_turn_off: findings::is_adjustable(facts, diagnostic),
     }
+}
+
+pub(crate) fn problem_of_cause(facts: Facts, cause: &Cause) -> Problem {
+    let repeats = cause.repeats.iter().map(|diagnostic| facts.region(diagnostic.span)).collect();
+    Problem { repeats, fix: Fix::of_cause(facts, cause), ..problem(facts, &cause.first) }
 }
 
 /// A type goes by its own name, which holds in the file that the span is in.

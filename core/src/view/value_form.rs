@@ -88,7 +88,7 @@ impl<'a> Builder<'a> {
                 }
             }
             (Control::Switch(is_on), _, None) => {
-                *is_on = property.default.as_ref().and_then(Node::boolean).unwrap_or_default()
+                *is_on = property.default.as_ref().and_then(Node::lax_boolean).unwrap_or_default()
             }
             _ => {}
         }
@@ -176,8 +176,8 @@ impl<'a> Builder<'a> {
                 types.choices(schema).unwrap_or_default().iter().map(option).collect(),
                 node.map(option),
             ),
-            (Form::Primitive(Primitive::Boolean), _) if node.is_none_or(|node| node.boolean().is_some()) => {
-                Control::Switch(node.and_then(Node::boolean).unwrap_or_default())
+            (Form::Primitive(Primitive::Boolean), _) if node.is_none_or(|node| node.lax_boolean().is_some()) => {
+                Control::Switch(node.and_then(Node::lax_boolean).unwrap_or_default())
             }
             (Form::Primitive(Primitive::Integer | Primitive::Float), _) if is_scalar => {
                 Control::Number(text.to_owned())

@@ -31,6 +31,7 @@ pub(crate) fn workflow_graph(facts: Facts, diagnostics: &[Diagnostic], name: &st
             directives: Vec::new(),
             implementations: None,
             policies: Vec::new(),
+            parent: None,
             position: None,
             problems: within(diagnostics, name.span()).map(|diagnostic| diagnostic.severity).collect(),
             region: facts.entry().region(name.span()),

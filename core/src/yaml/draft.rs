@@ -45,6 +45,8 @@ pub(crate) struct Draft {
     file: FileId,
     text: String,
     pub(super) tree: Tree,
+    /// The path of the part of the file that is edited. All other paths start there.
+    base: Path,
     writer: Writer,
     pub reach: Reach,
     /// Whether the comments in text that goes stay behind.
@@ -59,7 +61,21 @@ impl Draft {
     pub fn new(file: FileId, text: &str, reach: Reach, key_order: &'static [&'static str]) -> Result<Self, DraftError> {
         let tree = parse(file, text).map_err(|_| DraftError::Unreadable)?;
         let writer = Writer::imitating(text, &tree.root);
-        Ok(Self { file, text: text.to_owned(), writer, tree, reach, spares_comments: false, key_order })
+        Ok(Self {
+            file,
+            text: text.to_owned(),
+            writer,
+            tree,
+            base: Path::default(),
+            reach,
+            spares_comments: false,
+            key_order,
+        })
+    }
+
+    /// A draft of the part of the file below some keys.
+    pub fn below(self, keys: &[&str]) -> Self {
+        Self { base: Path::of(keys), ..self }
     }
 
     pub fn text(&self) -> &str {
@@ -67,7 +83,7 @@ impl Draft {
     }
 
     pub fn root(&self) -> &Node {
-        &self.tree.root
+        self.tree.root.at(&self.base).unwrap_or(&self.tree.root)
     }
 
     pub fn get(&self, path: &Path) -> Option<&Node> {
@@ -330,11 +346,22 @@ impl Draft {
         let splices = if self.spares_comments { self.sparing_comments(splices) } else { splices };
         let text = Splice::apply(&self.text, splices);
         let tree = parse(self.file, &text).map_err(|_| DraftError::Distorted)?;
-        if tree.diagnostics.len() > self.tree.diagnostics.len() || !is_intended(&tree.root) {
+        let is_right = tree.root.at(&self.base).is_some_and(is_intended) && self.keeps_the_rest(&tree.root);
+        if tree.diagnostics.len() > self.tree.diagnostics.len() || !is_right {
             return Err(DraftError::Distorted);
         }
         (self.text, self.tree) = (text, tree);
         Ok(())
+    }
+
+    /// Whether a new tree has the same data outside the part that is edited.
+    fn keeps_the_rest(&self, new: &Node) -> bool {
+        let rest = |root: &Node| {
+            let mut data = Value::of(root);
+            data.set(&self.base.0, Value::Null);
+            data
+        };
+        self.base.0.is_empty() || rest(new) == rest(&self.tree.root)
     }
 }
 

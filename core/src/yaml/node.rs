@@ -141,6 +141,15 @@ impl Node {
         self.text().filter(|_| self.is(ScalarKind::Integer)).and_then(super::scalar::integer)
     }
 
+    /// A boolean as the readers of YAML 1.1 and the tools built on them take it: also `yes`, `off` or `'true'`.
+    pub fn lax_boolean(&self) -> Option<bool> {
+        match self.text()?.to_ascii_lowercase().as_str() {
+            "true" | "yes" | "on" => Some(true),
+            "false" | "no" | "off" => Some(false),
+            _ => None,
+        }
+    }
+
     pub fn name(&self) -> Option<Name> {
         self.text().map(|_| Name(self.clone()))
     }
@@ -195,6 +204,26 @@ impl Node {
             _ => None,
         };
         child.filter(|child| child.span().contains(span))
+    }
+
+    /// The steps to the smallest node that holds a span. Each is a key, or None in a list, with what it leads to.
+    pub fn steps_around(&self, span: Span) -> Vec<(Option<&Node>, &Node)> {
+        let (mut steps, mut node) = (Vec::new(), self);
+        while let Some(child) = node.written_child_around(span) {
+            let entries = node.written_entries();
+            let entry = entries.get(entries.partition_point(|entry| entry.value.span().end() < child.span().end()));
+            node = entry.map_or(child, |entry| &entry.value);
+            steps.push((entry.map(|entry| &entry.key), node));
+        }
+        steps
+    }
+
+    /// A map of all the entries of this one but the first. It is in no tree.
+    pub fn without_first_entry(&self) -> Self {
+        let written = self.entries().get(1..).unwrap_or_default();
+        let span =
+            written.first().zip(written.last()).map_or(self.span(), |(first, last)| first.span().to(last.span()));
+        Self::new(span, Content::Mapping { written: written.into(), effective: None, style: Style::Block })
     }
 
     /// What the node is, for a message: "a list", "the number `3`".

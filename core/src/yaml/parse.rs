@@ -256,7 +256,19 @@ impl Builder<'_> {
         Diagnostic::error(Rule::Limit, Span::new(self.file, range), message).into()
     }
 
+    /// The first of the lines that git writes round a conflict.
+    fn conflict_marker(&self) -> Option<Diagnostic> {
+        let is_line_start = |&at: &usize| line_start(self.text, at) == at;
+        let start = self.text.match_indices("<<<<<<< ").map(|(at, _)| at).find(is_line_start)?;
+        let span = Span::new(self.file, start..line_end(self.text, start));
+        let diagnostic = Diagnostic::error(Rule::YamlSyntax, span, "a merge has left a conflict here");
+        Some(diagnostic.help("keep one side, and remove the lines with `<<<<<<<`, `=======` and `>>>>>>>`"))
+    }
+
     fn syntax_error(&self, error: &ScanError) -> Box<Diagnostic> {
+        if let Some(diagnostic) = self.conflict_marker() {
+            return Box::new(diagnostic);
+        }
         let start = self.text.floor_char_boundary(error.marker().byte_offset().unwrap_or(self.last_end));
         let span = Span::new(self.file, start..line_end(self.text, start));
         let diagnostic = Diagnostic::error(Rule::YamlSyntax, span, format!("invalid YAML: {}", error.info()));

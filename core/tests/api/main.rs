@@ -5,9 +5,11 @@
 mod assistance;
 mod clipboard;
 mod comparing;
+mod dialects;
 mod fixing;
 mod groupings;
 mod inventory;
+mod libraries;
 mod packages;
 mod pictures;
 mod projects;

@@ -96,7 +96,9 @@ fn load(root: &Path) -> Vec<Case> {
             project,
         }
     };
-    table.lines().skip(1).map(case).collect()
+    // A copy of the corpus may lack a file that its table lists.
+    let is_there = |row: &&str| row.split('\t').nth(1).is_some_and(|path| root.join(path).is_file());
+    table.lines().skip(1).filter(is_there).map(case).collect()
 }
 
 pub fn errors(analysis: &Analysis) -> Vec<Problem> {

@@ -5,6 +5,7 @@
 mod assistance;
 mod cases;
 mod editing;
+mod field;
 mod opening;
 mod pictures;
 mod rehearsal;

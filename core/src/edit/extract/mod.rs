@@ -44,7 +44,7 @@ struct Cut<'a> {
 impl Editor<'_> {
     pub fn extract(&mut self, nodes: &[String], name: &str, diagnostics: &[Diagnostic]) -> Done {
         let (facts, entry, version) = (self.facts, self.facts.entry(), self.facts.entry_version());
-        let inside: HashSet<NodeId> = nodes.iter().map(|node| self.node(node)).collect::<Done<_>>()?;
+        let inside: HashSet<NodeId> = nodes.iter().map(|node| self.own_node(node)).collect::<Done<_>>()?;
         if !nodes.iter().any(|node| node == name) {
             self.check_new_name(NameKind::Node, name)?;
         }

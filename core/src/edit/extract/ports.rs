@@ -108,7 +108,7 @@ impl<'a> Cut<'a> {
         }
         let is_short = body.entries().len() == 1 && assignment.body().as_map().is_none();
         let body = if is_short { Value::text(self.name) } else { body };
-        self.outer.insert(assignment.item.span(), Some(Value::map([(assignment.name.as_str(), body)])));
+        self.outer.insert(assignment.item.span(), Some(Value::map([(assignment.key.as_str(), body)])));
     }
 
     fn lead_out(&mut self, outgoing: &[(&'a Relationship, NodeId)]) -> Done {
@@ -145,7 +145,7 @@ impl<'a> Cut<'a> {
                 for keyname in ["node", "capability"] {
                     body.take(&Path::of(&[keyname])).into_iter().for_each(|value| outer.put(&[keyname], value));
                 }
-                let item = Value::map([(relationship.assignment.name.as_str(), body.clone())]);
+                let item = Value::map([(relationship.assignment.key.as_str(), body.clone())]);
                 self.inner.insert(
                     relationship.assignment.item.span(),
                     Some(item).filter(|_| !body.is_hollow() || !is_alone(relationship)),

@@ -10,6 +10,7 @@ use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;
 
 use super::{Feature, Member, NodeId, Owner, RelationshipId, Topology};
+use crate::dialect::Habit;
 use crate::model::{Call, Function};
 use crate::project::TypeId;
 use crate::types::{Form, Members, Primitive, Property, Requirement, Schema, Types};
@@ -152,6 +153,7 @@ impl<'a> Walk<'a> {
             _ => Err(Read::Unknown),
         };
         let value = |Reached { property, nested, written, holder, may_be_list }: Reached<'a>| {
+            let nested = self.without_instance_index(property, nested, holder.map(|(node, _)| node));
             let schema = nested.iter().try_fold(&property.schema, |schema, step| self.nested(schema, step))?.clone();
             let source = written.map(|(value, owner, is_assumed)| {
                 Box::new(Provenance {
@@ -169,6 +171,22 @@ impl<'a> Walk<'a> {
             Ok(Read::Value { schema, source, end, may_be_list })
         };
         found.and_then(value).unwrap_or_else(|read| read)
+    }
+
+    /// Tools for 1.x let a last index pick one instance of a node that is scaled, and read its attribute.
+    fn without_instance_index(&self, property: &'a Property, nested: &'a [Node], node: Option<NodeId>) -> &'a [Node] {
+        let Some((index, rest)) = nested.split_last().filter(|(last, _)| last.is(ScalarKind::Integer)) else {
+            return nested;
+        };
+        let (scope, file) = (&self.types.scope, index.span().file);
+        let template = node.map(|node| &self.topology[node].template);
+        let is_scaled =
+            template.is_some_and(|template| template.capability("scalable").is_some() || template.count.is_some());
+        let may_pick = !scope.version(file).is_2() && (is_scaled || scope.dialect(file).has(Habit::InstanceIndex));
+        let schema = rest.iter().fold(&property.schema, |schema, step| self.types.form(schema).entry(step.text()));
+        let has_items =
+            matches!(self.types.form(schema), Form::List(_) | Form::Unknown | Form::Primitive(Primitive::Range));
+        if self.reads == Feature::Attribute && may_pick && !has_items { rest } else { nested }
     }
 
     fn input(&self, name: &Node, nested: &'a [Node], owner: Owner) -> Found<'a> {
@@ -245,7 +263,7 @@ impl<'a> Walk<'a> {
 
     fn nested(&self, schema: &'a Arc<Schema>, step: &Node) -> Step<&'a Arc<Schema>> {
         match self.types.form(schema) {
-            Form::List(entry) if !is_word(step) => Ok(entry),
+            Form::List(entry) if !is_word(step) || self.is_own_index(step) => Ok(entry),
             Form::Map { entry, .. } => Ok(entry),
             Form::Record(members) if is_word(step) => {
                 let name = word(step)?;
@@ -264,6 +282,11 @@ impl<'a> Walk<'a> {
             _ if step.text().is_none_or(|text| text.starts_with('$') || text == "ALL") => Err(Read::Unknown),
             _ => Err(Read::Fault(Fault::NoParts(step.clone(), self.types.describe(schema)))),
         }
+    }
+
+    /// In 1.3, `INDEX` is the position of a node among those that are made from its template.
+    fn is_own_index(&self, step: &Node) -> bool {
+        step.text() == Some("INDEX") && !self.types.scope.version(step.span().file).is_2()
     }
 
     fn lacks<'n>(

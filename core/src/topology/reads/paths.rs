@@ -94,6 +94,10 @@ impl<'a> Walk<'a> {
 
     pub(super) fn path_1(&self, head: &Node, path: &'a [Node], owner: Owner) -> Found<'a> {
         let keyword = head.name().ok_or(Read::Unknown)?;
+        let path = match path {
+            [index, rest @ ..] if self.is_own_index(index) && !rest.is_empty() => rest,
+            _ => path,
+        };
         let link = |id: RelationshipId| self.assigned(&self.topology.relationships[id.0]);
         match (keyword.as_str(), owner) {
             ("SOURCE", Owner::Relationship(id)) => self.feature_1(self.source(link(id))?, path),

@@ -1,0 +1,383 @@
+//! The dialects. `docs/dialects.md` says where the facts come from.
+
+use super::Habit::*;
+use super::{Dialect, Leniency, Sign, SuppliedImport};
+use crate::diagnostic::Rule::{self, *};
+use crate::grammar::Section;
+use crate::grammar::Version::{V1_0, V1_1, V1_2, V1_3};
+use crate::grammar::sections::*;
+
+/// A file that shows signs of several is of the first.
+pub(super) const ALL: [&Dialect; 11] =
+    [&ALIEN4CLOUD, &YORC, &UNFURL, &WINERY, &MICADO, &INFRASTRUCTURE_MANAGER, &ONAP, &NFV, &TACKER, &DRAFT, &STANDARD];
+
+const PLAIN: Dialect = Dialect {
+    id: "oasis",
+    label: "Standard TOSCA",
+    versions: &[],
+    signs: &[],
+    envelope: &[],
+    keynames: &[],
+    functions: &[],
+    keywords: &[],
+    deploy_workflow: "deploy",
+    types: None,
+    supplied_types: &[],
+    supplied_imports: &[],
+    repository_files: &[],
+    icons: &[],
+    registry_artifacts: &[],
+    habits: &[],
+    leniencies: &[],
+};
+
+pub(super) static STANDARD: Dialect = PLAIN;
+
+static ANYWHERE: &[&Section] = &[&FILE];
+static TYPES: &[&Section] = &[
+    &ARTIFACT_TYPE,
+    &DATA_TYPE,
+    &CAPABILITY_TYPE,
+    &INTERFACE_TYPE,
+    &RELATIONSHIP_TYPE,
+    &NODE_TYPE,
+    &GROUP_TYPE,
+    &POLICY_TYPE,
+];
+
+/// The rules on the values that a template gives, and on those that it leaves out.
+const ON_VALUES: &[Rule] = &[MissingProperty, UnknownProperty, ValueType, ValueConstraint];
+const ON_GRAMMAR: &[Rule] = &[UnknownKeyname, MissingKeyname, WrongShape];
+
+/// What the tools for 1.x have in common.
+pub(super) static OF_ALL_TOOLS: &[Leniency] = &[Leniency::overlooks(&[UnknownKeyname], &[&TRIGGER])];
+
+/// OpenStack's tosca-parser checks node templates, policies and inputs, and hands the rest on as it is written.
+static OF_TOSCA_PARSER: &[Leniency] = &[
+    Leniency::overlooks(&[DuplicateKey, RequirementMismatch, FunctionArguments], ANYWHERE),
+    Leniency::overlooks(&[UnknownKeyname, InvalidDefinition, ImplementationInInterfaceType], TYPES),
+    Leniency::overlooks(&[ValueType, ValueConstraint], TYPES),
+    Leniency::overlooks(ON_VALUES, &[&ARTIFACT, &GROUP, &INTERFACE_ASSIGNMENT, &REQUIREMENT_ASSIGNMENT]),
+    Leniency::overlooks(ON_GRAMMAR, &[&ARTIFACT, &TRIGGER, &CAPABILITY_DEFINITION, &REQUIREMENT_DEFINITION]),
+    Leniency::overlooks(ON_GRAMMAR, &[&INTERFACE_DEFINITION]),
+    Leniency::overlooks(&[UnknownType], &[&ARTIFACT, &ATTRIBUTE, &INTERFACE_DEFINITION, &REQUIREMENT_DEFINITION]),
+    Leniency::overlooks(&[UnknownRequirement, UnknownCapability], &[&REQUIREMENT_ASSIGNMENT, &SUBSTITUTION_MAPPINGS]),
+    Leniency::overlooks(&[MemberType], &[&GROUP, &POLICY]),
+];
+
+const WITH_TOSCA_PARSER: Dialect =
+    Dialect { habits: &[RedefinitionReplaces, UncheckedFunctionResults], leniencies: &[OF_TOSCA_PARSER], ..PLAIN };
+
+/// The versions that were named after the working drafts, or with a third number.
+static DRAFT: Dialect = Dialect {
+    id: "draft",
+    label: "Working drafts",
+    versions: &[
+        ("tosca_simple_yaml_1_0_0", V1_0),
+        ("tosca_simple_yaml_1_0_wd", V1_0),
+        ("tosca_simple_yaml_1_1_wd", V1_1),
+        ("tosca_simple_yaml_1_2_0", V1_2),
+        ("tosca_simple_yaml_1_2_wd", V1_2),
+        ("tosca_simple_yaml_1_3_0", V1_3),
+        ("tosca_simple_yaml_1_3_wd", V1_3),
+        ("tosca_simple_profile_yaml_1_0", V1_0),
+        ("tosca_simple_profile_yaml_1_1", V1_1),
+        ("tosca_simple_profile_yaml_1_2", V1_2),
+    ],
+    keynames: &[(&FILE, &["template_name", "template_author", "template_version", "tosca_default_namespace"])],
+    habits: &[KeynamesBesideName, ArtifactsInList],
+    leniencies: &[&[Leniency::overlooks(&[UnknownKeyname], ANYWHERE)]],
+    ..PLAIN
+};
+
+static TACKER: Dialect = Dialect {
+    id: "tacker",
+    label: "Tacker (ETSI NFV)",
+    signs: &[Sign::Import("etsi_nfv_sol001"), Sign::TypeName("tosca.nodes.nfv.")],
+    ..WITH_TOSCA_PARSER
+};
+
+static NFV: Dialect = Dialect {
+    id: "nfv",
+    label: "Simple Profile for NFV",
+    versions: &[("tosca_simple_profile_for_nfv_", V1_0), ("tosca_simple_profile_for_mec_", V1_0)],
+    supplied_types: &[
+        "tosca.artifacts.nfv.",
+        "tosca.capabilities.mec.",
+        "tosca.capabilities.nfv.",
+        "tosca.datatypes.nfv.",
+        "tosca.datatypes.tacker.",
+        "tosca.groups.nfv.",
+        "tosca.nodes.BlockStorage.Tacker",
+        "tosca.nodes.BlockStorageAttachment",
+        "tosca.nodes.mec.",
+        "tosca.nodes.nfv.",
+        "tosca.policies.tacker.",
+        "tosca.relationships.mec.",
+        "tosca.relationships.nfv.",
+    ],
+    leniencies: &[OF_TOSCA_PARSER, &[Leniency::overlooks(&[UnknownKeyname], ANYWHERE)]],
+    ..WITH_TOSCA_PARSER
+};
+
+static INFRASTRUCTURE_MANAGER: Dialect = Dialect {
+    id: "im",
+    label: "Infrastructure Manager",
+    signs: &[
+        Sign::Metadata("parents"),
+        Sign::Import("/grycap/"),
+        Sign::Import("/indigo-dc/"),
+        Sign::TypeName("tosca.nodes.indigo."),
+    ],
+    types: Some("tela:infrastructure-manager.yaml"),
+    habits: &[
+        ExtendsParents,
+        InstanceIndex,
+        KeynamesBesideName,
+        RedefinitionReplaces,
+        UncheckedFunctionResults,
+        WiderNormativeTypes,
+    ],
+    registry_artifacts: &["tosca.artifacts.AnsibleGalaxy."],
+    leniencies: &[
+        OF_TOSCA_PARSER,
+        &[
+            // Its dashboards build their forms from keys of their own on inputs and outputs.
+            Leniency::overlooks(&[UnknownKeyname], &[&PARAMETER]),
+            // It works out attributes by their names, whether or not a type defines them.
+            Leniency::overlooks(&[UnknownAttribute], ANYWHERE),
+            // It creates all the machines before it configures any node.
+            Leniency::intends(&[AttributeReadTooEarly], ANYWHERE),
+        ],
+    ],
+    ..PLAIN
+};
+
+static MICADO: Dialect = Dialect {
+    id: "micado",
+    label: "MiCADO",
+    signs: &[Sign::Import("micado"), Sign::TypeName("tosca.nodes.MiCADO.")],
+    leniencies: &[
+        OF_TOSCA_PARSER,
+        // Its adaptors pick the interfaces and the attributes that they know by name.
+        &[Leniency::overlooks(&[UnknownOperation, UnknownAttribute], ANYWHERE)],
+    ],
+    ..WITH_TOSCA_PARSER
+};
+
+const VERSIONED: &[&str] = &["name", "version", "type_version", "typeVersion"];
+
+static ONAP: Dialect = Dialect {
+    id: "onap",
+    label: "ONAP",
+    versions: &[("tosca_simple_yaml_1_1_0", V1_1)],
+    signs: &[
+        Sign::Metadata("invariantUUID"),
+        Sign::TypeName("onap."),
+        Sign::TypeName("org.onap."),
+        Sign::TypeName("org.openecomp."),
+    ],
+    keynames: &[
+        (&FILE, &["name", "version", "annotation_types"]),
+        (&PARAMETER, &["annotations"]),
+        (&POLICY, VERSIONED),
+        (&NODE_TEMPLATE, VERSIONED),
+        (&POLICY_TYPE, VERSIONED),
+        (&NODE_TYPE, VERSIONED),
+        (&DATA_TYPE, VERSIONED),
+        (&PROPERTY, &["type_version", "typeVersion"]),
+        (&SCHEMA, VERSIONED),
+    ],
+    // The policy framework holds its policy types itself, and policies come without them.
+    supplied_types: &["onap.policies.", "onap.datatypes."],
+    habits: &[KeynamesBesideName, RedefinitionReplaces, UncheckedFunctionResults],
+    leniencies: &[OF_TOSCA_PARSER, &[Leniency::overlooks(&[UnknownKeyname], ANYWHERE)]],
+    ..PLAIN
+};
+
+static WINERY: Dialect = Dialect {
+    id: "winery",
+    label: "Winery",
+    signs: &[
+        Sign::Metadata("targetNamespace"),
+        Sign::PathPart("_definitions"),
+        Sign::PathPart("ServiceTemplate.tosca"),
+        Sign::PathPart("ArtifactType.tosca"),
+        Sign::PathPart("CapabilityType.tosca"),
+        Sign::PathPart("DataType.tosca"),
+        Sign::PathPart("GroupType.tosca"),
+        Sign::PathPart("InterfaceType.tosca"),
+        Sign::PathPart("NodeType.tosca"),
+        Sign::PathPart("PolicyType.tosca"),
+        Sign::PathPart("RelationshipType.tosca"),
+    ],
+    repository_files: &[
+        "ArtifactType.tosca",
+        "CapabilityType.tosca",
+        "DataType.tosca",
+        "GroupType.tosca",
+        "InterfaceType.tosca",
+        "NodeType.tosca",
+        "PolicyType.tosca",
+        "RelationshipType.tosca",
+    ],
+    icons: &[
+        "appearance/smallIcon.png",
+        "appearance/bigIcon.png",
+        "../nodetypes/{namespace}/{name}/appearance/smallIcon.png",
+        "../nodetypes/{namespace}/{name}/appearance/bigIcon.png",
+    ],
+    habits: &[OneNamespace, RedefinitionReplaces, UncheckedFunctionResults],
+    leniencies: &[&[
+        // An export may have its own copy of the normative types.
+        Leniency::intends(&[NameClash], TYPES),
+        Leniency::overlooks(&[RequirementMismatch, MemberType], ANYWHERE),
+        Leniency::overlooks(&[UnknownCapability], &[&REQUIREMENT_ASSIGNMENT]),
+        Leniency::overlooks(&[ImplementationInInterfaceType, ValueType, ValueConstraint], TYPES),
+    ]],
+    ..PLAIN
+};
+
+static OF_ALIEN4CLOUD: &[Leniency] = &[
+    // An attribute may be a bare function, an interface needs no type, and a group has none.
+    Leniency::intends(&[MissingKeyname], &[&ATTRIBUTE, &INTERFACE_DEFINITION, &GROUP]),
+    // A type may leave the file of an artifact to its templates, and a step has other keynames in earlier versions.
+    Leniency::intends(&[MissingKeyname], &[&ARTIFACT, &STEP]),
+    Leniency::intends(&[UnknownOperation], &[&INTERFACE_DEFINITION]),
+    // The service becomes a new type that derives from the `node_type`, with its inputs as properties.
+    Leniency::intends(&[UnmappedInput], ANYWHERE),
+    // A location fills in the properties of the nodes that it matches.
+    Leniency::overlooks(&[MissingProperty], ANYWHERE),
+    Leniency::overlooks(&[UnknownKeyname, DuplicateKey, UnknownProperty, UnknownAttribute], ANYWHERE),
+    Leniency::overlooks(&[RequirementMismatch, FunctionArguments], ANYWHERE),
+    Leniency::overlooks(&[UnknownOperation], &[&INTERFACE_ASSIGNMENT, &WORKFLOW]),
+];
+
+const ALIEN_BASE_TYPES: &[&str] = &[
+    "alien.",
+    "org.alien4cloud.artifacts.",
+    "org.alien4cloud.capabilities.",
+    "org.alien4cloud.nodes.",
+    "org.alien4cloud.policies.",
+];
+const ALIEN_TYPE: &[&str] = &["abstract", "tags"];
+const ALIEN_OPERATION: &[&str] = &["dependencies", "input"];
+
+const ALIEN: Dialect = Dialect {
+    id: "alien4cloud",
+    label: "Alien4Cloud",
+    versions: &[("alien_dsl_1", V1_0), ("alien_dsl_", V1_2)],
+    signs: &[Sign::Import("tosca-normative-types:")],
+    keynames: &[
+        (&FILE, &["template_name", "template_author", "template_version", "tosca_default_namespace"]),
+        (&REPOSITORY, &["type"]),
+        (&ARTIFACT_TYPE, ALIEN_TYPE),
+        (&DATA_TYPE, ALIEN_TYPE),
+        (&CAPABILITY_TYPE, ALIEN_TYPE),
+        (&RELATIONSHIP_TYPE, &["abstract", "tags", "artifacts", "valid_sources"]),
+        (&NODE_TYPE, &["abstract", "tags", "portability"]),
+        (&POLICY_TYPE, ALIEN_TYPE),
+        (&PROPERTY, &["password"]),
+        (&SCHEMA, &["required", "default"]),
+        (&CAPABILITY_DEFINITION, &["lower_bound", "upper_bound"]),
+        (&REQUIREMENT_DEFINITION, &["node_filter", "capability_name", "relationship_type", "type"]),
+        (&REQUIREMENT_DEFINITION, &["lower_bound", "upper_bound"]),
+        (&OPERATION_DEFINITION, ALIEN_OPERATION),
+        (&OPERATION_ASSIGNMENT, ALIEN_OPERATION),
+        (&OPERATION_IMPLEMENTATION, &["file", "type", "repository"]),
+        (&SERVICE_TEMPLATE, &["input_artifacts", "tags", "metadata"]),
+        (&CAPABILITY_ASSIGNMENT, &["type"]),
+        (&REQUIREMENT_ASSIGNMENT, &["type_requirement", "properties", "interfaces", "artifacts"]),
+        (&GROUP, &["policies"]),
+        (&STEP, &["on_cancel", "node", "activity", "on-success"]),
+    ],
+    functions: &["get_input_artifact", "get_secret"],
+    keywords: &["REQ_TARGET", "R_TARGET"],
+    deploy_workflow: "install",
+    types: Some("tela:alien4cloud.yaml"),
+    supplied_imports: &[
+        SuppliedImport { name: "tosca-normative-types", types: &[] },
+        SuppliedImport { name: "normative-types", types: &[] },
+        SuppliedImport { name: "alien-base-types", types: ALIEN_BASE_TYPES },
+        SuppliedImport { name: "alien-extended-storage-types", types: &["alien."] },
+        SuppliedImport { name: "yorc-", types: &["yorc.", "tosca.interfaces.", "org.alien4cloud.artifacts."] },
+    ],
+    habits: &[
+        ArtifactsInList,
+        CapabilityValuesAreDefaults,
+        ImportsByArchiveName,
+        KeynamesBesideName,
+        LoneActivity,
+        MavenVersions,
+        NamedAssignments,
+        RedefinitionReplaces,
+        SubstitutionDerives,
+        UncheckedFunctionResults,
+    ],
+    leniencies: &[OF_ALIEN4CLOUD],
+    ..PLAIN
+};
+
+static ALIEN4CLOUD: Dialect = ALIEN;
+
+/// Yorc deploys what Alien4Cloud writes, and its own types are in the same grammar.
+static YORC: Dialect = Dialect {
+    id: "yorc",
+    label: "Yorc",
+    versions: &[("yorc_tosca_simple_yaml_", V1_2)],
+    signs: &[Sign::Import("<yorc-"), Sign::Import("<normative-types")],
+    ..ALIEN
+};
+
+const UNFURL_INTERFACE: &[&str] = &["defaults", "requirements", "implementation", "outputs", "metadata"];
+const UNFURL_OPERATION: &[&str] = &["invoke", "entry_state", "metadata"];
+
+static UNFURL: Dialect = Dialect {
+    id: "unfurl",
+    label: "Unfurl",
+    versions: &[("tosca_simple_unfurl_", V1_3)],
+    signs: &[
+        Sign::RootValue("apiVersion", "unfurl/"),
+        Sign::Import("unfurl"),
+        Sign::TypeName("unfurl."),
+        Sign::Call("eval"),
+        Sign::Call("get_env"),
+    ],
+    envelope: &["spec", "service_template"],
+    keynames: &[
+        (&FILE, &["types", "decorators", "input_values"]),
+        (&IMPORT, &["when"]),
+        (&REPOSITORY, &["revision", "metadata"]),
+        (&NODE_TEMPLATE, &["imported"]),
+        (&RELATIONSHIP_TEMPLATE, &["default_for", "imported"]),
+        (&CAPABILITY_ASSIGNMENT, &["type"]),
+        (&REQUIREMENT_DEFINITION, &["node_filter", "metadata"]),
+        (&INTERFACE_TYPE, UNFURL_INTERFACE),
+        (&INTERFACE_DEFINITION, UNFURL_INTERFACE),
+        (&INTERFACE_ASSIGNMENT, UNFURL_INTERFACE),
+        (&OPERATION_DEFINITION, UNFURL_OPERATION),
+        (&OPERATION_ASSIGNMENT, UNFURL_OPERATION),
+        (&OPERATION_IMPLEMENTATION, &["environment", "className"]),
+        (&PARAMETER, &["mapping"]),
+        (&ARTIFACT, &["target", "contents", "order", "permissions", "intent", "required"]),
+        (&ARTIFACT, &["dependencies", "interfaces", "attributes", "metadata"]),
+        (&NODE_FILTER_1, &["match", "requirements", "artifacts"]),
+        (&SERVICE_TEMPLATE, &["root"]),
+        (&SUBSTITUTION_MAPPINGS, &["node"]),
+    ],
+    functions: &["eval", "get_env", "has_env"],
+    keywords: &["OPERATION_HOST", "ANON"],
+    types: Some("tela:unfurl.yaml"),
+    supplied_types: &["unfurl."],
+    supplied_imports: &[SuppliedImport { name: "unfurl", types: &["unfurl."] }],
+    habits: &[InterfaceDefaults, MergeDirectives, RedefinitionReplaces, TemplateStrings, UncheckedFunctionResults],
+    leniencies: &[
+        OF_TOSCA_PARSER,
+        &[
+            Leniency::intends(&[UnknownDirective], &[&NODE_TEMPLATE]),
+            Leniency::intends(&[MissingKeyname], &[&ARTIFACT, &SUBSTITUTION_MAPPINGS]),
+            Leniency::overlooks(&[UnknownOperation], ANYWHERE),
+        ],
+    ],
+    ..PLAIN
+};
