@@ -21,6 +21,10 @@ impl Group {
     pub fn severity(&self) -> Severity {
         self.problems.first().map_or(Severity::Warning, |worst| worst.severity)
     }
+
+    pub fn error_count(&self) -> usize {
+        self.problems.partition_point(|problem| problem.severity == Severity::Error)
+    }
 }
 
 /// The groups that have an error come first. Otherwise all keep the order of the problems.

@@ -49,11 +49,16 @@ fn group_view(state: State, group: Memo<Group>) -> AnyView {
     let is_alone = Memo::new(move |_| count.get() == 1);
     let is_unfolded = RwSignal::new(false);
     let is_long = move || count.get() > FEW_ROWS;
-    let limit = move || if is_long() && !is_unfolded.get() { FOLDED_ROWS } else { MOST_ROWS };
+    // Many warnings do not fold a few errors away.
+    let folded_rows = move || match group.read().error_count() {
+        errors @ FOLDED_ROWS..=FEW_ROWS => errors,
+        _ => FOLDED_ROWS,
+    };
+    let limit = move || if is_long() && !is_unfolded.get() { folded_rows() } else { MOST_ROWS };
     let rows = move || Vec::from_iter(group.read().problems.iter().take(limit()).cloned());
     let fold_label = move || match is_unfolded.get() {
         true => "Show fewer".to_owned(),
-        false => format!("Show {} more", count.get().saturating_sub(FOLDED_ROWS)),
+        false => format!("Show {} more", count.get().saturating_sub(folded_rows())),
     };
     view! {
         <li class="problem-group" class:headed=move || !is_alone.get()>
