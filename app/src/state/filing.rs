@@ -103,7 +103,11 @@ impl State {
                     let settings = self.design.read_untracked().settings_path();
                     self.notices.tell(format!("Turned `{rule}` off in `{settings}`. Undo turns it on again."));
                 }
-                Filing::Move { .. } | Filing::MakeMain(_) | Filing::TurnRuleOn(_) => {}
+                Filing::ChooseDialect(Some(id)) => {
+                    let settings = self.design.read_untracked().settings_path();
+                    self.notices.tell(format!("`{settings}` now names the dialect `{id}`."));
+                }
+                Filing::Move { .. } | Filing::MakeMain(_) | Filing::TurnRuleOn(_) | Filing::ChooseDialect(None) => {}
             }
             Ok(())
         });
