@@ -50,7 +50,7 @@ fn check_reports_in_json_and_in_text() {
     let (status, printed) = tela(&folder, "check shop/main.yaml types.yaml --format json");
     let row = json!({
         "file": "types.yaml", "line": 2, "column": 20, "severity": "error", "rule": "missing-import",
-        "message": "the profile `web` is missing", "help": null,
+        "message": "the profile `web` is missing", "help": null, "repeats": [],
     });
     assert_eq!((status, serde_json::from_str::<Value>(&printed).unwrap()), (1, json!({ "diagnostics": [row] })));
     let (_, printed) = tela(&folder, "check types.yaml");
