@@ -20,6 +20,7 @@ test("problems of one rule and file are one group, which is fixed as one step", 
   expect((await new AxeBuilder({ page }).include(".problems").analyze()).violations).toEqual([]);
 
   await group.getByRole("button", { name: "Fix all" }).click();
+  await tela.settle();
   await expect(page.getByRole("status")).toContainText("Made 7 fixes.");
   await expect(tela.problems).toHaveAttribute("data-rule", "unknown-directive");
   expect(await tela.yaml()).toBe(slips.reduce((fixed, slip) => fixed.replace(slip, "Compute"), text));
