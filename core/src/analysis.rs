@@ -130,7 +130,11 @@ impl Analysis {
 
     /// Whether the entry file, or one that it imports, is 1.x, so that [`Project::upgrade`] has something to do.
     pub fn can_upgrade(&self) -> bool {
-        self.facts().types.scope.files().any(|file| !file.document().version.is_2())
+        self.facts()
+            .types
+            .scope
+            .files()
+            .any(|file| !file.document().version.is_2() && file.document().envelope.is_empty())
     }
 
     /// The node types that the entry file can use, its own first.

@@ -24,8 +24,7 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
         !project.has(artifact) && !paths.any(|file| path::is_within(file, artifact))
     };
     for name in facts.topology.artifact_files.iter().filter(|_| project.binaries.is_some()) {
-        let is_local =
-            names_a_file(name) && !name.starts_with('/') && !facts.topology.registry_names.contains(&name.span());
+        let is_local = names_a_file(name) && !name.starts_with('/');
         if is_local && facts.script(name.node()).is_some_and(|(path, _)| is_missing(&path)) {
             report.push(Diagnostic::warning(
                 Rule::MissingArtifact,

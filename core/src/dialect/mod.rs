@@ -43,8 +43,6 @@ pub(crate) struct Dialect {
     pub repository_files: &'static [&'static str],
     /// Where the picture of a node type may be, from the folder of its file.
     pub icons: &'static [&'static str],
-    /// The beginnings of the names of artifact types whose `file` is a name in a registry, and no path.
-    registry_artifacts: &'static [&'static str],
     habits: &'static [Habit],
     leniencies: &'static [&'static [Leniency]],
 }
@@ -136,12 +134,6 @@ impl Dialect {
 
     pub fn supplies_type(&self, name: &str) -> bool {
         self.supplied_types.iter().any(|beginning| name.starts_with(beginning))
-    }
-
-    /// Whether the `file` of an artifact of a type is a name in a registry, as that of a container image is.
-    pub fn is_registry_artifact(&self, type_name: &str) -> bool {
-        type_name.contains(".Image.Container")
-            || self.registry_artifacts.iter().any(|beginning| type_name.starts_with(beginning))
     }
 
     pub fn supplied_import(&self, name: &str) -> Option<&'static SuppliedImport> {

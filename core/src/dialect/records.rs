@@ -26,7 +26,6 @@ const PLAIN: Dialect = Dialect {
     supplied_imports: &[],
     repository_files: &[],
     icons: &[],
-    registry_artifacts: &[],
     habits: &[],
     leniencies: &[],
 };
@@ -138,7 +137,6 @@ static INFRASTRUCTURE_MANAGER: Dialect = Dialect {
         UncheckedFunctionResults,
         WiderNormativeTypes,
     ],
-    registry_artifacts: &["tosca.artifacts.AnsibleGalaxy."],
     leniencies: &[
         OF_TOSCA_PARSER,
         &[

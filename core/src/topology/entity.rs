@@ -312,11 +312,6 @@ impl Builder<'_> {
             self.expressions(&artifact.computed_file, owner);
             let members = self.types.members(type_id);
             self.topology.repositories.extend(artifact.repository.clone());
-            let dialect = self.types.scope.dialect(artifact.name.span().file);
-            let ancestors = type_id.into_iter().flat_map(|id| self.types.ancestry(id)).map(|id| self.types.name(id));
-            if ancestors.chain(&artifact.type_name).any(|name| dialect.is_registry_artifact(name)) {
-                self.topology.registry_names.extend(artifact.file.iter().map(Name::span));
-            }
             self.topology.artifact_files.extend(artifact.file.clone().filter(|_| artifact.repository.is_none()));
             self.entity(&artifact.name, owner, members, &artifact.assignments, owner != Owner::Type);
         }

@@ -20,7 +20,6 @@ mod references;
 mod step_graph;
 mod timing;
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 pub(crate) use boundary::{Boundary, Feature, Inside, Quota, Route};
@@ -77,8 +76,6 @@ pub(crate) struct Topology {
     pub repositories: Vec<Name>,
     /// The paths of the files that artifacts and operations name, outside any repository.
     pub artifact_files: Vec<Name>,
-    /// The places of those among them that may be names in a registry, such as that of a container image.
-    pub registry_names: HashSet<Span>,
 }
 
 /// A template with what it copies, and its type if that is known.

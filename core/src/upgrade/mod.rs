@@ -80,6 +80,10 @@ impl Upgrade {
     fn add(&mut self, facts: Facts, file: &File) {
         let document = file.document();
         let Some(root) = document.root.as_ref().filter(|_| !document.version.is_2()) else { return };
+        if !document.envelope.is_empty() {
+            let message = format!("this file is left as it is, since only {} reads it", document.dialect.label);
+            return self.remarks.push(Remark { region: file.region(root.span()), message });
+        }
         let mut upgrader = Upgrader::new(facts, file);
         let wanted = upgrader.file(root);
         let Upgrader { spellings, mut remarks, .. } = upgrader;

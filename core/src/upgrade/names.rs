@@ -23,7 +23,7 @@ pub(super) struct Names {
     reached: IndexSet<FileId>,
     /// The paths of those whose types it has only through its importer.
     borrowed: BTreeSet<String>,
-    /// The normative types that it uses and that 2.0 lacks.
+    /// The built-in types that it uses and that 2.0 lacks.
     orphans: BTreeSet<TypeId>,
 }
 
@@ -92,7 +92,7 @@ impl Upgrader<'_> {
                 self.names.uses_profile = true;
                 format!("{}:{successor}", self.names.prefix)
             }
-            None if scope.is_normative_type(id) => {
+            None if home.is_builtin() && !scope.is_language_type(id) && !home.document().version.is_2() => {
                 if self.names.orphans.insert(id) {
                     self.remark(node, format!("the 2.0 profile has no `{name}`, so this file now defines it"));
                 }
@@ -107,13 +107,27 @@ impl Upgrader<'_> {
         self.respell(node, &new)
     }
 
+    /// The 2.0 form of a built-in type of 1.x. What it names in turn is added to this file's needs.
+    fn built_in_definition(&mut self, id: TypeId) -> Value {
+        let scope = &self.facts.types.scope;
+        let definition = scope.definition(id);
+        let mut upgrader = Upgrader::new(self.facts, scope.file(definition.name.span().file));
+        upgrader.settle_types();
+        let upgraded = upgrader.fields(definition.kind.grammar().1, Some(definition.name.node()), &definition.body);
+        self.names.uses_profile |= upgrader.names.uses_profile;
+        self.names.orphans.extend(upgrader.names.orphans);
+        upgraded
+    }
+
     /// Adds to the upgraded file what its names need.
-    pub(super) fn supply_names(&self, file: &mut Value) {
-        let Names { prefix, uses_profile, borrowed, orphans, .. } = &self.names;
-        for definition in orphans.iter().map(|&id| self.facts.types.scope.definition(id)) {
-            let description = Value::text("Stands in for a normative type of TOSCA 1.x.");
-            file.put(&[definition.kind.keyname(), &definition.name, "description"], description);
+    pub(super) fn supply_names(&mut self, file: &mut Value) {
+        let mut defined = BTreeSet::new();
+        while let Some(&id) = self.names.orphans.difference(&defined).next() {
+            defined.insert(id);
+            let definition = self.facts.types.scope.definition(id);
+            file.put(&[definition.kind.keyname(), &definition.name], self.built_in_definition(id));
         }
+        let Names { prefix, uses_profile, borrowed, .. } = &self.names;
         borrowed.iter().for_each(|path| file.push(&["imports"], Value::text(path)));
         if *uses_profile {
             let import =

@@ -145,7 +145,11 @@ impl Upgrader<'_> {
                 self.operation_inputs(value)
             }
             "properties" if section.holds(name) == Holds::Data => self.assignments(value),
+            "version" if *section == ARTIFACT => {
+                return Fate::Kept("artifact_version", Value::text(value.text().unwrap_or_default()));
+            }
             _ if section.find(name, Version::V2_0).is_none() => return Fate::Shelved,
+            _ if let (Shape::Flag, Some(flag)) = (keyname.shape, value.lax_boolean()) => Value::literal(flag),
             _ if value.text().is_some()
                 && !value.is(ScalarKind::String)
                 && (keyname.shape == Shape::Text || name == "version") =>

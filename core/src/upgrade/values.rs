@@ -95,10 +95,12 @@ impl Upgrader<'_> {
 
     fn scalar(&mut self, node: &Node, text: &str, form: Form) -> Value {
         let is_string = node.is(ScalarKind::String);
-        let is_word = |words: [&str; 3]| words.iter().any(|word| text.eq_ignore_ascii_case(word));
+        let is_number = matches!(ScalarKind::of_plain(text), ScalarKind::Integer | ScalarKind::Float);
         let new = match form {
-            Form::Primitive(Primitive::Boolean) if is_word(["true", "yes", "on"]) => return Value::literal(true),
-            Form::Primitive(Primitive::Boolean) if is_word(["false", "no", "off"]) => return Value::literal(false),
+            Form::Primitive(Primitive::Boolean) if let Some(value) = node.lax_boolean() => {
+                return Value::literal(value);
+            }
+            Form::Primitive(Primitive::Integer | Primitive::Float) if is_number => return Value::literal(text),
             Form::Primitive(Primitive::Version) if !text.contains('.') => format!("{text}.0"),
             Form::Primitive(Primitive::Timestamp) if !Primitive::Timestamp.accepts(node, Version::V2_0) => {
                 Timestamp::parse(text, Version::V1_3).and_then(Timestamp::in_utc).unwrap_or(text.to_owned())

@@ -411,3 +411,34 @@ fn the_profile_takes_a_namespace_that_no_type_is_named_with() {
     assert!(files[0].1.text().ends_with("derived_from: simple_2:Compute\n"), "{}", files[0].1.text());
     assert_eq!(errors, []);
 }
+
+#[test]
+fn spellings_that_only_tools_for_1_x_take_become_standard() {
+    assert_upgrade(
+        indoc! {"
+            data_types:
+              Pool:
+                properties:
+                  limit: { type: integer, required: no, default: '-5' }
+        "},
+        indoc! {"
+            data_types:
+              Pool:
+                properties:
+                  limit: { type: integer, required: false, default: -5 }
+        "},
+    );
+}
+
+#[test]
+fn a_non_normative_type_is_written_out_with_what_it_needs() {
+    let text = format!(
+        "{V1}topology_template:\n  node_templates:\n    db: {{ type: Database.MySQL, properties: {{ name: a }} }}\n"
+    );
+    let Upgrade { files, errors, .. } = upgrade(&[("main.yaml", &text)]);
+    assert_eq!(errors, []);
+    let upgraded: serde_yaml::Value = serde_yaml::from_str(files[0].1.text()).unwrap();
+    let types = &upgraded["node_types"];
+    assert_eq!(types["tosca.nodes.Database.MySQL"]["derived_from"], "simple:Database");
+    assert_eq!(types["tosca.nodes.DBMS.MySQL"]["properties"]["port"]["default"], 3306);
+}
