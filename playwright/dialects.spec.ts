@@ -55,7 +55,14 @@ function difference(old: string, text: string): { added: string[]; removed: numb
     const at = left.indexOf(line);
     return at < 0 || left.splice(at, 1).length === 0;
   });
-  return { added: added.map((line) => line.trim()).sort(), removed: left.length };
+  // A file that has empty lines between its nodes gets one more.
+  return {
+    added: added
+      .map((line) => line.trim())
+      .filter(Boolean)
+      .sort(),
+    removed: left.length,
+  };
 }
 
 async function openService(tela: Designer, file: string): Promise<void> {
@@ -127,7 +134,7 @@ test("a parent's nodes are dimmed, and lead to the parent's file", async ({ tela
   await tela.select("box");
   await tela.press("Delete");
   await expect(page.getByText("box comes from base.yaml; open that file to change it")).toBeVisible();
-  await tela.inspector.getByRole("button", { name: /base\.yaml/ }).click();
+  await tela.push("Show Its definition");
   await expect(page.getByRole("textbox", { name: "YAML" })).toContainText("box: { type: Compute }");
 });
 
@@ -137,7 +144,7 @@ test("another dialect is chosen from the menu, which writes the settings", async
   });
   await expect(tela.errors).toHaveCount(2);
   await tela.menu("Read as Standard TOSCA", "ONAP");
-  await expect(tela.problems).toHaveText([/guard.yaml:4only ONAP has name in a policy.*Also at: guard.yaml:5/]);
+  await expect(tela.problems).toHaveText([/guard.yaml:4only ONAP has name in a policy\s*Also at: guard.yaml:5/]);
   expect(String(unzip(await tela.exported("all files as they are"))["tela.yaml"])).toBe("tela: 1\ndialect: onap\n");
   await tela.menu("Read as ONAP", "Tell it from each file");
   await expect(tela.errors).toHaveCount(2);

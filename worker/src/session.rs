@@ -112,10 +112,9 @@ impl Session {
                 self.companions.extend(untried.analyse(&path).map(|analysis| (path, analysis)));
             }
         }
-        let place = |problem: &Problem| (problem.region.clone(), problem.message.clone());
-        let mut seen: HashSet<_> = problems.iter().map(place).collect();
+        let mut seen: HashSet<_> = problems.iter().map(Problem::identity).collect();
         let others = self.companions.values().flat_map(Analysis::problems);
-        problems.extend(others.filter(|problem| problem.region.file != self.entry && seen.insert(place(problem))));
+        problems.extend(others.filter(|problem| problem.region.file != self.entry && seen.insert(problem.identity())));
         Some(problems)
     }
 

@@ -151,8 +151,8 @@ impl State {
 
     /// Selects what is written on a line of the open file.
     pub fn select_line(self, line: usize) {
-        let graph = self.findings.graph.get_untracked();
-        let holds = |region: &Region| (region.start.line..=region.end.line).contains(&line);
+        let (graph, entry) = (self.findings.graph.get_untracked(), untrack(|| self.entry()));
+        let holds = |region: &Region| region.file == entry && (region.start.line..=region.end.line).contains(&line);
         let node = graph.nodes.iter().find(|node| holds(&node.region));
         let edge = graph.edges.iter().find(|edge| {
             holds(&edge.region) && node.is_some_and(|node| node.name == edge.source && node.region.start.line < line)
@@ -163,8 +163,7 @@ impl State {
             .or(graph.groups.iter().find(|own| holds(&own.region)).map(|own| Subject::Group(own.name.clone())))
             .or(graph.policies.iter().find(|own| holds(&own.region)).map(|own| Subject::Policy(own.name.clone())))
             .or(graph.boundary.iter().find(|boundary| holds(&boundary.region)).map(|_| Subject::Boundary));
-        let (types, entry) = (self.findings.types.get_untracked(), untrack(|| self.entry()));
-        let of_type = types.into_iter().find(|own| own.region.file == entry && holds(&own.region));
+        let of_type = self.findings.types.get_untracked().into_iter().find(|own| holds(&own.region));
         self.point_out(subject.or(of_type.map(|own| Subject::Type(own.kind, own.name))).unwrap_or(Subject::Service));
     }
 

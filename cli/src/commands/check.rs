@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use serde_json::json;
-use tela_core::{Missing, Role, Severity};
+use tela_core::{Missing, Region, Role, Severity};
 
 use super::Outcome;
 use crate::arguments::Format;
@@ -19,7 +19,7 @@ struct Checker {
     is_text: bool,
     rows: Vec<Row>,
     /// A file that several others import is reported once.
-    seen: HashSet<Row>,
+    seen: HashSet<(Region, String)>,
     coverage: Coverage,
     lacks_profile: bool,
     /// The service that was checked last.
@@ -83,9 +83,8 @@ impl Checker {
             Err(error) => return self.report_bad_input(error.downcast()?),
         };
         for problem in loaded.analysis.problems_as(role) {
-            let row = Row::from(&problem);
-            if self.seen.insert(row.clone()) {
-                self.rows.push(row);
+            if self.seen.insert(problem.identity()) {
+                self.rows.push(Row::from(&problem));
                 if self.is_text {
                     report::excerpt(&mut anstream::stdout(), &loaded.project, &problem)?;
                 }
@@ -104,7 +103,7 @@ impl Checker {
 
     fn report_bad_input(&mut self, fault: BadInput) -> Result<()> {
         let row = Row::from(fault);
-        if self.seen.insert(row.clone()) {
+        if !self.rows.contains(&row) {
             if self.is_text {
                 writeln!(anstream::stdout(), "{row}")?;
             }

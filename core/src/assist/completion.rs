@@ -109,6 +109,11 @@ impl Offer<'_> {
         let mut items = match self.spot.holds() {
             Holds::Fields(section) => {
                 let keynames = section.keynames(self.version).filter(|own| own.since <= self.version).map(keyname);
+                let dialect = self.facts.entry().document().dialect;
+                let added = dialect
+                    .keynames(section)
+                    .map(|name| Completion::new(name, Role::Keyword, dialect.label.to_owned()));
+                let keynames = keynames.chain(added.filter(|_| self.facts.entry().document().declares_dialect));
                 let stands_beside = section.is_interface() && self.version < Version::V1_3;
                 self.member().filter(|_| stands_beside).into_iter().flatten().chain(keynames).collect()
             }

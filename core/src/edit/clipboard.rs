@@ -33,7 +33,13 @@ fn excerpt<'a>(text: &str, entries: impl Iterator<Item = (&'a Node, &'a Node)>) 
 pub(crate) fn copy(facts: Facts, names: &[String]) -> String {
     let names: HashSet<&str> = names.iter().map(String::as_str).collect();
     let templates = facts.topology.service.node_templates.iter().filter(|own| names.contains(own.name.as_str()));
-    excerpt(facts.entry().source.text(), templates.map(|own| (own.name.node(), &own.body)))
+    let mut yaml = String::new();
+    for template in templates {
+        // A node may come from the file of a parent.
+        let text = facts.types.scope.file(template.name.span().file).source.text();
+        yaml += &excerpt(text, std::iter::once((template.name.node(), &template.body)));
+    }
+    yaml
 }
 
 fn indented(text: &str, indent: &str) -> String {

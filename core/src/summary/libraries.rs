@@ -11,9 +11,6 @@ use crate::tables::IndexMap;
 use crate::text::FileId;
 use crate::topology::Facts;
 
-/// The warning lists this many of a library's problems.
-const MOST_LISTED: usize = 5;
-
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Library {
     File(FileId),
@@ -112,12 +109,10 @@ fn warning(facts: Facts, library: Library, slips: Vec<Diagnostic>) -> Diagnostic
     let first_line = facts.entry().document().root.as_ref().and_then(|root| root.entries().first());
     let span = import.map(|import| import.name().span()).or(first_line.map(|entry| entry.key.span()));
     let span = span.unwrap_or(causes[0].first.span);
-    let mut diagnostic =
-        Diagnostic::warning(Rule::Library, span, message).help("check a library on its own to see them all");
-    for cause in causes.into_iter().take(MOST_LISTED) {
-        diagnostic = diagnostic.related(cause.first.span, cause.first.message);
-    }
-    diagnostic
+    let worst = &causes[0].first;
+    Diagnostic::warning(Rule::Library, span, message)
+        .help("open it, or check it on its own, to see them all")
+        .related(worst.span, worst.message.clone())
 }
 
 /// The nearest import of a file.

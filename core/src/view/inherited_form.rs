@@ -12,7 +12,7 @@ impl Builder<'_> {
     pub fn inherited(&self, definition: &Name, assignments: &Assignments) -> Option<Vec<Field>> {
         let parent = self.facts.parent_defining(definition)?;
         let way = Control::Passage(self.facts.region(definition.span()), path::file_name(&parent.path).to_owned());
-        let source = Field::new("Defined in", Place::Nowhere, way).described(Some("Open that file to change it."));
+        let source = Field::new("Its definition", Place::Nowhere, way).described(Some("Open that file to change it."));
         let mut values = Vec::new();
         for (name, value) in &assignments.properties {
             values.push(Field::new(name, Place::Nowhere, Control::Fixed(Value::of(value).in_flow().to_string())));

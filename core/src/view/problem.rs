@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Diagnostic, Rule, Severity};
 use crate::edit::{Fix, NameKind, Subject};
 use crate::findings;
 use crate::summary::Cause;
@@ -33,6 +33,15 @@ pub struct Problem {
     pub fix: Option<Fix>,
     /// Whether it goes away if the settings turn its rule off.
     pub can_turn_off: bool,
+}
+
+impl Problem {
+    /// What is the same when the checks of several services report one problem. Each of them puts the warning on a
+    /// library at its own import.
+    pub fn identity(&self) -> (Region, String) {
+        let in_library = self.related.first().filter(|_| self.rule == Rule::Library.id()).map(|(region, _)| region);
+        (in_library.unwrap_or(&self.region).clone(), self.message.clone())
+    }
 }
 
 pub(crate) fn problem(facts: Facts, diagnostic: &Diagnostic) -> Problem {

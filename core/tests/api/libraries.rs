@@ -55,7 +55,10 @@ fn slips_that_the_service_does_not_rely_on_are_one_warning() {
     let warning = (Severity::Warning, "`types.yaml` has 4 problems that do not stop this service".to_owned());
     assert_eq!(messages(&project, "a.yaml"), [warning]);
     let problem = &project.analyse("a.yaml").unwrap().problems()[0];
-    assert_eq!((problem.region.file.as_str(), problem.region.start.line, problem.related.len()), ("a.yaml", 2, 4));
+    assert_eq!(
+        (problem.region.file.as_str(), problem.region.start.line, problem.related[0].0.start.line),
+        ("a.yaml", 2, 5)
+    );
     assert_eq!(messages(&project, "types.yaml").iter().filter(|(severity, _)| *severity == Severity::Error).count(), 4);
 }
 

@@ -97,6 +97,14 @@ fn every_service_has_forms_and_takes_a_rename_with_no_new_problem() {
             for subject in nodes.chain(edges).take(12).chain([Subject::Service]) {
                 assert!(analysis.form(&subject).is_some(), "{entry}: {subject:?}");
             }
+            let names: Vec<String> = graph.nodes.iter().map(|node| node.name.clone()).collect();
+            let copied: serde_yaml::Value = serde_yaml::from_str(&analysis.copy(&names)).unwrap_or_default();
+            assert_eq!(copied.as_mapping().map_or(0, |nodes| nodes.len()), names.len(), "{entry}");
+            // These may refuse, but not panic.
+            _ = analysis.data_flow();
+            _ = analysis.flatten();
+            _ = analysis
+                .edit(&Edit::Extract { nodes: names[..names.len().min(1)].to_vec(), name: "Part".into() }, Reach::All);
             analysis.rehearse(&Default::default(), None);
             assert!(analysis.diff(&analysis).differences.is_empty(), "{entry}");
 
