@@ -2,6 +2,7 @@
 
 use super::{Facts, Report};
 use crate::diagnostic::{Diagnostic, Remedy, Rule};
+use crate::grammar::Version;
 use crate::model::Call;
 use crate::types::{Form, Primitive, Schema};
 use crate::yaml::{Node, ScalarKind};
@@ -29,6 +30,22 @@ fn value(facts: Facts, node: &Node, schema: &Schema, report: &mut Report) {
         Form::Map { key, .. } if key.data_type.is_none() => key_that_is_no_string(facts, node),
         _ => None,
     });
+}
+
+/// Most tools for 1.x read YAML 1.1, in which `1_000` and `0b101` are numbers.
+pub(super) fn yaml_1_1_number(node: &Node, wanted: Primitive, version: Version) -> Option<Diagnostic> {
+    let text = node.text().filter(|_| !version.is_2() && matches!(wanted, Primitive::Integer | Primitive::Float))?;
+    let digits = text.replace('_', "");
+    let plain = match digits.strip_prefix("0b") {
+        Some(bits) => i64::from_str_radix(bits, 2).ok()?.to_string(),
+        None => Some(digits).filter(|digits| digits != text && !text.starts_with('_'))?,
+    };
+    let kind = ScalarKind::of_plain(&plain);
+    (kind == ScalarKind::Integer || (kind, wanted) == (ScalarKind::Float, Primitive::Float)).then(|| {
+        let message = format!("`{text}` is a number only in YAML 1.1, and TOSCA uses YAML 1.2");
+        let remedy = Remedy::set(format!("Write `{plain}`"), Some(node.span()), &[], plain.clone());
+        Diagnostic::warning(Rule::ValueType, node.span(), message).help(format!("write `{plain}`")).remedy(remedy)
+    })
 }
 
 /// 2.0 section 9.1.3.2
@@ -99,7 +116,7 @@ mod tests {
             topology_template:
               inputs:
                 size: { type: 'tosca:scalar-unit.size', default: 1 gb }
-                limit: { type: integer }
+                limit: { type: integer, default: 1_000 }  #! value-type (warning): `1_000` is a number only in YAML 1.1, and TOSCA uses YAML 1.2 | write `1000`
                 span: { type: range, default: [1, get_input: limit] }
                 count: { type: 'tag:yaml.org,2002:int', default: 1 }
                 rate: { type: scalar-unit.bitrate, default: 10 MBPS }  #! value-type (warning): `MBPS` is not a unit, since case tells bits from bytes | write `Mbps` or `MBps`

@@ -1,5 +1,7 @@
 //! Requirements that no node can fulfil, whichever is chosen (1.3 section 3.7.3, 2.0 sections 8.4 and 8.5).
 
+use std::collections::HashMap;
+
 use super::members::place;
 use super::{Facts, Report, lacks};
 use crate::diagnostic::{Diagnostic, Rule};
@@ -9,13 +11,23 @@ use crate::topology::{Feature, Relationship, Target};
 use crate::types::{Demand, Members, Misfit, Requirement, Types, Wanted};
 use crate::yaml::Name;
 
+/// For each node type, the types that derive from it and define a capability.
+type Descendants = HashMap<TypeId, Vec<TypeId>>;
+
 pub(super) fn check(facts: Facts, report: &mut Report) {
     let types = facts.types;
+    let offering = types.scope.type_ids().filter(|&id| !types.scope.definition(id).capabilities.is_empty());
+    let mut descendants = Descendants::new();
+    for id in offering {
+        for ancestor in types.ancestry(id).skip(1) {
+            descendants.entry(ancestor).or_default().push(id);
+        }
+    }
     for id in types.scope.type_ids().filter(|&id| !types.scope.file(types.name(id).span().file).is_builtin()) {
         for definition in &types.scope.definition(id).requirements {
             let Some(requirement) = types[id].requirements.get(&definition.name) else { continue };
             report.extend(
-                node_type(facts, definition, requirement)
+                node_type(facts, definition, requirement, &descendants)
                     .or_else(|| relationship_type(types, id, definition, requirement)),
             );
         }
@@ -26,14 +38,20 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
 }
 
 /// The node type of a definition must have its capability.
-fn node_type(facts: Facts, definition: &RequirementDefinition, requirement: &Requirement) -> Option<Diagnostic> {
+fn node_type(
+    facts: Facts,
+    definition: &RequirementDefinition,
+    requirement: &Requirement,
+    descendants: &Descendants,
+) -> Option<Diagnostic> {
     let types = facts.types;
     let (node, written) = (requirement.node?, definition.node.as_ref().or(definition.capability.as_ref())?);
     let demand = Demand::open(None, requirement);
     let misfit @ Misfit::Lacks(_) = types.fit(demand, node).err()? else { return None };
     // Libraries name a broad node type, and count on the types that derive from it to have the capability.
-    let has_it = |id: TypeId| types.is_a(id, node) && !matches!(types.fit(demand, id), Err(Misfit::Lacks(_)));
-    if !facts.version(written.span()).is_2() && types.scope.type_ids().any(has_it) {
+    let has_it =
+        |&id: &TypeId| types[id].capabilities.values().any(|offered| types.is_wanted(offered, &requirement.capability));
+    if !facts.version(written.span()).is_2() && descendants.get(&node).into_iter().flatten().any(has_it) {
         return None;
     }
     let message =

@@ -2,7 +2,7 @@
 
 use super::members::{self, Holder};
 use super::typing::Typing;
-use super::{Facts, Report};
+use super::{Facts, Report, literals};
 use crate::diagnostic::{Diagnostic, Remedy, Rule, closest, listed};
 use crate::dialect::Habit;
 use crate::model::{Call, Clause, FUNCTIONS_1, spell_boolean};
@@ -117,6 +117,11 @@ impl<'a> Checker<'a> {
             (_, form) if self.misspelt_call(node, form) => {}
             (_, Form::Unknown) => {}
             (_, Form::Primitive(primitive)) if primitive.accepts(node, version) => {}
+            (_, Form::Primitive(primitive))
+                if let Some(warning) = literals::yaml_1_1_number(node, primitive, version) =>
+            {
+                self.report.push(warning)
+            }
             (_, Form::Primitive(primitive)) => self.primitive(name, node, primitive),
             (_, Form::Scalar(units)) => self.scalar(name, node, units, schema),
             (_, Form::List(entry)) if node.as_list().is_some() => {

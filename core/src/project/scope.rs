@@ -187,7 +187,15 @@ impl Scope {
     /// The type whose definition holds a span.
     pub fn type_around(&self, span: Span) -> Option<TypeId> {
         let member = self.members.get(&span.file)?;
-        let position = member.file.document().types.iter().position(|own| own.span().contains(span))?;
+        let types = &member.file.document().types;
+        let holds_it = |position: &usize| types[*position].span().contains(span);
+        // The types are sorted by kind and then by place, unless a merge key has brought some from elsewhere.
+        let last_before = |kind: TypeKind| {
+            types
+                .partition_point(|other| (other.kind, other.name.span().start()) <= (kind, span.start()))
+                .checked_sub(1)
+        };
+        let position = TypeKind::ALL.into_iter().filter_map(last_before).chain(0..types.len()).find(holds_it)?;
         Some(TypeId(member.first_type + position))
     }
 

@@ -13,6 +13,10 @@ pub(crate) const KEYWORDS: [&str; 4] = ["SELF", "SOURCE", "TARGET", "HOST"];
 
 impl Site {
     pub fn calls(&self, types: &Types) -> Vec<Call<'_>> {
+        // Several checks ask each site, and most values are plain words or numbers.
+        if self.value.scalar().is_some_and(|(text, _)| !text.starts_with('$')) {
+            return Vec::new();
+        }
         Call::all(&self.value, types.scope.version(self.value.span().file))
     }
 }

@@ -27,7 +27,7 @@ impl Translator<'_> {
                     Escape::Character(first) => self.character_or_range(first)?,
                     Escape::Quoted(text) => regex::escape(text),
                     Escape::Class(inner) => inner,
-                    Escape::Anchor(_) | Escape::Backtracking(_) => return Err(Unsupported),
+                    Escape::Verbatim(_) | Escape::Reference(_) => return Err(Unsupported),
                 },
                 first => self.character_or_range(first)?,
             };

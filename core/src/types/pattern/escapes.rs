@@ -9,9 +9,10 @@ pub(super) enum Escape<'a> {
     Quoted(&'a str),
     /// A class, with its brackets.
     Class(String),
-    Anchor(&'static str),
-    /// A back-reference, or the like.
-    Backtracking(String),
+    /// An anchor or a line break, as the library spells it.
+    Verbatim(&'static str),
+    /// A reference back to a group.
+    Reference(String),
 }
 
 /// Java's names for the classes of POSIX.
@@ -60,12 +61,12 @@ impl<'a> Translator<'a> {
             '1'..='9' => self.numbered(letter, is_in_class)?,
             _ if !letter.is_ascii_alphabetic() => Escape::Character(letter),
             _ if is_in_class => return Err(Unsupported),
-            'A' | 'G' => Escape::Anchor(r"\A"),
-            'Z' | 'z' => Escape::Anchor(r"\z"),
-            'b' => Escape::Anchor(r"\b"),
-            'B' => Escape::Anchor(r"\B"),
-            'R' => Escape::Backtracking(r"\R".to_owned()),
-            'k' if self.skip("<") => Escape::Backtracking(format!(r"\k<{}>", self.until(">").ok_or(Unsupported)?)),
+            'A' | 'G' => Escape::Verbatim(r"\A"),
+            'Z' | 'z' => Escape::Verbatim(r"\z"),
+            'b' => Escape::Verbatim(r"\b"),
+            'B' => Escape::Verbatim(r"\B"),
+            'R' => Escape::Verbatim(r"\R"),
+            'k' if self.skip("<") => Escape::Reference(format!(r"\k<{}>", self.until(">").ok_or(Unsupported)?)),
             _ => return Err(Unsupported),
         })
     }
@@ -94,7 +95,7 @@ impl<'a> Translator<'a> {
         if is_in_class || number.len() == 3 {
             return character(Some(&number), 8);
         }
-        Ok(Escape::Backtracking(format!(r"(?:\{number})")))
+        Ok(Escape::Reference(format!(r"(?:\{number})")))
     }
 
     /// Reads one digit or more, up to a limit.

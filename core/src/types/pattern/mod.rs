@@ -17,12 +17,13 @@ use super::datum::any;
 use translation::{Flavour, Translation, translate};
 
 const LONGEST_PATTERN: usize = 10_000;
-/// The most for the size of a pattern times the length of a text, which is what a match costs without backtracking.
-const MOST_STEPS: usize = 1 << 24;
-/// A look-around may read the rest of the text at each position, so its cost grows with the square of the length.
-const LONGEST_TEXT_TO_BACKTRACK: usize = 4096;
-/// Each backtrack may read the whole text again, so the limit on them is this divided by its length.
-const BACKTRACKING_BUDGET: usize = 1 << 23;
+/// The most that one pass over a text may cost, as the size of the pattern times the length of the text.
+const MOST_STEPS_IN_A_PASS: usize = 1 << 24;
+/// A look-around may make a pass at each position of the text.
+const MOST_STEPS_IN_LOOK_AROUNDS: usize = 1 << 28;
+/// So may each backtrack, though most read only a little.
+const MOST_STEPS_IN_BACKTRACKS: usize = 1 << 30;
+const MOST_BACKTRACKS: usize = 100_000;
 
 /// Why a pattern cannot be applied.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -122,13 +123,17 @@ fn translations(pattern: &str, bounds: &TextBounds) -> Result<Vec<Option<Transla
 }
 
 fn compile(translation: &Translation, extent: Extent, bounds: &TextBounds) -> Option<Regex> {
-    let is_too_large = translation.size.saturating_mul(bounds.length.max(1024)) > MOST_STEPS;
-    if is_too_large || (translation.backtracks && bounds.length > LONGEST_TEXT_TO_BACKTRACK) {
+    // Counting a short text as longer also limits the size of the pattern, and so the time to compile it.
+    let is_too_large = translation.size.saturating_mul(bounds.length.max(1024)) > MOST_STEPS_IN_A_PASS;
+    let rereading = translation.rereading_size.saturating_mul(bounds.length).saturating_mul(bounds.length);
+    if is_too_large || rereading > MOST_STEPS_IN_LOOK_AROUNDS {
         return None;
     }
+    let pass = translation.size.max(1) * bounds.length;
+    let backtracks = (MOST_STEPS_IN_BACKTRACKS / pass).min(MOST_BACKTRACKS);
     let expression = match extent {
         Extent::Whole => format!(r"\A(?:{})\z", translation.expression),
         Extent::AnyPart => translation.expression.clone(),
     };
-    RegexBuilder::new(&expression).backtrack_limit(BACKTRACKING_BUDGET / bounds.length).build().ok()
+    RegexBuilder::new(&expression).backtrack_limit(backtracks).build().ok()
 }

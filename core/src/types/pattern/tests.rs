@@ -53,6 +53,7 @@ fn long_repetitions_are_counted_exactly() {
         assert_eq!(matches_whole(r"[\w.-]{1,512}", &letter.repeat(512)), Some(true));
         assert_eq!(matches_whole(r"[\w.-]{1,512}", &letter.repeat(513)), Some(false));
     }
+    assert_eq!(matches_whole(r"(?!-)[\w.-]{1,512}(?<!-)", &"a".repeat(513)), Some(false));
     assert_eq!(matches_whole(".{1,65535}", "short"), Some(true));
 }
 
@@ -62,6 +63,7 @@ fn what_would_take_too_long_is_unknown() {
     assert_eq!(matches_whole("(a+)+b", &text), Some(false));
     assert_eq!(matches_whole(r"(a|aa|(?=a)a)+\1b", &text), None);
     assert_eq!(matches_whole("(?:(?=.*a).)*", &"a".repeat(100_000)), None);
+    assert_eq!(matches_whole("(?:(?=.*a{1,2000}$).)*b", &"a".repeat(4000)), None);
     assert_eq!(Patterns::error("((a{999}){999}){999}"), Some(PatternError::Unsupported));
 }
 

@@ -15,8 +15,8 @@ pub(super) struct Translation {
     pub expression: String,
     /// The number of characters and classes in it, once its repetitions are written out.
     pub size: usize,
-    /// Whether it has a look-around, a back-reference or the like, which cannot be matched in one pass.
-    pub backtracks: bool,
+    /// How much of that is in look-arounds and back-references, which may read the text again at each position.
+    pub rereading_size: usize,
 }
 
 pub(super) struct Translator<'a> {
@@ -29,10 +29,15 @@ pub(super) struct Translator<'a> {
     /// Whether blanks and comments are ignored.
     is_verbose: bool,
     output: Translation,
-    /// The size of the output at the start of each group that is open.
-    open_groups: Vec<usize>,
+    open_groups: Vec<OpenGroup>,
     /// The size of what a repetition would repeat here. None where nothing can be repeated.
     last_size: Option<usize>,
+}
+
+struct OpenGroup {
+    /// The size of the output where it starts.
+    start: usize,
+    is_look_around: bool,
 }
 
 pub(super) fn translate(pattern: &str, flavour: Flavour, bounds: &TextBounds) -> Result<Translation, PatternError> {
@@ -90,22 +95,15 @@ impl<'a> Translator<'a> {
                     }
                 }
                 Escape::Class(class) => self.atom(&self.narrowed(&class)),
-                Escape::Anchor(anchor) => self.atom(anchor),
-                Escape::Backtracking(expression) => {
-                    self.output.backtracks = true;
-                    self.atom(&expression);
-                }
+                Escape::Verbatim(expression) => self.atom(expression),
+                Escape::Reference(reference) => self.reference(&reference),
             },
             '[' => {
                 let class = self.class(0)?;
                 self.atom(&self.narrowed(&class));
             }
             '(' => self.open_group()?,
-            ')' => {
-                let start = self.open_groups.pop().ok_or(Malformed("has a `)` with no `(`"))?;
-                self.output.expression.push(')');
-                self.last_size = Some(self.output.size - start);
-            }
+            ')' => self.close_group()?,
             '|' => {
                 self.output.expression.push('|');
                 self.last_size = None;
@@ -129,24 +127,37 @@ impl<'a> Translator<'a> {
         self.last_size = Some(1);
     }
 
+    fn reference(&mut self, expression: &str) {
+        self.output.rereading_size = self.output.rereading_size.saturating_add(1);
+        self.atom(expression);
+    }
+
+    fn close_group(&mut self) -> Result<(), PatternError> {
+        let group = self.open_groups.pop().ok_or(Malformed("has a `)` with no `(`"))?;
+        let size = self.output.size - group.start;
+        if group.is_look_around {
+            self.output.rereading_size = self.output.rereading_size.saturating_add(size);
+        }
+        self.output.expression.push(')');
+        self.last_size = Some(size);
+        Ok(())
+    }
+
     /// Reads what follows a `(` up to the contents of the group.
     fn open_group(&mut self) -> Result<(), PatternError> {
         const UNCLOSED: PatternError = Malformed("has a `(` with no `)`");
         let special = ["?=", "?!", "?<=", "?<!", "?>"].into_iter().find(|opening| self.skip(opening));
         let opening = if let Some(opening) = special {
-            self.output.backtracks = true;
             format!("({opening}")
         } else if self.skip("?#") {
             return self.until(")").map(drop).ok_or(UNCLOSED);
         } else if self.skip("?P=") {
             let name = self.until(")").ok_or(UNCLOSED)?;
-            self.output.backtracks = true;
-            self.atom(&format!(r"\k<{name}>"));
+            self.reference(&format!(r"\k<{name}>"));
             return Ok(());
         } else if self.skip("?P<") || self.skip("?<") {
             format!("(?<{}>", self.until(">").ok_or(Malformed("has a group whose name does not end"))?)
         } else if self.skip("?(") {
-            self.output.backtracks = true;
             format!("(?({})", self.until(")").ok_or(UNCLOSED)?)
         } else if self.skip("?") {
             let flags = self.flags()?;
@@ -163,7 +174,7 @@ impl<'a> Translator<'a> {
             "(".to_owned()
         };
         self.output.expression.push_str(&opening);
-        self.open_groups.push(self.output.size);
+        self.open_groups.push(OpenGroup { start: self.output.size, is_look_around: special.is_some() });
         self.last_size = None;
         Ok(())
     }
@@ -224,11 +235,9 @@ impl<'a> Translator<'a> {
         let copies = most.unwrap_or(least).max(1);
         self.output.size = self.output.size.saturating_add(size.saturating_mul(copies - 1));
 
-        if self.skip("?") {
-            self.output.expression.push('?');
-        } else if self.skip("+") {
-            self.output.expression.push('+');
-            self.output.backtracks = true;
+        // It may be lazy or possessive.
+        if let Some(manner) = ["?", "+"].into_iter().find(|manner| self.skip(manner)) {
+            self.output.expression.push_str(manner);
         }
         Ok(())
     }
