@@ -3,20 +3,16 @@
 use super::typing::Typing;
 use super::{Facts, Report, lacks};
 use crate::diagnostic::{Diagnostic, Rule};
-use crate::model::{Call, Function, TypeKind};
-use crate::project::Lookup;
+use crate::model::{Call, Function};
 use crate::topology::{Fault, Owner, Read, Role, Site};
 use crate::types::Kinds;
-use crate::yaml::{Name, Node};
+use crate::yaml::Node;
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
     for site in &facts.topology.sites {
         for call in site.calls(facts.types) {
             report.extend(match (call.function(), call.name.as_str()) {
-                (Function::GetArtifact, _) => artifact(facts, &call, site.owner),
-                (Function::GetOperationOutput, _) => operation_output(facts, &call, site.owner),
                 (Function::AvailableAllocation, _) => allocation(facts, &call, site),
-                (_, "get_nodes_of_type") => node_type(facts, &call),
                 (_, "$value") => match Typing::at(facts, site).read_subject(&call) {
                     Read::Fault(fault) => Some(explain(facts, &call, fault)),
                     _ => None,
@@ -60,64 +56,6 @@ fn allocation(facts: Facts, call: &Call, site: &Site) -> Option<Diagnostic> {
         return None;
     };
     Some(Diagnostic::error(Rule::Allocation, name.span(), message))
-}
-
-/// 1.3 section 4.6.1. Tools find out only when they deploy, so it is a warning.
-fn operation_output(facts: Facts, call: &Call, owner: Owner) -> Option<Diagnostic> {
-    let [head, interface, operation, _] = call.arguments else { return None };
-    let (topology, interface, operation) = (facts.topology, interface.name()?, operation.name()?);
-    let relationship = if let Owner::Relationship(id) = owner { Some(&topology.relationships[id.0]) } else { None };
-    let id = match (head.text()?, owner) {
-        ("SELF", Owner::Node(id)) => id,
-        ("SOURCE", _) => relationship?.source,
-        ("TARGET", _) => relationship?.target.node()?,
-        (name, _) => topology.node_id(name)?,
-    };
-    let (node, members) = (topology.name(id), &facts.type_of(id)?.members);
-    // A template may bring an interface of its own.
-    let assigned = topology[id].template.assignments.interface(&interface);
-    if !members.is_complete || assigned.is_some_and(|assigned| assigned.handler(&operation).is_some()) {
-        return None;
-    }
-    let warning = |name: &Name, message: String| Diagnostic::warning(Rule::UnknownOperation, name.span(), message);
-    match facts.types.interface(members, &interface, interface.span().file) {
-        None if assigned.is_some() => None,
-        None => Some(
-            warning(&interface, format!("`{node}` has no interface `{interface}`"))
-                .choices(&interface, members.interfaces.keys().map(Name::as_str)),
-        ),
-        Some(found) => (found.is_complete && !found.operations.contains_key(&operation)).then(|| {
-            warning(&operation, format!("the interface `{interface}` has no operation `{operation}`"))
-                .choices(&operation, found.operations.keys().map(Name::as_str))
-        }),
-    }
-}
-
-/// 1.3 section 4.7.1. A running service may have nodes of types that this one does not import.
-fn node_type(facts: Facts, call: &Call) -> Option<Diagnostic> {
-    let name = call.head()?;
-    (facts.types.lookup(&name, TypeKind::Node) == Lookup::Undefined)
-        .then(|| Diagnostic::warning(Rule::UnknownType, name.span(), format!("there is no node type `{name}`")))
-}
-
-fn artifact(facts: Facts, call: &Call, owner: Owner) -> Option<Diagnostic> {
-    let [head, name, rest @ ..] = call.arguments else { return None };
-    // In 2.0, more arguments make a longer path.
-    let name = name.name().filter(|_| rest.is_empty() || !facts.version(name.span()).is_2())?;
-    let id = match (head.text()?, owner) {
-        ("SELF", Owner::Node(id)) => id,
-        (head, _) => facts.topology.node_id(head)?,
-    };
-    let node = &facts.topology[id];
-    facts.type_of(id).filter(|of| of.members.is_complete && !node.template.assignments.is_flawed)?;
-    let mut names = facts.artifact_names(id).map(Name::as_str);
-    let diagnostic = Diagnostic::error(
-        Rule::UnknownArtifact,
-        name.span(),
-        format!("`{}` has no artifact `{name}`", node.template.name),
-    )
-    .choices(&name, names.clone());
-    names.all(|own| own != name.as_str()).then_some(diagnostic)
 }
 
 fn explain(facts: Facts, call: &Call, fault: Fault) -> Diagnostic {
@@ -195,20 +133,6 @@ mod tests {
               outputs:
                 a: { value: { $get_property: [dbms, RELATIONSHIP, host, 0, CAPABILITY, num_cpus] } }
                 b: { value: { $get_property: [dbms, RELATIONSHIP, host, TARGET, CAPABILITY, os, typ] } }  #! unknown-property: the capability `os` has no property `typ` | did you mean `type`?
-        "});
-    }
-
-    #[test]
-    fn other_functions_of_1_x_name_operations_and_types() {
-        assert_problems(indoc! {"
-            tosca_definitions_version: tosca_simple_yaml_1_3
-            topology_template:
-              node_templates: { vm: { type: Compute } }
-              outputs:
-                a: { value: { get_operation_output: [vm, Standard, create, id] } }
-                b: { value: { get_operation_output: [vm, Standard, craete, id] } }  #! unknown-operation (warning): the interface `Standard` has no operation `craete` | did you mean `create`?
-                c: { value: { get_operation_output: [vm, Care, create, id] } }  #! unknown-operation (warning): `vm` has no interface `Care` | expected `Standard`
-                d: { value: { get_nodes_of_type: Machine } }  #! unknown-type (warning): there is no node type `Machine`
         "});
     }
 

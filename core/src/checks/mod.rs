@@ -34,6 +34,7 @@ mod mapped_values;
 mod mappings;
 mod members;
 mod missing_inputs;
+mod named_by_functions;
 mod names;
 mod occurrences;
 mod operation_kinds;
@@ -94,6 +95,7 @@ const CHECKS: &[fn(Facts, &mut Report)] = &[
     allocations::check,
     filters::check,
     functions::check,
+    named_by_functions::check,
     signatures::check,
     indexes::check,
     contexts::check,

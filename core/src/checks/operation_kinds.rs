@@ -36,6 +36,13 @@ fn interfaces(facts: Facts, written: &[Interface], members: &Members, is_relatio
         if let Some(interface_type) = members.interfaces.get(&interface.name).and_then(|resolved| resolved.of) {
             kinds(facts, interface, &facts.types[interface_type].members, report);
         }
+        // 1.3 section 3.6.18
+        for implementation in interface.notifications.iter().flat_map(|notification| &notification.implementation) {
+            let timeout = implementation.entry("timeout").filter(|timeout| !facts.version(timeout.key.span()).is_2());
+            let message = "a notification has no `timeout`";
+            report
+                .extend(timeout.map(|timeout| Diagnostic::warning(Rule::UnknownKeyname, timeout.key.span(), message)));
+        }
         for implementation in interface.handlers().flat_map(|operation| &operation.implementation) {
             let host = implementation.get("operation_host").and_then(|host| host.name());
             report.extend(
@@ -94,6 +101,8 @@ mod tests {
                     operations:
                       full: listen.sh  #! unknown-operation (warning): `full` is a notification, so it belongs under `notifications`
                       drain: { implementation: { primary: drain.sh, operation_host: TARGET } }  #! value-constraint (warning): an operation of a node cannot run on `TARGET` | expected `SELF`, `HOST` or `ORCHESTRATOR`
+                    notifications:
+                      full: { implementation: { primary: listen.sh, timeout: 5 } }  #! unknown-keyname (warning): a notification has no `timeout`
         "});
     }
 }

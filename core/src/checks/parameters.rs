@@ -150,6 +150,12 @@ fn mapped_again(facts: Facts, name: &Name, mapping: &Node, inherited: &Property)
 }
 
 fn mapping_path(facts: Facts, path: &Node, owner: Owner) -> Option<Diagnostic> {
+    if let (Some(head), Owner::Workflow(_)) = (path.items().first(), owner)
+        && head.text() == Some("SELF")
+    {
+        let diagnostic = Diagnostic::warning(Rule::FunctionArguments, head.span(), "a workflow has no `SELF`");
+        return Some(diagnostic.help("start the path with the name of a template"));
+    }
     // 1.3 section 3.6.15.1
     if let (Some(head), Owner::Node(id)) = (path.items().first().and_then(Node::name), owner)
         && !facts.version(path.span()).is_2()
@@ -245,7 +251,7 @@ mod tests {
     }
 
     #[test]
-    fn in_1_3_an_output_stays_with_its_node() {
+    fn an_output_of_a_node_goes_to_self_and_that_of_a_workflow_to_a_template() {
         assert_problems(indoc! {"
             tosca_definitions_version: tosca_simple_yaml_1_3
             topology_template:
@@ -257,6 +263,9 @@ mod tests {
                     Standard:
                       operations:
                         create: { outputs: { ip: [a, private_address] } }  #! function-arguments (warning): an output is stored in an attribute of its own node, so this must be `SELF`
+              workflows:
+                probe:
+                  outputs: { ip: [SELF, private_address] }  #! function-arguments (warning): a workflow has no `SELF` | start the path with the name of a template
         "});
     }
 }
