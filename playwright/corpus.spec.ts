@@ -28,9 +28,8 @@ const CASES = [
     path: "oasis/examples/substitutions/microservice/main.yaml",
     profiles: "oasis/profiles",
     nodes: 4,
-    // Both are faults of the files. An integer is given to a type that derives from string, which 2.0 section
-    // 9.1.1 forbids, and the Kubernetes profile names a node type that its base profile does not define.
-    errors: [/targetPort is of type IntOrString, but this gives Port/, /there is no node type base:KubernetesCluster/],
+    // A fault of the file: an integer is given to a type that derives from string, which 2.0 section 9.1.1 forbids.
+    errors: [/targetPort is of type IntOrString, but this gives Port/],
     rename: ["deployment", "rollout"],
   },
   {
@@ -105,7 +104,7 @@ test("the online boutique drills into its microservice, and flattens to 44 nodes
   await tela.press("Control+ArrowUp");
   await tela.push("Flatten");
   await expect(page.locator("[data-node]")).toHaveCount(44);
-  await expect(tela.errors.filter({ hasNotText: /targetPort|base:KubernetesCluster/ })).toHaveCount(0);
+  await expect(tela.errors.filter({ hasNotText: /targetPort/ })).toHaveCount(0);
 });
 
 test("the ETSI package drills into the flavour that its trial value names", async ({ tela }) => {
