@@ -281,7 +281,7 @@ mod tests {
                 i: { value: { $sum: [one, two] } }  #! function-arguments: `$sum` takes numbers and scalars, but this is the string `one`
                 j: { value: { $token: [a.b, ., 2] } }  #! function-arguments (warning): `$token` finds no substring 2, since it counts from 0 and there are 2
                 k: { value: { $token: [a.b, '', 0] } }  #! function-arguments (warning): `$token` needs at least one character to split at
-                l: { value: { $get_input: { name: tank } } }  #! function-arguments: `$get_input` takes a name here, but this is a map with a string in it
+                l: { value: { $get_input: { name: [tank] } } }  #! function-arguments: `$get_input` takes a name here, but this is a map with a list in it
         "});
     }
 

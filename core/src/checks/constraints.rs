@@ -4,6 +4,7 @@ use super::typing::Typing;
 use super::values::Checker;
 use super::{Facts, Report, patterns};
 use crate::diagnostic::{Diagnostic, Rule};
+use crate::dialect::Script;
 use crate::grammar::Version;
 use crate::model::Clause;
 use crate::topology::Owner;
@@ -64,6 +65,7 @@ pub(super) fn constraint(checker: &mut Checker, clause: &Clause, schema: &Schema
     };
     let is_range = operator.as_str() == "in_range" && matches!(types.form(schema), Form::Primitive(Primitive::Range));
     let fault = match OPERATORS.iter().find(|(name, _)| *name == operator.as_str()) {
+        None if types.scope.has_script(Script::Constraint, operator) => None,
         None => Some(
             error(operator.node(), format!("`{operator}` is not a constraint"))
                 .choices(operator, OPERATORS.map(|(name, _)| name)),

@@ -83,7 +83,9 @@ impl ExpressionType {
             && self.schema.data_type.is_none_or(|id| types.scope.is_language_type(id));
         match &self.inferred_entry {
             Some(entry) if entry.kinds != Kinds::ANY => {
-                format!("{} with {} in it", self.kinds.describe(), entry.describe(types))
+                let is_nested = entry.inferred_entry.is_some();
+                let entry = if is_nested { entry.kinds.describe() } else { entry.describe(types) };
+                format!("{} with {entry} in it", self.kinds.describe())
             }
             _ if is_plain || !self.is_declared() => self.kinds.describe(),
             _ => format!("a `{}`", types.describe(&self.schema)),
@@ -121,6 +123,7 @@ impl<'a> Typing<'a> {
             return self.result(&call);
         }
         match node.scalar() {
+            None if self.facts.types.scope.is_script_call(node) => ExpressionType::of_kinds(Kinds::ANY),
             None if node.as_list().is_some() => {
                 ExpressionType::collection(Kinds::LIST, node.items().iter().map(|item| self.type_of(item)))
             }

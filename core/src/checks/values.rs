@@ -114,6 +114,7 @@ impl<'a> Checker<'a> {
         let (types, version, before) = (self.facts.types, self.facts.version(node.span()), self.report.len());
         match (Call::of(node, version), types.form(schema)) {
             (Some(call), _) => self.call(name, node, &call, schema),
+            _ if types.scope.is_script_call(node) => {}
             (_, form) if self.misspelt_call(node, form) => {}
             (_, Form::Unknown) => {}
             (_, Form::Primitive(primitive)) if primitive.accepts(node, version) => {}

@@ -14,6 +14,7 @@ pub(crate) use sign::Specimen;
 
 use crate::diagnostic::Rule;
 use crate::grammar::{Section, VERSION, Version};
+use crate::yaml::Node;
 
 /// What one family of tools adds to the specification, and what it lets pass.
 #[derive(Debug)]
@@ -30,6 +31,9 @@ pub(crate) struct Dialect {
     pub envelope: &'static [&'static str],
     keynames: &'static [(&'static Section, &'static [&'static str])],
     functions: &'static [&'static str],
+    /// The beginnings of the keys of `metadata` by which a file defines a function or a constraint as a script. The
+    /// rest of such a key is its name.
+    script_keys: &'static [(Script, &'static str)],
     /// Words that may start the path of a function, as `SELF` does.
     pub keywords: &'static [&'static str],
     /// The workflow that takes the place of the usual order of deployment.
@@ -45,6 +49,13 @@ pub(crate) struct Dialect {
     pub icons: &'static [&'static str],
     habits: &'static [Habit],
     leniencies: &'static [&'static [Leniency]],
+}
+
+/// What a script may add to the language.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Script {
+    Function,
+    Constraint,
 }
 
 /// An archive or a repository that comes with the tools, so that its users rarely have a copy.
@@ -130,6 +141,12 @@ impl Dialect {
     /// The first dialect that has a function which TOSCA lacks.
     pub fn with_function(name: &str) -> Option<&'static Self> {
         Self::all().find(|dialect| dialect.has_function(name))
+    }
+
+    /// Whether the file with this root defines a script of this name.
+    pub fn finds_script(&self, root: &Node, kind: Script, name: &str) -> bool {
+        let mut beginnings = self.script_keys.iter().filter(|(own, _)| *own == kind);
+        beginnings.any(|(_, beginning)| sign::metadata_keys(root).any(|key| key.strip_prefix(beginning) == Some(name)))
     }
 
     pub fn supplies_type(&self, name: &str) -> bool {

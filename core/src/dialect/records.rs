@@ -1,15 +1,27 @@
 //! The dialects. `docs/dialects.md` says where the facts come from.
 
 use super::Habit::*;
-use super::{Dialect, Leniency, Sign, SuppliedImport};
+use super::{Dialect, Leniency, Script, Sign, SuppliedImport};
 use crate::diagnostic::Rule::{self, *};
 use crate::grammar::Section;
 use crate::grammar::Version::{V1_0, V1_1, V1_2, V1_3};
 use crate::grammar::sections::*;
 
 /// A file that shows signs of several is of the first.
-pub(super) const ALL: [&Dialect; 11] =
-    [&ALIEN4CLOUD, &YORC, &UNFURL, &WINERY, &MICADO, &INFRASTRUCTURE_MANAGER, &ONAP, &NFV, &TACKER, &DRAFT, &STANDARD];
+pub(super) const ALL: [&Dialect; 12] = [
+    &ALIEN4CLOUD,
+    &YORC,
+    &UNFURL,
+    &WINERY,
+    &MICADO,
+    &INFRASTRUCTURE_MANAGER,
+    &ONAP,
+    &NFV,
+    &TACKER,
+    &PUCCINI,
+    &DRAFT,
+    &STANDARD,
+];
 
 const PLAIN: Dialect = Dialect {
     id: "oasis",
@@ -19,6 +31,7 @@ const PLAIN: Dialect = Dialect {
     envelope: &[],
     keynames: &[],
     functions: &[],
+    script_keys: &[],
     keywords: &[],
     deploy_workflow: "deploy",
     types: None,
@@ -86,6 +99,20 @@ static DRAFT: Dialect = Dialect {
     keynames: &[(&FILE, &["template_name", "template_author", "template_version", "tosca_default_namespace"])],
     habits: &[KeynamesBesideName, ArtifactsInList],
     leniencies: &[&[Leniency::overlooks(&[UnknownKeyname], ANYWHERE)]],
+    ..PLAIN
+};
+
+/// Puccini keeps to the specification, but for its scripts. Turandot reads files through it.
+static PUCCINI: Dialect = Dialect {
+    id: "puccini",
+    label: "Puccini",
+    signs: &[Sign::MetadataPrefix("puccini.")],
+    script_keys: &[
+        (Script::Function, "puccini.scriptlet:tosca.function."),
+        (Script::Function, "puccini.scriptlet.import:tosca.function."),
+        (Script::Constraint, "puccini.scriptlet:tosca.constraint."),
+        (Script::Constraint, "puccini.scriptlet.import:tosca.constraint."),
+    ],
     ..PLAIN
 };
 

@@ -19,6 +19,8 @@ pub(super) enum Sign {
     RootValue(&'static str, &'static str),
     /// The file's `metadata` has this key.
     Metadata(&'static str),
+    /// A key of the file's `metadata` begins so.
+    MetadataPrefix(&'static str),
     /// An import has this in it.
     Import(&'static str),
     /// The name of a type that the file defines, derives from or makes a template of begins so.
@@ -41,6 +43,7 @@ impl Sign {
             Self::PathPart(name) => path.split('/').any(|part| part == name),
             Self::RootValue(key, beginning) => begins(root.get(key), beginning),
             Self::Metadata(key) => root.get("metadata").and_then(|metadata| metadata.get(key)).is_some(),
+            Self::MetadataPrefix(beginning) => metadata_keys(root).any(|key| key.starts_with(beginning)),
             Self::Import(part) => root.get("imports").is_some_and(|imports| {
                 has_descendant(imports, &|node| node.text().is_some_and(|text| text.contains(part)))
             }),
@@ -51,6 +54,10 @@ impl Sign {
             }
         }
     }
+}
+
+pub(super) fn metadata_keys(root: &Node) -> impl Iterator<Item = &str> {
+    root.get("metadata").into_iter().flat_map(Node::entries).filter_map(|entry| entry.key.text())
 }
 
 fn names_type(root: &Node, beginning: &str) -> bool {

@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use super::builtin::{self, ShortNames};
 use super::{File, Missing, Project, Resolution};
-use crate::dialect::Dialect;
+use crate::dialect::{Dialect, Script};
 use crate::grammar::Version;
 use crate::model::{FunctionDefinition, Import, ImportSource, ServiceTemplate, TypeDefinition, TypeKind};
 use crate::tables::{IndexMap, IndexSet};
 use crate::text::{FileId, Span};
-use crate::yaml::Name;
+use crate::yaml::{Name, Node};
 
 /// A type's position among all the definitions in scope.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -290,6 +290,18 @@ impl Scope {
         self.find(file, name, |file, name| {
             self.file(file).document().all_functions().find(|function| function.name.as_str() == name)
         })
+    }
+
+    /// Whether any file defines a script of this name, which then holds for them all.
+    pub fn has_script(&self, kind: Script, name: &str) -> bool {
+        let mut documents = self.files().map(|file| file.document());
+        documents.any(|own| own.root.as_ref().is_some_and(|root| own.dialect.finds_script(root, kind, name)))
+    }
+
+    /// Whether a value is a call of a script, and so is unknown.
+    pub fn is_script_call(&self, node: &Node) -> bool {
+        let [entry] = node.entries() else { return false };
+        entry.key.text().is_some_and(|name| self.has_script(Script::Function, name))
     }
 
     /// The definition outside a service template that one inside it refines (2.0 section 10.4).

@@ -85,6 +85,7 @@ impl<'a> Evaluator<'a> {
             (None, _) if node.as_list().is_some() => {
                 Datum::List(node.items().iter().map(|item| self.evaluate(item, form.entry(None), setting)).collect())
             }
+            (None, _) if self.facts.types.scope.is_script_call(node) => Datum::Unknown,
             (None, _) => self.map(node, form, setting),
         };
         self.depth -= 1;

@@ -395,3 +395,33 @@ fn a_loop_can_be_drawn_unless_each_of_its_relationships_orders_the_deployment() 
     assert_eq!(problems(&looped), ["a.yaml:16 Warning dependency-cycle: `west` relates to itself through `east`"]);
     assert!(looped.rehearse(&Default::default(), None).cycles.is_empty());
 }
+
+#[test]
+fn the_scripts_of_a_puccini_profile_are_functions_and_constraints() {
+    let profile = indoc! {"
+        tosca_definitions_version: tosca_simple_yaml_1_3
+        metadata:
+          puccini.scriptlet.import:tosca.function.external_ip: js/external_ip.js
+          puccini.scriptlet:tosca.constraint.multiple_of: exports.validate = (value, step) => value % step === 0
+        node_types:
+          Gateway:
+            properties:
+              address: { type: string, constraints: [{ min_length: 7 }] }
+              url: { type: string, required: false }
+              replicas: { type: integer, default: 4, constraints: [{ multiple_of: 2 }] }
+    "};
+    let service = indoc! {"
+        tosca_definitions_version: tosca_simple_yaml_1_3
+        imports: [profile.yaml]
+        topology_template:
+          node_templates:
+            east:
+              type: Gateway
+              properties: { address: { external_ip: [east] }, url: { concat: ['http://', { external_ip: [east] }] } }
+            west: { type: Gateway, properties: { address: { multiple_of: [west] } } }
+    "};
+    assert_eq!(
+        problems(&analyse(&[("main.yaml", service), ("profile.yaml", profile)])),
+        ["main.yaml:8 Error value-type: `address` takes a string, but this is a map"]
+    );
+}
