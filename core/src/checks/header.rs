@@ -26,7 +26,9 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
                     !text.contains(' ') && text.contains(|character: char| character.is_ascii_digit())
                 });
             let message = format!("`{key}` takes {}, but this is {}", wanted.expectation(), value.describe());
-            report.push(Diagnostic::error(Rule::ValueType, entry.key.span(), message).tolerated_if(is_version_like));
+            // The tools of the dialects take any text.
+            let is_tolerated = is_version_like || (value.scalar().is_some() && !document.dialect.is_standard());
+            report.push(Diagnostic::error(Rule::ValueType, entry.key.span(), message).tolerated_if(is_tolerated));
         }
     }
 }

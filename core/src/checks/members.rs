@@ -105,10 +105,12 @@ pub(super) fn properties(
             &[keys.as_slice(), &[name]].concat(),
             types.blank(&members.properties[name].schema),
         );
-        report.push(
-            Diagnostic::error(Rule::MissingProperty, span, format!("{subject} needs the property `{name}`"))
-                .remedy(remedy),
-        );
+        let is_optional = types.scope.dialect(span.file).optional_properties.iter().any(|&(owner, property)| {
+            let mut ancestors = members.of.into_iter().flat_map(|id| types.ancestry(id));
+            property == name.as_str() && ancestors.any(|id| types.name(id).as_str() == owner)
+        });
+        let message = format!("{subject} needs the property `{name}`");
+        report.push(Diagnostic::error(Rule::MissingProperty, span, message).remedy(remedy).tolerated_if(is_optional));
     }
 }
 

@@ -43,6 +43,8 @@ pub(crate) struct Dialect {
     /// The beginnings of the names of types that the tools know with no import, and that Tela lacks.
     supplied_types: &'static [&'static str],
     supplied_imports: &'static [SuppliedImport],
+    /// The required properties that are optional in the tools' copy of the normative types, each after its type.
+    pub optional_properties: &'static [(&'static str, &'static str)],
     /// The names of the files that make up a repository, in which each file sees all others with no import.
     pub repository_files: &'static [&'static str],
     /// Where the picture of a node type may be, from the folder of its file.

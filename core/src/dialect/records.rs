@@ -37,6 +37,7 @@ const PLAIN: Dialect = Dialect {
     types: None,
     supplied_types: &[],
     supplied_imports: &[],
+    optional_properties: &[],
     repository_files: &[],
     icons: &[],
     habits: &[],
@@ -69,6 +70,9 @@ static OF_TOSCA_PARSER: &[Leniency] = &[
     Leniency::overlooks(&[DuplicateKey, RequirementMismatch, FunctionArguments], ANYWHERE),
     Leniency::overlooks(&[UnknownKeyname, InvalidDefinition, ImplementationInInterfaceType], TYPES),
     Leniency::overlooks(&[ValueType, ValueConstraint], TYPES),
+    // It skips the entries of an input's default, a default that is empty or 0, and the values of a policy.
+    Leniency::overlooks(&[ValueType, ValueConstraint], &[&PARAMETER, &POLICY]),
+    Leniency::overlooks(&[UnknownTemplate], &[&TRIGGER]),
     Leniency::overlooks(ON_VALUES, &[&ARTIFACT, &GROUP, &INTERFACE_ASSIGNMENT, &REQUIREMENT_ASSIGNMENT]),
     Leniency::overlooks(ON_GRAMMAR, &[&ARTIFACT, &TRIGGER, &CAPABILITY_DEFINITION, &REQUIREMENT_DEFINITION]),
     Leniency::overlooks(ON_GRAMMAR, &[&INTERFACE_DEFINITION]),
@@ -77,8 +81,13 @@ static OF_TOSCA_PARSER: &[Leniency] = &[
     Leniency::overlooks(&[MemberType], &[&GROUP, &POLICY]),
 ];
 
-const WITH_TOSCA_PARSER: Dialect =
-    Dialect { habits: &[RedefinitionReplaces, UncheckedFunctionResults], leniencies: &[OF_TOSCA_PARSER], ..PLAIN };
+const WITH_TOSCA_PARSER: Dialect = Dialect {
+    supplied_types: &["tosca.nodes.network.FloatingIP", "tosca.policies.Monitoring", "tosca.policies.Reservation"],
+    optional_properties: &[("tosca.nodes.Database", "name")],
+    habits: &[RedefinitionReplaces, UncheckedFunctionResults],
+    leniencies: &[OF_TOSCA_PARSER],
+    ..PLAIN
+};
 
 /// The versions that were named after the working drafts, or with a third number.
 static DRAFT: Dialect = Dialect {
@@ -137,7 +146,10 @@ static NFV: Dialect = Dialect {
         "tosca.nodes.BlockStorage.Tacker",
         "tosca.nodes.BlockStorageAttachment",
         "tosca.nodes.mec.",
+        "tosca.nodes.network.FloatingIP",
         "tosca.nodes.nfv.",
+        "tosca.policies.Monitoring",
+        "tosca.policies.Reservation",
         "tosca.policies.tacker.",
         "tosca.relationships.mec.",
         "tosca.relationships.nfv.",
@@ -175,7 +187,7 @@ static INFRASTRUCTURE_MANAGER: Dialect = Dialect {
             Leniency::intends(&[AttributeReadTooEarly], ANYWHERE),
         ],
     ],
-    ..PLAIN
+    ..WITH_TOSCA_PARSER
 };
 
 static MICADO: Dialect = Dialect {
@@ -217,7 +229,7 @@ static ONAP: Dialect = Dialect {
     supplied_types: &["onap.policies.", "onap.datatypes."],
     habits: &[KeynamesBesideName, RedefinitionReplaces, UncheckedFunctionResults],
     leniencies: &[OF_TOSCA_PARSER, &[Leniency::overlooks(&[UnknownKeyname], ANYWHERE)]],
-    ..PLAIN
+    ..WITH_TOSCA_PARSER
 };
 
 static WINERY: Dialect = Dialect {
@@ -404,5 +416,5 @@ static UNFURL: Dialect = Dialect {
             Leniency::overlooks(&[UnknownOperation], ANYWHERE),
         ],
     ],
-    ..PLAIN
+    ..WITH_TOSCA_PARSER
 };

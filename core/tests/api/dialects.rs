@@ -425,3 +425,28 @@ fn the_scripts_of_a_puccini_profile_are_functions_and_constraints() {
         ["main.yaml:8 Error value-type: `address` takes a string, but this is a map"]
     );
 }
+
+#[test]
+fn what_tosca_parser_accepts_is_an_error_only_in_standard_tosca() {
+    let service = indoc! {"
+        tosca_definitions_version: tosca_simple_yaml_1_2
+        metadata: { template_version: latest }
+        policy_types:
+          Alert: { derived_from: tosca.policies.Monitoring, properties: { rule: { type: string } } }
+        topology_template:
+          inputs:
+            size: { type: scalar-unit.size, default: 0 }
+          node_templates:
+            orders: { type: tosca.nodes.Database }
+          policies:
+            - busy: { type: Alert, properties: { rule: [cpu, 60] } }
+    "};
+    let lines = |settings: &str, severity: &str| -> Vec<String> {
+        let all = problems(&analyse(&[("main.yaml", service), ("tela.yaml", settings)]));
+        let wanted = all.iter().filter(|problem| problem.contains(severity) && !problem.contains("unused"));
+        wanted.map(|problem| problem.split(' ').next().unwrap().replace("main.yaml:", "")).collect()
+    };
+    assert_eq!(lines("tela: 1\n", " Error "), ["2", "4", "7", "9", "11"]);
+    assert_eq!(lines("tela: 1\ndialect: micado\n", " Error "), [""; 0]);
+    assert_eq!(lines("tela: 1\ndialect: micado\n", " Warning ")[..3], ["2", "4", "7"]);
+}
