@@ -2,10 +2,12 @@
 
 #![allow(clippy::unwrap_used, reason = "all of this is test code")]
 
+mod support;
+
 use std::fs;
-use std::process::Command;
 
 use serde_json::{Value, json};
+use support::{folder_with, tela};
 use tela_core::Design;
 use tempfile::TempDir;
 
@@ -19,28 +21,14 @@ service_template:\r
 ";
 
 fn folder() -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    let files = [
+    folder_with(&[
         ("shop/main.yaml", SERVICE),
         ("types.yaml", "tosca_definitions_version: tosca_2_0\nimports: [profile: web]"),
         (
             "library/web.yaml",
             "tosca_definitions_version: tosca_2_0\nprofile: web\nimports: [profile: org.oasis-open.simple:2.0]\nnode_types: { Web: { derived_from: WebServer } }",
         ),
-    ];
-    for (path, text) in files {
-        let path = folder.path().join(path);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
-    folder
-}
-
-/// The exit status, and what was printed to either stream.
-fn tela(folder: &TempDir, arguments: &str) -> (i32, String) {
-    let output =
-        Command::new(env!("CARGO_BIN_EXE_tela")).current_dir(folder).args(arguments.split(' ')).output().unwrap();
-    (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+    ])
 }
 
 #[test]

@@ -2,10 +2,12 @@
 
 #![allow(clippy::unwrap_used, reason = "all of this is test code")]
 
+mod support;
+
 use std::fs;
-use std::process::Command;
 
 use serde_json::{Value, json};
+use support::{folder_with, tela};
 use tela_core::Design;
 use tempfile::TempDir;
 
@@ -21,23 +23,6 @@ fn service(node: &str) -> String {
     format!("{HEAD}topology_template:\n  node_templates:\n    vm: {node}\n")
 }
 
-fn folder(files: &[(&str, &str)]) -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
-    for (path, text) in files {
-        let path = folder.path().join(path);
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
-        fs::write(path, text).unwrap();
-    }
-    folder
-}
-
-/// The exit status, and what was printed to either stream.
-fn tela(folder: &TempDir, arguments: &str) -> (i32, String) {
-    let output =
-        Command::new(env!("CARGO_BIN_EXE_tela")).current_dir(folder).args(arguments.split(' ')).output().unwrap();
-    (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
-}
-
 fn check(folder: &TempDir, arguments: &str) -> Value {
     serde_json::from_str(&tela(folder, &format!("check {arguments} --format json")).1).unwrap()
 }
@@ -50,7 +35,7 @@ fn found(result: &Value) -> Vec<String> {
 
 #[test]
 fn every_service_and_every_unused_type_of_a_folder_is_checked() {
-    let folder = folder(&[
+    let folder = folder_with(&[
         ("first.yaml", &service("{ type: Compute }")),
         ("more/second.tosca", &service("{ type: Compuet }")),
         ("more/third.yaml", &service("{ type: [")),
@@ -77,7 +62,7 @@ fn every_service_and_every_unused_type_of_a_folder_is_checked() {
 
 #[test]
 fn every_service_of_an_archive_is_checked() {
-    let folder = folder(&[
+    let folder = folder_with(&[
         ("shop/TOSCA.meta", "CSAR-Version: 2.0\nEntry-Definitions: main.yaml\n"),
         ("shop/main.yaml", &service("{ type: Compute }")),
         ("shop/other.yaml", &service("{ type: Compuet }")),
@@ -88,7 +73,7 @@ fn every_service_of_an_archive_is_checked() {
 
 #[test]
 fn a_folder_without_tosca_is_no_success() {
-    let folder = folder(&[("tela.yaml", "tela: 1"), ("compose.yaml", "services: {}")]);
+    let folder = folder_with(&[("tela.yaml", "tela: 1"), ("compose.yaml", "services: {}")]);
     assert_eq!(tela(&folder, "check ."), (2, "tela: . has no TOSCA files to check\n".to_owned()));
     assert_eq!(tela(&folder, "fix .").0, 2);
     assert_eq!(tela(&folder, "graph tela.yaml"), (2, "tela: tela.yaml holds settings, not a service\n".to_owned()));
@@ -101,7 +86,7 @@ fn odd_links_and_names_stop_nothing() {
     use std::os::unix::ffi::OsStrExt;
     use std::os::unix::fs::symlink;
 
-    let folder = folder(&[("shop/main.yaml", &WEB.replace("[ours]", "[]")), ("lib/web.tosca", PROFILE)]);
+    let folder = folder_with(&[("shop/main.yaml", &WEB.replace("[ours]", "[]")), ("lib/web.tosca", PROFILE)]);
     for name in ["shop", "lib"] {
         let inner = folder.path().join(name);
         for (link, target) in
@@ -123,7 +108,7 @@ No problems.
 #[test]
 fn the_settings_above_a_file_apply_and_travel_in_its_link() {
     let settings = "tela: 1\nprofiles: [../lib]\nexclude: [drafts/**]\nrules: { unknown-directive: off }\n";
-    let folder = folder(&[
+    let folder = folder_with(&[
         ("site/tela.yaml", settings),
         ("site/eu/main.yaml", WEB),
         ("site/drafts/next.yaml", &service("{ type: Compuet }")),
@@ -146,7 +131,7 @@ fn the_settings_above_a_file_apply_and_travel_in_its_link() {
 #[test]
 fn mistakes_in_the_settings_are_reported_once() {
     let good = service("{ type: Compute }");
-    let folder = folder(&[("tela.yaml", "tela: 1\nprofiles: [gone]\n"), ("a.yaml", &good), ("b.yaml", &good)]);
+    let folder = folder_with(&[("tela.yaml", "tela: 1\nprofiles: [gone]\n"), ("a.yaml", &good), ("b.yaml", &good)]);
     for arguments in [".", "a.yaml", "a.yaml b.yaml tela.yaml"] {
         assert_eq!(found(&check(&folder, arguments)), ["tela.yaml settings"], "{arguments}");
     }
@@ -155,7 +140,7 @@ fn mistakes_in_the_settings_are_reported_once() {
 #[test]
 fn a_single_file_lacks_the_artifacts_that_are_not_on_disk() {
     let node = "{ type: Compute, interfaces: { Standard: { operations: { create: there.sh, delete: gone.sh } } } }";
-    let folder = folder(&[("main.yaml", &service(node)), ("there.sh", "")]);
+    let folder = folder_with(&[("main.yaml", &service(node)), ("there.sh", "")]);
     let result = check(&folder, "main.yaml");
     assert_eq!(found(&result), ["main.yaml missing-artifact"]);
     assert_eq!(result["diagnostics"][0]["message"], "the file `gone.sh` is missing");
@@ -163,7 +148,7 @@ fn a_single_file_lacks_the_artifacts_that_are_not_on_disk() {
 
 #[test]
 fn fix_mends_every_service_of_a_folder() {
-    let folder = folder(&[("a.yaml", &service("{ type: Compuet }")), ("b.yaml", &service("{ type: Compuet }"))]);
+    let folder = folder_with(&[("a.yaml", &service("{ type: Compuet }")), ("b.yaml", &service("{ type: Compuet }"))]);
     let printed = "a.yaml:4: Change to `Compute`\nb.yaml:4: Change to `Compute`\n";
     assert_eq!(tela(&folder, "fix . --unsafe"), (0, printed.to_owned()));
     assert_eq!(fs::read_to_string(folder.path().join("b.yaml")).unwrap(), service("{ type: Compute }"));
@@ -174,7 +159,7 @@ fn a_related_place_in_another_file_is_shown() {
     let port = "port: { type: integer, constraints: [greater_than: 1023] }";
     let types = format!("{HEAD}node_types:\n  Web:\n    properties:\n      {port}\n");
     let main = service("{ type: Web, properties: { port: 80 } }") + "imports: [types.yaml]\n";
-    let (_, printed) = tela(&folder(&[("types.yaml", &types), ("main.yaml", &main)]), "check main.yaml");
+    let (_, printed) = tela(&folder_with(&[("types.yaml", &types), ("main.yaml", &main)]), "check main.yaml");
     for expected in ["--> main.yaml:4", "::: types.yaml:5", "the condition is here"] {
         assert!(printed.contains(expected), "{printed}");
     }
