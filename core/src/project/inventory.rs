@@ -145,7 +145,10 @@ impl Project {
     }
 
     fn reached_from(&self, file: &Arc<File>) -> Vec<FileId> {
-        Scope::new(self, file).files().map(|file| file.id).collect()
+        match file.is_repository_type() {
+            true => vec![file.id],
+            false => Scope::new(self, file).files().map(|file| file.id).collect(),
+        }
     }
 
     /// The outermost of the files that are not yet reached. A 1.x file may count on the types of the file that imports

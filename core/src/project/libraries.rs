@@ -8,6 +8,14 @@ use super::{File, Project, path};
 /// A file of a repository lies at `kind/namespace/name/` below its root.
 const REPOSITORY_DEPTH: usize = 3;
 
+impl File {
+    /// Whether it is a type of a repository. It sees all the others, but each is checked on its own.
+    pub(crate) fn is_repository_type(&self) -> bool {
+        let document = self.document();
+        document.dialect.repository_files.contains(&path::file_name(&self.path)) && document.imports.is_empty()
+    }
+}
+
 impl Project {
     /// Says that the files at or below a path are a library: not the user's to mend, and a place to look for imports.
     pub fn add_library(&mut self, path: &str) {

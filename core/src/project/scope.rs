@@ -161,6 +161,11 @@ impl Scope {
         self.definition(id).name.span().file == builtin::PRIMITIVES.id
     }
 
+    /// Whether a type is one of the non-normative ones of 1.x, as they are built in.
+    pub fn is_non_normative_type(&self, id: TypeId) -> bool {
+        self.definition(id).name.span().file == builtin::NON_NORMATIVE.id
+    }
+
     /// Whether a type is one of the normative ones of 1.x, as they are built in.
     pub fn is_normative_type(&self, id: TypeId) -> bool {
         self.normative.iter().any(|file| file.id == self.definition(id).name.span().file)

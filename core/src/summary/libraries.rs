@@ -25,6 +25,9 @@ pub(super) fn fold(facts: Facts, diagnostics: &[Diagnostic]) -> Vec<Diagnostic> 
     let mut slips: IndexMap<Library, Vec<Diagnostic>> = IndexMap::default();
     for diagnostic in diagnostics {
         let file = facts.types.scope.file(diagnostic.span.file);
+        if facts.entry().is_repository_type() && file.id != facts.entry().id && file.is_repository_type() {
+            continue;
+        }
         match *libraries.entry(file.id).or_insert_with(|| library_of(facts, file)) {
             // The service has that warning itself.
             Some(_) if repeats_version_warning(facts, file, diagnostic) => {}

@@ -6,7 +6,7 @@ use super::value_form::Builder;
 use super::{Choice, Control, Field, Form};
 use crate::diagnostic::Diagnostic;
 use crate::edit::{Holder, Matcher, Origin, Part, Place, Side, Subject};
-use crate::grammar::Version;
+use crate::grammar::{VERSION, Version};
 use crate::model::TypeKind;
 use crate::project::TypeId;
 use crate::substitution::Caller;
@@ -57,7 +57,10 @@ pub(crate) fn form(
             let id = facts.type_named(*kind, name)?;
             (facts.types.name(id).to_string(), Some(kind.noun()), Some(id), builder.type_sections(id, name))
         }
-        Subject::Service => ("Service".to_owned(), Some(facts.entry_version().alias()), None, builder.service(caller)?),
+        Subject::Service => {
+            let written = facts.entry().document().root.as_ref().and_then(|root| root.get(VERSION)?.text());
+            ("Service".to_owned(), written.or(Some(facts.entry_version().alias())), None, builder.service(caller)?)
+        }
     };
     let description = type_id.map(|id| description(facts.types, id)).unwrap_or_default();
     let of_type = type_id.and_then(|id| type_subject(facts, id)).filter(|own| own != subject);

@@ -137,6 +137,13 @@ fn icon(types: &Types, id: TypeId) -> Option<String> {
     places.map(|place| path::join(path::folder(&file.path), &place)).find(|place| scope.project.has(place))
 }
 
+/// Most tools lack the non-normative types, so one is offered only to a service that already relies on it.
+fn offered(facts: Facts) -> impl Iterator<Item = (TypeId, String)> {
+    let is_used = move |id: TypeId| facts.topology.nodes.values().any(|node| node.type_id == Some(id));
+    let is_offered = move |id: TypeId| !facts.types.scope.is_non_normative_type(id) || is_used(id);
+    facts.visible(TypeKind::Node).into_iter().filter(move |&(id, _)| is_offered(id))
+}
+
 pub(crate) fn node_types(facts: Facts) -> Vec<NodeType> {
     let types = facts.types;
     let describe = |(id, name): (TypeId, String)| NodeType {
@@ -147,7 +154,7 @@ pub(crate) fn node_types(facts: Facts) -> Vec<NodeType> {
         family: Family::of(types, Some(id)),
         icon: icon(types, id),
     };
-    let mut all: Vec<NodeType> = facts.visible(TypeKind::Node).into_iter().map(describe).collect();
+    let mut all: Vec<NodeType> = offered(facts).map(describe).collect();
     let mut seen = HashSet::new();
     for node_type in &mut all {
         if !seen.insert(node_type.label.clone()) {
@@ -161,7 +168,7 @@ pub(crate) fn targets(facts: Facts, origin: &Origin) -> Targets {
     let Some(matcher) = Matcher::new(facts, origin) else { return Targets::default() };
     let topology = facts.topology;
     let verdict = |ports: Vec<&Name>| ports.into_iter().map(Name::to_string).collect();
-    let fitting = facts.visible(TypeKind::Node).into_iter().filter(|&(id, _)| matcher.node_type(Some(id)).is_ok());
+    let fitting = offered(facts).filter(|&(id, _)| matcher.node_type(Some(id)).is_ok());
     let is_mappable = |outer: &&Name| {
         let Origin::Requirement { node, name } = origin else { return false };
         let outer = Matcher::new(facts, &Origin::Boundary(Side::Requirement, outer.to_string()));

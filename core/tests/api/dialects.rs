@@ -218,6 +218,26 @@ fn a_winery_repository_needs_no_imports() {
 }
 
 #[test]
+fn each_type_of_a_winery_repository_has_only_its_own_problems() {
+    let (site, shop) = (node_type("acme.nodes.Site", "tosca.nodes.Root"), node_type("acme.nodes.Shop", "acme.Gone"));
+    let sound = ("nodetypes/acme.nodes/Site/NodeType.tosca", site.as_str());
+    let broken = ("nodetypes/acme.nodes/Shop/NodeType.tosca", shop.as_str());
+    assert_eq!(problems(&analyse(&[sound, broken])), [""; 0]);
+    assert_eq!(problems(&analyse(&[broken, sound])).len(), 1);
+    assert_eq!(project(&[sound, broken]).inventory("", &[]).entries.len(), 2);
+}
+
+#[test]
+fn a_non_normative_type_is_offered_only_to_a_service_that_uses_it() {
+    let offers_apache = |text: &str| {
+        let offered = analyse(&[("main.yaml", text)]).node_types();
+        offered.iter().any(|node_type| node_type.name == "tosca.nodes.WebServer.Apache")
+    };
+    assert!(!offers_apache(BASE));
+    assert!(offers_apache(&BASE.replace("WebServer", "WebServer.Apache")));
+}
+
+#[test]
 fn a_winery_service_without_its_repository_says_so_once() {
     let text = format!("{BLOG}    Shop_0:\n      type: acme.nodes.Shop\n");
     assert_eq!(
