@@ -3,13 +3,7 @@
 use indoc::{formatdoc, indoc};
 use tela_core::{Edit, Project, Reach, Severity};
 
-fn project(files: &[(&str, &str)]) -> Project {
-    let mut project = Project::rooted("");
-    for (path, text) in files {
-        project.insert(path, *text);
-    }
-    project
-}
+use crate::files::project;
 
 fn messages(project: &Project, entry: &str) -> Vec<(Severity, String)> {
     let problems = project.analyse(entry).unwrap().problems();

@@ -6,6 +6,7 @@ mod assistance;
 mod clipboard;
 mod comparing;
 mod dialects;
+mod files;
 mod fixing;
 mod groupings;
 mod inventory;

@@ -3,20 +3,14 @@
 use indoc::indoc;
 use tela_core::{Design, Edit, Intake, Project, Reach, Source};
 
+use crate::files::project;
+
 const SERVICE: &str = indoc! {"
     tosca_definitions_version: tosca_simple_yaml_1_3
     topology_template:
       node_templates:
         vm: { type: Compute, directives: [ours], properties: { colour: red } }
 "};
-
-fn project(files: &[(&str, &str)]) -> Project {
-    let mut project = Project::rooted("");
-    for (path, text) in files {
-        project.insert(path, *text);
-    }
-    project
-}
 
 fn problems(project: &Project, entry: &str) -> Vec<String> {
     let problems = project.analyse(entry).unwrap().problems();
