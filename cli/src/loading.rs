@@ -130,7 +130,7 @@ impl Input {
 
     /// None for a single file.
     pub fn inventory(&self) -> Option<Inventory> {
-        self.package.as_ref().map(|_| self.project.inventory(&self.root, &self.libraries))
+        self.package.as_ref().map(|_| self.project.inventory(&self.root))
     }
 
     /// The paths of all the texts of a folder or an archive.

@@ -188,7 +188,7 @@ impl Session {
         Some(match question {
             Question::Problems => Answer::Problems(self.problems()?),
             Question::Report => Answer::Report(Box::new(self.report()?)),
-            Question::Inventory => Answer::Inventory(self.project.inventory("", &[])),
+            Question::Inventory => Answer::Inventory(self.project.inventory("")),
             Question::Tally { entry, trial } => {
                 let mut project = self.project.clone();
                 project.try_inputs(TRIAL, trial.unwrap_or("".into()));

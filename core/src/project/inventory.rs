@@ -80,9 +80,9 @@ struct PackageFolder {
 impl Project {
     /// The services at or under a folder, and its other TOSCA files. The empty path is the whole project.
     ///
-    /// What lies under one of `libraries`, or under the `profiles` of the settings, is not among the entries, unless the
-    /// folder itself does.
-    pub fn inventory(&self, folder: &str, libraries: &[String]) -> Inventory {
+    /// What lies in an [added library](Self::add_library), or under the `profiles` of the settings, is not among the
+    /// entries, unless the folder itself does.
+    pub fn inventory(&self, folder: &str) -> Inventory {
         let mut files: Vec<&Arc<File>> = self.files().filter(|file| is_visible_in(&file.path, folder)).collect();
         files.sort_by_key(|file| &file.path);
         let packages: Vec<PackageFolder> = files.iter().filter_map(|file| PackageFolder::of(file)).collect();
@@ -91,7 +91,7 @@ impl Project {
 
         let settings = self.files().filter(|file| file.is_settings()).map(|file| file.settings());
         let mut libraries: Vec<&str> =
-            settings.flat_map(Settings::profiles).chain(libraries.iter().map(String::as_str)).collect();
+            settings.flat_map(Settings::profiles).chain(self.libraries.iter().map(String::as_str)).collect();
         libraries.retain(|library| !path::is_within(folder, library));
 
         let is_library = |file: &File| libraries.iter().any(|library| path::is_within(&file.path, library));

@@ -37,7 +37,7 @@ fn every_tosca_file_is_an_entry_or_is_imported_by_one() {
         (".github/copy.yaml", SERVICE),
     ]);
     assert_eq!(
-        entries(&project.inventory("", &[])),
+        entries(&project.inventory("")),
         [
             "Service broken.yaml",
             "Implementation inner.yaml",
@@ -51,7 +51,7 @@ fn every_tosca_file_is_an_entry_or_is_imported_by_one() {
 
 #[test]
 fn profiles_and_excluded_files_are_left_out_unless_they_are_what_is_asked_about() {
-    let project = project(&[
+    let mut project = project(&[
         ("tela.yaml", "tela: 1\nprofiles: [lib]\nexclude: [drafts]"),
         ("main.yaml", &format!("+imports: [lib/used.yaml]\n{SERVICE}")),
         ("lib/used.yaml", "+"),
@@ -60,12 +60,13 @@ fn profiles_and_excluded_files_are_left_out_unless_they_are_what_is_asked_about(
         ("drafts/old/tela.yaml", "tela: 1"),
         ("drafts/old/main.yaml", SERVICE),
     ]);
-    let inventory = project.inventory("", &["more".to_owned()]);
+    project.add_library("more");
+    let inventory = project.inventory("");
     assert_eq!(entries(&inventory), ["Service main.yaml"]);
     assert_eq!(inventory.settings, ["tela.yaml"]);
     assert_eq!(inventory.excluded, ["drafts/old/main.yaml"]);
     assert_eq!(inventory.unused_profiles, ["lib/example.yaml", "more/example.yaml"]);
-    assert_eq!(entries(&project.inventory("lib", &[])), ["Service lib/example.yaml", "Definitions lib/used.yaml"]);
+    assert_eq!(entries(&project.inventory("lib")), ["Service lib/example.yaml", "Definitions lib/used.yaml"]);
 }
 
 #[test]
@@ -77,7 +78,7 @@ fn types_that_a_package_does_not_use_give_only_warnings() {
         ("vnf/listed.yaml", faulty),
         ("vnf/unused.yaml", faulty),
     ]);
-    let inventory = project.inventory("", &[]);
+    let inventory = project.inventory("");
     let severities = inventory.entries.iter().map(|entry| {
         let problems = project.analyse(&entry.path).unwrap().problems_as(entry.role);
         (entry.path.as_str(), problems.first().map(|problem| problem.severity))

@@ -22,7 +22,7 @@ impl Service {
     fn entries(&self) -> Vec<String> {
         match self.project.source(&self.path) {
             Some(_) => vec![self.path.clone()],
-            None => self.project.inventory(&self.path, &[]).entries.into_iter().map(|entry| entry.path).collect(),
+            None => self.project.inventory(&self.path).entries.into_iter().map(|entry| entry.path).collect(),
         }
     }
 

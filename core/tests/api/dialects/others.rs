@@ -34,7 +34,7 @@ fn the_service_in_an_ensemble_is_read_and_edited_in_place() {
     assert_eq!(edited(&analysis, connect("agent", "host", "box")), ENSEMBLE.replace("SoftwareComponent\n", hosted));
     let rename = Edit::Rename { kind: NameKind::Node, old: "box".into(), new: "vm".into() };
     assert_eq!(edited(&analysis, rename), ENSEMBLE.replace("box", "vm"));
-    assert_eq!(project(&[("ensemble.yaml", ENSEMBLE)]).inventory("", &[]).service_count(), 1);
+    assert_eq!(project(&[("ensemble.yaml", ENSEMBLE)]).inventory("").service_count(), 1);
 }
 
 #[test]

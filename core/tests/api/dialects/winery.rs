@@ -53,7 +53,7 @@ fn each_type_of_a_winery_repository_has_only_its_own_problems() {
     let broken = ("nodetypes/acme.nodes/Shop/NodeType.tosca", shop.as_str());
     assert_eq!(problems(&analyse(&[sound, broken])), [""; 0]);
     assert_eq!(problems(&analyse(&[broken, sound])).len(), 1);
-    assert_eq!(project(&[sound, broken]).inventory("", &[]).entries.len(), 2);
+    assert_eq!(project(&[sound, broken]).inventory("").entries.len(), 2);
 }
 
 #[test]
