@@ -151,6 +151,12 @@ impl Dialect {
         beginnings.any(|(_, beginning)| sign::metadata_keys(root).any(|key| key.strip_prefix(beginning) == Some(name)))
     }
 
+    /// Whether the value under a key of `metadata` is the path of a script.
+    pub fn names_script_file(&self, key: &str) -> bool {
+        let mut kinds = self.script_keys.iter().filter_map(|(_, beginning)| beginning.split_once(':'));
+        kinds.any(|(kind, _)| kind.ends_with(".import") && key.starts_with(kind))
+    }
+
     pub fn supplies_type(&self, name: &str) -> bool {
         self.supplied_types.iter().any(|beginning| name.starts_with(beginning))
     }

@@ -13,6 +13,7 @@ mod libraries;
 mod link;
 mod meta;
 pub(crate) mod path;
+mod references;
 mod scope;
 mod scope_builder;
 mod settings;

@@ -15,6 +15,7 @@ mod packages;
 mod pictures;
 mod projects;
 mod reads;
+mod references;
 mod rehearsing;
 mod settings;
 mod substitution;
