@@ -59,7 +59,7 @@ pub use diagnostic::Severity;
 pub use edit::{Change, Edit, EditError, Fix, Given, NameKind, Origin, Part, Side, Slot, Subject};
 pub use flatten::{FlattenError, Flattened};
 pub use model::TypeKind;
-pub use package::{Package, PackageError};
+pub use package::{ArchiveFormat, Package, PackageError};
 pub use project::{Binaries, Choices, Design, Fingerprint, Intake, Missing, Nesting, Positions, Project, RestoreError};
 pub use project::{EntryFile, Inventory, Role, Settings};
 pub use text::{Cursor, DecodeError, Position, Region, Source};

@@ -57,6 +57,7 @@ impl Design {
             design.files.remove(&Self::layout_path(old));
         }
         design.binaries.retain(|path, _| !is_within(path, old));
+        design.modes.retain(|path, _| !is_within(path, old));
         design.layout.retain(|path, _| !is_within(path, old));
         design.nesting.retain(|path, _| !is_within(path, old));
         design.trials.retain(|path, _| !is_within(path, old));
@@ -103,6 +104,7 @@ impl Design {
         }
         rekey(&mut design.files, place);
         rekey(&mut design.binaries, place);
+        rekey(&mut design.modes, place);
         rekey(&mut design.layout, place);
         rekey(&mut design.nesting, place);
         rekey(&mut design.trials, place);

@@ -1,12 +1,12 @@
-//! Reads zip, tar and gzipped tar, and writes zip. Sizes are added up before anything is unpacked.
+//! Reads zip, tar and gzipped tar. Sizes are added up before anything is unpacked.
 
-use std::io::{Cursor, Read, Write};
+use std::collections::HashSet;
+use std::io::{Cursor, Read};
 
 use flate2::read::MultiGzDecoder;
-use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, DateTime, ZipArchive, ZipWriter};
+use zip::{System, ZipArchive};
 
-use super::{Package, PackageError};
+use super::{PLAIN_MODE, Package, PackageError, default_mode};
 use crate::project::{META_PATHS, path};
 
 type Unpacked<T = ()> = Result<T, PackageError>;
@@ -47,6 +47,25 @@ fn inner_path(name: &str) -> Unpacked<Option<String>> {
     Ok((!is_noise).then_some(joined))
 }
 
+/// The name of a file that a zip's central directory lists twice. The zip crate shows only the last of them.
+fn repeated_name(mut directory: &[u8]) -> Option<String> {
+    /// The fixed part of a record, which its name, its extra field and its comment follow (APPNOTE 4.3.12).
+    const HEADER: usize = 46;
+    let mut names = HashSet::new();
+    while directory.starts_with(b"PK\x01\x02") {
+        let header = directory.get(..HEADER)?;
+        let [name, extra, comment] =
+            [28, 30, 32].map(|at| usize::from(u16::from_le_bytes([header[at], header[at + 1]])));
+        let written = directory.get(HEADER..HEADER + name)?;
+        // A folder has no content that could differ.
+        if !written.ends_with(b"/") && !names.insert(written) {
+            return Some(String::from_utf8_lossy(written).into_owned());
+        }
+        directory = directory.get(HEADER + name + extra + comment..)?;
+    }
+    None
+}
+
 impl Package {
     /// Opens a zip, a tar or a gzipped tar. An archive that was made of the enclosing folder is read from inside that.
     pub fn unpack(bytes: &[u8]) -> Unpacked<Self> {
@@ -62,6 +81,9 @@ impl Package {
 
     fn read_zip(&mut self, bytes: &[u8]) -> Unpacked {
         let (mut archive, mut tally) = (ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?, Tally::default());
+        if let Some(name) = bytes.get(archive.central_directory_start() as usize..).and_then(repeated_name) {
+            return Err(PackageError::Repeated(name));
+        }
         let mut wanted = Vec::new();
         for index in 0..archive.len() {
             let entry = archive.by_index_raw(index).map_err(damaged)?;
@@ -72,14 +94,18 @@ impl Package {
             match inner_path(&name)? {
                 _ if entry.is_symlink() => return Err(PackageError::Link(name)),
                 Some(path) if !entry.is_dir() => {
-                    tally.add(entry.size()).map(|()| wanted.push((index, path, entry.size())))?
+                    tally.add(entry.size())?;
+                    // For an entry from Windows, the zip crate makes a mode up.
+                    let mode = entry.unix_mode().filter(|_| entry.system() != System::Dos);
+                    wanted.push((index, path, entry.size(), mode));
                 }
                 _ => {}
             }
         }
-        wanted
-            .into_iter()
-            .try_for_each(|(index, path, size)| self.read_entry(&path, archive.by_index(index).map_err(damaged)?, size))
+        for (index, path, size, mode) in wanted {
+            self.read_entry(&path, archive.by_index(index).map_err(damaged)?, size, mode)?;
+        }
+        Ok(())
     }
 
     fn read_tar<R: Read>(&mut self, open: impl Fn() -> R) -> Unpacked {
@@ -101,7 +127,11 @@ impl Package {
                 (String::from_utf8_lossy(&entry.path_bytes()).into_owned(), entry.header().entry_type(), entry.size());
             match inner_path(&name)? {
                 _ if kind.is_symlink() || kind.is_hard_link() => return Err(PackageError::Link(name)),
-                Some(path) if kind.is_file() => tally.add(size).and_then(|()| self.read_entry(&path, entry, size))?,
+                Some(path) if kind.is_file() => {
+                    tally.add(size)?;
+                    let mode = entry.header().mode().ok();
+                    self.read_entry(&path, entry, size, mode)?;
+                }
                 _ => {}
             }
         }
@@ -109,42 +139,21 @@ impl Package {
     }
 
     /// An entry that is larger than it said is not read any further.
-    fn read_entry(&mut self, path: &str, entry: impl Read, size: u64) -> Unpacked {
+    fn read_entry(&mut self, path: &str, entry: impl Read, size: u64, mode: Option<u32>) -> Unpacked {
         let mut bytes = Vec::new();
         entry.take(size + 1).read_to_end(&mut bytes).map_err(|error| damaged(format!("`{path}`: {error}")))?;
         if bytes.len() as u64 != size {
             return Err(damaged(format!("`{path}` does not have the size that it states")));
         }
         if self.texts.contains_key(path) || self.binaries.contains_key(path) {
-            return Err(damaged(format!("it has `{path}` twice")));
+            return Err(PackageError::Repeated(path.to_owned()));
+        }
+        // A mode without any permission is one that the archive's tool did not fill in.
+        let mode = mode.map(|mode| mode & 0o777).filter(|&mode| mode != 0);
+        if let Some(mode) = mode.filter(|&mode| mode != PLAIN_MODE || default_mode(&bytes) != PLAIN_MODE) {
+            self.set_mode(path, mode);
         }
         self.insert(path, bytes);
         Ok(())
-    }
-
-    /// A zip of the files. It has no times or owners, so the same files give the same bytes. A file that starts with
-    /// `#!` is executable.
-    pub fn zip(mut self) -> Vec<u8> {
-        self.enclose();
-        let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
-        let options = SimpleFileOptions::default()
-            .compression_method(CompressionMethod::Deflated)
-            .last_modified_time(DateTime::default());
-        let write = |(path, bytes): (String, Vec<u8>)| {
-            writer.start_file(path, options.unix_permissions(if bytes.starts_with(b"#!") { 0o755 } else { 0o644 }))?;
-            Ok(writer.write_all(&bytes)?)
-        };
-        // Writing to memory cannot fail.
-        let written: zip::result::ZipResult<()> = self.into_files().into_iter().try_for_each(write);
-        written.and_then(|()| writer.finish()).map(Cursor::into_inner).unwrap_or_default()
-    }
-
-    /// Puts the files into as many folders as it takes for none to lie above the root, and gives those folders.
-    pub(super) fn enclose(&mut self) -> String {
-        let climbs = |path: &String| path.split('/').take_while(|part| *part == "..").count();
-        let folder =
-            "service/".repeat(self.texts.keys().chain(self.binaries.keys()).map(climbs).max().unwrap_or_default());
-        self.rename(|path| path::join(&folder, path));
-        folder
     }
 }

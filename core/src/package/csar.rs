@@ -75,10 +75,15 @@ impl Package {
     }
 
     /// A CSAR whose service is `entry`. It has every file to the byte, and a new `TOSCA.meta` only if it needs one.
-    pub fn csar(mut self, entry: &str) -> Vec<u8> {
+    pub fn csar(self, entry: &str) -> Vec<u8> {
+        self.with_entry(entry).zip()
+    }
+
+    /// The files of that CSAR.
+    pub fn with_entry(mut self, entry: &str) -> Self {
         let entry = path::join(&self.enclose(), entry);
         let read = |source: &Source| Document::read(FileId(0), source.text());
-        let Some(document) = self.texts.get(&entry).map(read).filter(|_| !self.has_meta()) else { return self.zip() };
+        let Some(document) = self.texts.get(&entry).map(read).filter(|_| !self.has_meta()) else { return self };
         let implements = |(path, source): &(&String, &Source)| {
             **path != entry
                 && Self::is_yaml(path)
@@ -101,7 +106,7 @@ impl Package {
             let others = if others.is_empty() { others } else { format!("{OTHERS}: {others}\n") };
             self.insert(place, format!("{versions}\nCreated-By: Tela\n{ENTRY}: {entry}\n{others}").into_bytes());
         }
-        self.zip()
+        self
     }
 }
 

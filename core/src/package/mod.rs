@@ -2,10 +2,12 @@
 
 mod archive;
 mod csar;
+mod packing;
 mod seals;
 
 use std::collections::BTreeMap;
 
+pub use packing::ArchiveFormat;
 use serde_bytes::ByteBuf;
 
 use crate::diagnostic::Rule;
@@ -16,11 +18,20 @@ use crate::text::{DecodeError, Source};
 /// Any other text than YAML is opened as text up to this many bytes.
 const MOST_SCRIPT: usize = 1024 * 1024;
 
+const PLAIN_MODE: u32 = 0o644;
+
+/// The mode of a file that came without one. A file that starts with `#!` is executable.
+fn default_mode(bytes: &[u8]) -> u32 {
+    if bytes.starts_with(b"#!") { Package::EXECUTABLE_MODE } else { PLAIN_MODE }
+}
+
 /// Files by their paths from the root of a folder or an archive.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Package {
     texts: BTreeMap<String, Source>,
     binaries: BTreeMap<String, ByteBuf>,
+    /// As in [`Design::modes`].
+    modes: BTreeMap<String, u32>,
 }
 
 /// Why an archive or a folder cannot be opened.
@@ -39,6 +50,9 @@ pub enum PackageError {
     /// An entry is a link, which could lead anywhere.
     #[error("its entry `{0}` is a link, not a file")]
     Link(String),
+    /// Two entries have one path, and tools differ in which they take.
+    #[error("it has `{0}` twice")]
+    Repeated(String),
     /// It does not say which file is the service, for the reason given.
     #[error("{0}")]
     NoEntry(String),
@@ -56,6 +70,8 @@ impl Package {
     pub const MOST_BYTES: u64 = 512 * 1024 * 1024;
     /// The most files.
     pub const MOST_FILES: usize = crate::project::MOST_FILES;
+    /// The mode of a file that can be run.
+    pub const EXECUTABLE_MODE: u32 = 0o755;
 
     /// Whether a file's name says that it is an archive.
     pub fn is_archive(path: &str) -> bool {
@@ -80,6 +96,11 @@ impl Package {
             Some(source) => _ = self.texts.insert(path.to_owned(), source),
             None => _ = self.binaries.insert(path.to_owned(), bytes.into()),
         }
+    }
+
+    /// Gives a file the Unix permissions that it is to have in an archive.
+    pub fn set_mode(&mut self, path: &str, mode: u32) {
+        self.modes.insert(path.to_owned(), mode);
     }
 
     /// The files that are text.
@@ -128,6 +149,7 @@ impl Package {
         self.texts = std::mem::take(&mut self.texts).into_iter().map(|(path, source)| (new(&path), source)).collect();
         self.binaries =
             std::mem::take(&mut self.binaries).into_iter().map(|(path, bytes)| (new(&path), bytes)).collect();
+        self.modes = std::mem::take(&mut self.modes).into_iter().map(|(path, mode)| (new(&path), mode)).collect();
     }
 
     /// The texts, for files that did not come with their folders.
@@ -141,6 +163,7 @@ impl Package {
         (design.name, design.entry, design.main) = (name.to_owned(), entry.to_owned(), Some(entry.to_owned()));
         (design.files, design.is_whole) = (self.texts.clone(), true);
         design.binaries = self.binaries().map(|(path, bytes)| (path.clone(), Fingerprint::of(bytes))).collect();
+        design.modes = self.modes.clone();
         design.seals = seals::find(&design);
         design
     }
@@ -151,7 +174,7 @@ impl Design {
     pub fn package(&self) -> Package {
         let mut texts = self.files.clone();
         texts.extend(self.laid_out().into_iter().map(|(service, layout)| (layout, self.layout_file(&service))));
-        Package { texts, binaries: BTreeMap::new() }
+        Package { texts, binaries: BTreeMap::new(), modes: self.modes.clone() }
     }
 
     /// Takes in what the layout files among its files say. Gives a sentence for each that cannot be read.

@@ -50,6 +50,10 @@ pub struct Design {
     /// The files that are no text, by path. Their bytes are kept apart, under these fingerprints.
     #[serde(default)]
     pub binaries: BTreeMap<String, Fingerprint>,
+    /// The Unix permissions that files had in their archive, by path. One that is not listed is a plain file, or an
+    /// executable if it starts with `#!`.
+    #[serde(default)]
+    pub modes: BTreeMap<String, u32>,
     /// Whether it came as a folder or an archive, or began in Tela. An artifact's file that it lacks is then missing.
     #[serde(default)]
     pub is_whole: bool,
@@ -101,6 +105,7 @@ impl Design {
             choices: Choices::default(),
             is_strict: false,
             binaries: BTreeMap::new(),
+            modes: BTreeMap::new(),
             is_whole: false,
             main: Some(entry[common.len()..].to_owned()),
             seals: Vec::new(),
