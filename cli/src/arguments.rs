@@ -74,12 +74,15 @@ pub enum Command {
         #[arg(long, value_name = "URL")]
         base: String,
     },
-    /// Make a CSAR of a folder
+    /// Make a CSAR of a folder, without what git ignores, hidden files and private keys, unless the service names them
     Pack {
         folder: PathBuf,
-        /// The file to write
+        /// The file to write: a zip, unless it ends with .tar, .tar.gz or .tgz
         #[arg(short, long, value_name = "FILE")]
         output: PathBuf,
+        /// A file or a folder to pack although it would be left out; may be repeated
+        #[arg(long, value_name = "PATH")]
+        include: Vec<PathBuf>,
     },
     /// Rename something and every reference to it, in place
     Rename {

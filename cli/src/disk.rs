@@ -9,7 +9,8 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::{Context, Result, bail};
 use tela_core::{DecodeError, Package, PackageError, Project, Source};
 
-use crate::walking::{self, Unread, Wanted};
+use crate::messages;
+use crate::walking::{self, Unread};
 
 /// A file that is no text, or an archive that does not open. That is a fault of the input, not of the command.
 #[derive(Debug)]
@@ -58,7 +59,7 @@ pub fn add_library(project: &mut Project, path: &Path) -> Result<()> {
     }
     let Added { paths, unread } = add_yaml_files(project, &key(path)?)?;
     for unread in unread {
-        eprintln!("note: could not read {unread}");
+        messages::note(format_args!("could not read {unread}"));
     }
     paths.iter().try_for_each(|path| read_imports(project, path))
 }
@@ -79,7 +80,10 @@ pub fn read_imports(project: &mut Project, file: &str) -> Result<()> {
             match read(&path) {
                 Ok(source) => project.insert(&path, source),
                 Err(error) if error.is::<BadInput>() => return Err(error),
-                Err(error) => eprintln!("note: {error:#}"),
+                Err(error) => {
+                    messages::note(format_args!("{error:#}"));
+                    project.note_unreadable(&path, &Unread::because(&path, &error).cause, None);
+                }
             }
         }
     }
@@ -100,14 +104,6 @@ fn find(path: &str) -> Option<PathBuf> {
         found.push(name);
     }
     found.is_file().then_some(found)
-}
-
-pub fn write(file: &str, source: &Source) -> Result<()> {
-    // Such a path stands for one that is not Unicode, and writing to it would make another file.
-    if file.contains(char::REPLACEMENT_CHARACTER) && !Path::new(file).exists() {
-        bail!("cannot write {}, whose name is not Unicode", display(file));
-    }
-    fs::write(file, source.encode()).with_context(|| format!("cannot write {}", display(file)))
 }
 
 /// A path of the project as the user would write it: from the working directory, if it lies inside.
@@ -137,7 +133,7 @@ fn add_yaml_files(project: &mut Project, root: &str) -> Result<Added> {
     let mut added = Added { paths: Vec::new(), unread: Vec::new() };
     let mut files = Vec::new();
     if Path::new(root).is_dir() {
-        let listing = walking::list(root, Wanted::Definitions)?;
+        let listing = walking::list(root)?;
         added.unread = listing.unread;
         for (within, path) in listing.files.into_iter().filter(|(within, _)| Package::is_yaml(within)) {
             files.push((format!("{}/{within}", root.trim_end_matches('/')), path));

@@ -1,6 +1,6 @@
 //! Turns a path from the command line into a project, and one of its files into an analysis.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -8,8 +8,9 @@ use anyhow::{Context, Result, bail};
 use tela_core::{Analysis, Binaries, Design, Fingerprint, Inventory, Missing, Package, Project, Settings, Source};
 
 use crate::disk::{self, BadInput, display, key, read};
-use crate::packages;
-use crate::walking::{Unread, Wanted};
+use crate::replacing::{Replacement, replace_all};
+use crate::walking::{self, Unread};
+use crate::{messages, packages};
 
 /// The flags that every command takes.
 #[derive(Clone, Copy)]
@@ -32,6 +33,8 @@ pub struct Input {
     /// The repositories of types that have been read.
     repositories: BTreeSet<String>,
     pub unread: Vec<Unread>,
+    /// The files that were changed and not yet saved, as they were read. None for a new one.
+    originals: BTreeMap<String, Option<Source>>,
 }
 
 /// An entry file with all that it imports.
@@ -50,15 +53,23 @@ impl Input {
         let (package, unread) = match () {
             () if is_archive => (Some(packages::archive(&root)?), Vec::new()),
             () if path.is_dir() => {
-                let (package, unread) = packages::folder(&root, Wanted::Definitions, None)?;
+                let (package, unread) = packages::folder(&root)?;
                 (Some(package), unread)
             }
             () => (None, Vec::new()),
         };
         let mut project = if package.is_some() { Project::rooted(&root) } else { Project::new() };
         project.check_style(options.is_strict);
-        let mut input =
-            Self { project, root, package, is_archive, libraries: Vec::new(), repositories: BTreeSet::new(), unread };
+        let mut input = Self {
+            project,
+            root,
+            package,
+            is_archive,
+            libraries: Vec::new(),
+            repositories: BTreeSet::new(),
+            unread,
+            originals: BTreeMap::new(),
+        };
         for library in options.profiles {
             if !library.exists() {
                 bail!("{} does not exist", library.display());
@@ -74,6 +85,7 @@ impl Input {
             }
             None => input.project.insert(&input.root, read(&input.root)?),
         }
+        input.note_unreadable();
         Ok(input)
     }
 
@@ -210,11 +222,41 @@ impl Input {
         self.load(&entry, inputs)
     }
 
-    /// Changes a file on disk, and for all that is loaded from now on.
-    pub fn write(&mut self, file: &str, source: Source) -> Result<()> {
-        disk::write(file, &source)?;
+    /// Changes a file for all that is loaded from now on. The disk gets it with [`Self::save`].
+    pub fn change(&mut self, file: &str, source: Source) {
+        self.originals.entry(file.to_owned()).or_insert_with(|| self.project.source(file).cloned());
         self.project.insert(file, source);
-        Ok(())
+    }
+
+    /// Writes all the files that were changed, or none.
+    pub fn save(&mut self) -> Result<()> {
+        let mut replacements = Vec::new();
+        for (path, old) in std::mem::take(&mut self.originals) {
+            if let Some(new) = self.project.source(&path).filter(|new| Some(*new) != old.as_ref()) {
+                replacements.push(Replacement { old: old.as_ref().map(Source::encode), new: new.encode(), path });
+            }
+        }
+        replace_all(&replacements)
+    }
+
+    /// The paths of the files and folders in a folder that may hold TOSCA, and that could not be read as text.
+    pub fn unreadable(&self) -> Vec<String> {
+        let undecodable = self.package.iter().flat_map(Package::tosca_faults).map(|(path, _)| self.within(path));
+        undecodable.chain(self.unread.iter().map(|unread| unread.path.clone())).collect()
+    }
+
+    /// Tells the project of those, so that no rewrite passes over them.
+    fn note_unreadable(&mut self) {
+        let Some(package) = &self.package else { return };
+        for (path, error) in package.tosca_faults() {
+            let bytes = package.binaries().find(|(own, _)| *own == path).map(|(_, bytes)| bytes);
+            self.project.note_unreadable(&self.within(path), &error.to_string(), bytes);
+        }
+        // A link that leads nowhere has no content.
+        for Unread { path, cause } in self.unread.iter().filter(|unread| !walking::is_dangling(Path::new(&unread.path)))
+        {
+            self.project.note_unreadable(path, cause, None);
+        }
     }
 
     /// Fails if the entry file, or one that it imports, is no text.
@@ -269,7 +311,7 @@ fn read_layout(project: &mut Project, entry: &str, inputs: Option<&Path>) -> Res
     let on_disk = || Path::new(&path).is_file().then(|| read(&path).ok())?;
     let source = project.source(&path).cloned().or_else(on_disk);
     if let Some(Err(error)) = source.map(|source| layout.read_layout(entry, source.text())) {
-        eprintln!("note: {} is not used, since {error}", display(&path));
+        messages::note(format_args!("{} is not used, since {error}", display(&path)));
     }
     project.choose(layout.choices.clone());
     match (inputs.map(key).transpose()?, layout.trials.get(entry)) {

@@ -4,10 +4,14 @@ mod arguments;
 mod commands;
 mod coverage;
 mod disk;
+mod folder;
 mod loading;
+mod messages;
 mod packages;
+mod replacing;
 mod report;
 mod results;
+mod signals;
 mod walking;
 
 use std::io::ErrorKind;
@@ -19,6 +23,7 @@ use crate::arguments::Arguments;
 use crate::commands::Outcome;
 
 fn main() -> ExitCode {
+    signals::survive_file_size_limit();
     match commands::run(&Arguments::parse()) {
         Ok(Outcome::Success) => ExitCode::SUCCESS,
         Ok(Outcome::InputHasErrors) => ExitCode::from(1),
@@ -26,7 +31,7 @@ fn main() -> ExitCode {
             let reader_left =
                 error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe);
             if !reader_left {
-                eprintln!("tela: {error:#}");
+                messages::error(format_args!("{error:#}"));
             }
             ExitCode::from(2)
         }

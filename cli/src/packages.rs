@@ -1,13 +1,12 @@
 //! Folders and archives on disk, as packages.
 
 use std::fs;
-use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use tela_core::{Package, PackageError};
 
 use crate::disk::{BadInput, display};
-use crate::walking::{self, Listing, Unread, Wanted};
+use crate::walking::{self, Listing, Unread};
 
 pub fn archive(path: &str) -> Result<Package> {
     let unreadable = || format!("cannot read {}", display(path));
@@ -18,10 +17,9 @@ pub fn archive(path: &str) -> Result<Package> {
     Ok(Package::unpack(&fs::read(path).with_context(unreadable)?).map_err(|error| BadInput::package(path, &error))?)
 }
 
-/// The wanted files of a folder, without the one at `except`, and those that could not be read.
-pub fn folder(root: &str, wanted: Wanted, except: Option<&Path>) -> Result<(Package, Vec<Unread>)> {
-    let Listing { mut files, mut unread } = walking::list(root, wanted)?;
-    files.retain(|(_, path)| Some(path.as_path()) != except);
+/// The definitions in a folder, and those that could not be read.
+pub fn folder(root: &str) -> Result<(Package, Vec<Unread>)> {
+    let Listing { files, mut unread } = walking::list(root)?;
     let bytes: u64 = files.iter().filter_map(|(_, path)| fs::metadata(path).ok()).map(|file| file.len()).sum();
     if bytes > Package::MOST_BYTES {
         bail!(BadInput::package(root, &PackageError::TooLarge));

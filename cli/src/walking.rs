@@ -1,4 +1,4 @@
-//! Lists the files of a folder. What cannot be listed is noted, and stops nothing.
+//! Lists the YAML files and the `TOSCA.meta` of a folder. What cannot be listed is noted, and stops nothing.
 
 use std::collections::HashSet;
 use std::fs;
@@ -10,16 +10,7 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::disk::{BadInput, display};
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Wanted {
-    /// YAML files and `TOSCA.meta`. What is hidden, such as the settings of a CI service or an editor's lock file, is
-    /// no part of a service.
-    Definitions,
-    /// Every file but git's own.
-    All,
-}
-
-/// A file or a folder that may hold something wanted, and that was not read.
+/// A file or a folder that may hold definitions, and that was not read.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Unread {
     pub path: String,
@@ -28,8 +19,7 @@ pub struct Unread {
 
 impl Unread {
     pub fn new(path: &Path, cause: &std::io::Error) -> Self {
-        let is_dangling = path.is_symlink() && !path.exists();
-        let cause = if is_dangling { "the link leads nowhere".to_owned() } else { cause.kind().to_string() };
+        let cause = if is_dangling(path) { "the link leads nowhere".to_owned() } else { cause.kind().to_string() };
         Self { path: slashed(path), cause }
     }
 
@@ -57,18 +47,16 @@ pub struct Listing {
     pub unread: Vec<Unread>,
 }
 
-pub fn list(root: &str, wanted: Wanted) -> Result<Listing> {
+pub fn list(root: &str) -> Result<Listing> {
     let real_root = fs::canonicalize(root).with_context(|| format!("cannot read {}", display(root)))?;
     let mut followed = HashSet::new();
-    let is_entered = |entry: &DirEntry| match wanted {
-        _ if entry.depth() == 0 => true,
-        Wanted::All => entry.file_name() != ".git",
-        Wanted::Definitions => !is_hidden(entry.path()) && !is_repeated_folder(entry, &real_root, &mut followed),
+    let is_entered = |entry: &DirEntry| {
+        entry.depth() == 0 || (!is_hidden(entry.path()) && !is_repeated_folder(entry, &real_root, &mut followed))
     };
     let (mut listing, mut names) = (Listing::default(), HashSet::new());
     for entry in WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_entered) {
         match entry {
-            Ok(entry) if entry.file_type().is_file() && wanted.takes(entry.path()) => {
+            Ok(entry) if entry.file_type().is_file() && is_definitions(entry.path()) => {
                 let within = slashed(entry.path().strip_prefix(root)?);
                 if names.insert(within.clone()) {
                     listing.files.push((within, entry.into_path()));
@@ -83,7 +71,7 @@ pub fn list(root: &str, wanted: Wanted) -> Result<Listing> {
             // A loop has no cause of this kind, and all that is in it has been listed.
             Err(error) => {
                 if let (Some(path), Some(cause)) = (error.path(), error.io_error())
-                    && (wanted.takes(path) || (path.is_dir() && !is_hidden(path)))
+                    && (is_definitions(path) || (path.is_dir() && !is_hidden(path)))
                 {
                     listing.unread.push(Unread::new(path, cause));
                 }
@@ -96,11 +84,14 @@ pub fn list(root: &str, wanted: Wanted) -> Result<Listing> {
     Ok(listing)
 }
 
-impl Wanted {
-    fn takes(self, path: &Path) -> bool {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        self == Self::All || (!is_hidden(path) && (Package::is_yaml(&name) || name == "TOSCA.meta"))
-    }
+/// What is hidden, such as the settings of a CI service or an editor's lock file, is no part of a service.
+fn is_definitions(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    !is_hidden(path) && (Package::is_yaml(&name) || name == "TOSCA.meta")
+}
+
+pub fn is_dangling(path: &Path) -> bool {
+    path.is_symlink() && !path.exists()
 }
 
 fn is_hidden(path: &Path) -> bool {
@@ -116,6 +107,6 @@ fn is_repeated_folder(entry: &DirEntry, real_root: &Path, followed: &mut HashSet
         })
 }
 
-fn slashed(path: &Path) -> String {
+pub fn slashed(path: &Path) -> String {
     path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/")
 }

@@ -60,8 +60,11 @@ pub use edit::{Change, Edit, EditError, Fix, Given, NameKind, Origin, Part, Side
 pub use flatten::{FlattenError, Flattened};
 pub use model::TypeKind;
 pub use package::{ArchiveFormat, Package, PackageError};
+pub use package::{
+    EntryKind, FolderAccess, FolderContents, FolderEntry, FolderOptions, LeftOut, LeftOutReason, Places,
+};
 pub use project::{Binaries, Choices, Design, Fingerprint, Intake, Missing, Nesting, Positions, Project, RestoreError};
-pub use project::{EntryFile, Inventory, Role, Settings};
+pub use project::{EntryFile, Inventory, Role, Settings, UnreadableFile};
 pub use text::{Cursor, DecodeError, Position, Region, Source};
 pub use upgrade::{Remark, Upgrade};
 pub use yaml::Reach;

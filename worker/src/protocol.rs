@@ -10,7 +10,7 @@ use tela_core::view::{
 };
 use tela_core::{
     Binaries, Change, Choices, Cursor, Design, Edit, EditError, EntryFile, FlattenError, Flattened, Inventory, Missing,
-    Origin, Positions, Reach, Region, Slot, Source, Subject,
+    Origin, Places, Positions, Reach, Region, Slot, Source, Subject,
 };
 
 use crate::{Archive, Delivery, Disk, Export, Filing, Proposal, Purpose, RawFiles, Reconciled, Taken, Tally};
@@ -86,6 +86,8 @@ pub enum Question {
     },
     Copy(Vec<String>),
     Decode(RawFiles),
+    /// What some files of a folder name.
+    NamedPaths(RawFiles),
     Flatten,
     Rehearse {
         scenario: Scenario,
@@ -122,6 +124,7 @@ pub enum Answer {
     Inventory(Inventory),
     Tally(Tally),
     Texts(Result<BTreeMap<String, Source>, String>),
+    NamedPaths(Vec<Places>),
     Form(Option<Form>),
     Targets(Targets),
     References(Vec<Reference>),

@@ -206,6 +206,7 @@ impl Session {
             }
             Question::Copy(nodes) => Answer::Text(self.analysis()?.copy(&nodes)),
             Question::Decode(files) => Answer::Texts(files.texts()),
+            Question::NamedPaths(files) => Answer::NamedPaths(files.decode().named_paths()),
             Question::Flatten => Answer::Flattened(self.analysis()?.flatten()),
             Question::Rehearse { scenario, since } => Answer::Staged(Box::new(self.stage(Some(scenario), since)?)),
             Question::Compare(old) => Answer::Staged(Box::new(self.stage(None, Some(old))?)),

@@ -2,16 +2,15 @@
 
 use js_sys::{JSON, Promise, Reflect};
 use leptos::prelude::window;
-use tela_core::Package;
 use wasm_bindgen::prelude::*;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::{
     Blob, DataTransfer, FileSystemDirectoryHandle, FileSystemFileHandle, FileSystemGetDirectoryOptions,
-    FileSystemGetFileOptions, FileSystemHandle, FileSystemWritableFileStream,
+    FileSystemGetFileOptions, FileSystemWritableFileStream,
 };
 
-use super::cause;
-use super::files::{Offered, Readable, file_name, is_private};
+use super::files::{Offered, file_name};
+use super::{cause, tree};
 
 // web-sys counts these as unstable.
 #[wasm_bindgen]
@@ -33,14 +32,6 @@ pub struct Folder(pub(super) FileSystemDirectoryHandle);
 
 async fn kept<T: JsCast>(promise: Promise) -> Result<T, JsValue> {
     JsFuture::from(promise).await?.dyn_into()
-}
-
-async fn entries(folder: &FileSystemDirectoryHandle) -> Result<Vec<FileSystemHandle>, JsValue> {
-    let (values, mut entries) = (folder.values(), Vec::new());
-    while let Ok(entry) = Reflect::get(&JsFuture::from(values.next()?).await?, &"value".into())?.dyn_into() {
-        entries.push(entry);
-    }
-    Ok(entries)
 }
 
 impl Folder {
@@ -72,31 +63,9 @@ impl Folder {
         JsFuture::from(asking).await.is_ok_and(|state| state == "granted")
     }
 
-    /// Its files, with paths that start with `prefix`. It stops once there are too many. The path of an inner folder
-    /// that cannot be read ends with `/`.
-    pub async fn list(&self, prefix: String) -> Result<Readable<Vec<Offered>>, String> {
-        let (mut folders, mut offered, mut unread) = (vec![(prefix.clone(), self.0.clone())], Vec::new(), Vec::new());
-        while let Some((start, folder)) = folders.pop().filter(|_| offered.len() <= Package::MOST_FILES) {
-            let entries = match entries(&folder).await {
-                Ok(entries) => entries,
-                Err(error) if start == prefix => return Err(cause(error)),
-                Err(_) => {
-                    unread.push(start);
-                    continue;
-                }
-            };
-            for entry in entries.into_iter().filter(|entry| !is_private(&entry.name())) {
-                let path = format!("{start}{}", entry.name());
-                match entry.dyn_into::<FileSystemFileHandle>() {
-                    Ok(handle) => match kept(handle.get_file()).await {
-                        Ok(file) => offered.push(Offered { path, file }),
-                        Err(_) => unread.push(path),
-                    },
-                    Err(inner) => folders.push((path + "/", inner.unchecked_into())),
-                }
-            }
-        }
-        Ok(Readable { read: offered, unread })
+    /// The folder, to be read.
+    pub fn offered(&self) -> Offered {
+        Offered { path: self.name(), item: tree::Item::Handle(self.0.clone()) }
     }
 
     /// Writes a file, or with no content removes it. The browser puts a new file in place only once it is whole.

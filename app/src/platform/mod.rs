@@ -9,6 +9,7 @@ pub mod page;
 pub mod raster;
 pub mod rescue;
 pub mod storage;
+pub mod tree;
 pub mod worker;
 
 use wasm_bindgen::{JsCast, JsValue};

@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use super::dialogs::{Conflict, Keys, Question, Shared};
+use super::left_out::LeftOutFiles;
 use super::library::{Profiles, Projects, Versions};
 use super::services::Services;
 use super::share::Share;
@@ -25,6 +26,7 @@ pub fn Popups() -> impl IntoView {
             Popup::Shared { edit, place } => view! { <Shared edit place /> }.into_any(),
             Popup::Prompt(prompt) => view! { <Question prompt /> }.into_any(),
             Popup::Conflict(paths) => view! { <Conflict paths /> }.into_any(),
+            Popup::LeftOut(files) => view! { <LeftOutFiles files /> }.into_any(),
             Popup::Upgrade(proposal, revision) => view! { <Upgrade proposal revision /> }.into_any(),
             Popup::Versions => view! { <Versions /> }.into_any(),
             Popup::Profiles => view! { <Profiles /> }.into_any(),

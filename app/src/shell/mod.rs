@@ -2,6 +2,7 @@
 
 mod dialogs;
 mod layers;
+mod left_out;
 mod library;
 mod services;
 mod share;

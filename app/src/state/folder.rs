@@ -1,17 +1,16 @@
 //! A project that came from a folder on disk, and is saved back to it.
 
-use std::collections::BTreeSet;
-
 use leptos::prelude::*;
 use leptos::task::spawn_local;
-use tela_core::Fingerprint;
-use tela_worker::{Answer, Delivery, Disk, Fingerprints, Purpose, Question, Reconciled, Winner, Writing, fingerprints};
+use tela_core::{Design, Fingerprint, FolderOptions, LeftOut, LeftOutReason};
+use tela_worker::{Answer, Disk, Fingerprints, Purpose, Question, Reconciled, Winner, Writing, fingerprints};
 
 use super::opening::Offer;
 use super::{Popup, State};
-use crate::platform::files::{self, Picking, Readable};
+use crate::platform::files::{self, Picking};
 use crate::platform::folder::Folder;
 use crate::platform::page;
+use crate::platform::tree::Tree;
 
 /// Some names in backticks, or their number.
 fn named(paths: &[String]) -> String {
@@ -41,23 +40,12 @@ impl State {
         spawn_local(async move {
             let Some(folder) = folder.await else { return self.import(otherwise, purpose) };
             self.try_job(async move {
-                let listed = folder.list(folder.name() + "/").await?;
-                let Readable { read, unread } = files::contents(&listed.read).await?;
-                if self.take(Delivery::Files(read), purpose).await? {
+                if self.take_offered(vec![folder.offered()], purpose).await? {
                     self.remember_folder(folder, self.design.with_untracked(fingerprints));
                 }
-                self.tell_unread([listed.unread, unread].concat());
                 Ok(())
             });
         });
-    }
-
-    /// Says which files were left out. Hidden ones, such as an editor's lock files, are not missed.
-    pub(super) fn tell_unread(self, mut paths: Vec<String>) {
-        paths.retain(|path| !files::file_name(path.trim_end_matches('/')).starts_with('.'));
-        if !paths.is_empty() {
-            self.notices.error(format!("Left out {}, which the browser could not read.", named(&paths)));
-        }
     }
 
     fn remember_folder(self, folder: Folder, base: Fingerprints) {
@@ -87,20 +75,7 @@ impl State {
         let (Some((folder, base)), before) = (self.tie.get_untracked(), self.design.get_untracked()) else {
             return Ok(());
         };
-        // Images can be large, and one that the project has not touched is not written over anyway.
-        let is_untouched = |path: &String| before.binaries.get(path).is_some_and(|own| base.get(path) == Some(own));
-        let listed = folder.list(String::new()).await?;
-        let (untouched, offered): (Vec<_>, Vec<_>) = listed.read.into_iter().partition(|own| is_untouched(&own.path));
-        let contents = files::contents(&offered).await?;
-        // What was there and cannot be read now may have changed, so it must be neither written over nor taken as gone.
-        for unread in listed.unread.iter().chain(&contents.unread) {
-            let is_affected = |path: &String| path == unread || (unread.ends_with('/') && path.starts_with(unread));
-            if base.keys().chain(before.files.keys()).any(is_affected) {
-                return Err(format!("`{unread}` cannot be read"));
-            }
-        }
-        let unread: BTreeSet<String> = untouched.into_iter().map(|own| own.path).collect();
-        let disk = Disk { base, files: contents.read, unread, winner };
+        let disk = self.read_again(&folder, &before, base, winner).await?;
         let answer = self.ask(Question::Reconcile(before.clone(), disk)).await;
         let (Answer::Reconciled(reconciled), true) = (answer, *self.design.read_untracked() == before) else {
             return Err("the project changed in the meantime; save again".to_owned());
@@ -125,6 +100,34 @@ impl State {
         let taken = (!taken.is_empty()).then(|| format!(" Took in what had changed on disk: {}.", named(&taken)));
         self.notices.tell(saved + &taken.unwrap_or_default());
         Ok(())
+    }
+
+    /// The folder as opening it would find it now, and whatever lies at the paths of the project's own files. So a file
+    /// that was left out is not taken in, and one of the project that has its path is a conflict.
+    async fn read_again(
+        self,
+        folder: &Folder,
+        design: &Design,
+        base: Fingerprints,
+        winner: Option<Winner>,
+    ) -> Result<Disk, String> {
+        // Images can be large, and one that the project has not touched is not written over anyway.
+        let untouched = design.binaries.iter().filter(|&(path, content)| base.get(path) == Some(content));
+        let options = FolderOptions {
+            included: base.keys().chain(design.files.keys()).chain(design.binaries.keys()).cloned().collect(),
+            known: untouched.map(|(path, _)| path.clone()).collect(),
+            ..FolderOptions::default()
+        };
+        let contents = self.read_folder(Tree::of_folder(folder.offered()), &options).await;
+        let contents = contents.map_err(|error| error.to_string())?;
+        // What was there and cannot be read now may have changed, so it must be neither written over nor taken as gone.
+        for LeftOut { path: unread, reason, .. } in &contents.left_out {
+            let is_affected = |path: &String| path == unread || (unread.ends_with('/') && path.starts_with(unread));
+            if matches!(reason, LeftOutReason::Unreadable(_)) && options.included.iter().any(is_affected) {
+                return Err(format!("`{unread}` cannot be read"));
+            }
+        }
+        Ok(Disk { base, files: contents.files.into_iter().collect(), unread: contents.known, winner })
     }
 
     /// `base` follows the writes, as far as they succeed.

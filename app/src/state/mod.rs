@@ -22,6 +22,7 @@ mod preview;
 mod profiles;
 mod projects;
 mod queue;
+mod reading;
 mod renames;
 mod rules;
 mod screen;

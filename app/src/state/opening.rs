@@ -8,8 +8,9 @@ use tela_core::{Design, Fingerprint, Missing, Package, Source};
 use tela_worker::{Answer, Content, Delivery, Purpose, Question, RawFiles, Taken};
 
 use super::editing::sentence;
+use super::reading::Reading;
 use super::{LeftTab, State};
-use crate::platform::files::{self, Offered, Readable, file_name};
+use crate::platform::files::{Offered, file_name};
 use crate::platform::network;
 
 /// The folder of the files that were fetched, below which their paths are their addresses.
@@ -51,28 +52,43 @@ impl State {
     }
 
     pub fn import(self, offer: impl Offer, purpose: Purpose) {
-        self.with_offer(offer, async move |mut offered| {
-            offered.retain(|own| purpose != Purpose::Supply || !own.path.contains('/') || Package::is_yaml(&own.path));
+        self.with_offer(offer, async move |offered| self.take_offered(offered, purpose).await.map(drop));
+    }
+
+    /// Whether a new project came of it.
+    pub(super) async fn take_offered(self, mut offered: Vec<Offered>, purpose: Purpose) -> Result<bool, String> {
+        let as_files =
+            |Reading { read, left_out }| Reading { read: Delivery::Files(RawFiles::from_iter(read)), left_out };
+        let Reading { read, left_out } = match purpose {
             // An archive that is added is an artifact.
-            let Readable { read, unread } = files::delivery(&offered, purpose != Purpose::Add).await?;
-            self.take(read, purpose).await?;
-            self.tell_unread(unread);
+            Purpose::Add => as_files(self.read_files(offered).await?),
+            // Only what the service imports is taken, so that may come from anywhere in the folder.
+            Purpose::Supply if offered.iter().any(|own| own.path.contains('/')) => {
+                offered.retain(|own| Package::is_yaml(&own.path));
+                as_files(self.read_each(offered).await?)
+            }
+            _ => self.read_delivery(offered).await?,
+        };
+        // What was left out may be the reason why there is nothing to open.
+        let taken = self.take(read, purpose).await;
+        self.tell_left_out(left_out);
+        taken
+    }
+
+    pub fn add_to_folder(self, offer: impl Offer, folder: String) {
+        self.with_offer(offer, async move |offered| {
+            let Reading { read, left_out } = self.read_files(offered).await?;
+            let files = read.into_iter().map(|(path, bytes)| (format!("{folder}/{path}"), bytes));
+            self.take(Delivery::Files(files.collect()), Purpose::Add).await?;
+            self.tell_left_out(left_out);
             Ok(())
         });
     }
 
-    pub fn add_to_folder(self, offer: impl Offer, folder: String) {
-        let within = move |mut own: Offered| {
-            own.path = format!("{folder}/{}", own.path);
-            own
-        };
-        self.import(async { Some(offer.await?.into_iter().map(within).collect()) }, Purpose::Add);
-    }
-
     pub fn load_trial(self, offer: impl Offer) {
         self.with_offer(offer, async move |offered| {
-            let (_, values) =
-                self.decode(files::contents(&offered).await?.read).await?.pop_first().ok_or("that is no text")?;
+            let files = self.read_files(offered).await?.read.into_iter().collect();
+            let (_, values) = self.decode(files).await?.pop_first().ok_or("that is no text")?;
             let outermost = untrack(|| self.outermost());
             self.commit(None, |design| _ = design.trials.insert(outermost, values));
             self.select(Vec::new());
@@ -185,8 +201,8 @@ impl State {
     pub fn compare_with_files(self, offer: impl Offer) {
         self.with_offer(offer, async move |offered| {
             let name = offered.first().and_then(|own| own.path.split('/').next()).unwrap_or_default().to_owned();
-            let Readable { read, unread } = files::delivery(&offered, true).await?;
-            self.tell_unread(unread);
+            let Reading { read, left_out } = self.read_delivery(offered).await?;
+            self.tell_left_out(left_out);
             let Content::Design(other) = self.unpack(read, Purpose::NewProject).await?.content else {
                 return Ok(());
             };

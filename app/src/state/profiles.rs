@@ -9,7 +9,6 @@ use tela_worker::{Answer, Delivery, Purpose, Question};
 
 use super::State;
 use super::opening::Offer;
-use crate::platform::files;
 use crate::platform::storage::ProjectId;
 
 /// The folder of a project that the copies go into.
@@ -103,9 +102,9 @@ impl State {
     pub fn add_profiles(self, offer: impl Offer) {
         self.with_offer(offer, async move |mut offered| {
             offered.retain(|own| Package::is_yaml(&own.path));
-            let contents = files::contents(&offered).await?;
-            self.tell_unread(contents.unread);
-            self.keep_files(self.decode(contents.read).await?).await
+            let contents = self.read_files(offered).await?;
+            self.tell_left_out(contents.left_out);
+            self.keep_files(self.decode(contents.read.into_iter().collect()).await?).await
         });
     }
 

@@ -84,6 +84,8 @@ pub enum Popup {
     Prompt(Prompt),
     /// Asks which version to keep of some files that have changed both here and on disk.
     Conflict(Vec<String>),
+    /// Lists what opening a folder has left out.
+    LeftOut(Vec<tela_core::LeftOut>),
     /// Shows an upgrade of the text at a revision.
     Upgrade(Arc<Proposal>, u64),
     Share(String),

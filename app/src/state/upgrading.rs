@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
+use tela_core::{Package, UnreadableFile};
 use tela_worker::{Answer, Proposal, Question};
 
 use super::{FileKind, Popup, State};
@@ -13,9 +14,15 @@ impl State {
         self.jobs.push(async move {
             let (design, revision) = (self.design.get_untracked(), self.revision.get_untracked());
             let others = design.files.keys().filter(|path| FileKind::of(&design, path) == FileKind::Tosca);
-            let paths = [&design.entry].into_iter().chain(others).cloned().collect();
-            if let Answer::Upgrade(proposal) = self.ask(Question::Upgrade(paths)).await {
-                self.screen.popup.set(Some(Popup::Upgrade(proposal.into(), revision)));
+            let undecodable = design.binaries.keys().filter(|path| Package::is_yaml(path));
+            let paths = [&design.entry].into_iter().chain(others).chain(undecodable).cloned().collect();
+            let Answer::Upgrade(proposal) = self.ask(Question::Upgrade(paths)).await else { return };
+            match proposal.upgrade.unreadable.first() {
+                Some(UnreadableFile { path, cause, .. }) => {
+                    self.notices
+                        .error(format!("`{path}` cannot be read ({cause}), and would be left as 1.x. Mend it first."));
+                }
+                None => self.screen.popup.set(Some(Popup::Upgrade(proposal.into(), revision))),
             }
         });
     }

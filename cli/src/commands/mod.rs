@@ -2,6 +2,7 @@
 
 mod check;
 mod outcome;
+mod pack;
 mod writing;
 
 use std::collections::{BTreeSet, HashSet};
@@ -13,12 +14,12 @@ pub use outcome::Outcome;
 use outcome::{print_errors, report_errors, report_errors_in};
 use tela_core::Design;
 use tela_core::rehearsal::{Course, Mark, Scenario};
-use writing::{fix, pack, rename, upgrade, writable};
+use writing::{fix, rename, upgrade, writable};
 
 use crate::arguments::{Arguments, Command, Format, GraphFormat, Implementations, Rehearse};
 use crate::disk::{self, BadInput};
 use crate::loading::{Input, Loaded, Options};
-use crate::results;
+use crate::{messages, results};
 
 pub fn run(Arguments { command, profiles, inputs }: &Arguments) -> Result<Outcome> {
     let is_strict = matches!(command, Command::Check { strict: true, .. } | Command::Fix { strict: true, .. });
@@ -26,14 +27,14 @@ pub fn run(Arguments { command, profiles, inputs }: &Arguments) -> Result<Outcom
     let open = |path: &Path| {
         let input = Input::open(path, options)?;
         for unread in &input.unread {
-            eprintln!("note: could not read {unread}");
+            messages::note(format_args!("could not read {unread}"));
         }
         anyhow::Ok(input)
     };
     let load = |path: &Path| open(path)?.load_entry(options.inputs);
     let outcome = match command {
         Command::Check { paths, format, .. } => check::check(paths, options, *format),
-        Command::Pack { folder, output } => pack(folder, output, load),
+        Command::Pack { folder, output, include } => pack::pack(folder, output, include, load),
         Command::Fix { path, guesses, .. } => {
             open(path).and_then(writable).and_then(|input| fix(input, options, *guesses))
         }
@@ -52,7 +53,7 @@ pub fn run(Arguments { command, profiles, inputs }: &Arguments) -> Result<Outcom
         }
     };
     outcome.or_else(|error| {
-        eprintln!("tela: {}", error.downcast::<BadInput>()?);
+        messages::error(error.downcast::<BadInput>()?);
         Ok(Outcome::InputHasErrors)
     })
 }
@@ -107,7 +108,9 @@ fn rehearse(arguments: &Rehearse, load: impl Fn(&Path) -> Result<Loaded>) -> Res
     if let Some((name, _)) = scenario.marks.iter().find(|(name, _)| !known.contains(name)) {
         bail!("there is no {} `{name}`", if workflow.is_some() { "step or node" } else { "node" });
     }
-    rehearsal.notes.iter().for_each(|note| eprintln!("note: rehearsed without its parts: {note}"));
+    for note in &rehearsal.notes {
+        messages::note(format_args!("rehearsed without its parts: {note}"));
+    }
     let mut out = BufWriter::new(std::io::stdout());
     match format {
         Format::Text => results::text(&mut out, &rehearsal)?,
@@ -134,14 +137,14 @@ fn flatten(mut loaded: Loaded, implementations: &Implementations) -> Result<Outc
             report_errors_in(&project, &entry)?;
             let hint = if error.needs_choice { " Choose with `--choose NODE=FILE`." } else { "" };
             let lacks_files = error.node.is_some() && !error.needs_choice && implementations.with.is_empty();
-            eprintln!(
-                "tela: {error}.{hint}{}",
-                if lacks_files { " Say where implementations are with `--with PATH`." } else { "" }
-            );
+            let advice = if lacks_files { " Say where implementations are with `--with PATH`." } else { "" };
+            messages::error(format_args!("{error}.{hint}{advice}"));
             return Ok(Outcome::InputHasErrors);
         }
     };
-    flat.notes.iter().for_each(|note| eprintln!("note: {note}"));
+    for note in &flat.notes {
+        messages::note(note);
+    }
     if let Some((node, file)) = chosen.iter().find(|choice| !flat.substitutions.contains(choice)) {
         bail!("{} implements no abstract node `{node}` of this service", disk::display(file));
     }

@@ -28,7 +28,8 @@ pub fn print_errors(project: &Project, problems: impl IntoIterator<Item = Proble
     let mut seen = HashSet::new();
     for problem in problems.into_iter().filter(|problem| problem.severity == Severity::Error) {
         if seen.insert(Row::from(&problem)) {
-            report::excerpt(&mut anstream::stderr(), project, &problem)?;
+            // The exit status tells of the errors even if nobody reads them.
+            _ = report::excerpt(&mut anstream::stderr(), project, &problem);
         }
     }
     Ok(if seen.is_empty() { Outcome::Success } else { Outcome::InputHasErrors })

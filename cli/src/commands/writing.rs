@@ -1,41 +1,19 @@
-//! The commands that write files.
+//! The commands that change files in place. Each works out its whole change, makes it, and only then prints.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::io::Write;
-use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use tela_core::{Edit, EditError, NameKind, Package, Reach, Remark, Role, Upgrade};
+use tela_core::{Edit, EditError, NameKind, Reach, Remark, Role, Severity, UnreadableFile, Upgrade};
 
 use super::outcome::{Outcome, print_errors, report_errors};
 use crate::arguments::Kind;
-use crate::disk::{self, BadInput};
+use crate::disk::{BadInput, display};
 use crate::loading::{Input, Loaded, Options};
-use crate::packages;
-use crate::walking::Wanted;
+use crate::messages;
 
 pub(super) fn writable(input: Input) -> Result<Input> {
     if input.is_archive() { bail!("an archive cannot be changed in place; unpack it first") } else { Ok(input) }
-}
-
-/// The archive is written even if its service has errors, which are then printed.
-pub(super) fn pack(folder: &Path, output: &Path, load: impl Fn(&Path) -> Result<Loaded>) -> Result<Outcome> {
-    if !folder.is_dir() {
-        bail!("{} is no folder", folder.display());
-    }
-    let (root, target) = (disk::key(folder)?, disk::key(output)?);
-    let (package, unread) = packages::folder(&root, Wanted::All, Some(Path::new(&target)))?;
-    for unread in unread {
-        // A link that leads nowhere has no content to lose.
-        if Path::new(&unread.path).exists() {
-            bail!("cannot read {unread}");
-        }
-        eprintln!("note: left out {unread}");
-    }
-    let entry = packages::entry(&root, &package, false)?;
-    std::fs::write(output, package.csar(&entry)).with_context(|| format!("cannot write {}", output.display()))?;
-    // What the archive lacks shows only in the archive, since the folder's imports may leave it.
-    report_errors(&load(if Package::is_archive(&target) { output } else { folder })?)
 }
 
 /// Of a folder it mends all that `check` covers.
@@ -48,31 +26,40 @@ pub(super) fn fix(mut input: Input, options: Options, guesses: bool) -> Result<O
     if entries.is_empty() && input.faults().is_empty() {
         bail!("there is no TOSCA file to fix");
     }
-    let mut outcome = Outcome::Success;
+    let (mut applied, mut remaining, mut faults) = (Vec::new(), Vec::new(), Vec::new());
     for (entry, role) in entries {
         match input.load(&entry, options.inputs.filter(|_| entry == main)) {
             Ok(mut loaded) => {
-                fix_entry(&mut input, &mut loaded, guesses)?;
-                outcome = outcome.max(print_errors(&loaded.project, loaded.analysis.problems_as(role))?);
+                applied.extend(fix_entry(&mut input, &mut loaded, guesses)?);
+                let problems = loaded.analysis.problems_as(role);
+                if problems.iter().any(|problem| problem.severity == Severity::Error) {
+                    remaining.push((loaded.project, problems));
+                }
             }
-            Err(error) => {
-                eprintln!("tela: {}", error.downcast::<BadInput>()?);
-                outcome = Outcome::InputHasErrors;
-            }
+            Err(error) => faults.push(error.downcast::<BadInput>()?),
         }
     }
-    for fault in input.faults() {
-        eprintln!("tela: {fault}");
-        outcome = Outcome::InputHasErrors;
+    input.save()?;
+
+    for line in applied {
+        messages::done(line);
+    }
+    faults.extend(input.faults());
+    let outcome = if remaining.is_empty() && faults.is_empty() { Outcome::Success } else { Outcome::InputHasErrors };
+    for (project, problems) in remaining {
+        print_errors(&project, problems)?;
+    }
+    for fault in faults {
+        messages::error(fault);
     }
     Ok(outcome)
 }
 
-/// Applies one fix at a time, since each may change or settle other problems.
-fn fix_entry(input: &mut Input, loaded: &mut Loaded, guesses: bool) -> Result<()> {
+/// Applies one fix at a time, since each may change or settle other problems. Gives a line for each.
+fn fix_entry(input: &mut Input, loaded: &mut Loaded, guesses: bool) -> Result<Vec<String>> {
     /// A data type that requires itself could be filled in for ever.
     const MOST_FIXES: usize = 1000;
-    let (mut changed, mut failed) = (BTreeMap::new(), HashSet::new());
+    let (mut applied, mut failed) = (Vec::new(), HashSet::new());
     for _ in 0..MOST_FIXES {
         let is_ours = |file: &str| loaded.analysis.files().any(|own| own == file) && is_ours(input, loaded, file);
         let offers =
@@ -88,14 +75,14 @@ fn fix_entry(input: &mut Input, loaded: &mut Loaded, guesses: bool) -> Result<()
             failed.insert(fix);
             continue;
         }
-        writeln!(std::io::stdout(), "{}:{}: {}", disk::display(&region.file), region.start.line, fix.title)?;
+        applied.push(format!("{}:{}: {}", display(&region.file), region.start.line, fix.title));
         for (path, source) in files {
             loaded.project.insert(&path, source.clone());
-            changed.insert(path, source);
+            input.change(&path, source);
         }
         loaded.analysis = loaded.project.analyse(&loaded.entry).context("the entry file is gone")?;
     }
-    changed.into_iter().try_for_each(|(path, source)| input.write(&path, source))
+    Ok(applied)
 }
 
 pub(super) fn rename(mut input: Input, options: Options, kind: Kind, old: &str, new: &str) -> Result<Outcome> {
@@ -111,13 +98,20 @@ pub(super) fn rename(mut input: Input, options: Options, kind: Kind, old: &str, 
         Kind::Type => Edit::RenameType { kind: None, old, new },
     };
     let change = match loaded.analysis.edit(&edit, Reach::All) {
-        Err(EditError::Unreadable) => return report_errors(loaded),
+        Err(EditError::Unreadable) => return report_errors(loaded).map(|_| Outcome::InputHasErrors),
+        Err(EditError::UnreadableUse { name, mut file }) => {
+            file.path = display(&file.path);
+            bail!(EditError::UnreadableUse { name, file });
+        }
         result => result?,
     };
-    if let Some((path, _)) = change.files.iter().find(|(path, _)| !is_ours(&input, loaded, path)) {
-        bail!("that would change {}, which is among the `--profiles`", disk::display(path));
+    for (path, source) in change.files {
+        if !is_ours(&input, loaded, &path) {
+            bail!("that would change {}, which is among the `--profiles`", display(&path));
+        }
+        input.change(&path, source);
     }
-    change.files.iter().try_for_each(|(path, source)| disk::write(path, source))?;
+    input.save()?;
     Ok(Outcome::Success)
 }
 
@@ -128,30 +122,40 @@ fn is_ours(input: &Input, loaded: &Loaded, file: &str) -> bool {
 
 /// The result is checked as it then stands: without `writes`, beside imports that are still 1.x.
 pub(super) fn upgrade(mut input: Input, options: Options, writes: bool) -> Result<Outcome> {
-    let (mut loaded, mut texts) = (input.load_entry(options.inputs)?, input.texts());
-    texts.retain(|path| !input.is_library(path));
+    let mut loaded = input.load_entry(options.inputs)?;
     if loaded.analysis.graph().is_none() {
         return report_errors(&loaded);
     }
-    let paths = [&loaded.entry].into_iter().chain(texts.iter().filter(|_| writes));
-    let Upgrade { files, remarks, .. } = loaded.project.upgrade(&Vec::from_iter(paths.map(String::as_str)));
-    let is_wanted = |path: &str| if writes { is_ours(&input, &loaded, path) } else { path == loaded.entry };
-    for Remark { region, message, .. } in remarks.iter().filter(|remark| is_wanted(&remark.region.file)) {
-        eprintln!("note: {}:{}: {message}", disk::display(&region.file), region.start.line);
+    let mut others = if writes { [input.texts(), input.unreadable()].concat() } else { Vec::new() };
+    others.retain(|path| !input.is_library(path));
+    let paths = Vec::from_iter([&loaded.entry].into_iter().chain(&others).map(String::as_str));
+    let Upgrade { files, remarks, unreadable, .. } = loaded.project.upgrade(&paths);
+    if let Some(UnreadableFile { path, cause, .. }) = unreadable.first().filter(|_| writes) {
+        bail!("{} cannot be read ({cause}), and would be left as 1.x; mend it first", display(path));
     }
+    let is_wanted = |path: &str| if writes { is_ours(&input, &loaded, path) } else { path == loaded.entry };
+    let remarks = Vec::from_iter(remarks.into_iter().filter(|remark| is_wanted(&remark.region.file)));
     let (wanted, left): (Vec<_>, Vec<_>) = files.into_iter().partition(|(path, _)| is_wanted(path));
+    for (path, source) in &wanted {
+        loaded.project.insert(path, source.clone());
+        input.change(path, source.clone());
+    }
+    if writes {
+        input.save()?;
+    }
+
+    for Remark { region, message, .. } in remarks {
+        messages::note(format_args!("{}:{}: {message}", display(&region.file), region.start.line));
+    }
     for (path, _) in left {
         let hint = if writes { "" } else { "; `--write` upgrades imports too" };
-        eprintln!("note: {} is still 1.x{hint}", disk::display(&path));
+        messages::note(format_args!("{} is still 1.x{hint}", display(&path)));
     }
-    for (path, source) in wanted {
-        if writes {
-            disk::write(&path, &source)?;
-            writeln!(std::io::stdout(), "{}", disk::display(&path))?;
+    if writes {
+        for (path, _) in wanted {
+            messages::done(display(&path));
         }
-        loaded.project.insert(&path, source);
-    }
-    if let Some(source) = loaded.project.source(&loaded.entry).filter(|_| !writes) {
+    } else if let Some(source) = loaded.project.source(&loaded.entry) {
         std::io::stdout().write_all(source.text().as_bytes())?;
     }
     report_errors(&loaded.analysed()?)

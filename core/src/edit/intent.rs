@@ -278,6 +278,14 @@ pub enum EditError {
     /// The file is not well-formed, or not TOSCA.
     #[error("the file cannot be read; mend its YAML first")]
     Unreadable,
+    /// Another file may use the name, and the edit would leave it behind.
+    #[error("`{}` may use `{name}`, but cannot be read ({}); mend it first", file.path, file.cause)]
+    UnreadableUse {
+        /// What was to be renamed or deleted.
+        name: String,
+        /// The file.
+        file: crate::UnreadableFile,
+    },
     /// The splice was tried, and the text would not have meant what was asked.
     #[error("this cannot be done without disturbing the YAML around it; make the change in the text")]
     Distorted,

@@ -1,5 +1,7 @@
 //! Renaming something, and every reference to it in any file.
 
+use std::sync::Arc;
+
 use super::editor::{Done, Editor, invalid};
 use super::{EditError, NameKind, Place, Subject};
 use crate::diagnostic::closest;
@@ -18,8 +20,11 @@ impl<'a> Editor<'a> {
         self.check_new_name(kind, new)?;
         self.change.created.extend(matches!(kind, NameKind::Group | NameKind::Policy).then(|| kind.subject(new)));
         let names = self.facts.index.references_to(definition).map(|reference| &reference.name).chain([definition]);
-        let scope = &self.facts.types.scope;
-        self.respell_all(names.map(|name| (&**scope.file(name.span().file), name.clone(), new.to_owned())))
+        let (scope, names) = (&self.facts.types.scope, Vec::from_iter(names));
+        if let Some(file) = self.file.entry_hiding(old, &Vec::from_iter(names.iter().map(|name| name.span()))) {
+            return Err(EditError::UnreadableUse { name: old.to_owned(), file });
+        }
+        self.respell_all(names.into_iter().map(|name| (&**scope.file(name.span().file), name.clone(), new.to_owned())))
     }
 
     pub fn rename_at(&mut self, cursor: Cursor, new: &str) -> Done {
@@ -63,6 +68,7 @@ impl<'a> Editor<'a> {
             return Ok(());
         }
         self.check_spelling(new)?;
+        self.require_all_uses_known(old, &all)?;
         if let Some(id) = scope.type_ids().find(|&id| facts.types.name(id).span() == mention.origin) {
             let kind = scope.definition(id).kind;
             self.check_type_name(kind, new, old.span().file)?;
@@ -82,6 +88,15 @@ impl<'a> Editor<'a> {
         let files = all.chunk_by(|a, b| a.0.id == b.0.id).count();
         self.change.notice = (files > 1).then(|| format!("Renamed `{old}` in {files} files."));
         Ok(())
+    }
+
+    /// Refuses if a file that cannot be read may use a name, besides the uses that were found.
+    pub(super) fn require_all_uses_known(&self, name: &str, uses: &[(&Arc<File>, Name)]) -> Done {
+        let seen = Vec::from_iter(uses.iter().map(|(_, name)| name.span()));
+        match self.facts.catalog.project.file_hiding(name, &self.facts.entry().path, &seen) {
+            Some(file) => Err(EditError::UnreadableUse { name: name.to_owned(), file }),
+            None => Ok(()),
+        }
     }
 
     fn respell_all(&mut self, names: impl Iterator<Item = (&'a File, Name, String)>) -> Done {

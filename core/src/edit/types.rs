@@ -92,6 +92,7 @@ impl Editor<'_> {
         let (facts, path) = (self.facts, self.type_path(kind, name)?);
         let definition = facts.types.scope.definition(own_type(facts, kind, name)?);
         let all = facts.namesakes(&Mention::of_definition(&definition.name));
+        self.require_all_uses_known(name, &all)?;
         match all.iter().filter(|(_, own)| !definition.span().contains(own.span())).count() {
             0 => self.change.notice = Some(format!("Deleted the {} `{name}`.", kind.noun())),
             uses => {

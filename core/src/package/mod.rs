@@ -2,11 +2,18 @@
 
 mod archive;
 mod csar;
+mod folder;
+mod ignore_rules;
+mod named_paths;
 mod packing;
+mod private_keys;
 mod seals;
+mod selection;
 
 use std::collections::BTreeMap;
 
+pub use folder::{EntryKind, FolderAccess, FolderContents, FolderEntry, FolderOptions, LeftOut, LeftOutReason};
+pub use named_paths::Places;
 pub use packing::ArchiveFormat;
 use serde_bytes::ByteBuf;
 
@@ -50,6 +57,9 @@ pub enum PackageError {
     /// An entry is a link, which could lead anywhere.
     #[error("its entry `{0}` is a link, not a file")]
     Link(String),
+    /// A folder cannot be listed, or an ignore file in it cannot be read, for the cause given.
+    #[error("it cannot be read ({0})")]
+    Unreadable(String),
     /// Two entries have one path, and tools differ in which they take.
     #[error("it has `{0}` twice")]
     Repeated(String),

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
+use super::unreadable::Unread;
 use super::{Choices, Fingerprint, META_PATHS, Meta, Settings, builtin, path};
 use crate::dialect::{Dialect, Specimen};
 use crate::grammar::{CUSTOMARY_ORDER, Version};
@@ -29,6 +30,7 @@ pub struct Project {
     pub(crate) is_strict: bool,
     /// The paths of the files that are there but not read, if all are known.
     pub(crate) binaries: Option<Arc<Binaries>>,
+    pub(super) unread: Vec<Unread>,
 }
 
 #[derive(Debug)]

@@ -18,6 +18,7 @@ mod scope;
 mod scope_builder;
 mod settings;
 mod settings_reader;
+mod unreadable;
 
 pub(crate) use builtin::SIMPLE_2_NAMES;
 pub use choices::Choices;
@@ -37,3 +38,4 @@ pub(crate) use meta::{ENTRY, META_PATHS, Meta, OTHERS, Pair, listing};
 pub(crate) use scope::{Lookup, Scope, TypeId};
 pub(crate) use settings::Level;
 pub use settings::Settings;
+pub use unreadable::UnreadableFile;

@@ -50,6 +50,19 @@ impl Project {
         paths
     }
 
+    /// For each import of a file, the paths at which a file that the project lacks would be found.
+    pub(crate) fn vacant_places(&self, file: &File) -> Vec<Vec<String>> {
+        let paths = |resolution: Resolution| match resolution {
+            Resolution::InLibrary(_, paths) => paths,
+            Resolution::Missing(places) => {
+                let path = |place| if let Missing::File(path) = place { Some(path) } else { None };
+                places.into_iter().filter_map(path).collect()
+            }
+            _ => Vec::new(),
+        };
+        ImportResolver::new(self, file).resolve(file).into_iter().map(paths).collect()
+    }
+
     /// The files that are TOSCA, each read in the dialect that holds for it. Those that one of them imports, or that a
     /// `TOSCA.meta` names as definitions, count whatever their endings.
     pub(crate) fn tosca_files(&self) -> Vec<Arc<File>> {

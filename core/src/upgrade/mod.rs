@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::Severity;
 use crate::grammar::VERSION;
-use crate::project::{File, Project};
+use crate::project::{File, Project, UnreadableFile};
 use crate::tables::IndexMap;
 use crate::text::{Region, Source, Span};
 use crate::topology::{Catalog, Facts, Service, Site};
@@ -35,6 +35,8 @@ pub struct Upgrade {
     pub remarks: Vec<Remark>,
     /// The errors of the result. The places are in the new texts.
     pub errors: Vec<Remark>,
+    /// The files that may be 1.x, and that cannot be read. To store the others would leave the project half upgraded.
+    pub unreadable: Vec<UnreadableFile>,
 }
 
 /// Something to say about a place.
@@ -71,6 +73,7 @@ impl Project {
             entries.push(path);
         }
         upgrade.finish(self, &entries);
+        upgrade.unreadable = self.files_blocking_upgrade(paths);
         upgrade.remarks.sort_by_cached_key(|Remark { region, .. }| (region.file.clone(), region.start));
         upgrade
     }

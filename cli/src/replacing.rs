@@ -1,0 +1,198 @@
+//! Changes files on disk: all of them, or none.
+//!
+//! Each new content is first written in full beside its file. Only then are the files swapped, by renaming, which
+//! needs no space. If a swap fails, those before it are taken back.
+
+use std::fs::{self, File, Metadata};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+use tempfile::TempPath;
+
+use crate::disk::display;
+use crate::signals;
+
+pub struct Replacement {
+    pub path: String,
+    /// The bytes that the new ones were worked out from. None if whatever is there may go.
+    pub old: Option<Vec<u8>>,
+    pub new: Vec<u8>,
+}
+
+struct Staged<'a> {
+    replacement: &'a Replacement,
+    /// Where links lead, so that they stay links.
+    target: PathBuf,
+    new: TempPath,
+    /// The file as it was, under a second name. The last file to be swapped needs none.
+    backup: Option<TempPath>,
+}
+
+pub fn replace_all(replacements: &[Replacement]) -> Result<()> {
+    let _deferred = signals::defer_interrupts();
+    swap_all(stage_all(replacements).map_err(unchanged)?)
+}
+
+fn unchanged(error: anyhow::Error) -> anyhow::Error {
+    anyhow!("{error:#}; no file was changed")
+}
+
+fn cannot_write(replacement: &Replacement) -> String {
+    format!("cannot write {}", display(&replacement.path))
+}
+
+fn stage_all(replacements: &[Replacement]) -> Result<Vec<Staged<'_>>> {
+    let mut staged: Vec<Staged> = Vec::new();
+    for (position, replacement) in replacements.iter().enumerate() {
+        let target = target_of(&replacement.path).with_context(|| cannot_write(replacement))?;
+        match staged.iter().find(|other| other.target == target).map(|other| other.replacement) {
+            Some(other) if other.new == replacement.new => {}
+            Some(other) => {
+                let (one, another) = (display(&other.path), display(&replacement.path));
+                bail!("{one} and {another} are one file, which would get two different texts");
+            }
+            None => {
+                let is_last = position + 1 == replacements.len();
+                staged.push(stage(replacement, target, is_last).with_context(|| cannot_write(replacement))?);
+            }
+        }
+    }
+    Ok(staged)
+}
+
+/// The real path of a file, or of the place for a new one.
+fn target_of(path: &str) -> Result<PathBuf> {
+    match fs::canonicalize(path) {
+        Ok(target) => Ok(target),
+        // Such a path stands for one that is not Unicode, and writing to it would make another file.
+        Err(_) if path.contains(char::REPLACEMENT_CHARACTER) => bail!("its name is not Unicode"),
+        Err(error) if error.kind() == ErrorKind::NotFound => {
+            let path = Path::new(path);
+            Ok(fs::read_link(path).map_or(path.to_owned(), |target| path.with_file_name(target)))
+        }
+        Err(error) => Err(error.into()),
+    }
+}
+
+fn stage(replacement: &Replacement, target: PathBuf, is_last: bool) -> Result<Staged<'_>> {
+    let present = fs::metadata(&target).ok();
+    if let Some(present) = &present {
+        // Renaming would get past the permissions of the file, since it needs only those of the folder.
+        if present.permissions().readonly() {
+            bail!("it is read-only");
+        }
+        if !present.is_file() {
+            bail!("it is no regular file");
+        }
+        File::options().append(true).open(&target)?;
+    }
+    let new = write_beside(&target, &replacement.new, present.as_ref())?;
+    let backup = present.filter(|_| !is_last).map(|present| back_up(&target, &present)).transpose()?;
+    Ok(Staged { replacement, target, new, backup })
+}
+
+/// A file that `make` creates under a free name in the folder of another, and that is removed when it is dropped.
+fn beside<T>(target: &Path, make: impl FnMut(&Path) -> io::Result<T>) -> io::Result<(T, TempPath)> {
+    let folder = target.parent().unwrap_or(Path::new("."));
+    Ok(tempfile::Builder::new().prefix(".tela-").make_in(folder, make)?.into_parts())
+}
+
+fn write_beside(target: &Path, bytes: &[u8], model: Option<&Metadata>) -> io::Result<TempPath> {
+    let mut options = File::options();
+    options.write(true).create_new(true);
+    // Nobody may open it before it has the permissions of the file that it replaces.
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, if model.is_some() { 0o600 } else { 0o666 });
+    let (mut file, path) = beside(target, |path| options.open(path))?;
+    file.write_all(bytes)?;
+    if let Some(model) = model {
+        copy_owner(&file, model);
+        file.set_permissions(model.permissions())?;
+    }
+    // Some file systems tell only now that they are full.
+    file.sync_all()?;
+    Ok(path)
+}
+
+/// Only root may give a file away, but any member of a group may give it that group.
+#[cfg(unix)]
+fn copy_owner(file: &File, model: &Metadata) {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    _ = fchown(file, Some(model.uid()), Some(model.gid())).or_else(|_| fchown(file, None, Some(model.gid())));
+}
+
+#[cfg(not(unix))]
+fn copy_owner(_: &File, _: &Metadata) {}
+
+/// A hard link takes no space, but not every file system has them.
+fn back_up(target: &Path, present: &Metadata) -> io::Result<TempPath> {
+    match beside(target, |path| fs::hard_link(target, path)) {
+        Ok(((), path)) => Ok(path),
+        Err(_) => write_beside(target, &fs::read(target)?, Some(present)),
+    }
+}
+
+fn swap_all(staged: Vec<Staged>) -> Result<()> {
+    for Staged { replacement, target, .. } in &staged {
+        require_unchanged(replacement, target).map_err(unchanged)?;
+    }
+    let mut swapped = Vec::new();
+    for Staged { replacement, target, new, backup } in staged {
+        // An editor may have saved it while the files before it were swapped.
+        let result = require_unchanged(replacement, &target).and_then(|()| {
+            new.persist(&target).map_err(|error| error.error).with_context(|| cannot_write(replacement))
+        });
+        match result {
+            Ok(()) => swapped.push((target, backup)),
+            Err(error) => return Err(take_back(swapped, error)),
+        }
+    }
+    Ok(())
+}
+
+fn require_unchanged(replacement: &Replacement, target: &Path) -> Result<()> {
+    if replacement.old.as_ref().is_some_and(|old| !fs::read(target).is_ok_and(|present| present == *old)) {
+        bail!("{} has changed since it was read", display(&replacement.path));
+    }
+    Ok(())
+}
+
+/// Restores the files that were swapped, and gives the error with how that went.
+fn take_back(swapped: Vec<(PathBuf, Option<TempPath>)>, error: anyhow::Error) -> anyhow::Error {
+    let mut failures = Vec::new();
+    for (target, backup) in swapped {
+        let name = display(&target.to_string_lossy());
+        match backup.map(|backup| backup.persist(&target)) {
+            Some(Ok(())) => {}
+            Some(Err(mut failure)) => {
+                failure.path.disable_cleanup(true);
+                failures.push(format!("{name} is changed, and its old text is in {}", failure.path.display()));
+            }
+            None => failures.extend(fs::remove_file(&target).err().map(|_| format!("{name} was written"))),
+        }
+    }
+    if failures.is_empty() { unchanged(error) } else { anyhow!("{error:#}; {}", failures.join("; ")) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_swap_that_fails_takes_back_those_before_it() {
+        let folder = tempfile::tempdir().unwrap();
+        let replacements = ["a", "b", "c"].map(|name| {
+            let path = folder.path().join(name);
+            fs::write(&path, "old").unwrap();
+            Replacement { path: path.display().to_string(), old: Some("old".into()), new: "new".into() }
+        });
+        let staged = stage_all(&replacements).unwrap();
+        fs::remove_file(&staged[2].new).unwrap();
+
+        let message = swap_all(staged).unwrap_err().to_string();
+        assert!(message.contains("/c: ") && message.ends_with("no file was changed"), "{message}");
+        let contents = fs::read_dir(&folder).unwrap().map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap());
+        assert_eq!(Vec::from_iter(contents), ["old"; 3]);
+    }
+}
