@@ -145,7 +145,30 @@ test("Save writes changed files back, and first notices what changed on disk", a
   await tela.menu("More for types.yaml", "Rename or move…");
   await tela.answer("lib.yaml");
   await tela.push("Save");
+  await tela.push("Remove them");
+  await expect(page.getByRole("status")).toContainText("Removed types.yaml from shop.");
   expect(Object.keys(await disk.read(page)).sort()).toEqual(["lib.yaml", "main.yaml"]);
+});
+
+test("undoing what Save took in costs the folder nothing unasked", async ({ tela, page }) => {
+  await disk.write(page, "main.yaml", SERVICE.replace("Zubehör/My Types.YAML", "types.yaml"));
+  await disk.write(page, "types.yaml", TYPES);
+  await tela.menu("Open", "Open a folder…");
+  for (const [name, question, answer] of [
+    ["new.txt", "Remove files from the folder?", "Keep them"],
+    ["types.yaml", "Changed on disk too", "Take the folder's"],
+  ] as const) {
+    await disk.write(page, name, `# From disk\n${TYPES}`);
+    const files = await disk.read(page);
+    await tela.push("Save");
+    await tela.push("Undo");
+    await tela.push("Save");
+    await expect(page.getByRole("dialog", { name: question }).getByRole("listitem")).toHaveText([name]);
+    expect(await disk.read(page)).toEqual(files);
+    await tela.push(answer);
+    expect(await disk.read(page)).toEqual(files);
+    expect(unzip(await tela.exported("all files as they are"))).toEqual(asBytes(files));
+  }
 });
 
 test("without a folder, Save downloads", async ({ tela }) => {

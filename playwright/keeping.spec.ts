@@ -1,4 +1,4 @@
-// Nothing is lost: to another tab, a closed one, full storage, a crash or a missing network.
+// Nothing is lost: to a closed tab, a restored version, full storage, a crash or a missing network.
 
 import { cp, mkdtemp, readdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { createServer } from "node:http";
@@ -7,51 +7,76 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import sirv from "sirv";
 import { Designer, expect, test } from "./designer";
-
-test("an old tab does not overwrite a newer one", async ({ tela, page, context }) => {
-  const other = new Designer(await context.newPage());
-  await other.visit();
-  await other.rename("nginx", "newer");
-  await tela.rename("nginx", "older");
-  await expect(page.getByRole("status")).toContainText("your version goes on as Web shop (copy)");
-  await other.page.reload();
-  await expect(other.node("newer")).toBeVisible();
-  await page.reload();
-  await expect(tela.node("older")).toBeVisible();
-});
-
-test("a tab that has changed nothing catches up when it gets the focus", async ({ tela, page, context }) => {
-  const other = new Designer(await context.newPage());
-  await other.visit();
-  await other.rename("nginx", "newer");
-  await page.evaluate(() => dispatchEvent(new Event("focus")));
-  await expect(tela.node("newer")).toBeVisible();
-  await tela.rename("newer", "newest");
-  await expect(page).toHaveTitle("Web shop · Tela");
-});
+import { unzip } from "./packages";
+import { Store } from "./stored";
 
 test("an edit survives the tab's being closed before it could be written", async ({ tela, page, context }) => {
-  // Another tab keeps the database busy, as a slow disk would.
-  const other = new Designer(await context.newPage());
-  await other.visit();
-  await other.page.evaluate(
-    () =>
-      new Promise((locked) => {
-        indexedDB.open("tela").onsuccess = ({ target }) => {
-          const store = (target as IDBOpenDBRequest).result.transaction("designs", "readwrite").objectStore("designs");
-          const spin = () => {
-            store.count().onsuccess = spin;
-          };
-          locked(spin());
-        };
-      }),
-  );
-  await tela.append("# The last word\n");
-  await expect(page.getByText("Saving…")).toBeVisible();
-  await page.close();
-  await other.visit();
-  expect(await other.yaml()).toMatch(/# The last word\n$/);
-  await expect(other.page).toHaveTitle("Web shop · Tela");
+  const store = await Store.of(context);
+  await store.stalled(async () => {
+    await tela.append("# The last word\n");
+    await expect(page.getByText("Saving…")).toBeVisible();
+    await page.close();
+  });
+  const next = new Designer(await context.newPage());
+  await next.visit();
+  expect(await next.yaml()).toMatch(/# The last word\n$/);
+  await expect(next.page).toHaveTitle("Web shop · Tela");
+});
+
+test("what a tab left under the key of format 1 is saved", async ({ tela, page }) => {
+  const files = { "main.yaml": { text: "tosca_definitions_version: tosca_2_0\n", mark: null } };
+  const design = JSON.stringify({ format: 1, design: { name: "Left", entry: "main.yaml", files, layout: {} } });
+  const record = JSON.stringify({ id: "a1", stamp: { saves: 0, writer: "b2" }, design });
+  await page.evaluate((record) => localStorage.setItem("tela.unsaved.a1", record), record);
+  await tela.visit();
+  await page.getByTitle("Projects").click();
+  await tela.push("Open Left");
+  expect(await tela.yaml()).toBe(files["main.yaml"].text);
+});
+
+test("restoring a version names the image that goes, and keeps it in the version before", async ({ tela, page }) => {
+  const image = Buffer.from([0, 255]);
+  await tela.tab("Files");
+  await tela.pick(() => tela.button("Add files…").click(), { "logo.png": image });
+  await tela.menu("Open", "Earlier versions");
+  await tela.push("Restore version 1");
+  await expect(page.getByRole("status")).toContainText("Restored that version, which lacks logo.png.");
+  await tela.visit();
+  await tela.menu("Open", "Earlier versions");
+  await tela.push("Restore version 2");
+  expect(unzip(await tela.exported("all files as they are"))["logo.png"]).toEqual(image);
+});
+
+test("work with no copy elsewhere is marked, and the browser is asked to keep it", async ({ tela, page }) => {
+  await page.addInitScript(() => {
+    navigator.storage.persist = async () => {
+      sessionStorage.setItem("asked", "yes");
+      return false;
+    };
+  });
+  const isAsked = () => page.evaluate(() => sessionStorage.getItem("asked") !== null);
+  const mark = tela.button("Saved in this browser only");
+  await tela.visit();
+  await tela.menu("New", "Empty TOSCA 2.0 project");
+  expect([await isAsked(), await mark.count()]).toEqual([false, 0]);
+
+  await tela.append("# Mine\n");
+  await expect.poll(isAsked).toBe(true);
+  await tela.visit();
+  await mark.click();
+  await expect(page.getByRole("dialog")).toContainText(/exist only in this browser. A browser may clear them/);
+  expect((await tela.download(() => tela.push("Download"))).toString()).toMatch(/# Mine\n$/);
+  await expect(mark).toHaveCount(0);
+  await tela.visit();
+  await expect(page.getByText("Saved in this browser", { exact: true })).toBeVisible();
+});
+
+test("saving goes on after the site's data was cleared", async ({ tela, page, context, baseURL }) => {
+  const [browser, origin] = [await context.newCDPSession(page), new URL(baseURL ?? "").origin];
+  await browser.send("Storage.clearDataForOrigin", { origin, storageTypes: "indexeddb" });
+  await tela.rename("nginx", "after");
+  await tela.visit();
+  await expect(tela.node("after")).toBeVisible();
 });
 
 test("an earlier version is compared with and restored, which loses nothing either", async ({ tela, page }) => {

@@ -140,30 +140,6 @@ test("a definition is found in another file", async ({ tela, page }) => {
   await expect(page.getByRole("navigation")).toContainText("profile.yaml");
 });
 
-test("the user's profiles serve every project, and travel in its link", async ({ tela, page }) => {
-  const add = (text: string) =>
-    tela.pick(() => page.getByRole("dialog").getByRole("button", { name: "Add files…" }).click(), {
-      "acme.yaml": text,
-    });
-  await tela.menu("Open", "My profiles");
-  await add(PROFILE);
-  await add(PROFILE.replace("acme", "other"));
-  await expect(tela.button("Import other")).toBeVisible();
-  await tela.push("Import acme");
-  await expect(tela.button("Add Task")).toBeVisible();
-  expect(await tela.yaml()).toContain("  - profile: org.oasis-open.simple:2.0\n  - profile: acme\n");
-
-  await tela.visit();
-  await tela.open({ "main.yaml": MAIN, "nodes.yaml": NODES });
-  await expect(page.getByRole("status")).toHaveText("Copied acme from your profiles.");
-  await expect(tela.problems).toHaveCount(0);
-  await tela.menu("Open", "My profiles");
-  await add(PROFILE.replace("Task: {}", "Task: {}, Chore: {}"));
-  await tela.push("Update the copy of acme");
-  await tela.press("Escape");
-  await expect(tela.button("Add Chore")).toBeVisible();
-});
-
 test("an import by URL is fetched on a click, and not before", async ({ tela, context }) => {
   const served: Record<string, string> = {
     "https://example.com/tosca/nodes.yaml": NODES.replace("profile: acme", "base.yaml"),

@@ -1,6 +1,6 @@
 //! The front door: one entry file of a project, read and checked, and all that can be asked of it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use crate::diagnostic::{Diagnostic, Severity};
@@ -35,16 +35,6 @@ impl Project {
     pub fn analyse(&self, entry: &str) -> Option<Analysis> {
         let (service, catalog) = (Service::new(self, self.file(entry)?), Arc::new(Catalog::new(self)));
         Some(Analysis { service, catalog, caller: None, findings: OnceLock::new() })
-    }
-
-    /// The profiles that the files declare, each with the paths of all the files that it takes.
-    pub fn profiles(&self) -> BTreeMap<String, BTreeSet<String>> {
-        let mut profiles: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
-        for (file, name) in self.files().filter_map(|file| Some((file, file.profile("")?))) {
-            let paths = profiles.entry(name.to_owned()).or_default();
-            paths.extend(Scope::new(self, file).files().map(|own| own.path.clone()));
-        }
-        profiles
     }
 
     /// What a file imports, directly or not, that the project lacks. This is much quicker than an analysis.

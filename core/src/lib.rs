@@ -64,7 +64,7 @@ pub use package::{
     EntryKind, FolderAccess, FolderContents, FolderEntry, FolderOptions, LeftOut, LeftOutReason, Places,
 };
 pub use project::{Binaries, Choices, Design, Fingerprint, Intake, Missing, Nesting, Positions, Project, RestoreError};
-pub use project::{EntryFile, Inventory, Role, Settings, UnreadableFile};
+pub use project::{EntryFile, Inventory, Profiles, Role, Settings, SupplyError, UnreadableFile};
 pub use text::{Cursor, DecodeError, Position, Region, Source};
 pub use upgrade::{Remark, Upgrade};
 pub use yaml::Reach;

@@ -12,7 +12,7 @@ pub use delivery::{Blobs, Content, Delivery, Purpose, RawFiles, Taken};
 pub use filing::{Archive, Export, Filing};
 use gloo_worker::{HandlerId, Worker, WorkerScope};
 pub use protocol::{Answer, Question, Report, Request, Staged, Update, Visit};
-pub use reconciling::{Disk, Fingerprints, Reconciled, Winner, Writing, fingerprints};
+pub use reconciling::{Decisions, Disk, Fingerprints, Reconciled, Winner, Writing, fingerprints};
 use session::Session;
 pub use tally::Tally;
 pub use upgrading::{DiffLine, Proposal};

@@ -10,7 +10,7 @@ use tela_core::view::{
 };
 use tela_core::{
     Binaries, Change, Choices, Cursor, Design, Edit, EditError, EntryFile, FlattenError, Flattened, Inventory, Missing,
-    Origin, Places, Positions, Reach, Region, Slot, Source, Subject,
+    Origin, Places, Positions, Profiles, Reach, Region, Slot, Source, Subject,
 };
 
 use crate::{Archive, Delivery, Disk, Export, Filing, Proposal, Purpose, RawFiles, Reconciled, Taken, Tally};
@@ -108,6 +108,12 @@ pub enum Question {
     Export(Export),
     Reconcile(Design, Disk),
     Profiles(Design),
+    /// The design with what a library has of some things.
+    Supply {
+        design: Design,
+        library: Box<Design>,
+        wanted: Vec<Missing>,
+    },
     Pack {
         design: Design,
         base: String,
@@ -143,7 +149,7 @@ pub enum Answer {
     Taken(Result<Box<Taken>, String>),
     Archive(Archive),
     Reconciled(Box<Reconciled>),
-    Profiles(BTreeMap<String, BTreeSet<String>>),
+    Profiles(Profiles),
     Text(String),
     /// The question has no answer, since there is no such entry file, link or definition.
     Nothing,

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use tela_core::rehearsal::{Course, Scenario};
 use tela_core::view::{NodeType, Problem, TypeEntry};
-use tela_core::{Analysis, Binaries, Change, Design, Edit, EditError, Project, Reach, Region, Source};
+use tela_core::{Analysis, Binaries, Change, Design, Edit, EditError, Project, Reach, Region, Source, SupplyError};
 
 use crate::{Answer, Proposal, Question, Report, Request, Staged, Tally, Update, Visit};
 
@@ -224,7 +224,11 @@ impl Session {
             Question::File(design, filing) => Answer::Design(filing.apply(design).map_err(|error| error.to_string())),
             Question::Export(export) => Answer::Archive(export.archive()),
             Question::Reconcile(design, disk) => Answer::Reconciled(Box::new(disk.reconcile(design))),
-            Question::Profiles(design) => Answer::Profiles(design.project().profiles()),
+            Question::Profiles(design) => Answer::Profiles(design.profiles()),
+            Question::Supply { design, library, wanted } => match design.supplied(&library, &wanted) {
+                Err(SupplyError::Lacking) => return None,
+                supplied => Answer::Design(supplied.map_err(|error| error.to_string())),
+            },
             Question::Pack { design, base } => Answer::Text(design.link(&base)),
             Question::Unpack { link } => Answer::Design(Design::from_link(&link)?.map_err(|error| error.to_string())),
         })

@@ -137,7 +137,7 @@ actions! {
         |state| state.load_trial(files::pick(Picking::Files));
     PROFILES: "My profiles", LuLibrary, [], always, |state| state.screen.popup.set(Some(Popup::Profiles));
     SUPPLY_PROFILES: "Find in my profiles", LuLibrary, [],
-        |state| lacks_files(state) && !state.profiles.read().files.is_empty(), State::supply_from_profiles;
+        |state| lacks_files(state) && !state.profiles.read().is_empty(), State::supply_from_profiles;
     VERSIONS: "Earlier versions", LuHistory, [], always, |state| state.screen.popup.set(Some(Popup::Versions));
     COMPARE_OPENED: "Compare with the version that was opened", LuGitCompare, [], always, State::compare_with_opened;
     COMPARE_FILES: "Compare with files or an archive…", LuFileText, [], always,
@@ -150,7 +150,7 @@ actions! {
     DOWNLOAD_ALL: "Download all files as they are", LuFolderDown, [], always, State::download_all;
     DOWNLOAD_WINERY: "Download this file with positions for Winery", LuLocateFixed, [], has_nodes,
         State::download_with_positions;
-    SAVE: "Save", LuSave, [key("S").command().shift().everywhere()], always, |state| state.save_files(None);
+    SAVE: "Save", LuSave, [key("S").command().shift().everywhere()], always, State::save_files;
     DOWNLOAD_SVG: "Picture as SVG", LuImage, [], has_nodes, |state| state.download_picture(Format::Svg);
     DOWNLOAD_PNG: "Picture as PNG", LuImage, [], has_nodes, |state| state.download_picture(Format::Png);
     DOWNLOAD_DOT: "Graph as DOT", LuNetwork, [], has_nodes, |state| state.download_picture(Format::Dot);

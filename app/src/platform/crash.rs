@@ -7,13 +7,14 @@ use tela_core::Design;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, HtmlDialogElement, Url};
 
-use super::storage::{ProjectId, Stamp};
+use super::storage::{ProjectId, Stamp, Unsaved};
 use super::{files, rescue};
 
 const MOST_FILES: usize = 500;
 
 thread_local! {
-    static OPEN: RefCell<Option<(ProjectId, Option<Stamp>, Design)>> = const { RefCell::new(None) };
+    static OPEN: RefCell<Option<(ProjectId, Design)>> = const { RefCell::new(None) };
+    static UNSAVED: RefCell<Vec<(ProjectId, Stamp, Unsaved)>> = const { RefCell::new(Vec::new()) };
 }
 
 pub fn catch_panics() {
@@ -23,15 +24,22 @@ pub fn catch_panics() {
     }));
 }
 
-/// Says what to offer if the page fails. A design that is still to be saved comes with its stamp.
-pub fn hold(id: ProjectId, unsaved: Option<Stamp>, design: Design) {
-    OPEN.set(Some((id, unsaved, design)));
+/// Says what to offer if the page fails.
+pub fn hold(id: ProjectId, design: Design) {
+    OPEN.set(Some((id, design)));
+}
+
+/// Says what to leave for the next visit to save if the page fails.
+pub fn hold_unsaved(edits: Vec<(ProjectId, Stamp, Unsaved)>) {
+    UNSAVED.set(edits);
 }
 
 pub fn give_up(cause: &str) {
-    let Some((id, unsaved, design)) = OPEN.take() else { return };
+    let Some((id, design)) = OPEN.take() else { return };
     rescue::note_crash(&id);
-    unsaved.into_iter().for_each(|stamp| rescue::leave(&id, stamp, &design));
+    for (id, stamp, unsaved) in UNSAVED.take() {
+        rescue::leave(&id, stamp, &unsaved);
+    }
     _ = offer(&design, cause);
 }
 

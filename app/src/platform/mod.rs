@@ -8,6 +8,7 @@ pub mod network;
 pub mod page;
 pub mod raster;
 pub mod rescue;
+pub mod site;
 pub mod storage;
 pub mod tree;
 pub mod worker;

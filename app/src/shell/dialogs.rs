@@ -4,7 +4,6 @@ use icondata_lu as lucide;
 use leptos::prelude::*;
 use tela_core::picture::Point;
 use tela_core::{Edit, Reach};
-use tela_worker::Winner;
 use web_sys::{FocusEvent, HtmlInputElement, SubmitEvent};
 
 use crate::actions;
@@ -55,38 +54,6 @@ pub fn Shared(edit: Edit, place: Option<Point>) -> impl IntoView {
                 other="Change it for all"
                 usual="Only here"
                 answer=move |is_usual| answer(if is_usual { Reach::Here } else { Reach::All })
-            />
-        </Sheet>
-    }
-}
-
-#[component]
-pub fn Conflict(paths: Vec<String>) -> impl IntoView {
-    let state = use_state();
-    let answer = move |winner: Winner| {
-        close(state.screen);
-        state.save_files(Some(winner));
-    };
-    view! {
-        <Sheet title="Changed on disk too">
-            <p>"Nothing was written, since these files have changed both here and in the folder:"</p>
-            <ul class="listing">
-                {paths
-                    .into_iter()
-                    .map(|path| {
-                        view! {
-                            <li>
-                                <code>{path}</code>
-                            </li>
-                        }
-                    })
-                    .collect_view()}
-            </ul>
-            <p class="note">"If you take the folder's, yours stay among the earlier versions."</p>
-            <Answers
-                other="Overwrite them"
-                usual="Take the folder's"
-                answer=move |is_usual| answer(if is_usual { Winner::Disk } else { Winner::Design })
             />
         </Sheet>
     }

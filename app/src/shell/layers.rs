@@ -2,9 +2,11 @@
 
 use leptos::prelude::*;
 
-use super::dialogs::{Conflict, Keys, Question, Shared};
+use super::dialogs::{Keys, Question, Shared};
+use super::folder::{Conflict, Removal};
 use super::left_out::LeftOutFiles;
-use super::library::{Profiles, Projects, Versions};
+use super::library::{Projects, Versions};
+use super::profiles::Profiles;
 use super::services::Services;
 use super::share::Share;
 use super::upgrade::Upgrade;
@@ -25,8 +27,9 @@ pub fn Popups() -> impl IntoView {
             Popup::Picker { at, prompt, items } => view! { <Picker at prompt items /> }.into_any(),
             Popup::Shared { edit, place } => view! { <Shared edit place /> }.into_any(),
             Popup::Prompt(prompt) => view! { <Question prompt /> }.into_any(),
-            Popup::Conflict(paths) => view! { <Conflict paths /> }.into_any(),
             Popup::LeftOut(files) => view! { <LeftOutFiles files /> }.into_any(),
+            Popup::Conflict(paths, decisions) => view! { <Conflict paths decisions /> }.into_any(),
+            Popup::Removal(paths, decisions) => view! { <Removal paths decisions /> }.into_any(),
             Popup::Upgrade(proposal, revision) => view! { <Upgrade proposal revision /> }.into_any(),
             Popup::Versions => view! { <Versions /> }.into_any(),
             Popup::Profiles => view! { <Profiles /> }.into_any(),

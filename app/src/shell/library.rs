@@ -1,4 +1,4 @@
-//! The dialogs that list what this browser keeps: projects, their earlier versions, and the user's profiles.
+//! The dialogs that list what this browser keeps: projects and their earlier versions.
 
 use icondata_core::Icon;
 use icondata_lu as lucide;
@@ -7,14 +7,13 @@ use leptos::task::spawn_local;
 
 use super::dialogs::Sheet;
 use crate::actions;
-use crate::platform::files::{self, Picking};
 use crate::platform::page::local_time;
 use crate::platform::storage::{ProjectId, Summary, Version};
-use crate::state::{self, State, use_state};
-use crate::widgets::{ActionButton, Glyph, TextBox, close, counted};
+use crate::state::{State, listed, use_state};
+use crate::widgets::{ActionButton, Glyph, Prose, TextBox, close, counted};
 
 /// A button that acts on one row, and is named after it.
-fn tool(verb: &'static str, icon: Option<Icon>, name: &str, run: impl Fn() + 'static) -> AnyView {
+pub(super) fn tool(verb: &'static str, icon: Option<Icon>, name: &str, run: impl Fn() + 'static) -> AnyView {
     view! {
         <button
             class="button"
@@ -29,7 +28,7 @@ fn tool(verb: &'static str, icon: Option<Icon>, name: &str, run: impl Fn() + 'st
     .into_any()
 }
 
-fn closing(state: State, id: &ProjectId, act: fn(State, ProjectId)) -> impl Fn() + use<> {
+pub(super) fn closing(state: State, id: &ProjectId, act: fn(State, ProjectId)) -> impl Fn() + use<> {
     let id = id.clone();
     move || {
         act(state, id.clone());
@@ -41,7 +40,7 @@ fn closing(state: State, id: &ProjectId, act: fn(State, ProjectId)) -> impl Fn()
 pub fn Projects() -> impl IntoView {
     let state = use_state();
     let library = state.library;
-    spawn_local(library.list());
+    spawn_local(async move { _ = library.list().await });
     let rename = move |name: String| {
         if !name.trim().is_empty() {
             state.rename_project(name.trim());
@@ -49,7 +48,9 @@ pub fn Projects() -> impl IntoView {
     };
     let others = move |is_deleted: bool| {
         let mut projects = library.projects.get();
-        projects.retain(|own| own.id != *library.open.read() && own.deleted.is_some() == is_deleted);
+        projects.retain(|project| project.id != *library.open.read() && project.deleted.is_some() == is_deleted);
+        // Libraries have a dialog of their own, but share the bin.
+        projects.retain(|project| is_deleted || !project.id.is_library());
         projects
     };
     let tools = move |id: &ProjectId, name: &str| {
@@ -65,7 +66,9 @@ pub fn Projects() -> impl IntoView {
             tool("Delete", Some(lucide::LuTrash2), name, delete),
         ]
     };
-    let row = move |Summary { id, name, files, modified, .. }: Summary| {
+    let row = move |summary: Summary| {
+        let is_only_here = summary.is_only_here();
+        let Summary { id, name, files, modified, .. } = summary;
         let open = closing(state, &id, State::open_project);
         view! {
             <li>
@@ -73,7 +76,10 @@ pub fn Projects() -> impl IntoView {
                     <span class="unseen">"Open "</span>
                     <span class="label">{name.clone()}</span>
                     <span class="unseen">":"</span>
-                    <span class="detail">{format!("{} · {}", counted(files, "file"), local_time(modified))}</span>
+                    <span class="detail">
+                        {is_only_here.then(|| view! { <span class="only-here">"only here"</span> " · " })}
+                        {format!("{} · {}", counted(files, "file"), local_time(modified))}
+                    </span>
                 </button>
                 {tools(&id, &name)}
             </li>
@@ -96,6 +102,7 @@ pub fn Projects() -> impl IntoView {
                 <ActionButton action=&actions::VERSIONS />
                 {tools(&library.open.get_untracked(), "this project")}
             </div>
+            <Safety />
             <h3>"Also in this browser"</h3>
             <ul class="listing projects">{move || others(false).into_iter().map(row).collect_view()}</ul>
             <Show when=move || others(false).is_empty()>
@@ -114,11 +121,44 @@ pub fn Projects() -> impl IntoView {
     }
 }
 
+/// Whether the open project would outlast the browser's storage, and how long that may last.
+#[component]
+fn Safety() -> impl IntoView {
+    let state = use_state();
+    move || {
+        let paths = Vec::from_iter(state.library.unexported());
+        let risk = match state.library.is_persistent.get() {
+            true => "The browser keeps them until its site data is cleared.",
+            false => {
+                "A browser may clear them on its own: when the disk is short of space, and Safari after a week unused."
+            }
+        };
+        let text = format!("Your changes to {} exist only in this browser. {risk}", listed(&paths));
+        let label = if state.folder_name().is_some() { "Save" } else { "Download" };
+        let save = move |_| {
+            close(state.screen);
+            state.save_files();
+        };
+        (!paths.is_empty()).then(|| {
+            view! {
+                <div class="share caution">
+                    <p>
+                        <Prose text />
+                    </p>
+                    <button class="button outlined" on:click=save>
+                        {label}
+                    </button>
+                </div>
+            }
+        })
+    }
+}
+
 #[component]
 pub fn Versions() -> impl IntoView {
     let state = use_state();
     let library = state.library;
-    spawn_local(library.list());
+    spawn_local(async move { _ = library.list().await });
     let versions = move || {
         library
             .projects
@@ -156,87 +196,6 @@ pub fn Versions() -> impl IntoView {
             <Show when=move || versions().is_empty()>
                 <p>"The text is still as it came."</p>
             </Show>
-        </Sheet>
-    }
-}
-
-#[component]
-pub fn Profiles() -> impl IntoView {
-    let state = use_state();
-    let (kept, own) = (state.profiles, RwSignal::new(state::Profiles::default()));
-    state.when_settled(async move {
-        state.read_profiles().await;
-        own.try_set(state.profiles_of(state.design().get_untracked()).await);
-    });
-    let heading = |name: &String, files: usize| view! { <span class="label">{name.clone()} " " <span class="detail">{counted(files, "file")}</span></span> };
-    let named = |name: &String, run: fn(State, String)| {
-        let name = name.clone();
-        move |state: State| run(state, name.clone())
-    };
-    let kept_rows = move || {
-        let profiles = kept.get();
-        let row = |(name, paths): (&String, &std::collections::BTreeSet<String>)| {
-            let (import, update) = (named(name, State::import_profile), named(name, State::update_profile));
-            let is_behind = profiles.has_newer(name, &state.design().read());
-            view! {
-                <li>
-                    {heading(name, paths.len())}
-                    {is_behind.then(|| tool("Update the copy of", None, name, move || update(state)))}
-                    {tool(
-                        "Import",
-                        None,
-                        name,
-                        move || {
-                            import(state);
-                            close(state.screen);
-                        },
-                    )}
-                </li>
-            }
-        };
-        profiles.names.iter().map(row).collect_view()
-    };
-    let new =
-        move || Vec::from_iter(own.get().names.into_iter().filter(|(name, _)| !kept.read().names.contains_key(name)));
-    let own_row = move |(name, paths): (String, std::collections::BTreeSet<String>)| {
-        let kept = name.clone();
-        view! {
-            <li>
-                {heading(&name, paths.len())}
-                {tool("Keep", None, &name, move || state.keep_profile(&own.read_untracked(), &kept))}
-            </li>
-        }
-    };
-    let add = move |picking: Picking, label: &'static str| {
-        view! {
-            <button class="button outlined" on:click=move |_| state.add_profiles(files::pick(picking))>
-                {label}
-            </button>
-        }
-    };
-    let edit = closing(state, &ProjectId::of_profiles(), State::open_project);
-    view! {
-        <Sheet title="My profiles">
-            <p class="note">
-                "They serve every project in this browser. One that imports a profile gets a copy of it, so that its links and archives are whole."
-            </p>
-            <ul class="listing" aria-label="My profiles">
-                {kept_rows}
-            </ul>
-            <Show when=move || !kept.read().files.is_empty() && kept.read().names.is_empty()>
-                <p>{move || counted(kept.read().files.len(), "file")} " of types, for imports by path."</p>
-            </Show>
-            <Show when=move || !new().is_empty()>
-                <h3>"Only in this project"</h3>
-                <ul class="listing">{move || new().into_iter().map(own_row).collect_view()}</ul>
-            </Show>
-            <div class="answers">
-                <button class="button outlined" hidden=move || kept.read().files.is_empty() on:click=move |_| edit()>
-                    "Edit them"
-                </button>
-                {add(Picking::Files, "Add files…")}
-                {add(Picking::Folder, "Add a folder…")}
-            </div>
         </Sheet>
     }
 }

@@ -1,9 +1,12 @@
 //! The frame of the page: it places the panes, and listens to the window.
 
 mod dialogs;
+mod folder;
 mod layers;
 mod left_out;
 mod library;
+mod profiles;
+mod saving;
 mod services;
 mod share;
 mod toolbar;

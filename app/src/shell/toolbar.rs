@@ -4,10 +4,11 @@ use icondata_lu as lucide;
 use leptos::prelude::*;
 use tela_worker::Visit;
 
+use super::saving::SavingStatus;
 use crate::actions::{self, items};
 use crate::platform::files::file_name;
 use crate::platform::page;
-use crate::state::{BLANKS, Item, LeftTab, Mode, STARTERS, Saving, Starter, State, use_state, with_embedding};
+use crate::state::{BLANKS, Item, LeftTab, Mode, STARTERS, Starter, State, use_state, with_embedding};
 use crate::widgets::{ActionButton, Glyph, Look, MenuButton};
 
 #[component]
@@ -31,13 +32,6 @@ pub fn Toolbar() -> impl IntoView {
         }
     };
 
-    let has_failed = move || state.library.saving() == Saving::Failed;
-    let saving = move || match state.library.saving() {
-        Saving::Done if state.is_previewing() => "A preview",
-        Saving::Done => "Saved in this browser",
-        Saving::UnderWay => "Saving…",
-        Saving::Failed => "Not saved",
-    };
     view! {
         <header class="toolbar pane">
             <h1>"Tela"</h1>
@@ -53,14 +47,7 @@ pub fn Toolbar() -> impl IntoView {
                     <Glyph icon=lucide::LuChevronDown />
                 </button>
                 <Breadcrumbs />
-                <span class="saving" class:error=has_failed>
-                    {saving}
-                </span>
-                <Show when=has_failed>
-                    <button class="link" on:click=move |_| state.download_all()>
-                        "Download it"
-                    </button>
-                </Show>
+                <SavingStatus />
             </nav>
             <div class="modes" role="group" aria-label="Mode">
                 {[

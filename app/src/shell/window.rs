@@ -84,6 +84,14 @@ fn guard_work(state: State) {
     });
     window_event_listener(ev::pagehide, move |_| state.library.rescue());
     window_event_listener(ev::focus, move |_| state.catch_up());
+    // A hidden tab would analyse each keystroke of another for nobody.
+    let catch_up_in_sight = move || {
+        if !document().hidden() {
+            state.catch_up();
+        }
+    };
+    window_event_listener(ev::storage, move |_| catch_up_in_sight());
+    window_event_listener(ev::visibilitychange, move |_| catch_up_in_sight());
 }
 
 fn has_files(transfer: &DataTransfer) -> bool {

@@ -234,7 +234,7 @@ impl State {
             self.rename_in_selection(&old, &new);
             // A node that was just dropped on the canvas has a place of its own.
             let own = untrack(|| self.positions()).remove(&new).filter(|_| names[0].len() < names[1].len());
-            self.amend(|design| {
+            self.amend_view(|design| {
                 design.follow_rename(&old, &new);
                 design.positions_mut().extend(own.map(|own| (new.clone(), own)));
             });
@@ -249,7 +249,7 @@ impl State {
         let mut positions = stored.clone();
         self.complete(graph, &mut positions, folded).await;
         if positions != stored {
-            self.amend(|design| *design.positions_mut() = positions);
+            self.amend_view(|design| *design.positions_mut() = positions);
         }
     }
 

@@ -55,7 +55,7 @@ impl State {
         self.screen.is_welcoming.set(false);
         match untrack(|| self.entry()) == path {
             true => self.show_other_file(),
-            false => self.amend(|design| design.entry = path),
+            false => self.amend_view(|design| design.entry = path),
         }
     }
 

@@ -75,7 +75,7 @@ impl State {
     }
 
     pub fn toggle_strict(self) {
-        self.jobs.push(async move { self.amend(|design| design.is_strict ^= true) });
+        self.jobs.push(async move { self.amend_view(|design| design.is_strict ^= true) });
     }
 
     pub fn edit(self, edit: Edit) {
@@ -238,6 +238,9 @@ impl State {
                 for (path, shown) in &present.nesting {
                     let own = other.nesting.entry(path.clone()).or_insert_with(|| shown.clone());
                     (own.is_on, own.folded) = (shown.is_on, shown.folded.clone());
+                }
+                if matches!(direction, Direction::Back) {
+                    self.note_undo(&present, &other);
                 }
                 (other.name, other.is_strict) = (present.name, present.is_strict);
                 self.notices.dismiss_passing();

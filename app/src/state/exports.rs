@@ -15,6 +15,7 @@ impl State {
         self.jobs.push(async move {
             let (path, source) = untrack(|| self.shown_text());
             files::download(file_name(&path), files::blob(&source.encode()));
+            self.library.note_export(self.design.get_untracked(), Some(path));
         });
     }
 
@@ -26,7 +27,10 @@ impl State {
         let design = self.design.read_untracked();
         let text = design.files.get(path).map(|source| files::blob(&source.encode()));
         match text.or_else(|| self.library.blob(design.binaries.get(path)?)) {
-            Some(content) => files::download(file_name(path), content),
+            Some(content) => {
+                files::download(file_name(path), content);
+                self.library.note_export(design.clone(), Some(path.to_owned()));
+            }
             None => self.notices.error(format!("This browser no longer has the content of `{path}`.")),
         }
     }
@@ -65,9 +69,10 @@ impl State {
         }
         let name = format!("{}.{}", design.name, if is_csar { "csar" } else { "zip" });
         if let Answer::Archive(Archive { bytes, notes }) =
-            self.ask(Question::Export(Export { design, blobs, is_csar })).await
+            self.ask(Question::Export(Export { design: design.clone(), blobs, is_csar })).await
         {
             files::download(&name, files::blob(&bytes));
+            self.library.note_export(design, None);
             if !notes.is_empty() {
                 self.notices.error(format!("Exported `{name}`, but {}.", notes.join("; ")));
             }

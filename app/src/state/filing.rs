@@ -47,7 +47,7 @@ impl State {
             }
             if self.design.with_untracked(|design| design.entry != path && design.files.contains_key(&path)) {
                 self.history.write().end_run();
-                self.amend(|design| design.entry = path);
+                self.amend_view(|design| design.entry = path);
                 self.analyse().await;
             }
         });

@@ -3,19 +3,15 @@
 use leptos::prelude::*;
 use leptos::task::spawn_local;
 use tela_core::{Design, Fingerprint, FolderOptions, LeftOut, LeftOutReason};
-use tela_worker::{Answer, Disk, Fingerprints, Purpose, Question, Reconciled, Winner, Writing, fingerprints};
+use tela_worker::{Answer, Decisions, Disk, Fingerprints, Purpose, Question, Reconciled, Writing, fingerprints};
 
+use super::changed_paths::{changed_paths, listed};
 use super::opening::Offer;
 use super::{Popup, State};
 use crate::platform::files::{self, Picking};
 use crate::platform::folder::Folder;
 use crate::platform::page;
 use crate::platform::tree::Tree;
-
-/// Some names in backticks, or their number.
-fn named(paths: &[String]) -> String {
-    if paths.len() > 3 { format!("{} files", paths.len()) } else { format!("`{}`", paths.join("`, `")) }
-}
 
 impl State {
     /// The name of the folder that the project is saved to.
@@ -54,51 +50,82 @@ impl State {
         // If this fails, so has saving the project, which says so.
         self.library
             .writes
-            .push(async move { _ = async { self.library.storage()?.tie(&id, &folder, &base).await }.await });
+            .push(async move { _ = async { self.library.storage()?.set_tie(&id, &(folder, base)).await }.await });
     }
 
     /// Writes the changed files back, or downloads the project if it has no folder.
-    pub fn save_files(self, winner: Option<Winner>) {
+    pub fn save_files(self) {
+        self.save_files_with(Decisions::default());
+    }
+
+    /// The same, once the user has answered a question about some files.
+    pub fn save_files_with(self, decisions: Decisions) {
         page::commit_field();
         let Some((folder, _)) = self.tie.get_untracked() else { return self.download_all() };
+        let project = self.library.open.get_untracked();
         self.try_job(async move {
-            let saved = match folder.may_write().await {
-                true => self.reconcile(winner).await,
-                false => Err("the browser was not allowed to write there".to_owned()),
+            let save = async {
+                if !folder.may_write().await {
+                    return Err("the browser was not allowed to write there".to_owned());
+                }
+                // Another tab may have changed the project, or saved it to the folder.
+                self.end_preview();
+                self.library.writes.finished().await;
+                self.take_over_changes().await;
+                if self.library.open.get_untracked() != project {
+                    return Err("another tab has changed the project".to_owned());
+                }
+                self.reconcile(decisions).await
             };
-            saved.map_err(|cause| format!("saving to `{}` failed: {cause}", folder.name()))
+            save.await.map_err(|cause| format!("saving to `{}` failed: {cause}", folder.name()))
         });
     }
 
-    async fn reconcile(self, winner: Option<Winner>) -> Result<(), String> {
-        self.end_preview();
+    /// Undoing what was taken in from disk gives a text that the user has not written since, and that must not replace
+    /// the one on disk unasked. Without a base, such a file counts as changed in both places.
+    pub(super) fn note_undo(self, undone: &Design, restored: &Design) {
+        let Some((folder, mut base)) = self.tie.get_untracked() else { return };
+        let is_taken_in = |path: &String| {
+            let is_in_both = restored.files.contains_key(path) || restored.binaries.contains_key(path);
+            is_in_both && self.taken_in.read_value().contains(&(path.clone(), fingerprint(undone, path)))
+        };
+        let paths = Vec::from_iter(changed_paths(undone, restored).into_iter().filter(is_taken_in));
+        if !paths.is_empty() {
+            base.retain(|path, _| !paths.contains(path));
+            self.remember_folder(folder, base);
+        }
+    }
+
+    async fn reconcile(self, decisions: Decisions) -> Result<(), String> {
         let (Some((folder, base)), before) = (self.tie.get_untracked(), self.design.get_untracked()) else {
             return Ok(());
         };
-        let disk = self.read_again(&folder, &before, base, winner).await?;
+        let disk = self.read_again(&folder, &before, base, decisions.clone()).await?;
         let answer = self.ask(Question::Reconcile(before.clone(), disk)).await;
         let (Answer::Reconciled(reconciled), true) = (answer, *self.design.read_untracked() == before) else {
             return Err("the project changed in the meantime; save again".to_owned());
         };
-        let Reconciled { conflicts, design, blobs, taken, writes, mut base } = *reconciled;
+        let Reconciled { conflicts, removals, design, blobs, taken, writes, mut base } = *reconciled;
         if !conflicts.is_empty() {
-            self.screen.popup.set(Some(Popup::Conflict(conflicts)));
+            self.screen.popup.set(Some(Popup::Conflict(conflicts, decisions)));
+            return Ok(());
+        }
+        if !removals.is_empty() {
+            self.screen.popup.set(Some(Popup::Removal(removals, decisions)));
             return Ok(());
         }
         if !taken.is_empty() {
             self.library.hold_blobs(blobs);
-            self.library.keep_next_version();
+            self.keep_version();
+            self.taken_in.write_value().extend(taken.iter().map(|path| (path.clone(), fingerprint(&design, path))));
             self.commit(None, |own| *own = design);
         }
+        let saved = self.design.get_untracked();
         let written = self.write_back(&folder, &writes, &mut base).await;
         self.remember_folder(folder.clone(), base);
         written?;
-        let saved = match Vec::from_iter(writes.into_iter().map(|(path, _)| path)).as_slice() {
-            [] => format!("`{}` has all your changes.", folder.name()),
-            paths => format!("Saved {} to `{}`.", named(paths), folder.name()),
-        };
-        let taken = (!taken.is_empty()).then(|| format!(" Took in what had changed on disk: {}.", named(&taken)));
-        self.notices.tell(saved + &taken.unwrap_or_default());
+        self.library.note_export(saved, None);
+        self.notices.tell(outcome(&folder.name(), &writes, &taken));
         Ok(())
     }
 
@@ -109,7 +136,7 @@ impl State {
         folder: &Folder,
         design: &Design,
         base: Fingerprints,
-        winner: Option<Winner>,
+        decisions: Decisions,
     ) -> Result<Disk, String> {
         // Images can be large, and one that the project has not touched is not written over anyway.
         let untouched = design.binaries.iter().filter(|&(path, content)| base.get(path) == Some(content));
@@ -127,7 +154,7 @@ impl State {
                 return Err(format!("`{unread}` cannot be read"));
             }
         }
-        Ok(Disk { base, files: contents.files.into_iter().collect(), unread: contents.known, winner })
+        Ok(Disk { base, files: contents.files.into_iter().collect(), unread: contents.known, decisions })
     }
 
     /// `base` follows the writes, as far as they succeed.
@@ -158,4 +185,32 @@ impl State {
         }
         Ok(())
     }
+}
+
+/// What a save did, in a sentence for each kind of change.
+fn outcome(folder: &str, writes: &[(String, Writing)], taken: &[String]) -> String {
+    let paths = |are_removed: bool| {
+        let chosen = writes.iter().filter(|(_, writing)| (*writing == Writing::Removal) == are_removed);
+        Vec::from_iter(chosen.map(|(path, _)| path.clone()))
+    };
+    let (written, removed) = (paths(false), paths(true));
+    let mut sentences = Vec::new();
+    if writes.is_empty() {
+        sentences.push(format!("`{folder}` has all your changes."));
+    }
+    if !written.is_empty() {
+        sentences.push(format!("Saved {} to `{folder}`.", listed(&written)));
+    }
+    if !removed.is_empty() {
+        sentences.push(format!("Removed {} from `{folder}`.", listed(&removed)));
+    }
+    if !taken.is_empty() {
+        sentences.push(format!("Took in what had changed on disk: {}.", listed(taken)));
+    }
+    sentences.join(" ")
+}
+
+fn fingerprint(design: &Design, path: &str) -> Option<Fingerprint> {
+    let text = design.files.get(path).map(|source| Fingerprint::of(&source.encode()));
+    text.or_else(|| design.binaries.get(path).cloned())
 }

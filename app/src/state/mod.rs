@@ -2,6 +2,7 @@
 
 mod analysis;
 mod assistance;
+mod changed_paths;
 mod clipboard;
 mod drilling;
 mod editing;
@@ -25,19 +26,24 @@ mod queue;
 mod reading;
 mod renames;
 mod rules;
+mod saving;
 mod screen;
 mod scripts;
 mod selection;
 mod services;
 mod staging;
 mod starters;
+mod supplying;
+mod tabs;
 mod upgrading;
 mod verdicts;
+mod versions;
 mod viewpoint;
 
 use std::sync::Arc;
 
 use analysis::Findings;
+pub use changed_paths::listed;
 pub use editing::capitalised;
 pub use filing::FileKind;
 pub use focus::Focus;
@@ -50,7 +56,7 @@ pub use notices::{Notice, Notices};
 pub use opening::address;
 pub use pictures::Format;
 pub use preview::Preview;
-pub use profiles::Profiles;
+pub use profiles::{Declarations, ProfileLibrary};
 use queue::Queue;
 pub use screen::{Framing, Item, LeftTab, NODE_TYPE_DRAG, Popup, Prompt, RightTab, Screen};
 use services::Services;
@@ -58,12 +64,12 @@ pub use staging::Mode;
 use staging::Stage;
 pub use starters::{BLANKS, STARTERS, Starter};
 use tela_core::picture::{Point, Sketch};
-use tela_core::{Design, Positions, Source, Subject};
-use tela_worker::{Fingerprints, Visit};
+use tela_core::{Design, Fingerprint, Positions, Source, Subject};
+use tela_worker::Visit;
 pub use verdicts::Verdicts;
 
-use crate::platform::folder::Folder;
 use crate::platform::page;
+use crate::platform::storage::Tie;
 use crate::platform::worker::Core;
 
 /// A bundle of handles, which is copied freely.
@@ -84,12 +90,15 @@ pub struct State {
     /// Edits, undoing and exports run one after another, so that each sees the result of the one before.
     jobs: Queue,
     /// The project's folder on disk, and what that held when it was last read or written.
-    tie: RwSignal<Option<(Folder, Fingerprints)>, LocalStorage>,
+    tie: RwSignal<Option<Tie>, LocalStorage>,
+    /// The files that Save has taken in from that folder, each with the content that came.
+    taken_in: StoredValue<Vec<(String, Option<Fingerprint>)>>,
     /// Whether the page is a read-only view of a link, which stores nothing.
     pub is_embedded: bool,
     /// What the canvas draws.
     pub sketch: Memo<Arc<Sketch>>,
-    pub profiles: RwSignal<Profiles>,
+    /// The libraries of My profiles, the one that was added last first.
+    pub profiles: RwSignal<Vec<ProfileLibrary>>,
     /// The text that was last copied, and where its nodes stood.
     copied: StoredValue<(String, Vec<Point>)>,
     pub findings: Findings,
@@ -118,6 +127,7 @@ impl State {
             core: StoredValue::new_local(Core::default()),
             jobs: Queue::new(),
             tie: RwSignal::new_local(None),
+            taken_in: StoredValue::default(),
             is_embedded,
             profiles: RwSignal::default(),
             findings,

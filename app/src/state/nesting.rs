@@ -46,7 +46,7 @@ impl State {
             let (graph, mut positions) =
                 (self.findings.graph.get_untracked(), design.positions().cloned().unwrap_or_default());
             self.complete(&graph, &mut positions, design.folded().cloned()).await;
-            self.amend(|design| {
+            self.amend_view(|design| {
                 design.nesting.entry(design.entry.clone()).or_default().is_on ^= true;
                 *design.positions_mut() = positions;
             });
@@ -67,7 +67,7 @@ impl State {
 
     /// Folds some hosts, or unfolds them if all are folded.
     pub fn toggle_folding(self, hosts: Vec<String>) {
-        self.amend(|design| {
+        self.amend_view(|design| {
             let folded = &mut design.nesting.entry(design.entry.clone()).or_default().folded;
             match hosts.iter().all(|host| folded.contains(host)) {
                 true => hosts.iter().for_each(|host| _ = folded.remove(host)),

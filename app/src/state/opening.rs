@@ -104,7 +104,7 @@ impl State {
         }
     }
 
-    async fn unpack(self, delivery: Delivery, purpose: Purpose) -> Result<Taken, String> {
+    pub(super) async fn unpack(self, delivery: Delivery, purpose: Purpose) -> Result<Taken, String> {
         let Answer::Taken(taken) = self.ask(Question::Take(delivery, purpose)).await else {
             return Err("that was not opened".to_owned());
         };
@@ -156,7 +156,7 @@ impl State {
         let notice = match replaced.count() {
             0 => notice,
             count => {
-                self.library.keep_next_version();
+                self.keep_version();
                 format!("{notice} That replaced {count} of the same path, which Undo brings back.")
             }
         };

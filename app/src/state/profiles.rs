@@ -1,156 +1,167 @@
-//! The user's own profiles. They are a project like any other, from which the others copy what they import, so that
-//! each stays whole in a link or an archive.
-
-use std::collections::{BTreeMap, BTreeSet};
+//! My profiles: the user's libraries of types. Each is stored whole, as a project of its own.
 
 use leptos::prelude::*;
-use tela_core::{Design, Edit, Missing, Package, Source};
-use tela_worker::{Answer, Delivery, Purpose, Question};
+use tela_core::{Design, Profiles};
+use tela_worker::{Answer, Content, Purpose, Question};
 
-use super::State;
+use super::editing::sentence;
 use super::opening::Offer;
-use crate::platform::storage::ProjectId;
+use super::projects::free_name;
+use super::{Item, State};
+use crate::platform::storage::{ProjectId, Summary, Unsaved};
 
-/// The folder of a project that the copies go into.
-const FOLDER: &str = "profiles/";
-
-#[derive(Clone, Default)]
-pub struct Profiles {
-    /// The paths that each profile takes, by its name.
-    pub names: BTreeMap<String, BTreeSet<String>>,
-    pub files: BTreeMap<String, Source>,
+#[derive(Clone)]
+pub struct ProfileLibrary {
+    pub summary: Summary,
+    /// Or else why it cannot be read.
+    pub content: Result<Declarations, String>,
 }
 
-impl Profiles {
-    fn files_of<'a>(&'a self, name: &str) -> impl Iterator<Item = (&'a String, &'a Source)> + use<'a> {
-        self.names.get(name).into_iter().flatten().filter_map(|path| self.files.get_key_value(path))
+/// A design with the profiles that it declares.
+#[derive(Clone)]
+pub struct Declarations {
+    pub design: Design,
+    pub profiles: Profiles,
+}
+
+impl Declarations {
+    /// Whether both have a profile, with the same files.
+    pub fn agrees_on(&self, name: &str, other: &Self) -> bool {
+        let files = |side: &Self| {
+            let excerpt = side.design.excerpt(side.profiles.get(name)?);
+            Some((excerpt.files, excerpt.binaries))
+        };
+        files(self).is_some_and(|own| files(other) == Some(own))
     }
 
-    fn copy(&self, name: &str) -> BTreeMap<String, Source> {
-        self.files_of(name).map(|(path, source)| (format!("{FOLDER}{path}"), source.clone())).collect()
-    }
-
-    /// Whether a design has a copy of a profile that is not as the profile is now.
-    pub fn has_newer(&self, name: &str, design: &Design) -> bool {
-        self.copy(name).iter().any(|(path, source)| design.files.get(path).is_some_and(|own| own != source))
+    /// Whether it is a later release of another library, in that it declares all the same profiles.
+    fn supersedes(&self, other: &Self) -> bool {
+        !other.profiles.is_empty() && other.profiles.keys().all(|name| self.profiles.contains_key(name))
     }
 }
 
 impl State {
-    pub async fn profiles_of(self, design: Design) -> Profiles {
-        let files = design.files.clone();
-        let Answer::Profiles(names) = self.ask(Question::Profiles(design)).await else { return Profiles::default() };
-        Profiles { names, files }
-    }
-
-    pub async fn read_profiles(self) {
-        let id = ProjectId::of_profiles();
-        let is_binned = self.library.projects.read_untracked().iter().any(|own| own.id == id && own.deleted.is_some());
-        match self.library.load(&id).await.ok().filter(|_| !is_binned) {
-            Some(loaded) if loaded.design.files == self.profiles.read_untracked().files => {}
-            Some(loaded) => self.profiles.set(self.profiles_of(loaded.design).await),
-            None => self.profiles.set(Profiles::default()),
+    pub async fn declarations(self, design: Design) -> Result<Declarations, String> {
+        match self.ask(Question::Profiles(design.clone())).await {
+            Answer::Profiles(profiles) => Ok(Declarations { design, profiles }),
+            _ => Err("Tela failed on it".to_owned()),
         }
     }
 
-    /// Copies in the profiles that the open file is missing. It is no step, since undoing it would only repeat it.
-    pub(super) fn supply_profiles(self) {
-        let is_lacking = self.findings.missing.read_untracked().iter().any(|own| matches!(own, Missing::Profile(_)));
-        if !is_lacking || self.is_embedded || self.library.open.get_untracked() == ProjectId::of_profiles() {
+    /// The library that a profile is taken from: of those that declare it, the one that was added last.
+    pub fn provider_of(self, name: &str) -> Option<(ProjectId, Declarations)> {
+        self.profiles.read().iter().find_map(|library| {
+            let content = library.content.as_ref().ok().filter(|content| content.profiles.contains_key(name))?;
+            Some((library.summary.id.clone(), content.clone()))
+        })
+    }
+
+    /// Reads the libraries that have changed. If the storage cannot be listed, they stay as they were.
+    pub async fn refresh_profiles(self) {
+        if self.library.list().await.is_err() {
             return;
         }
-        self.jobs.push(async move {
-            self.read_profiles().await;
-            for missing in self.findings.missing.get_untracked() {
-                let Missing::Profile(name) = missing else { continue };
-                let mut copy = self.profiles.read_untracked().copy(&name);
-                copy.retain(|path, _| !self.design.read_untracked().files.contains_key(path));
-                if !copy.is_empty() {
-                    self.amend(|design| self.extend(design, copy));
-                    self.notices.tell(format!("Copied `{name}` from your profiles."));
-                }
-            }
-        });
-    }
-
-    pub fn import_profile(self, name: String) {
-        self.edit(Edit::Import(name));
-    }
-
-    pub fn update_profile(self, name: String) {
-        self.jobs.push(async move {
-            let copy = self.profiles.read_untracked().copy(&name);
-            self.commit(None, |design| design.files.extend(copy));
-        });
-    }
-
-    /// For files that are imported by their paths, as the types of TOSCA 1.x are.
-    pub fn supply_from_profiles(self) {
-        self.try_job(async move {
-            self.read_profiles().await;
-            let files = self
-                .profiles
-                .read_untracked()
-                .files
-                .iter()
-                .map(|(path, source)| (format!("{FOLDER}{path}"), source.encode()))
-                .collect();
-            self.take(Delivery::Files(files), Purpose::Supply).await.map(drop)
-        });
-    }
-
-    pub fn add_profiles(self, offer: impl Offer) {
-        self.with_offer(offer, async move |mut offered| {
-            offered.retain(|own| Package::is_yaml(&own.path));
-            let contents = self.read_files(offered).await?;
-            self.tell_left_out(contents.left_out);
-            self.keep_files(self.decode(contents.read.into_iter().collect()).await?).await
-        });
-    }
-
-    /// Adds a profile of the open project to the user's own.
-    pub fn keep_profile(self, own: &Profiles, name: &str) {
-        let inside = |path: &str| path.trim_start_matches("../").trim_start_matches(FOLDER).to_owned();
-        self.try_job(
-            self.keep_files(own.files_of(name).map(|(path, source)| (inside(path), source.clone())).collect()),
-        );
-    }
-
-    /// Files replace older versions of their own profile. If they would replace another's, they get a folder of their own.
-    async fn keep_files(self, mut files: BTreeMap<String, Source>) -> Result<(), String> {
-        self.read_profiles().await;
-        let (new, kept) = (self.profiles_of(Design::new("", files.clone())).await.names, self.profiles.get_untracked());
-        let mut others = kept.names.iter().filter(|(name, _)| !new.contains_key(*name)).flat_map(|(_, paths)| paths);
-        if others.any(|path| files.get(path).is_some_and(|own| Some(own) != kept.files.get(path))) {
-            let folder = new.keys().next().map_or("types".to_owned(), |name| name.replace([':', '/', '\\'], "-"));
-            files = files.into_iter().map(|(path, source)| (format!("{folder}/{path}"), source)).collect();
+        let mut summaries = self.library.projects.get_untracked();
+        summaries.retain(|summary| summary.id.is_library() && summary.deleted.is_none());
+        summaries.sort_by(|a, b| b.id.cmp(&a.id));
+        let known = self.profiles.get_untracked();
+        let mut libraries = Vec::new();
+        for summary in summaries {
+            let is_written = self.library.unsaved_edit(&summary.id).is_none();
+            let same = known.iter().find(|known| is_written && known.summary == summary && known.content.is_ok());
+            let content = match same {
+                Some(same) => same.content.clone(),
+                None => self.read_library(&summary.id).await,
+            };
+            libraries.push(ProfileLibrary { summary, content });
         }
-        let (id, first) =
-            (ProjectId::of_profiles(), files.keys().next().ok_or("there is no YAML file among these")?.clone());
-        if self.library.open.get_untracked() == id {
-            self.commit(None, |design| design.files.extend(files));
-        } else {
-            let mut design = match self.library.load(&id).await {
-                Ok(loaded) => {
-                    self.library.build_on(&id, &loaded);
-                    loaded.design
-                }
-                Err(_) => {
-                    let mut design = Design::new("", BTreeMap::new());
-                    (design.name, design.entry) = ("My profiles".to_owned(), first);
-                    design
+        // Drawing the list again would take away a name that is being typed.
+        let identity = |library: &ProfileLibrary| (library.summary.clone(), library.content.is_ok());
+        if !libraries.iter().map(identity).eq(known.iter().map(identity)) {
+            self.profiles.set(libraries);
+        }
+    }
+
+    async fn read_library(self, id: &ProjectId) -> Result<Declarations, String> {
+        self.declarations(self.library.read(id).await.map_err(|cause| cause.to_string())?).await
+    }
+
+    /// Makes one library of some files, a folder or an archive. It takes the place and the name of `replaced`.
+    pub fn add_library(self, offer: impl Offer, replaced: Option<ProjectId>) {
+        self.with_offer(offer, async move |offered| {
+            let reading = self.read_delivery(offered).await?;
+            self.tell_left_out(reading.left_out);
+            let taken = self.unpack(reading.read, Purpose::NewProject).await?;
+            let Content::Design(design) = taken.content else { return Ok(()) };
+            // A folder or an archive is kept whole whatever its faults, and need not be a CSAR.
+            for note in taken.notes.iter().filter(|_| !design.is_whole) {
+                self.notices.error(sentence(note));
+            }
+            self.store_library(*design, replaced).await
+        });
+    }
+
+    /// Makes a library of a profile of the open project.
+    pub fn keep_profile(self, project: &Declarations, name: &str) {
+        if let Some(paths) = project.profiles.get(name) {
+            self.try_job(self.store_library(project.design.excerpt(paths), None));
+        }
+    }
+
+    /// No library is ever written over. One that is replaced goes into the bin, once its successor is stored.
+    async fn store_library(self, design: Design, replaced: Option<ProjectId>) -> Result<(), String> {
+        self.refresh_profiles().await;
+        let new = self.declarations(design).await?;
+        let is_outdated = |library: &ProfileLibrary| match &replaced {
+            Some(id) => library.summary.id == *id,
+            None => library.content.as_ref().is_ok_and(|old| new.supersedes(old)),
+        };
+        let (outdated, others): (Vec<_>, Vec<_>) = self.profiles.get_untracked().into_iter().partition(is_outdated);
+
+        let Declarations { mut design, profiles } = new;
+        let name = match (outdated.first().filter(|_| replaced.is_some()), profiles.first_key_value()) {
+            (Some(old), _) => &old.summary.name,
+            (None, Some((only, _))) if profiles.len() == 1 && !design.is_whole => only,
+            _ => &design.name,
+        };
+        let name = free_name(name, &Vec::from_iter(others.into_iter().map(|library| library.summary)));
+        design.name.clone_from(&name);
+        let id = ProjectId::new_library();
+        self.save_as(id.clone(), Unsaved { design, is_edit: true, replaced: Vec::new() });
+        self.library.writes.finished().await;
+
+        if !outdated.is_empty() && self.library.unsaved_edit(&id).is_none() {
+            let old = Vec::from_iter(outdated.iter().map(|library| library.summary.id.clone()));
+            for id in &old {
+                self.move_to_bin(id).await;
+            }
+            let undo = move || {
+                self.set_deleted(id.clone(), true);
+                for id in &old {
+                    self.set_deleted(id.clone(), false);
                 }
             };
-            design.files.extend(files);
-            self.save_as(id, design);
+            let names = super::listed(&Vec::from_iter(outdated.into_iter().map(|library| library.summary.name)));
+            self.notices.offer(format!("`{name}` has replaced {names}, now in the bin."), Item::new("Undo", undo));
+            self.library.writes.finished().await;
         }
-        self.library.writes.push(async move {
-            self.library.list().await;
-            self.jobs.push(async move {
-                self.read_profiles().await;
-                self.supply_profiles();
-            });
-        });
+        self.refresh_profiles().await;
+        self.supply_profiles();
         Ok(())
+    }
+
+    pub fn rename_library(self, id: ProjectId, name: String) {
+        if name.is_empty() {
+            return self.screen.reset_fields();
+        }
+        self.when_written(async move {
+            if id == self.library.open.get_untracked() {
+                self.rename_project(&name);
+            } else if let Some(mut design) = self.or_say(self.library.read_to_change(&id).await, "renamed") {
+                design.name = name;
+                self.save_as(id, Unsaved { design, is_edit: true, replaced: Vec::new() });
+            }
+            self.when_written(self.refresh_profiles());
+        });
     }
 }

@@ -1,6 +1,7 @@
 //! Runs asynchronous jobs one at a time, in the order in which they came.
 
 use futures::channel::mpsc::{self, UnboundedSender};
+use futures::channel::oneshot;
 use futures::future::LocalBoxFuture;
 use futures::{FutureExt, StreamExt};
 use leptos::prelude::*;
@@ -40,6 +41,13 @@ impl Queue {
             self.push(job);
             self.unfinished.update(|count| *count -= 1);
         });
+    }
+
+    /// Waits for the jobs that are in the queue now. One of its own jobs would wait for ever.
+    pub async fn finished(self) {
+        let (sender, receiver) = oneshot::channel();
+        self.push(async move { _ = sender.send(()) });
+        _ = receiver.await;
     }
 
     pub fn is_busy(self) -> bool {

@@ -8,12 +8,9 @@ use tela_core::{
 };
 use tela_worker::{Answer, Delivery, Question, RawFiles};
 
-use super::{Item, Popup, State};
+use super::{Item, Popup, State, listed};
 use crate::platform::files::Offered;
 use crate::platform::tree::{self, Tree};
-
-/// How many paths a notice names.
-const MOST_NAMED: usize = 3;
 
 type Files = Vec<(String, Vec<u8>)>;
 
@@ -97,13 +94,11 @@ impl State {
 
     /// Names the first few, and offers the whole list.
     pub(super) fn tell_left_out(self, mut left_out: Vec<LeftOut>) {
+        if left_out.is_empty() {
+            return;
+        }
         left_out.sort_by(|a, b| a.reason.cmp(&b.reason));
-        let names = Vec::from_iter(left_out.iter().take(MOST_NAMED).map(|own| format!("`{}`", own.path))).join(", ");
-        let text = match left_out.len() {
-            0 => return,
-            ..=MOST_NAMED => format!("Left out {names}."),
-            count => format!("Left out {names} and {} more.", count - MOST_NAMED),
-        };
+        let text = format!("Left out {}.", listed(&Vec::from_iter(left_out.iter().map(|file| file.path.clone()))));
         let has_unreadable = left_out.iter().any(|own| matches!(own.reason, LeftOutReason::Unreadable(_)));
         let show = Item::new("Show why", move || self.screen.popup.set(Some(Popup::LeftOut(left_out.clone()))));
         if has_unreadable { self.notices.fail(text, show) } else { self.notices.offer(text, show) }

@@ -6,7 +6,7 @@ use icondata_core::Icon;
 use leptos::prelude::*;
 use tela_core::picture::{Point, Rect};
 use tela_core::{Edit, Region, Source, Subject};
-use tela_worker::Proposal;
+use tela_worker::{Decisions, Proposal};
 
 use crate::gesture::Camera;
 use crate::platform::page;
@@ -83,7 +83,9 @@ pub enum Popup {
     },
     Prompt(Prompt),
     /// Asks which version to keep of some files that have changed both here and on disk.
-    Conflict(Vec<String>),
+    Conflict(Vec<String>, Decisions),
+    /// Asks whether to remove some files from disk.
+    Removal(Vec<String>, Decisions),
     /// Lists what opening a folder has left out.
     LeftOut(Vec<tela_core::LeftOut>),
     /// Shows an upgrade of the text at a revision.

@@ -18,6 +18,7 @@ mod scope;
 mod scope_builder;
 mod settings;
 mod settings_reader;
+mod supply;
 mod unreadable;
 
 pub(crate) use builtin::SIMPLE_2_NAMES;
@@ -38,4 +39,5 @@ pub(crate) use meta::{ENTRY, META_PATHS, Meta, OTHERS, Pair, listing};
 pub(crate) use scope::{Lookup, Scope, TypeId};
 pub(crate) use settings::Level;
 pub use settings::Settings;
+pub use supply::{Profiles, SupplyError};
 pub use unreadable::UnreadableFile;

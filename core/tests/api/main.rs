@@ -20,6 +20,7 @@ mod references;
 mod rehearsing;
 mod settings;
 mod substitution;
+mod supplying;
 mod types;
 mod unreadable;
 mod upgrading;
