@@ -1,7 +1,7 @@
 // What opening a folder leaves out, by each way in, and what an archive keeps.
 
 import { execFileSync } from "node:child_process";
-import { chmodSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Page } from "@playwright/test";
 import { type Designer, expect, test } from "./designer";
@@ -35,6 +35,15 @@ function onDisk(files: Record<string, string>): string {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, path), text);
   }
+  return folder;
+}
+
+/** A page cannot tell a link from a file, so this holds the browser to not following them. */
+function withLinksToOutside(folder: string): string {
+  mkdirSync(join(folder, "../private"));
+  writeFileSync(join(folder, "../private/token.txt"), "fake");
+  symlinkSync("../private", join(folder, "far"));
+  symlinkSync("../private/token.txt", join(folder, "far.txt"));
   return folder;
 }
 
@@ -80,15 +89,16 @@ async function exportedPaths(tela: Designer): Promise<string[]> {
 }
 
 const WAYS: Record<string, (tela: Designer) => Promise<void>> = {
-  "picked as a copy": (tela) => tela.pick(() => tela.menu("Open", "Open a copy of a folder…"), onDisk(FOLDER)),
+  "picked as a copy": (tela) =>
+    tela.pick(() => tela.menu("Open", "Open a copy of a folder…"), withLinksToOutside(onDisk(FOLDER))),
   "picked to be saved to": async (tela) => {
     await inBrowser(tela.page, FOLDER);
     await tela.menu("Open", "Open a folder…");
   },
-  dropped: (tela) => drop(tela, [onDisk(FOLDER)]),
+  dropped: (tela) => drop(tela, [withLinksToOutside(onDisk(FOLDER))]),
   "dropped on a browser that gives no handles": async (tela) => {
     await tela.page.evaluate(() => Reflect.deleteProperty(DataTransferItem.prototype, "getAsFileSystemHandle"));
-    await drop(tela, [onDisk(FOLDER)]);
+    await drop(tela, [withLinksToOutside(onDisk(FOLDER))]);
   },
 };
 
@@ -158,15 +168,13 @@ test("a rename and an upgrade name the broken file that they would leave behind"
   const main = `${TYPES}topology_template: { node_templates: { vm: { type: Machine } } }\n`;
   const broken = "tosca_definitions_version: tosca_simple_yaml_1_3\nnode_types: { Big: { derived_from: Machine }\n";
   await tela.open({ "main.yaml": main, "more.yaml": broken });
+  await tela.push("Upgrade to TOSCA 2.0…");
+  await expect(page.getByRole("alert")).toHaveText(/^more.yaml cannot be read \(line .*would be left as 1.x/);
+
   await tela.append("");
   for (let step = 0; step < 9; step++) await page.keyboard.press("ArrowLeft");
   await tela.press("F2");
   await tela.answer("Server");
-  await expect(page.getByRole("alert")).toContainText("more.yaml may use Machine, but cannot be read (line ");
-
-  await tela.press("Control+k");
-  await page.keyboard.type("Upgrade");
-  await tela.press("Enter");
-  await expect(page.getByRole("alert").last()).toContainText("and would be left as 1.x");
+  await expect(page.getByRole("alert").last()).toContainText("more.yaml may use Machine, but cannot be read (line ");
   expect(await tela.yaml()).toBe(main);
 });

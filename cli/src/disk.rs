@@ -117,10 +117,15 @@ pub fn read(key: &str) -> Result<Source> {
 }
 
 fn read_as(path: &Path, key: &str) -> Result<Source> {
-    let mut bytes = Vec::new();
-    let file = fs::File::open(path).and_then(|file| file.take(Source::LIMIT as u64 + 1).read_to_end(&mut bytes));
-    file.with_context(|| format!("cannot read {}", display(key)))?;
+    let bytes = beginning(path).with_context(|| format!("cannot read {}", display(key)))?;
     Ok(Source::decode(&bytes).map_err(|error| BadInput::text(key, &error))?)
+}
+
+/// All of a file, or enough to tell that it is past the limit.
+fn beginning(path: &Path) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    fs::File::open(path)?.take(Source::LIMIT as u64 + 1).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 struct Added {
@@ -151,8 +156,11 @@ fn add_yaml_files(project: &mut Project, root: &str) -> Result<Added> {
                 project.insert(&key, source);
                 added.paths.push(key);
             }
-            Err(error) if error.is::<BadInput>() => {}
-            Err(error) => added.unread.push(Unread::because(&key, &error)),
+            Err(error) => {
+                let unread = Unread::because(&key, &error);
+                project.note_unreadable(&key, &unread.cause, beginning(&path).ok().as_deref());
+                added.unread.extend((!error.is::<BadInput>()).then_some(unread));
+            }
         }
     }
     Ok(added)

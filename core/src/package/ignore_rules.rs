@@ -2,11 +2,15 @@
 //!
 //! The `ignore` crate does this too, but it would add a regex engine to the page.
 
+use crate::project::path;
+
 /// The patterns of all the ignore files that hold in a folder.
 #[derive(Clone, Debug, Default)]
 pub(super) struct IgnoreRules {
     /// A later file goes before an earlier one.
     files: Vec<IgnoreFile>,
+    /// See [`Self::open_folder`]. Each has its slash.
+    opened: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -39,14 +43,22 @@ impl IgnoreRules {
         self.files.push(IgnoreFile { folder: String::new(), way_to_root, patterns: patterns(text) });
     }
 
+    /// Within a folder, turns off the patterns that match whatever is in it, such as `dist/*`.
+    pub fn open_folder(&mut self, folder: &str) {
+        self.opened.push(folder.to_owned());
+    }
+
     /// Whether the last pattern that matches a path ignores it. The folders around the path are not looked at.
     pub fn ignores(&self, path: &str, is_folder: bool) -> bool {
-        let name = crate::project::path::file_name(path);
+        // No file has this name, so only a pattern for all names matches it.
+        let any_name = |folder: &String| format!("{folder}\0\0");
+        let probes = Vec::from_iter(self.opened.iter().filter(|folder| path.starts_with(*folder)).map(any_name));
         for file in self.files.iter().rev() {
-            let Some(inner) = path.strip_prefix(&file.folder) else { continue };
-            let relative = [&file.way_to_root, inner].concat();
+            let Some(relative) = file.relative(path) else { continue };
             for pattern in file.patterns.iter().rev().filter(|pattern| is_folder || !pattern.is_for_folders) {
-                if fast_glob::glob_match(&pattern.glob, if pattern.is_anchored { &relative } else { name }) {
+                let is_off =
+                    || probes.iter().filter_map(|probe| file.relative(probe)).any(|probe| pattern.matches(&probe));
+                if pattern.matches(&relative) && !is_off() {
                     return !pattern.is_negated;
                 }
             }
@@ -55,11 +67,22 @@ impl IgnoreRules {
     }
 }
 
+impl IgnoreFile {
+    /// A path as this file's patterns see it. None for one outside its folder.
+    fn relative(&self, path: &str) -> Option<String> {
+        Some([&self.way_to_root, path.strip_prefix(&self.folder)?].concat())
+    }
+}
+
 fn patterns(text: &str) -> Vec<Pattern> {
     text.trim_start_matches('\u{FEFF}').lines().filter_map(Pattern::read).collect()
 }
 
 impl Pattern {
+    fn matches(&self, relative: &str) -> bool {
+        fast_glob::glob_match(&self.glob, if self.is_anchored { relative } else { path::file_name(relative) })
+    }
+
     fn read(line: &str) -> Option<Self> {
         if line.starts_with('#') {
             return None;

@@ -22,7 +22,7 @@ impl FolderContents {
     /// Reads the files of a folder that belong to its project.
     pub async fn read(access: &impl FolderAccess, options: &FolderOptions) -> Result<Self, PackageError> {
         let mut selector = Selector::new(access, options);
-        selector.walk("").await?;
+        selector.include_folder("").await?;
         for path in &options.included {
             selector.include(path).await?;
         }
@@ -273,10 +273,8 @@ impl<'a, A: FolderAccess> Selector<'a, A> {
         let is_inside = |path: &String| path::is_within(path, folder);
         self.left_out.retain(|path, _| !is_inside(path) || path == folder);
         self.walked.retain(|path| !is_inside(path));
-        let rules = std::mem::take(&mut self.rules);
-        self.walk(folder).await?;
-        self.rules = rules;
-        Ok(())
+        self.rules.open_folder(&inner_path(folder, ""));
+        self.walk(folder).await
     }
 
     fn has_chosen_in(&self, folder: &str) -> bool {

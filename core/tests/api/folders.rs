@@ -143,18 +143,30 @@ fn a_folder_that_is_named_comes_without_its_secrets() {
     for pattern in ["dist", "dist/*", "dist/**"] {
         assert_selection(
             &[
-                (".gitignore", &format!("{pattern}\n/lib")),
+                (".gitignore", &format!("{pattern}\n/lib\n*.tfstate")),
                 ("dist/.env", ""),
                 ("dist/js/app.js", ""),
+                ("dist/js/a.tfstate", ""),
                 ("dist/tls", KEY),
                 ("lib/web.yaml", HEAD),
                 ("main.yaml", &naming(&["dist"])),
                 ("tela.yaml", "tela: 1\nprofiles: [lib]"),
             ],
             &["dist/js/app.js", "lib/web.yaml", "main.yaml", "tela.yaml"],
-            &[".gitignore: hidden", "dist/.env: hidden", "dist/tls: a private key"],
+            &[
+                ".gitignore: hidden",
+                "dist/.env: hidden",
+                "dist/js/a.tfstate: ignored by git",
+                "dist/tls: a private key",
+            ],
         );
     }
+}
+
+#[test]
+fn a_folder_that_git_ignores_as_a_whole_still_opens() {
+    let files = [(".gitignore", "*\n*.log"), ("a.log", ""), ("main.yaml", HEAD)];
+    assert_selection(&files, &["main.yaml"], &[".gitignore: hidden", "a.log: ignored by git"]);
 }
 
 #[test]
