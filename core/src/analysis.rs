@@ -178,6 +178,11 @@ impl Analysis {
         edit::copy(self.facts(), nodes)
     }
 
+    /// What the rest of the service says of some nodes, and would lose with them.
+    pub fn incoming_references(&self, nodes: &[String]) -> edit::IncomingReferences {
+        edit::IncomingReferences::of(self.facts(), nodes)
+    }
+
     /// Who reads what.
     pub fn data_flow(&self) -> DataFlow {
         view::data_flow(self.facts())

@@ -56,7 +56,7 @@ mod yaml;
 
 pub use analysis::Analysis;
 pub use diagnostic::Severity;
-pub use edit::{Change, Edit, EditError, Fix, Given, NameKind, Origin, Part, Side, Slot, Subject};
+pub use edit::{Change, Edit, EditError, Fix, Given, IncomingReferences, NameKind, Origin, Part, Side, Slot, Subject};
 pub use flatten::{FlattenError, Flattened};
 pub use model::TypeKind;
 pub use package::{ArchiveFormat, Package, PackageError};

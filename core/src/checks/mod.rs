@@ -41,6 +41,7 @@ mod operation_kinds;
 mod parameters;
 mod patterns;
 mod policy_overlap;
+mod policy_reach;
 mod refinements;
 mod requirements;
 mod results;
@@ -117,6 +118,7 @@ const CHECKS: &[fn(Facts, &mut Report)] = &[
     implementations::check,
     groups::check,
     policy_overlap::check,
+    policy_reach::check,
     triggers::check,
     style::check,
 ];

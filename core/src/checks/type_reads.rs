@@ -10,7 +10,7 @@ use crate::model::{Call, Function, Interface, PropertyDefinition, TypeDefinition
 use crate::project::TypeId;
 use crate::topology::{Feature, KEYWORDS};
 use crate::types::Type;
-use crate::yaml::Node;
+use crate::yaml::{Name, Node};
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
     let types = facts.types;
@@ -77,11 +77,16 @@ fn in_interface_type(facts: Facts, path: &[Node]) -> Option<Diagnostic> {
 }
 
 fn by_name(facts: Facts, path: &[Node]) -> Option<Diagnostic> {
-    let head = path.first()?.name().filter(|head| facts.version(head.span()).is_2())?;
-    // A type that is written beside its only service can count on that service's names.
+    // A type that is written beside its only service can count on that service's names. In 1.x, so can any other, and
+    // it is not known which service that is.
+    let is_beside_service = |head: &Name| head.span().file == facts.entry().id && !facts.topology.nodes.is_empty();
+    let head = path.first()?.name().filter(|head| facts.version(head.span()).is_2() || is_beside_service(head))?;
     let topology = facts.topology;
-    let is_known = topology.node_id(&head).is_some() || topology.relationship_templates.contains_key(&head);
-    (!is_known && !KEYWORDS.contains(&head.as_str()) && !head.starts_with('$')).then(|| {
+    let is_known = topology.node_id(&head).is_some()
+        || topology.relationship_templates.contains_key(&head)
+        || topology.service.groups.iter().any(|group| group.name == head);
+    let mut keywords = KEYWORDS.iter().chain(facts.types.scope.dialect(head.span().file).keywords);
+    (!is_known && !keywords.any(|&keyword| keyword == head.as_str()) && !head.starts_with('$')).then(|| {
         let message = format!("a path in a type starts at `SELF`, and this service has no template `{head}`");
         Diagnostic::warning(Rule::FunctionArguments, head.span(), message)
     })
@@ -124,6 +129,21 @@ mod tests {
     use indoc::indoc;
 
     use crate::checks::testing::assert_problems;
+
+    #[test]
+    fn a_type_of_1_x_beside_a_service_reads_only_its_templates() {
+        assert_problems(indoc! {"
+            tosca_definitions_version: tosca_simple_yaml_1_3
+            node_types:
+              Client:
+                derived_from: tosca.nodes.Root
+                attributes:
+                  near: { type: string, default: { get_attribute: [vm, public_address] } }
+                  far: { type: string, default: { get_attribute: [deleted, public_address] } }  #! function-arguments (warning): a path in a type starts at `SELF`, and this service has no template `deleted`
+            topology_template:
+              node_templates: { vm: { type: Compute }, client: { type: Client } }
+        "});
+    }
 
     #[test]
     fn a_type_reads_what_it_or_a_derived_type_has() {

@@ -168,6 +168,8 @@ rules! {
     PolicyOnNode = "policy-on-node",
     /// Two policies of one type give a node different values for one property. Always a warning.
     PolicyOverlap = "policy-overlap",
+    /// A policy has `targets`, but the list is empty or names only groups with no node in them. Always a warning.
+    PolicyReachesNothing = "policy-reaches-nothing",
     /// A group contains itself, directly or not.
     MembershipCycle = "membership-cycle",
     /// The event of a trigger is no notification of any of its targets. Always a warning, since a processor may raise

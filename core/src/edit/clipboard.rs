@@ -1,96 +1,81 @@
-//! Node templates as text of their own, and such text put into a service.
+//! Node templates as text of their own, with the inputs and relationship templates that they use.
 
 use std::collections::HashSet;
 
-use super::editor::{Done, Editor, free_name, invalid, open};
-use super::{NameKind, Subject};
-use crate::project::Project;
-use crate::text::{FileId, line_end, line_start, starts_line};
-use crate::topology::{Catalog, Facts, Service};
-use crate::yaml::{self, Entry, Node, Reach, Value};
+use super::service_sections::ServiceSection;
+use crate::model::{Call, Function};
+use crate::text::{FileId, Span, line_end, line_start};
+use crate::topology::Facts;
+use crate::yaml::{self, Entry, Name, Node, Value};
 
-/// The text of some entries of a map with the comments above them, flush left. One that would not mean the same on its
-/// own, as with an alias, is written afresh.
-fn excerpt<'a>(text: &str, entries: impl Iterator<Item = (&'a Node, &'a Node)>) -> String {
-    let own = |(key, value): (&Node, &Node)| {
-        let (first, data) =
-            (line_start(text, key.span().start()), Value::map([(key.text().unwrap_or_default(), Value::of(value))]));
-        let comments = text[..first].split_inclusive('\n').rev().take_while(|line| line.trim_start().starts_with('#'));
-        let start = first - comments.map(str::len).sum::<usize>();
-        let indent = key.span().start() - first;
-        let lines = text[start..line_end(text, value.span().end().max(key.span().end()))].lines();
-        let flush: String = lines
-            .flat_map(|line| [&line[indent.min(line.len() - line.trim_start_matches(' ').len())..], "\n"])
-            .collect();
-        let is_same = starts_line(text, key.span().start())
-            && yaml::parse(FileId(0), &flush)
-                .is_ok_and(|tree| tree.anchored.is_empty() && Value::of(&tree.root) == data);
-        if is_same { flush } else { data.in_lines() }
-    };
-    entries.map(own).collect()
+/// The lines of a span with the comments above them, flush left. Text that would not mean `data` on its own, as with an
+/// alias, is written afresh.
+fn excerpt(text: &str, span: Span, data: &Value) -> String {
+    let indent_of = |line: &str| line.len() - line.trim_start_matches(' ').len();
+    let first = line_start(text, span.start());
+    let start = yaml::comments_start(text, first);
+    let indent = indent_of(&text[first..]);
+    let lines = text[start..line_end(text, span.end())].lines();
+    let flush: String = lines.flat_map(|line| [&line[indent.min(indent_of(line))..], "\n"]).collect();
+    let is_same =
+        yaml::parse(FileId(0), &flush).is_ok_and(|tree| tree.anchored.is_empty() && Value::of(&tree.root) == *data);
+    if is_same { flush } else { data.in_lines() }
 }
 
+/// An entry of a map, as a map of its own.
+pub(super) fn entry_excerpt(text: &str, entry: &Entry) -> String {
+    let key = entry.key.span();
+    let span = Span::new(key.file, key.start()..entry.value.span().end().max(key.end()));
+    let data = Value::Map { entries: vec![(Value::of(&entry.key), Value::of(&entry.value))], flow: false };
+    excerpt(text, span, &data)
+}
+
+/// An item of a list, as a list of its own in the same style.
+pub(super) fn item_excerpt(text: &str, list: &Node, item: &Node) -> String {
+    let data = Value::list([Value::of(item)]);
+    if list.is_flow() { data.in_flow().to_string() } else { excerpt(text, item.span(), &data) }
+}
+
+pub(super) fn indented(text: &str) -> String {
+    text.lines().flat_map(|line| [if line.is_empty() { "" } else { "  " }, line, "\n"]).collect()
+}
+
+/// Nodes that use nothing else are a bare map, which can be pasted into any text. Others come as sections of a service.
 pub(crate) fn copy(facts: Facts, names: &[String]) -> String {
-    let names: HashSet<&str> = names.iter().map(String::as_str).collect();
-    let templates = facts.topology.service.node_templates.iter().filter(|own| names.contains(own.name.as_str()));
+    let topology = facts.topology;
+    let nodes: HashSet<&str> = names.iter().map(String::as_str).collect();
+    let relationships = topology.relationships.iter().filter(|own| nodes.contains(topology.name(own.source).as_str()));
+    let templates: HashSet<&str> = relationships.filter_map(|relationship| relationship.template.as_deref()).collect();
+
+    let node_entries = definitions(facts, ServiceSection::NodeTemplates, &nodes);
+    let template_entries = definitions(facts, ServiceSection::RelationshipTemplates, &templates);
+    let mut read: Vec<Name> = Vec::new();
+    for entry in node_entries.iter().chain(&template_entries) {
+        let calls = Call::all(&entry.value, facts.version(entry.key.span()));
+        read.extend(calls.iter().filter(|call| call.function() == Function::GetInput).filter_map(Call::head));
+    }
+    let input_entries = definitions(facts, ServiceSection::Inputs, &read.iter().map(Name::as_str).collect());
+
+    // A definition may come from the file of a parent.
+    let excerpt = |entry: &&Entry| entry_excerpt(facts.types.scope.file(entry.key.span().file).source.text(), entry);
+    if input_entries.is_empty() && template_entries.is_empty() {
+        return node_entries.iter().map(excerpt).collect();
+    }
     let mut yaml = String::new();
-    for template in templates {
-        // A node may come from the file of a parent.
-        let text = facts.types.scope.file(template.name.span().file).source.text();
-        yaml += &excerpt(text, std::iter::once((template.name.node(), &template.body)));
+    for (section, entries) in [
+        (ServiceSection::Inputs, input_entries),
+        (ServiceSection::NodeTemplates, node_entries),
+        (ServiceSection::RelationshipTemplates, template_entries),
+    ] {
+        if !entries.is_empty() {
+            yaml += &format!("{}:\n{}", section.keyname(), indented(&String::from_iter(entries.iter().map(excerpt))));
+        }
     }
     yaml
 }
 
-fn indented(text: &str, indent: &str) -> String {
-    text.lines().flat_map(|line| [if line.is_empty() { "" } else { indent }, line, "\n"]).collect()
-}
-
-impl Editor<'_> {
-    /// A node whose name is taken gets another, and references among the pasted nodes follow.
-    pub fn paste(&mut self, text: &str) -> Done {
-        let refusal = || invalid("what is pasted here must be node templates in YAML, or a whole TOSCA file");
-        let Ok(tree) = yaml::parse(FileId(0), text) else { return refusal() };
-        let map = ["service_template", "topology_template", "node_templates"]
-            .iter()
-            .fold(&tree.root, |map, key| map.get(key).unwrap_or(map));
-        let is_template =
-            |Entry { key, value }: &Entry| key.name().is_some() && value.get("type").or(value.get("copy")).is_some();
-        if map.entries().is_empty() || !map.entries().iter().all(is_template) {
-            return refusal();
-        }
-        // As a service of their own, the nodes' references to each other are found as any are.
-        let (version, mut project) = (self.facts.entry_version(), Project::new());
-        let head = format!(
-            "tosca_definitions_version: {}\n{}:\n  node_templates:\n",
-            version.alias(),
-            version.service_keyname()
-        );
-        project.insert(
-            "",
-            (head.clone() + &indented(&excerpt(text, map.entries().iter().map(|own| (&own.key, &own.value))), "    "))
-                .as_str(),
-        );
-        let Some(file) = project.file("") else { return refusal() };
-        let (service, catalog, mut draft) =
-            (Service::new(&project, file), Catalog::new(&project), open(file, Reach::All)?);
-        let (pasted, topology) = (service.facts(&catalog), self.facts.topology);
-        let mut taken: HashSet<String> =
-            topology.nodes.keys().chain(pasted.topology.nodes.keys()).map(|name| name.to_string()).collect();
-        let mut renames = Vec::new();
-        for name in pasted.topology.nodes.keys() {
-            let stem = name.trim_end_matches(|last: char| last.is_ascii_digit()).strip_suffix('_').unwrap_or(name);
-            let is_free = self.check_new_name(NameKind::Node, name).is_ok();
-            let new = if is_free { name.to_string() } else { free_name([stem.to_owned()], |own| taken.contains(own)) };
-            let scalars = pasted.index.references_to(name).map(|reference| &reference.name).chain([name]);
-            renames.extend(scalars.filter(|_| !is_free).map(|own| (own.node().clone(), new.clone())));
-            self.change.created.push(Subject::Node(new.clone()));
-            taken.insert(new);
-        }
-        draft.rename_each(&renames)?;
-        let section = self.section("node_templates");
-        let Some(templates) = draft.get(&section) else { return refusal() };
-        let flush = excerpt(draft.text(), templates.entries().iter().map(|own| (&own.key, &own.value)));
-        Ok(self.draft.graft(&section, templates, &flush)?)
-    }
+fn definitions<'a>(facts: Facts<'a>, section: ServiceSection, names: &HashSet<&str>) -> Vec<&'a Entry> {
+    let mut entries = section.definitions(facts);
+    entries.retain(|entry| entry.key.text().is_some_and(|name| names.contains(name)));
+    entries
 }

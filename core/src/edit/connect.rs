@@ -47,6 +47,15 @@ impl Editor<'_> {
             (None, Origin::Requirement { name, .. }) => self.add_assignment(source, name, node, capability)?,
             (position, _) => {
                 let position = position.unwrap_or_default();
+                let replaced =
+                    self.relationship(source, position)?.target.node().map(|id| self.facts.topology.name(id));
+                if let (Origin::Requirement { name, .. }, Some(old)) =
+                    (origin, replaced.filter(|old| old.as_str() != node))
+                {
+                    self.change.notice = Some(format!(
+                        "`{name}` of `{source}` takes no more targets, so it no longer leads to `{old}`."
+                    ));
+                }
                 let is_stale =
                     matches!(&self.relationship(source, position)?.capability, Wanted::Named(old) if !fits(old));
                 self.retarget(source, position, node, capability, is_stale).map(|()| position)?
@@ -113,6 +122,24 @@ impl Editor<'_> {
             path = path.join(0);
         }
         Ok(self.draft.set(&path, Value::text(node))?)
+    }
+
+    /// What an assignment says besides its target stays, and holds for the next one.
+    pub fn disconnect(&mut self, source: &str, position: usize) -> Done {
+        let relationship = self.relationship(source, position)?;
+        let path = self.assignment(source, position)?;
+        // The name of a capability means nothing without the node that has it.
+        let of_target: &[&str] =
+            if matches!(relationship.capability, Wanted::Named(_)) { &["node", "capability"] } else { &["node"] };
+        let entries = self.draft.get(&path).map_or(&[][..], Node::entries);
+        if entries.iter().all(|entry| entry.key.text().is_some_and(|key| of_target.contains(&key))) {
+            return self.delete(&[Subject::Relationship { source: source.to_owned(), position }]);
+        }
+        self.draft.remove(of_target.iter().map(|&key| Removal { path: path.join(key), keep: path.len() }).collect())?;
+        let name = &relationship.assignment.name;
+        self.change.notice =
+            Some(format!("`{name}` of `{source}` has no target now. Its settings stay for the next one."));
+        Ok(())
     }
 
     /// Adds an assignment with no target, and gives the path of its map.

@@ -48,7 +48,10 @@ pub(crate) fn apply(facts: Facts, diagnostics: &[Diagnostic], edit: &Edit, reach
     match edit {
         Edit::AddNode { node_type, target_of } => editor.add_node(node_type, target_of.as_ref()),
         Edit::Duplicate(names) => editor.duplicate(names),
-        Edit::Paste(text) => editor.paste(text),
+        Edit::Cut(names) => editor.cut(names),
+        Edit::Paste(text) => editor.paste(text, None),
+        Edit::PasteBack { text, incoming } => editor.paste(text, Some(incoming)),
+        Edit::Disconnect { source, position } => editor.disconnect(source, *position),
         Edit::Delete(subjects) => editor.delete(subjects),
         Edit::Rename { kind, old, new } => editor.rename(*kind, old, new),
         Edit::RenameType { kind, old, new } => editor.rename_type(*kind, old, new),

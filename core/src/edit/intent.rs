@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Fix, Slot};
+use super::{Fix, IncomingReferences, Slot};
 use crate::model::TypeKind;
 use crate::project::{Choices, Positions};
 use crate::text::{Cursor, Source};
@@ -145,10 +145,28 @@ pub enum Edit {
         /// A line to end at the new node.
         target_of: Option<Origin>,
     },
-    /// Copies nodes. Relationships among them lead to the copies.
+    /// Copies nodes. Relationships among them lead to the copies, which join their groups and policies.
     Duplicate(Vec<String>),
-    /// Adds the node templates in a text, such as [`Analysis::copy`](crate::Analysis::copy) gives.
+    /// Adds what a text defines: node templates, such as [`Analysis::copy`](crate::Analysis::copy) gives, or the sections
+    /// of a service. 1.x text is upgraded for a 2.0 file.
     Paste(String),
+    /// Deletes nodes that have been copied. Unlike [`Edit::Delete`], it takes along the comments that the copy has.
+    Cut(Vec<String>),
+    /// Pastes nodes into the service that they were copied from. Those that have been deleted since get back what named
+    /// them, and the others are duplicated.
+    PasteBack {
+        /// What [`Analysis::copy`](crate::Analysis::copy) gave.
+        text: String,
+        /// What [`Analysis::incoming_references`](crate::Analysis::incoming_references) gave at the same time.
+        incoming: IncomingReferences,
+    },
+    /// Takes the target from a requirement assignment. The assignment stays if it says anything else.
+    Disconnect {
+        /// The node that has it.
+        source: String,
+        /// Its position among that node's assignments.
+        position: usize,
+    },
     /// Removes things, with the requirements, memberships and mappings that name them.
     Delete(Vec<Subject>),
     /// Renames something and every reference to it.

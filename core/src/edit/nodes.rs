@@ -1,13 +1,14 @@
 //! Adding, duplicating and deleting.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use super::editor::{Done, Editor, invalid};
 use super::{NameKind, Origin, Subject};
-use crate::model::TypeKind;
+use crate::model::{Grouping, TypeKind};
 use crate::project::Positions;
+use crate::tables::IndexMap;
 use crate::text::Span;
-use crate::topology::Reading;
+use crate::topology::{Memberships, Reading};
 use crate::types::{Meaning, Reference};
 use crate::yaml::{Name, Node, Path, Reach, Removal, ScalarKind, Value};
 
@@ -55,15 +56,15 @@ impl Editor<'_> {
     }
 
     pub fn duplicate(&mut self, names: &[String]) -> Done {
-        let mut copies: HashMap<&str, String> = HashMap::new();
+        let mut copies: IndexMap<String, String> = IndexMap::default();
         for name in names {
             self.own_node(name)?;
-            let stem = name.trim_end_matches(|last: char| last.is_ascii_digit()).strip_suffix('_').unwrap_or(name);
+            let stem = numberless(name);
             let copy =
                 self.free_name(NameKind::Node, if self.facts.topology.node_id(stem).is_some() { stem } else { name });
             self.draft.copy(&self.section("node_templates"), name, &copy)?;
             self.change.created.push(Subject::Node(copy.clone()));
-            copies.insert(name, copy);
+            copies.insert(name.clone(), copy);
         }
         for target in names {
             let definition = self.facts.topology.name(self.node(target)?);
@@ -84,6 +85,7 @@ impl Editor<'_> {
                 self.draft.rename(&scalars, &copies[target.as_str()])?;
             }
         }
+        self.change.notice = self.copy_memberships(&copies)?.pop();
         Ok(())
     }
 
@@ -140,6 +142,19 @@ impl Editor<'_> {
             root.and_then(|root| root.path_to(span))
                 .is_some_and(|path| paths.contains(&path.prefix(3)) || paths.contains(&path.prefix(4)))
         };
+        // A list of requirements with an anchor stays even when it is empty, since its aliases need it.
+        let lists = self.facts.topology.nodes.values().filter_map(|node| node.template.body.get("requirements"));
+        let anchored: HashSet<Span> =
+            lists.filter(|list| list.target().span() != list.span()).map(|alias| alias.target().span()).collect();
+        let sparing_anchor = |mut removal: Removal| {
+            let list = removal.path.prefix(removal.path.len().saturating_sub(1));
+            if !anchored.is_empty()
+                && root.and_then(|root| root.at(&list)).is_some_and(|list| anchored.contains(&list.span()))
+            {
+                removal.keep = list.len();
+            }
+            removal
+        };
         let mut seen = HashSet::new();
         let references = self.facts.index.references.iter().filter(|reference| {
             matches!(reference.meaning, Meaning::Defined(span) if spans.contains(&span))
@@ -147,7 +162,7 @@ impl Editor<'_> {
         });
         let (mut requirements, mut memberships, mut mappings, mut left) = (0, 0, 0, 0);
         for reference in references.filter(|reference| !goes_anyway(reference.name.span())) {
-            let removal = reference.holder.and_then(|holder| self.removal(holder));
+            let removal = reference.holder.and_then(|holder| self.removal(holder)).map(sparing_anchor);
             match removal.as_ref().map(|removal| removal.path.prefix(2)) {
                 None => left += 1,
                 Some(section) if section == self.section("substitution_mappings") => mappings += 1,
@@ -171,7 +186,7 @@ impl Editor<'_> {
         let subject = match definitions {
             [] => return Ok(()),
             [(_, name)] => format!("`{name}`"),
-            [(kind, _), ..] if definitions.iter().all(|(other, _)| other == kind) && *kind != NameKind::Policy => {
+            [(kind, _), ..] if definitions.iter().all(|(other, _)| other == kind) => {
                 counted(definitions.len(), kind.noun())
             }
             _ => counted(definitions.len(), "thing"),
@@ -179,23 +194,74 @@ impl Editor<'_> {
         let extras = [(requirements, "requirement"), (memberships, "membership"), (mappings, "mapping")];
         let extras: Vec<String> =
             extras.into_iter().filter(|&(count, _)| count > 0).map(|(count, noun)| counted(count, noun)).collect();
-        let with = match extras.as_slice() {
-            [] => String::new(),
-            [only] => format!(", with {only}"),
-            [first @ .., last] => format!(", with {} and {last}", first.join(", ")),
-        };
+        let with = if extras.is_empty() { String::new() } else { format!(", with {}", listed(extras)) };
         let rest = if left > 0 {
             format!(" {} could not be removed safely: see the problems.", counted(left, "reference"))
         } else {
             String::new()
         };
-        self.change.notice = Some(format!("Deleted {subject}{with}.{rest}"));
+        self.change.notice = Some(format!("Deleted {subject}{with}.{}{rest}", self.emptied(definitions)));
         Ok(())
+    }
+
+    /// Names the groups and policies that come to no node once some definitions are gone.
+    fn emptied(&self, definitions: &[(NameKind, &Name)]) -> String {
+        let (topology, memberships) = (self.facts.topology, Memberships::new(self.facts.topology));
+        let is_member = |kind: NameKind| matches!(kind, NameKind::Node | NameKind::Group);
+        let gone: HashSet<&str> =
+            definitions.iter().filter(|(kind, _)| is_member(*kind)).map(|(_, name)| name.as_str()).collect();
+        let reaches_node = |grouping: &Grouping, gone: &HashSet<&str>| {
+            let (mut pending, mut seen) = (Vec::from_iter(&grouping.members), HashSet::new());
+            while let Some(name) = pending.pop() {
+                if gone.contains(name.as_str()) || !seen.insert(name) {
+                    continue;
+                }
+                if topology.node_id(name).is_some() {
+                    return true;
+                }
+                pending.extend(memberships.group(name).into_iter().flat_map(|group| &group.members));
+            }
+            false
+        };
+        let mut emptied = Vec::new();
+        for kind in [NameKind::Group, NameKind::Policy] {
+            for grouping in kind.groupings(&topology.service) {
+                let stays = definitions.iter().all(|(_, name)| name.span() != grouping.name.span());
+                if stays && reaches_node(grouping, &HashSet::new()) && !reaches_node(grouping, &gone) {
+                    emptied.push(format!("the {} `{}`", kind.noun(), grouping.name));
+                }
+            }
+        }
+        if emptied.is_empty() { String::new() } else { format!(" No node is left in {}.", listed(emptied)) }
     }
 }
 
 pub(super) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    match noun {
+        _ if count == 1 => format!("1 {noun}"),
+        "policy" => format!("{count} policies"),
+        _ => format!("{count} {noun}s"),
+    }
+}
+
+/// "a, b and c". Of a long list, the rest is counted.
+pub(super) fn listed(phrases: impl IntoIterator<Item = String>) -> String {
+    const MOST: usize = 8;
+    let mut phrases = Vec::from_iter(phrases);
+    if phrases.len() > MOST {
+        let rest = phrases.split_off(MOST - 1);
+        phrases.push(format!("{} more", rest.len()));
+    }
+    match phrases.as_slice() {
+        [] => String::new(),
+        [only] => only.clone(),
+        [first @ .., last] => format!("{} and {last}", first.join(", ")),
+    }
+}
+
+/// `web_2` gives `web`.
+pub(super) fn numberless(name: &str) -> &str {
+    name.trim_end_matches(|last: char| last.is_ascii_digit()).strip_suffix('_').unwrap_or(name)
 }
 
 /// `WebServer` gives `web_server`, and `DBMS` gives `dbms`.

@@ -319,3 +319,50 @@ fn a_second_mapping_of_a_requirement_fans_out_in_2_0_and_replaces_in_1_3() {
     "},
     );
 }
+
+#[test]
+fn disconnecting_keeps_the_settings_of_the_relationship_for_the_next_target() {
+    let disconnect = || Edit::Disconnect { source: "web".into(), position: 0 };
+    let case = indoc! {"
+         node_templates:
+           vm: { type: Compute }
+           web:
+             type: WebServer
+             requirements:
+               - host:
+        -          node: vm
+                   relationship:  # tuned
+                     type: HostedOn
+    "};
+    assert_edit(V1, disconnect(), case);
+    assert_edit(V1, connect("web", "host", "vm"), &case.replace("\n-", "\n+"));
+    let change = assert_edit(
+        V1,
+        disconnect(),
+        indoc! {"
+         node_templates:
+           vm: { type: Compute }
+           web:
+             type: WebServer
+        -    requirements:
+        -      - host: { node: vm, capability: host }
+    "},
+    );
+    assert_eq!(change.notice.unwrap(), "Deleted the requirement `host` of `web`.");
+}
+
+#[test]
+fn a_target_that_has_to_make_room_is_named() {
+    let change = assert_edit(
+        V1,
+        connect("web", "host", "new"),
+        indoc! {"
+         node_templates:
+           old: { type: Compute }
+           new: { type: Compute }
+        -  web: { type: WebServer, requirements: [host: old] }
+        +  web: { type: WebServer, requirements: [host: new] }
+    "},
+    );
+    assert_eq!(change.notice.unwrap(), "`host` of `web` takes no more targets, so it no longer leads to `old`.");
+}

@@ -2,6 +2,7 @@
 
 mod comments;
 mod draft;
+mod items;
 mod node;
 mod parse;
 mod path;
@@ -20,6 +21,7 @@ mod writer;
 
 pub use draft::Reach;
 pub(crate) use draft::{Draft, DraftError, Removal};
+pub(crate) use items::{Insertion, comments_start};
 pub(crate) use node::{Entry, Name, Node};
 pub(crate) use parse::{Tree, parse};
 pub(crate) use path::{Path, Step};

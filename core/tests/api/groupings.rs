@@ -96,3 +96,20 @@ fn nodes_that_are_written_inside_a_group_move_out_with_their_comments() {
     bench.edit(&Edit::Fix(bench.analyse().problems().remove(0).fix.unwrap()));
     assert_eq!(bench.text("main.yaml"), format!("{V1}{after}"));
 }
+
+#[test]
+fn a_policy_that_loses_its_last_node_is_named_and_is_a_problem() {
+    let nodes = vec![Subject::Node("a".into()), Subject::Node("b".into())];
+    for (subjects, notice) in [
+        (
+            vec![Subject::Group("inner".into())],
+            "Deleted `inner`, with 2 memberships. No node is left in the policy `keep`.",
+        ),
+        (nodes, "Deleted 2 nodes, with 2 memberships. No node is left in the group `inner` and the policy `keep`."),
+    ] {
+        let mut bench = nested();
+        assert_eq!(bench.edit(&Edit::Delete(subjects)), notice);
+        let rules = Vec::from_iter(bench.analyse().problems().into_iter().map(|problem| problem.rule));
+        assert_eq!(rules, ["policy-reaches-nothing"]);
+    }
+}
