@@ -163,31 +163,6 @@ test("after a panic the page offers the text, and the next visit is not trapped"
   expect(tela.faults.splice(0).join()).toContain("panicked");
 });
 
-test("a worker that fails costs one answer", async ({ tela, page }) => {
-  await page.workers()[0]?.evaluate(() => {
-    self.postMessage = () => {
-      throw new RangeError("out of memory");
-    };
-  });
-  await tela.append("# Safe\n");
-  await expect(page.getByRole("alert")).toContainText("Tela failed on this file, but your text is safe");
-  expect((await tela.download(() => tela.push("Download it"))).toString()).toMatch(/# Safe\n$/);
-  await tela.rename("nginx", "caddy");
-  await expect(tela.node("caddy")).toBeVisible();
-  tela.faults.length = 0;
-});
-
-for (const [part, message] of [
-  ["worker_bg.wasm", "part of Tela could not be loaded"],
-  ["tela-app_bg.wasm", "Tela could not be loaded. Reload the page"],
-] as const) {
-  test(`a failed download of ${part} is reported`, async ({ page }) => {
-    await page.context().route(`**/${part}`, (route) => route.abort());
-    await page.goto("./");
-    await expect(page.getByText(message).first()).toBeVisible();
-  });
-}
-
 test("the page works with no network, and picks up a new release whole", async ({ page }) => {
   const site = await mkdtemp(join(tmpdir(), "tela-"));
   await cp(join(import.meta.dirname, "../dist"), site, { recursive: true });

@@ -16,6 +16,10 @@ pub fn Palette() -> impl IntoView {
     let state = use_state();
     let query = RwSignal::new(String::new());
     let found = Memo::new(move |_| {
+        // Until then, the types are those of the file before.
+        if !state.findings.has_report.get() {
+            return Vec::new();
+        }
         let rank =
             |node_type: &NodeType| matches(&query.read(), &node_type.label, &[&node_type.name, &node_type.description]);
         let mut found: Vec<NodeType> =
@@ -44,12 +48,15 @@ pub fn Palette() -> impl IntoView {
             add(state, &first.name);
         }
     };
-    let advice = move || match state.findings.node_types.read().is_empty() {
-        _ if !state.findings.is_readable.get() => "Mend the YAML to see its types here.",
+    let advice = move || {
+        match state.findings.node_types.read().is_empty() {
+        _ if !state.findings.has_report.get() || !state.findings.is_readable.get() => state.absence_of("the types"),
         true => {
             "This file has no node types in scope. Define one below, or import a profile such as org.oasis-open.simple:2.0."
+                .to_owned()
         }
-        false => "No type matches. Try a shorter word.",
+        false => "No type matches. Try a shorter word.".to_owned(),
+    }
     };
     view! {
         <SearchBox label="Search types" query on:keydown=add_first />

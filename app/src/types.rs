@@ -19,6 +19,10 @@ pub fn Types() -> impl IntoView {
     let has_own = Memo::new(move |_| state.findings.types.read().iter().any(|own| own.is_own));
     let selected = Memo::new(move |_| state.selected_type().map(|own| (own.kind, own.name)));
     let found = Memo::new(move |_| {
+        // Until then, the types are those of the file before.
+        if !state.findings.has_report.get() {
+            return Vec::new();
+        }
         let (query, selected) = (query.read(), selected.get());
         let is_wanted = |own: &TypeEntry| match query.trim() {
             "" => own.is_own || shows_all.get() || !has_own.get() || selected == Some((own.kind, own.name.clone())),
@@ -60,10 +64,12 @@ pub fn Types() -> impl IntoView {
                 <More count=Signal::derive(move || found.read().len().saturating_sub(MOST_ROWS)) />
                 <p class="empty" hidden=move || !found.read().is_empty()>
                     {move || {
-                        if query.read().is_empty() {
-                            "No types yet. Press New type to define the first."
+                        if !state.findings.has_report.get() {
+                            state.absence_of("the types")
+                        } else if query.read().is_empty() {
+                            "No types yet. Press New type to define the first.".to_owned()
                         } else {
-                            "No type matches. Try a shorter word."
+                            "No type matches. Try a shorter word.".to_owned()
                         }
                     }}
                 </p>

@@ -9,8 +9,8 @@ use tela_core::view::{
     Completion, DataFlow, Dialects, Form, Graph, Hover, NodeType, Problem, Reference, Targets, TypeEntry, Usage,
 };
 use tela_core::{
-    Binaries, Change, Choices, Cursor, Design, Edit, EditError, EntryFile, FlattenError, Flattened, Inventory, Missing,
-    Origin, Places, Positions, Profiles, Reach, Region, Slot, Source, Subject,
+    Binaries, Change, Choices, Cursor, Design, Edit, EditError, EntryFile, FlattenError, Flattened, IncomingReferences,
+    Inventory, Missing, Origin, Places, Positions, Profiles, Reach, Region, Slot, Source, Subject,
 };
 
 use crate::{Archive, Delivery, Disk, Export, Filing, Proposal, Purpose, RawFiles, Reconciled, Taken, Tally};
@@ -65,6 +65,8 @@ impl Update {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Question {
+    /// Its answer says only that the worker runs.
+    Ping,
     Problems,
     Report,
     /// The services of the whole project.
@@ -136,6 +138,7 @@ pub enum Answer {
     References(Vec<Reference>),
     DataFlow(DataFlow),
     Positions(Positions),
+    Copied(String, IncomingReferences),
     Staged(Box<Staged>),
     Flattened(Result<Flattened, FlattenError>),
     Edited(Result<Change, EditError>),

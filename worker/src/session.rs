@@ -12,7 +12,7 @@ use crate::{Answer, Proposal, Question, Report, Request, Staged, Tally, Update, 
 const TRIAL: &str = "trial values";
 
 #[derive(Debug)]
-pub(crate) struct Session {
+pub struct Session {
     project: Project,
     entry: String,
     trail: Vec<Visit>,
@@ -186,6 +186,7 @@ impl Session {
 
     fn try_answer(&mut self, question: Question) -> Option<Answer> {
         Some(match question {
+            Question::Ping => Answer::Nothing,
             Question::Problems => Answer::Problems(self.problems()?),
             Question::Report => Answer::Report(Box::new(self.report()?)),
             Question::Inventory => Answer::Inventory(self.project.inventory("")),
@@ -204,7 +205,10 @@ impl Session {
                     only.map(|names| graph.only(&names)).unwrap_or(graph).arrange(aspect, folded.as_ref()),
                 )
             }
-            Question::Copy(nodes) => Answer::Text(self.analysis()?.copy(&nodes)),
+            Question::Copy(nodes) => {
+                let analysis = self.analysis()?;
+                Answer::Copied(analysis.copy(&nodes), analysis.incoming_references(&nodes))
+            }
             Question::Decode(files) => Answer::Texts(files.texts()),
             Question::NamedPaths(files) => Answer::NamedPaths(files.decode().named_paths()),
             Question::Flatten => Answer::Flattened(self.analysis()?.flatten()),

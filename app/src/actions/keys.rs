@@ -6,8 +6,9 @@ use leptos::prelude::*;
 use tela_core::picture::Point;
 use web_sys::KeyboardEvent;
 
-use super::{ALL, REDO, UNDO, VIEWING};
+use super::{ALL, Action, REDO, UNDO, VIEWING};
 use crate::platform::page;
+use crate::platform::worker::Status;
 use crate::state::State;
 
 /// A key with its modifiers. "Command" is Ctrl, or Cmd on a Mac.
@@ -92,18 +93,12 @@ pub fn on_key(state: State, event: &KeyboardEvent) {
             return;
         }
         event.prevent_default();
-        let attempt = move || untrack(|| action.applies(state)).then(|| (action.run)(state));
-        // What is under way may be just what makes it apply. Later keys then wait too, so as not to overtake it.
-        let waiting = state.screen.waiting_keys;
-        if waiting.get_value() > 0 || (attempt().is_none() && untrack(|| state.is_busy())) {
-            waiting.update_value(|count| *count += 1);
-            state.when_settled(async move {
-                waiting.update_value(|count| *count -= 1);
-                attempt();
-            });
-        }
+        // A field, and the inspector, show what they are about.
+        let is_about_canvas = field.is_none() && page::closest(event, ".inspector").is_none();
+        press(state, action, is_about_canvas);
     } else if let Some(direction) = arrow(event).filter(|_| field.is_none() && is_on_canvas) {
         event.prevent_default();
+        state.deselect_hidden();
         if event.alt_key() {
             state.select_towards(direction);
         } else if untrack(|| state.moving_nodes().is_empty() || !state.can_move()) {
@@ -112,6 +107,39 @@ pub fn on_key(state: State, event: &KeyboardEvent) {
             state.move_selection(direction * if event.shift_key() { 50.0 } else { 10.0 }, true);
         }
     }
+}
+
+/// Runs the action of a key, on no part of the selection that is hidden if `is_about_canvas`.
+pub fn press(state: State, action: &'static Action, is_about_canvas: bool) {
+    let attempt = move || {
+        if is_about_canvas {
+            state.deselect_hidden();
+        }
+        untrack(|| action.applies(state)).then(|| (action.run)(state))
+    };
+    let (waiting, waiting_picks, is_busy) =
+        (state.screen.waiting_keys, state.screen.waiting_picks, untrack(|| state.is_busy()));
+    // What is under way may be just what shows the selection, or makes the action apply. Later keys then wait too, so as
+    // not to overtake it, unless it is a worker that may never answer.
+    let is_stuck = matches!(*state.worker_status.read_untracked(), Status::Slow { .. });
+    let must_wait = !is_stuck && (waiting.get_value() > 0 || (is_busy && state.has_hidden_selection()));
+    if !must_wait && (attempt().is_some() || !is_busy || is_stuck) {
+        return;
+    }
+    if waiting.get_value() == 0 {
+        waiting_picks.set_value(state.picks.get_value());
+    }
+    waiting.update_value(|count| *count += 1);
+    state.when_settled(async move {
+        waiting.update_value(|count| *count -= 1);
+        // The key was not meant for what the user has selected or opened since.
+        if state.picks.get_value() == waiting_picks.get_value() && state.screen.popup.read_untracked().is_none() {
+            attempt();
+            waiting_picks.set_value(state.picks.get_value());
+        } else if action.keys.iter().any(|chord| chord.everywhere && chord.command) {
+            attempt();
+        }
+    });
 }
 
 fn arrow(event: &KeyboardEvent) -> Option<Point> {

@@ -2,8 +2,8 @@
 
 use icondata_lu as lucide;
 use leptos::prelude::*;
+use tela_core::Edit;
 use tela_core::rehearsal::{Course, Mark};
-use tela_core::{Edit, Subject};
 use tela_worker::Purpose;
 
 use super::Action;
@@ -15,6 +15,7 @@ use super::prompts::{ask_link, ask_path, ask_service_name, ask_type_name};
 use crate::platform::files::{self, Picking};
 use crate::platform::folder::Folder;
 use crate::platform::page;
+use crate::platform::worker::Status;
 use crate::state::{BLANKS, Format, Framing, LeftTab, Mode, Popup, RightTab, State};
 
 macro_rules! actions {
@@ -40,9 +41,9 @@ actions! {
     CONNECT: "Connect…", LuSpline, [key("L")], |state| is_editable(state) && state.selected_nodes().len() == 1,
         pick_requirement;
     COPY: "Copy", LuClipboardCopy, [key("C").command().native()], |state| !state.moving_nodes().is_empty(),
-        |state| state.copy_selection(false);
+        State::copy_selection;
     CUT: "Cut", LuScissors, [key("X").command().native()],
-        |state| is_editable(state) && !state.selected_nodes().is_empty(), |state| state.copy_selection(true);
+        |state| is_editable(state) && !state.selected_nodes().is_empty(), State::cut_selection;
     PASTE: "Paste", LuClipboardPaste, [key("V").command().native()], is_editable,
         |state| state.paste_from_clipboard(None);
     DELETE: "Delete", LuTrash2, [key("Delete"), key("Backspace")],
@@ -89,7 +90,8 @@ actions! {
     WRITE_PLAN: "Write as a workflow", LuFilePlus, [], can_write_plan,
         |state| state.edit(Edit::WritePlan { is_removal: state.stage.scenario.read_untracked().course == Course::Removal });
 
-    SELECT_ALL: "Select all", LuSquareDashed, [key("A").command()], has_nodes, select_all;
+    SELECT_ALL: "Select all", LuSquareDashed, [key("A").command()],
+        |state| has_nodes(state) && shows_canvas(state) && state.stage.mode.get() == Mode::Design, State::select_shown;
     DESELECT: "Deselect", LuX, [key("Escape")], |state| has_selection(state) || END_FOCUS.applies(state),
         |state| if untrack(|| has_selection(state)) { state.select(Vec::new()) } else { state.focus(None) };
     UNDO: "Undo", LuUndo2, [key("Z").command().everywhere()], State::can_undo, State::undo;
@@ -99,8 +101,8 @@ actions! {
     ARRANGE: "Arrange", LuWorkflow, [], |state| state.can_move() && has_nodes(state), State::arrange;
     ARRANGE_SELECTION: "Arrange these", LuWorkflow, [], can_align, State::arrange;
     ALIGN: "Align or distribute…", LuAlignStartVertical, [], can_align, pick_alignment;
-    NEST: "Nest", LuPanelsTopLeft, [key("N")], |state| state.findings.is_readable.get(), State::toggle_nesting;
-    FOLD: "Fold or unfold", LuChevronsDownUp, [key("H")], |state| state.is_nested() && !state.foldable().is_empty(),
+    NEST: "Nest", LuPanelsTopLeft, [key("N")], can_change_view, State::toggle_nesting;
+    FOLD: "Fold or unfold", LuChevronsDownUp, [key("H")], |state| shows_canvas(state) && state.is_nested() && !state.foldable().is_empty(),
         |state| state.toggle_folding(untrack(|| state.foldable()));
     FOCUS: "Focus", LuFocus, [key("O")], |state| state.stage.mode.get() == Mode::Design && state.focused().is_some(),
         |state| untrack(|| state.focused()).into_iter().for_each(|node| state.focus_on(node));
@@ -113,7 +115,7 @@ actions! {
     ACTUAL_SIZE: "Zoom to 100%", LuSearch, [key("0").shift()], always, |state| state.screen.camera.update(|camera| camera.zoom_by(camera.zoom.recip()));
 
     SHOW_YAML: "Show in YAML", LuCode, [], always, |state| state.screen.show(RightTab::Yaml);
-    DATA_FLOW: "Data flow", LuWaypoints, [key("F")], |state| state.findings.is_readable.get(), State::toggle_flow;
+    DATA_FLOW: "Data flow", LuWaypoints, [key("F")], can_change_view, State::toggle_flow;
     STRICT: "Switch the style rules on or off", LuSpellCheck, [], always, State::toggle_strict;
     TOGGLE_LEFT: "Show or hide types and files", LuPanelLeft, [key("[")], always,
         |state| state.screen.left.update(|tab| *tab = tab.xor(Some(LeftTab::Types)));
@@ -145,7 +147,7 @@ actions! {
     COMPARE_FOLDER: "Compare with a folder…", LuFolderOpen, [], always,
         |state| state.compare_with_files(files::pick(Picking::Folder));
     COMPARE_LINK: "Compare with a link…", LuLink, [], always, ask_link;
-    DOWNLOAD: "Download this file", LuDownload, [key("S").command().everywhere()], always, State::download_shown;
+    DOWNLOAD: "Download this file", LuDownload, [key("S").command().everywhere()], always, State::download_text;
     DOWNLOAD_CSAR: "Download as a CSAR", LuPackage, [], always, State::download_csar;
     DOWNLOAD_ALL: "Download all files as they are", LuFolderDown, [], always, State::download_all;
     DOWNLOAD_WINERY: "Download this file with positions for Winery", LuLocateFixed, [], has_nodes,
@@ -157,6 +159,10 @@ actions! {
     DOWNLOAD_MERMAID: "Graph as Mermaid", LuNetwork, [], has_nodes, |state| state.download_picture(Format::Mermaid);
     COPY_YAML: "Copy this file's YAML", LuClipboardCopy, [], always, State::copy_yaml;
     SHARE: "Share", LuShare2, [], always, State::share;
+
+    TRY_AGAIN: "Try again", LuRefreshCw, [], |state| state.failure().is_some(), State::try_again;
+    STOP_WAITING: "Stop waiting", LuCircleStop, [], |state| matches!(*state.worker_status.read(), Status::Slow { .. }),
+        State::stop_waiting;
 
     FIND: "Find a node or a command", LuSearch, [key("K").command().everywhere(), key("/")], always, pick_node_or_command;
     KEYS: "Keys and gestures", LuKeyboard, [key("?")], always, |state| state.screen.popup.set(Some(Popup::Keys));
@@ -184,6 +190,8 @@ pub(super) static VIEWING: &[&Action] = &[
     &FOCUS,
     &END_FOCUS,
     &COPY,
+    &TRY_AGAIN,
+    &STOP_WAITING,
 ];
 
 fn always(_: State) -> bool {
@@ -192,6 +200,14 @@ fn always(_: State) -> bool {
 
 fn is_editable(state: State) -> bool {
     state.is_editable()
+}
+
+fn shows_canvas(state: State) -> bool {
+    !state.screen.shows_types.get()
+}
+
+fn can_change_view(state: State) -> bool {
+    shows_canvas(state) && state.findings.is_readable.get() && state.failure().is_none()
 }
 
 fn design(state: State, shows_types: bool) {
@@ -250,16 +266,10 @@ fn lacks_files(state: State) -> bool {
 /// What is not on the canvas is renamed in the inspector.
 fn rename(state: State) {
     let subject = untrack(|| state.inspected());
-    if untrack(|| state.moving_nodes()).is_empty() {
+    if untrack(|| state.moving_nodes()).is_empty() || state.has_hidden_selection() {
         state.screen.show(RightTab::Inspector);
         state.when_settled(async { request_animation_frame(|| page::select_text(".inspector .name")) });
     } else {
         state.screen.renaming.set(subject);
     }
-}
-
-fn select_all(state: State) {
-    state.select(
-        state.findings.graph.get_untracked().nodes.iter().map(|node| Subject::Node(node.name.clone())).collect(),
-    );
 }

@@ -7,7 +7,7 @@ mod prompts;
 mod signs;
 
 use icondata_core::Icon;
-pub use keys::{Chord, on_key};
+pub use keys::{Chord, on_key, press};
 use leptos::prelude::untrack;
 pub use list::*;
 pub use pickers::{enter, pick_node_type, pick_usage};

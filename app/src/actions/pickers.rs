@@ -65,6 +65,7 @@ pub fn enter(state: State, node: String, at: Option<Point>) {
 }
 
 pub(super) fn pick_node_or_command(state: State) {
+    state.deselect_hidden();
     let go = move |name: &String, subject: fn(String) -> Subject| {
         let subject = subject(name.clone());
         Item::new(name, move || {

@@ -53,6 +53,9 @@ pub fn Hints() -> impl IntoView {
         findings.graph.read().nodes.is_empty() && findings.is_readable.get() && findings.form.read().is_some()
     });
     view! {
+        <Show when=move || !findings.has_report.get()>
+            <p class="blank waiting">{move || state.absence_of("the design")}</p>
+        </Show>
         <Show when=move || !findings.is_readable.get()>
             <div class="banner" role="status">
                 <Glyph icon=lucide::LuTriangleAlert />
@@ -77,7 +80,7 @@ pub fn Hints() -> impl IntoView {
                 </Show>
             </div>
         </Show>
-        <Show when=move || state.screen.is_welcoming.get() && findings.is_readable.get()>
+        <Show when=move || state.screen.is_welcoming.get() && findings.is_readable.get() && state.failure().is_none()>
             <Welcome />
         </Show>
     }

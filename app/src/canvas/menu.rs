@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use leptos::prelude::*;
-use tela_core::picture::Hit;
+use tela_core::picture::{Hit, Point};
 use tela_core::{Edit, Origin, Part, Side};
 use web_sys::{MouseEvent, PointerEvent};
 
@@ -18,23 +18,70 @@ pub(super) fn on_long_press(scene: Scene, event: &PointerEvent) {
     let (event, start) = (event.clone(), pointer(scene, event));
     let show = move || {
         if matches!(&*scene.gesture.read_untracked(), Gesture::Pressed(own, _) if *own == start) {
-            open(scene, &event);
+            open_at_pointer(scene, &event);
         }
     };
     set_timeout(show, Duration::from_millis(600));
 }
 
-pub(super) fn open(scene: Scene, event: &MouseEvent) {
+/// A request that comes from the keyboard has coordinates too, but they are not those of anything that the user chose.
+pub(super) fn on_request(scene: Scene, event: &MouseEvent) {
     event.prevent_default();
-    pointer::cancel(scene);
-    let state = scene.state;
+    if event.button() == 2 || scene.is_pointing.get_value() {
+        open_at_pointer(scene, event);
+    } else {
+        open_for_selection(scene);
+    }
+}
+
+fn open_at_pointer(scene: Scene, event: &MouseEvent) {
     let pointer = pointer(scene, event);
     let subject = gesture::subject(&pointer.hit);
     if !subject.as_ref().is_some_and(|subject| scene.selected.read_untracked().contains(subject)) {
-        state.select(Vec::from_iter(subject.clone()));
+        scene.state.select(Vec::from_iter(subject.clone()));
     }
-    let groups: &[&[&actions::Action]] = match subject {
-        Some(_) => &[
+    let (at, place) = (pointer.screen + scene.corner(), place(&pointer));
+    let first = match pointer.hit {
+        Hit::Nothing => adding_items(scene, Some((at, place))),
+        hit => Vec::from_iter(expose_item(scene, hit)),
+    };
+    open(scene, at, first, subject.is_some());
+}
+
+/// The menu of what is selected, which is brought into view, or with nothing selected that of the canvas.
+pub(super) fn open_for_selection(scene: Scene) {
+    scene.state.deselect_hidden();
+    let (area, camera) = (untrack(|| scene.selection()), scene.state.screen.camera);
+    if let Some(area) = area {
+        camera.write().glimpse(area);
+    }
+    let camera = camera.get_untracked();
+    let middle = area.map(|area| area.centre()).filter(|&middle| camera.view().contains(middle));
+    let at = camera.to_screen(middle.unwrap_or(camera.view().centre())) + scene.corner();
+    let has_subject = !scene.selected.read_untracked().is_empty();
+    open(scene, at, if has_subject { Vec::new() } else { adding_items(scene, None) }, has_subject);
+}
+
+/// `spot` is where the menu stands in the window, and where a new node goes on the canvas.
+fn adding_items(scene: Scene, spot: Option<(Point, Point)>) -> Vec<Item> {
+    let state = scene.state;
+    if !untrack(|| state.is_editable()) {
+        return Vec::new();
+    }
+    let add = Item::new(actions::ADD_NODE.label, move || actions::pick_node_type(state, spot, None));
+    let paste = Item::new(actions::PASTE.label, move || state.paste_from_clipboard(spot.map(|(_, place)| place)));
+    vec![
+        add.with(actions::ADD_NODE.icon, actions::ADD_NODE.key_label()),
+        paste.with(actions::PASTE.icon, actions::PASTE.key_label()),
+    ]
+}
+
+fn open(scene: Scene, at: Point, first: Vec<Item>, has_subject: bool) {
+    pointer::cancel(scene);
+    let state = scene.state;
+    state.deselect_hidden();
+    let groups: &[&[&actions::Action]] = match has_subject {
+        true => &[
             &actions::MARKS.map(|(_, action)| action),
             &[
                 &actions::RENAME,
@@ -49,7 +96,7 @@ pub(super) fn open(scene: Scene, event: &MouseEvent) {
             &[&actions::ALIGN, &actions::ARRANGE_SELECTION, &actions::FOLD],
             &[&actions::FOCUS, &actions::SHOW_YAML, &actions::FIT_SELECTION],
         ],
-        None => &[
+        false => &[
             &[&actions::SELECT_ALL, &actions::CLEAR_MARKS],
             &[&actions::LEAVE, &actions::FLATTEN, &actions::END_PREVIEW],
             &[
@@ -61,17 +108,6 @@ pub(super) fn open(scene: Scene, event: &MouseEvent) {
                 &actions::END_FOCUS,
             ],
         ],
-    };
-    let (at, place) = (pointer.screen + scene.corner(), place(&pointer));
-    let here = |action: &actions::Action, run: Box<dyn Fn() + Send + Sync>| {
-        Item::new(action.label, run).with(action.icon, action.key_label())
-    };
-    let first = match pointer.hit {
-        Hit::Nothing if untrack(|| state.is_editable()) => vec![
-            here(&actions::ADD_NODE, Box::new(move || actions::pick_node_type(state, Some((at, place)), None))),
-            here(&actions::PASTE, Box::new(move || state.paste_from_clipboard(Some(place)))),
-        ],
-        hit => Vec::from_iter(expose_item(scene, hit)),
     };
     let groups = [first].into_iter().chain(groups.iter().map(|group| actions::items(state, group))).collect();
     state.screen.popup.set(Some(Popup::Menu { at, groups }));

@@ -1,6 +1,7 @@
 //! The canvas: the service as a picture that can be drawn on.
 
 mod controls;
+mod keyboard;
 mod menu;
 mod overlays;
 mod overview;
@@ -33,6 +34,7 @@ pub fn Canvas() -> impl IntoView {
     let scene = Scene::new(state, element);
     element.on_load(move |element| follow_size(state, &element));
     pointer::listen_for_space(scene);
+    keyboard::follow_selection(scene);
 
     // The picture is a sheet that covers what is drawn. Panning shifts it, and the browser need not paint it again.
     let sheet = Memo::new(move |_| {
@@ -55,7 +57,7 @@ pub fn Canvas() -> impl IntoView {
         format!("background-size: {pitch}px {pitch}px; inset: -{pitch}px 0 0 -{pitch}px; translate: {x}px {y}px")
     };
     view! {
-        <main class="canvas" class:stale=move || !state.findings.is_readable.get()>
+        <main class="canvas" class:stale=move || !state.findings.is_readable.get() || state.failure().is_some()>
             <div
                 node_ref=element
                 class="surface"
@@ -78,8 +80,9 @@ pub fn Canvas() -> impl IntoView {
                 on:pointercancel=move |_| pointer::cancel(scene)
                 on:wheel=move |event| pointer::wheel(scene, &event)
                 on:dblclick=move |event| pointer::double_click(scene, &event)
-                on:contextmenu=move |event| menu::open(scene, &event)
-                on:keydown=move |event| pointer::key(scene, &event)
+                on:contextmenu=move |event| menu::on_request(scene, &event)
+                on:keydown=move |event| keyboard::key(scene, &event)
+                on:focusin=move |event| keyboard::show_focused_card(scene, &event)
                 on:dragover=|event| event.prevent_default()
                 on:drop=move |event| pointer::drop(scene, &event)
             >

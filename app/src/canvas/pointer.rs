@@ -5,7 +5,7 @@ use leptos::prelude::*;
 use leptos::task::spawn_local;
 use tela_core::picture::{Block, Card, Hit, Point, Regrouping};
 use tela_core::{Edit, Origin, Reach, Side, Subject};
-use web_sys::{DragEvent, KeyboardEvent, MouseEvent, PointerEvent, WheelEvent};
+use web_sys::{DragEvent, MouseEvent, PointerEvent, WheelEvent};
 
 use super::menu;
 use super::scene::Scene;
@@ -122,6 +122,7 @@ async fn end_wire(scene: Scene, origin: Origin, end: Pointer) {
 
 pub(super) fn down(scene: Scene, event: &PointerEvent) {
     let pointer = pointer(scene, event);
+    scene.is_pointing.set_value(true);
     if event.pointer_type() == "touch" {
         scene.touches.write_value().push((event.pointer_id(), pointer.screen));
         if scene.touches.read_value().len() > 1 {
@@ -216,31 +217,13 @@ pub(super) fn take_focus(event: &MouseEvent) {
     page::focus(".surface");
 }
 
-/// Escape ends a gesture. Enter selects the card that has the focus, and so does a key that acts on the selection.
-pub(super) fn key(scene: Scene, event: &KeyboardEvent) {
-    let focused = page::closest(event, "[data-node]").and_then(|card| card.get_attribute("data-node"));
-    match (event.key().as_str(), focused) {
-        ("Escape", _) if *scene.gesture.read_untracked() != Gesture::Idle => cancel(scene),
-        ("Enter", Some(name)) => scene.state.reveal(Subject::Node(name)),
-        ("Tab" | "Shift" | "Escape", _) | (_, None) => return,
-        (_, Some(name)) => {
-            let node = Subject::Node(name);
-            if !scene.selected.read_untracked().contains(&node) {
-                scene.state.select(vec![node]);
-            }
-            return;
-        }
-    }
-    event.prevent_default();
-}
-
 pub(super) fn drop(scene: Scene, event: &DragEvent) {
     let node_type = event.data_transfer().and_then(|transfer| transfer.get_data(NODE_TYPE_DRAG).ok());
     if let Some(node_type) = node_type.filter(|name| !name.is_empty()) {
         let (state, pointer) = (scene.state, pointer(scene, event));
-        state.edit_with(Edit::AddNode { node_type, target_of: None }, Reach::Ask, Some(place(&pointer)));
-        if let (Hit::Node(host, _), true) = (pointer.hit, untrack(|| state.is_nested())) {
-            state.host_newcomer(host);
+        match (&pointer.hit, untrack(|| state.is_nested())) {
+            (Hit::Node(host, _), true) => state.add_on_host(node_type, host.clone(), place(&pointer)),
+            _ => state.edit_with(Edit::AddNode { node_type, target_of: None }, Reach::Ask, Some(place(&pointer))),
         }
         page::focus(".surface");
     }

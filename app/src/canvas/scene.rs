@@ -32,6 +32,8 @@ pub(super) struct Scene {
     /// The line under the pointer.
     pub hovered: RwSignal<Option<Subject>>,
     pub holds_space: RwSignal<bool>,
+    /// Whether the pointer was used after the keyboard.
+    pub is_pointing: StoredValue<bool>,
     /// Whether a move neither snaps nor changes groups and hosts, because Alt is held.
     pub only_moves: RwSignal<bool>,
     /// The step of the drag that is under way, and what it has snapped to.
@@ -143,6 +145,7 @@ impl Scene {
             targets: RwSignal::default(),
             hovered: RwSignal::default(),
             holds_space: RwSignal::default(),
+            is_pointing: StoredValue::default(),
             only_moves,
             drag,
             sketch,
@@ -189,7 +192,7 @@ impl Scene {
     }
 
     /// The rectangle around what is selected.
-    fn selection(self) -> Option<Rect> {
+    pub fn selection(self) -> Option<Rect> {
         let (sketch, graph) = (self.state.sketch.get(), self.state.findings.graph.get());
         let around = |names: &mut dyn Iterator<Item = &String>| {
             names.filter_map(|name| Some(sketch.block(name)?.rect)).reduce(Rect::union)

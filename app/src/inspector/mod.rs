@@ -67,14 +67,14 @@ pub fn Inspector() -> impl IntoView {
             </div>
         }
         .into_any(),
-        None => view! { <p class="empty">"Mend the YAML to see the service here."</p> }.into_any(),
+        None => view! { <p class="empty">{move || state.absence_of("the service")}</p> }.into_any(),
     };
     view! {
         <div
             class="inspector scroll"
             class:previewing=move || state.is_read_only()
             node_ref=element
-            inert=move || !state.findings.is_readable.get() && form.read().is_some()
+            inert=move || (!state.findings.is_readable.get() || state.failure().is_some()) && form.read().is_some()
         >
             {content}
         </div>

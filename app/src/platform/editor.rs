@@ -1,8 +1,8 @@
-//! The bindings of `editor/editor.ts`.
+//! The bindings of `editor/loader.ts`.
 
 use wasm_bindgen::prelude::*;
 
-#[wasm_bindgen(raw_module = "./editor.js")]
+#[wasm_bindgen(raw_module = "./editor-loader.js")]
 extern "C" {
     pub type Editor;
 

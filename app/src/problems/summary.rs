@@ -18,6 +18,8 @@ pub fn Summary() -> impl IntoView {
         severity_tally(severity, findings.problems.read().iter().filter(|problem| problem.severity == severity).count())
     };
     let has_none = move || findings.problems.read().is_empty();
+    let has_verdict = Memo::new(move |_| state.has_verdict());
+    let has_failed = Memo::new(move |_| state.failure().is_some());
     let is_partial = Memo::new(move |_| state.has_uncovered_files());
     let service_count = Memo::new(move |_| state.services.inventory.read().service_count());
     let services_label = move || match service_count.get() {
@@ -35,10 +37,16 @@ pub fn Summary() -> impl IntoView {
                 disabled=has_none
                 on:click=move |_| is_open.update(|is_open| *is_open ^= true)
             >
-                <Show when=move || has_none() && !findings.has_verdict.get()>
+                <Show when=move || has_failed.get()>
+                    <span class="tally error">
+                        <Glyph icon=lucide::LuCircleAlert />
+                        "Not checked"
+                    </span>
+                </Show>
+                <Show when=move || !has_failed.get() && !has_verdict.get()>
                     <span class="scope">"Checking…"</span>
                 </Show>
-                <Show when=move || has_none() && findings.has_verdict.get()>
+                <Show when=move || has_none() && has_verdict.get()>
                     <span class="tally fine">
                         <Glyph icon=lucide::LuCircleCheck />
                         "No problems"
@@ -46,7 +54,10 @@ pub fn Summary() -> impl IntoView {
                 </Show>
                 {move || tally(Severity::Error)}
                 {move || tally(Severity::Warning)}
-                <Show when=move || is_partial.get() && findings.has_verdict.get()>
+                <Show when=move || has_failed.get() && !has_none()>
+                    <span class="scope">"at the last check"</span>
+                </Show>
+                <Show when=move || is_partial.get() && has_verdict.get()>
                     <span class="scope">"in this file and those it uses"</span>
                 </Show>
                 <span class="fold">

@@ -12,6 +12,7 @@ mod share;
 mod toolbar;
 mod upgrade;
 mod window;
+mod worker_bar;
 
 use leptos::prelude::*;
 use web_sys::KeyboardEvent;
@@ -25,7 +26,7 @@ use crate::palette::Palette;
 use crate::platform::page;
 use crate::problems::Problems;
 use crate::rehearsal::{Outcomes, Plan, Timeline};
-use crate::state::{LeftTab, Mode, RightTab, State};
+use crate::state::{LeftTab, Mode, RightTab, State, use_state};
 use crate::types::Types;
 use crate::widgets::{Edge, Splitter};
 
@@ -66,6 +67,7 @@ pub fn Shell() -> impl IntoView {
                         }
                     })
             }}
+            <worker_bar::WorkerBar />
             <div class="progress" class:active=move || state.is_busy()></div>
             <div class="panes">
                 <aside
@@ -78,7 +80,7 @@ pub fn Shell() -> impl IntoView {
                     <div role="tabpanel" aria-label=left_title hidden=move || left.get() != Some(LeftTab::Types)>
                         {move || {
                             if is_rehearsing.get() {
-                                view! { <Plan /> }.into_any()
+                                view! { <Staged content="the plan"><Plan /></Staged> }.into_any()
                             } else {
                                 view! { <Palette /> }.into_any()
                             }
@@ -107,10 +109,14 @@ pub fn Shell() -> impl IntoView {
                             <Inspector />
                         </div>
                         <Show when=move || is_rehearsing.get()>
-                            <Outcomes />
+                            <Staged content="the rehearsal">
+                                <Outcomes />
+                            </Staged>
                         </Show>
                         <Show when=move || mode.get() == Mode::Compare>
-                            <Changes />
+                            <Staged content="the differences">
+                                <Changes />
+                            </Staged>
                         </Show>
                         <Splitter label="Width of the inspector" edge=Edge::Left size=inspector_width />
                     </div>
@@ -137,6 +143,18 @@ pub fn Shell() -> impl IntoView {
                 <div class="drop-zone">"Drop files or a folder to open them"</div>
             </Show>
         </div>
+    }
+}
+
+/// Shows a pane of the rehearsal or the comparison once there is one, since an empty one would read as a verdict.
+#[component]
+fn Staged(content: &'static str, children: ChildrenFn) -> impl IntoView {
+    let state = use_state();
+    let absence = move || view! { <p class="empty">{move || state.absence_of(content)}</p> };
+    view! {
+        <Show when=move || state.is_staged() fallback=absence>
+            {children()}
+        </Show>
     }
 }
 

@@ -8,27 +8,30 @@ use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, DataTransfer, DragEvent};
 
 use crate::actions::{self, Action};
-use crate::platform::files::{self, file_name};
+use crate::platform::files;
 use crate::platform::folder::Folder;
 use crate::platform::{crash, page};
 use crate::state::{Saving, State};
+use crate::widgets;
 
 /// Gives a signal of whether files are being dragged over the page.
 pub(super) fn listen(state: State) -> RwSignal<bool> {
     let is_dropping = RwSignal::new(false);
     window_event_listener(ev::keydown, move |event| actions::on_key(state, &event));
-    window_event_listener(ev::hashchange, move |_| state.when_settled(async move { _ = state.follow_link().await }));
-    // What a worker does not catch is reported here, without the object that was thrown.
-    window_event_listener(ev::error, move |event| match event.error() {
-        thrown if thrown.is_instance_of::<RuntimeError>() => crash::give_up(&event.message()),
-        _ if file_name(&event.filename()).starts_with("worker") => state.survive_failure(&event.message()),
-        _ => {}
+    window_event_listener(ev::hashchange, move |_| {
+        widgets::close(state.screen);
+        state.when_settled(async move { _ = state.follow_link().await });
     });
+    window_event_listener(ev::error, move |event| {
+        if event.error().is_instance_of::<RuntimeError>() {
+            crash::give_up(&event.message());
+        }
+    });
+    window_event_listener(ev::online, move |_| state.reload_worker());
     let on_clipboard = move |event: ClipboardEvent, action: &'static Action| {
-        let is_text = page::has_selected_text() || page::closest(&event, "input, textarea, .code").is_some();
-        if !is_text && untrack(|| action.applies(state)) {
+        if is_for_design(state, &event) && !page::has_selected_text() {
             event.prevent_default();
-            (action.run)(state);
+            actions::press(state, action, true);
         }
     };
     window_event_listener(ev::copy, move |event| on_clipboard(event, &actions::COPY));
@@ -40,6 +43,11 @@ pub(super) fn listen(state: State) -> RwSignal<bool> {
         guard_work(state);
     }
     is_dropping
+}
+
+/// Whether a copy, a cut or a paste is meant neither for a text box nor for a dialog.
+fn is_for_design(state: State, event: &ClipboardEvent) -> bool {
+    state.screen.popup.read_untracked().is_none() && page::closest(event, "input, textarea, .code").is_none()
 }
 
 fn take_files(state: State, is_dropping: RwSignal<bool>) {
@@ -62,11 +70,13 @@ fn take_files(state: State, is_dropping: RwSignal<bool>) {
         is_dropping.set(false);
         if let Some(transfer) = carried_files(&event) {
             event.prevent_default();
+            // The dialog is about the project that the files may change or replace.
+            widgets::close(state.screen);
             take(&transfer);
         }
     });
     window_event_listener(ev::paste, move |event| {
-        let is_ours = !event.default_prevented() && page::closest(&event, "input, textarea, .code").is_none();
+        let is_ours = !event.default_prevented() && is_for_design(state, &event);
         match event.clipboard_data().filter(|_| is_ours) {
             Some(transfer) if has_files(&transfer) => take(&transfer),
             Some(transfer) => state.open_pasted(&transfer.get_data("text/plain").unwrap_or_default()),

@@ -8,8 +8,9 @@ use tela_core::view::{DataFlow, Dialects, Form, Graph, NodeType, Problem, Refere
 use tela_core::{Missing, Origin, Positions, Slot};
 use tela_worker::{Answer, Question, Report};
 
+use super::State;
 use super::renames::Renames;
-use super::{Item, State};
+use crate::platform::worker::Failure;
 
 #[derive(Clone, Copy)]
 pub struct Findings {
@@ -18,8 +19,12 @@ pub struct Findings {
     /// False while the text is not well-formed, so that the graph is out of date.
     pub is_readable: RwSignal<bool>,
     pub problems: RwSignal<Vec<Problem>>,
-    /// Whether the problems are those of the open file, and not yet those of the one before.
-    pub has_verdict: RwSignal<bool>,
+    /// False from the opening of a file until its problems and its graph have come.
+    pub has_report: RwSignal<bool>,
+    /// Why the last analysis of the open file got no answer.
+    pub(super) failure: RwSignal<Option<Failure>>,
+    /// The revision that it failed on, which is not analysed again unless the user asks.
+    pub(super) failed_revision: StoredValue<Option<u64>>,
     /// The paths of the files that the problems are about.
     pub covered: RwSignal<BTreeSet<String>>,
     /// The ids of the rules that the settings turn off.
@@ -55,7 +60,9 @@ impl Findings {
             graph: RwSignal::default(),
             is_readable: RwSignal::new(true),
             problems: RwSignal::default(),
-            has_verdict: RwSignal::default(),
+            has_report: RwSignal::default(),
+            failure: RwSignal::default(),
+            failed_revision: StoredValue::default(),
             covered: RwSignal::default(),
             rules_off: RwSignal::default(),
             node_types: RwSignal::default(),
@@ -79,26 +86,32 @@ impl Findings {
     pub(super) fn clear(self) {
         self.graph.set(Arc::default());
         self.form.set(None);
-        self.has_verdict.set(false);
+        self.has_report.set(false);
+        self.is_readable.set(true);
+        self.problems.set(Vec::new());
+        self.rules_off.set(Vec::new());
+        self.missing.set(Vec::new());
+        self.dialects.set(None);
+        self.can_upgrade.set(false);
+        self.forget_failure();
         self.is_fresh.set_value(true);
         self.renames.set_value(Renames::default());
+    }
+
+    pub(super) fn forget_failure(self) {
+        self.failed_revision.set_value(None);
+        if self.failure.read_untracked().is_some() {
+            self.failure.set(None);
+        }
+    }
+
+    /// Whether an answer about a revision is about a file that is no longer open.
+    fn is_of_other_file(self, revision: u64) -> bool {
+        revision < self.opened.get_value()
     }
 }
 
 impl State {
-    /// The question goes out at once, whether or not the answer is awaited yet.
-    pub(super) fn ask(self, question: Question) -> impl Future<Output = Answer> + use<> {
-        let trail = if untrack(|| self.is_previewing()) { Vec::new() } else { self.trail.get_untracked() };
-        self.core.write_value().ask(&self.design.read_untracked(), &trail, question)
-    }
-
-    /// Goes on without the answer that the worker failed to give. It is started again for the next question.
-    pub fn survive_failure(self, cause: &str) {
-        self.core.write_value().abandon();
-        let text = format!("Tela failed on this file, but your text is safe. The cause: {cause}");
-        self.notices.fail(text, Item::new("Download it", move || self.download_shown()));
-    }
-
     /// Whether the findings are about the text as it is now.
     pub fn is_analysed(self) -> bool {
         self.findings.revision.get() == self.revision.get()
@@ -156,14 +169,11 @@ impl State {
         let (findings, revision, answer) = (self.findings, self.revision.get_untracked(), self.ask(Question::Problems));
         async move {
             let Answer::Problems(problems) = answer.await else { return };
-            if findings.checked.get_untracked() < revision {
+            if findings.checked.get_untracked() < revision && !findings.is_of_other_file(revision) {
                 if *findings.problems.read_untracked() != problems {
                     findings.problems.set(problems);
                 }
                 findings.checked.set(revision);
-                if !findings.has_verdict.get_untracked() && revision >= findings.opened.get_value() {
-                    findings.has_verdict.set(true);
-                }
             }
         }
     }
@@ -191,8 +201,23 @@ impl State {
             return;
         }
         self.check().await;
+        // The text may have changed while its check failed, and a graph without its problems would be an all-clear.
+        if findings.checked.get_untracked() < revision {
+            return;
+        }
         let Answer::Report(report) = self.ask(Question::Report).await else { return };
         let Report { graph, node_types, types, missing, can_upgrade, dialects, covered, rules_off } = *report;
+        // The worker sends these only when they change, so they are kept whichever file they came with.
+        if let Some(types) = types {
+            findings.types.set(types);
+        }
+        if let Some(node_types) = node_types {
+            findings.node_types.set(node_types);
+        }
+        if findings.is_of_other_file(revision) {
+            return;
+        }
+        findings.forget_failure();
         findings.covered.set(covered);
         findings.rules_off.set(rules_off);
         findings.is_readable.set(graph.is_some());
@@ -204,7 +229,9 @@ impl State {
             if graph.boundary.is_some() && findings.graph.read_untracked().boundary.is_none() {
                 self.screen.fit();
             }
-            types.into_iter().for_each(|types| findings.types.set(types));
+            if findings.is_of_other_file(revision) {
+                return;
+            }
             // A file that holds only types opens on their tree.
             if std::mem::take(&mut *findings.is_fresh.write_value()) {
                 let entry = untrack(|| self.entry());
@@ -214,9 +241,11 @@ impl State {
             findings.can_upgrade.set(can_upgrade);
             findings.dialects.set(dialects);
             findings.graph.set(Arc::new(graph));
-            node_types.into_iter().for_each(|node_types| findings.node_types.set(node_types));
             findings.missing.set(missing);
             self.supply_profiles();
+        }
+        if !findings.has_report.get_untracked() {
+            findings.has_report.set(true);
         }
         self.restage().await;
         findings.revision.set(revision);
@@ -277,9 +306,9 @@ impl State {
         }
         let Some(subject) = untrack(|| self.inspected()) else { return self.findings.form.set(None) };
         let number = self.selections.get_value();
-        if let Answer::Form(form) = self.ask(Question::Form(subject)).await {
-            self.findings.form_number.set(number);
-            self.findings.form.set(form);
-        }
+        // The form of what was selected before must not stand in for one that did not come.
+        let form = if let Answer::Form(form) = self.ask(Question::Form(subject)).await { form } else { None };
+        self.findings.form_number.set(number);
+        self.findings.form.set(form);
     }
 }

@@ -84,7 +84,7 @@ impl State {
 
     /// `place` is the top left corner of a node that the edit adds.
     pub fn edit_with(self, edit: Edit, reach: Reach, place: Option<Point>) {
-        self.jobs.push(self.apply(edit, reach, place));
+        self.jobs.push(async move { _ = self.apply(edit, reach, place).await });
     }
 
     /// Applies a quick fix, and shows where it was made.
@@ -97,18 +97,23 @@ impl State {
 
     /// Makes an edit of what is selected once the edits before it, which may change the selection, have landed.
     pub fn edit_selection(self, edit: fn(Self) -> Edit) {
-        self.when_settled(async move { self.apply(untrack(|| edit(self)), Reach::Ask, None).await });
+        self.with_selection(edit, async move |edit| _ = self.apply(edit, Reach::Ask, None).await);
     }
 
-    async fn apply(self, edit: Edit, reach: Reach, place: Option<Point>) {
+    /// Gives what the edit has made, which is then selected and shown.
+    pub(super) async fn apply(self, edit: Edit, reach: Reach, place: Option<Point>) -> Vec<Subject> {
         self.analyse().await;
-        match self.attempt(&edit, reach, place).await {
-            Some(change) => {
-                self.accept(&edit, change, place);
-                self.analyse().await;
-            }
-            None => self.screen.reset_fields(),
+        let Some(change) = self.attempt(&edit, reach, place).await else {
+            self.screen.reset_fields();
+            return Vec::new();
+        };
+        let created = change.created.clone();
+        self.accept(&edit, change, place);
+        self.analyse().await;
+        if !created.is_empty() {
+            self.uncover_selection(None).await;
         }
+        created
     }
 
     /// What an edit would change, if anything. If it is refused, this says why.
@@ -119,6 +124,10 @@ impl State {
         }
         if untrack(|| self.is_previewing()) {
             self.notices.tell("This is a preview. Go back to the design to change it, or keep the preview as a file.");
+            return None;
+        }
+        if let Some(failure) = untrack(|| self.failure()) {
+            self.notices.error(format!("That was not done, since {failure}. The YAML can still be edited."));
             return None;
         }
         let revision = self.revision.get_untracked();
@@ -170,11 +179,15 @@ impl State {
         if let (Edit::Implement(node), Some(path)) = (edit, implementation) {
             self.step_into(node.clone(), path);
         }
-        if let Some(first) = created.first().filter(|_| !matches!(edit, Edit::RenameAt(..))) {
-            self.show_types(matches!(first, Subject::Type(..)));
+        let is_type = created
+            .first()
+            .filter(|_| !matches!(edit, Edit::RenameAt(..)))
+            .map(|first| matches!(first, Subject::Type(..)));
+        if let Some(is_type) = is_type.filter(|&is_type| is_type != self.screen.shows_types.get_untracked()) {
+            self.screen.shows_types.set(is_type);
         }
-        if matches!(edit, Edit::Delete(_)) || !created.is_empty() {
-            self.select(created);
+        if matches!(edit, Edit::Delete(_) | Edit::Cut(_)) || !created.is_empty() {
+            self.select_result(created);
             self.screen.show_selection();
         }
         if let Some(notice) = notice {
@@ -188,10 +201,11 @@ impl State {
         let taken: Vec<Rect> = sketch.blocks().iter().map(|block| block.rect).collect();
         let rects = |names: &[String]| Vec::from_iter(names.iter().filter_map(|name| Some(sketch.block(name)?.rect)));
         match edit {
-            Edit::Paste(text) if count > 1 => {
-                let (copied, corners) = self.copied.get_value();
-                let is_known = copied.lines().eq(text.lines()) && corners.len() == count;
-                placement::together(if is_known { corners } else { placement::grid(count) }, pointed, view, &taken)
+            Edit::Paste(text) | Edit::PasteBack { text, .. } if count > 1 => {
+                let copied = self.copied.read_value();
+                let is_known = copied.has_text(text) && copied.corners.len() == count;
+                let corners = if is_known { copied.corners.clone() } else { placement::grid(count) };
+                placement::together(corners, pointed, view, &taken)
             }
             Edit::Duplicate(names) => {
                 let step = placement::beside(&rects(names), &taken);

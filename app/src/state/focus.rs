@@ -23,6 +23,7 @@ impl State {
         self.jobs.push(async move {
             self.stage.focus.set(focus);
             self.restage().await;
+            self.deselect_hidden();
         });
     }
 

@@ -35,6 +35,10 @@ impl State {
         if pairs.is_empty() {
             return false;
         }
+        // The link stays in the address bar, and is followed once the worker has loaded.
+        if !self.has_worker().await {
+            return false;
+        }
         if !self.is_embedded {
             page::clear_fragment();
         }

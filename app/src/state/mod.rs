@@ -1,6 +1,7 @@
 //! What the page knows, and the only code that changes it. Panes read its signals and call its methods.
 
 mod analysis;
+mod asking;
 mod assistance;
 mod changed_paths;
 mod clipboard;
@@ -39,11 +40,13 @@ mod upgrading;
 mod verdicts;
 mod versions;
 mod viewpoint;
+mod visibility;
 
 use std::sync::Arc;
 
 use analysis::Findings;
 pub use changed_paths::listed;
+use clipboard::Copied;
 pub use editing::capitalised;
 pub use filing::FileKind;
 pub use focus::Focus;
@@ -63,14 +66,14 @@ use services::Services;
 pub use staging::Mode;
 use staging::Stage;
 pub use starters::{BLANKS, STARTERS, Starter};
-use tela_core::picture::{Point, Sketch};
+use tela_core::picture::Sketch;
 use tela_core::{Design, Fingerprint, Positions, Source, Subject};
 use tela_worker::Visit;
 pub use verdicts::Verdicts;
 
 use crate::platform::page;
 use crate::platform::storage::Tie;
-use crate::platform::worker::Core;
+use crate::platform::worker::{Core, Status};
 
 /// A bundle of handles, which is copied freely.
 #[derive(Clone, Copy)]
@@ -86,7 +89,10 @@ pub struct State {
     selection: RwSignal<Vec<Subject>>,
     /// Counts the times that something else was selected.
     selections: StoredValue<u64>,
+    /// Counts those of them that were the user's doing, and not the result of an edit.
+    pub picks: StoredValue<u64>,
     core: StoredValue<Core, LocalStorage>,
+    pub worker_status: RwSignal<Status>,
     /// Edits, undoing and exports run one after another, so that each sees the result of the one before.
     jobs: Queue,
     /// The project's folder on disk, and what that held when it was last read or written.
@@ -99,8 +105,7 @@ pub struct State {
     pub sketch: Memo<Arc<Sketch>>,
     /// The libraries of My profiles, the one that was added last first.
     pub profiles: RwSignal<Vec<ProfileLibrary>>,
-    /// The text that was last copied, and where its nodes stood.
-    copied: StoredValue<(String, Vec<Point>)>,
+    copied: StoredValue<Copied>,
     pub findings: Findings,
     pub library: Library,
     pub notices: Notices,
@@ -114,6 +119,7 @@ impl State {
         let is_embedded = page::fragment().iter().any(|(key, _)| key == links::EMBED);
         let design = RwSignal::new(Design::new("", [(String::new(), Source::from(""))].into()));
         let (findings, stage) = (Findings::new(), Stage::default());
+        let worker_status = RwSignal::default();
         let state = Self {
             design,
             sketch: nesting::sketch(design, findings.graph, stage.shown),
@@ -124,7 +130,9 @@ impl State {
             preview: RwSignal::default(),
             selection: RwSignal::default(),
             selections: StoredValue::default(),
-            core: StoredValue::new_local(Core::default()),
+            picks: StoredValue::default(),
+            core: StoredValue::new_local(Core::new(worker_status)),
+            worker_status,
             jobs: Queue::new(),
             tie: RwSignal::new_local(None),
             taken_in: StoredValue::default(),
@@ -138,6 +146,7 @@ impl State {
             stage,
         };
         state.follow_selection();
+        state.follow_worker();
         state.jobs.push(state.start());
         state
     }
@@ -162,13 +171,17 @@ impl State {
 
     /// Whether the open file can be changed on the canvas.
     pub fn is_editable(self) -> bool {
-        self.findings.is_readable.get() && !self.is_read_only() && self.stage.mode.get() == Mode::Design
+        self.findings.is_readable.get()
+            && self.failure().is_none()
+            && !self.is_read_only()
+            && self.stage.mode.get() == Mode::Design
     }
 
     /// Whether the canvas shows the nodes at their own positions.
     pub fn can_move(self) -> bool {
         self.findings.is_readable.get()
             && !self.is_embedded
+            && !self.screen.shows_types.get()
             && self.stage.mode.get() == Mode::Design
             && self.stage.shown.read().is_none()
     }

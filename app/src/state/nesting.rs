@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use leptos::prelude::*;
-use tela_core::picture::Sketch;
+use tela_core::picture::{Point, Sketch};
 use tela_core::view::{Graph, Stroke};
 use tela_core::{Design, Edit, Origin, Positions, Reach, Subject};
 
@@ -51,6 +51,7 @@ impl State {
                 *design.positions_mut() = positions;
             });
             self.restage().await;
+            self.deselect_hidden();
             self.screen.fit();
         });
     }
@@ -67,13 +68,19 @@ impl State {
 
     /// Folds some hosts, or unfolds them if all are folded.
     pub fn toggle_folding(self, hosts: Vec<String>) {
+        let is_folded =
+            |host: &String| self.design.read_untracked().folded().is_some_and(|folded| folded.contains(host));
+        let unfolds = hosts.iter().all(is_folded);
         self.amend_view(|design| {
             let folded = &mut design.nesting.entry(design.entry.clone()).or_default().folded;
-            match hosts.iter().all(|host| folded.contains(host)) {
-                true => hosts.iter().for_each(|host| _ = folded.remove(host)),
+            match unfolds {
+                true => folded.retain(|host| !hosts.contains(host)),
                 false => folded.extend(hosts),
             }
         });
+        if !unfolds {
+            self.deselect_hidden();
+        }
     }
 
     /// Unfolds whatever hides a node.
@@ -101,24 +108,26 @@ impl State {
     pub(super) async fn rehost(self, name: String, host: Option<String>, step: impl FnOnce()) {
         let edit = match (self.hosting(&name), host) {
             (Some(origin), Some(node)) => Edit::Connect { origin, node, port: None },
-            (Some(Origin::Relationship { source, position }), None) => {
-                Edit::Delete(vec![Subject::Relationship { source, position }])
-            }
+            (Some(Origin::Relationship { source, position }), None) => Edit::Disconnect { source, position },
             _ => return,
         };
         if let Some(change) = self.attempt(&edit, Reach::Ask, None).await {
             step();
             self.amend(|design| design.files.extend(change.files));
+            if let Some(notice) = change.notice {
+                self.notices.tell(notice);
+            }
             self.analyse().await;
+            self.deselect_hidden();
         }
     }
 
-    /// Puts the node that has just been added on a host, in the same step.
-    pub fn host_newcomer(self, host: String) {
+    /// Adds a node and puts it on a host, as one step.
+    pub fn add_on_host(self, node_type: String, host: String, place: Point) {
         self.jobs.push(async move {
-            let name = untrack(|| self.focused());
-            if let Some(name) = name.filter(|name| *name != host) {
-                self.rehost(name, Some(host), || ()).await;
+            let created = self.apply(Edit::AddNode { node_type, target_of: None }, Reach::Ask, Some(place)).await;
+            if let [Subject::Node(name)] = created.as_slice() {
+                self.rehost(name.clone(), Some(host), || ()).await;
             }
         });
     }

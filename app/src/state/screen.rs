@@ -131,6 +131,8 @@ pub struct Screen {
     pub sought_field: RwSignal<Option<String>>,
     /// How many key presses are waiting for the work that is under way.
     pub waiting_keys: StoredValue<usize>,
+    /// The count of the user's selections that those keys were pressed at.
+    pub waiting_picks: StoredValue<u64>,
     /// The name that the user has just given to an entry of a form, which therefore starts unfolded.
     pub added_entry: RwSignal<Option<String>>,
     /// Why there is nothing to show, in a read-only view.
@@ -157,6 +159,7 @@ impl Screen {
             sought_text: RwSignal::default(),
             sought_field: RwSignal::default(),
             waiting_keys: StoredValue::new(0),
+            waiting_picks: StoredValue::new(0),
             added_entry: RwSignal::default(),
             failure: RwSignal::default(),
             is_welcoming: RwSignal::default(),

@@ -7,7 +7,7 @@ use tela_core::picture::{Block, Point};
 use tela_core::view::{Graph, GraphNode, TypeEntry};
 use tela_core::{Region, Subject};
 
-use super::State;
+use super::{Focus, State};
 
 /// The text of a subject, if it exists.
 fn region<'a>(graph: &'a Graph, types: &'a [TypeEntry], subject: &Subject) -> Option<&'a Region> {
@@ -97,23 +97,47 @@ impl State {
 
     pub fn select(self, subjects: Vec<Subject>) {
         if *self.selection.read_untracked() != subjects {
+            self.picks.update_value(|count| *count += 1);
+            self.select_result(subjects);
+        }
+    }
+
+    /// Selects what an edit has made.
+    pub(super) fn select_result(self, subjects: Vec<Subject>) {
+        if *self.selection.read_untracked() != subjects {
             self.selections.update_value(|count| *count += 1);
             self.selection.set(subjects);
         }
     }
 
-    /// Selects something and brings it into view.
+    /// Runs a job on something about the selection, once the edits before it have landed. Those may select what they
+    /// make, which then counts. What the user selects meanwhile does not, and in another file the job is dropped.
+    pub(super) fn with_selection<T: 'static>(self, read: fn(Self) -> T, job: impl AsyncFnOnce(T) + 'static) {
+        let (early, picks, opened) = (untrack(|| read(self)), self.picks.get_value(), self.findings.opened.get_value());
+        self.when_settled(async move {
+            if self.findings.opened.get_value() == opened {
+                job(if self.picks.get_value() == picks { untrack(|| read(self)) } else { early }).await;
+            }
+        });
+    }
+
+    /// Selects something and brings it into view. A focus that leaves it out moves to it.
     pub fn reveal(self, subject: Subject) {
         if subject != Subject::Service {
             self.show_types(matches!(subject, Subject::Type(..)));
         }
         self.point_out(subject);
+        if self.has_hidden_selection() {
+            let focus = untrack(|| self.focused()).map(|node| Focus { node, ..Focus::default() });
+            self.jobs.push(self.uncover_selection(focus));
+        }
     }
 
     /// Switches between the canvas and the tree of types.
     pub fn show_types(self, shows: bool) {
         if self.screen.shows_types.get_untracked() != shows {
             self.screen.shows_types.set(shows);
+            self.deselect_hidden();
         }
     }
 

@@ -50,6 +50,8 @@ pub struct Stage {
     pub round: RwSignal<Option<usize>>,
     pub is_playing: RwSignal<bool>,
     pub focus: RwSignal<Option<Focus>>,
+    /// The mode that the rehearsal or the comparison is of. None while there is none to go by.
+    answered: RwSignal<Option<Mode>>,
     /// Why the baseline cannot be read.
     pub fault: RwSignal<Option<Problem>>,
 }
@@ -81,6 +83,7 @@ impl Stage {
 
     /// Drops what is about the file that was open.
     pub(super) fn clear(self) {
+        self.answered.set(None);
         self.scenario.set(Scenario::default());
         self.is_of_edits.set(false);
         self.shown.set(None);
@@ -104,6 +107,11 @@ impl State {
             }
             self.restage().await;
         });
+    }
+
+    /// Whether there is a rehearsal or a comparison of the open file to show.
+    pub fn is_staged(self) -> bool {
+        self.stage.answered.get() == Some(self.stage.mode.get()) && self.has_verdict()
     }
 
     /// What the canvas draws.
@@ -142,11 +150,13 @@ impl State {
     }
 
     pub fn compare_with_opened(self) {
+        self.stage.answered.set(None);
         self.stage.baseline.set(self.stage.opened.get_value().map(Baseline::opened));
         self.set_mode(Mode::Compare);
     }
 
     pub(super) fn compare_with(self, title: String, design: Design) {
+        self.stage.answered.set(None);
         self.stage.baseline.set(Some(Baseline { title, design }));
         self.set_mode(Mode::Compare);
     }
@@ -160,8 +170,13 @@ impl State {
         }
         let baseline = || stage.baseline.read_untracked().as_ref().map(|baseline| baseline.design.clone());
         let question = match stage.mode.get_untracked() {
-            Mode::Design => None,
-            _ if !self.findings.is_readable.get_untracked() => return,
+            Mode::Design => {
+                stage.answered.set(None);
+                None
+            }
+            _ if !self.findings.is_readable.get_untracked() || untrack(|| self.failure()).is_some() => {
+                return stage.answered.set(None);
+            }
             Mode::Compare => baseline().map(Question::Compare),
             Mode::Rehearse => Some(Question::Rehearse {
                 scenario: stage.scenario.get_untracked(),
@@ -172,11 +187,13 @@ impl State {
         if question.is_none() && staged.graph.is_none() && stage.shown.read_untracked().is_none() {
             return;
         }
+        let mut answered = None;
         if let Some(question) = question
             && let Answer::Staged(answer) = self.ask(question).await
         {
-            staged = *answer;
+            (staged, answered) = (*answer, Some(stage.mode.get_untracked()));
         }
+        stage.answered.set(answered);
         let Staged { fault, rehearsal, diff, graph: shown, positions } = staged;
         let names = |graph: &Graph| graph.nodes.iter().map(|node| node.name.clone()).collect::<Vec<String>>();
         let before = stage.shown.with_untracked(|old| names(old.as_ref().map_or(&graph, |(old, _)| old)));
