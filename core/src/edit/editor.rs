@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::basis::relocated;
 use super::fix_all::{fix_all, fix_cause};
 use super::types::own_type;
 use super::{Change, Edit, EditError, Holder, NameKind, Place};
@@ -26,7 +27,7 @@ pub(super) struct Editor<'a> {
 }
 
 pub(crate) fn apply(facts: Facts, diagnostics: &[Diagnostic], edit: &Edit, reach: Reach) -> Done<Change> {
-    let scope = &facts.types.scope;
+    let (scope, edit) = (&facts.types.scope, &relocated(facts, edit)?);
     let file = match edit {
         Edit::FixAll { rule, file } => return fix_all(facts, diagnostics, rule, file),
         Edit::Fix(fix) if fix.has_repeats => return fix_cause(facts, diagnostics, fix.find(facts, diagnostics)?),
@@ -45,6 +46,9 @@ pub(crate) fn apply(facts: Facts, diagnostics: &[Diagnostic], edit: &Edit, reach
         _ => scope.entry(),
     };
     let mut editor = Editor { facts, file, draft: open(file, reach)?, reach, change: Change::default() };
+    // A form loses no comment, except those on the lines of what it is asked to remove.
+    editor.draft.spares_comments = matches!(edit, Edit::Set(..) | Edit::Unset(_) | Edit::AddEntry(..));
+    editor.draft.removes_own_comments = matches!(edit, Edit::Unset(_));
     match edit {
         Edit::AddNode { node_type, target_of } => editor.add_node(node_type, target_of.as_ref()),
         Edit::Duplicate(names) => editor.duplicate(names),

@@ -117,6 +117,8 @@ pub enum NameKind {
 pub enum Given {
     /// A string, which is quoted or escaped as needed.
     Text(String),
+    /// A number, which is written so that YAML 1.1 and 1.2 read it alike. Anything else is taken as a string.
+    Number(String),
     /// Any value, written as YAML.
     Yaml(String),
     /// A read of a new input, whose default is the present value.
@@ -307,6 +309,9 @@ pub enum EditError {
     /// The splice was tried, and the text would not have meant what was asked.
     #[error("this cannot be done without disturbing the YAML around it; make the change in the text")]
     Distorted,
+    /// What the slot stood for has gone or changed since its form was made.
+    #[error("that part of the form had changed in the meantime, so the edit was not made")]
+    Stale,
     /// The edit makes no sense, for the reason given.
     #[error("{0}")]
     Invalid(String),

@@ -1,6 +1,7 @@
 //! A user's intent, turned into the smallest splices that say it.
 
 mod artifacts;
+mod basis;
 mod clipboard;
 mod connect;
 mod definitions;
@@ -29,9 +30,11 @@ mod slot;
 mod targets;
 #[cfg(test)]
 mod tests;
+mod typed;
 mod types;
 mod values;
 
+pub(crate) use basis::Observer;
 pub(crate) use clipboard::copy;
 pub(crate) use editor::{apply, free_name};
 pub use fixes::Fix;

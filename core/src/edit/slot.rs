@@ -2,20 +2,31 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::basis::Basis;
 use super::{NameKind, Origin, Subject};
 use crate::model::{Grouping, ServiceTemplate, TypeKind};
 use crate::project::Need;
 use crate::topology::{Feature, Member};
 use crate::yaml::Path;
 
-/// Where the value of a field goes. It names things rather than offsets, so it outlives edits elsewhere.
+/// Where the value of a field goes. It names things rather than offsets, so it outlives edits elsewhere. It
+/// follows an item that moves in its list, and an edit is refused if it cannot tell where that item is.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Slot(pub(crate) Place);
+pub struct Slot(pub(crate) Place, pub(super) Basis);
+
+impl Slot {
+    /// It has yet to be [observed](super::Observer::observe).
+    pub(crate) fn new(place: Place) -> Self {
+        Self(place, Basis::default())
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Place {
     /// A keyname that holds no TOSCA value, such as a description.
     Keyname(Holder, Path),
+    /// The keyname that names the data type of a definition, beside which the schemas of its entries and keys stand.
+    DataType(Holder, Path),
     /// A value, with the YAML that would define an input of its type, if it has one.
     Value {
         holder: Holder,
@@ -111,12 +122,13 @@ impl Place {
         match self {
             Self::Definitions(kind, name, _) => Some((*kind, name)),
             Self::Operand(value, _) => value.enclosing_type(),
-            Self::Keyname(holder, _) | Self::Value { holder, .. } | Self::Whole { holder, .. } => {
-                match holder.flattened(&Path::default()).0 {
-                    Holder::Type(kind, name) => Some((*kind, name)),
-                    _ => None,
-                }
-            }
+            Self::Keyname(holder, _)
+            | Self::DataType(holder, _)
+            | Self::Value { holder, .. }
+            | Self::Whole { holder, .. } => match holder.flattened(&Path::default()).0 {
+                Holder::Type(kind, name) => Some((*kind, name)),
+                _ => None,
+            },
             _ => None,
         }
     }

@@ -2,16 +2,15 @@
 
 use super::editor::{Done, Editor, invalid};
 use super::{Given, Holder, NameKind, Origin, Place, Subject};
-use crate::model::Call;
+use crate::model::{Call, TypeKind};
 use crate::project::{Need, Pick};
+use crate::types::{Form, Schema};
 use crate::yaml::{self, Node, Path, Removal, ScalarKind, Step, Value};
 
 const UNSUITABLE: &str = "this field cannot take that value";
 
 impl Editor<'_> {
     pub fn set(&mut self, place: &Place, given: &Given) -> Done {
-        let version =
-            if place.enclosing_type().is_some() { self.file.document().version } else { self.facts.entry_version() };
         let value = match (given, place) {
             (_, Place::Operand(value, _)) => return self.set(value, given),
             (Given::NewInput, Place::Value { holder, path, definition, .. }) => {
@@ -31,23 +30,18 @@ impl Editor<'_> {
             (Given::NewInput | Given::NewOutput(_) | Given::NewOfType(_) | Given::Candidate { .. }, _) => {
                 return invalid(UNSUITABLE);
             }
-            // In 2.0 a string that starts with `$` is a function, unless the sign is doubled.
-            (Given::Text(text), Place::Value { .. }) if version.is_2() && text.starts_with('$') => {
-                Value::Text(format!("${text}"))
-            }
-            (Given::Text(text), _) => Value::text(text),
-            (Given::Yaml(text), _) => self.parse(text)?,
+            (Given::Text(text), _) => self.typed_text(place, text),
+            (Given::Number(text), _) => self.typed_number(place, text),
+            (Given::Yaml(text), _) => self.typed_yaml(text)?,
         };
         match (place, value) {
             (Place::Keyname(holder, path) | Place::Value { holder, path, .. }, value) => {
                 let path = self.holder(holder, path)?.then(path);
-                // A form does not show the line break that ends a block of text.
-                let had_break = self.draft.get(&path).and_then(Node::text).is_some_and(|old| old.ends_with('\n'));
-                let value = match value {
-                    Value::Text(text) if had_break && matches!(given, Given::Text(_)) => Value::Text(text + "\n"),
-                    value => value,
-                };
-                Ok(self.draft.set(&path, value)?)
+                self.keeping_data(&path, |editor| Ok(editor.draft.update(&path, value)?))
+            }
+            (Place::DataType(holder, path), Value::Text(name)) => {
+                let path = self.holder(holder, path)?.then(path);
+                self.set_data_type(&path, &name)
             }
             (Place::Directive { node, word }, Value::Literal(flag)) => self.set_directive(node, word, flag == "true"),
             (Place::Target(origin), Value::Text(node)) => {
@@ -68,7 +62,6 @@ impl Editor<'_> {
             }
             (Place::Whole { holder, path, .. }, filter) => {
                 let path = self.holder(holder, path)?.then(path);
-                self.draft.spares_comments = true;
                 Ok(self.draft.revise(|file| file.set(&path.0, filter))?)
             }
             _ => invalid(UNSUITABLE),
@@ -79,17 +72,13 @@ impl Editor<'_> {
         match place {
             Place::Operand(_, whole) => self.unset(whole),
             Place::Whole { without: Some(rest), .. } => self.set(place, &Given::Yaml(rest.clone())),
-            Place::Keyname(holder, path) | Place::Value { holder, path, .. } | Place::Whole { holder, path, .. } => {
-                let (holder, path) = &holder.flattened(path);
-                let start = self.holder(holder, path)?;
-                // An item of a list stays when its last field is cleared, so that the items after it keep their places.
-                let item =
-                    path.0[..path.len().saturating_sub(1)].iter().rposition(|step| matches!(step, Step::Index(_)));
-                let keep = start.len() + item.map_or(0, |at| at + 1);
-                // So does a member of a type, which would otherwise cease to be.
-                let keep =
-                    if matches!(holder, Holder::Type(..)) && path.len() > 2 { keep.max(start.len() + 2) } else { keep };
-                Ok(self.draft.remove(vec![Removal { path: start.then(path), keep }])?)
+            Place::Whole { holder, path, .. } => {
+                // Its comments may be about more than the part that the field stands for.
+                self.draft.removes_own_comments = false;
+                self.clear(holder, path)
+            }
+            Place::Keyname(holder, path) | Place::DataType(holder, path) | Place::Value { holder, path, .. } => {
+                self.clear(holder, path)
             }
             Place::Directive { node, word } => self.set_directive(node, word, false),
             Place::Target(Origin::Relationship { source, position }) => {
@@ -115,6 +104,50 @@ impl Editor<'_> {
         }
     }
 
+    fn clear(&mut self, holder: &Holder, path: &Path) -> Done {
+        let is_in_long_notation = matches!(holder, Holder::Long(..)) && *path == Path::of(&["implementation"]);
+        let (holder, path) = &holder.flattened(path);
+        let start = self.holder(holder, path)?;
+        // An item of a list stays when its last field is cleared, so that the items after it keep their places.
+        let item = path.0[..path.len().saturating_sub(1)].iter().rposition(|step| matches!(step, Step::Index(_)));
+        let mut keep = start.len() + item.map_or(0, |at| at + 1);
+        // So does a member of a type, which would otherwise cease to be.
+        if matches!(holder, Holder::Type(..)) && path.len() > 2 {
+            keep = keep.max(start.len() + 2);
+        }
+        let mut path = start.then(path);
+        // An operation in the short notation is its implementation and nothing else.
+        if is_in_long_notation && self.draft.get(&path.prefix(path.len() - 1)).and_then(Node::text).is_some() {
+            path.0.pop();
+        }
+        self.keeping_data(&path, |editor| Ok(editor.draft.remove(vec![Removal { path: path.clone(), keep }])?))
+    }
+
+    /// The schemas of entries and keys go if the new type has none.
+    fn set_data_type(&mut self, path: &Path, name: &str) -> Done {
+        let types = self.facts.types;
+        let schema =
+            Schema { data_type: types.scope.lookup(self.file.id, TypeKind::Data, name).found(), ..Schema::default() };
+        let unsuited: &[&str] = match types.form(&schema) {
+            Form::Map { .. } | Form::Unknown => &[],
+            Form::List(_) => &["key_schema"],
+            _ => &["entry_schema", "key_schema"],
+        };
+        self.draft.set(path, Value::text(name))?;
+        let definition = path.prefix(path.len() - 1);
+        let mut removed = Vec::new();
+        for &keyname in unsuited {
+            if self.draft.get(&definition.join(keyname)).is_some() {
+                self.draft.remove(vec![Removal { path: definition.join(keyname), keep: definition.len() }])?;
+                removed.push(format!("`{keyname}`"));
+            }
+        }
+        if !removed.is_empty() {
+            self.change.notice = Some(format!("Removed {}, which `{name}` does not take.", removed.join(" and ")));
+        }
+        Ok(())
+    }
+
     fn choose(&mut self, node: &str, need: &Need, pick: Option<Pick>) {
         let mut choices = self.facts.catalog.project.choices().clone();
         choices.set(&self.facts.entry().path, node, need.clone(), pick);
@@ -122,6 +155,13 @@ impl Editor<'_> {
     }
 
     pub fn add_entry(&mut self, place: &Place, key: &str) -> Done {
+        // The keys of a value or of metadata are any text. The others are names.
+        let key = &match place {
+            Place::Value { definition: Some(_), .. } => self.escaped(key),
+            Place::Keyname(..) => key.to_owned(),
+            _ if key.trim().is_empty() => return invalid("a name cannot be empty"),
+            _ => key.trim().to_owned(),
+        }[..];
         let (map, blank) = match place {
             Place::Parameters(kind, None) => {
                 self.check_new_name(*kind, key)?;
@@ -139,7 +179,8 @@ impl Editor<'_> {
         if self.draft.get(&map.join(key)).is_some() {
             return invalid(format!("there is an entry `{key}` already"));
         }
-        Ok(self.draft.set(&map.join(key), blank)?)
+        let entry = map.join(key);
+        self.keeping_data(&entry, |editor| Ok(editor.draft.set(&entry, blank)?))
     }
 
     pub fn parse(&self, text: &str) -> Done<Value> {

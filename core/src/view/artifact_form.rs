@@ -166,7 +166,7 @@ impl Builder<'_> {
             rows.extend(self.typed_rows(&holder, &path, inline, true));
             let stem = inline.get("file").and_then(Node::text).map_or("artifact", path::stem);
             let share = |node: NodeId| {
-                let slot = Slot(Place::InlineArtifact(self.facts.topology.name(node).to_string(), path.clone()));
+                let slot = Slot::new(Place::InlineArtifact(self.facts.topology.name(node).to_string(), path.clone()));
                 Field::new(
                     "Share as a named artifact",
                     Place::Nowhere,
@@ -180,7 +180,7 @@ impl Builder<'_> {
                 .keyname("file", &holder, path, written)
                 .or_else(inherited.and_then(Node::text).unwrap_or_default());
             rows.push(Field {
-                slot: Slot(Place::Operand(Box::new(file.slot.0.clone()), Box::new(shown.place(part)))),
+                slot: Slot::new(Place::Operand(Box::new(file.slot.0.clone()), Box::new(shown.place(part)))),
                 ..file
             });
             rows.extend(

@@ -50,7 +50,7 @@ impl TypeForm<'_> {
             let others = tests.iter().filter(|own| own.span() != test.span()).map(Value::of).collect();
             let field = self.constraint(holder, body, test, schema)?;
             Some(Field {
-                slot: Slot(Place::Operand(Box::new(field.slot.0.clone()), Box::new(place(whole(others))))),
+                slot: Slot::new(Place::Operand(Box::new(field.slot.0.clone()), Box::new(place(whole(others))))),
                 is_entry: true,
                 ..field
             })

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::edit::{Edit, Given, Place, Slot, Subject};
+use crate::edit::{Edit, Given, Observer, Place, Slot, Subject};
 use crate::substitution::Fit;
 use crate::text::Region;
 use crate::yaml::Value;
@@ -48,6 +48,8 @@ pub struct Field {
     pub computed: Option<String>,
     /// Whether it must be given a value.
     pub is_required: bool,
+    /// Whether its value may be of any type, so that there is more to write than its control offers.
+    pub is_untyped: bool,
     /// Whether it is an entry of a list or a map, so that unsetting it removes its row.
     pub is_entry: bool,
     /// Whether its label is a name, which [`Edit::RenameEntry`] changes.
@@ -78,9 +80,9 @@ pub struct Mark {
 pub enum Control {
     /// A string, to be sent as [`Given::Text`].
     Text(String),
-    /// A number, to be sent as [`Given::Yaml`].
+    /// A number, to be sent as [`Given::Number`].
     Number(String),
-    /// A boolean, with the default if it has no value.
+    /// A boolean, with the default if it has no value. One that has neither is a choice.
     Switch(bool),
     /// One of some values.
     Choice {
@@ -176,9 +178,9 @@ impl Control {
         }
     }
 
-    /// The line break that ends a block of text is left out here, and put back by the edit.
+    /// A box for text turns a carriage return into a line feed, so a string with one is edited as YAML.
     pub(super) fn text(text: &str) -> Self {
-        Self::Text(text.strip_suffix('\n').unwrap_or(text).to_owned())
+        if text.contains('\r') { Self::Yaml } else { Self::Text(text.to_owned()) }
     }
 
     /// A choice among options, to which the present value is added if it is none of them.
@@ -197,7 +199,7 @@ impl Field {
     pub(super) fn new(label: &str, place: Place, control: Control) -> Self {
         Self {
             label: label.to_owned(),
-            slot: Slot(place),
+            slot: Slot::new(place),
             control,
             type_name: String::new(),
             description: String::new(),
@@ -205,6 +207,7 @@ impl Field {
             yaml: None,
             computed: None,
             is_required: false,
+            is_untyped: false,
             is_entry: false,
             is_named: false,
             functions: None,
@@ -234,6 +237,20 @@ impl Field {
             }
         }
         self
+    }
+
+    /// Has the slots in this field note what they rely on.
+    pub(super) fn observe(&mut self, observer: &mut Observer) {
+        observer.observe(&mut self.slot);
+        match &mut self.control {
+            Control::Record(fields) | Control::List(fields) | Control::Map(fields) => {
+                for field in fields {
+                    field.observe(observer);
+                }
+            }
+            Control::Action(Edit::Set(slot, _)) => observer.observe(slot),
+            _ => {}
+        }
     }
 
     /// Whether this field, or one inside it, is marked with a message.

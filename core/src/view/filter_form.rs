@@ -177,7 +177,7 @@ impl Builder<'_> {
             Condition::Other(expression) => {
                 let at = shown.written?.path_to(expression.span())?;
                 let field = self.keyname("expression", shown.holder, shown.path.then(&at), Some(expression));
-                let slot = Slot(Place::Operand(Box::new(field.slot.0.clone()), Box::new(shown.place(Some(&at)))));
+                let slot = Slot::new(Place::Operand(Box::new(field.slot.0.clone()), Box::new(shown.place(Some(&at)))));
                 return Some(Field { slot, control: Control::Yaml, is_entry: true, ..field });
             }
         };
@@ -193,7 +193,7 @@ impl Builder<'_> {
         };
         let assigned: (Name, Node) = (subject.clone(), operand.clone());
         let value = self.value("value", shown.holder, &shown.path.then(&at), &operand_schema, Some(&assigned));
-        let slot = Slot(Place::Operand(Box::new(value.slot.0.clone()), Box::new(shown.place(Some(&test)))));
+        let slot = Slot::new(Place::Operand(Box::new(value.slot.0.clone()), Box::new(shown.place(Some(&test)))));
         let rows = vec![self.operator(shown, &test, name, Value::of(operand), schema), Field { slot, ..value }];
         Some(Field {
             is_entry: true,

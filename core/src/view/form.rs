@@ -5,7 +5,7 @@ use super::type_tree::type_subject;
 use super::value_form::Builder;
 use super::{Choice, Control, Field, Form};
 use crate::diagnostic::Diagnostic;
-use crate::edit::{Holder, Matcher, Origin, Part, Place, Side, Subject};
+use crate::edit::{Holder, Matcher, Observer, Origin, Part, Place, Side, Subject};
 use crate::grammar::{VERSION, Version};
 use crate::model::TypeKind;
 use crate::project::TypeId;
@@ -64,10 +64,14 @@ pub(crate) fn form(
     };
     let description = type_id.map(|id| description(facts.types, id)).unwrap_or_default();
     let of_type = type_id.and_then(|id| type_subject(facts, id)).filter(|own| own != subject);
-    let sections = sections
+    let mut sections: Vec<Field> = sections
         .into_iter()
         .filter(|section| section.control != Control::Record(Vec::new()) || !section.marks.is_empty())
         .collect();
+    let mut observer = Observer::new(facts);
+    for section in &mut sections {
+        section.observe(&mut observer);
+    }
     Some(Form {
         subject: subject.clone(),
         title,

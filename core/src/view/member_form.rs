@@ -5,11 +5,10 @@ use super::{Choice, Control, Field};
 use crate::edit::{Holder, Place};
 use crate::grammar::Version;
 use crate::model::{
-    CapabilityDefinition, CountRange, Interface, Operation, PropertyDefinition, RequirementDefinition,
-    SchemaDefinition, TypeKind,
+    CapabilityDefinition, CountRange, Interface, Operation, PropertyDefinition, RequirementDefinition, TypeKind,
 };
 use crate::tables::IndexSet;
-use crate::types::{Form, Members, Properties, Schema, Wanted};
+use crate::types::{Members, Properties, Wanted};
 use crate::yaml::{Name, Node, Path, Value};
 
 const COUNTS: [(&str, CountRange); 4] = [
@@ -86,7 +85,7 @@ impl TypeForm<'_> {
             let data_type =
                 self.fields.data_type("type", &long, Path::of(&["type"]), definition.schema.type_name.as_ref());
             let mut rows = vec![data_type.or_else(&summary)];
-            rows.extend(self.entries(&long, &definition.schema, schema));
+            rows.extend(self.fields.inner_schemas(&long, &definition.schema, schema));
             let required = Place::Keyname(long.clone(), Path::of(&["required"]));
             rows.extend(
                 takes_required.then(|| Field::new("required", required, Control::Switch(property.is_required))),
@@ -99,14 +98,6 @@ impl TypeForm<'_> {
             Some(self.member(name, path, &long, summary, rows))
         };
         own.iter().filter_map(row).collect()
-    }
-
-    /// The type of the entries, if it is a list or a map.
-    pub fn entries(&self, holder: &Holder, written: &SchemaDefinition, schema: &Schema) -> Option<Field> {
-        let long = Holder::Long(Box::new(holder.clone()), Path::of(&["entry_schema"]), "type".to_owned());
-        let entry = written.entry.as_ref().and_then(|entry| entry.type_name.as_ref());
-        let is_collection = matches!(self.fields.facts.types.form(schema), Form::List(_) | Form::Map { .. });
-        is_collection.then(|| self.fields.data_type("entries", &long, Path::of(&["type"]), entry))
     }
 
     fn capability(&self, own: &CapabilityDefinition) -> Field {

@@ -111,10 +111,6 @@ impl Builder<'_> {
         );
         // A workflow or the processor may give what is not given here.
         rows.iter_mut().for_each(|row| row.is_required = false);
-        // A new input has no type, so what is typed into it decides.
-        for row in rows.iter_mut().filter(|row| row.is_entry && row.control == Control::text("")) {
-            (row.control, row.yaml) = (Control::Yaml, None);
-        }
         let place = Place::Value { holder: holder.clone(), path, definition: None, blank_entry: "''".to_owned() };
         Field::new("inputs", place, Control::Map(rows))
     }

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::value_form::Builder;
 use super::{Choice, Control, Field, Mark};
 use crate::diagnostic::Severity;
-use crate::edit::{Given, Holder, NameKind, Place};
+use crate::edit::{Given, Holder, NameKind, Place, Slot};
+use crate::model::SchemaDefinition;
 use crate::substitution::{Caller, Fit, Judgement};
 use crate::types::{Datum, Form, Members, Properties, Property, Schema};
 use crate::yaml::{Name, Node, Path, Value};
@@ -77,10 +78,7 @@ impl Builder<'_> {
         let assigned = |value: &Option<Node>| value.clone().map(|value| (name.clone(), value));
         let mut fields =
             vec![self.data_type("type", &holder, Path::of(&["type"]), definition.schema.type_name.as_ref())];
-        if let Form::List(_) | Form::Map { .. } = self.facts.types.form(&parameter.schema) {
-            let entry = definition.schema.entry.as_ref().and_then(|entry| entry.type_name.as_ref());
-            fields.push(self.data_type("entries", &holder, Path::of(&["entry_schema", "type"]), entry));
-        }
+        fields.extend(self.inner_schemas(&holder, &definition.schema, &parameter.schema));
         fields.push(self.keyname(
             "description",
             &holder,
@@ -135,9 +133,28 @@ impl Builder<'_> {
             usable.map(|(_, name)| Choice::text(name)).collect(),
             present.map(|name| Choice::text(name)),
         );
-        Field::new(label, Place::Keyname(holder.clone(), path), control)
+        Field::new(label, Place::DataType(holder.clone(), path), control)
             .or_else("any")
             .marked(present.into_iter().flat_map(|name| self.within(name.span())))
+    }
+
+    /// The type of the entries of a list or a map. A schema that is written has a row whatever the type, to remove it by.
+    pub fn inner_schemas(&self, holder: &Holder, written: &SchemaDefinition, schema: &Schema) -> Vec<Field> {
+        let is_collection = matches!(self.facts.types.form(schema), Form::List(_) | Form::Map { .. });
+        let mut rows = Vec::new();
+        for (label, keyname, inner, is_offered) in
+            [("entries", "entry_schema", &written.entry, is_collection), ("keys", "key_schema", &written.key, false)]
+        {
+            if is_offered || inner.is_some() {
+                let long = Holder::Long(Box::new(holder.clone()), Path::of(&[keyname]), "type".to_owned());
+                let present = inner.as_ref().and_then(|inner| inner.type_name.as_ref());
+                let field = self.data_type(label, &long, Path::of(&["type"]), present);
+                let whole = Place::Keyname(holder.clone(), Path::of(&[keyname]));
+                let slot = Slot::new(Place::Operand(Box::new(field.slot.0.clone()), Box::new(whole)));
+                rows.push(Field { slot, is_entry: !is_offered, ..field });
+            }
+        }
+        rows
     }
 
     pub fn attribute_reads(&self, wanted: &Schema) -> Vec<Choice> {

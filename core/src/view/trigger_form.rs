@@ -93,7 +93,7 @@ impl<'a> Builder<'a> {
                 Value::list(items.iter().enumerate().filter(|&(at, _)| at != index).map(|(_, other)| Value::of(other)))
                     .in_lines();
             let whole = Place::Whole { holder: holder.clone(), path: path.clone(), without: Some(without) };
-            let slot = Slot(Place::Operand(Box::new(field.slot.0.clone()), Box::new(whole)));
+            let slot = Slot::new(Place::Operand(Box::new(field.slot.0.clone()), Box::new(whole)));
             Field { control, slot, is_entry: item.is_some(), ..field }.or_else(if item.is_some() {
                 "remove"
             } else {

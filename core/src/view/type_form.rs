@@ -73,7 +73,8 @@ impl TypeForm<'_> {
             usable.map(|(_, name)| Choice::text(&name)).collect(),
             present.map(|name| Choice::text(name)),
         );
-        let field = Field::new(label, Place::Keyname(place.0.clone(), place.1), control);
+        let keyname = if kinds == [TypeKind::Data] { Place::DataType } else { Place::Keyname };
+        let field = Field::new(label, keyname(place.0.clone(), place.1), control);
         field.marked(present.into_iter().flat_map(|name| self.fields.within(name.span())))
     }
 
@@ -96,7 +97,7 @@ impl TypeForm<'_> {
         if *kind == TypeKind::Data {
             let schema = Schema { data_type: Some(self.id), ..Schema::default() };
             let is_record = matches!(self.fields.facts.types.form(&schema), Form::Unknown | Form::Record(_));
-            rows.extend(self.entries(holder, &self.definition.schema, &schema));
+            rows.extend(self.fields.inner_schemas(holder, &self.definition.schema, &schema));
             rows.extend((!is_record).then(|| self.constraints(holder, body, &schema)));
         }
         let home = Some(self.file).filter(|file| file.id != self.fields.facts.entry().id);

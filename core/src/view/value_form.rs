@@ -79,7 +79,9 @@ impl<'a> Builder<'a> {
                 .filter(|_| Call::all(default, self.facts.version(default.span())).is_empty())
                 .map_or(definition.clone(), |own| own.to_string());
         }
-        field.placeholder = property.default.as_ref().map(shown).unwrap_or_default();
+        if let Some(default) = &property.default {
+            field.placeholder = shown(default);
+        }
         match (&mut field.control, &property.fixed, assigned) {
             (control, Some(fixed), None) => (*control, field.functions) = (Control::Fixed(shown(fixed)), None),
             (Control::Absent(start), _, None) => {
@@ -87,8 +89,10 @@ impl<'a> Builder<'a> {
                     *start = Given::Yaml(Value::of(default).to_string());
                 }
             }
-            (Control::Switch(is_on), _, None) => {
-                *is_on = property.default.as_ref().and_then(Node::lax_boolean).unwrap_or_default()
+            (control, _, None) if *control == unset_boolean() => {
+                if let Some(is_on) = property.default.as_ref().and_then(Node::lax_boolean) {
+                    *control = Control::Switch(is_on);
+                }
             }
             _ => {}
         }
@@ -114,7 +118,7 @@ impl<'a> Builder<'a> {
             definition: schema.data_type.map(|_| types.input_definition(&self.data_types, schema).to_string()),
             blank_entry,
         };
-        let call = node.and_then(|node| Call::of(node, self.facts.entry_version()));
+        let call = node.and_then(|node| Call::of(node, self.facts.version(node.span())));
         let control = match &call {
             Some(call) => self.parts(holder, path, schema, call).unwrap_or(Control::Function),
             None => self.control(holder, path, schema, assigned.filter(|_| node.is_some())),
@@ -125,6 +129,8 @@ impl<'a> Builder<'a> {
         };
         let field = Field {
             type_name,
+            placeholder: if control == unset_boolean() { "not set".to_owned() } else { String::new() },
+            is_untyped: matches!(types.form(schema), Form::Unknown),
             yaml: node.map(|node| Value::of(node).to_string()),
             // A type cannot count on the inputs and nodes of one service.
             functions: (*holder != Holder::Trial && place.enclosing_type().is_none())
@@ -151,8 +157,7 @@ impl<'a> Builder<'a> {
                 Schema::unknown(),
                 part.as_ref(),
             );
-            let control = if part.is_none() { Control::text("") } else { field.control };
-            Field { is_entry: part.is_some(), control, ..field }
+            Field { is_entry: part.is_some(), ..field }
         };
         Some(Control::List(parts.enumerate().map(row).collect()))
     }
@@ -161,7 +166,7 @@ impl<'a> Builder<'a> {
         let types = self.facts.types;
         let node = assigned.map(|(_, node)| node);
         let is_scalar = node.is_none_or(|node| node.scalar().is_some());
-        let text = node.and_then(Node::text).unwrap_or_default();
+        let text = node.map_or("", |node| self.unescaped(node));
         let named = |node: &Node| -> Vec<(Name, Node)> {
             node.entries().iter().filter_map(|entry| Some((entry.key.name()?, entry.value.clone()))).collect()
         };
@@ -176,8 +181,9 @@ impl<'a> Builder<'a> {
                 types.choices(schema).unwrap_or_default().iter().map(option).collect(),
                 node.map(option),
             ),
-            (Form::Primitive(Primitive::Boolean), _) if node.is_none_or(|node| node.lax_boolean().is_some()) => {
-                Control::Switch(node.and_then(Node::lax_boolean).unwrap_or_default())
+            (Form::Primitive(Primitive::Boolean), None) => unset_boolean(),
+            (Form::Primitive(Primitive::Boolean), _) if let Some(is_on) = node.and_then(Node::lax_boolean) => {
+                Control::Switch(is_on)
             }
             (Form::Primitive(Primitive::Integer | Primitive::Float), _) if is_scalar => {
                 Control::Number(text.to_owned())
@@ -185,9 +191,9 @@ impl<'a> Builder<'a> {
             (Form::Primitive(Primitive::String | Primitive::Version | Primitive::Timestamp | Primitive::Bytes), _)
                 if is_scalar =>
             {
-                self.text(text)
+                Control::text(text)
             }
-            (Form::Unknown, _) if node.is_some_and(|node| node.is(ScalarKind::String)) => self.text(text),
+            (Form::Unknown, _) if node.is_none_or(|node| node.is(ScalarKind::String)) => Control::text(text),
             (Form::Scalar(units), _) if is_scalar => {
                 let (amount, unit) = units.split(text);
                 let mut names: Vec<String> = units.names().collect();
@@ -200,15 +206,24 @@ impl<'a> Builder<'a> {
             }
             (Form::List(schema), Some((name, list))) if list.as_list().is_some() => {
                 let items = list.items().iter().map(|item| Some((name.clone(), item.clone()))).chain([None]);
-                Control::List(
-                    items
-                        .enumerate()
-                        .map(|(index, item)| entry(&(index + 1).to_string(), path.join(index), schema, item.as_ref()))
-                        .collect(),
-                )
+                let mut rows: Vec<Field> = items
+                    .enumerate()
+                    .map(|(index, item)| entry(&(index + 1).to_string(), path.join(index), schema, item.as_ref()))
+                    .collect();
+                // With no type to go by, the next item is likely of the same kind as the last.
+                if let [.., last, next] = rows.as_mut_slice()
+                    && next.is_untyped
+                    && last.control == Control::Yaml
+                {
+                    next.control = Control::Yaml;
+                }
+                Control::List(rows)
             }
             (Form::Map { entry: schema, .. }, Some((_, map))) if map.as_map().is_some() => Control::Map(
-                named(map).iter().map(|pair| entry(&pair.0, path.join(pair.0.as_str()), schema, Some(pair))).collect(),
+                named(map)
+                    .iter()
+                    .map(|pair| entry(self.unescaped(pair.0.node()), path.join(pair.0.as_str()), schema, Some(pair)))
+                    .collect(),
             ),
             (Form::Record(members), Some((name, map))) if map.as_map().is_some() => {
                 Control::Record(self.properties(holder, path, members, &named(map), Some(name.span())))
@@ -221,10 +236,11 @@ impl<'a> Builder<'a> {
         Some(Evaluator::new(self.facts).value(call, schema, owner_of(self.facts, holder)?).written()?.to_string())
     }
 
-    /// In 2.0, a doubled `$` at the start of a string stands for one.
-    fn text(&self, text: &str) -> Control {
-        let is_escaped = self.facts.entry_version().is_2() && text.starts_with("$$");
-        Control::text(&text[usize::from(is_escaped)..])
+    /// In 2.0, a doubled `$` at the start of a string or a key stands for one.
+    fn unescaped<'n>(&self, node: &'n Node) -> &'n str {
+        let text = node.text().unwrap_or_default();
+        let is_escaped = text.starts_with("$$") && self.facts.version(node.span()).is_2();
+        &text[usize::from(is_escaped)..]
     }
 
     /// The inputs that fit, and the ways to a new one and to a string of parts.
@@ -312,6 +328,12 @@ impl<'a> Builder<'a> {
             Field::new("metadata", Place::Keyname(holder.clone(), path.clone()), Control::Map(entries.collect())),
         ]
     }
+}
+
+/// A switch would show a boolean that has no value as false.
+fn unset_boolean() -> Control {
+    let options = [true, false].map(|flag| Choice::yaml(flag.to_string(), &Value::literal(flag)));
+    Control::choice(options.into(), None)
 }
 
 /// A read of a property or an attribute along a path of plain words, with a label in place of its YAML.

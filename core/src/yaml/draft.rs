@@ -1,15 +1,16 @@
 //! A file in the course of an edit. Each change is spliced, parsed again, and kept only if it means what was asked.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
+use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::node::Style;
+use super::node::{Quoting, Style};
 use super::parse::Tree;
 use super::splicer::Splicer;
 use super::writer::{Writer, chosen_quoting, string};
 use super::{Node, Path, Step, Value, parse};
-use crate::text::{FileId, Span, Splice};
+use crate::text::{FileId, Span, Splice, line_end};
 
 /// How far an edit reaches when the value is shared through an alias, a merge key or `copy`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,6 +52,10 @@ pub(crate) struct Draft {
     pub reach: Reach,
     /// Whether the comments in text that goes stay behind.
     pub spares_comments: bool,
+    /// Whether [`Self::remove`] nevertheless takes the comments on the lines of the very things that it is given.
+    pub removes_own_comments: bool,
+    /// The comments that have been copied to another place, and so need not be spared.
+    pub(super) copied_comments: Vec<String>,
     /// Keys in their customary order, by which a new one finds its place.
     key_order: &'static [&'static str],
 }
@@ -69,6 +74,8 @@ impl Draft {
             base: Path::default(),
             reach,
             spares_comments: false,
+            removes_own_comments: false,
+            copied_comments: Vec::new(),
             key_order,
         })
     }
@@ -96,12 +103,35 @@ impl Draft {
             return Ok(());
         }
         self.unshare(path, true)?;
+        self.splice_in(path, &value).or_else(|_| {
+            // A block scalar takes in a comment that is indented below it.
+            self.writer.uses_blocks = false;
+            let quoted = self.splice_in(path, &value);
+            self.writer.uses_blocks = true;
+            quoted
+        })
+    }
+
+    fn splice_in(&mut self, path: &Path, value: &Value) -> Changed {
         let mut expected = Value::of(self.root());
         expected.set(&path.0, value.clone());
-        let splices = self.splices_to_set(path, &value).ok_or(DraftError::Distorted)?;
+        let splices = self.splices_to_set(path, value).ok_or(DraftError::Distorted)?;
         match self.reach {
-            Reach::All => self.commit(splices, |root| root.at(path).is_some_and(|new| Value::of(new) == value)),
+            Reach::All => self.commit(splices, |root| root.at(path).is_some_and(|new| Value::of(new) == *value)),
             _ => self.commit(splices, |root| Value::of(root) == expected),
+        }
+    }
+
+    /// Like [`Self::set`], but a map or a list of several lines is changed part by part, so that it keeps its layout and
+    /// its comments their places.
+    pub fn update(&mut self, path: &Path, value: Value) -> Changed {
+        let has_layout = self.get(path).is_some_and(|old| {
+            old.scalar().is_none() && (!old.is_flow() || line_end(&self.text, old.span().start()) < old.span().end())
+        });
+        // Revising does not ask how far a change should reach.
+        match has_layout && value.as_text().is_none() && self.tree.aliases.is_empty() {
+            true => self.revise(|data| data.set(&path.0, value)),
+            false => self.set(path, value),
         }
     }
 
@@ -164,6 +194,8 @@ impl Draft {
                 self.unshare(&removal.path, false)?;
             }
         }
+        let removed = removals.iter().filter(|_| self.removes_own_comments);
+        let own_lines = Vec::from_iter(removed.filter_map(|removal| self.own_text(&removal.path)));
         let groups = self.group_by_parent(removals);
         let mut expected = Value::of(self.root());
         let mut splices = Vec::new();
@@ -172,7 +204,18 @@ impl Draft {
             splices.extend(self.splices_to_remove(path, positions).ok_or(DraftError::Distorted)?);
         }
         let reach = self.reach;
-        self.commit(splices, |root| reach == Reach::All || Value::of(root) == expected)
+        self.commit_dropping(splices, &own_lines, |root| reach == Reach::All || Value::of(root) == expected)
+    }
+
+    /// The text of an entry or an item, with the rest of its last line unless that is also its parent's.
+    fn own_text(&self, path: &Path) -> Option<Range<usize>> {
+        let value = self.get(path)?;
+        let parent = self.written_parent(value)?;
+        let entry = parent.written_entries().iter().find(|entry| entry.value.span() == value.span());
+        let span = entry.map_or(value.span(), |entry| entry.span());
+        let end = line_end(&self.text, span.end());
+        let ends_line = parent.style() == Some(Style::Block) || end < parent.span().end();
+        Some(span.start()..if ends_line { end } else { span.end() })
     }
 
     /// The positions to remove in each collection, with emptied collections taken from their parents instead.
@@ -343,12 +386,26 @@ impl Draft {
     }
 
     pub(super) fn commit(&mut self, splices: Vec<Splice>, is_intended: impl FnOnce(&Node) -> bool) -> Changed {
-        let splices = if self.spares_comments { self.sparing_comments(splices) } else { splices };
-        let text = Splice::apply(&self.text, splices);
+        self.commit_dropping(splices, &[], is_intended)
+    }
+
+    /// The comments in the ranges of `unwanted` are not spared.
+    fn commit_dropping(
+        &mut self,
+        splices: Vec<Splice>,
+        unwanted: &[Range<usize>],
+        is_intended: impl FnOnce(&Node) -> bool,
+    ) -> Changed {
+        let splices = if self.spares_comments { self.sparing_comments(splices, unwanted) } else { splices };
+        let mut text = Splice::apply(&self.text, splices);
         let tree = parse(self.file, &text).map_err(|_| DraftError::Distorted)?;
         let is_right = tree.root.at(&self.base).is_some_and(is_intended) && self.keeps_the_rest(&tree.root);
         if tree.diagnostics.len() > self.tree.diagnostics.len() || !is_right {
             return Err(DraftError::Distorted);
+        }
+        let last_block = unterminated_block(&text, &tree.root);
+        if last_block.is_some() && last_block != unterminated_block(&self.text, &self.tree.root) {
+            text += self.writer.line_break;
         }
         (self.text, self.tree) = (text, tree);
         Ok(())
@@ -363,6 +420,13 @@ impl Draft {
         };
         self.base.0.is_empty() || rest(new) == rest(&self.tree.root)
     }
+}
+
+/// The string of a block scalar that ends with a line break which the file lacks. Readers disagree on whether it has it.
+fn unterminated_block<'n>(text: &str, root: &'n Node) -> Option<&'n str> {
+    let last_byte = Span::new(root.span().file, text.len().checked_sub(1)?..text.len());
+    let last = std::iter::successors(Some(root), |node| node.written_child_around(last_byte)).last()?;
+    last.text().filter(|string| last.quoting() == Some(Quoting::Block) && string.ends_with('\n'))
 }
 
 /// Whether a value of a map comes from a merge key.

@@ -19,11 +19,12 @@ mod transplant;
 mod value;
 mod writer;
 
+pub(crate) use comments::{comments_in, first_node_property};
 pub use draft::Reach;
 pub(crate) use draft::{Draft, DraftError, Removal};
 pub(crate) use items::{Insertion, comments_start};
 pub(crate) use node::{Entry, Name, Node};
 pub(crate) use parse::{Tree, parse};
 pub(crate) use path::{Path, Step};
-pub(crate) use scalar::{ScalarKind, number};
+pub(crate) use scalar::{ScalarKind, number, portable_number};
 pub(crate) use value::Value;

@@ -37,6 +37,28 @@ pub(super) fn integer(text: &str) -> Option<i64> {
     }
 }
 
+/// A number in a notation that YAML 1.1 reads as the same number. There `0755` is octal, and `0o755` and `1e3` are strings.
+pub(crate) fn portable_number(text: &str) -> Option<String> {
+    let (sign, unsigned) = text.split_at(usize::from(text.starts_with(['+', '-'])));
+    Some(match (ScalarKind::of_plain(text), digits(text)) {
+        (_, Some((digits, 8))) => u128::from_str_radix(digits, 8).ok()?.to_string(),
+        (_, Some((digits, 10))) => {
+            let significant = digits.trim_start_matches('0');
+            format!("{sign}{}", if significant.is_empty() { "0" } else { significant })
+        }
+        (ScalarKind::Float, _) if unsigned.contains(|character: char| character.is_ascii_digit()) => {
+            let (mantissa, exponent) = unsigned.split_at(unsigned.find(['e', 'E']).unwrap_or(unsigned.len()));
+            let zero = if mantissa.starts_with('.') { "0" } else { "" };
+            let fraction = if mantissa.contains('.') { "" } else { ".0" };
+            let (letter, power) = exponent.split_at(exponent.len().min(1));
+            let plus = if power.is_empty() || power.starts_with(['+', '-']) { "" } else { "+" };
+            format!("{sign}{zero}{mantissa}{fraction}{letter}{plus}{power}")
+        }
+        (ScalarKind::Integer | ScalarKind::Float, _) => text.to_owned(),
+        _ => return None,
+    })
+}
+
 /// The digits and the radix of an integer.
 fn digits(text: &str) -> Option<(&str, u32)> {
     let (digits, radix) = match text.as_bytes() {

@@ -64,6 +64,14 @@ impl Splicer<'_> {
         if old.span().start() > key_line_end {
             return vec![Splice::insert(after_colon, spaced), Splice::replace(key_line_end..last_line_end, below)];
         }
+        if old.quoting() == Some(Quoting::Block) {
+            let header = &self.text[old.span().start()..key_line_end];
+            let indicators_end = old.span().start() + header.find([' ', '\t']).unwrap_or(header.len());
+            return vec![
+                Splice::replace(after_colon..indicators_end, spaced),
+                Splice::replace(key_line_end..last_line_end, below),
+            ];
+        }
         let on_line = match old.span().is_empty() || head.is_empty() {
             true => Splice::replace(after_colon..old.span().end(), spaced),
             false => Splice::replace(old.span().range(), head),

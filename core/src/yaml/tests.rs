@@ -53,6 +53,13 @@ fn strings_that_another_reader_would_misread_are_quoted() {
 }
 
 #[test]
+fn a_block_at_the_end_of_the_file_gets_the_line_break_that_it_stands_for() {
+    assert_set("a", r#""one\ntwo\n""#, "a: x", "a: |\n  one\n  two\n");
+    assert_remove("b", 0, "a: |\n  one\nb: 2", "a: |\n  one\n");
+    assert_set("a", "y1", "a: x\nb: |\n  one", "a: y1\nb: |\n  one");
+}
+
+#[test]
 fn new_entries_follow_the_habits_of_the_file() {
     let before = indoc! {"
         one:

@@ -2,7 +2,7 @@
 
 use super::draft::Changed;
 use super::node::Style;
-use super::{Draft, Entry, Node, Path, Step, Value};
+use super::{Draft, Entry, Node, Path, Step, Value, comments_in};
 use crate::text::{Splice, column, line_break, line_end};
 
 impl Draft {
@@ -14,8 +14,12 @@ impl Draft {
         let [old_indent, new_indent] =
             [old, new].map(|entry| format!("\n{:1$}", "", column(text, entry.key.span().start())));
         let splice = Splice::replace(after_key(new), text[after_key(old)].replace(&old_indent, &new_indent));
+        let comments = comments_in(text, &self.tree.root, after_key(old));
+        let comments = Vec::from_iter(comments.into_iter().map(str::to_owned));
         let expected = Value::of(self.root());
-        _ = self.commit(vec![splice], |root| Value::of(root) == expected);
+        if self.commit(vec![splice], |root| Value::of(root) == expected).is_ok() {
+            self.copied_comments.extend(comments);
+        }
     }
 
     /// Adds the entries of a map to the end of the map at a path. Where it can, it writes them as `text` has them.

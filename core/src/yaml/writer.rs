@@ -17,11 +17,20 @@ pub(super) struct Writer {
     /// Whether braces and brackets have a space inside: `{ a: b }`.
     padded_braces: bool,
     padded_brackets: bool,
+    /// Whether a string of several lines may be a block scalar. Otherwise it is quoted.
+    pub uses_blocks: bool,
 }
 
 impl Default for Writer {
     fn default() -> Self {
-        Self { line_break: "\n", indent: 2, dash_indent: 2, padded_braces: true, padded_brackets: false }
+        Self {
+            line_break: "\n",
+            indent: 2,
+            dash_indent: 2,
+            padded_braces: true,
+            padded_brackets: false,
+            uses_blocks: true,
+        }
     }
 }
 
@@ -55,6 +64,7 @@ impl Writer {
             dash_indent: indent_of(true).unwrap_or(indent),
             padded_braces: is_padded('{').unwrap_or(usual.padded_braces),
             padded_brackets: is_padded('[').unwrap_or(usual.padded_brackets),
+            ..usual
         }
     }
 
@@ -94,7 +104,7 @@ impl Writer {
         match value {
             Value::Map { entries, flow: false } if !entries.is_empty() => below(column + self.indent),
             Value::List { items, flow: false } if !items.is_empty() => below(column + self.dash_indent),
-            Value::Text(text) if text.trim_end().contains('\n') && suits_a_block(text) => {
+            Value::Text(text) if self.uses_blocks && text.trim_end().contains('\n') && suits_a_block(text) => {
                 let line = |line: &str| self.new_line(if line.is_empty() { 0 } else { column + self.indent }) + line;
                 let head = if text.ends_with('\n') { "|" } else { "|-" };
                 Rendered { head: head.to_owned(), below: text.lines().map(line).collect() }
@@ -107,8 +117,10 @@ impl Writer {
     /// hold it.
     pub fn like_block(&self, text: &str, old: &str) -> Option<Rendered> {
         let content = || old.lines().skip(1).filter(|line| !line.trim().is_empty());
-        let column =
-            content().next().map(|line| line.len() - line.trim_start().len()).filter(|_| suits_a_block(text))?;
+        let column = content()
+            .next()
+            .map(|line| line.len() - line.trim_start().len())
+            .filter(|_| self.uses_blocks && suits_a_block(text))?;
         let width = content().map(|line| line.chars().count()).fold(72, usize::max);
         let is_folded = old.starts_with('>') && !text.lines().any(|line| line.starts_with(' ') || line.contains("  "));
         let mut lines: Vec<String> = Vec::new();
@@ -222,5 +234,8 @@ fn misread_by_yaml_1_1(text: &str) -> bool {
     let is_word = ["y", "n", "yes", "no", "on", "off", "=", "<<"].iter().any(|word| text.eq_ignore_ascii_case(word));
     let is_date = matches!(text.as_bytes(), [a, b, c, d, b'-', e, ..] if [a, b, c, d, e].iter().all(|byte| byte.is_ascii_digit()));
     let digits = text.replace(['_', ':'], "");
-    is_word || is_date || matches!(ScalarKind::of_plain(&digits), ScalarKind::Integer | ScalarKind::Float)
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    let after_radix = unsigned.strip_prefix("0b").or(unsigned.strip_prefix("0x"));
+    let has_radix = after_radix.is_some_and(|rest| rest.chars().all(|digit| digit.is_ascii_hexdigit() || digit == '_'));
+    is_word || is_date || has_radix || matches!(ScalarKind::of_plain(&digits), ScalarKind::Integer | ScalarKind::Float)
 }

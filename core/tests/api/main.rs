@@ -9,6 +9,7 @@ mod dialects;
 mod files;
 mod fixing;
 mod folders;
+mod forms;
 mod groupings;
 mod inventory;
 mod libraries;
