@@ -66,6 +66,35 @@ test("a node is written with completions, also while its line is half typed", as
   await expect(tela.problems).toHaveCount(0);
 });
 
+test("Enter leaves a word alone that is whole, or only part of what is on offer", async ({ tela, page }) => {
+  const nodes = `${SERVICE}    app: { type: Root }\n    application: { type: Root }\n    db:\n      type: Root\n      requirements:\n`;
+  for (const [text, word] of [
+    [nodes, "app"],
+    [nodes.replaceAll(" app", " my"), "app"],
+    [nodes.replace("application", "db_two"), "db"],
+  ] as const) {
+    await tela.open({ "main.yaml": text });
+    await tela.append("        - dependency:");
+    await page.keyboard.type(` ${word}`);
+    await take(tela, "");
+    expect((await tela.yaml()).trimEnd()).toBe(`${text}        - dependency: ${word}`);
+  }
+});
+
+test("a completion inside a word replaces all of it", async ({ tela, page }) => {
+  await tela.open({ "main.yaml": SERVICE });
+  for (const key of ["Enter", "Tab"]) {
+    await tela.append("");
+    for (const step of [...Array(5).fill("ArrowUp"), "End", ...Array(4).fill("ArrowLeft"), "Control+Space"]) {
+      await page.keyboard.press(step);
+    }
+    await take(tela, "Compute", key);
+    await page.keyboard.type(" ");
+    expect(await tela.yaml()).toBe(SERVICE.replace("Compute", "Compute "));
+    await tela.press("Backspace");
+  }
+});
+
 test("a name is explained, found, renamed and followed into a built-in profile", async ({ tela, page }) => {
   await tela.open({ "main.yaml": SERVICE });
   await tela.tab("YAML");

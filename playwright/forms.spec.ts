@@ -169,7 +169,9 @@ test("YAML that is refused stays in its box to be corrected", async ({ tela, pag
 test("a folded description stays folded", async ({ tela }) => {
   const text = "tosca_definitions_version: tosca_2_0\ndescription: >\n    Two\n    lines.\n";
   await tela.open({ "folded.yaml": text });
-  await expect(tela.field("description")).toHaveValue("Two lines.");
-  await tela.fill("description", "One line.");
+  await expect(tela.field("description")).toHaveValue("Two lines.\n");
+  await tela.fill("description", "One line.\n");
   expect(await tela.yaml()).toBe(text.replace("Two\n    lines", "One line"));
+  await tela.fill("description", "No break.");
+  expect(await tela.yaml()).toBe(text.replace(">\n    Two\n    lines", ">-\n    No break"));
 });

@@ -8,6 +8,7 @@ import {
   type CompletionResult,
   closeCompletion,
   completionKeymap,
+  currentCompletions,
   insertCompletionText,
   pickedCompletion,
   selectedCompletion,
@@ -43,6 +44,13 @@ interface Hover {
 /** A word as the core sees it. A colon is part of one only between a namespace and a name. */
 const WORD = /[\p{L}\p{N}_$./-]*(:[\p{L}\p{N}_./-]+)*$/u;
 
+/** The rest of a word, from a place inside it. */
+const REST_OF_WORD = /^[\p{L}\p{N}_$./-]*(:[\p{L}\p{N}_./-]+)*/u;
+
+function restOfWord({ doc }: EditorState, at: number): string {
+  return REST_OF_WORD.exec(doc.sliceString(at, Math.min(doc.lineAt(at).to, at + 200)))?.[0] ?? "";
+}
+
 function typedWord({ doc, selection }: EditorState): string {
   const { head } = selection.main;
   return WORD.exec(doc.sliceString(Math.max(doc.lineAt(head).from, head - 200), head))?.[0] ?? "";
@@ -52,7 +60,7 @@ function option({ label, before, after, role, detail, description }: Offer, rank
   const apply = (view: EditorView, own: Completion, from: number, to: number): void => {
     const selection = { anchor: from + before.length };
     view.dispatch({
-      ...insertCompletionText(view.state, before + after, from, to),
+      ...insertCompletionText(view.state, before + after, from, to + restOfWord(view.state, to).length),
       selection,
       annotations: pickedCompletion.of(own),
     });
@@ -63,11 +71,22 @@ function option({ label, before, after, role, detail, description }: Offer, rank
   return { label, detail, type: role, sortText: String(rank).padStart(6, "0"), apply, ...info };
 }
 
+/** Whether the word at the cursor is the start of a completion, and not a whole word of its own. */
+function isBegun(state: EditorState, { label, type }: Completion): boolean {
+  const word = typedWord(state);
+  const spellings = (name: string): string[] => [name, name.split(/[.:$]/).at(-1) ?? name];
+  if (word === "" || currentCompletions(state).some((other) => spellings(other.label).includes(word))) return false;
+  // A node that does not fit is not on offer, but its name is still what was meant.
+  const definition = new RegExp(`(^|[\\s{,'"])${word.replace(/[$.]/g, "\\$&")}['"]?:(\\s|$)`);
+  if ((type === "name" || type === "type") && definition.test(state.doc.toString())) return false;
+  return spellings(label).some((spelling) => spelling.startsWith(word));
+}
+
 /** Enter takes a completion only where the user is plainly after it, and otherwise starts a line. */
 function acceptIfMeant(view: EditorView): boolean {
-  const [word, label] = [typedWord(view.state), selectedCompletion(view.state)?.label ?? ""];
-  const isBegun = word !== "" && word !== label && label.toLowerCase().includes(word.toLowerCase());
-  if (isBegun || (selectedCompletionIndex(view.state) ?? 0) > 0) return acceptCompletion(view);
+  const selected = selectedCompletion(view.state);
+  const hasMoved = (selectedCompletionIndex(view.state) ?? 0) > 0;
+  if (selected && (hasMoved || isBegun(view.state, selected))) return acceptCompletion(view);
   closeCompletion(view);
   return false;
 }

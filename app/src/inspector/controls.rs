@@ -7,31 +7,34 @@ use leptos::prelude::*;
 use tela_core::view::{Control, Field};
 use tela_core::{Edit, Given};
 
+use super::context::FormContext;
 use super::functions::offer_functions;
-use crate::state::State;
 use crate::widgets::{Glyph, TextBox, select};
 
 /// A field, with the means to change it.
 #[derive(Clone, Copy)]
 struct Binding {
-    state: State,
+    context: FormContext,
     field: Memo<Field>,
 }
 
 impl Binding {
     fn send(self, given: Option<Given>) {
         let Some(Field { slot, .. }) = self.field.try_get_untracked() else { return };
-        self.state.edit(given.map_or(Edit::Unset(slot.clone()), |given| Edit::Set(slot, given)));
+        self.context.edit(given.map_or(Edit::Unset(slot.clone()), |given| Edit::Set(slot, given)));
     }
 
-    /// An emptied box clears the value, so that its default holds again.
+    /// An emptied box clears the value, so that its default holds again. In a string, spaces are content.
     fn send_text(self, text: String, given: fn(String) -> Given) {
-        self.send((!text.trim().is_empty()).then(|| given(text)));
+        let (is_empty, is_blank) = (text.is_empty(), text.trim().is_empty());
+        self.send(
+            Some(given(text)).filter(|given| if matches!(given, Given::Text(_)) { !is_empty } else { !is_blank }),
+        );
     }
 
     /// A part of the field, which is sent again after a refused edit so that the widget drops what the user chose.
     fn read<T: Default>(self, part: impl Fn(&Field) -> Option<T>) -> T {
-        self.state.screen.refusals.track();
+        self.context.state.screen.refusals.track();
         part(&self.field.read()).unwrap_or_default()
     }
 
@@ -46,8 +49,13 @@ impl Binding {
     }
 }
 
-pub(super) fn control(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, name: String) -> impl IntoView {
-    let binding = Binding { state, field };
+pub(super) fn control(
+    context: FormContext,
+    field: Memo<Field>,
+    as_yaml: RwSignal<bool>,
+    name: Signal<String>,
+) -> impl IntoView {
+    let binding = Binding { context, field };
     // A function that is one of those on offer goes by its label.
     let offered = Memo::new(move |_| {
         let field = field.read();
@@ -56,15 +64,15 @@ pub(super) fn control(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>,
     });
     let kind = Memo::new(move |_| (discriminant(&field.read().control), as_yaml.get(), offered.read().is_some()));
     move || {
-        let ((_, is_raw, is_offered), name) = (kind.get(), name.clone());
+        let (_, is_raw, is_offered) = kind.get();
         match field.get_untracked().control {
             _ if is_raw => yaml(binding, name, true),
             Control::Function if is_offered => view! {
                 <button
                     class="chip"
                     title=move || field.get().yaml
-                    aria-label=move || format!("{name}: {}", offered.get().unwrap_or_default())
-                    on:click=move |event| offer_functions(state, field, as_yaml, &event)
+                    aria-label=move || format!("{}: {}", name.get(), offered.get().unwrap_or_default())
+                    on:click=move |event| offer_functions(context, field, as_yaml, &event)
                 >
                     <Glyph icon=lucide::LuSquareFunction />
                     <span class="label">{move || offered.get()}</span>
@@ -72,12 +80,12 @@ pub(super) fn control(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>,
             }
             .into_any(),
             Control::Text(_) => text(binding, name, Given::Text),
-            Control::Number(_) => text(binding, name, Given::Yaml),
+            Control::Number(_) => text(binding, name, Given::Number),
             Control::Switch(_) => switch(binding, name),
             Control::Choice { .. } => choice(binding, name),
             Control::Quantity { .. } => quantity(binding, name),
             Control::Absent(_) => view! {
-                <button class="button add" aria-label=format!("Fill in {name}") on:click=move |_| binding.start()>
+                <button class="button add" aria-label=move || format!("Fill in {}", name.get()) on:click=move |_| binding.start()>
                     <Glyph icon=lucide::LuPlus />
                     <span class="label">
                         {move || {
@@ -105,7 +113,7 @@ pub(super) fn control(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>,
     }
 }
 
-fn text(binding: Binding, name: String, given: fn(String) -> Given) -> AnyView {
+fn text(binding: Binding, name: Signal<String>, given: fn(String) -> Given) -> AnyView {
     let value = Signal::derive(move || match &binding.field.read().control {
         Control::Text(text) | Control::Number(text) => text.clone(),
         _ => String::new(),
@@ -121,25 +129,29 @@ fn text(binding: Binding, name: String, given: fn(String) -> Given) -> AnyView {
     .into_any()
 }
 
-fn yaml(binding: Binding, name: String, autofocus: bool) -> AnyView {
+fn yaml(binding: Binding, name: Signal<String>, autofocus: bool) -> AnyView {
     let value = Signal::derive(move || binding.field.read().yaml.clone().unwrap_or_default());
     view! {
-        <TextBox
-            label=name
-            class="yaml"
-            value
-            placeholder=Signal::derive(move || {
-                Some(binding.placeholder().get()).filter(|text| !text.is_empty()).unwrap_or("YAML".to_owned())
-            })
-            autofocus
-            keeps_refused=true
-            on_commit=move |text| binding.send_text(text, Given::Yaml)
-        />
+        <div class="yaml-box">
+            <TextBox
+                label=name
+                description="Takes YAML"
+                class="yaml"
+                value
+                placeholder=binding.placeholder()
+                autofocus
+                keeps_refused=true
+                on_commit=move |text| binding.send_text(text, Given::Yaml)
+            />
+            <span class="notation" aria-hidden="true">
+                "YAML"
+            </span>
+        </div>
     }
     .into_any()
 }
 
-fn switch(binding: Binding, name: String) -> AnyView {
+fn switch(binding: Binding, name: Signal<String>) -> AnyView {
     view! {
         <input
             type="checkbox"
@@ -153,7 +165,7 @@ fn switch(binding: Binding, name: String) -> AnyView {
 }
 
 /// The first option stands for no value.
-fn choice(binding: Binding, name: String) -> AnyView {
+fn choice(binding: Binding, name: Signal<String>) -> AnyView {
     let content = move || {
         binding.read(|field| {
             let Control::Choice { options, chosen } = &field.control else { return None };
@@ -178,7 +190,7 @@ fn choice(binding: Binding, name: String) -> AnyView {
     .into_any()
 }
 
-fn quantity(binding: Binding, name: String) -> AnyView {
+fn quantity(binding: Binding, name: Signal<String>) -> AnyView {
     let parts = Memo::new(move |_| match binding.field.get().control {
         Control::Quantity { amount, unit, units } => (amount, unit, units),
         _ => Default::default(),
@@ -212,12 +224,12 @@ fn quantity(binding: Binding, name: String) -> AnyView {
     };
     view! {
         <TextBox
-            label=name.clone()
+            label=name
             value=Signal::derive(move || parts.read().0.clone())
             placeholder=binding.placeholder()
             on_commit=set_amount
         />
-        <div class="choice unit">{select(format!("{name} unit"), units, set_unit)}</div>
+        <div class="choice unit">{select(Signal::derive(move || format!("{} unit", name.get())), units, set_unit)}</div>
     }
     .into_any()
 }

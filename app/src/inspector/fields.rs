@@ -1,7 +1,5 @@
 //! Lays out fields: a row for a value, and a group that folds for a record, a list or a map.
 
-use std::collections::HashMap;
-
 use icondata_lu as lucide;
 use leptos::html;
 use leptos::prelude::*;
@@ -10,10 +8,12 @@ use tela_core::view::{Control, Field, Mark};
 use web_sys::{HtmlElement, KeyboardEvent};
 
 use super::candidates::candidates;
+use super::context::FormContext;
 use super::controls::control;
 use super::focus;
 use super::functions::offer_functions;
 use super::links::{action, link, script};
+use super::row_ids::{RowId, RowIds, is_item};
 use crate::platform::page;
 use crate::state::State;
 use crate::widgets::{Glyph, Prose, TextBox, keyed, severity_icon};
@@ -22,21 +22,26 @@ use crate::widgets::{Glyph, Prose, TextBox, keyed, severity_icon};
 const LONG_RECORD: usize = 10;
 
 /// Where a field stands in its form.
-#[derive(Clone, Default)]
+#[derive(Clone, Copy)]
 pub(super) struct Nesting {
     depth: usize,
-    /// The labels that lead to it, without that of its section.
-    path: String,
+    /// The labels that lead to it, without that of its section. Those of list items change as others come and go.
+    path: Signal<String>,
+    is_in_map: bool,
 }
 
 impl Nesting {
-    /// The field's name for a screen reader, which tells it from others of the same label.
-    fn name(&self, label: &str) -> String {
-        format!("{} {label}", self.path).trim_start().to_owned()
+    pub fn outermost() -> Self {
+        Self { depth: 0, path: Signal::default(), is_in_map: false }
     }
 
-    fn inside(&self, label: &str) -> Self {
-        Self { depth: self.depth + 1, path: if self.depth == 0 { String::new() } else { self.name(label) } }
+    /// The field's name for a screen reader, which tells it from others of the same label.
+    fn name(self, field: Memo<Field>) -> Signal<String> {
+        Memo::new(move |_| format!("{} {}", self.path.get(), field.read().label).trim_start().to_owned()).into()
+    }
+
+    fn inside(self, name: Signal<String>, is_in_map: bool) -> Self {
+        Self { depth: self.depth + 1, path: if self.depth == 0 { self.path } else { name }, is_in_map }
     }
 }
 
@@ -66,37 +71,36 @@ fn has_marks(field: &Field) -> bool {
     !field.marks.is_empty() || field.control.fields().iter().any(has_marks)
 }
 
-pub(super) fn list(state: State, fields: impl Fn() -> Vec<Field> + Send + Sync + 'static, nesting: Nesting) -> AnyView {
-    let row = move |numbered: Memo<(usize, Field)>| {
-        let (nesting, as_yaml) = (nesting.clone(), RwSignal::new(false));
-        let field = Memo::new(move |_| numbered.get().1);
+pub(super) fn list(
+    context: FormContext,
+    fields: impl Fn() -> Vec<Field> + Send + Sync + 'static,
+    nesting: Nesting,
+) -> AnyView {
+    let row = move |identified: Memo<(RowId, Field)>| {
+        let as_yaml = RwSignal::new(false);
+        let field = Memo::new(move |_| identified.get().1);
         let is_group = Memo::new(move |_| is_group(&field.read().control) && !as_yaml.get());
         (move || match field.with_untracked(|field| field.control.clone()) {
-            Control::Candidates(_) => candidates(state, field),
-            Control::Action(_) => action(state, field),
-            Control::Link(..) | Control::Passage(..) => link(state, field),
-            Control::Script { .. } => script(state, field),
-            _ if is_group.get() => group(state, field, as_yaml, &nesting),
-            _ => row(state, field, as_yaml, &nesting),
+            Control::Candidates(_) => candidates(context.state, field),
+            Control::Action(_) => action(context, field),
+            Control::Link(..) | Control::Passage(..) => link(context, field),
+            Control::Script { .. } => script(context.state, field),
+            _ if is_group.get() => group(context, field, as_yaml, nesting),
+            _ => row(context, field, as_yaml, nesting),
         })
         .into_any()
     };
-    // A row is known by its label, and its place among the rows with that label. Its slot changes with its node's name.
-    let numbered = move || {
-        let mut counts: HashMap<String, usize> = HashMap::new();
-        let number =
-            |field: Field| (*counts.entry(field.label.clone()).and_modify(|count| *count += 1).or_default(), field);
-        fields().into_iter().map(number).collect()
-    };
-    keyed(numbered, |(number, field)| (*number, field.label.clone()), row).into_any()
+    let ids = StoredValue::new(RowIds::default());
+    let identified =
+        move || ids.write_value().assign(fields(), nesting.is_in_map, context.cleared.get_value().as_ref());
+    keyed(identified, |(id, _)| *id, row).into_any()
 }
 
-fn row(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, nesting: &Nesting) -> AnyView {
-    let label = field.read_untracked().label.clone();
-    let name = nesting.name(&label);
+fn row(context: FormContext, field: Memo<Field>, as_yaml: RwSignal<bool>, nesting: Nesting) -> AnyView {
+    let name = nesting.name(field);
     let element = NodeRef::<html::Div>::new();
-    focus_when_sought(state, field, element);
-    let is_numbered = label.parse::<usize>().is_ok();
+    focus_when_sought(context.state, field, element);
+    let is_numbered = is_item(&field.read_untracked(), nesting.is_in_map);
     let hint = move || {
         field.with(|field| {
             [&field.label, &field.type_name, &field.description].map(String::as_str).join("\n").trim().to_owned()
@@ -111,11 +115,11 @@ fn row(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, nesting: &Nest
             node_ref=element
         >
             <span class="label" title=hint>
-                {label}
+                {move || field.read().label.clone()}
                 {move || field.read().is_required.then(|| view! { <abbr title="Required">"*"</abbr> })}
             </span>
-            <div class="control">{control(state, field, as_yaml, name.clone())}</div>
-            <div class="tools">{tools(state, field, as_yaml, name)}</div>
+            <div class="control">{control(context, field, as_yaml, name)}</div>
+            <div class="tools">{tools(context, field, as_yaml, name)}</div>
             {computed(field)}
             {marks(field)}
         </div>
@@ -123,17 +127,17 @@ fn row(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, nesting: &Nest
     .into_any()
 }
 
-fn group(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, nesting: &Nesting) -> AnyView {
+fn group(context: FormContext, field: Memo<Field>, as_yaml: RwSignal<bool>, nesting: Nesting) -> AnyView {
     let first = field.get_untracked();
-    let (name, inside) = (nesting.name(&first.label), nesting.inside(&first.label));
+    let name = nesting.name(field);
     let is_map = Memo::new(move |_| matches!(field.read().control, Control::Map(_)));
-    let is_new = first.is_named && state.screen.added_entry.read_untracked().as_ref() == Some(&first.label);
+    let is_new = first.is_named && context.state.screen.added_entry.read_untracked().as_ref() == Some(&first.label);
     let is_open = RwSignal::new(
         nesting.depth == 0 || is_new || (!first.is_named && (has_content(&first) || is_map.get_untracked())),
     );
     let is_marked = Memo::new(move |_| has_marks(&field.read()));
     Effect::new(move || {
-        let sought = state.screen.sought_field.read();
+        let sought = context.state.screen.sought_field.read();
         let is_wanted = is_marked.get() && sought.as_ref().is_none_or(|message| field.read_untracked().shows(message));
         // Opening it a second time would build its rows again, and they would lose the focus.
         if is_wanted && !is_open.get_untracked() {
@@ -141,8 +145,7 @@ fn group(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, nesting: &Ne
         }
     });
     let element = NodeRef::<html::Div>::new();
-    focus_when_sought(state, field, element);
-    let entry_name = name.clone();
+    focus_when_sought(context.state, field, element);
     let shows_all = RwSignal::new(
         !matches!(&first.control, Control::Record(fields) if fields.len() > LONG_RECORD && fields.iter().any(has_content)),
     );
@@ -163,12 +166,12 @@ fn group(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, nesting: &Ne
     let body = move || {
         view! {
             <div class="members">
-                {first.is_named.then(|| renamer(state, field))} {list(state, shown, inside.clone())}
+                {first.is_named.then(|| renamer(context, field))} {list(context, shown, nesting.inside(name, is_map.get()))}
                 <Show when=move || hidden.get() != 0>
                     <button class="button add" on:click=move |_| shows_all.set(true)>
                         {move || format!("{} more…", hidden.get())}
                     </button>
-                </Show> {is_map.get().then(|| entry_adder(state, field, entry_name.clone()))}
+                </Show> {is_map.get().then(|| entry_adder(context, field, name))}
             </div>
         }
     };
@@ -177,7 +180,7 @@ fn group(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, nesting: &Ne
             class="group"
             class:section=nesting.depth == 0
             role="group"
-            aria-label=name.clone()
+            aria-label=name
             node_ref=element
             on:keydown=rename_on_f2
         >
@@ -189,11 +192,11 @@ fn group(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, nesting: &Ne
                     on:click=move |_| is_open.update(|is_open| *is_open ^= true)
                 >
                     <Glyph icon=lucide::LuChevronDown />
-                    <span class="label">{first.label.clone()}</span>
+                    <span class="label">{move || field.read().label.clone()}</span>
                     {(nesting.depth > 0)
                         .then(|| view! { <span class="detail">{move || field.read().type_name.clone()}</span> })}
                 </button>
-                <div class="tools">{tools(state, field, as_yaml, name.clone())}</div>
+                <div class="tools">{tools(context, field, as_yaml, name)}</div>
             </div>
             {(nesting.depth == 0)
                 .then(|| {
@@ -250,36 +253,49 @@ pub(super) fn marks(field: Memo<Field>) -> impl IntoView {
 }
 
 /// The buttons that expose a value, that switch it to a function, and that remove it.
-fn tools(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, name: String) -> impl IntoView {
+fn tools(context: FormContext, field: Memo<Field>, as_yaml: RwSignal<bool>, name: Signal<String>) -> impl IntoView {
     let takes_functions = Memo::new(move |_| field.read().functions.is_some());
     let is_removable = Memo::new(move |_| field.with(|field| field.is_entry || field.yaml.is_some()));
-    let own_name = name.clone();
+    // Without the list of functions, this is the only way to give a number or a map where any value will do.
+    let has_notation_switch = Memo::new(move |_| field.with(|field| field.is_untyped && field.functions.is_none()));
     let remove_label =
-        Memo::new(move |_| format!("{} {own_name}", if field.read().is_entry { "Remove" } else { "Clear" }));
+        Memo::new(move |_| format!("{} {}", if field.read().is_entry { "Remove" } else { "Clear" }, name.get()));
     let remove = move |_| {
         as_yaml.set(false);
-        state.edit(Edit::Unset(field.read_untracked().slot.clone()));
+        context.edit(Edit::Unset(field.read_untracked().slot.clone()));
     };
-    let (is_exposable, expose_label) = (Memo::new(move |_| field.read().expose.is_some()), format!("Expose {name}"));
-    let expose = move |_| field.get_untracked().expose.into_iter().for_each(|edit| state.edit(edit));
+    let is_exposable = Memo::new(move |_| field.read().expose.is_some());
+    let expose = move |_| field.get_untracked().expose.into_iter().for_each(|edit| context.edit(edit));
     view! {
-        <Show when=move || state.can_expose()>
+        <Show when=move || context.state.can_expose()>
             <button
                 class="button"
                 class:absent=move || !is_exposable.get()
                 title="Expose at the boundary"
-                aria-label=expose_label.clone()
+                aria-label=move || format!("Expose {}", name.get())
                 on:click=expose
             >
                 <Glyph icon=lucide::LuSquareArrowOutUpRight />
             </button>
         </Show>
+        <Show when=move || has_notation_switch.get()>
+            <button
+                class="button"
+                title="Write as YAML"
+                aria-label=move || format!("Write {} as YAML", name.get())
+                aria-pressed=move || as_yaml.get().to_string()
+                on:click=move |_| as_yaml.update(|as_yaml| *as_yaml ^= true)
+            >
+                <Glyph icon=lucide::LuCode />
+            </button>
+        </Show>
         <button
             class="button"
             class:absent=move || !takes_functions.get()
+            hidden=move || has_notation_switch.get()
             title="Use an input or a function"
-            aria-label=format!("Use an input or a function for {name}")
-            on:click=move |event| offer_functions(state, field, as_yaml, &event)
+            aria-label=move || format!("Use an input or a function for {}", name.get())
+            on:click=move |event| offer_functions(context, field, as_yaml, &event)
         >
             <Glyph icon=lucide::LuSquareFunction />
         </button>
@@ -295,14 +311,14 @@ fn tools(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, name: String
     }
 }
 
-fn renamer(state: State, field: Memo<Field>) -> impl IntoView {
+fn renamer(context: FormContext, field: Memo<Field>) -> impl IntoView {
     let name = field.get_untracked().label;
     let rename = move |new: String| {
-        state.screen.added_entry.set(Some(new.trim().to_owned()));
+        context.state.screen.added_entry.set(Some(new.trim().to_owned()));
         field
             .try_get_untracked()
             .into_iter()
-            .for_each(|own| state.edit(Edit::RenameEntry(own.slot, new.trim().to_owned())));
+            .for_each(|own| context.edit(Edit::RenameEntry(own.slot, new.trim().to_owned())));
     };
     view! {
         <div class="field renamer">
@@ -315,18 +331,19 @@ fn renamer(state: State, field: Memo<Field>) -> impl IntoView {
 }
 
 /// A button that turns into a box for the key of a new entry.
-fn entry_adder(state: State, field: Memo<Field>, name: String) -> impl IntoView {
+fn entry_adder(context: FormContext, field: Memo<Field>, name: Signal<String>) -> impl IntoView {
     let is_adding = RwSignal::new(false);
     let add = move |key: String| {
-        let key = key.trim().to_owned();
-        state.screen.added_entry.set(Some(key.clone()));
-        state.edit(Edit::AddEntry(field.read_untracked().slot.clone(), key));
+        let Some(Field { slot, .. }) = field.try_get_untracked() else { return };
+        context.state.screen.added_entry.set(Some(key.trim().to_owned()));
+        context.edit(Edit::AddEntry(slot, key));
     };
-    move || match is_adding.get() {
+    move || {
+        match is_adding.get() {
         true => view! {
             <div class="adder">
                 <TextBox
-                    label=format!("New name in {name}")
+                    label=Signal::derive(move || format!("New name in {}", name.get()))
                     placeholder="Type a name, then Enter"
                     value=""
                     autofocus=true
@@ -337,11 +354,12 @@ fn entry_adder(state: State, field: Memo<Field>, name: String) -> impl IntoView 
         }
         .into_any(),
         false => view! {
-            <button class="button add" aria-label=format!("Add to {name}") on:click=move |_| is_adding.set(true)>
+            <button class="button add" aria-label=move || format!("Add to {}", name.get()) on:click=move |_| is_adding.set(true)>
                 <Glyph icon=lucide::LuPlus />
                 "Add"
             </button>
         }
         .into_any(),
+    }
     }
 }

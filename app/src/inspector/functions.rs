@@ -6,25 +6,26 @@ use tela_core::view::{Choice, Control, Field, Reference};
 use tela_core::{Edit, Given};
 use web_sys::MouseEvent;
 
-use crate::state::{Item, Popup, State};
+use super::context::FormContext;
+use crate::state::{Item, Popup};
 use crate::widgets::below;
 
-pub(super) fn offer_functions(state: State, field: Memo<Field>, as_yaml: RwSignal<bool>, event: &MouseEvent) {
-    let at = Some(below(event));
+pub(super) fn offer_functions(context: FormContext, field: Memo<Field>, as_yaml: RwSignal<bool>, event: &MouseEvent) {
+    let (state, at) = (context.state, Some(below(event)));
     state.when_settled(async move {
         let Some(field) = field.try_get_untracked() else { return };
         let references = state.references(field.slot.clone()).await;
         let prompt = format!("The value of {}", field.label);
-        state.screen.popup.set(Some(Popup::Picker { at, prompt, items: items(state, field, references, as_yaml) }));
+        state.screen.popup.set(Some(Popup::Picker { at, prompt, items: items(context, field, references, as_yaml) }));
     });
 }
 
-fn items(state: State, field: Field, references: Vec<Reference>, as_yaml: RwSignal<bool>) -> Vec<Item> {
+fn items(context: FormContext, field: Field, references: Vec<Reference>, as_yaml: RwSignal<bool>) -> Vec<Item> {
     let Field { slot, functions, control, yaml, .. } = field;
     let edit_item = |label: &str, edit: Edit| {
         Item::new(label, move || {
             as_yaml.try_set(false);
-            state.edit(edit.clone());
+            context.edit(edit.clone());
         })
     };
     let function = |Choice { label, given, .. }: Choice| {

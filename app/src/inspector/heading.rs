@@ -4,14 +4,13 @@ use leptos::prelude::*;
 use tela_core::view::Form;
 use tela_core::{Edit, Subject};
 
+use super::context::FormContext;
 use crate::actions::{self, Action};
-use crate::state::State;
 use crate::widgets::{ActionButton, Look, TextBox};
 
-pub(super) fn heading(state: State, subject: Subject) -> impl IntoView {
-    let form = state.findings.form;
-    let text =
-        move |of: fn(&Form) -> &String| move || form.read().as_ref().map(|form| of(form).clone()).unwrap_or_default();
+pub(super) fn heading(context: FormContext, subject: Subject, form: Memo<Form>) -> impl IntoView {
+    let state = context.state;
+    let text = move |of: fn(&Form) -> &String| move || of(&form.read()).clone();
     let is_own_type = untrack(|| state.selected_type()).is_some_and(|own| own.is_editable);
     let buttons: &[&Action] = match subject {
         Subject::Service => &[],
@@ -21,10 +20,12 @@ pub(super) fn heading(state: State, subject: Subject) -> impl IntoView {
         _ => &[&actions::DELETE],
     };
     let rename = move |new: String| {
-        let (new, Some(Form { subject, .. })) = (new.trim().to_owned(), form.get_untracked()) else { return };
+        let (new, Some(Form { subject, .. })) = (new.trim().to_owned(), form.try_get_untracked()) else { return };
         match (subject.named(), &subject) {
-            (Some((kind, old)), _) => state.edit(Edit::Rename { kind, old: old.to_owned(), new }),
-            (_, Subject::Type(kind, old)) => state.edit(Edit::RenameType { kind: Some(*kind), old: old.clone(), new }),
+            (Some((kind, old)), _) => context.edit(Edit::Rename { kind, old: old.to_owned(), new }),
+            (_, Subject::Type(kind, old)) => {
+                context.edit(Edit::RenameType { kind: Some(*kind), old: old.clone(), new })
+            }
             _ => {}
         }
     };
@@ -32,7 +33,7 @@ pub(super) fn heading(state: State, subject: Subject) -> impl IntoView {
         true => view! { <TextBox label="Name" class="name" value=Signal::derive(text(|form| &form.title)) on_commit=rename /> }.into_any(),
         false => view! { <h2>{text(|form| &form.title)}</h2> }.into_any(),
     };
-    let of_type = Memo::new(move |_| form.read().as_ref().and_then(|form| form.of_type.clone()));
+    let of_type = Memo::new(move |_| form.read().of_type.clone());
     let type_name = move || {
         let name = view! { <code>{text(|form| &form.type_name)}</code> };
         match of_type.get() {

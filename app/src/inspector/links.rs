@@ -5,15 +5,16 @@ use leptos::prelude::*;
 use tela_core::view::{Control, Field};
 use tela_core::{Edit, Subject};
 
+use super::context::FormContext;
 use super::fields::marks;
 use crate::platform::files::file_name;
 use crate::state::State;
 use crate::widgets::Glyph;
 
-pub(super) fn action(state: State, field: Memo<Field>) -> AnyView {
+pub(super) fn action(context: FormContext, field: Memo<Field>) -> AnyView {
     let run = move |_| {
         if let Control::Action(edit) = field.get_untracked().control {
-            state.edit(edit);
+            context.edit(edit);
         }
     };
     view! {
@@ -26,7 +27,8 @@ pub(super) fn action(state: State, field: Memo<Field>) -> AnyView {
 }
 
 /// A node, a group, a policy, a type, or some text.
-pub(super) fn link(state: State, field: Memo<Field>) -> AnyView {
+pub(super) fn link(context: FormContext, field: Memo<Field>) -> AnyView {
+    let state = context.state;
     let Field { label: name, control, .. } = field.get_untracked();
     let icon = match control {
         Control::Link(Subject::Policy(_), _) => lucide::LuShield,
@@ -60,7 +62,7 @@ pub(super) fn link(state: State, field: Memo<Field>) -> AnyView {
                     class:absent=move || !field.read().is_entry
                     title="Take out"
                     aria-label=format!("Take out {name}")
-                    on:click=move |_| state.edit(Edit::Unset(field.get_untracked().slot))
+                    on:click=move |_| context.edit(Edit::Unset(field.get_untracked().slot))
                 >
                     <Glyph icon=lucide::LuX />
                 </button>

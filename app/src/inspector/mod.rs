@@ -1,20 +1,26 @@
 //! The inspector: the form of what is selected. The core describes the form, so this knows no TOSCA.
 
 mod candidates;
+mod context;
 mod controls;
 mod fields;
 mod focus;
 mod functions;
 mod heading;
 mod links;
+mod row_ids;
 
 use std::mem::discriminant;
 
 use leptos::html;
 use leptos::prelude::*;
+use tela_core::view::Form;
+use web_sys::{KeyboardEvent, MouseEvent};
 
+use self::context::FormContext;
 use crate::actions;
-use crate::state::use_state;
+use crate::platform::page;
+use crate::state::{State, use_state};
 use crate::widgets::{ActionButton, Glyph, Look, counted};
 
 #[component]
@@ -30,16 +36,8 @@ pub fn Inspector() -> impl IntoView {
     let kind = Memo::new(move |_| shown.get().map(|(_, kind)| kind));
     Effect::watch(move || kind.get(), move |_, _, _| element.get_untracked().map(|form| form.set_scroll_top(0)), false);
     let count = Memo::new(move |_| state.selected().len());
-    let content = move || match shown.get().and_then(|_| Some(form.read_untracked().as_ref()?.subject.clone())) {
-        Some(subject) => view! {
-            {heading::heading(state, subject)}
-            {fields::list(
-                state,
-                move || form.read().as_ref().map(|form| form.sections.clone()).unwrap_or_default(),
-                fields::Nesting::default(),
-            )}
-        }
-        .into_any(),
+    let content = move || match shown.get().and_then(|_| form.get_untracked()) {
+        Some(first) => form_view(state, first),
         None if count.get() > 1 => view! {
             <div class="several">
                 <h2>{counted(count.get(), "thing")} " selected"</h2>
@@ -74,9 +72,41 @@ pub fn Inspector() -> impl IntoView {
             class="inspector scroll"
             class:previewing=move || state.is_read_only()
             node_ref=element
+            on:click:capture=ignore_second_click
+            on:keydown=ignore_held_key
             inert=move || (!state.findings.is_readable.get() || state.failure().is_some()) && form.read().is_some()
         >
             {content}
         </div>
+    }
+}
+
+fn form_view(state: State, first: Form) -> AnyView {
+    let (context, findings, subject) = (FormContext::new(state), state.findings, first.subject.clone());
+    let number = findings.form_number.get_untracked();
+    // Its boxes hand in their text as they go, and must not have taken on the slots of the next form by then.
+    let form = Memo::new(move |last: Option<&Form>| {
+        let is_same_selection = findings.form_number.get() == number;
+        let is_same = |form: &Form| is_same_selection && discriminant(&form.subject) == discriminant(&first.subject);
+        findings.form.get().filter(is_same).unwrap_or_else(|| last.unwrap_or(&first).clone())
+    });
+    view! {
+        {heading::heading(context, subject, form)}
+        {fields::list(context, move || form.read().sections.clone(), fields::Nesting::outermost())}
+    }
+    .into_any()
+}
+
+/// The first click of a double click may have removed a row, and brought another's button under the pointer.
+fn ignore_second_click(event: MouseEvent) {
+    if event.detail() > 1 && page::closest(&event, "button:not(.fold)").is_some() {
+        event.stop_propagation();
+    }
+}
+
+/// Likewise, the focus passes from a button that has gone to the next one.
+fn ignore_held_key(event: KeyboardEvent) {
+    if event.repeat() && event.key() == "Enter" && page::closest(&event, "button").is_some() {
+        event.prevent_default();
     }
 }

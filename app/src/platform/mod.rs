@@ -6,6 +6,7 @@ pub mod files;
 pub mod folder;
 pub mod network;
 pub mod page;
+pub mod pending;
 pub mod raster;
 pub mod rescue;
 pub mod site;

@@ -109,11 +109,11 @@ pub fn has_unsent_text() -> bool {
     focused_text_box().is_some_and(|area| area.default_value().is_ok_and(|committed| committed != area.value()))
 }
 
-/// Makes a field hand in what has been typed into it, without its losing the focus.
+/// Makes a text box hand in what has been typed into it, without its losing the focus.
 pub fn commit_field() {
-    if let Some(field) = document().active_element().and_then(|element| element.dyn_into::<HtmlElement>().ok()) {
-        _ = field.blur();
-        _ = field.focus();
+    // A page that is closing gets no `blur` from the browser.
+    if let Some((area, event)) = focused_text_box().zip(Event::new("blur").ok()) {
+        _ = area.dispatch_event(&event);
     }
 }
 

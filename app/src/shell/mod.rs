@@ -3,6 +3,7 @@
 mod dialogs;
 mod folder;
 mod layers;
+mod leaving;
 mod left_out;
 mod library;
 mod profiles;

@@ -40,6 +40,7 @@ pub(super) fn listen(state: State) -> RwSignal<bool> {
     Effect::new(move || document().set_title(format!("{} · Tela", name.get()).trim_start_matches([' ', '·'])));
     if !state.is_embedded {
         take_files(state, is_dropping);
+        super::leaving::keep_typing(state);
         guard_work(state);
     }
     is_dropping

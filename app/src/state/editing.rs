@@ -84,7 +84,7 @@ impl State {
 
     /// `place` is the top left corner of a node that the edit adds.
     pub fn edit_with(self, edit: Edit, reach: Reach, place: Option<Point>) {
-        self.jobs.push(async move { _ = self.apply(edit, reach, place).await });
+        self.enqueue(edit, reach, place);
     }
 
     /// Applies a quick fix, and shows where it was made.

@@ -18,6 +18,7 @@ mod moving;
 mod nesting;
 mod notices;
 mod opening;
+mod pending;
 mod pictures;
 mod placement;
 mod preview;
@@ -57,6 +58,7 @@ pub use library::Saving;
 pub use links::with_embedding;
 pub use notices::{Notice, Notices};
 pub use opening::address;
+use pending::Pending;
 pub use pictures::Format;
 pub use preview::Preview;
 pub use profiles::{Declarations, ProfileLibrary};
@@ -72,6 +74,7 @@ use tela_worker::Visit;
 pub use verdicts::Verdicts;
 
 use crate::platform::page;
+pub use crate::platform::pending::ProjectFile;
 use crate::platform::storage::Tie;
 use crate::platform::worker::{Core, Status};
 
@@ -95,6 +98,7 @@ pub struct State {
     pub worker_status: RwSignal<Status>,
     /// Edits, undoing and exports run one after another, so that each sees the result of the one before.
     jobs: Queue,
+    pending: Pending,
     /// The project's folder on disk, and what that held when it was last read or written.
     tie: RwSignal<Option<Tie>, LocalStorage>,
     /// The files that Save has taken in from that folder, each with the content that came.
@@ -134,6 +138,7 @@ impl State {
             core: StoredValue::new_local(Core::new(worker_status)),
             worker_status,
             jobs: Queue::new(),
+            pending: Pending::default(),
             tie: RwSignal::new_local(None),
             taken_in: StoredValue::default(),
             is_embedded,
@@ -147,6 +152,7 @@ impl State {
         };
         state.follow_selection();
         state.follow_worker();
+        state.follow_open_file();
         state.jobs.push(state.start());
         state
     }

@@ -5,10 +5,11 @@ use web_sys::{Event, HtmlSelectElement};
 
 /// A list whose options and chosen option change together. `chosen` is a position among the labels.
 pub fn select(
-    name: String,
+    name: impl Into<Signal<String>>,
     content: impl Fn() -> (Vec<String>, usize) + Send + Sync + 'static,
     on_choose: impl Fn(usize) + 'static,
 ) -> impl IntoView {
+    let name: Signal<String> = name.into();
     let options = move || {
         let (labels, chosen) = content();
         labels

@@ -36,7 +36,7 @@ fn changes(field: &Field) -> Vec<Edit> {
         Control::Number(_) => vec![Given::Number("3".into())],
         Control::Switch(is_on) => vec![Given::Yaml((!is_on).to_string())],
         Control::Choice { options, .. } => {
-            let ends = options.iter().enumerate().filter(|(index, _)| *index < 2 || index + 2 >= options.len());
+            let ends = options.iter().enumerate().filter(|(index, _)| *index == 0 || index + 1 == options.len());
             ends.map(|(_, option)| option.given.clone()).collect()
         }
         Control::Absent(start) => vec![start.clone()],

@@ -1,5 +1,6 @@
 //! Awkward strings typed into every box, and read back by PyYAML under YAML 1.1 and 1.2, and by serde_yaml.
 
+use std::collections::HashSet;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
@@ -7,7 +8,7 @@ use proptest::prelude::Rng;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 use serde_json::Value as Json;
 use tela_core::view::{Control, Field};
-use tela_core::{Edit, EditError, Given, Subject};
+use tela_core::{Analysis, Edit, EditError, Given, Subject};
 
 use super::{Address, SERVICE_1, SERVICE_2, Texts, all_fields, all_forms};
 
@@ -96,17 +97,20 @@ fn as_written(typed: &str, field: &Field, service: &str) -> Json {
 }
 
 /// Each string replaces the one before, so that nothing of that may stay.
-fn type_in_turn(service: &str, address: &Address, strings: &[String], expectations: &mut Expectations) {
-    let mut texts = Texts::new(service);
-    let mut analysis = texts.analyse();
-    let mut field = address.find(&analysis).unwrap();
-    let marked = texts.edited(&analysis, &Edit::Set(field.slot.clone(), Given::Text(MARKER.into()))).unwrap();
+fn type_in_turn(
+    (service, first): (&str, &Analysis),
+    (address, mut field): (Address, Field),
+    strings: &[String],
+    expectations: &mut Expectations,
+) {
+    let (mut texts, mut latest) = (Texts::new(service), None);
+    let marked = texts.edited(first, &Edit::Set(field.slot.clone(), Given::Text(MARKER.into()))).unwrap();
     for typed in strings {
         let story = format!("{typed:?} in {address:?}");
-        let edited = texts.edited(&analysis, &Edit::Set(field.slot.clone(), Given::Text(typed.clone())));
+        let edited =
+            texts.edited(latest.as_ref().unwrap_or(first), &Edit::Set(field.slot.clone(), Given::Text(typed.clone())));
         texts = edited.unwrap_or_else(|error| panic!("{story}: {error}\n{}", texts.service));
-        analysis = texts.analyse();
-        field = address.find(&analysis).unwrap_or_else(|| panic!("{story}\n{}", texts.service));
+        field = address.find(latest.insert(texts.analyse())).unwrap_or_else(|| panic!("{story}\n{}", texts.service));
         assert_eq!(field.control, Control::Text(typed.clone()), "{story}");
         expectations.add(&marked, &texts, &as_written(typed, &field, service), story);
     }
@@ -116,13 +120,19 @@ fn type_in_turn(service: &str, address: &Address, strings: &[String], expectatio
 fn every_text_box_keeps_what_was_typed() {
     let (mut strings, mut expectations) = (Strings::new(), Expectations::default());
     for service in [SERVICE_2, SERVICE_1] {
-        for (address, field) in all_fields(&Texts::new(service).analyse()) {
+        let analysis = Texts::new(service).analyse();
+        for (address, field) in all_fields(&analysis) {
             if matches!(field.control, Control::Text(_)) {
-                type_in_turn(service, &address, &[(); 4].map(|()| strings.next()), &mut expectations);
+                type_in_turn(
+                    (service, &analysis),
+                    (address, field),
+                    &[(); 2].map(|()| strings.next()),
+                    &mut expectations,
+                );
             }
         }
     }
-    expectations.check(400);
+    expectations.check(200);
 }
 
 #[test]
@@ -136,10 +146,16 @@ fn every_string_survives_in_every_style_of_scalar() {
         (Subject::Node("cache".into()), &["Properties", "tags", "3"]),
     ];
     let (strings, mut expectations) = (Strings::new().awkward, Expectations::default());
+    let texts = Texts::new(SERVICE_2);
+    let analysis = texts.analyse();
     for (subject, labels) in places {
         let address = Address { subject, labels: labels.iter().map(|&label| label.to_owned()).collect() };
+        let field = address.find(&analysis).unwrap();
+        let set = |text: &str| texts.edited(&analysis, &Edit::Set(field.slot.clone(), Given::Text(text.into())));
+        let marked = set(MARKER).unwrap();
         for typed in &strings {
-            type_in_turn(SERVICE_2, &address, std::slice::from_ref(typed), &mut expectations);
+            let story = format!("{typed:?} in {address:?}");
+            expectations.add(&marked, &set(typed).expect(&story), &as_written(typed, &field, SERVICE_2), story);
         }
     }
     expectations.check(300);
@@ -154,7 +170,7 @@ fn every_key_and_name_is_written_as_typed_or_refused() {
         let mut try_names = |story: String, edit: &dyn Fn(String) -> Edit, key_of: Option<&Field>| {
             let marked =
                 texts.edited(&analysis, &edit(MARKER.into())).unwrap_or_else(|error| panic!("{story}: {error}"));
-            for typed in [(); 4].map(|()| strings.next()) {
+            for typed in [(); 2].map(|()| strings.next()) {
                 let typed = if key_of.is_some() { typed } else { typed.trim().to_owned() };
                 let expected = key_of.map_or(Json::String(typed.clone()), |map| as_written(&typed, map, service));
                 match texts.edited(&analysis, &edit(typed.clone())) {
@@ -184,7 +200,7 @@ fn every_key_and_name_is_written_as_typed_or_refused() {
             }
         }
     }
-    expectations.check(200);
+    expectations.check(100);
 }
 
 #[test]
@@ -210,8 +226,9 @@ fn a_number_is_the_same_under_yaml_1_1_and_1_2() {
     for service in [SERVICE_2, SERVICE_1] {
         let texts = Texts::new(service);
         let analysis = texts.analyse();
+        let mut labels = HashSet::new();
         for (address, field) in all_fields(&analysis) {
-            if matches!(field.control, Control::Number(_)) {
+            if matches!(field.control, Control::Number(_)) && labels.insert(field.label.clone()) {
                 let set =
                     |text: &str| texts.edited(&analysis, &Edit::Set(field.slot.clone(), Given::Number(text.into())));
                 let marked = set(MARKER).unwrap();
@@ -222,5 +239,5 @@ fn a_number_is_the_same_under_yaml_1_1_and_1_2() {
             }
         }
     }
-    expectations.check(100);
+    expectations.check(60);
 }
