@@ -21,6 +21,8 @@ pub struct PendingEdits {
     pub file: ProjectFile,
     /// The text that they were meant for, if that was still at hand.
     pub text: Option<Fingerprint>,
+    /// False while the tab that stored them is only hidden, and may still make them.
+    pub is_abandoned: bool,
     pub edits: Vec<(Edit, Reach)>,
 }
 
@@ -43,6 +45,12 @@ pub fn store(edits: &PendingEdits) -> Option<Key> {
 
 pub fn remove(key: &Key) {
     _ = storage().map(|storage| storage.remove_item(&key.0));
+}
+
+pub fn remove_all(project: &ProjectId) {
+    for (key, _) in stored(project) {
+        remove(&key);
+    }
 }
 
 /// Those of a project, the oldest first.

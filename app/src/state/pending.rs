@@ -24,6 +24,7 @@ pub(super) struct Pending {
     queued: StoredValue<VecDeque<QueuedEdit>>,
     /// The stored copies of those, made when the page seemed about to end.
     copies: StoredValue<Vec<Key>>,
+    is_closing: StoredValue<bool>,
 }
 
 impl State {
@@ -41,7 +42,9 @@ impl State {
         self.track(QueuedEdit { file: file.clone(), edit: edit.clone(), reach, started_at: None }, async move {
             match untrack(|| self.project_file()) == file {
                 true => self.apply(edit, reach, None).await,
-                false => self.postpone(PendingEdits { file, text: None, edits: vec![(edit, reach)] }),
+                false => {
+                    self.postpone(PendingEdits { file, text: None, is_abandoned: true, edits: vec![(edit, reach)] })
+                }
             }
         });
     }
@@ -74,6 +77,11 @@ impl State {
         }
     }
 
+    /// A page that was closing may come back from the browser's cache.
+    pub fn set_closing(self, is_closing: bool) {
+        self.pending.is_closing.set_value(is_closing);
+    }
+
     /// Stores the edits that have not landed, in case the page ends before they do.
     pub fn store_pending_edits(self) {
         for key in std::mem::take(&mut *self.pending.copies.write_value()) {
@@ -83,13 +91,13 @@ impl State {
             return;
         }
         let (open, revision) = (untrack(|| self.project_file()), self.revision.get_untracked());
-        let queued = self.pending.queued.read_value();
+        let (queued, is_abandoned) = (self.pending.queued.read_value(), self.pending.is_closing.get_value());
         let waiting = Vec::from_iter(queued.iter().filter(|edit| edit.started_at.is_none_or(|at| at == revision)));
         for run in waiting.chunk_by(|a, b| a.file == b.file) {
             let file = run[0].file.clone();
             let text = (file == open).then(|| self.text_fingerprint());
             let edits = run.iter().map(|queued| (queued.edit.clone(), queued.reach)).collect();
-            self.pending.copies.write_value().extend(pending::store(&PendingEdits { file, text, edits }));
+            self.pending.copies.write_value().extend(pending::store(&PendingEdits { file, text, is_abandoned, edits }));
         }
     }
 
@@ -112,14 +120,26 @@ impl State {
         }
     }
 
-    fn resume_edits(self, may_open_their_file: bool) {
+    /// Makes the edits that another tab has left on closing, after taking over what it has saved.
+    pub fn adopt_abandoned_edits(self) {
+        if pending::stored(&self.library.open.get_untracked()).iter().any(|(_, stored)| stored.is_abandoned) {
+            self.when_written(async move {
+                self.take_over_changes().await;
+                self.resume_edits(false);
+            });
+        }
+    }
+
+    /// A project that was just opened also takes the edits of a hidden tab, which may have ended without notice.
+    fn resume_edits(self, is_just_opened: bool) {
         let open = untrack(|| self.project_file());
         for (key, stored) in pending::stored(&open.project) {
-            if self.pending.copies.read_value().contains(&key) {
+            let is_own = self.pending.copies.read_value().contains(&key);
+            if is_own || !(stored.is_abandoned || is_just_opened) || untrack(|| self.is_read_only()) {
                 continue;
             }
             if stored.file != open {
-                if may_open_their_file {
+                if is_just_opened {
                     self.open_file(stored.file.path);
                 }
                 continue;

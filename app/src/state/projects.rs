@@ -191,6 +191,7 @@ impl State {
             let Some(deleted) = project.deleted.filter(|&time| time <= before) else { continue };
             self.library.writes.push(async move {
                 self.or_say(async { self.library.storage()?.purge(&project.id, deleted).await }.await, "removed");
+                crate::platform::pending::remove_all(&project.id);
                 site::announce_change();
                 _ = self.library.list().await;
                 self.retry_saving();
