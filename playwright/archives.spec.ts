@@ -15,13 +15,15 @@ topology_template:\r
 `;
 const TYPES =
   "%YAML 1.1\n---\ntosca_definitions_version: tosca_simple_yaml_1_3\nnode_types: { Machine: { derived_from: Compute } }\n...\n";
+const manifest = (service: string) =>
+  `Source: Definitions/main.yaml\nAlgorithm: SHA-256\nHash: ${createHash("sha256").update(service).digest("hex")}\n`;
 const PACKAGE: Contents = {
   "TOSCA-Metadata/TOSCA.meta":
     "TOSCA-Meta-File-Version: 1.0\r\nCSAR-Version: 1.1\r\nEntry-Definitions: Definitions/main.yaml\r\n",
   "Definitions/main.yaml": SERVICE,
   "Definitions/Zubehör/My Types.YAML": Buffer.from(`\ufeff${TYPES}`, "utf16le"),
   "Files/disk.img": Buffer.from([0, 255, 254, 13, 10]),
-  "main.mf": `Source: Definitions/main.yaml\nAlgorithm: SHA-256\nHash: ${createHash("sha256").update(SERVICE).digest("hex")}\n`,
+  "main.mf": manifest(SERVICE),
 };
 const asBytes = (files: Contents) =>
   Object.fromEntries(Object.entries(files).map(([path, content]) => [path, Buffer.from(content)]));
@@ -37,10 +39,11 @@ test("an archive of the enclosing folder comes out as it went in, also after a r
   await expect(page.getByRole("alert")).toHaveCount(0);
 
   await tela.rename("vm", "host");
-  expect(unzip(await tela.exported("as a CSAR"))).toEqual(
-    asBytes({ ...PACKAGE, "Definitions/main.yaml": SERVICE.replace("vm:", "host:") }),
+  const edited = SERVICE.replace("vm:", "host:");
+  expect(unzip(await tela.exported("all files as they are"))).toEqual(
+    asBytes({ ...PACKAGE, "Definitions/main.yaml": edited, "main.mf": manifest(edited) }),
   );
-  await expect(page.getByRole("alert")).toContainText("the checksum in main.mf is stale for Definitions/main.yaml");
+  await expect(page.getByRole("status")).toContainText("in main.mf were renewed for Definitions/main.yaml");
 });
 
 test("a link says that it leaves binaries out, and its file has them and the layout", async ({ tela, page }) => {
@@ -52,7 +55,8 @@ test("a link says that it leaves binaries out, and its file has them and the lay
   await expect(page.getByRole("dialog")).toContainText("It leaves out what is no text: Files/disk.img.");
   const file = await tela.download(() => tela.push("Download all of it as a file"));
   await tela.press("Escape");
-  expect(unzip(file)).toMatchObject(asBytes(PACKAGE));
+  const { "main.mf": _unticked, ...needed } = PACKAGE;
+  expect(unzip(file)).toMatchObject(asBytes(needed));
   await tela.open({ "sent.csar": file });
   expect(await tela.layout()).toEqual(layout);
 
@@ -174,4 +178,16 @@ test("undoing what Save took in costs the folder nothing unasked", async ({ tela
 test("without a folder, Save downloads", async ({ tela }) => {
   await tela.open({ "shop.zip": zip(PACKAGE) });
   expect(unzip(await tela.download(() => tela.press("Control+Shift+s")))).toEqual(asBytes(PACKAGE));
+});
+
+test("Save renews the manifest in the folder, and says that its signature is void", async ({ tela, page }) => {
+  const main = SERVICE.replace("Zubehör/My Types.YAML", "types.yaml");
+  const listing = (text: string) => manifest(text).replace("Definitions/", "");
+  const files = { "main.yaml": main, "types.yaml": TYPES, "main.mf": listing(main), "main.mf.sig": "fake" };
+  for (const [name, text] of Object.entries(files)) await disk.write(page, name, text);
+  await tela.menu("Open", "Open a folder…");
+  await tela.rename("vm", "host");
+  await tela.push("Save");
+  expect((await disk.read(page))["main.mf"]).toBe(listing(main.replace("vm:", "host:")));
+  await expect(page.getByRole("alert")).toContainText("The signature in main.mf.sig is void");
 });

@@ -67,13 +67,9 @@ pub enum Command {
         #[arg(long)]
         nested: bool,
     },
-    /// Print a link that opens a file, with all that it imports, in the designer
-    Link {
-        path: PathBuf,
-        /// Where the designer is served
-        #[arg(long, value_name = "URL")]
-        base: String,
-    },
+    /// Print a link that opens a service in the designer, with its TOSCA files, the artifacts that they name, its
+    /// settings and its layout
+    Link(Link),
     /// Make a CSAR of a folder, without what git ignores, hidden files and private keys, unless the service names them
     Pack {
         folder: PathBuf,
@@ -102,6 +98,20 @@ pub struct Implementations {
     /// The implementation to take where several match; an inner node is named as in the flattened service
     #[arg(long, value_name = "NODE=FILE", value_parser = choice)]
     pub choose: Vec<(String, PathBuf)>,
+}
+
+#[derive(Debug, Args)]
+pub struct Link {
+    pub path: PathBuf,
+    /// Where the designer is served
+    #[arg(long, value_name = "URL")]
+    pub base: String,
+    /// Another file or folder to put into the link; may be repeated
+    #[arg(long, value_name = "PATH")]
+    pub include: Vec<PathBuf>,
+    /// Put the trial values into the link too: those of `--inputs`, or else those of the layout file
+    #[arg(long)]
+    pub trial_values: bool,
 }
 
 #[derive(Debug, Args)]

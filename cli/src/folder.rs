@@ -7,10 +7,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use tela_core::{EntryKind, FolderAccess, FolderContents, FolderEntry, FolderOptions, PackageError};
+use tela_core::{EntryKind, FolderAccess, FolderContents, FolderEntry, FolderOptions, Package, PackageError};
 
 use crate::disk::{BadInput, display};
 use crate::walking::slashed;
+
+/// What stands for the content of a file that was too large to be of use.
+pub const UNREAD: &[u8] = b"\0unread";
 
 pub struct DiskFolder {
     /// As the user knows it.
@@ -19,6 +22,7 @@ pub struct DiskFolder {
     root: PathBuf,
     /// The real path of a file that is passed over, since it is about to be written.
     output: Option<PathBuf>,
+    skips_large_files: bool,
     /// The path on disk of all that has been listed. The core's paths have lost bytes that are not Unicode.
     listed: RefCell<HashMap<String, PathBuf>>,
 }
@@ -27,7 +31,18 @@ impl DiskFolder {
     pub fn open(key: &str, output: Option<&Path>) -> Result<Self> {
         let root = fs::canonicalize(key).with_context(|| format!("cannot read {}", display(key)))?;
         let listed = RefCell::new(HashMap::from([(String::new(), root.clone())]));
-        Ok(Self { key: key.to_owned(), root, output: output.and_then(|path| fs::canonicalize(path).ok()), listed })
+        let output = output.and_then(|path| fs::canonicalize(path).ok());
+        Ok(Self { key: key.to_owned(), root, output, skips_large_files: false, listed })
+    }
+
+    /// Has a file that is too large to be opened as text read as [`UNREAD`], so that it counts toward no limit.
+    pub fn without_large_files(self) -> Self {
+        Self { skips_large_files: true, ..self }
+    }
+
+    fn is_skipped(&self, path: &Path) -> bool {
+        let is_large = |metadata: fs::Metadata| !Package::may_be_text(&path.to_string_lossy(), metadata.len());
+        self.skips_large_files && fs::metadata(path).is_ok_and(is_large)
     }
 
     /// `included` are paths within the folder that are taken as if its service named them.
@@ -95,7 +110,7 @@ impl DiskFolder {
             (!is_loop).then_some((EntryKind::Folder, target))
         } else {
             let is_wanted = metadata.is_file() && self.output.as_ref() != Some(&real);
-            is_wanted.then_some((EntryKind::File(metadata.len()), target))
+            is_wanted.then(|| (EntryKind::File(if self.is_skipped(path) { 0 } else { metadata.len() }), target))
         }
     }
 }
@@ -106,7 +121,8 @@ impl FolderAccess for DiskFolder {
     }
 
     async fn read(&self, paths: &[String]) -> Vec<Result<Vec<u8>, String>> {
-        let read = |path: &String| self.on_disk(path).and_then(fs::read).map_err(|error| error.kind().to_string());
+        let content = |path: PathBuf| if self.is_skipped(&path) { Ok(UNREAD.to_vec()) } else { fs::read(path) };
+        let read = |path: &String| self.on_disk(path).and_then(content).map_err(|error| error.kind().to_string());
         paths.iter().map(read).collect()
     }
 }
@@ -119,11 +135,11 @@ fn common_git_folder(top: &Path) -> PathBuf {
 }
 
 #[cfg(unix)]
-fn has_run_bit(metadata: &fs::Metadata) -> bool {
+pub fn has_run_bit(metadata: &fs::Metadata) -> bool {
     std::os::unix::fs::PermissionsExt::mode(&metadata.permissions()) & 0o111 != 0
 }
 
 #[cfg(not(unix))]
-fn has_run_bit(_: &fs::Metadata) -> bool {
+pub fn has_run_bit(_: &fs::Metadata) -> bool {
     false
 }

@@ -1,7 +1,7 @@
 //! Changes of a design's set of files, and that set as an archive.
 
 use serde::{Deserialize, Serialize};
-use tela_core::{Design, EditError};
+use tela_core::{Design, EditError, ExportKind, Exported, Extras};
 
 use crate::Blobs;
 
@@ -16,6 +16,8 @@ pub enum Filing {
     MakeMain(String),
     /// Makes the layout file of a service, or brings it up to date.
     WriteLayout(String),
+    /// Takes in what the layout file of a service says.
+    ReadLayout(String),
     /// In the settings of the open file, by the id of the rule.
     TurnRuleOff(String),
     TurnRuleOn(String),
@@ -33,6 +35,13 @@ impl Filing {
             Self::TurnRuleOn(rule) => return design.with_rule_on(&rule),
             Self::ChooseDialect(id) => return design.with_dialect(id.as_deref()),
             Self::MakeMain(path) => design.set_main(&path),
+            Self::ReadLayout(service) => {
+                let path = Design::layout_path(&service);
+                if let Some(source) = design.files.get(&path).cloned() {
+                    let unreadable = |error| EditError::Invalid(format!("`{path}` is not used, since {error}"));
+                    design.read_layout(&service, source.text()).map_err(unreadable)?;
+                }
+            }
             Self::WriteLayout(service) => {
                 design.files.insert(Design::layout_path(&service), design.layout_file(&service));
             }
@@ -45,30 +54,38 @@ impl Filing {
 pub struct Export {
     pub design: Design,
     pub blobs: Blobs,
-    /// Whether it gets a `TOSCA.meta` if it needs one.
-    pub is_csar: bool,
+    pub scope: ExportScope,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum ExportScope {
+    /// A zip of all the files.
+    Files,
+    Csar,
+    /// A CSAR of what a link holds, with the binaries among that.
+    Shared(Extras),
 }
 
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Archive {
     #[serde(with = "serde_bytes")]
     pub bytes: Vec<u8>,
-    /// What whoever receives it would object to.
+    /// How it differs from the design.
     pub notes: Vec<String>,
+    /// What whoever receives it would object to.
+    pub faults: Vec<String>,
 }
 
 impl Export {
     pub(crate) fn archive(self) -> Archive {
-        let (mut package, mut notes) = (self.design.package(), self.design.stale_seals());
-        for (path, fingerprint) in &self.design.binaries {
-            match self.blobs.get(fingerprint) {
-                Some(bytes) => package.insert(path, bytes.to_vec()),
-                None => notes.push(format!("`{path}` is left out, since this browser no longer has its content")),
-            }
-        }
-        if self.is_csar && package.has_meta() {
-            notes.extend(package.entry().err().map(|error| error.to_string()));
-        }
-        Archive { bytes: if self.is_csar { package.csar(&self.design.main()) } else { package.zip() }, notes }
+        let (design, kind) = match self.scope {
+            ExportScope::Files => (self.design, ExportKind::Files),
+            ExportScope::Csar => (self.design, ExportKind::Csar),
+            // It has trial values only if they were asked for.
+            ExportScope::Shared(extras) => (self.design.shared(&extras), ExportKind::CsarWithTrialValues),
+        };
+        let Exported { bytes, notes, faults, .. } =
+            design.export(kind, |content| Some(self.blobs.get(content)?.as_slice()));
+        Archive { bytes, notes, faults }
     }
 }

@@ -9,7 +9,7 @@ mod tally;
 mod upgrading;
 
 pub use delivery::{Blobs, Content, Delivery, Purpose, RawFiles, Taken};
-pub use filing::{Archive, Export, Filing};
+pub use filing::{Archive, Export, ExportScope, Filing};
 pub use protocol::{Answer, Question, Report, Request, Staged, Update, Visit};
 pub use reconciling::{Decisions, Disk, Fingerprints, Reconciled, Winner, Writing, fingerprints};
 pub use session::Session;

@@ -9,8 +9,9 @@ use tela_core::view::{
     Completion, DataFlow, Dialects, Form, Graph, Hover, NodeType, Problem, Reference, Targets, TypeEntry, Usage,
 };
 use tela_core::{
-    Binaries, Change, Choices, Cursor, Design, Edit, EditError, EntryFile, FlattenError, Flattened, IncomingReferences,
-    Inventory, Missing, Origin, Places, Positions, Profiles, Reach, Region, Slot, Source, Subject,
+    Binaries, Change, Choices, Cursor, Design, Edit, EditError, EntryFile, Extras, FlattenError, Flattened,
+    IncomingReferences, Inventory, Missing, Origin, Places, Positions, Profiles, Reach, Region, SharedLink, Slot,
+    Source, Subject,
 };
 
 use crate::{Archive, Delivery, Disk, Export, Filing, Proposal, Purpose, RawFiles, Reconciled, Taken, Tally};
@@ -108,6 +109,8 @@ pub enum Question {
     Take(Delivery, Purpose),
     File(Design, Filing),
     Export(Export),
+    /// What is wrong with the checksums and signatures of a design as it is saved.
+    StaleSeals(Design),
     Reconcile(Design, Disk),
     Profiles(Design),
     /// The design with what a library has of some things.
@@ -119,6 +122,7 @@ pub enum Question {
     Pack {
         design: Design,
         base: String,
+        extras: Extras,
     },
     Unpack {
         link: String,
@@ -151,6 +155,8 @@ pub enum Answer {
     Upgrade(Box<Proposal>),
     Taken(Result<Box<Taken>, String>),
     Archive(Archive),
+    Link(Box<SharedLink>),
+    StaleSeals(Vec<String>),
     Reconciled(Box<Reconciled>),
     Profiles(Profiles),
     Text(String),

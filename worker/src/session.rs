@@ -227,13 +227,14 @@ impl Session {
             }
             Question::File(design, filing) => Answer::Design(filing.apply(design).map_err(|error| error.to_string())),
             Question::Export(export) => Answer::Archive(export.archive()),
+            Question::StaleSeals(design) => Answer::StaleSeals(design.stale_seals()),
             Question::Reconcile(design, disk) => Answer::Reconciled(Box::new(disk.reconcile(design))),
             Question::Profiles(design) => Answer::Profiles(design.profiles()),
             Question::Supply { design, library, wanted } => match design.supplied(&library, &wanted) {
                 Err(SupplyError::Lacking) => return None,
                 supplied => Answer::Design(supplied.map_err(|error| error.to_string())),
             },
-            Question::Pack { design, base } => Answer::Text(design.link(&base)),
+            Question::Pack { design, base, extras } => Answer::Link(Box::new(design.share(&base, &extras))),
             Question::Unpack { link } => Answer::Design(Design::from_link(&link)?.map_err(|error| error.to_string())),
         })
     }

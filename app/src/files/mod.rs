@@ -1,10 +1,12 @@
 //! The files of the project as a tree, and those that it is missing.
 
+mod left_out;
 mod tree;
 
 use std::collections::HashMap;
 
 use icondata_lu as lucide;
+use left_out::LeftOut;
 use leptos::prelude::*;
 use tela_core::picture::Point;
 use tela_core::{Design, Missing};
@@ -78,6 +80,7 @@ pub fn Files() -> impl IntoView {
                     </Show>
                 </section>
             </Show>
+            <LeftOut />
         </div>
         <footer>
             <ActionButton action=&actions::NEW_FILE look=Look::Labelled />

@@ -4,6 +4,7 @@ mod dialect;
 mod groups;
 mod row;
 mod summary;
+mod unsent;
 
 use groups::{Group, GroupKey};
 use icondata_lu as lucide;

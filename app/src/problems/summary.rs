@@ -6,6 +6,7 @@ use tela_core::Severity;
 use web_sys::MouseEvent;
 
 use super::dialect::DialectButton;
+use super::unsent::UnsentButton;
 use crate::actions::{self, items};
 use crate::state::{Item, Popup, State, use_state};
 use crate::widgets::{Glyph, below, counted, severity_tally};
@@ -82,6 +83,7 @@ pub fn Summary() -> impl IntoView {
                     <span class="label">{services_label}</span>
                 </button>
             </Show>
+            <UnsentButton />
             <DialectButton />
             <label class="strict" title="Also report what is valid but poor style">
                 "Strict"

@@ -2,6 +2,7 @@
 
 use leptos::prelude::*;
 
+use super::arrival::ArrivalPlaces;
 use super::dialogs::{Keys, Question, Shared};
 use super::folder::{Conflict, Removal};
 use super::left_out::LeftOutFiles;
@@ -33,7 +34,8 @@ pub fn Popups() -> impl IntoView {
             Popup::Upgrade(proposal, revision) => view! { <Upgrade proposal revision /> }.into_any(),
             Popup::Versions => view! { <Versions /> }.into_any(),
             Popup::Profiles => view! { <Profiles /> }.into_any(),
-            Popup::Share(link) => view! { <Share link /> }.into_any(),
+            Popup::Share(snapshot, first) => view! { <Share snapshot first /> }.into_any(),
+            Popup::Arrival(arrival) => view! { <ArrivalPlaces arrival /> }.into_any(),
             Popup::Services => view! { <Services /> }.into_any(),
             Popup::Projects => view! { <Projects /> }.into_any(),
             Popup::Keys => view! { <Keys /> }.into_any(),

@@ -1,5 +1,6 @@
 //! The frame of the page: it places the panes, and listens to the window.
 
+mod arrival;
 mod dialogs;
 mod folder;
 mod layers;

@@ -278,7 +278,12 @@ impl State {
         let mut positions = stored.clone();
         self.complete(graph, &mut positions, folded).await;
         if positions != stored {
-            self.amend_view(|design| *design.positions_mut() = positions);
+            self.amend_view(|design| {
+                *design.positions_mut() = positions;
+                if stored.is_empty() && design.folded().is_none() {
+                    design.note_first_arrangement();
+                }
+            });
         }
     }
 

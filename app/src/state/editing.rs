@@ -27,7 +27,7 @@ impl State {
                 design.trials.clone(),
                 design.choices.clone(),
                 design.is_strict,
-                design.binaries.clone(),
+                (design.binaries.clone(), design.left_out.clone()),
             )
         };
         let (entry, before) = self.design.with_untracked(|design| (design.entry.clone(), analysed(design)));

@@ -1,10 +1,13 @@
 //! Downloads: one file, or all of them as an archive.
 
-use leptos::prelude::*;
-use tela_core::{Design, Edit, Reach};
-use tela_worker::{Answer, Archive, Blobs, Export, Filing, Question};
+use std::sync::Arc;
 
-use super::State;
+use leptos::prelude::*;
+use tela_core::{Design, Edit, Extras, Reach};
+use tela_worker::{Answer, Archive, Blobs, Export, ExportScope, Question};
+
+use super::editing::sentence;
+use super::{Snapshot, State};
 use crate::platform::files::{self, file_name};
 use crate::platform::page;
 
@@ -44,22 +47,20 @@ impl State {
                 self.hand_out(&design.entry);
                 return Ok(());
             }
-            self.export(design, false).await
+            self.export(design, ExportScope::Files).await
         });
     }
 
     pub fn download_csar(self) {
-        self.try_job(async move { self.export(self.design.get_untracked(), true).await });
+        self.try_job(async move { self.export(self.design.get_untracked(), ExportScope::Csar).await });
     }
 
-    /// Like a link, it has the open file's positions, trial values and choices.
-    pub fn download_to_share(self) {
-        self.try_job(async move {
-            self.export(self.filed(Filing::WriteLayout(untrack(|| self.entry()))).await?, true).await
-        });
+    /// A CSAR of what a link holds, with the binaries that a link cannot hold.
+    pub fn download_to_share(self, snapshot: Arc<Snapshot>, extras: Extras) {
+        self.try_job(async move { self.export(snapshot.design.clone(), ExportScope::Shared(extras)).await });
     }
 
-    async fn export(self, design: Design, is_csar: bool) -> Result<(), String> {
+    async fn export(self, design: Design, scope: ExportScope) -> Result<(), String> {
         let mut blobs = Blobs::new();
         for (path, content) in &design.binaries {
             if let Some(blob) = self.library.blob(content) {
@@ -67,17 +68,33 @@ impl State {
                 blobs.insert(content.clone(), bytes.into());
             }
         }
-        let name = format!("{}.{}", design.name, if is_csar { "csar" } else { "zip" });
-        if let Answer::Archive(Archive { bytes, notes }) =
-            self.ask(Question::Export(Export { design: design.clone(), blobs, is_csar })).await
+        let name = format!("{}.{}", design.name, if matches!(scope, ExportScope::Files) { "zip" } else { "csar" });
+        // What is shared may be only a part of the work, and is no backup of it.
+        let backup = (!matches!(scope, ExportScope::Shared(_))).then(|| design.clone());
+        if let Answer::Archive(Archive { bytes, notes, faults }) =
+            self.ask(Question::Export(Export { design, blobs, scope })).await
         {
             files::download(&name, files::blob(&bytes));
-            self.library.note_export(design, None);
-            if !notes.is_empty() {
-                self.notices.error(format!("Exported `{name}`, but {}.", notes.join("; ")));
+            if let Some(design) = backup {
+                self.library.note_export(design, None);
+            }
+            let notes = String::from_iter(notes.iter().map(|note| format!(" {}", sentence(note))));
+            if !faults.is_empty() {
+                self.notices.error(format!("Exported `{name}`, but {}.{notes}", faults.join("; ")));
+            } else if !notes.is_empty() {
+                self.notices.tell(format!("Exported `{name}`.{notes}"));
             }
         }
         Ok(())
+    }
+
+    /// After a save, says which signatures are void in the folder.
+    pub(super) async fn tell_stale_seals(self) {
+        if let Answer::StaleSeals(faults) = self.ask(Question::StaleSeals(self.design.get_untracked())).await
+            && !faults.is_empty()
+        {
+            self.notices.error(sentence(&faults.join("; ")));
+        }
     }
 
     /// The project's own file stays as it is.

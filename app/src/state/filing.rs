@@ -107,7 +107,11 @@ impl State {
                     let settings = self.design.read_untracked().settings_path();
                     self.notices.tell(format!("`{settings}` now names the dialect `{id}`."));
                 }
-                Filing::Move { .. } | Filing::MakeMain(_) | Filing::TurnRuleOn(_) | Filing::ChooseDialect(None) => {}
+                Filing::Move { .. }
+                | Filing::MakeMain(_)
+                | Filing::ReadLayout(_)
+                | Filing::TurnRuleOn(_)
+                | Filing::ChooseDialect(None) => {}
             }
             Ok(())
         });

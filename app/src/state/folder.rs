@@ -126,6 +126,7 @@ impl State {
         written?;
         self.library.note_export(saved, None);
         self.notices.tell(outcome(&folder.name(), &writes, &taken));
+        self.tell_stale_seals().await;
         Ok(())
     }
 

@@ -1,16 +1,25 @@
 //! Links that go out, and links that come in.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 use tela_core::rehearsal::Mark;
-use tela_core::{Design, RestoreError};
+use tela_core::{Design, Extras, RestoreError, SharedLink};
 use tela_worker::{Answer, Question};
 
 use super::viewpoint::Viewpoint;
-use super::{Framing, Mode, Popup, RightTab, State};
+use super::{Framing, Item, LeftTab, Mode, Popup, RightTab, State};
 use crate::platform::page;
 
 /// The parameter that makes the page a read-only view.
 pub(super) const EMBED: &str = "embed";
+
+/// What the Share dialog makes its links of.
+pub struct Snapshot {
+    pub(super) design: Design,
+    /// The parameters of the view.
+    view: String,
+}
 
 /// A link that opens what another does, as a read-only view or in the designer.
 pub fn with_embedding(link: &str, is_embedded: bool) -> String {
@@ -60,7 +69,35 @@ impl State {
             self.create_project(design)
         }
         self.look_from(viewpoint);
+        self.tell_unsent();
         true
+    }
+
+    /// Says which files the sender has kept back.
+    pub(super) fn tell_unsent(self) {
+        const MOST_NAMED: usize = 3;
+        let paths =
+            self.design.with_untracked(|design| Vec::from_iter(design.lacking().map(|path| format!("`{path}`"))));
+        let text = match paths.len() {
+            0 => return,
+            ..=MOST_NAMED => format!("The sender left out {}.", paths.join(", ")),
+            count => format!("The sender left out {} and {} more.", paths[..MOST_NAMED].join(", "), count - MOST_NAMED),
+        };
+        if self.is_embedded {
+            self.notices.tell(text);
+        } else {
+            self.notices.offer(text, Item::new("Show", move || self.show_unsent()));
+        }
+    }
+
+    /// A read-only view has no list of files.
+    pub fn show_unsent(self) {
+        if self.is_embedded { self.tell_unsent() } else { self.screen.left.set(Some(LeftTab::Files)) }
+    }
+
+    /// An artifact whose file was left out then counts as missing.
+    pub fn forget_left_out(self) {
+        self.jobs.push(async move { self.commit(None, |design| design.left_out.clear()) });
     }
 
     fn look_from(self, Viewpoint { trail, selection, area, rehearsal, shows_yaml, shows_flow }: Viewpoint) {
@@ -101,6 +138,15 @@ impl State {
     }
 
     /// The view comes first, so that a link that is cut anywhere is refused.
+    pub async fn link_to(self, Snapshot { design, view }: &Snapshot, extras: Extras) -> Option<SharedLink> {
+        let question = Question::Pack { design: design.clone(), base: page::base_address(), extras };
+        let Answer::Link(mut shared) = self.ask(question).await else { return None };
+        if !view.is_empty() {
+            shared.link = shared.link.replacen('#', &format!("#{view}&"), 1);
+        }
+        Some(*shared)
+    }
+
     pub fn share(self) {
         self.when_settled(async move {
             let mut design = self.design.get_untracked();
@@ -117,10 +163,9 @@ impl State {
                     .filter_map(|node| positions.remove_entry(&node.name))
                     .collect();
             }
-            if let Answer::Text(link) = self.ask(Question::Pack { design, base: page::base_address() }).await {
-                let view = page::parameters(&untrack(|| self.viewpoint()).pairs());
-                let link = if view.is_empty() { link } else { link.replacen('#', &format!("#{view}&"), 1) };
-                self.screen.popup.set(Some(Popup::Share(link)));
+            let snapshot = Snapshot { design, view: page::parameters(&untrack(|| self.viewpoint()).pairs()) };
+            if let Some(first) = self.link_to(&snapshot, Extras::default()).await {
+                self.screen.popup.set(Some(Popup::Share(Arc::new(snapshot), Arc::new(first))));
             }
         });
     }

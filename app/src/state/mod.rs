@@ -1,5 +1,6 @@
 //! What the page knows, and the only code that changes it. Panes read its signals and call its methods.
 
+mod adding;
 mod analysis;
 mod asking;
 mod assistance;
@@ -45,6 +46,7 @@ mod visibility;
 
 use std::sync::Arc;
 
+pub use adding::Arrival;
 use analysis::Findings;
 pub use changed_paths::listed;
 use clipboard::Copied;
@@ -55,7 +57,7 @@ use history::History;
 use leptos::prelude::*;
 use library::Library;
 pub use library::Saving;
-pub use links::with_embedding;
+pub use links::{Snapshot, with_embedding};
 pub use notices::{Notice, Notices};
 pub use opening::address;
 use pending::Pending;

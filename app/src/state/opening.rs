@@ -59,9 +59,15 @@ impl State {
     pub(super) async fn take_offered(self, mut offered: Vec<Offered>, purpose: Purpose) -> Result<bool, String> {
         let as_files =
             |Reading { read, left_out }| Reading { read: Delivery::Files(RawFiles::from_iter(read)), left_out };
+        let is_loose = |own: &Offered| !own.is_folder() && !own.path.contains('/') && !own.is_archive();
+        // An archive that is added is an artifact.
+        if purpose == Purpose::Add || (purpose == Purpose::Either && offered.iter().all(is_loose)) {
+            let Reading { read, left_out } = self.read_files(offered).await?;
+            let taken = self.add_or_replace(read, purpose).await;
+            self.tell_left_out(left_out);
+            return taken;
+        }
         let Reading { read, left_out } = match purpose {
-            // An archive that is added is an artifact.
-            Purpose::Add => as_files(self.read_files(offered).await?),
             // Only what the service imports is taken, so that may come from anywhere in the folder.
             Purpose::Supply if offered.iter().any(|own| own.path.contains('/')) => {
                 offered.retain(|own| Package::is_yaml(&own.path));
@@ -121,6 +127,7 @@ impl State {
         match content {
             Content::Design(design) => {
                 self.create_project(*design);
+                self.tell_unsent();
                 self.offer_services().await;
             }
             Content::Files { texts, mut binaries } => {
@@ -143,23 +150,21 @@ impl State {
     }
 
     fn add(self, texts: BTreeMap<String, Source>, binaries: BTreeMap<String, Fingerprint>, offered: usize) {
-        let notice = match (texts.keys().chain(binaries.keys()).next(), texts.len() + binaries.len()) {
-            (Some(only), 1) => format!("Added `{only}`."),
-            (_, count) if count < offered => format!("Added the {count} files that are needed, of {offered}."),
-            (_, count) => format!("Added {count} files."),
-        };
         let present = self.design.get_untracked();
-        let replaced = texts
-            .keys()
-            .chain(binaries.keys())
-            .filter(|&path| present.files.contains_key(path) || present.binaries.contains_key(path));
-        let notice = match replaced.count() {
-            0 => notice,
-            count => {
-                self.keep_version();
-                format!("{notice} That replaced {count} of the same path, which Undo brings back.")
-            }
+        let (replaced, added): (Vec<&String>, Vec<&String>) = (texts.keys().chain(binaries.keys()))
+            .partition(|&path| present.files.contains_key(path) || present.binaries.contains_key(path));
+        let mut notice = match added.as_slice() {
+            [] => String::new(),
+            [only] => format!("Added `{only}`."),
+            all if all.len() < offered => format!("Added the {} files that are needed, of {offered}.", all.len()),
+            all => format!("Added {} files.", all.len()),
         };
+        if !replaced.is_empty() {
+            self.keep_version();
+            let names = Vec::from_iter(replaced.iter().take(3).map(|path| format!("`{path}`"))).join(", ");
+            let more = if replaced.len() > 3 { format!(" and {} more", replaced.len() - 3) } else { String::new() };
+            notice = format!("Replaced {names}{more}, which Undo brings back. {notice}").trim_end().to_owned();
+        }
         self.commit(None, |design| {
             design.files.retain(|path, _| !binaries.contains_key(path) || *path == design.entry);
             design.binaries.extend(binaries);

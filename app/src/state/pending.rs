@@ -41,7 +41,7 @@ impl State {
     fn enqueue_in(self, file: ProjectFile, edit: Edit, reach: Reach) {
         self.track(QueuedEdit { file: file.clone(), edit: edit.clone(), reach, started_at: None }, async move {
             match untrack(|| self.project_file()) == file {
-                true => self.apply(edit, reach, None).await,
+                true => _ = self.apply(edit, reach, None).await,
                 false => {
                     self.postpone(PendingEdits { file, text: None, is_abandoned: true, edits: vec![(edit, reach)] })
                 }
@@ -52,7 +52,7 @@ impl State {
     /// An edit of whichever file is open when its turn comes.
     pub(super) fn enqueue(self, edit: Edit, reach: Reach, place: Option<Point>) {
         let queued = QueuedEdit { file: untrack(|| self.project_file()), edit: edit.clone(), reach, started_at: None };
-        self.track(queued, self.apply(edit, reach, place));
+        self.track(queued, async move { _ = self.apply(edit, reach, place).await });
     }
 
     fn track(self, queued: QueuedEdit, job: impl Future<Output = ()> + 'static) {

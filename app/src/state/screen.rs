@@ -5,9 +5,10 @@ use std::sync::Arc;
 use icondata_core::Icon;
 use leptos::prelude::*;
 use tela_core::picture::{Point, Rect};
-use tela_core::{Edit, Region, Source, Subject};
+use tela_core::{Edit, Region, SharedLink, Source, Subject};
 use tela_worker::{Decisions, Proposal};
 
+use super::{Arrival, Snapshot};
 use crate::gesture::Camera;
 use crate::platform::page;
 
@@ -90,7 +91,10 @@ pub enum Popup {
     LeftOut(Vec<tela_core::LeftOut>),
     /// Shows an upgrade of the text at a revision.
     Upgrade(Arc<Proposal>, u64),
-    Share(String),
+    /// Shows a link of the design as it was, at first with nothing ticked.
+    Share(Arc<Snapshot>, Arc<SharedLink>),
+    /// Asks which files some added ones replace.
+    Arrival(Arc<Arrival>),
     Services,
     Projects,
     Versions,

@@ -1,6 +1,7 @@
 //! What each command does. Those that only print are here.
 
 mod check;
+mod link;
 mod outcome;
 mod pack;
 mod writing;
@@ -12,7 +13,6 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 pub use outcome::Outcome;
 use outcome::{print_errors, report_errors, report_errors_in};
-use tela_core::Design;
 use tela_core::rehearsal::{Course, Mark, Scenario};
 use writing::{fix, rename, upgrade, writable};
 
@@ -47,7 +47,7 @@ pub fn run(Arguments { command, profiles, inputs }: &Arguments) -> Result<Outcom
             load(old).and_then(Loaded::with_scripts).and_then(|old| diff(&old, &load(new)?.with_scripts()?))
         }
         Command::Graph { path, format, nested } => load(path).and_then(|loaded| graph(&loaded, *format, *nested)),
-        Command::Link { path, base } => open(path).and_then(|input| link(input, options, base)),
+        Command::Link(arguments) => open(&arguments.path).and_then(|input| link::link(input, options, arguments)),
         Command::Rename { path, kind, old, new } => {
             open(path).and_then(writable).and_then(|input| rename(input, options, *kind, old, new))
         }
@@ -172,18 +172,5 @@ fn graph(loaded: &Loaded, format: GraphFormat, is_nested: bool) -> Result<Outcom
         GraphFormat::Svg => results::svg(graph, loaded.layout.layout.get(&loaded.entry), is_nested),
     };
     std::io::stdout().write_all(text.as_bytes())?;
-    report_errors(loaded)
-}
-
-fn link(mut input: Input, options: Options, base: &str) -> Result<Outcome> {
-    let (loaded, texts) = (&input.load_entry(options.inputs)?, input.texts());
-    let paths =
-        loaded.analysis.files().chain(loaded.analysis.settings().path()).chain(texts.iter().map(String::as_str));
-    let files = paths.filter_map(|path| Some((path.to_owned(), loaded.project.source(path)?.clone())));
-    let mut design = Design::new(&loaded.entry, files.collect());
-    design.read_layout(&design.entry.clone(), loaded.layout.layout_file(&loaded.entry).text())?;
-    design.layout.retain(|_, positions| !positions.is_empty());
-    design.trials.extend(loaded.project.tried_inputs().map(|values| (design.entry.clone(), values.clone())));
-    writeln!(std::io::stdout(), "{}", design.link(base))?;
     report_errors(loaded)
 }

@@ -28,9 +28,15 @@ pub(super) fn pack(
     let format = ArchiveFormat::of_name(&target).with_context(|| {
         format!("{} is no name for an archive; end it with .csar, .zip, .tar, .tar.gz or .tgz", display(&target))
     })?;
-    let package = read_package(&root, &target, paths_within(&root, include)?)?;
+    let mut package = read_package(&root, &target, paths_within(&root, include)?)?;
     require_replaceable(&target, &root, &package)?;
     let entry = packages::entry(&root, &package, false)?;
+    for layout in package.drop_trial_values() {
+        messages::note(format_args!("left out the trial values in {}", display(&format!("{root}/{layout}"))));
+    }
+    for note in package.renew_checksums() {
+        messages::note(format_args!("in the archive, {note}"));
+    }
     let archive = package.with_entry(&entry).archive(format).context("cannot make the archive")?;
 
     let is_stream = fs::metadata(&target).is_ok_and(|present| !present.is_file());

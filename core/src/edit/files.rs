@@ -1,17 +1,13 @@
-//! Adding, removing and renaming the files of a design. Imports, artifacts and `TOSCA.meta` follow a new name.
-
-use std::collections::{BTreeMap, HashSet};
-use std::sync::Arc;
+//! Adding, removing and renaming the files of a design.
 
 use super::EditError;
-use super::editor::{Done, invalid, open};
+use super::editor::{Done, invalid};
+use super::moved_paths::Move;
 use crate::grammar::VERSION;
-use crate::model::{Document, ImportSource};
+use crate::model::Document;
 use crate::project::path::is_within;
-use crate::project::{Design, File, Intake, OTHERS, Project, Resolution, Settings, listing, path};
+use crate::project::{Design, Intake, Settings, path};
 use crate::text::{FileId, Source};
-use crate::topology::{Catalog, Service};
-use crate::yaml::{Name, Reach};
 
 impl Design {
     fn check_new_path(&self, new: &str) -> Done {
@@ -49,18 +45,17 @@ impl Design {
         Ok(design)
     }
 
-    /// This design without a file, or a folder and all in it. What imports them is left as it is.
+    /// This design without a file, or a folder and all in it. Manifests no longer list them. What imports them is left
+    /// as it is.
     pub fn removed(&self, old: &str) -> Result<Self, EditError> {
+        let layout = path::is_yaml(old).then(|| Self::layout_path(old));
+        let is_gone = |path: &str| is_within(path, old) || layout.as_deref() == Some(path);
         let mut design = self.clone();
-        design.files.retain(|path, _| !is_within(path, old));
-        if path::is_yaml(old) {
-            design.files.remove(&Self::layout_path(old));
-        }
-        design.binaries.retain(|path, _| !is_within(path, old));
-        design.modes.retain(|path, _| !is_within(path, old));
-        design.layout.retain(|path, _| !is_within(path, old));
-        design.nesting.retain(|path, _| !is_within(path, old));
-        design.trials.retain(|path, _| !is_within(path, old));
+        design.revise_manifests(|manifest| manifest.without_files(is_gone));
+        // A signature that covered the files is void without them, which the seals are there to tell.
+        let seals = std::mem::take(&mut design.seals);
+        design.retain_files(|path| !is_gone(path));
+        design.seals = seals;
         design.reopen().map_or_else(|| invalid("a project keeps at least one YAML file"), |()| Ok(design))
     }
 
@@ -73,85 +68,23 @@ impl Design {
         Some(())
     }
 
-    /// This design with a file, or a folder and all in it, at another path.
+    /// This design with a file, or a folder and all in it, at another path. Each path that led to them, or from them to
+    /// other files, still does.
     pub fn moved(&self, old: &str, new: &str) -> Result<Self, EditError> {
         self.check_new_path(new)?;
         let (old_layout, new_layout) = (Self::layout_path(old), Self::layout_path(new));
+        let has_layout = self.laid_out().iter().any(|(service, _)| service == old) && !self.has(&new_layout);
         let place = |path: &str| match path.strip_prefix(old) {
             Some(rest) if rest.is_empty() || rest.starts_with('/') => format!("{new}{rest}"),
-            _ if path == old_layout && path::is_yaml(old) && !self.files.contains_key(&new_layout) => {
-                new_layout.clone()
-            }
+            _ if has_layout && path == old_layout => new_layout.clone(),
             _ => path.to_owned(),
         };
-        let (project, mut design) = (self.project(), self.clone());
-        let moving = self.files.keys().chain(self.binaries.keys()).filter(|path| place(path) != **path);
-        let names: HashSet<&str> = moving.map(|path| path::file_name(path)).collect();
-        for file in project.files().filter(|file| path::is_yaml(&file.path) && file.is_tosca()) {
-            if place(&file.path) != file.path || names.iter().any(|name| file.source.text().contains(name)) {
-                design.files.insert(file.path.clone(), followed(&project, file, &place)?);
+        let mut design = Move::new(self, &place).apply()?;
+        for (service, layout) in design.laid_out() {
+            if design.choices.has_any(&service) {
+                design.files.insert(layout, design.layout_file(&service));
             }
         }
-        design.revise_meta(|pair| match pair.key.eq_ignore_ascii_case(OTHERS) {
-            true => {
-                Some(listing(pair.paths().iter().map(|own| place(own)).collect::<Vec<_>>().iter().map(String::as_str)))
-                    .filter(|_| pair.paths().iter().any(|own| place(own) != *own))
-            }
-            false => Some(place(&pair.path())).filter(|new| *new != pair.path() && project.has(&pair.path())),
-        });
-        fn rekey<T>(map: &mut BTreeMap<String, T>, place: impl Fn(&str) -> String) {
-            *map = std::mem::take(map).into_iter().map(|(path, value)| (place(&path), value)).collect();
-        }
-        rekey(&mut design.files, place);
-        rekey(&mut design.binaries, place);
-        rekey(&mut design.modes, place);
-        rekey(&mut design.layout, place);
-        rekey(&mut design.nesting, place);
-        rekey(&mut design.trials, place);
-        design.choices.move_files(place);
-        (design.entry, design.main) = (place(&self.entry), self.main.as_deref().map(place));
         Ok(design)
     }
-}
-
-/// The text of a file, with each path in it leading from its new place to the new place of what it names.
-fn followed(project: &Project, file: &Arc<File>, place: &impl Fn(&str) -> String) -> Done<Source> {
-    let unreadable = |_| {
-        EditError::Invalid(format!("`{}` cannot be read, so its imports could not follow; mend it first", file.path))
-    };
-    let mut draft = open(file, Reach::All).map_err(unreadable)?;
-    let (service, catalog) = (Service::new(project, file), Catalog::new(project));
-    let facts = service.facts(&catalog);
-    let mut links: Vec<(&Name, String)> = Vec::new();
-    for (import, resolution) in facts.types.scope.imports(file.id) {
-        if let (Some(ImportSource::File { url, repository: None }), Resolution::Found(found)) =
-            (&import.source, resolution)
-        {
-            links.extend(found.first().filter(|_| !url.contains(':')).map(|found| (url, found.path.clone())));
-        }
-    }
-    let artifacts = facts.topology.artifact_files.iter().filter(|name| name.span().file == file.id);
-    links.extend(
-        artifacts.filter_map(|name| Some((name, facts.script(name.node())?.0))).filter(|(_, path)| project.has(path)),
-    );
-    // Each splice leaves the places before it as they were.
-    links.sort_by_key(|(name, _)| std::cmp::Reverse(name.span()));
-    links.dedup_by_key(|(name, _)| name.span());
-    for (name, target) in links {
-        let from_here = path::join(path::folder(&file.path), name) == target && !name.starts_with('/');
-        let new = match (from_here, name.starts_with('/')) {
-            (true, _) if path::join(path::folder(&place(&file.path)), name) == place(&target) => continue,
-            (false, true) if place(&target) == target => continue,
-            (false, true) => format!("/{}", place(&target)),
-            (false, false)
-                if place(&target) == target && path::folder(&place(&file.path)) == path::folder(&file.path) =>
-            {
-                continue;
-            }
-            _ => path::relative(&place(&file.path), &place(&target)),
-        };
-        let written = draft.root().written_at(name.span()).ok_or(EditError::Distorted)?.clone();
-        draft.respell(&written, &new)?;
-    }
-    Ok(if draft.text() == file.source.text() { file.source.clone() } else { file.source.edited(draft.text()) })
 }

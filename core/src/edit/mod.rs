@@ -18,6 +18,7 @@ mod incoming;
 mod inherited;
 mod intent;
 mod mappings;
+mod moved_paths;
 mod nodes;
 mod paste;
 mod pasted_file;

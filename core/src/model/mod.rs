@@ -24,7 +24,7 @@ mod workflow;
 pub(crate) use artifact::ArtifactDefinition;
 pub(crate) use call::{Call, FUNCTIONS_1, Function};
 pub(crate) use document::Document;
-pub(crate) use file_names::FileName;
+pub(crate) use file_names::{FileName, FileNames};
 pub(crate) use filter::{NodeFilter, PropertyFilter};
 pub(crate) use function::{FunctionDefinition, SignatureDefinition};
 pub(crate) use import::{ArchiveId, Import, ImportSource};

@@ -125,7 +125,7 @@ impl Design {
     }
 
     /// Gives some keys of `TOSCA.meta` new values, and leaves the rest of its text.
-    pub(crate) fn revise_meta(&mut self, new: impl Fn(&Pair) -> Option<String>) {
+    fn revise_meta(&mut self, new: impl Fn(&Pair) -> Option<String>) {
         for place in META_PATHS {
             let Some(source) = self.files.get_mut(place) else { continue };
             let mut text = source.text().to_owned();

@@ -1,21 +1,30 @@
 //! The files of a folder or an archive as they come and go: text or not, and each to the byte.
 
 mod archive;
+mod checksum;
 mod csar;
+mod export;
 mod folder;
 mod ignore_rules;
+mod manifest;
 mod named_paths;
 mod packing;
 mod private_keys;
 mod seals;
+mod secrets;
 mod selection;
+mod sharing;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+pub use export::{ExportKind, Exported};
 pub use folder::{EntryKind, FolderAccess, FolderContents, FolderEntry, FolderOptions, LeftOut, LeftOutReason};
 pub use named_paths::Places;
 pub use packing::ArchiveFormat;
+pub use seals::{SealNote, SealNoteKind};
+pub use secrets::{PossibleSecret, SecretKind};
 use serde_bytes::ByteBuf;
+pub use sharing::{Extras, SharedLink};
 
 use crate::diagnostic::Rule;
 use crate::dialect::Dialect;
@@ -30,6 +39,13 @@ const PLAIN_MODE: u32 = 0o644;
 /// The mode of a file that came without one. A file that starts with `#!` is executable.
 fn default_mode(bytes: &[u8]) -> u32 {
     if bytes.starts_with(b"#!") { Package::EXECUTABLE_MODE } else { PLAIN_MODE }
+}
+
+/// Some paths in backticks, the first few of them by name.
+fn named_or_counted(paths: &BTreeSet<String>) -> String {
+    const MOST_NAMED: usize = 4;
+    let names = Vec::from_iter(paths.iter().take(MOST_NAMED).map(|path| format!("`{path}`"))).join(", ");
+    if paths.len() > MOST_NAMED { format!("{names} and {} more", paths.len() - MOST_NAMED) } else { names }
 }
 
 /// Files by their paths from the root of a folder or an archive.
@@ -98,9 +114,14 @@ impl Package {
         Dialect::is_mentioned_in(text)
     }
 
+    /// Whether a file of so many bytes is opened as text, if it is some.
+    pub fn may_be_text(path: &str, bytes: u64) -> bool {
+        Self::is_yaml(path) || bytes <= MOST_SCRIPT as u64
+    }
+
     /// Adds a file: as text if it is some, and otherwise as bytes that pass through.
     pub fn insert(&mut self, path: &str, bytes: Vec<u8>) {
-        let may_be_text = Self::is_yaml(path) || bytes.len() <= MOST_SCRIPT;
+        let may_be_text = Self::may_be_text(path, bytes.len() as u64);
         let text = may_be_text.then(|| Source::decode(&bytes).ok()).flatten();
         match text.filter(|source| Self::is_yaml(path) || !source.text().contains('\0')) {
             Some(source) => _ = self.texts.insert(path.to_owned(), source),
@@ -180,10 +201,11 @@ impl Package {
 }
 
 impl Design {
-    /// The files as they are to be saved, with their layout files up to date. The caller adds the binaries.
+    /// The files as they are to be saved, with their layout files and the checksums of what has changed up to date. The
+    /// caller adds the binaries.
     pub fn package(&self) -> Package {
-        let mut texts = self.files.clone();
-        texts.extend(self.laid_out().into_iter().map(|(service, layout)| (layout, self.layout_file(&service))));
+        let mut texts = self.files_with_layouts();
+        self.renew_checksums(&mut texts, true, |_| None);
         Package { texts, binaries: BTreeMap::new(), modes: self.modes.clone() }
     }
 

@@ -56,6 +56,14 @@ impl Choices {
         self.0.iter().filter(move |choice| choice.file == file)
     }
 
+    pub(crate) fn has_any(&self, file: &str) -> bool {
+        self.of(file).next().is_some()
+    }
+
+    pub(crate) fn retain_files(&mut self, is_kept: impl Fn(&str) -> bool) {
+        self.0.retain(|choice| is_kept(&choice.file) && is_kept(&choice.chosen.file));
+    }
+
     pub(crate) fn move_files(&mut self, place: impl Fn(&str) -> String) {
         self.0
             .iter_mut()

@@ -57,6 +57,13 @@ pub struct Design {
     /// Whether it came as a folder or an archive, or began in Tela. An artifact's file that it lacks is then missing.
     #[serde(default)]
     pub is_whole: bool,
+    /// The files that the sender of a link has and did not send, by path. One that ends with `/` is a whole folder. A
+    /// binary that would have gone if it were text has its fingerprint.
+    #[serde(default)]
+    pub left_out: Binaries,
+    /// For each service that was arranged automatically, the fingerprint of its text and its positions at that time.
+    #[serde(default)]
+    pub(crate) first_arrangements: BTreeMap<String, Fingerprint>,
     /// The service of the project, as opposed to the open file.
     #[serde(default)]
     pub(crate) main: Option<String>,
@@ -107,6 +114,8 @@ impl Design {
             binaries: BTreeMap::new(),
             modes: BTreeMap::new(),
             is_whole: false,
+            left_out: BTreeMap::new(),
+            first_arrangements: BTreeMap::new(),
             main: Some(entry[common.len()..].to_owned()),
             seals: Vec::new(),
         }
@@ -142,10 +151,66 @@ impl Design {
         }
     }
 
-    /// What [`Project::hold`] is to be given.
+    /// The paths of its texts, and then of its binaries.
+    pub fn paths(&self) -> impl Iterator<Item = &String> + Clone {
+        self.files.keys().chain(self.binaries.keys())
+    }
+
+    pub(crate) fn has(&self, path: &str) -> bool {
+        self.files.contains_key(path) || self.binaries.contains_key(path)
+    }
+
+    /// Those of the files that were [left out](Self::left_out) that have not been added since.
+    pub fn lacking(&self) -> impl Iterator<Item = &String> {
+        let is_added = |lacking: &str| match lacking.ends_with('/') {
+            true => self.paths().any(|path| path.starts_with(lacking)),
+            false => self.has(lacking),
+        };
+        self.left_out.keys().filter(move |path| !is_added(path))
+    }
+
+    /// Keeps some files, and drops the others with all that is known of them.
+    pub(crate) fn retain_files(&mut self, is_kept: impl Fn(&str) -> bool) {
+        self.files.retain(|path, _| is_kept(path));
+        self.binaries.retain(|path, _| is_kept(path));
+        self.left_out.retain(|path, _| is_kept(path));
+        self.modes.retain(|path, _| is_kept(path));
+        self.layout.retain(|path, _| is_kept(path));
+        self.nesting.retain(|path, _| is_kept(path));
+        self.trials.retain(|path, _| is_kept(path));
+        self.first_arrangements.retain(|path, _| is_kept(path));
+        self.choices.retain_files(&is_kept);
+        self.seals.retain(|seal| is_kept(&seal.file) && is_kept(&seal.by));
+        self.main.take_if(|main| !is_kept(main));
+    }
+
+    /// Gives each file a new path, with all that is known of it. No text changes.
+    pub(crate) fn move_files(&mut self, place: impl Fn(&str) -> String) {
+        fn rekey<T>(map: &mut BTreeMap<String, T>, place: impl Fn(&str) -> String) {
+            // What is left over from a removed file gives way to the file that takes its path.
+            let (staying, moving): (Vec<_>, Vec<_>) =
+                std::mem::take(map).into_iter().partition(|(path, _)| place(path) == *path);
+            map.extend(staying.into_iter().chain(moving).map(|(path, value)| (place(&path), value)));
+        }
+        rekey(&mut self.files, &place);
+        rekey(&mut self.binaries, &place);
+        rekey(&mut self.left_out, &place);
+        rekey(&mut self.modes, &place);
+        rekey(&mut self.layout, &place);
+        rekey(&mut self.nesting, &place);
+        rekey(&mut self.trials, &place);
+        rekey(&mut self.first_arrangements, &place);
+        self.choices.move_files(&place);
+        for seal in &mut self.seals {
+            (seal.file, seal.by) = (place(&seal.file), place(&seal.by));
+        }
+        (self.entry, self.main) = (place(&self.entry), self.main.as_deref().map(&place));
+    }
+
+    /// What [`Project::hold`] is to be given. A file that was left out of a link is not missing from the service.
     pub fn held(&self) -> Option<Binaries> {
-        self.is_whole
-            .then(|| self.binaries.iter().map(|(path, content)| (path.clone(), Some(content.clone()))).collect())
+        let binaries = self.binaries.iter().map(|(path, content)| (path.clone(), Some(content.clone())));
+        self.is_whole.then(|| self.left_out.clone().into_iter().chain(binaries).collect())
     }
 
     /// Its files and its choices, ready to be analysed.

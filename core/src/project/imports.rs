@@ -54,7 +54,7 @@ impl Resolution {
 }
 
 /// Resolves the imports of the files that one entry file reaches.
-pub(super) struct ImportResolver<'a> {
+pub(crate) struct ImportResolver<'a> {
     project: &'a Project,
     entry: &'a File,
     /// The files by their `template_name`. Making it reads every file, so that waits for the first need.
@@ -104,7 +104,7 @@ impl<'a> ImportResolver<'a> {
         }
     }
 
-    fn path(&self, written: &str, importer: &File) -> Resolution {
+    pub fn path(&self, written: &str, importer: &File) -> Resolution {
         let folders = match written.starts_with('/') {
             true => self.project.root.as_deref().into_iter().chain([path::folder(&self.entry.path)]).collect(),
             false => vec![path::folder(&importer.path)],

@@ -14,14 +14,11 @@ const KEY: &str = "design=";
 const MOST_BYTES: u64 = 512 * 1024 * 1024;
 
 impl Design {
-    /// A link that opens this design in the designer that is served at `base`. It leaves the binaries out.
-    pub fn link(&self, base: &str) -> String {
-        let mut design = Self { is_whole: self.is_whole && self.binaries.is_empty(), ..self.clone() };
-        design.seals.retain(|seal| !self.binaries.contains_key(&seal.file));
-        design.binaries.clear();
+    /// A link with all that the design holds. [`Self::link`] first leaves out what is not to be shared.
+    pub(crate) fn whole_link(&self, base: &str) -> String {
         let mut encoder = ZlibEncoder::new(Vec::new(), Compression::best());
         // Writing to memory cannot fail.
-        let packed = encoder.write_all(design.store().as_bytes()).and_then(|()| encoder.finish()).unwrap_or_default();
+        let packed = encoder.write_all(self.store().as_bytes()).and_then(|()| encoder.finish()).unwrap_or_default();
         format!("{}#{KEY}{}", base.split('#').next().unwrap_or(base), URL_SAFE_NO_PAD.encode(packed))
     }
 

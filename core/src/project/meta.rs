@@ -23,6 +23,15 @@ pub(crate) struct Meta<'a>(pub Vec<Pair<'a>>);
 impl<'a> Meta<'a> {
     /// A line that starts with a space goes on with the value before it.
     pub fn read(text: &'a str) -> Self {
+        Self::read_lines(text, true)
+    }
+
+    /// The blocks of a manifest may be indented, so each line stands for itself.
+    pub fn read_indented(text: &'a str) -> Self {
+        Self::read_lines(text, false)
+    }
+
+    fn read_lines(text: &'a str, joins_lines: bool) -> Self {
         let (mut pairs, mut start, mut is_open): (Vec<Pair>, usize, bool) = (Vec::new(), 0, false);
         for (line, whole) in (1..).zip(text.split_inclusive('\n')) {
             let (content, end) = (whole.trim_end(), start + whole.trim_end().len());
@@ -37,7 +46,7 @@ impl<'a> Meta<'a> {
                 }
                 (None, None) => {}
             }
-            (start, is_open) = (start + whole.len(), !content.is_empty());
+            (start, is_open) = (start + whole.len(), joins_lines && !content.is_empty());
         }
         Self(pairs)
     }

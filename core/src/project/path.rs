@@ -23,6 +23,11 @@ pub(crate) fn is_within(inner: &str, outer: &str) -> bool {
     outer.is_empty() || rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
+/// Whether the name of a file, or of a folder above it, starts with a dot.
+pub(crate) fn is_hidden(path: &str) -> bool {
+    path.split('/').any(|name| name.starts_with('.') && name != "..")
+}
+
 /// A file's name without its ending.
 pub(crate) fn stem(path: &str) -> &str {
     file_name(path).rsplit_once('.').map_or(file_name(path), |(stem, _)| stem)

@@ -9,7 +9,8 @@ use super::imports::ImportResolver;
 use super::inventory::is_tosca;
 use super::{File, META_PATHS, Meta, Missing, Project, Resolution, path};
 use crate::dialect::Dialect;
-use crate::model::FileName;
+use crate::model::{FileName, FileNames};
+use crate::yaml::Name;
 
 /// A path at which a named file may be.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,16 +64,52 @@ impl Project {
         ImportResolver::new(self, file).resolve(file).into_iter().map(paths).collect()
     }
 
+    /// Some entry files, the TOSCA files that are not hidden, and the files and folders that all these name. Of the
+    /// places at which one may be, only the first that has something counts.
+    pub fn named_by(
+        &self,
+        entries: &[String],
+        is_file: impl Fn(&str) -> bool,
+        is_folder: impl Fn(&str) -> bool,
+    ) -> BTreeSet<String> {
+        // A TOSCA file in a hidden folder is some tool's copy. The folders around the entry files do not count.
+        let is_visible = |file: &&Arc<File>| {
+            let shared = entries.iter().map(|entry| path::common_folder([entry.as_str(), &file.path]).len()).max();
+            !path::is_hidden(&file.path[shared.unwrap_or_default()..])
+        };
+        let entry_files = entries.iter().filter_map(|entry| self.file(entry));
+        let files = self.with_imports(entry_files.chain(self.evident_tosca_files().into_iter().filter(is_visible)));
+        let names: Vec<FileNames> = files.iter().map(|file| file.document().file_names()).collect();
+        let artifacts: HashSet<&Name> = names.iter().flat_map(|names| &names.artifacts).collect();
+
+        let mut named: BTreeSet<String> = files.iter().map(|file| file.path.clone()).collect();
+        let in_meta = self.files().filter(is_visible).flat_map(|file| named_in_meta(file));
+        named.extend(in_meta.filter(|path| is_file(path) || is_folder(path)));
+        for (file, names) in files.iter().zip(&names) {
+            for name in &names.files {
+                let may_be_folder = !(name.may_name_artifact && artifacts.contains(&name.name));
+                let mut paths = self.places_of(file, name).into_iter().map(|place| place.path);
+                named.extend(paths.find(|path| is_file(path) || (may_be_folder && is_folder(path))));
+            }
+        }
+        named
+    }
+
     /// The files that are TOSCA, each read in the dialect that holds for it. Those that one of them imports, or that a
     /// `TOSCA.meta` names as definitions, count whatever their endings.
     pub(crate) fn tosca_files(&self) -> Vec<Arc<File>> {
+        self.with_imports(self.evident_tosca_files())
+    }
+
+    /// The files that are known to be TOSCA with no help from an import.
+    fn evident_tosca_files(&self) -> Vec<&Arc<File>> {
         let listed: HashSet<String> = self.files().flat_map(|file| named_in_meta(file)).collect();
         let is_start = |file: &&Arc<File>| {
             let says_so = || !file.is_settings() && super::looks_like_tosca(&file.path, file.source.text());
             let has_no_other_ending = listed.contains(&file.path) || !path::file_name(&file.path).contains('.');
             is_tosca(file) || (has_no_other_ending && says_so())
         };
-        self.with_imports(self.files().filter(is_start))
+        self.files().filter(is_start).collect()
     }
 
     /// Some files and all that they import, each read in the dialect that holds for it.
@@ -115,7 +152,7 @@ impl Project {
             for spelling in [local, &decoded] {
                 let path = path::join(&start, spelling);
                 // A folder around the file itself, such as `.`, would stand for the whole project.
-                let is_around = path != file && path::is_within(file, &path);
+                let is_around = path != file && (path::is_within(file, &path) || path::file_name(&path) == "..");
                 if !is_around && places.iter().all(|place: &Place| place.path != path) {
                     places.push(Place { start: start.clone(), path });
                 }

@@ -113,10 +113,6 @@ impl Design {
         taken.chain(&definitions).cloned().collect()
     }
 
-    fn paths(&self) -> impl Iterator<Item = &String> {
-        self.files.keys().chain(self.binaries.keys())
-    }
-
     /// Removes the files of an older copy that no other profile takes. The new one goes into the same folder.
     fn make_room_for_profile(&mut self, library: &Design, name: &str) -> Placement {
         let Some(new) = library.profiles().remove(name) else { return Placement::new() };

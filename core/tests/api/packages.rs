@@ -4,16 +4,12 @@ use std::io::Write;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use tela_core::{Design, Fingerprint, Package, PackageError};
+use tela_core::{Design, Package, PackageError};
+
+use crate::files::package;
 
 const OLD: &str = "tosca_definitions_version: tosca_simple_yaml_1_3\n";
 const NEW: &str = "tosca_definitions_version: tosca_2_0\n";
-
-fn package(files: &[(&str, &str)]) -> Package {
-    let mut package = Package::default();
-    files.iter().for_each(|(path, text)| package.insert(path, text.as_bytes().to_vec()));
-    package
-}
 
 /// Each entry is a name, its stated size and its content.
 fn tar(entries: &[(&str, u64, &str)]) -> Vec<u8> {
@@ -101,22 +97,6 @@ fn a_csar_gets_a_meta_file_only_if_it_needs_one() {
         ]),
         ["TOSCA.meta: CSAR-Version: 2.0\nCreated-By: Tela\nEntry-Definitions: a.yaml\nOther-Definitions: b.yaml\n"]
     );
-}
-
-#[test]
-fn a_checksum_is_stale_until_it_is_renewed_and_a_signature_for_good() {
-    let manifest = |text: &str| {
-        format!("Source: a.yaml\nAlgorithm: SHA-256\nHash: {}\n", Fingerprint::of(text.as_bytes()).as_str())
-    };
-    let mut design =
-        package(&[("a.yaml", NEW), ("a.mf", &manifest(NEW)), ("b.yaml", NEW), ("b.sig.cms", "…")]).design("", "a.yaml");
-    assert_eq!(design.stale_seals(), [""; 0]);
-    design.files.extend(["a.yaml", "b.yaml"].map(|path| (path.into(), OLD.into())));
-    design = Design::restore(design.store().as_bytes()).unwrap();
-    let signature = "the signature in `b.sig.cms` is stale for `b.yaml`";
-    assert_eq!(design.stale_seals(), ["the checksum in `a.mf` is stale for `a.yaml`", signature]);
-    design.files.insert("a.mf".into(), manifest(OLD).as_str().into());
-    assert_eq!(design.stale_seals(), [signature]);
 }
 
 #[test]

@@ -1,0 +1,72 @@
+//! The digests that manifests give for files, and how they are written.
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use md5::Md5;
+use sha1::Sha1;
+use sha2::{Digest, Sha224, Sha256, Sha384, Sha512, Sha512_224, Sha512_256};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Algorithm {
+    Md5,
+    Sha1,
+    Sha224,
+    Sha256,
+    Sha384,
+    Sha512,
+    Sha512To224,
+    Sha512To256,
+}
+
+/// Each with its name in letters and digits alone, and the bytes of its digest.
+const ALGORITHMS: [(Algorithm, &str, usize); 8] = [
+    (Algorithm::Md5, "md5", 16),
+    (Algorithm::Sha1, "sha1", 20),
+    (Algorithm::Sha224, "sha224", 28),
+    (Algorithm::Sha256, "sha256", 32),
+    (Algorithm::Sha384, "sha384", 48),
+    (Algorithm::Sha512, "sha512", 64),
+    (Algorithm::Sha512To224, "sha512224", 28),
+    (Algorithm::Sha512To256, "sha512256", 32),
+];
+
+impl Algorithm {
+    /// Packages write `SHA-256`, `sha256` or `SHA_256`.
+    pub fn named(name: &str) -> Option<Self> {
+        let bare = name.replace(|character: char| !character.is_ascii_alphanumeric(), "");
+        ALGORITHMS.iter().find(|(_, known, _)| known.eq_ignore_ascii_case(&bare)).map(|&(algorithm, ..)| algorithm)
+    }
+
+    /// The usual algorithm for a digest of this many hexadecimal digits.
+    pub fn of_digest(written: &str) -> Option<Self> {
+        ALGORITHMS.iter().find(|(.., bytes)| 2 * bytes == written.len()).map(|&(algorithm, ..)| algorithm)
+    }
+
+    /// The digest of some bytes, in lower-case hexadecimal.
+    pub fn digest(self, bytes: &[u8]) -> String {
+        match self {
+            Self::Md5 => format!("{:x}", Md5::digest(bytes)),
+            Self::Sha1 => format!("{:x}", Sha1::digest(bytes)),
+            Self::Sha224 => format!("{:x}", Sha224::digest(bytes)),
+            Self::Sha256 => format!("{:x}", Sha256::digest(bytes)),
+            Self::Sha384 => format!("{:x}", Sha384::digest(bytes)),
+            Self::Sha512 => format!("{:x}", Sha512::digest(bytes)),
+            Self::Sha512To224 => format!("{:x}", Sha512_224::digest(bytes)),
+            Self::Sha512To256 => format!("{:x}", Sha512_256::digest(bytes)),
+        }
+    }
+}
+
+/// A hexadecimal digest, written like an earlier one: in base64, in upper case or in lower case.
+pub(super) fn written_like(earlier: &str, digest: &str) -> String {
+    let pairs = (0..digest.len()).step_by(2).filter_map(|start| digest.get(start..start + 2));
+    let bytes: Vec<u8> = pairs.filter_map(|pair| u8::from_str_radix(pair, 16).ok()).collect();
+    let is_hexadecimal = earlier.chars().all(|character| character.is_ascii_hexdigit());
+    if !is_hexadecimal && STANDARD.decode(earlier).is_ok_and(|decoded| decoded.len() == bytes.len()) {
+        STANDARD.encode(bytes)
+    } else if is_hexadecimal && earlier != earlier.to_ascii_lowercase() {
+        digest.to_ascii_uppercase()
+    } else {
+        digest.to_owned()
+    }
+}
