@@ -318,7 +318,11 @@ impl Supervisor {
             _ if first.failures < ATTEMPTS => {}
             // The questions behind it are about the same text, and each would take as long to fail.
             Failure::Hung => self.fail_all(&failure),
-            _ => _ = self.pending.pop_front().map(|first| first.reply.send(Err(failure))),
+            _ => {
+                if let Some(first) = self.pending.pop_front() {
+                    _ = first.reply.send(Err(failure));
+                }
+            }
         }
         if !self.pending.is_empty() {
             self.start();

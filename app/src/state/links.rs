@@ -80,7 +80,7 @@ impl State {
             self.design.with_untracked(|design| Vec::from_iter(design.lacking().map(|path| format!("`{path}`"))));
         let text = match paths.len() {
             0 => return,
-            ..=MOST_NAMED => format!("The sender left out {}.", paths.join(", ")),
+            1..=MOST_NAMED => format!("The sender left out {}.", paths.join(", ")),
             count => format!("The sender left out {} and {} more.", paths[..MOST_NAMED].join(", "), count - MOST_NAMED),
         };
         if self.is_embedded {
