@@ -58,6 +58,12 @@ pub enum Command {
     },
     /// Print what differs between the models of two versions
     Diff { old: PathBuf, new: PathBuf },
+    /// Print a service in another form
+    Export {
+        path: PathBuf,
+        #[arg(long, value_enum, value_name = "FORM")]
+        to: ExportForm,
+    },
     /// Print the nodes and relationships of a service
     Graph {
         path: PathBuf,
@@ -158,6 +164,12 @@ pub enum GraphFormat {
     Svg,
     Dot,
     Mermaid,
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum ExportForm {
+    /// What it means, with defaults filled in and the paths of functions followed
+    Json,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]

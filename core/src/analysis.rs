@@ -10,6 +10,7 @@ use crate::findings::Findings;
 use crate::flatten::{self, FlattenError, Flattened};
 use crate::project::{Missing, Project, Role, Scope, Settings};
 use crate::rehearsal::{self, Rehearsal, Scenario};
+use crate::resolved::{self, ResolvedService};
 use crate::substitution::Caller;
 use crate::text::{Cursor, Region};
 use crate::topology::{Catalog, Facts, Service};
@@ -217,6 +218,11 @@ impl Analysis {
     /// Any file of the project with substitution mappings is a candidate. [`Project::choose`] decides among several.
     pub fn flatten(&self) -> Result<Flattened, FlattenError> {
         flatten::flatten(self.facts())
+    }
+
+    /// What the service means, with all that it inherits and with each path followed.
+    pub fn resolve(&self) -> ResolvedService {
+        resolved::resolve(self.facts(), &resolved::Options { annotations: true, ..resolved::Options::default() })
     }
 
     /// How this model differs from that of another version, whatever their formatting.

@@ -44,6 +44,7 @@ mod package;
 pub mod picture;
 mod project;
 pub mod rehearsal;
+pub mod resolved;
 mod substitution;
 mod summary;
 mod tables;

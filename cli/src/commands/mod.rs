@@ -16,7 +16,7 @@ use outcome::{print_errors, report_errors, report_errors_in};
 use tela_core::rehearsal::{Course, Mark, Scenario};
 use writing::{fix, rename, upgrade, writable};
 
-use crate::arguments::{Arguments, Command, Format, GraphFormat, Implementations, Rehearse};
+use crate::arguments::{Arguments, Command, ExportForm, Format, GraphFormat, Implementations, Rehearse};
 use crate::disk::{self, BadInput};
 use crate::loading::{Input, Loaded, Options};
 use crate::{messages, results};
@@ -46,6 +46,7 @@ pub fn run(Arguments { command, profiles, inputs }: &Arguments) -> Result<Outcom
         Command::Diff { old, new } => {
             load(old).and_then(Loaded::with_scripts).and_then(|old| diff(&old, &load(new)?.with_scripts()?))
         }
+        Command::Export { path, to: ExportForm::Json } => load(path).and_then(|loaded| export_json(&loaded)),
         Command::Graph { path, format, nested } => load(path).and_then(|loaded| graph(&loaded, *format, *nested)),
         Command::Link(arguments) => open(&arguments.path).and_then(|input| link::link(input, options, arguments)),
         Command::Rename { path, kind, old, new } => {
@@ -161,6 +162,14 @@ fn flatten(mut loaded: Loaded, implementations: &Implementations) -> Result<Outc
     }
     project.insert(&flat.path, flat.source);
     report_errors_in(&project, &flat.path)
+}
+
+/// A file that cannot be read would resolve to an empty service, so nothing is printed for it.
+fn export_json(loaded: &Loaded) -> Result<Outcome> {
+    if loaded.analysis.graph().is_some() {
+        std::io::stdout().write_all(loaded.analysis.resolve().to_json().as_bytes())?;
+    }
+    report_errors(loaded)
 }
 
 fn graph(loaded: &Loaded, format: GraphFormat, is_nested: bool) -> Result<Outcome> {

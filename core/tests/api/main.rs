@@ -21,6 +21,7 @@ mod projects;
 mod reads;
 mod references;
 mod rehearsing;
+mod resolving;
 mod settings;
 mod sharing;
 mod substitution;

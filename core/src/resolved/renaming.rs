@@ -1,0 +1,69 @@
+//! The names that a rewrite means to change. A service is resolved under them, and then compared with the result.
+
+use std::collections::HashMap;
+
+use crate::project::TypeId;
+use crate::text::Span;
+use crate::types::Types;
+use crate::yaml::Name;
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Renaming {
+    /// By the place of the name in its definition.
+    definitions: HashMap<Span, String>,
+    members: Vec<RenamedMember>,
+}
+
+/// Members of one kind share their names. A property is also an attribute, so the two are one kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum MemberKind {
+    Value,
+    Capability,
+    Requirement,
+    Interface,
+    Operation,
+    Artifact,
+}
+
+#[derive(Clone, Debug)]
+struct RenamedMember {
+    kind: MemberKind,
+    /// The place of the name of the type that introduces it.
+    owner: Span,
+    old: String,
+    new: String,
+}
+
+#[allow(dead_code)]
+impl Renaming {
+    /// Renames a type, a template, a group, a policy, a workflow, an input or an output, given by its name where it is
+    /// defined. For a type, `new` is the whole name that the resolved service will show, with that of any profile.
+    pub fn rename(&mut self, definition: &Name, new: &str) {
+        self.definitions.insert(definition.span(), new.to_owned());
+    }
+
+    /// Renames a member in a type and in all that derive from it.
+    pub fn rename_member(&mut self, kind: MemberKind, owner: &Name, old: &str, new: &str) {
+        self.members.push(RenamedMember { kind, owner: owner.span(), old: old.to_owned(), new: new.to_owned() });
+    }
+
+    pub(super) fn of_definition(&self, definition: &Name) -> Option<&str> {
+        self.definitions.get(&definition.span()).map(String::as_str)
+    }
+
+    /// `holders` are the types that may have introduced the member. An operation comes from an interface type or from
+    /// the type that has the interface.
+    pub(super) fn of_member(
+        &self,
+        types: &Types,
+        kind: MemberKind,
+        holders: &[Option<TypeId>],
+        name: &str,
+    ) -> Option<&str> {
+        let applies = |member: &&RenamedMember| {
+            let mut ancestors = holders.iter().flatten().flat_map(|&holder| types.ancestry(holder));
+            member.kind == kind && member.old == name && ancestors.any(|id| types.name(id).span() == member.owner)
+        };
+        self.members.iter().find(applies).map(|member| member.new.as_str())
+    }
+}

@@ -1,0 +1,245 @@
+//! Resolves validation clauses, filters and conditions to expressions that read alike in 1.x and 2.0.
+
+use std::sync::Arc;
+
+use super::positions::{Entity, Position};
+use super::values::Typed;
+use super::{Context, Resolver};
+use crate::model::{Call, Clause, NodeFilter, TypeKind};
+use crate::resolved::{Expression, PathStep, ReadKind};
+use crate::types::{Form, Primitive, Schema};
+use crate::yaml::{Entry, Name, Node};
+
+const COMPARISONS: [&str; 5] = ["equal", "greater_than", "greater_or_equal", "less_than", "less_or_equal"];
+
+impl<'a> Resolver<'a> {
+    /// A call of 2.0 that gives a boolean. Its literals are of the type of what they are compared with.
+    pub(super) fn condition_call(&self, call: &Call, context: &Context<'a>) -> Option<Expression> {
+        let operands = || call.arguments.iter().map(|operand| self.untyped(operand, context));
+        let typed = |node: &Node| self.call_in(node).map(|call| self.call(&call, context));
+        Some(match (call.bare_name(), call.arguments) {
+            ("and", _) => Expression::all_of(operands()),
+            ("or", _) => Expression::any_of(operands()),
+            ("not", [operand]) => self.untyped(operand, context).negated(),
+            (operator @ ("valid_values" | "in_range"), [subject, operand]) if operand.as_list().is_some() => {
+                self.constraint(operator, &typed(subject)?, operand, context)
+            }
+            ("matches", [subject, pattern]) => {
+                let pattern = whole_string_pattern(self.word(pattern)?)?;
+                Expression::call("matches", [self.untyped(subject, context), anchored(pattern)])
+            }
+            (operator, [left, right]) if COMPARISONS.contains(&operator) => {
+                let (left_call, right_call) = (typed(left), typed(right));
+                let schema =
+                    left_call.iter().chain(&right_call).next().map_or(Schema::unknown(), |call| &call.1).clone();
+                let operand =
+                    |call: Option<Typed>, node| call.map_or_else(|| self.value(node, &schema, context), |call| call.0);
+                Expression::call(operator, [operand(left_call, left), operand(right_call, right)])
+            }
+            _ => return None,
+        })
+    }
+
+    /// What some clauses ask of a value of a schema.
+    pub(super) fn validation(
+        &self,
+        clauses: &[Clause],
+        schema: &Arc<Schema>,
+        context: &Context<'a>,
+    ) -> Option<Expression> {
+        let context = Context { value: Some(schema.clone()), ..context.clone() };
+        self.clauses(clauses, &(Expression::call("value", []), schema.clone()), &context).unless_true()
+    }
+
+    fn clauses(&self, clauses: &[Clause], subject: &Typed, context: &Context<'a>) -> Expression {
+        Expression::all_of(clauses.iter().map(|clause| match clause {
+            Clause::Validation(expression) => self.untyped(expression, context),
+            Clause::Constraint { operand, .. } => self.constraint(clause.operator(), subject, operand, context),
+        }))
+    }
+
+    /// A constraint of 1.x (section 3.6.3).
+    fn constraint(
+        &self,
+        operator: &str,
+        (subject, schema): &Typed,
+        operand: &Node,
+        context: &Context<'a>,
+    ) -> Expression {
+        let test =
+            |function: &str, subject: &Expression, operand| Expression::call(function, [subject.clone(), operand]);
+        let length = Expression::call("length", [subject.clone()]);
+        let each = |schema: &Schema| {
+            Expression::List(operand.items().iter().map(|item| self.value(item, schema, context)).collect())
+        };
+        match (operator, operand.items(), self.facts.types.form(schema)) {
+            ("in_range", [least, most], form) => {
+                // Each end of a range is held against the bound on its side.
+                let end = |index: i64| match (form, subject) {
+                    (Form::Primitive(Primitive::Range), Expression::Call(name, steps)) if name == "value" => {
+                        Expression::call("value", steps.iter().cloned().chain([Expression::Integer(index)]))
+                    }
+                    _ => subject.clone(),
+                };
+                let bounds = [("greater_or_equal", end(0), least), ("less_or_equal", end(1), most)];
+                let bounded = bounds.into_iter().filter(|(.., bound)| bound.text() != Some("UNBOUNDED"));
+                Expression::all_of(
+                    bounded.map(|(function, end, bound)| test(function, &end, self.value(bound, schema, context))),
+                )
+            }
+            // On a list, tools for 1.x test each entry.
+            ("valid_values", items, Form::List(entry))
+                if !self.is_2(operand) && items.iter().all(|item| item.as_list().is_none()) =>
+            {
+                Expression::call("has_all_entries", [each(entry), subject.clone()])
+            }
+            ("valid_values", ..) if operand.as_list().is_some() => test(operator, subject, each(schema)),
+            ("length", ..) => test("equal", &length, self.untyped(operand, context)),
+            ("min_length", ..) => test("greater_or_equal", &length, self.untyped(operand, context)),
+            ("max_length", ..) => test("less_or_equal", &length, self.untyped(operand, context)),
+            ("pattern", ..) if let Some(pattern) = operand.text() => test("matches", subject, anchored(pattern)),
+            _ if COMPARISONS.contains(&operator) => test(operator, subject, self.value(operand, schema, context)),
+            _ => test(operator, subject, self.untyped(operand, context)),
+        }
+    }
+
+    /// In the context, `SELF` is the candidate, or the relationship that is to end at it.
+    pub(super) fn filter(&self, filter: &NodeFilter, context: &Context<'a>) -> Expression {
+        let Some(this) = context.this.as_ref().filter(|_| !self.is_2(&filter.node)) else {
+            return self.untyped(&filter.node, context);
+        };
+        let relationship = matches!(this.entity, Entity::Relationship(_)).then_some(this);
+        let candidate = relationship.map_or(this.clone(), |relationship| self.to_target(relationship));
+        // In the operands of a 1.x filter, `SELF` is the node that has the requirement.
+        let context = relationship.map_or(context.clone(), |relationship| context.at(relationship.source()));
+        let mut tests = Vec::new();
+        for name in &filter.capabilities {
+            let capability = self.filtered_capability(&candidate, relationship, name);
+            let is_certain =
+                matches!(capability.path.steps.last(), Some(PathStep::Capability(_) | PathStep::TargetCapability))
+                    && self.members_at(&capability).is_some();
+            if !is_certain {
+                tests.push(Expression::call(
+                    "has_capability",
+                    [Expression::String(self.written_type(name, TypeKind::Capability))],
+                ));
+            }
+        }
+        for property in &filter.properties {
+            let holder = match &property.capability {
+                Some(name) => self.filtered_capability(&candidate, relationship, name),
+                None => candidate.clone(),
+            };
+            let subject =
+                self.read_at(ReadKind::Property, holder, std::slice::from_ref(property.name.node()), &context);
+            tests.extend(subject.map(|subject| self.clauses(&property.clauses, &subject, &context)));
+        }
+        Expression::all_of(tests)
+    }
+
+    /// The capability of a candidate that a 1.x filter gives by its name or by its type.
+    fn filtered_capability(
+        &self,
+        candidate: &Position<'a>,
+        relationship: Option<&Position<'a>>,
+        name: &Name,
+    ) -> Position<'a> {
+        let (types, node_type) = (self.facts.types, self.node_type_at(candidate));
+        let is_named = node_type.is_some_and(|node_type| node_type.capabilities.contains_key(name));
+        let Some(wanted) = types.lookup(name, TypeKind::Capability).found().filter(|_| !is_named) else {
+            return self.to_capability(candidate, name);
+        };
+        let mut capabilities = node_type.into_iter().flat_map(|node_type| node_type.capabilities.values());
+        if let Some(found) = capabilities.find(|found| found.members.of.is_some_and(|id| types.is_a(id, wanted))) {
+            return self.to_capability(candidate, &found.name);
+        }
+        let ends_there = |relationship: &&Position<'a>| {
+            self.wanted_by(relationship.relationship()).type_id().is_some_and(|id| types.is_a(id, wanted))
+        };
+        match relationship.filter(ends_there) {
+            Some(relationship) => self.to_target_capability(relationship),
+            None => candidate
+                .then(PathStep::CapabilityOfType(self.type_name(wanted)), Entity::Other(Some(&types[wanted].members))),
+        }
+    }
+
+    /// Condition clauses of 1.x about the attributes of something (section 3.6.25). None if they are in free form.
+    pub(super) fn condition_1(
+        &self,
+        clauses: &Node,
+        about: &Position<'a>,
+        context: &Context<'a>,
+    ) -> Option<Expression> {
+        Some(Expression::all_of(self.each_condition_1(clauses, about, context)?))
+    }
+
+    fn each_condition_1(&self, clauses: &Node, about: &Position<'a>, context: &Context<'a>) -> Option<Vec<Expression>> {
+        let mut conditions = Vec::new();
+        for clause in clauses.as_list().unwrap_or(std::slice::from_ref(clauses)) {
+            let entries = clause.as_map()?.iter().map(|entry| self.assertion_1(entry, about, context));
+            conditions.push(Expression::all_of(entries.collect::<Option<Vec<Expression>>>()?));
+        }
+        Some(conditions)
+    }
+
+    fn assertion_1(
+        &self,
+        Entry { key, value }: &Entry,
+        about: &Position<'a>,
+        context: &Context<'a>,
+    ) -> Option<Expression> {
+        match key.text()? {
+            "and" | "assert" => return self.condition_1(value, about, context),
+            "or" => return Some(Expression::any_of(self.each_condition_1(value, about, context)?)),
+            // It holds if one of its clauses does not (section 3.6.25.2.3).
+            "not" => return Some(self.condition_1(value, about, context)?.negated()),
+            _ => {}
+        }
+        let subject = self.read_at(ReadKind::Attribute, about.clone(), std::slice::from_ref(key), context)?;
+        let mut tests = Vec::new();
+        for constraint in value.as_list().unwrap_or(std::slice::from_ref(value)) {
+            let [Entry { key, value }] = constraint.entries() else { return None };
+            tests.push(self.constraint(key.text()?, &subject, value, context));
+        }
+        Some(Expression::all_of(tests))
+    }
+}
+
+/// A pattern that must match a whole string, as `$matches` has to be told.
+fn anchored(pattern: &str) -> Expression {
+    let mut pattern = pattern;
+    while let Some(inner) = whole_string_pattern(pattern) {
+        pattern = inner;
+    }
+    Expression::String(format!("^(?:{pattern})$"))
+}
+
+/// What stands between the anchors of a pattern that can only match a whole string.
+fn whole_string_pattern(pattern: &str) -> Option<&str> {
+    let inner = pattern.strip_prefix('^')?.strip_suffix('$')?;
+    let outermost = outermost_characters(inner)?;
+    match inner.strip_prefix("(?:").and_then(|rest| rest.strip_suffix(')')) {
+        Some(grouped) if outermost == "()" => Some(grouped),
+        _ => (!outermost.contains('|')).then_some(inner),
+    }
+}
+
+/// The characters of a pattern that are not escaped and stand in no group or class. None if it ends in an escape.
+fn outermost_characters(pattern: &str) -> Option<String> {
+    let (mut outermost, mut depth, mut is_in_class) = (String::new(), 0, false);
+    let mut characters = pattern.chars();
+    while let Some(character) = characters.next() {
+        match character {
+            '\\' => _ = characters.next()?,
+            '[' | ']' => is_in_class = character == '[',
+            _ if is_in_class => continue,
+            ')' => depth -= 1,
+            _ => {}
+        }
+        if depth == 0 {
+            outermost.push(character);
+        }
+        depth += i32::from(character == '(');
+    }
+    Some(outermost)
+}

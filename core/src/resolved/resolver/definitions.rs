@@ -1,0 +1,280 @@
+//! Resolves the definitions of parameters and types.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::operations::OPERATION;
+use super::positions::{Entity, Position, RelationshipEntity};
+use super::{Context, Resolver};
+use crate::model::{self, Definitions, PropertyDefinition, Restriction, TypeKind};
+use crate::project::{Lookup, TypeId};
+use crate::resolved::{
+    self, CapabilityDefinition, Expression, Interface, MemberKind, Named, Operation, Parameter, PathStart,
+    RequirementDefinition,
+};
+use crate::types::{Members, Properties, Property, Schema};
+use crate::yaml::{Name, Node};
+
+/// The keynames that a parameter or a type has a field for. The others are annotations.
+const PARAMETER: &[&str] = &[
+    "type",
+    "key_schema",
+    "entry_schema",
+    "constraints",
+    "validation",
+    "properties",
+    "required",
+    "default",
+    "value",
+    "mapping",
+];
+const TYPE_SETTINGS: &[&str] = &["data_type", "units", "prefixes", "canonical_unit", "mime_type", "file_ext"];
+const TYPE: &[&str] = &[
+    "derived_from",
+    "attributes",
+    "interfaces",
+    "capabilities",
+    "requirements",
+    "artifacts",
+    "triggers",
+    "members",
+    "targets",
+    "inputs",
+    "operations",
+    "notifications",
+];
+
+impl<'a> Resolver<'a> {
+    pub(super) fn parameter(&self, property: &Property, context: &Context<'a>) -> Parameter {
+        let value = |written: &Node| self.value(written, &property.schema, context);
+        let (default, fixed) = (self.default_of(property).map(value), property.fixed.as_ref().map(value));
+        let body = self
+            .options
+            .annotations
+            .then(|| self.body_of(property.name()))
+            .flatten()
+            .filter(|_| !property.definition.is_short);
+        Parameter {
+            schema: self.schema(&property.schema, &property.definition.schema.properties, context),
+            optional: !property.is_required && default.is_none() && fixed.is_none(),
+            default,
+            value: fixed,
+            annotations: body
+                .map_or(Named::new(), |body| self.annotations_where(body, |keyname| !PARAMETER.contains(&keyname))),
+        }
+    }
+
+    /// `refined` are the properties of the data type that the definition refines.
+    fn schema(&self, schema: &Arc<Schema>, refined: &[PropertyDefinition], context: &Context<'a>) -> resolved::Schema {
+        let inner = |inner: &Arc<Schema>| Box::new(self.schema(inner, &[], context));
+        let any_string = resolved::Schema { type_name: Some("string".to_owned()), ..resolved::Schema::default() };
+        let members = schema.members.as_ref();
+        resolved::Schema {
+            type_name: schema.data_type.map(|id| self.type_name(id)),
+            key_schema: schema.key.as_ref().map(inner).filter(|key| **key != any_string),
+            entry_schema: schema.entry.as_ref().map(inner),
+            validation: self.validation(&schema.clauses, schema, context),
+            properties: members.map_or(Named::new(), |members| {
+                self.member_parameters(members.of, &members.properties, refined, context)
+            }),
+        }
+    }
+
+    /// The properties or attributes that some definitions add or refine.
+    fn member_parameters(
+        &self,
+        holder: Option<TypeId>,
+        all: &Properties,
+        definitions: &[PropertyDefinition],
+        context: &Context<'a>,
+    ) -> Named<Parameter> {
+        let resolve = |definition: &PropertyDefinition| {
+            let name = self.member_name(MemberKind::Value, holder, &definition.name);
+            Some((name, self.parameter(all.get(&definition.name)?, context)))
+        };
+        definitions.iter().filter_map(resolve).collect()
+    }
+
+    pub(super) fn type_definition(&self, id: TypeId) -> resolved::Type {
+        let (types, definition) = (self.facts.types, self.facts.types.scope.definition(id));
+        let (resolved, kind) = (&types[id], definition.kind);
+        let members = Some(&*resolved.members);
+        let this = match kind {
+            TypeKind::Node => Position::of_node_type(PathStart::This, Some(id)),
+            TypeKind::Relationship => Position::new(
+                PathStart::This,
+                Entity::Relationship(RelationshipEntity { members, ..RelationshipEntity::default() }),
+            ),
+            _ => Position::new(PathStart::This, Entity::Other(members)),
+        };
+        let context = Context::default().at(this.clone());
+
+        let parent = resolved.lineage.parent();
+        let written_parent = definition.derived_from.as_ref().filter(|_| resolved.lineage.is_broken());
+        // The conditions of a data type are about values of that type.
+        let schema = Arc::new(Schema { data_type: Some(id), ..Schema::clone(&resolved.schema) });
+        let mut settings = self.other_entries(&definition.body, &[], &Context::default());
+        settings.retain(|keyname, _| TYPE_SETTINGS.contains(&keyname.as_str()));
+        let is_annotation = |keyname: &str| {
+            let is_operation =
+                definition.interface.as_ref().is_some_and(|interface| interface.handler(keyname).is_some());
+            !is_operation
+                && !keyname.starts_with("valid_")
+                && ![PARAMETER, TYPE_SETTINGS, TYPE].concat().contains(&keyname)
+        };
+        resolved::Type {
+            derived_from: self.type_or_written(parent.filter(|&parent| !self.is_empty_root(parent)), written_parent),
+            members: self.defined_members(&resolved.members, &definition.members, &context),
+            capabilities: definition
+                .capabilities
+                .iter()
+                .filter_map(|written| self.capability_definition(id, written, &context))
+                .collect(),
+            requirements: definition
+                .requirements
+                .iter()
+                .filter_map(|written| self.requirement_definition(&this, written))
+                .collect(),
+            artifacts: self.artifacts_named(definition.artifacts.iter().map(|artifact| &artifact.name), &context),
+            interface: definition
+                .interface
+                .as_ref()
+                .map(|written| self.interface_definition(None, &resolved.members, written, &context)),
+            schema: resolved::Schema { type_name: None, ..self.schema(&schema, &[], &context) },
+            triggers: definition
+                .triggers
+                .iter()
+                .map(|trigger| (trigger.name.to_string(), self.trigger(trigger, &[])))
+                .collect(),
+            settings,
+            annotations: self.annotations_where(&definition.body, is_annotation),
+        }
+    }
+
+    fn defined_members(
+        &self,
+        members: &'a Members,
+        definitions: &Definitions,
+        context: &Context<'a>,
+    ) -> resolved::Members {
+        let mut resolved = resolved::Members {
+            properties: self.member_parameters(members.of, &members.properties, &definitions.properties, context),
+            attributes: self.member_parameters(members.of, &members.attributes, &definitions.attributes, context),
+            ..resolved::Members::default()
+        };
+        for written in &definitions.interfaces {
+            let Some(interface) = members.interfaces.get(&written.name) else { continue };
+            let mut definition = self.interface_definition(members.of, interface, written, context);
+            definition.type_name = self.type_or_written(interface.of, written.type_name.as_ref());
+            resolved.interfaces.insert(self.member_name(MemberKind::Interface, members.of, &written.name), definition);
+        }
+        for (restriction, names) in &definitions.restrictions {
+            let found = members.restrictions.get(restriction).map_or(&[][..], Vec::as_slice);
+            for (name, lookup) in names.iter().zip(found) {
+                let keyname = self.restriction_keyname(*restriction, *lookup).to_owned();
+                resolved
+                    .restrictions
+                    .entry(keyname)
+                    .or_insert_with(BTreeSet::new)
+                    .extend(self.type_or_written(lookup.found(), Some(name)));
+            }
+        }
+        resolved
+    }
+
+    fn restriction_keyname(&self, restriction: Restriction, allowed: Lookup) -> &'static str {
+        let is_node_type =
+            allowed.found().is_some_and(|id| self.facts.types.scope.definition(id).kind == TypeKind::Node);
+        match restriction {
+            Restriction::SourceNodes => "valid_source_node_types",
+            // Many 1.x files list node types under `valid_target_types`.
+            Restriction::Capabilities if !is_node_type => "valid_capability_types",
+            Restriction::Capabilities | Restriction::TargetNodes => "valid_target_node_types",
+            Restriction::Relationships => "valid_relationship_types",
+            Restriction::Members => "members",
+            Restriction::PolicyTargets => "targets",
+        }
+    }
+
+    fn interface_definition(
+        &self,
+        holder: Option<TypeId>,
+        interface: &'a Members,
+        written: &model::Interface,
+        context: &Context<'a>,
+    ) -> Interface<Parameter> {
+        let inputs = |all: &Properties, definitions: &[PropertyDefinition]| -> Named<Parameter> {
+            let defined = definitions.iter().filter_map(|definition| all.get(&definition.name));
+            defined.map(|input| (input.name().to_string(), self.parameter(input, context))).collect()
+        };
+        let mut operations = Named::new();
+        for operation in written.handlers() {
+            let Some(handler) = interface.operations.get(&operation.name) else { continue };
+            let mut outputs = inputs(&handler.outputs, &operation.outputs);
+            for (name, output) in &mut outputs {
+                output.value = self.inherited_output(&handler.outputs[name.as_str()], context);
+            }
+            let resolved = Operation {
+                implementation: handler
+                    .implementation
+                    .as_ref()
+                    .and_then(|written| self.implementation(written, context)),
+                inputs: inputs(&handler.inputs, &operation.inputs),
+                outputs,
+                extensions: self.extensions(&operation.body, OPERATION, context),
+                annotations: self.annotations(&operation.body),
+            };
+            operations.insert(self.operation_name([interface.of, holder], &operation.name), resolved);
+        }
+        Interface { type_name: None, inputs: inputs(&interface.properties, &written.inputs), operations }
+    }
+
+    fn capability_definition(
+        &self,
+        holder: TypeId,
+        written: &model::CapabilityDefinition,
+        context: &Context<'a>,
+    ) -> Option<(String, CapabilityDefinition)> {
+        let members = &self.facts.types[holder].capabilities.get(&written.name)?.members;
+        let definition = CapabilityDefinition {
+            type_name: self.type_or_written(members.of, written.type_name.as_ref()),
+            members: self.defined_members(members, &written.members, context),
+            annotations: self.annotations_of(&written.name, &["description", "occurrences"]),
+        };
+        Some((self.member_name(MemberKind::Capability, Some(holder), &written.name), definition))
+    }
+
+    fn requirement_definition(
+        &self,
+        node: &Position<'a>,
+        written: &model::RequirementDefinition,
+    ) -> Option<(String, RequirementDefinition)> {
+        let position = self.to_relationship(node, &written.name, Expression::call("relationship_index", []));
+        let (requirement, filtering) =
+            (position.relationship().requirement?, Context::default().at(position.filtered()));
+        let filters = requirement.filters.iter().map(|filter| self.untyped(filter, &filtering));
+        let unknown_capability =
+            written.capability.as_ref().filter(|_| requirement.capability == crate::types::Wanted::Any);
+        let definition = RequirementDefinition {
+            capability: self
+                .wanted_name(&requirement.capability, requirement.node)
+                .or(unknown_capability.map(Name::to_string)),
+            node: self.unless_root(requirement.node, written.node.as_ref()),
+            relationship: self.unless_root(requirement.relationship.of, written.relationship.as_ref()),
+            members: self.defined_members(
+                &requirement.relationship,
+                &written.relationship_members,
+                &Context::default().at(position),
+            ),
+            count_range: (requirement.count.min, requirement.count.max),
+            node_filter: Expression::all_of(filters).unless_true(),
+            annotations: self.annotations_of(&written.name, &["description"]),
+        };
+        Some((self.member_name(MemberKind::Requirement, node.node().type_id, &written.name), definition))
+    }
+
+    fn annotations_of(&self, definition: &Name, keynames: &[&str]) -> Named<Expression> {
+        let body = self.options.annotations.then(|| self.body_of(definition)).flatten();
+        body.map_or(Named::new(), |body| self.annotations_where(body, |keyname| keynames.contains(&keyname)))
+    }
+}
