@@ -64,6 +64,8 @@ pub enum Command {
         #[arg(long, value_enum, value_name = "FORM")]
         to: ExportForm,
     },
+    /// Merge the changes that two sides have made to one file, on its model; usable as a git merge driver
+    Merge(Merge),
     /// Print the nodes and relationships of a service
     Graph {
         path: PathBuf,
@@ -118,6 +120,19 @@ pub struct Link {
     /// Put the trial values into the link too: those of `--inputs`, or else those of the layout file
     #[arg(long)]
     pub trial_values: bool,
+}
+
+#[derive(Debug, Args)]
+pub struct Merge {
+    /// The version that both sides started from
+    pub base: PathBuf,
+    /// Our version, whose formatting is kept
+    pub ours: PathBuf,
+    /// Their version
+    pub theirs: PathBuf,
+    /// Write the result to a file, which may be OURS, instead of printing it
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
 }
 
 #[derive(Debug, Args)]

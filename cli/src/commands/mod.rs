@@ -2,6 +2,7 @@
 
 mod check;
 mod link;
+mod merge;
 mod outcome;
 mod pack;
 mod writing;
@@ -47,6 +48,7 @@ pub fn run(Arguments { command, profiles, inputs }: &Arguments) -> Result<Outcom
             load(old).and_then(Loaded::with_scripts).and_then(|old| diff(&old, &load(new)?.with_scripts()?))
         }
         Command::Export { path, to: ExportForm::Json } => load(path).and_then(|loaded| export_json(&loaded)),
+        Command::Merge(arguments) => merge::merge(arguments),
         Command::Graph { path, format, nested } => load(path).and_then(|loaded| graph(&loaded, *format, *nested)),
         Command::Link(arguments) => open(&arguments.path).and_then(|input| link::link(input, options, arguments)),
         Command::Rename { path, kind, old, new } => {

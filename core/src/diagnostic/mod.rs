@@ -58,6 +58,12 @@ impl Diagnostic {
         self
     }
 
+    /// The span is that of the conflict's first marker.
+    pub fn merge_conflict(span: Span) -> Self {
+        Self::error(Rule::MergeConflict, span, "a merge has left a conflict here")
+            .help("keep one side, and remove the lines with `<<<<<<<`, `=======` and `>>>>>>>`")
+    }
+
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
         self

@@ -30,13 +30,15 @@ impl Rule {
 
     /// Whether the settings can give it another level. Those that cannot be changed tell what was not read.
     pub fn is_adjustable(self) -> bool {
-        !matches!(self, Self::YamlSyntax | Self::Limit | Self::Package | Self::Settings)
+        !matches!(self, Self::YamlSyntax | Self::MergeConflict | Self::Limit | Self::Package | Self::Settings)
     }
 }
 
 rules! {
     /// The file is not well-formed YAML, or holds more than one document.
     YamlSyntax = "yaml-syntax",
+    /// A [merge](merging.md) has left its markers round two versions of some lines.
+    MergeConflict = "merge-conflict",
     /// A map has the same key twice. The first one counts.
     DuplicateKey = "duplicate-key",
     /// The file is past one of Tela's [limits](formats.md#limits).

@@ -33,7 +33,8 @@ impl Holds {
         sections
     }
 
-    fn below(self, key: Option<&str>) -> Self {
+    /// What is written under a key, or with None in an item of a list.
+    pub fn below(self, key: Option<&str>) -> Self {
         match (self, key) {
             (Self::Fields(section), Some(key)) if section.all().any(|own| own.name == key) => section.holds(key),
             (Self::Fields(section), Some(_))

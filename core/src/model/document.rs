@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, Rule};
 use crate::dialect::{Dialect, Specimen};
 use crate::grammar::{Version, sections};
 use crate::tables::IndexMap;
-use crate::text::{FileId, Span};
+use crate::text::{FileId, Source, Span, line_end};
 use crate::yaml::{self, Name, Node, Path, Tree};
 
 #[derive(Debug)]
@@ -73,6 +73,14 @@ impl Document {
             envelope: if enveloped.is_some() { dialect.envelope } else { &[] },
             ..document
         }
+    }
+
+    /// A file with conflict markers has no model, even if it happens to be well-formed. None if it has no conflict.
+    pub fn of_conflicts(file: FileId, source: &Source) -> Option<Self> {
+        let first_line = |start: usize| Span::new(file, start..line_end(source.text(), start));
+        let spans = source.conflicts().into_iter().map(|conflict| first_line(conflict.range.start));
+        let diagnostics = Vec::from_iter(spans.map(Diagnostic::merge_conflict));
+        (!diagnostics.is_empty()).then(|| Self::empty(diagnostics))
     }
 
     /// A file of values for a service's inputs, which is plain YAML.

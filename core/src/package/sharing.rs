@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::manifest::Manifest;
 use super::private_keys::is_private_key;
 use super::secrets::{self, PossibleSecret};
-use crate::project::{Design, Settings, is_layout_file, path};
+use crate::project::{Design, Settings, VersionId, is_layout_file, path};
 
 /// A folder of more files than this, all of which stay behind, is named in their place.
 const MOST_FILES_NAMED: usize = 20;
@@ -28,6 +28,8 @@ pub struct Extras {
 pub struct SharedLink {
     /// The address.
     pub link: String,
+    /// The id of what it holds.
+    pub version: VersionId,
     /// The texts that always go.
     pub needed: Vec<String>,
     /// The files that go only as [`Extras`]. A path that ends with `/` stands for a whole folder.
@@ -67,6 +69,7 @@ impl Design {
         }
         SharedLink {
             link: shared.whole_link(base),
+            version: shared.version_id(),
             left_out: shared.left_out.into_keys().collect(),
             optional: summarised(self.paths().filter(|path| !needed.contains(*path)), &needed),
             needed: needed.into_iter().filter(|path| self.files.contains_key(path)).collect(),
@@ -107,6 +110,7 @@ impl Design {
         design.left_out.extend(dropped.into_iter().map(|path| (path, None)));
         design.layout.retain(|_, positions| !positions.is_empty());
         design.first_arrangements.clear();
+        design.shorten_ancestry();
         design
     }
 

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use super::ancestry::Ancestor;
 use super::{Binaries, Choices, Fingerprint, Project, Seal, path};
 use crate::text::Source;
 
@@ -69,6 +70,9 @@ pub struct Design {
     pub(crate) main: Option<String>,
     #[serde(default)]
     pub(crate) seals: Vec<Seal>,
+    /// The latest first.
+    #[serde(default)]
+    pub(crate) ancestors: Vec<Ancestor>,
 }
 
 /// Why a stored design or a link does not open.
@@ -118,6 +122,7 @@ impl Design {
             first_arrangements: BTreeMap::new(),
             main: Some(entry[common.len()..].to_owned()),
             seals: Vec::new(),
+            ancestors: Vec::new(),
         }
     }
 

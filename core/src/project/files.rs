@@ -100,6 +100,9 @@ impl File {
     pub fn document(&self) -> &Document {
         self.document.get_or_init(|| {
             let (path, text) = (self.path.as_str(), self.source.text());
+            if let Some(document) = Document::of_conflicts(self.id, &self.source) {
+                return document;
+            }
             let revised = self
                 .earlier
                 .as_ref()

@@ -1,5 +1,6 @@
 //! A set of files, how they import each other, and how they are stored and shared.
 
+mod ancestry;
 mod builtin;
 mod choices;
 mod design;
@@ -22,6 +23,7 @@ mod settings_reader;
 mod supply;
 mod unreadable;
 
+pub use ancestry::VersionId;
 pub(crate) use builtin::SIMPLE_2_NAMES;
 pub use choices::Choices;
 pub(crate) use choices::{Need, Pick};

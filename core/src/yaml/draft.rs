@@ -359,7 +359,7 @@ impl Draft {
     }
 
     /// Puts the data of some aliases in their places, and says whether the text changed.
-    pub(super) fn write_out(&mut self, aliases: &[Node]) -> Result<bool, DraftError> {
+    pub fn write_out(&mut self, aliases: &[Node]) -> Result<bool, DraftError> {
         let expand = |alias: &Node| Some(self.splicer().replace(self.written_parent(alias)?, alias, &Value::of(alias)));
         let splices: Vec<Splice> = aliases.iter().filter_map(expand).flatten().collect();
         if splices.is_empty() {

@@ -30,7 +30,7 @@ pub(super) enum Quoting {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Style {
+pub(crate) enum Style {
     Block,
     Flow,
     /// A map of one entry with no braces, inside a flow sequence: `[host: server]`.
@@ -80,12 +80,12 @@ impl Node {
         }
     }
 
-    pub(super) fn is_alias(&self) -> bool {
+    pub fn is_alias(&self) -> bool {
         matches!(self.content(), Content::Alias(_))
     }
 
     /// How a collection is written. An alias is not a collection here.
-    pub(super) fn style(&self) -> Option<Style> {
+    pub fn style(&self) -> Option<Style> {
         match self.content() {
             Content::Sequence { style, .. } | Content::Mapping { style, .. } => Some(*style),
             _ => None,
@@ -104,8 +104,13 @@ impl Node {
         }
     }
 
+    /// Whether it is written with `|` or `>`.
+    pub fn is_block_scalar(&self) -> bool {
+        self.quoting() == Some(Quoting::Block)
+    }
+
     /// The entries in the text, with merge keys and duplicates.
-    pub(super) fn written_entries(&self) -> &[Entry] {
+    pub fn written_entries(&self) -> &[Entry] {
         match self.content() {
             Content::Mapping { written, .. } => written,
             _ => &[],

@@ -261,8 +261,7 @@ impl Builder<'_> {
         let is_line_start = |&at: &usize| line_start(self.text, at) == at;
         let start = self.text.match_indices("<<<<<<< ").map(|(at, _)| at).find(is_line_start)?;
         let span = Span::new(self.file, start..line_end(self.text, start));
-        let diagnostic = Diagnostic::error(Rule::YamlSyntax, span, "a merge has left a conflict here");
-        Some(diagnostic.help("keep one side, and remove the lines with `<<<<<<<`, `=======` and `>>>>>>>`"))
+        Some(Diagnostic::merge_conflict(span))
     }
 
     fn syntax_error(&self, error: &ScanError) -> Box<Diagnostic> {
@@ -315,7 +314,7 @@ fn before_last_break(text: &str) -> usize {
 }
 
 /// The offset of the next token: past blanks, line breaks and comments.
-pub(super) fn skip_trivia(text: &str, mut at: usize) -> usize {
+pub(crate) fn skip_trivia(text: &str, mut at: usize) -> usize {
     loop {
         match text.as_bytes().get(at) {
             Some(b' ' | b'\t' | b'\r' | b'\n') => at += 1,
@@ -326,7 +325,7 @@ pub(super) fn skip_trivia(text: &str, mut at: usize) -> usize {
 }
 
 /// The end of any anchor and tag that follow on the same line.
-pub(super) fn skip_properties(text: &str, mut at: usize) -> usize {
+pub(crate) fn skip_properties(text: &str, mut at: usize) -> usize {
     loop {
         let rest = text[at..].trim_start_matches([' ', '\t']);
         if !rest.starts_with(['&', '!']) {

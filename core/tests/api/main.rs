@@ -14,6 +14,7 @@ mod groupings;
 mod inventory;
 mod libraries;
 mod manifests;
+mod merging;
 mod moving;
 mod packages;
 mod pictures;

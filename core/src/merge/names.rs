@@ -1,0 +1,234 @@
+//! Gives the three versions of a project the same names, so that what one side renamed meets the other side's edits.
+//!
+//! Each side's renames are made in the base and in the other side, with every reference. What cannot be settled that way
+//! is left for the merger to show as a conflict.
+
+use std::collections::BTreeMap;
+
+use super::Side;
+use crate::project::{File, Project};
+use crate::renames::{LostNames, Rename};
+use crate::tables::{IndexMap, IndexSet};
+use crate::text::Span;
+use crate::topology::{Catalog, Service};
+use crate::yaml::{Name, Node, Reach};
+
+/// The keys that lead to something in a file. The items of a list add none.
+type Keys = Vec<String>;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(super) struct Definition {
+    pub file: String,
+    pub keys: Keys,
+}
+
+/// A name that stands for a definition.
+struct Use {
+    definition: Definition,
+    /// Where the name is written.
+    place: Definition,
+    name: Name,
+}
+
+/// What the merge of one file has to know about names.
+#[derive(Default)]
+pub(super) struct FileNames {
+    /// For each side, the definitions that it renamed or newly refers to, with all that holds them.
+    relied_on: [IndexSet<Keys>; 2],
+    /// For each side, its names for what the sides have renamed differently, each with the name in the base.
+    contested: [IndexMap<Keys, String>; 2],
+}
+
+impl FileNames {
+    pub fn is_relied_on(&self, side: Side, parent: &[String], name: &str) -> bool {
+        self.relied_on[side as usize].contains(&joined(parent, name))
+    }
+
+    /// Whether their side relies on anything below some keys, although it may not have changed anything there.
+    pub fn has_claims_under(&self, keys: &[String]) -> bool {
+        let theirs = &self.relied_on[Side::Theirs as usize];
+        if keys.is_empty() { !theirs.is_empty() } else { theirs.contains(keys) }
+    }
+
+    pub fn name_in_base(&self, side: Side, parent: &[String], name: &str) -> Option<&str> {
+        let contested = Some(&self.contested[side as usize]).filter(|contested| !contested.is_empty())?;
+        contested.get(&joined(parent, name)).map(String::as_str)
+    }
+
+    fn rely_on(&mut self, side: Side, keys: &[String]) {
+        self.relied_on[side as usize].extend((1..=keys.len()).map(|length| keys[..length].to_vec()));
+    }
+}
+
+fn joined(parent: &[String], name: &str) -> Keys {
+    parent.iter().cloned().chain([name.to_owned()]).collect()
+}
+
+/// New names for some definitions, which are given as the base has them.
+#[derive(Default)]
+struct Renames(IndexMap<Definition, String>);
+
+impl Renames {
+    /// Where a definition of the base is after these renames.
+    fn translate(&self, definition: &Definition) -> Definition {
+        let mut translated = definition.clone();
+        for (index, key) in translated.keys.iter_mut().enumerate() {
+            let outer = Definition { file: definition.file.clone(), keys: definition.keys[..=index].to_vec() };
+            if let Some(new) = self.0.get(&outer) {
+                key.clone_from(new);
+            }
+        }
+        translated
+    }
+}
+
+/// Rewrites the three versions, and gives by path what the merger needs to know.
+pub(super) fn align(base: &mut Project, mut sides: [&mut Project; 2]) -> BTreeMap<String, FileNames> {
+    let [(our_renames, our_removals), (their_renames, their_removals)] =
+        sides.each_ref().map(|side| lost_names(base, side));
+    let made = [our_renames, their_renames];
+
+    let (mut agreed, mut contested) = (Renames::default(), Vec::new());
+    let mut to_make = [Vec::new(), Vec::new()];
+    for side in [Side::Ours, Side::Theirs] {
+        let other = side.other() as usize;
+        for (definition, new) in &made[side as usize].0 {
+            let in_other = made[other].translate(definition);
+            match made[other].0.get(definition) {
+                Some(other_name) if other_name != new => contested.push((side, definition, new)),
+                Some(_) => _ = agreed.0.insert(definition.clone(), new.clone()),
+                // The other side has given the name to something else, and the two will conflict.
+                None if key_at(sides[other], &in_other.named(new)).is_some() => {}
+                None => {
+                    agreed.0.insert(definition.clone(), new.clone());
+                    to_make[other].push((in_other, new.clone()));
+                }
+            }
+        }
+    }
+    rename(base, &Vec::from_iter(agreed.0.clone()));
+    for (side, renames) in sides.iter_mut().zip(&to_make) {
+        rename(side, renames);
+    }
+
+    let mut files: BTreeMap<String, FileNames> = BTreeMap::new();
+    for (side, definition, new) in contested {
+        let old = definition.keys.last().cloned().unwrap_or_default();
+        let names = files.entry(definition.file.clone()).or_default();
+        names.contested[side as usize].insert(agreed.translate(definition).named(new).keys, old);
+    }
+    for (side, removed_by_other) in [(Side::Ours, their_removals), (Side::Theirs, our_removals)] {
+        let renamed = made[side as usize].0.keys().map(|definition| agreed.translate(definition));
+        for definition in renamed.chain(newly_used(base, sides[side as usize], &removed_by_other)) {
+            files.entry(definition.file).or_default().rely_on(side, &definition.keys);
+        }
+    }
+    files
+}
+
+impl Definition {
+    /// The definition beside this one that has another name.
+    fn named(&self, name: &str) -> Self {
+        let parent = self.keys.split_last().map_or(&[][..], |(_, parent)| parent);
+        Self { file: self.file.clone(), keys: joined(parent, name) }
+    }
+}
+
+/// What a side has renamed, and the names of what it has removed.
+fn lost_names(base: &Project, side: &Project) -> (Renames, IndexSet<String>) {
+    let (mut renames, mut removals) = (Renames::default(), IndexSet::default());
+    let mut changed = IndexMap::default();
+    for old in base.files().filter(|file| file.is_tosca()) {
+        let new = side.file(&old.path).filter(|new| new.source != old.source);
+        changed.extend(new.and_then(|new| Some((&old.path, [root(old)?, root(new)?]))));
+    }
+    for (&path, &[old_root, new_root]) in &changed {
+        let others = Vec::from_iter(changed.iter().filter(|(other, _)| **other != path).map(|(_, &roots)| roots));
+        let LostNames { renamed, removed } = LostNames::between(old_root, new_root, &others);
+        for Rename { parent, old: old_name, new } in renamed {
+            renames.0.insert(Definition { file: path.clone(), keys: joined(&parent, &old_name) }, new.to_string());
+        }
+        removals.extend(removed.iter().map(Name::to_string));
+    }
+    (renames, removals)
+}
+
+fn root(file: &File) -> Option<&Node> {
+    file.document().root.as_ref()
+}
+
+/// The name of a definition, where it is written.
+fn key_at(project: &Project, definition: &Definition) -> Option<Name> {
+    let (mut name, mut node) = (None, root(project.file(&definition.file)?)?);
+    for key in &definition.keys {
+        let entry = node.entry(key).or_else(|| node.items().iter().find_map(|item| item.entry(key)))?;
+        (name, node) = (entry.key.name(), &entry.value);
+    }
+    name
+}
+
+/// Renames some definitions with every reference to them. Those that the project lacks are passed over.
+pub(super) fn rename(project: &mut Project, renames: &[(Definition, String)]) {
+    let new_names: IndexMap<&Definition, &String> = renames.iter().map(|(definition, new)| (definition, new)).collect();
+    let old_names = renames.iter().filter_map(|(definition, _)| definition.keys.last().cloned()).collect();
+    let mut spellings: BTreeMap<String, BTreeMap<_, (Node, String)>> = BTreeMap::new();
+    let mut respell = |file: &str, name: &Name, definition: &Definition| {
+        let Some((new, old)) = new_names.get(definition).zip(definition.keys.last()) else { return };
+        // A name that is written with a namespace keeps that.
+        let Some(namespace) = name.strip_suffix(old.as_str()) else { return };
+        let spelling = (name.node().clone(), format!("{namespace}{new}"));
+        spellings.entry(file.to_owned()).or_default().insert(name.span(), spelling);
+    };
+    for (definition, _) in renames {
+        if let Some(name) = key_at(project, definition) {
+            respell(&definition.file, &name, definition);
+        }
+    }
+    for Use { definition, place, name } in uses(project, &old_names) {
+        respell(&place.file, &name, &definition);
+    }
+
+    for (path, spellings) in spellings {
+        let Some(file) = project.file(&path).cloned() else { continue };
+        let Ok(mut draft) = file.draft(Reach::All) else { continue };
+        // If the text cannot take the names, the merge sees a removal and an addition, and asks about any edit.
+        if draft.rename_each(&Vec::from_iter(spellings.into_values())).is_ok() {
+            project.insert(&path, file.source.edited(draft.text()));
+        }
+    }
+}
+
+/// The definitions with one of some names that a side refers to from a place where the base does not.
+fn newly_used(base: &Project, side: &Project, names: &IndexSet<String>) -> Vec<Definition> {
+    let link = |found: Use| (found.definition, found.place);
+    let known: IndexSet<_> = uses(base, names).into_iter().map(link).collect();
+    let links = uses(side, names).into_iter().map(link);
+    links.filter(|link| !known.contains(link)).map(|(definition, _)| definition).collect()
+}
+
+/// Every use of the definitions of a project that have one of some names.
+fn uses(project: &Project, names: &IndexSet<String>) -> Vec<Use> {
+    let files: IndexMap<_, _> = project.files().map(|file| (file.id, file)).collect();
+    let locate = |span: Span| {
+        let file = files.get(&span.file)?;
+        let steps = root(file)?.steps_around(span);
+        let keys = steps.into_iter().filter_map(|(key, _)| key?.text()).map(str::to_owned).collect();
+        Some(Definition { file: file.path.clone(), keys })
+    };
+    let catalog = Catalog::new(project);
+    let mut found = Vec::new();
+    for file in project.files().filter(|file| file.is_tosca()) {
+        if !names.iter().any(|name| file.source.text().contains(name)) {
+            continue;
+        }
+        for mention in Service::new(project, file).facts(&catalog).mentions() {
+            let is_wanted = |definition: &Definition| definition.keys.last().is_some_and(|key| names.contains(key));
+            let Some(definition) = locate(mention.origin).filter(is_wanted) else { continue };
+            let Some(mut place) = locate(mention.name.span()) else { continue };
+            // A requirement in long notation is at the same place as in short.
+            place.keys.pop_if(|key| key == "node");
+            found.push(Use { definition, place, name: mention.name });
+        }
+    }
+    found
+}

@@ -1,0 +1,198 @@
+use indoc::indoc;
+use tela_core::{Project, Resolution};
+
+use super::{SHOP, assert_both_apply, assert_merge, conflicts, data, edited, merge};
+
+const LAST_NODE: &str = "        name: orders\n";
+const HOST: &str = "        - host: server\n";
+const DB: &str = "\n    db:\n      type: shop.Database\n      properties:\n        name: orders\n";
+
+/// Each side puts some text after the same text, and the result has ours and then theirs.
+#[track_caller]
+fn assert_both_add(after: &str, ours: &str, theirs: &str) {
+    let [ours, theirs, both] = [ours, theirs, &[ours, theirs].concat()].map(|added| format!("{after}{added}"));
+    assert_merge(SHOP, &[(after, &ours)], &[(after, &theirs)], &[(after, &both)]);
+}
+
+#[test]
+fn additions_at_one_place_are_no_conflict() {
+    let cache = "\n    # Ours.\n    cache:\n      type: Compute\n";
+    assert_both_add(LAST_NODE, cache, "\n    # Theirs.\n    queue:  # new\n      type: Compute\n");
+    assert_both_add(LAST_NODE, "        user: a\n", "        port: 5432\n");
+    assert_both_add(HOST, "        - dependency: db\n", "        - dependency: server\n");
+    assert_both_add("members: [web", ", db", ", server");
+    assert_both_add("targets: [front]\n", "    - a: { type: A }\n", "    - b:\n        type: B\n");
+    assert_both_add("  - types.yaml\n", "  - a.yaml\n", "  - file: b.yaml\n    namespace_prefix: b\n");
+}
+
+#[test]
+fn a_section_that_both_add_or_one_empties_keeps_what_is_added() {
+    let with = |items: &str| format!("{LAST_NODE}      requirements:\n{items}");
+    let [ours, theirs] = [HOST, "        - dependency: web\n"];
+    let both = with(&[ours, theirs].concat());
+    assert_merge(SHOP, &[(LAST_NODE, &with(ours))], &[(LAST_NODE, &with(theirs))], &[(LAST_NODE, &both)]);
+
+    let emptied = [("      requirements:\n        - host: server\n", "")];
+    let added = [(HOST, "        - host: server\n        - dependency: db\n")];
+    assert_merge(SHOP, &emptied, &added, &[("host: server", "dependency: db")]);
+    assert_merge(SHOP, &added, &emptied, &[("host: server", "dependency: db")]);
+}
+
+#[test]
+fn the_same_change_on_both_sides_is_made_once() {
+    let change = [("members: [web]", "members: [web, db]"), ("title: Shop", "title: Store"), (DB, "\n    db: {}\n")];
+    assert_merge(SHOP, &change, &[&change[..], &[("Store", "'Store'")]].concat(), &change);
+}
+
+#[test]
+fn short_and_long_notation_are_one_thing() {
+    let long = [(HOST, "        - host:\n            node: server\n")];
+    assert_merge(SHOP, &[("host: server", "host: db")], &long, &[("host: server", "host: db")]);
+    assert_merge(SHOP, &long, &[("host: server", "host: db")], &[long[0], ("node: server", "node: db")]);
+    let longer = (HOST, "        - host:\n            node: server\n            capability: host\n");
+    assert_merge(SHOP, &[("host: server", "host: db")], &[longer], &[longer, ("node: server", "node: db")]);
+    let import = [("  - types.yaml\n", "  - types.yaml\n  - a.yaml\n")];
+    assert_merge(SHOP, &import, &[("  - types.yaml\n", "  - file: types.yaml\n  - file: a.yaml\n")], &import);
+}
+
+#[test]
+fn the_comments_of_both_sides_stay() {
+    let ours = [("# The shop.", "# The web shop."), ("title: Shop", "title: Store"), ("  # enough", "")];
+    let theirs = [
+        ("        title:", "        # Shown in the tab.\n        title:"),
+        ("name: orders", "name: orders # plural"),
+        ("# The only machine.", "# A machine."),
+        ("targets: [front]\n", "targets: [front]\n# The end.\n"),
+    ];
+    assert_both_apply(SHOP, &ours, &theirs);
+    assert_both_apply(SHOP, &[("num_cpus: 2", "num_cpus: 4")], &[("# enough", "# too few")]);
+    let both = [("num_cpus: 2  # enough", "# b\n            num_cpus: 2  # a")];
+    assert_merge(SHOP, &[("# enough", "# a")], &[("# enough", "# b")], &both);
+}
+
+#[test]
+fn our_formatting_is_kept_and_given_to_what_they_add() {
+    let queue = "\n    queue:\n      type: Compute\n      description: |\n        One.\n\n        Two.\n";
+    let added = format!("{LAST_NODE}{queue}      requirements:\n        - dependency: db\n");
+    let theirs = edited(SHOP, &[(LAST_NODE, &added), ("[web]", "[ 'web' ]")]).replace("\n    ", "\n      ");
+    let theirs = theirs.replace("requirements:\n          - dep", "requirements:\n        - dep");
+    let ours = edited(SHOP, &[("Shop", "Store")]);
+    let expected = edited(&ours, &[(LAST_NODE, &added)]);
+    assert_eq!(merge(SHOP, &ours, &theirs).text(), expected);
+
+    let windows = |text: &str| format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
+    assert_eq!(merge(SHOP, &windows(&ours), &theirs).encode(), windows(&expected).as_bytes());
+    assert_eq!(merge(&windows(SHOP), &ours, &windows(&theirs)).text(), expected);
+}
+
+#[test]
+fn json_stays_json() {
+    let json = |text: &str| serde_json::to_string_pretty(&data(text)).unwrap() + "\n";
+    let node = |name: &str| format!("{LAST_NODE}    {name}: {{ type: Compute }}\n");
+    let [ours, theirs] = ["a", "b"].map(|name| edited(SHOP, &[(LAST_NODE, &node(name))]));
+    let theirs = edited(&theirs, &[("[web]", "[web, db]"), ("        title: Shop\n", "")]);
+    let both = edited(&theirs, &[(LAST_NODE, &node("a"))]);
+    assert_eq!(merge(&json(SHOP), &json(&ours), &json(&theirs)).text(), json(&both));
+    assert_eq!(data(merge(SHOP, &json(&ours), &theirs).text()), data(&both));
+    assert_eq!(data(merge(SHOP, &ours, &json(&theirs)).text()), data(&both));
+
+    let found =
+        conflicts(&json(SHOP), &[("\"Shop\"", "\"A\""), ("orders", "a")], &[("\"Shop\"", "\"B\""), ("orders", "b")]);
+    assert_eq!(found[0], ["          \"title\": \"A\"\n", "          \"title\": \"B\"\n"]);
+}
+
+#[test]
+fn markers_stand_round_the_entries_that_conflict() {
+    let ours = [("title: Shop", "title: A"), ("host: server", "host: web"), ("get_input: port", "get_input: a")];
+    let theirs = [("title: Shop", "title: B"), ("host: server", "host: db"), ("get_input: port", "get_input: b")];
+    let expected = [
+        ["        port: { get_input: a }\n", "        port: { get_input: b }\n"],
+        ["        title: A\n", "        title: B\n"],
+        ["        - host: web\n", "        - host: db\n"],
+    ];
+    assert_eq!(conflicts(SHOP, &ours, &theirs), expected);
+}
+
+#[test]
+fn two_different_things_of_one_name_conflict() {
+    let [ours, theirs] = ["A", "B"].map(|name| format!("{LAST_NODE}\n    cache:\n      type: {name}\n"));
+    let expected = ["    cache:\n      type: A\n", "    cache:\n      type: B\n"];
+    assert_eq!(conflicts(SHOP, &[(LAST_NODE, &ours)], &[(LAST_NODE, &theirs)]), [expected]);
+    let [ours, theirs] =
+        ["web", "server"].map(|name| format!("{LAST_NODE}      requirements:\n        - host: {name}\n"));
+    assert_eq!(conflicts(SHOP, &[(LAST_NODE, &ours)], &[(LAST_NODE, &theirs)]).len(), 1);
+}
+
+#[test]
+fn deleting_what_the_other_side_edits_or_newly_uses_is_a_conflict() {
+    let deleted = [(DB, "")];
+    assert_both_apply(SHOP, &deleted, &[("title: Shop", "title: Store")]);
+    for change in [
+        ("name: orders", "name: sales"),
+        ("name: orders", "name: orders  # keep"),
+        ("members: [web]", "members: [web, db]"),
+        ("title: Shop", "title: { get_attribute: [db, name] }"),
+        (HOST, "        - host: server\n        - dependency: db\n"),
+    ] {
+        let kept = DB.replace(change.0, change.1);
+        assert_eq!(conflicts(SHOP, &deleted, &[change]), [["", &kept]], "{change:?}");
+        assert_eq!(conflicts(SHOP, &[change], &deleted), [[&kept, ""]], "{change:?}");
+    }
+    let no_inputs =
+        [("  inputs:\n    port:\n      type: integer\n      default: 80\n\n", ""), ("{ get_input: port }", "1")];
+    let read = [("name: orders", "name: { get_input: port }")];
+    assert_eq!((conflicts(SHOP, &no_inputs, &read).len(), conflicts(SHOP, &read, &no_inputs).len()), (1, 1));
+}
+
+#[test]
+fn a_list_of_values_merges_where_the_changes_are_apart() {
+    let base = edited(SHOP, &[("title: Shop", "ports: [1, 2, 3]")]);
+    assert_both_apply(&base, &[("[1, ", "[0, 1, ")], &[("3]", "4]")]);
+    assert_eq!(conflicts(&base, &[("3]", "3, 4]")], &[("3]", "3, 5]")]).len(), 1);
+}
+
+#[test]
+fn an_alias_never_loses_its_anchor() {
+    let base = indoc! {"
+        tosca_definitions_version: tosca_2_0
+        dsl_definitions:
+          small: &small { cpus: 1 }
+        service_template:
+          node_templates:
+            a:
+              type: A
+              properties: *small
+    "};
+    let added = [("*small\n", "*small\n    b:\n      type: B\n      properties:\n        <<: *small\n")];
+    assert_both_apply(base, &[("cpus: 1", "cpus: 2")], &added);
+    let ours = edited(base, &[("dsl_definitions:\n  small: &small { cpus: 1 }\n", ""), ("*small", "{ cpus: 1 }")]);
+    let merged = merge(base, &ours, &edited(base, &added));
+    assert_eq!(data(merged.text())["service_template"]["node_templates"]["b"]["properties"]["<<"]["cpus"], 1);
+}
+
+#[test]
+fn a_file_that_both_sides_add_is_merged_too() {
+    let [ours, theirs] = ["cache", "queue"].map(|name| format!("{LAST_NODE}\n    {name}: {{ type: Compute }}\n"));
+    let merged = merge("", &edited(SHOP, &[(LAST_NODE, &ours)]), &edited(SHOP, &[(LAST_NODE, &theirs)]));
+    assert_eq!(data(merged.text())["topology_template"]["node_templates"].as_mapping().unwrap().len(), 5);
+}
+
+#[test]
+fn other_text_merges_by_lines() {
+    assert_eq!(merge("a\nb\nc\nd", "A\r\nb\r\nc\r\nd", "a\nb\nc\nD").text(), "A\r\nb\r\nc\r\nD");
+    assert_eq!(merge("a: 1", "a: 2", "a: [").text(), "<<<<<<< ours\na: 2\n=======\na: [\n>>>>>>> theirs\n");
+    assert_both_apply(SHOP, &[("[web]", "[web")], &[("Shop", "Store")]);
+}
+
+#[test]
+fn each_conflict_is_a_problem() {
+    let changed = |word: &str| edited(SHOP, &[("title: Shop", &format!("title: {word}")), ("orders", word)]);
+    let merged = merge(SHOP, &changed("a"), &changed("b"));
+    let mut project = Project::new();
+    project.insert("shop.yaml", merged.clone());
+    let problems = project.analyse("shop.yaml").unwrap().problems();
+    let found = Vec::from_iter(problems.iter().map(|problem| (problem.rule.as_str(), problem.region.start.line)));
+    assert_eq!(found, [("merge-conflict", 25), ("merge-conflict", 36)]);
+    assert_eq!(merged.conflicts()[1].headings, ["topology_template", "node_templates", "db", "properties"]);
+    assert_eq!(merged.resolved(|_| Some(Resolution::Theirs)).text(), changed("b"));
+}

@@ -1,0 +1,82 @@
+use indoc::indoc;
+
+use super::{Replacements, SHOP, assert_merge, conflicts};
+
+/// The merge is the text with the other side's edits and then the rename, whichever side is ours.
+#[track_caller]
+fn assert_carried(base: &str, rename: Replacements, edits: Replacements) {
+    assert_merge(base, rename, edits, &[edits, rename].concat());
+    assert_merge(base, edits, rename, &[edits, rename].concat());
+}
+
+#[test]
+fn a_rename_carries_edits_and_new_references_along() {
+    let edits = [
+        ("mem_size: 4 GB", "mem_size: 8 GB"),
+        ("default: 80", "default: 81"),
+        ("name: orders\n", "name: { get_input: port }\n      requirements:\n        - host: server\n"),
+        ("title: Shop", "title: { get_attribute: [server, private_address] }"),
+        ("members: [web]", "members: [web, server]"),
+        ("targets: [front]\n", "targets: [front, db]\n    - scale:\n        type: Scale\n        targets: [front]\n"),
+    ];
+    assert_carried(SHOP, &[("server", "vm")], &edits);
+    assert_carried(SHOP, &[("server", "vm"), ("num_cpus: 2", "num_cpus: 4")], &edits);
+    assert_carried(SHOP, &[("get_input: port", "get_input: http"), ("    port:\n", "    http:\n")], &edits);
+    assert_carried(SHOP, &[("front", "edge"), ("spread", "apart")], &edits);
+    assert_carried(SHOP, &[("server", "vm"), ("web", "site"), ("db", "store"), ("front", "edge")], &edits);
+}
+
+#[test]
+fn types_and_their_members_are_followed_too() {
+    let base = indoc! {"
+        tosca_definitions_version: tosca_2_0
+        node_types:
+          Machine:
+            properties:
+              cpus: { type: integer }
+              zone: { type: string, required: false }
+        service_template:
+          node_templates:
+            first:
+              type: Machine
+              properties:
+                cpus: 1
+    "};
+    let edits = [("cpus: 1\n", "cpus: 2\n    second:\n      type: Machine\n      properties: { cpus: 3 }\n")];
+    assert_carried(base, &[("Machine", "Host")], &edits);
+    assert_carried(base, &[("Machine", "Host"), ("cpus", "cores")], &edits);
+    assert_merge(base, &[("Machine", "Host")], &[("cpus", "cores")], &[("Machine", "Host"), ("cpus", "cores")]);
+}
+
+#[test]
+fn each_side_may_rename_something_else() {
+    assert_carried(SHOP, &[("server", "vm")], &[("web", "site")]);
+    assert_merge(
+        SHOP,
+        &[("server", "vm")],
+        &[("server", "vm"), ("4 GB", "8 GB")],
+        &[("server", "vm"), ("4 GB", "8 GB")],
+    );
+}
+
+#[test]
+fn two_new_names_for_one_thing_conflict() {
+    let found = conflicts(SHOP, &[("server", "vm"), ("4 GB", "8 GB")], &[("server", "box")]);
+    let [[ours, theirs], reference] = found.as_slice() else { panic!("{found:?}") };
+    assert!(ours.starts_with("    vm:\n") && theirs.starts_with("    box:\n") && theirs.contains("8 GB"), "{found:?}");
+    assert_eq!(reference, &["        - host: vm\n", "        - host: box\n"]);
+}
+
+#[test]
+fn a_rename_conflicts_with_a_deletion_and_with_a_namesake() {
+    let db = "\n    db:\n      type: shop.Database\n      properties:\n        name: orders\n";
+    assert_eq!(conflicts(SHOP, &[(db, "")], &[("db:", "store:")]), [["", &db.replace("db:", "store:")]]);
+    let added = [("orders\n", "orders\n\n    store:\n      type: Compute\n")];
+    assert_eq!(conflicts(SHOP, &[("db:", "store:")], &added).len(), 1);
+}
+
+#[test]
+fn something_else_in_the_same_place_is_no_rename() {
+    let replaced = [("db:", "cache:"), ("shop.Database", "shop.Cache"), ("name: orders", "size: 1")];
+    assert_eq!(conflicts(SHOP, &replaced, &[("name: orders", "name: sales")]).len(), 1);
+}
