@@ -44,8 +44,11 @@ export class Store {
       const values = async (name: string) =>
         (await result(stores.objectStore(name).getAll())).map((text) => JSON.parse(text));
       const designs = async (name: string) => {
-        const stored = await values(name);
-        return (await keys(name)).map((key, index) => ({ key, ...stored[index].design }));
+        const stored = await result(stores.objectStore(name).getAll());
+        // The links that are kept among the versions are no JSON texts.
+        const design = (key: string, text: unknown) =>
+          typeof text === "string" ? { key, ...JSON.parse(text).design } : [];
+        return (await keys(name)).flatMap((key, index) => design(key, stored[index]));
       };
       const left = Object.keys(localStorage).filter((key) => key.startsWith("tela.unsaved."));
       const records = left.flatMap((key) => JSON.parse(localStorage.getItem(key) ?? "[]"));

@@ -4,6 +4,7 @@ mod actions;
 mod canvas;
 mod changes;
 mod code;
+mod conflicts;
 mod files;
 mod gesture;
 mod inspector;

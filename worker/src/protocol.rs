@@ -127,6 +127,11 @@ pub enum Question {
     Unpack {
         link: String,
     },
+    Merge {
+        base: Box<Design>,
+        ours: Box<Design>,
+        theirs: Box<Design>,
+    },
 }
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -156,6 +161,7 @@ pub enum Answer {
     Taken(Result<Box<Taken>, String>),
     Archive(Archive),
     Link(Box<SharedLink>),
+    Merged(Box<tela_core::MergedDesign>),
     StaleSeals(Vec<String>),
     Reconciled(Box<Reconciled>),
     Profiles(Profiles),

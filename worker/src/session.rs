@@ -235,7 +235,14 @@ impl Session {
                 supplied => Answer::Design(supplied.map_err(|error| error.to_string())),
             },
             Question::Pack { design, base, extras } => Answer::Link(Box::new(design.share(&base, &extras))),
-            Question::Unpack { link } => Answer::Design(Design::from_link(&link)?.map_err(|error| error.to_string())),
+            Question::Unpack { link } => {
+                let mut design = Design::from_link(&link)?.map_err(|error| error.to_string());
+                if let Ok(design) = &mut design {
+                    design.note_received();
+                }
+                Answer::Design(design)
+            }
+            Question::Merge { base, ours, theirs } => Answer::Merged(Box::new(ours.merge(&base, &theirs))),
         })
     }
 }

@@ -11,7 +11,7 @@ use super::keys::key;
 use super::pickers::{
     enter, pick_alignment, pick_node_or_command, pick_node_type, pick_other_type, pick_requirement, pick_type_kind,
 };
-use super::prompts::{ask_link, ask_path, ask_service_name, ask_type_name};
+use super::prompts::{ask_link, ask_link_to_merge, ask_path, ask_service_name, ask_type_name};
 use crate::platform::files::{self, Picking};
 use crate::platform::folder::Folder;
 use crate::platform::page;
@@ -147,6 +147,8 @@ actions! {
     COMPARE_FOLDER: "Compare with a folder…", LuFolderOpen, [], always,
         |state| state.compare_with_files(files::pick(Picking::Folder));
     COMPARE_LINK: "Compare with a link…", LuLink, [], always, ask_link;
+    MERGE_LINK: "Merge a link…", LuGitMerge, [], |state| !state.is_embedded, ask_link_to_merge;
+    RESOLVE: "Resolve conflicts", LuGitMerge, [], |state| state.conflicts.count() > 0, |state| state.show_conflicts(true);
     DOWNLOAD: "Download this file", LuDownload, [key("S").command().everywhere()], always, State::download_text;
     DOWNLOAD_CSAR: "Download as a CSAR", LuPackage, [], always, State::download_csar;
     DOWNLOAD_ALL: "Download all files as they are", LuFolderDown, [], always, State::download_all;

@@ -77,6 +77,18 @@ pub(super) fn ask_link(state: State) {
     );
 }
 
+pub(super) fn ask_link_to_merge(state: State) {
+    let prompt = Prompt {
+        title: "Merge a link",
+        text: "What was changed since you shared this project is added to it, and your own changes stay.".to_owned(),
+        label: "Link",
+        value: String::new(),
+        button: "Merge",
+        answer: Arc::new(move |link| state.merge_link(link)),
+    };
+    ask(state, prompt);
+}
+
 pub fn ask_type_name(state: State, kind: TypeKind, parent: Option<String>) {
     let of = parent.as_ref().map(|parent| format!(" that derives from `{parent}`")).unwrap_or_default();
     let prompt = Prompt {

@@ -6,7 +6,7 @@ use tela_core::view::DataFlow;
 
 use crate::actions;
 use crate::state::{BLANKS, STARTERS, Starter, use_state};
-use crate::widgets::{ActionButton, Glyph, Look};
+use crate::widgets::{ActionButton, Glyph, Look, counted};
 
 #[component]
 pub fn Controls() -> impl IntoView {
@@ -61,6 +61,13 @@ pub fn Hints() -> impl IntoView {
                 <Glyph icon=lucide::LuTriangleAlert />
                 "The text cannot be read, so the canvas is read-only."
                 <ActionButton action=&actions::SHOW_YAML look=Look::Labelled />
+            </div>
+        </Show>
+        <Show when=move || findings.is_readable.get() && !state.conflicts.files.read().is_empty()>
+            <div class="banner" role="status">
+                <Glyph icon=lucide::LuGitMerge />
+                {move || format!("A merge has left {} in the project.", counted(state.conflicts.count(), "conflict"))}
+                <ActionButton action=&actions::RESOLVE look=Look::Labelled />
             </div>
         </Show>
         <Show when=move || {

@@ -22,6 +22,7 @@ use web_sys::KeyboardEvent;
 use crate::canvas::Canvas;
 use crate::changes::Changes;
 use crate::code::Code;
+use crate::conflicts::Conflicts;
 use crate::files::Files;
 use crate::inspector::Inspector;
 use crate::palette::Palette;
@@ -97,6 +98,9 @@ pub fn Shell() -> impl IntoView {
                     <Canvas />
                     <Show when=move || state.screen.shows_types.get()>
                         <Types />
+                    </Show>
+                    <Show when=move || state.shows_conflicts()>
+                        <Conflicts />
                     </Show>
                 </div>
                 <aside

@@ -77,7 +77,7 @@ pub fn Toolbar() -> impl IntoView {
                     vec![
                         items(state, &[&actions::OPEN_FILES, &actions::OPEN_FOLDER, &actions::OPEN_COPY]),
                         items(state, &[&actions::SERVICES, &actions::PROJECTS, &actions::VERSIONS, &actions::PROFILES]),
-                        items(state, &[&actions::LOAD_TRIAL]),
+                        items(state, &[&actions::MERGE_LINK, &actions::LOAD_TRIAL]),
                     ]
                 }
             />

@@ -91,6 +91,7 @@ impl State {
         match self.failure() {
             Some(_) => format!("Tela cannot show {content} until its analysis works again."),
             None if !self.findings.has_report.get() => "Reading the file…".to_owned(),
+            None if self.is_open_file_conflicted() => format!("Resolve the conflicts to see {content} here."),
             None if !self.findings.is_readable.get() => format!("Mend the YAML to see {content} here."),
             None if self.is_busy() => "Working…".to_owned(),
             None => format!("Tela could not work out {content}."),

@@ -29,7 +29,7 @@ pub fn with_embedding(link: &str, is_embedded: bool) -> String {
 }
 
 impl State {
-    async fn unpack_link(self, link: String) -> Result<Design, String> {
+    pub(super) async fn unpack_link(self, link: String) -> Result<Design, String> {
         let cause = match self.ask(Question::Unpack { link }).await {
             Answer::Design(Ok(design)) => return Ok(design),
             Answer::Design(Err(cause)) => cause,
@@ -51,7 +51,7 @@ impl State {
         if !self.is_embedded {
             page::clear_fragment();
         }
-        let design = match self.unpack_link(link).await {
+        let design = match self.unpack_link(link.clone()).await {
             Ok(design) => design,
             Err(message) => {
                 if self.is_embedded {
@@ -70,6 +70,9 @@ impl State {
         }
         self.look_from(viewpoint);
         self.tell_unsent();
+        if !self.is_embedded {
+            self.offer_merge(link).await;
+        }
         true
     }
 
@@ -141,6 +144,10 @@ impl State {
     pub async fn link_to(self, Snapshot { design, view }: &Snapshot, extras: Extras) -> Option<SharedLink> {
         let question = Question::Pack { design: design.clone(), base: page::base_address(), extras };
         let Answer::Link(mut shared) = self.ask(question).await else { return None };
+        if !untrack(|| self.is_read_only()) {
+            self.keep_link(shared.version.clone(), shared.link.clone(), true);
+            self.amend_view(|design| design.note_sent(shared.version.clone()));
+        }
         if !view.is_empty() {
             shared.link = shared.link.replacen('#', &format!("#{view}&"), 1);
         }

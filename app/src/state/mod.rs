@@ -6,6 +6,7 @@ mod asking;
 mod assistance;
 mod changed_paths;
 mod clipboard;
+mod conflicts;
 mod drilling;
 mod editing;
 mod exports;
@@ -15,6 +16,7 @@ mod folder;
 mod history;
 mod library;
 mod links;
+mod merging;
 mod moving;
 mod nesting;
 mod notices;
@@ -50,6 +52,8 @@ pub use adding::Arrival;
 use analysis::Findings;
 pub use changed_paths::listed;
 use clipboard::Copied;
+pub use conflicts::ConflictedFile;
+use conflicts::Conflicts;
 pub use editing::capitalised;
 pub use filing::FileKind;
 pub use focus::Focus;
@@ -112,6 +116,7 @@ pub struct State {
     /// The libraries of My profiles, the one that was added last first.
     pub profiles: RwSignal<Vec<ProfileLibrary>>,
     copied: StoredValue<Copied>,
+    pub conflicts: Conflicts,
     pub findings: Findings,
     pub library: Library,
     pub notices: Notices,
@@ -145,6 +150,7 @@ impl State {
             taken_in: StoredValue::default(),
             is_embedded,
             profiles: RwSignal::default(),
+            conflicts: Conflicts::new(design),
             findings,
             library: Library::new(),
             notices: Notices::default(),

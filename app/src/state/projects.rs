@@ -71,6 +71,7 @@ impl State {
         self.design.set(design);
         self.history.set(History::default());
         self.services.clear();
+        self.show_conflicts(false);
         self.screen.is_welcoming.set(false);
         self.show_other_file();
     }
@@ -103,7 +104,7 @@ impl State {
     }
 
     /// Whether it could be opened.
-    async fn load_project(self, id: ProjectId) -> bool {
+    pub(super) async fn load_project(self, id: ProjectId) -> bool {
         let read = async {
             let tie = match self.library.storage() {
                 Ok(storage) => storage.tie(&id).await?,

@@ -1,11 +1,13 @@
 //! Projects in IndexedDB. `docs/formats.md` says what each store holds.
 
+mod links;
 mod project_id;
 mod summary;
 
 use std::collections::{BTreeSet, HashMap};
 
 use js_sys::{Array, JsString};
+pub use links::KeptLink;
 pub use project_id::{ProjectId, random_word};
 use rexie::{ObjectStore, Rexie, Transaction, TransactionMode};
 use serde::Serialize;

@@ -64,6 +64,11 @@ impl ProjectId {
 
     /// All the keys that [`Self::key_of`] gives.
     pub(super) fn parts(&self) -> rexie::Result<Option<KeyRange>> {
-        Ok(Some(KeyRange::bound(&self.key_of(""), &self.key_of('~'), None, None)?))
+        self.parts_with("")
+    }
+
+    /// Those of the parts whose names start with a prefix.
+    pub(super) fn parts_with(&self, prefix: &str) -> rexie::Result<Option<KeyRange>> {
+        Ok(Some(KeyRange::bound(&self.key_of(prefix), &self.key_of(format_args!("{prefix}~")), None, None)?))
     }
 }
