@@ -55,6 +55,9 @@ pub enum Command {
         /// Rewrite the file in place instead, with all that it imports, or all the files of a folder
         #[arg(long)]
         write: bool,
+        /// Go ahead even where the meaning changes, as listed
+        #[arg(long)]
+        accept_changes: bool,
     },
     /// Print what differs between the models of two versions
     Diff { old: PathBuf, new: PathBuf },

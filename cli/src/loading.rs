@@ -222,6 +222,11 @@ impl Input {
         self.load(&entry, inputs)
     }
 
+    /// Adds a file as it is on the disk.
+    pub fn add(&mut self, file: &str, source: Source) {
+        self.project.insert(file, source);
+    }
+
     /// Changes a file for all that is loaded from now on. The disk gets it with [`Self::save`].
     pub fn change(&mut self, file: &str, source: Source) {
         self.originals.entry(file.to_owned()).or_insert_with(|| self.project.source(file).cloned());

@@ -245,3 +245,29 @@ note: types.yaml is still 1.x; `--write` upgrades imports too
     assert_eq!(tela(&folder, "upgrade main.yaml --write").0, 0);
     assert_eq!([read("main.yaml"), read("types.yaml")], [main, new]);
 }
+
+#[test]
+fn upgrade_writes_a_change_of_meaning_only_when_it_is_accepted() {
+    let folder = tempfile::tempdir().unwrap();
+    let read = |name: &str| fs::read_to_string(folder.path().join(name)).unwrap();
+    let old = "\
+tosca_definitions_version: tosca_simple_yaml_1_3
+topology_template:
+  node_templates:
+    vm:
+      type: Compute
+      interfaces: { Standard: { operations: { create: { implementation: { primary: a.sh, timeout: 9 } } } } }
+";
+    let meta = "CSAR-Version: 1.1\nCreated-By: me\nEntry-Definitions: main.yaml\n";
+    fs::write(folder.path().join("main.yaml"), old).unwrap();
+    fs::write(folder.path().join("TOSCA.meta"), meta).unwrap();
+
+    for arguments in ["upgrade main.yaml", "upgrade main.yaml --write"] {
+        let (status, printed) = tela(&folder, arguments);
+        assert!(status == 1 && printed.contains("tela: main.yaml:6: this `timeout`"), "{printed}");
+        assert_eq!([read("main.yaml"), read("TOSCA.meta")], [old, meta]);
+    }
+    assert_eq!(tela(&folder, "upgrade main.yaml --write --accept-changes").0, 0);
+    assert!(read("main.yaml").contains("tosca_2_0"));
+    assert_eq!(read("TOSCA.meta"), meta.replace("1.1", "2.0"));
+}

@@ -1,7 +1,8 @@
-//! The preview of an upgrade to TOSCA 2.0: what changes in each file, and what 2.0 has no form for.
+//! The preview of an upgrade to TOSCA 2.0: what changes in each file, and whether the meaning does.
 
 use std::sync::Arc;
 
+use icondata_lu as lucide;
 use leptos::prelude::*;
 use tela_core::Remark;
 use tela_worker::{DiffLine, Proposal};
@@ -9,7 +10,7 @@ use tela_worker::{DiffLine, Proposal};
 use super::dialogs::{Answers, Sheet};
 use crate::platform::files::file_name;
 use crate::state::use_state;
-use crate::widgets::{More, Prose, close, counted, select};
+use crate::widgets::{Glyph, More, Prose, close, counted, select};
 
 const MOST_REMARKS: usize = 200;
 
@@ -23,6 +24,12 @@ pub fn Upgrade(proposal: Arc<Proposal>, revision: u64) -> impl IntoView {
         0 => "The result has no errors.".to_owned(),
         errors => format!("The result has {}.", counted(errors, "error")),
     };
+    let keeps_meaning = upgrade.keeps_meaning();
+    let verdict = match (upgrade.changes.len(), keeps_meaning) {
+        (0, true) => "Each service was compared before and after, and means the same.",
+        (0, false) => "2.0 does not allow all that this project does.",
+        _ => "As 2.0, this project would not mean the same.",
+    };
     let lines = move || stored.read_value().changes.get(shown.get()).into_iter().flatten().map(line).collect_view();
     let answer = move |accepts: bool| {
         if accepts && count > 0 {
@@ -33,15 +40,26 @@ pub fn Upgrade(proposal: Arc<Proposal>, revision: u64) -> impl IntoView {
     view! {
         <Sheet title="Upgrade to TOSCA 2.0">
             <p>{format!("This rewrites {}, with comments and positions kept. {outcome}", counted(count, "file"))}</p>
+            <p class="upgrade-verdict" class:differs=!keeps_meaning>
+                <Glyph icon=if keeps_meaning { lucide::LuCircleCheck } else { lucide::LuTriangleAlert } />
+                {verdict}
+            </p>
+            {remarks("change", "of meaning", upgrade.changes)}
             {remarks("error", "to mend afterwards", upgrade.errors)}
-            {remarks("note", "on what 2.0 has no form for", upgrade.remarks)}
+            {remarks("note", "on what is written in another way", upgrade.remarks)}
             <div class="choice" hidden=count < 2>
                 {select("File".to_owned(), move || (paths.clone(), shown.get()), move |index| shown.set(index))}
             </div>
             <div class="text-diff" role="region" aria-label="Changed lines" tabindex="0">
                 {lines}
             </div>
-            <Answers other="Cancel" usual="Upgrade" answer />
+            // Enter must not accept a change of meaning.
+            {if keeps_meaning {
+                view! { <Answers other="Cancel" usual="Upgrade" answer /> }.into_any()
+            } else {
+                view! { <Answers other="Upgrade anyway" usual="Cancel" answer=move |cancels: bool| answer(!cancels) /> }
+                    .into_any()
+            }}
         </Sheet>
     }
 }

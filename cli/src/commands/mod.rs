@@ -5,6 +5,7 @@ mod link;
 mod merge;
 mod outcome;
 mod pack;
+mod upgrading;
 mod writing;
 
 use std::collections::{BTreeSet, HashSet};
@@ -15,7 +16,7 @@ use anyhow::{Context, Result, bail};
 pub use outcome::Outcome;
 use outcome::{print_errors, report_errors, report_errors_in};
 use tela_core::rehearsal::{Course, Mark, Scenario};
-use writing::{fix, rename, upgrade, writable};
+use writing::{fix, rename, writable};
 
 use crate::arguments::{Arguments, Command, ExportForm, Format, GraphFormat, Implementations, Rehearse};
 use crate::disk::{self, BadInput};
@@ -40,8 +41,10 @@ pub fn run(Arguments { command, profiles, inputs }: &Arguments) -> Result<Outcom
             open(path).and_then(writable).and_then(|input| fix(input, options, *guesses))
         }
         Command::Flatten { path, implementations } => load(path).and_then(|loaded| flatten(loaded, implementations)),
-        Command::Upgrade { path, write } => {
-            open(path).and_then(|input| upgrade(if *write { writable(input)? } else { input }, options, *write))
+        Command::Upgrade { path, write, accept_changes } => {
+            let flags = upgrading::Flags { writes: *write, accepts_changes: *accept_changes };
+            open(path)
+                .and_then(|input| upgrading::upgrade(if *write { writable(input)? } else { input }, options, flags))
         }
         Command::Rehearse(arguments) => rehearse(arguments, load),
         Command::Diff { old, new } => {

@@ -1,10 +1,9 @@
 //! The commands that change files in place. Each works out its whole change, makes it, and only then prints.
 
 use std::collections::HashSet;
-use std::io::Write;
 
 use anyhow::{Context, Result, bail};
-use tela_core::{Edit, EditError, NameKind, Reach, Remark, Role, Severity, UnreadableFile, Upgrade};
+use tela_core::{Edit, EditError, NameKind, Reach, Role, Severity};
 
 use super::outcome::{Outcome, print_errors, report_errors};
 use crate::arguments::Kind;
@@ -116,47 +115,6 @@ pub(super) fn rename(mut input: Input, options: Options, kind: Kind, old: &str, 
 }
 
 /// Libraries of profiles are left alone.
-fn is_ours(input: &Input, loaded: &Loaded, file: &str) -> bool {
+pub(super) fn is_ours(input: &Input, loaded: &Loaded, file: &str) -> bool {
     file == loaded.entry || !input.is_library(file)
-}
-
-/// The result is checked as it then stands: without `writes`, beside imports that are still 1.x.
-pub(super) fn upgrade(mut input: Input, options: Options, writes: bool) -> Result<Outcome> {
-    let mut loaded = input.load_entry(options.inputs)?;
-    if loaded.analysis.graph().is_none() {
-        return report_errors(&loaded);
-    }
-    let mut others = if writes { [input.texts(), input.unreadable()].concat() } else { Vec::new() };
-    others.retain(|path| !input.is_library(path));
-    let paths = Vec::from_iter([&loaded.entry].into_iter().chain(&others).map(String::as_str));
-    let Upgrade { files, remarks, unreadable, .. } = loaded.project.upgrade(&paths);
-    if let Some(UnreadableFile { path, cause, .. }) = unreadable.first().filter(|_| writes) {
-        bail!("{} cannot be read ({cause}), and would be left as 1.x; mend it first", display(path));
-    }
-    let is_wanted = |path: &str| if writes { is_ours(&input, &loaded, path) } else { path == loaded.entry };
-    let remarks = Vec::from_iter(remarks.into_iter().filter(|remark| is_wanted(&remark.region.file)));
-    let (wanted, left): (Vec<_>, Vec<_>) = files.into_iter().partition(|(path, _)| is_wanted(path));
-    for (path, source) in &wanted {
-        loaded.project.insert(path, source.clone());
-        input.change(path, source.clone());
-    }
-    if writes {
-        input.save()?;
-    }
-
-    for Remark { region, message, .. } in remarks {
-        messages::note(format_args!("{}:{}: {message}", display(&region.file), region.start.line));
-    }
-    for (path, _) in left {
-        let hint = if writes { "" } else { "; `--write` upgrades imports too" };
-        messages::note(format_args!("{} is still 1.x{hint}", display(&path)));
-    }
-    if writes {
-        for (path, _) in wanted {
-            messages::done(display(&path));
-        }
-    } else if let Some(source) = loaded.project.source(&loaded.entry) {
-        std::io::stdout().write_all(source.text().as_bytes())?;
-    }
-    report_errors(&loaded.analysed()?)
 }

@@ -81,12 +81,13 @@ impl Editor<'_> {
         let path = project.free_path(entry, "pasted");
         draft.revise(|file| file.put(&["imports"], Value::list([Value::text(&path::relative(&path, entry))])))?;
         project.insert(&path, draft.text());
-        let upgrade = project.upgrade(&[&path]);
+        let upgrade = project.upgrade_excerpt(&path);
         let Some((_, source)) = upgrade.files.into_iter().find(|(upgraded, _)| *upgraded == path) else {
             return invalid("this text is TOSCA 1.x, and cannot be converted to 2.0; paste it into the YAML pane");
         };
         remarks.push("Converted from TOSCA 1.x to 2.0.".to_owned());
-        let notes = Vec::from_iter(upgrade.remarks.iter().filter(|remark| remark.region.file == path));
+        let notes =
+            Vec::from_iter(upgrade.changes.iter().chain(&upgrade.remarks).filter(|remark| remark.region.file == path));
         remarks.extend(notes.iter().take(MOST_REMARKS).map(|remark| format!("Note that {}.", remark.message)));
         if notes.len() > MOST_REMARKS {
             remarks.push(format!("2.0 also needed {}.", counted(notes.len() - MOST_REMARKS, "other such change")));

@@ -1,213 +1,248 @@
-//! Constraints, filters and the conditions of triggers and workflows, which are all expressions in 2.0.
+//! The conditions of triggers and workflows. In 1.x their context says what they are about, and in 2.0 a path does.
 
-use super::Upgrader;
-use super::sections::Fate;
-use crate::grammar::Version;
-use crate::model::condition::{call, comparison, junction};
-use crate::model::{Activity, ActivityKind, Clause, Grouping, NodeFilter, TypeKind, Workflow};
+use std::sync::Arc;
+
+use super::constraints::Operand;
+use super::upgrader::{Fate, Upgrader};
+use crate::model::condition::{call, junction};
+use crate::model::{Activity, ActivityKind, Grouping, Trigger, TypeKind, Workflow, WorkflowStep};
 use crate::project::TypeId;
-use crate::substitution::Stance;
-use crate::topology::{Feature, Member, Owner, Via};
-use crate::types::{Form, Primitive, Schema};
-use crate::yaml::{Entry, Node, Value};
+use crate::topology::{Memberships, NodeId, Owner};
+use crate::types::{Members, Schema};
+use crate::yaml::{Entry, Name, Node, Value};
 
-/// The node whose attributes a condition is about, or a relationship of that node.
-#[derive(Clone, Copy)]
-struct Target<'a> {
-    node: &'a str,
-    requirement: Option<&'a str>,
+/// A node, a capability or a relationship whose attributes a condition is about.
+#[derive(Clone)]
+struct Subject<'a> {
+    path: Vec<Value>,
+    /// None if its type is not known.
+    members: Option<&'a Members>,
 }
 
-impl Upgrader<'_> {
-    /// Each constraint's tests are kept as a list, under the place of its operand.
-    pub(super) fn settle_constraints(&mut self, clauses: &[Clause], schema: &Schema) {
-        for clause in clauses.iter().filter(|clause| clause.span().file == self.file.id) {
-            if let Clause::Constraint { operand, .. } = clause {
-                let tests = self.tests(clause.operator(), Value::text("$value"), operand, schema);
-                self.settled.insert(operand.span(), tests.map(Value::list));
-            }
+impl<'a> Subject<'a> {
+    fn then(&self, words: &[&str], members: Option<&'a Members>) -> Self {
+        Self { path: self.path.iter().cloned().chain(words.iter().copied().map(Value::text)).collect(), members }
+    }
+}
+
+impl<'a> Upgrader<'a> {
+    /// The node of a name, or the nodes in the group of that name.
+    fn nodes_named(&self, name: &str) -> Vec<NodeId> {
+        let topology = self.facts.topology;
+        if let Some(id) = topology.node_id(name) {
+            return vec![id];
         }
+        let memberships = Memberships::new(topology);
+        let members = memberships.group(name).into_iter().flat_map(|group| memberships.reach(group));
+        members.filter_map(|member| topology.node_id(member)).collect()
     }
 
-    pub(super) fn validation(&mut self, constraints: &Node) -> Fate {
-        let mut all = Vec::new();
-        for item in constraints.items() {
-            let operand = item.entries().first().map_or(item, |entry| &entry.value);
-            match self.settled.get(&operand.span()).or(self.settled.get(&item.span())).cloned().flatten() {
-                Some(tests) => all.extend(tests.items().iter().cloned()),
-                None if constraints.items().len() == 1 => return Fate::Shelved,
-                None => self.remark(item, format!("`{}` has no form in 2.0, and is left out", Value::of(item))),
-            }
-        }
-        junction("and", all).map_or(Fate::Dropped, |clause| Fate::Kept("validation", clause))
+    fn node_subject(&self, id: NodeId) -> Subject<'a> {
+        let members = self.facts.type_of(id).map(|of| &*of.members);
+        Subject { path: vec![Value::text(self.facts.topology.name(id))], members }
     }
 
-    /// What must all hold for a subject to meet a constraint. None if 2.0 cannot say it.
-    fn tests(&mut self, operator: &str, subject: Value, operand: &Node, schema: &Schema) -> Option<Vec<Value>> {
-        let form = self.facts.types.form(schema);
-        let mut value = |node: &Node, schema: &Schema| self.value(node, schema, Owner::Service);
-        let operand = match (operator, operand.items(), form) {
-            ("in_range", [least, most], _) => {
-                let is_range = matches!(form, Form::Primitive(Primitive::Range));
-                let bounds = [("greater_or_equal", least), ("less_or_equal", most)].into_iter().enumerate();
-                let test = |(end, (operator, bound)): (usize, (&str, &Node))| match is_range {
-                    true => comparison(operator, call("value", [Value::literal(end)]), Value::of(bound)),
-                    false => comparison(operator, subject.clone(), value(bound, schema)),
-                };
-                return Some(bounds.filter(|(_, (_, bound))| bound.text() != Some("UNBOUNDED")).map(test).collect());
-            }
-            ("valid_values", items, Form::List(entry)) if items.iter().all(|item| item.as_list().is_none()) => {
-                let allowed = Value::list(items.iter().map(|item| value(item, entry))).in_flow();
-                return Some(vec![call("has_all_entries", [allowed, subject])]);
-            }
-            ("valid_values", items, _) => Value::list(items.iter().map(|item| value(item, schema))).in_flow(),
-            ("pattern", ..) => Value::Text(anchored(operand.text()?)),
-            ("length" | "min_length" | "max_length", ..) => Value::of(operand),
-            ("equal" | "greater_than" | "greater_or_equal" | "less_than" | "less_or_equal", ..) => {
-                value(operand, schema)
-            }
-            _ => return None,
-        };
-        Some(vec![comparison(operator, subject, operand)])
+    /// The relationships of one requirement of a node, each with the type of its target.
+    fn relationship_subjects(&self, id: NodeId, requirement: &str) -> Vec<(Subject<'a>, Option<TypeId>)> {
+        let topology = self.facts.topology;
+        let definition = self.facts.type_of(id).and_then(|of| of.requirements.get(requirement));
+        let usual_target = definition.and_then(|definition| definition.node);
+        let assigned = topology.relationships_of(id).filter(|other| other.assignment.name.as_str() == requirement);
+        let mut all = Vec::from_iter(assigned.map(|other| (&other.members, topology.target_type(other.target))));
+        if all.is_empty() {
+            all.extend(definition.map(|definition| (&definition.relationship, None)));
+        }
+        let takes_several = all.len() > 1 || definition.is_some_and(|definition| definition.count.max != Some(1));
+        let mut subjects = Vec::new();
+        for (index, (members, target)) in all.into_iter().enumerate() {
+            let mut subject = self.node_subject(id).then(&["RELATIONSHIP", requirement], Some(&**members));
+            subject.path.extend(takes_several.then(|| Value::literal(index)));
+            subjects.push((subject, target.or(usual_target)));
+        }
+        subjects
     }
 
-    pub(super) fn filter(&mut self, filter: &NodeFilter, of: Option<TypeId>, stance: Stance) -> Vec<Value> {
-        let (facts, mut all) = (self.facts, Vec::new());
-        for name in &filter.capabilities {
-            self.remark(name.node(), format!("2.0 cannot test whether a node has `{name}`, so that is left out"));
-        }
-        for own in &filter.properties {
-            let found = of.and_then(|of| facts.filtered_members(of, own.capability.as_ref()));
-            let capability = found.map_or(own.capability.as_ref(), |(name, _)| name);
-            let of_type = capability
-                .filter(|_| found.is_none())
-                .and_then(|name| facts.types.lookup(name, TypeKind::Capability).found());
-            let members = found.map(|(_, members)| members).or(of_type.map(|id| &*facts.types[id].members));
-            // A capability that is known only by its type can only be the one at which the relationship ends.
-            let stance = match stance {
-                Stance::Relationship(_) if of_type.is_some() => {
-                    Stance::Relationship(capability.map(|name| name.as_str()))
-                }
-                _ => stance,
-            };
-            let subject = stance.read(&Member::of(capability.map(|name| name.as_str()), &own.name));
-            let schema =
-                members.and_then(|all| all.properties.get(&own.name)).map_or(Schema::unknown(), |own| &own.schema);
-            for clause in &own.clauses {
-                if let Clause::Constraint { operand, .. } = clause {
-                    match self.tests(clause.operator(), subject.clone(), operand, schema) {
-                        Some(tests) => all.extend(tests),
-                        None => self.remark(operand, format!("`{clause}` has no form in 2.0, and is left out")),
-                    }
-                }
-            }
-        }
-        all
-    }
-
-    /// A 2.0 condition names the node that it is about, so a trigger of several targets fires if it holds for any.
     pub(super) fn settle_triggers(&mut self, policy: &Grouping) {
+        let targets = Vec::from_iter(policy.members.iter().flat_map(|name| self.nodes_named(name)));
         for trigger in &policy.triggers {
-            let named = trigger.target.as_ref().filter(|name| self.facts.topology.node_id(name).is_some());
-            let targets = named.map_or(policy.members.as_slice(), std::slice::from_ref);
-            if let Some(condition) = &trigger.condition {
-                let is_plain = condition.get("constraint").is_none() || condition.entries().len() == 1;
-                let clauses = condition.get("constraint").unwrap_or(condition);
-                let each = targets
-                    .iter()
-                    .map(|node| junction("and", self.clauses(clauses, Target { node, requirement: None })?));
-                let any = each.collect::<Option<Vec<Value>>>().and_then(|each| junction("or", each));
-                self.settled.insert(condition.span(), any.filter(|_| is_plain));
+            let watched = match &trigger.target {
+                Some(name) => self.watched_nodes(name),
+                None => targets.clone(),
+            };
+            let filter = trigger.body.get("target_filter");
+            let subjects = Vec::from_iter(watched.iter().flat_map(|&id| self.watched_parts(id, filter)));
+            let is_translated = self.settle_condition(trigger, &subjects);
+            if let Some(filter) = filter {
+                // The filter says whose attributes the condition reads (1.3 section 3.6.22.1), as the paths now do.
+                let is_said = is_translated || (watched == targets && filter.entries().len() == 1);
+                self.settle(filter, if is_said { Fate::Dropped } else { Fate::Lost });
             }
-            self.settle_calls(&trigger.activities, targets.first().map(|name| name.as_str()));
+            self.settle_calls(&trigger.activities, targets.first().or(watched.first()).copied());
         }
+    }
+
+    /// The `node` of an event filter is a template, or a type for all its nodes (1.3 section 3.6.21).
+    fn watched_nodes(&self, name: &Name) -> Vec<NodeId> {
+        let (types, topology) = (self.facts.types, self.facts.topology);
+        let Some(wanted) = types.lookup(name, TypeKind::Node).found().filter(|_| topology.node_id(name).is_none())
+        else {
+            return self.nodes_named(name);
+        };
+        topology.node_ids().filter(|&id| topology[id].type_id.is_some_and(|of| types.is_a(of, wanted))).collect()
+    }
+
+    /// Where the `requirement` and the `capability` of an event filter lead from a node.
+    fn watched_parts(&self, id: NodeId, filter: Option<&Node>) -> Vec<Subject<'a>> {
+        let (types, word) = (self.facts.types, |keyname: &str| filter?.get(keyname)?.text());
+        let nodes = match word("requirement") {
+            Some(requirement) => Vec::from_iter(
+                self.relationship_subjects(id, requirement)
+                    .into_iter()
+                    .map(|(subject, target)| (subject.then(&["TARGET"], target.map(|of| &*types[of].members)), target)),
+            ),
+            None => vec![(self.node_subject(id), self.facts.topology[id].type_id)],
+        };
+        let part = |(node, of): (Subject<'a>, Option<TypeId>)| {
+            let Some(name) = word("capability") else { return node };
+            let capability = of.and_then(|of| types[of].capabilities.get(name));
+            node.then(&["CAPABILITY", name], capability.map(|capability| &*capability.members))
+        };
+        nodes.into_iter().map(part).collect()
+    }
+
+    /// A trigger fires if its condition holds for any subject. Gives whether there is a condition with a 2.0 form.
+    fn settle_condition(&mut self, trigger: &Trigger, subjects: &[Subject<'a>]) -> bool {
+        let Some(condition) = &trigger.condition else { return false };
+        let clauses = condition.get("constraint").unwrap_or(condition);
+        let each: Option<Vec<Vec<Value>>> = subjects.iter().map(|subject| self.clauses(clauses, subject)).collect();
+        let Some(each) = each.filter(|each| !each.is_empty()) else {
+            self.settle(condition, Fate::Lost);
+            return false;
+        };
+        let any = junction("or", each.into_iter().filter_map(|tests| junction("and", tests)).collect());
+        self.settle(condition, any.map_or(Fate::Dropped, Fate::Kept));
+        for Entry { key, value } in condition.entries().iter().filter(|_| condition.get("constraint").is_some()) {
+            if let Some(word) = key.text().filter(|&word| word != "constraint") {
+                let outcome = "has no effect under `metadata`, where it is kept";
+                self.lose(key, format!("this `{word}` of a condition has no form in 2.0, and {outcome}"));
+                self.gain(&trigger.name, &["metadata", word], Value::of(value));
+            }
+        }
+        true
     }
 
     pub(super) fn settle_workflow(&mut self, workflow: &Workflow) {
+        let written = self.file.document().service_node().and_then(|service| service.get("workflows"));
+        let written = written.and_then(|workflows| workflows.get(&workflow.name));
         let mut preconditions = Some(Vec::new());
         for step in &workflow.steps {
-            self.settle_calls(&step.activities, step.target.as_deref());
-            let Some((node, filter)) = step.target.as_deref().zip(step.filter.as_ref()) else { continue };
-            let tests = self.clauses(filter, Target { node, requirement: step.target_relationship.as_deref() });
-            match step.name {
-                Some(_) => {
-                    _ = self
-                        .settled
-                        .insert(filter.span(), tests.map(|all| Value::list(all.into_iter().map(Value::in_block))))
-                }
-                None => preconditions = preconditions.zip(tests).map(|(all, tests)| [all, tests].concat()),
+            match &step.name {
+                Some(name) => self.within(name.span(), |this| this.settle_step(step)),
+                None => preconditions = preconditions.zip(self.guard(step)).map(|(all, tests)| [all, tests].concat()),
             }
         }
-        let written = self
-            .file
-            .document()
-            .service_node()
-            .and_then(|own| own.get("workflows")?.get(&workflow.name)?.get("preconditions"));
-        if let Some(written) = written {
-            self.settled.insert(written.span(), preconditions.and_then(|all| junction("and", all)));
+        if let Some(written) = written.and_then(|workflow| workflow.get("preconditions")) {
+            let fate = preconditions.map(|all| junction("and", all).map_or(Fate::Dropped, Fate::Kept));
+            self.settle(written, fate.unwrap_or(Fate::Lost));
         }
     }
 
+    fn settle_step(&mut self, step: &WorkflowStep) {
+        let nodes = step.target.as_deref().map(|name| self.nodes_named(name)).unwrap_or_default();
+        self.settle_calls(&step.activities, nodes.first().copied());
+        let Some(filter) = &step.filter else { return };
+        let tests = self.guard(step);
+        if tests.as_ref().is_some_and(|tests| !tests.is_empty()) && self.subjects_of(step).len() > 1 {
+            self.lose(
+                filter,
+                "a 2.0 filter names its nodes, so this step now runs only if it holds for all its targets",
+            );
+        }
+        self.settle(
+            filter,
+            tests.map_or(Fate::Lost, |all| Fate::Kept(Value::list(all.into_iter().map(Value::in_block)))),
+        );
+    }
+
+    fn subjects_of(&self, step: &WorkflowStep) -> Vec<Subject<'a>> {
+        let nodes = step.target.iter().flat_map(|name| self.nodes_named(name));
+        match &step.target_relationship {
+            Some(name) => {
+                nodes.flat_map(|id| self.relationship_subjects(id, name)).map(|(subject, _)| subject).collect()
+            }
+            None => nodes.map(|id| self.node_subject(id)).collect(),
+        }
+    }
+
+    /// What must all hold for the filter of a step, or for a precondition. None if 2.0 cannot say it.
+    fn guard(&mut self, step: &WorkflowStep) -> Option<Vec<Value>> {
+        let Some(filter) = &step.filter else { return Some(Vec::new()) };
+        let subjects = Some(self.subjects_of(step)).filter(|subjects| !subjects.is_empty())?;
+        let each: Option<Vec<Vec<Value>>> = subjects.iter().map(|subject| self.clauses(filter, subject)).collect();
+        Some(each?.concat())
+    }
+
     /// In 1.x an interface may also go by the name of its type.
-    fn settle_calls(&mut self, activities: &[Activity], target: Option<&str>) {
+    fn settle_calls(&mut self, activities: &[Activity], target: Option<NodeId>) {
         let facts = self.facts;
-        let Some(of) = target.and_then(|name| facts.type_of(facts.topology.node_id(name)?)) else { return };
-        for subject in
-            activities.iter().filter(|own| own.kind == ActivityKind::CallOperation).flat_map(|own| &own.subject)
-        {
-            let Some((interface, operation)) = subject.rsplit_once('.') else { continue };
-            let found = facts.types.interface(&of.members, interface, self.file.id);
-            if let Some((name, _)) = of
-                .members
-                .interfaces
-                .iter()
-                .find(|(_, own)| found.is_some_and(|found| std::sync::Arc::ptr_eq(own, found)))
-            {
-                self.settled.insert(subject.span(), Some(Value::Text(format!("{name}.{operation}"))));
+        let Some(members) = target.and_then(|id| facts.type_of(id)).map(|of| &of.members) else { return };
+        let calls = activities.iter().filter(|activity| activity.kind == ActivityKind::CallOperation);
+        for called in calls.flat_map(|activity| &activity.subject) {
+            let Some((interface, operation)) = called.rsplit_once('.') else { continue };
+            let Some(found) = facts.types.interface(members, interface, self.file.id) else { continue };
+            if let Some((name, _)) = members.interfaces.iter().find(|(_, other)| Arc::ptr_eq(other, found)) {
+                self.settle(called.node(), Fate::Kept(Value::Text(format!("{name}.{operation}"))));
             }
         }
     }
 
     /// What must all hold for a list of condition clauses to (1.3 section 3.6.25). None if it is not such a list.
-    fn clauses(&mut self, list: &Node, target: Target) -> Option<Vec<Value>> {
-        let items = list.as_list().or(list.as_map().map(|_| std::slice::from_ref(list)))?;
-        let entries = items.iter().map(Node::as_map).collect::<Option<Vec<&[Entry]>>>()?;
-        let tests = entries.into_iter().flatten().map(|entry| self.clause(entry, target));
-        Some(tests.collect::<Option<Vec<Vec<Value>>>>()?.concat())
+    fn clauses(&mut self, list: &Node, subject: &Subject) -> Option<Vec<Value>> {
+        let mut all = Vec::new();
+        for item in one_or_more(list) {
+            for entry in item.as_map()? {
+                all.extend(self.clause(entry, subject)?);
+            }
+        }
+        Some(all)
     }
 
-    fn clause(&mut self, Entry { key, value }: &Entry, target: Target) -> Option<Vec<Value>> {
-        let name = key.text()?;
-        if let "or" | "not" = name {
-            let each = value.as_list()?.iter().map(|item| junction("and", self.clauses(item, target)?));
-            let any = junction("or", each.collect::<Option<Vec<Value>>>()?)?;
-            return Some(vec![if name == "not" { call("not", [any]) } else { any }]);
+    fn clause(&mut self, Entry { key, value }: &Entry, subject: &Subject) -> Option<Vec<Value>> {
+        match key.text()? {
+            "and" | "assert" => self.clauses(value, subject),
+            // It holds if one of its clauses is false (1.3 section 3.6.25.2.3).
+            "not" => Some(vec![call("not", [junction("and", self.clauses(value, subject)?)?])]),
+            "or" => {
+                let each = one_or_more(value).iter().map(|item| junction("and", self.clauses(item, subject)?));
+                Some(vec![junction("or", each.collect::<Option<Vec<Value>>>()?)?])
+            }
+            attribute => self.assertion(attribute, value, subject),
         }
-        if let "and" | "assert" = name {
-            return self.clauses(value, target);
-        }
-        let via =
-            target.requirement.map_or(Via::Node, |requirement| Via::Relationship(requirement.to_owned(), Some(0)));
-        let (member, facts) = (Member { via, name: name.to_owned() }, self.facts);
-        let of =
-            facts.topology.node_id(target.node).and_then(|id| facts.type_of(id)).filter(|of| of.members.is_complete);
+    }
+
+    fn assertion(&mut self, attribute: &str, constraints: &Node, subject: &Subject) -> Option<Vec<Value>> {
         // A 2.0 expression can read only what is defined.
-        let attribute = of.map_or(Some(None), |of| member.definition(of, Feature::Attribute).map(Some))?;
-        let (subject, schema) = (
-            member.read(Feature::Attribute, target.node, [], Version::V2_0),
-            attribute.map_or(Schema::unknown(), |own| &own.schema),
-        );
-        let tests = value.as_list()?.iter().map(|item| match item.entries() {
-            [Entry { key, value }] => self.tests(key.text()?, subject.clone(), value, schema),
-            _ => None,
-        });
-        Some(tests.collect::<Option<Vec<Vec<Value>>>>()?.concat())
+        let schema = match subject.members.filter(|members| members.is_complete) {
+            Some(members) => &members.attribute(attribute)?.schema,
+            None => Schema::unknown(),
+        };
+        let read = call("get_attribute", subject.then(&[attribute], None).path);
+        let tested = Operand { read: &read, schema, owner: Owner::Service };
+        let mut all = Vec::new();
+        for constraint in one_or_more(constraints) {
+            // A value alone means `equal` (1.3 section 3.6.3.3).
+            if constraint.as_map().is_none() {
+                all.extend(self.tests("equal", tested, constraint)?);
+            }
+            for Entry { key, value } in constraint.entries() {
+                all.extend(self.tests(key.text()?, tested, value)?);
+            }
+        }
+        Some(all)
     }
 }
 
-/// A 1.x pattern is about the whole string, whereas `$matches` finds it anywhere.
-fn anchored(pattern: &str) -> String {
-    let is_anchored =
-        pattern.starts_with('^') && pattern.ends_with('$') && !pattern.ends_with("\\$") && !pattern.contains('|');
-    if is_anchored { pattern.to_owned() } else { format!("^(?:{pattern})$") }
+/// One clause or constraint needs no list (1.3 section 3.6.25.6).
+fn one_or_more(node: &Node) -> &[Node] {
+    node.as_list().unwrap_or(std::slice::from_ref(node))
 }

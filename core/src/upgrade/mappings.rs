@@ -1,9 +1,11 @@
 //! The substitution mappings (1.3 sections 3.8.8 to 3.8.13, 2.0 chapter 15).
 
-use super::Upgrader;
+use super::filters::Candidates;
 use super::sections::itemised;
+use super::upgrader::{Fate, Upgrader};
 use crate::edit::free_name;
 use crate::grammar::Version;
+use crate::grammar::sections::SUBSTITUTION_MAPPINGS;
 use crate::model::condition::{comparison, junction};
 use crate::substitution::Stance;
 use crate::topology::{Feature, Inside, Member, Owner, Route};
@@ -17,8 +19,11 @@ impl Upgrader<'_> {
             new.put(&["node_type"], self.data(node_type.node()));
         }
         let of = facts.topology.boundary.as_ref().and_then(|boundary| boundary.node_type);
-        let mut tests =
-            mappings.filter.as_ref().map(|filter| self.filter(filter, of, Stance::Node)).unwrap_or_default();
+        let mut tests = mappings
+            .filter
+            .as_ref()
+            .map(|filter| self.filter(filter, Candidates::nodes(of, Owner::Service)))
+            .unwrap_or_default();
         for route in facts.topology.routes() {
             let Some(name) = route.outer.first() else { continue };
             let (feature, member) = (route.feature, Member::of(None, name));
@@ -33,10 +38,10 @@ impl Upgrader<'_> {
                 }
                 (None, _) => {
                     let message = format!(
-                        "this mapping of the {} `{name}` has no form in 2.0, and is kept under `metadata`",
+                        "this mapping of the {} `{name}` has no form in 2.0, and no effect under `metadata`, where it is kept",
                         feature.noun()
                     );
-                    self.remark(name.node(), message);
+                    self.lose(name.node(), message);
                     let value = written.get(feature.keyname()).and_then(|all| all.get(name)).unwrap_or(&route.target);
                     new.put(&["metadata", feature.keyname(), name], Value::of(value));
                 }
@@ -76,7 +81,7 @@ impl Upgrader<'_> {
     }
 
     fn other_mappings(&mut self, written: &Node, new: &mut Value) {
-        for Entry { key, value } in written.entries().iter().filter(|entry| !entry.value.is_null()) {
+        for entry @ Entry { key, value } in written.entries().iter().filter(|entry| !entry.value.is_null()) {
             match key.text().unwrap_or_default() {
                 "node_type" | "substitution_filter" | "properties" | "attributes" | "capabilities" | "requirements" => {
                 }
@@ -84,10 +89,7 @@ impl Upgrader<'_> {
                     new.put(&["interfaces"], Value::of(value))
                 }
                 "description" => new.put(&["description"], Value::of(value)),
-                word => {
-                    self.remark(key, format!("this `{word}` has no form in 2.0, and is kept under `metadata`"));
-                    new.put(&["metadata", word], Value::of(value));
-                }
+                _ => self.shelve(&SUBSTITUTION_MAPPINGS, entry, &Fate::Lost, new),
             }
         }
     }

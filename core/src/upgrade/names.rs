@@ -2,10 +2,10 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::Upgrader;
+use super::upgrader::Upgrader;
 use crate::edit::free_name;
-use crate::model::TypeKind;
-use crate::project::{File, SIMPLE_2_NAMES, TypeId, path};
+use crate::model::{ImportSource, TypeKind};
+use crate::project::{File, TypeId};
 use crate::tables::IndexSet;
 use crate::text::{FileId, Span};
 use crate::topology::Facts;
@@ -22,16 +22,16 @@ pub(super) struct Names {
     /// The files that the file imports, directly or not.
     reached: IndexSet<FileId>,
     /// The paths of those whose types it has only through its importer.
-    borrowed: BTreeSet<String>,
-    /// The built-in types that it uses and that 2.0 lacks.
-    orphans: BTreeSet<TypeId>,
+    pub borrowed: BTreeSet<String>,
+    /// The built-in types that it uses and that have to be written out.
+    pub built_in: BTreeSet<TypeId>,
 }
 
 impl Names {
-    pub fn new(facts: Facts, file: &File) -> Self {
+    pub fn new(facts: Facts, file: &File, sources: &IndexSet<FileId>) -> Self {
         let scope = &facts.types.scope;
         let ids: HashMap<Span, TypeId> = scope.type_ids().map(|id| (facts.types.name(id).span(), id)).collect();
-        let own = facts.index.references.iter().filter(|own| own.name.span().file == file.id);
+        let own = facts.index.references.iter().filter(|own| sources.contains(&own.name.span().file));
         let meanings = own.filter_map(|own| match own.meaning {
             Meaning::Defined(span) => Some((own.name.span(), *ids.get(&span)?)),
             _ => None,
@@ -40,7 +40,9 @@ impl Names {
         let mut next = 0;
         while let Some(&importer) = reached.get_index(next) {
             next += 1;
-            reached.extend(scope.imports(importer).flat_map(|(_, found)| found.files()).map(|own| own.id));
+            let imports =
+                scope.imports(importer).filter(|(import, _)| !matches!(import.source, Some(ImportSource::Parent(_))));
+            reached.extend(imports.flat_map(|(_, found)| found.files()).map(|imported| imported.id));
         }
         let is_taken = |prefix: &str| {
             let mut names = scope.type_ids().filter_map(|id| facts.types.name(id).split_once(':'));
@@ -57,8 +59,13 @@ impl Names {
             uses_profile: false,
             reached,
             borrowed: BTreeSet::new(),
-            orphans: BTreeSet::new(),
+            built_in: BTreeSet::new(),
         }
+    }
+
+    /// The namespace of the 2.0 profile, if the file names a type of it.
+    pub fn profile(&self) -> Option<String> {
+        self.uses_profile.then(|| self.prefix.clone())
     }
 
     pub fn meaning(&self, node: &Node) -> Option<TypeId> {
@@ -74,6 +81,7 @@ impl Upgrader<'_> {
             types.scope.is_normative_type(id)
                 && types.scope.successor(id).is_none()
                 && types.name(id).ends_with(".Root")
+                && !self.written_out.has(types.name(id))
         })
     }
 
@@ -84,7 +92,8 @@ impl Upgrader<'_> {
             own if scope.is_language_type(id) => {
                 Some(own).filter(|own| *own == "range" || own.starts_with("scalar-unit."))
             }
-            _ => scope.successor(id).map(|own| own.as_str()),
+            _ if self.written_out.has(name) => None,
+            _ => scope.successor(id).map(|successor| successor.as_str()),
         };
         let home = scope.file(name.span().file);
         let new = match successor {
@@ -93,46 +102,18 @@ impl Upgrader<'_> {
                 format!("{}:{successor}", self.names.prefix)
             }
             None if home.is_builtin() && !scope.is_language_type(id) && !home.document().version.is_2() => {
-                if self.names.orphans.insert(id) {
-                    self.remark(node, format!("the 2.0 profile has no `{name}`, so this file now defines it"));
+                if self.names.built_in.insert(id) {
+                    let reason = if scope.successor(id).is_some() { "cannot stand in for" } else { "has no" };
+                    self.remark(node, format!("the 2.0 profile {reason} `{name}`, so the project now defines it"));
                 }
                 name.to_string()
             }
             None if !home.is_builtin() && !self.names.reached.contains(&home.id) => {
-                self.names.borrowed.insert(path::relative(&self.file.path, &home.path));
+                self.names.borrowed.insert(home.path.clone());
                 name.to_string()
             }
             None => self.names.spelt.get(&id).map_or(name.to_string(), String::clone),
         };
         self.respell(node, &new)
-    }
-
-    /// The 2.0 form of a built-in type of 1.x. What it names in turn is added to this file's needs.
-    fn built_in_definition(&mut self, id: TypeId) -> Value {
-        let scope = &self.facts.types.scope;
-        let definition = scope.definition(id);
-        let mut upgrader = Upgrader::new(self.facts, scope.file(definition.name.span().file));
-        upgrader.settle_types();
-        let upgraded = upgrader.fields(definition.kind.grammar().1, Some(definition.name.node()), &definition.body);
-        self.names.uses_profile |= upgrader.names.uses_profile;
-        self.names.orphans.extend(upgrader.names.orphans);
-        upgraded
-    }
-
-    /// Adds to the upgraded file what its names need.
-    pub(super) fn supply_names(&mut self, file: &mut Value) {
-        let mut defined = BTreeSet::new();
-        while let Some(&id) = self.names.orphans.difference(&defined).next() {
-            defined.insert(id);
-            let definition = self.facts.types.scope.definition(id);
-            file.put(&[definition.kind.keyname(), &definition.name], self.built_in_definition(id));
-        }
-        let Names { prefix, uses_profile, borrowed, .. } = &self.names;
-        borrowed.iter().for_each(|path| file.push(&["imports"], Value::text(path)));
-        if *uses_profile {
-            let import =
-                [("profile", SIMPLE_2_NAMES[0]), ("namespace", prefix)].map(|(key, text)| (key, Value::text(text)));
-            file.push(&["imports"], Value::map(import));
-        }
     }
 }

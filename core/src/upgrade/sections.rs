@@ -1,19 +1,11 @@
 //! Goes through a file by its grammar, and gives each keyname its 2.0 form.
 
-use super::Upgrader;
-use crate::edit::free_name;
+use super::dialects::put_moved;
+use super::upgrader::{Fate, Upgrader};
 use crate::grammar::sections::*;
-use crate::grammar::{CUSTOMARY_ORDER, Holds, Keyname, Section, Shape, VERSION, Version};
+use crate::grammar::{Holds, Keyname, Section, Shape, VERSION, Version};
+use crate::model::CountRange;
 use crate::yaml::{Entry, Node, ScalarKind, Value};
-
-/// What becomes of an entry.
-pub(super) enum Fate {
-    Kept(&'static str, Value),
-    /// It says nothing that 2.0 needs to be told.
-    Dropped,
-    /// It has no 2.0 form, and moves into the `metadata` beside it.
-    Shelved,
-}
 
 impl Upgrader<'_> {
     pub(super) fn file(&mut self, root: &Node) -> Value {
@@ -22,6 +14,9 @@ impl Upgrader<'_> {
             self.settle_service();
         }
         let mut file = self.fields(&FILE, None, root);
+        if self.file.id == self.facts.entry().id {
+            self.merge_parents(root, &mut file);
+        }
         for (name, value) in std::mem::take(&mut self.outputs) {
             file.put(&[Version::V2_0.service_keyname(), "outputs", &name, "value"], value);
         }
@@ -31,24 +26,37 @@ impl Upgrader<'_> {
                 file.put(&["dsl_definitions", name], new);
             }
         }
-        self.supply_names(&mut file);
-        file.ordered(CUSTOMARY_ORDER)
+        file
     }
 
     /// `name` is the key that the node stands under, if that is a name.
     pub(super) fn fields(&mut self, section: &'static Section, name: Option<&Node>, node: &Node) -> Value {
-        let gains = name.and_then(|name| self.gains.get(&name.span()).cloned()).unwrap_or_default();
+        match name.filter(|_| [&NODE_TEMPLATE, &POLICY, &WORKFLOW, &STEP].contains(&section)) {
+            Some(template) => self.within(template.span(), |this| this.body(section, name, node)),
+            None => self.body(section, name, node),
+        }
+    }
+
+    fn body(&mut self, section: &'static Section, name: Option<&Node>, node: &Node) -> Value {
+        let gains = name.map(|name| self.gains(name)).unwrap_or_default();
+        let is_value = self.site(node).is_some();
         let mut new = match node.entries() {
-            // Before 1.3, a bare value in place of a definition was a default, and not fixed.
-            _ if self.sites.contains_key(&node.span())
-                && *section == PROPERTY
-                && self.file.document().version < Version::V1_3 =>
-            {
-                return Value::map([("default", self.data(node))]);
+            _ if is_value && *section == PROPERTY && self.has_bare_defaults() => {
+                Value::map([("default", self.data(node))])
             }
-            _ if self.sites.contains_key(&node.span()) => return self.data(node),
+            // In one dialect an attribute is defined by the function that gives it.
+            _ if is_value
+                && *section == ATTRIBUTE
+                && self.site(node).is_some_and(|site| site.schema.data_type.is_none()) =>
+            {
+                return Value::map([("type", Value::text("string")), ("default", self.data(node))]);
+            }
+            _ if is_value => return self.data(node),
             [] if node.as_list().is_some_and(<[Node]>::is_empty) => Value::map([]),
-            [] if node.text().is_some() && !gains.is_empty() => Value::map([("capability", self.data(node))]),
+            [] if node.text().is_some() && !gains.is_empty() => {
+                let short = if *section == REQUIREMENT_ASSIGNMENT { "node" } else { "capability" };
+                Value::map([(short, self.data(node))])
+            }
             [] => self.data(node),
             // Up to 1.1, an import has a name of its own, which nothing refers to.
             [Entry { key, value }] if *section == IMPORT && section.all().all(|own| key.text() != Some(own.name)) => {
@@ -58,7 +66,12 @@ impl Upgrader<'_> {
             _ if *section == SUBSTITUTION_MAPPINGS => self.mappings(node),
             _ => self.entries(section, node),
         };
-        gains.into_iter().for_each(|(keyname, value)| new.put(&[keyname], value));
+        for (path, value) in gains {
+            new.set(&path.0, value);
+        }
+        if name.is_some_and(|name| self.required_by_default.contains(&name.span())) {
+            new.put(&["required"], Value::literal(true));
+        }
         for keyname in section.keynames(Version::V2_0).filter(|own| own.mandatory && node.as_map().is_some()) {
             match keyname.shape {
                 _ if new.get(keyname.name).is_some() => {}
@@ -72,41 +85,54 @@ impl Upgrader<'_> {
     }
 
     fn entries(&mut self, section: &'static Section, node: &Node) -> Value {
-        let (mut new, mut shelved) = (Value::Null, Vec::new());
+        let (mut new, mut moved, mut shelved) = (Value::Null, Vec::new(), Vec::new());
         for entry @ Entry { key, value } in node.entries() {
             let word = key.text().unwrap_or_default();
             let known = section.find(word, Version::V1_3).or_else(|| section.find(word, Version::V2_0));
             let fate = match (known, section.holds("operations")) {
-                (None, Holds::Named(operation)) if section.is_interface() => {
+                (None, Holds::Named(operation)) if section.is_interface() && !self.is_of_dialect(section, word) => {
                     new.add(&["operations"], Value::of(key), self.fields(operation, Some(key), value));
                     continue;
                 }
-                (None, _) => Fate::Shelved,
+                (None, _) if self.is_of_dialect(section, word) && value.is_null() => Fate::Dropped,
+                (None, _) => {
+                    let standard = self.is_of_dialect(section, word).then(|| self.standard_form(section, word, value));
+                    standard.flatten().unwrap_or_else(|| self.without_form(section, word))
+                }
                 (Some(keyname), _) if value.is_null() && keyname.shape != Shape::Any => Fate::Dropped,
-                (Some(keyname), _) => self.entry(section, keyname, value, node),
+                (Some(keyname), _) => self.settled(value).unwrap_or_else(|| self.entry(section, keyname, value)),
             };
-            match fate {
-                Fate::Kept("operations", Value::Map { entries, .. }) if new.get("operations").is_some() => {
-                    entries.into_iter().for_each(|(name, body)| new.add(&["operations"], name, body));
+            let (keyname, kept) = match fate {
+                Fate::Kept(kept) => (known.map(name_in_2).unwrap_or(word), kept),
+                Fate::Moved(&[keyname], kept) => (keyname, kept),
+                Fate::Moved(keys, kept) => {
+                    moved.push((keys, kept));
+                    continue;
                 }
-                Fate::Kept(keyname, kept) => {
+                Fate::Dropped => continue,
+                Fate::Shelved | Fate::Lost => {
+                    shelved.push((entry, fate));
+                    continue;
+                }
+            };
+            if keyname == "operations" && new.get(keyname).is_some() {
+                for (name, body) in kept.entries() {
+                    new.add(&[keyname], name.clone(), body.clone());
+                }
+            } else {
+                // Two keynames may have the same counterpart, and a map cannot have a key twice.
+                if node.get(keyname).is_none() {
                     self.respell(key, keyname);
-                    self.note_use(value, &kept);
-                    new.put(&[keyname], kept);
                 }
-                Fate::Dropped => {}
-                Fate::Shelved => shelved.push(entry),
+                self.note_use(value, &kept);
+                new.put(&[keyname], kept);
             }
         }
-        for Entry { key, value } in shelved {
-            let word = key.text().unwrap_or_default();
-            self.remark(
-                key,
-                format!("this `{word}` of {} has no form in 2.0, and is kept under `metadata`", section.noun),
-            );
-            let free =
-                free_name([word.to_owned()], |own| new.get("metadata").is_some_and(|all| all.get(own).is_some()));
-            new.put(&["metadata", &free], Value::of(value));
+        for (keys, value) in moved {
+            put_moved(&mut new, keys, value);
+        }
+        for (entry, fate) in shelved {
+            self.shelve(section, entry, &fate, &mut new);
         }
         match new {
             Value::Null => Value::map([]),
@@ -115,27 +141,25 @@ impl Upgrader<'_> {
         }
     }
 
-    fn entry(&mut self, section: &'static Section, keyname: &'static Keyname, value: &Node, map: &Node) -> Fate {
-        let name = keyname.counterpart.filter(|_| !keyname.is_of(Version::V2_0)).unwrap_or(keyname.name);
-        if let Some(settled) = self.settled.get(&value.span()) {
-            return settled.clone().map_or(Fate::Shelved, |new| Fate::Kept(name, new));
-        }
+    fn entry(&mut self, section: &'static Section, keyname: &'static Keyname, value: &Node) -> Fate {
+        let name = name_in_2(keyname);
         let new = match keyname.name {
             VERSION => self.respell(value, Version::V2_0.alias()),
             "derived_from" if self.names_empty_root(value) => return Fate::Dropped,
             "metadata" if value.as_map().is_none() => Value::map([("text", Value::of(value))]),
             "metadata" => Value::of(value),
+            "imports" if value.as_list().is_some() => return self.imports(value),
+            "node_filter" if *section == REQUIREMENT_DEFINITION => return Fate::Lost,
             "constraints" => return self.validation(value),
-            "occurrences" if *section != REQUIREMENT_DEFINITION => return self.count(section, value, map),
+            "occurrences" | "count_range" if *section == REQUIREMENT_DEFINITION => {
+                CountRange::read(value).map_or_else(|| Value::of(value), |range| range.written())
+            }
             "event" | "event_type" => {
-                return value
-                    .get("type")
-                    .unwrap_or(value)
-                    .text()
-                    .map_or(Fate::Shelved, |event| Fate::Kept("event", Value::text(event)));
+                let event = value.get("type").filter(|_| value.entries().len() == 1).unwrap_or(value);
+                return event.text().map_or(Fate::Lost, |event| Fate::Kept(Value::text(event)));
             }
             "action" if value.as_list().is_none_or(|items| items.iter().any(|item| item.as_map().is_none())) => {
-                return Fate::Shelved;
+                return Fate::Lost;
             }
             "directives" => Value::names(value.items().iter().filter_map(Node::text).map(directive)),
             "attributes" if section.holds(name) == Holds::Data => {
@@ -146,9 +170,9 @@ impl Upgrader<'_> {
             }
             "properties" if section.holds(name) == Holds::Data => self.assignments(value),
             "version" if *section == ARTIFACT => {
-                return Fate::Kept("artifact_version", Value::text(value.text().unwrap_or_default()));
+                return Fate::Moved(&["artifact_version"], Value::text(value.text().unwrap_or_default()));
             }
-            _ if section.find(name, Version::V2_0).is_none() => return Fate::Shelved,
+            _ if section.find(name, Version::V2_0).is_none() => return self.without_form(section, keyname.name),
             _ if let (Shape::Flag, Some(flag)) = (keyname.shape, value.lax_boolean()) => Value::literal(flag),
             _ if value.text().is_some()
                 && !value.is(ScalarKind::String)
@@ -158,22 +182,27 @@ impl Upgrader<'_> {
             }
             _ => self.held(section.holds(keyname.name), keyname.shape, value),
         };
-        Fate::Kept(name, new)
+        Fate::Kept(new)
     }
 
-    fn held(&mut self, holds: Holds, shape: Shape, value: &Node) -> Value {
+    pub(super) fn held(&mut self, holds: Holds, shape: Shape, value: &Node) -> Value {
         let like = |items: Vec<Value>| Value::List { items, flow: value.is_flow() };
         match holds {
             Holds::Data => self.data(value),
             Holds::Fields(section) => self.fields(section, None, value),
             Holds::Items(section) => like(value.items().iter().map(|item| self.fields(section, None, item)).collect()),
-            Holds::Named(section) => {
-                let mut named = |map: &Node| self.each(map, |this, name, body| this.fields(section, Some(name), body));
-                match (value.as_list(), shape) {
-                    (Some(items), _) => like(items.iter().map(named).collect()),
-                    (None, Shape::List) => like(itemised(named(value))),
-                    (None, _) => named(value),
+            Holds::Named(section) if let Some(items) = value.as_list() => {
+                let things = Vec::from_iter(items.iter().map(|item| self.listed_thing(section, item)));
+                match shape {
+                    Shape::Map => {
+                        Value::Map { entries: things.iter().flat_map(Value::entries).cloned().collect(), flow: false }
+                    }
+                    _ => like(things),
                 }
+            }
+            Holds::Named(section) => {
+                let named = self.each(value, |this, name, body| this.fields(section, Some(name), body));
+                if shape == Shape::List { like(itemised(named)) } else { named }
             }
         }
     }
@@ -184,26 +213,10 @@ impl Upgrader<'_> {
         let entries = entries.iter().map(|Entry { key, value }| (Value::of(key), new(self, key, value)));
         Value::Map { entries: entries.collect(), flow: map.is_flow() }
     }
+}
 
-    /// A template's range of counts becomes the least that it allows.
-    fn count(&mut self, section: &Section, range: &Node, map: &Node) -> Fate {
-        let has_count =
-            *section == REQUIREMENT_ASSIGNMENT || (*section == NODE_TEMPLATE && map.get("instance_count").is_none());
-        match range.items() {
-            _ if !has_count => Fate::Shelved,
-            [least, most] => {
-                let count = least.text().filter(|&own| own != "0").unwrap_or("1");
-                if least.text() != most.text() {
-                    self.remark(
-                        range,
-                        format!("a template has one count in 2.0, so `{}` is now {count}", Value::of(range)),
-                    );
-                }
-                Fate::Kept("count", Value::literal(count))
-            }
-            _ => Fate::Kept("count", self.data(range)),
-        }
-    }
+fn name_in_2(keyname: &Keyname) -> &'static str {
+    keyname.counterpart.filter(|_| !keyname.is_of(Version::V2_0)).unwrap_or(keyname.name)
 }
 
 pub(super) fn itemised(map: Value) -> Vec<Value> {

@@ -1,68 +1,87 @@
 //! What takes the model, and not the grammar alone, to upgrade. It is worked out ahead of the walk.
 
-use super::Upgrader;
-use crate::model::condition::junction;
-use crate::model::{CountRange, NodeFilter};
-use crate::project::TypeId;
-use crate::substitution::{Stance, is_abstract};
-use crate::yaml::{Node, Value};
+use super::filters::Candidates;
+use super::upgrader::{Fate, Upgrader};
+use crate::grammar::Version;
+use crate::substitution::is_abstract;
+use crate::topology::{NodeId, Owner};
+use crate::types::Property;
+use crate::yaml::Value;
 
 impl Upgrader<'_> {
-    /// A requirement that states no range needs one target in 1.x, and takes any number in 2.0.
     pub(super) fn settle_types(&mut self) {
-        let types = self.facts.types;
-        for id in types.scope.type_ids().filter(|&id| types.name(id).span().file == self.file.id) {
-            for own in types.scope.definition(id).requirements.iter().filter(|own| own.count_range.is_none()) {
-                let inherited = types[id].lineage.parent().and_then(|parent| types[parent].requirements.get(&own.name));
-                if inherited.is_none() {
-                    self.gain(
-                        own.name.node(),
-                        "count_range",
-                        CountRange::usual(self.file.document().version).written(),
-                    );
-                }
-            }
-            for condition in types.scope.definition(id).triggers.iter().flat_map(|own| &own.condition) {
-                self.settled.insert(condition.span(), None);
+        let (types, index, file) = (self.facts.types, self.facts.index, self.file.id);
+        for id in types.scope.type_ids().filter(|&id| types.name(id).span().file == file) {
+            self.settle_ranges_of_type(id);
+            // A condition in a policy type is about nodes that only a policy can name.
+            for condition in types.scope.definition(id).triggers.iter().flat_map(|trigger| &trigger.condition) {
+                self.settle(condition, Fate::Lost);
             }
         }
-        for (definition, schema) in &self.facts.index.schemas {
+        for (definition, schema) in &index.schemas {
             self.settle_constraints(&definition.clauses, schema);
+        }
+        for property in &index.properties {
+            self.settle_default(property);
+        }
+    }
+
+    /// In 2.0 only a required value takes its default (sections 9.3, 9.4 and 9.7). With a default it is still no
+    /// template's duty to give one.
+    fn settle_default(&mut self, property: &Property) {
+        let definition = &property.definition;
+        let is_bare_default = definition.is_short && self.has_bare_defaults();
+        let has_default = is_bare_default || property.default.as_ref().is_some_and(|default| !default.is_null());
+        let is_stated = is_bare_default || definition.default.is_some() || definition.required.is_some();
+        if has_default && is_stated && !property.is_required {
+            self.required_by_default.insert(definition.name.span());
         }
     }
 
     pub(super) fn settle_service(&mut self) {
-        let (facts, topology) = (self.facts, self.facts.topology);
+        let topology = self.facts.topology;
         for id in topology.node_ids() {
-            let template = &topology[id].template;
-            self.settle_filter(template.node_filter.as_ref(), topology[id].type_id, Stance::Node);
-            // In 1.x a filter, or an imported implementation, says as much as a directive.
-            let implied =
-                template.node_filter.as_ref().map(|_| "select").or(is_abstract(facts, id).then_some("substitute"));
-            if let Some(directive) = implied.filter(|_| template.directives.is_empty()) {
-                self.gain(template.name.node(), "directives", Value::names([directive]));
-            }
+            self.within(topology.name(id).span(), |this| this.settle_node(id));
         }
-        for relationship in &topology.relationships {
-            let assignment = &relationship.assignment;
-            let of = topology.target_type(relationship.target).or_else(|| relationship.requirement.as_ref()?.node);
-            self.settle_filter(assignment.node_filter.as_ref(), of, Stance::Relationship(None));
-            if assignment.occurrences.is_some_and(|range| range.min == 0) && relationship.target.node().is_none() {
-                self.gain(assignment.key.node(), "optional", Value::literal(true));
-            }
+        for policy in &topology.service.policies {
+            self.within(policy.name.span(), |this| this.settle_triggers(policy));
         }
-        topology.service.policies.iter().for_each(|policy| self.settle_triggers(policy));
-        topology.service.workflows.iter().for_each(|workflow| self.settle_workflow(workflow));
+        for workflow in &topology.service.workflows {
+            self.within(workflow.name.span(), |this| this.settle_workflow(workflow));
+        }
     }
 
-    fn gain(&mut self, name: &Node, keyname: &'static str, value: Value) {
-        self.gains.entry(name.span()).or_default().push((keyname, value));
+    fn settle_node(&mut self, id: NodeId) {
+        let (facts, topology) = (self.facts, self.facts.topology);
+        let template = &topology[id].template;
+        if let Some(filter) = &template.node_filter {
+            self.settle_filter(filter, Candidates::nodes(topology[id].type_id, Owner::Node(id)));
+        }
+        // In 1.x a filter, or an imported implementation, says as much as a directive.
+        let is_directed = template.has_directive(&["select", "selectable", "substitute", "substitutable"]);
+        let implied =
+            template.node_filter.as_ref().map(|_| "select").or(is_abstract(facts, id).then_some("substitute"));
+        if let Some(implied) = implied.filter(|_| !is_directed) {
+            let stated = template.directives.iter().map(|directive| directive.as_str());
+            self.gain(&template.name, &["directives"], Value::names(stated.chain([implied])));
+        }
+        for relationship in topology.relationships_of(id) {
+            let Some(filter) = &relationship.assignment.node_filter else { continue };
+            let requirement = relationship.requirement.as_ref();
+            let candidates = Candidates {
+                node_type: topology.target_type(relationship.target).or_else(|| requirement?.node),
+                is_target: true,
+                end: relationship.capability.type_id().or_else(|| requirement?.capability.type_id()),
+                owner: Owner::Relationship(relationship.id),
+            };
+            self.settle_filter(filter, candidates);
+        }
+        self.settle_counts_of_node(id);
+        self.settle_inherited_reads(id);
     }
 
-    fn settle_filter(&mut self, filter: Option<&NodeFilter>, of: Option<TypeId>, stance: Stance) {
-        if let Some(filter) = filter {
-            let tests = self.filter(filter, of, stance);
-            self.settled.insert(filter.node.span(), junction("and", tests));
-        }
+    /// Before 1.3, a bare value in place of a property's definition was a default, and not fixed.
+    pub(super) fn has_bare_defaults(&self) -> bool {
+        self.file.document().version < Version::V1_3
     }
 }

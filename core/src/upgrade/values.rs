@@ -1,9 +1,10 @@
 //! Values, which 2.0 is stricter about, and the functions in them.
 
-use super::Upgrader;
+use super::upgrader::Upgrader;
 use crate::grammar::Version;
+use crate::grammar::sections::PARAMETER;
 use crate::model::condition::call;
-use crate::model::{Call, Function};
+use crate::model::{Call, Function, TypeKind};
 use crate::topology::{Owner, Read};
 use crate::types::{Form, Kinds, Primitive, Schema, Timestamp, Units};
 use crate::yaml::{Entry, Node, Path, ScalarKind, Value};
@@ -11,10 +12,10 @@ use crate::yaml::{Entry, Node, Path, ScalarKind, Value};
 impl Upgrader<'_> {
     /// Anything that has no keynames: a value, a name, or a collection of them.
     pub(super) fn data(&mut self, node: &Node) -> Value {
-        if let Some(Some(settled)) = self.settled.get(&node.span()).filter(|_| node.text().is_some()) {
-            return settled.clone();
+        if let Some(owner) = self.output_owner(node) {
+            return Value::List { items: self.path(Function::GetAttribute, node.items(), owner), flow: node.is_flow() };
         }
-        match (self.sites.get(&node.span()).copied(), self.names.meaning(node), node.as_list()) {
+        match (self.site(node), self.names.meaning(node), node.as_list()) {
             (Some(site), ..) => self.value(node, &site.schema, site.owner),
             (_, Some(id), _) => self.type_name(node, id),
             (.., Some(items)) => {
@@ -24,16 +25,23 @@ impl Upgrader<'_> {
         }
     }
 
+    /// What `SELF` is, if a list is the path of the attribute that an output goes to (1.3 section 3.6.15).
+    fn output_owner(&self, list: &Node) -> Option<Owner> {
+        let paths = list.as_list().map_or(&[][..], |_| &self.facts.topology.output_paths);
+        let owners = paths.iter().filter(|(path, _)| path.span() == list.span()).map(|&(_, owner)| owner);
+        owners.min_by_key(|&owner| !self.is_current(owner))
+    }
+
     /// In 1.x an attribute's value may come with a description.
     pub(super) fn given<'n>(&self, assigned: &'n Node) -> &'n Node {
-        assigned.get("value").filter(|value| self.sites.contains_key(&value.span())).unwrap_or(assigned)
+        assigned.get("value").filter(|value| self.site(value).is_some()).unwrap_or(assigned)
     }
 
     /// Tools for 1.x take a property with nothing after its name as not given.
     pub(super) fn assignments(&mut self, map: &Node) -> Value {
         let mut new = self.data(map);
         for Entry { key, value } in map.entries().iter().filter(|entry| entry.value.is_null()) {
-            let form = self.sites.get(&value.span()).map(|site| self.facts.types.form(&site.schema));
+            let form = self.site(value).map(|site| self.facts.types.form(&site.schema));
             if !matches!(form, None | Some(Form::Unknown | Form::Primitive(Primitive::Nil))) {
                 self.remark(
                     key,
@@ -50,21 +58,28 @@ impl Upgrader<'_> {
 
     /// In 1.x, people define an input again where they give it a value. In 2.0 that map would be the value.
     pub(super) fn operation_inputs(&mut self, inputs: &Node) -> Value {
-        self.each(inputs, |this, name, own| {
-            let site = this.sites.get(&own.span()).copied();
-            match (own.get("value").or(own.get("default")), site) {
-                (Some(value), Some(site)) if own.get("type").is_some() || own.entries().len() == 1 => {
-                    this.remark(name, "a template cannot define an input in 2.0, so only its value is kept");
-                    this.value(value, Schema::unknown(), site.owner)
-                }
-                _ => this.data(own),
-            }
+        self.each(inputs, |this, name, given| {
+            let value = given.get("value").or(given.get("default")).filter(|_| this.is_definition(given));
+            let Some((value, site)) = value.zip(this.site(given)) else { return this.data(given) };
+            this.remark(name, "a template cannot define an input in 2.0, so only its value is kept");
+            let data_type = given.get("type").and_then(Node::name);
+            let data_type = data_type.and_then(|name| this.facts.types.lookup(&name, TypeKind::Data).found());
+            this.value(value, &Schema { data_type, ..Schema::default() }, site.owner)
         })
+    }
+
+    /// By the specification, what a template gives to an input is its value (1.3 section 3.6.17). So a map is taken for
+    /// a definition only if it names a data type, and has nothing that a definition would not.
+    fn is_definition(&self, map: &Node) -> bool {
+        let is_keyname = |entry: &Entry| PARAMETER.all().any(|keyname| entry.key.text() == Some(keyname.name));
+        let type_name = map.get("type").and_then(Node::name);
+        type_name.is_some_and(|name| self.facts.types.lookup(&name, TypeKind::Data).found().is_some())
+            && map.entries().iter().all(is_keyname)
     }
 
     pub(super) fn value(&mut self, node: &Node, schema: &Schema, owner: Owner) -> Value {
         let form = self.facts.types.form(schema);
-        if let Some(old) = Call::of(node, self.file.document().version) {
+        if let Some(old) = Call::of(node, self.facts.version(node.span())).filter(|call| !is_data(call, form)) {
             let new = self.call(&old, owner);
             // Tools for 1.x turn a number into text where text is wanted.
             let is_converted = matches!(form, Form::Primitive(Primitive::String))
@@ -86,11 +101,19 @@ impl Upgrader<'_> {
             return Value::List { items: items.collect(), flow: node.is_flow() };
         }
         let Some(entries) = node.as_map() else { return Value::Null };
-        let key_schema = if let Form::Map { key, .. } = form { key } else { Schema::unknown() };
-        let entries = entries.iter().map(|Entry { key, value }| {
-            (self.value(key, key_schema, owner), self.value(value, form.entry(key.text()), owner))
-        });
+        let entries = entries
+            .iter()
+            .map(|Entry { key, value }| (self.key(key, form, owner), self.value(value, form.entry(key.text()), owner)));
         Value::Map { entries: entries.collect(), flow: node.is_flow() }
+    }
+
+    /// The keys of a 2.0 map are strings unless its `key_schema` says otherwise (section 9.3).
+    fn key(&mut self, key: &Node, map: Form, owner: Owner) -> Value {
+        match (map, key.text()) {
+            (Form::Map { key: schema, .. }, _) if schema.data_type.is_some() => self.value(key, schema, owner),
+            (Form::Map { .. }, Some(text)) => self.scalar(key, text, Form::Primitive(Primitive::String)),
+            _ => self.value(key, Schema::unknown(), owner),
+        }
     }
 
     fn scalar(&mut self, node: &Node, text: &str, form: Form) -> Value {
@@ -119,14 +142,19 @@ impl Upgrader<'_> {
         let written = old.node.get(&old.name).unwrap_or(old.node);
         let like = |items: Vec<Value>| Value::List { items, flow: written.is_flow() };
         let arguments = match (old.function(), old.bare_name()) {
-            (Function::GetProperty | Function::GetAttribute, _) => like(self.path(old, owner)),
-            (Function::GetArtifact, _) => {
-                if let Some(extra) = old.arguments.get(2) {
-                    let rest = Value::list(old.arguments[2..].iter().map(Value::of));
-                    self.remark(extra, format!("`$get_artifact` takes no location in 2.0, so `{rest}` is left out"));
+            (Function::GetProperty | Function::GetAttribute, _) => {
+                like(self.path(old.function(), old.arguments, owner))
+            }
+            (Function::GetInput, _) if written.as_list().is_some() => {
+                like(old.arguments.iter().map(|step| self.step(step, owner)).collect())
+            }
+            (Function::GetArtifact, _) if let [head, name, location @ ..] = old.arguments => {
+                if let Some(extra) = location.first() {
+                    let rest = Value::list(location.iter().map(Value::of));
+                    self.lose(extra, format!("`$get_artifact` takes no location in 2.0, so `{rest}` is left out"));
                 }
-                let name = old.arguments.get(1).map(Value::of);
-                like(self.start(old.arguments.first()).into_iter().chain(name).collect())
+                let path = self.path_to_artifact(head, name.text().unwrap_or_default(), owner);
+                like(path.into_iter().chain([Value::of(name)]).collect())
             }
             (_, "concat") if written.as_list().is_some() => {
                 like(old.arguments.iter().map(|part| self.part(part, owner)).collect())
@@ -149,9 +177,19 @@ impl Upgrader<'_> {
     }
 }
 
+/// Whether what looks like a call is a map with one entry, such as a credential with only its `token`. The functions on
+/// strings all take a list.
+fn is_data(call: &Call, form: Form) -> bool {
+    let has_list = call.node.get(&call.name).is_some_and(|arguments| arguments.as_list().is_some());
+    let is_on_strings = ["concat", "join", "token"].contains(&call.bare_name());
+    is_on_strings && !has_list && matches!(form, Form::Record(_) | Form::Map { .. })
+}
+
 /// A 2.0 scalar has a space before its unit, and the unit in its own case.
 fn quantity(text: &str, units: &Units) -> Option<String> {
     let (amount, unit) = units.split(text);
-    let exact = units.names().find(|name| name == unit);
-    Some(format!("{amount} {}", exact.or_else(|| units.names().find(|name| name.eq_ignore_ascii_case(unit)))?))
+    let similar = Vec::from_iter(units.names().filter(|name| name.eq_ignore_ascii_case(unit)));
+    // Only in bit rates do units differ by case alone: `b` is a bit, and `B` a byte (1.3 section 3.3.6.7.3).
+    let same = similar.iter().find(|name| similar.len() == 1 || name.contains('B') == unit.contains('B'))?;
+    Some(format!("{amount} {same}"))
 }

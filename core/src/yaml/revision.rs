@@ -117,6 +117,7 @@ impl<'a> Plan<'a> {
         let key_of = |key: &Value| key.as_text().map_or_else(|| key.to_string(), str::to_owned);
         let wanted: HashMap<String, &Value> = new.iter().map(|(key, value)| (key_of(key), value)).collect();
         let wanted_for = |key: &Node| wanted.get(&key_of(&Value::of(key))).copied();
+        let keys: HashMap<String, &Value> = new.iter().map(|(key, _)| (key_of(key), key)).collect();
         let own = Vec::from_iter(old.entries().iter().filter(|entry| !is_merged(old, &entry.value)));
         let sources = Vec::from_iter(old.written_entries().iter().flat_map(Entry::merge_sources));
         let mut merged: HashMap<String, Value> = HashMap::new();
@@ -138,6 +139,12 @@ impl<'a> Plan<'a> {
         for entry in own {
             let position = old.written_entries().partition_point(|written| written.key.span() < entry.key.span());
             positions.insert(key_of(&Value::of(&entry.key)), Some(position));
+            // A number and a string may have the same text.
+            let old_key = Value::of(&entry.key);
+            if let Some(key) = keys.get(&key_of(&old_key)).filter(|&&key| *key != old_key) {
+                self.additions.push(Splice::replace(entry.key.span().range(), self.draft.splicer().writer.flow(key)));
+                self.lost.push(entry.key.span());
+            }
             match wanted_for(&entry.key) {
                 Some(value) => self.compare(Some(old), &entry.value, value),
                 None => {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::node::{Quoting, Style};
-use super::{Node, ScalarKind, Value};
+use super::{Entry, Node, ScalarKind, Value};
 use crate::text::{column, line_break};
 
 /// The habits of one file, taken from the first example of each.
@@ -17,6 +17,8 @@ pub(super) struct Writer {
     /// Whether braces and brackets have a space inside: `{ a: b }`.
     padded_braces: bool,
     padded_brackets: bool,
+    /// Double quotes in a file that is JSON, so that it stays JSON.
+    quoting: Quoting,
     /// Whether a string of several lines may be a block scalar. Otherwise it is quoted.
     pub uses_blocks: bool,
 }
@@ -29,6 +31,7 @@ impl Default for Writer {
             dash_indent: 2,
             padded_braces: true,
             padded_brackets: false,
+            quoting: Quoting::Plain,
             uses_blocks: true,
         }
     }
@@ -57,6 +60,8 @@ impl Writer {
                 Some(inside.starts_with(' '))
             })
         };
+        let is_quoted = |entry: &Entry| entry.key.quoting() == Some(Quoting::Double);
+        let is_json = root.style() == Some(Style::Flow) && root.written_entries().first().is_some_and(is_quoted);
         let indent = indent_of(false).unwrap_or(usual.indent).max(1);
         Self {
             line_break: line_break(text),
@@ -64,6 +69,7 @@ impl Writer {
             dash_indent: indent_of(true).unwrap_or(indent),
             padded_braces: is_padded('{').unwrap_or(usual.padded_braces),
             padded_brackets: is_padded('[').unwrap_or(usual.padded_brackets),
+            quoting: if is_json { Quoting::Double } else { usual.quoting },
             ..usual
         }
     }
@@ -82,7 +88,7 @@ impl Writer {
         match value {
             Value::Null => "null".to_owned(),
             Value::Literal(text) => text.clone(),
-            Value::Text(text) => string(text, Quoting::Plain, true),
+            Value::Text(text) => string(text, self.quoting, true),
             Value::List { items, .. } => {
                 enclose('[', items.iter().map(|item| self.flow(item)).collect(), ']', self.padded_brackets)
             }

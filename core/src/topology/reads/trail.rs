@@ -1,11 +1,11 @@
 //! What each word of a path was looked up in, for renaming, completion and upgrading.
 
 use super::{Found, Walk};
-use crate::model::{Call, TypeKind};
+use crate::model::{Call, Function, TypeKind};
 use crate::project::TypeId;
 use crate::topology::{Facts, Owner};
 use crate::types::Members;
-use crate::yaml::Name;
+use crate::yaml::{Name, Node};
 
 /// One step along a path, whether or not it led anywhere.
 #[derive(Clone, Debug)]
@@ -32,7 +32,13 @@ pub(crate) enum Station<'a> {
 impl<'a> Facts<'a> {
     /// The steps of a call's path. Here `SELF` also has a meaning in a type and in a node's filter.
     pub fn trail(self, call: &Call<'a>, owner: Owner) -> Vec<Hop<'a>> {
-        let (topology, scope, span) = (self.topology, &self.types.scope, call.node.span());
+        self.trail_of(call.function(), call.arguments, owner)
+    }
+
+    /// The same for a path that stands alone.
+    pub fn trail_of(self, function: Function, path: &'a [Node], owner: Owner) -> Vec<Hop<'a>> {
+        let Some(span) = path.first().map(Node::span) else { return Vec::new() };
+        let (topology, scope) = (self.topology, &self.types.scope);
         let this = match owner {
             Owner::Type => scope
                 .type_around(span)
@@ -43,8 +49,8 @@ impl<'a> Facts<'a> {
             },
             _ => None,
         };
-        let walk = Walk { this, trail: Some(Default::default()), ..Walk::new(topology, self.types, call.function()) };
-        walk.follow(call.function(), call.arguments, owner);
+        let walk = Walk { this, trail: Some(Default::default()), ..Walk::new(topology, self.types, function) };
+        walk.follow(function, path, owner);
         walk.trail.unwrap_or_default().into_inner()
     }
 

@@ -1,5 +1,7 @@
 //! Moving files to TOSCA 2.0.
 
+mod meaning;
+
 use indoc::indoc;
 use tela_core::{Project, Upgrade};
 
@@ -16,11 +18,11 @@ fn upgrade(files: &[(&str, &str)]) -> Upgrade {
 /// The texts are those after the version, and after the import of the profile if there is one. Gives the remarks.
 #[track_caller]
 fn assert_upgrade(old: &str, new: &str) -> Vec<String> {
-    let Upgrade { files, remarks, errors, .. } = upgrade(&[("main.yaml", &format!("{V1}{old}"))]);
+    let Upgrade { files, remarks, changes, errors, .. } = upgrade(&[("main.yaml", &format!("{V1}{old}"))]);
     let text = files[0].1.text().strip_prefix(V2).unwrap();
     assert!(text.strip_prefix(PROFILE).unwrap_or(text) == new, "the text is:\n{text}");
     assert_eq!(errors, []);
-    remarks.into_iter().map(|own| format!("{}: {}", own.region.start.line, own.message)).collect()
+    remarks.into_iter().chain(changes).map(|own| format!("{}: {}", own.region.start.line, own.message)).collect()
 }
 
 #[test]
@@ -233,9 +235,6 @@ fn what_has_no_form_is_listed_and_kept() {
                       type: File
                       file: disk.img
                       deploy_path: /mnt  # as root
-                db:
-                  type: Database
-                  properties: { name: shop }
         "},
         indoc! {"
             node_types:
@@ -246,9 +245,6 @@ fn what_has_no_form_is_listed_and_kept() {
                     type: string
                     required: false
             service_template:
-              inputs:
-                db_port:
-                  type: integer
               node_templates:
                 disk:
                   type: main.Storage.BlockStorage
@@ -259,15 +255,11 @@ fn what_has_no_form_is_listed_and_kept() {
                       file: disk.img
                       metadata:
                         deploy_path: /mnt  # as root
-                db:
-                  type: simple:Database
-                  properties: { name: shop, port: { $get_input: db_port } }
         "},
     );
     let wanted = [
         "4: the 2.0 profile has no `name` here, so the node type `main.Storage.BlockStorage` now defines that",
-        "11: this `deploy_path` of an artifact definition has no form in 2.0, and is kept under `metadata`",
-        "14: `db` needs a value for `port` in 2.0, which it now takes from the new input `db_port`",
+        "11: this `deploy_path` of an artifact definition has no form in 2.0, and has no effect under `metadata`, where it is kept",
     ];
     assert_eq!(remarks, wanted);
 }
@@ -420,12 +412,14 @@ fn spellings_that_only_tools_for_1_x_take_become_standard() {
               Pool:
                 properties:
                   limit: { type: integer, required: no, default: '-5' }
+                  spare: { type: integer, required: no }
         "},
         indoc! {"
             data_types:
               Pool:
                 properties:
-                  limit: { type: integer, required: false, default: -5 }
+                  limit: { type: integer, required: true, default: -5 }
+                  spare: { type: integer, required: false }
         "},
     );
 }
@@ -433,7 +427,7 @@ fn spellings_that_only_tools_for_1_x_take_become_standard() {
 #[test]
 fn a_non_normative_type_is_written_out_with_what_it_needs() {
     let text = format!(
-        "{V1}topology_template:\n  node_templates:\n    db: {{ type: Database.MySQL, properties: {{ name: a }} }}\n"
+        "{V1}topology_template:\n  node_templates:\n    db: {{ type: Database.MySQL, properties: {{ name: a, port: 1 }} }}\n"
     );
     let Upgrade { files, errors, .. } = upgrade(&[("main.yaml", &text)]);
     assert_eq!(errors, []);

@@ -1,0 +1,174 @@
+//! One way to upgrade some files, from their new data through the amendments to the check of the result.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::amendment::{Amender, Amendment, FOR_A_CLEAN_SERVICE, FOR_THE_PROFILE, Versions};
+use super::built_in::{Retained, WrittenOut};
+use super::package::upgraded_meta;
+use super::rewritten::{Rewritten, revise, share_built_in_types};
+use super::{Remark, Upgrade, tolerance};
+use crate::analysis::Analysis;
+use crate::diagnostic::Severity;
+use crate::grammar::VERSION;
+use crate::project::{File, Project};
+use crate::text::{Region, Source, Span};
+use crate::topology::Facts;
+
+/// What is to be upgraded.
+pub(super) struct Request<'a> {
+    pub project: &'a Project,
+    /// The files that were asked for and the services that they import, as they are.
+    pub entries: Vec<Analysis>,
+    pub may_change: &'a dyn Fn(&str) -> bool,
+}
+
+pub(super) struct Attempt<'a> {
+    request: &'a Request<'a>,
+    /// The project with the upgraded files.
+    new: Project,
+    pub upgrade: Upgrade,
+    /// The names of the normative types whose successors require a value that a service lacks.
+    pub too_demanding: BTreeSet<String>,
+}
+
+impl<'a> Attempt<'a> {
+    pub fn new(request: &'a Request, retained: &Retained) -> Self {
+        let new = request.project.clone();
+        let mut attempt = Self { request, new, upgrade: Upgrade::default(), too_demanding: BTreeSet::new() };
+        attempt.rewrite(retained);
+        for entry in &request.entries {
+            attempt.amend(entry);
+        }
+        // An amendment for one service may be to a file that another shares, so the checks come last.
+        for entry in &request.entries {
+            attempt.check(entry);
+        }
+        let Upgrade { remarks, changes, errors, .. } = &mut attempt.upgrade;
+        for list in [remarks, changes, errors] {
+            let mut seen = HashSet::new();
+            list.retain(|remark| seen.insert(remark.clone()));
+            list.sort_by_cached_key(|Remark { region, .. }| (region.file.clone(), region.start));
+        }
+        attempt
+    }
+
+    fn rewrite(&mut self, retained: &Retained) {
+        let (project, mut all, mut done) = (self.request.project, Vec::new(), HashSet::new());
+        for facts in self.request.entries.iter().map(Analysis::facts) {
+            let written_out = WrittenOut::new(facts, retained);
+            for file in facts.types.scope.files() {
+                let is_other_service = file.id != facts.entry().id && file.document().service.is_some();
+                if !is_other_service && done.insert(file.id) {
+                    all.extend(self.rewritten(facts, file, &written_out));
+                }
+            }
+        }
+        let shared = share_built_in_types(project, &mut all);
+        for mut rewritten in all {
+            let Some(file) = project.file(&rewritten.path) else { continue };
+            let (remarks, changes) = (std::mem::take(&mut rewritten.remarks), std::mem::take(&mut rewritten.changes));
+            match rewritten.source(file) {
+                Ok(source) => {
+                    self.store(&file.path, source);
+                    self.upgrade.remarks.extend(remarks);
+                    self.upgrade.changes.extend(changes);
+                }
+                Err(_) => {
+                    let message = "this file is left as 1.x, since its YAML could not be changed safely".to_owned();
+                    self.upgrade.changes.push(Remark { region: start_of(file), message });
+                }
+            }
+        }
+        let metas = Vec::from_iter(self.upgrade.files.iter().flat_map(|(path, _)| upgraded_meta(project, path)));
+        for (path, source) in metas.into_iter().filter(|(path, _)| (self.request.may_change)(path)).chain(shared) {
+            self.store(&path, source);
+        }
+    }
+
+    fn rewritten(&mut self, facts: Facts, file: &File, written_out: &WrittenOut) -> Option<Rewritten> {
+        let document = file.document();
+        let root = document.root.as_ref().filter(|_| !document.version.is_2())?;
+        if !(self.request.may_change)(&file.path) {
+            self.upgrade.left.push(file.path.clone());
+            return None;
+        }
+        if !document.envelope.is_empty() {
+            let message = format!("this file is left as it is, since only {} reads it", document.dialect.label);
+            self.upgrade.remarks.push(Remark { region: file.region(root.span()), message });
+            return None;
+        }
+        Some(Rewritten::new(facts, file, root, written_out))
+    }
+
+    fn store(&mut self, path: &str, source: Source) {
+        self.new.insert(path, source.clone());
+        match self.upgrade.files.iter_mut().find(|(known, _)| known == path) {
+            Some((_, known)) => *known = source,
+            None => self.upgrade.files.push((path.to_owned(), source)),
+        }
+    }
+
+    fn amend(&mut self, entry: &Analysis) {
+        let (before, mut analysis) = (entry.facts(), None);
+        let tolerant: &[Amender] = if has_errors(entry) { &[] } else { &FOR_A_CLEAN_SERVICE };
+        for amender in FOR_THE_PROFILE.iter().chain(tolerant) {
+            analysis = analysis.or_else(|| self.new.analyse(&before.entry().path));
+            let Some(after) = analysis.as_ref().map(Analysis::facts) else { return };
+            let mut all = amender(Versions { before, after });
+            all.sort_by_key(|amendment| amendment.file);
+            let mut has_changed = false;
+            for amendments in all.chunk_by(|a, b| a.file == b.file) {
+                has_changed |= self.apply(after.types.scope.file(amendments[0].file), before, amendments);
+            }
+            analysis.take_if(|_| has_changed);
+        }
+    }
+
+    /// Gives whether the file has changed. One that is not being upgraded is left alone.
+    fn apply(&mut self, file: &File, before: Facts, amendments: &[Amendment]) -> bool {
+        if self.upgrade.files.iter().all(|(path, _)| *path != file.path) {
+            return false;
+        }
+        let revised = revise(file, |draft| {
+            draft.revise(|data| {
+                for (path, value) in amendments.iter().flat_map(|amendment| &amendment.changes) {
+                    match value {
+                        Some(value) => data.set(&path.0, value.clone()),
+                        None => drop(data.take(path)),
+                    }
+                }
+            })
+        });
+        // What cannot be amended shows in the check of the result.
+        let Ok(source) = revised else { return false };
+        self.store(&file.path, source);
+        for Amendment { place, message, .. } in amendments {
+            let is_written = |span: &Span| !before.types.scope.file(span.file).is_builtin();
+            let region = place.filter(is_written).map_or_else(|| start_of(before.entry()), |span| before.region(span));
+            self.upgrade.remarks.push(Remark { region, message: message.clone() });
+        }
+        true
+    }
+
+    fn check(&mut self, entry: &Analysis) {
+        let before = entry.facts();
+        let Some(result) = self.new.analyse(&before.entry().path) else { return };
+        let errors = result.problems().into_iter().filter(|problem| problem.severity == Severity::Error);
+        let errors = Vec::from_iter(errors.map(|problem| Remark { region: problem.region, message: problem.message }));
+        if !errors.is_empty() {
+            self.upgrade.adds_errors |= !has_errors(entry);
+            self.too_demanding.extend(tolerance::too_demanding(Versions { before, after: result.facts() }));
+        }
+        self.upgrade.errors.extend(errors);
+    }
+}
+
+fn has_errors(analysis: &Analysis) -> bool {
+    analysis.problems().iter().any(|problem| problem.severity == Severity::Error)
+}
+
+/// The place for what concerns a file as a whole.
+fn start_of(file: &File) -> Region {
+    let version = file.document().root.as_ref().and_then(|root| root.get(VERSION));
+    file.region(version.map_or(Span::new(file.id, 0..0), |version| version.span()))
+}
