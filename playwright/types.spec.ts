@@ -176,3 +176,31 @@ test("an upgrade shows its changes and notes first, and is one step for all the 
   await tela.push("Undo");
   expect(await tela.yaml()).toBe(before);
 });
+
+test("an upgrade that changes the meaning says where, and Enter does not accept it", async ({ tela, page }) => {
+  const before = `tosca_definitions_version: tosca_simple_yaml_1_3
+topology_template:
+  node_templates:
+    net:
+      type: tosca.nodes.network.Network
+      interfaces:
+        Standard:
+          operations:
+            create:
+              implementation: { primary: create.sh, timeout: 60 }
+`;
+  await tela.open({ "service.yaml": before });
+  await tela.push("Upgrade to TOSCA 2.0…");
+  const dialog = page.getByRole("dialog");
+  await expect(dialog).toContainText("As 2.0, this project would not mean the same.");
+  await expect(dialog.getByRole("listitem")).toHaveText([
+    /service.yaml:10.*timeout.*has no effect/,
+    /service.yaml:4.*dhcp_enabled: true/,
+  ]);
+  await tela.press("Enter");
+  expect(await tela.yaml()).toBe(before);
+
+  await tela.push("Upgrade to TOSCA 2.0…");
+  await tela.push("Upgrade anyway");
+  expect(await tela.yaml()).toContain("dhcp_enabled: true");
+});

@@ -4,17 +4,6 @@ use super::{Facts, Report};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::project::path;
 
-/// The endings by which a name with no folder is known to be that of a file.
-const FILE_ENDINGS: &str = "ansible bash bat bin bpel bpmn bz2 cer cfg cmd conf crt csar csv deb ear env exe groovy gz hcl \
-    html img ini iso j2 jar jpg js json key md mf msi ova ovf pem php pl png pp properties ps1 pub py qcow2 raw rb rpm sh \
-    sql svg tar tf tgz tmpl toml tosca tpl ts txt vhd vhdx vmdk war wasm whl xml xz yaml yml zip";
-
-/// An artifact may also name something in a registry, such as the role `acme.nginx` or the image `docker.io/nginx`.
-fn names_a_file(name: &str) -> bool {
-    let Some((_, ending)) = path::file_name(name).rsplit_once('.') else { return false };
-    name.contains('/') || FILE_ENDINGS.split(' ').any(|known| known.eq_ignore_ascii_case(ending))
-}
-
 pub(super) fn check(facts: Facts, report: &mut Report) {
     let project = &facts.types.scope.project;
     // An artifact may be a whole folder.
@@ -24,7 +13,7 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
         !project.has(artifact) && !paths.any(|file| path::is_within(file, artifact))
     };
     for name in facts.topology.artifact_files.iter().filter(|_| project.binaries.is_some()) {
-        let is_local = names_a_file(name) && !name.starts_with('/');
+        let is_local = path::names_a_file(name) && !name.starts_with('/');
         if is_local && facts.script(name.node()).is_some_and(|(path, _)| is_missing(&path)) {
             report.push(Diagnostic::warning(
                 Rule::MissingArtifact,

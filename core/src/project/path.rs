@@ -42,6 +42,17 @@ pub(crate) fn is_yaml(path: &str) -> bool {
     has_ending(path, &["yaml", "yml", "tosca"])
 }
 
+/// The endings by which a name with no folder is known to be that of a file.
+const FILE_ENDINGS: &str = "ansible bash bat bin bpel bpmn bz2 cer cfg cmd conf crt csar csv deb ear env exe groovy gz hcl \
+    html img ini iso j2 jar jpg js json key md mf msi ova ovf pem php pl png pp properties ps1 pub py qcow2 raw rb rpm sh \
+    sql svg tar tf tgz tmpl toml tosca tpl ts txt vhd vhdx vmdk war wasm whl xml xz yaml yml zip";
+
+/// An artifact may also name something in a registry, such as the role `acme.nginx` or the image `docker.io/nginx`.
+pub(crate) fn names_a_file(name: &str) -> bool {
+    let Some((_, ending)) = file_name(name).rsplit_once('.') else { return false };
+    name.contains('/') || FILE_ENDINGS.split(' ').any(|known| known.eq_ignore_ascii_case(ending))
+}
+
 /// The way from one file's folder to another file.
 pub(crate) fn relative(from: &str, to: &str) -> String {
     let common = common_folder([from, to]).len();

@@ -1,6 +1,6 @@
 //! The names that a rewrite means to change. A service is resolved under them, and then compared with the result.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::project::TypeId;
 use crate::text::Span;
@@ -12,6 +12,8 @@ pub(crate) struct Renaming {
     /// By the place of the name in its definition.
     definitions: HashMap<Span, String>,
     members: Vec<RenamedMember>,
+    /// The places of the names of the types that stand in for built-in ones.
+    stand_ins: HashSet<Span>,
 }
 
 /// Members of one kind share their names. A property is also an attribute, so the two are one kind.
@@ -40,6 +42,16 @@ impl Renaming {
     /// defined. For a type, `new` is the whole name that the resolved service will show, with that of any profile.
     pub fn rename(&mut self, definition: &Name, new: &str) {
         self.definitions.insert(definition.span(), new.to_owned());
+    }
+
+    /// Has a type of the project count as the built-in one of a name. It is then known by what it gives to templates.
+    pub fn stand_in(&mut self, definition: &Name, built_in: &str) {
+        self.rename(definition, built_in);
+        self.stand_ins.insert(definition.span());
+    }
+
+    pub(super) fn is_stand_in(&self, definition: &Name) -> bool {
+        self.stand_ins.contains(&definition.span())
     }
 
     /// Renames a member in a type and in all that derive from it.

@@ -1,11 +1,11 @@
 //! Changes to an upgraded service that only a comparison with the old one shows the need for.
 
-use super::{defaults, strictness, tolerance};
+use super::{defaults, strictness, tolerance, undefined, widening};
 use crate::grammar::Version;
 use crate::project::TypeId;
 use crate::text::{FileId, Span};
 use crate::topology::{Facts, NodeId};
-use crate::yaml::{Path, Value};
+use crate::yaml::{Name, Path, Value};
 
 /// Some values to put into an upgraded file, and why.
 pub(super) struct Amendment {
@@ -31,7 +31,18 @@ pub(super) const FOR_THE_PROFILE: [Amender; 4] =
     [strictness::parents, strictness::members, defaults::in_types, defaults::in_templates];
 
 /// These would hide the mistakes of a service that has errors.
-pub(super) const FOR_A_CLEAN_SERVICE: [Amender; 1] = [tolerance::absent_values];
+pub(super) const FOR_A_CLEAN_SERVICE: [Amender; 10] = [
+    undefined::values,
+    undefined::operations,
+    undefined::ports,
+    widening::refinements,
+    widening::targets,
+    widening::counts,
+    tolerance::replaced_values,
+    tolerance::absent_values,
+    tolerance::free_versions,
+    tolerance::loosely_typed_inputs,
+];
 
 impl Versions<'_> {
     pub fn is_built_in(self, id: TypeId) -> bool {
@@ -68,8 +79,29 @@ impl Versions<'_> {
         Path::of(&[Version::V2_0.service_keyname(), "node_templates", self.after.topology.name(id)])
     }
 
-    /// The path of what is written at a place in an upgraded file.
-    pub fn path_to(self, span: Span) -> Option<Path> {
-        self.after.types.scope.file(span.file).document().root.as_ref()?.path_to(span)
+    /// Sets or removes a keyname in the definition of a name. None if that would change nothing.
+    pub fn set(self, definition: &Name, keyname: &str, value: Option<Value>, message: String) -> Option<Amendment> {
+        let (scope, span) = (&self.after.types.scope, definition.span());
+        let root = scope.file(span.file).document().root.as_ref()?;
+        let path = root.path_to(span)?;
+        let body = root.at(&path)?;
+        // A short notation is the value of the one keyname that it stands for.
+        let change = match body.text() {
+            Some(_) if ["type", "capability"].contains(&keyname) => (path, Some(value?)),
+            Some(_) => return None,
+            None if body.get(keyname).map(Value::of) == value => return None,
+            None => (path.join(keyname), value),
+        };
+        let place = match scope.type_around(span) {
+            Some(id) => self.old_place_of_type(id),
+            None => self.before.topology.inputs.get(definition).map(|input| input.name().span()),
+        };
+        Some(Amendment { file: span.file, changes: vec![change], place, message })
+    }
+
+    /// Removes a restriction.
+    pub fn lift(self, definition: &Name, keyname: &str, reason: &str) -> Option<Amendment> {
+        let message = format!("`{definition}` no longer has `{keyname}`, since {reason}, which only 1.x lets pass");
+        self.set(definition, keyname, None, message)
     }
 }

@@ -3,9 +3,10 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::amendment::{Amender, Amendment, FOR_A_CLEAN_SERVICE, FOR_THE_PROFILE, Versions};
-use super::built_in::{Retained, WrittenOut};
 use super::package::upgraded_meta;
+use super::proof::{self, Intended};
 use super::rewritten::{Rewritten, revise, share_built_in_types};
+use super::written_out::{Retained, WrittenOut};
 use super::{Remark, Upgrade, tolerance};
 use crate::analysis::Analysis;
 use crate::diagnostic::Severity;
@@ -13,6 +14,8 @@ use crate::grammar::VERSION;
 use crate::project::{File, Project};
 use crate::text::{Region, Source, Span};
 use crate::topology::Facts;
+
+const MOST_ROUNDS: usize = 4;
 
 /// What is to be upgraded.
 pub(super) struct Request<'a> {
@@ -26,6 +29,8 @@ pub(super) struct Attempt<'a> {
     request: &'a Request<'a>,
     /// The project with the upgraded files.
     new: Project,
+    /// What the amendments mean to change in definitions.
+    intended: Vec<Intended>,
     pub upgrade: Upgrade,
     /// The names of the normative types whose successors require a value that a service lacks.
     pub too_demanding: BTreeSet<String>,
@@ -34,7 +39,8 @@ pub(super) struct Attempt<'a> {
 impl<'a> Attempt<'a> {
     pub fn new(request: &'a Request, retained: &Retained) -> Self {
         let new = request.project.clone();
-        let mut attempt = Self { request, new, upgrade: Upgrade::default(), too_demanding: BTreeSet::new() };
+        let mut attempt =
+            Self { request, new, intended: Vec::new(), upgrade: Upgrade::default(), too_demanding: BTreeSet::new() };
         attempt.rewrite(retained);
         for entry in &request.entries {
             attempt.amend(entry);
@@ -55,7 +61,7 @@ impl<'a> Attempt<'a> {
     fn rewrite(&mut self, retained: &Retained) {
         let (project, mut all, mut done) = (self.request.project, Vec::new(), HashSet::new());
         for facts in self.request.entries.iter().map(Analysis::facts) {
-            let written_out = WrittenOut::new(facts, retained);
+            let written_out = WrittenOut::new(facts, retained, self.request.may_change);
             for file in facts.types.scope.files() {
                 let is_other_service = file.id != facts.entry().id && file.document().service.is_some();
                 if !is_other_service && done.insert(file.id) {
@@ -89,7 +95,7 @@ impl<'a> Attempt<'a> {
         let document = file.document();
         let root = document.root.as_ref().filter(|_| !document.version.is_2())?;
         if !(self.request.may_change)(&file.path) {
-            self.upgrade.left.push(file.path.clone());
+            self.upgrade.left.extend((!written_out.has_file(file.id)).then(|| file.path.clone()));
             return None;
         }
         if !document.envelope.is_empty() {
@@ -112,15 +118,20 @@ impl<'a> Attempt<'a> {
         let (before, mut analysis) = (entry.facts(), None);
         let tolerant: &[Amender] = if has_errors(entry) { &[] } else { &FOR_A_CLEAN_SERVICE };
         for amender in FOR_THE_PROFILE.iter().chain(tolerant) {
-            analysis = analysis.or_else(|| self.new.analyse(&before.entry().path));
-            let Some(after) = analysis.as_ref().map(Analysis::facts) else { return };
-            let mut all = amender(Versions { before, after });
-            all.sort_by_key(|amendment| amendment.file);
-            let mut has_changed = false;
-            for amendments in all.chunk_by(|a, b| a.file == b.file) {
-                has_changed |= self.apply(after.types.scope.file(amendments[0].file), before, amendments);
+            // One amendment may bring the next fault of its kind to light.
+            for _ in 0..MOST_ROUNDS {
+                analysis = analysis.or_else(|| self.new.analyse(&before.entry().path));
+                let Some(after) = analysis.as_ref().map(Analysis::facts) else { return };
+                let mut all = amender(Versions { before, after });
+                all.sort_by_key(|amendment| amendment.file);
+                let mut has_changed = false;
+                for amendments in all.chunk_by(|a, b| a.file == b.file) {
+                    has_changed |= self.apply(after.types.scope.file(amendments[0].file), before, amendments);
+                }
+                if analysis.take_if(|_| has_changed).is_none() {
+                    break;
+                }
             }
-            analysis.take_if(|_| has_changed);
         }
     }
 
@@ -140,9 +151,10 @@ impl<'a> Attempt<'a> {
             })
         });
         // What cannot be amended shows in the check of the result.
-        let Ok(source) = revised else { return false };
+        let Some(source) = revised.ok().filter(|source| *source != file.source) else { return false };
         self.store(&file.path, source);
-        for Amendment { place, message, .. } in amendments {
+        for Amendment { place, message, changes, .. } in amendments {
+            self.intended.extend(changes.iter().filter_map(|(path, _)| Intended::at(path)));
             let is_written = |span: &Span| !before.types.scope.file(span.file).is_builtin();
             let region = place.filter(is_written).map_or_else(|| start_of(before.entry()), |span| before.region(span));
             self.upgrade.remarks.push(Remark { region, message: message.clone() });
@@ -160,6 +172,16 @@ impl<'a> Attempt<'a> {
             self.too_demanding.extend(tolerance::too_demanding(Versions { before, after: result.facts() }));
         }
         self.upgrade.errors.extend(errors);
+        // What the translation has given up knowingly is listed already, with its reason.
+        let known = self.upgrade.changes.iter().map(|change| (change.region.file.clone(), change.region.start.line));
+        let known: HashSet<_> = known.collect();
+        for change in proof::changes(Versions { before, after: result.facts() }, &self.intended) {
+            let region = change.region.clone().filter(|region| self.request.project.source(&region.file).is_some());
+            let region = region.unwrap_or_else(|| start_of(before.entry()));
+            if !known.contains(&(region.file.clone(), region.start.line)) {
+                self.upgrade.changes.push(Remark { region, message: change.to_string() });
+            }
+        }
     }
 }
 

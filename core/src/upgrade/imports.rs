@@ -34,6 +34,7 @@ impl Upgrader<'_> {
     fn import(&mut self, item: &Node, import: &Import, resolution: &Resolution) -> Option<Value> {
         let place = resolution.files().first().map(|found| path::relative(&self.file.path, &found.path));
         let mut new = match (&import.source, resolution, place) {
+            _ if resolution.files().iter().any(|file| self.written_out.has_file(file.id)) => return None,
             // The normative types need no import.
             (Some(ImportSource::Archive { .. }), Resolution::Found(_), None) => return None,
             (Some(ImportSource::Archive { .. }), _, Some(place)) => return Some(Value::Text(place)),

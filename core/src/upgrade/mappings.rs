@@ -27,7 +27,8 @@ impl Upgrader<'_> {
         for route in facts.topology.routes() {
             let Some(name) = route.outer.first() else { continue };
             let (feature, member) = (route.feature, Member::of(None, name));
-            let is_defined = facts.substituted().is_none_or(|outer| feature.is_in(outer, name));
+            let is_defined = matches!(feature, Feature::Capability | Feature::Requirement)
+                || facts.substituted().is_none_or(|outer| feature.is_in(outer, name));
             let property = facts.substituted().and_then(|outer| member.definition(outer, Feature::Property));
             match (is_defined.then(|| self.target(name, route)).flatten(), property) {
                 (Some(target), _) => new.put(&[feature.keyname(), name], target),

@@ -5,7 +5,6 @@
 
 mod amendment;
 mod attempt;
-mod built_in;
 mod conditions;
 mod constraints;
 mod counts;
@@ -17,14 +16,18 @@ mod mappings;
 mod names;
 mod package;
 mod paths;
+mod proof;
 mod rewritten;
 mod sections;
 mod service;
 mod shelving;
 mod strictness;
 mod tolerance;
+mod undefined;
 mod upgrader;
 mod values;
+mod widening;
+mod written_out;
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -34,7 +37,7 @@ use crate::analysis::Analysis;
 use crate::project::{Project, UnreadableFile};
 use crate::text::{Region, Source};
 use attempt::{Attempt, Request};
-use built_in::Retained;
+use written_out::{Normative, Retained};
 
 /// Files as TOSCA 2.0. Nothing has happened until the caller stores them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -86,10 +89,17 @@ impl Project {
     /// Like [`Self::upgrade`], but some files may have to stay as they are. The result is judged beside them.
     pub fn upgrade_where(&self, paths: &[&str], may_change: &dyn Fn(&str) -> bool) -> Upgrade {
         let request = Request { project: self, entries: self.entries_to_upgrade(paths), may_change };
-        // The types of the 2.0 profile are preferred. Where they do not do, more and more keep their 1.x definitions.
-        let Attempt { upgrade: mut best, too_demanding, .. } = Attempt::new(&request, &Retained::Only(BTreeSet::new()));
-        let some = (!too_demanding.is_empty()).then_some(Retained::Only(too_demanding));
-        for retained in some.into_iter().chain([Retained::All]) {
+        // The types of the 2.0 profile are preferred. Where they do not do, more and more keep their 1.x definitions,
+        // and at last the types of the files that stay 1.x are copied.
+        let Attempt { upgrade: mut best, too_demanding, .. } = Attempt::new(&request, &Retained::default());
+        let mut normative = vec![Normative::Only(BTreeSet::new())];
+        normative.extend((!too_demanding.is_empty()).then_some(Normative::Only(too_demanding)));
+        normative.push(Normative::All);
+        let libraries: &[bool] = if best.left.is_empty() { &[false] } else { &[false, true] };
+        let ways = libraries.iter().flat_map(|&libraries| {
+            normative.iter().map(move |normative| Retained { normative: normative.clone(), libraries })
+        });
+        for retained in ways.skip(1) {
             if best.faults() > 0 && !best.files.is_empty() {
                 let other = Attempt::new(&request, &retained).upgrade;
                 best = if other.faults() < best.faults() { other } else { best };
@@ -102,7 +112,7 @@ impl Project {
     pub(crate) fn upgrade_excerpt(&self, path: &str) -> Upgrade {
         let entries = Vec::from_iter(self.analyse(path));
         let request = Request { project: self, entries, may_change: &|other| other == path };
-        Attempt::new(&request, &Retained::Only(BTreeSet::new())).upgrade
+        Attempt::new(&request, &Retained::default()).upgrade
     }
 
     /// The files of some paths and the services that they import, without the files that one of those covers.

@@ -3,9 +3,10 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::upgrader::Upgrader;
+use super::written_out::WrittenOut;
 use crate::edit::free_name;
 use crate::model::{ImportSource, TypeKind};
-use crate::project::{File, TypeId};
+use crate::project::{File, TypeId, path};
 use crate::tables::IndexSet;
 use crate::text::{FileId, Span};
 use crate::topology::Facts;
@@ -23,12 +24,12 @@ pub(super) struct Names {
     reached: IndexSet<FileId>,
     /// The paths of those whose types it has only through its importer.
     pub borrowed: BTreeSet<String>,
-    /// The built-in types that it uses and that have to be written out.
-    pub built_in: BTreeSet<TypeId>,
+    /// The types that it uses and that have to be written out.
+    pub written_out: BTreeSet<TypeId>,
 }
 
 impl Names {
-    pub fn new(facts: Facts, file: &File, sources: &IndexSet<FileId>) -> Self {
+    pub fn new(facts: Facts, file: &File, sources: &IndexSet<FileId>, written_out: &WrittenOut) -> Self {
         let scope = &facts.types.scope;
         let ids: HashMap<Span, TypeId> = scope.type_ids().map(|id| (facts.types.name(id).span(), id)).collect();
         let own = facts.index.references.iter().filter(|own| sources.contains(&own.name.span().file));
@@ -42,7 +43,12 @@ impl Names {
             next += 1;
             let imports =
                 scope.imports(importer).filter(|(import, _)| !matches!(import.source, Some(ImportSource::Parent(_))));
-            reached.extend(imports.flat_map(|(_, found)| found.files()).map(|imported| imported.id));
+            let files = imports.flat_map(|(_, found)| found.files()).map(|imported| imported.id);
+            reached.extend(files.filter(|&imported| !written_out.has_file(imported)));
+        }
+        // The definitions of a file that is written out leave its imports behind.
+        if file.is_builtin() || written_out.has_file(file.id) {
+            reached.clear();
         }
         let is_taken = |prefix: &str| {
             let mut names = scope.type_ids().filter_map(|id| facts.types.name(id).split_once(':'));
@@ -59,7 +65,7 @@ impl Names {
             uses_profile: false,
             reached,
             borrowed: BTreeSet::new(),
-            built_in: BTreeSet::new(),
+            written_out: BTreeSet::new(),
         }
     }
 
@@ -102,9 +108,16 @@ impl Upgrader<'_> {
                 format!("{}:{successor}", self.names.prefix)
             }
             None if home.is_builtin() && !scope.is_language_type(id) && !home.document().version.is_2() => {
-                if self.names.built_in.insert(id) {
+                if self.names.written_out.insert(id) {
                     let reason = if scope.successor(id).is_some() { "cannot stand in for" } else { "has no" };
                     self.remark(node, format!("the 2.0 profile {reason} `{name}`, so the project now defines it"));
+                }
+                name.to_string()
+            }
+            None if self.written_out.has_file(home.id) => {
+                if self.names.written_out.insert(id) {
+                    let library = path::file_name(&home.path);
+                    self.remark(node, format!("`{library}` stays 1.x, so the project now has its own `{name}`"));
                 }
                 name.to_string()
             }

@@ -149,7 +149,7 @@ impl<'a> Upgrader<'a> {
     }
 
     /// The start of a path of which no more is known.
-    fn start(&mut self, head: &Node) -> Vec<Value> {
+    pub(super) fn start(&mut self, head: &Node) -> Vec<Value> {
         let words = match head.text() {
             Some(end @ ("SOURCE" | "TARGET")) => vec!["SELF", end],
             Some("HOST") => {

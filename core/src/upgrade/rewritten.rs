@@ -1,8 +1,8 @@
 //! Files as 2.0 data, and their way back into text.
 
 use super::Remark;
-use super::built_in::{Definitions, WrittenOut};
 use super::upgrader::{Finding, Upgrader};
+use super::written_out::{Definitions, WrittenOut};
 use crate::grammar::{CUSTOMARY_ORDER, VERSION, Version};
 use crate::project::{File, Project, SIMPLE_2_NAMES, path};
 use crate::text::Source;
@@ -30,7 +30,7 @@ impl Rewritten {
     pub fn new(facts: Facts, file: &File, root: &Node, written_out: &WrittenOut) -> Self {
         let mut upgrader = Upgrader::new(facts, file, written_out);
         let data = upgrader.file(root);
-        let needs = upgrader.built_in_definitions();
+        let needs = upgrader.written_out_definitions();
         let Upgrader { spellings, findings, names, .. } = upgrader;
         let (mut remarks, mut changes) = (Vec::new(), Vec::new());
         for Finding { span, message, changes_meaning } in findings {
@@ -55,6 +55,7 @@ impl Rewritten {
         add_imports(&mut self.data, &self.path, &self.imports, self.profile.or(self.needs.profile));
         revise(file, |draft| {
             draft.rename_each(&self.spellings)?;
+            draft.put_first(VERSION)?;
             draft.revise(|old| *old = self.data.ordered(CUSTOMARY_ORDER))
         })
     }
@@ -80,7 +81,7 @@ pub(super) fn share_built_in_types(project: &Project, files: &mut [Rewritten]) -
         shared[position].1.extend(needs);
     }
     let write = |(path, definitions): (String, Definitions)| {
-        let description = "Types that are built into Simple Profile 1.x, and that the 2.0 profile lacks or changes.";
+        let description = "Types from Simple Profile 1.x and its libraries, as TOSCA 2.0.";
         let mut data = Value::map([(VERSION, Version::V2_0.alias()), ("description", description)].map(text_entry));
         definitions.write(&mut data);
         add_imports(&mut data, &path, &Vec::from_iter(definitions.borrowed), definitions.profile);

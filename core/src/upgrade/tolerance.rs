@@ -1,30 +1,118 @@
-//! What tools for 1.x let pass, and 2.0 does not. The definitions are widened to allow what the service does, which
-//! leaves the service as it is.
+//! Values that tools for 1.x let pass, and 2.0 does not. Their definitions are changed to allow them, which leaves the
+//! service as it is.
 
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use super::amendment::{Amendment, Versions};
-use crate::model::Call;
-use crate::topology::Facts;
-use crate::types::{Form, Property, Schema};
+use crate::grammar::Version;
+use crate::model::{Call, Function, TypeKind};
+use crate::topology::{Facts, Feature};
+use crate::types::{Form, Primitive, Property, Schema};
 use crate::yaml::{Node, Value};
 
 /// A required property that the service leaves without a value becomes optional.
 pub(super) fn absent_values(versions: Versions) -> Vec<Amendment> {
-    let mut found = Vec::new();
-    for definition in lacking(versions.after) {
-        let name = definition.name();
-        let Some(path) = versions.path_to(name.span()) else { continue };
-        let holder = versions.after.types.scope.type_around(name.span());
-        found.push(Amendment {
-            file: name.span().file,
-            changes: vec![(path.join("required"), Some(Value::literal(false)))],
-            place: holder.and_then(|id| versions.old_place_of_type(id)),
-            message: format!(
-                "`{name}` is now optional, since the service gives it no value and 2.0 would insist on one"
-            ),
-        });
+    let facts = versions.after;
+    let made_optional = facts.index.properties.iter().filter(|property| !property.is_required);
+    let refined = made_optional.flat_map(|property| refinements(property).skip(1));
+    let relax = |property: &Arc<Property>| {
+        let name = property.name();
+        let message = format!("`{name}` is now optional, since 2.0 would insist on a value that is not given");
+        versions.set(name, "required", Some(Value::literal(false)), message)
+    };
+    lacking(facts).into_iter().chain(refined.filter(|property| property.needs_value())).filter_map(relax).collect()
+}
+
+/// A definition, and those that it refines.
+fn refinements(last: &Arc<Property>) -> impl Iterator<Item = &Arc<Property>> {
+    std::iter::successors(Some(last), |property| property.refines.as_ref())
+}
+
+/// Before 1.3 no `value` was fixed. One that a template or a derived type replaces becomes a default.
+pub(super) fn replaced_values(versions: Versions) -> Vec<Amendment> {
+    let (facts, mut replaced) = (versions.after, Vec::new());
+    for entity in &facts.topology.entities {
+        replaced
+            .extend(entity.assignments.properties.iter().filter_map(|(name, _)| entity.members.properties.get(name)));
+        for interface in &entity.assignments.interfaces {
+            let Some(defined) = entity.members.interfaces.get(&interface.name) else { continue };
+            replaced.extend(interface.inputs.iter().filter_map(|input| defined.input(None, &input.name)));
+            for operation in interface.handlers() {
+                replaced.extend(
+                    operation.inputs.iter().filter_map(|input| defined.input(Some(&operation.name), &input.name)),
+                );
+            }
+        }
+    }
+    for property in &facts.index.properties {
+        let given = property.definition.value.as_ref().or(property.definition.default.as_ref()).map(Value::of);
+        replaced.extend(
+            property.refines.iter().filter(|old| given.is_some() && old.fixed.as_ref().map(Value::of) != given),
+        );
+    }
+    let unfix = |property: &Arc<Property>| {
+        let (name, value) = (property.name(), property.definition.value.as_ref()?);
+        let (file, holder) = (facts.types.scope.file(name.span().file), facts.types.scope.type_around(name.span())?);
+        let root = file.document().root.as_ref()?;
+        let path = root.path_to(name.span())?;
+        let mut changes = vec![(path.join("default"), Some(Value::of(value)))];
+        if property.definition.is_short {
+            changes = vec![(path.clone(), Some(Value::map([("default", Value::of(value))])))];
+        } else {
+            changes.push((path.join("value"), None));
+        }
+        changes.extend((!property.is_required).then(|| (path.join("required"), Some(Value::literal(true)))));
+        let message = format!("the value of `{name}` is now a default, since 2.0 would not let it be replaced");
+        Some(Amendment { file: file.id, changes, place: versions.old_place_of_type(holder), message })
+    };
+    replaced.into_iter().flat_map(refinements).filter_map(unfix).collect()
+}
+
+/// A property that holds a version such as `1.8.0-131-b11` becomes a string.
+pub(super) fn free_versions(versions: Versions) -> Vec<Amendment> {
+    let (facts, mut found) = (versions.after, Vec::new());
+    let assigned = facts.topology.entities.iter().flat_map(|entity| {
+        let given = entity.assignments.properties.iter();
+        given.filter_map(|(name, value)| Some((entity.members.properties.get(name)?, value)))
+    });
+    let defaults = facts.index.properties.iter().filter_map(|property| Some((property, property.given()?)));
+    let is_version =
+        |property: &Property| matches!(facts.types.form(&property.schema), Form::Primitive(Primitive::Version));
+    for (property, value) in assigned.chain(defaults).filter(|(property, _)| is_version(property)) {
+        let is_free = value.text().is_some() && !Primitive::Version.accepts(value, Version::V2_0);
+        let Some(first) = refinements(property).last().filter(|_| is_free && !value.is_null()) else { continue };
+        // Whatever refines the first definition has to follow it.
+        let related =
+            facts.index.properties.iter().filter(|other| refinements(other).any(|old| Arc::ptr_eq(old, first)));
+        for name in related.filter(|other| other.definition.schema.type_name.is_some()).map(|other| other.name()) {
+            let message = format!("`{name}` is now a string, since it holds what 2.0 does not take for a version");
+            found.extend(versions.set(name, "type", Some(Value::text("string")), message));
+        }
+    }
+    found
+}
+
+/// An input that is only a string or a map takes the type of the scalar or the data type that it stands for.
+pub(super) fn loosely_typed_inputs(versions: Versions) -> Vec<Amendment> {
+    let (facts, types) = (versions.after, versions.after.types);
+    let read = facts.topology.sites.iter().filter_map(|site| {
+        let call = Call::of(&site.value, Version::V2_0).filter(|call| call.function() == Function::GetInput)?;
+        Some((facts.topology.inputs.get(&call.head().filter(|_| call.arguments.len() == 1)?)?, &site.schema))
+    });
+    let fed = facts.flows(Feature::Property).into_iter().filter_map(|flow| {
+        Some((flow.parameter, &flow.member.definition(facts.substituted()?, Feature::Property)?.schema))
+    });
+    let (names, mut found) = (facts.visible(TypeKind::Data), Vec::new());
+    for (input, wanted) in read.chain(fed) {
+        if let (Form::Primitive(Primitive::String), Form::Scalar(_)) | (Form::Map { .. }, Form::Record(_)) =
+            (types.form(&input.schema), types.form(wanted))
+            && let Some(name) = wanted.data_type.and_then(|id| names.get(&id))
+        {
+            let message = format!("the input `{}` is now of type `{name}`, as what it stands for is", input.name());
+            found.extend(versions.set(input.name(), "entry_schema", None, message.clone()));
+            found.extend(versions.set(input.name(), "type", Some(Value::text(name)), message));
+        }
     }
     found
 }
@@ -51,7 +139,7 @@ fn lacking(facts: Facts<'_>) -> Vec<&Arc<Property>> {
     }
     found.retain(|property| property.needs_value());
     let mut seen = HashSet::new();
-    let refined = found.into_iter().flat_map(|last| std::iter::successors(Some(last), |next| next.refines.as_ref()));
+    let refined = found.into_iter().flat_map(refinements);
     refined.filter(|property| property.is_required && seen.insert(property.name().span())).collect()
 }
 

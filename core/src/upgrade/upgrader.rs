@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::built_in::WrittenOut;
 use super::imports::parents;
 use super::names::Names;
+use super::written_out::WrittenOut;
 use crate::project::File;
 use crate::tables::{IndexMap, IndexSet};
 use crate::text::{FileId, Span};
@@ -83,7 +83,7 @@ impl<'a> Upgrader<'a> {
             facts,
             file,
             written_out,
-            names: Names::new(facts, file, &sources),
+            names: Names::new(facts, file, &sources, written_out),
             sources,
             template: None,
             sites,

@@ -15,6 +15,9 @@ impl Upgrader<'_> {
         if let Some(owner) = self.output_owner(node) {
             return Value::List { items: self.path(Function::GetAttribute, node.items(), owner), flow: node.is_flow() };
         }
+        if let Some(path) = self.moved_path(node) {
+            return path;
+        }
         match (self.site(node), self.names.meaning(node), node.as_list()) {
             (Some(site), ..) => self.value(node, &site.schema, site.owner),
             (_, Some(id), _) => self.type_name(node, id),
@@ -162,7 +165,12 @@ impl Upgrader<'_> {
             (_, bare @ ("get_operation_output" | "get_nodes_of_type")) => {
                 let advice = "it stays as a function that the processor has to provide";
                 self.remark(old.name.node(), format!("2.0 has no `{bare}`; {advice}"));
-                Value::of(written)
+                match old.arguments.split_first().filter(|_| old.function() == Function::GetOperationOutput) {
+                    Some((head, rest)) => {
+                        like(self.start(head).into_iter().chain(rest.iter().map(Value::of)).collect())
+                    }
+                    None => self.data(written),
+                }
             }
             _ => self.value(written, Schema::unknown(), owner),
         };

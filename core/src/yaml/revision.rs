@@ -31,6 +31,19 @@ impl Draft {
         }
         Err(DraftError::Distorted)
     }
+
+    /// Makes a key of the root the first, and has it there only once.
+    pub fn put_first(&mut self, key: &str) -> Changed {
+        let root = self.root().clone();
+        let (entries, splicer) = (root.written_entries(), self.splicer());
+        let later = Vec::from_iter((1..entries.len()).filter(|&position| entries[position].key.text() == Some(key)));
+        let Some(value) = root.get(key).map(Value::of).filter(|_| !later.is_empty()) else { return Ok(()) };
+        let mut splices = splicer.remove(&root, &later);
+        if entries[0].key.text() != Some(key) {
+            splices.push(splicer.prepend(&root, &Value::text(key), &value));
+        }
+        self.commit(splices, |new| Value::of(new) == Value::of(&root))
+    }
 }
 
 struct Plan<'a> {

@@ -87,6 +87,17 @@ impl Splicer<'_> {
         }
     }
 
+    /// Adds an entry in front of the first of a map that has some.
+    pub fn prepend(&self, map: &Node, key: &Value, value: &Value) -> Splice {
+        let first = self.extents(map).first().map_or(map.span().start(), |extent| extent.start);
+        if map.style() == Some(Style::Block) {
+            return self.insert(map, 0, key, value);
+        }
+        let gap =
+            if starts_line(self.text, first) { self.writer.new_line(column(self.text, first)) } else { " ".into() };
+        Splice::insert(first, format!("{},{gap}", self.writer.flow_entry(key, value)))
+    }
+
     /// Adds an item to the end of a list that has some.
     pub fn append(&self, list: &Node, value: &Value) -> Splice {
         if list.style() != Some(Style::Block) {

@@ -9,17 +9,17 @@ use walkdir::WalkDir;
 
 use crate::cases::{self, MANUAL};
 
-struct Service {
+pub struct Service {
     set: String,
     path: String,
     is_valid: bool,
     /// All the files of its set.
-    project: Project,
+    pub project: Project,
 }
 
 impl Service {
     /// The file itself, or all that a check of its package covers.
-    fn entries(&self) -> Vec<String> {
+    pub fn entries(&self) -> Vec<String> {
         match self.project.source(&self.path) {
             Some(_) => vec![self.path.clone()],
             None => self.project.inventory(&self.path).entries.into_iter().map(|entry| entry.path).collect(),
@@ -31,7 +31,7 @@ impl Service {
     }
 }
 
-fn services() -> &'static [Service] {
+pub fn services() -> &'static [Service] {
     static SERVICES: LazyLock<Vec<Service>> = LazyLock::new(|| {
         let Some(root) = cases::root().map(|root| root.join("field")) else { return Vec::new() };
         let mut projects: BTreeMap<String, Project> = BTreeMap::new();

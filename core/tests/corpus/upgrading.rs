@@ -1,14 +1,12 @@
 //! Upgrading real services to TOSCA 2.0.
 
-use tela_core::Analysis;
+use tela_core::Project;
 
-use crate::cases::{self, errors};
+use crate::cases::{self, MANUAL, errors};
+use crate::field;
 
-fn shape(analysis: &Analysis) -> Vec<String> {
-    let graph = analysis.graph().unwrap();
-    let edges = graph.edges.iter().map(|edge| format!("{} {} {}", edge.source, edge.requirement, edge.target));
-    graph.nodes.iter().map(|node| node.name.clone()).chain(edges).collect()
-}
+#[path = "../api/upgrading/witness.rs"]
+mod witness;
 
 /// What follows a `#` on each line. Some of it is inside strings, which have to stay too.
 fn comments(text: &str) -> Vec<&str> {
@@ -20,29 +18,42 @@ fn comments(text: &str) -> Vec<&str> {
     all
 }
 
-#[test]
-fn clean_services_upgrade_to_valid_ones_with_the_same_graph_and_comments() {
-    let (mut valid, mut all) = (0, 0);
-    for case in cases::all().unwrap_or_default() {
-        let before = case.analyse();
-        let has_nodes = before.graph().is_some_and(|graph| !graph.nodes.is_empty());
-        if !has_nodes || case.text().contains("tosca_2_0") || !errors(&before).is_empty() {
-            continue;
-        }
-        let (upgrade, mut project) = (case.project.upgrade(&[&case.path]), case.project.clone());
-        for (path, source) in &upgrade.files {
-            assert_eq!(comments(source.text()), comments(case.project.source(path).unwrap().text()), "{path}");
-            project.insert(path, source.clone());
-        }
-        let after = project.analyse(&case.path).unwrap();
-        assert!(!after.can_upgrade(), "{}", case.path);
-        assert_eq!(shape(&after), shape(&before), "{}", case.path);
-        assert!(errors(&after).iter().all(|error| upgrade.errors.iter().any(|own| own.message == error.message)));
-        valid += usize::from(upgrade.errors.is_empty());
-        all += 1;
+/// Upgrades the file of a service, as the command does with no flag. Gives whether that goes through, or None for a
+/// file with errors, with no nodes, or of 2.0.
+fn goes_through(project: &Project, path: &str) -> Option<bool> {
+    let before = project.analyse(path)?;
+    let has_nodes = before.graph().is_some_and(|graph| !graph.nodes.is_empty());
+    if !has_nodes || project.source(path)?.text().contains("tosca_2_0") {
+        return None;
     }
-    let figure = format!("{valid} of {all} services");
-    assert!(all == 0 || cases::MANUAL.contains(&figure), "the manual lacks `{figure}`");
+    let upgrade = project.upgrade_where(&[path], &|other| other == path);
+    let new = witness::upgraded(project, &upgrade);
+    assert_eq!(comments(new.source(path)?.text()), comments(project.source(path)?.text()), "{path}");
+    if upgrade.changes.is_empty() {
+        assert_eq!(witness::differences(project, &new, path), [""; 0], "{path}");
+    }
+    assert_eq!(errors(&new.analyse(path)?).is_empty(), upgrade.errors.is_empty(), "{path}");
+    errors(&before).is_empty().then(|| upgrade.keeps_meaning())
+}
+
+#[track_caller]
+fn assert_figure(set: &str, results: impl Iterator<Item = bool>) {
+    let results = Vec::from_iter(results);
+    let row = format!("| {set} | {} of {} |", results.iter().filter(|&&went| went).count(), results.len());
+    assert!(results.is_empty() || MANUAL.contains(&row), "the manual lacks {row}");
+}
+
+#[test]
+fn public_services_keep_their_meaning_or_say_where_not() {
+    let cases = cases::all().unwrap_or_default().iter();
+    assert_figure("The corpus", cases.filter_map(|case| goes_through(&case.project, &case.path)));
+}
+
+#[test]
+fn services_in_use_keep_their_meaning_or_say_where_not() {
+    let entries =
+        field::services().iter().flat_map(|service| service.entries().into_iter().map(move |path| (service, path)));
+    assert_figure("Services in use", entries.filter_map(|(service, path)| goes_through(&service.project, &path)));
 }
 
 #[test]
@@ -50,7 +61,8 @@ fn any_file_upgrades_whole_and_only_once() {
     for case in cases::all().unwrap_or_default().iter().filter(|case| !case.text().contains("tosca_2_0")) {
         let mut project = case.project.clone();
         for (path, source) in project.upgrade(&[&case.path]).files {
-            assert_eq!(comments(source.text()), comments(case.project.source(&path).unwrap().text()), "{path}");
+            let old = case.project.source(&path).map_or("", |old| old.text());
+            assert!(old.is_empty() || comments(source.text()) == comments(old), "{path}");
             project.insert(&path, source);
         }
         let again = project.upgrade(&[&case.path]);

@@ -96,7 +96,8 @@ impl<'a> Resolver<'a> {
             _ => written.text().unwrap_or_default().to_owned(),
         };
         let places = self.facts.places(written);
-        let has_ending = text.rsplit_once('.').is_some_and(|(_, ending)| ending.chars().all(char::is_alphanumeric));
+        let has_ending = text.rsplit_once('.').is_some_and(|(_, ending)| ending.chars().all(char::is_alphanumeric))
+            && path::names_a_file(&text);
         let found = places.iter().find(|place| self.facts.types.scope.project.has(place));
         match found.or(places.first().filter(|_| has_ending)).filter(|_| !text.starts_with(['/', '$'])) {
             Some(place) => Expression::String(path::relative(

@@ -79,6 +79,11 @@ impl<'a> Resolver<'a> {
                     (Form::Primitive(Primitive::Range), Expression::Call(name, steps)) if name == "value" => {
                         Expression::call("value", steps.iter().cloned().chain([Expression::Integer(index)]))
                     }
+                    (Form::Primitive(Primitive::Range), Expression::Read(read)) => {
+                        let mut read = read.clone();
+                        read.steps.push(Expression::Integer(index));
+                        Expression::Read(read)
+                    }
                     _ => subject.clone(),
                 };
                 let bounds = [("greater_or_equal", end(0), least), ("less_or_equal", end(1), most)];
@@ -98,6 +103,8 @@ impl<'a> Resolver<'a> {
             ("min_length", ..) => test("greater_or_equal", &length, self.untyped(operand, context)),
             ("max_length", ..) => test("less_or_equal", &length, self.untyped(operand, context)),
             ("pattern", ..) if let Some(pattern) = operand.text() => test("matches", subject, anchored(pattern)),
+            // A processor need not apply it (section 3.6.3.3).
+            ("schema", ..) if !self.is_2(operand) => Expression::Boolean(true),
             _ if COMPARISONS.contains(&operator) => test(operator, subject, self.value(operand, schema, context)),
             _ => test(operator, subject, self.untyped(operand, context)),
         }
@@ -114,53 +121,77 @@ impl<'a> Resolver<'a> {
         let context = relationship.map_or(context.clone(), |relationship| context.at(relationship.source()));
         let mut tests = Vec::new();
         for name in &filter.capabilities {
-            let capability = self.filtered_capability(&candidate, relationship, name);
-            let is_certain =
-                matches!(capability.path.steps.last(), Some(PathStep::Capability(_) | PathStep::TargetCapability))
-                    && self.members_at(&capability).is_some();
-            if !is_certain {
-                tests.push(Expression::call(
-                    "has_capability",
-                    [Expression::String(self.written_type(name, TypeKind::Capability))],
-                ));
+            if self.certain_capabilities(&candidate, relationship, name).is_empty() {
+                let capability = Expression::String(self.written_type(name, TypeKind::Capability));
+                tests.push(Expression::call("has_capability", [capability]));
             }
         }
-        for property in &filter.properties {
-            let holder = match &property.capability {
-                Some(name) => self.filtered_capability(&candidate, relationship, name),
-                None => candidate.clone(),
+        for group in filter.properties.chunk_by(|a, b| a.capability == b.capability) {
+            let holders = match &group[0].capability {
+                Some(name) => self.filtered_capabilities(&candidate, relationship, name),
+                None => vec![candidate.clone()],
             };
-            let subject =
-                self.read_at(ReadKind::Property, holder, std::slice::from_ref(property.name.node()), &context);
-            tests.extend(subject.map(|subject| self.clauses(&property.clauses, &subject, &context)));
+            let passes = |holder: Position<'a>| {
+                Expression::all_of(group.iter().filter_map(|property| {
+                    let name = std::slice::from_ref(property.name.node());
+                    let subject = self.read_at(ReadKind::Property, holder.clone(), name, &context)?;
+                    Some(self.clauses(&property.clauses, &subject, &context))
+                }))
+            };
+            tests.push(Expression::any_of(holders.into_iter().map(passes)));
         }
         Expression::all_of(tests)
     }
 
-    /// The capability of a candidate that a 1.x filter gives by its name or by its type.
-    fn filtered_capability(
+    /// The capabilities of a name, or else of a type (section 3.6.5.4), that every candidate has.
+    fn certain_capabilities(
         &self,
         candidate: &Position<'a>,
         relationship: Option<&Position<'a>>,
         name: &Name,
-    ) -> Position<'a> {
+    ) -> Vec<Position<'a>> {
         let (types, node_type) = (self.facts.types, self.node_type_at(candidate));
-        let is_named = node_type.is_some_and(|node_type| node_type.capabilities.contains_key(name));
-        let Some(wanted) = types.lookup(name, TypeKind::Capability).found().filter(|_| !is_named) else {
-            return self.to_capability(candidate, name);
-        };
-        let mut capabilities = node_type.into_iter().flat_map(|node_type| node_type.capabilities.values());
-        if let Some(found) = capabilities.find(|found| found.members.of.is_some_and(|id| types.is_a(id, wanted))) {
-            return self.to_capability(candidate, &found.name);
+        if node_type.is_some_and(|node_type| node_type.capabilities.contains_key(name)) {
+            return vec![self.to_capability(candidate, name)];
         }
+        let Some(wanted) = types.lookup(name, TypeKind::Capability).found() else { return Vec::new() };
+        let capabilities = node_type.into_iter().flat_map(|node_type| node_type.capabilities.values());
+        let fitting = capabilities.filter(|found| found.members.of.is_some_and(|id| types.is_a(id, wanted)));
+        let mut found = Vec::from_iter(fitting.map(|found| self.to_capability(candidate, &found.name)));
         let ends_there = |relationship: &&Position<'a>| {
             self.wanted_by(relationship.relationship()).type_id().is_some_and(|id| types.is_a(id, wanted))
         };
-        match relationship.filter(ends_there) {
-            Some(relationship) => self.to_target_capability(relationship),
-            None => candidate
-                .then(PathStep::CapabilityOfType(self.type_name(wanted)), Entity::Other(Some(&types[wanted].members))),
+        if found.is_empty() {
+            found.extend(relationship.filter(ends_there).map(|relationship| self.to_target_capability(relationship)));
         }
+        found
+    }
+
+    /// The capabilities of a candidate of which one must pass a 1.x filter.
+    fn filtered_capabilities(
+        &self,
+        candidate: &Position<'a>,
+        relationship: Option<&Position<'a>>,
+        name: &Name,
+    ) -> Vec<Position<'a>> {
+        let (types, certain) = (self.facts.types, self.certain_capabilities(candidate, relationship, name));
+        let wanted = match types.lookup(name, TypeKind::Capability).found() {
+            _ if !certain.is_empty() => return certain,
+            None => return vec![self.to_capability(candidate, name)],
+            Some(wanted) => wanted,
+        };
+        // If all the node types that a candidate may have give such a capability one name, the two say the same.
+        let of = candidate.node().type_id;
+        let node_types = types.scope.type_ids().filter(|&id| of.is_none_or(|of| types.is_a(id, of)));
+        let capabilities = node_types.flat_map(|id| types[id].capabilities.values());
+        let mut fitting = capabilities.filter(|found| found.members.of.is_some_and(|id| types.is_a(id, wanted)));
+        let step = match fitting.next() {
+            Some(first) if fitting.all(|other| other.name == first.name) => {
+                return vec![self.to_capability(candidate, &first.name)];
+            }
+            _ => PathStep::CapabilityOfType(self.type_name(wanted)),
+        };
+        vec![candidate.then(step, Entity::Other(Some(&types[wanted].members)))]
     }
 
     /// Condition clauses of 1.x about the attributes of something (section 3.6.25). None if they are in free form.
@@ -198,8 +229,13 @@ impl<'a> Resolver<'a> {
         let subject = self.read_at(ReadKind::Attribute, about.clone(), std::slice::from_ref(key), context)?;
         let mut tests = Vec::new();
         for constraint in value.as_list().unwrap_or(std::slice::from_ref(value)) {
-            let [Entry { key, value }] = constraint.entries() else { return None };
-            tests.push(self.constraint(key.text()?, &subject, value, context));
+            // A value alone means `equal` (section 3.6.3.3).
+            if constraint.as_map().is_none() {
+                tests.push(self.constraint("equal", &subject, constraint, context));
+            }
+            for Entry { key, value } in constraint.entries() {
+                tests.push(self.constraint(key.text()?, &subject, value, context));
+            }
         }
         Some(Expression::all_of(tests))
     }

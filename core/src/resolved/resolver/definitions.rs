@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::operations::OPERATION;
 use super::positions::{Entity, Position, RelationshipEntity};
 use super::{Context, Resolver};
+use crate::grammar::Version;
 use crate::model::{self, Definitions, PropertyDefinition, Restriction, TypeKind};
 use crate::project::{Lookup, TypeId};
 use crate::resolved::{
@@ -90,7 +91,13 @@ impl<'a> Resolver<'a> {
     ) -> Named<Parameter> {
         let resolve = |definition: &PropertyDefinition| {
             let name = self.member_name(MemberKind::Value, holder, &definition.name);
-            Some((name, self.parameter(all.get(&definition.name)?, context)))
+            let mut parameter = self.parameter(all.get(&definition.name)?, context);
+            // Fixed values came with 1.3 (section 3.6.10.6). Before that, a bare value was a default.
+            if definition.is_short && self.facts.version(definition.name.span()) < Version::V1_3 {
+                parameter.default = parameter.value.take();
+                parameter.schema.type_name.get_or_insert_with(|| "string".to_owned());
+            }
+            Some((name, parameter))
         };
         definitions.iter().filter_map(resolve).collect()
     }

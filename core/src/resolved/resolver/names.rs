@@ -30,7 +30,7 @@ pub(super) fn type_names(types: &Types, renaming: &Renaming) -> HashMap<TypeId, 
     };
     let mut names: HashMap<TypeId, String> = scope.type_ids().map(|id| (id, name_of(id))).collect();
     let mut namesakes: HashMap<(TypeKind, String), Vec<TypeId>> = HashMap::new();
-    for id in scope.type_ids().filter(|&id| !file_of(id).is_builtin()) {
+    for id in scope.type_ids().filter(|&id| !file_of(id).is_builtin() && !renaming.is_stand_in(types.name(id))) {
         namesakes.entry((scope.definition(id).kind, names[&id].clone())).or_default().push(id);
     }
     for ((_, name), ids) in namesakes.into_iter().filter(|(_, ids)| ids.len() > 1) {
@@ -90,7 +90,8 @@ impl Resolver<'_> {
     }
 
     pub(super) fn is_built_in(&self, id: TypeId) -> bool {
-        self.facts.types.scope.file(self.facts.types.name(id).span().file).is_builtin()
+        let name = self.facts.types.name(id);
+        self.facts.types.scope.file(name.span().file).is_builtin() || self.options.renaming.is_stand_in(name)
     }
 
     /// The type or the name of the capability that is wanted of a node of a type.

@@ -63,8 +63,11 @@ impl<'a> Resolver<'a> {
             |directive: &&Name| matches!(directive.as_str(), "select" | "selectable" | "substitute" | "substitutable");
         let mut directives: BTreeSet<String> =
             template.directives.iter().filter(|directive| !is_known(directive)).map(Name::to_string).collect();
+        // In 1.x, to import an implementation says as much as the directive.
+        let is_abstract = template.asks_for_substitution()
+            || (!self.is_2(&template.body) && crate::substitution::is_abstract(self.facts, id));
         directives.extend(template.is_selected().then(|| "select".to_owned()));
-        directives.extend(template.asks_for_substitution().then(|| "substitute".to_owned()));
+        directives.extend(is_abstract.then(|| "substitute".to_owned()));
 
         let candidate = context.at(Position::of_node_type(PathStart::Candidate, typed.type_id));
         let count = self.written_count(id).map(|count| self.untyped(count, &Context::default()));
@@ -90,7 +93,8 @@ impl<'a> Resolver<'a> {
             let assignments = typed.template.capability(name).map_or(&none, |assignments| assignments);
             let mut values = self.values(members, assignments, defaults, context);
             if let Some(body) = typed.template.body.get("capabilities").and_then(|all| all.get(name)) {
-                self.add_other_keynames(&mut values, body, &[], context);
+                // Like those of the definition, its `occurrences` only limit what a design may do.
+                self.add_other_keynames(&mut values, body, &["occurrences"], context);
             }
             if !values.is_empty() {
                 capabilities.insert(self.member_name(MemberKind::Capability, typed.type_id, name), values);

@@ -5,7 +5,7 @@ use super::values::Typed;
 use super::{Context, Resolver};
 use crate::model::Function;
 use crate::resolved::{Expression, MemberKind, PathStart, PathStep, ReadKind};
-use crate::types::{Members, Schema};
+use crate::types::{Form, Members, Primitive, Schema};
 use crate::yaml::Node;
 
 /// A chain of hosts is followed no further than this, since it may be a loop.
@@ -29,7 +29,23 @@ impl<'a> Resolver<'a> {
         let (head, rest) = words.split_first()?;
         let (position, rest) =
             if self.is_2(head) { self.follow_2(head, rest, context) } else { self.follow_1(kind, head, rest, context) };
+        let (position, rest) = self.picked_instance(kind, position, rest);
         self.read_at(kind, position, rest, context)
+    }
+
+    /// Tools for 1.x let an index after an attribute that has no items pick one of the nodes of a template.
+    fn picked_instance<'n>(&self, kind: ReadKind, mut position: Position<'a>, words: &'n [Node]) -> Reached<'a, 'n> {
+        if let ([name, index], ReadKind::Attribute) = (words, kind)
+            && let Some(number) = index.integer().filter(|_| !self.is_2(index))
+            && let Some(attribute) = self.members_at(&position).and_then(|members| members.attribute(name.text()?))
+            && matches!(self.facts.types.form(&attribute.schema), Form::Primitive(primitive) if primitive != Primitive::Range)
+        {
+            if let (PathStart::Node { index, .. }, true) = (&mut position.path.start, number != 0) {
+                *index = Some(Expression::Integer(number));
+            }
+            return (position, &words[..1]);
+        }
+        (position, words)
     }
 
     pub(super) fn read_at(

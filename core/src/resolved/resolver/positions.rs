@@ -141,6 +141,13 @@ impl<'a> Resolver<'a> {
 
     pub(super) fn to_capability(&self, node: &Position<'a>, name: &str) -> Position<'a> {
         let capability = self.node_type_at(node).and_then(|node_type| node_type.capabilities.get(name));
+        // A candidate may be of a derived type, and those tell what a capability of that name holds.
+        let of_derived = || {
+            let (types, of) = (self.facts.types, node.node().type_id);
+            let mut derived = types.scope.type_ids().filter(|&id| of.is_none_or(|of| types.is_a(id, of)));
+            derived.find_map(|id| types[id].capabilities.get(name))
+        };
+        let capability = capability.or_else(|| (node.path.start == PathStart::Candidate).then(of_derived).flatten());
         let step = PathStep::Capability(self.member_name(MemberKind::Capability, node.node().type_id, name));
         node.then(step, Entity::Other(capability.map(|capability| &*capability.members)))
     }

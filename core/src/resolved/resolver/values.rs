@@ -23,7 +23,13 @@ pub(super) type Typed = (Expression, Arc<Schema>);
 impl<'a> Resolver<'a> {
     pub(super) fn value(&self, node: &Node, schema: &Schema, context: &Context<'a>) -> Expression {
         let form = self.facts.types.form(schema);
-        if let Some(call) = self.call_in(node) {
+        // The functions on strings take a list, so `{ token: secret }` is data where a map is wanted.
+        let is_data = |call: &Call| {
+            matches!(form, Form::Record(_) | Form::Map { .. })
+                && ["concat", "join", "token"].contains(&call.name.as_str())
+                && node.get(&call.name).is_some_and(|arguments| arguments.as_list().is_none())
+        };
+        if let Some(call) = self.call_in(node).filter(|call| !is_data(call)) {
             return match (self.call(&call, context).0, form) {
                 // Where a string is wanted, this only spells out the conversion that 1.x implies.
                 (Expression::Call(name, mut parts), Form::Primitive(Primitive::String))
@@ -35,7 +41,12 @@ impl<'a> Resolver<'a> {
             };
         }
         if let Some(items) = node.as_list() {
-            return Expression::List(items.iter().map(|item| self.value(item, form.entry(None), context)).collect());
+            let item = |item: &Node| match (form, item.text()) {
+                // No integer is larger (2.0 section 9.1.1.2).
+                (Form::Primitive(Primitive::Range), Some("UNBOUNDED")) => Expression::Integer(i64::MAX),
+                _ => self.value(item, form.entry(None), context),
+            };
+            return Expression::List(items.iter().map(item).collect());
         }
         if node.as_map().is_none() {
             return self.literal(node, schema);

@@ -4,6 +4,7 @@ use super::positions::{Entity, Position};
 use super::{Context, Resolver};
 use crate::model::{self, ActivityKind, Grouping, TypeKind, WorkflowStep};
 use crate::resolved::{Activity, Expression, MemberKind, Named, PathStart, Policy, Step, Trigger, Workflow};
+use crate::topology::Memberships;
 use crate::types::{Members, Properties};
 use crate::yaml::{Name, Node};
 
@@ -93,11 +94,41 @@ impl<'a> Resolver<'a> {
         self.named_position(member.unwrap_or(name), Expression::Integer(0))
     }
 
+    /// A node, or each node in a group.
+    fn nodes_of(&self, name: &Name) -> Vec<Position<'a>> {
+        let (topology, first) = (self.facts.topology, Expression::Integer(0));
+        let Some(group) = self.groups.get(name.as_str()).filter(|_| topology.node_id(name).is_none()) else {
+            return vec![self.named_position(name, first)];
+        };
+        let members = Memberships::new(topology).reach(group).into_iter().filter_map(|member| topology.node_id(member));
+        members.map(|id| self.node_position(id, first.clone())).collect()
+    }
+
+    /// The relationship of each assignment of a requirement, or the one that is implied.
+    fn relationships_of(&self, node: &Position<'a>, requirement: &str) -> Vec<Position<'a>> {
+        let assigned = node.node().template.map_or(0, |id| self.facts.topology.assignments(id, requirement).count());
+        let indexes = (0..).take(assigned.max(1)).map(Expression::Integer);
+        indexes.map(|index| self.to_relationship(node, requirement, index)).collect()
+    }
+
+    fn targets_of(&self, step: &WorkflowStep) -> Vec<Position<'a>> {
+        let nodes = step.target.iter().flat_map(|target| self.nodes_of(target));
+        match &step.target_relationship {
+            Some(requirement) => nodes.flat_map(|node| self.relationships_of(&node, requirement)).collect(),
+            None => nodes.collect(),
+        }
+    }
+
     fn step_filter(&self, step: &WorkflowStep, context: &Context<'a>) -> Option<Expression> {
         let (filter, target) = (step.filter.as_ref()?, self.step_target(step));
         let context = Context { this: target.clone(), ..context.clone() };
-        let clauses =
-            target.filter(|_| !self.is_2(filter)).and_then(|target| self.condition_1(filter, &target, &context));
+        let clauses = target.filter(|_| !self.is_2(filter)).and_then(|target| {
+            // A precondition must hold for all of its targets. The filter of a step picks among them.
+            let all = self.targets_of(step);
+            let subjects = if all.len() == 1 || (step.name.is_none() && !all.is_empty()) { all } else { vec![target] };
+            let each = subjects.iter().map(|subject| self.condition_1(filter, subject, &context));
+            each.collect::<Option<Vec<Expression>>>().map(Expression::all_of)
+        });
         let each = filter.as_list().unwrap_or(std::slice::from_ref(filter)).iter();
         clauses.unwrap_or_else(|| Expression::all_of(each.map(|clause| self.untyped(clause, &context)))).unless_true()
     }
@@ -151,9 +182,11 @@ impl<'a> Resolver<'a> {
         let (body, context) = (&trigger.body, Context::default());
         let acted_on =
             targets.first().or(trigger.target.as_ref()).and_then(|target| self.members_at(&self.first_node_of(target)));
-        let event = body.get("event").or(body.get("event_type")).map(|event| match event.name() {
-            Some(name) => Expression::String(self.dotted_operation(&name, acted_on)),
-            None => self.untyped(event, &context),
+        let event = body.get("event").or(body.get("event_type")).map(|event| {
+            match event.get("type").filter(|_| event.entries().len() == 1).unwrap_or(event).name() {
+                Some(name) => Expression::String(self.dotted_operation(&name, acted_on)),
+                None => self.untyped(event, &context),
+            }
         });
         let mut extensions = self.extensions(body, TRIGGER, &context);
         if let Some(action) = body
@@ -164,16 +197,18 @@ impl<'a> Resolver<'a> {
         }
 
         let filtered = body.get("target_filter").map(|filter| self.filtered_targets(filter));
+        let of_policy = Vec::from_iter(targets.iter().flat_map(|target| self.nodes_of(target)));
         let condition = match &trigger.condition {
             Some(condition) if self.is_2(condition) => Some(self.untyped(condition, &context)),
             Some(condition) => {
-                let of_policy =
-                    || targets.iter().map(|target| self.named_position(target, Expression::Integer(0))).collect();
-                self.trigger_condition_1(condition, &filtered.clone().unwrap_or_else(of_policy), &mut extensions)
+                self.trigger_condition_1(condition, filtered.as_ref().unwrap_or(&of_policy), &mut extensions)
             }
             None => None,
         };
-        let unused_filter = filtered.filter(|_| condition.is_none()).unwrap_or_default();
+        // To pick the very targets of the policy is to pick nothing.
+        let narrows =
+            |picked: &Vec<Position>| picked.iter().map(|one| &one.path).ne(of_policy.iter().map(|one| &one.path));
+        let unused_filter = filtered.filter(|picked| condition.is_none() && narrows(picked)).unwrap_or_default();
         Trigger {
             event,
             target_filter: unused_filter.into_iter().map(|position| position.path).collect(),
@@ -222,12 +257,13 @@ impl<'a> Resolver<'a> {
                     }
                     positions
                 }
-                None => vec![self.named_position(&name, first.clone())],
+                None => self.nodes_of(&name),
             };
+        if let Some(requirement) = filter.get("requirement").and_then(Node::text) {
+            let relationships = positions.iter().flat_map(|node| self.relationships_of(node, requirement));
+            positions = relationships.map(|relationship| self.to_target(&relationship)).collect();
+        }
         for position in &mut positions {
-            if let Some(requirement) = filter.get("requirement").and_then(Node::text) {
-                *position = self.to_target(&self.to_relationship(position, requirement, first.clone()));
-            }
             if let Some(capability) = filter.get("capability").and_then(Node::text) {
                 *position = self.to_capability(position, capability);
             }

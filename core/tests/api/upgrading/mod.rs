@@ -1,6 +1,9 @@
 //! Moving files to TOSCA 2.0.
 
 mod meaning;
+mod random;
+mod tolerated;
+mod witness;
 
 use indoc::indoc;
 use tela_core::{Project, Upgrade};

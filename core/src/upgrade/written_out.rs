@@ -1,34 +1,51 @@
-//! The built-in types of 1.x that an upgraded project defines itself, since the 2.0 profile lacks them or says
-//! something else.
+//! The types that an upgraded project defines itself although the old one did not: built-in types of 1.x that the 2.0
+//! profile lacks or changes, and types from files that may not be changed.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
-use super::upgrader::Upgrader;
-use crate::model::TypeKind;
-use crate::project::TypeId;
+use super::upgrader::{Finding, Upgrader};
+use crate::grammar::sections::REPOSITORY;
+use crate::project::{TypeId, path};
+use crate::text::FileId;
 use crate::topology::Facts;
 use crate::types::Meaning;
-use crate::yaml::{Path, Value};
+use crate::yaml::{Node, Path, Value};
 
-/// Which of the normative types that have a successor in the 2.0 profile keep their 1.x definition.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Retained {
+/// Which types keep their 1.x definition, besides the built-in ones that have no successor.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Retained {
+    pub normative: Normative,
+    /// Whether those of the 1.x files that may not be changed do. The result then no longer imports such files.
+    pub libraries: bool,
+}
+
+#[derive(Clone, Debug)]
+pub(super) enum Normative {
     /// These, by name, and all that build on them.
     Only(BTreeSet<String>),
     All,
 }
 
-/// The names of the built-in types of one service that are written out wherever they are used.
-pub(super) struct WrittenOut(HashSet<String>);
+impl Default for Normative {
+    fn default() -> Self {
+        Self::Only(BTreeSet::new())
+    }
+}
+
+/// The types of one service that are written out wherever they are used.
+pub(super) struct WrittenOut {
+    built_in: HashSet<String>,
+    files: HashSet<FileId>,
+}
 
 impl WrittenOut {
-    pub fn new(facts: Facts, retained: &Retained) -> Self {
+    pub fn new(facts: Facts, retained: &Retained, may_change: &dyn Fn(&str) -> bool) -> Self {
         let (types, scope) = (facts.types, &facts.types.scope);
         let is_empty_root = |id: TypeId| scope.successor(id).is_none() && types.name(id).ends_with(".Root");
         let normative = || scope.type_ids().filter(|&id| scope.is_normative_type(id));
-        let mut names: HashSet<String> = match retained {
-            Retained::Only(names) => names.iter().cloned().collect(),
-            Retained::All => {
+        let mut names: HashSet<String> = match &retained.normative {
+            Normative::Only(names) => names.iter().cloned().collect(),
+            Normative::All => {
                 normative().filter(|&id| !is_empty_root(id)).map(|id| types.name(id).to_string()).collect()
             }
         };
@@ -54,18 +71,24 @@ impl WrittenOut {
             names.insert(user.to_string());
         }
         names.extend(used_roots);
-        Self(names)
+        let left = scope.files().filter(|file| !file.document().version.is_2() && !may_change(&file.path));
+        Self { built_in: names, files: left.filter(|_| retained.libraries).map(|file| file.id).collect() }
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.0.contains(name)
+        self.built_in.contains(name)
+    }
+
+    pub fn has_file(&self, file: FileId) -> bool {
+        self.files.contains(&file)
     }
 }
 
-/// Built-in types of 1.x as 2.0 definitions, and what those need in turn.
+/// Types as 2.0 definitions, and what those need in turn.
 #[derive(Default)]
 pub(super) struct Definitions {
-    pub types: BTreeMap<(TypeKind, String), Value>,
+    /// By the keyname of their section and their name. The repositories that they name are among them.
+    pub types: BTreeMap<(&'static str, String), Value>,
     /// The namespace under which they name types of the 2.0 profile, if they do.
     pub profile: Option<String>,
     /// The paths of the project's files whose types they name.
@@ -86,43 +109,67 @@ impl Definitions {
     }
 
     pub fn write(&self, file: &mut Value) {
-        for ((kind, name), definition) in &self.types {
-            file.put(&[kind.keyname(), name], definition.clone());
+        for ((keyname, name), definition) in &self.types {
+            file.put(&[keyname, name], definition.clone());
         }
     }
 }
 
 impl Upgrader<'_> {
-    /// The built-in types that the file has been found to need, with all that they name.
-    pub(super) fn built_in_definitions(&self) -> Definitions {
+    /// The types that the file has been found to need, with all that they name.
+    pub(super) fn written_out_definitions(&mut self) -> Definitions {
         let (types, mut all) = (self.facts.types, Definitions::default());
-        let mut pending = Vec::from_iter(self.names.built_in.iter().copied());
+        let mut pending = Vec::from_iter(self.names.written_out.iter().copied());
+        let mut upgraders: HashMap<FileId, Upgrader> = HashMap::new();
         while let Some(id) = pending.pop() {
             let (kind, name) = (types.scope.definition(id).kind, types.name(id));
-            if all.types.contains_key(&(kind, name.to_string())) {
+            if all.types.contains_key(&(kind.keyname(), name.to_string())) {
                 continue;
             }
             // A dialect extends a normative type by one of the same name. The two become one definition.
             let layers = Vec::from_iter(types.ancestry(id).take_while(|&layer| types.name(layer) == name));
             let mut whole = Value::Null;
-            for &layer in layers.iter().rev() {
-                let definition = types.scope.definition(layer);
+            for definition in layers.iter().rev().map(|&layer| types.scope.definition(layer)) {
                 let file = types.scope.file(definition.name.span().file);
-                let mut upgrader = Upgrader::new(self.facts, file, self.written_out);
-                upgrader.settle_types();
+                let upgrader = upgraders.entry(file.id).or_insert_with(|| {
+                    let mut upgrader = Upgrader::new(self.facts, file, self.written_out);
+                    upgrader.settle_types();
+                    upgrader
+                });
                 let mut upgraded = upgrader.fields(kind.grammar().1, Some(definition.name.node()), &definition.body);
-                upgraded.take(&Path::of(&["metadata"]));
+                if file.is_builtin() {
+                    upgraded.take(&Path::of(&["metadata"]));
+                } else {
+                    let is_loss =
+                        |finding: &mut Finding| finding.changes_meaning && definition.span().contains(finding.span);
+                    self.findings.extend(upgrader.findings.extract_if(.., is_loss));
+                }
                 if whole != Value::Null {
                     upgraded.take(&Path::of(&["derived_from"]));
                 }
                 overlay(&mut whole, upgraded);
                 all.profile = all.profile.take().or(upgrader.names.profile());
-                all.borrowed.extend(upgrader.names.borrowed);
-                pending.extend(upgrader.names.built_in);
+                all.borrowed.append(&mut upgrader.names.borrowed);
+                pending.extend(std::mem::take(&mut upgrader.names.written_out));
+                let named =
+                    self.facts.topology.repositories.iter().filter(|name| definition.span().contains(name.span()));
+                for name in named {
+                    let written = file.document().root.as_ref().and_then(|root| root.get("repositories")?.get(name));
+                    let repository = written.map(|written| upgrader.fields(&REPOSITORY, None, written));
+                    all.types.extend(repository.map(|repository| (("repositories", name.to_string()), repository)));
+                }
             }
-            all.types.insert((kind, name.to_string()), whole);
+            all.types.insert((kind.keyname(), name.to_string()), whole);
         }
         all
+    }
+
+    /// The path of a script from the service's folder, where the type that names it is written out.
+    pub(super) fn moved_path(&self, node: &Node) -> Option<Value> {
+        let mut scripts = self.facts.topology.artifact_files.iter().filter(|_| self.written_out.has_file(self.file.id));
+        let name = scripts.find(|name| name.span() == node.span()).filter(|name| path::names_a_file(name))?;
+        let (place, _) = self.facts.script(node).filter(|_| !name.starts_with('/'))?;
+        Some(Value::Text(path::relative(&self.facts.entry().path, &place)))
     }
 }
 

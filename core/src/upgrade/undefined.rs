@@ -1,0 +1,151 @@
+//! What a service uses and no type defines. The tools of some dialects let that pass, so it gets a definition.
+
+use super::amendment::{Amendment, Versions};
+use crate::model::{Call, TypeKind};
+use crate::project::TypeId;
+use crate::topology::{Facts, Feature, Hop, Owner, Read, Route};
+use crate::types::Members;
+use crate::yaml::{Name, Node, Path, ScalarKind, Value};
+
+impl Versions<'_> {
+    /// Adds a definition below some keys of a type.
+    fn define(self, id: TypeId, keys: Path, definition: Value, name: &str) -> Amendment {
+        let holder = self.after.types.name(id);
+        Amendment {
+            file: holder.span().file,
+            changes: vec![(self.path_of_type(id).then(&keys), Some(definition))],
+            place: self.old_place_of_type(id),
+            message: format!("`{holder}` now defines `{name}`, which the service uses"),
+        }
+    }
+}
+
+fn lacking_type(members: &Members, name: &str) -> Option<TypeId> {
+    members.of.filter(|_| members.is_complete && members.attribute(name).is_none())
+}
+
+pub(super) fn values(versions: Versions) -> Vec<Amendment> {
+    let (facts, mut found) = (versions.after, Vec::new());
+    for site in &facts.topology.sites {
+        for call in site.calls(facts.types) {
+            let Some(Hop::Value(name, station)) = facts.trail(&call, site.owner).pop() else { continue };
+            let Some(id) = lacking_type(facts.members_at(station), &name) else { continue };
+            let mut definition = Value::map([("type", Value::text("string"))]).in_flow();
+            let is_attribute = call.bare_name() == Feature::Attribute.getter();
+            if !is_attribute {
+                definition.put(&["required"], Value::literal(false));
+            }
+            let feature = if is_attribute { Feature::Attribute } else { Feature::Property };
+            found.push(versions.define(id, Path::of(&[feature.keyname(), &name]), definition, &name));
+        }
+    }
+    // A value tells more of the type than a read does, so it comes later and prevails.
+    for entity in &facts.topology.entities {
+        let given =
+            [(Feature::Property, &entity.assignments.properties), (Feature::Attribute, &entity.assignments.attributes)];
+        for (feature, (name, value)) in
+            given.into_iter().flat_map(|(feature, all)| all.iter().map(move |one| (feature, one)))
+        {
+            let Some(id) = lacking_type(&entity.members, name) else { continue };
+            let mut definition = schema_of(facts, value, entity.owner).in_flow();
+            if feature == Feature::Property {
+                definition.put(&["required"], Value::literal(false));
+            }
+            found.push(versions.define(id, Path::of(&[feature.keyname(), name]), definition, name));
+        }
+    }
+    found
+}
+
+/// A schema that a value fits, with only the types that every file can name.
+fn schema_of(facts: Facts, value: &Node, owner: Owner) -> Value {
+    let types = facts.types;
+    if let Some(call) = Call::of(value, facts.version(value.span()))
+        && let Read::Value { schema, .. } = facts.topology.read(types, &call, owner)
+    {
+        let names = types
+            .scope
+            .type_ids()
+            .filter(|&id| types.scope.is_language_type(id) && types.name(id).as_str() != "scalar");
+        return types.input_definition(&names.map(|id| (id, types.name(id).to_string())).collect(), &schema);
+    }
+    let first_entry = value.items().first().or(value.entries().first().map(|entry| &entry.value));
+    let name = match value.scalar() {
+        Some((_, ScalarKind::Integer)) => "integer",
+        Some((_, ScalarKind::Float)) => "float",
+        Some((_, ScalarKind::Boolean)) => "boolean",
+        None if Call::of(value, facts.version(value.span())).is_none() => {
+            let entry = first_entry.map_or(Value::text("string"), |entry| schema_of(facts, entry, owner));
+            let name = if value.as_list().is_some() { "list" } else { "map" };
+            return Value::map([("type", Value::text(name)), ("entry_schema", entry)]);
+        }
+        _ => "string",
+    };
+    Value::map([("type", Value::text(name))])
+}
+
+/// The substituted type gets the capabilities and requirements that are mapped as if it had them.
+pub(super) fn ports(versions: Versions) -> Vec<Amendment> {
+    let (facts, types) = (versions.after, versions.after.types);
+    let Some(id) = facts.topology.boundary.as_ref().and_then(|boundary| boundary.node_type) else { return Vec::new() };
+    let names = types.scope.visible(types.name(id).span().file, TypeKind::Capability);
+    let define = |route: &Route| {
+        let (name, (node, port)) = (route.outer.first()?, route.port()?);
+        let inner = facts.type_of(node).filter(|_| !route.feature.is_in(&types[id], name))?;
+        let spelt = |of: Option<TypeId>| types.nearest_name(&names, of?).map(Value::text);
+        let (keys, definition) = match route.feature {
+            Feature::Capability => {
+                (Path::of(&["capabilities", name]), spelt(inner.capabilities.get(port?)?.members.of)?)
+            }
+            Feature::Requirement => {
+                let capability = spelt(inner.requirements.get(port?)?.capability.type_id())?;
+                let keys = Path::of(&["requirements"]).join(usize::MAX).join(name.as_str());
+                (keys, Value::map([("capability", capability)]).in_flow())
+            }
+            _ => return None,
+        };
+        Some(versions.define(id, keys, definition, name))
+    };
+    facts.topology.routes().iter().filter_map(define).collect()
+}
+
+/// In 2.0 an interface has a type, and only the operations of that. So the type gets those that are used.
+pub(super) fn operations(versions: Versions) -> Vec<Amendment> {
+    let (facts, types, mut found) = (versions.after, versions.after.types, Vec::new());
+    let of_types = types.scope.type_ids().filter(|&id| !versions.is_built_in(id)).flat_map(|id| {
+        types.scope.definition(id).members.interfaces.iter().map(move |interface| (&types[id].members, interface))
+    });
+    let of_templates = facts
+        .topology
+        .entities
+        .iter()
+        .flat_map(|entity| entity.assignments.interfaces.iter().map(move |interface| (&entity.members, interface)));
+    for (members, interface) in of_types.chain(of_templates) {
+        let Some(holder) = members.of.filter(|_| members.is_complete) else { continue };
+        let defined = members.interfaces.get(&interface.name);
+        let operations = interface.operations.iter().map(|operation| &operation.name);
+        match defined.and_then(|defined| defined.of) {
+            Some(of) => {
+                for name in operations.filter(|name| !types[of].members.operations.contains_key(*name)) {
+                    found.push(versions.define(of, Path::of(&["operations", name]), Value::map([]), name));
+                }
+            }
+            None if defined.is_none() || interface.type_name.is_none() => {
+                found.push(new_interface_type(versions, holder, &interface.name))
+            }
+            None => {}
+        }
+    }
+    found
+}
+
+fn new_interface_type(versions: Versions, holder: TypeId, interface: &Name) -> Amendment {
+    let types = versions.after.types;
+    let has_it = |&id: &TypeId| types[id].members.interfaces.contains_key(interface);
+    let first = types.ancestry(holder).take_while(has_it).last().unwrap_or(holder);
+    let name = format!("{}.{interface}", types.name(first));
+    let mut amendment =
+        versions.define(first, Path::of(&["interfaces", interface, "type"]), Value::text(&name), interface);
+    amendment.changes.push((Path::of(&["interface_types", &name]), Some(Value::map([]))));
+    amendment
+}

@@ -1,0 +1,105 @@
+//! What only the tools of 1.x and of its dialects accept.
+
+use indoc::indoc;
+use tela_core::Project;
+
+use super::meaning::assert_has;
+use super::upgrade;
+use crate::workbench::V1;
+
+#[test]
+fn a_definition_gives_way_to_the_targets_and_counts_that_break_it() {
+    assert_has(
+        indoc! {"
+            capability_types: { Plug: {} }
+            node_types:
+              Wall: { capabilities: { plug: Plug } }
+              Battery: { capabilities: { plug: { type: Plug, valid_source_types: [Wall] } } }
+              Lamp: { requirements: [power: { capability: Plug, node: Wall }] }
+            topology_template:
+              node_templates:
+                a: { type: Battery }
+                b: { type: Battery }
+                lamp: { type: Lamp, requirements: [power: a, power: b] }
+        "},
+        &["Battery: { capabilities: { plug: { type: Plug } } }", "power: { capability: Plug, count_range: [1, 2] }"],
+    );
+}
+
+#[test]
+fn a_mistake_is_not_hidden() {
+    let service = "node_types:\n  A: { properties: { size: { type: integer } } }\ntopology_template:\n  node_templates:\n    a: { type: A }\n";
+    let upgrade = upgrade(&[("main.yaml", &format!("{V1}{service}"))]);
+    assert_eq!((upgrade.errors.len(), upgrade.adds_errors), (1, false));
+}
+
+#[test]
+fn a_library_that_stays_as_it_is_has_its_types_copied_if_they_must_change() {
+    let mut project = Project::new();
+    let library = indoc! {"
+        capability_types: { Plug: {} }
+        node_types:
+          Unused: {}
+          Wall: { capabilities: { plug: Plug } }
+          Lamp:
+            derived_from: tosca.nodes.Root
+            requirements: [power: Plug]
+            interfaces: { Standard: { operations: { create: scripts/on.sh } } }
+    "};
+    project.insert("lib/types.yaml", format!("{V1}{library}").as_str());
+    let nodes = "    a: { type: Wall }\n    lamp: { type: Lamp, requirements: [power: a, power: a] }\n";
+    let service = format!("{V1}imports: [lib/types.yaml]\ntopology_template:\n  node_templates:\n{nodes}");
+    project.insert("main.yaml", service.as_str());
+
+    let upgrade = project.upgrade_where(&["main.yaml"], &|path| path == "main.yaml");
+    let text = upgrade.files[0].1.text();
+    assert!(upgrade.keeps_meaning() && upgrade.files.len() == 1, "{upgrade:?}");
+    assert!(text.contains("lib/scripts/on.sh") && !text.contains("Unused") && !text.contains("types.yaml"), "{text}");
+}
+
+#[test]
+fn a_service_gets_what_it_took_from_its_parent() {
+    let parent = "topology_template:\n  inputs:\n    cpus: { type: integer, default: 2 }\n  node_templates:\n    vm: { type: Compute }\n";
+    let child = "metadata:\n  parents: [base.yaml]\ntopology_template:\n  node_templates:\n    app: { type: SoftwareComponent, requirements: [host: vm] }\n";
+    let upgrade = upgrade(&[("main.yaml", &format!("{V1}{child}")), ("base.yaml", &format!("{V1}{parent}"))]);
+    let text = upgrade.files[0].1.text();
+    assert!(upgrade.keeps_meaning(), "{upgrade:?}");
+    assert!(
+        text.contains("vm: { type: simple:Compute }") && text.contains("cpus:") && !text.contains("parents"),
+        "{text}"
+    );
+}
+
+#[test]
+fn the_grammar_of_alien4cloud_becomes_standard() {
+    let service = indoc! {"
+        description: The version need not come first.
+        tosca_definitions_version: alien_dsl_2_0_0
+        imports:
+          - tosca-normative-types:1.0.0-ALIEN20
+        node_types:
+          App:
+            derived_from: tosca.nodes.Root
+            requirements:
+              - db: tosca.capabilities.Node
+                relationship_type: tosca.relationships.ConnectsTo
+                occurrences: [0, 1]
+            artifacts:
+              - conf: app.conf
+                type: tosca.artifacts.File
+        topology_template:
+          node_templates:
+            a: { type: App }
+            b:
+              type: App
+              requirements:
+                - afterA: { type_requirement: dependency, node: a }
+    "};
+    let upgrade = upgrade(&[("main.yaml", service)]);
+    assert!(upgrade.keeps_meaning(), "{upgrade:?}");
+    let new: serde_yaml::Value = serde_yaml::from_str(upgrade.files[0].1.text()).unwrap();
+    let app = &new["node_types"]["App"];
+    assert_eq!(app["requirements"][0]["db"]["relationship"], "simple:ConnectsTo");
+    assert_eq!(app["artifacts"]["conf"]["file"], "app.conf");
+    assert_eq!(new["service_template"]["node_templates"]["b"]["requirements"][0]["dependency"]["node"], "a");
+}
