@@ -184,14 +184,14 @@ impl Input {
     /// Analyses one file, with the values in `inputs` or else those of its layout file.
     pub fn load(&mut self, entry: &str, inputs: Option<&Path>) -> Result<Loaded> {
         if !self.is_archive {
+            let others = self.package.iter().flat_map(Package::other_definitions).map(|path| self.within(&path));
+            for file in Vec::from_iter(others.chain([entry.to_owned()])) {
+                disk::read_imports(&mut self.project, &file)?;
+            }
             let unread_repository =
                 self.project.repository(entry).filter(|root| self.repositories.insert(root.clone()));
             if let Some(root) = unread_repository {
                 self.unread.extend(disk::add_definitions(&mut self.project, &root)?);
-            }
-            let others = self.package.iter().flat_map(Package::other_definitions).map(|path| self.within(&path));
-            for file in Vec::from_iter(others.chain([entry.to_owned()])) {
-                disk::read_imports(&mut self.project, &file)?;
             }
         }
         self.refuse_undecodable(entry)?;

@@ -30,6 +30,7 @@ pub fn Upgrade(proposal: Arc<Proposal>, revision: u64) -> impl IntoView {
         (0, false) => "2.0 does not allow all that this project does.",
         _ => "As 2.0, this project would not mean the same.",
     };
+    let icon = if keeps_meaning { lucide::LuCircleCheck } else { lucide::LuTriangleAlert };
     let lines = move || stored.read_value().changes.get(shown.get()).into_iter().flatten().map(line).collect_view();
     let answer = move |accepts: bool| {
         if accepts && count > 0 {
@@ -37,11 +38,20 @@ pub fn Upgrade(proposal: Arc<Proposal>, revision: u64) -> impl IntoView {
         }
         close(state.screen);
     };
+    // Enter must not accept a change of meaning.
+    let answers = match keeps_meaning {
+        true => view! { <Answers other="Cancel" usual="Upgrade" answer /> }.into_any(),
+        false => {
+            let answer = move |cancels: bool| answer(!cancels);
+            view! { <Answers other="Upgrade anyway" usual="Cancel" answer /> }.into_any()
+        }
+    };
+    let class = if keeps_meaning { "upgrade-verdict" } else { "upgrade-verdict differs" };
     view! {
         <Sheet title="Upgrade to TOSCA 2.0">
             <p>{format!("This rewrites {}, with comments and positions kept. {outcome}", counted(count, "file"))}</p>
-            <p class="upgrade-verdict" class:differs=!keeps_meaning>
-                <Glyph icon=if keeps_meaning { lucide::LuCircleCheck } else { lucide::LuTriangleAlert } />
+            <p class=class>
+                <Glyph icon />
                 {verdict}
             </p>
             {remarks("change", "of meaning", upgrade.changes)}
@@ -53,13 +63,7 @@ pub fn Upgrade(proposal: Arc<Proposal>, revision: u64) -> impl IntoView {
             <div class="text-diff" role="region" aria-label="Changed lines" tabindex="0">
                 {lines}
             </div>
-            // Enter must not accept a change of meaning.
-            {if keeps_meaning {
-                view! { <Answers other="Cancel" usual="Upgrade" answer /> }.into_any()
-            } else {
-                view! { <Answers other="Upgrade anyway" usual="Cancel" answer=move |cancels: bool| answer(!cancels) /> }
-                    .into_any()
-            }}
+            {answers}
         </Sheet>
     }
 }

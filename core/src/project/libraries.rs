@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use super::{File, Project, path};
+use super::imports::ImportResolver;
+use super::{File, Project, Resolution, path};
 
 /// A file of a repository lies at `kind/namespace/name/` below its root.
 const REPOSITORY_DEPTH: usize = 3;
@@ -30,6 +31,21 @@ impl Project {
     /// The folder of the repository that a file lies in, if its dialect has such. The file sees all the types there
     /// with no import, so the caller should add them.
     pub fn repository(&self, file: &str) -> Option<String> {
+        let file = self.file(file)?;
+        self.repository_around(&self.repository_user(file)?.path)
+    }
+
+    /// The file itself. Once that has moved to 2.0, it is a file that it imports and that still needs its repository.
+    pub(super) fn repository_user(&self, file: &Arc<File>) -> Option<Arc<File>> {
+        if !file.document().version.is_2() {
+            return Some(file.clone());
+        }
+        let resolutions = ImportResolver::new(self, file).resolve(file);
+        let mut imported = resolutions.iter().flat_map(Resolution::files);
+        imported.find(|imported| self.repository_around(&imported.path).is_some()).cloned()
+    }
+
+    fn repository_around(&self, file: &str) -> Option<String> {
         let document = self.file(file)?.document();
         let has_repositories = !document.dialect.repository_files.is_empty();
         let root = path::folders_above(file).nth(REPOSITORY_DEPTH)?;

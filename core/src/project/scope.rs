@@ -266,7 +266,8 @@ impl Scope {
         let lookup = own
             .or_else(|| if is_importer { self.search(self.importer, kind, name) } else { Lookup::Undefined })
             .or_else(|| of(self.shared.get(&kind).and_then(|names| names.get(name)).copied()))
-            .or_else(|| of(self.normative.iter().find_map(|file| self.own(file.id, kind, name))));
+            .or_else(|| of(self.normative.iter().find_map(|file| self.own(file.id, kind, name))))
+            .or_else(|| of(self.lent_by_upgraded_importer(file, kind, name)));
         match lookup {
             Lookup::Undefined if self.is_left_to_tools(file, name) => Lookup::Unknown,
             Lookup::Undefined => of(self.own(builtin::NON_NORMATIVE.id, kind, name)),
@@ -274,6 +275,15 @@ impl Scope {
             Lookup::Unknown if self.file(file).is_builtin() => of(self.own(builtin::NON_NORMATIVE.id, kind, name)),
             _ => lookup,
         }
+    }
+
+    /// An importer that has moved to 2.0 still lends the project's types, though not in place of normative ones.
+    fn lent_by_upgraded_importer(&self, file: FileId, kind: TypeKind, name: &str) -> Option<TypeId> {
+        if !self.version(self.importer).is_2() || self.file(file).is_builtin() {
+            return None;
+        }
+        let found = self.search(self.importer, kind, name).found();
+        found.filter(|&id| !self.file(self.definition(id).name.span().file).is_builtin())
     }
 
     /// Whether the tools of a file's dialect may know a type of this name, which no import leads to.
@@ -387,7 +397,8 @@ impl Scope {
             last.extend(self.normative.iter().rev().map(|file| file.id).chain([self.importer]));
         }
         let (mut seen, mut visible) = (HashSet::new(), IndexMap::default());
-        visible.extend(self.shared.get(&kind).into_iter().flatten().map(|(name, &id)| (id, name.to_string())));
+        let shared = self.shared.get(&kind).filter(|_| !self.version(file).is_2());
+        visible.extend(shared.into_iter().flatten().map(|(name, &id)| (id, name.to_string())));
         while let Some((next, prefix)) = queue.pop_front().or_else(|| last.pop().map(|id| (id, String::new()))) {
             if !seen.insert(next) {
                 continue;

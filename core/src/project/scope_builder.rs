@@ -39,7 +39,10 @@ impl Scope {
         let (resolver, inherited) = (ImportResolver::new(project, entry), entry.document().dialect);
         let mut builder = ScopeBuilder { scope, resolver, chosen, inherited };
         builder.add([entry.clone(), builtin::PRIMITIVES.clone()].into());
-        builder.add_repository(project.repository_files(entry));
+        if let Some(user) = project.repository_user(entry) {
+            builder.inherited = user.document().dialect;
+            builder.add_repository(project.repository_files(&user));
+        }
         if let Some(importer) = builder.needed_importer() {
             builder.scope.importer = importer.id;
             builder.add([importer].into());

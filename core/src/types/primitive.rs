@@ -180,11 +180,10 @@ impl Units {
             "" if self.prefixes.is_empty() => Some(*factor),
             prefix => Some(factor * self.prefixes.get(prefix)?),
         });
+        // Only bit rates have units that differ by case alone: `b` is a bit, and `B` a byte (1.3 section 3.3.6.7.3).
+        let similar = self.all().take_while(|_| self.is_lax).filter(|(name, _)| name.eq_ignore_ascii_case(unit));
         exact.or_else(|| {
-            self.all()
-                .take_while(|_| self.is_lax)
-                .find(|(name, _)| name.eq_ignore_ascii_case(unit))
-                .map(|(_, factor)| factor)
+            similar.min_by_key(|(name, _)| name.contains('B') != unit.contains('B')).map(|(_, factor)| factor)
         })
     }
 

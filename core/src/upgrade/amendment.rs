@@ -31,7 +31,7 @@ pub(super) const FOR_THE_PROFILE: [Amender; 4] =
     [strictness::parents, strictness::members, defaults::in_types, defaults::in_templates];
 
 /// These would hide the mistakes of a service that has errors.
-pub(super) const FOR_A_CLEAN_SERVICE: [Amender; 10] = [
+pub(super) const FOR_A_CLEAN_SERVICE: [Amender; 11] = [
     undefined::values,
     undefined::operations,
     undefined::ports,
@@ -39,6 +39,7 @@ pub(super) const FOR_A_CLEAN_SERVICE: [Amender; 10] = [
     widening::targets,
     widening::counts,
     tolerance::replaced_values,
+    tolerance::replaced_constraints,
     tolerance::absent_values,
     tolerance::free_versions,
     tolerance::loosely_typed_inputs,

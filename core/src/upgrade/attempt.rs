@@ -31,6 +31,10 @@ pub(super) struct Attempt<'a> {
     new: Project,
     /// What the amendments mean to change in definitions.
     intended: Vec<Intended>,
+    /// The keynames that were found to have an effect and no 2.0 form.
+    lost_keynames: HashSet<String>,
+    /// Whether the comparison has found changes besides those.
+    has_differences: bool,
     pub upgrade: Upgrade,
     /// The names of the normative types whose successors require a value that a service lacks.
     pub too_demanding: BTreeSet<String>,
@@ -39,8 +43,15 @@ pub(super) struct Attempt<'a> {
 impl<'a> Attempt<'a> {
     pub fn new(request: &'a Request, retained: &Retained) -> Self {
         let new = request.project.clone();
-        let mut attempt =
-            Self { request, new, intended: Vec::new(), upgrade: Upgrade::default(), too_demanding: BTreeSet::new() };
+        let mut attempt = Self {
+            request,
+            new,
+            intended: Vec::new(),
+            lost_keynames: HashSet::new(),
+            has_differences: false,
+            upgrade: Upgrade::default(),
+            too_demanding: BTreeSet::new(),
+        };
         attempt.rewrite(retained);
         for entry in &request.entries {
             attempt.amend(entry);
@@ -58,6 +69,16 @@ impl<'a> Attempt<'a> {
         attempt
     }
 
+    /// Whether other definitions of the types might do better. They cannot help with what 2.0 has no form for.
+    pub fn may_improve(&self) -> bool {
+        !self.upgrade.files.is_empty() && (self.has_differences || !self.upgrade.errors.is_empty())
+    }
+
+    /// Lower is better. A valid result goes before any other.
+    pub fn faults(&self) -> (bool, usize) {
+        (!self.upgrade.errors.is_empty(), self.upgrade.errors.len() + self.upgrade.changes.len())
+    }
+
     fn rewrite(&mut self, retained: &Retained) {
         let (project, mut all, mut done) = (self.request.project, Vec::new(), HashSet::new());
         for facts in self.request.entries.iter().map(Analysis::facts) {
@@ -73,6 +94,7 @@ impl<'a> Attempt<'a> {
         for mut rewritten in all {
             let Some(file) = project.file(&rewritten.path) else { continue };
             let (remarks, changes) = (std::mem::take(&mut rewritten.remarks), std::mem::take(&mut rewritten.changes));
+            self.lost_keynames.extend(std::mem::take(&mut rewritten.lost_keynames));
             match rewritten.source(file) {
                 Ok(source) => {
                     self.store(&file.path, source);
@@ -178,7 +200,10 @@ impl<'a> Attempt<'a> {
         for change in proof::changes(Versions { before, after: result.facts() }, &self.intended) {
             let region = change.region.clone().filter(|region| self.request.project.source(&region.file).is_some());
             let region = region.unwrap_or_else(|| start_of(before.entry()));
-            if !known.contains(&(region.file.clone(), region.start.line)) {
+            let is_of_lost_keyname =
+                change.after.is_none() && change.keys.iter().any(|key| self.lost_keynames.contains(key));
+            if !is_of_lost_keyname && !known.contains(&(region.file.clone(), region.start.line)) {
+                self.has_differences = true;
                 self.upgrade.changes.push(Remark { region, message: change.to_string() });
             }
         }

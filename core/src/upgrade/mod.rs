@@ -29,7 +29,7 @@ mod values;
 mod widening;
 mod written_out;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
@@ -74,10 +74,6 @@ impl Upgrade {
     pub fn keeps_meaning(&self) -> bool {
         self.changes.is_empty() && !self.adds_errors
     }
-
-    fn faults(&self) -> usize {
-        self.changes.len() + self.errors.len()
-    }
 }
 
 impl Project {
@@ -91,21 +87,20 @@ impl Project {
         let request = Request { project: self, entries: self.entries_to_upgrade(paths), may_change };
         // The types of the 2.0 profile are preferred. Where they do not do, more and more keep their 1.x definitions,
         // and at last the types of the files that stay 1.x are copied.
-        let Attempt { upgrade: mut best, too_demanding, .. } = Attempt::new(&request, &Retained::default());
-        let mut normative = vec![Normative::Only(BTreeSet::new())];
-        normative.extend((!too_demanding.is_empty()).then_some(Normative::Only(too_demanding)));
-        normative.push(Normative::All);
-        let libraries: &[bool] = if best.left.is_empty() { &[false] } else { &[false, true] };
-        let ways = libraries.iter().flat_map(|&libraries| {
-            normative.iter().map(move |normative| Retained { normative: normative.clone(), libraries })
-        });
-        for retained in ways.skip(1) {
-            if best.faults() > 0 && !best.files.is_empty() {
-                let other = Attempt::new(&request, &retained).upgrade;
+        let mut best = Attempt::new(&request, &Retained::default());
+        let libraries = !best.upgrade.left.is_empty();
+        let some = Normative::Only(best.too_demanding.clone());
+        let mut ways = Vec::new();
+        ways.extend((!best.too_demanding.is_empty()).then(|| Retained { normative: some.clone(), libraries: false }));
+        ways.extend(libraries.then_some(Retained { normative: some, libraries }));
+        ways.push(Retained { normative: Normative::All, libraries });
+        for retained in &ways {
+            if best.may_improve() {
+                let other = Attempt::new(&request, retained);
                 best = if other.faults() < best.faults() { other } else { best };
             }
         }
-        Upgrade { unreadable: self.files_blocking_upgrade(paths), ..best }
+        Upgrade { unreadable: self.files_blocking_upgrade(paths), ..best.upgrade }
     }
 
     /// Upgrades a file whose content is to join a 2.0 service, and so has to use the types of the 2.0 profile.

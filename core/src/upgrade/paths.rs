@@ -5,8 +5,8 @@ use crate::grammar::Version;
 use crate::model::{Call, Function, TypeKind};
 use crate::project::TypeId;
 use crate::text::Span;
-use crate::topology::{Hop, Member, NodeId, Owner, Read, Relationship};
-use crate::types::{Property, Schema};
+use crate::topology::{Hop, Member, NodeId, Owner, Relationship, Station};
+use crate::types::{Form, Primitive, Property, Schema};
 use crate::yaml::{Name, Node, Value};
 
 impl<'a> Upgrader<'a> {
@@ -78,6 +78,7 @@ impl<'a> Upgrader<'a> {
                 return hops;
             }
             if types[host].members.attribute(&word).is_some() {
+                hops.push(Hop::Value(word, Station::Node(host)));
                 return hops;
             }
             of = host;
@@ -124,11 +125,14 @@ impl<'a> Upgrader<'a> {
             path.push(word("CAPABILITY"));
         }
         // Tools for 1.x let a last index pick an instance of the node. In 2.0 that index follows the node's name.
-        if let (Read::Value { end: Some(end), .. }, _) = facts.topology.follow(facts.types, function, steps, owner)
-            && let Some((index, before)) = rest.split_last().filter(|_| end.nested.len() + 1 < rest.len())
+        if let ([name, index], Function::GetAttribute) = (rest, function)
+            && index.integer().is_some()
+            && let Some(Hop::Value(_, station)) = hops.iter().find(|hop| matches!(hop, Hop::Value(..)))
+            && let Some(attribute) = name.text().and_then(|name| facts.members_at(*station).attribute(name))
+            && matches!(facts.types.form(&attribute.schema), Form::Primitive(primitive) if primitive != Primitive::Range)
         {
-            rest = before;
-            if is_named && facts.topology.node_id(head.text().unwrap_or_default()) == Some(end.node) {
+            rest = &rest[..1];
+            if is_named && !hops.iter().any(|hop| matches!(hop, Hop::Requirement(..))) {
                 path.insert(1, Value::of(index));
             } else if index.integer() != Some(0) {
                 self.lose(index, "2.0 picks an instance only of a node that is named, so this index is left out");

@@ -19,6 +19,8 @@ pub(super) struct Rewritten {
     spellings: Vec<(Node, String)>,
     pub remarks: Vec<Remark>,
     pub changes: Vec<Remark>,
+    /// The keynames that some of the changes are about.
+    pub lost_keynames: Vec<String>,
     /// The namespace under which it names types of the 2.0 profile, if it does.
     profile: Option<String>,
     /// The paths of the files that it has to import besides those that it does.
@@ -32,8 +34,9 @@ impl Rewritten {
         let data = upgrader.file(root);
         let needs = upgrader.written_out_definitions();
         let Upgrader { spellings, findings, names, .. } = upgrader;
-        let (mut remarks, mut changes) = (Vec::new(), Vec::new());
-        for Finding { span, message, changes_meaning } in findings {
+        let (mut remarks, mut changes, mut lost_keynames) = (Vec::new(), Vec::new(), Vec::new());
+        for Finding { span, message, changes_meaning, keyname } in findings {
+            lost_keynames.extend(keyname);
             let list = if changes_meaning { &mut changes } else { &mut remarks };
             list.push(Remark { region: facts.region(span), message });
         }
@@ -43,6 +46,7 @@ impl Rewritten {
             spellings: spellings.into_values().collect(),
             remarks,
             changes,
+            lost_keynames,
             profile: names.profile(),
             imports: names.borrowed.into_iter().collect(),
             needs,

@@ -150,6 +150,8 @@ impl Upgrader<'_> {
             "metadata" => Value::of(value),
             "imports" if value.as_list().is_some() => return self.imports(value),
             "node_filter" if *section == REQUIREMENT_DEFINITION => return Fate::Lost,
+            // Winery writes this for an operation with no limit.
+            "timeout" if value.integer() == Some(0) => return Fate::Dropped,
             "constraints" => return self.validation(value),
             "occurrences" | "count_range" if *section == REQUIREMENT_DEFINITION => {
                 CountRange::read(value).map_or_else(|| Value::of(value), |range| range.written())

@@ -1,6 +1,6 @@
 //! Keynames that 2.0 lacks. They move into `metadata`, which keeps the meaning only if they had no effect.
 
-use super::upgrader::{Fate, Upgrader};
+use super::upgrader::{Fate, Finding, Upgrader};
 use crate::diagnostic::closest;
 use crate::edit::free_name;
 use crate::grammar::Section;
@@ -41,8 +41,13 @@ impl Upgrader<'_> {
         let is_descriptive = match is_known {
             // The type of an interface or a capability is that of its definition, which an assignment only repeats.
             true => DESCRIPTIVE.contains(&word) || (word == "type" && *section != REPOSITORY),
-            // People label their inputs for a form with keys of their own. A misspelt keyname is none of them.
-            false => *section == PARAMETER && closest(word, section.all().map(|keyname| keyname.name)).is_none(),
+            // People label their inputs for a form with keys of their own, and the tools of a dialect pass over others in
+            // definitions. A misspelt keyname is none of them.
+            false => {
+                let is_definition = [&PROPERTY, &ATTRIBUTE, &SCHEMA, &CAPABILITY_DEFINITION].contains(&section);
+                (*section == PARAMETER || (is_definition && !self.file.document().dialect.is_standard()))
+                    && closest(word, section.all().map(|keyname| keyname.name)).is_none()
+            }
         };
         if is_descriptive { Fate::Shelved } else { Fate::Lost }
     }
@@ -52,7 +57,12 @@ impl Upgrader<'_> {
         let word = key.text().unwrap_or_default();
         let start = format!("this `{word}` of {} has no form in 2.0, and", section.noun);
         match fate {
-            Fate::Lost => self.lose(key, format!("{start} has no effect under `metadata`, where it is kept")),
+            Fate::Lost => self.findings.push(Finding {
+                span: key.span(),
+                message: format!("{start} has no effect under `metadata`, where it is kept"),
+                changes_meaning: true,
+                keyname: Some(word.to_owned()),
+            }),
             _ => self.remark(key, format!("{start} is kept under `metadata`")),
         }
         let is_taken = |name: &str| map.get("metadata").is_some_and(|metadata| metadata.get(name).is_some());

@@ -9,7 +9,7 @@ use crate::grammar::Version;
 use crate::model::{Call, Function, TypeKind};
 use crate::topology::{Facts, Feature};
 use crate::types::{Form, Primitive, Property, Schema};
-use crate::yaml::{Node, Value};
+use crate::yaml::{Node, Path, Value};
 
 /// A required property that the service leaves without a value becomes optional.
 pub(super) fn absent_values(versions: Versions) -> Vec<Amendment> {
@@ -67,6 +67,40 @@ pub(super) fn replaced_values(versions: Versions) -> Vec<Amendment> {
         Some(Amendment { file: file.id, changes, place: versions.old_place_of_type(holder), message })
     };
     replaced.into_iter().flat_map(refinements).filter_map(unfix).collect()
+}
+
+/// Tools for 1.x drop the inherited constraints of a schema that is written anew. Where the new one lists its values,
+/// those may break the old constraints, which then have to go.
+pub(super) fn replaced_constraints(versions: Versions) -> Vec<Amendment> {
+    let (Versions { before, after }, mut found) = (versions, Vec::new());
+    for property in &before.index.properties {
+        let schemas = [(None, Some(&property.schema)), (Some("entry_schema"), property.schema.entry.as_ref())];
+        for (keyname, schema) in schemas.into_iter().filter_map(|(keyname, schema)| Some((keyname, schema?))) {
+            let listed = before.types.choices(schema).unwrap_or_default();
+            for clause in schema
+                .replaced_clauses
+                .iter()
+                .filter(|clause| !listed.is_empty() && clause.operator() != "valid_values")
+            {
+                let Some(old) = before.types.scope.type_around(clause.span()) else { continue };
+                let Some(id) = after.types.scope.type_ids().find(|&id| versions.old_type(id) == Some(old)) else {
+                    continue;
+                };
+                let keys =
+                    Vec::from_iter(["properties", property.name()].into_iter().chain(keyname).chain(["validation"]));
+                found.push(Amendment {
+                    file: after.types.name(id).span().file,
+                    changes: vec![(versions.path_of_type(id).then(&Path::of(&keys)), None)],
+                    place: Some(clause.span()),
+                    message: format!(
+                        "`{}` loses this constraint, since a derived type replaces it, which only 1.x lets pass",
+                        property.name()
+                    ),
+                });
+            }
+        }
+    }
+    found
 }
 
 /// A property that holds a version such as `1.8.0-131-b11` becomes a string.

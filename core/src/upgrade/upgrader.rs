@@ -38,6 +38,8 @@ pub(super) struct Finding {
     pub span: Span,
     pub message: String,
     pub changes_meaning: bool,
+    /// The keyname that loses its effect, if that is the change.
+    pub keyname: Option<String>,
 }
 
 pub(super) struct Upgrader<'a> {
@@ -144,12 +146,22 @@ impl<'a> Upgrader<'a> {
 
     /// Notes something that leaves the meaning as it is.
     pub fn remark(&mut self, node: &Node, message: impl Into<String>) {
-        self.findings.push(Finding { span: node.span(), message: message.into(), changes_meaning: false });
+        self.findings.push(Finding {
+            span: node.span(),
+            message: message.into(),
+            changes_meaning: false,
+            keyname: None,
+        });
     }
 
     /// Notes a change of meaning.
     pub fn lose(&mut self, node: &Node, message: impl Into<String>) {
-        self.findings.push(Finding { span: node.span(), message: message.into(), changes_meaning: true });
+        self.findings.push(Finding {
+            span: node.span(),
+            message: message.into(),
+            changes_meaning: true,
+            keyname: None,
+        });
     }
 
     pub fn note_use(&mut self, node: &Node, new: &Value) {

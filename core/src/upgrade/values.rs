@@ -61,14 +61,24 @@ impl Upgrader<'_> {
 
     /// In 1.x, people define an input again where they give it a value. In 2.0 that map would be the value.
     pub(super) fn operation_inputs(&mut self, inputs: &Node) -> Value {
-        self.each(inputs, |this, name, given| {
+        let mut new = self.each(inputs, |this, name, given| {
             let value = given.get("value").or(given.get("default")).filter(|_| this.is_definition(given));
             let Some((value, site)) = value.zip(this.site(given)) else { return this.data(given) };
             this.remark(name, "a template cannot define an input in 2.0, so only its value is kept");
             let data_type = given.get("type").and_then(Node::name);
             let data_type = data_type.and_then(|name| this.facts.types.lookup(&name, TypeKind::Data).found());
             this.value(value, &Schema { data_type, ..Schema::default() }, site.owner)
-        })
+        });
+        for Entry { key, value } in inputs.entries() {
+            if self.is_definition(value) && value.get("value").or(value.get("default")).is_none() {
+                self.remark(
+                    key,
+                    "a template cannot define an input in 2.0, and this one has no value, so it is left out",
+                );
+                new.take(&Path::of(&[key.text().unwrap_or_default()]));
+            }
+        }
+        new
     }
 
     /// By the specification, what a template gives to an input is its value (1.3 section 3.6.17). So a map is taken for

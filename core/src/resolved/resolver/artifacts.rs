@@ -45,7 +45,7 @@ impl<'a> Resolver<'a> {
         let type_name = refinements.iter().find_map(|artifact| artifact.type_name.as_ref());
         let file = refinements
             .iter()
-            .find_map(|artifact| artifact.computed_file.as_ref().or(artifact.file.as_ref().map(Name::node)));
+            .find_map(|artifact| artifact.body.get("file").or(artifact.file.as_ref().map(Name::node)));
         Some(self.artifact(&last.body, type_name, file, &last.assignments, context))
     }
 
@@ -116,7 +116,10 @@ impl<'a> Resolver<'a> {
         let extensions = if is_one_artifact {
             Named::new()
         } else {
-            self.extensions(written, &["primary", "dependencies"], context)
+            let mut extensions = self.extensions(written, &["primary", "dependencies"], context);
+            // A timeout of zero is how Winery writes that there is none.
+            extensions.retain(|keyname, value| keyname != "timeout" || *value != Expression::Integer(0));
+            extensions
         };
         let is_empty = written.is_null() || (primary.is_none() && dependencies.is_empty() && extensions.is_empty());
         (!is_empty).then_some(Implementation { primary, dependencies, extensions })

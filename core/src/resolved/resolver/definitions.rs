@@ -74,7 +74,7 @@ impl<'a> Resolver<'a> {
             type_name: schema.data_type.map(|id| self.type_name(id)),
             key_schema: schema.key.as_ref().map(inner).filter(|key| **key != any_string),
             entry_schema: schema.entry.as_ref().map(inner),
-            validation: self.validation(&schema.clauses, schema, context),
+            validation: self.validation(&[&schema.replaced_clauses[..], &schema.clauses].concat(), schema, context),
             properties: members.map_or(Named::new(), |members| {
                 self.member_parameters(members.of, &members.properties, refined, context)
             }),

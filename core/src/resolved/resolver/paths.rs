@@ -215,7 +215,19 @@ impl<'a> Resolver<'a> {
                     (position.clone(), words)
                 }
             }
+            (None, [first, second, ..])
+                if matches!(position.entity, Entity::Node(_)) && self.is_capability_with(first, second) =>
+            {
+                (self.to_capability(position, first.text().unwrap_or_default()), &words[1..])
+            }
             _ => (position.clone(), words),
         }
+    }
+
+    /// Whether some node type has a capability of one name with a value of another.
+    fn is_capability_with(&self, capability: &Node, value: &Node) -> bool {
+        let types = self.facts.types;
+        let mut namesakes = types.scope.type_ids().filter_map(|id| types[id].capabilities.get(capability.text()?));
+        namesakes.any(|found| value.text().is_some_and(|name| found.members.attribute(name).is_some()))
     }
 }

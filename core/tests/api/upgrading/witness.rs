@@ -12,10 +12,11 @@ pub fn upgraded(project: &Project, upgrade: &Upgrade) -> Project {
     new
 }
 
-/// All that differs in the templates, apart from the names of types and from outputs that are added.
+/// All that differs in the templates, apart from annotations, the names of types, and outputs that are added.
 pub fn differences(old: &Project, new: &Project, path: &str) -> Vec<String> {
     let [before, after] = [old, new].map(|project| project.analyse(path).unwrap().resolve());
     let matters = |change: &MeaningChange| match (change.section, change.keys.last().map(String::as_str)) {
+        _ if change.keys.iter().any(|key| key == "annotations") => false,
         (Section::Type(_), _) => false,
         (Section::Output, None) => change.before.is_some(),
         (_, Some("type" | "node_type" | "capability")) => change.keys.iter().any(|key| key == "properties"),
