@@ -263,10 +263,9 @@ for (const [file, fail, title] of [
       await expect(page.getByRole("heading", { name: title })).toBeVisible({ timeout: 50 });
     }).toPass();
     expect((await tela.download(() => page.getByRole("link").first().click())).toString()).toBe(yaml);
-    await page.clock.pauseAt(await page.evaluate(() => Date.now() + 2000));
-    mend();
+    // The file comes only with the reload, so that no attempt of the page's own gets there before the button.
+    page.once("framenavigated", mend);
     await tela.button("Try again").click();
-    await page.clock.resume();
     await expect(tela.node("precious")).toBeVisible();
   });
 }

@@ -85,7 +85,7 @@ test("an earlier version is compared with and restored, which loses nothing eith
   await tela.rename("monday", "tuesday");
   await tela.menu("Open", "Earlier versions");
   await tela.push("Compare with version 1");
-  await expect(page.getByRole("listitem", { name: "removed node nginx" })).toBeVisible();
+  await expect(page.getByRole("listitem", { name: "renamed node tuesday" })).toContainText("nginx → tuesday");
   for (const [version, node] of [
     ["2", "monday"],
     ["3", "tuesday"],

@@ -1,4 +1,4 @@
-// Links, and comparing what they bring with what is made of it.
+// Links, and what is made of what they bring.
 
 import { Designer, expect, test } from "./designer";
 
@@ -68,10 +68,10 @@ test("review a colleague's link", async ({ tela, page, browser }) => {
   expect(await tela.yaml()).toBe(edited);
 
   await tela.push("Compare");
-  for (const name of ["added node front_vm", "removed node web_vm", "added input name"]) {
+  for (const name of ["renamed node front_vm", "added input name"]) {
     await expect(page.getByRole("listitem", { name, exact: true })).toBeVisible();
   }
-  await expect(tela.shape("web_vm: removed")).toBeVisible();
+  await expect(tela.shape("front_vm: renamed")).toBeVisible();
   await tela.push("Rehearse my edits");
   await tela.mark("postgres", "Failing");
   await tela.select("storefront");
@@ -85,23 +85,6 @@ test("review a colleague's link", async ({ tela, page, browser }) => {
   await page.getByTitle("Projects").click();
   await tela.push("Open Web shop");
   await expect(tela.node("mine")).toBeVisible();
-});
-
-test("a design is compared with a file and with a link, whatever their formatting", async ({ tela, page }) => {
-  const [yaml, link] = [await tela.yaml(), await tela.link()];
-  await tela.select("storefront");
-  await tela.fill("context_root", "/store");
-  await tela.push("Compare");
-  const restyled = (await tela.yaml()).replace(/^ +/gm, "$&$&").replaceAll("\n", "\r\n").replace(/ # .*/, "");
-  await tela.pick(() => tela.menu("Compare with…", "files or an archive"), { "other.yaml": restyled });
-  await expect(page.getByRole("heading", { name: "No differences" })).toBeVisible();
-  await tela.pick(() => tela.menu("Compare with…", "files or an archive"), {
-    "old.yaml": yaml.replace("num_cpus: 2", "num_cpus: 1"),
-  });
-  await expect(tela.differences).toHaveText([/storefront.*\/shop.*\/store/, /web_vm.*num_cpus.*1.*2/]);
-  await tela.menu("Compare with…", "a link");
-  await tela.answer(link);
-  await expect(tela.differences).toHaveText([/storefront.*\/shop.*\/store/]);
 });
 
 test("a link opens inside the implementation that was open, at the same place", async ({ tela, page, browser }) => {

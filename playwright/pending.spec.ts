@@ -3,6 +3,7 @@
 import type { Page } from "@playwright/test";
 
 import { Designer, expect, test } from "./designer";
+import { setHidden } from "./stored";
 
 const SERVICE = `tosca_definitions_version: tosca_2_0
 node_types:
@@ -128,15 +129,9 @@ test("a value without Enter stays with its project when another takes its place"
   await tela.field("note").fill("typed");
   await tela.pick(() => page.keyboard.press("Control+o"), { "second.yaml": other });
   expect(await tela.yaml()).toBe(other);
-  await page
-    .getByRole("banner")
-    .getByRole("button", { name: /second/ })
-    .first()
-    .click();
-  await page.getByRole("dialog").getByRole("button", { name: /^main/ }).click();
-  await tela.settle();
-  await tela.settle();
-  expect(await tela.yaml()).toBe(TYPED);
+  await page.getByTitle("Projects").click();
+  await tela.push("Open main");
+  await expect.poll(() => tela.yaml()).toBe(TYPED);
 });
 
 test("a value without Enter survives closing the tab", async ({ tela, page }) => {
@@ -158,14 +153,22 @@ test("edits on their way to the worker survive leaving, and are made once", asyn
   expect(await tab.yaml()).toBe(expected);
 });
 
-test("a value for a file that has changed since is offered, and not put in unasked", async ({ tela, page }) => {
+test("another tab puts in the value that a closing one leaves", async ({ tela, page }) => {
+  const tab = await newTab(page);
   await tela.field("note").fill("typed");
   await stallWorker(page);
-  const tab = await newTab(page);
   await leave(page);
+  await expect.poll(() => tab.yaml()).toBe(TYPED);
+});
+
+test("a value for a file that has changed since is offered, and not put in unasked", async ({ tela, page }) => {
+  const tab = await newTab(page);
+  await tela.field("note").fill("typed");
+  await stallWorker(page);
+  await setHidden(page, true);
   await tab.select("web");
   await tab.fill("note", "newer");
-  await tab.visit();
+  await leave(page);
   await expect(tab.page.getByRole("alert")).toContainText("The value typed had not reached main.yaml");
   expect(await tab.yaml()).toBe(SERVICE.replace("old", "newer"));
   await tab.push("Put it in");

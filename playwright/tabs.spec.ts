@@ -51,7 +51,7 @@ test("an old tab does not overwrite a newer one", async ({ tela, page, context }
   await tela.rename("nginx", "older");
   await expect(page.getByRole("status")).toContainText("your version goes on as Web shop (copy)");
   await page.getByRole("status").getByRole("button", { name: "Compare" }).click();
-  await expect(page.getByRole("listitem", { name: "removed node newer" })).toBeVisible();
+  await expect(page.getByRole("listitem", { name: "renamed node older" })).toContainText("newer → older");
   await other.page.reload();
   await expect(other.node("newer")).toBeVisible();
   await page.reload();

@@ -59,7 +59,7 @@ pub enum Command {
         #[arg(long)]
         accept_changes: bool,
     },
-    /// Print what differs between the models of two versions
+    /// Print what differs between two versions of a service, or of all the files of a folder or an archive
     Diff { old: PathBuf, new: PathBuf },
     /// Print a service in another form
     Export {

@@ -8,6 +8,7 @@ use anyhow::{Context, Result, bail};
 use tela_core::{Analysis, Binaries, Design, Fingerprint, Inventory, Missing, Package, Project, Settings, Source};
 
 use crate::disk::{self, BadInput, display, key, read};
+use crate::folder::DiskFolder;
 use crate::replacing::{Replacement, replace_all};
 use crate::walking::{self, Unread};
 use crate::{messages, packages};
@@ -150,6 +151,11 @@ impl Input {
         self.package.iter().flat_map(|package| package.texts().keys()).map(|path| self.within(path)).collect()
     }
 
+    /// The path of the folder or the archive. None for a single file.
+    pub fn folder(&self) -> Option<&str> {
+        self.package.as_ref().map(|_| self.root.as_str())
+    }
+
     pub fn is_archive(&self) -> bool {
         self.is_archive
     }
@@ -225,6 +231,28 @@ impl Input {
     /// Adds a file as it is on the disk.
     pub fn add(&mut self, file: &str, source: Source) {
         self.project.insert(file, source);
+    }
+
+    /// The same, with a project that has all the files of the folder or the archive, and all that those import.
+    pub fn load_every_file(&mut self, inputs: Option<&Path>) -> Result<Loaded> {
+        let mut on_disk = Package::default();
+        if !self.is_archive {
+            for (path, bytes) in DiskFolder::open(&self.root, None)?.contents(BTreeSet::new())?.files {
+                on_disk.insert(&path, bytes);
+            }
+            for (path, source) in on_disk.texts() {
+                self.project.insert(&self.within(path), source.clone());
+            }
+            for entry in self.inventory().map_or(Vec::new(), |inventory| inventory.entries) {
+                disk::read_imports(&mut self.project, &entry.path)?;
+            }
+        }
+        let mut loaded = self.load_entry(inputs)?;
+        let binaries = on_disk.binaries().chain(self.package.iter().flat_map(Package::binaries));
+        loaded
+            .project
+            .hold(Some(binaries.map(|(path, bytes)| (self.within(path), Some(Fingerprint::of(bytes)))).collect()));
+        Ok(loaded)
     }
 
     /// Changes a file for all that is loaded from now on. The disk gets it with [`Self::save`].

@@ -1,11 +1,10 @@
-//! Prints a graph, a rehearsal and a diff.
+//! Prints a graph and a rehearsal.
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use serde_json::{Map, Value, json};
 use tela_core::Positions;
-use tela_core::diff::{Detail, Diff, Status};
 use tela_core::picture::Sketch;
 use tela_core::rehearsal::{Fate, Rehearsal, Step};
 use tela_core::view::Graph;
@@ -74,20 +73,4 @@ pub fn text(out: &mut impl Write, rehearsal: &Rehearsal) -> io::Result<()> {
         [] => Ok(()),
         chain => writeln!(out, "\nThe longest chain: {}", chain.join(" → ")),
     }
-}
-
-pub fn diff(out: &mut impl Write, diff: &Diff) -> io::Result<()> {
-    for difference in &diff.differences {
-        let sign = match difference.status {
-            Status::Added => '+',
-            Status::Removed => '-',
-            _ => '~',
-        };
-        writeln!(out, "{sign} {} {} {}", difference.status.word(), difference.kind, difference.name)?;
-        for Detail { label, old, new, .. } in &difference.details {
-            let [old, new] = [old, new].map(|value| value.as_deref().unwrap_or("(none)"));
-            writeln!(out, "    {label}{}{old} → {new}", if label.is_empty() { "" } else { ": " })?;
-        }
-    }
-    if diff.differences.is_empty() { writeln!(out, "No differences.") } else { Ok(()) }
 }

@@ -179,7 +179,10 @@ fn rehearse_and_diff_tell_what_an_edit_does() {
     );
     let (status, printed) = tela(&folder, "diff library/old.yaml shop --profiles library");
     assert_eq!(status, 0);
-    assert!(printed.starts_with("~ changed node vm\n    description: Old → (none)\n+ added node web\n"), "{printed}");
+    assert!(
+        printed.starts_with("~ changed node vm\n    description: Old → (none)\n~ renamed node site → web\n"),
+        "{printed}"
+    );
 }
 
 #[test]
@@ -270,4 +273,35 @@ topology_template:
     assert_eq!(tela(&folder, "upgrade main.yaml --write --accept-changes").0, 0);
     assert!(read("main.yaml").contains("tosca_2_0"));
     assert_eq!(read("TOSCA.meta"), meta.replace("1.1", "2.0"));
+}
+
+#[test]
+fn diff_covers_every_file_of_two_folders() {
+    let service = |port: u32| {
+        format!(
+            "tosca_definitions_version: tosca_simple_yaml_1_3\ntopology_template: {{ inputs: {{ port: {{ default: {port} }} }} }}"
+        )
+    };
+    let folder = folder_with(&[
+        ("old/main.yaml", &service(80)),
+        ("old/second.yaml", &service(80)),
+        ("old/run.sh", "set -e\nstart\n"),
+        ("new/main.yaml", &service(80).replace('\n', "  # reviewed\r\n")),
+        ("new/second.yaml", &service(81)),
+        ("new/run.sh", "set -e\nstop\n"),
+    ]);
+    let expected = "~ changed file run.sh\n    line 2: start → stop\nIn new/second.yaml:\n~ changed input port\n    default: 80 → 81\n";
+    assert_eq!(tela(&folder, "diff old new"), (0, expected.to_owned()));
+    assert_eq!(tela(&folder, "diff old/main.yaml new/main.yaml"), (0, "No differences.\n".to_owned()));
+}
+
+#[test]
+fn export_prints_the_resolved_service_and_nothing_for_a_broken_file() {
+    let folder = folder();
+    let (status, printed) = tela(&folder, "export shop --to json --profiles library");
+    let host = &serde_json::from_str::<Value>(&printed).unwrap()["nodes"]["web"]["requirements"]["host"][0];
+    assert_eq!((status, &host["node"], &host["capability"]), (0, &json!("vm"), &json!("host")));
+    fs::write(folder.path().join("broken.yaml"), "a: [").unwrap();
+    let (status, printed) = tela(&folder, "export broken.yaml --to json");
+    assert!(status == 1 && printed.starts_with("error["), "{printed}");
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::diff::{self, Diff};
+use crate::diff::{Diff, Revision};
 use crate::edit::{self, Change, Edit, EditError, Origin, Slot, Subject};
 use crate::findings::Findings;
 use crate::flatten::{self, FlattenError, Flattened};
@@ -225,9 +225,14 @@ impl Analysis {
         resolved::resolve(self.facts(), &resolved::Options { annotations: true, ..resolved::Options::default() })
     }
 
-    /// How this model differs from that of another version, whatever their formatting.
+    /// The same without descriptions, metadata and all else that no deployment acts on. A rewrite must keep this.
+    pub fn resolve_meaning(&self) -> ResolvedService {
+        resolved::resolve(self.facts(), &resolved::Options::default())
+    }
+
+    /// How this service, with its imports and implementations, differs from an older version, whatever their formatting.
     pub fn diff(&self, old: &Analysis) -> Diff {
-        diff::diff(old.facts(), self.facts())
+        Revision::of_service(self).diff(&Revision::of_service(old))
     }
 
     /// Simulates a scenario. In an update, all that differs from the version `since` counts as changed.

@@ -1,5 +1,6 @@
 //! Runs `tela-core` in a Web Worker, so that typing never waits for it and a panic costs only a restart.
 
+mod comparing;
 mod delivery;
 mod filing;
 mod protocol;
@@ -8,6 +9,7 @@ mod session;
 mod tally;
 mod upgrading;
 
+pub use comparing::Comparison;
 pub use delivery::{Blobs, Content, Delivery, Purpose, RawFiles, Taken};
 pub use filing::{Archive, Export, ExportScope, Filing};
 pub use protocol::{Answer, Question, Report, Request, Staged, Update, Visit};

@@ -14,7 +14,9 @@ use tela_core::{
     Source, Subject,
 };
 
-use crate::{Archive, Delivery, Disk, Export, Filing, Proposal, Purpose, RawFiles, Reconciled, Taken, Tally};
+use crate::{
+    Archive, Comparison, Delivery, Disk, Export, Filing, Proposal, Purpose, RawFiles, Reconciled, Taken, Tally,
+};
 
 /// A question about the files as they are after an update. The text itself lives in the page.
 #[derive(Debug, Serialize, Deserialize)]
@@ -96,7 +98,9 @@ pub enum Question {
         scenario: Scenario,
         since: Option<Design>,
     },
-    Compare(Design),
+    Compare(Box<Comparison>),
+    /// The resolved service of the open file, as JSON.
+    Resolve,
     Edit(Edit, Reach),
     Definition(Cursor),
     /// What it takes to show a place, which may be in a built-in file.
@@ -191,7 +195,7 @@ pub struct Report {
 /// A rehearsal or a comparison.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Staged {
-    /// Why there is nothing to compare with.
+    /// Why the other version of the open file cannot be read.
     pub fault: Option<Problem>,
     pub rehearsal: Rehearsal,
     pub diff: Diff,

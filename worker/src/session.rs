@@ -163,7 +163,7 @@ impl Session {
         analysis
     }
 
-    fn stage(&mut self, scenario: Option<Scenario>, since: Option<Design>) -> Option<Staged> {
+    fn rehearse(&mut self, scenario: Scenario, since: Option<Design>) -> Option<Staged> {
         let old = since.and_then(|design| self.analyse_old(design));
         if let Some(unreadable) = old.as_ref().filter(|old| old.graph().is_none()) {
             return Some(Staged { fault: unreadable.problems().into_iter().next(), ..Staged::default() });
@@ -173,11 +173,8 @@ impl Session {
             graph: old.as_ref().and_then(|old| Some(new.graph()?.with_remains_of(old.graph()?))),
             ..Staged::default()
         };
-        match &scenario {
-            Some(scenario) => staged.rehearsal = new.rehearse(scenario, old.as_ref()),
-            None => staged.diff = new.diff(&old?),
-        }
-        if let Some(Course::Workflow(name)) = scenario.map(|scenario| scenario.course) {
+        staged.rehearsal = new.rehearse(&scenario, old.as_ref());
+        if let Course::Workflow(name) = scenario.course {
             staged.graph = new.workflow_graph(&name);
             staged.positions = staged.graph.as_ref().map(|graph| graph.arrange(1.6, None));
         }
@@ -212,8 +209,9 @@ impl Session {
             Question::Decode(files) => Answer::Texts(files.texts()),
             Question::NamedPaths(files) => Answer::NamedPaths(files.decode().named_paths()),
             Question::Flatten => Answer::Flattened(self.analysis()?.flatten()),
-            Question::Rehearse { scenario, since } => Answer::Staged(Box::new(self.stage(Some(scenario), since)?)),
-            Question::Compare(old) => Answer::Staged(Box::new(self.stage(None, Some(old))?)),
+            Question::Rehearse { scenario, since } => Answer::Staged(Box::new(self.rehearse(scenario, since)?)),
+            Question::Compare(comparison) => Answer::Staged(Box::new(comparison.stage(self.analysis()?))),
+            Question::Resolve => Answer::Text(self.analysis()?.resolve().to_json()),
             Question::Edit(edit, reach) => Answer::Edited(self.edit(&edit, reach)?),
             Question::Definition(cursor) => place(self.analysis()?.definition(cursor)?),
             Question::Place(region) => place(region),

@@ -149,6 +149,8 @@ actions! {
     COMPARE_LINK: "Compare with a link…", LuLink, [], always, ask_link;
     MERGE_LINK: "Merge a link…", LuGitMerge, [], |state| !state.is_embedded, ask_link_to_merge;
     RESOLVE: "Resolve conflicts", LuGitMerge, [], |state| state.conflicts.count() > 0, |state| state.show_conflicts(true);
+    SWAP_COMPARED: "Swap older and newer", LuArrowUpDown, [], |state| state.stage.mode.get() == Mode::Compare,
+        State::swap_compared;
     DOWNLOAD: "Download this file", LuDownload, [key("S").command().everywhere()], always, State::download_text;
     DOWNLOAD_CSAR: "Download as a CSAR", LuPackage, [], always, State::download_csar;
     DOWNLOAD_ALL: "Download all files as they are", LuFolderDown, [], always, State::download_all;
@@ -159,6 +161,7 @@ actions! {
     DOWNLOAD_PNG: "Picture as PNG", LuImage, [], has_nodes, |state| state.download_picture(Format::Png);
     DOWNLOAD_DOT: "Graph as DOT", LuNetwork, [], has_nodes, |state| state.download_picture(Format::Dot);
     DOWNLOAD_MERMAID: "Graph as Mermaid", LuNetwork, [], has_nodes, |state| state.download_picture(Format::Mermaid);
+    DOWNLOAD_RESOLVED: "Resolved service as JSON", LuBraces, [], has_nodes, State::download_resolved;
     COPY_YAML: "Copy this file's YAML", LuClipboardCopy, [], always, State::copy_yaml;
     SHARE: "Share", LuShare2, [], always, State::share;
 

@@ -43,6 +43,7 @@ pub fn status_icon(status: Status) -> Icon {
     match status {
         Status::Added => lucide::LuPlus,
         Status::Removed => lucide::LuMinus,
+        Status::Renamed => lucide::LuTextCursorInput,
         _ => lucide::LuPencil,
     }
 }

@@ -100,7 +100,7 @@ pub fn Toolbar() -> impl IntoView {
                                 &actions::DOWNLOAD_MERMAID,
                             ],
                         ),
-                        items(state, &[&actions::DOWNLOAD_FLAT, &actions::DOWNLOAD_WINERY]),
+                        items(state, &[&actions::DOWNLOAD_FLAT, &actions::DOWNLOAD_RESOLVED, &actions::DOWNLOAD_WINERY]),
                     ]
                 }
             />

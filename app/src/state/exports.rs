@@ -121,6 +121,26 @@ impl State {
         });
     }
 
+    pub fn download_resolved(self) {
+        page::commit_field();
+        self.when_settled(async move {
+            self.analyse().await;
+            if !self.findings.is_readable.get_untracked() {
+                return self.notices.error("This file cannot be read as TOSCA, so there is no service to export.");
+            }
+            if let Answer::Text(json) = self.ask(Question::Resolve).await {
+                files::download(&self.download_name("json"), files::blob(json.as_bytes()));
+            }
+        });
+    }
+
+    /// The name of the open file with another ending.
+    pub(super) fn download_name(self, ending: &str) -> String {
+        let entry = untrack(|| self.entry());
+        let name = file_name(&entry);
+        format!("{}.{ending}", name.rsplit_once('.').map_or(name, |(stem, _)| stem))
+    }
+
     pub fn copy_yaml(self) {
         self.jobs.push(async move {
             match page::copy(untrack(|| self.source()).text()).await {

@@ -180,7 +180,7 @@ impl State {
     pub fn compare_with_link(self, link: String) {
         self.jobs.push(async move {
             match self.unpack_link(link).await {
-                Ok(design) => self.compare_with(format!("the link to {}", design.name), design),
+                Ok(design) => self.compare_with_newer(format!("the link to {}", design.name), design),
                 Err(message) => self.notices.error(message),
             }
         });

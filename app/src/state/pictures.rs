@@ -43,9 +43,7 @@ impl State {
                 Format::Dot => ("dot", files::blob(sketch.graph().dot().as_bytes())),
                 Format::Mermaid => ("mmd", files::blob(sketch.graph().mermaid().as_bytes())),
             };
-            let entry = untrack(|| self.entry());
-            let name = files::file_name(&entry);
-            files::download(&format!("{}.{ending}", name.rsplit_once('.').map_or(name, |(stem, _)| stem)), content);
+            files::download(&self.download_name(ending), content);
             Ok(())
         });
     }

@@ -67,6 +67,7 @@ impl State {
         self.notices.dismiss_passing();
         self.stage.mode.set(Mode::Design);
         self.stage.baseline.set(Some(Baseline::opened(design.clone())));
+        self.stage.is_baseline_newer.set(false);
         self.stage.opened.set_value(Some(design.clone()));
         self.design.set(design);
         self.history.set(History::default());

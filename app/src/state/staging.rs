@@ -8,7 +8,7 @@ use tela_core::picture::Sketch;
 use tela_core::rehearsal::{Course, Mark, Rehearsal, Scenario};
 use tela_core::view::{Graph, Problem};
 use tela_core::{Design, Positions, Subject};
-use tela_worker::{Answer, Question, Staged};
+use tela_worker::{Answer, Comparison, Question, Staged};
 
 use super::{Focus, LeftTab, RightTab, State};
 
@@ -39,6 +39,8 @@ pub struct Stage {
     pub(super) opened: StoredValue<Option<Design>>,
     pub mode: RwSignal<Mode>,
     pub baseline: RwSignal<Option<Baseline>>,
+    /// Whether a comparison leads from the design to the baseline, as for a link that has come back.
+    pub is_baseline_newer: RwSignal<bool>,
     pub scenario: RwSignal<Scenario>,
     /// Whether an update takes its changes from the baseline.
     pub is_of_edits: RwSignal<bool>,
@@ -150,14 +152,25 @@ impl State {
     }
 
     pub fn compare_with_opened(self) {
-        self.stage.answered.set(None);
-        self.stage.baseline.set(self.stage.opened.get_value().map(Baseline::opened));
-        self.set_mode(Mode::Compare);
+        self.start_comparing(self.stage.opened.get_value().map(Baseline::opened), false);
     }
 
     pub(super) fn compare_with(self, title: String, design: Design) {
+        self.start_comparing(Some(Baseline { title, design }), false);
+    }
+
+    pub(super) fn compare_with_newer(self, title: String, design: Design) {
+        self.start_comparing(Some(Baseline { title, design }), true);
+    }
+
+    pub fn swap_compared(self) {
+        self.start_comparing(self.stage.baseline.get_untracked(), !self.stage.is_baseline_newer.get_untracked());
+    }
+
+    fn start_comparing(self, baseline: Option<Baseline>, is_baseline_newer: bool) {
         self.stage.answered.set(None);
-        self.stage.baseline.set(Some(Baseline { title, design }));
+        self.stage.baseline.set(baseline);
+        self.stage.is_baseline_newer.set(is_baseline_newer);
         self.set_mode(Mode::Compare);
     }
 
@@ -177,7 +190,10 @@ impl State {
             _ if !self.findings.is_readable.get_untracked() || untrack(|| self.failure()).is_some() => {
                 return stage.answered.set(None);
             }
-            Mode::Compare => baseline().map(Question::Compare),
+            Mode::Compare => baseline().map(|other| {
+                let (ours, is_other_newer) = (self.design.get_untracked(), stage.is_baseline_newer.get_untracked());
+                Question::Compare(Box::new(Comparison { ours, other, is_other_newer }))
+            }),
             Mode::Rehearse => Some(Question::Rehearse {
                 scenario: stage.scenario.get_untracked(),
                 since: stage.is_of_edits.get_untracked().then(baseline).flatten(),

@@ -6,11 +6,12 @@ use icondata_core::Icon;
 use icondata_lu as lucide;
 use leptos::prelude::*;
 use tela_core::Subject;
-use tela_core::diff::Status;
+use tela_core::diff::{Difference, Item, Status};
 use tela_core::picture::{Flag, Looks};
 use tela_core::rehearsal::{Fate, Outcome, Rehearsal, Scenario};
+use tela_core::resolved::Section;
 
-use super::{Mode, State};
+use super::{ComparedSides, Mode, State};
 use crate::actions::{MARKS, outcome_icon, status_icon};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -97,24 +98,44 @@ impl Verdicts {
     }
 
     fn of_diff(state: State) -> Self {
-        let (diff, focused) = (state.stage.diff.get(), state.focused());
-        let (mut cards, mut relationships) = (HashMap::new(), HashMap::new());
-        for difference in &diff.differences {
-            let Some(card) = &difference.outermost else { continue };
-            let status = if difference.name == *card { difference.status } else { Status::Changed };
-            let verdict = Verdict { class: status.word(), icon: status_icon(status), word: status.word().to_owned() };
-            if status != Status::Changed || !cards.contains_key(card) {
-                cards.insert(card.clone(), verdict);
+        let (diff, entry) = (state.stage.diff.get(), state.entry());
+        let sides = ComparedSides::new(state);
+        let of_open_file =
+            Vec::from_iter(diff.differences.iter().filter(|difference| sides.our_file(difference) == Some(&entry)));
+        // A difference has the names of the newer version, and the canvas those of ours.
+        let our_names: HashMap<&str, &str> = of_open_file
+            .iter()
+            .filter(|difference| difference.item == Item::Definition(Section::Node))
+            .map(|difference| (difference.name.as_str(), sides.our_name(difference)))
+            .collect();
+        let card = |name: &str| our_names.get(name).map_or(name, |name| name).to_owned();
+
+        let mut statuses: HashMap<String, Status> =
+            diff.affected_nodes.iter().map(|node| (card(node), Status::Changed)).collect();
+        let mut relationships = HashMap::new();
+        for Difference { item, name, status, .. } in of_open_file {
+            match item {
+                Item::Definition(Section::Node) => _ = statuses.insert(card(name), *status),
+                Item::Relationship { source, requirement, target } => {
+                    statuses.entry(card(source)).or_insert(Status::Changed);
+                    relationships.insert((card(source), requirement.clone(), target.as_deref().map(card)), *status);
+                }
+                _ => {}
             }
-            relationships.insert(difference.name.as_str(), difference.status.word());
         }
+        let verdict = |status: Status| Verdict {
+            class: status.word(),
+            icon: status_icon(status),
+            word: status.word().to_owned(),
+        };
+        let cards = statuses.into_iter().map(|(card, status)| (card, verdict(status)));
         let graph = state.shown_graph();
         let lines = graph.edges.iter().filter_map(|edge| {
-            let class =
-                relationships.get(format!("{} › {} → {}", edge.source, edge.requirement, edge.target).as_str())?;
-            Some((Subject::Relationship { source: edge.source.clone(), position: edge.position }, *class))
+            let status =
+                relationships.get(&(edge.source.clone(), edge.requirement.clone(), Some(edge.target.clone())))?;
+            Some((Subject::Relationship { source: edge.source.clone(), position: edge.position }, status.word()))
         });
-        Self { cards, lines: lines.collect(), focus: focused, ..Self::default() }
+        Self { cards: cards.collect(), lines: lines.collect(), focus: state.focused(), ..Self::default() }
     }
 }
 

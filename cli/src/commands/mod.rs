@@ -1,6 +1,7 @@
 //! What each command does. Those that only print are here.
 
 mod check;
+mod diff;
 mod link;
 mod merge;
 mod outcome;
@@ -47,9 +48,7 @@ pub fn run(Arguments { command, profiles, inputs }: &Arguments) -> Result<Outcom
                 .and_then(|input| upgrading::upgrade(if *write { writable(input)? } else { input }, options, flags))
         }
         Command::Rehearse(arguments) => rehearse(arguments, load),
-        Command::Diff { old, new } => {
-            load(old).and_then(Loaded::with_scripts).and_then(|old| diff(&old, &load(new)?.with_scripts()?))
-        }
+        Command::Diff { old, new } => open(old).and_then(|old| diff::diff(old, open(new)?, options)),
         Command::Export { path, to: ExportForm::Json } => load(path).and_then(|loaded| export_json(&loaded)),
         Command::Merge(arguments) => merge::merge(arguments),
         Command::Graph { path, format, nested } => load(path).and_then(|loaded| graph(&loaded, *format, *nested)),
@@ -124,14 +123,6 @@ fn rehearse(arguments: &Rehearse, load: impl Fn(&Path) -> Result<Loaded>) -> Res
     }
     out.flush()?;
     report_errors(&loaded)
-}
-
-/// A file that cannot be read has no model, and would seem to have lost everything.
-fn diff(old: &Loaded, new: &Loaded) -> Result<Outcome> {
-    if old.analysis.graph().and(new.analysis.graph()).is_some() {
-        results::diff(&mut std::io::stdout(), &new.analysis.diff(&old.analysis))?;
-    }
-    Ok(report_errors(old)?.max(report_errors(new)?))
 }
 
 fn flatten(mut loaded: Loaded, implementations: &Implementations) -> Result<Outcome> {

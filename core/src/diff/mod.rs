@@ -1,40 +1,79 @@
-//! What differs between the models of two versions of a service. Formatting, order and notation do not count, and
-//! values are compared as inputs, types and functions leave them.
+//! What differs between two versions of a project.
+//!
+//! Files are paired first, by path or by content. Two TOSCA files are then compared by their [resolved
+//! services](crate::resolved), so formatting, order and notation do not count.
 
-mod facets;
-mod outline;
+mod definitions;
+mod header;
+mod pairing;
+mod revision;
+mod text;
+mod users;
+
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use self::facets::Facets;
-use self::outline::{Item, outline};
-use crate::topology::Facts;
+use self::definitions::ServiceComparison;
+use self::pairing::{FilePair, Pairing};
+pub use self::revision::Revision;
+use crate::resolved::Section;
+use crate::text::Region;
 
-/// All that differs, in the order of the newer version, and last what it has lost.
+/// All that differs. The differences of one file stand together, and those of the open service come first.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Diff {
     /// One for each thing that differs.
     pub differences: Vec<Difference>,
+    /// The nodes of the newer version's open service that have a script or an implementation which differs.
+    pub affected_nodes: BTreeSet<String>,
 }
 
 /// One thing that differs.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Difference {
-    /// What it is, in a word or two: `node`, `relationship`, `input`, `node type`, and so on.
-    pub kind: String,
-    /// Its name. A part of an abstract node is named as in the flattened service, and a relationship
-    /// `source › requirement → target`.
+    /// The path of its file in the older version, unless that lacks the file.
+    pub old_file: Option<String>,
+    /// The same in the newer version.
+    pub new_file: Option<String>,
+    /// Where it is defined in the older version, unless it is a file or a header.
+    pub old_region: Option<Region>,
+    /// The same in the newer version. A relationship has the place of its node.
+    pub new_region: Option<Region>,
+    /// What it is.
+    pub item: Item,
+    /// Its name in the newer version, or in the older if it was removed. That of a file is its path from the folder of the
+    /// project, and a relationship is named `source › requirement → target`.
     pub name: String,
+    /// Its name in the older version, if it was renamed.
+    pub old_name: Option<String>,
     /// What has become of it.
     pub status: Status,
     /// What differs in it, if both versions have it.
     pub details: Vec<Detail>,
-    /// The node that it is or belongs to.
-    pub node: Option<String>,
-    /// The node of the entry file that this node is, or is a part of.
-    pub outermost: Option<String>,
+}
+
+/// A kind of thing that can differ.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Item {
+    /// A whole file.
+    File,
+    /// What a TOSCA file has besides its types and its templates, such as its imports.
+    Header,
+    /// A template, a parameter, a workflow or a type.
+    Definition(Section),
+    /// A requirement assignment. The names are those of the newer version.
+    Relationship {
+        /// The node that has it.
+        source: String,
+        /// Its requirement.
+        requirement: String,
+        /// The node that it names, unless it leaves its target open.
+        target: Option<String>,
+    },
 }
 
 /// What has become of something.
@@ -48,6 +87,8 @@ pub enum Status {
     Removed,
     /// Both have it, and it differs.
     Changed,
+    /// Both have it, under different names. It may differ in more.
+    Renamed,
 }
 
 /// One value that differs.
@@ -56,62 +97,69 @@ pub enum Status {
 pub struct Detail {
     /// The way to it, such as `host › mem_size`.
     pub label: String,
-    /// What it was, if anything. A function is followed by `=` and its result.
+    /// What it was, if anything.
     pub old: Option<String>,
     /// What it is, if anything.
     pub new: Option<String>,
-    /// False for a description, and for a value that is only reached in another way.
-    pub has_effect: bool,
 }
 
 impl Status {
-    /// `added`, `removed` or `changed`.
+    /// `added`, `removed`, `changed` or `renamed`.
     pub fn word(self) -> &'static str {
         match self {
             Self::Added => "added",
             Self::Removed => "removed",
             Self::Changed => "changed",
+            Self::Renamed => "renamed",
+        }
+    }
+}
+
+impl Item {
+    /// Such as `file`, `relationship` or `node type`.
+    pub fn noun(&self) -> &'static str {
+        match self {
+            Self::File => "file",
+            Self::Header => "header",
+            Self::Definition(section) => section.noun(),
+            Self::Relationship { .. } => "relationship",
         }
     }
 }
 
 impl Difference {
-    /// Whether a deployment would notice.
-    pub fn has_effect(&self) -> bool {
-        self.status != Status::Changed || self.details.iter().any(|detail| detail.has_effect)
+    /// The path of its file in the newer version, or in the older if only that has the file.
+    pub fn file(&self) -> &str {
+        self.new_file.as_deref().or(self.old_file.as_deref()).unwrap_or_default()
     }
 }
 
-pub(crate) fn diff(old: Facts, new: Facts) -> Diff {
-    let (old, new) = (outline(old), outline(new));
-    let difference = |item: &Item, status: Status, details: Vec<Detail>| Difference {
-        kind: item.kind.to_owned(),
-        name: item.name.clone(),
-        status,
-        details,
-        node: item.node.as_ref().map(|(node, _)| node.clone()),
-        outermost: item.node.as_ref().map(|(_, outermost)| outermost.clone()),
-    };
-    let kept =
-        new.iter().filter_map(|(key, item)| match old.get(key).map(|before| details(&before.facets, &item.facets)) {
-            None => Some(difference(item, Status::Added, Vec::new())),
-            Some(details) => (!details.is_empty()).then(|| difference(item, Status::Changed, details)),
-        });
-    let lost = old.iter().filter(|(key, _)| !new.contains_key(*key));
-    Diff { differences: kept.chain(lost.map(|(_, item)| difference(item, Status::Removed, Vec::new()))).collect() }
+impl Revision {
+    /// How this version differs from an older one.
+    pub fn diff(&self, older: &Self) -> Diff {
+        let pairing = Pairing::new(older, self);
+        let services = ServiceComparison::new(older, self, &pairing);
+        let mut differences = Vec::new();
+        for pair in &pairing.pairs {
+            let definitions = services.differences(pair);
+            let details = if definitions.is_none() { text::details(older, self, pair) } else { Vec::new() };
+            differences.extend(file_difference(older, self, pair, details));
+            differences.extend(definitions.into_iter().flatten());
+        }
+        Diff { affected_nodes: users::affected_nodes(self, &differences), differences }
+    }
 }
 
-fn details(old: &Facets, new: &Facets) -> Vec<Detail> {
-    let labels = new.keys().chain(old.keys().filter(|label| !new.contains_key(*label)));
-    let detail = |label: &String| {
-        let (old, new) = (old.get(label), new.get(label));
-        let means_the_same = old.map(|own| &own.meaning) == new.map(|own| &own.meaning);
-        (!means_the_same || old.map(|own| &own.function) != new.map(|own| &own.function)).then(|| Detail {
-            label: label.clone(),
-            old: old.map(ToString::to_string),
-            new: new.map(ToString::to_string),
-            has_effect: !means_the_same && old.iter().chain(&new).any(|own| own.matters),
-        })
+/// `details` are the differences of a file that is compared as text or as bytes.
+fn file_difference(older: &Revision, newer: &Revision, pair: &FilePair, details: Vec<Detail>) -> Option<Difference> {
+    let old_name = pair.old.as_ref().map(|path| older.relative(path));
+    let new_name = pair.new.as_ref().map(|path| newer.relative(path));
+    let (status, name, old_name) = match (old_name, new_name) {
+        (None, name) => (Status::Added, name?, None),
+        (Some(name), None) => (Status::Removed, name, None),
+        (old_name, Some(name)) if pair.is_renamed => (Status::Renamed, name, old_name),
+        (_, Some(name)) if !details.is_empty() => (Status::Changed, name, None),
+        _ => return None,
     };
-    labels.filter_map(detail).collect()
+    Some(Difference { old_name, details, ..pair.difference(Item::File, name, status) })
 }

@@ -209,7 +209,7 @@ pub(crate) fn looks_like_tosca(path: &str, text: &str) -> bool {
         || first_line.is_some_and(|line| line.contains(VERSION))
 }
 
-pub(super) fn is_tosca(file: &File) -> bool {
+pub(crate) fn is_tosca(file: &File) -> bool {
     let text = file.source.text();
     if !path::is_yaml(&file.path) || file.is_settings() {
         return false;

@@ -1,5 +1,6 @@
 //! Simulates a deployment, an update, a removal or a workflow. Nothing runs. `docs/rehearsal.md` has the rules.
 
+mod edits;
 mod outcomes;
 mod schedule;
 mod units;
@@ -13,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use self::outcomes::Judge;
 use self::schedule::Schedule;
 use self::units::Units;
-use crate::diff::{self, Status};
+use crate::diff::Status;
 use crate::substitution::Tree;
 use crate::tables::IndexSet;
 use crate::topology::Facts;
@@ -200,7 +201,7 @@ pub(crate) fn rehearse(facts: Facts, scenario: &Scenario, since: Option<Facts>) 
         return workflow::rehearse(facts, scenario, name);
     }
     let (tree, since) = (Tree::grow(facts), since.filter(|_| scenario.course == Course::Update));
-    let changes = since.map(|old| diff::diff(old, facts)).unwrap_or_default();
+    let changes = since.map(|old| edits::between(old, facts)).unwrap_or_default();
     let mut schedule = Schedule::default();
     let mut removed = Vec::new();
     if let Some(old_tree) = since.map(Tree::grow) {
@@ -217,14 +218,14 @@ pub(crate) fn rehearse(facts: Facts, scenario: &Scenario, since: Option<Facts>) 
 /// A deployment or a removal in which nothing goes wrong, and abstract nodes stay whole.
 pub(crate) fn plan(facts: Facts, course: Course) -> Rehearsal {
     let scenario = Scenario { course, ..Scenario::default() };
-    run(&Tree::grow(facts), false, &scenario, &diff::Diff::default(), Schedule::default(), Vec::new())
+    run(&Tree::grow(facts), false, &scenario, &[], Schedule::default(), Vec::new())
 }
 
 fn run(
     tree: &Tree,
     has_parts: bool,
     scenario: &Scenario,
-    changes: &diff::Diff,
+    changes: &[edits::Edited],
     mut schedule: Schedule,
     earlier: Vec<schedule::Pending>,
 ) -> Rehearsal {

@@ -2,9 +2,10 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use super::edits::Edited;
 use super::units::{Unit, UnitId, Units};
 use super::{Course, Mark, Outcome, Scenario};
-use crate::diff::{Diff, Difference, Status};
+use crate::diff::Status;
 
 /// The most names that a reason spells out.
 const MOST_NAMES: usize = 3;
@@ -33,7 +34,7 @@ pub(super) struct Judge<'j> {
     units: &'j Units<'j>,
     scenario: &'j Scenario,
     /// For each node, the first of its differences that has an effect.
-    changes: HashMap<&'j str, &'j Difference>,
+    changes: HashMap<&'j str, &'j Edited>,
     verdicts: Vec<Option<Verdict>>,
 }
 
@@ -57,18 +58,18 @@ pub(super) fn named<'n>(names: impl IntoIterator<Item = &'n str>) -> String {
 }
 
 impl<'j> Judge<'j> {
-    pub fn new(units: &'j Units<'j>, scenario: &'j Scenario, diff: &'j Diff) -> Self {
-        let mut changes: HashMap<&str, &Difference> = HashMap::new();
-        for difference in diff.differences.iter().filter(|own| own.has_effect()) {
-            difference.node.iter().for_each(|node| _ = changes.entry(node).or_insert(difference));
+    pub fn new(units: &'j Units<'j>, scenario: &'j Scenario, edits: &'j [Edited]) -> Self {
+        let mut changes: HashMap<&str, &Edited> = HashMap::new();
+        for edited in edits {
+            changes.entry(&edited.node).or_insert(edited);
         }
         Self { units, scenario, changes, verdicts: vec![None; units.all.len()] }
     }
 
     /// For the units of an older version, of which those that the newer one lacks are removed.
-    pub fn of_leftovers(units: &'j Units<'j>, diff: &'j Diff) -> Self {
+    pub fn of_leftovers(units: &'j Units<'j>, edits: &'j [Edited]) -> Self {
         static UPDATE: Scenario = Scenario { course: Course::Update, marks: BTreeSet::new() };
-        let mut judge = Self::new(units, &UPDATE, diff);
+        let mut judge = Self::new(units, &UPDATE, edits);
         judge.changes.retain(|name, own| own.status == Status::Removed && own.name == *name);
         judge
     }
@@ -110,7 +111,7 @@ impl<'j> Judge<'j> {
         &self,
         unit: &Unit,
         whole: Option<&Verdict>,
-        difference: Option<&Difference>,
+        difference: Option<&Edited>,
         signals: &[UnitId],
     ) -> Verdict {
         let has = |mark: Mark| self.scenario.has(unit.name, mark);
@@ -175,7 +176,7 @@ impl<'j> Judge<'j> {
         &self,
         unit: &Unit,
         whole: Option<&Verdict>,
-        difference: Option<&Difference>,
+        difference: Option<&Edited>,
     ) -> Option<(Task, String, Vec<UnitId>)> {
         let (task, reason) = match (&self.scenario.course, difference) {
             (Course::Deployment, _) => (Task::Deploy, "this is its first deployment".to_owned()),
@@ -183,12 +184,12 @@ impl<'j> Judge<'j> {
             (_, Some(own)) if own.name != unit.name => {
                 (Task::Change, format!("its relationship `{}` was {}", own.name, own.status.word()))
             }
-            (_, Some(Difference { status: Status::Added, .. })) => (Task::Deploy, "it was added".to_owned()),
-            (_, Some(Difference { status: Status::Removed, .. })) => {
+            (_, Some(Edited { status: Status::Added, .. })) => (Task::Deploy, "it was added".to_owned()),
+            (_, Some(Edited { status: Status::Removed, .. })) => {
                 (Task::Remove, "the service no longer has it".to_owned())
             }
             (_, Some(own)) => {
-                let labels = own.details.iter().filter(|detail| detail.has_effect).map(|detail| detail.label.as_str());
+                let labels = own.labels.iter().map(String::as_str);
                 (Task::Change, format!("{} changed", named(labels)))
             }
             _ if self.scenario.has(unit.name, Mark::Changed) => (Task::Change, "it is marked as changed".to_owned()),

@@ -113,8 +113,8 @@ struct Comparison<'a> {
     changes: Vec<MeaningChange>,
 }
 
-/// The keys that lead to a difference, with what each side has there.
-type Difference<'a> = (Vec<String>, Option<&'a Json>, Option<&'a Json>);
+/// The keys that lead to a difference, with what each side has there on one line.
+type Difference = (Vec<String>, Option<String>, Option<String>);
 
 impl Comparison<'_> {
     fn section<T: PartialEq + Serialize>(&mut self, section: Section, before: &Named<T>, after: &Named<T>) {
@@ -123,42 +123,44 @@ impl Comparison<'_> {
         }
     }
 
-    /// Comparing what is serialised means that no field can be forgotten here.
     fn item<T: PartialEq + Serialize>(&mut self, section: Section, name: &str, before: Option<&T>, after: Option<&T>) {
-        if before != after {
-            let json = |item: Option<&T>| item.map(|item| serde_json::to_value(item).unwrap_or_default());
-            self.unequal_item(section, name, json(before), json(after));
-        }
+        let differences = match (before, after) {
+            _ if before == after => return,
+            (Some(before), Some(after)) => differing_values(before, after),
+            _ => vec![difference(&[], before.map(json).as_ref(), after.map(json).as_ref())],
+        };
+        self.add(section, name, differences);
     }
 
-    fn unequal_item(&mut self, section: Section, name: &str, before: Option<Json>, after: Option<Json>) {
-        let mut differences = Vec::new();
-        match (&before, &after) {
-            (Some(_), Some(_)) => find_differences(&mut Vec::new(), before.as_ref(), after.as_ref(), &mut differences),
-            _ => differences.push((Vec::new(), before.as_ref(), after.as_ref())),
-        }
+    fn add(&mut self, section: Section, name: &str, differences: Vec<Difference>) {
         let key = (section, name.to_owned());
         let place = self.before.0.get(&key).or(self.after.0.get(&key));
         for (keys, before, after) in differences {
-            self.changes.push(MeaningChange {
-                section,
-                name: name.to_owned(),
-                region: place.map(|place| place.nearest(&keys)),
-                keys,
-                before: before.map(|value| OneLine(value).to_string()),
-                after: after.map(|value| OneLine(value).to_string()),
-            });
+            let region = place.map(|place| place.nearest(&keys));
+            self.changes.push(MeaningChange { section, name: name.to_owned(), keys, before, after, region });
         }
     }
 }
 
+/// Compares two parts of resolved services as they are serialised, so that no field can be forgotten here.
+pub(crate) fn differing_values<T: Serialize>(before: &T, after: &T) -> Vec<Difference> {
+    let mut differences = Vec::new();
+    find_differences(&mut Vec::new(), Some(&json(before)), Some(&json(after)), &mut differences);
+    differences
+}
+
+fn json<T: Serialize>(part: &T) -> Json {
+    // Only a map whose keys are not strings could fail, and there is none.
+    serde_json::to_value(part).unwrap_or_default()
+}
+
+fn difference(keys: &[String], before: Option<&Json>, after: Option<&Json>) -> Difference {
+    let [before, after] = [before, after].map(|value| value.map(|value| OneLine(value).to_string()));
+    (keys.to_vec(), before, after)
+}
+
 /// Goes into maps, and into lists of maps such as relationships, so that each difference is as narrow as it can be.
-fn find_differences<'a>(
-    keys: &mut Vec<String>,
-    before: Option<&'a Json>,
-    after: Option<&'a Json>,
-    found: &mut Vec<Difference<'a>>,
-) {
+fn find_differences(keys: &mut Vec<String>, before: Option<&Json>, after: Option<&Json>, found: &mut Vec<Difference>) {
     if before == after {
         return;
     }
@@ -186,7 +188,7 @@ fn find_differences<'a>(
     }
     // An empty map differs from none, although no entry does.
     if found.len() == found_before {
-        found.push((keys.clone(), before, after));
+        found.push(difference(keys, before, after));
     }
 }
 

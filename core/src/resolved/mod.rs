@@ -34,6 +34,7 @@ mod resolver;
 mod service;
 mod workflow;
 
+pub(crate) use comparison::differing_values;
 pub use comparison::{MeaningChange, Section};
 pub use definitions::{CapabilityDefinition, Members, Parameter, RequirementDefinition, Schema, Type};
 pub use expression::{Expression, InputScope, Path, PathStart, PathStep, Read, ReadKind};

@@ -119,6 +119,9 @@ pub struct Relationship {
     /// Its type, properties, attributes and operations. The built-in root type counts as none.
     #[serde(flatten)]
     pub values: Values,
+    /// Whether no assignment is written for it. That is a matter of notation, so it is neither serialised nor a change.
+    #[serde(skip)]
+    pub is_implied: bool,
 }
 
 /// The target of a [`Relationship`].

@@ -18,6 +18,17 @@ impl Graph {
         self
     }
 
+    /// The same graph with other names for some nodes, and for the ends of their edges.
+    pub fn with_nodes_renamed(mut self, new_names: &HashMap<&str, &str>) -> Self {
+        let ends = self.edges.iter_mut().flat_map(|edge| [&mut edge.source, &mut edge.target]);
+        for name in self.nodes.iter_mut().map(|node| &mut node.name).chain(ends) {
+            if let Some(&new) = new_names.get(name.as_str()) {
+                new.clone_into(name);
+            }
+        }
+        self
+    }
+
     /// The positions of each edge's source and target among the nodes.
     pub(crate) fn ends(&self) -> Vec<Option<(usize, usize)>> {
         let numbers: HashMap<&str, usize> = self.nodes.iter().map(|node| node.name.as_str()).zip(0..).collect();

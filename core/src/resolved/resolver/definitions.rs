@@ -1,6 +1,5 @@
 //! Resolves the definitions of parameters and types.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::operations::OPERATION;
@@ -182,7 +181,7 @@ impl<'a> Resolver<'a> {
                 resolved
                     .restrictions
                     .entry(keyname)
-                    .or_insert_with(BTreeSet::new)
+                    .or_default()
                     .extend(self.type_or_written(lookup.found(), Some(name)));
             }
         }

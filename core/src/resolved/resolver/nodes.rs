@@ -300,6 +300,7 @@ impl<'a> Resolver<'a> {
             node_filter: Expression::all_of(filters).unless_true(),
             allocation: Named::new(),
             values,
+            is_implied: assignment.is_none(),
         }
     }
 

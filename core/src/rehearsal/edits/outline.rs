@@ -1,122 +1,62 @@
-//! A service as a list of named things with their facets, from which notation is gone.
+//! The nodes and relationships of a service and of its implementations, each with its facets.
 
-use super::facets::{Cutter, Facets, joined};
+use super::facets::{FacetCollector, Facets, joined};
 use crate::model::{PropertyDefinition, implementation_parts};
 use crate::project::{Fingerprint, TypeId, path};
-use crate::substitution::{ROOT, Spot, Tree};
+use crate::substitution::{Spot, Tree};
 use crate::tables::{IndexMap, IndexSet};
-use crate::topology::{Binding, Facts, Owner, Relationship, Target};
+use crate::topology::{Binding, Facts, NodeId, Owner, Relationship, Target};
 use crate::types::{Properties, Schema};
 use crate::yaml::{Name, Node, Value};
 
 #[derive(Debug)]
 pub(super) struct Item {
-    pub kind: &'static str,
     pub name: String,
-    /// The node that it is or belongs to, and the node of the entry file that holds that one.
-    pub node: Option<(String, String)>,
+    /// The node that it is or belongs to.
+    pub node: String,
     pub facets: Facets,
 }
 
-/// By kind, name, and place among those of that name.
-#[derive(Default)]
-struct Outline(IndexMap<(&'static str, String, usize), Item>);
+/// By name, and by place among those of that name.
+type Outline = IndexMap<(String, usize), Item>;
 
-impl Outline {
-    fn add(&mut self, kind: &'static str, name: &str, node: Option<(String, String)>, cutter: &mut Cutter) {
-        let mut key = (kind, name.to_owned(), 0);
-        while self.0.contains_key(&key) {
-            key.2 += 1;
-        }
-        self.0.insert(key, Item { kind, name: name.to_owned(), node, facets: std::mem::take(&mut cutter.facets) });
-    }
-}
-
-pub(super) fn outline(facts: Facts) -> IndexMap<(&'static str, String, usize), Item> {
+pub(super) fn outline(facts: Facts) -> Outline {
     let (tree, mut outline) = (Tree::grow(facts), Outline::default());
     for instance in tree.instances() {
-        let cutter = &mut Cutter::new(tree.facts(instance));
+        let collector = &mut FacetCollector::new(tree.facts(instance));
         for spot in tree.spots(instance) {
-            let name = tree.name(spot);
-            let place = Some((name.to_owned(), tree.name(tree.outermost(spot)).to_owned()));
-            cutter.node(&tree, spot);
-            outline.add("node", name, place.clone(), cutter);
-            for relationship in cutter.facts.topology.relationships_of(spot.node) {
+            let node = tree.name(spot);
+            collector.node(spot.node, tree.child(spot).is_some());
+            collector.finish(node.to_owned(), node, &mut outline);
+            for relationship in collector.facts.topology.relationships_of(spot.node) {
                 let target = match relationship.target {
                     Target::Node(node) => tree.name(Spot { instance, node }),
                     _ => relationship.assignment.node.as_deref().unwrap_or("any node"),
                 };
-                cutter.relationship(relationship);
-                let title = format!("{name} › {} → {target}", relationship.assignment.name);
-                outline.add("relationship", &title, place.clone(), cutter);
+                collector.relationship(relationship);
+                collector.finish(format!("{node} › {} → {target}", relationship.assignment.name), node, &mut outline);
             }
         }
     }
-    sections(&mut outline, &mut Cutter::new(tree.facts(ROOT)));
-    outline.0
+    outline
 }
 
-/// All but nodes and relationships, as it is written.
-fn sections(outline: &mut Outline, cutter: &mut Cutter) {
-    let (facts, service) = (cutter.facts, cutter.facts.entry().document().service_node());
-    let kinds = [
-        ("inputs", "input"),
-        ("outputs", "output"),
-        ("groups", "group"),
-        ("policies", "policy"),
-        ("workflows", "workflow"),
-    ];
-    for (section, kind) in kinds.into_iter().filter_map(|(keyname, kind)| Some((service?.get(keyname)?, kind))) {
-        for entry in section.items().iter().flat_map(Node::entries).chain(section.entries()) {
-            let name = entry.key.text().unwrap_or_default();
-            cutter.value("", &entry.value, Schema::unknown(), Owner::Service);
-            if let Some((_, tried)) =
-                facts.topology.trial.iter().find(|(own, _)| kind == "input" && own.as_str() == name)
-            {
-                cutter.plain("trial value", Value::of(tried));
-            }
-            outline.add(kind, name, None, cutter);
+impl FacetCollector<'_> {
+    /// Puts the facets that were collected into the outline.
+    fn finish(&mut self, name: String, node: &str, outline: &mut Outline) {
+        let mut key = (name.clone(), 0);
+        while outline.contains_key(&key) {
+            key.1 += 1;
         }
+        outline.insert(key, Item { name, node: node.to_owned(), facets: std::mem::take(&mut self.facets) });
     }
-    if let Some(mappings) = service.and_then(|service| service.get("substitution_mappings")) {
-        cutter.plain("", Value::of(mappings));
-        outline.add("boundary", "substitution_mappings", None, cutter);
-    }
-    for document in facts.types.scope.files().filter(|file| !file.is_builtin()).map(|file| file.document()) {
-        for definition in &document.types {
-            let body =
-                document.root.as_ref().and_then(|root| root.get(definition.kind.keyname())?.get(&definition.name));
-            cutter.plain("", body.map_or(Value::Null, Value::of));
-            outline.add(definition.kind.noun(), &definition.name, None, cutter);
-        }
-    }
-    let root = facts.entry().document().root.as_ref();
-    for entry in root.iter().flat_map(|root| root.entries()) {
-        let is_listed = |key: &&str| key.ends_with("_types") || key.ends_with("_template") || *key == "dsl_definitions";
-        entry
-            .key
-            .text()
-            .into_iter()
-            .filter(|key| !is_listed(key))
-            .for_each(|key| cutter.plain(key, Value::of(&entry.value)));
-    }
-    outline.add("file", "header", None, cutter);
-}
 
-impl Cutter<'_> {
-    fn node(&mut self, tree: &Tree, spot: Spot) {
-        let (facts, id, owner) = (self.facts, spot.node, Owner::Node(spot.node));
+    /// What a node that `has_parts` passes in shows in those, as far as it is known.
+    fn node(&mut self, id: NodeId, has_parts: bool) {
+        let (facts, owner) = (self.facts, Owner::Node(id));
         let (template, of) = (&facts.topology[id].template, facts.type_of(id));
-        // What an abstract node passes in shows in its parts, as far as it is known.
-        let implementation = tree.child(spot).map(|child| tree.file_name(child));
         self.type_name(facts.topology[id].type_id, template.type_name.as_ref());
-        self.assigned(
-            "",
-            of.map(|of| &of.members.properties),
-            &template.assignments.properties,
-            owner,
-            implementation.is_some(),
-        );
+        self.assigned("", of.map(|of| &of.members.properties), &template.assignments.properties, owner, has_parts);
         let capabilities: IndexSet<&Name> = of
             .iter()
             .flat_map(|of| of.capabilities.keys())
@@ -125,7 +65,7 @@ impl Cutter<'_> {
         for name in capabilities {
             let defined = of.and_then(|of| of.capabilities.get(name)).map(|own| &own.members.properties);
             let given = template.capability(name).map_or(&[][..], |own| &own.properties);
-            self.assigned(name, defined, given, owner, implementation.is_some());
+            self.assigned(name, defined, given, owner, has_parts);
         }
         self.assigned("attributes", None, &template.assignments.attributes, owner, false);
         self.operations(owner);
@@ -139,11 +79,6 @@ impl Cutter<'_> {
         if !template.directives.is_empty() {
             self.plain("directives", Value::names(template.directives.iter().map(Name::as_str)));
         }
-        self.idly(|cutter| {
-            implementation.into_iter().for_each(|file| cutter.plain("implementation", Value::text(file)));
-            cutter.optional(["description", "metadata"].map(|keyname| (keyname, template.body.get(keyname))), owner);
-            true
-        });
     }
 
     fn relationship(&mut self, relationship: &Relationship) {
@@ -193,7 +128,9 @@ impl Cutter<'_> {
             let own = given.iter().find(|(own, _)| own == name).map(|(_, value)| value);
             let Some(value) = own.or_else(|| property?.given()) else { continue };
             let schema = property.map_or(Schema::unknown(), |own| &own.schema);
-            self.idly(|cutter| cutter.value(&joined(label, name), value, schema, owner) && is_passed_on);
+            self.without_effect(|collector| {
+                collector.value(&joined(label, name), value, schema, owner) && is_passed_on
+            });
         }
     }
 

@@ -1,7 +1,6 @@
 //! The values of one thing, each under a label and reduced to what it means.
 
 use std::cell::{Cell, RefCell};
-use std::fmt;
 
 use crate::model::{Call, Function};
 use crate::tables::IndexMap;
@@ -18,23 +17,12 @@ pub(super) type Facets = IndexMap<String, Facet>;
 pub(super) struct Facet {
     /// The value, with each function replaced by its result as far as that is known.
     pub meaning: Value,
-    /// The value as written, if it has a function.
-    pub function: Option<Value>,
     /// Whether a deployment would notice a change of it.
     pub matters: bool,
 }
 
-impl fmt::Display for Facet {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        match self.function.as_ref().filter(|&function| *function != self.meaning) {
-            Some(function) => write!(formatter, "{function} = {}", self.meaning),
-            None => write!(formatter, "{}", self.meaning),
-        }
-    }
-}
-
 /// Collects the facets of one thing after another.
-pub(super) struct Cutter<'a> {
+pub(super) struct FacetCollector<'a> {
     pub facts: Facts<'a>,
     evaluator: RefCell<Evaluator<'a>>,
     reads_left: Cell<usize>,
@@ -45,13 +33,13 @@ pub(super) fn joined(label: &str, key: &str) -> String {
     if label.is_empty() { key.to_owned() } else { format!("{label} › {key}") }
 }
 
-impl<'a> Cutter<'a> {
+impl<'a> FacetCollector<'a> {
     pub fn new(facts: Facts<'a>) -> Self {
         Self { facts, evaluator: Evaluator::new(facts).into(), reads_left: Cell::default(), facets: Facets::default() }
     }
 
     pub fn plain(&mut self, label: &str, meaning: Value) {
-        self.cut(label.to_owned(), &meaning, None, None);
+        self.add(label.to_owned(), &meaning);
     }
 
     /// A TOSCA value. Gives whether all of it is known.
@@ -59,12 +47,12 @@ impl<'a> Cutter<'a> {
         let known = self.evaluator.get_mut().value(written, schema, owner).written();
         self.reads_left.set(MOST_READS);
         let meaning = known.clone().unwrap_or_else(|| self.meaning(written, owner));
-        self.cut(label.to_owned(), &meaning, Some(written), None);
+        self.add(label.to_owned(), &meaning);
         known.is_some()
     }
 
     /// Runs something whose facets a deployment would not notice.
-    pub fn idly(&mut self, add: impl FnOnce(&mut Self) -> bool) {
+    pub fn without_effect(&mut self, add: impl FnOnce(&mut Self) -> bool) {
         let before = self.facets.len();
         if add(self) {
             self.facets[before..].values_mut().for_each(|facet| facet.matters = false);
@@ -103,22 +91,17 @@ impl<'a> Cutter<'a> {
         Some(self.meaning(part?, owner))
     }
 
-    /// A map is cut into its entries, so that a difference is as narrow as it can be.
-    fn cut(&mut self, label: String, meaning: &Value, written: Option<&Node>, outer_call: Option<&Node>) {
-        let (version, call) =
-            (self.facts.entry_version(), outer_call.or(written.filter(|own| self.call(own).is_some())));
-        let keys: Option<Vec<&str>> = meaning.entries().iter().map(|(key, _)| key.as_text()).collect();
-        match keys.filter(|keys| !keys.is_empty() && !keys.iter().any(|key| Call::is_function(key, version))) {
+    /// Each entry of a map is a facet of its own, so that a reason can name it.
+    fn add(&mut self, label: String, meaning: &Value) {
+        let is_name = |key: &&str| !Call::is_function(key, self.facts.entry_version());
+        let keys: Option<Vec<&str>> = meaning.entries().iter().map(|(key, _)| key.as_text().filter(is_name)).collect();
+        match keys.filter(|keys| !keys.is_empty()) {
             Some(keys) => {
                 for (key, (_, value)) in keys.into_iter().zip(meaning.entries()) {
-                    self.cut(joined(&label, key), value, written.and_then(|own| own.get(key)), call);
+                    self.add(joined(&label, key), value);
                 }
             }
-            None => {
-                let has_calls = |own: &&Node| !Call::all(own, self.facts.version(own.span())).is_empty();
-                let function = call.or(written.filter(has_calls)).map(Value::of);
-                self.facets.insert(label, Facet { meaning: meaning.clone(), function, matters: true });
-            }
+            None => _ = self.facets.insert(label, Facet { meaning: meaning.clone(), matters: true }),
         }
     }
 }

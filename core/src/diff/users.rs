@@ -1,0 +1,35 @@
+//! Finds the nodes of the open service that a difference in another file reaches.
+
+use std::collections::BTreeSet;
+
+use super::{Difference, Revision};
+use crate::model::implementation_parts;
+use crate::substitution::{ROOT, Tree};
+use crate::topology::Owner;
+use crate::yaml::Name;
+
+/// The nodes that have a script or an implementation which differs, at any depth.
+pub(super) fn affected_nodes(revision: &Revision, differences: &[Difference]) -> BTreeSet<String> {
+    let files = differences.iter().filter_map(|difference| difference.new_file.as_deref());
+    let changed: BTreeSet<&str> = files.filter(|&path| path != revision.entry).collect();
+    let Some(analysis) = revision.project.analyse(&revision.entry).filter(|_| !changed.is_empty()) else {
+        return BTreeSet::new();
+    };
+    let (tree, mut affected) = (Tree::grow(analysis.facts()), BTreeSet::new());
+    for instance in tree.instances() {
+        let facts = tree.facts(instance);
+        let is_changed_implementation = instance != ROOT && changed.contains(facts.entry().path.as_str());
+        for spot in tree.spots(instance) {
+            let implementations =
+                facts.bindings(Owner::Node(spot.node)).into_iter().filter_map(|binding| binding.implementation());
+            let scripts = implementations.flat_map(implementation_parts).map(|part| part.get("file").unwrap_or(part));
+            let artifacts =
+                facts.artifact_names(spot.node).filter_map(|name| facts.artifact(spot.node, name)?.file.as_ref());
+            let mut paths = scripts.chain(artifacts.map(Name::node)).filter_map(|file| facts.script(file));
+            if is_changed_implementation || paths.any(|(path, _)| changed.contains(path.as_str())) {
+                affected.insert(tree.name(tree.outermost(spot)).to_owned());
+            }
+        }
+    }
+    affected
+}
