@@ -2,6 +2,7 @@
 
 use super::sequence::{Outcome, chunks};
 use super::tree::{Line, Member, Slot};
+use crate::tables::IndexSet;
 
 /// Gives our member the changes that their side made to its comments.
 pub(super) fn merge<'t>(base: Option<&Member<'t>>, ours: &mut Member<'t>, theirs: &Member<'t>) {
@@ -22,6 +23,12 @@ pub(super) fn merge_whole_lines<'t>(base: Option<&Member<'t>>, ours: &mut Member
 
 pub(super) fn put_above<'t>(member: &mut Member<'t>, comments: impl IntoIterator<Item = &'t str>) {
     member.above.extend(comments.into_iter().map(|text| Line { indent: 0, text }));
+}
+
+pub(super) fn drop_above(slot: &mut Slot, unwanted: &IndexSet<&str>) {
+    for member in slot.members_mut() {
+        member.above.retain(|line| !unwanted.contains(line.text.trim()));
+    }
 }
 
 fn line_end_comments<'t>(member: Option<&Member<'t>>) -> Vec<&'t str> {

@@ -178,11 +178,19 @@ impl<'t> Merger<'_, 't> {
         let is_list = versions.iter().flatten().any(|member| member.key.is_none());
         let rows = matches(&identities, &|name| is_list && may_repeat(name), is_list);
 
+        // If both sides add something below a comment of the base, each addition has that comment above it.
+        let our_additions = rows.iter().filter(|row| row.base.is_none()).filter_map(|row| row.ours);
+        let above_ours = our_additions.flat_map(|position| &versions[1][position].above).map(|line| line.text.trim());
+        let adopted: IndexSet<&str> = above_ours.filter(|text| self.base_comments.contains(text)).collect();
+
         let mut slots = Vec::new();
         for Match { base, ours, theirs } in rows {
             let member = |version: usize, position: Option<usize>| position.map(|position| versions[version][position]);
             let members = [member(0, base), member(1, ours), member(2, theirs)];
             let Some(mut slot) = self.merge_member(members, layout) else { continue };
+            if ours.is_none() && base.is_none() {
+                comments::drop_above(&mut slot, &adopted);
+            }
             // What was first in its version has no blank line above it, but needs one now if its neighbours have.
             if !slots.is_empty() && ours.or(theirs) == Some(0) {
                 let second = versions[1].get(1).or(versions[2].get(1));

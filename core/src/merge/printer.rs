@@ -88,7 +88,14 @@ impl Printer {
             self.text.extend([gap, member.properties]);
             gap = " ";
         }
-        self.value(member, context, gap);
+        let Some((lines, indent)) = &member.break_before_value else { return self.value(member, context, gap) };
+        self.text += member.first_comment;
+        self.lines(lines, context.column);
+        let is_block = matches!(in_short_notation(&member.body), Body::Collection(inner) if !layout(member, inner, context).is_flow());
+        if !is_block {
+            self.new_line(context.column + indent);
+        }
+        self.value(&Member { first_comment: "", ..member.clone() }, context, "");
     }
 
     /// `gap` goes before a value that starts on this line.
@@ -202,7 +209,11 @@ fn layout(owner: &Member, collection: &Collection, context: Context) -> Layout {
     let can_follow_dash = || {
         let is_first_bare =
             collection.slots.first().and_then(Slot::settled).is_some_and(|first| first.above.is_empty());
-        is_first_bare && owner.key.is_none() && owner.properties.is_empty() && owner.first_comment.is_empty()
+        is_first_bare
+            && owner.break_before_value.is_none()
+            && owner.key.is_none()
+            && owner.properties.is_empty()
+            && owner.first_comment.is_empty()
     };
     match collection.layout {
         _ if collection.slots.is_empty() => Layout::OneLine { is_padded: false },

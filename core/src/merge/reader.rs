@@ -43,6 +43,7 @@ fn bare_member<'t>(place: Place, body: Body<'t>) -> Member<'t> {
         key: None,
         gap: " ",
         properties: "",
+        break_before_value: None,
         body,
         first_comment: "",
         last_comment: "",
@@ -162,6 +163,11 @@ impl<'t> Reader<'t> {
         self.at = properties_end;
         if self.has_line_break(self.at, value.span().start()) {
             (member.gap, member.first_comment) = (" ", self.comment());
+            if value.style() != Some(Style::Block) {
+                let value_start = value.span().start();
+                let indent = self.column(value_start)?.saturating_sub(column);
+                member.break_before_value = Some((self.lines_until(value_start, column), indent));
+            }
         }
 
         if value.style().is_some() {

@@ -18,6 +18,8 @@ pub(super) struct Member<'t> {
     pub gap: &'t str,
     /// The anchor and the tag of its value.
     pub properties: &'t str,
+    /// For a scalar or a bracket that starts on a later line: the lines in between, and the indent of that line.
+    pub break_before_value: Option<(Vec<Line<'t>>, usize)>,
     pub body: Body<'t>,
     /// The end of its first line: spaces, and perhaps a comment.
     pub first_comment: &'t str,
@@ -200,7 +202,8 @@ impl<'t> Member<'t> {
 
     /// Its comments and those of all that is in it.
     pub fn comments(&self) -> Vec<&'t str> {
-        let lines = self.above.iter().chain(&self.below).map(|line| line.text);
+        let between = self.break_before_value.iter().flat_map(|(lines, _)| lines);
+        let lines = self.above.iter().chain(between).chain(&self.below).map(|line| line.text);
         let texts = lines.chain([self.first_comment, self.last_comment]).map(str::trim);
         texts.filter(|text| !text.is_empty()).chain(self.children().flat_map(Self::comments)).collect()
     }

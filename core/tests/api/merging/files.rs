@@ -71,6 +71,19 @@ fn the_comments_of_both_sides_stay() {
 }
 
 #[test]
+fn a_comment_that_both_sides_add_below_stays_single() {
+    let base = format!("{SHOP}    # More policies go here.\n");
+    let [ours, theirs] = ["    - a: { type: A }\n", "    - b: { type: B }\n"];
+    assert_eq!(merge(&base, &[&base, ours].concat(), &[&base, theirs].concat()).text(), [&base, ours, theirs].concat());
+}
+
+#[test]
+fn a_value_on_the_line_below_its_key_stays_there() {
+    let base = edited(SHOP, &[("title: Shop", "title:  # short\n          # No brand.\n          Shop")]);
+    assert_both_apply(&base, &[("orders", "sales")], &[("  Shop", "  Store")]);
+}
+
+#[test]
 fn our_formatting_is_kept_and_given_to_what_they_add() {
     let queue = "\n    queue:\n      type: Compute\n      description: |\n        One.\n\n        Two.\n";
     let added = format!("{LAST_NODE}{queue}      requirements:\n        - dependency: db\n");
