@@ -115,3 +115,26 @@ test("without the common version a link is not merged, and can be compared", asy
   await page.getByRole("alert").getByRole("button", { name: "Compare" }).click();
   await expect(tela.differences.first()).toBeVisible();
 });
+
+test("take single differences of a comparison", async ({ tela, page }) => {
+  const before = await tela.yaml();
+  const spare = "    # For emergencies.\n    spare:\n      type: Compute\n";
+  const withSpare = before.replace("  node_templates:\n", `  node_templates:\n${spare}\n`);
+  const theirs = withSpare.replaceAll("data_vm", "db_vm").replace("name: orders", "name: sales");
+  await tela.push("Compare");
+  await tela.pick(() => tela.menu("Compare with…", "Compare with files"), { "shop.yaml": theirs });
+  await tela.push("Swap older and newer");
+  const take = async (difference: string) => {
+    await page.getByRole("listitem", { name: difference }).getByRole("button", { name: "Take this" }).click();
+    await tela.settle();
+  };
+
+  await take("added node spare");
+  expect(await tela.yaml()).toBe(withSpare);
+  await take("renamed node db_vm");
+  await take("changed node orders");
+  await expect(page.getByRole("heading", { name: "No differences" })).toBeVisible();
+  expect(await tela.yaml()).toBe(theirs);
+  await tela.press("Control+z");
+  await expect(tela.differences).toHaveCount(1);
+});

@@ -4,6 +4,7 @@ use leptos::prelude::*;
 use tela_core::diff::{Detail, Difference, Item};
 
 use crate::actions::{self, items, status_icon};
+use crate::platform::page;
 use crate::state::{ComparedSides, State, use_state};
 use crate::widgets::{ActionButton, Glyph, Look, MenuButton, More, Prose, counted};
 
@@ -37,7 +38,7 @@ pub fn Changes() -> impl IntoView {
         })
     };
     view! {
-        <div class="changes scroll">
+        <div class="changes scroll" tabindex="-1">
             <section>
                 <h2>
                     {move || match count.get() {
@@ -106,6 +107,11 @@ fn row(state: State, difference: &Difference) -> impl IntoView + use<> {
         _ if name.is_empty() => ("Substitution mappings".to_owned(), ""),
         _ => (name.clone(), item.noun()),
     };
+    let take = move |_| {
+        state.take_difference(stored.get_value());
+        // The row is about to go, and the keyboard goes on from the top of the list.
+        page::focus(".changes");
+    };
     let more = details.len().saturating_sub(MOST_DETAILS);
     let detail = |Detail { label, old, new, .. }: Detail| {
         view! {
@@ -127,6 +133,9 @@ fn row(state: State, difference: &Difference) -> impl IntoView + use<> {
                     {title.clone()}
                 </span>
                 <span class="detail">{kind}</span>
+            </button>
+            <button class="button outlined take" title="Make this as the other version has it" hidden=move || state.is_read_only() on:click=take>
+                "Take this"
             </button>
             <dl>{details.into_iter().take(MOST_DETAILS).map(detail).collect_view()}</dl>
             <More count=more />

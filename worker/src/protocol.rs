@@ -99,6 +99,8 @@ pub enum Question {
         since: Option<Design>,
     },
     Compare(Box<Comparison>),
+    /// Our design with one difference of a comparison made.
+    TakeDifference(Box<Comparison>, Box<tela_core::diff::Difference>),
     /// The resolved service of the open file, as JSON.
     Resolve,
     Edit(Edit, Reach),

@@ -211,6 +211,10 @@ impl Session {
             Question::Flatten => Answer::Flattened(self.analysis()?.flatten()),
             Question::Rehearse { scenario, since } => Answer::Staged(Box::new(self.rehearse(scenario, since)?)),
             Question::Compare(comparison) => Answer::Staged(Box::new(comparison.stage(self.analysis()?))),
+            Question::TakeDifference(comparison, difference) => {
+                let taken = comparison.ours.take(&comparison.other, &difference, comparison.is_other_newer);
+                Answer::Design(taken.map_err(|error| error.to_string()))
+            }
             Question::Resolve => Answer::Text(self.analysis()?.resolve().to_json()),
             Question::Edit(edit, reach) => Answer::Edited(self.edit(&edit, reach)?),
             Question::Definition(cursor) => place(self.analysis()?.definition(cursor)?),

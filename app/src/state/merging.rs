@@ -1,8 +1,9 @@
-//! Merging a link that has come back into the project that it was made of.
+//! Merging a link that has come back into the project that it was made of, and taking single differences of a comparison.
 
 use leptos::prelude::*;
+use tela_core::diff::Difference;
 use tela_core::{Design, MergedDesign, VersionId};
-use tela_worker::{Answer, Question};
+use tela_worker::{Answer, Comparison, Question};
 
 use super::changed_paths::listed;
 use super::{Item, Mode, State};
@@ -116,6 +117,34 @@ impl State {
         let how = if has_conflicts { ", with conflicts" } else { "" };
         self.notices.tell(format!("Merged the link's changes to {what}{how}. Undo takes them back.{lacking}"));
         Ok(())
+    }
+
+    /// Makes one thing as the version that the project is compared with has it, as one step.
+    pub fn take_difference(self, difference: Difference) {
+        self.try_job(async move {
+            let Some(other) = self.stage.baseline.get_untracked().map(|baseline| baseline.design) else {
+                return Ok(());
+            };
+            let (ours, is_other_newer) = (self.design.get_untracked(), self.stage.is_baseline_newer.get_untracked());
+            let comparison = Box::new(Comparison { ours: ours.clone(), other, is_other_newer });
+            let Answer::Design(taken) = self.ask(Question::TakeDifference(comparison, Box::new(difference))).await
+            else {
+                return Ok(());
+            };
+            let taken = taken?;
+            if *self.design.read_untracked() != ours {
+                return Err("the project changed in the meantime, so that difference was not taken".to_owned());
+            }
+            let is_lost =
+                |path: &str, content| ours.binaries.get(path) != Some(content) && self.library.blob(content).is_none();
+            if let Some((path, _)) = taken.binaries.iter().find(|(path, content)| is_lost(path, content)) {
+                return Err(format!(
+                    "this browser does not have the content of `{path}`; add that file to the project"
+                ));
+            }
+            self.commit(None, |design| *design = taken);
+            Ok(())
+        });
     }
 
     fn tell_no_base(self, links: &[KeptLink], link: String) {

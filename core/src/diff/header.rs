@@ -19,6 +19,18 @@ const RESOLVED: [&str; 8] = [
     "substitution_mappings",
 ];
 
+/// Whether what some keys of a file lead to is part of its header. A second key is one of its service template.
+pub(crate) fn is_header_keyname(keys: &[String]) -> bool {
+    match keys {
+        [keyname] => {
+            let others = ["dsl_definitions", "topology_template", "service_template"];
+            !others.contains(&keyname.as_str()) && TypeKind::ALL.iter().all(|kind| kind.keyname() != keyname)
+        }
+        [_, keyname] => !RESOLVED.contains(&keyname.as_str()),
+        _ => false,
+    }
+}
+
 /// The parts of a header, free of their notation.
 pub(super) struct Header {
     imports: BTreeSet<String>,

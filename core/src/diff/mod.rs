@@ -15,6 +15,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use self::definitions::ServiceComparison;
+pub(crate) use self::header::is_header_keyname;
 use self::pairing::{FilePair, Pairing};
 pub use self::revision::Revision;
 use crate::resolved::Section;

@@ -19,6 +19,12 @@ pub(super) fn clashing<'t>(base: Option<&Member<'t>>, [ours, theirs]: [&Member<'
     anchors(ours).into_iter().filter(|&(name, digest)| clashes(name, digest)).map(|(name, _)| name).collect()
 }
 
+/// The anchors that two versions both have, for the same value.
+pub(super) fn shared<'t>([ours, theirs]: [&Member<'t>; 2]) -> IndexSet<&'t str> {
+    let theirs = anchors(theirs);
+    anchors(ours).into_iter().filter(|(name, digest)| theirs.get(name) == Some(digest)).map(|(name, _)| name).collect()
+}
+
 /// The anchors of the base that a side has removed.
 pub(super) fn removed<'t>(base: Option<&Member<'t>>, sides: [&Member<'t>; 2]) -> IndexSet<&'t str> {
     let sides = sides.map(anchors);

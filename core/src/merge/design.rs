@@ -135,7 +135,7 @@ fn not_received(base: &Design, ours: &Design, theirs: &Design) -> Vec<String> {
 }
 
 /// A node goes where they put it, unless we have moved it too, or have put another there.
-fn merge_positions(base: &Positions, ours: &mut Positions, theirs: &Positions) {
+pub(super) fn merge_positions(base: &Positions, ours: &mut Positions, theirs: &Positions) {
     let is_moved = |name: &String, position: &(i32, i32)| base.get(name) != Some(position);
     let taken = Vec::from_iter(ours.iter().filter(|(name, at)| is_moved(name, at)).map(|(_, &position)| position));
     for (name, &position) in theirs.iter().filter(|(name, at)| is_moved(name, at)) {

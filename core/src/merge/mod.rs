@@ -7,6 +7,7 @@ mod anchors;
 mod comments;
 mod design;
 mod file;
+mod graft;
 mod habits;
 mod lines;
 mod matching;
@@ -16,6 +17,7 @@ mod place;
 mod printer;
 mod reader;
 mod sequence;
+mod take;
 mod tree;
 
 use std::cell::OnceCell;

@@ -60,16 +60,46 @@ impl FileNames {
     }
 }
 
-fn joined(parent: &[String], name: &str) -> Keys {
+pub(super) fn joined(parent: &[String], name: &str) -> Keys {
     parent.iter().cloned().chain([name.to_owned()]).collect()
 }
 
-/// New names for some definitions, which are given as the base has them.
+/// New names for some definitions, which are given as they are before any of the renames.
 #[derive(Default)]
-struct Renames(IndexMap<Definition, String>);
+pub(super) struct Renames(IndexMap<Definition, String>);
 
 impl Renames {
-    /// Where a definition of the base is after these renames.
+    pub fn between(old: &Project, new: &Project) -> Self {
+        lost_names(old, new).0
+    }
+
+    pub fn insert(&mut self, definition: Definition, new_name: &str) {
+        self.0.insert(definition, new_name.to_owned());
+    }
+
+    pub fn new_name(&self, definition: &Definition) -> Option<&str> {
+        self.0.get(definition).map(String::as_str)
+    }
+
+    /// The renames that take these back.
+    pub fn inverted(&self) -> Self {
+        Self(self.0.keys().filter_map(|old| Some((self.translate(old), old.keys.last()?.clone()))).collect())
+    }
+
+    /// Those of a definition and of its members, and all the others.
+    pub fn split_at(self, outer: &Definition) -> (Self, Self) {
+        let is_inside =
+            |definition: &Definition| definition.file == outer.file && definition.keys.starts_with(&outer.keys);
+        let (inside, outside) = self.0.into_iter().partition(|(definition, _)| is_inside(definition));
+        (Self(inside), Self(outside))
+    }
+
+    /// Renames the definitions with every reference to them. Those that the project lacks are passed over.
+    pub fn apply(&self, project: &mut Project) {
+        rename(project, &self.0);
+    }
+
+    /// Where a definition is after these renames.
     fn translate(&self, definition: &Definition) -> Definition {
         let mut translated = definition.clone();
         for (index, key) in translated.keys.iter_mut().enumerate() {
@@ -89,26 +119,26 @@ pub(super) fn align(base: &mut Project, mut sides: [&mut Project; 2]) -> BTreeMa
     let made = [our_renames, their_renames];
 
     let (mut agreed, mut contested) = (Renames::default(), Vec::new());
-    let mut to_make = [Vec::new(), Vec::new()];
+    let mut to_make = [Renames::default(), Renames::default()];
     for side in [Side::Ours, Side::Theirs] {
         let other = side.other() as usize;
         for (definition, new) in &made[side as usize].0 {
             let in_other = made[other].translate(definition);
             match made[other].0.get(definition) {
                 Some(other_name) if other_name != new => contested.push((side, definition, new)),
-                Some(_) => _ = agreed.0.insert(definition.clone(), new.clone()),
+                Some(_) => agreed.insert(definition.clone(), new),
                 // The other side has given the name to something else, and the two will conflict.
                 None if key_at(sides[other], &in_other.named(new)).is_some() => {}
                 None => {
-                    agreed.0.insert(definition.clone(), new.clone());
-                    to_make[other].push((in_other, new.clone()));
+                    agreed.insert(definition.clone(), new);
+                    to_make[other].insert(in_other, new);
                 }
             }
         }
     }
-    rename(base, &Vec::from_iter(agreed.0.clone()));
+    agreed.apply(base);
     for (side, renames) in sides.iter_mut().zip(&to_make) {
-        rename(side, renames);
+        renames.apply(side);
     }
 
     let mut files: BTreeMap<String, FileNames> = BTreeMap::new();
@@ -158,7 +188,7 @@ fn root(file: &File) -> Option<&Node> {
 }
 
 /// The name of a definition, where it is written.
-fn key_at(project: &Project, definition: &Definition) -> Option<Name> {
+pub(super) fn key_at(project: &Project, definition: &Definition) -> Option<Name> {
     let (mut name, mut node) = (None, root(project.file(&definition.file)?)?);
     for key in &definition.keys {
         let entry = node.entry(key).or_else(|| node.items().iter().find_map(|item| item.entry(key)))?;
@@ -167,10 +197,8 @@ fn key_at(project: &Project, definition: &Definition) -> Option<Name> {
     name
 }
 
-/// Renames some definitions with every reference to them. Those that the project lacks are passed over.
-pub(super) fn rename(project: &mut Project, renames: &[(Definition, String)]) {
-    let new_names: IndexMap<&Definition, &String> = renames.iter().map(|(definition, new)| (definition, new)).collect();
-    let old_names = renames.iter().filter_map(|(definition, _)| definition.keys.last().cloned()).collect();
+fn rename(project: &mut Project, new_names: &IndexMap<Definition, String>) {
+    let old_names = new_names.keys().filter_map(|definition| definition.keys.last().cloned()).collect();
     let mut spellings: BTreeMap<String, BTreeMap<_, (Node, String)>> = BTreeMap::new();
     let mut respell = |file: &str, name: &Name, definition: &Definition| {
         let Some((new, old)) = new_names.get(definition).zip(definition.keys.last()) else { return };
@@ -179,7 +207,7 @@ pub(super) fn rename(project: &mut Project, renames: &[(Definition, String)]) {
         let spelling = (name.node().clone(), format!("{namespace}{new}"));
         spellings.entry(file.to_owned()).or_default().insert(name.span(), spelling);
     };
-    for (definition, _) in renames {
+    for definition in new_names.keys() {
         if let Some(name) = key_at(project, definition) {
             respell(&definition.file, &name, definition);
         }

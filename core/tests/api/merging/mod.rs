@@ -4,6 +4,7 @@ mod designs;
 mod files;
 mod random;
 mod renames;
+mod taking;
 
 use serde_yaml::Value;
 use tela_core::{Resolution, Source};
