@@ -4,6 +4,7 @@ use super::names::FileNames;
 use super::place::Place;
 use super::tree::Member;
 use super::{Side, anchors, lines, merger, printer, reader};
+use crate::dialect::{Dialect, Specimen};
 use crate::model::Document;
 use crate::text::{FileId, Resolution, Source, line_start};
 use crate::yaml::parse;
@@ -36,26 +37,13 @@ fn is_tosca(text: &str) -> bool {
 
 pub(super) fn read(text: &str) -> Option<Member<'_>> {
     let tree = parse(FileId(0), text).ok()?;
-    reader::read(text, &tree.root, Place::root(&Document::read(FileId(0), text)))
+    let root = tree.root.clone();
+    let document = Document::of_tree(FileId(0), Ok(tree), |root| Dialect::of(Specimen { path: "", text, root }));
+    reader::read(text, &root, Place::root(&document))
 }
 
 fn merge_tosca(texts: &[String; 3], names: &FileNames, is_single: IsSingle) -> String {
-    let attempt = || {
-        let (base, ours, theirs) = (read(&texts[0]), read(&texts[1])?, read(&texts[2])?);
-        let without = |is_unwanted: &dyn Fn(&str) -> bool| {
-            merge_trees(&texts.each_ref().map(|text| anchors::written_out(text, is_unwanted)), names, is_single)
-        };
-        let clashing = anchors::clashing(base.as_ref(), [&ours, &theirs]);
-        let removed = anchors::removed(base.as_ref(), [&ours, &theirs]);
-        let as_written = match clashing.is_empty() {
-            true => merge_trees(texts, names, is_single),
-            false => without(&|name| clashing.contains(name)),
-        };
-        as_written
-            .or_else(|| without(&|name| clashing.contains(name) || removed.contains(name)))
-            .or_else(|| without(&|_| true))
-    };
-    attempt().unwrap_or_else(|| {
+    merge_on_model(texts, names, is_single).unwrap_or_else(|| {
         let by_lines = lines::merge(&texts[0], &texts[1], &texts[2]);
         let is_well_formed = |side: Side| parse(FileId(0), resolved(&by_lines, side).text()).is_ok();
         match is_well_formed(Side::Ours) && is_well_formed(Side::Theirs) {
@@ -65,9 +53,29 @@ fn merge_tosca(texts: &[String; 3], names: &FileNames, is_single: IsSingle) -> S
     })
 }
 
-fn merge_trees(texts: &[String; 3], names: &FileNames, is_single: IsSingle) -> Option<String> {
-    let base = if texts[0].trim().is_empty() { None } else { Some(read(&texts[0])?) };
-    checked_text(&merger::merge(base.as_ref(), [&read(&texts[1])?, &read(&texts[2])?], names, is_single)?)
+/// Aliases stay as they are written if they can. Otherwise those that lose their anchors are written out, or else all.
+fn merge_on_model(texts: &[String; 3], names: &FileNames, is_single: IsSingle) -> Option<String> {
+    let merge_versions = |(base, [ours, theirs]): &Versions| {
+        checked_text(&merger::merge(base.as_ref(), [ours, theirs], names, is_single)?)
+    };
+    let versions @ (base, [ours, theirs]) = &read_versions(texts)?;
+    let clashing = anchors::clashing(base.as_ref(), [ours, theirs]);
+    let texts = [texts[0].clone(), texts[1].clone(), anchors::renamed(&texts[2], &clashing, &texts[1])];
+    let without = |is_unwanted: &dyn Fn(&str) -> bool| {
+        merge_versions(&read_versions(&texts.each_ref().map(|text| anchors::written_out(text, is_unwanted)))?)
+    };
+    let as_written =
+        if clashing.is_empty() { merge_versions(versions) } else { merge_versions(&read_versions(&texts)?) };
+    let removed = anchors::removed(base.as_ref(), [ours, theirs]);
+    as_written.or_else(|| without(&|name| removed.contains(name))).or_else(|| without(&|_| true))
+}
+
+/// The base, unless it is blank, and the two sides.
+type Versions<'t> = (Option<Member<'t>>, [Member<'t>; 2]);
+
+fn read_versions([base, ours, theirs]: &[String; 3]) -> Option<Versions<'_>> {
+    let base = if base.trim().is_empty() { None } else { Some(read(base)?) };
+    Some((base, [read(ours)?, read(theirs)?]))
 }
 
 /// The text of a tree, if it reads back as that tree whichever side of its conflicts is taken.

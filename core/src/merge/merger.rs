@@ -61,9 +61,14 @@ impl<'t> Merger<'_, 't> {
             return Some(Slot::Conflict(sides.map(|side| vec![side])));
         };
 
-        // A container that has become empty goes, unless both sides still write it and one writes it empty.
-        let is_wanted_empty = versions[1..].iter().all(Option::is_some)
-            && (ours.is_empty() || theirs.is_empty() || ours.place.is_mandatory());
+        // A container that has become empty goes, unless both sides still write it and it has a reason to stay.
+        let (is_in_both, has_new_comment) = (versions[1..].iter().all(Option::is_some), self.has_new_comment(&merged));
+        if merged.is_empty_container() && has_new_comment && !is_in_both {
+            let sides = [versions[1].cloned(), versions[2].map(adapted)];
+            return Some(Slot::Conflict(sides.map(Vec::from_iter)));
+        }
+        let is_wanted_empty =
+            is_in_both && (ours.is_empty() || theirs.is_empty() || ours.place.is_mandatory() || has_new_comment);
         let kept = |member: Member<'t>| (is_wanted_empty || !member.is_empty_container()).then_some(member);
         if ours.key_name() == theirs.key_name() && can_show_conflicts(&merged) {
             return kept(merged).map(Slot::from);
@@ -75,12 +80,16 @@ impl<'t> Merger<'_, 't> {
         Some(Slot::Conflict(sides.map(|side| Vec::from_iter(kept(side)))))
     }
 
+    fn has_new_comment(&self, member: &Member<'t>) -> bool {
+        member.comments().iter().any(|comment| !self.base_comments.contains(comment))
+    }
+
     /// Whether a side has done something that would be lost if the other side's removal of a member went through.
     fn is_needed(&self, base: &Member, member: &Member<'t>, side: Side) -> bool {
         let named = if member.key.is_some() { Some(member) } else { member.children().next() };
         let name = named.and_then(Member::key_name);
         base.full_digest() != member.full_digest()
-            || member.comments().iter().any(|comment| !self.base_comments.contains(comment))
+            || self.has_new_comment(member)
             || name.is_some_and(|name| self.names.is_relied_on(side, &self.keys, name))
     }
 
@@ -219,9 +228,7 @@ impl<'t> Merger<'_, 't> {
             }
             let our_items = Vec::from_iter(ours.iter().copied().cloned());
             let their_items = Vec::from_iter(theirs.iter().map(|item| self.habits.adapted(item, layout)));
-            let has_new_comments = |items: &[Member<'t>]| {
-                items.iter().flat_map(Member::comments).any(|comment| !self.base_comments.contains(comment))
-            };
+            let has_new_comments = |items: &[Member<'t>]| items.iter().any(|item| self.has_new_comment(item));
             match chunk.outcome {
                 Outcome::Ours if !has_new_comments(&their_items) => slots.extend(our_items.into_iter().map(Slot::from)),
                 Outcome::Theirs if !has_new_comments(&our_items) => {

@@ -184,6 +184,19 @@ fn an_alias_never_loses_its_anchor() {
 }
 
 #[test]
+fn two_new_anchors_of_one_name_are_told_apart() {
+    let ours = ("title: Shop", "title: &text Shop\n        alias: *text");
+    let theirs = ("name: orders", "name: &text orders\n        alias: *text");
+    assert_merge(SHOP, &[ours], &[theirs], &[ours, (theirs.0, &theirs.1.replace("text", "text_2"))]);
+}
+
+#[test]
+fn a_new_comment_on_a_removed_section_is_not_lost() {
+    let removed = [("      members: [web]\n", "")];
+    assert_eq!(conflicts(SHOP, &removed, &[("[web]", "[web]  # all")]), [["", "      members: [web]  # all\n"]]);
+}
+
+#[test]
 fn a_file_that_both_sides_add_is_merged_too() {
     let [ours, theirs] = ["cache", "queue"].map(|name| format!("{LAST_NODE}\n    {name}: {{ type: Compute }}\n"));
     let merged = merge("", &edited(SHOP, &[(LAST_NODE, &ours)]), &edited(SHOP, &[(LAST_NODE, &theirs)]));
