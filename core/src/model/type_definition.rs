@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::interface::Setting;
 use super::named_items::ListedThing;
 use super::reader::{Fields, Reader};
-use super::{ArtifactDefinition, Interface, PropertyDefinition, SchemaDefinition, Trigger};
+use super::{ArtifactDefinition, Interface, NodeFilter, PropertyDefinition, SchemaDefinition, Trigger};
 use crate::diagnostic::{Diagnostic, Remedy, Rule};
 use crate::dialect::Habit;
 use crate::grammar::{Section, Version, sections};
@@ -154,6 +154,8 @@ pub(crate) struct RequirementDefinition {
     pub relationship_members: Definitions,
     pub count_range: Option<CountRange>,
     pub node_filter: Option<Node>,
+    /// The filter that some dialects of 1.x allow here. It is not checked.
+    pub dialect_filter: Option<NodeFilter>,
     pub is_flawed: bool,
 }
 
@@ -292,8 +294,12 @@ impl Reader {
         let (relationship, relationship_fields) = relationship
             .map(|node| self.short_or_fields(&sections::RELATIONSHIP_DEFINITION, &name, node, "type"))
             .unwrap_or_default();
+        let reported = self.diagnostics.len();
+        let dialect_filter = self.node_filter(fields.node("node_filter").filter(|_| !self.version.is_2()));
+        self.diagnostics.truncate(reported);
         RequirementDefinition {
             name,
+            dialect_filter,
             description: fields.name("description"),
             capability,
             node,

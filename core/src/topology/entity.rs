@@ -7,7 +7,7 @@ use super::{NodeId, RelationshipId, Target};
 use crate::model::{
     Activity, ArtifactDefinition, Assignments, Clause, Grouping, Interface, PropertyDefinition, TypeKind,
 };
-use crate::types::{Members, Properties, Property, Schema, Symbol};
+use crate::types::{Form, Members, Properties, Property, Schema, Symbol};
 use crate::yaml::{Name, Node};
 
 /// What `SELF` is in a value.
@@ -247,7 +247,11 @@ impl Builder<'_> {
             let is_long = value.get("value").is_some()
                 && value.entries().len() == 1 + usize::from(value.get("description").is_some());
             let is_2 = self.types.scope.version(name.span().file).is_2();
-            let value = value.get("value").filter(|_| is_long && !is_2).unwrap_or(value);
+            // Where a map is wanted and `value` holds none, that is one of its keys.
+            let form = members.attribute(name).map(|attribute| self.types.form(&attribute.schema));
+            let is_key =
+                |inner: &Node| matches!(form, Some(Form::Map { .. } | Form::Record(_))) && inner.as_map().is_none();
+            let value = value.get("value").filter(|inner| is_long && !is_2 && !is_key(inner)).unwrap_or(value);
             self.site(Some(name), value, members.attribute(name), owner);
         }
         for interface in &assignments.interfaces {

@@ -31,17 +31,22 @@ pub(super) const FOR_THE_PROFILE: [Amender; 4] =
     [strictness::parents, strictness::members, defaults::in_types, defaults::in_templates];
 
 /// These would hide the mistakes of a service that has errors.
-pub(super) const FOR_A_CLEAN_SERVICE: [Amender; 11] = [
+pub(super) const FOR_A_CLEAN_SERVICE: [Amender; 16] = [
+    undefined::types,
     undefined::values,
     undefined::operations,
     undefined::ports,
+    undefined::fed_inputs,
     widening::refinements,
+    widening::replaced_types,
     widening::targets,
     widening::counts,
     tolerance::replaced_values,
     tolerance::replaced_constraints,
     tolerance::absent_values,
+    tolerance::artifacts_without_file,
     tolerance::free_versions,
+    tolerance::other_keys,
     tolerance::loosely_typed_inputs,
 ];
 

@@ -36,8 +36,8 @@ pub(super) struct Attempt<'a> {
     /// Whether the comparison has found changes besides those.
     has_differences: bool,
     pub upgrade: Upgrade,
-    /// The names of the normative types whose successors require a value that a service lacks.
-    pub too_demanding: BTreeSet<String>,
+    /// The names of the normative types whose successors do not fit a service.
+    pub unfit_types: BTreeSet<String>,
 }
 
 impl<'a> Attempt<'a> {
@@ -50,7 +50,7 @@ impl<'a> Attempt<'a> {
             lost_keynames: HashSet::new(),
             has_differences: false,
             upgrade: Upgrade::default(),
-            too_demanding: BTreeSet::new(),
+            unfit_types: BTreeSet::new(),
         };
         attempt.rewrite(retained);
         for entry in &request.entries {
@@ -189,10 +189,8 @@ impl<'a> Attempt<'a> {
         let Some(result) = self.new.analyse(&before.entry().path) else { return };
         let errors = result.problems().into_iter().filter(|problem| problem.severity == Severity::Error);
         let errors = Vec::from_iter(errors.map(|problem| Remark { region: problem.region, message: problem.message }));
-        if !errors.is_empty() {
-            self.upgrade.adds_errors |= !has_errors(entry);
-            self.too_demanding.extend(tolerance::too_demanding(Versions { before, after: result.facts() }));
-        }
+        self.upgrade.adds_errors |= !errors.is_empty() && !has_errors(entry);
+        self.unfit_types.extend(tolerance::unfit_types(Versions { before, after: result.facts() }));
         self.upgrade.errors.extend(errors);
         // What the translation has given up knowingly is listed already, with its reason.
         let known = self.upgrade.changes.iter().map(|change| (change.region.file.clone(), change.region.start.line));

@@ -92,10 +92,15 @@ impl Upgrader<'_> {
             }
         } else if let Some(requirement) = relationship.requirement.as_ref().filter(|_| assignment.count.is_none()) {
             // With no range, an assignment takes that of its definition, which all its namesakes share. The last
-            // one with an open target makes up for what the others lack.
+            // one that may have several targets makes up for what the others lack.
             let all = Vec::from_iter(self.facts.topology.assignments(relationship.source, &assignment.name));
+            let has_instances = |target: NodeId| {
+                let template = &self.facts.topology[target].template;
+                let least = template.body.get("occurrences").and_then(|range| range.items().first());
+                template.count.as_ref().or(least).is_some_and(|count| count.integer() != Some(1))
+            };
             let is_unstated = |other: &&&Relationship| other.assignment.body().get("occurrences").is_none();
-            let taker = all.iter().filter(is_unstated).rfind(|other| other.target.node().is_none());
+            let taker = all.iter().filter(is_unstated).rfind(|other| other.target.node().is_none_or(has_instances));
             let stated = all.iter().map(|other| other.assignment.occurrences.map_or(1, |range| range.min));
             let lacking = requirement.count.min.saturating_sub(stated.fold(0, u64::saturating_add));
             if lacking > 0 && taker.is_some_and(|taker| taker.id == relationship.id) {

@@ -44,6 +44,7 @@ impl Upgrader<'_> {
         };
         match word {
             "type_requirement" => Some(Fate::Dropped),
+            "input_artifacts" => self.input_artifacts(value),
             "properties" if *section == REQUIREMENT_ASSIGNMENT => {
                 Some(Fate::Moved(&["relationship", "properties"], self.assignments(value)))
             }
@@ -61,6 +62,24 @@ impl Upgrader<'_> {
             "activity" => Some(Fate::Moved(&["activities"], Value::list([self.fields(&ACTIVITY, None, value)]))),
             _ => None,
         }
+    }
+
+    /// A file that is given at deployment becomes an input that takes its path.
+    fn input_artifacts(&mut self, map: &Node) -> Option<Fate> {
+        let mut inputs = Vec::new();
+        for Entry { key, value } in map.as_map()? {
+            let name = key.text().filter(|name| !self.facts.topology.inputs.contains_key(*name))?;
+            let mut input = Value::map([("type", Value::text("string"))]);
+            for (old, new) in [("description", "description"), ("file", "default")] {
+                if let Some(text) = value.get(old) {
+                    input.put(&[new], Value::of(text));
+                }
+            }
+            self.remark(key, format!("2.0 has no input artifacts, so `{name}` is now an input for the path of a file"));
+            inputs.push((name.to_owned(), input));
+        }
+        self.inputs = inputs;
+        Some(Fate::Dropped)
     }
 }
 

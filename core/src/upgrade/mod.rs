@@ -89,14 +89,25 @@ impl Project {
         // and at last the types of the files that stay 1.x are copied.
         let mut best = Attempt::new(&request, &Retained::default());
         let libraries = !best.upgrade.left.is_empty();
-        let some = Normative::Only(best.too_demanding.clone());
+        let some = Normative::Only(best.unfit_types.clone());
         let mut ways = Vec::new();
-        ways.extend((!best.too_demanding.is_empty()).then(|| Retained { normative: some.clone(), libraries: false }));
+        ways.extend((!best.unfit_types.is_empty()).then(|| Retained { normative: some.clone(), libraries: false }));
         ways.extend(libraries.then_some(Retained { normative: some, libraries }));
         ways.push(Retained { normative: Normative::All, libraries });
         for retained in &ways {
             if best.may_improve() {
                 let other = Attempt::new(&request, retained);
+                if std::env::var_os("UPDEBUG").is_some() {
+                    eprintln!("WAY {retained:?}");
+                    for r in other.upgrade.errors.iter().chain(&other.upgrade.changes) {
+                        eprintln!(
+                            "  {}:{} {}",
+                            crate::project::path::file_name(&r.region.file),
+                            r.region.start.line,
+                            r.message
+                        );
+                    }
+                }
                 best = if other.faults() < best.faults() { other } else { best };
             }
         }

@@ -33,6 +33,9 @@ impl Intended {
             }
             _ => return None,
         };
+        if keys.is_empty() {
+            return None;
+        }
         // A refinement that is new shows as a whole member, whichever of its keynames is written.
         let member = match (section, keys) {
             (Section::Type(_), [member @ .., _]) if member.len() > 1 => member,

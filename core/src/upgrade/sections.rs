@@ -4,7 +4,7 @@ use super::dialects::put_moved;
 use super::upgrader::{Fate, Upgrader};
 use crate::grammar::sections::*;
 use crate::grammar::{Holds, Keyname, Section, Shape, VERSION, Version};
-use crate::model::CountRange;
+use crate::model::{CountRange, TypeKind};
 use crate::yaml::{Entry, Node, ScalarKind, Value};
 
 impl Upgrader<'_> {
@@ -16,6 +16,9 @@ impl Upgrader<'_> {
         let mut file = self.fields(&FILE, None, root);
         if self.file.id == self.facts.entry().id {
             self.merge_parents(root, &mut file);
+        }
+        for (name, definition) in std::mem::take(&mut self.inputs) {
+            file.put(&[Version::V2_0.service_keyname(), "inputs", &name], definition);
         }
         for (name, value) in std::mem::take(&mut self.outputs) {
             file.put(&[Version::V2_0.service_keyname(), "outputs", &name, "value"], value);
@@ -150,8 +153,11 @@ impl Upgrader<'_> {
             "metadata" => Value::of(value),
             "imports" if value.as_list().is_some() => return self.imports(value),
             "node_filter" if *section == REQUIREMENT_DEFINITION => return Fate::Lost,
+            // Tools for 1.x take this as no default.
+            "default" if value.is_null() => return Fate::Dropped,
             // Winery writes this for an operation with no limit.
             "timeout" if value.integer() == Some(0) => return Fate::Dropped,
+            "valid_target_types" if value.as_list().is_some() => return self.valid_targets(value),
             "constraints" => return self.validation(value),
             "occurrences" | "count_range" if *section == REQUIREMENT_DEFINITION => {
                 CountRange::read(value).map_or_else(|| Value::of(value), |range| range.written())
@@ -185,6 +191,20 @@ impl Upgrader<'_> {
             _ => self.held(section.holds(keyname.name), keyname.shape, value),
         };
         Fate::Kept(new)
+    }
+
+    /// Many 1.x files list node types where capability types belong. 2.0 has a keyname for each.
+    fn valid_targets(&mut self, list: &Node) -> Fate {
+        let scope = &self.facts.types.scope;
+        let is_node_type =
+            |name: &Node| self.names.meaning(name).is_some_and(|id| scope.definition(id).kind == TypeKind::Node);
+        let node_types = list.items().iter().filter(|name| is_node_type(name)).count();
+        match node_types {
+            0 => Fate::Kept(self.data(list)),
+            _ if node_types == list.items().len() => Fate::Moved(&["valid_target_node_types"], self.data(list)),
+            // In 2.0 a target would have to be in both lists, and not in either.
+            _ => Fate::Lost,
+        }
     }
 
     pub(super) fn held(&mut self, holds: Holds, shape: Shape, value: &Node) -> Value {

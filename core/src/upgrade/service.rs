@@ -3,6 +3,8 @@
 use super::filters::Candidates;
 use super::upgrader::{Fate, Upgrader};
 use crate::grammar::Version;
+use crate::model::TypeKind;
+use crate::project::path;
 use crate::substitution::is_abstract;
 use crate::topology::{NodeId, Owner};
 use crate::types::Property;
@@ -13,6 +15,18 @@ impl Upgrader<'_> {
         let (types, index, file) = (self.facts.types, self.facts.index, self.file.id);
         for id in types.scope.type_ids().filter(|&id| types.name(id).span().file == file) {
             self.settle_ranges_of_type(id);
+            for definition in &types.scope.definition(id).requirements {
+                let Some((filter, requirement)) =
+                    definition.dialect_filter.as_ref().zip(types[id].requirements.get(&definition.name))
+                else {
+                    continue;
+                };
+                let end = requirement.capability.type_id();
+                self.settle_filter(
+                    filter,
+                    Candidates { node_type: requirement.node, is_target: true, end, owner: Owner::Type },
+                );
+            }
             // A condition in a policy type is about nodes that only a policy can name.
             for condition in types.scope.definition(id).triggers.iter().flat_map(|trigger| &trigger.condition) {
                 self.settle(condition, Fate::Lost);
@@ -76,8 +90,30 @@ impl Upgrader<'_> {
             };
             self.settle_filter(filter, candidates);
         }
+        self.settle_artifacts(id);
         self.settle_counts_of_node(id);
         self.settle_inherited_reads(id);
+    }
+
+    /// In 1.x, an artifact of a template may leave its type and its file to the one that it refines.
+    fn settle_artifacts(&mut self, id: NodeId) {
+        let (facts, types) = (self.facts, self.facts.types);
+        for artifact in &facts.topology[id].template.artifacts {
+            let ancestors = facts.topology[id].type_id.into_iter().flat_map(|of| types.ancestry(of));
+            let mut inherited = ancestors.flat_map(|of| &types.scope.definition(of).artifacts);
+            let Some(refined) = inherited.find(|other| other.name == artifact.name) else { continue };
+            if let Some(name) = refined.type_name.as_ref().filter(|_| artifact.omitted.contains(&"type"))
+                && let Some(of) = types.lookup(name, TypeKind::Artifact).found()
+            {
+                let name = self.type_name(name.node(), of);
+                self.gain(&artifact.name, &["type"], name);
+            }
+            if let Some(file) = refined.file.as_ref().filter(|_| artifact.omitted.contains(&"file")) {
+                let place = facts.script(file.node()).filter(|_| path::names_a_file(file) && !file.starts_with('/'));
+                let file = place.map_or(file.to_string(), |(place, _)| path::relative(&self.file.path, &place));
+                self.gain(&artifact.name, &["file"], Value::Text(file));
+            }
+        }
     }
 
     /// Before 1.3, a bare value in place of a property's definition was a default, and not fixed.

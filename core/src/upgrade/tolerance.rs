@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::amendment::{Amendment, Versions};
 use crate::grammar::Version;
 use crate::model::{Call, Function, TypeKind};
+use crate::project::TypeId;
 use crate::topology::{Facts, Feature};
 use crate::types::{Form, Primitive, Property, Schema};
 use crate::yaml::{Node, Path, Value};
@@ -103,6 +104,28 @@ pub(super) fn replaced_constraints(versions: Versions) -> Vec<Amendment> {
     found
 }
 
+/// One dialect lets a type leave the file of an artifact to its templates. In 2.0 those define it on their own.
+pub(super) fn artifacts_without_file(versions: Versions) -> Vec<Amendment> {
+    let (types, mut found) = (versions.after.types, Vec::new());
+    for id in types.scope.type_ids() {
+        for artifact in
+            types.scope.definition(id).artifacts.iter().filter(|artifact| artifact.omitted.contains(&"file"))
+        {
+            let name = &artifact.name;
+            found.push(Amendment {
+                file: name.span().file,
+                changes: vec![(versions.path_of_type(id).then(&Path::of(&["artifacts", name])), None)],
+                place: versions.old_place_of_type(id),
+                message: format!(
+                    "the artifact `{name}` has no file, so `{}` leaves it to its templates",
+                    types.name(id)
+                ),
+            });
+        }
+    }
+    found
+}
+
 /// A property that holds a version such as `1.8.0-131-b11` becomes a string.
 pub(super) fn free_versions(versions: Versions) -> Vec<Amendment> {
     let (facts, mut found) = (versions.after, Vec::new());
@@ -123,6 +146,29 @@ pub(super) fn free_versions(versions: Versions) -> Vec<Amendment> {
             let message = format!("`{name}` is now a string, since it holds what 2.0 does not take for a version");
             found.extend(versions.set(name, "type", Some(Value::text("string")), message));
         }
+    }
+    found
+}
+
+/// In 1.3 the keys of a map may be of any type, and in 2.0 they are strings.
+pub(super) fn other_keys(versions: Versions) -> Vec<Amendment> {
+    let (facts, mut found) = (versions.after, Vec::new());
+    for (definition, schema) in &facts.index.schemas {
+        let Some((name, key)) = definition.key.as_ref().and_then(|key| key.type_name.as_ref()).zip(schema.key.as_ref())
+        else {
+            continue;
+        };
+        let file = facts.types.scope.file(name.span().file);
+        let path = file.document().root.as_ref().and_then(|root| root.path_to(name.span()));
+        let is_string = matches!(facts.types.form(key), Form::Primitive(Primitive::String) | Form::Unknown);
+        let Some(mut path) = path.filter(|_| !is_string) else { continue };
+        path.0.pop_if(|step| *step == "type".into());
+        found.push(Amendment {
+            file: file.id,
+            changes: vec![(path, None)],
+            place: facts.types.scope.type_around(name.span()).and_then(|id| versions.old_place_of_type(id)),
+            message: format!("the keys of a map are strings in 2.0, so those of type `{name}` now are"),
+        });
     }
     found
 }
@@ -151,14 +197,27 @@ pub(super) fn loosely_typed_inputs(versions: Versions) -> Vec<Amendment> {
     found
 }
 
-/// The names of the normative types whose successors require a value that the service lacks.
-pub(super) fn too_demanding(Versions { before, after }: Versions) -> BTreeSet<String> {
+/// The names of the normative types whose successors require a value that the service lacks, or lack a requirement that
+/// one of its nodes has.
+pub(super) fn unfit_types(versions: Versions) -> BTreeSet<String> {
+    let (Versions { before, after }, scope) = (versions, &versions.before.types.scope);
     let holders =
         lacking(after).into_iter().filter_map(|property| after.types.scope.type_around(property.name().span()));
     let successors: HashSet<_> = holders.map(|id| after.types.name(id).span()).collect();
-    let scope = &before.types.scope;
-    let old = scope.type_ids().filter(|&id| scope.successor(id).is_some_and(|name| successors.contains(&name.span())));
-    old.map(|id| before.types.name(id).to_string()).collect()
+    let is_demanding = |&id: &TypeId| scope.successor(id).is_some_and(|name| successors.contains(&name.span()));
+    let mut unfit = Vec::from_iter(scope.type_ids().filter(is_demanding));
+    for node in after.topology.node_ids() {
+        let Some((old, new)) = versions.old_node(node).and_then(|old| before.type_of(old)).zip(after.type_of(node))
+        else {
+            continue;
+        };
+        let lost = old.requirements.values().filter(|requirement| !new.requirements.contains_key(&requirement.name));
+        unfit.extend(
+            lost.filter_map(|requirement| scope.type_around(requirement.name.span()))
+                .filter(|&id| scope.is_normative_type(id)),
+        );
+    }
+    unfit.into_iter().map(|id| before.types.name(id).to_string()).collect()
 }
 
 /// The definitions that require a property which has no value somewhere in the service, with those that they refine.

@@ -1,10 +1,12 @@
 //! What a service uses and no type defines. The tools of some dialects let that pass, so it gets a definition.
 
 use super::amendment::{Amendment, Versions};
+use crate::dialect::Habit;
+use crate::grammar::Version;
 use crate::model::{Call, TypeKind};
 use crate::project::TypeId;
 use crate::topology::{Facts, Feature, Hop, Owner, Read, Route};
-use crate::types::Members;
+use crate::types::{Meaning, Members, Reference, Symbol};
 use crate::yaml::{Name, Node, Path, ScalarKind, Value};
 
 impl Versions<'_> {
@@ -18,6 +20,28 @@ impl Versions<'_> {
             message: format!("`{holder}` now defines `{name}`, which the service uses"),
         }
     }
+}
+
+/// A definition may name a type that does not exist, as long as the service does not rely on it. It becomes an empty one.
+pub(super) fn types(versions: Versions) -> Vec<Amendment> {
+    let (scope, mut found) = (&versions.after.types.scope, Vec::new());
+    for Reference { name, expected, meaning, .. } in &versions.after.index.references {
+        let (Meaning::Undefined, Symbol::Type(kind)) = (meaning, expected.0) else { continue };
+        let Some(holder) = scope.type_around(name.span()) else { continue };
+        let is_parent =
+            scope.definition(holder).derived_from.as_ref().is_some_and(|parent| parent.span() == name.span());
+        let file = scope.file(name.span().file);
+        let path = file.document().root.as_ref().and_then(|root| root.path_to(name.span()));
+        let Some(path) = path.filter(|_| !is_parent && !name.contains(':')) else { continue };
+        found.push(Amendment {
+            file: file.id,
+            // The use is among the changes, since it now leads to a type.
+            changes: vec![(Path::of(&[kind.keyname(), name]), Some(Value::map([]))), (path, Some(Value::text(name)))],
+            place: versions.old_place_of_type(holder),
+            message: format!("there is no {} `{name}`, so it is now defined as an empty one", kind.noun()),
+        });
+    }
+    found
 }
 
 fn lacking_type(members: &Members, name: &str) -> Option<TypeId> {
@@ -107,6 +131,32 @@ pub(super) fn ports(versions: Versions) -> Vec<Amendment> {
         Some(versions.define(id, keys, definition, name))
     };
     facts.topology.routes().iter().filter_map(define).collect()
+}
+
+/// In one dialect, the inputs of a service are properties of the type that it implements.
+pub(super) fn fed_inputs(versions: Versions) -> Vec<Amendment> {
+    let (facts, types) = (versions.after, versions.after.types);
+    let is_implied = versions.before.entry().document().dialect.has(Habit::SubstitutionDerives);
+    let of = facts.topology.boundary.as_ref().and_then(|boundary| boundary.node_type);
+    let Some(id) = of.filter(|_| is_implied) else { return Vec::new() };
+    let (names, mut found) = (types.scope.visible(types.name(id).span().file, TypeKind::Data), Vec::new());
+    for input in facts.unfed_inputs() {
+        let name = input.name();
+        if types[id].members.attribute(name).is_none() {
+            let mut definition = types.input_definition(&names, &input.schema);
+            definition.put(&["required"], Value::literal(false));
+            found.push(versions.define(id, Path::of(&["properties", name]), definition, name));
+        } else {
+            let keys = [Version::V2_0.service_keyname(), "substitution_mappings", "properties", name];
+            found.push(Amendment {
+                file: facts.entry().id,
+                changes: vec![(Path::of(&keys), Some(Value::text(name)))],
+                place: versions.before.topology.inputs.get(name).map(|old| old.name().span()),
+                message: format!("the input `{name}` is now mapped to the property of that name"),
+            });
+        }
+    }
+    found
 }
 
 /// In 2.0 an interface has a type, and only the operations of that. So the type gets those that are used.

@@ -67,6 +67,8 @@ pub(super) struct Upgrader<'a> {
     pub uses: HashMap<Span, Value>,
     /// The outputs that mappings of attributes need.
     pub outputs: Vec<(String, Value)>,
+    /// The inputs that take the place of a dialect's input artifacts.
+    pub inputs: Vec<(String, Value)>,
     pub findings: Vec<Finding>,
 }
 
@@ -96,6 +98,7 @@ impl<'a> Upgrader<'a> {
             spellings: IndexMap::default(),
             uses: HashMap::new(),
             outputs: Vec::new(),
+            inputs: Vec::new(),
             findings: Vec::new(),
         }
     }

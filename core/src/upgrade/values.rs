@@ -120,10 +120,9 @@ impl Upgrader<'_> {
         Value::Map { entries: entries.collect(), flow: node.is_flow() }
     }
 
-    /// The keys of a 2.0 map are strings unless its `key_schema` says otherwise (section 9.3).
+    /// The keys of a 2.0 map are strings (section 9.3).
     fn key(&mut self, key: &Node, map: Form, owner: Owner) -> Value {
         match (map, key.text()) {
-            (Form::Map { key: schema, .. }, _) if schema.data_type.is_some() => self.value(key, schema, owner),
             (Form::Map { .. }, Some(text)) => self.scalar(key, text, Form::Primitive(Primitive::String)),
             _ => self.value(key, Schema::unknown(), owner),
         }
@@ -151,7 +150,8 @@ impl Upgrader<'_> {
     }
 
     fn call(&mut self, old: &Call, owner: Owner) -> Value {
-        let name = self.respell(old.name.node(), &format!("${}", old.name));
+        let function = if old.name.as_str() == "get_input_artifact" { "get_input" } else { &old.name };
+        let name = self.respell(old.name.node(), &format!("${function}"));
         let written = old.node.get(&old.name).unwrap_or(old.node);
         let like = |items: Vec<Value>| Value::List { items, flow: written.is_flow() };
         let arguments = match (old.function(), old.bare_name()) {

@@ -143,6 +143,37 @@ pub(super) fn refinements(versions: Versions) -> Vec<Amendment> {
     found
 }
 
+/// Where a property or an attribute is defined again with another type, the inherited definition takes that type if it
+/// is wider, and else is removed.
+pub(super) fn replaced_types(versions: Versions) -> Vec<Amendment> {
+    let (types, mut found) = (versions.after.types, Vec::new());
+    for property in &versions.after.index.properties {
+        let Some(new) = property.schema.data_type.filter(|_| property.definition.schema.type_name.is_some()) else {
+            continue;
+        };
+        for inherited in std::iter::successors(property.refines.as_ref(), |inherited| inherited.refines.as_ref()) {
+            let Some(old) = inherited.schema.data_type.filter(|&old| !types.is_a(new, old)) else { continue };
+            let (name, type_name) = (inherited.name(), types.name(new));
+            if types.is_a(old, new) && types.scope.is_language_type(new) {
+                let message = format!("`{name}` is now of type `{type_name}`, as it is in a derived type");
+                found.extend(versions.set(name, "type", Some(Value::text(type_name)), message));
+            } else if let Some(holder) = types.scope.type_around(name.span()) {
+                let root = types.scope.file(name.span().file).document().root.as_ref();
+                found.push(Amendment {
+                    file: name.span().file,
+                    changes: Vec::from_iter(root.and_then(|root| root.path_to(name.span())).map(|path| (path, None))),
+                    place: versions.old_place_of_type(holder),
+                    message: format!(
+                        "`{}` no longer has `{name}`, since a derived type replaces it",
+                        types.name(holder)
+                    ),
+                });
+            }
+        }
+    }
+    found
+}
+
 fn exceeds(types: &Types, new: &Members, old: &Members, restriction: Restriction) -> bool {
     let mut allowed = new.restrictions.get(&restriction).into_iter().flatten().filter_map(|lookup| lookup.found());
     allowed.any(|id| !old.allows(restriction, id, types))

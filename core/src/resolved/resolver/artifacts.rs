@@ -14,7 +14,10 @@ impl<'a> Resolver<'a> {
     /// The artifacts of the node that `SELF` is.
     pub(super) fn node_artifacts(&self, context: &Context<'a>) -> Named<Artifact> {
         let names: IndexSet<&Name> = self.artifact_definitions(context).map(|artifact| &artifact.name).collect();
-        self.artifacts_named(names, context)
+        let mut artifacts = self.artifacts_named(names, context);
+        // One with no file is only a place for a template to fill.
+        artifacts.retain(|_, artifact| artifact.file != Expression::Null);
+        artifacts
     }
 
     pub(super) fn artifacts_named<'n>(

@@ -110,6 +110,17 @@ impl<'a> Resolver<'a> {
         }
     }
 
+    /// The filters that a dialect of 1.x has in the definitions of the requirement whose relationship `SELF` is.
+    pub(super) fn dialect_filters(&self, context: &Context<'a>) -> Vec<Expression> {
+        let (types, relationship) =
+            (self.facts.types, context.this.as_ref().map(Position::relationship).unwrap_or_default());
+        let ancestors = relationship.source.type_id.into_iter().flat_map(|id| types.ancestry(id));
+        let definitions = ancestors.flat_map(|id| &types.scope.definition(id).requirements);
+        let namesakes =
+            definitions.filter(|found| relationship.requirement.is_some_and(|wanted| wanted.name == found.name));
+        namesakes.flat_map(|found| &found.dialect_filter).map(|filter| self.filter(filter, context)).collect()
+    }
+
     /// In the context, `SELF` is the candidate, or the relationship that is to end at it.
     pub(super) fn filter(&self, filter: &NodeFilter, context: &Context<'a>) -> Expression {
         let Some(this) = context.this.as_ref().filter(|_| !self.is_2(&filter.node)) else {

@@ -258,7 +258,11 @@ impl<'a> Resolver<'a> {
         let position = self.to_relationship(node, &written.name, Expression::call("relationship_index", []));
         let (requirement, filtering) =
             (position.relationship().requirement?, Context::default().at(position.filtered()));
-        let filters = requirement.filters.iter().map(|filter| self.untyped(filter, &filtering));
+        let filters = requirement
+            .filters
+            .iter()
+            .map(|filter| self.untyped(filter, &filtering))
+            .chain(self.dialect_filters(&filtering));
         let unknown_capability =
             written.capability.as_ref().filter(|_| requirement.capability == crate::types::Wanted::Any);
         let definition = RequirementDefinition {

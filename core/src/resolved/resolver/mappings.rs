@@ -2,6 +2,7 @@
 
 use super::positions::Position;
 use super::{Context, Resolver};
+use crate::dialect::Habit;
 use crate::resolved::comparison::Places;
 use crate::resolved::{
     Expression, MemberKind, PathStart, Port, ReadKind, RequirementMapping, Section, SubstitutionMappings, ValueMapping,
@@ -37,6 +38,15 @@ impl<'a> Resolver<'a> {
             for flow in self.facts.flows(feature).into_iter().filter(|flow| flow.route.is_none()) {
                 let (key, inner) = (flow.parameter.name().node(), self.mapped_parameter(feature, flow.parameter));
                 self.add_value_mapping(feature, &outer, std::slice::from_ref(key), inner, &mut mappings);
+            }
+        }
+        // One dialect makes a property of each input that needs a value.
+        if self.facts.entry().document().dialect.has(Habit::SubstitutionDerives) {
+            let files = self.input_artifacts().iter().filter(|entry| entry.value.get("file").is_none());
+            let inputs = self.facts.unfed_inputs().into_iter().map(|input| input.name().node());
+            for key in inputs.chain(files.map(|entry| &entry.key)) {
+                let inner = self.input(key.text().unwrap_or_default(), &[], &context).0;
+                self.add_value_mapping(Feature::Property, &outer, std::slice::from_ref(key), inner, &mut mappings);
             }
         }
         mappings.substitution_filter = Expression::all_of(tests).unless_true();

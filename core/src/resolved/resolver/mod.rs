@@ -19,13 +19,13 @@ use std::collections::{BTreeSet, HashMap};
 
 use self::positions::Position;
 use super::comparison::{Place, Places};
-use super::{Named, Renaming, ResolvedService, Section};
+use super::{Named, Parameter, Renaming, ResolvedService, Section};
 use crate::model::Grouping;
 use crate::project::TypeId;
 use crate::text::Span;
 use crate::topology::{Facts, NodeId};
 use crate::types::{Properties, Schema};
-use crate::yaml::{Name, Node};
+use crate::yaml::{Entry, Name, Node};
 
 /// How a service is resolved. The default is right for the result of a rewrite.
 #[derive(Clone, Debug, Default)]
@@ -91,6 +91,12 @@ impl<'a> Resolver<'a> {
                 resolved.insert(name, self.parameter(parameter, &Context::default()));
             }
         }
+        for Entry { key, value } in self.input_artifacts() {
+            let schema = super::Schema { type_name: Some("string".to_owned()), ..super::Schema::default() };
+            let default = value.get("file").map(|file| self.untyped(file, &Context::default()));
+            let name = key.text().unwrap_or_default().to_owned();
+            service.inputs.entry(name).or_insert(Parameter { schema, default, ..Parameter::default() });
+        }
         for id in topology.node_ids() {
             let name = self.register(places, Section::Node, topology.name(id), &service.nodes);
             service.nodes.insert(name, self.node(id));
@@ -120,6 +126,12 @@ impl<'a> Resolver<'a> {
             resolved.insert(name, self.relationship_template(position));
         }
         service
+    }
+
+    /// The files that one dialect asks for at deployment. Each is an input whose value is a path.
+    fn input_artifacts(&self) -> &'a [Entry] {
+        let service = self.facts.entry().document().service_node();
+        service.and_then(|service| service.get("input_artifacts")).map_or(&[], Node::entries)
     }
 
     /// Notes where something is defined, and gives the name under which it goes among the others of its section.

@@ -125,7 +125,7 @@ impl<'a> Resolver<'a> {
         for (name, value) in &assignments.attributes {
             let definition = members.and_then(|members| members.attribute(name));
             let schema = definition.map_or(Schema::unknown(), |definition| &definition.schema);
-            values.attributes.insert(name_of(name), self.value(self.attribute_value(value), schema, context));
+            values.attributes.insert(name_of(name), self.value(self.attribute_value(value, schema), schema, context));
         }
         let Some(members) = members.filter(|_| defaults == Defaults::Apply) else { return values };
         for (definitions, resolved) in
@@ -144,9 +144,11 @@ impl<'a> Resolver<'a> {
     }
 
     /// In 1.x the value of an attribute may come with a description (section 3.6.13).
-    fn attribute_value<'n>(&self, written: &'n Node) -> &'n Node {
+    fn attribute_value<'n>(&self, written: &'n Node, schema: &Schema) -> &'n Node {
         let is_long = written.entries().iter().all(|entry| matches!(entry.key.text(), Some("value" | "description")));
-        written.get("value").filter(|_| is_long && !self.is_2(written)).unwrap_or(written)
+        let wants_map = matches!(self.facts.types.form(schema), Form::Map { .. } | Form::Record(_));
+        let fits = |value: &&Node| !wants_map || value.as_map().is_some();
+        written.get("value").filter(|_| is_long && !self.is_2(written)).filter(fits).unwrap_or(written)
     }
 
     pub(super) fn add_other_keynames(&self, values: &mut Values, body: &Node, known: &[&str], context: &Context<'a>) {
@@ -195,7 +197,7 @@ impl<'a> Resolver<'a> {
             (None, None, Some(requirement)) if requirement.count.min > 1 && !self.is_2(&assignment.item) => {
                 let all = || self.facts.topology.assignments(relationship.source, &assignment.name);
                 let is_open = |other: &&Relationship| {
-                    other.target.node().is_none()
+                    other.target.node().is_none_or(|target| !self.makes_one_node(target))
                         && other.assignment.count.is_none()
                         && other.assignment.occurrences.is_none()
                 };
@@ -286,6 +288,7 @@ impl<'a> Resolver<'a> {
         let assigned = assignment.and_then(|relationship| relationship.assignment.node_filter.as_ref());
         let filters = defined
             .map(|filter| self.untyped(filter, &filtering))
+            .chain(self.dialect_filters(&filtering))
             .chain(assigned.map(|filter| self.filter(filter, &filtering)));
 
         let none = Assignments::default();

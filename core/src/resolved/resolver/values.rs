@@ -133,6 +133,7 @@ impl<'a> Resolver<'a> {
             (Function::GetInput, _, [name, steps @ ..]) if let Some(name) = self.word(name) => {
                 self.input(name, steps, context)
             }
+            (_, "get_input_artifact", [name]) if let Some(name) = self.word(name) => self.input(name, &[], context),
             (Function::GetInput, name, _) => untyped(Expression::call(name, arguments())),
             (Function::Other, "value", steps) => {
                 let (steps, schema) = self.steps(context.value.as_ref().unwrap_or(Schema::unknown()), steps, context);

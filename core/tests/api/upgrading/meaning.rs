@@ -429,3 +429,29 @@ fn files_that_need_the_same_built_in_type_share_it() {
     assert_eq!(upgrade.files[2].0, "simple-profile-types.yaml");
     assert!(upgrade.files[1].1.text().contains("- ../simple-profile-types.yaml"));
 }
+
+#[test]
+fn keys_of_other_types_become_strings_and_a_key_named_value_stays() {
+    assert_has(
+        indoc! {"
+            node_types:
+              Site:
+                properties: { pages: { type: map, key_schema: integer, entry_schema: string } }
+                attributes: { record: { type: map, entry_schema: string } }
+            topology_template:
+              node_templates:
+                site: { type: Site, properties: { pages: { 404: gone } }, attributes: { record: { value: a } } }
+        "},
+        &["pages: { type: map, entry_schema: string }", "pages: { '404': gone }", "record: { value: a }"],
+    );
+}
+
+#[test]
+fn a_container_keeps_the_requirements_that_the_profile_lacks() {
+    let old =
+        "topology_template:\n  node_templates:\n    app: { type: Container.Application }\n    vm: { type: Compute }\n";
+    assert_has(
+        old,
+        &["app: { type: tosca.nodes.Container.Application }", "- network:", "vm: { type: simple:Compute }"],
+    );
+}
