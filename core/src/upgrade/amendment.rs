@@ -31,7 +31,7 @@ pub(super) const FOR_THE_PROFILE: [Amender; 4] =
     [strictness::parents, strictness::members, defaults::in_types, defaults::in_templates];
 
 /// These would hide the mistakes of a service that has errors.
-pub(super) const FOR_A_CLEAN_SERVICE: [Amender; 16] = [
+pub(super) const FOR_A_CLEAN_SERVICE: [Amender; 17] = [
     undefined::types,
     undefined::values,
     undefined::operations,
@@ -48,6 +48,8 @@ pub(super) const FOR_A_CLEAN_SERVICE: [Amender; 16] = [
     tolerance::free_versions,
     tolerance::other_keys,
     tolerance::loosely_typed_inputs,
+    // A definition that has been widened may imply less than it did.
+    defaults::in_templates,
 ];
 
 impl Versions<'_> {

@@ -56,7 +56,7 @@ pub(super) fn in_templates(versions: Versions) -> Vec<Amendment> {
                 file: template.name.span().file,
                 changes: vec![(start.then(&path), Some(value))],
                 place: versions.old_place_of_node(id),
-                message: format!("`{}` now states {what}, which the 2.0 profile does not imply", template.name),
+                message: format!("`{}` now states {what}, which its type does not imply in 2.0", template.name),
             });
         };
         for (member, default) in lost_defaults(versions, old, new) {

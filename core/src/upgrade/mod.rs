@@ -97,17 +97,6 @@ impl Project {
         for retained in &ways {
             if best.may_improve() {
                 let other = Attempt::new(&request, retained);
-                if std::env::var_os("UPDEBUG").is_some() {
-                    eprintln!("WAY {retained:?}");
-                    for r in other.upgrade.errors.iter().chain(&other.upgrade.changes) {
-                        eprintln!(
-                            "  {}:{} {}",
-                            crate::project::path::file_name(&r.region.file),
-                            r.region.start.line,
-                            r.message
-                        );
-                    }
-                }
                 best = if other.faults() < best.faults() { other } else { best };
             }
         }

@@ -212,6 +212,8 @@ impl Upgrader<'_> {
         match holds {
             Holds::Data => self.data(value),
             Holds::Fields(section) => self.fields(section, None, value),
+            // One dialect needs no list around a single activity.
+            Holds::Items(section) if value.as_map().is_some() => Value::list([self.fields(section, None, value)]),
             Holds::Items(section) => like(value.items().iter().map(|item| self.fields(section, None, item)).collect()),
             Holds::Named(section) if let Some(items) = value.as_list() => {
                 let things = Vec::from_iter(items.iter().map(|item| self.listed_thing(section, item)));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::amendment::{Amendment, Versions};
 use crate::project::{TypeId, path};
-use crate::tables::IndexMap;
+use crate::tables::{IndexMap, IndexSet};
 use crate::topology::{Feature, Hop, NodeId, Station};
 use crate::types::Property;
 use crate::yaml::{Name, Path, Value};
@@ -59,6 +59,14 @@ pub(super) fn members(versions: Versions) -> Vec<Amendment> {
         .flat_map(|site| site.calls(types).into_iter().flat_map(|call| after.trail(&call, site.owner)));
     let read =
         hops.filter_map(|hop| if let Hop::Value(name, Station::Node(of)) = hop { Some((of, name)) } else { None });
+    // A type that is still 1.x may read any machine through `HOST`.
+    let calls = topology.sites.iter().flat_map(|site| site.calls(types));
+    let of_hosts = calls.filter(|call| call.head().is_some_and(|head| head.as_str() == "HOST"));
+    let hosting = topology.relationships.iter().filter(|other| other.members.of.is_some_and(|id| types.is_hosting(id)));
+    let hosts: IndexSet<TypeId> =
+        hosting.filter_map(|relationship| topology.target_type(relationship.target)).collect();
+    let names_read = of_hosts.filter_map(|call| call.arguments.get(1)?.name());
+    let read = read.chain(names_read.flat_map(|name| hosts.iter().map(move |&host| (host, name.clone()))));
     let mut lost: IndexMap<TypeId, IndexMap<Name, (Feature, &Arc<Property>)>> = IndexMap::default();
     for (of, name) in assigned.chain(read).filter(|(of, name)| types[*of].members.attribute(name).is_none()) {
         if let Some(found) = normative_member(versions, of, &name) {
