@@ -46,6 +46,9 @@ pub enum Command {
         path: PathBuf,
         #[command(flatten)]
         implementations: Implementations,
+        /// Copy the types of the project's files into the result, in place of importing them
+        #[arg(long)]
+        standalone: bool,
     },
     /// Simulate a deployment, an update, a removal or a workflow, and print the outcome of each node and the plan
     Rehearse(Rehearse),

@@ -217,7 +217,25 @@ impl Analysis {
     ///
     /// Any file of the project with substitution mappings is a candidate. [`Project::choose`] decides among several.
     pub fn flatten(&self) -> Result<Flattened, FlattenError> {
-        flatten::flatten(self.facts())
+        flatten::flatten(self.facts(), false)
+    }
+
+    /// The same as one file that holds the types of the project's other files, and so need not import them.
+    ///
+    /// A slip that a library may have is an error in a service. Where copying would bring one, the imports stay, and
+    /// [`Flattened::needs`] has them.
+    pub fn flatten_standalone(&self) -> Result<Flattened, FlattenError> {
+        let errors = |flat: &Flattened| {
+            let mut project = self.catalog.project.clone();
+            project.insert(&flat.path, flat.source.clone());
+            let problems = project.analyse(&flat.path).map(|analysis| analysis.problems()).unwrap_or_default();
+            problems.iter().filter(|problem| problem.severity == Severity::Error).count()
+        };
+        let standalone = flatten::flatten(self.facts(), true)?;
+        match errors(&standalone) {
+            0 => Ok(standalone),
+            count => self.flatten().map(|importing| if errors(&importing) < count { importing } else { standalone }),
+        }
     }
 
     /// What the service means, with all that it inherits and with each path followed.

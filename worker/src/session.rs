@@ -208,7 +208,7 @@ impl Session {
             }
             Question::Decode(files) => Answer::Texts(files.texts()),
             Question::NamedPaths(files) => Answer::NamedPaths(files.decode().named_paths()),
-            Question::Flatten => Answer::Flattened(self.analysis()?.flatten()),
+            Question::Flatten => Answer::Flattened(self.analysis()?.flatten_standalone()),
             Question::Rehearse { scenario, since } => Answer::Staged(Box::new(self.rehearse(scenario, since)?)),
             Question::Compare(comparison) => Answer::Staged(Box::new(comparison.stage(self.analysis()?))),
             Question::TakeDifference(comparison, difference) => {

@@ -41,7 +41,9 @@ pub fn run(Arguments { command, profiles, inputs }: &Arguments) -> Result<Outcom
         Command::Fix { path, guesses, .. } => {
             open(path).and_then(writable).and_then(|input| fix(input, options, *guesses))
         }
-        Command::Flatten { path, implementations } => load(path).and_then(|loaded| flatten(loaded, implementations)),
+        Command::Flatten { path, implementations, standalone } => {
+            load(path).and_then(|loaded| flatten(loaded, implementations, *standalone))
+        }
         Command::Upgrade { path, write, accept_changes } => {
             let flags = upgrading::Flags { writes: *write, accepts_changes: *accept_changes };
             open(path)
@@ -125,10 +127,10 @@ fn rehearse(arguments: &Rehearse, load: impl Fn(&Path) -> Result<Loaded>) -> Res
     report_errors(&loaded)
 }
 
-fn flatten(mut loaded: Loaded, implementations: &Implementations) -> Result<Outcome> {
+fn flatten(mut loaded: Loaded, implementations: &Implementations, standalone: bool) -> Result<Outcome> {
     let chosen = implement(&mut loaded, implementations)?;
     let Loaded { mut project, entry, analysis, .. } = loaded;
-    let flat = match analysis.flatten() {
+    let flat = match if standalone { analysis.flatten_standalone() } else { analysis.flatten() } {
         Ok(flat) => flat,
         Err(error) => {
             report_errors_in(&project, &entry)?;
@@ -141,6 +143,9 @@ fn flatten(mut loaded: Loaded, implementations: &Implementations) -> Result<Outc
     };
     for note in &flat.notes {
         messages::note(note);
+    }
+    for file in flat.needs.iter().filter(|_| standalone) {
+        messages::note(format_args!("the result still needs {}", disk::display(file)));
     }
     if let Some((node, file)) = chosen.iter().find(|choice| !flat.substitutions.contains(choice)) {
         bail!("{} implements no abstract node `{node}` of this service", disk::display(file));

@@ -2,13 +2,13 @@
 
 use super::editor::{Done, invalid};
 use crate::grammar::Version;
-use crate::model::{CountRange, TypeKind};
+use crate::model::{Call, Clause, CountRange, Function, TypeKind};
 use crate::project::TypeId;
 use crate::tables::IndexMap;
 use crate::text::FileId;
 use crate::topology::Facts;
 use crate::types::{Capability, Form, Requirement, Schema, Types, Wanted};
-use crate::yaml::Value;
+use crate::yaml::{Path, Value};
 
 pub(super) struct Definer<'a> {
     types: &'a Types,
@@ -43,6 +43,59 @@ impl<'a> Definer<'a> {
             self.name(id)?;
         }
         Ok(self.types.input_definition(&self.names, schema))
+    }
+
+    /// The same for a property or an input that takes only what all of some schemas allow. The first gives the type.
+    pub fn validated(&self, schemas: &[&Schema]) -> Done<Value> {
+        let mut definition = self.value(schemas.first().copied().unwrap_or(Schema::unknown()))?;
+        self.add_conditions(&mut definition, schemas);
+        Ok(definition)
+    }
+
+    /// Writes the conditions of some schemas into a definition, with those on their keys and entries.
+    pub fn add_conditions(&self, definition: &mut Value, schemas: &[&Schema]) {
+        let mut conditions = Vec::new();
+        for schema in schemas {
+            // A type that cannot be named here gives way to an ancestor, which lacks its conditions.
+            let unnamed = schema.data_type.filter(|id| !self.names.contains_key(id));
+            let of_type = unnamed.iter().flat_map(|&id| &self.types[id].schema.clauses);
+            for condition in of_type.chain(&schema.clauses).filter_map(|clause| self.condition(clause)) {
+                if !conditions.contains(&condition) {
+                    conditions.push(condition);
+                }
+            }
+        }
+        match conditions.len() {
+            0 => {}
+            _ if !self.version.is_2() => definition.put(&["constraints"], Value::list(conditions)),
+            1 => definition.put(&["validation"], conditions.remove(0)),
+            _ => definition.put(&["validation"], Value::map([("$and", Value::list(conditions))])),
+        }
+        let entries = Vec::from_iter(schemas.iter().filter_map(|schema| schema.entry.as_deref()));
+        if let Some(entry @ Value::Map { .. }) = definition.at_mut(&Path::of(&["entry_schema"])) {
+            self.add_conditions(entry, &entries);
+        }
+        let keys = Vec::from_iter(schemas.iter().filter_map(|schema| schema.key.as_deref()));
+        if let Some(key) = self.validated_key(&keys) {
+            definition.put(&["key_schema"], key);
+        }
+    }
+
+    fn validated_key(&self, keys: &[&Schema]) -> Option<Value> {
+        if keys.is_empty() { None } else { self.validated(keys).ok() }
+    }
+
+    /// None for a clause that reads other values, which are out of reach in the new place. It still holds in the old.
+    fn condition(&self, clause: &Clause) -> Option<Value> {
+        let version = self.types.scope.version(clause.span().file);
+        let mut calls = clause.nodes().flat_map(|node| Call::all(node, version));
+        if version.is_2() != self.version.is_2() || calls.any(|call| call.function() != Function::Other) {
+            return None;
+        }
+        Some(match clause {
+            Clause::Constraint { operand, .. } => Value::map([(clause.operator(), Value::of(operand))]),
+            Clause::Validation(expression) => Value::of(expression),
+        })
     }
 
     pub fn capability(&self, capability: &Capability) -> Done<Value> {

@@ -38,6 +38,7 @@ impl<'a> Editor<'a> {
         if let Some(flow) = facts.flows(Feature::Property).iter().find(|flow| flow.parameter.name().as_str() == input) {
             return invalid(format!("`{member}` is exposed already, as `{}`", flow.member));
         }
+        self.validate_input(&input, property)?;
         let fits = |own: &Property| facts.types.is_assignable(&own.schema, &property.schema);
         let fitting = facts.types[outer]
             .members
@@ -52,7 +53,9 @@ impl<'a> Editor<'a> {
             (node, &member.name),
             fitting.map(|(name, _)| name),
             |definer| {
-                let mut definition = definer.value(&property.schema)?;
+                let of_input = facts.topology.inputs.get(input.as_str()).map(|input| &*input.schema);
+                let mut definition =
+                    definer.validated(&Vec::from_iter([&*property.schema].into_iter().chain(of_input)))?;
                 for keyname in ["required", "default"] {
                     written.get(keyname).into_iter().for_each(|value| definition.put(&[keyname], value.clone()));
                 }
@@ -61,6 +64,22 @@ impl<'a> Editor<'a> {
         )?;
         self.map(Feature::Property, &Member::of(None, &name), None, mapped_parameter(&input, facts.entry_version()))?;
         Ok(name)
+    }
+
+    /// Has an input that was there before refuse what the property that reads it would, since a value from outside is
+    /// checked against the input.
+    fn validate_input(&mut self, name: &str, property: &Property) -> Done {
+        let (facts, path) = (self.facts, self.path_of(NameKind::Input, name));
+        let Some((input, written)) = facts.topology.inputs.get(name).zip(self.draft.get(&path)) else { return Ok(()) };
+        let definer = Definer::new(facts, facts.entry().id);
+        let [mut old, mut new] = [Value::of(written), Value::of(written)];
+        definer.add_conditions(&mut old, &[&input.schema]);
+        definer.add_conditions(&mut new, &[&input.schema, &property.schema]);
+        // Conditions that cannot be written anew must not be replaced.
+        if old == Value::of(written) && new != old {
+            self.draft.update(&path, new)?;
+        }
+        Ok(())
     }
 
     /// The input that a property of a node reads. If it reads none, it gets a new one, whose default is its value.
@@ -82,7 +101,8 @@ impl<'a> Editor<'a> {
         let place = self.holder(&Holder::Node(facts.topology.name(node).to_string()), &path)?.then(&path);
         self.draft.set(&place, Call::write("get_input", Value::text(&name), version))?;
         let optional = (!property.is_required).then(|| ("required", Value::literal(false)));
-        let definition = facts.types.input_definition(&facts.visible(TypeKind::Data), &property.schema);
+        let mut definition = facts.types.input_definition(&facts.visible(TypeKind::Data), &property.schema);
+        Definer::new(facts, facts.entry().id).add_conditions(&mut definition, &[&property.schema]);
         self.add_input(&name, definition, value.map(|value| ("default", Value::of(value))).or(optional))?;
         Ok(name)
     }

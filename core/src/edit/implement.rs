@@ -71,7 +71,7 @@ impl Editor<'_> {
         let definer = Definer::new(facts, entry.id);
         for (name, property) in &facts.types[type_id].members.properties {
             service.put(&["substitution_mappings", "properties", name], mapped_parameter(name, version));
-            service.put(&["inputs", name], definer.value(&property.schema)?);
+            service.put(&["inputs", name], definer.validated(&[&property.schema])?);
             if !property.is_required {
                 service.put(&["inputs", name, "required"], Value::literal(false));
             }

@@ -1,22 +1,29 @@
 //! Replaces each abstract node by the nodes of its implementation, for orchestrators that cannot substitute.
 
+mod comments;
+mod groupings;
+mod inherited;
+mod local_files;
 mod nodes;
 mod notes;
+mod paths;
 mod sections;
-
 mod values;
 mod vocabulary;
 mod wiring;
+mod workflows;
 
-use crate::substitution::{InstanceId, Spot, Tree};
+use std::collections::{HashMap, HashSet};
+
+use crate::substitution::{InstanceId, ROOT, Spot, Tree};
 use crate::tables::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 use vocabulary::Vocabulary;
 
 use crate::grammar::CUSTOMARY_ORDER;
 use crate::project::path;
-use crate::text::Source;
-use crate::topology::Facts;
+use crate::text::{Source, Span};
+use crate::topology::{Facts, NodeId, Service};
 use crate::yaml::{Draft, Reach, Value};
 
 /// A service with no abstract nodes.
@@ -31,6 +38,8 @@ pub struct Flattened {
     pub substitutions: Vec<(String, String)>,
     /// What could not be carried over as it was, a sentence each. Names are in backticks.
     pub notes: Vec<String>,
+    /// The paths of the project's files that the new file imports, or names as scripts and the like.
+    pub needs: Vec<String>,
 }
 
 /// Why a service cannot be flattened.
@@ -60,13 +69,43 @@ struct Flattener<'t> {
     vocabulary: Vocabulary,
     /// The inner inputs that nothing feeds, which become inputs of the new service.
     inputs: IndexMap<String, Value>,
+    /// The inputs of the new service that have been read since the present workflow began.
+    service_inputs_read: HashSet<String>,
+    /// The text of each step of the present workflow whose target is an abstract node, with that node.
+    steps_on_abstract_nodes: Vec<(Span, NodeId)>,
+    /// The new names of the inputs of workflows, by the places of the old ones.
+    workflow_inputs: HashMap<(InstanceId, Span), String>,
+    /// The places of the paths of the attributes that outputs go to.
+    output_paths: HashSet<Span>,
+    /// The abstract nodes that steps are on, whose parts make a group.
+    grouped: IndexSet<Spot>,
     notes: IndexSet<String>,
     /// How many values have been written, and how many of them are being written now, each inside the last.
     written: usize,
     depth: usize,
 }
 
-pub(crate) fn flatten(facts: Facts) -> Flat<Flattened> {
+impl<'t> Flattener<'t> {
+    fn new(tree: &'t Tree<'t>, stands_alone: bool) -> Self {
+        let output_paths = tree.instances().flat_map(|instance| &tree.facts(instance).topology.output_paths);
+        Self {
+            tree,
+            vocabulary: Vocabulary::new(tree.facts(ROOT), tree.inner(), stands_alone),
+            inputs: IndexMap::default(),
+            service_inputs_read: HashSet::new(),
+            steps_on_abstract_nodes: Vec::new(),
+            workflow_inputs: HashMap::new(),
+            output_paths: output_paths.map(|(path, _)| path.span()).collect(),
+            grouped: IndexSet::default(),
+            notes: tree.passed_over.clone(),
+            written: 0,
+            depth: 0,
+        }
+    }
+}
+
+/// With `stands_alone`, the new file holds the definitions of the project's files in place of importing them.
+pub(crate) fn flatten(facts: Facts, stands_alone: bool) -> Flat<Flattened> {
     let entry = facts.entry();
     let unreadable = || FlattenError::new("the file cannot be read; mend its YAML first");
     let mut whole = Value::of(entry.document().root.as_ref().ok_or_else(unreadable)?);
@@ -75,14 +114,17 @@ pub(crate) fn flatten(facts: Facts) -> Flat<Flattened> {
     let substitution =
         |instance| Some((tree.name(tree.parent(instance)?).to_owned(), tree.facts(instance).entry().path.clone()));
     let substitutions: Vec<(String, String)> = tree.instances().filter_map(substitution).collect();
-    let mut notes = tree.passed_over.clone();
+    let mut flattener = Flattener::new(&tree, stands_alone);
     if !substitutions.is_empty() {
-        let vocabulary = Vocabulary::new(facts, tree.inner());
-        let mut flattener =
-            Flattener { tree: &tree, vocabulary, inputs: IndexMap::default(), notes, written: 0, depth: 0 };
         whole = flattener.file()?;
-        notes = flattener.notes;
+        // Only now is it known which inputs of workflows need other names, also where they are read and passed.
+        if !flattener.workflow_inputs.is_empty() {
+            whole = flattener.file()?;
+        }
+    } else if stands_alone {
+        whole = flattener.vocabulary.file(facts).ordered(CUSTOMARY_ORDER);
     }
+    let Flattener { vocabulary, mut notes, .. } = flattener;
     let mut draft = entry.draft(Reach::Here).map_err(|_| unreadable())?;
     // Where the text cannot be spliced, the data is still right without its comments.
     if draft.revise(|old| *old = whole.clone()).is_err() {
@@ -90,12 +132,21 @@ pub(crate) fn flatten(facts: Facts) -> Flat<Flattened> {
         draft.revise(|old| *old = whole).map_err(|_| FlattenError::new("the result cannot be written as YAML"))?;
         notes.insert("the comments and the formatting of the file could not be kept".to_owned());
     }
-    Ok(Flattened {
-        path: facts.catalog.project.free_path(&entry.path, &format!("{}-flat", path::stem(&entry.path))),
-        source: entry.source.edited(draft.text()),
-        substitutions,
-        notes: notes.into_iter().collect(),
-    })
+    draft.add_comments(&comments::comments(&tree, &vocabulary, draft.root()));
+    let mut project = facts.catalog.project.clone();
+    let path = project.free_path(&entry.path, &format!("{}-flat", path::stem(&entry.path)));
+    let source = entry.source.edited(draft.text());
+    project.insert(&path, source.clone());
+    let result = Service::new(&project, project.file(&path).ok_or_else(unreadable)?);
+    let result = result.facts(facts.catalog);
+    Ok(Flattened { path, source, substitutions, notes: notes.into_iter().collect(), needs: needed_files(result) })
+}
+
+fn needed_files(facts: Facts) -> Vec<String> {
+    let scope = &facts.types.scope;
+    let named = scope.files().flat_map(|file| local_files::local_files(facts, file)).map(|(_, path)| path);
+    let imported = scope.files().skip(1).map(|file| file.path.clone());
+    imported.chain(named.filter(|path| scope.project.has(path))).collect::<IndexSet<String>>().into_iter().collect()
 }
 
 /// Refuses a service with an abstract node that has no implementation, or one that cannot be written in its place.

@@ -5,7 +5,7 @@ use super::{Flat, Flattener};
 use crate::grammar::CUSTOMARY_ORDER;
 use crate::substitution::{InstanceId, ROOT, Spot};
 use crate::topology::{Feature, Inside, Member, Owner, Relationship};
-use crate::yaml::{Path, Value};
+use crate::yaml::{Name, Path, Value};
 
 impl<'t> Flattener<'t> {
     /// The nodes of an instance in the order of its file, with the parts of each abstract node in its place.
@@ -53,6 +53,7 @@ impl<'t> Flattener<'t> {
                 }
             }
         }
+        self.write_inherited(spot.instance, owner, &mut body)?;
         self.map_properties(spot, &mut body)?;
         let (links, dropped) = tree.links(spot);
         for link in dropped {
@@ -99,7 +100,8 @@ impl<'t> Flattener<'t> {
             .iter()
             .flat_map(|(target, capabilities)| tree.land(*target, capabilities))
             .collect::<Vec<Landing>>();
-        let own = link.own.map(|own| self.long_form(source.instance, own)).transpose()?;
+        let own = link.own.map(|own| self.long_form(source.instance, own, true)).transpose()?;
+        let index = self.target_index(source, link)?;
         let is_split = link.own.is_some_and(|own| {
             link.count.is_some_and(|count| {
                 own.assignment.count.as_ref().is_some_and(|all| all.text() != Some(&count.to_string()))
@@ -112,11 +114,10 @@ impl<'t> Flattener<'t> {
                 && landings.iter().map(|own| own.spot).eq(written_target)
                 && link.target.is_some() == written_target.is_some()
         }) {
-            return Ok(Vec::from_iter(self.rewrite(
-                source.instance,
-                assigned.assignment.body(),
-                Owner::Relationship(assigned.id),
-            )?));
+            let written =
+                self.rewrite(source.instance, assigned.assignment.body(), Owner::Relationship(assigned.id))?;
+            let relationship = |body: &Option<Value>| body.as_ref().and_then(|body| body.get("relationship")).cloned();
+            return Ok(Vec::from_iter(if relationship(&written) == relationship(&own) { written } else { own }));
         }
         let mut body = own.unwrap_or(Value::map([]));
         let inner = link
@@ -127,7 +128,21 @@ impl<'t> Flattener<'t> {
             let is_narrower = inner
                 .and_then(|inner| inner.of)
                 .is_none_or(|inner| outer.members.of.is_some_and(|own| tree.facts(instance).is_a(own, facts, inner)));
-            for (key, value) in self.long_form(instance, outer)?.entries() {
+            let outer_facts = tree.facts(instance);
+            let is_same = |inner, id| facts.is_a(inner, outer_facts, id);
+            let inner_type = inner.and_then(|inner| inner.of);
+            let derived =
+                outer.members.of.filter(|&id| is_narrower && inner_type.is_some_and(|inner| !is_same(inner, id)));
+            let mut long = self.long_form(instance, outer, derived.is_some())?;
+            // The definition of the abstract node's requirement gave this type, with its defaults and operations.
+            if let Some(id) = derived.filter(|_| outer.assignment.relationship.is_none()) {
+                let name = Value::Text(self.vocabulary.type_name(tree.facts(ROOT), outer_facts, id));
+                match long.get("relationship") {
+                    Some(_) => long.put(&["relationship", "type"], name),
+                    None => long.put(&["relationship"], name),
+                }
+            }
+            for (key, value) in long.entries() {
                 match (key.as_text().unwrap_or_default(), body.get("relationship").cloned()) {
                     ("relationship", own)
                         if !is_narrower
@@ -174,10 +189,11 @@ impl<'t> Flattener<'t> {
                 link.requirement
             ));
         }
-        Ok(landings.into_iter().map(|landing| self.aimed(body.clone(), landing)).collect())
+        Ok(landings.into_iter().map(|landing| self.aimed(source, link, body.clone(), landing, index.clone())).collect())
     }
 
-    fn long_form(&mut self, instance: InstanceId, relationship: &Relationship) -> Flat<Value> {
+    /// What the relationship takes from its type is written out only if `keeps_type`, since another type has its own.
+    fn long_form(&mut self, instance: InstanceId, relationship: &Relationship, keeps_type: bool) -> Flat<Value> {
         let body = relationship.assignment.body();
         let value = self.rewrite(instance, body, Owner::Relationship(relationship.id))?.filter(|_| !body.is_null());
         let mut long = match value {
@@ -187,40 +203,68 @@ impl<'t> Flattener<'t> {
         // What a relationship template reads at the ends of this relationship may be elsewhere for the others.
         let (facts, owner) = (self.tree.facts(instance), Owner::Relationship(relationship.id));
         let section = facts.entry().document().service_node().and_then(|service| service.get("relationship_templates"));
-        if let Some(template) = relationship.template.as_ref().and_then(|name| section?.get(name)) {
+        let template = relationship.template.as_ref().and_then(|name| section?.get(name));
+        if let Some(template) = template {
             let here = self.rewrite(instance, template, owner)?;
             if here != self.rewrite(instance, template, Owner::Service)? {
                 long.put(&["relationship"], here.unwrap_or(Value::Null));
             }
         }
+        let written = match long.get("relationship") {
+            Some(written) if written.as_text().is_none() => Some(written.clone()),
+            _ if let Some(template) = template => self.rewrite(instance, template, owner)?,
+            name => name.map(|name| Value::map([("type", name.clone())])),
+        };
+        let mut completed = written.clone().unwrap_or(Value::Null);
+        if keeps_type {
+            self.write_inherited(instance, owner, &mut completed)?;
+        }
+        if completed != written.unwrap_or(Value::Null) {
+            long.put(&["relationship"], completed);
+        }
         Ok(long)
     }
 
     /// An assignment with its target, in the short notation if it says no more.
-    fn aimed(&self, mut body: Value, Landing { spot, capability, is_guess }: Landing) -> Value {
-        let is_indexed = body.get("node").is_some_and(|node| !node.items().is_empty());
-        body.set(
-            &if is_indexed { Path::of(&["node"]).join(0) } else { Path::of(&["node"]) }.0,
-            Value::text(self.tree.name(spot)),
-        );
+    fn aimed(&self, source: Spot, link: &Link, mut body: Value, landing: Landing, index: Option<Value>) -> Value {
+        let Landing { spot, capability, is_guess } = landing;
+        let (name, is_indexed) = (Value::text(self.tree.name(spot)), index.is_some());
+        body.put(&["node"], index.map_or(name.clone(), |index| Value::list([name, index]).in_flow()));
         if capability.is_some() || is_guess {
             // Both were about the abstract node.
             body.take(&Path::of(&["node_filter"]));
             body.take(&Path::of(&["capability"]));
         }
-        if let Some(capability) = capability {
-            let facts = self.tree.facts(spot.instance);
-            let offered = facts.type_of(spot.node).map(|of| &of.capabilities);
-            let own = offered.and_then(|all| all.get(capability)?.members.of);
-            let alike = offered.iter().flat_map(|all| all.values()).filter_map(|other| other.members.of.zip(own));
-            if alike.filter(|&(other, own)| facts.types.is_a(other, own) || facts.types.is_a(own, other)).count() > 1 {
-                body.put(&["capability"], Value::text(capability));
+        // The capability is named unless the requirement would find it anyway.
+        let fitting = self.fitting(source, link.requirement, spot);
+        let named = match (capability, &link.target) {
+            (Some(mapped), _) => Some(mapped).filter(|_| fitting.len() > 1),
+            (None, Some((_, meant))) if body.get("capability").is_none() => {
+                meant.first().copied().filter(|meant| fitting.iter().skip(1).any(|other| other == meant))
             }
+            _ => None,
+        };
+        if let Some(capability) = named {
+            body.put(&["capability"], Value::text(capability));
         }
         match body.entries() {
             [(_, node)] if !is_indexed => node.clone(),
             _ => body.ordered(CUSTOMARY_ORDER),
         }
+    }
+
+    /// The capabilities of a node that are of the type which a requirement asks for, the likeliest first.
+    fn fitting(&self, source: Spot, requirement: &Name, target: Spot) -> Vec<&'t Name> {
+        let (here, there) = (self.tree.facts(source.instance), self.tree.facts(target.instance));
+        let wanted = here.type_of(source.node).and_then(|of| of.requirements.get(requirement)?.capability.type_id());
+        let mut names = Vec::new();
+        for (name, capability) in there.type_of(target.node).into_iter().flat_map(|of| &of.capabilities) {
+            if capability.members.of.zip(wanted).is_none_or(|(offered, wanted)| there.is_a(offered, here, wanted)) {
+                names.push(name);
+            }
+        }
+        names.sort_by_key(|name| *name != requirement);
+        names
     }
 }
 

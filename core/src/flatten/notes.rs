@@ -1,9 +1,9 @@
 //! Says what flattening leaves out, and what it leaves as it is though its meaning may have changed.
 
 use super::Flattener;
-use crate::model::{Function, TypeKind};
+use crate::model::TypeKind;
 use crate::substitution::{InstanceId, ROOT, Spot};
-use crate::topology::{Read, Route};
+use crate::topology::Route;
 use crate::yaml::Value;
 
 impl Flattener<'_> {
@@ -43,29 +43,10 @@ impl Flattener<'_> {
         }
     }
 
-    /// What refers to abstract nodes, or to the inputs of an implementation, from places that are not rewritten.
+    /// What finds abstract nodes by their type, which their parts do not have.
     pub fn note_remains(&mut self, instance: InstanceId) {
         let (tree, facts) = (self.tree, self.tree.facts(instance));
         let is_gone = |node| tree.child(Spot { instance, node }).is_some();
-        for reading in facts.readings().iter().filter(|own| own.is_inherited) {
-            let Some(node) = facts.node_of(reading.owner).filter(|&node| !is_gone(node)) else { continue };
-            let is_astray = match facts.topology.read(facts.types, &reading.call, reading.owner) {
-                _ if reading.call.function() == Function::GetInput => instance != ROOT,
-                Read::Value { end: Some(end), .. } => {
-                    is_gone(end.node)
-                        || (instance != ROOT
-                            && reading.call.head().is_some_and(|head| facts.topology.node_id(&head).is_some()))
-                }
-                _ => false,
-            };
-            if is_astray {
-                let (name, call) = (tree.name(Spot { instance, node }), Value::of(reading.call.node));
-                self.notes.insert(format!(
-                    "`{name}` takes `{call}` from a type, which is not rewritten; give `{}` a value in the template",
-                    reading.name
-                ));
-            }
-        }
         for call in facts
             .topology
             .sites
@@ -83,25 +64,6 @@ impl Flattener<'_> {
             };
             if facts.topology.node_ids().any(is_found) {
                 self.notes.insert(format!("`{}` no longer finds the abstract nodes", Value::of(call.node)));
-            }
-        }
-        let service = &facts.topology.service;
-        let conditions = service
-            .workflows
-            .iter()
-            .flat_map(|own| &own.steps)
-            .filter(|step| step.name.is_none())
-            .flat_map(|step| &step.target);
-        for target in
-            conditions.chain(service.policies.iter().flat_map(|own| &own.triggers).flat_map(|own| &own.target))
-        {
-            if let Some(spot) =
-                facts.topology.node_id(target).filter(|&node| is_gone(node)).map(|node| Spot { instance, node })
-            {
-                self.notes.insert(format!(
-                    "a precondition or a trigger on `{}` is now on the first of its parts",
-                    tree.name(spot)
-                ));
             }
         }
     }

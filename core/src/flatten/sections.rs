@@ -2,7 +2,6 @@
 
 use super::{Flat, Flattener};
 use crate::grammar::CUSTOMARY_ORDER;
-use crate::model::{ActivityKind, Grouping, Restriction, TypeKind, WorkflowStep};
 use crate::substitution::{InstanceId, ROOT, Spot};
 use crate::topology::{Feature, Inside, Owner};
 use crate::yaml::{Entry, Name, Node, Path, Step, Value};
@@ -27,8 +26,11 @@ impl<'t> Flattener<'t> {
         self.nodes(ROOT, &mut entries)?;
         service.put(&["node_templates"], Value::Map { entries, flow: false });
         for instance in tree.instances() {
-            self.named_sections(instance, &mut service, &mut file)?;
+            self.named_sections(instance, &mut service)?;
             self.note_remains(instance);
+        }
+        for &spot in &self.grouped {
+            self.group_of_parts(spot, &mut service, &mut file);
         }
         for (name, definition) in std::mem::take(&mut self.inputs) {
             service.put(&["inputs", &name], definition);
@@ -38,30 +40,18 @@ impl<'t> Flattener<'t> {
     }
 
     /// Adds the relationship templates, groups, policies and workflows of an instance.
-    fn named_sections(&mut self, instance: InstanceId, service: &mut Value, file: &mut Value) -> Flat<()> {
+    fn named_sections(&mut self, instance: InstanceId, service: &mut Value) -> Flat<()> {
         let (tree, facts) = (self.tree, self.tree.facts(instance));
         let (model, written) = (&facts.topology.service, facts.entry().document().service_node());
-        let body = |flattener: &mut Self, section: &str, name: &Name, owner: Owner| -> Flat<Value> {
-            let section = written.and_then(|service| service.get(section));
-            let mut entries =
-                section.iter().flat_map(|own| own.items().iter().flat_map(Node::entries).chain(own.entries()));
-            let entry = entries.find(|entry| entry.key.span() == name.span());
-            Ok(entry
-                .map(|entry| flattener.rewrite(instance, &entry.value, owner))
-                .transpose()?
-                .flatten()
-                .unwrap_or(Value::Null))
-        };
+        let body = |section: &str, name: &Name| written?.get(section)?.get(name);
         for (position, name) in facts.topology.relationship_templates.keys().enumerate() {
-            let template = body(self, "relationship_templates", name, Owner::RelationshipTemplate(position))?;
-            service.put(&["relationship_templates", tree.renamed(instance, name)], template);
+            if let Some(body) = body("relationship_templates", name) {
+                let template = self.rewrite(instance, body, Owner::RelationshipTemplate(position))?;
+                service.put(&["relationship_templates", tree.renamed(instance, name)], template.unwrap_or(Value::Null));
+            }
         }
         for group in &model.groups {
-            let value = body(self, "groups", &group.name, Owner::Service)?;
-            service.put(
-                &["groups", tree.renamed(instance, &group.name)],
-                self.with_members(instance, group, TypeKind::Group, value),
-            );
+            service.put(&["groups", tree.renamed(instance, &group.name)], self.group(instance, group)?);
         }
         if instance == ROOT
             && !model.policies.is_empty()
@@ -70,99 +60,27 @@ impl<'t> Flattener<'t> {
             service.put(&["policies"], Value::list([]));
         }
         for policy in &model.policies {
-            let value = body(self, "policies", &policy.name, Owner::Service)?;
-            let (name, value) =
-                (tree.renamed(instance, &policy.name), self.with_members(instance, policy, TypeKind::Policy, value));
-            // 1.x tools accept policies as a map.
-            match service.get("policies").is_some_and(|all| !all.entries().is_empty()) {
-                true => service.put(&["policies", name], value),
-                false => service.push(&["policies"], Value::map([(name, value)])),
+            for (name, value) in self.policies(instance, policy)? {
+                // 1.x tools accept policies as a map.
+                match service.get("policies").is_some_and(|all| !all.entries().is_empty()) {
+                    true => service.put(&["policies", &name], value),
+                    false => service.push(&["policies"], Value::map([(name.as_str(), value)])),
+                }
+            }
+        }
+        for (name, is_removal) in tree.lifecycle_names() {
+            if tree.workflow_named(instance, &name).is_none() && tree.defines_below(instance, &name) {
+                let workflow = self.lifecycle_workflow(instance, &name, is_removal);
+                service.put(&["workflows", &tree.workflow_name(instance, &name)], workflow);
             }
         }
         for (position, workflow) in model.workflows.iter().enumerate() {
-            let mut value = body(self, "workflows", &workflow.name, Owner::Workflow(position))?;
-            for step in &workflow.steps {
-                if let Some(spot) = self.redirect(instance, step, &mut value) {
-                    self.group_of_parts(spot, service, file);
-                }
+            if let Some(body) = body("workflows", &workflow.name) {
+                let value = self.workflow(instance, position, body)?;
+                service.put(&["workflows", tree.renamed(instance, &workflow.name)], value);
             }
-            service.put(&["workflows", tree.renamed(instance, &workflow.name)], value);
         }
         Ok(())
-    }
-
-    /// An abstract member gives way to those of its parts that the group or policy type takes.
-    fn with_members(&mut self, instance: InstanceId, grouping: &Grouping, kind: TypeKind, mut value: Value) -> Value {
-        let (tree, facts) = (self.tree, self.tree.facts(instance));
-        let (keyname, restriction) = if kind == TypeKind::Group {
-            ("members", Restriction::Members)
-        } else {
-            ("targets", Restriction::PolicyTargets)
-        };
-        let of = grouping.type_name.as_ref().and_then(|name| facts.types.lookup(name, kind).found());
-        let allowed = of
-            .and_then(|id| facts.types[id].members.restrictions.get(&restriction))
-            .filter(|allowed| !allowed.is_empty());
-        let is_taken = |part: &Spot| {
-            let inner = tree.facts(part.instance);
-            allowed.zip(inner.topology[part.node].type_id).is_none_or(|(allowed, own)| {
-                allowed.iter().any(|lookup| lookup.found().is_none_or(|id| inner.is_a(own, facts, id)))
-            })
-        };
-        let mut members = Vec::new();
-        for (member, written) in grouping.members.iter().zip(value.get(keyname).map_or(&[][..], Value::items)) {
-            let spot = facts.topology.node_id(member).map(|node| tree.resolve(Spot { instance, node }));
-            let Some(spot) = spot.filter(|&spot| tree.child(spot).is_some()) else {
-                members.push(written.clone());
-                continue;
-            };
-            let parts: Vec<Spot> = tree.parts(spot).into_iter().filter(is_taken).collect();
-            if parts.is_empty() {
-                let name = tree.renamed(instance, &grouping.name);
-                self.notes.insert(format!(
-                    "the type of `{name}` takes no part of `{}`, which is left out of its {keyname}",
-                    tree.name(spot)
-                ));
-            }
-            members.extend(parts.into_iter().map(|part| Value::text(tree.name(part))));
-        }
-        if let Some(Value::List { items, .. }) = value.at_mut(&Path::of(&[keyname])) {
-            *items = members;
-        }
-        value
-    }
-
-    /// Has a step on an abstract node run the workflows that its operations are mapped to, and gives that node.
-    fn redirect(&self, instance: InstanceId, step: &WorkflowStep, workflow: &mut Value) -> Option<Spot> {
-        let tree = self.tree;
-        let spot = tree.resolve(Spot { instance, node: tree.facts(instance).topology.node_id(step.target.as_ref()?)? });
-        let (child, path) = (tree.child(spot)?, Path::of(&["steps", step.name.as_ref()?]));
-        let inner = &tree.facts(child).topology.service;
-        if let [(part, Some(requirement))] = tree.outlets(spot, step.target_relationship.as_ref())[..] {
-            workflow.set(&path.join("target").0, Value::text(tree.name(part)));
-            workflow.set(&path.join("target_relationship").0, Value::text(requirement));
-            return None;
-        }
-        workflow.set(&path.join("target").0, Value::text(tree.name(spot)));
-        for (position, activity) in
-            step.activities.iter().enumerate().filter(|(_, own)| own.kind == ActivityKind::CallOperation)
-        {
-            let mut mappings = inner.substitution_mappings.iter().flat_map(|mappings| &mappings.operations);
-            let called = mappings
-                .find(|own| activity.subject.as_deref() == Some(&format!("{}.{}", own.interface, own.operation)));
-            let Some(called) = called.and_then(|called| inner.workflows.iter().find(|own| own.name == called.workflow))
-            else {
-                continue;
-            };
-            let (place, name) =
-                (path.join("activities").join(position), Value::text(tree.renamed(child, &called.name)));
-            let call = match workflow.take(&place.join("call_operation").join("inputs")) {
-                Some(inputs) => Value::map([("workflow", name), ("inputs", inputs)]),
-                None => name,
-            };
-            workflow.set(&place.0, Value::map([("inline", call)]));
-        }
-        Some(spot)
     }
 
     /// The parts of an abstract node make a group of its name, which a step can have as its target.

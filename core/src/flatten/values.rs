@@ -1,9 +1,11 @@
 //! Rewrites YAML for its new place: names get their new spellings, and reads across a boundary their values.
 
 use super::{Flat, FlattenError, Flattener};
+use crate::grammar::Version;
 use crate::model::{Call, Function};
+use crate::project::path;
 use crate::substitution::{InstanceId, Spot};
-use crate::topology::{End, Feature, Inside, KEYWORDS, Member, NodeId, Owner, Read, Route, Via};
+use crate::topology::{Feature, KEYWORDS, Member, NodeId, Owner, RelationshipId};
 use crate::types::{Form, Property, Schema};
 use crate::yaml::{Name, Node, Path, Step, Value};
 
@@ -12,63 +14,128 @@ const MOST_VALUES: usize = 2_000_000;
 const MOST_DEPTH: usize = 200;
 
 /// None for what reads an optional value that is not given. It is left out.
-type Written = Flat<Option<Value>>;
+pub(super) type Written = Flat<Option<Value>>;
+
+/// Where a value was written, which decides what its names, `SELF` and its indexes mean.
+#[derive(Clone, Copy)]
+pub(super) struct Origin {
+    pub instance: InstanceId,
+    pub owner: Owner,
+    /// Whether it takes the place of a read elsewhere, where `SELF` is something else.
+    pub is_moved: bool,
+}
 
 impl<'t> Flattener<'t> {
+    /// A value that stays with the node, the relationship or the section that it belongs to.
     pub fn rewrite(&mut self, instance: InstanceId, node: &Node, owner: Owner) -> Written {
+        self.value(Origin { instance, owner, is_moved: false }, node)
+    }
+
+    /// A value of a schema that takes the place of a read.
+    pub fn moved(&mut self, instance: InstanceId, node: &Node, owner: Owner, schema: &Schema) -> Written {
+        let value = self.value(Origin { instance, owner, is_moved: true }, node)?;
+        value.map(|value| self.with_refined_defaults(instance, value, schema)).transpose()
+    }
+
+    /// Runs a step of the rewriting within the limits on size and depth.
+    pub fn limited<T>(&mut self, step: impl FnOnce(&mut Self) -> Flat<T>) -> Flat<T> {
         (self.written, self.depth) = (self.written + 1, self.depth + 1);
         if self.written > MOST_VALUES || self.depth > MOST_DEPTH {
             return Err(FlattenError::new(
                 "a value depends on itself, or the values are past the limit of 2,000,000 parts and 200 levels",
             ));
         }
-        let call = Call::of(node, self.tree.facts(instance).entry_version());
-        let written = match call.as_ref().map(|call| (call, call.function())) {
-            Some((call, Function::GetInput)) => self.input(instance, node, call, owner),
-            Some((call, Function::GetProperty | Function::GetAttribute)) => self.read(instance, node, call, owner),
-            Some((call, Function::GetArtifact | Function::GetOperationOutput | Function::AvailableAllocation))
-                if self
-                    .start(instance, call, owner)
-                    .is_some_and(|node| self.tree.child(Spot { instance, node }).is_some()) =>
-            {
-                let file = self.tree.file_name(instance);
-                Err(FlattenError::new(format!(
-                    "`{}` in `{file}` is about an abstract node itself, which will be gone",
-                    Value::of(node)
-                )))
-            }
-            _ => self.structure(instance, node, owner, call.is_some()),
-        };
+        let result = step(self);
         self.depth -= 1;
-        written
+        result
+    }
+
+    fn value(&mut self, origin: Origin, node: &Node) -> Written {
+        self.limited(|flattener| match Call::of(node, flattener.tree.facts(origin.instance).entry_version()) {
+            Some(call) => flattener.call(origin, &call),
+            None if flattener.output_paths.contains(&node.span()) => flattener.output_path(origin, node).map(Some),
+            None => flattener.structure(origin, node, false),
+        })
+    }
+
+    fn call(&mut self, origin: Origin, call: &Call) -> Written {
+        let is_abstract = |node| self.tree.child(self.tree.resolve(Spot { instance: origin.instance, node })).is_some();
+        match (call.function(), origin.owner) {
+            (Function::GetInput, _) => self.input(origin, call),
+            (Function::GetProperty, _) => self.read(origin, Feature::Property, call.node, call.arguments),
+            (Function::GetAttribute, _) => self.read(origin, Feature::Attribute, call.node, call.arguments),
+            (Function::GetArtifact | Function::GetOperationOutput | Function::AvailableAllocation, _)
+                if self.start(origin, call).is_some_and(is_abstract) =>
+            {
+                Err(self.refusal(origin, call.node, "is about an abstract node itself, which will be gone"))
+            }
+            (Function::Other, _) if call.bare_name() == "node_index" && self.is_of_abstract_node(origin) => {
+                Ok(Some(Value::literal(0)))
+            }
+            (Function::Other, Owner::Relationship(id))
+                if call.bare_name() == "relationship_index" && self.is_of_abstract_node(origin) =>
+            {
+                self.relationship_index(origin, id, call.node)
+            }
+            _ => self.structure(origin, call.node, true),
+        }
+    }
+
+    /// An abstract node has one copy, whose index is 0, however many its parts have.
+    fn is_of_abstract_node(&self, Origin { instance, owner, .. }: Origin) -> bool {
+        let node = self.tree.facts(instance).node_of(owner);
+        node.is_some_and(|node| self.tree.child(Spot { instance, node }).is_some())
+    }
+
+    /// The position of a relationship of an abstract node, which is another in the part that gets it.
+    fn relationship_index(&mut self, origin: Origin, id: RelationshipId, call: &Node) -> Written {
+        let topology = self.tree.facts(origin.instance).topology;
+        let relationship = &topology.relationships[id.0];
+        let mut first = Some(0_u64);
+        for other in topology.assignments(relationship.source, &relationship.assignment.name) {
+            let count = other.assignment.count.as_ref().map_or(Some(1), |count| count.text()?.parse().ok());
+            match (other.id == id, first, count) {
+                (true, Some(first), Some(1)) => return Ok(Some(Value::literal(first))),
+                (true, Some(0), _) if !origin.is_moved => return Ok(Some(Value::of(call))),
+                (true, ..) => break,
+                _ => first = first.zip(count).map(|(first, count)| first.saturating_add(count)),
+            }
+        }
+        Err(self.refusal(origin, call, "is in an assignment with a count, and would give other numbers in a part"))
+    }
+
+    pub fn refusal(&self, origin: Origin, value: &Node, reason: &str) -> FlattenError {
+        let region = self.tree.facts(origin.instance).region(value.span());
+        let (file, line) = (path::file_name(&region.file), region.start.line);
+        FlattenError::new(format!("`{}` in line {line} of `{file}` {reason}", Value::of(value)))
     }
 
     /// A call that lacks an argument has no value, whereas a map or a list goes on without the part.
-    fn structure(&mut self, instance: InstanceId, node: &Node, owner: Owner, is_call: bool) -> Written {
+    pub fn structure(&mut self, origin: Origin, node: &Node, is_call: bool) -> Written {
         let flow = node.is_flow();
         if node.scalar().is_some() {
-            return Ok(Some(self.spelling(instance, node)));
+            return Ok(Some(self.spelling(origin.instance, node)));
         }
         if let Some(old) = node.as_list() {
-            let items = self.each(instance, old, owner)?;
+            let items = self.each(origin, old)?;
             return Ok((!is_call || items.len() == old.len()).then_some(Value::List { items, flow }));
         }
         let mut entries = Vec::new();
         for entry in node.entries() {
             let value = match is_call && entry.value.as_list().is_some() {
-                true => self.structure(instance, &entry.value, owner, true)?,
-                false => self.rewrite(instance, &entry.value, owner)?,
+                true => self.structure(origin, &entry.value, true)?,
+                false => self.value(origin, &entry.value)?,
             };
-            entries.extend(value.map(|value| (self.spelling(instance, &entry.key), value)));
+            entries.extend(value.map(|value| (self.spelling(origin.instance, &entry.key), value)));
         }
         Ok((!is_call || !entries.is_empty()).then_some(Value::Map { entries, flow }))
     }
 
-    fn each(&mut self, instance: InstanceId, nodes: &[Node], owner: Owner) -> Flat<Vec<Value>> {
-        nodes.iter().filter_map(|node| self.rewrite(instance, node, owner).transpose()).collect()
+    pub fn each(&mut self, origin: Origin, nodes: &[Node]) -> Flat<Vec<Value>> {
+        nodes.iter().filter_map(|node| self.value(origin, node).transpose()).collect()
     }
 
-    fn spelling(&self, instance: InstanceId, scalar: &Node) -> Value {
+    pub fn spelling(&self, instance: InstanceId, scalar: &Node) -> Value {
         let (tree, topology) = (self.tree, self.tree.facts(instance).topology);
         let of_service = || {
             let definition = self.vocabulary.definition(tree.facts(instance).entry().id, scalar.span())?;
@@ -81,26 +148,53 @@ impl<'t> Flattener<'t> {
         self.vocabulary.spelling(scalar.span()).or_else(of_service).map_or_else(|| Value::of(scalar), Value::text)
     }
 
-    fn input(&mut self, instance: InstanceId, node: &Node, call: &Call, owner: Owner) -> Written {
-        let facts = self.tree.facts(instance);
-        let is_of_workflow =
-            |name: &Name| matches!(owner, Owner::Workflow(at) if facts.topology.workflow_inputs[at].contains_key(name));
-        let input = call.head().filter(|name| !is_of_workflow(name)).and_then(|name| facts.topology.inputs.get(&name));
-        let Some((input, parent)) = input.zip(self.tree.parent(instance)) else {
-            return self.structure(instance, node, owner, true);
+    fn input(&mut self, origin: Origin, call: &Call) -> Written {
+        let (instance, facts) = (origin.instance, self.tree.facts(origin.instance));
+        let Some(name) = call.head() else {
+            return match self.tree.parent(instance) {
+                Some(_) => Err(self.refusal(origin, call.node, "computes the name of an input that will be gone")),
+                None => self.structure(origin, call.node, true),
+            };
+        };
+        let mut steps = self.each(origin, &call.arguments[1..])?;
+        // `INDEX` is what 1.3 has for `$node_index`.
+        if !facts.entry_version().is_2() && self.is_of_abstract_node(origin) {
+            for step in steps.iter_mut().filter(|step| step.as_text() == Some("INDEX")) {
+                *step = Value::literal(0);
+            }
+        }
+        let read = |name: &str, steps: Vec<Value>| {
+            let is_list = call.node.entries().first().is_some_and(|entry| entry.value.as_list().is_some());
+            let path = Value::list([Value::text(name)].into_iter().chain(steps)).in_flow();
+            let mut written = Value::of(call.node);
+            written.put(&[&call.name], if is_list { path } else { Value::text(name) });
+            Ok(Some(written))
+        };
+        if let Owner::Workflow(position) = origin.owner
+            && let Some((definition, _)) = facts.topology.workflow_inputs[position].get_key_value(&name)
+        {
+            return read(self.workflow_input_name(instance, definition), steps);
+        }
+        let Some((input, parent)) = facts.topology.inputs.get(&name).zip(self.tree.parent(instance)) else {
+            self.service_inputs_read.insert(name.to_string());
+            return read(&name, steps);
         };
         let mut value = None;
         for flow in facts.flows(Feature::Property).iter().filter(|flow| flow.parameter.name() == input.name()) {
             value = value.or(self.property(parent, &flow.member)?);
         }
-        if let (None, Some(default)) = (&value, input.fixed.as_ref().or(input.default.as_ref())) {
-            value = self.rewrite(instance, default, Owner::Service)?;
+        value = value.map(|value| self.with_refined_defaults(instance, value, &input.schema)).transpose()?;
+        if let (None, Some(default)) = (&value, input.given()) {
+            value = self.moved(instance, default, Owner::Service, &input.schema)?;
         }
         if value.is_none() && input.needs_value() {
             value = Some(self.hoist(instance, input)?);
         }
-        let steps = self.each(instance, &call.arguments[1..], owner)?;
         self.part(instance, value, &input.schema, steps)
+    }
+
+    pub fn workflow_input_name<'n>(&'n self, instance: InstanceId, definition: &'n Name) -> &'n str {
+        self.workflow_inputs.get(&(instance, definition.span())).map_or(definition.as_str(), String::as_str)
     }
 
     /// Makes an input that nothing feeds one of the new service, and gives a read of it.
@@ -116,129 +210,68 @@ impl<'t> Flattener<'t> {
         let file = self.tree.file_name(instance);
         self.notes
             .insert(format!("nothing feeds the input `{}` of `{file}`, so it is now the input `{name}`", input.name()));
+        self.service_inputs_read.insert(name.clone());
         Ok(Call::write("get_input", Value::Text(name), facts.entry_version()))
     }
 
     /// The value that an abstract node gives to a property.
     pub fn property(&mut self, spot: Spot, member: &Member) -> Written {
-        let written =
-            self.tree.facts(spot.instance).written(spot.node, member).map(|(_, values)| values).unwrap_or_default();
-        let values =
-            written.into_iter().filter_map(|(value, owner)| self.rewrite(spot.instance, value, owner).transpose());
-        let mut values = values.collect::<Flat<Vec<Value>>>()?;
+        let mut values = Vec::new();
+        if let Some((property, written)) = self.tree.facts(spot.instance).written(spot.node, member) {
+            for (value, owner) in written {
+                values.extend(self.moved(spot.instance, value, owner, &property.schema)?);
+            }
+        }
         Ok(if member.is_list() { Some(Value::list(values).in_flow()) } else { values.pop() })
     }
 
     /// The node that the path of a call starts at.
-    fn start(&self, instance: InstanceId, call: &Call, owner: Owner) -> Option<NodeId> {
-        let (facts, head) = (self.tree.facts(instance), call.head()?);
-        if KEYWORDS.contains(&head.as_str()) { facts.node_of(owner) } else { facts.topology.node_id(&head) }
-    }
-
-    fn read(&mut self, instance: InstanceId, node: &Node, call: &Call, owner: Owner) -> Written {
-        let (tree, facts) = (self.tree, self.tree.facts(instance));
-        let spot = |node: NodeId| Spot { instance, node };
-        let start = self.start(instance, call, owner);
-        let stays = |node: NodeId| tree.child(spot(node)).is_none() && tree.resolve(spot(node)) == spot(node);
-        // A path holds as it is written if all that it can pass through stays.
-        let holds_to = |end: NodeId| {
-            let is_near = |start: NodeId| {
-                start == end || facts.topology.relationships_of(start).any(|own| own.target.node() == Some(end))
-            };
-            stays(end)
-                && start.is_none_or(|start| stays(start) && (is_near(start) || facts.topology.node_ids().all(stays)))
-        };
-        let is_displaced = start.is_some_and(|start| tree.child(spot(start)).is_some());
-        let feature = if call.function() == Function::GetAttribute { Feature::Attribute } else { Feature::Property };
-        match facts.topology.read(facts.types, call, owner) {
-            Read::Value { end: Some(end), .. } if !holds_to(end.node) => {
-                let End { node, member, nested } = *end;
-                let steps = self.each(instance, &nested, owner)?;
-                self.member(spot(node), feature, &member, steps)
-            }
-            Read::Value { source: Some(source), .. } if is_displaced => {
-                let (value, steps) =
-                    (self.rewrite(instance, &source.value, source.owner)?, self.each(instance, &source.nested, owner)?);
-                self.part(instance, value, &source.schema, steps)
-            }
-            _ if is_displaced && !matches!(owner, Owner::Relationship(_)) => Err(FlattenError::new(format!(
-                "`{}` in `{}` starts at an abstract node, and where it ends is not known",
-                Value::of(node),
-                tree.file_name(instance)
-            ))),
-            Read::Unknown
-                if start.is_some()
-                    && call.arguments.iter().any(|step| step.text() == Some("RELATIONSHIP"))
-                    && !facts.topology.node_ids().all(stays) =>
-            {
-                self.notes.insert(format!(
-                    "`{}` is left as it is, though it may lead to what was an abstract node",
-                    Value::of(node)
-                ));
-                self.structure(instance, node, owner, true)
-            }
-            _ => self.structure(instance, node, owner, true),
+    fn start(&self, origin: Origin, call: &Call) -> Option<NodeId> {
+        let (facts, head) = (self.tree.facts(origin.instance), call.head()?);
+        match (head.as_str(), origin.owner) {
+            ("TARGET", Owner::Relationship(id)) => facts.topology.relationships[id.0].target.node(),
+            (word, owner) if KEYWORDS.contains(&word) => facts.node_of(owner),
+            (name, _) => facts.topology.node_id(name),
         }
     }
 
-    /// A read of a member of a node or, if the node is abstract, what stands behind that member.
-    fn member(&mut self, spot: Spot, feature: Feature, member: &Member, steps: Vec<Value>) -> Written {
-        let tree = self.tree;
-        let spot = tree.resolve(spot);
-        let outer = tree.facts(spot.instance);
-        let Some(instance) = tree.child(spot) else {
-            return Ok(Some(member.read(feature, tree.name(spot), steps, outer.entry_version())));
-        };
-        let inner = tree.facts(instance);
-        let routes = || inner.topology.routes().iter();
-        let output =
-            inner.flows(Feature::Attribute).into_iter().find(|flow| flow.member == *member).map(|flow| flow.parameter);
-        let of_node = |route: &Route| {
-            let Inside::Node(Some(node), path) = &route.inside else { return None };
-            let part = match &member.via {
-                Via::Capability(name) if route.is_of(Feature::Capability, name) => {
-                    Member::of(Some(path.first()?), &member.name)
-                }
-                _ if route.feature == Feature::Attribute && Member::from_key(&route.outer)? == *member => {
-                    Member::from_target(path)?
-                }
-                _ => return None,
-            };
-            Some((Spot { instance, node: *node }, part))
-        };
-        let property = outer.written(spot.node, member).map(|(property, _)| property);
-        match (
-            feature,
-            output.and_then(|output| output.fixed.as_ref().zip(Some(&output.schema))),
-            routes().find_map(of_node),
-            property,
-        ) {
-            (Feature::Attribute, Some((value, schema)), ..) => {
-                let value = self.rewrite(instance, value, Owner::Service)?;
-                self.part(instance, value, schema, steps)
-            }
-            (Feature::Attribute, _, Some((part, member)), None) => self.member(part, feature, &member, steps),
-            (.., Some(property)) => {
-                let value = self.property(spot, member)?;
-                self.part(spot.instance, value, &property.schema, steps)
-            }
-            _ => Err(FlattenError::new(format!(
-                "the attribute `{member}` of `{}` is read, but `{}` maps no output to it",
-                tree.name(spot),
-                tree.file_name(instance)
-            ))),
+    /// Writes out the defaults that a derived data type has changed. The place that the value goes to may be of the
+    /// parent type, which would fill in others.
+    fn with_refined_defaults(&mut self, instance: InstanceId, mut value: Value, schema: &Schema) -> Flat<Value> {
+        let facts = self.tree.facts(instance);
+        if value.as_text().is_some() || function_of(&value, facts.entry_version()).is_some() {
+            return Ok(value);
         }
+        let form = facts.types.form(schema);
+        self.limited(|flattener| {
+            if let (Form::Record(members), Value::Map { .. }) = (form, &value) {
+                for (name, property) in members.properties.iter().filter(|(_, property)| property.refines.is_some()) {
+                    if let (None, Some(default)) = (value.get(name), property.given())
+                        && let Some(default) = flattener.rewrite(instance, default, Owner::Type)?
+                    {
+                        value.add(&[], Value::text(name), default);
+                    }
+                }
+            }
+            let parts: Vec<(Option<&str>, &mut Value)> = match &mut value {
+                Value::List { items, .. } => items.iter_mut().map(|item| (None, item)).collect(),
+                Value::Map { entries, .. } => entries.iter_mut().map(|(key, part)| (key.as_text(), part)).collect(),
+                _ => Vec::new(),
+            };
+            for (key, part) in parts {
+                let old = std::mem::replace(part, Value::Null);
+                *part = flattener.with_refined_defaults(instance, old, form.entry(key))?;
+            }
+            Ok(value)
+        })
     }
 
     /// The part of a value that some steps lead to. `schema` is one of the instance.
-    fn part(&mut self, instance: InstanceId, value: Option<Value>, schema: &Schema, steps: Vec<Value>) -> Written {
+    pub fn part(&mut self, instance: InstanceId, value: Option<Value>, schema: &Schema, steps: Vec<Value>) -> Written {
         let Some((step, rest)) = steps.split_first() else { return Ok(value) };
         let Some(mut value) = value else { return Ok(None) };
         let facts = self.tree.facts(instance);
-        let function = match value.entries() {
-            [(name, _)] => name.as_text().filter(|name| Call::is_function(name, facts.entry_version())),
-            _ => None,
-        };
+        let function = function_of(&value, facts.entry_version());
         if let Some(name) = function
             .filter(|name| matches!(name.trim_start_matches('$'), "get_input" | "get_property" | "get_attribute"))
         {
@@ -247,7 +280,8 @@ impl<'t> Flattener<'t> {
             });
             return Ok(Some(Value::map([(name, Value::list([path, &steps].concat()).in_flow())]).in_flow()));
         }
-        let Some(word) = step.as_text().filter(|_| function.is_none()) else {
+        let is_computed = |word: &&str| Call::is_function(word, facts.entry_version()) || *word == "INDEX";
+        let Some(word) = step.as_text().filter(|word| function.is_none() && !is_computed(word)) else {
             return Err(FlattenError::new(format!(
                 "the part `{step}` of `{value}` is read, which no TOSCA function can say"
             )));
@@ -256,17 +290,21 @@ impl<'t> Flattener<'t> {
         let key = word.parse().ok().filter(|_| !value.items().is_empty()).map_or(Step::from(word), Step::Index);
         let whole = value.to_string();
         let mut inner = value.take(&Path(vec![key]));
-        let default = if let Form::Record(members) = form {
-            members.properties.get(word).and_then(|own| own.default.as_ref())
-        } else {
-            None
-        };
-        if let (None, Some(default)) = (&inner, default) {
-            inner = self.rewrite(instance, default, Owner::Type)?;
+        if let (None, Form::Record(members)) = (&inner, form)
+            && let Some(property) = members.properties.get(word)
+            && let Some(default) = property.given()
+        {
+            inner = self.moved(instance, default, Owner::Type, &property.schema)?;
         }
         if inner.is_none() && !matches!(form, Form::Record(_)) {
             return Err(FlattenError::new(format!("the part `{word}` of `{whole}` is read, but there is none")));
         }
         self.part(instance, inner, form.entry(Some(word)), rest.to_vec())
     }
+}
+
+/// The name of the function that a value calls.
+fn function_of(value: &Value, version: Version) -> Option<&str> {
+    let [(name, _)] = value.entries() else { return None };
+    name.as_text().filter(|name| Call::is_function(name, version))
 }

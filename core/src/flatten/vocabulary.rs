@@ -7,12 +7,14 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use crate::model::{Call, Import, ImportSource, TypeKind, implementation_parts};
-use crate::project::{File, Resolution, Scope, path};
+use super::local_files::local_files;
+use crate::model::{Call, Import, ImportSource, TypeKind};
+use crate::project::{File, Resolution, Scope, TypeId, path};
+use crate::tables::IndexMap;
 use crate::text::{self, FileId, Span};
 use crate::topology::Facts;
 use crate::types::{Meaning, Symbol, Wanted};
-use crate::yaml::{Entry, Name, Node, Path, Value};
+use crate::yaml::{Entry, Name, Node, Path, Step, Value};
 
 /// A top-level section of a file, and a name in it.
 type Key = (&'static str, String);
@@ -29,9 +31,13 @@ pub(super) struct Vocabulary {
     /// The definitions that the new file can name with no namespace.
     known: HashMap<Key, Node>,
     copies: Vec<(Key, Value)>,
-    copied_files: HashSet<FileId>,
+    copied_files: IndexMap<FileId, Arc<File>>,
+    /// Whether the files of the project that would be imported are copied instead.
+    stands_alone: bool,
     /// The name in the new file of each definition that was copied or went into a namespace, by the place of its name.
     names: HashMap<Span, String>,
+    /// The places of the names of those that were copied, and not dropped as the same as another.
+    copied_names: HashSet<Span>,
     /// The new text of scalars.
     spellings: HashMap<Span, String>,
     /// For each service, the definition that each name of a template, a group or the like refers to.
@@ -55,10 +61,14 @@ impl Source {
 }
 
 impl Vocabulary {
-    pub fn new<'a>(root: Facts, implementations: impl Iterator<Item = Facts<'a>>) -> Self {
+    pub fn new<'a>(root: Facts, implementations: impl Iterator<Item = Facts<'a>>, stands_alone: bool) -> Self {
         let (scope, entry) = (&root.types.scope, root.entry());
-        let mut vocabulary =
-            Self { home: entry.path.clone(), known: definitions(entry).map(known).collect(), ..Self::default() };
+        let mut vocabulary = Self {
+            home: entry.path.clone(),
+            known: definitions(entry).map(known).collect(),
+            stands_alone,
+            ..Self::default()
+        };
         let mut dropped = Vec::new();
         for (position, (import, resolution)) in scope.imports(entry.id).enumerate() {
             match resolution.files() {
@@ -66,10 +76,14 @@ impl Vocabulary {
                     vocabulary.dropped_imports.push(position);
                     dropped.push(file);
                 }
+                files if vocabulary.takes_in(root, import, resolution) => {
+                    vocabulary.dropped_imports.push(position);
+                    dropped.extend(files);
+                }
                 _ => vocabulary.enter(scope, import, resolution, import.prefix.as_ref().map(Name::to_string)),
             }
         }
-        vocabulary.copied_files.insert(entry.id);
+        vocabulary.copied_files.insert(entry.id, scope.entry().clone());
         dropped.into_iter().for_each(|file| vocabulary.copy(root, file));
         vocabulary.respell(root, entry, &[]);
         let mut seen = HashSet::new();
@@ -123,6 +137,44 @@ impl Vocabulary {
         }
     }
 
+    /// Whether an import is of files of the project whose definitions the new file is to hold itself.
+    fn takes_in(&self, facts: Facts, import: &Import, resolution: &Resolution) -> bool {
+        let is_local = match &import.source {
+            Some(ImportSource::File { url, repository }) => repository.is_none() && !url.contains("://"),
+            source => matches!(source, Some(ImportSource::Profile(_))),
+        };
+        let fits =
+            |file: &Arc<File>| !file.is_builtin() && file.document().version.is_2() == facts.entry_version().is_2();
+        self.stands_alone && is_local && !resolution.files().is_empty() && resolution.files().iter().all(fits)
+    }
+
+    /// The name in the new file of a type that was copied or went into a namespace.
+    pub fn new_name(&self, definition: &Name) -> Option<&str> {
+        self.names.get(&definition.span()).map(String::as_str)
+    }
+
+    /// What the new file calls a type of one of the services.
+    pub fn type_name(&self, root: Facts, facts: Facts, id: TypeId) -> String {
+        let (name, kind) = (facts.types.name(id), facts.types.scope.definition(id).kind);
+        let visible =
+            |there: Facts| there.visible(kind).swap_remove(&there.types.scope.counterpart(&facts.types.scope, id)?);
+        let imported = || visible(root).or_else(|| visible(facts)).unwrap_or_else(|| name.to_string());
+        self.new_name(name).map_or_else(imported, str::to_owned)
+    }
+
+    /// The files whose definitions the new file holds.
+    pub fn copied_files(&self) -> impl Iterator<Item = &Arc<File>> {
+        self.copied_files.values()
+    }
+
+    /// The path in the new file of something within a definition that was copied from a file.
+    pub fn place_of_copy(&self, file: &File, path: &Path) -> Option<Path> {
+        let [Step::Key(section), Step::Key(name), rest @ ..] = &path.0[..] else { return None };
+        let key = file.document().root.as_ref()?.get(section)?.entry(name)?.key.span();
+        let new = self.names.get(&key).filter(|_| self.copied_names.contains(&key))?;
+        Some(Path::of(&[section, new]).then(&Path(rest.to_vec())))
+    }
+
     /// Notes an import of the new file.
     fn enter(&mut self, scope: &Scope, import: &Import, resolution: &Resolution, prefix: Option<String>) {
         if prefix.is_none() {
@@ -136,7 +188,7 @@ impl Vocabulary {
 
     /// Copies the definitions of a file, and sees to it that the names in it keep their meanings.
     fn copy(&mut self, facts: Facts, file: &File) {
-        if !self.copied_files.insert(file.id) {
+        if self.copied_files.insert(file.id, facts.types.scope.file(file.id).clone()).is_some() {
             return;
         }
         let imports = facts.types.scope.imports(file.id);
@@ -163,7 +215,11 @@ impl Vocabulary {
             }
             fresh.extend(others);
         }
+        for (_, twin) in twins {
+            self.names.insert(twin.key.span(), twin.key.text().unwrap_or_default().to_owned());
+        }
         for (section, entry) in fresh {
+            self.copied_names.insert(entry.key.span());
             self.copies.push(((section, self.names[&entry.key.span()].clone()), self.respelt(&entry.value)));
         }
     }
@@ -188,7 +244,7 @@ impl Vocabulary {
         let clashes = |file: &&Arc<File>| {
             let is_there = self.imported.contains(&(Source::Files(vec![file.source.clone()]), None));
             let is_service = file.document().service.is_some();
-            self.copied_files.contains(&file.id)
+            self.copied_files.contains_key(&file.id)
                 || is_service
                 || (!is_there && definitions(file).any(|own| self.known.contains_key(&known(own).0)))
         };
@@ -196,7 +252,7 @@ impl Vocabulary {
         let must_move = import.prefix.is_none() && merged.iter().any(clashes);
         let prefix = match self.imported.iter().find(|(own, _)| *own == source) {
             Some((_, prefix)) => prefix.clone(),
-            None if must_move && !is_profile => {
+            None if (must_move && !is_profile) || self.takes_in(facts, import, resolution) => {
                 resolution.files().iter().for_each(|file| self.copy(facts, file));
                 return None;
             }
@@ -294,21 +350,10 @@ impl Vocabulary {
             };
             self.spellings.extend(new.map(|new| (name.span(), format!("{}{new}", &name[..name.len() - bare.len()]))));
         }
-        let is_relative = |name: &&Name| is_here(name) && !name.starts_with('/') && !name.contains([':', ' ', '\n']);
-        let signatures = definitions(file)
-            .filter(|(section, _)| *section == "functions")
-            .filter_map(|(_, own)| own.value.get("signatures"));
-        let parts =
-            signatures.flat_map(Node::items).filter_map(|own| own.get("implementation")).flat_map(implementation_parts);
-        let of_functions: Vec<Name> = parts.filter_map(|part| part.get("file").unwrap_or(part).name()).collect();
-        for name in topology
-            .artifact_files
-            .iter()
-            .chain(&of_functions)
-            .filter(is_relative)
-            .filter(|_| path::folder(&file.path) != path::folder(&self.home))
-        {
-            self.spellings.insert(name.span(), path::relative(&self.home, &path::join(path::folder(&file.path), name)));
+        if path::folder(&file.path) != path::folder(&self.home) {
+            for (name, path) in local_files(facts, file) {
+                self.spellings.insert(name.span(), path::relative(&self.home, &path));
+            }
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::substitution::{self, InstanceId, Spot, Tree};
 use crate::tables::IndexSet;
 use crate::topology::{Feature, Quota, Relationship, Route};
 use crate::types::Demand;
-use crate::yaml::Name;
+use crate::yaml::{Name, Node};
 
 /// One relationship of a node, with the assignments that make it: the node's own, then those mapped onto it.
 #[derive(Clone, Debug)]
@@ -28,6 +28,13 @@ impl Link<'_> {
         let rest = self.count?.checked_sub(most).filter(|&rest| rest > 0)?;
         self.count = Some(most);
         Some(Self { count: Some(rest), ..self.clone() })
+    }
+
+    /// Whether the first of some steps is a property or an attribute of the relationship.
+    pub fn has_member(&self, steps: &[Node]) -> bool {
+        let name = steps.first().and_then(Node::text).unwrap_or_default();
+        let mut assignments = self.own.into_iter().chain(self.outer.iter().map(|(_, outer)| *outer));
+        assignments.any(|relationship| relationship.members.attribute(name).is_some())
     }
 }
 
@@ -172,7 +179,6 @@ impl<'t> Tree<'t> {
     pub(super) fn resolve(&'t self, mut spot: Spot) -> Spot {
         while self.facts(spot.instance).topology[spot.node].template.is_selected() {
             let facts = self.facts(spot.instance);
-            let passed = self.passed(spot.instance, |route| route.port() == Some((spot.node, None)));
             let chosen = || {
                 facts.catalog.project.choices().get(
                     &facts.entry().path,
@@ -181,12 +187,18 @@ impl<'t> Tree<'t> {
                 )?;
                 Some(Spot { node: substitution::selections(facts, spot.node).chosen()?.subject?, ..spot })
             };
-            match passed.into_iter().find_map(|(_, link)| link.target).map(|(target, _)| target).or_else(chosen) {
+            match self.link_onto(spot).and_then(|link| link.target).map(|(target, _)| target).or_else(chosen) {
                 Some(other) => spot = other,
                 None => break,
             }
         }
         spot
+    }
+
+    /// The relationship whose target a mapping puts in the place of a selectable node.
+    pub(super) fn link_onto(&'t self, spot: Spot) -> Option<Link<'t>> {
+        let passed = self.passed(spot.instance, |route| route.port() == Some((spot.node, None)));
+        passed.into_iter().map(|(_, link)| link).find(|link| link.target.is_some())
     }
 
     /// The nodes that are written for a node: itself, or all its parts.

@@ -207,6 +207,16 @@ impl<'a> Tree<'a> {
         self.instances[instance.0].names.get(&definition).map(String::as_str)
     }
 
+    /// Whether a policy has this new name.
+    pub fn has_policy(&self, name: &str) -> bool {
+        self.taken.contains(&("policy", name.to_owned()))
+    }
+
+    /// Whether a workflow has this new name.
+    pub fn has_workflow(&self, name: &str) -> bool {
+        self.taken.contains(&("workflow", name.to_owned()))
+    }
+
     pub fn name(&self, spot: Spot) -> &str {
         self.renamed(spot.instance, self.facts(spot.instance).topology.name(spot.node))
     }

@@ -1,5 +1,6 @@
 //! A YAML tree with exact spans, and the splices that change it without touching anything else.
 
+mod anchored_comments;
 mod comments;
 mod draft;
 mod items;
@@ -19,6 +20,7 @@ mod transplant;
 mod value;
 mod writer;
 
+pub(crate) use anchored_comments::{AnchoredComment, anchored_comments};
 pub(crate) use comments::{comments_in, first_node_property};
 pub use draft::Reach;
 pub(crate) use draft::{Draft, DraftError, Removal};

@@ -17,23 +17,6 @@ pub(super) fn base_type(facts: Facts, inside: &HashSet<NodeId>) -> Option<TypeId
         own.target.node().is_some_and(|target| inside.contains(&target) != inside.contains(&own.source))
     };
     let crossing: Vec<&Relationship> = topology.relationships.iter().filter(crosses).collect();
-    let allows = |members: &Members, restriction: Restriction, base: Option<TypeId>| match base {
-        Some(base) => members.allows(restriction, base, types),
-        None => members.restrictions.get(&restriction).is_none_or(Vec::is_empty),
-    };
-    let accepts = |own: &Relationship, base: Option<TypeId>| {
-        if !inside.contains(&own.source) {
-            let wanted = own.requirement.as_ref().and_then(|requirement| requirement.node);
-            return wanted.is_none_or(|wanted| base.is_some_and(|base| types.is_a(base, wanted)))
-                && allows(&own.members, Restriction::TargetNodes, base);
-        }
-        let offered = own
-            .target
-            .node()
-            .and_then(|target| facts.type_of(target)?.capabilities.get(*facts.capabilities_for(own).first()?));
-        allows(&own.members, Restriction::SourceNodes, base)
-            && offered.is_none_or(|own| allows(&own.members, Restriction::SourceNodes, base))
-    };
     let nodes = topology.node_ids().filter(|node| inside.contains(node));
     let ancestors: IndexSet<TypeId> =
         nodes.filter_map(|node| topology[node].type_id).flat_map(|id| types.ancestry(id)).collect();
@@ -50,9 +33,41 @@ pub(super) fn base_type(facts: Facts, inside: &HashSet<NodeId>) -> Option<TypeId
         });
     let joined: Vec<(&Members, Restriction)> = joined.collect();
     let rank = |&base: &Option<TypeId>| {
-        let refusals = crossing.iter().filter(|own| !accepts(own, base)).count();
-        let exclusions = joined.iter().filter(|&&(members, restriction)| !allows(members, restriction, base)).count();
+        let refusals = crossing.iter().filter(|own| !accepts(facts, inside, own, base)).count();
+        let exclusions =
+            joined.iter().filter(|&&(members, restriction)| !allows(facts, members, restriction, base)).count();
         (refusals + exclusions, base.map_or(0, |base| types.ancestry(base).count()))
     };
     [plain].into_iter().chain(ancestors.into_iter().map(Some)).min_by_key(rank).flatten()
+}
+
+/// Whether a relationship across the boundary could have a node that derives from `base` at its inner end.
+pub(super) fn accepts(
+    facts: Facts,
+    inside: &HashSet<NodeId>,
+    relationship: &Relationship,
+    base: Option<TypeId>,
+) -> bool {
+    if !inside.contains(&relationship.source) {
+        let wanted = relationship.requirement.as_ref().and_then(|requirement| requirement.node);
+        return wanted.is_none_or(|wanted| base.is_some_and(|base| facts.types.is_a(base, wanted)))
+            && allows(facts, &relationship.members, Restriction::TargetNodes, base);
+    }
+    let offered = relationship
+        .target
+        .node()
+        .and_then(|target| facts.type_of(target)?.capabilities.get(*facts.capabilities_for(relationship).first()?));
+    accepts_source(facts, &relationship.members, base)
+        && offered.is_none_or(|capability| accepts_source(facts, &capability.members, base))
+}
+
+pub(super) fn accepts_source(facts: Facts, members: &Members, base: Option<TypeId>) -> bool {
+    allows(facts, members, Restriction::SourceNodes, base)
+}
+
+fn allows(facts: Facts, members: &Members, restriction: Restriction, base: Option<TypeId>) -> bool {
+    match base {
+        Some(base) => members.allows(restriction, base, facts.types),
+        None => members.restrictions.get(&restriction).is_none_or(Vec::is_empty),
+    }
 }

@@ -2,6 +2,7 @@
 
 mod base;
 mod ports;
+mod properties;
 mod reads;
 mod sections;
 
@@ -17,7 +18,7 @@ use crate::grammar::CUSTOMARY_ORDER;
 use crate::model::TypeKind;
 use crate::project::{Lookup, TypeId, path};
 use crate::text::Span;
-use crate::topology::{Catalog, Facts, Feature, NodeId, Relationship, Route, Service};
+use crate::topology::{Catalog, Facts, Feature, NodeId, Owner, Relationship, Route, Service};
 use crate::types::{Meaning, Symbol};
 use crate::yaml::{Node, Value};
 
@@ -39,6 +40,12 @@ struct Cut<'a> {
     /// What takes the place of some text in the new service, and in the old one. None for what goes.
     inner: HashMap<Span, Option<Value>>,
     outer: HashMap<Span, Option<Value>>,
+    /// The values to give to nodes and relationships on either side, each below some keys.
+    assigned: Vec<(Owner, Vec<String>, Value)>,
+    /// The values of inner nodes that the abstract node gives now.
+    moved_values: HashSet<(Owner, Span)>,
+    /// What each value that has crossed is read as, by whether it has gone inside and the call that gives it.
+    carried: HashMap<(bool, String), Value>,
 }
 
 impl Editor<'_> {
@@ -53,9 +60,10 @@ impl Editor<'_> {
             |name: &str| matches!(facts.types.scope.lookup(entry.id, TypeKind::Node, name), Lookup::Found(_));
         let type_name = free_name([camel_case(name), camel_case(name) + "Service"], is_taken);
         let mut cut = Cut::new(facts, inside, name, &type_name)?;
+        cut.inherited_properties()?;
         cut.reads()?;
         cut.ports()?;
-        cut.required_values();
+        cut.assign_to_relationships()?;
         let (outer, service, moves) = cut.sections();
 
         let widened = listed(cut.widened().iter().copied()).map_or(String::new(), |names| {
@@ -130,6 +138,9 @@ impl<'a> Cut<'a> {
             service: Value::map([("substitution_mappings", Value::map([("node_type", Value::text(type_name))]))]),
             inner: HashMap::new(),
             outer: HashMap::new(),
+            assigned: Vec::new(),
+            moved_values: HashSet::new(),
+            carried: HashMap::new(),
         })
     }
 

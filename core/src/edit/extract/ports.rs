@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 
 use super::Cut;
+use super::base::{accepts, accepts_source};
 use crate::edit::editor::{Done, invalid};
-use crate::model::{Call, CountRange, Function};
-use crate::topology::{Evaluator, Feature, Member, NodeId, Relationship};
-use crate::types::{Capability, Requirement, Schema};
-use crate::yaml::{Name, Path, Value};
+use crate::model::CountRange;
+use crate::topology::{Feature, Member, NodeId, Owner, Relationship};
+use crate::types::{Capability, Requirement, Wanted};
+use crate::yaml::{Name, Node, Path, Value};
 
 const ONE: CountRange = CountRange { min: 1, max: Some(1) };
 
@@ -80,8 +81,8 @@ impl<'a> Cut<'a> {
         self.service.put(&["substitution_mappings", "capabilities", &outer], Value::names([node_name.as_str(), name]));
         let needs = capability.members.of.iter().flat_map(|&id| facts.types[id].members.properties.values());
         for property in needs.filter(|property| property.needs_value() && facts.entry_version().is_2()) {
-            let value = self.constant(Some(node), &Member::of(Some(name), property.name()));
-            self.node.put(&Member::of(Some(&outer), property.name()).keys(), value);
+            let [inner, outer] = [name.as_str(), &outer].map(|name| Member::of(Some(name), property.name()));
+            self.pass_property(node, &inner, &outer, property)?;
         }
         exposed.insert((node, name), outer.clone());
         Ok(outer)
@@ -134,7 +135,11 @@ impl<'a> Cut<'a> {
         }
         for port in ports {
             let &(first, target) = port[0];
-            let name = self.requirement(first, target)?;
+            let general = self.general_requirement(first, target);
+            let name = match &general {
+                Some(general) => self.new_requirement(first.source, general, None, ONE)?,
+                None => self.requirement(first, target)?,
+            };
             let targets: Vec<(NodeId, &Name)> =
                 port.iter().map(|(own, _)| (own.source, &own.assignment.name)).collect();
             self.map_requirement(&name, &targets);
@@ -142,7 +147,7 @@ impl<'a> Cut<'a> {
             for (relationship, _) in port {
                 // What is said of the relationship itself stays with its source, in an assignment that dangles.
                 let mut body = self.long_form(relationship, true);
-                for keyname in ["node", "capability"] {
+                for keyname in ["node", "capability"].into_iter().take(if general.is_some() { 1 } else { 2 }) {
                     body.take(&Path::of(&[keyname])).into_iter().for_each(|value| outer.put(&[keyname], value));
                 }
                 let item = Value::map([(relationship.assignment.key.as_str(), body.clone())]);
@@ -155,6 +160,26 @@ impl<'a> Cut<'a> {
             self.node.push(&["requirements"], Value::map([(name.as_str(), outer)]));
         }
         Ok(())
+    }
+
+    /// A host may take only a `SoftwareComponent`, while a neighbour needs the abstract node to be a `Database`. The
+    /// abstract node then just depends on the host, which is enough to pass it to the inner node (2.0 section 15.5).
+    fn general_requirement(&self, relationship: &Relationship, target: NodeId) -> Option<Requirement> {
+        let (facts, types, inner) = (self.facts, self.facts.types, relationship.requirement.as_ref()?);
+        if accepts(facts, &self.inside, relationship, self.base) {
+            return None;
+        }
+        let (wanted, offered) = (inner.capability.type_id()?, &facts.type_of(target)?.capabilities);
+        types[self.base?].requirements.values().find_map(|plain| {
+            let is_open = |capability: &Capability| {
+                types.is_wanted(capability, &plain.capability) && accepts_source(facts, &capability.members, self.base)
+            };
+            let takes_any = plain.count.min == 0 && plain.count.max.is_none() && !plain.relationship.needs_values();
+            let found = offered.values().find(|capability| takes_any && is_open(capability))?.members.of?;
+            let common = types.ancestry(wanted).find(|&ancestor| types.is_a(found, ancestor))?;
+            let relationship = plain.relationship.clone();
+            Some(Requirement { capability: Wanted::OfType(common), relationship, ..Requirement::clone(inner) })
+        })
     }
 
     /// The requirement of the new type for a relationship that leaves: an inherited namesake if that will do.
@@ -215,33 +240,35 @@ impl<'a> Cut<'a> {
         if written.as_map().is_some() { body } else { Value::map([("node", body)]) }
     }
 
-    /// Gives the abstract node the values that the type it derives from requires, as an inner node has them.
-    pub fn required_values(&mut self) {
-        let (facts, Some(base)) = (self.facts, self.base) else { return };
-        let is_model = |node: &NodeId| {
-            self.inside.contains(node) && facts.topology[*node].type_id.is_some_and(|own| facts.types.is_a(own, base))
-        };
-        let (model, base) = (facts.topology.node_ids().find(is_model), &facts.types[base]);
-        // Tools for 1.x ask nothing of a capability that a template leaves out.
-        let capabilities = base.capabilities.values().filter(|_| facts.entry_version().is_2());
-        for (capability, members) in
-            [(None, &base.members)].into_iter().chain(capabilities.map(|own| (Some(own.name.as_str()), &own.members)))
-        {
-            for property in members.properties.values().filter(|property| property.needs_value()) {
-                let member = Member::of(capability, property.name());
-                let value = self.constant(model, &member);
-                self.node.put(&member.keys(), value);
-            }
+    /// Writes the values that relationships are to have into their assignments.
+    pub fn assign_to_relationships(&mut self) -> Done {
+        for (owner, keys, value) in self.assigned.clone() {
+            let Owner::Relationship(id) = owner else { continue };
+            let relationship = &self.facts.topology.relationships[id.0];
+            let (assignment, is_inside) = (&relationship.assignment, self.inside.contains(&relationship.source));
+            let mut body = match self.written(&assignment.item, is_inside).get(&assignment.key) {
+                Some(body @ Value::Map { .. }) => body.clone(),
+                target => Value::map(target.map(|target| ("node", target.clone()))),
+            };
+            let mut written = match (body.take(&Path::of(&["relationship"])), self.template_of(relationship)) {
+                (Some(written @ Value::Map { .. }), _) => written,
+                (_, Some(template)) => self.written(template, is_inside),
+                (Some(name), _) => Value::map([("type", name)]),
+                _ => Value::map(
+                    relationship.members.of.map(|id| self.definer.name(id)).transpose()?.map(|name| ("type", name)),
+                ),
+            };
+            self.facts.assign(&mut written, &Vec::from_iter(keys.iter().map(String::as_str)), value);
+            body.put(&["relationship"], written);
+            let item = Value::map([(assignment.key.as_str(), body.in_block())]);
+            if is_inside { &mut self.inner } else { &mut self.outer }.insert(assignment.item.span(), Some(item));
         }
+        Ok(())
     }
 
-    /// The value of a property of an inner node, in a form that holds outside.
-    fn constant(&self, node: Option<NodeId>, member: &Member) -> Value {
-        let written = node.and_then(|node| self.facts.written(node, member)?.1.pop());
-        let Some((value, owner)) = written else { return Value::Null };
-        let calls = Call::all(value, self.facts.version(value.span()));
-        let is_portable = calls.iter().all(|call| matches!(call.function(), Function::GetInput | Function::Other));
-        let computed = || Evaluator::new(self.facts).value(value, Schema::unknown(), owner).written();
-        if is_portable { None } else { computed() }.unwrap_or_else(|| Value::of(value))
+    /// The text of the relationship template that a relationship is made from.
+    pub fn template_of(&self, relationship: &Relationship) -> Option<&'a Node> {
+        let section = self.facts.entry().document().service_node()?.get("relationship_templates")?;
+        section.get(relationship.template.as_ref()?)
     }
 }

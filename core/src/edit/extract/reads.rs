@@ -7,7 +7,8 @@ use super::Cut;
 use crate::edit::editor::{Done, free_name};
 use crate::edit::mapped_parameter;
 use crate::model::{Call, Function};
-use crate::topology::{Feature, Member, Owner, Read, Site};
+use crate::text::Span;
+use crate::topology::{Feature, InheritedValue, KEYWORDS, Member, Owner, Read, Role, Site};
 use crate::types::{Property, Schema};
 use crate::yaml::{Name, Node, Value};
 
@@ -24,40 +25,73 @@ struct Crossing {
 impl Cut<'_> {
     pub fn reads(&mut self) -> Done {
         let facts = self.facts;
-        // What each value that has crossed is read as, by the side that it has gone to.
-        let mut carried: HashMap<(bool, String), Value> = HashMap::new();
         let sites = || facts.topology.sites.iter().filter(|site| site.value.span().file == facts.entry().id);
         // The inside comes first, so that its inputs keep their names.
         for is_inside in [true, false] {
             for site in sites().filter(|site| self.sides(site).contains(&is_inside)).collect::<Vec<&Site>>() {
-                let mut pending = vec![&site.value];
-                while let Some(node) = pending.pop() {
-                    let call = Call::of(node, facts.entry_version());
-                    let input = call
-                        .as_ref()
-                        .filter(|call| is_inside && call.function() == Function::GetInput)
-                        .and_then(Call::head);
-                    if let Some(input) = input.and_then(|name| facts.topology.inputs.get(&name)) {
-                        self.pass_input(input, site, node)?;
-                    }
-                    let Some(crossing) = call.and_then(|call| self.crossing(site, node, &call, is_inside)) else {
-                        pending
-                            .extend(node.items().iter().chain(node.entries().iter().map(|entry| &entry.value)).rev());
-                        continue;
-                    };
-                    let key = (is_inside, crossing.value.to_string());
-                    if !carried.contains_key(&key) {
-                        carried.insert(
-                            key.clone(),
-                            if is_inside { self.carry_in(crossing) } else { self.carry_out(crossing) }?,
-                        );
-                    }
-                    if is_inside { &mut self.inner } else { &mut self.outer }
-                        .insert(node.span(), carried.get(&key).cloned());
+                let replacements = self.carry(site, is_inside, true)?;
+                if is_inside { &mut self.inner } else { &mut self.outer }.extend(replacements);
+            }
+            let relationships = facts.topology.relationships.iter().map(|edge| Owner::Relationship(edge.id));
+            for owner in facts.topology.node_ids().map(Owner::Node).chain(relationships) {
+                if facts.node_of(owner).is_some_and(|node| self.inside.contains(&node) == is_inside) {
+                    self.shared_values(owner, is_inside)?;
                 }
             }
         }
         Ok(())
+    }
+
+    /// A type or a relationship template is shared with others, so a value of it that has to change is written into the
+    /// node or the relationship.
+    fn shared_values(&mut self, owner: Owner, is_inside: bool) -> Done {
+        let facts = self.facts;
+        let template = match owner {
+            Owner::Relationship(id) => self.template_of(&facts.topology.relationships[id.0]),
+            _ => None,
+        };
+        let of_template = template.map(|value| InheritedValue { keys: Vec::new(), value, is_fixed: false });
+        for InheritedValue { keys, value, is_fixed } in of_template.into_iter().chain(facts.inherited_values(owner)) {
+            let site =
+                Site { name: None, value: value.clone(), schema: Schema::unknown().clone(), owner, role: Role::Value };
+            // From the inside, a path along a relationship still leads out, through the requirement mapping.
+            let replacements = self.carry(&site, is_inside, !is_inside)?;
+            let known = if is_inside { &self.inner } else { &self.outer };
+            if !is_fixed && replacements.iter().any(|(span, new)| known.get(span) != Some(new)) {
+                let new = Value::edited(value, &|node| replacements.get(&node.span()).cloned()).unwrap_or(Value::Null);
+                self.assigned.push((owner, keys.into_iter().map(str::to_owned).collect(), new));
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes the reads of a value across, and gives what takes the place of each. Those that start from `SELF` or the
+    /// like are left alone unless `follows_keywords`.
+    fn carry(&mut self, site: &Site, is_inside: bool, follows_keywords: bool) -> Done<HashMap<Span, Option<Value>>> {
+        let (facts, mut replacements) = (self.facts, HashMap::new());
+        let is_moved = self.moved_values.contains(&(site.owner, site.value.span()));
+        let mut pending = Vec::from_iter((!is_moved).then_some(&site.value));
+        while let Some(node) = pending.pop() {
+            let call = Call::of(node, facts.version(node.span()));
+            let head = call.as_ref().and_then(Call::head);
+            let is_input = is_inside && call.as_ref().is_some_and(|call| call.function() == Function::GetInput);
+            if let Some(input) = head.as_ref().filter(|_| is_input).and_then(|name| facts.topology.inputs.get(name)) {
+                self.pass_input(input, site, node)?;
+            }
+            let is_followed = follows_keywords || head.is_some_and(|head| !KEYWORDS.contains(&head.as_str()));
+            let crossing = call.filter(|_| is_followed).and_then(|call| self.crossing(site, node, &call, is_inside));
+            let Some(crossing) = crossing else {
+                pending.extend(node.items().iter().chain(node.entries().iter().map(|entry| &entry.value)).rev());
+                continue;
+            };
+            let key = (is_inside, crossing.value.to_string());
+            if !self.carried.contains_key(&key) {
+                let read = if is_inside { self.carry_in(crossing) } else { self.carry_out(crossing) }?;
+                self.carried.insert(key.clone(), read);
+            }
+            replacements.insert(node.span(), self.carried.get(&key).cloned());
+        }
+        Ok(replacements)
     }
 
     /// Whether a value is needed inside, outside, or both.
@@ -85,6 +119,12 @@ impl Cut<'_> {
         let starts_far = topology.node_id(&head).map_or_else(is_far_template, is_far);
         let whole = if node.span() == site.value.span() { &site.schema } else { Schema::unknown() };
         match topology.read(facts.types, call, site.owner) {
+            // Which copy is read, only the relationship says. The requirement mapping keeps that path open.
+            Read::Value { end: Some(end), .. }
+                if is_inside && !starts_far && topology[end.node].template.count.is_some() =>
+            {
+                None
+            }
             Read::Value { schema, end: Some(end), .. } if is_far(end.node) || starts_far => {
                 let feature =
                     if call.function() == Function::GetAttribute { Feature::Attribute } else { Feature::Property };
@@ -118,6 +158,13 @@ impl Cut<'_> {
             return Ok(());
         }
         self.service.put(&["inputs", name], written.map_or(Value::Null, Value::of));
+        // The validation of an input may read other inputs.
+        for call in written.iter().flat_map(|written| Call::all(written, version)) {
+            let other = call.head().filter(|_| call.function() == Function::GetInput);
+            if let Some(other) = other.and_then(|name| self.facts.topology.inputs.get(&name)) {
+                self.pass_input(other, site, call.node)?;
+            }
+        }
         let is_untyped = input.schema.data_type.is_none() && call.span() == site.value.span();
         let schema = if is_untyped { &site.schema } else { &input.schema };
         let value = Call::write("get_input", Value::text(name), version);
@@ -133,11 +180,7 @@ impl Cut<'_> {
     }
 
     fn carry_in(&mut self, crossing: Crossing) -> Done<Value> {
-        let is_taken = |name: &str| {
-            self.facts.topology.inputs.contains_key(name)
-                || self.service.get("inputs").is_some_and(|own| own.get(name).is_some())
-        };
-        let input = free_name([crossing.names[1].clone()], is_taken);
+        let input = free_name([crossing.names[1].clone()], |name| self.is_input(name));
         self.service.put(&["inputs", &input], self.definition(&crossing)?);
         self.feed(&input, Crossing { names: [input.clone(), input.clone()], ..crossing })?;
         Ok(Call::write("get_input", Value::Text(input), self.facts.entry_version()))
@@ -155,7 +198,7 @@ impl Cut<'_> {
     }
 
     fn definition(&self, crossing: &Crossing) -> Done<Value> {
-        let mut definition = self.definer.value(&crossing.schema)?;
+        let mut definition = self.definer.validated(&[&crossing.schema])?;
         if crossing.is_optional {
             definition.put(&["required"], Value::literal(false));
         }

@@ -4,7 +4,7 @@ use super::Cut;
 use crate::grammar::CUSTOMARY_ORDER;
 use crate::model::Grouping;
 use crate::text::Span;
-
+use crate::topology::Owner;
 use crate::yaml::{Entry, Name, Node, Path, Value};
 
 impl<'a> Cut<'a> {
@@ -100,6 +100,17 @@ impl<'a> Cut<'a> {
             *mappings = mappings.clone().ordered(CUSTOMARY_ORDER);
         }
         let mut entry = document.root.as_ref().map_or(Value::Null, |root| self.written(root, false));
+        for (owner, keys, value) in &self.assigned {
+            let Owner::Node(node) = *owner else { continue };
+            let path = Path::of(&["node_templates", topology.name(node)]);
+            let template = match self.inside.contains(&node) {
+                true => service.at_mut(&path),
+                false => entry.at_mut(&Path::of(&[self.facts.entry_version().service_keyname()]).then(&path)),
+            };
+            if let Some(template) = template {
+                self.facts.assign(template, &Vec::from_iter(keys.iter().map(String::as_str)), value.clone());
+            }
+        }
         self.place_node(
             &mut entry,
             section("node_templates").iter().take_while(|entry| !is_inside(entry.key.text())).count(),

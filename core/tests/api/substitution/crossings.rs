@@ -96,11 +96,7 @@ fn a_step_on_a_relationship_follows_its_mapping() {
             steps:
               s: { target: a, target_relationship: dependency, activities: [call_operation: Configure.add_target] }
     "};
-    assert_eq!(
-        flat_1(rest, "").flatten().notes,
-        ["a precondition or a trigger on `a` is now on the first of its parts"]
-    );
-    assert_has(flat_1(rest, ""), &["target: a_q, target_relationship: dependency"]);
+    assert_has(flat_1(rest, ""), &["target: a_q, condition: [ip", "target: a_q, target_relationship: dependency"]);
 }
 
 #[test]

@@ -218,10 +218,10 @@ fn groups_policies_and_workflows_follow_the_nodes_to_any_depth() {
               interfaces: { Standard: { operations: { create: parts/scripts/create.sh } } }
             monitor: { type: Root, requirements: [{ dependency: site_store_db }] }
           groups:
+            site_all: { type: tosca.groups.Root, members: [site_vm, site_store_db] }
             site:
               type: tosca.groups.Root
               members: [site_vm, site_store_db]
-            site_all: { type: tosca.groups.Root, members: [site_vm, site_store_db] }
           policies:
             - near: { type: tosca.policies.Placement, targets: [site_vm, site_store_db, monitor] }
           workflows:

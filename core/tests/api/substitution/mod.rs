@@ -4,4 +4,5 @@ mod crossings;
 mod editing;
 mod flattening;
 mod matching;
+mod meaning;
 mod round_trip;

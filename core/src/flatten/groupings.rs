@@ -1,0 +1,171 @@
+//! Writes the groups and the policies, in which an abstract node gives way to its parts.
+
+use super::{Flat, Flattener};
+use crate::edit::free_name;
+use crate::model::{Grouping, Restriction, Trigger, TypeKind};
+use crate::substitution::{InstanceId, Spot};
+use crate::topology::{Memberships, Owner};
+use crate::yaml::{Path, Value};
+
+impl<'t> Flattener<'t> {
+    pub fn group(&mut self, instance: InstanceId, group: &Grouping) -> Flat<Value> {
+        let value = self.rewrite(instance, &group.body, Owner::Service)?.unwrap_or(Value::Null);
+        Ok(self.with_members(instance, group, TypeKind::Group, value, |_| true))
+    }
+
+    /// A policy by its new name. A trigger acts on each target alike, so an abstract target whose operations are
+    /// workflows gets a policy of its own unless it is the only one.
+    pub fn policies(&mut self, instance: InstanceId, policy: &'t Grouping) -> Flat<Vec<(String, Value)>> {
+        let (tree, facts) = (self.tree, self.tree.facts(instance));
+        let name = tree.renamed(instance, &policy.name);
+        let written = self.rewrite(instance, &policy.body, Owner::Service)?.unwrap_or(Value::Null);
+        let spot_of = |name: &str| facts.topology.node_id(name).map(|node| tree.resolve(Spot { instance, node }));
+        let triggers = self.triggers_of(instance, policy);
+        let runs_workflow = |spot: &Spot| {
+            let mut activities = triggers.iter().flat_map(|trigger| &trigger.activities);
+            activities.any(|activity| {
+                activity
+                    .subject
+                    .as_ref()
+                    .is_some_and(|subject| tree.workflow_for(*spot, activity.kind, subject).is_some())
+            })
+        };
+        let reached = Memberships::new(facts.topology).reach(policy);
+        let reached: Vec<Spot> = reached.into_iter().filter_map(|name| spot_of(name)).collect();
+        let only = if let [only] = reached[..] { Some(only) } else { None };
+        let apart: Vec<Spot> = policy
+            .members
+            .iter()
+            .filter_map(|name| spot_of(name))
+            .filter(runs_workflow)
+            .filter(|_| only.is_none())
+            .collect();
+
+        let mut policies = Vec::new();
+        let mut shares = Vec::from_iter(apart.iter().copied().map(Some));
+        if apart.len() < policy.members.len() || apart.is_empty() {
+            shares.insert(0, None);
+        }
+        for share in shares {
+            let is_in_share = |member: Option<Spot>| member.filter(|spot| apart.contains(spot)) == share;
+            let mut value = self.with_members(instance, policy, TypeKind::Policy, written.clone(), is_in_share);
+            for trigger in &triggers {
+                self.trigger(instance, trigger, share.or(only), &mut value)?;
+            }
+            let new = match share.filter(|_| !policies.is_empty()) {
+                Some(spot) => {
+                    let new = free_name([format!("{name}_{}", tree.name(spot))], |name| tree.has_policy(name));
+                    self.notes.insert(format!(
+                        "for `{}`, the policy `{name}` is now `{new}`, since its triggers run workflows there",
+                        tree.name(spot)
+                    ));
+                    new
+                }
+                None => name.to_owned(),
+            };
+            policies.push((new, value));
+        }
+        Ok(policies)
+    }
+
+    /// The triggers of a policy, and those of its type that it does not replace.
+    fn triggers_of(&self, instance: InstanceId, policy: &'t Grouping) -> Vec<&'t Trigger> {
+        let facts = self.tree.facts(instance);
+        let ancestors =
+            facts.grouping_type(policy, TypeKind::Policy).into_iter().flat_map(|id| facts.types.ancestry(id));
+        let mut triggers: Vec<&Trigger> = Vec::new();
+        for trigger in policy.triggers.iter().chain(ancestors.flat_map(|id| &facts.types.scope.definition(id).triggers))
+        {
+            if triggers.iter().all(|nearer| nearer.name != trigger.name) {
+                triggers.push(trigger);
+            }
+        }
+        triggers
+    }
+
+    /// `target` is the one node that the policy is about, if there is one. A trigger of the type is written into the
+    /// policy if it has to change.
+    fn trigger(
+        &mut self,
+        instance: InstanceId,
+        trigger: &Trigger,
+        target: Option<Spot>,
+        policy: &mut Value,
+    ) -> Flat<()> {
+        let tree = self.tree;
+        let Some(mut body) = self.rewrite(instance, &trigger.body, Owner::Service)? else { return Ok(()) };
+        let filtered = trigger.target.as_ref().and_then(|name| tree.facts(instance).topology.node_id(name));
+        let filtered = filtered.map(|node| tree.resolve(Spot { instance, node }));
+        self.activities(instance, filtered.or(target), &trigger.activities, body.at_mut(&Path::of(&["action"])));
+        if let Some(spot) = filtered.filter(|&spot| tree.child(spot).is_some()) {
+            let mut condition = body.get("condition").cloned().unwrap_or(Value::Null);
+            match self.condition_on_part(spot, &mut condition) {
+                Some(part) => {
+                    body.put(&["condition"], condition);
+                    body.put(&["target_filter", "node"], part);
+                }
+                None if tree.parts(spot).len() > 1 => {
+                    let (name, node) = (&trigger.name, tree.name(spot));
+                    self.notes.insert(format!("the trigger `{name}` on `{node}` is now on the first of its parts"));
+                }
+                None => {}
+            }
+        }
+        let is_written = policy.get("triggers").is_some_and(|all| all.get(&trigger.name).is_some());
+        if is_written || body != self.vocabulary.respelt(&trigger.body) {
+            policy.put(&["triggers", &trigger.name], body);
+        }
+        Ok(())
+    }
+
+    /// An abstract member gives way to those of its parts that the group or policy type takes. `keeps` is asked of each
+    /// member, with its node unless it is a group.
+    fn with_members(
+        &mut self,
+        instance: InstanceId,
+        grouping: &Grouping,
+        kind: TypeKind,
+        mut value: Value,
+        keeps: impl Fn(Option<Spot>) -> bool,
+    ) -> Value {
+        let (tree, facts) = (self.tree, self.tree.facts(instance));
+        let (keyname, restriction) = if kind == TypeKind::Group {
+            ("members", Restriction::Members)
+        } else {
+            ("targets", Restriction::PolicyTargets)
+        };
+        let allowed = facts
+            .grouping_type(grouping, kind)
+            .and_then(|id| facts.types[id].members.restrictions.get(&restriction))
+            .filter(|allowed| !allowed.is_empty());
+        let is_taken = |part: &Spot| {
+            let inner = tree.facts(part.instance);
+            allowed.zip(inner.topology[part.node].type_id).is_none_or(|(allowed, part_type)| {
+                allowed.iter().any(|lookup| lookup.found().is_none_or(|id| inner.is_a(part_type, facts, id)))
+            })
+        };
+        let mut members = Vec::new();
+        for member in &grouping.members {
+            let spot = facts.topology.node_id(member).map(|node| tree.resolve(Spot { instance, node }));
+            match spot {
+                _ if !keeps(spot) => {}
+                Some(spot) if tree.child(spot).is_some() => {
+                    let parts: Vec<Spot> = tree.parts(spot).into_iter().filter(is_taken).collect();
+                    if parts.is_empty() {
+                        self.notes.insert(format!(
+                            "the type of `{}` takes no part of `{}`, which is left out of its {keyname}",
+                            tree.renamed(instance, &grouping.name),
+                            tree.name(spot)
+                        ));
+                    }
+                    members.extend(parts.into_iter().map(|part| Value::text(tree.name(part))));
+                }
+                _ => members.push(self.spelling(instance, member.node())),
+            }
+        }
+        if let Some(Value::List { items, .. }) = value.at_mut(&Path::of(&[keyname])) {
+            *items = members;
+        }
+        value
+    }
+}

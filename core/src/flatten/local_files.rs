@@ -1,0 +1,41 @@
+//! The scripts and other files that a TOSCA file names by a path from its own folder.
+
+use crate::model::FileName;
+use crate::project::{File, path};
+use crate::tables::IndexSet;
+use crate::topology::Facts;
+use crate::yaml::Name;
+
+/// The first words by which some tools take an implementation for a command line.
+const INTERPRETERS: [&str; 9] = ["sh", "bash", "python", "python3", "node", "ruby", "perl", "echo", "sudo"];
+
+/// Each such name in a file, with the path in the project that it stands for.
+pub(super) fn local_files(facts: Facts, file: &File) -> Vec<(Name, String)> {
+    let (scope, names) = (&facts.types.scope, file.document().file_names());
+    let of_types = scope.type_ids().flat_map(|id| &scope.definition(id).artifacts).map(|artifact| &artifact.name);
+    let artifacts: IndexSet<&Name> = names.artifacts.iter().chain(of_types).collect();
+    let mut files = Vec::new();
+    for FileName { name, repository, may_name_artifact } in &names.files {
+        let is_elsewhere = repository.is_some() || name.starts_with(['/', '$']) || name.contains([':', '\n']);
+        // A word that names an artifact in one node may name a file in another.
+        let is_artifact = *may_name_artifact
+            && artifacts.contains(name)
+            && !facts.topology.artifact_files.iter().any(|file| file.span() == name.span());
+        if is_elsewhere || is_artifact || name.is_empty() {
+            continue;
+        }
+        let found = facts.places(name.node()).into_iter().find(|place| scope.project.has(place));
+        if found.is_some() || !(*may_name_artifact && is_command(name)) {
+            files.push((name.clone(), found.unwrap_or_else(|| path::join(path::folder(&file.path), name))));
+        }
+    }
+    files
+}
+
+fn is_command(implementation: &str) -> bool {
+    let Some((first, rest)) = implementation.split_once(' ') else { return false };
+    INTERPRETERS.contains(&first)
+        || rest.split(' ').any(|word| word.len() > 1 && word.starts_with('-'))
+        || rest.contains(['|', '&', ';', '>', '$'])
+        || !path::file_name(rest).contains('.')
+}
