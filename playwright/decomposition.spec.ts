@@ -125,3 +125,53 @@ test("a preview is not saved unless it is kept", async ({ tela, page }) => {
   await expect(crumbs(tela)).toContainText("portal-flat.yaml");
   await expect(tela.node("engine")).toBeVisible();
 });
+
+test("a downloaded flattened service opens on its own", async ({ tela }) => {
+  await tela.push("Dismiss");
+  await tela.select("orders");
+  await tela.node("postgres").click({ modifiers: ["Shift"] });
+  await tela.push("Extract as service…");
+  await tela.answer("store");
+  const flat = await tela.exported("Download the flattened service");
+  expect(flat.toString()).not.toContain("store-types.yaml");
+  await tela.open({ "flat.yaml": flat });
+  await expect(tela.node("store_orders")).toBeVisible();
+  await expect(tela.problems).toHaveCount(0);
+});
+
+test("what extracting and flattening would change is shown first", async ({ tela, page }) => {
+  const head = "tosca_definitions_version: tosca_simple_yaml_1_3\ntopology_template:\n";
+  const main = `${head}  node_templates:
+    a: { type: Compute }
+    b: { type: Compute }
+    db: { type: DBMS, directives: [substitute], requirements: [host: a] }
+  groups:
+    all: { type: tosca.groups.Root, members: [a, db] }
+  workflows:
+    go: { steps: { one: { target: all, activities: [call_operation: Standard.start] } } }
+`;
+  const inner = `${head}  substitution_mappings: { node_type: DBMS, interfaces: { Standard: { start: up } } }
+  node_templates: { vm: { type: Compute } }
+  workflows: { up: { steps: { one: { target: vm, activities: [set_state: started] } } } }
+`;
+  await tela.open({ "main.yaml": main, "db.yaml": inner });
+  await tela.menu("Export", "Download the flattened service");
+  const preview = page.getByRole("region", { name: "Flattened preview" });
+  await expect(preview).toContainText("main.yaml:10");
+  await expect(preview).toContainText("The workflow go would lose");
+  await tela.push("Back to the design");
+
+  const extract = async () => {
+    await tela.select("a");
+    await tela.node("b").click({ modifiers: ["Shift"] });
+    await tela.push("Extract as service…");
+    await tela.answer("machines");
+    await expect(page.getByRole("dialog", { name: "This would change the service" })).toContainText("the group all");
+  };
+  await extract();
+  await tela.push("Cancel");
+  expect(await tela.yaml()).toBe(main);
+  await extract();
+  await tela.push("Do it anyway");
+  await expect(tela.node("machines")).toBeVisible();
+});

@@ -305,3 +305,21 @@ fn export_prints_the_resolved_service_and_nothing_for_a_broken_file() {
     let (status, printed) = tela(&folder, "export broken.yaml --to json");
     assert!(status == 1 && printed.starts_with("error["), "{printed}");
 }
+
+#[test]
+fn flatten_fails_with_the_place_of_what_it_cannot_keep() {
+    let head = "tosca_definitions_version: tosca_simple_yaml_1_3\ntopology_template:\n";
+    let main = "  node_templates: { vm: { type: Compute }, db: { type: DBMS, directives: [substitute] } }
+  groups: { all: { type: tosca.groups.Root, members: [vm, db] } }
+  workflows: { go: { steps: { one: { target: all, activities: [call_operation: Standard.start] } } } }\n";
+    let inner = "  substitution_mappings: { node_type: DBMS, interfaces: { Standard: { start: up } } }
+  node_templates: { vm: { type: Compute, artifacts: { notes: { type: tosca.artifacts.File, file: plain.txt } } } }
+  workflows: { up: { steps: { one: { target: vm, activities: [set_state: started] } } } }\n";
+    let (main, inner) = (format!("{head}{main}"), format!("{head}{inner}"));
+    let folder = folder_with(&[("main.yaml", &main), ("db/db.yaml", &inner), ("db/plain.txt", "x")]);
+    let (status, printed) = tela(&folder, "flatten main.yaml --with .");
+    assert_eq!(status, 1, "{printed}");
+    assert!(printed.contains("file: db/plain.txt") && printed.contains("main.yaml:5:"), "{printed}");
+    assert!(printed.contains("the workflow `go` would lose"), "{printed}");
+    assert!(!tela(&folder, "check .").1.contains("is missing"));
+}

@@ -4,12 +4,12 @@ use leptos::prelude::*;
 
 use crate::actions;
 use crate::state::{Focus, Preview, use_state};
-use crate::widgets::{ActionButton, Look, Prose, counted};
+use crate::widgets::{ActionButton, Look, MeaningChanges, Prose, counted};
 
 #[component]
 pub fn PreviewBanner() -> impl IntoView {
     let state = use_state();
-    let banner = move |Preview { substituted, notes, .. }: Preview| {
+    let banner = move |Preview { substituted, notes, meaning_changes, .. }: Preview| {
         let nodes = move || counted(state.findings.graph.read().nodes.len(), "node");
         let summary = format!("{} on what was not carried over", counted(notes.len(), "note"));
         let has_notes = !notes.is_empty();
@@ -29,6 +29,7 @@ pub fn PreviewBanner() -> impl IntoView {
                 <ActionButton action=&actions::DOWNLOAD />
                 <ActionButton action=&actions::KEEP_PREVIEW look=Look::Labelled />
                 <ActionButton action=&actions::END_PREVIEW look=Look::Labelled />
+                <MeaningChanges changes=meaning_changes />
                 {has_notes
                     .then(|| {
                         view! {

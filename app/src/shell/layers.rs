@@ -3,6 +3,7 @@
 use leptos::prelude::*;
 
 use super::arrival::ArrivalPlaces;
+use super::changed_meaning::ChangedMeaning;
 use super::dialogs::{Keys, Question, Shared};
 use super::folder::{Conflict, Removal};
 use super::left_out::LeftOutFiles;
@@ -27,6 +28,7 @@ pub fn Popups() -> impl IntoView {
             Popup::Menu { at, groups } => view! { <Menu at groups /> }.into_any(),
             Popup::Picker { at, prompt, items } => view! { <Picker at prompt items /> }.into_any(),
             Popup::Shared { edit, place } => view! { <Shared edit place /> }.into_any(),
+            Popup::ChangedMeaning(held) => view! { <ChangedMeaning held /> }.into_any(),
             Popup::Prompt(prompt) => view! { <Question prompt /> }.into_any(),
             Popup::LeftOut(files) => view! { <LeftOutFiles files /> }.into_any(),
             Popup::Conflict(paths, decisions) => view! { <Conflict paths decisions /> }.into_any(),

@@ -1,6 +1,7 @@
 //! The frame of the page: it places the panes, and listens to the window.
 
 mod arrival;
+mod changed_meaning;
 mod dialogs;
 mod folder;
 mod layers;

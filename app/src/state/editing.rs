@@ -1,5 +1,7 @@
 //! Changes of the design: typing, edits, and undoing them.
 
+use std::sync::Arc;
+
 use leptos::prelude::*;
 use tela_core::picture::{Point, Rect};
 use tela_core::{Change, Design, Edit, EditError, Fix, Positions, Reach, Source, Subject};
@@ -7,6 +9,16 @@ use tela_worker::{Answer, Question};
 
 use super::history::{Direction, Run};
 use super::{FileKind, Popup, State, placement};
+
+const OUTDATED: &str = "The text changed in the meantime, so that edit was not made.";
+
+/// An edit that has been worked out for a revision, and waits for the user's consent.
+pub struct HeldEdit {
+    edit: Edit,
+    pub change: Change,
+    place: Option<Point>,
+    revision: u64,
+}
 
 impl State {
     /// Changes the design without making a step of the history. It is saved before it is analysed.
@@ -107,8 +119,26 @@ impl State {
             self.screen.reset_fields();
             return Vec::new();
         };
+        if !change.meaning_changes.is_empty() {
+            let held = HeldEdit { edit, change, place, revision: self.revision.get_untracked() };
+            self.screen.popup.set(Some(Popup::ChangedMeaning(Arc::new(held))));
+            return Vec::new();
+        }
+        self.make(&edit, change, place).await
+    }
+
+    pub fn accept_held(self, held: Arc<HeldEdit>) {
+        self.jobs.push(async move {
+            match held.revision == self.revision.get_untracked() {
+                true => _ = self.make(&held.edit, held.change.clone(), held.place).await,
+                false => self.notices.error(OUTDATED),
+            }
+        });
+    }
+
+    async fn make(self, edit: &Edit, change: Change, place: Option<Point>) -> Vec<Subject> {
         let created = change.created.clone();
-        self.accept(&edit, change, place);
+        self.accept(edit, change, place);
         self.analyse().await;
         if !created.is_empty() {
             self.uncover_selection(None).await;
@@ -133,9 +163,7 @@ impl State {
         let revision = self.revision.get_untracked();
         let Answer::Edited(result) = self.ask(Question::Edit(edit.clone(), reach)).await else { return None };
         match result {
-            _ if revision != self.revision.get_untracked() => {
-                self.notices.error("The text changed in the meantime, so that edit was not made.")
-            }
+            _ if revision != self.revision.get_untracked() => self.notices.error(OUTDATED),
             Ok(change) if change.files.is_empty() && change.trial.is_none() && change.choices.is_none() => {}
             Ok(change) => return Some(change),
             Err(EditError::Shared) => self.screen.popup.set(Some(Popup::Shared { edit: edit.clone(), place })),

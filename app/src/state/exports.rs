@@ -7,6 +7,7 @@ use tela_core::{Design, Edit, Extras, Reach};
 use tela_worker::{Answer, Archive, Blobs, Export, ExportScope, Question};
 
 use super::editing::sentence;
+use super::preview::lack;
 use super::{Snapshot, State};
 use crate::platform::files::{self, file_name};
 use crate::platform::page;
@@ -112,11 +113,17 @@ impl State {
 
     pub fn download_flat(self) {
         self.jobs.push(async move {
-            if let Some(flat) = self.flattened().await {
-                files::download(file_name(&flat.path), files::blob(&flat.source.encode()));
-                if !flat.notes.is_empty() {
-                    self.notices.tell("Not all could be carried over as it was. Press Flatten to see what.");
-                }
+            let Some(flat) = self.flattened().await else { return };
+            if !flat.meaning_changes.is_empty() && !untrack(|| self.is_previewing()) {
+                // The preview lists the changes, and has its own button to download.
+                return self.start_preview();
+            }
+            files::download(file_name(&flat.path), files::blob(&flat.source.encode()));
+            if let Some(lack) = lack(&flat) {
+                self.notices.tell(lack);
+            }
+            if !flat.notes.is_empty() {
+                self.notices.tell("Not all could be carried over as it was. Press Flatten to see what.");
             }
         });
     }

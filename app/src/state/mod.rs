@@ -56,6 +56,7 @@ use clipboard::Copied;
 pub use comparing::ComparedSides;
 pub use conflicts::ConflictedFile;
 use conflicts::Conflicts;
+pub use editing::HeldEdit;
 pub use editing::capitalised;
 pub use filing::FileKind;
 pub use focus::Focus;

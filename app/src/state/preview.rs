@@ -1,6 +1,7 @@
 //! The flattened service, shown in place of the design. Nothing that happens to it is saved unless it is kept.
 
 use leptos::prelude::*;
+use tela_core::resolved::MeaningChange;
 use tela_core::{Design, FlattenError, Flattened, Subject};
 use tela_worker::{Answer, Question};
 
@@ -15,6 +16,16 @@ pub struct Preview {
     pub substituted: usize,
     /// What could not be carried over as it was.
     pub notes: Vec<String>,
+    pub meaning_changes: Vec<MeaningChange>,
+}
+
+/// Names the files of the project that a flattened service does not hold, as a sentence.
+pub(super) fn lack(flat: &Flattened) -> Option<String> {
+    const MOST_NAMED: usize = 5;
+    let named = flat.needs.get(..MOST_NAMED).unwrap_or(&flat.needs).join("`, `");
+    let rest = flat.needs.len().saturating_sub(MOST_NAMED);
+    let more = if rest > 0 { format!(" and {rest} more") } else { String::new() };
+    (!named.is_empty()).then(|| format!("The flattened service needs `{named}`{more} beside it."))
 }
 
 impl State {
@@ -46,15 +57,16 @@ impl State {
                 .flattened()
                 .await
                 .filter(|_| revision == self.revision.get_untracked() && !untrack(|| self.is_previewing()));
-            let Some(Flattened { path, source, substitutions, notes, .. }) = flat else { return };
+            let lack = flat.as_ref().and_then(lack);
+            let Some(Flattened { path, source, substitutions, notes, meaning_changes, .. }) = flat else { return };
             let original = self.design.get_untracked();
             let mut design = original.clone();
             design.files.insert(path.clone(), source);
             design.layout.remove(&path);
             design.trials.extend(original.trials.get(&original.entry).map(|values| (path.clone(), values.clone())));
             design.entry = path;
-            let notes = notes.iter().map(|note| sentence(note)).collect();
-            self.preview.set(Some(Preview { original, substituted: substitutions.len(), notes }));
+            let notes = notes.iter().map(|note| sentence(note)).chain(lack).collect();
+            self.preview.set(Some(Preview { original, substituted: substitutions.len(), notes, meaning_changes }));
             self.replace_design(design);
         });
     }

@@ -82,6 +82,8 @@ pub enum Popup {
         edit: Edit,
         place: Option<Point>,
     },
+    /// Asks whether to make an edit that could not keep the meaning.
+    ChangedMeaning(Arc<super::HeldEdit>),
     Prompt(Prompt),
     /// Asks which version to keep of some files that have changed both here and on disk.
     Conflict(Vec<String>, Decisions),

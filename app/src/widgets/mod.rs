@@ -4,6 +4,7 @@ mod buttons;
 mod dialog;
 mod keyed;
 mod marks;
+mod meaning_changes;
 mod menu;
 mod picker;
 mod search;
@@ -16,6 +17,7 @@ pub use buttons::{ActionButton, FetchButton, Glyph, Look, MenuButton, below, sev
 pub use dialog::{Dialog, close};
 pub use keyed::keyed;
 pub use marks::MarkButtons;
+pub use meaning_changes::MeaningChanges;
 pub use menu::Menu;
 pub use picker::{Picker, matches};
 pub use search::SearchBox;

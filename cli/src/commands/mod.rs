@@ -16,6 +16,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 pub use outcome::Outcome;
 use outcome::{print_errors, report_errors, report_errors_in};
+use tela_core::Region;
 use tela_core::rehearsal::{Course, Mark, Scenario};
 use writing::{fix, rename, writable};
 
@@ -151,6 +152,14 @@ fn flatten(mut loaded: Loaded, implementations: &Implementations, standalone: bo
         bail!("{} implements no abstract node `{node}` of this service", disk::display(file));
     }
     std::io::stdout().write_all(flat.source.text().as_bytes())?;
+    for change in &flat.meaning_changes {
+        let place = change
+            .region
+            .as_ref()
+            .map(|Region { file, start, .. }| format!("{}:{}:{}: ", disk::display(file), start.line, start.column));
+        messages::error(format_args!("{}{change}", place.unwrap_or_default()));
+    }
+    let by_proof = if flat.meaning_changes.is_empty() { Outcome::Success } else { Outcome::InputHasErrors };
     // The trial values are those of the entry file alone.
     let mut untried = project.clone();
     untried.try_inputs("", "");
@@ -162,7 +171,7 @@ fn flatten(mut loaded: Loaded, implementations: &Implementations, standalone: bo
         return Ok(Outcome::InputHasErrors);
     }
     project.insert(&flat.path, flat.source);
-    report_errors_in(&project, &flat.path)
+    Ok(report_errors_in(&project, &flat.path)?.max(by_proof))
 }
 
 /// A file that cannot be read would resolve to an empty service, so nothing is printed for it.

@@ -30,6 +30,12 @@ impl Split {
         let shared =
             ["tosca_definitions_version", "repositories", "imports"].map(|key| Some((key, entry.get(key)?.clone())));
         let mut implementation = Value::map(shared.into_iter().flatten());
+        // A dialect whose files see a repository of types with no import is told by their metadata.
+        if let Some(metadata) =
+            entry.get("metadata").filter(|_| !facts.entry().document().dialect.repository_files.is_empty())
+        {
+            implementation.put(&["metadata"], metadata.clone());
+        }
         let types = types.map(|path| {
             let mut types = implementation.clone();
             let sections = TypeKind::ALL.map(TypeKind::keyname).into_iter().chain(["functions"]).filter(|_| moves);

@@ -286,6 +286,8 @@ pub struct Change {
     pub created: Vec<Subject>,
     /// What else it did, in a sentence for the user.
     pub notice: Option<String>,
+    /// What an edit that should keep the meaning could not keep. Show these to the user before storing the files.
+    pub meaning_changes: Vec<crate::resolved::MeaningChange>,
 }
 
 /// Why an edit was refused. The files are as they were.

@@ -63,6 +63,9 @@ impl<'t> Flattener<'t> {
                 }
                 None => name.to_owned(),
             };
+            if let Some(spot) = share {
+                self.split_policies.insert((name.to_owned(), tree.name(spot).to_owned()), new.clone());
+            }
             policies.push((new, value));
         }
         Ok(policies)

@@ -6,9 +6,6 @@ use crate::tables::IndexSet;
 use crate::topology::Facts;
 use crate::yaml::Name;
 
-/// The first words by which some tools take an implementation for a command line.
-const INTERPRETERS: [&str; 9] = ["sh", "bash", "python", "python3", "node", "ruby", "perl", "echo", "sudo"];
-
 /// Each such name in a file, with the path in the project that it stands for.
 pub(super) fn local_files(facts: Facts, file: &File) -> Vec<(Name, String)> {
     let (scope, names) = (&facts.types.scope, file.document().file_names());
@@ -25,17 +22,9 @@ pub(super) fn local_files(facts: Facts, file: &File) -> Vec<(Name, String)> {
             continue;
         }
         let found = facts.places(name.node()).into_iter().find(|place| scope.project.has(place));
-        if found.is_some() || !(*may_name_artifact && is_command(name)) {
+        if found.is_some() || path::may_be_local(name) {
             files.push((name.clone(), found.unwrap_or_else(|| path::join(path::folder(&file.path), name))));
         }
     }
     files
-}
-
-fn is_command(implementation: &str) -> bool {
-    let Some((first, rest)) = implementation.split_once(' ') else { return false };
-    INTERPRETERS.contains(&first)
-        || rest.split(' ').any(|word| word.len() > 1 && word.starts_with('-'))
-        || rest.contains(['|', '&', ';', '>', '$'])
-        || !path::file_name(rest).contains('.')
 }

@@ -7,13 +7,14 @@ mod local_files;
 mod nodes;
 mod notes;
 mod paths;
+mod proof;
 mod sections;
 mod values;
 mod vocabulary;
 mod wiring;
 mod workflows;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use crate::substitution::{InstanceId, ROOT, Spot, Tree};
 use crate::tables::{IndexMap, IndexSet};
@@ -22,6 +23,7 @@ use vocabulary::Vocabulary;
 
 use crate::grammar::CUSTOMARY_ORDER;
 use crate::project::path;
+use crate::resolved::MeaningChange;
 use crate::text::{Source, Span};
 use crate::topology::{Facts, NodeId, Service};
 use crate::yaml::{Draft, Reach, Value};
@@ -40,6 +42,9 @@ pub struct Flattened {
     pub notes: Vec<String>,
     /// The paths of the project's files that the new file imports, or names as scripts and the like.
     pub needs: Vec<String>,
+    /// Where the new service does not mean what the old one does with its implementations. If there are any, it should
+    /// not be used unseen.
+    pub meaning_changes: Vec<MeaningChange>,
 }
 
 /// Why a service cannot be flattened.
@@ -79,6 +84,10 @@ struct Flattener<'t> {
     output_paths: HashSet<Span>,
     /// The abstract nodes that steps are on, whose parts make a group.
     grouped: IndexSet<Spot>,
+    /// The name of the policy that a target has to itself, by the policy that it is split off and that target.
+    split_policies: BTreeMap<(String, String), String>,
+    /// Whether a value that moves takes all the defaults of its data type along, or only those that a refinement gives.
+    writes_all_defaults: bool,
     notes: IndexSet<String>,
     /// How many values have been written, and how many of them are being written now, each inside the last.
     written: usize,
@@ -86,7 +95,7 @@ struct Flattener<'t> {
 }
 
 impl<'t> Flattener<'t> {
-    fn new(tree: &'t Tree<'t>, stands_alone: bool) -> Self {
+    fn new(tree: &'t Tree<'t>, stands_alone: bool, writes_all_defaults: bool) -> Self {
         let output_paths = tree.instances().flat_map(|instance| &tree.facts(instance).topology.output_paths);
         Self {
             tree,
@@ -97,6 +106,8 @@ impl<'t> Flattener<'t> {
             workflow_inputs: HashMap::new(),
             output_paths: output_paths.map(|(path, _)| path.span()).collect(),
             grouped: IndexSet::default(),
+            split_policies: BTreeMap::new(),
+            writes_all_defaults,
             notes: tree.passed_over.clone(),
             written: 0,
             depth: 0,
@@ -106,40 +117,60 @@ impl<'t> Flattener<'t> {
 
 /// With `stands_alone`, the new file holds the definitions of the project's files in place of importing them.
 pub(crate) fn flatten(facts: Facts, stands_alone: bool) -> Flat<Flattened> {
-    let entry = facts.entry();
-    let unreadable = || FlattenError::new("the file cannot be read; mend its YAML first");
-    let mut whole = Value::of(entry.document().root.as_ref().ok_or_else(unreadable)?);
+    facts.entry().document().root.as_ref().ok_or_else(unreadable)?;
     let tree = Tree::grow(facts);
     check(&tree)?;
-    let substitution =
-        |instance| Some((tree.name(tree.parent(instance)?).to_owned(), tree.facts(instance).entry().path.clone()));
-    let substitutions: Vec<(String, String)> = tree.instances().filter_map(substitution).collect();
-    let mut flattener = Flattener::new(&tree, stands_alone);
-    if !substitutions.is_empty() {
-        whole = flattener.file()?;
+    let brief = Flattener::new(&tree, stands_alone, false).run(stands_alone)?;
+    if brief.meaning_changes.is_empty() {
+        return Ok(brief);
+    }
+    // A value may have gone to a place of no type, such as the input of an operation, where nothing implies defaults.
+    let full = Flattener::new(&tree, stands_alone, true).run(stands_alone).ok();
+    Ok(full.filter(|full| full.meaning_changes.len() < brief.meaning_changes.len()).unwrap_or(brief))
+}
+
+fn unreadable() -> FlattenError {
+    FlattenError::new("the file cannot be read; mend its YAML first")
+}
+
+impl Flattener<'_> {
+    fn run(mut self, stands_alone: bool) -> Flat<Flattened> {
+        let (tree, facts, entry) = (self.tree, self.tree.facts(ROOT), self.tree.facts(ROOT).entry());
+        let substitution =
+            |instance| Some((tree.name(tree.parent(instance)?).to_owned(), tree.facts(instance).entry().path.clone()));
+        let substitutions: Vec<(String, String)> = tree.instances().filter_map(substitution).collect();
+        let mut whole = match (substitutions.is_empty(), stands_alone) {
+            (false, _) => self.file()?,
+            (true, true) => self.vocabulary.file(facts).ordered(CUSTOMARY_ORDER),
+            (true, false) => Value::of(entry.document().root.as_ref().ok_or_else(unreadable)?),
+        };
         // Only now is it known which inputs of workflows need other names, also where they are read and passed.
-        if !flattener.workflow_inputs.is_empty() {
-            whole = flattener.file()?;
+        if !self.workflow_inputs.is_empty() {
+            whole = self.file()?;
         }
-    } else if stands_alone {
-        whole = flattener.vocabulary.file(facts).ordered(CUSTOMARY_ORDER);
+        let source = entry.source.edited(self.draft(whole)?.text());
+        let mut project = facts.catalog.project.clone();
+        let path = project.free_path(&entry.path, &format!("{}-flat", path::stem(&entry.path)));
+        project.insert(&path, source.clone());
+        let result = Service::new(&project, project.file(&path).ok_or_else(unreadable)?);
+        let result = result.facts(facts.catalog);
+        let (needs, meaning_changes) = (needed_files(result), self.changes_in(result));
+        Ok(Flattened { path, source, substitutions, notes: self.notes.into_iter().collect(), needs, meaning_changes })
     }
-    let Flattener { vocabulary, mut notes, .. } = flattener;
-    let mut draft = entry.draft(Reach::Here).map_err(|_| unreadable())?;
-    // Where the text cannot be spliced, the data is still right without its comments.
-    if draft.revise(|old| *old = whole.clone()).is_err() {
-        draft = Draft::new(entry.id, "", Reach::Here, CUSTOMARY_ORDER).map_err(|_| unreadable())?;
-        draft.revise(|old| *old = whole).map_err(|_| FlattenError::new("the result cannot be written as YAML"))?;
-        notes.insert("the comments and the formatting of the file could not be kept".to_owned());
+
+    /// The text of the entry file, brought to the new data.
+    fn draft(&mut self, whole: Value) -> Flat<Draft> {
+        let entry = self.tree.facts(ROOT).entry();
+        let mut draft = entry.draft(Reach::Here).map_err(|_| unreadable())?;
+        // Where the text cannot be spliced, the data is still right without its comments.
+        if draft.revise(|old| *old = whole.clone()).is_err() {
+            draft = Draft::new(entry.id, "", Reach::Here, CUSTOMARY_ORDER).map_err(|_| unreadable())?;
+            draft.revise(|old| *old = whole).map_err(|_| FlattenError::new("the result cannot be written as YAML"))?;
+            self.notes.insert("the comments and the formatting of the file could not be kept".to_owned());
+        }
+        draft.add_comments(&comments::comments(self.tree, &self.vocabulary, draft.root()));
+        Ok(draft)
     }
-    draft.add_comments(&comments::comments(&tree, &vocabulary, draft.root()));
-    let mut project = facts.catalog.project.clone();
-    let path = project.free_path(&entry.path, &format!("{}-flat", path::stem(&entry.path)));
-    let source = entry.source.edited(draft.text());
-    project.insert(&path, source.clone());
-    let result = Service::new(&project, project.file(&path).ok_or_else(unreadable)?);
-    let result = result.facts(facts.catalog);
-    Ok(Flattened { path, source, substitutions, notes: notes.into_iter().collect(), needs: needed_files(result) })
 }
 
 fn needed_files(facts: Facts) -> Vec<String> {

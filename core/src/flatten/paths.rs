@@ -215,6 +215,13 @@ impl<'t> Flattener<'t> {
         let target = edge.link.target.as_ref().map(|(spot, capabilities)| (tree.resolve(*spot), capabilities.first()));
         match (word, target) {
             ("SOURCE", _) => self.at_node(read, edge.source, extended(&prefix, [Value::text(word)]), rest),
+            // The relationship ends at a part, which may have what the abstract node does not declare.
+            ("TARGET", Some((target, Some(capability))))
+                if let Some(part) = self.part_for(target, capability, rest) =>
+            {
+                let named = || vec![Value::text(tree.name(part))];
+                self.at_node(read, part, Some(extended(&prefix, [Value::text(word)]).unwrap_or_else(named)), rest)
+            }
             ("TARGET", Some((target, _))) => {
                 let onward = match prefix {
                     None if self.stays(target) => self.path_to_target(edge, target)?,
@@ -239,6 +246,16 @@ impl<'t> Flattener<'t> {
             ("TARGET" | "CAPABILITY", _) => self.continued(read, self.path_to_heir(edge), steps),
             _ => self.relationship_member(read, edge, steps),
         }
+    }
+
+    /// The part that a capability of an abstract node is mapped to, if the node lacks the value that `steps` names.
+    fn part_for(&self, whole: Spot, capability: &'t Name, steps: &[Node]) -> Option<Spot> {
+        let name = steps.first()?.text().filter(|word| !matches!(*word, "CAPABILITY" | "RELATIONSHIP"))?;
+        let is_declared = self.tree.facts(whole.instance).type_of(whole.node)?.members.attribute(name).is_some();
+        if is_declared || self.stays(whole) {
+            return None;
+        }
+        self.tree.land(whole, &[capability]).into_iter().find(|landing| !landing.is_guess).map(|landing| landing.spot)
     }
 
     /// The start of a path to the node at which a relationship of an abstract node ends.
@@ -328,6 +345,8 @@ impl<'t> Flattener<'t> {
             }
             Some(End::Relationship(edge, _)) if self.stays(edge.source) => self.as_written(read),
             Some(End::Relationship(edge, steps)) => self.relationship_member(read, &edge, steps),
+            // What an abstract node does not declare is looked for in the part that the relationship now ends at.
+            None if !is_moved && named.or(this).is_some_and(|spot| self.stays(spot)) => self.as_written(read),
             None => self.continued(read, None, steps),
         }
     }

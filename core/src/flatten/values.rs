@@ -6,7 +6,7 @@ use crate::model::{Call, Function};
 use crate::project::path;
 use crate::substitution::{InstanceId, Spot};
 use crate::topology::{Feature, KEYWORDS, Member, NodeId, Owner, RelationshipId};
-use crate::types::{Form, Property, Schema};
+use crate::types::{Form, Primitive, Property, Schema};
 use crate::yaml::{Name, Node, Path, Step, Value};
 
 /// Each read that is replaced may double the text, or lead back to itself.
@@ -34,7 +34,7 @@ impl<'t> Flattener<'t> {
     /// A value of a schema that takes the place of a read.
     pub fn moved(&mut self, instance: InstanceId, node: &Node, owner: Owner, schema: &Schema) -> Written {
         let value = self.value(Origin { instance, owner, is_moved: true }, node)?;
-        value.map(|value| self.with_refined_defaults(instance, value, schema)).transpose()
+        value.map(|value| self.with_implied(instance, value, schema)).transpose()
     }
 
     /// Runs a step of the rewriting within the limits on size and depth.
@@ -183,8 +183,8 @@ impl<'t> Flattener<'t> {
         for flow in facts.flows(Feature::Property).iter().filter(|flow| flow.parameter.name() == input.name()) {
             value = value.or(self.property(parent, &flow.member)?);
         }
-        value = value.map(|value| self.with_refined_defaults(instance, value, &input.schema)).transpose()?;
-        if let (None, Some(default)) = (&value, input.given()) {
+        value = value.map(|value| self.with_implied(instance, value, &input.schema)).transpose()?;
+        if let (None, Some(default)) = (&value, facts.implied_value(input)) {
             value = self.moved(instance, default, Owner::Service, &input.schema)?;
         }
         if value.is_none() && input.needs_value() {
@@ -217,8 +217,19 @@ impl<'t> Flattener<'t> {
     /// The value that an abstract node gives to a property.
     pub fn property(&mut self, spot: Spot, member: &Member) -> Written {
         let mut values = Vec::new();
-        if let Some((property, written)) = self.tree.facts(spot.instance).written(spot.node, member) {
+        let facts = self.tree.facts(spot.instance);
+        if let Some((property, written)) = facts.written(spot.node, member) {
+            let void = property.given().filter(|_| facts.implied_value(property).is_none()).map(Node::span);
+            // Tools for 1.x take a property with nothing after its name as not given.
+            let given = |value| {
+                if Node::is_null(value) && !facts.entry_version().is_2() {
+                    facts.implied_value(property)
+                } else {
+                    Some(value)
+                }
+            };
             for (value, owner) in written {
+                let Some(value) = given(value).filter(|value| Some(value.span()) != void) else { continue };
                 values.extend(self.moved(spot.instance, value, owner, &property.schema)?);
             }
         }
@@ -235,18 +246,22 @@ impl<'t> Flattener<'t> {
         }
     }
 
-    /// Writes out the defaults that a derived data type has changed. The place that the value goes to may be of the
-    /// parent type, which would fill in others.
-    fn with_refined_defaults(&mut self, instance: InstanceId, mut value: Value, schema: &Schema) -> Flat<Value> {
+    /// Writes out what the type of a value implies: that it is text, and the defaults that a derived data type has
+    /// changed. The place that the value goes to may be of the parent type, or of none.
+    fn with_implied(&mut self, instance: InstanceId, mut value: Value, schema: &Schema) -> Flat<Value> {
         let facts = self.tree.facts(instance);
+        let form = facts.types.form(schema);
+        if let (Value::Literal(text), Form::Primitive(Primitive::String | Primitive::Version)) = (&value, form) {
+            return Ok(Value::text(text));
+        }
         if value.as_text().is_some() || function_of(&value, facts.entry_version()).is_some() {
             return Ok(value);
         }
-        let form = facts.types.form(schema);
         self.limited(|flattener| {
             if let (Form::Record(members), Value::Map { .. }) = (form, &value) {
-                for (name, property) in members.properties.iter().filter(|(_, property)| property.refines.is_some()) {
-                    if let (None, Some(default)) = (value.get(name), property.given())
+                for (name, property) in &members.properties {
+                    if let (None, Some(default)) = (value.get(name), facts.implied_value(property))
+                        && (property.refines.is_some() || flattener.writes_all_defaults)
                         && let Some(default) = flattener.rewrite(instance, default, Owner::Type)?
                     {
                         value.add(&[], Value::text(name), default);
@@ -260,7 +275,7 @@ impl<'t> Flattener<'t> {
             };
             for (key, part) in parts {
                 let old = std::mem::replace(part, Value::Null);
-                *part = flattener.with_refined_defaults(instance, old, form.entry(key))?;
+                *part = flattener.with_implied(instance, old, form.entry(key))?;
             }
             Ok(value)
         })
@@ -292,7 +307,7 @@ impl<'t> Flattener<'t> {
         let mut inner = value.take(&Path(vec![key]));
         if let (None, Form::Record(members)) = (&inner, form)
             && let Some(property) = members.properties.get(word)
-            && let Some(default) = property.given()
+            && let Some(default) = facts.implied_value(property)
         {
             inner = self.moved(instance, default, Owner::Type, &property.schema)?;
         }

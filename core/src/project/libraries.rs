@@ -5,11 +5,20 @@ use std::sync::Arc;
 
 use super::imports::ImportResolver;
 use super::{File, Project, Resolution, path};
+use crate::model::ImportSource;
 
 /// A file of a repository lies at `kind/namespace/name/` below its root.
 const REPOSITORY_DEPTH: usize = 3;
 
 impl File {
+    /// Whether it imports nothing but the types that were split off it, which lie beside it in a `NAME-types.yaml`.
+    pub(super) fn imports_no_library(&self) -> bool {
+        self.document().imports.iter().all(|import| {
+            matches!(&import.source, Some(ImportSource::File { url, .. })
+                if !url.contains('/') && url.contains("-types") && url.ends_with(".yaml"))
+        })
+    }
+
     /// Whether it is a type of a repository. It sees all the others, but each is checked on its own.
     pub(crate) fn is_repository_type(&self) -> bool {
         let document = self.document();
@@ -51,13 +60,13 @@ impl Project {
         let root = path::folders_above(file).nth(REPOSITORY_DEPTH)?;
         let kind = file[root.len()..].split('/').next()?;
         let is_in_one = kind == "servicetemplates" || kind.ends_with("types");
-        (has_repositories && is_in_one && document.imports.is_empty()).then(|| root.to_owned())
+        (has_repositories && is_in_one && self.file(file)?.imports_no_library()).then(|| root.to_owned())
     }
 
     /// The files whose types an entry file sees with no import, the nearest first.
     pub(super) fn repository_files(&self, entry: &File) -> Vec<Arc<File>> {
         let names = entry.document().dialect.repository_files;
-        if names.is_empty() || !entry.document().imports.is_empty() {
+        if names.is_empty() || !entry.imports_no_library() {
             return Vec::new();
         }
         let mut files: Vec<&Arc<File>> =

@@ -53,6 +53,20 @@ pub(crate) fn names_a_file(name: &str) -> bool {
     name.contains('/') || FILE_ENDINGS.split(' ').any(|known| known.eq_ignore_ascii_case(ending))
 }
 
+/// False for what is plainly no path in the project: a command line, which some tools take as an implementation, or the
+/// name of something in a registry.
+pub(crate) fn may_be_local(name: &str) -> bool {
+    const INTERPRETERS: [&str; 9] = ["sh", "bash", "python", "python3", "node", "ruby", "perl", "echo", "sudo"];
+    let is_command = name.split_once(' ').is_some_and(|(first, rest)| {
+        INTERPRETERS.contains(&first)
+            || rest.split(' ').any(|word| word.len() > 1 && word.starts_with('-'))
+            || rest.contains(['|', '&', ';', '>', '$'])
+            || !file_name(rest).contains('.')
+    });
+    let has_domain = name.split_once('/').is_some_and(|(first, _)| first.trim_start_matches('.').contains('.'));
+    !is_command && (names_a_file(name) || !has_domain)
+}
+
 /// The way from one file's folder to another file.
 pub(crate) fn relative(from: &str, to: &str) -> String {
     let common = common_folder([from, to]).len();

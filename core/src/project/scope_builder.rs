@@ -91,8 +91,7 @@ impl ScopeBuilder<'_> {
             return;
         }
         let entry = self.scope.entry();
-        self.scope.lacks_repository =
-            entry.document().imports.is_empty() && files.iter().all(|file| file.id == entry.id);
+        self.scope.lacks_repository = entry.imports_no_library() && files.iter().all(|file| file.id == entry.id);
         // The tools deploy with their own normative types, and not with a repository's copy of them.
         let is_copy = |file: &Arc<File>| {
             file.document().types.iter().all(|definition| self.scope.is_normative(definition.kind, &definition.name))

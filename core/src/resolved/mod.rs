@@ -32,6 +32,7 @@ mod notation;
 mod renaming;
 mod resolver;
 mod service;
+mod substitution;
 mod workflow;
 
 pub(crate) use comparison::differing_values;
@@ -39,9 +40,11 @@ pub use comparison::{MeaningChange, Section};
 pub use definitions::{CapabilityDefinition, Members, Parameter, RequirementDefinition, Schema, Type};
 pub use expression::{Expression, InputScope, Path, PathStart, PathStep, Read, ReadKind};
 pub(crate) use renaming::{MemberKind, Renaming};
-pub(crate) use resolver::{Options, resolve};
+pub(crate) use resolver::{Options, Role, resolve};
+pub(crate) use service::Statement;
 pub use service::{
     Artifact, Group, Implementation, Interface, Named, Node, Operation, Port, Relationship, RequirementMapping,
     ResolvedService, SubstitutionMappings, Target, ValueMapping, Values,
 };
+pub(crate) use substitution::{Decomposition, Intent};
 pub use workflow::{Activity, Policy, Step, Subject, Trigger, Workflow};

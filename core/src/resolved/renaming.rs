@@ -54,6 +54,20 @@ impl Renaming {
         self.stand_ins.contains(&definition.span())
     }
 
+    /// Gives each type the name that it has in a later service. `moved` gives what that service writes for a type which
+    /// it defines anew.
+    pub fn rename_types<'n>(&mut self, types: &Types, later: &Types, moved: impl Fn(&Name) -> Option<&'n str>) {
+        let names = super::resolver::type_names(later, &Self::default());
+        for id in types.scope.type_ids() {
+            let (definition, kind) = (types.name(id), types.scope.definition(id).kind);
+            let copy =
+                moved(definition).and_then(|name| later.scope.lookup(later.scope.entry().id, kind, name).found());
+            if let Some(found) = copy.or_else(|| later.scope.counterpart(&types.scope, id)) {
+                self.rename(definition, &names[&found]);
+            }
+        }
+    }
+
     /// Renames a member in a type and in all that derive from it.
     pub fn rename_member(&mut self, kind: MemberKind, owner: &Name, old: &str, new: &str) {
         self.members.push(RenamedMember { kind, owner: owner.span(), old: old.to_owned(), new: new.to_owned() });

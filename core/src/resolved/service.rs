@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use super::comparison::Places;
 use super::{Expression, Parameter, Path, Policy, Subject, Type, Workflow};
+use crate::text::Span;
 
 /// Things by their names. The order in which a file has them means nothing.
 pub type Named<T> = BTreeMap<String, T>;
@@ -122,6 +123,24 @@ pub struct Relationship {
     /// Whether no assignment is written for it. That is a matter of notation, so it is neither serialised nor a change.
     #[serde(skip)]
     pub is_implied: bool,
+    #[serde(skip)]
+    pub(crate) statement: Statement,
+}
+
+/// What the assignment of a relationship says itself, which decides what a requirement mapping passes on. It is known
+/// only of a service that is resolved for substitution.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Statement {
+    /// Whether it is no relationship yet, but what a mapped requirement would make of one that is passed to it.
+    pub is_pattern: bool,
+    /// Whether a mapping has passed it in.
+    pub is_passed: bool,
+    pub names_target: bool,
+    pub names_capability: bool,
+    /// The place of the name of its type.
+    pub relationship_type: Option<Span>,
+    /// The properties, attributes and interfaces that it assigns, each after that keyname.
+    pub values: BTreeSet<(&'static str, String)>,
 }
 
 /// The target of a [`Relationship`].

@@ -59,7 +59,7 @@ pub struct Trigger {
 }
 
 /// An imperative workflow.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Workflow {
     /// Its inputs.
@@ -86,7 +86,7 @@ pub struct Workflow {
 }
 
 /// A step of a workflow.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Step {
     /// What it acts on.

@@ -3,7 +3,7 @@
 use super::{Facts, Owner};
 use crate::grammar::Version;
 use crate::model::{Assignments, Interface};
-use crate::types::{Members, Properties};
+use crate::types::{Members, Properties, Property};
 use crate::yaml::{Node, Path, Value};
 
 pub(crate) struct InheritedValue<'a> {
@@ -15,6 +15,14 @@ pub(crate) struct InheritedValue<'a> {
 }
 
 impl<'a> Facts<'a> {
+    /// What a property or an input has where nothing assigns it. In 2.0, one that is not required takes no default
+    /// (section 9.4).
+    pub fn implied_value(self, property: &Property) -> Option<&Node> {
+        let applies =
+            |default: &&Node| !default.is_null() && (property.is_required || !self.version(default.span()).is_2());
+        property.fixed.as_ref().or(property.default.as_ref().filter(applies))
+    }
+
     pub fn inherited_values(self, owner: Owner) -> Vec<InheritedValue<'a>> {
         let mut values = Vec::new();
         match owner {
@@ -44,7 +52,7 @@ impl<'a> Facts<'a> {
     ) {
         let mut add = |section: &[&'a str], definitions: &'a Properties, is_assigned: &dyn Fn(&str) -> bool| {
             for (name, definition) in definitions {
-                let value = definition.given().filter(|value| !self.references_in(value).is_empty());
+                let value = self.implied_value(definition).filter(|value| !self.references_in(value).is_empty());
                 if let Some(value) = value.filter(|_| !is_assigned(name)) {
                     // Templates give other values to the inputs of operations, however the type writes them.
                     let is_fixed = definition.fixed.is_some() && section.first() != Some(&"interfaces");

@@ -67,6 +67,9 @@ impl Workbench {
 
     pub fn try_edit(&mut self, edit: &Edit) -> Result<String, EditError> {
         let change = self.analyse().edit(edit, Reach::Ask)?;
+        if let Some(first) = change.meaning_changes.first() {
+            return Err(EditError::Invalid(first.to_string()));
+        }
         change.files.into_iter().for_each(|(path, source)| self.project.insert(&path, source));
         change.choices.into_iter().for_each(|choices| self.project.choose(choices));
         Ok(change.notice.unwrap_or_default())
@@ -87,6 +90,12 @@ impl Workbench {
     #[track_caller]
     pub fn flatten(&mut self) -> Flattened {
         let flat = self.analyse().flatten().unwrap();
+        assert_eq!(
+            Vec::from_iter(flat.meaning_changes.iter().map(ToString::to_string)),
+            [""; 0],
+            "{}",
+            flat.source.text()
+        );
         self.project.insert(&flat.path, flat.source.clone());
         assert_eq!(self.errors(&flat.path), [""; 0], "{}", flat.source.text());
         flat

@@ -120,3 +120,8 @@ fn every_service_has_forms_and_takes_a_rename_with_no_new_problem() {
         }
     }
 }
+
+/// Each entry file of each service, with its project.
+pub fn entry_files() -> impl Iterator<Item = (&'static Project, String)> {
+    services().iter().flat_map(|service| service.entries().into_iter().map(|entry| (&service.project, entry)))
+}

@@ -5,6 +5,7 @@
 mod assistance;
 mod cases;
 mod editing;
+mod extracting;
 mod field;
 mod opening;
 mod pictures;

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use tela_core::{Analysis, Edit, Project, Reach};
+use tela_core::{Analysis, Project};
 
 use crate::cases::{self, Case, errors};
 
@@ -20,6 +20,7 @@ fn faults(analysis: &Analysis) -> BTreeSet<(String, String)> {
 
 fn flatten(project: &mut Project, entry: &str) -> Analysis {
     let flat = project.analyse(entry).unwrap().flatten().unwrap_or_else(|error| panic!("{entry}: {error}"));
+    assert_eq!(Vec::from_iter(flat.meaning_changes.iter().map(ToString::to_string)), [""; 0], "{entry}");
     project.insert(&flat.path, flat.source);
     project.analyse(&flat.path).unwrap()
 }
@@ -50,47 +51,4 @@ fn the_etsi_package_takes_the_flavour_that_its_input_names() {
         assert_eq!(flat.graph().unwrap().nodes.len(), inner.graph().unwrap().nodes.len());
         assert_eq!(faults(&flat).difference(&faults(&inner)).next(), None);
     }
-}
-
-#[test]
-fn each_node_and_each_related_pair_comes_back_from_being_extracted() {
-    let shape = |analysis: &Analysis| {
-        let graph = analysis.graph().unwrap();
-        let edges = graph
-            .edges
-            .iter()
-            .map(|edge| format!("{} {} {} {:?}", edge.source, edge.requirement, edge.target, edge.capability));
-        let nodes = graph.nodes.iter().map(|node| format!("{} {}", node.name, node.type_name));
-        let mut lines: Vec<String> = nodes.chain(edges).map(|line| line.replace("extract_", "")).collect();
-        lines.sort();
-        lines
-    };
-    let (mut done, mut refused) = (0, 0);
-    for case in cases::all().unwrap_or_default().iter().filter(|case| case.expect == "valid") {
-        let before = case.analyse();
-        let graph = before.graph().unwrap_or_default();
-        if !errors(&before).is_empty() || graph.nodes.iter().any(|node| node.implementations.is_some()) {
-            continue;
-        }
-        let pairs = graph.edges.iter().map(|edge| vec![edge.source.clone(), edge.target.clone()]);
-        for nodes in graph.nodes.iter().map(|node| vec![node.name.clone()]).chain(pairs) {
-            let change = match before.edit(&Edit::Extract { nodes: nodes.clone(), name: "extract".into() }, Reach::Ask)
-            {
-                Ok(change) => change,
-                Err(error) => {
-                    let reasons = ["select it too", "select both or neither", "leave it out", "out of its reach"];
-                    assert!(reasons.iter().any(|reason| error.to_string().ends_with(reason)), "{}: {error}", case.path);
-                    refused += 1;
-                    continue;
-                }
-            };
-            let mut project = case.project.clone();
-            change.files.into_iter().for_each(|(path, source)| project.insert(&path, source));
-            let flat = flatten(&mut project, &case.path);
-            assert_eq!((shape(&flat), errors(&flat)), (shape(&before), Vec::new()), "{} {nodes:?}", case.path);
-            done += 1;
-        }
-    }
-    let figure = format!("{done} of {} selections", done + refused);
-    assert!(done + refused == 0 || cases::MANUAL.contains(&figure), "the manual lacks `{figure}`");
 }

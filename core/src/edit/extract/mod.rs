@@ -2,6 +2,7 @@
 
 mod base;
 mod ports;
+mod proof;
 mod properties;
 mod reads;
 mod sections;
@@ -11,9 +12,9 @@ use std::collections::{HashMap, HashSet};
 use super::definitions::Definer;
 use super::editor::{Done, Editor, free_name, invalid};
 use super::implement::{Split, file_stem};
-use super::{NameKind, Subject};
+use super::{EditError, NameKind, Subject};
 use crate::checks;
-use crate::diagnostic::{Diagnostic, Rule, Severity, listed};
+use crate::diagnostic::{Diagnostic, Rule, Severity};
 use crate::grammar::CUSTOMARY_ORDER;
 use crate::model::TypeKind;
 use crate::project::{Lookup, TypeId, path};
@@ -66,13 +67,6 @@ impl Editor<'_> {
         cut.assign_to_relationships()?;
         let (outer, service, moves) = cut.sections();
 
-        let widened = listed(cut.widened().iter().copied()).map_or(String::new(), |names| {
-            format!(
-                " What held only some of the nodes now holds all of `{name}`: {}.",
-                names.replace(" or `", " and `")
-            )
-        });
-
         let project = &facts.catalog.project;
         let path = project.free_path(&entry.path, &file_stem(name));
         let types_path = project.free_path(&entry.path, &format!("{}-types", file_stem(name)));
@@ -82,10 +76,10 @@ impl Editor<'_> {
         });
         split.implementation.put(&[version.service_keyname()], service);
         self.write_split(split, path.clone(), true)?;
-        self.refuse_new_errors(&path, diagnostics)?;
+        self.check_result(name, &path, diagnostics)?;
         self.change.created = vec![Subject::Node(name.to_owned())];
         self.change.notice = Some(format!(
-            "Extracted to `{}`. The new type `{type_name}` is in `{}`{}.{widened}",
+            "Extracted to `{}`. The new type `{type_name}` is in `{}`{}.",
             path::file_name(&path),
             path::file_name(&types_path),
             if moves { ", with the types that this file had" } else { "" }
@@ -93,22 +87,30 @@ impl Editor<'_> {
         Ok(())
     }
 
-    /// The types of the nodes may ask for more than one node can be, as when two neighbours each need a different type.
-    fn refuse_new_errors(&self, implementation: &str, before: &[Diagnostic]) -> Done {
+    /// Refuses a result with a new error, and notes what it means otherwise. The types of the nodes may ask for more than
+    /// one node can be, as when two neighbours each need a different type.
+    fn check_result(&mut self, node: &str, implementation: &str, before: &[Diagnostic]) -> Done {
         let (entry, mut project) = (self.facts.entry(), self.facts.catalog.project.clone());
-        self.change.files.iter().for_each(|(path, source)| project.insert(path, source.clone()));
+        for (path, source) in &self.change.files {
+            project.insert(path, source.clone());
+        }
         project.insert(&entry.path, self.draft.text());
         let known: HashSet<&str> = before.iter().map(|diagnostic| diagnostic.message.as_str()).collect();
         let catalog = Catalog::new(&project);
-        for file in [&entry.path, implementation].into_iter().filter_map(|path| project.file(path)) {
-            let report = checks::run(Service::new(&project, file).facts(&catalog));
-            if let Some(error) =
-                report.iter().find(|own| own.severity == Severity::Error && !known.contains(own.message.as_str()))
-            {
-                let name = project
-                    .source(&file.path)
-                    .and_then(|source| source.text().get(error.span.range()))
-                    .unwrap_or_default();
+        let service =
+            |path: &str| project.file(path).map(|file| Service::new(&project, file)).ok_or(EditError::Distorted);
+        let services = [service(&entry.path)?, service(implementation)?];
+        let [outer, inner] = services.each_ref().map(|service| service.facts(&catalog));
+        let mut inherited = inner.topology.nodes.keys().filter_map(|name| outer.topology.nodes.get_key_value(name));
+        if let Some((name, parent)) = inherited.find_map(|(name, _)| Some((name, outer.parent_defining(name)?))) {
+            return invalid(format!("`{name}` replaces a node of `{}`, which would come back", parent.path));
+        }
+        for facts in [outer, inner] {
+            let is_new =
+                |found: &&Diagnostic| found.severity == Severity::Error && !known.contains(found.message.as_str());
+            if let Some(error) = checks::run(facts).iter().find(is_new) {
+                let name =
+                    facts.types.scope.file(error.span.file).source.text().get(error.span.range()).unwrap_or_default();
                 return invalid(match error.rule {
                     Rule::UnknownTemplate => format!(
                         "`{name}` is named where a node in another service cannot be, as in the filter of a trigger"
@@ -117,6 +119,7 @@ impl Editor<'_> {
                 });
             }
         }
+        self.change.meaning_changes = proof::meaning_changes(self.facts, outer, inner, node);
         Ok(())
     }
 }
@@ -173,9 +176,6 @@ fn refuse_tangles(facts: Facts, inside: &HashSet<NodeId>) -> Done {
             .filter(|source| topology.node_id(source).is_some_and(|id| inside.contains(&id) != inside.contains(&node)))
         {
             return invalid(format!("`{name}` is a copy of `{source}`, so select both or neither"));
-        }
-        if inside.contains(&node) && topology[node].type_id.is_none() {
-            return invalid(format!("the type of `{name}` is not known"));
         }
     }
     let is_picked = |own: &&Relationship| {

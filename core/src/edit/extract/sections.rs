@@ -37,25 +37,6 @@ impl<'a> Cut<'a> {
         }
     }
 
-    /// The groups and policies that stay, and that have some of the inner nodes but not all.
-    pub fn widened(&self) -> Vec<&'a str> {
-        let (topology, moved) = (self.facts.topology, self.moved_groupings());
-        let is_partial = |own: &&Grouping| {
-            let inner =
-                own.members.iter().filter_map(|name| topology.node_id(name)).filter(|node| self.inside.contains(node));
-            (1..self.inside.len()).contains(&inner.count())
-                && moved.iter().all(|(other, _)| !std::ptr::eq(*other, *own))
-        };
-        topology
-            .service
-            .groups
-            .iter()
-            .chain(&topology.service.policies)
-            .filter(is_partial)
-            .map(|own| own.name.as_str())
-            .collect()
-    }
-
     /// The entry file and the new service, and whether the latter needs definitions that are in the entry file.
     pub fn sections(&mut self) -> (Value, Value, bool) {
         let (topology, document) = (self.facts.topology, self.facts.entry().document());

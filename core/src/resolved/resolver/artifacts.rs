@@ -1,7 +1,7 @@
 //! Resolves artifacts, and the implementations that are made of them.
 
 use super::nodes::Defaults;
-use super::{Context, Resolver};
+use super::{Context, Resolver, Role};
 use crate::model::{ArtifactDefinition, Assignments, TypeKind, implementation_parts};
 use crate::project::path;
 use crate::resolved::{Artifact, Expression, Implementation, MemberKind, Named, Values};
@@ -102,7 +102,9 @@ impl<'a> Resolver<'a> {
         let has_ending = text.rsplit_once('.').is_some_and(|(_, ending)| ending.chars().all(char::is_alphanumeric))
             && path::names_a_file(&text);
         let found = places.iter().find(|place| self.facts.types.scope.project.has(place));
-        match found.or(places.first().filter(|_| has_ending)).filter(|_| !text.starts_with(['/', '$'])) {
+        // Between services in different folders, any word that may be a path has to be told apart by its folder.
+        let is_path = if self.options.role == Role::None { has_ending } else { path::may_be_local(&text) };
+        match found.or(places.first().filter(|_| is_path)).filter(|_| !text.starts_with(['/', '$'])) {
             Some(place) => Expression::String(path::relative(
                 self.options.base.as_ref().unwrap_or(&self.facts.entry().path),
                 place,

@@ -17,7 +17,9 @@ mod workflows;
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeSet, HashMap};
 
+pub(super) use self::names::type_names;
 use self::positions::Position;
+pub(super) use self::values::canonical_scalars;
 use super::comparison::{Place, Places};
 use super::{Named, Parameter, Renaming, ResolvedService, Section};
 use crate::model::Grouping;
@@ -36,7 +38,22 @@ pub(crate) struct Options {
     pub base: Option<String>,
     /// Whether descriptions, metadata and the like are kept.
     pub annotations: bool,
+    pub role: Role,
 }
+
+/// The part that a service plays in a substitution.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Role {
+    #[default]
+    None,
+    /// Its relationships have their [statements](super::Statement).
+    Outer,
+    /// Besides, what its mappings will decide is left open.
+    Inner,
+}
+
+/// In an inner service, a call of this gives its first argument unless that reads an input which gets no value.
+pub(super) const OR_DEFAULT: &str = "or default";
 
 struct Resolver<'a> {
     facts: Facts<'a>,

@@ -14,7 +14,7 @@ const EMPTY_ROOTS: [&str; 4] =
     ["tosca.capabilities.Root", "tosca.datatypes.Root", "tosca.interfaces.Root", "tosca.policies.Root"];
 
 /// Namespaces let two files define one name. Each such type is told from the other by the name of its file.
-pub(super) fn type_names(types: &Types, renaming: &Renaming) -> HashMap<TypeId, String> {
+pub(in crate::resolved) fn type_names(types: &Types, renaming: &Renaming) -> HashMap<TypeId, String> {
     let scope = &types.scope;
     let file_of = |id: TypeId| scope.file(types.name(id).span().file);
     let name_of = |id: TypeId| {

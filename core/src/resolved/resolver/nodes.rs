@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::positions::{Entity, Position, RelationshipEntity};
-use super::{Context, Resolver};
+use super::{Context, OR_DEFAULT, Resolver, Role};
 use crate::model::{Assignments, Grouping, TypeKind};
-use crate::resolved::{self, Expression, Group, MemberKind, Named, PathStart, Target, Values};
+use crate::resolved::{self, Expression, Group, MemberKind, Named, PathStart, Statement, Target, Values};
 use crate::tables::IndexSet;
 use crate::topology::{self, NodeId, Relationship};
 use crate::types::{Form, Members, Primitive, Requirement, Schema};
@@ -135,8 +135,15 @@ impl<'a> Resolver<'a> {
                 let Some(value) = definition.fixed.as_ref().or(self.default_of(definition)) else { continue };
                 // Every node and relationship starts in this state, whether or not its type says so.
                 let is_first_state = name.as_str() == "state" && value.text() == Some("initial");
-                if !is_first_state {
-                    resolved.entry(name_of(name)).or_insert_with(|| self.value(value, &definition.schema, context));
+                let default = || self.value(value, &definition.schema, context);
+                match resolved.get_mut(&name_of(name)) {
+                    Some(assigned @ (Expression::Input { .. } | Expression::Read(_) | Expression::Call(..)))
+                        if self.options.role == Role::Inner =>
+                    {
+                        *assigned = Expression::call(OR_DEFAULT, [assigned.clone(), default()]);
+                    }
+                    None if !is_first_state => _ = resolved.insert(name_of(name), default()),
+                    _ => {}
                 }
             }
         }
@@ -181,6 +188,13 @@ impl<'a> Resolver<'a> {
             if requirement.count.min > 0 && !next_indexes.contains_key(name.as_str()) && !topology.is_mapped(id, name) {
                 requirements.insert(name_of(name), vec![self.implied_relationship(node, requirement, context)]);
             }
+        }
+        let mapped = self.facts.type_of(id).into_iter().flat_map(|node_type| &node_type.requirements);
+        for (name, _) in mapped.filter(|(name, _)| self.options.role == Role::Inner && topology.is_mapped(id, name)) {
+            let position = self.to_assignment(node, name, Expression::call("relationship_index", []), None);
+            let mut pattern = self.relationship(position, context);
+            pattern.statement.is_pattern = true;
+            requirements.entry(name_of(name)).or_default().push(pattern);
         }
         requirements
     }
@@ -304,6 +318,24 @@ impl<'a> Resolver<'a> {
             allocation: Named::new(),
             values,
             is_implied: assignment.is_none(),
+            statement: if self.options.role == Role::None { Statement::default() } else { self.statement(entity) },
+        }
+    }
+
+    fn statement(&self, RelationshipEntity { assignment, members, .. }: RelationshipEntity) -> Statement {
+        let relationship_type = members.and_then(|members| members.of).map(|id| self.facts.types.name(id).span());
+        let Some(relationship) = assignment else { return Statement { relationship_type, ..Statement::default() } };
+        let Assignments { properties, attributes, interfaces, .. } = &*relationship.assignments;
+        let mut values =
+            BTreeSet::from_iter(interfaces.iter().map(|interface| ("interfaces", interface.name.to_string())));
+        values.extend(properties.iter().map(|(name, _)| ("properties", name.to_string())));
+        values.extend(attributes.iter().map(|(name, _)| ("attributes", name.to_string())));
+        Statement {
+            names_target: relationship.assignment.node.is_some(),
+            names_capability: relationship.assignment.capability.is_some(),
+            relationship_type,
+            values,
+            ..Statement::default()
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::positions::{Entity, Position, RelationshipEntity};
 use super::values::Typed;
-use super::{Context, Resolver};
+use super::{Context, Resolver, Role};
 use crate::model::Function;
 use crate::resolved::{Expression, MemberKind, PathStart, PathStep, ReadKind};
 use crate::types::{Form, Members, Primitive, Schema};
@@ -166,6 +166,10 @@ impl<'a> Resolver<'a> {
             let requirements = self.node_type_at(guest).into_iter().flat_map(|of| of.requirements.values());
             let defined = requirements.filter(|found| is_hosting(&found.relationship)).map(|found| &found.name);
             let name = assigned.chain(defined).next()?;
+            let is_mapped = guest.node().template.is_some_and(|id| self.facts.topology.is_mapped(id, name));
+            if is_mapped && self.options.role == Role::Inner {
+                return None;
+            }
             Some(self.to_target(&self.to_relationship(guest, name, FIRST)))
         };
         std::iter::successors(host_of(node), host_of).take(MOST_HOSTS).collect()

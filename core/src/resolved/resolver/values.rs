@@ -7,7 +7,7 @@ use crate::grammar::Version;
 use crate::model::{Call, Function, TypeKind};
 use crate::resolved::{Expression, InputScope, MemberKind, Named};
 use crate::text::Span;
-use crate::types::{Datum, Form, Members, Primitive, Property, Schema, Timestamp, Units};
+use crate::types::{Datum, Form, Members, Primitive, Property, Schema, Timestamp, Types, Units};
 use crate::yaml::{Node, ScalarKind};
 
 /// The defaults of data types may hold further data types, and so grow exponentially. Those that are not written out
@@ -248,6 +248,15 @@ impl<'a> Resolver<'a> {
             }
         }
         annotations
+    }
+}
+
+/// Gives the one spelling of a text that some scalar type can read, for a value whose type is not known.
+pub(in crate::resolved) fn canonical_scalars(types: &Types) -> impl Fn(&str) -> Option<String> {
+    let scalars = Vec::from_iter(types.scope.type_ids().filter(|&id| types[id].primitive == Some(Primitive::Scalar)));
+    move |text| {
+        let is_amount = text.starts_with(|first: char| first.is_ascii_digit()) && text.ends_with(char::is_alphabetic);
+        scalars.iter().filter(|_| is_amount).find_map(|&id| canonical_scalar(text, &types[id].units))
     }
 }
 

@@ -9,6 +9,8 @@ const TYPES: &str = indoc! {"
     capability_types: { C: { properties: { port: { type: integer, default: 1 } } } }
     relationship_types:
       R: { properties: { weight: { type: integer, default: 1 } }, attributes: { key: { type: string } } }
+      Heavy: { derived_from: R, properties: { weight: { default: 9 } } }
+    group_types: { G: {} }
     interface_types: { I: { operations: { up: {} }, notifications: { down: {} } } }
     policy_types: { P: {} }
     data_types:
@@ -26,6 +28,7 @@ const TYPES: &str = indoc! {"
         requirements: [r: { capability: C, relationship: R }]
         interfaces: { i: { type: I } }
       Svc: { derived_from: Vm }
+      HeavySvc: { derived_from: Svc, requirements: [r: { capability: C, relationship: Heavy }] }
       SecureSvc: { derived_from: Svc, properties: { conf: { type: Secure } } }
       Sized: { derived_from: Vm, properties: { x: { required: true, default: { $get_input: size } } } }
       Client: { derived_from: Vm, properties: { peer: { required: true, default: { $get_attribute: [SELF, RELATIONSHIP, r, 0, TARGET, ip] } } } }
@@ -391,4 +394,45 @@ fn an_exposed_property_keeps_its_validation() {
             assert!(bench.errors("main.yaml").iter().any(|error| error.contains("10")), "{}", bench.text("types.yaml"));
         }
     }
+}
+
+#[test]
+fn a_value_that_goes_to_a_place_of_no_type_takes_all_its_defaults() {
+    let main = "node_templates: { s: { type: Svc, directives: [substitute], properties: { conf: { name: a } } } }";
+    let inner = indoc! {"
+        substitution_mappings: { node_type: Svc, properties: { conf: conf } }
+        inputs: { conf: { type: Base } }
+        node_templates: { a: { type: Vm, interfaces: { i: { inputs: { all: { $get_input: conf } } } } } }
+    "};
+    assert_flat(bench_2(main, inner), &["all: { name: a, port: 80 }"]);
+}
+
+#[test]
+fn a_relationship_keeps_the_derived_type_that_the_abstract_node_defines() {
+    let main =
+        "node_templates: { vm: { type: Vm }, s: { type: HeavySvc, directives: [substitute], requirements: [r: vm] } }";
+    assert_flat(bench_2(main, PARTS), &["node: vm, relationship: Heavy"]);
+}
+
+#[test]
+fn what_flattening_cannot_keep_is_reported_with_its_place() {
+    let main = format!(
+        "node_templates: {{ vm: {{ type: Vm }}, {ABSTRACT} }}\ngroups: {{ all: {{ type: G, members: [vm, s] }} }}\n\
+        workflows: {{ go: {{ steps: {{ one: {{ target: all, activities: [call_operation: i.up] }} }} }} }}"
+    );
+    let changes = bench_2(&main, PARTS).analyse().flatten().unwrap().meaning_changes;
+    let [change] = &changes[..] else { panic!("{changes:?}") };
+    assert_eq!(
+        change.to_string(),
+        "the workflow `go` would lose `steps › one › activities › 1`, which is `{inline: s_boot}`"
+    );
+    assert_eq!(change.region.as_ref().map(|region| (region.file.as_str(), region.start.line)), Some(("main.yaml", 6)));
+}
+
+#[test]
+fn what_extracting_cannot_keep_is_reported() {
+    let main = "node_templates: { a: { type: Vm }, b: { type: Vm }, c: { type: Vm } }\npolicies: [near: { type: P, targets: [a, c] }]";
+    let extract = Edit::Extract { nodes: vec!["a".into(), "b".into()], name: "part".into() };
+    let refusal = bench_2(main, "node_templates: {}").try_edit(&extract).unwrap_err().to_string();
+    assert!(refusal.contains("the policy `near`") && refusal.contains("targets"), "{refusal}");
 }

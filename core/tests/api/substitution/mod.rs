@@ -3,6 +3,7 @@
 mod crossings;
 mod editing;
 mod flattening;
+mod generated;
 mod matching;
 mod meaning;
 mod round_trip;

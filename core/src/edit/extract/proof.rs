@@ -1,0 +1,26 @@
+//! Compares the service before an extraction with what it means afterwards, once the new node is substituted.
+
+use crate::resolved::{Decomposition, Intent, MeaningChange, Options, Role};
+use crate::topology::Facts;
+
+/// `outer` has the abstract node `name`, and `inner` is its implementation.
+pub(super) fn meaning_changes(before: Facts, outer: Facts, inner: Facts, name: &str) -> Vec<MeaningChange> {
+    let options = |facts: Facts, role: Role| {
+        let mut options = Options { role, ..Options::default() };
+        options.renaming.rename_types(facts.types, outer.types, |_| None);
+        options
+    };
+    // The inner nodes keep their names, so the new node and the inner inputs get names that nothing else has.
+    let (mut outer_options, mut inner_options) = (options(outer, Role::Outer), options(inner, Role::Inner));
+    let whole = format!("{name} (abstract)");
+    if let Some(node) = outer.topology.node_id(name) {
+        outer_options.renaming.rename(outer.topology.name(node), &whole);
+    }
+    for input in inner.topology.inputs.keys() {
+        inner_options.renaming.rename(input, &format!("{input} (of {name})"));
+    }
+    let mut after = Decomposition::new(outer, &outer_options);
+    after.implementations.insert(whole, Decomposition::new(inner, &inner_options));
+    let before = Decomposition::new(before, &options(before, Role::Outer));
+    before.substitute(&Intent::default()).changes_in(&after.substitute(&Intent::default()))
+}

@@ -1,0 +1,82 @@
+//! Compares the new service with what the old one means once its abstract nodes are substituted.
+
+use super::Flattener;
+use crate::resolved::{Decomposition, Intent, MeaningChange, Options, Role};
+use crate::substitution::{InstanceId, ROOT};
+use crate::topology::Facts;
+
+impl<'t> Flattener<'t> {
+    pub fn changes_in(&self, result: Facts) -> Vec<MeaningChange> {
+        let before = self.decomposition(ROOT, result).substitute(&self.intent());
+        let after = Decomposition::new(result, &Options { role: Role::Outer, ..Options::default() });
+        before.changes_in_flattened(after.substitute(&Intent::default()))
+    }
+
+    /// An instance and those below it, resolved under the names that they are meant to have in the result.
+    fn decomposition(&self, instance: InstanceId, result: Facts) -> Decomposition<'t> {
+        let (tree, facts) = (self.tree, self.tree.facts(instance));
+        let (topology, service) = (facts.topology, &facts.topology.service);
+        let mut options = Options {
+            role: if instance == ROOT { Role::Outer } else { Role::Inner },
+            base: Some(tree.facts(ROOT).entry().path.clone()),
+            ..Options::default()
+        };
+        options.renaming.rename_types(facts.types, result.types, |definition| self.vocabulary.new_name(definition));
+        let templates = topology.nodes.keys().chain(topology.relationship_templates.keys());
+        let groupings = service.groups.iter().chain(&service.policies).map(|grouping| &grouping.name);
+        for name in templates.chain(groupings).chain(topology.inputs.keys()) {
+            options.renaming.rename(name, tree.renamed(instance, name));
+        }
+        for workflow in &service.workflows {
+            options.renaming.rename(&workflow.name, tree.renamed(instance, &workflow.name));
+            for input in &workflow.inputs {
+                options.renaming.rename(&input.name, self.workflow_input_name(instance, &input.name));
+            }
+        }
+        let mut decomposition = Decomposition::new(facts, &options);
+        let defined = service.workflows.iter().map(|workflow| workflow.name.to_string());
+        for name in defined.chain(tree.lifecycle_names().map(|(name, _)| name)) {
+            decomposition.workflow_names.insert(name.clone(), tree.workflow_name(instance, &name));
+        }
+        for spot in tree.spots(instance) {
+            if let Some(child) = tree.child(spot) {
+                decomposition.implementations.insert(tree.name(spot).to_owned(), self.decomposition(child, result));
+            }
+        }
+        decomposition
+    }
+
+    fn intent(&self) -> Intent {
+        let tree = self.tree;
+        let mut intent = Intent {
+            split_policies: self.split_policies.clone(),
+            lifecycle: Some(tree.lifecycle_names().map(|(name, _)| name)),
+            ..Intent::default()
+        };
+        // A service with no abstract node stays as it is, whatever was chosen.
+        for instance in tree.instances().filter(|_| tree.inner().next().is_some()) {
+            for spot in tree.spots(instance) {
+                let name = tree.name(spot).to_owned();
+                if tree.resolve(spot) != spot && tree.link_onto(spot).is_none() {
+                    intent.selections.insert(name.clone(), tree.name(tree.resolve(spot)).to_owned());
+                }
+                for link in tree.links(spot).0.into_iter().filter(|link| link.outer.is_empty()) {
+                    if let Some((target, _)) =
+                        link.target.filter(|_| link.own.is_none_or(|own| own.target.node().is_none()))
+                    {
+                        intent
+                            .targets
+                            .insert((name.clone(), link.requirement.to_string()), tree.name(target).to_owned());
+                    }
+                }
+            }
+            for workflow in &tree.facts(instance).topology.service.workflows {
+                for input in &workflow.inputs {
+                    let key = (tree.renamed(instance, &workflow.name).to_owned(), input.name.to_string());
+                    intent.workflow_inputs.insert(key, self.workflow_input_name(instance, &input.name).to_owned());
+                }
+            }
+        }
+        intent
+    }
+}
