@@ -7,7 +7,7 @@ use super::editor::{Done, Editor, invalid};
 use super::nodes::snake_case;
 use super::{EditError, mapped_parameter};
 use crate::grammar::CUSTOMARY_ORDER;
-use crate::model::TypeKind;
+use crate::model::{ImportSource, TypeKind};
 use crate::project::{File, path};
 use crate::substitution::is_abstract;
 use crate::text::{Source, line_start};
@@ -44,10 +44,30 @@ impl Split {
             {
                 types.put(&[section], definitions);
             }
+            let mut indirect = if moves { hidden_imports(facts) } else { Vec::new() };
+            let mut implementations = Vec::new();
+            for (position, (import, resolution)) in facts.types.scope.imports(facts.entry().id).enumerate() {
+                let has_repository = matches!(import.source, Some(ImportSource::File { repository: Some(_), .. }));
+                let is_implementation =
+                    resolution.files().iter().any(|file| file.document().substitution_mappings().is_some());
+                match indirect.contains(&position) {
+                    false if has_repository && import.prefix.is_none() => indirect.push(position),
+                    false if is_implementation && !facts.entry_version().is_2() => implementations.push(position),
+                    _ => {}
+                }
+            }
+            indirect.sort_unstable();
+            // In 1.x, to import an implementation is to make the nodes of its type abstract, wherever they are.
+            for &position in implementations.iter().rev() {
+                types.take(&Path::of(&["imports"]).join(position));
+            }
+            if types.get("imports").is_some_and(Value::is_hollow) {
+                types.take(&Path::of(&["imports"]));
+            }
             // The others get the repositories through their import of this file. A second definition would clash.
             for file in [&mut entry, &mut implementation] {
                 file.take(&Path::of(&["repositories"]));
-                for &position in hidden_imports(facts).iter().rev().filter(|_| moves) {
+                for &position in indirect.iter().rev() {
                     file.take(&Path::of(&["imports"]).join(position));
                 }
                 file.push(&["imports"], Value::text(path::file_name(&path)));

@@ -6,7 +6,7 @@ use super::{Flat, FlattenError, Flattener};
 use crate::grammar::Version;
 use crate::model::Call;
 use crate::substitution::Spot;
-use crate::topology::{Feature, Inside, Member, Owner, RelationshipId, Route, Via};
+use crate::topology::{Feature, Inside, KEYWORDS, Member, Owner, RelationshipId, Route, Via};
 use crate::yaml::{Name, Node, ScalarKind, Value};
 
 /// A call of `get_property` or `get_attribute`, or the path of the attribute that an output goes to.
@@ -329,7 +329,7 @@ impl<'t> Flattener<'t> {
         let target = edge.as_ref().and_then(|edge| Some(edge.link.target.as_ref()?.0));
         let named = facts.topology.node_id(head).map(|node| Spot { instance, node });
         // Whether the path as it is written would end elsewhere in the new service.
-        let mut is_astray = is_moved && named.is_none();
+        let mut is_astray = is_moved && KEYWORDS.contains(&head);
         let end = match (head, edge) {
             ("SELF", Some(edge)) if edge.link.has_member(steps) => Some(End::Relationship(edge, steps)),
             ("SELF" | "SOURCE", _) => this.and_then(|spot| self.end_1(spot, read.feature, steps, &mut is_astray)),

@@ -54,8 +54,8 @@ impl<'a> Facts<'a> {
             for (name, definition) in definitions {
                 let value = self.implied_value(definition).filter(|value| !self.references_in(value).is_empty());
                 if let Some(value) = value.filter(|_| !is_assigned(name)) {
-                    // Templates give other values to the inputs of operations, however the type writes them.
-                    let is_fixed = definition.fixed.is_some() && section.first() != Some(&"interfaces");
+                    // Templates give other values to attributes and inputs, however the type writes them.
+                    let is_fixed = definition.fixed.is_some() && section.first() == Some(&"properties");
                     values.push(InheritedValue { keys: [holder, section, &[name]].concat(), value, is_fixed });
                 }
             }

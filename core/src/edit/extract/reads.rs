@@ -138,6 +138,18 @@ impl Cut<'_> {
                 let Member { name, .. } = &end.member;
                 Some(Crossing { value, names: [name.clone(), format!("{owner}_{name}")], schema, is_optional })
             }
+            // Some tools have attributes that no type declares.
+            _ if let (Owner::Relationship(id), "TARGET") = (site.owner, head.as_str()) => {
+                let owner = topology.name(topology.relationships[id.0].target.node().filter(|&node| is_far(node))?);
+                let last = call.arguments.iter().rev().find_map(Node::name)?;
+                let steps = [Value::text(owner)].into_iter().chain(call.arguments[1..].iter().map(Value::of));
+                Some(Crossing {
+                    value: Call::write(call.bare_name(), Value::list(steps).in_flow(), facts.entry_version()),
+                    names: [last.to_string(), format!("{owner}_{last}")],
+                    schema: whole.clone(),
+                    is_optional: false,
+                })
+            }
             _ => {
                 let last = call.arguments.iter().rev().find_map(Node::name).filter(|_| starts_far)?;
                 Some(Crossing {

@@ -291,16 +291,10 @@ impl Reader<'_, '_, '_> {
                 let is_single =
                     self.substitution.node(&target).is_some_and(|node| node.count == Expression::Integer(1));
                 let mut onward = onward.to_vec();
-                // In 1.x, a name after a requirement may also be one of the capability that it ends at.
-                let is_of_capability = onward.is_empty()
-                    && !self.has(&target, None, &read.name, read.kind)
-                    && self.has(&target, relationship.capability.as_ref(), &read.name, read.kind);
-                if let Some(capability) = relationship.capability.clone().map(PathStep::Capability) {
-                    match onward.first_mut() {
-                        Some(step @ PathStep::TargetCapability) => *step = capability,
-                        None if is_of_capability => onward.push(capability),
-                        _ => {}
-                    }
+                if let (Some(step @ PathStep::TargetCapability), Some(name)) =
+                    (onward.first_mut(), &relationship.capability)
+                {
+                    *step = PathStep::Capability(name.clone());
                 }
                 // The relationship ends at a part, which may have what the abstract node does not declare.
                 if onward.is_empty()
