@@ -128,7 +128,12 @@ fn tosca_file<'r>(revision: &'r Revision, path: Option<&str>) -> Option<&'r File
 
 /// The types of the files that a service imports are compared with those files.
 fn resolve(facts: Facts, revision: &Revision, renaming: resolved::Renaming) -> ResolvedService {
-    let options = resolved::Options { renaming, base: Some(revision.folder.clone()), annotations: true };
+    let options = resolved::Options {
+        renaming,
+        base: Some(revision.folder.clone()),
+        annotations: true,
+        ..resolved::Options::default()
+    };
     let mut service = resolved::resolve(facts, &options);
     let places = &mut service.places.0;
     places.retain(|(section, _), place| !matches!(section, Section::Type(_)) || place.file.id == facts.entry().id);
