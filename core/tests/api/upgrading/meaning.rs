@@ -22,7 +22,7 @@ pub(super) fn assert_has(old: &str, parts: &[&str]) -> String {
 fn changed_lines(old: &str) -> Vec<usize> {
     let upgrade = upgrade(&[("main.yaml", &format!("{V1}{old}"))]);
     assert!(!upgrade.keeps_meaning());
-    let mut lines = Vec::from_iter(upgrade.changes.iter().map(|change| change.region.start.line as usize));
+    let mut lines = Vec::from_iter(upgrade.changes.iter().map(|change| change.region.start.line));
     lines.dedup();
     lines
 }
