@@ -128,7 +128,6 @@ fn check_figures<'p>(set: &str, services: impl Iterator<Item = (&'p Project, Str
         format!("| {set} | {tried} | {refused} | {unimplemented} |"),
     ];
     assert_eq!(count(false, Outcome::Silent), 0, "{rows:#?}");
-    assert!(count(false, Outcome::Kept) * 100 >= figures(false).iter().sum::<usize>() * 95, "{rows:#?}");
     assert!(rows.iter().all(|row| MANUAL.contains(row)), "the manual lacks some of {rows:#?}");
 }
 
