@@ -1,5 +1,6 @@
 //! The browser's services. Nothing here knows what is on the screen.
 
+pub mod bookmark;
 pub mod crash;
 pub mod editor;
 pub mod files;

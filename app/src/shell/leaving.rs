@@ -10,6 +10,7 @@ pub(super) fn keep_typing(state: State) {
     let keep = move || {
         page::commit_field();
         state.store_pending_edits();
+        state.keep_bookmark();
     };
     window_event_listener(ev::pagehide, move |_| {
         state.set_closing(true);

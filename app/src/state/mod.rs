@@ -30,6 +30,7 @@ mod profiles;
 mod projects;
 mod queue;
 mod reading;
+mod reloading;
 mod renames;
 mod rules;
 mod saving;

@@ -7,6 +7,7 @@ use tela_core::Design;
 use super::history::History;
 use super::staging::Baseline;
 use super::{BLANKS, Item, Mode, STARTERS, Starter, State};
+use crate::platform::bookmark::Bookmark;
 use crate::platform::storage::{ProjectId, Stored, Summary, Unsaved};
 use crate::platform::{crash, rescue, site};
 
@@ -34,6 +35,7 @@ impl State {
     /// Opens the link in the address bar, or else the project that was open last, or else an example.
     async fn open_first_project(self) {
         let crashed = rescue::take_crashed();
+        let bookmark = Bookmark::take();
         if self.follow_link().await {
             return;
         }
@@ -45,6 +47,9 @@ impl State {
         if let Some(last) = last.filter(|_| !is_suspect)
             && self.load_project(last.id.clone()).await
         {
+            if let Some(bookmark) = bookmark {
+                self.follow_bookmark(bookmark);
+            }
             return;
         }
         self.create_project(STARTERS[0].design());
