@@ -1,6 +1,6 @@
 // The Rehearse mode.
 
-import { expect, test } from "./designer";
+import { type Designer, expect, test } from "./designer";
 
 test("marks decide the outcomes, and each outcome says why", async ({ tela, page }) => {
   await tela.menu("New", "Scripts, groups and policies");
@@ -95,4 +95,111 @@ test("a cycle is shown as one", async ({ tela, page }) => {
   await expect(page.getByText("A cycle: orders → postgres → orders.")).toBeVisible();
   await tela.select("orders");
   await expect(tela.canvas.locator(".cause")).toHaveCount(2);
+});
+
+const PARTS = `tosca_definitions_version: tosca_simple_yaml_1_3
+node_types:
+  Part: { derived_from: tosca.nodes.SoftwareComponent }
+  Licensed:
+    derived_from: Part
+    interfaces: { Standard: { operations: { create: { inputs: { key: { type: string } } } } } }
+relationship_types:
+  Joins:
+    derived_from: tosca.relationships.DependsOn
+    interfaces: { Configure: { operations: { add_target: join.sh } } }
+topology_template:
+  node_templates:
+    vm: { type: Compute }
+    db: { type: Part, requirements: [host: vm] }
+    cache: { type: Licensed, requirements: [host: vm] }
+    app:
+      type: Part
+      requirements:
+        - host: vm
+        - dependency: { node: db, relationship: Joins }
+        - dependency: cache
+`;
+
+async function writeWorkflow(tela: Designer, unscheduled?: string): Promise<void> {
+  await tela.open({ "parts.yaml": PARTS });
+  await tela.push("Rehearse");
+  if (unscheduled) await tela.mark(unscheduled, "Unscheduled");
+  await tela.push("Write as a workflow");
+}
+
+test("in a written workflow, a failure does not stop a node that only shares the host", async ({ tela }) => {
+  await writeWorkflow(tela);
+  await tela.rehearse("The workflow deploy");
+  for (const [failing, other] of [
+    ["db", "cache"],
+    ["cache", "db"],
+  ]) {
+    await tela.mark(`deploy_${failing}`, "Failing");
+    await expect(tela.shape(`deploy_${other}: done`)).toBeVisible();
+    await expect(tela.shape("deploy_app: skipped")).toBeVisible();
+    await tela.push("Clear all marks");
+  }
+});
+
+test("a written workflow leaves out what is unscheduled, and asks for the inputs of operations", async ({ tela }) => {
+  await writeWorkflow(tela, "db");
+  await expect(
+    tela.page.getByText("Added the workflow deploy, without db and app. It asks for cache_key"),
+  ).toBeVisible();
+  await expect(tela.errors).toHaveCount(0);
+  const yaml = await tela.yaml();
+  expect(yaml).toContain("key: { get_input: cache_key }");
+  expect(yaml).not.toMatch(/deploy_(db|app)/);
+});
+
+test("a step on a deleted node fails", async ({ tela }) => {
+  await writeWorkflow(tela);
+  await tela.push("Design");
+  await tela.select("cache");
+  await tela.press("Delete");
+  await tela.push("Rehearse");
+  await tela.rehearse("The workflow deploy");
+  await tela.select("deploy_cache");
+  await expect(tela.why).toHaveText([/deploy_cache fails, because there is no node or group cache/]);
+});
+
+test("the step on a deleted dependency goes, and does not turn to the other dependency", async ({ tela }) => {
+  await writeWorkflow(tela);
+  await tela.push("Design");
+  await tela.click(await tela.on("app › dependency → db"));
+  await tela.press("Delete");
+  await expect(tela.page.getByText("Removed the step app_dependency_add_target from the workflow")).toBeVisible();
+  expect(await tela.yaml()).not.toContain("target_relationship");
+});
+
+test("a renamed node keeps its mark", async ({ tela }) => {
+  await tela.push("Rehearse");
+  await tela.mark("postgres", "Failing");
+  await tela.push("Design");
+  await tela.rename("postgres", "engine");
+  await tela.push("Rehearse");
+  await expect(tela.shape("engine: failed")).toBeVisible();
+});
+
+test("a reload keeps what my edits are counted from", async ({ tela, page }) => {
+  await tela.unfold("database_port");
+  await tela.fill("database_port default", "6432");
+  for (let reloads = 0; reloads < 2; reloads++) {
+    await page.reload();
+    await tela.settle();
+  }
+  await tela.push("Rehearse");
+  await tela.rehearse("My edits");
+  await expect(tela.shape("postgres: applied")).toBeVisible();
+  await expect(tela.shape("nginx: unchanged")).toBeVisible();
+});
+
+test("a reload keeps the way out of an implementation", async ({ tela, page }) => {
+  await tela.menu("New", "Abstract node");
+  await tela.enter("search");
+  await page.reload();
+  await tela.settle();
+  await expect(tela.shape("The property index_name is mapped to index = articles")).toBeVisible();
+  await tela.push("portal.yaml");
+  await expect(tela.node("search")).toBeVisible();
 });

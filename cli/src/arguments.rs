@@ -99,6 +99,7 @@ pub enum Command {
         path: PathBuf,
         #[arg(value_enum)]
         kind: Kind,
+        /// Its name; for a member of a type, TYPE/NAME
         old: String,
         new: String,
     },
@@ -201,6 +202,11 @@ pub enum Kind {
     Group,
     Policy,
     Type,
+    Property,
+    Attribute,
+    Capability,
+    Requirement,
+    Operation,
 }
 
 fn choice(text: &str) -> Result<(String, PathBuf), &'static str> {

@@ -261,6 +261,15 @@ impl Input {
         self.project.insert(file, source);
     }
 
+    /// The same, for a file on the disk that no import has brought in.
+    pub fn change_unread(&mut self, file: &str, source: Source) -> Result<()> {
+        if self.project.source(file).is_none() {
+            self.project.insert(file, read(file)?);
+        }
+        self.change(file, source);
+        Ok(())
+    }
+
     /// Writes all the files that were changed, or none.
     pub fn save(&mut self) -> Result<()> {
         let mut replacements = Vec::new();

@@ -323,3 +323,38 @@ fn flatten_fails_with_the_place_of_what_it_cannot_keep() {
     assert!(printed.contains("the workflow `go` would lose"), "{printed}");
     assert!(!tela(&folder, "check .").1.contains("is missing"));
 }
+
+#[test]
+fn a_member_is_renamed_by_its_type_and_a_change_of_meaning_is_refused_with_its_place() {
+    let text = "\
+tosca_definitions_version: tosca_2_0
+node_types:
+  Base: { properties: { size: { type: integer, default: 1 } } }
+  Web: { derived_from: Base, properties: { port: { type: integer } } }
+service_template:
+  node_templates:
+    web: { type: Web, properties: { port: 80 } }
+";
+    let folder = folder_with(&[("main.yaml", text)]);
+    let refusal = "tela: main.yaml:4: nothing is renamed, since `size` would refine the `size` in line 3\n";
+    assert_eq!(tela(&folder, "rename main.yaml property Web/port size"), (1, refusal.to_owned()));
+    assert_eq!(tela(&folder, "rename main.yaml property port listen").0, 2);
+    assert_eq!(tela(&folder, "rename main.yaml property Web/port listen"), (0, String::new()));
+    assert_eq!(fs::read_to_string(folder.path().join("main.yaml")).unwrap(), text.replace("port", "listen"));
+}
+
+#[test]
+fn the_layout_file_follows_a_rename() {
+    let service = "\
+tosca_definitions_version: tosca_simple_yaml_1_3
+topology_template:
+  inputs: { cpus: { type: integer } }
+  node_templates: { vm: { type: Compute } }
+";
+    let layout = "tela_layout: 1\npositions: { vm: [10, 20] }\ninputs: 'cpus: 2'\n";
+    let folder = folder_with(&[("main.yaml", service), ("main.layout.yaml", layout)]);
+    assert_eq!(tela(&folder, "rename main.yaml node vm machine"), (0, String::new()));
+    assert_eq!(tela(&folder, "rename main.yaml input cpus cores"), (0, String::new()));
+    let layout = fs::read_to_string(folder.path().join("main.layout.yaml")).unwrap();
+    assert!(layout.contains("machine:") && layout.contains("cores: 2"), "{layout}");
+}

@@ -59,6 +59,7 @@ mod yaml;
 
 pub use analysis::Analysis;
 pub use diagnostic::Severity;
+pub use edit::MemberKind;
 pub use edit::{Change, Edit, EditError, Fix, Given, IncomingReferences, NameKind, Origin, Part, Side, Slot, Subject};
 pub use flatten::{FlattenError, Flattened};
 pub use merge::MergedDesign;

@@ -87,8 +87,7 @@ actions! {
     PLAY: "Play or pause", LuPlay, [key("P")], is_rehearsing, |state| state.stage.toggle_playing();
     STEP_BACK: "Step back", LuStepBack, [key(",")], is_rehearsing, |state| step(state, -1);
     STEP_ON: "Step on", LuStepForward, [key(".")], is_rehearsing, |state| step(state, 1);
-    WRITE_PLAN: "Write as a workflow", LuFilePlus, [], can_write_plan,
-        |state| state.edit(Edit::WritePlan { is_removal: state.stage.scenario.read_untracked().course == Course::Removal });
+    WRITE_PLAN: "Write as a workflow", LuFilePlus, [], can_write_plan, write_plan;
 
     SELECT_ALL: "Select all", LuSquareDashed, [key("A").command()],
         |state| has_nodes(state) && shows_canvas(state) && state.stage.mode.get() == Mode::Design, State::select_shown;
@@ -242,6 +241,12 @@ fn can_mark_update(state: State) -> bool {
 
 fn can_write_plan(state: State) -> bool {
     is_rehearsing(state) && matches!(state.stage.scenario.read().course, Course::Deployment | Course::Removal)
+}
+
+fn write_plan(state: State) {
+    let scenario = state.stage.scenario.get_untracked();
+    let unscheduled = scenario.marks.into_iter().filter(|(_, mark)| *mark == Mark::Unscheduled).map(|(name, _)| name);
+    state.edit(Edit::WritePlan { is_removal: scenario.course == Course::Removal, unscheduled: unscheduled.collect() });
 }
 
 /// A step on from the end starts again.

@@ -261,6 +261,7 @@ impl State {
         let renamed = self.findings.renames.write_value().detect(&names[0], &names[1]);
         if let Some((old, new)) = renamed {
             self.rename_in_selection(&old, &new);
+            self.stage.scenario.write().follow_rename(&old, &new, &names[1]);
             // A node that was just dropped on the canvas has a place of its own.
             let own = untrack(|| self.positions()).remove(&new).filter(|_| names[0].len() < names[1].len());
             self.amend_view(|design| {

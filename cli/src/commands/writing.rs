@@ -1,9 +1,9 @@
 //! The commands that change files in place. Each works out its whole change, makes it, and only then prints.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use anyhow::{Context, Result, bail};
-use tela_core::{Edit, EditError, NameKind, Reach, Role, Severity};
+use tela_core::{Change, Design, Edit, EditError, MemberKind, NameKind, Reach, Role, Severity};
 
 use super::outcome::{Outcome, print_errors, report_errors};
 use crate::arguments::Kind;
@@ -26,10 +26,11 @@ pub(super) fn fix(mut input: Input, options: Options, guesses: bool) -> Result<O
         bail!("there is no TOSCA file to fix");
     }
     let (mut applied, mut remaining, mut faults) = (Vec::new(), Vec::new(), Vec::new());
+    let mut refused = BTreeSet::new();
     for (entry, role) in entries {
         match input.load(&entry, options.inputs.filter(|_| entry == main)) {
             Ok(mut loaded) => {
-                applied.extend(fix_entry(&mut input, &mut loaded, guesses)?);
+                applied.extend(fix_entry(&mut input, &mut loaded, guesses, &mut refused)?);
                 let problems = loaded.analysis.problems_as(role);
                 if problems.iter().any(|problem| problem.severity == Severity::Error) {
                     remaining.push((loaded.project, problems));
@@ -43,6 +44,9 @@ pub(super) fn fix(mut input: Input, options: Options, guesses: bool) -> Result<O
     for line in applied {
         messages::done(line);
     }
+    for line in refused {
+        messages::note(line);
+    }
     faults.extend(input.faults());
     let outcome = if remaining.is_empty() && faults.is_empty() { Outcome::Success } else { Outcome::InputHasErrors };
     for (project, problems) in remaining {
@@ -54,8 +58,14 @@ pub(super) fn fix(mut input: Input, options: Options, guesses: bool) -> Result<O
     Ok(outcome)
 }
 
-/// Applies one fix at a time, since each may change or settle other problems. Gives a line for each.
-fn fix_entry(input: &mut Input, loaded: &mut Loaded, guesses: bool) -> Result<Vec<String>> {
+/// Applies one fix at a time, since each may change or settle other problems. Gives a line for each, and adds
+/// one to `refused` for each that would change a meaning.
+fn fix_entry(
+    input: &mut Input,
+    loaded: &mut Loaded,
+    guesses: bool,
+    refused: &mut BTreeSet<String>,
+) -> Result<Vec<String>> {
     /// A data type that requires itself could be filled in for ever.
     const MOST_FIXES: usize = 1000;
     let (mut applied, mut failed) = (Vec::new(), HashSet::new());
@@ -68,8 +78,14 @@ fn fix_entry(input: &mut Input, loaded: &mut Loaded, guesses: bool) -> Result<Ve
         else {
             break;
         };
-        let files =
-            loaded.analysis.edit(&Edit::Fix(fix.clone()), Reach::All).map(|change| change.files).unwrap_or_default();
+        let files = match loaded.analysis.edit(&Edit::Fix(fix.clone()), Reach::All) {
+            Err(EditError::ChangesMeaning { file, line, reason }) => {
+                let place = format!("{}:{}", display(&region.file), region.start.line);
+                refused.insert(format!("{place}: not fixed, since at {}:{line} {reason}", display(&file)));
+                Vec::new()
+            }
+            result => result.map(|change| change.files).unwrap_or_default(),
+        };
         if files.is_empty() {
             failed.insert(fix);
             continue;
@@ -88,6 +104,11 @@ pub(super) fn rename(mut input: Input, options: Options, kind: Kind, old: &str, 
     let loaded = &input.load_entry(options.inputs)?;
     let (old, new) = (old.to_owned(), new.to_owned());
     let named = |kind: NameKind| Edit::Rename { kind, old: old.clone(), new: new.clone() };
+    let member = |kind: MemberKind| {
+        let (type_name, old) =
+            old.rsplit_once('/').with_context(|| format!("write the type too, as in `TYPE/{old}`"))?;
+        anyhow::Ok(Edit::RenameMember { kind, type_name: type_name.to_owned(), old: old.to_owned(), new: new.clone() })
+    };
     let edit = match kind {
         Kind::Node => named(NameKind::Node),
         Kind::Input => named(NameKind::Input),
@@ -95,6 +116,11 @@ pub(super) fn rename(mut input: Input, options: Options, kind: Kind, old: &str, 
         Kind::Group => named(NameKind::Group),
         Kind::Policy => named(NameKind::Policy),
         Kind::Type => Edit::RenameType { kind: None, old, new },
+        Kind::Property => member(MemberKind::Property)?,
+        Kind::Attribute => member(MemberKind::Attribute)?,
+        Kind::Capability => member(MemberKind::Capability)?,
+        Kind::Requirement => member(MemberKind::Requirement)?,
+        Kind::Operation => member(MemberKind::Operation)?,
     };
     let change = match loaded.analysis.edit(&edit, Reach::All) {
         Err(EditError::Unreadable) => return report_errors(loaded).map(|_| Outcome::InputHasErrors),
@@ -102,8 +128,13 @@ pub(super) fn rename(mut input: Input, options: Options, kind: Kind, old: &str, 
             file.path = display(&file.path);
             bail!(EditError::UnreadableUse { name, file });
         }
+        Err(EditError::ChangesMeaning { file, line, reason }) => {
+            messages::error(format_args!("{}:{line}: nothing is renamed, since {reason}", display(&file)));
+            return Ok(Outcome::InputHasErrors);
+        }
         result => result?,
     };
+    follow_in_layout(&mut input, loaded, &edit, &change, options)?;
     for (path, source) in change.files {
         if !is_ours(&input, loaded, &path) {
             bail!("that would change {}, which is among the `--profiles`", display(&path));
@@ -111,7 +142,32 @@ pub(super) fn rename(mut input: Input, options: Options, kind: Kind, old: &str, 
         input.change(&path, source);
     }
     input.save()?;
+    for remark in change.remarks {
+        messages::note(remark);
+    }
     Ok(Outcome::Success)
+}
+
+/// The layout file has positions, choices and trial values by the names of nodes, requirements and inputs.
+fn follow_in_layout(input: &mut Input, loaded: &Loaded, edit: &Edit, change: &Change, options: Options) -> Result<()> {
+    let (mut layout, entry) = (loaded.layout.clone(), &loaded.entry);
+    layout.entry.clone_from(entry);
+    if let Some(choices) = &change.choices {
+        layout.choices = choices.clone();
+    }
+    if let Edit::Rename { kind: NameKind::Node, old, new } = edit {
+        layout.follow_rename(old, new);
+    }
+    match (&change.trial, options.inputs) {
+        (Some(_), Some(file)) => messages::note(format_args!("{} still has the old name", file.display())),
+        (Some(values), None) => _ = layout.trials.insert(entry.clone(), values.clone()),
+        (None, _) => {}
+    }
+    let text = layout.layout_file(entry);
+    if text != loaded.layout.layout_file(entry) {
+        input.change_unread(&Design::layout_path(entry), text)?;
+    }
+    Ok(())
 }
 
 /// Libraries of profiles are left alone.

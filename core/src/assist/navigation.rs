@@ -43,7 +43,7 @@ pub(crate) fn definition(facts: Facts, cursor: Cursor) -> Option<Region> {
 pub(crate) fn usages(facts: Facts, cursor: Cursor) -> Option<Vec<Usage>> {
     const LONGEST: usize = 120;
     let mention = facts.mention_at(facts.place(cursor)?)?;
-    let all = facts.namesakes(&mention).into_iter().map(|(file, name)| {
+    let all = facts.places_of(&mention).into_iter().map(|(file, name)| {
         let (text, at) = (file.source.text(), name.span().start());
         let line = text[line_start(text, at)..line_end(text, at)].trim().chars().take(LONGEST).collect();
         Usage { region: file.region(name.span()), line, is_definition: name.span() == mention.origin }

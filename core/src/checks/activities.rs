@@ -116,13 +116,8 @@ pub(super) fn call(checker: &mut Checker, activity: &Activity, Callee { members,
         return;
     }
 
-    let mut defined = IndexMap::default();
-    for (name, input) in operation.inputs.iter().chain(&interface.properties) {
-        defined.entry(name).or_insert(&**input);
-    }
-    let of_the_operation =
-        assigned.and_then(|interface| interface.handler(operation_name)).map(|handler| &handler.inputs);
-    let in_template = of_the_operation.into_iter().chain(assigned.map(|interface| &interface.inputs)).flatten();
+    let defined = interface.inputs_of(operation_name);
+    let in_template = assignments.into_iter().flat_map(|given| given.inputs_of(interface_name, operation_name));
     passed_inputs(checker, activity, written, &defined, in_template.map(|input| &input.name).collect());
 }
 

@@ -7,14 +7,13 @@ use super::values::Checker;
 use super::{Facts, Report, lacks};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::grammar::Version;
+use crate::model::condition::CONNECTIVES;
 use crate::model::{Call, Clause, Trigger, TypeKind, WorkflowStep};
 use crate::project::TypeId;
 use crate::tables::IndexSet;
 use crate::topology::{Feature, Memberships, Owner};
 use crate::types::{Members, Schema};
 use crate::yaml::{Name, Node};
-
-const CONNECTIVES: [&str; 4] = ["and", "or", "not", "assert"];
 
 /// What the attributes in a condition belong to.
 struct Subjects<'a> {

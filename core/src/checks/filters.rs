@@ -4,7 +4,7 @@ use super::constraints::constraint;
 use super::members::place;
 use super::values::Checker;
 use super::{Facts, Report, lacks};
-use crate::diagnostic::{Diagnostic, Rule, closest};
+use crate::diagnostic::{Diagnostic, Rule};
 use crate::model::{NodeFilter, TypeKind};
 use crate::project::{Lookup, TypeId};
 use crate::topology::{Feature, NodeId, Owner};
@@ -59,25 +59,34 @@ fn lacks_capability(facts: Facts, node_type: TypeId, name: &Name) -> bool {
 
 /// Checks a 1.x filter against the type of its candidates, and says whether a given one may pass it.
 fn properties(checker: &mut Checker, filter: &NodeFilter, of: Option<TypeId>, candidate: Option<NodeId>) -> bool {
-    let Facts { types, topology, .. } = checker.facts;
+    let facts @ Facts { types, topology, .. } = checker.facts;
     let mut passes = true;
     let tested = filter.properties.iter().flat_map(|property| &property.capability);
     for name in filter.capabilities.iter().chain(tested) {
-        let Some(of) = of.filter(|&of| lacks_capability(checker.facts, of, name)) else { continue };
-        let diagnostic =
-            lacks(&place(types, &types[of].members), Feature::Capability, name, types[of].capabilities.keys());
-        // A candidate may be of a derived type with more capabilities, so only a likely slip is reported.
-        let is_slip = diagnostic.remedy.is_some() && types.lookup(name, TypeKind::Capability) == Lookup::Undefined;
-        checker.report.extend(is_slip.then(|| diagnostic.tolerated_if(true)));
-        passes &= is_slip || candidate.is_none();
+        let is_type = types.lookup(name, TypeKind::Capability) != Lookup::Undefined;
+        // A candidate may be of a derived type with more capabilities.
+        let may_exist = || facts.candidate_types(of).any(|id| !lacks_capability(facts, id, name));
+        let mut is_slip = false;
+        if !is_type && !may_exist() {
+            let place = of.map_or("the target".to_owned(), |of| place(types, &types[of].members));
+            let choices = of.into_iter().flat_map(|of| types[of].capabilities.keys());
+            let diagnostic = lacks(&place, Feature::Capability, name, choices).tolerated_if(true);
+            is_slip = diagnostic.remedy.is_some();
+            // Of a named target it is said that it does not pass.
+            checker.report.extend((is_slip || candidate.is_none()).then_some(diagnostic));
+        }
+        passes &= is_slip || candidate.is_none() || !of.is_some_and(|of| lacks_capability(facts, of, name));
     }
     for own in &filter.properties {
         let found = of.and_then(|of| checker.facts.filtered_members(of, own.capability.as_ref()));
         let (capability, members) = (found.and_then(|(name, _)| name), found.map(|(_, members)| members));
         let property = members.and_then(|members| members.properties.get(&own.name));
-        // A candidate may be of a derived type with more properties, so only a likely slip is reported.
-        let is_slip = |names: &mut dyn Iterator<Item = &Name>| closest(&own.name, names.map(Name::as_str)).is_some();
-        if let Some(members) = members.filter(|members| property.is_none() && is_slip(&mut members.properties.keys())) {
+        // A candidate may be of a derived type with more properties.
+        let may_have_it = |id: TypeId| {
+            let found = facts.filtered_members(id, own.capability.as_ref());
+            found.is_some_and(|(_, members)| !members.is_complete || members.properties.contains_key(&own.name))
+        };
+        if let Some(members) = members.filter(|_| property.is_none() && !facts.candidate_types(of).any(may_have_it)) {
             checker.report.push(
                 lacks(&place(types, members), Feature::Property, &own.name, members.properties.keys())
                     .tolerated_if(true),
@@ -149,7 +158,7 @@ mod tests {
               node_templates:
                 vm: { type: Compute }
                 a: { type: DBMS, requirements: [host: { node: vm, node_filter: { capabilities: [os, Scalable] } }] }
-                b: { type: DBMS, requirements: [host: { node_filter: { capabilities: [gpu, scaleable] } }] }  #! unknown-capability (warning): `tosca.nodes.Compute` has no capability `scaleable` | did you mean `scalable`?
+                b: { type: DBMS, requirements: [host: { node_filter: { capabilities: [gpu, scaleable] } }] }  #! unknown-capability (warning): `tosca.nodes.Compute` has no capability `gpu` | expected `feature`, `host`, `endpoint`, `os`, `scalable` or `binding` #! unknown-capability (warning): `tosca.nodes.Compute` has no capability `scaleable` | did you mean `scalable`?
                 c: { type: DBMS, requirements: [host: { node: vm, node_filter: { capabilities: [gpu] } }] }  #! node-filter (warning): `vm` does not pass the node filter of `host`
         "});
     }

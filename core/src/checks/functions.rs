@@ -35,11 +35,15 @@ fn path(facts: Facts, call: &Call, function: Function, site: &Site) -> Option<Di
         _ => return None,
     };
     // A filter may test what only some of its candidates have, and the nodes that `ALL` reaches may be of derived
-    // types. So there, only a likely slip is reported.
-    let may_be_meant = matches!(fault, Fault::Lacks { is_certain: false, .. }) && (is_filter || is_gathered);
+    // types. So there, a name is reported only if no type at hand has it.
+    if let Fault::Lacks { is_certain: false, name, .. } = &fault
+        && (is_filter || is_gathered)
+        && facts.may_lead_to(name, function, call, facts.self_at(site))
+    {
+        return None;
+    }
     // An assignment may narrow the relationship type that a definition's filter reads.
-    let diagnostic = explain(facts, call, fault).tolerated_if(is_filter && site.owner == Owner::Type);
-    Some(diagnostic).filter(|diagnostic| !may_be_meant || diagnostic.remedy.is_some())
+    Some(explain(facts, call, fault).tolerated_if(is_filter && site.owner == Owner::Type))
 }
 
 /// The path must end at a property of a capability that can be allocated (2.0 section 10.2.1.8).
@@ -165,7 +169,7 @@ mod tests {
                       - $greater_than: [{ $available_allocation: [SELF, doors] }, 1]  #! allocation: `doors` is not a property of a capability, so it cannot be allocated
                       - $equal: [{ $get_property: [SELF, doors] }, many]  #! function-arguments: `$equal` takes values of one type, but this is a string and the first is an integer
                       - $equal: [{ $get_property: [SELF, dors] }, 1]  #! unknown-property (warning): `Room` has no property `dors`, and that type is all that is known of the target | did you mean `doors`?
-                      - $equal: [{ $get_property: [SELF, windows] }, 1]
+                      - $equal: [{ $get_property: [SELF, windows] }, 1]  #! unknown-property (warning): `Room` has no property `windows`, and that type is all that is known of the target | expected `doors`
               outputs:
                 a: { value: { $get_property: [room, ALL, walls] } }  #! unknown-property: `room` has no property `walls` | expected `doors`
         "});

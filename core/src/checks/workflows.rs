@@ -120,8 +120,7 @@ fn subject<'a>(checker: &mut Checker<'a>, step: &WorkflowStep) -> Option<(&'a Me
     let Some(name) = &step.target_relationship else {
         return Some((&node_type.members, Some(&topology[id].template.assignments)));
     };
-    if let Some(relationship) = topology.relationships_of(id).find(|relationship| relationship.assignment.key == *name)
-    {
+    if let Some(relationship) = checker.facts.relationships_in_step(step).first() {
         return Some((&relationship.members, Some(&relationship.assignments)));
     }
     let requirement = node_type.requirements.get(name);

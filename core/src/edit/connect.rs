@@ -133,7 +133,7 @@ impl Editor<'_> {
             if matches!(relationship.capability, Wanted::Named(_)) { &["node", "capability"] } else { &["node"] };
         let entries = self.draft.get(&path).map_or(&[][..], Node::entries);
         if entries.iter().all(|entry| entry.key.text().is_some_and(|key| of_target.contains(&key))) {
-            return self.delete(&[Subject::Relationship { source: source.to_owned(), position }]);
+            return self.delete_with_steps(&[Subject::Relationship { source: source.to_owned(), position }]);
         }
         self.draft.remove(of_target.iter().map(|&key| Removal { path: path.join(key), keep: path.len() }).collect())?;
         let name = &relationship.assignment.name;

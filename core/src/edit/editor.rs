@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use super::basis::relocated;
 use super::fix_all::{fix_all, fix_cause};
+use super::safe_fixes::fix_safely;
 use super::types::own_type;
 use super::{Change, Edit, EditError, Holder, NameKind, Place};
 use crate::checks;
@@ -31,6 +32,7 @@ pub(crate) fn apply(facts: Facts, diagnostics: &[Diagnostic], edit: &Edit, reach
     let file = match edit {
         Edit::FixAll { rule, file } => return fix_all(facts, diagnostics, rule, file),
         Edit::Fix(fix) if fix.has_repeats => return fix_cause(facts, diagnostics, fix.find(facts, diagnostics)?),
+        Edit::Fix(fix) if fix.is_safe => return fix_safely(facts, &[fix.find(facts, diagnostics)?]),
         Edit::Fix(fix) => scope.file(fix.find(facts, diagnostics)?.span.file),
         Edit::Set(slot, _) | Edit::Unset(slot) | Edit::AddEntry(slot, _)
             if matches!(slot.0, Place::Value { holder: Holder::Trial, .. }) =>
@@ -56,9 +58,10 @@ pub(crate) fn apply(facts: Facts, diagnostics: &[Diagnostic], edit: &Edit, reach
         Edit::Paste(text) => editor.paste(text, None),
         Edit::PasteBack { text, incoming } => editor.paste(text, Some(incoming)),
         Edit::Disconnect { source, position } => editor.disconnect(source, *position),
-        Edit::Delete(subjects) => editor.delete(subjects),
+        Edit::Delete(subjects) => editor.delete_with_steps(subjects),
         Edit::Rename { kind, old, new } => editor.rename(*kind, old, new),
         Edit::RenameType { kind, old, new } => editor.rename_type(*kind, old, new),
+        Edit::RenameMember { kind, type_name, old, new } => editor.rename_member(*kind, type_name, old, new),
         Edit::RenameAt(cursor, new) => editor.rename_at(*cursor, new),
         Edit::RenameEntry(slot, new) => editor.rename_entry(&slot.0, new),
         Edit::AddType { kind, name, parent } => editor.add_type(*kind, name, parent.as_deref()),
@@ -73,7 +76,7 @@ pub(crate) fn apply(facts: Facts, diagnostics: &[Diagnostic], edit: &Edit, reach
         Edit::Expose { node, part } => editor.expose(node, part),
         Edit::Extract { nodes, name } => editor.extract(nodes, name, diagnostics),
         Edit::Implement(node) => editor.implement(node),
-        Edit::WritePlan { is_removal } => editor.write_plan(*is_removal),
+        Edit::WritePlan { is_removal, unscheduled } => editor.write_plan(*is_removal, unscheduled),
         Edit::Import(profile) => editor.import(profile),
         Edit::WritePositions(positions) => editor.write_positions(positions),
         Edit::Group(members) => editor.group(members),
@@ -88,7 +91,7 @@ pub(super) fn finish(facts: Facts, mut change: Change, file: &File, draft: &Draf
     record(&mut change, file, draft);
     let trial = facts.types.scope.trial.as_ref();
     let is_trial = |(path, _): &mut (String, Source)| trial.is_some_and(|trial| trial.path == *path);
-    change.trial = change.files.extract_if(.., is_trial).last().map(|(_, source)| source);
+    change.trial = change.files.extract_if(.., is_trial).last().map(|(_, source)| source).or(change.trial);
     change
 }
 

@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, HashSet};
 
-use super::editor::{Done, apply, finish, invalid, open};
+use super::editor::{Done, apply, invalid};
+use super::fixes::{fix_in_place, new_spelling};
+use super::safe_fixes::fix_safely;
 use super::{Change, Edit, EditError, Fix};
-use crate::diagnostic::{Diagnostic, Repair};
+use crate::diagnostic::Diagnostic;
 use crate::findings::Findings;
 use crate::topology::{Catalog, Facts, Service};
 use crate::yaml::Reach;
@@ -95,12 +97,18 @@ impl<'a> Batch<'a> {
     /// since one fix may change or settle them.
     fn step(&mut self, facts: Facts, diagnostics: &[Diagnostic]) -> Option<Change> {
         let offers = Vec::from_iter(self.offers(facts, diagnostics));
-        let respellings = Vec::from_iter(offers.iter().filter(|(diagnostic, _)| new_spelling(diagnostic).is_some()));
-        if let Some(change) = respell_all(facts, &Vec::from_iter(respellings.iter().map(|offer| offer.0))) {
-            for (_, fix) in respellings {
-                self.count(fix);
+        for is_safe in [true, false] {
+            let is_taken =
+                |(diagnostic, fix): &&(&Diagnostic, Fix)| fix.is_safe == is_safe && new_spelling(diagnostic).is_some();
+            let (misspelt, fixes): (Vec<&Diagnostic>, Vec<&Fix>) =
+                offers.iter().filter(is_taken).map(|(diagnostic, fix)| (*diagnostic, fix)).unzip();
+            // They may disturb each other, or one of them may be refused.
+            if let Ok(change) = if is_safe { fix_safely(facts, &misspelt) } else { fix_in_place(facts, &misspelt) } {
+                for fix in fixes {
+                    self.count(fix);
+                }
+                return Some(change);
             }
-            return Some(change);
         }
         for (_, fix) in offers {
             match apply(facts, diagnostics, &Edit::Fix(fix.clone()), Reach::All) {
@@ -127,23 +135,4 @@ impl<'a> Batch<'a> {
         }
         notice + if self.has_guessed { ". Tela guessed at what was meant, so look them over." } else { "." }
     }
-}
-
-fn new_spelling(diagnostic: &Diagnostic) -> Option<&String> {
-    match &diagnostic.remedy.as_ref()?.repair {
-        Repair::Respell(word) => Some(word),
-        _ => None,
-    }
-}
-
-/// One splice of the file for any number of misspellings in it. None if they disturb each other.
-fn respell_all(facts: Facts, diagnostics: &[&Diagnostic]) -> Option<Change> {
-    let file = facts.types.scope.file(diagnostics.first()?.span.file);
-    let mut draft = open(file, Reach::All).ok()?;
-    let mut spellings = Vec::new();
-    for diagnostic in diagnostics {
-        spellings.push((draft.root().written_at(diagnostic.span)?.clone(), new_spelling(diagnostic)?.clone()));
-    }
-    draft.respell_each(&spellings).ok()?;
-    Some(finish(facts, Change::default(), file, &draft))
 }

@@ -3,14 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::definitions::Definer;
-use super::editor::{Done, Editor, free_name, invalid};
-use super::{EditError, Holder, Origin};
+use super::editor::{Done, Editor, finish, free_name, invalid, open};
+use super::{Change, EditError, Holder, Origin};
 use crate::diagnostic::{Diagnostic, Repair};
 use crate::model::{Call, Import, ImportSource};
 use crate::summary::Cause;
 use crate::text::Span;
 use crate::topology::{Carrier, Facts, Feature, Member};
-use crate::yaml::{Path, Value};
+use crate::yaml::{Path, Reach, Value};
 
 /// An offer to mend a problem. It holds for the text that it was made for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -62,7 +62,37 @@ impl Fix {
     }
 }
 
+/// The new text of a scalar, if that is all that the fix of a diagnostic changes.
+pub(super) fn new_spelling(diagnostic: &Diagnostic) -> Option<&String> {
+    match &diagnostic.remedy.as_ref()?.repair {
+        Repair::Respell(word) => Some(word),
+        _ => None,
+    }
+}
+
+/// Makes the fixes of some problems of one file where their text is written, for all that share it.
+pub(super) fn fix_in_place(facts: Facts, problems: &[&Diagnostic]) -> Done<Change> {
+    let file = facts.file_of(problems.first().ok_or(EditError::Distorted)?.span);
+    let mut editor =
+        Editor { facts, file, draft: open(file, Reach::All)?, reach: Reach::All, change: Change::default() };
+    editor.fix_each(problems)?;
+    editor.require_parent_intact()?;
+    Ok(finish(facts, editor.change, file, &editor.draft))
+}
+
 impl Editor<'_> {
+    /// Makes fixes that each change the text at their own place and nowhere else. Any fix may come alone.
+    fn fix_each(&mut self, diagnostics: &[&Diagnostic]) -> Done {
+        let spelling = |diagnostic: &&Diagnostic| {
+            Some((self.draft.root().written_at(diagnostic.span)?.clone(), new_spelling(diagnostic)?.clone()))
+        };
+        if let Some(spellings) = diagnostics.iter().map(spelling).collect::<Option<Vec<_>>>() {
+            return Ok(self.draft.respell_each(&spellings)?);
+        }
+        // From the end, so that the places of those to come stay as they are.
+        diagnostics.iter().rev().try_for_each(|diagnostic| self.fix(diagnostic))
+    }
+
     pub fn fix(&mut self, diagnostic: &Diagnostic) -> Done {
         match &diagnostic.remedy.as_ref().ok_or(EditError::Distorted)?.repair {
             Repair::Respell(word) => {

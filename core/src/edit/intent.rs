@@ -111,6 +111,31 @@ pub enum NameKind {
     Policy,
 }
 
+/// What a type can have that can be renamed by its name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[allow(missing_docs, reason = "the names say it")]
+#[non_exhaustive]
+pub enum MemberKind {
+    Property,
+    Attribute,
+    Capability,
+    Requirement,
+    /// An operation or a notification.
+    Operation,
+}
+
+impl MemberKind {
+    pub(super) fn noun(self) -> &'static str {
+        match self {
+            Self::Property => "property",
+            Self::Attribute => "attribute",
+            Self::Capability => "capability",
+            Self::Requirement => "requirement",
+            Self::Operation => "operation",
+        }
+    }
+}
+
 /// A value from a form.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -189,6 +214,17 @@ pub enum Edit {
         /// Its new name, without a namespace.
         new: String,
     },
+    /// Renames a member of a type, with all its refinements and uses, in every file of the project.
+    RenameMember {
+        /// What it is.
+        kind: MemberKind,
+        /// A type that has it, as in [`Edit::RenameType`].
+        type_name: String,
+        /// Its name now. An operation may come with its interface, as `Interface.operation`.
+        old: String,
+        /// Its new name.
+        new: String,
+    },
     /// Renames whatever the name at a place stands for, in every file of the project.
     RenameAt(Cursor, String),
     /// Does the same for a field that [has a name](crate::view::Field::is_named).
@@ -258,6 +294,9 @@ pub enum Edit {
     WritePlan {
         /// Whether it takes the service down, as opposed to deploying it.
         is_removal: bool,
+        /// The nodes to leave out, with all that wait for them.
+        #[serde(default)]
+        unscheduled: Vec<String>,
     },
     /// Makes a group of nodes and, in 2.0, of groups.
     Group(Vec<String>),
@@ -288,6 +327,8 @@ pub struct Change {
     pub notice: Option<String>,
     /// What an edit that should keep the meaning could not keep. Show these to the user before storing the files.
     pub meaning_changes: Vec<crate::resolved::MeaningChange>,
+    /// What a rename wrote besides the new name in order to keep the meaning, a sentence each. The notice has them too.
+    pub remarks: Vec<String>,
 }
 
 /// Why an edit was refused. The files are as they were.
@@ -307,6 +348,16 @@ pub enum EditError {
         name: String,
         /// The file.
         file: crate::UnreadableFile,
+    },
+    /// A rename or a safe fix would make a service mean something else.
+    #[error("that would change the meaning at line {line} of `{file}`: {reason}")]
+    ChangesMeaning {
+        /// The path of the file.
+        file: String,
+        /// From 1.
+        line: usize,
+        /// What would be different there.
+        reason: String,
     },
     /// The splice was tried, and the text would not have meant what was asked.
     #[error("this cannot be done without disturbing the YAML around it; make the change in the text")]

@@ -8,7 +8,7 @@ use crate::model::{Grouping, TypeKind};
 use crate::project::Positions;
 use crate::tables::IndexMap;
 use crate::text::Span;
-use crate::topology::{Memberships, Reading};
+use crate::topology::{Memberships, NodeId, Reading, Relationship};
 use crate::types::{Meaning, Reference};
 use crate::yaml::{Name, Node, Path, Reach, Removal, ScalarKind, Value};
 
@@ -117,6 +117,24 @@ impl Editor<'_> {
             }
         }
         self.delete_definitions(&definitions, removals)
+    }
+
+    /// Deletes for good, as opposed to [cutting](Self::cut), and so also the steps on the relationships that go.
+    pub fn delete_with_steps(&mut self, subjects: &[Subject]) -> Done {
+        self.delete(subjects)?;
+        let topology = self.facts.topology;
+        if topology.service.workflows.is_empty() {
+            return Ok(());
+        }
+        let subjects: HashSet<&Subject> = subjects.iter().collect();
+        let is_deleted = |node: NodeId| subjects.contains(&Subject::Node(topology.name(node).to_string()));
+        let goes = |relationship: &&Relationship| {
+            let (source, position) = (topology.name(relationship.source).to_string(), relationship.position);
+            let is_pointed_at = subjects.contains(&Subject::Relationship { source, position });
+            // The steps on a deleted node are left as problems, for the user to turn to another node or to remove.
+            !is_deleted(relationship.source) && (is_pointed_at || relationship.target.node().is_some_and(is_deleted))
+        };
+        self.remove_steps_on(&topology.relationships.iter().filter(goes).map(|relationship| relationship.id).collect())
     }
 
     /// A path that picks one of a requirement's relationships by its position may now lead to another.

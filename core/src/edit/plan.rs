@@ -3,9 +3,12 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::editor::{Done, Editor, free_name, invalid};
+use super::nodes::listed;
 use crate::grammar::Version;
-use crate::rehearsal::{self, Course, Step};
-use crate::tables::IndexSet;
+use crate::model::{Call, TypeKind};
+use crate::rehearsal::{self, Course, Outcome, Step};
+use crate::tables::{IndexMap, IndexSet};
+use crate::topology::{Facts, Owner};
 use crate::yaml::Value;
 
 /// Each operation of the standard lifecycle, with the states of its node during it and after it (1.3 section 5.8.4.4).
@@ -17,116 +20,188 @@ const STATES: [(&str, &str, &str); 5] = [
     ("delete", "deleting", "initial"),
 ];
 
+/// The operations that become one step of the workflow: those that a node does one straight after another, or one of
+/// a relationship.
+type Run = Vec<Step>;
+
 impl Editor<'_> {
-    pub fn write_plan(&mut self, is_removal: bool) -> Done {
+    pub fn write_plan(&mut self, is_removal: bool, unscheduled: &[String]) -> Done {
         let (course, stem) = if is_removal { (Course::Removal, "undeploy") } else { (Course::Deployment, "deploy") };
-        let plan = rehearsal::plan(self.facts, course);
+        let plan = rehearsal::plan(self.facts, course, unscheduled);
+        let skipped = plan.fates.iter().filter(|fate| fate.outcome == Outcome::Skipped);
+        let skipped: IndexSet<&str> = skipped.map(|fate| fate.name.as_str()).collect();
         match () {
             () if self.facts.entry_version() < Version::V1_1 => return invalid("workflows need TOSCA 1.1 or later"),
             () if !plan.cycles.is_empty() => return invalid("there is no plan while nodes wait for each other"),
-            () if plan.steps.is_empty() => return invalid("there are no nodes to plan for"),
+            () if plan.steps.is_empty() && skipped.is_empty() => return invalid("there are no nodes to plan for"),
+            () if plan.steps.is_empty() => return invalid("every node is unscheduled, or waits for one that is"),
             () => {}
         }
-        // A step names a requirement, and so stands for all of its relationships.
-        let mut seen = HashSet::new();
-        let mut steps = plan.steps;
-        steps.retain(|step| {
-            step.relationship.is_none() || seen.insert((step.relationship.clone(), step.operation.clone()))
-        });
-        let runs = runs(steps);
-        let mut names: IndexSet<String> = IndexSet::default();
-        for first in runs.iter().map(|run| &run[0]) {
-            let own = |(source, name): &(String, String)| format!("{source}_{name}_{}", first.operation);
-            let wishes = [
-                first.relationship.as_ref().map_or(format!("{stem}_{}", first.node), own),
-                format!("{}_{}", first.operation, first.node),
-            ];
-            names.insert(free_name(wishes, |name| names.contains(name)));
-        }
-        let successors = self.successors(&runs, is_removal);
-        let written = runs.iter().zip(&successors).zip(&names).map(|((run, next), name)| {
-            let mut body = workflow_step(run, stem, self.facts.entry_version());
+        let runs = runs(self.facts, &plan.steps, &skipped);
+        let names = step_names(&runs, stem);
+        let mut writer = StepWriter { facts: self.facts, workflow: stem, inputs: IndexMap::default() };
+        let mut steps = Vec::new();
+        for ((run, next), name) in runs.iter().zip(successors(self.facts, &runs, is_removal)).zip(&names) {
+            let mut body = writer.step(run);
             if !next.is_empty() {
                 body.put(&["on_success"], Value::names(next.iter().map(|&other| names[other].as_str())));
             }
-            (name.as_str(), body)
-        });
+            steps.push((name.as_str(), body));
+        }
+        let inputs = Value::map(writer.inputs.iter().map(|(name, definition)| (name.as_str(), definition.clone())));
+        let inputs = (!writer.inputs.is_empty()).then_some(("inputs", inputs));
+
         let workflows = &self.facts.topology.service.workflows;
-        let name = free_name([stem.to_owned()], |name| workflows.iter().any(|own| own.name.as_str() == name));
-        self.draft.set(&self.section("workflows").join(name.as_str()), Value::map([("steps", Value::map(written))]))?;
-        self.change.notice = Some(format!("Added the workflow `{name}`. It does not follow later edits."));
+        let name = free_name([stem.to_owned()], |name| workflows.iter().any(|other| other.name.as_str() == name));
+        let workflow = Value::map(inputs.into_iter().chain([("steps", Value::map(steps))]));
+        self.draft.set(&self.section("workflows").join(name.as_str()), workflow)?;
+
+        let mut notice = format!("Added the workflow `{name}`");
+        if !skipped.is_empty() {
+            notice += &format!(", without {}", listed(skipped.iter().map(|name| format!("`{name}`"))));
+        }
+        if !writer.inputs.is_empty() {
+            let inputs = listed(writer.inputs.keys().map(|name| format!("`{name}`")));
+            notice += &format!(". It asks for {inputs}, which its operations require");
+        }
+        self.change.notice = Some(notice + ". It does not follow later edits.");
         Ok(())
     }
-
-    /// A step follows the last one on its host, and the last one of its node or else of each node that this waits for.
-    fn successors(&self, runs: &[Vec<Step>], is_removal: bool) -> Vec<BTreeSet<usize>> {
-        let steps: Vec<&Step> = runs.iter().map(|run| &run[0]).collect();
-        let topology = self.facts.topology;
-        let mut waits_for: HashMap<&str, Vec<&str>> = HashMap::new();
-        for (relationship, target) in topology.node_ids().flat_map(|node| topology.dependencies(node)) {
-            let (source, target) = (topology.name(relationship.source).as_str(), topology.name(target).as_str());
-            let (later, earlier) = if is_removal { (target, source) } else { (source, target) };
-            waits_for.entry(later).or_default().push(earlier);
-        }
-        let mut successors = vec![BTreeSet::new(); steps.len()];
-        let (mut of_node, mut of_host): (HashMap<&str, usize>, HashMap<&str, usize>) = Default::default();
-        for (position, step) in steps.iter().enumerate() {
-            let own = [step.node.as_str()];
-            let nodes = waits_for.get(own[0]).filter(|_| !of_node.contains_key(own[0])).map_or(&own[..], Vec::as_slice);
-            let elsewhere =
-                nodes.iter().filter_map(|node| of_node.get(node)).filter(|&&other| steps[other].host != step.host);
-            elsewhere
-                .chain(of_host.get(step.host.as_str()))
-                .for_each(|&before| _ = successors[before].insert(position));
-            of_node.insert(&step.node, position);
-            of_host.insert(&step.host, position);
-        }
-        successors
-    }
 }
 
-/// The operations that a node does one straight after another become one step of the workflow.
-fn runs(steps: Vec<Step>) -> Vec<Vec<Step>> {
-    let (mut runs, mut of_host): (Vec<Vec<Step>>, HashMap<String, usize>) = Default::default();
+/// The steps of each node's turn, in runs. The turns are in the order in which they begin.
+fn runs(facts: Facts, steps: &[Step], skipped: &IndexSet<&str>) -> Vec<Run> {
+    let mut turns: IndexMap<&str, Vec<Step>> = IndexMap::default();
     for step in steps {
-        let goes_on = |last: &Step| {
-            last.node == step.node
-                && last.round + 1 == step.round
-                && last.relationship.is_none()
-                && step.relationship.is_none()
-        };
-        match of_host.get(&step.host).filter(|&&run| runs[run].last().is_some_and(goes_on)) {
-            Some(&run) => runs[run].push(step),
-            None => {
-                of_host.insert(step.host.clone(), runs.len());
-                runs.push(vec![step]);
+        turns.entry(&step.node).or_default();
+    }
+    let mut seen = HashSet::new();
+    for step in steps {
+        let mut turn = step.node.as_str();
+        if let Some((source, requirement)) = &step.relationship {
+            // A step names a requirement, and so stands for all of its relationships. If it has several, it cannot be
+            // in the turn of one target, and comes when all of them are there.
+            if skipped.contains(source.as_str()) || !seen.insert((source, requirement, &step.operation)) {
+                continue;
+            }
+            if owners(facts, step).len() > 1 {
+                turn = source;
             }
         }
+        turns.entry(turn).or_default().push(Step { node: turn.to_owned(), ..step.clone() });
     }
-    runs
+    let is_one_run = |first: &Step, second: &Step| first.relationship.is_none() && second.relationship.is_none();
+    turns.values().flat_map(|turn| turn.chunk_by(is_one_run)).map(<[Step]>::to_vec).collect()
 }
 
-fn workflow_step(run: &[Step], workflow: &str, version: Version) -> Value {
-    let activity = |keyname: &str, subject: &str| Value::map([(keyname, Value::text(subject))]);
-    let activities = |step: &Step| {
-        let call = match &step.interface {
-            Some(interface) => activity("call_operation", &format!("{interface}.{}", step.operation)),
-            None => activity("delegate", workflow),
-        };
-        match STATES.iter().find(|(operation, ..)| *operation == step.operation) {
-            Some((_, during, after)) => vec![activity("set_state", during), call, activity("set_state", after)],
-            None => vec![call],
-        }
-    };
-    let Step { node, relationship, runs_on_target, .. } = &run[0];
-    let mut body = Value::map([("target", Value::text(relationship.as_ref().map_or(node, |(source, _)| source)))]);
-    if let Some((_, requirement)) = relationship {
-        body.put(&["target_relationship"], Value::text(requirement));
-        // 1.x needs to be told at which end it runs (1.3 section 3.6.27.1).
-        if !version.is_2() {
-            body.put(&["operation_host"], Value::text(if *runs_on_target { "TARGET" } else { "SOURCE" }));
+/// The node, or all the relationships, that the workflow's step for an operation acts on.
+fn owners(facts: Facts, step: &Step) -> Vec<Owner> {
+    let topology = facts.topology;
+    match &step.relationship {
+        None => Vec::from_iter(topology.node_id(&step.node).map(Owner::Node)),
+        Some((source, requirement)) => {
+            let all = topology.node_id(source).into_iter().flat_map(|node| topology.assignments(node, requirement));
+            all.map(|relationship| Owner::Relationship(relationship.id)).collect()
         }
     }
-    body.put(&["activities"], Value::list(run.iter().flat_map(activities)));
-    body
+}
+
+fn step_names(runs: &[Run], workflow: &str) -> IndexSet<String> {
+    let mut names = IndexSet::default();
+    for Step { node, operation, relationship, .. } in runs.iter().map(|run| &run[0]) {
+        let wish = match relationship {
+            Some((source, requirement)) => format!("{source}_{requirement}_{operation}"),
+            None => format!("{workflow}_{node}"),
+        };
+        names.insert(free_name([wish, format!("{operation}_{node}")], |name| names.contains(name)));
+    }
+    names
+}
+
+/// A run follows the one before it in its node's turn, or else the last of each node that this waits for. Nodes that
+/// only share a host are not chained, since `on_success` would then skip one whenever the other fails.
+fn successors(facts: Facts, runs: &[Run], is_removal: bool) -> Vec<BTreeSet<usize>> {
+    let topology = facts.topology;
+    let mut successors = vec![BTreeSet::new(); runs.len()];
+    let mut turns: HashMap<&str, (usize, usize)> = HashMap::new();
+    for (position, run) in runs.iter().enumerate() {
+        let (_, last) = turns.entry(&run[0].node).or_insert((position, position));
+        if *last != position {
+            successors[std::mem::replace(last, position)].insert(position);
+        }
+    }
+    for (relationship, target) in topology.node_ids().flat_map(|node| topology.dependencies(node)) {
+        let (source, target) = (topology.name(relationship.source).as_str(), topology.name(target).as_str());
+        let (later, earlier) = if is_removal { (target, source) } else { (source, target) };
+        if let Some((&(first, _), &(_, last))) = turns.get(later).zip(turns.get(earlier)) {
+            successors[last].insert(first);
+        }
+    }
+    successors
+}
+
+struct StepWriter<'a> {
+    facts: Facts<'a>,
+    workflow: &'a str,
+    /// The inputs that the workflow needs so far, with their definitions.
+    inputs: IndexMap<String, Value>,
+}
+
+impl StepWriter<'_> {
+    fn step(&mut self, run: &[Step]) -> Value {
+        let Step { node, relationship, runs_on_target, .. } = &run[0];
+        let mut body = Value::map([("target", Value::text(relationship.as_ref().map_or(node, |(source, _)| source)))]);
+        if let Some((_, requirement)) = relationship {
+            body.put(&["target_relationship"], Value::text(requirement));
+            // 1.x needs to be told at which end it runs (1.3 section 3.6.27.1).
+            if !self.facts.entry_version().is_2() {
+                body.put(&["operation_host"], Value::text(if *runs_on_target { "TARGET" } else { "SOURCE" }));
+            }
+        }
+        body.put(&["activities"], Value::list(run.iter().flat_map(|step| self.activities(step))));
+        body
+    }
+
+    fn activities(&mut self, step: &Step) -> Vec<Value> {
+        let activity = |keyname: &str, subject: Value| Value::map([(keyname, subject)]);
+        let call = match &step.interface {
+            Some(interface) => {
+                let operation = Value::Text(format!("{interface}.{}", step.operation));
+                let inputs = self.required_inputs(step, interface);
+                let long = || Value::map([("operation", operation.clone()), ("inputs", inputs.clone())]);
+                activity("call_operation", if inputs.is_hollow() { operation.clone() } else { long() })
+            }
+            None => activity("delegate", Value::text(self.workflow)),
+        };
+        let set_state = |state: &str| activity("set_state", Value::text(state));
+        match STATES.iter().find(|(operation, ..)| *operation == step.operation) {
+            Some((_, during, after)) => vec![set_state(during), call, set_state(after)],
+            None => vec![call],
+        }
+    }
+
+    /// The inputs that an operation requires and gets from neither its type nor its template. Each reads a new input
+    /// of the workflow. Before 1.3, an activity can pass none.
+    fn required_inputs(&mut self, step: &Step, interface: &str) -> Value {
+        let (facts, version) = (self.facts, self.facts.entry_version());
+        let holder = match &step.relationship {
+            Some((source, requirement)) => format!("{source}_{requirement}"),
+            None => step.node.clone(),
+        };
+        let mut passed = Value::map([]);
+        for owner in owners(facts, step).into_iter().filter(|_| version >= Version::V1_3) {
+            for input in facts.inputs_without_value(owner, interface, &step.operation) {
+                let definition = facts.types.input_definition(&facts.visible(TypeKind::Data), &input.schema).in_flow();
+                // An input of the whole interface is asked for once.
+                let is_taken = |name: &str| {
+                    facts.topology.inputs.contains_key(name)
+                        || self.inputs.get(name).is_some_and(|it| *it != definition)
+                };
+                let name = free_name([format!("{holder}_{}", input.name())], is_taken);
+                passed.put(&[input.name()], Call::write("get_input", Value::text(&name), version));
+                self.inputs.insert(name, definition);
+            }
+        }
+        passed
+    }
 }

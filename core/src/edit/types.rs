@@ -57,42 +57,55 @@ impl Editor<'_> {
     }
 
     pub fn rename_type(&mut self, kind: Option<TypeKind>, old: &str, new: &str) -> Done {
-        let facts = self.facts;
-        let listed = old
-            .split_once('/')
-            .and_then(|(section, name)| Some((TypeKind::ALL.into_iter().find(|own| own.keyname() == section)?, name)));
-        let (kind, old) = listed.map_or((kind, old), |(kind, name)| (Some(kind), name));
-        let mut kinds = Vec::from_iter(
-            TypeKind::ALL
-                .into_iter()
-                .filter(|&own| kind.is_none_or(|kind| kind == own) && facts.type_named(own, old).is_some()),
-        );
-        if kinds.iter().any(|&kind| own_type(facts, kind, old).is_ok()) {
-            kinds.retain(|&kind| own_type(facts, kind, old).is_ok());
-        }
-        let name = match kinds[..] {
-            [kind] => facts.types.name(own_type(facts, kind, old)?),
+        let types = self.facts.types;
+        match self.types_called(kind, old)?[..] {
             [first, second, ..] => {
+                let (first, second) = (types.scope.definition(first).kind, types.scope.definition(second).kind);
                 let (one, other) = (first.with_article(), second.with_article());
-                return invalid(format!("`{old}` is {one} and {other}; say which, as in `{}/{old}`", second.keyname()));
+                invalid(format!("`{old}` is {one} and {other}; say which, as in `{}/{old}`", second.keyname()))
             }
-            [] => {
+            ref found => {
+                found.iter().try_for_each(|&id| self.rename_mention(&Mention::of_definition(types.name(id)), new))
+            }
+        }
+    }
+
+    /// The project's types of a name, one of each kind at most. The name may follow its section, as in
+    /// `node_types/Web`, and may leave out its namespace where that tells no two types apart.
+    pub fn types_called(&self, kind: Option<TypeKind>, name: &str) -> Done<Vec<TypeId>> {
+        let (facts, scope) = (self.facts, &self.facts.types.scope);
+        let listed = name.split_once('/').and_then(|(section, name)| {
+            Some((TypeKind::ALL.into_iter().find(|kind| kind.keyname() == section)?, name))
+        });
+        let (wanted, name) = listed.map_or((kind, name), |(kind, name)| (Some(kind), name));
+        let is_built_in = |id: TypeId| scope.file(facts.types.name(id).span().file).is_builtin();
+        let without_namespace = |kind: TypeKind| {
+            let is_it = |&id: &TypeId| scope.definition(id).kind == kind && facts.types.name(id).as_str() == name;
+            let all = Vec::from_iter(scope.type_ids().filter(is_it).filter(|&id| !is_built_in(id)));
+            all.first().copied().filter(|_| all.len() == 1)
+        };
+        let kinds = TypeKind::ALL.into_iter().filter(|&kind| wanted.is_none_or(|wanted| wanted == kind));
+        let found = kinds.filter_map(|kind| facts.type_named(kind, name).or_else(|| without_namespace(kind)));
+        let (built_in, of_the_project): (Vec<TypeId>, Vec<TypeId>) = found.partition(|&id| is_built_in(id));
+        match (of_the_project.is_empty(), built_in.first()) {
+            (false, _) => Ok(of_the_project),
+            (true, Some(&id)) => own_type(facts, scope.definition(id).kind, name).map(|id| vec![id]),
+            (true, None) => {
                 let known =
                     Vec::from_iter(TypeKind::ALL.into_iter().flat_map(|kind| facts.visible(kind).into_values()));
                 let hint =
-                    closest(old, known.iter().map(String::as_str)).map(|word| format!("; did you mean `{word}`?"));
-                return invalid(format!("there is no type `{old}`{}", hint.unwrap_or_default()));
+                    closest(name, known.iter().map(String::as_str)).map(|word| format!("; did you mean `{word}`?"));
+                invalid(format!("there is no type `{name}`{}", hint.unwrap_or_default()))
             }
-        };
-        self.rename_mention(&Mention::of_definition(name), new)
+        }
     }
 
     /// A type that is in use stays, since nothing can take its place there.
     pub fn delete_type(&mut self, kind: TypeKind, name: &str) -> Done {
         let (facts, path) = (self.facts, self.type_path(kind, name)?);
         let definition = facts.types.scope.definition(own_type(facts, kind, name)?);
-        let all = facts.namesakes(&Mention::of_definition(&definition.name));
-        self.require_all_uses_known(name, &all)?;
+        let all = facts.places_of(&Mention::of_definition(&definition.name));
+        self.require_all_uses_known(name, &Vec::from_iter(all.iter().map(|(_, name)| name.span())))?;
         match all.iter().filter(|(_, own)| !definition.span().contains(own.span())).count() {
             0 => self.change.notice = Some(format!("Deleted the {} `{name}`.", kind.noun())),
             uses => {

@@ -82,7 +82,7 @@ impl Editor<'_> {
             }
             Place::Directive { node, word } => self.set_directive(node, word, false),
             Place::Target(Origin::Relationship { source, position }) => {
-                self.delete(&[Subject::Relationship { source: source.clone(), position: *position }])
+                self.delete_with_steps(&[Subject::Relationship { source: source.clone(), position: *position }])
             }
             Place::RelationshipType { source, position } => self.set_relationship_type(source, *position, None),
             Place::Parameters(kind, Some(name)) => {

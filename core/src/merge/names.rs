@@ -4,6 +4,7 @@
 //! is left for the merger to show as a conflict.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use super::Side;
 use crate::project::{File, Project};
@@ -28,6 +29,8 @@ struct Use {
     /// Where the name is written.
     place: Definition,
     name: Name,
+    /// The bytes of that text which are meant, as in `Interface.operation`.
+    part: Range<usize>,
 }
 
 /// What the merge of one file has to know about names.
@@ -200,20 +203,20 @@ pub(super) fn key_at(project: &Project, definition: &Definition) -> Option<Name>
 fn rename(project: &mut Project, new_names: &IndexMap<Definition, String>) {
     let old_names = new_names.keys().filter_map(|definition| definition.keys.last().cloned()).collect();
     let mut spellings: BTreeMap<String, BTreeMap<_, (Node, String)>> = BTreeMap::new();
-    let mut respell = |file: &str, name: &Name, definition: &Definition| {
+    let mut respell = |file: &str, name: &Name, part: Range<usize>, definition: &Definition| {
         let Some((new, old)) = new_names.get(definition).zip(definition.keys.last()) else { return };
         // A name that is written with a namespace keeps that.
-        let Some(namespace) = name.strip_suffix(old.as_str()) else { return };
-        let spelling = (name.node().clone(), format!("{namespace}{new}"));
+        let Some(namespace) = name[..part.end].strip_suffix(old.as_str()) else { return };
+        let spelling = (name.node().clone(), format!("{namespace}{new}{}", &name[part.end..]));
         spellings.entry(file.to_owned()).or_default().insert(name.span(), spelling);
     };
     for definition in new_names.keys() {
         if let Some(name) = key_at(project, definition) {
-            respell(&definition.file, &name, definition);
+            respell(&definition.file, &name, 0..name.len(), definition);
         }
     }
-    for Use { definition, place, name } in uses(project, &old_names) {
-        respell(&place.file, &name, &definition);
+    for Use { definition, place, name, part } in uses(project, &old_names) {
+        respell(&place.file, &name, part, &definition);
     }
 
     for (path, spellings) in spellings {
@@ -244,18 +247,19 @@ fn uses(project: &Project, names: &IndexSet<String>) -> Vec<Use> {
         Some(Definition { file: file.path.clone(), keys })
     };
     let catalog = Catalog::new(project);
+    let words = Vec::from_iter(names.iter().map(String::as_str));
     let mut found = Vec::new();
     for file in project.files().filter(|file| file.is_tosca()) {
         if !names.iter().any(|name| file.source.text().contains(name)) {
             continue;
         }
-        for mention in Service::new(project, file).facts(&catalog).mentions() {
+        for mention in Service::new(project, file).facts(&catalog).mentions_containing(&words) {
             let is_wanted = |definition: &Definition| definition.keys.last().is_some_and(|key| names.contains(key));
             let Some(definition) = locate(mention.origin).filter(is_wanted) else { continue };
             let Some(mut place) = locate(mention.name.span()) else { continue };
             // A requirement in long notation is at the same place as in short.
             place.keys.pop_if(|key| key == "node");
-            found.push(Use { definition, place, name: mention.name });
+            found.push(Use { definition, place, name: mention.name, part: mention.part });
         }
     }
     found

@@ -4,6 +4,9 @@ use super::Call;
 use crate::grammar::Version;
 use crate::yaml::Value;
 
+/// The keys of a 1.x condition clause that hold further clauses, as opposed to naming an attribute.
+pub(crate) const CONNECTIVES: [&str; 4] = ["and", "or", "not", "assert"];
+
 /// A 2.0 call with a list of arguments.
 pub(crate) fn call(name: &str, arguments: impl IntoIterator<Item = Value>) -> Value {
     Call::write(name, Value::list(arguments).in_flow(), Version::V2_0)

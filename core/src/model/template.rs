@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::interface::Setting;
 use super::reader::{Fields, Reader};
-use super::{ArtifactDefinition, CountRange, Interface, NodeFilter};
+use super::{ArtifactDefinition, CountRange, Interface, NodeFilter, PropertyDefinition};
 use crate::grammar::{Section, sections};
 use crate::yaml::{Name, Node};
 
@@ -71,6 +71,13 @@ pub(crate) struct RequirementAssignment {
 impl Assignments {
     pub fn interface(&self, name: &str) -> Option<&Interface> {
         self.interfaces.iter().find(|own| own.name.as_str() == name)
+    }
+
+    /// The values that an operation is given for its inputs, and then those that its whole interface is given.
+    pub fn inputs_of(&self, interface: &str, operation: &str) -> impl Iterator<Item = &PropertyDefinition> + use<'_> {
+        let interface = self.interface(interface);
+        let of_operation = interface.and_then(|interface| interface.handler(operation)).map(|handler| &handler.inputs);
+        of_operation.into_iter().chain(interface.map(|interface| &interface.inputs)).flatten()
     }
 
     pub fn property(&self, name: &str) -> Option<&Node> {

@@ -1,8 +1,8 @@
 //! Workflows and policy triggers, which both run activities.
 
-use super::PropertyDefinition;
 use super::interface::Setting;
 use super::reader::{Reader, names};
+use super::{ArtifactDefinition, PropertyDefinition};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::grammar::sections;
 use crate::yaml::{Name, Node};
@@ -15,6 +15,8 @@ pub(crate) struct Workflow {
     /// The steps, and the preconditions of 1.x, which have a target too.
     pub steps: Vec<WorkflowStep>,
     pub precondition: Option<Node>,
+    /// The artifacts that its implementation defines in place.
+    pub artifacts: Vec<ArtifactDefinition>,
 }
 
 #[derive(Clone, Debug)]
@@ -79,8 +81,9 @@ impl Reader {
         let fields = self.fields(&sections::WORKFLOW, name.span(), node);
         let mut steps = self.each(fields.entries("steps"), |reader, name, node| reader.step(Some(name), node));
         steps.extend(fields.items("preconditions").iter().map(|node| self.step(None, node)));
+        let mut artifacts = Vec::new();
         if let Some(implementation) = fields.node("implementation") {
-            self.implementation(&name, implementation);
+            artifacts = self.implementation(&name, implementation);
             if let Some(steps) = node.entry("steps") {
                 let message = format!("`{name}` has an `implementation`, so it cannot also have `steps`");
                 let diagnostic = Diagnostic::error(Rule::InvalidDefinition, steps.key.span(), message);
@@ -97,6 +100,7 @@ impl Reader {
             outputs: self.outputs(fields.entries("outputs"), Setting::Type),
             steps,
             precondition: fields.value("precondition"),
+            artifacts,
         }
     }
 

@@ -52,6 +52,14 @@ impl Choices {
         }
     }
 
+    /// Follows a requirement of a node through a change of its name.
+    pub(crate) fn rename_requirement(&mut self, file: &str, node: &str, old: &str, new: &str) {
+        let need = Need::Target(old.to_owned());
+        for choice in self.0.iter_mut().filter(|choice| choice.is_for(file, node, &need)) {
+            choice.need = Need::Target(new.to_owned());
+        }
+    }
+
     pub(super) fn of(&self, file: &str) -> impl Iterator<Item = &Choice> {
         self.0.iter().filter(move |choice| choice.file == file)
     }

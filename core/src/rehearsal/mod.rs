@@ -140,6 +140,20 @@ pub struct Step {
 }
 
 impl Scenario {
+    /// Moves the marks of a node, and those of its parts, to its new name. `nodes` are the names after the rename.
+    pub fn follow_rename(&mut self, old: &str, new: &str, nodes: &[&str]) {
+        // The name of a step may start with that of a node, as the name of a part does.
+        let has_parts = !matches!(self.course, Course::Workflow(_));
+        let follow = |(name, mark): (String, Mark)| match name.strip_prefix(old) {
+            Some("") => (new.to_owned(), mark),
+            Some(part) if part.starts_with('_') && has_parts && !nodes.contains(&name.as_str()) => {
+                (format!("{new}{part}"), mark)
+            }
+            _ => (name, mark),
+        };
+        self.marks = std::mem::take(&mut self.marks).into_iter().map(follow).collect();
+    }
+
     /// Whether it has a mark on a node or a step.
     pub fn has(&self, name: &str, mark: Mark) -> bool {
         !self.marks.is_empty() && self.marks.contains(&(name.to_owned(), mark))
@@ -215,10 +229,21 @@ pub(crate) fn rehearse(facts: Facts, scenario: &Scenario, since: Option<Facts>) 
     rehearsal
 }
 
-/// A deployment or a removal in which nothing goes wrong, and abstract nodes stay whole.
-pub(crate) fn plan(facts: Facts, course: Course) -> Rehearsal {
-    let scenario = Scenario { course, ..Scenario::default() };
-    run(&Tree::grow(facts), false, &scenario, &[], Schedule::default(), Vec::new())
+/// A deployment or a removal in which nothing goes wrong, and abstract nodes stay whole. One with an unscheduled part
+/// is left out whole.
+pub(crate) fn plan(facts: Facts, course: Course, unscheduled: &[String]) -> Rehearsal {
+    let tree = Tree::grow(facts);
+    let rehearse = |has_parts: bool, unscheduled: Vec<String>| {
+        let marks = unscheduled.into_iter().map(|name| (name, Mark::Unscheduled)).collect();
+        let scenario = Scenario { course: course.clone(), marks };
+        run(&tree, has_parts, &scenario, &[], Schedule::default(), Vec::new())
+    };
+    if unscheduled.is_empty() {
+        return rehearse(false, Vec::new());
+    }
+    let skipped =
+        rehearse(true, unscheduled.to_vec()).fates.into_iter().filter(|fate| fate.outcome == Outcome::Skipped);
+    rehearse(false, skipped.map(|fate| fate.name).collect())
 }
 
 fn run(

@@ -39,6 +39,11 @@ const REMOVE: &[Stitch] = &[Outgoing("remove_target"), Outgoing("remove_source")
 
 const ON_THE_TARGET: [&str; 4] = ["pre_configure_target", "post_configure_target", "add_source", "remove_source"];
 
+/// Whether an operation of a relationship is woven into the turn of its target, and not that of its source.
+pub(super) fn is_in_turn_of_target(operation: &str) -> bool {
+    DEPLOY.iter().any(|stitch| matches!(stitch, Incoming(name) if *name == operation))
+}
+
 /// The steps have no rounds yet. A turn that fails ends at its first step.
 pub(super) fn weave(units: &Units, id: UnitId, verdict: &Verdict) -> Vec<Step> {
     let (unit, Some(task)) = (&units.all[id], verdict.task) else { return Vec::new() };

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 
 use super::outcomes::named;
+use super::weaving::is_in_turn_of_target;
 use super::{Fate, Mark, Outcome, Rehearsal, Scenario, Step};
 use crate::model::{ActivityKind, WorkflowStep, implementation_parts};
-use crate::topology::{Block, Facts, Memberships, Owner, StepGraph};
-use crate::yaml::Node;
+use crate::topology::{Block, Facts, Memberships, Owner, Relationship, StepGraph};
+use crate::yaml::{Name, Node};
 
 /// Workflows that run inline within more others than this are taken to succeed.
 const MOST_DEPTH: usize = 32;
@@ -107,14 +108,12 @@ impl<'a> Runner<'a> {
         if depth == 0 && is_failing(step.name.as_deref()?) {
             return Some("it is set to fail".to_owned());
         }
+        if let Some(reason) = self.missing_subject(step) {
+            return Some(reason);
+        }
         let works =
             step.activities.iter().any(|own| matches!(own.kind, ActivityKind::CallOperation | ActivityKind::Delegate));
-        let members = step
-            .target
-            .iter()
-            .filter_map(|name| self.memberships.group(name))
-            .flat_map(|group| self.memberships.reach(group));
-        if let Some(node) = step.target.iter().chain(members).find(|name| works && is_failing(name)) {
+        if let Some(node) = self.nodes_at_work(step).into_iter().find(|name| works && is_failing(name)) {
             return Some(format!("`{node}` is set to fail"));
         }
         let inlined = step.activities.iter().filter(|own| own.kind == ActivityKind::Inline && depth < MOST_DEPTH);
@@ -122,6 +121,36 @@ impl<'a> Runner<'a> {
             .filter_map(|own| own.subject.as_deref())
             .find(|name| self.fails(name, depth + 1))
             .map(|name| format!("a step of `{name}` fails"))
+    }
+
+    /// Says so if there is nothing for a step to act on.
+    fn missing_subject(&self, step: &WorkflowStep) -> Option<String> {
+        let (topology, target) = (self.facts.topology, step.target.as_ref()?);
+        let Some(node) = topology.node_id(target) else {
+            return self.memberships.group(target).is_none().then(|| format!("there is no node or group `{target}`"));
+        };
+        let requirement = step.target_relationship.as_ref()?;
+        // A requirement that must have a target gets one at deployment.
+        let will_exist =
+            !self.facts.relationships_in_step(step).is_empty() || self.facts.needs_target(node, requirement);
+        (!will_exist).then(|| format!("`{target}` has no relationship `{requirement}`"))
+    }
+
+    /// The nodes in whose turn a plan has what a step does.
+    fn nodes_at_work(&self, step: &'a WorkflowStep) -> Vec<&'a Name> {
+        let (facts, Some(target)) = (self.facts, &step.target) else { return Vec::new() };
+        let relationships = facts.relationships_in_step(step);
+        let prepares_target = |relationship: &Relationship| {
+            let called = facts.bindings_called(step, Owner::Relationship(relationship.id));
+            !called.is_empty() && called.iter().all(|binding| is_in_turn_of_target(binding.name))
+        };
+        match (self.memberships.group(target), &relationships[..]) {
+            (Some(group), _) => std::iter::once(target).chain(self.memberships.reach(group)).collect(),
+            (_, [only]) if prepares_target(only) => {
+                Vec::from_iter(only.target.node().map(|it| facts.topology.name(it)))
+            }
+            _ => vec![target],
+        }
     }
 
     fn fails(&mut self, workflow: &str, depth: usize) -> bool {
@@ -135,13 +164,11 @@ impl<'a> Runner<'a> {
 
     fn step(&self, step: &WorkflowStep) -> Step {
         let node = step.target.as_ref().and_then(|name| self.facts.topology.node_id(name));
-        let owner = node.and_then(|node| match &step.target_relationship {
-            Some(name) => self.facts.topology.assignments(node, name).next().map(|own| Owner::Relationship(own.id)),
-            None => Some(Owner::Node(node)),
-        });
-        let is_called = |name: &str| step.activities.iter().any(|own| own.subject.as_deref() == Some(name));
-        let called =
-            owner.into_iter().flat_map(|owner| self.facts.bindings(owner)).filter(|own| is_called(&own.full_name()));
+        let owners: Vec<Owner> = match step.target_relationship {
+            Some(_) => self.facts.relationships_in_step(step).iter().map(|it| Owner::Relationship(it.id)).collect(),
+            None => Vec::from_iter(node.map(Owner::Node)),
+        };
+        let called = owners.into_iter().flat_map(|owner| self.facts.bindings_called(step, owner));
         let parts = called.filter_map(|own| own.implementation()).flat_map(implementation_parts);
         Step {
             node: step.name.as_deref().unwrap_or_default().to_owned(),

@@ -14,6 +14,8 @@ pub(crate) struct Renaming {
     members: Vec<RenamedMember>,
     /// The places of the names of the types that stand in for built-in ones.
     stand_ins: HashSet<Span>,
+    /// By the place of the scalar.
+    undecided: HashMap<Span, String>,
 }
 
 /// Members of one kind share their names. A property is also an attribute, so the two are one kind.
@@ -36,7 +38,6 @@ struct RenamedMember {
     new: String,
 }
 
-#[allow(dead_code)]
 impl Renaming {
     /// Renames a type, a template, a group, a policy, a workflow, an input or an output, given by its name where it is
     /// defined. For a type, `new` is the whole name that the resolved service will show, with that of any profile.
@@ -71,6 +72,16 @@ impl Renaming {
     /// Renames a member in a type and in all that derive from it.
     pub fn rename_member(&mut self, kind: MemberKind, owner: &Name, old: &str, new: &str) {
         self.members.push(RenamedMember { kind, owner: owner.span(), old: old.to_owned(), new: new.to_owned() });
+    }
+
+    /// Gives the text that a scalar is meant to get. It counts only where the service does not decide which definition
+    /// the name stands for, as in a path to a node that is selected at deployment (2.0 sections 7.2.1 and 8.6).
+    pub fn respell_if_undecided(&mut self, scalar: Span, new: &str) {
+        self.undecided.insert(scalar, new.to_owned());
+    }
+
+    pub(super) fn of_undecided(&self, scalar: Span) -> Option<&str> {
+        self.undecided.get(&scalar).map(String::as_str)
     }
 
     pub(super) fn of_definition(&self, definition: &Name) -> Option<&str> {

@@ -16,8 +16,12 @@ pub(crate) struct Service {
 
 impl Service {
     pub fn new(project: &Project, entry: &Arc<File>) -> Self {
+        Self::of_scope(Scope::new(project, entry))
+    }
+
+    pub fn of_scope(scope: Scope) -> Self {
         let mut index = Index::default();
-        let types = Types::new(Scope::new(project, entry), &mut index);
+        let types = Types::new(scope, &mut index);
         let topology = Topology::new(&types, &mut index);
         Self { types, index, topology }
     }

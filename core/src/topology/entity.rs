@@ -107,6 +107,10 @@ impl Builder<'_> {
             self.sites(filters.flat_map(Node::items), owner, &Role::Condition);
             self.activities(workflow.steps.iter().flat_map(|step| &step.activities), owner);
             self.parameters(&workflow.outputs, owner);
+            for output in &workflow.outputs {
+                self.resolver().schema(&output.schema, None);
+            }
+            self.artifacts(&workflow.artifacts, owner);
         }
         let filters = service.substitution_mappings.iter().flat_map(|mappings| &mappings.filter);
         self.sites(filters.map(|filter| &filter.node), Owner::Service, &Role::Filter);
@@ -186,6 +190,10 @@ impl Builder<'_> {
                     let id = types.lookup(&definition.name, definition.kind).found();
                     id.is_some_and(|id| types[id].artifacts.contains(name))
                 });
+            }
+            let of_relationships = definition.requirements.iter().flat_map(|it| &it.relationship_members.interfaces);
+            for operation in of_relationships.chain(&definition.interface).flat_map(Interface::handlers) {
+                self.artifacts(&operation.artifacts, Owner::Type);
             }
             self.sites(
                 definition.requirements.iter().flat_map(|requirement| &requirement.node_filter),

@@ -43,6 +43,13 @@ impl<'a> Facts<'a> {
         (file != self.entry().id).then(|| &**self.types.scope.file(file))
     }
 
+    /// The file that a span is in, which may be one of the project that this service does not import.
+    pub fn file_of(self, span: Span) -> &'a File {
+        let (scope, id) = (&self.types.scope, span.file);
+        let imported = scope.all_files().find(|file| file.id == id);
+        imported.or_else(|| scope.project.files().find(|file| file.id == id)).unwrap_or_else(|| scope.file(id))
+    }
+
     pub fn region(self, span: Span) -> Region {
         self.types.scope.file(span.file).region(span)
     }

@@ -1,9 +1,9 @@
 //! What each operation of a node or a relationship comes to, once the template has overridden its type.
 
-use super::{Facts, Owner};
-use crate::model::{Assignments, Operation};
+use super::{Facts, Owner, Relationship};
+use crate::model::{ActivityKind, Assignments, Operation, WorkflowStep};
 use crate::tables::IndexSet;
-use crate::types::{Handler, Members};
+use crate::types::{Handler, Members, Property};
 use crate::yaml::{Name, Node};
 
 #[derive(Clone, Copy, Debug)]
@@ -45,6 +45,41 @@ impl<'a> Facts<'a> {
             }
             _ => None,
         }
+    }
+
+    /// The relationships that a workflow step is about. It names a requirement, and so stands for all of its
+    /// relationships that implement what it calls, or for all of them if none does.
+    pub fn relationships_in_step(self, step: &WorkflowStep) -> Vec<&'a Relationship> {
+        let node = step.target.as_ref().and_then(|name| self.topology.node_id(name));
+        let Some((node, name)) = node.zip(step.target_relationship.as_ref()) else { return Vec::new() };
+        let is_named = |relationship: &&Relationship| {
+            [&relationship.assignment.key, &relationship.assignment.name].contains(&name)
+        };
+        let all = Vec::from_iter(self.topology.relationships_of(node).filter(is_named));
+        let implements = |relationship: &&Relationship| {
+            let called = self.bindings_called(step, Owner::Relationship(relationship.id));
+            called.iter().any(|binding| binding.implementation().is_some())
+        };
+        let implementing = Vec::from_iter(all.iter().copied().filter(implements));
+        if implementing.is_empty() { all } else { implementing }
+    }
+
+    /// The operations of a node or a relationship that a workflow step calls.
+    pub fn bindings_called(self, step: &WorkflowStep, owner: Owner) -> Vec<Binding<'a>> {
+        let calls = step.activities.iter().filter(|activity| activity.kind == ActivityKind::CallOperation);
+        let called = Vec::from_iter(calls.filter_map(|activity| activity.subject.as_deref()));
+        let mut bindings = self.bindings(owner);
+        bindings.retain(|binding| called.contains(&binding.full_name().as_str()));
+        bindings
+    }
+
+    /// The inputs that an operation requires, and that neither its type nor its template gives a value.
+    pub fn inputs_without_value(self, owner: Owner, interface: &str, operation: &str) -> Vec<&'a Property> {
+        let Some((Some(members), assignments)) = self.halves(owner) else { return Vec::new() };
+        let Some(defined) = members.interfaces.get(interface) else { return Vec::new() };
+        let assigned: IndexSet<&Name> = assignments.inputs_of(interface, operation).map(|input| &input.name).collect();
+        let inputs = defined.inputs_of(operation).into_values();
+        inputs.filter(|input| input.needs_value() && !assigned.contains(input.name())).collect()
     }
 
     pub fn bindings(self, owner: Owner) -> Vec<Binding<'a>> {

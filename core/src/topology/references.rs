@@ -2,11 +2,12 @@
 
 use super::builder::Builder;
 use super::{Owner, Site};
-use crate::model::{ActivityKind, Call, Function, TypeKind};
+use crate::model::{Activity, ActivityKind, Call, Function, Trigger, TypeKind};
 use crate::types::{Meaning, Symbol, Types};
 use crate::yaml::{Name, Node};
 
 const NODE_OR_GROUP: (Symbol, Option<Symbol>) = (Symbol::NodeTemplate, Some(Symbol::Group));
+const NODE_OR_ITS_TYPE: (Symbol, Option<Symbol>) = (Symbol::NodeTemplate, Some(Symbol::Type(TypeKind::Node)));
 
 /// The words that stand in for a template at the start of a path.
 pub(crate) const KEYWORDS: [&str; 4] = ["SELF", "SOURCE", "TARGET", "HOST"];
@@ -28,22 +29,23 @@ impl Builder<'_> {
             for member in &grouping.members {
                 self.refer(member, NODE_OR_GROUP, Some(member.span()));
             }
-            let activities = grouping.triggers.iter().flat_map(|trigger| &trigger.activities);
-            for workflow in activities.filter(|own| own.kind == ActivityKind::Inline).flat_map(|own| &own.subject) {
-                self.refer(workflow, (Symbol::Workflow, None), None);
+            for trigger in &grouping.triggers {
+                self.trigger(trigger, Owner::Service);
             }
-            for target in grouping.triggers.iter().flat_map(|trigger| &trigger.target) {
-                self.refer(target, (Symbol::NodeTemplate, Some(Symbol::Type(TypeKind::Node))), None);
-            }
+        }
+        let types = self.types;
+        for trigger in types.scope.files().flat_map(|file| &file.document().types).flat_map(|of| &of.triggers) {
+            self.trigger(trigger, Owner::Type);
         }
         for step in service.workflows.iter().flat_map(|workflow| &workflow.steps) {
             if let Some(target) = &step.target {
                 self.refer(target, NODE_OR_GROUP, None);
             }
-            let inlined = step.activities.iter().filter(|activity| activity.kind == ActivityKind::Inline);
-            for workflow in inlined.flat_map(|activity| &activity.subject) {
-                self.refer(workflow, (Symbol::Workflow, None), None);
+            // A step on a group may name a template or a node type to run on (1.3 section 3.6.27.1).
+            if let Some(host) = step.operation_host.as_ref().filter(|host| !KEYWORDS.contains(&host.as_str())) {
+                self.refer_if_defined(host, NODE_OR_ITS_TYPE);
             }
+            self.inlined_workflows(&step.activities, Owner::Service);
         }
         let sites = std::mem::take(&mut self.topology.sites);
         for site in &sites {
@@ -54,6 +56,20 @@ impl Builder<'_> {
         self.topology.sites = sites;
     }
 
+    fn trigger(&mut self, trigger: &Trigger, owner: Owner) {
+        self.inlined_workflows(&trigger.activities, owner);
+        if let Some(target) = &trigger.target {
+            self.refer_from(owner, target, NODE_OR_ITS_TYPE);
+        }
+    }
+
+    fn inlined_workflows(&mut self, activities: &[Activity], owner: Owner) {
+        let inlining = activities.iter().filter(|activity| activity.kind == ActivityKind::Inline);
+        for workflow in inlining.flat_map(|activity| &activity.subject) {
+            self.refer_from(owner, workflow, (Symbol::Workflow, None));
+        }
+    }
+
     fn call(&mut self, call: &Call, owner: Owner) {
         let version = self.types.scope.version(call.name.span().file);
         let Some(head) = call.arguments.first().filter(|head| Call::of(head, version).is_none()).and_then(Node::name)
@@ -61,6 +77,9 @@ impl Builder<'_> {
             return;
         };
         match (call.function(), owner) {
+            (Function::Other, _) if call.name.as_str() == "get_nodes_of_type" => {
+                self.refer_if_defined(&head, (Symbol::Type(TypeKind::Node), None));
+            }
             (Function::Other, _) => {}
             (Function::GetInput, Owner::Workflow(position))
                 if self.topology.service.workflows[position].inputs.iter().any(|input| input.name == head) => {}
@@ -83,7 +102,13 @@ impl Builder<'_> {
     }
 
     fn refer_from(&mut self, owner: Owner, name: &Name, expected: (Symbol, Option<Symbol>)) {
-        if owner != Owner::Type || matches!(self.meaning(name, expected.0), Meaning::Defined(_)) {
+        if owner == Owner::Type { self.refer_if_defined(name, expected) } else { self.refer(name, expected, None) }
+    }
+
+    /// For a name that may be another service's. A check of its own says when it is likely a mistake.
+    fn refer_if_defined(&mut self, name: &Name, expected: (Symbol, Option<Symbol>)) {
+        let mut symbols = std::iter::once(expected.0).chain(expected.1);
+        if symbols.any(|symbol| matches!(self.meaning(name, symbol), Meaning::Defined(_))) {
             self.refer(name, expected, None);
         }
     }

@@ -89,6 +89,16 @@ impl Property {
         &self.definition.name
     }
 
+    /// The last refinement, then the one that it refines, and so on.
+    pub fn refinements(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |property| property.refines.as_deref())
+    }
+
+    /// Its name where it is first defined.
+    pub fn origin(&self) -> &Name {
+        self.refinements().last().unwrap_or(self).name()
+    }
+
     /// The value that it has where a template gives none.
     pub fn given(&self) -> Option<&Node> {
         self.fixed.as_ref().or(self.default.as_ref())
@@ -116,6 +126,16 @@ impl Members {
         operation
             .and_then(|operation| self.operations.get(operation)?.inputs.get(name))
             .or_else(|| self.properties.get(name))
+    }
+
+    /// The inputs of an interface's operation, with those of the interface that it does not define again.
+    pub fn inputs_of(&self, operation: &str) -> IndexMap<&Name, &Property> {
+        let of_operation = self.operations.get(operation).into_iter().flat_map(|handler| &handler.inputs);
+        let mut inputs = IndexMap::default();
+        for (name, input) in of_operation.chain(&self.properties) {
+            inputs.entry(name).or_insert(&**input);
+        }
+        inputs
     }
 
     /// Whether a type passes a restriction. One that is absent or empty lets all pass.

@@ -82,7 +82,7 @@ impl Resolver<'_> {
         }
     }
 
-    pub(super) fn schema(&mut self, definition: &SchemaDefinition, inherited: Option<&Arc<Schema>>) -> Arc<Schema> {
+    pub fn schema(&mut self, definition: &SchemaDefinition, inherited: Option<&Arc<Schema>>) -> Arc<Schema> {
         self.refined_schema(definition, inherited, false)
     }
 

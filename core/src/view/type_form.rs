@@ -186,7 +186,7 @@ impl TypeForm<'_> {
 
     fn uses(&self) -> Field {
         let (facts, scope, mut seen) = (self.fields.facts, &self.fields.facts.types.scope, HashSet::new());
-        let all = facts.namesakes(&Mention::of_definition(&self.definition.name));
+        let all = facts.places_of(&Mention::of_definition(&self.definition.name));
         let row = |(file, name): &(&Arc<File>, Name)| {
             let user = scope.type_around(name.span());
             let subject = match user {

@@ -1,6 +1,6 @@
 //! A file in the course of an edit. Each change is spliced, parsed again, and kept only if it means what was asked.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
@@ -356,6 +356,22 @@ impl Draft {
                 return Ok(());
             }
         }
+    }
+
+    /// The aliases that bring what is written at some places to other places, directly or through other aliases.
+    pub fn aliases_carrying(&self, places: &[Span]) -> Vec<Node> {
+        let mut carried = BTreeSet::from_iter(places.iter().copied());
+        let mut found = Vec::new();
+        // An anchor comes before its aliases.
+        for alias in &self.tree.aliases {
+            let anchor = alias.target().span();
+            let start = Span::new(anchor.file, anchor.start()..anchor.start());
+            if carried.range(start..).next().is_some_and(|&place| anchor.contains(place)) {
+                carried.insert(alias.span());
+                found.push(alias.clone());
+            }
+        }
+        found
     }
 
     /// Puts the data of some aliases in their places, and says whether the text changed.

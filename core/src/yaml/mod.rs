@@ -1,5 +1,6 @@
 //! A YAML tree with exact spans, and the splices that change it without touching anything else.
 
+mod address;
 mod anchored_comments;
 mod comments;
 mod draft;
@@ -20,6 +21,7 @@ mod transplant;
 mod value;
 mod writer;
 
+pub(crate) use address::Address;
 pub(crate) use anchored_comments::{AnchoredComment, anchored_comments};
 pub(crate) use comments::{comments_in, first_node_property};
 pub use draft::Reach;

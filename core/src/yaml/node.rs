@@ -197,6 +197,16 @@ impl Node {
         items.iter().chain(self.written_entries().iter().flat_map(|entry| [&entry.key, &entry.value]))
     }
 
+    /// The places of the maps and lists that aliases within this node stand for.
+    pub fn shared_collections(&self) -> Vec<Span> {
+        let (mut pending, mut found) = (vec![self], Vec::new());
+        while let Some(node) = pending.pop() {
+            found.extend((node.is_alias() && node.scalar().is_none()).then(|| node.target().span()));
+            pending.extend(node.written_children());
+        }
+        found
+    }
+
     /// The written child whose text holds a span.
     pub(super) fn written_child_around(&self, span: Span) -> Option<&Node> {
         let ends_before = |node: &Node| node.span().end() < span.end();

@@ -210,7 +210,9 @@ fn a_workflow_follows_success_and_failure() {
 #[test]
 fn the_plan_is_written_as_a_valid_workflow_that_keeps_its_order() {
     let mut bench = Workbench::new(&[("main.yaml", STACK)]);
-    [false, true].into_iter().for_each(|is_removal| _ = bench.edit(&Edit::WritePlan { is_removal }));
+    [false, true]
+        .into_iter()
+        .for_each(|is_removal| _ = bench.edit(&Edit::WritePlan { is_removal, unscheduled: Vec::new() }));
     assert_eq!(bench.analyse().problems(), []);
     assert!(bench.text("main.yaml").starts_with(STACK));
     let run = rehearse(bench.text("main.yaml"), Course::Workflow("deploy".into()), &[("db", Mark::Failing)]);

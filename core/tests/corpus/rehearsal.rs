@@ -19,15 +19,12 @@ fn each_valid_service_deploys_whole_and_its_written_plan_does_too() {
         let rehearsal = analysis.rehearse(&Scenario::default(), None);
         assert!(rehearsal.fates.iter().all(|fate| fate.outcome == Outcome::Applied), "{}", case.path);
 
-        let Ok(change) = analysis.edit(&Edit::WritePlan { is_removal: false }, Reach::Ask) else { continue };
+        let Ok(change) = analysis.edit(&Edit::WritePlan { is_removal: false, unscheduled: Vec::new() }, Reach::Ask)
+        else {
+            continue;
+        };
         let written = case.analyse_as(change.files[0].1.text());
-        // A workflow must give the inputs that an operation requires, which the plan cannot know.
-        assert!(
-            errors(&written).iter().all(|problem| problem.rule == "operation-inputs"),
-            "{}: {:?}",
-            case.path,
-            errors(&written)
-        );
+        assert_eq!(errors(&written), [], "{}", case.path);
         let mut scenario = Scenario::default();
         scenario.course = Course::Workflow(written.graph().unwrap().workflows.pop().unwrap());
         assert!(

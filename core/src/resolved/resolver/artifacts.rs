@@ -3,7 +3,7 @@
 use super::nodes::Defaults;
 use super::{Context, Resolver, Role};
 use crate::model::{ArtifactDefinition, Assignments, TypeKind, implementation_parts};
-use crate::project::path;
+use crate::project::{TypeId, path};
 use crate::resolved::{Artifact, Expression, Implementation, MemberKind, Named, Values};
 use crate::tables::IndexSet;
 use crate::yaml::{Name, Node};
@@ -26,10 +26,16 @@ impl<'a> Resolver<'a> {
         context: &Context<'a>,
     ) -> Named<Artifact> {
         let holder = context.this.as_ref().and_then(|this| this.node().type_id);
-        let resolve = |name: &Name| {
-            Some((self.member_name(MemberKind::Artifact, holder, name), self.named_artifact(name, context)?))
-        };
+        let resolve = |name: &Name| Some((self.artifact_name(holder, name), self.named_artifact(name, context)?));
         names.into_iter().filter_map(resolve).collect()
+    }
+
+    /// An artifact that a type lacks is its template's.
+    pub(super) fn artifact_name(&self, holder: Option<TypeId>, name: &Name) -> String {
+        match holder.is_some_and(|id| self.facts.types[id].artifacts.contains(name)) {
+            true => self.member_name(MemberKind::Artifact, holder, name),
+            false => self.undecided(name.node()).to_owned(),
+        }
     }
 
     /// Those of the template first, and then those of its type and of each ancestor.

@@ -6,7 +6,7 @@ use super::positions::{Entity, Position};
 use super::values::Typed;
 use super::{Context, Resolver};
 use crate::model::{Call, Clause, NodeFilter, TypeKind};
-use crate::resolved::{Expression, PathStep, ReadKind};
+use crate::resolved::{Expression, MemberKind, PathStep, ReadKind};
 use crate::types::{Form, Primitive, Schema};
 use crate::yaml::{Entry, Name, Node};
 
@@ -155,7 +155,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// The capabilities of a name, or else of a type (section 3.6.5.4), that every candidate has.
-    fn certain_capabilities(
+    pub(super) fn certain_capabilities(
         &self,
         candidate: &Position<'a>,
         relationship: Option<&Position<'a>>,
@@ -188,7 +188,7 @@ impl<'a> Resolver<'a> {
         let (types, certain) = (self.facts.types, self.certain_capabilities(candidate, relationship, name));
         let wanted = match types.lookup(name, TypeKind::Capability).found() {
             _ if !certain.is_empty() => return certain,
-            None => return vec![self.to_capability(candidate, name)],
+            None => return vec![self.to_capability(candidate, self.undecided(name.node()))],
             Some(wanted) => wanted,
         };
         // If all the node types that a candidate may have give such a capability one name, the two say the same.
@@ -198,7 +198,9 @@ impl<'a> Resolver<'a> {
         let mut fitting = capabilities.filter(|found| found.members.of.is_some_and(|id| types.is_a(id, wanted)));
         let step = match fitting.next() {
             Some(first) if fitting.all(|other| other.name == first.name) => {
-                return vec![self.to_capability(candidate, &first.name)];
+                return vec![
+                    self.to_capability(candidate, self.port_word(MemberKind::Capability, of, first.name.node())),
+                ];
             }
             _ => PathStep::CapabilityOfType(self.type_name(wanted)),
         };

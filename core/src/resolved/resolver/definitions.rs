@@ -89,8 +89,9 @@ impl<'a> Resolver<'a> {
         context: &Context<'a>,
     ) -> Named<Parameter> {
         let resolve = |definition: &PropertyDefinition| {
-            let name = self.member_name(MemberKind::Value, holder, &definition.name);
-            let mut parameter = self.parameter(all.get(&definition.name)?, context);
+            let property = all.get(&definition.name)?;
+            let name = self.member_name(MemberKind::Value, holder, &self.name(property.origin()));
+            let mut parameter = self.parameter(property, context);
             // Fixed values came with 1.3 (section 3.6.10.6). Before that, a bare value was a default.
             if definition.is_short && self.facts.version(definition.name.span()) < Version::V1_3 {
                 parameter.default = parameter.value.take();
@@ -172,7 +173,7 @@ impl<'a> Resolver<'a> {
             let Some(interface) = members.interfaces.get(&written.name) else { continue };
             let mut definition = self.interface_definition(members.of, interface, written, context);
             definition.type_name = self.type_or_written(interface.of, written.type_name.as_ref());
-            resolved.interfaces.insert(self.member_name(MemberKind::Interface, members.of, &written.name), definition);
+            resolved.interfaces.insert(self.interface_name(members.of, Some(interface), &written.name), definition);
         }
         for (restriction, names) in &definitions.restrictions {
             let found = members.restrictions.get(restriction).map_or(&[][..], Vec::as_slice);
@@ -211,14 +212,16 @@ impl<'a> Resolver<'a> {
     ) -> Interface<Parameter> {
         let inputs = |all: &Properties, definitions: &[PropertyDefinition]| -> Named<Parameter> {
             let defined = definitions.iter().filter_map(|definition| all.get(&definition.name));
-            defined.map(|input| (input.name().to_string(), self.parameter(input, context))).collect()
+            defined.map(|input| (self.name(input.origin()), self.parameter(input, context))).collect()
         };
         let mut operations = Named::new();
         for operation in written.handlers() {
             let Some(handler) = interface.operations.get(&operation.name) else { continue };
             let mut outputs = inputs(&handler.outputs, &operation.outputs);
-            for (name, output) in &mut outputs {
-                output.value = self.inherited_output(&handler.outputs[name.as_str()], context);
+            for defined in handler.outputs.values() {
+                if let Some(output) = outputs.get_mut(&self.name(defined.origin())) {
+                    output.value = self.inherited_output(defined, context);
+                }
             }
             let resolved = Operation {
                 implementation: handler
@@ -230,7 +233,7 @@ impl<'a> Resolver<'a> {
                 extensions: self.extensions(&operation.body, OPERATION, context),
                 annotations: self.annotations(&operation.body),
             };
-            operations.insert(self.operation_name([interface.of, holder], &operation.name), resolved);
+            operations.insert(self.operation_name([interface.of, holder], Some(interface), &operation.name), resolved);
         }
         Interface { type_name: None, inputs: inputs(&interface.properties, &written.inputs), operations }
     }

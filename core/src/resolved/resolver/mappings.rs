@@ -51,9 +51,7 @@ impl<'a> Resolver<'a> {
         }
         mappings.substitution_filter = Expression::all_of(tests).unless_true();
         for mapping in &written.operations {
-            let file = mapping.operation.span().file;
-            let operation =
-                self.qualified_operation(self.members_at(&outer), &mapping.interface, &mapping.operation, file);
+            let operation = self.qualified_operation(self.members_at(&outer), &mapping.interface, &mapping.operation);
             mappings.operations.insert(operation, self.workflow_name(&mapping.workflow));
         }
         if let Some(entry) =
@@ -168,8 +166,7 @@ impl<'a> Resolver<'a> {
         mappings: &mut SubstitutionMappings,
     ) -> Option<()> {
         let (holder, rest) = self.steps_2(outer.clone(), key, &Context::default());
-        let holder_type = self.members_at(&holder).and_then(|members| members.of);
-        let name = self.member_name(MemberKind::Value, holder_type, rest.first()?.text()?);
+        let name = self.value_name(self.members_at(&holder), rest.first().filter(|name| name.text().is_some())?);
         let all = if feature == Feature::Property { &mut mappings.properties } else { &mut mappings.attributes };
         let label = [holder.path.steps_in_words(), vec![name.clone()]].concat().join(" ");
         all.entry(label).or_insert(ValueMapping { outer: (holder.path, name), inner: Vec::new() }).inner.push(inner);

@@ -1,13 +1,14 @@
 //! The name that each definition has in the resolved service, however a use of it is spelt.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::Resolver;
 use crate::model::TypeKind;
 use crate::project::{TypeId, path};
 use crate::resolved::{MemberKind, Renaming, Subject};
-use crate::types::{Types, Wanted};
-use crate::yaml::Name;
+use crate::types::{Members, Property, Types, Wanted};
+use crate::yaml::{Name, Node};
 
 /// The root types of 1.x that add nothing to what derives from them. 2.0 has done away with them.
 const EMPTY_ROOTS: [&str; 4] =
@@ -48,14 +49,67 @@ impl Resolver<'_> {
         self.options.renaming.of_definition(definition).unwrap_or(definition).to_owned()
     }
 
+    /// A name for which no definition is found where it stands.
+    pub(super) fn undecided<'n>(&'n self, name: &'n Node) -> &'n str {
+        self.options.renaming.of_undecided(name.span()).or(name.text()).unwrap_or_default()
+    }
+
+    /// The name of a capability or a requirement, which a node of a type has or may turn out to have.
+    pub(super) fn port_word<'n>(&'n self, kind: MemberKind, holder: Option<TypeId>, name: &'n Node) -> &'n str {
+        let (word, node_type) = (name.text().unwrap_or_default(), holder.map(|id| &self.facts.types[id]));
+        let is_defined = node_type.is_some_and(|node_type| match kind {
+            MemberKind::Capability => node_type.capabilities.contains_key(word),
+            _ => node_type.requirements.contains_key(word),
+        });
+        if is_defined { word } else { self.undecided(name) }
+    }
+
+    /// The name of a property or an attribute among some members. A definition may add one to the type that it uses.
+    pub(super) fn value_name(&self, members: Option<&Members>, name: &Node) -> String {
+        let word = name.text().unwrap_or_default();
+        match members.and_then(|members| members.attribute(word)) {
+            Some(definition) => match self.options.renaming.of_definition(definition.origin()) {
+                Some(new) => new.to_owned(),
+                None => self.member_name(MemberKind::Value, members.and_then(|members| members.of), word),
+            },
+            None => self.undecided(name).to_owned(),
+        }
+    }
+
+    /// The name of an input or an output of an operation, which a template may add without a definition.
+    pub(super) fn parameter_name(&self, definition: Option<&Arc<Property>>, name: &Name) -> String {
+        definition.map_or_else(|| self.undecided(name.node()).to_owned(), |definition| self.name(definition.origin()))
+    }
+
     pub(super) fn member_name(&self, kind: MemberKind, holder: Option<TypeId>, name: &str) -> String {
         self.options.renaming.of_member(self.facts.types, kind, &[holder], name).unwrap_or(name).to_owned()
     }
 
     /// `holders` are the type of the interface and the type that has the interface.
-    pub(super) fn operation_name(&self, holders: [Option<TypeId>; 2], name: &str) -> String {
-        let renamed = self.options.renaming.of_member(self.facts.types, MemberKind::Operation, &holders, name);
-        renamed.unwrap_or(name).to_owned()
+    pub(super) fn operation_name(
+        &self,
+        holders: [Option<TypeId>; 2],
+        defined: Option<&Members>,
+        name: &Name,
+    ) -> String {
+        match defined.and_then(|interface| interface.operations.get_key_value(name)) {
+            Some((first, _)) if holders[0].is_some() => self.defined_operation_name(holders, first),
+            _ => self.undecided(name.node()).to_owned(),
+        }
+    }
+
+    /// The same, for the name that an operation has where it is first defined.
+    pub(super) fn defined_operation_name(&self, holders: [Option<TypeId>; 2], first: &Name) -> String {
+        let renamed = self.options.renaming.of_member(self.facts.types, MemberKind::Operation, &holders, first);
+        renamed.map_or_else(|| self.name(first), str::to_owned)
+    }
+
+    /// In 1.x, an interface that states no type may go by the name of one.
+    pub(super) fn interface_name(&self, holder: Option<TypeId>, defined: Option<&Members>, name: &Name) -> String {
+        match defined.and_then(|interface| interface.of) {
+            Some(_) => self.member_name(MemberKind::Interface, holder, name),
+            None => self.undecided(name.node()).to_owned(),
+        }
     }
 
     pub(super) fn type_name(&self, id: TypeId) -> String {
@@ -68,7 +122,11 @@ impl Resolver<'_> {
     }
 
     pub(super) fn written_type(&self, written: &Name, kind: TypeKind) -> String {
-        self.facts.types.lookup(written, kind).found().map_or(written.to_string(), |id| self.type_name(id))
+        self.facts
+            .types
+            .lookup(written, kind)
+            .found()
+            .map_or_else(|| self.undecided(written.node()).to_owned(), |id| self.type_name(id))
     }
 
     /// To ask for the built-in root of nodes, capabilities or relationships is to ask for any.
@@ -98,7 +156,10 @@ impl Resolver<'_> {
     pub(super) fn wanted_name(&self, wanted: &Wanted, node_type: Option<TypeId>) -> Option<String> {
         match wanted {
             Wanted::OfType(id) => self.unless_root(Some(*id), None),
-            Wanted::Named(name) => Some(self.member_name(MemberKind::Capability, node_type, name)),
+            Wanted::Named(name) => {
+                let name = self.port_word(MemberKind::Capability, node_type, name.node());
+                Some(self.member_name(MemberKind::Capability, node_type, name))
+            }
             Wanted::Any => None,
         }
     }

@@ -8,7 +8,7 @@ use crate::model::{Assignments, Grouping, TypeKind};
 use crate::resolved::{self, Expression, Group, MemberKind, Named, PathStart, Statement, Target, Values};
 use crate::tables::IndexSet;
 use crate::topology::{self, NodeId, Relationship};
-use crate::types::{Form, Members, Primitive, Requirement, Schema};
+use crate::types::{Form, Members, Primitive, Requirement, Schema, Wanted};
 use crate::yaml::{Name, Node};
 
 /// The keynames that each kind of template has a field for.
@@ -111,7 +111,7 @@ impl<'a> Resolver<'a> {
         defaults: Defaults,
         context: &Context<'a>,
     ) -> Values {
-        let name_of = |name: &Name| self.member_name(MemberKind::Value, members.and_then(|members| members.of), name);
+        let name_of = |name: &Name| self.value_name(members, name.node());
         let mut values = Values { interfaces: self.interfaces(members, assignments, context), ..Values::default() };
         for (name, value) in &assignments.properties {
             let definition = members.and_then(|members| members.properties.get(name));
@@ -269,8 +269,7 @@ impl<'a> Resolver<'a> {
             let definition = capability.and_then(|members| members.properties.get(name));
             let amount =
                 self.value(amount, definition.map_or(Schema::unknown(), |definition| &definition.schema), &inner);
-            let name = self.member_name(MemberKind::Value, capability.and_then(|members| members.of), name);
-            resolved.allocation.insert(name, amount);
+            resolved.allocation.insert(self.value_name(capability, name.node()), amount);
         }
 
         let values = &mut resolved.values;
@@ -293,7 +292,7 @@ impl<'a> Resolver<'a> {
         let entity @ RelationshipEntity { requirement, assignment, members, .. } = position.relationship();
         let target_type = self.to_target(&position).node().type_id;
         let capability = match self.capability_reached(entity, target_type) {
-            Some(name) => Some(self.member_name(MemberKind::Capability, target_type, name)),
+            Some(name) => self.wanted_name(&Wanted::Named(name.clone()), target_type),
             None => self.wanted_name(self.wanted_by(entity), target_type),
         };
 

@@ -37,7 +37,7 @@ impl<'a> Resolver<'a> {
             let assigned = assigned.iter().find(|(other, _)| *other == name).map(|(_, interface)| *interface);
             let interface = self.interface(holder, defined, assigned, context);
             if !interface.inputs.is_empty() || !interface.operations.is_empty() {
-                interfaces.insert(self.member_name(MemberKind::Interface, holder, name), interface);
+                interfaces.insert(self.interface_name(holder, defined, name), interface);
             }
         }
         interfaces
@@ -62,13 +62,32 @@ impl<'a> Resolver<'a> {
     pub(super) fn qualified_operation(
         &self,
         members: Option<&'a Members>,
+        interface: &Name,
+        operation: &Name,
+    ) -> String {
+        self.defined_operation(members, interface, operation, operation.span().file).unwrap_or_else(|| {
+            let (holder, found) = (
+                members.and_then(|members| members.of),
+                self.interface_named(members, interface, interface.span().file),
+            );
+            let interface =
+                self.interface_name(holder, found.map(|(_, found)| found), found.map_or(interface, |(name, _)| name));
+            format!("{interface}.{}", self.undecided(operation.node()))
+        })
+    }
+
+    /// The same, if the members define the operation in an interface of a known type.
+    pub(super) fn defined_operation(
+        &self,
+        members: Option<&'a Members>,
         interface: &str,
         operation: &str,
         file: FileId,
-    ) -> String {
-        let (holder, found) = (members.and_then(|members| members.of), self.interface_named(members, interface, file));
-        let interface = self.member_name(MemberKind::Interface, holder, found.map_or(interface, |(name, _)| name));
-        format!("{interface}.{}", self.operation_name([found.and_then(|(_, found)| found.of), holder], operation))
+    ) -> Option<String> {
+        let (holder, (name, found)) = (members?.of, self.interface_named(members, interface, file)?);
+        let (first, _) = found.operations.get_key_value(operation)?;
+        let operation = self.defined_operation_name([Some(found.of?), holder], first);
+        Some(format!("{}.{operation}", self.member_name(MemberKind::Interface, holder, name)))
     }
 
     fn interface(
@@ -91,8 +110,10 @@ impl<'a> Resolver<'a> {
             let Operation { implementation, inputs, outputs, extensions, annotations } = &operation;
             if implementation.is_some() || [inputs, outputs, extensions, annotations].iter().any(|all| !all.is_empty())
             {
-                operations
-                    .insert(self.operation_name([defined.and_then(|interface| interface.of), holder], name), operation);
+                operations.insert(
+                    self.operation_name([defined.and_then(|interface| interface.of), holder], defined, name),
+                    operation,
+                );
             }
         }
         let inputs = self.inputs(shared_inputs, None, assigned.map_or(&[], |interface| &interface.inputs), context);
@@ -109,8 +130,10 @@ impl<'a> Resolver<'a> {
         let implementation = assigned.and_then(|operation| operation.implementation.as_ref());
         let implementation = implementation.or(defined.and_then(|handler| handler.implementation.as_ref()));
         let mut outputs = Named::new();
-        for (name, output) in defined.into_iter().flat_map(|handler| &handler.outputs) {
-            outputs.extend(self.inherited_output(output, context).map(|attribute| (name.to_string(), attribute)));
+        for output in defined.into_iter().flat_map(|handler| handler.outputs.values()) {
+            outputs.extend(
+                self.inherited_output(output, context).map(|attribute| (self.name(output.origin()), attribute)),
+            );
         }
         outputs.extend(self.outputs(assigned.map_or(&[], |operation| &operation.outputs), context));
         let given = assigned.map_or(&[][..], |operation| &operation.inputs);
@@ -136,11 +159,11 @@ impl<'a> Resolver<'a> {
             let definition = defined.into_iter().chain(shared).find_map(|inputs| inputs.get(&input.name));
             let schema = definition.map_or(Schema::unknown(), |definition| &definition.schema);
             let value = input.value.as_ref().and_then(|written| self.given_input(written, schema, context));
-            inputs.extend(value.map(|value| (input.name.to_string(), value)));
+            inputs.extend(value.map(|value| (self.parameter_name(definition, &input.name), value)));
         }
-        for (name, input) in defined.into_iter().flatten() {
+        for input in defined.into_iter().flat_map(Properties::values) {
             if let Some(value) = input.fixed.as_ref().or(self.default_of(input)) {
-                inputs.entry(name.to_string()).or_insert_with(|| self.value(value, &input.schema, context));
+                inputs.entry(self.name(input.origin())).or_insert_with(|| self.value(value, &input.schema, context));
             }
         }
         inputs
@@ -162,7 +185,10 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn outputs(&self, outputs: &[PropertyDefinition], context: &Context<'a>) -> Named<Expression> {
-        outputs.iter().filter_map(|output| Some((output.name.to_string(), self.output(output, context)?))).collect()
+        outputs
+            .iter()
+            .filter_map(|output| Some((self.parameter_name(None, &output.name), self.output(output, context)?)))
+            .collect()
     }
 
     /// The attribute that an output goes to.

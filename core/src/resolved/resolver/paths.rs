@@ -55,22 +55,22 @@ impl<'a> Resolver<'a> {
         words: &[Node],
         context: &Context<'a>,
     ) -> Option<Typed> {
-        let (name, mut steps) = words.split_first()?;
+        let (word, mut steps) = words.split_first()?;
         let members = self.members_at(&position);
         let holder = members.and_then(|members| members.of);
         let mut schema = Schema::unknown();
-        let name = match (kind, name.text().filter(|_| self.call_in(name).is_none())) {
-            (_, None) => self.untyped(name, context).to_string(),
-            (ReadKind::Artifact, Some(name)) => self.member_name(MemberKind::Artifact, holder, name),
+        let name = match (kind, word.name().filter(|_| self.call_in(word).is_none())) {
+            (_, None) => self.untyped(word, context).to_string(),
+            (ReadKind::Artifact, Some(name)) => self.artifact_name(holder, &name),
             (ReadKind::OperationOutput, Some(interface)) => {
                 let operation;
                 (operation, steps) = steps.split_first()?;
-                self.qualified_operation(members, interface, operation.text()?, operation.span().file)
+                self.qualified_operation(members, &interface, &operation.name()?)
             }
             (_, Some(name)) => {
-                let definition = members.and_then(|members| members.attribute(name));
+                let definition = members.and_then(|members| members.attribute(&name));
                 schema = definition.map_or(schema, |definition| &definition.schema);
-                self.member_name(MemberKind::Value, holder, name)
+                self.value_name(members, word)
             }
         };
         let (steps, schema) = self.steps(schema, steps, context);
@@ -109,14 +109,19 @@ impl<'a> Resolver<'a> {
         context: &Context<'a>,
     ) -> Reached<'a, 'n> {
         while let [keyword, next, ..] = words {
-            let (rest, name) = (&words[1..], next.text().unwrap_or_default());
+            let (rest, holder) = (&words[1..], position.node().type_id);
             (position, words) = match (position.entity, self.word(keyword)) {
                 (Entity::Node(_), Some("RELATIONSHIP")) => {
                     let mut rest = &rest[1..];
                     let index = self.take_index(&mut rest, context).unwrap_or(FIRST);
-                    (self.to_relationship(&position, name, index), rest)
+                    (
+                        self.to_relationship(&position, self.port_word(MemberKind::Requirement, holder, next), index),
+                        rest,
+                    )
                 }
-                (Entity::Node(_), Some("CAPABILITY")) => (self.to_capability(&position, name), &rest[1..]),
+                (Entity::Node(_), Some("CAPABILITY")) => {
+                    (self.to_capability(&position, self.port_word(MemberKind::Capability, holder, next)), &rest[1..])
+                }
                 (Entity::Other(_), Some("RELATIONSHIP")) => {
                     let mut rest = rest;
                     let step = PathStep::Incoming(self.take_index(&mut rest, context).unwrap_or(FIRST));
@@ -211,10 +216,11 @@ impl<'a> Resolver<'a> {
     fn guess_1<'n>(&self, position: &Position<'a>, words: &'n [Node]) -> Reached<'a, 'n> {
         match (self.node_type_at(position), words) {
             (Some(node_type), [first, rest @ ..]) if let Some(name) = first.text().filter(|_| !rest.is_empty()) => {
-                if node_type.capabilities.contains_key(name) {
-                    (self.to_capability(position, name), rest)
-                } else if node_type.requirements.contains_key(name) {
+                // A capability is known to lack what follows, whereas the target of a requirement may have it.
+                if node_type.requirements.contains_key(name) {
                     self.guess_1(&self.to_target(&self.to_relationship(position, name, FIRST)), rest)
+                } else if node_type.capabilities.contains_key(name) {
+                    (self.to_capability(position, name), rest)
                 } else {
                     (position.clone(), words)
                 }
@@ -222,7 +228,7 @@ impl<'a> Resolver<'a> {
             (None, [first, second, ..])
                 if matches!(position.entity, Entity::Node(_)) && self.is_capability_with(first, second) =>
             {
-                (self.to_capability(position, first.text().unwrap_or_default()), &words[1..])
+                (self.to_capability(position, self.undecided(first)), &words[1..])
             }
             _ => (position.clone(), words),
         }

@@ -212,7 +212,8 @@ impl<'a> Resolver<'a> {
     pub(super) fn to_target_capability(&self, relationship: &Position<'a>) -> Position<'a> {
         let (entity, target) = (relationship.relationship(), self.to_target(relationship));
         if let Some(name) = self.capability_reached(entity, target.node().type_id) {
-            return self.to_capability(&target, name);
+            return self
+                .to_capability(&target, self.port_word(MemberKind::Capability, target.node().type_id, name.node()));
         }
         let members = self.wanted_by(entity).type_id().map(|id| &*self.facts.types[id].members);
         target.then(PathStep::TargetCapability, Entity::Other(members))

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Context, Resolver};
 use crate::grammar::Version;
 use crate::model::{Call, Function, TypeKind};
-use crate::resolved::{Expression, InputScope, MemberKind, Named};
+use crate::resolved::{Expression, InputScope, Named};
 use crate::text::Span;
 use crate::types::{Datum, Form, Members, Primitive, Property, Schema, Timestamp, Types, Units};
 use crate::yaml::{Node, ScalarKind};
@@ -48,15 +48,18 @@ impl<'a> Resolver<'a> {
             };
             return Expression::List(items.iter().map(item).collect());
         }
+        if let (Form::Unknown, Some(name)) = (form, self.options.renaming.of_undecided(node.span())) {
+            return Expression::string(name);
+        }
         if node.as_map().is_none() {
             return self.literal(node, schema);
         }
         let mut entries = Named::new();
         for entry in node.entries() {
             let key = match (form, entry.key.text().filter(|_| self.call_in(&entry.key).is_none())) {
-                (Form::Record(members), Some(key)) => self.member_name(MemberKind::Value, members.of, key),
+                (Form::Record(members), Some(_)) => self.value_name(Some(members), &entry.key),
                 (_, Some(key)) if self.is_2(node) && key.starts_with("$$") => key[1..].to_owned(),
-                (_, Some(key)) => key.to_owned(),
+                (_, Some(_)) => self.undecided(&entry.key).to_owned(),
                 (_, None) => self.untyped(&entry.key, context).to_string(),
             };
             entries.insert(key, self.value(&entry.value, form.entry(entry.key.text()), context));
@@ -105,7 +108,7 @@ impl<'a> Resolver<'a> {
             let Some(left) = self.defaults_left.get().checked_sub(1) else { return };
             self.defaults_left.set(left);
             if let Some(value) = self.guarded(default.span(), || self.value(default, &property.schema, context)) {
-                entries.insert(self.member_name(MemberKind::Value, members.of, name), value);
+                entries.insert(self.value_name(Some(members), name.node()), value);
             }
         }
     }
@@ -189,9 +192,8 @@ impl<'a> Resolver<'a> {
             let form = self.facts.types.form(schema);
             resolved.push(match (form, self.word(step)) {
                 (Form::List(_) | Form::Unknown, Some("INDEX")) if !self.is_2(step) => self.node_index(context),
-                (Form::Record(members), Some(name)) => {
-                    Expression::String(self.member_name(MemberKind::Value, members.of, name))
-                }
+                (Form::Record(members), Some(_)) => Expression::String(self.value_name(Some(members), step)),
+                (Form::Map { .. }, Some(name)) if self.undecided(step) != name => self.untyped(step, context),
                 (Form::Map { key, .. }, _) => self.value(step, key, context),
                 _ => self.untyped(step, context),
             });
@@ -217,8 +219,8 @@ impl<'a> Resolver<'a> {
     pub(super) fn other_entries(&self, map: &Node, known: &[&str], context: &Context<'a>) -> Named<Expression> {
         let mut entries = Named::new();
         for entry in map.entries() {
-            if let Some(key) = entry.key.text().filter(|key| !known.contains(key)) {
-                entries.insert(key.to_owned(), self.untyped(&entry.value, context));
+            if entry.key.text().is_some_and(|key| !known.contains(&key)) {
+                entries.insert(self.undecided(&entry.key).to_owned(), self.untyped(&entry.value, context));
             }
         }
         entries

@@ -32,7 +32,7 @@ impl<'a> Resolver<'a> {
         let (mut steps, mut preconditions) = (Named::new(), Vec::new());
         for step in &workflow.steps {
             match &step.name {
-                Some(name) => _ = steps.insert(name.to_string(), self.step(step, name, &context)),
+                Some(name) => _ = steps.insert(self.name(name), self.step(step, name, &context)),
                 // The model has a precondition of 1.x as a step with no name.
                 None => preconditions.extend(self.step_filter(step, &context)),
             }
@@ -56,7 +56,7 @@ impl<'a> Resolver<'a> {
         let source_type = target.as_ref().and_then(|target| target.node().type_id);
         let acted_on = target.map(|target| self.with_relationship(target, step));
         let inner = Context { this: self.step_target(step), ..context.clone() };
-        let names = |steps: &[Name]| steps.iter().map(Name::to_string).collect();
+        let names = |steps: &[Name]| steps.iter().map(|name| self.undecided(name.node()).to_owned()).collect();
         Step {
             target: step.target.as_ref().map(|target| self.subject(target)),
             target_relationship: step
@@ -157,10 +157,10 @@ impl<'a> Resolver<'a> {
     }
 
     fn dotted_operation(&self, name: &Name, target: Option<&'a Members>) -> String {
-        match name.rsplit_once('.') {
-            Some((interface, operation)) => self.qualified_operation(target, interface, operation, name.span().file),
-            None => name.to_string(),
-        }
+        let defined = name
+            .rsplit_once('.')
+            .and_then(|(interface, operation)| self.defined_operation(target, interface, operation, name.span().file));
+        defined.unwrap_or_else(|| self.undecided(name.node()).to_owned())
     }
 
     pub(super) fn policy(&self, policy: &Grouping) -> Policy {
@@ -264,8 +264,12 @@ impl<'a> Resolver<'a> {
             positions = relationships.map(|relationship| self.to_target(&relationship)).collect();
         }
         for position in &mut positions {
-            if let Some(capability) = filter.get("capability").and_then(Node::text) {
-                *position = self.to_capability(position, capability);
+            if let Some(capability) = filter.get("capability") {
+                let by_type = capability
+                    .name()
+                    .and_then(|name| self.certain_capabilities(position, None, &name).into_iter().next());
+                let word = self.port_word(MemberKind::Capability, position.node().type_id, capability);
+                *position = by_type.unwrap_or_else(|| self.to_capability(position, word));
             }
         }
         positions

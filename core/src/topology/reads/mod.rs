@@ -5,6 +5,7 @@ mod context;
 mod paths;
 mod places;
 mod trail;
+mod uses;
 
 use std::cell::{OnceCell, RefCell};
 use std::sync::Arc;
@@ -17,6 +18,7 @@ use crate::types::{Form, Members, Primitive, Property, Requirement, Schema, Type
 use crate::yaml::{Name, Node, ScalarKind};
 use places::{Link, Place};
 pub(crate) use trail::{Hop, Station};
+pub(crate) use uses::SelfBinding;
 
 #[derive(Debug)]
 pub(crate) enum Read {
@@ -83,6 +85,8 @@ struct Walk<'a> {
     this: Option<TypeId>,
     /// The requirement of that type whose relationship `SELF` is, in the filter of its definition.
     requirement: Option<&'a Requirement>,
+    /// The type that a node which is still to be chosen is taken to have, if it can.
+    candidate: Option<TypeId>,
     /// None unless the steps are asked for.
     trail: Option<RefCell<Vec<Hop<'a>>>>,
 }
@@ -132,7 +136,16 @@ type Found<'a> = Step<Reached<'a>>;
 impl<'a> Walk<'a> {
     fn new(topology: &'a Topology, types: &'a Types, function: Function) -> Self {
         let reads = if function == Function::GetAttribute { Feature::Attribute } else { Feature::Property };
-        Self { topology, types, reads, opening: OnceCell::new(), this: None, requirement: None, trail: None }
+        Self {
+            topology,
+            types,
+            reads,
+            opening: OnceCell::new(),
+            this: None,
+            requirement: None,
+            candidate: None,
+            trail: None,
+        }
     }
 
     fn follow(&self, function: Function, path: &'a [Node], owner: Owner) -> Read {
@@ -152,6 +165,11 @@ impl<'a> Walk<'a> {
             (Function::GetProperty | Function::GetAttribute, [head, path @ ..]) => self.path_1(head, path, owner),
             _ => Err(Read::Unknown),
         };
+        self.finish(found)
+    }
+
+    /// Follows the steps into the value that a path has reached.
+    fn finish(&self, found: Found<'a>) -> Read {
         let value = |Reached { property, nested, written, holder, may_be_list }: Reached<'a>| {
             let nested = self.without_instance_index(property, nested, holder.map(|(node, _)| node));
             let schema = nested.iter().try_fold(&property.schema, |schema, step| self.nested(schema, step))?.clone();

@@ -12,6 +12,10 @@ use crate::yaml::{Name, Node};
 
 impl<'a> Walk<'a> {
     fn start(&self, head: &Node, owner: Owner) -> Step<Place<'a>> {
+        self.start_at(head.text().ok_or(Read::Unknown)?, owner)
+    }
+
+    pub(super) fn start_at(&self, head: &str, owner: Owner) -> Step<Place<'a>> {
         let topology = self.topology;
         let unassigned = |of: TypeId| {
             Place::Relationship(Link {
@@ -23,7 +27,7 @@ impl<'a> Walk<'a> {
         };
         let template =
             |position: usize| topology.relationship_templates[position].type_id.map(unassigned).ok_or(Read::Unknown);
-        match (head.text().ok_or(Read::Unknown)?, owner) {
+        match (head, owner) {
             ("SELF", Owner::Node(id)) => self.node(id),
             ("SELF", Owner::Relationship(id)) => Ok(Place::Relationship(self.assigned(&topology.relationships[id.0]))),
             ("SELF", Owner::RelationshipTemplate(position)) => template(position),
@@ -34,7 +38,9 @@ impl<'a> Walk<'a> {
                     requirement: Some(requirement),
                     assigned: None,
                 })),
-                of if self.types.scope.definition(of).kind == TypeKind::Node => Ok(Place::Node(None, of)),
+                of if self.types.scope.definition(of).kind == TypeKind::Node => {
+                    Ok(Place::Node(None, self.narrowed(of)))
+                }
                 of => Ok(unassigned(of)),
             },
             (name, _) => match topology.node_id(name) {
@@ -44,11 +50,14 @@ impl<'a> Walk<'a> {
         }
     }
 
-    pub(super) fn path_2(&self, head: &Node, mut path: &'a [Node], owner: Owner) -> Found<'a> {
+    pub(super) fn path_2(&self, head: &Node, path: &'a [Node], owner: Owner) -> Found<'a> {
         if let Some(keyword) = head.name().filter(|name| matches!(name.as_str(), "SOURCE" | "TARGET" | "HOST")) {
             return Err(Read::Fault(Fault::Keyword(keyword)));
         }
-        let mut place = self.start(head, owner)?;
+        self.steps_2(self.start(head, owner)?, path)
+    }
+
+    pub(super) fn steps_2(&self, mut place: Place<'a>, mut path: &'a [Node]) -> Found<'a> {
         let (mut may_be_many, mut may_be_list) = (false, false);
         let steps = path.len();
         loop {
@@ -148,7 +157,7 @@ impl<'a> Walk<'a> {
     }
 
     /// In 1.x, the second word is a capability or a requirement if the node has one so named and more follows.
-    fn feature_1(&self, place: Place<'a>, path: &'a [Node]) -> Found<'a> {
+    pub(super) fn feature_1(&self, place: Place<'a>, path: &'a [Node]) -> Found<'a> {
         let (Place::Node(id, of), [name, rest @ ..]) = (place, path) else { return self.value(place, path) };
         let (word, node_type) = (name.text().unwrap_or_default(), &self.types[of]);
         let mut readings = Vec::new();

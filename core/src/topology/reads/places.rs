@@ -25,10 +25,12 @@ pub(super) struct Link<'a> {
 
 impl<'a> Walk<'a> {
     pub(super) fn node(&self, id: NodeId) -> Step<Place<'a>> {
+        let mut of = self.topology[id].type_id;
         if self.topology[id].template.is_selected() {
             self.opening.get_or_init(|| Opening::Selectable(id));
+            of = of.map(|known| self.narrowed(known));
         }
-        Ok(Place::Node(Some(id), self.topology[id].type_id.ok_or(Read::Unknown)?))
+        Ok(Place::Node(Some(id), of.ok_or(Read::Unknown)?))
     }
 
     pub(super) fn capability(&self, node: Place, of: TypeId, name: &Node) -> Step<Place<'a>> {
@@ -58,6 +60,9 @@ impl<'a> Walk<'a> {
             if let [only] = assigned.as_slice() { Some(only) } else { position.and_then(|at| assigned.get(at)) };
         if let Some(relationship) = picked {
             return Ok(self.assigned(relationship));
+        }
+        if let Some(link) = self.candidate_assignment(&assigned) {
+            return link;
         }
         let is_settled = self.types[of].members.is_complete && id.is_some();
         let requirement = all.get(&name).ok_or_else(|| {
@@ -101,7 +106,8 @@ impl<'a> Walk<'a> {
         }
         match target {
             Target::Node(id) => self.node(id),
-            Target::OfType(of) => Ok(Place::Node(None, of)),
+            Target::OfType(of) => Ok(Place::Node(None, self.narrowed(of))),
+            Target::Open if let Some(of) = self.candidate_target(link) => Ok(Place::Node(None, of)),
             Target::Open => link
                 .requirement
                 .and_then(|requirement| requirement.node)
@@ -113,6 +119,9 @@ impl<'a> Walk<'a> {
 
     pub(super) fn target_capability(&self, link: Link<'a>) -> Step<Place<'a>> {
         self.note(|| Hop::End("CAPABILITY"));
+        if let Some(place) = self.candidate_capability(link) {
+            return Ok(place);
+        }
         let Ok(Place::Node(id @ Some(_), target)) = self.target_node(link) else {
             return match link.requirement {
                 Some(Requirement { name, capability: Wanted::OfType(of), node: None, .. }) => {

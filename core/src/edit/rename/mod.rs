@@ -1,13 +1,16 @@
 //! Renaming something, and every reference to it in any file.
 
-use std::sync::Arc;
+mod captures;
+mod everywhere;
+mod implied;
+mod intention;
+mod members;
 
 use super::editor::{Done, Editor, invalid};
-use super::{EditError, NameKind, Place, Subject};
+use super::{Change, EditError, NameKind, Place, Subject};
 use crate::diagnostic::closest;
-use crate::project::File;
-use crate::text::Cursor;
-use crate::topology::{KEYWORDS, Mention, Topology};
+use crate::text::{Cursor, Span};
+use crate::topology::{KEYWORDS, Mention, Namesakes, Topology};
 use crate::types::{Meaning, Reference, Symbol};
 use crate::yaml::{Name, Step};
 
@@ -18,13 +21,13 @@ impl<'a> Editor<'a> {
             return Ok(());
         }
         self.check_new_name(kind, new)?;
-        self.change.created.extend(matches!(kind, NameKind::Group | NameKind::Policy).then(|| kind.subject(new)));
-        let names = self.facts.index.references_to(definition).map(|reference| &reference.name).chain([definition]);
-        let (scope, names) = (&self.facts.types.scope, Vec::from_iter(names));
-        if let Some(file) = self.file.entry_hiding(old, &Vec::from_iter(names.iter().map(|name| name.span()))) {
+        let namesakes = self.facts.namesakes(&Mention::of_definition(definition));
+        if let Some(file) = self.file.entry_hiding(old, &spans(&namesakes)) {
             return Err(EditError::UnreadableUse { name: old.to_owned(), file });
         }
-        self.respell_all(names.into_iter().map(|name| (&**scope.file(name.span().file), name.clone(), new.to_owned())))
+        self.rename_everywhere(&namesakes, old, new)?;
+        self.change.created.extend(matches!(kind, NameKind::Group | NameKind::Policy).then(|| kind.subject(new)));
+        Ok(())
     }
 
     pub fn rename_at(&mut self, cursor: Cursor, new: &str) -> Done {
@@ -58,54 +61,45 @@ impl<'a> Editor<'a> {
         let kinds = [NameKind::Node, NameKind::Input, NameKind::Output, NameKind::Group, NameKind::Policy];
         let is_it = |&kind: &NameKind| names(facts.topology, kind).iter().any(|own| own.span() == mention.origin);
         if let Some(kind) = kinds.into_iter().find(is_it) {
-            return self.rename(kind, &mention.name, new);
+            return self.rename(kind, mention.word(), new);
         }
-        let all = facts.namesakes(mention);
-        let Some((_, old)) = all.iter().find(|(_, name)| name.span() == mention.origin) else {
-            return invalid(format!("`{}` is built into Tela, and cannot be renamed", mention.name));
+        let namesakes = facts.namesakes(mention);
+        let definition = |origin: Span| namesakes.mentions.iter().find(|(_, found)| found.name.span() == origin);
+        let definitions: Option<Vec<_>> = namesakes.origins.iter().copied().map(definition).collect();
+        let Some((_, Mention { name: old, .. })) = definitions.and_then(|all| all.first().copied()) else {
+            return invalid(format!("`{}` is built into Tela, and cannot be renamed", mention.word()));
         };
         if old.as_str() == new {
             return Ok(());
         }
         self.check_spelling(new)?;
-        self.require_all_uses_known(old, &all)?;
+        self.require_all_uses_known(old, &spans(&namesakes))?;
+        let mut created = None;
         if let Some(id) = scope.type_ids().find(|&id| facts.types.name(id).span() == mention.origin) {
             let kind = scope.definition(id).kind;
             self.check_type_name(kind, new, old.span().file)?;
-            let spelt = facts.visible(kind).swap_remove(&id).map(|name| respelt(&name, old, new));
-            self.change.created.extend(spelt.map(|name| Subject::Type(kind, name)));
+            created = facts.visible(kind).swap_remove(&id).map(|name| Subject::Type(kind, respelt(&name, old, new)));
         }
-        let before = self.errors_so_far();
-        match self.respell_all(all.iter().map(|(file, name)| (&***file, name.clone(), respelt(name, old, new)))) {
-            Err(EditError::Distorted) => return invalid(format!("the name `{new}` is taken")),
-            other => other?,
-        }
-        let after = self.errors_so_far();
-        let news = after.iter().find(|own| before.iter().all(|old| old.message != own.message));
-        if let Some(error) = news.filter(|_| after.len() > before.len()) {
-            return invalid(format!("`{old}` is not renamed, since then {}", error.message));
-        }
-        let files = all.chunk_by(|a, b| a.0.id == b.0.id).count();
-        self.change.notice = (files > 1).then(|| format!("Renamed `{old}` in {files} files."));
+        self.rename_everywhere(&namesakes, old, new)?;
+        self.change.created.extend(created);
+        Ok(())
+    }
+
+    fn rename_everywhere(&mut self, namesakes: &Namesakes, old: &str, new: &str) -> Done {
+        let change = everywhere::rename(self.facts, namesakes, old, new)?;
+        let files = change.files.len();
+        let extent = (files > 1).then(|| format!("Renamed `{old}` in {files} files."));
+        let sentences = Vec::from_iter(extent.into_iter().chain(change.remarks.iter().cloned()));
+        self.change = Change { notice: (!sentences.is_empty()).then(|| sentences.join(" ")), ..change };
         Ok(())
     }
 
     /// Refuses if a file that cannot be read may use a name, besides the uses that were found.
-    pub(super) fn require_all_uses_known(&self, name: &str, uses: &[(&Arc<File>, Name)]) -> Done {
-        let seen = Vec::from_iter(uses.iter().map(|(_, name)| name.span()));
-        match self.facts.catalog.project.file_hiding(name, &self.facts.entry().path, &seen) {
+    pub(super) fn require_all_uses_known(&self, name: &str, seen: &[Span]) -> Done {
+        match self.facts.catalog.project.file_hiding(name, &self.facts.entry().path, seen) {
             Some(file) => Err(EditError::UnreadableUse { name: name.to_owned(), file }),
             None => Ok(()),
         }
-    }
-
-    fn respell_all(&mut self, names: impl Iterator<Item = (&'a File, Name, String)>) -> Done {
-        let mut all = Vec::from_iter(names);
-        all.sort_by_key(|(file, ..)| file.id);
-        all.chunk_by(|a, b| a.0.id == b.0.id).try_for_each(|own| {
-            let scalars = Vec::from_iter(own.iter().map(|(_, name, new)| (name.node().clone(), new.clone())));
-            self.redraft(own[0].0, |draft| draft.rename_each(&scalars))
-        })
     }
 
     pub fn definition(&self, kind: NameKind, name: &str) -> Done<&'a Name> {
@@ -124,7 +118,7 @@ impl<'a> Editor<'a> {
             _ if name.trim() != name || name.contains(char::is_control) => {
                 invalid("a name cannot start or end with a space, or have a line break")
             }
-            _ if name.starts_with('$') && self.facts.entry_version().is_2() => {
+            _ if name.starts_with('$') && !name.starts_with("$$") && self.facts.entry_version().is_2() => {
                 invalid("a name that starts with `$` would be read as a function")
             }
             _ => Ok(()),
@@ -155,6 +149,10 @@ impl<'a> Editor<'a> {
             _ => Ok(()),
         }
     }
+}
+
+fn spans(namesakes: &Namesakes) -> Vec<Span> {
+    namesakes.mentions.iter().map(|(_, mention)| mention.name.span()).collect()
 }
 
 fn names(topology: &Topology, kind: NameKind) -> Vec<&Name> {
