@@ -10,6 +10,7 @@ mod field;
 mod opening;
 mod pictures;
 mod rehearsal;
+mod renaming;
 mod simple_profile;
 mod substitution;
 mod typos;
