@@ -37,7 +37,7 @@ pub(crate) use mentions::{Mention, Namesakes};
 pub(crate) use operations::Binding;
 pub(crate) use order::Precedence;
 pub(crate) use readings::{Reading, Usage};
-pub(crate) use reads::{End, Fault, Hop, Opening, Read, SelfBinding, Station};
+pub(crate) use reads::{Fault, Hop, Opening, Read, SelfBinding, Station};
 pub(crate) use references::KEYWORDS;
 pub(crate) use step_graph::{Block, StepGraph};
 pub(crate) use timing::{Clock, Timing};

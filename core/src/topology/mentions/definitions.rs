@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Collector, Word};
 use crate::model::{Assignments, Interface, Operation, TypeKind};
 use crate::project::TypeId;
-use crate::topology::Feature;
+use crate::topology::{Feature, Owner};
 use crate::types::{Members, Wanted};
 use crate::yaml::Name;
 
@@ -48,6 +48,7 @@ impl<'a> Collector<'a> {
             self.port(Feature::Requirement, &written.name, id);
             let Some(requirement) = resolved.requirements.get(&written.name) else { continue };
             self.members(&requirement.relationship, &written.relationship_members.interfaces);
+            self.filter(written.dialect_filter.as_ref(), requirement.node, Owner::Type);
             if let (Some(name), Wanted::Named(_), Some(node)) =
                 (&written.capability, &requirement.capability, requirement.node)
             {

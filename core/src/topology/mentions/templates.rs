@@ -122,7 +122,7 @@ impl<'a> Collector<'a> {
     }
 
     /// A 1.x filter, whose candidates are of a type if that is known.
-    fn filter(&mut self, filter: Option<&'a NodeFilter>, known: Option<TypeId>, owner: Owner) {
+    pub(super) fn filter(&mut self, filter: Option<&'a NodeFilter>, known: Option<TypeId>, owner: Owner) {
         let Some(filter) = filter.filter(|filter| self.focus.is_within(&filter.node)) else { return };
         for name in filter.capabilities.iter().chain(filter.properties.iter().flat_map(|tested| &tested.capability)) {
             self.capability_or_its_type(name, known);
