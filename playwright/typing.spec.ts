@@ -176,7 +176,7 @@ test("a name is what was typed, in the form, on the canvas and in a dialog", asy
   }
   await tela.inspector.getByTitle("Show this type").click();
   for (const name of others.slice(3)) {
-    await tela.defineType("node type", name);
+    await tela.defineType("Node type", name);
     await expectKey(["node_types"], name);
   }
 });
