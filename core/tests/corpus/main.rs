@@ -4,6 +4,7 @@
 
 mod assistance;
 mod cases;
+mod comparing;
 mod editing;
 mod extracting;
 mod field;

@@ -54,14 +54,33 @@ impl<'a> Resolver<'a> {
             .then(|| self.body_of(property.name()))
             .flatten()
             .filter(|_| !property.definition.is_short);
+        // A default that is never used still tells a reader something.
+        let is_annotation =
+            |keyname: &str| !PARAMETER.contains(&keyname) || (keyname == "default" && default.is_none());
+        let annotations = body.map_or(Named::new(), |body| self.definition_annotations(body, &is_annotation));
         Parameter {
             schema: self.schema(&property.schema, &property.definition.schema.properties, context),
             optional: !property.is_required && default.is_none() && fixed.is_none(),
             default,
             value: fixed,
-            annotations: body
-                .map_or(Named::new(), |body| self.annotations_where(body, |keyname| !PARAMETER.contains(&keyname))),
+            annotations,
         }
+    }
+
+    /// The annotations of a definition, with those of its schemas and the `schema` constraints of 1.x, which no processor
+    /// has to apply.
+    fn definition_annotations(&self, body: &Node, is_annotation: &dyn Fn(&str) -> bool) -> Named<Expression> {
+        let mut annotations = self.annotations_where(body, is_annotation);
+        for constraint in body.get("constraints").map_or(&[][..], Node::items) {
+            annotations.extend(self.annotations_where(constraint, |operator| operator == "schema"));
+        }
+        for keyname in ["key_schema", "entry_schema"] {
+            let of_schema = |schema| self.definition_annotations(schema, &|keyname| !PARAMETER.contains(&keyname));
+            if let Some(inner) = body.get(keyname).map(of_schema).filter(|inner| !inner.is_empty()) {
+                annotations.insert(keyname.to_owned(), Expression::Map(inner));
+            }
+        }
+        annotations
     }
 
     /// `refined` are the properties of the data type that the definition refines.
@@ -154,7 +173,7 @@ impl<'a> Resolver<'a> {
                 .map(|trigger| (trigger.name.to_string(), self.trigger(trigger, &[])))
                 .collect(),
             settings,
-            annotations: self.annotations_where(&definition.body, is_annotation),
+            annotations: self.definition_annotations(&definition.body, &is_annotation),
         }
     }
 
