@@ -23,7 +23,7 @@ test("a design is compared with a file and with a link, whatever their formattin
     "old.yaml": yaml.replace("num_cpus: 2", "num_cpus: 1"),
   });
   await expect(tela.differences).toHaveText([/storefront.*\/shop.*\/store/, /web_vm.*num_cpus.*1.*2/]);
-  await tela.menu("Compare with…", "a link");
+  await tela.menu("Compare with…", "with a link");
   await tela.answer(link);
   await expect(tela.differences).toHaveText([/storefront.*\/store.*\/shop/]);
 });
@@ -31,11 +31,11 @@ test("a design is compared with a file and with a link, whatever their formattin
 test("a returned link is the newer version, and the two can be swapped", async ({ tela, page, browser }) => {
   const colleague = await Designer.inCleanBrowser(browser, await tela.link());
   await colleague.rename("web_vm", "front_vm");
-  await colleague.fill("num_cpus", "8");
+  await colleague.fill("host num_cpus", "8");
   await colleague.select("balancer");
   await colleague.press("Delete");
   await tela.push("Compare");
-  await tela.menu("Compare with…", "a link");
+  await tela.menu("Compare with…", "with a link");
   await tela.answer(await colleague.link());
 
   const sides = page.locator(".sides dd");
