@@ -12,7 +12,7 @@ use crate::project::{File, path};
 use crate::substitution::is_abstract;
 use crate::text::{Source, line_start};
 use crate::topology::Facts;
-use crate::yaml::{Draft, Path, Reach, Value};
+use crate::yaml::{AnchoredComment, Draft, Path, Reach, Value};
 
 /// The files that an edit splits off the entry file, as data.
 pub(super) struct Split {
@@ -22,6 +22,8 @@ pub(super) struct Split {
     pub types: Option<(String, Value)>,
     /// The start of an implementation: its version and its imports.
     pub implementation: Value,
+    /// The comments that go to another path in the implementation than they have in the entry file.
+    pub comments: Vec<AnchoredComment>,
 }
 
 impl Split {
@@ -74,7 +76,7 @@ impl Split {
             }
             (path, types)
         });
-        Self { entry, types, implementation }
+        Self { entry, types, implementation, comments: Vec::new() }
     }
 }
 
@@ -116,23 +118,24 @@ impl Editor<'_> {
     /// With `takes_text`, the implementation is cut from the entry file's text, so that its nodes keep their comments.
     pub fn write_split(
         &mut self,
-        Split { entry, types, implementation }: Split,
+        Split { entry, types, implementation, comments }: Split,
         path: String,
         takes_text: bool,
     ) -> Done {
         let (file, text, root) = (self.facts.entry(), self.draft.text(), self.draft.root());
         // The comment at the head of the file is about the file, and stays with it.
         let first = root.entries().first().map_or(0, |first| line_start(text, first.key.span().start()));
-        let cut = |data: Value, keeps_service: bool| -> Done<Source> {
+        let cut = |data: Value, keeps_service: bool, comments: &[AnchoredComment]| -> Done<Source> {
             let mut draft = Draft::new(file.id, &text[first..], Reach::Here, CUSTOMARY_ORDER)?;
             if !keeps_service {
                 draft.revise(|old| _ = old.take(&Path::of(&[self.facts.entry_version().service_keyname()])))?;
             }
             draft.revise(|old| *old = data.ordered(CUSTOMARY_ORDER))?;
+            draft.add_comments(comments);
             Ok(file.source.edited(draft.text()))
         };
-        let types = types.map(|(path, data)| Ok::<_, EditError>((path, cut(data, false)?))).transpose()?;
-        let implementation = cut(implementation, takes_text)?;
+        let types = types.map(|(path, data)| Ok::<_, EditError>((path, cut(data, false, &[])?))).transpose()?;
+        let implementation = cut(implementation, takes_text, &comments)?;
         self.change.files.extend(types.into_iter().chain([(path.clone(), implementation)]));
         self.change.implementation = Some(path);
         Ok(self.draft.revise(|old| *old = entry)?)

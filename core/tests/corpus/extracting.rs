@@ -128,6 +128,8 @@ fn check_figures<'p>(set: &str, services: impl Iterator<Item = (&'p Project, Str
         format!("| {set} | {tried} | {refused} | {unimplemented} |"),
     ];
     assert_eq!(count(false, Outcome::Silent), 0, "{rows:#?}");
+    let sound: usize = figures(false).iter().sum();
+    assert!(count(false, Outcome::Kept) * 100 >= sound * 95, "{rows:#?}");
     assert!(rows.iter().all(|row| MANUAL.contains(row)), "the manual lacks some of {rows:#?}");
 }
 

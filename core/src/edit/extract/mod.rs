@@ -6,6 +6,7 @@ mod proof;
 mod properties;
 mod reads;
 mod sections;
+mod workflows;
 
 use std::collections::{HashMap, HashSet};
 
@@ -20,14 +21,18 @@ use crate::model::TypeKind;
 use crate::project::{Lookup, TypeId, path};
 use crate::text::Span;
 use crate::topology::{Catalog, Facts, Feature, NodeId, Owner, Relationship, Route, Service};
-use crate::types::{Meaning, Symbol};
-use crate::yaml::{Node, Value};
+use crate::yaml::{AnchoredComment, Node, Value};
+use workflows::StepSequence;
 
 /// The line between the nodes that go and those that stay, and what is written so far for either side of it.
 struct Cut<'a> {
     facts: Facts<'a>,
     definer: Definer<'a>,
     inside: HashSet<NodeId>,
+    /// The workflow steps that go with the nodes.
+    step_sequences: Vec<StepSequence<'a>>,
+    /// The comments on those steps, with their paths in the new service.
+    step_comments: Vec<AnchoredComment>,
     /// The name of the abstract node.
     name: &'a str,
     /// What the new type derives from.
@@ -58,23 +63,30 @@ impl Editor<'_> {
         }
         refuse_tangles(facts, &inside)?;
         let is_taken =
-            |name: &str| matches!(facts.types.scope.lookup(entry.id, TypeKind::Node, name), Lookup::Found(_));
-        let type_name = free_name([camel_case(name), camel_case(name) + "Service"], is_taken);
+            |kind: TypeKind, name: &str| matches!(facts.types.scope.lookup(entry.id, kind, name), Lookup::Found(_));
+        let type_name =
+            free_name([camel_case(name), camel_case(name) + "Service"], |name| is_taken(TypeKind::Node, name));
+        let interface_type = free_name([format!("{type_name}Steps")], |name| is_taken(TypeKind::Interface, name));
         let mut cut = Cut::new(facts, inside, name, &type_name)?;
         cut.inherited_properties()?;
         cut.reads()?;
         cut.ports()?;
         cut.assign_to_relationships()?;
+        let interface = cut.move_steps(&interface_type)?;
         let (outer, service, moves) = cut.sections();
 
         let project = &facts.catalog.project;
         let path = project.free_path(&entry.path, &file_stem(name));
         let types_path = project.free_path(&entry.path, &format!("{}-types", file_stem(name)));
         let mut split = Split::new(facts, outer, Some(types_path.clone()), moves);
-        split.types.iter_mut().for_each(|(_, types)| {
-            types.put(&["node_types", &type_name], cut.node_type.clone().ordered(CUSTOMARY_ORDER))
-        });
+        if let Some((_, types)) = &mut split.types {
+            if let Some(interface) = interface {
+                types.put(&["interface_types", &interface_type], interface);
+            }
+            types.put(&["node_types", &type_name], cut.node_type.ordered(CUSTOMARY_ORDER));
+        }
         split.implementation.put(&[version.service_keyname()], service);
+        split.comments = cut.step_comments;
         self.write_split(split, path.clone(), true)?;
         self.check_result(name, &path, diagnostics)?;
         self.change.created = vec![Subject::Node(name.to_owned())];
@@ -132,6 +144,8 @@ impl<'a> Cut<'a> {
         Ok(Self {
             facts,
             definer,
+            step_sequences: workflows::step_sequences(facts, &inside)?,
+            step_comments: Vec::new(),
             inside,
             name,
             base,
@@ -204,16 +218,7 @@ fn refuse_tangles(facts: Facts, inside: &HashSet<NodeId>) -> Done {
             topology.name(between)
         ));
     }
-    let defined: HashSet<Span> = inside.iter().map(|&node| topology.name(node).span()).collect();
-    let workflows = facts.entry().document().service_node().and_then(|service| service.get("workflows"));
-    let in_workflow = facts.index.references.iter().find(|reference| {
-        reference.expected == (Symbol::NodeTemplate, Some(Symbol::Group))
-            && matches!(reference.meaning, Meaning::Defined(span) if defined.contains(&span))
-            && workflows.is_some_and(|workflows| workflows.span().contains(reference.name.span()))
-    });
-    in_workflow.map_or(Ok(()), |step| {
-        invalid(format!("a workflow has a step on `{}`, which would be out of its reach", step.name))
-    })
+    Ok(())
 }
 
 /// `web_shop` gives `WebShop`.

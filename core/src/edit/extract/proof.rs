@@ -22,5 +22,5 @@ pub(super) fn meaning_changes(before: Facts, outer: Facts, inner: Facts, name: &
     let mut after = Decomposition::new(outer, &outer_options);
     after.implementations.insert(whole, Decomposition::new(inner, &inner_options));
     let before = Decomposition::new(before, &options(before, Role::Outer));
-    before.substitute(&Intent::default()).changes_in(&after.substitute(&Intent::default()))
+    before.substitute(&Intent::default()).changes_in_extracted(after.substitute(&Intent::default()))
 }

@@ -75,7 +75,12 @@ impl Cut<'_> {
             let call = Call::of(node, facts.version(node.span()));
             let head = call.as_ref().and_then(Call::head);
             let is_input = is_inside && call.as_ref().is_some_and(|call| call.function() == Function::GetInput);
-            if let Some(input) = head.as_ref().filter(|_| is_input).and_then(|name| facts.topology.inputs.get(name)) {
+            let is_of_workflow = |name: &Name| match site.owner {
+                Owner::Workflow(position) => facts.topology.workflow_inputs[position].contains_key(name),
+                _ => false,
+            };
+            let input_name = head.as_ref().filter(|name| is_input && !is_of_workflow(name));
+            if let Some(input) = input_name.and_then(|name| facts.topology.inputs.get(name)) {
                 self.pass_input(input, site, node)?;
             }
             let is_followed = follows_keywords || head.is_some_and(|head| !KEYWORDS.contains(&head.as_str()));
@@ -104,6 +109,9 @@ impl Cut<'_> {
             (Owner::Relationship(id), _) => vec![self.inside.contains(&topology.relationships[id.0].source)],
             (Owner::RelationshipTemplate(position), _) => {
                 self.template_sides(&topology.service.relationship_templates[position].name)
+            }
+            (Owner::Workflow(_), _) => {
+                vec![self.step_sequences.iter().any(|sequence| sequence.contains(site.value.span()))]
             }
             (Owner::Type, _) => Vec::new(),
             _ => vec![self.moved_groupings().iter().any(|(_, entry)| entry.span().contains(site.value.span()))],

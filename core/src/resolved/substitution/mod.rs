@@ -6,6 +6,7 @@
 
 mod activities;
 mod expressions;
+mod inlining;
 mod reads;
 mod requirements;
 
@@ -285,9 +286,15 @@ impl Substituted {
         self.changes_in(&flat)
     }
 
+    /// What a service means otherwise once some of its nodes have been extracted, and the steps on them with them.
+    pub fn changes_in_extracted(&self, mut extracted: Self) -> Vec<MeaningChange> {
+        inlining::inline_workflows(&mut extracted.service.workflows, |name| !self.service.workflows.contains_key(name));
+        self.changes_in(&extracted)
+    }
+
     /// The names in a type are looked up in each service that uses it. So what a type reads is compared in the nodes and
     /// relationships that take it, and not in the type.
-    pub fn changes_in(&self, later: &Self) -> Vec<MeaningChange> {
+    fn changes_in(&self, later: &Self) -> Vec<MeaningChange> {
         let reads = |side: &Option<String>| side.as_ref().is_some_and(|value| value.contains("{$get_"));
         let mut changes = self.service.changes_in(&later.service);
         changes.retain(|change| {

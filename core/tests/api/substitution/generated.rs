@@ -44,7 +44,7 @@ type Dice = [usize; 8];
 fn node(index: usize, all: &[Dice], is_2: bool) -> String {
     let [kind, size, label, settings, count, first, second, _] = all[index];
     let earlier = |die: usize| (index > 0).then(|| die / 8 % index.max(1));
-    let copies = |other: usize| is_2 && all[other][4] % 4 == 0;
+    let copies = |other: usize| is_2 && all[other][4].is_multiple_of(4);
     let mut values = Vec::new();
     values.extend(match (size % 5, earlier(size)) {
         (0, Some(other)) => Some(format!("size: {{ $get_property: [n{other}, size] }}")),

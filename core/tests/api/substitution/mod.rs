@@ -7,3 +7,4 @@ mod generated;
 mod matching;
 mod meaning;
 mod round_trip;
+mod steps;
