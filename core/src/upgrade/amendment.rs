@@ -31,15 +31,21 @@ pub(super) const FOR_THE_PROFILE: [Amender; 4] =
     [strictness::parents, strictness::members, defaults::in_types, defaults::in_templates];
 
 /// These would hide the mistakes of a service that has errors.
-pub(super) const FOR_A_CLEAN_SERVICE: [Amender; 17] = [
+pub(super) const FOR_A_CLEAN_SERVICE: [Amender; 22] = [
     undefined::types,
     undefined::values,
     undefined::operations,
+    undefined::substituted_type,
+    undefined::inner_requirements,
     undefined::ports,
     undefined::fed_inputs,
     widening::refinements,
     widening::replaced_types,
     widening::targets,
+    defaults::capabilities,
+    // The capability that has been named may have restrictions of its own, and lifting those opens it to other sources.
+    widening::targets,
+    defaults::capabilities,
     widening::counts,
     tolerance::replaced_values,
     tolerance::replaced_constraints,
@@ -76,6 +82,11 @@ impl Versions<'_> {
 
     pub fn old_place_of_node(self, id: NodeId) -> Option<Span> {
         Some(self.before.topology.name(self.old_node(id)?).span())
+    }
+
+    /// The path of an entry or an item in the upgraded file that it stands in.
+    pub fn path_to(self, span: Span) -> Option<Path> {
+        self.after.types.scope.file(span.file).document().root.as_ref()?.path_to(span)
     }
 
     pub fn path_of_type(self, id: TypeId) -> Path {

@@ -3,7 +3,7 @@
 
 use super::amendment::{Amendment, Versions};
 use crate::model::{CountRange, TypeKind};
-use crate::topology::{Feature, Member};
+use crate::topology::{Feature, Member, Relationship};
 use crate::types::{Requirement, Type};
 use crate::yaml::{Node, Path, Value};
 
@@ -78,6 +78,40 @@ pub(super) fn in_templates(versions: Versions) -> Vec<Amendment> {
                 add(path, assignment, format!("that it needs a `{name}`"));
             }
         }
+    }
+    found
+}
+
+/// Tools for 1.x end a relationship at a capability whose restrictions it breaks, where 2.0 would go on to another.
+pub(super) fn capabilities(versions: Versions) -> Vec<Amendment> {
+    let Versions { before, after } = versions;
+    let name_capability = |old: &Relationship, new: &Relationship| {
+        let (assignment, capability) = (&new.assignment, *before.capabilities_for(old).first()?);
+        let is_offered = after.type_of(new.target.node()?)?.capabilities.contains_key(capability);
+        if !is_offered || after.capabilities_for(new).first() == Some(&capability) {
+            return None;
+        }
+        let mut body = Value::of(assignment.body());
+        if body.as_text().is_some() {
+            body = Value::map([("node", body)]);
+        }
+        body.put(&["capability"], Value::text(capability));
+        Some(Amendment {
+            file: assignment.key.span().file,
+            changes: vec![(versions.path_to(assignment.key.span())?, Some(body))],
+            place: Some(old.assignment.key.span()),
+            message: format!(
+                "`{}` now names the capability `{capability}`, since 2.0 would take another",
+                assignment.name
+            ),
+        })
+    };
+    let mut found = Vec::new();
+    for node in after.topology.node_ids() {
+        let old_relationships =
+            versions.old_node(node).into_iter().flat_map(|old| before.topology.relationships_of(old));
+        let pairs = old_relationships.zip(after.topology.relationships_of(node));
+        found.extend(pairs.filter_map(|(old, new)| name_capability(old, new)));
     }
     found
 }

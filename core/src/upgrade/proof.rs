@@ -61,7 +61,9 @@ pub(super) fn changes(versions: Versions, intended: &[Intended]) -> Vec<MeaningC
         let mut ancestry = after.types.ancestry(id);
         let name = ancestry.find_map(|ancestor| match versions.is_built_in(ancestor) {
             true => Some(Some(profile_name(after.types.name(ancestor)))),
-            false => versions.old_type(ancestor).map(|old| successor_name(before, old)),
+            false => versions.old_type(ancestor).map(|old| {
+                successor_name(before, old).or_else(|| (ancestor != id).then(|| before.types.name(old).to_string()))
+            }),
         });
         if let Some(name) = name.flatten().filter(|_| !is_of_old_project(versions, id)) {
             new_options.renaming.stand_in(after.types.name(id), &name);
@@ -75,11 +77,33 @@ pub(super) fn changes(versions: Versions, intended: &[Intended]) -> Vec<MeaningC
         );
         // Attributes leave through outputs in 2.0 (section 15.3). One more output changes nothing that is deployed.
         let is_new_output = change.section == Section::Output && change.keys.is_empty() && change.before.is_none();
+        let is_of_unused_copy = id.is_some_and(|id| is_copied(versions, id) && is_unused_relationship_type(before, id));
         !is_new_output
+            && !is_of_unused_copy
             && !intended.iter().any(|intended| intended.covers(change, &lineage))
             && !id.is_some_and(|id| is_inherited_value(before, id, change))
     });
     changes
+}
+
+/// Whether no relationship of a service has a type, and none can get it by default. Nothing that is deployed depends on
+/// such a type.
+pub(super) fn is_unused_relationship_type(facts: Facts, id: TypeId) -> bool {
+    let (types, topology) = (facts.types, facts.topology);
+    let mut used = Vec::from_iter(topology.entities.iter().filter_map(|entity| entity.members.of));
+    for node in topology.node_ids() {
+        let requirements = facts.type_of(node).into_iter().flat_map(|of| of.requirements.values());
+        let open =
+            requirements.filter(|requirement| requirement.count.min > 0 || topology.is_mapped(node, &requirement.name));
+        used.extend(open.filter_map(|requirement| requirement.relationship.of));
+    }
+    types.scope.definition(id).kind == TypeKind::Relationship && !used.into_iter().any(|used| types.is_a(used, id))
+}
+
+/// Whether the file that defines an old type is no part of the upgraded service, which has a copy of the type instead.
+fn is_copied(Versions { before, after }: Versions, id: TypeId) -> bool {
+    let home = before.types.scope.file(before.types.name(id).span().file);
+    after.types.scope.files().all(|file| file.path != home.path)
 }
 
 fn is_of_old_project(versions: Versions, id: TypeId) -> bool {

@@ -123,10 +123,21 @@ pub(super) fn artifacts_without_file(versions: Versions) -> Vec<Amendment> {
             });
         }
     }
+    for id in versions.after.topology.node_ids() {
+        let artifacts = versions.after.topology[id].template.artifacts.iter();
+        for name in artifacts.filter(|artifact| artifact.omitted.contains(&"file")).map(|artifact| &artifact.name) {
+            found.push(Amendment {
+                file: name.span().file,
+                changes: vec![(versions.path_of_node(id).then(&Path::of(&["artifacts", name])), None)],
+                place: versions.old_place_of_node(id),
+                message: format!("the artifact `{name}` has no file, so it is left out"),
+            });
+        }
+    }
     found
 }
 
-/// A property that holds a version such as `1.8.0-131-b11` becomes a string.
+/// A property that holds or allows a version such as `1.8.0-131-b11` becomes a string.
 pub(super) fn free_versions(versions: Versions) -> Vec<Amendment> {
     let (facts, mut found) = (versions.after, Vec::new());
     let assigned = facts.topology.entities.iter().flat_map(|entity| {
@@ -134,9 +145,13 @@ pub(super) fn free_versions(versions: Versions) -> Vec<Amendment> {
         given.filter_map(|(name, value)| Some((entity.members.properties.get(name)?, value)))
     });
     let defaults = facts.index.properties.iter().filter_map(|property| Some((property, property.given()?)));
+    let allowed = facts.index.properties.iter().flat_map(|property| {
+        let listed = facts.types.choices(&property.schema).unwrap_or_default();
+        listed.into_iter().map(move |value| (property, value))
+    });
     let is_version =
         |property: &Property| matches!(facts.types.form(&property.schema), Form::Primitive(Primitive::Version));
-    for (property, value) in assigned.chain(defaults).filter(|(property, _)| is_version(property)) {
+    for (property, value) in assigned.chain(defaults).chain(allowed).filter(|(property, _)| is_version(property)) {
         let is_free = value.text().is_some() && !Primitive::Version.accepts(value, Version::V2_0);
         let Some(first) = refinements(property).last().filter(|_| is_free && !value.is_null()) else { continue };
         // Whatever refines the first definition has to follow it.
@@ -173,7 +188,8 @@ pub(super) fn other_keys(versions: Versions) -> Vec<Amendment> {
     found
 }
 
-/// An input that is only a string or a map takes the type of the scalar or the data type that it stands for.
+/// An input that is only a string or a map takes the type of the scalar or the data type that it stands for. One that is
+/// a version follows a property that has become a string.
 pub(super) fn loosely_typed_inputs(versions: Versions) -> Vec<Amendment> {
     let (facts, types) = (versions.after, versions.after.types);
     let read = facts.topology.sites.iter().filter_map(|site| {
@@ -185,7 +201,9 @@ pub(super) fn loosely_typed_inputs(versions: Versions) -> Vec<Amendment> {
     });
     let (names, mut found) = (facts.visible(TypeKind::Data), Vec::new());
     for (input, wanted) in read.chain(fed) {
-        if let (Form::Primitive(Primitive::String), Form::Scalar(_)) | (Form::Map { .. }, Form::Record(_)) =
+        if let (Form::Primitive(Primitive::String), Form::Scalar(_))
+        | (Form::Map { .. }, Form::Record(_))
+        | (Form::Primitive(Primitive::Version), Form::Primitive(Primitive::String)) =
             (types.form(&input.schema), types.form(wanted))
             && let Some(name) = wanted.data_type.and_then(|id| names.get(&id))
         {

@@ -1,10 +1,12 @@
 //! What a service uses and no type defines. The tools of some dialects let that pass, so it gets a definition.
 
+use std::collections::HashSet;
+
 use super::amendment::{Amendment, Versions};
 use crate::dialect::Habit;
 use crate::grammar::Version;
 use crate::model::{Call, TypeKind};
-use crate::project::TypeId;
+use crate::project::{TypeId, path};
 use crate::topology::{Facts, Feature, Hop, Owner, Read, Route};
 use crate::types::{Meaning, Members, Reference, Symbol};
 use crate::yaml::{Name, Node, Path, ScalarKind, Value};
@@ -106,6 +108,51 @@ fn schema_of(facts: Facts, value: &Node, owner: Owner) -> Value {
         _ => "string",
     };
     Value::map([("type", Value::text(name))])
+}
+
+/// In one dialect, the mappings make a type that derives from their `node_type`. That type is written out if it needs
+/// more ports, and a node of the service would inherit them from the `node_type` itself.
+pub(super) fn substituted_type(versions: Versions) -> Vec<Amendment> {
+    let (facts, types, topology) = (versions.after, versions.after.types, versions.after.topology);
+    let derive = || {
+        let (id, written) = (topology.boundary.as_ref()?.node_type?, topology.service.substitution_mappings.as_ref()?);
+        let is_implied = versions.before.entry().document().dialect.has(Habit::SubstitutionDerives);
+        let is_inherited = topology.nodes.values().any(|node| node.type_id.is_some_and(|of| types.is_a(of, id)));
+        if !is_implied || !is_inherited || ports(versions).is_empty() {
+            return None;
+        }
+        let parent = written.node_type.as_ref()?;
+        let name = format!("{parent}.{}", path::stem(&facts.entry().path)).replace(':', ".");
+        Some(Amendment {
+            file: facts.entry().id,
+            changes: vec![
+                (Path::of(&["node_types", &name, "derived_from"]), Some(Value::text(parent))),
+                (versions.path_to(parent.span())?, Some(Value::text(&name))),
+            ],
+            place: versions.before.topology.service.substitution_mappings.as_ref()?.node_type.as_ref().map(Name::span),
+            message: format!("the service now implements `{name}`, the derived type that its mappings implied"),
+        })
+    };
+    Vec::from_iter(derive())
+}
+
+/// A node's type gets a requirement that is mapped as if it had it. Like `dependency`, any node can fulfil it.
+pub(super) fn inner_requirements(versions: Versions) -> Vec<Amendment> {
+    let (facts, types) = (versions.after, versions.after.types);
+    let mut defined = HashSet::new();
+    let define = |route: &Route| {
+        let (node, name) = route.port().filter(|_| route.feature == Feature::Requirement)?;
+        let (id, name) = (facts.topology[node].type_id?, name?);
+        if !types[id].members.is_complete || types[id].requirements.contains_key(name) {
+            return None;
+        }
+        let names = types.scope.visible(types.name(id).span().file, TypeKind::Capability);
+        let capability = types.nearest_name(&names, types[id].requirements.get("dependency")?.capability.type_id()?)?;
+        let keys = Path::of(&["requirements"]).join(usize::MAX).join(name.as_str());
+        let definition = Value::map([("capability", Value::text(capability))]).in_flow();
+        defined.insert((id, name.to_string())).then(|| versions.define(id, keys, definition, name))
+    };
+    facts.topology.routes().iter().filter_map(define).collect()
 }
 
 /// The substituted type gets the capabilities and requirements that are mapped as if it had them.

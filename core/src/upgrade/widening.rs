@@ -45,6 +45,13 @@ fn target(versions: Versions, relationship: &Relationship) -> Option<Vec<Amendme
         types.ancestry(id).filter_map(move |id| Some((types.name(id), keyname?)))
     };
     match types.fit(demand, target) {
+        Err(Misfit::OtherCapability(name, _)) => {
+            let offered = types[target].capabilities.get(&name)?.members.of?;
+            let requirements = definitions(types, demand.source?, &demand.requirement.name);
+            let widened =
+                requirements.filter_map(|definition| accept_capability(versions, definition, offered, &reason));
+            return Some(widened.collect());
+        }
         Err(Misfit::Relationship(id, restriction)) => lifted.extend(limited(id, restriction)),
         Err(Misfit::RefusesSource(name, _)) => {
             let offered = types.ancestry(target).flat_map(|id| &types.scope.definition(id).capabilities);
@@ -54,6 +61,21 @@ fn target(versions: Versions, relationship: &Relationship) -> Option<Vec<Amendme
         _ => {}
     }
     Some(lifted.into_iter().filter_map(|(holder, keyname)| versions.lift(holder, keyname, &reason)).collect())
+}
+
+/// Has a requirement ask for the nearest type that both its capability and an offered one derive from.
+fn accept_capability(
+    versions: Versions,
+    definition: &RequirementDefinition,
+    offered: TypeId,
+    reason: &str,
+) -> Option<Amendment> {
+    let types = versions.after.types;
+    let wanted = types.lookup(definition.capability.as_ref()?, TypeKind::Capability).found()?;
+    let common = types.ancestry(wanted).find(|&ancestor| types.is_a(offered, ancestor)).filter(|&id| id != wanted)?;
+    let name = types.scope.visible(definition.name.span().file, TypeKind::Capability).swap_remove(&common)?;
+    let message = format!("the `capability` of `{}` is now `{name}`, since {reason}", definition.name);
+    versions.set(&definition.name, "capability", Some(Value::Text(name)), message)
 }
 
 pub(super) fn counts(versions: Versions) -> Vec<Amendment> {

@@ -3,8 +3,10 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
+use super::proof::is_unused_relationship_type;
 use super::upgrader::{Finding, Upgrader};
 use crate::grammar::sections::REPOSITORY;
+use crate::model::TypeKind;
 use crate::project::{TypeId, path};
 use crate::text::FileId;
 use crate::topology::Facts;
@@ -46,7 +48,9 @@ impl WrittenOut {
         let mut names: HashSet<String> = match &retained.normative {
             Normative::Only(names) => names.iter().cloned().collect(),
             Normative::All => {
-                normative().filter(|&id| !is_empty_root(id)).map(|id| types.name(id).to_string()).collect()
+                // A requirement that has to be widened may need the root, which all capabilities derive from.
+                let is_needed = |&id: &TypeId| !is_empty_root(id) || scope.definition(id).kind == TypeKind::Capability;
+                normative().filter(is_needed).map(|id| types.name(id).to_string()).collect()
             }
         };
         let (mut among_built_in, mut used_roots) = (Vec::new(), Vec::new());
@@ -142,7 +146,17 @@ impl Upgrader<'_> {
                 } else {
                     let is_loss =
                         |finding: &mut Finding| finding.changes_meaning && definition.span().contains(finding.span);
-                    self.findings.extend(upgrader.findings.extract_if(.., is_loss));
+                    let losses = upgrader.findings.extract_if(.., is_loss);
+                    if is_unused_relationship_type(self.facts, id) {
+                        // The library keeps the type as it is, and the service does not depend on the copy.
+                        self.findings.extend(losses.map(|loss| Finding {
+                            changes_meaning: false,
+                            keyname: None,
+                            ..loss
+                        }));
+                    } else {
+                        self.findings.extend(losses);
+                    }
                 }
                 if whole != Value::Null {
                     upgraded.take(&Path::of(&["derived_from"]));

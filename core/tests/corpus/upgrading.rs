@@ -33,7 +33,11 @@ fn goes_through(project: &Project, path: &str) -> Option<bool> {
         assert_eq!(witness::differences(project, &new, path), [""; 0], "{path}");
     }
     assert_eq!(errors(&new.analyse(path)?).is_empty(), upgrade.errors.is_empty(), "{path}");
-    errors(&before).is_empty().then(|| upgrade.keeps_meaning())
+    let had_errors = !errors(&before).is_empty();
+    for remark in upgrade.changes.iter().chain(&upgrade.errors).filter(|_| !had_errors) {
+        println!("{path}: {}:{}: {}", remark.region.file, remark.region.start.line, remark.message);
+    }
+    (!had_errors).then(|| upgrade.keeps_meaning())
 }
 
 #[track_caller]

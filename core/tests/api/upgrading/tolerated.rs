@@ -103,3 +103,73 @@ fn the_grammar_of_alien4cloud_becomes_standard() {
     assert_eq!(app["artifacts"]["conf"]["file"], "app.conf");
     assert_eq!(new["service_template"]["node_templates"]["b"]["requirements"][0]["dependency"]["node"], "a");
 }
+
+#[test]
+fn a_relationship_keeps_its_capability_although_that_refuses_its_source() {
+    assert_has(
+        indoc! {"
+            capability_types: { Plug: {} }
+            node_types:
+              Wall: { capabilities: { spare: Plug, power: { type: Plug, valid_source_types: [Wall] } } }
+              Room: {}
+              Lamp: { requirements: [power: { capability: Plug, node: Room }] }
+            topology_template:
+              node_templates:
+                wall: { type: Wall }
+                lamp: { type: Lamp, requirements: [power: wall] }
+        "},
+        &["power: { type: Plug }", "power: { node: wall, capability: power }"],
+    );
+}
+
+/// Upgrades a service for Alien4Cloud beside a library that has to stay as it is.
+fn upgrade_beside(library: &str, service: &str) -> tela_core::Upgrade {
+    let head = "tosca_definitions_version: alien_dsl_2_0_0\nimports:\n  - tosca-normative-types:1.0.0-ALIEN20\n";
+    let mut project = Project::new();
+    project.insert("library.yaml", format!("{head}{library}").as_str());
+    project.insert("shop.yaml", format!("{head}  - library.yaml\n{service}").as_str());
+    project.upgrade_where(&["shop.yaml"], &|path| path == "shop.yaml")
+}
+
+#[test]
+fn a_mapped_port_is_not_added_to_the_nodes_that_derive_from_the_substituted_type() {
+    let library = indoc! {"
+        node_types:
+          Service: { derived_from: tosca.nodes.Root }
+          Store: { derived_from: Service, capabilities: { api: tosca.capabilities.Endpoint } }
+          Front: { derived_from: Service }
+    "};
+    let service = indoc! {"
+        topology_template:
+          substitution_mappings: { node_type: Service, capabilities: { store_api: [store, api] } }
+          node_templates: { store: { type: Store }, front: { type: Front } }
+    "};
+    let upgrade = upgrade_beside(library, service);
+    assert!(upgrade.keeps_meaning(), "{upgrade:?}");
+    let new: serde_yaml::Value = serde_yaml::from_str(upgrade.files[0].1.text()).unwrap();
+    assert_eq!(new["service_template"]["substitution_mappings"]["node_type"], "Service.shop");
+    assert!(new["node_types"]["Service.shop"]["capabilities"].get("store_api").is_some());
+}
+
+#[test]
+fn the_artifacts_of_a_copied_relationship_type_matter_only_if_it_is_used() {
+    let library = indoc! {"
+        node_types:
+          App:
+            derived_from: tosca.nodes.Root
+            properties: { release: { type: version, required: false } }
+            requirements: [log: { capability: tosca.capabilities.Node, relationship: LogsTo, occurrences: [0, 1] }]
+        relationship_types:
+          LogsTo:
+            derived_from: tosca.relationships.DependsOn
+            artifacts: [commons: { file: commons.sh, type: tosca.artifacts.File }]
+    "};
+    let keeps_meaning = |requirements: &str| {
+        // 2.0 has no such version, so the types of the library are copied.
+        let first = "a: { type: App, properties: { release: 1.8.0-131-b11 } }";
+        let nodes = format!("{{ {first}, b: {{ type: App, requirements: [{requirements}] }} }}");
+        upgrade_beside(library, &format!("topology_template:\n  node_templates: {nodes}\n")).keeps_meaning()
+    };
+    assert!(keeps_meaning("dependency: a"));
+    assert!(!keeps_meaning("log: a"));
+}
