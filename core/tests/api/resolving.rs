@@ -231,7 +231,8 @@ fn each_slip_of_a_translation_is_a_change_with_its_place() {
     ];
     for (right, wrong, message, line) in slips {
         assert!(SHOP_2.contains(right), "{right}");
-        let found = resolve(SHOP_1).changes_in(&resolve(&SHOP_2.replace(right, wrong)));
+        let mut found = resolve(SHOP_1).changes_in(&resolve(&SHOP_2.replace(right, wrong)));
+        found.retain(|change| !change.keys.iter().any(|key| key == "annotations"));
         assert!(found[0].to_string().starts_with(message), "{}", found[0]);
         let place = SHOP_1.lines().nth(found[0].region.as_ref().unwrap().start.line - 1).unwrap();
         assert!(place.trim_start().starts_with(line), "{message} at {place}");

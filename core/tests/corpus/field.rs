@@ -99,7 +99,8 @@ fn every_service_has_forms_and_takes_a_rename_with_no_new_problem() {
             }
             let names: Vec<String> = graph.nodes.iter().map(|node| node.name.clone()).collect();
             let copied: serde_yaml::Value = serde_yaml::from_str(&analysis.copy(&names)).unwrap_or_default();
-            assert_eq!(copied.as_mapping().map_or(0, |nodes| nodes.len()), names.len(), "{entry}");
+            let copied_nodes = copied.get("node_templates").unwrap_or(&copied);
+            assert_eq!(copied_nodes.as_mapping().map_or(0, |nodes| nodes.len()), names.len(), "{entry}");
             // These may refuse, but not panic.
             _ = analysis.data_flow();
             _ = analysis.flatten();

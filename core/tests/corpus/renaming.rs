@@ -49,9 +49,12 @@ fn members(of: &Type, kind: MemberKind) -> Vec<String> {
 fn renames(project: &Project, analysis: &Analysis, text: &str) -> Vec<Vec<Edit>> {
     let (service, new) = (analysis.resolve(), |old: &str| format!("{}{SUFFIX}", old.rsplit(':').next().unwrap()));
     let mut all: Vec<Vec<(String, Edit)>> = Vec::new();
+    // The resolved service also counts the `input_artifacts` of Alien4Cloud as inputs.
+    let file: serde_yaml::Value = serde_yaml::from_str(text).unwrap_or_default();
+    let is_input = |name: &&String| file["topology_template"]["input_artifacts"].get(name).is_none();
     let templates = [
         (NameKind::Node, Vec::from_iter(service.nodes.keys())),
-        (NameKind::Input, Vec::from_iter(service.inputs.keys())),
+        (NameKind::Input, Vec::from_iter(service.inputs.keys().filter(is_input))),
         (NameKind::Output, Vec::from_iter(service.outputs.keys())),
         (NameKind::Group, Vec::from_iter(service.groups.keys())),
         (NameKind::Policy, Vec::from_iter(service.policies.keys())),

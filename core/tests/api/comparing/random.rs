@@ -116,7 +116,7 @@ topology_template:
         - host: vm
         - dependency:
             occurrences: «[1, 1]|[2, 2]|[0, 1]|[0, 0]»
-            node_filter: { capabilities: [«tosca.capabilities.OperatingSystem|os»: { properties: [type: «linux¦{ equal: linux }¦[equal: linux]|windows»] }] }
+            node_filter: { capabilities: [«tosca.capabilities.OperatingSystem¦os|endpoint»: { properties: [type: «linux¦{ equal: linux }¦[equal: linux]|windows»] }] }
       interfaces:
         Standard:
           operations:
