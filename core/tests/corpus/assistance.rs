@@ -12,10 +12,11 @@ fn small_and_valid() -> impl Iterator<Item = &'static Case> {
         errors(&analysis).is_empty()
             && analysis.files().map(|path| case.project.source(path).unwrap().text().len()).sum::<usize>() < 40_000
     };
-    cases::all().unwrap_or_default().iter().filter(move |case| case.expect == "valid" && is_small(case))
+    cases::all().iter().filter(move |case| case.expect == "valid" && is_small(case))
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn a_line_that_is_cut_short_gets_its_word_offered() {
     let (mut dice, mut asked) = (dice(), 0);
     for case in small_and_valid() {
@@ -33,13 +34,14 @@ fn a_line_that_is_cut_short_gets_its_word_offered() {
         let offered = case.analyse_as(&cut).completions(Cursor::new(at + 1, head.len() + 6));
         let word =
             written.split([' ', '#']).next().unwrap().trim_matches(['"', '\'']).rsplit([':', '.']).next().unwrap();
-        assert!(offered.iter().any(|own| own.label.ends_with(word)), "{}:{}", case.path, at + 1);
+        assert!(offered.iter().any(|completion| completion.label.ends_with(word)), "{}:{}", case.path, at + 1);
         asked += 1;
     }
-    assert!(cases::all().is_none() || asked > 100);
+    assert!(asked > 100);
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn a_rename_leaves_no_error_and_changes_nothing_else() {
     let (mut dice, mut done) = (dice(), 0);
     for case in small_and_valid() {
@@ -49,7 +51,7 @@ fn a_rename_leaves_no_error_and_changes_nothing_else() {
             let start = lines[at].len() - lines[at].trim_start_matches([' ', '-']).len();
             let (cursor, old) = (Cursor::new(at + 1, start), lines[at][start..].split(':').next().unwrap());
             let is_defined_here =
-                analysis.usages(cursor).iter().any(|own| own.is_definition && own.region.file == case.path);
+                analysis.usages(cursor).iter().any(|usage| usage.is_definition && usage.region.file == case.path);
             if !is_defined_here || old.contains(['"', '\'']) {
                 continue;
             }
@@ -65,15 +67,16 @@ fn a_rename_leaves_no_error_and_changes_nothing_else() {
             done += 1;
         }
     }
-    assert!(cases::all().is_none() || done > 100);
+    assert!(done > 100);
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn each_type_has_a_form_that_shows_its_problems() {
-    for case in cases::all().unwrap_or_default().iter().filter(|case| case.bytes.len() < 20_000) {
+    for case in cases::all().iter().filter(|case| case.bytes.len() < 20_000) {
         let analysis = case.analyse();
         let problems = analysis.problems();
-        for own in analysis.types().into_iter().filter(|own| own.region.file == case.path).take(3) {
+        for own in analysis.types().into_iter().filter(|entry| entry.region.file == case.path).take(3) {
             let subject = Subject::Type(own.kind, own.name);
             let form = analysis.form(&subject).unwrap();
             for problem in problems

@@ -1,7 +1,6 @@
 //! The corpus as one project, with the verdicts of its `cases.tsv`.
 
 use std::fs;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -9,9 +8,6 @@ use proptest::test_runner::{RngAlgorithm, TestRng};
 use tela_core::view::Problem;
 use tela_core::{Analysis, Missing, Project, Severity, Source};
 use walkdir::WalkDir;
-
-/// The page of the manual that gives the results of these tests.
-pub const MANUAL: &str = include_str!("../../../docs/conformance.md");
 
 pub struct Case {
     /// The suite or the kind of project that it is from.
@@ -41,19 +37,13 @@ impl Case {
     }
 }
 
-/// None, and a word on why, where there is no corpus.
-pub fn root() -> Option<PathBuf> {
-    let root = std::env::var_os("TELA_CORPUS").map(PathBuf::from);
-    if root.is_none() {
-        // The test harness would swallow `eprintln!`.
-        std::io::stderr().write_all(b"skipped: TELA_CORPUS is not set\n").unwrap();
-    }
-    root
+pub fn root() -> PathBuf {
+    std::env::var_os("TELA_CORPUS").expect("TELA_CORPUS must name the folder of the corpus").into()
 }
 
-pub fn all() -> Option<&'static [Case]> {
-    static CASES: LazyLock<Option<Vec<Case>>> = LazyLock::new(|| root().map(|root| load(&root)));
-    CASES.as_deref()
+pub fn all() -> &'static [Case] {
+    static CASES: LazyLock<Vec<Case>> = LazyLock::new(|| load(&root()));
+    &CASES
 }
 
 fn load(root: &Path) -> Vec<Case> {
@@ -96,9 +86,8 @@ fn load(root: &Path) -> Vec<Case> {
             project,
         }
     };
-    // A copy of the corpus may lack a file that its table lists.
-    let is_there = |row: &&str| row.split('\t').nth(1).is_some_and(|path| root.join(path).is_file());
-    table.lines().skip(1).filter(is_there).map(case).collect()
+    // Many tools leave Python's cache folders out of a copy, and the figures must be the same for every copy.
+    table.lines().skip(1).filter(|row| !row.contains("/__pycache__/")).map(case).collect()
 }
 
 pub fn errors(analysis: &Analysis) -> Vec<Problem> {

@@ -1,5 +1,6 @@
 //! Edits of real topologies.
 
+use serde_yaml::Value;
 use tela_core::{Analysis, Edit, NameKind, Project, Reach, Subject};
 
 use crate::cases::{self, Case};
@@ -31,13 +32,14 @@ fn meaning(analysis: &Analysis) -> Vec<String> {
 }
 
 fn valid_nodes() -> impl Iterator<Item = (&'static Case, String)> {
-    let valid = cases::all().unwrap_or_default().iter().filter(|case| case.expect == "valid");
+    let valid = cases::all().iter().filter(|case| case.expect == "valid");
     valid.flat_map(|case| {
         case.analyse().graph().unwrap_or_default().nodes.into_iter().map(move |node| (case, node.name))
     })
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn renaming_a_node_keeps_the_meaning_and_renaming_it_back_restores_every_byte() {
     const NEW: &str = "nœud_renommé";
     for (case, name) in valid_nodes() {
@@ -54,6 +56,7 @@ fn renaming_a_node_keeps_the_meaning_and_renaming_it_back_restores_every_byte() 
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn duplicating_a_node_and_deleting_the_copy_restores_every_byte() {
     for (case, name) in valid_nodes() {
         let mut project = case.project.clone();
@@ -66,13 +69,35 @@ fn duplicating_a_node_and_deleting_the_copy_restores_every_byte() {
 }
 
 #[test]
-fn deleting_a_node_leaves_no_line_that_leads_to_it() {
+#[ignore = "needs the corpus"]
+fn deleting_a_node_leaves_no_requirement_in_the_text_that_names_it() {
+    let mut named_before = 0;
     for (case, name) in valid_nodes() {
-        let before = case.analyse().graph().unwrap();
-        let after =
-            apply(case, &mut case.project.clone(), &Edit::Delete(vec![Subject::Node(name.clone())])).graph().unwrap();
-        let others = before.edges.iter().filter(|edge| edge.source != name && edge.target != name).count();
-        assert_eq!(after.nodes.len() + 1, before.nodes.len(), "{}: {name}", case.path);
-        assert!(after.edges.len() <= others, "{}: {name}", case.path);
+        let mut project = case.project.clone();
+        apply(case, &mut project, &Edit::Delete(vec![Subject::Node(name.clone())]));
+        // Another reader judges the text. It does not take every file that Tela does.
+        let Ok(before) = serde_yaml::from_str::<Value>(case.text()) else { continue };
+        let after: Value = serde_yaml::from_str(project.source(&case.path).unwrap().text()).unwrap();
+        named_before += requirement_targets(&before).iter().filter(|&&target| target == name).count();
+        assert!(node_templates(&after).get(&name).is_none(), "{}: {name}", case.path);
+        assert!(!requirement_targets(&after).contains(&name.as_str()), "{}: {name}", case.path);
     }
+    assert!(named_before > 100, "{named_before}");
+}
+
+fn node_templates(file: &Value) -> &Value {
+    &file.get("service_template").unwrap_or(&file["topology_template"])["node_templates"]
+}
+
+/// The name that each requirement assignment gives for its target, in any notation.
+fn requirement_targets(file: &Value) -> Vec<&str> {
+    let mut targets = Vec::new();
+    for (_, node) in node_templates(file).as_mapping().into_iter().flatten() {
+        let items = node["requirements"].as_sequence().into_iter().flatten();
+        for (_, assignment) in items.filter_map(Value::as_mapping).flatten() {
+            let target = assignment.get("node").unwrap_or(assignment);
+            targets.extend(target.get(0).unwrap_or(target).as_str());
+        }
+    }
+    targets
 }

@@ -1,12 +1,13 @@
 //! Extracting some nodes of every service, and flattening the result, each under its proof.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use proptest::prelude::RngExt;
 use tela_core::{Analysis, Edit, Project, Reach};
 
-use crate::cases::{self, MANUAL, errors};
+use crate::cases::{self, errors};
 use crate::field;
+use crate::figures::{self, Share};
 
 /// From the best to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -84,61 +85,89 @@ fn selections(analysis: &Analysis) -> [Vec<Vec<String>>; 2] {
     })
 }
 
-fn check_figures<'p>(set: &str, services: impl Iterator<Item = (&'p Project, String)>) {
-    let mut counts: BTreeMap<(bool, Outcome), usize> = BTreeMap::new();
-    let (mut tried, mut refused, mut unimplemented) = (0, 0, 0);
-    for (project, entry) in services {
-        let before = project.analyse(&entry).unwrap();
+/// What becomes of the services of one set.
+#[derive(Default)]
+struct Results {
+    /// The worst outcome of each service, with whether the service had errors before.
+    outcomes: Vec<(bool, Outcome)>,
+    selections_tried: usize,
+    selections_refused: usize,
+    /// The services that cannot be flattened even as they are.
+    unimplemented: usize,
+}
+
+impl Results {
+    fn of<'p>(services: impl Iterator<Item = (&'p Project, String)>) -> Self {
+        let mut results = Self::default();
+        for (project, entry) in services {
+            results.add(project, &entry);
+        }
+        results
+    }
+
+    fn add(&mut self, project: &Project, entry: &str) {
+        let before = project.analyse(entry).unwrap();
         let has_errors = !errors(&before).is_empty();
         if before.flatten().is_err() {
-            unimplemented += usize::from(before.graph().is_some());
-            continue;
+            self.unimplemented += usize::from(before.graph().is_some());
+            return;
         }
         let (mut extracted, mut refusal) = (Vec::new(), None);
         for options in selections(&before) {
             for nodes in options {
-                let result = round_trip(project, &entry, &before, nodes);
-                tried += 1;
+                let result = round_trip(project, entry, &before, nodes);
+                self.selections_tried += 1;
                 if result.0 != Outcome::Refused {
                     extracted.push(result);
                     break;
                 }
-                (refused, refusal) = (refused + 1, Some(result));
+                self.selections_refused += 1;
+                refusal = Some(result);
             }
         }
-        if let Some((outcome, reason)) = extracted.into_iter().max().or(refusal) {
-            *counts.entry((has_errors, outcome)).or_default() += 1;
-            if outcome != Outcome::Kept && !has_errors {
-                println!("{entry}: {outcome:?}: {reason}");
-            }
+        let Some((outcome, reason)) = extracted.into_iter().max().or(refusal) else { return };
+        assert_ne!(outcome, Outcome::Silent, "{entry}: {reason}");
+        if outcome != Outcome::Kept && !has_errors {
+            println!("{entry}: {outcome:?}: {reason}");
         }
+        self.outcomes.push((has_errors, outcome));
     }
-    if counts.is_empty() {
-        return;
+
+    fn outcomes(&self, with_errors: bool) -> impl Iterator<Item = Outcome> {
+        self.outcomes.iter().filter(move |(has_errors, _)| *has_errors == with_errors).map(|(_, outcome)| *outcome)
     }
-    let count = |has_errors, outcome| counts.get(&(has_errors, outcome)).copied().unwrap_or_default();
-    let figures =
-        |has_errors| [Outcome::Kept, Outcome::Refused, Outcome::Reported].map(|outcome| count(has_errors, outcome));
-    let row = |label: &str, [kept, refused, reported]: [usize; 3]| {
-        format!("| {set}, {label} | {} | {kept} | {refused} | {reported} |", kept + refused + reported)
-    };
-    let rows = [
-        row("no error", figures(false)),
-        row("with errors", figures(true)),
-        format!("| {set} | {tried} | {refused} | {unimplemented} |"),
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn each_service_comes_back_from_being_extracted_or_says_why_not() {
+    let sets = [
+        ("Corpus", Results::of(cases::all().iter().map(|case| (&case.project, case.path.clone())))),
+        ("In use", Results::of(field::entry_files())),
     ];
-    assert_eq!(count(false, Outcome::Silent), 0, "{rows:#?}");
-    let sound: usize = figures(false).iter().sum();
-    assert!(count(false, Outcome::Kept) * 100 >= sound * 95, "{rows:#?}");
-    assert!(rows.iter().all(|row| MANUAL.contains(row)), "the manual lacks some of {rows:#?}");
-}
+    let mut rows = Vec::new();
+    for (with_errors, label) in [(false, "no error"), (true, "with errors")] {
+        for (set, results) in &sets {
+            let mut row = vec![format!("{set}, {label}"), results.outcomes(with_errors).count().to_string()];
+            for wanted in [Outcome::Kept, Outcome::Refused, Outcome::Reported] {
+                row.push(results.outcomes(with_errors).filter(|&outcome| outcome == wanted).count().to_string());
+            }
+            rows.push(row);
+        }
+    }
+    figures::table(
+        "extracting",
+        &["Set", "Services", "Kept", "No selection can be extracted", "A change is reported"],
+        rows,
+    );
 
-#[test]
-fn the_services_of_the_corpus_come_back_from_being_extracted() {
-    check_figures("Corpus", cases::all().unwrap_or_default().iter().map(|case| (&case.project, case.path.clone())));
-}
+    let left_out = "Services left out, since an abstract node has no implementation at hand";
+    let rows = sets.iter().map(|(set, results)| {
+        let counts = [results.selections_tried, results.selections_refused, results.unimplemented];
+        Vec::from_iter([set.to_string()].into_iter().chain(counts.map(|count| count.to_string())))
+    });
+    figures::table("selections", &["Set", "Selections tried", "Selections refused", left_out], rows);
 
-#[test]
-fn the_services_in_use_come_back_from_being_extracted() {
-    check_figures("In use", field::entry_files());
+    let sound = sets.iter().flat_map(|(_, results)| results.outcomes(false));
+    assert!(Share::from_iter(sound.map(|outcome| outcome == Outcome::Kept)).is_at_least(95));
 }

@@ -7,7 +7,8 @@ use std::sync::LazyLock;
 use tela_core::{Edit, NameKind, Package, Project, Reach, Source, Subject};
 use walkdir::WalkDir;
 
-use crate::cases::{self, MANUAL};
+use crate::cases;
+use crate::figures::{self, Share};
 
 pub struct Service {
     set: String,
@@ -33,7 +34,7 @@ impl Service {
 
 pub fn services() -> &'static [Service] {
     static SERVICES: LazyLock<Vec<Service>> = LazyLock::new(|| {
-        let Some(root) = cases::root().map(|root| root.join("field")) else { return Vec::new() };
+        let root = cases::root().join("field");
         let mut projects: BTreeMap<String, Project> = BTreeMap::new();
         for entry in WalkDir::new(&root).sort_by_file_name() {
             let path = entry.unwrap().path().strip_prefix(&root).unwrap().to_str().unwrap().to_owned();
@@ -52,21 +53,21 @@ pub fn services() -> &'static [Service] {
 }
 
 #[test]
-fn the_figures_are_those_that_the_manual_gives() {
-    let mut counts: BTreeMap<&str, [usize; 4]> = BTreeMap::new();
+#[ignore = "needs the corpus"]
+fn a_service_with_no_known_fault_has_no_error() {
+    let mut shares: BTreeMap<&str, [Share; 2]> = BTreeMap::new();
     for service in services() {
-        let [clean, tried, other_clean, others] = counts.entry(&service.set).or_default();
-        let (clean, tried) = if service.is_valid { (clean, tried) } else { (other_clean, others) };
-        *clean += usize::from(!service.has_error(&service.project));
-        *tried += 1;
+        let is_clean = !service.has_error(&service.project);
+        assert!(is_clean || !service.is_valid, "{}", service.path);
+        shares.entry(&service.set).or_default()[usize::from(!service.is_valid)].add(is_clean);
     }
-    for (set, [clean, tried, other_clean, others]) in counts {
-        let row = format!("| `{set}` | {clean} of {tried} | {other_clean} of {others} |");
-        assert!(MANUAL.contains(&row), "the manual lacks {row}");
-    }
+    let headings = ["Set", "Of those with no known fault, have no error", "Of the others, have no error"];
+    let rows = shares.iter().map(|(set, [sound, others])| vec![format!("`{set}`"), sound.cell(), others.cell()]);
+    figures::table("services in use", &headings, rows);
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn a_misspelt_node_type_is_an_error() {
     for service in services().iter().filter(|service| service.is_valid) {
         for entry in service.entries() {
@@ -85,6 +86,7 @@ fn a_misspelt_node_type_is_an_error() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn every_service_has_forms_and_takes_a_rename_with_no_new_problem() {
     for service in services() {
         for entry in service.entries() {

@@ -1,6 +1,7 @@
-//! Tests on public TOSCA files, which are not part of the project. `TELA_CORPUS` names their folder.
+//! Tests on public TOSCA files, which are not part of the project. They are ignored by default. To run them,
+//! set `TELA_CORPUS` to their folder and pass `-- --ignored`.
 
-#![allow(clippy::unwrap_used, reason = "all of this is test code")]
+#![allow(clippy::unwrap_used, clippy::expect_used, reason = "all of this is test code")]
 
 mod assistance;
 mod cases;
@@ -8,6 +9,7 @@ mod comparing;
 mod editing;
 mod extracting;
 mod field;
+mod figures;
 mod opening;
 mod pictures;
 mod rehearsal;

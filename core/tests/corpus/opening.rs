@@ -8,8 +8,9 @@ use tela_core::{Design, Edit, Reach, Subject};
 use crate::cases;
 
 #[test]
+#[ignore = "needs the corpus"]
 fn every_file_is_exported_and_linked_as_the_bytes_that_came() {
-    for case in cases::all().unwrap_or_default() {
+    for case in cases::all() {
         let source = case.project.source(&case.path).unwrap().clone();
         assert_eq!(source.encode(), case.bytes, "{}", case.path);
         let link = Design::new(&case.path, BTreeMap::from([(case.path.clone(), source)])).link("https://example.com/");
@@ -19,8 +20,9 @@ fn every_file_is_exported_and_linked_as_the_bytes_that_came() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn every_topology_has_forms() {
-    for case in cases::all().unwrap_or_default() {
+    for case in cases::all() {
         let analysis = case.analyse();
         let Some(graph) = analysis.graph() else { continue };
         let nodes = graph.nodes.iter().map(|node| Subject::Node(node.name.clone()));
@@ -35,11 +37,11 @@ fn every_topology_has_forms() {
 }
 
 #[test]
-fn files_that_are_cut_short_or_shuffled_are_read_without_a_panic() {
+#[ignore = "needs the corpus"]
+fn files_that_are_cut_short_or_shuffled_are_read_and_fixed() {
     let mut dice = cases::dice();
-    for case in
-        cases::all().unwrap_or_default().iter().filter(|case| case.expect == "valid" && case.bytes.len() < 20_000)
-    {
+    let (mut applied, mut refused) = (0, 0);
+    for case in cases::all().iter().filter(|case| case.expect == "valid" && case.bytes.len() < 20_000) {
         let text = case.text();
         let mut variants: Vec<String> =
             (0..3).map(|_| text[..text.floor_char_boundary(dice.random_range(0..=text.len()))].to_owned()).collect();
@@ -61,8 +63,18 @@ fn files_that_are_cut_short_or_shuffled_are_read_without_a_panic() {
                 assert!(analysis.form(&Subject::Node(node.name.clone())).is_some(), "{}: {variant}", case.path);
             }
             for fix in problems.into_iter().filter_map(|problem| problem.fix).take(3) {
-                _ = analysis.edit(&Edit::Fix(fix), Reach::All);
+                let Ok(change) = analysis.edit(&Edit::Fix(fix), Reach::All) else {
+                    refused += 1;
+                    continue;
+                };
+                applied += 1;
+                for (_, fixed) in change.files.iter().filter(|(path, _)| *path == case.path) {
+                    assert_ne!(fixed.text(), variant, "{}", case.path);
+                    let is_readable = case.analyse_as(fixed.text()).graph().is_some();
+                    assert!(is_readable || graph.is_none(), "{}: {}", case.path, fixed.text());
+                }
             }
         }
     }
+    assert!(applied > 10 * refused && applied > 100, "{applied} fixes were applied, and {refused} refused");
 }

@@ -14,7 +14,7 @@ fn holds(host: &Card, guest: &Card) -> bool {
 
 fn faults(picture: &Picture) -> Vec<String> {
     let (mut faults, labels) =
-        (Vec::new(), Vec::from_iter(picture.zones.iter().flat_map(|zone| &zone.islands).map(|own| own.label)));
+        (Vec::new(), Vec::from_iter(picture.zones.iter().flat_map(|zone| &zone.islands).map(|island| island.label)));
     for (index, card) in picture.cards.iter().enumerate() {
         let others = picture.cards[..index].iter().filter(|other| other.rect.meets(card.rect) && !holds(other, card));
         faults.extend(others.map(|other| format!("{} overlaps {}", card.name, other.name)));
@@ -31,9 +31,10 @@ fn faults(picture: &Picture) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn nothing_overlaps_no_line_runs_through_a_card_and_hosts_stand_below() {
     let mut all = Vec::new();
-    for case in cases::all().unwrap_or_default() {
+    for case in cases::all() {
         let Some(graph) = case.analyse().graph().map(Arc::new) else { continue };
         for aspect in [1.0, 1.8] {
             let flat = Sketch::flat(graph.clone(), &graph.arrange(aspect, None));

@@ -6,8 +6,9 @@ use tela_core::{Edit, Reach};
 use crate::cases::{all, errors};
 
 #[test]
+#[ignore = "needs the corpus"]
 fn each_valid_service_deploys_whole_and_its_written_plan_does_too() {
-    let Some(cases) = all() else { return };
+    let cases = all();
     let mut planned = 0;
     for case in cases.iter().filter(|case| case.expect == "valid") {
         let analysis = case.analyse();
@@ -17,7 +18,11 @@ fn each_valid_service_deploys_whole_and_its_written_plan_does_too() {
         let commented = case.analyse_as(&format!("# A header.\n{}", case.text()));
         assert_eq!(commented.diff(&analysis).differences, [], "{}", case.path);
         let rehearsal = analysis.rehearse(&Scenario::default(), None);
-        assert!(rehearsal.fates.iter().all(|fate| fate.outcome == Outcome::Applied), "{}", case.path);
+        assert!(
+            rehearsal.node_outcomes.iter().all(|node_outcome| node_outcome.outcome == Outcome::Applied),
+            "{}",
+            case.path
+        );
 
         let Ok(change) = analysis.edit(&Edit::WritePlan { is_removal: false, unscheduled: Vec::new() }, Reach::Ask)
         else {
@@ -28,7 +33,11 @@ fn each_valid_service_deploys_whole_and_its_written_plan_does_too() {
         let mut scenario = Scenario::default();
         scenario.course = Course::Workflow(written.graph().unwrap().workflows.pop().unwrap());
         assert!(
-            written.rehearse(&scenario, None).fates.iter().all(|fate| fate.outcome == Outcome::Applied),
+            written
+                .rehearse(&scenario, None)
+                .node_outcomes
+                .iter()
+                .all(|node_outcome| node_outcome.outcome == Outcome::Applied),
             "{}",
             case.path
         );

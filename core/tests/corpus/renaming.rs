@@ -1,12 +1,13 @@
 //! Each kind of rename, under the proof, on real services.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use tela_core::resolved::Type;
 use tela_core::{Analysis, Edit, EditError, MemberKind, NameKind, Project, Reach};
 
-use crate::cases::{self, MANUAL, errors};
+use crate::cases::{self, errors};
 use crate::field;
+use crate::figures::{self, Share};
 
 /// It sorts before all letters and digits, so a name that gets it keeps its place among the others.
 const SUFFIX: &str = "+renamed";
@@ -114,11 +115,11 @@ fn renames(project: &Project, analysis: &Analysis, text: &str) -> Vec<Vec<Edit>>
     all.into_iter().map(|of_kind| of_kind.into_iter().map(|(_, edit)| edit).collect()).collect()
 }
 
-/// For each kind, how many renames went through and how many were tried.
-type Counts = BTreeMap<&'static str, (usize, usize)>;
+/// Each rename in a service with no error: its kind, and whether it went through.
+type Results = Vec<(&'static str, bool)>;
 
 /// Gives the renames that went through and changed the meaning.
-fn rename_each_kind(project: &Project, entry: &str, counts: &mut Counts) -> Vec<String> {
+fn rename_each_kind(project: &Project, entry: &str, all_results: &mut Results) -> Vec<String> {
     let mut silent = Vec::new();
     let analysis = project.analyse(entry).unwrap();
     let (meaning, has_errors) = (analysis.resolve().to_json(), !errors(&analysis).is_empty());
@@ -128,8 +129,7 @@ fn rename_each_kind(project: &Project, entry: &str, counts: &mut Counts) -> Vec<
         let mut results = edits.iter().map(|edit| (edit, analysis.edit(edit, Reach::All)));
         let Some((edit, result)) = results.find(|(_, result)| !is_foreign(result)) else { continue };
         if !has_errors {
-            let (done, tried) = counts.entry(kind).or_default();
-            (*done, *tried) = (*done + usize::from(result.is_ok()), *tried + 1);
+            all_results.push((kind, result.is_ok()));
         }
         let mut renamed = project.clone();
         match result {
@@ -150,40 +150,33 @@ fn rename_each_kind(project: &Project, entry: &str, counts: &mut Counts) -> Vec<
     silent
 }
 
-#[track_caller]
-fn assert_figures(counts: &Counts, silent: &[String], column: usize) {
-    println!("{counts:?}");
+/// The share of one kind, or with None of all.
+fn share(results: &Results, wanted: Option<&str>) -> Share {
+    results.iter().filter(|(kind, _)| wanted.is_none_or(|wanted| *kind == wanted)).map(|(_, went)| *went).collect()
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn each_rename_keeps_the_meaning_or_is_refused() {
+    let has_nodes = |analysis: &Analysis| analysis.graph().is_some_and(|graph| !graph.nodes.is_empty());
+    let (mut public, mut in_use, mut silent) = (Results::new(), Results::new(), Vec::new());
+    for case in cases::all().iter().filter(|case| has_nodes(&case.analyse())) {
+        silent.extend(rename_each_kind(&case.project, &case.path, &mut public));
+    }
+    let all_entries = Vec::from_iter(field::entry_files().map(|(_, entry)| entry));
+    for (project, entry) in field::entry_files() {
+        let analysis = project.analyse(&entry).unwrap();
+        if has_nodes(&analysis) {
+            silent.extend(rename_each_kind(&alone(project, &all_entries, &analysis), &entry, &mut in_use));
+        }
+    }
     assert!(silent.is_empty(), "{}", silent.join("\n"));
-    for (kind, (done, tried)) in counts {
-        let row = MANUAL.lines().find(|line| line.starts_with(&format!("| `{kind}` |"))).unwrap_or_default();
-        assert_eq!(row.split('|').nth(2 + column).map(str::trim), Some(&*format!("{done} of {tried}")), "{kind}");
-    }
-    let (done, tried) = counts.values().fold((0, 0), |sum, count| (sum.0 + count.0, sum.1 + count.1));
-    assert!(done * 100 >= tried * 95, "{done} of {tried}");
-}
 
-#[test]
-fn the_services_of_the_corpus_keep_their_meaning() {
-    let (mut counts, mut silent) = (Counts::new(), Vec::new());
-    for case in cases::all().unwrap_or_default() {
-        if case.analyse().graph().is_some_and(|graph| !graph.nodes.is_empty()) {
-            silent.extend(rename_each_kind(&case.project, &case.path, &mut counts));
-        }
+    let labelled = KINDS.map(|kind| (format!("`{kind}`"), Some(kind))).into_iter().chain([("All".to_owned(), None)]);
+    let rows = labelled.map(|(label, kind)| vec![label, share(&public, kind).cell(), share(&in_use, kind).cell()]);
+    figures::table("renaming", &["Kind", "Corpus", "Services in use"], rows);
+    let both = [public, in_use].concat();
+    for kind in KINDS {
+        assert!(share(&both, Some(kind)).is_at_least(95), "{kind}");
     }
-    assert_figures(&counts, &silent, 0);
-}
-
-#[test]
-fn the_services_in_use_keep_their_meaning() {
-    let (mut counts, mut silent) = (Counts::new(), Vec::new());
-    let all = Vec::from_iter(field::services().iter().flat_map(field::Service::entries));
-    for service in field::services() {
-        for entry in service.entries() {
-            let analysis = service.project.analyse(&entry).unwrap();
-            if analysis.graph().is_some_and(|graph| !graph.nodes.is_empty()) {
-                silent.extend(rename_each_kind(&alone(&service.project, &all, &analysis), &entry, &mut counts));
-            }
-        }
-    }
-    assert_figures(&counts, &silent, 1);
 }

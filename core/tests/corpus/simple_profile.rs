@@ -35,8 +35,9 @@ fn structure(text: &str) -> BTreeSet<String> {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn the_built_in_profile_has_the_published_types_and_members() {
-    let Some(root) = cases::root() else { return };
+    let root = cases::root();
     let files =
         fs::read_dir(root.join("oasis/profiles/org/oasis-open/simple/2.0")).unwrap().map(|entry| entry.unwrap().path());
     let files = files.filter(|path| path.extension().is_some_and(|extension| extension == "yaml"));

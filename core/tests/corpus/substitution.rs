@@ -6,8 +6,8 @@ use tela_core::{Analysis, Project};
 
 use crate::cases::{self, Case, errors};
 
-fn case(path: &str) -> Option<&'static Case> {
-    cases::all().map(|all| all.iter().find(|case| case.path.ends_with(path)).unwrap())
+fn case(path: &str) -> &'static Case {
+    cases::all().iter().find(|case| case.path.ends_with(path)).unwrap()
 }
 
 /// The rule of each error, and the first name in its message without the prefix that the ETSI package gets.
@@ -26,10 +26,9 @@ fn flatten(project: &mut Project, entry: &str) -> Analysis {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn the_boutique_flattens_to_44_nodes_with_only_the_faults_of_its_implementation() {
-    let Some((boutique, microservice)) = case("online_boutique/main.yaml").zip(case("microservice/main.yaml")) else {
-        return;
-    };
+    let (boutique, microservice) = (case("online_boutique/main.yaml"), case("microservice/main.yaml"));
     let mut project = microservice.project.clone();
     project.insert(&boutique.path, boutique.text());
     let flat = flatten(&mut project, &boutique.path);
@@ -38,8 +37,9 @@ fn the_boutique_flattens_to_44_nodes_with_only_the_faults_of_its_implementation(
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn the_etsi_package_takes_the_flavour_that_its_input_names() {
-    let Some(package) = case("practical_vnf_package/Definitions/Node.yaml") else { return };
+    let package = case("practical_vnf_package/Definitions/Node.yaml");
     for flavour in ["ha", "scalable"] {
         let mut project = package.project.clone();
         project.try_inputs("trial", format!("selected_flavour: {flavour}").as_str());

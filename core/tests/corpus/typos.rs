@@ -8,6 +8,7 @@ use regex::Regex;
 use tela_core::{Edit, Reach};
 
 use crate::cases::{self, Case};
+use crate::figures::{self, Share};
 
 /// The kind and the place of each word of a service template that can be misspelt. They are found from the text
 /// and the graph alone, so that the checker has no say in what it is tested on.
@@ -66,10 +67,11 @@ fn misspell(word: &str, at: usize, slip: usize) -> String {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
 fn at_least_95_in_100_typos_give_one_error_with_the_right_word() {
-    let Some(all) = cases::all() else { return };
+    let all = cases::all();
     let mut dice = cases::dice();
-    let mut counts: BTreeMap<&str, (usize, usize)> = BTreeMap::new();
+    let mut shares: BTreeMap<&str, Share> = BTreeMap::new();
     for case in all.iter().filter(|case| case.expect == "valid" && cases::errors(&case.analyse()).is_empty()) {
         let text = case.text();
         for (kind, range) in words(case).into_iter().filter(|(_, range)| range.len() > 2) {
@@ -91,8 +93,7 @@ fn at_least_95_in_100_typos_give_one_error_with_the_right_word() {
                     && error.help == Some(format!("did you mean `{word}`?"))
                     && fixed.is_some_and(|change| change.files[0].1.text() == text)
             });
-            let (right, planted) = counts.entry(kind).or_default();
-            (*right, *planted) = (*right + usize::from(is_right), *planted + 1);
+            shares.entry(kind).or_default().add(is_right);
             if !is_right {
                 println!(
                     "{}: {word} as {typo}: {:?}",
@@ -102,10 +103,11 @@ fn at_least_95_in_100_typos_give_one_error_with_the_right_word() {
             }
         }
     }
-    assert_eq!(counts.len(), 5);
-    for (kind, (right, planted)) in &counts {
-        let row = format!("| {kind} | {right} of {planted} |");
-        assert!(cases::MANUAL.contains(&row), "the manual lacks {row}");
-    }
-    assert!(counts.values().all(|(right, planted)| right * 100 >= planted * 95), "{counts:?}");
+    assert_eq!(shares.len(), 5);
+    assert!(shares.values().all(|share| share.is_at_least(95)), "{shares:?}");
+    figures::table(
+        "typos",
+        &["Word", "Caught"],
+        shares.iter().map(|(kind, share)| vec![kind.to_string(), share.cell()]),
+    );
 }

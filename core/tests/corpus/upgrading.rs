@@ -2,8 +2,9 @@
 
 use tela_core::Project;
 
-use crate::cases::{self, MANUAL, errors};
+use crate::cases::{self, errors};
 use crate::field;
+use crate::figures::{self, Share};
 
 #[path = "../api/upgrading/witness.rs"]
 mod witness;
@@ -40,29 +41,20 @@ fn goes_through(project: &Project, path: &str) -> Option<bool> {
     (!had_errors).then(|| upgrade.keeps_meaning())
 }
 
-#[track_caller]
-fn assert_figure(set: &str, results: impl Iterator<Item = bool>) {
-    let results = Vec::from_iter(results);
-    let row = format!("| {set} | {} of {} |", results.iter().filter(|&&went| went).count(), results.len());
-    assert!(results.is_empty() || MANUAL.contains(&row), "the manual lacks {row}");
+#[test]
+#[ignore = "needs the corpus"]
+fn each_service_keeps_its_meaning_or_says_where_not() {
+    let public = Share::from_iter(cases::all().iter().filter_map(|case| goes_through(&case.project, &case.path)));
+    let in_use = Share::from_iter(field::entry_files().filter_map(|(project, path)| goes_through(project, &path)));
+    let rows =
+        [("The corpus", public), ("Services in use", in_use)].map(|(set, share)| vec![set.to_owned(), share.cell()]);
+    figures::table("upgrading", &["Set", "Of those with no error, go through"], rows);
 }
 
 #[test]
-fn public_services_keep_their_meaning_or_say_where_not() {
-    let cases = cases::all().unwrap_or_default().iter();
-    assert_figure("The corpus", cases.filter_map(|case| goes_through(&case.project, &case.path)));
-}
-
-#[test]
-fn services_in_use_keep_their_meaning_or_say_where_not() {
-    let entries =
-        field::services().iter().flat_map(|service| service.entries().into_iter().map(move |path| (service, path)));
-    assert_figure("Services in use", entries.filter_map(|(service, path)| goes_through(&service.project, &path)));
-}
-
-#[test]
+#[ignore = "needs the corpus"]
 fn any_file_upgrades_whole_and_only_once() {
-    for case in cases::all().unwrap_or_default().iter().filter(|case| !case.text().contains("tosca_2_0")) {
+    for case in cases::all().iter().filter(|case| !case.text().contains("tosca_2_0")) {
         let mut project = case.project.clone();
         for (path, source) in project.upgrade(&[&case.path]).files {
             let old = case.project.source(&path).map_or("", |old| old.text());

@@ -2,33 +2,56 @@
 
 use std::collections::BTreeMap;
 
-use crate::cases::{self, MANUAL};
+use crate::cases;
+use crate::figures::{self, Share};
+
+/// The files on which Tela differs, each with the reason.
+const DIFFERENCES: &[(&str, &str)] = &[
+    ("requirement-assignment-alloc.yaml", "It allocates a property that the capability lacks (2.0 section 8.5.5)."),
+    (
+        "requirement-assignment-filter.yaml",
+        "`SELF` in a requirement's filter is the relationship (2.0 section 8.6), which has no attribute `host`.",
+    ),
+    ("requirement-assignment-full.yaml", "The same, with `database`."),
+    ("s121.yaml", "It assigns properties that its artifact type does not define (2.0 sections 9.4 and 12.2)."),
+    ("s36.yaml", "It uses `my:k8s:Pod`, and the file imported as `k8s` defines no type (2.0 section 6.8.4)."),
+    ("s41.yaml", "It assigns an interface that its relationship type does not define (2.0 section 11.3)."),
+    (
+        "s70.yaml",
+        "A scalar type has `prefixes` and two units (2.0 section 9.1.2.2). The suite's own \
+         `scalar-invalid-prefixes-with-multiple-units` is invalid for just that.",
+    ),
+    (
+        "schema-definition-map-bad-entry-schema-inv.yaml",
+        "A map's entries are integers. Only its keys must be strings (2.0 section 9.3).",
+    ),
+    ("test_attributes_inheritance.yaml", "`yes` is given to an integer (1.3 section 3.3.1)."),
+    (
+        "test_custom_datatypes_nested_datatype_error.yaml",
+        "A number is given to a string, which in 1.x is [a warning](tosca.md#what-is-only-a-warning).",
+    ),
+];
 
 #[test]
-fn the_verdicts_are_those_that_the_manual_gives() {
-    let Some(all) = cases::all() else { return };
-    let mut counts: BTreeMap<(&str, &str), (usize, usize)> = BTreeMap::new();
+#[ignore = "needs the corpus"]
+fn the_verdicts_differ_only_where_the_specification_decides_otherwise() {
+    let mut shares: BTreeMap<(&str, &str), Share> = BTreeMap::new();
     let mut differing = Vec::new();
-    for case in all.iter().filter(|case| case.expect != "none") {
+    for case in cases::all().iter().filter(|case| case.expect != "none") {
         let agrees = cases::errors(&case.analyse()).is_empty() == (case.expect == "valid");
-        let (agreed, tried) = counts.entry((&case.set, &case.expect)).or_default();
-        (*agreed, *tried) = (*agreed + usize::from(agrees), *tried + 1);
-        differing.extend((!agrees).then(|| case.path.rsplit('/').next().unwrap()));
+        shares.entry((&case.set, &case.expect)).or_default().add(agrees);
+        if !agrees {
+            differing.push((case.path.rsplit('/').next().unwrap(), &case.expect));
+        }
     }
-    let mut named: Vec<&str> = MANUAL
-        .lines()
-        .filter_map(|row| row.strip_prefix("| `")?.split_once(".yaml` |"))
-        .map(|(stem, _)| stem)
-        .collect();
-    let mut differing: Vec<&str> = differing.into_iter().map(|name| name.trim_end_matches(".yaml")).collect();
-    named.sort_unstable();
     differing.sort_unstable();
-    assert_eq!(differing, named);
-    for ((set, expect), (agreed, tried)) in counts {
-        // A copy of the corpus may lack a file, so it is the disagreements that must add up.
-        let start = format!("| `{set}` | {expect} | ");
-        let figures = MANUAL.lines().find_map(|row| row.strip_prefix(&start)?.strip_suffix(" |")?.split_once(" of "));
-        let misses = figures.map(|(agreed, tried)| tried.parse::<usize>().unwrap() - agreed.parse::<usize>().unwrap());
-        assert_eq!(misses, Some(tried - agreed), "the manual should have {start}{agreed} of {tried} |");
-    }
+    let names = Vec::from_iter(differing.iter().map(|(name, _)| *name));
+    assert_eq!(names, Vec::from_iter(DIFFERENCES.iter().map(|(name, _)| *name)));
+
+    let rows = shares.iter().map(|((set, expect), share)| vec![format!("`{set}`"), expect.to_string(), share.cell()]);
+    figures::table("verdicts", &["Set", "Expected", "Tela agrees"], rows);
+    let explained = differing.iter().zip(DIFFERENCES);
+    let rows = explained
+        .map(|((name, expect), (_, reason))| vec![format!("`{name}`"), expect.to_string(), reason.to_string()]);
+    figures::table("differences", &["File", "Expected", "Why Tela says otherwise"], rows);
 }
