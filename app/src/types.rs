@@ -16,29 +16,31 @@ const MOST_ROWS: usize = 600;
 pub fn Types() -> impl IntoView {
     let state = use_state();
     let (query, shows_all) = (RwSignal::new(String::new()), RwSignal::new(false));
-    let has_own = Memo::new(move |_| state.findings.types.read().iter().any(|own| own.is_own));
-    let selected = Memo::new(move |_| state.selected_type().map(|own| (own.kind, own.name)));
+    let has_own = Memo::new(move |_| state.findings.types.read().iter().any(|entry| entry.is_own));
+    let selected = Memo::new(move |_| state.selected_type().map(|entry| (entry.kind, entry.name)));
     let found = Memo::new(move |_| {
         // Until then, the types are those of the file before.
         if !state.findings.has_report.get() {
             return Vec::new();
         }
         let (query, selected) = (query.read(), selected.get());
-        let is_wanted = |own: &TypeEntry| match query.trim() {
-            "" => own.is_own || shows_all.get() || !has_own.get() || selected == Some((own.kind, own.name.clone())),
-            query => matches(query, &own.name, &[&own.summary]).is_some(),
+        let is_wanted = |entry: &TypeEntry| match query.trim() {
+            "" => {
+                entry.is_own || shows_all.get() || !has_own.get() || selected == Some((entry.kind, entry.name.clone()))
+            }
+            query => matches(query, &entry.name, &[&entry.summary]).is_some(),
         };
         with_ancestors(&state.findings.types.read(), is_wanted)
     });
     let section = move |&kind: &TypeKind| {
         let rows = Memo::new(move |_| {
-            Vec::from_iter(found.read().iter().take(MOST_ROWS).filter(|own| own.kind == kind).cloned())
+            Vec::from_iter(found.read().iter().take(MOST_ROWS).filter(|entry| entry.kind == kind).cloned())
         });
         let title = format!("{}s", capitalised(kind.noun()));
         view! {
             <section aria-label=title.clone() hidden=move || rows.read().is_empty()>
                 <h3>{title.clone()}</h3>
-                {keyed(move || rows.get(), |own| own.name.clone(), move |entry| row(state, entry, selected))}
+                {keyed(move || rows.get(), |entry| entry.name.clone(), move |entry| row(state, entry, selected))}
             </section>
         }
     };

@@ -291,7 +291,7 @@ impl Input {
     fn note_unreadable(&mut self) {
         let Some(package) = &self.package else { return };
         for (path, error) in package.tosca_faults() {
-            let bytes = package.binaries().find(|(own, _)| *own == path).map(|(_, bytes)| bytes);
+            let bytes = package.binaries().find(|(other, _)| *other == path).map(|(_, bytes)| bytes);
             self.project.note_unreadable(&self.within(path), &error.to_string(), bytes);
         }
         // A link that leads nowhere has no content.

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use serde_json::{Map, Value, json};
 use tela_core::Positions;
 use tela_core::picture::Sketch;
-use tela_core::rehearsal::{Fate, Rehearsal, Step};
+use tela_core::rehearsal::{NodeOutcome, Rehearsal, Step};
 use tela_core::view::Graph;
 
 pub fn graph(graph: &Graph) -> Value {
@@ -38,23 +38,29 @@ pub fn svg(graph: Graph, stored: Option<&Positions>, is_nested: bool) -> String 
 }
 
 pub fn json(rehearsal: &Rehearsal) -> Value {
-    let node = |fate: &Fate| {
-        let mut node = json!({ "outcome": fate.outcome, "because": fate.because });
-        fate.change.iter().for_each(|change| node["change"] = json!(change));
-        (fate.name.clone(), node)
+    let node = |node_outcome: &NodeOutcome| {
+        let mut node = json!({ "outcome": node_outcome.outcome, "because": node_outcome.because });
+        node_outcome.change.iter().for_each(|change| node["change"] = json!(change));
+        (node_outcome.name.clone(), node)
     };
     let step = |step: &Step| {
         let Step { round, node, host, artifacts, fails, .. } = step;
         json!({ "round": round, "node": node, "operation": step.title(), "host": host, "artifacts": artifacts, "fails": fails })
     };
     let steps: Vec<Value> = rehearsal.steps.iter().map(step).collect();
-    json!({ "nodes": rehearsal.fates.iter().map(node).collect::<Map<String, Value>>(), "steps": steps })
+    json!({ "nodes": rehearsal.node_outcomes.iter().map(node).collect::<Map<String, Value>>(), "steps": steps })
 }
 
 pub fn text(out: &mut impl Write, rehearsal: &Rehearsal) -> io::Result<()> {
-    let width = rehearsal.fates.iter().map(|fate| fate.name.chars().count()).max().unwrap_or_default().min(40);
-    for fate in &rehearsal.fates {
-        writeln!(out, "{:width$}  {:9}  {}", fate.name, fate.outcome.word(), fate.reason)?;
+    let width = rehearsal
+        .node_outcomes
+        .iter()
+        .map(|node_outcome| node_outcome.name.chars().count())
+        .max()
+        .unwrap_or_default()
+        .min(40);
+    for node_outcome in &rehearsal.node_outcomes {
+        writeln!(out, "{:width$}  {:9}  {}", node_outcome.name, node_outcome.outcome.word(), node_outcome.reason)?;
     }
     for cycle in &rehearsal.cycles {
         writeln!(out, "\nA cycle: {} → {}", cycle.join(" → "), cycle.first().map_or("", String::as_str))?;
@@ -66,8 +72,8 @@ pub fn text(out: &mut impl Write, rehearsal: &Rehearsal) -> io::Result<()> {
         let host = if step.host == step.node { String::new() } else { format!(", on {}", step.host) };
         let artifacts =
             if step.artifacts.is_empty() { String::new() } else { format!(", with {}", step.artifacts.join(", ")) };
-        let fate = if step.fails { " (fails)" } else { "" };
-        writeln!(out, "{:4}  {:width$}  {}{host}{artifacts}{fate}", step.round, step.node, step.title())?;
+        let node_outcome = if step.fails { " (fails)" } else { "" };
+        writeln!(out, "{:4}  {:width$}  {}{host}{artifacts}{node_outcome}", step.round, step.node, step.title())?;
     }
     match rehearsal.longest_chain().as_slice() {
         [] => Ok(()),

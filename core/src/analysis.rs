@@ -106,8 +106,12 @@ impl Analysis {
         let imported = facts.types.scope.files().filter(|file| file.document().substitution_mappings().is_some());
         let mut paths: BTreeSet<String> = imported.map(|file| file.path.clone()).collect();
         for node in facts.topology.node_ids().filter(|&node| substitution::is_abstract(facts, node)) {
-            paths
-                .extend(substitution::implementations(facts, node).remaining().iter().map(|own| own.pick.file.clone()));
+            paths.extend(
+                substitution::implementations(facts, node)
+                    .remaining()
+                    .iter()
+                    .map(|candidate| candidate.pick.file.clone()),
+            );
         }
         paths.extend(self.catalog.project.other_definitions());
         paths.remove(&facts.entry().path);
@@ -208,7 +212,7 @@ impl Analysis {
         let caller = Some(Caller {
             node: node.to_owned(),
             arguments: substitution::arguments(outer, id, service.facts(&self.catalog)),
-            judgement: listed.map(|listed| substitution::judge(outer, id, listed)),
+            match_result: listed.map(|listed| substitution::judge(outer, id, listed)),
         });
         Some(Analysis { service, catalog: self.catalog.clone(), caller, findings: OnceLock::new() })
     }

@@ -68,7 +68,9 @@ pub use package::{ArchiveFormat, Package, PackageError};
 pub use package::{
     EntryKind, FolderAccess, FolderContents, FolderEntry, FolderOptions, LeftOut, LeftOutReason, Places,
 };
-pub use package::{ExportKind, Exported, Extras, PossibleSecret, SealNote, SealNoteKind, SecretKind, SharedLink};
+pub use package::{
+    ExportKind, Exported, Extras, IntegrityNote, IntegrityNoteKind, PossibleSecret, SecretKind, SharedLink,
+};
 pub use project::VersionId;
 pub use project::{Binaries, Choices, Design, Fingerprint, Intake, Missing, Nesting, Positions, Project, RestoreError};
 pub use project::{EntryFile, Inventory, Namesakes, Profiles, Role, Settings, SupplyError, UnreadableFile};

@@ -116,7 +116,7 @@ pub enum Question {
     File(Design, Filing),
     Export(Export),
     /// What is wrong with the checksums and signatures of a design as it is saved.
-    StaleSeals(Design),
+    IntegrityNotes(Design),
     Reconcile(Design, Disk),
     Profiles(Design),
     /// The design with what a library has of some things.
@@ -168,7 +168,7 @@ pub enum Answer {
     Archive(Archive),
     Link(Box<SharedLink>),
     Merged(Box<tela_core::MergedDesign>),
-    StaleSeals(Vec<String>),
+    IntegrityNotes(Vec<String>),
     Reconciled(Box<Reconciled>),
     Profiles(Profiles),
     Text(String),

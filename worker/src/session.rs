@@ -69,8 +69,9 @@ impl Session {
         let is_same_place = entry == self.entry && trail == self.trail;
         let is_retyped = |(path, source): &(String, Option<Source>)| *path == self.entry && source.is_some();
         let is_same_project = files.iter().all(is_retyped) && is_strict == self.is_strict && binaries == self.binaries;
-        self.companions
-            .retain(|_, own| is_same_project && (files.is_empty() || own.files().all(|path| path != self.entry)));
+        self.companions.retain(|_, companion| {
+            is_same_project && (files.is_empty() || companion.files().all(|path| path != self.entry))
+        });
         if !is_same_place
             || !files.is_empty()
             || is_strict != self.is_strict
@@ -121,7 +122,7 @@ impl Session {
     fn report(&mut self) -> Option<Report> {
         let mut seen = HashSet::new();
         let all = [&self.entry].into_iter().chain(self.companions.keys()).flat_map(|path| self.project.missing(path));
-        let missing = all.filter(|own| seen.insert(own.clone())).collect();
+        let missing = all.filter(|missing| seen.insert(missing.clone())).collect();
         let mut covered = BTreeSet::from_iter(self.companions.values().flat_map(Analysis::files).map(str::to_owned));
         let analysis = self.analysis()?;
         covered.extend(analysis.files().map(str::to_owned));
@@ -229,7 +230,7 @@ impl Session {
             }
             Question::File(design, filing) => Answer::Design(filing.apply(design).map_err(|error| error.to_string())),
             Question::Export(export) => Answer::Archive(export.archive()),
-            Question::StaleSeals(design) => Answer::StaleSeals(design.stale_seals()),
+            Question::IntegrityNotes(design) => Answer::IntegrityNotes(design.integrity_notes()),
             Question::Reconcile(design, disk) => Answer::Reconciled(Box::new(disk.reconcile(design))),
             Question::Profiles(design) => Answer::Profiles(design.profiles()),
             Question::Supply { design, library, wanted } => match design.supplied(&library, &wanted) {

@@ -63,7 +63,7 @@ actions! {
         ask_service_name;
     NEW_TYPE: "New type…", LuPlus, [], is_editable, pick_type_kind;
     DERIVE: "Derive a type…", LuGitBranchPlus, [], |state| is_editable(state) && state.selected_type().is_some(),
-        |state| untrack(|| state.selected_type()).into_iter().for_each(|own| ask_type_name(state, own.kind, Some(own.name)));
+        |state| untrack(|| state.selected_type()).into_iter().for_each(|selected| ask_type_name(state, selected.kind, Some(selected.name)));
     CHANGE_TYPE: "Change type…", LuReplace, [], |state| is_editable(state) && state.selected_nodes().len() == 1, pick_other_type;
     UPGRADE: "Upgrade to TOSCA 2.0…", LuCircleArrowUp, [], |state| is_editable(state) && state.findings.can_upgrade.get(),
         State::propose_upgrade;
@@ -220,7 +220,7 @@ fn design(state: State, shows_types: bool) {
 }
 
 fn is_own_type(state: State) -> bool {
-    state.selected_type().is_some_and(|own| own.is_editable)
+    state.selected_type().is_some_and(|selected| selected.is_editable)
 }
 
 fn can_align(state: State) -> bool {

@@ -28,7 +28,7 @@ pub struct Action {
 
 impl Action {
     pub fn applies(&'static self, state: State) -> bool {
-        (!state.is_embedded || VIEWING.iter().any(|&own| std::ptr::eq(own, self))) && (self.is_enabled)(state)
+        (!state.is_embedded || VIEWING.iter().any(|&action| std::ptr::eq(action, self))) && (self.is_enabled)(state)
     }
 
     pub fn key_label(&self) -> String {

@@ -13,12 +13,12 @@ use crate::state::{Item, Popup, State, capitalised};
 
 /// Offers node types for a new node: all of them, or those that fit the end of a line.
 ///
-/// `spot` is where the picker opens in the window, and where the node goes on the canvas.
-pub fn pick_node_type(state: State, spot: Option<(Point, Point)>, line: Option<(Origin, Vec<String>)>) {
+/// `position` is where the picker opens in the window, and where the node goes on the canvas.
+pub fn pick_node_type(state: State, position: Option<(Point, Point)>, line: Option<(Origin, Vec<String>)>) {
     let (target_of, fitting) = line.unzip();
     let item = |node_type: &NodeType| {
         let edit = Edit::AddNode { node_type: node_type.name.clone(), target_of: target_of.clone() };
-        let add = move || state.edit_with(edit.clone(), Reach::Ask, spot.map(|(_, place)| place));
+        let add = move || state.edit_with(edit.clone(), Reach::Ask, position.map(|(_, place)| place));
         Item::new(&node_type.label, add).with(node_type.family.sign().0, &node_type.description)
     };
     let all = state.findings.node_types.read_untracked();
@@ -26,7 +26,7 @@ pub fn pick_node_type(state: State, spot: Option<(Point, Point)>, line: Option<(
         all.iter().filter(|node_type| fitting.as_ref().is_none_or(|names| names.contains(&node_type.name))).map(item);
     let prompt = if fitting.is_some() { "Add a node that fits" } else { "Add a node" };
     state.screen.popup.set(Some(Popup::Picker {
-        at: spot.map(|(at, _)| at),
+        at: position.map(|(at, _)| at),
         prompt: prompt.to_owned(),
         items: items.collect(),
     }));
@@ -35,8 +35,8 @@ pub fn pick_node_type(state: State, spot: Option<(Point, Point)>, line: Option<(
 /// Enters the implementation of an abstract node. Where it has several, or none, asks which.
 pub fn enter(state: State, node: String, at: Option<Point>) {
     let graph = state.findings.graph.get_untracked();
-    let own = graph.nodes.iter().find(|own| own.name == node);
-    let paths = own.and_then(|own| own.implementations.as_deref()).unwrap_or_default();
+    let own = graph.nodes.iter().find(|candidate| candidate.name == node);
+    let paths = own.and_then(|found| found.implementations.as_deref()).unwrap_or_default();
     if let [only] = paths {
         return state.enter(node, only.clone());
     }
@@ -74,14 +74,16 @@ pub(super) fn pick_node_or_command(state: State) {
         })
     };
     let graph = state.findings.graph.get_untracked();
-    let nodes = graph.nodes.iter().map(|own| go(&own.name, Subject::Node).with(own.family.sign().0, &own.type_label));
-    let groups = graph.groups.iter().map(|own| go(&own.name, Subject::Group).with(lucide::LuGroup, "group"));
-    let policies = graph.policies.iter().map(|own| go(&own.name, Subject::Policy).with(lucide::LuShield, "policy"));
-    let of_type = |own: &TypeEntry| {
-        let subject = Subject::Type(own.kind, own.name.clone());
-        Item::new(&own.name, move || state.reveal(subject.clone())).with(type_icon(own.kind), own.kind.noun())
+    let nodes =
+        graph.nodes.iter().map(|node| go(&node.name, Subject::Node).with(node.family.sign().0, &node.type_label));
+    let groups = graph.groups.iter().map(|group| go(&group.name, Subject::Group).with(lucide::LuGroup, "group"));
+    let policies =
+        graph.policies.iter().map(|policy| go(&policy.name, Subject::Policy).with(lucide::LuShield, "policy"));
+    let of_type = |entry: &TypeEntry| {
+        let subject = Subject::Type(entry.kind, entry.name.clone());
+        Item::new(&entry.name, move || state.reveal(subject.clone())).with(type_icon(entry.kind), entry.kind.noun())
     };
-    let types = Vec::from_iter(state.findings.types.read_untracked().iter().filter(|own| own.is_own).map(of_type));
+    let types = Vec::from_iter(state.findings.types.read_untracked().iter().filter(|entry| entry.is_own).map(of_type));
     let items = nodes.chain(groups).chain(policies).chain(items(state, ALL)).chain(types).collect();
     show(state, "Find a node or a command".to_owned(), items);
 }
@@ -137,9 +139,10 @@ pub(super) fn pick_type_kind(state: State) {
 
 pub(super) fn pick_other_type(state: State) {
     let Some(node) = untrack(|| state.focused()) else { return };
-    let item = |own: &NodeType| {
-        let edit = Edit::ChangeType { node: node.clone(), node_type: own.name.clone() };
-        Item::new(&own.label, move || state.edit(edit.clone())).with(own.family.sign().0, &own.description)
+    let item = |node_type: &NodeType| {
+        let edit = Edit::ChangeType { node: node.clone(), node_type: node_type.name.clone() };
+        Item::new(&node_type.label, move || state.edit(edit.clone()))
+            .with(node_type.family.sign().0, &node_type.description)
     };
     show(
         state,

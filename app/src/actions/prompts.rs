@@ -108,11 +108,12 @@ pub fn ask_type_name(state: State, kind: TypeKind, parent: Option<String>) {
 /// Renames what the name at a place in the text stands for.
 pub async fn ask_new_name(state: State, cursor: Cursor) {
     let Some(all) = state.usages(cursor).await else { return };
-    let Some(region) = all.iter().find(|own| own.is_definition).map(|own| &own.region) else {
+    let Some(region) = all.iter().find(|usage| usage.is_definition).map(|usage| &usage.region) else {
         return state.notices.tell("That is built into Tela, and cannot be renamed.");
     };
     let design = state.design().read_untracked();
-    let old = design.files.get(&region.file).and_then(|own| own.text().get(region.start.offset..region.end.offset));
+    let old =
+        design.files.get(&region.file).and_then(|source| source.text().get(region.start.offset..region.end.offset));
     let prompt = Prompt {
         title: "Rename",
         text: if all.len() == 1 {

@@ -62,14 +62,14 @@ pub(super) fn open_for_selection(scene: Scene) {
     open(scene, at, if has_subject { Vec::new() } else { adding_items(scene, None) }, has_subject);
 }
 
-/// `spot` is where the menu stands in the window, and where a new node goes on the canvas.
-fn adding_items(scene: Scene, spot: Option<(Point, Point)>) -> Vec<Item> {
+/// `position` is where the menu stands in the window, and where a new node goes on the canvas.
+fn adding_items(scene: Scene, position: Option<(Point, Point)>) -> Vec<Item> {
     let state = scene.state;
     if !untrack(|| state.is_editable()) {
         return Vec::new();
     }
-    let add = Item::new(actions::ADD_NODE.label, move || actions::pick_node_type(state, spot, None));
-    let paste = Item::new(actions::PASTE.label, move || state.paste_from_clipboard(spot.map(|(_, place)| place)));
+    let add = Item::new(actions::ADD_NODE.label, move || actions::pick_node_type(state, position, None));
+    let paste = Item::new(actions::PASTE.label, move || state.paste_from_clipboard(position.map(|(_, place)| place)));
     vec![
         add.with(actions::ADD_NODE.icon, actions::ADD_NODE.key_label()),
         paste.with(actions::PASTE.icon, actions::PASTE.key_label()),

@@ -53,7 +53,7 @@ fn paint(scene: Scene, canvas: &HtmlCanvasElement, sketch: &Sketch, area: Rect, 
     }
     let fill = |is_host: bool, alpha: f64| {
         context.set_global_alpha(alpha);
-        for ((_, classes), blocks) in by_colour.iter().filter(|((own, _), _)| *own == is_host) {
+        for ((_, classes), blocks) in by_colour.iter().filter(|((hosts, _), _)| *hosts == is_host) {
             context.set_fill_style_str(&colour(classes).unwrap_or_default());
             for (corner, rect) in blocks.iter().map(|block| (place(block.rect.min), block.rect)) {
                 context.fill_rect(

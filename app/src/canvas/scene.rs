@@ -126,9 +126,9 @@ impl Scene {
         let reached = Memo::new(move |_| {
             let graph = state.findings.graph.read();
             let policies =
-                graph.policies.iter().filter(|own| selected.read().contains(&Subject::Policy(own.name.clone())));
+                graph.policies.iter().filter(|policy| selected.read().contains(&Subject::Policy(policy.name.clone())));
             policies
-                .map(|own| own.nodes.iter().chain(&own.groups).cloned().collect::<HashSet<String>>())
+                .map(|policy| policy.nodes.iter().chain(&policy.groups).cloned().collect::<HashSet<String>>())
                 .reduce(|a, b| &a | &b)
         });
         let flow = move || {
@@ -200,7 +200,7 @@ impl Scene {
         let bounds = |subject: &Subject| match subject {
             Subject::Node(name) => around(&mut [name].into_iter()),
             Subject::Group(name) => {
-                Some(around(&mut graph.groups.iter().find(|own| own.name == *name)?.nodes.iter())?.grown(30.0))
+                Some(around(&mut graph.groups.iter().find(|group| group.name == *name)?.nodes.iter())?.grown(30.0))
             }
             Subject::Policy(_) => around(&mut self.reached.read().iter().flatten()),
             Subject::Relationship { source, position } => {

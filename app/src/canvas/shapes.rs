@@ -15,7 +15,9 @@ impl Looks for Scene {
         match subject {
             Subject::Node(name) => {
                 let fits = self.targets.read().as_ref().map(|targets| matches!(targets.nodes.get(name), Some(Ok(_))));
-                let is_cause = self.verdicts.with(|own| (!own.causes.is_empty()).then(|| own.causes.contains(name)));
+                let is_cause = self
+                    .verdicts
+                    .with(|verdicts| (!verdicts.causes.is_empty()).then(|| verdicts.causes.contains(name)));
                 let (is_reached, is_wiring) = (self.is_reached(name), self.wired.read().is_some());
                 states.push((
                     "fits",
@@ -24,11 +26,11 @@ impl Looks for Scene {
                 states.push(("misfits", fits.filter(|_| is_wiring).or(is_reached).or(is_cause) == Some(false)));
                 states.push(("reached", is_reached == Some(true)));
             }
-            Subject::Group(name) => self.regrouping.with(|own| {
+            Subject::Group(name) => self.regrouping.with(|regrouping| {
                 states.extend([
                     ("reached", self.is_reached(name) == Some(true)),
-                    ("joined", is_in(&own.joins, name)),
-                    ("left", is_in(&own.leaves, name)),
+                    ("joined", is_in(&regrouping.joins, name)),
+                    ("left", is_in(&regrouping.leaves, name)),
                 ]);
             }),
             _ => {}
@@ -57,11 +59,11 @@ impl Looks for Scene {
         let ports = match node {
             None if side == Side::Requirement => Some(&targets.outer_requirements),
             Some(node) if matches!(origin, Origin::Boundary(Side::Requirement, _)) == (side == Side::Requirement) => {
-                targets.nodes.get(node).and_then(|own| own.as_ref().ok())
+                targets.nodes.get(node).and_then(|verdict| verdict.as_ref().ok())
             }
             _ => None,
         };
-        ports.is_some_and(|ports| ports.iter().any(|own| own == port))
+        ports.is_some_and(|ports| ports.iter().any(|other| other == port))
     }
 }
 
@@ -81,9 +83,9 @@ pub(super) fn shape(shape: Memo<Shape>) -> AnyView {
             role=label.map(|_| if is_card { "group" } else { "img" })
             tabindex=is_card.then_some("0")
             aria-label=move || shape.read().label.clone()
-            aria-current=move || is_card.then(|| shape.read().class.split(' ').any(|own| own == "selected").to_string())
+            aria-current=move || is_card.then(|| shape.read().class.split(' ').any(|class| class == "selected").to_string())
             transform=move || {
-                is_card.then(|| shape.with(|own| format!("translate({} {})", own.at.x.round(), own.at.y.round())))
+                is_card.then(|| shape.with(|shape| format!("translate({} {})", shape.at.x.round(), shape.at.y.round())))
             }
             inner_html=markup
         ></g>

@@ -53,8 +53,8 @@ pub fn Files() -> impl IntoView {
             <ul aria-label="Files of the project">
                 <For
                     each=move || Vec::from_iter(rows.read().iter().take(MOST_ROWS).cloned())
-                    key=|own| (own.path.clone(), own.label.clone(), own.depth, own.is_open.is_some())
-                    children=move |own| row(state, own, rows, toggled, main)
+                    key=|entry| (entry.path.clone(), entry.label.clone(), entry.depth, entry.is_open.is_some())
+                    children=move |entry| row(state, entry, rows, toggled, main)
                 />
             </ul>
             <More count=Signal::derive(move || rows.read().len().saturating_sub(MOST_ROWS)) />
@@ -100,7 +100,8 @@ fn row(
 ) -> impl IntoView {
     let (path, is_folder) = (StoredValue::new(path), is_open.is_some());
     let is_open = Memo::new(move |_| {
-        is_folder.then(|| rows.read().iter().any(|own| own.is_open == Some(true) && own.path == *path.read_value()))
+        is_folder
+            .then(|| rows.read().iter().any(|other| other.is_open == Some(true) && other.path == *path.read_value()))
     });
     let kind = Memo::new(move |_| (!is_folder).then(|| FileKind::of(&state.design().read(), &path.read_value())));
     let icon = move || match kind.get() {

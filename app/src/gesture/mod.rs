@@ -118,8 +118,8 @@ impl Gesture {
             Hit::Port(origin) => origin,
             Hit::Shape(Subject::Relationship { source, position }) => Origin::Relationship { source, position },
             ref hit @ (Hit::Node(..) | Hit::Shape(Subject::Group(_))) => {
-                let select = subject(hit).filter(|own| !selection.contains(own)).map(|own| {
-                    kept.push(own);
+                let select = subject(hit).filter(|pointed| !selection.contains(pointed)).map(|pointed| {
+                    kept.push(pointed);
                     Outcome::Select(kept)
                 });
                 return (Self::Moving { from: start.world, by: now.world - start.world }, select);

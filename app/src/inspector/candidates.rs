@@ -11,7 +11,7 @@ use crate::widgets::{Glyph, Prose, keyed};
 
 pub(super) fn candidates(state: State, field: Memo<Field>) -> AnyView {
     let all = move || if let Control::Candidates(all) = field.get().control { all } else { Vec::new() };
-    let is_contested = Memo::new(move |_| all().iter().filter(|own| own.fit <= Fit::Undecided).count() > 1);
+    let is_contested = Memo::new(move |_| all().iter().filter(|candidate| candidate.fit <= Fit::Undecided).count() > 1);
     let note = move || {
         let text =
             field.with(|field| if all().is_empty() { field.placeholder.clone() } else { field.description.clone() });
@@ -19,7 +19,7 @@ pub(super) fn candidates(state: State, field: Memo<Field>) -> AnyView {
     };
     view! {
         <div class="candidates" role="list" aria-label="Candidates">
-            {keyed(all, |own| (own.file.clone(), own.node.clone()), move |own| row(state, field, own, is_contested))}
+            {keyed(all, |candidate| (candidate.file.clone(), candidate.node.clone()), move |candidate| row(state, field, candidate, is_contested))}
             {note}
         </div>
     }
@@ -48,7 +48,9 @@ fn row(state: State, field: Memo<Field>, candidate: Memo<Candidate>, is_conteste
     let is_chosen = Memo::new(move |_| candidate.read().is_chosen);
     // A node that is the only one to match is still not wired up until it is chosen.
     let can_be_chosen = Memo::new(move |_| {
-        candidate.with(|own| own.is_chosen || (own.fit <= Fit::Undecided && (is_contested.get() || own.node.is_some())))
+        candidate.with(|candidate| {
+            candidate.is_chosen || (candidate.fit <= Fit::Undecided && (is_contested.get() || candidate.node.is_some()))
+        })
     });
     let choose = move |_| {
         let (slot, Candidate { file, node, is_chosen, .. }) = (field.get_untracked().slot, candidate.get_untracked());

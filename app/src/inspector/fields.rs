@@ -318,7 +318,7 @@ fn renamer(context: FormContext, field: Memo<Field>) -> impl IntoView {
         field
             .try_get_untracked()
             .into_iter()
-            .for_each(|own| context.edit(Edit::RenameEntry(own.slot, new.trim().to_owned())));
+            .for_each(|field| context.edit(Edit::RenameEntry(field.slot, new.trim().to_owned())));
     };
     view! {
         <div class="field renamer">

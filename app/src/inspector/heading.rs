@@ -11,7 +11,7 @@ use crate::widgets::{ActionButton, Look, TextBox};
 pub(super) fn heading(context: FormContext, subject: Subject, form: Memo<Form>) -> impl IntoView {
     let state = context.state;
     let text = move |of: fn(&Form) -> &String| move || of(&form.read()).clone();
-    let is_own_type = untrack(|| state.selected_type()).is_some_and(|own| own.is_editable);
+    let is_own_type = untrack(|| state.selected_type()).is_some_and(|selected| selected.is_editable);
     let buttons: &[&Action] = match subject {
         Subject::Service => &[],
         Subject::Node(_) => &[&actions::FOCUS, &actions::DUPLICATE, &actions::DELETE],

@@ -2,7 +2,7 @@
 
 use leptos::prelude::*;
 use tela_core::Subject;
-use tela_core::rehearsal::{Course, Fate, Outcome};
+use tela_core::rehearsal::{Course, NodeOutcome, Outcome};
 
 use crate::actions::{self, outcome_icon};
 use crate::state::{State, use_state};
@@ -20,7 +20,8 @@ pub fn Outcomes() -> impl IntoView {
     let rehearsal = state.stage.rehearsal;
     let tally = move |outcome: Outcome| {
         move || {
-            let count = rehearsal.read().fates.iter().filter(|fate| fate.outcome == outcome).count();
+            let count =
+                rehearsal.read().node_outcomes.iter().filter(|node_outcome| node_outcome.outcome == outcome).count();
             (count > 0).then(|| {
                 view! {
                     <span class=outcome.word()>
@@ -51,12 +52,13 @@ pub fn Outcomes() -> impl IntoView {
     };
     // Of very many nodes, those to which something happens are listed.
     let rows = move || {
-        let mut fates = rehearsal.read().fates.clone();
-        if fates.len() > MOST_ROWS {
-            fates.sort_by_key(|fate| OUTCOMES.iter().position(|&outcome| outcome == fate.outcome));
+        let mut node_outcomes = rehearsal.read().node_outcomes.clone();
+        if node_outcomes.len() > MOST_ROWS {
+            node_outcomes
+                .sort_by_key(|node_outcome| OUTCOMES.iter().position(|&outcome| outcome == node_outcome.outcome));
         }
-        fates.truncate(MOST_ROWS);
-        fates
+        node_outcomes.truncate(MOST_ROWS);
+        node_outcomes
     };
     view! {
         <div class="outcomes scroll">
@@ -69,8 +71,8 @@ pub fn Outcomes() -> impl IntoView {
             </section>
             {why(state)}
             <section aria-label="All outcomes">
-                {keyed(rows, |fate| fate.name.clone(), move |fate| row(state, fate))}
-                <More count=Signal::derive(move || rehearsal.read().fates.len().saturating_sub(MOST_ROWS)) />
+                {keyed(rows, |node_outcome| node_outcome.name.clone(), move |node_outcome| row(state, node_outcome))}
+                <More count=Signal::derive(move || rehearsal.read().node_outcomes.len().saturating_sub(MOST_ROWS)) />
             </section>
         </div>
     }
@@ -116,7 +118,7 @@ fn advice(state: State) -> String {
         Course::Update if state.stage.is_of_edits.get() => {
             format!(
                 "What differs from {} counts as changed.",
-                state.stage.baseline.get().map(|own| own.title).unwrap_or_default()
+                state.stage.baseline.get().map(|baseline| baseline.title).unwrap_or_default()
             )
         }
         Course::Update => "Click a node, and mark it as changed to see what restarts.".to_owned(),
@@ -131,10 +133,10 @@ fn why(state: State) -> impl IntoView {
         let rehearsal = state.stage.rehearsal.read();
         state
             .focused()
-            .map(|name| rehearsal.causes(&name).into_iter().cloned().collect::<Vec<Fate>>())
+            .map(|name| rehearsal.causes(&name).into_iter().cloned().collect::<Vec<NodeOutcome>>())
             .unwrap_or_default()
     });
-    let cause = move |Fate { name, outcome, reason, .. }: Fate| {
+    let cause = move |NodeOutcome { name, outcome, reason, .. }: NodeOutcome| {
         let verb = if outcome == Outcome::Failed { "fails".to_owned() } else { format!("is {}", word(state, outcome)) };
         view! {
             <li>
@@ -160,24 +162,24 @@ fn why(state: State) -> impl IntoView {
     }
 }
 
-fn row(state: State, fate: Memo<Fate>) -> AnyView {
-    let name = StoredValue::new(fate.read_untracked().name.clone());
+fn row(state: State, node_outcome: Memo<NodeOutcome>) -> AnyView {
+    let name = StoredValue::new(node_outcome.read_untracked().name.clone());
     let detail = move || {
-        let Fate { outcome, change, .. } = fate.get();
+        let NodeOutcome { outcome, change, .. } = node_outcome.get();
         let change = change.map(|change| change.word()).filter(|change| *change != outcome.word());
         change.into_iter().chain([word(state, outcome)]).collect::<Vec<&str>>().join(", ")
     };
     view! {
         <button
             class="item"
-            class:part=move || fate.read().whole.is_some()
+            class:part=move || node_outcome.read().whole.is_some()
             aria-current=move || (state.focused() == Some(name.get_value())).to_string()
             on:click=move |_| state.reveal(Subject::Node(name.get_value()))
         >
             {move || {
                 view! {
-                    <span class=fate.read().outcome.word()>
-                        <Glyph icon=outcome_icon(fate.read().outcome) />
+                    <span class=node_outcome.read().outcome.word()>
+                        <Glyph icon=outcome_icon(node_outcome.read().outcome) />
                     </span>
                 }
             }}

@@ -164,8 +164,8 @@ pub fn Versions() -> impl IntoView {
             .projects
             .read()
             .iter()
-            .find(|own| own.id == *library.open.read())
-            .map(|own| own.versions.clone())
+            .find(|project| project.id == *library.open.read())
+            .map(|project| project.versions.clone())
             .unwrap_or_default()
     };
     let row = move |(index, version): (usize, Version)| {

@@ -235,7 +235,7 @@ impl State {
             // A file that holds only types opens on their tree.
             if std::mem::take(&mut *findings.is_fresh.write_value()) {
                 let entry = untrack(|| self.entry());
-                let has_types = findings.types.read_untracked().iter().any(|own| own.region.file == entry);
+                let has_types = findings.types.read_untracked().iter().any(|listed| listed.region.file == entry);
                 self.screen.shows_types.set(has_types && graph.nodes.is_empty() && graph.boundary.is_none());
             }
             findings.can_upgrade.set(can_upgrade);
@@ -266,7 +266,7 @@ impl State {
             let own = untrack(|| self.positions()).remove(&new).filter(|_| names[0].len() < names[1].len());
             self.amend_view(|design| {
                 design.follow_rename(&old, &new);
-                design.positions_mut().extend(own.map(|own| (new.clone(), own)));
+                design.positions_mut().extend(own.map(|position| (new.clone(), position)));
             });
             self.stage
                 .focus

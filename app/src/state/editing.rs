@@ -273,7 +273,7 @@ impl State {
             if let Some(mut other) = other {
                 let is_changed_script = |&(path, source): &(&String, &Source)| {
                     FileKind::of(&present, path) == FileKind::Script
-                        && present.files.get(path).is_some_and(|own| own != source)
+                        && present.files.get(path).is_some_and(|present_source| present_source != source)
                 };
                 let script = other.files.iter().find(is_changed_script).map(|(path, _)| path.clone());
                 // How the design is looked at is no part of a step.

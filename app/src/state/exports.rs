@@ -90,8 +90,8 @@ impl State {
     }
 
     /// After a save, says which signatures are void in the folder.
-    pub(super) async fn tell_stale_seals(self) {
-        if let Answer::StaleSeals(faults) = self.ask(Question::StaleSeals(self.design.get_untracked())).await
+    pub(super) async fn show_integrity_notes(self) {
+        if let Answer::IntegrityNotes(faults) = self.ask(Question::IntegrityNotes(self.design.get_untracked())).await
             && !faults.is_empty()
         {
             self.notices.error(sentence(&faults.join("; ")));

@@ -60,7 +60,11 @@ impl State {
             FileKind::Script | FileKind::Settings => self.open_script(path),
             FileKind::Layout => self.try_job(async move {
                 let service = self.design.with_untracked(|design| {
-                    design.files.keys().find(|own| Package::is_yaml(own) && Design::layout_path(own) == path).cloned()
+                    design
+                        .files
+                        .keys()
+                        .find(|other| Package::is_yaml(other) && Design::layout_path(other) == path)
+                        .cloned()
                 });
                 if let Some(service) = service {
                     let fresh = self.filed(Filing::WriteLayout(service)).await?;

@@ -40,7 +40,7 @@ impl State {
             return None;
         };
         let sides = graph.neighbourhood(&node);
-        let within = |side: &[(String, usize)], steps: usize| side.partition_point(|&(_, own)| own <= steps);
+        let within = |side: &[(String, usize)], steps: usize| side.partition_point(|&(_, distance)| distance <= steps);
         let is_readable = |&steps: &usize| sides.iter().map(|side| within(side, steps)).sum::<usize>() <= READABLE;
         let steps = steps.or((1..=READABLE).take_while(is_readable).last()).unwrap_or(1);
         let shown = sides.iter().flat_map(|side| &side[..within(side, steps)]).map(|(name, _)| name.clone());

@@ -118,7 +118,7 @@ impl State {
             self.library.hold_blobs(blobs);
             self.keep_version();
             self.taken_in.write_value().extend(taken.iter().map(|path| (path.clone(), fingerprint(&design, path))));
-            self.commit(None, |own| *own = design);
+            self.commit(None, |present| *present = design);
         }
         let saved = self.design.get_untracked();
         let written = self.write_back(&folder, &writes, &mut base).await;
@@ -126,7 +126,7 @@ impl State {
         written?;
         self.library.note_export(saved, None);
         self.notices.tell(outcome(&folder.name(), &writes, &taken));
-        self.tell_stale_seals().await;
+        self.show_integrity_notes().await;
         Ok(())
     }
 

@@ -128,7 +128,11 @@ impl State {
         // Whoever opens the link lacks the version that the edits are counted from.
         let rehearsal = self.stage.rehearsal.get();
         scenario.marks.extend(
-            rehearsal.fates.iter().filter(|fate| fate.change.is_some()).map(|fate| (fate.name.clone(), Mark::Changed)),
+            rehearsal
+                .node_outcomes
+                .iter()
+                .filter(|node_outcome| node_outcome.change.is_some())
+                .map(|node_outcome| (node_outcome.name.clone(), Mark::Changed)),
         );
         Viewpoint {
             trail: if self.is_previewing() { Vec::new() } else { self.trail() },

@@ -59,7 +59,7 @@ impl State {
     pub(super) async fn take_offered(self, mut offered: Vec<Offered>, purpose: Purpose) -> Result<bool, String> {
         let as_files =
             |Reading { read, left_out }| Reading { read: Delivery::Files(RawFiles::from_iter(read)), left_out };
-        let is_loose = |own: &Offered| !own.is_folder() && !own.path.contains('/') && !own.is_archive();
+        let is_loose = |offer: &Offered| !offer.is_folder() && !offer.path.contains('/') && !offer.is_archive();
         // An archive that is added is an artifact.
         if purpose == Purpose::Add || (purpose == Purpose::Either && offered.iter().all(is_loose)) {
             let Reading { read, left_out } = self.read_files(offered).await?;
@@ -69,8 +69,8 @@ impl State {
         }
         let Reading { read, left_out } = match purpose {
             // Only what the service imports is taken, so that may come from anywhere in the folder.
-            Purpose::Supply if offered.iter().any(|own| own.path.contains('/')) => {
-                offered.retain(|own| Package::is_yaml(&own.path));
+            Purpose::Supply if offered.iter().any(|offer| offer.path.contains('/')) => {
+                offered.retain(|offer| Package::is_yaml(&offer.path));
                 as_files(self.read_each(offered).await?)
             }
             _ => self.read_delivery(offered).await?,
@@ -131,8 +131,9 @@ impl State {
                 self.offer_services().await;
             }
             Content::Files { texts, mut binaries } => {
-                self.design
-                    .with_untracked(|design| binaries.retain(|path, own| design.binaries.get(path) != Some(own)));
+                self.design.with_untracked(|design| {
+                    binaries.retain(|path, fingerprint| design.binaries.get(path) != Some(fingerprint))
+                });
                 match (texts.len() + binaries.len(), purpose) {
                     (0, _) if !notes.is_empty() => {}
                     (0, Purpose::Add) => self.notices.tell("The project has these files already."),
@@ -205,7 +206,7 @@ impl State {
     /// Files that come without their folder are other versions of some of the project's, and import the rest from it.
     pub fn compare_with_files(self, offer: impl Offer) {
         self.with_offer(offer, async move |offered| {
-            let name = offered.first().and_then(|own| own.path.split('/').next()).unwrap_or_default().to_owned();
+            let name = offered.first().and_then(|offer| offer.path.split('/').next()).unwrap_or_default().to_owned();
             let Reading { read, left_out } = self.read_delivery(offered).await?;
             self.tell_left_out(left_out);
             let Content::Design(other) = self.unpack(read, Purpose::NewProject).await?.content else {
@@ -222,7 +223,7 @@ impl State {
 fn overlaid(mut design: Design, other: Design) -> Design {
     for (path, source) in other.files {
         let twin =
-            [&design.entry].into_iter().chain(design.files.keys()).find(|own| file_name(own) == file_name(&path));
+            [&design.entry].into_iter().chain(design.files.keys()).find(|other| file_name(other) == file_name(&path));
         let place = twin.or((path == other.entry).then_some(&design.entry)).cloned();
         design.files.insert(place.unwrap_or(path), source);
     }

@@ -31,7 +31,7 @@ impl Declarations {
             let excerpt = side.design.excerpt(side.profiles.get(name)?);
             Some((excerpt.files, excerpt.binaries))
         };
-        files(self).is_some_and(|own| files(other) == Some(own))
+        files(self).is_some_and(|these_files| files(other) == Some(these_files))
     }
 
     /// Whether it is a later release of another library, in that it declares all the same profiles.

@@ -41,7 +41,8 @@ impl State {
         }
         let projects = self.living_projects();
         let remembered = ProjectId::remembered();
-        let remembered = remembered.and_then(|id| self.library.summary(&id)).filter(|own| own.deleted.is_none());
+        let remembered =
+            remembered.and_then(|id| self.library.summary(&id)).filter(|summary| summary.deleted.is_none());
         let last = remembered.as_ref().or(projects.first());
         let is_suspect = last.is_some_and(|last| Some(&last.id) == crashed.as_ref());
         if let Some(last) = last.filter(|_| !is_suspect)

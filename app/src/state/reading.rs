@@ -70,7 +70,7 @@ impl State {
             return Ok(Reading { read: vec![(only.path.clone(), only.bytes().await?)], left_out: Vec::new() });
         }
         let name = offered.first().and_then(|first| first.path.split('/').next()).unwrap_or_default().to_owned();
-        let included = offered.iter().map(|own| own.path.clone()).collect();
+        let included = offered.iter().map(|offer| offer.path.clone()).collect();
         self.read_tree(&name, Tree::of_several(offered), included).await
     }
 
@@ -99,7 +99,7 @@ impl State {
         }
         left_out.sort_by(|a, b| a.reason.cmp(&b.reason));
         let text = format!("Left out {}.", listed(&Vec::from_iter(left_out.iter().map(|file| file.path.clone()))));
-        let has_unreadable = left_out.iter().any(|own| matches!(own.reason, LeftOutReason::Unreadable(_)));
+        let has_unreadable = left_out.iter().any(|omission| matches!(omission.reason, LeftOutReason::Unreadable(_)));
         let show = Item::new("Show why", move || self.screen.popup.set(Some(Popup::LeftOut(left_out.clone()))));
         if has_unreadable { self.notices.fail(text, show) } else { self.notices.offer(text, show) }
     }

@@ -18,11 +18,11 @@ fn region<'a>(graph: &'a Graph, types: &'a [TypeEntry], subject: &Subject) -> Op
             .iter()
             .find(|edge| edge.source == *source && edge.position == *position)
             .map(|edge| &edge.region),
-        Subject::Group(name) => graph.groups.iter().find(|own| own.name == *name).map(|own| &own.region),
-        Subject::Policy(name) => graph.policies.iter().find(|own| own.name == *name).map(|own| &own.region),
+        Subject::Group(name) => graph.groups.iter().find(|group| group.name == *name).map(|group| &group.region),
+        Subject::Policy(name) => graph.policies.iter().find(|policy| policy.name == *name).map(|policy| &policy.region),
         Subject::Boundary | Subject::Mapping(_) => graph.boundary.as_ref().map(|boundary| &boundary.region),
         Subject::Type(kind, name) => {
-            types.iter().find(|own| own.kind == *kind && own.name == *name).map(|own| &own.region)
+            types.iter().find(|entry| entry.kind == *kind && entry.name == *name).map(|entry| &entry.region)
         }
         _ => None,
     }
@@ -144,7 +144,7 @@ impl State {
     /// The one selected type.
     pub fn selected_type(self) -> Option<TypeEntry> {
         let Subject::Type(kind, name) = self.inspected()? else { return None };
-        self.findings.types.read().iter().find(|own| own.kind == kind && own.name == name).cloned()
+        self.findings.types.read().iter().find(|entry| entry.kind == kind && entry.name == name).cloned()
     }
 
     /// Selects something, and brings it into view unless that takes the other of the canvas and the tree.
@@ -184,11 +184,17 @@ impl State {
         let subject = edge
             .map(|edge| Subject::Relationship { source: edge.source.clone(), position: edge.position })
             .or(node.map(|node| Subject::Node(node.name.clone())))
-            .or(graph.groups.iter().find(|own| holds(&own.region)).map(|own| Subject::Group(own.name.clone())))
-            .or(graph.policies.iter().find(|own| holds(&own.region)).map(|own| Subject::Policy(own.name.clone())))
+            .or(graph.groups.iter().find(|group| holds(&group.region)).map(|group| Subject::Group(group.name.clone())))
+            .or(graph
+                .policies
+                .iter()
+                .find(|policy| holds(&policy.region))
+                .map(|policy| Subject::Policy(policy.name.clone())))
             .or(graph.boundary.iter().find(|boundary| holds(&boundary.region)).map(|_| Subject::Boundary));
-        let of_type = self.findings.types.get_untracked().into_iter().find(|own| holds(&own.region));
-        self.point_out(subject.or(of_type.map(|own| Subject::Type(own.kind, own.name))).unwrap_or(Subject::Service));
+        let of_type = self.findings.types.get_untracked().into_iter().find(|entry| holds(&entry.region));
+        self.point_out(
+            subject.or(of_type.map(|entry| Subject::Type(entry.kind, entry.name))).unwrap_or(Subject::Service),
+        );
     }
 
     pub(super) fn rename_in_selection(self, old: &str, new: &str) {

@@ -231,7 +231,7 @@ impl State {
     fn with_ghosts(self, graph: &Graph, kept: usize) -> Positions {
         let (baseline, entry) = (self.stage.baseline.read_untracked(), untrack(|| self.entry()));
         let mut positions =
-            baseline.as_ref().and_then(|own| own.design.layout.get(&entry)).cloned().unwrap_or_default();
+            baseline.as_ref().and_then(|baseline| baseline.design.layout.get(&entry)).cloned().unwrap_or_default();
         positions.extend(untrack(|| self.positions()));
 
         let sketch = Sketch::flat(Arc::new(graph.clone()), &positions);

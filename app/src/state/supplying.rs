@@ -52,7 +52,8 @@ impl State {
 
     /// Copies in the profiles that the open file is missing. It is no step, since undoing it would only repeat it.
     pub(super) fn supply_profiles(self) {
-        let is_lacking = self.findings.missing.read_untracked().iter().any(|own| matches!(own, Missing::Profile(_)));
+        let is_lacking =
+            self.findings.missing.read_untracked().iter().any(|missing| matches!(missing, Missing::Profile(_)));
         // A tab that only follows another must not edit, or the other's next keystroke would conflict with that.
         let is_in_use = document().has_focus().unwrap_or(true);
         if !is_lacking || !is_in_use || untrack(|| self.is_read_only()) {

@@ -8,7 +8,7 @@ use leptos::prelude::*;
 use tela_core::Subject;
 use tela_core::diff::{Difference, Item, Status};
 use tela_core::picture::{Flag, Looks};
-use tela_core::rehearsal::{Fate, Outcome, Rehearsal, Scenario};
+use tela_core::rehearsal::{NodeOutcome, Outcome, Rehearsal, Scenario};
 use tela_core::resolved::Section;
 
 use super::{ComparedSides, Mode, State};
@@ -43,14 +43,17 @@ impl Verdicts {
     }
 
     fn of_rehearsal(state: State, rehearsal: &Rehearsal) -> Self {
-        let wholes: HashMap<&str, &str> =
-            rehearsal.fates.iter().filter_map(|own| Some((&*own.name, own.whole.as_deref()?))).collect();
+        let wholes: HashMap<&str, &str> = rehearsal
+            .node_outcomes
+            .iter()
+            .filter_map(|outcome| Some((&*outcome.name, outcome.whole.as_deref()?)))
+            .collect();
         let card = |name: &str| {
             std::iter::successors(Some(name), |name| wholes.get(name).copied()).last().unwrap_or(name).to_owned()
         };
         let (position, is_workflow) = (state.stage.position(), state.stage.is_workflow());
-        let verdict = |fate: &Fate| match (fate.outcome, fate.change) {
-            _ if fate.round >= position => {
+        let verdict = |node_outcome: &NodeOutcome| match (node_outcome.outcome, node_outcome.change) {
+            _ if node_outcome.round >= position => {
                 Verdict { class: "waiting", icon: lucide::LuClock, word: "waiting".to_owned() }
             }
             (Outcome::Applied, Some(Status::Added)) => {
@@ -63,8 +66,9 @@ impl Verdicts {
                 Verdict { class: outcome.word(), icon: outcome_icon(outcome), word: outcome.word().to_owned() }
             }
         };
-        let outermost = rehearsal.fates.iter().filter(|fate| fate.whole.is_none());
-        let mut cards: HashMap<String, Verdict> = outermost.map(|fate| (fate.name.clone(), verdict(fate))).collect();
+        let outermost = rehearsal.node_outcomes.iter().filter(|node_outcome| node_outcome.whole.is_none());
+        let mut cards: HashMap<String, Verdict> =
+            outermost.map(|node_outcome| (node_outcome.name.clone(), verdict(node_outcome))).collect();
         for step in rehearsal.steps.iter().filter(|step| step.round == position) {
             let word = if is_workflow { "running".to_owned() } else { step.operation.clone() };
             cards.insert(card(&step.node), Verdict { class: "running", icon: lucide::LuPlay, word });
@@ -75,16 +79,21 @@ impl Verdicts {
             .filter(|_| state.stage.round.get().is_none())
             .map(|name| rehearsal.causes(name))
             .unwrap_or_default();
-        let pairs: HashSet<[String; 2]> =
-            chain.iter().flat_map(|fate| fate.because.iter().map(|cause| [card(&fate.name), card(cause)])).collect();
+        let pairs: HashSet<[String; 2]> = chain
+            .iter()
+            .flat_map(|node_outcome| node_outcome.because.iter().map(|cause| [card(&node_outcome.name), card(cause)]))
+            .collect();
         let graph = state.shown_graph();
         let on_chain = graph.edges.iter().filter(|edge| {
             let (source, target) = (edge.source.clone(), edge.target.clone());
             !pairs.is_empty()
                 && (pairs.contains(&[source.clone(), target.clone()]) || pairs.contains(&[target, source]))
         });
-        let class =
-            if chain.iter().any(|fate| fate.outcome == Outcome::Failed) { "cause failed" } else { "cause refreshed" };
+        let class = if chain.iter().any(|node_outcome| node_outcome.outcome == Outcome::Failed) {
+            "cause failed"
+        } else {
+            "cause refreshed"
+        };
         let lines = on_chain
             .map(|edge| (Subject::Relationship { source: edge.source.clone(), position: edge.position }, class))
             .collect();

@@ -41,10 +41,12 @@ impl Viewpoint {
             ("area", [min.x, min.y, max.x, max.y].map(|edge| (edge.round() as i64).to_string()).join("_"))
         }));
         if let Some(Scenario { course, marks, .. }) = &self.rehearsal {
-            pairs.extend(COURSES.iter().find(|(own, _)| own == course).map(|&(_, word)| ("rehearse", word.to_owned())));
+            pairs.extend(
+                COURSES.iter().find(|(known, _)| known == course).map(|&(_, word)| ("rehearse", word.to_owned())),
+            );
             pairs.extend(if let Course::Workflow(name) = course { Some(("workflow", name.clone())) } else { None });
             for (mark, key) in MARKS {
-                pairs.extend(marks.iter().filter(|(_, own)| *own == mark).map(|(name, _)| (key, name.clone())));
+                pairs.extend(marks.iter().filter(|(_, given)| *given == mark).map(|(name, _)| (key, name.clone())));
             }
         }
         let shown = [(self.shows_yaml, "yaml"), (self.shows_flow, "flow")];
@@ -54,7 +56,9 @@ impl Viewpoint {
 
     /// What it does not understand is passed over. `entry` is the file that the trail ends in.
     pub fn read(pairs: &[(String, String)], entry: &str) -> Self {
-        let all = |key: &'static str| pairs.iter().filter(move |(own, _)| own == key).map(|(_, value)| value.clone());
+        let all = |key: &'static str| {
+            pairs.iter().filter(move |(other_key, _)| other_key == key).map(|(_, value)| value.clone())
+        };
         let inner = all("from").skip(1).chain([entry.to_owned()]);
         let visit = |((file, node), implementation)| Visit { file, node, implementation };
         let edges = |area: String| {
@@ -67,7 +71,7 @@ impl Viewpoint {
             _ => None,
         };
         let course =
-            COURSES.into_iter().find(|(_, word)| all("rehearse").any(|own| own == *word)).map(|(course, _)| course);
+            COURSES.into_iter().find(|(_, word)| all("rehearse").any(|value| value == *word)).map(|(course, _)| course);
         let scenario = |course: Course| {
             let mut scenario = Scenario::default();
             scenario.course = course;

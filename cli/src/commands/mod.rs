@@ -111,8 +111,12 @@ fn rehearse(arguments: &Rehearse, load: impl Fn(&Path) -> Result<Loaded>) -> Res
         .marks
         .extend(marks.into_iter().flat_map(|(names, mark)| names.iter().map(move |name| (name.clone(), mark))));
     let rehearsal = loaded.analysis.rehearse(&scenario, old.as_ref().map(|old| &old.analysis));
-    let known: HashSet<&String> =
-        rehearsal.fates.iter().map(|fate| &fate.name).chain(graph.nodes.iter().map(|node| &node.name)).collect();
+    let known: HashSet<&String> = rehearsal
+        .node_outcomes
+        .iter()
+        .map(|node_outcome| &node_outcome.name)
+        .chain(graph.nodes.iter().map(|node| &node.name))
+        .collect();
     if let Some((name, _)) = scenario.marks.iter().find(|(name, _)| !known.contains(name)) {
         bail!("there is no {} `{name}`", if workflow.is_some() { "step or node" } else { "node" });
     }

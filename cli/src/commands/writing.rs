@@ -70,7 +70,7 @@ fn fix_entry(
     const MOST_FIXES: usize = 1000;
     let (mut applied, mut failed) = (Vec::new(), HashSet::new());
     for _ in 0..MOST_FIXES {
-        let is_ours = |file: &str| loaded.analysis.files().any(|own| own == file) && is_ours(input, loaded, file);
+        let is_ours = |file: &str| loaded.analysis.files().any(|other| other == file) && is_ours(input, loaded, file);
         let offers =
             loaded.analysis.problems_in_full().into_iter().filter_map(|problem| problem.fix.zip(Some(problem.region)));
         let Some((fix, region)) =

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::cursor_context::CursorContext;
 use super::probe::{self, MARK};
-use super::spot::Spot;
 use crate::edit::{Matcher, Origin};
 use crate::grammar::{Holds, Keyname, Shape, VERSION, Version};
 use crate::model::TypeKind;
@@ -79,8 +79,8 @@ pub(crate) fn complete(facts: Facts, cursor: Cursor) -> Option<Vec<Completion>> 
                 .all(|line| line.is_empty() || line.starts_with('#'))
                 .then(|| vec![first]);
         };
-        let spot = Spot::find(root, place).filter(|spot| spot.word.text() == Some(MARK))?;
-        Some(Offer { facts, spot, version: facts.entry_version() }.all(has_colon)).filter(|items| !items.is_empty())
+        let context = CursorContext::find(root, place).filter(|context| context.word.text() == Some(MARK))?;
+        Some(Offer { facts, context, version: facts.entry_version() }.all(has_colon)).filter(|items| !items.is_empty())
     };
     probe::readings(entry.id, text, word.clone()).find_map(offer)
 }
@@ -88,7 +88,7 @@ pub(crate) fn complete(facts: Facts, cursor: Cursor) -> Option<Vec<Completion>> 
 /// The facts of a file with the mark in it.
 pub(super) struct Offer<'a> {
     pub facts: Facts<'a>,
-    pub spot: Spot<'a>,
+    pub context: CursorContext<'a>,
     pub version: Version,
 }
 
@@ -98,7 +98,7 @@ pub(super) fn is_mark(name: &Name) -> bool {
 
 impl Offer<'_> {
     fn all(&self, has_colon: bool) -> Vec<Completion> {
-        if !self.spot.is_key {
+        if !self.context.is_key {
             return self
                 .step()
                 .or_else(|| self.name())
@@ -106,9 +106,10 @@ impl Offer<'_> {
                 .or_else(|| self.value())
                 .unwrap_or_default();
         }
-        let mut items = match self.spot.holds() {
+        let mut items = match self.context.holds() {
             Holds::Fields(section) => {
-                let keynames = section.keynames(self.version).filter(|own| own.since <= self.version).map(keyname);
+                let keynames =
+                    section.keynames(self.version).filter(|keyname| keyname.since <= self.version).map(keyname);
                 let dialect = self.facts.entry().document().dialect;
                 let added = dialect
                     .keynames(section)
@@ -119,11 +120,11 @@ impl Offer<'_> {
             }
             _ => self.member().or_else(|| self.value()).unwrap_or_default(),
         };
-        items.retain(|item| self.spot.parent.get(&item.label).is_none());
-        let lacks_dash =
-            !self.spot.is_in_item() && self.spot.under(self.version).is_some_and(|own| own.shape == Shape::List);
+        items.retain(|item| self.context.parent.get(&item.label).is_none());
+        let lacks_dash = !self.context.is_in_item()
+            && self.context.under(self.version).is_some_and(|keyname| keyname.shape == Shape::List);
         for item in &mut items {
-            let opens_block = item.before.ends_with(':') && !self.spot.parent.is_flow();
+            let opens_block = item.before.ends_with(':') && !self.context.parent.is_flow();
             let colon = if has_colon {
                 ""
             } else if opens_block {
@@ -139,20 +140,25 @@ impl Offer<'_> {
     /// The names that a reference at the mark may have.
     pub fn name(&self) -> Option<Vec<Completion>> {
         let (facts, topology) = (self.facts, self.facts.topology);
-        let reference = facts.index.references.iter().find(|own| is_mark(&own.name))?;
-        let relationship = topology.relationships.iter().find(|own| own.assignment.node.as_ref().is_some_and(is_mark));
-        let line = relationship
-            .map(|own| Origin::Relationship { source: topology.name(own.source).to_string(), position: own.position });
+        let reference = facts.index.references.iter().find(|reference| is_mark(&reference.name))?;
+        let relationship = topology
+            .relationships
+            .iter()
+            .find(|relationship| relationship.assignment.node.as_ref().is_some_and(is_mark));
+        let line = relationship.map(|relationship| Origin::Relationship {
+            source: topology.name(relationship.source).to_string(),
+            position: relationship.position,
+        });
         let matcher = line.and_then(|line| Matcher::new(facts, &line));
         let plain = |name: &Name, symbol: Symbol| Completion::new(name, Role::Name, symbol.noun());
         let of_symbol = |symbol: Symbol| -> Vec<Completion> {
             match symbol {
                 Symbol::Type(kind) => {
-                    let fits = |id: TypeId| matcher.as_ref().is_none_or(|own| own.node_type(Some(id)).is_ok());
+                    let fits = |id: TypeId| matcher.as_ref().is_none_or(|matcher| matcher.node_type(Some(id)).is_ok());
                     self.types(kind, fits)
                 }
                 Symbol::NodeTemplate => {
-                    let fits = |&id: &NodeId| matcher.as_ref().is_none_or(|own| own.node(id).is_ok());
+                    let fits = |&id: &NodeId| matcher.as_ref().is_none_or(|matcher| matcher.node(id).is_ok());
                     let node = |id: NodeId| {
                         Completion::new(
                             topology.name(id),
@@ -165,19 +171,21 @@ impl Offer<'_> {
                 Symbol::RelationshipTemplate => {
                     topology.relationship_templates.keys().map(|name| plain(name, symbol)).collect()
                 }
-                Symbol::Group => topology.service.groups.iter().map(|own| plain(&own.name, symbol)).collect(),
-                Symbol::Workflow => topology.service.workflows.iter().map(|own| plain(&own.name, symbol)).collect(),
-                Symbol::Input => topology.inputs.values().map(|own| self.property(own, Role::Name)).collect(),
-                Symbol::Output => topology.outputs.values().map(|own| self.property(own, Role::Name)).collect(),
+                Symbol::Group => topology.service.groups.iter().map(|group| plain(&group.name, symbol)).collect(),
+                Symbol::Workflow => {
+                    topology.service.workflows.iter().map(|workflow| plain(&workflow.name, symbol)).collect()
+                }
+                Symbol::Input => topology.inputs.values().map(|input| self.property(input, Role::Name)).collect(),
+                Symbol::Output => topology.outputs.values().map(|output| self.property(output, Role::Name)).collect(),
             }
         };
         Some([reference.expected.0].into_iter().chain(reference.expected.1).flat_map(of_symbol).collect())
     }
 
     fn types(&self, kind: TypeKind, fits: impl Fn(TypeId) -> bool) -> Vec<Completion> {
-        let (scope, here) = (&self.facts.types.scope, self.facts.types.scope.type_around(self.spot.word.span()));
-        let is_parent = self.spot.under(self.version).is_some_and(|own| own.name == "derived_from");
-        let is_heir = |id: TypeId| is_parent && self.facts.types.ancestry(id).any(|own| Some(own) == here);
+        let (scope, here) = (&self.facts.types.scope, self.facts.types.scope.type_around(self.context.word.span()));
+        let is_parent = self.context.under(self.version).is_some_and(|keyname| keyname.name == "derived_from");
+        let is_heir = |id: TypeId| is_parent && self.facts.types.ancestry(id).any(|ancestor| Some(ancestor) == here);
         let usable = self.facts.visible(kind).into_iter().filter(|&(id, _)| fits(id) && !is_heir(id));
         usable
             .map(|(id, name)| {
@@ -187,7 +195,8 @@ impl Offer<'_> {
     }
 
     pub fn property(&self, property: &Property, role: Role) -> Completion {
-        let need = if property.needs_value() && role == Role::Member && self.spot.is_key { ", required" } else { "" };
+        let need =
+            if property.needs_value() && role == Role::Member && self.context.is_key { ", required" } else { "" };
         let detail = format!("{}{need}", self.facts.types.describe(&property.schema));
         Completion::new(property.name(), role, detail).described(property.description.as_deref())
     }
@@ -196,9 +205,9 @@ impl Offer<'_> {
     fn word(&self) -> Option<Vec<Completion>> {
         let (facts, scope) = (self.facts, &self.facts.types.scope);
         let (substitute, select) = self.version.directives();
-        let under = self.spot.under(self.version);
-        let words: Vec<String> = match (under.map_or("", |own| own.name), under.map(|own| own.shape)) {
-            (VERSION, _) => Version::ALL.map(|own| own.alias().to_owned()).into(),
+        let under = self.context.under(self.version);
+        let words: Vec<String> = match (under.map_or("", |keyname| keyname.name), under.map(|keyname| keyname.shape)) {
+            (VERSION, _) => Version::ALL.map(|version| version.alias().to_owned()).into(),
             (_, Some(Shape::Flag)) => ["true", "false"].map(str::to_owned).into(),
             ("directives", _) => [substitute, select].map(str::to_owned).into(),
             ("profile", _) => scope.profiles().map(|(name, _)| name.to_owned()).collect(),
@@ -213,11 +222,11 @@ impl Offer<'_> {
                 facts.handler_names(&Vec::from_iter(facts.topology.node_ids()), false).into_iter().collect()
             }
             ("on_success" | "on_failure", _) => {
-                let mut workflows = facts.topology.service.workflows.iter().map(|own| &own.steps);
+                let mut workflows = facts.topology.service.workflows.iter().map(|workflow| &workflow.steps);
                 let steps = workflows.find(|steps| {
-                    steps.iter().flat_map(|own| own.on_success.iter().chain(&own.on_failure)).any(is_mark)
+                    steps.iter().flat_map(|step| step.on_success.iter().chain(&step.on_failure)).any(is_mark)
                 })?;
-                steps.iter().flat_map(|own| &own.name).map(Name::to_string).collect()
+                steps.iter().flat_map(|step| &step.name).map(Name::to_string).collect()
             }
             _ => return self.port(),
         };
@@ -226,7 +235,7 @@ impl Offer<'_> {
 
     fn is_in_imports(&self) -> bool {
         let imports = self.facts.entry().document().root.as_ref().and_then(|root| root.get("imports"));
-        imports.is_some_and(|list| list.span().contains(self.spot.word.span()))
+        imports.is_some_and(|list| list.span().contains(self.context.word.span()))
     }
 }
 

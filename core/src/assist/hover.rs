@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::spot::Spot;
+use super::cursor_context::CursorContext;
 use crate::grammar::Holds;
 use crate::model::Call;
 use crate::project::TypeId;
@@ -42,14 +42,14 @@ impl Hover {
 
 pub(crate) fn hover(facts: Facts, cursor: Cursor) -> Option<Hover> {
     let place = facts.place(cursor)?;
-    let spot = Spot::find(facts.entry().document().root.as_ref()?, place)?;
+    let context = CursorContext::find(facts.entry().document().root.as_ref()?, place)?;
     let is_named = |site: &&Site| site.name.as_ref().is_some_and(|name| name.span().contains(place));
     let site = facts.topology.sites.iter().find(|site| is_named(site) || site.value.span().contains(place));
     let call = site.and_then(|site| site.calls(facts.types).into_iter().rfind(|call| call.node.span().contains(place)));
 
     let keyname = || {
-        let Holds::Fields(section) = spot.holds() else { return None };
-        let known = section.find(spot.word.text().filter(|_| spot.is_key)?, facts.entry_version())?;
+        let Holds::Fields(section) = context.holds() else { return None };
+        let known = section.find(context.word.text().filter(|_| context.is_key)?, facts.entry_version())?;
         Some(Hover::new("keyname", known.name, Some(known.purpose())).with("of", Some(section.noun)))
     };
     let named = facts.mention_at(place).and_then(|mention| defined(facts, mention.definition));
@@ -61,7 +61,7 @@ pub(crate) fn hover(facts: Facts, cursor: Cursor) -> Option<Hover> {
         let (node, schema) = call.as_ref().map(|call| (call.node, &**Schema::unknown())).or(whole)?;
         Evaluator::new(facts).value(node, schema, site.owner).written()
     });
-    Some(Hover { region: facts.entry().region(spot.word.span()), ..found.with("value", value) })
+    Some(Hover { region: facts.entry().region(context.word.span()), ..found.with("value", value) })
 }
 
 fn function(facts: Facts, call: &Call) -> Option<Hover> {
@@ -80,7 +80,7 @@ fn function(facts: Facts, call: &Call) -> Option<Hover> {
 fn defined(facts: Facts, span: Span) -> Option<Hover> {
     let (types, service) = (facts.types, &facts.topology.service);
     let is_it = |name: &Name| name.span() == span;
-    if let Some(own) = facts.index.properties.iter().find(|own| is_it(own.name())) {
+    if let Some(own) = facts.index.properties.iter().find(|property| is_it(property.name())) {
         return Some(property(facts, own));
     }
     if let Some(id) = types.scope.type_around(span) {
@@ -90,16 +90,19 @@ fn defined(facts: Facts, span: Span) -> Option<Hover> {
         .topology
         .nodes
         .values()
-        .map(|own| &own.template)
-        .map(|own| ("node", &own.name, &own.type_name, Some(&own.body)));
-    let relationships =
-        service.relationship_templates.iter().map(|own| ("relationship template", &own.name, &own.type_name, None));
-    let groups = service.groups.iter().map(|own| ("group", &own.name, &own.type_name, Some(&own.body)));
-    let policies = service.policies.iter().map(|own| ("policy", &own.name, &own.type_name, Some(&own.body)));
-    let workflows = service.workflows.iter().map(|own| ("workflow", &own.name, &None, None));
+        .map(|node| &node.template)
+        .map(|template| ("node", &template.name, &template.type_name, Some(&template.body)));
+    let relationships = service
+        .relationship_templates
+        .iter()
+        .map(|template| ("relationship template", &template.name, &template.type_name, None));
+    let groups = service.groups.iter().map(|group| ("group", &group.name, &group.type_name, Some(&group.body)));
+    let policies =
+        service.policies.iter().map(|policy| ("policy", &policy.name, &policy.type_name, Some(&policy.body)));
+    let workflows = service.workflows.iter().map(|workflow| ("workflow", &workflow.name, &None, None));
     let (noun, name, of, body) =
         nodes.chain(relationships).chain(groups).chain(policies).chain(workflows).find(|(_, name, ..)| is_it(name))?;
-    Some(Hover::new(noun, name, body.and_then(|own| own.get("description")?.text())).with("type", of.as_ref()))
+    Some(Hover::new(noun, name, body.and_then(|body| body.get("description")?.text())).with("type", of.as_ref()))
 }
 
 fn property(facts: Facts, own: &Property) -> Hover {
@@ -126,14 +129,14 @@ fn of_type(facts: Facts, id: TypeId, span: Span) -> Option<Hover> {
     let name = |id: Option<TypeId>| id.map(|id| types.name(id));
     if definition.name.span() == span {
         let (file, ancestors) =
-            (types.scope.file(span.file), types.ancestry(id).skip(1).map(|own| types.name(own).as_str()));
+            (types.scope.file(span.file), types.ancestry(id).skip(1).map(|ancestor| types.name(ancestor).as_str()));
         let home = file.document().profile.as_deref().or((!file.is_builtin()).then_some(&file.path));
         let hover = Hover::new(definition.kind.noun(), &definition.name, definition.description.as_deref());
         return Some(hover.with("derived from", Some(Vec::from_iter(ancestors).join(" › "))).with("in", home));
     }
-    let member = if let Some(own) = types[id].capabilities.values().find(|own| own.name.span() == span) {
+    let member = if let Some(own) = types[id].capabilities.values().find(|capability| capability.name.span() == span) {
         Hover::new("capability", &own.name, own.description.as_deref()).with("type", name(own.members.of))
-    } else if let Some(own) = types[id].requirements.values().find(|own| own.name.span() == span) {
+    } else if let Some(own) = types[id].requirements.values().find(|requirement| requirement.name.span() == span) {
         Hover::new("requirement", &own.name, own.description.as_deref())
             .with("capability", name(own.capability.type_id()))
             .with("node", name(own.node))
@@ -141,13 +144,15 @@ fn of_type(facts: Facts, id: TypeId, span: Span) -> Option<Hover> {
             .with("targets", Some(own.count))
     } else {
         let interfaces = definition.members.interfaces.iter().chain(&definition.interface);
-        let operations =
-            interfaces.clone().flat_map(|own| own.handlers()).map(|own| ("operation", &own.name, &own.body));
+        let operations = interfaces
+            .clone()
+            .flat_map(|interface| interface.handlers())
+            .map(|operation| ("operation", &operation.name, &operation.body));
         let (noun, name, body) = interfaces
-            .map(|own| ("interface", &own.name, &own.body))
+            .map(|interface| ("interface", &interface.name, &interface.body))
             .chain(operations)
             .find(|(_, name, _)| name.span() == span)?;
-        Hover::new(noun, name, body.get("description").and_then(|own| own.text()))
+        Hover::new(noun, name, body.get("description").and_then(|description| description.text()))
     };
     Some(member.with("of", Some(&definition.name)))
 }

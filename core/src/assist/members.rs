@@ -14,8 +14,8 @@ impl Offer<'_> {
 
     /// Those that need a value come first.
     pub fn properties(&self, all: &Properties) -> Vec<Completion> {
-        let (needed, others): (Vec<_>, Vec<_>) = all.values().partition(|own| own.needs_value());
-        needed.into_iter().chain(others).map(|own| self.property(own, Role::Member)).collect()
+        let (needed, others): (Vec<_>, Vec<_>) = all.values().partition(|property| property.needs_value());
+        needed.into_iter().chain(others).map(|property| self.property(property, Role::Member)).collect()
     }
 
     pub fn features(&self, feature: Feature, of: &Type) -> Vec<Completion> {
@@ -30,13 +30,15 @@ impl Offer<'_> {
                 .capabilities
                 .values()
                 .rev()
-                .map(|own| port(&own.name, own.members.of, own.description.as_deref()))
+                .map(|capability| port(&capability.name, capability.members.of, capability.description.as_deref()))
                 .collect(),
             Feature::Requirement => of
                 .requirements
                 .values()
                 .rev()
-                .map(|own| port(&own.name, own.capability.type_id(), own.description.as_deref()))
+                .map(|requirement| {
+                    port(&requirement.name, requirement.capability.type_id(), requirement.description.as_deref())
+                })
                 .collect(),
         }
     }
@@ -54,13 +56,13 @@ impl Offer<'_> {
         let offer = |names: &mut dyn Iterator<Item = &Name>, noun: &str| {
             Vec::from_iter(names.filter(|name| !is_mark(name)).map(|name| Completion::new(name, Role::Member, noun)))
         };
-        let has_mark = |inputs: &[PropertyDefinition]| inputs.iter().any(|own| is_mark(&own.name));
+        let has_mark = |inputs: &[PropertyDefinition]| inputs.iter().any(|input| is_mark(&input.name));
         written.iter().find_map(|interface| {
             if is_mark(&interface.name) {
                 return Some(offer(&mut members.interfaces.keys(), "interface"));
             }
             let defined = members.interfaces.get(&interface.name)?;
-            match interface.handlers().find(|own| is_mark(&own.name) || has_mark(&own.inputs)) {
+            match interface.handlers().find(|operation| is_mark(&operation.name) || has_mark(&operation.inputs)) {
                 Some(own) if is_mark(&own.name) => Some(offer(&mut defined.operations.keys(), "operation")),
                 Some(own) => Some(
                     [&defined.operations.get(&own.name)?.inputs, &defined.properties]
@@ -73,8 +75,8 @@ impl Offer<'_> {
     }
 
     fn of_node(&self) -> Option<Vec<Completion>> {
-        let of = self.facts.type_of(self.facts.topology.node_at(self.spot.word.span())?)?;
-        match self.spot.under(self.version)?.name {
+        let of = self.facts.type_of(self.facts.topology.node_at(self.context.word.span())?)?;
+        match self.context.under(self.version)?.name {
             "capabilities" => Some(self.features(Feature::Capability, of)),
             "requirements" => Some(self.features(Feature::Requirement, of)),
             _ => None,
@@ -89,13 +91,12 @@ impl Offer<'_> {
     /// In a type, what it inherits and may refine.
     fn refined(&self) -> Option<Vec<Completion>> {
         let types = self.facts.types;
-        let id = types.scope.type_around(self.spot.word.span())?;
+        let id = types.scope.type_around(self.context.word.span())?;
         let definition = types.scope.definition(id);
         let is_own = |feature: &Feature| {
-            definition
-                .body
-                .get(feature.keyname())
-                .is_some_and(|all| all.items().iter().chain([all]).any(|own| own.span() == self.spot.parent.span()))
+            definition.body.get(feature.keyname()).is_some_and(|all| {
+                all.items().iter().chain([all]).any(|item| item.span() == self.context.parent.span())
+            })
         };
         match [Feature::Property, Feature::Attribute, Feature::Capability, Feature::Requirement]
             .into_iter()
@@ -109,13 +110,15 @@ impl Offer<'_> {
     /// Where the mark is a value: the capability that an assignment asks for, or the port that a mapping leads to.
     pub fn port(&self) -> Option<Vec<Completion>> {
         let (facts, topology) = (self.facts, self.facts.topology);
-        if let Some(own) =
-            topology.relationships.iter().find(|own| own.assignment.capability.as_ref().is_some_and(is_mark))
+        if let Some(own) = topology
+            .relationships
+            .iter()
+            .find(|relationship| relationship.assignment.capability.as_ref().is_some_and(is_mark))
         {
             let (of, demand) = (topology.target_type(own.target)?, topology.demand(own)?);
             let fitting = facts.types.fit(Demand { capability: &Wanted::Any, ..demand }, of).unwrap_or_default();
             let mut all = self.features(Feature::Capability, &facts.types[of]);
-            all.retain(|item| fitting.iter().any(|own| own.name.as_str() == item.label));
+            all.retain(|item| fitting.iter().any(|capability| capability.name.as_str() == item.label));
             return Some(all);
         }
         topology.routes().iter().find_map(|route| match &route.inside {

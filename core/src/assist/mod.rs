@@ -1,11 +1,11 @@
 //! Help with writing YAML: what may be typed at a place, what the word there means, and where else it stands.
 
 mod completion;
+mod cursor_context;
 mod hover;
 mod members;
 mod navigation;
 mod probe;
-mod spot;
 mod values;
 
 pub(crate) use completion::complete;

@@ -26,8 +26,9 @@ pub(crate) fn definition(facts: Facts, cursor: Cursor) -> Option<Region> {
         let start = Position { line: 1, column: 1, ..Position::default() };
         Region { file: path.to_owned(), start, end: start }
     };
-    let defined =
-        facts.mention_at(place).map(|own| if own.definition.contains(place) { own.origin } else { own.definition });
+    let defined = facts
+        .mention_at(place)
+        .map(|mention| if mention.definition.contains(place) { mention.origin } else { mention.definition });
     let imported = || {
         scope.imports(place.file).find_map(|(import, resolution)| match (import.source.as_ref()?, resolution.files()) {
             (source, [file, ..]) if is_there(source.name()) => Some(start_of(&file.path)),

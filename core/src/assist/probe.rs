@@ -27,7 +27,7 @@ pub(super) fn readings(file: FileId, text: &str, word: Range<usize>) -> impl Ite
     let (line, end) = (line_start(text, word.start), line_end(text, word.end));
     let (before, after) = (&text[line..word.start], &text[word.end..end]);
     let is_alone =
-        before.trim_matches([' ', '-']).is_empty() && after.trim_start().chars().next().is_none_or(|own| own == '#');
+        before.trim_matches([' ', '-']).is_empty() && after.trim_start().chars().next().is_none_or(|next| next == '#');
     let closers = closers(before);
     let endings =
         [is_alone.then(|| format!(":{after}")), Some(after.to_owned()), (!closers.is_empty()).then_some(closers)];

@@ -2,7 +2,7 @@
 
 use super::completion::{Completion, Offer, Role, is_mark};
 use crate::model::{Call, FUNCTIONS_1, Function};
-use crate::topology::{self, Feature, Hop, Owner, Site, Station};
+use crate::topology::{self, Feature, Hop, Owner, Site, ValueOwner};
 use crate::types::{Form, Kinds, NAMES_2, Primitive, built_in};
 use crate::yaml::{Node, Value};
 
@@ -10,15 +10,17 @@ impl<'a> Offer<'a> {
     fn site(&self) -> Option<&'a Site> {
         let sites = self.facts.topology.sites.iter();
         sites
-            .filter(|site| site.value.span().contains(self.spot.word.span()))
+            .filter(|site| site.value.span().contains(self.context.word.span()))
             .max_by_key(|site| site.value.span().start())
     }
 
     /// The mark as an argument of a function that takes a path.
     pub fn step(&self) -> Option<Vec<Completion>> {
-        let (facts, site, span) = (self.facts, self.site()?, self.spot.word.span());
-        let call =
-            site.calls(facts.types).into_iter().find(|call| call.arguments.iter().any(|own| own.span() == span))?;
+        let (facts, site, span) = (self.facts, self.site()?, self.context.word.span());
+        let call = site
+            .calls(facts.types)
+            .into_iter()
+            .find(|call| call.arguments.iter().any(|argument| argument.span() == span))?;
         let keywords =
             |words: &[&str]| Vec::from_iter(words.iter().map(|word| Completion::new(word, Role::Keyword, "")));
         let is_2 = self.version.is_2();
@@ -46,16 +48,16 @@ impl<'a> Offer<'a> {
         facts.trail(&call, site.owner).into_iter().find_map(|hop| match hop {
             Hop::Capability(name, of) if is_mark(&name) => Some(self.features(Feature::Capability, &facts.types[of])),
             Hop::Requirement(name, of) if is_mark(&name) => Some(self.features(Feature::Requirement, &facts.types[of])),
-            Hop::Value(name, station) if is_mark(&name) => {
-                let members = facts.members_at(station);
+            Hop::Value(name, value_owner) if is_mark(&name) => {
+                let members = facts.members_at(value_owner);
                 let attributes = Some(&members.attributes).filter(|_| call.function() == Function::GetAttribute);
                 let values = attributes.into_iter().chain([&members.properties]).flat_map(|all| self.properties(all));
-                let onwards = match station {
-                    Station::Node(_) if is_2 => keywords(&["CAPABILITY", "RELATIONSHIP"]),
-                    Station::Node(of) => [Feature::Capability, Feature::Requirement]
-                        .map(|own| self.features(own, &facts.types[of]))
+                let onwards = match value_owner {
+                    ValueOwner::Node(_) if is_2 => keywords(&["CAPABILITY", "RELATIONSHIP"]),
+                    ValueOwner::Node(of) => [Feature::Capability, Feature::Requirement]
+                        .map(|feature| self.features(feature, &facts.types[of]))
                         .concat(),
-                    Station::Relationship(_) if is_2 => keywords(&["TARGET", "SOURCE", "CAPABILITY"]),
+                    ValueOwner::Relationship(_) if is_2 => keywords(&["TARGET", "SOURCE", "CAPABILITY"]),
                     _ => Vec::new(),
                 };
                 Some(values.chain(onwards).collect())
@@ -67,24 +69,24 @@ impl<'a> Offer<'a> {
     pub fn value(&self) -> Option<Vec<Completion>> {
         let (types, site) = (self.facts.types, self.site()?);
         let (mut node, mut schema) = (&site.value, &*site.schema);
-        let goal = if self.spot.is_key { self.spot.parent } else { self.spot.word }.span();
+        let goal = if self.context.is_key { self.context.parent } else { self.context.word }.span();
         while node.span() != goal {
             let form = if Call::of(node, self.version).is_some() { Form::Unknown } else { types.form(schema) };
             let items = node.items().iter().map(|item| (None, item));
             let (key, inner): (_, &Node) = items
-                .chain(node.entries().iter().map(|own| (own.key.text(), &own.value)))
-                .find(|(_, own)| own.span().contains(goal))?;
+                .chain(node.entries().iter().map(|entry| (entry.key.text(), &entry.value)))
+                .find(|(_, child)| child.span().contains(goal))?;
             (node, schema) = (inner, form.entry(key));
         }
         let literal = |text: &str| Completion::new(text, Role::Value, types.describe(schema));
         let own = match (types.form(schema), types.choices(schema)) {
-            (Form::Record(members), _) if self.spot.is_key => self.properties(&members.properties),
-            _ if self.spot.is_key => Vec::new(),
-            (_, Some(choices)) => choices.iter().map(|own| literal(&Value::of(own).to_string())).collect(),
+            (Form::Record(members), _) if self.context.is_key => self.properties(&members.properties),
+            _ if self.context.is_key => Vec::new(),
+            (_, Some(choices)) => choices.iter().map(|choice| literal(&Value::of(choice).to_string())).collect(),
             (Form::Primitive(Primitive::Boolean), _) => ["true", "false"].map(literal).into(),
             _ => Vec::new(),
         };
-        let is_crowded = self.spot.is_key && node.entries().len() > 1;
+        let is_crowded = self.context.is_key && node.entries().len() > 1;
         let is_test =
             !matches!(site.role, topology::Role::Value | topology::Role::Count) && node.span() == site.value.span();
         let wanted = if is_test { Kinds::BOOLEAN } else { types.kinds(schema) };
@@ -97,7 +99,8 @@ impl<'a> Offer<'a> {
         let is_usable = |name: &&str| *name != "value" || matches!(site.role, topology::Role::Validation(_));
         let built =
             names.into_iter().filter(is_usable).filter_map(|name| Some((name, built_in(name, self.version)?.result)));
-        let defined = self.facts.entry().document().all_functions().map(|own| (own.name.as_str(), Kinds::ANY));
+        let defined =
+            self.facts.entry().document().all_functions().map(|function| (function.name.as_str(), Kinds::ANY));
         let offer = |(name, result): (&str, Kinds)| {
             let label = format!("{}{name}", if self.version.is_2() { "$" } else { "" });
             let (before, after) = match name {
@@ -107,7 +110,7 @@ impl<'a> Offer<'a> {
             };
             let detail = if result == Kinds::ANY { String::new() } else { result.describe() };
             let plain = Completion::new(&label, Role::Function, detail);
-            if self.spot.is_key { plain } else { Completion { before, after: after.to_owned(), ..plain } }
+            if self.context.is_key { plain } else { Completion { before, after: after.to_owned(), ..plain } }
         };
         built.chain(defined).filter(|(_, result)| result.may_be(wanted)).map(offer).collect()
     }

@@ -26,8 +26,13 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
         namespaces(scope, file, &rivals, report);
         let is_redefined =
             |kind: TypeKind, name: &str| !file.document().version.is_2() && scope.is_normative(kind, name);
-        let redefined: Vec<&Name> =
-            file.document().types.iter().filter(|own| is_redefined(own.kind, &own.name)).map(|own| &own.name).collect();
+        let redefined: Vec<&Name> = file
+            .document()
+            .types
+            .iter()
+            .filter(|definition| is_redefined(definition.kind, &definition.name))
+            .map(|definition| &definition.name)
+            .collect();
         if let Some((first, others)) = redefined.split_first() {
             let others = if others.is_empty() { String::new() } else { format!(", and so are {} more", others.len()) };
             report.push(Diagnostic::warning(

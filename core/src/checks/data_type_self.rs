@@ -13,10 +13,14 @@ const MOST_DEPTH: usize = 8;
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
     let before = report.len();
-    let types =
-        facts.types.scope.files().flat_map(|file| &file.document().types).filter(|own| own.kind == TypeKind::Data);
+    let types = facts
+        .types
+        .scope
+        .files()
+        .flat_map(|file| &file.document().types)
+        .filter(|definition| definition.kind == TypeKind::Data);
     for (data_type, property) in
-        types.flat_map(|own| own.members.properties.iter().map(move |property| (own, property)))
+        types.flat_map(|definition| definition.members.properties.iter().map(move |property| (definition, property)))
     {
         for call in property.default.iter().chain(&property.value).flat_map(|value| self_reads(facts, value)) {
             let message = format!(
@@ -34,7 +38,7 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
         facts.topology.entities.iter().filter(|entity| matches!(entity.owner, Owner::Node(_) | Owner::Relationship(_)))
     {
         for (name, property) in &entity.members.properties {
-            let assigned = entity.assignments.properties.iter().find(|(own, _)| own == name);
+            let assigned = entity.assignments.properties.iter().find(|(assigned_name, _)| assigned_name == name);
             let place = assigned.map_or(&entity.name, |(name, _)| name).span();
             if let Some(value) = assigned.map(|(_, value)| value).or(property.given()) {
                 Use { facts, owner: entity.owner, place, report }.value(value, &property.schema, 0);

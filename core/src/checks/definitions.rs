@@ -254,7 +254,7 @@ impl Checker<'_> {
             let Some(base) = own
                 .interfaces
                 .get(&interface.name)
-                .and_then(|own| own.of)
+                .and_then(|defined| defined.of)
                 .map(|id| &types[id].members)
                 .filter(|base| base.is_complete)
             else {

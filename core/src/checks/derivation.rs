@@ -80,7 +80,7 @@ fn features(facts: Facts, definition: &TypeDefinition, own: &Type, parent: &Type
         report.extend(
             refinements
                 .into_iter()
-                .find_map(|(written, own, inherited)| widens(facts, name, written.as_ref(), own, inherited)),
+                .find_map(|(written, refined, inherited)| widens(facts, name, written.as_ref(), refined, inherited)),
         );
     }
 }

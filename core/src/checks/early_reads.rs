@@ -46,10 +46,11 @@ fn warning(facts: Facts, reading: &Reading, (node, member): (NodeId, &Member), r
 
 /// An operation reads an attribute of its own node that only it, or a later one, sets.
 fn set_later(facts: Facts, reading: &Reading, node: NodeId, member: &Member) -> Option<Diagnostic> {
-    let rank = |name: &str| ["create", "configure", "start"].iter().position(|own| *own == name);
+    let rank = |name: &str| ["create", "configure", "start"].iter().position(|lifecycle_name| *lifecycle_name == name);
     let Usage::Input { operation: Some(operation), .. } = reading.usage else { return None };
     let bindings = facts.bindings(Some(reading.owner).filter(|&owner| owner == Owner::Node(node))?);
-    let setter = bindings.iter().filter(|own| own.sets(&member.name)).min_by_key(|own| rank(own.name))?.name;
+    let setter =
+        bindings.iter().filter(|binding| binding.sets(&member.name)).min_by_key(|binding| rank(binding.name))?.name;
     (rank(setter)? >= rank(operation)?).then(|| {
         warning(facts, reading, (node, member), &format!(" before `{setter}` has set it"))
             .help("read it in an operation that runs later")
@@ -75,16 +76,16 @@ fn race(facts: Facts, reading: &Reading, clock: Clock, node: NodeId, member: &Me
 /// A requirement of one node that has room for the other: a plain dependency, or else the only one that fits.
 fn dependency(facts: Facts<'_>, source: NodeId, target: NodeId) -> Option<&Requirement> {
     let (source_type, target_type) = (facts.topology[source].type_id?, facts.topology[target].type_id?);
-    let fits = |own: &&Requirement| {
-        (facts.room(source, &own.name) > 0 || facts.needs_target(source, &own.name))
-            && !facts.topology.is_mapped(source, &own.name)
-            && facts.types.fit(Demand::open(Some(source_type), own), target_type).is_ok()
+    let fits = |requirement: &&Requirement| {
+        (facts.room(source, &requirement.name) > 0 || facts.needs_target(source, &requirement.name))
+            && !facts.topology.is_mapped(source, &requirement.name)
+            && facts.types.fit(Demand::open(Some(source_type), requirement), target_type).is_ok()
     };
     let fitting: Vec<&Requirement> =
-        facts.types[source_type].requirements.values().map(|own| &**own).filter(fits).collect();
-    let is_plain = |own: &&Requirement| {
-        own.name.as_str() == "dependency"
-            || own.relationship.of.is_some_and(|of| facts.types.name(of).ends_with("DependsOn"))
+        facts.types[source_type].requirements.values().map(|requirement| &**requirement).filter(fits).collect();
+    let is_plain = |requirement: &&Requirement| {
+        requirement.name.as_str() == "dependency"
+            || requirement.relationship.of.is_some_and(|of| facts.types.name(of).ends_with("DependsOn"))
     };
     fitting.iter().copied().find(is_plain).or(fitting.first().copied().filter(|_| fitting.len() == 1))
 }

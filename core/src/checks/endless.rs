@@ -8,14 +8,15 @@ use crate::substitution::{MOST_DEPTH, endless_nodes};
 pub(super) fn check(facts: Facts, report: &mut Report) {
     for (node, mut files) in endless_nodes(facts) {
         let name = facts.topology.name(node);
-        let fate = match files.len() > MOST_DEPTH {
+        let node_outcome = match files.len() > MOST_DEPTH {
             true => format!("goes past the limit of {MOST_DEPTH} levels"),
             false => "never ends".to_owned(),
         };
         let repeat = (0..files.len()).find(|&at| files[..at].contains(&files[at]));
         files.truncate(repeat.map_or(files.len(), |at| at + 1));
         let chain: Vec<String> = files.iter().map(|path| format!("`{}`", file_name(path))).collect();
-        let message = format!("the substitution of `{name}` {fate}: it leads to {}", chain.join(", which leads to "));
+        let message =
+            format!("the substitution of `{name}` {node_outcome}: it leads to {}", chain.join(", which leads to "));
         let help = "add an implementation that has no such node, or a filter that ends the recursion";
         report.push(Diagnostic::warning(Rule::EndlessSubstitution, name.span(), message).help(help));
     }

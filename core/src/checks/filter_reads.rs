@@ -3,7 +3,7 @@
 use super::{Facts, Report};
 use crate::diagnostic::{Diagnostic, Rule};
 use crate::model::{Call, Function};
-use crate::substitution::Stance;
+use crate::substitution::FilterSubject;
 use crate::topology::{NodeId, Opening, Owner, Read, Role};
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
@@ -14,9 +14,12 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
         report.extend(site.calls(facts.types).iter().filter_map(|call| read(facts, call, site.owner, selected)));
     }
     // The filter of a requirement definition is applied to each assignment of it.
-    for relationship in topology.relationships.iter().filter(|own| own.target.node().is_none()) {
-        let calls =
-            relationship.requirement.iter().flat_map(|own| &own.filters).flat_map(|filter| facts.references_in(filter));
+    for relationship in topology.relationships.iter().filter(|relationship| relationship.target.node().is_none()) {
+        let calls = relationship
+            .requirement
+            .iter()
+            .flat_map(|requirement| &requirement.filters)
+            .flat_map(|filter| facts.references_in(filter));
         report.extend(calls.filter_map(|call| read(facts, &call, Owner::Relationship(relationship.id), None)));
     }
 }
@@ -24,9 +27,10 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
 /// `selected` is the node whose own filter it is.
 fn read(facts: Facts, call: &Call, owner: Owner, selected: Option<NodeId>) -> Option<Diagnostic> {
     let (topology, span) = (facts.topology, call.node.span());
-    let stance = if let Owner::Relationship(_) = owner { Stance::Relationship(Some("")) } else { Stance::Node };
+    let filter_subject =
+        if let Owner::Relationship(_) = owner { FilterSubject::Relationship(Some("")) } else { FilterSubject::Node };
     // The candidate may be running already, in another service.
-    let is_candidate = call.name.starts_with('$') && stance.member_read(call).is_some();
+    let is_candidate = call.name.starts_with('$') && filter_subject.member_read(call).is_some();
     if is_candidate || !matches!(call.function(), Function::GetProperty | Function::GetAttribute) {
         return None;
     }

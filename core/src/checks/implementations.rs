@@ -9,7 +9,7 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
         let (template, names) = (&facts.topology[node].template, || facts.artifact_names(node).map(Name::as_str));
         let operations = template.assignments.interfaces.iter().flat_map(|interface| interface.handlers());
         for word in operations
-            .flat_map(|own| own.named_parts())
+            .flat_map(|operation| operation.named_parts())
             .filter(|word| !word.contains(['.', '/']) && names().all(|name| name != word.as_str()))
         {
             if let Some(meant) = closest(&word, names()) {

@@ -84,7 +84,7 @@ fn unmapped(facts: Facts, outer: &Type, input: &Property) -> Diagnostic {
         .members
         .properties
         .get(name)
-        .filter(|own| is_free && facts.types.is_assignable(&own.schema, &input.schema));
+        .filter(|property| is_free && facts.types.is_assignable(&property.schema, &input.schema));
     let remedy = namesake.map(|_| {
         let keys = [version.service_keyname(), "substitution_mappings", "properties", name];
         Remedy::set(format!("Map the property `{name}` to it"), None, &keys, Value::text(name).to_string())

@@ -103,7 +103,7 @@ fn artifact(facts: Facts, call: &Call, owner: Owner) -> Option<Diagnostic> {
     .choices(&name, names.clone())
     // Tools for 1.x look at the ends of a relationship only when they run its operation.
     .tolerated_if(matches!(head.text(), Some("SOURCE" | "TARGET")));
-    names.all(|own| own != name.as_str()).then_some(diagnostic)
+    names.all(|other| other != name.as_str()).then_some(diagnostic)
 }
 
 #[cfg(test)]

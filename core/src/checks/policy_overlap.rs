@@ -34,7 +34,7 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
             let shown = |value: Datum| {
                 value
                     .written()
-                    .map(|own| own.to_string())
+                    .map(|value| value.to_string())
                     .filter(|text| text.len() <= 40)
                     .map_or("a value".to_owned(), |text| format!("`{text}`"))
             };

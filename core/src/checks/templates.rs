@@ -29,7 +29,9 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
         );
     }
     for (groupings, kind) in [(&service.groups, TypeKind::Group), (&service.policies, TypeKind::Policy)] {
-        for (grouping, id) in groupings.iter().filter_map(|own| Some((own, facts.grouping_type(own, kind)?))) {
+        for (grouping, id) in
+            groupings.iter().filter_map(|grouping| Some((grouping, facts.grouping_type(grouping, kind)?)))
+        {
             report.extend(grouping.members.iter().filter_map(|member| misfit(facts, id, member)));
         }
     }

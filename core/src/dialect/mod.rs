@@ -147,7 +147,7 @@ impl Dialect {
 
     /// Whether the file with this root defines a script of this name.
     pub fn finds_script(&self, root: &Node, kind: Script, name: &str) -> bool {
-        let mut beginnings = self.script_keys.iter().filter(|(own, _)| *own == kind);
+        let mut beginnings = self.script_keys.iter().filter(|(key_kind, _)| *key_kind == kind);
         beginnings.any(|(_, beginning)| sign::metadata_keys(root).any(|key| key.strip_prefix(beginning) == Some(name)))
     }
 

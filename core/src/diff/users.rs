@@ -19,15 +19,18 @@ pub(super) fn affected_nodes(revision: &Revision, differences: &[Difference]) ->
     for instance in tree.instances() {
         let facts = tree.facts(instance);
         let is_changed_implementation = instance != ROOT && changed.contains(facts.entry().path.as_str());
-        for spot in tree.spots(instance) {
-            let implementations =
-                facts.bindings(Owner::Node(spot.node)).into_iter().filter_map(|binding| binding.implementation());
+        for node_instance in tree.node_instances(instance) {
+            let implementations = facts
+                .bindings(Owner::Node(node_instance.node))
+                .into_iter()
+                .filter_map(|binding| binding.implementation());
             let scripts = implementations.flat_map(implementation_parts).map(|part| part.get("file").unwrap_or(part));
-            let artifacts =
-                facts.artifact_names(spot.node).filter_map(|name| facts.artifact(spot.node, name)?.file.as_ref());
+            let artifacts = facts
+                .artifact_names(node_instance.node)
+                .filter_map(|name| facts.artifact(node_instance.node, name)?.file.as_ref());
             let mut paths = scripts.chain(artifacts.map(Name::node)).filter_map(|file| facts.script(file));
             if is_changed_implementation || paths.any(|(path, _)| changed.contains(path.as_str())) {
-                affected.insert(tree.name(tree.outermost(spot)).to_owned());
+                affected.insert(tree.name(tree.outermost(node_instance)).to_owned());
             }
         }
     }

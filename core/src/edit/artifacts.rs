@@ -12,15 +12,19 @@ impl Editor<'_> {
         let holder = Holder::Node(node.to_owned());
         let from = self.holder(&holder, inline)?.then(inline);
         let artifact = Value::of(self.draft.get(&from).ok_or(EditError::Distorted)?);
-        let name = free_name([stem.to_owned()], |name| facts.artifact_names(id).any(|own| own.as_str() == name));
+        let name = free_name([stem.to_owned()], |name| facts.artifact_names(id).any(|other| other.as_str() == name));
         let keys = Path::of(&["artifacts", &name]);
         let to = self.holder(&holder, &keys)?.then(&keys);
         self.draft.set(&to, artifact.clone())?;
         self.draft.transplant(&from, &to);
 
         let template = &facts.topology[id].template;
-        let implementations =
-            template.assignments.interfaces.iter().flat_map(|own| own.handlers()).flat_map(|own| &own.implementation);
+        let implementations = template
+            .assignments
+            .interfaces
+            .iter()
+            .flat_map(|interface| interface.handlers())
+            .flat_map(|operation| &operation.implementation);
         let twins = implementations.flat_map(implementation_parts).filter(|part| Value::of(part) == artifact);
         let mut paths: Vec<Path> =
             twins.filter_map(|part| template.body.path_to(part.span())).filter(|path| path != inline).collect();

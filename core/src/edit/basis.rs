@@ -206,8 +206,8 @@ impl<'a> Observer<'a> {
             Holder::Trial => facts.types.scope.trial.as_ref().and_then(|file| file.document().root.as_ref()),
             Holder::Node(name) => {
                 let template = |name: &str| topology.node_id(name).map(|id| &topology[id].template);
-                let source = template(name).and_then(|own| template(own.copy.as_deref()?));
-                return Ok(template(name).into_iter().chain(source).map(|own| own.body.clone()).collect());
+                let source = template(name).and_then(|original| template(original.copy.as_deref()?));
+                return Ok(template(name).into_iter().chain(source).map(|found| found.body.clone()).collect());
             }
             Holder::Requirement { source, position } => {
                 self.relationship(source, position, visit)?.map(|relationship| relationship.assignment.body())
@@ -221,7 +221,9 @@ impl<'a> Observer<'a> {
             Holder::Dangling { source, name } => {
                 // An edit before this one may have made the assignment, which must not be made twice.
                 let node = topology.node_id(source);
-                let open = node.and_then(|id| topology.assignments(id, name).find(|own| own.target.node().is_none()));
+                let open = node.and_then(|id| {
+                    topology.assignments(id, name).find(|relationship| relationship.target.node().is_none())
+                });
                 if let Some(position) = open.map(|relationship| relationship.position) {
                     *holder = Holder::Requirement { source: source.clone(), position };
                 }

@@ -44,7 +44,10 @@ pub(super) fn indented(text: &str) -> String {
 pub(crate) fn copy(facts: Facts, names: &[String]) -> String {
     let topology = facts.topology;
     let nodes: HashSet<&str> = names.iter().map(String::as_str).collect();
-    let relationships = topology.relationships.iter().filter(|own| nodes.contains(topology.name(own.source).as_str()));
+    let relationships = topology
+        .relationships
+        .iter()
+        .filter(|relationship| nodes.contains(topology.name(relationship.source).as_str()));
     let templates: HashSet<&str> = relationships.filter_map(|relationship| relationship.template.as_deref()).collect();
 
     let node_entries = definitions(facts, ServiceSection::NodeTemplates, &nodes);

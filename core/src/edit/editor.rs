@@ -158,7 +158,7 @@ impl<'a> Editor<'a> {
         let section = self.draft.get(&self.section(kind.keyname()));
         let taken: HashSet<&str> = section
             .iter()
-            .flat_map(|own| own.items().iter().flat_map(Node::entries).chain(own.entries()))
+            .flat_map(|holder| holder.items().iter().flat_map(Node::entries).chain(holder.entries()))
             .filter_map(|entry| entry.key.text())
             .collect();
         let topology = self.facts.topology;
@@ -212,7 +212,7 @@ impl<'a> Editor<'a> {
         let catalog = Catalog::new(&project);
         let service = project.file(&self.facts.entry().path).map(|entry| Service::new(&project, entry));
         let all = service.iter().flat_map(|service| checks::run(service.facts(&catalog)));
-        all.filter(|own| own.severity == Severity::Error).collect()
+        all.filter(|diagnostic| diagnostic.severity == Severity::Error).collect()
     }
 
     pub fn copies(&self, template: &Path) -> bool {

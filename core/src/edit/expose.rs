@@ -39,12 +39,12 @@ impl<'a> Editor<'a> {
             return invalid(format!("`{member}` is exposed already, as `{}`", flow.member));
         }
         self.validate_input(&input, property)?;
-        let fits = |own: &Property| facts.types.is_assignable(&own.schema, &property.schema);
+        let fits = |outer_property: &Property| facts.types.is_assignable(&outer_property.schema, &property.schema);
         let fitting = facts.types[outer]
             .members
             .properties
             .iter()
-            .filter(|(name, own)| name.as_str() == member.name && fits(own));
+            .filter(|(name, outer_property)| name.as_str() == member.name && fits(outer_property));
         // Nodes of the type that give it no value must stay valid, and mean what they meant.
         let written = self.draft.get(&self.path_of(NameKind::Input, &input)).map(Value::of).unwrap_or(Value::Null);
         let name = self.outer_feature(
@@ -109,12 +109,12 @@ impl<'a> Editor<'a> {
 
     fn expose_attribute(&mut self, outer: TypeId, node: NodeId, member: &Member) -> Done<String> {
         let (facts, attribute) = (self.facts, self.inner_definition(node, Feature::Attribute, member)?);
-        let fits = |own: &Property| facts.types.is_assignable(&attribute.schema, &own.schema);
+        let fits = |outer_attribute: &Property| facts.types.is_assignable(&attribute.schema, &outer_attribute.schema);
         let fitting = facts.types[outer]
             .members
             .attributes
             .iter()
-            .filter(|(name, own)| name.as_str() == member.name && fits(own));
+            .filter(|(name, outer_attribute)| name.as_str() == member.name && fits(outer_attribute));
         let name = self.outer_feature(
             outer,
             Feature::Attribute,
@@ -153,9 +153,11 @@ impl<'a> Editor<'a> {
                 route.outer.first().map_or("", Name::as_str)
             ));
         }
-        let fits = |own: &&Name| feature.mapping_misfit(facts.types, (outer_type, own), (inner, name)).is_none();
-        let is_same_kind = |own: &&Name| {
-            own.as_str() == name || feature.mapping_misfit(facts.types, (inner, name), (outer_type, own)).is_none()
+        let fits =
+            |outer_name: &&Name| feature.mapping_misfit(facts.types, (outer_type, outer_name), (inner, name)).is_none();
+        let is_same_kind = |outer_name: &&Name| {
+            outer_name.as_str() == name
+                || feature.mapping_misfit(facts.types, (inner, name), (outer_type, outer_name)).is_none()
         };
         let outer_name = match (side, inner.capabilities.get(name), inner.requirements.get(name)) {
             (Side::Capability, Some(capability), _) => {
@@ -171,7 +173,8 @@ impl<'a> Editor<'a> {
                     0 => requirement.count,
                     _ => CountRange { min: 1, max: Some(1) },
                 };
-                let fitting = outer_type.requirements.keys().filter(fits).filter(|own| own.as_str() == name);
+                let fitting =
+                    outer_type.requirements.keys().filter(fits).filter(|outer_name| outer_name.as_str() == name);
                 self.outer_feature(outer, feature, (node, name), fitting, |definer| {
                     definer.requirement(requirement, None, count)
                 })?

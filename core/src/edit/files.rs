@@ -12,7 +12,7 @@ use crate::text::{FileId, Source};
 impl Design {
     fn check_new_path(&self, new: &str) -> Done {
         let taken =
-            self.files.keys().chain(self.binaries.keys()).find(|own| is_within(own, new) || is_within(new, own));
+            self.files.keys().chain(self.binaries.keys()).find(|other| is_within(other, new) || is_within(new, other));
         match taken {
             _ if new.is_empty()
                 || new != path::join("", new)
@@ -52,10 +52,10 @@ impl Design {
         let is_gone = |path: &str| is_within(path, old) || layout.as_deref() == Some(path);
         let mut design = self.clone();
         design.revise_manifests(|manifest| manifest.without_files(is_gone));
-        // A signature that covered the files is void without them, which the seals are there to tell.
-        let seals = std::mem::take(&mut design.seals);
+        // A signature that covered the files is void without them, and its record is kept so that an export can say so.
+        let integrity_records = std::mem::take(&mut design.integrity_records);
         design.retain_files(|path| !is_gone(path));
-        design.seals = seals;
+        design.integrity_records = integrity_records;
         design.reopen().map_or_else(|| invalid("a project keeps at least one YAML file"), |()| Ok(design))
     }
 

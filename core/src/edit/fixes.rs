@@ -150,7 +150,7 @@ impl Editor<'_> {
             Carrier::Reading(name) | Carrier::Free(name) => name.to_string(),
             Carrier::New(of) => free_name([input.to_string()], |name| {
                 let mut heirs =
-                    facts.types.scope.type_ids().filter(|&id| facts.types.ancestry(id).any(|own| own == of));
+                    facts.types.scope.type_ids().filter(|&id| facts.types.ancestry(id).any(|ancestor| ancestor == of));
                 heirs.any(|id| Feature::Property.is_in(&facts.types[id], name))
             }),
         };

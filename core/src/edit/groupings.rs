@@ -23,7 +23,7 @@ impl<'a> Editor<'a> {
         let of = match plainest {
             Some((_, name)) => name.clone(),
             None => {
-                let name = free_name([PLAIN_GROUP.to_owned()], |name| visible.values().any(|own| own == name));
+                let name = free_name([PLAIN_GROUP.to_owned()], |name| visible.values().any(|other| other == name));
                 self.draft.set(&Path::of(&["group_types", &name]), Value::map([]))?;
                 self.change.notice = Some(format!("Added the group type `{name}`."));
                 name
@@ -57,7 +57,7 @@ impl<'a> Editor<'a> {
     }
 
     fn grouping(&self, kind: NameKind, name: &str) -> Done<&'a Grouping> {
-        let found = kind.groupings(&self.facts.topology.service).iter().find(|own| own.name.as_str() == name);
+        let found = kind.groupings(&self.facts.topology.service).iter().find(|grouping| grouping.name.as_str() == name);
         found.map_or_else(|| invalid(format!("there is no {} `{name}`", kind.noun())), Ok)
     }
 

@@ -147,7 +147,11 @@ impl Editor<'_> {
 fn hidden_imports(facts: Facts) -> Vec<usize> {
     let (scope, entry) = (&facts.types.scope, facts.entry());
     let is_hidden = |file: &&Arc<File>| {
-        entry.document().types.iter().any(|own| file.document().type_position(own.kind, &own.name).is_some())
+        entry
+            .document()
+            .types
+            .iter()
+            .any(|definition| file.document().type_position(definition.kind, &definition.name).is_some())
     };
     let imports = scope.imports(entry.id).enumerate().filter(|(_, (import, _))| import.prefix.is_none());
     imports

@@ -271,8 +271,9 @@ impl Editor<'_> {
     fn has_room_for(&self, requirement: &IncomingRequirement, added: usize) -> bool {
         let Ok(source) = self.own_node(&requirement.source) else { return false };
         let present = Vec::from_iter(self.facts.topology.assignments(source, &requirement.name));
-        let is_there = present.iter().any(|own| own.assignment.node.as_deref() == Some(&requirement.target));
-        let most = present.first().and_then(|own| own.requirement.as_ref()?.count.max);
+        let is_there =
+            present.iter().any(|relationship| relationship.assignment.node.as_deref() == Some(&requirement.target));
+        let most = present.first().and_then(|relationship| relationship.requirement.as_ref()?.count.max);
         !is_there && most.is_none_or(|most| ((present.len() + added) as u64) < most)
     }
 

@@ -92,7 +92,7 @@ impl<'a> Editor<'a> {
         let item = self.section("substitution_mappings").join("requirements").join(route.mapping);
         Ok(self.draft.revise(|file| {
             if let Some(Value::Map { entries, .. }) = file.at_mut(&item) {
-                entries.iter_mut().take(1).for_each(|(own, _)| *own = key.clone());
+                entries.iter_mut().take(1).for_each(|(old_key, _)| *old_key = key.clone());
             }
         })?)
     }
@@ -135,7 +135,7 @@ impl<'a> Editor<'a> {
         let found = self.facts.substituted().and_then(|of| outer.definition(of, feature));
         found.map_or_else(
             || invalid(format!("the substituted type has no {} `{outer}`", feature.noun())),
-            |own| Ok(&**own),
+            |definition| Ok(&**definition),
         )
     }
 

@@ -140,9 +140,9 @@ impl Editor<'_> {
     /// A path that picks one of a requirement's relationships by its position may now lead to another.
     fn index_caveat(&self, source: &str, requirement: &str) -> &'static str {
         let picks = |pair: &[Node]| pair[0].text() == Some(requirement) && pair[1].is(ScalarKind::Integer);
-        let is_affected = |own: &Reading| {
-            self.facts.node_of(own.owner) == self.facts.topology.node_id(source)
-                && own.call.arguments.windows(2).any(picks)
+        let is_affected = |reading: &Reading| {
+            self.facts.node_of(reading.owner) == self.facts.topology.node_id(source)
+                && reading.call.arguments.windows(2).any(picks)
         };
         if self.facts.readings().iter().any(is_affected) {
             " Check the functions that pick one by its index."

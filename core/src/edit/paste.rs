@@ -152,7 +152,7 @@ impl Editor<'_> {
     /// Policies are a list, but a 1.x file may have them as a map.
     fn add_policies(&mut self, text: &str, policies: &Node) -> Done {
         let list = self.section(ServiceSection::Policies.keyname());
-        if self.draft.get(&list).is_some_and(|own| !own.entries().is_empty()) {
+        if self.draft.get(&list).is_some_and(|written| !written.entries().is_empty()) {
             return self.add_entries(&list, text, &Vec::from_iter(named_entries(policies)));
         }
         let as_item = |entry: &Entry| {

@@ -114,7 +114,7 @@ impl Editor<'_> {
         for reference in pasted.index.references.iter().filter(|reference| reference.name.span().file == file.id) {
             let Meaning::Defined(definition) = reference.meaning else { continue };
             let Some(&id) = ids.get(&definition) else { continue };
-            match own_scope.counterpart(scope, id).and_then(|own| own_names.get(&own)) {
+            match own_scope.counterpart(scope, id).and_then(|counterpart| own_names.get(&counterpart)) {
                 Some(name) => spellings.push((reference.name.node().clone(), name.clone())),
                 None => lacks_profile = true,
             }

@@ -28,8 +28,8 @@ impl Editor<'_> {
     pub fn write_plan(&mut self, is_removal: bool, unscheduled: &[String]) -> Done {
         let (course, stem) = if is_removal { (Course::Removal, "undeploy") } else { (Course::Deployment, "deploy") };
         let plan = rehearsal::plan(self.facts, course, unscheduled);
-        let skipped = plan.fates.iter().filter(|fate| fate.outcome == Outcome::Skipped);
-        let skipped: IndexSet<&str> = skipped.map(|fate| fate.name.as_str()).collect();
+        let skipped = plan.node_outcomes.iter().filter(|node_outcome| node_outcome.outcome == Outcome::Skipped);
+        let skipped: IndexSet<&str> = skipped.map(|node_outcome| node_outcome.name.as_str()).collect();
         match () {
             () if self.facts.entry_version() < Version::V1_1 => return invalid("workflows need TOSCA 1.1 or later"),
             () if !plan.cycles.is_empty() => return invalid("there is no plan while nodes wait for each other"),

@@ -86,9 +86,9 @@ pub(super) fn require_same_meaning(
 /// of its type, or that count on its service to import it.
 pub(super) fn require_same_implementations(before: Facts, after: Facts) -> Done {
     let possible = |facts: Facts, node| {
-        let contest = substitution::implementations(facts, node);
-        let fitting = contest.contenders.iter().filter(|contender| contender.judgement.fit <= Fit::Undecided);
-        Vec::from_iter(fitting.map(|contender| (contender.pick.file.clone(), contender.judgement.fit)))
+        let ranked = substitution::implementations(facts, node);
+        let fitting = ranked.candidates.iter().filter(|candidate| candidate.match_result.fit <= Fit::Undecided);
+        Vec::from_iter(fitting.map(|candidate| (candidate.pick.file.clone(), candidate.match_result.fit)))
     };
     for (old, new) in before.topology.node_ids().zip(after.topology.node_ids()) {
         if !substitution::is_abstract(before, old) {

@@ -20,14 +20,16 @@ impl Editor<'_> {
         let holder = self.template_for(node, &Path::of(&["type"]))?;
         self.draft.set(&holder.join("type"), Value::text(node_type))?;
 
-        let known: HashSet<&String> = before.iter().map(|own| &own.message).collect();
+        let known: HashSet<&String> = before.iter().map(|diagnostic| &diagnostic.message).collect();
         let news = |editor: &Self| {
-            Vec::from_iter(editor.errors_so_far().into_iter().filter(|own| !known.contains(&own.message)))
+            Vec::from_iter(editor.errors_so_far().into_iter().filter(|diagnostic| !known.contains(&diagnostic.message)))
         };
-        let faults =
-            news(self).into_iter().filter(|own| own.span.file == self.file.id && own.rule != Rule::MissingProperty);
-        let paths =
-            faults.filter_map(|own| self.draft.root().path_to(own.span)).filter(|path| path.0.starts_with(&template.0));
+        let faults = news(self)
+            .into_iter()
+            .filter(|diagnostic| diagnostic.span.file == self.file.id && diagnostic.rule != Rule::MissingProperty);
+        let paths = faults
+            .filter_map(|diagnostic| self.draft.root().path_to(diagnostic.span))
+            .filter(|path| path.0.starts_with(&template.0));
         let misfits: BTreeMap<Path, String> = paths.filter_map(|path| self.part_at(&template, &path)).collect();
         self.draft.remove(misfits.keys().map(|path| Removal { path: path.clone(), keep: template.len() }).collect())?;
 

@@ -106,7 +106,7 @@ impl Editor<'_> {
         let definition = facts.types.scope.definition(own_type(facts, kind, name)?);
         let all = facts.places_of(&Mention::of_definition(&definition.name));
         self.require_all_uses_known(name, &Vec::from_iter(all.iter().map(|(_, name)| name.span())))?;
-        match all.iter().filter(|(_, own)| !definition.span().contains(own.span())).count() {
+        match all.iter().filter(|(_, used)| !definition.span().contains(used.span())).count() {
             0 => self.change.notice = Some(format!("Deleted the {} `{name}`.", kind.noun())),
             uses => {
                 return invalid(format!("`{name}` is still used in {}, which its form lists", counted(uses, "place")));
@@ -121,8 +121,8 @@ impl Editor<'_> {
     pub fn add_definition(&mut self, kind: TypeKind, type_name: &str, keyname: &str, name: &str) -> Done {
         self.check_spelling(name)?;
         let (facts, section) = (self.facts, self.type_path(kind, type_name)?.join(keyname));
-        let siblings = self.draft.get(&section).into_iter().flat_map(|own| own.items().iter().chain([own]));
-        if { siblings }.any(|own| own.get(name).is_some()) {
+        let siblings = self.draft.get(&section).into_iter().flat_map(|holder| holder.items().iter().chain([holder]));
+        if { siblings }.any(|sibling| sibling.get(name).is_some()) {
             return invalid(format!("there is an entry `{name}` already"));
         }
         let (types, definer) = (facts.types, Definer::new(facts, self.file.id));
@@ -137,7 +137,8 @@ impl Editor<'_> {
             },
             "requirements" => {
                 let model = models().find_map(|of| of.requirements.get(name));
-                let offered = || models().find_map(capability).and_then(|own| own.get("type").cloned());
+                let offered =
+                    || models().find_map(capability).and_then(|capability_body| capability_body.get("type").cloned());
                 let definition = match model.and_then(|model| definer.requirement(model, None, model.count).ok()) {
                     Some(definition) => definition,
                     None => Value::map([(
@@ -178,13 +179,14 @@ impl Editor<'_> {
 
     /// The type that is called like a member. If there is none, it is defined.
     fn type_for(&mut self, kind: TypeKind, member: &str) -> Done<Value> {
-        let words = member.split(|own: char| !own.is_alphanumeric());
+        let words = member.split(|character: char| !character.is_alphanumeric());
         let wish: String = words
             .flat_map(|word| word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)))
             .collect();
         let known = self.facts.types.scope.visible(self.file.id, kind);
-        let is_alike =
-            |name: &&String| name.rsplit([':', '.']).next().is_some_and(|own| own.eq_ignore_ascii_case(&wish));
+        let is_alike = |name: &&String| {
+            name.rsplit([':', '.']).next().is_some_and(|last_word| last_word.eq_ignore_ascii_case(&wish))
+        };
         if let Some(name) = known.values().find(is_alike) {
             return Ok(Value::text(name));
         }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::vocabulary::Vocabulary;
 use crate::project::{File, path};
-use crate::substitution::{InstanceId, ROOT, Spot, Tree};
+use crate::substitution::{InstanceId, NodeInstance, ROOT, Tree};
 use crate::text::FileId;
 use crate::yaml::{AnchoredComment, Node, Path, Step, anchored_comments};
 
@@ -73,8 +73,10 @@ fn place(tree: &Tree, instance: InstanceId, file: &File, old: &Path, root: &Node
     };
     let Some(key) = entry.map(|entry| &entry.key) else { return Place::Gone };
     let node = key.text().and_then(|name| facts.topology.node_id(name)).filter(|_| section == "node_templates");
-    if let Some(spot) = node.map(|node| Spot { instance, node }).filter(|&spot| tree.child(spot).is_some()) {
-        return Place::AbstractNode(first_part(tree, spot));
+    if let Some(node_instance) =
+        node.map(|node| NodeInstance { instance, node }).filter(|&node_instance| tree.child(node_instance).is_some())
+    {
+        return Place::AbstractNode(first_part(tree, node_instance));
     }
     let new = tree.renamed_at(instance, key.span()).and_then(|name| {
         let holder = service.join(section.as_str());
@@ -86,7 +88,7 @@ fn place(tree: &Tree, instance: InstanceId, file: &File, old: &Path, root: &Node
     new.map_or(Place::Gone, Place::Kept)
 }
 
-fn first_part(tree: &Tree, whole: Spot) -> Path {
+fn first_part(tree: &Tree, whole: NodeInstance) -> Path {
     let nodes = Path::of(&[tree.facts(ROOT).entry_version().service_keyname(), "node_templates"]);
     tree.parts(whole).first().map_or(nodes.clone(), |&part| nodes.join(tree.name(part)))
 }

@@ -3,7 +3,7 @@
 use super::{Flat, Flattener};
 use crate::edit::free_name;
 use crate::model::{Grouping, Restriction, Trigger, TypeKind};
-use crate::substitution::{InstanceId, Spot};
+use crate::substitution::{InstanceId, NodeInstance};
 use crate::topology::{Memberships, Owner};
 use crate::yaml::{Path, Value};
 
@@ -19,24 +19,25 @@ impl<'t> Flattener<'t> {
         let (tree, facts) = (self.tree, self.tree.facts(instance));
         let name = tree.renamed(instance, &policy.name);
         let written = self.rewrite(instance, &policy.body, Owner::Service)?.unwrap_or(Value::Null);
-        let spot_of = |name: &str| facts.topology.node_id(name).map(|node| tree.resolve(Spot { instance, node }));
+        let node_instance_of =
+            |name: &str| facts.topology.node_id(name).map(|node| tree.resolve(NodeInstance { instance, node }));
         let triggers = self.triggers_of(instance, policy);
-        let runs_workflow = |spot: &Spot| {
+        let runs_workflow = |node_instance: &NodeInstance| {
             let mut activities = triggers.iter().flat_map(|trigger| &trigger.activities);
             activities.any(|activity| {
                 activity
                     .subject
                     .as_ref()
-                    .is_some_and(|subject| tree.workflow_for(*spot, activity.kind, subject).is_some())
+                    .is_some_and(|subject| tree.workflow_for(*node_instance, activity.kind, subject).is_some())
             })
         };
         let reached = Memberships::new(facts.topology).reach(policy);
-        let reached: Vec<Spot> = reached.into_iter().filter_map(|name| spot_of(name)).collect();
+        let reached: Vec<NodeInstance> = reached.into_iter().filter_map(|name| node_instance_of(name)).collect();
         let only = if let [only] = reached[..] { Some(only) } else { None };
-        let apart: Vec<Spot> = policy
+        let apart: Vec<NodeInstance> = policy
             .members
             .iter()
-            .filter_map(|name| spot_of(name))
+            .filter_map(|name| node_instance_of(name))
             .filter(runs_workflow)
             .filter(|_| only.is_none())
             .collect();
@@ -47,24 +48,25 @@ impl<'t> Flattener<'t> {
             shares.insert(0, None);
         }
         for share in shares {
-            let is_in_share = |member: Option<Spot>| member.filter(|spot| apart.contains(spot)) == share;
+            let is_in_share =
+                |member: Option<NodeInstance>| member.filter(|node_instance| apart.contains(node_instance)) == share;
             let mut value = self.with_members(instance, policy, TypeKind::Policy, written.clone(), is_in_share);
             for trigger in &triggers {
                 self.trigger(instance, trigger, share.or(only), &mut value)?;
             }
             let new = match share.filter(|_| !policies.is_empty()) {
-                Some(spot) => {
-                    let new = free_name([format!("{name}_{}", tree.name(spot))], |name| tree.has_policy(name));
+                Some(node_instance) => {
+                    let new = free_name([format!("{name}_{}", tree.name(node_instance))], |name| tree.has_policy(name));
                     self.notes.insert(format!(
                         "for `{}`, the policy `{name}` is now `{new}`, since its triggers run workflows there",
-                        tree.name(spot)
+                        tree.name(node_instance)
                     ));
                     new
                 }
                 None => name.to_owned(),
             };
-            if let Some(spot) = share {
-                self.split_policies.insert((name.to_owned(), tree.name(spot).to_owned()), new.clone());
+            if let Some(node_instance) = share {
+                self.split_policies.insert((name.to_owned(), tree.name(node_instance).to_owned()), new.clone());
             }
             policies.push((new, value));
         }
@@ -92,23 +94,23 @@ impl<'t> Flattener<'t> {
         &mut self,
         instance: InstanceId,
         trigger: &Trigger,
-        target: Option<Spot>,
+        target: Option<NodeInstance>,
         policy: &mut Value,
     ) -> Flat<()> {
         let tree = self.tree;
         let Some(mut body) = self.rewrite(instance, &trigger.body, Owner::Service)? else { return Ok(()) };
         let filtered = trigger.target.as_ref().and_then(|name| tree.facts(instance).topology.node_id(name));
-        let filtered = filtered.map(|node| tree.resolve(Spot { instance, node }));
+        let filtered = filtered.map(|node| tree.resolve(NodeInstance { instance, node }));
         self.activities(instance, filtered.or(target), &trigger.activities, body.at_mut(&Path::of(&["action"])));
-        if let Some(spot) = filtered.filter(|&spot| tree.child(spot).is_some()) {
+        if let Some(node_instance) = filtered.filter(|&node_instance| tree.child(node_instance).is_some()) {
             let mut condition = body.get("condition").cloned().unwrap_or(Value::Null);
-            match self.condition_on_part(spot, &mut condition) {
+            match self.condition_on_part(node_instance, &mut condition) {
                 Some(part) => {
                     body.put(&["condition"], condition);
                     body.put(&["target_filter", "node"], part);
                 }
-                None if tree.parts(spot).len() > 1 => {
-                    let (name, node) = (&trigger.name, tree.name(spot));
+                None if tree.parts(node_instance).len() > 1 => {
+                    let (name, node) = (&trigger.name, tree.name(node_instance));
                     self.notes.insert(format!("the trigger `{name}` on `{node}` is now on the first of its parts"));
                 }
                 None => {}
@@ -129,7 +131,7 @@ impl<'t> Flattener<'t> {
         grouping: &Grouping,
         kind: TypeKind,
         mut value: Value,
-        keeps: impl Fn(Option<Spot>) -> bool,
+        keeps: impl Fn(Option<NodeInstance>) -> bool,
     ) -> Value {
         let (tree, facts) = (self.tree, self.tree.facts(instance));
         let (keyname, restriction) = if kind == TypeKind::Group {
@@ -141,7 +143,7 @@ impl<'t> Flattener<'t> {
             .grouping_type(grouping, kind)
             .and_then(|id| facts.types[id].members.restrictions.get(&restriction))
             .filter(|allowed| !allowed.is_empty());
-        let is_taken = |part: &Spot| {
+        let is_taken = |part: &NodeInstance| {
             let inner = tree.facts(part.instance);
             allowed.zip(inner.topology[part.node].type_id).is_none_or(|(allowed, part_type)| {
                 allowed.iter().any(|lookup| lookup.found().is_none_or(|id| inner.is_a(part_type, facts, id)))
@@ -149,16 +151,17 @@ impl<'t> Flattener<'t> {
         };
         let mut members = Vec::new();
         for member in &grouping.members {
-            let spot = facts.topology.node_id(member).map(|node| tree.resolve(Spot { instance, node }));
-            match spot {
-                _ if !keeps(spot) => {}
-                Some(spot) if tree.child(spot).is_some() => {
-                    let parts: Vec<Spot> = tree.parts(spot).into_iter().filter(is_taken).collect();
+            let node_instance =
+                facts.topology.node_id(member).map(|node| tree.resolve(NodeInstance { instance, node }));
+            match node_instance {
+                _ if !keeps(node_instance) => {}
+                Some(node_instance) if tree.child(node_instance).is_some() => {
+                    let parts: Vec<NodeInstance> = tree.parts(node_instance).into_iter().filter(is_taken).collect();
                     if parts.is_empty() {
                         self.notes.insert(format!(
                             "the type of `{}` takes no part of `{}`, which is left out of its {keyname}",
                             tree.renamed(instance, &grouping.name),
-                            tree.name(spot)
+                            tree.name(node_instance)
                         ));
                     }
                     members.extend(parts.into_iter().map(|part| Value::text(tree.name(part))));

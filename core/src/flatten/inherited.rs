@@ -1,7 +1,7 @@
 //! Writes into a template the values of its type that would mean something else in the new service.
 
 use super::{Flat, Flattener};
-use crate::substitution::{InstanceId, Spot};
+use crate::substitution::{InstanceId, NodeInstance};
 use crate::topology::{InheritedValue, Owner};
 use crate::yaml::Value;
 
@@ -17,7 +17,7 @@ impl Flattener<'_> {
             match (rewritten, facts.node_of(owner)) {
                 (Some(rewritten), _) if !is_fixed => facts.assign(body, &keys, rewritten),
                 (_, Some(node)) => {
-                    let (name, value) = (tree.name(Spot { instance, node }), Value::of(value));
+                    let (name, value) = (tree.name(NodeInstance { instance, node }), Value::of(value));
                     self.notes.insert(format!("`{name}` takes `{value}` from a type, and cannot give another value"));
                 }
                 _ => {}

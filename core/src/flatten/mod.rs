@@ -16,7 +16,7 @@ mod workflows;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use crate::substitution::{InstanceId, ROOT, Spot, Tree};
+use crate::substitution::{InstanceId, NodeInstance, ROOT, Tree};
 use crate::tables::{IndexMap, IndexSet};
 use serde::{Deserialize, Serialize};
 use vocabulary::Vocabulary;
@@ -83,7 +83,7 @@ struct Flattener<'t> {
     /// The places of the paths of the attributes that outputs go to.
     output_paths: HashSet<Span>,
     /// The abstract nodes that steps are on, whose parts make a group.
-    grouped: IndexSet<Spot>,
+    grouped: IndexSet<NodeInstance>,
     /// The name of the policy that a target has to itself, by the policy that it is split off and that target.
     split_policies: BTreeMap<(String, String), String>,
     /// Whether a value that moves takes all the defaults of its data type along, or only those that a refinement gives.
@@ -182,19 +182,19 @@ fn needed_files(facts: Facts) -> Vec<String> {
 
 /// Refuses a service with an abstract node that has no implementation, or one that cannot be written in its place.
 fn check(tree: &Tree) -> Flat<()> {
-    let blamed = |spot: Spot, message: String| FlattenError {
-        node: Some(tree.name(tree.outermost(spot)).to_owned()),
+    let blamed = |node_instance: NodeInstance, message: String| FlattenError {
+        node: Some(tree.name(tree.outermost(node_instance)).to_owned()),
         ..FlattenError::new(message)
     };
     if let Some(gap) = tree.gaps.first() {
-        return Err(FlattenError { needs_choice: gap.needs_choice, ..blamed(gap.spot, gap.reason.clone()) });
+        return Err(FlattenError { needs_choice: gap.needs_choice, ..blamed(gap.node_instance, gap.reason.clone()) });
     }
     let misfit = |instance: InstanceId| {
-        let spot = tree.parent(instance)?;
-        let (name, outer) = (tree.name(spot), tree.facts(spot.instance));
+        let node_instance = tree.parent(instance)?;
+        let (name, outer) = (tree.name(node_instance), tree.facts(node_instance.instance));
         let (own, theirs) = (outer.entry_version(), tree.facts(instance).entry_version());
         let has_count =
-            outer.topology[spot.node].template.count.as_ref().is_some_and(|count| count.text() != Some("1"));
+            outer.topology[node_instance.node].template.count.as_ref().is_some_and(|count| count.text() != Some("1"));
         let message = match () {
             () if own.is_2() != theirs.is_2() => format!(
                 "`{name}` is in TOSCA {} and its implementation `{}` in {}, which one file cannot hold",
@@ -205,7 +205,7 @@ fn check(tree: &Tree) -> Flat<()> {
             () if has_count => format!("`{name}` has a count, and its parts would not stay together in each copy"),
             () => return None,
         };
-        Some(blamed(spot, message))
+        Some(blamed(node_instance, message))
     };
     tree.instances().find_map(misfit).map_or(Ok(()), Err)
 }

@@ -1,9 +1,9 @@
 //! Writes the node templates of the new service.
 
-use super::wiring::{Landing, Link};
+use super::wiring::{FlatRelationship, RelationshipTarget};
 use super::{Flat, Flattener};
 use crate::grammar::CUSTOMARY_ORDER;
-use crate::substitution::{InstanceId, ROOT, Spot};
+use crate::substitution::{InstanceId, NodeInstance, ROOT};
 use crate::topology::{Feature, Inside, Member, Owner, Relationship};
 use crate::yaml::{Name, Path, Value};
 
@@ -11,25 +11,30 @@ impl<'t> Flattener<'t> {
     /// The nodes of an instance in the order of its file, with the parts of each abstract node in its place.
     pub fn nodes(&mut self, instance: InstanceId, into: &mut Vec<(Value, Value)>) -> Flat<()> {
         let tree = self.tree;
-        for spot in tree.spots(instance).filter(|&spot| tree.resolve(spot) == spot) {
-            match tree.child(spot) {
+        for node_instance in
+            tree.node_instances(instance).filter(|&node_instance| tree.resolve(node_instance) == node_instance)
+        {
+            match tree.child(node_instance) {
                 Some(child) => {
-                    self.note_losses(spot, child);
+                    self.note_losses(node_instance, child);
                     self.nodes(child, into)?;
                 }
-                None => into.push((Value::text(tree.name(spot)), self.node(spot)?)),
+                None => into.push((Value::text(tree.name(node_instance)), self.node(node_instance)?)),
             }
         }
         Ok(())
     }
 
-    fn node(&mut self, spot: Spot) -> Flat<Value> {
-        let (tree, facts, owner) = (self.tree, self.tree.facts(spot.instance), Owner::Node(spot.node));
-        let template = &facts.topology[spot.node].template;
+    fn node(&mut self, node_instance: NodeInstance) -> Flat<Value> {
+        let (tree, facts, owner) =
+            (self.tree, self.tree.facts(node_instance.instance), Owner::Node(node_instance.node));
+        let template = &facts.topology[node_instance.node].template;
         let source = template.copy.as_ref().and_then(|name| facts.topology.node_id(name));
         // A copy would also take the requirements that are mapped onto its source.
         let source = source.filter(|&node| {
-            spot.instance != ROOT || tree.parts(tree.resolve(Spot { node, ..spot })) != [Spot { node, ..spot }]
+            node_instance.instance != ROOT
+                || tree.parts(tree.resolve(NodeInstance { node, ..node_instance }))
+                    != [NodeInstance { node, ..node_instance }]
         });
         let mut body = Value::map([]);
         for part in source.map(|node| &facts.topology[node].template.body).into_iter().chain([&template.body]) {
@@ -37,7 +42,7 @@ impl<'t> Flattener<'t> {
                 let value = match entry.key.text() {
                     Some("copy") if source.is_some() => None,
                     Some("requirements") => Some(Value::of(&entry.value)),
-                    _ => self.rewrite(spot.instance, &entry.value, owner)?,
+                    _ => self.rewrite(node_instance.instance, &entry.value, owner)?,
                 };
                 let depth = match entry.key.text() {
                     Some("capabilities") => 3,
@@ -53,11 +58,11 @@ impl<'t> Flattener<'t> {
                 }
             }
         }
-        self.write_inherited(spot.instance, owner, &mut body)?;
-        self.map_properties(spot, &mut body)?;
-        let (links, dropped) = tree.links(spot);
+        self.write_inherited(node_instance.instance, owner, &mut body)?;
+        self.map_properties(node_instance, &mut body)?;
+        let (links, dropped) = tree.links(node_instance);
         for link in dropped {
-            let (name, requirement) = (tree.name(spot), link.requirement);
+            let (name, requirement) = (tree.name(node_instance), link.requirement);
             self.notes.insert(format!(
                 "`{name}` has no room for every `{requirement}` that is mapped onto it, so some are left out"
             ));
@@ -65,25 +70,33 @@ impl<'t> Flattener<'t> {
         let mut items = Vec::new();
         for link in &links {
             items.extend(
-                self.assignments(spot, link)?.into_iter().map(|value| Value::map([(link.requirement.as_str(), value)])),
+                self.assignments(node_instance, link)?
+                    .into_iter()
+                    .map(|value| Value::map([(link.requirement.as_str(), value)])),
             );
         }
         let is_copied = template.copy.is_some() && source.is_none() && body.get("requirements").is_none();
         if !links.is_empty() && (!is_copied || links.iter().any(|link| link.own.is_none())) {
             body.put(&["requirements"], Value::list(items));
         }
-        Ok(if spot.instance == ROOT { body } else { body.ordered(CUSTOMARY_ORDER) })
+        Ok(if node_instance.instance == ROOT { body } else { body.ordered(CUSTOMARY_ORDER) })
     }
 
     /// Up to 1.2, a property may be mapped straight to that of a node.
-    fn map_properties(&mut self, spot: Spot, body: &mut Value) -> Flat<()> {
-        let Some(parent) = self.tree.parent(spot.instance) else { return Ok(()) };
-        for route in
-            self.tree.facts(spot.instance).topology.routes().iter().filter(|route| route.feature == Feature::Property)
+    fn map_properties(&mut self, node_instance: NodeInstance, body: &mut Value) -> Flat<()> {
+        let Some(parent) = self.tree.parent(node_instance.instance) else { return Ok(()) };
+        for route in self
+            .tree
+            .facts(node_instance.instance)
+            .topology
+            .routes()
+            .iter()
+            .filter(|route| route.feature == Feature::Property)
         {
             if let Inside::Node(Some(node), path) = &route.inside
-                && let Some((outer, inner)) =
-                    Member::from_key(&route.outer).zip(Member::from_target(path)).filter(|_| *node == spot.node)
+                && let Some((outer, inner)) = Member::from_key(&route.outer)
+                    .zip(Member::from_target(path))
+                    .filter(|_| *node == node_instance.node)
                 && let Some(value) = self.property(parent, &outer)?
             {
                 body.put(&inner.keys(), value);
@@ -93,25 +106,26 @@ impl<'t> Flattener<'t> {
     }
 
     /// What is written after the name of a requirement, for each node that a link ends at.
-    fn assignments(&mut self, source: Spot, link: &Link<'t>) -> Flat<Vec<Value>> {
+    fn assignments(&mut self, source: NodeInstance, link: &FlatRelationship<'t>) -> Flat<Vec<Value>> {
         let (tree, facts) = (self.tree, self.tree.facts(source.instance));
-        let mut landings = link
+        let mut destinations = link
             .target
             .iter()
-            .flat_map(|(target, capabilities)| tree.land(*target, capabilities))
-            .collect::<Vec<Landing>>();
-        let own = link.own.map(|own| self.long_form(source.instance, own, true)).transpose()?;
+            .flat_map(|(target, capabilities)| tree.relationship_targets(*target, capabilities))
+            .collect::<Vec<RelationshipTarget>>();
+        let own = link.own.map(|assignment| self.long_form(source.instance, assignment, true)).transpose()?;
         let index = self.target_index(source, link)?;
-        let is_split = link.own.is_some_and(|own| {
+        let is_split = link.own.is_some_and(|assignment| {
             link.count.is_some_and(|count| {
-                own.assignment.count.as_ref().is_some_and(|all| all.text() != Some(&count.to_string()))
+                assignment.assignment.count.as_ref().is_some_and(|all| all.text() != Some(&count.to_string()))
             })
         });
-        let written_target = link.own.and_then(|own| own.target.node()).map(|node| Spot { node, ..source });
+        let written_target =
+            link.own.and_then(|assignment| assignment.target.node()).map(|node| NodeInstance { node, ..source });
         if let Some(assigned) = link.own.filter(|_| {
             link.outer.is_empty()
                 && !is_split
-                && landings.iter().map(|own| own.spot).eq(written_target)
+                && destinations.iter().map(|destination| destination.node_instance).eq(written_target)
                 && link.target.is_some() == written_target.is_some()
         }) {
             let written =
@@ -122,12 +136,12 @@ impl<'t> Flattener<'t> {
         let mut body = own.unwrap_or(Value::map([]));
         let inner = link
             .own
-            .map(|own| &own.members)
+            .map(|relationship| &relationship.members)
             .or_else(|| Some(&facts.type_of(source.node)?.requirements.get(link.requirement)?.relationship));
         for &(instance, outer) in &link.outer {
-            let is_narrower = inner
-                .and_then(|inner| inner.of)
-                .is_none_or(|inner| outer.members.of.is_some_and(|own| tree.facts(instance).is_a(own, facts, inner)));
+            let is_narrower = inner.and_then(|inner| inner.of).is_none_or(|inner| {
+                outer.members.of.is_some_and(|outer_type| tree.facts(instance).is_a(outer_type, facts, inner))
+            });
             let outer_facts = tree.facts(instance);
             let is_same = |inner, id| facts.is_a(inner, outer_facts, id);
             let inner_type = inner.and_then(|inner| inner.of);
@@ -173,23 +187,27 @@ impl<'t> Flattener<'t> {
             None => {}
         }
         let Some((target, _)) = &link.target else { return Ok(vec![body]) };
-        if landings.iter().all(|landing| landing.is_guess) {
-            landings.truncate(
+        if destinations.iter().all(|destination| destination.is_guess) {
+            destinations.truncate(
                 usize::try_from(facts.room(source.node, link.requirement)).unwrap_or(usize::MAX).saturating_add(1),
             );
-            let names: Vec<String> = landings.iter().map(|landing| format!("`{}`", tree.name(landing.spot))).collect();
-            let fate = if names.is_empty() {
+            let names: Vec<String> =
+                destinations.iter().map(|destination| format!("`{}`", tree.name(destination.node_instance))).collect();
+            let action = if names.is_empty() {
                 "is left out".to_owned()
             } else {
                 format!("now leads to {}", names.join(" and "))
             };
             let (name, target) = (tree.name(source), tree.name(*target));
             self.notes.insert(format!(
-                "`{}` of `{name}` ends at a capability of `{target}` that is not mapped, and {fate}",
+                "`{}` of `{name}` ends at a capability of `{target}` that is not mapped, and {action}",
                 link.requirement
             ));
         }
-        Ok(landings.into_iter().map(|landing| self.aimed(source, link, body.clone(), landing, index.clone())).collect())
+        Ok(destinations
+            .into_iter()
+            .map(|destination| self.aimed(source, link, body.clone(), destination, index.clone()))
+            .collect())
     }
 
     /// What the relationship takes from its type is written out only if `keeps_type`, since another type has its own.
@@ -226,9 +244,16 @@ impl<'t> Flattener<'t> {
     }
 
     /// An assignment with its target, in the short notation if it says no more.
-    fn aimed(&self, source: Spot, link: &Link, mut body: Value, landing: Landing, index: Option<Value>) -> Value {
-        let Landing { spot, capability, is_guess } = landing;
-        let (name, is_indexed) = (Value::text(self.tree.name(spot)), index.is_some());
+    fn aimed(
+        &self,
+        source: NodeInstance,
+        link: &FlatRelationship,
+        mut body: Value,
+        destination: RelationshipTarget,
+        index: Option<Value>,
+    ) -> Value {
+        let RelationshipTarget { node_instance, capability, is_guess } = destination;
+        let (name, is_indexed) = (Value::text(self.tree.name(node_instance)), index.is_some());
         body.put(&["node"], index.map_or(name.clone(), |index| Value::list([name, index]).in_flow()));
         if capability.is_some() || is_guess {
             // Both were about the abstract node.
@@ -236,7 +261,7 @@ impl<'t> Flattener<'t> {
             body.take(&Path::of(&["capability"]));
         }
         // The capability is named unless the requirement would find it anyway.
-        let fitting = self.fitting(source, link.requirement, spot);
+        let fitting = self.fitting(source, link.requirement, node_instance);
         let named = match (capability, &link.target) {
             (Some(mapped), _) => Some(mapped).filter(|_| fitting.len() > 1),
             (None, Some((_, meant))) if body.get("capability").is_none() => {
@@ -254,7 +279,7 @@ impl<'t> Flattener<'t> {
     }
 
     /// The capabilities of a node that are of the type which a requirement asks for, the likeliest first.
-    fn fitting(&self, source: Spot, requirement: &Name, target: Spot) -> Vec<&'t Name> {
+    fn fitting(&self, source: NodeInstance, requirement: &Name, target: NodeInstance) -> Vec<&'t Name> {
         let (here, there) = (self.tree.facts(source.instance), self.tree.facts(target.instance));
         let wanted = here.type_of(source.node).and_then(|of| of.requirements.get(requirement)?.capability.type_id());
         let mut names = Vec::new();

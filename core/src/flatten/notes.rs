@@ -2,16 +2,18 @@
 
 use super::Flattener;
 use crate::model::TypeKind;
-use crate::substitution::{InstanceId, ROOT, Spot};
+use crate::substitution::{InstanceId, NodeInstance, ROOT};
 use crate::topology::Route;
 use crate::yaml::Value;
 
 impl Flattener<'_> {
     /// What an abstract node has that its implementation does not take up.
-    pub fn note_losses(&mut self, spot: Spot, child: InstanceId) {
-        let (tree, outer, inner) = (self.tree, self.tree.facts(spot.instance), self.tree.facts(child));
-        let (name, file, template) = (tree.name(spot), tree.file_name(child), &outer.topology[spot.node].template);
-        for (_, link) in tree.shares(child, tree.links(spot).0).iter().filter(|(mapping, _)| mapping.is_none()) {
+    pub fn note_losses(&mut self, node_instance: NodeInstance, child: InstanceId) {
+        let (tree, outer, inner) = (self.tree, self.tree.facts(node_instance.instance), self.tree.facts(child));
+        let (name, file, template) =
+            (tree.name(node_instance), tree.file_name(child), &outer.topology[node_instance.node].template);
+        for (_, link) in tree.shares(child, tree.links(node_instance).0).iter().filter(|(mapping, _)| mapping.is_none())
+        {
             let target =
                 link.target.as_ref().map_or(String::new(), |(target, _)| format!(" to `{}`", tree.name(*target)));
             self.notes.insert(format!(
@@ -21,7 +23,7 @@ impl Flattener<'_> {
         }
         for (route, link) in tree.passed(child, |route: &Route| matches!(route.port(), Some((_, None)))) {
             if let Some((node, _)) = route.port().filter(|_| link.target.is_none()) {
-                let part = tree.name(Spot { instance: child, node });
+                let part = tree.name(NodeInstance { instance: child, node });
                 self.notes.insert(format!(
                     "what `{name}` asks of the target of `{}` is left out, and `{part}` selects it",
                     link.requirement
@@ -46,7 +48,7 @@ impl Flattener<'_> {
     /// What finds abstract nodes by their type, which their parts do not have.
     pub fn note_remains(&mut self, instance: InstanceId) {
         let (tree, facts) = (self.tree, self.tree.facts(instance));
-        let is_gone = |node| tree.child(Spot { instance, node }).is_some();
+        let is_gone = |node| tree.child(NodeInstance { instance, node }).is_some();
         for call in facts
             .topology
             .sites
@@ -60,7 +62,7 @@ impl Flattener<'_> {
                     && facts.topology[node]
                         .type_id
                         .zip(wanted)
-                        .is_some_and(|(own, wanted)| facts.types.is_a(own, wanted))
+                        .is_some_and(|(actual, wanted)| facts.types.is_a(actual, wanted))
             };
             if facts.topology.node_ids().any(is_found) {
                 self.notes.insert(format!("`{}` no longer finds the abstract nodes", Value::of(call.node)));

@@ -1,11 +1,11 @@
 //! Follows the path of a read across the boundaries. What of it leads through nodes that stay is kept as it is written.
 
 use super::values::{Origin, Written};
-use super::wiring::Link;
+use super::wiring::FlatRelationship;
 use super::{Flat, FlattenError, Flattener};
 use crate::grammar::Version;
 use crate::model::Call;
-use crate::substitution::Spot;
+use crate::substitution::NodeInstance;
 use crate::topology::{Feature, Inside, KEYWORDS, Member, Owner, RelationshipId, Route, Via};
 use crate::yaml::{Name, Node, ScalarKind, Value};
 
@@ -23,15 +23,15 @@ type Prefix = Option<Vec<Value>>;
 /// One of the relationships of a node.
 #[derive(Clone)]
 struct Edge<'t> {
-    source: Spot,
-    link: Link<'t>,
+    source: NodeInstance,
+    link: FlatRelationship<'t>,
     /// Its position among those of its requirement.
     index: usize,
 }
 
 /// What a 1.x path ends at, with the steps into that value.
 enum End<'t, 'a> {
-    Node(Spot, Member, &'a [Node]),
+    Node(NodeInstance, Member, &'a [Node]),
     Relationship(Edge<'t>, &'a [Node]),
 }
 
@@ -98,12 +98,12 @@ impl<'t> Flattener<'t> {
         Ok(is_whole.then(|| Call::write(read.feature.getter(), Value::list(path).in_flow(), version)))
     }
 
-    fn stays(&self, spot: Spot) -> bool {
-        self.tree.child(spot).is_none()
+    fn stays(&self, node_instance: NodeInstance) -> bool {
+        self.tree.child(node_instance).is_none()
     }
 
     /// The relationships of one requirement of a node.
-    fn edges(&self, source: Spot, requirement: &str) -> Vec<Edge<'t>> {
+    fn edges(&self, source: NodeInstance, requirement: &str) -> Vec<Edge<'t>> {
         let (mut edges, mut index) = (Vec::new(), 0_usize);
         for link in self.tree.links(source).0.into_iter().filter(|link| link.requirement.as_str() == requirement) {
             let count = usize::try_from(link.count.unwrap_or(1)).unwrap_or(usize::MAX);
@@ -115,8 +115,10 @@ impl<'t> Flattener<'t> {
 
     fn edge_of(&self, origin: Origin, id: RelationshipId) -> Option<Edge<'t>> {
         let relationship = &self.tree.facts(origin.instance).topology.relationships[id.0];
-        let edges =
-            self.edges(Spot { instance: origin.instance, node: relationship.source }, &relationship.assignment.name);
+        let edges = self.edges(
+            NodeInstance { instance: origin.instance, node: relationship.source },
+            &relationship.assignment.name,
+        );
         edges.into_iter().find(|edge| edge.link.own.is_some_and(|assigned| assigned.id == id))
     }
 
@@ -124,33 +126,33 @@ impl<'t> Flattener<'t> {
         let (tree, Origin { instance, owner, is_moved }) = (self.tree, read.origin);
         let this = (!is_moved).then(|| vec![Value::text("SELF")]);
         match (head, owner, tree.facts(instance).topology.node_id(head)) {
-            ("SELF", Owner::Node(node), _) => self.at_node(read, Spot { instance, node }, this, steps),
+            ("SELF", Owner::Node(node), _) => self.at_node(read, NodeInstance { instance, node }, this, steps),
             ("SELF", Owner::Relationship(id), _) => match self.edge_of(read.origin, id) {
                 Some(edge) => self.at_relationship(read, &edge, this, steps),
                 None => self.as_written(read),
             },
             (_, _, Some(node)) => {
-                let (written, (index, rest)) = (Spot { instance, node }, split_index(steps));
-                let spot = tree.resolve(written);
+                let (written, (index, rest)) = (NodeInstance { instance, node }, split_index(steps));
+                let node_instance = tree.resolve(written);
                 let index = match self.index_of_selected(written)? {
                     Some(selected) => Some(selected),
                     None => self.each(read.origin, index.map_or(&[], std::slice::from_ref))?.pop(),
                 };
-                let gathers = !self.stays(spot) && index.as_ref().and_then(Value::as_text) == Some("ALL");
-                let prefix = Some([Value::text(tree.name(spot))].into_iter().chain(index).collect());
-                let value = self.at_node(read, spot, prefix, rest)?;
+                let gathers = !self.stays(node_instance) && index.as_ref().and_then(Value::as_text) == Some("ALL");
+                let prefix = Some([Value::text(tree.name(node_instance))].into_iter().chain(index).collect());
+                let value = self.at_node(read, node_instance, prefix, rest)?;
                 Ok(if gathers { Some(gathered(Vec::from_iter(value), rest)) } else { value })
             }
             _ => self.as_written(read),
         }
     }
 
-    fn at_node(&mut self, read: Read, spot: Spot, prefix: Prefix, steps: &[Node]) -> Written {
-        let prefix = prefix.filter(|_| self.stays(spot));
+    fn at_node(&mut self, read: Read, node_instance: NodeInstance, prefix: Prefix, steps: &[Node]) -> Written {
+        let prefix = prefix.filter(|_| self.stays(node_instance));
         let words: Vec<Option<&str>> = steps.iter().take(3).map(Node::text).collect();
         let (member, nested) = match words[..] {
             [Some("RELATIONSHIP"), Some(requirement), _] => {
-                return self.limited(|flattener| flattener.along(read, spot, requirement, prefix, steps));
+                return self.limited(|flattener| flattener.along(read, node_instance, requirement, prefix, steps));
             }
             _ if prefix.is_some() => return self.continued(read, prefix, steps),
             [Some("CAPABILITY"), Some(capability), Some(name)] if name != "RELATIONSHIP" => {
@@ -160,11 +162,18 @@ impl<'t> Flattener<'t> {
             _ => return self.continued(read, None, steps),
         };
         let nested = self.each(read.origin, nested)?;
-        self.member(spot, read.feature, &member, nested)
+        self.member(node_instance, read.feature, &member, nested)
     }
 
     /// Takes the steps `RELATIONSHIP, name, index`, which `steps` starts with.
-    fn along(&mut self, read: Read, source: Spot, requirement: &str, prefix: Prefix, steps: &[Node]) -> Written {
+    fn along(
+        &mut self,
+        read: Read,
+        source: NodeInstance,
+        requirement: &str,
+        prefix: Prefix,
+        steps: &[Node],
+    ) -> Written {
         let (index, rest) = split_index(&steps[2..]);
         let taken = self.each(read.origin, &steps[..steps.len() - rest.len()])?;
         let (edges, onward) = (self.edges(source, requirement), extended(&prefix, taken.iter().cloned()));
@@ -212,7 +221,11 @@ impl<'t> Flattener<'t> {
         let Some((word, rest)) = steps.split_first().and_then(|(first, rest)| Some((first.text()?, rest))) else {
             return self.continued(read, prefix, steps);
         };
-        let target = edge.link.target.as_ref().map(|(spot, capabilities)| (tree.resolve(*spot), capabilities.first()));
+        let target = edge
+            .link
+            .target
+            .as_ref()
+            .map(|(node_instance, capabilities)| (tree.resolve(*node_instance), capabilities.first()));
         match (word, target) {
             ("SOURCE", _) => self.at_node(read, edge.source, extended(&prefix, [Value::text(word)]), rest),
             // The relationship ends at a part, which may have what the abstract node does not declare.
@@ -249,17 +262,21 @@ impl<'t> Flattener<'t> {
     }
 
     /// The part that a capability of an abstract node is mapped to, if the node lacks the value that `steps` names.
-    fn part_for(&self, whole: Spot, capability: &'t Name, steps: &[Node]) -> Option<Spot> {
+    fn part_for(&self, whole: NodeInstance, capability: &'t Name, steps: &[Node]) -> Option<NodeInstance> {
         let name = steps.first()?.text().filter(|word| !matches!(*word, "CAPABILITY" | "RELATIONSHIP"))?;
         let is_declared = self.tree.facts(whole.instance).type_of(whole.node)?.members.attribute(name).is_some();
         if is_declared || self.stays(whole) {
             return None;
         }
-        self.tree.land(whole, &[capability]).into_iter().find(|landing| !landing.is_guess).map(|landing| landing.spot)
+        self.tree
+            .relationship_targets(whole, &[capability])
+            .into_iter()
+            .find(|destination| !destination.is_guess)
+            .map(|destination| destination.node_instance)
     }
 
     /// The start of a path to the node at which a relationship of an abstract node ends.
-    fn path_to_target(&mut self, edge: &Edge<'t>, target: Spot) -> Flat<Prefix> {
+    fn path_to_target(&mut self, edge: &Edge<'t>, target: NodeInstance) -> Flat<Prefix> {
         let name = Value::text(self.tree.name(target));
         let has_copies = self.tree.facts(target.instance).topology[target.node].template.count.is_some();
         Ok(match self.target_index(edge.source, &edge.link)? {
@@ -324,75 +341,91 @@ impl<'t> Flattener<'t> {
             [index, rest @ ..] if index.text() == Some("INDEX") && !rest.is_empty() => rest,
             _ => steps,
         };
-        let this = facts.node_of(owner).map(|node| Spot { instance, node });
+        let this = facts.node_of(owner).map(|node| NodeInstance { instance, node });
         let edge = if let Owner::Relationship(id) = owner { self.edge_of(read.origin, id) } else { None };
         let target = edge.as_ref().and_then(|edge| Some(edge.link.target.as_ref()?.0));
-        let named = facts.topology.node_id(head).map(|node| Spot { instance, node });
+        let named = facts.topology.node_id(head).map(|node| NodeInstance { instance, node });
         // Whether the path as it is written would end elsewhere in the new service.
         let mut is_astray = is_moved && KEYWORDS.contains(&head);
         let end = match (head, edge) {
             ("SELF", Some(edge)) if edge.link.has_member(steps) => Some(End::Relationship(edge, steps)),
-            ("SELF" | "SOURCE", _) => this.and_then(|spot| self.end_1(spot, read.feature, steps, &mut is_astray)),
-            ("TARGET", _) => target.and_then(|spot| self.end_1(spot, read.feature, steps, &mut is_astray)),
-            ("HOST", _) => this.and_then(|spot| self.end_on_hosts(spot, read.feature, steps, &mut is_astray)),
-            _ => named.and_then(|spot| self.end_1(spot, read.feature, steps, &mut is_astray)),
+            ("SELF" | "SOURCE", _) => {
+                this.and_then(|node_instance| self.end_1(node_instance, read.feature, steps, &mut is_astray))
+            }
+            ("TARGET", _) => {
+                target.and_then(|node_instance| self.end_1(node_instance, read.feature, steps, &mut is_astray))
+            }
+            ("HOST", _) => {
+                this.and_then(|node_instance| self.end_on_hosts(node_instance, read.feature, steps, &mut is_astray))
+            }
+            _ => named.and_then(|node_instance| self.end_1(node_instance, read.feature, steps, &mut is_astray)),
         };
         match end {
             _ if !is_astray => self.as_written(read),
-            Some(End::Node(spot, member, nested)) => {
+            Some(End::Node(node_instance, member, nested)) => {
                 let nested = self.each(read.origin, nested)?;
-                self.member(spot, read.feature, &member, nested)
+                self.member(node_instance, read.feature, &member, nested)
             }
             Some(End::Relationship(edge, _)) if self.stays(edge.source) => self.as_written(read),
             Some(End::Relationship(edge, steps)) => self.relationship_member(read, &edge, steps),
             // What an abstract node does not declare is looked for in the part that the relationship now ends at.
-            None if !is_moved && named.or(this).is_some_and(|spot| self.stays(spot)) => self.as_written(read),
+            None if !is_moved && named.or(this).is_some_and(|node_instance| self.stays(node_instance)) => {
+                self.as_written(read)
+            }
             None => self.continued(read, None, steps),
         }
     }
 
     /// The second word is a capability or a requirement if the node has one so named (1.3 section 4.4.2).
-    fn end_1<'a>(&self, spot: Spot, feature: Feature, steps: &'a [Node], is_astray: &mut bool) -> Option<End<'t, 'a>> {
-        let spot = self.tree.resolve(spot);
-        *is_astray |= !self.stays(spot);
-        let end = |spot: Spot, capability: Option<&str>, steps: &'a [Node]| {
+    fn end_1<'a>(
+        &self,
+        node_instance: NodeInstance,
+        feature: Feature,
+        steps: &'a [Node],
+        is_astray: &mut bool,
+    ) -> Option<End<'t, 'a>> {
+        let node_instance = self.tree.resolve(node_instance);
+        *is_astray |= !self.stays(node_instance);
+        let end = |node_instance: NodeInstance, capability: Option<&str>, steps: &'a [Node]| {
             let (name, nested) = steps.split_first()?;
             let member = Member::of(capability, name.text()?);
-            member.definition(self.tree.facts(spot.instance).type_of(spot.node)?, feature)?;
-            Some(End::Node(spot, member, nested))
+            member.definition(self.tree.facts(node_instance.instance).type_of(node_instance.node)?, feature)?;
+            Some(End::Node(node_instance, member, nested))
         };
         let (word, rest) = steps.split_first().and_then(|(first, rest)| Some((first.text()?, rest)))?;
         let mut through_requirement = || {
-            let edge = self.edges(spot, word).into_iter().next().filter(|_| !rest.is_empty())?;
+            let edge = self.edges(node_instance, word).into_iter().next().filter(|_| !rest.is_empty())?;
             let at_target = edge.link.target.as_ref().and_then(|(target, capabilities)| {
                 let of_capability = || end(self.tree.resolve(*target), Some(capabilities.first()?), rest);
                 self.end_1(*target, feature, rest, is_astray).or_else(of_capability)
             });
             at_target.or_else(|| edge.link.has_member(rest).then_some(End::Relationship(edge, rest)))
         };
-        end(spot, Some(word), rest).or_else(&mut through_requirement).or_else(|| end(spot, None, steps))
+        end(node_instance, Some(word), rest)
+            .or_else(&mut through_requirement)
+            .or_else(|| end(node_instance, None, steps))
     }
 
     /// The first host, going down, that has the member.
     fn end_on_hosts<'a>(
         &self,
-        mut spot: Spot,
+        mut node_instance: NodeInstance,
         feature: Feature,
         steps: &'a [Node],
         is_astray: &mut bool,
     ) -> Option<End<'t, 'a>> {
-        *is_astray |= !self.stays(spot);
+        *is_astray |= !self.stays(node_instance);
         let mut visited = Vec::new();
-        while !visited.contains(&spot) {
-            visited.push(spot);
-            let facts = self.tree.facts(spot.instance);
-            let is_hosting = |link: &Link| {
-                let defined = || facts.type_of(spot.node)?.requirements.get(link.requirement)?.relationship.of;
+        while !visited.contains(&node_instance) {
+            visited.push(node_instance);
+            let facts = self.tree.facts(node_instance.instance);
+            let is_hosting = |link: &FlatRelationship| {
+                let defined = || facts.type_of(node_instance.node)?.requirements.get(link.requirement)?.relationship.of;
                 let relationship = link.own.map_or_else(defined, |assigned| assigned.members.of);
                 relationship.is_some_and(|id| facts.types.is_hosting(id))
             };
-            spot = self.tree.resolve(self.tree.links(spot).0.into_iter().find(is_hosting)?.target?.0);
-            if let Some(end) = self.end_1(spot, feature, steps, is_astray) {
+            node_instance = self.tree.resolve(self.tree.links(node_instance).0.into_iter().find(is_hosting)?.target?.0);
+            if let Some(end) = self.end_1(node_instance, feature, steps, is_astray) {
                 return Some(end);
             }
         }
@@ -400,8 +433,13 @@ impl<'t> Flattener<'t> {
     }
 
     /// The value of the output that an attribute of an abstract node is mapped to. None if there is no such output.
-    fn output(&mut self, spot: Spot, member: &Member, steps: Vec<Value>) -> Flat<Option<Option<Value>>> {
-        let Some(instance) = self.tree.child(spot) else { return Ok(None) };
+    fn output(
+        &mut self,
+        node_instance: NodeInstance,
+        member: &Member,
+        steps: Vec<Value>,
+    ) -> Flat<Option<Option<Value>>> {
+        let Some(instance) = self.tree.child(node_instance) else { return Ok(None) };
         let flows = self.tree.facts(instance).flows(Feature::Attribute);
         let output = flows.into_iter().find(|flow| flow.member == *member).map(|flow| flow.parameter);
         let Some((written, schema)) = output.and_then(|output| output.given().zip(Some(&output.schema))) else {
@@ -412,21 +450,27 @@ impl<'t> Flattener<'t> {
     }
 
     /// A read of a member of a node or, if the node is abstract, what stands behind that member.
-    pub fn member(&mut self, spot: Spot, feature: Feature, member: &Member, steps: Vec<Value>) -> Written {
+    pub fn member(
+        &mut self,
+        node_instance: NodeInstance,
+        feature: Feature,
+        member: &Member,
+        steps: Vec<Value>,
+    ) -> Written {
         let tree = self.tree;
-        let spot = tree.resolve(spot);
-        let outer = tree.facts(spot.instance);
-        let Some(instance) = tree.child(spot) else {
-            return Ok(Some(member.read(feature, tree.name(spot), steps, outer.entry_version())));
+        let node_instance = tree.resolve(node_instance);
+        let outer = tree.facts(node_instance.instance);
+        let Some(instance) = tree.child(node_instance) else {
+            return Ok(Some(member.read(feature, tree.name(node_instance), steps, outer.entry_version())));
         };
         if feature == Feature::Attribute
-            && let Some(value) = self.output(spot, member, steps.clone())?
+            && let Some(value) = self.output(node_instance, member, steps.clone())?
         {
             return Ok(value);
         }
-        if let Some((property, _)) = outer.written(spot.node, member) {
-            let value = self.property(spot, member)?;
-            return self.part(spot.instance, value, &property.schema, steps);
+        if let Some((property, _)) = outer.written(node_instance.node, member) {
+            let value = self.property(node_instance, member)?;
+            return self.part(node_instance.instance, value, &property.schema, steps);
         }
         let of_part = |route: &Route| {
             let Inside::Node(Some(node), path) = &route.inside else { return None };
@@ -439,20 +483,20 @@ impl<'t> Flattener<'t> {
                 }
                 _ => return None,
             };
-            Some((Spot { instance, node: *node }, inner))
+            Some((NodeInstance { instance, node: *node }, inner))
         };
         match tree.facts(instance).topology.routes().iter().find_map(of_part) {
             Some((part, inner)) if feature == Feature::Attribute => self.member(part, feature, &inner, steps),
             _ => Err(FlattenError::new(format!(
                 "the attribute `{member}` of `{}` is read, but `{}` maps no output to it",
-                tree.name(spot),
+                tree.name(node_instance),
                 tree.file_name(instance)
             ))),
         }
     }
 
     /// The index that picks the target of a relationship among the copies of a node.
-    pub fn target_index(&mut self, source: Spot, link: &Link<'t>) -> Written {
+    pub fn target_index(&mut self, source: NodeInstance, link: &FlatRelationship<'t>) -> Written {
         let Some((target, _)) = link.target else { return Ok(None) };
         if let Some(index) = self.index_of_selected(target)? {
             return Ok(Some(index));
@@ -466,9 +510,9 @@ impl<'t> Flattener<'t> {
     }
 
     /// The same for the node that a requirement mapping puts in the place of a selectable one.
-    fn index_of_selected(&mut self, spot: Spot) -> Written {
-        match self.tree.link_onto(spot) {
-            Some(link) => self.target_index(spot, &link),
+    fn index_of_selected(&mut self, node_instance: NodeInstance) -> Written {
+        match self.tree.link_onto(node_instance) {
+            Some(link) => self.target_index(node_instance, &link),
             None => Ok(None),
         }
     }

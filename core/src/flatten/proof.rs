@@ -38,9 +38,11 @@ impl<'t> Flattener<'t> {
         for name in defined.chain(tree.lifecycle_names().map(|(name, _)| name)) {
             decomposition.workflow_names.insert(name.clone(), tree.workflow_name(instance, &name));
         }
-        for spot in tree.spots(instance) {
-            if let Some(child) = tree.child(spot) {
-                decomposition.implementations.insert(tree.name(spot).to_owned(), self.decomposition(child, result));
+        for node_instance in tree.node_instances(instance) {
+            if let Some(child) = tree.child(node_instance) {
+                decomposition
+                    .implementations
+                    .insert(tree.name(node_instance).to_owned(), self.decomposition(child, result));
             }
         }
         decomposition
@@ -55,14 +57,14 @@ impl<'t> Flattener<'t> {
         };
         // A service with no abstract node stays as it is, whatever was chosen.
         for instance in tree.instances().filter(|_| tree.inner().next().is_some()) {
-            for spot in tree.spots(instance) {
-                let name = tree.name(spot).to_owned();
-                if tree.resolve(spot) != spot && tree.link_onto(spot).is_none() {
-                    intent.selections.insert(name.clone(), tree.name(tree.resolve(spot)).to_owned());
+            for node_instance in tree.node_instances(instance) {
+                let name = tree.name(node_instance).to_owned();
+                if tree.resolve(node_instance) != node_instance && tree.link_onto(node_instance).is_none() {
+                    intent.selections.insert(name.clone(), tree.name(tree.resolve(node_instance)).to_owned());
                 }
-                for link in tree.links(spot).0.into_iter().filter(|link| link.outer.is_empty()) {
+                for link in tree.links(node_instance).0.into_iter().filter(|link| link.outer.is_empty()) {
                     if let Some((target, _)) =
-                        link.target.filter(|_| link.own.is_none_or(|own| own.target.node().is_none()))
+                        link.target.filter(|_| link.own.is_none_or(|relationship| relationship.target.node().is_none()))
                     {
                         intent
                             .targets

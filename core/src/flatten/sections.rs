@@ -2,7 +2,7 @@
 
 use super::{Flat, Flattener};
 use crate::grammar::CUSTOMARY_ORDER;
-use crate::substitution::{InstanceId, ROOT, Spot};
+use crate::substitution::{InstanceId, NodeInstance, ROOT};
 use crate::topology::{Feature, Inside, Owner};
 use crate::yaml::{Entry, Name, Node, Path, Step, Value};
 
@@ -29,8 +29,8 @@ impl<'t> Flattener<'t> {
             self.named_sections(instance, &mut service)?;
             self.note_remains(instance);
         }
-        for &spot in &self.grouped {
-            self.group_of_parts(spot, &mut service, &mut file);
+        for &node_instance in &self.grouped {
+            self.group_of_parts(node_instance, &mut service, &mut file);
         }
         for (name, definition) in std::mem::take(&mut self.inputs) {
             service.put(&["inputs", &name], definition);
@@ -84,7 +84,7 @@ impl<'t> Flattener<'t> {
     }
 
     /// The parts of an abstract node make a group of its name, which a step can have as its target.
-    fn group_of_parts(&self, spot: Spot, service: &mut Value, file: &mut Value) {
+    fn group_of_parts(&self, node_instance: NodeInstance, service: &mut Value, file: &mut Value) {
         let tree = self.tree;
         let is_2 = tree.facts(ROOT).entry_version().is_2();
         if is_2 && file.at_mut(&Path::of(&["group_types", GROUP_TYPE])).is_none() {
@@ -93,38 +93,45 @@ impl<'t> Flattener<'t> {
                 Value::map([("description", Value::text("The parts of a node that was substituted."))]),
             );
         }
-        let members = Value::names(tree.parts(spot).into_iter().map(|part| tree.name(part)));
+        let members = Value::names(tree.parts(node_instance).into_iter().map(|part| tree.name(part)));
         let group = Value::map([
             ("type", Value::text(if is_2 { GROUP_TYPE } else { "tosca.groups.Root" })),
             ("members", members),
         ]);
-        service.put(&["groups", tree.name(spot)], group);
+        service.put(&["groups", tree.name(node_instance)], group);
     }
 
     /// The service's own mappings, which now lead to the parts of the abstract nodes that they led to.
     fn mappings(&mut self, section: &Node) -> Value {
         let tree = self.tree;
-        let port = |spot: Spot, name: Option<&Name>| match name {
-            Some(name) => Value::names([tree.name(spot), name]),
-            None => Value::text(tree.name(spot)),
+        let port = |node_instance: NodeInstance, name: Option<&Name>| match name {
+            Some(name) => Value::names([tree.name(node_instance), name]),
+            None => Value::text(tree.name(node_instance)),
         };
         let mut value = self.vocabulary.respelt(section);
         // Going backwards keeps the places of the earlier targets in a list.
         for route in tree.facts(ROOT).topology.routes().iter().rev() {
             let Inside::Node(Some(node), path) = &route.inside else { continue };
-            let spot = Spot { instance: ROOT, node: *node };
-            let Some(place) = section.path_to(route.target.span()).filter(|_| tree.child(spot).is_some()) else {
+            let node_instance = NodeInstance { instance: ROOT, node: *node };
+            let Some(place) = section.path_to(route.target.span()).filter(|_| tree.child(node_instance).is_some())
+            else {
                 continue;
             };
             let mut targets: Vec<Value> = match route.feature {
                 Feature::Capability => {
-                    let landings = tree.land(spot, path.first().as_slice());
-                    landings.first().map(|landing| port(landing.spot, landing.capability)).into_iter().collect()
+                    let destinations = tree.relationship_targets(node_instance, path.first().as_slice());
+                    destinations
+                        .first()
+                        .map(|destination| port(destination.node_instance, destination.capability))
+                        .into_iter()
+                        .collect()
                 }
-                _ => tree.outlets(spot, path.first()).into_iter().map(|(part, name)| port(part, name)).collect(),
+                _ => {
+                    tree.outlets(node_instance, path.first()).into_iter().map(|(part, name)| port(part, name)).collect()
+                }
             };
             if targets.is_empty() {
-                let (outer, name) = (route.outer.first().map_or("", Name::as_str), tree.name(spot));
+                let (outer, name) = (route.outer.first().map_or("", Name::as_str), tree.name(node_instance));
                 self.notes.insert(format!("the mapping of `{outer}` is left out, since the implementation of `{name}` does not take it further"));
             }
             match (place.0.last(), value.at_mut(&place.prefix(place.len() - 1)), targets.len()) {

@@ -4,7 +4,7 @@ use super::{Flat, FlattenError, Flattener};
 use crate::grammar::Version;
 use crate::model::{Call, Function};
 use crate::project::path;
-use crate::substitution::{InstanceId, Spot};
+use crate::substitution::{InstanceId, NodeInstance};
 use crate::topology::{Feature, KEYWORDS, Member, NodeId, Owner, RelationshipId};
 use crate::types::{Form, Primitive, Property, Schema};
 use crate::yaml::{Name, Node, Path, Step, Value};
@@ -59,7 +59,8 @@ impl<'t> Flattener<'t> {
     }
 
     fn call(&mut self, origin: Origin, call: &Call) -> Written {
-        let is_abstract = |node| self.tree.child(self.tree.resolve(Spot { instance: origin.instance, node })).is_some();
+        let is_abstract =
+            |node| self.tree.child(self.tree.resolve(NodeInstance { instance: origin.instance, node })).is_some();
         match (call.function(), origin.owner) {
             (Function::GetInput, _) => self.input(origin, call),
             (Function::GetProperty, _) => self.read(origin, Feature::Property, call.node, call.arguments),
@@ -84,7 +85,7 @@ impl<'t> Flattener<'t> {
     /// An abstract node has one copy, whose index is 0, however many its parts have.
     fn is_of_abstract_node(&self, Origin { instance, owner, .. }: Origin) -> bool {
         let node = self.tree.facts(instance).node_of(owner);
-        node.is_some_and(|node| self.tree.child(Spot { instance, node }).is_some())
+        node.is_some_and(|node| self.tree.child(NodeInstance { instance, node }).is_some())
     }
 
     /// The position of a relationship of an abstract node, which is another in the part that gets it.
@@ -141,7 +142,9 @@ impl<'t> Flattener<'t> {
             let definition = self.vocabulary.definition(tree.facts(instance).entry().id, scalar.span())?;
             let node = topology.node_id(scalar.text()?).filter(|&node| topology.name(node).span() == definition);
             match node {
-                Some(node) => tree.parts(tree.resolve(Spot { instance, node })).first().map(|&part| tree.name(part)),
+                Some(node) => {
+                    tree.parts(tree.resolve(NodeInstance { instance, node })).first().map(|&part| tree.name(part))
+                }
                 None => tree.renamed_at(instance, definition),
             }
         };
@@ -215,10 +218,10 @@ impl<'t> Flattener<'t> {
     }
 
     /// The value that an abstract node gives to a property.
-    pub fn property(&mut self, spot: Spot, member: &Member) -> Written {
+    pub fn property(&mut self, node_instance: NodeInstance, member: &Member) -> Written {
         let mut values = Vec::new();
-        let facts = self.tree.facts(spot.instance);
-        if let Some((property, written)) = facts.written(spot.node, member) {
+        let facts = self.tree.facts(node_instance.instance);
+        if let Some((property, written)) = facts.written(node_instance.node, member) {
             let void = property.given().filter(|_| facts.implied_value(property).is_none()).map(Node::span);
             // Tools for 1.x take a property with nothing after its name as not given.
             let given = |value| {
@@ -230,7 +233,7 @@ impl<'t> Flattener<'t> {
             };
             for (value, owner) in written {
                 let Some(value) = given(value).filter(|value| Some(value.span()) != void) else { continue };
-                values.extend(self.moved(spot.instance, value, owner, &property.schema)?);
+                values.extend(self.moved(node_instance.instance, value, owner, &property.schema)?);
             }
         }
         Ok(if member.is_list() { Some(Value::list(values).in_flow()) } else { values.pop() })

@@ -246,11 +246,11 @@ impl Vocabulary {
             let is_service = file.document().service.is_some();
             self.copied_files.contains_key(&file.id)
                 || is_service
-                || (!is_there && definitions(file).any(|own| self.known.contains_key(&known(own).0)))
+                || (!is_there && definitions(file).any(|definition| self.known.contains_key(&known(definition).0)))
         };
         let is_profile = matches!(import.source, Some(ImportSource::Profile(_)));
         let must_move = import.prefix.is_none() && merged.iter().any(clashes);
-        let prefix = match self.imported.iter().find(|(own, _)| *own == source) {
+        let prefix = match self.imported.iter().find(|(imported, _)| *imported == source) {
             Some((_, prefix)) => prefix.clone(),
             None if (must_move && !is_profile) || self.takes_in(facts, import, resolution) => {
                 resolution.files().iter().for_each(|file| self.copy(facts, file));
@@ -258,7 +258,7 @@ impl Vocabulary {
             }
             None => {
                 let stem = import.prefix.as_deref().or(must_move.then_some("profile"));
-                let is_free = |prefix: &String| self.imported.iter().all(|(_, own)| own.as_ref() != Some(prefix));
+                let is_free = |prefix: &String| self.imported.iter().all(|(_, other)| other.as_ref() != Some(prefix));
                 let prefix = stem.and_then(|stem| {
                     [stem.to_owned()].into_iter().chain((2..).map(|number| format!("{stem}{number}"))).find(is_free)
                 });
@@ -321,8 +321,8 @@ impl Vocabulary {
                 ((Symbol::Type(_), _), _) => Some((&reference.name, None)),
                 _ => None,
             });
-        let of_capabilities = topology.relationships.iter().filter_map(|own| match own.capability {
-            Wanted::OfType(id) => Some((own.assignment.capability.as_ref()?, Some(types.name(id).span()))),
+        let of_capabilities = topology.relationships.iter().filter_map(|relationship| match relationship.capability {
+            Wanted::OfType(id) => Some((relationship.assignment.capability.as_ref()?, Some(types.name(id).span()))),
             _ => None,
         });
         let of_repositories = topology
@@ -331,9 +331,9 @@ impl Vocabulary {
             .map(|name| (name, scope.repository(name.span().file, name).found().map(Name::span)));
         let calls: Vec<Call> =
             file.document().root.iter().flat_map(|root| Call::all(root, file.document().version)).collect();
-        let of_functions = calls
-            .iter()
-            .map(|call| (&call.name, scope.function(file.id, call.bare_name()).found().map(|own| own.name.span())));
+        let of_functions = calls.iter().map(|call| {
+            (&call.name, scope.function(file.id, call.bare_name()).found().map(|function| function.name.span()))
+        });
 
         for (name, definition) in
             of_types.chain(of_capabilities).chain(of_repositories).chain(of_functions).filter(|(name, _)| is_here(name))

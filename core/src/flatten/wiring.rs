@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::project::Need;
-use crate::substitution::{self, InstanceId, Spot, Tree};
+use crate::substitution::{self, InstanceId, NodeInstance, Tree};
 use crate::tables::IndexSet;
 use crate::topology::{Feature, Quota, Relationship, Route};
 use crate::types::Demand;
@@ -11,18 +11,18 @@ use crate::yaml::{Name, Node};
 
 /// One relationship of a node, with the assignments that make it: the node's own, then those mapped onto it.
 #[derive(Clone, Debug)]
-pub(super) struct Link<'t> {
+pub(super) struct FlatRelationship<'t> {
     pub requirement: &'t Name,
     pub own: Option<&'t Relationship>,
     /// From the inside out.
     pub outer: Vec<(InstanceId, &'t Relationship)>,
     /// The node that it ends at, with the capabilities that would do, the likeliest first.
-    pub target: Option<(Spot, Vec<&'t Name>)>,
+    pub target: Option<(NodeInstance, Vec<&'t Name>)>,
     /// How many relationships it stands for. None if a function says that, and it then counts as one.
     pub count: Option<u64>,
 }
 
-impl Link<'_> {
+impl FlatRelationship<'_> {
     /// Keeps at most some of its relationships, and gives a link for the rest, if there are any.
     fn split_off(&mut self, most: u64) -> Option<Self> {
         let rest = self.count?.checked_sub(most).filter(|&rest| rest > 0)?;
@@ -40,8 +40,8 @@ impl Link<'_> {
 
 /// Where a relationship ends in the new service.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Landing<'t> {
-    pub spot: Spot,
+pub(super) struct RelationshipTarget<'t> {
+    pub node_instance: NodeInstance,
     /// The capability that a mapping has led to.
     pub capability: Option<&'t Name>,
     /// Whether the capability was not mapped, so that this is one of the parts that have its like.
@@ -50,18 +50,25 @@ pub(super) struct Landing<'t> {
 
 impl<'t> Tree<'t> {
     /// The relationships of a node, and those that were mapped onto it and found no room.
-    pub(super) fn links(&'t self, spot: Spot) -> (Vec<Link<'t>>, Vec<Link<'t>>) {
-        let facts = self.facts(spot.instance);
-        let mut links: Vec<Link> = facts.topology.relationships_of(spot.node).map(|own| self.link(spot, own)).collect();
+    pub(super) fn links(
+        &'t self,
+        node_instance: NodeInstance,
+    ) -> (Vec<FlatRelationship<'t>>, Vec<FlatRelationship<'t>>) {
+        let facts = self.facts(node_instance.instance);
+        let mut links: Vec<FlatRelationship> = facts
+            .topology
+            .relationships_of(node_instance.node)
+            .map(|relationship| self.link(node_instance, relationship))
+            .collect();
         let mut dropped = Vec::new();
-        let is_onto_it = |route: &Route| matches!(route.port(), Some((node, Some(_))) if node == spot.node);
-        let mut pending = VecDeque::from(self.passed(spot.instance, is_onto_it));
+        let is_onto_it = |route: &Route| matches!(route.port(), Some((node, Some(_))) if node == node_instance.node);
+        let mut pending = VecDeque::from(self.passed(node_instance.instance, is_onto_it));
         while let Some((route, mut passed)) = pending.pop_front() {
             let Some((_, Some(requirement))) = route.port() else { continue };
-            let is_free = |link: &Link| link.requirement == requirement && link.outer.is_empty();
+            let is_free = |link: &FlatRelationship| link.requirement == requirement && link.outer.is_empty();
             let added = links.iter().filter(|link| link.requirement == requirement && link.own.is_none());
             let room = facts
-                .room(spot.node, requirement)
+                .room(node_instance.node, requirement)
                 .saturating_sub(added.map(|link| link.count.unwrap_or(1)).fold(0, u64::saturating_add));
             let open = links.iter().position(|link| is_free(link) && link.target.is_none());
             // 1.x files give the inner requirement a stand-in target, so that the service is complete on its own.
@@ -71,50 +78,61 @@ impl<'t> Tree<'t> {
             match place {
                 Some(at) => {
                     let unfilled = links[at].split_off(passed.count.unwrap_or(1));
-                    let filled = Link { requirement, own: links[at].own, ..passed };
+                    let filled = FlatRelationship { requirement, own: links[at].own, ..passed };
                     links.splice(at..=at, [filled].into_iter().chain(unfilled));
                 }
-                None if room > 0 => links.push(Link { requirement, ..passed }),
+                None if room > 0 => links.push(FlatRelationship { requirement, ..passed }),
                 None => {
                     pending.retain(|(other, _)| !std::ptr::eq(*other, route));
                     dropped.push(passed);
                 }
             }
         }
-        self.apply_choices(spot, &mut links);
+        self.apply_choices(node_instance, &mut links);
         (links, dropped)
     }
 
-    fn link(&'t self, source: Spot, own: &'t Relationship) -> Link<'t> {
+    fn link(&'t self, source: NodeInstance, own: &'t Relationship) -> FlatRelationship<'t> {
         let facts = self.facts(source.instance);
-        let target = own.target.node().map(|node| (Spot { node, ..source }, facts.capabilities_for(own)));
+        let target = own.target.node().map(|node| (NodeInstance { node, ..source }, facts.capabilities_for(own)));
         let count = own.assignment.count.as_ref().map_or(Some(1), |count| count.text()?.parse().ok());
-        Link { requirement: &own.assignment.name, own: Some(own), outer: Vec::new(), target, count }
+        FlatRelationship { requirement: &own.assignment.name, own: Some(own), outer: Vec::new(), target, count }
     }
 
     /// Gives each dangling requirement the node of its own service that the user has chosen for it.
-    fn apply_choices(&'t self, spot: Spot, links: &mut Vec<Link<'t>>) {
-        let facts = self.facts(spot.instance);
-        for (name, requirement) in facts.type_of(spot.node).iter().flat_map(|of| &of.requirements) {
+    fn apply_choices(&'t self, node_instance: NodeInstance, links: &mut Vec<FlatRelationship<'t>>) {
+        let facts = self.facts(node_instance.instance);
+        for (name, requirement) in facts.type_of(node_instance.node).iter().flat_map(|of| &of.requirements) {
             let need = Need::Target(name.to_string());
             let is_chosen = facts
                 .catalog
                 .project
                 .choices()
-                .get(&facts.entry().path, facts.topology.name(spot.node), &need)
+                .get(&facts.entry().path, facts.topology.name(node_instance.node), &need)
                 .is_some();
-            if !is_chosen || !facts.needs_target(spot.node, name) || facts.topology.is_mapped(spot.node, name) {
+            if !is_chosen
+                || !facts.needs_target(node_instance.node, name)
+                || facts.topology.is_mapped(node_instance.node, name)
+            {
                 continue;
             }
-            let Some(node) = substitution::targets(facts, spot.node, requirement).chosen().and_then(|own| own.subject)
+            let Some(node) = substitution::targets(facts, node_instance.node, requirement)
+                .chosen()
+                .and_then(|candidate| candidate.subject)
             else {
                 continue;
             };
-            let demand = Demand::open(facts.topology[spot.node].type_id, requirement);
-            let target = Some((Spot { node, ..spot }, facts.fitting(demand, node)));
+            let demand = Demand::open(facts.topology[node_instance.node].type_id, requirement);
+            let target = Some((NodeInstance { node, ..node_instance }, facts.fitting(demand, node)));
             match links.iter_mut().find(|link| link.requirement == name && link.target.is_none()) {
                 Some(open) => open.target = target,
-                None => links.push(Link { requirement: name, own: None, outer: Vec::new(), target, count: Some(1) }),
+                None => links.push(FlatRelationship {
+                    requirement: name,
+                    own: None,
+                    outer: Vec::new(),
+                    target,
+                    count: Some(1),
+                }),
             }
         }
     }
@@ -124,14 +142,19 @@ impl<'t> Tree<'t> {
         &'t self,
         instance: InstanceId,
         is_wanted: impl Fn(&Route) -> bool,
-    ) -> Vec<(&'t Route, Link<'t>)> {
+    ) -> Vec<(&'t Route, FlatRelationship<'t>)> {
         let wanted = |route: &&Route| route.feature == Feature::Requirement && is_wanted(route);
         let routes: Vec<&Route> = self.facts(instance).topology.routes().iter().filter(wanted).collect();
         let Some(parent) = self.parent(instance).filter(|_| !routes.is_empty()) else { return Vec::new() };
         let shares = self.shares(instance, self.links(parent).0);
-        let from_outside = |link: &Link<'t>| Link {
+        let from_outside = |link: &FlatRelationship<'t>| FlatRelationship {
             own: None,
-            outer: link.own.map(|own| (parent.instance, own)).into_iter().chain(link.outer.iter().copied()).collect(),
+            outer: link
+                .own
+                .map(|relationship| (parent.instance, relationship))
+                .into_iter()
+                .chain(link.outer.iter().copied())
+                .collect(),
             ..link.clone()
         };
         let taken = |route: &'t Route| {
@@ -143,11 +166,16 @@ impl<'t> Tree<'t> {
 
     /// Gives each relationship of a substituted node to a mapping, or to none. Where there are too few to go round,
     /// the mappings that lead to mandatory requirements come first (2.0 section 15.5.4).
-    pub(super) fn shares(&'t self, instance: InstanceId, links: Vec<Link<'t>>) -> Vec<(Option<usize>, Link<'t>)> {
+    pub(super) fn shares(
+        &'t self,
+        instance: InstanceId,
+        links: Vec<FlatRelationship<'t>>,
+    ) -> Vec<(Option<usize>, FlatRelationship<'t>)> {
         let facts = self.facts(instance);
         let mut shares = Vec::new();
         for name in links.iter().map(|link| link.requirement).collect::<IndexSet<&Name>>() {
-            let mut own: VecDeque<Link> = links.iter().filter(|link| link.requirement == name).cloned().collect();
+            let mut own: VecDeque<FlatRelationship> =
+                links.iter().filter(|link| link.requirement == name).cloned().collect();
             let mappings = facts.requirement_mappings(name);
             let mut order: Vec<usize> = (0..mappings.len()).collect();
             order.sort_by_key(|&at| (mappings[at][0].quota() == Quota::Rest, !facts.is_mandatory(mappings[at])));
@@ -176,70 +204,89 @@ impl<'t> Tree<'t> {
     }
 
     /// The node that takes the place of a selectable one, through a mapping or the user's choice, or else that node.
-    pub(super) fn resolve(&'t self, mut spot: Spot) -> Spot {
-        while self.facts(spot.instance).topology[spot.node].template.is_selected() {
-            let facts = self.facts(spot.instance);
+    pub(super) fn resolve(&'t self, mut node_instance: NodeInstance) -> NodeInstance {
+        while self.facts(node_instance.instance).topology[node_instance.node].template.is_selected() {
+            let facts = self.facts(node_instance.instance);
             let chosen = || {
                 facts.catalog.project.choices().get(
                     &facts.entry().path,
-                    facts.topology.name(spot.node),
+                    facts.topology.name(node_instance.node),
                     &Need::Selection,
                 )?;
-                Some(Spot { node: substitution::selections(facts, spot.node).chosen()?.subject?, ..spot })
+                Some(NodeInstance {
+                    node: substitution::selections(facts, node_instance.node).chosen()?.subject?,
+                    ..node_instance
+                })
             };
-            match self.link_onto(spot).and_then(|link| link.target).map(|(target, _)| target).or_else(chosen) {
-                Some(other) => spot = other,
+            match self.link_onto(node_instance).and_then(|link| link.target).map(|(target, _)| target).or_else(chosen) {
+                Some(other) => node_instance = other,
                 None => break,
             }
         }
-        spot
+        node_instance
     }
 
     /// The relationship whose target a mapping puts in the place of a selectable node.
-    pub(super) fn link_onto(&'t self, spot: Spot) -> Option<Link<'t>> {
-        let passed = self.passed(spot.instance, |route| route.port() == Some((spot.node, None)));
+    pub(super) fn link_onto(&'t self, node_instance: NodeInstance) -> Option<FlatRelationship<'t>> {
+        let passed = self.passed(node_instance.instance, |route| route.port() == Some((node_instance.node, None)));
         passed.into_iter().map(|(_, link)| link).find(|link| link.target.is_some())
     }
 
     /// The nodes that are written for a node: itself, or all its parts.
-    pub(super) fn parts(&'t self, spot: Spot) -> Vec<Spot> {
-        match self.child(spot) {
-            Some(child) => {
-                self.spots(child).filter(|&part| self.resolve(part) == part).flat_map(|part| self.parts(part)).collect()
-            }
-            None => vec![spot],
+    pub(super) fn parts(&'t self, node_instance: NodeInstance) -> Vec<NodeInstance> {
+        match self.child(node_instance) {
+            Some(child) => self
+                .node_instances(child)
+                .filter(|&part| self.resolve(part) == part)
+                .flat_map(|part| self.parts(part))
+                .collect(),
+            None => vec![node_instance],
         }
     }
 
     /// Where a relationship to one of some capabilities of a node ends.
-    pub(super) fn land(&'t self, spot: Spot, capabilities: &[&'t Name]) -> Vec<Landing<'t>> {
-        let spot = self.resolve(spot);
-        let Some(child) = self.child(spot) else { return vec![Landing { spot, capability: None, is_guess: false }] };
-        let (outer, inner) = (self.facts(spot.instance), self.facts(child));
-        let onward = |part: Spot, capability: Option<&'t Name>, is_guess: bool| {
-            self.land(part, capability.as_slice()).into_iter().map(move |landing| Landing {
-                capability: landing.capability.or(capability),
-                is_guess: is_guess || landing.is_guess,
-                ..landing
+    pub(super) fn relationship_targets(
+        &'t self,
+        node_instance: NodeInstance,
+        capabilities: &[&'t Name],
+    ) -> Vec<RelationshipTarget<'t>> {
+        let node_instance = self.resolve(node_instance);
+        let Some(child) = self.child(node_instance) else {
+            return vec![RelationshipTarget { node_instance, capability: None, is_guess: false }];
+        };
+        let (outer, inner) = (self.facts(node_instance.instance), self.facts(child));
+        let onward = |part: NodeInstance, capability: Option<&'t Name>, is_guess: bool| {
+            self.relationship_targets(part, capability.as_slice()).into_iter().map(move |destination| {
+                RelationshipTarget {
+                    capability: destination.capability.or(capability),
+                    is_guess: is_guess || destination.is_guess,
+                    ..destination
+                }
             })
         };
         let mapped =
             |name: &&Name| inner.topology.routes().iter().find(|route| route.is_of(Feature::Capability, name))?.port();
         if let Some((node, capability)) = capabilities.iter().find_map(mapped) {
-            return onward(Spot { instance: child, node }, capability, false).collect();
+            return onward(NodeInstance { instance: child, node }, capability, false).collect();
         }
         // The parts that come last stand for the whole, as far as order goes.
-        let wanted =
-            capabilities.first().and_then(|name| outer.type_of(spot.node)?.capabilities.get(*name)?.members.of);
-        let like = |part: Spot| {
+        let wanted = capabilities
+            .first()
+            .and_then(|name| outer.type_of(node_instance.node)?.capabilities.get(*name)?.members.of);
+        let like = |part: NodeInstance| {
             let mut offered = inner.type_of(part.node)?.capabilities.values();
-            let found = offered
-                .find(|own| own.members.of.zip(wanted).is_some_and(|(own, wanted)| inner.is_a(own, outer, wanted)));
+            let found = offered.find(|capability| {
+                capability
+                    .members
+                    .of
+                    .zip(wanted)
+                    .is_some_and(|(offered_type, wanted)| inner.is_a(offered_type, outer, wanted))
+            });
             (found.is_some() || wanted.is_none()).then(|| (part, found.map(|capability| &capability.name)))
         };
-        let alike: Vec<(Spot, Option<&Name>)> =
-            self.spots(child).filter(|&part| self.resolve(part) == part).filter_map(like).collect();
-        let is_last = |part: Spot| {
+        let alike: Vec<(NodeInstance, Option<&Name>)> =
+            self.node_instances(child).filter(|&part| self.resolve(part) == part).filter_map(like).collect();
+        let is_last = |part: NodeInstance| {
             let dependents = inner.topology.dependents(part.node);
             alike.iter().all(|(other, _)| *other == part || !dependents[other.node.0])
         };
@@ -251,10 +298,19 @@ impl<'t> Tree<'t> {
     }
 
     /// The requirements, or the selectable nodes, that a requirement of a node is mapped to in the end.
-    pub(super) fn outlets(&'t self, spot: Spot, requirement: Option<&'t Name>) -> Vec<(Spot, Option<&'t Name>)> {
-        let Some((instance, name)) = self.child(spot).zip(requirement) else { return vec![(spot, requirement)] };
+    pub(super) fn outlets(
+        &'t self,
+        node_instance: NodeInstance,
+        requirement: Option<&'t Name>,
+    ) -> Vec<(NodeInstance, Option<&'t Name>)> {
+        let Some((instance, name)) = self.child(node_instance).zip(requirement) else {
+            return vec![(node_instance, requirement)];
+        };
         let routes =
             self.facts(instance).topology.routes().iter().filter(|route| route.is_of(Feature::Requirement, name));
-        routes.filter_map(Route::port).flat_map(|(node, inner)| self.outlets(Spot { instance, node }, inner)).collect()
+        routes
+            .filter_map(Route::port)
+            .flat_map(|(node, inner)| self.outlets(NodeInstance { instance, node }, inner))
+            .collect()
     }
 }

@@ -3,7 +3,7 @@
 use super::{Flat, Flattener};
 use crate::edit::free_name;
 use crate::model::{Activity, ActivityKind, Workflow, WorkflowStep};
-use crate::substitution::{InstanceId, ROOT, Spot, Tree};
+use crate::substitution::{InstanceId, NodeInstance, ROOT, Tree};
 use crate::topology::{Feature, Member, Owner, Precedence};
 use crate::yaml::{Name, Node, Path, Value};
 
@@ -15,7 +15,7 @@ impl<'t> Flattener<'t> {
         self.steps_on_abstract_nodes.clear();
         for step in workflow.steps.iter().filter(|step| step.target_relationship.is_none()) {
             let node = step.target.as_ref().and_then(|target| facts.topology.node_id(target));
-            let node = node.filter(|&node| tree.child(Spot { instance, node }).is_some());
+            let node = node.filter(|&node| tree.child(NodeInstance { instance, node }).is_some());
             let body = step.name.as_ref().and_then(|name| written.get("steps")?.get(name));
             self.steps_on_abstract_nodes.extend(body.map(|body| body.target().span()).zip(node));
         }
@@ -61,11 +61,13 @@ impl<'t> Flattener<'t> {
     fn step(&mut self, instance: InstanceId, step: &WorkflowStep, body: &mut Value) -> Flat<()> {
         let tree = self.tree;
         let node = step.target.as_ref().and_then(|target| tree.facts(instance).topology.node_id(target));
-        let spot = node.map(|node| tree.resolve(Spot { instance, node })).filter(|&spot| tree.child(spot).is_some());
-        let on_node = spot.filter(|_| step.target_relationship.is_none());
+        let node_instance = node
+            .map(|node| tree.resolve(NodeInstance { instance, node }))
+            .filter(|&node_instance| tree.child(node_instance).is_some());
+        let on_node = node_instance.filter(|_| step.target_relationship.is_none());
         let inlined = self.activities(instance, on_node, &step.activities, body.at_mut(&Path::of(&["activities"])));
-        let Some(spot) = spot else { return Ok(()) };
-        if let [(part, Some(requirement))] = tree.outlets(spot, step.target_relationship.as_ref())[..] {
+        let Some(node_instance) = node_instance else { return Ok(()) };
+        if let [(part, Some(requirement))] = tree.outlets(node_instance, step.target_relationship.as_ref())[..] {
             body.put(&["target"], Value::text(tree.name(part)));
             body.put(&["target_relationship"], Value::text(requirement));
             return Ok(());
@@ -75,14 +77,14 @@ impl<'t> Flattener<'t> {
         if !tree.facts(instance).entry_version().is_2()
             && inlined == step.activities.len()
             && let Some(mut condition) = body.get(keyname).cloned()
-            && let Some(part) = self.condition_on_part(spot, &mut condition)
+            && let Some(part) = self.condition_on_part(node_instance, &mut condition)
         {
             body.put(&[keyname], condition);
             body.put(&["target"], part);
             return Ok(());
         }
-        body.put(&["target"], Value::text(tree.name(spot)));
-        self.grouped.insert(spot);
+        body.put(&["target"], Value::text(tree.name(node_instance)));
+        self.grouped.insert(node_instance);
         Ok(())
     }
 
@@ -90,7 +92,7 @@ impl<'t> Flattener<'t> {
     pub fn activities(
         &self,
         instance: InstanceId,
-        target: Option<Spot>,
+        target: Option<NodeInstance>,
         activities: &[Activity],
         written: Option<&mut Value>,
     ) -> usize {
@@ -98,7 +100,9 @@ impl<'t> Flattener<'t> {
         let mut inlined = 0;
         for (activity, item) in activities.iter().zip(items.iter_mut().filter(|item| !item.entries().is_empty())) {
             let Some(subject) = &activity.subject else { continue };
-            if let Some((child, name)) = target.and_then(|spot| self.tree.workflow_for(spot, activity.kind, subject)) {
+            if let Some((child, name)) =
+                target.and_then(|node_instance| self.tree.workflow_for(node_instance, activity.kind, subject))
+            {
                 let mut inputs = item.entries().iter().find_map(|(_, call)| call.get("inputs")).cloned();
                 if let Some(called) = self.tree.workflow_named(child, &name) {
                     self.rename_inputs(child, called, inputs.as_mut());
@@ -117,7 +121,7 @@ impl<'t> Flattener<'t> {
     }
 
     /// Renames the attributes in a 1.x condition on an abstract node to those of one part, and gives the name of that.
-    pub fn condition_on_part(&mut self, spot: Spot, condition: &mut Value) -> Option<Value> {
+    pub fn condition_on_part(&mut self, node_instance: NodeInstance, condition: &mut Value) -> Option<Value> {
         let (mut pending, mut part) = (vec![condition], None);
         while let Some(clause) = pending.pop() {
             match clause {
@@ -129,8 +133,9 @@ impl<'t> Flattener<'t> {
                             pending.push(operand);
                             continue;
                         }
-                        let read =
-                            self.member(spot, Feature::Attribute, &Member::of(None, name), Vec::new()).ok()??;
+                        let read = self
+                            .member(node_instance, Feature::Attribute, &Member::of(None, name), Vec::new())
+                            .ok()??;
                         let [node, attribute] = read.get("get_attribute")?.items() else { return None };
                         if part.get_or_insert(node.clone()) != node {
                             return None;
@@ -149,23 +154,25 @@ impl<'t> Flattener<'t> {
     pub fn lifecycle_workflow(&mut self, instance: InstanceId, name: &str, is_removal: bool) -> Value {
         let (tree, topology) = (self.tree, self.tree.facts(instance).topology);
         let mut steps = Value::map([]);
-        for spot in tree.spots(instance).filter(|&spot| tree.resolve(spot) == spot) {
-            let activity = match tree.workflow_for(spot, ActivityKind::Delegate, name) {
+        for node_instance in
+            tree.node_instances(instance).filter(|&node_instance| tree.resolve(node_instance) == node_instance)
+        {
+            let activity = match tree.workflow_for(node_instance, ActivityKind::Delegate, name) {
                 Some((child, name)) => ("inline", Value::Text(tree.workflow_name(child, &name))),
                 None => ("delegate", Value::text(name)),
             };
-            let target = Value::text(tree.name(spot));
+            let target = Value::text(tree.name(node_instance));
             let step = Value::map([("target", target.clone()), ("activities", Value::list([Value::map([activity])]))]);
             steps.add(&[], target, step);
-            self.grouped.extend(tree.child(spot).map(|_| spot));
+            self.grouped.extend(tree.child(node_instance).map(|_| node_instance));
         }
         for relationship in topology.relationships.iter().filter(|edge| edge.precedence != Precedence::Waived) {
             let Some(target) = relationship.target.node() else { continue };
-            let mut ends = [target, relationship.source].map(|node| tree.resolve(Spot { instance, node }));
+            let mut ends = [target, relationship.source].map(|node| tree.resolve(NodeInstance { instance, node }));
             if is_removal {
                 ends.reverse();
             }
-            let [first, next] = ends.map(|spot| tree.name(spot));
+            let [first, next] = ends.map(|node_instance| tree.name(node_instance));
             let successors = steps.get(first).and_then(|step| step.get("on_success")).map_or(&[][..], Value::items);
             if ends.iter().all(|end| end.instance == instance) && !successors.contains(&Value::text(next)) {
                 steps.push(&[first, "on_success"], Value::text(next));
@@ -201,18 +208,18 @@ impl<'t> Tree<'t> {
 
     /// Whether an instance, or one below it, has a workflow.
     pub(super) fn defines_below(&'t self, instance: InstanceId, name: &str) -> bool {
-        let mut children = self.spots(instance).filter_map(|spot| self.child(spot));
+        let mut children = self.node_instances(instance).filter_map(|node_instance| self.child(node_instance));
         self.workflow_named(instance, name).is_some() || children.any(|child| self.defines_below(child, name))
     }
 
     /// The implementation of a node, and its workflow that carries out an activity on that node.
     pub(super) fn workflow_for(
         &'t self,
-        spot: Spot,
+        node_instance: NodeInstance,
         kind: ActivityKind,
         subject: &str,
     ) -> Option<(InstanceId, String)> {
-        let child = self.child(spot)?;
+        let child = self.child(node_instance)?;
         let name = match kind {
             ActivityKind::CallOperation => {
                 let mappings = self.facts(child).topology.service.substitution_mappings.as_ref()?;

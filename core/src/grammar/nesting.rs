@@ -36,7 +36,9 @@ impl Holds {
     /// What is written under a key, or with None in an item of a list.
     pub fn below(self, key: Option<&str>) -> Self {
         match (self, key) {
-            (Self::Fields(section), Some(key)) if section.all().any(|own| own.name == key) => section.holds(key),
+            (Self::Fields(section), Some(key)) if section.all().any(|keyname| keyname.name == key) => {
+                section.holds(key)
+            }
             (Self::Fields(section), Some(_))
                 if let (true, Self::Named(operation)) = (section.is_interface(), section.holds("operations")) =>
             {

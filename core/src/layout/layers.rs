@@ -50,11 +50,12 @@ pub(super) fn arrange(sizes: &[Point], ties: &[Tie], aspect: f64) -> Piece {
         spacer.guests[to].extend(is_hosting.then_some((from, shift)));
     }
     // The library's time grows with the square of the components, so a box on its own does not go through it.
-    let (alone, tied): (Vec<usize>, Vec<usize>) = (0..sizes.len()).partition(|&own| spacer.pulls[own].is_empty());
-    let vertices = Vec::from_iter(tied.iter().map(|&own| (own as u32, (1.0, 1.0))));
+    let (alone, tied): (Vec<usize>, Vec<usize>) = (0..sizes.len()).partition(|&index| spacer.pulls[index].is_empty());
+    let vertices = Vec::from_iter(tied.iter().map(|&index| (index as u32, (1.0, 1.0))));
     let components = rust_sugiyama::from_vertices_and_edges(&vertices, &downward(sizes.len(), ties), &config);
-    let mut pieces =
-        Vec::from_iter(alone.into_iter().map(|own| Piece { corners: vec![(own, Point::default())], size: sizes[own] }));
+    let mut pieces = Vec::from_iter(
+        alone.into_iter().map(|index| Piece { corners: vec![(index, Point::default())], size: sizes[index] }),
+    );
     for (places, ..) in components {
         let places = places.into_iter().map(|(position, place)| (tied[position], place)).collect();
         pieces.push(spacer.space(&rows(places, sizes, aspect), aspect));
@@ -78,7 +79,7 @@ fn downward(count: usize, ties: &[Tie]) -> Vec<(u32, u32)> {
         numbers
     };
     let (by_all, by_hosting) = (knots(|_| true), knots(|tie| tie.is_hosting));
-    let height = |own: usize| (by_all[own], by_hosting[own], own);
+    let height = |index: usize| (by_all[index], by_hosting[index], index);
     let edge = |tie: &Tie| {
         if height(tie.from) > height(tie.to) {
             (tie.from as u32, tie.to as u32)
@@ -92,11 +93,11 @@ fn downward(count: usize, ties: &[Tie]) -> Vec<(u32, u32)> {
 /// The boxes of each rank from left to right. A rank that is too long for the window is dealt into several rows.
 fn rows(mut places: Vec<(usize, (f64, f64))>, sizes: &[Point], aspect: f64) -> Vec<Vec<usize>> {
     sort_along(&mut places, |&(_, (x, _))| x);
-    let area: f64 = places.iter().map(|&(own, _)| (sizes[own].x + GAP.x) * (sizes[own].y + GAP.y)).sum();
+    let area: f64 = places.iter().map(|&(index, _)| (sizes[index].x + GAP.x) * (sizes[index].y + GAP.y)).sum();
     let mut ranks: BTreeMap<i64, Vec<usize>> = BTreeMap::new();
-    places.into_iter().for_each(|(own, (_, y))| ranks.entry(y.round() as i64).or_default().push(own));
+    places.into_iter().for_each(|(index, (_, y))| ranks.entry(y.round() as i64).or_default().push(index));
     let deal = |rank: Vec<usize>| {
-        let width: f64 = rank.iter().map(|&own| sizes[own].x + GAP.x).sum();
+        let width: f64 = rank.iter().map(|&index| sizes[index].x + GAP.x).sum();
         let count =
             ((width / (area * aspect * 2.0).sqrt().max(READABLE)).ceil() as usize).clamp(1, rank.len().div_ceil(4));
         (0..count).map(move |row| rank.iter().copied().skip(row).step_by(count).collect())
@@ -120,8 +121,8 @@ impl Spacer<'_> {
         // Very many rows stay centred, since they would drift sideways.
         let sweeps = if self.sizes.len() > SMALL_GRAPH && rows.len() > MOST_ROWS { 0 } else { SWEEPS };
         for row in std::iter::repeat_n(rows.iter().chain(rows.iter().rev()), sweeps).flatten() {
-            self.settle(row, |spacer, own| {
-                let pulls = spacer.pulls[own]
+            self.settle(row, |spacer, index| {
+                let pulls = spacer.pulls[index]
                     .iter()
                     .map(|&(other, shift, weight)| ((spacer.centres[other] + shift) * weight, weight));
                 let (sum, weight) = pulls.fold((0.0, 0.0), |(sum, total), (pull, weight)| (sum + pull, total + weight));
@@ -130,10 +131,10 @@ impl Spacer<'_> {
         }
         // Last, a host goes right under the middle of what it hosts.
         for row in rows {
-            self.settle(row, |spacer, own| {
-                let guests = &spacer.guests[own];
+            self.settle(row, |spacer, index| {
+                let guests = &spacer.guests[index];
                 let sum: f64 = guests.iter().map(|&(guest, shift)| spacer.centres[guest] + shift).sum();
-                if guests.is_empty() { spacer.centres[own] } else { sum / guests.len() as f64 }
+                if guests.is_empty() { spacer.centres[index] } else { sum / guests.len() as f64 }
             });
         }
         let whole = self.stacked(rows);
@@ -144,8 +145,8 @@ impl Spacer<'_> {
         // A column ends only where no host is still to come.
         let (mut pieces, mut start, mut awaited) = (Vec::new(), 0, BTreeSet::<usize>::new());
         for (end, row) in (1..).zip(rows) {
-            awaited.extend(row.iter().flat_map(|&own| &self.hosts[own]));
-            row.iter().for_each(|own| _ = awaited.remove(own));
+            awaited.extend(row.iter().flat_map(|&index| &self.hosts[index]));
+            row.iter().for_each(|index| _ = awaited.remove(index));
             if end == rows.len() || (awaited.is_empty() && end - start >= rows.len().div_ceil(columns)) {
                 pieces.push(self.stacked(&rows[std::mem::replace(&mut start, end)..end]));
             }
@@ -156,15 +157,15 @@ impl Spacer<'_> {
     fn stacked(&self, rows: &[Vec<usize>]) -> Piece {
         let (mut boxes, mut top) = (Vec::new(), 0.0);
         for row in rows {
-            let rect = |own: usize| {
+            let rect = |index: usize| {
                 Rect::new(
-                    Point::new(self.centres[own] - self.sizes[own].x / 2.0, top),
-                    self.sizes[own].x,
-                    self.sizes[own].y,
+                    Point::new(self.centres[index] - self.sizes[index].x / 2.0, top),
+                    self.sizes[index].x,
+                    self.sizes[index].y,
                 )
             };
-            boxes.extend(row.iter().map(|&own| (own, rect(own))));
-            top += row.iter().map(|&own| self.sizes[own].y).fold(0.0, f64::max) + GAP.y;
+            boxes.extend(row.iter().map(|&index| (index, rect(index))));
+            top += row.iter().map(|&index| self.sizes[index].y).fold(0.0, f64::max) + GAP.y;
         }
         Piece::new(&boxes)
     }

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::layers::{self, SMALL_GRAPH, Tie};
-use crate::picture::{Link, Point, Sketch, sort_along};
+use crate::picture::{Point, Sketch, SketchEdge, sort_along};
 
 /// The room for a group's outline and label.
 const AROUND_GROUP: Point = Point::new(12.0, 10.0);
@@ -22,7 +22,7 @@ struct Units<'a> {
     /// For each outermost block: its unit, its corner within that, and the links of all that is in it.
     unit_of: Vec<usize>,
     corners: Vec<Point>,
-    links: Vec<Vec<Link>>,
+    links: Vec<Vec<SketchEdge>>,
 }
 
 /// The top left corner of each outermost block, by its number.
@@ -89,12 +89,16 @@ impl<'a> Units<'a> {
         )
     }
 
-    fn links_of(&self, unit: usize) -> impl Iterator<Item = (&Link, usize)> {
+    fn links_of(&self, unit: usize) -> impl Iterator<Item = (&SketchEdge, usize)> {
         self.units[unit].blocks.iter().flat_map(|&block| self.links[block].iter().map(move |link| (link, block)))
     }
 
     /// Some units, and all that hosting links lead to from them. `follows` is given a link and its near end.
-    fn hosted_with(&self, units: impl IntoIterator<Item = usize>, follows: fn(&Link, usize) -> bool) -> Vec<usize> {
+    fn hosted_with(
+        &self,
+        units: impl IntoIterator<Item = usize>,
+        follows: fn(&SketchEdge, usize) -> bool,
+    ) -> Vec<usize> {
         let mut seen = HashSet::new();
         let (mut found, mut done) = (Vec::from_iter(units.into_iter().filter(|&unit| seen.insert(unit))), 0);
         while let Some(&unit) = found.get(done) {
@@ -116,7 +120,7 @@ impl<'a> Units<'a> {
         members.sort_unstable();
         let Some(&first) = members.first() else { return };
         let numbers: HashMap<usize, usize> = members.iter().copied().zip(0..).collect();
-        let tie = |unit: usize, link: &Link| {
+        let tie = |unit: usize, link: &SketchEdge| {
             let ((source, left), (target, right)) = (self.locate(link.from), self.locate(link.to));
             let is_hosting = self.sketch.graph().edges[link.edge].is_hosting();
             (source == unit && target != unit).then_some(Tie {

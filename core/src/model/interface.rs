@@ -57,7 +57,7 @@ impl Interface {
     }
 
     pub fn handler(&self, name: &str) -> Option<&Operation> {
-        self.handlers().find(|own| own.name.as_str() == name)
+        self.handlers().find(|operation| operation.name.as_str() == name)
     }
 }
 

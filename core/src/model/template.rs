@@ -70,7 +70,7 @@ pub(crate) struct RequirementAssignment {
 
 impl Assignments {
     pub fn interface(&self, name: &str) -> Option<&Interface> {
-        self.interfaces.iter().find(|own| own.name.as_str() == name)
+        self.interfaces.iter().find(|interface| interface.name.as_str() == name)
     }
 
     /// The values that an operation is given for its inputs, and then those that its whole interface is given.
@@ -81,7 +81,7 @@ impl Assignments {
     }
 
     pub fn property(&self, name: &str) -> Option<&Node> {
-        self.properties.iter().find(|(own, _)| own.as_str() == name).map(|(_, value)| value)
+        self.properties.iter().find(|(other, _)| other.as_str() == name).map(|(_, value)| value)
     }
 
     /// These assignments, and those of `source` that they do not replace.
@@ -117,7 +117,7 @@ impl NodeTemplate {
     }
 
     pub fn capability(&self, name: &str) -> Option<&Arc<Assignments>> {
-        self.capabilities.iter().find(|(own, _)| own.as_str() == name).map(|(_, assignments)| assignments)
+        self.capabilities.iter().find(|(other, _)| other.as_str() == name).map(|(_, assignments)| assignments)
     }
 
     /// This template with what it takes from the one that it copies. Its own `requirements` replace the whole list.
@@ -147,7 +147,7 @@ impl NodeTemplate {
 }
 
 fn over<T: Clone>(own: &[T], inherited: &[T], name: fn(&T) -> &Name) -> Vec<T> {
-    let is_replaced = |item: &T| own.iter().any(|own| name(own) == name(item));
+    let is_replaced = |item: &T| own.iter().any(|replacement| name(replacement) == name(item));
     inherited.iter().filter(|item| !is_replaced(item)).chain(own).cloned().collect()
 }
 

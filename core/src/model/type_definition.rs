@@ -193,7 +193,7 @@ impl CountRange {
     }
 
     pub fn is_within(self, outer: Self) -> bool {
-        self.min >= outer.min && outer.max.is_none_or(|most| self.max.is_some_and(|own| own <= most))
+        self.min >= outer.min && outer.max.is_none_or(|most| self.max.is_some_and(|max| max <= most))
     }
 }
 

@@ -62,10 +62,10 @@ pub(crate) enum ActivityKind {
 impl WorkflowStep {
     /// What it does, in a few words. The states that it sets are named only if it does nothing else.
     pub fn summary(&self) -> String {
-        let does_more = self.activities.iter().any(|own| own.kind != ActivityKind::SetState);
-        let words = |own: &Activity| {
-            let subject = own.subject.as_deref()?;
-            match own.kind {
+        let does_more = self.activities.iter().any(|activity| activity.kind != ActivityKind::SetState);
+        let words = |activity: &Activity| {
+            let subject = activity.subject.as_deref()?;
+            match activity.kind {
                 ActivityKind::CallOperation => subject.rsplit('.').next().map(str::to_owned),
                 ActivityKind::Delegate => Some(subject.to_owned()),
                 ActivityKind::Inline => Some(format!("run {subject}")),

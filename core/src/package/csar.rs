@@ -92,8 +92,9 @@ impl Package {
         };
         let others = listing(self.texts.iter().filter(implements).map(|(path, _)| path.as_str()));
         let metadata = document.root.as_ref().and_then(|root| root.get("metadata"));
-        let names_itself =
-            ["template_name", "template_version"].iter().all(|key| metadata.is_some_and(|own| own.get(key).is_some()));
+        let names_itself = ["template_name", "template_version"]
+            .iter()
+            .all(|key| metadata.is_some_and(|metadata| metadata.get(key).is_some()));
         let is_2 = document.version.is_2();
         if !(self.root_yaml().eq([&entry]) && others.is_empty() && (is_2 || names_itself)) {
             let (place, versions) = match is_2 {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::manifest::Manifest;
-use super::{Package, SealNoteKind, named_or_counted};
+use super::{IntegrityNoteKind, Package, named_or_counted};
 use crate::project::{Design, Fingerprint, layout_without_trial_values};
 use crate::text::Source;
 
@@ -55,7 +55,7 @@ impl Design {
             design.list_in_manifests(&mut package.texts);
         }
         for note in design.renew_checksums(&mut package.texts, kind == ExportKind::Files, &content) {
-            if note.kind == SealNoteKind::Renewed { &mut notes } else { &mut faults }.push(note.to_string());
+            if note.kind == IntegrityNoteKind::Renewed { &mut notes } else { &mut faults }.push(note.to_string());
         }
         for (path, fingerprint) in &self.binaries {
             match content(fingerprint) {
@@ -88,7 +88,8 @@ impl Design {
     /// Tools refuse a file that a package's manifest omits, so the added layout files go into each manifest that
     /// lists their service. A signed one is left alone, since moving a node should not cost a signature.
     fn list_in_manifests(&self, texts: &mut BTreeMap<String, Source>) {
-        let is_signed = |holder: &String| self.seals.iter().any(|seal| seal.is_signature && seal.file == *holder);
+        let is_signed =
+            |holder: &String| self.integrity_records.iter().any(|record| record.is_signature && record.file == *holder);
         let holders = self.files.keys().filter(|path| Manifest::is_file(path) && !Manifest::is_meta(path));
         for holder in holders.filter(|holder| !is_signed(holder)) {
             for service in self.services_without_layout_file() {

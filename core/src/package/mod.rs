@@ -6,11 +6,11 @@ mod csar;
 mod export;
 mod folder;
 mod ignore_rules;
+mod integrity;
 mod manifest;
 mod named_paths;
 mod packing;
 mod private_keys;
-mod seals;
 mod secrets;
 mod selection;
 mod sharing;
@@ -19,9 +19,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 pub use export::{ExportKind, Exported};
 pub use folder::{EntryKind, FolderAccess, FolderContents, FolderEntry, FolderOptions, LeftOut, LeftOutReason};
+pub use integrity::{IntegrityNote, IntegrityNoteKind};
 pub use named_paths::Places;
 pub use packing::ArchiveFormat;
-pub use seals::{SealNote, SealNoteKind};
 pub use secrets::{PossibleSecret, SecretKind};
 use serde_bytes::ByteBuf;
 pub use sharing::{Extras, SharedLink};
@@ -195,7 +195,7 @@ impl Package {
         (design.files, design.is_whole) = (self.texts.clone(), true);
         design.binaries = self.binaries().map(|(path, bytes)| (path.clone(), Fingerprint::of(bytes))).collect();
         design.modes = self.modes.clone();
-        design.seals = seals::find(&design);
+        design.integrity_records = integrity::find(&design);
         design
     }
 }

@@ -30,7 +30,9 @@ fn starts_key(line: &str) -> bool {
     let line = line.trim();
     let is_header = |ending: &&str| {
         line.split_once(ending).is_some_and(|(before, after)| {
-            let first_word = after.trim_start().split(|own: char| !own.is_ascii_alphanumeric() && !"+/".contains(own));
+            let first_word = after
+                .trim_start()
+                .split(|character: char| !character.is_ascii_alphanumeric() && !"+/".contains(character));
             // A string has its line breaks escaped, or loses them.
             let has_body =
                 after.starts_with("\\n") || after.starts_with("\\r") || { first_word }.any(|word| word.len() >= 40);

@@ -50,7 +50,7 @@ pub(super) fn height(values: &[OuterValue]) -> f64 {
 pub(super) fn chips(values: &[OuterValue], frame: Rect, sketch: &Sketch) -> Vec<Chip> {
     let mut all = Vec::new();
     for direction in [Direction::In, Direction::Out] {
-        let heading = |name: &String| Some((name.clone(), sketch.block(name).map(|own| Card::heading(own.rect))?));
+        let heading = |name: &String| Some((name.clone(), sketch.block(name).map(|block| Card::heading(block.rect))?));
         let touched = |nodes: &[String]| Vec::from_iter(nodes.iter().filter_map(heading).take(MOST_THREADS));
         let mut column =
             Vec::from_iter(column(values, direction).into_iter().map(|(chip, nodes)| (chip, touched(nodes))));

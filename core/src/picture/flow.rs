@@ -40,7 +40,7 @@ const OFFSET: f64 = 10.0;
 impl FlowPicture {
     /// Draws a flow between the blocks of a sketch: all of it, or the arrows that come near an area.
     pub fn new(flow: &DataFlow, sketch: &Sketch, area: Option<Rect>) -> Self {
-        let heading = |name: &str| sketch.block(name).map(|own| Card::heading(own.rect));
+        let heading = |name: &str| sketch.block(name).map(|block| Card::heading(block.rect));
         let mut arrows: Vec<Arrow> = Vec::new();
         for read in &flow.reads {
             let Some((from, to)) = heading(&read.node).zip(heading(&read.reader)) else { continue };

@@ -31,7 +31,7 @@ fn centre_and_sides(rect: Rect) -> [f64; 3] {
 /// The least step sideways that puts a centre or a side in line with another's, and the guide for it.
 fn pull(moving: Rect, others: impl Iterator<Item = Rect>, reach: f64) -> Option<(f64, Guide)> {
     let pairs = others.flat_map(|other| {
-        centre_and_sides(other).into_iter().zip(centre_and_sides(moving)).map(move |(x, own)| (x - own, x, other))
+        centre_and_sides(other).into_iter().zip(centre_and_sides(moving)).map(move |(x, edge)| (x - edge, x, other))
     });
     let rank = |&(step, _, other): &(f64, f64, Rect)| step.abs() + (other.min.y - moving.min.y).abs() * 1e-6;
     let (step, x, other) = pairs.filter(|(step, ..)| step.abs() <= reach).min_by(|a, b| rank(a).total_cmp(&rank(b)))?;
@@ -44,7 +44,11 @@ impl Sketch {
     pub fn snap(&self, names: &HashSet<String>, by: Point, reach: f64, area: Rect) -> (Point, Vec<Guide>) {
         let is_moving = self.within(names);
         let rects = |moves: bool| {
-            self.blocks().iter().zip(&is_moving).filter(move |(_, own)| **own == moves).map(|(block, _)| block.rect)
+            self.blocks()
+                .iter()
+                .zip(&is_moving)
+                .filter(move |(_, is_block_moving)| **is_block_moving == moves)
+                .map(|(block, _)| block.rect)
         };
         let Some(moving) = rects(true).reduce(Rect::union).map(|rect| rect.shifted(by)) else {
             return (by, Vec::new());
@@ -53,7 +57,7 @@ impl Sketch {
         let across = pull(moving, others(), reach);
         let down = pull(moving.turned(), others().map(Rect::turned), reach)
             .map(|(step, (a, b))| (step, (a.turned(), b.turned())));
-        let step = Point::new(across.map_or(0.0, |own| own.0), down.map_or(0.0, |own| own.0));
+        let step = Point::new(across.map_or(0.0, |alignment| alignment.0), down.map_or(0.0, |alignment| alignment.0));
         (by + step, across.into_iter().chain(down).map(|(_, guide)| guide).collect())
     }
 
@@ -62,7 +66,9 @@ impl Sketch {
         use Alignment::*;
         let turn = |rect: Rect| if matches!(alignment, Top | Middle | Bottom | Down) { rect.turned() } else { rect };
         let mut cards = Vec::from_iter(
-            names.iter().filter_map(|name| Some((name, turn(self.block(name).filter(|own| own.host.is_none())?.rect)))),
+            names
+                .iter()
+                .filter_map(|name| Some((name, turn(self.block(name).filter(|block| block.host.is_none())?.rect)))),
         );
         let all = cards.iter().map(|&(_, rect)| rect).reduce(Rect::union).unwrap_or_default();
         let is_spread = matches!(alignment, Across | Down);

@@ -20,7 +20,7 @@ pub(super) fn search(start: Point, end: Point, obstacles: &[Rect], clearance: f6
     }
     let lines = |axis: fn(Point) -> f64| {
         let mut all = Vec::from_iter(walls.iter().flat_map(|wall| [wall.min, wall.max]).chain([from, to]).map(axis));
-        sort_along(&mut all, |&own| own);
+        sort_along(&mut all, |&guest| guest);
         all.dedup();
         all
     };

@@ -27,7 +27,7 @@ pub use geometry::{Curve, Point, Rect};
 pub use guides::{Alignment, Guide};
 use route::Router;
 pub use shapes::{Flag, Looks, Shape};
-pub use sketch::{Block, Link, Sketch};
+pub use sketch::{Block, Sketch, SketchEdge};
 pub use zone::{Island, Regrouping, Zone};
 
 use crate::diagnostic::Severity;
@@ -111,7 +111,7 @@ impl Sketch {
             cards.entry(index).or_insert_with(|| self.card(index));
         }
         let router = Router::new(self, earlier, if area.is_some() { 60 } else { 2000 });
-        let line = |&Link { edge: number, from, to }: &Link| {
+        let line = |&SketchEdge { edge: number, from, to }: &SketchEdge| {
             let edge = &graph.edges[number];
             let (source, target) = (&cards[&from], &cards[&to]);
             let start = source.outlet(Some(edge.requirement.as_str()).filter(|_| source.name == edge.source));

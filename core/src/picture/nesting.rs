@@ -77,8 +77,9 @@ fn hosts(graph: &Graph, ends: &[Option<(usize, usize)>]) -> Vec<Option<usize>> {
 /// Raises each guest above those of its host that it, or something in it, relates to.
 fn levels(hosts: &[Option<usize>], ends: &[Option<(usize, usize)>]) -> (Vec<usize>, Vec<Option<usize>>) {
     const MOST_LEVELS: usize = 8;
-    let lineage =
-        |node: usize| std::iter::successors(Some(node), |&own| hosts[own]).filter(|&own| hosts[own].is_some());
+    let lineage = |node: usize| {
+        std::iter::successors(Some(node), |&guest| hosts[guest]).filter(|&follower| hosts[follower].is_some())
+    };
     let siblings = |&(source, target): &(usize, usize)| {
         lineage(source)
             .find_map(|a| lineage(target).find(|&b| hosts[a] == hosts[b]).map(|b| (a, b)))
@@ -106,7 +107,7 @@ impl Nest<'_> {
     fn measure(&mut self, node: usize) -> Point {
         let mut guests = self.guests[node].clone();
         let first_leader =
-            |guest: usize| std::iter::successors(Some(guest), |&own| self.leaders[own]).last().unwrap_or(guest);
+            |guest: usize| std::iter::successors(Some(guest), |&shown| self.leaders[shown]).last().unwrap_or(guest);
         sort_along(&mut guests, |&guest| first_leader(guest) as f64);
         sort_along(&mut guests, |&guest| -(self.levels[guest] as f64));
         let sizes: Vec<Point> = guests.iter().map(|&guest| self.measure(guest)).collect();

@@ -99,14 +99,16 @@ impl Family {
 impl Picture {
     /// Its shapes, with those of a data flow, from the back to the front.
     pub fn shapes(&self, flow: Option<&FlowPicture>, looks: &dyn Looks) -> Vec<Shape> {
-        let cards =
-            |is_open: bool| self.cards.iter().filter(move |card| card.is_open() == is_open).map(|own| card(own, looks));
+        let cards = |is_open: bool| {
+            self.cards.iter().filter(move |card| card.is_open() == is_open).map(|shown| card(shown, looks))
+        };
         let mut shapes = Vec::from_iter(self.frame.iter().map(|frame| outline(frame, looks)).chain(cards(true)));
-        let (regions, labels): (Vec<Shape>, Vec<Shape>) = self.zones.iter().rev().map(|own| zone(own, looks)).unzip();
+        let (regions, labels): (Vec<Shape>, Vec<Shape>) =
+            self.zones.iter().rev().map(|shown| zone(shown, looks)).unzip();
         shapes.extend(regions);
         shapes.extend(self.frame.iter().map(|frame| values("values", &frame.chips, looks)));
         shapes.extend(flow.map(|flow| values("flow", &flow.chips, looks)));
-        shapes.extend(self.lines.iter().map(|own| line(own, flow.is_some(), looks)).chain(labels));
+        shapes.extend(self.lines.iter().map(|shown| line(shown, flow.is_some(), looks)).chain(labels));
         shapes.extend(self.frame.iter().map(|frame| outer_ports(frame, looks)).chain(cards(false)));
         shapes.extend(flow.iter().flat_map(|flow| &flow.arrows).map(arrow));
         shapes
@@ -234,7 +236,8 @@ fn pill(markup: &mut Markup, Pill { name, label, rect, fulfilment }: &Pill, fits
 
 fn badges(card: &Card) -> Vec<(Icon, &'static str, String)> {
     let problems = card.problems.iter().max().map(|&worst| {
-        let (class, count) = (problem(Some(worst)), card.problems.iter().filter(|&&own| own == worst).count());
+        let (class, count) =
+            (problem(Some(worst)), card.problems.iter().filter(|&&severity| severity == worst).count());
         let icon = if worst == Severity::Error { lucide::LuCircleAlert } else { lucide::LuTriangleAlert };
         (icon, class, format!("{count} {class}{}", class_if(count > 1, "s")))
     });

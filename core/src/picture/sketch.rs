@@ -27,7 +27,7 @@ pub struct Block {
 /// An edge that is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Link {
+pub struct SketchEdge {
     /// Its position in the graph.
     pub edge: usize,
     /// The block that it leaves.
@@ -52,7 +52,7 @@ pub struct Sketch {
 struct Wiring {
     /// The block that shows each node: its own, or that of a folded host.
     by_name: HashMap<String, usize>,
-    links: Vec<Link>,
+    links: Vec<SketchEdge>,
     /// The links of each block.
     touching: Vec<Vec<usize>>,
 }
@@ -60,8 +60,8 @@ struct Wiring {
 impl Sketch {
     /// The nodes that have positions, each on its own.
     pub fn flat(graph: Arc<Graph>, positions: &Positions) -> Self {
-        let block = |(node, own): (usize, &GraphNode)| {
-            let rect = Rect::new(Point::of(*positions.get(&own.name)?), Card::width(own), Card::HEIGHT);
+        let block = |(node, graph_node): (usize, &GraphNode)| {
+            let rect = Rect::new(Point::of(*positions.get(&graph_node.name)?), Card::width(graph_node), Card::HEIGHT);
             Some(Block { node, rect, host: None, holds: 0, is_folded: false })
         };
         let blocks: Vec<Block> = graph.nodes.iter().enumerate().filter_map(block).collect();
@@ -86,7 +86,7 @@ impl Sketch {
             let is_nesting = blocks[from].host == Some(to) && own.is_hosting();
             if !is_nesting && (!is_lifted || (from != to && lifted.insert((from, to, own.stroke)))) {
                 [from, to].into_iter().for_each(|end| touching[end].push(links.len()));
-                links.push(Link { edge, from, to });
+                links.push(SketchEdge { edge, from, to });
             }
         }
         let downward = Vec::from_iter(0..blocks.len());
@@ -110,11 +110,11 @@ impl Sketch {
     }
 
     /// Every link.
-    pub fn links(&self) -> &[Link] {
+    pub fn links(&self) -> &[SketchEdge] {
         &self.wiring.links
     }
 
-    pub(crate) fn links_of(&self, block: usize) -> impl Iterator<Item = &Link> {
+    pub(crate) fn links_of(&self, block: usize) -> impl Iterator<Item = &SketchEdge> {
         self.wiring.touching[block].iter().map(|&link| &self.wiring.links[link])
     }
 
@@ -134,7 +134,7 @@ impl Sketch {
 
     /// A block, then the one that it is nested in, and so on.
     pub(crate) fn lineage(&self, block: usize) -> impl Iterator<Item = usize> {
-        std::iter::successors(Some(block), |&own| self.blocks[own].host)
+        std::iter::successors(Some(block), |&guest| self.blocks[guest].host)
     }
 
     /// For each block, whether it is one of some nodes' or is nested in one.
@@ -182,12 +182,12 @@ impl Sketch {
     /// A block's card, with its ports in the order of the blocks that they lead to.
     pub(super) fn card(&self, index: usize) -> Card {
         let mut card = Card::new(self.node(&self.blocks[index]), &self.blocks[index]);
-        let mean = |far_end: &dyn Fn(&Link) -> Option<usize>| {
+        let mean = |far_end: &dyn Fn(&SketchEdge) -> Option<usize>| {
             let ends = self.links_of(index).filter_map(far_end).map(|end| self.blocks[end].rect.centre().x);
             let (sum, count) = ends.fold((0.0, 0.0), |(sum, count), x| (sum + x, count + 1.0));
             (count > 0.0).then(|| sum / count)
         };
-        let edge = |link: &Link| &self.graph.edges[link.edge];
+        let edge = |link: &SketchEdge| &self.graph.edges[link.edge];
         card.face(
             |port| mean(&|link| (link.from == index && edge(link).requirement == port).then_some(link.to)),
             |port| {

@@ -44,7 +44,7 @@ impl Choices {
     pub(crate) fn rename_node(&mut self, file: &str, old: &str, new: &str) {
         for Choice { file: own_file, node, chosen, .. } in &mut self.0 {
             let ends = [(&*own_file, Some(node)), (&chosen.file, chosen.node.as_mut())];
-            for name in ends.into_iter().filter(|(own, _)| *own == file).filter_map(|(_, name)| name) {
+            for name in ends.into_iter().filter(|(end_file, _)| *end_file == file).filter_map(|(_, name)| name) {
                 if name == old {
                     new.clone_into(name);
                 }

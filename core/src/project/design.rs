@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::ancestry::Ancestor;
-use super::{Binaries, Choices, Fingerprint, Project, Seal, path};
+use super::{Binaries, Choices, Fingerprint, IntegrityRecord, Project, path};
 use crate::text::Source;
 
 /// Where each node of one file stands on the canvas, by name.
@@ -68,8 +68,8 @@ pub struct Design {
     /// The service of the project, as opposed to the open file.
     #[serde(default)]
     pub(crate) main: Option<String>,
-    #[serde(default)]
-    pub(crate) seals: Vec<Seal>,
+    #[serde(default, rename = "seals")]
+    pub(crate) integrity_records: Vec<IntegrityRecord>,
     /// The latest first.
     #[serde(default)]
     pub(crate) ancestors: Vec<Ancestor>,
@@ -121,24 +121,28 @@ impl Design {
             left_out: BTreeMap::new(),
             first_arrangements: BTreeMap::new(),
             main: Some(entry[common.len()..].to_owned()),
-            seals: Vec::new(),
+            integrity_records: Vec::new(),
             ancestors: Vec::new(),
         }
     }
 
     /// The folded hosts of the open file, if it shows the nested view.
     pub fn folded(&self) -> Option<&BTreeSet<String>> {
-        self.nesting.get(&self.entry).filter(|own| own.is_on).map(|own| &own.folded)
+        self.nesting.get(&self.entry).filter(|nesting| nesting.is_on).map(|nesting| &nesting.folded)
     }
 
     /// The positions of the open file's nodes, in the view that it shows.
     pub fn positions(&self) -> Option<&Positions> {
-        self.nesting.get(&self.entry).filter(|own| own.is_on).map(|own| &own.positions).or(self.layout.get(&self.entry))
+        self.nesting
+            .get(&self.entry)
+            .filter(|nesting| nesting.is_on)
+            .map(|nesting| &nesting.positions)
+            .or(self.layout.get(&self.entry))
     }
 
     /// The same, to be changed.
     pub fn positions_mut(&mut self) -> &mut Positions {
-        match self.nesting.get_mut(&self.entry).filter(|own| own.is_on) {
+        match self.nesting.get_mut(&self.entry).filter(|nesting| nesting.is_on) {
             Some(nesting) => &mut nesting.positions,
             None => self.layout.entry(self.entry.clone()).or_default(),
         }
@@ -148,10 +152,12 @@ impl Design {
     pub fn follow_rename(&mut self, old: &str, new: &str) {
         self.choices.rename_node(&self.entry, old, new);
         let mut nesting = self.nesting.get_mut(&self.entry);
-        if let Some(nesting) = nesting.as_mut().filter(|own| own.folded.contains(old)) {
+        if let Some(nesting) = nesting.as_mut().filter(|nesting| nesting.folded.contains(old)) {
             nesting.folded.insert(new.to_owned());
         }
-        for positions in self.layout.get_mut(&self.entry).into_iter().chain(nesting.map(|own| &mut own.positions)) {
+        for positions in
+            self.layout.get_mut(&self.entry).into_iter().chain(nesting.map(|nesting| &mut nesting.positions))
+        {
             positions.remove(old).into_iter().for_each(|position| _ = positions.insert(new.to_owned(), position));
         }
     }
@@ -185,7 +191,7 @@ impl Design {
         self.trials.retain(|path, _| is_kept(path));
         self.first_arrangements.retain(|path, _| is_kept(path));
         self.choices.retain_files(&is_kept);
-        self.seals.retain(|seal| is_kept(&seal.file) && is_kept(&seal.by));
+        self.integrity_records.retain(|record| is_kept(&record.file) && is_kept(&record.by));
         self.main.take_if(|main| !is_kept(main));
     }
 
@@ -206,8 +212,8 @@ impl Design {
         rekey(&mut self.trials, &place);
         rekey(&mut self.first_arrangements, &place);
         self.choices.move_files(&place);
-        for seal in &mut self.seals {
-            (seal.file, seal.by) = (place(&seal.file), place(&seal.by));
+        for record in &mut self.integrity_records {
+            (record.file, record.by) = (place(&record.file), place(&record.by));
         }
         (self.entry, self.main) = (place(&self.entry), self.main.as_deref().map(&place));
     }

@@ -248,7 +248,7 @@ impl Project {
 
     /// The content of a file, which may be one of the built-in ones that a [`Region`] names.
     pub fn source(&self, path: &str) -> Option<&Source> {
-        let trial = self.trial.as_ref().filter(|(own, _)| own == path).map(|(_, source)| source);
+        let trial = self.trial.as_ref().filter(|(trial_path, _)| trial_path == path).map(|(_, source)| source);
         self.file(path).or_else(|| builtin::file(path)).map(|file| &file.source).or(trial)
     }
 

@@ -21,7 +21,7 @@ impl Fingerprint {
 
 /// A checksum or a signature that came with a package, and the content that it was made for.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Seal {
+pub(crate) struct IntegrityRecord {
     pub file: String,
     pub content: Fingerprint,
     /// The file that holds the checksum or the signature.

@@ -111,7 +111,7 @@ impl Design {
         let kept = self
             .files
             .get(&Self::layout_path(service))
-            .filter(|own| LayoutFile::read(own.text()).map_or(true, |own| own == layout));
+            .filter(|source| LayoutFile::read(source.text()).map_or(true, |stored| stored == layout));
         kept.cloned().unwrap_or_else(|| layout.write())
     }
 

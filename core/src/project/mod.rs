@@ -32,7 +32,7 @@ pub use design::{Design, Nesting, Positions, RestoreError};
 pub(crate) use files::File;
 pub use files::{Binaries, Project};
 pub use fingerprint::Fingerprint;
-pub(crate) use fingerprint::Seal;
+pub(crate) use fingerprint::IntegrityRecord;
 pub use imports::Missing;
 pub(crate) use imports::{ImportResolver, Resolution};
 pub use intake::Intake;

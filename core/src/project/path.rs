@@ -34,7 +34,7 @@ pub(crate) fn stem(path: &str) -> &str {
 }
 
 pub(crate) fn has_ending(path: &str, endings: &[&str]) -> bool {
-    path.rsplit_once('.').is_some_and(|(_, own)| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
+    path.rsplit_once('.').is_some_and(|(_, actual)| endings.iter().any(|ending| actual.eq_ignore_ascii_case(ending)))
 }
 
 /// Winery gives its YAML files the ending `.tosca`.

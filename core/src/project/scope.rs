@@ -310,7 +310,8 @@ impl Scope {
     /// Whether any file defines a script of this name, which then holds for them all.
     pub fn has_script(&self, kind: Script, name: &str) -> bool {
         let mut documents = self.files().map(|file| file.document());
-        documents.any(|own| own.root.as_ref().is_some_and(|root| own.dialect.finds_script(root, kind, name)))
+        documents
+            .any(|document| document.root.as_ref().is_some_and(|root| document.dialect.finds_script(root, kind, name)))
     }
 
     /// Whether a value is a call of a script, and so is unknown.
@@ -329,7 +330,12 @@ impl Scope {
 
     pub fn repository(&self, file: FileId, name: &str) -> Lookup<&Name> {
         let own = |file: FileId, name: &str| {
-            self.file(file).document().repositories.iter().map(|(own, _)| own).find(|own| own.as_str() == name)
+            self.file(file)
+                .document()
+                .repositories
+                .iter()
+                .map(|(repository, _)| repository)
+                .find(|repository| repository.as_str() == name)
         };
         self.find(file, name, own).or_else(|| self.find(self.entry().id, name, own))
     }

@@ -83,7 +83,7 @@ pub enum Outcome {
 #[non_exhaustive]
 pub struct Rehearsal {
     /// One for each node, with the parts of an abstract node after it; or one for each step of a workflow.
-    pub fates: Vec<Fate>,
+    pub node_outcomes: Vec<NodeOutcome>,
     /// What is done, round by round.
     pub steps: Vec<Step>,
     /// Each knot of nodes that wait for each other, as a way round it.
@@ -95,7 +95,7 @@ pub struct Rehearsal {
 /// The outcome of one node, and why.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
-pub struct Fate {
+pub struct NodeOutcome {
     /// The node.
     pub name: String,
     /// The abstract node that it is a part of.
@@ -198,13 +198,14 @@ impl Rehearsal {
         nodes
     }
 
-    /// The fate of a node, then those that lead to it, the nearest first.
-    pub fn causes(&self, name: &str) -> Vec<&Fate> {
-        let by_name: HashMap<&str, &Fate> = self.fates.iter().map(|fate| (fate.name.as_str(), fate)).collect();
+    /// The outcome of a node, then those that lead to it, the nearest first.
+    pub fn causes(&self, name: &str) -> Vec<&NodeOutcome> {
+        let by_name: HashMap<&str, &NodeOutcome> =
+            self.node_outcomes.iter().map(|node_outcome| (node_outcome.name.as_str(), node_outcome)).collect();
         let (mut names, mut found) = (IndexSet::from_iter([name]), Vec::new());
-        while let Some(&fate) = names.get_index(found.len()).and_then(|name| by_name.get(name)) {
-            names.extend(fate.because.iter().map(String::as_str));
-            found.push(fate);
+        while let Some(&node_outcome) = names.get_index(found.len()).and_then(|name| by_name.get(name)) {
+            names.extend(node_outcome.because.iter().map(String::as_str));
+            found.push(node_outcome);
         }
         found
     }
@@ -222,7 +223,7 @@ pub(crate) fn rehearse(facts: Facts, scenario: &Scenario, since: Option<Facts>) 
         let units = Units::new(&old_tree, true, true);
         let verdicts = Judge::of_leftovers(&units, &changes).verdicts();
         removed = schedule.add(&units, &verdicts);
-        removed.retain(|(fate, _)| fate.change == Some(Status::Removed));
+        removed.retain(|(node_outcome, _)| node_outcome.change == Some(Status::Removed));
     }
     let mut rehearsal = run(&tree, true, scenario, &changes, schedule, removed);
     rehearsal.notes = tree.gaps.iter().map(|gap| gap.reason.clone()).collect();
@@ -241,9 +242,11 @@ pub(crate) fn plan(facts: Facts, course: Course, unscheduled: &[String]) -> Rehe
     if unscheduled.is_empty() {
         return rehearse(false, Vec::new());
     }
-    let skipped =
-        rehearse(true, unscheduled.to_vec()).fates.into_iter().filter(|fate| fate.outcome == Outcome::Skipped);
-    rehearse(false, skipped.map(|fate| fate.name).collect())
+    let skipped = rehearse(true, unscheduled.to_vec())
+        .node_outcomes
+        .into_iter()
+        .filter(|node_outcome| node_outcome.outcome == Outcome::Skipped);
+    rehearse(false, skipped.map(|node_outcome| node_outcome.name).collect())
 }
 
 fn run(
@@ -255,8 +258,8 @@ fn run(
     earlier: Vec<schedule::Pending>,
 ) -> Rehearsal {
     let units = Units::new(tree, has_parts, scenario.course == Course::Removal);
-    let mut fates = schedule.add(&units, &Judge::new(&units, scenario, changes).verdicts());
-    fates.extend(earlier);
-    let (fates, steps) = schedule.run(fates);
-    Rehearsal { fates, steps, cycles: units.cycles(), notes: Vec::new() }
+    let mut node_outcomes = schedule.add(&units, &Judge::new(&units, scenario, changes).verdicts());
+    node_outcomes.extend(earlier);
+    let (node_outcomes, steps) = schedule.run(node_outcomes);
+    Rehearsal { node_outcomes, steps, cycles: units.cycles(), notes: Vec::new() }
 }

@@ -70,7 +70,7 @@ impl<'j> Judge<'j> {
     pub fn of_leftovers(units: &'j Units<'j>, edits: &'j [Edited]) -> Self {
         static UPDATE: Scenario = Scenario { course: Course::Update, marks: BTreeSet::new() };
         let mut judge = Self::new(units, &UPDATE, edits);
-        judge.changes.retain(|name, own| own.status == Status::Removed && own.name == *name);
+        judge.changes.retain(|name, change| change.status == Status::Removed && change.name == *name);
         judge
     }
 
@@ -94,15 +94,18 @@ impl<'j> Judge<'j> {
     /// `whole` is what the table gives the abstract node that it is a part of, and `signals` what that passes on.
     fn judge(&mut self, id: UnitId, whole: Option<&Verdict>, mut signals: Vec<UnitId>) {
         let unit = &self.units.all[id];
-        let subscribed = unit.links.iter().filter(|link| link.subscribes && !self.units.is_removal);
-        signals.extend(self.those(subscribed.map(|link| link.target), Verdict::signals));
+        let subscribed = unit.dependencies.iter().filter(|dependency| dependency.subscribes && !self.units.is_removal);
+        signals.extend(self.those(subscribed.map(|dependency| dependency.target), Verdict::signals));
         let difference = self.changes.get(unit.name).copied();
-        let change = difference.map(|own| if own.name == unit.name { own.status } else { Status::Changed });
+        let change =
+            difference.map(|difference| if difference.name == unit.name { difference.status } else { Status::Changed });
         let own = Verdict { change, ..self.look_up(unit, whole, difference, &signals) };
         for &part in &unit.parts {
-            let passed =
-                unit.links.iter().filter(|link| link.listeners.contains(&part) && signals.contains(&link.target));
-            self.judge(part, Some(&own), passed.map(|link| link.target).collect());
+            let passed = unit
+                .dependencies
+                .iter()
+                .filter(|dependency| dependency.listeners.contains(&part) && signals.contains(&dependency.target));
+            self.judge(part, Some(&own), passed.map(|dependency| dependency.target).collect());
         }
         self.verdicts[id] = Some(self.with_parts(unit, own));
     }
@@ -116,7 +119,7 @@ impl<'j> Judge<'j> {
     ) -> Verdict {
         let has = |mark: Mark| self.scenario.has(unit.name, mark);
         let outer = Vec::from_iter(unit.whole);
-        let stoppers = self.those(unit.waits_for.iter().copied(), |own| own.stops);
+        let stoppers = self.those(unit.waits_for.iter().copied(), |verdict| verdict.stops);
         let change = self.change(unit, whole, difference);
         let task = change.as_ref().map(|&(task, ..)| task);
         let verdict = match (whole, unit.next_in_cycle) {
@@ -129,7 +132,7 @@ impl<'j> Judge<'j> {
                 return Verdict::new(Outcome::Failed, reason, vec![next]);
             }
             _ if !stoppers.is_empty() => {
-                let failed = self.those(stoppers.iter().copied(), |own| own.outcome == Outcome::Failed);
+                let failed = self.those(stoppers.iter().copied(), |verdict| verdict.outcome == Outcome::Failed);
                 let (named, outcome) =
                     if failed.is_empty() { (&stoppers, Outcome::Skipped) } else { (&failed, Outcome::Failed) };
                 let verb = if self.units.is_removal { "is still needed by" } else { "depends on" };

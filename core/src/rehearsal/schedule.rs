@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::outcomes::Verdict;
 use super::units::{UnitId, Units};
 use super::weaving::weave;
-use super::{Fate, Step};
+use super::{NodeOutcome, Step};
 
 /// A step, or a gate that takes no time. All that it comes after has a lower position.
 struct Job {
@@ -18,8 +18,8 @@ struct Job {
 #[derive(Default)]
 pub(super) struct Schedule(Vec<Job>);
 
-/// A fate, with the gate at which its round will be known.
-pub(super) type Pending = (Fate, usize);
+/// The outcome of a node, with the gate at which its round will be known.
+pub(super) type Pending = (NodeOutcome, usize);
 
 impl Schedule {
     /// Adds the turns of some units, after all that is there.
@@ -28,9 +28,9 @@ impl Schedule {
         let mut ends = vec![None; units.all.len()];
         units.outermost.iter().for_each(|&id| self.add_turn(units, verdicts, id, start, &mut ends));
         let name = |id: UnitId| units.all[id].name.to_owned();
-        let fate = |(id, verdict): (UnitId, &Verdict)| {
+        let node_outcome = |(id, verdict): (UnitId, &Verdict)| {
             let because: BTreeSet<String> = verdict.because.iter().copied().map(name).collect();
-            let fate = Fate {
+            let node_outcome = NodeOutcome {
                 name: name(id),
                 whole: units.all[id].whole.map(name),
                 outcome: verdict.outcome,
@@ -39,9 +39,9 @@ impl Schedule {
                 change: verdict.change,
                 round: 0,
             };
-            (fate, ends[id].unwrap_or(start))
+            (node_outcome, ends[id].unwrap_or(start))
         };
-        verdicts.iter().enumerate().map(fate).collect()
+        verdicts.iter().enumerate().map(node_outcome).collect()
     }
 
     fn push(&mut self, step: Option<Step>, after: Vec<usize>) -> usize {
@@ -66,7 +66,7 @@ impl Schedule {
         ends[id] = Some(last);
     }
 
-    pub fn run(self, fates: Vec<Pending>) -> (Vec<Fate>, Vec<Step>) {
+    pub fn run(self, node_outcomes: Vec<Pending>) -> (Vec<NodeOutcome>, Vec<Step>) {
         let mut next = vec![Vec::new(); self.0.len()];
         for (position, job) in self.0.iter().enumerate() {
             job.after.iter().for_each(|&before| next[before].push(position));
@@ -82,7 +82,13 @@ impl Schedule {
         let timed = jobs.into_iter().zip(&rounds).filter_map(|(job, &round)| Some(Step { round, ..job.step? }));
         let mut steps: Vec<Step> = timed.collect();
         steps.sort_by(|a, b| (a.round, &a.host).cmp(&(b.round, &b.host)));
-        (fates.into_iter().map(|(fate, gate)| Fate { round: rounds[gate], ..fate }).collect(), steps)
+        (
+            node_outcomes
+                .into_iter()
+                .map(|(node_outcome, gate)| NodeOutcome { round: rounds[gate], ..node_outcome })
+                .collect(),
+            steps,
+        )
     }
 
     /// For each job, the number of steps in the longest chain from it, and the node of the first of them. That sorts the

@@ -7,7 +7,7 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use crate::model::Function;
-use crate::substitution::{InstanceId, ROOT, Spot, Tree};
+use crate::substitution::{InstanceId, NodeInstance, ROOT, Tree};
 use crate::tables::IndexSet;
 use crate::topology::{Facts, Feature, NodeId, Owner, Read, Relationship};
 use crate::yaml::Name;
@@ -18,12 +18,12 @@ pub(super) type UnitId = usize;
 pub(super) struct Unit<'t> {
     pub name: &'t str,
     pub facts: Facts<'t>,
-    pub spot: Spot,
+    pub node_instance: NodeInstance,
     pub whole: Option<UnitId>,
     /// In an order in which each comes after those that it waits for.
     pub parts: Vec<UnitId>,
     /// Its relationships to the nodes of its own service.
-    pub links: Vec<Link<'t>>,
+    pub dependencies: Vec<Dependency<'t>>,
     /// Those that end at it, each with its source.
     pub incoming: Vec<(UnitId, &'t Relationship)>,
     /// The targets of its links, or in a removal the sources of its incoming ones.
@@ -33,7 +33,7 @@ pub(super) struct Unit<'t> {
     pub host: UnitId,
 }
 
-pub(super) struct Link<'t> {
+pub(super) struct Dependency<'t> {
     pub relationship: &'t Relationship,
     pub target: UnitId,
     pub subscribes: bool,
@@ -47,7 +47,7 @@ pub(super) struct Units<'t> {
     /// Those of the outermost service, ordered like parts.
     pub outermost: Vec<UnitId>,
     pub is_removal: bool,
-    ids: HashMap<Spot, UnitId>,
+    ids: HashMap<NodeInstance, UnitId>,
 }
 
 /// The names of the values in which one node reads another.
@@ -57,8 +57,9 @@ impl<'t> Units<'t> {
     pub fn new(tree: &'t Tree<'t>, has_parts: bool, is_removal: bool) -> Self {
         let mut units = Self { tree, all: Vec::new(), outermost: Vec::new(), is_removal, ids: HashMap::new() };
         units.enlist(ROOT, None, has_parts);
-        let reads: HashMap<InstanceId, Reads> = tree.instances().map(|own| (own, reads(tree.facts(own)))).collect();
-        (0..units.all.len()).for_each(|id| units.link(id, &reads));
+        let reads: HashMap<InstanceId, Reads> =
+            tree.instances().map(|instance| (instance, reads(tree.facts(instance)))).collect();
+        (0..units.all.len()).for_each(|id| units.dependency(id, &reads));
         let order = units.order();
         for &id in &order {
             match units.all[id].whole {
@@ -77,35 +78,42 @@ impl<'t> Units<'t> {
             facts.topology.routes().iter().filter(|route| route.feature == Feature::Requirement && whole.is_some());
         let stand_ins: HashSet<NodeId> =
             routes.filter_map(|route| route.port()).filter_map(|(node, port)| port.is_none().then_some(node)).collect();
-        for spot in tree.spots(instance).filter(|spot| !stand_ins.contains(&spot.node)) {
+        for node_instance in
+            tree.node_instances(instance).filter(|node_instance| !stand_ins.contains(&node_instance.node))
+        {
             let id = self.all.len();
-            self.ids.insert(spot, id);
+            self.ids.insert(node_instance, id);
             self.all.push(Unit {
-                name: tree.name(spot),
+                name: tree.name(node_instance),
                 facts,
-                spot,
+                node_instance,
                 whole,
                 parts: Vec::new(),
-                links: Vec::new(),
+                dependencies: Vec::new(),
                 incoming: Vec::new(),
                 waits_for: Vec::new(),
                 next_in_cycle: None,
                 host: id,
             });
-            tree.child(spot).filter(|_| has_parts).into_iter().for_each(|child| self.enlist(child, Some(id), true));
+            tree.child(node_instance)
+                .filter(|_| has_parts)
+                .into_iter()
+                .for_each(|child| self.enlist(child, Some(id), true));
         }
     }
 
-    fn link(&mut self, id: UnitId, reads: &HashMap<InstanceId, Reads>) {
-        let Unit { facts, spot, .. } = self.all[id];
-        for (relationship, node) in facts.topology.dependencies(spot.node) {
-            let Some(&target) = self.ids.get(&Spot { node, ..spot }) else { continue };
-            let read = reads[&spot.instance].get(&(spot.node, node)).map_or(&[][..], Vec::as_slice);
-            let listeners =
-                self.tree.child(spot).map(|child| self.listeners(child, facts, relationship, read, &reads[&child]));
+    fn dependency(&mut self, id: UnitId, reads: &HashMap<InstanceId, Reads>) {
+        let Unit { facts, node_instance, .. } = self.all[id];
+        for (relationship, node) in facts.topology.dependencies(node_instance.node) {
+            let Some(&target) = self.ids.get(&NodeInstance { node, ..node_instance }) else { continue };
+            let read = reads[&node_instance.instance].get(&(node_instance.node, node)).map_or(&[][..], Vec::as_slice);
+            let listeners = self
+                .tree
+                .child(node_instance)
+                .map(|child| self.listeners(child, facts, relationship, read, &reads[&child]));
             let listeners = listeners.unwrap_or_default();
             let subscribes = !read.is_empty() || !listeners.is_empty() || watches(facts, relationship);
-            self.all[id].links.push(Link { relationship, target, subscribes, listeners });
+            self.all[id].dependencies.push(Dependency { relationship, target, subscribes, listeners });
             self.all[target].incoming.push((id, relationship));
             let (later, earlier) = if self.is_removal { (target, id) } else { (id, target) };
             self.all[later].waits_for.push(earlier);
@@ -138,21 +146,33 @@ impl<'t> Units<'t> {
                     let defined = inner.type_of(node).and_then(|of| of.requirements.get(name));
                     let by_type = defined
                         .into_iter()
-                        .flat_map(|own| own.relationship.interfaces.values())
-                        .any(|own| own.operations.get(TARGET_CHANGED).is_some_and(|own| own.implementation.is_some()));
-                    let by_template = inner.topology.assignments(node, name).any(|own| watches(inner, own));
+                        .flat_map(|requirement| requirement.relationship.interfaces.values())
+                        .any(|interface| {
+                            interface
+                                .operations
+                                .get(TARGET_CHANGED)
+                                .is_some_and(|handler| handler.implementation.is_some())
+                        });
+                    let by_template =
+                        inner.topology.assignments(node, name).any(|relationship| watches(inner, relationship));
                     nodes.extend((is_watched || by_type || by_template).then_some(node));
                 }
                 None => {
-                    let onto = inner.topology.relationships.iter().filter(|own| own.target.node() == Some(node));
-                    let subscribes = |own: &&Relationship| {
-                        is_watched || watches(inner, own) || inner_reads.contains_key(&(own.source, node))
+                    let onto = inner
+                        .topology
+                        .relationships
+                        .iter()
+                        .filter(|relationship| relationship.target.node() == Some(node));
+                    let subscribes = |relationship: &&Relationship| {
+                        is_watched
+                            || watches(inner, relationship)
+                            || inner_reads.contains_key(&(relationship.source, node))
                     };
-                    nodes.extend(onto.filter(subscribes).map(|own| own.source));
+                    nodes.extend(onto.filter(subscribes).map(|relationship| relationship.source));
                 }
             }
         }
-        nodes.into_iter().filter_map(|node| self.ids.get(&Spot { instance: child, node }).copied()).collect()
+        nodes.into_iter().filter_map(|node| self.ids.get(&NodeInstance { instance: child, node }).copied()).collect()
     }
 
     /// All units, each after those that it waits for as far as cycles allow. This also finds the cycles.
@@ -180,15 +200,22 @@ impl<'t> Units<'t> {
             ids.reverse();
         }
         for id in ids {
-            let unit @ Unit { facts, spot, .. } = &self.all[id];
+            let unit @ Unit { facts, node_instance, .. } = &self.all[id];
             let is_hosting =
                 |of: Option<_>, name: &Name| of.map_or(name.as_str() == "host", |of| facts.types.is_hosting(of));
-            let hosts = |own: &Relationship| is_hosting(own.members.of, &own.assignment.name);
-            let below = unit.links.iter().find(|link| hosts(link.relationship)).map(|link| link.target);
-            let mut requirements = facts.type_of(spot.node).into_iter().flat_map(|of| of.requirements.values());
-            let goes_on = facts.topology.relationships_of(spot.node).any(hosts)
-                || requirements.any(|own| {
-                    is_hosting(own.relationship.of, &own.name) && facts.topology.is_mapped(spot.node, &own.name)
+            let hosts =
+                |relationship: &Relationship| is_hosting(relationship.members.of, &relationship.assignment.name);
+            let below = unit
+                .dependencies
+                .iter()
+                .find(|dependency| hosts(dependency.relationship))
+                .map(|dependency| dependency.target);
+            let mut requirements =
+                facts.type_of(node_instance.node).into_iter().flat_map(|of| of.requirements.values());
+            let goes_on = facts.topology.relationships_of(node_instance.node).any(hosts)
+                || requirements.any(|requirement| {
+                    is_hosting(requirement.relationship.of, &requirement.name)
+                        && facts.topology.is_mapped(node_instance.node, &requirement.name)
                 });
             self.all[id].host = below.or(unit.whole.filter(|_| goes_on)).map_or(id, |other| self.all[other].host);
             self.find_hosts(&self.all[id].parts.clone());
@@ -197,7 +224,9 @@ impl<'t> Units<'t> {
 
     pub fn cycles(&self) -> Vec<Vec<String>> {
         let of_instance = |instance: InstanceId| {
-            let name = move |own: &Relationship| self.tree.name(Spot { instance, node: own.source }).to_owned();
+            let name = move |relationship: &Relationship| {
+                self.tree.name(NodeInstance { instance, node: relationship.source }).to_owned()
+            };
             self.tree.facts(instance).topology.cycles().into_iter().map(move |way| way.into_iter().map(name).collect())
         };
         self.tree.instances().flat_map(of_instance).collect()
@@ -208,12 +237,12 @@ pub(super) const TARGET_CHANGED: &str = "target_changed";
 
 pub(super) fn watches(facts: Facts, relationship: &Relationship) -> bool {
     let bindings = facts.bindings(Owner::Relationship(relationship.id));
-    bindings.iter().any(|own| own.name.as_str() == TARGET_CHANGED && own.implementation().is_some())
+    bindings.iter().any(|binding| binding.name.as_str() == TARGET_CHANGED && binding.implementation().is_some())
 }
 
 fn reads(facts: Facts<'_>) -> Reads<'_> {
     let mut reads = Reads::new();
-    for reading in facts.readings().into_iter().filter(|own| own.call.function() != Function::GetInput) {
+    for reading in facts.readings().into_iter().filter(|reading| reading.call.function() != Function::GetInput) {
         let read = match (
             facts.topology.read(facts.types, &reading.call, reading.owner),
             reading.call.head(),

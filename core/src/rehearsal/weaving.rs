@@ -10,7 +10,7 @@ use crate::topology::{Binding, Owner, Relationship};
 use crate::yaml::Node;
 
 #[derive(Clone, Copy)]
-enum Stitch {
+enum LifecycleOperation {
     /// An operation of the node.
     Own(&'static str),
     /// One of each relationship that starts at it.
@@ -19,10 +19,10 @@ enum Stitch {
     Incoming(&'static str),
 }
 
-use Stitch::{Incoming, Outgoing, Own};
+use LifecycleOperation::{Incoming, Outgoing, Own};
 
 /// A target has started before its source is created, so it is configured for a relationship in its own turn.
-const DEPLOY: &[Stitch] = &[
+const DEPLOY: &[LifecycleOperation] = &[
     Own("create"),
     Outgoing("pre_configure_source"),
     Incoming("pre_configure_target"),
@@ -33,28 +33,36 @@ const DEPLOY: &[Stitch] = &[
     Outgoing("add_target"),
     Outgoing("add_source"),
 ];
-const RESTART: &[Stitch] =
+const RESTART: &[LifecycleOperation] =
     &[Own("stop"), Outgoing("pre_configure_source"), Own("configure"), Outgoing("post_configure_source"), Own("start")];
-const REMOVE: &[Stitch] = &[Outgoing("remove_target"), Outgoing("remove_source"), Own("stop"), Own("delete")];
+const REMOVE: &[LifecycleOperation] =
+    &[Outgoing("remove_target"), Outgoing("remove_source"), Own("stop"), Own("delete")];
 
 const ON_THE_TARGET: [&str; 4] = ["pre_configure_target", "post_configure_target", "add_source", "remove_source"];
 
 /// Whether an operation of a relationship is woven into the turn of its target, and not that of its source.
 pub(super) fn is_in_turn_of_target(operation: &str) -> bool {
-    DEPLOY.iter().any(|stitch| matches!(stitch, Incoming(name) if *name == operation))
+    DEPLOY.iter().any(|entry| matches!(entry, Incoming(name) if *name == operation))
 }
 
 /// The steps have no rounds yet. A turn that fails ends at its first step.
 pub(super) fn weave(units: &Units, id: UnitId, verdict: &Verdict) -> Vec<Step> {
     let (unit, Some(task)) = (&units.all[id], verdict.task) else { return Vec::new() };
     let fails = verdict.outcome == Outcome::Failed;
-    let signalling = || unit.links.iter().filter(|link| link.subscribes && verdict.because.contains(&link.target));
-    let is_told = signalling().next().is_some() && signalling().all(|link| watches(unit.facts, link.relationship));
+    let signalling = || {
+        unit.dependencies
+            .iter()
+            .filter(|dependency| dependency.subscribes && verdict.because.contains(&dependency.target))
+    };
+    let is_told =
+        signalling().next().is_some() && signalling().all(|dependency| watches(unit.facts, dependency.relationship));
     let mut steps = match task {
         Task::Deploy => follow(units, id, DEPLOY, "deploy", fails),
         Task::Remove => follow(units, id, REMOVE, "remove", fails),
         Task::Refresh if is_told => signalling()
-            .filter_map(|link| between(units, id, (id, link.relationship, link.target), TARGET_CHANGED))
+            .filter_map(|dependency| {
+                between(units, id, (id, dependency.relationship, dependency.target), TARGET_CHANGED)
+            })
             .collect(),
         Task::Refresh | Task::Change => follow(units, id, RESTART, "update", fails),
     };
@@ -66,14 +74,16 @@ pub(super) fn weave(units: &Units, id: UnitId, verdict: &Verdict) -> Vec<Step> {
 }
 
 /// A node with no lifecycle of its own gets one step, named `whole`. One whose parts do the work gets none.
-fn follow(units: &Units, id: UnitId, pattern: &[Stitch], whole: &str, fails: bool) -> Vec<Step> {
+fn follow(units: &Units, id: UnitId, pattern: &[LifecycleOperation], whole: &str, fails: bool) -> Vec<Step> {
     let unit = &units.all[id];
-    let (facts, node) = (unit.facts, unit.spot.node);
+    let (facts, node) = (unit.facts, unit.node_instance.node);
     let bindings = facts.bindings(Owner::Node(node));
     let is_selected = facts.topology[node].template.is_selected();
-    let creates =
-        bindings.iter().filter(|own| own.name.as_str() == "create" && !is_selected && !is_abstract(facts, node));
-    let lifecycle = creates.min_by_key(|own| own.interface.as_str() != "Standard").map(|own| own.interface);
+    let creates = bindings
+        .iter()
+        .filter(|binding| binding.name.as_str() == "create" && !is_selected && !is_abstract(facts, node));
+    let lifecycle =
+        creates.min_by_key(|binding| binding.interface.as_str() != "Standard").map(|binding| binding.interface);
     let mut whole = (lifecycle.is_none() && (unit.parts.is_empty() || fails)).then(|| Step {
         operation: if is_selected && whole == "deploy" { "select" } else { whole }.to_owned(),
         ..step(units, unit, id)
@@ -81,18 +91,24 @@ fn follow(units: &Units, id: UnitId, pattern: &[Stitch], whole: &str, fails: boo
     let mut incoming = unit.incoming.clone();
     incoming.sort_by_key(|&(source, _)| units.all[source].name);
     let mut steps = Vec::new();
-    for &stitch in pattern {
-        match stitch {
+    for &operation in pattern {
+        match operation {
             Own(name) => {
-                let binding = bindings.iter().find(|own| Some(own.interface) == lifecycle && own.name.as_str() == name);
-                steps.extend(whole.take().or(binding.map(|&own| called(step(units, unit, id), unit, own))));
+                let binding = bindings
+                    .iter()
+                    .find(|binding| Some(binding.interface) == lifecycle && binding.name.as_str() == name);
+                steps.extend(whole.take().or(binding.map(|&binding| called(step(units, unit, id), unit, binding))));
             }
-            Outgoing(name) => steps.extend(
-                unit.links.iter().filter_map(|link| between(units, id, (id, link.relationship, link.target), name)),
+            Outgoing(name) => {
+                steps.extend(unit.dependencies.iter().filter_map(|dependency| {
+                    between(units, id, (id, dependency.relationship, dependency.target), name)
+                }))
+            }
+            Incoming(name) => steps.extend(
+                incoming
+                    .iter()
+                    .filter_map(|&(source, relationship)| between(units, id, (source, relationship, id), name)),
             ),
-            Incoming(name) => {
-                steps.extend(incoming.iter().filter_map(|&(source, own)| between(units, id, (source, own, id), name)))
-            }
         }
     }
     steps
@@ -110,7 +126,8 @@ fn between(
     name: &str,
 ) -> Option<Step> {
     let bindings = units.all[source].facts.bindings(Owner::Relationship(relationship.id));
-    let binding = *bindings.iter().find(|own| own.name.as_str() == name && own.implementation().is_some())?;
+    let binding =
+        *bindings.iter().find(|binding| binding.name.as_str() == name && binding.implementation().is_some())?;
     let on = match binding.implementation()?.get("operation_host").and_then(Node::text) {
         Some("TARGET") => target,
         None if ON_THE_TARGET.contains(&name) => target,
@@ -126,7 +143,7 @@ fn between(
 
 /// A step that calls an operation, with the files of its artifacts, whether inline or named by a node.
 fn called<'t>(step: Step, owner: &Unit<'t>, binding: Binding<'t>) -> Step {
-    let file = |part| owner.facts.artifact_file(Some(owner.spot.node), part).map(str::to_owned);
+    let file = |part| owner.facts.artifact_file(Some(owner.node_instance.node), part).map(str::to_owned);
     Step {
         operation: binding.name.to_string(),
         interface: Some(binding.interface.to_string()),

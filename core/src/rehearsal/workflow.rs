@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use super::outcomes::named;
 use super::weaving::is_in_turn_of_target;
-use super::{Fate, Mark, Outcome, Rehearsal, Scenario, Step};
+use super::{Mark, NodeOutcome, Outcome, Rehearsal, Scenario, Step};
 use crate::model::{ActivityKind, WorkflowStep, implementation_parts};
 use crate::topology::{Block, Facts, Memberships, Owner, Relationship, StepGraph};
 use crate::yaml::{Name, Node};
@@ -27,32 +27,35 @@ pub(super) fn rehearse(facts: Facts, scenario: &Scenario, name: &str) -> Rehears
 
 impl<'a> Runner<'a> {
     fn run(&mut self, name: &str, depth: usize) -> Option<Rehearsal> {
-        let graph = StepGraph::new(self.facts.topology.service.workflows.iter().find(|own| own.name.as_str() == name)?);
+        let graph = StepGraph::new(
+            self.facts.topology.service.workflows.iter().find(|workflow| workflow.name.as_str() == name)?,
+        );
         let (count, names) = (graph.steps.len(), |steps: &[usize]| {
             steps.iter().map(|&step| graph.name(step).to_string()).collect::<Vec<String>>()
         });
-        let (mut fates, mut steps): (Vec<Option<Fate>>, Vec<Step>) = (vec![None; count], Vec::new());
+        let (mut node_outcomes, mut steps): (Vec<Option<NodeOutcome>>, Vec<Step>) = (vec![None; count], Vec::new());
         let mut due: Vec<usize> = (0..count).filter(|&step| graph.is_initial(step)).collect();
-        let with = |fates: &[Option<Fate>], steps: &[usize], outcome: Outcome| -> Vec<usize> {
+        let with = |node_outcomes: &[Option<NodeOutcome>], steps: &[usize], outcome: Outcome| -> Vec<usize> {
             steps
                 .iter()
                 .copied()
-                .filter(|&step| fates[step].as_ref().is_some_and(|own| own.outcome == outcome))
+                .filter(|&step| node_outcomes[step].as_ref().is_some_and(|earlier| earlier.outcome == outcome))
                 .collect()
         };
-        let fate = |step: usize, outcome: Outcome, reason: String, because: Vec<String>, round: usize| Fate {
-            name: graph.name(step).to_string(),
-            whole: None,
-            outcome,
-            reason,
-            because,
-            change: None,
-            round,
-        };
+        let node_outcome =
+            |step: usize, outcome: Outcome, reason: String, because: Vec<String>, round: usize| NodeOutcome {
+                name: graph.name(step).to_string(),
+                whole: None,
+                outcome,
+                reason,
+                because,
+                change: None,
+                round,
+            };
         for round in 1.. {
             let mut ran = Vec::new();
             for &step in &due {
-                let failed = names(&with(&fates, &graph.rescues[step], Outcome::Failed));
+                let failed = names(&with(&node_outcomes, &graph.rescues[step], Outcome::Failed));
                 let (reason, because) = match names(&graph.joins[step]) {
                     _ if !failed.is_empty() => (format!("{} failed", named(failed.iter().map(String::as_str))), failed),
                     joined if joined.is_empty() => ("nothing comes before it".to_owned(), joined),
@@ -63,16 +66,17 @@ impl<'a> Runner<'a> {
                 ran.push((
                     step,
                     match failure {
-                        Some(reason) => fate(step, Outcome::Failed, reason, Vec::new(), round),
-                        None => fate(step, Outcome::Applied, reason, because, round),
+                        Some(reason) => node_outcome(step, Outcome::Failed, reason, Vec::new(), round),
+                        None => node_outcome(step, Outcome::Applied, reason, because, round),
                     },
                 ));
             }
-            ran.into_iter().for_each(|(step, own)| fates[step] = Some(own));
+            ran.into_iter().for_each(|(step, outcome)| node_outcomes[step] = Some(outcome));
             let is_due = |&step: &usize| {
                 let is_joined = !graph.joins[step].is_empty()
-                    && with(&fates, &graph.joins[step], Outcome::Applied) == graph.joins[step];
-                fates[step].is_none() && (is_joined || !with(&fates, &graph.rescues[step], Outcome::Failed).is_empty())
+                    && with(&node_outcomes, &graph.joins[step], Outcome::Applied) == graph.joins[step];
+                node_outcomes[step].is_none()
+                    && (is_joined || !with(&node_outcomes, &graph.rescues[step], Outcome::Failed).is_empty())
             };
             let mut next: Vec<usize> = due.iter().flat_map(|&step| &graph.successors[step]).copied().collect();
             next.sort_unstable();
@@ -84,9 +88,14 @@ impl<'a> Runner<'a> {
         }
         let (blocks, last) = (graph.blocks(), steps.last().map_or(0, |step| step.round));
         let passed_over = |step: usize| {
-            let done = with(&fates, &graph.joins[step], Outcome::Applied);
-            let missing =
-                names(&graph.joins[step].iter().copied().filter(|own| !done.contains(own)).collect::<Vec<_>>());
+            let done = with(&node_outcomes, &graph.joins[step], Outcome::Applied);
+            let missing = names(
+                &graph.joins[step]
+                    .iter()
+                    .copied()
+                    .filter(|predecessor| !done.contains(predecessor))
+                    .collect::<Vec<_>>(),
+            );
             let (reason, because) = match (blocks[step], names(&graph.rescues[step])) {
                 (Some(block @ (Block::Loop(other) | Block::Contradiction(other) | Block::After(other))), _) => {
                     (format!("it can never run, since it {}", graph.explain(step, block)), names(&[other]))
@@ -96,10 +105,11 @@ impl<'a> Runner<'a> {
                 }
                 (None, rescued) => (format!("{} did not fail", named(rescued.iter().map(String::as_str))), rescued),
             };
-            fate(step, Outcome::Skipped, reason, because, last)
+            node_outcome(step, Outcome::Skipped, reason, because, last)
         };
-        let fates = (0..count).map(|step| fates[step].clone().unwrap_or_else(|| passed_over(step))).collect();
-        Some(Rehearsal { fates, steps, ..Rehearsal::default() })
+        let node_outcomes =
+            (0..count).map(|step| node_outcomes[step].clone().unwrap_or_else(|| passed_over(step))).collect();
+        Some(Rehearsal { node_outcomes, steps, ..Rehearsal::default() })
     }
 
     /// Why a step fails, if it does.
@@ -111,14 +121,17 @@ impl<'a> Runner<'a> {
         if let Some(reason) = self.missing_subject(step) {
             return Some(reason);
         }
-        let works =
-            step.activities.iter().any(|own| matches!(own.kind, ActivityKind::CallOperation | ActivityKind::Delegate));
+        let works = step
+            .activities
+            .iter()
+            .any(|activity| matches!(activity.kind, ActivityKind::CallOperation | ActivityKind::Delegate));
         if let Some(node) = self.nodes_at_work(step).into_iter().find(|name| works && is_failing(name)) {
             return Some(format!("`{node}` is set to fail"));
         }
-        let inlined = step.activities.iter().filter(|own| own.kind == ActivityKind::Inline && depth < MOST_DEPTH);
+        let inlined =
+            step.activities.iter().filter(|activity| activity.kind == ActivityKind::Inline && depth < MOST_DEPTH);
         inlined
-            .filter_map(|own| own.subject.as_deref())
+            .filter_map(|activity| activity.subject.as_deref())
             .find(|name| self.fails(name, depth + 1))
             .map(|name| format!("a step of `{name}` fails"))
     }
@@ -169,7 +182,7 @@ impl<'a> Runner<'a> {
             None => Vec::from_iter(node.map(Owner::Node)),
         };
         let called = owners.into_iter().flat_map(|owner| self.facts.bindings_called(step, owner));
-        let parts = called.filter_map(|own| own.implementation()).flat_map(implementation_parts);
+        let parts = called.filter_map(|binding| binding.implementation()).flat_map(implementation_parts);
         Step {
             node: step.name.as_deref().unwrap_or_default().to_owned(),
             operation: step.summary(),

@@ -7,7 +7,7 @@ use crate::yaml::{Entry, Name, Node, Value};
 
 /// What `SELF` is in a 2.0 filter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Stance<'a> {
+pub(crate) enum FilterSubject<'a> {
     /// The candidate.
     Node,
     /// A relationship to the candidate, which ends at a capability if one is known.
@@ -32,7 +32,7 @@ pub(crate) enum Condition {
     Other(Node),
 }
 
-impl Stance<'_> {
+impl FilterSubject<'_> {
     /// The property of the candidate that a call reads, and the steps into its value.
     pub fn member_read<'n>(self, call: &Call<'n>) -> Option<(Member, &'n [Node])> {
         let word = |index: usize| call.arguments.get(index).and_then(Node::text);
@@ -71,10 +71,10 @@ impl Stance<'_> {
     }
 }
 
-pub(crate) fn conditions(filter: &NodeFilter, version: Version, stance: Stance) -> Vec<Condition> {
+pub(crate) fn conditions(filter: &NodeFilter, version: Version, filter_subject: FilterSubject) -> Vec<Condition> {
     let mut found = Vec::new();
     if version.is_2() {
-        conjuncts(&filter.node, stance, &mut found);
+        conjuncts(&filter.node, filter_subject, &mut found);
     }
     for PropertyFilter { capability, name, clauses } in &filter.properties {
         for clause in clauses {
@@ -97,7 +97,7 @@ pub(crate) fn trigger_conditions(condition: &Node, version: Version) -> Vec<Cond
     let mut found = Vec::new();
     let list = condition.get("constraint").unwrap_or(condition);
     match list.as_list() {
-        _ if version.is_2() => conjuncts(condition, Stance::Service, &mut found),
+        _ if version.is_2() => conjuncts(condition, FilterSubject::Service, &mut found),
         Some(items) => {
             found.extend(items.iter().flat_map(|item| assertion(item).unwrap_or(vec![Condition::Other(item.clone())])))
         }
@@ -121,12 +121,12 @@ fn assertion(item: &Node) -> Option<Vec<Condition>> {
     value.as_list()?.iter().map(test).collect()
 }
 
-fn conjuncts(expression: &Node, stance: Stance, found: &mut Vec<Condition>) {
+fn conjuncts(expression: &Node, filter_subject: FilterSubject, found: &mut Vec<Condition>) {
     let test = |call: &Call| {
         let [subject, operand] = call.arguments else { return None };
         let read = Call::of(subject, Version::V2_0)
-            .filter(|read| read.function() == Function::GetProperty || stance == Stance::Service)?;
-        let (member, _) = stance.member_read(&read).filter(|(_, nested)| nested.is_empty())?;
+            .filter(|read| read.function() == Function::GetProperty || filter_subject == FilterSubject::Service)?;
+        let (member, _) = filter_subject.member_read(&read).filter(|(_, nested)| nested.is_empty())?;
         Some(Condition::Test {
             member,
             subject: read.arguments.last()?.name()?,
@@ -136,7 +136,7 @@ fn conjuncts(expression: &Node, stance: Stance, found: &mut Vec<Condition>) {
     };
     match Call::of(expression, Version::V2_0) {
         Some(call) if call.bare_name() == "and" => {
-            call.arguments.iter().for_each(|part| conjuncts(part, stance, found))
+            call.arguments.iter().for_each(|part| conjuncts(part, filter_subject, found))
         }
         _ if expression.is_null() => {}
         call => found.push(call.as_ref().and_then(test).unwrap_or(Condition::Other(expression.clone()))),

@@ -31,8 +31,8 @@ struct Search {
 
 impl Search {
     fn node(&mut self, facts: Facts, node: NodeId) -> Loop {
-        let contest = implementations(facts, node);
-        let loops = contest.remaining().into_iter().map(|contender| self.enter(facts, node, contender.subject));
+        let ranked = implementations(facts, node);
+        let loops = ranked.remaining().into_iter().map(|candidate| self.enter(facts, node, candidate.subject));
         loops.collect::<Option<Vec<Vec<String>>>>()?.into_iter().next()
     }
 

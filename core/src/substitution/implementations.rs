@@ -1,7 +1,7 @@
 //! The services that can substitute for an abstract node, and the values that the node passes to one.
 
-use super::sieve::Sieve;
-use super::{Condition, Contender, Contest, Fit, Judgement, Stance};
+use super::filter_evaluator::FilterEvaluator;
+use super::{Condition, FilterSubject, Fit, MatchResult, RankedCandidate, RankedCandidates};
 use crate::model::{Function, TypeKind};
 use crate::project::{Need, Pick, TypeId};
 use crate::topology::{Arguments, Catalog, Evaluator, Facts, Feature, Inside, Listed, Member, NodeId, Owner};
@@ -14,7 +14,7 @@ pub(crate) fn is_abstract(facts: Facts, node: NodeId) -> bool {
     let is_imported = |id: TypeId| {
         let imported = scope.files().skip(1).filter_map(|file| file.document().substitution_mappings());
         imported
-            .filter_map(|own| own.node_type.as_ref())
+            .filter_map(|mappings| mappings.node_type.as_ref())
             .any(|name| facts.types.lookup(name, TypeKind::Node).found() == Some(id))
     };
     // An ETSI flavour has a node of the very type that it implements, to hold that node's operations.
@@ -27,36 +27,37 @@ pub(crate) fn is_abstract(facts: Facts, node: NodeId) -> bool {
 }
 
 /// Weighs every implementation in the project.
-pub(crate) fn implementations(facts: Facts<'_>, node: NodeId) -> Contest<&Listed> {
+pub(crate) fn implementations(facts: Facts<'_>, node: NodeId) -> RankedCandidates<&Listed> {
     implementations_in(facts.catalog, facts, node)
 }
 
 /// The same, with a result that outlives the arguments of the facts.
-pub(crate) fn implementations_in<'a>(catalog: &'a Catalog, facts: Facts, node: NodeId) -> Contest<&'a Listed> {
-    let weigh = |listed: &'a Listed| Contender {
+pub(crate) fn implementations_in<'a>(catalog: &'a Catalog, facts: Facts, node: NodeId) -> RankedCandidates<&'a Listed> {
+    let weigh = |listed: &'a Listed| RankedCandidate {
         pick: Pick { file: listed.file.path.clone(), node: None },
-        judgement: judge(facts, node, listed),
+        match_result: judge(facts, node, listed),
         subject: listed,
     };
-    let mut contest = Contest::new(facts, node, &Need::Implementation, catalog.implementations().map(weigh).collect());
-    if contest.remaining().len() > 1 {
-        prefer_listed(&mut contest, &catalog.project.other_definitions());
+    let mut ranked =
+        RankedCandidates::new(facts, node, &Need::Implementation, catalog.implementations().map(weigh).collect());
+    if ranked.remaining().len() > 1 {
+        prefer_listed(&mut ranked, &catalog.project.other_definitions());
     }
-    contest
+    ranked
 }
 
 /// Of several that may match, those that `TOSCA.meta` lists as `Other-Definitions` rule out the rest.
-fn prefer_listed<T>(contest: &mut Contest<T>, listed: &[String]) {
-    if contest.remaining().iter().any(|own| listed.contains(&own.pick.file)) {
-        for own in contest
-            .contenders
+fn prefer_listed<T>(ranked: &mut RankedCandidates<T>, listed: &[String]) {
+    if ranked.remaining().iter().any(|candidate| listed.contains(&candidate.pick.file)) {
+        for own in ranked
+            .candidates
             .iter_mut()
-            .filter(|own| own.judgement.fit <= Fit::Undecided && !listed.contains(&own.pick.file))
+            .filter(|candidate| candidate.match_result.fit <= Fit::Undecided && !listed.contains(&candidate.pick.file))
         {
-            own.judgement =
-                Judgement::new(Fit::Fails, "`Other-Definitions` in `TOSCA.meta` lists another that matches");
+            own.match_result =
+                MatchResult::new(Fit::Fails, "`Other-Definitions` in `TOSCA.meta` lists another that matches");
         }
-        contest.contenders.sort_by_key(|own| own.judgement.fit);
+        ranked.candidates.sort_by_key(|candidate| candidate.match_result.fit);
     }
 }
 
@@ -82,10 +83,10 @@ pub(crate) fn gives_from_the_start(outer: Facts, node: NodeId, attribute: &Membe
         })
     };
     is_abstract(outer, node)
-        && implementations(outer, node).remaining().iter().map(|own| gives(own.subject)).min() == Some(true)
+        && implementations(outer, node).remaining().iter().map(|candidate| gives(candidate.subject)).min() == Some(true)
 }
 
-pub(crate) fn judge(outer: Facts, node: NodeId, listed: &Listed) -> Judgement {
+pub(crate) fn judge(outer: Facts, node: NodeId, listed: &Listed) -> MatchResult {
     let by_type = by_type(outer, node, listed);
     if by_type.fit != Fit::Matches {
         return by_type;
@@ -93,9 +94,13 @@ pub(crate) fn judge(outer: Facts, node: NodeId, listed: &Listed) -> Judgement {
     let inner = listed.facts(outer.catalog);
     let passed = arguments(outer, node, inner);
     let inner = Facts { arguments: &passed, ..inner };
-    let sieve = Sieve { home: (inner, Owner::Service), candidate: (outer, node), stance: Stance::Node };
+    let filter_evaluator = FilterEvaluator {
+        home: (inner, Owner::Service),
+        candidate: (outer, node),
+        filter_subject: FilterSubject::Node,
+    };
     let filters = inner.topology.service.substitution_mappings.iter().flat_map(|mappings| &mappings.filter);
-    let by_filter = filters.fold(by_type, |so_far, filter| sieve.filter(so_far, filter));
+    let by_filter = filters.fold(by_type, |so_far, filter| filter_evaluator.filter(so_far, filter));
 
     // Before there were filters, a property that is mapped to a constant did their work (1.3 section 3.8.8.3).
     let constants = inner.topology.routes().iter().filter(|route| {
@@ -109,18 +114,20 @@ pub(crate) fn judge(outer: Facts, node: NodeId, listed: &Listed) -> Judgement {
             operand: route.target.clone(),
         })
     });
-    let by_values = tests.fold(by_filter, |so_far, test| so_far.and(sieve.condition(&test, inner.entry_version())));
+    let by_values =
+        tests.fold(by_filter, |so_far, test| so_far.and(filter_evaluator.condition(&test, inner.entry_version())));
     inner
         .topology
         .inputs
         .values()
         .filter_map(|input| unfed(outer, node, inner, input).or_else(|| refused(inner, input)))
-        .fold(by_values, Judgement::and)
+        .fold(by_values, MatchResult::and)
 }
 
-fn by_type(outer: Facts, node: NodeId, listed: &Listed) -> Judgement {
-    let Some(written) = listed.file.document().substitution_mappings().and_then(|own| own.node_type.as_ref()) else {
-        return Judgement::new(Fit::OtherType, "it names no node type");
+fn by_type(outer: Facts, node: NodeId, listed: &Listed) -> MatchResult {
+    let Some(written) = listed.file.document().substitution_mappings().and_then(|mappings| mappings.node_type.as_ref())
+    else {
+        return MatchResult::new(Fit::OtherType, "it names no node type");
     };
     let (here, there) = (&outer.types.scope, listed.scope(outer.catalog));
     let implemented = match there.lookup(listed.file.id, TypeKind::Node, written).found() {
@@ -129,32 +136,33 @@ fn by_type(outer: Facts, node: NodeId, listed: &Listed) -> Judgement {
         None => here.lookup(outer.entry().id, TypeKind::Node, written).found(),
     };
     let own = outer.topology[node].type_id;
-    match own.zip(implemented).filter(|&(own, implemented)| outer.types.ancestry(own).any(|id| id == implemented)) {
+    match own.zip(implemented).filter(|&(actual, implemented)| outer.types.ancestry(actual).any(|id| id == implemented))
+    {
         Some((own, implemented)) if own == implemented => {
-            Judgement::new(Fit::Matches, format!("it implements `{written}`"))
+            MatchResult::new(Fit::Matches, format!("it implements `{written}`"))
         }
         Some(_) => {
-            Judgement::new(Fit::Matches, format!("it implements `{written}`, which this node's type derives from"))
+            MatchResult::new(Fit::Matches, format!("it implements `{written}`, which this node's type derives from"))
         }
-        None => Judgement::new(Fit::OtherType, format!("it implements another type, `{written}`")),
+        None => MatchResult::new(Fit::OtherType, format!("it implements another type, `{written}`")),
     }
 }
 
-fn refused(inner: Facts, input: &Property) -> Option<Judgement> {
+fn refused(inner: Facts, input: &Property) -> Option<MatchResult> {
     let (name, mut evaluator) = (input.name(), Evaluator::new(inner));
     let value = inner.types.typed(inner.arguments.get(name.as_str())?.clone(), &input.schema);
     let clause = inner
         .types
         .clauses(&input.schema)
         .find(|clause| evaluator.holds(clause, &value, &input.schema, Owner::Service) == Some(false))?;
-    Some(Judgement::new(
+    Some(MatchResult::new(
         Fit::Fails,
         format!("its input `{name}` would be `{}`, which breaks `{clause}`", value.written()?),
     ))
 }
 
 /// An input with no value rules a 2.0 service out. Tools for 1.x mind it only where it is read, and may ask the user.
-fn unfed(outer: Facts, node: NodeId, inner: Facts, input: &Property) -> Option<Judgement> {
+fn unfed(outer: Facts, node: NodeId, inner: Facts, input: &Property) -> Option<MatchResult> {
     let (name, is_2) = (input.name(), inner.entry_version().is_2());
     if !input.needs_value() || inner.arguments.contains_key(name.as_str()) {
         return None;
@@ -166,5 +174,5 @@ fn unfed(outer: Facts, node: NodeId, inner: Facts, input: &Property) -> Option<J
         None => format!("no property feeds its input `{name}`"),
     };
     let is_read = || inner.index.references_to(name).any(|reference| reference.holder.is_none());
-    (is_2 || is_read()).then(|| Judgement::new(if is_2 { Fit::Fails } else { Fit::Undecided }, reason))
+    (is_2 || is_read()).then(|| MatchResult::new(if is_2 { Fit::Fails } else { Fit::Undecided }, reason))
 }

@@ -3,19 +3,19 @@
 
 mod conditions;
 mod endless;
+mod filter_evaluator;
 mod implementations;
 mod nodes;
-mod sieve;
 mod tree;
 
-pub(crate) use conditions::{Condition, Stance, conditions, trigger_conditions};
+pub(crate) use conditions::{Condition, FilterSubject, conditions, trigger_conditions};
 pub(crate) use endless::{MOST_DEPTH, endless_nodes};
 pub(crate) use implementations::{
     arguments, gives_from_the_start, implementations, implementations_in, is_abstract, judge,
 };
 pub(crate) use nodes::{selections, targets};
 use serde::{Deserialize, Serialize};
-pub(crate) use tree::{InstanceId, ROOT, Spot, Tree};
+pub(crate) use tree::{InstanceId, NodeInstance, ROOT, Tree};
 
 use crate::project::{Need, Pick};
 use crate::topology::{Arguments, Facts, NodeId};
@@ -36,13 +36,13 @@ pub enum Fit {
 
 /// A fit, and why.
 #[derive(Clone, Debug)]
-pub(crate) struct Judgement {
+pub(crate) struct MatchResult {
     pub fit: Fit,
     /// A sentence without its capital and its full stop.
     pub reason: String,
 }
 
-impl Judgement {
+impl MatchResult {
     fn new(fit: Fit, reason: impl Into<String>) -> Self {
         Self { fit, reason: reason.into() }
     }
@@ -59,43 +59,43 @@ pub(crate) struct Caller {
     pub node: String,
     pub arguments: Arguments,
     /// None if the service implements nothing.
-    pub judgement: Option<Judgement>,
+    pub match_result: Option<MatchResult>,
 }
 
-/// A service or a node that is weighed for a place.
+/// A service that may implement an abstract node, or a node that may be selected, and how well it matches.
 #[derive(Clone, Debug)]
-pub(crate) struct Contender<T> {
+pub(crate) struct RankedCandidate<T> {
     pub pick: Pick,
-    pub judgement: Judgement,
+    pub match_result: MatchResult,
     pub subject: T,
 }
 
-/// All that is weighed for one place, the best first.
+/// The candidates for one abstract node, selectable node or dangling requirement, the best first.
 #[derive(Debug)]
-pub(crate) struct Contest<T> {
-    pub contenders: Vec<Contender<T>>,
+pub(crate) struct RankedCandidates<T> {
+    pub candidates: Vec<RankedCandidate<T>>,
     /// What the user has chosen, whether or not it still fits.
     pub choice: Option<Pick>,
 }
 
-impl<T> Contest<T> {
-    fn new(facts: Facts, node: NodeId, need: &Need, mut contenders: Vec<Contender<T>>) -> Self {
-        contenders.sort_by_key(|contender| contender.judgement.fit);
+impl<T> RankedCandidates<T> {
+    fn new(facts: Facts, node: NodeId, need: &Need, mut candidates: Vec<RankedCandidate<T>>) -> Self {
+        candidates.sort_by_key(|candidate| candidate.match_result.fit);
         let choice = facts.catalog.project.choices().get(&facts.entry().path, facts.topology.name(node), need);
-        Self { contenders, choice: choice.cloned() }
+        Self { candidates, choice: choice.cloned() }
     }
 
     /// The one that was chosen, unless it is ruled out.
-    pub fn chosen(&self) -> Option<&Contender<T>> {
-        self.possible().find(|contender| Some(&contender.pick) == self.choice.as_ref())
+    pub fn chosen(&self) -> Option<&RankedCandidate<T>> {
+        self.possible().find(|candidate| Some(&candidate.pick) == self.choice.as_ref())
     }
 
     /// The one that was chosen, or else all that are not ruled out.
-    pub fn remaining(&self) -> Vec<&Contender<T>> {
+    pub fn remaining(&self) -> Vec<&RankedCandidate<T>> {
         self.chosen().map_or_else(|| self.possible().collect(), |chosen| vec![chosen])
     }
 
-    fn possible(&self) -> impl Iterator<Item = &Contender<T>> {
-        self.contenders.iter().filter(|contender| contender.judgement.fit <= Fit::Undecided)
+    fn possible(&self) -> impl Iterator<Item = &RankedCandidate<T>> {
+        self.candidates.iter().filter(|candidate| candidate.match_result.fit <= Fit::Undecided)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Contest, Fit, MOST_DEPTH, arguments, implementations_in, is_abstract};
+use super::{Fit, MOST_DEPTH, RankedCandidates, arguments, implementations_in, is_abstract};
 use crate::diagnostic::listed;
 use crate::project::{Need, path};
 use crate::tables::IndexSet;
@@ -19,9 +19,9 @@ pub(crate) struct InstanceId(usize);
 
 pub(crate) const ROOT: InstanceId = InstanceId(0);
 
-/// A node of one instance.
+/// A node template in one instance of its service.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Spot {
+pub(crate) struct NodeInstance {
     pub instance: InstanceId,
     pub node: NodeId,
 }
@@ -31,28 +31,28 @@ struct Instance<'a> {
     facts: Facts<'a>,
     arguments: Arguments,
     /// The node that it implements.
-    parent: Option<Spot>,
+    parent: Option<NodeInstance>,
     /// The new name of each thing that it defines, by the place of the old name.
     names: HashMap<Span, String>,
 }
 
 /// An abstract node that gets no implementation.
 pub(crate) struct Gap {
-    pub spot: Spot,
+    pub node_instance: NodeInstance,
     pub reason: String,
     /// Whether choosing among several would settle it.
     pub needs_choice: bool,
 }
 
 impl Gap {
-    fn new(spot: Spot, reason: String) -> Self {
-        Self { spot, reason, needs_choice: false }
+    fn new(node_instance: NodeInstance, reason: String) -> Self {
+        Self { node_instance, reason, needs_choice: false }
     }
 }
 
 pub(crate) struct Tree<'a> {
     instances: Vec<Instance<'a>>,
-    substituted: HashMap<Spot, InstanceId>,
+    substituted: HashMap<NodeInstance, InstanceId>,
     /// The names in use, each with its namespace.
     taken: HashSet<(&'static str, String)>,
     added: usize,
@@ -77,75 +77,83 @@ impl<'a> Tree<'a> {
     }
 
     fn expand_all(&mut self, instance: InstanceId, depth: usize) {
-        for spot in self.spots(instance) {
-            if let Err(gap) = self.expand(spot, depth) {
+        for node_instance in self.node_instances(instance) {
+            if let Err(gap) = self.expand(node_instance, depth) {
                 self.gaps.push(gap);
             }
         }
     }
 
-    fn expand(&mut self, spot: Spot, depth: usize) -> Result<(), Gap> {
-        let instance = &self.instances[spot.instance.0];
+    fn expand(&mut self, node_instance: NodeInstance, depth: usize) -> Result<(), Gap> {
+        let instance = &self.instances[node_instance.instance.0];
         let (catalog, passed): (&'a Catalog, Arguments) = (instance.facts.catalog, instance.arguments.clone());
         let outer = Facts { arguments: &passed, ..instance.facts };
-        if !is_abstract(outer, spot.node) {
+        if !is_abstract(outer, node_instance.node) {
             return Ok(());
         }
-        let mut contest = implementations_in(catalog, outer, spot.node);
+        let mut ranked = implementations_in(catalog, outer, node_instance.node);
         let root = self.instances[ROOT.0].facts.entry();
-        contest.choice = catalog
+        ranked.choice = catalog
             .project
             .choices()
-            .get(&root.path, self.name(spot), &Need::Implementation)
+            .get(&root.path, self.name(node_instance), &Need::Implementation)
             .cloned()
-            .or(contest.choice);
-        let inner = self.decide(spot, &contest)?.facts(catalog);
+            .or(ranked.choice);
+        let inner = self.decide(node_instance, &ranked)?.facts(catalog);
         let path = &inner.entry().path;
-        if let Some(own) =
-            contest.contenders.iter().find(|own| Some(&own.pick) == contest.choice.as_ref() && own.pick.file != *path)
+        if let Some(own) = ranked
+            .candidates
+            .iter()
+            .find(|candidate| Some(&candidate.pick) == ranked.choice.as_ref() && candidate.pick.file != *path)
         {
-            let (name, file) = (self.name(spot), path::file_name(&own.pick.file));
+            let (name, file) = (self.name(node_instance), path::file_name(&own.pick.file));
             self.passed_over
-                .insert(format!("`{file}` was chosen for `{name}`, but does not match: {}", own.judgement.reason));
+                .insert(format!("`{file}` was chosen for `{name}`, but does not match: {}", own.match_result.reason));
         }
         self.added += inner.topology.nodes.len();
         let file = path::file_name(path);
         if depth >= MOST_DEPTH {
             let reason = format!("substitution never ends in `{file}`, or is past the limit of {MOST_DEPTH} levels");
-            return Err(Gap::new(spot, reason));
+            return Err(Gap::new(node_instance, reason));
         }
         if self.added > MOST_NODES {
-            return Err(Gap::new(spot, "the implementations add more than the limit of 20,000 nodes".to_owned()));
+            return Err(Gap::new(
+                node_instance,
+                "the implementations add more than the limit of 20,000 nodes".to_owned(),
+            ));
         }
-        let instance = self.add(inner, arguments(outer, spot.node, inner), Some(spot));
+        let instance = self.add(inner, arguments(outer, node_instance.node, inner), Some(node_instance));
         self.expand_all(instance, depth + 1);
         Ok(())
     }
 
     /// The one implementation that is left.
-    fn decide(&self, spot: Spot, contest: &Contest<&'a Listed>) -> Result<&'a Listed, Gap> {
-        let (name, root) = (self.name(spot), self.facts(ROOT));
+    fn decide(&self, node_instance: NodeInstance, ranked: &RankedCandidates<&'a Listed>) -> Result<&'a Listed, Gap> {
+        let (name, root) = (self.name(node_instance), self.facts(ROOT));
         let shown = |path: &str| path::relative(&root.entry().path, path);
-        match contest.remaining().as_slice() {
+        match ranked.remaining().as_slice() {
             [only] => Ok(only.subject),
             [] => {
-                let near = contest.contenders.iter().filter(|own| own.judgement.fit != Fit::OtherType);
-                let reasons: String =
-                    near.map(|own| format!("; in `{}`, {}", shown(&own.pick.file), own.judgement.reason)).collect();
+                let near = ranked.candidates.iter().filter(|candidate| candidate.match_result.fit != Fit::OtherType);
+                let reasons: String = near
+                    .map(|candidate| {
+                        format!("; in `{}`, {}", shown(&candidate.pick.file), candidate.match_result.reason)
+                    })
+                    .collect();
                 let lack = if reasons.is_empty() { "implements the type of" } else { "matches" };
-                Err(Gap::new(spot, format!("no service {lack} `{name}`{reasons}")))
+                Err(Gap::new(node_instance, format!("no service {lack} `{name}`{reasons}")))
             }
             several => {
-                let files: Vec<String> = several.iter().map(|own| shown(&own.pick.file)).collect();
+                let files: Vec<String> = several.iter().map(|candidate| shown(&candidate.pick.file)).collect();
                 let names = files.iter().map(String::as_str);
                 let list = listed(names).unwrap_or_else(|| format!("`{}`", files.join("`, `")));
                 let message = format!("`{name}` could be implemented by {list}, and none is chosen");
-                Err(Gap { needs_choice: true, ..Gap::new(spot, message) })
+                Err(Gap { needs_choice: true, ..Gap::new(node_instance, message) })
             }
         }
     }
 
-    fn add(&mut self, facts: Facts<'a>, arguments: Arguments, parent: Option<Spot>) -> InstanceId {
+    fn add(&mut self, facts: Facts<'a>, arguments: Arguments, parent: Option<NodeInstance>) -> InstanceId {
         let service = &facts.topology.service;
         // A path or a list of targets may name any kind of template, so they share a namespace.
         let templates = facts.topology.nodes.keys().chain(facts.topology.relationship_templates.keys());
@@ -153,7 +161,7 @@ impl<'a> Tree<'a> {
             .chain(service.policies.iter().map(|policy| ("policy", &policy.name)))
             .chain(service.workflows.iter().map(|workflow| ("workflow", &workflow.name)))
             .chain(facts.topology.inputs.keys().map(|name| ("input", name)));
-        let prefix = parent.map(|spot| self.name(spot).to_owned());
+        let prefix = parent.map(|node_instance| self.name(node_instance).to_owned());
         let mut names = HashMap::new();
         for (namespace, name) in all {
             let stem = prefix.as_ref().map_or(name.to_string(), |prefix| format!("{prefix}_{name}"));
@@ -163,7 +171,7 @@ impl<'a> Tree<'a> {
         }
         let id = InstanceId(self.instances.len());
         self.instances.push(Instance { facts, arguments, parent, names });
-        self.substituted.extend(parent.map(|spot| (spot, id)));
+        self.substituted.extend(parent.map(|node_instance| (node_instance, id)));
         id
     }
 
@@ -180,22 +188,22 @@ impl<'a> Tree<'a> {
         self.instances().skip(1).map(|instance| self.facts(instance))
     }
 
-    pub fn parent(&self, instance: InstanceId) -> Option<Spot> {
+    pub fn parent(&self, instance: InstanceId) -> Option<NodeInstance> {
         self.instances[instance.0].parent
     }
 
     /// The node of the outermost service that a node is, or is a part of.
-    pub fn outermost(&self, spot: Spot) -> Spot {
-        self.parent(spot.instance).map_or(spot, |whole| self.outermost(whole))
+    pub fn outermost(&self, node_instance: NodeInstance) -> NodeInstance {
+        self.parent(node_instance.instance).map_or(node_instance, |whole| self.outermost(whole))
     }
 
     /// The implementation of a node, if it has one.
-    pub fn child(&self, spot: Spot) -> Option<InstanceId> {
-        self.substituted.get(&spot).copied()
+    pub fn child(&self, node_instance: NodeInstance) -> Option<InstanceId> {
+        self.substituted.get(&node_instance).copied()
     }
 
-    pub fn spots(&self, instance: InstanceId) -> impl Iterator<Item = Spot> + use<> {
-        self.facts(instance).topology.node_ids().map(move |node| Spot { instance, node })
+    pub fn node_instances(&self, instance: InstanceId) -> impl Iterator<Item = NodeInstance> + use<> {
+        self.facts(instance).topology.node_ids().map(move |node| NodeInstance { instance, node })
     }
 
     /// The new name of something that an instance defines.
@@ -217,8 +225,8 @@ impl<'a> Tree<'a> {
         self.taken.contains(&("workflow", name.to_owned()))
     }
 
-    pub fn name(&self, spot: Spot) -> &str {
-        self.renamed(spot.instance, self.facts(spot.instance).topology.name(spot.node))
+    pub fn name(&self, node_instance: NodeInstance) -> &str {
+        self.renamed(node_instance.instance, self.facts(node_instance.instance).topology.name(node_instance.node))
     }
 
     /// The name of the file of an instance, for a message.

@@ -121,7 +121,7 @@ pub(crate) enum Quota {
 impl Route {
     /// Whether it maps the capability or requirement of a name.
     pub fn is_of(&self, feature: Feature, name: &str) -> bool {
-        self.feature == feature && self.outer.first().is_some_and(|own| own.as_str() == name)
+        self.feature == feature && self.outer.first().is_some_and(|first| first.as_str() == name)
     }
 
     /// The inner node and its capability or requirement. A selectable node has none.

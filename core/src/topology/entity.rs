@@ -278,9 +278,11 @@ impl Builder<'_> {
     fn interface(&mut self, interface: &Interface, defined: Option<&Arc<Members>>, owner: Owner) {
         self.type_of(interface.type_name.as_ref(), TypeKind::Interface);
         let inputs = interface.inputs.iter().map(|input| (None, input));
-        for (operation, input) in inputs
-            .chain(interface.handlers().flat_map(|own| own.inputs.iter().map(move |input| (Some(&own.name), input))))
-        {
+        for (operation, input) in inputs.chain(
+            interface
+                .handlers()
+                .flat_map(|operation| operation.inputs.iter().map(move |input| (Some(&operation.name), input))),
+        ) {
             let Some(value) = &input.value else { continue };
             // In 1.x, people define an input again where they give it a value.
             let is_definition = value.get("type").or(value.get("value")).or(value.get("default")).is_some();

@@ -77,8 +77,10 @@ impl<'a> Facts<'a> {
     pub fn fitting(self, demand: Demand, target: NodeId) -> Vec<&'a Name> {
         let Some(of) = self.topology[target].type_id else { return Vec::new() };
         // Tools for 1.x look for the capability, and pass over the restrictions around it.
-        let is_wanted = |own: &&Arc<Capability>| {
-            [&demand.requirement.capability, demand.capability].iter().all(|wanted| self.types.is_wanted(own, wanted))
+        let is_wanted = |capability: &&Arc<Capability>| {
+            [&demand.requirement.capability, demand.capability]
+                .iter()
+                .all(|wanted| self.types.is_wanted(capability, wanted))
         };
         let fitting = self
             .types

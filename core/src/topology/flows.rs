@@ -89,9 +89,14 @@ impl<'a> Facts<'a> {
 
     fn is_wanting(self, node: NodeId, requirement: &str, counts_optional: bool) -> bool {
         let assigned = || self.topology.assignments(node, requirement);
-        let least = self.type_of(node).and_then(|of| of.requirements.get(requirement)).map_or(0, |own| own.count.min);
+        let least = self
+            .type_of(node)
+            .and_then(|of| of.requirements.get(requirement))
+            .map_or(0, |requirement| requirement.count.min);
         (assigned().count() as u64) < least
-            || assigned().any(|own| own.target.node().is_none() && (counts_optional || !own.assignment.is_optional))
+            || assigned().any(|relationship| {
+                relationship.target.node().is_none() && (counts_optional || !relationship.assignment.is_optional)
+            })
     }
 
     /// How many more assignments a requirement of a node can take.

@@ -46,7 +46,7 @@ impl<'a> Facts<'a> {
         let typed = &self.topology[node];
         let ancestors = typed.type_id.into_iter().flat_map(|id| self.types.ancestry(id));
         let inherited = ancestors.flat_map(|id| &self.types.scope.definition(id).artifacts);
-        typed.template.artifacts.iter().chain(inherited).find(|own| own.name.as_str() == name)
+        typed.template.artifacts.iter().chain(inherited).find(|artifact| artifact.name.as_str() == name)
     }
 
     /// The file of a part of an implementation, which may name an artifact of a node.
@@ -92,7 +92,7 @@ impl<'a> Facts<'a> {
                 self.grouping_type(group.filter(|_| allowed.any(is_group))?, TypeKind::Group)?
             }
         };
-        Some(own).filter(|&own| !self.types[id].members.allows(restriction, own, self.types))
+        Some(own).filter(|&actual| !self.types[id].members.allows(restriction, actual, self.types))
     }
 
     pub fn property_for_input(self, node: NodeId, input: &Name) -> Option<Carrier<'a>> {

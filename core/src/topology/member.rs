@@ -36,10 +36,10 @@ impl Member {
         let capabilities = node_type
             .iter()
             .flat_map(|of| of.capabilities.values().rev())
-            .map(|own| (Some(own.name.as_str()), &own.members));
+            .map(|capability| (Some(capability.name.as_str()), &capability.members));
         let all = own.into_iter().chain(capabilities);
         all.flat_map(|(capability, members)| {
-            members.properties.values().map(move |own| (Member::of(capability, own.name()), &**own))
+            members.properties.values().map(move |property| (Member::of(capability, property.name()), &**property))
         })
         .collect()
     }
@@ -117,7 +117,9 @@ impl Member {
         match &self.via {
             Via::Node => Some(&node_type.members),
             Via::Capability(name) => node_type.capabilities.get(name.as_str()).map(|capability| &capability.members),
-            Via::Relationship(name, _) => node_type.requirements.get(name.as_str()).map(|own| &own.relationship),
+            Via::Relationship(name, _) => {
+                node_type.requirements.get(name.as_str()).map(|requirement| &requirement.relationship)
+            }
         }
     }
 
@@ -163,7 +165,11 @@ impl<'a> Facts<'a> {
             Via::Relationship(name, index) => {
                 let all = self.topology.assignments(node, name).enumerate();
                 let wanted = all.filter(|&(position, _)| index.is_none_or(|index| index == position));
-                wanted.filter_map(|(_, own)| value(Some(&own.assignments), Owner::Relationship(own.id))).collect()
+                wanted
+                    .filter_map(|(_, relationship)| {
+                        value(Some(&relationship.assignments), Owner::Relationship(relationship.id))
+                    })
+                    .collect()
             }
         };
         Some((property, values))

@@ -28,7 +28,9 @@ impl<'a> Memberships<'a> {
     pub fn new(topology: &'a Topology) -> Self {
         let by_member = |all: &'a [Grouping]| {
             let mut map: HashMap<&str, Vec<&Grouping>> = HashMap::new();
-            all.iter().for_each(|own| own.members.iter().for_each(|member| map.entry(member).or_default().push(own)));
+            all.iter().for_each(|grouping| {
+                grouping.members.iter().for_each(|member| map.entry(member).or_default().push(grouping))
+            });
             map
         };
         let service = &topology.service;

@@ -37,7 +37,7 @@ pub(crate) use mentions::{Mention, Namesakes};
 pub(crate) use operations::Binding;
 pub(crate) use order::Precedence;
 pub(crate) use readings::{Reading, Usage};
-pub(crate) use reads::{Fault, Hop, Opening, Read, SelfBinding, Station};
+pub(crate) use reads::{Fault, Hop, Opening, Read, SelfBinding, ValueOwner};
 pub(crate) use references::KEYWORDS;
 pub(crate) use step_graph::{Block, StepGraph};
 pub(crate) use timing::{Clock, Timing};
@@ -170,7 +170,7 @@ impl Topology {
 
     /// Whether a requirement of the substituted type is mapped to a requirement of a node.
     pub fn is_mapped(&self, id: NodeId, requirement: &str) -> bool {
-        self.routes().iter().filter(|route| route.feature == Feature::Requirement).any(|route| matches!(&route.inside, Inside::Node(Some(node), path) if *node == id && path.first().is_some_and(|own| own.as_str() == requirement)))
+        self.routes().iter().filter(|route| route.feature == Feature::Requirement).any(|route| matches!(&route.inside, Inside::Node(Some(node), path) if *node == id && path.first().is_some_and(|first| first.as_str() == requirement)))
     }
 
     /// What a relationship asks of its target, if its requirement is defined.

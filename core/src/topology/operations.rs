@@ -16,15 +16,20 @@ pub(crate) struct Binding<'a> {
 
 impl<'a> Binding<'a> {
     pub fn implementation(self) -> Option<&'a Node> {
-        let own = self.assigned.and_then(|own| own.implementation.as_ref());
+        let own = self.assigned.and_then(|operation| operation.implementation.as_ref());
         own.or_else(|| self.defined?.implementation.as_ref())
     }
 
     /// Whether one of its outputs goes to an attribute of a name.
     pub fn sets(self, attribute: &str) -> bool {
-        let inherited = self.defined.into_iter().flat_map(|own| own.outputs.values()).map(|own| &own.definition);
-        let mut paths =
-            self.assigned.into_iter().flat_map(|own| &own.outputs).chain(inherited).flat_map(|own| &own.mapping);
+        let inherited =
+            self.defined.into_iter().flat_map(|handler| handler.outputs.values()).map(|output| &output.definition);
+        let mut paths = self
+            .assigned
+            .into_iter()
+            .flat_map(|operation| &operation.outputs)
+            .chain(inherited)
+            .flat_map(|output| &output.mapping);
         paths.any(|path| path.items().last().and_then(Node::text) == Some(attribute))
     }
 
@@ -86,23 +91,23 @@ impl<'a> Facts<'a> {
         let Some((members, assignments)) = self.halves(owner) else { return Vec::new() };
         let names: IndexSet<&'a Name> = members
             .into_iter()
-            .flat_map(|own| own.interfaces.keys())
-            .chain(assignments.interfaces.iter().map(|own| &own.name))
+            .flat_map(|members| members.interfaces.keys())
+            .chain(assignments.interfaces.iter().map(|interface| &interface.name))
             .collect();
         let mut bindings = Vec::new();
         for interface in names {
             let (defined, assigned) =
-                (members.and_then(|own| own.interfaces.get(interface)), assignments.interface(interface));
+                (members.and_then(|members| members.interfaces.get(interface)), assignments.interface(interface));
             let operations: IndexSet<&'a Name> = defined
                 .into_iter()
-                .flat_map(|own| own.operations.keys())
-                .chain(assigned.into_iter().flat_map(|own| own.handlers()).map(|own| &own.name))
+                .flat_map(|interface| interface.operations.keys())
+                .chain(assigned.into_iter().flat_map(|interface| interface.handlers()).map(|operation| &operation.name))
                 .collect();
             bindings.extend(operations.into_iter().map(|name| Binding {
                 interface,
                 name,
-                defined: defined.and_then(|own| own.operations.get(name)),
-                assigned: assigned.and_then(|own| own.handler(name)),
+                defined: defined.and_then(|interface| interface.operations.get(name)),
+                assigned: assigned.and_then(|interface| interface.handler(name)),
             }));
         }
         bindings

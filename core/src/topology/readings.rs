@@ -44,7 +44,7 @@ impl<'a> Facts<'a> {
         let mut given: HashMap<*const Members, Vec<Slot>> = HashMap::new();
         let mut readings = Vec::new();
         let mut add = |owner: Owner, members: Option<&'a Arc<Members>>, assignments: Option<&'a Arc<Assignments>>| {
-            let own = assignments.map(|own| assigned(own)).unwrap_or_default();
+            let own = assignments.map(|given| assigned(given)).unwrap_or_default();
             let of_type = members
                 .map_or(&[][..], |members| given.entry(Arc::as_ptr(members)).or_insert_with(|| self.given(members)));
             let is_kept =
@@ -85,7 +85,7 @@ impl<'a> Facts<'a> {
 
     fn given(self, members: &'a Members) -> Vec<Slot<'a>> {
         let of = |usage: Usage<'a>, all: &'a Properties| {
-            all.iter().filter_map(move |(name, own)| Some((usage, name, own.given()?)))
+            all.iter().filter_map(move |(name, property)| Some((usage, name, property.given()?)))
         };
         let mut slots: Vec<Slot> = of(Usage::Property, &members.properties).collect();
         for (interface, own) in &members.interfaces {
@@ -93,7 +93,7 @@ impl<'a> Facts<'a> {
             slots.extend(
                 own.operations
                     .iter()
-                    .flat_map(|(name, own)| of(Usage::Input { interface, operation: Some(name) }, &own.inputs)),
+                    .flat_map(|(name, handler)| of(Usage::Input { interface, operation: Some(name) }, &handler.inputs)),
             );
         }
         slots.retain(|(.., value)| !self.references_in(value).is_empty());
@@ -136,15 +136,15 @@ impl<'a> Facts<'a> {
             let siblings: Vec<&Relationship> = topology.assignments(*source, name).collect();
             // 1.x takes one step, has no index, and looks for a capability of the name first.
             let is_shadowed = self.type_of(*source)?.capabilities.contains_key(name);
-            if siblings.iter().any(|own| own.assignment.count.is_some())
+            if siblings.iter().any(|sibling| sibling.assignment.count.is_some())
                 || (!is_2 && (way.len() > 1 || siblings.len() > 1 || is_shadowed))
             {
                 return None;
             }
             let index = siblings
                 .iter()
-                .position(|own| own.id == step.id)
-                .filter(|_| requirement.as_ref().is_none_or(|own| own.count.max != Some(1)));
+                .position(|sibling| sibling.id == step.id)
+                .filter(|_| requirement.as_ref().is_none_or(|requirement| requirement.count.max != Some(1)));
             match is_2 {
                 true => path.extend(
                     [Value::text("RELATIONSHIP"), Value::text(name)]

@@ -77,10 +77,11 @@ impl<'a> Facts<'a> {
         } else {
             Some(&template.assignments)
         };
-        let assigned = assignments.and_then(|own| own.attributes.iter().find(|(name, _)| name.as_str() == member.name));
+        let assigned = assignments
+            .and_then(|assignments| assignments.attributes.iter().find(|(name, _)| name.as_str() == member.name));
         let given =
             assigned.map(|(_, value)| value).or_else(|| member.definition(node_type, Feature::Attribute)?.given());
-        let is_output = || self.bindings(Owner::Node(node)).iter().any(|own| own.sets(&member.name));
+        let is_output = || self.bindings(Owner::Node(node)).iter().any(|binding| binding.sets(&member.name));
         let is_plain = |value: &Node| {
             self.references_in(value)
                 .iter()

@@ -73,8 +73,11 @@ impl Types {
                 let own = self[target]
                     .capabilities
                     .get(name)
-                    .and_then(|own| own.members.restrictions.get(&Restriction::SourceNodes));
-                Misfit::RefusesSource(name.clone(), own.into_iter().flatten().filter_map(|own| own.found()).collect())
+                    .and_then(|capability| capability.members.restrictions.get(&Restriction::SourceNodes));
+                Misfit::RefusesSource(
+                    name.clone(),
+                    own.into_iter().flatten().filter_map(|lookup| lookup.found()).collect(),
+                )
             })?;
         }
         if let Some(id) = demand.relationship {
@@ -108,12 +111,12 @@ impl Types {
 
     /// Whether a type would keep all that it inherits if it had another parent.
     pub fn can_derive(&self, id: TypeId, parent: TypeId) -> bool {
-        !self.is_a(parent, id) && self[id].lineage.parent().is_none_or(|own| self.is_a(parent, own))
+        !self.is_a(parent, id) && self[id].lineage.parent().is_none_or(|present| self.is_a(parent, present))
     }
 
     pub fn is_wanted(&self, capability: &Capability, wanted: &Wanted) -> bool {
         match wanted {
-            Wanted::OfType(wanted) => capability.members.of.is_none_or(|own| self.is_a(own, *wanted)),
+            Wanted::OfType(wanted) => capability.members.of.is_none_or(|actual| self.is_a(actual, *wanted)),
             Wanted::Named(name) => capability.name == *name,
             Wanted::Any => true,
         }

@@ -98,7 +98,7 @@ impl Types {
         members
             .interfaces
             .get(name)
-            .or_else(|| members.interfaces.values().find(|own| own.of.is_some() && own.of == of_type))
+            .or_else(|| members.interfaces.values().find(|interface| interface.of.is_some() && interface.of == of_type))
     }
 
     pub fn is_hosting(&self, relationship: TypeId) -> bool {

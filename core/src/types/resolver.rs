@@ -62,8 +62,9 @@ impl Resolver<'_> {
         for definition in definitions {
             let inherited = into.get(&definition.name);
             let replaces = self.types.scope.dialect(definition.name.span().file).has(Habit::RedefinitionReplaces);
-            let inherit =
-                |own: &Option<Node>, of: fn(&Property) -> &Option<Node>| own.clone().or_else(|| of(inherited?).clone());
+            let inherit = |written: &Option<Node>, of: fn(&Property) -> &Option<Node>| {
+                written.clone().or_else(|| of(inherited?).clone())
+            };
             let property = Arc::new(Property {
                 schema: self.refined_schema(&definition.schema, inherited.map(|inherited| &inherited.schema), replaces),
                 description: definition.description.clone().or_else(|| inherited?.description.clone()),

@@ -59,8 +59,8 @@ impl Schema {
 impl Types {
     pub fn form<'a>(&'a self, schema: &'a Schema) -> Form<'a> {
         let Some(data_type) = schema.data_type.map(|id| &self[id]) else { return Form::Unknown };
-        let or_inherited = |own: &'a Option<Arc<Schema>>, inherited: &'a Option<Arc<Schema>>| {
-            own.as_ref().or(inherited.as_ref()).unwrap_or(Schema::unknown())
+        let or_inherited = |stated: &'a Option<Arc<Schema>>, inherited: &'a Option<Arc<Schema>>| {
+            stated.as_ref().or(inherited.as_ref()).unwrap_or(Schema::unknown())
         };
         let entry = or_inherited(&schema.entry, &data_type.schema.entry);
         match data_type.primitive {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::constraints::Operand;
-use super::upgrader::{Fate, Upgrader};
+use super::upgrader::{EntryAction, Upgrader};
 use crate::model::condition::{call, junction};
 use crate::model::{Activity, ActivityKind, Grouping, Trigger, TypeKind, Workflow, WorkflowStep};
 use crate::project::TypeId;
@@ -75,7 +75,7 @@ impl<'a> Upgrader<'a> {
             if let Some(filter) = filter {
                 // The filter says whose attributes the condition reads (1.3 section 3.6.22.1), as the paths now do.
                 let is_said = is_translated || (watched == targets && filter.entries().len() == 1);
-                self.settle(filter, if is_said { Fate::Dropped } else { Fate::Lost });
+                self.settle(filter, if is_said { EntryAction::Dropped } else { EntryAction::Lost });
             }
             self.settle_calls(&trigger.activities, targets.first().or(watched.first()).copied());
         }
@@ -116,11 +116,11 @@ impl<'a> Upgrader<'a> {
         let clauses = condition.get("constraint").unwrap_or(condition);
         let each: Option<Vec<Vec<Value>>> = subjects.iter().map(|subject| self.clauses(clauses, subject)).collect();
         let Some(each) = each.filter(|each| !each.is_empty()) else {
-            self.settle(condition, Fate::Lost);
+            self.settle(condition, EntryAction::Lost);
             return false;
         };
         let any = junction("or", each.into_iter().filter_map(|tests| junction("and", tests)).collect());
-        self.settle(condition, any.map_or(Fate::Dropped, Fate::Kept));
+        self.settle(condition, any.map_or(EntryAction::Dropped, EntryAction::Kept));
         for Entry { key, value } in condition.entries().iter().filter(|_| condition.get("constraint").is_some()) {
             if let Some(word) = key.text().filter(|&word| word != "constraint") {
                 let outcome = "has no effect under `metadata`, where it is kept";
@@ -142,8 +142,8 @@ impl<'a> Upgrader<'a> {
             }
         }
         if let Some(written) = written.and_then(|workflow| workflow.get("preconditions")) {
-            let fate = preconditions.map(|all| junction("and", all).map_or(Fate::Dropped, Fate::Kept));
-            self.settle(written, fate.unwrap_or(Fate::Lost));
+            let action = preconditions.map(|all| junction("and", all).map_or(EntryAction::Dropped, EntryAction::Kept));
+            self.settle(written, action.unwrap_or(EntryAction::Lost));
         }
     }
 
@@ -160,7 +160,7 @@ impl<'a> Upgrader<'a> {
         }
         self.settle(
             filter,
-            tests.map_or(Fate::Lost, |all| Fate::Kept(Value::list(all.into_iter().map(Value::in_block)))),
+            tests.map_or(EntryAction::Lost, |all| EntryAction::Kept(Value::list(all.into_iter().map(Value::in_block)))),
         );
     }
 
@@ -191,7 +191,7 @@ impl<'a> Upgrader<'a> {
             let Some((interface, operation)) = called.rsplit_once('.') else { continue };
             let Some(found) = facts.types.interface(members, interface, self.file.id) else { continue };
             if let Some((name, _)) = members.interfaces.iter().find(|(_, other)| Arc::ptr_eq(other, found)) {
-                self.settle(called.node(), Fate::Kept(Value::Text(format!("{name}.{operation}"))));
+                self.settle(called.node(), EntryAction::Kept(Value::Text(format!("{name}.{operation}"))));
             }
         }
     }

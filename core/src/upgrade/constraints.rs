@@ -1,6 +1,6 @@
 //! Constraints (1.3 section 3.6.3), which are tests in an expression in 2.0.
 
-use super::upgrader::{Fate, Upgrader};
+use super::upgrader::{EntryAction, Upgrader};
 use crate::model::Clause;
 use crate::model::condition::{call, comparison, junction};
 use crate::topology::Owner;
@@ -30,8 +30,8 @@ impl Upgrader<'_> {
         }
     }
 
-    pub(super) fn validation(&mut self, constraints: &Node) -> Fate {
-        let Some(items) = constraints.as_list() else { return Fate::Lost };
+    pub(super) fn validation(&mut self, constraints: &Node) -> EntryAction {
+        let Some(items) = constraints.as_list() else { return EntryAction::Lost };
         let mut all = Vec::new();
         for item in items {
             let operand = item.entries().first().map_or(item, |entry| &entry.value);
@@ -40,12 +40,12 @@ impl Upgrader<'_> {
             let message = || format!("`{}` has no form in 2.0, and is left out", Value::of(item));
             match self.constraints.get(&operand.span()).or(self.constraints.get(&item.span())).cloned().flatten() {
                 Some(tests) => all.extend(tests),
-                None if items.len() == 1 => return if is_advice { Fate::Shelved } else { Fate::Lost },
+                None if items.len() == 1 => return if is_advice { EntryAction::Shelved } else { EntryAction::Lost },
                 None if is_advice => self.remark(item, message()),
                 None => self.lose(item, message()),
             }
         }
-        junction("and", all).map_or(Fate::Dropped, Fate::Kept)
+        junction("and", all).map_or(EntryAction::Dropped, EntryAction::Kept)
     }
 
     /// What must all hold for a subject to meet a constraint. None if 2.0 cannot say it.

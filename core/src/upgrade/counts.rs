@@ -1,7 +1,7 @@
 //! Ranges of `occurrences`, and the counts that take their place (1.3 sections 3.7.2, 3.7.3 and 3.8.2, 2.0 sections
 //! 8.5.4 and 14.1).
 
-use super::upgrader::{Fate, Upgrader};
+use super::upgrader::{EntryAction, Upgrader};
 use crate::model::CountRange;
 use crate::project::TypeId;
 use crate::topology::{NodeId, Relationship};
@@ -33,7 +33,7 @@ impl Upgrader<'_> {
         let range = holder.get("capabilities").and_then(|all| all.get(capability)?.get("occurrences"));
         if let Some(range) = range {
             let is_bounded = CountRange::read(range).is_none_or(|range| range.max.is_some());
-            self.settle(range, if is_bounded && may_be_chosen { Fate::Lost } else { Fate::Shelved });
+            self.settle(range, if is_bounded && may_be_chosen { EntryAction::Lost } else { EntryAction::Shelved });
         }
     }
 
@@ -53,29 +53,29 @@ impl Upgrader<'_> {
             self.settle_capability_range(&template.body, capability, self.may_be_chosen(id, capability));
         }
         if let Some(range) = template.body.get("occurrences") {
-            let fate = self.instances(range, template.count.as_ref());
-            self.settle(range, fate);
+            let action = self.instances(range, template.count.as_ref());
+            self.settle(range, action);
         }
         for relationship in topology.relationships_of(id) {
             self.settle_count(relationship);
         }
     }
 
-    fn instances(&mut self, written: &Node, count: Option<&Node>) -> Fate {
+    fn instances(&mut self, written: &Node, count: Option<&Node>) -> EntryAction {
         let Some(range) = CountRange::read(written) else {
             return if count.is_none() && written.integer().is_some() {
-                Fate::Kept(Value::of(written))
+                EntryAction::Kept(Value::of(written))
             } else {
-                Fate::Lost
+                EntryAction::Lost
             };
         };
         match count {
             // The range limits what a function may give.
-            Some(count) if count.text().is_none() && (range.min > 1 || range.max.is_some()) => Fate::Lost,
-            Some(_) => Fate::Shelved,
+            Some(count) if count.text().is_none() && (range.min > 1 || range.max.is_some()) => EntryAction::Lost,
+            Some(_) => EntryAction::Shelved,
             None => {
                 self.note_single_count(written, range, range.min);
-                Fate::Kept(Value::literal(range.min))
+                EntryAction::Kept(Value::literal(range.min))
             }
         }
     }
@@ -86,7 +86,7 @@ impl Upgrader<'_> {
             // A range from 0 asks for a relationship that may be missing, unless it ends at 0 too.
             let count = if range.max == Some(0) { 0 } else { range.min.max(1) };
             self.note_single_count(written, range, count);
-            self.settle(written, Fate::Kept(Value::literal(count)));
+            self.settle(written, EntryAction::Kept(Value::literal(count)));
             if range.min == 0 && count > 0 {
                 self.gain(&assignment.key, &["optional"], Value::literal(true));
             }

@@ -1,6 +1,6 @@
 //! The grammar of a dialect, where the standard has another way to say the same.
 
-use super::upgrader::{Fate, Upgrader};
+use super::upgrader::{EntryAction, Upgrader};
 use crate::dialect::Habit;
 use crate::grammar::sections::*;
 use crate::grammar::{Section, Shape};
@@ -38,15 +38,15 @@ impl Upgrader<'_> {
     }
 
     /// What becomes of a keyname that the file's dialect adds to a section. None if the standard has nothing like it.
-    pub(super) fn standard_form(&mut self, section: &Section, word: &str, value: &Node) -> Option<Fate> {
+    pub(super) fn standard_form(&mut self, section: &Section, word: &str, value: &Node) -> Option<EntryAction> {
         let mut moved = |keys: &'static [&'static str], holder: &Section| {
-            Some(Fate::Moved(keys, self.held(holder.holds(keys[keys.len() - 1]), Shape::Any, value)))
+            Some(EntryAction::Moved(keys, self.held(holder.holds(keys[keys.len() - 1]), Shape::Any, value)))
         };
         match word {
-            "type_requirement" => Some(Fate::Dropped),
+            "type_requirement" => Some(EntryAction::Dropped),
             "input_artifacts" => self.input_artifacts(value),
             "properties" if *section == REQUIREMENT_ASSIGNMENT => {
-                Some(Fate::Moved(&["relationship", "properties"], self.assignments(value)))
+                Some(EntryAction::Moved(&["relationship", "properties"], self.assignments(value)))
             }
             "interfaces" if *section == REQUIREMENT_ASSIGNMENT => {
                 moved(&["relationship", "interfaces"], &RELATIONSHIP_ASSIGNMENT)
@@ -59,13 +59,13 @@ impl Upgrader<'_> {
             "repository" if *section == OPERATION_IMPLEMENTATION => moved(&["primary", "repository"], &ARTIFACT),
             "node" if *section == STEP => moved(&["target"], section),
             "on-success" => moved(&["on_success"], section),
-            "activity" => Some(Fate::Moved(&["activities"], Value::list([self.fields(&ACTIVITY, None, value)]))),
+            "activity" => Some(EntryAction::Moved(&["activities"], Value::list([self.fields(&ACTIVITY, None, value)]))),
             _ => None,
         }
     }
 
     /// A file that is given at deployment becomes an input that takes its path.
-    fn input_artifacts(&mut self, map: &Node) -> Option<Fate> {
+    fn input_artifacts(&mut self, map: &Node) -> Option<EntryAction> {
         let mut inputs = Vec::new();
         for Entry { key, value } in map.as_map()? {
             let name = key.text().filter(|name| !self.facts.topology.inputs.contains_key(*name))?;
@@ -79,7 +79,7 @@ impl Upgrader<'_> {
             inputs.push((name.to_owned(), input));
         }
         self.inputs = inputs;
-        Some(Fate::Dropped)
+        Some(EntryAction::Dropped)
     }
 }
 

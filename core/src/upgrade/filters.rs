@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::constraints::Operand;
-use super::upgrader::{Fate, Upgrader};
+use super::upgrader::{EntryAction, Upgrader};
 use crate::model::condition::{call, junction};
 use crate::model::{Clause, NodeFilter, PropertyFilter, TypeKind};
 use crate::project::TypeId;
@@ -43,7 +43,7 @@ type Holder<'a> = (Vec<Value>, Option<&'a Arc<Members>>);
 impl<'a> Upgrader<'a> {
     pub(super) fn settle_filter(&mut self, filter: &NodeFilter, candidates: Candidates) {
         let tests = self.filter(filter, candidates);
-        self.settle(&filter.node, junction("and", tests).map_or(Fate::Dropped, Fate::Kept));
+        self.settle(&filter.node, junction("and", tests).map_or(EntryAction::Dropped, EntryAction::Kept));
     }
 
     /// What must all hold for a node to pass.

@@ -1,6 +1,6 @@
 //! Imports, and the services that one is merged into. A 2.0 processor finds a file only by its path or its URL.
 
-use super::upgrader::{Fate, Upgrader};
+use super::upgrader::{EntryAction, Upgrader};
 use crate::dialect::Habit;
 use crate::grammar::sections::{IMPORT, SERVICE_TEMPLATE};
 use crate::grammar::{Holds, Version};
@@ -21,13 +21,13 @@ pub(super) fn parents(facts: Facts) -> IndexSet<FileId> {
 }
 
 impl Upgrader<'_> {
-    pub(super) fn imports(&mut self, list: &Node) -> Fate {
+    pub(super) fn imports(&mut self, list: &Node) -> EntryAction {
         let resolved = self.facts.types.scope.imports(self.file.id);
         let items =
             list.items().iter().zip(resolved).filter_map(|(item, (import, found))| self.import(item, import, found));
         match Vec::from_iter(items) {
-            items if items.is_empty() => Fate::Dropped,
-            items => Fate::Kept(Value::List { items, flow: list.is_flow() }),
+            items if items.is_empty() => EntryAction::Dropped,
+            items => EntryAction::Kept(Value::List { items, flow: list.is_flow() }),
         }
     }
 

@@ -2,12 +2,12 @@
 
 use super::filters::Candidates;
 use super::sections::itemised;
-use super::upgrader::{Fate, Upgrader};
+use super::upgrader::{EntryAction, Upgrader};
 use crate::edit::free_name;
 use crate::grammar::Version;
 use crate::grammar::sections::SUBSTITUTION_MAPPINGS;
 use crate::model::condition::{comparison, junction};
-use crate::substitution::Stance;
+use crate::substitution::FilterSubject;
 use crate::topology::{Feature, Inside, Member, Owner, Route};
 use crate::yaml::{Entry, Node, Value};
 
@@ -35,7 +35,7 @@ impl Upgrader<'_> {
                 // Before there were filters, a property that is mapped to a constant did their work.
                 (None, Some(property)) if feature == Feature::Property && matches!(route.inside, Inside::Constant) => {
                     let constant = self.value(&route.target, &property.schema, Owner::Service);
-                    tests.push(comparison("equal", Stance::Node.read(&member), constant));
+                    tests.push(comparison("equal", FilterSubject::Node.read(&member), constant));
                 }
                 (None, _) => {
                     let message = format!(
@@ -70,7 +70,7 @@ impl Upgrader<'_> {
             // An attribute leaves through an output in 2.0.
             (Inside::Node(Some(node), path), Feature::Attribute) => {
                 let topology = self.facts.topology;
-                let output = free_name([outer.to_owned()], |own| topology.outputs.contains_key(own));
+                let output = free_name([outer.to_owned()], |taken| topology.outputs.contains_key(taken));
                 self.outputs.push((
                     output.clone(),
                     Member::from_target(path)?.read(Feature::Attribute, topology.name(*node), [], Version::V2_0),
@@ -86,11 +86,11 @@ impl Upgrader<'_> {
             match key.text().unwrap_or_default() {
                 "node_type" | "substitution_filter" | "properties" | "attributes" | "capabilities" | "requirements" => {
                 }
-                "interfaces" if value.entries().iter().all(|own| own.value.as_map().is_some()) => {
+                "interfaces" if value.entries().iter().all(|entry| entry.value.as_map().is_some()) => {
                     new.put(&["interfaces"], Value::of(value))
                 }
                 "description" => new.put(&["description"], Value::of(value)),
-                _ => self.shelve(&SUBSTITUTION_MAPPINGS, entry, &Fate::Lost, new),
+                _ => self.shelve(&SUBSTITUTION_MAPPINGS, entry, &EntryAction::Lost, new),
             }
         }
     }

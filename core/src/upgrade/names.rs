@@ -32,9 +32,9 @@ impl Names {
     pub fn new(facts: Facts, file: &File, sources: &IndexSet<FileId>, written_out: &WrittenOut) -> Self {
         let scope = &facts.types.scope;
         let ids: HashMap<Span, TypeId> = scope.type_ids().map(|id| (facts.types.name(id).span(), id)).collect();
-        let own = facts.index.references.iter().filter(|own| sources.contains(&own.name.span().file));
-        let meanings = own.filter_map(|own| match own.meaning {
-            Meaning::Defined(span) => Some((own.name.span(), *ids.get(&span)?)),
+        let own = facts.index.references.iter().filter(|reference| sources.contains(&reference.name.span().file));
+        let meanings = own.filter_map(|reference| match reference.meaning {
+            Meaning::Defined(span) => Some((reference.name.span(), *ids.get(&span)?)),
             _ => None,
         });
         let mut reached = IndexSet::from_iter([file.id]);
@@ -52,11 +52,11 @@ impl Names {
         }
         let is_taken = |prefix: &str| {
             let mut names = scope.type_ids().filter_map(|id| facts.types.name(id).split_once(':'));
-            names.any(|(own, _)| own == prefix)
+            names.any(|(other, _)| other == prefix)
                 || scope
                     .files()
-                    .flat_map(|own| &own.document().imports)
-                    .any(|own| own.prefix.as_deref() == Some(prefix))
+                    .flat_map(|file| &file.document().imports)
+                    .any(|import| import.prefix.as_deref() == Some(prefix))
         };
         Self {
             meanings: meanings.collect(),
@@ -96,7 +96,7 @@ impl Upgrader<'_> {
         let successor = match name.as_str() {
             "null" if scope.is_language_type(id) => return self.respell(node, "nil"),
             own if scope.is_language_type(id) => {
-                Some(own).filter(|own| *own == "range" || own.starts_with("scalar-unit."))
+                Some(own).filter(|name| *name == "range" || name.starts_with("scalar-unit."))
             }
             _ if self.written_out.has(name) => None,
             _ => scope.successor(id).map(|successor| successor.as_str()),

@@ -5,7 +5,7 @@ use crate::grammar::Version;
 use crate::model::{Call, Function, TypeKind};
 use crate::project::TypeId;
 use crate::text::Span;
-use crate::topology::{Hop, Member, NodeId, Owner, Relationship, Station};
+use crate::topology::{Hop, Member, NodeId, Owner, Relationship, ValueOwner};
 use crate::types::{Form, Primitive, Property, Schema};
 use crate::yaml::{Name, Node, Value};
 
@@ -78,7 +78,7 @@ impl<'a> Upgrader<'a> {
                 return hops;
             }
             if types[host].members.attribute(&word).is_some() {
-                hops.push(Hop::Value(word, Station::Node(host)));
+                hops.push(Hop::Value(word, ValueOwner::Node(host)));
                 return hops;
             }
             of = host;
@@ -127,8 +127,8 @@ impl<'a> Upgrader<'a> {
         // Tools for 1.x let a last index pick an instance of the node. In 2.0 that index follows the node's name.
         if let ([name, index], Function::GetAttribute) = (rest, function)
             && index.integer().is_some()
-            && let Some(Hop::Value(_, station)) = hops.iter().find(|hop| matches!(hop, Hop::Value(..)))
-            && let Some(attribute) = name.text().and_then(|name| facts.members_at(*station).attribute(name))
+            && let Some(Hop::Value(_, value_owner)) = hops.iter().find(|hop| matches!(hop, Hop::Value(..)))
+            && let Some(attribute) = name.text().and_then(|name| facts.members_at(*value_owner).attribute(name))
             && matches!(facts.types.form(&attribute.schema), Form::Primitive(primitive) if primitive != Primitive::Range)
         {
             rest = &rest[..1];

@@ -1,7 +1,7 @@
 //! Goes through a file by its grammar, and gives each keyname its 2.0 form.
 
 use super::dialects::put_moved;
-use super::upgrader::{Fate, Upgrader};
+use super::upgrader::{EntryAction, Upgrader};
 use crate::grammar::sections::*;
 use crate::grammar::{Holds, Keyname, Section, Shape, VERSION, Version};
 use crate::model::{CountRange, TypeKind};
@@ -62,7 +62,9 @@ impl Upgrader<'_> {
             }
             [] => self.data(node),
             // Up to 1.1, an import has a name of its own, which nothing refers to.
-            [Entry { key, value }] if *section == IMPORT && section.all().all(|own| key.text() != Some(own.name)) => {
+            [Entry { key, value }]
+                if *section == IMPORT && section.all().all(|keyname| key.text() != Some(keyname.name)) =>
+            {
                 self.remark(key, "an import has no name of its own in 2.0, so this one is left out");
                 self.fields(section, None, value)
             }
@@ -75,7 +77,7 @@ impl Upgrader<'_> {
         if name.is_some_and(|name| self.required_by_default.contains(&name.span())) {
             new.put(&["required"], Value::literal(true));
         }
-        for keyname in section.keynames(Version::V2_0).filter(|own| own.mandatory && node.as_map().is_some()) {
+        for keyname in section.keynames(Version::V2_0).filter(|keyname| keyname.mandatory && node.as_map().is_some()) {
             match keyname.shape {
                 _ if new.get(keyname.name).is_some() => {}
                 Shape::Map => new.put(&[keyname.name], Value::map([])),
@@ -92,29 +94,29 @@ impl Upgrader<'_> {
         for entry @ Entry { key, value } in node.entries() {
             let word = key.text().unwrap_or_default();
             let known = section.find(word, Version::V1_3).or_else(|| section.find(word, Version::V2_0));
-            let fate = match (known, section.holds("operations")) {
+            let action = match (known, section.holds("operations")) {
                 (None, Holds::Named(operation)) if section.is_interface() && !self.is_of_dialect(section, word) => {
                     new.add(&["operations"], Value::of(key), self.fields(operation, Some(key), value));
                     continue;
                 }
-                (None, _) if self.is_of_dialect(section, word) && value.is_null() => Fate::Dropped,
+                (None, _) if self.is_of_dialect(section, word) && value.is_null() => EntryAction::Dropped,
                 (None, _) => {
                     let standard = self.is_of_dialect(section, word).then(|| self.standard_form(section, word, value));
                     standard.flatten().unwrap_or_else(|| self.without_form(section, word))
                 }
-                (Some(keyname), _) if value.is_null() && keyname.shape != Shape::Any => Fate::Dropped,
+                (Some(keyname), _) if value.is_null() && keyname.shape != Shape::Any => EntryAction::Dropped,
                 (Some(keyname), _) => self.settled(value).unwrap_or_else(|| self.entry(section, keyname, value)),
             };
-            let (keyname, kept) = match fate {
-                Fate::Kept(kept) => (known.map(name_in_2).unwrap_or(word), kept),
-                Fate::Moved(&[keyname], kept) => (keyname, kept),
-                Fate::Moved(keys, kept) => {
+            let (keyname, kept) = match action {
+                EntryAction::Kept(kept) => (known.map(name_in_2).unwrap_or(word), kept),
+                EntryAction::Moved(&[keyname], kept) => (keyname, kept),
+                EntryAction::Moved(keys, kept) => {
                     moved.push((keys, kept));
                     continue;
                 }
-                Fate::Dropped => continue,
-                Fate::Shelved | Fate::Lost => {
-                    shelved.push((entry, fate));
+                EntryAction::Dropped => continue,
+                EntryAction::Shelved | EntryAction::Lost => {
+                    shelved.push((entry, action));
                     continue;
                 }
             };
@@ -134,8 +136,8 @@ impl Upgrader<'_> {
         for (keys, value) in moved {
             put_moved(&mut new, keys, value);
         }
-        for (entry, fate) in shelved {
-            self.shelve(section, entry, &fate, &mut new);
+        for (entry, action) in shelved {
+            self.shelve(section, entry, &action, &mut new);
         }
         match new {
             Value::Null => Value::map([]),
@@ -144,19 +146,19 @@ impl Upgrader<'_> {
         }
     }
 
-    fn entry(&mut self, section: &'static Section, keyname: &'static Keyname, value: &Node) -> Fate {
+    fn entry(&mut self, section: &'static Section, keyname: &'static Keyname, value: &Node) -> EntryAction {
         let name = name_in_2(keyname);
         let new = match keyname.name {
             VERSION => self.respell(value, Version::V2_0.alias()),
-            "derived_from" if self.names_empty_root(value) => return Fate::Dropped,
+            "derived_from" if self.names_empty_root(value) => return EntryAction::Dropped,
             "metadata" if value.as_map().is_none() => Value::map([("text", Value::of(value))]),
             "metadata" => Value::of(value),
             "imports" if value.as_list().is_some() => return self.imports(value),
-            "node_filter" if *section == REQUIREMENT_DEFINITION => return Fate::Lost,
+            "node_filter" if *section == REQUIREMENT_DEFINITION => return EntryAction::Lost,
             // Tools for 1.x take this as no default.
-            "default" if value.is_null() => return Fate::Dropped,
+            "default" if value.is_null() => return EntryAction::Dropped,
             // Winery writes this for an operation with no limit.
-            "timeout" if value.integer() == Some(0) => return Fate::Dropped,
+            "timeout" if value.integer() == Some(0) => return EntryAction::Dropped,
             "valid_target_types" if value.as_list().is_some() => return self.valid_targets(value),
             "constraints" => return self.validation(value),
             "occurrences" | "count_range" if *section == REQUIREMENT_DEFINITION => {
@@ -164,21 +166,21 @@ impl Upgrader<'_> {
             }
             "event" | "event_type" => {
                 let event = value.get("type").filter(|_| value.entries().len() == 1).unwrap_or(value);
-                return event.text().map_or(Fate::Lost, |event| Fate::Kept(Value::text(event)));
+                return event.text().map_or(EntryAction::Lost, |event| EntryAction::Kept(Value::text(event)));
             }
             "action" if value.as_list().is_none_or(|items| items.iter().any(|item| item.as_map().is_none())) => {
-                return Fate::Lost;
+                return EntryAction::Lost;
             }
             "directives" => Value::names(value.items().iter().filter_map(Node::text).map(directive)),
             "attributes" if section.holds(name) == Holds::Data => {
-                self.each(value, |this, _, own| this.data(this.given(own)))
+                self.each(value, |this, _, value| this.data(this.given(value)))
             }
             "inputs" if [&INTERFACE_ASSIGNMENT, &OPERATION_ASSIGNMENT].contains(&section) => {
                 self.operation_inputs(value)
             }
             "properties" if section.holds(name) == Holds::Data => self.assignments(value),
             "version" if *section == ARTIFACT => {
-                return Fate::Moved(&["artifact_version"], Value::text(value.text().unwrap_or_default()));
+                return EntryAction::Moved(&["artifact_version"], Value::text(value.text().unwrap_or_default()));
             }
             _ if section.find(name, Version::V2_0).is_none() => return self.without_form(section, keyname.name),
             _ if let (Shape::Flag, Some(flag)) = (keyname.shape, value.lax_boolean()) => Value::literal(flag),
@@ -190,20 +192,20 @@ impl Upgrader<'_> {
             }
             _ => self.held(section.holds(keyname.name), keyname.shape, value),
         };
-        Fate::Kept(new)
+        EntryAction::Kept(new)
     }
 
     /// Many 1.x files list node types where capability types belong. 2.0 has a keyname for each.
-    fn valid_targets(&mut self, list: &Node) -> Fate {
+    fn valid_targets(&mut self, list: &Node) -> EntryAction {
         let scope = &self.facts.types.scope;
         let is_node_type =
             |name: &Node| self.names.meaning(name).is_some_and(|id| scope.definition(id).kind == TypeKind::Node);
         let node_types = list.items().iter().filter(|name| is_node_type(name)).count();
         match node_types {
-            0 => Fate::Kept(self.data(list)),
-            _ if node_types == list.items().len() => Fate::Moved(&["valid_target_node_types"], self.data(list)),
+            0 => EntryAction::Kept(self.data(list)),
+            _ if node_types == list.items().len() => EntryAction::Moved(&["valid_target_node_types"], self.data(list)),
             // In 2.0 a target would have to be in both lists, and not in either.
-            _ => Fate::Lost,
+            _ => EntryAction::Lost,
         }
     }
 

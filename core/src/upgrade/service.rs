@@ -1,7 +1,7 @@
 //! What takes the model, and not the grammar alone, to upgrade. It is worked out ahead of the walk.
 
 use super::filters::Candidates;
-use super::upgrader::{Fate, Upgrader};
+use super::upgrader::{EntryAction, Upgrader};
 use crate::grammar::Version;
 use crate::model::TypeKind;
 use crate::project::path;
@@ -29,7 +29,7 @@ impl Upgrader<'_> {
             }
             // A condition in a policy type is about nodes that only a policy can name.
             for condition in types.scope.definition(id).triggers.iter().flat_map(|trigger| &trigger.condition) {
-                self.settle(condition, Fate::Lost);
+                self.settle(condition, EntryAction::Lost);
             }
         }
         for (definition, schema) in &index.schemas {

@@ -1,6 +1,6 @@
 //! Keynames that 2.0 lacks. They move into `metadata`, which keeps the meaning only if they had no effect.
 
-use super::upgrader::{Fate, Finding, Upgrader};
+use super::upgrader::{EntryAction, Finding, Upgrader};
 use crate::diagnostic::closest;
 use crate::edit::free_name;
 use crate::grammar::Section;
@@ -36,7 +36,7 @@ impl Upgrader<'_> {
     }
 
     /// What becomes of a keyname that a section does not have in 2.0.
-    pub(super) fn without_form(&self, section: &Section, word: &str) -> Fate {
+    pub(super) fn without_form(&self, section: &Section, word: &str) -> EntryAction {
         let is_known = self.is_of_dialect(section, word) || section.all().any(|keyname| keyname.name == word);
         let is_descriptive = match is_known {
             // The type of an interface or a capability is that of its definition, which an assignment only repeats.
@@ -49,15 +49,21 @@ impl Upgrader<'_> {
                     && closest(word, section.all().map(|keyname| keyname.name)).is_none()
             }
         };
-        if is_descriptive { Fate::Shelved } else { Fate::Lost }
+        if is_descriptive { EntryAction::Shelved } else { EntryAction::Lost }
     }
 
     /// Puts an entry under the `metadata` of the map that it was in.
-    pub(super) fn shelve(&mut self, section: &Section, Entry { key, value }: &Entry, fate: &Fate, map: &mut Value) {
+    pub(super) fn shelve(
+        &mut self,
+        section: &Section,
+        Entry { key, value }: &Entry,
+        action: &EntryAction,
+        map: &mut Value,
+    ) {
         let word = key.text().unwrap_or_default();
         let start = format!("this `{word}` of {} has no form in 2.0, and", section.noun);
-        match fate {
-            Fate::Lost => self.findings.push(Finding {
+        match action {
+            EntryAction::Lost => self.findings.push(Finding {
                 span: key.span(),
                 message: format!("{start} has no effect under `metadata`, where it is kept"),
                 changes_meaning: true,

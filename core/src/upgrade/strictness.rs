@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::amendment::{Amendment, Versions};
 use crate::project::{TypeId, path};
 use crate::tables::{IndexMap, IndexSet};
-use crate::topology::{Feature, Hop, NodeId, Station};
+use crate::topology::{Feature, Hop, NodeId, ValueOwner};
 use crate::types::Property;
 use crate::yaml::{Name, Path, Value};
 
@@ -15,20 +15,20 @@ use crate::yaml::{Name, Path, Value};
 pub(super) fn parents(versions: Versions) -> Vec<Amendment> {
     let after = versions.after;
     let (types, topology) = (after.types, after.topology);
-    let sources = topology.relationships.iter().filter_map(|own| {
-        let (demand, target) = (topology.demand(own)?, topology.target_type(own.target)?);
+    let sources = topology.relationships.iter().filter_map(|relationship| {
+        let (demand, target) = (topology.demand(relationship)?, topology.target_type(relationship.target)?);
         demand.source.zip(types.wanted_source(demand, target))
     });
     let refinements = types.scope.type_ids().filter_map(|id| Some((&types[id], &types[types[id].lineage.parent()?])));
-    let capabilities = refinements.flat_map(|(own, parent)| {
+    let capabilities = refinements.flat_map(|(derived, parent)| {
         parent
             .capabilities
             .iter()
-            .filter_map(|(name, inherited)| own.capabilities.get(name)?.members.of.zip(inherited.members.of))
+            .filter_map(|(name, inherited)| derived.capabilities.get(name)?.members.of.zip(inherited.members.of))
     });
     let mut seen = HashSet::new();
     let amend = |(id, wanted): (TypeId, TypeId)| {
-        let top = types.ancestry(id).take_while(|&own| !versions.is_built_in(own)).last()?;
+        let top = types.ancestry(id).take_while(|&ancestor| !versions.is_built_in(ancestor)).last()?;
 
         let definition = Some(types.scope.definition(top))
             .filter(|_| types.can_derive(top, wanted) && versions.is_built_in(wanted) && seen.insert(top))?;
@@ -58,7 +58,7 @@ pub(super) fn members(versions: Versions) -> Vec<Amendment> {
         .iter()
         .flat_map(|site| site.calls(types).into_iter().flat_map(|call| after.trail(&call, site.owner)));
     let read =
-        hops.filter_map(|hop| if let Hop::Value(name, Station::Node(of)) = hop { Some((of, name)) } else { None });
+        hops.filter_map(|hop| if let Hop::Value(name, ValueOwner::Node(of)) = hop { Some((of, name)) } else { None });
     // A type that is still 1.x may read any machine through `HOST`.
     let calls = topology.sites.iter().flat_map(|site| site.calls(types));
     let of_hosts = calls.filter(|call| call.head().is_some_and(|head| head.as_str() == "HOST"));
@@ -99,7 +99,7 @@ pub(super) fn members(versions: Versions) -> Vec<Amendment> {
             }
             changes.push((Path::of(&["node_types", &name, feature.keyname(), member]), definition));
         }
-        let list = Vec::from_iter(members.keys().map(|own| format!("`{own}`"))).join(" or ");
+        let list = Vec::from_iter(members.keys().map(|member| format!("`{member}`"))).join(" or ");
         Some(Amendment {
             file,
             changes: changes.into_iter().map(|(path, value)| (path, Some(value))).collect(),
@@ -117,14 +117,15 @@ fn normative_member<'a>(
     name: &str,
 ) -> Option<(Feature, &'a Arc<Property>)> {
     let (scope, ancestor) = (&before.types.scope, after.types.ancestry(of).find(|&id| versions.is_built_in(id))?);
-    let is_predecessor =
-        |&id: &TypeId| scope.successor(id).is_some_and(|own| own.span() == after.types.name(ancestor).span());
+    let is_predecessor = |&id: &TypeId| {
+        scope.successor(id).is_some_and(|successor| successor.span() == after.types.name(ancestor).span())
+    };
     scope.type_ids().filter(is_predecessor).find_map(|id| {
         let members = &before.types[id].members;
         members
             .properties
             .get(name)
-            .map(|own| (Feature::Property, own))
-            .or(members.attributes.get(name).map(|own| (Feature::Attribute, own)))
+            .map(|property| (Feature::Property, property))
+            .or(members.attributes.get(name).map(|attribute| (Feature::Attribute, attribute)))
     })
 }

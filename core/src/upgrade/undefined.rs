@@ -54,8 +54,8 @@ pub(super) fn values(versions: Versions) -> Vec<Amendment> {
     let (facts, mut found) = (versions.after, Vec::new());
     for site in &facts.topology.sites {
         for call in site.calls(facts.types) {
-            let Some(Hop::Value(name, station)) = facts.trail(&call, site.owner).pop() else { continue };
-            let Some(id) = lacking_type(facts.members_at(station), &name) else { continue };
+            let Some(Hop::Value(name, value_owner)) = facts.trail(&call, site.owner).pop() else { continue };
+            let Some(id) = lacking_type(facts.members_at(value_owner), &name) else { continue };
             let mut definition = Value::map([("type", Value::text("string"))]).in_flow();
             let is_attribute = call.bare_name() == Feature::Attribute.getter();
             if !is_attribute {

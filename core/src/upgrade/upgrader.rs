@@ -13,7 +13,7 @@ use crate::yaml::{Name, Node, Path, Value};
 
 /// What becomes of an entry.
 #[derive(Clone)]
-pub(super) enum Fate {
+pub(super) enum EntryAction {
     Kept(Value),
     /// It is kept below other keynames than the counterpart that the grammar gives.
     Moved(&'static [&'static str], Value),
@@ -54,7 +54,7 @@ pub(super) struct Upgrader<'a> {
     /// The values of TOSCA, by their places.
     sites: HashMap<Span, Vec<&'a Site>>,
     /// What becomes of the values of some keynames.
-    settled: HashMap<Place, Fate>,
+    settled: HashMap<Place, EntryAction>,
     /// The entries that a named thing gains, by the place of its name.
     gains: HashMap<Place, Vec<(Path, Value)>>,
     /// The tests for each constraint, by the place of its operand. None if 2.0 cannot say it.
@@ -131,11 +131,11 @@ impl<'a> Upgrader<'a> {
         Place { template: self.template, span: node.span() }
     }
 
-    pub fn settle(&mut self, value: &Node, fate: Fate) {
-        self.settled.insert(self.place(value), fate);
+    pub fn settle(&mut self, value: &Node, action: EntryAction) {
+        self.settled.insert(self.place(value), action);
     }
 
-    pub fn settled(&self, value: &Node) -> Option<Fate> {
+    pub fn settled(&self, value: &Node) -> Option<EntryAction> {
         self.settled.get(&self.place(value)).cloned()
     }
 

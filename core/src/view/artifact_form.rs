@@ -42,7 +42,8 @@ impl Shown<'_> {
             true => _ = operation.take(&key),
             false => operation.set(&key.0, short(implementation, "primary")),
         }
-        Some(if was_long { operation } else { short(operation, "implementation") }).filter(|own| !own.is_hollow())
+        Some(if was_long { operation } else { short(operation, "implementation") })
+            .filter(|remainder| !remainder.is_hollow())
     }
 
     fn with(&self, part: &Path, artifact: Value) -> Given {
@@ -82,8 +83,8 @@ impl Builder<'_> {
         inherited: Option<&Node>,
     ) -> Vec<Field> {
         let node = if let Some(Owner::Node(node)) = owner_of(self.facts, holder) { Some(node) } else { None };
-        let shown = Shown { holder, path, body: assigned.map(|own| &own.body), node };
-        let whole = assigned.and_then(|own| own.implementation.as_ref());
+        let shown = Shown { holder, path, body: assigned.map(|operation| &operation.body), node };
+        let whole = assigned.and_then(|operation| operation.implementation.as_ref());
         let primary = whole.and_then(|whole| whole.text().map(|_| whole).or(whole.get("primary")));
         let mut inherited = inherited.filter(|_| whole.is_none()).into_iter().flat_map(implementation_parts);
         let (inherited, needed) = (
@@ -122,15 +123,16 @@ impl Builder<'_> {
     fn kinds(&self, shown: &Shown, part: &Path, written: Option<&Node>) -> Vec<Choice> {
         let named = shown.node.into_iter().flat_map(|node| self.facts.artifact_names(node));
         let named = named.map(|name| Choice { label: name.to_string(), given: shown.with(part, Value::text(name)) });
-        let file =
-            written.filter(|own| !self.is_artifact(shown, own)).and_then(|own| own.get("file").unwrap_or(own).text());
+        let file = written
+            .filter(|artifact| !self.is_artifact(shown, artifact))
+            .and_then(|artifact| artifact.get("file").unwrap_or(artifact).text());
         let types = self
             .facts
             .visible(TypeKind::Artifact)
             .into_values()
             .filter(|_| self.facts.entry_version() >= Version::V1_2);
         let inline = types.map(|name| {
-            let mut artifact = written.filter(|own| own.as_map().is_some()).map_or(Value::Null, Value::of);
+            let mut artifact = written.filter(|node| node.as_map().is_some()).map_or(Value::Null, Value::of);
             artifact.put(&["type"], Value::text(&name));
             artifact.put(&["file"], Value::text(file.unwrap_or("file")));
             Choice { label: format!("Inline {}", label(&name)), given: shown.with(part, artifact) }
@@ -150,14 +152,14 @@ impl Builder<'_> {
         inherited: Option<&Node>,
     ) -> Vec<Field> {
         let (holder, path) = shown.written_at(part, written);
-        let is_named = written.is_some_and(|own| self.is_artifact(shown, own));
-        let inline = written.filter(|own| own.as_map().is_some());
+        let is_named = written.is_some_and(|artifact| self.is_artifact(shown, artifact));
+        let inline = written.filter(|node| node.as_map().is_some());
         let mut options = self.kinds(shown, part, written.or(inherited));
-        let as_file = inline.and_then(|own| own.get("file")).map(|file| shown.with(part, Value::of(file)));
+        let as_file = inline.and_then(|artifact| artifact.get("file")).map(|file| shown.with(part, Value::of(file)));
         options.extend(as_file.map(|given| Choice { label: "A plain file".to_owned(), given }));
-        let present = written.filter(|_| is_named || inline.is_some()).map(|own| Choice {
-            label: own.get("type").unwrap_or(own).text().unwrap_or_default().to_owned(),
-            given: shown.with(part, Value::of(own)),
+        let present = written.filter(|_| is_named || inline.is_some()).map(|artifact| Choice {
+            label: artifact.get("type").unwrap_or(artifact).text().unwrap_or_default().to_owned(),
+            given: shown.with(part, Value::of(artifact)),
         });
         let placeholder = if present.is_some() { "none" } else { "a plain file" };
         let mut rows =
@@ -175,7 +177,7 @@ impl Builder<'_> {
             };
             rows.extend(shown.node.map(share));
         } else if !is_named {
-            let inherited = inherited.map(|own| own.get("file").unwrap_or(own));
+            let inherited = inherited.map(|artifact| artifact.get("file").unwrap_or(artifact));
             let file = self
                 .keyname("file", &holder, path, written)
                 .or_else(inherited.and_then(Node::text).unwrap_or_default());
@@ -186,7 +188,7 @@ impl Builder<'_> {
             rows.extend(
                 written
                     .or(inherited)
-                    .filter(|own| !self.is_artifact(shown, own))
+                    .filter(|artifact| !self.is_artifact(shown, artifact))
                     .and_then(|file| self.script(file, true)),
             );
         }
@@ -262,7 +264,7 @@ impl Builder<'_> {
         let inherited = facts
             .artifact_names(node)
             .skip(template.artifacts.len())
-            .filter(|name| template.artifacts.iter().all(|own| own.name != **name));
+            .filter(|name| template.artifacts.iter().all(|artifact| artifact.name != **name));
         let inherited =
             inherited.map(|name| Field { type_name: "inherited".to_owned(), ..Field::group(name, vec![uses(name)]) });
         let rows = template.artifacts.iter().map(own).chain(inherited).collect();
@@ -280,12 +282,16 @@ impl Builder<'_> {
     /// The operations that an artifact of a node implements, and the values that read it.
     fn uses(&self, node: NodeId, artifact: &Name) -> String {
         let facts = self.facts;
-        let names_it = |own: &&Binding| {
-            own.implementation().into_iter().flat_map(implementation_parts).any(|part| part.text() == Some(artifact))
+        let names_it = |binding: &&Binding| {
+            binding
+                .implementation()
+                .into_iter()
+                .flat_map(implementation_parts)
+                .any(|part| part.text() == Some(artifact))
         };
         let mut uses: Vec<String> =
-            facts.bindings(Owner::Node(node)).iter().filter(names_it).map(|own| own.full_name()).collect();
-        for reading in facts.readings().iter().filter(|own| own.call.function() == Function::GetArtifact) {
+            facts.bindings(Owner::Node(node)).iter().filter(names_it).map(|binding| binding.full_name()).collect();
+        for reading in facts.readings().iter().filter(|reading| reading.call.function() == Function::GetArtifact) {
             let (head, reader) = (reading.call.head(), facts.node_of(reading.owner));
             let of = head.and_then(|head| if head.as_str() == "SELF" { reader } else { facts.topology.node_id(&head) });
             if let Some(reader) = reader

@@ -148,7 +148,7 @@ fn values(facts: Facts, diagnostics: &[Diagnostic], direction: Direction) -> Vec
             _ => continue,
         };
         let (name, problem) = (
-            Member::from_key(&route.outer).map(|own| own.to_string()),
+            Member::from_key(&route.outer).map(|member| member.to_string()),
             worst(diagnostics, route.span().to(route.holder)),
         );
         values.push(OuterValue { inside: Some(inside), nodes, problem, ..bare(name) });
@@ -160,7 +160,7 @@ fn values(facts: Facts, diagnostics: &[Diagnostic], direction: Direction) -> Vec
     let defined = if direction == Direction::In { &outer.members.properties } else { &outer.members.attributes };
     // A type's own members come last, and matter more than those that it inherits.
     let unmapped =
-        defined.keys().rev().filter(|name| values.iter().all(|own| own.name.as_deref() != Some(name.as_str())));
+        defined.keys().rev().filter(|name| values.iter().all(|value| value.name.as_deref() != Some(name.as_str())));
     let unmapped: Vec<OuterValue> = unmapped.map(|name| bare(Some(name.to_string()))).collect();
     values.extend(unmapped);
     values

@@ -6,7 +6,7 @@ use crate::diagnostic::{Diagnostic, Rule};
 use crate::edit::{Edit, Holder, Place};
 use crate::model::TypeKind;
 use crate::project::{Need, Pick};
-use crate::substitution::{self, Contest, Fit, Stance};
+use crate::substitution::{self, FilterSubject, Fit, RankedCandidates};
 use crate::topology::{Member, NodeId, Relationship};
 use crate::types::{Demand, Requirement, Wanted};
 use crate::yaml::{Node, Path};
@@ -17,16 +17,16 @@ impl Builder<'_> {
     pub fn implementation(&self, node: NodeId) -> Field {
         let mut rows = Vec::new();
         if substitution::is_abstract(self.facts, node) {
-            let contest = substitution::implementations(self.facts, node);
+            let ranked = substitution::implementations(self.facts, node);
             let start = Edit::Implement(self.facts.topology.name(node).to_string());
             rows.push(
-                self.candidates(node, Need::Implementation, &contest)
+                self.candidates(node, Need::Implementation, &ranked)
                     .or_else("No file of this project implements it. Start one, or add yours in the Files tab."),
             );
             rows.push(Field::new("New implementation", Place::Nowhere, Control::Action(start)));
         }
         let name = self.facts.topology.name(node).span();
-        let is_endless = |own: &&Diagnostic| own.rule == Rule::EndlessSubstitution;
+        let is_endless = |candidate_problem: &&Diagnostic| candidate_problem.rule == Rule::EndlessSubstitution;
         Field::group("Implementation", rows).marked(self.within(name).filter(is_endless))
     }
 
@@ -41,7 +41,7 @@ impl Builder<'_> {
             &Path::of(&["node_filter"]),
             template.node_filter.as_ref(),
             &Member::all(facts.type_of(node)),
-            Stance::Node,
+            FilterSubject::Node,
         );
         if let Some(route) = facts.topology.routes().iter().find(|route| route.port() == Some((node, None))) {
             let note = format!(
@@ -58,11 +58,12 @@ impl Builder<'_> {
     pub fn dangling(&self, node: NodeId) -> Field {
         let (facts, topology) = (self.facts, self.facts.topology);
         let open = |requirement: &Requirement| {
-            topology.assignments(node, &requirement.name).find(|own| own.target.node().is_none())
+            topology.assignments(node, &requirement.name).find(|relationship| relationship.target.node().is_none())
         };
         let requirements = facts.type_of(node).into_iter().flat_map(|of| of.requirements.values().rev());
-        let dangling = requirements.filter(|own| {
-            (open(own).is_some() || facts.needs_target(node, &own.name)) && !topology.is_mapped(node, &own.name)
+        let dangling = requirements.filter(|requirement| {
+            (open(requirement).is_some() || facts.needs_target(node, &requirement.name))
+                && !topology.is_mapped(node, &requirement.name)
         });
         let group = |requirement: &Requirement| {
             let need = Need::Target(requirement.name.to_string());
@@ -76,7 +77,7 @@ impl Builder<'_> {
                 head.into_iter().chain(self.terms(node, requirement, open(requirement))).collect(),
             )
         };
-        Field::group("Found at deployment", dangling.map(|own| group(own)).collect())
+        Field::group("Found at deployment", dangling.map(|requirement| group(requirement)).collect())
     }
 
     fn holder(&self, node: NodeId, requirement: &Requirement, assigned: Option<&Relationship>) -> Holder {
@@ -91,7 +92,7 @@ impl Builder<'_> {
         let demand = Demand::open(self.facts.topology[node].type_id, requirement);
         let fitting =
             self.facts.visible(TypeKind::Node).into_iter().filter(|&(id, _)| self.facts.types.fit(demand, id).is_ok());
-        let present = assigned.and_then(|own| own.assignment.node.as_deref()).map(Choice::text);
+        let present = assigned.and_then(|relationship| relationship.assignment.node.as_deref()).map(Choice::text);
         let place = Place::Keyname(self.holder(node, requirement, assigned), Path::of(&["node"]));
         Field::new("of type", place, Control::choice(fitting.map(|(_, name)| Choice::text(&name)).collect(), present))
             .or_else("any that fits")
@@ -101,17 +102,18 @@ impl Builder<'_> {
     pub fn terms(&self, node: NodeId, requirement: &Requirement, assigned: Option<&Relationship>) -> Vec<Field> {
         let (types, is_2) = (self.facts.types, self.facts.entry_version().is_2());
         let (holder, body): (Holder, Option<&Node>) =
-            (self.holder(node, requirement, assigned), assigned.map(|own| own.assignment.body()));
+            (self.holder(node, requirement, assigned), assigned.map(|relationship| relationship.assignment.body()));
         let mut rows = vec![if is_2 { self.count(&holder, "count", body) } else { self.occurrences(&holder, body) }];
         if is_2 {
-            let switch = Control::Switch(assigned.is_some_and(|own| own.assignment.is_optional));
+            let switch = Control::Switch(assigned.is_some_and(|relationship| relationship.assignment.is_optional));
             let optional = Field::new("optional", Place::Keyname(holder.clone(), Path::of(&["optional"])), switch);
             rows.push(optional.described(Some("The service is deployed even if no target is found.")));
         }
-        let of = assigned.and_then(|own| self.facts.topology.target_type(own.target)).or(requirement.node);
+        let of =
+            assigned.and_then(|relationship| self.facts.topology.target_type(relationship.target)).or(requirement.node);
         let mut testable = Member::all(of.map(|id| &types[id]));
         let fitting = of.and_then(|of| {
-            types.fit(Demand::open(None, requirement), of).ok()?.first().map(|own| own.name.to_string())
+            types.fit(Demand::open(None, requirement), of).ok()?.first().map(|capability| capability.name.to_string())
         });
         // With no node type, the capability's type is all that is known of the target. 1.x names it by that type.
         let capability = match (&requirement.capability, of) {
@@ -122,36 +124,42 @@ impl Builder<'_> {
                     self.facts.visible(TypeKind::Capability).swap_remove(id)
                 };
                 testable.extend(name.iter().flat_map(|name| {
-                    types[*id].members.properties.values().map(|own| (Member::of(Some(name), own.name()), &**own))
+                    types[*id]
+                        .members
+                        .properties
+                        .values()
+                        .map(|property| (Member::of(Some(name), property.name()), &**property))
                 }));
                 name
             }
             _ => fitting,
         };
-        let filter = assigned.and_then(|own| own.assignment.node_filter.as_ref());
+        let filter = assigned.and_then(|relationship| relationship.assignment.node_filter.as_ref());
         rows.push(self.filter(
             &holder,
             &Path::of(&["node_filter"]),
             filter,
             &testable,
-            Stance::Relationship(capability.as_deref()),
+            FilterSubject::Relationship(capability.as_deref()),
         ));
         rows
     }
 
-    fn candidates<T>(&self, node: NodeId, need: Need, contest: &Contest<T>) -> Field {
-        let taken: Option<&Pick> = if let [only] = contest.remaining()[..] { Some(&only.pick) } else { None };
-        let candidates = contest.contenders.iter().take(MOST_CANDIDATES).map(|own| Candidate {
-            file: own.pick.file.clone(),
-            node: own.pick.node.clone(),
-            fit: own.judgement.fit,
-            reason: own.judgement.reason.clone(),
-            is_chosen: contest.choice.as_ref() == Some(&own.pick),
-            is_taken: taken == Some(&own.pick),
+    fn candidates<T>(&self, node: NodeId, need: Need, ranked: &RankedCandidates<T>) -> Field {
+        let taken: Option<&Pick> = if let [only] = ranked.remaining()[..] { Some(&only.pick) } else { None };
+        let candidates = ranked.candidates.iter().take(MOST_CANDIDATES).map(|candidate| Candidate {
+            file: candidate.pick.file.clone(),
+            node: candidate.pick.node.clone(),
+            fit: candidate.match_result.fit,
+            reason: candidate.match_result.reason.clone(),
+            is_chosen: ranked.choice.as_ref() == Some(&candidate.pick),
+            is_taken: taken == Some(&candidate.pick),
         });
         let place = Place::Choice(self.facts.topology.name(node).to_string(), need);
-        let note = match contest.contenders.len().saturating_sub(MOST_CANDIDATES) {
-            0 if taken.is_none() && contest.contenders.iter().any(|own| own.judgement.fit == Fit::Undecided) => {
+        let note = match ranked.candidates.len().saturating_sub(MOST_CANDIDATES) {
+            0 if taken.is_none()
+                && ranked.candidates.iter().any(|candidate| candidate.match_result.fit == Fit::Undecided) =>
+            {
                 "Choose one, or let trial values for the service's inputs decide.".to_owned()
             }
             0 => String::new(),

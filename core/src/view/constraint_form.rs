@@ -32,10 +32,10 @@ impl TypeForm<'_> {
         let (types, is_2) = (self.fields.facts.types, self.version().is_2());
         let keyname = if is_2 { "validation" } else { "constraints" };
         let (path, written) = (Path::of(&[keyname]), body.get(keyname));
-        let tests = written.map_or(&[][..], |own| match own.get("$and") {
-            _ if !is_2 => own.items(),
+        let tests = written.map_or(&[][..], |expression| match expression.get("$and") {
+            _ if !is_2 => expression.items(),
             Some(list) => list.items(),
-            None => std::slice::from_ref(own),
+            None => std::slice::from_ref(expression),
         });
         let whole = |tests: Vec<Value>| {
             if is_2 { junction("and", tests) } else { Some(Value::list(tests)).filter(|all| !all.is_hollow()) }
@@ -47,7 +47,7 @@ impl TypeForm<'_> {
         };
 
         let row = |test: &Node| {
-            let others = tests.iter().filter(|own| own.span() != test.span()).map(Value::of).collect();
+            let others = tests.iter().filter(|other| other.span() != test.span()).map(Value::of).collect();
             let field = self.constraint(holder, body, test, schema)?;
             Some(Field {
                 slot: Slot::new(Place::Operand(Box::new(field.slot.0.clone()), Box::new(place(whole(others))))),
@@ -72,7 +72,7 @@ impl TypeForm<'_> {
             OPERATORS.iter().filter(|(.., suits)| types.kinds(schema).may_be(*suits)).filter_map(option).collect();
         let adder = Field::new("constraint", place(None), Control::choice(options, None)).or_else("add one");
         let rows = tests.iter().filter_map(row).chain([adder]).collect();
-        Field::group("constraints", rows).marked(written.into_iter().flat_map(|own| self.fields.within(own.span())))
+        Field::group("constraints", rows).marked(written.into_iter().flat_map(|node| self.fields.within(node.span())))
     }
 
     fn test(&self, operator: &str, operand: Value) -> Value {
@@ -90,7 +90,7 @@ impl TypeForm<'_> {
             _ => (None, None),
         };
         let is_it = |(operator, ..): &&(&str, &str, Kinds)| {
-            operand.is_some_and(|own| self.test(operator, Value::of(own)) == Value::of(test))
+            operand.is_some_and(|argument| self.test(operator, Value::of(argument)) == Value::of(test))
         };
         let Some((&(operator, label, _), assigned)) = OPERATORS.iter().find(is_it).zip(key.zip(operand.cloned()))
         else {

@@ -37,7 +37,7 @@ pub struct DataRead {
 pub(crate) fn data_flow(facts: Facts) -> DataFlow {
     let name = |node: NodeId| facts.topology.name(node).to_string();
     let mut pairs: IndexMap<(NodeId, NodeId), (IndexSet<String>, bool)> = IndexMap::default();
-    for reading in facts.readings().iter().filter(|own| own.call.function() != Function::GetInput) {
+    for reading in facts.readings().iter().filter(|reading| reading.call.function() != Function::GetInput) {
         let Read::Value { end: Some(end), .. } = facts.topology.read(facts.types, &reading.call, reading.owner) else {
             continue;
         };
@@ -65,8 +65,8 @@ pub(crate) fn data_flow(facts: Facts) -> DataFlow {
         nodes: nodes.into_iter().map(name).collect(),
         problem: None,
     };
-    let inputs = facts.topology.inputs.values().map(|own| value(Direction::In, own, facts.readers(own)));
-    let outputs = facts.topology.outputs.values().map(|own| value(Direction::Out, own, sources(facts, own)));
-    let values = inputs.chain(outputs).filter(|own| !own.nodes.is_empty() && facts.topology.boundary.is_none());
+    let inputs = facts.topology.inputs.values().map(|input| value(Direction::In, input, facts.readers(input)));
+    let outputs = facts.topology.outputs.values().map(|output| value(Direction::Out, output, sources(facts, output)));
+    let values = inputs.chain(outputs).filter(|flow| !flow.nodes.is_empty() && facts.topology.boundary.is_none());
     DataFlow { reads: pairs.into_iter().map(read).collect(), values: values.collect() }
 }

@@ -11,11 +11,15 @@ fn dot_text(text: &str) -> String {
 fn mermaid_text(text: &str) -> String {
     let is_within_word =
         |at: usize| text[..at].ends_with(char::is_alphanumeric) && text[at + 1..].starts_with(char::is_alphanumeric);
-    let is_plain = |at: usize, own: char| {
-        own.is_alphanumeric() || own == ' ' || (matches!(own, '_' | '-' | '.') && is_within_word(at))
+    let is_plain = |at: usize, character: char| {
+        character.is_alphanumeric() || character == ' ' || (matches!(character, '_' | '-' | '.') && is_within_word(at))
     };
     text.char_indices()
-        .map(|(at, own)| if is_plain(at, own) { own.to_string() } else { format!("#{};", u32::from(own)) })
+        .map(
+            |(at, character)| {
+                if is_plain(at, character) { character.to_string() } else { format!("#{};", u32::from(character)) }
+            },
+        )
         .collect()
 }
 

@@ -18,7 +18,9 @@ impl Builder<'_> {
         let is_exposed = match &part {
             Part::Port(side, name) => facts.topology.routes().iter().any(|route| {
                 route.feature == Feature::from(*side)
-                    && route.port().is_some_and(|(id, own)| id == node && own.is_some_and(|own| own.as_str() == name))
+                    && route.port().is_some_and(|(id, port)| {
+                        id == node && port.is_some_and(|port_name| port_name.as_str() == name)
+                    })
             }),
             Part::Property { capability, name } => {
                 let written = facts.written(node, &Member::of(capability.as_deref(), name))?.1.pop();

@@ -6,7 +6,7 @@ use super::value_form::Builder;
 use super::{Choice, Control, Field};
 use crate::edit::{Given, Holder, Place, Slot};
 use crate::model::{Call, NodeFilter, TypeKind};
-use crate::substitution::{Condition, Stance, conditions, trigger_conditions};
+use crate::substitution::{Condition, FilterSubject, conditions, trigger_conditions};
 use crate::topology::{Member, Via};
 use crate::types::{Form, Primitive, Property, Schema};
 use crate::yaml::{self, Name, Node, Path, Value};
@@ -73,10 +73,10 @@ impl Shown<'_> {
     }
 
     /// The filter with one more condition.
-    fn with(&self, member: &Member, operand: Value, stance: Stance) -> Value {
+    fn with(&self, member: &Member, operand: Value, filter_subject: FilterSubject) -> Value {
         let mut filter = self.data();
         if self.is_2 {
-            let test = Value::map([("$equal", Value::list([stance.read(member), operand]).in_flow())]);
+            let test = Value::map([("$equal", Value::list([filter_subject.read(member), operand]).in_flow())]);
             match &filter {
                 Value::Null => return test,
                 _ if filter.get("$and").is_some() => filter.push(&["$and"], test),
@@ -113,7 +113,7 @@ impl Builder<'_> {
         path: &Path,
         filter: Option<&NodeFilter>,
         testable: &[(Member, &Property)],
-        stance: Stance,
+        filter_subject: FilterSubject,
     ) -> Field {
         let version = self.facts.entry_version();
         let shown =
@@ -121,9 +121,9 @@ impl Builder<'_> {
         self.conditions(
             "filter",
             &shown,
-            &filter.map(|filter| conditions(filter, version, stance)).unwrap_or_default(),
+            &filter.map(|filter| conditions(filter, version, filter_subject)).unwrap_or_default(),
             testable,
-            stance,
+            filter_subject,
         )
     }
 
@@ -138,9 +138,9 @@ impl Builder<'_> {
         let shown = Shown { holder, path, written, is_2: version.is_2(), is_trigger: true };
         let conditions = written.map(|written| trigger_conditions(written, version)).unwrap_or_default();
         // A 1.x condition of a vendor's own form can take nothing more.
-        let is_list =
-            written.is_none_or(|own| version.is_2() || own.get("constraint").unwrap_or(own).as_list().is_some());
-        self.conditions("condition", &shown, &conditions, if is_list { testable } else { &[] }, Stance::Service)
+        let is_list = written
+            .is_none_or(|filter| version.is_2() || filter.get("constraint").unwrap_or(filter).as_list().is_some());
+        self.conditions("condition", &shown, &conditions, if is_list { testable } else { &[] }, FilterSubject::Service)
     }
 
     fn conditions(
@@ -149,13 +149,13 @@ impl Builder<'_> {
         shown: &Shown,
         conditions: &[Condition],
         testable: &[(Member, &Property)],
-        stance: Stance,
+        filter_subject: FilterSubject,
     ) -> Field {
         let mut rows: Vec<Field> =
             conditions.iter().filter_map(|condition| self.condition(shown, condition, testable)).collect();
         let option = |(member, property): &(Member, &Property)| {
             let blank = yaml::parse(self.facts.entry().id, &self.facts.types.blank(&property.schema)).ok()?;
-            let filter = shown.with(member, Value::of(&blank.root), stance);
+            let filter = shown.with(member, Value::of(&blank.root), filter_subject);
             Some(Choice { label: member.to_string(), given: Given::Yaml(filter.in_lines()) })
         };
         let options: Vec<Choice> = testable.iter().filter_map(option).collect();
@@ -183,8 +183,10 @@ impl Builder<'_> {
         };
         let at = shown.written?.path_to(operand.span())?;
         let test = at.prefix(at.len().saturating_sub(if shown.is_2 { 2 } else { usize::from(operator.is_some()) }));
-        let schema =
-            testable.iter().find(|(own, _)| own == member).map_or(Schema::unknown(), |(_, property)| &property.schema);
+        let schema = testable
+            .iter()
+            .find(|(testable_member, _)| testable_member == member)
+            .map_or(Schema::unknown(), |(_, property)| &property.schema);
         let name = operator.as_deref().map_or("equal", |name| name.trim_start_matches('$'));
         let list = self.facts.type_named(TypeKind::Data, "list");
         let operand_schema = match takes_list(name) {
@@ -234,8 +236,8 @@ impl Builder<'_> {
         };
         let named = OPERATORS
             .iter()
-            .filter_map(|&(label, own, in_1, in_2)| Some((label, own, if shown.is_2 { in_2 } else { in_1 }?)));
-        let offered = named.filter(|&(_, own, name)| own == Suits::All || own == suits || name == present);
+            .filter_map(|&(label, suited, in_1, in_2)| Some((label, suited, if shown.is_2 { in_2 } else { in_1 }?)));
+        let offered = named.filter(|&(_, suited, name)| suited == Suits::All || suited == suits || name == present);
         let options = offered.map(|(label, _, name)| option(label, name)).collect();
         Field::new("test", shown.place(Some(test)), Control::choice(options, Some(option(present, present))))
             .or_else("remove")

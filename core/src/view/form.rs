@@ -45,7 +45,7 @@ pub(crate) fn form(
         }
         Subject::Group(_) | Subject::Policy(_) => {
             let (kind, name) = subject.named()?;
-            let grouping = kind.groupings(&topology.service).iter().find(|own| own.name.as_str() == name)?;
+            let grouping = kind.groupings(&topology.service).iter().find(|grouping| grouping.name.as_str() == name)?;
             (
                 name.to_owned(),
                 grouping.type_name.as_deref(),
@@ -63,7 +63,7 @@ pub(crate) fn form(
         }
     };
     let description = type_id.map(|id| description(facts.types, id)).unwrap_or_default();
-    let of_type = type_id.and_then(|id| type_subject(facts, id)).filter(|own| own != subject);
+    let of_type = type_id.and_then(|id| type_subject(facts, id)).filter(|other| other != subject);
     let mut sections: Vec<Field> = sections
         .into_iter()
         .filter(|section| section.control != Control::Record(Vec::new()) || !section.marks.is_empty())
@@ -129,7 +129,7 @@ impl Builder<'_> {
 
     fn capability(&self, id: NodeId, name: &Name, members: &Members) -> Field {
         let template = &self.facts.topology[id].template;
-        let assigned = template.capabilities.iter().find(|(own, _)| own == name);
+        let assigned = template.capabilities.iter().find(|(assigned_name, _)| assigned_name == name);
         let given = assigned.map_or(&[][..], |(_, assignments)| &assignments.properties);
         let owner = assigned.map_or(&template.name, |(name, _)| name).span();
         let path = Path::of(&["capabilities", name, "properties"]);

@@ -141,7 +141,7 @@ pub(crate) fn graph(facts: Facts, diagnostics: &[Diagnostic]) -> Graph {
             .collect(),
         groups: groupings(facts, diagnostics, &memberships, &facts.topology.service.groups),
         policies: groupings(facts, diagnostics, &memberships, &facts.topology.service.policies),
-        workflows: facts.topology.service.workflows.iter().map(|own| own.name.to_string()).collect(),
+        workflows: facts.topology.service.workflows.iter().map(|workflow| workflow.name.to_string()).collect(),
         boundary: boundary(facts, diagnostics),
     }
 }
@@ -162,9 +162,12 @@ fn node(facts: Facts, diagnostics: &[Diagnostic], id: NodeId, memberships: &Memb
         let has_target = relationship.target.node().is_some() || *state == Fulfilment::Fulfilled;
         *state = if has_target { Fulfilment::Fulfilled } else { Fulfilment::Dangling };
     }
-    let port = |(name, own): (&Name, Fulfilment)| {
+    let port = |(name, fulfilment): (&Name, Fulfilment)| {
         let is_mapped = facts.topology.is_mapped(id, name);
-        RequirementPort { name: name.to_string(), fulfilment: if is_mapped { Fulfilment::Fulfilled } else { own } }
+        RequirementPort {
+            name: name.to_string(),
+            fulfilment: if is_mapped { Fulfilment::Fulfilled } else { fulfilment },
+        }
     };
     let span = template.name.span().to(template.body.span());
     let type_name = template.type_name.as_deref().unwrap_or_default();
@@ -181,13 +184,16 @@ fn node(facts: Facts, diagnostics: &[Diagnostic], id: NodeId, memberships: &Memb
         requirements: requirements.into_iter().map(port).collect(),
         hosting: node_type
             .iter()
-            .flat_map(|own| &own.requirements)
-            .rfind(|(name, own)| own.relationship.of.map_or(name.as_str() == "host", |id| facts.types.is_hosting(id)))
+            .flat_map(|node_type| &node_type.requirements)
+            .rfind(|(name, requirement)| {
+                requirement.relationship.of.map_or(name.as_str() == "host", |id| facts.types.is_hosting(id))
+            })
             .map(|(name, _)| name.to_string()),
         directives: template.directives.iter().map(Name::to_string).collect(),
-        implementations: is_abstract(facts, id)
-            .then(|| implementations(facts, id).remaining().into_iter().map(|own| own.pick.file.clone()).collect()),
-        policies: memberships.policies_on(&template.name).iter().map(|own| own.policy.name.to_string()).collect(),
+        implementations: is_abstract(facts, id).then(|| {
+            implementations(facts, id).remaining().into_iter().map(|candidate| candidate.pick.file.clone()).collect()
+        }),
+        policies: memberships.policies_on(&template.name).iter().map(|effect| effect.policy.name.to_string()).collect(),
         parent: facts.parent_defining(&template.name).map(|file| file.path.clone()),
         position: template.body.get("metadata").and_then(position),
         problems: within(diagnostics, span).map(|diagnostic| diagnostic.severity).collect(),
@@ -205,8 +211,8 @@ fn position(metadata: &Node) -> Option<(i32, i32)> {
             .trim()
             .parse::<f64>()
             .ok()
-            .filter(|own| own.abs() < REACH)
-            .map(|own| own.round() as i32)
+            .filter(|number| number.abs() < REACH)
+            .map(|number| number.round() as i32)
     };
     number("x").zip(number("y")).or_else(|| number("a4c_edit_x").zip(number("a4c_edit_y")))
 }

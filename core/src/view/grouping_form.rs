@@ -40,7 +40,7 @@ impl<'a> Builder<'a> {
             vec![type_field.marked(present.into_iter().flat_map(|name| self.within(name.span())))],
         );
         vec![
-            head.marked(self.within(grouping.name.span()).filter(|own| !is_elsewhere(&own.message))),
+            head.marked(self.within(grouping.name.span()).filter(|problem| !is_elsewhere(&problem.message))),
             self.members(kind, grouping, of),
             Field::group("Properties", properties),
             if kind == NameKind::Group { self.policies_on(&grouping.name) } else { self.triggers(&holder, grouping) },
@@ -67,7 +67,8 @@ impl<'a> Builder<'a> {
         let can_nest = |group: &&Name| {
             kind == NameKind::Policy || (self.facts.entry_version().is_2() && !memberships.would_loop(grouping, group))
         };
-        let others = topology.nodes.keys().chain(topology.service.groups.iter().map(|own| &own.name).filter(can_nest));
+        let others =
+            topology.nodes.keys().chain(topology.service.groups.iter().map(|group| &group.name).filter(can_nest));
         let options = others
             .filter(|other| !grouping.members.contains(other) && self.takes(of, other))
             .map(|other| Choice::text(other))
@@ -86,8 +87,9 @@ impl<'a> Builder<'a> {
             let origin = via.map_or("its own".to_owned(), |group| format!("from {}", group.name));
             let detail = format!("{}, {origin}", label(policy.type_name.as_deref().unwrap_or_default()));
             let place = Place::Member(NameKind::Policy, policy.name.to_string(), name.to_string());
-            let is_about_it =
-                |own: &&Diagnostic| own.rule == Rule::PolicyOverlap && own.message.starts_with(&format!("`{name}`"));
+            let is_about_it = |diagnostic: &&Diagnostic| {
+                diagnostic.rule == Rule::PolicyOverlap && diagnostic.message.starts_with(&format!("`{name}`"))
+            };
             let field = Field::new(&policy.name, place, Control::Link(NameKind::Policy.subject(&policy.name), detail));
             Field { is_entry: via.is_none(), ..field }.marked(self.within(policy.name.span()).filter(is_about_it))
         };
@@ -113,9 +115,9 @@ impl<'a> Builder<'a> {
 
     /// All the groups or all the policies of the service.
     pub fn all_groupings(&self, kind: NameKind) -> Field {
-        let row = |own: &Grouping| {
-            let detail = label(own.type_name.as_deref().unwrap_or_default()).to_owned();
-            Field::new(&own.name, Place::Nowhere, Control::Link(kind.subject(&own.name), detail))
+        let row = |grouping: &Grouping| {
+            let detail = label(grouping.type_name.as_deref().unwrap_or_default()).to_owned();
+            Field::new(&grouping.name, Place::Nowhere, Control::Link(kind.subject(&grouping.name), detail))
         };
         let rows = kind.groupings(&self.facts.topology.service).iter().map(row).chain(self.attacher(kind, None));
         Field::group(if kind == NameKind::Group { "Groups" } else { "Policies" }, rows.collect())
@@ -124,13 +126,16 @@ impl<'a> Builder<'a> {
     /// The row that offers the groups or policies which could take a member, and new ones of the types that could.
     fn attacher(&self, kind: NameKind, member: Option<&Name>) -> Option<Field> {
         let (facts, type_kind) = (self.facts, kind.grouping().1);
-        let has_room = |own: &&Grouping| {
+        let has_room = |grouping: &&Grouping| {
             member.is_some_and(|member| {
-                !own.members.contains(member) && self.takes(facts.grouping_type(own, type_kind), member)
+                !grouping.members.contains(member) && self.takes(facts.grouping_type(grouping, type_kind), member)
             })
         };
-        let existing =
-            kind.groupings(&facts.topology.service).iter().filter(has_room).map(|own| Choice::text(&own.name));
+        let existing = kind
+            .groupings(&facts.topology.service)
+            .iter()
+            .filter(has_room)
+            .map(|grouping| Choice::text(&grouping.name));
         let types = facts
             .visible(type_kind)
             .into_iter()

@@ -32,16 +32,16 @@ pub(super) fn groupings<'a>(
     memberships: &Memberships<'a>,
     all: &'a [Grouping],
 ) -> Vec<GraphGrouping> {
-    let describe = |own: &'a Grouping| {
-        let reached = memberships.reach(own).into_iter().map(|name| name.to_string());
+    let describe = |grouping: &'a Grouping| {
+        let reached = memberships.reach(grouping).into_iter().map(|name| name.to_string());
         let (nodes, groups) = reached.partition(|name| facts.topology.node_id(name).is_some());
         GraphGrouping {
-            name: own.name.to_string(),
-            members: own.members.iter().map(|name| name.to_string()).collect(),
+            name: grouping.name.to_string(),
+            members: grouping.members.iter().map(|name| name.to_string()).collect(),
             nodes,
             groups,
-            problem: worst(diagnostics, own.span()),
-            region: facts.entry().region(own.span()),
+            problem: worst(diagnostics, grouping.span()),
+            region: facts.entry().region(grouping.span()),
         }
     };
     all.iter().map(describe).collect()

@@ -7,7 +7,7 @@ use super::{Choice, Control, Field};
 use crate::edit::{Given, Holder, Matcher, NameKind, Origin, Place, Side, mapped_parameter};
 use crate::grammar::Version;
 use crate::model::TypeKind;
-use crate::substitution::Stance;
+use crate::substitution::FilterSubject;
 use crate::topology::{Feature, Inside, Member, NodeId, Quota, Route, Via};
 use crate::types::{Members, Property, Schema, Type};
 use crate::yaml::{Name, Path, Value};
@@ -30,14 +30,14 @@ impl<'a> Builder<'a> {
         .described(Some("The node type that this service can stand in for."))
         .marked(present.into_iter().flat_map(|name| self.within(name.span())));
         let mut head = vec![node_type];
-        if let Some(mappings) = mappings.filter(|own| version >= Version::V1_3 || own.filter.is_some()) {
+        if let Some(mappings) = mappings.filter(|mappings| version >= Version::V1_3 || mappings.filter.is_some()) {
             let path = Path::of(&[version.service_keyname(), "substitution_mappings", "substitution_filter"]);
             let filter = self.filter(
                 &Holder::File,
                 &path,
                 mappings.filter.as_ref(),
                 &Member::all(facts.substituted()),
-                Stance::Node,
+                FilterSubject::Node,
             );
             head.push(Field { label: "only for nodes where".to_owned(), ..filter });
         }
@@ -76,13 +76,15 @@ impl<'a> Builder<'a> {
             defined.into_iter().map(row).collect()
         };
         let mut rows = rows_of(Via::Node, &outer.members);
-        let capabilities =
-            outer.capabilities.iter().rev().map(|(name, own)| (name, Via::Capability(name.to_string()), &own.members));
-        let relationships = outer
-            .requirements
+        let capabilities = outer
+            .capabilities
             .iter()
             .rev()
-            .map(|(name, own)| (name, Via::Relationship(name.to_string(), Some(0)), &own.relationship));
+            .map(|(name, capability)| (name, Via::Capability(name.to_string()), &capability.members));
+        let relationships =
+            outer.requirements.iter().rev().map(|(name, requirement)| {
+                (name, Via::Relationship(name.to_string(), Some(0)), &requirement.relationship)
+            });
         for (name, via, members) in capabilities.chain(relationships).filter(|_| self.facts.entry_version().is_2()) {
             let type_name = if matches!(via, Via::Capability(_)) { "capability" } else { "relationship" }.to_owned();
             let group = Field { type_name, ..Field::group(name, rows_of(via, members)) };
@@ -143,7 +145,8 @@ impl<'a> Builder<'a> {
         for name in names {
             let (options, member) = (self.port_choices(side, name), Member::of(None, name));
             let own: Vec<Numbered> = routes.extract_if(.., |(_, route)| route.is_of(feature, name)).collect();
-            let takes_several = fans_out && outer.requirements.get(name).is_some_and(|own| own.count.max != Some(1));
+            let takes_several =
+                fans_out && outer.requirements.get(name).is_some_and(|requirement| requirement.count.max != Some(1));
             let mappings: Vec<&[Numbered]> = own.chunk_by(|(_, a), (_, b)| a.mapping == b.mapping).collect();
             for (number, targets) in (1..).zip(&mappings) {
                 rows.extend(
@@ -240,23 +243,29 @@ impl<'a> Builder<'a> {
         let service = &self.facts.topology.service;
         let mappings = service.substitution_mappings.as_ref().map_or(&[][..], |mappings| &mappings.operations);
         let row = |interface: &Name, operation: &Name| {
-            let mapped = mappings.iter().find(|own| own.interface == *interface && own.operation == *operation);
+            let mapped =
+                mappings.iter().find(|mapping| mapping.interface == *interface && mapping.operation == *operation);
             let mut options: Vec<Choice> =
                 service.workflows.iter().map(|workflow| Choice::text(&workflow.name)).collect();
             if service.workflows.iter().all(|workflow| workflow.name != *operation) {
                 options.push(Choice { label: "New workflow".to_owned(), ..Choice::text(operation) });
             }
             let place = Place::Workflow { interface: interface.to_string(), operation: operation.to_string() };
-            let field =
-                Field::new(operation, place, Control::choice(options, mapped.map(|own| Choice::text(&own.workflow))));
-            field
-                .or_else("not mapped")
-                .marked(mapped.into_iter().flat_map(|own| self.within(own.operation.span().to(own.workflow.span()))))
+            let field = Field::new(
+                operation,
+                place,
+                Control::choice(options, mapped.map(|mapping| Choice::text(&mapping.workflow))),
+            );
+            field.or_else("not mapped").marked(
+                mapped
+                    .into_iter()
+                    .flat_map(|mapping| self.within(mapping.operation.span().to(mapping.workflow.span()))),
+            )
         };
-        let interfaces = outer.members.interfaces.iter().filter(|(_, own)| !own.operations.is_empty());
+        let interfaces = outer.members.interfaces.iter().filter(|(_, defined)| !defined.operations.is_empty());
         interfaces
-            .map(|(name, own)| {
-                Field::group(name, own.operations.keys().map(|operation| row(name, operation)).collect())
+            .map(|(name, defined)| {
+                Field::group(name, defined.operations.keys().map(|operation| row(name, operation)).collect())
             })
             .collect()
     }

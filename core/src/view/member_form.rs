@@ -28,9 +28,13 @@ impl TypeForm<'_> {
                 "properties" if of.primitive.is_some() && definition.members.properties.is_empty() => return None,
                 "properties" => self.values(&path, &definition.members.properties, &of.members.properties),
                 "attributes" => self.values(&path, &definition.members.attributes, &of.members.attributes),
-                "capabilities" => definition.capabilities.iter().map(|own| self.capability(own)).collect(),
-                "requirements" => definition.requirements.iter().filter_map(|own| self.requirement(own)).collect(),
-                _ => definition.members.interfaces.iter().map(|own| self.interface(own)).collect(),
+                "capabilities" => {
+                    definition.capabilities.iter().map(|capability| self.capability(capability)).collect()
+                }
+                "requirements" => {
+                    definition.requirements.iter().filter_map(|requirement| self.requirement(requirement)).collect()
+                }
+                _ => definition.members.interfaces.iter().map(|interface| self.interface(interface)).collect(),
             };
             let place = Place::Definitions(definition.kind, name.to_owned(), keyname.to_owned());
             Some(
@@ -46,7 +50,7 @@ impl TypeForm<'_> {
             ("interfaces", "Interfaces"),
         ];
         let operations =
-            definition.interface.iter().flat_map(|own| self.operations(&Path::default(), own, &of.members));
+            definition.interface.iter().flat_map(|interface| self.operations(&Path::default(), interface, &of.members));
         let capital = |field: Field| Field { label: field.label[..1].to_uppercase() + &field.label[1..], ..field };
         kinds.into_iter().filter_map(section).chain(operations.map(capital)).collect()
     }
@@ -76,7 +80,13 @@ impl TypeForm<'_> {
             let (name, property) = (&definition.name, resolved.get(&definition.name)?);
             let (path, schema) = (section.join(name.as_str()), &property.schema);
             let value = |label: &str, holder: &Holder, path: &Path, written: &Option<Node>| {
-                self.fields.value(label, holder, path, schema, written.clone().map(|own| (name.clone(), own)).as_ref())
+                self.fields.value(
+                    label,
+                    holder,
+                    path,
+                    schema,
+                    written.clone().map(|value| (name.clone(), value)).as_ref(),
+                )
             };
             if definition.is_short {
                 return Some(Field { is_entry: true, ..value(name, &self.holder, &path, &definition.value) });
@@ -121,14 +131,14 @@ impl TypeForm<'_> {
         let (body, resolved) = (path.join(own.name.as_str()), types[self.id].requirements.get(&own.name)?);
         let long = self.long(&body, "capability");
         let choice = |keyname: &str, kind: TypeKind, present: &Option<Name>| {
-            let is_long = self.written(&body.join(keyname)).is_some_and(|own| own.as_map().is_some());
+            let is_long = self.written(&body.join(keyname)).is_some_and(|body| body.as_map().is_some());
             let path = if is_long { Path::of(&[keyname, "type"]) } else { Path::of(&[keyname]) };
             self.type_choice(keyname, (&long, path), &[kind], present.as_ref()).or_else("any")
         };
         let option = |range: CountRange| {
             let label = COUNTS
                 .iter()
-                .find(|(_, own)| *own == range)
+                .find(|(_, counted)| *counted == range)
                 .map_or(range.to_string(), |(label, _)| (*label).to_owned());
             Choice::yaml(label, &range.written())
         };
@@ -166,13 +176,15 @@ impl TypeForm<'_> {
     fn operations(&self, start: &Path, own: &Interface, resolved: &Members) -> Vec<Field> {
         let is_beside = |name: &Name| own.body.get(name).is_some();
         let stands_beside = own.body.get("operations").is_none()
-            && (self.version() < Version::V1_3 || own.operations.iter().any(|own| is_beside(&own.name)));
+            && (self.version() < Version::V1_3 || own.operations.iter().any(|operation| is_beside(&operation.name)));
         let section = |keyname: &str, written: &[Operation], is_notification: bool| {
             let path = if stands_beside && !is_notification { start.clone() } else { start.join(keyname) };
-            let inherited =
-                resolved.operations.iter().filter(|(_, own)| own.is_notification == is_notification && start.len() > 0);
+            let inherited = resolved
+                .operations
+                .iter()
+                .filter(|(_, handler)| handler.is_notification == is_notification && start.len() > 0);
             let names: IndexSet<&Name> =
-                inherited.map(|(name, _)| name).chain(written.iter().map(|own| &own.name)).collect();
+                inherited.map(|(name, _)| name).chain(written.iter().map(|operation| &operation.name)).collect();
             let row = |name: &Name| {
                 self.operation(if is_beside(name) { start } else { &path }, name, own.handler(name), resolved)
             };
@@ -187,7 +199,8 @@ impl TypeForm<'_> {
 
     fn operation(&self, section: &Path, name: &Name, own: Option<&Operation>, resolved: &Members) -> Field {
         let path = section.join(name.as_str());
-        let (long, written) = (self.long(&path, "implementation"), own.and_then(|own| own.implementation.as_ref()));
+        let (long, written) =
+            (self.long(&path, "implementation"), own.and_then(|operation| operation.implementation.as_ref()));
         let mut rows = Vec::new();
         // An interface type says what there is to do, and not how.
         if self.definition.kind != TypeKind::Interface || written.is_some() {
@@ -198,7 +211,7 @@ impl TypeForm<'_> {
             );
         }
         if let Some((own, handler)) =
-            own.zip(resolved.operations.get(name)).filter(|(own, _)| own.body.text().is_none())
+            own.zip(resolved.operations.get(name)).filter(|(operation, _)| operation.body.text().is_none())
         {
             rows.push(self.parameters(&path, "inputs", &own.inputs, &handler.inputs));
         }

@@ -16,13 +16,13 @@ use crate::yaml::{Name, Node, Path, Value};
 impl Builder<'_> {
     pub fn interfaces(&self, holder: &Holder, members: &Members, assignments: &Assignments) -> Vec<Field> {
         let names: IndexSet<&Name> =
-            members.interfaces.keys().chain(assignments.interfaces.iter().map(|own| &own.name)).collect();
+            members.interfaces.keys().chain(assignments.interfaces.iter().map(|interface| &interface.name)).collect();
         let unknown = Members::default();
         let interface = |name: &Name| {
             self.interface(
                 holder,
                 name,
-                members.interfaces.get(name).map_or(&unknown, |own| own),
+                members.interfaces.get(name).map_or(&unknown, |members| members),
                 assignments.interface(name),
             )
         };
@@ -34,18 +34,20 @@ impl Builder<'_> {
         let names: IndexSet<&Name> = defined
             .operations
             .keys()
-            .chain(assigned.iter().flat_map(|own| own.handlers()).map(|own| &own.name))
+            .chain(assigned.iter().flat_map(|interface| interface.handlers()).map(|operation| &operation.name))
             .collect();
         // Up to 1.2, and in files that go on that way, operations stand beside the keynames.
-        let is_beside = |operation: &Name| assigned.is_some_and(|own| own.body.get(operation).is_some());
-        let is_nested = |own: &Interface| own.body.get("operations").is_some();
+        let is_beside = |operation: &Name| assigned.is_some_and(|interface| interface.body.get(operation).is_some());
+        let is_nested = |interface: &Interface| interface.body.get("operations").is_some();
         let stands_beside = !assigned.is_some_and(is_nested)
-            && (self.facts.entry_version() < Version::V1_3 || names.iter().any(|own| is_beside(own)));
+            && (self.facts.entry_version() < Version::V1_3 || names.iter().any(|operation| is_beside(operation)));
         let unknown = Handler::default();
         let operation = |&name: &&Name| {
             let handler = defined.operations.get(name).unwrap_or(&unknown);
             let is_notification = handler.is_notification
-                || assigned.is_some_and(|own| own.notifications.iter().any(|own| own.name == *name));
+                || assigned.is_some_and(|interface| {
+                    interface.notifications.iter().any(|notification| notification.name == *name)
+                });
             let section = match () {
                 () if is_beside(name) || (stands_beside && !is_notification) => path.clone(),
                 () => path.join(if is_notification { "notifications" } else { "operations" }),
@@ -55,15 +57,18 @@ impl Builder<'_> {
                 &section.join(name.as_str()),
                 name,
                 handler,
-                assigned.and_then(|own| own.handler(name)),
+                assigned.and_then(|interface| interface.handler(name)),
             )
         };
-        let shared = self.inputs(holder, &path, &defined.properties, assigned.map_or(&[], |own| &own.inputs));
+        let shared =
+            self.inputs(holder, &path, &defined.properties, assigned.map_or(&[], |interface| &interface.inputs));
         let shared = Field { label: "inputs of all".to_owned(), ..shared };
         let field = Field::group(name, names.iter().map(operation).chain([shared]).collect());
-        let type_name = defined.of.map(|id| label(self.facts.types.name(id))).filter(|own| *own != name.as_str());
-        Field { type_name: type_name.unwrap_or_default().to_owned(), ..field }
-            .marked(assigned.into_iter().flat_map(|own| self.within(own.name.span().to(own.body.span()))))
+        let type_name =
+            defined.of.map(|id| label(self.facts.types.name(id))).filter(|type_name| *type_name != name.as_str());
+        Field { type_name: type_name.unwrap_or_default().to_owned(), ..field }.marked(
+            assigned.into_iter().flat_map(|interface| self.within(interface.name.span().to(interface.body.span()))),
+        )
     }
 
     fn operation(
@@ -76,9 +81,14 @@ impl Builder<'_> {
     ) -> Field {
         let long = Holder::Long(Box::new(holder.clone()), path.clone(), "implementation".to_owned());
         let mut rows = self.implementation_rows(holder, path, assigned, defined.implementation.as_ref());
-        rows.push(self.inputs(&long, &Path::default(), &defined.inputs, assigned.map_or(&[], |own| &own.inputs)));
+        rows.push(self.inputs(
+            &long,
+            &Path::default(),
+            &defined.inputs,
+            assigned.map_or(&[], |operation| &operation.inputs),
+        ));
         if self.facts.entry_version() >= Version::V1_3 {
-            rows.push(self.outputs(&long, &defined.outputs, assigned.map_or(&[], |own| &own.outputs)));
+            rows.push(self.outputs(&long, &defined.outputs, assigned.map_or(&[], |operation| &operation.outputs)));
         }
         let file = |whole: &Node| {
             implementation_parts(whole)
@@ -86,22 +96,22 @@ impl Builder<'_> {
                 .and_then(|part| part.get("file").unwrap_or(part).text())
                 .map(str::to_owned)
         };
-        let own = assigned.and_then(|own| own.implementation.as_ref()).and_then(file);
+        let own = assigned.and_then(|operation| operation.implementation.as_ref()).and_then(file);
         let inherited = || defined.implementation.as_ref().and_then(file).map(|file| format!("inherits {file}"));
         let summary = own.or_else(inherited).or(defined.is_notification.then(|| "notification".to_owned()));
         Field {
             type_name: summary.unwrap_or_default(),
-            yaml: assigned.map(|own| Value::of(&own.body).to_string()),
+            yaml: assigned.map(|operation| Value::of(&operation.body).to_string()),
             ..Field::new(name, Place::Keyname(holder.clone(), path.clone()), Control::Record(rows))
         }
-        .marked(assigned.into_iter().flat_map(|own| self.within(own.name.span().to(own.body.span()))))
+        .marked(assigned.into_iter().flat_map(|operation| self.within(operation.name.span().to(operation.body.span()))))
     }
 
     /// A typed row for each input that is defined, and one for each that is only given.
     fn inputs(&self, holder: &Holder, start: &Path, defined: &Properties, assigned: &[PropertyDefinition]) -> Field {
         let path = start.join("inputs");
         let given: Vec<(Name, Node)> =
-            assigned.iter().filter_map(|own| Some((own.name.clone(), own.value.clone()?))).collect();
+            assigned.iter().filter_map(|input| Some((input.name.clone(), input.value.clone()?))).collect();
         let mut rows = self.properties(
             holder,
             &path,
@@ -118,7 +128,7 @@ impl Builder<'_> {
     /// A row for each output, with the attributes that could take it.
     fn outputs(&self, holder: &Holder, defined: &Properties, assigned: &[PropertyDefinition]) -> Field {
         let (path, attributes) = (Path::of(&["outputs"]), self.attribute_paths(holder));
-        let names: IndexSet<&Name> = defined.keys().chain(assigned.iter().map(|own| &own.name)).collect();
+        let names: IndexSet<&Name> = defined.keys().chain(assigned.iter().map(|output| &output.name)).collect();
         let choice = |path: &Value| {
             let words: Vec<&str> =
                 path.items().iter().filter_map(Value::as_text).filter(|word| *word != "SELF").collect();
@@ -129,18 +139,19 @@ impl Builder<'_> {
                 defined.get(name),
                 assigned
                     .iter()
-                    .find(|own| own.name == *name)
-                    .and_then(|own| own.mapping.as_ref().or(own.value.as_ref())),
+                    .find(|output| output.name == *name)
+                    .and_then(|output| output.mapping.as_ref().or(output.value.as_ref())),
             );
             let fitting = attributes.iter().filter(|(_, schema)| {
                 output.is_none_or(|output| self.facts.types.is_assignable(&output.schema, schema))
             });
             let control = Control::choice(
                 fitting.map(|(path, _)| choice(path)).collect(),
-                written.map(|own| choice(&Value::of(own))),
+                written.map(|mapping| choice(&Value::of(mapping))),
             );
-            let inherited =
-                output.and_then(|own| own.definition.mapping.as_ref()).map(|own| choice(&Value::of(own)).label);
+            let inherited = output
+                .and_then(|output| output.definition.mapping.as_ref())
+                .map(|mapping| choice(&Value::of(mapping)).label);
             let field = self.keyname(name, holder, path.join(name.as_str()), written);
             Field { control, is_entry: output.is_none(), ..field }
                 .or_else(&inherited.unwrap_or("no attribute".to_owned()))
@@ -161,15 +172,20 @@ impl Builder<'_> {
         let (facts, topology) = (self.facts, self.facts.topology);
         let Some(owner) = owner_of(facts, holder) else { return Vec::new() };
         let relationship = if let Owner::Relationship(id) = owner { Some(&topology.relationships[id.0]) } else { None };
-        let nodes = facts.node_of(owner).into_iter().chain(relationship.and_then(|own| own.target.node()));
+        let nodes =
+            facts.node_of(owner).into_iter().chain(relationship.and_then(|relationship| relationship.target.node()));
         let of_nodes =
             nodes.filter_map(|node| Some((facts.path_from_self(owner, node)?, &facts.type_of(node)?.members)));
         let mut paths = Vec::new();
-        for (start, members) in
-            relationship.map(|own| (vec![Value::text("SELF")], &own.members)).into_iter().chain(of_nodes)
+        for (start, members) in relationship
+            .map(|relationship| (vec![Value::text("SELF")], &relationship.members))
+            .into_iter()
+            .chain(of_nodes)
         {
             let path = |name: &Name| Value::list(start.iter().cloned().chain([Value::text(name)])).in_flow();
-            paths.extend(members.attributes.iter().rev().map(|(name, own)| (path(name), own.schema.clone())));
+            paths.extend(
+                members.attributes.iter().rev().map(|(name, attribute)| (path(name), attribute.schema.clone())),
+            );
         }
         paths
     }

@@ -76,14 +76,17 @@ pub(super) fn subject_at(facts: Facts, span: Span) -> Option<Subject> {
     }
     if let Some(id) = topology.node_at(span) {
         let source = topology.name(id).to_string();
-        let is_drawn_at = |own: &Relationship| own.assignment.item.span().contains(span) && own.target.node().is_some();
+        let is_drawn_at = |relationship: &Relationship| {
+            relationship.assignment.item.span().contains(span) && relationship.target.node().is_some()
+        };
         return Some(match topology.relationships_of(id).find(|relationship| is_drawn_at(relationship)) {
             Some(relationship) => Subject::Relationship { source, position: relationship.position },
             None => Subject::Node(source),
         });
     }
     for kind in [NameKind::Group, NameKind::Policy] {
-        if let Some(grouping) = kind.groupings(&topology.service).iter().find(|own| own.span().contains(span)) {
+        if let Some(grouping) = kind.groupings(&topology.service).iter().find(|grouping| grouping.span().contains(span))
+        {
             return Some(kind.subject(&grouping.name));
         }
     }

@@ -43,8 +43,10 @@ pub(crate) fn references(facts: Facts, slot: &Slot) -> Vec<Reference> {
     let clock = facts.clock(owner, usage(&keys));
 
     let own = facts.node_of(owner);
-    let targets =
-        own.into_iter().flat_map(|node| facts.topology.relationships_of(node)).filter_map(|own| own.target.node());
+    let targets = own
+        .into_iter()
+        .flat_map(|node| facts.topology.relationships_of(node))
+        .filter_map(|relationship| relationship.target.node());
     let nodes: IndexSet<NodeId> = own.into_iter().chain(targets).chain(facts.topology.node_ids()).collect();
     let is_itself = |node: NodeId, member: &Member| {
         matches!(holder, Holder::Node(_)) && own == Some(node) && path.0.starts_with(&Path::of(&member.keys()).0)
@@ -52,10 +54,12 @@ pub(crate) fn references(facts: Facts, slot: &Slot) -> Vec<Reference> {
     let of_node = |node: NodeId| {
         let (mut found, late) = (Vec::new(), lateness(facts, clock, node, is_filter));
         let Some(of) = facts.type_of(node) else { return found };
-        let capabilities = of.capabilities.values().map(|own| (Some(own.name.as_str()), &own.members));
+        let capabilities =
+            of.capabilities.values().map(|capability| (Some(capability.name.as_str()), &capability.members));
         for (capability, members) in [(None, &of.members)].into_iter().chain(capabilities) {
-            let attributes = members.attributes.values().rev().map(|own| (Feature::Attribute, own));
-            for (feature, property) in attributes.chain(members.properties.values().map(|own| (Feature::Property, own)))
+            let attributes = members.attributes.values().rev().map(|attribute| (Feature::Attribute, attribute));
+            for (feature, property) in
+                attributes.chain(members.properties.values().map(|property| (Feature::Property, property)))
             {
                 let (member, is_attribute) = (Member::of(capability, property.name()), feature == Feature::Attribute);
                 let has_value = is_attribute
@@ -78,7 +82,7 @@ pub(crate) fn references(facts: Facts, slot: &Slot) -> Vec<Reference> {
         found
     };
     let mut all: Vec<Reference> = nodes.into_iter().flat_map(of_node).take(MOST_REFERENCES).collect();
-    all.sort_by_key(|own| own.caveat.is_some());
+    all.sort_by_key(|reference| reference.caveat.is_some());
     all
 }
 

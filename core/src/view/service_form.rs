@@ -7,7 +7,7 @@ use super::{Choice, Control, Field, Mark};
 use crate::diagnostic::Severity;
 use crate::edit::{Given, Holder, NameKind, Place, Slot};
 use crate::model::SchemaDefinition;
-use crate::substitution::{Caller, Fit, Judgement};
+use crate::substitution::{Caller, Fit, MatchResult};
 use crate::types::{Datum, Form, Members, Properties, Property, Schema};
 use crate::yaml::{Name, Node, Path, Value};
 
@@ -32,7 +32,7 @@ impl Builder<'_> {
         Some(sections)
     }
 
-    fn passed_values(&self, Caller { node, judgement, .. }: &Caller) -> Field {
+    fn passed_values(&self, Caller { node, match_result, .. }: &Caller) -> Field {
         let field = |input: &Arc<Property>| {
             let passed = self.facts.arguments.get(input.name().as_str());
             let shown = match (passed.map(Datum::written), &input.default) {
@@ -44,12 +44,12 @@ impl Builder<'_> {
             Field::new(input.name(), Place::Nowhere, Control::Fixed(shown))
         };
         let fields = self.facts.topology.inputs.values().map(field).collect();
-        let mark = |own: &Judgement| Mark {
+        let mark = |match_result: &MatchResult| Mark {
             severity: Severity::Warning,
-            message: format!("this service does not match `{node}`: {}", own.reason),
+            message: format!("this service does not match `{node}`: {}", match_result.reason),
             help: None,
         };
-        let marks = judgement.iter().filter(|own| own.fit > Fit::Undecided).map(mark).collect();
+        let marks = match_result.iter().filter(|match_result| match_result.fit > Fit::Undecided).map(mark).collect();
         Field { marks, ..Field::group(&format!("Values from {node}"), fields) }
     }
 

@@ -22,7 +22,7 @@ impl<'a> Builder<'a> {
         Field::new(
             "Triggers",
             place,
-            Control::Map(policy.triggers.iter().map(|own| self.trigger(holder, own, &targets)).collect()),
+            Control::Map(policy.triggers.iter().map(|trigger| self.trigger(holder, trigger, &targets)).collect()),
         )
     }
 
@@ -56,13 +56,19 @@ impl<'a> Builder<'a> {
         let mut all = IndexMap::default();
         for (node, of) in targets.iter().take(MOST_TARGETS).filter_map(|&node| Some((node, facts.type_of(node)?))) {
             let name = facts.entry_version().is_2().then(|| facts.topology.name(node).as_str());
-            all.extend(of.members.attributes.values().rev().map(|own| (Member::of(name, own.name()), &**own)));
+            all.extend(
+                of.members
+                    .attributes
+                    .values()
+                    .rev()
+                    .map(|attribute| (Member::of(name, attribute.name()), &**attribute)),
+            );
         }
         all.into_iter().collect()
     }
 
     fn actions(&self, holder: &Holder, path: &Path, written: Option<&Node>, targets: &[NodeId]) -> Field {
-        if written.is_some_and(|own| own.as_list().is_none()) {
+        if written.is_some_and(|action| action.as_list().is_none()) {
             return Field { control: Control::Yaml, ..self.keyname("action", holder, path.clone(), written) };
         }
         let activity = |label: &str, keyname: &str, subject: &str| Choice {
@@ -73,7 +79,8 @@ impl<'a> Builder<'a> {
             [("call", "call_operation"), ("run", "inline"), ("delegate", "delegate"), ("set state", "set_state")];
         let calls =
             self.facts.handler_names(targets, false).into_iter().map(|name| activity("call", "call_operation", &name));
-        let workflows = self.facts.topology.service.workflows.iter().map(|own| activity("run", "inline", &own.name));
+        let workflows =
+            self.facts.topology.service.workflows.iter().map(|workflow| activity("run", "inline", &workflow.name));
         let states = ["started", "stopped", "error"].map(|state| activity("set state", "set_state", state));
         let options: Vec<Choice> = calls.chain(workflows).chain(states).collect();
         let items = written.map_or(&[][..], Node::items);

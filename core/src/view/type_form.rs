@@ -43,7 +43,8 @@ impl Builder<'_> {
             false => [vec![form.head()], form.members(name)].concat(),
         };
         let unshown = Vec::from_iter(
-            self.within(definition.span()).filter(|own| !sections.iter().any(|section| section.shows(&own.message))),
+            self.within(definition.span())
+                .filter(|problem| !sections.iter().any(|section| section.shows(&problem.message))),
         );
         sections[0] = sections[0].clone().marked(unshown.into_iter());
         sections.extend([form.inherited(), form.uses()]);
@@ -67,8 +68,8 @@ impl TypeForm<'_> {
         let scope = &self.fields.facts.types.scope;
         let is_parent = label == "derived from";
         let all = kinds.iter().flat_map(|&kind| scope.visible(self.file.id, kind));
-        let usable =
-            all.filter(|&(id, _)| !is_parent || self.fields.facts.types.ancestry(id).all(|own| own != self.id));
+        let usable = all
+            .filter(|&(id, _)| !is_parent || self.fields.facts.types.ancestry(id).all(|ancestor| ancestor != self.id));
         let control = Control::choice(
             usable.map(|(_, name)| Choice::text(&name)).collect(),
             present.map(|name| Choice::text(name)),
@@ -138,7 +139,7 @@ impl TypeForm<'_> {
         let rows = ancestors.flat_map(|id| {
             let name = facts.types.name(id);
             let way = type_subject(facts, id)
-                .map_or(Control::Fixed(String::new()), |own| Control::Link(own, "ancestor".to_owned()));
+                .map_or(Control::Fixed(String::new()), |subject| Control::Link(subject, "ancestor".to_owned()));
             [Field::new(name, Place::Nowhere, way)].into_iter().chain(self.summary(id))
         });
         Field::group("Inherited", rows.collect())
@@ -149,30 +150,35 @@ impl TypeForm<'_> {
         let types = self.fields.facts.types;
         let (of, span) = (&types[self.id], types.scope.definition(from).span());
         let type_name = |id: Option<TypeId>| id.map_or("", |id| types.name(id));
-        let value = |noun: &str, own: &Arc<Property>| {
-            let given = own.given().map(|value| format!(" = {}", shown(value))).unwrap_or_default();
+        let value = |noun: &str, property: &Arc<Property>| {
+            let given = property.given().map(|value| format!(" = {}", shown(value))).unwrap_or_default();
             (
-                own.name().clone(),
-                format!("{noun}{}{given}", types.describe(&own.schema)),
-                own.description.clone(),
-                noun.is_empty() && own.needs_value(),
+                property.name().clone(),
+                format!("{noun}{}{given}", types.describe(&property.schema)),
+                property.description.clone(),
+                noun.is_empty() && property.needs_value(),
             )
         };
-        let properties = of.members.properties.values().map(|own| value("", own));
-        let attributes = of.members.attributes.values().map(|own| value("attribute: ", own));
-        let capabilities = of.capabilities.values().map(|own| {
-            (own.name.clone(), format!("offers {}", type_name(own.members.of)), own.description.clone(), false)
-        });
-        let requirements = of.requirements.values().map(|own| {
+        let properties = of.members.properties.values().map(|property| value("", property));
+        let attributes = of.members.attributes.values().map(|attribute| value("attribute: ", attribute));
+        let capabilities = of.capabilities.values().map(|capability| {
             (
-                own.name.clone(),
-                format!("needs {}", type_name(own.node.or(own.capability.type_id()))),
-                own.description.clone(),
-                own.count.min > 0,
+                capability.name.clone(),
+                format!("offers {}", type_name(capability.members.of)),
+                capability.description.clone(),
+                false,
             )
         });
-        let interfaces = of.members.interfaces.iter().map(|(name, own)| {
-            (name.clone(), Vec::from_iter(own.operations.keys().map(Name::as_str)).join(", "), None, false)
+        let requirements = of.requirements.values().map(|requirement| {
+            (
+                requirement.name.clone(),
+                format!("needs {}", type_name(requirement.node.or(requirement.capability.type_id()))),
+                requirement.description.clone(),
+                requirement.count.min > 0,
+            )
+        });
+        let interfaces = of.members.interfaces.iter().map(|(name, interface)| {
+            (name.clone(), Vec::from_iter(interface.operations.keys().map(Name::as_str)).join(", "), None, false)
         });
         let operations = of.members.operations.keys().map(|name| (name.clone(), "operation".to_owned(), None, false));
         let all =

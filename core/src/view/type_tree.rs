@@ -53,7 +53,9 @@ impl TypeEntry {
 pub(crate) fn type_tree(facts: Facts, diagnostics: &[Diagnostic]) -> Vec<TypeEntry> {
     let (types, scope) = (facts.types, &facts.types.scope);
     let (mut uses, mut seen): (HashMap<Span, usize>, HashSet<Span>) = Default::default();
-    for reference in facts.index.references.iter().filter(|own| !scope.file(own.name.span().file).is_builtin()) {
+    for reference in
+        facts.index.references.iter().filter(|reference| !scope.file(reference.name.span().file).is_builtin())
+    {
         if let (Meaning::Defined(span), true) = (reference.meaning, seen.insert(reference.name.span())) {
             *uses.entry(span).or_default() += 1;
         }
@@ -66,7 +68,10 @@ pub(crate) fn type_tree(facts: Facts, diagnostics: &[Diagnostic]) -> Vec<TypeEnt
         names.retain(|&id, _| !scope.is_language_type(id));
         let mut children: HashMap<Option<TypeId>, Vec<TypeId>> = HashMap::new();
         for &id in names.keys().rev() {
-            children.entry(types.ancestry(id).skip(1).find(|own| names.contains_key(own))).or_default().push(id);
+            children
+                .entry(types.ancestry(id).skip(1).find(|ancestor| names.contains_key(ancestor)))
+                .or_default()
+                .push(id);
         }
         let mut pending = Vec::from_iter(children.remove(&None).into_iter().flatten().map(|id| (id, 0)));
         while let Some((id, depth)) = pending.pop() {

@@ -43,7 +43,7 @@ impl<'a> Builder<'a> {
     ) -> Vec<Field> {
         let mark = |field: Field, (name, value): &(Name, Node)| field.marked(self.within(name.span().to(value.span())));
         let defined = members.properties.iter().map(|(name, property)| {
-            let assigned = given.iter().find(|(own, _)| own == name);
+            let assigned = given.iter().find(|(given_name, _)| given_name == name);
             let field = self.property(holder, &path.join(name.as_str()), property, assigned);
             let is_about_it = |diagnostic: &Diagnostic| {
                 diagnostic.rule == Rule::MissingProperty && diagnostic.message.ends_with(&format!("`{name}`"))
@@ -77,7 +77,7 @@ impl<'a> Builder<'a> {
             whole.put(&["default"], Value::of(default));
             *definition = Some(whole)
                 .filter(|_| Call::all(default, self.facts.version(default.span())).is_empty())
-                .map_or(definition.clone(), |own| own.to_string());
+                .map_or(definition.clone(), |text| text.to_string());
         }
         if let Some(default) = &property.default {
             field.placeholder = shown(default);

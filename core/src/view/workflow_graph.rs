@@ -13,7 +13,8 @@ fn exits(step: &WorkflowStep) -> [(&'static str, &[Name], Stroke); 2] {
 }
 
 pub(crate) fn workflow_graph(facts: Facts, diagnostics: &[Diagnostic], name: &str) -> Option<Graph> {
-    let steps = StepGraph::new(facts.topology.service.workflows.iter().find(|own| own.name.as_str() == name)?).steps;
+    let steps =
+        StepGraph::new(facts.topology.service.workflows.iter().find(|workflow| workflow.name.as_str() == name)?).steps;
     let mut graph = Graph::default();
     for (&name, &step) in &steps {
         let target = step.target.as_deref().unwrap_or_default();

@@ -130,7 +130,7 @@ impl Node {
     }
 
     pub fn is(&self, kind: ScalarKind) -> bool {
-        self.scalar().is_some_and(|(_, own)| own == kind)
+        self.scalar().is_some_and(|(_, actual)| actual == kind)
     }
 
     pub fn is_null(&self) -> bool {

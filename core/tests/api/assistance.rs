@@ -29,7 +29,7 @@ fn in_app(lines: &str) -> String {
 
 fn offers(text: &str) -> Vec<String> {
     let (bench, cursor) = at(text);
-    bench.analyse().completions(cursor).into_iter().map(|own| own.label).collect()
+    bench.analyse().completions(cursor).into_iter().map(|completion| completion.label).collect()
 }
 
 #[test]
@@ -151,8 +151,9 @@ fn a_member_is_found_and_renamed_in_every_service_but_its_namesakes_are_not() {
     let (mut bench, cursor) =
         at(&in_app("properties:\n  po‸rt: 1\n  note: { $concat: [{ $get_property: [SELF, port] }] }"));
     bench.project.insert("other.yaml", other.as_str());
-    let files =
-        Vec::from_iter(bench.analyse().usages(cursor).into_iter().map(|own| (own.region.file, own.is_definition)));
+    let files = Vec::from_iter(
+        bench.analyse().usages(cursor).into_iter().map(|usage| (usage.region.file, usage.is_definition)),
+    );
     assert_eq!(
         files,
         [

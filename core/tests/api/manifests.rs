@@ -1,6 +1,6 @@
 //! The checksums and signatures of a package. The expected digests are those of coreutils and OpenSSL.
 
-use tela_core::{Design, ExportKind, Package, SealNoteKind};
+use tela_core::{Design, ExportKind, IntegrityNoteKind, Package};
 
 use crate::files::{design, package};
 
@@ -64,7 +64,7 @@ fn an_unknown_algorithm_is_reported_and_a_signature_over_a_renewed_manifest_is_v
     let notes = package(&[("a.mf", &manifest), ("a.mf.sig", ""), ("a", ""), ("b", "")]).renew_checksums();
     assert_eq!(
         Vec::from_iter(notes.iter().map(|note| note.kind)),
-        [SealNoteKind::Stale, SealNoteKind::Renewed, SealNoteKind::Void]
+        [IntegrityNoteKind::Stale, IntegrityNoteKind::Renewed, IntegrityNoteKind::Void]
     );
     assert_eq!(notes[2].to_string(), "the signature in `a.mf.sig` is void, since `a.mf` changed; sign it again");
 }
@@ -81,7 +81,7 @@ fn saving_renews_what_was_edited_and_a_csar_renews_all() {
     assert_eq!(design.package().texts()["a.mf"].text(), manifest(MD5_OF_ABC, "00"));
     assert_eq!(exported_text(&design, ExportKind::Files, "a.mf"), manifest(MD5_OF_ABC, "00"));
     assert_eq!(exported_text(&design, ExportKind::Csar, "a.mf"), manifest(MD5_OF_ABC, MD5_OF_ABC));
-    assert_eq!(design.stale_seals(), [""; 0]);
+    assert_eq!(design.integrity_notes(), [""; 0]);
 }
 
 #[test]

@@ -27,7 +27,8 @@ const CHAIN: &str = indoc! {"
 fn references_fit_the_field_and_those_that_come_too_early_are_last() {
     let bench = Workbench::new(&[("main.yaml", &service(CHAIN))]);
     let references = bench.analyse().references(&bench.field(&node("app"), &["Properties", "note"]).slot);
-    let found: Vec<(&str, Option<&str>)> = references.iter().map(|own| (&*own.label, own.caveat.as_deref())).collect();
+    let found: Vec<(&str, Option<&str>)> =
+        references.iter().map(|reference| (&*reference.label, reference.caveat.as_deref())).collect();
     assert_eq!(
         found,
         [
@@ -45,9 +46,9 @@ fn references_fit_the_field_and_those_that_come_too_early_are_last() {
 fn the_flow_has_each_pair_and_each_input_that_is_read() {
     let flow = Workbench::new(&[("main.yaml", &service(CHAIN))]).analyse().data_flow();
     let reads: Vec<_> =
-        flow.reads.iter().map(|own| (&*own.reader, &*own.node, own.names.join(" "), own.is_early)).collect();
+        flow.reads.iter().map(|read| (&*read.reader, &*read.node, read.names.join(" "), read.is_early)).collect();
     assert_eq!(reads, [("app", "lone", "ip".to_owned(), true), ("front", "vm", "zone".to_owned(), false)]);
-    assert_eq!(flow.values.iter().map(|own| own.nodes.join(" ")).collect::<Vec<_>>(), ["app"]);
+    assert_eq!(flow.values.iter().map(|value| value.nodes.join(" ")).collect::<Vec<_>>(), ["app"]);
 }
 
 #[test]
@@ -97,10 +98,13 @@ fn a_read_that_nodes_share_is_reported_for_each_and_has_no_style_fix() {
               d: { type: App, requirements: [host: lone], properties: *same }
         "}),
     )]);
-    assert_eq!(bench.analyse().problems().iter().map(|own| &own.message[..3]).collect::<Vec<_>>(), ["`a`", "`b`"]);
+    assert_eq!(
+        bench.analyse().problems().iter().map(|problem| &problem.message[..3]).collect::<Vec<_>>(),
+        ["`a`", "`b`"]
+    );
     bench.project.check_style(true);
-    let by_name = bench.analyse().problems().into_iter().filter(|own| own.rule == "reference-by-name");
-    assert_eq!(by_name.map(|own| own.fix).collect::<Vec<_>>(), [None, None]);
+    let by_name = bench.analyse().problems().into_iter().filter(|problem| problem.rule == "reference-by-name");
+    assert_eq!(by_name.map(|problem| problem.fix).collect::<Vec<_>>(), [None, None]);
 }
 
 const PROCESS: &str = indoc! {"
@@ -131,7 +135,7 @@ fn an_attribute_that_a_later_operation_sets_comes_too_early() {
             .analyse()
             .problems()
             .into_iter()
-            .map(|own| own.message)
+            .map(|problem| problem.message)
             .collect::<Vec<_>>()
     };
     assert_eq!(messages(PROCESS), ["`configure` of `p` reads `p.pid` before `start` has set it"]);

@@ -54,19 +54,22 @@ fn rehearse(text: &str, course: Course, marks: &[(&str, Mark)]) -> Rehearsal {
 
 /// "NAME OUTCOME CAUSES" for each node that is neither applied nor unchanged, or has a cause.
 fn notable(rehearsal: &Rehearsal) -> Vec<String> {
-    let fates = rehearsal
-        .fates
-        .iter()
-        .filter(|own| !matches!(own.outcome, Outcome::Applied | Outcome::Unchanged) || !own.because.is_empty());
-    fates
-        .map(|own| format!("{} {} {}", own.name, own.outcome.word(), own.because.join(" ")).trim_end().to_owned())
+    let node_outcomes = rehearsal.node_outcomes.iter().filter(|outcome| {
+        !matches!(outcome.outcome, Outcome::Applied | Outcome::Unchanged) || !outcome.because.is_empty()
+    });
+    node_outcomes
+        .map(|outcome| {
+            format!("{} {} {}", outcome.name, outcome.outcome.word(), outcome.because.join(" ")).trim_end().to_owned()
+        })
         .collect()
 }
 
 fn plan(rehearsal: &Rehearsal) -> Vec<String> {
     let rounds = rehearsal.steps.chunk_by(|a, b| a.round == b.round);
     rounds
-        .map(|steps| steps.iter().map(|own| format!("{} {}", own.node, own.operation)).collect::<Vec<_>>().join(", "))
+        .map(|steps| {
+            steps.iter().map(|step| format!("{} {}", step.node, step.operation)).collect::<Vec<_>>().join(", ")
+        })
         .collect()
 }
 
@@ -76,7 +79,7 @@ fn an_unscheduled_node_stops_its_dependents_only_in_a_first_deployment() {
     let first = rehearse(STACK, Course::Deployment, &marks);
     assert_eq!(notable(&first), ["vm skipped", "db skipped vm", "cron skipped db vm", "app skipped db"]);
     assert_eq!(
-        first.causes("app").iter().map(|own| &*own.reason).collect::<Vec<_>>(),
+        first.causes("app").iter().map(|cause| &*cause.reason).collect::<Vec<_>>(),
         ["it depends on `db`, which was skipped", "it depends on `vm`, which was skipped", "it is unscheduled"]
     );
     assert_eq!(notable(&rehearse(STACK, Course::Update, &marks)), ["vm skipped"]);
@@ -109,7 +112,7 @@ fn relationship_operations_are_woven_in_and_a_host_does_one_thing_at_a_time() {
     assert_eq!(plan(&rehearsal), expected);
     assert_eq!(rehearsal.steps.last().unwrap().host, "vm");
     assert_eq!(
-        rehearsal.steps.iter().find(|own| own.node == "app" && own.operation == "configure").unwrap().artifacts,
+        rehearsal.steps.iter().find(|step| step.node == "app" && step.operation == "configure").unwrap().artifacts,
         ["setup.sh", "lib.sh"]
     );
     assert_eq!(rehearsal.longest_chain(), ["vm", "db", "app"]);
@@ -134,8 +137,12 @@ fn edits_are_found_through_inputs_and_what_is_gone_is_removed_first() {
     let [old, new] = [STACK, &edited].map(|text| Workbench::new(&[("main.yaml", text)]).analyse());
     let rehearsal = new.rehearse(&scenario(Course::Update, &[]), Some(&old));
     assert_eq!(notable(&rehearsal), ["app refreshed db", "cron removed"]);
-    let reasons: Vec<&str> =
-        rehearsal.fates.iter().filter(|own| own.outcome == Outcome::Applied).map(|own| &*own.reason).collect();
+    let reasons: Vec<&str> = rehearsal
+        .node_outcomes
+        .iter()
+        .filter(|outcome| outcome.outcome == Outcome::Applied)
+        .map(|outcome| &*outcome.reason)
+        .collect();
     assert_eq!(reasons, ["`port` changed", "it was added"]);
     assert_eq!(plan(&rehearsal)[..3], ["cron stop", "cron delete", "db stop"]);
 }
@@ -216,7 +223,8 @@ fn the_plan_is_written_as_a_valid_workflow_that_keeps_its_order() {
     assert_eq!(bench.analyse().problems(), []);
     assert!(bench.text("main.yaml").starts_with(STACK));
     let run = rehearse(bench.text("main.yaml"), Course::Workflow("deploy".into()), &[("db", Mark::Failing)]);
-    let done = run.fates.iter().filter(|own| own.outcome == Outcome::Applied).map(|own| &*own.name);
+    let done =
+        run.node_outcomes.iter().filter(|outcome| outcome.outcome == Outcome::Applied).map(|outcome| &*outcome.name);
     assert_eq!(done.collect::<Vec<_>>(), ["deploy_other_vm", "deploy_vm"]);
 }
 
@@ -271,7 +279,7 @@ proptest! {
         nodes.reverse();
         nodes.rotate_left(turn % dice.len());
         let mut shuffled = Workbench::new(&[("main.yaml", &(head + &nodes.concat()))]).analyse().rehearse(&scenario, None);
-        [&mut rehearsal, &mut shuffled].into_iter().for_each(|own| own.fates.sort_by(|a, b| a.name.cmp(&b.name)));
+        [&mut rehearsal, &mut shuffled].into_iter().for_each(|result| result.node_outcomes.sort_by(|a, b| a.name.cmp(&b.name)));
         prop_assert_eq!(rehearsal, shuffled);
     }
 }

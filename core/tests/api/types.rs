@@ -133,8 +133,8 @@ fn the_tree_and_the_form_show_what_is_inherited_and_who_uses_it() {
         .analyse()
         .types()
         .into_iter()
-        .filter(|own| own.kind == TypeKind::Node)
-        .map(|own| format!("{}{} {}", "-".repeat(own.depth), own.name, own.uses));
+        .filter(|entry| entry.kind == TypeKind::Node)
+        .map(|entry| format!("{}{} {}", "-".repeat(entry.depth), entry.name, entry.uses));
     assert_eq!(Vec::from_iter(tree), ["Machine 1", "-Big 1", "App 0", "Shop 0"]);
     assert_eq!(bench.rows(&node_type("Big"), &["Inherited"]), ["Machine", "zone", "ip", "host"]);
     assert_eq!(bench.field(&node_type("Big"), &["Inherited", "host"]).control, Control::Fixed("offers Host".into()));

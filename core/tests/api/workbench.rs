@@ -120,7 +120,7 @@ impl Workbench {
         let Field { slot, control: Control::Choice { options, .. }, .. } = self.field(subject, labels) else {
             panic!("no choice")
         };
-        let given = options.into_iter().find(|own| own.label == option).unwrap().given;
+        let given = options.into_iter().find(|choice| choice.label == option).unwrap().given;
         self.edit(&Edit::Set(slot, given));
     }
 }

@@ -53,7 +53,13 @@ fn outcomes(bench: &Workbench, course: Course, failing: Option<&str>) -> Vec<(St
     let mut scenario = Scenario::default();
     scenario.course = course;
     scenario.marks.extend(failing.map(|name| (name.to_owned(), Mark::Failing)));
-    bench.analyse().rehearse(&scenario, None).fates.into_iter().map(|fate| (fate.name, fate.outcome)).collect()
+    bench
+        .analyse()
+        .rehearse(&scenario, None)
+        .node_outcomes
+        .into_iter()
+        .map(|node_outcome| (node_outcome.name, node_outcome.outcome))
+        .collect()
 }
 
 #[test]

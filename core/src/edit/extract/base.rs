@@ -13,8 +13,11 @@ use crate::yaml::Name;
 /// a `SoftwareComponent`, so it is looked for among the ancestors of the nodes that go.
 pub(super) fn base_type(facts: Facts, inside: &HashSet<NodeId>) -> Option<TypeId> {
     let (types, topology) = (facts.types, facts.topology);
-    let crosses = |own: &&Relationship| {
-        own.target.node().is_some_and(|target| inside.contains(&target) != inside.contains(&own.source))
+    let crosses = |relationship: &&Relationship| {
+        relationship
+            .target
+            .node()
+            .is_some_and(|target| inside.contains(&target) != inside.contains(&relationship.source))
     };
     let crossing: Vec<&Relationship> = topology.relationships.iter().filter(crosses).collect();
     let nodes = topology.node_ids().filter(|node| inside.contains(node));
@@ -25,15 +28,16 @@ pub(super) fn base_type(facts: Facts, inside: &HashSet<NodeId>) -> Option<TypeId
     let plain = ancestors.iter().copied().find(is_root);
     let is_inside = |name: &Name| topology.node_id(name).is_some_and(|node| inside.contains(&node));
     let service = &topology.service;
-    let groupings = (service.groups.iter().map(|own| (own, TypeKind::Group, Restriction::Members)))
-        .chain(service.policies.iter().map(|own| (own, TypeKind::Policy, Restriction::PolicyTargets)));
-    let joined =
-        groupings.filter(|(own, ..)| own.members.iter().any(is_inside)).filter_map(|(own, kind, restriction)| {
-            Some((&*types[types.lookup(own.type_name.as_ref()?, kind).found()?].members, restriction))
-        });
+    let groupings = (service.groups.iter().map(|group| (group, TypeKind::Group, Restriction::Members)))
+        .chain(service.policies.iter().map(|policy| (policy, TypeKind::Policy, Restriction::PolicyTargets)));
+    let joined = groupings.filter(|(grouping, ..)| grouping.members.iter().any(is_inside)).filter_map(
+        |(grouping, kind, restriction)| {
+            Some((&*types[types.lookup(grouping.type_name.as_ref()?, kind).found()?].members, restriction))
+        },
+    );
     let joined: Vec<(&Members, Restriction)> = joined.collect();
     let rank = |&base: &Option<TypeId>| {
-        let refusals = crossing.iter().filter(|own| !accepts(facts, inside, own, base)).count();
+        let refusals = crossing.iter().filter(|relationship| !accepts(facts, inside, relationship, base)).count();
         let exclusions =
             joined.iter().filter(|&&(members, restriction)| !allows(facts, members, restriction, base)).count();
         (refusals + exclusions, base.map_or(0, |base| types.ancestry(base).count()))

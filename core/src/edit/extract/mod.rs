@@ -192,10 +192,10 @@ fn refuse_tangles(facts: Facts, inside: &HashSet<NodeId>) -> Done {
             return invalid(format!("`{name}` is a copy of `{source}`, so select both or neither"));
         }
     }
-    let is_picked = |own: &&Relationship| {
-        own.assignment.index.is_some()
-            && !inside.contains(&own.source)
-            && own.target.node().is_some_and(|id| inside.contains(&id))
+    let is_picked = |relationship: &&Relationship| {
+        relationship.assignment.index.is_some()
+            && !inside.contains(&relationship.source)
+            && relationship.target.node().is_some_and(|id| inside.contains(&id))
     };
     if let Some(own) = topology.relationships.iter().find(is_picked) {
         return invalid(format!(
@@ -209,10 +209,13 @@ fn refuse_tangles(facts: Facts, inside: &HashSet<NodeId>) -> Done {
         return invalid(format!("`{}` stands for a node outside this service, so leave it out", topology.name(node)));
     }
     let dependents = topology.dependents_of_all(inside.iter().copied());
-    let leaves = |own: &&Relationship| {
-        inside.contains(&own.source) && own.target.node().is_some_and(|id| !inside.contains(&id) && dependents[id.0])
+    let leaves = |relationship: &&Relationship| {
+        inside.contains(&relationship.source)
+            && relationship.target.node().is_some_and(|id| !inside.contains(&id) && dependents[id.0])
     };
-    if let Some(between) = topology.relationships.iter().find(leaves).and_then(|own| own.target.node()) {
+    if let Some(between) =
+        topology.relationships.iter().find(leaves).and_then(|relationship| relationship.target.node())
+    {
         return invalid(format!(
             "`{}` both needs and is needed by the selected nodes, so select it too",
             topology.name(between)

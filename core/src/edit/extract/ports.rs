@@ -16,9 +16,12 @@ impl<'a> Cut<'a> {
     pub fn ports(&mut self) -> Done {
         let topology = self.facts.topology;
         let crossing = |from_inside: bool| -> Vec<(&Relationship, NodeId)> {
-            let all = topology.relationships.iter().filter_map(|own| Some((own, own.target.node()?)));
-            all.filter(|(own, target)| {
-                self.inside.contains(&own.source) == from_inside && self.inside.contains(target) != from_inside
+            let all = topology
+                .relationships
+                .iter()
+                .filter_map(|relationship| Some((relationship, relationship.target.node()?)));
+            all.filter(|(relationship, target)| {
+                self.inside.contains(&relationship.source) == from_inside && self.inside.contains(target) != from_inside
             })
             .collect()
         };
@@ -91,15 +94,18 @@ impl<'a> Cut<'a> {
     /// Ends a relationship at the abstract node. Its capability is named unless it is the only one that could fit.
     fn redirect(&mut self, relationship: &Relationship, capability: &str, exposed: &HashMap<(NodeId, &Name), String>) {
         let (facts, assignment) = (self.facts, &relationship.assignment);
-        let is_rival = |own: &Capability| {
-            relationship.requirement.as_ref().is_none_or(|wanted| facts.types.is_wanted(own, &wanted.capability))
+        let is_rival = |rival: &Capability| {
+            relationship.requirement.as_ref().is_none_or(|wanted| facts.types.is_wanted(rival, &wanted.capability))
         };
         let added = exposed
             .iter()
             .filter_map(|(&(node, name), outer)| Some((outer.as_str(), facts.type_of(node)?.capabilities.get(name)?)));
-        let inherited =
-            self.base.iter().flat_map(|&base| &facts.types[base].capabilities).map(|(name, own)| (name.as_str(), own));
-        let is_ambiguous = added.chain(inherited).any(|(name, own)| name != capability && is_rival(own));
+        let inherited = self
+            .base
+            .iter()
+            .flat_map(|&base| &facts.types[base].capabilities)
+            .map(|(name, offered)| (name.as_str(), offered));
+        let is_ambiguous = added.chain(inherited).any(|(name, offered)| name != capability && is_rival(offered));
         let mut body = self.long_form(relationship, false);
         body.put(&["node"], Value::text(self.name));
         // The filter was about the inner node, which has passed it.
@@ -114,7 +120,9 @@ impl<'a> Cut<'a> {
 
     fn lead_out(&mut self, outgoing: &[(&'a Relationship, NodeId)]) -> Done {
         let (facts, topology) = (self.facts, self.facts.topology);
-        let is_alone = |own: &Relationship| topology.assignments(own.source, &own.assignment.name).count() == 1;
+        let is_alone = |relationship: &Relationship| {
+            topology.assignments(relationship.source, &relationship.assignment.name).count() == 1
+        };
         // In 2.0, nodes that need the same of one target share a requirement.
         let mut ports: Vec<Vec<&(&Relationship, NodeId)>> = Vec::new();
         for end @ (own, target) in outgoing {
@@ -141,7 +149,7 @@ impl<'a> Cut<'a> {
                 None => self.requirement(first, target)?,
             };
             let targets: Vec<(NodeId, &Name)> =
-                port.iter().map(|(own, _)| (own.source, &own.assignment.name)).collect();
+                port.iter().map(|(relationship, _)| (relationship.source, &relationship.assignment.name)).collect();
             self.map_requirement(&name, &targets);
             let mut outer = Value::map([]);
             for (relationship, _) in port {
@@ -192,16 +200,17 @@ impl<'a> Cut<'a> {
             .capabilities_for(relationship)
             .first()
             .and_then(|name| facts.type_of(target)?.capabilities.get(*name));
-        let offered = offered.map(|own| &**own);
+        let offered = offered.map(|capability| &**capability);
         // One that any number of nodes may fulfil, such as `dependency`, is left free for the abstract node's own use.
-        let will_do = |own: &Requirement| {
-            ONE.is_within(own.count)
-                && own.count.max.is_some()
-                && (&own.capability, own.node, own.relationship.of)
+        let will_do = |inherited: &Requirement| {
+            ONE.is_within(inherited.count)
+                && inherited.count.max.is_some()
+                && (&inherited.capability, inherited.node, inherited.relationship.of)
                     == (&inner.capability, inner.node, inner.relationship.of)
-                && !own.relationship.needs_values()
+                && !inherited.relationship.needs_values()
         };
-        let inherited = self.base.and_then(|base| facts.types[base].requirements.get(name)).filter(|own| will_do(own));
+        let inherited =
+            self.base.and_then(|base| facts.types[base].requirements.get(name)).filter(|inherited| will_do(inherited));
         match inherited.filter(|_| self.used.insert((Feature::Requirement, name.to_string()))) {
             Some(own) if own.count == ONE => {}
             Some(_) => Feature::Requirement.define(

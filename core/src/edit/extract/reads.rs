@@ -236,8 +236,13 @@ impl Cut<'_> {
 
     /// The sides on which a relationship template is used. One that nothing uses stays.
     pub fn template_sides(&self, name: &Name) -> Vec<bool> {
-        let users = self.facts.topology.relationships.iter().filter(|own| own.template.as_ref() == Some(name));
-        let mut sides: Vec<bool> = users.map(|own| self.inside.contains(&own.source)).collect();
+        let users = self
+            .facts
+            .topology
+            .relationships
+            .iter()
+            .filter(|relationship| relationship.template.as_ref() == Some(name));
+        let mut sides: Vec<bool> = users.map(|relationship| self.inside.contains(&relationship.source)).collect();
         sides.sort_unstable();
         sides.dedup();
         if sides.is_empty() { vec![false] } else { sides }

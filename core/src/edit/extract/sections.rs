@@ -18,17 +18,17 @@ impl<'a> Cut<'a> {
         };
         let groups = service.groups.iter().filter_map(|group| written("groups", group));
         let mut moved: Vec<(&Grouping, &Entry)> =
-            groups.chain(service.policies.iter().filter_map(|own| written("policies", own))).collect();
+            groups.chain(service.policies.iter().filter_map(|policy| written("policies", policy))).collect();
         loop {
             let is_inside = |name: &Name| match topology.node_id(name) {
                 Some(node) => self.inside.contains(&node),
                 None => moved.iter().any(|(other, _)| other.name == *name),
             };
             let is_moved = |span: Span| moved.iter().any(|(_, entry)| entry.span().contains(span));
-            let must_stay = |(own, _): &(&Grouping, &Entry)| {
-                own.members.is_empty()
-                    || !own.members.iter().all(is_inside)
-                    || self.facts.index.references_to(&own.name).any(|reference| !is_moved(reference.name.span()))
+            let must_stay = |(grouping, _): &(&Grouping, &Entry)| {
+                grouping.members.is_empty()
+                    || !grouping.members.iter().all(is_inside)
+                    || self.facts.index.references_to(&grouping.name).any(|reference| !is_moved(reference.name.span()))
             };
             match moved.iter().position(must_stay) {
                 Some(position) => _ = moved.remove(position),
@@ -53,7 +53,7 @@ impl<'a> Cut<'a> {
                 .map(|entry| ("node_templates", entry)),
         );
         let moved = self.moved_groupings();
-        let is_group = |entry: &Entry| section("groups").iter().any(|own| own.key.span() == entry.key.span());
+        let is_group = |entry: &Entry| section("groups").iter().any(|group| group.key.span() == entry.key.span());
         taken.extend(moved.iter().map(|&(_, entry)| (if is_group(entry) { "groups" } else { "policies" }, entry)));
         self.outer.extend(taken.iter().map(|(_, entry)| (entry.value.span(), None)));
         for entry in section("relationship_templates") {
@@ -113,7 +113,7 @@ impl<'a> Cut<'a> {
     /// its functions.
     fn names_own_definitions(&self, service: &Value) -> bool {
         let document = self.facts.entry().document();
-        let is_own = |word: &str| document.types.iter().any(|own| own.name.as_str() == word);
+        let is_own = |word: &str| document.types.iter().any(|definition| definition.name.as_str() == word);
         !document.functions.is_empty() || mentions(service, &is_own) || mentions(&self.node_type, &is_own)
     }
 }

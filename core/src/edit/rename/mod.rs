@@ -59,7 +59,7 @@ impl<'a> Editor<'a> {
     pub(super) fn rename_mention(&mut self, mention: &Mention, new: &str) -> Done {
         let (facts, scope) = (self.facts, &self.facts.types.scope);
         let kinds = [NameKind::Node, NameKind::Input, NameKind::Output, NameKind::Group, NameKind::Policy];
-        let is_it = |&kind: &NameKind| names(facts.topology, kind).iter().any(|own| own.span() == mention.origin);
+        let is_it = |&kind: &NameKind| names(facts.topology, kind).iter().any(|other| other.span() == mention.origin);
         if let Some(kind) = kinds.into_iter().find(is_it) {
             return self.rename(kind, mention.word(), new);
         }
@@ -104,7 +104,7 @@ impl<'a> Editor<'a> {
 
     pub fn definition(&self, kind: NameKind, name: &str) -> Done<&'a Name> {
         let names = names(self.facts.topology, kind);
-        if let Some(definition) = names.iter().find(|own| own.as_str() == name) {
+        if let Some(definition) = names.iter().find(|other| other.as_str() == name) {
             return self.require_own(definition);
         }
         let hint = closest(name, names.iter().map(|name| name.as_str()))
@@ -160,7 +160,9 @@ fn names(topology: &Topology, kind: NameKind) -> Vec<&Name> {
         NameKind::Node => topology.nodes.keys().collect(),
         NameKind::Input => topology.inputs.keys().collect(),
         NameKind::Output => topology.outputs.keys().collect(),
-        NameKind::Group | NameKind::Policy => kind.groupings(&topology.service).iter().map(|own| &own.name).collect(),
+        NameKind::Group | NameKind::Policy => {
+            kind.groupings(&topology.service).iter().map(|grouping| &grouping.name).collect()
+        }
     }
 }
 

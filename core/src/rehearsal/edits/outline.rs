@@ -3,7 +3,7 @@
 use super::facets::{FacetCollector, Facets, joined};
 use crate::model::{PropertyDefinition, implementation_parts};
 use crate::project::{Fingerprint, TypeId, path};
-use crate::substitution::{Spot, Tree};
+use crate::substitution::{NodeInstance, Tree};
 use crate::tables::{IndexMap, IndexSet};
 use crate::topology::{Binding, Facts, NodeId, Owner, Relationship, Target};
 use crate::types::{Properties, Schema};
@@ -24,13 +24,13 @@ pub(super) fn outline(facts: Facts) -> Outline {
     let (tree, mut outline) = (Tree::grow(facts), Outline::default());
     for instance in tree.instances() {
         let collector = &mut FacetCollector::new(tree.facts(instance));
-        for spot in tree.spots(instance) {
-            let node = tree.name(spot);
-            collector.node(spot.node, tree.child(spot).is_some());
+        for node_instance in tree.node_instances(instance) {
+            let node = tree.name(node_instance);
+            collector.node(node_instance.node, tree.child(node_instance).is_some());
             collector.finish(node.to_owned(), node, &mut outline);
-            for relationship in collector.facts.topology.relationships_of(spot.node) {
+            for relationship in collector.facts.topology.relationships_of(node_instance.node) {
                 let target = match relationship.target {
-                    Target::Node(node) => tree.name(Spot { instance, node }),
+                    Target::Node(node) => tree.name(NodeInstance { instance, node }),
                     _ => relationship.assignment.node.as_deref().unwrap_or("any node"),
                 };
                 collector.relationship(relationship);
@@ -63,8 +63,8 @@ impl FacetCollector<'_> {
             .chain(template.capabilities.iter().map(|(name, _)| name))
             .collect();
         for name in capabilities {
-            let defined = of.and_then(|of| of.capabilities.get(name)).map(|own| &own.members.properties);
-            let given = template.capability(name).map_or(&[][..], |own| &own.properties);
+            let defined = of.and_then(|of| of.capabilities.get(name)).map(|capability| &capability.members.properties);
+            let given = template.capability(name).map_or(&[][..], |capability| &capability.properties);
             self.assigned(name, defined, given, owner, has_parts);
         }
         self.assigned("attributes", None, &template.assignments.attributes, owner, false);
@@ -73,7 +73,10 @@ impl FacetCollector<'_> {
             self.artifact(&joined("artifacts", &artifact.name), &artifact.body, owner);
         }
         self.optional(
-            [("count", template.count.as_ref()), ("node_filter", template.node_filter.as_ref().map(|own| &own.node))],
+            [
+                ("count", template.count.as_ref()),
+                ("node_filter", template.node_filter.as_ref().map(|filter| &filter.node)),
+            ],
             owner,
         );
         if !template.directives.is_empty() {
@@ -92,7 +95,7 @@ impl FacetCollector<'_> {
         self.assigned("", Some(&relationship.members.properties), &relationship.assignments.properties, owner, false);
         self.assigned("allocation", None, &assignment.allocation, owner, false);
         self.operations(owner);
-        let filter = assignment.node_filter.as_ref().map(|own| &own.node);
+        let filter = assignment.node_filter.as_ref().map(|filter| &filter.node);
         self.optional(
             [("count", assignment.count.as_ref()), ("index", assignment.index.as_ref()), ("node_filter", filter)],
             owner,
@@ -125,9 +128,9 @@ impl FacetCollector<'_> {
             defined.into_iter().flat_map(Properties::keys).chain(given.iter().map(|(name, _)| name)).collect();
         for name in names {
             let property = defined.and_then(|all| all.get(name));
-            let own = given.iter().find(|(own, _)| own == name).map(|(_, value)| value);
+            let own = given.iter().find(|(given_name, _)| given_name == name).map(|(_, value)| value);
             let Some(value) = own.or_else(|| property?.given()) else { continue };
-            let schema = property.map_or(Schema::unknown(), |own| &own.schema);
+            let schema = property.map_or(Schema::unknown(), |property| &property.schema);
             self.without_effect(|collector| {
                 collector.value(&joined(label, name), value, schema, owner) && is_passed_on
             });
@@ -138,7 +141,9 @@ impl FacetCollector<'_> {
         let values = |parameters: &[PropertyDefinition]| -> Vec<(Name, Node)> {
             parameters
                 .iter()
-                .filter_map(|own| Some((own.name.clone(), own.value.clone().or(own.mapping.clone())?)))
+                .filter_map(|parameter| {
+                    Some((parameter.name.clone(), parameter.value.clone().or(parameter.mapping.clone())?))
+                })
                 .collect()
         };
         let bindings = self.facts.bindings(owner);
@@ -150,20 +155,23 @@ impl FacetCollector<'_> {
                 self.artifact(&part_label, part, owner);
             }
             for keyname in ["timeout", "operation_host"] {
-                if let Some(value) = binding.implementation().and_then(|own| own.get(keyname)) {
+                if let Some(value) = binding.implementation().and_then(|implementation| implementation.get(keyname)) {
                     self.value(&joined(&label, keyname), value, Schema::unknown(), owner);
                 }
             }
-            let inputs = assigned.map(|own| values(&own.inputs)).unwrap_or_default();
-            self.assigned(&joined(&label, "inputs"), defined.map(|own| &own.inputs), &inputs, owner, false);
-            let outputs = assigned.map(|own| values(&own.outputs)).unwrap_or_default();
+            let inputs = assigned.map(|operation| values(&operation.inputs)).unwrap_or_default();
+            self.assigned(&joined(&label, "inputs"), defined.map(|handler| &handler.inputs), &inputs, owner, false);
+            let outputs = assigned.map(|operation| values(&operation.outputs)).unwrap_or_default();
             self.assigned(&joined(&label, "outputs"), None, &outputs, owner, false);
         }
         let Some((members, assignments)) = self.facts.halves(owner) else { return };
-        let inherited = members.into_iter().flat_map(|own| own.interfaces.keys());
-        for name in inherited.chain(assignments.interfaces.iter().map(|own| &own.name)).collect::<IndexSet<&Name>>() {
-            let defined = members.and_then(|own| own.interfaces.get(name)).map(|own| &own.properties);
-            let inputs = assignments.interface(name).map(|own| values(&own.inputs)).unwrap_or_default();
+        let inherited = members.into_iter().flat_map(|members| members.interfaces.keys());
+        for name in
+            inherited.chain(assignments.interfaces.iter().map(|interface| &interface.name)).collect::<IndexSet<&Name>>()
+        {
+            let defined =
+                members.and_then(|members| members.interfaces.get(name)).map(|interface| &interface.properties);
+            let inputs = assignments.interface(name).map(|interface| values(&interface.inputs)).unwrap_or_default();
             self.assigned(&joined(name, "inputs"), defined, &inputs, owner, false);
         }
     }

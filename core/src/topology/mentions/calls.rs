@@ -7,7 +7,7 @@ use super::values::Context;
 use super::{Collector, Word};
 use crate::model::{Call, Function, TypeKind};
 use crate::project::TypeId;
-use crate::topology::{Fault, Feature, Hop, NodeId, Owner, Read, SelfBinding, Station};
+use crate::topology::{Fault, Feature, Hop, NodeId, Owner, Read, SelfBinding, ValueOwner};
 use crate::types::{Form, Schema};
 use crate::yaml::Node;
 
@@ -138,7 +138,7 @@ impl<'a> Collector<'a> {
             match hop {
                 Hop::Capability(name, of) => _ = self.port(Feature::Capability, &name, of),
                 Hop::Requirement(name, of) => _ = self.port(Feature::Requirement, &name, of),
-                Hop::Value(name, station) => self.property(&name, facts.members_at(station).attribute(&name)),
+                Hop::Value(name, value_owner) => self.property(&name, facts.members_at(value_owner).attribute(&name)),
                 Hop::End(_) => {}
             }
         }
@@ -196,7 +196,7 @@ impl<'a> Collector<'a> {
                 for hop in hops {
                     match hop {
                         Hop::Requirement(name, of) => _ = self.port(Feature::Requirement, &name, of),
-                        Hop::Value(_, Station::Node(id)) => of = Some(id),
+                        Hop::Value(_, ValueOwner::Node(id)) => of = Some(id),
                         _ => {}
                     }
                 }

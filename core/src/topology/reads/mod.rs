@@ -16,8 +16,8 @@ use crate::model::{Call, Function};
 use crate::project::TypeId;
 use crate::types::{Form, Members, Primitive, Property, Requirement, Schema, Types};
 use crate::yaml::{Name, Node, ScalarKind};
-use places::{Link, Place};
-pub(crate) use trail::{Hop, Station};
+use places::{PathRelationship, Place};
+pub(crate) use trail::{Hop, ValueOwner};
 pub(crate) use uses::SelfBinding;
 
 #[derive(Debug)]
@@ -215,7 +215,7 @@ impl<'a> Walk<'a> {
             return Ok(Reached { property, nested, written: None, holder: None, may_be_list: false });
         }
         let property = topology.inputs.get(&name).ok_or(Read::Unknown)?;
-        let tried = topology.trial.iter().find(|(own, _)| *own == name).map(|(_, value)| value);
+        let tried = topology.trial.iter().find(|(trial_name, _)| *trial_name == name).map(|(_, value)| value);
         let certain = property.fixed.as_ref().or(tried);
         Ok(Reached {
             property,
@@ -236,9 +236,9 @@ impl<'a> Walk<'a> {
             Place::Capability(id, name, _) => {
                 template(id).map(|(template, owner)| (template.capability(name), owner))?
             }
-            Place::Relationship(link) => {
-                link.assigned.map(|own| (Some(&own.assignments), Owner::Relationship(own.id)))?
-            }
+            Place::Relationship(link) => link
+                .assigned
+                .map(|relationship| (Some(&relationship.assignments), Owner::Relationship(relationship.id)))?,
         };
         let assigned = assignments.and_then(|assignments| assignments.property(property.name()));
         property.fixed.as_ref().or(assigned).or(property.default.as_ref()).map(|value| (value, owner, false))
@@ -248,16 +248,16 @@ impl<'a> Walk<'a> {
         let [name, nested @ ..] = path else { return Err(Read::Fault(Fault::Incomplete)) };
         let members = match place {
             Place::Node(_, of) => &self.types[of].members,
-            Place::Relationship(Link { members, .. }) | Place::Capability(.., members) => members,
+            Place::Relationship(PathRelationship { members, .. }) | Place::Capability(.., members) => members,
         };
         let word = word(name)?;
         self.note(|| {
             Hop::Value(
                 word.clone(),
                 match place {
-                    Place::Node(_, of) => Station::Node(of),
-                    Place::Relationship(_) => Station::Relationship(members),
-                    Place::Capability(..) => Station::Part(members),
+                    Place::Node(_, of) => ValueOwner::Node(of),
+                    Place::Relationship(_) => ValueOwner::Relationship(members),
+                    Place::Capability(..) => ValueOwner::Part(members),
                 },
             )
         });
@@ -285,7 +285,7 @@ impl<'a> Walk<'a> {
             Form::Map { entry, .. } => Ok(entry),
             Form::Record(members) if is_word(step) => {
                 let name = word(step)?;
-                self.note(|| Hop::Value(name.clone(), Station::Part(members)));
+                self.note(|| Hop::Value(name.clone(), ValueOwner::Part(members)));
                 let fault = Fault::Lacks {
                     place: format!("`{}`", self.types.describe(schema)),
                     feature: Feature::Property,

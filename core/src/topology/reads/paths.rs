@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::places::{Link, Place};
+use super::places::{PathRelationship, Place};
 use super::{Fault, Found, Hop, Reached, Read, Step, Walk, is_word};
 use crate::model::TypeKind;
 use crate::project::TypeId;
@@ -18,7 +18,7 @@ impl<'a> Walk<'a> {
     pub(super) fn start_at(&self, head: &str, owner: Owner) -> Step<Place<'a>> {
         let topology = self.topology;
         let unassigned = |of: TypeId| {
-            Place::Relationship(Link {
+            Place::Relationship(PathRelationship {
                 members: &self.types[of].members,
                 source: None,
                 requirement: None,
@@ -32,7 +32,7 @@ impl<'a> Walk<'a> {
             ("SELF", Owner::Relationship(id)) => Ok(Place::Relationship(self.assigned(&topology.relationships[id.0]))),
             ("SELF", Owner::RelationshipTemplate(position)) => template(position),
             ("SELF", _) => match self.this.ok_or(Read::Unknown)? {
-                of if let Some(requirement) = self.requirement => Ok(Place::Relationship(Link {
+                of if let Some(requirement) = self.requirement => Ok(Place::Relationship(PathRelationship {
                     members: &requirement.relationship,
                     source: Some((None, of)),
                     requirement: Some(requirement),
@@ -68,7 +68,7 @@ impl<'a> Walk<'a> {
                 [index, rest @ ..] if !rest.is_empty() && !is_word(index) => path = rest,
                 // Without an index, some processors read the first of several relationships and others a list of all.
                 _ => {
-                    if let Place::Relationship(Link { assigned, requirement: Some(own), .. }) = place
+                    if let Place::Relationship(PathRelationship { assigned, requirement: Some(own), .. }) = place
                         && own.count.max != Some(1)
                         && is_followed
                     {
@@ -168,7 +168,9 @@ impl<'a> Walk<'a> {
             let link = || self.requirement(id, of, name, None);
             readings.push(self.attempt(|| self.feature_1(self.target(link()?)?, rest)));
             readings.push(self.attempt(|| self.value(self.target_capability(link()?)?, rest)));
-            let is_typed = id.is_some_and(|id| self.topology.assignments(id, word).any(|own| own.members.of.is_some()));
+            let is_typed = id.is_some_and(|id| {
+                self.topology.assignments(id, word).any(|relationship| relationship.members.of.is_some())
+            });
             if is_typed || requirement.relationship.of.is_some() {
                 readings.push(self.attempt(|| self.value(Place::Relationship(link()?), rest)));
             }

@@ -10,13 +10,13 @@ use crate::yaml::{Name, Node};
 #[derive(Clone, Copy)]
 pub(super) enum Place<'a> {
     Node(Option<NodeId>, TypeId),
-    Relationship(Link<'a>),
+    Relationship(PathRelationship<'a>),
     Capability(Option<NodeId>, &'a Name, &'a Members),
 }
 
 /// A relationship that is assigned, or one that is only defined.
 #[derive(Clone, Copy)]
-pub(super) struct Link<'a> {
+pub(super) struct PathRelationship<'a> {
     pub members: &'a Members,
     pub source: Option<(Option<NodeId>, TypeId)>,
     pub requirement: Option<&'a Requirement>,
@@ -49,12 +49,14 @@ impl<'a> Walk<'a> {
         of: TypeId,
         name: &Node,
         index: Option<&Node>,
-    ) -> Step<Link<'a>> {
+    ) -> Step<PathRelationship<'a>> {
         let (name, all) = (word(name)?, &self.types[of].requirements);
         self.note(|| Hop::Requirement(name.clone(), of));
         let assigned: Vec<&Relationship> = id.into_iter().flat_map(|id| self.topology.assignments(id, &name)).collect();
         // An assignment with a count makes several relationships, so positions after it no longer tell.
-        let is_plain = |position: &usize| assigned.iter().take(*position).all(|own| own.assignment.count.is_none());
+        let is_plain = |position: &usize| {
+            assigned.iter().take(*position).all(|relationship| relationship.assignment.count.is_none())
+        };
         let position = index.and_then(Node::text).and_then(|index| index.parse::<usize>().ok()).filter(is_plain);
         let picked =
             if let [only] = assigned.as_slice() { Some(only) } else { position.and_then(|at| assigned.get(at)) };
@@ -68,7 +70,7 @@ impl<'a> Walk<'a> {
         let requirement = all.get(&name).ok_or_else(|| {
             self.lacks(Place::Node(id, of), Feature::Requirement, name.clone(), all.keys(), is_settled)
         })?;
-        Ok(Link {
+        Ok(PathRelationship {
             members: &requirement.relationship,
             source: Some((id, of)),
             requirement: Some(requirement),
@@ -76,9 +78,9 @@ impl<'a> Walk<'a> {
         })
     }
 
-    pub(super) fn assigned(&self, relationship: &'a Relationship) -> Link<'a> {
+    pub(super) fn assigned(&self, relationship: &'a Relationship) -> PathRelationship<'a> {
         let source = self.topology[relationship.source].type_id.map(|of| (Some(relationship.source), of));
-        Link {
+        PathRelationship {
             members: &relationship.members,
             source,
             requirement: relationship.requirement.as_deref(),
@@ -86,23 +88,24 @@ impl<'a> Walk<'a> {
         }
     }
 
-    pub(super) fn source(&self, link: Link) -> Step<Place<'a>> {
+    pub(super) fn source(&self, link: PathRelationship) -> Step<Place<'a>> {
         self.note(|| Hop::End("SOURCE"));
         link.source.map(|(id, of)| Place::Node(id, of)).ok_or(Read::Unknown)
     }
 
-    pub(super) fn target(&self, link: Link) -> Step<Place<'a>> {
+    pub(super) fn target(&self, link: PathRelationship) -> Step<Place<'a>> {
         self.note(|| Hop::End("TARGET"));
         self.target_node(link)
     }
 
-    fn target_node(&self, link: Link) -> Step<Place<'a>> {
+    fn target_node(&self, link: PathRelationship) -> Step<Place<'a>> {
         let target = link.assigned.map_or(Target::Open, |relationship| relationship.target);
         if let (Target::Open | Target::OfType(_), Some((Some(source), _)), Some(requirement)) =
             (target, link.source, link.requirement)
         {
-            self.opening
-                .get_or_init(|| Opening::Dangling(source, requirement.name.clone(), link.assigned.map(|own| own.id)));
+            self.opening.get_or_init(|| {
+                Opening::Dangling(source, requirement.name.clone(), link.assigned.map(|relationship| relationship.id))
+            });
         }
         match target {
             Target::Node(id) => self.node(id),
@@ -117,7 +120,7 @@ impl<'a> Walk<'a> {
         }
     }
 
-    pub(super) fn target_capability(&self, link: Link<'a>) -> Step<Place<'a>> {
+    pub(super) fn target_capability(&self, link: PathRelationship<'a>) -> Step<Place<'a>> {
         self.note(|| Hop::End("CAPABILITY"));
         if let Some(place) = self.candidate_capability(link) {
             return Ok(place);

@@ -17,12 +17,12 @@ pub(crate) enum Hop<'a> {
     /// From a relationship to one of its ends, by the word that 2.0 has for that.
     End(&'static str),
     /// To a property or an attribute.
-    Value(Name, Station<'a>),
+    Value(Name, ValueOwner<'a>),
 }
 
-/// What has a value.
+/// What defines the property or the attribute that a path reads.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Station<'a> {
+pub(crate) enum ValueOwner<'a> {
     Node(TypeId),
     Relationship(&'a Members),
     /// A capability, or a value of a data type.
@@ -54,10 +54,10 @@ impl<'a> Facts<'a> {
         walk.trail.unwrap_or_default().into_inner()
     }
 
-    pub fn members_at(self, station: Station<'a>) -> &'a Members {
-        match station {
-            Station::Node(id) => &self.types[id].members,
-            Station::Relationship(members) | Station::Part(members) => members,
+    pub fn members_at(self, value_owner: ValueOwner<'a>) -> &'a Members {
+        match value_owner {
+            ValueOwner::Node(id) => &self.types[id].members,
+            ValueOwner::Relationship(members) | ValueOwner::Part(members) => members,
         }
     }
 }

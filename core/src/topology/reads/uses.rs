@@ -1,6 +1,6 @@
 //! Follows a path for the names in it, also where it leads through what only a deployment settles.
 
-use super::places::{Link, Place};
+use super::places::{PathRelationship, Place};
 use super::{Found, Hop, Read, Step, Walk};
 use crate::model::Function;
 use crate::project::TypeId;
@@ -54,7 +54,7 @@ impl<'a> Walk<'a> {
         let keyword = head.name()?;
         let place = match (keyword.as_str(), this) {
             ("SELF", SelfBinding::Members(members)) => {
-                let link = Link { members, source: None, requirement: None, assigned: None };
+                let link = PathRelationship { members, source: None, requirement: None, assigned: None };
                 return Some(self.value(Place::Relationship(link), rest));
             }
             ("HOST", SelfBinding::Type(id)) => {
@@ -83,12 +83,12 @@ impl<'a> Walk<'a> {
     }
 
     /// The candidate, if it can be the target of a relationship.
-    pub(super) fn candidate_target(&self, link: Link) -> Option<TypeId> {
+    pub(super) fn candidate_target(&self, link: PathRelationship) -> Option<TypeId> {
         self.candidate.filter(|&candidate| self.demand(link).is_some_and(|it| self.types.fit(it, candidate).is_ok()))
     }
 
     /// The capability at which a relationship would end, if the candidate can be its target.
-    pub(super) fn candidate_capability(&self, link: Link<'a>) -> Option<Place<'a>> {
+    pub(super) fn candidate_capability(&self, link: PathRelationship<'a>) -> Option<Place<'a>> {
         let known = link.assigned.and_then(|relationship| relationship.target.node());
         let target =
             self.candidate.filter(|&candidate| known.is_none_or(|id| self.topology[id].type_id == Some(candidate)));
@@ -103,7 +103,7 @@ impl<'a> Walk<'a> {
     }
 
     /// Of several assignments of a requirement, one that leads to a node of the candidate's type.
-    pub(super) fn candidate_assignment(&self, assigned: &[&'a Relationship]) -> Option<Step<Link<'a>>> {
+    pub(super) fn candidate_assignment(&self, assigned: &[&'a Relationship]) -> Option<Step<PathRelationship<'a>>> {
         let candidate = self.candidate.filter(|_| !assigned.is_empty())?;
         let leads_there = |relationship: &&&'a Relationship| match relationship.target.node() {
             Some(node) => self.topology[node].type_id == Some(candidate),
@@ -112,7 +112,7 @@ impl<'a> Walk<'a> {
         Some(assigned.iter().find(leads_there).map(|relationship| self.assigned(relationship)).ok_or(Read::Unknown))
     }
 
-    fn demand<'l>(&self, link: Link<'l>) -> Option<Demand<'l>> {
+    fn demand<'l>(&self, link: PathRelationship<'l>) -> Option<Demand<'l>> {
         match link.assigned {
             Some(relationship) => self.topology.demand(relationship),
             None => Some(Demand::open(link.source.map(|(_, of)| of), link.requirement?)),

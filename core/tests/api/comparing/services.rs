@@ -86,8 +86,12 @@ fn an_update_applies_only_the_nodes_whose_values_come_out_otherwise() {
     let applied = |replacement: (&str, &str)| {
         let mut scenario = Scenario::default();
         scenario.course = Course::Update;
-        let fates = edited(&[replacement]).rehearse(&scenario, Some(&edited(&[]))).fates.into_iter();
-        Vec::from_iter(fates.filter(|fate| fate.outcome == Outcome::Applied).map(|fate| fate.reason))
+        let node_outcomes = edited(&[replacement]).rehearse(&scenario, Some(&edited(&[]))).node_outcomes.into_iter();
+        Vec::from_iter(
+            node_outcomes
+                .filter(|node_outcome| node_outcome.outcome == Outcome::Applied)
+                .map(|node_outcome| node_outcome.reason),
+        )
     };
     assert_eq!(applied(("default: 80", "default: 8080")), ["`url` changed"]);
     assert_eq!(applied(("default: 10", "default: 20")), ["`limits › open` changed"]);

@@ -74,7 +74,8 @@ fn a_removal_takes_only_the_comments_of_what_it_removes() {
     for service in [SERVICE_2, SERVICE_1] {
         let texts = Texts::new(&commented(service));
         let analysis = texts.analyse();
-        for (address, field) in all_fields(&analysis).into_iter().filter(|(_, own)| own.is_entry || own.yaml.is_some())
+        for (address, field) in
+            all_fields(&analysis).into_iter().filter(|(_, field)| field.is_entry || field.yaml.is_some())
         {
             let after = texts.edited(&analysis, &Edit::Unset(field.slot));
             let after = after.unwrap_or_else(|error| panic!("{address:?}: {error}"));

@@ -383,7 +383,7 @@ fn what_one_node_cannot_stand_for_is_refused() {
     "});
     let mut bench = Workbench::new(&[("main.yaml", &main)]);
     let mut refusal = |nodes: &[&str], name: &str| match bench
-        .try_edit(&Edit::Extract { nodes: nodes.iter().map(|&own| own.into()).collect(), name: name.into() })
+        .try_edit(&Edit::Extract { nodes: nodes.iter().map(|&name| name.into()).collect(), name: name.into() })
     {
         Err(EditError::Invalid(reason)) => reason,
         other => panic!("{other:?}"),

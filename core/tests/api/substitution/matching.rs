@@ -10,13 +10,13 @@ fn candidates(bench: &Workbench, name: &str, section: &[&str]) -> Vec<String> {
     let Control::Candidates(all) = bench.field(&node(name), &[section, &["candidates"]].concat()).control else {
         panic!("no candidates")
     };
-    let line = |own: tela_core::view::Candidate| {
+    let line = |candidate: tela_core::view::Candidate| {
         format!(
             "{}{} {:?}: {}",
-            if own.is_taken { "* " } else { "" },
-            own.node.unwrap_or(own.file),
-            own.fit,
-            own.reason
+            if candidate.is_taken { "* " } else { "" },
+            candidate.node.unwrap_or(candidate.file),
+            candidate.fit,
+            candidate.reason
         )
     };
     all.into_iter().map(line).collect()

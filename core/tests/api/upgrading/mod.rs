@@ -25,7 +25,11 @@ fn assert_upgrade(old: &str, new: &str) -> Vec<String> {
     let text = files[0].1.text().strip_prefix(V2).unwrap();
     assert!(text.strip_prefix(PROFILE).unwrap_or(text) == new, "the text is:\n{text}");
     assert_eq!(errors, []);
-    remarks.into_iter().chain(changes).map(|own| format!("{}: {}", own.region.start.line, own.message)).collect()
+    remarks
+        .into_iter()
+        .chain(changes)
+        .map(|remark| format!("{}: {}", remark.region.start.line, remark.message))
+        .collect()
 }
 
 #[test]

@@ -4,7 +4,7 @@ use crate::grammar::{Holds, Keyname, Version};
 use crate::text::Span;
 use crate::yaml::Node;
 
-pub(super) struct Spot<'a> {
+pub(super) struct CursorContext<'a> {
     pub word: &'a Node,
     pub is_key: bool,
     /// The map or the list that it is written in.
@@ -13,22 +13,23 @@ pub(super) struct Spot<'a> {
     keys: Vec<Option<&'a str>>,
 }
 
-impl<'a> Spot<'a> {
+impl<'a> CursorContext<'a> {
     pub fn find(root: &'a Node, place: Span) -> Option<Self> {
-        let mut spot = Self { word: root, is_key: false, parent: root, keys: Vec::new() };
-        while spot.word.scalar().is_none() {
-            spot.parent = spot.word;
+        let mut context = Self { word: root, is_key: false, parent: root, keys: Vec::new() };
+        while context.word.scalar().is_none() {
+            context.parent = context.word;
             let has_it = |node: &&Node| node.span().contains(place);
-            if let Some(key) = spot.parent.entries().iter().map(|entry| &entry.key).find(has_it) {
-                return key.text().map(|_| Self { word: key, is_key: true, ..spot });
+            if let Some(key) = context.parent.entries().iter().map(|entry| &entry.key).find(has_it) {
+                return key.text().map(|_| Self { word: key, is_key: true, ..context });
             }
-            let values = spot.parent.entries().iter().map(|entry| (entry.key.text(), &entry.value));
-            let (key, inner) =
-                values.chain(spot.parent.items().iter().map(|item| (None, item))).find(|(_, own)| has_it(own))?;
-            spot.keys.push(key);
-            spot.word = inner;
+            let values = context.parent.entries().iter().map(|entry| (entry.key.text(), &entry.value));
+            let (key, inner) = values
+                .chain(context.parent.items().iter().map(|item| (None, item)))
+                .find(|(_, child)| has_it(child))?;
+            context.keys.push(key);
+            context.word = inner;
         }
-        Some(spot)
+        Some(context)
     }
 
     /// What stands where it is a key, or what it is the value of.

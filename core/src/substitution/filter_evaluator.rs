@@ -1,30 +1,30 @@
-//! Holds a node against a filter, which may be written in another service.
+//! Evaluates a filter for a candidate node. The filter may be written in another service.
 
-use super::{Condition, Fit, Judgement, Stance, conditions};
+use super::{Condition, FilterSubject, Fit, MatchResult, conditions};
 use crate::grammar::Version;
 use crate::model::{Call, Function, NodeFilter, TypeKind};
 use crate::topology::{Evaluator, Facts, Feature, Member, NodeId, Owner, Via};
 use crate::types::{Datum, Schema};
 use crate::yaml::{Name, Node, Value};
 
-pub(super) struct Sieve<'a> {
-    /// The service that the filter is written in, and what `SELF` is there for reads that are not of the candidate.
+pub(super) struct FilterEvaluator<'a> {
+    /// The service and the template that declare the filter. Functions that do not read the candidate are evaluated there.
     pub home: (Facts<'a>, Owner),
     pub candidate: (Facts<'a>, NodeId),
-    pub stance: Stance<'a>,
+    pub filter_subject: FilterSubject<'a>,
 }
 
-impl Sieve<'_> {
-    /// Narrows a judgement by a filter.
-    pub fn filter(&self, so_far: Judgement, filter: &NodeFilter) -> Judgement {
+impl FilterEvaluator<'_> {
+    /// The result so far, or a worse one if the candidate does not pass the filter.
+    pub fn filter(&self, so_far: MatchResult, filter: &NodeFilter) -> MatchResult {
         let version = self.home.0.version(filter.node.span());
         let so_far = filter.capabilities.iter().fold(so_far, |so_far, name| so_far.and(self.has_capability(name)));
-        conditions(filter, version, self.stance)
+        conditions(filter, version, self.filter_subject)
             .iter()
-            .fold(so_far, |so_far, own| so_far.and(self.condition(own, version)))
+            .fold(so_far, |so_far, condition| so_far.and(self.condition(condition, version)))
     }
 
-    pub fn condition(&self, condition: &Condition, version: Version) -> Judgement {
+    pub fn condition(&self, condition: &Condition, version: Version) -> MatchResult {
         match condition {
             Condition::Test { member, operator, operand, .. } => {
                 let operator = operator.as_deref().map_or("equal", |name| name.trim_start_matches('$'));
@@ -33,28 +33,28 @@ impl Sieve<'_> {
             Condition::Other(expression) => {
                 let written = Value::of(expression);
                 match self.value(expression).boolean() {
-                    Some(true) => Judgement::new(Fit::Matches, "the filter holds"),
-                    Some(false) => Judgement::new(Fit::Fails, format!("the filter `{written}` does not hold")),
-                    None => Judgement::new(Fit::Undecided, format!("it is not known yet whether `{written}` holds")),
+                    Some(true) => MatchResult::new(Fit::Matches, "the filter holds"),
+                    Some(false) => MatchResult::new(Fit::Fails, format!("the filter `{written}` does not hold")),
+                    None => MatchResult::new(Fit::Undecided, format!("it is not known yet whether `{written}` holds")),
                 }
             }
         }
     }
 
-    fn has_capability(&self, name: &Name) -> Judgement {
+    fn has_capability(&self, name: &Name) -> MatchResult {
         let (facts, node) = self.candidate;
         let node_type = facts.type_of(node);
         let via = self.by_name(&Member::of(Some(name), "")).via;
         let has_it = matches!((via, node_type), (Via::Capability(name), Some(of)) if of.capabilities.contains_key(name.as_str()));
         if has_it {
-            return Judgement::new(Fit::Matches, format!("it has the capability `{name}`, as the filter wants"));
+            return MatchResult::new(Fit::Matches, format!("it has the capability `{name}`, as the filter wants"));
         }
         let is_known = node_type.is_some_and(|of| of.members.is_complete);
         let reason = format!("`{}` has no capability `{name}`, which the filter wants", facts.topology.name(node));
-        Judgement::new(if is_known { Fit::Fails } else { Fit::Undecided }, reason)
+        MatchResult::new(if is_known { Fit::Fails } else { Fit::Undecided }, reason)
     }
 
-    fn test(&self, member: &Member, operator: &str, operand: &Node, version: Version) -> Judgement {
+    fn test(&self, member: &Member, operator: &str, operand: &Node, version: Version) -> MatchResult {
         let (facts, node) = self.candidate;
         let mut evaluator = Evaluator::new(facts);
         let mut wanted = self.value(operand);
@@ -66,7 +66,7 @@ impl Sieve<'_> {
             let lack = if is_defined { "value for" } else { "property" };
             let reason =
                 format!("`{}` has no {lack} `{member}`, and the filter wants {wish}", facts.topology.name(node));
-            return Judgement::new(if is_known { Fit::Fails } else { Fit::Undecided }, reason);
+            return MatchResult::new(if is_known { Fit::Fails } else { Fit::Undecided }, reason);
         };
         // 1.x files write a number where they mean a string.
         if let (Datum::Text(_), Some(text), "equal") = (&value, operand.text().filter(|_| !version.is_2()), operator) {
@@ -78,9 +78,9 @@ impl Sieve<'_> {
         };
         let is = value.written().map_or("not known yet".to_owned(), |value| format!("`{value}`"));
         match holds {
-            Some(true) => Judgement::new(Fit::Matches, format!("`{member}` is {is}, as the filter wants")),
-            Some(false) => Judgement::new(Fit::Fails, format!("`{member}` is {is}, but the filter wants {wish}")),
-            None => Judgement::new(Fit::Undecided, format!("`{member}` is {is}, and the filter wants {wish}")),
+            Some(true) => MatchResult::new(Fit::Matches, format!("`{member}` is {is}, as the filter wants")),
+            Some(false) => MatchResult::new(Fit::Fails, format!("`{member}` is {is}, but the filter wants {wish}")),
+            None => MatchResult::new(Fit::Undecided, format!("`{member}` is {is}, and the filter wants {wish}")),
         }
     }
 
@@ -92,8 +92,9 @@ impl Sieve<'_> {
             let capabilities =
                 &facts.type_of(node).filter(|of| !of.capabilities.contains_key(name.as_str()))?.capabilities;
             let wanted = home.types.scope.lookup(home.entry().id, TypeKind::Capability, name).found()?;
-            let found =
-                capabilities.values().find(|own| own.members.of.is_some_and(|of| facts.is_a(of, home, wanted)))?;
+            let found = capabilities
+                .values()
+                .find(|capability| capability.members.of.is_some_and(|of| facts.is_a(of, home, wanted)))?;
             Some(Member::of(Some(&found.name), &member.name))
         };
         of_type().unwrap_or_else(|| member.clone())
@@ -102,8 +103,10 @@ impl Sieve<'_> {
     fn value(&self, expression: &Node) -> Datum {
         let ((home, owner), (facts, node)) = (self.home, self.candidate);
         let call = Call::of(expression, home.version(expression.span()));
-        let of_candidate =
-            call.as_ref().filter(|call| call.name.starts_with('$')).and_then(|call| self.stance.member_read(call));
+        let of_candidate = call
+            .as_ref()
+            .filter(|call| call.name.starts_with('$'))
+            .and_then(|call| self.filter_subject.member_read(call));
         match (call, of_candidate) {
             (Some(call), Some(_)) if call.function() == Function::GetAttribute => Datum::Unknown,
             (_, Some((member, nested))) => {

@@ -6,7 +6,7 @@ use std::fmt;
 use super::Package;
 use super::checksum::{Algorithm, written_like};
 use super::manifest::Manifest;
-use crate::project::{Design, Fingerprint, Seal, path};
+use crate::project::{Design, Fingerprint, IntegrityRecord, path};
 use crate::tables::IndexSet;
 use crate::text::Source;
 
@@ -17,9 +17,9 @@ type Texts = BTreeMap<String, Source>;
 /// What became of the checksums or the signature in one file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct SealNote {
+pub struct IntegrityNote {
     /// What became of them.
-    pub kind: SealNoteKind,
+    pub kind: IntegrityNoteKind,
     /// The file that holds them.
     pub holder: String,
     /// The files that they are about.
@@ -29,7 +29,7 @@ pub struct SealNote {
 /// What may become of a checksum or a signature.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum SealNoteKind {
+pub enum IntegrityNoteKind {
     /// The checksums were brought up to date.
     Renewed,
     /// The files have changed, and their checksums could not be worked out.
@@ -38,24 +38,26 @@ pub enum SealNoteKind {
     Void,
 }
 
-impl fmt::Display for SealNote {
+impl fmt::Display for IntegrityNote {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let Self { kind, holder, files } = self;
         let files = super::named_or_counted(files);
         match kind {
-            SealNoteKind::Renewed => write!(formatter, "the checksums in `{holder}` were renewed for {files}"),
-            SealNoteKind::Stale => write!(formatter, "the checksums in `{holder}` could not be renewed for {files}"),
-            SealNoteKind::Void => {
+            IntegrityNoteKind::Renewed => write!(formatter, "the checksums in `{holder}` were renewed for {files}"),
+            IntegrityNoteKind::Stale => {
+                write!(formatter, "the checksums in `{holder}` could not be renewed for {files}")
+            }
+            IntegrityNoteKind::Void => {
                 write!(formatter, "the signature in `{holder}` is void, since {files} changed; sign it again")
             }
         }
     }
 }
 
-fn note(notes: &mut Vec<SealNote>, kind: SealNoteKind, holder: &str, file: &str) {
+fn note(notes: &mut Vec<IntegrityNote>, kind: IntegrityNoteKind, holder: &str, file: &str) {
     match notes.iter_mut().find(|note| note.kind == kind && note.holder == holder) {
         Some(note) => _ = note.files.insert(file.to_owned()),
-        None => notes.push(SealNote { kind, holder: holder.to_owned(), files: BTreeSet::from([file.to_owned()]) }),
+        None => notes.push(IntegrityNote { kind, holder: holder.to_owned(), files: BTreeSet::from([file.to_owned()]) }),
     }
 }
 
@@ -108,11 +110,11 @@ fn covers<B>(texts: &Texts, binaries: &BTreeMap<String, B>) -> IndexSet<Cover> {
 }
 
 /// The checksums and signatures that a design comes with.
-pub(super) fn find(design: &Design) -> Vec<Seal> {
-    let seal = |Cover { file, holder, is_signature }| {
-        Some(Seal { content: design.fingerprint(&design.files, &file)?, file, by: holder, is_signature })
+pub(super) fn find(design: &Design) -> Vec<IntegrityRecord> {
+    let record = |Cover { file, holder, is_signature }| {
+        Some(IntegrityRecord { content: design.fingerprint(&design.files, &file)?, file, by: holder, is_signature })
     };
-    covers(&design.files, &design.binaries).into_iter().filter_map(seal).collect()
+    covers(&design.files, &design.binaries).into_iter().filter_map(record).collect()
 }
 
 /// Rewrites each checksum that does not fit its file, unless `is_spared` says so of the file and the manifest.
@@ -121,7 +123,7 @@ fn renew<B>(
     binaries: &BTreeMap<String, B>,
     digest_of_binary: impl Fn(&str, Algorithm) -> Option<String>,
     is_spared: impl Fn(&Texts, &str, &str) -> bool,
-) -> Vec<SealNote> {
+) -> Vec<IntegrityNote> {
     let mut holders: Vec<String> = texts.keys().filter(|path| Manifest::is_file(path)).cloned().collect();
     // A manifest may list the `TOSCA.meta`, and an outer package the files of an inner one.
     holders.sort_by_key(|path| {
@@ -140,12 +142,12 @@ fn renew<B>(
                     None => digest_of_binary(&block.file, algorithm),
                 });
                 let Some(digest) = digest else {
-                    note(&mut notes, SealNoteKind::Stale, holder, &block.file);
+                    note(&mut notes, IntegrityNoteKind::Stale, holder, &block.file);
                     continue;
                 };
                 let new = written_like(checksum.written, &digest);
                 if new != checksum.written && !digest.eq_ignore_ascii_case(checksum.written) {
-                    note(&mut notes, SealNoteKind::Renewed, holder, &block.file);
+                    note(&mut notes, IntegrityNoteKind::Renewed, holder, &block.file);
                     let space = if checksum.range.is_empty() { " " } else { "" };
                     replacements.push((checksum.range, format!("{space}{new}")));
                 }
@@ -158,19 +160,19 @@ fn renew<B>(
 }
 
 /// Adds the signatures that cover a file whose checksum was renewed, or the manifest in which it was.
-fn note_void_signatures<B>(notes: &mut Vec<SealNote>, texts: &Texts, binaries: &BTreeMap<String, B>) {
-    let renewed = notes.iter().filter(|note| note.kind == SealNoteKind::Renewed);
+fn note_void_signatures<B>(notes: &mut Vec<IntegrityNote>, texts: &Texts, binaries: &BTreeMap<String, B>) {
+    let renewed = notes.iter().filter(|note| note.kind == IntegrityNoteKind::Renewed);
     let changed: BTreeSet<String> = renewed.flat_map(|note| note.files.iter().chain([&note.holder])).cloned().collect();
     for Cover { file, holder, is_signature } in covers(texts, binaries) {
         if is_signature && changed.contains(&file) && file != holder {
-            note(notes, SealNoteKind::Void, &holder, &file);
+            note(notes, IntegrityNoteKind::Void, &holder, &file);
         }
     }
 }
 
 impl Package {
     /// Brings each checksum in its manifests and its `TOSCA.meta` up to date, and says what that did.
-    pub fn renew_checksums(&mut self) -> Vec<SealNote> {
+    pub fn renew_checksums(&mut self) -> Vec<IntegrityNote> {
         let digest = |path: &str, algorithm: Algorithm| Some(algorithm.digest(self.binaries.get(path)?));
         let mut notes = renew(&mut self.texts, &self.binaries, digest, |_, _, _| false);
         note_void_signatures(&mut notes, &self.texts, &self.binaries);
@@ -191,9 +193,12 @@ impl Design {
         texts: &mut Texts,
         only_changed: bool,
         content: impl Fn(&Fingerprint) -> Option<&'b [u8]>,
-    ) -> Vec<SealNote> {
-        let as_it_came: BTreeMap<(&str, &str), &Fingerprint> =
-            self.seals.iter().map(|seal| ((seal.file.as_str(), seal.by.as_str()), &seal.content)).collect();
+    ) -> Vec<IntegrityNote> {
+        let as_it_came: BTreeMap<(&str, &str), &Fingerprint> = self
+            .integrity_records
+            .iter()
+            .map(|record| ((record.file.as_str(), record.by.as_str()), &record.content))
+            .collect();
         let is_unchanged = |texts: &Texts, file: &str, holder: &str| {
             as_it_came.get(&(file, holder)).is_some_and(|&came| self.fingerprint(texts, file).as_ref() == Some(came))
         };
@@ -209,16 +214,17 @@ impl Design {
             }
         };
         let mut notes = renew(texts, &self.binaries, digest, is_spared);
-        for SealNote { holder, files, .. } in notes.iter_mut().filter(|note| note.kind == SealNoteKind::Stale) {
+        for IntegrityNote { holder, files, .. } in notes.iter_mut().filter(|note| note.kind == IntegrityNoteKind::Stale)
+        {
             files.retain(|file| !is_unchanged(texts, file, holder));
         }
         notes.retain(|note| !note.files.is_empty());
         note_void_signatures(&mut notes, texts, &self.binaries);
-        for seal in self.seals.iter().filter(|seal| seal.is_signature && self.has(&seal.by)) {
-            let is_told = seal.file == seal.by
-                && notes.iter().any(|note| note.kind == SealNoteKind::Void && note.holder == seal.by);
-            if !is_told && self.fingerprint(texts, &seal.file).as_ref() != Some(&seal.content) {
-                note(&mut notes, SealNoteKind::Void, &seal.by, &seal.file);
+        for record in self.integrity_records.iter().filter(|record| record.is_signature && self.has(&record.by)) {
+            let is_told = record.file == record.by
+                && notes.iter().any(|note| note.kind == IntegrityNoteKind::Void && note.holder == record.by);
+            if !is_told && self.fingerprint(texts, &record.file).as_ref() != Some(&record.content) {
+                note(&mut notes, IntegrityNoteKind::Void, &record.by, &record.file);
             }
         }
         notes
@@ -226,9 +232,9 @@ impl Design {
 
     /// A sentence for each signature that is void in its [package](Self::package), and for each checksum that could
     /// not be renewed there.
-    pub fn stale_seals(&self) -> Vec<String> {
+    pub fn integrity_notes(&self) -> Vec<String> {
         let notes = self.renew_checksums(&mut self.files_with_layouts(), true, |_| None);
-        notes.iter().filter(|note| note.kind != SealNoteKind::Renewed).map(SealNote::to_string).collect()
+        notes.iter().filter(|note| note.kind != IntegrityNoteKind::Renewed).map(IntegrityNote::to_string).collect()
     }
 
     /// Gives each manifest and each `TOSCA.meta` a new text.
