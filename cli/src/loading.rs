@@ -228,6 +228,31 @@ impl Input {
         self.load(&entry, inputs)
     }
 
+    /// For a single file, adds the files beside it that import it or one of its imports, with all that they import.
+    pub fn add_users_of_definitions(&mut self) -> Result<()> {
+        let Some(folder) = Path::new(&self.root).parent().filter(|_| self.package.is_none()) else { return Ok(()) };
+        disk::read_imports(&mut self.project, &self.root)?;
+        let files_of = |project: &Project, entry: &str| {
+            project.analyse(entry).map_or(Vec::new(), |analysis| analysis.files().map(str::to_owned).collect())
+        };
+        let mut shared = files_of(&self.project, &self.root);
+        shared.retain(|file| self.project.source(file).is_some() && !self.is_library(file));
+        for entry in fs::read_dir(folder)? {
+            let Ok(path) = key(&entry?.path()) else { continue };
+            if !Package::is_yaml(&path) || !Path::new(&path).is_file() || self.project.source(&path).is_some() {
+                continue;
+            }
+            // The folder may hold anything, and a file that cannot be read shows no tie to this service.
+            let (Ok(source), mut with_file) = (read(&path), self.project.clone()) else { continue };
+            with_file.insert(&path, source);
+            let is_read = !with_file.is_excluded(&path) && disk::read_imports(&mut with_file, &path).is_ok();
+            if is_read && files_of(&with_file, &path).iter().any(|file| shared.contains(file)) {
+                self.project = with_file;
+            }
+        }
+        Ok(())
+    }
+
     /// Adds a file as it is on the disk.
     pub fn add(&mut self, file: &str, source: Source) {
         self.project.insert(file, source);

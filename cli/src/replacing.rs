@@ -78,14 +78,14 @@ fn target_of(path: &str) -> Result<PathBuf> {
 fn stage(replacement: &Replacement, target: PathBuf, is_last: bool) -> Result<Staged<'_>> {
     let present = fs::metadata(&target).ok();
     if let Some(present) = &present {
-        // Renaming would get past the permissions of the file, since it needs only those of the folder.
-        if present.permissions().readonly() {
-            bail!("it is read-only");
-        }
         if !present.is_file() {
             bail!("it is no regular file");
         }
-        File::options().append(true).open(&target)?;
+        // Renaming needs only the permissions of the folder, so the system is asked whether this user may write the file.
+        match File::options().append(true).open(&target) {
+            Err(error) if error.kind() == ErrorKind::PermissionDenied => bail!("it is read-only"),
+            opened => drop(opened?),
+        }
     }
     let new = write_beside(&target, &replacement.new, present.as_ref())?;
     let backup = present.filter(|_| !is_last).map(|present| back_up(&target, &present)).transpose()?;

@@ -8,9 +8,10 @@ mod support;
 use std::collections::BTreeMap;
 use std::fs::{self, Permissions};
 use std::io::Write;
-use std::os::unix::fs::{PermissionsExt, symlink};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, chown, symlink};
+use std::os::unix::process::CommandExt;
 use std::path::PathBuf;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 use support::{folder_with, tela};
 use tempfile::TempDir;
@@ -65,9 +66,48 @@ fn one_read_only_file_stops_the_whole_change() {
         fs::set_permissions(folder.path().join("types.yaml"), Permissions::from_mode(0o444)).unwrap();
         let before = snapshot(&folder);
         let refusal = "tela: cannot write types.yaml: it is read-only; no file was changed\n";
-        assert_eq!(tela(&folder, arguments), (2, refusal.to_owned()));
+        let output = tela_as_ordinary_user(&folder, arguments);
+        assert_eq!((output.status.code(), String::from_utf8(output.stderr).unwrap()), (Some(2), refusal.to_owned()));
         assert_eq!(snapshot(&folder), before);
     }
+}
+
+/// Root may write any file, so in its place the command runs as a user who owns the folder and nothing else.
+fn tela_as_ordinary_user(folder: &TempDir, arguments: &str) -> Output {
+    const NOBODY: u32 = 65534;
+    // That user may have no access to the checkout.
+    let programs = tempfile::tempdir().unwrap();
+    fs::set_permissions(&programs, Permissions::from_mode(0o755)).unwrap();
+    assert!(Command::new("cp").arg(TELA).arg(programs.path()).status().unwrap().success());
+    let mut command = Command::new(programs.path().join("tela"));
+    if fs::metadata(folder).unwrap().uid() == 0 {
+        for path in snapshot(folder).into_keys().chain([folder.path().to_owned()]) {
+            chown(path, Some(NOBODY), Some(NOBODY)).unwrap();
+        }
+        command.uid(NOBODY).gid(NOBODY);
+    }
+    command.current_dir(folder).args(arguments.split(' ')).output().unwrap()
+}
+
+#[test]
+fn a_rename_of_a_shared_definition_reaches_the_services_beside_the_file() {
+    let head = "tosca_definitions_version: tosca_2_0\n";
+    let service = |import: &str| {
+        format!("{head}imports: [{import}]\nservice_template:\n  node_templates:\n    a: {{ type: Web }}\n")
+    };
+    let types = format!("{head}node_types:\n  Web: {{}}\n");
+    let folder = folder_with(&[
+        ("main.yaml", &service("lib/types.yaml")),
+        ("second.yaml", &service("lib/types.yaml")),
+        ("unrelated.yaml", &service("other.yaml")),
+        ("lib/types.yaml", &types),
+        ("other.yaml", &types),
+        ("notes.yaml", "Web: [is not TOSCA"),
+    ]);
+    assert_eq!(tela(&folder, "rename main.yaml type Web Site").0, 0);
+    let is_renamed = |file: &str| fs::read_to_string(folder.path().join(file)).unwrap().contains("Site");
+    assert_eq!(["main.yaml", "second.yaml", "lib/types.yaml"].map(is_renamed), [true; 3]);
+    assert_eq!(["unrelated.yaml", "other.yaml", "notes.yaml"].map(is_renamed), [false; 3]);
 }
 
 #[test]

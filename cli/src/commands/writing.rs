@@ -101,6 +101,10 @@ fn fix_entry(
 }
 
 pub(super) fn rename(mut input: Input, options: Options, kind: Kind, old: &str, new: &str) -> Result<Outcome> {
+    let is_of_one_service = matches!(kind, Kind::Node | Kind::Input | Kind::Output | Kind::Group | Kind::Policy);
+    if !is_of_one_service {
+        input.add_users_of_definitions()?;
+    }
     let loaded = &input.load_entry(options.inputs)?;
     let (old, new) = (old.to_owned(), new.to_owned());
     let named = |kind: NameKind| Edit::Rename { kind, old: old.clone(), new: new.clone() };
