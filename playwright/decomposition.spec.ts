@@ -70,7 +70,7 @@ service_template:
   await tela.canvas.focus();
   await tela.press("a");
   await tela.option("Shop");
-  await tela.field("durable").check();
+  await tela.choose("durable", "true");
   await tela.field("substitute").check();
   await expect(tela.problems).toContainText(["the substitution of shop never ends"]);
   await tela.enter("shop");
@@ -166,7 +166,9 @@ test("what extracting and flattening would change is shown first", async ({ tela
     await tela.node("b").click({ modifiers: ["Shift"] });
     await tela.push("Extract as service…");
     await tela.answer("machines");
-    await expect(page.getByRole("dialog", { name: "This would change the service" })).toContainText("the group all");
+    await expect(page.getByRole("dialog", { name: "This would change the service" })).toContainText(
+      "In the group all, members would change from [a, db] to [a, b, db].",
+    );
   };
   await extract();
   await tela.push("Cancel");
@@ -174,4 +176,18 @@ test("what extracting and flattening would change is shown first", async ({ tela
   await extract();
   await tela.push("Do it anyway");
   await expect(tela.node("machines")).toBeVisible();
+});
+
+test("the steps of a workflow go with the node that is extracted", async ({ tela, page }) => {
+  await tela.menu("New", "Wiki in TOSCA 1.3");
+  await tela.push("Rehearse");
+  await tela.push("Write as a workflow");
+  await tela.push("Design");
+  await tela.select("pages");
+  await tela.press("Control+e");
+  await tela.answer("content");
+  await expect(tela.node("content")).toBeVisible();
+  await expect(page.getByRole("dialog")).toHaveCount(0);
+  await expect(tela.errors).toHaveCount(0);
+  expect(await tela.yaml()).toContain("call_operation: Steps.deploy_pages");
 });

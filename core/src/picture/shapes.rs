@@ -263,7 +263,7 @@ fn badge(markup: &mut Markup, class: &str, meaning: &str, icon: &str, centre: Po
 }
 
 fn flag(markup: &mut Markup, node: &str, Flag { word, icon, marks }: &Flag) {
-    let rect = Rect::new(Point::new(-6.0, -18.0), word.chars().count() as f64 * 7.2 + 28.0, 18.0);
+    let rect = Rect::new(Point::new(-6.0, -18.0), word.chars().count() as f64 * 7.6 + 30.0, 18.0);
     markup.group("flag", Some(&format!("{node}: {word}")), |markup| {
         markup.rect("", rect, 9.0);
         markup.glyph(icon, Point::new(6.0, -9.0), 12.0);

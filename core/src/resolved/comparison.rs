@@ -164,6 +164,14 @@ fn find_differences(keys: &mut Vec<String>, before: Option<&Json>, after: Option
     if before == after {
         return;
     }
+    if let ([key], Some(old), Some(new)) = (keys.as_slice(), subject_names(before), subject_names(after))
+        && ["members", "targets"].contains(&key.as_str())
+        && old != new
+    {
+        // These are sets, so one more name would show as a change to each that comes after it.
+        found.push(difference(keys, Some(&old), Some(&new)));
+        return;
+    }
     let sides = || before.into_iter().chain(after);
     let is_list_of_maps = |value: &Json| value.as_array().is_some_and(|items| items.iter().all(is_map));
     let found_before = found.len();
@@ -190,6 +198,12 @@ fn find_differences(keys: &mut Vec<String>, before: Option<&Json>, after: Option
     if found.len() == found_before {
         found.push(difference(keys, before, after));
     }
+}
+
+/// The names in a list of [`super::Subject`], in which each item is a map from a kind to a name.
+fn subject_names(subjects: Option<&Json>) -> Option<Json> {
+    let items = subjects.map_or(Some(&[][..]), |list| list.as_array().map(Vec::as_slice))?;
+    items.iter().map(|subject| subject.as_object()?.values().next().cloned()).collect()
 }
 
 /// A call is compared as a whole.

@@ -147,7 +147,7 @@ pub(super) fn free_versions(versions: Versions) -> Vec<Amendment> {
     let defaults = facts.index.properties.iter().filter_map(|property| Some((property, property.given()?)));
     let allowed = facts.index.properties.iter().flat_map(|property| {
         let listed = facts.types.choices(&property.schema).unwrap_or_default();
-        listed.into_iter().map(move |value| (property, value))
+        listed.iter().map(move |value| (property, value))
     });
     let is_version =
         |property: &Property| matches!(facts.types.form(&property.schema), Form::Primitive(Primitive::Version));

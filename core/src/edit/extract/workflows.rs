@@ -115,8 +115,10 @@ impl Cut<'_> {
         let workflows = &self.facts.topology.service.workflows;
         let (mut operations, mut new_names) = (Value::map([]), HashMap::new());
         for sequence in &sequences {
+            let prefix = format!("{}_", sequence.workflow.name);
+            let first_step = sequence.steps[0].name;
             // A dot would separate the name of an interface from that of an operation.
-            let wish = format!("{}_{}", sequence.workflow.name, sequence.steps[0].name).replace('.', "_");
+            let wish = [&prefix, first_step.strip_prefix(&prefix).unwrap_or(first_step)].concat().replace('.', "_");
             let name = free_name([wish], |name| {
                 operations.get(name).is_some() || workflows.iter().any(|workflow| workflow.name.as_str() == name)
             });
