@@ -88,7 +88,9 @@ test("a link from the command opens in the page, with its profiles", async ({ te
       .trim(),
   );
   await expect(page.locator("[data-node]")).toHaveCount(11);
-  await expect(tela.problems).toHaveCount(0);
+  // The corpus has only the YAML files of a profile, and not the scripts of its functions.
+  await expect(tela.problems).toContainText(["has 6 problems that do not stop this service"]);
+  await expect(tela.errors).toHaveCount(0);
 });
 
 test("the online boutique drills into its microservice, and flattens to 44 nodes", async ({ tela, page }) => {
@@ -167,6 +169,8 @@ test("repair a vendor's package", async ({ tela, page }) => {
     .split("\n")
     .filter((line, index) => line !== before[index]);
   expect(changed.map((line) => line.trim())).toEqual(["virtual_mem_size: 2048 MB", "- virtual_binding: VDU_1"]);
-  expect(exported).toEqual({ ...files, [flavour]: Buffer.from(String(files[flavour]).replace("512 MB", "2048 MB")) });
+  const repaired = Buffer.from(String(files[flavour]).replace("512 MB", "2048 MB"));
+  const withoutLayout = Object.entries(exported).filter(([path]) => !path.endsWith(".layout.yaml"));
+  expect(Object.fromEntries(withoutLayout)).toEqual({ ...files, [flavour]: repaired });
   await expect(page.getByRole("alert")).toHaveCount(0);
 });

@@ -36,6 +36,8 @@ export class Designer {
     this.why = page.getByRole("region", { name: "Why" }).getByRole("listitem");
     this.files = page.getByRole("list", { name: "Files of the project" }).locator(".label");
     this.differences = page.getByRole("list", { name: "Differences" }).getByRole("listitem");
+    // File pickers are caught only some time after the first listener is added, and a key can open one sooner.
+    page.on("filechooser", () => {});
     page.on("pageerror", (error) => this.faults.push(error.message));
     page.on("console", (message) => message.type() === "error" && this.faults.push(message.text()));
     page.on("request", (request) => /^https?:\/\/(?!localhost)/.test(request.url()) && this.faults.push(request.url()));
@@ -287,10 +289,12 @@ export interface Point {
 }
 
 export const test = base.extend<{ tela: Designer }>({
-  tela: async ({ page }, use) => {
+  tela: async ({ page, browser }, use) => {
     const designer = new Designer(page);
     await designer.visit();
     await use(designer);
+    const cleanBrowsers = browser.contexts().filter((context) => context !== page.context());
+    await Promise.all(cleanBrowsers.map((context) => context.close()));
     expect(designer.faults).toEqual([]);
   },
 });

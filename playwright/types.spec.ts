@@ -27,9 +27,7 @@ test("a service with two implementations is built from an empty project, without
   for (const name of ["books", "demo"]) {
     await place(tela, "Shop", name);
     await tela.fill("title", name);
-    await tela.field("durable").check();
-    await tela.settle();
-    await tela.field("durable").setChecked(name === "books");
+    await tela.choose("durable", String(name === "books"));
     await tela.drag(tela.port(name, "host"), tela.node("machine"));
   }
 
