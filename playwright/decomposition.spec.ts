@@ -74,7 +74,7 @@ service_template:
   await tela.field("substitute").check();
   await expect(tela.problems).toContainText(["the substitution of shop never ends"]);
   await tela.enter("shop");
-  await expect(crumbs(tela).getByRole("button")).toHaveCount(4);
+  await expect(crumbs(tela).getByRole("button", { name: /^shop/ })).toHaveCount(2);
 });
 
 test("extracting is one step, and flattening shows the nodes again", async ({ tela, page }) => {
