@@ -164,8 +164,9 @@ fn find_differences(keys: &mut Vec<String>, before: Option<&Json>, after: Option
     if before == after {
         return;
     }
-    if let ([key], Some(old), Some(new)) = (keys.as_slice(), subject_names(before), subject_names(after))
+    if let [key] = keys.as_slice()
         && ["members", "targets"].contains(&key.as_str())
+        && let (Some(old), Some(new)) = (subject_names(before), subject_names(after))
         && old != new
     {
         // These are sets, so one more name would show as a change to each that comes after it.

@@ -90,6 +90,9 @@ pub(super) fn changes(versions: Versions, intended: &[Intended]) -> Vec<MeaningC
 /// such a type.
 pub(super) fn is_unused_relationship_type(facts: Facts, id: TypeId) -> bool {
     let (types, topology) = (facts.types, facts.topology);
+    if types.scope.definition(id).kind != TypeKind::Relationship {
+        return false;
+    }
     let mut used = Vec::from_iter(topology.entities.iter().filter_map(|entity| entity.members.of));
     for node in topology.node_ids() {
         let requirements = facts.type_of(node).into_iter().flat_map(|of| of.requirements.values());
@@ -97,7 +100,7 @@ pub(super) fn is_unused_relationship_type(facts: Facts, id: TypeId) -> bool {
             requirements.filter(|requirement| requirement.count.min > 0 || topology.is_mapped(node, &requirement.name));
         used.extend(open.filter_map(|requirement| requirement.relationship.of));
     }
-    types.scope.definition(id).kind == TypeKind::Relationship && !used.into_iter().any(|used| types.is_a(used, id))
+    !used.into_iter().any(|used| types.is_a(used, id))
 }
 
 /// Whether the file that defines an old type is no part of the upgraded service, which has a copy of the type instead.

@@ -54,9 +54,7 @@ pub(super) fn replaced_values(versions: Versions) -> Vec<Amendment> {
     }
     let unfix = |property: &Arc<Property>| {
         let (name, value) = (property.name(), property.definition.value.as_ref()?);
-        let (file, holder) = (facts.types.scope.file(name.span().file), facts.types.scope.type_around(name.span())?);
-        let root = file.document().root.as_ref()?;
-        let path = root.path_to(name.span())?;
+        let (path, holder) = (versions.path_to(name.span())?, facts.types.scope.type_around(name.span())?);
         let mut changes = vec![(path.join("default"), Some(Value::of(value)))];
         if property.definition.is_short {
             changes = vec![(path.clone(), Some(Value::map([("default", Value::of(value))])))];
@@ -65,7 +63,7 @@ pub(super) fn replaced_values(versions: Versions) -> Vec<Amendment> {
         }
         changes.extend((!property.is_required).then(|| (path.join("required"), Some(Value::literal(true)))));
         let message = format!("the value of `{name}` is now a default, since 2.0 would not let it be replaced");
-        Some(Amendment { file: file.id, changes, place: versions.old_place_of_type(holder), message })
+        Some(Amendment { file: name.span().file, changes, place: versions.old_place_of_type(holder), message })
     };
     replaced.into_iter().flat_map(refinements).filter_map(unfix).collect()
 }
@@ -173,13 +171,11 @@ pub(super) fn other_keys(versions: Versions) -> Vec<Amendment> {
         else {
             continue;
         };
-        let file = facts.types.scope.file(name.span().file);
-        let path = file.document().root.as_ref().and_then(|root| root.path_to(name.span()));
         let is_string = matches!(facts.types.form(key), Form::Primitive(Primitive::String) | Form::Unknown);
-        let Some(mut path) = path.filter(|_| !is_string) else { continue };
+        let Some(mut path) = versions.path_to(name.span()).filter(|_| !is_string) else { continue };
         path.0.pop_if(|step| *step == "type".into());
         found.push(Amendment {
-            file: file.id,
+            file: name.span().file,
             changes: vec![(path, None)],
             place: facts.types.scope.type_around(name.span()).and_then(|id| versions.old_place_of_type(id)),
             message: format!("the keys of a map are strings in 2.0, so those of type `{name}` now are"),

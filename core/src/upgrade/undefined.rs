@@ -32,11 +32,9 @@ pub(super) fn types(versions: Versions) -> Vec<Amendment> {
         let Some(holder) = scope.type_around(name.span()) else { continue };
         let is_parent =
             scope.definition(holder).derived_from.as_ref().is_some_and(|parent| parent.span() == name.span());
-        let file = scope.file(name.span().file);
-        let path = file.document().root.as_ref().and_then(|root| root.path_to(name.span()));
-        let Some(path) = path.filter(|_| !is_parent && !name.contains(':')) else { continue };
+        let Some(path) = versions.path_to(name.span()).filter(|_| !is_parent && !name.contains(':')) else { continue };
         found.push(Amendment {
-            file: file.id,
+            file: name.span().file,
             // The use is among the changes, since it now leads to a type.
             changes: vec![(Path::of(&[kind.keyname(), name]), Some(Value::map([]))), (path, Some(Value::text(name)))],
             place: versions.old_place_of_type(holder),

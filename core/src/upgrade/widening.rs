@@ -48,9 +48,11 @@ fn target(versions: Versions, relationship: &Relationship) -> Option<Vec<Amendme
         Err(Misfit::OtherCapability(name, _)) => {
             let offered = types[target].capabilities.get(&name)?.members.of?;
             let requirements = definitions(types, demand.source?, &demand.requirement.name);
-            let widened =
-                requirements.filter_map(|definition| accept_capability(versions, definition, offered, &reason));
-            return Some(widened.collect());
+            let widen = |definition: &RequirementDefinition| {
+                let wanted = types.lookup(definition.capability.as_ref()?, TypeKind::Capability).found()?;
+                widen_type(versions, &definition.name, "capability", wanted, offered, &reason)
+            };
+            return Some(requirements.filter_map(widen).collect());
         }
         Err(Misfit::Relationship(id, restriction)) => lifted.extend(limited(id, restriction)),
         Err(Misfit::RefusesSource(name, _)) => {
@@ -63,19 +65,21 @@ fn target(versions: Versions, relationship: &Relationship) -> Option<Vec<Amendme
     Some(lifted.into_iter().filter_map(|(holder, keyname)| versions.lift(holder, keyname, &reason)).collect())
 }
 
-/// Has a requirement ask for the nearest type that both its capability and an offered one derive from.
-fn accept_capability(
+/// Where a keyname of a definition names `old` and has to allow `new` too, it gets the nearest type that both derive
+/// from. None if it allows that already, or if the definition cannot name such a type.
+fn widen_type(
     versions: Versions,
-    definition: &RequirementDefinition,
-    offered: TypeId,
+    holder: &Name,
+    keyname: &str,
+    old: TypeId,
+    new: TypeId,
     reason: &str,
 ) -> Option<Amendment> {
     let types = versions.after.types;
-    let wanted = types.lookup(definition.capability.as_ref()?, TypeKind::Capability).found()?;
-    let common = types.ancestry(wanted).find(|&ancestor| types.is_a(offered, ancestor)).filter(|&id| id != wanted)?;
-    let name = types.scope.visible(definition.name.span().file, TypeKind::Capability).swap_remove(&common)?;
-    let message = format!("the `capability` of `{}` is now `{name}`, since {reason}", definition.name);
-    versions.set(&definition.name, "capability", Some(Value::Text(name)), message)
+    let common = types.ancestry(old).find(|&ancestor| types.is_a(new, ancestor)).filter(|&common| common != old)?;
+    let name = types.scope.visible(holder.span().file, types.scope.definition(old).kind).swap_remove(&common)?;
+    let message = format!("the `{keyname}` of `{holder}` is now `{name}`, since {reason}");
+    versions.set(holder, keyname, Some(Value::Text(name)), message)
 }
 
 pub(super) fn counts(versions: Versions) -> Vec<Amendment> {
@@ -123,16 +127,9 @@ pub(super) fn refinements(versions: Versions) -> Vec<Amendment> {
     for id in types.scope.type_ids() {
         let Some(parent) = types[id].lineage.parent() else { continue };
         let (definition, reason) = (types.scope.definition(id), format!("`{}` replaces it", types.name(id)));
-        let differs = |written: &Option<Name>, kind: TypeKind, new: Option<TypeId>| {
-            let old = written.as_ref().and_then(|name| types.lookup(name, kind).found());
-            old.zip(new).filter(|&(old, new)| !types.is_a(new, old))
-        };
-        // The nearest type that both derive from, if the inherited definition can name it.
-        let widen = |holder: &Name, keyname: &str, kind: TypeKind, (old, new): (TypeId, TypeId)| {
-            let common = types.ancestry(old).find(|&ancestor| types.is_a(new, ancestor))?;
-            let name = types.scope.visible(holder.span().file, kind).swap_remove(&common)?;
-            let message = format!("the `{keyname}` of `{holder}` is now `{name}`, since {reason}");
-            versions.set(holder, keyname, Some(Value::Text(name)), message)
+        let widen = |holder: &Name, keyname: &str, written: &Option<Name>, kind: TypeKind, new: Option<TypeId>| {
+            let old = types.lookup(written.as_ref()?, kind).found()?;
+            widen_type(versions, holder, keyname, old, new?, &reason)
         };
         for requirement in &definition.requirements {
             let new = &types[id].requirements[&requirement.name];
@@ -142,7 +139,7 @@ pub(super) fn refinements(versions: Versions) -> Vec<Amendment> {
                     ("relationship", &old.relationship, TypeKind::Relationship, new.relationship.of),
                     ("capability", &old.capability, TypeKind::Capability, new.capability.type_id()),
                 ] {
-                    found.extend(differs(written, kind, new).and_then(|pair| widen(&old.name, keyname, kind, pair)));
+                    found.extend(widen(&old.name, keyname, written, kind, new));
                 }
             }
         }
@@ -150,8 +147,7 @@ pub(super) fn refinements(versions: Versions) -> Vec<Amendment> {
             let new = types[id].capabilities[&capability.name].members.of;
             let inherited = types.ancestry(parent).flat_map(|ancestor| &types.scope.definition(ancestor).capabilities);
             for old in inherited.filter(|other| other.name == capability.name) {
-                let pair = differs(&old.type_name, TypeKind::Capability, new);
-                found.extend(pair.and_then(|pair| widen(&old.name, "type", TypeKind::Capability, pair)));
+                found.extend(widen(&old.name, "type", &old.type_name, TypeKind::Capability, new));
             }
         }
         for (restriction, keyname) in LIMITS {
@@ -180,10 +176,9 @@ pub(super) fn replaced_types(versions: Versions) -> Vec<Amendment> {
                 let message = format!("`{name}` is now of type `{type_name}`, as it is in a derived type");
                 found.extend(versions.set(name, "type", Some(Value::text(type_name)), message));
             } else if let Some(holder) = types.scope.type_around(name.span()) {
-                let root = types.scope.file(name.span().file).document().root.as_ref();
                 found.push(Amendment {
                     file: name.span().file,
-                    changes: Vec::from_iter(root.and_then(|root| root.path_to(name.span())).map(|path| (path, None))),
+                    changes: Vec::from_iter(versions.path_to(name.span()).map(|path| (path, None))),
                     place: versions.old_place_of_type(holder),
                     message: format!(
                         "`{}` no longer has `{name}`, since a derived type replaces it",

@@ -21,7 +21,7 @@ use crate::model::TypeKind;
 use crate::project::{Lookup, TypeId, path};
 use crate::text::Span;
 use crate::topology::{Catalog, Facts, Feature, NodeId, Owner, Relationship, Route, Service};
-use crate::yaml::{AnchoredComment, Node, Value};
+use crate::yaml::{Node, Value};
 use workflows::StepSequence;
 
 /// The line between the nodes that go and those that stay, and what is written so far for either side of it.
@@ -31,8 +31,6 @@ struct Cut<'a> {
     inside: HashSet<NodeId>,
     /// The workflow steps that go with the nodes.
     step_sequences: Vec<StepSequence<'a>>,
-    /// The comments on those steps, with their paths in the new service.
-    step_comments: Vec<AnchoredComment>,
     /// The name of the abstract node.
     name: &'a str,
     /// What the new type derives from.
@@ -72,7 +70,7 @@ impl Editor<'_> {
         cut.reads()?;
         cut.ports()?;
         cut.assign_to_relationships()?;
-        let interface = cut.move_steps(&interface_type)?;
+        let moved_steps = cut.move_steps(&interface_type)?;
         let (outer, service, moves) = cut.sections();
 
         let project = &facts.catalog.project;
@@ -80,13 +78,13 @@ impl Editor<'_> {
         let types_path = project.free_path(&entry.path, &format!("{}-types", file_stem(name)));
         let mut split = Split::new(facts, outer, Some(types_path.clone()), moves);
         if let Some((_, types)) = &mut split.types {
-            if let Some(interface) = interface {
-                types.put(&["interface_types", &interface_type], interface);
+            if let Some(steps) = moved_steps {
+                types.put(&["interface_types", &interface_type], steps.interface_type);
+                split.comments = steps.comments;
             }
             types.put(&["node_types", &type_name], cut.node_type.ordered(CUSTOMARY_ORDER));
         }
         split.implementation.put(&[version.service_keyname()], service);
-        split.comments = cut.step_comments;
         self.write_split(split, path.clone(), true)?;
         self.check_result(name, &path, diagnostics)?;
         self.change.created = vec![Subject::Node(name.to_owned())];
@@ -145,7 +143,6 @@ impl<'a> Cut<'a> {
             facts,
             definer,
             step_sequences: workflows::step_sequences(facts, &inside)?,
-            step_comments: Vec::new(),
             inside,
             name,
             base,

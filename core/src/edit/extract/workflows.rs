@@ -25,7 +25,8 @@ const SUCCESSOR_KEYNAMES: [&str; 3] = ["on_success", "on-success", "on_failure"]
 pub(super) struct StepSequence<'a> {
     workflow: &'a Workflow,
     workflow_body: &'a Node,
-    workflow_inputs: &'a Properties,
+    /// The inputs of the workflow that the steps read.
+    inputs: Vec<&'a Property>,
     /// There is at least one.
     steps: Vec<NamedStep<'a>>,
 }
@@ -41,18 +42,14 @@ impl StepSequence<'_> {
     pub fn contains(&self, span: Span) -> bool {
         self.steps.iter().any(|step| step.body.target().span().contains(span))
     }
+}
 
-    /// The inputs of the workflow that the steps read.
-    fn inputs_read(&self, version: Version) -> Vec<&Property> {
-        let calls = self.steps.iter().flat_map(|step| Call::all(step.body, version));
-        let reads = calls.filter(|call| call.function() == Function::GetInput);
-        let names: HashSet<String> = reads.filter_map(|call| Some(call.head()?.to_string())).collect();
-        self.workflow_inputs
-            .values()
-            .map(|input| &**input)
-            .filter(|input| names.contains(input.name().as_str()))
-            .collect()
-    }
+/// What is left to write once the steps are in the new service.
+pub(super) struct MovedSteps {
+    /// The definition of the interface type that has an operation for each sequence.
+    pub interface_type: Value,
+    /// The comments on the steps, with their paths in the new service.
+    pub comments: Vec<AnchoredComment>,
 }
 
 /// All steps on the selected nodes, in sequences that are as long as they can be.
@@ -81,10 +78,18 @@ pub(super) fn step_sequences<'a>(facts: Facts<'a>, inside: &HashSet<NodeId>) -> 
             moving.extend(body.map(|body| NamedStep { name, step, body }));
         }
         for steps in in_sequences(workflow, &moving) {
-            sequences.push(StepSequence { workflow, workflow_body, workflow_inputs, steps });
+            let inputs = inputs_read(&steps, workflow_inputs, facts.entry_version());
+            sequences.push(StepSequence { workflow, workflow_body, inputs, steps });
         }
     }
     Ok(sequences)
+}
+
+fn inputs_read<'a>(steps: &[NamedStep], inputs: &'a Properties, version: Version) -> Vec<&'a Property> {
+    let calls = steps.iter().flat_map(|step| Call::all(step.body, version));
+    let reads = calls.filter(|call| call.function() == Function::GetInput);
+    let names: HashSet<Name> = reads.filter_map(|call| call.head()).collect();
+    inputs.values().map(|input| &**input).filter(|input| names.contains(input.name())).collect()
 }
 
 fn in_sequences<'a>(workflow: &Workflow, moving: &[NamedStep<'a>]) -> Vec<Vec<NamedStep<'a>>> {
@@ -106,8 +111,8 @@ fn in_sequences<'a>(workflow: &Workflow, moving: &[NamedStep<'a>]) -> Vec<Vec<Na
 }
 
 impl Cut<'_> {
-    /// Writes the sequences of steps on both sides. Gives the definition of the interface type, if there are any.
-    pub fn move_steps(&mut self, interface_type: &str) -> Done<Option<Value>> {
+    /// Writes the sequences of steps on both sides. None if there are none.
+    pub fn move_steps(&mut self, interface_type_name: &str) -> Done<Option<MovedSteps>> {
         let sequences = std::mem::take(&mut self.step_sequences);
         if sequences.is_empty() {
             return Ok(None);
@@ -131,10 +136,10 @@ impl Cut<'_> {
             self.outer.extend(sequence.steps.iter().map(|step| (step.body.span(), None)));
             self.outer.insert(sequence.steps[0].body.span(), Some(self.calling_step(sequence, &name)));
         }
-        self.step_comments = self.comments_on_steps(&new_names);
-        self.node_type.put(&["interfaces", INTERFACE, "type"], Value::text(interface_type));
+        self.node_type.put(&["interfaces", INTERFACE, "type"], Value::text(interface_type_name));
         let has_operations_keyname = self.facts.entry_version() >= Version::V1_3;
-        Ok(Some(if has_operations_keyname { Value::map([("operations", operations)]) } else { operations }))
+        let interface_type = if has_operations_keyname { Value::map([("operations", operations)]) } else { operations };
+        Ok(Some(MovedSteps { interface_type, comments: self.comments_on_steps(&new_names) }))
     }
 
     /// `new_names` has the new workflow of each step, by the names of its old workflow and of the step.
@@ -156,7 +161,7 @@ impl Cut<'_> {
     fn operation_definition(&self, sequence: &StepSequence) -> Done<Value> {
         let description = format!("A part of the workflow {}.", sequence.workflow.name);
         let mut operation = Value::map([("description", Value::Text(description))]);
-        for input in sequence.inputs_read(self.facts.entry_version()) {
+        for input in &sequence.inputs {
             operation.put(&["inputs", input.name()], self.definer.value(&input.schema)?);
             if !input.is_required {
                 operation.put(&["inputs", input.name(), "required"], Value::literal(false));
@@ -167,7 +172,7 @@ impl Cut<'_> {
 
     fn inner_workflow(&self, sequence: &StepSequence) -> Value {
         let mut workflow = Value::map([]);
-        for input in sequence.inputs_read(self.facts.entry_version()) {
+        for input in &sequence.inputs {
             let definition = sequence.workflow_body.get("inputs").and_then(|inputs| inputs.get(input.name()));
             workflow.put(&["inputs", input.name()], definition.map_or(Value::Null, Value::of));
         }
@@ -186,9 +191,8 @@ impl Cut<'_> {
     fn calling_step(&self, sequence: &StepSequence, operation: &str) -> Value {
         let version = self.facts.entry_version();
         let mut call = Value::Text(format!("{INTERFACE}.{operation}"));
-        let inputs = sequence.inputs_read(version);
-        if !inputs.is_empty() {
-            let names = inputs.iter().map(|input| input.name().as_str());
+        if !sequence.inputs.is_empty() {
+            let names = sequence.inputs.iter().map(|input| input.name().as_str());
             let values = names.map(|name| (name, Call::write("get_input", Value::text(name), version)));
             call = Value::map([("operation", call), ("inputs", Value::map(values))]);
         }
