@@ -18,17 +18,30 @@ pub fn Changes() -> impl IntoView {
     let files = move || {
         let diff = state.stage.diff.read();
         let shown = &diff.differences[..diff.differences.len().min(MOST_ROWS)];
-        shown.chunk_by(|a, b| a.file() == b.file()).map(|differences| file(state, differences)).collect_view()
+        shown
+            .chunk_by(|a, b| a.file() == b.file())
+            .map(|differences| file(state, differences))
+            .collect_view()
     };
     let others = move || {
         vec![
             items(state, &[&actions::COMPARE_OPENED, &actions::VERSIONS]),
-            items(state, &[&actions::COMPARE_FILES, &actions::COMPARE_FOLDER, &actions::COMPARE_LINK]),
+            items(
+                state,
+                &[
+                    &actions::COMPARE_FILES,
+                    &actions::COMPARE_FOLDER,
+                    &actions::COMPARE_LINK,
+                ],
+            ),
         ]
     };
     let fault = move || {
         let fault = state.stage.fault.get()?;
-        let text = format!("Line {} of the other version of this file: {}.", fault.region.start.line, fault.message);
+        let text = format!(
+            "Line {} of the other version of this file: {}.",
+            fault.region.start.line, fault.message
+        );
         Some(view! {
             <p class="mark error">
                 <span>
@@ -81,8 +94,13 @@ fn Sides() -> impl IntoView {
 
 /// A file that differs only as a whole needs no heading above its one row.
 fn file(state: State, differences: &[Difference]) -> impl IntoView + use<> {
-    let path = differences.first().map(|difference| difference.file().to_owned()).unwrap_or_default();
-    let has_heading = differences.first().is_some_and(|difference| difference.item != Item::File);
+    let path = differences
+        .first()
+        .map(|difference| difference.file().to_owned())
+        .unwrap_or_default();
+    let has_heading = differences
+        .first()
+        .is_some_and(|difference| difference.item != Item::File);
     view! {
         <div class="file">
             {has_heading.then(|| view! { <h3 title=path.clone()>{path.clone()}</h3> })}
@@ -94,11 +112,20 @@ fn file(state: State, differences: &[Difference]) -> impl IntoView + use<> {
 }
 
 fn row(state: State, difference: &Difference) -> impl IntoView + use<> {
-    let Difference { item, name, old_name, status, details, .. } = difference.clone();
+    let Difference {
+        item,
+        name,
+        old_name,
+        status,
+        details,
+        ..
+    } = difference.clone();
     let stored = StoredValue::new(difference.clone());
     let is_selected = move || {
         let (sides, difference) = (ComparedSides::new(state), stored.read_value());
-        let card = sides.card(&difference).filter(|_| sides.our_file(&difference) == Some(&state.entry()));
+        let card = sides
+            .card(&difference)
+            .filter(|_| sides.our_file(&difference) == Some(&state.entry()));
         card.is_some() && card == state.focused().as_deref()
     };
     let (title, kind) = match (&item, old_name) {

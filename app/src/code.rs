@@ -33,7 +33,9 @@ pub fn Code() -> impl IntoView {
             }
         });
         let on_fix = Closure::<dyn Fn(String)>::new(move |fix: String| {
-            serde_json::from_str(&fix).into_iter().for_each(|fix| state.fix(fix, None))
+            serde_json::from_str(&fix)
+                .into_iter()
+                .for_each(|fix| state.fix(fix, None))
         });
         let on_ask = Closure::<dyn Fn(String, usize, usize) -> Promise>::new(move |question: String, line, utf16| {
             future_to_promise(async move { Ok(answer(state, &question, Cursor::new(line, utf16)).await.into()) })
@@ -99,9 +101,15 @@ fn follow(state: State, editor: StoredValue<Editor, LocalStorage>, typed: Stored
             }
         } else {
             // A built-in file is no text of the design.
-            let is_fixed =
-                matches!(FileKind::of(&state.design().read_untracked(), &file.1), FileKind::Layout | FileKind::Binary);
-            editor.read_value().open(source.text(), file.2 || is_fixed, !is_script.get() || Package::is_yaml(&file.1))
+            let is_fixed = matches!(
+                FileKind::of(&state.design().read_untracked(), &file.1),
+                FileKind::Layout | FileKind::Binary
+            );
+            editor.read_value().open(
+                source.text(),
+                file.2 || is_fixed,
+                !is_script.get() || Package::is_yaml(&file.1),
+            )
         }
         file
     });
@@ -126,8 +134,11 @@ fn follow(state: State, editor: StoredValue<Editor, LocalStorage>, typed: Stored
         if !state.is_analysed() || !is_showing.get() {
             return;
         }
-        let regions =
-            if state.findings.is_readable.get() && !is_script.get() { state.selected_regions() } else { Vec::new() };
+        let regions = if state.findings.is_readable.get() && !is_script.get() {
+            state.selected_regions()
+        } else {
+            Vec::new()
+        };
         editor.read_value().highlight(&json(&regions));
         if let Some(region) = state.screen.sought_text.get() {
             state.screen.sought_text.update_untracked(|sought| *sought = None);

@@ -57,7 +57,14 @@ fn file_section(state: State, file: &ConflictedFile) -> AnyView {
         .into_any()
     };
     let card = |(position, conflict): (usize, &Conflict)| {
-        let Conflict { line, headings, ours, theirs, base, .. } = conflict;
+        let Conflict {
+            line,
+            headings,
+            ours,
+            theirs,
+            base,
+            ..
+        } = conflict;
         let indent = common_indent([&ours.text, &theirs.text].into_iter().chain(base));
         let choice = |title: &'static str, side: &ConflictSide, button: AnyView| {
             let label = Some(side.label.clone()).filter(|label| !label.eq_ignore_ascii_case(title));
@@ -92,7 +99,10 @@ fn file_section(state: State, file: &ConflictedFile) -> AnyView {
         .into_any()
     };
     let for_all = (file.conflicts.len() > 1).then(|| {
-        [button("Keep all of ours", None, Resolution::Ours), button("Take all of theirs", None, Resolution::Theirs)]
+        [
+            button("Keep all of ours", None, Resolution::Ours),
+            button("Take all of theirs", None, Resolution::Theirs),
+        ]
     });
     view! {
         <section aria-label=file.path.clone()>
@@ -110,22 +120,37 @@ fn file_section(state: State, file: &ConflictedFile) -> AnyView {
 /// Two sides that start with the same key would have it twice.
 fn can_keep_both(conflict: &Conflict) -> bool {
     fn first_key(side: &ConflictSide) -> Option<&str> {
-        side.text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with('#'))?.split(':').next()
+        side.text
+            .lines()
+            .map(str::trim)
+            .find(|line| !line.is_empty() && !line.starts_with('#'))?
+            .split(':')
+            .next()
     }
-    first_key(&conflict.ours).zip(first_key(&conflict.theirs)).is_some_and(|(ours, theirs)| ours != theirs)
+    first_key(&conflict.ours)
+        .zip(first_key(&conflict.theirs))
+        .is_some_and(|(ours, theirs)| ours != theirs)
 }
 
 fn common_indent<'a>(texts: impl Iterator<Item = &'a String>) -> usize {
-    let lines = texts.flat_map(|text| text.lines()).filter(|line| !line.trim().is_empty());
-    lines.map(|line| line.len() - line.trim_start_matches(' ').len()).min().unwrap_or_default()
+    let lines = texts
+        .flat_map(|text| text.lines())
+        .filter(|line| !line.trim().is_empty());
+    lines
+        .map(|line| line.len() - line.trim_start_matches(' ').len())
+        .min()
+        .unwrap_or_default()
 }
 
 fn lines(text: &str, indent: usize) -> AnyView {
     if text.trim().is_empty() {
         return view! { <p class="nothing">"Nothing: this version does not have these lines."</p> }.into_any();
     }
-    let all =
-        Vec::from_iter(text.trim_matches(['\r', '\n']).lines().map(|line| line.get(indent..).unwrap_or_default()));
+    let all = Vec::from_iter(
+        text.trim_matches(['\r', '\n'])
+            .lines()
+            .map(|line| line.get(indent..).unwrap_or_default()),
+    );
     let shown = all[..all.len().min(MOST_LINES)].join("\n");
     view! {
         <pre tabindex="0">{shown}</pre>

@@ -20,10 +20,21 @@ pub fn Palette() -> impl IntoView {
         if !state.findings.has_report.get() {
             return Vec::new();
         }
-        let rank =
-            |node_type: &NodeType| matches(&query.read(), &node_type.label, &[&node_type.name, &node_type.description]);
-        let mut found: Vec<NodeType> =
-            state.findings.node_types.read().iter().filter(|node_type| rank(node_type).is_some()).cloned().collect();
+        let rank = |node_type: &NodeType| {
+            matches(
+                &query.read(),
+                &node_type.label,
+                &[&node_type.name, &node_type.description],
+            )
+        };
+        let mut found: Vec<NodeType> = state
+            .findings
+            .node_types
+            .read()
+            .iter()
+            .filter(|node_type| rank(node_type).is_some())
+            .cloned()
+            .collect();
         found.sort_by_cached_key(rank);
         found
     });
@@ -72,10 +83,23 @@ pub fn Palette() -> impl IntoView {
 }
 
 fn add(state: State, node_type: &str) {
-    state.edit(Edit::AddNode { node_type: node_type.to_owned(), target_of: None });
+    state.edit(Edit::AddNode {
+        node_type: node_type.to_owned(),
+        target_of: None,
+    });
 }
 
-fn row(state: State, NodeType { name, label, description, family, icon, .. }: NodeType) -> impl IntoView {
+fn row(
+    state: State,
+    NodeType {
+        name,
+        label,
+        description,
+        family,
+        icon,
+        ..
+    }: NodeType,
+) -> impl IntoView {
     let picture = icon.and_then(|path| state.binary(&path));
     let (icon, family) = family.sign();
     let sign = match picture {
@@ -88,8 +112,11 @@ fn row(state: State, NodeType { name, label, description, family, icon, .. }: No
     };
     let title = format!("{name}\n{description}");
     let dragged = name.clone();
-    let on_drag =
-        move |event: DragEvent| _ = event.data_transfer().map(|transfer| transfer.set_data(NODE_TYPE_DRAG, &dragged));
+    let on_drag = move |event: DragEvent| {
+        _ = event
+            .data_transfer()
+            .map(|transfer| transfer.set_data(NODE_TYPE_DRAG, &dragged))
+    };
     view! {
         <button
             class="type"

@@ -34,7 +34,14 @@ pub fn Types() -> impl IntoView {
     });
     let section = move |&kind: &TypeKind| {
         let rows = Memo::new(move |_| {
-            Vec::from_iter(found.read().iter().take(MOST_ROWS).filter(|entry| entry.kind == kind).cloned())
+            Vec::from_iter(
+                found
+                    .read()
+                    .iter()
+                    .take(MOST_ROWS)
+                    .filter(|entry| entry.kind == kind)
+                    .cloned(),
+            )
         });
         let title = format!("{}s", capitalised(kind.noun()));
         view! {
@@ -110,11 +117,27 @@ fn row(state: State, entry: Memo<TypeEntry>, selected: Memo<Option<(TypeKind, St
     let key = StoredValue::new((kind, name.clone()));
     let select = move |_| {
         state.select(vec![Subject::Type(kind, key.get_value().1)]);
-        state.screen.right.update(|tab| _ = tab.get_or_insert(RightTab::Inspector));
+        state
+            .screen
+            .right
+            .update(|tab| _ = tab.get_or_insert(RightTab::Inspector));
     };
     let content = move || {
-        let TypeEntry { summary, origin, is_own, uses, problem, family, region, .. } = entry.get();
-        let (icon, colour) = if kind == TypeKind::Node { family.sign() } else { (type_icon(kind), "other") };
+        let TypeEntry {
+            summary,
+            origin,
+            is_own,
+            uses,
+            problem,
+            family,
+            region,
+            ..
+        } = entry.get();
+        let (icon, colour) = if kind == TypeKind::Node {
+            family.sign()
+        } else {
+            (type_icon(kind), "other")
+        };
         let is_elsewhere = region.file != state.entry();
         let problem = problem.map(severity_icon);
         view! {

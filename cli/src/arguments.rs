@@ -210,5 +210,7 @@ pub enum Kind {
 }
 
 fn choice(text: &str) -> Result<(String, PathBuf), &'static str> {
-    text.split_once('=').map(|(node, file)| (node.to_owned(), file.into())).ok_or("expected NODE=FILE")
+    text.split_once('=')
+        .map(|(node, file)| (node.to_owned(), file.into()))
+        .ok_or("expected NODE=FILE")
 }

@@ -28,7 +28,11 @@ pub struct Coverage {
 impl Coverage {
     pub fn count(&mut self, entry: &str, role: Role, input: &Input) {
         if !input.is_settings(entry) {
-            let files = if role.is_service() { &mut self.services } else { &mut self.other_files };
+            let files = if role.is_service() {
+                &mut self.services
+            } else {
+                &mut self.other_files
+            };
             files.insert(entry.to_owned());
         }
     }
@@ -45,14 +49,20 @@ impl Coverage {
             let services = counted(self.services.len(), "service");
             sentences.push(match self.other_files.len() {
                 0 => format!("Checked {services}."),
-                count => format!("Checked {services}, and {} that no service imports.", counted(count, "file")),
+                count => format!(
+                    "Checked {services}, and {} that no service imports.",
+                    counted(count, "file")
+                ),
             });
         }
         for service in &self.tried {
             sentences.push(format!("The `--inputs` were tried on {} alone.", display(service)));
         }
         if !self.excluded.is_empty() {
-            sentences.push(format!("Left out {} that the settings exclude.", counted(self.excluded.len(), "file")));
+            sentences.push(format!(
+                "Left out {} that the settings exclude.",
+                counted(self.excluded.len(), "file")
+            ));
         }
         if !self.unused_profiles.is_empty() {
             let files = counted(self.unused_profiles.len(), "file");
@@ -62,7 +72,10 @@ impl Coverage {
             sentences.push(format!("Could not read {unread}."));
         }
         for (settings, rules) in &self.rules_off {
-            sentences.push(format!("Turned off in {settings}: {}.", Vec::from_iter(rules.iter().copied()).join(", ")));
+            sentences.push(format!(
+                "Turned off in {settings}: {}.",
+                Vec::from_iter(rules.iter().copied()).join(", ")
+            ));
         }
         sentences
     }
@@ -75,8 +88,9 @@ impl Coverage {
         let files = self.excluded.iter().map(|path| (path, "excluded"));
         let files = files.chain(self.unused_profiles.iter().map(|path| (path, "unused-profile")));
         let files = files.chain(self.unread.iter().map(|unread| (&unread.path, "unreadable")));
-        let left_out: Vec<Value> =
-            files.map(|(path, reason)| json!({ "file": display(path), "reason": reason })).collect();
+        let left_out: Vec<Value> = files
+            .map(|(path, reason)| json!({ "file": display(path), "reason": reason }))
+            .collect();
         if !left_out.is_empty() {
             result["left_out"] = json!(left_out);
         }

@@ -23,13 +23,26 @@ pub struct BadInput {
 
 impl BadInput {
     pub fn text(path: &str, error: &DecodeError) -> Self {
-        let (line, rule) =
-            if let DecodeError::Malformed { line, .. } = error { (*line, "yaml-syntax") } else { (1, "limit") };
-        Self { path: path.to_owned(), line, rule, message: error.to_string() }
+        let (line, rule) = if let DecodeError::Malformed { line, .. } = error {
+            (*line, "yaml-syntax")
+        } else {
+            (1, "limit")
+        };
+        Self {
+            path: path.to_owned(),
+            line,
+            rule,
+            message: error.to_string(),
+        }
     }
 
     pub fn package(path: &str, error: &PackageError) -> Self {
-        Self { path: path.to_owned(), line: 1, rule: error.rule(), message: error.to_string() }
+        Self {
+            path: path.to_owned(),
+            line: 1,
+            rule: error.rule(),
+            message: error.to_string(),
+        }
     }
 }
 
@@ -68,7 +81,10 @@ pub fn add_library(project: &mut Project, path: &Path) -> Result<()> {
 pub fn read_imports(project: &mut Project, file: &str) -> Result<()> {
     let mut tried = HashSet::new();
     loop {
-        let untried = project.paths_to_read(file).into_iter().filter(|path| tried.insert(path.clone()));
+        let untried = project
+            .paths_to_read(file)
+            .into_iter()
+            .filter(|path| tried.insert(path.clone()));
         let wanted: Vec<String> = untried.filter_map(|path| key(&find(&path)?).ok()).collect();
         if wanted.is_empty() {
             return Ok(());
@@ -99,7 +115,12 @@ fn find(path: &str) -> Option<PathBuf> {
         let is_alike = |name: &OsString| Project::are_alike(&name.to_string_lossy(), &part.to_string_lossy());
         let name = match found.join(part).exists() {
             true => part.to_owned(),
-            false => fs::read_dir(&found).ok()?.flatten().map(|entry| entry.file_name()).filter(is_alike).min()?,
+            false => fs::read_dir(&found)
+                .ok()?
+                .flatten()
+                .map(|entry| entry.file_name())
+                .filter(is_alike)
+                .min()?,
         };
         found.push(name);
     }
@@ -108,7 +129,9 @@ fn find(path: &str) -> Option<PathBuf> {
 
 /// A path of the project as the user would write it: from the working directory, if it lies inside.
 pub fn display(key: &str) -> String {
-    let relative = std::env::current_dir().ok().and_then(|here| Path::new(key).strip_prefix(here).ok());
+    let relative = std::env::current_dir()
+        .ok()
+        .and_then(|here| Path::new(key).strip_prefix(here).ok());
     relative.map_or(key.to_owned(), |path| path.display().to_string())
 }
 
@@ -124,7 +147,9 @@ fn read_as(path: &Path, key: &str) -> Result<Source> {
 /// All of a file, or enough to tell that it is past the limit.
 fn beginning(path: &Path) -> std::io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
-    fs::File::open(path)?.take(Source::LIMIT as u64 + 1).read_to_end(&mut bytes)?;
+    fs::File::open(path)?
+        .take(Source::LIMIT as u64 + 1)
+        .read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
@@ -135,7 +160,10 @@ struct Added {
 
 /// Adds a file, or the YAML files of a folder. One that is no text is left out, and reported if something imports it.
 fn add_yaml_files(project: &mut Project, root: &str) -> Result<Added> {
-    let mut added = Added { paths: Vec::new(), unread: Vec::new() };
+    let mut added = Added {
+        paths: Vec::new(),
+        unread: Vec::new(),
+    };
     let mut files = Vec::new();
     if Path::new(root).is_dir() {
         let listing = walking::list(root)?;
@@ -175,6 +203,8 @@ pub fn key(path: &Path) -> Result<String> {
             _ => normal.push(component),
         }
     }
-    let text = normal.to_str().with_context(|| format!("the path {} is not Unicode", path.display()))?;
+    let text = normal
+        .to_str()
+        .with_context(|| format!("the path {} is not Unicode", path.display()))?;
     Ok(text.replace(std::path::MAIN_SEPARATOR, "/"))
 }

@@ -32,12 +32,21 @@ impl DiskFolder {
         let root = fs::canonicalize(key).with_context(|| format!("cannot read {}", display(key)))?;
         let listed = RefCell::new(HashMap::from([(String::new(), root.clone())]));
         let output = output.and_then(|path| fs::canonicalize(path).ok());
-        Ok(Self { key: key.to_owned(), root, output, skips_large_files: false, listed })
+        Ok(Self {
+            key: key.to_owned(),
+            root,
+            output,
+            skips_large_files: false,
+            listed,
+        })
     }
 
     /// Has a file that is too large to be opened as text read as [`UNREAD`], so that it counts toward no limit.
     pub fn without_large_files(self) -> Self {
-        Self { skips_large_files: true, ..self }
+        Self {
+            skips_large_files: true,
+            ..self
+        }
     }
 
     fn is_skipped(&self, path: &Path) -> bool {
@@ -47,7 +56,11 @@ impl DiskFolder {
 
     /// `included` are paths within the folder that are taken as if its service named them.
     pub fn contents(&self, included: BTreeSet<String>) -> Result<FolderContents> {
-        let options = FolderOptions { outer_ignore_files: self.outer_ignore_files()?, included, ..Default::default() };
+        let options = FolderOptions {
+            outer_ignore_files: self.outer_ignore_files()?,
+            included,
+            ..Default::default()
+        };
         pollster::block_on(FolderContents::read(self, &options)).map_err(|error| match error {
             PackageError::Unreadable(cause) => anyhow::anyhow!("cannot read {}: {cause}", display(&self.key)),
             _ => BadInput::package(&self.key, &error).into(),
@@ -56,11 +69,17 @@ impl DiskFolder {
 
     /// Whether a file that was listed has a run bit.
     pub fn is_executable(&self, path: &str) -> bool {
-        self.on_disk(path).and_then(fs::metadata).is_ok_and(|metadata| has_run_bit(&metadata))
+        self.on_disk(path)
+            .and_then(fs::metadata)
+            .is_ok_and(|metadata| has_run_bit(&metadata))
     }
 
     fn on_disk(&self, path: &str) -> io::Result<PathBuf> {
-        self.listed.borrow().get(path).cloned().ok_or(io::ErrorKind::NotFound.into())
+        self.listed
+            .borrow()
+            .get(path)
+            .cloned()
+            .ok_or(io::ErrorKind::NotFound.into())
     }
 
     /// Those of the repository that the folder lies in, from its `info/exclude` down to the folder's parent.
@@ -68,13 +87,21 @@ impl DiskFolder {
         let Some(top) = self.root.ancestors().find(|folder| folder.join(".git").exists()) else {
             return Ok(Vec::new());
         };
-        let parents = self.root.ancestors().skip(1).take_while(|folder| folder.starts_with(top));
+        let parents = self
+            .root
+            .ancestors()
+            .skip(1)
+            .take_while(|folder| folder.starts_with(top));
         let mut places = Vec::from_iter(parents.map(|folder| (folder, folder.join(".gitignore"))));
         places.push((top, common_git_folder(top).join("info/exclude")));
         let mut files = Vec::new();
         for (folder, file) in places.into_iter().rev().filter(|(_, file)| file.is_file()) {
             let bytes = fs::read(&file).with_context(|| format!("cannot read {}", file.display()))?;
-            let way = self.root.strip_prefix(folder)?.iter().map(|name| format!("{}/", name.to_string_lossy()));
+            let way = self
+                .root
+                .strip_prefix(folder)?
+                .iter()
+                .map(|name| format!("{}/", name.to_string_lossy()));
             files.push((way.collect(), String::from_utf8_lossy(&bytes).into_owned()));
         }
         Ok(files)
@@ -85,8 +112,14 @@ impl DiskFolder {
         for entry in fs::read_dir(self.on_disk(folder)?)? {
             let entry = entry?;
             let name = entry.file_name().to_string_lossy().into_owned();
-            let within = if folder.is_empty() { name.clone() } else { format!("{folder}/{name}") };
-            let Some((kind, target)) = self.inspect(&entry.path()) else { continue };
+            let within = if folder.is_empty() {
+                name.clone()
+            } else {
+                format!("{folder}/{name}")
+            };
+            let Some((kind, target)) = self.inspect(&entry.path()) else {
+                continue;
+            };
             let other = self.listed.borrow_mut().insert(within, entry.path());
             if other.is_some_and(|other| other != entry.path()) {
                 return Err(io::ErrorKind::InvalidFilename.into());
@@ -100,9 +133,18 @@ impl DiskFolder {
     fn inspect(&self, path: &Path) -> Option<(EntryKind, Option<String>)> {
         let Ok((real, metadata)) = fs::canonicalize(path).and_then(|real| Ok((real, fs::metadata(path)?))) else {
             // Reading it will tell what is wrong with a file.
-            return Some((if path.is_symlink() { EntryKind::BrokenLink } else { EntryKind::File(0) }, None));
+            return Some((
+                if path.is_symlink() {
+                    EntryKind::BrokenLink
+                } else {
+                    EntryKind::File(0)
+                },
+                None,
+            ));
         };
-        let Ok(within) = real.strip_prefix(&self.root) else { return Some((EntryKind::LinkToOutside, None)) };
+        let Ok(within) = real.strip_prefix(&self.root) else {
+            return Some((EntryKind::LinkToOutside, None));
+        };
         let target = (real != path).then(|| slashed(within));
         let is_around = |folder: &Path| fs::canonicalize(folder).is_ok_and(|folder| folder.starts_with(&real));
         if metadata.is_dir() {
@@ -110,7 +152,12 @@ impl DiskFolder {
             (!is_loop).then_some((EntryKind::Folder, target))
         } else {
             let is_wanted = metadata.is_file() && self.output.as_ref() != Some(&real);
-            is_wanted.then(|| (EntryKind::File(if self.is_skipped(path) { 0 } else { metadata.len() }), target))
+            is_wanted.then(|| {
+                (
+                    EntryKind::File(if self.is_skipped(path) { 0 } else { metadata.len() }),
+                    target,
+                )
+            })
         }
     }
 }
@@ -121,8 +168,18 @@ impl FolderAccess for DiskFolder {
     }
 
     async fn read(&self, paths: &[String]) -> Vec<Result<Vec<u8>, String>> {
-        let content = |path: PathBuf| if self.is_skipped(&path) { Ok(UNREAD.to_vec()) } else { fs::read(path) };
-        let read = |path: &String| self.on_disk(path).and_then(content).map_err(|error| error.kind().to_string());
+        let content = |path: PathBuf| {
+            if self.is_skipped(&path) {
+                Ok(UNREAD.to_vec())
+            } else {
+                fs::read(path)
+            }
+        };
+        let read = |path: &String| {
+            self.on_disk(path)
+                .and_then(content)
+                .map_err(|error| error.kind().to_string())
+        };
         paths.iter().map(read).collect()
     }
 }

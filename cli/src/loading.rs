@@ -59,7 +59,11 @@ impl Input {
             }
             () => (None, Vec::new()),
         };
-        let mut project = if package.is_some() { Project::rooted(&root) } else { Project::new() };
+        let mut project = if package.is_some() {
+            Project::rooted(&root)
+        } else {
+            Project::new()
+        };
         project.check_style(options.is_strict);
         let mut input = Self {
             project,
@@ -110,8 +114,11 @@ impl Input {
                 Err(error) => self.unread.push(Unread::because(&place, &error)),
             }
         }
-        let mut governed =
-            vec![if self.package.is_some() { self.within(Settings::FILE_NAME) } else { self.root.clone() }];
+        let mut governed = vec![if self.package.is_some() {
+            self.within(Settings::FILE_NAME)
+        } else {
+            self.root.clone()
+        }];
         for (path, source) in self.package.iter().flat_map(Package::texts) {
             if Settings::is_file(path, source.text()) {
                 governed.push(self.within(path));
@@ -122,8 +129,10 @@ impl Input {
         for file in &governed {
             let settings = self.project.settings(file);
             // An archive comes from elsewhere, and has no say in what is read from this disk.
-            let is_archived =
-                self.is_archive && settings.path().is_some_and(|path| Path::new(path).starts_with(&self.root));
+            let is_archived = self.is_archive
+                && settings
+                    .path()
+                    .is_some_and(|path| Path::new(path).starts_with(&self.root));
             libraries.extend(settings.profiles().filter(|_| !is_archived).map(str::to_owned));
         }
         // The core reports a path that is not there, at its place in the settings.
@@ -148,7 +157,11 @@ impl Input {
 
     /// The paths of all the texts of a folder or an archive.
     pub fn texts(&self) -> Vec<String> {
-        self.package.iter().flat_map(|package| package.texts().keys()).map(|path| self.within(path)).collect()
+        self.package
+            .iter()
+            .flat_map(|package| package.texts().keys())
+            .map(|path| self.within(path))
+            .collect()
     }
 
     /// The path of the folder or the archive. None for a single file.
@@ -161,19 +174,26 @@ impl Input {
     }
 
     pub fn is_settings(&self, file: &str) -> bool {
-        self.project.source(file).is_some_and(|source| Settings::is_file(file, source.text()))
+        self.project
+            .source(file)
+            .is_some_and(|source| Settings::is_file(file, source.text()))
     }
 
     /// Whether a file is among the profiles, which no command changes. A folder that is itself asked about is not.
     pub fn is_library(&self, file: &str) -> bool {
         let is_inside = self.package.is_some() && Path::new(file).starts_with(&self.root);
-        let mut holders = self.libraries.iter().filter(|library| Path::new(file).starts_with(library));
+        let mut holders = self
+            .libraries
+            .iter()
+            .filter(|library| Path::new(file).starts_with(library));
         holders.any(|library| !(is_inside && Path::new(&self.root).starts_with(library)))
     }
 
     /// What is wrong with a folder or an archive as a whole, and its TOSCA files that are no text.
     pub fn faults(&self) -> Vec<BadInput> {
-        let Some(package) = &self.package else { return Vec::new() };
+        let Some(package) = &self.package else {
+            return Vec::new();
+        };
         let mut faults = Vec::new();
         if let Some(Err(error)) = (self.is_archive || package.has_meta()).then(|| package.entry()) {
             faults.push(BadInput::package(&self.root, &error));
@@ -190,12 +210,18 @@ impl Input {
     /// Analyses one file, with the values in `inputs` or else those of its layout file.
     pub fn load(&mut self, entry: &str, inputs: Option<&Path>) -> Result<Loaded> {
         if !self.is_archive {
-            let others = self.package.iter().flat_map(Package::other_definitions).map(|path| self.within(&path));
+            let others = self
+                .package
+                .iter()
+                .flat_map(Package::other_definitions)
+                .map(|path| self.within(&path));
             for file in Vec::from_iter(others.chain([entry.to_owned()])) {
                 disk::read_imports(&mut self.project, &file)?;
             }
-            let unread_repository =
-                self.project.repository(entry).filter(|root| self.repositories.insert(root.clone()));
+            let unread_repository = self
+                .project
+                .repository(entry)
+                .filter(|root| self.repositories.insert(root.clone()));
             if let Some(root) = unread_repository {
                 self.unread.extend(disk::add_definitions(&mut self.project, &root)?);
             }
@@ -204,18 +230,34 @@ impl Input {
         let mut project = self.project.clone();
         let layout = read_layout(&mut project, entry, inputs)?;
         let mut binaries = Binaries::new();
-        for (path, bytes) in self.package.iter().filter(|_| self.is_archive).flat_map(Package::binaries) {
+        for (path, bytes) in self
+            .package
+            .iter()
+            .filter(|_| self.is_archive)
+            .flat_map(Package::binaries)
+        {
             binaries.insert(self.within(path), Some(Fingerprint::of(bytes)));
         }
         project.hold(Some(binaries));
         let analysis = project.analyse(entry).context("the entry file was not loaded")?;
-        let mut loaded = Loaded { project, entry: entry.to_owned(), analysis, layout };
+        let mut loaded = Loaded {
+            project,
+            entry: entry.to_owned(),
+            analysis,
+            layout,
+        };
         // Only an analysis tells which files the artifacts name, and so which to look for on the disk.
-        let found = if self.is_archive { BTreeSet::new() } else { loaded.artifacts_on_disk() };
+        let found = if self.is_archive {
+            BTreeSet::new()
+        } else {
+            loaded.artifacts_on_disk()
+        };
         if found.is_empty() {
             return Ok(loaded);
         }
-        loaded.project.hold(Some(found.into_iter().map(|path| (path, None)).collect()));
+        loaded
+            .project
+            .hold(Some(found.into_iter().map(|path| (path, None)).collect()));
         loaded.analysed()
     }
 
@@ -230,10 +272,14 @@ impl Input {
 
     /// For a single file, adds the files beside it that import it or one of its imports, with all that they import.
     pub fn add_users_of_definitions(&mut self) -> Result<()> {
-        let Some(folder) = Path::new(&self.root).parent().filter(|_| self.package.is_none()) else { return Ok(()) };
+        let Some(folder) = Path::new(&self.root).parent().filter(|_| self.package.is_none()) else {
+            return Ok(());
+        };
         disk::read_imports(&mut self.project, &self.root)?;
         let files_of = |project: &Project, entry: &str| {
-            project.analyse(entry).map_or(Vec::new(), |analysis| analysis.files().map(str::to_owned).collect())
+            project
+                .analyse(entry)
+                .map_or(Vec::new(), |analysis| analysis.files().map(str::to_owned).collect())
         };
         let mut shared = files_of(&self.project, &self.root);
         shared.retain(|file| self.project.source(file).is_some() && !self.is_library(file));
@@ -243,7 +289,9 @@ impl Input {
                 continue;
             }
             // The folder may hold anything, and a file that cannot be read shows no tie to this service.
-            let (Ok(source), mut with_file) = (read(&path), self.project.clone()) else { continue };
+            let (Ok(source), mut with_file) = (read(&path), self.project.clone()) else {
+                continue;
+            };
             with_file.insert(&path, source);
             let is_read = !with_file.is_excluded(&path) && disk::read_imports(&mut with_file, &path).is_ok();
             if is_read && files_of(&with_file, &path).iter().any(|file| shared.contains(file)) {
@@ -273,16 +321,22 @@ impl Input {
             }
         }
         let mut loaded = self.load_entry(inputs)?;
-        let binaries = on_disk.binaries().chain(self.package.iter().flat_map(Package::binaries));
-        loaded
-            .project
-            .hold(Some(binaries.map(|(path, bytes)| (self.within(path), Some(Fingerprint::of(bytes)))).collect()));
+        let binaries = on_disk
+            .binaries()
+            .chain(self.package.iter().flat_map(Package::binaries));
+        loaded.project.hold(Some(
+            binaries
+                .map(|(path, bytes)| (self.within(path), Some(Fingerprint::of(bytes))))
+                .collect(),
+        ));
         Ok(loaded)
     }
 
     /// Changes a file for all that is loaded from now on. The disk gets it with [`Self::save`].
     pub fn change(&mut self, file: &str, source: Source) {
-        self.originals.entry(file.to_owned()).or_insert_with(|| self.project.source(file).cloned());
+        self.originals
+            .entry(file.to_owned())
+            .or_insert_with(|| self.project.source(file).cloned());
         self.project.insert(file, source);
     }
 
@@ -300,7 +354,11 @@ impl Input {
         let mut replacements = Vec::new();
         for (path, old) in std::mem::take(&mut self.originals) {
             if let Some(new) = self.project.source(&path).filter(|new| Some(*new) != old.as_ref()) {
-                replacements.push(Replacement { old: old.as_ref().map(Source::encode), new: new.encode(), path });
+                replacements.push(Replacement {
+                    old: old.as_ref().map(Source::encode),
+                    new: new.encode(),
+                    path,
+                });
             }
         }
         replace_all(&replacements)
@@ -308,19 +366,32 @@ impl Input {
 
     /// The paths of the files and folders in a folder that may hold TOSCA, and that could not be read as text.
     pub fn unreadable(&self) -> Vec<String> {
-        let undecodable = self.package.iter().flat_map(Package::tosca_faults).map(|(path, _)| self.within(path));
-        undecodable.chain(self.unread.iter().map(|unread| unread.path.clone())).collect()
+        let undecodable = self
+            .package
+            .iter()
+            .flat_map(Package::tosca_faults)
+            .map(|(path, _)| self.within(path));
+        undecodable
+            .chain(self.unread.iter().map(|unread| unread.path.clone()))
+            .collect()
     }
 
     /// Tells the project of those, so that no rewrite passes over them.
     fn note_unreadable(&mut self) {
         let Some(package) = &self.package else { return };
         for (path, error) in package.tosca_faults() {
-            let bytes = package.binaries().find(|(other, _)| *other == path).map(|(_, bytes)| bytes);
-            self.project.note_unreadable(&self.within(path), &error.to_string(), bytes);
+            let bytes = package
+                .binaries()
+                .find(|(other, _)| *other == path)
+                .map(|(_, bytes)| bytes);
+            self.project
+                .note_unreadable(&self.within(path), &error.to_string(), bytes);
         }
         // A link that leads nowhere has no content.
-        for Unread { path, cause } in self.unread.iter().filter(|unread| !walking::is_dangling(Path::new(&unread.path)))
+        for Unread { path, cause } in self
+            .unread
+            .iter()
+            .filter(|unread| !walking::is_dangling(Path::new(&unread.path)))
         {
             self.project.note_unreadable(path, cause, None);
         }
@@ -341,11 +412,18 @@ impl Input {
 impl Loaded {
     /// With an analysis of the project as it is now.
     pub fn analysed(self) -> Result<Self> {
-        Ok(Self { analysis: self.project.analyse(&self.entry).context("the entry file is gone")?, ..self })
+        Ok(Self {
+            analysis: self.project.analyse(&self.entry).context("the entry file is gone")?,
+            ..self
+        })
     }
 
     fn artifacts_on_disk(&self) -> BTreeSet<String> {
-        self.analysis.artifact_paths().into_iter().filter(|path| Path::new(path).exists()).collect()
+        self.analysis
+            .artifact_paths()
+            .into_iter()
+            .filter(|path| Path::new(path).exists())
+            .collect()
     }
 
     /// With the content of its artifacts, since a change of a script or an image is a change of its nodes.
@@ -353,7 +431,9 @@ impl Loaded {
         const MOST_TEXT_BYTES: u64 = 1024 * 1024;
         let mut binaries = Binaries::new();
         for path in self.artifacts_on_disk() {
-            let file = fs::metadata(&path).ok().filter(|file| file.is_file() && self.project.source(&path).is_none());
+            let file = fs::metadata(&path)
+                .ok()
+                .filter(|file| file.is_file() && self.project.source(&path).is_none());
             let is_small = file.as_ref().is_some_and(|file| file.len() <= MOST_TEXT_BYTES);
             let content = match is_small.then(|| read(&path)) {
                 Some(Ok(source)) => {

@@ -20,7 +20,11 @@ pub fn archive(path: &str) -> Result<Package> {
 /// The definitions in a folder, and those that could not be read.
 pub fn folder(root: &str) -> Result<(Package, Vec<Unread>)> {
     let Listing { files, mut unread } = walking::list(root)?;
-    let bytes: u64 = files.iter().filter_map(|(_, path)| fs::metadata(path).ok()).map(|file| file.len()).sum();
+    let bytes: u64 = files
+        .iter()
+        .filter_map(|(_, path)| fs::metadata(path).ok())
+        .map(|file| file.len())
+        .sum();
     if bytes > Package::MOST_BYTES {
         bail!(BadInput::package(root, &PackageError::TooLarge));
     }
@@ -40,5 +44,8 @@ pub fn entry(root: &str, package: &Package, is_archive: bool) -> Result<String> 
         return Ok(package.entry().map_err(|error| BadInput::package(root, &error))?);
     }
     let undecodable = || package.faults().next().map(|(path, _)| path.clone());
-    package.likely_entry().or_else(undecodable).with_context(|| format!("{} has no YAML files", display(root)))
+    package
+        .likely_entry()
+        .or_else(undecodable)
+        .with_context(|| format!("{} has no YAML files", display(root)))
 }

@@ -46,7 +46,11 @@ fn stage_all(replacements: &[Replacement]) -> Result<Vec<Staged<'_>>> {
     let mut staged: Vec<Staged> = Vec::new();
     for (position, replacement) in replacements.iter().enumerate() {
         let target = target_of(&replacement.path).with_context(|| cannot_write(replacement))?;
-        match staged.iter().find(|other| other.target == target).map(|other| other.replacement) {
+        match staged
+            .iter()
+            .find(|other| other.target == target)
+            .map(|other| other.replacement)
+        {
             Some(other) if other.new == replacement.new => {}
             Some(other) => {
                 let (one, another) = (display(&other.path), display(&replacement.path));
@@ -88,14 +92,25 @@ fn stage(replacement: &Replacement, target: PathBuf, is_last: bool) -> Result<St
         }
     }
     let new = write_beside(&target, &replacement.new, present.as_ref())?;
-    let backup = present.filter(|_| !is_last).map(|present| back_up(&target, &present)).transpose()?;
-    Ok(Staged { replacement, target, new, backup })
+    let backup = present
+        .filter(|_| !is_last)
+        .map(|present| back_up(&target, &present))
+        .transpose()?;
+    Ok(Staged {
+        replacement,
+        target,
+        new,
+        backup,
+    })
 }
 
 /// A file that `make` creates under a free name in the folder of another, and that is removed when it is dropped.
 fn beside<T>(target: &Path, make: impl FnMut(&Path) -> io::Result<T>) -> io::Result<(T, TempPath)> {
     let folder = target.parent().unwrap_or(Path::new("."));
-    Ok(tempfile::Builder::new().prefix(".tela-").make_in(folder, make)?.into_parts())
+    Ok(tempfile::Builder::new()
+        .prefix(".tela-")
+        .make_in(folder, make)?
+        .into_parts())
 }
 
 fn write_beside(target: &Path, bytes: &[u8], model: Option<&Metadata>) -> io::Result<TempPath> {
@@ -134,14 +149,25 @@ fn back_up(target: &Path, present: &Metadata) -> io::Result<TempPath> {
 }
 
 fn swap_all(staged: Vec<Staged>) -> Result<()> {
-    for Staged { replacement, target, .. } in &staged {
+    for Staged {
+        replacement, target, ..
+    } in &staged
+    {
         require_unchanged(replacement, target).map_err(unchanged)?;
     }
     let mut swapped = Vec::new();
-    for Staged { replacement, target, new, backup } in staged {
+    for Staged {
+        replacement,
+        target,
+        new,
+        backup,
+    } in staged
+    {
         // An editor may have saved it while the files before it were swapped.
         let result = require_unchanged(replacement, &target).and_then(|()| {
-            new.persist(&target).map_err(|error| error.error).with_context(|| cannot_write(replacement))
+            new.persist(&target)
+                .map_err(|error| error.error)
+                .with_context(|| cannot_write(replacement))
         });
         match result {
             Ok(()) => swapped.push((target, backup)),
@@ -152,7 +178,11 @@ fn swap_all(staged: Vec<Staged>) -> Result<()> {
 }
 
 fn require_unchanged(replacement: &Replacement, target: &Path) -> Result<()> {
-    if replacement.old.as_ref().is_some_and(|old| !fs::read(target).is_ok_and(|present| present == *old)) {
+    if replacement
+        .old
+        .as_ref()
+        .is_some_and(|old| !fs::read(target).is_ok_and(|present| present == *old))
+    {
         bail!("{} has changed since it was read", display(&replacement.path));
     }
     Ok(())
@@ -167,12 +197,19 @@ fn take_back(swapped: Vec<(PathBuf, Option<TempPath>)>, error: anyhow::Error) ->
             Some(Ok(())) => {}
             Some(Err(mut failure)) => {
                 failure.path.disable_cleanup(true);
-                failures.push(format!("{name} is changed, and its old text is in {}", failure.path.display()));
+                failures.push(format!(
+                    "{name} is changed, and its old text is in {}",
+                    failure.path.display()
+                ));
             }
             None => failures.extend(fs::remove_file(&target).err().map(|_| format!("{name} was written"))),
         }
     }
-    if failures.is_empty() { unchanged(error) } else { anyhow!("{error:#}; {}", failures.join("; ")) }
+    if failures.is_empty() {
+        unchanged(error)
+    } else {
+        anyhow!("{error:#}; {}", failures.join("; "))
+    }
 }
 
 #[cfg(test)]
@@ -185,14 +222,23 @@ mod tests {
         let replacements = ["a", "b", "c"].map(|name| {
             let path = folder.path().join(name);
             fs::write(&path, "old").unwrap();
-            Replacement { path: path.display().to_string(), old: Some("old".into()), new: "new".into() }
+            Replacement {
+                path: path.display().to_string(),
+                old: Some("old".into()),
+                new: "new".into(),
+            }
         });
         let staged = stage_all(&replacements).unwrap();
         fs::remove_file(&staged[2].new).unwrap();
 
         let message = swap_all(staged).unwrap_err().to_string();
-        assert!(message.contains("/c: ") && message.ends_with("no file was changed"), "{message}");
-        let contents = fs::read_dir(&folder).unwrap().map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap());
+        assert!(
+            message.contains("/c: ") && message.ends_with("no file was changed"),
+            "{message}"
+        );
+        let contents = fs::read_dir(&folder)
+            .unwrap()
+            .map(|entry| fs::read_to_string(entry.unwrap().path()).unwrap());
         assert_eq!(Vec::from_iter(contents), ["old"; 3]);
     }
 }

@@ -34,13 +34,24 @@ struct Place {
 
 impl From<&Region> for Place {
     fn from(region: &Region) -> Self {
-        Self { file: display(&region.file), line: region.start.line, column: region.start.column }
+        Self {
+            file: display(&region.file),
+            line: region.start.line,
+            column: region.start.column,
+        }
     }
 }
 
 impl From<&Problem> for Row {
     fn from(problem: &Problem) -> Self {
-        let Problem { region, severity, rule, message, help, .. } = problem.clone();
+        let Problem {
+            region,
+            severity,
+            rule,
+            message,
+            help,
+            ..
+        } = problem.clone();
         Self {
             file: display(&region.file),
             line: region.start.line,
@@ -55,7 +66,14 @@ impl From<&Problem> for Row {
 }
 
 impl From<BadInput> for Row {
-    fn from(BadInput { path, line, rule, message }: BadInput) -> Self {
+    fn from(
+        BadInput {
+            path,
+            line,
+            rule,
+            message,
+        }: BadInput,
+    ) -> Self {
         Self {
             file: display(&path),
             line,
@@ -71,16 +89,29 @@ impl From<BadInput> for Row {
 
 impl std::fmt::Display for Row {
     fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(formatter, "error[{}]: {}\n --> {}:{}\n", self.rule, self.message, self.file, self.line)
+        write!(
+            formatter,
+            "error[{}]: {}\n --> {}:{}\n",
+            self.rule, self.message, self.file, self.line
+        )
     }
 }
 
 /// Prints a problem with an excerpt of its source. The stream strips the colours where it is no terminal.
 pub fn excerpt(out: &mut impl Write, project: &Project, problem: &Problem) -> io::Result<()> {
-    let level = if problem.severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+    let level = if problem.severity == Severity::Error {
+        Level::ERROR
+    } else {
+        Level::WARNING
+    };
     let range = |region: &Region| region.start.offset..region.end.offset;
     let mut files = vec![&problem.region.file];
-    for region in problem.related.iter().map(|(region, _)| region).chain(problem.repeats.iter().take(MOST_REPEATS)) {
+    for region in problem
+        .related
+        .iter()
+        .map(|(region, _)| region)
+        .chain(problem.repeats.iter().take(MOST_REPEATS))
+    {
         if !files.contains(&&region.file) {
             files.push(&region.file);
         }
@@ -90,7 +121,11 @@ pub fn excerpt(out: &mut impl Write, project: &Project, problem: &Problem) -> io
         let Some(source) = project.source(file) else { continue };
         let primary = (*file == problem.region.file).then(|| AnnotationKind::Primary.span(range(&problem.region)));
         let related = problem.related.iter().filter(|(region, _)| region.file == *file);
-        let repeats = problem.repeats.iter().take(MOST_REPEATS).filter(|region| region.file == *file);
+        let repeats = problem
+            .repeats
+            .iter()
+            .take(MOST_REPEATS)
+            .filter(|region| region.file == *file);
         let snippet = Snippet::source(source.text())
             .path(display(file))
             .annotations(primary)
@@ -111,7 +146,11 @@ pub fn summary(rows: &[Row]) -> String {
     if rows.is_empty() {
         "No problems.".to_owned()
     } else {
-        format!("{}, {}.", count(Severity::Error, "error"), count(Severity::Warning, "warning"))
+        format!(
+            "{}, {}.",
+            count(Severity::Error, "error"),
+            count(Severity::Warning, "warning")
+        )
     }
 }
 

@@ -10,7 +10,11 @@ use tela_core::rehearsal::{NodeOutcome, Rehearsal, Step};
 use tela_core::view::Graph;
 
 pub fn graph(graph: &Graph) -> Value {
-    let nodes: Vec<_> = graph.nodes.iter().map(|node| json!({ "name": node.name, "type": node.type_name })).collect();
+    let nodes: Vec<_> = graph
+        .nodes
+        .iter()
+        .map(|node| json!({ "name": node.name, "type": node.type_name }))
+        .collect();
     let edges: Vec<_> = graph
         .edges
         .iter()
@@ -40,11 +44,21 @@ pub fn svg(graph: Graph, stored: Option<&Positions>, is_nested: bool) -> String 
 pub fn json(rehearsal: &Rehearsal) -> Value {
     let node = |node_outcome: &NodeOutcome| {
         let mut node = json!({ "outcome": node_outcome.outcome, "because": node_outcome.because });
-        node_outcome.change.iter().for_each(|change| node["change"] = json!(change));
+        node_outcome
+            .change
+            .iter()
+            .for_each(|change| node["change"] = json!(change));
         (node_outcome.name.clone(), node)
     };
     let step = |step: &Step| {
-        let Step { round, node, host, artifacts, fails, .. } = step;
+        let Step {
+            round,
+            node,
+            host,
+            artifacts,
+            fails,
+            ..
+        } = step;
         json!({ "round": round, "node": node, "operation": step.title(), "host": host, "artifacts": artifacts, "fails": fails })
     };
     let steps: Vec<Value> = rehearsal.steps.iter().map(step).collect();
@@ -60,20 +74,44 @@ pub fn text(out: &mut impl Write, rehearsal: &Rehearsal) -> io::Result<()> {
         .unwrap_or_default()
         .min(40);
     for node_outcome in &rehearsal.node_outcomes {
-        writeln!(out, "{:width$}  {:9}  {}", node_outcome.name, node_outcome.outcome.word(), node_outcome.reason)?;
+        writeln!(
+            out,
+            "{:width$}  {:9}  {}",
+            node_outcome.name,
+            node_outcome.outcome.word(),
+            node_outcome.reason
+        )?;
     }
     for cycle in &rehearsal.cycles {
-        writeln!(out, "\nA cycle: {} → {}", cycle.join(" → "), cycle.first().map_or("", String::as_str))?;
+        writeln!(
+            out,
+            "\nA cycle: {} → {}",
+            cycle.join(" → "),
+            cycle.first().map_or("", String::as_str)
+        )?;
     }
     if !rehearsal.steps.is_empty() {
         writeln!(out, "\nThe plan, by round:")?;
     }
     for step in &rehearsal.steps {
-        let host = if step.host == step.node { String::new() } else { format!(", on {}", step.host) };
-        let artifacts =
-            if step.artifacts.is_empty() { String::new() } else { format!(", with {}", step.artifacts.join(", ")) };
+        let host = if step.host == step.node {
+            String::new()
+        } else {
+            format!(", on {}", step.host)
+        };
+        let artifacts = if step.artifacts.is_empty() {
+            String::new()
+        } else {
+            format!(", with {}", step.artifacts.join(", "))
+        };
         let node_outcome = if step.fails { " (fails)" } else { "" };
-        writeln!(out, "{:4}  {:width$}  {}{host}{artifacts}{node_outcome}", step.round, step.node, step.title())?;
+        writeln!(
+            out,
+            "{:4}  {:width$}  {}{host}{artifacts}{node_outcome}",
+            step.round,
+            step.node,
+            step.title()
+        )?;
     }
     match rehearsal.longest_chain().as_slice() {
         [] => Ok(()),

@@ -19,8 +19,15 @@ pub struct Unread {
 
 impl Unread {
     pub fn new(path: &Path, cause: &std::io::Error) -> Self {
-        let cause = if is_dangling(path) { "the link leads nowhere".to_owned() } else { cause.kind().to_string() };
-        Self { path: slashed(path), cause }
+        let cause = if is_dangling(path) {
+            "the link leads nowhere".to_owned()
+        } else {
+            cause.kind().to_string()
+        };
+        Self {
+            path: slashed(path),
+            cause,
+        }
     }
 
     /// For a file that [`read`](crate::disk::read) has failed on.
@@ -30,7 +37,10 @@ impl Unread {
             (_, Some(cause)) => cause.kind().to_string(),
             _ => error.to_string(),
         };
-        Self { path: path.to_owned(), cause }
+        Self {
+            path: path.to_owned(),
+            cause,
+        }
     }
 }
 
@@ -54,14 +64,21 @@ pub fn list(root: &str) -> Result<Listing> {
         entry.depth() == 0 || (!is_hidden(entry.path()) && !is_repeated_folder(entry, &real_root, &mut followed))
     };
     let (mut listing, mut names) = (Listing::default(), HashSet::new());
-    for entry in WalkDir::new(root).follow_links(true).sort_by_file_name().into_iter().filter_entry(is_entered) {
+    for entry in WalkDir::new(root)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter()
+        .filter_entry(is_entered)
+    {
         match entry {
             Ok(entry) if entry.file_type().is_file() && is_definitions(entry.path()) => {
                 let within = slashed(entry.path().strip_prefix(root)?);
                 if names.insert(within.clone()) {
                     listing.files.push((within, entry.into_path()));
                 } else {
-                    listing.unread.push(Unread::new(entry.path(), &std::io::ErrorKind::InvalidFilename.into()));
+                    listing
+                        .unread
+                        .push(Unread::new(entry.path(), &std::io::ErrorKind::InvalidFilename.into()));
                 }
             }
             Ok(_) => {}
@@ -95,7 +112,8 @@ pub fn is_dangling(path: &Path) -> bool {
 }
 
 fn is_hidden(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
+    path.file_name()
+        .is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
 /// Whether a link leads to a folder whose files are listed under another name, or to one that holds the root.

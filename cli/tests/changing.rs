@@ -27,18 +27,27 @@ fn folder() -> TempDir {
     let padding = Vec::from_iter((0..2000).map(|line| format!("# {:x}\n", line * 2_654_435_761_u64))).concat();
     folder_with(&[
         ("main.yaml", &format!("{head}imports: [types.yaml]\n{nodes}")),
-        ("types.yaml", &format!("{head}node_types:\n  Web: {{ derived_from: Compuet }}\n{padding}")),
+        (
+            "types.yaml",
+            &format!("{head}node_types:\n  Web: {{ derived_from: Compuet }}\n{padding}"),
+        ),
     ])
 }
 
 /// Hidden files too, so that a temporary one shows.
 fn snapshot(folder: &TempDir) -> BTreeMap<PathBuf, Vec<u8>> {
     let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    paths.filter(|path| path.is_file()).map(|path| (path.clone(), fs::read(path).unwrap())).collect()
+    paths
+        .filter(|path| path.is_file())
+        .map(|path| (path.clone(), fs::read(path).unwrap()))
+        .collect()
 }
 
 fn count_changed(before: &BTreeMap<PathBuf, Vec<u8>>, folder: &TempDir) -> usize {
-    snapshot(folder).iter().filter(|(path, bytes)| before.get(*path) != Some(bytes)).count()
+    snapshot(folder)
+        .iter()
+        .filter(|(path, bytes)| before.get(*path) != Some(bytes))
+        .count()
 }
 
 #[test]
@@ -48,7 +57,11 @@ fn a_write_that_runs_out_of_room_changes_nothing() {
         fs::write(folder.path().join("old.csar"), "an earlier result").unwrap();
         let before = snapshot(&folder);
         let script = format!("ulimit -f 2; exec \"$0\" {arguments}");
-        let output = Command::new("sh").args(["-c", &script, TELA]).current_dir(&folder).output().unwrap();
+        let output = Command::new("sh")
+            .args(["-c", &script, TELA])
+            .current_dir(&folder)
+            .output()
+            .unwrap();
         let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
         assert_eq!(output.status.code(), Some(2), "{arguments}: {printed}");
         assert!(
@@ -67,7 +80,10 @@ fn one_read_only_file_stops_the_whole_change() {
         let before = snapshot(&folder);
         let refusal = "tela: cannot write types.yaml: it is read-only; no file was changed\n";
         let output = tela_as_ordinary_user(&folder, arguments);
-        assert_eq!((output.status.code(), String::from_utf8(output.stderr).unwrap()), (Some(2), refusal.to_owned()));
+        assert_eq!(
+            (output.status.code(), String::from_utf8(output.stderr).unwrap()),
+            (Some(2), refusal.to_owned())
+        );
         assert_eq!(snapshot(&folder), before);
     }
 }
@@ -78,7 +94,14 @@ fn tela_as_ordinary_user(folder: &TempDir, arguments: &str) -> Output {
     // That user may have no access to the checkout.
     let programs = tempfile::tempdir().unwrap();
     fs::set_permissions(&programs, Permissions::from_mode(0o755)).unwrap();
-    assert!(Command::new("cp").arg(TELA).arg(programs.path()).status().unwrap().success());
+    assert!(
+        Command::new("cp")
+            .arg(TELA)
+            .arg(programs.path())
+            .status()
+            .unwrap()
+            .success()
+    );
     let mut command = Command::new(programs.path().join("tela"));
     if fs::metadata(folder).unwrap().uid() == 0 {
         for path in snapshot(folder).into_keys().chain([folder.path().to_owned()]) {
@@ -106,8 +129,14 @@ fn a_rename_of_a_shared_definition_reaches_the_services_beside_the_file() {
     ]);
     assert_eq!(tela(&folder, "rename main.yaml type Web Site").0, 0);
     let is_renamed = |file: &str| fs::read_to_string(folder.path().join(file)).unwrap().contains("Site");
-    assert_eq!(["main.yaml", "second.yaml", "lib/types.yaml"].map(is_renamed), [true; 3]);
-    assert_eq!(["unrelated.yaml", "other.yaml", "notes.yaml"].map(is_renamed), [false; 3]);
+    assert_eq!(
+        ["main.yaml", "second.yaml", "lib/types.yaml"].map(is_renamed),
+        [true; 3]
+    );
+    assert_eq!(
+        ["unrelated.yaml", "other.yaml", "notes.yaml"].map(is_renamed),
+        [false; 3]
+    );
 }
 
 #[test]
@@ -117,8 +146,16 @@ fn a_change_is_made_in_full_when_nobody_reads_the_output() {
         let before = snapshot(&folder);
         drop(reader);
         let mut command = Command::new(TELA);
-        command.args(arguments.split(' ')).current_dir(&folder).stdout(writer.try_clone().unwrap()).stderr(writer);
-        assert_eq!(command.status().unwrap().code(), Some(tela(&self::folder(), arguments).0), "{arguments}");
+        command
+            .args(arguments.split(' '))
+            .current_dir(&folder)
+            .stdout(writer.try_clone().unwrap())
+            .stderr(writer);
+        assert_eq!(
+            command.status().unwrap().code(),
+            Some(tela(&self::folder(), arguments).0),
+            "{arguments}"
+        );
         assert_eq!(count_changed(&before, &folder), 2, "{arguments}");
     }
 }
@@ -131,10 +168,16 @@ fn what_an_editor_saves_meanwhile_is_not_overwritten() {
         let values = folder.path().join("values");
         assert!(Command::new("mkfifo").arg(&values).status().unwrap().success());
         let mut command = Command::new(TELA);
-        command.args(arguments.split(' ')).args(["--inputs", "values"]).current_dir(&folder);
+        command
+            .args(arguments.split(' '))
+            .args(["--inputs", "values"])
+            .current_dir(&folder);
         let child = command.stderr(Stdio::piped()).spawn().unwrap();
         let mut pipe = fs::File::options().write(true).open(&values).unwrap();
-        let mut types = fs::File::options().append(true).open(folder.path().join("types.yaml")).unwrap();
+        let mut types = fs::File::options()
+            .append(true)
+            .open(folder.path().join("types.yaml"))
+            .unwrap();
         types.write_all(b"# saved meanwhile\n").unwrap();
         let before = snapshot(&folder);
         pipe.write_all(b"{}").unwrap();
@@ -142,7 +185,10 @@ fn what_an_editor_saves_meanwhile_is_not_overwritten() {
 
         let output = child.wait_with_output().unwrap();
         let refusal = "tela: types.yaml has changed since it was read; no file was changed\n";
-        assert_eq!((output.status.code(), String::from_utf8(output.stderr).unwrap().as_str()), (Some(2), refusal));
+        assert_eq!(
+            (output.status.code(), String::from_utf8(output.stderr).unwrap().as_str()),
+            (Some(2), refusal)
+        );
         assert_eq!(snapshot(&folder), before);
     }
 }
@@ -159,14 +205,20 @@ fn a_file_keeps_its_mode_and_a_link_stays_a_link() {
         tela(&folder, arguments);
         assert_eq!(count_changed(&before, &folder), 3, "{arguments}");
         assert!(path("types.yaml").is_symlink());
-        assert_eq!(fs::metadata(path("main.yaml")).unwrap().permissions().mode() & 0o777, 0o750);
+        assert_eq!(
+            fs::metadata(path("main.yaml")).unwrap().permissions().mode() & 0o777,
+            0o750
+        );
     }
 }
 
 #[test]
 fn a_file_that_cannot_be_read_stops_a_rename_and_an_upgrade() {
     let head = "tosca_definitions_version: tosca_simple_yaml_1_3\nimports: [types.yaml]\nnode_types:\n  A: { derived_from: Web }\n";
-    for (ending, cause) in [(&b"  B: ["[..], "(line 5: "), (b"# caf\xE9", "(line 5 has bytes that are not UTF-8")] {
+    for (ending, cause) in [
+        (&b"  B: ["[..], "(line 5: "),
+        (b"# caf\xE9", "(line 5 has bytes that are not UTF-8"),
+    ] {
         for arguments in ["rename . type Web Site", "upgrade . --write"] {
             let folder = folder();
             fs::write(folder.path().join("more.yaml"), [head.as_bytes(), ending].concat()).unwrap();

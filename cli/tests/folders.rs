@@ -30,7 +30,9 @@ fn check(folder: &TempDir, arguments: &str) -> Value {
 /// The file and the rule of each problem.
 fn found(result: &Value) -> Vec<String> {
     let rows = result["diagnostics"].as_array().unwrap();
-    rows.iter().map(|row| format!("{} {}", row["file"].as_str().unwrap(), row["rule"].as_str().unwrap())).collect()
+    rows.iter()
+        .map(|row| format!("{} {}", row["file"].as_str().unwrap(), row["rule"].as_str().unwrap()))
+        .collect()
 }
 
 #[test]
@@ -39,10 +41,17 @@ fn every_service_and_every_unused_type_of_a_folder_is_checked() {
         ("first.yaml", &service("{ type: Compute }")),
         ("more/second.tosca", &service("{ type: Compuet }")),
         ("more/third.yaml", &service("{ type: [")),
-        ("types.yaml", &format!("{HEAD}node_types: {{ A: {{ derived_from: B }} }}")),
+        (
+            "types.yaml",
+            &format!("{HEAD}node_types: {{ A: {{ derived_from: B }} }}"),
+        ),
         ("playbook.yaml", "- hosts: {{ all"),
     ]);
-    fs::write(folder.path().join("latin.yaml"), [HEAD.as_bytes(), b"# caf\xE9"].concat()).unwrap();
+    fs::write(
+        folder.path().join("latin.yaml"),
+        [HEAD.as_bytes(), b"# caf\xE9"].concat(),
+    )
+    .unwrap();
     fs::write(folder.path().join("other.yaml"), b"# caf\xE9").unwrap();
     let result = check(&folder, ".");
     assert_eq!(
@@ -68,15 +77,24 @@ fn every_service_of_an_archive_is_checked() {
         ("shop/other.yaml", &service("{ type: Compuet }")),
     ]);
     tela(&folder, "pack shop -o shop.csar");
-    assert_eq!(found(&check(&folder, "shop.csar")), ["shop.csar/other.yaml unknown-type"]);
+    assert_eq!(
+        found(&check(&folder, "shop.csar")),
+        ["shop.csar/other.yaml unknown-type"]
+    );
 }
 
 #[test]
 fn a_folder_without_tosca_is_no_success() {
     let folder = folder_with(&[("tela.yaml", "tela: 1"), ("compose.yaml", "services: {}")]);
-    assert_eq!(tela(&folder, "check ."), (2, "tela: . has no TOSCA files to check\n".to_owned()));
+    assert_eq!(
+        tela(&folder, "check ."),
+        (2, "tela: . has no TOSCA files to check\n".to_owned())
+    );
     assert_eq!(tela(&folder, "fix .").0, 2);
-    assert_eq!(tela(&folder, "graph tela.yaml"), (2, "tela: tela.yaml holds settings, not a service\n".to_owned()));
+    assert_eq!(
+        tela(&folder, "graph tela.yaml"),
+        (2, "tela: tela.yaml holds settings, not a service\n".to_owned())
+    );
 }
 
 #[cfg(target_os = "linux")]
@@ -86,15 +104,26 @@ fn odd_links_and_names_stop_nothing() {
     use std::os::unix::ffi::OsStrExt;
     use std::os::unix::fs::symlink;
 
-    let folder = folder_with(&[("shop/main.yaml", &WEB.replace("[ours]", "[]")), ("lib/web.tosca", PROFILE)]);
+    let folder = folder_with(&[
+        ("shop/main.yaml", &WEB.replace("[ours]", "[]")),
+        ("lib/web.tosca", PROFILE),
+    ]);
     for name in ["shop", "lib"] {
         let inner = folder.path().join(name);
-        for (link, target) in
-            [("gone.yaml", "nowhere"), (".#main.yaml", "me@host.1"), ("loop", "."), ("up", ".."), ("self", "self")]
-        {
+        for (link, target) in [
+            ("gone.yaml", "nowhere"),
+            (".#main.yaml", "me@host.1"),
+            ("loop", "."),
+            ("up", ".."),
+            ("self", "self"),
+        ] {
             symlink(target, inner.join(link)).unwrap();
         }
-        fs::write(inner.join(OsStr::from_bytes(b"caf\xE9.yaml")), service("{ type: Compute }")).unwrap();
+        fs::write(
+            inner.join(OsStr::from_bytes(b"caf\xE9.yaml")),
+            service("{ type: Compute }"),
+        )
+        .unwrap();
     }
     let printed = "\
 Checked 2 services.
@@ -118,20 +147,30 @@ fn the_settings_above_a_file_apply_and_travel_in_its_link() {
     assert_eq!(tela(&folder, "check site/eu/main.yaml"), (0, turned_off.to_owned()));
     let printed = format!("Checked 1 service.\nLeft out 1 file that the settings exclude.\n{turned_off}");
     assert_eq!(tela(&folder, "check ."), (0, printed));
-    assert_eq!(check(&folder, "site")["left_out"], json!([{ "file": "site/drafts/next.yaml", "reason": "excluded" }]));
+    assert_eq!(
+        check(&folder, "site")["left_out"],
+        json!([{ "file": "site/drafts/next.yaml", "reason": "excluded" }])
+    );
     assert_eq!(tela(&folder, "check site/drafts/next.yaml").0, 1);
     assert_eq!(tela(&folder, "rename site/eu/main.yaml type Web Site").0, 2);
 
     let (_, link) = tela(&folder, "link site/eu/main.yaml --base https://example.com/");
     let design = Design::from_link(&link).unwrap().unwrap();
-    assert_eq!(Vec::from_iter(design.files.keys()), ["lib/web.yaml", "site/eu/main.yaml", "site/tela.yaml"]);
+    assert_eq!(
+        Vec::from_iter(design.files.keys()),
+        ["lib/web.yaml", "site/eu/main.yaml", "site/tela.yaml"]
+    );
     assert_eq!(design.project().analyse(&design.entry).unwrap().problems(), []);
 }
 
 #[test]
 fn mistakes_in_the_settings_are_reported_once() {
     let good = service("{ type: Compute }");
-    let folder = folder_with(&[("tela.yaml", "tela: 1\nprofiles: [gone]\n"), ("a.yaml", &good), ("b.yaml", &good)]);
+    let folder = folder_with(&[
+        ("tela.yaml", "tela: 1\nprofiles: [gone]\n"),
+        ("a.yaml", &good),
+        ("b.yaml", &good),
+    ]);
     for arguments in [".", "a.yaml", "a.yaml b.yaml tela.yaml"] {
         assert_eq!(found(&check(&folder, arguments)), ["tela.yaml settings"], "{arguments}");
     }
@@ -148,10 +187,16 @@ fn a_single_file_lacks_the_artifacts_that_are_not_on_disk() {
 
 #[test]
 fn fix_mends_every_service_of_a_folder() {
-    let folder = folder_with(&[("a.yaml", &service("{ type: Compuet }")), ("b.yaml", &service("{ type: Compuet }"))]);
+    let folder = folder_with(&[
+        ("a.yaml", &service("{ type: Compuet }")),
+        ("b.yaml", &service("{ type: Compuet }")),
+    ]);
     let printed = "a.yaml:4: Change to `Compute`\nb.yaml:4: Change to `Compute`\n";
     assert_eq!(tela(&folder, "fix . --unsafe"), (0, printed.to_owned()));
-    assert_eq!(fs::read_to_string(folder.path().join("b.yaml")).unwrap(), service("{ type: Compute }"));
+    assert_eq!(
+        fs::read_to_string(folder.path().join("b.yaml")).unwrap(),
+        service("{ type: Compute }")
+    );
 }
 
 #[test]
@@ -159,7 +204,10 @@ fn a_related_place_in_another_file_is_shown() {
     let port = "port: { type: integer, constraints: [greater_than: 1023] }";
     let types = format!("{HEAD}node_types:\n  Web:\n    properties:\n      {port}\n");
     let main = service("{ type: Web, properties: { port: 80 } }") + "imports: [types.yaml]\n";
-    let (_, printed) = tela(&folder_with(&[("types.yaml", &types), ("main.yaml", &main)]), "check main.yaml");
+    let (_, printed) = tela(
+        &folder_with(&[("types.yaml", &types), ("main.yaml", &main)]),
+        "check main.yaml",
+    );
     for expected in ["--> main.yaml:4", "::: types.yaml:5", "the condition is here"] {
         assert!(printed.contains(expected), "{printed}");
     }

@@ -23,11 +23,26 @@ topology_template:
 
 /// Whether it succeeded. The user's own configuration is kept out.
 fn git(folder: &TempDir, arguments: &[&str]) -> bool {
-    let driver = format!("merge.tela.driver='{}' merge %O %A %B -o %A", env!("CARGO_BIN_EXE_tela"));
+    let driver = format!(
+        "merge.tela.driver='{}' merge %O %A %B -o %A",
+        env!("CARGO_BIN_EXE_tela")
+    );
     let mut command = Command::new("git");
-    command.current_dir(folder).env_clear().env("PATH", std::env::var_os("PATH").unwrap());
+    command
+        .current_dir(folder)
+        .env_clear()
+        .env("PATH", std::env::var_os("PATH").unwrap());
     command.env("GIT_CONFIG_NOSYSTEM", "1");
-    command.args(["-c", "user.name=Test", "-c", "user.email=test@example.org", "-c", &driver]).args(arguments);
+    command
+        .args([
+            "-c",
+            "user.name=Test",
+            "-c",
+            "user.email=test@example.org",
+            "-c",
+            &driver,
+        ])
+        .args(arguments);
     command.output().unwrap().status.success()
 }
 
@@ -53,25 +68,40 @@ fn shop(folder: &TempDir) -> String {
 
 #[test]
 fn git_merges_a_rename_and_two_new_nodes() {
-    let [cache, web] =
-        ["    cache: { type: Cache }\n", "    # New.\n    web: { type: Web, requirements: [host: server] }\n"];
+    let [cache, web] = [
+        "    cache: { type: Cache }\n",
+        "    # New.\n    web: { type: Web, requirements: [host: server] }\n",
+    ];
     let (is_clean, folder) = merge_branches(&[BASE, cache].concat().replace("server", "vm"), &[BASE, web].concat());
-    assert_eq!((is_clean, shop(&folder)), (true, [BASE, cache, web].concat().replace("server", "vm")));
+    assert_eq!(
+        (is_clean, shop(&folder)),
+        (true, [BASE, cache, web].concat().replace("server", "vm"))
+    );
 }
 
 #[test]
 fn git_stops_at_a_conflict_which_check_then_names() {
     let (is_clean, folder) = merge_branches(&BASE.replace("size: 1", "size: 2"), &BASE.replace("size: 1", "size: 3"));
     let markers = "<<<<<<< ours\n        size: 2\n=======\n        size: 3\n>>>>>>> theirs\n";
-    assert_eq!((is_clean, shop(&folder)), (false, BASE.replace("        size: 1\n", markers)));
+    assert_eq!(
+        (is_clean, shop(&folder)),
+        (false, BASE.replace("        size: 1\n", markers))
+    );
     let (status, output) = tela(&folder, "check shop.yaml");
-    assert!(status == 1 && output.contains("error[merge-conflict]") && output.contains("shop.yaml:8"), "{output}");
+    assert!(
+        status == 1 && output.contains("error[merge-conflict]") && output.contains("shop.yaml:8"),
+        "{output}"
+    );
 }
 
 #[test]
 fn the_result_is_printed_and_the_status_tells_of_conflicts() {
-    let folder =
-        folder_with(&[("base", "a\nb\nc\n"), ("ours", "A\nb\nc\n"), ("theirs", "a\nb\nC\n"), ("other", "b\nc\n")]);
+    let folder = folder_with(&[
+        ("base", "a\nb\nc\n"),
+        ("ours", "A\nb\nc\n"),
+        ("theirs", "a\nb\nC\n"),
+        ("other", "b\nc\n"),
+    ]);
     assert_eq!(tela(&folder, "merge base ours theirs"), (0, "A\nb\nC\n".to_owned()));
     assert_eq!(
         tela(&folder, "merge base ours other -o new"),

@@ -20,9 +20,17 @@ const KEY: &str = "-----BEGIN RSA PRIVATE KEY-----\nfake\n-----END RSA PRIVATE K
 
 /// The lines that another program prints.
 fn run(folder: &TempDir, program: &str, arguments: &[&str]) -> Vec<String> {
-    let output = Command::new(program).args(arguments).current_dir(folder).output().unwrap();
+    let output = Command::new(program)
+        .args(arguments)
+        .current_dir(folder)
+        .output()
+        .unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap().lines().map(str::to_owned).collect()
+    String::from_utf8(output.stdout)
+        .unwrap()
+        .lines()
+        .map(str::to_owned)
+        .collect()
 }
 
 fn packed(folder: &TempDir) -> Vec<String> {
@@ -76,16 +84,28 @@ note: left out shop/state/ (hidden)
 note: left out shop/up (a link that leaves the folder)
 ";
     assert_eq!(tela(&folder, "pack shop -o out.tar"), (0, notes.to_owned()));
-    assert_eq!(packed(&folder), [".scripts/create.sh", "files/a.txt", "main.yaml", "same/a.txt"]);
+    assert_eq!(
+        packed(&folder),
+        [".scripts/create.sh", "files/a.txt", "main.yaml", "same/a.txt"]
+    );
 
-    tela(&folder, "pack shop -o out.tar --include shop/.env --include shop/far.txt");
-    assert_eq!(packed(&folder), [".env", ".scripts/create.sh", "files/a.txt", "main.yaml", "same/a.txt"]);
+    tela(
+        &folder,
+        "pack shop -o out.tar --include shop/.env --include shop/far.txt",
+    );
+    assert_eq!(
+        packed(&folder),
+        [".env", ".scripts/create.sh", "files/a.txt", "main.yaml", "same/a.txt"]
+    );
     assert_eq!(tela(&folder, "pack shop -o out.tar --include outside.txt").0, 2);
 }
 
 #[test]
 fn a_link_to_outside_is_not_followed_even_for_the_service() {
-    let folder = folder_with(&[("private/a.txt", "fake secret"), ("shop/main.yaml", &naming("files/a.txt"))]);
+    let folder = folder_with(&[
+        ("private/a.txt", "fake secret"),
+        ("shop/main.yaml", &naming("files/a.txt")),
+    ]);
     symlink("../private", folder.path().join("shop/files")).unwrap();
     let printed = "note: left out shop/files (a link that leaves the folder)\n";
     assert_eq!(tela(&folder, "pack shop -o out.tar"), (0, printed.to_owned()));
@@ -100,12 +120,19 @@ fn the_archive_is_what_its_name_says_and_has_the_run_bits() {
     let zip = "import zipfile; [print(f'{e.external_attr >> 16 & 0o777:o}', e.filename) for e in zipfile.ZipFile(name).filelist]";
     let tar =
         |mode: &str| format!("import tarfile; [print(f'{{e.mode:o}}', e.name) for e in tarfile.open(name, '{mode}')]");
-    for (name, script) in
-        [("a.csar", zip.to_owned()), ("a.tar", tar("r:")), ("a.TGZ", tar("r:gz")), ("a.tar.gz", tar("r:gz"))]
-    {
+    for (name, script) in [
+        ("a.csar", zip.to_owned()),
+        ("a.tar", tar("r:")),
+        ("a.TGZ", tar("r:gz")),
+        ("a.tar.gz", tar("r:gz")),
+    ] {
         assert_eq!(tela(&folder, &format!("pack shop -o {name}")), (0, String::new()));
         let listed = run(&folder, "python3", &["-c", &format!("name = '{name}'; {script}")]);
-        assert_eq!(listed, [format!("755 {}", &long["shop/".len()..]), "644 main.yaml".to_owned()], "{name}");
+        assert_eq!(
+            listed,
+            [format!("755 {}", &long["shop/".len()..]), "644 main.yaml".to_owned()],
+            "{name}"
+        );
     }
     for name in ["a.tar.xz", "a.yaml"] {
         assert_eq!(tela(&folder, &format!("pack shop -o {name}")).0, 2);
@@ -122,11 +149,16 @@ fn the_output_never_takes_the_place_of_a_source() {
         ("app.csar", "an artifact".to_owned()),
         ("data.zip", "for a script".to_owned()),
     ];
-    let folder = folder_with(&Vec::from_iter(sources.iter().map(|(path, text)| (*path, text.as_str()))));
+    let folder = folder_with(&Vec::from_iter(
+        sources.iter().map(|(path, text)| (*path, text.as_str())),
+    ));
     symlink("types.yaml", folder.path().join("link.csar")).unwrap();
     for name in ["types.yaml", "run.sh", "app.csar", "data.zip", "link.csar"] {
         let (status, printed) = tela(&folder, &format!("pack . -o {name}"));
-        assert!(status == 2 && printed.starts_with(&format!("tela: {name} is ")), "{printed}");
+        assert!(
+            status == 2 && printed.starts_with(&format!("tela: {name} is ")),
+            "{printed}"
+        );
     }
     for (path, text) in sources {
         assert_eq!(fs::read_to_string(folder.path().join(path)).unwrap(), text);
@@ -144,10 +176,16 @@ fn a_zip_with_one_path_twice_is_refused() {
         run(
             &folder,
             "python3",
-            &["-c", &format!("import zipfile; z = zipfile.ZipFile('a.zip', 'w'); {writes}; z.close()")],
+            &[
+                "-c",
+                &format!("import zipfile; z = zipfile.ZipFile('a.zip', 'w'); {writes}; z.close()"),
+            ],
         );
         let (status, printed) = tela(&folder, "check a.zip");
-        assert!(status == 1 && printed.starts_with("error[package]: it has `main.yaml` twice"), "{printed}");
+        assert!(
+            status == 1 && printed.starts_with("error[package]: it has `main.yaml` twice"),
+            "{printed}"
+        );
     }
 }
 
@@ -175,7 +213,11 @@ fn ignore_file() -> impl Strategy<Value = String> {
         "#",
         "[a",
     ]);
-    let line = (select(vec!["", "", "!", "/", "!/"]), proptest::collection::vec(name, 1..4), select(vec!["", "", "/"]));
+    let line = (
+        select(vec!["", "", "!", "/", "!/"]),
+        proptest::collection::vec(name, 1..4),
+        select(vec!["", "", "/"]),
+    );
     let line = line.prop_map(|(start, names, end)| format!("{start}{}{end}\n", names.join("/")));
     proptest::collection::vec(line, 0..6).prop_map(|lines| lines.concat())
 }

@@ -35,18 +35,27 @@ impl Project {
     /// Any text gives an analysis: of a broken file, what could be read, and problems for the rest.
     pub fn analyse(&self, entry: &str) -> Option<Analysis> {
         let (service, catalog) = (Service::new(self, self.file(entry)?), Arc::new(Catalog::new(self)));
-        Some(Analysis { service, catalog, caller: None, findings: OnceLock::new() })
+        Some(Analysis {
+            service,
+            catalog,
+            caller: None,
+            findings: OnceLock::new(),
+        })
     }
 
     /// What a file imports, directly or not, that the project lacks. This is much quicker than an analysis.
     pub fn missing(&self, entry: &str) -> Vec<Missing> {
-        self.file(entry).map(|entry| Scope::new(self, entry).missing()).unwrap_or_default()
+        self.file(entry)
+            .map(|entry| Scope::new(self, entry).missing())
+            .unwrap_or_default()
     }
 
     /// The paths at which the imports of a file would find files that the project lacks. A caller that reads files on
     /// demand adds those that exist, and asks again. Some of them would go before a file of a library.
     pub fn paths_to_read(&self, entry: &str) -> Vec<String> {
-        self.file(entry).map(|entry| Scope::new(self, entry).vacant_paths()).unwrap_or_default()
+        self.file(entry)
+            .map(|entry| Scope::new(self, entry).vacant_paths())
+            .unwrap_or_default()
     }
 }
 
@@ -55,12 +64,18 @@ impl Analysis {
     /// bottom. What a library gets wrong without stopping the service is one warning.
     pub fn problems(&self) -> Vec<Problem> {
         let causes = summary::summarise(self.facts(), self.diagnostics());
-        causes.iter().map(|cause| view::problem_of_cause(self.facts(), cause)).collect()
+        causes
+            .iter()
+            .map(|cause| view::problem_of_cause(self.facts(), cause))
+            .collect()
     }
 
     /// A problem for each place at fault, in the libraries too.
     pub fn problems_in_full(&self) -> Vec<Problem> {
-        self.diagnostics().iter().map(|diagnostic| view::problem(self.facts(), diagnostic)).collect()
+        self.diagnostics()
+            .iter()
+            .map(|diagnostic| view::problem(self.facts(), diagnostic))
+            .collect()
     }
 
     /// The dialect that the entry file is read in, among the others. None for 2.0, which has none.
@@ -103,9 +118,17 @@ impl Analysis {
     /// nodes, and those that `TOSCA.meta` lists. Their problems are not among its own.
     pub fn companions(&self) -> BTreeSet<String> {
         let facts = self.facts();
-        let imported = facts.types.scope.files().filter(|file| file.document().substitution_mappings().is_some());
+        let imported = facts
+            .types
+            .scope
+            .files()
+            .filter(|file| file.document().substitution_mappings().is_some());
         let mut paths: BTreeSet<String> = imported.map(|file| file.path.clone()).collect();
-        for node in facts.topology.node_ids().filter(|&node| substitution::is_abstract(facts, node)) {
+        for node in facts
+            .topology
+            .node_ids()
+            .filter(|&node| substitution::is_abstract(facts, node))
+        {
             paths.extend(
                 substitution::implementations(facts, node)
                     .remaining()
@@ -120,7 +143,12 @@ impl Analysis {
 
     /// The service. None if the entry file is not well-formed YAML, or not TOSCA.
     pub fn graph(&self) -> Option<Graph> {
-        self.facts().entry().document().root.as_ref().map(|_| view::graph(self.facts(), self.diagnostics()))
+        self.facts()
+            .entry()
+            .document()
+            .root
+            .as_ref()
+            .map(|_| view::graph(self.facts(), self.diagnostics()))
     }
 
     /// Whether the entry file, or one that it imports, is 1.x, so that [`Project::upgrade`] has something to do.
@@ -175,7 +203,12 @@ impl Analysis {
 
     /// Each path at which the file of an artifact may be.
     pub fn artifact_paths(&self) -> BTreeSet<String> {
-        self.facts().topology.artifact_files.iter().flat_map(|name| self.facts().places(name.node())).collect()
+        self.facts()
+            .topology
+            .artifact_files
+            .iter()
+            .flat_map(|name| self.facts().places(name.node()))
+            .collect()
     }
 
     /// The YAML of some nodes, with their comments.
@@ -207,14 +240,25 @@ impl Analysis {
     /// there is no such node or file.
     pub fn enter(&self, node: &str, implementation: &str) -> Option<Analysis> {
         let (outer, project) = (self.facts(), &self.catalog.project);
-        let (id, service) = (outer.topology.node_id(node)?, Service::new(project, project.file(implementation)?));
-        let listed = self.catalog.implementations().find(|listed| listed.file.path == implementation);
+        let (id, service) = (
+            outer.topology.node_id(node)?,
+            Service::new(project, project.file(implementation)?),
+        );
+        let listed = self
+            .catalog
+            .implementations()
+            .find(|listed| listed.file.path == implementation);
         let caller = Some(Caller {
             node: node.to_owned(),
             arguments: substitution::arguments(outer, id, service.facts(&self.catalog)),
             match_result: listed.map(|listed| substitution::judge(outer, id, listed)),
         });
-        Some(Analysis { service, catalog: self.catalog.clone(), caller, findings: OnceLock::new() })
+        Some(Analysis {
+            service,
+            catalog: self.catalog.clone(),
+            caller,
+            findings: OnceLock::new(),
+        })
     }
 
     /// The service with each abstract node replaced by the nodes of its implementation, to any depth.
@@ -232,19 +276,37 @@ impl Analysis {
         let errors = |flat: &Flattened| {
             let mut project = self.catalog.project.clone();
             project.insert(&flat.path, flat.source.clone());
-            let problems = project.analyse(&flat.path).map(|analysis| analysis.problems()).unwrap_or_default();
-            problems.iter().filter(|problem| problem.severity == Severity::Error).count()
+            let problems = project
+                .analyse(&flat.path)
+                .map(|analysis| analysis.problems())
+                .unwrap_or_default();
+            problems
+                .iter()
+                .filter(|problem| problem.severity == Severity::Error)
+                .count()
         };
         let standalone = flatten::flatten(self.facts(), true)?;
         match errors(&standalone) {
             0 => Ok(standalone),
-            count => self.flatten().map(|importing| if errors(&importing) < count { importing } else { standalone }),
+            count => self.flatten().map(|importing| {
+                if errors(&importing) < count {
+                    importing
+                } else {
+                    standalone
+                }
+            }),
         }
     }
 
     /// What the service means, with all that it inherits and with each path followed.
     pub fn resolve(&self) -> ResolvedService {
-        resolved::resolve(self.facts(), &resolved::Options { annotations: true, ..resolved::Options::default() })
+        resolved::resolve(
+            self.facts(),
+            &resolved::Options {
+                annotations: true,
+                ..resolved::Options::default()
+            },
+        )
     }
 
     /// The same without descriptions, metadata and all else that no deployment acts on. A rewrite must keep this.
@@ -277,6 +339,9 @@ impl Analysis {
 
     pub(crate) fn facts(&self) -> Facts<'_> {
         let facts = self.service.facts(&self.catalog);
-        Facts { arguments: self.caller.as_ref().map_or(facts.arguments, |caller| &caller.arguments), ..facts }
+        Facts {
+            arguments: self.caller.as_ref().map_or(facts.arguments, |caller| &caller.arguments),
+            ..facts
+        }
     }
 }

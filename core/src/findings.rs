@@ -17,14 +17,21 @@ impl Findings {
     pub fn of(facts: Facts) -> Self {
         let settings = facts.types.scope.project.settings(&facts.entry().path);
         // The settings are no TOSCA, so only their own mistakes are reported of them.
-        let mut found = if facts.entry().is_settings() { Vec::new() } else { checks::run(facts) };
+        let mut found = if facts.entry().is_settings() {
+            Vec::new()
+        } else {
+            checks::run(facts)
+        };
         if settings.path().is_some() {
             found.extend(settings.diagnostics.iter().cloned());
             found.extend(absent_profiles(facts, settings));
             found.sort_by_key(|diagnostic| (diagnostic.span, diagnostic.rule));
         }
-        let level =
-            |diagnostic: &Diagnostic| settings.level(diagnostic.rule).filter(|_| is_adjustable(facts, diagnostic));
+        let level = |diagnostic: &Diagnostic| {
+            settings
+                .level(diagnostic.rule)
+                .filter(|_| is_adjustable(facts, diagnostic))
+        };
         if found.iter().all(|diagnostic| level(diagnostic).is_none()) {
             return Self { found, adjusted: None };
         }
@@ -32,11 +39,17 @@ impl Findings {
         for diagnostic in &found {
             match level(diagnostic) {
                 None => adjusted.push(diagnostic.clone()),
-                Some(Level::On(severity)) => adjusted.push(Diagnostic { severity, ..diagnostic.clone() }),
+                Some(Level::On(severity)) => adjusted.push(Diagnostic {
+                    severity,
+                    ..diagnostic.clone()
+                }),
                 Some(Level::Off) => {}
             }
         }
-        Self { found, adjusted: Some(adjusted) }
+        Self {
+            found,
+            adjusted: Some(adjusted),
+        }
     }
 
     /// What the user is told, sorted by place.

@@ -43,7 +43,9 @@ impl Filing {
                 }
             }
             Self::WriteLayout(service) => {
-                design.files.insert(Design::layout_path(&service), design.layout_file(&service));
+                design
+                    .files
+                    .insert(Design::layout_path(&service), design.layout_file(&service));
             }
         }
         Ok(design)
@@ -84,8 +86,9 @@ impl Export {
             // It has trial values only if they were asked for.
             ExportScope::Shared(extras) => (self.design.shared(&extras), ExportKind::CsarWithTrialValues),
         };
-        let Exported { bytes, notes, faults, .. } =
-            design.export(kind, |content| Some(self.blobs.get(content)?.as_slice()));
+        let Exported {
+            bytes, notes, faults, ..
+        } = design.export(kind, |content| Some(self.blobs.get(content)?.as_slice()));
         Archive { bytes, notes, faults }
     }
 }

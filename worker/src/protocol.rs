@@ -51,14 +51,23 @@ pub struct Visit {
 
 impl Update {
     pub fn between(known: &BTreeMap<String, Source>, design: &Design, trail: &[Visit]) -> Self {
-        let gone = known.keys().filter(|path| !design.files.contains_key(*path)).map(|path| (path.clone(), None));
-        let changed = design.files.iter().filter(|(path, source)| known.get(*path) != Some(source));
+        let gone = known
+            .keys()
+            .filter(|path| !design.files.contains_key(*path))
+            .map(|path| (path.clone(), None));
+        let changed = design
+            .files
+            .iter()
+            .filter(|(path, source)| known.get(*path) != Some(source));
         let changed = changed.map(|(path, source)| (path.clone(), Some(source.clone())));
         Self {
             entry: design.entry.clone(),
             files: gone.chain(changed).collect(),
             trail: trail.to_vec(),
-            trial: design.trials.get(trail.first().map_or(&design.entry, |visit| &visit.file)).cloned(),
+            trial: design
+                .trials
+                .get(trail.first().map_or(&design.entry, |visit| &visit.file))
+                .cloned(),
             choices: design.choices.clone(),
             is_strict: design.is_strict,
             binaries: design.held(),

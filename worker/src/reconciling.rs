@@ -61,11 +61,17 @@ pub struct Reconciled {
 }
 
 fn of_texts(texts: &BTreeMap<String, Source>) -> Fingerprints {
-    texts.iter().map(|(path, source)| (path.clone(), Fingerprint::of(&source.encode()))).collect()
+    texts
+        .iter()
+        .map(|(path, source)| (path.clone(), Fingerprint::of(&source.encode())))
+        .collect()
 }
 
 pub fn fingerprints(design: &Design) -> Fingerprints {
-    of_texts(&design.files).into_iter().chain(design.binaries.clone()).collect()
+    of_texts(&design.files)
+        .into_iter()
+        .chain(design.binaries.clone())
+        .collect()
 }
 
 impl Disk {
@@ -74,8 +80,16 @@ impl Disk {
         design.files = design.package().texts().clone();
         let ours = fingerprints(&design);
         let mut theirs = of_texts(files.texts());
-        theirs.extend(files.binaries().map(|(path, bytes)| (path.clone(), Fingerprint::of(bytes))));
-        theirs.extend(self.unread.iter().filter_map(|path| Some((path.clone(), self.base.get(path)?.clone()))));
+        theirs.extend(
+            files
+                .binaries()
+                .map(|(path, bytes)| (path.clone(), Fingerprint::of(bytes))),
+        );
+        theirs.extend(
+            self.unread
+                .iter()
+                .filter_map(|path| Some((path.clone(), self.base.get(path)?.clone()))),
+        );
 
         let (mut conflicts, mut removals, mut taken, mut writes) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         let paths: BTreeSet<&String> = ours.keys().chain(theirs.keys()).collect();
@@ -104,14 +118,24 @@ impl Disk {
             (_, _) = (design.files.remove(path), design.binaries.remove(path));
             match files.texts().get(path) {
                 Some(source) => _ = design.files.insert(path.clone(), source.clone()),
-                None => design.binaries.extend(theirs.get(path).map(|content| (path.clone(), content.clone()))),
+                None => design
+                    .binaries
+                    .extend(theirs.get(path).map(|content| (path.clone(), content.clone()))),
             }
         }
         if design.reopen().is_none() {
             design.files.extend(open.map(|source| (design.entry.clone(), source)));
         }
         design.read_layouts();
-        Reconciled { conflicts, removals, blobs: blobs(files, &design.binaries), design, taken, writes, base: theirs }
+        Reconciled {
+            conflicts,
+            removals,
+            blobs: blobs(files, &design.binaries),
+            design,
+            taken,
+            writes,
+            base: theirs,
+        }
     }
 }
 
@@ -135,7 +159,9 @@ mod tests {
 
     fn package(files: &[(&str, &str)]) -> Package {
         let mut package = Package::default();
-        files.iter().for_each(|(path, text)| package.insert(&format!("{path}.yaml"), text.as_bytes().to_vec()));
+        files
+            .iter()
+            .for_each(|(path, text)| package.insert(&format!("{path}.yaml"), text.as_bytes().to_vec()));
         package
     }
 
@@ -144,10 +170,22 @@ mod tests {
     }
 
     fn reconcile(decisions: Decisions) -> Reconciled {
-        let base = package(&[("both", "0"), ("dropped", "0"), ("mine", "0"), ("same", "0"), ("theirs", "0")]);
+        let base = package(&[
+            ("both", "0"),
+            ("dropped", "0"),
+            ("mine", "0"),
+            ("same", "0"),
+            ("theirs", "0"),
+        ]);
         let ours = package(&[("both", "1"), ("mine", "1"), ("same", "1"), ("theirs", "0")]);
-        let files =
-            package(&[("both", "2"), ("dropped", "0"), ("mine", "0"), ("new", "2"), ("same", "1"), ("theirs", "2")]);
+        let files = package(&[
+            ("both", "2"),
+            ("dropped", "0"),
+            ("mine", "0"),
+            ("new", "2"),
+            ("same", "1"),
+            ("theirs", "2"),
+        ]);
         Disk {
             base: of_texts(base.texts()),
             files: files.into_files().into_iter().collect(),
@@ -159,8 +197,18 @@ mod tests {
 
     #[test]
     fn each_file_goes_from_the_side_that_changed_it() {
-        let Reconciled { conflicts, removals, design, taken, writes, .. } = reconcile(Decisions::default());
-        assert_eq!((conflicts, removals), (vec!["both.yaml".into()], vec!["dropped.yaml".into()]));
+        let Reconciled {
+            conflicts,
+            removals,
+            design,
+            taken,
+            writes,
+            ..
+        } = reconcile(Decisions::default());
+        assert_eq!(
+            (conflicts, removals),
+            (vec!["both.yaml".into()], vec!["dropped.yaml".into()])
+        );
         assert_eq!(taken, ["new.yaml", "theirs.yaml"]);
         assert_eq!(design.files["theirs.yaml"].text(), "2");
         assert_eq!(writes, [("mine.yaml".into(), Writing::Text("1".into()))]);
@@ -168,16 +216,32 @@ mod tests {
 
     #[test]
     fn the_user_decides_where_both_did() {
-        let decide = |path, winner| reconcile(Decisions { conflicts: answer(path, winner), ..Decisions::default() });
+        let decide = |path, winner| {
+            reconcile(Decisions {
+                conflicts: answer(path, winner),
+                ..Decisions::default()
+            })
+        };
         assert_eq!(decide("both.yaml", Winner::Disk).design.files["both.yaml"].text(), "2");
-        assert_eq!(decide("both.yaml", Winner::Design).writes[0], ("both.yaml".into(), Writing::Text("1".into())));
+        assert_eq!(
+            decide("both.yaml", Winner::Design).writes[0],
+            ("both.yaml".into(), Writing::Text("1".into()))
+        );
         assert_eq!(decide("another.yaml", Winner::Design).conflicts, ["both.yaml"]);
     }
 
     #[test]
     fn a_file_is_removed_only_with_consent() {
-        let decide = |winner| reconcile(Decisions { removals: answer("dropped.yaml", winner), ..Decisions::default() });
-        assert_eq!(decide(Winner::Design).writes.last(), Some(&("dropped.yaml".into(), Writing::Removal)));
+        let decide = |winner| {
+            reconcile(Decisions {
+                removals: answer("dropped.yaml", winner),
+                ..Decisions::default()
+            })
+        };
+        assert_eq!(
+            decide(Winner::Design).writes.last(),
+            Some(&("dropped.yaml".into(), Writing::Removal))
+        );
         let kept = decide(Winner::Disk);
         assert_eq!((kept.design.files["dropped.yaml"].text(), kept.writes.len()), ("0", 1));
     }

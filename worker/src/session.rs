@@ -64,7 +64,18 @@ impl Session {
         self.try_answer(question).unwrap_or(Answer::Nothing)
     }
 
-    fn update(&mut self, Update { entry, files, trail, trial, choices, is_strict, binaries }: Update) {
+    fn update(
+        &mut self,
+        Update {
+            entry,
+            files,
+            trail,
+            trial,
+            choices,
+            is_strict,
+            binaries,
+        }: Update,
+    ) {
         let trial = trial.unwrap_or("".into());
         let is_same_place = entry == self.entry && trail == self.trail;
         let is_retyped = |(path, source): &(String, Option<Source>)| *path == self.entry && source.is_some();
@@ -110,7 +121,8 @@ impl Session {
         untried.try_inputs(TRIAL, "");
         for path in paths {
             if !self.companions.contains_key(&path) {
-                self.companions.extend(untried.analyse(&path).map(|analysis| (path, analysis)));
+                self.companions
+                    .extend(untried.analyse(&path).map(|analysis| (path, analysis)));
             }
         }
         let mut seen: HashSet<_> = problems.iter().map(Problem::identity).collect();
@@ -121,43 +133,75 @@ impl Session {
 
     fn report(&mut self) -> Option<Report> {
         let mut seen = HashSet::new();
-        let all = [&self.entry].into_iter().chain(self.companions.keys()).flat_map(|path| self.project.missing(path));
+        let all = [&self.entry]
+            .into_iter()
+            .chain(self.companions.keys())
+            .flat_map(|path| self.project.missing(path));
         let missing = all.filter(|missing| seen.insert(missing.clone())).collect();
         let mut covered = BTreeSet::from_iter(self.companions.values().flat_map(Analysis::files).map(str::to_owned));
         let analysis = self.analysis()?;
         covered.extend(analysis.files().map(str::to_owned));
         let rules_off = analysis.settings().rules_off().map(str::to_owned).collect();
         let (graph, can_upgrade, dialects) = (analysis.graph(), analysis.can_upgrade(), analysis.dialects());
-        let (node_types, types) = graph.as_ref().map(|_| (analysis.node_types(), analysis.types())).unzip();
+        let (node_types, types) = graph
+            .as_ref()
+            .map(|_| (analysis.node_types(), analysis.types()))
+            .unzip();
         let (node_types, types) = (news(&mut self.node_types, node_types), news(&mut self.types, types));
-        Some(Report { graph, node_types, types, missing, can_upgrade, dialects, covered, rules_off })
+        Some(Report {
+            graph,
+            node_types,
+            types,
+            missing,
+            can_upgrade,
+            dialects,
+            covered,
+            rules_off,
+        })
     }
 
     /// A fix may be for a problem of a companion.
     fn edit(&mut self, edit: &Edit, reach: Reach) -> Option<Result<Change, EditError>> {
         let own = self.analysis()?.edit(edit, reach);
-        let others =
-            self.companions.values().filter(|_| matches!(edit, Edit::Fix(_) | Edit::FixAll { .. }) && own.is_err());
-        Some(others.map(|other| other.edit(edit, reach)).find(Result::is_ok).unwrap_or(own))
+        let others = self
+            .companions
+            .values()
+            .filter(|_| matches!(edit, Edit::Fix(_) | Edit::FixAll { .. }) && own.is_err());
+        Some(
+            others
+                .map(|other| other.edit(edit, reach))
+                .find(Result::is_ok)
+                .unwrap_or(own),
+        )
     }
 
     /// An undone edit may have taken a node of the trail away. The file is then seen on its own.
     fn analyse_here(&self, project: &Project) -> Option<Analysis> {
         let outermost = self.trail.first().and_then(|visit| project.analyse(&visit.file));
         let entered = outermost.and_then(|outermost| {
-            self.trail.iter().try_fold(outermost, |outer, visit| outer.enter(&visit.node, &visit.implementation))
+            self.trail.iter().try_fold(outermost, |outer, visit| {
+                outer.enter(&visit.node, &visit.implementation)
+            })
         });
         entered.or_else(|| project.analyse(&self.entry))
     }
 
     /// The open file in another version, or if that has no such file, the one that it has open.
     fn analyse_old(&mut self, design: Design) -> Option<Analysis> {
-        let (design, mut project) = self.baseline.take().filter(|(known, _)| *known == design).unwrap_or_else(|| {
-            let project = design.project();
-            (design, project)
-        });
+        let (design, mut project) = self
+            .baseline
+            .take()
+            .filter(|(known, _)| *known == design)
+            .unwrap_or_else(|| {
+                let project = design.project();
+                (design, project)
+            });
         let outermost = self.trail.first().map_or(&self.entry, |visit| &visit.file);
-        let service = if design.files.contains_key(outermost) { outermost } else { &design.entry };
+        let service = if design.files.contains_key(outermost) {
+            outermost
+        } else {
+            &design.entry
+        };
         project.try_inputs(TRIAL, design.trials.get(service).cloned().unwrap_or("".into()));
         let analysis = self.analyse_here(&project).or_else(|| project.analyse(&design.entry));
         self.baseline = Some((design, project));
@@ -167,11 +211,16 @@ impl Session {
     fn rehearse(&mut self, scenario: Scenario, since: Option<Design>) -> Option<Staged> {
         let old = since.and_then(|design| self.analyse_old(design));
         if let Some(unreadable) = old.as_ref().filter(|old| old.graph().is_none()) {
-            return Some(Staged { fault: unreadable.problems().into_iter().next(), ..Staged::default() });
+            return Some(Staged {
+                fault: unreadable.problems().into_iter().next(),
+                ..Staged::default()
+            });
         }
         let new = self.analysis()?;
         let mut staged = Staged {
-            graph: old.as_ref().and_then(|old| Some(new.graph()?.with_remains_of(old.graph()?))),
+            graph: old
+                .as_ref()
+                .and_then(|old| Some(new.graph()?.with_remains_of(old.graph()?))),
             ..Staged::default()
         };
         staged.rehearsal = new.rehearse(&scenario, old.as_ref());
@@ -200,7 +249,9 @@ impl Session {
             Question::Arrange { aspect, folded, only } => {
                 let graph = self.analysis()?.graph()?;
                 Answer::Positions(
-                    only.map(|names| graph.only(&names)).unwrap_or(graph).arrange(aspect, folded.as_ref()),
+                    only.map(|names| graph.only(&names))
+                        .unwrap_or(graph)
+                        .arrange(aspect, folded.as_ref()),
                 )
             }
             Question::Copy(nodes) => {
@@ -213,7 +264,9 @@ impl Session {
             Question::Rehearse { scenario, since } => Answer::Staged(Box::new(self.rehearse(scenario, since)?)),
             Question::Compare(comparison) => Answer::Staged(Box::new(comparison.stage(self.analysis()?))),
             Question::TakeDifference(comparison, difference) => {
-                let taken = comparison.ours.take(&comparison.other, &difference, comparison.is_other_newer);
+                let taken = comparison
+                    .ours
+                    .take(&comparison.other, &difference, comparison.is_other_newer);
                 Answer::Design(taken.map_err(|error| error.to_string()))
             }
             Question::Resolve => Answer::Text(self.analysis()?.resolve().to_json()),
@@ -233,7 +286,11 @@ impl Session {
             Question::IntegrityNotes(design) => Answer::IntegrityNotes(design.integrity_notes()),
             Question::Reconcile(design, disk) => Answer::Reconciled(Box::new(disk.reconcile(design))),
             Question::Profiles(design) => Answer::Profiles(design.profiles()),
-            Question::Supply { design, library, wanted } => match design.supplied(&library, &wanted) {
+            Question::Supply {
+                design,
+                library,
+                wanted,
+            } => match design.supplied(&library, &wanted) {
                 Err(SupplyError::Lacking) => return None,
                 supplied => Answer::Design(supplied.map_err(|error| error.to_string())),
             },
@@ -257,13 +314,22 @@ mod tests {
     #[test]
     fn only_changed_files_are_sent_and_the_answers_follow_them() {
         let main = "tosca_definitions_version: tosca_2_0\nimports: [types.yaml]";
-        let files = [("main.yaml", main), ("types.yaml", "tosca_definitions_version: tosca_2_0")];
-        let whole = Design::new("main.yaml", files.map(|(path, text)| (path.to_owned(), text.into())).into());
+        let files = [
+            ("main.yaml", main),
+            ("types.yaml", "tosca_definitions_version: tosca_2_0"),
+        ];
+        let whole = Design::new(
+            "main.yaml",
+            files.map(|(path, text)| (path.to_owned(), text.into())).into(),
+        );
         let mut lacking = whole.clone();
         lacking.files.remove("types.yaml");
 
         let mut session = Session::default();
-        let mut problems = |update: Update| match session.answer(Request { update, question: Question::Problems }) {
+        let mut problems = |update: Update| match session.answer(Request {
+            update,
+            question: Question::Problems,
+        }) {
             Answer::Problems(problems) => problems.len(),
             other => panic!("{other:?}"),
         };

@@ -13,7 +13,13 @@ pub struct Tally {
 impl Tally {
     pub(crate) fn of(project: &Project, entry: &EntryFile) -> Option<Self> {
         let problems = project.analyse(&entry.path)?.problems_as(entry.role);
-        let errors = problems.iter().filter(|problem| problem.severity == Severity::Error).count();
-        Some(Self { errors, warnings: problems.len() - errors })
+        let errors = problems
+            .iter()
+            .filter(|problem| problem.severity == Severity::Error)
+            .count();
+        Some(Self {
+            errors,
+            warnings: problems.len() - errors,
+        })
     }
 }

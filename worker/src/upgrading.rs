@@ -26,9 +26,14 @@ pub enum DiffLine {
 impl Proposal {
     pub(crate) fn new(project: &Project, paths: &[String]) -> Self {
         let upgrade = project.upgrade(&Vec::from_iter(paths.iter().map(String::as_str)));
-        let changes =
-            upgrade.files.iter().map(|(path, new)| diff(project.source(path).map_or("", Source::text), new.text()));
-        Self { changes: changes.collect(), upgrade }
+        let changes = upgrade
+            .files
+            .iter()
+            .map(|(path, new)| diff(project.source(path).map_or("", Source::text), new.text()));
+        Self {
+            changes: changes.collect(),
+            upgrade,
+        }
     }
 }
 
@@ -39,8 +44,10 @@ fn diff(old: &str, new: &str) -> Vec<DiffLine> {
     // Where the texts are cut, they differ for that reason alone.
     steps.pop_if(|_| is_cut);
     let line = |change: similar::Change<&str>| {
-        let (number, text) =
-            (change.old_index().or(change.new_index()).unwrap_or_default() + 1, change.value().to_owned());
+        let (number, text) = (
+            change.old_index().or(change.new_index()).unwrap_or_default() + 1,
+            change.value().to_owned(),
+        );
         match change.tag() {
             ChangeTag::Equal => DiffLine::Same(number, text),
             ChangeTag::Delete => DiffLine::Removed(number, text),

@@ -24,7 +24,13 @@ pub struct Chord {
 }
 
 pub(super) const fn key(key: &'static str) -> Chord {
-    Chord { key, command: false, shift: false, everywhere: false, native: false }
+    Chord {
+        key,
+        command: false,
+        shift: false,
+        everywhere: false,
+        native: false,
+    }
 }
 
 impl Chord {
@@ -37,7 +43,10 @@ impl Chord {
     }
 
     pub(super) const fn everywhere(self) -> Self {
-        Self { everywhere: true, ..self }
+        Self {
+            everywhere: true,
+            ..self
+        }
     }
 
     pub(super) const fn native(self) -> Self {
@@ -79,15 +88,19 @@ pub fn on_key(state: State, event: &KeyboardEvent) {
     if event.default_prevented() || event.is_composing() || state.screen.popup.read_untracked().is_some() {
         return;
     }
-    let field = page::closest(event, "input:not([type=checkbox], [type=range]), textarea, select, [contenteditable]");
+    let field = page::closest(
+        event,
+        "input:not([type=checkbox], [type=range]), textarea, select, [contenteditable]",
+    );
     let is_on_canvas = page::closest(event, ".pane:not(.toolbar)").is_none();
     // A field that holds text not yet handed in undoes its own typing.
     let has_own_undo = page::has_unsent_text() || page::closest(event, "input[type=search]").is_some();
     let counts = |chord: &Chord| {
         chord.matches(event) && (chord.everywhere || (field.is_none() && (is_on_canvas || !chord.belongs_to_canvas())))
     };
-    if let Some(&action) =
-        if state.is_embedded { VIEWING } else { ALL }.iter().find(|action| action.keys.iter().any(counts))
+    if let Some(&action) = if state.is_embedded { VIEWING } else { ALL }
+        .iter()
+        .find(|action| action.keys.iter().any(counts))
     {
         if has_own_undo && [&UNDO, &REDO].iter().any(|&other| std::ptr::eq(other, action)) {
             return;
@@ -117,8 +130,11 @@ pub fn press(state: State, action: &'static Action, is_about_canvas: bool) {
         }
         untrack(|| action.applies(state)).then(|| (action.run)(state))
     };
-    let (waiting, waiting_picks, is_busy) =
-        (state.screen.waiting_keys, state.screen.waiting_picks, untrack(|| state.is_busy()));
+    let (waiting, waiting_picks, is_busy) = (
+        state.screen.waiting_keys,
+        state.screen.waiting_picks,
+        untrack(|| state.is_busy()),
+    );
     // What is under way may be just what shows the selection, or makes the action apply. Later keys then wait too, so as
     // not to overtake it, unless it is a worker that may never answer.
     let is_stuck = matches!(*state.worker_status.read_untracked(), Status::Slow { .. });

@@ -245,8 +245,15 @@ fn can_write_plan(state: State) -> bool {
 
 fn write_plan(state: State) {
     let scenario = state.stage.scenario.get_untracked();
-    let unscheduled = scenario.marks.into_iter().filter(|(_, mark)| *mark == Mark::Unscheduled).map(|(name, _)| name);
-    state.edit(Edit::WritePlan { is_removal: scenario.course == Course::Removal, unscheduled: unscheduled.collect() });
+    let unscheduled = scenario
+        .marks
+        .into_iter()
+        .filter(|(_, mark)| *mark == Mark::Unscheduled)
+        .map(|(name, _)| name);
+    state.edit(Edit::WritePlan {
+        is_removal: scenario.course == Course::Removal,
+        unscheduled: unscheduled.collect(),
+    });
 }
 
 /// A step on from the end starts again.
@@ -254,11 +261,22 @@ fn step(state: State, by: isize) {
     let stage = state.stage;
     stage.is_playing.set(false);
     let is_restart = by > 0 && stage.round.get_untracked().is_none();
-    stage.seek(if is_restart { 1 } else { untrack(|| stage.position()).saturating_add_signed(by) });
+    stage.seek(if is_restart {
+        1
+    } else {
+        untrack(|| stage.position()).saturating_add_signed(by)
+    });
 }
 
 fn can_flatten(state: State) -> bool {
-    state.is_editable() && state.findings.graph.read().nodes.iter().any(|node| node.implementations.is_some())
+    state.is_editable()
+        && state
+            .findings
+            .graph
+            .read()
+            .nodes
+            .iter()
+            .any(|node| node.implementations.is_some())
 }
 
 fn has_nodes(state: State) -> bool {

@@ -17,14 +17,23 @@ use crate::state::{Item, Popup, State, capitalised};
 pub fn pick_node_type(state: State, position: Option<(Point, Point)>, line: Option<(Origin, Vec<String>)>) {
     let (target_of, fitting) = line.unzip();
     let item = |node_type: &NodeType| {
-        let edit = Edit::AddNode { node_type: node_type.name.clone(), target_of: target_of.clone() };
+        let edit = Edit::AddNode {
+            node_type: node_type.name.clone(),
+            target_of: target_of.clone(),
+        };
         let add = move || state.edit_with(edit.clone(), Reach::Ask, position.map(|(_, place)| place));
         Item::new(&node_type.label, add).with(node_type.family.sign().0, &node_type.description)
     };
     let all = state.findings.node_types.read_untracked();
-    let items =
-        all.iter().filter(|node_type| fitting.as_ref().is_none_or(|names| names.contains(&node_type.name))).map(item);
-    let prompt = if fitting.is_some() { "Add a node that fits" } else { "Add a node" };
+    let items = all
+        .iter()
+        .filter(|node_type| fitting.as_ref().is_none_or(|names| names.contains(&node_type.name)))
+        .map(item);
+    let prompt = if fitting.is_some() {
+        "Add a node that fits"
+    } else {
+        "Add a node"
+    };
     state.screen.popup.set(Some(Popup::Picker {
         at: position.map(|(at, _)| at),
         prompt: prompt.to_owned(),
@@ -36,7 +45,9 @@ pub fn pick_node_type(state: State, position: Option<(Point, Point)>, line: Opti
 pub fn enter(state: State, node: String, at: Option<Point>) {
     let graph = state.findings.graph.get_untracked();
     let own = graph.nodes.iter().find(|candidate| candidate.name == node);
-    let paths = own.and_then(|found| found.implementations.as_deref()).unwrap_or_default();
+    let paths = own
+        .and_then(|found| found.implementations.as_deref())
+        .unwrap_or_default();
     if let [only] = paths {
         return state.enter(node, only.clone());
     }
@@ -74,33 +85,68 @@ pub(super) fn pick_node_or_command(state: State) {
         })
     };
     let graph = state.findings.graph.get_untracked();
-    let nodes =
-        graph.nodes.iter().map(|node| go(&node.name, Subject::Node).with(node.family.sign().0, &node.type_label));
-    let groups = graph.groups.iter().map(|group| go(&group.name, Subject::Group).with(lucide::LuGroup, "group"));
-    let policies =
-        graph.policies.iter().map(|policy| go(&policy.name, Subject::Policy).with(lucide::LuShield, "policy"));
+    let nodes = graph
+        .nodes
+        .iter()
+        .map(|node| go(&node.name, Subject::Node).with(node.family.sign().0, &node.type_label));
+    let groups = graph
+        .groups
+        .iter()
+        .map(|group| go(&group.name, Subject::Group).with(lucide::LuGroup, "group"));
+    let policies = graph
+        .policies
+        .iter()
+        .map(|policy| go(&policy.name, Subject::Policy).with(lucide::LuShield, "policy"));
     let of_type = |entry: &TypeEntry| {
         let subject = Subject::Type(entry.kind, entry.name.clone());
         Item::new(&entry.name, move || state.reveal(subject.clone())).with(type_icon(entry.kind), entry.kind.noun())
     };
-    let types = Vec::from_iter(state.findings.types.read_untracked().iter().filter(|entry| entry.is_own).map(of_type));
-    let items = nodes.chain(groups).chain(policies).chain(items(state, ALL)).chain(types).collect();
+    let types = Vec::from_iter(
+        state
+            .findings
+            .types
+            .read_untracked()
+            .iter()
+            .filter(|entry| entry.is_own)
+            .map(of_type),
+    );
+    let items = nodes
+        .chain(groups)
+        .chain(policies)
+        .chain(items(state, ALL))
+        .chain(types)
+        .collect();
     show(state, "Find a node or a command".to_owned(), items);
 }
 
 fn show(state: State, prompt: String, items: Vec<Item>) {
-    state.screen.popup.set(Some(Popup::Picker { at: None, prompt, items }));
+    state.screen.popup.set(Some(Popup::Picker {
+        at: None,
+        prompt,
+        items,
+    }));
 }
 
 /// Connects without a pointer: first the requirement of the selected node, and then its target.
 pub(super) fn pick_requirement(state: State) {
     let (graph, name) = (state.findings.graph.get_untracked(), untrack(|| state.focused()));
-    let Some(node) = graph.nodes.iter().find(|node| Some(&node.name) == name.as_ref()) else { return };
+    let Some(node) = graph.nodes.iter().find(|node| Some(&node.name) == name.as_ref()) else {
+        return;
+    };
     let item = |port: &RequirementPort| {
-        let origin = Origin::Requirement { node: node.name.clone(), name: port.name.clone() };
-        let detail = if port.fulfilment == Fulfilment::Dangling { "needs a target" } else { "" };
-        Item::new(&port.name, move || state.when_settled(pick_target(state, origin.clone())))
-            .with(lucide::LuSpline, detail)
+        let origin = Origin::Requirement {
+            node: node.name.clone(),
+            name: port.name.clone(),
+        };
+        let detail = if port.fulfilment == Fulfilment::Dangling {
+            "needs a target"
+        } else {
+            ""
+        };
+        Item::new(&port.name, move || {
+            state.when_settled(pick_target(state, origin.clone()))
+        })
+        .with(lucide::LuSpline, detail)
     };
     show(
         state,
@@ -110,14 +156,25 @@ pub(super) fn pick_requirement(state: State) {
 }
 
 async fn pick_target(state: State, origin: Origin) {
-    let Some(Targets { nodes, node_types, .. }) = state.targets(origin.clone()).await else { return };
+    let Some(Targets { nodes, node_types, .. }) = state.targets(origin.clone()).await else {
+        return;
+    };
     let item = |node: &GraphNode| {
-        let edit = Edit::Connect { origin: origin.clone(), node: node.name.clone(), port: None };
+        let edit = Edit::Connect {
+            origin: origin.clone(),
+            node: node.name.clone(),
+            port: None,
+        };
         Item::new(&node.name, move || state.edit(edit.clone())).with(node.family.sign().0, &node.type_label)
     };
     let graph = state.findings.graph.get_untracked();
-    let mut items =
-        Vec::from_iter(graph.nodes.iter().filter(|node| nodes.get(&node.name).is_some_and(Result::is_ok)).map(item));
+    let mut items = Vec::from_iter(
+        graph
+            .nodes
+            .iter()
+            .filter(|node| nodes.get(&node.name).is_some_and(Result::is_ok))
+            .map(item),
+    );
     let line = Some((origin, node_types));
     items.push(Item::new("A new node…", move || pick_node_type(state, None, line.clone())).with(lucide::LuPlus, ""));
     show(state, "Connect to".to_owned(), items);
@@ -127,20 +184,33 @@ pub(super) fn pick_alignment(state: State) {
     let item = |&(alignment, label, icon): &(Alignment, &str, _)| {
         Item::new(label, move || state.align(alignment)).with(icon, "")
     };
-    show(state, "Align or distribute".to_owned(), ALIGNMENTS.iter().map(item).collect());
+    show(
+        state,
+        "Align or distribute".to_owned(),
+        ALIGNMENTS.iter().map(item).collect(),
+    );
 }
 
 pub(super) fn pick_type_kind(state: State) {
     let item = |kind: TypeKind| {
         Item::new(capitalised(kind.noun()), move || ask_type_name(state, kind, None)).with(type_icon(kind), "")
     };
-    show(state, "What kind of type?".to_owned(), TypeEntry::KINDS.iter().copied().map(item).collect());
+    show(
+        state,
+        "What kind of type?".to_owned(),
+        TypeEntry::KINDS.iter().copied().map(item).collect(),
+    );
 }
 
 pub(super) fn pick_other_type(state: State) {
-    let Some(node) = untrack(|| state.focused()) else { return };
+    let Some(node) = untrack(|| state.focused()) else {
+        return;
+    };
     let item = |node_type: &NodeType| {
-        let edit = Edit::ChangeType { node: node.clone(), node_type: node_type.name.clone() };
+        let edit = Edit::ChangeType {
+            node: node.clone(),
+            node_type: node_type.name.clone(),
+        };
         Item::new(&node_type.label, move || state.edit(edit.clone()))
             .with(node_type.family.sign().0, &node_type.description)
     };
@@ -154,16 +224,29 @@ pub(super) fn pick_other_type(state: State) {
 /// Lists the places at which the name at a place in the text stands.
 pub async fn pick_usage(state: State, cursor: Cursor) {
     let Some(all) = state.usages(cursor).await else { return };
-    let item = |Usage { region, line, is_definition, .. }: Usage| {
+    let item = |Usage {
+                    region,
+                    line,
+                    is_definition,
+                    ..
+                }: Usage| {
         let (icon, place) = (
-            if is_definition { lucide::LuBookmark } else { lucide::LuCode },
+            if is_definition {
+                lucide::LuBookmark
+            } else {
+                lucide::LuCode
+            },
             format!("{}:{}", file_name(&region.file), region.start.line),
         );
         Item::new(place, move || state.show_text(region.clone())).with(icon, line)
     };
     show(
         state,
-        format!("Found in {} {}", all.len(), if all.len() == 1 { "place" } else { "places" }),
+        format!(
+            "Found in {} {}",
+            all.len(),
+            if all.len() == 1 { "place" } else { "places" }
+        ),
         all.into_iter().map(item).collect(),
     );
 }

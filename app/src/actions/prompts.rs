@@ -14,7 +14,11 @@ fn ask(state: State, prompt: Prompt) {
 
 pub(super) fn ask_service_name(state: State) {
     let nodes = untrack(|| state.selected_nodes());
-    let replaced = if let [only] = nodes.as_slice() { format!("`{only}`") } else { format!("{} nodes", nodes.len()) };
+    let replaced = if let [only] = nodes.as_slice() {
+        format!("`{only}`")
+    } else {
+        format!("{} nodes", nodes.len())
+    };
     ask(
         state,
         Prompt {
@@ -25,7 +29,12 @@ pub(super) fn ask_service_name(state: State) {
             label: "Name of the new node",
             value: String::new(),
             button: "Extract",
-            answer: Arc::new(move |name| state.edit(Edit::Extract { nodes: nodes.clone(), name })),
+            answer: Arc::new(move |name| {
+                state.edit(Edit::Extract {
+                    nodes: nodes.clone(),
+                    name,
+                })
+            }),
         },
     );
 }
@@ -90,15 +99,26 @@ pub(super) fn ask_link_to_merge(state: State) {
 }
 
 pub fn ask_type_name(state: State, kind: TypeKind, parent: Option<String>) {
-    let of = parent.as_ref().map(|parent| format!(" that derives from `{parent}`")).unwrap_or_default();
+    let of = parent
+        .as_ref()
+        .map(|parent| format!(" that derives from `{parent}`"))
+        .unwrap_or_default();
     let prompt = Prompt {
         title: "New type",
-        text: format!("This adds a new {}{of} to `{}`.", kind.noun(), untrack(|| state.entry())),
+        text: format!(
+            "This adds a new {}{of} to `{}`.",
+            kind.noun(),
+            untrack(|| state.entry())
+        ),
         label: "Name of the type",
         value: String::new(),
         button: "Create",
         answer: Arc::new(move |name| {
-            state.edit(Edit::AddType { kind, name, parent: parent.clone() });
+            state.edit(Edit::AddType {
+                kind,
+                name,
+                parent: parent.clone(),
+            });
             state.screen.show(RightTab::Inspector);
         }),
     };
@@ -112,8 +132,10 @@ pub async fn ask_new_name(state: State, cursor: Cursor) {
         return state.notices.tell("That is built into Tela, and cannot be renamed.");
     };
     let design = state.design().read_untracked();
-    let old =
-        design.files.get(&region.file).and_then(|source| source.text().get(region.start.offset..region.end.offset));
+    let old = design
+        .files
+        .get(&region.file)
+        .and_then(|source| source.text().get(region.start.offset..region.end.offset));
     let prompt = Prompt {
         title: "Rename",
         text: if all.len() == 1 {

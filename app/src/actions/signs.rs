@@ -24,8 +24,16 @@ pub static ALIGNMENTS: [(Alignment, &str, Icon); 8] = [
     (Alignment::Top, "Align top edges", lucide::LuAlignStartHorizontal),
     (Alignment::Middle, "Align middles", lucide::LuAlignCenterHorizontal),
     (Alignment::Bottom, "Align bottom edges", lucide::LuAlignEndHorizontal),
-    (Alignment::Across, "Distribute across", lucide::LuAlignHorizontalDistributeCenter),
-    (Alignment::Down, "Distribute down", lucide::LuAlignVerticalDistributeCenter),
+    (
+        Alignment::Across,
+        "Distribute across",
+        lucide::LuAlignHorizontalDistributeCenter,
+    ),
+    (
+        Alignment::Down,
+        "Distribute down",
+        lucide::LuAlignVerticalDistributeCenter,
+    ),
 ];
 
 pub fn outcome_icon(outcome: Outcome) -> Icon {

@@ -48,7 +48,9 @@ pub(super) fn show_focused_card(scene: Scene, event: &Event) {
 pub(super) fn follow_selection(scene: Scene) {
     Effect::new(move || {
         let selected = scene.selected.read();
-        let focused = document().active_element().and_then(|element| element.get_attribute("data-node"));
+        let focused = document()
+            .active_element()
+            .and_then(|element| element.get_attribute("data-node"));
         if focused.is_some_and(|name| !selected.is_empty() && !selected.contains(&Subject::Node(name))) {
             page::focus(".surface");
         }

@@ -37,7 +37,10 @@ pub(super) fn on_request(scene: Scene, event: &MouseEvent) {
 fn open_at_pointer(scene: Scene, event: &MouseEvent) {
     let pointer = pointer(scene, event);
     let subject = gesture::subject(&pointer.hit);
-    if !subject.as_ref().is_some_and(|subject| scene.selected.read_untracked().contains(subject)) {
+    if !subject
+        .as_ref()
+        .is_some_and(|subject| scene.selected.read_untracked().contains(subject))
+    {
         scene.state.select(Vec::from_iter(subject.clone()));
     }
     let (at, place) = (pointer.screen + scene.corner(), place(&pointer));
@@ -56,10 +59,21 @@ pub(super) fn open_for_selection(scene: Scene) {
         camera.write().glimpse(area);
     }
     let camera = camera.get_untracked();
-    let middle = area.map(|area| area.centre()).filter(|&middle| camera.view().contains(middle));
+    let middle = area
+        .map(|area| area.centre())
+        .filter(|&middle| camera.view().contains(middle));
     let at = camera.to_screen(middle.unwrap_or(camera.view().centre())) + scene.corner();
     let has_subject = !scene.selected.read_untracked().is_empty();
-    open(scene, at, if has_subject { Vec::new() } else { adding_items(scene, None) }, has_subject);
+    open(
+        scene,
+        at,
+        if has_subject {
+            Vec::new()
+        } else {
+            adding_items(scene, None)
+        },
+        has_subject,
+    );
 }
 
 /// `position` is where the menu stands in the window, and where a new node goes on the canvas.
@@ -68,8 +82,12 @@ fn adding_items(scene: Scene, position: Option<(Point, Point)>) -> Vec<Item> {
     if !untrack(|| state.is_editable()) {
         return Vec::new();
     }
-    let add = Item::new(actions::ADD_NODE.label, move || actions::pick_node_type(state, position, None));
-    let paste = Item::new(actions::PASTE.label, move || state.paste_from_clipboard(position.map(|(_, place)| place)));
+    let add = Item::new(actions::ADD_NODE.label, move || {
+        actions::pick_node_type(state, position, None)
+    });
+    let paste = Item::new(actions::PASTE.label, move || {
+        state.paste_from_clipboard(position.map(|(_, place)| place))
+    });
     vec![
         add.with(actions::ADD_NODE.icon, actions::ADD_NODE.key_label()),
         paste.with(actions::PASTE.icon, actions::PASTE.key_label()),
@@ -109,7 +127,10 @@ fn open(scene: Scene, at: Point, first: Vec<Item>, has_subject: bool) {
             ],
         ],
     };
-    let groups = [first].into_iter().chain(groups.iter().map(|group| actions::items(state, group))).collect();
+    let groups = [first]
+        .into_iter()
+        .chain(groups.iter().map(|group| actions::items(state, group)))
+        .collect();
     state.screen.popup.set(Some(Popup::Menu { at, groups }));
 }
 
@@ -120,7 +141,13 @@ fn expose_item(scene: Scene, hit: Hit) -> Option<Item> {
         Hit::Port(Origin::Requirement { node, name }) => (node, Side::Requirement, name),
         _ => return None,
     };
-    let (label, edit) = (format!("Expose {name}"), Edit::Expose { node, part: Part::Port(side, name) });
+    let (label, edit) = (
+        format!("Expose {name}"),
+        Edit::Expose {
+            node,
+            part: Part::Port(side, name),
+        },
+    );
     let applies = scene.picture.read_untracked().frame.is_some() && untrack(|| scene.state.is_editable());
     applies.then(|| {
         Item::new(label, move || scene.state.edit(edit.clone())).with(icondata_lu::LuSquareArrowOutUpRight, "")

@@ -39,12 +39,20 @@ pub fn Canvas() -> impl IntoView {
     // The picture is a sheet that covers what is drawn. Panning shifts it, and the browser need not paint it again.
     let sheet = Memo::new(move |_| {
         let (area, zoom) = (scene.drawn.get(), camera.read().zoom);
-        (Point::of((area.min * zoom).rounded()), (area.max - area.min) * zoom, zoom)
+        (
+            Point::of((area.min * zoom).rounded()),
+            (area.max - area.min) * zoom,
+            zoom,
+        )
     });
     let placement = move || {
         let (corner, size, _) = sheet.get();
         let (x, y) = (corner + camera.read().offset).rounded();
-        format!("translate: {x}px {y}px; width: {}px; height: {}px", size.x.ceil(), size.y.ceil())
+        format!(
+            "translate: {x}px {y}px; width: {}px; height: {}px",
+            size.x.ceil(),
+            size.y.ceil()
+        )
     };
     let transform =
         move || sheet.with(|(corner, _, zoom)| format!("translate({} {}) scale({zoom})", -corner.x, -corner.y));

@@ -32,7 +32,12 @@ pub(super) fn preview(scene: Scene) -> Option<AnyView> {
             Some(line.into_any())
         }
         Gesture::Moving { .. } => {
-            let guides = scene.drag.get()?.1.into_iter().map(|(a, b)| format!("M {} {} L {} {}", a.x, a.y, b.x, b.y));
+            let guides = scene
+                .drag
+                .get()?
+                .1
+                .into_iter()
+                .map(|(a, b)| format!("M {} {} L {} {}", a.x, a.y, b.x, b.y));
             Some(view! { <path class="guides" d=String::from_iter(guides) /> }.into_any())
         }
         _ => None,
@@ -42,7 +47,9 @@ pub(super) fn preview(scene: Scene) -> Option<AnyView> {
 /// Says what releasing the line here would do, or why it would not.
 pub(super) fn tip(scene: Scene) -> Option<impl IntoView> {
     let (gesture, targets) = (scene.gesture.read(), scene.targets.read());
-    let (Gesture::Wiring { origin, to }, Some(targets)) = (&*gesture, &*targets) else { return None };
+    let (Gesture::Wiring { origin, to }, Some(targets)) = (&*gesture, &*targets) else {
+        return None;
+    };
     let verdict = match &to.hit {
         Hit::Port(port) if port == origin => return None,
         Hit::Port(Origin::Boundary(side, name))
@@ -59,7 +66,9 @@ pub(super) fn tip(scene: Scene) -> Option<impl IntoView> {
                     }
                     _ => None,
                 };
-                aimed.or(ports.first()).map_or(format!("`{node}`"), |port| format!("`{port}` of `{node}`"))
+                aimed
+                    .or(ports.first())
+                    .map_or(format!("`{node}`"), |port| format!("`{port}` of `{node}`"))
             })
         }
         _ => Ok("Release to add a node that fits".to_owned()),
@@ -69,20 +78,35 @@ pub(super) fn tip(scene: Scene) -> Option<impl IntoView> {
 
 /// Says which host the dragged node would get, or which groups the dragged nodes would join and leave.
 pub(super) fn moving_tip(scene: Scene) -> Option<impl IntoView> {
-    let Gesture::Moving { from, by } = *scene.gesture.read() else { return None };
+    let Gesture::Moving { from, by } = *scene.gesture.read() else {
+        return None;
+    };
     let Regrouping { joins, leaves, .. } = scene.regrouping.get();
     let clause = |verb: &str, pairs: Vec<(String, String)>| {
         let groups: IndexSet<String> = pairs.into_iter().map(|(group, _)| format!("`{group}`")).collect();
         (!groups.is_empty()).then(|| format!("{verb} {}. ", Vec::from_iter(groups).join(", ")))
     };
-    let text: String = clause("Leaves", leaves).into_iter().chain(clause("Joins", joins)).collect();
-    let at = scene.state.screen.camera.read_untracked().to_screen(from + by + Point::new(0.0, Card::HEIGHT / 2.0));
+    let text: String = clause("Leaves", leaves)
+        .into_iter()
+        .chain(clause("Joins", joins))
+        .collect();
+    let at = scene
+        .state
+        .screen
+        .camera
+        .read_untracked()
+        .to_screen(from + by + Point::new(0.0, Card::HEIGHT / 2.0));
     let verdict = match scene.new_host.get() {
         None => Ok(Some(text).filter(|text| !text.is_empty())?),
         Some(None) => Ok("Leaves its host. ".to_owned()),
-        Some(Some(host)) => {
-            scene.targets.read().as_ref()?.nodes.get(&host)?.clone().map(|_| format!("Host it on `{host}`. "))
-        }
+        Some(Some(host)) => scene
+            .targets
+            .read()
+            .as_ref()?
+            .nodes
+            .get(&host)?
+            .clone()
+            .map(|_| format!("Host it on `{host}`. ")),
     };
     Some(tip_at(scene, at, verdict.map(|text| text + "Hold Alt to only move.")))
 }
@@ -90,8 +114,11 @@ pub(super) fn moving_tip(scene: Scene) -> Option<impl IntoView> {
 fn tip_at(scene: Scene, at: Point, verdict: Result<String, String>) -> impl IntoView {
     let is_refusal = verdict.is_err();
     let room = scene.state.screen.camera.read_untracked().size;
-    let style =
-        format!("left: {}px; top: {}px", (at.x + 14.0).min(room.x - 290.0).max(0.0), (at.y + 18.0).min(room.y - 60.0));
+    let style = format!(
+        "left: {}px; top: {}px",
+        (at.x + 14.0).min(room.x - 290.0).max(0.0),
+        (at.y + 18.0).min(room.y - 60.0)
+    );
     view! {
         <div class="tip" class:refusal=is_refusal role="tooltip" style=style>
             <Prose text=verdict.unwrap_or_else(|reason| reason) />
@@ -102,7 +129,9 @@ fn tip_at(scene: Scene, at: Point, verdict: Result<String, String>) -> impl Into
 pub(super) fn rename_box(scene: Scene) -> Option<impl IntoView> {
     let (state, screen) = (scene.state, scene.state.screen);
     let subject = screen.renaming.get()?;
-    let (kind, old) = subject.named().map(|(kind, name)| (kind, StoredValue::new(name.to_owned())))?;
+    let (kind, old) = subject
+        .named()
+        .map(|(kind, name)| (kind, StoredValue::new(name.to_owned())))?;
     let picture = scene.picture.get_untracked();
     let rect = match kind {
         NameKind::Group => picture.zone(&old.read_value())?.islands.first()?.label.grown(4.0),
@@ -116,9 +145,20 @@ pub(super) fn rename_box(scene: Scene) -> Option<impl IntoView> {
     let style = move || {
         let camera = screen.camera.get();
         let corner = camera.to_screen(rect.min);
-        format!("left: {}px; top: {}px; width: {}px", corner.x, corner.y, (rect.width() * camera.zoom).max(140.0))
+        format!(
+            "left: {}px; top: {}px; width: {}px",
+            corner.x,
+            corner.y,
+            (rect.width() * camera.zoom).max(140.0)
+        )
     };
-    let rename = move |new: String| state.edit(Edit::Rename { kind, old: old.get_value(), new: new.trim().to_owned() });
+    let rename = move |new: String| {
+        state.edit(Edit::Rename {
+            kind,
+            old: old.get_value(),
+            new: new.trim().to_owned(),
+        })
+    };
     let done = move |()| {
         if screen.renaming.write().take().is_some() && document().has_focus().unwrap_or_default() {
             request_animation_frame(|| page::focus("body:not(:has(:focus)) .surface"));
@@ -140,7 +180,11 @@ pub(super) fn mark_bar(scene: Scene) -> impl IntoView {
     });
     let bar = move |rect: Rect| {
         let style = move || {
-            let at = state.screen.camera.get().to_screen(Point::new(rect.max.x, rect.centre().y));
+            let at = state
+                .screen
+                .camera
+                .get()
+                .to_screen(Point::new(rect.max.x, rect.centre().y));
             format!("left: {}px; top: {}px", at.x + 8.0, at.y)
         };
         view! {

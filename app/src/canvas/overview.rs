@@ -22,16 +22,27 @@ const LEGIBLE: f64 = 0.2;
 fn theme() -> Trigger {
     let trigger = Trigger::new();
     let notify = Closure::<dyn Fn()>::new(move || trigger.notify()).into_js_value();
-    page::darkness().into_iter().for_each(|query| query.set_onchange(Some(notify.unchecked_ref())));
+    page::darkness()
+        .into_iter()
+        .for_each(|query| query.set_onchange(Some(notify.unchecked_ref())));
     trigger
 }
 
 /// The CSS classes that give a block's colour.
 fn classes(scene: Scene, sketch: &Sketch, block: &Block) -> String {
     let node = sketch.node(block);
-    let problem = node.problems.iter().max().map(|&worst| if worst == Severity::Error { "error" } else { "warning" });
-    let is_selected = scene.selected.with(|all| !all.is_empty() && all.contains(&Subject::Node(node.name.clone())));
-    let class = is_selected.then_some("chosen").or(scene.verdicts.read().class_of(&node.name)).or(problem);
+    let problem = node
+        .problems
+        .iter()
+        .max()
+        .map(|&worst| if worst == Severity::Error { "error" } else { "warning" });
+    let is_selected = scene
+        .selected
+        .with(|all| !all.is_empty() && all.contains(&Subject::Node(node.name.clone())));
+    let class = is_selected
+        .then_some("chosen")
+        .or(scene.verdicts.read().class_of(&node.name))
+        .or(problem);
     class.map_or_else(|| format!("family {}", node.family.sign().1), str::to_owned)
 }
 
@@ -44,12 +55,19 @@ fn paint(scene: Scene, canvas: &HtmlCanvasElement, sketch: &Sketch, area: Rect, 
     // The style sheets know the colours, so they are asked through the canvas's own class.
     let colour = |classes: &str| {
         canvas.set_class_name(classes);
-        window().get_computed_style(canvas).ok()??.get_property_value("color").ok()
+        window()
+            .get_computed_style(canvas)
+            .ok()??
+            .get_property_value("color")
+            .ok()
     };
     let (blocks, place) = (sketch.blocks(), |point: Point| (point - area.min) * scale);
     let mut by_colour: HashMap<(bool, String), Vec<&Block>> = HashMap::new();
     for block in blocks.iter().filter(|block| block.rect.meets(area)) {
-        by_colour.entry((block.holds > 0 && !block.is_folded, classes(scene, sketch, block))).or_default().push(block);
+        by_colour
+            .entry((block.holds > 0 && !block.is_folded, classes(scene, sketch, block)))
+            .or_default()
+            .push(block);
     }
     let fill = |is_host: bool, alpha: f64| {
         context.set_global_alpha(alpha);
@@ -77,8 +95,10 @@ fn paint(scene: Scene, canvas: &HtmlCanvasElement, sketch: &Sketch, area: Rect, 
             .map(|link| (blocks[link.from].rect, blocks[link.to].rect))
             .filter(|(from, to)| from.union(*to).meets(area))
         {
-            let (start, end) =
-                (place(Point::new(from.centre().x, from.max.y)), place(Point::new(to.centre().x, to.min.y)));
+            let (start, end) = (
+                place(Point::new(from.centre().x, from.max.y)),
+                place(Point::new(to.centre().x, to.min.y)),
+            );
             context.move_to(start.x, start.y);
             context.line_to(end.x, end.y);
         }
@@ -91,7 +111,12 @@ fn paint(scene: Scene, canvas: &HtmlCanvasElement, sketch: &Sketch, area: Rect, 
     context.set_font(&format!("{}px system-ui", 34.0 * scale));
     for block in by_colour.values().flatten().filter(|_| is_legible) {
         let at = place(block.rect.min + Point::new(10.0, 42.0));
-        _ = context.fill_text_with_max_width(&sketch.node(block).name, at.x, at.y, (block.rect.width() - 20.0) * scale);
+        _ = context.fill_text_with_max_width(
+            &sketch.node(block).name,
+            at.x,
+            at.y,
+            (block.rect.width() - 20.0) * scale,
+        );
     }
     Some(())
 }
@@ -121,8 +146,12 @@ pub(super) fn overview(scene: Scene) -> impl IntoView {
 }
 
 pub(super) fn minimap(scene: Scene) -> impl IntoView {
-    let (element, camera, sketch, theme) =
-        (NodeRef::<html::Canvas>::new(), scene.state.screen.camera, scene.state.sketch, theme());
+    let (element, camera, sketch, theme) = (
+        NodeRef::<html::Canvas>::new(),
+        scene.state.screen.camera,
+        scene.state.sketch,
+        theme(),
+    );
     let bounds = Memo::new(move |_| sketch.read().bounds());
     let is_shown = Memo::new(move |_| {
         let view = camera.get().view();
@@ -133,7 +162,10 @@ pub(super) fn minimap(scene: Scene) -> impl IntoView {
     let frame = Memo::new(move |_| {
         let all = bounds.get().unwrap_or_default();
         let zoom = (MAP.x / all.width()).min(MAP.y / all.height()).min(0.2) * 0.9;
-        (Rect::new(all.centre() - MAP * (0.5 / zoom), MAP.x / zoom, MAP.y / zoom), zoom)
+        (
+            Rect::new(all.centre() - MAP * (0.5 / zoom), MAP.x / zoom, MAP.y / zoom),
+            zoom,
+        )
     });
     Effect::new(move || {
         theme.track();
@@ -144,19 +176,28 @@ pub(super) fn minimap(scene: Scene) -> impl IntoView {
     let lens = move || {
         let ((area, zoom), view) = (frame.get(), camera.get().view());
         let (corner, size) = ((view.min - area.min) * zoom, (view.max - view.min) * zoom);
-        format!("translate: {}px {}px; width: {}px; height: {}px", corner.x, corner.y, size.x.max(4.0), size.y.max(4.0))
+        format!(
+            "translate: {}px {}px; width: {}px; height: {}px",
+            corner.x,
+            corner.y,
+            size.x.max(4.0),
+            size.y.max(4.0)
+        )
     };
     let go = move |event: PointerEvent| {
-        let ((area, zoom), Some(canvas)) =
-            (frame.get_untracked(), element.get_untracked().filter(|_| event.buttons() == 1))
-        else {
+        let ((area, zoom), Some(canvas)) = (
+            frame.get_untracked(),
+            element.get_untracked().filter(|_| event.buttons() == 1),
+        ) else {
             return;
         };
         _ = canvas.set_pointer_capture(event.pointer_id());
         let rect = canvas.get_bounding_client_rect();
         let point = area.min
-            + Point::new(f64::from(event.client_x()) - rect.left(), f64::from(event.client_y()) - rect.top())
-                * zoom.recip();
+            + Point::new(
+                f64::from(event.client_x()) - rect.left(),
+                f64::from(event.client_y()) - rect.top(),
+            ) * zoom.recip();
         camera.update(|camera| camera.pan(camera.size * 0.5 - camera.to_screen(point)));
     };
     view! {

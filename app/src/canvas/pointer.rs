@@ -18,7 +18,11 @@ pub(super) fn pointer(scene: Scene, event: &MouseEvent) -> Pointer {
     let camera = scene.state.screen.camera.get_untracked();
     let screen = Point::new(event.client_x().into(), event.client_y().into()) - scene.corner();
     let world = camera.to_world(screen);
-    Pointer { screen, world, hit: scene.hit(world) }
+    Pointer {
+        screen,
+        world,
+        hit: scene.hit(world),
+    }
 }
 
 /// The top left corner of a new card that is centred on the pointer.
@@ -28,8 +32,11 @@ pub(super) fn place(pointer: &Pointer) -> Point {
 
 fn feed(scene: Scene, input: Input) {
     let state = scene.state;
-    let (regrouping, drag, new_host) =
-        (scene.regrouping.get_untracked(), scene.drag.get_untracked(), scene.new_host.get_untracked());
+    let (regrouping, drag, new_host) = (
+        scene.regrouping.get_untracked(),
+        scene.drag.get_untracked(),
+        scene.new_host.get_untracked(),
+    );
     let was_moving = drag.is_some();
     let (gesture, outcome) = scene.gesture.get_untracked().next(input, &untrack(|| state.selected()));
     let starts_moving = !was_moving && matches!(gesture, Gesture::Moving { .. });
@@ -49,8 +56,11 @@ fn feed(scene: Scene, input: Input) {
                     area.meets(block.rect)
                 }
             };
-            let inside =
-                sketch.blocks().iter().filter(is_inside).map(|block| Subject::Node(sketch.node(block).name.clone()));
+            let inside = sketch
+                .blocks()
+                .iter()
+                .filter(is_inside)
+                .map(|block| Subject::Node(sketch.node(block).name.clone()));
             subjects.extend(inside.filter(|subject| !subjects.contains(subject)).collect::<Vec<_>>());
             state.select(subjects);
         }
@@ -80,7 +90,9 @@ fn feed(scene: Scene, input: Input) {
     if let Some(origin) = guest.and_then(|name| state.hosting(&name)) {
         spawn_local(async move {
             let targets = state.targets(origin).await;
-            scene.targets.set(targets.filter(|_| scene.drag.read_untracked().is_some()));
+            scene
+                .targets
+                .set(targets.filter(|_| scene.drag.read_untracked().is_some()));
         });
     }
 }
@@ -89,19 +101,30 @@ fn feed(scene: Scene, input: Input) {
 fn pinch(scene: Scene, event: &PointerEvent, at: Point) -> bool {
     let mut touches = scene.touches.write_value();
     let before = Vec::from_iter(touches.iter().map(|&(_, point)| point));
-    touches.iter_mut().filter(|(id, _)| *id == event.pointer_id()).for_each(|(_, point)| *point = at);
-    let (&[a, b], &[(_, c), (_, d)]) = (before.as_slice(), touches.as_slice()) else { return false };
+    touches
+        .iter_mut()
+        .filter(|(id, _)| *id == event.pointer_id())
+        .for_each(|(_, point)| *point = at);
+    let (&[a, b], &[(_, c), (_, d)]) = (before.as_slice(), touches.as_slice()) else {
+        return false;
+    };
     scene.state.screen.camera.write().pinch([a, b], [c, d]);
     true
 }
 
 async fn end_wire(scene: Scene, origin: Origin, end: Pointer) {
     let state = scene.state;
-    let Some(targets) = state.targets(origin.clone()).await else { return };
+    let Some(targets) = state.targets(origin.clone()).await else {
+        return;
+    };
     let (node, port) = match (&end.hit, &origin) {
         (Hit::Port(port), _) if *port == origin => return,
         (Hit::Port(outer @ Origin::Boundary(Side::Requirement, _)), Origin::Requirement { node, name }) => {
-            return state.edit(Edit::Connect { origin: outer.clone(), node: node.clone(), port: Some(name.clone()) });
+            return state.edit(Edit::Connect {
+                origin: outer.clone(),
+                node: node.clone(),
+                port: Some(name.clone()),
+            });
         }
         (Hit::Node(node, port), _) => (node, port.as_ref()),
         (Hit::Port(Origin::Requirement { node, name }), Origin::Boundary(Side::Requirement, _)) => (node, Some(name)),
@@ -117,7 +140,11 @@ async fn end_wire(scene: Scene, origin: Origin, end: Pointer) {
     };
     // Ports are small, so landing on one that does not fit counts as landing on its node.
     let fits = |port: &&String| matches!(targets.nodes.get(node), Some(Ok(ports)) if ports.contains(port));
-    state.edit(Edit::Connect { port: port.filter(fits).cloned(), node: node.clone(), origin });
+    state.edit(Edit::Connect {
+        port: port.filter(fits).cloned(),
+        node: node.clone(),
+        origin,
+    });
 }
 
 pub(super) fn down(scene: Scene, event: &PointerEvent) {
@@ -139,7 +166,10 @@ pub(super) fn down(scene: Scene, event: &PointerEvent) {
         1 => Press::Pan,
         _ => return,
     };
-    _ = scene.element.get_untracked().map(|element| element.set_pointer_capture(event.pointer_id()));
+    _ = scene
+        .element
+        .get_untracked()
+        .map(|element| element.set_pointer_capture(event.pointer_id()));
     feed(scene, Input::Down(pointer, press));
 }
 
@@ -149,7 +179,11 @@ pub(super) fn moved(scene: Scene, event: &PointerEvent) {
         return;
     }
     let is_idle = *scene.gesture.read_untracked() == Gesture::Idle;
-    let hovered = if let (Hit::Shape(subject), true) = (&pointer.hit, is_idle) { Some(subject.clone()) } else { None };
+    let hovered = if let (Hit::Shape(subject), true) = (&pointer.hit, is_idle) {
+        Some(subject.clone())
+    } else {
+        None
+    };
     if *scene.hovered.read_untracked() != hovered {
         scene.hovered.set(hovered);
     }
@@ -177,12 +211,19 @@ pub(super) fn wheel(scene: Scene, event: &WheelEvent) {
         return;
     }
     event.prevent_default();
-    let unit = if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL { 1.0 } else { 16.0 };
+    let unit = if event.delta_mode() == WheelEvent::DOM_DELTA_PIXEL {
+        1.0
+    } else {
+        16.0
+    };
     let delta = Point::new(event.delta_x(), event.delta_y()) * unit;
     let at = pointer(scene, event).screen;
     // A pinch on a trackpad arrives as small steps of the wheel with Ctrl.
     scene.state.screen.camera.update(|camera| {
-        match (event.ctrl_key() || event.meta_key(), event.shift_key() && delta.x == 0.0) {
+        match (
+            event.ctrl_key() || event.meta_key(),
+            event.shift_key() && delta.x == 0.0,
+        ) {
             (true, _) => camera.zoom_at(at, (-delta.y.clamp(-25.0, 25.0) / 100.0).exp()),
             (_, true) => camera.pan(Point::new(-delta.y, 0.0)),
             _ => camera.pan(delta * -1.0),
@@ -195,7 +236,9 @@ pub(super) fn double_click(scene: Scene, event: &MouseEvent) {
     let (state, at) = (scene.state, pointer.screen + scene.corner());
     let is_abstract = |name: &str| {
         state.sketch.with_untracked(|sketch| {
-            sketch.block(name).is_some_and(|block| sketch.node(block).implementations.is_some())
+            sketch
+                .block(name)
+                .is_some_and(|block| sketch.node(block).implementations.is_some())
         })
     };
     match &pointer.hit {
@@ -213,17 +256,30 @@ pub(super) fn double_click(scene: Scene, event: &MouseEvent) {
 /// The canvas takes the focus itself, so that a card has it only when the keyboard has taken it there.
 pub(super) fn take_focus(event: &MouseEvent) {
     event.prevent_default();
-    _ = window().get_selection().ok().flatten().map(|selection| selection.remove_all_ranges());
+    _ = window()
+        .get_selection()
+        .ok()
+        .flatten()
+        .map(|selection| selection.remove_all_ranges());
     page::focus(".surface");
 }
 
 pub(super) fn drop(scene: Scene, event: &DragEvent) {
-    let node_type = event.data_transfer().and_then(|transfer| transfer.get_data(NODE_TYPE_DRAG).ok());
+    let node_type = event
+        .data_transfer()
+        .and_then(|transfer| transfer.get_data(NODE_TYPE_DRAG).ok());
     if let Some(node_type) = node_type.filter(|name| !name.is_empty()) {
         let (state, pointer) = (scene.state, pointer(scene, event));
         match (&pointer.hit, untrack(|| state.is_nested())) {
             (Hit::Node(host, _), true) => state.add_on_host(node_type, host.clone(), place(&pointer)),
-            _ => state.edit_with(Edit::AddNode { node_type, target_of: None }, Reach::Ask, Some(place(&pointer))),
+            _ => state.edit_with(
+                Edit::AddNode {
+                    node_type,
+                    target_of: None,
+                },
+                Reach::Ask,
+                Some(place(&pointer)),
+            ),
         }
         page::focus(".surface");
     }
@@ -240,6 +296,8 @@ pub(super) fn listen_for_space(scene: Scene) {
             set(true);
         }
     });
-    window_event_listener(ev::keyup, move |event| set(scene.holds_space.get_untracked() && event.key() != " "));
+    window_event_listener(ev::keyup, move |event| {
+        set(scene.holds_space.get_untracked() && event.key() != " ")
+    });
     window_event_listener(ev::blur, move |_| set(false));
 }

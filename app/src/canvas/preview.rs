@@ -9,7 +9,12 @@ use crate::widgets::{ActionButton, Look, MeaningChanges, Prose, counted};
 #[component]
 pub fn PreviewBanner() -> impl IntoView {
     let state = use_state();
-    let banner = move |Preview { substituted, notes, meaning_changes, .. }: Preview| {
+    let banner = move |Preview {
+                           substituted,
+                           notes,
+                           meaning_changes,
+                           ..
+                       }: Preview| {
         let nodes = move || counted(state.findings.graph.read().nodes.len(), "node");
         let summary = format!("{} on what was not carried over", counted(notes.len(), "note"));
         let has_notes = !notes.is_empty();
@@ -49,9 +54,17 @@ pub fn PreviewBanner() -> impl IntoView {
 pub fn FocusBanner() -> impl IntoView {
     let state = use_state();
     let banner = move |focus: Focus| {
-        let [needs, needed] =
-            focus.counts.map(|(shown, all)| if shown == all { all.to_string() } else { format!("{shown} of {all}") });
-        let wider = Focus { steps: focus.steps.map(|steps| steps + 1), ..focus.clone() };
+        let [needs, needed] = focus.counts.map(|(shown, all)| {
+            if shown == all {
+                all.to_string()
+            } else {
+                format!("{shown} of {all}")
+            }
+        });
+        let wider = Focus {
+            steps: focus.steps.map(|steps| steps + 1),
+            ..focus.clone()
+        };
         view! {
             <section class="preview" aria-label="Focus">
                 <h2 class="label">
@@ -68,5 +81,12 @@ pub fn FocusBanner() -> impl IntoView {
             </section>
         }
     };
-    move || state.stage.focus.get().filter(|focus| focus.steps.is_some()).map(banner)
+    move || {
+        state
+            .stage
+            .focus
+            .get()
+            .filter(|focus| focus.steps.is_some())
+            .map(banner)
+    }
 }

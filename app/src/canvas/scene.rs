@@ -68,20 +68,39 @@ impl Scene {
         });
         let moving = Memo::new(move |_| state.moving_nodes());
         let drag = Memo::new(move |_| {
-            let (Gesture::Moving { by, .. }, camera) = (gesture.get(), camera.get_untracked()) else { return None };
+            let (Gesture::Moving { by, .. }, camera) = (gesture.get(), camera.get_untracked()) else {
+                return None;
+            };
             let reach = if only_moves.get() { -1.0 } else { REACH / camera.zoom };
             Some(state.sketch.read().snap(&moving.read(), by, reach, camera.view()))
         });
         let step = move || drag.read().as_ref().map(|(by, _)| *by);
         let moved = move |_: Option<&Arc<Sketch>>| {
-            step().map_or_else(|| state.sketch.get(), |by| Arc::new(state.sketch.read().moved(&moving.read(), by)))
+            step().map_or_else(
+                || state.sketch.get(),
+                |by| Arc::new(state.sketch.read().moved(&moving.read(), by)),
+            )
         };
         let sketch = Memo::new_with_compare(moved, |_, _| true);
         let is_overview = Memo::new(move |was: Option<&bool>| {
-            let (view, most) = (camera.get().view(), if was == Some(&true) { MOST_CARDS * 3 / 4 } else { MOST_CARDS });
+            let (view, most) = (
+                camera.get().view(),
+                if was == Some(&true) {
+                    MOST_CARDS * 3 / 4
+                } else {
+                    MOST_CARDS
+                },
+            );
             // Until the camera has been aimed, what is in view says nothing.
             let is_unaimed = state.screen.framing.get() == Some(Framing::All);
-            state.sketch.read().blocks().iter().filter(|block| is_unaimed || block.rect.meets(view)).nth(most).is_some()
+            state
+                .sketch
+                .read()
+                .blocks()
+                .iter()
+                .filter(|block| is_unaimed || block.rect.meets(view))
+                .nth(most)
+                .is_some()
         });
         let drawn = Memo::new(move |last: Option<&Rect>| {
             let view = camera.get().view();
@@ -91,8 +110,13 @@ impl Scene {
             };
             last.filter(suffices).copied().unwrap_or(view.grown(margin))
         });
-        let area =
-            move || Some(if is_overview.get() { Rect::new(Point::new(f64::MAX, 0.0), 0.0, 0.0) } else { drawn.get() });
+        let area = move || {
+            Some(if is_overview.get() {
+                Rect::new(Point::new(f64::MAX, 0.0), 0.0, 0.0)
+            } else {
+                drawn.get()
+            })
+        };
         let pictured: StoredValue<Arc<Sketch>> = StoredValue::default();
         let resting = move |last: Option<&Arc<Picture>>| {
             let sketch = state.sketch.get();
@@ -107,8 +131,16 @@ impl Scene {
             }
             let mut picture = sketch.read().picture_after(&resting.read(), area());
             // A region stands still while some of its cards are dragged, or they could never leave it.
-            for zone in picture.zones.iter_mut().filter(|zone| !only_moves.get() && !zone.moves_with(&moving.read())) {
-                resting.read().zone(&zone.name).into_iter().for_each(|before| zone.clone_from(before));
+            for zone in picture
+                .zones
+                .iter_mut()
+                .filter(|zone| !only_moves.get() && !zone.moves_with(&moving.read()))
+            {
+                resting
+                    .read()
+                    .zone(&zone.name)
+                    .into_iter()
+                    .for_each(|before| zone.clone_from(before));
             }
             Arc::new(picture)
         };
@@ -125,15 +157,28 @@ impl Scene {
         });
         let reached = Memo::new(move |_| {
             let graph = state.findings.graph.read();
-            let policies =
-                graph.policies.iter().filter(|policy| selected.read().contains(&Subject::Policy(policy.name.clone())));
+            let policies = graph
+                .policies
+                .iter()
+                .filter(|policy| selected.read().contains(&Subject::Policy(policy.name.clone())));
             policies
-                .map(|policy| policy.nodes.iter().chain(&policy.groups).cloned().collect::<HashSet<String>>())
+                .map(|policy| {
+                    policy
+                        .nodes
+                        .iter()
+                        .chain(&policy.groups)
+                        .cloned()
+                        .collect::<HashSet<String>>()
+                })
                 .reduce(|a, b| &a | &b)
         });
         let flow = move || {
             state.findings.flow.with(|flow| {
-                Some(FlowPicture::new(flow.as_ref().filter(|_| !state.stage.is_workflow())?, &sketch.read(), area()))
+                Some(FlowPicture::new(
+                    flow.as_ref().filter(|_| !state.stage.is_workflow())?,
+                    &sketch.read(),
+                    area(),
+                ))
             })
         };
         let scene = Self {
@@ -177,7 +222,9 @@ impl Scene {
                 .map_or(Hit::Nothing, |block| Hit::Node(sketch.node(block).name.clone(), None));
         }
         let reach = REACH / self.state.screen.camera.read_untracked().zoom;
-        self.picture.read_untracked().hit(point, reach, self.unfolded.read_untracked().as_deref())
+        self.picture
+            .read_untracked()
+            .hit(point, reach, self.unfolded.read_untracked().as_deref())
     }
 
     /// Whether a selected policy reaches a node or a group. None if no policy is selected.
@@ -187,7 +234,10 @@ impl Scene {
 
     /// The top left corner of the canvas in the window.
     pub fn corner(self) -> Point {
-        let rect = self.element.get_untracked().map(|element| element.get_bounding_client_rect());
+        let rect = self
+            .element
+            .get_untracked()
+            .map(|element| element.get_bounding_client_rect());
         rect.map(|rect| Point::new(rect.left(), rect.top())).unwrap_or_default()
     }
 
@@ -195,7 +245,9 @@ impl Scene {
     pub fn selection(self) -> Option<Rect> {
         let (sketch, graph) = (self.state.sketch.get(), self.state.findings.graph.get());
         let around = |names: &mut dyn Iterator<Item = &String>| {
-            names.filter_map(|name| Some(sketch.block(name)?.rect)).reduce(Rect::union)
+            names
+                .filter_map(|name| Some(sketch.block(name)?.rect))
+                .reduce(Rect::union)
         };
         let bounds = |subject: &Subject| match subject {
             Subject::Node(name) => around(&mut [name].into_iter()),
@@ -204,11 +256,17 @@ impl Scene {
             }
             Subject::Policy(_) => around(&mut self.reached.read().iter().flatten()),
             Subject::Relationship { source, position } => {
-                let edge = graph.edges.iter().find(|edge| edge.source == *source && edge.position == *position)?;
+                let edge = graph
+                    .edges
+                    .iter()
+                    .find(|edge| edge.source == *source && edge.position == *position)?;
                 around(&mut [source, &edge.target].into_iter())
             }
             _ => self.picture.with(|picture| {
-                picture.line(subject).map(|line| line.curve.bounds()).or(picture.frame.as_ref().map(|frame| frame.tab))
+                picture
+                    .line(subject)
+                    .map(|line| line.curve.bounds())
+                    .or(picture.frame.as_ref().map(|frame| frame.tab))
             }),
         };
         self.selected.read().iter().filter_map(bounds).reduce(Rect::union)
@@ -223,14 +281,25 @@ impl Scene {
         }
         let all = || {
             let sketch = self.state.sketch.get();
-            let flow = self.state.findings.flow.with(|flow| FlowPicture::new(flow.as_ref()?, &sketch, None).bounds());
-            sketch.bounds().into_iter().chain(flow).reduce(Rect::union).unwrap_or(Rect::new(
-                Point::default(),
-                Card::MIN_WIDTH,
-                Card::HEIGHT,
-            ))
+            let flow = self
+                .state
+                .findings
+                .flow
+                .with(|flow| FlowPicture::new(flow.as_ref()?, &sketch, None).bounds());
+            sketch
+                .bounds()
+                .into_iter()
+                .chain(flow)
+                .reduce(Rect::union)
+                .unwrap_or(Rect::new(Point::default(), Card::MIN_WIDTH, Card::HEIGHT))
         };
-        let area = untrack(|| if framing == Framing::All { Some(all()) } else { self.selection() });
+        let area = untrack(|| {
+            if framing == Framing::All {
+                Some(all())
+            } else {
+                self.selection()
+            }
+        });
         screen.framing.set(None);
         screen.camera.update(|camera| match (framing, area) {
             (Framing::Area(area), _) => camera.fill(area),

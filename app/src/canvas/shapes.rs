@@ -10,11 +10,17 @@ use crate::gesture::Gesture;
 impl Looks for Scene {
     fn classes(&self, subject: &Subject) -> String {
         let is_in = |pairs: &[(String, String)], name: &String| pairs.iter().any(|(group, _)| group == name);
-        let mut states =
-            vec![("selected", self.is_selected(subject)), ("related", self.hovered.read().as_ref() == Some(subject))];
+        let mut states = vec![
+            ("selected", self.is_selected(subject)),
+            ("related", self.hovered.read().as_ref() == Some(subject)),
+        ];
         match subject {
             Subject::Node(name) => {
-                let fits = self.targets.read().as_ref().map(|targets| matches!(targets.nodes.get(name), Some(Ok(_))));
+                let fits = self
+                    .targets
+                    .read()
+                    .as_ref()
+                    .map(|targets| matches!(targets.nodes.get(name), Some(Ok(_))));
                 let is_cause = self
                     .verdicts
                     .with(|verdicts| (!verdicts.causes.is_empty()).then(|| verdicts.causes.contains(name)));
@@ -23,7 +29,10 @@ impl Looks for Scene {
                     "fits",
                     fits == Some(true) && (is_wiring || self.new_host.read().as_ref() == Some(&Some(name.clone()))),
                 ));
-                states.push(("misfits", fits.filter(|_| is_wiring).or(is_reached).or(is_cause) == Some(false)));
+                states.push((
+                    "misfits",
+                    fits.filter(|_| is_wiring).or(is_reached).or(is_cause) == Some(false),
+                ));
                 states.push(("reached", is_reached == Some(true)));
             }
             Subject::Group(name) => self.regrouping.with(|regrouping| {
@@ -38,7 +47,9 @@ impl Looks for Scene {
         states
             .into_iter()
             .filter(|&(_, holds)| holds)
-            .fold(self.verdicts.read().classes(subject), |classes, (class, _)| classes + " " + class)
+            .fold(self.verdicts.read().classes(subject), |classes, (class, _)| {
+                classes + " " + class
+            })
     }
 
     fn is_selected(&self, subject: &Subject) -> bool {
@@ -55,7 +66,9 @@ impl Looks for Scene {
 
     fn fits(&self, node: Option<&str>, side: Side, port: &str) -> bool {
         let (targets, origin) = (self.targets.read(), self.wired.read());
-        let Some((targets, origin)) = targets.as_ref().zip(origin.as_ref()) else { return false };
+        let Some((targets, origin)) = targets.as_ref().zip(origin.as_ref()) else {
+            return false;
+        };
         let ports = match node {
             None if side == Side::Requirement => Some(&targets.outer_requirements),
             Some(node) if matches!(origin, Origin::Boundary(Side::Requirement, _)) == (side == Side::Requirement) => {
@@ -69,7 +82,11 @@ impl Looks for Scene {
 
 /// The start of the line that is being drawn.
 pub(super) fn wired(gesture: &Gesture) -> Option<Origin> {
-    if let Gesture::Wiring { origin, .. } = gesture { Some(origin.clone()) } else { None }
+    if let Gesture::Wiring { origin, .. } = gesture {
+        Some(origin.clone())
+    } else {
+        None
+    }
 }
 
 /// The markup is the core's, which has escaped the user's text. A card that only moves keeps its elements.

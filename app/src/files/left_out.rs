@@ -11,7 +11,14 @@ const MOST_ROWS: usize = 200;
 pub fn LeftOut() -> impl IntoView {
     let state = use_state();
     let paths = Memo::new(move |_| state.design().with(|design| Vec::from_iter(design.lacking().cloned())));
-    let rows = move || paths.read().iter().take(MOST_ROWS).map(|path| view! { <li>{path.clone()}</li> }).collect_view();
+    let rows = move || {
+        paths
+            .read()
+            .iter()
+            .take(MOST_ROWS)
+            .map(|path| view! { <li>{path.clone()}</li> })
+            .collect_view()
+    };
     view! {
         <Show when=move || !paths.read().is_empty()>
             <section class="unsent" aria-label="Left out by the sender">

@@ -30,14 +30,21 @@ type Toggled = RwSignal<HashMap<String, bool>>;
 pub fn Files() -> impl IntoView {
     let state = use_state();
     let paths = Memo::new(move |_| {
-        state.design().with(|design| Vec::from_iter(design.files.keys().chain(design.binaries.keys()).cloned()))
+        state
+            .design()
+            .with(|design| Vec::from_iter(design.files.keys().chain(design.binaries.keys()).cloned()))
     });
-    let (entry, main) = (Memo::new(move |_| state.entry()), Memo::new(move |_| state.design().read().main()));
+    let (entry, main) = (
+        Memo::new(move |_| state.entry()),
+        Memo::new(move |_| state.design().read().main()),
+    );
     let toggled = Toggled::default();
     let rows = Memo::new(move |_| {
         let (paths, toggled, entry) = (paths.read(), toggled.read(), entry.read());
         let by_itself = |folder: &str| paths.len() <= FEW || entry.starts_with(&format!("{folder}/"));
-        tree::rows(&paths, &|folder| toggled.get(folder).copied().unwrap_or_else(|| by_itself(folder)))
+        tree::rows(&paths, &|folder| {
+            toggled.get(folder).copied().unwrap_or_else(|| by_itself(folder))
+        })
     });
     let missing = |missing: Missing| {
         let fetch = address(&missing).map(|address| view! { <FetchButton address /> });
@@ -93,15 +100,23 @@ pub fn Files() -> impl IntoView {
 
 fn row(
     state: State,
-    Row { path, label, depth, is_open }: Row,
+    Row {
+        path,
+        label,
+        depth,
+        is_open,
+    }: Row,
     rows: Memo<Vec<Row>>,
     toggled: Toggled,
     main: Memo<String>,
 ) -> impl IntoView {
     let (path, is_folder) = (StoredValue::new(path), is_open.is_some());
     let is_open = Memo::new(move |_| {
-        is_folder
-            .then(|| rows.read().iter().any(|other| other.is_open == Some(true) && other.path == *path.read_value()))
+        is_folder.then(|| {
+            rows.read()
+                .iter()
+                .any(|other| other.is_open == Some(true) && other.path == *path.read_value())
+        })
     });
     let kind = Memo::new(move |_| (!is_folder).then(|| FileKind::of(&state.design().read(), &path.read_value())));
     let icon = move || match kind.get() {
@@ -115,10 +130,13 @@ fn row(
     };
     let worst = Memo::new(move |_| {
         let is_within = |file: &str| {
-            file.strip_prefix(&*path.read_value()).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
+            file.strip_prefix(&*path.read_value())
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))
         };
         let problems = state.findings.problems.read();
-        let own = problems.iter().filter(|problem| is_open.get() != Some(true) && is_within(&problem.region.file));
+        let own = problems
+            .iter()
+            .filter(|problem| is_open.get() != Some(true) && is_within(&problem.region.file));
         own.map(|problem| problem.severity).max()
     });
     let open = move |_| match is_open.get_untracked() {
@@ -126,7 +144,10 @@ fn row(
         None => state.visit_file(path.get_value()),
     };
     let show_menu = move |at: Point| {
-        state.screen.popup.set(Some(Popup::Menu { at, groups: menu(state, path, kind.get_untracked()) }))
+        state.screen.popup.set(Some(Popup::Menu {
+            at,
+            groups: menu(state, path, kind.get_untracked()),
+        }))
     };
     let on_menu = move |event: MouseEvent| {
         event.prevent_default();
@@ -190,7 +211,9 @@ fn menu(state: State, path: StoredValue<String>, kind: Option<FileKind>) -> Vec<
     };
     let mut own = match kind {
         None => vec![
-            item("New file here…", lucide::LuFilePlus, "", |state, path| ask_path(state, path + "/")),
+            item("New file here…", lucide::LuFilePlus, "", |state, path| {
+                ask_path(state, path + "/")
+            }),
             item("Add files here…", lucide::LuFolderPlus, "", |state, path| {
                 state.add_to_folder(files::pick(Picking::Files), path)
             }),
@@ -199,16 +222,23 @@ fn menu(state: State, path: StoredValue<String>, kind: Option<FileKind>) -> Vec<
     };
     let design = state.design().read_untracked();
     if kind == Some(FileKind::Tosca) && design.main() != *path.read_value() {
-        own.push(item("Make it the entry file", lucide::LuFlag, "", |state, path| state.file(Filing::MakeMain(path))));
+        own.push(item("Make it the entry file", lucide::LuFlag, "", |state, path| {
+            state.file(Filing::MakeMain(path))
+        }));
     }
     if kind == Some(FileKind::Tosca) && !design.files.contains_key(&Design::layout_path(&path.read_value())) {
-        own.push(item("Keep its layout in a file", lucide::LuLayoutDashboard, "", |state, path| {
-            state.file(Filing::WriteLayout(path))
-        }));
+        own.push(item(
+            "Keep its layout in a file",
+            lucide::LuLayoutDashboard,
+            "",
+            |state, path| state.file(Filing::WriteLayout(path)),
+        ));
     }
     let changes = vec![
         item("Rename or move…", lucide::LuPencil, "F2", ask_new_path),
-        item("Remove", lucide::LuTrash2, "Delete", |state, path| state.file(Filing::Remove(path))),
+        item("Remove", lucide::LuTrash2, "Delete", |state, path| {
+            state.file(Filing::Remove(path))
+        }),
     ];
     vec![own, changes]
 }

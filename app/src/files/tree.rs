@@ -28,15 +28,27 @@ fn add(rows: &mut Vec<Row>, mut paths: Vec<&str>, start: usize, depth: usize, is
     for path in paths {
         match path[start..].split_once('/').filter(|_| depth < MOST_DEPTH) {
             Some((name, _)) => folders.entry((name.to_lowercase(), name)).or_default().push(path),
-            None => rows.push(Row { path: path.to_owned(), label: path[start..].to_owned(), depth, is_open: None }),
+            None => rows.push(Row {
+                path: path.to_owned(),
+                label: path[start..].to_owned(),
+                depth,
+                is_open: None,
+            }),
         }
     }
     for inside in folders.into_values() {
         let first = inside[0];
         let ends = first.match_indices('/').map(|(end, _)| end).filter(|&end| end >= start);
-        let shared = ends.take_while(|&end| inside.iter().all(|path| path.starts_with(&first[..=end]))).last();
+        let shared = ends
+            .take_while(|&end| inside.iter().all(|path| path.starts_with(&first[..=end])))
+            .last();
         let path = &first[..shared.unwrap_or(start)];
-        rows.push(Row { path: path.to_owned(), label: path[start..].to_owned(), depth, is_open: Some(is_open(path)) });
+        rows.push(Row {
+            path: path.to_owned(),
+            label: path[start..].to_owned(),
+            depth,
+            is_open: Some(is_open(path)),
+        });
         if is_open(path) {
             add(rows, inside, path.len() + 1, depth + 1, is_open);
         }

@@ -23,7 +23,12 @@ pub struct Camera {
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { offset: Point::default(), zoom: 1.0, size: Point::default(), fitted: None }
+        Self {
+            offset: Point::default(),
+            zoom: 1.0,
+            size: Point::default(),
+            fitted: None,
+        }
     }
 }
 
@@ -79,14 +84,18 @@ impl Camera {
         let free = self.size - Point::new(0.0, CONTROLS_HEIGHT);
         let room = free - Point::new(MARGIN, MARGIN) * 2.0;
         self.fitted = Some(area);
-        self.zoom = (room.x / area.width()).min(room.y / area.height()).clamp(LEAST_ZOOM, 1.0);
+        self.zoom = (room.x / area.width())
+            .min(room.y / area.height())
+            .clamp(LEAST_ZOOM, 1.0);
         let offset = free * 0.5 - area.centre() * self.zoom;
         self.offset = Point::new(offset.x.round(), offset.y.round());
     }
 
     /// Centres an area that was all of another view.
     pub fn fill(&mut self, area: Rect) {
-        self.zoom = (self.size.x / area.width()).min(self.size.y / area.height()).clamp(LEAST_ZOOM, MOST_ZOOM);
+        self.zoom = (self.size.x / area.width())
+            .min(self.size.y / area.height())
+            .clamp(LEAST_ZOOM, MOST_ZOOM);
         (self.offset, self.fitted) = (self.size * 0.5 - area.centre() * self.zoom, None);
     }
 
@@ -97,8 +106,15 @@ impl Camera {
         }
         let (min, max) = (self.to_screen(area.min), self.to_screen(area.max));
         let shift = |min: f64, max: f64, size: f64| {
-            if min >= 0.0 && max <= size { 0.0 } else { (size - MARGIN - max).min(0.0).max(MARGIN - min) }
+            if min >= 0.0 && max <= size {
+                0.0
+            } else {
+                (size - MARGIN - max).min(0.0).max(MARGIN - min)
+            }
         };
-        self.pan(Point::new(shift(min.x, max.x, self.size.x), shift(min.y, max.y, self.size.y)));
+        self.pan(Point::new(
+            shift(min.x, max.x, self.size.x),
+            shift(min.y, max.y, self.size.y),
+        ));
     }
 }

@@ -85,22 +85,43 @@ impl Gesture {
             (Self::Pressed(start, press), Input::Move(now)) if (now.screen - start.screen).length() > SLACK => {
                 Self::drag(start, press, now, selection)
             }
-            (Self::Pressed(Pointer { hit: Hit::Fold(host), .. }, _), Input::Up(_)) => {
-                (Self::Idle, Some(Outcome::Fold(host)))
-            }
+            (
+                Self::Pressed(
+                    Pointer {
+                        hit: Hit::Fold(host), ..
+                    },
+                    _,
+                ),
+                Input::Up(_),
+            ) => (Self::Idle, Some(Outcome::Fold(host))),
             (Self::Pressed(start, press), Input::Up(_)) => {
                 (Self::Idle, Some(Outcome::Select(clicked(&start.hit, press, selection))))
             }
 
-            (Self::Panning { last }, Input::Move(now)) => {
-                (Self::Panning { last: now.screen }, Some(Outcome::Pan(now.screen - last)))
-            }
-            (Self::Moving { from, .. }, Input::Move(now)) => (Self::Moving { from, by: now.world - from }, None),
+            (Self::Panning { last }, Input::Move(now)) => (
+                Self::Panning { last: now.screen },
+                Some(Outcome::Pan(now.screen - last)),
+            ),
+            (Self::Moving { from, .. }, Input::Move(now)) => (
+                Self::Moving {
+                    from,
+                    by: now.world - from,
+                },
+                None,
+            ),
             (Self::Moving { from, .. }, Input::Up(now)) => (Self::Idle, Some(Outcome::MoveSelection(now.world - from))),
-            (Self::Marquee { from, kept, .. }, Input::Move(now)) => (Self::Marquee { from, to: now.world, kept }, None),
-            (Self::Marquee { from, kept, .. }, Input::Up(now)) => {
-                (Self::Idle, Some(Outcome::SelectArea(Rect::spanning(from, now.world), kept)))
-            }
+            (Self::Marquee { from, kept, .. }, Input::Move(now)) => (
+                Self::Marquee {
+                    from,
+                    to: now.world,
+                    kept,
+                },
+                None,
+            ),
+            (Self::Marquee { from, kept, .. }, Input::Up(now)) => (
+                Self::Idle,
+                Some(Outcome::SelectArea(Rect::spanning(from, now.world), kept)),
+            ),
             (Self::Wiring { origin, .. }, Input::Move(to)) => (Self::Wiring { origin, to }, None),
             (Self::Wiring { origin, .. }, Input::Up(to)) => (Self::Idle, Some(Outcome::EndWire(origin, to))),
 
@@ -111,22 +132,52 @@ impl Gesture {
 
     fn drag(start: Pointer, press: Press, now: Pointer, selection: &[Subject]) -> (Self, Option<Outcome>) {
         if press == Press::Look {
-            return (Self::Panning { last: now.screen }, Some(Outcome::Pan(now.screen - start.screen)));
+            return (
+                Self::Panning { last: now.screen },
+                Some(Outcome::Pan(now.screen - start.screen)),
+            );
         }
-        let mut kept = if press == Press::Shift { selection.to_vec() } else { Vec::new() };
+        let mut kept = if press == Press::Shift {
+            selection.to_vec()
+        } else {
+            Vec::new()
+        };
         let origin = match start.hit {
             Hit::Port(origin) => origin,
             Hit::Shape(Subject::Relationship { source, position }) => Origin::Relationship { source, position },
             ref hit @ (Hit::Node(..) | Hit::Shape(Subject::Group(_))) => {
-                let select = subject(hit).filter(|pointed| !selection.contains(pointed)).map(|pointed| {
-                    kept.push(pointed);
-                    Outcome::Select(kept)
-                });
-                return (Self::Moving { from: start.world, by: now.world - start.world }, select);
+                let select = subject(hit)
+                    .filter(|pointed| !selection.contains(pointed))
+                    .map(|pointed| {
+                        kept.push(pointed);
+                        Outcome::Select(kept)
+                    });
+                return (
+                    Self::Moving {
+                        from: start.world,
+                        by: now.world - start.world,
+                    },
+                    select,
+                );
             }
-            _ => return (Self::Marquee { from: start.world, to: now.world, kept }, None),
+            _ => {
+                return (
+                    Self::Marquee {
+                        from: start.world,
+                        to: now.world,
+                        kept,
+                    },
+                    None,
+                );
+            }
         };
-        (Self::Wiring { origin: origin.clone(), to: now }, Some(Outcome::StartWire(origin)))
+        (
+            Self::Wiring {
+                origin: origin.clone(),
+                to: now,
+            },
+            Some(Outcome::StartWire(origin)),
+        )
     }
 }
 
@@ -147,6 +198,11 @@ fn clicked(hit: &Hit, press: Press, selection: &[Subject]) -> Vec<Subject> {
     if press != Press::Shift {
         return Vec::from_iter(subject);
     }
-    let others = selection.iter().filter(|&other| Some(other) != subject.as_ref()).cloned();
-    others.chain(subject.clone().filter(|subject| !selection.contains(subject))).collect()
+    let others = selection
+        .iter()
+        .filter(|&other| Some(other) != subject.as_ref())
+        .cloned();
+    others
+        .chain(subject.clone().filter(|subject| !selection.contains(subject)))
+        .collect()
 }

@@ -3,7 +3,11 @@
 use super::*;
 
 fn at(x: f64, hit: Hit) -> Pointer {
-    Pointer { screen: Point::new(x, 0.0), world: Point::new(x * 2.0, 0.0), hit }
+    Pointer {
+        screen: Point::new(x, 0.0),
+        world: Point::new(x * 2.0, 0.0),
+        hit,
+    }
 }
 
 fn on(name: &str) -> Hit {
@@ -33,9 +37,18 @@ fn up(x: f64) -> Input {
 #[test]
 fn a_click_selects_and_a_shift_click_toggles() {
     let selection = [node("a"), node("b")];
-    assert_eq!(outcomes(on("a"), Press::Plain, 2.0, up(2.0), &selection), [Outcome::Select(vec![node("a")])]);
-    assert_eq!(outcomes(on("a"), Press::Shift, 0.0, up(0.0), &selection), [Outcome::Select(vec![node("b")])]);
-    assert_eq!(outcomes(Hit::Nothing, Press::Plain, 0.0, up(0.0), &selection), [Outcome::Select(vec![])]);
+    assert_eq!(
+        outcomes(on("a"), Press::Plain, 2.0, up(2.0), &selection),
+        [Outcome::Select(vec![node("a")])]
+    );
+    assert_eq!(
+        outcomes(on("a"), Press::Shift, 0.0, up(0.0), &selection),
+        [Outcome::Select(vec![node("b")])]
+    );
+    assert_eq!(
+        outcomes(Hit::Nothing, Press::Plain, 0.0, up(0.0), &selection),
+        [Outcome::Select(vec![])]
+    );
 }
 
 #[test]
@@ -45,16 +58,31 @@ fn a_drag_moves_the_selection_once_and_not_at_all_if_cancelled() {
         outcomes(on("a"), Press::Plain, 20.0, up(30.0), &[node("b")]),
         [Outcome::Select(vec![node("a")]), moved.clone()]
     );
-    assert_eq!(outcomes(on("a"), Press::Plain, 20.0, up(30.0), &[node("a"), node("b")]), [moved]);
+    assert_eq!(
+        outcomes(on("a"), Press::Plain, 20.0, up(30.0), &[node("a"), node("b")]),
+        [moved]
+    );
     assert_eq!(outcomes(on("a"), Press::Plain, 20.0, Input::Cancel, &[node("a")]), []);
 }
 
 #[test]
 fn dragging_a_line_retargets_it() {
-    let line = Hit::Shape(Subject::Relationship { source: "a".into(), position: 1 });
-    let origin = Origin::Relationship { source: "a".into(), position: 1 };
-    let expected = [Outcome::StartWire(origin.clone()), Outcome::EndWire(origin, at(50.0, on("b")))];
-    assert_eq!(outcomes(line, Press::Plain, 20.0, Input::Up(at(50.0, on("b"))), &[]), expected);
+    let line = Hit::Shape(Subject::Relationship {
+        source: "a".into(),
+        position: 1,
+    });
+    let origin = Origin::Relationship {
+        source: "a".into(),
+        position: 1,
+    };
+    let expected = [
+        Outcome::StartWire(origin.clone()),
+        Outcome::EndWire(origin, at(50.0, on("b"))),
+    ];
+    assert_eq!(
+        outcomes(line, Press::Plain, 20.0, Input::Up(at(50.0, on("b"))), &[]),
+        expected
+    );
 }
 
 #[test]
@@ -64,12 +92,18 @@ fn the_bare_canvas_gives_a_marquee_or_pans() {
         outcomes(Hit::Nothing, Press::Shift, 20.0, up(20.0), &[node("a")]),
         [Outcome::SelectArea(area, vec![node("a")])]
     );
-    assert_eq!(outcomes(on("a"), Press::Pan, 20.0, up(20.0), &[]), [Outcome::Pan(Point::new(20.0, 0.0))]);
+    assert_eq!(
+        outcomes(on("a"), Press::Pan, 20.0, up(20.0), &[]),
+        [Outcome::Pan(Point::new(20.0, 0.0))]
+    );
 }
 
 #[test]
 fn zooming_keeps_the_point_under_the_pointer() {
-    let mut camera = Camera { offset: Point::new(30.0, 10.0), ..Camera::default() };
+    let mut camera = Camera {
+        offset: Point::new(30.0, 10.0),
+        ..Camera::default()
+    };
     let pointer = Point::new(200.0, 100.0);
     let before = camera.to_world(pointer);
     camera.zoom_at(pointer, 2.0);

@@ -10,11 +10,22 @@ use crate::state::State;
 use crate::widgets::{Glyph, Prose, keyed};
 
 pub(super) fn candidates(state: State, field: Memo<Field>) -> AnyView {
-    let all = move || if let Control::Candidates(all) = field.get().control { all } else { Vec::new() };
+    let all = move || {
+        if let Control::Candidates(all) = field.get().control {
+            all
+        } else {
+            Vec::new()
+        }
+    };
     let is_contested = Memo::new(move |_| all().iter().filter(|candidate| candidate.fit <= Fit::Undecided).count() > 1);
     let note = move || {
-        let text =
-            field.with(|field| if all().is_empty() { field.placeholder.clone() } else { field.description.clone() });
+        let text = field.with(|field| {
+            if all().is_empty() {
+                field.placeholder.clone()
+            } else {
+                field.description.clone()
+            }
+        });
         (!text.is_empty()).then(|| view! { <p>{text}</p> })
     };
     view! {
@@ -53,11 +64,25 @@ fn row(state: State, field: Memo<Field>, candidate: Memo<Candidate>, is_conteste
         })
     });
     let choose = move |_| {
-        let (slot, Candidate { file, node, is_chosen, .. }) = (field.get_untracked().slot, candidate.get_untracked());
-        state.edit(if is_chosen { Edit::Unset(slot) } else { Edit::Set(slot, Given::Candidate { file, node }) });
+        let (
+            slot,
+            Candidate {
+                file, node, is_chosen, ..
+            },
+        ) = (field.get_untracked().slot, candidate.get_untracked());
+        state.edit(if is_chosen {
+            Edit::Unset(slot)
+        } else {
+            Edit::Set(slot, Given::Candidate { file, node })
+        });
     };
     let open = move |_| match (candidate.get_untracked(), untrack(|| state.selected_abstract())) {
-        (Candidate { file, node: Some(node), .. }, _) => {
+        (
+            Candidate {
+                file, node: Some(node), ..
+            },
+            _,
+        ) => {
             state.open_file(file);
             state.when_settled(async move { state.reveal(Subject::Node(node)) });
         }

@@ -15,7 +15,11 @@ pub(super) struct FormContext {
 
 impl FormContext {
     pub fn new(state: State) -> Self {
-        Self { state, file: StoredValue::new(untrack(|| state.project_file())), cleared: StoredValue::default() }
+        Self {
+            state,
+            file: StoredValue::new(untrack(|| state.project_file())),
+            cleared: StoredValue::default(),
+        }
     }
 
     pub fn edit(self, edit: Edit) {

@@ -20,16 +20,23 @@ struct Binding {
 
 impl Binding {
     fn send(self, given: Option<Given>) {
-        let Some(Field { slot, .. }) = self.field.try_get_untracked() else { return };
-        self.context.edit(given.map_or(Edit::Unset(slot.clone()), |given| Edit::Set(slot, given)));
+        let Some(Field { slot, .. }) = self.field.try_get_untracked() else {
+            return;
+        };
+        self.context
+            .edit(given.map_or(Edit::Unset(slot.clone()), |given| Edit::Set(slot, given)));
     }
 
     /// An emptied box clears the value, so that its default holds again. In a string, spaces are content.
     fn send_text(self, text: String, given: fn(String) -> Given) {
         let (is_empty, is_blank) = (text.is_empty(), text.trim().is_empty());
-        self.send(
-            Some(given(text)).filter(|given| if matches!(given, Given::Text(_)) { !is_empty } else { !is_blank }),
-        );
+        self.send(Some(given(text)).filter(|given| {
+            if matches!(given, Given::Text(_)) {
+                !is_empty
+            } else {
+                !is_blank
+            }
+        }));
     }
 
     /// A part of the field, which is sent again after a refused edit so that the widget drops what the user chose.
@@ -60,9 +67,20 @@ pub(super) fn control(
     let offered = Memo::new(move |_| {
         let field = field.read();
         let is_present = |given: &Given| matches!(given, Given::Yaml(yaml) if Some(yaml) == field.yaml.as_ref());
-        field.functions.iter().flatten().find(|choice| is_present(&choice.given)).map(|choice| choice.label.clone())
+        field
+            .functions
+            .iter()
+            .flatten()
+            .find(|choice| is_present(&choice.given))
+            .map(|choice| choice.label.clone())
     });
-    let kind = Memo::new(move |_| (discriminant(&field.read().control), as_yaml.get(), offered.read().is_some()));
+    let kind = Memo::new(move |_| {
+        (
+            discriminant(&field.read().control),
+            as_yaml.get(),
+            offered.read().is_some(),
+        )
+    });
     move || {
         let (_, is_raw, is_offered) = kind.get();
         match field.get_untracked().control {
@@ -168,17 +186,27 @@ fn switch(binding: Binding, name: Signal<String>) -> AnyView {
 fn choice(binding: Binding, name: Signal<String>) -> AnyView {
     let content = move || {
         binding.read(|field| {
-            let Control::Choice { options, chosen } = &field.control else { return None };
+            let Control::Choice { options, chosen } = &field.control else {
+                return None;
+            };
             let is_default = options.iter().any(|option| option.label == field.placeholder);
-            let labels =
-                std::iter::once(format!("{}{}", field.placeholder, if is_default { " (default)" } else { "" }))
-                    .chain(options.iter().map(|option| option.label.clone()));
+            let labels = std::iter::once(format!(
+                "{}{}",
+                field.placeholder,
+                if is_default { " (default)" } else { "" }
+            ))
+            .chain(options.iter().map(|option| option.label.clone()));
             Some((labels.collect(), chosen.map_or(0, |index| index + 1)))
         })
     };
     let choose = move |index: usize| {
         if let Control::Choice { options, .. } = binding.field.get_untracked().control {
-            binding.send(index.checked_sub(1).and_then(|index| options.get(index)).map(|option| option.given.clone()));
+            binding.send(
+                index
+                    .checked_sub(1)
+                    .and_then(|index| options.get(index))
+                    .map(|option| option.given.clone()),
+            );
         }
     };
     let is_unset = move || matches!(binding.field.read().control, Control::Choice { chosen: None, .. });
@@ -201,7 +229,9 @@ fn quantity(binding: Binding, name: Signal<String>) -> AnyView {
         entered.set(binding.read(|_| Some(parts.with(|(amount, unit, _)| (amount.clone(), unit.clone())))))
     });
     let send = move || {
-        let Some((amount, unit)) = entered.try_get_untracked() else { return };
+        let Some((amount, unit)) = entered.try_get_untracked() else {
+            return;
+        };
         let has_unit = amount.ends_with(char::is_alphabetic);
         binding.send(
             (!amount.is_empty()).then(|| Given::Text(if has_unit { amount } else { format!("{amount} {unit}") })),
@@ -219,7 +249,13 @@ fn quantity(binding: Binding, name: Signal<String>) -> AnyView {
     };
     let units = move || {
         parts.with(|(.., units)| {
-            (units.clone(), units.iter().position(|unit| *unit == entered.read().1).unwrap_or_default())
+            (
+                units.clone(),
+                units
+                    .iter()
+                    .position(|unit| *unit == entered.read().1)
+                    .unwrap_or_default(),
+            )
         })
     };
     view! {

@@ -32,16 +32,29 @@ pub(super) struct Nesting {
 
 impl Nesting {
     pub fn outermost() -> Self {
-        Self { depth: 0, path: Signal::default(), is_in_map: false }
+        Self {
+            depth: 0,
+            path: Signal::default(),
+            is_in_map: false,
+        }
     }
 
     /// The field's name for a screen reader, which tells it from others of the same label.
     fn name(self, field: Memo<Field>) -> Signal<String> {
-        Memo::new(move |_| format!("{} {}", self.path.get(), field.read().label).trim_start().to_owned()).into()
+        Memo::new(move |_| {
+            format!("{} {}", self.path.get(), field.read().label)
+                .trim_start()
+                .to_owned()
+        })
+        .into()
     }
 
     fn inside(self, name: Signal<String>, is_in_map: bool) -> Self {
-        Self { depth: self.depth + 1, path: if self.depth == 0 { self.path } else { name }, is_in_map }
+        Self {
+            depth: self.depth + 1,
+            path: if self.depth == 0 { self.path } else { name },
+            is_in_map,
+        }
     }
 }
 
@@ -91,8 +104,10 @@ pub(super) fn list(
         .into_any()
     };
     let ids = StoredValue::new(RowIds::default());
-    let identified =
-        move || ids.write_value().assign(fields(), nesting.is_in_map, context.cleared.get_value().as_ref());
+    let identified = move || {
+        ids.write_value()
+            .assign(fields(), nesting.is_in_map, context.cleared.get_value().as_ref())
+    };
     keyed(identified, |(id, _)| *id, row).into_any()
 }
 
@@ -103,7 +118,11 @@ fn row(context: FormContext, field: Memo<Field>, as_yaml: RwSignal<bool>, nestin
     let is_numbered = is_item(&field.read_untracked(), nesting.is_in_map);
     let hint = move || {
         field.with(|field| {
-            [&field.label, &field.type_name, &field.description].map(String::as_str).join("\n").trim().to_owned()
+            [&field.label, &field.type_name, &field.description]
+                .map(String::as_str)
+                .join("\n")
+                .trim()
+                .to_owned()
         })
     };
     view! {
@@ -138,7 +157,10 @@ fn group(context: FormContext, field: Memo<Field>, as_yaml: RwSignal<bool>, nest
     let is_marked = Memo::new(move |_| has_marks(&field.read()));
     Effect::new(move || {
         let sought = context.state.screen.sought_field.read();
-        let is_wanted = is_marked.get() && sought.as_ref().is_none_or(|message| field.read_untracked().shows(message));
+        let is_wanted = is_marked.get()
+            && sought
+                .as_ref()
+                .is_none_or(|message| field.read_untracked().shows(message));
         // Opening it a second time would build its rows again, and they would lose the focus.
         if is_wanted && !is_open.get_untracked() {
             is_open.set(true);
@@ -151,7 +173,14 @@ fn group(context: FormContext, field: Memo<Field>, as_yaml: RwSignal<bool>, nest
     );
     let shown = move || {
         let matters = |field: &&Field| shows_all.get() || field.is_required || has_content(field);
-        field.read().control.fields().iter().filter(matters).cloned().collect::<Vec<Field>>()
+        field
+            .read()
+            .control
+            .fields()
+            .iter()
+            .filter(matters)
+            .cloned()
+            .collect::<Vec<Field>>()
     };
     let rename_on_f2 = move |event: KeyboardEvent| {
         if event.key() == "F2" && first.is_named {
@@ -238,7 +267,12 @@ fn computed(field: Memo<Field>) -> impl IntoView {
 
 pub(super) fn marks(field: Memo<Field>) -> impl IntoView {
     let marks = Memo::new(move |_| field.read().marks.clone());
-    let mark = |Mark { severity, message, help, .. }: Mark| {
+    let mark = |Mark {
+                    severity,
+                    message,
+                    help,
+                    ..
+                }: Mark| {
         let (icon, class) = severity_icon(severity);
         view! {
             <p class=format!("mark {class}")>
@@ -258,14 +292,25 @@ fn tools(context: FormContext, field: Memo<Field>, as_yaml: RwSignal<bool>, name
     let is_removable = Memo::new(move |_| field.with(|field| field.is_entry || field.yaml.is_some()));
     // Without the list of functions, this is the only way to give a number or a map where any value will do.
     let has_notation_switch = Memo::new(move |_| field.with(|field| field.is_untyped && field.functions.is_none()));
-    let remove_label =
-        Memo::new(move |_| format!("{} {}", if field.read().is_entry { "Remove" } else { "Clear" }, name.get()));
+    let remove_label = Memo::new(move |_| {
+        format!(
+            "{} {}",
+            if field.read().is_entry { "Remove" } else { "Clear" },
+            name.get()
+        )
+    });
     let remove = move |_| {
         as_yaml.set(false);
         context.edit(Edit::Unset(field.read_untracked().slot.clone()));
     };
     let is_exposable = Memo::new(move |_| field.read().expose.is_some());
-    let expose = move |_| field.get_untracked().expose.into_iter().for_each(|edit| context.edit(edit));
+    let expose = move |_| {
+        field
+            .get_untracked()
+            .expose
+            .into_iter()
+            .for_each(|edit| context.edit(edit))
+    };
     view! {
         <Show when=move || context.state.can_expose()>
             <button
@@ -334,7 +379,9 @@ fn renamer(context: FormContext, field: Memo<Field>) -> impl IntoView {
 fn entry_adder(context: FormContext, field: Memo<Field>, name: Signal<String>) -> impl IntoView {
     let is_adding = RwSignal::new(false);
     let add = move |key: String| {
-        let Some(Field { slot, .. }) = field.try_get_untracked() else { return };
+        let Some(Field { slot, .. }) = field.try_get_untracked() else {
+            return;
+        };
         context.state.screen.added_entry.set(Some(key.trim().to_owned()));
         context.edit(Edit::AddEntry(slot, key));
     };

@@ -22,17 +22,27 @@ pub(super) fn keep(state: State, form: NodeRef<html::Div>) {
         let focused: HtmlElement = event_target(&event);
         if focused.closest("dialog").ok().flatten().is_none() {
             last.set_value(
-                form.get_untracked().and_then(|form| controls(&form).iter().position(|control| *control == focused)),
+                form.get_untracked()
+                    .and_then(|form| controls(&form).iter().position(|control| *control == focused)),
             );
         }
     });
     let restore = move || {
         // A button that was just hidden holds the focus until the end of the frame.
-        let is_lost = document().query_selector(":focus:not(.absent)").ok().flatten().is_none();
+        let is_lost = document()
+            .query_selector(":focus:not(.absent)")
+            .ok()
+            .flatten()
+            .is_none();
         let (form, position) = form.get_untracked().zip(last.get_value()).filter(|_| is_lost)?;
         let mut all = controls(&form);
         let later = all.split_off(position.min(all.len()));
-        later.iter().chain(all.iter().rev()).find(|control| !control.class_list().contains("absent"))?.focus().ok()
+        later
+            .iter()
+            .chain(all.iter().rev())
+            .find(|control| !control.class_list().contains("absent"))?
+            .focus()
+            .ok()
     };
     Effect::new(move || {
         state.findings.form.track();

@@ -16,12 +16,22 @@ pub(super) fn offer_functions(context: FormContext, field: Memo<Field>, as_yaml:
         let Some(field) = field.try_get_untracked() else { return };
         let references = state.references(field.slot.clone()).await;
         let prompt = format!("The value of {}", field.label);
-        state.screen.popup.set(Some(Popup::Picker { at, prompt, items: items(context, field, references, as_yaml) }));
+        state.screen.popup.set(Some(Popup::Picker {
+            at,
+            prompt,
+            items: items(context, field, references, as_yaml),
+        }));
     });
 }
 
 fn items(context: FormContext, field: Field, references: Vec<Reference>, as_yaml: RwSignal<bool>) -> Vec<Item> {
-    let Field { slot, functions, control, yaml, .. } = field;
+    let Field {
+        slot,
+        functions,
+        control,
+        yaml,
+        ..
+    } = field;
     let edit_item = |label: &str, edit: Edit| {
         Item::new(label, move || {
             as_yaml.try_set(false);
@@ -31,8 +41,17 @@ fn items(context: FormContext, field: Field, references: Vec<Reference>, as_yaml
     let function = |Choice { label, given, .. }: Choice| {
         edit_item(&label, Edit::Set(slot.clone(), given)).with(lucide::LuSquareFunction, "")
     };
-    let reference = |Reference { label, given, is_attribute, caveat, .. }: Reference| {
-        let item = Item { is_doubtful: caveat.is_some(), ..edit_item(&label, Edit::Set(slot.clone(), given)) };
+    let reference = |Reference {
+                         label,
+                         given,
+                         is_attribute,
+                         caveat,
+                         ..
+                     }: Reference| {
+        let item = Item {
+            is_doubtful: caveat.is_some(),
+            ..edit_item(&label, Edit::Set(slot.clone(), given))
+        };
         match caveat {
             Some(caveat) => item.with(lucide::LuTriangleAlert, caveat),
             None if is_attribute => item.with(lucide::LuActivity, "attribute"),
@@ -40,7 +59,10 @@ fn items(context: FormContext, field: Field, references: Vec<Reference>, as_yaml
         }
     };
     let present = yaml.map(Given::Yaml);
-    let others = functions.into_iter().flatten().filter(|choice| Some(&choice.given) != present.as_ref());
+    let others = functions
+        .into_iter()
+        .flatten()
+        .filter(|choice| Some(&choice.given) != present.as_ref());
     let notation = match as_yaml.try_get_untracked() {
         Some(true) => {
             Item::new("Back to the form", move || _ = as_yaml.try_set(false)).with(lucide::LuSlidersHorizontal, "")
@@ -49,5 +71,10 @@ fn items(context: FormContext, field: Field, references: Vec<Reference>, as_yaml
     };
     let plain = (control == Control::Function)
         .then(|| edit_item("A plain value", Edit::Unset(slot.clone())).with(lucide::LuPencil, ""));
-    others.map(function).chain([notation]).chain(plain).chain(references.into_iter().map(reference)).collect()
+    others
+        .map(function)
+        .chain([notation])
+        .chain(plain)
+        .chain(references.into_iter().map(reference))
+        .collect()
 }

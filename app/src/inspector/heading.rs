@@ -20,12 +20,20 @@ pub(super) fn heading(context: FormContext, subject: Subject, form: Memo<Form>) 
         _ => &[&actions::DELETE],
     };
     let rename = move |new: String| {
-        let (new, Some(Form { subject, .. })) = (new.trim().to_owned(), form.try_get_untracked()) else { return };
+        let (new, Some(Form { subject, .. })) = (new.trim().to_owned(), form.try_get_untracked()) else {
+            return;
+        };
         match (subject.named(), &subject) {
-            (Some((kind, old)), _) => context.edit(Edit::Rename { kind, old: old.to_owned(), new }),
-            (_, Subject::Type(kind, old)) => {
-                context.edit(Edit::RenameType { kind: Some(*kind), old: old.clone(), new })
-            }
+            (Some((kind, old)), _) => context.edit(Edit::Rename {
+                kind,
+                old: old.to_owned(),
+                new,
+            }),
+            (_, Subject::Type(kind, old)) => context.edit(Edit::RenameType {
+                kind: Some(*kind),
+                old: old.clone(),
+                new,
+            }),
             _ => {}
         }
     };

@@ -29,7 +29,9 @@ pub(super) fn action(context: FormContext, field: Memo<Field>) -> AnyView {
 /// A node, a group, a policy, a type, or some text.
 pub(super) fn link(context: FormContext, field: Memo<Field>) -> AnyView {
     let state = context.state;
-    let Field { label: name, control, .. } = field.get_untracked();
+    let Field {
+        label: name, control, ..
+    } = field.get_untracked();
     let icon = match control {
         Control::Link(Subject::Policy(_), _) => lucide::LuShield,
         Control::Link(Subject::Group(_), _) => lucide::LuGroup,
@@ -75,7 +77,9 @@ pub(super) fn link(context: FormContext, field: Memo<Field>) -> AnyView {
 
 pub(super) fn script(state: State, field: Memo<Field>) -> AnyView {
     let button = move || {
-        let Control::Script { path, exists } = field.get().control else { return None };
+        let Control::Script { path, exists } = field.get().control else {
+            return None;
+        };
         let label = format!("{} {}", if exists { "Edit" } else { "Create" }, file_name(&path));
         Some(view! {
             <button class="button add" title=path.clone() on:click=move |_| state.open_script(path.clone())>

@@ -31,10 +31,16 @@ pub fn Inspector() -> impl IntoView {
     focus::keep(state, element);
     // The form is built afresh for each selection, and updated in place in between.
     let shown = Memo::new(move |_| {
-        form.read().as_ref().map(|form| (state.findings.form_number.get(), discriminant(&form.subject)))
+        form.read()
+            .as_ref()
+            .map(|form| (state.findings.form_number.get(), discriminant(&form.subject)))
     });
     let kind = Memo::new(move |_| shown.get().map(|(_, kind)| kind));
-    Effect::watch(move || kind.get(), move |_, _, _| element.get_untracked().map(|form| form.set_scroll_top(0)), false);
+    Effect::watch(
+        move || kind.get(),
+        move |_, _, _| element.get_untracked().map(|form| form.set_scroll_top(0)),
+        false,
+    );
     let count = Memo::new(move |_| state.selected().len());
     let content = move || match shown.get().and_then(|_| form.get_untracked()) {
         Some(first) => form_view(state, first),
@@ -88,7 +94,11 @@ fn form_view(state: State, first: Form) -> AnyView {
     let form = Memo::new(move |last: Option<&Form>| {
         let is_same_selection = findings.form_number.get() == number;
         let is_same = |form: &Form| is_same_selection && discriminant(&form.subject) == discriminant(&first.subject);
-        findings.form.get().filter(is_same).unwrap_or_else(|| last.unwrap_or(&first).clone())
+        findings
+            .form
+            .get()
+            .filter(is_same)
+            .unwrap_or_else(|| last.unwrap_or(&first).clone())
     });
     view! {
         {heading::heading(context, subject, form)}

@@ -36,7 +36,11 @@ impl RowIds {
     pub fn assign(&mut self, fields: Vec<Field>, is_in_map: bool, cleared: Option<&Slot>) -> Vec<(RowId, Field)> {
         let mut positions: HashMap<Series, Vec<usize>> = HashMap::new();
         for (position, field) in fields.iter().enumerate() {
-            let series = if is_item(field, is_in_map) { Series::Items } else { Series::Label(field.label.clone()) };
+            let series = if is_item(field, is_in_map) {
+                Series::Items
+            } else {
+                Series::Label(field.label.clone())
+            };
             positions.entry(series).or_default().push(position);
         }
         let mut ids = vec![RowId::default(); fields.len()];
@@ -52,7 +56,11 @@ impl RowIds {
             let mut rows = Vec::new();
             for ((position, content), predecessor) in positions.into_iter().zip(contents).zip(predecessors) {
                 ids[position] = predecessor.map_or_else(|| self.new_id(), |at| old[at].id);
-                rows.push(Row { id: ids[position], slot: fields[position].slot.clone(), content });
+                rows.push(Row {
+                    id: ids[position],
+                    slot: fields[position].slot.clone(),
+                    content,
+                });
             }
             self.last.insert(series, rows);
         }
@@ -69,9 +77,16 @@ impl RowIds {
 fn content(field: &Field) -> String {
     match (&field.yaml, &field.control) {
         (Some(yaml), _) => yaml.clone(),
-        (None, Control::Choice { options, chosen: Some(index) }) => {
-            options.get(*index).map(|option| option.label.clone()).unwrap_or_default()
-        }
+        (
+            None,
+            Control::Choice {
+                options,
+                chosen: Some(index),
+            },
+        ) => options
+            .get(*index)
+            .map(|option| option.label.clone())
+            .unwrap_or_default(),
         (None, control) => control.fields().iter().map(content).collect(),
     }
 }
@@ -84,7 +99,12 @@ fn predecessors(old: &[String], new: &[String]) -> Vec<Option<usize>> {
     let is_filled_in = new.len() > old.len() && old_rest.iter().all(String::is_empty);
     let suffix = match is_filled_in {
         true => 0,
-        false => old_rest.iter().rev().zip(new_rest.iter().rev()).take_while(|(a, b)| a == b).count(),
+        false => old_rest
+            .iter()
+            .rev()
+            .zip(new_rest.iter().rev())
+            .take_while(|(a, b)| a == b)
+            .count(),
     };
     let predecessor = |position: usize| match position < new.len() - suffix {
         true => (position < old.len() - suffix).then_some(position),

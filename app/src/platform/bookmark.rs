@@ -38,7 +38,10 @@ impl OtherVersion {
                 unchanged.push(path.clone());
             }
         }
-        Self { design: other.store(), unchanged }
+        Self {
+            design: other.store(),
+            unchanged,
+        }
     }
 
     pub fn restore(self, present: &Design) -> Option<Design> {
@@ -60,7 +63,11 @@ impl Bookmark {
         let write = |bookmark: &Self| storage()?.set_item(KEY, &serde_json::to_string(bookmark).ok()?).ok();
         if write(&self).is_none() {
             // There may still be room for the trail.
-            write(&Self { opened: None, baseline: None, ..self });
+            write(&Self {
+                opened: None,
+                baseline: None,
+                ..self
+            });
         }
     }
 

@@ -55,12 +55,25 @@ fn offer(design: &Design, cause: &str) -> Result<(), JsValue> {
     dialog.set_class_name("sheet crash");
     let sheet = add(&dialog, "div", "")?;
     add(&sheet, "h2", "Tela has stopped")?;
-    add(&sheet, "p", "Your text is safe. Download it here, then reload the page.")?;
+    add(
+        &sheet,
+        "p",
+        "Your text is safe. Download it here, then reload the page.",
+    )?;
     let list = add(&sheet, "ul", "")?;
     let others = design.files.iter().filter(|(path, _)| **path != design.entry);
-    for (path, source) in design.files.get_key_value(&design.entry).into_iter().chain(others).take(MOST_FILES) {
+    for (path, source) in design
+        .files
+        .get_key_value(&design.entry)
+        .into_iter()
+        .chain(others)
+        .take(MOST_FILES)
+    {
         let link = add(&add(&list, "li", "")?, "a", path)?;
-        link.set_attribute("href", &Url::create_object_url_with_blob(&files::blob(&source.encode()))?)?;
+        link.set_attribute(
+            "href",
+            &Url::create_object_url_with_blob(&files::blob(&source.encode()))?,
+        )?;
         link.set_attribute("download", files::file_name(path))?;
     }
     add(&sheet, "code", cause)?;

@@ -55,7 +55,10 @@ pub enum Picking {
 /// Opens the browser's picker at once, while the click still counts. The future gives None if it is cancelled.
 pub fn pick(picking: Picking) -> impl Future<Output = Option<Vec<Offered>>> {
     let (sender, receiver) = oneshot::channel();
-    let input = document().create_element("input").ok().map(JsCast::unchecked_into::<HtmlInputElement>);
+    let input = document()
+        .create_element("input")
+        .ok()
+        .map(JsCast::unchecked_into::<HtmlInputElement>);
     if let Some(input) = &input {
         input.set_type("file");
         input.set_multiple(true);
@@ -68,15 +71,25 @@ pub fn pick(picking: Picking) -> impl Future<Output = Option<Vec<Offered>>> {
     }
     async move {
         _ = receiver.await;
-        input?.files().filter(|files| files.length() > 0).map(|files| listed(Some(files)))
+        input?
+            .files()
+            .filter(|files| files.length() > 0)
+            .map(|files| listed(Some(files)))
     }
 }
 
 fn listed(list: Option<FileList>) -> Vec<Offered> {
-    let files = list.iter().flat_map(|list| (0..list.length()).filter_map(|index| list.get(index)));
+    let files = list
+        .iter()
+        .flat_map(|list| (0..list.length()).filter_map(|index| list.get(index)));
     let offer = |file: File| {
-        let in_folder = Reflect::get(&file, &"webkitRelativePath".into()).ok().and_then(|path| path.as_string());
-        Offered { path: in_folder.filter(|path| !path.is_empty()).unwrap_or(file.name()), item: Item::File(Ok(file)) }
+        let in_folder = Reflect::get(&file, &"webkitRelativePath".into())
+            .ok()
+            .and_then(|path| path.as_string());
+        Offered {
+            path: in_folder.filter(|path| !path.is_empty()).unwrap_or(file.name()),
+            item: Item::File(Ok(file)),
+        }
     };
     files.map(offer).collect()
 }
@@ -84,9 +97,14 @@ fn listed(list: Option<FileList>) -> Vec<Offered> {
 /// The files and folders of a drop. The transfer is read at once, since it is emptied after the event.
 pub fn dropped(transfer: &DataTransfer) -> impl Future<Output = Vec<Offered>> + use<> {
     let items = transfer.items();
-    let entries: Vec<FileSystemEntry> =
-        (0..items.length()).filter_map(|index| items.get(index)?.webkit_get_as_entry().ok()?).collect();
-    let mut offered = if entries.is_empty() { listed(transfer.files()) } else { Vec::new() };
+    let entries: Vec<FileSystemEntry> = (0..items.length())
+        .filter_map(|index| items.get(index)?.webkit_get_as_entry().ok()?)
+        .collect();
+    let mut offered = if entries.is_empty() {
+        listed(transfer.files())
+    } else {
+        Vec::new()
+    };
     async move {
         for entry in entries {
             offered.push(Item::of_entry(entry).await);
@@ -102,8 +120,12 @@ pub fn blob(bytes: &[u8]) -> web_sys::Blob {
 
 pub fn download(name: &str, content: web_sys::Blob) {
     let url = ObjectUrl::from(Blob::from(content));
-    let Ok(link) = document().create_element("a") else { return };
-    _ = link.set_attribute("href", &url).and(link.set_attribute("download", name));
+    let Ok(link) = document().create_element("a") else {
+        return;
+    };
+    _ = link
+        .set_attribute("href", &url)
+        .and(link.set_attribute("download", name));
     link.unchecked_into::<HtmlElement>().click();
     // The browser reads the URL some time after the click.
     set_timeout(move || drop(url), std::time::Duration::from_secs(60));

@@ -47,7 +47,10 @@ impl Folder {
 
     /// The folder of a drop, if that is all that it has.
     pub fn dropped(transfer: &DataTransfer) -> impl Future<Output = Option<Self>> + use<> {
-        let only = transfer.items().get(0).filter(|_| transfer.items().length() == 1 && window().is_secure_context());
+        let only = transfer
+            .items()
+            .get(0)
+            .filter(|_| transfer.items().length() == 1 && window().is_secure_context());
         let handle = only.and_then(|item| item.unchecked_into::<Item>().handle().ok());
         async { kept(handle?).await.ok().map(Self) }
     }
@@ -59,13 +62,18 @@ impl Folder {
     /// Asks the user, unless they have allowed it already.
     pub async fn may_write(&self) -> bool {
         let options = JSON::parse(r#"{"mode": "readwrite"}"#).unwrap_or_default();
-        let Ok(asking) = self.0.unchecked_ref::<Guarded>().request_permission(&options) else { return false };
+        let Ok(asking) = self.0.unchecked_ref::<Guarded>().request_permission(&options) else {
+            return false;
+        };
         JsFuture::from(asking).await.is_ok_and(|state| state == "granted")
     }
 
     /// The folder, to be read.
     pub fn offered(&self) -> Offered {
-        Offered { path: self.name(), item: tree::Item::Handle(self.0.clone()) }
+        Offered {
+            path: self.name(),
+            item: tree::Item::Handle(self.0.clone()),
+        }
     }
 
     /// Writes a file, or with no content removes it. The browser puts a new file in place only once it is whole.
@@ -78,7 +86,9 @@ impl Folder {
             for name in path.split('/').take(path.matches('/').count()) {
                 folder = kept(folder.get_directory_handle_with_options(name, &folders)).await?;
             }
-            let Some(content) = content else { return JsFuture::from(folder.remove_entry(file_name(path))).await };
+            let Some(content) = content else {
+                return JsFuture::from(folder.remove_entry(file_name(path))).await;
+            };
             let file: FileSystemFileHandle = kept(folder.get_file_handle_with_options(file_name(path), &files)).await?;
             let stream: FileSystemWritableFileStream = kept(file.create_writable()).await?;
             JsFuture::from(stream.write_with_blob(content)?).await?;

@@ -21,5 +21,7 @@ use wasm_bindgen::{JsCast, JsValue};
 fn cause(thrown: JsValue) -> String {
     thrown
         .dyn_ref::<js_sys::Error>()
-        .map_or("the browser refused".into(), |error| String::from(error.message()).trim_end_matches('.').to_owned())
+        .map_or("the browser refused".into(), |error| {
+            String::from(error.message()).trim_end_matches('.').to_owned()
+        })
 }

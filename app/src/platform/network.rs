@@ -18,7 +18,10 @@ pub async fn fetch(url: &str) -> Result<Vec<u8>, String> {
         return Err(format!("its server answered with status {}", response.status()));
     }
     let body = web_sys::Response::from(response).blob().map_err(super::cause)?;
-    let body: web_sys::Blob = wasm_bindgen_futures::JsFuture::from(body).await.map_err(super::cause)?.into();
+    let body: web_sys::Blob = wasm_bindgen_futures::JsFuture::from(body)
+        .await
+        .map_err(super::cause)?
+        .into();
     if body.size() > Source::LIMIT as f64 {
         return Err(DecodeError::TooLarge.to_string());
     }

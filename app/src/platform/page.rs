@@ -27,7 +27,9 @@ pub fn fragment() -> Vec<(String, String)> {
 
 /// Keys and values as the text of a fragment.
 pub fn parameters(pairs: &[(&str, String)]) -> String {
-    let Ok(parameters) = UrlSearchParams::new() else { return String::new() };
+    let Ok(parameters) = UrlSearchParams::new() else {
+        return String::new();
+    };
     pairs.iter().for_each(|(key, value)| parameters.append(key, value));
     parameters.to_string().into()
 }
@@ -35,7 +37,9 @@ pub fn parameters(pairs: &[(&str, String)]) -> String {
 /// A time in milliseconds since 1970, as the user writes it.
 pub fn local_time(time: f64) -> String {
     let style = js_sys::JSON::parse(r#"{"dateStyle": "medium", "timeStyle": "short"}"#).unwrap_or_default();
-    js_sys::Date::new(&time.into()).to_locale_string("default", &style).into()
+    js_sys::Date::new(&time.into())
+        .to_locale_string("default", &style)
+        .into()
 }
 
 /// Takes a link's fragment out of the address bar, so that a reload does not open it a second time.
@@ -48,7 +52,10 @@ pub fn clear_fragment() {
 /// Whether the browser allowed it.
 pub async fn copy(text: &str) -> bool {
     // Without a secure context there is no clipboard object to call.
-    window().is_secure_context() && JsFuture::from(window().navigator().clipboard().write_text(text)).await.is_ok()
+    window().is_secure_context()
+        && JsFuture::from(window().navigator().clipboard().write_text(text))
+            .await
+            .is_ok()
 }
 
 /// The clipboard's text, if the browser allows that.
@@ -58,7 +65,11 @@ pub async fn pasted() -> Option<String> {
 }
 
 pub fn has_selected_text() -> bool {
-    window().get_selection().ok().flatten().is_some_and(|selection| !selection.is_collapsed())
+    window()
+        .get_selection()
+        .ok()
+        .flatten()
+        .is_some_and(|selection| !selection.is_collapsed())
 }
 
 /// The query whose answer changes with the theme.
@@ -74,11 +85,18 @@ pub async fn pause(milliseconds: i32) {
 }
 
 pub fn is_apple() -> bool {
-    window().navigator().platform().is_ok_and(|platform| platform.starts_with("Mac") || platform.starts_with("iP"))
+    window()
+        .navigator()
+        .platform()
+        .is_ok_and(|platform| platform.starts_with("Mac") || platform.starts_with("iP"))
 }
 
 pub fn width() -> f64 {
-    window().inner_width().ok().and_then(|width| width.as_f64()).unwrap_or_default()
+    window()
+        .inner_width()
+        .ok()
+        .and_then(|width| width.as_f64())
+        .unwrap_or_default()
 }
 
 /// The event's target or its nearest ancestor that matches a selector.
@@ -128,7 +146,10 @@ pub fn scroll_to(selector: &str) {
 
 /// Of the elements that a selector matches, focuses and clicks the one some places on from that which has the focus.
 pub fn press_neighbour(selector: &str, by: i32) -> Option<()> {
-    let (all, focused) = (document().query_selector_all(selector).ok()?, document().active_element()?);
+    let (all, focused) = (
+        document().query_selector_all(selector).ok()?,
+        document().active_element()?,
+    );
     let own = (0..all.length()).find(|&index| focused.is_same_node(all.get(index).as_ref()))?;
     let next: web_sys::HtmlElement = all.get(own.checked_add_signed(by)?)?.unchecked_into();
     next.click();

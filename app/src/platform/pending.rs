@@ -38,7 +38,12 @@ fn storage() -> Option<Storage> {
 pub fn store(edits: &PendingEdits) -> Option<Key> {
     let storage = storage()?;
     // Several may be stored within a millisecond.
-    let key = format!("{PREFIX}{}.{:06}.{}", js_sys::Date::now(), storage.length().ok()?, random_word());
+    let key = format!(
+        "{PREFIX}{}.{:06}.{}",
+        js_sys::Date::now(),
+        storage.length().ok()?,
+        random_word()
+    );
     storage.set_item(&key, &serde_json::to_string(edits).ok()?).ok()?;
     Some(Key(key))
 }

@@ -48,7 +48,12 @@ pub fn leave(id: &ProjectId, stamp: Stamp, unsaved: &Unsaved) {
     let Some(storage) = storage() else { return };
     let key = key(id, &stamp.writer);
     let replaced = unsaved.replaced.iter().map(Design::store).collect();
-    let mut record = Record { id: id.clone(), stamp, design: unsaved.design.store(), replaced };
+    let mut record = Record {
+        id: id.clone(),
+        stamp,
+        design: unsaved.design.store(),
+        replaced,
+    };
     let write = |record: &Record| serde_json::to_string(record).is_ok_and(|text| storage.set_item(&key, &text).is_ok());
     if !write(&record) {
         // There may still be room for the design alone.
@@ -68,11 +73,27 @@ pub fn left_by_others(writer: &str) -> Vec<Entry> {
     let keys = (0..storage.length().unwrap_or_default()).filter_map(|index| storage.key(index).ok()?);
     let restore = |stored: &String| Design::restore(stored.as_bytes()).ok();
     let read = |key: String| {
-        let Record { id, stamp, design, replaced } = serde_json::from_str(&storage.get_item(&key).ok()??).ok()?;
+        let Record {
+            id,
+            stamp,
+            design,
+            replaced,
+        } = serde_json::from_str(&storage.get_item(&key).ok()??).ok()?;
         let replaced = replaced.iter().filter_map(restore).collect();
-        Some(Entry { id, stamp, unsaved: Unsaved { design: restore(&design)?, is_edit: true, replaced }, key })
+        Some(Entry {
+            id,
+            stamp,
+            unsaved: Unsaved {
+                design: restore(&design)?,
+                is_edit: true,
+                replaced,
+            },
+            key,
+        })
     };
-    keys.filter(|key| key.starts_with(UNSAVED) && !key.ends_with(writer)).filter_map(read).collect()
+    keys.filter(|key| key.starts_with(UNSAVED) && !key.ends_with(writer))
+        .filter_map(read)
+        .collect()
 }
 
 pub(super) fn note_crash(id: &ProjectId) {

@@ -7,7 +7,11 @@ use super::storage::random_word;
 
 /// Has the other tabs get a `storage` event.
 pub fn announce_change() {
-    _ = window().local_storage().ok().flatten().map(|storage| storage.set_item("tela.changed", &random_word()));
+    _ = window()
+        .local_storage()
+        .ok()
+        .flatten()
+        .map(|storage| storage.set_item("tela.changed", &random_word()));
 }
 
 /// Whether the browser promises not to clear the storage on its own. With `asks`, some browsers ask the user.
@@ -17,6 +21,8 @@ pub async fn is_persistent(asks: bool) -> bool {
         return false;
     }
     let manager = window().navigator().storage();
-    let Ok(answer) = (if asks { manager.persist() } else { manager.persisted() }) else { return false };
+    let Ok(answer) = (if asks { manager.persist() } else { manager.persisted() }) else {
+        return false;
+    };
     JsFuture::from(answer).await.is_ok_and(|answer| answer.is_truthy())
 }

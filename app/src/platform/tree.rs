@@ -35,17 +35,28 @@ impl Item {
     pub(super) async fn of_entry(entry: FileSystemEntry) -> Offered {
         let path = entry.name();
         if !entry.is_file() {
-            return Offered { path, item: Self::Entry(entry.unchecked_into()) };
+            return Offered {
+                path,
+                item: Self::Entry(entry.unchecked_into()),
+            };
         }
         let entry: FileSystemFileEntry = entry.unchecked_into();
         let file = called_back(|done, failed| entry.file_with_callback_and_callback(done, failed)).await;
-        Offered { path, item: Self::File(file.map(JsCast::unchecked_into)) }
+        Offered {
+            path,
+            item: Self::File(file.map(JsCast::unchecked_into)),
+        }
     }
 
     async fn of_handle(handle: FileSystemHandle) -> Offered {
         let path = handle.name();
         let item = match handle.dyn_into::<FileSystemFileHandle>() {
-            Ok(file) => Self::File(JsFuture::from(file.get_file()).await.map(JsCast::unchecked_into).map_err(cause)),
+            Ok(file) => Self::File(
+                JsFuture::from(file.get_file())
+                    .await
+                    .map(JsCast::unchecked_into)
+                    .map_err(cause),
+            ),
             Err(folder) => Self::Handle(folder.unchecked_into()),
         };
         Offered { path, item }
@@ -101,12 +112,18 @@ pub fn grouped(offered: Vec<Offered>) -> Vec<Offered> {
     for Offered { path, item } in offered {
         match path.split_once('/') {
             Some((folder, rest)) => {
-                folders.entry(folder.to_owned()).or_default().push(Offered { path: rest.to_owned(), item });
+                folders.entry(folder.to_owned()).or_default().push(Offered {
+                    path: rest.to_owned(),
+                    item,
+                });
             }
             None => children.push(Offered { path, item }),
         }
     }
-    children.extend(folders.into_iter().map(|(path, members)| Offered { path, item: Item::Group(members) }));
+    children.extend(folders.into_iter().map(|(path, members)| Offered {
+        path,
+        item: Item::Group(members),
+    }));
     children
 }
 
@@ -119,7 +136,9 @@ async fn handles(folder: &FileSystemDirectoryHandle) -> Result<Vec<FileSystemHan
 }
 
 async fn called_back(start: impl Fn(&Function, &Function)) -> Result<JsValue, String> {
-    JsFuture::from(Promise::new(&mut |done, failed| start(&done, &failed))).await.map_err(cause)
+    JsFuture::from(Promise::new(&mut |done, failed| start(&done, &failed)))
+        .await
+        .map_err(cause)
 }
 
 /// All that has been listed so far, by its path from the root.
@@ -132,7 +151,10 @@ impl Tree {
 
     /// As if they lay in one folder.
     pub fn of_several(offered: Vec<Offered>) -> Self {
-        Self::of_folder(Offered { path: String::new(), item: Item::Group(offered) })
+        Self::of_folder(Offered {
+            path: String::new(),
+            item: Item::Group(offered),
+        })
     }
 
     fn item(&self, path: &str) -> Result<Item, String> {
@@ -143,8 +165,19 @@ impl Tree {
     pub async fn list(&self, folder: &str) -> Result<Vec<FolderEntry>, String> {
         let mut entries = Vec::new();
         for Offered { path: name, item } in self.item(folder)?.children().await? {
-            entries.push(FolderEntry { name: name.clone(), kind: item.kind(), target: None });
-            self.0.borrow_mut().insert(if folder.is_empty() { name } else { format!("{folder}/{name}") }, item);
+            entries.push(FolderEntry {
+                name: name.clone(),
+                kind: item.kind(),
+                target: None,
+            });
+            self.0.borrow_mut().insert(
+                if folder.is_empty() {
+                    name
+                } else {
+                    format!("{folder}/{name}")
+                },
+                item,
+            );
         }
         Ok(entries)
     }

@@ -197,7 +197,13 @@ impl Supervisor {
             self.files = Rc::new(design.files.clone());
         }
         let request = Request { update, question };
-        let mut pending = Pending { request, files: self.files.clone(), bytes: 0, failures: 0, reply };
+        let mut pending = Pending {
+            request,
+            files: self.files.clone(),
+            bytes: 0,
+            failures: 0,
+            reply,
+        };
         if let Some(running) = self.running.as_ref().filter(|running| running.is_loaded) {
             pending.send(&running.worker);
         }
@@ -224,12 +230,19 @@ impl Supervisor {
         });
         worker.set_onmessage(Some(listeners[0].as_ref().unchecked_ref()));
         worker.set_onerror(Some(listeners[1].as_ref().unchecked_ref()));
-        self.running = Some(Running { worker, is_loaded: false, _listeners: listeners });
+        self.running = Some(Running {
+            worker,
+            is_loaded: false,
+            _listeners: listeners,
+        });
     }
 
     /// The words are those of `site/worker-loader.ts`.
     fn on_message(&mut self, event: Event) {
-        let (data, took) = (event.unchecked_into::<MessageEvent>().data(), std::mem::take(&mut self.silence));
+        let (data, took) = (
+            event.unchecked_into::<MessageEvent>().data(),
+            std::mem::take(&mut self.silence),
+        );
         match data.as_string().as_deref() {
             Some("loaded") => self.on_loaded(),
             Some(_) => {}
@@ -248,8 +261,11 @@ impl Supervisor {
         (running.is_loaded, self.failed_loads, self.unavailable) = (true, 0, None);
         match self.pending.front_mut() {
             Some(first) => {
-                first.request.update.files =
-                    first.files.iter().map(|(path, source)| (path.clone(), Some(source.clone()))).collect();
+                first.request.update.files = first
+                    .files
+                    .iter()
+                    .map(|(path, source)| (path.clone(), Some(source.clone())))
+                    .collect();
             }
             None => self.files = Rc::default(),
         }
@@ -261,8 +277,10 @@ impl Supervisor {
     fn on_error(&mut self, event: Event) {
         // The event for a script that did not arrive has no message.
         let message = event.dyn_ref::<ErrorEvent>().map(ErrorEvent::message);
-        let cause =
-            message.as_deref().map_or("its download failed", |text| text.trim_start_matches("Uncaught ")).to_owned();
+        let cause = message
+            .as_deref()
+            .map_or("its download failed", |text| text.trim_start_matches("Uncaught "))
+            .to_owned();
         match self.is_loaded() {
             true => self.fail_to_answer(Failure::Crashed(cause)),
             false => self.fail_to_load(cause),
@@ -294,9 +312,15 @@ impl Supervisor {
     /// A hang looks like a long job from outside, so the limit grows with all that can make a job long.
     fn answer_limit(&self) -> Option<Duration> {
         let pending = self.pending.front().filter(|_| !self.is_unlimited)?;
-        let bytes = pending.bytes.max(pending.files.values().map(|source| source.text().len()).sum());
+        let bytes = pending
+            .bytes
+            .max(pending.files.values().map(|source| source.text().len()).sum());
         let usual = ANSWER_LIMIT + ANSWER_LIMIT_PER_MEGABYTE.mul_f64(bytes as f64 / 1e6);
-        let limit = if pending.failures > 0 { usual * LIMIT_FACTOR } else { usual };
+        let limit = if pending.failures > 0 {
+            usual * LIMIT_FACTOR
+        } else {
+            usual
+        };
         Some(limit.max(self.slowest_answer * LIMIT_FACTOR))
     }
 
@@ -343,7 +367,9 @@ impl Supervisor {
         }
         let status = match &self.unavailable {
             Some(failure) => Status::Unavailable(failure.clone()),
-            None if self.waited >= SLOW => Status::Slow { is_loading: !self.is_loaded() },
+            None if self.waited >= SLOW => Status::Slow {
+                is_loading: !self.is_loaded(),
+            },
             None if self.waited >= LATE => Status::Late,
             None => Status::Responsive,
         };

@@ -15,10 +15,16 @@ pub fn DialectButton() -> impl IntoView {
     move || {
         let dialects = dialects.get()?;
         let label = format!("Read as {}", dialects.taken.label);
-        let title =
-            if dialects.is_chosen { "tela.yaml names this dialect" } else { "The dialect is told from the file" };
+        let title = if dialects.is_chosen {
+            "tela.yaml names this dialect"
+        } else {
+            "The dialect is told from the file"
+        };
         let show_menu = move |event: MouseEvent| {
-            state.screen.popup.set(Some(Popup::Menu { at: below(&event), groups: menu(state, &dialects) }));
+            state.screen.popup.set(Some(Popup::Menu {
+                at: below(&event),
+                groups: menu(state, &dialects),
+            }));
         };
         Some(view! {
             <button class="button" aria-haspopup="menu" title=title disabled=move || state.is_read_only() on:click=show_menu>
@@ -32,10 +38,21 @@ pub fn DialectButton() -> impl IntoView {
 fn menu(state: State, dialects: &Dialects) -> Vec<Vec<Item>> {
     let item = |label: &str, id: Option<String>, is_current: bool| {
         let item = Item::new(label.to_owned(), move || state.choose_dialect(id.clone()));
-        if is_current { item.with(lucide::LuCheck, "") } else { item }
+        if is_current {
+            item.with(lucide::LuCheck, "")
+        } else {
+            item
+        }
     };
     let named = |dialect: &DialectName| {
-        item(&dialect.label, Some(dialect.id.clone()), dialects.is_chosen && *dialect == dialects.taken)
+        item(
+            &dialect.label,
+            Some(dialect.id.clone()),
+            dialects.is_chosen && *dialect == dialects.taken,
+        )
     };
-    vec![vec![item("Tell it from each file", None, !dialects.is_chosen)], dialects.all.iter().map(named).collect()]
+    vec![
+        vec![item("Tell it from each file", None, !dialects.is_chosen)],
+        dialects.all.iter().map(named).collect(),
+    ]
 }

@@ -23,7 +23,8 @@ impl Group {
     }
 
     pub fn error_count(&self) -> usize {
-        self.problems.partition_point(|problem| problem.severity == Severity::Error)
+        self.problems
+            .partition_point(|problem| problem.severity == Severity::Error)
     }
 }
 
@@ -33,8 +34,14 @@ pub fn of(problems: &[Problem]) -> Vec<Group> {
     sorted.sort_by_key(|problem| problem.severity != Severity::Error);
     let mut groups: IndexMap<GroupKey, Vec<Problem>> = IndexMap::new();
     for problem in sorted {
-        let key = GroupKey { rule: problem.rule.clone(), file: problem.region.file.clone() };
+        let key = GroupKey {
+            rule: problem.rule.clone(),
+            file: problem.region.file.clone(),
+        };
         groups.entry(key).or_default().push(problem.clone());
     }
-    groups.into_iter().map(|(key, problems)| Group { key, problems }).collect()
+    groups
+        .into_iter()
+        .map(|(key, problems)| Group { key, problems })
+        .collect()
 }

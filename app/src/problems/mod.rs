@@ -29,7 +29,14 @@ pub fn Problems() -> impl IntoView {
     let state = use_state();
     let groups = Memo::new(move |_| groups::of(&state.findings.problems.read()));
     let shown = move || Vec::from_iter(groups.read().iter().take(MOST_GROUPS).cloned());
-    let hidden = move || groups.read().iter().skip(MOST_GROUPS).map(|group| group.problems.len()).sum::<usize>();
+    let hidden = move || {
+        groups
+            .read()
+            .iter()
+            .skip(MOST_GROUPS)
+            .map(|group| group.problems.len())
+            .sum::<usize>()
+    };
     view! {
         <Summary />
         <ul class="scroll" hidden=move || groups.read().is_empty() || !state.screen.shows_problems.get()>
@@ -55,7 +62,13 @@ fn group_view(state: State, group: Memo<Group>) -> AnyView {
         errors @ FOLDED_ROWS..=FEW_ROWS => errors,
         _ => FOLDED_ROWS,
     };
-    let limit = move || if is_long() && !is_unfolded.get() { folded_rows() } else { MOST_ROWS };
+    let limit = move || {
+        if is_long() && !is_unfolded.get() {
+            folded_rows()
+        } else {
+            MOST_ROWS
+        }
+    };
     let rows = move || Vec::from_iter(group.read().problems.iter().take(limit()).cloned());
     let fold_label = move || match is_unfolded.get() {
         true => "Show fewer".to_owned(),

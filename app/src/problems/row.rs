@@ -16,8 +16,19 @@ const MOST_PLACES: usize = 300;
 
 /// A row that `is_alone` in its group has the group's button too.
 pub fn row(state: State, problem: Problem, is_alone: Memo<bool>) -> impl IntoView {
-    let Problem { rule, severity, region, message, help, fix, subject, mut related, repeats, can_turn_off, .. } =
-        problem.clone();
+    let Problem {
+        rule,
+        severity,
+        region,
+        message,
+        help,
+        fix,
+        subject,
+        mut related,
+        repeats,
+        can_turn_off,
+        ..
+    } = problem.clone();
     related.extend(repeats.into_iter().map(|region| (region, "Also at".to_owned())));
     let (icon, noun) = severity_icon(severity);
     let subject = subject.filter(|_| region.file == untrack(|| state.entry()));
@@ -87,7 +98,11 @@ pub fn turn_off_button(state: State, rule: String, look: Look) -> impl IntoView 
 }
 
 fn place(region: &Region) -> String {
-    format!("{}:{}", file_name(&region.file).trim_start_matches("tela:"), region.start.line)
+    format!(
+        "{}:{}",
+        file_name(&region.file).trim_start_matches("tela:"),
+        region.start.line
+    )
 }
 
 /// A label that repeats the one before it is left out.
@@ -95,7 +110,9 @@ fn other_places(state: State, related: Vec<(Region, String)>) -> impl IntoView {
     let count = related.len();
     let shows_all = RwSignal::new(count <= FEW_PLACES + 1);
     let links = move || {
-        let shown = related.iter().take(if shows_all.get() { MOST_PLACES } else { FEW_PLACES });
+        let shown = related
+            .iter()
+            .take(if shows_all.get() { MOST_PLACES } else { FEW_PLACES });
         let link = |(index, (region, label)): (usize, &(Region, String))| {
             let is_new = index.checked_sub(1).is_none_or(|before| related[before].1 != *label);
             let target = region.clone();
@@ -134,7 +151,13 @@ fn supply_buttons(state: State, message: String) -> impl IntoView {
         _ => false,
     };
     let fetch = move || {
-        let address = state.findings.missing.read().iter().find(is_named.clone()).and_then(address)?;
+        let address = state
+            .findings
+            .missing
+            .read()
+            .iter()
+            .find(is_named.clone())
+            .and_then(address)?;
         Some(view! { <FetchButton address /> })
     };
     view! {
@@ -145,7 +168,15 @@ fn supply_buttons(state: State, message: String) -> impl IntoView {
 }
 
 /// Opens the problem's file, and shows it in the inspector if a field there is marked with it, or else in the text.
-fn go_to(state: State, Problem { region, subject, message, .. }: Problem) {
+fn go_to(
+    state: State,
+    Problem {
+        region,
+        subject,
+        message,
+        ..
+    }: Problem,
+) {
     state.set_mode(Mode::Design);
     if FileKind::of(&state.design().read_untracked(), &region.file) == FileKind::Settings {
         return state.show_text(region);

@@ -16,7 +16,15 @@ pub fn Summary() -> impl IntoView {
     let state = use_state();
     let (findings, is_open) = (state.findings, state.screen.shows_problems);
     let tally = move |severity: Severity| {
-        severity_tally(severity, findings.problems.read().iter().filter(|problem| problem.severity == severity).count())
+        severity_tally(
+            severity,
+            findings
+                .problems
+                .read()
+                .iter()
+                .filter(|problem| problem.severity == severity)
+                .count(),
+        )
     };
     let has_none = move || findings.problems.read().is_empty();
     let has_verdict = Memo::new(move |_| state.has_verdict());
@@ -28,7 +36,10 @@ pub fn Summary() -> impl IntoView {
         count => format!("All {count} services"),
     };
     let show_rules = move |event: MouseEvent| {
-        state.screen.popup.set(Some(Popup::Menu { at: below(&event), groups: rules_menu(state) }));
+        state.screen.popup.set(Some(Popup::Menu {
+            at: below(&event),
+            groups: rules_menu(state),
+        }));
     };
     view! {
         <header>
@@ -100,7 +111,13 @@ pub fn Summary() -> impl IntoView {
 
 fn rules_menu(state: State) -> Vec<Vec<Item>> {
     let item = |rule: String| {
-        Item::new(format!("Turn {rule} on again"), move || state.turn_rule_on(rule.clone())).with(lucide::LuEye, "")
+        Item::new(format!("Turn {rule} on again"), move || {
+            state.turn_rule_on(rule.clone())
+        })
+        .with(lucide::LuEye, "")
     };
-    vec![state.findings.rules_off.get_untracked().into_iter().map(item).collect(), items(state, &[&actions::SETTINGS])]
+    vec![
+        state.findings.rules_off.get_untracked().into_iter().map(item).collect(),
+        items(state, &[&actions::SETTINGS]),
+    ]
 }

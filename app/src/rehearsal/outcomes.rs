@@ -11,8 +11,14 @@ use crate::widgets::{ActionButton, Glyph, Look, MarkButtons, More, Prose, keyed,
 const MOST_ROWS: usize = 300;
 const MOST_CAUSES: usize = 30;
 /// The gravest first.
-const OUTCOMES: [Outcome; 6] =
-    [Outcome::Failed, Outcome::Skipped, Outcome::Removed, Outcome::Applied, Outcome::Refreshed, Outcome::Unchanged];
+const OUTCOMES: [Outcome; 6] = [
+    Outcome::Failed,
+    Outcome::Skipped,
+    Outcome::Removed,
+    Outcome::Applied,
+    Outcome::Refreshed,
+    Outcome::Unchanged,
+];
 
 #[component]
 pub fn Outcomes() -> impl IntoView {
@@ -20,8 +26,12 @@ pub fn Outcomes() -> impl IntoView {
     let rehearsal = state.stage.rehearsal;
     let tally = move |outcome: Outcome| {
         move || {
-            let count =
-                rehearsal.read().node_outcomes.iter().filter(|node_outcome| node_outcome.outcome == outcome).count();
+            let count = rehearsal
+                .read()
+                .node_outcomes
+                .iter()
+                .filter(|node_outcome| node_outcome.outcome == outcome)
+                .count();
             (count > 0).then(|| {
                 view! {
                     <span class=outcome.word()>
@@ -35,9 +45,17 @@ pub fn Outcomes() -> impl IntoView {
     let warnings = move || {
         let rehearsal = rehearsal.read();
         let cycle = |way: &Vec<String>| {
-            format!("A cycle: `{}` → `{}`.", way.join("` → `"), way.first().map_or("", String::as_str))
+            format!(
+                "A cycle: `{}` → `{}`.",
+                way.join("` → `"),
+                way.first().map_or("", String::as_str)
+            )
         };
-        let notes = rehearsal.notes.iter().take(3).map(|note| format!("Rehearsed without its parts: {note}."));
+        let notes = rehearsal
+            .notes
+            .iter()
+            .take(3)
+            .map(|note| format!("Rehearsed without its parts: {note}."));
         let row = |text: String| {
             view! {
                 <p class="mark warning">
@@ -48,7 +66,14 @@ pub fn Outcomes() -> impl IntoView {
                 </p>
             }
         };
-        rehearsal.cycles.iter().take(5).map(cycle).chain(notes).map(row).collect_view()
+        rehearsal
+            .cycles
+            .iter()
+            .take(5)
+            .map(cycle)
+            .chain(notes)
+            .map(row)
+            .collect_view()
     };
     // Of very many nodes, those to which something happens are listed.
     let rows = move || {
@@ -79,7 +104,11 @@ pub fn Outcomes() -> impl IntoView {
 }
 
 fn word(state: State, outcome: Outcome) -> &'static str {
-    if outcome == Outcome::Applied && state.stage.is_workflow() { "done" } else { outcome.word() }
+    if outcome == Outcome::Applied && state.stage.is_workflow() {
+        "done"
+    } else {
+        outcome.word()
+    }
 }
 
 fn scenarios(state: State) -> impl IntoView {
@@ -99,9 +128,17 @@ fn scenarios(state: State) -> impl IntoView {
             .collect::<Vec<_>>()
     };
     let content = move || {
-        let (all, present) = (all(), (state.stage.scenario.get().course, state.stage.is_of_edits.get()));
-        let chosen = all.iter().position(|(_, course, of_edits)| (course, of_edits) == (&present.0, &present.1));
-        (all.into_iter().map(|(label, ..)| label).collect(), chosen.unwrap_or_default())
+        let (all, present) = (
+            all(),
+            (state.stage.scenario.get().course, state.stage.is_of_edits.get()),
+        );
+        let chosen = all
+            .iter()
+            .position(|(_, course, of_edits)| (course, of_edits) == (&present.0, &present.1));
+        (
+            all.into_iter().map(|(label, ..)| label).collect(),
+            chosen.unwrap_or_default(),
+        )
     };
     let choose = move |index: usize| {
         untrack(all)
@@ -118,7 +155,12 @@ fn advice(state: State) -> String {
         Course::Update if state.stage.is_of_edits.get() => {
             format!(
                 "What differs from {} counts as changed.",
-                state.stage.baseline.get().map(|baseline| baseline.title).unwrap_or_default()
+                state
+                    .stage
+                    .baseline
+                    .get()
+                    .map(|baseline| baseline.title)
+                    .unwrap_or_default()
             )
         }
         Course::Update => "Click a node, and mark it as changed to see what restarts.".to_owned(),
@@ -133,11 +175,23 @@ fn why(state: State) -> impl IntoView {
         let rehearsal = state.stage.rehearsal.read();
         state
             .focused()
-            .map(|name| rehearsal.causes(&name).into_iter().cloned().collect::<Vec<NodeOutcome>>())
+            .map(|name| {
+                rehearsal
+                    .causes(&name)
+                    .into_iter()
+                    .cloned()
+                    .collect::<Vec<NodeOutcome>>()
+            })
             .unwrap_or_default()
     });
-    let cause = move |NodeOutcome { name, outcome, reason, .. }: NodeOutcome| {
-        let verb = if outcome == Outcome::Failed { "fails".to_owned() } else { format!("is {}", word(state, outcome)) };
+    let cause = move |NodeOutcome {
+                          name, outcome, reason, ..
+                      }: NodeOutcome| {
+        let verb = if outcome == Outcome::Failed {
+            "fails".to_owned()
+        } else {
+            format!("is {}", word(state, outcome))
+        };
         view! {
             <li>
                 <span class=outcome.word()>
@@ -166,8 +220,14 @@ fn row(state: State, node_outcome: Memo<NodeOutcome>) -> AnyView {
     let name = StoredValue::new(node_outcome.read_untracked().name.clone());
     let detail = move || {
         let NodeOutcome { outcome, change, .. } = node_outcome.get();
-        let change = change.map(|change| change.word()).filter(|change| *change != outcome.word());
-        change.into_iter().chain([word(state, outcome)]).collect::<Vec<&str>>().join(", ")
+        let change = change
+            .map(|change| change.word())
+            .filter(|change| *change != outcome.word());
+        change
+            .into_iter()
+            .chain([word(state, outcome)])
+            .collect::<Vec<&str>>()
+            .join(", ")
     };
     view! {
         <button

@@ -17,7 +17,11 @@ pub fn Plan() -> impl IntoView {
     let summary = move || {
         let rehearsal = rehearsal.read();
         let chain = rehearsal.longest_chain();
-        let shown = if chain.len() > 12 { [&chain[..6], &["…"], &chain[chain.len() - 5..]].concat() } else { chain };
+        let shown = if chain.len() > 12 {
+            [&chain[..6], &["…"], &chain[chain.len() - 5..]].concat()
+        } else {
+            chain
+        };
         match rehearsal.steps.len() {
             0 => view! { <p class="empty">"Nothing is done in this scenario."</p> }.into_any(),
             count => view! {
@@ -30,7 +34,10 @@ pub fn Plan() -> impl IntoView {
     let rounds = move || {
         let rehearsal = rehearsal.read();
         let steps = &rehearsal.steps[..rehearsal.steps.len().min(MOST_STEPS)];
-        steps.chunk_by(|a, b| a.round == b.round).map(|steps| round(state, steps)).collect_view()
+        steps
+            .chunk_by(|a, b| a.round == b.round)
+            .map(|steps| round(state, steps))
+            .collect_view()
     };
     view! {
         <div class="plan scroll">

@@ -31,7 +31,13 @@ pub fn Timeline() -> impl IntoView {
         Some(round) => format!("Round {round} of {}", rounds.get()),
         None => "End".to_owned(),
     };
-    let playing = move || if stage.is_playing.get() { (lucide::LuPause, "Pause") } else { (lucide::LuPlay, "Play") };
+    let playing = move || {
+        if stage.is_playing.get() {
+            (lucide::LuPause, "Pause")
+        } else {
+            (lucide::LuPlay, "Play")
+        }
+    };
     view! {
         <section class="timeline pane" aria-label="Timeline" style=("--rounds", move || rounds.get().to_string())>
             <div class="transport">
@@ -71,9 +77,15 @@ fn lanes(state: State, rehearsal: &Rehearsal) -> impl IntoView + use<> {
     let mut lanes: IndexMap<(&str, usize), Vec<&Step>> = IndexMap::new();
     for step in &rehearsal.steps {
         let is_free = |key: &(&str, usize)| {
-            lanes.get(key).and_then(|steps| steps.last()).is_none_or(|last| last.round < step.round)
+            lanes
+                .get(key)
+                .and_then(|steps| steps.last())
+                .is_none_or(|last| last.round < step.round)
         };
-        let key = (0..).map(|lane| (step.host.as_str(), lane)).find(is_free).unwrap_or_default();
+        let key = (0..)
+            .map(|lane| (step.host.as_str(), lane))
+            .find(is_free)
+            .unwrap_or_default();
         lanes.entry(key).or_default().push(step);
     }
     let lane = |((host, _), steps): ((&str, usize), Vec<&Step>)| {

@@ -61,7 +61,17 @@ pub fn Shared(edit: Edit, place: Option<Point>) -> impl IntoView {
 
 #[component]
 pub fn Question(prompt: Prompt) -> impl IntoView {
-    let (screen, Prompt { title, text, label, value, button, answer }) = (use_state().screen, prompt);
+    let (
+        screen,
+        Prompt {
+            title,
+            text,
+            label,
+            value,
+            button,
+            answer,
+        },
+    ) = (use_state().screen, prompt);
     let typed = RwSignal::new(value.clone());
     let submit = move |event: SubmitEvent| {
         event.prevent_default();
@@ -72,7 +82,10 @@ pub fn Question(prompt: Prompt) -> impl IntoView {
     // Of a path, the name is what usually changes.
     let select_name = move |event: FocusEvent| {
         let start = value.rfind('/').map_or(0, |slash| slash + 1);
-        let end = value.rfind('.').filter(|&dot| dot > start && label.ends_with("path")).unwrap_or(value.len());
+        let end = value
+            .rfind('.')
+            .filter(|&dot| dot > start && label.ends_with("path"))
+            .unwrap_or(value.len());
         let [start, end] = [start, end].map(|offset| value[..offset].encode_utf16().count() as u32);
         _ = event_target::<HtmlInputElement>(&event).set_selection_range(start, end);
     };
@@ -119,9 +132,14 @@ pub fn Keys() -> impl IntoView {
         ("Fold or unfold in the YAML pane", "Ctrl+Shift+[ and ]"),
         ("Leave the YAML pane", "Escape, then Tab"),
     ];
-    let keys =
-        actions::ALL.iter().filter(|action| !action.keys.is_empty()).map(|action| (action.label, action.key_label()));
-    let rows = GESTURES.into_iter().map(|(label, how)| (label, how.to_owned())).chain(keys);
+    let keys = actions::ALL
+        .iter()
+        .filter(|action| !action.keys.is_empty())
+        .map(|action| (action.label, action.key_label()));
+    let rows = GESTURES
+        .into_iter()
+        .map(|(label, how)| (label, how.to_owned()))
+        .chain(keys);
     let rows = rows
         .map(|(label, how)| {
             view! {

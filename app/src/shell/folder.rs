@@ -8,7 +8,10 @@ use crate::state::use_state;
 use crate::widgets::close;
 
 fn listing(paths: &[String]) -> impl IntoView + use<> {
-    let rows = paths.iter().map(|path| view! { <li><code>{path.clone()}</code></li> }).collect_view();
+    let rows = paths
+        .iter()
+        .map(|path| view! { <li><code>{path.clone()}</code></li> })
+        .collect_view();
     view! { <ul class="listing">{rows}</ul> }
 }
 

@@ -49,7 +49,12 @@ pub fn Popups() -> impl IntoView {
 #[component]
 pub fn Toasts() -> impl IntoView {
     let notices = use_state().notices;
-    let toast = move |Notice { number, text, is_error, action }: Notice| {
+    let toast = move |Notice {
+                          number,
+                          text,
+                          is_error,
+                          action,
+                      }: Notice| {
         let action = action.map(|item| {
             let label = item.label.clone();
             let run = move |_| {

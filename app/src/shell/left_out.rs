@@ -11,7 +11,12 @@ const MOST_ROWS: usize = 500;
 #[component]
 pub fn LeftOutFiles(files: Vec<LeftOut>) -> impl IntoView {
     let count = files.len();
-    let row = |LeftOut { path, reason, is_partial, .. }: LeftOut| {
+    let row = |LeftOut {
+                   path,
+                   reason,
+                   is_partial,
+                   ..
+               }: LeftOut| {
         let why = match reason {
             LeftOutReason::Unreadable(cause) => format!("not readable: {cause}"),
             _ if is_partial => format!("{reason}, but for what the service names"),

@@ -62,13 +62,24 @@ pub fn Projects() -> impl IntoView {
             }
         };
         [
-            tool("Duplicate", Some(lucide::LuCopy), name, closing(state, id, State::duplicate_project)),
+            tool(
+                "Duplicate",
+                Some(lucide::LuCopy),
+                name,
+                closing(state, id, State::duplicate_project),
+            ),
             tool("Delete", Some(lucide::LuTrash2), name, delete),
         ]
     };
     let row = move |summary: Summary| {
         let is_only_here = summary.is_only_here();
-        let Summary { id, name, files, modified, .. } = summary;
+        let Summary {
+            id,
+            name,
+            files,
+            modified,
+            ..
+        } = summary;
         let open = closing(state, &id, State::open_project);
         view! {
             <li>
@@ -134,7 +145,11 @@ fn Safety() -> impl IntoView {
             }
         };
         let text = format!("Your changes to {} exist only in this browser. {risk}", listed(&paths));
-        let label = if state.folder_name().is_some() { "Save" } else { "Download" };
+        let label = if state.folder_name().is_some() {
+            "Save"
+        } else {
+            "Download"
+        };
         let save = move |_| {
             close(state.screen);
             state.save_files();
@@ -170,7 +185,11 @@ pub fn Versions() -> impl IntoView {
     };
     let row = move |(index, version): (usize, Version)| {
         let (time, name) = (local_time(version.modified), format!("version {}", index + 1));
-        let title = if index == 0 { "the version that came".to_owned() } else { format!("the version of {time}") };
+        let title = if index == 0 {
+            "the version that came".to_owned()
+        } else {
+            format!("the version of {time}")
+        };
         let compare = move || {
             state.compare_with_version(version, title.clone());
             close(state.screen);

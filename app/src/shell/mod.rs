@@ -41,7 +41,13 @@ pub fn Shell() -> impl IntoView {
     let is_dropping = window::listen(state);
     let (left, right) = (state.screen.left, state.screen.right);
     let [left_width, inspector_width, code_width, problems_height] = [232.0, 340.0, 480.0, 150.0].map(RwSignal::new);
-    let right_width = move || if right.get() == Some(RightTab::Yaml) { code_width } else { inspector_width };
+    let right_width = move || {
+        if right.get() == Some(RightTab::Yaml) {
+            code_width
+        } else {
+            inspector_width
+        }
+    };
     let mode = state.stage.mode;
     let is_rehearsing = Memo::new(move |_| mode.get() == Mode::Rehearse);
     let left_title = Signal::derive(move || if is_rehearsing.get() { "Plan" } else { "Types" });

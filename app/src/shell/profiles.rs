@@ -38,7 +38,12 @@ pub fn Profiles() -> impl IntoView {
         }
     };
     let rows = move || {
-        state.profiles.get().into_iter().map(|library| view! { <Library library project replaced /> }).collect_view()
+        state
+            .profiles
+            .get()
+            .into_iter()
+            .map(|library| view! { <Library library project replaced /> })
+            .collect_view()
     };
     let replacing = move || {
         let (_, name) = replaced.get()?;
@@ -116,7 +121,10 @@ fn Profile(name: String, library: ProjectId, project: RwSignal<Option<Declaratio
             return Some(view! { <span class="detail">{text}</span> }.into_any());
         }
         let is_behind = project.read().as_ref().is_some_and(|project| {
-            let is_copy = project.profiles.get(&*name.read_value()).is_some_and(Design::are_copies);
+            let is_copy = project
+                .profiles
+                .get(&*name.read_value())
+                .is_some_and(Design::are_copies);
             is_copy && !project.agrees_on(&name.read_value(), &content)
         });
         let update = move || state.update_profile(name.get_value());

@@ -41,7 +41,12 @@ fn rows(inventory: &Inventory) -> Vec<Row> {
             () if by_folder.get(folder) == Some(&1) => (outer, folder_name.to_owned()),
             () => (outer, format!("{folder_name}/{file}")),
         };
-        Row { number, name, location: location.to_owned(), entry: entry.clone() }
+        Row {
+            number,
+            name,
+            location: location.to_owned(),
+            entry: entry.clone(),
+        }
     };
     inventory.entries.iter().enumerate().map(row).collect()
 }
@@ -67,7 +72,11 @@ pub fn Services() -> impl IntoView {
     let (query, only_faulty) = (RwSignal::new(String::new()), RwSignal::new(false));
     let found = Memo::new(move |_| {
         let is_faulty = |row: &Row| {
-            services.tallies.read().get(&row.entry.path).is_some_and(|tally| *tally != Some(Tally::default()))
+            services
+                .tallies
+                .read()
+                .get(&row.entry.path)
+                .is_some_and(|tally| *tally != Some(Tally::default()))
         };
         let mut found = all.get();
         found.retain(|row| matches(&query.read(), &row.name, &[&row.entry.path]).is_some());
@@ -174,11 +183,20 @@ fn Progress() -> impl IntoView {
         let tallies = services.tallies.read();
         let having = |test: fn(&Option<Tally>) -> bool| tallies.values().filter(|tally| test(tally)).count();
         let counts = [
-            (having(|tally| tally.is_some_and(|tally| tally.errors > 0)), "with errors"),
-            (having(|tally| tally.is_some_and(|tally| tally.errors == 0 && tally.warnings > 0)), "with only warnings"),
+            (
+                having(|tally| tally.is_some_and(|tally| tally.errors > 0)),
+                "with errors",
+            ),
+            (
+                having(|tally| tally.is_some_and(|tally| tally.errors == 0 && tally.warnings > 0)),
+                "with only warnings",
+            ),
             (having(Option::is_none), "that Tela failed on"),
         ];
-        let parts = counts.iter().filter(|(count, _)| *count > 0).map(|(count, words)| format!("{count} {words}"));
+        let parts = counts
+            .iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(count, words)| format!("{count} {words}"));
         match Vec::from_iter(parts).as_slice() {
             [] => format!("Checked {files}. None has a problem."),
             parts => format!("Checked {files}: {}.", parts.join(", ")),
@@ -207,16 +225,21 @@ fn option(state: State, row: Row, current: Memo<Option<Row>>) -> impl IntoView {
             </span>
         }
         .into_any(),
-        Some(Some(Tally { errors, warnings })) => {
-            (severity_tally(Severity::Error, errors), " ", severity_tally(Severity::Warning, warnings)).into_any()
-        }
+        Some(Some(Tally { errors, warnings })) => (
+            severity_tally(Severity::Error, errors),
+            " ",
+            severity_tally(Severity::Warning, warnings),
+        )
+            .into_any(),
     };
     let (icon, tag) = match row.entry.role {
         Role::Service => (lucide::LuWorkflow, None),
         Role::Implementation => (lucide::LuPackage, Some("implementation")),
         Role::Definitions | Role::UnusedDefinitions => (lucide::LuListTree, Some("types")),
     };
-    let Row { name, location, entry, .. } = row.clone();
+    let Row {
+        name, location, entry, ..
+    } = row.clone();
     view! {
         <li
             class="item"
@@ -244,7 +267,11 @@ fn left_out(inventory: &Inventory, rules_off: &[String]) -> Option<String> {
         (inventory.unused_profiles.len(), "unused profile file"),
         (rules_off.len(), "rule"),
     ];
-    let parts =
-        Vec::from_iter(counts.iter().filter(|(count, _)| *count > 0).map(|&(count, noun)| counted(count, noun)));
+    let parts = Vec::from_iter(
+        counts
+            .iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|&(count, noun)| counted(count, noun)),
+    );
     (!parts.is_empty()).then(|| format!("Left out by `tela.yaml`: {}.", parts.join(", ")))
 }

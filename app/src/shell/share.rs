@@ -23,8 +23,11 @@ const MOST_ROWS: usize = 500;
 #[component]
 pub fn Share(snapshot: Arc<Snapshot>, first: Arc<SharedLink>) -> impl IntoView {
     let state = use_state();
-    let (snapshot, extras, shared) =
-        (StoredValue::new(snapshot), RwSignal::new(Extras::default()), RwSignal::new(first.clone()));
+    let (snapshot, extras, shared) = (
+        StoredValue::new(snapshot),
+        RwSignal::new(Extras::default()),
+        RwSignal::new(first.clone()),
+    );
     // While the link is made anew, the one before may hold what was just unticked.
     let is_current = RwSignal::new(true);
     let change = move |change: &dyn Fn(&mut Extras)| {
@@ -40,7 +43,13 @@ pub fn Share(snapshot: Arc<Snapshot>, first: Arc<SharedLink>) -> impl IntoView {
         });
     };
     let length = Memo::new(move |_| shared.read().link.len());
-    let link = Signal::derive(move || if is_current.get() { shared.read().link.clone() } else { String::new() });
+    let link = Signal::derive(move || {
+        if is_current.get() {
+            shared.read().link.clone()
+        } else {
+            String::new()
+        }
+    });
     let frame = Signal::derive(move || {
         let source = with_embedding(&link.read(), true).replace('&', "&amp;");
         let frame = format!(r#"<iframe src="{source}" title="TOSCA topology" width="100%" height="480"></iframe>"#);
@@ -51,12 +60,20 @@ pub fn Share(snapshot: Arc<Snapshot>, first: Arc<SharedLink>) -> impl IntoView {
         let label = view! { <code>{path.clone()}</code> }.into_any();
         let path = path.clone();
         tick(label, move |is_ticked| {
-            change(&|extras| _ = if is_ticked { extras.files.insert(path.clone()) } else { extras.files.remove(&path) })
+            change(&|extras| {
+                _ = if is_ticked {
+                    extras.files.insert(path.clone())
+                } else {
+                    extras.files.remove(&path)
+                }
+            })
         })
     };
-    let tick_trial_values = first
-        .has_trial_values
-        .then(|| tick("Trial values".into_any(), move |is_ticked| change(&|extras| extras.trial_values = is_ticked)));
+    let tick_trial_values = first.has_trial_values.then(|| {
+        tick("Trial values".into_any(), move |is_ticked| {
+            change(&|extras| extras.trial_values = is_ticked)
+        })
+    });
     let optional = (first.has_trial_values || !first.optional.is_empty()).then(|| {
         view! {
             <section>
@@ -69,7 +86,11 @@ pub fn Share(snapshot: Arc<Snapshot>, first: Arc<SharedLink>) -> impl IntoView {
             </section>
         }
     });
-    let needed = first.needed.iter().take(MOST_ROWS).map(|path| view! { <li><code>{path.clone()}</code></li> });
+    let needed = first
+        .needed
+        .iter()
+        .take(MOST_ROWS)
+        .map(|path| view! { <li><code>{path.clone()}</code></li> });
     let (needed, needed_count) = (needed.collect_view(), first.needed.len());
     let download = move |_| state.download_to_share(snapshot.get_value(), extras.get_untracked());
     let names_note = (!first.optional.is_empty()).then_some(" Of the files that are left out, it holds the names.");
@@ -120,7 +141,11 @@ fn warnings(shared: &SharedLink) -> Vec<String> {
     if !shared.binaries.is_empty() {
         let names = Vec::from_iter(shared.binaries.iter().take(MOST_NAMES).map(|path| format!("`{path}`"))).join(", ");
         let more = shared.binaries.len().saturating_sub(MOST_NAMES);
-        let more = if more > 0 { format!(" and {more} more") } else { String::new() };
+        let more = if more > 0 {
+            format!(" and {more} more")
+        } else {
+            String::new()
+        };
         warnings.push(format!("It leaves out what is no text: {names}{more}."));
     }
     let too_long = match shared.link.len() {
@@ -147,8 +172,18 @@ fn warning(text: String) -> AnyView {
 }
 
 fn secrets(secrets: &[PossibleSecret]) -> Option<AnyView> {
-    let row = |PossibleSecret { file, line, kind, is_trial_value, .. }: &PossibleSecret| {
-        let place = if *is_trial_value { format!("Trial values of `{file}`") } else { format!("`{file}:{line}`") };
+    let row = |PossibleSecret {
+                   file,
+                   line,
+                   kind,
+                   is_trial_value,
+                   ..
+               }: &PossibleSecret| {
+        let place = if *is_trial_value {
+            format!("Trial values of `{file}`")
+        } else {
+            format!("`{file}:{line}`")
+        };
         view! {
             <li>
                 <Prose text=format!("{place}, {kind}") />

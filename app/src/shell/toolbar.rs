@@ -132,14 +132,25 @@ pub fn ViewBar() -> impl IntoView {
 #[component]
 fn Breadcrumbs() -> impl IntoView {
     let state = use_state();
-    let place = Memo::new(move |_| (state.entry(), if state.is_previewing() { Vec::new() } else { state.trail() }));
+    let place = Memo::new(move |_| {
+        (
+            state.entry(),
+            if state.is_previewing() {
+                Vec::new()
+            } else {
+                state.trail()
+            },
+        )
+    });
     move || breadcrumbs(state, place.get())
 }
 
 /// The outermost file, then each abstract node that was entered. All but the last lead back.
 fn breadcrumbs(state: State, (entry, trail): (String, Vec<Visit>)) -> impl IntoView {
     let first = trail.first().map_or(entry, |visit| visit.file.clone());
-    let inner = trail.iter().map(|visit| (visit.node.clone(), visit.implementation.clone()));
+    let inner = trail
+        .iter()
+        .map(|visit| (visit.node.clone(), visit.implementation.clone()));
     let last = trail.len();
     let crumb = move |(depth, (label, path)): (usize, (String, String))| {
         let go = move |_| {
@@ -164,5 +175,10 @@ fn breadcrumbs(state: State, (entry, trail): (String, Vec<Visit>)) -> impl IntoV
             </button>
         }
     };
-    [(file_name(&first).to_owned(), first)].into_iter().chain(inner).enumerate().map(crumb).collect_view()
+    [(file_name(&first).to_owned(), first)]
+        .into_iter()
+        .chain(inner)
+        .enumerate()
+        .map(crumb)
+        .collect_view()
 }

@@ -30,8 +30,21 @@ pub fn Upgrade(proposal: Arc<Proposal>, revision: u64) -> impl IntoView {
         (0, false) => "2.0 does not allow all that this project does.",
         _ => "As 2.0, this project would not mean the same.",
     };
-    let icon = if keeps_meaning { lucide::LuCircleCheck } else { lucide::LuTriangleAlert };
-    let lines = move || stored.read_value().changes.get(shown.get()).into_iter().flatten().map(line).collect_view();
+    let icon = if keeps_meaning {
+        lucide::LuCircleCheck
+    } else {
+        lucide::LuTriangleAlert
+    };
+    let lines = move || {
+        stored
+            .read_value()
+            .changes
+            .get(shown.get())
+            .into_iter()
+            .flatten()
+            .map(line)
+            .collect_view()
+    };
     let answer = move |accepts: bool| {
         if accepts && count > 0 {
             state.upgrade(stored.get_value(), revision);
@@ -46,7 +59,11 @@ pub fn Upgrade(proposal: Arc<Proposal>, revision: u64) -> impl IntoView {
             view! { <Answers other="Upgrade anyway" usual="Cancel" answer /> }.into_any()
         }
     };
-    let class = if keeps_meaning { "upgrade-verdict" } else { "upgrade-verdict differs" };
+    let class = if keeps_meaning {
+        "upgrade-verdict"
+    } else {
+        "upgrade-verdict differs"
+    };
     view! {
         <Sheet title="Upgrade to TOSCA 2.0">
             <p>{format!("This rewrites {}, with comments and positions kept. {outcome}", counted(count, "file"))}</p>

@@ -54,7 +54,11 @@ fn is_for_design(state: State, event: &ClipboardEvent) -> bool {
 fn take_files(state: State, is_dropping: RwSignal<bool>) {
     let take = move |transfer: &DataTransfer| {
         let offered = files::dropped(transfer);
-        state.open_folder(Folder::dropped(transfer), async { Some(offered.await) }, Purpose::Either);
+        state.open_folder(
+            Folder::dropped(transfer),
+            async { Some(offered.await) },
+            Purpose::Either,
+        );
     };
     window_event_listener(ev::dragover, move |event| {
         if carried_files(&event).is_some() {

@@ -16,7 +16,10 @@ pub fn WorkerBar() -> impl IntoView {
     let content = Memo::new(move |_| match (state.worker_status.get(), state.failure()) {
         (Status::Slow { is_loading: true }, _) => Some(("Part of Tela is still loading.".to_owned(), true)),
         (Status::Slow { is_loading: false }, _) => Some(("Tela's analysis is taking long.".to_owned(), true)),
-        (_, failure) => Some((format!("{}, so nothing is checked.", capitalised(&failure?.to_string())), false)),
+        (_, failure) => Some((
+            format!("{}, so nothing is checked.", capitalised(&failure?.to_string())),
+            false,
+        )),
     });
     let assurance = move || match page::fragment().is_empty() {
         _ if state.is_embedded => "",
@@ -25,7 +28,11 @@ pub fn WorkerBar() -> impl IntoView {
     };
     move || {
         let (text, is_waiting) = content.get()?;
-        let way_out: &'static actions::Action = if is_waiting { &actions::STOP_WAITING } else { &actions::TRY_AGAIN };
+        let way_out: &'static actions::Action = if is_waiting {
+            &actions::STOP_WAITING
+        } else {
+            &actions::TRY_AGAIN
+        };
         Some(view! {
             <div class="pane worker-bar" class:broken=!is_waiting role=if is_waiting { "status" } else { "alert" }>
                 <Glyph icon=if is_waiting { lucide::LuHourglass } else { lucide::LuCircleAlert } />

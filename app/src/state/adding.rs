@@ -42,12 +42,19 @@ impl State {
         let inventory = self.services.inventory.get_untracked();
         let is_service = |place: &String| {
             *place == design.main()
-                || inventory.entries.iter().any(|entry| entry.path == *place && entry.role.is_service())
+                || inventory
+                    .entries
+                    .iter()
+                    .any(|entry| entry.path == *place && entry.role.is_service())
         };
         // Many services are called `main.yaml`, and many come with a `types.yaml`.
         let may_be_project = purpose == Purpose::Either && (namesakes.len() < files.len() || places().any(is_service));
         let is_clear = |namesakes: &Namesakes| namesakes.places.len() == 1 && !namesakes.added.ends_with('/');
-        let arrival = Arrival { files, namesakes, may_be_project };
+        let arrival = Arrival {
+            files,
+            namesakes,
+            may_be_project,
+        };
         if may_be_project || !arrival.namesakes.iter().all(is_clear) {
             self.screen.popup.set(Some(Popup::Arrival(Arc::new(arrival))));
         } else {
@@ -77,15 +84,17 @@ impl State {
             }
         }
         let paths = files.iter().map(|(path, _)| path.clone()).collect();
-        self.take(Delivery::Files(files.into_iter().collect()), Purpose::Add).await?;
+        self.take(Delivery::Files(files.into_iter().collect()), Purpose::Add)
+            .await?;
         self.read_added_layouts(paths).await
     }
 
     /// Otherwise the next export would write the old layout over the file that was added.
     async fn read_added_layouts(self, added: BTreeSet<String>) -> Result<(), String> {
         let is_laid_out = |service: &&String| added.contains(&Design::layout_path(service));
-        let services =
-            self.design.with_untracked(|design| Vec::from_iter(design.files.keys().filter(is_laid_out).cloned()));
+        let services = self
+            .design
+            .with_untracked(|design| Vec::from_iter(design.files.keys().filter(is_laid_out).cloned()));
         for service in services {
             let read = self.filed(Filing::ReadLayout(service)).await?;
             self.amend(|design| *design = read);

@@ -123,11 +123,19 @@ impl State {
     }
 
     pub async fn targets(self, origin: Origin) -> Option<Targets> {
-        if let Answer::Targets(targets) = self.ask(Question::Targets(origin)).await { Some(targets) } else { None }
+        if let Answer::Targets(targets) = self.ask(Question::Targets(origin)).await {
+            Some(targets)
+        } else {
+            None
+        }
     }
 
     pub async fn references(self, slot: Slot) -> Vec<Reference> {
-        if let Answer::References(all) = self.ask(Question::References(slot)).await { all } else { Vec::new() }
+        if let Answer::References(all) = self.ask(Question::References(slot)).await {
+            all
+        } else {
+            Vec::new()
+        }
     }
 
     pub fn toggle_flow(self) {
@@ -154,8 +162,16 @@ impl State {
         only: Option<Vec<String>>,
     ) -> Option<Positions> {
         let size = self.screen.camera.get_untracked().size;
-        let question = Question::Arrange { aspect: size.x / size.y, folded, only };
-        if let Answer::Positions(positions) = self.ask(question).await { Some(positions) } else { None }
+        let question = Question::Arrange {
+            aspect: size.x / size.y,
+            folded,
+            only,
+        };
+        if let Answer::Positions(positions) = self.ask(question).await {
+            Some(positions)
+        } else {
+            None
+        }
     }
 
     /// Brings the problems up to date, unless they are. Of a burst of keystrokes, only the last is checked.
@@ -166,9 +182,15 @@ impl State {
     }
 
     fn start_check(self) -> impl Future<Output = ()> + use<> {
-        let (findings, revision, answer) = (self.findings, self.revision.get_untracked(), self.ask(Question::Problems));
+        let (findings, revision, answer) = (
+            self.findings,
+            self.revision.get_untracked(),
+            self.ask(Question::Problems),
+        );
         async move {
-            let Answer::Problems(problems) = answer.await else { return };
+            let Answer::Problems(problems) = answer.await else {
+                return;
+            };
             if findings.checked.get_untracked() < revision && !findings.is_of_other_file(revision) {
                 if *findings.problems.read_untracked() != problems {
                     findings.problems.set(problems);
@@ -181,7 +203,10 @@ impl State {
     /// Has the findings follow a keystroke. The problems come at once, and the rest when the typing pauses.
     pub(super) fn analyse_typing(self) {
         const PAUSE: i32 = 120;
-        let (revision, size) = (self.revision.get_untracked(), self.findings.graph.read_untracked().nodes.len());
+        let (revision, size) = (
+            self.revision.get_untracked(),
+            self.findings.graph.read_untracked().nodes.len(),
+        );
         // Unless the worker is behind, it starts before the page has drawn the keystroke.
         match self.findings.checked.get_untracked() + 1 == revision {
             true => self.jobs.push(self.start_check()),
@@ -205,8 +230,19 @@ impl State {
         if findings.checked.get_untracked() < revision {
             return;
         }
-        let Answer::Report(report) = self.ask(Question::Report).await else { return };
-        let Report { graph, node_types, types, missing, can_upgrade, dialects, covered, rules_off } = *report;
+        let Answer::Report(report) = self.ask(Question::Report).await else {
+            return;
+        };
+        let Report {
+            graph,
+            node_types,
+            types,
+            missing,
+            can_upgrade,
+            dialects,
+            covered,
+            rules_off,
+        } = *report;
         // The worker sends these only when they change, so they are kept whichever file they came with.
         if let Some(types) = types {
             findings.types.set(types);
@@ -235,8 +271,14 @@ impl State {
             // A file that holds only types opens on their tree.
             if std::mem::take(&mut *findings.is_fresh.write_value()) {
                 let entry = untrack(|| self.entry());
-                let has_types = findings.types.read_untracked().iter().any(|listed| listed.region.file == entry);
-                self.screen.shows_types.set(has_types && graph.nodes.is_empty() && graph.boundary.is_none());
+                let has_types = findings
+                    .types
+                    .read_untracked()
+                    .iter()
+                    .any(|listed| listed.region.file == entry);
+                self.screen
+                    .shows_types
+                    .set(has_types && graph.nodes.is_empty() && graph.boundary.is_none());
             }
             findings.can_upgrade.set(can_upgrade);
             findings.dialects.set(dialects);
@@ -263,10 +305,14 @@ impl State {
             self.rename_in_selection(&old, &new);
             self.stage.scenario.write().follow_rename(&old, &new, &names[1]);
             // A node that was just dropped on the canvas has a place of its own.
-            let own = untrack(|| self.positions()).remove(&new).filter(|_| names[0].len() < names[1].len());
+            let own = untrack(|| self.positions())
+                .remove(&new)
+                .filter(|_| names[0].len() < names[1].len());
             self.amend_view(|design| {
                 design.follow_rename(&old, &new);
-                design.positions_mut().extend(own.map(|position| (new.clone(), position)));
+                design
+                    .positions_mut()
+                    .extend(own.map(|position| (new.clone(), position)));
             });
             self.stage
                 .focus
@@ -302,7 +348,12 @@ impl State {
     /// Whether a field in the form of what is selected is marked with a message.
     pub async fn form_shows(self, message: &str) -> bool {
         self.inspect().await;
-        self.findings.form.read_untracked().iter().flat_map(|form| &form.sections).any(|section| section.shows(message))
+        self.findings
+            .form
+            .read_untracked()
+            .iter()
+            .flat_map(|form| &form.sections)
+            .any(|section| section.shows(message))
     }
 
     /// Fetches the form of what is selected.
@@ -310,10 +361,16 @@ impl State {
         if !self.findings.is_readable.get_untracked() {
             return;
         }
-        let Some(subject) = untrack(|| self.inspected()) else { return self.findings.form.set(None) };
+        let Some(subject) = untrack(|| self.inspected()) else {
+            return self.findings.form.set(None);
+        };
         let number = self.selections.get_value();
         // The form of what was selected before must not stand in for one that did not come.
-        let form = if let Answer::Form(form) = self.ask(Question::Form(subject)).await { form } else { None };
+        let form = if let Answer::Form(form) = self.ask(Question::Form(subject)).await {
+            form
+        } else {
+            None
+        };
         self.findings.form_number.set(number);
         self.findings.form.set(form);
     }

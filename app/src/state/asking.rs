@@ -38,8 +38,16 @@ impl State {
         let (motive, revision) = (Motive::of(&question), self.revision.get_untracked());
         let is_futile = matches!(motive, Motive::Analysis | Motive::Detail)
             && self.findings.failed_revision.get_value() == Some(revision);
-        let trail = if untrack(|| self.is_previewing()) { Vec::new() } else { self.trail.get_untracked() };
-        let answer = (!is_futile).then(|| self.core.read_value().ask(&self.design.read_untracked(), &trail, question));
+        let trail = if untrack(|| self.is_previewing()) {
+            Vec::new()
+        } else {
+            self.trail.get_untracked()
+        };
+        let answer = (!is_futile).then(|| {
+            self.core
+                .read_value()
+                .ask(&self.design.read_untracked(), &trail, question)
+        });
         async move {
             let Some(answer) = answer else { return Answer::Nothing };
             answer.await.unwrap_or_else(|failure| {
@@ -53,13 +61,19 @@ impl State {
         match motive {
             Motive::Analysis if revision >= self.findings.opened.get_value() => {
                 // Whoever stops the wait does not want it to begin again for what was typed meanwhile.
-                let revision = if failure == Failure::Stopped { self.revision.get_untracked() } else { revision };
+                let revision = if failure == Failure::Stopped {
+                    self.revision.get_untracked()
+                } else {
+                    revision
+                };
                 self.findings.failed_revision.set_value(Some(revision));
                 self.findings.failure.set(Some(failure));
             }
             Motive::Command if failure == Failure::Hung => {
                 self.core.read_value().lift_limit();
-                self.notices.error(format!("That was not done, since {failure}. Repeat it to wait with no limit."));
+                self.notices.error(format!(
+                    "That was not done, since {failure}. Repeat it to wait with no limit."
+                ));
             }
             Motive::Command => self.notices.error(format!("That was not done, since {failure}.")),
             _ => {}
@@ -104,7 +118,10 @@ impl State {
 
     /// Whoever tries again after a hang gets to see whether it was a long job after all.
     pub fn try_again(self) {
-        if matches!(self.findings.failure.get_untracked(), Some(Failure::Hung | Failure::Stopped)) {
+        if matches!(
+            self.findings.failure.get_untracked(),
+            Some(Failure::Hung | Failure::Stopped)
+        ) {
             self.core.read_value().lift_limit();
         }
         match self.worker_status.get_untracked() {

@@ -11,11 +11,19 @@ const NO_NAME: &str = "There is no name here whose definition is known.";
 
 impl State {
     pub async fn completions(self, cursor: Cursor) -> Option<Vec<Completion>> {
-        if let Answer::Completions(all) = self.ask(Question::Completions(cursor)).await { Some(all) } else { None }
+        if let Answer::Completions(all) = self.ask(Question::Completions(cursor)).await {
+            Some(all)
+        } else {
+            None
+        }
     }
 
     pub async fn hover(self, cursor: Cursor) -> Option<Hover> {
-        if let Answer::Hover(hover) = self.ask(Question::Hover(cursor)).await { Some(hover) } else { None }
+        if let Answer::Hover(hover) = self.ask(Question::Hover(cursor)).await {
+            Some(hover)
+        } else {
+            None
+        }
     }
 
     /// If there are none, this says so.

@@ -8,7 +8,10 @@ const MOST_NAMED: usize = 3;
 
 /// The paths of the files that were added, changed or removed.
 pub(super) fn changed_paths(old: &Design, new: &Design) -> BTreeSet<String> {
-    differing(&old.files, &new.files).chain(differing(&old.binaries, &new.binaries)).cloned().collect()
+    differing(&old.files, &new.files)
+        .chain(differing(&old.binaries, &new.binaries))
+        .cloned()
+        .collect()
 }
 
 /// The paths that only the old state has.
@@ -21,7 +24,10 @@ fn differing<'a, T: PartialEq>(
     old: &'a BTreeMap<String, T>,
     new: &'a BTreeMap<String, T>,
 ) -> impl Iterator<Item = &'a String> {
-    let changed_or_removed = old.iter().filter(|(path, content)| new.get(*path) != Some(content)).map(|(path, _)| path);
+    let changed_or_removed = old
+        .iter()
+        .filter(|(path, content)| new.get(*path) != Some(content))
+        .map(|(path, _)| path);
     changed_or_removed.chain(new.keys().filter(|path| !old.contains_key(*path)))
 }
 
@@ -43,13 +49,22 @@ mod tests {
     #[test]
     fn texts_and_binaries_count_alike() {
         let design = |files: &[(&str, &str)]| {
-            Design::new("a", files.iter().map(|(path, text)| (path.to_string(), (*text).into())).collect())
+            Design::new(
+                "a",
+                files
+                    .iter()
+                    .map(|(path, text)| (path.to_string(), (*text).into()))
+                    .collect(),
+            )
         };
         let mut old = design(&[("a", "1"), ("b", "1"), ("c", "1")]);
         old.binaries.insert("logo".into(), Fingerprint::of(b"1"));
         let new = design(&[("a", "1"), ("b", "2"), ("d", "1")]);
         assert_eq!(Vec::from_iter(changed_paths(&old, &new)), ["b", "c", "d", "logo"]);
         assert_eq!(removed_paths(&old, &new), ["c", "logo"]);
-        assert_eq!(listed(&Vec::from_iter(changed_paths(&old, &new))), "`b`, `c`, `d` and 1 more");
+        assert_eq!(
+            listed(&Vec::from_iter(changed_paths(&old, &new))),
+            "`b`, `c`, `d` and 1 more"
+        );
     }
 }

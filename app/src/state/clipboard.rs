@@ -35,7 +35,10 @@ impl State {
     pub fn copy_selection(self) {
         let nodes = |state: Self| {
             Vec::from_iter(
-                state.moving_nodes().into_iter().filter(|name| !state.is_hidden(&Subject::Node(name.clone()))),
+                state
+                    .moving_nodes()
+                    .into_iter()
+                    .filter(|name| !state.is_hidden(&Subject::Node(name.clone()))),
             )
         };
         self.with_selection(nodes, async move |nodes| _ = self.copy(nodes).await);
@@ -58,14 +61,24 @@ impl State {
         // The text has the nodes in the order of the file.
         let (sketch, names) = (self.sketch.get_untracked(), HashSet::<&String>::from_iter(&nodes));
         let in_order = sketch.graph().nodes.iter().filter(|node| names.contains(&node.name));
-        let corners = in_order.filter_map(|node| Some(sketch.block(&node.name)?.rect.min)).collect();
+        let corners = in_order
+            .filter_map(|node| Some(sketch.block(&node.name)?.rect.min))
+            .collect();
         let origin = self.origin();
-        let Answer::Copied(text, incoming) = self.ask(Question::Copy(nodes)).await else { return false };
+        let Answer::Copied(text, incoming) = self.ask(Question::Copy(nodes)).await else {
+            return false;
+        };
         if !page::copy(&text).await {
-            self.notices.error("The browser did not allow copying. Copy from the YAML pane instead.");
+            self.notices
+                .error("The browser did not allow copying. Copy from the YAML pane instead.");
             return false;
         }
-        self.copied.set_value(Copied { text, corners, origin, incoming });
+        self.copied.set_value(Copied {
+            text,
+            corners,
+            origin,
+            incoming,
+        });
         true
     }
 
@@ -75,11 +88,16 @@ impl State {
 
     pub(super) fn paste(self, text: String, place: Option<Point>) {
         if !untrack(|| self.is_editable()) {
-            return self.notices.tell("Nodes can be pasted only while the design can be changed.");
+            return self
+                .notices
+                .tell("Nodes can be pasted only while the design can be changed.");
         }
         self.jobs.push(async move {
             let is_from_here = |copied: &Copied| copied.has_text(&text) && copied.origin == self.origin();
-            let edit = match self.copied.with_value(|copied| is_from_here(copied).then(|| copied.incoming.clone())) {
+            let edit = match self
+                .copied
+                .with_value(|copied| is_from_here(copied).then(|| copied.incoming.clone()))
+            {
                 Some(incoming) => Edit::PasteBack { text, incoming },
                 None => Edit::Paste(text),
             };

@@ -15,15 +15,26 @@ pub struct ComparedSides {
 
 impl ComparedSides {
     pub fn new(state: State) -> Self {
-        Self { is_ours_older: state.stage.is_baseline_newer.get() }
+        Self {
+            is_ours_older: state.stage.is_baseline_newer.get(),
+        }
     }
 
     pub fn our_file(self, difference: &Difference) -> Option<&String> {
-        if self.is_ours_older { &difference.old_file } else { &difference.new_file }.as_ref()
+        if self.is_ours_older {
+            &difference.old_file
+        } else {
+            &difference.new_file
+        }
+        .as_ref()
     }
 
     pub fn our_name(self, difference: &Difference) -> &str {
-        difference.old_name.as_ref().filter(|_| self.is_ours_older).unwrap_or(&difference.name)
+        difference
+            .old_name
+            .as_ref()
+            .filter(|_| self.is_ours_older)
+            .unwrap_or(&difference.name)
     }
 
     /// The node on the canvas of its file that it is or belongs to.
@@ -36,7 +47,12 @@ impl ComparedSides {
     }
 
     fn our_region(self, difference: &Difference) -> Option<&Region> {
-        if self.is_ours_older { &difference.old_region } else { &difference.new_region }.as_ref()
+        if self.is_ours_older {
+            &difference.old_region
+        } else {
+            &difference.new_region
+        }
+        .as_ref()
     }
 }
 
@@ -44,7 +60,9 @@ impl State {
     /// Shows a node on the canvas, and anything else in its text.
     pub fn show_difference(self, difference: &Difference) {
         let sides = untrack(|| ComparedSides::new(self));
-        let Some(file) = sides.our_file(difference).cloned() else { return };
+        let Some(file) = sides.our_file(difference).cloned() else {
+            return;
+        };
         match (sides.card(difference).map(str::to_owned), sides.our_region(difference)) {
             (Some(node), _) => {
                 self.open_file(file);

@@ -48,7 +48,10 @@ impl Conflicts {
             files.sort_by_key(|file| file.path != design.entry);
             files
         });
-        Self { files, is_list_wanted: RwSignal::new(false) }
+        Self {
+            files,
+            is_list_wanted: RwSignal::new(false),
+        }
     }
 
     pub fn count(self) -> usize {
@@ -58,7 +61,11 @@ impl Conflicts {
 
 impl State {
     pub fn is_open_file_conflicted(self) -> bool {
-        self.conflicts.files.read().first().is_some_and(|file| file.path == self.entry())
+        self.conflicts
+            .files
+            .read()
+            .first()
+            .is_some_and(|file| file.path == self.entry())
     }
 
     /// Whether the list of conflicts takes the place of the canvas.

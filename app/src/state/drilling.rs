@@ -13,7 +13,10 @@ impl State {
 
     /// The file that the trail starts from, which has the trial values.
     pub(super) fn outermost(self) -> String {
-        self.trail.read().first().map_or_else(|| self.entry(), |visit| visit.file.clone())
+        self.trail
+            .read()
+            .first()
+            .map_or_else(|| self.entry(), |visit| visit.file.clone())
     }
 
     pub fn enter(self, node: String, implementation: String) {
@@ -25,13 +28,19 @@ impl State {
 
     pub fn choose_and_enter(self, node: String, implementation: String) {
         self.jobs.push(async move {
-            self.commit(None, |design| design.choices.implement(&design.entry, &node, &implementation));
+            self.commit(None, |design| {
+                design.choices.implement(&design.entry, &node, &implementation)
+            });
             self.enter(node, implementation);
         });
     }
 
     pub(super) fn step_into(self, node: String, implementation: String) {
-        let visit = Visit { file: untrack(|| self.entry()), node, implementation: implementation.clone() };
+        let visit = Visit {
+            file: untrack(|| self.entry()),
+            node,
+            implementation: implementation.clone(),
+        };
         self.trail.write().push(visit);
         self.go(implementation);
     }
@@ -63,7 +72,12 @@ impl State {
     pub(super) fn shorten_trail(self) {
         let entry = untrack(|| self.entry());
         self.trail.update(|trail| {
-            trail.truncate(trail.iter().rposition(|visit| visit.implementation == entry).map_or(0, |at| at + 1))
+            trail.truncate(
+                trail
+                    .iter()
+                    .rposition(|visit| visit.implementation == entry)
+                    .map_or(0, |at| at + 1),
+            )
         });
     }
 }

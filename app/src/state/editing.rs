@@ -42,10 +42,13 @@ impl State {
                 (design.binaries.clone(), design.left_out.clone()),
             )
         };
-        let (entry, before) = self.design.with_untracked(|design| (design.entry.clone(), analysed(design)));
+        let (entry, before) = self
+            .design
+            .with_untracked(|design| (design.entry.clone(), analysed(design)));
         self.design.update(change);
-        let (is_other_file, is_other_text) =
-            self.design.with_untracked(|design| (design.entry != entry, analysed(design) != before));
+        let (is_other_file, is_other_text) = self
+            .design
+            .with_untracked(|design| (design.entry != entry, analysed(design) != before));
         if is_other_file {
             self.shorten_trail();
             self.show_other_file();
@@ -73,7 +76,9 @@ impl State {
     /// Changes the design as one step, or as part of a run of like steps.
     pub(super) fn commit(self, run: Option<Run>, change: impl FnOnce(&mut Design)) {
         if !untrack(|| self.is_previewing()) {
-            self.history.write().record(&self.design.read_untracked(), run.map(|run| (run, js_sys::Date::now())));
+            self.history
+                .write()
+                .record(&self.design.read_untracked(), run.map(|run| (run, js_sys::Date::now())));
         }
         self.screen.camera.write_untracked().fitted = None;
         self.notices.dismiss_passing();
@@ -83,11 +88,14 @@ impl State {
     /// Takes the text of the editor, whose line breaks are all LF.
     pub fn type_text(self, text: &str) {
         let (path, source) = untrack(|| self.shown_text());
-        self.commit(Some(Run::Typing), |design| _ = design.files.insert(path, source.retyped(text)));
+        self.commit(Some(Run::Typing), |design| {
+            _ = design.files.insert(path, source.retyped(text))
+        });
     }
 
     pub fn toggle_strict(self) {
-        self.jobs.push(async move { self.amend_view(|design| design.is_strict ^= true) });
+        self.jobs
+            .push(async move { self.amend_view(|design| design.is_strict ^= true) });
     }
 
     pub fn edit(self, edit: Edit) {
@@ -120,7 +128,12 @@ impl State {
             return Vec::new();
         };
         if !change.meaning_changes.is_empty() {
-            let held = HeldEdit { edit, change, place, revision: self.revision.get_untracked() };
+            let held = HeldEdit {
+                edit,
+                change,
+                place,
+                revision: self.revision.get_untracked(),
+            };
             self.screen.popup.set(Some(Popup::ChangedMeaning(Arc::new(held))));
             return Vec::new();
         }
@@ -149,48 +162,83 @@ impl State {
     /// What an edit would change, if anything. If it is refused, this says why.
     pub(super) async fn attempt(self, edit: &Edit, reach: Reach, place: Option<Point>) -> Option<Change> {
         if self.is_embedded {
-            self.notices.tell("This view is read-only. Open it in Tela to change it.");
+            self.notices
+                .tell("This view is read-only. Open it in Tela to change it.");
             return None;
         }
         if untrack(|| self.is_previewing()) {
-            self.notices.tell("This is a preview. Go back to the design to change it, or keep the preview as a file.");
+            self.notices
+                .tell("This is a preview. Go back to the design to change it, or keep the preview as a file.");
             return None;
         }
         if let Some(failure) = untrack(|| self.failure()) {
-            self.notices.error(format!("That was not done, since {failure}. The YAML can still be edited."));
+            self.notices.error(format!(
+                "That was not done, since {failure}. The YAML can still be edited."
+            ));
             return None;
         }
         let revision = self.revision.get_untracked();
-        let Answer::Edited(result) = self.ask(Question::Edit(edit.clone(), reach)).await else { return None };
+        let Answer::Edited(result) = self.ask(Question::Edit(edit.clone(), reach)).await else {
+            return None;
+        };
         match result {
             _ if revision != self.revision.get_untracked() => self.notices.error(OUTDATED),
             Ok(change) if change.files.is_empty() && change.trial.is_none() && change.choices.is_none() => {}
             Ok(change) => return Some(change),
-            Err(EditError::Shared) => self.screen.popup.set(Some(Popup::Shared { edit: edit.clone(), place })),
+            Err(EditError::Shared) => self.screen.popup.set(Some(Popup::Shared {
+                edit: edit.clone(),
+                place,
+            })),
             Err(error) => self.notices.error(sentence(&error.to_string())),
         }
         None
     }
 
     fn accept(self, edit: &Edit, change: Change, place: Option<Point>) {
-        let Change { files, trial, choices, implementation, created, notice, .. } = change;
+        let Change {
+            files,
+            trial,
+            choices,
+            implementation,
+            created,
+            notice,
+            ..
+        } = change;
         let (mut positions, flat) = untrack(|| {
-            (self.positions(), self.design.with(|design| design.layout.get(&design.entry).cloned().unwrap_or_default()))
+            (
+                self.positions(),
+                self.design
+                    .with(|design| design.layout.get(&design.entry).cloned().unwrap_or_default()),
+            )
         });
         // Extracted nodes stand in their new file as they stood here.
         let moved = match edit {
-            Edit::Extract { nodes, .. } => {
-                nodes.iter().filter_map(|name| Some((name.clone(), *flat.get(name)?))).collect()
-            }
+            Edit::Extract { nodes, .. } => nodes
+                .iter()
+                .filter_map(|name| Some((name.clone(), *flat.get(name)?)))
+                .collect(),
             _ => Positions::new(),
         };
         let names: Vec<&String> = created
             .iter()
-            .filter_map(|subject| if let Subject::Node(name) = subject { Some(name) } else { None })
+            .filter_map(|subject| {
+                if let Subject::Node(name) = subject {
+                    Some(name)
+                } else {
+                    None
+                }
+            })
             .collect();
-        let mut places = if names.is_empty() { Vec::new() } else { self.places(edit, place, names.len()) }.into_iter();
+        let mut places = if names.is_empty() {
+            Vec::new()
+        } else {
+            self.places(edit, place, names.len())
+        }
+        .into_iter();
         // The welcome would hide a new card.
-        self.screen.is_welcoming.update(|is_shown| *is_shown &= names.is_empty());
+        self.screen
+            .is_welcoming
+            .update(|is_shown| *is_shown &= names.is_empty());
         for name in names {
             match places.next() {
                 Some(point) => positions.insert(name.clone(), point.rounded()),
@@ -232,7 +280,11 @@ impl State {
             Edit::Paste(text) | Edit::PasteBack { text, .. } if count > 1 => {
                 let copied = self.copied.read_value();
                 let is_known = copied.has_text(text) && copied.corners.len() == count;
-                let corners = if is_known { copied.corners.clone() } else { placement::grid(count) };
+                let corners = if is_known {
+                    copied.corners.clone()
+                } else {
+                    placement::grid(count)
+                };
                 placement::together(corners, pointed, view, &taken)
             }
             Edit::Duplicate(names) => {
@@ -273,7 +325,10 @@ impl State {
             if let Some(mut other) = other {
                 let is_changed_script = |&(path, source): &(&String, &Source)| {
                     FileKind::of(&present, path) == FileKind::Script
-                        && present.files.get(path).is_some_and(|present_source| present_source != source)
+                        && present
+                            .files
+                            .get(path)
+                            .is_some_and(|present_source| present_source != source)
                 };
                 let script = other.files.iter().find(is_changed_script).map(|(path, _)| path.clone());
                 // How the design is looked at is no part of a step.
@@ -301,5 +356,10 @@ pub(super) fn sentence(message: &str) -> String {
 
 pub fn capitalised(text: &str) -> String {
     let mut characters = text.chars();
-    characters.next().into_iter().flat_map(char::to_uppercase).chain(characters).collect()
+    characters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(characters)
+        .collect()
 }

@@ -35,7 +35,9 @@ impl State {
                 files::download(file_name(path), content);
                 self.library.note_export(design.clone(), Some(path.to_owned()));
             }
-            None => self.notices.error(format!("This browser no longer has the content of `{path}`.")),
+            None => self
+                .notices
+                .error(format!("This browser no longer has the content of `{path}`.")),
         }
     }
 
@@ -65,11 +67,21 @@ impl State {
         let mut blobs = Blobs::new();
         for (path, content) in &design.binaries {
             if let Some(blob) = self.library.blob(content) {
-                let bytes = files::read(&blob).await.map_err(|cause| format!("`{path}` cannot be read: {cause}"))?;
+                let bytes = files::read(&blob)
+                    .await
+                    .map_err(|cause| format!("`{path}` cannot be read: {cause}"))?;
                 blobs.insert(content.clone(), bytes.into());
             }
         }
-        let name = format!("{}.{}", design.name, if matches!(scope, ExportScope::Files) { "zip" } else { "csar" });
+        let name = format!(
+            "{}.{}",
+            design.name,
+            if matches!(scope, ExportScope::Files) {
+                "zip"
+            } else {
+                "csar"
+            }
+        );
         // What is shared may be only a part of the work, and is no backup of it.
         let backup = (!matches!(scope, ExportScope::Shared(_))).then(|| design.clone());
         if let Answer::Archive(Archive { bytes, notes, faults }) =
@@ -81,7 +93,8 @@ impl State {
             }
             let notes = String::from_iter(notes.iter().map(|note| format!(" {}", sentence(note))));
             if !faults.is_empty() {
-                self.notices.error(format!("Exported `{name}`, but {}.{notes}", faults.join("; ")));
+                self.notices
+                    .error(format!("Exported `{name}`, but {}.{notes}", faults.join("; ")));
             } else if !notes.is_empty() {
                 self.notices.tell(format!("Exported `{name}`.{notes}"));
             }
@@ -123,7 +136,8 @@ impl State {
                 self.notices.tell(lack);
             }
             if !flat.notes.is_empty() {
-                self.notices.tell("Not all could be carried over as it was. Press Flatten to see what.");
+                self.notices
+                    .tell("Not all could be carried over as it was. Press Flatten to see what.");
             }
         });
     }
@@ -133,7 +147,9 @@ impl State {
         self.when_settled(async move {
             self.analyse().await;
             if !self.findings.is_readable.get_untracked() {
-                return self.notices.error("This file cannot be read as TOSCA, so there is no service to export.");
+                return self
+                    .notices
+                    .error("This file cannot be read as TOSCA, so there is no service to export.");
             }
             if let Answer::Text(json) = self.ask(Question::Resolve).await {
                 files::download(&self.download_name("json"), files::blob(json.as_bytes()));
@@ -152,7 +168,9 @@ impl State {
         self.jobs.push(async move {
             match page::copy(untrack(|| self.source()).text()).await {
                 true => self.notices.tell("Copied the YAML."),
-                false => self.notices.error("The browser did not allow copying. Download the file instead."),
+                false => self
+                    .notices
+                    .error("The browser did not allow copying. Download the file instead."),
             }
         });
     }

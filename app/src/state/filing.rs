@@ -45,7 +45,10 @@ impl State {
             if untrack(|| self.entry()) != path {
                 self.end_preview();
             }
-            if self.design.with_untracked(|design| design.entry != path && design.files.contains_key(&path)) {
+            if self
+                .design
+                .with_untracked(|design| design.entry != path && design.files.contains_key(&path))
+            {
                 self.history.write().end_run();
                 self.amend_view(|design| design.entry = path);
                 self.analyse().await;
@@ -75,7 +78,8 @@ impl State {
             }),
             FileKind::Binary => {
                 let text = format!("`{path}` is no text. It is kept as it is, and goes into exports.");
-                self.notices.offer(text, Item::new("Download", move || self.download_file(path.clone())));
+                self.notices
+                    .offer(text, Item::new("Download", move || self.download_file(path.clone())));
             }
         }
     }
@@ -100,12 +104,14 @@ impl State {
             match filing {
                 Filing::Add(path) => self.visit_file(path),
                 Filing::Remove(path) => self.notices.tell(format!("Removed `{path}`. Undo brings it back.")),
-                Filing::WriteLayout(path) => self
-                    .notices
-                    .tell(format!("`{}` now goes wherever the project's files go.", Design::layout_path(&path))),
+                Filing::WriteLayout(path) => self.notices.tell(format!(
+                    "`{}` now goes wherever the project's files go.",
+                    Design::layout_path(&path)
+                )),
                 Filing::TurnRuleOff(rule) => {
                     let settings = self.design.read_untracked().settings_path();
-                    self.notices.tell(format!("Turned `{rule}` off in `{settings}`. Undo turns it on again."));
+                    self.notices
+                        .tell(format!("Turned `{rule}` off in `{settings}`. Undo turns it on again."));
                 }
                 Filing::ChooseDialect(Some(id)) => {
                     let settings = self.design.read_untracked().settings_path();

@@ -28,13 +28,19 @@ impl State {
     }
 
     pub fn focus_on(self, node: String) {
-        self.focus(Some(Focus { node, ..Focus::default() }));
+        self.focus(Some(Focus {
+            node,
+            ..Focus::default()
+        }));
     }
 
     /// The part of the graph that is in focus, arranged. The focus ends when its node is gone.
     pub(super) async fn focused_part(self, graph: &Graph) -> Option<Staged> {
-        let focus =
-            self.stage.focus.get_untracked().filter(|focus| graph.nodes.iter().any(|node| node.name == focus.node));
+        let focus = self
+            .stage
+            .focus
+            .get_untracked()
+            .filter(|focus| graph.nodes.iter().any(|node| node.name == focus.node));
         let Some(Focus { node, steps, .. }) = focus else {
             self.stage.focus.set(None);
             return None;
@@ -43,7 +49,10 @@ impl State {
         let within = |side: &[(String, usize)], steps: usize| side.partition_point(|&(_, distance)| distance <= steps);
         let is_readable = |&steps: &usize| sides.iter().map(|side| within(side, steps)).sum::<usize>() <= READABLE;
         let steps = steps.or((1..=READABLE).take_while(is_readable).last()).unwrap_or(1);
-        let shown = sides.iter().flat_map(|side| &side[..within(side, steps)]).map(|(name, _)| name.clone());
+        let shown = sides
+            .iter()
+            .flat_map(|side| &side[..within(side, steps)])
+            .map(|(name, _)| name.clone());
         let names = Vec::from_iter(shown.chain([node.clone()]));
         self.stage.focus.set(Some(Focus {
             node,

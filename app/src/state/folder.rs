@@ -34,7 +34,9 @@ impl State {
         purpose: Purpose,
     ) {
         spawn_local(async move {
-            let Some(folder) = folder.await else { return self.import(otherwise, purpose) };
+            let Some(folder) = folder.await else {
+                return self.import(otherwise, purpose);
+            };
             self.try_job(async move {
                 if self.take_offered(vec![folder.offered()], purpose).await? {
                     self.remember_folder(folder, self.design.with_untracked(fingerprints));
@@ -61,7 +63,9 @@ impl State {
     /// The same, once the user has answered a question about some files.
     pub fn save_files_with(self, decisions: Decisions) {
         page::commit_field();
-        let Some((folder, _)) = self.tie.get_untracked() else { return self.download_all() };
+        let Some((folder, _)) = self.tie.get_untracked() else {
+            return self.download_all();
+        };
         let project = self.library.open.get_untracked();
         self.try_job(async move {
             let save = async {
@@ -77,17 +81,24 @@ impl State {
                 }
                 self.reconcile(decisions).await
             };
-            save.await.map_err(|cause| format!("saving to `{}` failed: {cause}", folder.name()))
+            save.await
+                .map_err(|cause| format!("saving to `{}` failed: {cause}", folder.name()))
         });
     }
 
     /// Undoing what was taken in from disk gives a text that the user has not written since, and that must not replace
     /// the one on disk unasked. Without a base, such a file counts as changed in both places.
     pub(super) fn note_undo(self, undone: &Design, restored: &Design) {
-        let Some((folder, mut base)) = self.tie.get_untracked() else { return };
+        let Some((folder, mut base)) = self.tie.get_untracked() else {
+            return;
+        };
         let is_taken_in = |path: &String| {
             let is_in_both = restored.files.contains_key(path) || restored.binaries.contains_key(path);
-            is_in_both && self.taken_in.read_value().contains(&(path.clone(), fingerprint(undone, path)))
+            is_in_both
+                && self
+                    .taken_in
+                    .read_value()
+                    .contains(&(path.clone(), fingerprint(undone, path)))
         };
         let paths = Vec::from_iter(changed_paths(undone, restored).into_iter().filter(is_taken_in));
         if !paths.is_empty() {
@@ -105,7 +116,15 @@ impl State {
         let (Answer::Reconciled(reconciled), true) = (answer, *self.design.read_untracked() == before) else {
             return Err("the project changed in the meantime; save again".to_owned());
         };
-        let Reconciled { conflicts, removals, design, blobs, taken, writes, mut base } = *reconciled;
+        let Reconciled {
+            conflicts,
+            removals,
+            design,
+            blobs,
+            taken,
+            writes,
+            mut base,
+        } = *reconciled;
         if !conflicts.is_empty() {
             self.screen.popup.set(Some(Popup::Conflict(conflicts, decisions)));
             return Ok(());
@@ -117,7 +136,9 @@ impl State {
         if !taken.is_empty() {
             self.library.hold_blobs(blobs);
             self.keep_version();
-            self.taken_in.write_value().extend(taken.iter().map(|path| (path.clone(), fingerprint(&design, path))));
+            self.taken_in
+                .write_value()
+                .extend(taken.iter().map(|path| (path.clone(), fingerprint(&design, path))));
             self.commit(None, |present| *present = design);
         }
         let saved = self.design.get_untracked();
@@ -140,22 +161,38 @@ impl State {
         decisions: Decisions,
     ) -> Result<Disk, String> {
         // Images can be large, and one that the project has not touched is not written over anyway.
-        let untouched = design.binaries.iter().filter(|&(path, content)| base.get(path) == Some(content));
+        let untouched = design
+            .binaries
+            .iter()
+            .filter(|&(path, content)| base.get(path) == Some(content));
         let options = FolderOptions {
-            included: base.keys().chain(design.files.keys()).chain(design.binaries.keys()).cloned().collect(),
+            included: base
+                .keys()
+                .chain(design.files.keys())
+                .chain(design.binaries.keys())
+                .cloned()
+                .collect(),
             known: untouched.map(|(path, _)| path.clone()).collect(),
             ..FolderOptions::default()
         };
         let contents = self.read_folder(Tree::of_folder(folder.offered()), &options).await;
         let contents = contents.map_err(|error| error.to_string())?;
         // What was there and cannot be read now may have changed, so it must be neither written over nor taken as gone.
-        for LeftOut { path: unread, reason, .. } in &contents.left_out {
+        for LeftOut {
+            path: unread, reason, ..
+        } in &contents.left_out
+        {
             let is_affected = |path: &String| path == unread || (unread.ends_with('/') && path.starts_with(unread));
             if matches!(reason, LeftOutReason::Unreadable(_)) && options.included.iter().any(is_affected) {
                 return Err(format!("`{unread}` cannot be read"));
             }
         }
-        Ok(Disk { base, files: contents.files.into_iter().collect(), unread: contents.known, decisions })
+        Ok(Disk {
+            base,
+            files: contents.files.into_iter().collect(),
+            unread: contents.known,
+            decisions,
+        })
     }
 
     /// `base` follows the writes, as far as they succeed.
@@ -170,9 +207,12 @@ impl State {
                 Writing::Text(source) => {
                     Some(source.encode()).map(|bytes| (Fingerprint::of(&bytes), files::blob(&bytes)))
                 }
-                Writing::Binary(own) => {
-                    Some((own.clone(), self.library.blob(own).ok_or(format!("this browser no longer has `{path}`"))?))
-                }
+                Writing::Binary(own) => Some((
+                    own.clone(),
+                    self.library
+                        .blob(own)
+                        .ok_or(format!("this browser no longer has `{path}`"))?,
+                )),
                 Writing::Removal => None,
             };
             folder
@@ -191,7 +231,9 @@ impl State {
 /// What a save did, in a sentence for each kind of change.
 fn outcome(folder: &str, writes: &[(String, Writing)], taken: &[String]) -> String {
     let paths = |are_removed: bool| {
-        let chosen = writes.iter().filter(|(_, writing)| (*writing == Writing::Removal) == are_removed);
+        let chosen = writes
+            .iter()
+            .filter(|(_, writing)| (*writing == Writing::Removal) == are_removed);
         Vec::from_iter(chosen.map(|(path, _)| path.clone()))
     };
     let (written, removed) = (paths(false), paths(true));

@@ -29,7 +29,11 @@ pub(super) enum Run {
 
 impl<T> Default for History<T> {
     fn default() -> Self {
-        Self { past: VecDeque::new(), future: Vec::new(), run: None }
+        Self {
+            past: VecDeque::new(),
+            future: Vec::new(),
+            run: None,
+        }
     }
 }
 
@@ -48,7 +52,8 @@ impl<T: Clone> History<T> {
 
     /// Whether the last change was a keystroke of a moment ago.
     pub fn is_typing(&self, now: f64) -> bool {
-        self.run.is_some_and(|(kind, then)| kind == Run::Typing && now - then < PAUSE)
+        self.run
+            .is_some_and(|(kind, then)| kind == Run::Typing && now - then < PAUSE)
     }
 
     /// Makes the next change a step of its own.

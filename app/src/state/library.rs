@@ -99,7 +99,11 @@ impl Library {
 
     /// The paths of the open project whose latest change has no copy outside this browser.
     pub fn unexported(self) -> BTreeSet<String> {
-        self.bases.read().get(&self.open.read()).map(|base| base.unexported.clone()).unwrap_or_default()
+        self.bases
+            .read()
+            .get(&self.open.read())
+            .map(|base| base.unexported.clone())
+            .unwrap_or_default()
     }
 
     pub(super) fn storage(self) -> Stored<Rc<Storage>> {
@@ -120,7 +124,16 @@ impl Library {
         for (id, Unsaved { design, is_edit, .. }) in self.unsaved.read_value().iter() {
             if *is_edit && projects.iter().all(|project| project.id != *id) {
                 let (id, name, modified) = (id.clone(), design.name.clone(), js_sys::Date::now());
-                projects.insert(0, Summary { id, name, files: design.files.len(), modified, ..Summary::default() });
+                projects.insert(
+                    0,
+                    Summary {
+                        id,
+                        name,
+                        files: design.files.len(),
+                        modified,
+                        ..Summary::default()
+                    },
+                );
             }
         }
         self.projects.set(projects);
@@ -128,11 +141,19 @@ impl Library {
     }
 
     pub(super) fn summary(self, id: &ProjectId) -> Option<Summary> {
-        self.projects.read_untracked().iter().find(|project| project.id == *id).cloned()
+        self.projects
+            .read_untracked()
+            .iter()
+            .find(|project| project.id == *id)
+            .cloned()
     }
 
     pub(super) fn unsaved_edit(self, id: &ProjectId) -> Option<Unsaved> {
-        self.unsaved.read_value().get(id).filter(|unsaved| unsaved.is_edit).cloned()
+        self.unsaved
+            .read_value()
+            .get(id)
+            .filter(|unsaved| unsaved.is_edit)
+            .cloned()
     }
 
     /// Reads a project without its being opened. An edit that this tab has not written counts over what is stored.
@@ -162,7 +183,12 @@ impl Library {
     /// Notes that this tab's next change of a project is a change of this state.
     pub(super) fn build_on(self, id: &ProjectId, Loaded { design, summary, .. }: &Loaded) {
         let unexported = summary.unexported.clone().unwrap_or_else(|| all_paths(design));
-        let base = Base { design: design.clone(), saves: summary.saves, unexported, versioned: 0.0 };
+        let base = Base {
+            design: design.clone(),
+            saves: summary.saves,
+            unexported,
+            versioned: 0.0,
+        };
         self.bases.write().insert(id.clone(), base);
         // A view of the older state must not be written over this one.
         self.unsaved.write_value().remove(id);
@@ -170,17 +196,27 @@ impl Library {
 
     /// Notes that a new project came from files, a link or a starter, and so exists elsewhere too.
     pub(super) fn begin(self, id: &ProjectId, design: &Design) {
-        let base = Base { design: design.clone(), saves: 0, unexported: BTreeSet::new(), versioned: 0.0 };
+        let base = Base {
+            design: design.clone(),
+            saves: 0,
+            unexported: BTreeSet::new(),
+            versioned: 0.0,
+        };
         self.bases.write().insert(id.clone(), base);
     }
 
     pub(super) fn stamp(self, id: &ProjectId) -> Stamp {
         let saves = self.bases.read_untracked().get(id).map_or(0, |base| base.saves);
-        Stamp { saves, writer: self.writer.get_value() }
+        Stamp {
+            saves,
+            writer: self.writer.get_value(),
+        }
     }
 
     pub(super) fn hold_blobs(self, blobs: Blobs) {
-        self.blobs.write_value().extend(blobs.into_iter().map(|(content, bytes)| (content, files::blob(&bytes))));
+        self.blobs
+            .write_value()
+            .extend(blobs.into_iter().map(|(content, bytes)| (content, files::blob(&bytes))));
     }
 
     pub(super) fn blob(self, content: &Fingerprint) -> Option<Blob> {
@@ -191,7 +227,9 @@ impl Library {
     pub(super) fn blobs_of(self, unsaved: &Unsaved) -> HashMap<Fingerprint, Blob> {
         let designs = unsaved.replaced.iter().chain([&unsaved.design]);
         let contents = designs.flat_map(|design| design.binaries.values());
-        contents.filter_map(|content| Some((content.clone(), self.blob(content)?))).collect()
+        contents
+            .filter_map(|content| Some((content.clone(), self.blob(content)?)))
+            .collect()
     }
 
     /// For when the page is about to end.
@@ -209,20 +247,38 @@ impl Library {
             Some(base) => {
                 let next = unsaved.replaced.first().unwrap_or(&unsaved.design);
                 let is_due = now - base.versioned > VERSION_INTERVAL && !changed_paths(&base.design, next).is_empty();
-                (&base.unexported | &changed_paths(&base.design, &unsaved.design), may_keep_version && is_due)
+                (
+                    &base.unexported | &changed_paths(&base.design, &unsaved.design),
+                    may_keep_version && is_due,
+                )
             }
             None => (all_paths(&unsaved.design), false),
         };
         let blobs = self.blobs_of(unsaved);
-        let save =
-            Save { unsaved, stamp: self.stamp(id), blobs: &blobs, keeps_stored, unexported: Some(unexported.clone()) };
+        let save = Save {
+            unsaved,
+            stamp: self.stamp(id),
+            blobs: &blobs,
+            keeps_stored,
+            unexported: Some(unexported.clone()),
+        };
         let saved = self.storage()?.save(id, save).await?;
         if let Saved::Written(saves) = saved {
             let has_kept_version = keeps_stored || !unsaved.replaced.is_empty();
-            let versioned = if has_kept_version { now } else { base.map_or(0.0, |base| base.versioned) };
-            self.bases
-                .write()
-                .insert(id.clone(), Base { design: unsaved.design.clone(), saves, unexported, versioned });
+            let versioned = if has_kept_version {
+                now
+            } else {
+                base.map_or(0.0, |base| base.versioned)
+            };
+            self.bases.write().insert(
+                id.clone(),
+                Base {
+                    design: unsaved.design.clone(),
+                    saves,
+                    unexported,
+                    versioned,
+                },
+            );
         }
         Ok(saved)
     }
@@ -231,7 +287,9 @@ impl Library {
     pub(super) fn note_export(self, design: Design, only: Option<String>) {
         let id = self.open.get_untracked();
         self.writes.push(async move {
-            let Some(mut base) = self.bases.read_untracked().get(&id).cloned() else { return };
+            let Some(mut base) = self.bases.read_untracked().get(&id).cloned() else {
+                return;
+            };
             let changed_since = changed_paths(&design, &base.design);
             base.unexported
                 .retain(|path| changed_since.contains(path) || only.as_ref().is_some_and(|only| only != path));

@@ -24,7 +24,10 @@ pub struct Snapshot {
 /// A link that opens what another does, as a read-only view or in the designer.
 pub fn with_embedding(link: &str, is_embedded: bool) -> String {
     let (base, fragment) = link.split_once('#').unwrap_or((link, ""));
-    let parts = is_embedded.then_some(EMBED).into_iter().chain(fragment.split('&').filter(|part| *part != EMBED));
+    let parts = is_embedded
+        .then_some(EMBED)
+        .into_iter()
+        .chain(fragment.split('&').filter(|part| *part != EMBED));
     format!("{base}#{}", parts.collect::<Vec<&str>>().join("&"))
 }
 
@@ -35,7 +38,9 @@ impl State {
             Answer::Design(Err(cause)) => cause,
             _ => RestoreError::Damaged.to_string(),
         };
-        Err(format!("This link cannot be opened: {cause}. Ask for the link again, or for the file."))
+        Err(format!(
+            "This link cannot be opened: {cause}. Ask for the link again, or for the file."
+        ))
     }
 
     /// Whether the address bar held a link that could be opened.
@@ -79,12 +84,17 @@ impl State {
     /// Says which files the sender has kept back.
     pub(super) fn tell_unsent(self) {
         const MOST_NAMED: usize = 3;
-        let paths =
-            self.design.with_untracked(|design| Vec::from_iter(design.lacking().map(|path| format!("`{path}`"))));
+        let paths = self
+            .design
+            .with_untracked(|design| Vec::from_iter(design.lacking().map(|path| format!("`{path}`"))));
         let text = match paths.len() {
             0 => return,
             1..=MOST_NAMED => format!("The sender left out {}.", paths.join(", ")),
-            count => format!("The sender left out {} and {} more.", paths[..MOST_NAMED].join(", "), count - MOST_NAMED),
+            count => format!(
+                "The sender left out {} and {} more.",
+                paths[..MOST_NAMED].join(", "),
+                count - MOST_NAMED
+            ),
         };
         if self.is_embedded {
             self.notices.tell(text);
@@ -95,16 +105,34 @@ impl State {
 
     /// A read-only view has no list of files.
     pub fn show_unsent(self) {
-        if self.is_embedded { self.tell_unsent() } else { self.screen.left.set(Some(LeftTab::Files)) }
+        if self.is_embedded {
+            self.tell_unsent()
+        } else {
+            self.screen.left.set(Some(LeftTab::Files))
+        }
     }
 
     /// An artifact whose file was left out then counts as missing.
     pub fn forget_left_out(self) {
-        self.jobs.push(async move { self.commit(None, |design| design.left_out.clear()) });
+        self.jobs
+            .push(async move { self.commit(None, |design| design.left_out.clear()) });
     }
 
-    fn look_from(self, Viewpoint { trail, selection, area, rehearsal, shows_yaml, shows_flow }: Viewpoint) {
-        if trail.iter().all(|visit| self.design.read_untracked().files.contains_key(&visit.file)) {
+    fn look_from(
+        self,
+        Viewpoint {
+            trail,
+            selection,
+            area,
+            rehearsal,
+            shows_yaml,
+            shows_flow,
+        }: Viewpoint,
+    ) {
+        if trail
+            .iter()
+            .all(|visit| self.design.read_untracked().files.contains_key(&visit.file))
+        {
             self.trail.set(trail);
         }
         self.select(selection);
@@ -116,8 +144,11 @@ impl State {
             self.toggle_flow();
         }
         self.when_settled(async move {
-            self.screen.right.update(|tab| *tab = tab.map(|tab| if shows_yaml { RightTab::Yaml } else { tab }));
-            area.into_iter().for_each(|area| self.screen.framing.set(Some(Framing::Area(area))));
+            self.screen
+                .right
+                .update(|tab| *tab = tab.map(|tab| if shows_yaml { RightTab::Yaml } else { tab }));
+            area.into_iter()
+                .for_each(|area| self.screen.framing.set(Some(Framing::Area(area))));
         });
     }
 
@@ -137,7 +168,9 @@ impl State {
         Viewpoint {
             trail: if self.is_previewing() { Vec::new() } else { self.trail() },
             selection: self.selected(),
-            area: bounds.filter(|all| !view.contains(all.min) || !view.contains(all.max)).map(|_| view),
+            area: bounds
+                .filter(|all| !view.contains(all.min) || !view.contains(all.max))
+                .map(|_| view),
             rehearsal: (self.stage.mode.get() == Mode::Rehearse).then_some(scenario),
             shows_yaml: self.screen.right.get() == Some(RightTab::Yaml),
             shows_flow: self.findings.flow.read().is_some(),
@@ -146,8 +179,14 @@ impl State {
 
     /// The view comes first, so that a link that is cut anywhere is refused.
     pub async fn link_to(self, Snapshot { design, view }: &Snapshot, extras: Extras) -> Option<SharedLink> {
-        let question = Question::Pack { design: design.clone(), base: page::base_address(), extras };
-        let Answer::Link(mut shared) = self.ask(question).await else { return None };
+        let question = Question::Pack {
+            design: design.clone(),
+            base: page::base_address(),
+            extras,
+        };
+        let Answer::Link(mut shared) = self.ask(question).await else {
+            return None;
+        };
         if !untrack(|| self.is_read_only()) {
             self.keep_link(shared.version.clone(), shared.link.clone(), true);
             self.amend_view(|design| design.note_sent(shared.version.clone()));
@@ -162,9 +201,10 @@ impl State {
         self.when_settled(async move {
             let mut design = self.design.get_untracked();
             // The positions of nodes that are gone would only lengthen the link.
-            if let (Some(positions), true) =
-                (design.layout.get_mut(&design.entry), self.findings.is_readable.get_untracked())
-            {
+            if let (Some(positions), true) = (
+                design.layout.get_mut(&design.entry),
+                self.findings.is_readable.get_untracked(),
+            ) {
                 *positions = self
                     .findings
                     .graph
@@ -174,9 +214,14 @@ impl State {
                     .filter_map(|node| positions.remove_entry(&node.name))
                     .collect();
             }
-            let snapshot = Snapshot { design, view: page::parameters(&untrack(|| self.viewpoint()).pairs()) };
+            let snapshot = Snapshot {
+                design,
+                view: page::parameters(&untrack(|| self.viewpoint()).pairs()),
+            };
             if let Some(first) = self.link_to(&snapshot, Extras::default()).await {
-                self.screen.popup.set(Some(Popup::Share(Arc::new(snapshot), Arc::new(first))));
+                self.screen
+                    .popup
+                    .set(Some(Popup::Share(Arc::new(snapshot), Arc::new(first))));
             }
         });
     }

@@ -15,21 +15,39 @@ impl State {
         let project = self.library.open.get_untracked();
         self.library.writes.push(async move {
             // If this fails, a later merge says that it lacks the version.
-            _ = async { self.library.storage()?.keep_link(KeptLink { project, is_sent, version, link }).await }.await;
+            _ = async {
+                self.library
+                    .storage()?
+                    .keep_link(KeptLink {
+                        project,
+                        is_sent,
+                        version,
+                        link,
+                    })
+                    .await
+            }
+            .await;
         });
     }
 
     /// What this browser has of the ancestors of a design, the latest first.
     async fn kept_ancestors(self, design: &Design) -> Vec<KeptLink> {
         let versions = Vec::from_iter(design.ancestors().cloned());
-        async { self.library.storage()?.kept_links(&versions).await }.await.unwrap_or_default()
+        async { self.library.storage()?.kept_links(&versions).await }
+            .await
+            .unwrap_or_default()
     }
 
     /// Another project that some links were made of, or else were opened as, with its name.
     fn origin_among(self, links: &[KeptLink]) -> Option<(ProjectId, String)> {
-        let others = links.iter().filter(|kept| kept.project != self.library.open.get_untracked());
-        let mut summaries =
-            others.clone().filter(|kept| kept.is_sent).chain(others).map(|kept| self.library.summary(&kept.project));
+        let others = links
+            .iter()
+            .filter(|kept| kept.project != self.library.open.get_untracked());
+        let mut summaries = others
+            .clone()
+            .filter(|kept| kept.is_sent)
+            .chain(others)
+            .map(|kept| self.library.summary(&kept.project));
         summaries
             .find_map(|summary| summary.filter(|summary| summary.deleted.is_none()))
             .map(|summary| (summary.id, summary.name))
@@ -38,7 +56,9 @@ impl State {
     /// A link has just been opened as a new project. If it continues an older one, this offers to merge it into that.
     pub(super) async fn offer_merge(self, link: String) {
         let design = self.design.get_untracked();
-        let Some(version) = design.ancestors().next().cloned() else { return };
+        let Some(version) = design.ancestors().next().cloned() else {
+            return;
+        };
         self.keep_link(version.clone(), link.clone(), false);
         let mut links = self.kept_ancestors(&design).await;
         let is_own_link = links.iter().any(|kept| kept.version == version && kept.is_sent);
@@ -84,23 +104,37 @@ impl State {
         };
         let base = Box::new(self.unpack_link(common.link.clone()).await?);
         let version = theirs.ancestors().next().cloned();
-        let question = Question::Merge { base, ours: Box::new(ours.clone()), theirs: Box::new(theirs) };
-        let Answer::Merged(merged) = self.ask(question).await else { return Ok(()) };
+        let question = Question::Merge {
+            base,
+            ours: Box::new(ours.clone()),
+            theirs: Box::new(theirs),
+        };
+        let Answer::Merged(merged) = self.ask(question).await else {
+            return Ok(());
+        };
         if *self.design.read_untracked() != ours {
             return Err("The project changed in the meantime, so the link was not merged.".to_owned());
         }
-        let MergedDesign { design, changed, not_received, .. } = *merged;
+        let MergedDesign {
+            design,
+            changed,
+            not_received,
+            ..
+        } = *merged;
         let lacking = match not_received.as_slice() {
             [] => String::new(),
             paths => format!(" A link cannot hold {}; ask for what is new there.", listed(paths)),
         };
         if changed.is_empty() && design.layout == ours.layout && design.choices == ours.choices {
-            self.notices.tell(format!("That link has no changes that this project lacks.{lacking}"));
+            self.notices
+                .tell(format!("That link has no changes that this project lacks.{lacking}"));
             return Ok(());
         }
 
-        let has_conflicts =
-            changed.iter().filter_map(|path| design.files.get(path)).any(|file| !file.conflicts().is_empty());
+        let has_conflicts = changed
+            .iter()
+            .filter_map(|path| design.files.get(path))
+            .any(|file| !file.conflicts().is_empty());
         self.trail.set(Vec::new());
         self.keep_version();
         self.commit(None, |open| *open = design);
@@ -113,9 +147,15 @@ impl State {
             self.set_mode(Mode::Design);
             self.show_conflicts(true);
         }
-        let what = if changed.is_empty() { "the layout".to_owned() } else { listed(&changed) };
+        let what = if changed.is_empty() {
+            "the layout".to_owned()
+        } else {
+            listed(&changed)
+        };
         let how = if has_conflicts { ", with conflicts" } else { "" };
-        self.notices.tell(format!("Merged the link's changes to {what}{how}. Undo takes them back.{lacking}"));
+        self.notices.tell(format!(
+            "Merged the link's changes to {what}{how}. Undo takes them back.{lacking}"
+        ));
         Ok(())
     }
 
@@ -125,9 +165,18 @@ impl State {
             let Some(other) = self.stage.baseline.get_untracked().map(|baseline| baseline.design) else {
                 return Ok(());
             };
-            let (ours, is_other_newer) = (self.design.get_untracked(), self.stage.is_baseline_newer.get_untracked());
-            let comparison = Box::new(Comparison { ours: ours.clone(), other, is_other_newer });
-            let Answer::Design(taken) = self.ask(Question::TakeDifference(comparison, Box::new(difference))).await
+            let (ours, is_other_newer) = (
+                self.design.get_untracked(),
+                self.stage.is_baseline_newer.get_untracked(),
+            );
+            let comparison = Box::new(Comparison {
+                ours: ours.clone(),
+                other,
+                is_other_newer,
+            });
+            let Answer::Design(taken) = self
+                .ask(Question::TakeDifference(comparison, Box::new(difference)))
+                .await
             else {
                 return Ok(());
             };
@@ -154,6 +203,9 @@ impl State {
         }
         let text = "That link cannot be merged, since this browser lacks the version that it was made from. \
                     You can compare with it, and take its differences one by one.";
-        self.notices.fail(text.to_owned(), Item::new("Compare", move || self.compare_with_link(link.clone())));
+        self.notices.fail(
+            text.to_owned(),
+            Item::new("Compare", move || self.compare_with_link(link.clone())),
+        );
     }
 }

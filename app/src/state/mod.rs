@@ -179,12 +179,14 @@ impl State {
 
     /// The content of the open file.
     pub fn source(self) -> Source {
-        self.design.with(|design| design.files.get(&design.entry).cloned().unwrap_or(Source::from("")))
+        self.design
+            .with(|design| design.files.get(&design.entry).cloned().unwrap_or(Source::from("")))
     }
 
     /// The stored positions of the open file's nodes.
     pub fn positions(self) -> Positions {
-        self.design.with(|design| design.positions().cloned().unwrap_or_default())
+        self.design
+            .with(|design| design.positions().cloned().unwrap_or_default())
     }
 
     /// Whether the open file can be changed on the canvas.
@@ -210,7 +212,8 @@ impl State {
 
     /// Runs a job in its turn, and says why if it fails.
     fn try_job(self, job: impl Future<Output = Result<(), String>> + 'static) {
-        self.jobs.push(async move { _ = job.await.map_err(|cause| self.notices.error(editing::sentence(&cause))) });
+        self.jobs
+            .push(async move { _ = job.await.map_err(|cause| self.notices.error(editing::sentence(&cause))) });
     }
 
     /// Whether an edit or an analysis is under way.

@@ -13,8 +13,14 @@ impl State {
     /// The selected nodes, and those of the selected groups.
     pub fn moving_nodes(self) -> HashSet<String> {
         let (graph, selected) = (self.findings.graph.read(), self.selected());
-        let groups = graph.groups.iter().filter(|group| selected.contains(&Subject::Group(group.name.clone())));
-        groups.flat_map(|group| group.nodes.clone()).chain(self.selected_nodes()).collect()
+        let groups = graph
+            .groups
+            .iter()
+            .filter(|group| selected.contains(&Subject::Group(group.name.clone())));
+        groups
+            .flat_map(|group| group.nodes.clone())
+            .chain(self.selected_nodes())
+            .collect()
     }
 
     /// The stored positions, with those of nested nodes and of hosts that have made room as they are shown.
@@ -38,8 +44,9 @@ impl State {
     /// Moves the selected node onto a host, or off its own.
     pub fn move_to_host(self, name: String, host: Option<String>, by: Point) {
         let positions = self.moved(by);
-        self.jobs
-            .push(self.rehost(name, host, move || self.commit(None, |design| *design.positions_mut() = positions)));
+        self.jobs.push(self.rehost(name, host, move || {
+            self.commit(None, |design| *design.positions_mut() = positions)
+        }));
     }
 
     /// Has nodes join and leave groups, in the same step as the move that took them there.
@@ -70,7 +77,9 @@ impl State {
             let (sketch, moving) = (self.sketch.get_untracked(), untrack(|| self.moving_nodes()));
             let is_part = moving.len() > 1 && moving.len() < sketch.graph().nodes.len();
             let folded = self.design.read_untracked().folded().cloned();
-            let Some(mut arranged) = self.arranged(folded, is_part.then(|| Vec::from_iter(moving.clone()))).await
+            let Some(mut arranged) = self
+                .arranged(folded, is_part.then(|| Vec::from_iter(moving.clone())))
+                .await
             else {
                 return;
             };
@@ -91,7 +100,9 @@ impl State {
             }
             let [old, new] = [old, new].map(|rects| rects.into_iter().reduce(Rect::union).unwrap_or_default());
             let by = new.shifted(old.min - new.min).clear_of(&others, 20.0, 60.0).min - new.min;
-            arranged.values_mut().for_each(|corner| *corner = (Point::of(*corner) + by).rounded());
+            arranged
+                .values_mut()
+                .for_each(|corner| *corner = (Point::of(*corner) + by).rounded());
             self.set_positions(self.shown_positions().into_iter().chain(arranged).collect(), None);
             self.screen.show_selection();
         });

@@ -56,7 +56,12 @@ impl Notices {
         let seconds = if is_error || action.is_some() { 15 } else { 6 };
         self.shown.update(|shown| {
             shown.retain(|notice| notice.text.split(". ").next() != text.split(". ").next());
-            shown.push(Notice { number, text, is_error, action });
+            shown.push(Notice {
+                number,
+                text,
+                is_error,
+                action,
+            });
             shown.drain(..shown.len().saturating_sub(MOST_SHOWN));
         });
         set_timeout(move || self.dismiss(number), Duration::from_secs(seconds));

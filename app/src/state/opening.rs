@@ -52,13 +52,17 @@ impl State {
     }
 
     pub fn import(self, offer: impl Offer, purpose: Purpose) {
-        self.with_offer(offer, async move |offered| self.take_offered(offered, purpose).await.map(drop));
+        self.with_offer(offer, async move |offered| {
+            self.take_offered(offered, purpose).await.map(drop)
+        });
     }
 
     /// Whether a new project came of it.
     pub(super) async fn take_offered(self, mut offered: Vec<Offered>, purpose: Purpose) -> Result<bool, String> {
-        let as_files =
-            |Reading { read, left_out }| Reading { read: Delivery::Files(RawFiles::from_iter(read)), left_out };
+        let as_files = |Reading { read, left_out }| Reading {
+            read: Delivery::Files(RawFiles::from_iter(read)),
+            left_out,
+        };
         let is_loose = |offer: &Offered| !offer.is_folder() && !offer.path.contains('/') && !offer.is_archive();
         // An archive that is added is an artifact.
         if purpose == Purpose::Add || (purpose == Purpose::Either && offered.iter().all(is_loose)) {
@@ -84,7 +88,9 @@ impl State {
     pub fn add_to_folder(self, offer: impl Offer, folder: String) {
         self.with_offer(offer, async move |offered| {
             let Reading { read, left_out } = self.read_files(offered).await?;
-            let files = read.into_iter().map(|(path, bytes)| (format!("{folder}/{path}"), bytes));
+            let files = read
+                .into_iter()
+                .map(|(path, bytes)| (format!("{folder}/{path}"), bytes));
             self.take(Delivery::Files(files.collect()), Purpose::Add).await?;
             self.tell_left_out(left_out);
             Ok(())
@@ -122,7 +128,12 @@ impl State {
     /// Whether a new project came of it.
     pub(super) async fn take(self, delivery: Delivery, purpose: Purpose) -> Result<bool, String> {
         self.end_preview();
-        let Taken { content, notes, offered, .. } = self.unpack(delivery, purpose).await?;
+        let Taken {
+            content,
+            notes,
+            offered,
+            ..
+        } = self.unpack(delivery, purpose).await?;
         let is_new = matches!(content, Content::Design(_));
         match content {
             Content::Design(design) => {
@@ -163,11 +174,19 @@ impl State {
         if !replaced.is_empty() {
             self.keep_version();
             let names = Vec::from_iter(replaced.iter().take(3).map(|path| format!("`{path}`"))).join(", ");
-            let more = if replaced.len() > 3 { format!(" and {} more", replaced.len() - 3) } else { String::new() };
-            notice = format!("Replaced {names}{more}, which Undo brings back. {notice}").trim_end().to_owned();
+            let more = if replaced.len() > 3 {
+                format!(" and {} more", replaced.len() - 3)
+            } else {
+                String::new()
+            };
+            notice = format!("Replaced {names}{more}, which Undo brings back. {notice}")
+                .trim_end()
+                .to_owned();
         }
         self.commit(None, |design| {
-            design.files.retain(|path, _| !binaries.contains_key(path) || *path == design.entry);
+            design
+                .files
+                .retain(|path, _| !binaries.contains_key(path) || *path == design.entry);
             design.binaries.extend(binaries);
             self.extend(design, texts);
         });
@@ -191,10 +210,18 @@ impl State {
             let source = network::fetch(&address).await;
             self.try_job(async move {
                 let bytes = source.map_err(|cause| format!("`{address}` was not fetched: {cause}"))?;
-                let bare = address.trim_start_matches("https://").split(['?', '#']).next().unwrap_or_default();
-                let parts: Vec<&str> = bare.split('/').filter(|part| !matches!(*part, "" | "." | "..")).collect();
-                let texts =
-                    self.decode(RawFiles::from_iter([(format!("{FETCHED}{}", parts.join("/")), bytes)])).await?;
+                let bare = address
+                    .trim_start_matches("https://")
+                    .split(['?', '#'])
+                    .next()
+                    .unwrap_or_default();
+                let parts: Vec<&str> = bare
+                    .split('/')
+                    .filter(|part| !matches!(*part, "" | "." | ".."))
+                    .collect();
+                let texts = self
+                    .decode(RawFiles::from_iter([(format!("{FETCHED}{}", parts.join("/")), bytes)]))
+                    .await?;
                 if self.library.open.get_untracked() == project {
                     self.add(texts, BTreeMap::new(), 0);
                 }
@@ -206,13 +233,21 @@ impl State {
     /// Files that come without their folder are other versions of some of the project's, and import the rest from it.
     pub fn compare_with_files(self, offer: impl Offer) {
         self.with_offer(offer, async move |offered| {
-            let name = offered.first().and_then(|offer| offer.path.split('/').next()).unwrap_or_default().to_owned();
+            let name = offered
+                .first()
+                .and_then(|offer| offer.path.split('/').next())
+                .unwrap_or_default()
+                .to_owned();
             let Reading { read, left_out } = self.read_delivery(offered).await?;
             self.tell_left_out(left_out);
             let Content::Design(other) = self.unpack(read, Purpose::NewProject).await?.content else {
                 return Ok(());
             };
-            let old = if other.is_whole { *other } else { overlaid(self.design.get_untracked(), *other) };
+            let old = if other.is_whole {
+                *other
+            } else {
+                overlaid(self.design.get_untracked(), *other)
+            };
             self.compare_with(name, old);
             Ok(())
         });
@@ -222,8 +257,10 @@ impl State {
 /// Each file takes the place of the one with its name. The other's service stands for the open file if it has no twin.
 fn overlaid(mut design: Design, other: Design) -> Design {
     for (path, source) in other.files {
-        let twin =
-            [&design.entry].into_iter().chain(design.files.keys()).find(|other| file_name(other) == file_name(&path));
+        let twin = [&design.entry]
+            .into_iter()
+            .chain(design.files.keys())
+            .find(|other| file_name(other) == file_name(&path));
         let place = twin.or((path == other.entry).then_some(&design.entry)).cloned();
         design.files.insert(place.unwrap_or(path), source);
     }

@@ -30,7 +30,10 @@ pub(super) struct Pending {
 impl State {
     /// The open file of the open project.
     pub fn project_file(self) -> ProjectFile {
-        ProjectFile { project: self.library.open.get(), path: self.entry() }
+        ProjectFile {
+            project: self.library.open.get(),
+            path: self.entry(),
+        }
     }
 
     /// An edit from a form, which is never made in any file but the one that the form was drawn for.
@@ -39,19 +42,35 @@ impl State {
     }
 
     fn enqueue_in(self, file: ProjectFile, edit: Edit, reach: Reach) {
-        self.track(QueuedEdit { file: file.clone(), edit: edit.clone(), reach, started_at: None }, async move {
-            match untrack(|| self.project_file()) == file {
-                true => _ = self.apply(edit, reach, None).await,
-                false => {
-                    self.postpone(PendingEdits { file, text: None, is_abandoned: true, edits: vec![(edit, reach)] })
+        self.track(
+            QueuedEdit {
+                file: file.clone(),
+                edit: edit.clone(),
+                reach,
+                started_at: None,
+            },
+            async move {
+                match untrack(|| self.project_file()) == file {
+                    true => _ = self.apply(edit, reach, None).await,
+                    false => self.postpone(PendingEdits {
+                        file,
+                        text: None,
+                        is_abandoned: true,
+                        edits: vec![(edit, reach)],
+                    }),
                 }
-            }
-        });
+            },
+        );
     }
 
     /// An edit of whichever file is open when its turn comes.
     pub(super) fn enqueue(self, edit: Edit, reach: Reach, place: Option<Point>) {
-        let queued = QueuedEdit { file: untrack(|| self.project_file()), edit: edit.clone(), reach, started_at: None };
+        let queued = QueuedEdit {
+            file: untrack(|| self.project_file()),
+            edit: edit.clone(),
+            reach,
+            started_at: None,
+        };
         self.track(queued, async move { _ = self.apply(edit, reach, place).await });
     }
 
@@ -72,8 +91,12 @@ impl State {
     fn postpone(self, edits: PendingEdits) {
         let (what, path) = (describe(&edits), &edits.file.path);
         match pending::store(&edits) {
-            Some(_) => self.notices.tell(format!("{what} goes into `{path}` when that is next open.")),
-            None => self.notices.error(format!("{what} did not reach `{path}`, which is no longer open.")),
+            Some(_) => self
+                .notices
+                .tell(format!("{what} goes into `{path}` when that is next open.")),
+            None => self
+                .notices
+                .error(format!("{what} did not reach `{path}`, which is no longer open.")),
         }
     }
 
@@ -92,12 +115,21 @@ impl State {
         }
         let (open, revision) = (untrack(|| self.project_file()), self.revision.get_untracked());
         let (queued, is_abandoned) = (self.pending.queued.read_value(), self.pending.is_closing.get_value());
-        let waiting = Vec::from_iter(queued.iter().filter(|edit| edit.started_at.is_none_or(|at| at == revision)));
+        let waiting = Vec::from_iter(
+            queued
+                .iter()
+                .filter(|edit| edit.started_at.is_none_or(|at| at == revision)),
+        );
         for run in waiting.chunk_by(|a, b| a.file == b.file) {
             let file = run[0].file.clone();
             let text = (file == open).then(|| self.text_fingerprint());
             let edits = run.iter().map(|queued| (queued.edit.clone(), queued.reach)).collect();
-            self.pending.copies.write_value().extend(pending::store(&PendingEdits { file, text, is_abandoned, edits }));
+            self.pending.copies.write_value().extend(pending::store(&PendingEdits {
+                file,
+                text,
+                is_abandoned,
+                edits,
+            }));
         }
     }
 
@@ -105,7 +137,12 @@ impl State {
     fn text_fingerprint(self) -> Fingerprint {
         let design = self.design.read_untracked();
         let sources = [design.files.get(&design.entry), design.trials.get(&design.entry)];
-        Fingerprint::of(sources.map(|source| source.map_or("", |source| source.text())).join("\0").as_bytes())
+        Fingerprint::of(
+            sources
+                .map(|source| source.map_or("", |source| source.text()))
+                .join("\0")
+                .as_bytes(),
+        )
     }
 
     /// Has the stored edits of each file made when it is opened.
@@ -122,7 +159,10 @@ impl State {
 
     /// Makes the edits that another tab has left on closing, after taking over what it has saved.
     pub fn adopt_abandoned_edits(self) {
-        if pending::stored(&self.library.open.get_untracked()).iter().any(|(_, stored)| stored.is_abandoned) {
+        if pending::stored(&self.library.open.get_untracked())
+            .iter()
+            .any(|(_, stored)| stored.is_abandoned)
+        {
             self.when_written(async move {
                 self.take_over_changes().await;
                 self.resume_edits(false);
@@ -146,7 +186,11 @@ impl State {
             }
             pending::remove(&key);
             let is_same_text = stored.text.as_ref().is_none_or(|text| *text == self.text_fingerprint());
-            let question = format!("{} had not reached `{}`, which has changed since.", describe(&stored), open.path);
+            let question = format!(
+                "{} had not reached `{}`, which has changed since.",
+                describe(&stored),
+                open.path
+            );
             let resume = move || {
                 for (edit, reach) in stored.edits.clone() {
                     self.enqueue_in(stored.file.clone(), edit, reach);

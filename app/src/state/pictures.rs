@@ -37,9 +37,12 @@ impl State {
             let (sketch, svg) = (self.sketch.get_untracked(), || untrack(|| self.svg()));
             let (ending, content) = match format {
                 Format::Svg => ("svg", files::blob(svg().as_bytes())),
-                Format::Png => {
-                    ("png", raster::png(&svg()).await.map_err(|cause| format!("the PNG could not be made: {cause}"))?)
-                }
+                Format::Png => (
+                    "png",
+                    raster::png(&svg())
+                        .await
+                        .map_err(|cause| format!("the PNG could not be made: {cause}"))?,
+                ),
                 Format::Dot => ("dot", files::blob(sketch.graph().dot().as_bytes())),
                 Format::Mermaid => ("mmd", files::blob(sketch.graph().mermaid().as_bytes())),
             };

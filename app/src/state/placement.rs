@@ -12,15 +12,22 @@ fn is_free(rect: Rect, taken: &[Rect]) -> bool {
 
 /// The shortest step to the right after which copies of some cards touch no card.
 pub(super) fn beside(originals: &[Rect], taken: &[Rect]) -> Point {
-    let shifted = |rect: &Rect, by: Point| Rect { min: rect.min + by, max: rect.max + by };
+    let shifted = |rect: &Rect, by: Point| Rect {
+        min: rect.min + by,
+        max: rect.max + by,
+    };
     let mut steps = (1..200).map(|step| Point::new(f64::from(step) * 40.0, 0.0));
-    steps.find(|&by| originals.iter().all(|rect| is_free(shifted(rect, by), taken))).unwrap_or(Point::new(GAP, GAP))
+    steps
+        .find(|&by| originals.iter().all(|rect| is_free(shifted(rect, by), taken)))
+        .unwrap_or(Point::new(GAP, GAP))
 }
 
 /// The corners of some cards in rows.
 pub(super) fn grid(count: usize) -> Vec<Point> {
     let columns = count.isqrt().max(1);
-    (0..count).map(|index| Point::new((index % columns) as f64 * ROOMY.x, (index / columns) as f64 * ROOMY.y)).collect()
+    (0..count)
+        .map(|index| Point::new((index % columns) as f64 * ROOMY.x, (index / columns) as f64 * ROOMY.y))
+        .collect()
 }
 
 /// Some corners, moved as one to the free place that is nearest to a point, or else to the middle of the view.
@@ -39,7 +46,10 @@ pub(super) fn together(corners: Vec<Point>, pointed: Option<Point>, view: Rect, 
 pub(super) fn middlemost(cards: &[Rect]) -> Option<Point> {
     let middle = cards.iter().copied().reduce(Rect::union)?.centre();
     let distance = |card: &Rect| (card.centre() - middle).length();
-    cards.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))).map(|card| card.min)
+    cards
+        .iter()
+        .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+        .map(|card| card.min)
 }
 
 /// The top left corner of the free place that is closest to the middle of the view, if the view has one.
@@ -49,7 +59,12 @@ pub(super) fn in_view(view: Rect, taken: &[Rect]) -> Option<Point> {
     let near: Vec<Rect> = taken.iter().copied().filter(|rect| rect.meets(view)).collect();
     let steps =
         (-REACH..=REACH).flat_map(|x| (-REACH..=REACH).map(move |y| Point::new(f64::from(x), f64::from(y)) * 30.0));
-    let places = steps.map(|step| (step.length(), Rect::new(view.centre() - size * 0.5 + step, size.x, size.y)));
+    let places = steps.map(|step| {
+        (
+            step.length(),
+            Rect::new(view.centre() - size * 0.5 + step, size.x, size.y),
+        )
+    });
     let free = places.filter(|&(_, rect)| view.contains(rect.min) && view.contains(rect.max) && is_free(rect, &near));
     free.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, rect)| rect.min)
 }

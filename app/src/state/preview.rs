@@ -24,7 +24,11 @@ pub(super) fn lack(flat: &Flattened) -> Option<String> {
     const MOST_NAMED: usize = 5;
     let named = flat.needs.get(..MOST_NAMED).unwrap_or(&flat.needs).join("`, `");
     let rest = flat.needs.len().saturating_sub(MOST_NAMED);
-    let more = if rest > 0 { format!(" and {rest} more") } else { String::new() };
+    let more = if rest > 0 {
+        format!(" and {rest} more")
+    } else {
+        String::new()
+    };
     (!named.is_empty()).then(|| format!("The flattened service needs `{named}`{more} beside it."))
 }
 
@@ -39,9 +43,12 @@ impl State {
 
     /// The open file flattened. If it cannot be, this says why and shows the node at fault.
     pub async fn flattened(self) -> Option<Flattened> {
-        let Answer::Flattened(result) = self.ask(Question::Flatten).await else { return None };
+        let Answer::Flattened(result) = self.ask(Question::Flatten).await else {
+            return None;
+        };
         let refuse = |FlattenError { message, node, .. }| {
-            self.notices.error(format!("This service cannot be flattened: {message}."));
+            self.notices
+                .error(format!("This service cannot be flattened: {message}."));
             if let Some(node) = node {
                 self.reveal(Subject::Node(node));
                 self.screen.right.set(Some(RightTab::Inspector));
@@ -58,15 +65,35 @@ impl State {
                 .await
                 .filter(|_| revision == self.revision.get_untracked() && !untrack(|| self.is_previewing()));
             let lack = flat.as_ref().and_then(lack);
-            let Some(Flattened { path, source, substitutions, notes, meaning_changes, .. }) = flat else { return };
+            let Some(Flattened {
+                path,
+                source,
+                substitutions,
+                notes,
+                meaning_changes,
+                ..
+            }) = flat
+            else {
+                return;
+            };
             let original = self.design.get_untracked();
             let mut design = original.clone();
             design.files.insert(path.clone(), source);
             design.layout.remove(&path);
-            design.trials.extend(original.trials.get(&original.entry).map(|values| (path.clone(), values.clone())));
+            design.trials.extend(
+                original
+                    .trials
+                    .get(&original.entry)
+                    .map(|values| (path.clone(), values.clone())),
+            );
             design.entry = path;
             let notes = notes.iter().map(|note| sentence(note)).chain(lack).collect();
-            self.preview.set(Some(Preview { original, substituted: substitutions.len(), notes, meaning_changes }));
+            self.preview.set(Some(Preview {
+                original,
+                substituted: substitutions.len(),
+                notes,
+                meaning_changes,
+            }));
             self.replace_design(design);
         });
     }

@@ -51,7 +51,11 @@ impl State {
     /// The library that a profile is taken from: of those that declare it, the one that was added last.
     pub fn provider_of(self, name: &str) -> Option<(ProjectId, Declarations)> {
         self.profiles.read().iter().find_map(|library| {
-            let content = library.content.as_ref().ok().filter(|content| content.profiles.contains_key(name))?;
+            let content = library
+                .content
+                .as_ref()
+                .ok()
+                .filter(|content| content.profiles.contains_key(name))?;
             Some((library.summary.id.clone(), content.clone()))
         })
     }
@@ -68,7 +72,9 @@ impl State {
         let mut libraries = Vec::new();
         for summary in summaries {
             let is_written = self.library.unsaved_edit(&summary.id).is_none();
-            let same = known.iter().find(|known| is_written && known.summary == summary && known.content.is_ok());
+            let same = known
+                .iter()
+                .find(|known| is_written && known.summary == summary && known.content.is_ok());
             let content = match same {
                 Some(same) => same.content.clone(),
                 None => self.read_library(&summary.id).await,
@@ -83,7 +89,8 @@ impl State {
     }
 
     async fn read_library(self, id: &ProjectId) -> Result<Declarations, String> {
-        self.declarations(self.library.read(id).await.map_err(|cause| cause.to_string())?).await
+        self.declarations(self.library.read(id).await.map_err(|cause| cause.to_string())?)
+            .await
     }
 
     /// Makes one library of some files, a folder or an archive. It takes the place and the name of `replaced`.
@@ -92,7 +99,9 @@ impl State {
             let reading = self.read_delivery(offered).await?;
             self.tell_left_out(reading.left_out);
             let taken = self.unpack(reading.read, Purpose::NewProject).await?;
-            let Content::Design(design) = taken.content else { return Ok(()) };
+            let Content::Design(design) = taken.content else {
+                return Ok(());
+            };
             // A folder or an archive is kept whole whatever its faults, and need not be a CSAR.
             for note in taken.notes.iter().filter(|_| !design.is_whole) {
                 self.notices.error(sentence(note));
@@ -119,7 +128,10 @@ impl State {
         let (outdated, others): (Vec<_>, Vec<_>) = self.profiles.get_untracked().into_iter().partition(is_outdated);
 
         let Declarations { mut design, profiles } = new;
-        let name = match (outdated.first().filter(|_| replaced.is_some()), profiles.first_key_value()) {
+        let name = match (
+            outdated.first().filter(|_| replaced.is_some()),
+            profiles.first_key_value(),
+        ) {
             (Some(old), _) => &old.summary.name,
             (None, Some((only, _))) if profiles.len() == 1 && !design.is_whole => only,
             _ => &design.name,
@@ -127,7 +139,14 @@ impl State {
         let name = free_name(name, &Vec::from_iter(others.into_iter().map(|library| library.summary)));
         design.name.clone_from(&name);
         let id = ProjectId::new_library();
-        self.save_as(id.clone(), Unsaved { design, is_edit: true, replaced: Vec::new() });
+        self.save_as(
+            id.clone(),
+            Unsaved {
+                design,
+                is_edit: true,
+                replaced: Vec::new(),
+            },
+        );
         self.library.writes.finished().await;
 
         if !outdated.is_empty() && self.library.unsaved_edit(&id).is_none() {
@@ -141,8 +160,13 @@ impl State {
                     self.set_deleted(id.clone(), false);
                 }
             };
-            let names = super::listed(&Vec::from_iter(outdated.into_iter().map(|library| library.summary.name)));
-            self.notices.offer(format!("`{name}` has replaced {names}, now in the bin."), Item::new("Undo", undo));
+            let names = super::listed(&Vec::from_iter(
+                outdated.into_iter().map(|library| library.summary.name),
+            ));
+            self.notices.offer(
+                format!("`{name}` has replaced {names}, now in the bin."),
+                Item::new("Undo", undo),
+            );
             self.library.writes.finished().await;
         }
         self.refresh_profiles().await;
@@ -159,7 +183,14 @@ impl State {
                 self.rename_project(&name);
             } else if let Some(mut design) = self.or_say(self.library.read_to_change(&id).await, "renamed") {
                 design.name = name;
-                self.save_as(id, Unsaved { design, is_edit: true, replaced: Vec::new() });
+                self.save_as(
+                    id,
+                    Unsaved {
+                        design,
+                        is_edit: true,
+                        replaced: Vec::new(),
+                    },
+                );
             }
             self.when_written(self.refresh_profiles());
         });

@@ -27,7 +27,9 @@ impl State {
         spawn_local(async move { self.library.is_persistent.set(site::is_persistent(false).await) });
         self.open_first_project().await;
         if let Err(cause) = listed {
-            self.notices.error(format!("Your projects cannot be listed: {cause}. Reload the page to try again."));
+            self.notices.error(format!(
+                "Your projects cannot be listed: {cause}. Reload the page to try again."
+            ));
         }
         self.refresh_profiles().await;
     }
@@ -41,8 +43,9 @@ impl State {
         }
         let projects = self.living_projects();
         let remembered = ProjectId::remembered();
-        let remembered =
-            remembered.and_then(|id| self.library.summary(&id)).filter(|summary| summary.deleted.is_none());
+        let remembered = remembered
+            .and_then(|id| self.library.summary(&id))
+            .filter(|summary| summary.deleted.is_none());
         let last = remembered.as_ref().or(projects.first());
         let is_suspect = last.is_some_and(|last| Some(&last.id) == crashed.as_ref());
         if let Some(last) = last.filter(|_| !is_suspect)
@@ -57,7 +60,8 @@ impl State {
         self.screen.is_welcoming.set(true);
         if let Some(Summary { id, name, .. }) = last.filter(|_| is_suspect).cloned() {
             let text = format!("Tela stopped last time with `{name}` open, so it has not opened that again.");
-            self.notices.fail(text, Item::new("Open it", move || self.open_project(id.clone())));
+            self.notices
+                .fail(text, Item::new("Open it", move || self.open_project(id.clone())));
         }
     }
 
@@ -119,14 +123,18 @@ impl State {
             };
             Ok((self.library.read_to_change(&id).await?, tie))
         };
-        let Some((design, tie)) = self.or_say(read.await, "opened") else { return false };
+        let Some((design, tie)) = self.or_say(read.await, "opened") else {
+            return false;
+        };
         self.switch(id, design);
         self.tie.set(tie);
         true
     }
 
     pub(super) fn or_say<T>(self, result: Stored<T>, verb: &str) -> Option<T> {
-        result.map_err(|cause| self.notices.error(format!("That cannot be {verb}: {cause}."))).ok()
+        result
+            .map_err(|cause| self.notices.error(format!("That cannot be {verb}: {cause}.")))
+            .ok()
     }
 
     pub fn open_project(self, id: ProjectId) {
@@ -150,10 +158,20 @@ impl State {
     pub fn delete_project(self, id: ProjectId) {
         self.when_written(async move {
             _ = self.library.list().await;
-            let name = self.library.summary(&id).map(|summary| summary.name).unwrap_or_default();
+            let name = self
+                .library
+                .summary(&id)
+                .map(|summary| summary.name)
+                .unwrap_or_default();
             let unsaved = self.move_to_bin(&id).await;
-            let text = format!("Deleted the {} `{name}`.", if id.is_library() { "library" } else { "project" });
-            self.notices.offer(text, Item::new("Undo", move || self.undelete(id.clone(), unsaved.clone())));
+            let text = format!(
+                "Deleted the {} `{name}`.",
+                if id.is_library() { "library" } else { "project" }
+            );
+            self.notices.offer(
+                text,
+                Item::new("Undo", move || self.undelete(id.clone(), unsaved.clone())),
+            );
         });
     }
 
@@ -196,9 +214,14 @@ impl State {
     /// Removes for good what went into the bin before a time.
     pub fn purge(self, before: f64) {
         for project in self.library.projects.get_untracked() {
-            let Some(deleted) = project.deleted.filter(|&time| time <= before) else { continue };
+            let Some(deleted) = project.deleted.filter(|&time| time <= before) else {
+                continue;
+            };
             self.library.writes.push(async move {
-                self.or_say(async { self.library.storage()?.purge(&project.id, deleted).await }.await, "removed");
+                self.or_say(
+                    async { self.library.storage()?.purge(&project.id, deleted).await }.await,
+                    "removed",
+                );
                 crate::platform::pending::remove_all(&project.id);
                 site::announce_change();
                 _ = self.library.list().await;
@@ -212,5 +235,7 @@ impl State {
 pub(super) fn free_name(wanted: &str, projects: &[Summary]) -> String {
     let numbered = (2..).map(|number| format!("{wanted} {number}"));
     let mut names = std::iter::once(wanted.to_owned()).chain(numbered);
-    names.find(|name| projects.iter().all(|project| project.name != *name)).unwrap_or_default()
+    names
+        .find(|name| projects.iter().all(|project| project.name != *name))
+        .unwrap_or_default()
 }

@@ -25,7 +25,10 @@ impl Queue {
                 unfinished.update(|count| *count -= 1);
             }
         });
-        Self { sender: StoredValue::new_local(sender), unfinished }
+        Self {
+            sender: StoredValue::new_local(sender),
+            unfinished,
+        }
     }
 
     pub fn push(self, job: impl Future<Output = ()> + 'static) {

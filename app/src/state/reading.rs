@@ -57,7 +57,10 @@ impl State {
         let name = folder.path.clone();
         let Reading { read, left_out } = self.read_tree(&name, Tree::of_folder(folder), BTreeSet::new()).await?;
         Ok(Reading {
-            read: read.into_iter().map(|(path, bytes)| (format!("{name}/{path}"), bytes)).collect(),
+            read: read
+                .into_iter()
+                .map(|(path, bytes)| (format!("{name}/{path}"), bytes))
+                .collect(),
             left_out,
         })
     }
@@ -67,17 +70,35 @@ impl State {
         if let [only] = offered.as_slice()
             && !only.is_folder()
         {
-            return Ok(Reading { read: vec![(only.path.clone(), only.bytes().await?)], left_out: Vec::new() });
+            return Ok(Reading {
+                read: vec![(only.path.clone(), only.bytes().await?)],
+                left_out: Vec::new(),
+            });
         }
-        let name = offered.first().and_then(|first| first.path.split('/').next()).unwrap_or_default().to_owned();
+        let name = offered
+            .first()
+            .and_then(|first| first.path.split('/').next())
+            .unwrap_or_default()
+            .to_owned();
         let included = offered.iter().map(|offer| offer.path.clone()).collect();
         self.read_tree(&name, Tree::of_several(offered), included).await
     }
 
     async fn read_tree(self, name: &str, tree: Tree, included: BTreeSet<String>) -> Result<Reading<Files>, String> {
-        let contents = self.read_folder(tree, &FolderOptions { included, ..FolderOptions::default() }).await;
+        let contents = self
+            .read_folder(
+                tree,
+                &FolderOptions {
+                    included,
+                    ..FolderOptions::default()
+                },
+            )
+            .await;
         let contents = contents.map_err(|error| format!("`{name}` was not opened: {error}"))?;
-        Ok(Reading { read: contents.files.into_iter().collect(), left_out: contents.left_out })
+        Ok(Reading {
+            read: contents.files.into_iter().collect(),
+            left_out: contents.left_out,
+        })
     }
 
     /// An archive that comes alone is to be unpacked.
@@ -85,11 +106,20 @@ impl State {
         if let [only] = offered.as_slice()
             && only.is_archive()
         {
-            let archive = Delivery::Archive { name: only.path.clone(), bytes: only.bytes().await? };
-            return Ok(Reading { read: archive, left_out: Vec::new() });
+            let archive = Delivery::Archive {
+                name: only.path.clone(),
+                bytes: only.bytes().await?,
+            };
+            return Ok(Reading {
+                read: archive,
+                left_out: Vec::new(),
+            });
         }
         let Reading { read, left_out } = self.read_files(offered).await?;
-        Ok(Reading { read: Delivery::Files(RawFiles::from_iter(read)), left_out })
+        Ok(Reading {
+            read: Delivery::Files(RawFiles::from_iter(read)),
+            left_out,
+        })
     }
 
     /// Names the first few, and offers the whole list.
@@ -98,9 +128,20 @@ impl State {
             return;
         }
         left_out.sort_by(|a, b| a.reason.cmp(&b.reason));
-        let text = format!("Left out {}.", listed(&Vec::from_iter(left_out.iter().map(|file| file.path.clone()))));
-        let has_unreadable = left_out.iter().any(|omission| matches!(omission.reason, LeftOutReason::Unreadable(_)));
-        let show = Item::new("Show why", move || self.screen.popup.set(Some(Popup::LeftOut(left_out.clone()))));
-        if has_unreadable { self.notices.fail(text, show) } else { self.notices.offer(text, show) }
+        let text = format!(
+            "Left out {}.",
+            listed(&Vec::from_iter(left_out.iter().map(|file| file.path.clone())))
+        );
+        let has_unreadable = left_out
+            .iter()
+            .any(|omission| matches!(omission.reason, LeftOutReason::Unreadable(_)));
+        let show = Item::new("Show why", move || {
+            self.screen.popup.set(Some(Popup::LeftOut(left_out.clone())))
+        });
+        if has_unreadable {
+            self.notices.fail(text, show)
+        } else {
+            self.notices.offer(text, show)
+        }
     }
 }

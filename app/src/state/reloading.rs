@@ -16,7 +16,11 @@ impl State {
         let bookmark = Bookmark {
             project: self.library.open.get_untracked(),
             trail: self.trail.get_untracked(),
-            opened: self.stage.opened.get_value().map(|opened| OtherVersion::new(opened, &present)),
+            opened: self
+                .stage
+                .opened
+                .get_value()
+                .map(|opened| OtherVersion::new(opened, &present)),
             baseline: baseline.map(|baseline| (baseline.title, OtherVersion::new(baseline.design, &present))),
             is_baseline_newer: self.stage.is_baseline_newer.get_untracked(),
         };
@@ -24,7 +28,16 @@ impl State {
     }
 
     /// Comes straight after the project is opened, before it is analysed.
-    pub(super) fn follow_bookmark(self, Bookmark { project, trail, opened, baseline, is_baseline_newer }: Bookmark) {
+    pub(super) fn follow_bookmark(
+        self,
+        Bookmark {
+            project,
+            trail,
+            opened,
+            baseline,
+            is_baseline_newer,
+        }: Bookmark,
+    ) {
         if project != self.library.open.get_untracked() {
             return;
         }
@@ -41,9 +54,9 @@ impl State {
                 self.stage.baseline.set(Some(Baseline { title, design }));
                 self.stage.is_baseline_newer.set(is_baseline_newer);
             }
-            None => {
-                self.notices.tell("The version that your edits were compared with did not last through the reload.")
-            }
+            None => self
+                .notices
+                .tell("The version that your edits were compared with did not last through the reload."),
         }
     }
 }

@@ -22,6 +22,10 @@ impl State {
     pub fn edit_settings(self) {
         let design = self.design.read_untracked();
         let path = design.settings_path();
-        if design.files.contains_key(&path) { self.visit_file(path) } else { self.file(Filing::Add(path)) }
+        if design.files.contains_key(&path) {
+            self.visit_file(path)
+        } else {
+            self.file(Filing::Add(path))
+        }
     }
 }

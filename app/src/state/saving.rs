@@ -12,7 +12,11 @@ const BYTES_PER_MILLISECOND: usize = 800;
 
 impl State {
     pub(super) fn save(self, design: &Design) {
-        let unsaved = Unsaved { design: design.clone(), is_edit: true, replaced: Vec::new() };
+        let unsaved = Unsaved {
+            design: design.clone(),
+            is_edit: true,
+            replaced: Vec::new(),
+        };
         self.save_as(self.library.open.get_untracked(), unsaved);
     }
 
@@ -22,7 +26,11 @@ impl State {
         self.replace(|design| {
             change(design);
             if !untrack(|| self.is_read_only()) {
-                let unsaved = Unsaved { design: design.clone(), is_edit: false, replaced: Vec::new() };
+                let unsaved = Unsaved {
+                    design: design.clone(),
+                    is_edit: false,
+                    replaced: Vec::new(),
+                };
                 self.save_as(self.library.open.get_untracked(), unsaved);
             }
         });
@@ -32,7 +40,11 @@ impl State {
     pub(super) fn keep_version(self) {
         if !untrack(|| self.is_read_only()) {
             let design = self.design.get_untracked();
-            let unsaved = Unsaved { design: design.clone(), is_edit: true, replaced: vec![design] };
+            let unsaved = Unsaved {
+                design: design.clone(),
+                is_edit: true,
+                replaced: vec![design],
+            };
             self.save_as(self.library.open.get_untracked(), unsaved);
         }
     }
@@ -72,7 +84,11 @@ impl State {
     fn note_unsaved(self) {
         let all = self.library.unsaved.read_value();
         let edits = all.iter().filter(|(_, unsaved)| unsaved.is_edit);
-        crash::hold_unsaved(edits.map(|(id, unsaved)| (id.clone(), self.library.stamp(id), unsaved.clone())).collect());
+        crash::hold_unsaved(
+            edits
+                .map(|(id, unsaved)| (id.clone(), self.library.stamp(id), unsaved.clone()))
+                .collect(),
+        );
     }
 
     fn report_saving(self, result: Stored<()>) {
@@ -80,7 +96,8 @@ impl State {
         let had_failed = library.has_failed.get_untracked();
         if let (Err(cause), false) = (result, had_failed) {
             let text = format!("This browser cannot keep your work: {cause}. It lasts only until you close the tab.");
-            self.notices.fail(text, Item::new("Download it", move || self.download_all()));
+            self.notices
+                .fail(text, Item::new("Download it", move || self.download_all()));
         }
         let is_stuck = |id: &ProjectId| had_failed || !library.queued.read_value().contains(id);
         let has_failed = library.unsaved.read_value().keys().any(is_stuck);
@@ -90,13 +107,21 @@ impl State {
     /// Tries again to write what could not be, after room has been made.
     pub(super) fn retry_saving(self) {
         for (id, unsaved) in self.library.unsaved.get_value() {
-            self.save_as(id, Unsaved { replaced: Vec::new(), ..unsaved });
+            self.save_as(
+                id,
+                Unsaved {
+                    replaced: Vec::new(),
+                    ..unsaved
+                },
+            );
         }
     }
 
     async fn write(self, id: ProjectId) -> Stored<()> {
         let library = self.library;
-        let Some(unsaved) = library.unsaved.read_value().get(&id).cloned() else { return Ok(()) };
+        let Some(unsaved) = library.unsaved.read_value().get(&id).cloned() else {
+            return Ok(());
+        };
         let saved = self.store_somehow(&id, &unsaved).await;
         let has_more = library.queued.read_value().contains(&id);
         match saved {
@@ -131,9 +156,19 @@ impl State {
         if let Ok(saved) = library.store(id, unsaved, true).await {
             return Ok(saved);
         }
-        let saved = library.store(id, &Unsaved { replaced: Vec::new(), ..unsaved.clone() }, false).await?;
+        let saved = library
+            .store(
+                id,
+                &Unsaved {
+                    replaced: Vec::new(),
+                    ..unsaved.clone()
+                },
+                false,
+            )
+            .await?;
         if !unsaved.replaced.is_empty() {
-            self.notices.error("This browser has no room for the version that was replaced. Undo brings it back.");
+            self.notices
+                .error("This browser has no room for the version that was replaced. Undo brings it back.");
         }
         Ok(saved)
     }

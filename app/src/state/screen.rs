@@ -44,11 +44,21 @@ pub struct Item {
 
 impl Item {
     pub fn new(label: impl Into<String>, run: impl Fn() + Send + Sync + 'static) -> Self {
-        Self { label: label.into(), detail: String::new(), icon: None, is_doubtful: false, run: Arc::new(run) }
+        Self {
+            label: label.into(),
+            detail: String::new(),
+            icon: None,
+            is_doubtful: false,
+            run: Arc::new(run),
+        }
     }
 
     pub fn with(self, icon: Icon, detail: impl Into<String>) -> Self {
-        Self { icon: Some(icon), detail: detail.into(), ..self }
+        Self {
+            icon: Some(icon),
+            detail: detail.into(),
+            ..self
+        }
     }
 }
 
@@ -184,7 +194,8 @@ impl Screen {
     }
 
     pub(super) fn show_selection(self) {
-        self.framing.update(|framing| _ = framing.get_or_insert(Framing::Glimpse));
+        self.framing
+            .update(|framing| _ = framing.get_or_insert(Framing::Glimpse));
     }
 
     pub(super) fn reset_fields(self) {

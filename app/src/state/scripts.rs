@@ -13,7 +13,12 @@ impl State {
 
     fn shown_script(self) -> Option<(String, Source)> {
         let path = self.screen.script.get()?;
-        let own = self.design.read().files.get(&path).map(|source| (path.clone(), source.clone()));
+        let own = self
+            .design
+            .read()
+            .files
+            .get(&path)
+            .map(|source| (path.clone(), source.clone()));
         own.or_else(|| self.screen.built_in.get().filter(|(shown_path, _)| *shown_path == path))
     }
 

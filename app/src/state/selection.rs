@@ -12,18 +12,31 @@ use super::{Focus, State};
 /// The text of a subject, if it exists.
 fn region<'a>(graph: &'a Graph, types: &'a [TypeEntry], subject: &Subject) -> Option<&'a Region> {
     match subject {
-        Subject::Node(name) => graph.nodes.iter().find(|node| node.name == *name).map(|node| &node.region),
+        Subject::Node(name) => graph
+            .nodes
+            .iter()
+            .find(|node| node.name == *name)
+            .map(|node| &node.region),
         Subject::Relationship { source, position } => graph
             .edges
             .iter()
             .find(|edge| edge.source == *source && edge.position == *position)
             .map(|edge| &edge.region),
-        Subject::Group(name) => graph.groups.iter().find(|group| group.name == *name).map(|group| &group.region),
-        Subject::Policy(name) => graph.policies.iter().find(|policy| policy.name == *name).map(|policy| &policy.region),
+        Subject::Group(name) => graph
+            .groups
+            .iter()
+            .find(|group| group.name == *name)
+            .map(|group| &group.region),
+        Subject::Policy(name) => graph
+            .policies
+            .iter()
+            .find(|policy| policy.name == *name)
+            .map(|policy| &policy.region),
         Subject::Boundary | Subject::Mapping(_) => graph.boundary.as_ref().map(|boundary| &boundary.region),
-        Subject::Type(kind, name) => {
-            types.iter().find(|entry| entry.kind == *kind && entry.name == *name).map(|entry| &entry.region)
-        }
+        Subject::Type(kind, name) => types
+            .iter()
+            .find(|entry| entry.kind == *kind && entry.name == *name)
+            .map(|entry| &entry.region),
         _ => None,
     }
 }
@@ -46,19 +59,33 @@ impl State {
     /// What is selected and exists. A name that is being retyped stays selected through its absence.
     pub fn selected(self) -> Vec<Subject> {
         let (graph, types) = (self.findings.graph.read(), self.findings.types.read());
-        self.selection
-            .with(|selection| located(&graph, &types, selection).map(|(subject, _)| subject.clone()).collect())
+        self.selection.with(|selection| {
+            located(&graph, &types, selection)
+                .map(|(subject, _)| subject.clone())
+                .collect()
+        })
     }
 
     pub fn selected_nodes(self) -> Vec<String> {
-        let name = |subject: Subject| if let Subject::Node(name) = subject { Some(name) } else { None };
+        let name = |subject: Subject| {
+            if let Subject::Node(name) = subject {
+                Some(name)
+            } else {
+                None
+            }
+        };
         self.selected().into_iter().filter_map(name).collect()
     }
 
     /// The names of the selected nodes and groups.
     pub fn selected_members(self) -> Vec<String> {
-        let name =
-            |subject: Subject| if let Subject::Node(name) | Subject::Group(name) = subject { Some(name) } else { None };
+        let name = |subject: Subject| {
+            if let Subject::Node(name) | Subject::Group(name) = subject {
+                Some(name)
+            } else {
+                None
+            }
+        };
         self.selected().into_iter().filter_map(name).collect()
     }
 
@@ -71,7 +98,12 @@ impl State {
 
     /// Whether the inspector is about a node of a service that has a boundary.
     pub fn can_expose(self) -> bool {
-        let is_node = self.findings.form.read().as_ref().is_some_and(|form| matches!(form.subject, Subject::Node(_)));
+        let is_node = self
+            .findings
+            .form
+            .read()
+            .as_ref()
+            .is_some_and(|form| matches!(form.subject, Subject::Node(_)));
         is_node && self.findings.graph.read().boundary.is_some()
     }
 
@@ -113,10 +145,19 @@ impl State {
     /// Runs a job on something about the selection, once the edits before it have landed. Those may select what they
     /// make, which then counts. What the user selects meanwhile does not, and in another file the job is dropped.
     pub(super) fn with_selection<T: 'static>(self, read: fn(Self) -> T, job: impl AsyncFnOnce(T) + 'static) {
-        let (early, picks, opened) = (untrack(|| read(self)), self.picks.get_value(), self.findings.opened.get_value());
+        let (early, picks, opened) = (
+            untrack(|| read(self)),
+            self.picks.get_value(),
+            self.findings.opened.get_value(),
+        );
         self.when_settled(async move {
             if self.findings.opened.get_value() == opened {
-                job(if self.picks.get_value() == picks { untrack(|| read(self)) } else { early }).await;
+                job(if self.picks.get_value() == picks {
+                    untrack(|| read(self))
+                } else {
+                    early
+                })
+                .await;
             }
         });
     }
@@ -128,7 +169,10 @@ impl State {
         }
         self.point_out(subject);
         if self.has_hidden_selection() {
-            let focus = untrack(|| self.focused()).map(|node| Focus { node, ..Focus::default() });
+            let focus = untrack(|| self.focused()).map(|node| Focus {
+                node,
+                ..Focus::default()
+            });
             self.jobs.push(self.uncover_selection(focus));
         }
     }
@@ -143,8 +187,15 @@ impl State {
 
     /// The one selected type.
     pub fn selected_type(self) -> Option<TypeEntry> {
-        let Subject::Type(kind, name) = self.inspected()? else { return None };
-        self.findings.types.read().iter().find(|entry| entry.kind == kind && entry.name == name).cloned()
+        let Subject::Type(kind, name) = self.inspected()? else {
+            return None;
+        };
+        self.findings
+            .types
+            .read()
+            .iter()
+            .find(|entry| entry.kind == kind && entry.name == name)
+            .cloned()
     }
 
     /// Selects something, and brings it into view unless that takes the other of the canvas and the tree.
@@ -164,13 +215,24 @@ impl State {
         let from = own.map_or(self.screen.camera.get_untracked().view().centre(), head);
         let cost = |block: &Block| {
             let step = head(block) - from;
-            let (along, aside) =
-                (step.x * direction.x + step.y * direction.y, (step.x * direction.y - step.y * direction.x).abs());
-            if own.is_none() { Some(step.length()) } else { (along > 8.0).then_some(along + 2.0 * aside) }
+            let (along, aside) = (
+                step.x * direction.x + step.y * direction.y,
+                (step.x * direction.y - step.y * direction.x).abs(),
+            );
+            if own.is_none() {
+                Some(step.length())
+            } else {
+                (along > 8.0).then_some(along + 2.0 * aside)
+            }
         };
-        let nearest =
-            sketch.blocks().iter().filter_map(|block| Some((cost(block)?, block))).min_by(|a, b| a.0.total_cmp(&b.0));
-        nearest.into_iter().for_each(|(_, block)| self.reveal(Subject::Node(sketch.node(block).name.clone())));
+        let nearest = sketch
+            .blocks()
+            .iter()
+            .filter_map(|block| Some((cost(block)?, block)))
+            .min_by(|a, b| a.0.total_cmp(&b.0));
+        nearest
+            .into_iter()
+            .for_each(|(_, block)| self.reveal(Subject::Node(sketch.node(block).name.clone())));
     }
 
     /// Selects what is written on a line of the open file.
@@ -182,18 +244,36 @@ impl State {
             holds(&edge.region) && node.is_some_and(|node| node.name == edge.source && node.region.start.line < line)
         });
         let subject = edge
-            .map(|edge| Subject::Relationship { source: edge.source.clone(), position: edge.position })
+            .map(|edge| Subject::Relationship {
+                source: edge.source.clone(),
+                position: edge.position,
+            })
             .or(node.map(|node| Subject::Node(node.name.clone())))
-            .or(graph.groups.iter().find(|group| holds(&group.region)).map(|group| Subject::Group(group.name.clone())))
+            .or(graph
+                .groups
+                .iter()
+                .find(|group| holds(&group.region))
+                .map(|group| Subject::Group(group.name.clone())))
             .or(graph
                 .policies
                 .iter()
                 .find(|policy| holds(&policy.region))
                 .map(|policy| Subject::Policy(policy.name.clone())))
-            .or(graph.boundary.iter().find(|boundary| holds(&boundary.region)).map(|_| Subject::Boundary));
-        let of_type = self.findings.types.get_untracked().into_iter().find(|entry| holds(&entry.region));
+            .or(graph
+                .boundary
+                .iter()
+                .find(|boundary| holds(&boundary.region))
+                .map(|_| Subject::Boundary));
+        let of_type = self
+            .findings
+            .types
+            .get_untracked()
+            .into_iter()
+            .find(|entry| holds(&entry.region));
         self.point_out(
-            subject.or(of_type.map(|entry| Subject::Type(entry.kind, entry.name))).unwrap_or(Subject::Service),
+            subject
+                .or(of_type.map(|entry| Subject::Type(entry.kind, entry.name)))
+                .unwrap_or(Subject::Service),
         );
     }
 

@@ -85,7 +85,12 @@ impl State {
     /// Shows the list. The files are checked one by one and outside the queue, so that opening one need not wait.
     fn start_counting(self) {
         let (services, design) = (self.services, self.design.get_untracked());
-        if !services.counted.read_value().as_ref().is_some_and(|counted| have_same_problems(counted, &design)) {
+        if !services
+            .counted
+            .read_value()
+            .as_ref()
+            .is_some_and(|counted| have_same_problems(counted, &design))
+        {
             services.tallies.set(BTreeMap::new());
         }
         services.counted.set_value(Some(design.clone()));
@@ -101,11 +106,20 @@ impl State {
                 if services.tallies.read_untracked().contains_key(&path) {
                     continue;
                 }
-                let answer = self.ask(Question::Tally { entry, trial: design.trials.get(&path).cloned() }).await;
+                let answer = self
+                    .ask(Question::Tally {
+                        entry,
+                        trial: design.trials.get(&path).cloned(),
+                    })
+                    .await;
                 if services.runs.get_value() != run {
                     return;
                 }
-                let tally = if let Answer::Tally(tally) = answer { Some(tally) } else { None };
+                let tally = if let Answer::Tally(tally) = answer {
+                    Some(tally)
+                } else {
+                    None
+                };
                 services.tallies.write().insert(path, tally);
             }
         });
@@ -115,6 +129,9 @@ impl State {
     pub fn has_uncovered_files(self) -> bool {
         let (inventory, covered) = (self.services.inventory.read(), self.findings.covered.read());
         let entries = inventory.entries.iter().map(|entry| &entry.path);
-        entries.chain(&inventory.excluded).chain(&inventory.unused_profiles).any(|path| !covered.contains(path))
+        entries
+            .chain(&inventory.excluded)
+            .chain(&inventory.unused_profiles)
+            .any(|path| !covered.contains(path))
     }
 }

@@ -30,7 +30,10 @@ pub struct Baseline {
 
 impl Baseline {
     pub(super) fn opened(design: Design) -> Self {
-        Self { title: "the version that was opened".to_owned(), design }
+        Self {
+            title: "the version that was opened".to_owned(),
+            design,
+        }
     }
 }
 
@@ -118,12 +121,20 @@ impl State {
 
     /// What the canvas draws.
     pub fn shown_graph(self) -> Arc<Graph> {
-        self.stage.shown.read().as_ref().map_or_else(|| self.findings.graph.get(), |(graph, _)| graph.clone())
+        self.stage
+            .shown
+            .read()
+            .as_ref()
+            .map_or_else(|| self.findings.graph.get(), |(graph, _)| graph.clone())
     }
 
     /// The name of the one node, part or step that is selected, whether or not the design has it.
     pub fn focused(self) -> Option<String> {
-        if let [Subject::Node(name)] = self.selection.read().as_slice() { Some(name.clone()) } else { None }
+        if let [Subject::Node(name)] = self.selection.read().as_slice() {
+            Some(name.clone())
+        } else {
+            None
+        }
     }
 
     pub fn rehearse(self, course: Course, is_of_edits: bool) {
@@ -164,7 +175,10 @@ impl State {
     }
 
     pub fn swap_compared(self) {
-        self.start_comparing(self.stage.baseline.get_untracked(), !self.stage.is_baseline_newer.get_untracked());
+        self.start_comparing(
+            self.stage.baseline.get_untracked(),
+            !self.stage.is_baseline_newer.get_untracked(),
+        );
     }
 
     fn start_comparing(self, baseline: Option<Baseline>, is_baseline_newer: bool) {
@@ -181,7 +195,13 @@ impl State {
         {
             stage.scenario.write().course = Course::Deployment;
         }
-        let baseline = || stage.baseline.read_untracked().as_ref().map(|baseline| baseline.design.clone());
+        let baseline = || {
+            stage
+                .baseline
+                .read_untracked()
+                .as_ref()
+                .map(|baseline| baseline.design.clone())
+        };
         let question = match stage.mode.get_untracked() {
             Mode::Design => {
                 stage.answered.set(None);
@@ -192,7 +212,11 @@ impl State {
             }
             Mode::Compare => baseline().map(|other| {
                 let (ours, is_other_newer) = (self.design.get_untracked(), stage.is_baseline_newer.get_untracked());
-                Question::Compare(Box::new(Comparison { ours, other, is_other_newer }))
+                Question::Compare(Box::new(Comparison {
+                    ours,
+                    other,
+                    is_other_newer,
+                }))
             }),
             Mode::Rehearse => Some(Question::Rehearse {
                 scenario: stage.scenario.get_untracked(),
@@ -210,9 +234,23 @@ impl State {
             (staged, answered) = (*answer, Some(stage.mode.get_untracked()));
         }
         stage.answered.set(answered);
-        let Staged { fault, rehearsal, diff, graph: shown, positions } = staged;
-        let names = |graph: &Graph| graph.nodes.iter().map(|node| node.name.clone()).collect::<Vec<String>>();
-        let before = stage.shown.with_untracked(|old| names(old.as_ref().map_or(&graph, |(old, _)| old)));
+        let Staged {
+            fault,
+            rehearsal,
+            diff,
+            graph: shown,
+            positions,
+        } = staged;
+        let names = |graph: &Graph| {
+            graph
+                .nodes
+                .iter()
+                .map(|node| node.name.clone())
+                .collect::<Vec<String>>()
+        };
+        let before = stage
+            .shown
+            .with_untracked(|old| names(old.as_ref().map_or(&graph, |(old, _)| old)));
         if before != names(shown.as_ref().unwrap_or(&graph)) {
             self.screen.fit();
         }
@@ -230,13 +268,20 @@ impl State {
     /// A node that is gone stands where it stood, if that place is still free. `kept` nodes come before those.
     fn with_ghosts(self, graph: &Graph, kept: usize) -> Positions {
         let (baseline, entry) = (self.stage.baseline.read_untracked(), untrack(|| self.entry()));
-        let mut positions =
-            baseline.as_ref().and_then(|baseline| baseline.design.layout.get(&entry)).cloned().unwrap_or_default();
+        let mut positions = baseline
+            .as_ref()
+            .and_then(|baseline| baseline.design.layout.get(&entry))
+            .cloned()
+            .unwrap_or_default();
         positions.extend(untrack(|| self.positions()));
 
         let sketch = Sketch::flat(Arc::new(graph.clone()), &positions);
         for ghost in sketch.blocks().iter().filter(|block| block.node >= kept) {
-            if sketch.blocks().iter().any(|other| other.node != ghost.node && other.rect.meets(ghost.rect)) {
+            if sketch
+                .blocks()
+                .iter()
+                .any(|other| other.node != ghost.node && other.rect.meets(ghost.rect))
+            {
                 positions.remove(&sketch.node(ghost).name);
             }
         }

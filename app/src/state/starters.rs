@@ -16,13 +16,29 @@ macro_rules! files {
 }
 
 pub static BLANKS: [Starter; 2] = [
-    Starter { title: "Empty TOSCA 2.0 project", name: "Untitled", files: files!("blank-2.0": "service.yaml") },
-    Starter { title: "Empty TOSCA 1.3 project", name: "Untitled", files: files!("blank-1.3": "service.yaml") },
+    Starter {
+        title: "Empty TOSCA 2.0 project",
+        name: "Untitled",
+        files: files!("blank-2.0": "service.yaml"),
+    },
+    Starter {
+        title: "Empty TOSCA 1.3 project",
+        name: "Untitled",
+        files: files!("blank-1.3": "service.yaml"),
+    },
 ];
 
 pub static STARTERS: [Starter; 4] = [
-    Starter { title: "Web shop in TOSCA 2.0", name: "Web shop", files: files!("shop-2.0": "shop.yaml") },
-    Starter { title: "Wiki in TOSCA 1.3", name: "Wiki", files: files!("wiki-1.3": "wiki.yaml") },
+    Starter {
+        title: "Web shop in TOSCA 2.0",
+        name: "Web shop",
+        files: files!("shop-2.0": "shop.yaml"),
+    },
+    Starter {
+        title: "Wiki in TOSCA 1.3",
+        name: "Wiki",
+        files: files!("wiki-1.3": "wiki.yaml"),
+    },
     Starter {
         title: "Abstract node with two implementations",
         name: "Portal",
@@ -39,7 +55,10 @@ impl Starter {
     pub(super) fn design(&self) -> Design {
         let mut design = Design::new(
             self.files[0].0,
-            self.files.iter().map(|&(path, text)| (path.to_owned(), text.into())).collect(),
+            self.files
+                .iter()
+                .map(|&(path, text)| (path.to_owned(), text.into()))
+                .collect(),
         );
         self.name.clone_into(&mut design.name);
         // All the files of a project that begins here are here, so an artifact that is not among them is missing.

@@ -26,16 +26,30 @@ impl State {
     /// None if the library has nothing of what is wanted.
     async fn supplied(self, library: Design, wanted: Vec<Missing>) -> Result<Option<Supplied>, String> {
         let (before, name) = (self.design.get_untracked(), library.name.clone());
-        match self.ask(Question::Supply { design: before.clone(), library: Box::new(library), wanted }).await {
-            Answer::Design(Ok(after)) => Ok(Some(Supplied { library: name, before, after })),
+        match self
+            .ask(Question::Supply {
+                design: before.clone(),
+                library: Box::new(library),
+                wanted,
+            })
+            .await
+        {
+            Answer::Design(Ok(after)) => Ok(Some(Supplied {
+                library: name,
+                before,
+                after,
+            })),
             Answer::Design(Err(cause)) => Err(format!("nothing was copied from `{name}`, since {cause}")),
             _ => Ok(None),
         }
     }
 
     async fn with_profile(self, name: &str) -> Result<Option<Supplied>, String> {
-        let Some((_, library)) = untrack(|| self.provider_of(name)) else { return Ok(None) };
-        self.supplied(library.design, vec![Missing::Profile(name.to_owned())]).await
+        let Some((_, library)) = untrack(|| self.provider_of(name)) else {
+            return Ok(None);
+        };
+        self.supplied(library.design, vec![Missing::Profile(name.to_owned())])
+            .await
     }
 
     /// Takes the files alone, since the user may have moved nodes meanwhile.
@@ -52,8 +66,12 @@ impl State {
 
     /// Copies in the profiles that the open file is missing. It is no step, since undoing it would only repeat it.
     pub(super) fn supply_profiles(self) {
-        let is_lacking =
-            self.findings.missing.read_untracked().iter().any(|missing| matches!(missing, Missing::Profile(_)));
+        let is_lacking = self
+            .findings
+            .missing
+            .read_untracked()
+            .iter()
+            .any(|missing| matches!(missing, Missing::Profile(_)));
         // A tab that only follows another must not edit, or the other's next keystroke would conflict with that.
         let is_in_use = document().has_focus().unwrap_or(true);
         if !is_lacking || !is_in_use || untrack(|| self.is_read_only()) {
@@ -84,7 +102,9 @@ impl State {
     pub fn update_profile(self, name: String) {
         self.try_job(async move {
             self.end_preview();
-            let Some(supplied) = self.with_profile(&name).await? else { return Ok(()) };
+            let Some(supplied) = self.with_profile(&name).await? else {
+                return Ok(());
+            };
             let removed = match removed_paths(&supplied.before, &supplied.after).as_slice() {
                 [] => String::new(),
                 paths => format!(" Removed {} of the older copy.", listed(paths)),
@@ -101,8 +121,16 @@ impl State {
             self.end_preview();
             self.refresh_profiles().await;
             let (mut candidates, mut refusal) = (Vec::new(), None);
-            for library in self.profiles.get_untracked().into_iter().filter_map(|library| library.content.ok()) {
-                match self.supplied(library.design, self.findings.missing.get_untracked()).await {
+            for library in self
+                .profiles
+                .get_untracked()
+                .into_iter()
+                .filter_map(|library| library.content.ok())
+            {
+                match self
+                    .supplied(library.design, self.findings.missing.get_untracked())
+                    .await
+                {
                     Ok(supplied) => candidates.extend(supplied),
                     Err(cause) => refusal = Some(cause),
                 }
@@ -120,9 +148,15 @@ impl State {
                         let run = move || self.try_job(std::future::ready(accept(supplied.clone())));
                         Item::new(name, run).with(lucide::LuLibrary, detail)
                     };
-                    let (prompt, items) =
-                        ("From which library?".to_owned(), candidates.into_iter().map(item).collect());
-                    self.screen.popup.set(Some(Popup::Picker { at: None, prompt, items }));
+                    let (prompt, items) = (
+                        "From which library?".to_owned(),
+                        candidates.into_iter().map(item).collect(),
+                    );
+                    self.screen.popup.set(Some(Popup::Picker {
+                        at: None,
+                        prompt,
+                        items,
+                    }));
                     Ok(())
                 }
             }

@@ -32,19 +32,40 @@ impl State {
         }
         let blobs = library.blobs_of(&entry.unsaved);
         let (unsaved, stamp) = (&entry.unsaved, entry.stamp.clone());
-        let save = Save { unsaved, stamp, blobs: &blobs, keeps_stored: true, unexported: None };
+        let save = Save {
+            unsaved,
+            stamp,
+            blobs: &blobs,
+            keeps_stored: true,
+            unexported: None,
+        };
         if let Saved::Overtaken = library.storage()?.save(&entry.id, save).await? {
-            let mut copy = Unsaved { design: design.clone(), is_edit: true, replaced: replaced.clone() };
+            let mut copy = Unsaved {
+                design: design.clone(),
+                is_edit: true,
+                replaced: replaced.clone(),
+            };
             copy.design.name += COPY_SUFFIX;
             let id = ProjectId::random();
             library.store(&id, &copy, false).await?;
-            let text = format!("A tab that was closed had other changes. They are kept as `{}`.", copy.design.name);
-            self.notices.offer(text, Item::new("Open it", move || self.open_project(id.clone())));
+            let text = format!(
+                "A tab that was closed had other changes. They are kept as `{}`.",
+                copy.design.name
+            );
+            self.notices
+                .offer(text, Item::new("Open it", move || self.open_project(id.clone())));
         }
-        let lost = design.binaries.iter().filter(|(_, content)| !blobs.contains_key(content));
+        let lost = design
+            .binaries
+            .iter()
+            .filter(|(_, content)| !blobs.contains_key(content));
         let lost = Vec::from_iter(lost.map(|(path, _)| path.clone()));
         if !lost.is_empty() {
-            let text = format!("A tab was closed before it had stored {} in `{}`.", listed(&lost), design.name);
+            let text = format!(
+                "A tab was closed before it had stored {} in `{}`.",
+                listed(&lost),
+                design.name
+            );
             self.notices.error(text);
         }
         Ok(())
@@ -54,7 +75,9 @@ impl State {
     pub(super) fn give_way(self, id: ProjectId) {
         let library = self.library;
         let unsaved = library.unsaved.write_value().remove(&id);
-        let Some(mut unsaved) = unsaved.filter(|unsaved| unsaved.is_edit) else { return self.catch_up() };
+        let Some(mut unsaved) = unsaved.filter(|unsaved| unsaved.is_edit) else {
+            return self.catch_up();
+        };
         let copy = ProjectId::random();
         unsaved.design.name += COPY_SUFFIX;
         let name = unsaved.design.name.clone();
@@ -67,7 +90,10 @@ impl State {
         self.save_as(copy, unsaved);
         rescue::withdraw(&id, &library.writer.read_value());
         let text = format!("Another tab has changed this project, so your version goes on as `{name}`.");
-        self.notices.offer(text, Item::new("Compare", move || self.compare_with_project(id.clone())));
+        self.notices.offer(
+            text,
+            Item::new("Compare", move || self.compare_with_project(id.clone())),
+        );
     }
 
     fn compare_with_project(self, id: ProjectId) {
@@ -103,10 +129,20 @@ impl State {
             return;
         }
         let summary = library.summary(&id);
-        library.is_deleted.set(summary.as_ref().is_none_or(|summary| summary.deleted.is_some()));
-        let Some(summary) = summary.filter(|_| !untrack(|| self.is_previewing())) else { return };
-        let Ok(tie) = async { library.storage()?.tie(&id).await }.await else { return };
-        let loaded = if summary.saves == known { None } else { Some(library.load(&id).await) };
+        library
+            .is_deleted
+            .set(summary.as_ref().is_none_or(|summary| summary.deleted.is_some()));
+        let Some(summary) = summary.filter(|_| !untrack(|| self.is_previewing())) else {
+            return;
+        };
+        let Ok(tie) = async { library.storage()?.tie(&id).await }.await else {
+            return;
+        };
+        let loaded = if summary.saves == known {
+            None
+        } else {
+            Some(library.load(&id).await)
+        };
         let Ok(loaded) = loaded.transpose() else { return };
         if !is_unchanged() {
             return;

@@ -13,14 +13,25 @@ impl State {
     pub fn propose_upgrade(self) {
         self.jobs.push(async move {
             let (design, revision) = (self.design.get_untracked(), self.revision.get_untracked());
-            let others = design.files.keys().filter(|path| FileKind::of(&design, path) == FileKind::Tosca);
+            let others = design
+                .files
+                .keys()
+                .filter(|path| FileKind::of(&design, path) == FileKind::Tosca);
             let undecodable = design.binaries.keys().filter(|path| Package::is_yaml(path));
-            let paths = [&design.entry].into_iter().chain(others).chain(undecodable).cloned().collect();
-            let Answer::Upgrade(proposal) = self.ask(Question::Upgrade(paths)).await else { return };
+            let paths = [&design.entry]
+                .into_iter()
+                .chain(others)
+                .chain(undecodable)
+                .cloned()
+                .collect();
+            let Answer::Upgrade(proposal) = self.ask(Question::Upgrade(paths)).await else {
+                return;
+            };
             match proposal.upgrade.unreadable.first() {
                 Some(UnreadableFile { path, cause, .. }) => {
-                    self.notices
-                        .error(format!("`{path}` cannot be read ({cause}), and would be left as 1.x. Mend it first."));
+                    self.notices.error(format!(
+                        "`{path}` cannot be read ({cause}), and would be left as 1.x. Mend it first."
+                    ));
                 }
                 None => self.screen.popup.set(Some(Popup::Upgrade(proposal.into(), revision))),
             }

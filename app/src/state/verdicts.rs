@@ -49,29 +49,55 @@ impl Verdicts {
             .filter_map(|outcome| Some((&*outcome.name, outcome.whole.as_deref()?)))
             .collect();
         let card = |name: &str| {
-            std::iter::successors(Some(name), |name| wholes.get(name).copied()).last().unwrap_or(name).to_owned()
+            std::iter::successors(Some(name), |name| wholes.get(name).copied())
+                .last()
+                .unwrap_or(name)
+                .to_owned()
         };
         let (position, is_workflow) = (state.stage.position(), state.stage.is_workflow());
         let verdict = |node_outcome: &NodeOutcome| match (node_outcome.outcome, node_outcome.change) {
-            _ if node_outcome.round >= position => {
-                Verdict { class: "waiting", icon: lucide::LuClock, word: "waiting".to_owned() }
-            }
-            (Outcome::Applied, Some(Status::Added)) => {
-                Verdict { class: "applied", icon: lucide::LuPlus, word: "added".to_owned() }
-            }
-            (Outcome::Applied, _) if is_workflow => {
-                Verdict { class: "applied", icon: lucide::LuCheck, word: "done".to_owned() }
-            }
-            (outcome, _) => {
-                Verdict { class: outcome.word(), icon: outcome_icon(outcome), word: outcome.word().to_owned() }
-            }
+            _ if node_outcome.round >= position => Verdict {
+                class: "waiting",
+                icon: lucide::LuClock,
+                word: "waiting".to_owned(),
+            },
+            (Outcome::Applied, Some(Status::Added)) => Verdict {
+                class: "applied",
+                icon: lucide::LuPlus,
+                word: "added".to_owned(),
+            },
+            (Outcome::Applied, _) if is_workflow => Verdict {
+                class: "applied",
+                icon: lucide::LuCheck,
+                word: "done".to_owned(),
+            },
+            (outcome, _) => Verdict {
+                class: outcome.word(),
+                icon: outcome_icon(outcome),
+                word: outcome.word().to_owned(),
+            },
         };
-        let outermost = rehearsal.node_outcomes.iter().filter(|node_outcome| node_outcome.whole.is_none());
-        let mut cards: HashMap<String, Verdict> =
-            outermost.map(|node_outcome| (node_outcome.name.clone(), verdict(node_outcome))).collect();
+        let outermost = rehearsal
+            .node_outcomes
+            .iter()
+            .filter(|node_outcome| node_outcome.whole.is_none());
+        let mut cards: HashMap<String, Verdict> = outermost
+            .map(|node_outcome| (node_outcome.name.clone(), verdict(node_outcome)))
+            .collect();
         for step in rehearsal.steps.iter().filter(|step| step.round == position) {
-            let word = if is_workflow { "running".to_owned() } else { step.operation.clone() };
-            cards.insert(card(&step.node), Verdict { class: "running", icon: lucide::LuPlay, word });
+            let word = if is_workflow {
+                "running".to_owned()
+            } else {
+                step.operation.clone()
+            };
+            cards.insert(
+                card(&step.node),
+                Verdict {
+                    class: "running",
+                    icon: lucide::LuPlay,
+                    word,
+                },
+            );
         }
         let focused = state.focused();
         let chain = focused
@@ -81,7 +107,12 @@ impl Verdicts {
             .unwrap_or_default();
         let pairs: HashSet<[String; 2]> = chain
             .iter()
-            .flat_map(|node_outcome| node_outcome.because.iter().map(|cause| [card(&node_outcome.name), card(cause)]))
+            .flat_map(|node_outcome| {
+                node_outcome
+                    .because
+                    .iter()
+                    .map(|cause| [card(&node_outcome.name), card(cause)])
+            })
             .collect();
         let graph = state.shown_graph();
         let on_chain = graph.edges.iter().filter(|edge| {
@@ -95,7 +126,15 @@ impl Verdicts {
             "cause refreshed"
         };
         let lines = on_chain
-            .map(|edge| (Subject::Relationship { source: edge.source.clone(), position: edge.position }, class))
+            .map(|edge| {
+                (
+                    Subject::Relationship {
+                        source: edge.source.clone(),
+                        position: edge.position,
+                    },
+                    class,
+                )
+            })
             .collect();
         Self {
             cards,
@@ -109,8 +148,11 @@ impl Verdicts {
     fn of_diff(state: State) -> Self {
         let (diff, entry) = (state.stage.diff.get(), state.entry());
         let sides = ComparedSides::new(state);
-        let of_open_file =
-            Vec::from_iter(diff.differences.iter().filter(|difference| sides.our_file(difference) == Some(&entry)));
+        let of_open_file = Vec::from_iter(
+            diff.differences
+                .iter()
+                .filter(|difference| sides.our_file(difference) == Some(&entry)),
+        );
         // A difference has the names of the newer version, and the canvas those of ours.
         let our_names: HashMap<&str, &str> = of_open_file
             .iter()
@@ -119,15 +161,25 @@ impl Verdicts {
             .collect();
         let card = |name: &str| our_names.get(name).map_or(name, |name| name).to_owned();
 
-        let mut statuses: HashMap<String, Status> =
-            diff.affected_nodes.iter().map(|node| (card(node), Status::Changed)).collect();
+        let mut statuses: HashMap<String, Status> = diff
+            .affected_nodes
+            .iter()
+            .map(|node| (card(node), Status::Changed))
+            .collect();
         let mut relationships = HashMap::new();
         for Difference { item, name, status, .. } in of_open_file {
             match item {
                 Item::Definition(Section::Node) => _ = statuses.insert(card(name), *status),
-                Item::Relationship { source, requirement, target } => {
+                Item::Relationship {
+                    source,
+                    requirement,
+                    target,
+                } => {
                     statuses.entry(card(source)).or_insert(Status::Changed);
-                    relationships.insert((card(source), requirement.clone(), target.as_deref().map(card)), *status);
+                    relationships.insert(
+                        (card(source), requirement.clone(), target.as_deref().map(card)),
+                        *status,
+                    );
                 }
                 _ => {}
             }
@@ -142,9 +194,20 @@ impl Verdicts {
         let lines = graph.edges.iter().filter_map(|edge| {
             let status =
                 relationships.get(&(edge.source.clone(), edge.requirement.clone(), Some(edge.target.clone())))?;
-            Some((Subject::Relationship { source: edge.source.clone(), position: edge.position }, status.word()))
+            Some((
+                Subject::Relationship {
+                    source: edge.source.clone(),
+                    position: edge.position,
+                },
+                status.word(),
+            ))
         });
-        Self { cards: cards.collect(), lines: lines.collect(), focus: state.focused(), ..Self::default() }
+        Self {
+            cards: cards.collect(),
+            lines: lines.collect(),
+            focus: state.focused(),
+            ..Self::default()
+        }
     }
 }
 
@@ -169,6 +232,10 @@ impl Looks for Verdicts {
             .iter()
             .filter(|(mark, _)| self.scenario.has(node, *mark))
             .map(|(_, action)| (action.icon.data, action.label));
-        Some(Flag { word: word.clone(), icon: icon.data, marks: marks.collect() })
+        Some(Flag {
+            word: word.clone(),
+            icon: icon.data,
+            marks: marks.collect(),
+        })
     }
 }

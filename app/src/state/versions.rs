@@ -10,7 +10,10 @@ use crate::platform::storage::{ProjectId, Version};
 impl State {
     /// None if the user has gone to another project since the version was listed.
     async fn version(self, id: &ProjectId, version: Version) -> Option<Design> {
-        let design = self.or_say(async { self.library.storage()?.version(id, version).await }.await, "opened")?;
+        let design = self.or_say(
+            async { self.library.storage()?.version(id, version).await }.await,
+            "opened",
+        )?;
         (*id == self.library.open.get_untracked()).then_some(design)
     }
 
@@ -28,7 +31,9 @@ impl State {
         let id = self.library.open.get_untracked();
         self.when_written(async move {
             self.take_over_changes().await;
-            let Some(mut old) = self.version(&id, version).await else { return };
+            let Some(mut old) = self.version(&id, version).await else {
+                return;
+            };
             self.end_preview();
             self.trail.set(Vec::new());
             let removed = match removed_paths(&self.design.read_untracked(), &old).as_slice() {

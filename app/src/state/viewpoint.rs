@@ -11,8 +11,11 @@ const MARKS: [(Mark, &str); 4] = [
     (Mark::FailingRefresh, "fail-refresh"),
     (Mark::Unscheduled, "unscheduled"),
 ];
-const COURSES: [(Course, &str); 3] =
-    [(Course::Deployment, "deployment"), (Course::Update, "update"), (Course::Removal, "removal")];
+const COURSES: [(Course, &str); 3] = [
+    (Course::Deployment, "deployment"),
+    (Course::Update, "update"),
+    (Course::Removal, "removal"),
+];
 
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Viewpoint {
@@ -38,31 +41,62 @@ impl Viewpoint {
             _ => None,
         }));
         pairs.extend(self.area.map(|Rect { min, max }| {
-            ("area", [min.x, min.y, max.x, max.y].map(|edge| (edge.round() as i64).to_string()).join("_"))
+            (
+                "area",
+                [min.x, min.y, max.x, max.y]
+                    .map(|edge| (edge.round() as i64).to_string())
+                    .join("_"),
+            )
         }));
         if let Some(Scenario { course, marks, .. }) = &self.rehearsal {
             pairs.extend(
-                COURSES.iter().find(|(known, _)| known == course).map(|&(_, word)| ("rehearse", word.to_owned())),
+                COURSES
+                    .iter()
+                    .find(|(known, _)| known == course)
+                    .map(|&(_, word)| ("rehearse", word.to_owned())),
             );
-            pairs.extend(if let Course::Workflow(name) = course { Some(("workflow", name.clone())) } else { None });
+            pairs.extend(if let Course::Workflow(name) = course {
+                Some(("workflow", name.clone()))
+            } else {
+                None
+            });
             for (mark, key) in MARKS {
-                pairs.extend(marks.iter().filter(|(_, given)| *given == mark).map(|(name, _)| (key, name.clone())));
+                pairs.extend(
+                    marks
+                        .iter()
+                        .filter(|(_, given)| *given == mark)
+                        .map(|(name, _)| (key, name.clone())),
+                );
             }
         }
         let shown = [(self.shows_yaml, "yaml"), (self.shows_flow, "flow")];
-        pairs.extend(shown.into_iter().filter(|(is_shown, _)| *is_shown).map(|(_, word)| ("show", word.to_owned())));
+        pairs.extend(
+            shown
+                .into_iter()
+                .filter(|(is_shown, _)| *is_shown)
+                .map(|(_, word)| ("show", word.to_owned())),
+        );
         pairs
     }
 
     /// What it does not understand is passed over. `entry` is the file that the trail ends in.
     pub fn read(pairs: &[(String, String)], entry: &str) -> Self {
         let all = |key: &'static str| {
-            pairs.iter().filter(move |(other_key, _)| other_key == key).map(|(_, value)| value.clone())
+            pairs
+                .iter()
+                .filter(move |(other_key, _)| other_key == key)
+                .map(|(_, value)| value.clone())
         };
         let inner = all("from").skip(1).chain([entry.to_owned()]);
-        let visit = |((file, node), implementation)| Visit { file, node, implementation };
+        let visit = |((file, node), implementation)| Visit {
+            file,
+            node,
+            implementation,
+        };
         let edges = |area: String| {
-            area.split('_').map(|edge| edge.parse::<i32>().ok().map(f64::from)).collect::<Option<Vec<f64>>>()
+            area.split('_')
+                .map(|edge| edge.parse::<i32>().ok().map(f64::from))
+                .collect::<Option<Vec<f64>>>()
         };
         let area = match all("area").next().and_then(edges).as_deref() {
             Some(&[left, top, right, bottom]) if left < right && top < bottom => {
@@ -70,12 +104,18 @@ impl Viewpoint {
             }
             _ => None,
         };
-        let course =
-            COURSES.into_iter().find(|(_, word)| all("rehearse").any(|value| value == *word)).map(|(course, _)| course);
+        let course = COURSES
+            .into_iter()
+            .find(|(_, word)| all("rehearse").any(|value| value == *word))
+            .map(|(course, _)| course);
         let scenario = |course: Course| {
             let mut scenario = Scenario::default();
             scenario.course = course;
-            scenario.marks.extend(MARKS.into_iter().flat_map(|(mark, key)| all(key).map(move |name| (name, mark))));
+            scenario.marks.extend(
+                MARKS
+                    .into_iter()
+                    .flat_map(|(mark, key)| all(key).map(move |name| (name, mark))),
+            );
             scenario
         };
         Self {
@@ -108,10 +148,18 @@ mod tests {
             .collect();
         let unknown = [("later".to_owned(), "1".to_owned())];
         let viewpoint = Viewpoint::read(
-            &Vec::from_iter(pairs.iter().map(|(key, value)| (key.to_string(), value.clone())).chain(unknown)),
+            &Vec::from_iter(
+                pairs
+                    .iter()
+                    .map(|(key, value)| (key.to_string(), value.clone()))
+                    .chain(unknown),
+            ),
             "c.yaml",
         );
-        assert_eq!(Vec::from_iter(viewpoint.trail.iter().map(|visit| &visit.implementation)), ["b.yaml", "c.yaml"]);
+        assert_eq!(
+            Vec::from_iter(viewpoint.trail.iter().map(|visit| &visit.implementation)),
+            ["b.yaml", "c.yaml"]
+        );
         assert_eq!(viewpoint.pairs(), pairs);
     }
 }

@@ -13,7 +13,10 @@ impl State {
         let (sketch, graph) = (self.sketch.read(), self.findings.graph.read());
         let has_card = |name: &str| sketch.block(name).is_some_and(|block| sketch.node(block).name == name);
         let has_no_cards = |groupings: &[GraphGrouping], name: &str| {
-            let nodes = groupings.iter().find(|grouping| grouping.name == name).map_or(&[][..], |found| &found.nodes);
+            let nodes = groupings
+                .iter()
+                .find(|grouping| grouping.name == name)
+                .map_or(&[][..], |found| &found.nodes);
             !nodes.is_empty() && nodes.iter().all(|node| sketch.block(node).is_none())
         };
         match subject {
@@ -22,7 +25,10 @@ impl State {
             _ if self.screen.shows_types.get() => true,
             Subject::Node(name) => !has_card(name) && graph.nodes.iter().any(|node| node.name == *name),
             Subject::Relationship { source, position } => {
-                let edge = graph.edges.iter().find(|edge| edge.source == *source && edge.position == *position);
+                let edge = graph
+                    .edges
+                    .iter()
+                    .find(|edge| edge.source == *source && edge.position == *position);
                 edge.is_some_and(|edge| match (sketch.block(source), sketch.block(&edge.target)) {
                     (Some(from), Some(to)) => from.node == to.node && !has_card(source),
                     _ => true,

@@ -20,7 +20,11 @@ pub fn Glyph(icon: Icon) -> impl IntoView {
 
 /// A severity's icon, and its name, which is also its CSS class.
 pub fn severity_icon(severity: Severity) -> (Icon, &'static str) {
-    if severity == Severity::Error { (lucide::LuCircleAlert, "error") } else { (lucide::LuTriangleAlert, "warning") }
+    if severity == Severity::Error {
+        (lucide::LuCircleAlert, "error")
+    } else {
+        (lucide::LuTriangleAlert, "warning")
+    }
 }
 
 /// "3 errors" with its icon, unless there are none.
@@ -54,7 +58,11 @@ pub fn ActionButton(
 ) -> impl IntoView {
     let state = use_state();
     let key = action.key_label();
-    let title = if key.is_empty() { action.label.to_owned() } else { format!("{} ({key})", action.label) };
+    let title = if key.is_empty() {
+        action.label.to_owned()
+    } else {
+        format!("{} ({key})", action.label)
+    };
     view! {
         <button
             class="button"
@@ -74,7 +82,12 @@ pub fn ActionButton(
 #[component]
 pub fn MenuButton(label: &'static str, icon: Icon, groups: impl Fn() -> Vec<Vec<Item>> + 'static) -> impl IntoView {
     let screen = use_state().screen;
-    let open = move |event: MouseEvent| screen.popup.set(Some(Popup::Menu { at: below(&event), groups: groups() }));
+    let open = move |event: MouseEvent| {
+        screen.popup.set(Some(Popup::Menu {
+            at: below(&event),
+            groups: groups(),
+        }))
+    };
     view! {
         <button class="button" aria-label=label aria-haspopup="menu" on:click=open>
             <Glyph icon />
@@ -99,5 +112,6 @@ pub fn FetchButton(address: String) -> impl IntoView {
 /// The point under the button that was pressed, in the window's coordinates.
 pub fn below(event: &MouseEvent) -> Point {
     let rect = page::closest(event, "button").map(|button| button.get_bounding_client_rect());
-    rect.map(|rect| Point::new(rect.left(), rect.bottom() + 4.0)).unwrap_or_default()
+    rect.map(|rect| Point::new(rect.left(), rect.bottom() + 4.0))
+        .unwrap_or_default()
 }

@@ -28,7 +28,10 @@ pub fn Dialog(
             let (across, down) = (room(dialog.offset_width(), "vw"), room(dialog.offset_height(), "vh"));
             _ = dialog.set_attribute(
                 "style",
-                &format!("margin: 0; left: min({}px, {across}); top: min({}px, {down})", at.x, at.y),
+                &format!(
+                    "margin: 0; left: min({}px, {across}); top: min({}px, {down})",
+                    at.x, at.y
+                ),
             );
         }
     });

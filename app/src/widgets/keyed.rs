@@ -16,8 +16,10 @@ where
     K: Clone + Eq + Hash + Send + Sync + 'static,
 {
     // Equality of maps ignores their order, which matters here.
-    let table: Memo<IndexMap<K, T>> =
-        Memo::new_with_compare(move |_| items().into_iter().map(|item| (key(&item), item)).collect(), |_, _| true);
+    let table: Memo<IndexMap<K, T>> = Memo::new_with_compare(
+        move |_| items().into_iter().map(|item| (key(&item), item)).collect(),
+        |_, _| true,
+    );
     let child = move |row_key: K| {
         let first = table.read_untracked().get(&row_key).cloned()?;
         let item = Memo::new(move |last: Option<&T>| table.read().get(&row_key).or(last).unwrap_or(&first).clone());

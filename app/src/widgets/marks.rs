@@ -10,8 +10,11 @@ use crate::state::use_state;
 pub fn MarkButtons(#[prop(optional)] look: Look) -> impl IntoView {
     let state = use_state();
     let button = move |(mark, action)| {
-        let is_pressed =
-            Signal::derive(move || state.focused().is_some_and(|name| state.stage.scenario.read().has(&name, mark)));
+        let is_pressed = Signal::derive(move || {
+            state
+                .focused()
+                .is_some_and(|name| state.stage.scenario.read().has(&name, mark))
+        });
         view! { <ActionButton action look is_pressed /> }
     };
     view! {

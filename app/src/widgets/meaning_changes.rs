@@ -13,7 +13,10 @@ const MOST_SHOWN: usize = 200;
 pub fn MeaningChanges(changes: Vec<MeaningChange>) -> impl IntoView {
     let count = changes.len();
     let row = |change: &MeaningChange| {
-        let place = change.region.as_ref().map(|region| format!("{}:{}", file_name(&region.file), region.start.line));
+        let place = change
+            .region
+            .as_ref()
+            .map(|region| format!("{}:{}", file_name(&region.file), region.start.line));
         let text = capitalised(&format!("{change}."));
         view! {
             <li>

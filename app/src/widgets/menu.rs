@@ -21,11 +21,19 @@ pub fn Menu(at: Point, groups: Vec<Vec<Item>>) -> impl IntoView {
             _ => return,
         };
         event.prevent_default();
-        page::focus(&format!("[role=menuitem][data-index='{}']", (current.get_value() + step) % count));
+        page::focus(&format!(
+            "[role=menuitem][data-index='{}']",
+            (current.get_value() + step) % count
+        ));
     };
-    let numbered = groups.into_iter().flat_map(|group| group.into_iter().enumerate()).enumerate();
+    let numbered = groups
+        .into_iter()
+        .flat_map(|group| group.into_iter().enumerate())
+        .enumerate();
     let rows = numbered.map(|(index, (place_in_group, item))| {
-        let Item { label, detail, icon, .. } = item.clone();
+        let Item {
+            label, detail, icon, ..
+        } = item.clone();
         view! {
             {(place_in_group == 0 && index > 0).then(|| view! { <hr /> })}
             <button

@@ -33,7 +33,11 @@ pub fn Picker(at: Option<Point>, prompt: String, items: Vec<Item>) -> impl IntoV
         let rank = |(index, item): (usize, &Item)| Some((matches(&query.read(), &item.label, &[&item.detail])?, index));
         let mut ranked: Vec<(u8, usize)> = items.read_value().iter().enumerate().filter_map(rank).collect();
         ranked.sort_unstable();
-        ranked.into_iter().take(MOST_ROWS).map(|(_, index)| index).collect::<Vec<usize>>()
+        ranked
+            .into_iter()
+            .take(MOST_ROWS)
+            .map(|(_, index)| index)
+            .collect::<Vec<usize>>()
     });
     let pick = move |index: usize| {
         let item = items.read_value()[index].clone();
@@ -50,7 +54,13 @@ pub fn Picker(at: Option<Point>, prompt: String, items: Vec<Item>) -> impl IntoV
         event.prevent_default();
     };
     let option = move |(row, index): (usize, usize)| {
-        let Item { label, detail, icon, is_doubtful, .. } = items.read_value()[index].clone();
+        let Item {
+            label,
+            detail,
+            icon,
+            is_doubtful,
+            ..
+        } = items.read_value()[index].clone();
         view! {
             <li
                 class="item"
@@ -109,7 +119,12 @@ mod tests {
     fn a_name_ranks_above_a_description() {
         let rank = |label: &str, detail: &str| matches("compute", label, &[detail]);
         assert_eq!(
-            [rank("Compute", ""), rank("Abstract.Compute", ""), rank("VM", "A compute node"), rank("DBMS", "")],
+            [
+                rank("Compute", ""),
+                rank("Abstract.Compute", ""),
+                rank("VM", "A compute node"),
+                rank("DBMS", "")
+            ],
             [Some(0), Some(2), Some(3), None]
         );
     }

@@ -42,8 +42,9 @@ pub fn TextBox(
     let is_waiting = StoredValue::new(false);
     Effect::new(move |shown: Option<String>| {
         refusals.track();
-        let is_being_typed_in =
-            element.get().is_some_and(|area| area.default_value().is_ok_and(|committed| committed != area.value()));
+        let is_being_typed_in = element
+            .get()
+            .is_some_and(|area| area.default_value().is_ok_and(|committed| committed != area.value()));
         let was_waiting = std::mem::take(&mut *is_waiting.write_value());
         let is_same = shown.as_ref() == Some(&value.read());
         match element.get_untracked() {
@@ -58,7 +59,9 @@ pub fn TextBox(
         value.get()
     });
     let hand_in = move || {
-        let Some(area) = element.try_get_untracked().flatten() else { return };
+        let Some(area) = element.try_get_untracked().flatten() else {
+            return;
+        };
         let text = area.value();
         if area.default_value().is_ok_and(|committed| committed != text) {
             _ = area.set_default_value(&text);

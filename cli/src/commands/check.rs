@@ -43,8 +43,15 @@ pub(super) fn check(paths: &[PathBuf], options: Options, format: Format) -> Resu
     checker.print_summary()?;
     // Freeing a large model piece by piece would take a tenth of the time, just before the process ends.
     std::mem::forget(checker.last);
-    let fails = checker.rows.iter().any(|row| options.is_strict || row.severity == Severity::Error);
-    Ok(if fails { Outcome::InputHasErrors } else { Outcome::Success })
+    let fails = checker
+        .rows
+        .iter()
+        .any(|row| options.is_strict || row.severity == Severity::Error);
+    Ok(if fails {
+        Outcome::InputHasErrors
+    } else {
+        Outcome::Success
+    })
 }
 
 impl Checker {
@@ -93,10 +100,18 @@ impl Checker {
         let settings = loaded.analysis.settings();
         if let Some(path) = settings.path() {
             for rule in settings.rules_off() {
-                self.coverage.rules_off.entry(disk::display(path)).or_default().insert(rule);
+                self.coverage
+                    .rules_off
+                    .entry(disk::display(path))
+                    .or_default()
+                    .insert(rule);
             }
         }
-        self.lacks_profile |= loaded.analysis.missing().iter().any(|missing| matches!(missing, Missing::Profile(_)));
+        self.lacks_profile |= loaded
+            .analysis
+            .missing()
+            .iter()
+            .any(|missing| matches!(missing, Missing::Profile(_)));
         self.last = Some(loaded);
         Ok(())
     }
@@ -124,7 +139,10 @@ impl Checker {
         }
         writeln!(out, "{}", report::summary(&self.rows))?;
         if self.lacks_profile {
-            writeln!(out, "Say where profiles are with `--profiles PATH`, or under `profiles` in a `tela.yaml`.")?;
+            writeln!(
+                out,
+                "Say where profiles are with `--profiles PATH`, or under `profiles` in a `tela.yaml`."
+            )?;
         }
         Ok(())
     }

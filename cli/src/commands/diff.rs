@@ -37,18 +37,35 @@ fn print(out: &mut impl Write, diff: &Diff, new: &Loaded, old: &Loaded) -> io::R
             print_difference(out, difference)?;
         }
     }
-    if diff.differences.is_empty() { writeln!(out, "No differences.") } else { Ok(()) }
+    if diff.differences.is_empty() {
+        writeln!(out, "No differences.")
+    } else {
+        Ok(())
+    }
 }
 
 fn print_difference(out: &mut impl Write, difference: &Difference) -> io::Result<()> {
-    let Difference { item, name, old_name, status, details, .. } = difference;
+    let Difference {
+        item,
+        name,
+        old_name,
+        status,
+        details,
+        ..
+    } = difference;
     let sign = match status {
         Status::Added => '+',
         Status::Removed => '-',
         _ => '~',
     };
-    let name = old_name.as_ref().map_or(name.clone(), |old_name| format!("{old_name} → {name}"));
-    writeln!(out, "{}", format!("{sign} {} {} {name}", status.word(), item.noun()).trim_end())?;
+    let name = old_name
+        .as_ref()
+        .map_or(name.clone(), |old_name| format!("{old_name} → {name}"));
+    writeln!(
+        out,
+        "{}",
+        format!("{sign} {} {} {name}", status.word(), item.noun()).trim_end()
+    )?;
     for Detail { label, old, new, .. } in details {
         let [old, new] = [old, new].map(|value| value.as_deref().unwrap_or("(none)").replace('\n', "\n        "));
         writeln!(out, "    {label}: {old} → {new}")?;

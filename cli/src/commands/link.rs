@@ -52,7 +52,11 @@ pub(super) fn link(mut input: Input, options: Options, arguments: &Link) -> Resu
     extras.trial_values = arguments.trial_values;
     for path in &included {
         let within = relative(folder, &format!("{path}/")).trim_end_matches('/').to_owned();
-        if !design.paths().chain(design.left_out.keys()).any(|file| Path::new(file).starts_with(&within)) {
+        if !design
+            .paths()
+            .chain(design.left_out.keys())
+            .any(|file| Path::new(file).starts_with(&within))
+        {
             bail!("there is no file at {}", display(path));
         }
         extras.files.insert(within);
@@ -87,13 +91,22 @@ fn tell(shared: &SharedLink, extras: &Extras, folder: &str) {
     if shared.has_trial_values && !extras.trial_values {
         messages::note("left out the trial values; `--trial-values` adds them");
     }
-    for PossibleSecret { file, line, kind, is_trial_value, .. } in &shared.secrets {
+    for PossibleSecret {
+        file,
+        line,
+        kind,
+        is_trial_value,
+        ..
+    } in &shared.secrets
+    {
         let place = if *is_trial_value {
             format!("the trial values of {}", shown(file))
         } else {
             format!("{}:{line}", shown(file))
         };
-        messages::note(format_args!("{place}: the link holds {kind}, which looks like a secret"));
+        messages::note(format_args!(
+            "{place}: the link holds {kind}, which looks like a secret"
+        ));
     }
 }
 
@@ -127,7 +140,8 @@ impl Candidates {
         let folder = DiskFolder::open(root, None)?.without_large_files();
         let contents = folder.contents(BTreeSet::new())?;
         let absolute = |path: &str| format!("{}/{path}", root.trim_end_matches('/'));
-        self.unread.extend(contents.left_out.iter().map(|left_out| absolute(&left_out.path)));
+        self.unread
+            .extend(contents.left_out.iter().map(|left_out| absolute(&left_out.path)));
         for (path, bytes) in contents.files {
             if folder.is_executable(&path) {
                 self.package.set_mode(&absolute(&path), Package::EXECUTABLE_MODE);
@@ -146,13 +160,31 @@ impl Candidates {
     /// A template from elsewhere could name any file of this disk. So nothing is read that lies above all the TOSCA
     /// files, or that a link leads out to. A single file may lie one folder deep in its package.
     fn add_artifacts(&mut self, entry: &str, root: &str) -> Result<()> {
-        let mut project = if root == entry { Project::new() } else { Project::rooted(root) };
+        let mut project = if root == entry {
+            Project::new()
+        } else {
+            Project::rooted(root)
+        };
         for (path, source) in self.package.texts() {
             project.insert(path, source.clone());
         }
-        let home = if root == entry { Path::new(entry).parent().unwrap_or(Path::new(root)) } else { Path::new(root) };
-        let holds_all = |folder: &&Path| self.package.texts().keys().all(|path| Path::new(path).starts_with(folder));
-        let bound = home.ancestors().skip(usize::from(root == entry)).find(holds_all).unwrap_or(home).to_owned();
+        let home = if root == entry {
+            Path::new(entry).parent().unwrap_or(Path::new(root))
+        } else {
+            Path::new(root)
+        };
+        let holds_all = |folder: &&Path| {
+            self.package
+                .texts()
+                .keys()
+                .all(|path| Path::new(path).starts_with(folder))
+        };
+        let bound = home
+            .ancestors()
+            .skip(usize::from(root == entry))
+            .find(holds_all)
+            .unwrap_or(home)
+            .to_owned();
         let (real_home, real_bound) = (fs::canonicalize(home)?, fs::canonicalize(&bound)?);
 
         let is_file = |path: &str| Path::new(path).is_file();
@@ -181,7 +213,9 @@ impl Candidates {
         let mut design = Design::new(&loaded.entry, all.files);
         let folder = &loaded.entry[..loaded.entry.len() - design.entry.len()];
         fn within<T>(folder: &str, map: impl IntoIterator<Item = (String, T)>) -> BTreeMap<String, T> {
-            map.into_iter().map(|(path, value)| (relative(folder, &path), value)).collect()
+            map.into_iter()
+                .map(|(path, value)| (relative(folder, &path), value))
+                .collect()
         }
         (design.binaries, design.modes) = (within(folder, all.binaries), within(folder, all.modes));
         design.left_out = within(folder, self.unread.into_iter().map(|path| (path, None)));
@@ -189,7 +223,9 @@ impl Candidates {
         design.read_layouts();
         let entry = design.entry.clone();
         design.read_layout(&entry, loaded.layout.layout_file(&loaded.entry).text())?;
-        design.trials.extend(loaded.project.tried_inputs().map(|values| (entry, values.clone())));
+        design
+            .trials
+            .extend(loaded.project.tried_inputs().map(|values| (entry, values.clone())));
         Ok(design)
     }
 }

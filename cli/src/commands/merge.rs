@@ -10,11 +10,22 @@ use crate::arguments::Merge;
 use crate::replacing::{Replacement, replace_all};
 use crate::{disk, messages};
 
-pub(super) fn merge(Merge { base, ours, theirs, output }: &Merge) -> Result<Outcome> {
+pub(super) fn merge(
+    Merge {
+        base,
+        ours,
+        theirs,
+        output,
+    }: &Merge,
+) -> Result<Outcome> {
     let read = |path: &Path| disk::read(&disk::key(path)?);
     let merged = read(ours)?.merge(&read(base)?, &read(theirs)?);
     match output {
-        Some(path) => replace_all(&[Replacement { path: disk::key(path)?, old: None, new: merged.encode() }])?,
+        Some(path) => replace_all(&[Replacement {
+            path: disk::key(path)?,
+            old: None,
+            new: merged.encode(),
+        }])?,
         None => std::io::stdout().write_all(&merged.encode())?,
     }
     let lines = Vec::from_iter(merged.conflicts().iter().map(|conflict| conflict.line.to_string()));

@@ -26,11 +26,18 @@ pub fn report_errors_in(project: &Project, entry: &str) -> Result<Outcome> {
 
 pub fn print_errors(project: &Project, problems: impl IntoIterator<Item = Problem>) -> Result<Outcome> {
     let mut seen = HashSet::new();
-    for problem in problems.into_iter().filter(|problem| problem.severity == Severity::Error) {
+    for problem in problems
+        .into_iter()
+        .filter(|problem| problem.severity == Severity::Error)
+    {
         if seen.insert(Row::from(&problem)) {
             // The exit status tells of the errors even if nobody reads them.
             _ = report::excerpt(&mut anstream::stderr(), project, &problem);
         }
     }
-    Ok(if seen.is_empty() { Outcome::Success } else { Outcome::InputHasErrors })
+    Ok(if seen.is_empty() {
+        Outcome::Success
+    } else {
+        Outcome::InputHasErrors
+    })
 }

@@ -12,14 +12,22 @@ use crate::loading::{Input, Loaded, Options};
 use crate::messages;
 
 pub(super) fn writable(input: Input) -> Result<Input> {
-    if input.is_archive() { bail!("an archive cannot be changed in place; unpack it first") } else { Ok(input) }
+    if input.is_archive() {
+        bail!("an archive cannot be changed in place; unpack it first")
+    } else {
+        Ok(input)
+    }
 }
 
 /// Of a folder it mends all that `check` covers.
 pub(super) fn fix(mut input: Input, options: Options, guesses: bool) -> Result<Outcome> {
     let main = input.entry()?;
     let entries = match input.inventory() {
-        Some(inventory) => inventory.entries.into_iter().map(|entry| (entry.path, entry.role)).collect(),
+        Some(inventory) => inventory
+            .entries
+            .into_iter()
+            .map(|entry| (entry.path, entry.role))
+            .collect(),
         None => vec![(main.clone(), Role::Service)],
     };
     if entries.is_empty() && input.faults().is_empty() {
@@ -48,7 +56,11 @@ pub(super) fn fix(mut input: Input, options: Options, guesses: bool) -> Result<O
         messages::note(line);
     }
     faults.extend(input.faults());
-    let outcome = if remaining.is_empty() && faults.is_empty() { Outcome::Success } else { Outcome::InputHasErrors };
+    let outcome = if remaining.is_empty() && faults.is_empty() {
+        Outcome::Success
+    } else {
+        Outcome::InputHasErrors
+    };
     for (project, problems) in remaining {
         print_errors(&project, problems)?;
     }
@@ -71,8 +83,11 @@ fn fix_entry(
     let (mut applied, mut failed) = (Vec::new(), HashSet::new());
     for _ in 0..MOST_FIXES {
         let is_ours = |file: &str| loaded.analysis.files().any(|other| other == file) && is_ours(input, loaded, file);
-        let offers =
-            loaded.analysis.problems_in_full().into_iter().filter_map(|problem| problem.fix.zip(Some(problem.region)));
+        let offers = loaded
+            .analysis
+            .problems_in_full()
+            .into_iter()
+            .filter_map(|problem| problem.fix.zip(Some(problem.region)));
         let Some((fix, region)) =
             { offers }.find(|(fix, region)| (fix.is_safe || guesses) && !failed.contains(fix) && is_ours(&region.file))
         else {
@@ -81,7 +96,10 @@ fn fix_entry(
         let files = match loaded.analysis.edit(&Edit::Fix(fix.clone()), Reach::All) {
             Err(EditError::ChangesMeaning { file, line, reason }) => {
                 let place = format!("{}:{}", display(&region.file), region.start.line);
-                refused.insert(format!("{place}: not fixed, since at {}:{line} {reason}", display(&file)));
+                refused.insert(format!(
+                    "{place}: not fixed, since at {}:{line} {reason}",
+                    display(&file)
+                ));
                 Vec::new()
             }
             result => result.map(|change| change.files).unwrap_or_default(),
@@ -90,28 +108,49 @@ fn fix_entry(
             failed.insert(fix);
             continue;
         }
-        applied.push(format!("{}:{}: {}", display(&region.file), region.start.line, fix.title));
+        applied.push(format!(
+            "{}:{}: {}",
+            display(&region.file),
+            region.start.line,
+            fix.title
+        ));
         for (path, source) in files {
             loaded.project.insert(&path, source.clone());
             input.change(&path, source);
         }
-        loaded.analysis = loaded.project.analyse(&loaded.entry).context("the entry file is gone")?;
+        loaded.analysis = loaded
+            .project
+            .analyse(&loaded.entry)
+            .context("the entry file is gone")?;
     }
     Ok(applied)
 }
 
 pub(super) fn rename(mut input: Input, options: Options, kind: Kind, old: &str, new: &str) -> Result<Outcome> {
-    let is_of_one_service = matches!(kind, Kind::Node | Kind::Input | Kind::Output | Kind::Group | Kind::Policy);
+    let is_of_one_service = matches!(
+        kind,
+        Kind::Node | Kind::Input | Kind::Output | Kind::Group | Kind::Policy
+    );
     if !is_of_one_service {
         input.add_users_of_definitions()?;
     }
     let loaded = &input.load_entry(options.inputs)?;
     let (old, new) = (old.to_owned(), new.to_owned());
-    let named = |kind: NameKind| Edit::Rename { kind, old: old.clone(), new: new.clone() };
+    let named = |kind: NameKind| Edit::Rename {
+        kind,
+        old: old.clone(),
+        new: new.clone(),
+    };
     let member = |kind: MemberKind| {
-        let (type_name, old) =
-            old.rsplit_once('/').with_context(|| format!("write the type too, as in `TYPE/{old}`"))?;
-        anyhow::Ok(Edit::RenameMember { kind, type_name: type_name.to_owned(), old: old.to_owned(), new: new.clone() })
+        let (type_name, old) = old
+            .rsplit_once('/')
+            .with_context(|| format!("write the type too, as in `TYPE/{old}`"))?;
+        anyhow::Ok(Edit::RenameMember {
+            kind,
+            type_name: type_name.to_owned(),
+            old: old.to_owned(),
+            new: new.clone(),
+        })
     };
     let edit = match kind {
         Kind::Node => named(NameKind::Node),
@@ -133,7 +172,10 @@ pub(super) fn rename(mut input: Input, options: Options, kind: Kind, old: &str, 
             bail!(EditError::UnreadableUse { name, file });
         }
         Err(EditError::ChangesMeaning { file, line, reason }) => {
-            messages::error(format_args!("{}:{line}: nothing is renamed, since {reason}", display(&file)));
+            messages::error(format_args!(
+                "{}:{line}: nothing is renamed, since {reason}",
+                display(&file)
+            ));
             return Ok(Outcome::InputHasErrors);
         }
         result => result?,
@@ -159,7 +201,12 @@ fn follow_in_layout(input: &mut Input, loaded: &Loaded, edit: &Edit, change: &Ch
     if let Some(choices) = &change.choices {
         layout.choices = choices.clone();
     }
-    if let Edit::Rename { kind: NameKind::Node, old, new } = edit {
+    if let Edit::Rename {
+        kind: NameKind::Node,
+        old,
+        new,
+    } = edit
+    {
         layout.follow_rename(old, new);
     }
     match (&change.trial, options.inputs) {

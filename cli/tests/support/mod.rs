@@ -17,7 +17,13 @@ pub fn folder_with(files: &[(&str, &str)]) -> TempDir {
 
 /// The exit status, and what was printed to either stream.
 pub fn tela(folder: &TempDir, arguments: &str) -> (i32, String) {
-    let output =
-        Command::new(env!("CARGO_BIN_EXE_tela")).current_dir(folder).args(arguments.split(' ')).output().unwrap();
-    (output.status.code().unwrap(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+    let output = Command::new(env!("CARGO_BIN_EXE_tela"))
+        .current_dir(folder)
+        .args(arguments.split(' '))
+        .output()
+        .unwrap();
+    (
+        output.status.code().unwrap(),
+        String::from_utf8([output.stdout, output.stderr].concat()).unwrap(),
+    )
 }

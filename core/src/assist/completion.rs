@@ -53,11 +53,21 @@ pub enum Role {
 impl Completion {
     pub(super) fn new(label: &str, role: Role, detail: impl Into<String>) -> Self {
         let (label, detail) = (label.to_owned(), detail.into());
-        Self { before: label.clone(), after: String::new(), label, role, detail, description: String::new() }
+        Self {
+            before: label.clone(),
+            after: String::new(),
+            label,
+            role,
+            detail,
+            description: String::new(),
+        }
     }
 
     pub(super) fn described(self, description: Option<&str>) -> Self {
-        Self { description: description.unwrap_or_default().trim().to_owned(), ..self }
+        Self {
+            description: description.unwrap_or_default().trim().to_owned(),
+            ..self
+        }
     }
 }
 
@@ -65,22 +75,35 @@ pub(crate) fn complete(facts: Facts, cursor: Cursor) -> Option<Vec<Completion>> 
     let (entry, offset) = (facts.entry(), facts.place(cursor)?.start());
     let text = entry.source.text();
     let word = probe::word_at(text, offset)?;
-    let (has_colon, place) =
-        (text[word.end..].starts_with(':'), Span::new(entry.id, word.start..word.start + MARK.len()));
+    let (has_colon, place) = (
+        text[word.end..].starts_with(':'),
+        Span::new(entry.id, word.start..word.start + MARK.len()),
+    );
     let offer = |marked: String| {
         let mut project = facts.types.scope.project.clone();
         project.insert(&entry.path, marked.as_str());
         let service = Service::new(&project, project.file(&entry.path)?);
         let facts = service.facts(facts.catalog);
         let Some(root) = &facts.entry().document().root else {
-            let first = Completion { before: format!("{VERSION}: "), ..Completion::new(VERSION, Role::Keyword, "") };
+            let first = Completion {
+                before: format!("{VERSION}: "),
+                ..Completion::new(VERSION, Role::Keyword, "")
+            };
             return text[..word.start]
                 .lines()
                 .all(|line| line.is_empty() || line.starts_with('#'))
                 .then(|| vec![first]);
         };
         let context = CursorContext::find(root, place).filter(|context| context.word.text() == Some(MARK))?;
-        Some(Offer { facts, context, version: facts.entry_version() }.all(has_colon)).filter(|items| !items.is_empty())
+        Some(
+            Offer {
+                facts,
+                context,
+                version: facts.entry_version(),
+            }
+            .all(has_colon),
+        )
+        .filter(|items| !items.is_empty())
     };
     probe::readings(entry.id, text, word.clone()).find_map(offer)
 }
@@ -108,21 +131,31 @@ impl Offer<'_> {
         }
         let mut items = match self.context.holds() {
             Holds::Fields(section) => {
-                let keynames =
-                    section.keynames(self.version).filter(|keyname| keyname.since <= self.version).map(keyname);
+                let keynames = section
+                    .keynames(self.version)
+                    .filter(|keyname| keyname.since <= self.version)
+                    .map(keyname);
                 let dialect = self.facts.entry().document().dialect;
                 let added = dialect
                     .keynames(section)
                     .map(|name| Completion::new(name, Role::Keyword, dialect.label.to_owned()));
                 let keynames = keynames.chain(added.filter(|_| self.facts.entry().document().declares_dialect));
                 let stands_beside = section.is_interface() && self.version < Version::V1_3;
-                self.member().filter(|_| stands_beside).into_iter().flatten().chain(keynames).collect()
+                self.member()
+                    .filter(|_| stands_beside)
+                    .into_iter()
+                    .flatten()
+                    .chain(keynames)
+                    .collect()
             }
             _ => self.member().or_else(|| self.value()).unwrap_or_default(),
         };
         items.retain(|item| self.context.parent.get(&item.label).is_none());
         let lacks_dash = !self.context.is_in_item()
-            && self.context.under(self.version).is_some_and(|keyname| keyname.shape == Shape::List);
+            && self
+                .context
+                .under(self.version)
+                .is_some_and(|keyname| keyname.shape == Shape::List);
         for item in &mut items {
             let opens_block = item.before.ends_with(':') && !self.context.parent.is_flow();
             let colon = if has_colon {
@@ -140,7 +173,11 @@ impl Offer<'_> {
     /// The names that a reference at the mark may have.
     pub fn name(&self) -> Option<Vec<Completion>> {
         let (facts, topology) = (self.facts, self.facts.topology);
-        let reference = facts.index.references.iter().find(|reference| is_mark(&reference.name))?;
+        let reference = facts
+            .index
+            .references
+            .iter()
+            .find(|reference| is_mark(&reference.name))?;
         let relationship = topology
             .relationships
             .iter()
@@ -154,7 +191,11 @@ impl Offer<'_> {
         let of_symbol = |symbol: Symbol| -> Vec<Completion> {
             match symbol {
                 Symbol::Type(kind) => {
-                    let fits = |id: TypeId| matcher.as_ref().is_none_or(|matcher| matcher.node_type(Some(id)).is_ok());
+                    let fits = |id: TypeId| {
+                        matcher
+                            .as_ref()
+                            .is_none_or(|matcher| matcher.node_type(Some(id)).is_ok())
+                    };
                     self.types(kind, fits)
                 }
                 Symbol::NodeTemplate => {
@@ -168,25 +209,59 @@ impl Offer<'_> {
                     };
                     topology.node_ids().filter(fits).map(node).collect()
                 }
-                Symbol::RelationshipTemplate => {
-                    topology.relationship_templates.keys().map(|name| plain(name, symbol)).collect()
-                }
-                Symbol::Group => topology.service.groups.iter().map(|group| plain(&group.name, symbol)).collect(),
-                Symbol::Workflow => {
-                    topology.service.workflows.iter().map(|workflow| plain(&workflow.name, symbol)).collect()
-                }
-                Symbol::Input => topology.inputs.values().map(|input| self.property(input, Role::Name)).collect(),
-                Symbol::Output => topology.outputs.values().map(|output| self.property(output, Role::Name)).collect(),
+                Symbol::RelationshipTemplate => topology
+                    .relationship_templates
+                    .keys()
+                    .map(|name| plain(name, symbol))
+                    .collect(),
+                Symbol::Group => topology
+                    .service
+                    .groups
+                    .iter()
+                    .map(|group| plain(&group.name, symbol))
+                    .collect(),
+                Symbol::Workflow => topology
+                    .service
+                    .workflows
+                    .iter()
+                    .map(|workflow| plain(&workflow.name, symbol))
+                    .collect(),
+                Symbol::Input => topology
+                    .inputs
+                    .values()
+                    .map(|input| self.property(input, Role::Name))
+                    .collect(),
+                Symbol::Output => topology
+                    .outputs
+                    .values()
+                    .map(|output| self.property(output, Role::Name))
+                    .collect(),
             }
         };
-        Some([reference.expected.0].into_iter().chain(reference.expected.1).flat_map(of_symbol).collect())
+        Some(
+            [reference.expected.0]
+                .into_iter()
+                .chain(reference.expected.1)
+                .flat_map(of_symbol)
+                .collect(),
+        )
     }
 
     fn types(&self, kind: TypeKind, fits: impl Fn(TypeId) -> bool) -> Vec<Completion> {
-        let (scope, here) = (&self.facts.types.scope, self.facts.types.scope.type_around(self.context.word.span()));
-        let is_parent = self.context.under(self.version).is_some_and(|keyname| keyname.name == "derived_from");
+        let (scope, here) = (
+            &self.facts.types.scope,
+            self.facts.types.scope.type_around(self.context.word.span()),
+        );
+        let is_parent = self
+            .context
+            .under(self.version)
+            .is_some_and(|keyname| keyname.name == "derived_from");
         let is_heir = |id: TypeId| is_parent && self.facts.types.ancestry(id).any(|ancestor| Some(ancestor) == here);
-        let usable = self.facts.visible(kind).into_iter().filter(|&(id, _)| fits(id) && !is_heir(id));
+        let usable = self
+            .facts
+            .visible(kind)
+            .into_iter()
+            .filter(|&(id, _)| fits(id) && !is_heir(id));
         usable
             .map(|(id, name)| {
                 Completion::new(&name, Role::Type, kind.noun()).described(scope.definition(id).description.as_deref())
@@ -195,8 +270,11 @@ impl Offer<'_> {
     }
 
     pub fn property(&self, property: &Property, role: Role) -> Completion {
-        let need =
-            if property.needs_value() && role == Role::Member && self.context.is_key { ", required" } else { "" };
+        let need = if property.needs_value() && role == Role::Member && self.context.is_key {
+            ", required"
+        } else {
+            ""
+        };
         let detail = format!("{}{need}", self.facts.types.describe(&property.schema));
         Completion::new(property.name(), role, detail).described(property.description.as_deref())
     }
@@ -206,42 +284,83 @@ impl Offer<'_> {
         let (facts, scope) = (self.facts, &self.facts.types.scope);
         let (substitute, select) = self.version.directives();
         let under = self.context.under(self.version);
-        let words: Vec<String> = match (under.map_or("", |keyname| keyname.name), under.map(|keyname| keyname.shape)) {
+        let words: Vec<String> = match (
+            under.map_or("", |keyname| keyname.name),
+            under.map(|keyname| keyname.shape),
+        ) {
             (VERSION, _) => Version::ALL.map(|version| version.alias().to_owned()).into(),
             (_, Some(Shape::Flag)) => ["true", "false"].map(str::to_owned).into(),
             ("directives", _) => [substitute, select].map(str::to_owned).into(),
             ("profile", _) => scope.profiles().map(|(name, _)| name.to_owned()).collect(),
-            ("repository", _) => {
-                facts.entry().document().repositories.iter().map(|(name, _)| name.to_string()).collect()
-            }
+            ("repository", _) => facts
+                .entry()
+                .document()
+                .repositories
+                .iter()
+                .map(|(name, _)| name.to_string())
+                .collect(),
             ("imports" | "url" | "file", _) if self.is_in_imports() => {
-                let others = scope.project.files().filter(|file| file.id != facts.entry().id && file.is_tosca());
-                others.map(|file| path::relative(&facts.entry().path, &file.path)).collect()
+                let others = scope
+                    .project
+                    .files()
+                    .filter(|file| file.id != facts.entry().id && file.is_tosca());
+                others
+                    .map(|file| path::relative(&facts.entry().path, &file.path))
+                    .collect()
             }
-            ("call_operation" | "operation", _) => {
-                facts.handler_names(&Vec::from_iter(facts.topology.node_ids()), false).into_iter().collect()
-            }
+            ("call_operation" | "operation", _) => facts
+                .handler_names(&Vec::from_iter(facts.topology.node_ids()), false)
+                .into_iter()
+                .collect(),
             ("on_success" | "on_failure", _) => {
                 let mut workflows = facts.topology.service.workflows.iter().map(|workflow| &workflow.steps);
                 let steps = workflows.find(|steps| {
-                    steps.iter().flat_map(|step| step.on_success.iter().chain(&step.on_failure)).any(is_mark)
+                    steps
+                        .iter()
+                        .flat_map(|step| step.on_success.iter().chain(&step.on_failure))
+                        .any(is_mark)
                 })?;
                 steps.iter().flat_map(|step| &step.name).map(Name::to_string).collect()
             }
             _ => return self.port(),
         };
-        Some(words.iter().map(|word| Completion::new(word, Role::Value, "")).collect())
+        Some(
+            words
+                .iter()
+                .map(|word| Completion::new(word, Role::Value, ""))
+                .collect(),
+        )
     }
 
     fn is_in_imports(&self) -> bool {
-        let imports = self.facts.entry().document().root.as_ref().and_then(|root| root.get("imports"));
+        let imports = self
+            .facts
+            .entry()
+            .document()
+            .root
+            .as_ref()
+            .and_then(|root| root.get("imports"));
         imports.is_some_and(|list| list.span().contains(self.context.word.span()))
     }
 }
 
 fn keyname(keyname: &Keyname) -> Completion {
-    let shape = if keyname.shape == Shape::Any { String::new() } else { keyname.shape.noun().replace('`', "") };
-    let before =
-        format!("{}{}", keyname.name, if matches!(keyname.shape, Shape::Map | Shape::List) { ":" } else { "" });
-    Completion { before, ..Completion::new(keyname.name, Role::Keyword, shape).described(Some(keyname.purpose())) }
+    let shape = if keyname.shape == Shape::Any {
+        String::new()
+    } else {
+        keyname.shape.noun().replace('`', "")
+    };
+    let before = format!(
+        "{}{}",
+        keyname.name,
+        if matches!(keyname.shape, Shape::Map | Shape::List) {
+            ":"
+        } else {
+            ""
+        }
+    );
+    Completion {
+        before,
+        ..Completion::new(keyname.name, Role::Keyword, shape).described(Some(keyname.purpose()))
+    }
 }

@@ -15,14 +15,27 @@ pub(super) struct CursorContext<'a> {
 
 impl<'a> CursorContext<'a> {
     pub fn find(root: &'a Node, place: Span) -> Option<Self> {
-        let mut context = Self { word: root, is_key: false, parent: root, keys: Vec::new() };
+        let mut context = Self {
+            word: root,
+            is_key: false,
+            parent: root,
+            keys: Vec::new(),
+        };
         while context.word.scalar().is_none() {
             context.parent = context.word;
             let has_it = |node: &&Node| node.span().contains(place);
             if let Some(key) = context.parent.entries().iter().map(|entry| &entry.key).find(has_it) {
-                return key.text().map(|_| Self { word: key, is_key: true, ..context });
+                return key.text().map(|_| Self {
+                    word: key,
+                    is_key: true,
+                    ..context
+                });
             }
-            let values = context.parent.entries().iter().map(|entry| (entry.key.text(), &entry.value));
+            let values = context
+                .parent
+                .entries()
+                .iter()
+                .map(|entry| (entry.key.text(), &entry.value));
             let (key, inner) = values
                 .chain(context.parent.items().iter().map(|item| (None, item)))
                 .find(|(_, child)| has_it(child))?;
@@ -40,7 +53,9 @@ impl<'a> CursorContext<'a> {
     /// The keyname that it is written under, directly or as an item.
     pub fn under(&self, version: Version) -> Option<&'static Keyname> {
         let last = self.keys.iter().rposition(Option::is_some)?;
-        let Holds::Fields(section) = Holds::at(self.keys[..last].iter().copied()) else { return None };
+        let Holds::Fields(section) = Holds::at(self.keys[..last].iter().copied()) else {
+            return None;
+        };
         section.find(self.keys[last]?, version)
     }
 

@@ -35,7 +35,10 @@ impl Hover {
     }
 
     fn with(mut self, label: &str, text: Option<impl ToString>) -> Self {
-        self.details.extend(text.map(|text| (label.to_owned(), text.to_string())).filter(|(_, text)| !text.is_empty()));
+        self.details.extend(
+            text.map(|text| (label.to_owned(), text.to_string()))
+                .filter(|(_, text)| !text.is_empty()),
+        );
         self
     }
 }
@@ -44,15 +47,27 @@ pub(crate) fn hover(facts: Facts, cursor: Cursor) -> Option<Hover> {
     let place = facts.place(cursor)?;
     let context = CursorContext::find(facts.entry().document().root.as_ref()?, place)?;
     let is_named = |site: &&Site| site.name.as_ref().is_some_and(|name| name.span().contains(place));
-    let site = facts.topology.sites.iter().find(|site| is_named(site) || site.value.span().contains(place));
-    let call = site.and_then(|site| site.calls(facts.types).into_iter().rfind(|call| call.node.span().contains(place)));
+    let site = facts
+        .topology
+        .sites
+        .iter()
+        .find(|site| is_named(site) || site.value.span().contains(place));
+    let call = site.and_then(|site| {
+        site.calls(facts.types)
+            .into_iter()
+            .rfind(|call| call.node.span().contains(place))
+    });
 
     let keyname = || {
-        let Holds::Fields(section) = context.holds() else { return None };
+        let Holds::Fields(section) = context.holds() else {
+            return None;
+        };
         let known = section.find(context.word.text().filter(|_| context.is_key)?, facts.entry_version())?;
         Some(Hover::new("keyname", known.name, Some(known.purpose())).with("of", Some(section.noun)))
     };
-    let named = facts.mention_at(place).and_then(|mention| defined(facts, mention.definition));
+    let named = facts
+        .mention_at(place)
+        .and_then(|mention| defined(facts, mention.definition));
     let found = named
         .or_else(|| function(facts, call.as_ref().filter(|call| call.name.span().contains(place))?))
         .or_else(keyname)?;
@@ -61,14 +76,27 @@ pub(crate) fn hover(facts: Facts, cursor: Cursor) -> Option<Hover> {
         let (node, schema) = call.as_ref().map(|call| (call.node, &**Schema::unknown())).or(whole)?;
         Evaluator::new(facts).value(node, schema, site.owner).written()
     });
-    Some(Hover { region: facts.entry().region(context.word.span()), ..found.with("value", value) })
+    Some(Hover {
+        region: facts.entry().region(context.word.span()),
+        ..found.with("value", value)
+    })
 }
 
 fn function(facts: Facts, call: &Call) -> Option<Hover> {
     let signature = built_in(call.bare_name(), facts.entry_version())?;
-    let describe = |kinds: Kinds| if kinds == Kinds::ANY { "any value".to_owned() } else { kinds.describe() };
+    let describe = |kinds: Kinds| {
+        if kinds == Kinds::ANY {
+            "any value".to_owned()
+        } else {
+            kinds.describe()
+        }
+    };
     let mut takes = Vec::from_iter(signature.arguments.iter().copied().map(describe));
-    takes.extend(signature.is_variadic.then(|| if takes.is_empty() { "a path" } else { "…" }.to_owned()));
+    takes.extend(
+        signature
+            .is_variadic
+            .then(|| if takes.is_empty() { "a path" } else { "…" }.to_owned()),
+    );
     Some(
         Hover::new("function", &call.name, None)
             .with("takes", Some(takes.join("; ")))
@@ -96,12 +124,24 @@ fn defined(facts: Facts, span: Span) -> Option<Hover> {
         .relationship_templates
         .iter()
         .map(|template| ("relationship template", &template.name, &template.type_name, None));
-    let groups = service.groups.iter().map(|group| ("group", &group.name, &group.type_name, Some(&group.body)));
-    let policies =
-        service.policies.iter().map(|policy| ("policy", &policy.name, &policy.type_name, Some(&policy.body)));
-    let workflows = service.workflows.iter().map(|workflow| ("workflow", &workflow.name, &None, None));
-    let (noun, name, of, body) =
-        nodes.chain(relationships).chain(groups).chain(policies).chain(workflows).find(|(_, name, ..)| is_it(name))?;
+    let groups = service
+        .groups
+        .iter()
+        .map(|group| ("group", &group.name, &group.type_name, Some(&group.body)));
+    let policies = service
+        .policies
+        .iter()
+        .map(|policy| ("policy", &policy.name, &policy.type_name, Some(&policy.body)));
+    let workflows = service
+        .workflows
+        .iter()
+        .map(|workflow| ("workflow", &workflow.name, &None, None));
+    let (noun, name, of, body) = nodes
+        .chain(relationships)
+        .chain(groups)
+        .chain(policies)
+        .chain(workflows)
+        .find(|(_, name, ..)| is_it(name))?;
     Some(Hover::new(noun, name, body.and_then(|body| body.get("description")?.text())).with("type", of.as_ref()))
 }
 
@@ -115,12 +155,19 @@ fn property(facts: Facts, own: &Property) -> Hover {
         None if is_among(&facts.topology.outputs) => "output",
         None => "input",
     };
-    let need = if own.is_required || noun == "attribute" { "" } else { ", optional" };
+    let need = if own.is_required || noun == "attribute" {
+        ""
+    } else {
+        ", optional"
+    };
     Hover::new(noun, own.name(), own.description.as_deref())
         .with("type", own.schema.data_type.map(|_| types.describe(&own.schema) + need))
         .with("of", home.map(|id| types.name(id)))
         .with("default", own.default.as_ref().map(Value::of))
-        .with("must meet", Some(Vec::from_iter(types.clauses(&own.schema).map(ToString::to_string)).join("; ")))
+        .with(
+            "must meet",
+            Some(Vec::from_iter(types.clauses(&own.schema).map(ToString::to_string)).join("; ")),
+        )
 }
 
 /// A type, or the member of it whose name is at a span.
@@ -128,15 +175,37 @@ fn of_type(facts: Facts, id: TypeId, span: Span) -> Option<Hover> {
     let (types, definition) = (facts.types, facts.types.scope.definition(id));
     let name = |id: Option<TypeId>| id.map(|id| types.name(id));
     if definition.name.span() == span {
-        let (file, ancestors) =
-            (types.scope.file(span.file), types.ancestry(id).skip(1).map(|ancestor| types.name(ancestor).as_str()));
-        let home = file.document().profile.as_deref().or((!file.is_builtin()).then_some(&file.path));
-        let hover = Hover::new(definition.kind.noun(), &definition.name, definition.description.as_deref());
-        return Some(hover.with("derived from", Some(Vec::from_iter(ancestors).join(" › "))).with("in", home));
+        let (file, ancestors) = (
+            types.scope.file(span.file),
+            types.ancestry(id).skip(1).map(|ancestor| types.name(ancestor).as_str()),
+        );
+        let home = file
+            .document()
+            .profile
+            .as_deref()
+            .or((!file.is_builtin()).then_some(&file.path));
+        let hover = Hover::new(
+            definition.kind.noun(),
+            &definition.name,
+            definition.description.as_deref(),
+        );
+        return Some(
+            hover
+                .with("derived from", Some(Vec::from_iter(ancestors).join(" › ")))
+                .with("in", home),
+        );
     }
-    let member = if let Some(own) = types[id].capabilities.values().find(|capability| capability.name.span() == span) {
+    let member = if let Some(own) = types[id]
+        .capabilities
+        .values()
+        .find(|capability| capability.name.span() == span)
+    {
         Hover::new("capability", &own.name, own.description.as_deref()).with("type", name(own.members.of))
-    } else if let Some(own) = types[id].requirements.values().find(|requirement| requirement.name.span() == span) {
+    } else if let Some(own) = types[id]
+        .requirements
+        .values()
+        .find(|requirement| requirement.name.span() == span)
+    {
         Hover::new("requirement", &own.name, own.description.as_deref())
             .with("capability", name(own.capability.type_id()))
             .with("node", name(own.node))
@@ -152,7 +221,11 @@ fn of_type(facts: Facts, id: TypeId, span: Span) -> Option<Hover> {
             .map(|interface| ("interface", &interface.name, &interface.body))
             .chain(operations)
             .find(|(_, name, _)| name.span() == span)?;
-        Hover::new(noun, name, body.get("description").and_then(|description| description.text()))
+        Hover::new(
+            noun,
+            name,
+            body.get("description").and_then(|description| description.text()),
+        )
     };
     Some(member.with("of", Some(&definition.name)))
 }

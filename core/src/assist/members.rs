@@ -9,13 +9,20 @@ use crate::yaml::{Name, Node};
 impl Offer<'_> {
     /// Where the mark is a key.
     pub fn member(&self) -> Option<Vec<Completion>> {
-        self.assigned().or_else(|| self.of_node()).or_else(|| self.mapped()).or_else(|| self.refined())
+        self.assigned()
+            .or_else(|| self.of_node())
+            .or_else(|| self.mapped())
+            .or_else(|| self.refined())
     }
 
     /// Those that need a value come first.
     pub fn properties(&self, all: &Properties) -> Vec<Completion> {
         let (needed, others): (Vec<_>, Vec<_>) = all.values().partition(|property| property.needs_value());
-        needed.into_iter().chain(others).map(|property| self.property(property, Role::Member)).collect()
+        needed
+            .into_iter()
+            .chain(others)
+            .map(|property| self.property(property, Role::Member))
+            .collect()
     }
 
     pub fn features(&self, feature: Feature, of: &Type) -> Vec<Completion> {
@@ -30,14 +37,24 @@ impl Offer<'_> {
                 .capabilities
                 .values()
                 .rev()
-                .map(|capability| port(&capability.name, capability.members.of, capability.description.as_deref()))
+                .map(|capability| {
+                    port(
+                        &capability.name,
+                        capability.members.of,
+                        capability.description.as_deref(),
+                    )
+                })
                 .collect(),
             Feature::Requirement => of
                 .requirements
                 .values()
                 .rev()
                 .map(|requirement| {
-                    port(&requirement.name, requirement.capability.type_id(), requirement.description.as_deref())
+                    port(
+                        &requirement.name,
+                        requirement.capability.type_id(),
+                        requirement.description.as_deref(),
+                    )
                 })
                 .collect(),
         }
@@ -45,16 +62,24 @@ impl Offer<'_> {
 
     fn assigned(&self) -> Option<Vec<Completion>> {
         let has_mark = |all: &[(Name, Node)]| all.iter().any(|(name, _)| is_mark(name));
-        self.facts.topology.entities.iter().find_map(|entity| match (&entity.assignments, &entity.members) {
-            (given, members) if has_mark(&given.properties) => Some(self.properties(&members.properties)),
-            (given, members) if has_mark(&given.attributes) => Some(self.properties(&members.attributes)),
-            (given, members) => self.of_interfaces(&given.interfaces, members),
-        })
+        self.facts
+            .topology
+            .entities
+            .iter()
+            .find_map(|entity| match (&entity.assignments, &entity.members) {
+                (given, members) if has_mark(&given.properties) => Some(self.properties(&members.properties)),
+                (given, members) if has_mark(&given.attributes) => Some(self.properties(&members.attributes)),
+                (given, members) => self.of_interfaces(&given.interfaces, members),
+            })
     }
 
     fn of_interfaces(&self, written: &[Interface], members: &Members) -> Option<Vec<Completion>> {
         let offer = |names: &mut dyn Iterator<Item = &Name>, noun: &str| {
-            Vec::from_iter(names.filter(|name| !is_mark(name)).map(|name| Completion::new(name, Role::Member, noun)))
+            Vec::from_iter(
+                names
+                    .filter(|name| !is_mark(name))
+                    .map(|name| Completion::new(name, Role::Member, noun)),
+            )
         };
         let has_mark = |inputs: &[PropertyDefinition]| inputs.iter().any(|input| is_mark(&input.name));
         written.iter().find_map(|interface| {
@@ -62,7 +87,10 @@ impl Offer<'_> {
                 return Some(offer(&mut members.interfaces.keys(), "interface"));
             }
             let defined = members.interfaces.get(&interface.name)?;
-            match interface.handlers().find(|operation| is_mark(&operation.name) || has_mark(&operation.inputs)) {
+            match interface
+                .handlers()
+                .find(|operation| is_mark(&operation.name) || has_mark(&operation.inputs))
+            {
                 Some(own) if is_mark(&own.name) => Some(offer(&mut defined.operations.keys(), "operation")),
                 Some(own) => Some(
                     [&defined.operations.get(&own.name)?.inputs, &defined.properties]
@@ -75,7 +103,9 @@ impl Offer<'_> {
     }
 
     fn of_node(&self) -> Option<Vec<Completion>> {
-        let of = self.facts.type_of(self.facts.topology.node_at(self.context.word.span())?)?;
+        let of = self
+            .facts
+            .type_of(self.facts.topology.node_at(self.context.word.span())?)?;
         match self.context.under(self.version)?.name {
             "capabilities" => Some(self.features(Feature::Capability, of)),
             "requirements" => Some(self.features(Feature::Requirement, of)),
@@ -84,7 +114,12 @@ impl Offer<'_> {
     }
 
     fn mapped(&self) -> Option<Vec<Completion>> {
-        let route = self.facts.topology.routes().iter().find(|route| route.outer.iter().any(is_mark))?;
+        let route = self
+            .facts
+            .topology
+            .routes()
+            .iter()
+            .find(|route| route.outer.iter().any(is_mark))?;
         Some(self.features(route.feature, self.facts.substituted()?))
     }
 
@@ -95,12 +130,20 @@ impl Offer<'_> {
         let definition = types.scope.definition(id);
         let is_own = |feature: &Feature| {
             definition.body.get(feature.keyname()).is_some_and(|all| {
-                all.items().iter().chain([all]).any(|item| item.span() == self.context.parent.span())
+                all.items()
+                    .iter()
+                    .chain([all])
+                    .any(|item| item.span() == self.context.parent.span())
             })
         };
-        match [Feature::Property, Feature::Attribute, Feature::Capability, Feature::Requirement]
-            .into_iter()
-            .find(is_own)
+        match [
+            Feature::Property,
+            Feature::Attribute,
+            Feature::Capability,
+            Feature::Requirement,
+        ]
+        .into_iter()
+        .find(is_own)
         {
             Some(feature) => Some(self.features(feature, &types[types[id].lineage.parent()?])),
             None => self.of_interfaces(&definition.members.interfaces, &types[id].members),
@@ -116,7 +159,16 @@ impl Offer<'_> {
             .find(|relationship| relationship.assignment.capability.as_ref().is_some_and(is_mark))
         {
             let (of, demand) = (topology.target_type(own.target)?, topology.demand(own)?);
-            let fitting = facts.types.fit(Demand { capability: &Wanted::Any, ..demand }, of).unwrap_or_default();
+            let fitting = facts
+                .types
+                .fit(
+                    Demand {
+                        capability: &Wanted::Any,
+                        ..demand
+                    },
+                    of,
+                )
+                .unwrap_or_default();
             let mut all = self.features(Feature::Capability, &facts.types[of]);
             all.retain(|item| fitting.iter().any(|capability| capability.name.as_str() == item.label));
             return Some(all);

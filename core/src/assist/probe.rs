@@ -29,8 +29,11 @@ pub(super) fn readings(file: FileId, text: &str, word: Range<usize>) -> impl Ite
     let is_alone =
         before.trim_matches([' ', '-']).is_empty() && after.trim_start().chars().next().is_none_or(|next| next == '#');
     let closers = closers(before);
-    let endings =
-        [is_alone.then(|| format!(":{after}")), Some(after.to_owned()), (!closers.is_empty()).then_some(closers)];
+    let endings = [
+        is_alone.then(|| format!(":{after}")),
+        Some(after.to_owned()),
+        (!closers.is_empty()).then_some(closers),
+    ];
     endings
         .into_iter()
         .flatten()
@@ -56,7 +59,9 @@ fn closers(line: &str) -> String {
 /// Blanks the lines at which parsing fails, which keeps every offset. The line that starts at `own` stays.
 fn mended(file: FileId, mut text: String, own: usize) -> Option<String> {
     for _ in 0..=MOST_BLANKED {
-        let Err(fault) = yaml::parse(file, &text) else { return Some(text) };
+        let Err(fault) = yaml::parse(file, &text) else {
+            return Some(text);
+        };
         let at = text.floor_char_boundary(fault.span.start());
         let filled = text[..line_end(&text, at)].trim_end().len();
         let line = line_start(&text, filled)..filled;

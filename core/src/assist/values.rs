@@ -40,9 +40,15 @@ impl<'a> Offer<'a> {
             _ => {}
         }
         if call.function() == Function::GetArtifact {
-            let node = call.head().and_then(|head| facts.topology.node_id(&head)).or(facts.node_of(site.owner))?;
+            let node = call
+                .head()
+                .and_then(|head| facts.topology.node_id(&head))
+                .or(facts.node_of(site.owner))?;
             return Some(
-                facts.artifact_names(node).map(|name| Completion::new(name, Role::Member, "artifact")).collect(),
+                facts
+                    .artifact_names(node)
+                    .map(|name| Completion::new(name, Role::Member, "artifact"))
+                    .collect(),
             );
         }
         facts.trail(&call, site.owner).into_iter().find_map(|hop| match hop {
@@ -51,7 +57,10 @@ impl<'a> Offer<'a> {
             Hop::Value(name, value_owner) if is_mark(&name) => {
                 let members = facts.members_at(value_owner);
                 let attributes = Some(&members.attributes).filter(|_| call.function() == Function::GetAttribute);
-                let values = attributes.into_iter().chain([&members.properties]).flat_map(|all| self.properties(all));
+                let values = attributes
+                    .into_iter()
+                    .chain([&members.properties])
+                    .flat_map(|all| self.properties(all));
                 let onwards = match value_owner {
                     ValueOwner::Node(_) if is_2 => keywords(&["CAPABILITY", "RELATIONSHIP"]),
                     ValueOwner::Node(of) => [Feature::Capability, Feature::Requirement]
@@ -69,9 +78,18 @@ impl<'a> Offer<'a> {
     pub fn value(&self) -> Option<Vec<Completion>> {
         let (types, site) = (self.facts.types, self.site()?);
         let (mut node, mut schema) = (&site.value, &*site.schema);
-        let goal = if self.context.is_key { self.context.parent } else { self.context.word }.span();
+        let goal = if self.context.is_key {
+            self.context.parent
+        } else {
+            self.context.word
+        }
+        .span();
         while node.span() != goal {
-            let form = if Call::of(node, self.version).is_some() { Form::Unknown } else { types.form(schema) };
+            let form = if Call::of(node, self.version).is_some() {
+                Form::Unknown
+            } else {
+                types.form(schema)
+            };
             let items = node.items().iter().map(|item| (None, item));
             let (key, inner): (_, &Node) = items
                 .chain(node.entries().iter().map(|entry| (entry.key.text(), &entry.value)))
@@ -82,7 +100,10 @@ impl<'a> Offer<'a> {
         let own = match (types.form(schema), types.choices(schema)) {
             (Form::Record(members), _) if self.context.is_key => self.properties(&members.properties),
             _ if self.context.is_key => Vec::new(),
-            (_, Some(choices)) => choices.iter().map(|choice| literal(&Value::of(choice).to_string())).collect(),
+            (_, Some(choices)) => choices
+                .iter()
+                .map(|choice| literal(&Value::of(choice).to_string()))
+                .collect(),
             (Form::Primitive(Primitive::Boolean), _) => ["true", "false"].map(literal).into(),
             _ => Vec::new(),
         };
@@ -90,17 +111,36 @@ impl<'a> Offer<'a> {
         let is_test =
             !matches!(site.role, topology::Role::Value | topology::Role::Count) && node.span() == site.value.span();
         let wanted = if is_test { Kinds::BOOLEAN } else { types.kinds(schema) };
-        Some([own, if is_crowded { Vec::new() } else { self.functions(wanted, site) }].concat())
+        Some(
+            [
+                own,
+                if is_crowded {
+                    Vec::new()
+                } else {
+                    self.functions(wanted, site)
+                },
+            ]
+            .concat(),
+        )
     }
 
     fn functions(&self, wanted: Kinds, site: &Site) -> Vec<Completion> {
-        let names: Vec<&str> =
-            if self.version.is_2() { NAMES_2.split_whitespace().collect() } else { FUNCTIONS_1.to_vec() };
+        let names: Vec<&str> = if self.version.is_2() {
+            NAMES_2.split_whitespace().collect()
+        } else {
+            FUNCTIONS_1.to_vec()
+        };
         let is_usable = |name: &&str| *name != "value" || matches!(site.role, topology::Role::Validation(_));
-        let built =
-            names.into_iter().filter(is_usable).filter_map(|name| Some((name, built_in(name, self.version)?.result)));
-        let defined =
-            self.facts.entry().document().all_functions().map(|function| (function.name.as_str(), Kinds::ANY));
+        let built = names
+            .into_iter()
+            .filter(is_usable)
+            .filter_map(|name| Some((name, built_in(name, self.version)?.result)));
+        let defined = self
+            .facts
+            .entry()
+            .document()
+            .all_functions()
+            .map(|function| (function.name.as_str(), Kinds::ANY));
         let offer = |(name, result): (&str, Kinds)| {
             let label = format!("{}{name}", if self.version.is_2() { "$" } else { "" });
             let (before, after) = match name {
@@ -108,10 +148,26 @@ impl<'a> Offer<'a> {
                 "get_input" => (format!("{{ {label}: "), " }"),
                 _ => (format!("{{ {label}: ["), "] }"),
             };
-            let detail = if result == Kinds::ANY { String::new() } else { result.describe() };
+            let detail = if result == Kinds::ANY {
+                String::new()
+            } else {
+                result.describe()
+            };
             let plain = Completion::new(&label, Role::Function, detail);
-            if self.context.is_key { plain } else { Completion { before, after: after.to_owned(), ..plain } }
+            if self.context.is_key {
+                plain
+            } else {
+                Completion {
+                    before,
+                    after: after.to_owned(),
+                    ..plain
+                }
+            }
         };
-        built.chain(defined).filter(|(_, result)| result.may_be(wanted)).map(offer).collect()
+        built
+            .chain(defined)
+            .filter(|(_, result)| result.may_be(wanted))
+            .map(offer)
+            .collect()
     }
 }

@@ -23,14 +23,22 @@ const STATES: &str = "initial creating created configuring configured starting s
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
     let service = &facts.topology.service;
-    let positions: HashMap<&Name, usize> = service.workflows.iter().map(|workflow| &workflow.name).zip(0..).collect();
+    let positions: HashMap<&Name, usize> = service
+        .workflows
+        .iter()
+        .map(|workflow| &workflow.name)
+        .zip(0..)
+        .collect();
     let mut activities: Vec<(Owner, &Activity)> = Vec::new();
     for (position, workflow) in service.workflows.iter().enumerate() {
         let of_steps = workflow.steps.iter().flat_map(|step| &step.activities);
         activities.extend(of_steps.map(|activity| (Owner::Workflow(position), activity)));
     }
-    let of_triggers =
-        service.policies.iter().flat_map(|policy| &policy.triggers).flat_map(|trigger| &trigger.activities);
+    let of_triggers = service
+        .policies
+        .iter()
+        .flat_map(|policy| &policy.triggers)
+        .flat_map(|trigger| &trigger.activities);
     activities.extend(of_triggers.map(|activity| (Owner::Service, activity)));
 
     let mut checker = Checker::new(facts, Owner::Service, report);
@@ -57,16 +65,25 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
 
 fn unknown_state(state: &Name) -> Option<Diagnostic> {
     STATES.split_whitespace().all(|known| known != state.as_str()).then(|| {
-        Diagnostic::warning(Rule::ValueConstraint, state.span(), format!("`{state}` is not a state of a node"))
-            .choices(state, STATES.split_whitespace())
+        Diagnostic::warning(
+            Rule::ValueConstraint,
+            state.span(),
+            format!("`{state}` is not a state of a node"),
+        )
+        .choices(state, STATES.split_whitespace())
     })
 }
 
 /// Takes each workflow that inlines another, that other, and the name by which it does so.
 fn endless_inlining(inlinings: &[(usize, usize, &Name)], report: &mut Report) {
-    let edges = inlinings.iter().map(|&(outer, inner, _)| (NodeIndex::new(outer), NodeIndex::new(inner)));
+    let edges = inlinings
+        .iter()
+        .map(|&(outer, inner, _)| (NodeIndex::new(outer), NodeIndex::new(inner)));
     let mut components = HashMap::new();
-    for (component, workflows) in kosaraju_scc(&DiGraph::<(), ()>::from_edges(edges)).into_iter().enumerate() {
+    for (component, workflows) in kosaraju_scc(&DiGraph::<(), ()>::from_edges(edges))
+        .into_iter()
+        .enumerate()
+    {
         components.extend(workflows.into_iter().map(|workflow| (workflow.index(), component)));
     }
     let mut reported = HashSet::new();
@@ -88,7 +105,11 @@ fn inline(checker: &mut Checker, activity: &Activity, workflow: &Name, position:
         _ => HashSet::new(),
     };
     let check = |checker: &mut Checker| passed_inputs(checker, activity, workflow, &defined, shared);
-    if checker.facts.entry_version().is_2() { check(checker) } else { checker.leniently(check) }
+    if checker.facts.entry_version().is_2() {
+        check(checker)
+    } else {
+        checker.leniently(check)
+    }
 }
 
 /// The node or the relationship whose operation is called.
@@ -99,26 +120,40 @@ pub(super) struct Callee<'a> {
 }
 
 pub(super) fn call(checker: &mut Checker, activity: &Activity, Callee { members, assignments }: Callee) {
-    let (types, Some(written)) = (checker.facts.types, &activity.subject) else { return };
+    let (types, Some(written)) = (checker.facts.types, &activity.subject) else {
+        return;
+    };
     let (interface_name, operation_name) = written.rsplit_once('.').unwrap_or_default();
     let assigned = assignments.and_then(|assignments| assignments.interface(interface_name));
     let interface = types.interface(members, interface_name, written.span().file);
     let Some((interface, operation)) = interface.and_then(|found| Some((found, found.operations.get(operation_name)?)))
     else {
         let is_settled = interface.map_or(assigned.is_none(), |interface| interface.is_complete);
-        checker.report.extend(is_settled.then(|| unknown_operation(checker.facts, members, written)));
+        checker
+            .report
+            .extend(is_settled.then(|| unknown_operation(checker.facts, members, written)));
         return;
     };
     if operation.is_notification {
         let message = format!("`{written}` is a notification, which cannot be called");
         let diagnostic = Diagnostic::error(Rule::UnknownOperation, written.span(), message);
-        checker.report.push(diagnostic.tolerated_if(!checker.facts.version(written.span()).is_2()));
+        checker
+            .report
+            .push(diagnostic.tolerated_if(!checker.facts.version(written.span()).is_2()));
         return;
     }
 
     let defined = interface.inputs_of(operation_name);
-    let in_template = assignments.into_iter().flat_map(|given| given.inputs_of(interface_name, operation_name));
-    passed_inputs(checker, activity, written, &defined, in_template.map(|input| &input.name).collect());
+    let in_template = assignments
+        .into_iter()
+        .flat_map(|given| given.inputs_of(interface_name, operation_name));
+    passed_inputs(
+        checker,
+        activity,
+        written,
+        &defined,
+        in_template.map(|input| &input.name).collect(),
+    );
 }
 
 /// The same for a trigger, whose processor may supply inputs from the event.
@@ -129,7 +164,10 @@ pub(super) fn call_from_trigger(checker: &mut Checker, activity: &Activity, call
 fn unknown_operation(facts: Facts, members: &Members, written: &Name) -> Diagnostic {
     let mut known = Vec::new();
     for (name, interface) in &members.interfaces {
-        let operations = interface.operations.iter().filter(|(_, handler)| !handler.is_notification);
+        let operations = interface
+            .operations
+            .iter()
+            .filter(|(_, handler)| !handler.is_notification);
         known.extend(operations.map(|(operation, _)| format!("{name}.{operation}")));
     }
     let message = format!("{} has no operation `{written}`", place(facts.types, members));
@@ -151,7 +189,9 @@ fn passed_inputs(
         Diagnostic::error(Rule::OperationInputs, name.span(), message).tolerated_if(!is_2)
     };
     let entries = activity.inputs.iter().flat_map(Node::entries);
-    let given: IndexMap<Name, &Node> = entries.filter_map(|entry| Some((entry.key.name()?, &entry.value))).collect();
+    let given: IndexMap<Name, &Node> = entries
+        .filter_map(|entry| Some((entry.key.name()?, &entry.value)))
+        .collect();
 
     let before = checker.report.len();
     for (name, value) in &given {
@@ -159,7 +199,9 @@ fn passed_inputs(
             // A template may have added it (2.0 section 11.5).
             if !provided.contains(name) {
                 let choices = defined.keys().map(|name| name.as_str());
-                checker.report.push(error(name, format!("`{callee}` has no input `{name}`")).choices(name, choices));
+                checker
+                    .report
+                    .push(error(name, format!("`{callee}` has no input `{name}`")).choices(name, choices));
             }
             continue;
         };
@@ -174,14 +216,22 @@ fn passed_inputs(
     let is_missing = |(name, input): &(&&Name, &&Property)| {
         input.needs_value() && !provided.contains(*name) && !given.contains_key(**name)
     };
-    if let Some((name, _)) = defined.iter().find(is_missing).filter(|_| checker.report.len() == before) {
-        checker.report.push(error(callee, format!("`{callee}` needs the input `{name}`")));
+    if let Some((name, _)) = defined
+        .iter()
+        .find(is_missing)
+        .filter(|_| checker.report.len() == before)
+    {
+        checker
+            .report
+            .push(error(callee, format!("`{callee}` needs the input `{name}`")));
     }
 }
 
 /// The input of the workflow that a value reads, if that may have no value.
 fn optional_input(checker: &Checker, value: &Node) -> Option<Name> {
-    let Owner::Workflow(position) = checker.owner else { return None };
+    let Owner::Workflow(position) = checker.owner else {
+        return None;
+    };
     let call =
         Call::of(value, checker.facts.version(value.span())).filter(|call| call.function() == Function::GetInput)?;
     let name = call.head()?;

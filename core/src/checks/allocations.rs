@@ -31,8 +31,12 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
 /// The capability at which a relationship ends, if it can only be one.
 fn target_capability<'a>(facts: Facts<'a>, relationship: &'a Relationship) -> Option<&'a Capability> {
     let Facts { types, topology, .. } = facts;
-    let target_type = topology.target_type(relationship.target).or(relationship.requirement.as_ref()?.node)?;
-    let [capability] = types.fit(topology.demand(relationship)?, target_type).ok()?[..] else { return None };
+    let target_type = topology
+        .target_type(relationship.target)
+        .or(relationship.requirement.as_ref()?.node)?;
+    let [capability] = types.fit(topology.demand(relationship)?, target_type).ok()?[..] else {
+        return None;
+    };
     Some(capability)
 }
 
@@ -40,8 +44,13 @@ fn allocations<'a>(checker: &mut Checker<'a>, relationship: &'a Relationship, ta
     let (facts, target) = (checker.facts, relationship.target.node());
     let capability = target_capability(facts, relationship);
     // With no node type, the capability type still says what its properties are.
-    let capability_type = relationship.capability.type_id().or(relationship.requirement.as_ref()?.capability.type_id());
-    let of_the_type = capability_type.filter(|_| target.is_none()).map(|id| &facts.types[id].members);
+    let capability_type = relationship
+        .capability
+        .type_id()
+        .or(relationship.requirement.as_ref()?.capability.type_id());
+    let of_the_type = capability_type
+        .filter(|_| target.is_none())
+        .map(|id| &facts.types[id].members);
     let members = capability.map(|capability| &capability.members).or(of_the_type)?;
 
     for (name, amount) in &relationship.assignment.allocation {
@@ -49,16 +58,28 @@ fn allocations<'a>(checker: &mut Checker<'a>, relationship: &'a Relationship, ta
             // A node that is still to be chosen may have a capability of a derived type.
             if let Some(capability) = capability.filter(|_| members.is_complete && target.is_some()) {
                 let place = format!("the capability `{}`", capability.name);
-                checker.report.push(lacks(&place, Feature::Property, name, members.properties.keys()));
+                checker
+                    .report
+                    .push(lacks(&place, Feature::Property, name, members.properties.keys()));
             }
             continue;
         };
         if !facts.types.kinds(&property.schema).may_be(Kinds::AMOUNT) {
             let message = format!("`{name}` is not a number or a scalar, so it cannot be allocated");
-            checker.report.push(Diagnostic::error(Rule::Allocation, name.span(), message));
+            checker
+                .report
+                .push(Diagnostic::error(Rule::Allocation, name.span(), message));
         } else if let (true, Some(capability)) = (checker.shape(name, amount, &property.schema), capability) {
-            let allocation = Allocation { relationship, capability, property, name, amount };
-            checker.report.extend(allocation.add_to(taken, facts, &mut checker.evaluator));
+            let allocation = Allocation {
+                relationship,
+                capability,
+                property,
+                name,
+                amount,
+            };
+            checker
+                .report
+                .extend(allocation.add_to(taken, facts, &mut checker.evaluator));
         }
     }
     Some(())
@@ -86,11 +107,21 @@ impl<'a> Allocation<'a> {
             sum = evaluator.operators.apply("sum", &[before.amount.clone(), sum]);
         }
         if facts.types.compare(&sum, &capacity)?.is_le() {
-            taken.insert(key, Allocated { amount: sum, is_assumed: evaluator.assumes });
+            taken.insert(
+                key,
+                Allocated {
+                    amount: sum,
+                    is_assumed: evaluator.assumes,
+                },
+            );
             return None;
         }
-        let (name, target, sum, capacity) =
-            (self.name, facts.topology.name(target), sum.written()?, capacity.written()?);
+        let (name, target, sum, capacity) = (
+            self.name,
+            facts.topology.name(target),
+            sum.written()?,
+            capacity.written()?,
+        );
         let message = format!("this brings the allocations of `{name}` to {sum}, but `{target}` has {capacity}");
         Some(Diagnostic::error(Rule::Allocation, name.span(), message).tolerated_if(evaluator.assumes))
     }
@@ -98,9 +129,15 @@ impl<'a> Allocation<'a> {
     /// Allocations are spread over all the nodes that are made from the target's template.
     fn capacity(&self, facts: Facts, evaluator: &mut Evaluator, target: NodeId) -> Option<Datum> {
         let template = Some(&facts.topology[target].template).filter(|template| !template.is_selected())?;
-        let assigned =
-            template.capability(&self.capability.name).and_then(|assignments| assignments.property(self.name));
-        let written = self.property.fixed.as_ref().or(assigned).or(self.property.default.as_ref())?;
+        let assigned = template
+            .capability(&self.capability.name)
+            .and_then(|assignments| assignments.property(self.name));
+        let written = self
+            .property
+            .fixed
+            .as_ref()
+            .or(assigned)
+            .or(self.property.default.as_ref())?;
         let each = evaluator.value(written, &self.property.schema, Owner::Node(target));
         Some(times(evaluator, each, template.count.as_ref(), Owner::Node(target)))
     }
@@ -110,7 +147,12 @@ impl<'a> Allocation<'a> {
         let (source, owner) = (self.relationship.source, Owner::Relationship(self.relationship.id));
         let each = evaluator.value(self.amount, &self.property.schema, owner);
         let of_one_node = times(evaluator, each, self.relationship.assignment.count.as_ref(), owner);
-        times(evaluator, of_one_node, facts.topology[source].template.count.as_ref(), Owner::Node(source))
+        times(
+            evaluator,
+            of_one_node,
+            facts.topology[source].template.count.as_ref(),
+            Owner::Node(source),
+        )
     }
 }
 

@@ -24,13 +24,21 @@ fn error(node: &Node, message: String) -> Diagnostic {
 impl<'a> Arguments<'a> {
     pub fn new(typing: Typing<'a>, call: &'a Call<'a>) -> Self {
         let given = call.arguments.iter().map(|argument| typing.type_of(argument)).collect();
-        Self { typing, types: typing.facts.types, call, given }
+        Self {
+            typing,
+            types: typing.facts.types,
+            call,
+            given,
+        }
     }
 
     /// The first thing that is wrong with a call of a built-in function.
     pub fn built_in_fault(&self, signature: &Signature<Kinds>) -> Option<Diagnostic> {
         self.count_fault(signature)
-            .or_else(|| self.indexes().find_map(|index| self.kind_fault(index, *signature.argument(index)?)))
+            .or_else(|| {
+                self.indexes()
+                    .find_map(|index| self.kind_fault(index, *signature.argument(index)?))
+            })
             .or_else(|| self.uniformity_fault().filter(|_| signature.is_uniform))
             .or_else(|| self.particular_fault())
     }
@@ -43,7 +51,10 @@ impl<'a> Arguments<'a> {
         }
         if faults.len() > 1 && faults.iter().all(|fault| fault.severity == Severity::Error) {
             let name = &self.call.name;
-            return Some(error(name.node(), format!("no signature of `{name}` takes these arguments")));
+            return Some(error(
+                name.node(),
+                format!("no signature of `{name}` takes these arguments"),
+            ));
         }
         faults.into_iter().min_by_key(|fault| fault.severity)
     }
@@ -66,7 +77,8 @@ impl<'a> Arguments<'a> {
             }
             Some(fault)
         };
-        self.count_fault(signature).or_else(|| self.indexes().find_map(argument_fault))
+        self.count_fault(signature)
+            .or_else(|| self.indexes().find_map(argument_fault))
     }
 
     fn indexes(&self) -> impl Iterator<Item = usize> + use<> {
@@ -79,13 +91,20 @@ impl<'a> Arguments<'a> {
 
     fn count_fault<T>(&self, signature: &Signature<T>) -> Option<Diagnostic> {
         let (name, count) = (&self.call.name, self.given.len());
-        (!signature.takes(count))
-            .then(|| error(name.node(), format!("`{name}` takes {}, but has {count}", signature.arity())))
+        (!signature.takes(count)).then(|| {
+            error(
+                name.node(),
+                format!("`{name}` takes {}, but has {count}", signature.arity()),
+            )
+        })
     }
 
     fn wrong_type(&self, index: usize, wanted: &str) -> Diagnostic {
         let given = self.given[index].describe(self.types);
-        error(&self.call.arguments[index], format!("`{}` takes {wanted} here, but this is {given}", self.call.name))
+        error(
+            &self.call.arguments[index],
+            format!("`{}` takes {wanted} here, but this is {given}", self.call.name),
+        )
     }
 
     fn kind_fault(&self, index: usize, wanted: Kinds) -> Option<Diagnostic> {
@@ -124,7 +143,9 @@ impl<'a> Arguments<'a> {
             return items.iter().find_map(|item| self.difference(item, &entry, message));
         }
         // A string takes the type of what it is compared with, so it must be written as that type is.
-        let text = node.text().filter(|_| node.is(ScalarKind::String) && !self.is_call(node))?;
+        let text = node
+            .text()
+            .filter(|_| node.is(ScalarKind::String) && !self.is_call(node))?;
         let is_of_the_type = match self.types.form(&wanted.schema) {
             Form::Scalar(units) => units.amount(text).is_some() || units.all().next().is_none(),
             Form::Primitive(primitive @ (Primitive::Timestamp | Primitive::Version | Primitive::Bytes)) => {
@@ -133,7 +154,12 @@ impl<'a> Arguments<'a> {
             _ => true,
         };
         let type_name = self.types.describe(&wanted.schema);
-        (!is_of_the_type).then(|| error(node, format!("{} is not a value of type `{type_name}`", node.describe())))
+        (!is_of_the_type).then(|| {
+            error(
+                node,
+                format!("{} is not a value of type `{type_name}`", node.describe()),
+            )
+        })
     }
 
     /// What the signature of a built-in function cannot say.
@@ -153,7 +179,9 @@ impl<'a> Arguments<'a> {
                 Some(self.wrong_type(0, "a string, bytes, a list or a map"))
             }
             ("greater_than" | "greater_or_equal" | "less_than" | "less_or_equal", _, given) => {
-                let index = given.iter().position(|given| primitive(given) == Some(Primitive::Bytes))?;
+                let index = given
+                    .iter()
+                    .position(|given| primitive(given) == Some(Primitive::Bytes))?;
                 Some(self.wrong_type(index, "a value that has an order"))
             }
             ("concat", ..) if self.is_2() => self.uniformity_fault(),
@@ -174,7 +202,11 @@ impl<'a> Arguments<'a> {
     /// A value that is looked for among others must be of their type.
     fn entry_fault(&self, node: &Node, wanted: &ExpressionType) -> Option<Diagnostic> {
         self.difference(node, wanted, &|given| {
-            format!("`{}` compares this with {}, but it is {given}", self.call.name, wanted.describe(self.types))
+            format!(
+                "`{}` compares this with {}, but it is {given}",
+                self.call.name,
+                wanted.describe(self.types)
+            )
         })
     }
 
@@ -186,7 +218,13 @@ impl<'a> Arguments<'a> {
         let entry = self.typing.type_of(list).entry(self.types);
         (!entry.is_like(wanted, self.types)).then(|| {
             let (given, wanted) = (entry.describe(self.types), wanted.describe(self.types));
-            error(list, format!("`{}` compares each entry with {wanted}, but each is {given}", self.call.name))
+            error(
+                list,
+                format!(
+                    "`{}` compares each entry with {wanted}, but each is {given}",
+                    self.call.name
+                ),
+            )
         })
     }
 
@@ -209,25 +247,40 @@ impl<'a> Arguments<'a> {
         if index.integer().is_some_and(i64::is_negative) {
             return Some(error(index, format!("`{name}` counts its substrings from 0 up")).tolerated_if(!self.is_2()));
         }
-        let characters: HashSet<char> = separators.text().filter(|_| !self.is_call(separators))?.chars().collect();
+        let characters: HashSet<char> = separators
+            .text()
+            .filter(|_| !self.is_call(separators))?
+            .chars()
+            .collect();
         if characters.is_empty() {
             return Some(
                 error(separators, format!("`{name}` needs at least one character to split at")).tolerated_if(true),
             );
         }
-        let count =
-            whole.text().filter(|_| !self.is_call(whole))?.split(|character| characters.contains(&character)).count();
-        let position = usize::try_from(index.integer()?).ok().filter(|&position| position >= count)?;
+        let count = whole
+            .text()
+            .filter(|_| !self.is_call(whole))?
+            .split(|character| characters.contains(&character))
+            .count();
+        let position = usize::try_from(index.integer()?)
+            .ok()
+            .filter(|&position| position >= count)?;
         let message = format!("`{name}` finds no substring {position}, since it counts from 0 and there are {count}");
         Some(error(index, message).tolerated_if(true))
     }
 
     fn arithmetic_fault(&self) -> Option<Diagnostic> {
         let (name, arguments) = (&self.call.name, self.call.arguments);
-        for argument in arguments.iter().filter(|argument| argument.is(ScalarKind::String) && !self.is_call(argument)) {
+        for argument in arguments
+            .iter()
+            .filter(|argument| argument.is(ScalarKind::String) && !self.is_call(argument))
+        {
             let words: Vec<&str> = argument.text()?.split_whitespace().collect();
             if !matches!(words[..], [amount, _] if number(amount).is_some()) {
-                let message = format!("`{name}` takes numbers and scalars, but this is {}", argument.describe());
+                let message = format!(
+                    "`{name}` takes numbers and scalars, but this is {}",
+                    argument.describe()
+                );
                 return Some(error(argument, message));
             }
         }

@@ -12,7 +12,12 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
         let mut paths = texts.chain(project.binaries.iter().flat_map(|binaries| binaries.keys()));
         !project.has(artifact) && !paths.any(|file| path::is_within(file, artifact))
     };
-    for name in facts.topology.artifact_files.iter().filter(|_| project.binaries.is_some()) {
+    for name in facts
+        .topology
+        .artifact_files
+        .iter()
+        .filter(|_| project.binaries.is_some())
+    {
         let is_local = path::names_a_file(name) && !name.starts_with('/');
         if is_local && facts.script(name.node()).is_some_and(|(path, _)| is_missing(&path)) {
             report.push(Diagnostic::warning(
@@ -48,10 +53,18 @@ mod tests {
         let mut project = Project::rooted("");
         project.insert("main.yaml", service);
         project.hold(Some(Binaries::from([("etc/conf.d/logo.png".to_owned(), None)])));
-        let messages = project.analyse("main.yaml").unwrap().problems().into_iter().map(|problem| problem.message);
+        let messages = project
+            .analyse("main.yaml")
+            .unwrap()
+            .problems()
+            .into_iter()
+            .map(|problem| problem.message);
         assert_eq!(
             Vec::from_iter(messages),
-            ["the file `site.zip` is missing", "the file `files/site.custom` is missing"]
+            [
+                "the file `site.zip` is missing",
+                "the file `files/site.custom` is missing"
+            ]
         );
     }
 }

@@ -31,10 +31,15 @@ fn may_have(facts: Facts, type_id: Option<TypeId>, artifact: &ArtifactDefinition
 fn omissions(facts: Facts, artifact: &ArtifactDefinition, may_inherit: bool, report: &mut Report) {
     let span = artifact.name.span();
     for keyname in &artifact.omitted {
-        let diagnostic =
-            Diagnostic::error(Rule::MissingKeyname, span, format!("an artifact definition needs `{keyname}`"));
+        let diagnostic = Diagnostic::error(
+            Rule::MissingKeyname,
+            span,
+            format!("an artifact definition needs `{keyname}`"),
+        );
         report.push(match may_inherit && !facts.version(span).is_2() {
-            true => diagnostic.help("tools take it from the artifact that this one refines").tolerated_if(true),
+            true => diagnostic
+                .help("tools take it from the artifact that this one refines")
+                .tolerated_if(true),
             false => diagnostic,
         });
     }

@@ -18,8 +18,11 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
     for (noun, name) in scope.all_files().flat_map(|file| definitions(file)) {
         *counts.entry((noun, name)).or_default() += 1;
     }
-    let rivals =
-        |file| definitions(file).filter(|&(noun, name)| counts[&(noun, name.as_str())] > 1).collect::<Vec<_>>();
+    let rivals = |file| {
+        definitions(file)
+            .filter(|&(noun, name)| counts[&(noun, name.as_str())] > 1)
+            .collect::<Vec<_>>()
+    };
     let rivals: HashMap<FileId, Vec<(&'static str, &Name)>> =
         scope.all_files().map(|file| (file.id, rivals(file))).collect();
     for file in scope.files() {
@@ -34,7 +37,11 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
             .map(|definition| &definition.name)
             .collect();
         if let Some((first, others)) = redefined.split_first() {
-            let others = if others.is_empty() { String::new() } else { format!(", and so are {} more", others.len()) };
+            let others = if others.is_empty() {
+                String::new()
+            } else {
+                format!(", and so are {} more", others.len())
+            };
             report.push(Diagnostic::warning(
                 Rule::NameClash,
                 first.span(),
@@ -43,7 +50,13 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
         }
     }
     let mut policies = HashSet::new();
-    for policy in facts.topology.service.policies.iter().filter(|policy| !policies.insert(&policy.name)) {
+    for policy in facts
+        .topology
+        .service
+        .policies
+        .iter()
+        .filter(|policy| !policies.insert(&policy.name))
+    {
         let diagnostic = Diagnostic::error(
             Rule::NameClash,
             policy.name.span(),
@@ -55,18 +68,27 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
 
 fn definitions(file: &File) -> impl Iterator<Item = (&'static str, &Name)> {
     let document = file.document();
-    let types = document.types.iter().map(|definition| (definition.kind.noun(), &definition.name));
+    let types = document
+        .types
+        .iter()
+        .map(|definition| (definition.kind.noun(), &definition.name));
     let functions = document.functions.iter().map(|function| ("function", &function.name));
-    types.chain(functions).chain(document.repositories.iter().map(|(name, _)| ("repository", name)))
+    types
+        .chain(functions)
+        .chain(document.repositories.iter().map(|(name, _)| ("repository", name)))
 }
 
 /// A clash is reported in the file that brings the two together: on its own definition, or on the later import.
 fn namespaces(scope: &Scope, file: &File, rivals: &HashMap<FileId, Vec<(&'static str, &Name)>>, report: &mut Report) {
-    let mut taken: HashMap<(Option<&str>, Key), Span> =
-        rivals[&file.id].iter().map(|&(noun, name)| ((None, (noun, name.as_str())), name.span())).collect();
+    let mut taken: HashMap<(Option<&str>, Key), Span> = rivals[&file.id]
+        .iter()
+        .map(|&(noun, name)| ((None, (noun, name.as_str())), name.span()))
+        .collect();
     let mut seen: HashSet<(Option<&str>, FileId)> = HashSet::from([(None, file.id)]);
     for (import, resolution) in scope.imports(file.id) {
-        let Some(source) = import.source.as_ref().map(ImportSource::name) else { continue };
+        let Some(source) = import.source.as_ref().map(ImportSource::name) else {
+            continue;
+        };
         let prefix = import.prefix.as_deref();
         let mut pending: Vec<FileId> = resolution.files().iter().map(|file| file.id).collect();
         let mut brought = Vec::new();
@@ -74,13 +96,22 @@ fn namespaces(scope: &Scope, file: &File, rivals: &HashMap<FileId, Vec<(&'static
             if seen.insert((prefix, next)) {
                 brought.extend(&rivals[&next]);
                 let unprefixed = scope.imports(next).filter(|(import, _)| import.prefix.is_none());
-                pending.extend(unprefixed.flat_map(|(_, resolution)| resolution.files()).map(|file| file.id));
+                pending.extend(
+                    unprefixed
+                        .flat_map(|(_, resolution)| resolution.files())
+                        .map(|file| file.id),
+                );
             }
         }
         for &(noun, name) in &brought {
-            let Some(&first) = taken.get(&(prefix, (noun, name.as_str()))) else { continue };
+            let Some(&first) = taken.get(&(prefix, (noun, name.as_str()))) else {
+                continue;
+            };
             let (span, message) = match first.file == file.id {
-                true => (first, format!("the {noun} `{name}` is also defined by the import `{source}`")),
+                true => (
+                    first,
+                    format!("the {noun} `{name}` is also defined by the import `{source}`"),
+                ),
                 false => (
                     source.span(),
                     format!("this import defines the {noun} `{name}`, which an earlier one defines too"),
@@ -121,6 +152,11 @@ mod tests {
         "};
         let side = "tosca_definitions_version: tosca_2_0\nimports: [base.yaml]\nnode_types: { Side: {} }";
         let base = "tosca_definitions_version: tosca_2_0\nnode_types: { Base: {}, Shared: {} }";
-        assert_problems_in(&[("main.yaml", main), ("left.yaml", side), ("right.yaml", side), ("base.yaml", base)]);
+        assert_problems_in(&[
+            ("main.yaml", main),
+            ("left.yaml", side),
+            ("right.yaml", side),
+            ("base.yaml", base),
+        ]);
     }
 }

@@ -24,7 +24,10 @@ struct Subjects<'a> {
 }
 
 impl Subjects<'_> {
-    const UNKNOWN: Self = Self { members: None, may_have_more: true };
+    const UNKNOWN: Self = Self {
+        members: None,
+        may_have_more: true,
+    };
 }
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
@@ -47,25 +50,53 @@ fn service(checker: &mut Checker) {
         checker.owner = Owner::Workflow(position);
         for step in &workflow.steps {
             if let Some(filter) = &step.filter {
-                let members =
-                    step_subject(facts, step).filter(|members| members.is_complete).map(|members| vec![members]);
-                clauses(checker, filter, &Subjects { members, may_have_more: false });
+                let members = step_subject(facts, step)
+                    .filter(|members| members.is_complete)
+                    .map(|members| vec![members]);
+                clauses(
+                    checker,
+                    filter,
+                    &Subjects {
+                        members,
+                        may_have_more: false,
+                    },
+                );
             }
         }
     }
     checker.owner = Owner::Service;
     let memberships = Memberships::new(facts.topology);
-    for policy in facts.topology.service.policies.iter().filter(|policy| !policy.triggers.is_empty()) {
+    for policy in facts
+        .topology
+        .service
+        .policies
+        .iter()
+        .filter(|policy| !policy.triggers.is_empty())
+    {
         let targets = facts.targets_of(policy, &memberships);
         let types: Option<IndexSet<TypeId>> = targets.iter().map(|&node| facts.topology[node].type_id).collect();
         let members = types.and_then(|types| {
-            types.into_iter().map(|id| Some(&*facts.types[id].members).filter(|members| members.is_complete)).collect()
+            types
+                .into_iter()
+                .map(|id| Some(&*facts.types[id].members).filter(|members| members.is_complete))
+                .collect()
         });
-        let of_the_targets = Subjects { members, may_have_more: true };
+        let of_the_targets = Subjects {
+            members,
+            may_have_more: true,
+        };
         for trigger in &policy.triggers {
             // An event filter may lead to another node, or to a capability.
             let is_redirected = trigger.body.get("target_filter").is_some();
-            trigger_condition(checker, trigger, if is_redirected { &Subjects::UNKNOWN } else { &of_the_targets });
+            trigger_condition(
+                checker,
+                trigger,
+                if is_redirected {
+                    &Subjects::UNKNOWN
+                } else {
+                    &of_the_targets
+                },
+            );
         }
     }
 }
@@ -95,9 +126,14 @@ fn trigger_condition(checker: &mut Checker, trigger: &Trigger, subjects: &Subjec
 fn settings(checker: &mut Checker, trigger: &Trigger) {
     let (body, condition) = (&trigger.body, trigger.condition.as_ref());
     let has = |keyname: &str| body.get(keyname).is_some() || (keyname == "event" && body.get("event_type").is_some());
-    if let Some(keyname) = ["event", "action"].into_iter().find(|keyname| !has(keyname) && body.as_map().is_some()) {
+    if let Some(keyname) = ["event", "action"]
+        .into_iter()
+        .find(|keyname| !has(keyname) && body.as_map().is_some())
+    {
         let message = format!("a trigger needs `{keyname}`");
-        checker.report.push(Diagnostic::warning(Rule::MissingKeyname, trigger.name.span(), message));
+        checker
+            .report
+            .push(Diagnostic::warning(Rule::MissingKeyname, trigger.name.span(), message));
     }
     let typed = [
         (Some(body), "schedule", "tosca.datatypes.TimeInterval"),
@@ -105,10 +141,24 @@ fn settings(checker: &mut Checker, trigger: &Trigger) {
         (condition, "evaluations", "integer"),
     ];
     for (map, keyname, type_name) in typed {
-        let Some(entry) = map.and_then(|map| map.entry(keyname)) else { continue };
-        let data_type = checker.facts.types.scope.lookup(entry.key.span().file, TypeKind::Data, type_name).found();
+        let Some(entry) = map.and_then(|map| map.entry(keyname)) else {
+            continue;
+        };
+        let data_type = checker
+            .facts
+            .types
+            .scope
+            .lookup(entry.key.span().file, TypeKind::Data, type_name)
+            .found();
         if let Some(name) = entry.key.name() {
-            checker.shape(&name, &entry.value, &Schema { data_type, ..Schema::default() });
+            checker.shape(
+                &name,
+                &entry.value,
+                &Schema {
+                    data_type,
+                    ..Schema::default()
+                },
+            );
         }
     }
 }
@@ -118,19 +168,27 @@ fn clauses(checker: &mut Checker, node: &Node, subjects: &Subjects) {
     let wrong_shape = |node: &Node, message: String| Diagnostic::warning(Rule::WrongShape, node.span(), message);
     for clause in node.as_list().unwrap_or(std::slice::from_ref(node)) {
         if clause.as_map().is_none() {
-            let message =
-                format!("a condition is an attribute with its constraints, but this is {}", clause.describe());
+            let message = format!(
+                "a condition is an attribute with its constraints, but this is {}",
+                clause.describe()
+            );
             checker.report.push(wrong_shape(clause, message));
         }
         let mut has_connective = false;
-        for (name, value) in clause.entries().iter().filter_map(|entry| Some((entry.key.name()?, &entry.value))) {
+        for (name, value) in clause
+            .entries()
+            .iter()
+            .filter_map(|entry| Some((entry.key.name()?, &entry.value)))
+        {
             if !CONNECTIVES.contains(&name.as_str()) {
                 assertion(checker, &name, value, subjects);
                 continue;
             }
             if std::mem::replace(&mut has_connective, true) {
                 let message = "a condition has only one of `and`, `or` and `not`".to_owned();
-                checker.report.push(wrong_shape(name.node(), message).help("start a new item with a dash"));
+                checker
+                    .report
+                    .push(wrong_shape(name.node(), message).help("start a new item with a dash"));
             }
             clauses(checker, value, subjects);
         }
@@ -141,7 +199,9 @@ fn assertion(checker: &mut Checker, attribute: &Name, constraints: &Node, subjec
     let all = subjects.members.as_deref().unwrap_or_default();
     let definition = all.iter().find_map(|members| members.attribute(attribute));
     if definition.is_none() && !all.is_empty() {
-        let names = all.iter().flat_map(|members| members.attributes.keys().chain(members.properties.keys()));
+        let names = all
+            .iter()
+            .flat_map(|members| members.attributes.keys().chain(members.properties.keys()));
         let diagnostic = lacks("the target", Feature::Attribute, attribute, names);
         if !subjects.may_have_more || diagnostic.remedy.is_some() {
             checker.report.push(diagnostic);
@@ -154,7 +214,10 @@ fn assertion(checker: &mut Checker, attribute: &Name, constraints: &Node, subjec
             for entry in item.entries() {
                 constraint(
                     checker,
-                    &Clause::Constraint { operator: entry.key.name(), operand: entry.value.clone() },
+                    &Clause::Constraint {
+                        operator: entry.key.name(),
+                        operand: entry.value.clone(),
+                    },
                     schema,
                 );
             }

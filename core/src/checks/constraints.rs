@@ -31,7 +31,11 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
     for (definition, schema) in &facts.index.schemas {
         for clause in &definition.clauses {
             constraint(&mut checker, clause, schema);
-            if let Clause::Constraint { operator: None, operand } = clause {
+            if let Clause::Constraint {
+                operator: None,
+                operand,
+            } = clause
+            {
                 checker.report.extend(lone_operand(facts, operand, schema));
             }
         }
@@ -40,11 +44,20 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
 
 /// An operand with no operator means `equal`.
 fn lone_operand(facts: Facts, operand: &Node, schema: &Schema) -> Option<Diagnostic> {
-    let given = Typing { facts, owner: Owner::Type, subject: None }.kinds(operand);
+    let given = Typing {
+        facts,
+        owner: Owner::Type,
+        subject: None,
+    }
+    .kinds(operand);
     // Any word or number can be read as a string.
     let wanted = facts.types.kinds(schema);
     (!given.may_be(wanted) && !wanted.may_be(Kinds::WRITTEN)).then(|| {
-        let message = format!("no value of type `{}` equals {}", facts.types.describe(schema), operand.describe());
+        let message = format!(
+            "no value of type `{}` equals {}",
+            facts.types.describe(schema),
+            operand.describe()
+        );
         Diagnostic::warning(Rule::InvalidConstraint, operand.span(), message)
     })
 }
@@ -54,12 +67,22 @@ pub(super) fn is_operator(name: &str) -> bool {
 }
 
 pub(super) fn constraint(checker: &mut Checker, clause: &Clause, schema: &Schema) {
-    let Clause::Constraint { operator: Some(operator), operand } = clause else { return };
+    let Clause::Constraint {
+        operator: Some(operator),
+        operand,
+    } = clause
+    else {
+        return;
+    };
     let types = checker.facts.types;
     let error = |node: &Node, message: String| {
         Diagnostic::error(
             Rule::InvalidConstraint,
-            if node.span().is_empty() { operator.span() } else { node.span() },
+            if node.span().is_empty() {
+                operator.span()
+            } else {
+                node.span()
+            },
             message,
         )
     };
@@ -72,7 +95,10 @@ pub(super) fn constraint(checker: &mut Checker, clause: &Clause, schema: &Schema
         ),
         Some((_, kinds)) if !is_range && !types.kinds(schema).may_be(*kinds) => Some(error(
             operator.node(),
-            format!("`{operator}` does not apply to values of type `{}`", types.describe(schema)),
+            format!(
+                "`{operator}` does not apply to values of type `{}`",
+                types.describe(schema)
+            ),
         )),
         Some(_) => operand_fault(checker, operator, operand, schema, is_range)
             .map(|(needs, is_tolerated)| error(operand, format!("`{operator}` {needs}")).tolerated_if(is_tolerated)),
@@ -99,7 +125,9 @@ fn operand_fault(
             return (!operand.is(ScalarKind::Integer)).then_some(("takes a whole number", false));
         }
         ("pattern", _) => {
-            let Some(pattern) = operand.name() else { return Some(("takes a regular expression", false)) };
+            let Some(pattern) = operand.name() else {
+                return Some(("takes a regular expression", false));
+            };
             checker.report.extend(patterns::fault(checker.facts, &pattern));
             return None;
         }
@@ -113,7 +141,10 @@ fn operand_fault(
             {
                 return Some(("takes the lower bound first", false));
             }
-            [lower, upper].into_iter().filter(|bound| !is_range && bound.text() != Some("UNBOUNDED")).collect()
+            [lower, upper]
+                .into_iter()
+                .filter(|bound| !is_range && bound.text() != Some("UNBOUNDED"))
+                .collect()
         }
         ("in_range", _) => return Some(("takes a list of two bounds", false)),
         ("valid_values", _) if operand.as_list().is_none() => return Some(("takes a list", false)),
@@ -123,7 +154,9 @@ fn operand_fault(
         ("valid_values", items) => items.iter().collect(),
         _ => vec![operand],
     };
-    values.into_iter().for_each(|value| _ = checker.shape(operator, value, schema));
+    values
+        .into_iter()
+        .for_each(|value| _ = checker.shape(operator, value, schema));
     None
 }
 

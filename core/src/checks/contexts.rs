@@ -16,7 +16,9 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
 /// 1.3 section 4.1, 2.0 section 10.3
 fn keyword(facts: Facts, call: &Call, site: &Site) -> Option<Diagnostic> {
     let has_path = !matches!(call.function(), Function::GetInput | Function::Other);
-    let keyword = call.head().filter(|head| has_path && KEYWORDS.contains(&head.as_str()))?;
+    let keyword = call
+        .head()
+        .filter(|head| has_path && KEYWORDS.contains(&head.as_str()))?;
     let is_2 = facts.version(keyword.span()).is_2();
     // In 2.0 the other keywords never start a path, which is reported as the path is followed.
     if (is_2 && keyword.as_str() != "SELF") || facts.topology.node_id(&keyword).is_some() {
@@ -32,13 +34,20 @@ fn keyword(facts: Facts, call: &Call, site: &Site) -> Option<Diagnostic> {
     };
     let message = format!("`{keyword}` means nothing in {place}");
     let diagnostic = Diagnostic::error(Rule::FunctionArguments, keyword.span(), message);
-    Some(diagnostic.help("start the path with the name of a template").tolerated_if(!is_2))
+    Some(
+        diagnostic
+            .help("start the path with the name of a template")
+            .tolerated_if(!is_2),
+    )
 }
 
 /// "an input" or "an output" if a site is the value of one.
 fn service_parameter(facts: Facts, site: &Site) -> Option<&'static str> {
     let name = site.name.as_ref()?;
-    let sections = [(&facts.topology.inputs, "an input"), (&facts.topology.outputs, "an output")];
+    let sections = [
+        (&facts.topology.inputs, "an input"),
+        (&facts.topology.outputs, "an output"),
+    ];
     sections
         .into_iter()
         .find_map(|(parameters, noun)| (parameters.get(name)?.name().span() == name.span()).then_some(noun))

@@ -10,13 +10,21 @@ use crate::yaml::{Name, Node};
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
     let mut evaluator = Evaluator::new(facts);
-    for site in facts.topology.sites.iter().filter(|site| matches!(site.role, Role::Count)) {
+    for site in facts
+        .topology
+        .sites
+        .iter()
+        .filter(|site| matches!(site.role, Role::Count))
+    {
         report.extend(malformed(facts, &mut evaluator, site));
     }
     for id in facts.topology.node_ids() {
         let mut by_name: IndexMap<&Name, Vec<&Relationship>> = IndexMap::default();
         for relationship in facts.topology.relationships_of(id) {
-            by_name.entry(&relationship.assignment.name).or_default().push(relationship);
+            by_name
+                .entry(&relationship.assignment.name)
+                .or_default()
+                .push(relationship);
         }
         report.extend(by_name.values().filter_map(|assigned| count(facts, id, assigned)));
     }
@@ -52,15 +60,20 @@ fn count(facts: Facts, id: NodeId, assigned: &[&Relationship]) -> Option<Diagnos
     let (name, range): (&Name, CountRange) = (&last.name, assigned[0].requirement.as_ref()?.count);
     let (mut all, mut mandatory) = (0_u64, 0_u64);
     for assignment in assigned.iter().map(|relationship| &relationship.assignment) {
-        let count =
-            assignment.count.as_ref().map_or(Some(assignment.occurrences.map_or(1, |range| range.min)), whole)?;
+        let count = assignment
+            .count
+            .as_ref()
+            .map_or(Some(assignment.occurrences.map_or(1, |range| range.min)), whole)?;
         all = all.saturating_add(count);
         mandatory = mandatory.saturating_add(if assignment.is_optional { 0 } else { count });
     }
     let is_2 = facts.entry_version().is_2();
     let message = match range.max {
         Some(most) if all > most => {
-            format!("`{}` has {all} of `{name}`, but its type allows at most {most}", facts.topology.name(id))
+            format!(
+                "`{}` has {all} of `{name}`, but its type allows at most {most}",
+                facts.topology.name(id)
+            )
         }
         _ if mandatory < range.min && is_2 && !facts.topology.is_mapped(id, name) => format!(
             "`{}` has {mandatory} of `{name}` that must be fulfilled, but its type needs at least {}",

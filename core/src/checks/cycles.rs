@@ -23,13 +23,21 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
 
 fn describe(facts: Facts, cycle: &[&Relationship], verb: &str) -> Option<Diagnostic> {
     let span = |relationship: &Relationship| {
-        relationship.assignment.node.as_ref().unwrap_or(&relationship.assignment.name).span()
+        relationship
+            .assignment
+            .node
+            .as_ref()
+            .unwrap_or(&relationship.assignment.name)
+            .span()
     };
     let (last, others) = cycle.split_last()?;
     let shown = &others[..others.len().min(MOST_STEPS)];
     let mut message = format!("`{}` {verb} itself", facts.topology.name(last.source));
     if !shown.is_empty() {
-        let steps: Vec<String> = shown.iter().map(|step| format!("`{}`", facts.topology.name(step.source))).collect();
+        let steps: Vec<String> = shown
+            .iter()
+            .map(|step| format!("`{}`", facts.topology.name(step.source)))
+            .collect();
         let rest = if shown.len() < others.len() { " and more" } else { "" };
         message += &format!(" through {}{rest}", steps.join(", "));
     }

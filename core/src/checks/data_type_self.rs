@@ -19,10 +19,19 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
         .files()
         .flat_map(|file| &file.document().types)
         .filter(|definition| definition.kind == TypeKind::Data);
-    for (data_type, property) in
-        types.flat_map(|definition| definition.members.properties.iter().map(move |property| (definition, property)))
-    {
-        for call in property.default.iter().chain(&property.value).flat_map(|value| self_reads(facts, value)) {
+    for (data_type, property) in types.flat_map(|definition| {
+        definition
+            .members
+            .properties
+            .iter()
+            .map(move |property| (definition, property))
+    }) {
+        for call in property
+            .default
+            .iter()
+            .chain(&property.value)
+            .flat_map(|value| self_reads(facts, value))
+        {
             let message = format!(
                 "a data type has no `SELF`, so `{}` of `{}` depends on where the type is used",
                 property.name, data_type.name
@@ -34,14 +43,27 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
     if report.len() == before {
         return;
     }
-    for entity in
-        facts.topology.entities.iter().filter(|entity| matches!(entity.owner, Owner::Node(_) | Owner::Relationship(_)))
+    for entity in facts
+        .topology
+        .entities
+        .iter()
+        .filter(|entity| matches!(entity.owner, Owner::Node(_) | Owner::Relationship(_)))
     {
         for (name, property) in &entity.members.properties {
-            let assigned = entity.assignments.properties.iter().find(|(assigned_name, _)| assigned_name == name);
+            let assigned = entity
+                .assignments
+                .properties
+                .iter()
+                .find(|(assigned_name, _)| assigned_name == name);
             let place = assigned.map_or(&entity.name, |(name, _)| name).span();
             if let Some(value) = assigned.map(|(_, value)| value).or(property.given()) {
-                Use { facts, owner: entity.owner, place, report }.value(value, &property.schema, 0);
+                Use {
+                    facts,
+                    owner: entity.owner,
+                    place,
+                    report,
+                }
+                .value(value, &property.schema, 0);
             }
         }
     }
@@ -67,14 +89,27 @@ impl Use<'_, '_> {
         if defaults > MOST_DEPTH || Call::of(value, self.facts.version(value.span())).is_some() {
             return;
         }
-        value.items().iter().for_each(|item| self.value(item, form.entry(None), defaults));
-        value.entries().iter().for_each(|entry| self.value(&entry.value, form.entry(entry.key.text()), defaults));
-        let (Form::Record(members), Some(_)) = (form, value.as_map()) else { return };
+        value
+            .items()
+            .iter()
+            .for_each(|item| self.value(item, form.entry(None), defaults));
+        value
+            .entries()
+            .iter()
+            .for_each(|entry| self.value(&entry.value, form.entry(entry.key.text()), defaults));
+        let (Form::Record(members), Some(_)) = (form, value.as_map()) else {
+            return;
+        };
         for (name, property) in members.properties.iter().filter(|(name, _)| value.get(name).is_none()) {
             let Some(default) = property.given() else { continue };
             for call in self_reads(self.facts, default) {
-                if let Read::Fault(Fault::Lacks { place, feature, name: lacking, is_certain, .. }) =
-                    self.facts.topology.read(self.facts.types, &call, self.owner)
+                if let Read::Fault(Fault::Lacks {
+                    place,
+                    feature,
+                    name: lacking,
+                    is_certain,
+                    ..
+                }) = self.facts.topology.read(self.facts.types, &call, self.owner)
                 {
                     let mut diagnostic =
                         super::lacks(&place, feature, &lacking, [].into_iter()).tolerated_if(!is_certain);

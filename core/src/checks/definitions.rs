@@ -15,10 +15,18 @@ use crate::yaml::{Name, Node, ScalarKind};
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
     let types = facts.types;
-    for id in types.scope.type_ids().filter(|&id| !types.scope.file(types.name(id).span().file).is_builtin()) {
+    for id in types
+        .scope
+        .type_ids()
+        .filter(|&id| !types.scope.file(types.name(id).span().file).is_builtin())
+    {
         let root = Type::default();
         let parent = types[id].lineage.parent().map_or(&root, |parent| &types[parent]);
-        let mut checker = Checker { facts, is_2: facts.version(types.name(id).span()).is_2(), report };
+        let mut checker = Checker {
+            facts,
+            is_2: facts.version(types.name(id).span()).is_2(),
+            report,
+        };
         checker.any_type(types.scope.definition(id), id);
         if types[id].members.is_complete {
             checker.members(types.scope.definition(id), &types[id], parent);
@@ -34,7 +42,11 @@ fn invalid(name: &Name, message: String) -> Diagnostic {
 }
 
 fn needs(name: &Name, noun: &str, keyname: &str) -> Diagnostic {
-    Diagnostic::error(Rule::MissingKeyname, name.span(), format!("the {noun} `{name}` needs `{keyname}`"))
+    Diagnostic::error(
+        Rule::MissingKeyname,
+        name.span(),
+        format!("the {noun} `{name}` needs `{keyname}`"),
+    )
 }
 
 fn schema(facts: Facts, definition: &SchemaDefinition, resolved: &Schema) -> Option<Diagnostic> {
@@ -61,15 +73,21 @@ fn schema(facts: Facts, definition: &SchemaDefinition, resolved: &Schema) -> Opt
     let misplaced = |name: Name, keyname: &str| {
         invalid(
             &name,
-            format!("a value of type `{}` has no `{keyname}`", resolved.data_type.map_or("", |id| types.name(id))),
+            format!(
+                "a value of type `{}` has no `{keyname}`",
+                resolved.data_type.map_or("", |id| types.name(id))
+            ),
         )
         .tolerated_if(!facts.version(name.span()).is_2())
     };
     match types.form(resolved) {
         Form::Map { key, .. } if !matches!(types.form(key), Form::Unknown | Form::Primitive(Primitive::String)) => {
             named(&definition.key).map(|name| {
-                invalid(&name, format!("the keys of a map are strings, but `{name}` does not derive from `string`"))
-                    .tolerated_if(!facts.version(name.span()).is_2())
+                invalid(
+                    &name,
+                    format!("the keys of a map are strings, but `{name}` does not derive from `string`"),
+                )
+                .tolerated_if(!facts.version(name.span()).is_2())
             })
         }
         Form::Unknown | Form::Map { .. } => None,
@@ -92,15 +110,26 @@ impl Checker<'_> {
         // In 2.0 too, the suite lets a type's version be written as a number.
         let is_version = |node: &Node| Primitive::Version.accepts(node, Version::V1_3);
         if let Some(version) = definition.version.as_ref().filter(|version| !is_version(version)) {
-            let message =
-                format!("`version` takes {}, but this is {}", Primitive::Version.expectation(), version.describe());
-            self.report.push(Diagnostic::error(Rule::ValueType, version.span(), message));
+            let message = format!(
+                "`version` takes {}, but this is {}",
+                Primitive::Version.expectation(),
+                version.describe()
+            );
+            self.report
+                .push(Diagnostic::error(Rule::ValueType, version.span(), message));
         }
         let mut seen = HashSet::new();
-        for requirement in definition.requirements.iter().filter(|requirement| !seen.insert(&requirement.name)) {
+        for requirement in definition
+            .requirements
+            .iter()
+            .filter(|requirement| !seen.insert(&requirement.name))
+        {
             self.report.push(
-                invalid(&requirement.name, format!("`{name}` defines the requirement `{}` twice", requirement.name))
-                    .tolerated_if(!self.is_2),
+                invalid(
+                    &requirement.name,
+                    format!("`{name}` defines the requirement `{}` twice", requirement.name),
+                )
+                .tolerated_if(!self.is_2),
             );
         }
         for operation in definition
@@ -110,7 +139,10 @@ impl Checker<'_> {
             .filter(|operation| operation.implementation.is_some())
         {
             let message = format!("an interface type cannot implement `{}`", operation.name);
-            let span = operation.implementation.as_ref().map_or(operation.name.span(), Node::span);
+            let span = operation
+                .implementation
+                .as_ref()
+                .map_or(operation.name.span(), Node::span);
             self.report.push(
                 Diagnostic::error(Rule::ImplementationInInterfaceType, span, message)
                     .help("give the implementation in a node or relationship type, or in a template"),
@@ -128,11 +160,15 @@ impl Checker<'_> {
                 invalid(name, format!("`{name}` is a built-in type, and cannot be defined")).tolerated_if(!self.is_2),
             );
         }
-        if let (Some(_), Some(first), Some(parent)) =
-            (types[id].primitive, definition.members.properties.first(), &definition.derived_from)
-        {
-            self.report
-                .push(invalid(&first.name, format!("`{name}` derives from `{parent}`, so it cannot have properties")));
+        if let (Some(_), Some(first), Some(parent)) = (
+            types[id].primitive,
+            definition.members.properties.first(),
+            &definition.derived_from,
+        ) {
+            self.report.push(invalid(
+                &first.name,
+                format!("`{name}` derives from `{parent}`, so it cannot have properties"),
+            ));
         }
     }
 
@@ -143,7 +179,10 @@ impl Checker<'_> {
         self.interfaces(&definition.members, &own.members, &parent.members);
         if let Some(interface) = &definition.interface {
             let inputs = interface.inputs.iter().filter(|input| {
-                input.value.as_ref().is_some_and(|value| input.is_short && value.is(ScalarKind::String))
+                input
+                    .value
+                    .as_ref()
+                    .is_some_and(|value| input.is_short && value.is(ScalarKind::String))
             });
             for input in inputs.filter(|input| !parent.members.properties.contains_key(&input.name)) {
                 self.report
@@ -159,7 +198,9 @@ impl Checker<'_> {
             }
             self.refines(
                 &capability.members,
-                own.capabilities.get(&capability.name).and_then(|capability| capability.members.of),
+                own.capabilities
+                    .get(&capability.name)
+                    .and_then(|capability| capability.members.of),
             );
         }
         for requirement in &definition.requirements {
@@ -174,7 +215,9 @@ impl Checker<'_> {
             }
             self.refines(
                 &requirement.relationship_members,
-                own.requirements.get(&requirement.name).and_then(|requirement| requirement.relationship.of),
+                own.requirements
+                    .get(&requirement.name)
+                    .and_then(|requirement| requirement.relationship.of),
             );
             if let Some(resolved) = own.requirements.get(&requirement.name) {
                 self.relationship_interfaces(&requirement.relationship_members, &resolved.relationship);
@@ -185,14 +228,22 @@ impl Checker<'_> {
     /// A requirement may refine the interfaces of its relationship type, and adds none (2.0 section 8.4).
     fn relationship_interfaces(&mut self, definitions: &Definitions, refined: &Members) {
         let types = self.facts.types;
-        let Some(base) = refined.of.map(|id| &types[id].members).filter(|base| base.is_complete) else { return };
+        let Some(base) = refined.of.map(|id| &types[id].members).filter(|base| base.is_complete) else {
+            return;
+        };
         let is_defined = |name: &&Name| types.interface(base, name, name.span().file).is_some();
-        match definitions.interfaces.iter().map(|interface| &interface.name).find(|name| !is_defined(name)) {
+        match definitions
+            .interfaces
+            .iter()
+            .map(|interface| &interface.name)
+            .find(|name| !is_defined(name))
+        {
             None => self.operations(definitions, refined),
             Some(name) => {
                 let message = format!("{} has no interface `{name}`", place(types, base));
                 let diagnostic = Diagnostic::warning(Rule::UnknownOperation, name.span(), message);
-                self.report.push(diagnostic.choices(name, base.interfaces.keys().map(Name::as_str)));
+                self.report
+                    .push(diagnostic.choices(name, base.interfaces.keys().map(Name::as_str)));
             }
         }
     }
@@ -222,13 +273,18 @@ impl Checker<'_> {
     /// A capability or relationship definition may refine the members of its type, and adds none.
     fn refines(&mut self, definitions: &Definitions, of: Option<TypeId>) {
         let types = self.facts.types;
-        let Some(base) = of.map(|id| &types[id].members).filter(|base| base.is_complete) else { return };
+        let Some(base) = of.map(|id| &types[id].members).filter(|base| base.is_complete) else {
+            return;
+        };
         let groups = [
             (Feature::Property, &definitions.properties, &base.properties),
             (Feature::Attribute, &definitions.attributes, &base.attributes),
         ];
         for (feature, own, defined) in groups {
-            for definition in own.iter().filter(|definition| base.attribute(&definition.name).is_none()) {
+            for definition in own
+                .iter()
+                .filter(|definition| base.attribute(&definition.name).is_none())
+            {
                 self.report.push(
                     lacks(&place(types, base), feature, &definition.name, defined.keys()).tolerated_if(!self.is_2),
                 );
@@ -241,7 +297,8 @@ impl Checker<'_> {
             let name = &interface.name;
             if interface.type_name.is_none() && !parent.interfaces.contains_key(name) {
                 let meant = closest(name, parent.interfaces.keys().map(Name::as_str));
-                self.report.push(needs(name, "interface", "type").suggest(meant).tolerated_if(!self.is_2));
+                self.report
+                    .push(needs(name, "interface", "type").suggest(meant).tolerated_if(!self.is_2));
             }
         }
         self.operations(definitions, own);
@@ -271,7 +328,9 @@ impl Checker<'_> {
                     format!("{} has no operation `{operation}`", place(types, base)),
                 );
                 self.report.push(
-                    diagnostic.choices(operation, base.operations.keys().map(Name::as_str)).tolerated_if(!self.is_2),
+                    diagnostic
+                        .choices(operation, base.operations.keys().map(Name::as_str))
+                        .tolerated_if(!self.is_2),
                 );
             }
         }

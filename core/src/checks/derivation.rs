@@ -13,7 +13,9 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
     let types = facts.types;
     for id in types.scope.type_ids() {
         let definition = types.scope.definition(id);
-        let Some(parent) = &definition.derived_from else { continue };
+        let Some(parent) = &definition.derived_from else {
+            continue;
+        };
         match types[id].lineage {
             Lineage::Parent(parent) => {
                 features(facts, definition, &types[id], &types[parent], report);
@@ -34,11 +36,19 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
     }
     for id in types.scope.type_ids() {
         for capability in &types.scope.definition(id).capabilities {
-            if let Some(capability_type) =
-                types[id].capabilities.get(&capability.name).and_then(|found| found.members.of)
+            if let Some(capability_type) = types[id]
+                .capabilities
+                .get(&capability.name)
+                .and_then(|found| found.members.of)
             {
                 let holder = format!("`{}`", types.name(capability_type));
-                restrictions(facts, &capability.members, &types[capability_type].members, &holder, report);
+                restrictions(
+                    facts,
+                    &capability.members,
+                    &types[capability_type].members,
+                    &holder,
+                    report,
+                );
             }
         }
     }
@@ -50,13 +60,27 @@ fn features(facts: Facts, definition: &TypeDefinition, own: &Type, parent: &Type
     for capability in &definition.capabilities {
         let name = &capability.name;
         if let Some((own, inherited)) = own.capabilities.get(name).zip(parent.capabilities.get(name)) {
-            report.extend(widens(facts, name, capability.type_name.as_ref(), own.members.of, inherited.members.of));
+            report.extend(widens(
+                facts,
+                name,
+                capability.type_name.as_ref(),
+                own.members.of,
+                inherited.members.of,
+            ));
         }
     }
-    let capability_type = |wanted: &Wanted| if let Wanted::OfType(id) = wanted { Some(*id) } else { None };
+    let capability_type = |wanted: &Wanted| {
+        if let Wanted::OfType(id) = wanted {
+            Some(*id)
+        } else {
+            None
+        }
+    };
     for requirement in &definition.requirements {
         let name = &requirement.name;
-        let Some((own, inherited)) = own.requirements.get(name).zip(parent.requirements.get(name)) else { continue };
+        let Some((own, inherited)) = own.requirements.get(name).zip(parent.requirements.get(name)) else {
+            continue;
+        };
         if !own.count.is_within(inherited.count) {
             let message = format!(
                 "`{name}` may be assigned {} times, which is not within the {} of the parent type",
@@ -64,7 +88,13 @@ fn features(facts: Facts, definition: &TypeDefinition, own: &Type, parent: &Type
             );
             report.push(invalid_refinement(facts, name, message));
         }
-        interfaces(facts, &requirement.relationship_members, &own.relationship, &inherited.relationship, report);
+        interfaces(
+            facts,
+            &requirement.relationship_members,
+            &own.relationship,
+            &inherited.relationship,
+            report,
+        );
         // 2.0 section 8.4.1
         if let (Some(written), Wanted::Named(kept)) = (&requirement.capability, &inherited.capability)
             && written != kept
@@ -73,9 +103,17 @@ fn features(facts: Facts, definition: &TypeDefinition, own: &Type, parent: &Type
             report.push(invalid_refinement(facts, written, message));
         }
         let refinements = [
-            (&requirement.capability, capability_type(&own.capability), capability_type(&inherited.capability)),
+            (
+                &requirement.capability,
+                capability_type(&own.capability),
+                capability_type(&inherited.capability),
+            ),
             (&requirement.node, own.node, inherited.node),
-            (&requirement.relationship, own.relationship.of, inherited.relationship.of),
+            (
+                &requirement.relationship,
+                own.relationship.of,
+                inherited.relationship.of,
+            ),
         ];
         report.extend(
             refinements
@@ -101,10 +139,14 @@ fn triggers(facts: Facts, definition: &TypeDefinition, parent: TypeId, report: &
         return;
     }
     let ancestors = types.ancestry(parent).map(|id| types.scope.definition(id));
-    let inherited: HashMap<&Name, &Trigger> =
-        ancestors.flat_map(|ancestor| &ancestor.triggers).map(|trigger| (&trigger.name, trigger)).collect();
+    let inherited: HashMap<&Name, &Trigger> = ancestors
+        .flat_map(|ancestor| &ancestor.triggers)
+        .map(|trigger| (&trigger.name, trigger))
+        .collect();
     for trigger in &definition.triggers {
-        let Some(original) = inherited.get(&trigger.name) else { continue };
+        let Some(original) = inherited.get(&trigger.name) else {
+            continue;
+        };
         let is_changed = |keyname: &str| {
             let [new, old] = [trigger, original].map(|trigger| trigger.body.get(keyname).map(Value::of));
             new != old
@@ -126,8 +168,10 @@ fn restrictions(facts: Facts, definitions: &Definitions, inherited: &Members, ho
         .iter()
         .flat_map(|(restriction, names)| names.iter().map(move |name| (*restriction, name)))
     {
-        let named: Vec<TypeId> =
-            TypeKind::ALL.into_iter().filter_map(|kind| types.lookup(name, kind).found()).collect();
+        let named: Vec<TypeId> = TypeKind::ALL
+            .into_iter()
+            .filter_map(|kind| types.lookup(name, kind).found())
+            .collect();
         if !named.is_empty() && !named.into_iter().any(|id| inherited.allows(restriction, id, types)) {
             let message = format!("`{name}` is not among the types that {holder} allows here");
             report.push(invalid_refinement(facts, name, message));

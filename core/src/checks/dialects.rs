@@ -13,11 +13,18 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
 
 fn unknown_dialect(facts: Facts) -> Option<Diagnostic> {
     let settings = facts.types.scope.project.settings(&facts.entry().path);
-    let name = settings.dialect.as_ref().filter(|name| Dialect::named(name).is_none())?;
+    let name = settings
+        .dialect
+        .as_ref()
+        .filter(|name| Dialect::named(name).is_none())?;
     let ids: Vec<String> = Dialect::all().map(|dialect| format!("`{}`", dialect.id)).collect();
     let diagnostic = Diagnostic::error(Rule::Settings, name.span(), format!("there is no dialect `{name}`"));
     let meant = crate::diagnostic::closest(name, Dialect::all().map(|dialect| dialect.id));
-    Some(diagnostic.help(format!("the dialects are {}", ids.join(", "))).suggest(meant))
+    Some(
+        diagnostic
+            .help(format!("the dialects are {}", ids.join(", ")))
+            .suggest(meant),
+    )
 }
 
 /// No import is missing for these, so nothing else would say that they go unchecked.
@@ -50,7 +57,11 @@ fn functions(facts: Facts, report: &mut Report) {
         if document.dialect.is_standard() || document.declares_dialect {
             continue;
         }
-        for call in site.calls(facts.types).iter().filter(|call| document.dialect.has_function(&call.name)) {
+        for call in site
+            .calls(facts.types)
+            .iter()
+            .filter(|call| document.dialect.has_function(&call.name))
+        {
             let message = format!("only {} has the function `{}`", document.dialect.label, call.name);
             report.push(Diagnostic::warning(Rule::UnknownFunction, call.name.span(), message));
         }

@@ -13,26 +13,43 @@ use crate::types::{Demand, Requirement};
 const MOST_STEPS: usize = 8;
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
-    for reading in facts.readings().iter().filter(|reading| reading.call.function() != Function::GetInput) {
-        let Some(clock) = facts.clock(reading.owner, reading.usage) else { continue };
+    for reading in facts
+        .readings()
+        .iter()
+        .filter(|reading| reading.call.function() != Function::GetInput)
+    {
+        let Some(clock) = facts.clock(reading.owner, reading.usage) else {
+            continue;
+        };
         let early = |(node, member): (NodeId, Member)| match facts.timing(clock, node) {
             Timing::InTime => set_later(facts, reading, node, &member),
             _ if gives_from_the_start(facts, node, &member) => None,
             Timing::Race => Some(race(facts, reading, clock, node, &member)),
             Timing::Never(chain) => Some(never(facts, reading, node, &member, &chain)),
         };
-        report.extend(facts.attributes_behind(&reading.call, reading.owner).into_iter().find_map(early));
+        report.extend(
+            facts
+                .attributes_behind(&reading.call, reading.owner)
+                .into_iter()
+                .find_map(early),
+        );
     }
 }
 
 /// "`worker` reads `queue.address`", followed by the rest.
 fn warning(facts: Facts, reading: &Reading, (node, member): (NodeId, &Member), rest: &str) -> Diagnostic {
-    let mut reader = facts.node_of(reading.owner).map_or("", |reader| facts.topology.name(reader)).to_owned();
+    let mut reader = facts
+        .node_of(reading.owner)
+        .map_or("", |reader| facts.topology.name(reader))
+        .to_owned();
     if let (Owner::Relationship(id), Usage::Input { .. }) = (reading.owner, reading.usage) {
         reader = format!("{reader} › {}", facts.topology.relationships[id.0].assignment.name);
     }
     let subject = match reading.usage {
-        Usage::Input { operation: Some(operation), .. } => format!("`{operation}` of `{reader}`"),
+        Usage::Input {
+            operation: Some(operation),
+            ..
+        } => format!("`{operation}` of `{reader}`"),
         _ => format!("`{reader}`"),
     };
     let message = format!("{subject} reads `{}.{}`{rest}", facts.topology.name(node), member.name);
@@ -46,14 +63,32 @@ fn warning(facts: Facts, reading: &Reading, (node, member): (NodeId, &Member), r
 
 /// An operation reads an attribute of its own node that only it, or a later one, sets.
 fn set_later(facts: Facts, reading: &Reading, node: NodeId, member: &Member) -> Option<Diagnostic> {
-    let rank = |name: &str| ["create", "configure", "start"].iter().position(|lifecycle_name| *lifecycle_name == name);
-    let Usage::Input { operation: Some(operation), .. } = reading.usage else { return None };
+    let rank = |name: &str| {
+        ["create", "configure", "start"]
+            .iter()
+            .position(|lifecycle_name| *lifecycle_name == name)
+    };
+    let Usage::Input {
+        operation: Some(operation),
+        ..
+    } = reading.usage
+    else {
+        return None;
+    };
     let bindings = facts.bindings(Some(reading.owner).filter(|&owner| owner == Owner::Node(node))?);
-    let setter =
-        bindings.iter().filter(|binding| binding.sets(&member.name)).min_by_key(|binding| rank(binding.name))?.name;
+    let setter = bindings
+        .iter()
+        .filter(|binding| binding.sets(&member.name))
+        .min_by_key(|binding| rank(binding.name))?
+        .name;
     (rank(setter)? >= rank(operation)?).then(|| {
-        warning(facts, reading, (node, member), &format!(" before `{setter}` has set it"))
-            .help("read it in an operation that runs later")
+        warning(
+            facts,
+            reading,
+            (node, member),
+            &format!(" before `{setter}` has set it"),
+        )
+        .help("read it in an operation that runs later")
     })
 }
 
@@ -68,9 +103,16 @@ fn race(facts: Facts, reading: &Reading, clock: Clock, node: NodeId, member: &Me
             target: target.to_string(),
         },
     });
-    warning(facts, reading, (node, member), &format!(", but `{target}` may not have started by then"))
-        .help(format!("nothing orders the two, so this is a race; make `{source}` depend on `{target}`"))
-        .remedy(remedy)
+    warning(
+        facts,
+        reading,
+        (node, member),
+        &format!(", but `{target}` may not have started by then"),
+    )
+    .help(format!(
+        "nothing orders the two, so this is a race; make `{source}` depend on `{target}`"
+    ))
+    .remedy(remedy)
 }
 
 /// A requirement of one node that has room for the other: a plain dependency, or else the only one that fits.
@@ -79,41 +121,69 @@ fn dependency(facts: Facts<'_>, source: NodeId, target: NodeId) -> Option<&Requi
     let fits = |requirement: &&Requirement| {
         (facts.room(source, &requirement.name) > 0 || facts.needs_target(source, &requirement.name))
             && !facts.topology.is_mapped(source, &requirement.name)
-            && facts.types.fit(Demand::open(Some(source_type), requirement), target_type).is_ok()
+            && facts
+                .types
+                .fit(Demand::open(Some(source_type), requirement), target_type)
+                .is_ok()
     };
-    let fitting: Vec<&Requirement> =
-        facts.types[source_type].requirements.values().map(|requirement| &**requirement).filter(fits).collect();
+    let fitting: Vec<&Requirement> = facts.types[source_type]
+        .requirements
+        .values()
+        .map(|requirement| &**requirement)
+        .filter(fits)
+        .collect();
     let is_plain = |requirement: &&Requirement| {
         requirement.name.as_str() == "dependency"
-            || requirement.relationship.of.is_some_and(|of| facts.types.name(of).ends_with("DependsOn"))
+            || requirement
+                .relationship
+                .of
+                .is_some_and(|of| facts.types.name(of).ends_with("DependsOn"))
     };
-    fitting.iter().copied().find(is_plain).or(fitting.first().copied().filter(|_| fitting.len() == 1))
+    fitting
+        .iter()
+        .copied()
+        .find(is_plain)
+        .or(fitting.first().copied().filter(|_| fitting.len() == 1))
 }
 
 fn never(facts: Facts, reading: &Reading, node: NodeId, member: &Member, chain: &[&Relationship]) -> Diagnostic {
     let name = facts.topology.name(node);
-    let Some(reader) = chain.last().and_then(|last| last.target.node()).map(|reader| facts.topology.name(reader))
+    let Some(reader) = chain
+        .last()
+        .and_then(|last| last.target.node())
+        .map(|reader| facts.topology.name(reader))
     else {
         return warning(facts, reading, (node, member), " before it is created")
             .help("read it in an operation that runs later, or give it a value");
     };
-    let between: Vec<String> =
-        chain[1..].iter().take(MOST_STEPS).map(|step| format!("`{}`", facts.topology.name(step.source))).collect();
-    let through = if between.is_empty() { String::new() } else { format!(" through {}", between.join(", ")) };
+    let between: Vec<String> = chain[1..]
+        .iter()
+        .take(MOST_STEPS)
+        .map(|step| format!("`{}`", facts.topology.name(step.source)))
+        .collect();
+    let through = if between.is_empty() {
+        String::new()
+    } else {
+        format!(" through {}", between.join(", "))
+    };
     let rest = format!(" before `{name}` has started, and it never can have: `{name}` depends on `{reader}`{through}");
     let help = match reading.usage {
-        Usage::Input { operation: Some(operation), .. } if operation.ends_with("_configure_target") => {
-            "read it in `add_source`, which runs once both have started"
-        }
+        Usage::Input {
+            operation: Some(operation),
+            ..
+        } if operation.ends_with("_configure_target") => "read it in `add_source`, which runs once both have started",
         _ => "reverse the dependency, or read it in an operation that runs later",
     };
-    chain.iter().take(MOST_STEPS).fold(warning(facts, reading, (node, member), &rest).help(help), |diagnostic, step| {
-        let target = step.assignment.node.as_deref().unwrap_or_default();
-        diagnostic.related(
-            step.assignment.item.span(),
-            format!("this creates `{}` after `{target}`", facts.topology.name(step.source)),
-        )
-    })
+    chain.iter().take(MOST_STEPS).fold(
+        warning(facts, reading, (node, member), &rest).help(help),
+        |diagnostic, step| {
+            let target = step.assignment.node.as_deref().unwrap_or_default();
+            diagnostic.related(
+                step.assignment.item.span(),
+                format!("this creates `{}` after `{target}`", facts.topology.name(step.source)),
+            )
+        },
+    )
 }
 
 #[cfg(test)]

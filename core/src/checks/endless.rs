@@ -15,8 +15,10 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
         let repeat = (0..files.len()).find(|&at| files[..at].contains(&files[at]));
         files.truncate(repeat.map_or(files.len(), |at| at + 1));
         let chain: Vec<String> = files.iter().map(|path| format!("`{}`", file_name(path))).collect();
-        let message =
-            format!("the substitution of `{name}` {node_outcome}: it leads to {}", chain.join(", which leads to "));
+        let message = format!(
+            "the substitution of `{name}` {node_outcome}: it leads to {}",
+            chain.join(", which leads to ")
+        );
         let help = "add an implementation that has no such node, or a filter that ends the recursion";
         report.push(Diagnostic::warning(Rule::EndlessSubstitution, name.span(), message).help(help));
     }
@@ -62,7 +64,10 @@ mod tests {
     fn a_recursion_is_reported_unless_a_filter_ends_it() {
         let rest = "it leads to `branch.yaml`, which leads to `branch.yaml` | add an implementation that has no such node, or a filter that ends the recursion";
         assert_tree("1", "");
-        assert_tree("0", &format!("#! endless-substitution (warning): the substitution of `oak` never ends: {rest}"));
+        assert_tree(
+            "0",
+            &format!("#! endless-substitution (warning): the substitution of `oak` never ends: {rest}"),
+        );
         assert_tree(
             "-1",
             &format!(

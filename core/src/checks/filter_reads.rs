@@ -8,13 +8,26 @@ use crate::topology::{NodeId, Opening, Owner, Read, Role};
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
     let topology = facts.topology;
-    let sites = topology.sites.iter().filter(|site| matches!(site.role, Role::Filter) && site.owner != Owner::Type);
+    let sites = topology
+        .sites
+        .iter()
+        .filter(|site| matches!(site.role, Role::Filter) && site.owner != Owner::Type);
     for site in sites {
-        let selected = topology.node_at(site.value.span()).filter(|_| site.owner == Owner::Service);
-        report.extend(site.calls(facts.types).iter().filter_map(|call| read(facts, call, site.owner, selected)));
+        let selected = topology
+            .node_at(site.value.span())
+            .filter(|_| site.owner == Owner::Service);
+        report.extend(
+            site.calls(facts.types)
+                .iter()
+                .filter_map(|call| read(facts, call, site.owner, selected)),
+        );
     }
     // The filter of a requirement definition is applied to each assignment of it.
-    for relationship in topology.relationships.iter().filter(|relationship| relationship.target.node().is_none()) {
+    for relationship in topology
+        .relationships
+        .iter()
+        .filter(|relationship| relationship.target.node().is_none())
+    {
         let calls = relationship
             .requirement
             .iter()
@@ -27,8 +40,11 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
 /// `selected` is the node whose own filter it is.
 fn read(facts: Facts, call: &Call, owner: Owner, selected: Option<NodeId>) -> Option<Diagnostic> {
     let (topology, span) = (facts.topology, call.node.span());
-    let filter_subject =
-        if let Owner::Relationship(_) = owner { FilterSubject::Relationship(Some("")) } else { FilterSubject::Node };
+    let filter_subject = if let Owner::Relationship(_) = owner {
+        FilterSubject::Relationship(Some(""))
+    } else {
+        FilterSubject::Node
+    };
     // The candidate may be running already, in another service.
     let is_candidate = call.name.starts_with('$') && filter_subject.member_read(call).is_some();
     if is_candidate || !matches!(call.function(), Function::GetProperty | Function::GetAttribute) {
@@ -39,24 +55,35 @@ fn read(facts: Facts, call: &Call, owner: Owner, selected: Option<NodeId>) -> Op
         Some(Opening::Selectable(node)) if Some(node) == selected => return None,
         Some(Opening::Dangling(.., Some(id))) if owner == Owner::Relationship(id) => return None,
         Some(Opening::Selectable(node)) if topology.routes().iter().all(|route| route.port() != Some((node, None))) => {
-            Some(format!("`{}`, which is itself still to be selected", topology.name(node)))
+            Some(format!(
+                "`{}`, which is itself still to be selected",
+                topology.name(node)
+            ))
         }
         Some(Opening::Dangling(node, name, _))
             if !topology.is_mapped(node, &name) && facts.is_dangling(node, &name) =>
         {
-            Some(format!("through `{name}` of `{}`, whose target is itself still to be chosen", topology.name(node)))
+            Some(format!(
+                "through `{name}` of `{}`, whose target is itself still to be chosen",
+                topology.name(node)
+            ))
         }
         _ => None,
     };
     if let (Some(open), false) = (open, matches!(read, Read::Fault(_))) {
-        let diagnostic =
-            Diagnostic::warning(Rule::FilterReadsUnresolvedNode, span, format!("this filter reads {open}"));
+        let diagnostic = Diagnostic::warning(
+            Rule::FilterReadsUnresolvedNode,
+            span,
+            format!("this filter reads {open}"),
+        );
         return Some(
             diagnostic.help("TOSCA does not say which is chosen first; have both filters read an input instead"),
         );
     }
-    let (node, member) =
-        facts.attributes_behind(call, owner).into_iter().find(|&(node, _)| !topology[node].template.is_selected())?;
+    let (node, member) = facts
+        .attributes_behind(call, owner)
+        .into_iter()
+        .find(|&(node, _)| !topology[node].template.is_selected())?;
     let message = format!(
         "this filter reads the attribute `{}.{}`, but nodes are selected before anything runs",
         topology.name(node),

@@ -15,29 +15,58 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
     let topology = facts.topology;
     let mut checker = Checker::new(facts, Owner::Service, report);
     for node in topology.nodes.values() {
-        let Some(filter) = &node.template.node_filter else { continue };
+        let Some(filter) = &node.template.node_filter else {
+            continue;
+        };
         properties(&mut checker, filter, node.type_id, None);
         // 2.0 section 7.2.1
         if facts.entry_version().is_2() && !node.template.has_directive(&["select", "selectable"]) {
-            let key = node.template.body.entry("node_filter").map_or(filter.node.span(), |entry| entry.key.span());
+            let key = node
+                .template
+                .body
+                .entry("node_filter")
+                .map_or(filter.node.span(), |entry| entry.key.span());
             let message = "a node template's filter applies only with the directive `select`";
-            checker.report.push(Diagnostic::warning(Rule::NodeFilter, key, message).help("add `directives: [select]`"));
+            checker
+                .report
+                .push(Diagnostic::warning(Rule::NodeFilter, key, message).help("add `directives: [select]`"));
         }
     }
-    for filter in topology.service.substitution_mappings.iter().flat_map(|mappings| &mappings.filter) {
-        properties(&mut checker, filter, topology.boundary.as_ref().and_then(|boundary| boundary.node_type), None);
+    for filter in topology
+        .service
+        .substitution_mappings
+        .iter()
+        .flat_map(|mappings| &mappings.filter)
+    {
+        properties(
+            &mut checker,
+            filter,
+            topology.boundary.as_ref().and_then(|boundary| boundary.node_type),
+            None,
+        );
     }
     for relationship in &topology.relationships {
         let (assignment, target) = (&relationship.assignment, relationship.target.node());
-        let of = topology.target_type(relationship.target).or_else(|| relationship.requirement.as_ref()?.node);
-        let mut passes =
-            assignment.node_filter.as_ref().is_none_or(|filter| properties(&mut checker, filter, of, target));
-        let Some(written) = assignment.node.as_ref().filter(|_| target.is_some()) else { continue };
-        let defined = relationship.requirement.iter().flat_map(|requirement| &requirement.filters);
+        let of = topology
+            .target_type(relationship.target)
+            .or_else(|| relationship.requirement.as_ref()?.node);
+        let mut passes = assignment
+            .node_filter
+            .as_ref()
+            .is_none_or(|filter| properties(&mut checker, filter, of, target));
+        let Some(written) = assignment.node.as_ref().filter(|_| target.is_some()) else {
+            continue;
+        };
+        let defined = relationship
+            .requirement
+            .iter()
+            .flat_map(|requirement| &requirement.filters);
         for filter in defined.chain(assignment.node_filter.iter().map(|filter| &filter.node)) {
-            passes &=
-                checker.evaluator.value(filter, Schema::unknown(), Owner::Relationship(relationship.id)).boolean()
-                    != Some(false);
+            passes &= checker
+                .evaluator
+                .value(filter, Schema::unknown(), Owner::Relationship(relationship.id))
+                .boolean()
+                != Some(false);
         }
         let is_assumed = std::mem::take(&mut checker.evaluator.assumes);
         if !passes {
@@ -46,7 +75,9 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
                 written.span(),
                 format!("`{written}` does not pass the node filter of `{}`", assignment.name),
             );
-            checker.report.push(diagnostic.tolerated_if(is_assumed || !facts.entry_version().is_2()));
+            checker
+                .report
+                .push(diagnostic.tolerated_if(is_assumed || !facts.entry_version().is_2()));
         }
     }
 }
@@ -73,7 +104,9 @@ fn properties(checker: &mut Checker, filter: &NodeFilter, of: Option<TypeId>, ca
             let diagnostic = lacks(&place, Feature::Capability, name, choices).tolerated_if(true);
             is_slip = diagnostic.remedy.is_some();
             // Of a named target it is said that it does not pass.
-            checker.report.extend((is_slip || candidate.is_none()).then_some(diagnostic));
+            checker
+                .report
+                .extend((is_slip || candidate.is_none()).then_some(diagnostic));
         }
         passes &= is_slip || candidate.is_none() || !of.is_some_and(|of| lacks_capability(facts, of, name));
     }
@@ -88,17 +121,29 @@ fn properties(checker: &mut Checker, filter: &NodeFilter, of: Option<TypeId>, ca
         };
         if let Some(members) = members.filter(|_| property.is_none() && !facts.candidate_types(of).any(may_have_it)) {
             checker.report.push(
-                lacks(&place(types, members), Feature::Property, &own.name, members.properties.keys())
-                    .tolerated_if(true),
+                lacks(
+                    &place(types, members),
+                    Feature::Property,
+                    &own.name,
+                    members.properties.keys(),
+                )
+                .tolerated_if(true),
             );
         }
         let schema = property.map_or(Schema::unknown(), |property| &property.schema);
-        own.clauses.iter().for_each(|clause| constraint(checker, clause, schema));
-        let Some((id, property)) = candidate.zip(property) else { continue };
+        own.clauses
+            .iter()
+            .for_each(|clause| constraint(checker, clause, schema));
+        let Some((id, property)) = candidate.zip(property) else {
+            continue;
+        };
         let template = &topology[id].template;
-        let assignments = capability.map_or(Some(&template.assignments), |capability| template.capability(capability));
-        if let Some(node) =
-            assignments.and_then(|assignments| assignments.property(&own.name)).or(property.default.as_ref())
+        let assignments = capability.map_or(Some(&template.assignments), |capability| {
+            template.capability(capability)
+        });
+        if let Some(node) = assignments
+            .and_then(|assignments| assignments.property(&own.name))
+            .or(property.default.as_ref())
         {
             let value = checker.evaluator.value(node, schema, Owner::Node(id));
             passes &= own

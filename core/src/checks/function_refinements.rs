@@ -6,11 +6,19 @@ use crate::model::{SchemaDefinition, SignatureDefinition, TypeKind};
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
     for refinement in &facts.topology.service.functions {
-        let Some(original) = facts.types.scope.refined_function(&refinement.name) else { continue };
+        let Some(original) = facts.types.scope.refined_function(&refinement.name) else {
+            continue;
+        };
         for (signature, kept) in refinement.signatures.iter().zip(&original.signatures) {
             if let Some(keyname) = changed_keyname(facts, signature, kept) {
-                let message = format!("a refinement of `{}` cannot change `{keyname}` of a signature", refinement.name);
-                let span = signature.body.entry(keyname).map_or(signature.body.span(), |entry| entry.key.span());
+                let message = format!(
+                    "a refinement of `{}` cannot change `{keyname}` of a signature",
+                    refinement.name
+                );
+                let span = signature
+                    .body
+                    .entry(keyname)
+                    .map_or(signature.body.span(), |entry| entry.key.span());
                 report.push(
                     Diagnostic::error(Rule::InvalidRefinement, span, message)
                         .related(kept.body.span(), "the signature is here")
@@ -28,11 +36,17 @@ fn changed_keyname(facts: Facts, new: &SignatureDefinition, old: &SignatureDefin
     };
     let comparisons = [
         ("arguments", are_same(&new.arguments, &old.arguments)),
-        ("optional_arguments", are_same(&new.optional_arguments, &old.optional_arguments)),
+        (
+            "optional_arguments",
+            are_same(&new.optional_arguments, &old.optional_arguments),
+        ),
         ("variadic", new.is_variadic == old.is_variadic),
         ("result", is_same(facts, &new.result, &old.result)),
     ];
-    let mut changes = comparisons.into_iter().filter(|(_, is_same)| !is_same).map(|(keyname, _)| keyname);
+    let mut changes = comparisons
+        .into_iter()
+        .filter(|(_, is_same)| !is_same)
+        .map(|(keyname, _)| keyname);
     changes.find(|keyname| new.body.get(keyname).is_some())
 }
 

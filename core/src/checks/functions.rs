@@ -36,7 +36,11 @@ fn path(facts: Facts, call: &Call, function: Function, site: &Site) -> Option<Di
     };
     // A filter may test what only some of its candidates have, and the nodes that `ALL` reaches may be of derived
     // types. So there, a name is reported only if no type at hand has it.
-    if let Fault::Lacks { is_certain: false, name, .. } = &fault
+    if let Fault::Lacks {
+        is_certain: false,
+        name,
+        ..
+    } = &fault
         && (is_filter || is_gathered)
         && facts.may_lead_to(name, function, call, facts.self_at(site))
     {
@@ -64,7 +68,13 @@ fn allocation(facts: Facts, call: &Call, site: &Site) -> Option<Diagnostic> {
 
 fn explain(facts: Facts, call: &Call, fault: Fault) -> Diagnostic {
     match fault {
-        Fault::Lacks { place, feature, name, choices, is_certain } => {
+        Fault::Lacks {
+            place,
+            feature,
+            name,
+            choices,
+            is_certain,
+        } => {
             let mut diagnostic = lacks(&place, feature, &name, choices.iter()).tolerated_if(!is_certain);
             if !is_certain {
                 diagnostic.message += ", and that type is all that is known of the target";
@@ -72,8 +82,11 @@ fn explain(facts: Facts, call: &Call, fault: Fault) -> Diagnostic {
             diagnostic
         }
         Fault::Keyword(keyword) => {
-            let diagnostic =
-                Diagnostic::error(Rule::FunctionArguments, keyword.span(), format!("`{keyword}` means nothing here"));
+            let diagnostic = Diagnostic::error(
+                Rule::FunctionArguments,
+                keyword.span(),
+                format!("`{keyword}` means nothing here"),
+            );
             diagnostic.help(match facts.version(keyword.span()).is_2() {
                 true => "a path starts at `SELF` or a template; `SOURCE` and `TARGET` follow a relationship",
                 false => "only a relationship has a `SOURCE` and a `TARGET`",
@@ -82,18 +95,27 @@ fn explain(facts: Facts, call: &Call, fault: Fault) -> Diagnostic {
         Fault::NoParts(step, of) => Diagnostic::error(
             Rule::FunctionArguments,
             step.span(),
-            format!("a value of type `{of}` has no part `{}`", step.text().unwrap_or_default()),
+            format!(
+                "a value of type `{of}` has no part `{}`",
+                step.text().unwrap_or_default()
+            ),
         ),
-        Fault::NoHost(keyword) => {
-            Diagnostic::error(Rule::FunctionArguments, keyword.span(), "this node is of a type that has no host")
-        }
+        Fault::NoHost(keyword) => Diagnostic::error(
+            Rule::FunctionArguments,
+            keyword.span(),
+            "this node is of a type that has no host",
+        ),
         Fault::Incomplete => {
             let needs = match call.function() {
                 Function::GetInput => "the name of an input",
                 Function::GetAttribute => "a template and an attribute, as in `[server, address]`",
                 _ => "a template and a property, as in `[SELF, port]`",
             };
-            Diagnostic::error(Rule::FunctionArguments, call.name.span(), format!("`{}` needs {needs}", call.name))
+            Diagnostic::error(
+                Rule::FunctionArguments,
+                call.name.span(),
+                format!("`{}` needs {needs}", call.name),
+            )
         }
     }
 }

@@ -10,10 +10,18 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
     let memberships = Memberships::new(facts.topology);
     let mut reported = HashSet::new();
     for group in &facts.topology.service.groups {
-        for (member, inner) in group.members.iter().filter_map(|member| Some((member, memberships.group(member)?))) {
+        for (member, inner) in group
+            .members
+            .iter()
+            .filter_map(|member| Some((member, memberships.group(member)?)))
+        {
             let reach = memberships.reach(inner);
             if reach.contains(&group.name) && !reported.contains(&group.name) {
-                let through = if *member == group.name { String::new() } else { format!(" through `{member}`") };
+                let through = if *member == group.name {
+                    String::new()
+                } else {
+                    format!(" through `{member}`")
+                };
                 report.push(Diagnostic::error(
                     Rule::MembershipCycle,
                     member.span(),

@@ -6,9 +6,18 @@ use crate::grammar::Version;
 use crate::types::Primitive;
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
-    for document in facts.types.scope.files().map(|file| file.document()).filter(|document| !document.version.is_2()) {
-        for entry in
-            document.root.iter().filter_map(|root| root.get("metadata")).flat_map(|metadata| metadata.entries())
+    for document in facts
+        .types
+        .scope
+        .files()
+        .map(|file| file.document())
+        .filter(|document| !document.version.is_2())
+    {
+        for entry in document
+            .root
+            .iter()
+            .filter_map(|root| root.get("metadata"))
+            .flat_map(|metadata| metadata.entries())
         {
             let value = &entry.value;
             let (key, wanted) = match entry.key.text() {
@@ -25,7 +34,11 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
                 || value.text().is_some_and(|text| {
                     !text.contains(' ') && text.contains(|character: char| character.is_ascii_digit())
                 });
-            let message = format!("`{key}` takes {}, but this is {}", wanted.expectation(), value.describe());
+            let message = format!(
+                "`{key}` takes {}, but this is {}",
+                wanted.expectation(),
+                value.describe()
+            );
             // The tools of the dialects take any text.
             let is_tolerated = is_version_like || (value.scalar().is_some() && !document.dialect.is_standard());
             report.push(Diagnostic::error(Rule::ValueType, entry.key.span(), message).tolerated_if(is_tolerated));

@@ -6,14 +6,23 @@ use crate::yaml::Name;
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
     for node in facts.topology.node_ids() {
-        let (template, names) = (&facts.topology[node].template, || facts.artifact_names(node).map(Name::as_str));
-        let operations = template.assignments.interfaces.iter().flat_map(|interface| interface.handlers());
+        let (template, names) = (&facts.topology[node].template, || {
+            facts.artifact_names(node).map(Name::as_str)
+        });
+        let operations = template
+            .assignments
+            .interfaces
+            .iter()
+            .flat_map(|interface| interface.handlers());
         for word in operations
             .flat_map(|operation| operation.named_parts())
             .filter(|word| !word.contains(['.', '/']) && names().all(|name| name != word.as_str()))
         {
             if let Some(meant) = closest(&word, names()) {
-                let message = format!("`{}` has no artifact `{word}`, so this is taken for a file", template.name);
+                let message = format!(
+                    "`{}` has no artifact `{word}`, so this is taken for a file",
+                    template.name
+                );
                 report.push(Diagnostic::warning(Rule::UnknownArtifact, word.span(), message).suggest(Some(meant)));
             }
         }

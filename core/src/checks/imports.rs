@@ -13,9 +13,12 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
             let Some(source) = &import.source else { continue };
             report.extend(match (source, resolution) {
                 (_, Resolution::Missing(places)) => places.last().map(|place| missing(facts, file, source, place)),
-                (ImportSource::File { repository: Some(name), .. }, Resolution::UnknownRepository) => {
-                    Some(unknown_repository(file, name))
-                }
+                (
+                    ImportSource::File {
+                        repository: Some(name), ..
+                    },
+                    Resolution::UnknownRepository,
+                ) => Some(unknown_repository(file, name)),
                 (ImportSource::Archive { written, archive }, Resolution::Found(files)) => {
                     files.first().and_then(|found| other_version(written, archive, found))
                 }
@@ -35,9 +38,12 @@ fn missing(facts: Facts, importer: &File, source: &ImportSource, place: &Missing
             let message = format!("the parent `{name}` is missing, so what this service takes from it is not checked");
             lookalike(facts, importer, wanted, error(message).tolerated_if(true))
         }
-        Missing::File(wanted) => {
-            lookalike(facts, importer, wanted, error(format!("the imported file `{name}` is missing")))
-        }
+        Missing::File(wanted) => lookalike(
+            facts,
+            importer,
+            wanted,
+            error(format!("the imported file `{name}` is missing")),
+        ),
         Missing::Profile(_) => error(format!("the profile `{name}` is missing")),
         Missing::Url(url) => elsewhere(
             format!("`{url}` is not fetched, so what it defines is not checked"),
@@ -52,8 +58,17 @@ fn missing(facts: Facts, importer: &File, source: &ImportSource, place: &Missing
 
 /// A path that works on Windows or macOS may fail where the service is deployed.
 fn lookalike(facts: Facts, importer: &File, wanted: &str, diagnostic: Diagnostic) -> Diagnostic {
-    let wanted = path::join(if wanted.starts_with('/') { "/" } else { "" }, &wanted.replace('\\', "/"));
-    let Some(file) = facts.types.scope.project.files().find(|file| path::is_alike(&file.path, &wanted)) else {
+    let wanted = path::join(
+        if wanted.starts_with('/') { "/" } else { "" },
+        &wanted.replace('\\', "/"),
+    );
+    let Some(file) = facts
+        .types
+        .scope
+        .project
+        .files()
+        .find(|file| path::is_alike(&file.path, &wanted))
+    else {
         return diagnostic;
     };
     let meant = path::relative(&importer.path, &file.path);
@@ -63,12 +78,20 @@ fn lookalike(facts: Facts, importer: &File, wanted: &str, diagnostic: Diagnostic
 
 fn unknown_repository(file: &File, name: &Name) -> Diagnostic {
     let known = file.document().repositories.iter().map(|(name, _)| name.as_str());
-    Diagnostic::error(Rule::UnknownRepository, name.span(), format!("there is no repository `{name}`"))
-        .choices(name, known)
+    Diagnostic::error(
+        Rule::UnknownRepository,
+        name.span(),
+        format!("there is no repository `{name}`"),
+    )
+    .choices(name, known)
 }
 
 fn other_version(written: &Name, wanted: &ArchiveId, found: &File) -> Option<Diagnostic> {
-    let at_hand = found.document().archive.as_ref().filter(|at_hand| wanted.version.is_some() && *at_hand != wanted)?;
+    let at_hand = found
+        .document()
+        .archive
+        .as_ref()
+        .filter(|at_hand| wanted.version.is_some() && *at_hand != wanted)?;
     let message = format!("`{wanted}` is not at hand, so `{at_hand}` stands in for it");
     Some(Diagnostic::warning(Rule::MissingImport, written.span(), message))
 }
@@ -110,7 +133,10 @@ mod tests {
                 "lib/outer.yaml",
                 "tosca_definitions_version: tosca_2_0\nimports: [../main.yaml, { profile: p, namespace: inner }]",
             ),
-            ("anywhere.yaml", "tosca_definitions_version: tosca_2_0\nprofile: p\nnode_types: { Server: {} }"),
+            (
+                "anywhere.yaml",
+                "tosca_definitions_version: tosca_2_0\nprofile: p\nnode_types: { Server: {} }",
+            ),
         ]);
     }
 

@@ -11,9 +11,10 @@ use crate::yaml::{Node, ScalarKind};
 pub(super) fn check(facts: Facts, report: &mut Report) {
     for site in &facts.topology.sites {
         for call in site.calls(facts.types) {
-            let has_path =
-                matches!(call.function(), Function::GetInput | Function::GetProperty | Function::GetAttribute)
-                    || call.name.as_str() == "$value";
+            let has_path = matches!(
+                call.function(),
+                Function::GetInput | Function::GetProperty | Function::GetAttribute
+            ) || call.name.as_str() == "$value";
             report.extend(not_a_number(Typing::at(facts, site), &call));
             let is_number = |step: &Node| step.is(ScalarKind::Integer) || step.is(ScalarKind::Float);
             if has_path && call.arguments.iter().any(is_number) {
@@ -37,16 +38,21 @@ fn target(facts: Facts, relationship: &Relationship) -> Option<Diagnostic> {
     let written = assignment.node.as_ref()?;
     match (relationship.target, &assignment.index) {
         (Target::Node(target), Some(index)) => node_index(facts, target, index),
-        (Target::OfType(_), Some(index)) => {
-            Some(warning(index, format!("an index picks among the nodes of a template, but `{written}` is a type")))
-        }
+        (Target::OfType(_), Some(index)) => Some(warning(
+            index,
+            format!("an index picks among the nodes of a template, but `{written}` is a type"),
+        )),
         (Target::Node(target), None) => {
             let is_none = |count: &Option<Node>| count.as_ref().and_then(Node::integer) == Some(0);
             let is_needed = !assignment.is_optional
                 && !is_none(&assignment.count)
                 && !is_none(&facts.topology[relationship.source].template.count);
-            (is_needed && is_none(&facts.topology[target].template.count))
-                .then(|| warning(written.node(), format!("the count of `{written}` is 0, so there is no such node")))
+            (is_needed && is_none(&facts.topology[target].template.count)).then(|| {
+                warning(
+                    written.node(),
+                    format!("the count of `{written}` is 0, so there is no such node"),
+                )
+            })
         }
         _ => None,
     }
@@ -55,7 +61,10 @@ fn target(facts: Facts, relationship: &Relationship) -> Option<Diagnostic> {
 /// A function or a boolean that stands for an index into a list. A word there is reported as the path is followed.
 fn not_a_number(typing: Typing, call: &Call) -> Option<Diagnostic> {
     let (facts, version) = (typing.facts, typing.facts.version(call.name.span()));
-    if !matches!(call.function(), Function::GetInput | Function::GetProperty | Function::GetAttribute) {
+    if !matches!(
+        call.function(),
+        Function::GetInput | Function::GetProperty | Function::GetAttribute
+    ) {
         return None;
     }
     let is_suspect = |step: &Node| {
@@ -67,7 +76,10 @@ fn not_a_number(typing: Typing, call: &Call) -> Option<Diagnostic> {
     };
     let step = &call.arguments[position];
     matches!(facts.types.form(&schema), Form::List(_)).then(|| {
-        let message = format!("an index is a whole number from 0 up, but this is {}", typing.kinds(step).describe());
+        let message = format!(
+            "an index is a whole number from 0 up, but this is {}",
+            typing.kinds(step).describe()
+        );
         Diagnostic::error(Rule::FunctionArguments, step.span(), message).tolerated_if(!version.is_2())
     })
 }
@@ -84,24 +96,41 @@ fn malformed(facts: Facts, call: &Call) -> Option<Diagnostic> {
 
 /// A warning if an index is not below a count. `counted` finishes the sentence "indexes start at 0, and …".
 fn past_the_end(rule: Rule, index: &Node, count: u64, counted: impl FnOnce() -> String) -> Option<Diagnostic> {
-    let position = u64::try_from(index.integer()?).ok().filter(|&position| position >= count)?;
-    let message = format!("the index {position} picks nothing, since indexes start at 0 and {}", counted());
+    let position = u64::try_from(index.integer()?)
+        .ok()
+        .filter(|&position| position >= count)?;
+    let message = format!(
+        "the index {position} picks nothing, since indexes start at 0 and {}",
+        counted()
+    );
     Some(Diagnostic::warning(rule, index.span(), message))
 }
 
 fn past_the_nodes(facts: Facts, call: &Call) -> Option<Diagnostic> {
-    let [head, index, _, ..] = call.arguments else { return None };
+    let [head, index, _, ..] = call.arguments else {
+        return None;
+    };
     if !matches!(call.name.as_str(), "$get_property" | "$get_attribute") {
         return None;
     }
     let diagnostic = node_index(facts, facts.topology.node_id(head.text()?)?, index)?;
-    Some(Diagnostic { rule: Rule::FunctionArguments, ..diagnostic })
+    Some(Diagnostic {
+        rule: Rule::FunctionArguments,
+        ..diagnostic
+    })
 }
 
 fn node_index(facts: Facts, node: NodeId, index: &Node) -> Option<Diagnostic> {
     let template = Some(&facts.topology[node].template).filter(|template| !template.assignments.is_flawed)?;
-    let count = template.count.as_ref().map_or(Some(1), Node::integer)?.try_into().ok()?;
-    past_the_end(Rule::RequirementMismatch, index, count, || format!("the count of `{}` is {count}", template.name))
+    let count = template
+        .count
+        .as_ref()
+        .map_or(Some(1), Node::integer)?
+        .try_into()
+        .ok()?;
+    past_the_end(Rule::RequirementMismatch, index, count, || {
+        format!("the count of `{}` is {count}", template.name)
+    })
 }
 
 fn past_the_relationships(facts: Facts, call: &Call, owner: Owner) -> Option<Diagnostic> {
@@ -109,16 +138,29 @@ fn past_the_relationships(facts: Facts, call: &Call, owner: Owner) -> Option<Dia
         return None;
     }
     facts.trail(call, owner).into_iter().find_map(|hop| {
-        let Hop::Requirement(name, node_type) = hop else { return None };
+        let Hop::Requirement(name, node_type) = hop else {
+            return None;
+        };
         let most = facts.types[node_type].requirements.get(&name)?.count.max?;
-        let index = call.arguments.iter().skip_while(|step| step.span() != name.span()).nth(1)?;
-        past_the_end(Rule::FunctionArguments, index, most, || format!("the count of `{name}` is at most {most}"))
+        let index = call
+            .arguments
+            .iter()
+            .skip_while(|step| step.span() != name.span())
+            .nth(1)?;
+        past_the_end(Rule::FunctionArguments, index, most, || {
+            format!("the count of `{name}` is at most {most}")
+        })
     })
 }
 
 /// The default of an input says nothing of how long the list will be.
 fn past_the_list(facts: Facts, call: &Call, owner: Owner) -> Option<Diagnostic> {
-    let Read::Value { source: Some(source), .. } = facts.topology.read(facts.types, call, owner) else { return None };
+    let Read::Value {
+        source: Some(source), ..
+    } = facts.topology.read(facts.types, call, owner)
+    else {
+        return None;
+    };
     if source.is_assumed {
         return None;
     }

@@ -23,9 +23,20 @@ pub(super) fn apply(facts: Facts, report: &mut Report) {
 
 fn treatment(facts: Facts, diagnostic: &Diagnostic) -> Option<Treatment> {
     let scope = &facts.types.scope;
-    let is_trial = scope.trial.as_ref().is_some_and(|trial| trial.id == diagnostic.span.file);
+    let is_trial = scope
+        .trial
+        .as_ref()
+        .is_some_and(|trial| trial.id == diagnostic.span.file);
     let document = scope.file(diagnostic.span.file).document();
-    let root = document.root.as_ref().filter(|_| !document.version.is_2() && !is_trial)?;
-    let keys = root.steps_around(diagnostic.span).into_iter().map(|(key, _)| key.and_then(Node::text));
-    document.dialect.treatment(diagnostic.rule, &Holds::sections_along(keys))
+    let root = document
+        .root
+        .as_ref()
+        .filter(|_| !document.version.is_2() && !is_trial)?;
+    let keys = root
+        .steps_around(diagnostic.span)
+        .into_iter()
+        .map(|(key, _)| key.and_then(Node::text));
+    document
+        .dialect
+        .treatment(diagnostic.rule, &Holds::sections_along(keys))
 }

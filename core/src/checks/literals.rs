@@ -34,7 +34,9 @@ fn value(facts: Facts, node: &Node, schema: &Schema, report: &mut Report) {
 
 /// Most tools for 1.x read YAML 1.1, in which `1_000` and `0b101` are numbers.
 pub(super) fn yaml_1_1_number(node: &Node, wanted: Primitive, version: Version) -> Option<Diagnostic> {
-    let text = node.text().filter(|_| !version.is_2() && matches!(wanted, Primitive::Integer | Primitive::Float))?;
+    let text = node
+        .text()
+        .filter(|_| !version.is_2() && matches!(wanted, Primitive::Integer | Primitive::Float))?;
     let digits = text.replace('_', "");
     let plain = match digits.strip_prefix("0b") {
         Some(bits) => i64::from_str_radix(bits, 2).ok()?.to_string(),
@@ -44,7 +46,9 @@ pub(super) fn yaml_1_1_number(node: &Node, wanted: Primitive, version: Version) 
     (kind == ScalarKind::Integer || (kind, wanted) == (ScalarKind::Float, Primitive::Float)).then(|| {
         let message = format!("`{text}` is a number only in YAML 1.1, and TOSCA uses YAML 1.2");
         let remedy = Remedy::set(format!("Write `{plain}`"), Some(node.span()), &[], plain.clone());
-        Diagnostic::warning(Rule::ValueType, node.span(), message).help(format!("write `{plain}`")).remedy(remedy)
+        Diagnostic::warning(Rule::ValueType, node.span(), message)
+            .help(format!("write `{plain}`"))
+            .remedy(remedy)
     })
 }
 
@@ -68,13 +72,22 @@ fn notation(facts: Facts, node: &Node, primitive: Primitive) -> Option<Diagnosti
             Some(warning("TOSCA 2.0 writes this value as `null`").remedy(remedy))
         }
         // 1.3 section 3.3.2.5
-        Primitive::Version if !is_2 && text.starts_with("0.0.0.") => {
-            Some(warning("version zero means that there is no version, so it takes no qualifier"))
-        }
+        Primitive::Version if !is_2 && text.starts_with("0.0.0.") => Some(warning(
+            "version zero means that there is no version, so it takes no qualifier",
+        )),
         // 2.0 sections 9.1.1.5 and 9.1.2.1. The tree keeps no tags, so the text before the value is asked.
         Primitive::Bytes | Primitive::Timestamp if is_2 => {
-            let before = facts.types.scope.file(span.file).source.text().get(..span.start())?.trim_end();
-            let tag = ["!!binary", "!!timestamp"].into_iter().find(|tag| before.ends_with(tag))?;
+            let before = facts
+                .types
+                .scope
+                .file(span.file)
+                .source
+                .text()
+                .get(..span.start())?
+                .trim_end();
+            let tag = ["!!binary", "!!timestamp"]
+                .into_iter()
+                .find(|tag| before.ends_with(tag))?;
             Some(warning(&format!("TOSCA 2.0 does not accept the tag `{tag}`")).help("write the value as a string"))
         }
         _ => None,

@@ -15,11 +15,17 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
         });
     }
     if facts.entry_version().is_2() {
-        let requirements = facts.substituted().into_iter().flat_map(|outer| outer.requirements.values());
+        let requirements = facts
+            .substituted()
+            .into_iter()
+            .flat_map(|outer| outer.requirements.values());
         return report.extend(requirements.filter_map(|requirement| counts(facts, requirement)));
     }
     let mappings = routes.chunk_by(|a, b| (a.feature, a.mapping) == (b.feature, b.mapping));
-    for second in mappings.filter_map(|targets| targets.get(1)).filter(|route| route.feature == Feature::Requirement) {
+    for second in mappings
+        .filter_map(|targets| targets.get(1))
+        .filter(|route| route.feature == Feature::Requirement)
+    {
         let message = "mapping one requirement to several needs TOSCA 2.0";
         let help = "in 1.x, give the substituted type a requirement for each inner one";
         report.push(Diagnostic::error(Rule::WrongShape, second.target.span(), message).help(help));
@@ -27,8 +33,15 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
 }
 
 fn fulfilled(facts: Facts, route: &Route, node: NodeId, name: &str) -> Option<Diagnostic> {
-    let assigned = facts.topology.assignments(node, name).last().filter(|_| !facts.is_dangling(node, name))?;
-    let message = format!("`{name}` of `{}` has its target already, so it cannot be mapped", facts.topology.name(node));
+    let assigned = facts
+        .topology
+        .assignments(node, name)
+        .last()
+        .filter(|_| !facts.is_dangling(node, name))?;
+    let message = format!(
+        "`{name}` of `{}` has its target already, so it cannot be mapped",
+        facts.topology.name(node)
+    );
     let help = match facts.room(node, name) {
         0 => "remove that target, or the mapping".to_owned(),
         _ => format!("to leave room for one more, add `- {name}: {{}}` to the node's requirements"),
@@ -46,7 +59,12 @@ fn selectable(facts: Facts, route: &Route, node: NodeId) -> Option<Diagnostic> {
     if !typed.template.is_selected() {
         let message = format!("`{name}` is not selectable, so the target of the requirement cannot take its place");
         let remedy = typed.template.directives.is_empty().then(|| {
-            Remedy::set(format!("Make `{name}` selectable"), Some(name.span()), &["directives"], "[select]".to_owned())
+            Remedy::set(
+                format!("Make `{name}` selectable"),
+                Some(name.span()),
+                &["directives"],
+                "[select]".to_owned(),
+            )
         });
         return Some(Diagnostic::error(Rule::MappingNotDangling, span, message).remedy(remedy));
     }
@@ -62,21 +80,31 @@ fn counts(facts: Facts, requirement: &Requirement) -> Option<Diagnostic> {
     for mapping in facts.requirement_mappings(name) {
         let warn = |message: String| Some(Diagnostic::warning(Rule::MappingCount, mapping[0].span(), message));
         if has_rest {
-            return warn(format!("an earlier mapping takes all the rest of `{name}`, so none is left for this one"));
+            return warn(format!(
+                "an earlier mapping takes all the rest of `{name}`, so none is left for this one"
+            ));
         }
         has_rest = mapping[0].quota() == Quota::Rest;
-        let count = if let Quota::Count(count) = mapping[0].quota() { count } else { 1 };
+        let count = if let Quota::Count(count) = mapping[0].quota() {
+            count
+        } else {
+            1
+        };
         all = all.saturating_add(count);
         mandatory = mandatory.saturating_add(if facts.is_mandatory(mapping) { count } else { 0 });
         if mandatory > range.min {
-            let message =
-                format!("the inner nodes need {mandatory} of `{name}`, but a node is only sure to have {}", range.min);
+            let message = format!(
+                "the inner nodes need {mandatory} of `{name}`, but a node is only sure to have {}",
+                range.min
+            );
             return Some(warn(message)?.help(format!(
                 "raise the lower bound of `{name}` in the substituted type, or make an inner requirement optional"
             )));
         }
         if let Some(most) = range.max.filter(|&most| all > most) {
-            return warn(format!("this makes {all} mappings of `{name}`, but a node has at most {most}"));
+            return warn(format!(
+                "this makes {all} mappings of `{name}`, but a node has at most {most}"
+            ));
         }
     }
     None

@@ -12,12 +12,22 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
     report.extend(routes.filter_map(|(position, route)| mapped_to_node(facts, position, route)));
     let Some(outer) = facts.substituted() else { return };
     for feature in [Feature::Property, Feature::Attribute] {
-        report.extend(facts.flows(feature).iter().filter_map(|flow| mismatch(facts, outer, feature, flow)));
+        report.extend(
+            facts
+                .flows(feature)
+                .iter()
+                .filter_map(|flow| mismatch(facts, outer, feature, flow)),
+        );
     }
     // A mapping to an input that does not exist was probably meant for one of these.
     let is_astray = |route: &Route| matches!(&route.inside, Inside::Parameter(name) if route.feature == Feature::Property && !facts.topology.inputs.contains_key(name));
     if outer.members.is_complete && !facts.topology.routes().iter().any(is_astray) {
-        report.extend(facts.unfed_inputs().into_iter().map(|input| unmapped(facts, outer, input)));
+        report.extend(
+            facts
+                .unfed_inputs()
+                .into_iter()
+                .map(|input| unmapped(facts, outer, input)),
+        );
     }
 }
 
@@ -33,8 +43,9 @@ fn mapped_to_node(facts: Facts, position: usize, route: &Route) -> Option<Diagno
     let (outer, node_name) = (Member::from_key(&route.outer)?, facts.topology.name(*node));
     let message =
         format!("`{outer}` is mapped straight to the node `{node_name}`, but must pass through an {parameter}");
-    let exists =
-        Member::from_target(path).zip(facts.type_of(*node)).and_then(|(inner, of)| inner.definition(of, route.feature));
+    let exists = Member::from_target(path)
+        .zip(facts.type_of(*node))
+        .and_then(|(inner, of)| inner.definition(of, route.feature));
     let remedy = exists.map(|_| Remedy {
         title: format!("Route it through an {parameter}"),
         is_safe: false,
@@ -48,7 +59,14 @@ fn mapped_to_node(facts: Facts, position: usize, route: &Route) -> Option<Diagno
 }
 
 fn mismatch(facts: Facts, outer: &Type, feature: Feature, flow: &Flow) -> Option<Diagnostic> {
-    let (types, Flow { member, parameter, route }) = (facts.types, flow);
+    let (
+        types,
+        Flow {
+            member,
+            parameter,
+            route,
+        },
+    ) = (facts.types, flow);
     let (own, name) = (&member.definition(outer, feature)?.schema, parameter.name());
     let whole = facts.schema_of(parameter);
     let inner = match types.form(&whole) {
@@ -59,7 +77,10 @@ fn mismatch(facts: Facts, outer: &Type, feature: Feature, flow: &Flow) -> Option
     let fits = inner.is_some_and(|inner| match feature {
         // 1.x files take a value of a data type in as a plain map.
         _ if !facts.entry_version().is_2()
-            && matches!((types.form(own), types.form(inner)), (Form::Record(_), Form::Map { .. })) =>
+            && matches!(
+                (types.form(own), types.form(inner)),
+                (Form::Record(_), Form::Map { .. })
+            ) =>
         {
             true
         }
@@ -70,7 +91,11 @@ fn mismatch(facts: Facts, outer: &Type, feature: Feature, flow: &Flow) -> Option
         "`{member}` is of type `{}{}`, but the {} `{name}` is of type `{}`",
         if member.is_list() { "list of " } else { "" },
         types.describe(own),
-        if feature == Feature::Property { "input" } else { "output" },
+        if feature == Feature::Property {
+            "input"
+        } else {
+            "output"
+        },
         types.describe(&whole)
     );
     let span = route.map_or(name.span(), |route| route.target.span());
@@ -79,7 +104,11 @@ fn mismatch(facts: Facts, outer: &Type, feature: Feature, flow: &Flow) -> Option
 
 fn unmapped(facts: Facts, outer: &Type, input: &Property) -> Diagnostic {
     let (name, version) = (input.name(), facts.entry_version());
-    let is_free = facts.topology.routes().iter().all(|route| !route.is_of(Feature::Property, name));
+    let is_free = facts
+        .topology
+        .routes()
+        .iter()
+        .all(|route| !route.is_of(Feature::Property, name));
     let namesake = outer
         .members
         .properties
@@ -87,7 +116,12 @@ fn unmapped(facts: Facts, outer: &Type, input: &Property) -> Diagnostic {
         .filter(|property| is_free && facts.types.is_assignable(&property.schema, &input.schema));
     let remedy = namesake.map(|_| {
         let keys = [version.service_keyname(), "substitution_mappings", "properties", name];
-        Remedy::set(format!("Map the property `{name}` to it"), None, &keys, Value::text(name).to_string())
+        Remedy::set(
+            format!("Map the property `{name}` to it"),
+            None,
+            &keys,
+            Value::text(name).to_string(),
+        )
     });
     Diagnostic::error(
         Rule::UnmappedInput,

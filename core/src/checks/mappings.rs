@@ -19,7 +19,12 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
             report.extend(inner(facts, outer_type, route, *id, path));
         }
     }
-    let operations = facts.topology.service.substitution_mappings.iter().flat_map(|mappings| &mappings.operations);
+    let operations = facts
+        .topology
+        .service
+        .substitution_mappings
+        .iter()
+        .flat_map(|mappings| &mappings.operations);
     report.extend(operations.filter_map(|mapping| operation(facts, outer_type?, mapping)));
 }
 
@@ -59,14 +64,25 @@ fn shape(facts: Facts, route: &Route) -> Option<Diagnostic> {
 }
 
 fn outer(facts: Facts, outer_type: &Type, route: &Route) -> Option<Diagnostic> {
-    let missing = match (Member::from_key(&route.outer).map(|member| member.via), route.outer.as_slice()) {
+    let missing = match (
+        Member::from_key(&route.outer).map(|member| member.via),
+        route.outer.as_slice(),
+    ) {
         (Some(Via::Capability(_)), [_, capability, name]) => {
             in_capability(facts, outer_type, route.feature, capability, name)
         }
         (Some(Via::Relationship(..)), [_, requirement, .., name]) => {
             absent(facts, outer_type, Feature::Requirement, requirement).or_else(|| {
                 let members = outer_type.requirements.get(requirement)?.relationship.clone();
-                absent(facts, &Type { members, ..Type::default() }, route.feature, name)
+                absent(
+                    facts,
+                    &Type {
+                        members,
+                        ..Type::default()
+                    },
+                    route.feature,
+                    name,
+                )
             })
         }
         (_, key) => absent(facts, outer_type, route.feature, key.first()?),
@@ -87,7 +103,9 @@ fn inner(facts: Facts, outer_type: Option<&Type>, route: &Route, id: NodeId, pat
     };
     absent(facts, inner_type, route.feature, name).or_else(|| {
         let misfit =
-            route.feature.mapping_misfit(facts.types, (outer_type?, route.outer.first()?), (inner_type, name))?;
+            route
+                .feature
+                .mapping_misfit(facts.types, (outer_type?, route.outer.first()?), (inner_type, name))?;
         let message = format!("`{name}` of `{}` {misfit}", facts.topology.name(id));
         let is_error = route.feature == Feature::Capability && facts.version(name.span()).is_2();
         Some(Diagnostic::error(Rule::MappingMismatch, name.span(), message).tolerated_if(!is_error))
@@ -96,16 +114,27 @@ fn inner(facts: Facts, outer_type: Option<&Type>, route: &Route, id: NodeId, pat
 
 /// In 1.x a mapping may add an interface of its own (1.3 section 3.8.12.1).
 fn operation(facts: Facts, outer_type: &Type, mapping: &OperationMapping) -> Option<Diagnostic> {
-    let (OperationMapping { interface, operation, .. }, members) = (mapping, &outer_type.members);
+    let (
+        OperationMapping {
+            interface, operation, ..
+        },
+        members,
+    ) = (mapping, &outer_type.members);
     let error = |name: &Name, message: String| Diagnostic::error(Rule::UnknownOperation, name.span(), message);
     match members.interfaces.get(interface) {
         None => (members.is_complete && facts.entry_version().is_2()).then(|| {
-            error(interface, format!("{} has no interface `{interface}`", place(facts.types, members)))
-                .choices(interface, members.interfaces.keys().map(Name::as_str))
+            error(
+                interface,
+                format!("{} has no interface `{interface}`", place(facts.types, members)),
+            )
+            .choices(interface, members.interfaces.keys().map(Name::as_str))
         }),
         Some(defined) => (defined.is_complete && !defined.operations.contains_key(operation)).then(|| {
-            error(operation, format!("the interface `{interface}` has no operation `{operation}`"))
-                .choices(operation, defined.operations.keys().map(Name::as_str))
+            error(
+                operation,
+                format!("the interface `{interface}` has no operation `{operation}`"),
+            )
+            .choices(operation, defined.operations.keys().map(Name::as_str))
         }),
     }
 }
@@ -131,7 +160,15 @@ fn in_capability(
 ) -> Option<Diagnostic> {
     absent(facts, node_type, Feature::Capability, capability).or_else(|| {
         let members = node_type.capabilities.get(capability)?.members.clone();
-        absent(facts, &Type { members, ..Type::default() }, feature, name)
+        absent(
+            facts,
+            &Type {
+                members,
+                ..Type::default()
+            },
+            feature,
+            name,
+        )
     })
 }
 

@@ -11,24 +11,46 @@ use crate::yaml::{Name, Node, Value};
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
     let types = facts.types;
-    for entity in facts.topology.entities.iter().filter(|entity| entity.members.is_complete) {
-        let Entity { members, assignments, .. } = entity;
+    for entity in facts
+        .topology
+        .entities
+        .iter()
+        .filter(|entity| entity.members.is_complete)
+    {
+        let Entity {
+            members, assignments, ..
+        } = entity;
         let holder = (entity.needs_values && !assignments.is_flawed).then(|| holder(facts, entity));
         properties(types, members, &assignments.properties, holder, report);
-        for (name, _) in assignments.attributes.iter().filter(|(name, _)| members.attribute(name).is_none()) {
-            report.push(lacks(&place(types, members), Feature::Attribute, name, members.attributes.keys()));
+        for (name, _) in assignments
+            .attributes
+            .iter()
+            .filter(|(name, _)| members.attribute(name).is_none())
+        {
+            report.push(lacks(
+                &place(types, members),
+                Feature::Attribute,
+                name,
+                members.attributes.keys(),
+            ));
         }
         for interface in &assignments.interfaces {
             operations(types, members, interface, report);
         }
     }
     for node in facts.topology.nodes.values() {
-        let Some(node_type) = node.type_id.map(|id| &types[id]).filter(|node_type| node_type.members.is_complete)
+        let Some(node_type) = node
+            .type_id
+            .map(|id| &types[id])
+            .filter(|node_type| node_type.members.is_complete)
         else {
             continue;
         };
-        for (name, _) in
-            node.template.capabilities.iter().filter(|(name, _)| !node_type.capabilities.contains_key(name))
+        for (name, _) in node
+            .template
+            .capabilities
+            .iter()
+            .filter(|(name, _)| !node_type.capabilities.contains_key(name))
         {
             report.push(lacks(
                 &place(types, &node_type.members),
@@ -41,7 +63,9 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
 }
 
 pub(super) fn place(types: &Types, members: &Members) -> String {
-    members.of.map_or("the type".to_owned(), |id| format!("`{}`", types.name(id)))
+    members
+        .of
+        .map_or("the type".to_owned(), |id| format!("`{}`", types.name(id)))
 }
 
 /// What has properties, for reporting and for adding those that it lacks.
@@ -52,16 +76,29 @@ pub(super) struct Holder<'a> {
     pub map: (Span, Vec<&'a str>),
 }
 
-fn holder<'a>(facts: Facts, Entity { name, capability, owner, .. }: &'a Entity) -> Holder<'a> {
+fn holder<'a>(
+    facts: Facts,
+    Entity {
+        name,
+        capability,
+        owner,
+        ..
+    }: &'a Entity,
+) -> Holder<'a> {
     let is_relationship = matches!(owner, Owner::Relationship(id) if facts.topology.relationships[id.0].assignment.key.span() == name.span());
     let (subject, keys) = match capability {
-        Some(capability) => {
-            (format!("the capability `{capability}` of `{name}`"), vec!["capabilities", capability, "properties"])
-        }
+        Some(capability) => (
+            format!("the capability `{capability}` of `{name}`"),
+            vec!["capabilities", capability, "properties"],
+        ),
         None if is_relationship => (format!("`{name}`"), vec!["relationship", "properties"]),
         None => (format!("`{name}`"), vec!["properties"]),
     };
-    Holder { subject, name: name.span(), map: (name.span(), keys) }
+    Holder {
+        subject,
+        name: name.span(),
+        map: (name.span(), keys),
+    }
 }
 
 /// Reports the given properties that do not exist or are fixed and, if there is a holder, those that it lacks.
@@ -72,7 +109,10 @@ pub(super) fn properties(
     holder: Option<Holder>,
     report: &mut Report,
 ) {
-    let unused = members.properties.keys().filter(|name| !given.iter().any(|(given, _)| given == *name));
+    let unused = members
+        .properties
+        .keys()
+        .filter(|name| !given.iter().any(|(given, _)| given == *name));
     let mut meant = Vec::new();
     for (name, value) in given {
         let Some(property) = members.properties.get(name) else {
@@ -97,7 +137,14 @@ pub(super) fn properties(
             );
         }
     }
-    let Some(Holder { subject, name: span, map: (below, keys) }) = holder else { return };
+    let Some(Holder {
+        subject,
+        name: span,
+        map: (below, keys),
+    }) = holder
+    else {
+        return;
+    };
     for name in unused.filter(|name| members.properties[*name].needs_value() && !meant.contains(&name.as_str())) {
         let remedy = Remedy::set(
             format!("Add `{name}`"),
@@ -105,12 +152,21 @@ pub(super) fn properties(
             &[keys.as_slice(), &[name]].concat(),
             types.blank(&members.properties[name].schema),
         );
-        let is_optional = types.scope.dialect(span.file).optional_properties.iter().any(|&(owner, property)| {
-            let mut ancestors = members.of.into_iter().flat_map(|id| types.ancestry(id));
-            property == name.as_str() && ancestors.any(|id| types.name(id).as_str() == owner)
-        });
+        let is_optional = types
+            .scope
+            .dialect(span.file)
+            .optional_properties
+            .iter()
+            .any(|&(owner, property)| {
+                let mut ancestors = members.of.into_iter().flat_map(|id| types.ancestry(id));
+                property == name.as_str() && ancestors.any(|id| types.name(id).as_str() == owner)
+            });
         let message = format!("{subject} needs the property `{name}`");
-        report.push(Diagnostic::error(Rule::MissingProperty, span, message).remedy(remedy).tolerated_if(is_optional));
+        report.push(
+            Diagnostic::error(Rule::MissingProperty, span, message)
+                .remedy(remedy)
+                .tolerated_if(is_optional),
+        );
     }
 }
 
@@ -132,7 +188,10 @@ fn operations(types: &Types, members: &Members, interface: &Interface, report: &
         .filter(|_| defined.is_complete && interface.type_name.is_none())
     {
         if !defined.operations.contains_key(operation) {
-            let diagnostic = error(operation, format!("the interface `{name}` has no operation `{operation}`"));
+            let diagnostic = error(
+                operation,
+                format!("the interface `{name}` has no operation `{operation}`"),
+            );
             report.push(diagnostic.choices(operation, defined.operations.keys().map(Name::as_str)));
         }
     }

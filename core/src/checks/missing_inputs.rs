@@ -6,17 +6,31 @@ use crate::project::path;
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
     let scope = &facts.types.scope;
-    let Some(values) = scope.trial.as_ref().filter(|_| scope.project.has_all_inputs) else { return };
+    let Some(values) = scope.trial.as_ref().filter(|_| scope.project.has_all_inputs) else {
+        return;
+    };
     // Values that cannot be read have a problem of their own.
-    if !values.document().root.as_ref().is_some_and(|root| root.is_null() || root.as_map().is_some()) {
+    if !values
+        .document()
+        .root
+        .as_ref()
+        .is_some_and(|root| root.is_null() || root.as_map().is_some())
+    {
         return;
     }
     for input in facts.topology.inputs.values() {
         let name = input.name();
-        let is_given = facts.topology.trial.iter().any(|(given, value)| given == name && !value.is_null());
+        let is_given = facts
+            .topology
+            .trial
+            .iter()
+            .any(|(given, value)| given == name && !value.is_null());
         if input.is_required && input.default.is_none() && input.fixed.is_none() && !is_given {
             let message = format!("the required input `{name}` has no value");
-            let help = format!("give it one in `{}`, or give it a default", path::file_name(&values.path));
+            let help = format!(
+                "give it one in `{}`, or give it a default",
+                path::file_name(&values.path)
+            );
             report.push(Diagnostic::warning(Rule::MissingInput, name.span(), message).help(help));
         }
     }
@@ -42,7 +56,14 @@ mod tests {
         "};
         project.insert("main.yaml", service);
         let messages = |project: &Project| {
-            Vec::from_iter(project.analyse("main.yaml").unwrap().problems().into_iter().map(|problem| problem.message))
+            Vec::from_iter(
+                project
+                    .analyse("main.yaml")
+                    .unwrap()
+                    .problems()
+                    .into_iter()
+                    .map(|problem| problem.message),
+            )
         };
         project.give_inputs("values.yaml", "cores: 2");
         assert_eq!(messages(&project), ["the required input `region` has no value"]);

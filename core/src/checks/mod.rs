@@ -126,8 +126,11 @@ const CHECKS: &[fn(Facts, &mut Report)] = &[
 /// Every diagnostic of the files in scope: sorted by place.
 pub(crate) fn run(facts: Facts) -> Report {
     let scope = &facts.types.scope;
-    let mut report: Report =
-        scope.files().chain(&scope.trial).flat_map(|file| file.document().diagnostics.iter().cloned()).collect();
+    let mut report: Report = scope
+        .files()
+        .chain(&scope.trial)
+        .flat_map(|file| file.document().diagnostics.iter().cloned())
+        .collect();
     if let Some(root) = scope
         .trial
         .as_ref()

@@ -22,9 +22,15 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
 
 /// 1.3 section 4.6.1. Tools find out only when they deploy, so it is a warning.
 fn operation_output(facts: Facts, call: &Call, owner: Owner) -> Option<Diagnostic> {
-    let [head, interface, operation, _] = call.arguments else { return None };
+    let [head, interface, operation, _] = call.arguments else {
+        return None;
+    };
     let (topology, interface, operation) = (facts.topology, interface.name()?, operation.name()?);
-    let relationship = if let Owner::Relationship(id) = owner { Some(&topology.relationships[id.0]) } else { None };
+    let relationship = if let Owner::Relationship(id) = owner {
+        Some(&topology.relationships[id.0])
+    } else {
+        None
+    };
     let id = match (head.text()?, owner) {
         ("SELF", Owner::Node(id)) => id,
         ("SOURCE", _) => relationship?.source,
@@ -45,8 +51,11 @@ fn operation_output(facts: Facts, call: &Call, owner: Owner) -> Option<Diagnosti
                 .choices(&interface, members.interfaces.keys().map(Name::as_str)),
         ),
         Some(found) => (found.is_complete && !found.operations.contains_key(&operation)).then(|| {
-            warning(&operation, format!("the interface `{interface}` has no operation `{operation}`"))
-                .choices(&operation, found.operations.keys().map(Name::as_str))
+            warning(
+                &operation,
+                format!("the interface `{interface}` has no operation `{operation}`"),
+            )
+            .choices(&operation, found.operations.keys().map(Name::as_str))
         }),
     }
 }
@@ -54,15 +63,23 @@ fn operation_output(facts: Facts, call: &Call, owner: Owner) -> Option<Diagnosti
 /// 1.3 section 4.7.1. A running service may have nodes of types that this one does not import.
 fn node_type(facts: Facts, call: &Call) -> Option<Diagnostic> {
     let name = call.head()?;
-    (facts.types.lookup(&name, TypeKind::Node) == Lookup::Undefined)
-        .then(|| Diagnostic::warning(Rule::UnknownType, name.span(), format!("there is no node type `{name}`")))
+    (facts.types.lookup(&name, TypeKind::Node) == Lookup::Undefined).then(|| {
+        Diagnostic::warning(
+            Rule::UnknownType,
+            name.span(),
+            format!("there is no node type `{name}`"),
+        )
+    })
 }
 
 /// The node template that a path leads to, if each of its steps is certain.
 fn node_at_end(facts: Facts, head: &Node, steps: &[Node], owner: Owner) -> Option<NodeId> {
     let topology = facts.topology;
-    let steps: Vec<&str> =
-        steps.iter().filter(|step| step.integer().is_none()).map(Node::text).collect::<Option<_>>()?;
+    let steps: Vec<&str> = steps
+        .iter()
+        .filter(|step| step.integer().is_none())
+        .map(Node::text)
+        .collect::<Option<_>>()?;
     let end = |relationship: &Relationship, keyword: &str| match keyword {
         "SOURCE" => Some(relationship.source),
         "TARGET" => relationship.target.node(),
@@ -79,7 +96,9 @@ fn node_at_end(facts: Facts, head: &Node, steps: &[Node], owner: Owner) -> Optio
         (name, _, steps) => (topology.node_id(name)?, steps),
     };
     while let ["RELATIONSHIP", requirement, keyword, rest @ ..] = steps {
-        let [only] = topology.assignments(node, requirement).collect::<Vec<_>>()[..] else { return None };
+        let [only] = topology.assignments(node, requirement).collect::<Vec<_>>()[..] else {
+            return None;
+        };
         (node, steps) = (end(only, keyword)?, rest);
     }
     steps.is_empty().then_some(node)
@@ -91,9 +110,14 @@ fn artifact(facts: Facts, call: &Call, owner: Owner) -> Option<Diagnostic> {
         [head, name, ..] => (head, name, &[][..]),
         _ => return None,
     };
-    let (name, id) = (name.name().filter(|name| !name.starts_with('$'))?, node_at_end(facts, head, steps, owner)?);
+    let (name, id) = (
+        name.name().filter(|name| !name.starts_with('$'))?,
+        node_at_end(facts, head, steps, owner)?,
+    );
     let node = &facts.topology[id];
-    facts.type_of(id).filter(|of| of.members.is_complete && !node.template.assignments.is_flawed)?;
+    facts
+        .type_of(id)
+        .filter(|of| of.members.is_complete && !node.template.assignments.is_flawed)?;
     let mut names = facts.artifact_names(id).map(Name::as_str);
     let diagnostic = Diagnostic::error(
         Rule::UnknownArtifact,

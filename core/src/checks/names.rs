@@ -17,8 +17,20 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
     let mut names: HashMap<(FileId, Symbol), Vec<String>> = HashMap::new();
     let mut profiles: Option<Vec<(&str, Scope)>> = None;
     let mut imports = HashSet::new();
-    let undefined = facts.index.references.iter().filter(|reference| reference.meaning == Meaning::Undefined);
-    for (count, Reference { name, expected: (likely, other), .. }) in undefined.enumerate() {
+    let undefined = facts
+        .index
+        .references
+        .iter()
+        .filter(|reference| reference.meaning == Meaning::Undefined);
+    for (
+        count,
+        Reference {
+            name,
+            expected: (likely, other),
+            ..
+        },
+    ) in undefined.enumerate()
+    {
         let rule = match likely {
             Symbol::Type(_) => Rule::UnknownType,
             Symbol::Input => Rule::UnknownInput,
@@ -26,11 +38,20 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
             _ => Rule::UnknownTemplate,
         };
         let file = name.span().file;
-        let symbols = || std::iter::once(*likely).chain(*other).filter(|_| count < MOST_SUGGESTIONS);
+        let symbols = || {
+            std::iter::once(*likely)
+                .chain(*other)
+                .filter(|_| count < MOST_SUGGESTIONS)
+        };
         for symbol in symbols() {
-            names.entry((file, symbol)).or_insert_with(|| names_of(facts, file, symbol));
+            names
+                .entry((file, symbol))
+                .or_insert_with(|| names_of(facts, file, symbol));
         }
-        let meant = closest(name, symbols().flat_map(|symbol| &names[&(file, symbol)]).map(String::as_str));
+        let meant = closest(
+            name,
+            symbols().flat_map(|symbol| &names[&(file, symbol)]).map(String::as_str),
+        );
         let diagnostic = Diagnostic::error(rule, name.span(), format!("there is no {} `{name}`", likely.noun()));
         report.extend(match *likely {
             Symbol::Type(kind)
@@ -65,18 +86,29 @@ fn local(name: &str) -> &str {
 }
 
 fn import(diagnostic: Diagnostic, name: &Name, profile: &str) -> Diagnostic {
-    let prefix = name.rsplit_once(':').map(|(prefix, _)| ("namespace", Value::text(prefix)));
+    let prefix = name
+        .rsplit_once(':')
+        .map(|(prefix, _)| ("namespace", Value::text(prefix)));
     let import = Value::map([("profile", Value::text(profile))].into_iter().chain(prefix));
-    let remedy =
-        Remedy { title: format!("Import `{profile}`"), is_safe: false, repair: Repair::Import(import.to_string()) };
-    diagnostic.help(format!("the profile `{profile}` has it, but is not imported")).remedy(remedy)
+    let remedy = Remedy {
+        title: format!("Import `{profile}`"),
+        is_safe: false,
+        repair: Repair::Import(import.to_string()),
+    };
+    diagnostic
+        .help(format!("the profile `{profile}` has it, but is not imported"))
+        .remedy(remedy)
 }
 
 /// The new input has the type of the value that reads it, where it is the whole value.
 fn declare(facts: Facts, name: &Name) -> Remedy {
     let is_read_by = |value: &Node| matches!(value.entries(), [call] if call.value.span() == name.span() || matches!(call.value.items(), [only] if only.span() == name.span()));
-    let schema =
-        facts.topology.sites.iter().find(|site| is_read_by(&site.value)).map_or(Schema::unknown(), |site| &site.schema);
+    let schema = facts
+        .topology
+        .sites
+        .iter()
+        .find(|site| is_read_by(&site.value))
+        .map_or(Schema::unknown(), |site| &site.schema);
     let definition = facts.types.input_definition(&facts.visible(TypeKind::Data), schema);
     Remedy::set(
         format!("Declare the input `{name}`"),
@@ -100,7 +132,12 @@ fn names_of(facts: Facts, file: FileId, symbol: Symbol) -> Vec<String> {
         Symbol::NodeTemplate => topology.nodes.keys().collect(),
         Symbol::RelationshipTemplate => topology.relationship_templates.keys().collect(),
         Symbol::Group => topology.service.groups.iter().map(|group| &group.name).collect(),
-        Symbol::Workflow => topology.service.workflows.iter().map(|workflow| &workflow.name).collect(),
+        Symbol::Workflow => topology
+            .service
+            .workflows
+            .iter()
+            .map(|workflow| &workflow.name)
+            .collect(),
         Symbol::Input => topology.inputs.keys().collect(),
         Symbol::Output => topology.outputs.keys().collect(),
     };
@@ -109,7 +146,10 @@ fn names_of(facts: Facts, file: FileId, symbol: Symbol) -> Vec<String> {
 
 /// Says so if the name is that of another kind of type, and otherwise suggests a word.
 fn other_kind(facts: Facts, diagnostic: Diagnostic, name: &Name, meant: Option<&str>) -> Diagnostic {
-    match TypeKind::ALL.into_iter().find(|&kind| facts.types.lookup(name, kind).found().is_some()) {
+    match TypeKind::ALL
+        .into_iter()
+        .find(|&kind| facts.types.lookup(name, kind).found().is_some())
+    {
         Some(kind) => diagnostic.help(format!("`{name}` is {}", kind.with_article())),
         None => diagnostic.suggest(meant),
     }

@@ -22,7 +22,12 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
     for id in facts.topology.node_ids() {
         let template = &facts.topology[id].template;
         report.extend(instances(template));
-        report.extend(template.capabilities.iter().filter_map(|(name, _)| capability_assignment(facts, id, name)));
+        report.extend(
+            template
+                .capabilities
+                .iter()
+                .filter_map(|(name, _)| capability_assignment(facts, id, name)),
+        );
     }
     let mut incoming = HashMap::new();
     for relationship in &facts.topology.relationships {
@@ -43,21 +48,42 @@ fn malformed(range: &Node) -> Diagnostic {
 
 fn refinements(facts: Facts, id: TypeId, report: &mut Report) {
     let types = facts.types;
-    let Some(parent) = types[id].lineage.parent() else { return };
+    let Some(parent) = types[id].lineage.parent() else {
+        return;
+    };
     for capability in &types.scope.definition(id).capabilities {
-        let inherited = types[parent].capabilities.get(&capability.name).and_then(|inherited| inherited.occurrences);
+        let inherited = types[parent]
+            .capabilities
+            .get(&capability.name)
+            .and_then(|inherited| inherited.occurrences);
         if let Some((range, outer)) = capability.occurrences.zip(inherited) {
-            report.extend(not_within(Rule::InvalidRefinement, capability.name.node(), range, outer, "the parent type"));
+            report.extend(not_within(
+                Rule::InvalidRefinement,
+                capability.name.node(),
+                range,
+                outer,
+                "the parent type",
+            ));
         }
     }
 }
 
 fn instances(template: &NodeTemplate) -> Option<Diagnostic> {
-    let written = template.body.get("occurrences").filter(|range| range.as_list().is_some())?;
-    let Some(range) = CountRange::read(written) else { return Some(malformed(written)) };
+    let written = template
+        .body
+        .get("occurrences")
+        .filter(|range| range.as_list().is_some())?;
+    let Some(range) = CountRange::read(written) else {
+        return Some(malformed(written));
+    };
     let count = template.count.as_ref()?;
     let number = whole(count)?;
-    (!CountRange { min: number, max: Some(number) }.is_within(range)).then(|| {
+    (!CountRange {
+        min: number,
+        max: Some(number),
+    }
+    .is_within(range))
+    .then(|| {
         Diagnostic::warning(
             Rule::ValueConstraint,
             count.span(),
@@ -67,12 +93,19 @@ fn instances(template: &NodeTemplate) -> Option<Diagnostic> {
 }
 
 fn assigned_range<'a>(template: &'a NodeTemplate, capability: &str) -> Option<&'a Node> {
-    template.body.get("capabilities")?.get(capability)?.get("occurrences").filter(|range| range.as_list().is_some())
+    template
+        .body
+        .get("capabilities")?
+        .get(capability)?
+        .get("occurrences")
+        .filter(|range| range.as_list().is_some())
 }
 
 fn capability_assignment(facts: Facts, node: NodeId, name: &Name) -> Option<Diagnostic> {
     let written = assigned_range(&facts.topology[node].template, name)?;
-    let Some(range) = CountRange::read(written) else { return Some(malformed(written)) };
+    let Some(range) = CountRange::read(written) else {
+        return Some(malformed(written));
+    };
     let outer = facts.type_of(node)?.capabilities.get(name)?.occurrences?;
     not_within(Rule::RequirementCount, written, range, outer, "the definition")
 }
@@ -80,8 +113,16 @@ fn capability_assignment(facts: Facts, node: NodeId, name: &Name) -> Option<Diag
 fn requirement_assignment(relationship: &Relationship) -> Option<Diagnostic> {
     let (assignment, outer) = (&relationship.assignment, relationship.requirement.as_ref()?.count);
     // A lower bound that is too high is reported with the number of assignments.
-    let range = assignment.occurrences.filter(|range| outer.max.is_none_or(|most| range.min <= most))?;
-    not_within(Rule::RequirementCount, assignment.body().get("occurrences")?, range, outer, "the definition")
+    let range = assignment
+        .occurrences
+        .filter(|range| outer.max.is_none_or(|most| range.min <= most))?;
+    not_within(
+        Rule::RequirementCount,
+        assignment.body().get("occurrences")?,
+        range,
+        outer,
+        "the definition",
+    )
 }
 
 /// Counts a relationship at its capability, and reports the first that is too many.
@@ -101,7 +142,9 @@ fn count_at_target<'a>(
     if has_instances || capabilities.keys().all(|name| limit(name).is_none()) {
         return None;
     }
-    let [name] = facts.capabilities_for(relationship)[..] else { return None };
+    let [name] = facts.capabilities_for(relationship)[..] else {
+        return None;
+    };
     let (most, count) = (limit(name)?, incoming.entry((target, name)).or_default());
     *count += 1;
     (*count - 1 == most).then(|| {

@@ -18,16 +18,34 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
             kinds(facts, interface, &types[parent].members, report);
         }
         let is_relationship = definition.kind == TypeKind::Relationship;
-        interfaces(facts, &definition.members.interfaces, &types[id].members, is_relationship, report);
+        interfaces(
+            facts,
+            &definition.members.interfaces,
+            &types[id].members,
+            is_relationship,
+            report,
+        );
         for requirement in &definition.requirements {
             if let Some(resolved) = types[id].requirements.get(&requirement.name) {
-                interfaces(facts, &requirement.relationship_members.interfaces, &resolved.relationship, true, report);
+                interfaces(
+                    facts,
+                    &requirement.relationship_members.interfaces,
+                    &resolved.relationship,
+                    true,
+                    report,
+                );
             }
         }
     }
     for entity in &facts.topology.entities {
         let is_relationship = matches!(entity.owner, Owner::Relationship(_) | Owner::RelationshipTemplate(_));
-        interfaces(facts, &entity.assignments.interfaces, &entity.members, is_relationship, report);
+        interfaces(
+            facts,
+            &entity.assignments.interfaces,
+            &entity.members,
+            is_relationship,
+            report,
+        );
     }
 }
 
@@ -37,8 +55,14 @@ fn interfaces(facts: Facts, written: &[Interface], members: &Members, is_relatio
             kinds(facts, interface, &facts.types[interface_type].members, report);
         }
         // 1.3 section 3.6.18
-        for implementation in interface.notifications.iter().flat_map(|notification| &notification.implementation) {
-            let timeout = implementation.entry("timeout").filter(|timeout| !facts.version(timeout.key.span()).is_2());
+        for implementation in interface
+            .notifications
+            .iter()
+            .flat_map(|notification| &notification.implementation)
+        {
+            let timeout = implementation
+                .entry("timeout")
+                .filter(|timeout| !facts.version(timeout.key.span()).is_2());
             let message = "a notification has no `timeout`";
             report
                 .extend(timeout.map(|timeout| Diagnostic::warning(Rule::UnknownKeyname, timeout.key.span(), message)));
@@ -58,7 +82,11 @@ fn kinds(facts: Facts, interface: &Interface, interface_type: &Members, report: 
     let sections = [(&interface.operations, false), (&interface.notifications, true)];
     for (handlers, are_notifications) in sections {
         for name in handlers.iter().map(|handler| &handler.name) {
-            if interface_type.operations.get(name).is_none_or(|defined| defined.is_notification == are_notifications) {
+            if interface_type
+                .operations
+                .get(name)
+                .is_none_or(|defined| defined.is_notification == are_notifications)
+            {
                 continue;
             }
             let message = match are_notifications {
@@ -73,8 +101,11 @@ fn kinds(facts: Facts, interface: &Interface, interface_type: &Members, report: 
 
 /// 1.3 section 3.6.16.1
 pub(super) fn operation_host(host: &Name, is_relationship: bool) -> Option<Diagnostic> {
-    let (hosts, noun) =
-        if is_relationship { (HOSTS_OF_A_RELATIONSHIP, "relationship") } else { (HOSTS_OF_A_NODE, "node") };
+    let (hosts, noun) = if is_relationship {
+        (HOSTS_OF_A_RELATIONSHIP, "relationship")
+    } else {
+        (HOSTS_OF_A_NODE, "node")
+    };
     (!hosts.contains(&host.as_str())).then(|| {
         let message = format!("an operation of a {noun} cannot run on `{host}`");
         Diagnostic::warning(Rule::ValueConstraint, host.span(), message).choices(host, hosts)

@@ -23,12 +23,27 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
             directions(facts, interface, report);
         }
         for operation in definition.interface.iter().flat_map(Interface::handlers) {
-            report.extend(operation.outputs.iter().filter_map(|output| mapping_in_interface_type(facts, output)));
+            report.extend(
+                operation
+                    .outputs
+                    .iter()
+                    .filter_map(|output| mapping_in_interface_type(facts, output)),
+            );
         }
     }
     let service = &facts.topology.service;
-    report.extend(service.inputs.iter().filter_map(|input| value_of_incoming(facts, input, "an input of the service")));
-    report.extend(service.outputs.iter().filter_map(|output| mapping_of_outgoing(output, "an output of the service")));
+    report.extend(
+        service
+            .inputs
+            .iter()
+            .filter_map(|input| value_of_incoming(facts, input, "an input of the service")),
+    );
+    report.extend(
+        service
+            .outputs
+            .iter()
+            .filter_map(|output| mapping_of_outgoing(output, "an output of the service")),
+    );
     for entity in &facts.topology.entities {
         for interface in &entity.assignments.interfaces {
             assignments(facts, entity, interface, report);
@@ -40,14 +55,20 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
 }
 
 fn value_and_mapping(parameter: &PropertyDefinition) -> Option<Diagnostic> {
-    let (name, mapping) = (&parameter.name, parameter.mapping.as_ref().filter(|_| parameter.value.is_some())?);
+    let (name, mapping) = (
+        &parameter.name,
+        parameter.mapping.as_ref().filter(|_| parameter.value.is_some())?,
+    );
     let message = format!("`{name}` has a `value`, so it cannot also have a `mapping`");
     Some(Diagnostic::error(Rule::InvalidDefinition, mapping.span(), message))
 }
 
 fn mapping_in_interface_type(facts: Facts, output: &PropertyDefinition) -> Option<Diagnostic> {
     // 1.3 has no way to name an output but by its mapping.
-    let mapping = output.mapping.as_ref().filter(|mapping| facts.version(mapping.span()).is_2())?;
+    let mapping = output
+        .mapping
+        .as_ref()
+        .filter(|mapping| facts.version(mapping.span()).is_2())?;
     let message = format!("an interface type cannot map `{}` to an attribute", output.name);
     // OASIS's own examples do it.
     let diagnostic = Diagnostic::warning(Rule::InvalidDefinition, mapping.span(), message);
@@ -56,7 +77,11 @@ fn mapping_in_interface_type(facts: Facts, output: &PropertyDefinition) -> Optio
 
 /// The processor gives the inputs of an operation their values, and stores its outputs.
 fn directions(facts: Facts, interface: &Interface, report: &mut Report) {
-    for input in interface.inputs.iter().chain(interface.handlers().flat_map(|operation| &operation.inputs)) {
+    for input in interface
+        .inputs
+        .iter()
+        .chain(interface.handlers().flat_map(|operation| &operation.inputs))
+    {
         report.extend(mapping_of_outgoing(input, "an input of an operation"));
     }
     for output in interface.handlers().flat_map(|operation| &operation.outputs) {
@@ -71,20 +96,37 @@ fn mapping_of_outgoing(parameter: &PropertyDefinition, noun: &str) -> Option<Dia
 }
 
 fn value_of_incoming(facts: Facts, parameter: &PropertyDefinition, noun: &str) -> Option<Diagnostic> {
-    let value =
-        parameter.value.as_ref().filter(|value| facts.version(value.span()).is_2() && parameter.mapping.is_none())?;
+    let value = parameter
+        .value
+        .as_ref()
+        .filter(|value| facts.version(value.span()).is_2() && parameter.mapping.is_none())?;
     let message = format!("{noun} gets its value from outside, so it takes no `value`");
     Some(Diagnostic::warning(Rule::InvalidDefinition, value.span(), message))
 }
 
 fn assignments(facts: Facts, entity: &Entity, interface: &Interface, report: &mut Report) {
-    let Some(defined) = entity.members.interfaces.get(&interface.name) else { return };
-    report.extend(interface.inputs.iter().filter_map(|input| fixed_input(facts, defined, None, input)));
+    let Some(defined) = entity.members.interfaces.get(&interface.name) else {
+        return;
+    };
+    report.extend(
+        interface
+            .inputs
+            .iter()
+            .filter_map(|input| fixed_input(facts, defined, None, input)),
+    );
     for operation in interface.handlers() {
         let name = Some(&operation.name);
-        report.extend(operation.inputs.iter().filter_map(|input| fixed_input(facts, defined, name, input)));
         report.extend(
-            operation.outputs.iter().filter_map(|output| output_assignment(facts, entity, defined, operation, output)),
+            operation
+                .inputs
+                .iter()
+                .filter_map(|input| fixed_input(facts, defined, name, input)),
+        );
+        report.extend(
+            operation
+                .outputs
+                .iter()
+                .filter_map(|output| output_assignment(facts, entity, defined, operation, output)),
         );
     }
 }
@@ -92,11 +134,22 @@ fn assignments(facts: Facts, entity: &Entity, interface: &Interface, report: &mu
 /// An assignment to an input whose definition has a `value` (2.0 section 11.5).
 pub(super) fn fixed_value(facts: Facts, input: &Property, name: &Name, value: &Node) -> Option<Diagnostic> {
     // In 1.x, a type's inputs are commonly written as bare values that templates replace. The habit lives on in 2.0.
-    let fixed = input.fixed.as_ref().filter(|fixed| facts.version(fixed.span()).is_2())?;
-    let diagnostic = Diagnostic::error(Rule::FixedValue, name.span(), format!("the type fixes the value of `{name}`"));
+    let fixed = input
+        .fixed
+        .as_ref()
+        .filter(|fixed| facts.version(fixed.span()).is_2())?;
+    let diagnostic = Diagnostic::error(
+        Rule::FixedValue,
+        name.span(),
+        format!("the type fixes the value of `{name}`"),
+    );
     let is_tolerated =
         input.definition.is_short || Value::of(fixed) == Value::of(value) || !facts.version(name.span()).is_2();
-    Some(diagnostic.related(fixed.span(), "it is fixed here").tolerated_if(is_tolerated))
+    Some(
+        diagnostic
+            .related(fixed.span(), "it is fixed here")
+            .tolerated_if(is_tolerated),
+    )
 }
 
 fn fixed_input(
@@ -105,7 +158,12 @@ fn fixed_input(
     operation: Option<&Name>,
     input: &PropertyDefinition,
 ) -> Option<Diagnostic> {
-    fixed_value(facts, interface.input(operation, &input.name)?, &input.name, input.value.as_ref()?)
+    fixed_value(
+        facts,
+        interface.input(operation, &input.name)?,
+        &input.name,
+        input.value.as_ref()?,
+    )
 }
 
 fn output_assignment(
@@ -119,8 +177,10 @@ fn output_assignment(
     let is_2 = facts.version(name.span()).is_2();
     let Some(mapping) = &output.mapping else {
         let value = output.value.as_ref().filter(|value| value.text().is_some())?;
-        let message =
-            format!("an output is mapped to an attribute, as in `[SELF, address]`, but this is {}", value.describe());
+        let message = format!(
+            "an output is mapped to an attribute, as in `[SELF, address]`, but this is {}",
+            value.describe()
+        );
         return Some(Diagnostic::error(Rule::WrongShape, value.span(), message).tolerated_if(!is_2));
     };
     let defined = interface.operations.get(&operation.name)?.outputs.get(name)?;
@@ -130,10 +190,20 @@ fn output_assignment(
 fn mapping_type(facts: Facts, output: &Property, mapping: &Node, owner: Owner) -> Option<Diagnostic> {
     let types = facts.types;
     let read = facts.read_path(Function::GetAttribute, mapping.items(), owner);
-    let Read::Value { schema, may_be_list: false, .. } = read else { return None };
+    let Read::Value {
+        schema,
+        may_be_list: false,
+        ..
+    } = read
+    else {
+        return None;
+    };
     (!types.is_assignable(&output.schema, &schema)).then(|| {
         let (given, wanted) = (types.describe(&output.schema), types.describe(&schema));
-        let message = format!("`{}` is of type `{given}`, but this attribute is of type `{wanted}`", output.name());
+        let message = format!(
+            "`{}` is of type `{given}`, but this attribute is of type `{wanted}`",
+            output.name()
+        );
         Diagnostic::error(Rule::ValueType, mapping.span(), message).tolerated_if(!facts.version(mapping.span()).is_2())
     })
 }
@@ -144,8 +214,12 @@ fn mapped_again(facts: Facts, name: &Name, mapping: &Node, inherited: &Property)
     let first = refined.find_map(|property| property.definition.mapping.as_ref())?;
     let are_2 = facts.version(first.span()).is_2() && facts.version(mapping.span()).is_2();
     (are_2 && Value::of(first) != Value::of(mapping)).then(|| {
-        Diagnostic::error(Rule::FixedValue, name.span(), format!("`{name}` is already mapped to an attribute"))
-            .related(first.span(), "it is mapped here")
+        Diagnostic::error(
+            Rule::FixedValue,
+            name.span(),
+            format!("`{name}` is already mapped to an attribute"),
+        )
+        .related(first.span(), "it is mapped here")
     })
 }
 
@@ -164,23 +238,36 @@ fn mapping_path(facts: Facts, path: &Node, owner: Owner) -> Option<Diagnostic> {
         let message = "an output is stored in an attribute of its own node, so this must be `SELF`";
         return Some(Diagnostic::warning(Rule::FunctionArguments, head.span(), message));
     }
-    let (Read::Fault(fault), _) = facts.topology.follow(facts.types, Function::GetAttribute, path.items(), owner)
+    let (Read::Fault(fault), _) = facts
+        .topology
+        .follow(facts.types, Function::GetAttribute, path.items(), owner)
     else {
         return None;
     };
     let error = |node: &Node, message: String| Diagnostic::error(Rule::FunctionArguments, node.span(), message);
     let diagnostic = match fault {
-        Fault::Lacks { place, feature, name, choices, is_certain } => {
-            lacks(&place, feature, &name, choices.iter()).tolerated_if(!is_certain)
-        }
+        Fault::Lacks {
+            place,
+            feature,
+            name,
+            choices,
+            is_certain,
+        } => lacks(&place, feature, &name, choices.iter()).tolerated_if(!is_certain),
         // Published 2.0 profiles still start a mapping at `SOURCE` or `TARGET`.
         Fault::Keyword(keyword) | Fault::NoHost(keyword) => {
             error(keyword.node(), format!("a mapping cannot have `{keyword}` here")).tolerated_if(true)
         }
-        Fault::NoParts(step, of) => {
-            error(&step, format!("a value of type `{of}` has no part `{}`", step.text().unwrap_or_default()))
-        }
-        Fault::Incomplete => error(path, "a mapping ends at an attribute, as in `[SELF, address]`".to_owned()),
+        Fault::NoParts(step, of) => error(
+            &step,
+            format!(
+                "a value of type `{of}` has no part `{}`",
+                step.text().unwrap_or_default()
+            ),
+        ),
+        Fault::Incomplete => error(
+            path,
+            "a mapping ends at an attribute, as in `[SELF, address]`".to_owned(),
+        ),
     };
     Some(diagnostic.tolerated_if(!facts.version(path.span()).is_2()))
 }

@@ -25,10 +25,12 @@ pub(super) fn fault(facts: Facts, pattern: &Name) -> Option<Diagnostic> {
         return None;
     }
     Some(match Patterns::error(pattern)? {
-        PatternError::Malformed(reason) => {
-            Diagnostic::error(Rule::InvalidConstraint, pattern.span(), format!("this pattern {reason}"))
-                .tolerated_if(!facts.version(pattern.span()).is_2())
-        }
+        PatternError::Malformed(reason) => Diagnostic::error(
+            Rule::InvalidConstraint,
+            pattern.span(),
+            format!("this pattern {reason}"),
+        )
+        .tolerated_if(!facts.version(pattern.span()).is_2()),
         PatternError::Unsupported => Diagnostic::warning(
             Rule::InvalidConstraint,
             pattern.span(),

@@ -15,7 +15,9 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
     for node in facts.topology.nodes.keys() {
         let mut first: HashMap<TypeId, Effect> = HashMap::new();
         for later in memberships.policies_on(node) {
-            let Some(of) = facts.grouping_type(later.policy, TypeKind::Policy) else { continue };
+            let Some(of) = facts.grouping_type(later.policy, TypeKind::Policy) else {
+                continue;
+            };
             let earlier = *first.entry(of).or_insert(later);
             if earlier.policy.name.span() == later.policy.name.span()
                 || !seen.insert((earlier.policy.name.span(), later.policy.name.span()))
@@ -24,7 +26,9 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
             }
             let mut value = |policy: &Grouping, property: &Property| {
                 let written = policy.assignments.property(property.name()).or(property.given());
-                written.map_or(Datum::Unknown, |written| evaluator.value(written, &property.schema, Owner::Service))
+                written.map_or(Datum::Unknown, |written| {
+                    evaluator.value(written, &property.schema, Owner::Service)
+                })
             };
             let conflict = facts.types[of].members.properties.values().find_map(|property| {
                 let (a, b) = (value(earlier.policy, property), value(later.policy, property));
@@ -39,8 +43,11 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
                     .map_or("a value".to_owned(), |text| format!("`{text}`"))
             };
             let (one, other) = (&earlier.policy.name, &later.policy.name);
-            let message =
-                format!("`{node}` gets {} for `{property}` from `{one}`, and {} from `{other}`", shown(a), shown(b));
+            let message = format!(
+                "`{node}` gets {} for `{property}` from `{one}`, and {} from `{other}`",
+                shown(a),
+                shown(b)
+            );
             let help = match (earlier.via, later.via) {
                 (None, None) => "both are the node's own".to_owned(),
                 (None, Some(group)) => format!(

@@ -11,15 +11,23 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
     let service = &facts.topology.service;
     let memberships = Memberships::new(facts.topology);
     for policy in &service.policies {
-        let Some(targets) = policy.body.get("targets").and_then(Node::as_list) else { continue };
+        let Some(targets) = policy.body.get("targets").and_then(Node::as_list) else {
+            continue;
+        };
         // A target that is malformed or unknown has a problem of its own.
-        let has_only_groups = memberships.reach(policy).iter().all(|name| memberships.group(name).is_some());
+        let has_only_groups = memberships
+            .reach(policy)
+            .iter()
+            .all(|name| memberships.group(name).is_some());
         if service.is_flawed || targets.len() != policy.members.len() || !has_only_groups {
             continue;
         }
         let (cause, help) = match targets {
             [] => ("its list of targets is empty", "give it a target, or delete it"),
-            _ => ("the groups that it targets hold none", "give them members, or delete the policy"),
+            _ => (
+                "the groups that it targets hold none",
+                "give them members, or delete the policy",
+            ),
         };
         let message = format!("`{}` reaches no node, since {cause}", policy.name);
         report.push(Diagnostic::warning(Rule::PolicyReachesNothing, policy.name.span(), message).help(help));

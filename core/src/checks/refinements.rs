@@ -14,20 +14,48 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
         let (name, written) = (property.name(), &property.definition.schema);
         let Some(inherited) = &property.refines else {
             // A definition also refines the schemas that its data type has.
-            let of_the_type = Schema { data_type: property.schema.data_type, ..Schema::default() };
+            let of_the_type = Schema {
+                data_type: property.schema.data_type,
+                ..Schema::default()
+            };
             parts(facts, name, written, &property.schema, &of_the_type, report);
             continue;
         };
         schema(facts, name, written, &property.schema, &inherited.schema, report);
         report.extend(fixed_value(facts, property, inherited));
         report.extend(required(facts, property, inherited));
-        report.extend(written.clauses.iter().find_map(|clause| wider_range(facts, clause, &inherited.schema)));
+        report.extend(
+            written
+                .clauses
+                .iter()
+                .find_map(|clause| wider_range(facts, clause, &inherited.schema)),
+        );
     }
-    for id in types.scope.type_ids().filter(|&id| types.scope.definition(id).kind == TypeKind::Data) {
+    for id in types
+        .scope
+        .type_ids()
+        .filter(|&id| types.scope.definition(id).kind == TypeKind::Data)
+    {
         let definition = types.scope.definition(id);
-        let of_the_parent = Schema { data_type: types[id].lineage.parent(), ..Schema::default() };
-        parts(facts, &definition.name, &definition.schema, &types[id].schema, &of_the_parent, report);
-        report.extend(definition.schema.clauses.iter().find_map(|clause| wider_range(facts, clause, &of_the_parent)));
+        let of_the_parent = Schema {
+            data_type: types[id].lineage.parent(),
+            ..Schema::default()
+        };
+        parts(
+            facts,
+            &definition.name,
+            &definition.schema,
+            &types[id].schema,
+            &of_the_parent,
+            report,
+        );
+        report.extend(
+            definition
+                .schema
+                .clauses
+                .iter()
+                .find_map(|clause| wider_range(facts, clause, &of_the_parent)),
+        );
     }
 }
 
@@ -39,7 +67,13 @@ fn schema(
     inherited: &Schema,
     report: &mut Report,
 ) {
-    match widens(facts, name, written.type_name.as_ref(), own.data_type, inherited.data_type) {
+    match widens(
+        facts,
+        name,
+        written.type_name.as_ref(),
+        own.data_type,
+        inherited.data_type,
+    ) {
         Some(diagnostic) => report.push(diagnostic),
         None => parts(facts, name, written, own, inherited, report),
     }
@@ -58,20 +92,34 @@ fn parts(facts: Facts, name: &Name, written: &SchemaDefinition, own: &Schema, in
 
 fn fixed_value(facts: Facts, property: &Property, inherited: &Property) -> Option<Diagnostic> {
     let (name, definition) = (property.name(), &property.definition);
-    let (fixed, value) = (inherited.fixed.as_ref()?, definition.value.as_ref().or(definition.default.as_ref())?);
+    let (fixed, value) = (
+        inherited.fixed.as_ref()?,
+        definition.value.as_ref().or(definition.default.as_ref())?,
+    );
     let version = facts.version(name.span());
     // Fixed values came with 1.3 (section 3.6.10.6). There, an input in the short notation is commonly replaced.
     let is_final = version.is_2() || (version == Version::V1_3 && !inherited.definition.is_short);
     (is_final && Value::of(value) != Value::of(fixed)).then(|| {
-        Diagnostic::error(Rule::FixedValue, name.span(), format!("the parent type fixes the value of `{name}`"))
-            .related(fixed.span(), "it is fixed here")
-            .tolerated_if(!version.is_2())
+        Diagnostic::error(
+            Rule::FixedValue,
+            name.span(),
+            format!("the parent type fixes the value of `{name}`"),
+        )
+        .related(fixed.span(), "it is fixed here")
+        .tolerated_if(!version.is_2())
     })
 }
 
 fn required(facts: Facts, property: &Property, inherited: &Property) -> Option<Diagnostic> {
-    let written = property.definition.required.as_ref().filter(|_| inherited.is_required && !property.is_required)?;
-    let message = format!("`{}` is required in the parent type, and cannot become optional", property.name());
+    let written = property
+        .definition
+        .required
+        .as_ref()
+        .filter(|_| inherited.is_required && !property.is_required)?;
+    let message = format!(
+        "`{}` is required in the parent type, and cannot become optional",
+        property.name()
+    );
     Some(invalid_refinement(facts, &written.name()?, message))
 }
 
@@ -82,9 +130,9 @@ fn wider_range(facts: Facts, clause: &Clause, inherited: &Schema) -> Option<Diag
     let is_below = |a: &Node, b: &Node| match (a.text(), b.text()) {
         (Some("UNBOUNDED"), _) => false,
         (_, Some("UNBOUNDED")) => true,
-        _ => {
-            types.compare(&types.literal(a, inherited), &types.literal(b, inherited)).is_some_and(|order| order.is_lt())
-        }
+        _ => types
+            .compare(&types.literal(a, inherited), &types.literal(b, inherited))
+            .is_some_and(|order| order.is_lt()),
     };
     let is_exceeded =
         |outer: &&Clause| bounds(outer).is_some_and(|[least, most]| is_below(lower, least) || is_below(most, upper));

@@ -33,8 +33,10 @@ fn relationship_type(facts: Facts, relationship: &Relationship) -> Option<Diagno
     let defined = relationship.requirement.as_ref()?.relationship.of?;
     (!facts.types.is_a(relationship.members.of?, defined)).then(|| {
         let name = &relationship.assignment.name;
-        let message =
-            format!("`{name}` needs a relationship of type `{}`, which `{written}` is not", facts.types.name(defined));
+        let message = format!(
+            "`{name}` needs a relationship of type `{}`, which `{written}` is not",
+            facts.types.name(defined)
+        );
         Diagnostic::error(Rule::RequirementMismatch, written.span(), message)
             .tolerated_if(!facts.version(written.span()).is_2())
     })
@@ -63,13 +65,18 @@ fn target(facts: Facts, relationship: &Relationship) -> Option<Diagnostic> {
         (Misfit::Lacks(_) | Misfit::OtherCapability(..), Some(capability)) => capability.span(),
         _ => written.span(),
     };
-    let message = format!("`{written}` cannot fulfil `{}`: it {}", assignment.name, types.explain(&misfit, demand));
+    let message = format!(
+        "`{written}` cannot fulfil `{}`: it {}",
+        assignment.name,
+        types.explain(&misfit, demand)
+    );
     // Tools for 1.x look for the capability, and pass over the restrictions around it.
     let has_capability = match &misfit {
         Misfit::Lacks(_) => false,
-        Misfit::OtherCapability(_, wanted) => {
-            types[target_type].capabilities.values().any(|capability| types.is_wanted(capability, wanted))
-        }
+        Misfit::OtherCapability(_, wanted) => types[target_type]
+            .capabilities
+            .values()
+            .any(|capability| types.is_wanted(capability, wanted)),
         _ => true,
     };
     let diagnostic = Diagnostic::error(Rule::RequirementMismatch, span, message);

@@ -15,12 +15,20 @@ impl Checker<'_> {
         if wanted.data_type.is_none() || !self.facts.version(call.name.span()).is_2() {
             return;
         }
-        let typing = Typing { facts: self.facts, owner: self.owner, subject: None };
+        let typing = Typing {
+            facts: self.facts,
+            owner: self.owner,
+            subject: None,
+        };
         let given = typing.type_of(call.node);
         if !given.fits(types, wanted) {
-            let message =
-                format!("`{name}` is of type `{}`, but this gives {}", types.describe(wanted), given.describe(types));
-            self.report.push(Diagnostic::error(Rule::ValueType, call.node.span(), message));
+            let message = format!(
+                "`{name}` is of type `{}`, but this gives {}",
+                types.describe(wanted),
+                given.describe(types)
+            );
+            self.report
+                .push(Diagnostic::error(Rule::ValueType, call.node.span(), message));
             return;
         }
         if !matches!(typing.callee(call), Lookup::Found(Callee::BuiltIn(_))) {
@@ -47,7 +55,9 @@ impl Checker<'_> {
     /// Holds the entries of a list or a map that a call gives against the conditions of its `entry_schema`.
     pub(super) fn entry_conditions(&mut self, name: &Name, call: &Node, value: &Datum, wanted: &Schema) {
         // The conditions of a data type have been applied where the entries are written.
-        let Some(schema) = wanted.entry.as_ref().filter(|schema| !schema.clauses.is_empty()) else { return };
+        let Some(schema) = wanted.entry.as_ref().filter(|schema| !schema.clauses.is_empty()) else {
+            return;
+        };
         let before = self.report.len();
         for entry in value.entries().unwrap_or_default() {
             let entry = self.facts.types.typed(entry.clone(), schema);
@@ -55,7 +65,9 @@ impl Checker<'_> {
             if let Some(diagnostic) = self.report.split_off(before).pop() {
                 let is_2 = self.facts.version(call.span()).is_2();
                 let message = format!("an entry of {}", diagnostic.message);
-                return self.report.push(Diagnostic { message, ..diagnostic }.tolerated_if(!is_2));
+                return self
+                    .report
+                    .push(Diagnostic { message, ..diagnostic }.tolerated_if(!is_2));
             }
         }
     }

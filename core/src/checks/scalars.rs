@@ -12,14 +12,25 @@ use crate::yaml::{Entry, Name, Node, number};
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
     let types = facts.types;
-    for id in types.scope.type_ids().filter(|&id| !types.scope.is_language_type(id) && types[id].members.is_complete) {
+    for id in types
+        .scope
+        .type_ids()
+        .filter(|&id| !types.scope.is_language_type(id) && types[id].members.is_complete)
+    {
         let definition = types.scope.definition(id);
-        let number = Schema { data_type: types[id].schema.data_type, ..Schema::default() };
+        let number = Schema {
+            data_type: types[id].schema.data_type,
+            ..Schema::default()
+        };
         let before = report.len();
         if types[id].primitive == Some(Primitive::Scalar) && types.kinds(&number).may_be(Kinds::NUMBER) {
             let mut checker = Checker::new(facts, Owner::Type, report);
             for entry in definition.units.iter().chain(&definition.prefixes) {
-                checker.multiplier(&entry.key.name().unwrap_or(definition.name.clone()), &entry.value, &number);
+                checker.multiplier(
+                    &entry.key.name().unwrap_or(definition.name.clone()),
+                    &entry.value,
+                    &number,
+                );
             }
         }
         if report.len() == before {
@@ -35,8 +46,11 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
 fn fault<'a>(facts: Facts<'a>, id: TypeId, number: &Schema) -> Option<(&'a Node, String)> {
     let types = facts.types;
     let (definition, own) = (types.scope.definition(id), &types[id]);
-    let (name, data_type, canonical) =
-        (&definition.name, definition.schema.type_name.as_ref(), definition.canonical_unit.as_ref());
+    let (name, data_type, canonical) = (
+        &definition.name,
+        definition.schema.type_name.as_ref(),
+        definition.canonical_unit.as_ref(),
+    );
     if own.primitive != Some(Primitive::Scalar) {
         let scalar_only = definition
             .units
@@ -46,7 +60,10 @@ fn fault<'a>(facts: Facts<'a>, id: TypeId, number: &Schema) -> Option<(&'a Node,
             .chain(data_type.or(canonical).map(Name::node))
             .next();
         return scalar_only.map(|_| {
-            (name.node(), format!("`{name}` has the keynames of a scalar, but does not derive from `scalar`"))
+            (
+                name.node(),
+                format!("`{name}` has the keynames of a scalar, but does not derive from `scalar`"),
+            )
         });
     }
     if let Some(data_type) = data_type.filter(|_| !types.kinds(number).may_be(Kinds::NUMBER)) {
@@ -55,9 +72,15 @@ fn fault<'a>(facts: Facts<'a>, id: TypeId, number: &Schema) -> Option<(&'a Node,
             format!("the number of a scalar is an integer or a float, which `{data_type}` is not"),
         ));
     }
-    let parent = own.lineage.parent().filter(|&parent| types[parent].units.all().next().is_some());
-    let inherited_unit = parent
-        .and_then(|parent| types.ancestry(parent).find_map(|id| types.scope.definition(id).canonical_unit.as_ref()));
+    let parent = own
+        .lineage
+        .parent()
+        .filter(|&parent| types[parent].units.all().next().is_some());
+    let inherited_unit = parent.and_then(|parent| {
+        types
+            .ancestry(parent)
+            .find_map(|id| types.scope.definition(id).canonical_unit.as_ref())
+    });
     if let Some(parent) = parent {
         let is_plain_float =
             types[parent].schema.data_type.is_none() && data_type.is_some_and(|name| name.as_str() == "float");
@@ -67,26 +90,37 @@ fn fault<'a>(facts: Facts<'a>, id: TypeId, number: &Schema) -> Option<(&'a Node,
         return changed.map(|changed| {
             (
                 changed.node(),
-                format!("`{name}` cannot change the `data_type` or `canonical_unit` of `{}`", types.name(parent)),
+                format!(
+                    "`{name}` cannot change the `data_type` or `canonical_unit` of `{}`",
+                    types.name(parent)
+                ),
             )
         });
     }
-    let ones = own.units.all().take(10_000).filter(|&(_, factor)| factor == 1.0).count();
+    let ones = own
+        .units
+        .all()
+        .take(10_000)
+        .filter(|&(_, factor)| factor == 1.0)
+        .count();
     let (node, message) = match (canonical, definition.units.as_slice()) {
         (_, []) => (name.node(), format!("the scalar type `{name}` needs `units`")),
-        (_, [_, second, ..]) if !definition.prefixes.is_empty() => {
-            (&second.key, "a scalar type with `prefixes` has only one unit".to_owned())
-        }
+        (_, [_, second, ..]) if !definition.prefixes.is_empty() => (
+            &second.key,
+            "a scalar type with `prefixes` has only one unit".to_owned(),
+        ),
         (Some(unit), _) if own.units.factor(unit.as_str()).is_none() => {
             (unit.node(), format!("`{unit}` is not a unit of `{name}`"))
         }
-        (Some(unit), _) if own.units.factor(unit.as_str()) != Some(1.0) => {
-            (unit.node(), format!("the canonical unit must have the multiplier 1, which `{unit}` does not"))
-        }
+        (Some(unit), _) if own.units.factor(unit.as_str()) != Some(1.0) => (
+            unit.node(),
+            format!("the canonical unit must have the multiplier 1, which `{unit}` does not"),
+        ),
         _ if ones == 0 => (name.node(), format!("`{name}` needs a unit whose multiplier is 1")),
-        (None, _) if ones > 1 => {
-            (name.node(), format!("several units of `{name}` have the multiplier 1, so it needs `canonical_unit`"))
-        }
+        (None, _) if ones > 1 => (
+            name.node(),
+            format!("several units of `{name}` have the multiplier 1, so it needs `canonical_unit`"),
+        ),
         _ => return None,
     };
     Some((node, message))
@@ -96,12 +130,19 @@ fn fault<'a>(facts: Facts<'a>, id: TypeId, number: &Schema) -> Option<(&'a Node,
 fn unit_fault<'a>(facts: Facts<'a>, id: TypeId) -> Option<(&'a Node, String)> {
     let types = facts.types;
     let definition = types.scope.definition(id);
-    let mut names =
-        definition.units.iter().chain(&definition.prefixes).filter_map(|entry| Some((&entry.key, entry.key.text()?)));
+    let mut names = definition
+        .units
+        .iter()
+        .chain(&definition.prefixes)
+        .filter_map(|entry| Some((&entry.key, entry.key.text()?)));
     if let Some((key, _)) = names.find(|(_, text)| text.contains(char::is_whitespace)) {
         return Some((key, "a unit has no white space".to_owned()));
     }
-    if let Some(unit) = definition.units.iter().find(|unit| unit.key.text().is_none_or(str::is_empty)) {
+    if let Some(unit) = definition
+        .units
+        .iter()
+        .find(|unit| unit.key.text().is_none_or(str::is_empty))
+    {
         return Some((&unit.key, "a unit needs a name".to_owned()));
     }
 
@@ -110,28 +151,44 @@ fn unit_fault<'a>(facts: Facts<'a>, id: TypeId) -> Option<(&'a Node, String)> {
     if let Some(added) = definition.units.first().or(definition.prefixes.first())
         && family().any(|relative| !relative.prefixes.is_empty())
     {
-        let units: HashMap<_, _> =
-            family().flat_map(|relative| &relative.units).map(|unit| (unit.key.text(), unit)).collect();
+        let units: HashMap<_, _> = family()
+            .flat_map(|relative| &relative.units)
+            .map(|unit| (unit.key.text(), unit))
+            .collect();
         if units.len() > 1 {
             return Some((&added.key, "a scalar type with `prefixes` has only one unit".to_owned()));
         }
         if let Some(unit) = definition.units.iter().find(|unit| multiplier(unit) != Some(1.0)) {
-            return Some((&unit.value, "the unit of a scalar type with `prefixes` has the multiplier 1".to_owned()));
+            return Some((
+                &unit.value,
+                "the unit of a scalar type with `prefixes` has the multiplier 1".to_owned(),
+            ));
         }
     }
 
     // A derived type may only add entries.
     for ancestor in types.ancestry(id).skip(1).map(|id| types.scope.definition(id)) {
-        for (added, inherited) in [(&definition.units, &ancestor.units), (&definition.prefixes, &ancestor.prefixes)] {
-            let inherited: HashMap<_, _> =
-                inherited.iter().map(|entry| (entry.key.text(), multiplier(entry))).collect();
-            let is_changed =
-                |entry: &&Entry| inherited.get(&entry.key.text()).is_some_and(|old| *old != multiplier(entry));
+        for (added, inherited) in [
+            (&definition.units, &ancestor.units),
+            (&definition.prefixes, &ancestor.prefixes),
+        ] {
+            let inherited: HashMap<_, _> = inherited
+                .iter()
+                .map(|entry| (entry.key.text(), multiplier(entry)))
+                .collect();
+            let is_changed = |entry: &&Entry| {
+                inherited
+                    .get(&entry.key.text())
+                    .is_some_and(|old| *old != multiplier(entry))
+            };
             if let Some(entry) = added.iter().find(is_changed) {
                 let name = entry.key.text().unwrap_or_default();
                 return Some((
                     &entry.key,
-                    format!("`{name}` has another multiplier in `{}`, which cannot be changed", ancestor.name),
+                    format!(
+                        "`{name}` has another multiplier in `{}`, which cannot be changed",
+                        ancestor.name
+                    ),
                 ));
             }
         }

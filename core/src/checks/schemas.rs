@@ -15,26 +15,50 @@ use crate::yaml::Name;
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
     let types = facts.types;
-    let parents: HashSet<TypeId> = types.scope.type_ids().filter_map(|id| types[id].lineage.parent()).collect();
+    let parents: HashSet<TypeId> = types
+        .scope
+        .type_ids()
+        .filter_map(|id| types[id].lineage.parent())
+        .collect();
     // A type that others derive from may leave it to them to say what it holds.
     let is_data_type = |id: &TypeId| types.scope.definition(*id).kind == TypeKind::Data;
-    let leaves: Vec<TypeId> = types.scope.type_ids().filter(|id| is_data_type(id) && !parents.contains(id)).collect();
+    let leaves: Vec<TypeId> = types
+        .scope
+        .type_ids()
+        .filter(|id| is_data_type(id) && !parents.contains(id))
+        .collect();
     report.extend(leaves.iter().filter_map(|&id| empty_data_type(facts, id)));
     for (written, schema) in &facts.index.schemas {
         for (written, part) in [(&written.key, &schema.key), (&written.entry, &schema.entry)] {
             report.extend(
-                written.as_ref().zip(part.as_ref()).and_then(|(written, part)| untyped(facts, written, part, schema)),
+                written
+                    .as_ref()
+                    .zip(part.as_ref())
+                    .and_then(|(written, part)| untyped(facts, written, part, schema)),
             );
         }
     }
 
     // Whoever writes one of these writes many, so each file gets one warning of each kind.
     let mut habits: IndexMap<(FileId, Rule), Diagnostic> = IndexMap::default();
-    let defaults = facts.index.properties.iter().filter_map(|property| optional_with_default(property));
-    let collections =
-        facts.index.schemas.iter().filter_map(|(written, schema)| lacks_entry_schema(facts, written, schema));
-    let collection_types = leaves.iter().filter_map(|&id| collection_type_lacks_entry_schema(facts, id));
-    for fault in defaults.chain(collections).chain(collection_types).filter(|fault| facts.version(fault.span).is_2()) {
+    let defaults = facts
+        .index
+        .properties
+        .iter()
+        .filter_map(|property| optional_with_default(property));
+    let collections = facts
+        .index
+        .schemas
+        .iter()
+        .filter_map(|(written, schema)| lacks_entry_schema(facts, written, schema));
+    let collection_types = leaves
+        .iter()
+        .filter_map(|&id| collection_type_lacks_entry_schema(facts, id));
+    for fault in defaults
+        .chain(collections)
+        .chain(collection_types)
+        .filter(|fault| facts.version(fault.span).is_2())
+    {
         match habits.get_mut(&(fault.span.file, fault.rule)) {
             Some(first) => first.related.push((fault.span, "and here".to_owned())),
             None => _ = habits.insert((fault.span.file, fault.rule), fault),
@@ -57,7 +81,10 @@ fn empty_data_type(facts: Facts, id: TypeId) -> Option<Diagnostic> {
         let message = format!("the data type `{name}` needs `derived_from` or a property");
         return Some(Diagnostic::warning(Rule::MissingKeyname, name.span(), message));
     }
-    let properties = definition.body.entry("properties").filter(|properties| properties.value.as_map().is_some())?;
+    let properties = definition
+        .body
+        .entry("properties")
+        .filter(|properties| properties.value.as_map().is_some())?;
     Some(Diagnostic::warning(
         Rule::InvalidDefinition,
         properties.key.span(),
@@ -77,7 +104,10 @@ fn untyped(facts: Facts, written: &SchemaDefinition, part: &Schema, whole: &Sche
 /// 2.0 section 9.3
 fn optional_with_default(property: &Property) -> Option<Diagnostic> {
     let default = property.definition.default.as_ref().filter(|_| !property.is_required)?;
-    let message = format!("`{}` is not required, so TOSCA 2.0 does not apply its default", property.name());
+    let message = format!(
+        "`{}` is not required, so TOSCA 2.0 does not apply its default",
+        property.name()
+    );
     let diagnostic = Diagnostic::warning(Rule::InvalidDefinition, default.span(), message);
     Some(diagnostic.help("make it required; with a default, a template may still leave it out"))
 }

@@ -56,7 +56,11 @@ fn malformed_calls(facts: Facts, node: &Node, report: &mut Report) {
         };
         report.push(diagnostic);
     }
-    for inner in node.items().iter().chain(node.entries().iter().map(|entry| &entry.value)) {
+    for inner in node
+        .items()
+        .iter()
+        .chain(node.entries().iter().map(|entry| &entry.value))
+    {
         malformed_calls(facts, inner, report);
     }
 }
@@ -84,10 +88,11 @@ impl Typing<'_> {
             format!("the function `{name}` is neither built in nor defined"),
         );
         let scope = &self.facts.types.scope;
-        if let Some(file) = scope
-            .files()
-            .find(|file| file.document().all_functions().any(|function| function.name.as_str() == call.bare_name()))
-        {
+        if let Some(file) = scope.files().find(|file| {
+            file.document()
+                .all_functions()
+                .any(|function| function.name.as_str() == call.bare_name())
+        }) {
             return diagnostic.help(format!(
                 "`{}` defines it, but not in this namespace",
                 file.document().profile.as_deref().unwrap_or(&file.path)
@@ -99,7 +104,9 @@ impl Typing<'_> {
             return error.tolerated_if(self.subject.is_none());
         }
         let document = scope.file(name.span().file).document();
-        let known = NAMES_2.split_whitespace().chain(document.all_functions().map(|function| function.name.as_str()));
+        let known = NAMES_2
+            .split_whitespace()
+            .chain(document.all_functions().map(|function| function.name.as_str()));
         match closest(call.bare_name(), known) {
             Some(word) => diagnostic.suggest(Some(&format!("${word}"))),
             None if call.arguments.is_empty() && name.node().is(ScalarKind::String) => diagnostic
@@ -120,11 +127,22 @@ impl Typing<'_> {
             _ => return None,
         };
         let given = self.kinds(&site.value);
-        let first = site.value.items().first().unwrap_or(&site.value).entries().first().map(|entry| &entry.key);
+        let first = site
+            .value
+            .items()
+            .first()
+            .unwrap_or(&site.value)
+            .entries()
+            .first()
+            .map(|entry| &entry.key);
         let diagnostic = Diagnostic::error(
             Rule::ValueType,
             first.unwrap_or(&site.value).span(),
-            format!("{noun} must give {}, but this is {}", wanted.describe(), given.describe()),
+            format!(
+                "{noun} must give {}, but this is {}",
+                wanted.describe(),
+                given.describe()
+            ),
         );
         let lacks_sign = first.and_then(Node::text).is_some_and(|key| !key.starts_with('$'));
         (!given.may_be(wanted)).then(|| {

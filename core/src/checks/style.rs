@@ -14,13 +14,18 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
     let project = &facts.types.scope.project;
     let settings = project.settings(&facts.entry().path);
     let is_on = |rule: Rule| project.is_strict || matches!(settings.level(rule), Some(Level::On(_)));
-    if ![Rule::AttributeInProperty, Rule::ReferenceByName, Rule::InputInOperation].into_iter().any(is_on) {
+    if ![Rule::AttributeInProperty, Rule::ReferenceByName, Rule::InputInOperation]
+        .into_iter()
+        .any(is_on)
+    {
         return;
     }
     let mut readings = facts.readings();
     readings.retain(|reading| !reading.is_inherited);
     let mut uses: HashMap<Span, usize> = HashMap::new();
-    readings.iter().for_each(|reading| *uses.entry(reading.call.name.span()).or_default() += 1);
+    readings
+        .iter()
+        .for_each(|reading| *uses.entry(reading.call.name.span()).or_default() += 1);
     for reading in &readings {
         // What an alias, a copy or a relationship template shares would need another fix for each that uses it.
         let is_shared = uses[&reading.call.name.span()] > 1;
@@ -34,8 +39,10 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
 
 fn attribute_in_property(_: Facts, reading: &Reading) -> Option<Diagnostic> {
     (reading.usage == Usage::Property && reading.call.function() == Function::GetAttribute).then(|| {
-        let message =
-            format!("the property `{}` reads an attribute, so its value is not known before deployment", reading.name);
+        let message = format!(
+            "the property `{}` reads an attribute, so its value is not known before deployment",
+            reading.name
+        );
         Diagnostic::warning(Rule::AttributeInProperty, reading.call.node.span(), message)
             .help("pass the attribute to the operation that needs it")
     })
@@ -49,19 +56,31 @@ fn reference_by_name(facts: Facts, Reading { call, owner, .. }: &Reading) -> Opt
             || call.name.starts_with('$')
             || matches!(call.function(), Function::GetProperty | Function::GetAttribute)
     };
-    let remedy = facts.path_from_self(*owner, node).filter(|start| takes_path(start)).map(|start| {
-        let path = Value::list(start.into_iter().chain(call.arguments[1..].iter().map(Value::of))).in_flow();
-        Remedy::set("Write the path from `SELF`".to_owned(), Some(call.name.span()), &[], path.to_string())
-    });
+    let remedy = facts
+        .path_from_self(*owner, node)
+        .filter(|start| takes_path(start))
+        .map(|start| {
+            let path = Value::list(start.into_iter().chain(call.arguments[1..].iter().map(Value::of))).in_flow();
+            Remedy::set(
+                "Write the path from `SELF`".to_owned(),
+                Some(call.name.span()),
+                &[],
+                path.to_string(),
+            )
+        });
     let help = if remedy.is_some() {
         "a path from `SELF` still holds when the target changes"
     } else {
         "a path from `SELF` would need a requirement that leads there and nowhere else"
     };
     Some(
-        Diagnostic::warning(Rule::ReferenceByName, head.span(), format!("this reads `{head}` by its name"))
-            .help(help)
-            .remedy(remedy),
+        Diagnostic::warning(
+            Rule::ReferenceByName,
+            head.span(),
+            format!("this reads `{head}` by its name"),
+        )
+        .help(help)
+        .remedy(remedy),
     )
 }
 
@@ -70,12 +89,20 @@ fn input_in_operation(facts: Facts, reading: &Reading) -> Option<Diagnostic> {
         .call
         .head()
         .filter(|_| reading.usage != Usage::Property && reading.call.function() == Function::GetInput)?;
-    let node = if let Owner::Node(node) = reading.owner { Some(node) } else { None };
-    let remedy = node.filter(|&node| facts.property_for_input(node, &input).is_some()).map(|node| Remedy {
-        title: "Route it through a property".to_owned(),
-        is_safe: false,
-        repair: Repair::ThroughProperty { node: facts.topology.name(node).to_string() },
-    });
+    let node = if let Owner::Node(node) = reading.owner {
+        Some(node)
+    } else {
+        None
+    };
+    let remedy = node
+        .filter(|&node| facts.property_for_input(node, &input).is_some())
+        .map(|node| Remedy {
+            title: "Route it through a property".to_owned(),
+            is_safe: false,
+            repair: Repair::ThroughProperty {
+                node: facts.topology.name(node).to_string(),
+            },
+        });
     let message = format!("an operation reads the input `{input}`, so its value is no part of the model");
     Some(
         Diagnostic::warning(Rule::InputInOperation, reading.call.node.span(), message)

@@ -16,16 +16,25 @@ type Descendants = HashMap<TypeId, Vec<TypeId>>;
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
     let types = facts.types;
-    let offering = types.scope.type_ids().filter(|&id| !types.scope.definition(id).capabilities.is_empty());
+    let offering = types
+        .scope
+        .type_ids()
+        .filter(|&id| !types.scope.definition(id).capabilities.is_empty());
     let mut descendants = Descendants::new();
     for id in offering {
         for ancestor in types.ancestry(id).skip(1) {
             descendants.entry(ancestor).or_default().push(id);
         }
     }
-    for id in types.scope.type_ids().filter(|&id| !types.scope.file(types.name(id).span().file).is_builtin()) {
+    for id in types
+        .scope
+        .type_ids()
+        .filter(|&id| !types.scope.file(types.name(id).span().file).is_builtin())
+    {
         for definition in &types.scope.definition(id).requirements {
-            let Some(requirement) = types[id].requirements.get(&definition.name) else { continue };
+            let Some(requirement) = types[id].requirements.get(&definition.name) else {
+                continue;
+            };
             report.extend(
                 node_type(facts, definition, requirement, &descendants)
                     .or_else(|| relationship_type(types, id, definition, requirement)),
@@ -45,17 +54,30 @@ fn node_type(
     descendants: &Descendants,
 ) -> Option<Diagnostic> {
     let types = facts.types;
-    let (node, written) = (requirement.node?, definition.node.as_ref().or(definition.capability.as_ref())?);
+    let (node, written) = (
+        requirement.node?,
+        definition.node.as_ref().or(definition.capability.as_ref())?,
+    );
     let demand = Demand::open(None, requirement);
-    let misfit @ Misfit::Lacks(_) = types.fit(demand, node).err()? else { return None };
+    let misfit @ Misfit::Lacks(_) = types.fit(demand, node).err()? else {
+        return None;
+    };
     // Libraries name a broad node type, and count on the types that derive from it to have the capability.
-    let has_it =
-        |&id: &TypeId| types[id].capabilities.values().any(|offered| types.is_wanted(offered, &requirement.capability));
+    let has_it = |&id: &TypeId| {
+        types[id]
+            .capabilities
+            .values()
+            .any(|offered| types.is_wanted(offered, &requirement.capability))
+    };
     if !facts.version(written.span()).is_2() && descendants.get(&node).into_iter().flatten().any(has_it) {
         return None;
     }
-    let message =
-        format!("`{}` cannot fulfil `{}`: it {}", types.name(node), definition.name, types.explain(&misfit, demand));
+    let message = format!(
+        "`{}` cannot fulfil `{}`: it {}",
+        types.name(node),
+        definition.name,
+        types.explain(&misfit, demand)
+    );
     Some(Diagnostic::warning(Rule::InvalidDefinition, written.span(), message))
 }
 
@@ -66,7 +88,10 @@ fn relationship_type(
     definition: &RequirementDefinition,
     requirement: &Requirement,
 ) -> Option<Diagnostic> {
-    let written = definition.relationship.as_ref().filter(|name| types.scope.version(name.span().file).is_2())?;
+    let written = definition
+        .relationship
+        .as_ref()
+        .filter(|name| types.scope.version(name.span().file).is_2())?;
     let (relationship, capability) = (requirement.relationship.of?, requirement.capability.type_id());
     let pairs = [
         (Some(relationship), Restriction::Capabilities, capability),
@@ -78,8 +103,10 @@ fn relationship_type(
         let (holder, candidate) = (holder?, candidate?);
         (!may_allow(types, &types[holder].members, restriction, candidate)).then(|| {
             let (holder, candidate) = (types.name(holder), types.name(candidate));
-            let message =
-                format!("nothing can fulfil `{}`, since `{holder}` does not allow `{candidate}`", definition.name);
+            let message = format!(
+                "nothing can fulfil `{}`, since `{holder}` does not allow `{candidate}`",
+                definition.name
+            );
             Diagnostic::warning(Rule::InvalidDefinition, written.span(), message)
         })
     })
@@ -87,18 +114,33 @@ fn relationship_type(
 
 /// Whether a restriction lets a type pass, or one that derives from it.
 fn may_allow(types: &Types, members: &Members, restriction: Restriction, candidate: TypeId) -> bool {
-    let mut allowed = members.restrictions.get(&restriction).into_iter().flatten().filter_map(|lookup| lookup.found());
+    let mut allowed = members
+        .restrictions
+        .get(&restriction)
+        .into_iter()
+        .flatten()
+        .filter_map(|lookup| lookup.found());
     members.allows(restriction, candidate, types) || allowed.any(|id| types.is_a(id, candidate))
 }
 
 /// An assignment with no target may still name a capability type, which must narrow that of its definition.
 fn open_capability(facts: Facts, relationship: &Relationship) -> Option<Diagnostic> {
     let types = facts.types;
-    let written: &Name = relationship.assignment.capability.as_ref().filter(|_| relationship.target == Target::Open)?;
-    let (name, defined) = (&relationship.assignment.name, &relationship.requirement.as_ref()?.capability);
+    let written: &Name = relationship
+        .assignment
+        .capability
+        .as_ref()
+        .filter(|_| relationship.target == Target::Open)?;
+    let (name, defined) = (
+        &relationship.assignment.name,
+        &relationship.requirement.as_ref()?.capability,
+    );
     let message = match (defined, &relationship.capability) {
         (Wanted::OfType(defined), Wanted::OfType(given)) if !types.is_a(*given, *defined) => {
-            format!("`{name}` needs a capability of type `{}`, which `{written}` is not", types.name(*defined))
+            format!(
+                "`{name}` needs a capability of type `{}`, which `{written}` is not",
+                types.name(*defined)
+            )
         }
         // The node that is chosen may be of a derived type that has it.
         (Wanted::OfType(_), Wanted::Named(_)) => {
@@ -120,9 +162,14 @@ fn open_capability(facts: Facts, relationship: &Relationship) -> Option<Diagnost
 /// A requirement that only a node outside the service may fulfil cannot name one that the service creates.
 fn scope(facts: Facts, relationship: &Relationship) -> Option<Diagnostic> {
     let target = &facts.topology[relationship.target.node()?].template;
-    let [directive] = relationship.assignment.body().get("directives")?.items() else { return None };
+    let [directive] = relationship.assignment.body().get("directives")?.items() else {
+        return None;
+    };
     (directive.text() == Some("external") && !target.is_selected()).then(|| {
-        let message = format!("this asks for a node outside the service, but the service creates `{}`", target.name);
+        let message = format!(
+            "this asks for a node outside the service, but the service creates `{}`",
+            target.name
+        );
         Diagnostic::warning(Rule::RequirementMismatch, directive.span(), message)
     })
 }

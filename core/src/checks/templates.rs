@@ -12,9 +12,20 @@ const DIRECTIVES: [&str; 5] = ["create", "select", "substitute", "selectable", "
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
     let service = &facts.topology.service;
-    copies(service.node_templates.iter().map(|template| (&template.name, template.copy.as_ref())).collect(), report);
     copies(
-        service.relationship_templates.iter().map(|template| (&template.name, template.copy.as_ref())).collect(),
+        service
+            .node_templates
+            .iter()
+            .map(|template| (&template.name, template.copy.as_ref()))
+            .collect(),
+        report,
+    );
+    copies(
+        service
+            .relationship_templates
+            .iter()
+            .map(|template| (&template.name, template.copy.as_ref()))
+            .collect(),
         report,
     );
     for word in service
@@ -24,13 +35,21 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
         .filter(|word| !DIRECTIVES.contains(&word.as_str()))
     {
         report.push(
-            Diagnostic::warning(Rule::UnknownDirective, word.span(), format!("`{word}` is not a directive of TOSCA"))
-                .choices(word, DIRECTIVES[..3].iter().copied()),
+            Diagnostic::warning(
+                Rule::UnknownDirective,
+                word.span(),
+                format!("`{word}` is not a directive of TOSCA"),
+            )
+            .choices(word, DIRECTIVES[..3].iter().copied()),
         );
     }
-    for (groupings, kind) in [(&service.groups, TypeKind::Group), (&service.policies, TypeKind::Policy)] {
-        for (grouping, id) in
-            groupings.iter().filter_map(|grouping| Some((grouping, facts.grouping_type(grouping, kind)?)))
+    for (groupings, kind) in [
+        (&service.groups, TypeKind::Group),
+        (&service.policies, TypeKind::Policy),
+    ] {
+        for (grouping, id) in groupings
+            .iter()
+            .filter_map(|grouping| Some((grouping, facts.grouping_type(grouping, kind)?)))
         {
             report.extend(grouping.members.iter().filter_map(|member| misfit(facts, id, member)));
         }
@@ -41,17 +60,34 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
         .iter()
         .filter(|name| matches!(facts.types.scope.repository(name.span().file, name), Lookup::Undefined))
     {
-        let known =
-            facts.types.scope.file(name.span().file).document().repositories.iter().map(|(name, _)| name.as_str());
-        let diagnostic =
-            Diagnostic::error(Rule::UnknownRepository, name.span(), format!("there is no repository `{name}`"));
-        report.push(diagnostic.choices(name, known).tolerated_if(!facts.version(name.span()).is_2()));
+        let known = facts
+            .types
+            .scope
+            .file(name.span().file)
+            .document()
+            .repositories
+            .iter()
+            .map(|(name, _)| name.as_str());
+        let diagnostic = Diagnostic::error(
+            Rule::UnknownRepository,
+            name.span(),
+            format!("there is no repository `{name}`"),
+        );
+        report.push(
+            diagnostic
+                .choices(name, known)
+                .tolerated_if(!facts.version(name.span()).is_2()),
+        );
     }
 }
 
 /// The source of a copy must be complete in itself (1.3 section 3.8.3.3).
 fn copies(templates: HashMap<&Name, Option<&Name>>, report: &mut Report) {
-    for source in templates.values().flatten().filter(|source| matches!(templates.get(*source), Some(Some(_)))) {
+    for source in templates
+        .values()
+        .flatten()
+        .filter(|source| matches!(templates.get(*source), Some(Some(_))))
+    {
         report.push(Diagnostic::error(
             Rule::InvalidCopy,
             source.span(),
@@ -62,10 +98,22 @@ fn copies(templates: HashMap<&Name, Option<&Name>>, report: &mut Report) {
 
 fn misfit(facts: Facts, id: TypeId, member: &Name) -> Option<Diagnostic> {
     let (types, own) = (facts.types, facts.refused_member(id, member)?);
-    let message = format!("`{}` does not take `{member}`, which is a `{}`", types.name(id), types.name(own));
-    let allowed = types[id].members.restrictions.values().flatten().filter_map(|lookup| lookup.found());
+    let message = format!(
+        "`{}` does not take `{member}`, which is a `{}`",
+        types.name(id),
+        types.name(own)
+    );
+    let allowed = types[id]
+        .members
+        .restrictions
+        .values()
+        .flatten()
+        .filter_map(|lookup| lookup.found());
     let help = listed(allowed.map(|id| types.name(id).as_str())).map(|list| format!("it takes {list}"));
-    Some(Diagnostic { help, ..Diagnostic::error(Rule::MemberType, member.span(), message) })
+    Some(Diagnostic {
+        help,
+        ..Diagnostic::error(Rule::MemberType, member.span(), message)
+    })
 }
 
 #[cfg(test)]

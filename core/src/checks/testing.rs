@@ -16,12 +16,20 @@ pub(crate) fn assert_problems_in(files: &[(&str, &str)]) {
     for (path, text) in files {
         project.insert(path, *text);
         for (line, text) in (1..).zip(text.lines()) {
-            expected.extend(text.split("#! ").skip(1).map(|problem| format!("{path}:{line} {}", problem.trim_end())));
+            expected.extend(
+                text.split("#! ")
+                    .skip(1)
+                    .map(|problem| format!("{path}:{line} {}", problem.trim_end())),
+            );
         }
     }
     let problems = project.analyse(files[0].0).unwrap().problems();
     let found = problems.iter().map(|problem| {
-        let severity = if problem.severity == crate::Severity::Warning { " (warning)" } else { "" };
+        let severity = if problem.severity == crate::Severity::Warning {
+            " (warning)"
+        } else {
+            ""
+        };
         let help = problem.help.as_ref().map_or(String::new(), |help| format!(" | {help}"));
         format!(
             "{}:{} {}{severity}: {}{help}",

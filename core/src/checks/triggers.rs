@@ -13,17 +13,46 @@ use crate::yaml::Name;
 pub(super) fn check(facts: Facts, report: &mut Report) {
     let memberships = Memberships::new(facts.topology);
     let mut checker = Checker::new(facts, Owner::Service, report);
-    for policy in facts.topology.service.policies.iter().filter(|policy| !policy.triggers.is_empty()) {
-        checker.report.extend(policy.triggers.iter().filter_map(|trigger| event_filter(facts, trigger)));
+    for policy in facts
+        .topology
+        .service
+        .policies
+        .iter()
+        .filter(|policy| !policy.triggers.is_empty())
+    {
+        checker.report.extend(
+            policy
+                .triggers
+                .iter()
+                .filter_map(|trigger| event_filter(facts, trigger)),
+        );
         let targets = facts.targets_of(policy, &memberships);
-        let members = |node: &NodeId| facts.type_of(*node).map(|of| &*of.members).filter(|members| members.is_complete);
-        let Some(known) = targets.iter().map(members).collect::<Option<Vec<&Members>>>().filter(|all| !all.is_empty())
+        let members = |node: &NodeId| {
+            facts
+                .type_of(*node)
+                .map(|of| &*of.members)
+                .filter(|members| members.is_complete)
+        };
+        let Some(known) = targets
+            .iter()
+            .map(members)
+            .collect::<Option<Vec<&Members>>>()
+            .filter(|all| !all.is_empty())
         else {
             continue;
         };
         for trigger in &policy.triggers {
-            checker.report.extend(trigger.event.as_ref().and_then(|event| unknown_event(facts, event, &targets)));
-            for activity in trigger.activities.iter().filter(|activity| activity.kind == ActivityKind::CallOperation) {
+            checker.report.extend(
+                trigger
+                    .event
+                    .as_ref()
+                    .and_then(|event| unknown_event(facts, event, &targets)),
+            );
+            for activity in trigger
+                .activities
+                .iter()
+                .filter(|activity| activity.kind == ActivityKind::CallOperation)
+            {
                 call(&mut checker, policy, activity, &targets, &known);
             }
         }
@@ -31,17 +60,24 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
 }
 
 fn call(checker: &mut Checker, policy: &Grouping, activity: &Activity, targets: &[NodeId], known: &[&Members]) {
-    let (facts, Some(operation)) = (checker.facts, &activity.subject) else { return };
+    let (facts, Some(operation)) = (checker.facts, &activity.subject) else {
+        return;
+    };
     let has_it = |members: &Members| may_have(facts, members, operation);
     // A policy with no targets says nothing of which nodes it is for.
     if policy.members.is_empty() && known.iter().any(|members| has_it(members)) {
         return;
     }
     if let Some((&node, _)) = targets.iter().zip(known).find(|(_, members)| !has_it(members)) {
-        let message = format!("the target `{}` has no operation `{operation}`", facts.topology.name(node));
+        let message = format!(
+            "the target `{}` has no operation `{operation}`",
+            facts.topology.name(node)
+        );
         let names = facts.handler_names(&[node], false);
         let diagnostic = Diagnostic::warning(Rule::UnknownOperation, operation.span(), message);
-        checker.report.push(diagnostic.choices(operation, names.iter().map(String::as_str)));
+        checker
+            .report
+            .push(diagnostic.choices(operation, names.iter().map(String::as_str)));
     } else if let Some((&node, members)) = targets.iter().zip(known).next() {
         let assignments = Some(&*facts.topology[node].template.assignments);
         call_from_trigger(checker, activity, Callee { members, assignments });
@@ -51,10 +87,20 @@ fn call(checker: &mut Checker, policy: &Grouping, activity: &Activity, targets: 
 /// The requirement or the capability that a filter names on a node template (1.3 section 3.6.21).
 fn event_filter(facts: Facts, trigger: &Trigger) -> Option<Diagnostic> {
     let (filter, node) = (trigger.body.get("target_filter")?, trigger.target.as_ref()?);
-    let node_type = facts.type_of(facts.topology.node_id(node)?).filter(|node_type| node_type.members.is_complete)?;
+    let node_type = facts
+        .type_of(facts.topology.node_id(node)?)
+        .filter(|node_type| node_type.members.is_complete)?;
     let (feature, name, defined): (Feature, Name, Vec<&Name>) = match filter.get("requirement") {
-        Some(name) => (Feature::Requirement, name.name()?, node_type.requirements.keys().collect()),
-        None => (Feature::Capability, filter.get("capability")?.name()?, node_type.capabilities.keys().collect()),
+        Some(name) => (
+            Feature::Requirement,
+            name.name()?,
+            node_type.requirements.keys().collect(),
+        ),
+        None => (
+            Feature::Capability,
+            filter.get("capability")?.name()?,
+            node_type.capabilities.keys().collect(),
+        ),
     };
     let is_type = facts.types.lookup(&name, TypeKind::Capability).found().is_some();
     (!defined.contains(&&name) && !is_type)

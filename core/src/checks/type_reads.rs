@@ -14,7 +14,12 @@ use crate::yaml::{Name, Node};
 
 pub(super) fn check(facts: Facts, report: &mut Report) {
     let types = facts.types;
-    let own_types = || types.scope.type_ids().filter(|&id| !types.scope.file(types.name(id).span().file).is_builtin());
+    let own_types = || {
+        types
+            .scope
+            .type_ids()
+            .filter(|&id| !types.scope.file(types.name(id).span().file).is_builtin())
+    };
     // An abstract type may read what only the types that derive from it define.
     let mut families: HashMap<TypeId, Vec<&Type>> = HashMap::new();
     for id in own_types() {
@@ -47,11 +52,18 @@ fn paths<'a>(facts: Facts, definition: &'a TypeDefinition) -> Vec<(Function, &'a
     let inputs = interfaces()
         .flat_map(|interface| &interface.inputs)
         .chain(operations().flat_map(|operation| &operation.inputs));
-    let parameters: Vec<&PropertyDefinition> =
-        members.properties.iter().chain(&members.attributes).chain(inputs).collect();
+    let parameters: Vec<&PropertyDefinition> = members
+        .properties
+        .iter()
+        .chain(&members.attributes)
+        .chain(inputs)
+        .collect();
 
     let mut paths = Vec::new();
-    for value in parameters.iter().flat_map(|parameter| parameter.value.iter().chain(&parameter.default)) {
+    for value in parameters
+        .iter()
+        .flat_map(|parameter| parameter.value.iter().chain(&parameter.default))
+    {
         for call in Call::all(value, facts.version(value.span())) {
             if matches!(call.function(), Function::GetProperty | Function::GetAttribute) {
                 paths.push((call.function(), call.arguments));
@@ -60,7 +72,9 @@ fn paths<'a>(facts: Facts, definition: &'a TypeDefinition) -> Vec<(Function, &'a
     }
     // A mapping in an interface type is reported whatever its path.
     if definition.kind != TypeKind::Interface {
-        let mappings = operations().flat_map(|operation| &operation.outputs).flat_map(|output| &output.mapping);
+        let mappings = operations()
+            .flat_map(|operation| &operation.outputs)
+            .flat_map(|output| &output.mapping);
         paths.extend(mappings.map(|mapping| (Function::GetAttribute, mapping.items())));
     }
     paths
@@ -80,12 +94,17 @@ fn by_name(facts: Facts, path: &[Node]) -> Option<Diagnostic> {
     // A type that is written beside its only service can count on that service's names. In 1.x, so can any other, and
     // it is not known which service that is.
     let is_beside_service = |head: &Name| head.span().file == facts.entry().id && !facts.topology.nodes.is_empty();
-    let head = path.first()?.name().filter(|head| facts.version(head.span()).is_2() || is_beside_service(head))?;
+    let head = path
+        .first()?
+        .name()
+        .filter(|head| facts.version(head.span()).is_2() || is_beside_service(head))?;
     let topology = facts.topology;
     let is_known = topology.node_id(&head).is_some()
         || topology.relationship_templates.contains_key(&head)
         || topology.service.groups.iter().any(|group| group.name == head);
-    let mut keywords = KEYWORDS.iter().chain(facts.types.scope.dialect(head.span().file).keywords);
+    let mut keywords = KEYWORDS
+        .iter()
+        .chain(facts.types.scope.dialect(head.span().file).keywords);
     (!is_known && !keywords.any(|&keyword| keyword == head.as_str()) && !head.starts_with('$')).then(|| {
         let message = format!("a path in a type starts at `SELF`, and this service has no template `{head}`");
         Diagnostic::warning(Rule::FunctionArguments, head.span(), message)
@@ -97,7 +116,10 @@ fn lacking(facts: Facts, id: TypeId, family: &[&Type], function: Function, path:
     let [head, name, rest @ ..] = path else { return None };
     let name = name.name().filter(|_| head.text() == Some("SELF"))?;
     let is_2 = facts.version(name.span()).is_2();
-    let is_step = matches!(name.as_str(), "RELATIONSHIP" | "CAPABILITY" | "SOURCE" | "TARGET" | "ALL");
+    let is_step = matches!(
+        name.as_str(),
+        "RELATIONSHIP" | "CAPABILITY" | "SOURCE" | "TARGET" | "ALL"
+    );
     // Tools for 1.x give nodes attributes that no type defines.
     if is_step
         || name.starts_with('$')

@@ -21,15 +21,26 @@ pub(super) struct ExpressionType {
 
 impl ExpressionType {
     pub fn of_kinds(kinds: Kinds) -> Self {
-        Self { kinds, schema: Schema::unknown().clone(), inferred_entry: None }
+        Self {
+            kinds,
+            schema: Schema::unknown().clone(),
+            inferred_entry: None,
+        }
     }
 
     pub fn declared(types: &Types, schema: &Arc<Schema>) -> Self {
-        Self { kinds: types.kinds(schema), schema: schema.clone(), inferred_entry: None }
+        Self {
+            kinds: types.kinds(schema),
+            schema: schema.clone(),
+            inferred_entry: None,
+        }
     }
 
     fn collection(kinds: Kinds, entries: impl Iterator<Item = Self>) -> Self {
-        Self { inferred_entry: entries.reduce(Self::either).map(Box::new), ..Self::of_kinds(kinds) }
+        Self {
+            inferred_entry: entries.reduce(Self::either).map(Box::new),
+            ..Self::of_kinds(kinds)
+        }
     }
 
     /// The type of a value that is of this type or of another.
@@ -38,7 +49,11 @@ impl ExpressionType {
         let entries = self.inferred_entry.zip(other.inferred_entry);
         Self {
             kinds: self.kinds.or(other.kinds),
-            schema: if is_same { self.schema } else { Schema::unknown().clone() },
+            schema: if is_same {
+                self.schema
+            } else {
+                Schema::unknown().clone()
+            },
             inferred_entry: entries.map(|(first, second)| Box::new(first.either(*second))),
         }
     }
@@ -84,7 +99,11 @@ impl ExpressionType {
         match &self.inferred_entry {
             Some(entry) if entry.kinds != Kinds::ANY => {
                 let is_nested = entry.inferred_entry.is_some();
-                let entry = if is_nested { entry.kinds.describe() } else { entry.describe(types) };
+                let entry = if is_nested {
+                    entry.kinds.describe()
+                } else {
+                    entry.describe(types)
+                };
                 format!("{} with {entry} in it", self.kinds.describe())
             }
             _ if is_plain || !self.is_declared() => self.kinds.describe(),
@@ -110,8 +129,16 @@ pub(super) struct Typing<'a> {
 
 impl<'a> Typing<'a> {
     pub fn at(facts: Facts<'a>, site: &'a Site) -> Self {
-        let subject = if let Role::Validation(schema) = &site.role { Some(schema) } else { None };
-        Self { facts, owner: site.owner, subject }
+        let subject = if let Role::Validation(schema) = &site.role {
+            Some(schema)
+        } else {
+            None
+        };
+        Self {
+            facts,
+            owner: site.owner,
+            subject,
+        }
     }
 
     pub fn kinds(self, node: &Node) -> Kinds {
@@ -127,9 +154,10 @@ impl<'a> Typing<'a> {
             None if node.as_list().is_some() => {
                 ExpressionType::collection(Kinds::LIST, node.items().iter().map(|item| self.type_of(item)))
             }
-            None => {
-                ExpressionType::collection(Kinds::MAP, node.entries().iter().map(|entry| self.type_of(&entry.value)))
-            }
+            None => ExpressionType::collection(
+                Kinds::MAP,
+                node.entries().iter().map(|entry| self.type_of(&entry.value)),
+            ),
             Some((_, ScalarKind::Null)) => ExpressionType::of_kinds(Kinds::NULL),
             Some((_, ScalarKind::Boolean)) => ExpressionType::of_kinds(Kinds::BOOLEAN),
             Some((_, ScalarKind::Integer)) => ExpressionType::of_kinds(Kinds::INTEGER),
@@ -142,10 +170,13 @@ impl<'a> Typing<'a> {
     pub fn callee(self, call: &Call) -> Lookup<Callee<'a>> {
         let (types, file) = (self.facts.types, call.name.span().file);
         let name = call.bare_name().split('$').next().unwrap_or_default();
-        match (types.scope.function(file, name), built_in(name, types.scope.version(file))) {
-            (Lookup::Found(function), _) => {
-                Lookup::Found(Callee::Defined(types.functions.get(&function.name.span()).map_or(&[], Vec::as_slice)))
-            }
+        match (
+            types.scope.function(file, name),
+            built_in(name, types.scope.version(file)),
+        ) {
+            (Lookup::Found(function), _) => Lookup::Found(Callee::Defined(
+                types.functions.get(&function.name.span()).map_or(&[], Vec::as_slice),
+            )),
             (_, Some(signature)) => Lookup::Found(Callee::BuiltIn(signature)),
             (Lookup::Undefined, None) if types.scope.dialect(file).has_function(name) => Lookup::Unknown,
             (Lookup::Unknown, None) => Lookup::Unknown,
@@ -167,9 +198,9 @@ impl<'a> Typing<'a> {
         match (call.function(), self.callee(call)) {
             (Function::GetInput | Function::GetProperty | Function::GetAttribute, _) => self.path_result(call),
             (_, Lookup::Found(Callee::Defined(signatures))) => self.defined_result(call, signatures),
-            (_, Lookup::Found(Callee::BuiltIn(signature))) => {
-                self.built_in_result(call).unwrap_or_else(|| ExpressionType::of_kinds(signature.result))
-            }
+            (_, Lookup::Found(Callee::BuiltIn(signature))) => self
+                .built_in_result(call)
+                .unwrap_or_else(|| ExpressionType::of_kinds(signature.result)),
             _ => ExpressionType::of_kinds(Kinds::ANY),
         }
     }
@@ -190,9 +221,11 @@ impl<'a> Typing<'a> {
     fn of_read(self, read: Read) -> ExpressionType {
         let types = self.facts.types;
         match read {
-            Read::Value { schema, may_be_list: true, .. } => {
-                ExpressionType::of_kinds(types.kinds(&schema).or(Kinds::LIST))
-            }
+            Read::Value {
+                schema,
+                may_be_list: true,
+                ..
+            } => ExpressionType::of_kinds(types.kinds(&schema).or(Kinds::LIST)),
             Read::Value { schema, .. } => ExpressionType::declared(types, &schema),
             Read::Unknown | Read::Fault(_) => ExpressionType::of_kinds(Kinds::ANY),
         }
@@ -208,9 +241,13 @@ impl<'a> Typing<'a> {
             };
             signatures.len() == 1 || (signature.takes(given.len()) && given.iter().enumerate().all(fits))
         };
-        let results =
-            signatures.iter().filter(may_take).map(|signature| ExpressionType::declared(types, &signature.result));
-        results.reduce(ExpressionType::either).unwrap_or(ExpressionType::of_kinds(Kinds::ANY))
+        let results = signatures
+            .iter()
+            .filter(may_take)
+            .map(|signature| ExpressionType::declared(types, &signature.result));
+        results
+            .reduce(ExpressionType::either)
+            .unwrap_or(ExpressionType::of_kinds(Kinds::ANY))
     }
 
     /// The result of a function whose type depends on its arguments. None where the signature says all that is known.

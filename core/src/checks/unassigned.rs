@@ -20,7 +20,12 @@ type Faults = IndexMap<Span, Diagnostic>;
 pub(super) fn check(facts: Facts, report: &mut Report) {
     let unsuitable = unsuitable_defaults(facts, report);
     let mut faults = Faults::default();
-    for entity in facts.topology.entities.iter().filter(|entity| entity.needs_values && !entity.assignments.is_flawed) {
+    for entity in facts
+        .topology
+        .entities
+        .iter()
+        .filter(|entity| entity.needs_values && !entity.assignments.is_flawed)
+    {
         let is_assigned = |name: &Name| entity.assignments.property(name).is_some();
         defaults(&unsuitable, &entity.name, &entity.members, is_assigned, &mut faults);
     }
@@ -29,7 +34,10 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
         if template.is_selected() || template.assignments.is_flawed {
             continue;
         }
-        let capabilities = facts.type_of(id).into_iter().flat_map(|node_type| node_type.capabilities.values());
+        let capabilities = facts
+            .type_of(id)
+            .into_iter()
+            .flat_map(|node_type| node_type.capabilities.values());
         for capability in capabilities.filter(|capability| template.capability(&capability.name).is_none()) {
             defaults(&unsuitable, &template.name, &capability.members, |_| false, &mut faults);
             // In 2.0 this is an error, which is reported with the other missing properties.
@@ -44,10 +52,15 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
     let definitions = facts.types.scope.files().flat_map(|file| &file.document().types);
     for definition in definitions.filter(|definition| definition.kind == TypeKind::Data) {
         for name in definition.members.properties.iter().map(|property| &property.name) {
-            let fault = unsuitable.get(&name.span()).map(|fault| Diagnostic { span: name.span(), ..fault.clone() });
-            report.extend(
-                fault.map(|fault| fault.help("that is the inherited default; give a new one here").tolerated_if(true)),
-            );
+            let fault = unsuitable.get(&name.span()).map(|fault| Diagnostic {
+                span: name.span(),
+                ..fault.clone()
+            });
+            report.extend(fault.map(|fault| {
+                fault
+                    .help("that is the inherited default; give a new one here")
+                    .tolerated_if(true)
+            }));
         }
     }
 }
@@ -67,15 +80,22 @@ fn unsuitable_defaults(facts: Facts, report: &mut Report) -> HashMap<Span, Diagn
     let mut unsuitable = HashMap::new();
     for property in &facts.index.properties {
         let definition = &property.definition;
-        let (Some(inherited), Some(value)) = (&property.refines, property.given()) else { continue };
+        let (Some(inherited), Some(value)) = (&property.refines, property.given()) else {
+            continue;
+        };
         if definition.default.is_some() || definition.value.is_some() {
             continue;
         }
         let mut broken_condition = |property: &Property| {
             checker.value(property.name(), value, &property.schema);
-            checker.report.drain(..).find(|fault| fault.rule == Rule::ValueConstraint)
+            checker
+                .report
+                .drain(..)
+                .find(|fault| fault.rule == Rule::ValueConstraint)
         };
-        let Some(fault) = broken_condition(property) else { continue };
+        let Some(fault) = broken_condition(property) else {
+            continue;
+        };
         // A value that was wrong where it is written is reported there.
         let mut refined = std::iter::successors(Some(&**inherited), |property| property.refines.as_deref());
         let origin =
@@ -83,10 +103,20 @@ fn unsuitable_defaults(facts: Facts, report: &mut Report) -> HashMap<Span, Diagn
         if origin.is_some_and(|origin| broken_condition(origin).is_some()) {
             continue;
         }
-        let fault = Diagnostic { remedy: None, help: None, ..fault }
-            .tolerated_if(!facts.version(definition.name.span()).is_2());
+        let fault = Diagnostic {
+            remedy: None,
+            help: None,
+            ..fault
+        }
+        .tolerated_if(!facts.version(definition.name.span()).is_2());
         if property.fixed.is_some() {
-            report.push(Diagnostic { span: definition.name.span(), ..fault }.help("the parent type fixes this value"));
+            report.push(
+                Diagnostic {
+                    span: definition.name.span(),
+                    ..fault
+                }
+                .help("the parent type fixes this value"),
+            );
         } else {
             unsuitable.insert(definition.name.span(), fault);
         }
@@ -108,7 +138,13 @@ fn defaults(
         if let Some(fault) = unsuitable.get(&property.name().span()).filter(|_| !is_assigned(name)) {
             let help =
                 format!("that is the inherited default; give `{name}` a value here, or a new default in the type");
-            add(faults, property, template, || Diagnostic { span: template.span(), ..fault.clone() }.help(help));
+            add(faults, property, template, || {
+                Diagnostic {
+                    span: template.span(),
+                    ..fault.clone()
+                }
+                .help(help)
+            });
         }
     }
 }
@@ -116,10 +152,13 @@ fn defaults(
 /// Tools for 1.x ask nothing of a capability that a template does not mention, so it is a warning.
 fn missing(facts: Facts, node: NodeId, capability: &Capability, faults: &mut Faults) {
     let (types, template) = (facts.types, facts.topology.name(node));
-    let Some(capability_type) = capability.members.of.filter(|_| capability.members.is_complete) else { return };
+    let Some(capability_type) = capability.members.of.filter(|_| capability.members.is_complete) else {
+        return;
+    };
     // Nearly every service leaves out what the normative capabilities require, such as the name of a network.
-    let normative =
-        types.ancestry(capability_type).find(|&id| types.scope.is_normative(TypeKind::Capability, types.name(id)));
+    let normative = types
+        .ancestry(capability_type)
+        .find(|&id| types.scope.is_normative(TypeKind::Capability, types.name(id)));
     let is_normative = |name: &Name| normative.is_some_and(|id| types[id].members.properties.contains_key(name));
 
     let mut properties = capability.members.properties.iter();
@@ -129,8 +168,16 @@ fn missing(facts: Facts, node: NodeId, capability: &Capability, faults: &mut Fau
     };
     add(faults, property, template, || {
         let keys = ["capabilities", &capability.name, "properties", name];
-        let remedy = Remedy::set(format!("Add `{name}`"), Some(template.span()), &keys, types.blank(&property.schema));
-        let message = format!("the capability `{}` of `{template}` needs the property `{name}`", capability.name);
+        let remedy = Remedy::set(
+            format!("Add `{name}`"),
+            Some(template.span()),
+            &keys,
+            types.blank(&property.schema),
+        );
+        let message = format!(
+            "the capability `{}` of `{template}` needs the property `{name}`",
+            capability.name
+        );
         Diagnostic::warning(Rule::MissingProperty, template.span(), message).remedy(remedy)
     });
 }

@@ -7,9 +7,14 @@ use crate::topology::{Block, StepGraph};
 pub(super) fn check(facts: Facts, report: &mut Report) {
     for graph in facts.topology.service.workflows.iter().map(StepGraph::new) {
         for (step, block) in graph.blocks().into_iter().enumerate() {
-            let Some(block @ (Block::Loop(_) | Block::Contradiction(_))) = block else { continue };
+            let Some(block @ (Block::Loop(_) | Block::Contradiction(_))) = block else {
+                continue;
+            };
             let name = graph.name(step);
-            let message = format!("the step `{name}` can never run, since it {}", graph.explain(step, block));
+            let message = format!(
+                "the step `{name}` can never run, since it {}",
+                graph.explain(step, block)
+            );
             let help = "a step waits for every step that names it under `on_success`";
             report.push(Diagnostic::warning(Rule::UnreachableStep, name.span(), message).help(help));
         }

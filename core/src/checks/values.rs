@@ -20,7 +20,11 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
         }
     }
     for span in checker.evaluator.cycles {
-        report.push(Diagnostic::error(Rule::ValueCycle, span, "this reads a value that depends on it"));
+        report.push(Diagnostic::error(
+            Rule::ValueCycle,
+            span,
+            "this reads a value that depends on it",
+        ));
     }
 }
 
@@ -33,18 +37,31 @@ pub(super) struct Checker<'a> {
 
 impl<'a> Checker<'a> {
     pub fn new(facts: Facts<'a>, owner: Owner, report: &'a mut Report) -> Self {
-        Self { facts, owner, evaluator: Evaluator::new(facts), report }
+        Self {
+            facts,
+            owner,
+            evaluator: Evaluator::new(facts),
+            report,
+        }
     }
 
     /// Checks the value of `name`, or an entry of it.
     pub fn value(&mut self, name: &Name, node: &Node, schema: &Schema) {
-        let is_template = node.text().is_some_and(|text| text.contains("{{") || text.contains("{%"));
+        let is_template = node
+            .text()
+            .is_some_and(|text| text.contains("{{") || text.contains("{%"));
         if is_template && self.has_habit(node, Habit::TemplateStrings) {
             return;
         }
         let is_call = Call::of(node, self.facts.version(node.span())).is_some();
         // A call is computed even with no condition to meet, which is how cycles are found.
-        let has_conditions = self.facts.types.clauses(schema).chain(&schema.replaced_clauses).next().is_some();
+        let has_conditions = self
+            .facts
+            .types
+            .clauses(schema)
+            .chain(&schema.replaced_clauses)
+            .next()
+            .is_some();
         if self.shape(name, node, schema) && (is_call || has_conditions) {
             self.evaluator.assumes = false;
             let value = self.evaluator.value(node, schema, self.owner);
@@ -80,7 +97,9 @@ impl<'a> Checker<'a> {
         let types = self.facts.types;
         let mut is_broken = |clause: &&Clause| self.evaluator.holds(clause, value, schema, self.owner) == Some(false);
         let broken = types.clauses(schema).find(&mut is_broken);
-        let Some(clause) = broken.or_else(|| schema.replaced_clauses.iter().find(is_broken)) else { return };
+        let Some(clause) = broken.or_else(|| schema.replaced_clauses.iter().find(is_broken)) else {
+            return;
+        };
         let shown = value
             .written()
             .map(|value| value.to_string())
@@ -99,12 +118,17 @@ impl<'a> Checker<'a> {
             .iter()
             .filter(|choice| choice.is(ScalarKind::String))
             .filter_map(Node::text);
-        let meant = node.text().filter(|text| value.text() == Some(text)).and_then(|text| closest(text, choices));
+        let meant = node
+            .text()
+            .filter(|text| value.text() == Some(text))
+            .and_then(|text| closest(text, choices));
         self.report.push(match self.evaluator.assumes {
             _ if broken.is_none() => diagnostic
                 .help("tools drop this inherited condition, since the definition is written anew")
                 .tolerated_if(true),
-            true => diagnostic.help("the value comes from the default of an input").tolerated_if(true),
+            true => diagnostic
+                .help("the value comes from the default of an input")
+                .tolerated_if(true),
             false => diagnostic.suggest(meant),
         });
     }
@@ -142,8 +166,11 @@ impl<'a> Checker<'a> {
     }
 
     fn record(&mut self, name: &Name, node: &Node, record: &Members) {
-        let given: Vec<(Name, Node)> =
-            node.entries().iter().filter_map(|pair| Some((pair.key.name()?, pair.value.clone()))).collect();
+        let given: Vec<(Name, Node)> = node
+            .entries()
+            .iter()
+            .filter_map(|pair| Some((pair.key.name()?, pair.value.clone())))
+            .collect();
         if record.is_complete {
             // A type's default may be a part of the value, which templates complete.
             let holder = (self.owner != Owner::Type).then(|| Holder {
@@ -167,8 +194,15 @@ impl<'a> Checker<'a> {
             return self.leniently(|checker| checker.result(name, call, wanted));
         }
         let types = self.facts.types;
-        let (kinds, wanted_kinds) =
-            (Typing { facts: self.facts, owner: self.owner, subject: None }.kinds(node), types.kinds(wanted));
+        let (kinds, wanted_kinds) = (
+            Typing {
+                facts: self.facts,
+                owner: self.owner,
+                subject: None,
+            }
+            .kinds(node),
+            types.kinds(wanted),
+        );
         let given = match self.facts.topology.read(types, call, self.owner) {
             Read::Value { may_be_list: true, .. } if matches!(types.form(wanted), Form::List(_)) => return,
             Read::Value { schema, .. } if !types.is_assignable(&schema, wanted) => {
@@ -183,13 +217,19 @@ impl<'a> Checker<'a> {
             && kinds.or(wanted_kinds).may_be(Kinds::STRING)
             && !self.facts.version(node.span()).is_2();
         let is_tolerated = is_converted || self.has_habit(node, Habit::UncheckedFunctionResults);
-        let message = format!("`{name}` is of type `{}`, but this gives {given}", types.describe(wanted));
-        self.report.push(Diagnostic::error(Rule::ValueType, node.span(), message).tolerated_if(is_tolerated));
+        let message = format!(
+            "`{name}` is of type `{}`, but this gives {given}",
+            types.describe(wanted)
+        );
+        self.report
+            .push(Diagnostic::error(Rule::ValueType, node.span(), message).tolerated_if(is_tolerated));
     }
 
     /// Reports a map that is data only because its function is spelt wrongly, or as the other version spells it.
     fn misspelt_call(&mut self, node: &Node, form: Form) -> bool {
-        let [Entry { key, .. }] = node.entries() else { return false };
+        let [Entry { key, .. }] = node.entries() else {
+            return false;
+        };
         let (text, version) = (key.text().unwrap_or_default(), self.facts.version(node.span()));
         let may_be_data = matches!(form, Form::Unknown | Form::Map { .. } | Form::Record(_));
         let bare = text.trim_start_matches('$');
@@ -198,8 +238,14 @@ impl<'a> Checker<'a> {
             .copied()
             .find(|&name| name == bare)
             .or_else(|| closest(bare, FUNCTIONS_1.iter().copied()));
-        let Some(function) = known.filter(|name| !may_be_data || name.starts_with("get_")) else { return false };
-        let spelling = if version.is_2() { format!("${function}") } else { function.to_owned() };
+        let Some(function) = known.filter(|name| !may_be_data || name.starts_with("get_")) else {
+            return false;
+        };
+        let spelling = if version.is_2() {
+            format!("${function}")
+        } else {
+            function.to_owned()
+        };
         let diagnostic = Diagnostic::error(
             Rule::UnknownFunction,
             key.span(),
@@ -211,7 +257,8 @@ impl<'a> Checker<'a> {
                 .remedy(Remedy::respell(&spelling, !may_be_data)),
             false => diagnostic.suggest(Some(&spelling)),
         };
-        self.report.push(diagnostic.tolerated_if(matches!(form, Form::Unknown | Form::Map { .. })));
+        self.report
+            .push(diagnostic.tolerated_if(matches!(form, Form::Unknown | Form::Map { .. })));
         true
     }
 
@@ -222,18 +269,31 @@ impl<'a> Checker<'a> {
         let is_quoted_number = node.is(ScalarKind::String)
             && (unquoted == ScalarKind::Integer || (unquoted, wanted) == (ScalarKind::Float, Primitive::Float));
         let is_version_like = text.starts_with(|first: char| first.is_ascii_digit())
-            && text.chars().all(|character| character.is_ascii_alphanumeric() || ".-_".contains(character));
+            && text
+                .chars()
+                .all(|character| character.is_ascii_alphanumeric() || ".-_".contains(character));
         if wanted == Primitive::Version && is_version_like && self.has_habit(node, Habit::MavenVersions) {
             return;
         }
         let (diagnostic, is_accepted_in_1) = match wanted {
             _ if node.is_null() => (diagnostic, true),
             Primitive::String | Primitive::Version if node.text().is_some() && !node.is(ScalarKind::String) => {
-                let remedy = Remedy { title: "Put it in quotes".to_owned(), ..Remedy::respell(text, true) };
-                (diagnostic.help("put it in quotes").remedy(remedy), wanted == Primitive::String || is_version_like)
+                let remedy = Remedy {
+                    title: "Put it in quotes".to_owned(),
+                    ..Remedy::respell(text, true)
+                };
+                (
+                    diagnostic.help("put it in quotes").remedy(remedy),
+                    wanted == Primitive::String || is_version_like,
+                )
             }
             Primitive::Integer | Primitive::Float if is_quoted_number => {
-                let remedy = Remedy::set("Leave out the quotes".to_owned(), Some(node.span()), &[], text.to_owned());
+                let remedy = Remedy::set(
+                    "Leave out the quotes".to_owned(),
+                    Some(node.span()),
+                    &[],
+                    text.to_owned(),
+                );
                 (diagnostic.help("leave out the quotes").remedy(remedy), true)
             }
             Primitive::Integer if node.is(ScalarKind::Integer) => {
@@ -244,25 +304,34 @@ impl<'a> Checker<'a> {
             Primitive::Version => (diagnostic, is_version_like),
             _ => (diagnostic, false),
         };
-        self.report.push(diagnostic.tolerated_if(is_accepted_in_1 && !self.facts.version(node.span()).is_2()));
+        self.report
+            .push(diagnostic.tolerated_if(is_accepted_in_1 && !self.facts.version(node.span()).is_2()));
     }
 
     fn scalar(&mut self, name: &Name, node: &Node, units: &Units, schema: &Schema) {
         let (types, text) = (self.facts.types, node.text().unwrap_or_default());
         let names: Vec<String> = units.names().collect();
         let (amount, unit) = units.split(text);
-        let numbers =
-            Schema { data_type: schema.data_type.and_then(|id| types[id].schema.data_type), ..Schema::default() };
+        let numbers = Schema {
+            data_type: schema.data_type.and_then(|id| types[id].schema.data_type),
+            ..Schema::default()
+        };
         let diagnostic = mismatch(name, node, Primitive::Scalar.expectation());
         match number(amount) {
             _ if names.is_empty() => {}
-            None => self.report.push(diagnostic.help(format!("write it like `1.5 {}`", units.usual()))),
+            None => self
+                .report
+                .push(diagnostic.help(format!("write it like `1.5 {}`", units.usual()))),
             Some(_) if units.factor(unit).is_none() => {
                 let meant = closest(unit, names.iter().map(String::as_str))
                     .filter(|_| !unit.is_empty())
                     .map(|unit| format!("{amount} {unit}"));
                 let some = listed(names.iter().take(8).map(String::as_str)).unwrap_or_default();
-                self.report.push(diagnostic.help(format!("use a unit such as {some}")).suggest(meant.as_deref()));
+                self.report.push(
+                    diagnostic
+                        .help(format!("use a unit such as {some}"))
+                        .suggest(meant.as_deref()),
+                );
             }
             Some(_) if let meanings @ [_, _, ..] = units.in_other_case(unit).as_slice() => {
                 let message = format!("`{unit}` is not a unit, since case tells bits from bytes");
@@ -275,9 +344,12 @@ impl<'a> Checker<'a> {
             {
                 self.report.push(mismatch(name, node, "a whole number with a unit"));
             }
-            Some(value) => {
-                self.conditions(name, node, &amount.parse().map_or(Datum::Float(value), Datum::Integer), &numbers)
-            }
+            Some(value) => self.conditions(
+                name,
+                node,
+                &amount.parse().map_or(Datum::Float(value), Datum::Integer),
+                &numbers,
+            ),
         }
     }
 }

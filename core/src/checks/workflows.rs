@@ -25,8 +25,9 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
             checker.report.extend(host(facts, step));
             match step.target.as_ref().and_then(|target| memberships.group(target)) {
                 Some(group) => {
-                    let types =
-                        types_in_groups.entry(&group.name).or_insert_with(|| types_in(facts, group, &memberships));
+                    let types = types_in_groups
+                        .entry(&group.name)
+                        .or_insert_with(|| types_in(facts, group, &memberships));
                     group_step(facts, step, group, types.as_ref(), checker.report);
                 }
                 None => node_step(&mut checker, step),
@@ -37,7 +38,11 @@ pub(super) fn check(facts: Facts, report: &mut Report) {
 
 fn next_steps(workflow: &Workflow, report: &mut Report) {
     let names: IndexSet<&str> = workflow.steps.iter().filter_map(|step| step.name.as_deref()).collect();
-    for name in workflow.steps.iter().flat_map(|step| step.on_success.iter().chain(&step.on_failure)) {
+    for name in workflow
+        .steps
+        .iter()
+        .flat_map(|step| step.on_success.iter().chain(&step.on_failure))
+    {
         if !names.contains(name.as_str()) {
             let message = format!("`{}` has no step `{name}`", workflow.name);
             report.push(
@@ -50,8 +55,14 @@ fn next_steps(workflow: &Workflow, report: &mut Report) {
 /// A step on a group may name a node type or a template to run on (1.3 section 3.6.27.1).
 fn host(facts: Facts, step: &WorkflowStep) -> Option<Diagnostic> {
     let Some(host) = &step.operation_host else {
-        let calls = step.activities.iter().any(|activity| activity.kind == ActivityKind::CallOperation);
-        let requirement = step.target_relationship.as_ref().filter(|_| calls && !facts.entry_version().is_2())?;
+        let calls = step
+            .activities
+            .iter()
+            .any(|activity| activity.kind == ActivityKind::CallOperation);
+        let requirement = step
+            .target_relationship
+            .as_ref()
+            .filter(|_| calls && !facts.entry_version().is_2())?;
         let message = "a step that calls an operation of a relationship needs `operation_host`";
         return Some(
             Diagnostic::warning(Rule::MissingKeyname, requirement.span(), message).help("give `SOURCE` or `TARGET`"),
@@ -67,16 +78,26 @@ fn node_step(checker: &mut Checker, step: &WorkflowStep) {
     let Some((members, assignments)) = subject(checker, step).filter(|(members, _)| members.is_complete) else {
         return;
     };
-    for activity in step.activities.iter().filter(|activity| activity.kind == ActivityKind::CallOperation) {
+    for activity in step
+        .activities
+        .iter()
+        .filter(|activity| activity.kind == ActivityKind::CallOperation)
+    {
         activities::call(checker, activity, Callee { members, assignments });
     }
 }
 
 /// The type of a group and those of the nodes in it. None if one is not fully known.
 fn types_in<'a>(facts: Facts<'a>, group: &'a Grouping, memberships: &Memberships<'a>) -> Option<IndexSet<TypeId>> {
-    let nodes = memberships.reach(group).into_iter().filter_map(|name| facts.topology.nodes.get(name));
-    let all = nodes.map(|node| node.type_id).chain([facts.grouping_type(group, TypeKind::Group)]);
-    all.map(|id| id.filter(|&id| facts.types[id].members.is_complete)).collect()
+    let nodes = memberships
+        .reach(group)
+        .into_iter()
+        .filter_map(|name| facts.topology.nodes.get(name));
+    let all = nodes
+        .map(|node| node.type_id)
+        .chain([facts.grouping_type(group, TypeKind::Group)]);
+    all.map(|id| id.filter(|&id| facts.types[id].members.is_complete))
+        .collect()
 }
 
 fn group_step(
@@ -87,7 +108,10 @@ fn group_step(
     report: &mut Report,
 ) {
     if let Some(requirement) = &step.target_relationship {
-        let message = format!("`{}` is a group, and only a node has a `target_relationship`", group.name);
+        let message = format!(
+            "`{}` is a group, and only a node has a `target_relationship`",
+            group.name
+        );
         let diagnostic = Diagnostic::error(Rule::UnknownRequirement, requirement.span(), message);
         report.push(diagnostic.tolerated_if(!facts.entry_version().is_2()));
         return;
@@ -95,9 +119,15 @@ fn group_step(
     let Some(types) = types.filter(|_| group.assignments.interfaces.is_empty() && !group.members.is_empty()) else {
         return;
     };
-    let calls = step.activities.iter().filter(|activity| activity.kind == ActivityKind::CallOperation);
+    let calls = step
+        .activities
+        .iter()
+        .filter(|activity| activity.kind == ActivityKind::CallOperation);
     for operation in calls.filter_map(|activity| activity.subject.as_ref()) {
-        if !types.iter().any(|&id| may_have(facts, &facts.types[id].members, operation)) {
+        if !types
+            .iter()
+            .any(|&id| may_have(facts, &facts.types[id].members, operation))
+        {
             let message = format!("no member of `{}` has an operation `{operation}`", group.name);
             report.push(Diagnostic::warning(Rule::UnknownOperation, operation.span(), message));
         }
@@ -107,9 +137,16 @@ fn group_step(
 /// Whether some members may have an operation that is named as `Interface.operation`.
 pub(super) fn may_have(facts: Facts, members: &Members, written: &Name) -> bool {
     let (interface, operation) = written.rsplit_once('.').unwrap_or_default();
-    facts.types.interface(members, interface, written.span().file).is_some_and(|interface| {
-        !interface.is_complete || interface.operations.get(operation).is_some_and(|handler| !handler.is_notification)
-    })
+    facts
+        .types
+        .interface(members, interface, written.span().file)
+        .is_some_and(|interface| {
+            !interface.is_complete
+                || interface
+                    .operations
+                    .get(operation)
+                    .is_some_and(|handler| !handler.is_notification)
+        })
 }
 
 /// The node or the relationship that a step acts on.

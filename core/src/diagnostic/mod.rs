@@ -82,7 +82,9 @@ impl Diagnostic {
     /// Asks "did you mean" if a word was found. This takes the place of any help given before.
     pub fn suggest(self, word: Option<&str>) -> Self {
         match word {
-            Some(word) => self.help(format!("did you mean `{word}`?")).remedy(Remedy::respell(word, false)),
+            Some(word) => self
+                .help(format!("did you mean `{word}`?"))
+                .remedy(Remedy::respell(word, false)),
             None => self,
         }
     }

@@ -30,7 +30,10 @@ impl Rule {
 
     /// Whether the settings can give it another level. Those that cannot be changed tell what was not read.
     pub fn is_adjustable(self) -> bool {
-        !matches!(self, Self::YamlSyntax | Self::MergeConflict | Self::Limit | Self::Package | Self::Settings)
+        !matches!(
+            self,
+            Self::YamlSyntax | Self::MergeConflict | Self::Limit | Self::Package | Self::Settings
+        )
     }
 }
 

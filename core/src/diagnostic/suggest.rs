@@ -23,8 +23,13 @@ pub(crate) fn closest<'a>(written: &str, candidates: impl IntoIterator<Item = &'
         let part = distance(last_part(&lower), last_part(&other)).map(|edits| (edits + 1, true));
         whole.into_iter().chain(part).min()
     };
-    let others = candidates.into_iter().filter(|&candidate| candidate != written && candidate.len() <= LONGEST_WORD);
-    others.filter_map(|word| Some((rank(word)?, word))).min_by_key(|&(rank, _)| rank).map(|(_, word)| word)
+    let others = candidates
+        .into_iter()
+        .filter(|&candidate| candidate != written && candidate.len() <= LONGEST_WORD);
+    others
+        .filter_map(|word| Some((rank(word)?, word)))
+        .min_by_key(|&(rank, _)| rank)
+        .map(|(_, word)| word)
 }
 
 fn last_part(name: &str) -> &str {
@@ -34,7 +39,11 @@ fn last_part(name: &str) -> &str {
 /// The words as "`a`, `b` or `c`", if there are some and they are few enough to read.
 pub(crate) fn listed<'a>(words: impl IntoIterator<Item = &'a str>) -> Option<String> {
     const MOST: usize = 8;
-    let quoted: Vec<String> = words.into_iter().take(MOST + 1).map(|word| format!("`{word}`")).collect();
+    let quoted: Vec<String> = words
+        .into_iter()
+        .take(MOST + 1)
+        .map(|word| format!("`{word}`"))
+        .collect();
     match quoted.as_slice() {
         [only] => Some(only.clone()),
         [first @ .., last] if quoted.len() <= MOST => Some(format!("{} or {last}", first.join(", "))),

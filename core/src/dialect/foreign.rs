@@ -20,9 +20,13 @@ const BY_KEY: [(&str, &str); 2] = [
 /// What a file is, such as "a Cloudify blueprint", with the text that shows it.
 pub(crate) fn foreign_language(root: &Node) -> Option<(&'static str, &Node)> {
     let Some(version) = root.get(VERSION) else {
-        return BY_KEY.into_iter().find_map(|(key, language)| Some((language, &root.entry(key)?.key)));
+        return BY_KEY
+            .into_iter()
+            .find_map(|(key, language)| Some((language, &root.entry(key)?.key)));
     };
     let name = version.text()?;
-    let (_, language) = BY_VERSION.into_iter().find(|(beginning, _)| name.starts_with(beginning))?;
+    let (_, language) = BY_VERSION
+        .into_iter()
+        .find(|(beginning, _)| name.starts_with(beginning))?;
     Some((language, version))
 }

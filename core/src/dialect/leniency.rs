@@ -22,11 +22,19 @@ pub(crate) struct Leniency {
 
 impl Leniency {
     pub(super) const fn overlooks(rules: &'static [Rule], sections: &'static [&'static Section]) -> Self {
-        Self { rules, sections, treatment: Treatment::Overlooked }
+        Self {
+            rules,
+            sections,
+            treatment: Treatment::Overlooked,
+        }
     }
 
     pub(super) const fn intends(rules: &'static [Rule], sections: &'static [&'static Section]) -> Self {
-        Self { rules, sections, treatment: Treatment::Intended }
+        Self {
+            rules,
+            sections,
+            treatment: Treatment::Intended,
+        }
     }
 
     pub(super) fn covers(&self, rule: Rule, sections: &[&Section]) -> bool {

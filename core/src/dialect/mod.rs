@@ -123,7 +123,10 @@ impl Dialect {
 
     /// The standard version that is nearest to one of this dialect's own.
     pub fn version_named(&self, name: &str) -> Option<Version> {
-        self.versions.iter().find(|(beginning, _)| name.starts_with(beginning)).map(|&(_, version)| version)
+        self.versions
+            .iter()
+            .find(|(beginning, _)| name.starts_with(beginning))
+            .map(|&(_, version)| version)
     }
 
     pub fn has(&self, habit: Habit) -> bool {
@@ -153,7 +156,10 @@ impl Dialect {
 
     /// Whether the value under a key of `metadata` is the path of a script.
     pub fn names_script_file(&self, key: &str) -> bool {
-        let mut kinds = self.script_keys.iter().filter_map(|(_, beginning)| beginning.split_once(':'));
+        let mut kinds = self
+            .script_keys
+            .iter()
+            .filter_map(|(_, beginning)| beginning.split_once(':'));
         kinds.any(|(kind, _)| kind.ends_with(".import") && key.starts_with(kind))
     }
 
@@ -162,12 +168,17 @@ impl Dialect {
     }
 
     pub fn supplied_import(&self, name: &str) -> Option<&'static SuppliedImport> {
-        self.supplied_imports.iter().find(|supplied| name.starts_with(supplied.name))
+        self.supplied_imports
+            .iter()
+            .find(|supplied| name.starts_with(supplied.name))
     }
 
     /// How its tools treat a breach of a rule in a 1.x file, inside some nested sections. None if they refuse it.
     pub fn treatment(&self, rule: Rule, sections: &[&Section]) -> Option<Treatment> {
         let leniencies = self.leniencies.iter().copied().flatten().chain(records::OF_ALL_TOOLS);
-        leniencies.filter(|leniency| leniency.covers(rule, sections)).map(|leniency| leniency.treatment).max()
+        leniencies
+            .filter(|leniency| leniency.covers(rule, sections))
+            .map(|leniency| leniency.treatment)
+            .max()
     }
 }

@@ -68,21 +68,40 @@ pub(super) static OF_ALL_TOOLS: &[Leniency] = &[Leniency::overlooks(&[UnknownKey
 /// OpenStack's tosca-parser checks node templates, policies and inputs, and hands the rest on as it is written.
 static OF_TOSCA_PARSER: &[Leniency] = &[
     Leniency::overlooks(&[DuplicateKey, RequirementMismatch, FunctionArguments], ANYWHERE),
-    Leniency::overlooks(&[UnknownKeyname, InvalidDefinition, ImplementationInInterfaceType], TYPES),
+    Leniency::overlooks(
+        &[UnknownKeyname, InvalidDefinition, ImplementationInInterfaceType],
+        TYPES,
+    ),
     Leniency::overlooks(&[ValueType, ValueConstraint], TYPES),
     // It skips the entries of an input's default, a default that is empty or 0, and the values of a policy.
     Leniency::overlooks(&[ValueType, ValueConstraint], &[&PARAMETER, &POLICY]),
     Leniency::overlooks(&[UnknownTemplate], &[&TRIGGER]),
-    Leniency::overlooks(ON_VALUES, &[&ARTIFACT, &GROUP, &INTERFACE_ASSIGNMENT, &REQUIREMENT_ASSIGNMENT]),
-    Leniency::overlooks(ON_GRAMMAR, &[&ARTIFACT, &TRIGGER, &CAPABILITY_DEFINITION, &REQUIREMENT_DEFINITION]),
+    Leniency::overlooks(
+        ON_VALUES,
+        &[&ARTIFACT, &GROUP, &INTERFACE_ASSIGNMENT, &REQUIREMENT_ASSIGNMENT],
+    ),
+    Leniency::overlooks(
+        ON_GRAMMAR,
+        &[&ARTIFACT, &TRIGGER, &CAPABILITY_DEFINITION, &REQUIREMENT_DEFINITION],
+    ),
     Leniency::overlooks(ON_GRAMMAR, &[&INTERFACE_DEFINITION]),
-    Leniency::overlooks(&[UnknownType], &[&ARTIFACT, &ATTRIBUTE, &INTERFACE_DEFINITION, &REQUIREMENT_DEFINITION]),
-    Leniency::overlooks(&[UnknownRequirement, UnknownCapability], &[&REQUIREMENT_ASSIGNMENT, &SUBSTITUTION_MAPPINGS]),
+    Leniency::overlooks(
+        &[UnknownType],
+        &[&ARTIFACT, &ATTRIBUTE, &INTERFACE_DEFINITION, &REQUIREMENT_DEFINITION],
+    ),
+    Leniency::overlooks(
+        &[UnknownRequirement, UnknownCapability],
+        &[&REQUIREMENT_ASSIGNMENT, &SUBSTITUTION_MAPPINGS],
+    ),
     Leniency::overlooks(&[MemberType], &[&GROUP, &POLICY]),
 ];
 
 const WITH_TOSCA_PARSER: Dialect = Dialect {
-    supplied_types: &["tosca.nodes.network.FloatingIP", "tosca.policies.Monitoring", "tosca.policies.Reservation"],
+    supplied_types: &[
+        "tosca.nodes.network.FloatingIP",
+        "tosca.policies.Monitoring",
+        "tosca.policies.Reservation",
+    ],
     optional_properties: &[("tosca.nodes.Database", "name")],
     habits: &[RedefinitionReplaces, UncheckedFunctionResults],
     leniencies: &[OF_TOSCA_PARSER],
@@ -105,7 +124,15 @@ static DRAFT: Dialect = Dialect {
         ("tosca_simple_profile_yaml_1_1", V1_1),
         ("tosca_simple_profile_yaml_1_2", V1_2),
     ],
-    keynames: &[(&FILE, &["template_name", "template_author", "template_version", "tosca_default_namespace"])],
+    keynames: &[(
+        &FILE,
+        &[
+            "template_name",
+            "template_author",
+            "template_version",
+            "tosca_default_namespace",
+        ],
+    )],
     habits: &[KeynamesBesideName, ArtifactsInList],
     leniencies: &[&[Leniency::overlooks(&[UnknownKeyname], ANYWHERE)]],
     ..PLAIN
@@ -135,7 +162,10 @@ static TACKER: Dialect = Dialect {
 static NFV: Dialect = Dialect {
     id: "nfv",
     label: "Simple Profile for NFV",
-    versions: &[("tosca_simple_profile_for_nfv_", V1_0), ("tosca_simple_profile_for_mec_", V1_0)],
+    versions: &[
+        ("tosca_simple_profile_for_nfv_", V1_0),
+        ("tosca_simple_profile_for_mec_", V1_0),
+    ],
     supplied_types: &[
         "tosca.artifacts.nfv.",
         "tosca.capabilities.mec.",
@@ -285,7 +315,10 @@ static OF_ALIEN4CLOUD: &[Leniency] = &[
     Leniency::intends(&[UnmappedInput], ANYWHERE),
     // A location fills in the properties of the nodes that it matches.
     Leniency::overlooks(&[MissingProperty], ANYWHERE),
-    Leniency::overlooks(&[UnknownKeyname, DuplicateKey, UnknownProperty, UnknownAttribute], ANYWHERE),
+    Leniency::overlooks(
+        &[UnknownKeyname, DuplicateKey, UnknownProperty, UnknownAttribute],
+        ANYWHERE,
+    ),
     Leniency::overlooks(&[RequirementMismatch, FunctionArguments], ANYWHERE),
     Leniency::overlooks(&[UnknownOperation], &[&INTERFACE_ASSIGNMENT, &WORKFLOW]),
 ];
@@ -306,7 +339,15 @@ const ALIEN: Dialect = Dialect {
     versions: &[("alien_dsl_1", V1_0), ("alien_dsl_", V1_2)],
     signs: &[Sign::Import("tosca-normative-types:")],
     keynames: &[
-        (&FILE, &["template_name", "template_author", "template_version", "tosca_default_namespace"]),
+        (
+            &FILE,
+            &[
+                "template_name",
+                "template_author",
+                "template_version",
+                "tosca_default_namespace",
+            ],
+        ),
         (&REPOSITORY, &["type"]),
         (&ARTIFACT_TYPE, ALIEN_TYPE),
         (&DATA_TYPE, ALIEN_TYPE),
@@ -317,14 +358,20 @@ const ALIEN: Dialect = Dialect {
         (&PROPERTY, &["password"]),
         (&SCHEMA, &["required", "default"]),
         (&CAPABILITY_DEFINITION, &["lower_bound", "upper_bound"]),
-        (&REQUIREMENT_DEFINITION, &["node_filter", "capability_name", "relationship_type", "type"]),
+        (
+            &REQUIREMENT_DEFINITION,
+            &["node_filter", "capability_name", "relationship_type", "type"],
+        ),
         (&REQUIREMENT_DEFINITION, &["lower_bound", "upper_bound"]),
         (&OPERATION_DEFINITION, ALIEN_OPERATION),
         (&OPERATION_ASSIGNMENT, ALIEN_OPERATION),
         (&OPERATION_IMPLEMENTATION, &["file", "type", "repository"]),
         (&SERVICE_TEMPLATE, &["input_artifacts", "tags", "metadata"]),
         (&CAPABILITY_ASSIGNMENT, &["type"]),
-        (&REQUIREMENT_ASSIGNMENT, &["type_requirement", "properties", "interfaces", "artifacts"]),
+        (
+            &REQUIREMENT_ASSIGNMENT,
+            &["type_requirement", "properties", "interfaces", "artifacts"],
+        ),
         (&GROUP, &["policies"]),
         (&STEP, &["on_cancel", "node", "activity", "on-success"]),
     ],
@@ -333,11 +380,26 @@ const ALIEN: Dialect = Dialect {
     deploy_workflow: "install",
     types: Some("tela:alien4cloud.yaml"),
     supplied_imports: &[
-        SuppliedImport { name: "tosca-normative-types", types: &[] },
-        SuppliedImport { name: "normative-types", types: &[] },
-        SuppliedImport { name: "alien-base-types", types: ALIEN_BASE_TYPES },
-        SuppliedImport { name: "alien-extended-storage-types", types: &["alien."] },
-        SuppliedImport { name: "yorc-", types: &["yorc.", "tosca.interfaces.", "org.alien4cloud.artifacts."] },
+        SuppliedImport {
+            name: "tosca-normative-types",
+            types: &[],
+        },
+        SuppliedImport {
+            name: "normative-types",
+            types: &[],
+        },
+        SuppliedImport {
+            name: "alien-base-types",
+            types: ALIEN_BASE_TYPES,
+        },
+        SuppliedImport {
+            name: "alien-extended-storage-types",
+            types: &["alien."],
+        },
+        SuppliedImport {
+            name: "yorc-",
+            types: &["yorc.", "tosca.interfaces.", "org.alien4cloud.artifacts."],
+        },
     ],
     habits: &[
         ArtifactsInList,
@@ -396,7 +458,10 @@ static UNFURL: Dialect = Dialect {
         (&OPERATION_ASSIGNMENT, UNFURL_OPERATION),
         (&OPERATION_IMPLEMENTATION, &["environment", "className"]),
         (&PARAMETER, &["mapping"]),
-        (&ARTIFACT, &["target", "contents", "order", "permissions", "intent", "required"]),
+        (
+            &ARTIFACT,
+            &["target", "contents", "order", "permissions", "intent", "required"],
+        ),
         (&ARTIFACT, &["dependencies", "interfaces", "attributes", "metadata"]),
         (&NODE_FILTER_1, &["match", "requirements", "artifacts"]),
         (&SERVICE_TEMPLATE, &["root"]),
@@ -406,8 +471,17 @@ static UNFURL: Dialect = Dialect {
     keywords: &["OPERATION_HOST", "ANON"],
     types: Some("tela:unfurl.yaml"),
     supplied_types: &["unfurl."],
-    supplied_imports: &[SuppliedImport { name: "unfurl", types: &["unfurl."] }],
-    habits: &[InterfaceDefaults, MergeDirectives, RedefinitionReplaces, TemplateStrings, UncheckedFunctionResults],
+    supplied_imports: &[SuppliedImport {
+        name: "unfurl",
+        types: &["unfurl."],
+    }],
+    habits: &[
+        InterfaceDefaults,
+        MergeDirectives,
+        RedefinitionReplaces,
+        TemplateStrings,
+        UncheckedFunctionResults,
+    ],
     leniencies: &[
         OF_TOSCA_PARSER,
         &[

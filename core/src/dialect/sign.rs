@@ -57,21 +57,31 @@ impl Sign {
 }
 
 pub(super) fn metadata_keys(root: &Node) -> impl Iterator<Item = &str> {
-    root.get("metadata").into_iter().flat_map(Node::entries).filter_map(|entry| entry.key.text())
+    root.get("metadata")
+        .into_iter()
+        .flat_map(Node::entries)
+        .filter_map(|entry| entry.key.text())
 }
 
 fn names_type(root: &Node, beginning: &str) -> bool {
-    let sections = root.entries().iter().filter(|entry| entry.key.text().is_some_and(|key| key.ends_with("_types")));
+    let sections = root
+        .entries()
+        .iter()
+        .filter(|entry| entry.key.text().is_some_and(|key| key.ends_with("_types")));
     let mut definitions = sections.flat_map(|section| section.value.entries());
     let uses_it = |node: &Node| begins(node.get("type"), beginning) || begins(node.get("derived_from"), beginning);
     definitions.any(|definition| begins(Some(&definition.key), beginning)) || has_descendant(root, &uses_it)
 }
 
 fn begins(node: Option<&Node>, beginning: &str) -> bool {
-    node.and_then(Node::text).is_some_and(|text| text.starts_with(beginning))
+    node.and_then(Node::text)
+        .is_some_and(|text| text.starts_with(beginning))
 }
 
 fn has_descendant(node: &Node, is_wanted: &impl Fn(&Node) -> bool) -> bool {
-    let mut children = node.items().iter().chain(node.entries().iter().map(|entry| &entry.value));
+    let mut children = node
+        .items()
+        .iter()
+        .chain(node.entries().iter().map(|entry| &entry.value));
     is_wanted(node) || children.any(|child| has_descendant(child, is_wanted))
 }

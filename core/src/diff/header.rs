@@ -40,20 +40,32 @@ pub(super) struct Header {
 impl Header {
     /// `shown_path` gives a file that is imported the name that it has in both versions.
     pub fn of(facts: Facts, shown_path: impl Fn(&str) -> String) -> Self {
-        let (file, mut header) = (facts.entry(), Self { imports: BTreeSet::new(), values: BTreeMap::new() });
+        let (file, mut header) = (
+            facts.entry(),
+            Self {
+                imports: BTreeSet::new(),
+                values: BTreeMap::new(),
+            },
+        );
         for (import, resolution) in facts.types.scope.imports(file.id) {
             let source = match (&import.source, resolution.files()) {
                 (Some(ImportSource::File { url, .. }), [found]) if !url.contains("://") => shown_path(&found.path),
                 (Some(source), _) => source.name().to_string(),
                 (None, _) => continue,
             };
-            header
-                .imports
-                .insert(import.prefix.as_ref().map_or(source.clone(), |prefix| format!("{source} as {prefix}")));
+            header.imports.insert(
+                import
+                    .prefix
+                    .as_ref()
+                    .map_or(source.clone(), |prefix| format!("{source} as {prefix}")),
+            );
         }
         let document = file.document();
         for (name, url) in &document.repositories {
-            header.values.extend(url.as_ref().map(|url| (format!("repositories › {name} › url"), Value::text(url))));
+            header.values.extend(
+                url.as_ref()
+                    .map(|url| (format!("repositories › {name} › url"), Value::text(url))),
+            );
         }
         for Entry { key, value } in document.root.iter().flat_map(Node::entries) {
             match key.text().unwrap_or_default() {
@@ -98,13 +110,21 @@ impl Header {
         let mut details = Vec::new();
         for import in self.imports.symmetric_difference(&newer.imports) {
             let [old, new] = [self, newer].map(|header| header.imports.get(import).cloned());
-            details.push(Detail { label: "imports".to_owned(), old, new });
+            details.push(Detail {
+                label: "imports".to_owned(),
+                old,
+                new,
+            });
         }
         for label in BTreeSet::from_iter(self.values.keys().chain(newer.values.keys())) {
             let [old, new] = [self, newer].map(|header| header.values.get(label));
             if old != new {
                 let shown = |value: &Value| value.as_text().map_or_else(|| value.to_string(), str::to_owned);
-                details.push(Detail { label: label.clone(), old: old.map(shown), new: new.map(shown) });
+                details.push(Detail {
+                    label: label.clone(),
+                    old: old.map(shown),
+                    new: new.map(shown),
+                });
             }
         }
         details

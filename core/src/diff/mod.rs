@@ -131,7 +131,10 @@ impl Item {
 impl Difference {
     /// The path of its file in the newer version, or in the older if only that has the file.
     pub fn file(&self) -> &str {
-        self.new_file.as_deref().or(self.old_file.as_deref()).unwrap_or_default()
+        self.new_file
+            .as_deref()
+            .or(self.old_file.as_deref())
+            .unwrap_or_default()
     }
 }
 
@@ -143,11 +146,18 @@ impl Revision {
         let mut differences = Vec::new();
         for pair in &pairing.pairs {
             let definitions = services.differences(pair);
-            let details = if definitions.is_none() { text::details(older, self, pair) } else { Vec::new() };
+            let details = if definitions.is_none() {
+                text::details(older, self, pair)
+            } else {
+                Vec::new()
+            };
             differences.extend(file_difference(older, self, pair, details));
             differences.extend(definitions.into_iter().flatten());
         }
-        Diff { affected_nodes: users::affected_nodes(self, &differences), differences }
+        Diff {
+            affected_nodes: users::affected_nodes(self, &differences),
+            differences,
+        }
     }
 }
 
@@ -162,5 +172,9 @@ fn file_difference(older: &Revision, newer: &Revision, pair: &FilePair, details:
         (_, Some(name)) if !details.is_empty() => (Status::Changed, name, None),
         _ => return None,
     };
-    Some(Difference { old_name, details, ..pair.difference(Item::File, name, status) })
+    Some(Difference {
+        old_name,
+        details,
+        ..pair.difference(Item::File, name, status)
+    })
 }

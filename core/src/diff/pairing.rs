@@ -51,7 +51,11 @@ impl FilePair {
 
 impl Pairing {
     pub fn new(older: &Revision, newer: &Revision) -> Self {
-        let mut matcher = Matcher { gone: paths(older), come: paths(newer), pairs: Vec::new() };
+        let mut matcher = Matcher {
+            gone: paths(older),
+            come: paths(newer),
+            pairs: Vec::new(),
+        };
         if older.is_one_service || newer.is_one_service {
             matcher.pair(&older.entry, &newer.entry, false);
         }
@@ -72,14 +76,28 @@ impl Pairing {
         matcher.pair(&older.entry, &newer.entry, true);
 
         let Matcher { gone, come, mut pairs } = matcher;
-        pairs.extend(come.iter().map(|&path| FilePair { old: None, new: Some(path.to_owned()), is_renamed: false }));
-        pairs.extend(gone.iter().map(|&path| FilePair { old: Some(path.to_owned()), new: None, is_renamed: false }));
+        pairs.extend(come.iter().map(|&path| FilePair {
+            old: None,
+            new: Some(path.to_owned()),
+            is_renamed: false,
+        }));
+        pairs.extend(gone.iter().map(|&path| FilePair {
+            old: Some(path.to_owned()),
+            new: None,
+            is_renamed: false,
+        }));
         pairs.sort_by_cached_key(|pair| match (&pair.new, &pair.old) {
             (Some(path), _) => (*path != newer.entry, newer.relative(path)),
             (None, path) => (true, older.relative(path.as_deref().unwrap_or_default())),
         });
-        let new_paths = pairs.iter().filter_map(FilePair::both).map(|(old, new)| (old.to_owned(), new.to_owned()));
-        Self { new_paths: new_paths.collect(), pairs }
+        let new_paths = pairs
+            .iter()
+            .filter_map(FilePair::both)
+            .map(|(old, new)| (old.to_owned(), new.to_owned()));
+        Self {
+            new_paths: new_paths.collect(),
+            pairs,
+        }
     }
 
     pub fn new_path(&self, old: &str) -> Option<&str> {
@@ -110,7 +128,11 @@ impl Matcher<'_> {
     fn pair(&mut self, old: &str, new: &str, is_renamed: bool) {
         if self.gone.contains(old) && self.come.remove(new) {
             self.gone.remove(old);
-            self.pairs.push(FilePair { old: Some(old.to_owned()), new: Some(new.to_owned()), is_renamed });
+            self.pairs.push(FilePair {
+                old: Some(old.to_owned()),
+                new: Some(new.to_owned()),
+                is_renamed,
+            });
         }
     }
 
@@ -120,11 +142,17 @@ impl Matcher<'_> {
         for (old, new) in renamed_files(&gone, &come) {
             self.pair(old, new, true);
         }
-        let by_fingerprint =
-            BTreeMap::from_iter(self.come.iter().filter_map(|&path| Some((newer.unread.get(path)?.as_ref()?, path))));
+        let by_fingerprint = BTreeMap::from_iter(
+            self.come
+                .iter()
+                .filter_map(|&path| Some((newer.unread.get(path)?.as_ref()?, path))),
+        );
         for old in self.gone.clone() {
-            if let Some(new) =
-                older.unread.get(old).and_then(Option::as_ref).and_then(|content| by_fingerprint.get(content))
+            if let Some(new) = older
+                .unread
+                .get(old)
+                .and_then(Option::as_ref)
+                .and_then(|content| by_fingerprint.get(content))
             {
                 self.pair(old, new, true);
             }

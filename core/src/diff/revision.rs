@@ -42,17 +42,29 @@ impl Revision {
     /// All that a project has in a folder, and what that imports from elsewhere. `entry` is its main service.
     pub fn of_folder(project: &Project, folder: &str, entry: &str) -> Self {
         let mut imported = BTreeSet::new();
-        for file in project.inventory(folder).entries.iter().filter_map(|entry| project.file(&entry.path)) {
+        for file in project
+            .inventory(folder)
+            .entries
+            .iter()
+            .filter_map(|entry| project.file(&entry.path))
+        {
             imported.extend(Scope::new(project, file).files().map(|file| file.path.clone()));
         }
         let folder = format!("{}/", folder.trim_end_matches('/'));
-        Self::of_paths(project, &folder, entry, |path| path.starts_with(&folder) || imported.contains(path))
+        Self::of_paths(project, &folder, entry, |path| {
+            path.starts_with(&folder) || imported.contains(path)
+        })
     }
 
     /// All the files of a design. Those that the sender of a link left out are taken to be unchanged.
     pub fn of_design(design: &Design) -> Self {
-        let lacking = design.lacking().map(|path| (path.clone(), design.left_out[path].clone()));
-        let binaries = design.binaries.iter().map(|(path, content)| (path.clone(), Some(content.clone())));
+        let lacking = design
+            .lacking()
+            .map(|path| (path.clone(), design.left_out[path].clone()));
+        let binaries = design
+            .binaries
+            .iter()
+            .map(|(path, content)| (path.clone(), Some(content.clone())));
         Self {
             unread: lacking.chain(binaries).collect(),
             is_whole: design.is_whole,
@@ -62,7 +74,10 @@ impl Revision {
 
     /// Layout files are left out, since where a node stands on the canvas is not part of what a service is.
     fn of_paths(project: &Project, folder: &str, entry: &str, is_compared: impl Fn(&str) -> bool) -> Self {
-        let texts = project.files().map(|file| &file.path).filter(|path| is_compared(path) && !is_layout_file(path));
+        let texts = project
+            .files()
+            .map(|file| &file.path)
+            .filter(|path| is_compared(path) && !is_layout_file(path));
         let held = project.binaries.iter().flat_map(|held| held.iter());
         let unread = held.filter(|(path, _)| is_compared(path) && project.file(path).is_none());
         Self {

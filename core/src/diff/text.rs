@@ -8,7 +8,9 @@ const MOST_LINES: usize = 8;
 const MOST_CHARACTERS: usize = 200;
 
 pub(super) fn details(older: &Revision, newer: &Revision, pair: &FilePair) -> Vec<Detail> {
-    let Some((old, new)) = pair.both() else { return Vec::new() };
+    let Some((old, new)) = pair.both() else {
+        return Vec::new();
+    };
     if let Some((old, new)) = older.text(old).zip(newer.text(new)) {
         return changed_lines(old, new).into_iter().collect();
     }
@@ -17,9 +19,14 @@ pub(super) fn details(older: &Revision, newer: &Revision, pair: &FilePair) -> Ve
         None => Some("text".to_owned()),
     };
     // A file whose content is not known is taken to be unchanged.
-    let contents =
-        content(older, old).zip(content(newer, new)).filter(|_| older.unread.get(old) != newer.unread.get(new));
-    Vec::from_iter(contents.map(|(old, new)| Detail { label: "content".to_owned(), old: Some(old), new: Some(new) }))
+    let contents = content(older, old)
+        .zip(content(newer, new))
+        .filter(|_| older.unread.get(old) != newer.unread.get(new));
+    Vec::from_iter(contents.map(|(old, new)| Detail {
+        label: "content".to_owned(),
+        old: Some(old),
+        new: Some(new),
+    }))
 }
 
 /// Whether two texts differ in more than their kind of line break.
@@ -35,9 +42,26 @@ fn changed_lines(old: &str, new: &str) -> Option<Detail> {
     let (old, new) = (Vec::from_iter(old.lines()), Vec::from_iter(new.lines()));
     let before = old.iter().zip(&new).take_while(|(old, new)| old == new).count();
     let (old, new) = (&old[before..], &new[before..]);
-    let after = old.iter().rev().zip(new.iter().rev()).take_while(|(old, new)| old == new).count();
-    let label = format!("{}line {}", if old.len().max(new.len()) - after > 1 { "from " } else { "" }, before + 1);
-    Some(Detail { label, old: quoted(&old[..old.len() - after]), new: quoted(&new[..new.len() - after]) })
+    let after = old
+        .iter()
+        .rev()
+        .zip(new.iter().rev())
+        .take_while(|(old, new)| old == new)
+        .count();
+    let label = format!(
+        "{}line {}",
+        if old.len().max(new.len()) - after > 1 {
+            "from "
+        } else {
+            ""
+        },
+        before + 1
+    );
+    Some(Detail {
+        label,
+        old: quoted(&old[..old.len() - after]),
+        new: quoted(&new[..new.len() - after]),
+    })
 }
 
 fn quoted(lines: &[&str]) -> Option<String> {

@@ -10,9 +10,15 @@ use crate::yaml::Name;
 
 /// The nodes that have a script or an implementation which differs, at any depth.
 pub(super) fn affected_nodes(revision: &Revision, differences: &[Difference]) -> BTreeSet<String> {
-    let files = differences.iter().filter_map(|difference| difference.new_file.as_deref());
+    let files = differences
+        .iter()
+        .filter_map(|difference| difference.new_file.as_deref());
     let changed: BTreeSet<&str> = files.filter(|&path| path != revision.entry).collect();
-    let Some(analysis) = revision.project.analyse(&revision.entry).filter(|_| !changed.is_empty()) else {
+    let Some(analysis) = revision
+        .project
+        .analyse(&revision.entry)
+        .filter(|_| !changed.is_empty())
+    else {
         return BTreeSet::new();
     };
     let (tree, mut affected) = (Tree::grow(analysis.facts()), BTreeSet::new());
@@ -24,11 +30,15 @@ pub(super) fn affected_nodes(revision: &Revision, differences: &[Difference]) ->
                 .bindings(Owner::Node(node_instance.node))
                 .into_iter()
                 .filter_map(|binding| binding.implementation());
-            let scripts = implementations.flat_map(implementation_parts).map(|part| part.get("file").unwrap_or(part));
+            let scripts = implementations
+                .flat_map(implementation_parts)
+                .map(|part| part.get("file").unwrap_or(part));
             let artifacts = facts
                 .artifact_names(node_instance.node)
                 .filter_map(|name| facts.artifact(node_instance.node, name)?.file.as_ref());
-            let mut paths = scripts.chain(artifacts.map(Name::node)).filter_map(|file| facts.script(file));
+            let mut paths = scripts
+                .chain(artifacts.map(Name::node))
+                .filter_map(|file| facts.script(file));
             if is_changed_implementation || paths.any(|(path, _)| changed.contains(path.as_str())) {
                 affected.insert(tree.name(tree.outermost(node_instance)).to_owned());
             }

@@ -12,7 +12,9 @@ impl Editor<'_> {
         let holder = Holder::Node(node.to_owned());
         let from = self.holder(&holder, inline)?.then(inline);
         let artifact = Value::of(self.draft.get(&from).ok_or(EditError::Distorted)?);
-        let name = free_name([stem.to_owned()], |name| facts.artifact_names(id).any(|other| other.as_str() == name));
+        let name = free_name([stem.to_owned()], |name| {
+            facts.artifact_names(id).any(|other| other.as_str() == name)
+        });
         let keys = Path::of(&["artifacts", &name]);
         let to = self.holder(&holder, &keys)?.then(&keys);
         self.draft.set(&to, artifact.clone())?;
@@ -25,16 +27,23 @@ impl Editor<'_> {
             .iter()
             .flat_map(|interface| interface.handlers())
             .flat_map(|operation| &operation.implementation);
-        let twins = implementations.flat_map(implementation_parts).filter(|part| Value::of(part) == artifact);
-        let mut paths: Vec<Path> =
-            twins.filter_map(|part| template.body.path_to(part.span())).filter(|path| path != inline).collect();
+        let twins = implementations
+            .flat_map(implementation_parts)
+            .filter(|part| Value::of(part) == artifact);
+        let mut paths: Vec<Path> = twins
+            .filter_map(|part| template.body.path_to(part.span()))
+            .filter(|path| path != inline)
+            .collect();
         paths.push(inline.clone());
         for path in &paths {
             let place = self.holder(&holder, path)?.then(path);
             self.draft.set(&place, Value::text(&name))?;
         }
-        let shared =
-            if paths.len() > 1 { format!(", which {} operations now share", paths.len()) } else { String::new() };
+        let shared = if paths.len() > 1 {
+            format!(", which {} operations now share", paths.len())
+        } else {
+            String::new()
+        };
         self.change.notice = Some(format!("Added the artifact `{name}`{shared}."));
         Ok(())
     }

@@ -50,7 +50,12 @@ impl ObservedItem {
             }
         }
         let is_unique = list.iter().filter(|&&item| Some(item) == own).count() == 1;
-        Self { list_length: list.len(), own, others: others.finish(), is_unique }
+        Self {
+            list_length: list.len(),
+            own,
+            others: others.finish(),
+            is_unique,
+        }
     }
 
     /// Where the item that was at `index` is in the list as it is now, if that is certain.
@@ -125,7 +130,10 @@ pub(super) fn relocated(facts: Facts, edit: &Edit) -> Done<Edit> {
 
 impl<'a> Observer<'a> {
     pub fn new(facts: Facts<'a>) -> Self {
-        Self { facts, lists: HashMap::new() }
+        Self {
+            facts,
+            lists: HashMap::new(),
+        }
     }
 
     /// Notes in a slot what its place relies on.
@@ -171,7 +179,10 @@ impl<'a> Observer<'a> {
                     let outer = Vec::from_iter(route.outer.iter().map(Name::as_str));
                     hash((route.feature.keyname(), outer, digest(&route.target)))
                 });
-                visit(Probe::Item { list: &self.list(ListId::Mappings, digests), index })?;
+                visit(Probe::Item {
+                    list: &self.list(ListId::Mappings, digests),
+                    index,
+                })?;
             }
             _ => {}
         }
@@ -186,7 +197,10 @@ impl<'a> Observer<'a> {
             if let Step::Index(index) = step {
                 let list = match nodes.first() {
                     Some(list) => {
-                        let children = list.items().iter().chain(list.entries().iter().map(|entry| &entry.value));
+                        let children = list
+                            .items()
+                            .iter()
+                            .chain(list.entries().iter().map(|entry| &entry.value));
                         self.list(ListId::Written(list.span()), children.map(digest))
                     }
                     None => Rc::default(),
@@ -203,38 +217,57 @@ impl<'a> Observer<'a> {
         let in_service = |section: &str, name: &str| facts.entry().document().service_node()?.get(section)?.get(name);
         let body = match holder {
             Holder::File => facts.entry().document().root.as_ref(),
-            Holder::Trial => facts.types.scope.trial.as_ref().and_then(|file| file.document().root.as_ref()),
+            Holder::Trial => facts
+                .types
+                .scope
+                .trial
+                .as_ref()
+                .and_then(|file| file.document().root.as_ref()),
             Holder::Node(name) => {
                 let template = |name: &str| topology.node_id(name).map(|id| &topology[id].template);
                 let source = template(name).and_then(|original| template(original.copy.as_deref()?));
-                return Ok(template(name).into_iter().chain(source).map(|found| found.body.clone()).collect());
+                return Ok(template(name)
+                    .into_iter()
+                    .chain(source)
+                    .map(|found| found.body.clone())
+                    .collect());
             }
-            Holder::Requirement { source, position } => {
-                self.relationship(source, position, visit)?.map(|relationship| relationship.assignment.body())
-            }
+            Holder::Requirement { source, position } => self
+                .relationship(source, position, visit)?
+                .map(|relationship| relationship.assignment.body()),
             Holder::Relationship { source, position } => {
-                self.relationship(source, position, visit)?.and_then(|relationship| match &relationship.template {
-                    Some(template) => in_service("relationship_templates", template),
-                    None => relationship.assignment.body().get("relationship"),
-                })
+                self.relationship(source, position, visit)?
+                    .and_then(|relationship| match &relationship.template {
+                        Some(template) => in_service("relationship_templates", template),
+                        None => relationship.assignment.body().get("relationship"),
+                    })
             }
             Holder::Dangling { source, name } => {
                 // An edit before this one may have made the assignment, which must not be made twice.
                 let node = topology.node_id(source);
                 let open = node.and_then(|id| {
-                    topology.assignments(id, name).find(|relationship| relationship.target.node().is_none())
+                    topology
+                        .assignments(id, name)
+                        .find(|relationship| relationship.target.node().is_none())
                 });
                 if let Some(position) = open.map(|relationship| relationship.position) {
-                    *holder = Holder::Requirement { source: source.clone(), position };
+                    *holder = Holder::Requirement {
+                        source: source.clone(),
+                        position,
+                    };
                 }
                 open.map(|relationship| relationship.assignment.body())
             }
             Holder::Parameter(kind, name) => in_service(kind.keyname(), name),
             Holder::Grouping(kind, name) => {
                 let mut groupings = kind.groupings(&topology.service).iter();
-                groupings.find(|grouping| grouping.name.as_str() == name).map(|grouping| &grouping.body)
+                groupings
+                    .find(|grouping| grouping.name.as_str() == name)
+                    .map(|grouping| &grouping.body)
             }
-            Holder::Type(kind, name) => facts.type_named(*kind, name).map(|id| &facts.types.scope.definition(id).body),
+            Holder::Type(kind, name) => facts
+                .type_named(*kind, name)
+                .map(|id| &facts.types.scope.definition(id).body),
             Holder::Long(outer, start, _) => {
                 let nodes = self.below(outer, start, visit)?;
                 if matches!(**outer, Holder::Type(..)) {
@@ -248,17 +281,30 @@ impl<'a> Observer<'a> {
 
     /// Whether the holder is an input or an output that is written as its value alone.
     fn is_short_parameter(&self, holder: &Holder) -> bool {
-        let Holder::Parameter(kind, name) = holder else { return false };
+        let Holder::Parameter(kind, name) = holder else {
+            return false;
+        };
         let topology = self.facts.topology;
-        let parameters = if *kind == NameKind::Input { &topology.inputs } else { &topology.outputs };
-        parameters.get(name.as_str()).is_some_and(|parameter| parameter.definition.is_short)
+        let parameters = if *kind == NameKind::Input {
+            &topology.inputs
+        } else {
+            &topology.outputs
+        };
+        parameters
+            .get(name.as_str())
+            .is_some_and(|parameter| parameter.definition.is_short)
     }
 
     fn relationship(&mut self, source: &str, index: &mut usize, visit: Visit) -> Done<Option<&'a Relationship>> {
         let topology = self.facts.topology;
         let node = topology.node_id(source).ok_or(EditError::Stale)?;
-        let digests = topology.relationships_of(node).map(|relationship| digest(&relationship.assignment.item));
-        visit(Probe::Item { list: &self.list(ListId::Requirements(node), digests), index })?;
+        let digests = topology
+            .relationships_of(node)
+            .map(|relationship| digest(&relationship.assignment.item));
+        visit(Probe::Item {
+            list: &self.list(ListId::Requirements(node), digests),
+            index,
+        })?;
         Ok(topology.relationships_of(node).nth(*index))
     }
 
@@ -269,7 +315,11 @@ impl<'a> Observer<'a> {
 
 fn digest(node: &Node) -> Digest {
     let items = Vec::from_iter(node.items().iter().map(digest));
-    let entries = Vec::from_iter(node.entries().iter().map(|entry| (digest(&entry.key), digest(&entry.value))));
+    let entries = Vec::from_iter(
+        node.entries()
+            .iter()
+            .map(|entry| (digest(&entry.key), digest(&entry.value))),
+    );
     hash((node.scalar().map(|(text, kind)| (text, kind as u8)), items, entries))
 }
 

@@ -26,7 +26,12 @@ pub(super) struct Services {
 impl ChangedProject {
     pub fn new(facts: Facts) -> Self {
         let (project, entry) = (facts.types.scope.project.clone(), facts.entry().path.clone());
-        Self { project, entry, changed: BTreeSet::new(), has_new_trial: false }
+        Self {
+            project,
+            entry,
+            changed: BTreeSet::new(),
+            has_new_trial: false,
+        }
     }
 
     /// `file` must be as the project has it now.
@@ -78,7 +83,12 @@ impl ChangedProject {
                 covered.extend(imported);
             }
         }
-        paths.extend(changed.iter().filter(|file| !covered.contains(&file.id)).map(|file| file.path.clone()));
+        paths.extend(
+            changed
+                .iter()
+                .filter(|file| !covered.contains(&file.id))
+                .map(|file| file.path.clone()),
+        );
         paths
     }
 
@@ -97,7 +107,11 @@ impl ChangedProject {
         let source = |path: String| Some((path.clone(), self.project.source(&path)?.clone()));
         let files = self.changed.iter().cloned().filter_map(source).collect();
         let trial = self.project.tried_inputs().filter(|_| self.has_new_trial).cloned();
-        Change { files, trial, ..Change::default() }
+        Change {
+            files,
+            trial,
+            ..Change::default()
+        }
     }
 }
 

@@ -16,7 +16,9 @@ fn excerpt(text: &str, span: Span, data: &Value) -> String {
     let start = yaml::comments_start(text, first);
     let indent = indent_of(&text[first..]);
     let lines = text[start..line_end(text, span.end())].lines();
-    let flush: String = lines.flat_map(|line| [&line[indent.min(indent_of(line))..], "\n"]).collect();
+    let flush: String = lines
+        .flat_map(|line| [&line[indent.min(indent_of(line))..], "\n"])
+        .collect();
     let is_same =
         yaml::parse(FileId(0), &flush).is_ok_and(|tree| tree.anchored.is_empty() && Value::of(&tree.root) == *data);
     if is_same { flush } else { data.in_lines() }
@@ -26,18 +28,27 @@ fn excerpt(text: &str, span: Span, data: &Value) -> String {
 pub(super) fn entry_excerpt(text: &str, entry: &Entry) -> String {
     let key = entry.key.span();
     let span = Span::new(key.file, key.start()..entry.value.span().end().max(key.end()));
-    let data = Value::Map { entries: vec![(Value::of(&entry.key), Value::of(&entry.value))], flow: false };
+    let data = Value::Map {
+        entries: vec![(Value::of(&entry.key), Value::of(&entry.value))],
+        flow: false,
+    };
     excerpt(text, span, &data)
 }
 
 /// An item of a list, as a list of its own in the same style.
 pub(super) fn item_excerpt(text: &str, list: &Node, item: &Node) -> String {
     let data = Value::list([Value::of(item)]);
-    if list.is_flow() { data.in_flow().to_string() } else { excerpt(text, item.span(), &data) }
+    if list.is_flow() {
+        data.in_flow().to_string()
+    } else {
+        excerpt(text, item.span(), &data)
+    }
 }
 
 pub(super) fn indented(text: &str) -> String {
-    text.lines().flat_map(|line| [if line.is_empty() { "" } else { "  " }, line, "\n"]).collect()
+    text.lines()
+        .flat_map(|line| [if line.is_empty() { "" } else { "  " }, line, "\n"])
+        .collect()
 }
 
 /// Nodes that use nothing else are a bare map, which can be pasted into any text. Others come as sections of a service.
@@ -48,14 +59,21 @@ pub(crate) fn copy(facts: Facts, names: &[String]) -> String {
         .relationships
         .iter()
         .filter(|relationship| nodes.contains(topology.name(relationship.source).as_str()));
-    let templates: HashSet<&str> = relationships.filter_map(|relationship| relationship.template.as_deref()).collect();
+    let templates: HashSet<&str> = relationships
+        .filter_map(|relationship| relationship.template.as_deref())
+        .collect();
 
     let node_entries = definitions(facts, ServiceSection::NodeTemplates, &nodes);
     let template_entries = definitions(facts, ServiceSection::RelationshipTemplates, &templates);
     let mut read: Vec<Name> = Vec::new();
     for entry in node_entries.iter().chain(&template_entries) {
         let calls = Call::all(&entry.value, facts.version(entry.key.span()));
-        read.extend(calls.iter().filter(|call| call.function() == Function::GetInput).filter_map(Call::head));
+        read.extend(
+            calls
+                .iter()
+                .filter(|call| call.function() == Function::GetInput)
+                .filter_map(Call::head),
+        );
     }
     let input_entries = definitions(facts, ServiceSection::Inputs, &read.iter().map(Name::as_str).collect());
 
@@ -71,7 +89,11 @@ pub(crate) fn copy(facts: Facts, names: &[String]) -> String {
         (ServiceSection::RelationshipTemplates, template_entries),
     ] {
         if !entries.is_empty() {
-            yaml += &format!("{}:\n{}", section.keyname(), indented(&String::from_iter(entries.iter().map(excerpt))));
+            yaml += &format!(
+                "{}:\n{}",
+                section.keyname(),
+                indented(&String::from_iter(entries.iter().map(excerpt)))
+            );
         }
     }
     yaml

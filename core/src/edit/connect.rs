@@ -25,7 +25,9 @@ impl Editor<'_> {
         let matcher = self.matcher(origin)?;
         let fitting = match self.facts.topology.node_id(node) {
             Some(id) => matcher.node(id),
-            None => matcher.node_type(type_id).map_err(|reason| format!("`{node}` {reason}")),
+            None => matcher
+                .node_type(type_id)
+                .map_err(|reason| format!("`{node}` {reason}")),
         };
         let fitting: Vec<Name> = fitting.map_err(EditError::Invalid)?.into_iter().cloned().collect();
         let fits = |port: &str| fitting.iter().any(|name| name.as_str() == port);
@@ -47,8 +49,11 @@ impl Editor<'_> {
             (None, Origin::Requirement { name, .. }) => self.add_assignment(source, name, node, capability)?,
             (position, _) => {
                 let position = position.unwrap_or_default();
-                let replaced =
-                    self.relationship(source, position)?.target.node().map(|id| self.facts.topology.name(id));
+                let replaced = self
+                    .relationship(source, position)?
+                    .target
+                    .node()
+                    .map(|id| self.facts.topology.name(id));
                 if let (Origin::Requirement { name, .. }, Some(old)) =
                     (origin, replaced.filter(|old| old.as_str() != node))
                 {
@@ -58,10 +63,14 @@ impl Editor<'_> {
                 }
                 let is_stale =
                     matches!(&self.relationship(source, position)?.capability, Wanted::Named(old) if !fits(old));
-                self.retarget(source, position, node, capability, is_stale).map(|()| position)?
+                self.retarget(source, position, node, capability, is_stale)
+                    .map(|()| position)?
             }
         };
-        self.change.created = vec![Subject::Relationship { source: source.clone(), position }];
+        self.change.created = vec![Subject::Relationship {
+            source: source.clone(),
+            position,
+        }];
         Ok(())
     }
 
@@ -69,10 +78,17 @@ impl Editor<'_> {
     fn assignment_to_reuse(&self, source: &str, name: &str) -> Done<Option<usize>> {
         let own: Vec<&Relationship> = self.facts.topology.assignments(self.node(source)?, name).collect();
         let is_full = |last: &&&Relationship| {
-            last.requirement.as_ref().and_then(|defined| defined.count.max).is_some_and(|most| own.len() as u64 >= most)
+            last.requirement
+                .as_ref()
+                .and_then(|defined| defined.count.max)
+                .is_some_and(|most| own.len() as u64 >= most)
         };
-        let open = own.iter().find(|relationship| matches!(relationship.target, Target::Open | Target::Unknown));
-        Ok(open.or(own.last().filter(is_full)).map(|relationship| relationship.position))
+        let open = own
+            .iter()
+            .find(|relationship| matches!(relationship.target, Target::Open | Target::Unknown));
+        Ok(open
+            .or(own.last().filter(is_full))
+            .map(|relationship| relationship.position))
     }
 
     fn add_assignment(&mut self, source: &str, name: &str, node: &str, capability: Option<&str>) -> Done<usize> {
@@ -82,14 +98,19 @@ impl Editor<'_> {
         };
         let list = self.requirements(source)?;
         let is_taken = |key: &str| {
-            self.draft.get(&list).is_some_and(|list| list.items().iter().any(|item| item.get(key).is_some()))
+            self.draft
+                .get(&list)
+                .is_some_and(|list| list.items().iter().any(|item| item.get(key).is_some()))
         };
         let assignment = match self.file.document().dialect.has(Habit::NamedAssignments) && is_taken(name) {
             // Its tools refuse two assignments with one key.
             true => {
                 let named = [("type_requirement", Value::text(name)), ("node", Value::text(node))];
-                let body =
-                    Value::map(named.into_iter().chain(capability.map(|name| ("capability", Value::text(name)))));
+                let body = Value::map(
+                    named
+                        .into_iter()
+                        .chain(capability.map(|name| ("capability", Value::text(name)))),
+                );
                 Value::map([(free_name([format!("{name}_{node}")], is_taken).as_str(), body)])
             }
             false => Value::map([(name, target)]),
@@ -111,9 +132,10 @@ impl Editor<'_> {
             let long = self.long_assignment(source, position)?;
             match capability {
                 Some(capability) => self.draft.set(&long.join("capability"), Value::text(capability))?,
-                None if is_stale => {
-                    self.draft.remove(vec![Removal { path: long.join("capability"), keep: long.len() }])?
-                }
+                None if is_stale => self.draft.remove(vec![Removal {
+                    path: long.join("capability"),
+                    keep: long.len(),
+                }])?,
                 None => {}
             }
             path = long.join("node");
@@ -129,16 +151,34 @@ impl Editor<'_> {
         let relationship = self.relationship(source, position)?;
         let path = self.assignment(source, position)?;
         // The name of a capability means nothing without the node that has it.
-        let of_target: &[&str] =
-            if matches!(relationship.capability, Wanted::Named(_)) { &["node", "capability"] } else { &["node"] };
+        let of_target: &[&str] = if matches!(relationship.capability, Wanted::Named(_)) {
+            &["node", "capability"]
+        } else {
+            &["node"]
+        };
         let entries = self.draft.get(&path).map_or(&[][..], Node::entries);
-        if entries.iter().all(|entry| entry.key.text().is_some_and(|key| of_target.contains(&key))) {
-            return self.delete_with_steps(&[Subject::Relationship { source: source.to_owned(), position }]);
+        if entries
+            .iter()
+            .all(|entry| entry.key.text().is_some_and(|key| of_target.contains(&key)))
+        {
+            return self.delete_with_steps(&[Subject::Relationship {
+                source: source.to_owned(),
+                position,
+            }]);
         }
-        self.draft.remove(of_target.iter().map(|&key| Removal { path: path.join(key), keep: path.len() }).collect())?;
+        self.draft.remove(
+            of_target
+                .iter()
+                .map(|&key| Removal {
+                    path: path.join(key),
+                    keep: path.len(),
+                })
+                .collect(),
+        )?;
         let name = &relationship.assignment.name;
-        self.change.notice =
-            Some(format!("`{name}` of `{source}` has no target now. Its settings stay for the next one."));
+        self.change.notice = Some(format!(
+            "`{name}` of `{source}` has no target now. Its settings stay for the next one."
+        ));
         Ok(())
     }
 
@@ -161,7 +201,9 @@ impl Editor<'_> {
         let items = self.draft.get(&list).map_or(&[][..], Node::items);
         let is_assignment =
             |item: &Node| matches!(item.entries(), [entry] if entry.key.text().is_some_and(|name| !name.is_empty()));
-        let index = (0..items.len()).filter(|&index| is_assignment(&items[index])).nth(position);
+        let index = (0..items.len())
+            .filter(|&index| is_assignment(&items[index]))
+            .nth(position);
         index.map(|index| list.join(index)).ok_or(EditError::Distorted)
     }
 
@@ -186,8 +228,10 @@ impl Editor<'_> {
         let path = self.long_assignment(source, position)?.join("relationship");
         self.lengthen(&path, "type")?;
         // Several tools refuse a relationship without its type, though it is optional.
-        let type_name =
-            relationship.members.of.and_then(|id| self.facts.visible(TypeKind::Relationship).swap_remove(&id));
+        let type_name = relationship
+            .members
+            .of
+            .and_then(|id| self.facts.visible(TypeKind::Relationship).swap_remove(&id));
         if let (None, Some(type_name)) = (self.draft.get(&path), type_name) {
             self.draft.set(&path.join("type"), Value::Text(type_name))?;
         }
@@ -203,13 +247,20 @@ impl Editor<'_> {
         }
         Ok(match name {
             Some(name) => self.draft.set(&path, name),
-            None => self.draft.remove(vec![Removal { path, keep: assignment.len() }]),
+            None => self.draft.remove(vec![Removal {
+                path,
+                keep: assignment.len(),
+            }]),
         }?)
     }
 
     /// Turns a short notation into a map with one keyname.
     pub fn lengthen(&mut self, path: &Path, keyname: &str) -> Done {
-        match self.draft.get(path).filter(|short| short.text().is_some() || !short.items().is_empty()) {
+        match self
+            .draft
+            .get(path)
+            .filter(|short| short.text().is_some() || !short.items().is_empty())
+        {
             Some(short) => Ok(self.draft.set(path, Value::map([(keyname, Value::of(short))]))?),
             None => Ok(()),
         }

@@ -31,9 +31,10 @@ impl<'a> Definer<'a> {
     pub fn name(&self, id: TypeId) -> Done<Value> {
         match self.types.nearest_name(&self.names, id) {
             Some(name) => Ok(Value::text(name)),
-            None => {
-                invalid(format!("the file of the substituted type does not import the type `{}`", self.types.name(id)))
-            }
+            None => invalid(format!(
+                "the file of the substituted type does not import the type `{}`",
+                self.types.name(id)
+            )),
         }
     }
 
@@ -59,7 +60,10 @@ impl<'a> Definer<'a> {
             // A type that cannot be named here gives way to an ancestor, which lacks its conditions.
             let unnamed = schema.data_type.filter(|id| !self.names.contains_key(id));
             let of_type = unnamed.iter().flat_map(|&id| &self.types[id].schema.clauses);
-            for condition in of_type.chain(&schema.clauses).filter_map(|clause| self.condition(clause)) {
+            for condition in of_type
+                .chain(&schema.clauses)
+                .filter_map(|clause| self.condition(clause))
+            {
                 if !conditions.contains(&condition) {
                     conditions.push(condition);
                 }
@@ -82,7 +86,11 @@ impl<'a> Definer<'a> {
     }
 
     fn validated_key(&self, keys: &[&Schema]) -> Option<Value> {
-        if keys.is_empty() { None } else { self.validated(keys).ok() }
+        if keys.is_empty() {
+            None
+        } else {
+            self.validated(keys).ok()
+        }
     }
 
     /// None for a clause that reads other values, which are out of reach in the new place. It still holds in the old.

@@ -35,7 +35,13 @@ pub(crate) fn apply(facts: Facts, diagnostics: &[Diagnostic], edit: &Edit, reach
         Edit::Fix(fix) if fix.is_safe => return fix_safely(facts, &[fix.find(facts, diagnostics)?]),
         Edit::Fix(fix) => scope.file(fix.find(facts, diagnostics)?.span.file),
         Edit::Set(slot, _) | Edit::Unset(slot) | Edit::AddEntry(slot, _)
-            if matches!(slot.0, Place::Value { holder: Holder::Trial, .. }) =>
+            if matches!(
+                slot.0,
+                Place::Value {
+                    holder: Holder::Trial,
+                    ..
+                }
+            ) =>
         {
             scope.trial.as_ref().ok_or(EditError::Unreadable)?
         }
@@ -47,7 +53,13 @@ pub(crate) fn apply(facts: Facts, diagnostics: &[Diagnostic], edit: &Edit, reach
         }
         _ => scope.entry(),
     };
-    let mut editor = Editor { facts, file, draft: open(file, reach)?, reach, change: Change::default() };
+    let mut editor = Editor {
+        facts,
+        file,
+        draft: open(file, reach)?,
+        reach,
+        change: Change::default(),
+    };
     // A form loses no comment, except those on the lines of what it is asked to remove.
     editor.draft.spares_comments = matches!(edit, Edit::Set(..) | Edit::Unset(_) | Edit::AddEntry(..));
     editor.draft.removes_own_comments = matches!(edit, Edit::Unset(_));
@@ -61,7 +73,12 @@ pub(crate) fn apply(facts: Facts, diagnostics: &[Diagnostic], edit: &Edit, reach
         Edit::Delete(subjects) => editor.delete_with_steps(subjects),
         Edit::Rename { kind, old, new } => editor.rename(*kind, old, new),
         Edit::RenameType { kind, old, new } => editor.rename_type(*kind, old, new),
-        Edit::RenameMember { kind, type_name, old, new } => editor.rename_member(*kind, type_name, old, new),
+        Edit::RenameMember {
+            kind,
+            type_name,
+            old,
+            new,
+        } => editor.rename_member(*kind, type_name, old, new),
         Edit::RenameAt(cursor, new) => editor.rename_at(*cursor, new),
         Edit::RenameEntry(slot, new) => editor.rename_entry(&slot.0, new),
         Edit::AddType { kind, name, parent } => editor.add_type(*kind, name, parent.as_deref()),
@@ -76,7 +93,10 @@ pub(crate) fn apply(facts: Facts, diagnostics: &[Diagnostic], edit: &Edit, reach
         Edit::Expose { node, part } => editor.expose(node, part),
         Edit::Extract { nodes, name } => editor.extract(nodes, name, diagnostics),
         Edit::Implement(node) => editor.implement(node),
-        Edit::WritePlan { is_removal, unscheduled } => editor.write_plan(*is_removal, unscheduled),
+        Edit::WritePlan {
+            is_removal,
+            unscheduled,
+        } => editor.write_plan(*is_removal, unscheduled),
         Edit::Import(profile) => editor.import(profile),
         Edit::WritePositions(positions) => editor.write_positions(positions),
         Edit::Group(members) => editor.group(members),
@@ -91,7 +111,12 @@ pub(super) fn finish(facts: Facts, mut change: Change, file: &File, draft: &Draf
     record(&mut change, file, draft);
     let trial = facts.types.scope.trial.as_ref();
     let is_trial = |(path, _): &mut (String, Source)| trial.is_some_and(|trial| trial.path == *path);
-    change.trial = change.files.extract_if(.., is_trial).last().map(|(_, source)| source).or(change.trial);
+    change.trial = change
+        .files
+        .extract_if(.., is_trial)
+        .last()
+        .map(|(_, source)| source)
+        .or(change.trial);
     change
 }
 
@@ -133,13 +158,23 @@ impl<'a> Editor<'a> {
             Some(map) if !map.entries().is_empty() => section.join(name),
             list => {
                 let items = list.map_or(&[][..], Node::items);
-                section.join(items.iter().position(|item| item.get(name).is_some()).unwrap_or(items.len())).join(name)
+                section
+                    .join(
+                        items
+                            .iter()
+                            .position(|item| item.get(name).is_some())
+                            .unwrap_or(items.len()),
+                    )
+                    .join(name)
             }
         }
     }
 
     pub fn node(&self, name: &str) -> Done<NodeId> {
-        self.facts.topology.node_id(name).map_or_else(|| invalid(format!("there is no node `{name}`")), Ok)
+        self.facts
+            .topology
+            .node_id(name)
+            .map_or_else(|| invalid(format!("there is no node `{name}`")), Ok)
     }
 
     /// A node that is to be changed, and not only referred to.
@@ -149,7 +184,11 @@ impl<'a> Editor<'a> {
     }
 
     pub fn relationship(&self, source: &str, position: usize) -> Done<&'a Relationship> {
-        let found = self.facts.topology.relationships_of(self.own_node(source)?).nth(position);
+        let found = self
+            .facts
+            .topology
+            .relationships_of(self.own_node(source)?)
+            .nth(position);
         found.map_or_else(|| invalid(format!("`{source}` no longer has this requirement")), Ok)
     }
 
@@ -207,12 +246,18 @@ impl<'a> Editor<'a> {
     /// The errors that the entry file would have if the edit ended here.
     pub fn errors_so_far(&self) -> Vec<Diagnostic> {
         let mut project = self.facts.types.scope.project.clone();
-        self.change.files.iter().for_each(|(path, source)| project.insert(path, source.clone()));
+        self.change
+            .files
+            .iter()
+            .for_each(|(path, source)| project.insert(path, source.clone()));
         project.insert(&self.file.path, self.draft.text());
         let catalog = Catalog::new(&project);
-        let service = project.file(&self.facts.entry().path).map(|entry| Service::new(&project, entry));
+        let service = project
+            .file(&self.facts.entry().path)
+            .map(|entry| Service::new(&project, entry));
         let all = service.iter().flat_map(|service| checks::run(service.facts(&catalog)));
-        all.filter(|diagnostic| diagnostic.severity == Severity::Error).collect()
+        all.filter(|diagnostic| diagnostic.severity == Severity::Error)
+            .collect()
     }
 
     pub fn copies(&self, template: &Path) -> bool {
@@ -224,10 +269,19 @@ impl<'a> Editor<'a> {
         let topology = self.facts.topology;
         let own = self.path_of(NameKind::Node, name);
         let value = |editor: &Self, template: &Path| editor.draft.get(&template.then(unit)).map(Value::of);
-        let source =
-            topology[self.node(name)?].template.copy.as_ref().map(|source| self.path_of(NameKind::Node, source));
-        let inherited = source.as_ref().filter(|_| value(self, &own).is_none()).and_then(|source| value(self, source));
-        let heirs = topology.nodes.values().filter(|node| node.template.copy.as_deref() == Some(name));
+        let source = topology[self.node(name)?]
+            .template
+            .copy
+            .as_ref()
+            .map(|source| self.path_of(NameKind::Node, source));
+        let inherited = source
+            .as_ref()
+            .filter(|_| value(self, &own).is_none())
+            .and_then(|source| value(self, source));
+        let heirs = topology
+            .nodes
+            .values()
+            .filter(|node| node.template.copy.as_deref() == Some(name));
         let heirs = heirs
             .map(|node| self.path_of(NameKind::Node, &node.template.name))
             .filter(|heir| value(self, heir).is_none());

@@ -15,16 +15,26 @@ impl<'a> Editor<'a> {
         let Some(outer) = facts.topology.boundary.as_ref().and_then(|boundary| boundary.node_type) else {
             return invalid("this service implements no node type yet; choose one under Substitution");
         };
-        let Some(inner) = facts.type_of(id) else { return invalid(format!("the type of `{node}` is not known")) };
+        let Some(inner) = facts.type_of(id) else {
+            return invalid(format!("the type of `{node}` is not known"));
+        };
         let (feature, name) = match part {
-            Part::Property { capability, name } => {
-                (Feature::Property, self.expose_property(outer, id, &Member::of(capability.as_deref(), name))?)
-            }
-            Part::Attribute(name) => (Feature::Attribute, self.expose_attribute(outer, id, &Member::of(None, name))?),
+            Part::Property { capability, name } => (
+                Feature::Property,
+                self.expose_property(outer, id, &Member::of(capability.as_deref(), name))?,
+            ),
+            Part::Attribute(name) => (
+                Feature::Attribute,
+                self.expose_attribute(outer, id, &Member::of(None, name))?,
+            ),
             Part::Port(side, name) => ((*side).into(), self.expose_port(outer, (id, inner), *side, name)?),
         };
         let is_new = !feature.is_in(&facts.types[outer], &name);
-        let added = if is_new { format!(", which is new in `{}`", facts.types.name(outer)) } else { String::new() };
+        let added = if is_new {
+            format!(", which is new in `{}`", facts.types.name(outer))
+        } else {
+            String::new()
+        };
         self.change.notice = Some(format!("Exposed as `{name}`{added}."));
         Ok(())
     }
@@ -35,7 +45,11 @@ impl<'a> Editor<'a> {
             return invalid(format!("the type fixes the value of `{member}`"));
         }
         let input = self.input_for(node, member, &member.name)?;
-        if let Some(flow) = facts.flows(Feature::Property).iter().find(|flow| flow.parameter.name().as_str() == input) {
+        if let Some(flow) = facts
+            .flows(Feature::Property)
+            .iter()
+            .find(|flow| flow.parameter.name().as_str() == input)
+        {
             return invalid(format!("`{member}` is exposed already, as `{}`", flow.member));
         }
         self.validate_input(&input, property)?;
@@ -46,7 +60,11 @@ impl<'a> Editor<'a> {
             .iter()
             .filter(|(name, outer_property)| name.as_str() == member.name && fits(outer_property));
         // Nodes of the type that give it no value must stay valid, and mean what they meant.
-        let written = self.draft.get(&self.path_of(NameKind::Input, &input)).map(Value::of).unwrap_or(Value::Null);
+        let written = self
+            .draft
+            .get(&self.path_of(NameKind::Input, &input))
+            .map(Value::of)
+            .unwrap_or(Value::Null);
         let name = self.outer_feature(
             outer,
             Feature::Property,
@@ -57,12 +75,20 @@ impl<'a> Editor<'a> {
                 let mut definition =
                     definer.validated(&Vec::from_iter([&*property.schema].into_iter().chain(of_input)))?;
                 for keyname in ["required", "default"] {
-                    written.get(keyname).into_iter().for_each(|value| definition.put(&[keyname], value.clone()));
+                    written
+                        .get(keyname)
+                        .into_iter()
+                        .for_each(|value| definition.put(&[keyname], value.clone()));
                 }
                 Ok(definition)
             },
         )?;
-        self.map(Feature::Property, &Member::of(None, &name), None, mapped_parameter(&input, facts.entry_version()))?;
+        self.map(
+            Feature::Property,
+            &Member::of(None, &name),
+            None,
+            mapped_parameter(&input, facts.entry_version()),
+        )?;
         Ok(name)
     }
 
@@ -70,7 +96,9 @@ impl<'a> Editor<'a> {
     /// checked against the input.
     fn validate_input(&mut self, name: &str, property: &Property) -> Done {
         let (facts, path) = (self.facts, self.path_of(NameKind::Input, name));
-        let Some((input, written)) = facts.topology.inputs.get(name).zip(self.draft.get(&path)) else { return Ok(()) };
+        let Some((input, written)) = facts.topology.inputs.get(name).zip(self.draft.get(&path)) else {
+            return Ok(());
+        };
         let definer = Definer::new(facts, facts.entry().id);
         let [mut old, mut new] = [Value::of(written), Value::of(written)];
         definer.add_conditions(&mut old, &[&input.schema]);
@@ -85,7 +113,9 @@ impl<'a> Editor<'a> {
     /// The input that a property of a node reads. If it reads none, it gets a new one, whose default is its value.
     fn input_for(&mut self, node: NodeId, member: &Member, stem: &str) -> Done<String> {
         let (facts, version) = (self.facts, self.facts.entry_version());
-        let Some((property, written)) = facts.written(node, member) else { return Err(EditError::Distorted) };
+        let Some((property, written)) = facts.written(node, member) else {
+            return Err(EditError::Distorted);
+        };
         let value = written.first().map(|&(value, _)| value);
         let is_plain = value.is_none_or(|value| Call::all(value, version).is_empty());
         match (value.and_then(|value| Call::of(value, version)), is_plain) {
@@ -93,17 +123,28 @@ impl<'a> Editor<'a> {
                 return call.head().map(|name| name.to_string()).ok_or(EditError::Distorted);
             }
             (_, false) => {
-                return invalid(format!("a function gives the value of `{member}`; expose what it reads instead"));
+                return invalid(format!(
+                    "a function gives the value of `{member}`; expose what it reads instead"
+                ));
             }
             _ => {}
         }
         let (name, path) = (self.free_name(NameKind::Input, stem), Path::of(&member.keys()));
-        let place = self.holder(&Holder::Node(facts.topology.name(node).to_string()), &path)?.then(&path);
-        self.draft.set(&place, Call::write("get_input", Value::text(&name), version))?;
+        let place = self
+            .holder(&Holder::Node(facts.topology.name(node).to_string()), &path)?
+            .then(&path);
+        self.draft
+            .set(&place, Call::write("get_input", Value::text(&name), version))?;
         let optional = (!property.is_required).then(|| ("required", Value::literal(false)));
-        let mut definition = facts.types.input_definition(&facts.visible(TypeKind::Data), &property.schema);
+        let mut definition = facts
+            .types
+            .input_definition(&facts.visible(TypeKind::Data), &property.schema);
         Definer::new(facts, facts.entry().id).add_conditions(&mut definition, &[&property.schema]);
-        self.add_input(&name, definition, value.map(|value| ("default", Value::of(value))).or(optional))?;
+        self.add_input(
+            &name,
+            definition,
+            value.map(|value| ("default", Value::of(value))).or(optional),
+        )?;
         Ok(name)
     }
 
@@ -131,7 +172,9 @@ impl<'a> Editor<'a> {
     /// Maps an outer attribute to a new output, which reads an attribute of a node.
     fn output_for(&mut self, node: NodeId, inner: &Member, outer: &Member, route: Option<usize>) -> Done {
         let (facts, attribute) = (self.facts, self.inner_definition(node, Feature::Attribute, inner)?);
-        let definition = facts.types.input_definition(&facts.visible(TypeKind::Data), &attribute.schema);
+        let definition = facts
+            .types
+            .input_definition(&facts.visible(TypeKind::Data), &attribute.schema);
         self.add_output(
             outer,
             route,
@@ -153,42 +196,63 @@ impl<'a> Editor<'a> {
                 route.outer.first().map_or("", Name::as_str)
             ));
         }
-        let fits =
-            |outer_name: &&Name| feature.mapping_misfit(facts.types, (outer_type, outer_name), (inner, name)).is_none();
+        let fits = |outer_name: &&Name| {
+            feature
+                .mapping_misfit(facts.types, (outer_type, outer_name), (inner, name))
+                .is_none()
+        };
         let is_same_kind = |outer_name: &&Name| {
             outer_name.as_str() == name
-                || feature.mapping_misfit(facts.types, (inner, name), (outer_type, outer_name)).is_none()
+                || feature
+                    .mapping_misfit(facts.types, (inner, name), (outer_type, outer_name))
+                    .is_none()
         };
         let outer_name = match (side, inner.capabilities.get(name), inner.requirements.get(name)) {
             (Side::Capability, Some(capability), _) => {
                 let fitting = outer_type.capabilities.keys().filter(fits).filter(is_same_kind);
-                self.outer_feature(outer, feature, (node, name), fitting, |definer| definer.capability(capability))?
+                self.outer_feature(outer, feature, (node, name), fitting, |definer| {
+                    definer.capability(capability)
+                })?
             }
             (Side::Requirement, _, Some(requirement)) => {
                 let room = facts.room(node, name);
                 if !facts.is_dangling(node, name) && room == 0 {
-                    return invalid(format!("`{name}` of `{node_name}` has its target already; remove that first"));
+                    return invalid(format!(
+                        "`{name}` of `{node_name}` has its target already; remove that first"
+                    ));
                 }
                 let count = match facts.topology.assignments(node, name).count() {
                     0 => requirement.count,
                     _ => CountRange { min: 1, max: Some(1) },
                 };
-                let fitting =
-                    outer_type.requirements.keys().filter(fits).filter(|outer_name| outer_name.as_str() == name);
+                let fitting = outer_type
+                    .requirements
+                    .keys()
+                    .filter(fits)
+                    .filter(|outer_name| outer_name.as_str() == name);
                 self.outer_feature(outer, feature, (node, name), fitting, |definer| {
                     definer.requirement(requirement, None, count)
                 })?
             }
             _ => return invalid(format!("`{node_name}` has no {} `{name}`", feature.noun())),
         };
-        self.map(feature, &Member::of(None, &outer_name), None, Value::names([node_name, name]))?;
+        self.map(
+            feature,
+            &Member::of(None, &outer_name),
+            None,
+            Value::names([node_name, name]),
+        )?;
         Ok(outer_name)
     }
 
     fn inner_definition(&self, node: NodeId, feature: Feature, member: &Member) -> Done<&'a Property> {
         match self.facts.type_of(node).and_then(|of| member.definition(of, feature)) {
             Some(definition) => Ok(definition),
-            None => invalid(format!("`{}` has no {} `{member}`", self.facts.topology.name(node), feature.noun())),
+            None => invalid(format!(
+                "`{}` has no {} `{member}`",
+                self.facts.topology.name(node),
+                feature.noun()
+            )),
         }
     }
 
@@ -215,9 +279,10 @@ impl<'a> Editor<'a> {
                 feature.noun()
             ));
         }
-        let name = free_name([inner.to_owned(), format!("{}_{inner}", facts.topology.name(node))], |name| {
-            feature.is_in(&facts.types[outer], name)
-        });
+        let name = free_name(
+            [inner.to_owned(), format!("{}_{inner}", facts.topology.name(node))],
+            |name| feature.is_in(&facts.types[outer], name),
+        );
         let definition = define(&Definer::new(facts, file.id))?;
         self.amend_type(outer, |file, keys| feature.define(file, keys, &name, definition))?;
         Ok(name)
@@ -226,13 +291,21 @@ impl<'a> Editor<'a> {
     /// Takes a mapping that leads straight to a node through a new input or output.
     pub fn reroute(&mut self, position: usize) -> Done {
         let route = self.route(position)?;
-        let Inside::Node(Some(node), path) = &route.inside else { return Err(EditError::Distorted) };
-        let (outer, inner) =
-            Member::from_key(&route.outer).zip(Member::from_target(path)).ok_or(EditError::Distorted)?;
+        let Inside::Node(Some(node), path) = &route.inside else {
+            return Err(EditError::Distorted);
+        };
+        let (outer, inner) = Member::from_key(&route.outer)
+            .zip(Member::from_target(path))
+            .ok_or(EditError::Distorted)?;
         if route.feature == Feature::Attribute {
             return self.output_for(*node, &inner, &outer, Some(position));
         }
         let input = self.input_for(*node, &inner, &outer.name)?;
-        self.map(Feature::Property, &outer, Some(position), mapped_parameter(&input, self.facts.entry_version()))
+        self.map(
+            Feature::Property,
+            &outer,
+            Some(position),
+            mapped_parameter(&input, self.facts.entry_version()),
+        )
     }
 }

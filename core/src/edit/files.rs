@@ -11,8 +11,11 @@ use crate::text::{FileId, Source};
 
 impl Design {
     fn check_new_path(&self, new: &str) -> Done {
-        let taken =
-            self.files.keys().chain(self.binaries.keys()).find(|other| is_within(other, new) || is_within(new, other));
+        let taken = self
+            .files
+            .keys()
+            .chain(self.binaries.keys())
+            .find(|other| is_within(other, new) || is_within(new, other));
         match taken {
             _ if new.is_empty()
                 || new != path::join("", new)
@@ -34,7 +37,11 @@ impl Design {
     pub fn added(&self, new: &str) -> Result<Self, EditError> {
         self.check_new_path(new)?;
         let open = Document::read(FileId(0), self.files.get(&self.entry).map_or("", Source::text));
-        let version = open.root.as_ref().and_then(|root| root.get(VERSION)?.text()).unwrap_or("tosca_2_0");
+        let version = open
+            .root
+            .as_ref()
+            .and_then(|root| root.get(VERSION)?.text())
+            .unwrap_or("tosca_2_0");
         let text = match new {
             _ if path::file_name(new) == Settings::FILE_NAME => Settings::EMPTY.to_owned(),
             _ if path::is_yaml(new) => format!("{VERSION}: {version}\n"),
@@ -56,7 +63,9 @@ impl Design {
         let integrity_records = std::mem::take(&mut design.integrity_records);
         design.retain_files(|path| !is_gone(path));
         design.integrity_records = integrity_records;
-        design.reopen().map_or_else(|| invalid("a project keeps at least one YAML file"), |()| Ok(design))
+        design
+            .reopen()
+            .map_or_else(|| invalid("a project keeps at least one YAML file"), |()| Ok(design))
     }
 
     /// Opens another file if the open one is gone. None if there is no other.

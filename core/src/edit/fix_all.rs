@@ -34,13 +34,20 @@ pub(super) fn fix_all(facts: Facts, diagnostics: &[Diagnostic], rule: &str, file
 /// Mends a diagnostic, and the others in its file that have the same cause.
 pub(super) fn fix_cause(facts: Facts, diagnostics: &[Diagnostic], first: &Diagnostic) -> Done<Change> {
     let file = &facts.types.scope.file(first.span.file).path;
-    carry_out(facts, diagnostics, Batch::new(first.rule.id(), file, Some(&first.message)))
+    carry_out(
+        facts,
+        diagnostics,
+        Batch::new(first.rule.id(), file, Some(&first.message)),
+    )
 }
 
 fn carry_out(facts: Facts, diagnostics: &[Diagnostic], mut batch: Batch) -> Done<Change> {
     let scope = &facts.types.scope;
     // A fix may bring a new problem of its rule to light, without end. There is one round for each known place.
-    let places: usize = batch.offers(facts, diagnostics).map(|(diagnostic, _)| 1 + diagnostic.related.len()).sum();
+    let places: usize = batch
+        .offers(facts, diagnostics)
+        .map(|(diagnostic, _)| 1 + diagnostic.related.len())
+        .sum();
     if places == 0 {
         return invalid("these problems are no longer there");
     }
@@ -63,9 +70,15 @@ fn carry_out(facts: Facts, diagnostics: &[Diagnostic], mut batch: Batch) -> Done
         }
         let entry = project.file(&facts.entry().path).ok_or(EditError::Unreadable)?;
         let (service, catalog) = (Service::new(&project, entry), Catalog::new(&project));
-        let changed = Facts { arguments: facts.arguments, ..service.facts(&catalog) };
+        let changed = Facts {
+            arguments: facts.arguments,
+            ..service.facts(&catalog)
+        };
         let found = Findings::of(changed).found;
-        left = found.iter().filter(|diagnostic| batch.covers(changed, diagnostic)).count();
+        left = found
+            .iter()
+            .filter(|diagnostic| batch.covers(changed, diagnostic))
+            .count();
         if round < rounds {
             next = batch.step(changed, &found);
         }
@@ -73,12 +86,24 @@ fn carry_out(facts: Facts, diagnostics: &[Diagnostic], mut batch: Batch) -> Done
     if batch.made == 0 {
         return Err(EditError::Distorted);
     }
-    Ok(Change { files: files.into_iter().collect(), trial, notice: Some(batch.notice(left)), ..Change::default() })
+    Ok(Change {
+        files: files.into_iter().collect(),
+        trial,
+        notice: Some(batch.notice(left)),
+        ..Change::default()
+    })
 }
 
 impl<'a> Batch<'a> {
     fn new(rule: &'a str, file: &'a str, message: Option<&'a str>) -> Self {
-        Self { rule, file, message, refused: HashSet::new(), made: 0, has_guessed: false }
+        Self {
+            rule,
+            file,
+            message,
+            refused: HashSet::new(),
+            made: 0,
+            has_guessed: false,
+        }
     }
 
     fn covers(&self, facts: Facts, diagnostic: &Diagnostic) -> bool {
@@ -88,7 +113,9 @@ impl<'a> Batch<'a> {
     }
 
     fn offers<'d>(&self, facts: Facts, diagnostics: &'d [Diagnostic]) -> impl Iterator<Item = (&'d Diagnostic, Fix)> {
-        let covered = diagnostics.iter().filter(move |diagnostic| self.covers(facts, diagnostic));
+        let covered = diagnostics
+            .iter()
+            .filter(move |diagnostic| self.covers(facts, diagnostic));
         let offers = covered.filter_map(move |diagnostic| Some((diagnostic, Fix::of(facts, diagnostic)?)));
         offers.filter(|(_, fix)| !self.refused.contains(fix))
     }
@@ -100,10 +127,17 @@ impl<'a> Batch<'a> {
         for is_safe in [true, false] {
             let is_taken =
                 |(diagnostic, fix): &&(&Diagnostic, Fix)| fix.is_safe == is_safe && new_spelling(diagnostic).is_some();
-            let (misspelt, fixes): (Vec<&Diagnostic>, Vec<&Fix>) =
-                offers.iter().filter(is_taken).map(|(diagnostic, fix)| (*diagnostic, fix)).unzip();
+            let (misspelt, fixes): (Vec<&Diagnostic>, Vec<&Fix>) = offers
+                .iter()
+                .filter(is_taken)
+                .map(|(diagnostic, fix)| (*diagnostic, fix))
+                .unzip();
             // They may disturb each other, or one of them may be refused.
-            if let Ok(change) = if is_safe { fix_safely(facts, &misspelt) } else { fix_in_place(facts, &misspelt) } {
+            if let Ok(change) = if is_safe {
+                fix_safely(facts, &misspelt)
+            } else {
+                fix_in_place(facts, &misspelt)
+            } {
                 for fix in fixes {
                     self.count(fix);
                 }
@@ -131,8 +165,16 @@ impl<'a> Batch<'a> {
     fn notice(&self, left: usize) -> String {
         let mut notice = format!("Made {} {}", self.made, if self.made == 1 { "fix" } else { "fixes" });
         if left > 0 {
-            notice += &format!("; {left} of these problems {} left", if left == 1 { "is" } else { "are" });
+            notice += &format!(
+                "; {left} of these problems {} left",
+                if left == 1 { "is" } else { "are" }
+            );
         }
-        notice + if self.has_guessed { ". Tela guessed at what was meant, so look them over." } else { "." }
+        notice
+            + if self.has_guessed {
+                ". Tela guessed at what was meant, so look them over."
+            } else {
+                "."
+            }
     }
 }

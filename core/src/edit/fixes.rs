@@ -28,7 +28,10 @@ pub struct Fix {
 
 impl Fix {
     pub(crate) fn of(facts: Facts, diagnostic: &Diagnostic) -> Option<Self> {
-        let (remedy, file) = (diagnostic.remedy.as_ref()?, facts.types.scope.file(diagnostic.span.file));
+        let (remedy, file) = (
+            diagnostic.remedy.as_ref()?,
+            facts.types.scope.file(diagnostic.span.file),
+        );
         Some(Self {
             title: remedy.title.clone(),
             is_safe: remedy.is_safe,
@@ -41,7 +44,10 @@ impl Fix {
     /// The fix for all the places of a cause in the file of the first.
     pub(crate) fn of_cause(facts: Facts, cause: &Cause) -> Option<Self> {
         let first = Self::of(facts, &cause.first)?;
-        let repeats = cause.repeats.iter().filter(|repeat| repeat.span.file == cause.first.span.file);
+        let repeats = cause
+            .repeats
+            .iter()
+            .filter(|repeat| repeat.span.file == cause.first.span.file);
         let others: Vec<Self> = repeats.filter_map(|repeat| Self::of(facts, repeat)).collect();
         let title = match others.len() + 1 {
             1 => return Some(first),
@@ -51,11 +57,18 @@ impl Fix {
             places => format!("Fix {places} places"),
         };
         let is_safe = first.is_safe && others.iter().all(|other| other.is_safe);
-        Some(Self { title, is_safe, has_repeats: true, ..first })
+        Some(Self {
+            title,
+            is_safe,
+            has_repeats: true,
+            ..first
+        })
     }
 
     pub(super) fn find<'a>(&self, facts: Facts, diagnostics: &'a [Diagnostic]) -> Done<&'a Diagnostic> {
-        let mut here = diagnostics.iter().filter(|diagnostic| diagnostic.span.start() == self.offset);
+        let mut here = diagnostics
+            .iter()
+            .filter(|diagnostic| diagnostic.span.start() == self.offset);
         let is_it = |fix: Self| fix.file == self.file && (self.has_repeats || fix == *self);
         here.find(|diagnostic| Self::of(facts, diagnostic).is_some_and(is_it))
             .map_or_else(|| invalid("this problem is no longer there"), Ok)
@@ -73,8 +86,13 @@ pub(super) fn new_spelling(diagnostic: &Diagnostic) -> Option<&String> {
 /// Makes the fixes of some problems of one file where their text is written, for all that share it.
 pub(super) fn fix_in_place(facts: Facts, problems: &[&Diagnostic]) -> Done<Change> {
     let file = facts.file_of(problems.first().ok_or(EditError::Distorted)?.span);
-    let mut editor =
-        Editor { facts, file, draft: open(file, Reach::All)?, reach: Reach::All, change: Change::default() };
+    let mut editor = Editor {
+        facts,
+        file,
+        draft: open(file, Reach::All)?,
+        reach: Reach::All,
+        change: Change::default(),
+    };
     editor.fix_each(problems)?;
     editor.require_parent_intact()?;
     Ok(finish(facts, editor.change, file, &editor.draft))
@@ -84,7 +102,10 @@ impl Editor<'_> {
     /// Makes fixes that each change the text at their own place and nowhere else. Any fix may come alone.
     fn fix_each(&mut self, diagnostics: &[&Diagnostic]) -> Done {
         let spelling = |diagnostic: &&Diagnostic| {
-            Some((self.draft.root().written_at(diagnostic.span)?.clone(), new_spelling(diagnostic)?.clone()))
+            Some((
+                self.draft.root().written_at(diagnostic.span)?.clone(),
+                new_spelling(diagnostic)?.clone(),
+            ))
         };
         if let Some(spellings) = diagnostics.iter().map(spelling).collect::<Option<Vec<_>>>() {
             return Ok(self.draft.respell_each(&spellings)?);
@@ -96,7 +117,12 @@ impl Editor<'_> {
     pub fn fix(&mut self, diagnostic: &Diagnostic) -> Done {
         match &diagnostic.remedy.as_ref().ok_or(EditError::Distorted)?.repair {
             Repair::Respell(word) => {
-                let scalar = self.draft.root().written_at(diagnostic.span).ok_or(EditError::Distorted)?.clone();
+                let scalar = self
+                    .draft
+                    .root()
+                    .written_at(diagnostic.span)
+                    .ok_or(EditError::Distorted)?
+                    .clone();
                 Ok(self.draft.respell(&scalar, word)?)
             }
             Repair::Set { below, keys, yaml } => {
@@ -111,16 +137,28 @@ impl Editor<'_> {
                 Ok(self.draft.set(&path, self.parse(yaml)?.in_block())?)
             }
             Repair::Reroute(position) => self.reroute(*position),
-            Repair::Depend { source, requirement, target } => {
-                self.connect(&Origin::Requirement { node: source.clone(), name: requirement.clone() }, target, None)?;
+            Repair::Depend {
+                source,
+                requirement,
+                target,
+            } => {
+                self.connect(
+                    &Origin::Requirement {
+                        node: source.clone(),
+                        name: requirement.clone(),
+                    },
+                    target,
+                    None,
+                )?;
                 self.change.created.clear();
                 Ok(())
             }
             Repair::ThroughProperty { node } => self.through_property(node, diagnostic.span),
             Repair::Hoist => self.hoist(diagnostic.span),
-            Repair::Import(yaml) => {
-                Ok(self.draft.append(&Path::of(&["imports"]), self.parse(yaml)?.in_block()).map(drop)?)
-            }
+            Repair::Import(yaml) => Ok(self
+                .draft
+                .append(&Path::of(&["imports"]), self.parse(yaml)?.in_block())
+                .map(drop)?),
         }
     }
 
@@ -140,27 +178,43 @@ impl Editor<'_> {
     /// Has an operation read a property of its node in place of an input, which that property then reads.
     fn through_property(&mut self, node: &str, read: Span) -> Done {
         let (facts, id, version) = (self.facts, self.node(node)?, self.facts.entry_version());
-        let written =
-            facts.entry().document().root.as_ref().and_then(|root| root.written_at(read).zip(root.path_to(read)));
-        let (call, path) =
-            written.and_then(|(call, path)| Some((Call::of(call, version)?, path))).ok_or(EditError::Distorted)?;
+        let written = facts
+            .entry()
+            .document()
+            .root
+            .as_ref()
+            .and_then(|root| root.written_at(read).zip(root.path_to(read)));
+        let (call, path) = written
+            .and_then(|(call, path)| Some((Call::of(call, version)?, path)))
+            .ok_or(EditError::Distorted)?;
         let input = call.head().ok_or(EditError::Distorted)?;
         let carrier = facts.property_for_input(id, &input).ok_or(EditError::Distorted)?;
         let name = match carrier {
             Carrier::Reading(name) | Carrier::Free(name) => name.to_string(),
             Carrier::New(of) => free_name([input.to_string()], |name| {
-                let mut heirs =
-                    facts.types.scope.type_ids().filter(|&id| facts.types.ancestry(id).any(|ancestor| ancestor == of));
+                let mut heirs = facts
+                    .types
+                    .scope
+                    .type_ids()
+                    .filter(|&id| facts.types.ancestry(id).any(|ancestor| ancestor == of));
                 heirs.any(|id| Feature::Property.is_in(&facts.types[id], name))
             }),
         };
         let member = Member::of(None, &name);
-        self.draft
-            .set(&path, member.read(Feature::Property, "SELF", call.arguments[1..].iter().map(Value::of), version))?;
+        self.draft.set(
+            &path,
+            member.read(
+                Feature::Property,
+                "SELF",
+                call.arguments[1..].iter().map(Value::of),
+                version,
+            ),
+        )?;
         let keys = Path::of(&member.keys());
         let place = self.holder(&Holder::Node(node.to_owned()), &keys)?.then(&keys);
         if !matches!(carrier, Carrier::Reading(_)) {
-            self.draft.set(&place, Call::write("get_input", Value::text(&input), version))?;
+            self.draft
+                .set(&place, Call::write("get_input", Value::text(&input), version))?;
         }
         let Carrier::New(of) = carrier else { return Ok(()) };
         let mut definition =

@@ -19,11 +19,16 @@ impl<'a> Editor<'a> {
         let fits = |id: TypeId| {
             !types[id].members.needs_values() && members.iter().all(|member| facts.refused_member(id, member).is_none())
         };
-        let plainest = visible.iter().filter(|&(&id, _)| fits(id)).min_by_key(|&(&id, _)| types.ancestry(id).count());
+        let plainest = visible
+            .iter()
+            .filter(|&(&id, _)| fits(id))
+            .min_by_key(|&(&id, _)| types.ancestry(id).count());
         let of = match plainest {
             Some((_, name)) => name.clone(),
             None => {
-                let name = free_name([PLAIN_GROUP.to_owned()], |name| visible.values().any(|other| other == name));
+                let name = free_name([PLAIN_GROUP.to_owned()], |name| {
+                    visible.values().any(|other| other == name)
+                });
                 self.draft.set(&Path::of(&["group_types", &name]), Value::map([]))?;
                 self.change.notice = Some(format!("Added the group type `{name}`."));
                 name
@@ -34,7 +39,12 @@ impl<'a> Editor<'a> {
     }
 
     pub fn add_grouping(&mut self, kind: NameKind, of: &str, members: &[String]) -> Done {
-        let stem = snake_case(of.rsplit([':', '.']).next().filter(|last| *last != "Root").unwrap_or(kind.noun()));
+        let stem = snake_case(
+            of.rsplit([':', '.'])
+                .next()
+                .filter(|last| *last != "Root")
+                .unwrap_or(kind.noun()),
+        );
         self.write_grouping(kind, &stem, of, members)
     }
 
@@ -45,19 +55,28 @@ impl<'a> Editor<'a> {
         let name = free_name([stem.to_owned()], is_taken);
         let members =
             (!members.is_empty()).then(|| (kind.grouping().0, Value::names(members.iter().map(String::as_str))));
-        self.draft
-            .set(&self.path_of(kind, &name), Value::map([("type", Value::text(of))].into_iter().chain(members)))?;
+        self.draft.set(
+            &self.path_of(kind, &name),
+            Value::map([("type", Value::text(of))].into_iter().chain(members)),
+        )?;
         self.change.created = vec![kind.subject(&name)];
         Ok(())
     }
 
     pub fn regroup(&mut self, joins: &[(String, String)], leaves: &[(String, String)]) -> Done {
-        leaves.iter().try_for_each(|(group, node)| self.remove_member(NameKind::Group, group, node))?;
-        joins.iter().try_for_each(|(group, node)| self.add_member(NameKind::Group, group, node))
+        leaves
+            .iter()
+            .try_for_each(|(group, node)| self.remove_member(NameKind::Group, group, node))?;
+        joins
+            .iter()
+            .try_for_each(|(group, node)| self.add_member(NameKind::Group, group, node))
     }
 
     fn grouping(&self, kind: NameKind, name: &str) -> Done<&'a Grouping> {
-        let found = kind.groupings(&self.facts.topology.service).iter().find(|grouping| grouping.name.as_str() == name);
+        let found = kind
+            .groupings(&self.facts.topology.service)
+            .iter()
+            .find(|grouping| grouping.name.as_str() == name);
         found.map_or_else(|| invalid(format!("there is no {} `{name}`", kind.noun())), Ok)
     }
 
@@ -71,9 +90,14 @@ impl<'a> Editor<'a> {
 
     pub fn add_member(&mut self, kind: NameKind, name: &str, member: &str) -> Done {
         let (facts, grouping) = (self.facts, self.grouping(kind, name)?);
-        let refusal = facts.grouping_type(grouping, kind.grouping().1).and_then(|of| facts.refused_member(of, member));
+        let refusal = facts
+            .grouping_type(grouping, kind.grouping().1)
+            .and_then(|of| facts.refused_member(of, member));
         if let Some(of) = refusal {
-            return invalid(format!("`{name}` does not take `{member}`, which is a `{}`", facts.types.name(of)));
+            return invalid(format!(
+                "`{name}` does not take `{member}`, which is a `{}`",
+                facts.types.name(of)
+            ));
         }
         if kind == NameKind::Group {
             self.check_nesting(member)?;
@@ -100,7 +124,10 @@ impl<'a> Editor<'a> {
         let items = self.draft.get(&list).map_or(&[][..], Node::items).iter().enumerate();
         let removals = items
             .filter(|(_, item)| item.text() == Some(member))
-            .map(|(index, _)| Removal { path: list.join(index), keep: list.len() });
+            .map(|(index, _)| Removal {
+                path: list.join(index),
+                keep: list.len(),
+            });
         Ok(self.draft.remove(removals.collect())?)
     }
 }

@@ -13,21 +13,33 @@ impl Editor<'_> {
             return Err(EditError::Distorted);
         };
         let kinds = [NameKind::Policy, NameKind::Node, NameKind::Group];
-        let kind = kinds.into_iter().find(|kind| kind.keyname() == keyname).ok_or(EditError::Distorted)?;
+        let kind = kinds
+            .into_iter()
+            .find(|kind| kind.keyname() == keyname)
+            .ok_or(EditError::Distorted)?;
         let written = self.draft.get(&section).ok_or(EditError::Distorted)?.clone();
-        let items = written.items().iter().enumerate().map(|(index, item)| (section.join(index), item));
+        let items = written
+            .items()
+            .iter()
+            .enumerate()
+            .map(|(index, item)| (section.join(index), item));
         for (path, item) in items.chain(written.as_list().is_none().then(|| (section.clone(), &written))) {
             // A bare name refers to something that the service has already.
             if let Some(name) = item.text() {
                 self.link(kind, name, owner)?;
             }
             for entry in item.entries() {
-                let Some(old) = entry.key.text() else { return Err(EditError::Distorted) };
+                let Some(old) = entry.key.text() else {
+                    return Err(EditError::Distorted);
+                };
                 let name = self.move_out(kind, owner, &path.join(old), old, &entry.value)?;
                 self.link(kind, &name, owner)?;
             }
         }
-        Ok(self.draft.remove(vec![Removal { keep: section.len() - 1, path: section }])?)
+        Ok(self.draft.remove(vec![Removal {
+            keep: section.len() - 1,
+            path: section,
+        }])?)
     }
 
     /// Gives its name in the service. Policies that are the same become one.
@@ -49,7 +61,9 @@ impl Editor<'_> {
                 kind.noun()
             ));
         }
-        let name = free_name([name.to_owned(), format!("{owner}_{name}")], |name| there(name).is_some());
+        let name = free_name([name.to_owned(), format!("{owner}_{name}")], |name| {
+            there(name).is_some()
+        });
         let to = self.path_of(kind, &name);
         self.draft.set(&to, Value::of(body))?;
         self.draft.transplant(from, &to);

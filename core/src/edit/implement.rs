@@ -33,14 +33,19 @@ impl Split {
             ["tosca_definitions_version", "repositories", "imports"].map(|key| Some((key, entry.get(key)?.clone())));
         let mut implementation = Value::map(shared.into_iter().flatten());
         // A dialect whose files see a repository of types with no import is told by their metadata.
-        if let Some(metadata) =
-            entry.get("metadata").filter(|_| !facts.entry().document().dialect.repository_files.is_empty())
+        if let Some(metadata) = entry
+            .get("metadata")
+            .filter(|_| !facts.entry().document().dialect.repository_files.is_empty())
         {
             implementation.put(&["metadata"], metadata.clone());
         }
         let types = types.map(|path| {
             let mut types = implementation.clone();
-            let sections = TypeKind::ALL.map(TypeKind::keyname).into_iter().chain(["functions"]).filter(|_| moves);
+            let sections = TypeKind::ALL
+                .map(TypeKind::keyname)
+                .into_iter()
+                .chain(["functions"])
+                .filter(|_| moves);
             for (section, definitions) in
                 sections.filter_map(|section| Some((section, entry.take(&Path::of(&[section]))?)))
             {
@@ -49,9 +54,17 @@ impl Split {
             let mut indirect = if moves { hidden_imports(facts) } else { Vec::new() };
             let mut implementations = Vec::new();
             for (position, (import, resolution)) in facts.types.scope.imports(facts.entry().id).enumerate() {
-                let has_repository = matches!(import.source, Some(ImportSource::File { repository: Some(_), .. }));
-                let is_implementation =
-                    resolution.files().iter().any(|file| file.document().substitution_mappings().is_some());
+                let has_repository = matches!(
+                    import.source,
+                    Some(ImportSource::File {
+                        repository: Some(_),
+                        ..
+                    })
+                );
+                let is_implementation = resolution
+                    .files()
+                    .iter()
+                    .any(|file| file.document().substitution_mappings().is_some());
                 match indirect.contains(&position) {
                     false if has_repository && import.prefix.is_none() => indirect.push(position),
                     false if is_implementation && !facts.entry_version().is_2() => implementations.push(position),
@@ -76,7 +89,12 @@ impl Split {
             }
             (path, types)
         });
-        Self { entry, types, implementation, comments: Vec::new() }
+        Self {
+            entry,
+            types,
+            implementation,
+            comments: Vec::new(),
+        }
     }
 }
 
@@ -95,10 +113,16 @@ impl Editor<'_> {
         let types = moves.then(|| project.free_path(&entry.path, &format!("{}-types", path::stem(&entry.path))));
         let mut split = Split::new(facts, Value::of(self.draft.root()), types, moves);
 
-        let mut service = Value::map([("substitution_mappings", Value::map([("node_type", Value::text(type_name))]))]);
+        let mut service = Value::map([(
+            "substitution_mappings",
+            Value::map([("node_type", Value::text(type_name))]),
+        )]);
         let definer = Definer::new(facts, entry.id);
         for (name, property) in &facts.types[type_id].members.properties {
-            service.put(&["substitution_mappings", "properties", name], mapped_parameter(name, version));
+            service.put(
+                &["substitution_mappings", "properties", name],
+                mapped_parameter(name, version),
+            );
             service.put(&["inputs", name], definer.validated(&[&property.schema])?);
             if !property.is_required {
                 service.put(&["inputs", name, "required"], Value::literal(false));
@@ -109,7 +133,10 @@ impl Editor<'_> {
         let stem = snake_case(type_name.rsplit([':', '.']).next().unwrap_or(type_name));
         let path = project.free_path(&entry.path, &file_stem(&stem));
         let moved = split.types.as_ref().map_or(String::new(), |(types, _)| {
-            format!(" The types have moved to `{}`, which both files import.", path::file_name(types))
+            format!(
+                " The types have moved to `{}`, which both files import.",
+                path::file_name(types)
+            )
         });
         self.change.notice = Some(format!("Started `{}`.{moved}", path::file_name(&path)));
         self.write_split(split, path, false)
@@ -118,13 +145,21 @@ impl Editor<'_> {
     /// With `takes_text`, the implementation is cut from the entry file's text, so that its nodes keep their comments.
     pub fn write_split(
         &mut self,
-        Split { entry, types, implementation, comments }: Split,
+        Split {
+            entry,
+            types,
+            implementation,
+            comments,
+        }: Split,
         path: String,
         takes_text: bool,
     ) -> Done {
         let (file, text, root) = (self.facts.entry(), self.draft.text(), self.draft.root());
         // The comment at the head of the file is about the file, and stays with it.
-        let first = root.entries().first().map_or(0, |first| line_start(text, first.key.span().start()));
+        let first = root
+            .entries()
+            .first()
+            .map_or(0, |first| line_start(text, first.key.span().start()));
         let cut = |data: Value, keeps_service: bool, comments: &[AnchoredComment]| -> Done<Source> {
             let mut draft = Draft::new(file.id, &text[first..], Reach::Here, CUSTOMARY_ORDER)?;
             if !keeps_service {
@@ -134,9 +169,13 @@ impl Editor<'_> {
             draft.add_comments(comments);
             Ok(file.source.edited(draft.text()))
         };
-        let types = types.map(|(path, data)| Ok::<_, EditError>((path, cut(data, false, &[])?))).transpose()?;
+        let types = types
+            .map(|(path, data)| Ok::<_, EditError>((path, cut(data, false, &[])?)))
+            .transpose()?;
         let implementation = cut(implementation, takes_text, &comments)?;
-        self.change.files.extend(types.into_iter().chain([(path.clone(), implementation)]));
+        self.change
+            .files
+            .extend(types.into_iter().chain([(path.clone(), implementation)]));
         self.change.implementation = Some(path);
         Ok(self.draft.revise(|old| *old = entry)?)
     }
@@ -147,13 +186,16 @@ impl Editor<'_> {
 fn hidden_imports(facts: Facts) -> Vec<usize> {
     let (scope, entry) = (&facts.types.scope, facts.entry());
     let is_hidden = |file: &&Arc<File>| {
-        entry
-            .document()
-            .types
-            .iter()
-            .any(|definition| file.document().type_position(definition.kind, &definition.name).is_some())
+        entry.document().types.iter().any(|definition| {
+            file.document()
+                .type_position(definition.kind, &definition.name)
+                .is_some()
+        })
     };
-    let imports = scope.imports(entry.id).enumerate().filter(|(_, (import, _))| import.prefix.is_none());
+    let imports = scope
+        .imports(entry.id)
+        .enumerate()
+        .filter(|(_, (import, _))| import.prefix.is_none());
     imports
         .filter(|(_, (_, resolution))| scope.merged(resolution.files()).iter().any(is_hidden))
         .map(|(position, _)| position)
@@ -163,6 +205,12 @@ fn hidden_imports(facts: Facts) -> Vec<usize> {
 /// A name as part of a file's name.
 pub(super) fn file_stem(name: &str) -> String {
     name.chars()
-        .map(|character| if character.is_alphanumeric() || character == '_' { character } else { '-' })
+        .map(|character| {
+            if character.is_alphanumeric() || character == '_' {
+                character
+            } else {
+                '-'
+            }
+        })
         .collect()
 }

@@ -75,25 +75,47 @@ impl Excerpt {
     fn around(facts: Facts, collection: &Node, span: Span) -> Option<Self> {
         let text = facts.entry().source.text();
         if let Some(index) = collection.items().iter().position(|item| item.span().contains(span)) {
-            return Some(Self { index, yaml: item_excerpt(text, collection, &collection.items()[index]) });
+            return Some(Self {
+                index,
+                yaml: item_excerpt(text, collection, &collection.items()[index]),
+            });
         }
-        let index = collection.entries().iter().position(|entry| entry.span().contains(span))?;
-        Some(Self { index, yaml: entry_excerpt(text, &collection.entries()[index]) })
+        let index = collection
+            .entries()
+            .iter()
+            .position(|entry| entry.span().contains(span))?;
+        Some(Self {
+            index,
+            yaml: entry_excerpt(text, &collection.entries()[index]),
+        })
     }
 
     fn insertion(&self, list: Path) -> Insertion {
-        Insertion { list, index: self.index, yaml: self.yaml.clone() }
+        Insertion {
+            list,
+            index: self.index,
+            yaml: self.yaml.clone(),
+        }
     }
 }
 
 fn requirements(facts: Facts, nodes: &HashSet<NodeId>) -> Vec<IncomingRequirement> {
     let topology = facts.topology;
     let mut found = Vec::new();
-    for relationship in topology.relationships.iter().filter(|relationship| !nodes.contains(&relationship.source)) {
-        let Some(target) = relationship.target.node().filter(|target| nodes.contains(target)) else { continue };
+    for relationship in topology
+        .relationships
+        .iter()
+        .filter(|relationship| !nodes.contains(&relationship.source))
+    {
+        let Some(target) = relationship.target.node().filter(|target| nodes.contains(target)) else {
+            continue;
+        };
         let source = &topology[relationship.source].template;
         // A node that copies its requirements, or comes from a parent, has none in this file to lose.
-        let list = source.body.get("requirements").filter(|_| facts.parent_defining(&source.name).is_none());
+        let list = source
+            .body
+            .get("requirements")
+            .filter(|_| facts.parent_defining(&source.name).is_none());
         let list = list.filter(|list| list.as_list().is_some());
         if let Some(excerpt) = list.and_then(|list| Excerpt::around(facts, list, relationship.assignment.item.span())) {
             found.push(IncomingRequirement {
@@ -111,11 +133,16 @@ fn memberships(facts: Facts, nodes: &HashSet<NodeId>) -> Vec<Membership> {
     let mut found = Vec::new();
     for kind in [NameKind::Group, NameKind::Policy] {
         for grouping in kind.groupings(&facts.topology.service) {
-            let Some(list) = grouping.body.get(kind.grouping().0) else { continue };
+            let Some(list) = grouping.body.get(kind.grouping().0) else {
+                continue;
+            };
             for (index, item) in list.items().iter().enumerate() {
                 let is_copied = |member: &&str| facts.topology.node_id(member).is_some_and(|id| nodes.contains(&id));
                 if let Some(member) = item.text().filter(is_copied) {
-                    let excerpt = Excerpt { index, yaml: item_excerpt(facts.entry().source.text(), list, item) };
+                    let excerpt = Excerpt {
+                        index,
+                        yaml: item_excerpt(facts.entry().source.text(), list, item),
+                    };
                     found.push(Membership {
                         kind,
                         grouping: grouping.name.to_string(),
@@ -133,17 +160,28 @@ fn mappings(facts: Facts, nodes: &HashSet<NodeId>) -> Vec<IncomingMapping> {
     let mut by_mapping: IndexMap<(&str, usize), Vec<(NodeId, Span)>> = IndexMap::default();
     for route in facts.topology.routes() {
         if let Some((node, _)) = route.port().filter(|(node, _)| nodes.contains(node)) {
-            by_mapping.entry((route.feature.keyname(), route.mapping)).or_default().push((node, route.holder));
+            by_mapping
+                .entry((route.feature.keyname(), route.mapping))
+                .or_default()
+                .push((node, route.holder));
         }
     }
     let describe = |((keyname, _), routes): ((&str, usize), Vec<(NodeId, Span)>)| {
-        let section = facts.entry().document().service_node()?.get("substitution_mappings")?.get(keyname)?;
+        let section = facts
+            .entry()
+            .document()
+            .service_node()?
+            .get("substitution_mappings")?
+            .get(keyname)?;
         let excerpt = Excerpt::around(facts, section, routes.first()?.1)?;
         let mapping = section.step(&excerpt.index.into())?;
         let is_removed = |node: &Node| routes.iter().any(|(_, holder)| *holder == node.span());
         Some(IncomingMapping {
             keyname: keyname.to_owned(),
-            targets: routes.iter().map(|&(node, _)| facts.topology.name(node).to_string()).collect(),
+            targets: routes
+                .iter()
+                .map(|&(node, _)| facts.topology.name(node).to_string())
+                .collect(),
             count: mapping_count(section, &parsed(&excerpt.yaml).ok()?),
             remainder: Value::edited(mapping, &|node| is_removed(node).then_some(None)).map(|rest| rest.to_string()),
             excerpt,
@@ -155,11 +193,15 @@ fn mappings(facts: Facts, nodes: &HashSet<NodeId>) -> Vec<IncomingMapping> {
 /// How many mappings in a section are of the same outer feature as the one in `single`.
 fn mapping_count(section: &Node, single: &Node) -> usize {
     let key = named_entries(single).next().map(|entry| Value::of(&entry.key));
-    named_entries(section).filter(|entry| Some(Value::of(&entry.key)) == key).count()
+    named_entries(section)
+        .filter(|entry| Some(Value::of(&entry.key)) == key)
+        .count()
 }
 
 fn parsed(yaml: &str) -> Done<Node> {
-    yaml::parse(FileId(0), yaml).map(|tree| tree.root).map_err(|_| EditError::Distorted)
+    yaml::parse(FileId(0), yaml)
+        .map(|tree| tree.root)
+        .map_err(|_| EditError::Distorted)
 }
 
 /// How many references of one kind came back, and how many found their place gone or taken.
@@ -171,7 +213,11 @@ struct RestoredCount {
 
 impl RestoredCount {
     fn add(&mut self, is_restored: bool) {
-        *(if is_restored { &mut self.restored } else { &mut self.lost }) += 1;
+        *(if is_restored {
+            &mut self.restored
+        } else {
+            &mut self.lost
+        }) += 1;
     }
 }
 
@@ -183,29 +229,66 @@ impl Editor<'_> {
         for IncomingRequirement { source, excerpt, .. } in incoming.requirements {
             excerpts.push((self.path_of(NameKind::Node, &source).join("requirements"), excerpt));
         }
-        for Membership { kind, grouping, excerpt, .. } in incoming.memberships {
+        for Membership {
+            kind,
+            grouping,
+            excerpt,
+            ..
+        } in incoming.memberships
+        {
             excerpts.push((self.path_of(kind, &grouping).join(kind.grouping().0), excerpt));
         }
-        for mapping in incoming.mappings.into_iter().filter(|mapping| mapping.remainder.is_none()) {
-            excerpts.push((self.section("substitution_mappings").join(mapping.keyname.as_str()), mapping.excerpt));
+        for mapping in incoming
+            .mappings
+            .into_iter()
+            .filter(|mapping| mapping.remainder.is_none())
+        {
+            excerpts.push((
+                self.section("substitution_mappings").join(mapping.keyname.as_str()),
+                mapping.excerpt,
+            ));
         }
-        let (section, wanted) =
-            (self.section("node_templates"), HashSet::<&str>::from_iter(names.iter().map(String::as_str)));
-        for (index, entry) in self.draft.get(&section).map_or(&[][..], Node::entries).iter().enumerate() {
+        let (section, wanted) = (
+            self.section("node_templates"),
+            HashSet::<&str>::from_iter(names.iter().map(String::as_str)),
+        );
+        for (index, entry) in self
+            .draft
+            .get(&section)
+            .map_or(&[][..], Node::entries)
+            .iter()
+            .enumerate()
+        {
             if entry.key.text().is_some_and(|name| wanted.contains(name)) {
-                excerpts.push((section.clone(), Excerpt { index, yaml: entry_excerpt(self.draft.text(), entry) }));
+                excerpts.push((
+                    section.clone(),
+                    Excerpt {
+                        index,
+                        yaml: entry_excerpt(self.draft.text(), entry),
+                    },
+                ));
             }
         }
-        let commented = excerpts.into_iter().filter(|(_, excerpt)| excerpt.yaml.trim_start().starts_with('#'));
+        let commented = excerpts
+            .into_iter()
+            .filter(|(_, excerpt)| excerpt.yaml.trim_start().starts_with('#'));
         // Lines that only look like comments, as at the end of a block scalar, are refused and stay.
-        _ = self.draft.remove_comments_above(&Vec::from_iter(commented.map(|(path, excerpt)| (path, excerpt.index))));
+        _ = self
+            .draft
+            .remove_comments_above(&Vec::from_iter(commented.map(|(path, excerpt)| (path, excerpt.index))));
         self.delete(&Vec::from_iter(names.iter().cloned().map(Subject::Node)))
     }
 
     /// Has each copy join the groups and policies that name its original. `copies` are by the names of the originals.
     pub(super) fn copy_memberships(&mut self, copies: &IndexMap<String, String>) -> Done<Vec<String>> {
-        let originals = copies.keys().filter_map(|name| self.facts.topology.node_id(name)).collect();
-        let incoming = IncomingReferences { memberships: memberships(self.facts, &originals), ..Default::default() };
+        let originals = copies
+            .keys()
+            .filter_map(|name| self.facts.topology.node_id(name))
+            .collect();
+        let incoming = IncomingReferences {
+            memberships: memberships(self.facts, &originals),
+            ..Default::default()
+        };
         self.restore(&incoming, copies)
     }
 
@@ -221,7 +304,11 @@ impl Editor<'_> {
         let (mut insertions, mut joined) = (Vec::new(), Vec::new());
 
         let mut added: HashMap<(&str, &str), usize> = HashMap::new();
-        for requirement in incoming.requirements.iter().filter(|requirement| is_back(&requirement.target)) {
+        for requirement in incoming
+            .requirements
+            .iter()
+            .filter(|requirement| is_back(&requirement.target))
+        {
             let added = added.entry((&requirement.source, &requirement.name)).or_default();
             let has_room = self.has_room_for(requirement, *added);
             requirements.add(has_room);
@@ -232,30 +319,57 @@ impl Editor<'_> {
             }
         }
         let mut appended = Vec::new();
-        for Membership { kind, grouping, member, excerpt } in &incoming.memberships {
+        for Membership {
+            kind,
+            grouping,
+            member,
+            excerpt,
+        } in &incoming.memberships
+        {
             let Some(name) = names.get(member) else { continue };
-            let (exists, list) =
-                (self.definition(*kind, grouping).is_ok(), self.path_of(*kind, grouping).join(kind.grouping().0));
-            if self.draft.get(&list).is_some_and(|list| list.items().iter().any(|item| item.text() == Some(name))) {
+            let (exists, list) = (
+                self.definition(*kind, grouping).is_ok(),
+                self.path_of(*kind, grouping).join(kind.grouping().0),
+            );
+            if self
+                .draft
+                .get(&list)
+                .is_some_and(|list| list.items().iter().any(|item| item.text() == Some(name)))
+            {
                 continue;
             }
             if is_back(member) {
                 memberships.add(exists);
                 insertions.extend(exists.then(|| excerpt.insertion(list)));
             } else if exists {
-                appended.push(Insertion { list, index: usize::MAX, yaml: Value::names([name.as_str()]).to_string() });
+                appended.push(Insertion {
+                    list,
+                    index: usize::MAX,
+                    yaml: Value::names([name.as_str()]).to_string(),
+                });
                 joined.push(format!("the {} `{grouping}`", kind.noun()));
             }
         }
         insertions.extend(appended);
         self.draft.insert_items(&insertions)?;
-        for mapping in incoming.mappings.iter().filter(|mapping| mapping.targets.iter().all(is_back)) {
+        for mapping in incoming
+            .mappings
+            .iter()
+            .filter(|mapping| mapping.targets.iter().all(is_back))
+        {
             mappings.add(self.restore_mapping(mapping)?);
         }
 
-        let counts = [(requirements, "requirement"), (memberships, "membership"), (mappings, "mapping")];
+        let counts = [
+            (requirements, "requirement"),
+            (memberships, "membership"),
+            (mappings, "mapping"),
+        ];
         let phrase = |count: fn(&RestoredCount) -> usize| {
-            let parts = counts.iter().filter(|(of, _)| count(of) > 0).map(|(of, noun)| counted(count(of), noun));
+            let parts = counts
+                .iter()
+                .filter(|(of, _)| count(of) > 0)
+                .map(|(of, noun)| counted(count(of), noun));
             Some(listed(parts)).filter(|phrase| !phrase.is_empty())
         };
         joined.dedup();
@@ -269,11 +383,16 @@ impl Editor<'_> {
 
     /// `added` assignments of the same requirement are about to come back.
     fn has_room_for(&self, requirement: &IncomingRequirement, added: usize) -> bool {
-        let Ok(source) = self.own_node(&requirement.source) else { return false };
+        let Ok(source) = self.own_node(&requirement.source) else {
+            return false;
+        };
         let present = Vec::from_iter(self.facts.topology.assignments(source, &requirement.name));
-        let is_there =
-            present.iter().any(|relationship| relationship.assignment.node.as_deref() == Some(&requirement.target));
-        let most = present.first().and_then(|relationship| relationship.requirement.as_ref()?.count.max);
+        let is_there = present
+            .iter()
+            .any(|relationship| relationship.assignment.node.as_deref() == Some(&requirement.target));
+        let most = present
+            .first()
+            .and_then(|relationship| relationship.requirement.as_ref()?.count.max);
         !is_there && most.is_none_or(|most| ((present.len() + added) as u64) < most)
     }
 
@@ -285,8 +404,9 @@ impl Editor<'_> {
         if let Some(remainder) = &mapping.remainder {
             let remainder = Value::of(&parsed(remainder)?);
             let mut children = (0_usize..).map_while(|index| section?.step(&index.into()));
-            let Some((index, whole)) =
-                children.position(|child| Value::of(child) == remainder).zip(single.step(&0.into()))
+            let Some((index, whole)) = children
+                .position(|child| Value::of(child) == remainder)
+                .zip(single.step(&0.into()))
             else {
                 return Ok(false);
             };

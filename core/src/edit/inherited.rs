@@ -8,9 +8,10 @@ impl<'a> Editor<'a> {
     /// Refuses a definition that is not in the entry file.
     pub fn require_own(&self, definition: &'a Name) -> Done<&'a Name> {
         match self.facts.parent_defining(definition) {
-            Some(parent) => {
-                invalid(format!("`{definition}` comes from `{}`; open that file to change it", parent.path))
-            }
+            Some(parent) => invalid(format!(
+                "`{definition}` comes from `{}`; open that file to change it",
+                parent.path
+            )),
             None => Ok(definition),
         }
     }
@@ -20,7 +21,10 @@ impl<'a> Editor<'a> {
         let topology = self.facts.topology;
         let nodes = topology.nodes.keys().map(|name| (NameKind::Node, name));
         let inputs = topology.inputs.keys().map(|name| (NameKind::Input, name));
-        for (kind, name) in nodes.chain(inputs).filter(|(_, name)| self.facts.parent_defining(name).is_some()) {
+        for (kind, name) in nodes
+            .chain(inputs)
+            .filter(|(_, name)| self.facts.parent_defining(name).is_some())
+        {
             if self.file.id == self.facts.entry().id && self.draft.get(&self.path_of(kind, name)).is_some() {
                 self.require_own(name)?;
             }

@@ -10,7 +10,11 @@ use crate::yaml::{Name, Node, Path, Value};
 
 /// A mapping names an input or output directly in 2.0, and in a list of one in 1.x.
 pub(crate) fn mapped_parameter(name: &str, version: Version) -> Value {
-    if version.is_2() { Value::text(name) } else { Value::names([name]) }
+    if version.is_2() {
+        Value::text(name)
+    } else {
+        Value::names([name])
+    }
 }
 
 impl<'a> Editor<'a> {
@@ -20,7 +24,9 @@ impl<'a> Editor<'a> {
     }
 
     pub fn substitute(&mut self, node_type: Value) -> Done {
-        Ok(self.draft.set(&self.section("substitution_mappings").join("node_type"), node_type)?)
+        Ok(self
+            .draft
+            .set(&self.section("substitution_mappings").join("node_type"), node_type)?)
     }
 
     /// Maps an outer feature, in place of the mapping at `route` if there is one.
@@ -49,16 +55,25 @@ impl<'a> Editor<'a> {
                 self.target_path(only)?
             }
             (None, None) if fans_out && self.draft.get(&section).and_then(Node::as_map).is_none() => {
-                return Ok(self.draft.append(&section, Value::map([(outer.name.as_str(), target)])).map(drop)?);
+                return Ok(self
+                    .draft
+                    .append(&section, Value::map([(outer.name.as_str(), target)]))
+                    .map(drop)?);
             }
             (None, None) if outer.via == Via::Node => section.join(outer.name.as_str()),
             (None, None) => {
-                let keys = [self.facts.entry_version().service_keyname(), "substitution_mappings", feature.keyname()];
+                let keys = [
+                    self.facts.entry_version().service_keyname(),
+                    "substitution_mappings",
+                    feature.keyname(),
+                ];
                 return Ok(self.draft.revise(|file| file.add(&keys, outer.key(), target))?);
             }
         };
         let is_long = self.draft.get(&path.join("mapping")).is_some();
-        Ok(self.draft.set(&if is_long { path.join("mapping") } else { path }, target)?)
+        Ok(self
+            .draft
+            .set(&if is_long { path.join("mapping") } else { path }, target)?)
     }
 
     /// Adds a mapping of a requirement that takes the assignment after those of its other mappings.
@@ -66,14 +81,21 @@ impl<'a> Editor<'a> {
         self.leave_dangling(&target)?;
         Ok(self
             .draft
-            .append(&self.section("substitution_mappings").join("requirements"), Value::map([(outer, target)]))
+            .append(
+                &self.section("substitution_mappings").join("requirements"),
+                Value::map([(outer, target)]),
+            )
             .map(drop)?)
     }
 
     /// Only what dangles can be mapped, so a requirement whose assignments all have targets gets one more.
     fn leave_dangling(&mut self, target: &Value) -> Done {
         if let [Value::Text(node), Value::Text(name)] = target.items()
-            && self.facts.topology.node_id(node).is_some_and(|id| !self.facts.is_dangling(id, name))
+            && self
+                .facts
+                .topology
+                .node_id(node)
+                .is_some_and(|id| !self.facts.is_dangling(id, name))
         {
             self.add_dangling(node, name)?;
         }
@@ -82,17 +104,26 @@ impl<'a> Editor<'a> {
 
     pub fn set_quota(&mut self, route: usize, count: Option<Value>) -> Done {
         let route = self.route(route)?;
-        let is_count =
-            |count: &Value| count.as_text().is_some_and(|text| text == "UNBOUNDED" || text.parse::<u64>().is_ok());
+        let is_count = |count: &Value| {
+            count
+                .as_text()
+                .is_some_and(|text| text == "UNBOUNDED" || text.parse::<u64>().is_ok())
+        };
         if count.as_ref().is_some_and(|count| !is_count(count)) {
             return invalid("a count is a whole number, or `UNBOUNDED` for all the rest");
         }
         let name = Value::text(route.outer.first().map_or("", Name::as_str));
         let key = count.map_or(name.clone(), |count| Value::list([name, count]).in_flow());
-        let item = self.section("substitution_mappings").join("requirements").join(route.mapping);
+        let item = self
+            .section("substitution_mappings")
+            .join("requirements")
+            .join(route.mapping);
         Ok(self.draft.revise(|file| {
             if let Some(Value::Map { entries, .. }) = file.at_mut(&item) {
-                entries.iter_mut().take(1).for_each(|(old_key, _)| *old_key = key.clone());
+                entries
+                    .iter_mut()
+                    .take(1)
+                    .for_each(|(old_key, _)| *old_key = key.clone());
             }
         })?)
     }
@@ -102,9 +133,13 @@ impl<'a> Editor<'a> {
         let definition = self.section("workflows").join(workflow);
         if self.draft.get(&definition).is_none() {
             self.draft.set(&definition, Value::map([("steps", Value::map([]))]))?;
-            self.change.notice = Some(format!("Added the workflow `{workflow}`. Write its steps in the YAML pane."));
+            self.change.notice = Some(format!(
+                "Added the workflow `{workflow}`. Write its steps in the YAML pane."
+            ));
         }
-        let path = self.section("substitution_mappings").then(&Path::of(&["interfaces", interface, operation]));
+        let path = self
+            .section("substitution_mappings")
+            .then(&Path::of(&["interfaces", interface, operation]));
         Ok(self.draft.set(&path, Value::text(workflow))?)
     }
 
@@ -112,7 +147,12 @@ impl<'a> Editor<'a> {
     pub fn map_to_new_input(&mut self, outer: &Member, route: Option<usize>) -> Done {
         let property = self.outer_definition(Feature::Property, outer)?;
         let name = self.free_name(NameKind::Input, &outer.name);
-        self.map(Feature::Property, outer, route, mapped_parameter(&name, self.facts.entry_version()))?;
+        self.map(
+            Feature::Property,
+            outer,
+            route,
+            mapped_parameter(&name, self.facts.entry_version()),
+        )?;
         let optional = (!property.is_required).then(|| ("required", Value::literal(false)));
         self.add_input(&name, self.parameter_definition(outer, property), optional)
     }
@@ -125,7 +165,12 @@ impl<'a> Editor<'a> {
 
     pub fn add_output(&mut self, outer: &Member, route: Option<usize>, mut definition: Value, value: Value) -> Done {
         let name = self.free_name(NameKind::Output, &outer.name);
-        self.map(Feature::Attribute, outer, route, mapped_parameter(&name, self.facts.entry_version()))?;
+        self.map(
+            Feature::Attribute,
+            outer,
+            route,
+            mapped_parameter(&name, self.facts.entry_version()),
+        )?;
         definition.put(&["value"], value);
         self.change.notice = Some(format!("Added the output `{name}`."));
         Ok(self.draft.set(&self.path_of(NameKind::Output, &name), definition)?)
@@ -140,7 +185,10 @@ impl<'a> Editor<'a> {
     }
 
     fn parameter_definition(&self, outer: &Member, property: &Property) -> Value {
-        let definition = self.facts.types.input_definition(&self.facts.visible(TypeKind::Data), &property.schema);
+        let definition = self
+            .facts
+            .types
+            .input_definition(&self.facts.visible(TypeKind::Data), &property.schema);
         if outer.is_list() {
             Value::map([("type", Value::text("list")), ("entry_schema", definition)])
         } else {
@@ -154,14 +202,23 @@ impl<'a> Editor<'a> {
         let present = self.draft.get(&path).ok_or(EditError::Distorted)?;
         let list = path.prefix(path.len() - 1);
         let is_listed = self.draft.get(&list).and_then(Node::as_list).is_some();
-        let siblings =
-            if is_listed { self.draft.get(&list).map_or(&[][..], Node::items) } else { std::slice::from_ref(present) };
+        let siblings = if is_listed {
+            self.draft.get(&list).map_or(&[][..], Node::items)
+        } else {
+            std::slice::from_ref(present)
+        };
         if siblings.iter().any(|sibling| Value::of(sibling) == target) {
             return Ok(());
         }
         Ok(match is_listed {
             true => self.draft.append(&list, target).map(drop),
-            false => self.draft.set(&path, Value::List { items: vec![Value::of(present), target], flow: false }),
+            false => self.draft.set(
+                &path,
+                Value::List {
+                    items: vec![Value::of(present), target],
+                    flow: false,
+                },
+            ),
         }?)
     }
 

@@ -34,7 +34,10 @@ impl<'a> Move<'a> {
         let files = || design.paths().chain(design.left_out.keys());
         let with_folders = |files: Vec<String>| {
             let folders = files.iter().flat_map(|file| path::folders_above(file));
-            folders.map(|folder| folder.trim_end_matches('/').to_owned()).chain(files.clone()).collect()
+            folders
+                .map(|folder| folder.trim_end_matches('/').to_owned())
+                .chain(files.clone())
+                .collect()
         };
         Self {
             design,
@@ -49,16 +52,24 @@ impl<'a> Move<'a> {
         let mut design = self.design.clone();
         design.revise_manifests(|manifest| manifest.with_files_moved(self.place));
         for file in self.before.files().filter(|file| file.is_settings()) {
-            design.files.insert(file.path.clone(), self.rewrite(file, |draft| self.in_settings(file, draft))?);
+            design.files.insert(
+                file.path.clone(),
+                self.rewrite(file, |draft| self.in_settings(file, draft))?,
+            );
         }
         design.move_files(self.place);
         // The settings say where else imports look, so they come first.
         let after = design.project();
         let files = self.tosca_files();
-        let artifacts: HashSet<Name> = files.iter().flat_map(|file| file.document().file_names().artifacts).collect();
+        let artifacts: HashSet<Name> = files
+            .iter()
+            .flat_map(|file| file.document().file_names().artifacts)
+            .collect();
         for file in &files {
             let spellings = |_: &Draft| [self.in_imports(file, &after), self.in_file_names(file, &artifacts)].concat();
-            design.files.insert((self.place)(&file.path), self.rewrite(file, spellings)?);
+            design
+                .files
+                .insert((self.place)(&file.path), self.rewrite(file, spellings)?);
         }
         Ok(design)
     }
@@ -68,7 +79,9 @@ impl<'a> Move<'a> {
         let evident = self.before.tosca_files();
         let is_tosca =
             |file: &&Arc<File>| file.path == self.design.entry || (file.is_tosca() && file.document().root.is_some());
-        let mut files = self.before.with_imports(evident.iter().chain(self.before.files().filter(is_tosca)));
+        let mut files = self
+            .before
+            .with_imports(evident.iter().chain(self.before.files().filter(is_tosca)));
         files.retain(|file| !file.is_settings());
         files
     }
@@ -76,14 +89,24 @@ impl<'a> Move<'a> {
     fn rewrite(&self, file: &File, spellings: impl FnOnce(&Draft) -> Spellings) -> Done<Source> {
         let Ok(mut draft) = open(file, Reach::All) else {
             if self.may_be_affected(file) {
-                let message = format!("`{}` cannot be read, so its paths could not follow; mend it first", file.path);
+                let message = format!(
+                    "`{}` cannot be read, so its paths could not follow; mend it first",
+                    file.path
+                );
                 return Err(EditError::Invalid(message));
             }
             return Ok(file.source.clone());
         };
         let mut written = Vec::new();
         for (node, new) in spellings(&draft) {
-            written.push((draft.root().written_at(node.span()).ok_or(EditError::Distorted)?.clone(), new));
+            written.push((
+                draft
+                    .root()
+                    .written_at(node.span())
+                    .ok_or(EditError::Distorted)?
+                    .clone(),
+                new,
+            ));
         }
         if written.is_empty() {
             return Ok(file.source.clone());
@@ -122,12 +145,20 @@ impl<'a> Move<'a> {
                 Some(ImportSource::Parent(name)) => (name, None),
                 _ => continue,
             };
-            let (found, entry) =
-                if on_its_own.files().is_empty() { (in_service, new_service) } else { (on_its_own, moved) };
-            let Some(target) = found.files().first().map(|found| (self.place)(&found.path)) else { continue };
+            let (found, entry) = if on_its_own.files().is_empty() {
+                (in_service, new_service)
+            } else {
+                (on_its_own, moved)
+            };
+            let Some(target) = found.files().first().map(|found| (self.place)(&found.path)) else {
+                continue;
+            };
             let leads_there = |spelling: &str| {
                 let found = local_path(spelling).map(|local| ImportResolver::new(after, entry).path(local, moved));
-                found.iter().flat_map(Resolution::files).any(|found| found.path == target)
+                found
+                    .iter()
+                    .flat_map(Resolution::files)
+                    .any(|found| found.path == target)
             };
             if let Some(repository) = repository {
                 let Some(url) = repository_url(file, repository).filter(|url| local_path(url).is_some()) else {
@@ -135,7 +166,14 @@ impl<'a> Move<'a> {
                 };
                 let folder = local_path(url).map(|local| percent_decode_str(local).decode_utf8_lossy());
                 let folder = folder.unwrap_or_default();
-                let start = path::join(if folder.starts_with('/') { "" } else { path::folder(&file.path) }, &folder);
+                let start = path::join(
+                    if folder.starts_with('/') {
+                        ""
+                    } else {
+                        path::folder(&file.path)
+                    },
+                    &folder,
+                );
                 spellings.extend(self.in_repository(file, url, written, &start, &target));
             } else if local_path(written).is_some() && !leads_there(written) {
                 let rooted = is_rooted(written).then(|| spelt_like(written, &target, true));
@@ -152,10 +190,18 @@ impl<'a> Move<'a> {
         let (new_file, new_folder) = ((self.place)(&file.path), self.new_folder(folder));
         let mut spellings = Vec::new();
         let way = |from: &str, to: &str| path::relative(if is_rooted(url) { "" } else { from }, to);
-        let old_folder = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let old_folder = if folder.is_empty() {
+            String::new()
+        } else {
+            format!("{folder}/")
+        };
         let new_way = way(&new_file, &new_folder);
         if new_way != way(&file.path, &old_folder) {
-            let bare = if new_way.is_empty() { "." } else { new_way.trim_end_matches('/') };
+            let bare = if new_way.is_empty() {
+                "."
+            } else {
+                new_way.trim_end_matches('/')
+            };
             spellings.push((url.node().clone(), spelt_like(url, bare, is_rooted(url))));
         }
         if ![written.as_str(), &percent_decode_str(written).decode_utf8_lossy()]
@@ -172,21 +218,39 @@ impl<'a> Move<'a> {
         // Only the types tell whether a word is the name of an inherited artifact or that of a file.
         let words_for_files = LazyCell::new(|| {
             let (service, catalog) = (Service::new(&self.before, file), Catalog::new(&self.before));
-            service.facts(&catalog).topology.artifact_files.iter().map(Name::span).collect::<HashSet<Span>>()
+            service
+                .facts(&catalog)
+                .topology
+                .artifact_files
+                .iter()
+                .map(Name::span)
+                .collect::<HashSet<Span>>()
         });
         let new_file = (self.place)(&file.path);
         let mut spellings = Vec::new();
         for name in file.document().file_names().files {
             let mut places = self.before.places_of(file, &name).into_iter();
-            let Some(found) = places.find(|place| self.old_paths.contains(&place.path)) else { continue };
-            let FileName { name: written, repository, may_name_artifact } = name;
+            let Some(found) = places.find(|place| self.old_paths.contains(&place.path)) else {
+                continue;
+            };
+            let FileName {
+                name: written,
+                repository,
+                may_name_artifact,
+            } = name;
             if may_name_artifact && artifacts.contains(&written) && !words_for_files.contains(&written.span()) {
                 continue;
             }
             let target = (self.place)(&found.path);
             let leads_there = |spelling: &str| {
-                let mut paths = self.before.places_from(&new_file, spelling).into_iter().map(|place| place.path);
-                paths.find(|path| self.new_paths.contains(path)).is_some_and(|path| path == target)
+                let mut paths = self
+                    .before
+                    .places_from(&new_file, spelling)
+                    .into_iter()
+                    .map(|place| place.path);
+                paths
+                    .find(|path| self.new_paths.contains(path))
+                    .is_some_and(|path| path == target)
             };
             let starts_beside = found.start == path::join(path::folder(&file.path), "");
             let relative = path::relative(&new_file, &target);
@@ -201,7 +265,10 @@ impl<'a> Move<'a> {
                 let from_start = path::relative(&self.new_folder(&found.start), &target);
                 let same_way = Some(spelt_like(&written, &from_start, is_rooted(&written)));
                 let new = same_way.filter(|spelling| !from_start.starts_with("..") && leads_there(spelling));
-                spellings.push((written.node().clone(), new.unwrap_or_else(|| spelt_like(&written, &relative, false))));
+                spellings.push((
+                    written.node().clone(),
+                    new.unwrap_or_else(|| spelt_like(&written, &relative, false)),
+                ));
             }
         }
         spellings
@@ -227,8 +294,15 @@ impl<'a> Move<'a> {
                 let way = path::relative(&new_file, &self.new_folder(&target));
                 let is_outside = key == "exclude" && way.starts_with("..");
                 if path::join(path::folder(&new_file), start) != (self.place)(&target) && !is_outside {
-                    let new = if rest.is_empty() { way.trim_end_matches('/').to_owned() } else { way + rest };
-                    spellings.push((written.node().clone(), if new.is_empty() { ".".to_owned() } else { new }));
+                    let new = if rest.is_empty() {
+                        way.trim_end_matches('/').to_owned()
+                    } else {
+                        way + rest
+                    };
+                    spellings.push((
+                        written.node().clone(),
+                        if new.is_empty() { ".".to_owned() } else { new },
+                    ));
                 }
             }
         }
@@ -237,7 +311,12 @@ impl<'a> Move<'a> {
 }
 
 fn repository_url<'f>(file: &'f File, repository: &Name) -> Option<&'f Name> {
-    file.document().repositories.iter().find(|(defined, _)| defined == repository)?.1.as_ref()
+    file.document()
+        .repositories
+        .iter()
+        .find(|(defined, _)| defined == repository)?
+        .1
+        .as_ref()
 }
 
 fn is_rooted(written: &str) -> bool {
@@ -259,6 +338,10 @@ fn spelt_like(old: &str, path: &str, is_rooted: bool) -> String {
     };
     let is_escaped =
         percent_decode_str(local).decode_utf8_lossy() != local || (!scheme.is_empty() && !local.contains(' '));
-    let path = if is_escaped { utf8_percent_encode(path, ESCAPED).to_string() } else { path.to_owned() };
+    let path = if is_escaped {
+        utf8_percent_encode(path, ESCAPED).to_string()
+    } else {
+        path.to_owned()
+    };
     format!("{scheme}{start}{path}{}", if local.ends_with('/') { "/" } else { "" })
 }

@@ -17,9 +17,14 @@ impl Editor<'_> {
         let Some(type_id) = self.facts.type_named(TypeKind::Node, node_type) else {
             return invalid(format!("there is no node type `{node_type}`"));
         };
-        let name =
-            self.free_name(NameKind::Node, &snake_case(node_type.rsplit([':', '.']).next().unwrap_or(node_type)));
-        self.draft.set(&self.path_of(NameKind::Node, &name), Value::map([("type", Value::text(node_type))]))?;
+        let name = self.free_name(
+            NameKind::Node,
+            &snake_case(node_type.rsplit([':', '.']).next().unwrap_or(node_type)),
+        );
+        self.draft.set(
+            &self.path_of(NameKind::Node, &name),
+            Value::map([("type", Value::text(node_type))]),
+        )?;
         if let Some(origin) = target_of {
             self.join(origin, &name, Some(type_id), None)?;
         }
@@ -39,10 +44,18 @@ impl Editor<'_> {
             .filter_map(|name| Some((name, *positions.get(name.as_str())?)))
             .collect();
         let least = |axis: fn((i32, i32)) -> i32| {
-            placed.iter().map(|&(_, point)| i64::from(axis(point))).min().unwrap_or_default().min(MARGIN)
+            placed
+                .iter()
+                .map(|&(_, point)| i64::from(axis(point)))
+                .min()
+                .unwrap_or_default()
+                .min(MARGIN)
         };
-        let (left, top, service) =
-            (least(|point| point.0), least(|point| point.1), self.facts.entry_version().service_keyname());
+        let (left, top, service) = (
+            least(|point| point.0),
+            least(|point| point.1),
+            self.facts.entry_version().service_keyname(),
+        );
         Ok(self.draft.revise(|file| {
             for &(name, (x, y)) in &placed {
                 for (key, value) in [("x", i64::from(x) - left), ("y", i64::from(y) - top)] {
@@ -60,8 +73,14 @@ impl Editor<'_> {
         for name in names {
             self.own_node(name)?;
             let stem = numberless(name);
-            let copy =
-                self.free_name(NameKind::Node, if self.facts.topology.node_id(stem).is_some() { stem } else { name });
+            let copy = self.free_name(
+                NameKind::Node,
+                if self.facts.topology.node_id(stem).is_some() {
+                    stem
+                } else {
+                    name
+                },
+            );
             self.draft.copy(&self.section("node_templates"), name, &copy)?;
             self.change.created.push(Subject::Node(copy.clone()));
             copies.insert(name.clone(), copy);
@@ -69,8 +88,16 @@ impl Editor<'_> {
         for target in names {
             let definition = self.facts.topology.name(self.node(target)?);
             let moved = |reference: &Reference| {
-                let mut path = self.facts.entry().document().root.as_ref()?.path_to(reference.name.span())?;
-                let holder = names.iter().find(|name| path.prefix(3) == self.path_of(NameKind::Node, name))?;
+                let mut path = self
+                    .facts
+                    .entry()
+                    .document()
+                    .root
+                    .as_ref()?
+                    .path_to(reference.name.span())?;
+                let holder = names
+                    .iter()
+                    .find(|name| path.prefix(3) == self.path_of(NameKind::Node, name))?;
                 path.0[2] = copies[holder.as_str()].as_str().into();
                 self.draft.get(&path).cloned()
             };
@@ -101,16 +128,25 @@ impl Editor<'_> {
                     let item = self.assignment_item(source, *position)?;
                     let name = &self.relationship(source, *position)?.assignment.name;
                     self.change.notice = (subjects.len() == 1).then(|| {
-                        format!("Deleted the requirement `{name}` of `{source}`.{}", self.index_caveat(source, name))
+                        format!(
+                            "Deleted the requirement `{name}` of `{source}`.{}",
+                            self.index_caveat(source, name)
+                        )
                     });
-                    removals.push(Removal { keep: if self.copies(&item.prefix(3)) { 4 } else { 3 }, path: item });
+                    removals.push(Removal {
+                        keep: if self.copies(&item.prefix(3)) { 4 } else { 3 },
+                        path: item,
+                    });
                 }
                 Subject::Group(name) => definitions.push((NameKind::Group, self.definition(NameKind::Group, name)?)),
                 Subject::Policy(name) => definitions.push((NameKind::Policy, self.definition(NameKind::Policy, name)?)),
                 Subject::Type(kind, name) => return self.delete_type(*kind, name),
                 Subject::Mapping(route) => removals.extend(self.removal(self.route(*route)?.holder)),
                 Subject::Boundary => {
-                    removals.push(Removal { path: self.section("substitution_mappings"), keep: 1 });
+                    removals.push(Removal {
+                        path: self.section("substitution_mappings"),
+                        keep: 1,
+                    });
                     self.change.notice = Some("Deleted the substitution mappings.".to_owned());
                 }
                 Subject::Relationship { .. } | Subject::Service => {}
@@ -134,7 +170,14 @@ impl Editor<'_> {
             // The steps on a deleted node are left as problems, for the user to turn to another node or to remove.
             !is_deleted(relationship.source) && (is_pointed_at || relationship.target.node().is_some_and(is_deleted))
         };
-        self.remove_steps_on(&topology.relationships.iter().filter(goes).map(|relationship| relationship.id).collect())
+        self.remove_steps_on(
+            &topology
+                .relationships
+                .iter()
+                .filter(goes)
+                .map(|relationship| relationship.id)
+                .collect(),
+        )
     }
 
     /// A path that picks one of a requirement's relationships by its position may now lead to another.
@@ -153,7 +196,10 @@ impl Editor<'_> {
 
     /// Removes definitions with what holds a reference to them, and says what else that took and what it left.
     pub fn delete_definitions(&mut self, definitions: &[(NameKind, &Name)], mut removals: Vec<Removal>) -> Done {
-        let paths: HashSet<Path> = definitions.iter().map(|(kind, name)| self.path_of(*kind, name)).collect();
+        let paths: HashSet<Path> = definitions
+            .iter()
+            .map(|(kind, name)| self.path_of(*kind, name))
+            .collect();
         let spans: HashSet<Span> = definitions.iter().map(|(_, name)| name.span()).collect();
         let root = self.facts.entry().document().root.as_ref();
         let goes_anyway = |span: Span| {
@@ -161,13 +207,22 @@ impl Editor<'_> {
                 .is_some_and(|path| paths.contains(&path.prefix(3)) || paths.contains(&path.prefix(4)))
         };
         // A list of requirements with an anchor stays even when it is empty, since its aliases need it.
-        let lists = self.facts.topology.nodes.values().filter_map(|node| node.template.body.get("requirements"));
-        let anchored: HashSet<Span> =
-            lists.filter(|list| list.target().span() != list.span()).map(|alias| alias.target().span()).collect();
+        let lists = self
+            .facts
+            .topology
+            .nodes
+            .values()
+            .filter_map(|node| node.template.body.get("requirements"));
+        let anchored: HashSet<Span> = lists
+            .filter(|list| list.target().span() != list.span())
+            .map(|alias| alias.target().span())
+            .collect();
         let sparing_anchor = |mut removal: Removal| {
             let list = removal.path.prefix(removal.path.len().saturating_sub(1));
             if !anchored.is_empty()
-                && root.and_then(|root| root.at(&list)).is_some_and(|list| anchored.contains(&list.span()))
+                && root
+                    .and_then(|root| root.at(&list))
+                    .is_some_and(|list| anchored.contains(&list.span()))
             {
                 removal.keep = list.len();
             }
@@ -180,7 +235,10 @@ impl Editor<'_> {
         });
         let (mut requirements, mut memberships, mut mappings, mut left) = (0, 0, 0, 0);
         for reference in references.filter(|reference| !goes_anyway(reference.name.span())) {
-            let removal = reference.holder.and_then(|holder| self.removal(holder)).map(sparing_anchor);
+            let removal = reference
+                .holder
+                .and_then(|holder| self.removal(holder))
+                .map(sparing_anchor);
             match removal.as_ref().map(|removal| removal.path.prefix(2)) {
                 None => left += 1,
                 Some(section) if section == self.section("substitution_mappings") => mappings += 1,
@@ -192,9 +250,10 @@ impl Editor<'_> {
             removals.extend(removal);
         }
         let keep = |kind: NameKind| if kind == NameKind::Node { 2 } else { 1 };
-        removals.extend(
-            definitions.iter().map(|&(kind, name)| Removal { path: self.path_of(kind, name), keep: keep(kind) }),
-        );
+        removals.extend(definitions.iter().map(|&(kind, name)| Removal {
+            path: self.path_of(kind, name),
+            keep: keep(kind),
+        }));
         if !definitions.is_empty() {
             // What names a deleted node is wrong for all that share it, so there is nothing to ask.
             self.draft.reach = Reach::All;
@@ -209,12 +268,26 @@ impl Editor<'_> {
             }
             _ => counted(definitions.len(), "thing"),
         };
-        let extras = [(requirements, "requirement"), (memberships, "membership"), (mappings, "mapping")];
-        let extras: Vec<String> =
-            extras.into_iter().filter(|&(count, _)| count > 0).map(|(count, noun)| counted(count, noun)).collect();
-        let with = if extras.is_empty() { String::new() } else { format!(", with {}", listed(extras)) };
+        let extras = [
+            (requirements, "requirement"),
+            (memberships, "membership"),
+            (mappings, "mapping"),
+        ];
+        let extras: Vec<String> = extras
+            .into_iter()
+            .filter(|&(count, _)| count > 0)
+            .map(|(count, noun)| counted(count, noun))
+            .collect();
+        let with = if extras.is_empty() {
+            String::new()
+        } else {
+            format!(", with {}", listed(extras))
+        };
         let rest = if left > 0 {
-            format!(" {} could not be removed safely: see the problems.", counted(left, "reference"))
+            format!(
+                " {} could not be removed safely: see the problems.",
+                counted(left, "reference")
+            )
         } else {
             String::new()
         };
@@ -226,8 +299,11 @@ impl Editor<'_> {
     fn emptied(&self, definitions: &[(NameKind, &Name)]) -> String {
         let (topology, memberships) = (self.facts.topology, Memberships::new(self.facts.topology));
         let is_member = |kind: NameKind| matches!(kind, NameKind::Node | NameKind::Group);
-        let gone: HashSet<&str> =
-            definitions.iter().filter(|(kind, _)| is_member(*kind)).map(|(_, name)| name.as_str()).collect();
+        let gone: HashSet<&str> = definitions
+            .iter()
+            .filter(|(kind, _)| is_member(*kind))
+            .map(|(_, name)| name.as_str())
+            .collect();
         let reaches_node = |grouping: &Grouping, gone: &HashSet<&str>| {
             let (mut pending, mut seen) = (Vec::from_iter(&grouping.members), HashSet::new());
             while let Some(name) = pending.pop() {
@@ -250,7 +326,11 @@ impl Editor<'_> {
                 }
             }
         }
-        if emptied.is_empty() { String::new() } else { format!(" No node is left in {}.", listed(emptied)) }
+        if emptied.is_empty() {
+            String::new()
+        } else {
+            format!(" No node is left in {}.", listed(emptied))
+        }
     }
 }
 
@@ -279,7 +359,9 @@ pub(super) fn listed(phrases: impl IntoIterator<Item = String>) -> String {
 
 /// `web_2` gives `web`.
 pub(super) fn numberless(name: &str) -> &str {
-    name.trim_end_matches(|last: char| last.is_ascii_digit()).strip_suffix('_').unwrap_or(name)
+    name.trim_end_matches(|last: char| last.is_ascii_digit())
+        .strip_suffix('_')
+        .unwrap_or(name)
 }
 
 /// `WebServer` gives `web_server`, and `DBMS` gives `dbms`.

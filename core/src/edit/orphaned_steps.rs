@@ -30,20 +30,32 @@ impl Editor<'_> {
             let names = listed(orphaned.keys().map(|name| format!("`{name}`")));
             let noun = if orphaned.len() == 1 { "step" } else { "steps" };
             let sentence = format!("Removed the {noun} {names} from the workflow `{}`.", workflow.name);
-            self.change.notice =
-                Some(self.change.notice.take().map_or(sentence.clone(), |it| format!("{it} {sentence}")));
+            self.change.notice = Some(
+                self.change
+                    .notice
+                    .take()
+                    .map_or(sentence.clone(), |it| format!("{it} {sentence}")),
+            );
         }
         Ok(())
     }
 
     /// What led to one of the steps then leads to what came after it.
     fn remove_steps(&mut self, workflow: &Workflow, removed: &Steps) -> Done {
-        let kept =
-            || workflow.steps.iter().filter(|step| step.name.as_ref().is_some_and(|it| !removed.contains_key(it)));
+        let kept = || {
+            workflow
+                .steps
+                .iter()
+                .filter(|step| step.name.as_ref().is_some_and(|it| !removed.contains_key(it)))
+        };
         for (name, step) in removed {
             // A step that nothing names runs at the start.
             let is_named = |rescue: &Name| kept().any(|other| other.on_failure.contains(rescue));
-            if let Some(rescue) = step.on_failure.iter().find(|it| !removed.contains_key(it) && !is_named(it)) {
+            if let Some(rescue) = step
+                .on_failure
+                .iter()
+                .find(|it| !removed.contains_key(it) && !is_named(it))
+            {
                 return invalid(format!(
                     "the step `{name}` of `{}` acts on this relationship, and `{rescue}` runs only if that fails; \
                      change the workflow first",
@@ -79,5 +91,9 @@ fn bypassing<'a>(names: &'a [Name], removed: &Steps<'a>) -> Vec<&'a str> {
         reached.extend(removed.get(name).into_iter().flat_map(|step| &step.on_success));
         next += 1;
     }
-    reached.into_iter().filter(|name| !removed.contains_key(name)).map(Name::as_str).collect()
+    reached
+        .into_iter()
+        .filter(|name| !removed.contains_key(name))
+        .map(Name::as_str)
+        .collect()
 }

@@ -31,14 +31,21 @@ struct Naming {
 impl Editor<'_> {
     /// `incoming` is given if the text was copied from this very service.
     pub fn paste(&mut self, text: &str, incoming: Option<&IncomingReferences>) -> Done {
-        let PastedFile { text, left_out, mut remarks } = self.pasted_file(text)?;
+        let PastedFile {
+            text,
+            left_out,
+            mut remarks,
+        } = self.pasted_file(text)?;
         // As a service of their own, the definitions' references to each other are found as any are.
         let mut project = Project::new();
         project.insert("", text.as_str());
         let Some(file) = project.file("") else { return refusal() };
         let (service, catalog) = (Service::new(&project, file), Catalog::new(&project));
         let pasted = service.facts(&catalog);
-        if ServiceSection::ALL.iter().all(|section| section.names(pasted).is_empty()) {
+        if ServiceSection::ALL
+            .iter()
+            .all(|section| section.names(pasted).is_empty())
+        {
             return refusal();
         }
         let naming = self.naming(pasted, incoming.is_some());
@@ -65,15 +72,25 @@ impl Editor<'_> {
         let type_count = self.add_types(&draft, &mut remarks)?;
 
         let mut sentences = Vec::new();
-        if type_count > 0 || added.iter().any(|(section, _)| *section != ServiceSection::NodeTemplates) {
+        if type_count > 0
+            || added
+                .iter()
+                .any(|(section, _)| *section != ServiceSection::NodeTemplates)
+        {
             let types = (type_count > 0).then(|| counted(type_count, "type"));
-            sentences.push(format!("Pasted {}.", listed(added.into_iter().map(|(_, count)| count).chain(types))));
+            sentences.push(format!(
+                "Pasted {}.",
+                listed(added.into_iter().map(|(_, count)| count).chain(types))
+            ));
         }
         if !naming.unseen.is_empty() {
             sentences.push(format!("Renamed {}.", listed(naming.unseen)));
         }
         if !left_out.is_empty() {
-            sentences.push(format!("Left out {}.", listed(left_out.iter().map(|keyname| format!("`{keyname}`")))));
+            sentences.push(format!(
+                "Left out {}.",
+                listed(left_out.iter().map(|keyname| format!("`{keyname}`")))
+            ));
         }
         sentences.extend(remarks);
         if let Some(incoming) = incoming {
@@ -91,7 +108,11 @@ impl Editor<'_> {
         let mut taken: HashSet<String> = HashSet::new();
         for section in ServiceSection::ALL {
             taken.extend(
-                section.names(self.facts).into_iter().chain(section.names(pasted)).map(|name| name.to_string()),
+                section
+                    .names(self.facts)
+                    .into_iter()
+                    .chain(section.names(pasted))
+                    .map(|name| name.to_string()),
             );
         }
         for section in ServiceSection::ALL {
@@ -122,17 +143,28 @@ impl Editor<'_> {
                 };
                 let mut new = name.to_string();
                 if !is_free {
-                    let stem = Some(numberless(&name)).filter(|stem| taken.contains(*stem)).unwrap_or(&name);
+                    let stem = Some(numberless(&name))
+                        .filter(|stem| taken.contains(*stem))
+                        .unwrap_or(&name);
                     new = free_name([stem.to_owned()], |candidate| taken.contains(candidate));
                     taken.insert(new.clone());
-                    for scalar in pasted.index.references_to(&name).map(|reference| &reference.name).chain([&name]) {
-                        naming.renames.insert(scalar.span(), (scalar.node().clone(), new.clone()));
+                    for scalar in pasted
+                        .index
+                        .references_to(&name)
+                        .map(|reference| &reference.name)
+                        .chain([&name])
+                    {
+                        naming
+                            .renames
+                            .insert(scalar.span(), (scalar.node().clone(), new.clone()));
                     }
                 }
                 if section == ServiceSection::NodeTemplates {
                     naming.nodes.insert(name.to_string(), new);
                 } else if !is_free {
-                    naming.unseen.push(format!("the {} `{name}` to `{new}`", section.noun()));
+                    naming
+                        .unseen
+                        .push(format!("the {} `{name}` to `{new}`", section.noun()));
                 }
             }
         }
@@ -152,15 +184,27 @@ impl Editor<'_> {
     /// Policies are a list, but a 1.x file may have them as a map.
     fn add_policies(&mut self, text: &str, policies: &Node) -> Done {
         let list = self.section(ServiceSection::Policies.keyname());
-        if self.draft.get(&list).is_some_and(|written| !written.entries().is_empty()) {
+        if self
+            .draft
+            .get(&list)
+            .is_some_and(|written| !written.entries().is_empty())
+        {
             return self.add_entries(&list, text, &Vec::from_iter(named_entries(policies)));
         }
         let as_item = |entry: &Entry| {
-            Value::list([Value::map([(entry.key.text().unwrap_or_default(), Value::of(&entry.value))])]).in_lines()
+            Value::list([Value::map([(
+                entry.key.text().unwrap_or_default(),
+                Value::of(&entry.value),
+            )])])
+            .in_lines()
         };
         let items = policies.items().iter().map(|item| item_excerpt(text, policies, item));
         let items = items.chain(policies.entries().iter().map(as_item));
-        let insertions = Vec::from_iter(items.map(|yaml| Insertion { list: list.clone(), index: usize::MAX, yaml }));
+        let insertions = Vec::from_iter(items.map(|yaml| Insertion {
+            list: list.clone(),
+            index: usize::MAX,
+            yaml,
+        }));
         Ok(self.draft.insert_items(&insertions)?)
     }
 
@@ -171,7 +215,11 @@ impl Editor<'_> {
             let mut new = Vec::new();
             for entry in pasted.root().get(kind.keyname()).map_or(&[][..], Node::entries) {
                 let Some(name) = entry.key.text() else { continue };
-                match self.facts.type_named(kind, name).map(|id| &self.facts.types.scope.definition(id).body) {
+                match self
+                    .facts
+                    .type_named(kind, name)
+                    .map(|id| &self.facts.types.scope.definition(id).body)
+                {
                     None => new.push(entry),
                     Some(own) if Value::of(own) != Value::of(&entry.value) => differing.push(format!("`{name}`")),
                     Some(_) => {}
@@ -181,7 +229,10 @@ impl Editor<'_> {
             count += new.len();
         }
         if !differing.is_empty() {
-            remarks.push(format!("Kept this project's own {}, which the text defines otherwise.", listed(differing)));
+            remarks.push(format!(
+                "Kept this project's own {}, which the text defines otherwise.",
+                listed(differing)
+            ));
         }
         Ok(count)
     }

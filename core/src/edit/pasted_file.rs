@@ -32,7 +32,9 @@ pub(super) fn refusal<T>() -> Done<T> {
 impl Editor<'_> {
     /// Takes a map of node templates, the sections of a service, or a file with or without its version.
     pub(super) fn pasted_file(&mut self, text: &str) -> Done<PastedFile> {
-        let Ok(tree) = yaml::parse(FileId(0), text) else { return refusal() };
+        let Ok(tree) = yaml::parse(FileId(0), text) else {
+            return refusal();
+        };
         let (root, own_version) = (&tree.root, self.facts.entry_version());
         let has_service = |version: Version| root.get(version.service_keyname()).is_some();
         let is_file = has_service(Version::V2_0) || has_service(Version::V1_3);
@@ -54,7 +56,9 @@ impl Editor<'_> {
             _ => &[service],
         };
         let mut draft = Draft::new(FileId(0), &nested(text, root, keys), Reach::Here, CUSTOMARY_ORDER)?;
-        let templates = draft.get(&Path::of(&[service, "node_templates"])).map_or(&[][..], Node::entries);
+        let templates = draft
+            .get(&Path::of(&[service, "node_templates"]))
+            .map_or(&[][..], Node::entries);
         if !templates.iter().all(is_template) {
             return refusal();
         }
@@ -64,7 +68,11 @@ impl Editor<'_> {
         let mut remarks = Vec::new();
         if own_version.is_2() && !is_2 {
             let text = self.upgraded(draft, &mut remarks)?;
-            return Ok(PastedFile { text, left_out, remarks });
+            return Ok(PastedFile {
+                text,
+                left_out,
+                remarks,
+            });
         }
         if is_2 && !own_version.is_2() {
             remarks.push(format!(
@@ -72,7 +80,11 @@ impl Editor<'_> {
                 own_version.number()
             ));
         }
-        Ok(PastedFile { text: draft.text().to_owned(), left_out, remarks })
+        Ok(PastedFile {
+            text: draft.text().to_owned(),
+            left_out,
+            remarks,
+        })
     }
 
     /// The file is upgraded beside the entry file, which it imports, so that the project's own types are known.
@@ -86,11 +98,24 @@ impl Editor<'_> {
             return invalid("this text is TOSCA 1.x, and cannot be converted to 2.0; paste it into the YAML pane");
         };
         remarks.push("Converted from TOSCA 1.x to 2.0.".to_owned());
-        let notes =
-            Vec::from_iter(upgrade.changes.iter().chain(&upgrade.remarks).filter(|remark| remark.region.file == path));
-        remarks.extend(notes.iter().take(MOST_REMARKS).map(|remark| format!("Note that {}.", remark.message)));
+        let notes = Vec::from_iter(
+            upgrade
+                .changes
+                .iter()
+                .chain(&upgrade.remarks)
+                .filter(|remark| remark.region.file == path),
+        );
+        remarks.extend(
+            notes
+                .iter()
+                .take(MOST_REMARKS)
+                .map(|remark| format!("Note that {}.", remark.message)),
+        );
         if notes.len() > MOST_REMARKS {
-            remarks.push(format!("2.0 also needed {}.", counted(notes.len() - MOST_REMARKS, "other such change")));
+            remarks.push(format!(
+                "2.0 also needed {}.",
+                counted(notes.len() - MOST_REMARKS, "other such change")
+            ));
         }
         project.insert(&path, source);
         self.with_own_type_names(&project, &path, remarks)
@@ -99,22 +124,39 @@ impl Editor<'_> {
     /// An upgrade names the types of the 2.0 profile through an import of its own. They get the names that the entry
     /// file has for them, and only if it has none does it get that import.
     fn with_own_type_names(&mut self, project: &Project, path: &str, remarks: &mut Vec<String>) -> Done<String> {
-        let Some(file) = project.file(path) else { return refusal() };
+        let Some(file) = project.file(path) else {
+            return refusal();
+        };
         let (service, catalog) = (Service::new(project, file), Catalog::new(project));
         let pasted = service.facts(&catalog);
         let (scope, own_scope) = (&pasted.types.scope, &self.facts.types.scope);
         let of_profile =
             |&id: &TypeId| scope.file(pasted.types.name(id).span().file).is_builtin() && !scope.is_language_type(id);
-        let ids: HashMap<Span, TypeId> =
-            scope.type_ids().filter(of_profile).map(|id| (pasted.types.name(id).span(), id)).collect();
-        let own_names: HashMap<TypeId, String> =
-            TypeKind::ALL.into_iter().flat_map(|kind| self.facts.visible(kind)).collect();
+        let ids: HashMap<Span, TypeId> = scope
+            .type_ids()
+            .filter(of_profile)
+            .map(|id| (pasted.types.name(id).span(), id))
+            .collect();
+        let own_names: HashMap<TypeId, String> = TypeKind::ALL
+            .into_iter()
+            .flat_map(|kind| self.facts.visible(kind))
+            .collect();
 
         let (mut spellings, mut lacks_profile) = (Vec::new(), false);
-        for reference in pasted.index.references.iter().filter(|reference| reference.name.span().file == file.id) {
-            let Meaning::Defined(definition) = reference.meaning else { continue };
+        for reference in pasted
+            .index
+            .references
+            .iter()
+            .filter(|reference| reference.name.span().file == file.id)
+        {
+            let Meaning::Defined(definition) = reference.meaning else {
+                continue;
+            };
             let Some(&id) = ids.get(&definition) else { continue };
-            match own_scope.counterpart(scope, id).and_then(|counterpart| own_names.get(&counterpart)) {
+            match own_scope
+                .counterpart(scope, id)
+                .and_then(|counterpart| own_names.get(&counterpart))
+            {
                 Some(name) => spellings.push((reference.name.node().clone(), name.clone())),
                 None => lacks_profile = true,
             }
@@ -138,10 +180,17 @@ fn is_template(Entry { key, value }: &Entry) -> bool {
 
 /// A text below some keys. It stays as it is unless it cannot stand there, as after `---`.
 fn nested(text: &str, root: &Node, keys: &[&str]) -> String {
-    let below_keys = |text: String| keys.iter().rev().fold(text, |inner, key| format!("{key}:\n{}", indented(&inner)));
+    let below_keys = |text: String| {
+        keys.iter()
+            .rev()
+            .fold(text, |inner, key| format!("{key}:\n{}", indented(&inner)))
+    };
     let whole = below_keys(text.to_owned());
-    let is_same =
-        |tree: yaml::Tree| tree.root.at(&Path::of(keys)).is_some_and(|node| Value::of(node) == Value::of(root));
+    let is_same = |tree: yaml::Tree| {
+        tree.root
+            .at(&Path::of(keys))
+            .is_some_and(|node| Value::of(node) == Value::of(root))
+    };
     if yaml::parse(FileId(0), &whole).is_ok_and(is_same) {
         return whole;
     }
@@ -149,8 +198,13 @@ fn nested(text: &str, root: &Node, keys: &[&str]) -> String {
 }
 
 fn left_out(root: &Node, service: &str) -> Vec<String> {
-    let keys =
-        |map: &Node| Vec::from_iter(map.entries().iter().filter_map(|entry| entry.key.text().map(str::to_owned)));
+    let keys = |map: &Node| {
+        Vec::from_iter(
+            map.entries()
+                .iter()
+                .filter_map(|entry| entry.key.text().map(str::to_owned)),
+        )
+    };
     let is_types = |key: &str| TypeKind::ALL.iter().any(|kind| kind.keyname() == key);
     let mut of_file = keys(root);
     // What `dsl_definitions` holds is written out where it is used.
@@ -169,7 +223,11 @@ fn has_calls_of_2(root: &Node) -> bool {
 
 /// A property may well be called `token` or `join`, but then seldom holds a list.
 fn is_surely_function(call: &Call) -> bool {
-    let has_list = call.node.entries().first().is_some_and(|entry| entry.value.as_list().is_some());
+    let has_list = call
+        .node
+        .entries()
+        .first()
+        .is_some_and(|entry| entry.value.as_list().is_some());
     call.bare_name().starts_with("get_") || (has_list && ["concat", "join", "token"].contains(&call.bare_name()))
 }
 
@@ -180,7 +238,9 @@ fn has_signs_of_1(facts: Facts, root: &Node) -> bool {
     }
     let mut project = Project::new();
     project.insert("", format!("{VERSION}: {}", Version::V1_3.alias()).as_str());
-    let Some(normative) = project.file("").map(|file| Scope::new(&project, file)) else { return false };
+    let Some(normative) = project.file("").map(|file| Scope::new(&project, file)) else {
+        return false;
+    };
     let own_lookup = |kind: TypeKind, name: &str| facts.types.scope.lookup(facts.entry().id, kind, name);
     let is_type_of_1 = |kind: TypeKind, name: &str| {
         let is_lacking = match own_lookup(kind, name) {
@@ -194,7 +254,9 @@ fn has_signs_of_1(facts: Facts, root: &Node) -> bool {
     let is_full_name = |name: &str| name.starts_with("tosca.") || name.starts_with("tosca:");
 
     let templates = root.get("node_templates").unwrap_or(root).entries();
-    let mut node_types = templates.iter().filter_map(|template| template.value.get("type")?.text());
+    let mut node_types = templates
+        .iter()
+        .filter_map(|template| template.value.get("type")?.text());
     if node_types.any(|name| is_type_of_1(TypeKind::Node, name)) {
         return true;
     }

@@ -26,9 +26,16 @@ type Run = Vec<Step>;
 
 impl Editor<'_> {
     pub fn write_plan(&mut self, is_removal: bool, unscheduled: &[String]) -> Done {
-        let (course, stem) = if is_removal { (Course::Removal, "undeploy") } else { (Course::Deployment, "deploy") };
+        let (course, stem) = if is_removal {
+            (Course::Removal, "undeploy")
+        } else {
+            (Course::Deployment, "deploy")
+        };
         let plan = rehearsal::plan(self.facts, course, unscheduled);
-        let skipped = plan.node_outcomes.iter().filter(|node_outcome| node_outcome.outcome == Outcome::Skipped);
+        let skipped = plan
+            .node_outcomes
+            .iter()
+            .filter(|node_outcome| node_outcome.outcome == Outcome::Skipped);
         let skipped: IndexSet<&str> = skipped.map(|node_outcome| node_outcome.name.as_str()).collect();
         match () {
             () if self.facts.entry_version() < Version::V1_1 => return invalid("workflows need TOSCA 1.1 or later"),
@@ -39,22 +46,37 @@ impl Editor<'_> {
         }
         let runs = runs(self.facts, &plan.steps, &skipped);
         let names = step_names(&runs, stem);
-        let mut writer = StepWriter { facts: self.facts, workflow: stem, inputs: IndexMap::default() };
+        let mut writer = StepWriter {
+            facts: self.facts,
+            workflow: stem,
+            inputs: IndexMap::default(),
+        };
         let mut steps = Vec::new();
         for ((run, next), name) in runs.iter().zip(successors(self.facts, &runs, is_removal)).zip(&names) {
             let mut body = writer.step(run);
             if !next.is_empty() {
-                body.put(&["on_success"], Value::names(next.iter().map(|&other| names[other].as_str())));
+                body.put(
+                    &["on_success"],
+                    Value::names(next.iter().map(|&other| names[other].as_str())),
+                );
             }
             steps.push((name.as_str(), body));
         }
-        let inputs = Value::map(writer.inputs.iter().map(|(name, definition)| (name.as_str(), definition.clone())));
+        let inputs = Value::map(
+            writer
+                .inputs
+                .iter()
+                .map(|(name, definition)| (name.as_str(), definition.clone())),
+        );
         let inputs = (!writer.inputs.is_empty()).then_some(("inputs", inputs));
 
         let workflows = &self.facts.topology.service.workflows;
-        let name = free_name([stem.to_owned()], |name| workflows.iter().any(|other| other.name.as_str() == name));
+        let name = free_name([stem.to_owned()], |name| {
+            workflows.iter().any(|other| other.name.as_str() == name)
+        });
         let workflow = Value::map(inputs.into_iter().chain([("steps", Value::map(steps))]));
-        self.draft.set(&self.section("workflows").join(name.as_str()), workflow)?;
+        self.draft
+            .set(&self.section("workflows").join(name.as_str()), workflow)?;
 
         let mut notice = format!("Added the workflow `{name}`");
         if !skipped.is_empty() {
@@ -88,10 +110,17 @@ fn runs(facts: Facts, steps: &[Step], skipped: &IndexSet<&str>) -> Vec<Run> {
                 turn = source;
             }
         }
-        turns.entry(turn).or_default().push(Step { node: turn.to_owned(), ..step.clone() });
+        turns.entry(turn).or_default().push(Step {
+            node: turn.to_owned(),
+            ..step.clone()
+        });
     }
     let is_one_run = |first: &Step, second: &Step| first.relationship.is_none() && second.relationship.is_none();
-    turns.values().flat_map(|turn| turn.chunk_by(is_one_run)).map(<[Step]>::to_vec).collect()
+    turns
+        .values()
+        .flat_map(|turn| turn.chunk_by(is_one_run))
+        .map(<[Step]>::to_vec)
+        .collect()
 }
 
 /// The node, or all the relationships, that the workflow's step for an operation acts on.
@@ -100,7 +129,10 @@ fn owners(facts: Facts, step: &Step) -> Vec<Owner> {
     match &step.relationship {
         None => Vec::from_iter(topology.node_id(&step.node).map(Owner::Node)),
         Some((source, requirement)) => {
-            let all = topology.node_id(source).into_iter().flat_map(|node| topology.assignments(node, requirement));
+            let all = topology
+                .node_id(source)
+                .into_iter()
+                .flat_map(|node| topology.assignments(node, requirement));
             all.map(|relationship| Owner::Relationship(relationship.id)).collect()
         }
     }
@@ -108,12 +140,20 @@ fn owners(facts: Facts, step: &Step) -> Vec<Owner> {
 
 fn step_names(runs: &[Run], workflow: &str) -> IndexSet<String> {
     let mut names = IndexSet::default();
-    for Step { node, operation, relationship, .. } in runs.iter().map(|run| &run[0]) {
+    for Step {
+        node,
+        operation,
+        relationship,
+        ..
+    } in runs.iter().map(|run| &run[0])
+    {
         let wish = match relationship {
             Some((source, requirement)) => format!("{source}_{requirement}_{operation}"),
             None => format!("{workflow}_{node}"),
         };
-        names.insert(free_name([wish, format!("{operation}_{node}")], |name| names.contains(name)));
+        names.insert(free_name([wish, format!("{operation}_{node}")], |name| {
+            names.contains(name)
+        }));
     }
     names
 }
@@ -131,7 +171,10 @@ fn successors(facts: Facts, runs: &[Run], is_removal: bool) -> Vec<BTreeSet<usiz
         }
     }
     for (relationship, target) in topology.node_ids().flat_map(|node| topology.dependencies(node)) {
-        let (source, target) = (topology.name(relationship.source).as_str(), topology.name(target).as_str());
+        let (source, target) = (
+            topology.name(relationship.source).as_str(),
+            topology.name(target).as_str(),
+        );
         let (later, earlier) = if is_removal { (target, source) } else { (source, target) };
         if let Some((&(first, _), &(_, last))) = turns.get(later).zip(turns.get(earlier)) {
             successors[last].insert(first);
@@ -149,16 +192,30 @@ struct StepWriter<'a> {
 
 impl StepWriter<'_> {
     fn step(&mut self, run: &[Step]) -> Value {
-        let Step { node, relationship, runs_on_target, .. } = &run[0];
-        let mut body = Value::map([("target", Value::text(relationship.as_ref().map_or(node, |(source, _)| source)))]);
+        let Step {
+            node,
+            relationship,
+            runs_on_target,
+            ..
+        } = &run[0];
+        let mut body = Value::map([(
+            "target",
+            Value::text(relationship.as_ref().map_or(node, |(source, _)| source)),
+        )]);
         if let Some((_, requirement)) = relationship {
             body.put(&["target_relationship"], Value::text(requirement));
             // 1.x needs to be told at which end it runs (1.3 section 3.6.27.1).
             if !self.facts.entry_version().is_2() {
-                body.put(&["operation_host"], Value::text(if *runs_on_target { "TARGET" } else { "SOURCE" }));
+                body.put(
+                    &["operation_host"],
+                    Value::text(if *runs_on_target { "TARGET" } else { "SOURCE" }),
+                );
             }
         }
-        body.put(&["activities"], Value::list(run.iter().flat_map(|step| self.activities(step))));
+        body.put(
+            &["activities"],
+            Value::list(run.iter().flat_map(|step| self.activities(step))),
+        );
         body
     }
 
@@ -169,7 +226,10 @@ impl StepWriter<'_> {
                 let operation = Value::Text(format!("{interface}.{}", step.operation));
                 let inputs = self.required_inputs(step, interface);
                 let long = || Value::map([("operation", operation.clone()), ("inputs", inputs.clone())]);
-                activity("call_operation", if inputs.is_hollow() { operation.clone() } else { long() })
+                activity(
+                    "call_operation",
+                    if inputs.is_hollow() { operation.clone() } else { long() },
+                )
             }
             None => activity("delegate", Value::text(self.workflow)),
         };
@@ -191,7 +251,10 @@ impl StepWriter<'_> {
         let mut passed = Value::map([]);
         for owner in owners(facts, step).into_iter().filter(|_| version >= Version::V1_3) {
             for input in facts.inputs_without_value(owner, interface, &step.operation) {
-                let definition = facts.types.input_definition(&facts.visible(TypeKind::Data), &input.schema).in_flow();
+                let definition = facts
+                    .types
+                    .input_definition(&facts.visible(TypeKind::Data), &input.schema)
+                    .in_flow();
                 // An input of the whole interface is asked for once.
                 let is_taken = |name: &str| {
                     facts.topology.inputs.contains_key(name)

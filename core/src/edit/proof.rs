@@ -33,7 +33,11 @@ pub(super) fn is_about_dangling_name(diagnostic: &Diagnostic) -> bool {
 /// The refusal of an edit that would change the meaning at a place.
 pub(super) fn refusal(facts: Facts, span: Span, reason: String) -> EditError {
     let file = facts.file_of(span);
-    EditError::ChangesMeaning { file: file.path.clone(), line: file.region(span).start.line, reason }
+    EditError::ChangesMeaning {
+        file: file.path.clone(),
+        line: file.region(span).start.line,
+        reason,
+    }
 }
 
 /// The problems of some kinds that a service has more of than before, by rule.
@@ -70,16 +74,32 @@ pub(super) fn require_same_meaning(
     renaming: Renaming,
     is_meant: impl Fn(&MeaningChange) -> bool,
 ) -> Done {
-    let intended = resolve(before, &Options { renaming, ..Options::default() });
+    let intended = resolve(
+        before,
+        &Options {
+            renaming,
+            ..Options::default()
+        },
+    );
     let changes = intended.changes_in(&resolve(after, &Options::default()));
-    let Some(change) = changes.into_iter().find(|change| !is_meant(change)) else { return Ok(()) };
+    let Some(change) = changes.into_iter().find(|change| !is_meant(change)) else {
+        return Ok(());
+    };
     let (file, line) = match &change.region {
         Some(region) => (region.file.clone(), region.start.line),
         None => (before.entry().path.clone(), 1),
     };
     // The place may be in a file of types that several services share.
-    let service = if file == before.entry().path { String::new() } else { format!("for `{}`, ", before.entry().path) };
-    Err(EditError::ChangesMeaning { file, line, reason: format!("{service}{change}") })
+    let service = if file == before.entry().path {
+        String::new()
+    } else {
+        format!("for `{}`, ", before.entry().path)
+    };
+    Err(EditError::ChangesMeaning {
+        file,
+        line,
+        reason: format!("{service}{change}"),
+    })
 }
 
 /// Each abstract node must keep the implementations that may stand in for it. These may be in files that have a copy
@@ -87,7 +107,10 @@ pub(super) fn require_same_meaning(
 pub(super) fn require_same_implementations(before: Facts, after: Facts) -> Done {
     let possible = |facts: Facts, node| {
         let ranked = substitution::implementations(facts, node);
-        let fitting = ranked.candidates.iter().filter(|candidate| candidate.match_result.fit <= Fit::Undecided);
+        let fitting = ranked
+            .candidates
+            .iter()
+            .filter(|candidate| candidate.match_result.fit <= Fit::Undecided);
         Vec::from_iter(fitting.map(|candidate| (candidate.pick.file.clone(), candidate.match_result.fit)))
     };
     for (old, new) in before.topology.node_ids().zip(after.topology.node_ids()) {
@@ -95,11 +118,21 @@ pub(super) fn require_same_implementations(before: Facts, after: Facts) -> Done 
             continue;
         }
         let (then, now) = (possible(before, old), possible(after, new));
-        let lost = then.iter().find(|found| !now.contains(found)).map(|(file, _)| (file, "no longer"));
-        let gained = now.iter().find(|found| !then.contains(found)).map(|(file, _)| (file, "come to"));
+        let lost = then
+            .iter()
+            .find(|found| !now.contains(found))
+            .map(|(file, _)| (file, "no longer"));
+        let gained = now
+            .iter()
+            .find(|found| !then.contains(found))
+            .map(|(file, _)| (file, "come to"));
         if let Some((file, how)) = lost.or(gained) {
             let name = before.topology.name(old);
-            return Err(refusal(before, name.span(), format!("`{file}` would {how} implement `{name}`")));
+            return Err(refusal(
+                before,
+                name.span(),
+                format!("`{file}` would {how} implement `{name}`"),
+            ));
         }
     }
     Ok(())

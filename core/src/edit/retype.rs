@@ -22,7 +22,12 @@ impl Editor<'_> {
 
         let known: HashSet<&String> = before.iter().map(|diagnostic| &diagnostic.message).collect();
         let news = |editor: &Self| {
-            Vec::from_iter(editor.errors_so_far().into_iter().filter(|diagnostic| !known.contains(&diagnostic.message)))
+            Vec::from_iter(
+                editor
+                    .errors_so_far()
+                    .into_iter()
+                    .filter(|diagnostic| !known.contains(&diagnostic.message)),
+            )
         };
         let faults = news(self)
             .into_iter()
@@ -31,7 +36,15 @@ impl Editor<'_> {
             .filter_map(|diagnostic| self.draft.root().path_to(diagnostic.span))
             .filter(|path| path.0.starts_with(&template.0));
         let misfits: BTreeMap<Path, String> = paths.filter_map(|path| self.part_at(&template, &path)).collect();
-        self.draft.remove(misfits.keys().map(|path| Removal { path: path.clone(), keep: template.len() }).collect())?;
+        self.draft.remove(
+            misfits
+                .keys()
+                .map(|path| Removal {
+                    path: path.clone(),
+                    keep: template.len(),
+                })
+                .collect(),
+        )?;
 
         let removed = match Vec::from_iter(misfits.into_values()).join(", ") {
             list if list.is_empty() => "All that it had still fits.".to_owned(),
@@ -39,7 +52,10 @@ impl Editor<'_> {
         };
         let left = Some(news(self).len()).filter(|&count| count > 0);
         let left = left.map(|count| format!(" That leaves {} to mend.", counted(count, "new problem")));
-        self.change.notice = Some(format!("Changed the type of `{node}`. {removed}{}", left.unwrap_or_default()));
+        self.change.notice = Some(format!(
+            "Changed the type of `{node}`. {removed}{}",
+            left.unwrap_or_default()
+        ));
         Ok(())
     }
 

@@ -17,7 +17,11 @@ use crate::yaml::{Node, Path, Reach, Value};
 pub(super) fn fix_safely(facts: Facts, problems: &[&Diagnostic]) -> Done<Change> {
     let first = problems.first().ok_or(EditError::Distorted)?;
     let draft = open(facts.file_of(first.span), Reach::All)?;
-    let written = Vec::from_iter(problems.iter().filter_map(|problem| draft.root().written_at(problem.span)));
+    let written = Vec::from_iter(
+        problems
+            .iter()
+            .filter_map(|problem| draft.root().written_at(problem.span)),
+    );
     let anchors = Vec::from_iter(written.iter().map(|node| node.target().span()));
     let sharers = draft.aliases_carrying(&anchors);
 
@@ -38,7 +42,12 @@ pub(super) fn fix_safely(facts: Facts, problems: &[&Diagnostic]) -> Done<Change>
         } else {
             let places = Vec::from_iter(problems.iter().map(|problem| problem.span));
             let mut aliases = draft.aliases_carrying(&places);
-            aliases.extend(written.into_iter().filter(|node| node.target().span() != node.span()).cloned());
+            aliases.extend(
+                written
+                    .into_iter()
+                    .filter(|node| node.target().span() != node.span())
+                    .cloned(),
+            );
             fix_apart(facts, problems, &aliases, &places)?
         }
     };
@@ -56,14 +65,30 @@ fn fix_apart(facts: Facts, problems: &[&Diagnostic], aliases: &[Node], places: &
     let mut project = ChangedProject::new(facts);
     project.redraft(file, |draft| draft.write_out(aliases).map(drop))?;
     let services = project.services(&[])?;
-    let unshared = Facts { arguments: facts.arguments, ..services.entry() };
-    let root = unshared.file_of(problems[0].span).document().root.as_ref().ok_or(EditError::Unreadable)?;
-    let title =
-        |diagnostic: &Diagnostic| diagnostic.remedy.as_ref().map(|remedy| (remedy.title.clone(), remedy.is_safe));
+    let unshared = Facts {
+        arguments: facts.arguments,
+        ..services.entry()
+    };
+    let root = unshared
+        .file_of(problems[0].span)
+        .document()
+        .root
+        .as_ref()
+        .ok_or(EditError::Unreadable)?;
+    let title = |diagnostic: &Diagnostic| {
+        diagnostic
+            .remedy
+            .as_ref()
+            .map(|remedy| (remedy.title.clone(), remedy.is_safe))
+    };
     let is_alike = |found: &&Diagnostic| {
         found.span.file == file.id
-            && problems.iter().any(|problem| problem.rule == found.rule && title(problem) == title(found))
-            && addresses.iter().any(|address| address.contains(&root.address_of(found.span)))
+            && problems
+                .iter()
+                .any(|problem| problem.rule == found.rule && title(problem) == title(found))
+            && addresses
+                .iter()
+                .any(|address| address.contains(&root.address_of(found.span)))
     };
     let found = checks::run(unshared);
     let mut alike = Vec::from_iter(found.iter().filter(is_alike));
@@ -75,7 +100,10 @@ fn fix_apart(facts: Facts, problems: &[&Diagnostic], aliases: &[Node], places: &
 }
 
 fn moves_text(problem: &Diagnostic) -> bool {
-    problem.remedy.as_ref().is_some_and(|remedy| remedy.repair == Repair::Hoist)
+    problem
+        .remedy
+        .as_ref()
+        .is_some_and(|remedy| remedy.repair == Repair::Hoist)
 }
 
 /// The data of a file, without the section that only holds anchors.
@@ -87,7 +115,10 @@ fn data_in_use(project: &ChangedProject, path: &str) -> Option<Value> {
 
 fn prove(facts: Facts, project: &ChangedProject, problems: &[&Diagnostic]) -> Done {
     let reached = project.reached();
-    let (before, after) = (ChangedProject::new(facts).services(&reached)?, project.services(&reached)?);
+    let (before, after) = (
+        ChangedProject::new(facts).services(&reached)?,
+        project.services(&reached)?,
+    );
     let faulty = FaultyText::of(facts, problems);
     for (before, after) in before.all().zip(after.all()) {
         // What is moved was not read before, so whatever is wrong with it comes to light only now.
@@ -103,7 +134,9 @@ fn require_no_new_problem(before: Facts, after: Facts, mended: &[&Diagnostic]) -
     let is_error = |problem: &Diagnostic| problem.severity == Severity::Error;
     // An error may have hidden another in the same text, as in the arguments of a function that was misspelt.
     let errors = proof::new_problems(before, after, is_error);
-    let error = errors.first().filter(|_| errors.len() > mended.iter().filter(|problem| is_error(problem)).count());
+    let error = errors
+        .first()
+        .filter(|_| errors.len() > mended.iter().filter(|problem| is_error(problem)).count());
     if let Some(error) = error {
         return Err(proof::refusal(after, error.span, format!("then {}", error.message)));
     }
@@ -137,10 +170,16 @@ impl FaultyText {
     fn of(facts: Facts, problems: &[&Diagnostic]) -> Self {
         let mut words = HashSet::new();
         for problem in problems {
-            let Some(root) = &facts.file_of(problem.span).document().root else { continue };
+            let Some(root) = &facts.file_of(problem.span).document().root else {
+                continue;
+            };
             let key = root.steps_around(problem.span).last().and_then(|(key, _)| *key);
-            words
-                .extend(key.into_iter().chain(root.written_at(problem.span)).filter_map(Node::text).map(str::to_owned));
+            words.extend(
+                key.into_iter()
+                    .chain(root.written_at(problem.span))
+                    .filter_map(Node::text)
+                    .map(str::to_owned),
+            );
         }
         Self {
             words,

@@ -57,9 +57,11 @@ impl ServiceSection {
         match self {
             Self::Inputs => service.inputs.iter().map(|input| &input.name).collect(),
             Self::NodeTemplates => service.node_templates.iter().map(|template| &template.name).collect(),
-            Self::RelationshipTemplates => {
-                service.relationship_templates.iter().map(|template| &template.name).collect()
-            }
+            Self::RelationshipTemplates => service
+                .relationship_templates
+                .iter()
+                .map(|template| &template.name)
+                .collect(),
             Self::Groups => service.groups.iter().map(|group| &group.name).collect(),
             Self::Policies => service.policies.iter().map(|policy| &policy.name).collect(),
             Self::Workflows => service.workflows.iter().map(|workflow| &workflow.name).collect(),
@@ -70,13 +72,22 @@ impl ServiceSection {
     /// The YAML of the definitions that count, also of those that come from a parent.
     pub fn definitions(self, facts: Facts<'_>) -> Vec<&Entry> {
         let names: HashSet<Span> = self.names(facts).into_iter().map(Name::span).collect();
-        let services = facts.types.scope.files().filter_map(|file| file.document().service_node());
-        let entries = services.filter_map(|service| service.get(self.keyname())).flat_map(named_entries);
+        let services = facts
+            .types
+            .scope
+            .files()
+            .filter_map(|file| file.document().service_node());
+        let entries = services
+            .filter_map(|service| service.get(self.keyname()))
+            .flat_map(named_entries);
         entries.filter(|entry| names.contains(&entry.key.span())).collect()
     }
 }
 
 /// The entries of a map, or of the maps in a list.
 pub(super) fn named_entries(section: &Node) -> impl Iterator<Item = &Entry> {
-    section.entries().iter().chain(section.items().iter().flat_map(Node::entries))
+    section
+        .entries()
+        .iter()
+        .chain(section.items().iter().flat_map(Node::entries))
 }

@@ -10,9 +10,14 @@ use crate::yaml::{Draft, Path, Reach, Removal, Value};
 impl Design {
     /// The path of the settings of the open file. If it has none, that is where they would be made.
     pub fn settings_path(&self) -> String {
-        let holds_settings =
-            |place: &String| self.files.get(place).is_some_and(|source| Settings::is_file(place, source.text()));
-        Settings::places(&self.entry).find(holds_settings).unwrap_or(Settings::FILE_NAME.to_owned())
+        let holds_settings = |place: &String| {
+            self.files
+                .get(place)
+                .is_some_and(|source| Settings::is_file(place, source.text()))
+        };
+        Settings::places(&self.entry)
+            .find(holds_settings)
+            .unwrap_or(Settings::FILE_NAME.to_owned())
     }
 
     /// This design with a rule turned off in the settings of the open file, which are made if there are none.
@@ -37,7 +42,10 @@ impl Design {
     pub fn with_rule_on(&self, id: &str) -> Result<Self, EditError> {
         self.with_settings(|mut draft| {
             draft.spares_comments = true;
-            draft.remove(vec![Removal { path: Path::of(&["rules", id]), keep: 0 }])?;
+            draft.remove(vec![Removal {
+                path: Path::of(&["rules", id]),
+                keep: 0,
+            }])?;
             Ok(draft.text().to_owned())
         })
     }
@@ -64,7 +72,9 @@ impl Design {
         let draft = Draft::new(FileId(0), source.text(), Reach::Here, &[]).ok();
         let Some(draft) = draft.filter(|draft| draft.root().get("tela").and_then(|format| format.text()) == Some("1"))
         else {
-            return invalid(format!("`{path}` cannot be read as settings of this release; mend it first"));
+            return invalid(format!(
+                "`{path}` cannot be read as settings of this release; mend it first"
+            ));
         };
         let mut design = self.clone();
         design.files.insert(path, source.edited(&change(draft)?));

@@ -137,7 +137,11 @@ impl Place {
 impl Holder {
     /// The outermost holder, and a path from there.
     pub(crate) fn flattened(&self, path: &Path) -> (&Self, Path) {
-        if let Self::Long(outer, start, _) = self { outer.flattened(&start.then(path)) } else { (self, path.clone()) }
+        if let Self::Long(outer, start, _) = self {
+            outer.flattened(&start.then(path))
+        } else {
+            (self, path.clone())
+        }
     }
 }
 
@@ -164,11 +168,19 @@ impl NameKind {
 
     /// The keyname under which a group or a policy lists its nodes, and the kind of its type.
     pub(crate) fn grouping(self) -> (&'static str, TypeKind) {
-        if self == Self::Policy { ("targets", TypeKind::Policy) } else { ("members", TypeKind::Group) }
+        if self == Self::Policy {
+            ("targets", TypeKind::Policy)
+        } else {
+            ("members", TypeKind::Group)
+        }
     }
 
     pub(crate) fn groupings(self, service: &ServiceTemplate) -> &[Grouping] {
-        if self == Self::Policy { &service.policies } else { &service.groups }
+        if self == Self::Policy {
+            &service.policies
+        } else {
+            &service.groups
+        }
     }
 
     /// What is selected for the thing of a name.

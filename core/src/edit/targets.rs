@@ -45,22 +45,38 @@ impl<'a> Matcher<'a> {
             let taken = others.filter_map(|relationship| relationship.target.node()).collect();
             let precedence = Precedence::of(facts.types, demand.and_then(|demand| demand.relationship), name);
             let may_loop = precedence != Precedence::Strict || facts.has_deploy_workflow();
-            let dependents =
-                if may_loop { vec![false; topology.nodes.len()] } else { topology.strict_dependents(source) };
-            Start::Requirement { source, demand, taken, dependents }
+            let dependents = if may_loop {
+                vec![false; topology.nodes.len()]
+            } else {
+                topology.strict_dependents(source)
+            };
+            Start::Requirement {
+                source,
+                demand,
+                taken,
+                dependents,
+            }
         };
         let start = match origin {
             Origin::Requirement { node, name } => {
                 let source = topology.node_id(node)?;
                 let type_id = topology[source].type_id;
                 let defined = type_id.and_then(|id| facts.types[id].requirements.get(name.as_str()));
-                requirement(source, name, defined.map(|defined| Demand::open(type_id, defined)), None)
+                requirement(
+                    source,
+                    name,
+                    defined.map(|defined| Demand::open(type_id, defined)),
+                    None,
+                )
             }
             Origin::Relationship { source, position } => {
                 let relationship = topology.relationships_of(topology.node_id(source)?).nth(*position)?;
                 // A capability that is named belongs to the old target.
                 let unnamed = |demand: Demand<'a>| match demand.capability {
-                    Wanted::Named(_) => Demand { capability: &Wanted::Any, ..demand },
+                    Wanted::Named(_) => Demand {
+                        capability: &Wanted::Any,
+                        ..demand
+                    },
                     _ => demand,
                 };
                 requirement(
@@ -87,14 +103,18 @@ impl<'a> Matcher<'a> {
             && is_outlet
             && topology[id].template.is_selected()
         {
-            let misfit = self.facts.selection_misfit(outer_type.requirements.get(outer.as_str()), id);
+            let misfit = self
+                .facts
+                .selection_misfit(outer_type.requirements.get(outer.as_str()), id);
             return match (self.facts.entry_version().is_2(), misfit) {
                 (false, _) => Err("Mapping a requirement to a selectable node needs TOSCA 2.0".to_owned()),
                 (_, Some(misfit)) => Err(format!("`{name}` {misfit}")),
                 (_, None) => Ok(Vec::new()),
             };
         }
-        let mut ports = self.node_type(topology[id].type_id).map_err(|reason| format!("`{name}` {reason}"))?;
+        let mut ports = self
+            .node_type(topology[id].type_id)
+            .map_err(|reason| format!("`{name}` {reason}"))?;
         if let Some(first) = ports.first().copied().filter(|_| is_outlet) {
             ports.retain(|port| self.facts.is_dangling(id, port) || self.facts.room(id, port) > 0);
             if ports.is_empty() {
@@ -105,9 +125,10 @@ impl<'a> Matcher<'a> {
             Start::Requirement { taken, .. } if taken.contains(&id) => {
                 Err(format!("`{name}` is a target of this requirement already"))
             }
-            Start::Requirement { source, dependents, .. } if dependents[id.0] => {
-                Err(format!("`{name}` depends on `{}`, so this would make a cycle", topology.name(*source)))
-            }
+            Start::Requirement { source, dependents, .. } if dependents[id.0] => Err(format!(
+                "`{name}` depends on `{}`, so this would make a cycle",
+                topology.name(*source)
+            )),
             _ => Ok(ports),
         }
     }
@@ -116,7 +137,12 @@ impl<'a> Matcher<'a> {
     pub fn node_type(&self, id: Option<TypeId>) -> Result<Vec<&'a Name>, String> {
         let types = self.facts.types;
         match (&self.start, id) {
-            (Start::Requirement { demand: Some(demand), .. }, Some(id)) => match types.fit(*demand, id) {
+            (
+                Start::Requirement {
+                    demand: Some(demand), ..
+                },
+                Some(id),
+            ) => match types.fit(*demand, id) {
                 Ok(capabilities) => Ok(capabilities.into_iter().map(|capability| &capability.name).collect()),
                 Err(misfit) => Err(types.explain(&misfit, *demand)),
             },
@@ -128,11 +154,19 @@ impl<'a> Matcher<'a> {
                     Feature::Capability => inner.capabilities.keys().collect(),
                     _ => inner.requirements.keys().collect(),
                 };
-                names.retain(|name| feature.mapping_misfit(types, (outer_type, outer), (inner, name)).is_none());
+                names.retain(|name| {
+                    feature
+                        .mapping_misfit(types, (outer_type, outer), (inner, name))
+                        .is_none()
+                });
                 // A namesake is the likeliest, and what every node has is the least likely.
                 names.reverse();
                 names.sort_by_key(|name| name.as_str() != outer);
-                if names.is_empty() { Err(format!("has no {} that fits `{outer}`", feature.noun())) } else { Ok(names) }
+                if names.is_empty() {
+                    Err(format!("has no {} that fits `{outer}`", feature.noun()))
+                } else {
+                    Ok(names)
+                }
             }
         }
     }

@@ -12,8 +12,9 @@ const V2: &str =
 /// One side of a case. The first column holds the marks.
 fn side(head: &str, case: &str, other: char) -> String {
     let lines = case.lines().filter(|line| !line.starts_with(other));
-    lines
-        .fold(head.to_owned(), |text, line| text + format!("  {}", line.get(1..).unwrap_or_default()).trim_end() + "\n")
+    lines.fold(head.to_owned(), |text, line| {
+        text + format!("  {}", line.get(1..).unwrap_or_default()).trim_end() + "\n"
+    })
 }
 
 fn analyse(text: &str) -> Analysis {
@@ -37,7 +38,10 @@ fn assert_edit(head: &str, edit: Edit, case: &str) -> Change {
 
 fn connect(node: &str, name: &str, target: &str) -> Edit {
     Edit::Connect {
-        origin: Origin::Requirement { node: node.into(), name: name.into() },
+        origin: Origin::Requirement {
+            node: node.into(),
+            name: name.into(),
+        },
         node: target.into(),
         port: None,
     }
@@ -50,9 +54,17 @@ fn node(name: &str) -> Subject {
 /// The field that some labels lead to.
 fn field(analysis: &Analysis, subject: &Subject, labels: &[&str]) -> Field {
     let root = Control::Record(analysis.form(subject).unwrap().sections);
-    let find =
-        |control: &Control, label: &str| control.fields().iter().find(|field| field.label == label).cloned().unwrap();
-    labels[1..].iter().fold(find(&root, labels[0]), |field, label| find(&field.control, label))
+    let find = |control: &Control, label: &str| {
+        control
+            .fields()
+            .iter()
+            .find(|field| field.label == label)
+            .cloned()
+            .unwrap()
+    };
+    labels[1..]
+        .iter()
+        .fold(find(&root, labels[0]), |field, label| find(&field.control, label))
 }
 
 fn set(subject: Subject, labels: &[&str], given: Given) -> impl Fn(&Analysis) -> Edit {
@@ -102,15 +114,24 @@ fn a_target_that_does_not_fit_or_closes_a_cycle_is_refused() {
         refusal(connect("vm", "local_storage", "web")),
         "`web` has no capability of type `tosca.capabilities.Attachment`"
     );
-    assert_eq!(refusal(connect("vm", "dependency", "web")), "`web` depends on `vm`, so this would make a cycle");
+    assert_eq!(
+        refusal(connect("vm", "dependency", "web")),
+        "`web` depends on `vm`, so this would make a cycle"
+    );
 }
 
 #[test]
 fn a_new_target_is_added_and_connected_in_one_step() {
-    let origin = Origin::Requirement { node: "app".into(), name: "host".into() };
+    let origin = Origin::Requirement {
+        node: "app".into(),
+        name: "host".into(),
+    };
     assert_edit(
         V2,
-        Edit::AddNode { node_type: "WebServer".into(), target_of: Some(origin) },
+        Edit::AddNode {
+            node_type: "WebServer".into(),
+            target_of: Some(origin),
+        },
         indoc! {"
          node_templates:
            app:
@@ -127,7 +148,11 @@ fn a_new_target_is_added_and_connected_in_one_step() {
 fn renaming_follows_every_reference_and_nothing_else() {
     assert_edit(
         V1,
-        Edit::Rename { kind: NameKind::Node, old: "vm".into(), new: "a, b".into() },
+        Edit::Rename {
+            kind: NameKind::Node,
+            old: "vm".into(),
+            new: "a, b".into(),
+        },
         indoc! {r#"
          substitution_mappings:
            node_type: Compute
@@ -201,7 +226,10 @@ fn duplicates_keep_their_comments_and_relate_to_each_other() {
 
 #[test]
 fn a_relationship_with_properties_takes_the_long_notation() {
-    let relationship = Subject::Relationship { source: "vm".into(), position: 0 };
+    let relationship = Subject::Relationship {
+        source: "vm".into(),
+        position: 0,
+    };
     assert_edit_with(
         V1,
         Reach::Ask,
@@ -259,7 +287,10 @@ fn text_that_looks_like_a_function_stays_text() {
         +      context_root: $$root
     "},
     );
-    assert_eq!(field(&analyse(change.files[0].1.text()), &node("app"), &labels).control, Control::Text("$root".into()));
+    assert_eq!(
+        field(&analyse(change.files[0].1.text()), &node("app"), &labels).control,
+        Control::Text("$root".into())
+    );
 }
 
 #[test]
@@ -292,8 +323,11 @@ fn a_copied_value_changes_here_or_for_all() {
 
 #[test]
 fn a_second_mapping_of_a_requirement_fans_out_in_2_0_and_replaces_in_1_3() {
-    let edit =
-        Edit::Connect { origin: Origin::Boundary(Side::Requirement, "host".into()), node: "b".into(), port: None };
+    let edit = Edit::Connect {
+        origin: Origin::Boundary(Side::Requirement, "host".into()),
+        node: "b".into(),
+        port: None,
+    };
     assert_edit(
         V2,
         edit.clone(),
@@ -322,7 +356,10 @@ fn a_second_mapping_of_a_requirement_fans_out_in_2_0_and_replaces_in_1_3() {
 
 #[test]
 fn disconnecting_keeps_the_settings_of_the_relationship_for_the_next_target() {
-    let disconnect = || Edit::Disconnect { source: "web".into(), position: 0 };
+    let disconnect = || Edit::Disconnect {
+        source: "web".into(),
+        position: 0,
+    };
     let case = indoc! {"
          node_templates:
            vm: { type: Compute }
@@ -364,5 +401,8 @@ fn a_target_that_has_to_make_room_is_named() {
         +  web: { type: WebServer, requirements: [host: new] }
     "},
     );
-    assert_eq!(change.notice.unwrap(), "`host` of `web` takes no more targets, so it no longer leads to `old`.");
+    assert_eq!(
+        change.notice.unwrap(),
+        "`host` of `web` takes no more targets, so it no longer leads to `old`."
+    );
 }

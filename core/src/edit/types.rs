@@ -26,12 +26,18 @@ pub(super) fn own_type(facts: Facts, kind: TypeKind, name: &str) -> Done<TypeId>
 impl Editor<'_> {
     /// The path of a type in its own file.
     pub fn type_path(&self, kind: TypeKind, name: &str) -> Done<Path> {
-        Ok(Path::of(&[kind.keyname(), self.facts.types.name(own_type(self.facts, kind, name)?)]))
+        Ok(Path::of(&[
+            kind.keyname(),
+            self.facts.types.name(own_type(self.facts, kind, name)?),
+        ]))
     }
 
     pub fn check_type_name(&self, kind: TypeKind, name: &str, home: FileId) -> Done {
         let scope = &self.facts.types.scope;
-        match [home, self.facts.entry().id].iter().any(|&file| scope.lookup(file, kind, name).found().is_some()) {
+        match [home, self.facts.entry().id]
+            .iter()
+            .any(|&file| scope.lookup(file, kind, name).found().is_some())
+        {
             _ if name.contains(':') => invalid("a `:` in the name of a type would be read as a namespace"),
             true => invalid(format!("there is {} named `{name}` already", kind.with_article())),
             false => self.check_spelling(name),
@@ -49,10 +55,20 @@ impl Editor<'_> {
         let types = self.facts.types;
         let is_root =
             |id: TypeId| types.scope.file(types.name(id).span().file).is_builtin() && types.name(id).ends_with("Root");
-        let root =
-            || types.scope.visible(self.file.id, kind).into_iter().find(|&(id, _)| is_root(id)).map(|(_, name)| name);
-        let body =
-            Value::map(parent.map(str::to_owned).or_else(root).map(|parent| ("derived_from", Value::Text(parent))));
+        let root = || {
+            types
+                .scope
+                .visible(self.file.id, kind)
+                .into_iter()
+                .find(|&(id, _)| is_root(id))
+                .map(|(_, name)| name)
+        };
+        let body = Value::map(
+            parent
+                .map(str::to_owned)
+                .or_else(root)
+                .map(|parent| ("derived_from", Value::Text(parent))),
+        );
         Ok(self.draft.set(&Path::of(&[kind.keyname(), name]), body)?)
     }
 
@@ -62,11 +78,14 @@ impl Editor<'_> {
             [first, second, ..] => {
                 let (first, second) = (types.scope.definition(first).kind, types.scope.definition(second).kind);
                 let (one, other) = (first.with_article(), second.with_article());
-                invalid(format!("`{old}` is {one} and {other}; say which, as in `{}/{old}`", second.keyname()))
+                invalid(format!(
+                    "`{old}` is {one} and {other}; say which, as in `{}/{old}`",
+                    second.keyname()
+                ))
             }
-            ref found => {
-                found.iter().try_for_each(|&id| self.rename_mention(&Mention::of_definition(types.name(id)), new))
-            }
+            ref found => found
+                .iter()
+                .try_for_each(|&id| self.rename_mention(&Mention::of_definition(types.name(id)), new)),
         }
     }
 
@@ -84,15 +103,20 @@ impl Editor<'_> {
             let all = Vec::from_iter(scope.type_ids().filter(is_it).filter(|&id| !is_built_in(id)));
             all.first().copied().filter(|_| all.len() == 1)
         };
-        let kinds = TypeKind::ALL.into_iter().filter(|&kind| wanted.is_none_or(|wanted| wanted == kind));
+        let kinds = TypeKind::ALL
+            .into_iter()
+            .filter(|&kind| wanted.is_none_or(|wanted| wanted == kind));
         let found = kinds.filter_map(|kind| facts.type_named(kind, name).or_else(|| without_namespace(kind)));
         let (built_in, of_the_project): (Vec<TypeId>, Vec<TypeId>) = found.partition(|&id| is_built_in(id));
         match (of_the_project.is_empty(), built_in.first()) {
             (false, _) => Ok(of_the_project),
             (true, Some(&id)) => own_type(facts, scope.definition(id).kind, name).map(|id| vec![id]),
             (true, None) => {
-                let known =
-                    Vec::from_iter(TypeKind::ALL.into_iter().flat_map(|kind| facts.visible(kind).into_values()));
+                let known = Vec::from_iter(
+                    TypeKind::ALL
+                        .into_iter()
+                        .flat_map(|kind| facts.visible(kind).into_values()),
+                );
                 let hint =
                     closest(name, known.iter().map(String::as_str)).map(|word| format!("; did you mean `{word}`?"));
                 invalid(format!("there is no type `{name}`{}", hint.unwrap_or_default()))
@@ -106,10 +130,17 @@ impl Editor<'_> {
         let definition = facts.types.scope.definition(own_type(facts, kind, name)?);
         let all = facts.places_of(&Mention::of_definition(&definition.name));
         self.require_all_uses_known(name, &Vec::from_iter(all.iter().map(|(_, name)| name.span())))?;
-        match all.iter().filter(|(_, used)| !definition.span().contains(used.span())).count() {
+        match all
+            .iter()
+            .filter(|(_, used)| !definition.span().contains(used.span()))
+            .count()
+        {
             0 => self.change.notice = Some(format!("Deleted the {} `{name}`.", kind.noun())),
             uses => {
-                return invalid(format!("`{name}` is still used in {}, which its form lists", counted(uses, "place")));
+                return invalid(format!(
+                    "`{name}` is still used in {}, which its form lists",
+                    counted(uses, "place")
+                ));
             }
         }
         self.redraft(facts.types.scope.file(definition.name.span().file), |draft| {
@@ -121,7 +152,11 @@ impl Editor<'_> {
     pub fn add_definition(&mut self, kind: TypeKind, type_name: &str, keyname: &str, name: &str) -> Done {
         self.check_spelling(name)?;
         let (facts, section) = (self.facts, self.type_path(kind, type_name)?.join(keyname));
-        let siblings = self.draft.get(&section).into_iter().flat_map(|holder| holder.items().iter().chain([holder]));
+        let siblings = self
+            .draft
+            .get(&section)
+            .into_iter()
+            .flat_map(|holder| holder.items().iter().chain([holder]));
         if { siblings }.any(|sibling| sibling.get(name).is_some()) {
             return invalid(format!("there is an entry `{name}` already"));
         }
@@ -129,7 +164,11 @@ impl Editor<'_> {
         let id = own_type(facts, kind, type_name)?;
         let own = &types[id];
         let models = || [own].into_iter().chain(types.scope.type_ids().map(|id| &types[id]));
-        let capability = |of: &Type| of.capabilities.get(name).and_then(|model| definer.capability(model).ok());
+        let capability = |of: &Type| {
+            of.capabilities
+                .get(name)
+                .and_then(|model| definer.capability(model).ok())
+        };
         let definition = match keyname {
             "capabilities" => match models().find_map(capability) {
                 Some(definition) => definition,
@@ -137,8 +176,11 @@ impl Editor<'_> {
             },
             "requirements" => {
                 let model = models().find_map(|of| of.requirements.get(name));
-                let offered =
-                    || models().find_map(capability).and_then(|capability_body| capability_body.get("type").cloned());
+                let offered = || {
+                    models()
+                        .find_map(capability)
+                        .and_then(|capability_body| capability_body.get("type").cloned())
+                };
                 let definition = match model.and_then(|model| definer.requirement(model, None, model.count).ok()) {
                     Some(definition) => definition,
                     None => Value::map([(
@@ -147,7 +189,10 @@ impl Editor<'_> {
                     )]),
                 };
                 model.into_iter().try_for_each(|model| self.suit_target(id, model))?;
-                return Ok(self.draft.append(&section, Value::map([(name, definition)])).map(drop)?);
+                return Ok(self
+                    .draft
+                    .append(&section, Value::map([(name, definition)]))
+                    .map(drop)?);
             }
             "interfaces" => match models().find_map(|of| definer.name(of.members.interfaces.get(name)?.of?).ok()) {
                 Some(of) => Value::map([("type", of)]),
@@ -164,9 +209,13 @@ impl Editor<'_> {
     /// A machine of the built-in profiles hosts only software, so a bare type that is to run on one becomes that.
     fn suit_target(&mut self, id: TypeId, requirement: &Requirement) -> Done {
         let types = self.facts.types;
-        let wanted =
-            requirement.node.and_then(|target| types.wanted_source(Demand::open(Some(id), requirement), target));
-        let Some((parent, target)) = wanted.filter(|&parent| types.can_derive(id, parent)).zip(requirement.node) else {
+        let wanted = requirement
+            .node
+            .and_then(|target| types.wanted_source(Demand::open(Some(id), requirement), target));
+        let Some((parent, target)) = wanted
+            .filter(|&parent| types.can_derive(id, parent))
+            .zip(requirement.node)
+        else {
             return Ok(());
         };
         let (name, spelt) = (types.name(id), Definer::new(self.facts, self.file.id).name(parent)?);
@@ -174,18 +223,27 @@ impl Editor<'_> {
             "`{name}` now derives from `{spelt}`, since a `{}` accepts nothing else.",
             types.name(target)
         ));
-        Ok(self.draft.set(&Path::of(&[TypeKind::Node.keyname(), name, "derived_from"]), spelt)?)
+        Ok(self
+            .draft
+            .set(&Path::of(&[TypeKind::Node.keyname(), name, "derived_from"]), spelt)?)
     }
 
     /// The type that is called like a member. If there is none, it is defined.
     fn type_for(&mut self, kind: TypeKind, member: &str) -> Done<Value> {
         let words = member.split(|character: char| !character.is_alphanumeric());
         let wish: String = words
-            .flat_map(|word| word.chars().take(1).flat_map(char::to_uppercase).chain(word.chars().skip(1)))
+            .flat_map(|word| {
+                word.chars()
+                    .take(1)
+                    .flat_map(char::to_uppercase)
+                    .chain(word.chars().skip(1))
+            })
             .collect();
         let known = self.facts.types.scope.visible(self.file.id, kind);
         let is_alike = |name: &&String| {
-            name.rsplit([':', '.']).next().is_some_and(|last_word| last_word.eq_ignore_ascii_case(&wish))
+            name.rsplit([':', '.'])
+                .next()
+                .is_some_and(|last_word| last_word.eq_ignore_ascii_case(&wish))
         };
         if let Some(name) = known.values().find(is_alike) {
             return Ok(Value::text(name));

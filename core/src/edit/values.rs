@@ -13,7 +13,15 @@ impl Editor<'_> {
     pub fn set(&mut self, place: &Place, given: &Given) -> Done {
         let value = match (given, place) {
             (_, Place::Operand(value, _)) => return self.set(value, given),
-            (Given::NewInput, Place::Value { holder, path, definition, .. }) => {
+            (
+                Given::NewInput,
+                Place::Value {
+                    holder,
+                    path,
+                    definition,
+                    ..
+                },
+            ) => {
                 return self.set_to_new_input(holder, path, definition.as_deref());
             }
             (Given::NewInput, Place::Mapping { outer, route, .. }) => return self.map_to_new_input(outer, *route),
@@ -21,7 +29,14 @@ impl Editor<'_> {
                 return self.map_to_new_output(outer, *route, self.parse(value)?);
             }
             (Given::Candidate { file, node: picked }, Place::Choice(node, need)) => {
-                self.choose(node, need, Some(Pick { file: file.clone(), node: picked.clone() }));
+                self.choose(
+                    node,
+                    need,
+                    Some(Pick {
+                        file: file.clone(),
+                        node: picked.clone(),
+                    }),
+                );
                 return Ok(());
             }
             (Given::NewOfType(of), Place::Groupings(kind, member)) => {
@@ -71,7 +86,9 @@ impl Editor<'_> {
     pub fn unset(&mut self, place: &Place) -> Done {
         match place {
             Place::Operand(_, whole) => self.unset(whole),
-            Place::Whole { without: Some(rest), .. } => self.set(place, &Given::Yaml(rest.clone())),
+            Place::Whole {
+                without: Some(rest), ..
+            } => self.set(place, &Given::Yaml(rest.clone())),
             Place::Whole { holder, path, .. } => {
                 // Its comments may be about more than the part that the field stands for.
                 self.draft.removes_own_comments = false;
@@ -82,7 +99,10 @@ impl Editor<'_> {
             }
             Place::Directive { node, word } => self.set_directive(node, word, false),
             Place::Target(Origin::Relationship { source, position }) => {
-                self.delete_with_steps(&[Subject::Relationship { source: source.clone(), position: *position }])
+                self.delete_with_steps(&[Subject::Relationship {
+                    source: source.clone(),
+                    position: *position,
+                }])
             }
             Place::RelationshipType { source, position } => self.set_relationship_type(source, *position, None),
             Place::Parameters(kind, Some(name)) => {
@@ -93,7 +113,9 @@ impl Editor<'_> {
             Place::Member(kind, grouping, member) => self.remove_member(*kind, grouping, member),
             Place::Quota(route) => self.set_quota(*route, None),
             Place::Workflow { interface, operation } => {
-                let path = self.section("substitution_mappings").then(&Path::of(&["interfaces", interface, operation]));
+                let path = self
+                    .section("substitution_mappings")
+                    .then(&Path::of(&["interfaces", interface, operation]));
                 Ok(self.draft.remove(vec![Removal { path, keep: 2 }])?)
             }
             Place::Choice(node, need) => {
@@ -109,7 +131,9 @@ impl Editor<'_> {
         let (holder, path) = &holder.flattened(path);
         let start = self.holder(holder, path)?;
         // An item of a list stays when its last field is cleared, so that the items after it keep their places.
-        let item = path.0[..path.len().saturating_sub(1)].iter().rposition(|step| matches!(step, Step::Index(_)));
+        let item = path.0[..path.len().saturating_sub(1)]
+            .iter()
+            .rposition(|step| matches!(step, Step::Index(_)));
         let mut keep = start.len() + item.map_or(0, |at| at + 1);
         // So does a member of a type, which would otherwise cease to be.
         if matches!(holder, Holder::Type(..)) && path.len() > 2 {
@@ -117,17 +141,30 @@ impl Editor<'_> {
         }
         let mut path = start.then(path);
         // An operation in the short notation is its implementation and nothing else.
-        if is_in_long_notation && self.draft.get(&path.prefix(path.len() - 1)).and_then(Node::text).is_some() {
+        if is_in_long_notation
+            && self
+                .draft
+                .get(&path.prefix(path.len() - 1))
+                .and_then(Node::text)
+                .is_some()
+        {
             path.0.pop();
         }
-        self.keeping_data(&path, |editor| Ok(editor.draft.remove(vec![Removal { path: path.clone(), keep }])?))
+        self.keeping_data(&path, |editor| {
+            Ok(editor.draft.remove(vec![Removal {
+                path: path.clone(),
+                keep,
+            }])?)
+        })
     }
 
     /// The schemas of entries and keys go if the new type has none.
     fn set_data_type(&mut self, path: &Path, name: &str) -> Done {
         let types = self.facts.types;
-        let schema =
-            Schema { data_type: types.scope.lookup(self.file.id, TypeKind::Data, name).found(), ..Schema::default() };
+        let schema = Schema {
+            data_type: types.scope.lookup(self.file.id, TypeKind::Data, name).found(),
+            ..Schema::default()
+        };
         let unsuited: &[&str] = match types.form(&schema) {
             Form::Map { .. } | Form::Unknown => &[],
             Form::List(_) => &["key_schema"],
@@ -138,12 +175,18 @@ impl Editor<'_> {
         let mut removed = Vec::new();
         for &keyname in unsuited {
             if self.draft.get(&definition.join(keyname)).is_some() {
-                self.draft.remove(vec![Removal { path: definition.join(keyname), keep: definition.len() }])?;
+                self.draft.remove(vec![Removal {
+                    path: definition.join(keyname),
+                    keep: definition.len(),
+                }])?;
                 removed.push(format!("`{keyname}`"));
             }
         }
         if !removed.is_empty() {
-            self.change.notice = Some(format!("Removed {}, which `{name}` does not take.", removed.join(" and ")));
+            self.change.notice = Some(format!(
+                "Removed {}, which `{name}` does not take.",
+                removed.join(" and ")
+            ));
         }
         Ok(())
     }
@@ -157,7 +200,9 @@ impl Editor<'_> {
     pub fn add_entry(&mut self, place: &Place, key: &str) -> Done {
         // The keys of a value or of metadata are any text. The others are names.
         let key = &match place {
-            Place::Value { definition: Some(_), .. } => self.escaped(key),
+            Place::Value {
+                definition: Some(_), ..
+            } => self.escaped(key),
             Place::Keyname(..) => key.to_owned(),
             _ if key.trim().is_empty() => return invalid("a name cannot be empty"),
             _ => key.trim().to_owned(),
@@ -165,15 +210,21 @@ impl Editor<'_> {
         let (map, blank) = match place {
             Place::Parameters(kind, None) => {
                 self.check_new_name(*kind, key)?;
-                let blank =
-                    if *kind == NameKind::Input { ("type", Value::text("string")) } else { ("value", Value::text("")) };
+                let blank = if *kind == NameKind::Input {
+                    ("type", Value::text("string"))
+                } else {
+                    ("value", Value::text(""))
+                };
                 (self.section(kind.keyname()), Value::map([blank]))
             }
             Place::Definitions(kind, name, keyname) => return self.add_definition(*kind, name, keyname, key),
             Place::Keyname(holder, path) => (self.holder(holder, path)?.then(path), Value::text("")),
-            Place::Value { holder, path, blank_entry, .. } => {
-                (self.holder(holder, path)?.then(path), self.parse(blank_entry)?)
-            }
+            Place::Value {
+                holder,
+                path,
+                blank_entry,
+                ..
+            } => (self.holder(holder, path)?.then(path), self.parse(blank_entry)?),
             _ => return invalid("this field has no entries"),
         };
         if self.draft.get(&map.join(key)).is_some() {
@@ -216,8 +267,11 @@ impl Editor<'_> {
             }
             Holder::Dangling { source, name } => self.add_dangling(source, name),
             Holder::Parameter(kind, name) => {
-                let parameters =
-                    if *kind == NameKind::Input { &self.facts.topology.inputs } else { &self.facts.topology.outputs };
+                let parameters = if *kind == NameKind::Input {
+                    &self.facts.topology.inputs
+                } else {
+                    &self.facts.topology.outputs
+                };
                 let is_short = parameters[self.definition(*kind, name)?].definition.is_short;
                 let start = self.path_of(*kind, name);
                 if let Some(short) = self.draft.get(&start).filter(|_| is_short) {
@@ -239,7 +293,11 @@ impl Editor<'_> {
         });
         let name = self.free_name(NameKind::Input, stem.unwrap_or("input"));
         let place = self.holder(holder, path)?.then(path);
-        let default = self.draft.get(&place).filter(|old| Call::of(old, version).is_none()).map(Value::of);
+        let default = self
+            .draft
+            .get(&place)
+            .filter(|old| Call::of(old, version).is_none())
+            .map(Value::of);
         let of_literal = match self.draft.get(&place).filter(|_| default.is_some()) {
             Some(old) if old.as_list().is_some() => "list",
             Some(old) if old.as_map().is_some() => "map",
@@ -248,14 +306,21 @@ impl Editor<'_> {
             Some(old) if old.is(ScalarKind::Boolean) => "boolean",
             _ => "string",
         };
-        let definition =
-            definition.map_or(Ok(Value::map([("type", Value::text(of_literal))])), |yaml| self.parse(yaml))?;
-        let has_comments = self.draft.get(&place).is_some_and(|old| old.scalar().is_none() && !old.is_flow());
+        let definition = definition.map_or(Ok(Value::map([("type", Value::text(of_literal))])), |yaml| {
+            self.parse(yaml)
+        })?;
+        let has_comments = self
+            .draft
+            .get(&place)
+            .is_some_and(|old| old.scalar().is_none() && !old.is_flow());
         self.add_input(&name, definition, default.map(|default| ("default", default)))?;
         if has_comments {
-            self.draft.transplant(&place, &self.path_of(NameKind::Input, &name).join("default"));
+            self.draft
+                .transplant(&place, &self.path_of(NameKind::Input, &name).join("default"));
         }
-        Ok(self.draft.set(&place, Call::write("get_input", Value::text(&name), version))?)
+        Ok(self
+            .draft
+            .set(&place, Call::write("get_input", Value::text(&name), version))?)
     }
 
     pub fn add_input(&mut self, name: &str, definition: Value, extra: Option<(&str, Value)>) -> Done {
@@ -276,7 +341,10 @@ impl Editor<'_> {
         Ok(match (items.iter().position(|item| item.text() == Some(word)), is_on) {
             (None, true) if items.is_empty() => self.draft.set(&list, Value::names([word])),
             (None, true) => self.draft.append(&list, Value::text(word)).map(drop),
-            (Some(index), false) => self.draft.remove(vec![Removal { path: list.join(index), keep: template.len() }]),
+            (Some(index), false) => self.draft.remove(vec![Removal {
+                path: list.join(index),
+                keep: template.len(),
+            }]),
             _ => Ok(()),
         }?)
     }

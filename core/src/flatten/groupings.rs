@@ -9,7 +9,9 @@ use crate::yaml::{Path, Value};
 
 impl<'t> Flattener<'t> {
     pub fn group(&mut self, instance: InstanceId, group: &Grouping) -> Flat<Value> {
-        let value = self.rewrite(instance, &group.body, Owner::Service)?.unwrap_or(Value::Null);
+        let value = self
+            .rewrite(instance, &group.body, Owner::Service)?
+            .unwrap_or(Value::Null);
         Ok(self.with_members(instance, group, TypeKind::Group, value, |_| true))
     }
 
@@ -18,9 +20,15 @@ impl<'t> Flattener<'t> {
     pub fn policies(&mut self, instance: InstanceId, policy: &'t Grouping) -> Flat<Vec<(String, Value)>> {
         let (tree, facts) = (self.tree, self.tree.facts(instance));
         let name = tree.renamed(instance, &policy.name);
-        let written = self.rewrite(instance, &policy.body, Owner::Service)?.unwrap_or(Value::Null);
-        let node_instance_of =
-            |name: &str| facts.topology.node_id(name).map(|node| tree.resolve(NodeInstance { instance, node }));
+        let written = self
+            .rewrite(instance, &policy.body, Owner::Service)?
+            .unwrap_or(Value::Null);
+        let node_instance_of = |name: &str| {
+            facts
+                .topology
+                .node_id(name)
+                .map(|node| tree.resolve(NodeInstance { instance, node }))
+        };
         let triggers = self.triggers_of(instance, policy);
         let runs_workflow = |node_instance: &NodeInstance| {
             let mut activities = triggers.iter().flat_map(|trigger| &trigger.activities);
@@ -56,7 +64,9 @@ impl<'t> Flattener<'t> {
             }
             let new = match share.filter(|_| !policies.is_empty()) {
                 Some(node_instance) => {
-                    let new = free_name([format!("{name}_{}", tree.name(node_instance))], |name| tree.has_policy(name));
+                    let new = free_name([format!("{name}_{}", tree.name(node_instance))], |name| {
+                        tree.has_policy(name)
+                    });
                     self.notes.insert(format!(
                         "for `{}`, the policy `{name}` is now `{new}`, since its triggers run workflows there",
                         tree.name(node_instance)
@@ -66,7 +76,8 @@ impl<'t> Flattener<'t> {
                 None => name.to_owned(),
             };
             if let Some(node_instance) = share {
-                self.split_policies.insert((name.to_owned(), tree.name(node_instance).to_owned()), new.clone());
+                self.split_policies
+                    .insert((name.to_owned(), tree.name(node_instance).to_owned()), new.clone());
             }
             policies.push((new, value));
         }
@@ -76,10 +87,15 @@ impl<'t> Flattener<'t> {
     /// The triggers of a policy, and those of its type that it does not replace.
     fn triggers_of(&self, instance: InstanceId, policy: &'t Grouping) -> Vec<&'t Trigger> {
         let facts = self.tree.facts(instance);
-        let ancestors =
-            facts.grouping_type(policy, TypeKind::Policy).into_iter().flat_map(|id| facts.types.ancestry(id));
+        let ancestors = facts
+            .grouping_type(policy, TypeKind::Policy)
+            .into_iter()
+            .flat_map(|id| facts.types.ancestry(id));
         let mut triggers: Vec<&Trigger> = Vec::new();
-        for trigger in policy.triggers.iter().chain(ancestors.flat_map(|id| &facts.types.scope.definition(id).triggers))
+        for trigger in policy
+            .triggers
+            .iter()
+            .chain(ancestors.flat_map(|id| &facts.types.scope.definition(id).triggers))
         {
             if triggers.iter().all(|nearer| nearer.name != trigger.name) {
                 triggers.push(trigger);
@@ -98,10 +114,20 @@ impl<'t> Flattener<'t> {
         policy: &mut Value,
     ) -> Flat<()> {
         let tree = self.tree;
-        let Some(mut body) = self.rewrite(instance, &trigger.body, Owner::Service)? else { return Ok(()) };
-        let filtered = trigger.target.as_ref().and_then(|name| tree.facts(instance).topology.node_id(name));
+        let Some(mut body) = self.rewrite(instance, &trigger.body, Owner::Service)? else {
+            return Ok(());
+        };
+        let filtered = trigger
+            .target
+            .as_ref()
+            .and_then(|name| tree.facts(instance).topology.node_id(name));
         let filtered = filtered.map(|node| tree.resolve(NodeInstance { instance, node }));
-        self.activities(instance, filtered.or(target), &trigger.activities, body.at_mut(&Path::of(&["action"])));
+        self.activities(
+            instance,
+            filtered.or(target),
+            &trigger.activities,
+            body.at_mut(&Path::of(&["action"])),
+        );
         if let Some(node_instance) = filtered.filter(|&node_instance| tree.child(node_instance).is_some()) {
             let mut condition = body.get("condition").cloned().unwrap_or(Value::Null);
             match self.condition_on_part(node_instance, &mut condition) {
@@ -111,12 +137,16 @@ impl<'t> Flattener<'t> {
                 }
                 None if tree.parts(node_instance).len() > 1 => {
                     let (name, node) = (&trigger.name, tree.name(node_instance));
-                    self.notes.insert(format!("the trigger `{name}` on `{node}` is now on the first of its parts"));
+                    self.notes.insert(format!(
+                        "the trigger `{name}` on `{node}` is now on the first of its parts"
+                    ));
                 }
                 None => {}
             }
         }
-        let is_written = policy.get("triggers").is_some_and(|all| all.get(&trigger.name).is_some());
+        let is_written = policy
+            .get("triggers")
+            .is_some_and(|all| all.get(&trigger.name).is_some());
         if is_written || body != self.vocabulary.respelt(&trigger.body) {
             policy.put(&["triggers", &trigger.name], body);
         }
@@ -145,14 +175,20 @@ impl<'t> Flattener<'t> {
             .filter(|allowed| !allowed.is_empty());
         let is_taken = |part: &NodeInstance| {
             let inner = tree.facts(part.instance);
-            allowed.zip(inner.topology[part.node].type_id).is_none_or(|(allowed, part_type)| {
-                allowed.iter().any(|lookup| lookup.found().is_none_or(|id| inner.is_a(part_type, facts, id)))
-            })
+            allowed
+                .zip(inner.topology[part.node].type_id)
+                .is_none_or(|(allowed, part_type)| {
+                    allowed
+                        .iter()
+                        .any(|lookup| lookup.found().is_none_or(|id| inner.is_a(part_type, facts, id)))
+                })
         };
         let mut members = Vec::new();
         for member in &grouping.members {
-            let node_instance =
-                facts.topology.node_id(member).map(|node| tree.resolve(NodeInstance { instance, node }));
+            let node_instance = facts
+                .topology
+                .node_id(member)
+                .map(|node| tree.resolve(NodeInstance { instance, node }));
             match node_instance {
                 _ if !keeps(node_instance) => {}
                 Some(node_instance) if tree.child(node_instance).is_some() => {

@@ -18,7 +18,9 @@ impl Flattener<'_> {
                 (Some(rewritten), _) if !is_fixed => facts.assign(body, &keys, rewritten),
                 (_, Some(node)) => {
                     let (name, value) = (tree.name(NodeInstance { instance, node }), Value::of(value));
-                    self.notes.insert(format!("`{name}` takes `{value}` from a type, and cannot give another value"));
+                    self.notes.insert(format!(
+                        "`{name}` takes `{value}` from a type, and cannot give another value"
+                    ));
                 }
                 _ => {}
             }

@@ -9,21 +9,39 @@ use crate::yaml::Name;
 /// Each such name in a file, with the path in the project that it stands for.
 pub(super) fn local_files(facts: Facts, file: &File) -> Vec<(Name, String)> {
     let (scope, names) = (&facts.types.scope, file.document().file_names());
-    let of_types = scope.type_ids().flat_map(|id| &scope.definition(id).artifacts).map(|artifact| &artifact.name);
+    let of_types = scope
+        .type_ids()
+        .flat_map(|id| &scope.definition(id).artifacts)
+        .map(|artifact| &artifact.name);
     let artifacts: IndexSet<&Name> = names.artifacts.iter().chain(of_types).collect();
     let mut files = Vec::new();
-    for FileName { name, repository, may_name_artifact } in &names.files {
+    for FileName {
+        name,
+        repository,
+        may_name_artifact,
+    } in &names.files
+    {
         let is_elsewhere = repository.is_some() || name.starts_with(['/', '$']) || name.contains([':', '\n']);
         // A word that names an artifact in one node may name a file in another.
         let is_artifact = *may_name_artifact
             && artifacts.contains(name)
-            && !facts.topology.artifact_files.iter().any(|file| file.span() == name.span());
+            && !facts
+                .topology
+                .artifact_files
+                .iter()
+                .any(|file| file.span() == name.span());
         if is_elsewhere || is_artifact || name.is_empty() {
             continue;
         }
-        let found = facts.places(name.node()).into_iter().find(|place| scope.project.has(place));
+        let found = facts
+            .places(name.node())
+            .into_iter()
+            .find(|place| scope.project.has(place));
         if found.is_some() || path::may_be_local(name) {
-            files.push((name.clone(), found.unwrap_or_else(|| path::join(path::folder(&file.path), name))));
+            files.push((
+                name.clone(),
+                found.unwrap_or_else(|| path::join(path::folder(&file.path), name)),
+            ));
         }
     }
     files

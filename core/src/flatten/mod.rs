@@ -62,7 +62,11 @@ pub struct FlattenError {
 
 impl FlattenError {
     fn new(message: impl Into<String>) -> Self {
-        Self { message: message.into(), node: None, needs_choice: false }
+        Self {
+            message: message.into(),
+            node: None,
+            needs_choice: false,
+        }
     }
 }
 
@@ -96,7 +100,9 @@ struct Flattener<'t> {
 
 impl<'t> Flattener<'t> {
     fn new(tree: &'t Tree<'t>, stands_alone: bool, writes_all_defaults: bool) -> Self {
-        let output_paths = tree.instances().flat_map(|instance| &tree.facts(instance).topology.output_paths);
+        let output_paths = tree
+            .instances()
+            .flat_map(|instance| &tree.facts(instance).topology.output_paths);
         Self {
             tree,
             vocabulary: Vocabulary::new(tree.facts(ROOT), tree.inner(), stands_alone),
@@ -126,7 +132,9 @@ pub(crate) fn flatten(facts: Facts, stands_alone: bool) -> Flat<Flattened> {
     }
     // A value may have gone to a place of no type, such as the input of an operation, where nothing implies defaults.
     let full = Flattener::new(&tree, stands_alone, true).run(stands_alone).ok();
-    Ok(full.filter(|full| full.meaning_changes.len() < brief.meaning_changes.len()).unwrap_or(brief))
+    Ok(full
+        .filter(|full| full.meaning_changes.len() < brief.meaning_changes.len())
+        .unwrap_or(brief))
 }
 
 fn unreadable() -> FlattenError {
@@ -136,8 +144,12 @@ fn unreadable() -> FlattenError {
 impl Flattener<'_> {
     fn run(mut self, stands_alone: bool) -> Flat<Flattened> {
         let (tree, facts, entry) = (self.tree, self.tree.facts(ROOT), self.tree.facts(ROOT).entry());
-        let substitution =
-            |instance| Some((tree.name(tree.parent(instance)?).to_owned(), tree.facts(instance).entry().path.clone()));
+        let substitution = |instance| {
+            Some((
+                tree.name(tree.parent(instance)?).to_owned(),
+                tree.facts(instance).entry().path.clone(),
+            ))
+        };
         let substitutions: Vec<(String, String)> = tree.instances().filter_map(substitution).collect();
         let mut whole = match (substitutions.is_empty(), stands_alone) {
             (false, _) => self.file()?,
@@ -155,7 +167,14 @@ impl Flattener<'_> {
         let result = Service::new(&project, project.file(&path).ok_or_else(unreadable)?);
         let result = result.facts(facts.catalog);
         let (needs, meaning_changes) = (needed_files(result), self.changes_in(result));
-        Ok(Flattened { path, source, substitutions, notes: self.notes.into_iter().collect(), needs, meaning_changes })
+        Ok(Flattened {
+            path,
+            source,
+            substitutions,
+            notes: self.notes.into_iter().collect(),
+            needs,
+            meaning_changes,
+        })
     }
 
     /// The text of the entry file, brought to the new data.
@@ -165,8 +184,11 @@ impl Flattener<'_> {
         // Where the text cannot be spliced, the data is still right without its comments.
         if draft.revise(|old| *old = whole.clone()).is_err() {
             draft = Draft::new(entry.id, "", Reach::Here, CUSTOMARY_ORDER).map_err(|_| unreadable())?;
-            draft.revise(|old| *old = whole).map_err(|_| FlattenError::new("the result cannot be written as YAML"))?;
-            self.notes.insert("the comments and the formatting of the file could not be kept".to_owned());
+            draft
+                .revise(|old| *old = whole)
+                .map_err(|_| FlattenError::new("the result cannot be written as YAML"))?;
+            self.notes
+                .insert("the comments and the formatting of the file could not be kept".to_owned());
         }
         draft.add_comments(&comments::comments(self.tree, &self.vocabulary, draft.root()));
         Ok(draft)
@@ -175,9 +197,16 @@ impl Flattener<'_> {
 
 fn needed_files(facts: Facts) -> Vec<String> {
     let scope = &facts.types.scope;
-    let named = scope.files().flat_map(|file| local_files::local_files(facts, file)).map(|(_, path)| path);
+    let named = scope
+        .files()
+        .flat_map(|file| local_files::local_files(facts, file))
+        .map(|(_, path)| path);
     let imported = scope.files().skip(1).map(|file| file.path.clone());
-    imported.chain(named.filter(|path| scope.project.has(path))).collect::<IndexSet<String>>().into_iter().collect()
+    imported
+        .chain(named.filter(|path| scope.project.has(path)))
+        .collect::<IndexSet<String>>()
+        .into_iter()
+        .collect()
 }
 
 /// Refuses a service with an abstract node that has no implementation, or one that cannot be written in its place.
@@ -187,14 +216,20 @@ fn check(tree: &Tree) -> Flat<()> {
         ..FlattenError::new(message)
     };
     if let Some(gap) = tree.gaps.first() {
-        return Err(FlattenError { needs_choice: gap.needs_choice, ..blamed(gap.node_instance, gap.reason.clone()) });
+        return Err(FlattenError {
+            needs_choice: gap.needs_choice,
+            ..blamed(gap.node_instance, gap.reason.clone())
+        });
     }
     let misfit = |instance: InstanceId| {
         let node_instance = tree.parent(instance)?;
         let (name, outer) = (tree.name(node_instance), tree.facts(node_instance.instance));
         let (own, theirs) = (outer.entry_version(), tree.facts(instance).entry_version());
-        let has_count =
-            outer.topology[node_instance.node].template.count.as_ref().is_some_and(|count| count.text() != Some("1"));
+        let has_count = outer.topology[node_instance.node]
+            .template
+            .count
+            .as_ref()
+            .is_some_and(|count| count.text() != Some("1"));
         let message = match () {
             () if own.is_2() != theirs.is_2() => format!(
                 "`{name}` is in TOSCA {} and its implementation `{}` in {}, which one file cannot hold",

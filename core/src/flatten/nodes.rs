@@ -11,8 +11,9 @@ impl<'t> Flattener<'t> {
     /// The nodes of an instance in the order of its file, with the parts of each abstract node in its place.
     pub fn nodes(&mut self, instance: InstanceId, into: &mut Vec<(Value, Value)>) -> Flat<()> {
         let tree = self.tree;
-        for node_instance in
-            tree.node_instances(instance).filter(|&node_instance| tree.resolve(node_instance) == node_instance)
+        for node_instance in tree
+            .node_instances(instance)
+            .filter(|&node_instance| tree.resolve(node_instance) == node_instance)
         {
             match tree.child(node_instance) {
                 Some(child) => {
@@ -26,8 +27,11 @@ impl<'t> Flattener<'t> {
     }
 
     fn node(&mut self, node_instance: NodeInstance) -> Flat<Value> {
-        let (tree, facts, owner) =
-            (self.tree, self.tree.facts(node_instance.instance), Owner::Node(node_instance.node));
+        let (tree, facts, owner) = (
+            self.tree,
+            self.tree.facts(node_instance.instance),
+            Owner::Node(node_instance.node),
+        );
         let template = &facts.topology[node_instance.node].template;
         let source = template.copy.as_ref().and_then(|name| facts.topology.node_id(name));
         // A copy would also take the requirements that are mapped onto its source.
@@ -37,7 +41,11 @@ impl<'t> Flattener<'t> {
                     != [NodeInstance { node, ..node_instance }]
         });
         let mut body = Value::map([]);
-        for part in source.map(|node| &facts.topology[node].template.body).into_iter().chain([&template.body]) {
+        for part in source
+            .map(|node| &facts.topology[node].template.body)
+            .into_iter()
+            .chain([&template.body])
+        {
             for entry in part.entries() {
                 let value = match entry.key.text() {
                     Some("copy") if source.is_some() => None,
@@ -49,10 +57,13 @@ impl<'t> Flattener<'t> {
                     Some("properties" | "attributes" | "interfaces" | "artifacts") => 1,
                     _ => 0,
                 };
-                let value =
-                    value.and_then(
-                        |value| if Value::of(&entry.value) == value { Some(value) } else { pruned(value, depth) },
-                    );
+                let value = value.and_then(|value| {
+                    if Value::of(&entry.value) == value {
+                        Some(value)
+                    } else {
+                        pruned(value, depth)
+                    }
+                });
                 if let Some((key, value)) = entry.key.text().zip(value) {
                     overlay(&mut body, Path::of(&[key]), &value, depth);
                 }
@@ -79,12 +90,18 @@ impl<'t> Flattener<'t> {
         if !links.is_empty() && (!is_copied || links.iter().any(|link| link.own.is_none())) {
             body.put(&["requirements"], Value::list(items));
         }
-        Ok(if node_instance.instance == ROOT { body } else { body.ordered(CUSTOMARY_ORDER) })
+        Ok(if node_instance.instance == ROOT {
+            body
+        } else {
+            body.ordered(CUSTOMARY_ORDER)
+        })
     }
 
     /// Up to 1.2, a property may be mapped straight to that of a node.
     fn map_properties(&mut self, node_instance: NodeInstance, body: &mut Value) -> Flat<()> {
-        let Some(parent) = self.tree.parent(node_instance.instance) else { return Ok(()) };
+        let Some(parent) = self.tree.parent(node_instance.instance) else {
+            return Ok(());
+        };
         for route in self
             .tree
             .facts(node_instance.instance)
@@ -113,40 +130,69 @@ impl<'t> Flattener<'t> {
             .iter()
             .flat_map(|(target, capabilities)| tree.relationship_targets(*target, capabilities))
             .collect::<Vec<RelationshipTarget>>();
-        let own = link.own.map(|assignment| self.long_form(source.instance, assignment, true)).transpose()?;
+        let own = link
+            .own
+            .map(|assignment| self.long_form(source.instance, assignment, true))
+            .transpose()?;
         let index = self.target_index(source, link)?;
         let is_split = link.own.is_some_and(|assignment| {
             link.count.is_some_and(|count| {
-                assignment.assignment.count.as_ref().is_some_and(|all| all.text() != Some(&count.to_string()))
+                assignment
+                    .assignment
+                    .count
+                    .as_ref()
+                    .is_some_and(|all| all.text() != Some(&count.to_string()))
             })
         });
-        let written_target =
-            link.own.and_then(|assignment| assignment.target.node()).map(|node| NodeInstance { node, ..source });
+        let written_target = link
+            .own
+            .and_then(|assignment| assignment.target.node())
+            .map(|node| NodeInstance { node, ..source });
         if let Some(assigned) = link.own.filter(|_| {
             link.outer.is_empty()
                 && !is_split
-                && destinations.iter().map(|destination| destination.node_instance).eq(written_target)
+                && destinations
+                    .iter()
+                    .map(|destination| destination.node_instance)
+                    .eq(written_target)
                 && link.target.is_some() == written_target.is_some()
         }) {
-            let written =
-                self.rewrite(source.instance, assigned.assignment.body(), Owner::Relationship(assigned.id))?;
+            let written = self.rewrite(
+                source.instance,
+                assigned.assignment.body(),
+                Owner::Relationship(assigned.id),
+            )?;
             let relationship = |body: &Option<Value>| body.as_ref().and_then(|body| body.get("relationship")).cloned();
-            return Ok(Vec::from_iter(if relationship(&written) == relationship(&own) { written } else { own }));
+            return Ok(Vec::from_iter(if relationship(&written) == relationship(&own) {
+                written
+            } else {
+                own
+            }));
         }
         let mut body = own.unwrap_or(Value::map([]));
-        let inner = link
-            .own
-            .map(|relationship| &relationship.members)
-            .or_else(|| Some(&facts.type_of(source.node)?.requirements.get(link.requirement)?.relationship));
+        let inner = link.own.map(|relationship| &relationship.members).or_else(|| {
+            Some(
+                &facts
+                    .type_of(source.node)?
+                    .requirements
+                    .get(link.requirement)?
+                    .relationship,
+            )
+        });
         for &(instance, outer) in &link.outer {
             let is_narrower = inner.and_then(|inner| inner.of).is_none_or(|inner| {
-                outer.members.of.is_some_and(|outer_type| tree.facts(instance).is_a(outer_type, facts, inner))
+                outer
+                    .members
+                    .of
+                    .is_some_and(|outer_type| tree.facts(instance).is_a(outer_type, facts, inner))
             });
             let outer_facts = tree.facts(instance);
             let is_same = |inner, id| facts.is_a(inner, outer_facts, id);
             let inner_type = inner.and_then(|inner| inner.of);
-            let derived =
-                outer.members.of.filter(|&id| is_narrower && inner_type.is_some_and(|inner| !is_same(inner, id)));
+            let derived = outer
+                .members
+                .of
+                .filter(|&id| is_narrower && inner_type.is_some_and(|inner| !is_same(inner, id)));
             let mut long = self.long_form(instance, outer, derived.is_some())?;
             // The definition of the abstract node's requirement gave this type, with its defaults and operations.
             if let Some(id) = derived.filter(|_| outer.assignment.relationship.is_none()) {
@@ -161,7 +207,10 @@ impl<'t> Flattener<'t> {
                     ("relationship", own)
                         if !is_narrower
                             || (own.is_some()
-                                && [link.own, Some(outer)].iter().flatten().any(|one| one.template.is_some())) =>
+                                && [link.own, Some(outer)]
+                                    .iter()
+                                    .flatten()
+                                    .any(|one| one.template.is_some())) =>
                     {
                         let (name, requirement) = (tree.name(source), link.requirement);
                         self.notes.insert(format!("`{requirement}` of `{name}` keeps its own relationship, and that of the abstract node is left out"));
@@ -186,13 +235,19 @@ impl<'t> Flattener<'t> {
             Some(count) => body.put(&["count"], Value::literal(count)),
             None => {}
         }
-        let Some((target, _)) = &link.target else { return Ok(vec![body]) };
+        let Some((target, _)) = &link.target else {
+            return Ok(vec![body]);
+        };
         if destinations.iter().all(|destination| destination.is_guess) {
             destinations.truncate(
-                usize::try_from(facts.room(source.node, link.requirement)).unwrap_or(usize::MAX).saturating_add(1),
+                usize::try_from(facts.room(source.node, link.requirement))
+                    .unwrap_or(usize::MAX)
+                    .saturating_add(1),
             );
-            let names: Vec<String> =
-                destinations.iter().map(|destination| format!("`{}`", tree.name(destination.node_instance))).collect();
+            let names: Vec<String> = destinations
+                .iter()
+                .map(|destination| format!("`{}`", tree.name(destination.node_instance)))
+                .collect();
             let action = if names.is_empty() {
                 "is left out".to_owned()
             } else {
@@ -213,14 +268,20 @@ impl<'t> Flattener<'t> {
     /// What the relationship takes from its type is written out only if `keeps_type`, since another type has its own.
     fn long_form(&mut self, instance: InstanceId, relationship: &Relationship, keeps_type: bool) -> Flat<Value> {
         let body = relationship.assignment.body();
-        let value = self.rewrite(instance, body, Owner::Relationship(relationship.id))?.filter(|_| !body.is_null());
+        let value = self
+            .rewrite(instance, body, Owner::Relationship(relationship.id))?
+            .filter(|_| !body.is_null());
         let mut long = match value {
             Some(value) if body.as_map().is_none() => Value::map([("node", value)]),
             value => value.unwrap_or(Value::map([])),
         };
         // What a relationship template reads at the ends of this relationship may be elsewhere for the others.
         let (facts, owner) = (self.tree.facts(instance), Owner::Relationship(relationship.id));
-        let section = facts.entry().document().service_node().and_then(|service| service.get("relationship_templates"));
+        let section = facts
+            .entry()
+            .document()
+            .service_node()
+            .and_then(|service| service.get("relationship_templates"));
         let template = relationship.template.as_ref().and_then(|name| section?.get(name));
         if let Some(template) = template {
             let here = self.rewrite(instance, template, owner)?;
@@ -252,9 +313,16 @@ impl<'t> Flattener<'t> {
         destination: RelationshipTarget,
         index: Option<Value>,
     ) -> Value {
-        let RelationshipTarget { node_instance, capability, is_guess } = destination;
+        let RelationshipTarget {
+            node_instance,
+            capability,
+            is_guess,
+        } = destination;
         let (name, is_indexed) = (Value::text(self.tree.name(node_instance)), index.is_some());
-        body.put(&["node"], index.map_or(name.clone(), |index| Value::list([name, index]).in_flow()));
+        body.put(
+            &["node"],
+            index.map_or(name.clone(), |index| Value::list([name, index]).in_flow()),
+        );
         if capability.is_some() || is_guess {
             // Both were about the abstract node.
             body.take(&Path::of(&["node_filter"]));
@@ -264,9 +332,10 @@ impl<'t> Flattener<'t> {
         let fitting = self.fitting(source, link.requirement, node_instance);
         let named = match (capability, &link.target) {
             (Some(mapped), _) => Some(mapped).filter(|_| fitting.len() > 1),
-            (None, Some((_, meant))) if body.get("capability").is_none() => {
-                meant.first().copied().filter(|meant| fitting.iter().skip(1).any(|other| other == meant))
-            }
+            (None, Some((_, meant))) if body.get("capability").is_none() => meant
+                .first()
+                .copied()
+                .filter(|meant| fitting.iter().skip(1).any(|other| other == meant)),
             _ => None,
         };
         if let Some(capability) = named {
@@ -281,10 +350,17 @@ impl<'t> Flattener<'t> {
     /// The capabilities of a node that are of the type which a requirement asks for, the likeliest first.
     fn fitting(&self, source: NodeInstance, requirement: &Name, target: NodeInstance) -> Vec<&'t Name> {
         let (here, there) = (self.tree.facts(source.instance), self.tree.facts(target.instance));
-        let wanted = here.type_of(source.node).and_then(|of| of.requirements.get(requirement)?.capability.type_id());
+        let wanted = here
+            .type_of(source.node)
+            .and_then(|of| of.requirements.get(requirement)?.capability.type_id());
         let mut names = Vec::new();
         for (name, capability) in there.type_of(target.node).into_iter().flat_map(|of| &of.capabilities) {
-            if capability.members.of.zip(wanted).is_none_or(|(offered, wanted)| there.is_a(offered, here, wanted)) {
+            if capability
+                .members
+                .of
+                .zip(wanted)
+                .is_none_or(|(offered, wanted)| there.is_a(offered, here, wanted))
+            {
                 names.push(name);
             }
         }
@@ -295,10 +371,20 @@ impl<'t> Flattener<'t> {
 
 /// A section without the maps, in its first `depth` levels, that have lost all that they held.
 fn pruned(value: Value, depth: usize) -> Option<Value> {
-    let Value::Map { entries, flow } = &value else { return Some(value) };
-    let Some(deeper) = depth.checked_sub(1) else { return Some(value) };
-    let kept = entries.iter().filter_map(|(key, inner)| Some((key.clone(), pruned(inner.clone(), deeper)?)));
-    Some(Value::Map { entries: kept.collect(), flow: *flow }).filter(|rest| !rest.is_hollow())
+    let Value::Map { entries, flow } = &value else {
+        return Some(value);
+    };
+    let Some(deeper) = depth.checked_sub(1) else {
+        return Some(value);
+    };
+    let kept = entries
+        .iter()
+        .filter_map(|(key, inner)| Some((key.clone(), pruned(inner.clone(), deeper)?)));
+    Some(Value::Map {
+        entries: kept.collect(),
+        flow: *flow,
+    })
+    .filter(|rest| !rest.is_hollow())
 }
 
 /// Puts a value at a path. For `depth` levels, a map joins the one that is there instead of replacing it.

@@ -9,13 +9,25 @@ use crate::yaml::Value;
 impl Flattener<'_> {
     /// What an abstract node has that its implementation does not take up.
     pub fn note_losses(&mut self, node_instance: NodeInstance, child: InstanceId) {
-        let (tree, outer, inner) = (self.tree, self.tree.facts(node_instance.instance), self.tree.facts(child));
-        let (name, file, template) =
-            (tree.name(node_instance), tree.file_name(child), &outer.topology[node_instance.node].template);
-        for (_, link) in tree.shares(child, tree.links(node_instance).0).iter().filter(|(mapping, _)| mapping.is_none())
+        let (tree, outer, inner) = (
+            self.tree,
+            self.tree.facts(node_instance.instance),
+            self.tree.facts(child),
+        );
+        let (name, file, template) = (
+            tree.name(node_instance),
+            tree.file_name(child),
+            &outer.topology[node_instance.node].template,
+        );
+        for (_, link) in tree
+            .shares(child, tree.links(node_instance).0)
+            .iter()
+            .filter(|(mapping, _)| mapping.is_none())
         {
-            let target =
-                link.target.as_ref().map_or(String::new(), |(target, _)| format!(" to `{}`", tree.name(*target)));
+            let target = link
+                .target
+                .as_ref()
+                .map_or(String::new(), |(target, _)| format!(" to `{}`", tree.name(*target)));
             self.notes.insert(format!(
                 "`{}` from `{name}`{target} is left out, since `{file}` does not map it",
                 link.requirement
@@ -56,7 +68,9 @@ impl Flattener<'_> {
             .flat_map(|site| site.calls(facts.types))
             .filter(|call| call.bare_name() == "get_nodes_of_type")
         {
-            let wanted = call.head().and_then(|name| facts.types.lookup(&name, TypeKind::Node).found());
+            let wanted = call
+                .head()
+                .and_then(|name| facts.types.lookup(&name, TypeKind::Node).found());
             let is_found = |node| {
                 is_gone(node)
                     && facts.topology[node]
@@ -65,7 +79,8 @@ impl Flattener<'_> {
                         .is_some_and(|(actual, wanted)| facts.types.is_a(actual, wanted))
             };
             if facts.topology.node_ids().any(is_found) {
-                self.notes.insert(format!("`{}` no longer finds the abstract nodes", Value::of(call.node)));
+                self.notes
+                    .insert(format!("`{}` no longer finds the abstract nodes", Value::of(call.node)));
             }
         }
     }

@@ -47,11 +47,17 @@ impl<'t> Flattener<'t> {
         for (position, name) in facts.topology.relationship_templates.keys().enumerate() {
             if let Some(body) = body("relationship_templates", name) {
                 let template = self.rewrite(instance, body, Owner::RelationshipTemplate(position))?;
-                service.put(&["relationship_templates", tree.renamed(instance, name)], template.unwrap_or(Value::Null));
+                service.put(
+                    &["relationship_templates", tree.renamed(instance, name)],
+                    template.unwrap_or(Value::Null),
+                );
             }
         }
         for group in &model.groups {
-            service.put(&["groups", tree.renamed(instance, &group.name)], self.group(instance, group)?);
+            service.put(
+                &["groups", tree.renamed(instance, &group.name)],
+                self.group(instance, group)?,
+            );
         }
         if instance == ROOT
             && !model.policies.is_empty()
@@ -111,9 +117,16 @@ impl<'t> Flattener<'t> {
         let mut value = self.vocabulary.respelt(section);
         // Going backwards keeps the places of the earlier targets in a list.
         for route in tree.facts(ROOT).topology.routes().iter().rev() {
-            let Inside::Node(Some(node), path) = &route.inside else { continue };
-            let node_instance = NodeInstance { instance: ROOT, node: *node };
-            let Some(place) = section.path_to(route.target.span()).filter(|_| tree.child(node_instance).is_some())
+            let Inside::Node(Some(node), path) = &route.inside else {
+                continue;
+            };
+            let node_instance = NodeInstance {
+                instance: ROOT,
+                node: *node,
+            };
+            let Some(place) = section
+                .path_to(route.target.span())
+                .filter(|_| tree.child(node_instance).is_some())
             else {
                 continue;
             };
@@ -126,15 +139,21 @@ impl<'t> Flattener<'t> {
                         .into_iter()
                         .collect()
                 }
-                _ => {
-                    tree.outlets(node_instance, path.first()).into_iter().map(|(part, name)| port(part, name)).collect()
-                }
+                _ => tree
+                    .outlets(node_instance, path.first())
+                    .into_iter()
+                    .map(|(part, name)| port(part, name))
+                    .collect(),
             };
             if targets.is_empty() {
                 let (outer, name) = (route.outer.first().map_or("", Name::as_str), tree.name(node_instance));
                 self.notes.insert(format!("the mapping of `{outer}` is left out, since the implementation of `{name}` does not take it further"));
             }
-            match (place.0.last(), value.at_mut(&place.prefix(place.len() - 1)), targets.len()) {
+            match (
+                place.0.last(),
+                value.at_mut(&place.prefix(place.len() - 1)),
+                targets.len(),
+            ) {
                 (Some(&Step::Index(at)), Some(Value::List { items, .. }), _) => _ = items.splice(at..=at, targets),
                 (.., 0) => _ = section.path_to(route.holder).and_then(|holder| value.take(&holder)),
                 (.., 1) => value.set(&place.0, targets.remove(0)),

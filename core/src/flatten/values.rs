@@ -28,13 +28,29 @@ pub(super) struct Origin {
 impl<'t> Flattener<'t> {
     /// A value that stays with the node, the relationship or the section that it belongs to.
     pub fn rewrite(&mut self, instance: InstanceId, node: &Node, owner: Owner) -> Written {
-        self.value(Origin { instance, owner, is_moved: false }, node)
+        self.value(
+            Origin {
+                instance,
+                owner,
+                is_moved: false,
+            },
+            node,
+        )
     }
 
     /// A value of a schema that takes the place of a read.
     pub fn moved(&mut self, instance: InstanceId, node: &Node, owner: Owner, schema: &Schema) -> Written {
-        let value = self.value(Origin { instance, owner, is_moved: true }, node)?;
-        value.map(|value| self.with_implied(instance, value, schema)).transpose()
+        let value = self.value(
+            Origin {
+                instance,
+                owner,
+                is_moved: true,
+            },
+            node,
+        )?;
+        value
+            .map(|value| self.with_implied(instance, value, schema))
+            .transpose()
     }
 
     /// Runs a step of the rewriting within the limits on size and depth.
@@ -51,16 +67,24 @@ impl<'t> Flattener<'t> {
     }
 
     fn value(&mut self, origin: Origin, node: &Node) -> Written {
-        self.limited(|flattener| match Call::of(node, flattener.tree.facts(origin.instance).entry_version()) {
-            Some(call) => flattener.call(origin, &call),
-            None if flattener.output_paths.contains(&node.span()) => flattener.output_path(origin, node).map(Some),
-            None => flattener.structure(origin, node, false),
-        })
+        self.limited(
+            |flattener| match Call::of(node, flattener.tree.facts(origin.instance).entry_version()) {
+                Some(call) => flattener.call(origin, &call),
+                None if flattener.output_paths.contains(&node.span()) => flattener.output_path(origin, node).map(Some),
+                None => flattener.structure(origin, node, false),
+            },
+        )
     }
 
     fn call(&mut self, origin: Origin, call: &Call) -> Written {
-        let is_abstract =
-            |node| self.tree.child(self.tree.resolve(NodeInstance { instance: origin.instance, node })).is_some();
+        let is_abstract = |node| {
+            self.tree
+                .child(self.tree.resolve(NodeInstance {
+                    instance: origin.instance,
+                    node,
+                }))
+                .is_some()
+        };
         match (call.function(), origin.owner) {
             (Function::GetInput, _) => self.input(origin, call),
             (Function::GetProperty, _) => self.read(origin, Feature::Property, call.node, call.arguments),
@@ -68,7 +92,11 @@ impl<'t> Flattener<'t> {
             (Function::GetArtifact | Function::GetOperationOutput | Function::AvailableAllocation, _)
                 if self.start(origin, call).is_some_and(is_abstract) =>
             {
-                Err(self.refusal(origin, call.node, "is about an abstract node itself, which will be gone"))
+                Err(self.refusal(
+                    origin,
+                    call.node,
+                    "is about an abstract node itself, which will be gone",
+                ))
             }
             (Function::Other, _) if call.bare_name() == "node_index" && self.is_of_abstract_node(origin) => {
                 Ok(Some(Value::literal(0)))
@@ -94,7 +122,11 @@ impl<'t> Flattener<'t> {
         let relationship = &topology.relationships[id.0];
         let mut first = Some(0_u64);
         for other in topology.assignments(relationship.source, &relationship.assignment.name) {
-            let count = other.assignment.count.as_ref().map_or(Some(1), |count| count.text()?.parse().ok());
+            let count = other
+                .assignment
+                .count
+                .as_ref()
+                .map_or(Some(1), |count| count.text()?.parse().ok());
             match (other.id == id, first, count) {
                 (true, Some(first), Some(1)) => return Ok(Some(Value::literal(first))),
                 (true, Some(0), _) if !origin.is_moved => return Ok(Some(Value::of(call))),
@@ -102,7 +134,11 @@ impl<'t> Flattener<'t> {
                 _ => first = first.zip(count).map(|(first, count)| first.saturating_add(count)),
             }
         }
-        Err(self.refusal(origin, call, "is in an assignment with a count, and would give other numbers in a part"))
+        Err(self.refusal(
+            origin,
+            call,
+            "is in an assignment with a count, and would give other numbers in a part",
+        ))
     }
 
     pub fn refusal(&self, origin: Origin, value: &Node, reason: &str) -> FlattenError {
@@ -133,22 +169,33 @@ impl<'t> Flattener<'t> {
     }
 
     pub fn each(&mut self, origin: Origin, nodes: &[Node]) -> Flat<Vec<Value>> {
-        nodes.iter().filter_map(|node| self.value(origin, node).transpose()).collect()
+        nodes
+            .iter()
+            .filter_map(|node| self.value(origin, node).transpose())
+            .collect()
     }
 
     pub fn spelling(&self, instance: InstanceId, scalar: &Node) -> Value {
         let (tree, topology) = (self.tree, self.tree.facts(instance).topology);
         let of_service = || {
-            let definition = self.vocabulary.definition(tree.facts(instance).entry().id, scalar.span())?;
-            let node = topology.node_id(scalar.text()?).filter(|&node| topology.name(node).span() == definition);
+            let definition = self
+                .vocabulary
+                .definition(tree.facts(instance).entry().id, scalar.span())?;
+            let node = topology
+                .node_id(scalar.text()?)
+                .filter(|&node| topology.name(node).span() == definition);
             match node {
-                Some(node) => {
-                    tree.parts(tree.resolve(NodeInstance { instance, node })).first().map(|&part| tree.name(part))
-                }
+                Some(node) => tree
+                    .parts(tree.resolve(NodeInstance { instance, node }))
+                    .first()
+                    .map(|&part| tree.name(part)),
                 None => tree.renamed_at(instance, definition),
             }
         };
-        self.vocabulary.spelling(scalar.span()).or_else(of_service).map_or_else(|| Value::of(scalar), Value::text)
+        self.vocabulary
+            .spelling(scalar.span())
+            .or_else(of_service)
+            .map_or_else(|| Value::of(scalar), Value::text)
     }
 
     fn input(&mut self, origin: Origin, call: &Call) -> Written {
@@ -167,7 +214,11 @@ impl<'t> Flattener<'t> {
             }
         }
         let read = |name: &str, steps: Vec<Value>| {
-            let is_list = call.node.entries().first().is_some_and(|entry| entry.value.as_list().is_some());
+            let is_list = call
+                .node
+                .entries()
+                .first()
+                .is_some_and(|entry| entry.value.as_list().is_some());
             let path = Value::list([Value::text(name)].into_iter().chain(steps)).in_flow();
             let mut written = Value::of(call.node);
             written.put(&[&call.name], if is_list { path } else { Value::text(name) });
@@ -183,10 +234,16 @@ impl<'t> Flattener<'t> {
             return read(&name, steps);
         };
         let mut value = None;
-        for flow in facts.flows(Feature::Property).iter().filter(|flow| flow.parameter.name() == input.name()) {
+        for flow in facts
+            .flows(Feature::Property)
+            .iter()
+            .filter(|flow| flow.parameter.name() == input.name())
+        {
             value = value.or(self.property(parent, &flow.member)?);
         }
-        value = value.map(|value| self.with_implied(instance, value, &input.schema)).transpose()?;
+        value = value
+            .map(|value| self.with_implied(instance, value, &input.schema))
+            .transpose()?;
         if let (None, Some(default)) = (&value, facts.implied_value(input)) {
             value = self.moved(instance, default, Owner::Service, &input.schema)?;
         }
@@ -197,22 +254,34 @@ impl<'t> Flattener<'t> {
     }
 
     pub fn workflow_input_name<'n>(&'n self, instance: InstanceId, definition: &'n Name) -> &'n str {
-        self.workflow_inputs.get(&(instance, definition.span())).map_or(definition.as_str(), String::as_str)
+        self.workflow_inputs
+            .get(&(instance, definition.span()))
+            .map_or(definition.as_str(), String::as_str)
     }
 
     /// Makes an input that nothing feeds one of the new service, and gives a read of it.
     fn hoist(&mut self, instance: InstanceId, input: &Property) -> Flat<Value> {
-        let (facts, name) = (self.tree.facts(instance), self.tree.renamed(instance, input.name()).to_owned());
-        let written =
-            facts.entry().document().service_node().and_then(|service| service.get("inputs")?.get(input.name()));
-        if let Some(definition) =
-            written.map(|node| self.rewrite(instance, node, Owner::Service)).transpose()?.flatten()
+        let (facts, name) = (
+            self.tree.facts(instance),
+            self.tree.renamed(instance, input.name()).to_owned(),
+        );
+        let written = facts
+            .entry()
+            .document()
+            .service_node()
+            .and_then(|service| service.get("inputs")?.get(input.name()));
+        if let Some(definition) = written
+            .map(|node| self.rewrite(instance, node, Owner::Service))
+            .transpose()?
+            .flatten()
         {
             self.inputs.insert(name.clone(), definition);
         }
         let file = self.tree.file_name(instance);
-        self.notes
-            .insert(format!("nothing feeds the input `{}` of `{file}`, so it is now the input `{name}`", input.name()));
+        self.notes.insert(format!(
+            "nothing feeds the input `{}` of `{file}`, so it is now the input `{name}`",
+            input.name()
+        ));
         self.service_inputs_read.insert(name.clone());
         Ok(Call::write("get_input", Value::Text(name), facts.entry_version()))
     }
@@ -222,7 +291,10 @@ impl<'t> Flattener<'t> {
         let mut values = Vec::new();
         let facts = self.tree.facts(node_instance.instance);
         if let Some((property, written)) = facts.written(node_instance.node, member) {
-            let void = property.given().filter(|_| facts.implied_value(property).is_none()).map(Node::span);
+            let void = property
+                .given()
+                .filter(|_| facts.implied_value(property).is_none())
+                .map(Node::span);
             // Tools for 1.x take a property with nothing after its name as not given.
             let given = |value| {
                 if Node::is_null(value) && !facts.entry_version().is_2() {
@@ -232,11 +304,17 @@ impl<'t> Flattener<'t> {
                 }
             };
             for (value, owner) in written {
-                let Some(value) = given(value).filter(|value| Some(value.span()) != void) else { continue };
+                let Some(value) = given(value).filter(|value| Some(value.span()) != void) else {
+                    continue;
+                };
                 values.extend(self.moved(node_instance.instance, value, owner, &property.schema)?);
             }
         }
-        Ok(if member.is_list() { Some(Value::list(values).in_flow()) } else { values.pop() })
+        Ok(if member.is_list() {
+            Some(Value::list(values).in_flow())
+        } else {
+            values.pop()
+        })
     }
 
     /// The node that the path of a call starts at.
@@ -286,17 +364,28 @@ impl<'t> Flattener<'t> {
 
     /// The part of a value that some steps lead to. `schema` is one of the instance.
     pub fn part(&mut self, instance: InstanceId, value: Option<Value>, schema: &Schema, steps: Vec<Value>) -> Written {
-        let Some((step, rest)) = steps.split_first() else { return Ok(value) };
+        let Some((step, rest)) = steps.split_first() else {
+            return Ok(value);
+        };
         let Some(mut value) = value else { return Ok(None) };
         let facts = self.tree.facts(instance);
         let function = function_of(&value, facts.entry_version());
-        if let Some(name) = function
-            .filter(|name| matches!(name.trim_start_matches('$'), "get_input" | "get_property" | "get_attribute"))
-        {
+        if let Some(name) = function.filter(|name| {
+            matches!(
+                name.trim_start_matches('$'),
+                "get_input" | "get_property" | "get_attribute"
+            )
+        }) {
             let path = value.get(name).map_or(&[][..], |path| {
-                if path.as_text().is_some() { std::slice::from_ref(path) } else { path.items() }
+                if path.as_text().is_some() {
+                    std::slice::from_ref(path)
+                } else {
+                    path.items()
+                }
             });
-            return Ok(Some(Value::map([(name, Value::list([path, &steps].concat()).in_flow())]).in_flow()));
+            return Ok(Some(
+                Value::map([(name, Value::list([path, &steps].concat()).in_flow())]).in_flow(),
+            ));
         }
         let is_computed = |word: &&str| Call::is_function(word, facts.entry_version()) || *word == "INDEX";
         let Some(word) = step.as_text().filter(|word| function.is_none() && !is_computed(word)) else {
@@ -305,7 +394,11 @@ impl<'t> Flattener<'t> {
             )));
         };
         let form = facts.types.form(schema);
-        let key = word.parse().ok().filter(|_| !value.items().is_empty()).map_or(Step::from(word), Step::Index);
+        let key = word
+            .parse()
+            .ok()
+            .filter(|_| !value.items().is_empty())
+            .map_or(Step::from(word), Step::Index);
         let whole = value.to_string();
         let mut inner = value.take(&Path(vec![key]));
         if let (None, Form::Record(members)) = (&inner, form)
@@ -315,7 +408,9 @@ impl<'t> Flattener<'t> {
             inner = self.moved(instance, default, Owner::Type, &property.schema)?;
         }
         if inner.is_none() && !matches!(form, Form::Record(_)) {
-            return Err(FlattenError::new(format!("the part `{word}` of `{whole}` is read, but there is none")));
+            return Err(FlattenError::new(format!(
+                "the part `{word}` of `{whole}` is read, but there is none"
+            )));
         }
         self.part(instance, inner, form.entry(Some(word)), rest.to_vec())
     }

@@ -106,21 +106,32 @@ impl Vocabulary {
 
     pub fn respelt(&self, node: &Node) -> Value {
         Value::substituted(node, &|node| {
-            self.spelling(node.span()).filter(|_| node.scalar().is_some()).map(Value::text)
+            self.spelling(node.span())
+                .filter(|_| node.scalar().is_some())
+                .map(Value::text)
         })
     }
 
     /// The entry file with all that has come along.
     pub fn file(&self, root: Facts) -> Value {
-        let mut file = root.entry().document().root.as_ref().map_or(Value::Null, |root| self.respelt(root));
+        let mut file = root
+            .entry()
+            .document()
+            .root
+            .as_ref()
+            .map_or(Value::Null, |root| self.respelt(root));
         for &position in self.dropped_imports.iter().rev() {
             file.take(&Path::of(&["imports"]).join(position));
         }
-        self.added_imports.iter().for_each(|import| file.push(&["imports"], import.clone()));
+        self.added_imports
+            .iter()
+            .for_each(|import| file.push(&["imports"], import.clone()));
         if !self.dropped_imports.is_empty() && file.get("imports").is_some_and(Value::is_hollow) {
             file.take(&Path::of(&["imports"]));
         }
-        self.copies.iter().for_each(|((section, name), definition)| file.put(&[section, name], definition.clone()));
+        self.copies
+            .iter()
+            .for_each(|((section, name), definition)| file.put(&[section, name], definition.clone()));
         file
     }
 
@@ -132,7 +143,8 @@ impl Vocabulary {
             .filter(|reference| !matches!(reference.expected.0, Symbol::Type(_) if reference.expected.1.is_none()))
         {
             if let Meaning::Defined(definition) = reference.meaning {
-                self.meanings.insert((facts.entry().id, reference.name.span()), definition);
+                self.meanings
+                    .insert((facts.entry().id, reference.name.span()), definition);
             }
         }
     }
@@ -156,9 +168,16 @@ impl Vocabulary {
     /// What the new file calls a type of one of the services.
     pub fn type_name(&self, root: Facts, facts: Facts, id: TypeId) -> String {
         let (name, kind) = (facts.types.name(id), facts.types.scope.definition(id).kind);
-        let visible =
-            |there: Facts| there.visible(kind).swap_remove(&there.types.scope.counterpart(&facts.types.scope, id)?);
-        let imported = || visible(root).or_else(|| visible(facts)).unwrap_or_else(|| name.to_string());
+        let visible = |there: Facts| {
+            there
+                .visible(kind)
+                .swap_remove(&there.types.scope.counterpart(&facts.types.scope, id)?)
+        };
+        let imported = || {
+            visible(root)
+                .or_else(|| visible(facts))
+                .unwrap_or_else(|| name.to_string())
+        };
         self.new_name(name).map_or_else(imported, str::to_owned)
     }
 
@@ -169,7 +188,9 @@ impl Vocabulary {
 
     /// The path in the new file of something within a definition that was copied from a file.
     pub fn place_of_copy(&self, file: &File, path: &Path) -> Option<Path> {
-        let [Step::Key(section), Step::Key(name), rest @ ..] = &path.0[..] else { return None };
+        let [Step::Key(section), Step::Key(name), rest @ ..] = &path.0[..] else {
+            return None;
+        };
         let key = file.document().root.as_ref()?.get(section)?.entry(name)?.key.span();
         let new = self.names.get(&key).filter(|_| self.copied_names.contains(&key))?;
         Some(Path::of(&[section, new]).then(&Path(rest.to_vec())))
@@ -180,7 +201,9 @@ impl Vocabulary {
         if prefix.is_none() {
             for file in scope.merged(resolution.files()) {
                 self.imported.push((Source::Files(vec![file.source.clone()]), None));
-                definitions(file).map(known).for_each(|(key, body)| _ = self.known.entry(key).or_insert(body));
+                definitions(file)
+                    .map(known)
+                    .for_each(|(key, body)| _ = self.known.entry(key).or_insert(body));
             }
         }
         self.imported.push((Source::of(import, resolution), prefix));
@@ -188,12 +211,17 @@ impl Vocabulary {
 
     /// Copies the definitions of a file, and sees to it that the names in it keep their meanings.
     fn copy(&mut self, facts: Facts, file: &File) {
-        if self.copied_files.insert(file.id, facts.types.scope.file(file.id).clone()).is_some() {
+        if self
+            .copied_files
+            .insert(file.id, facts.types.scope.file(file.id).clone())
+            .is_some()
+        {
             return;
         }
         let imports = facts.types.scope.imports(file.id);
-        let prefixes: Vec<(String, String)> =
-            imports.filter_map(|(import, resolution)| self.import(facts, import, resolution)).collect();
+        let prefixes: Vec<(String, String)> = imports
+            .filter_map(|(import, resolution)| self.import(facts, import, resolution))
+            .collect();
         let mut fresh: Vec<(&'static str, &Entry)> = Vec::new();
         let mut twins: Vec<(&'static str, &Entry)> = definitions(file).collect();
         // A definition is the same as a known one only if what it names is the same too.
@@ -216,11 +244,15 @@ impl Vocabulary {
             fresh.extend(others);
         }
         for (_, twin) in twins {
-            self.names.insert(twin.key.span(), twin.key.text().unwrap_or_default().to_owned());
+            self.names
+                .insert(twin.key.span(), twin.key.text().unwrap_or_default().to_owned());
         }
         for (section, entry) in fresh {
             self.copied_names.insert(entry.key.span());
-            self.copies.push(((section, self.names[&entry.key.span()].clone()), self.respelt(&entry.value)));
+            self.copies.push((
+                (section, self.names[&entry.key.span()].clone()),
+                self.respelt(&entry.value),
+            ));
         }
     }
 
@@ -230,8 +262,9 @@ impl Vocabulary {
         let is_short_name =
             |name: &String| kind.is_some_and(|kind| facts.types.scope.short_names(kind).any(|short| short == name));
         let qualified = format!("{}.{name}", path::stem(&file.path));
-        let mut names =
-            [name.to_owned(), qualified.clone()].into_iter().chain((2..).map(|number| format!("{qualified}{number}")));
+        let mut names = [name.to_owned(), qualified.clone()]
+            .into_iter()
+            .chain((2..).map(|number| format!("{qualified}{number}")));
         names
             .find(|name| !self.known.contains_key(&(section, name.clone())) && !is_short_name(name))
             .unwrap_or_default()
@@ -242,7 +275,9 @@ impl Vocabulary {
         let (scope, source) = (&facts.types.scope, Source::of(import, resolution));
         let merged = scope.merged(resolution.files());
         let clashes = |file: &&Arc<File>| {
-            let is_there = self.imported.contains(&(Source::Files(vec![file.source.clone()]), None));
+            let is_there = self
+                .imported
+                .contains(&(Source::Files(vec![file.source.clone()]), None));
             let is_service = file.document().service.is_some();
             self.copied_files.contains_key(&file.id)
                 || is_service
@@ -260,9 +295,13 @@ impl Vocabulary {
                 let stem = import.prefix.as_deref().or(must_move.then_some("profile"));
                 let is_free = |prefix: &String| self.imported.iter().all(|(_, other)| other.as_ref() != Some(prefix));
                 let prefix = stem.and_then(|stem| {
-                    [stem.to_owned()].into_iter().chain((2..).map(|number| format!("{stem}{number}"))).find(is_free)
+                    [stem.to_owned()]
+                        .into_iter()
+                        .chain((2..).map(|number| format!("{stem}{number}")))
+                        .find(is_free)
                 });
-                self.added_imports.extend(self.written_import(facts, import, resolution, prefix.as_deref()));
+                self.added_imports
+                    .extend(self.written_import(facts, import, resolution, prefix.as_deref()));
                 self.enter(scope, import, resolution, prefix.clone());
                 prefix
             }
@@ -270,9 +309,12 @@ impl Vocabulary {
         let start = prefix.map_or(String::new(), |prefix| prefix + ":");
         if import.prefix.is_none() && !start.is_empty() {
             let moved = merged.into_iter().flat_map(|file| definitions(file));
-            self.names.extend(
-                moved.map(|(_, entry)| (entry.key.span(), format!("{start}{}", entry.key.text().unwrap_or_default()))),
-            );
+            self.names.extend(moved.map(|(_, entry)| {
+                (
+                    entry.key.span(),
+                    format!("{start}{}", entry.key.text().unwrap_or_default()),
+                )
+            }));
         }
         import.prefix.as_ref().map(|old| (old.to_string(), start))
     }
@@ -289,20 +331,29 @@ impl Vocabulary {
             ImportSource::Profile(name) => vec![("profile", Value::text(name))],
             ImportSource::Archive { written, archive } => {
                 return Some(Value::Text(
-                    archive.version.as_ref().map_or(written.to_string(), |_| archive.to_string()),
+                    archive
+                        .version
+                        .as_ref()
+                        .map_or(written.to_string(), |_| archive.to_string()),
                 ));
             }
             ImportSource::Parent(_) => return None,
             ImportSource::File { url, repository } => {
                 let is_local = repository.is_none() && !url.contains("://");
-                let found =
-                    resolution.files().first().filter(|_| is_local).map(|file| path::relative(&self.home, &file.path));
+                let found = resolution
+                    .files()
+                    .first()
+                    .filter(|_| is_local)
+                    .map(|file| path::relative(&self.home, &file.path));
                 let url = Value::Text(found.unwrap_or(url.to_string()));
                 if repository.is_none() && prefix.is_none() {
                     return Some(url);
                 }
                 let repository = repository.as_ref().map(|name| ("repository", Value::text(name)));
-                [(if is_2 { "url" } else { "file" }, url)].into_iter().chain(repository).collect()
+                [(if is_2 { "url" } else { "file" }, url)]
+                    .into_iter()
+                    .chain(repository)
+                    .collect()
             }
         };
         entries.extend(prefix.map(|prefix| (if is_2 { "namespace" } else { "namespace_prefix" }, Value::text(prefix))));
@@ -314,29 +365,52 @@ impl Vocabulary {
         let (types, topology, scope) = (facts.types, facts.topology, &facts.types.scope);
         let is_here = |name: &Name| name.span().file == file.id;
         let of_types =
-            facts.index.references.iter().filter_map(|reference| match (reference.expected, reference.meaning) {
-                ((Symbol::Type(_), _) | (_, Some(Symbol::Type(_))), Meaning::Defined(span)) => {
-                    Some((&reference.name, Some(span)))
-                }
-                ((Symbol::Type(_), _), _) => Some((&reference.name, None)),
+            facts
+                .index
+                .references
+                .iter()
+                .filter_map(|reference| match (reference.expected, reference.meaning) {
+                    ((Symbol::Type(_), _) | (_, Some(Symbol::Type(_))), Meaning::Defined(span)) => {
+                        Some((&reference.name, Some(span)))
+                    }
+                    ((Symbol::Type(_), _), _) => Some((&reference.name, None)),
+                    _ => None,
+                });
+        let of_capabilities = topology
+            .relationships
+            .iter()
+            .filter_map(|relationship| match relationship.capability {
+                Wanted::OfType(id) => Some((
+                    relationship.assignment.capability.as_ref()?,
+                    Some(types.name(id).span()),
+                )),
                 _ => None,
             });
-        let of_capabilities = topology.relationships.iter().filter_map(|relationship| match relationship.capability {
-            Wanted::OfType(id) => Some((relationship.assignment.capability.as_ref()?, Some(types.name(id).span()))),
-            _ => None,
-        });
         let of_repositories = topology
             .repositories
             .iter()
             .map(|name| (name, scope.repository(name.span().file, name).found().map(Name::span)));
-        let calls: Vec<Call> =
-            file.document().root.iter().flat_map(|root| Call::all(root, file.document().version)).collect();
+        let calls: Vec<Call> = file
+            .document()
+            .root
+            .iter()
+            .flat_map(|root| Call::all(root, file.document().version))
+            .collect();
         let of_functions = calls.iter().map(|call| {
-            (&call.name, scope.function(file.id, call.bare_name()).found().map(|function| function.name.span()))
+            (
+                &call.name,
+                scope
+                    .function(file.id, call.bare_name())
+                    .found()
+                    .map(|function| function.name.span()),
+            )
         });
 
-        for (name, definition) in
-            of_types.chain(of_capabilities).chain(of_repositories).chain(of_functions).filter(|(name, _)| is_here(name))
+        for (name, definition) in of_types
+            .chain(of_capabilities)
+            .chain(of_repositories)
+            .chain(of_functions)
+            .filter(|(name, _)| is_here(name))
         {
             let bare = name.trim_start_matches('$');
             let in_namespace = |(old, new): &(String, String)| {
@@ -348,7 +422,8 @@ impl Vocabulary {
             } else {
                 prefixes.iter().find_map(in_namespace).or(own)
             };
-            self.spellings.extend(new.map(|new| (name.span(), format!("{}{new}", &name[..name.len() - bare.len()]))));
+            self.spellings
+                .extend(new.map(|new| (name.span(), format!("{}{new}", &name[..name.len() - bare.len()]))));
         }
         if path::folder(&file.path) != path::folder(&self.home) {
             for (name, path) in local_files(facts, file) {
@@ -361,7 +436,10 @@ impl Vocabulary {
 /// What a file defines for itself and for those that import it, each with its section.
 fn definitions(file: &File) -> impl Iterator<Item = (&'static str, &Entry)> {
     let document = file.document();
-    let sections = TypeKind::ALL.into_iter().map(TypeKind::keyname).chain(["functions", "repositories"]);
+    let sections = TypeKind::ALL
+        .into_iter()
+        .map(TypeKind::keyname)
+        .chain(["functions", "repositories"]);
     let own = sections.flat_map(move |section| {
         document
             .root
@@ -370,11 +448,16 @@ fn definitions(file: &File) -> impl Iterator<Item = (&'static str, &Entry)> {
             .flat_map(Node::entries)
             .map(move |entry| (section, entry))
     });
-    let of_service =
-        document.service_node().and_then(|service| service.get("functions")).map_or(&[][..], Node::entries);
+    let of_service = document
+        .service_node()
+        .and_then(|service| service.get("functions"))
+        .map_or(&[][..], Node::entries);
     own.chain(of_service.iter().map(|entry| ("functions", entry)))
 }
 
 fn known((section, entry): (&'static str, &Entry)) -> (Key, Node) {
-    ((section, entry.key.text().unwrap_or_default().to_owned()), entry.value.clone())
+    (
+        (section, entry.key.text().unwrap_or_default().to_owned()),
+        entry.value.clone(),
+    )
 }

@@ -27,7 +27,10 @@ impl FlatRelationship<'_> {
     fn split_off(&mut self, most: u64) -> Option<Self> {
         let rest = self.count?.checked_sub(most).filter(|&rest| rest > 0)?;
         self.count = Some(most);
-        Some(Self { count: Some(rest), ..self.clone() })
+        Some(Self {
+            count: Some(rest),
+            ..self.clone()
+        })
     }
 
     /// Whether the first of some steps is a property or an attribute of the relationship.
@@ -64,9 +67,13 @@ impl<'t> Tree<'t> {
         let is_onto_it = |route: &Route| matches!(route.port(), Some((node, Some(_))) if node == node_instance.node);
         let mut pending = VecDeque::from(self.passed(node_instance.instance, is_onto_it));
         while let Some((route, mut passed)) = pending.pop_front() {
-            let Some((_, Some(requirement))) = route.port() else { continue };
+            let Some((_, Some(requirement))) = route.port() else {
+                continue;
+            };
             let is_free = |link: &FlatRelationship| link.requirement == requirement && link.outer.is_empty();
-            let added = links.iter().filter(|link| link.requirement == requirement && link.own.is_none());
+            let added = links
+                .iter()
+                .filter(|link| link.requirement == requirement && link.own.is_none());
             let room = facts
                 .room(node_instance.node, requirement)
                 .saturating_sub(added.map(|link| link.count.unwrap_or(1)).fold(0, u64::saturating_add));
@@ -74,11 +81,18 @@ impl<'t> Tree<'t> {
             // 1.x files give the inner requirement a stand-in target, so that the service is complete on its own.
             let place = open.or(links.iter().rposition(is_free).filter(|_| room == 0));
             let most = place.map_or(room, |at| links[at].count.unwrap_or(u64::MAX)).max(1);
-            passed.split_off(most).into_iter().for_each(|rest| pending.push_front((route, rest)));
+            passed
+                .split_off(most)
+                .into_iter()
+                .for_each(|rest| pending.push_front((route, rest)));
             match place {
                 Some(at) => {
                     let unfilled = links[at].split_off(passed.count.unwrap_or(1));
-                    let filled = FlatRelationship { requirement, own: links[at].own, ..passed };
+                    let filled = FlatRelationship {
+                        requirement,
+                        own: links[at].own,
+                        ..passed
+                    };
                     links.splice(at..=at, [filled].into_iter().chain(unfilled));
                 }
                 None if room > 0 => links.push(FlatRelationship { requirement, ..passed }),
@@ -94,9 +108,22 @@ impl<'t> Tree<'t> {
 
     fn link(&'t self, source: NodeInstance, own: &'t Relationship) -> FlatRelationship<'t> {
         let facts = self.facts(source.instance);
-        let target = own.target.node().map(|node| (NodeInstance { node, ..source }, facts.capabilities_for(own)));
-        let count = own.assignment.count.as_ref().map_or(Some(1), |count| count.text()?.parse().ok());
-        FlatRelationship { requirement: &own.assignment.name, own: Some(own), outer: Vec::new(), target, count }
+        let target = own
+            .target
+            .node()
+            .map(|node| (NodeInstance { node, ..source }, facts.capabilities_for(own)));
+        let count = own
+            .assignment
+            .count
+            .as_ref()
+            .map_or(Some(1), |count| count.text()?.parse().ok());
+        FlatRelationship {
+            requirement: &own.assignment.name,
+            own: Some(own),
+            outer: Vec::new(),
+            target,
+            count,
+        }
     }
 
     /// Gives each dangling requirement the node of its own service that the user has chosen for it.
@@ -124,7 +151,10 @@ impl<'t> Tree<'t> {
             };
             let demand = Demand::open(facts.topology[node_instance.node].type_id, requirement);
             let target = Some((NodeInstance { node, ..node_instance }, facts.fitting(demand, node)));
-            match links.iter_mut().find(|link| link.requirement == name && link.target.is_none()) {
+            match links
+                .iter_mut()
+                .find(|link| link.requirement == name && link.target.is_none())
+            {
                 Some(open) => open.target = target,
                 None => links.push(FlatRelationship {
                     requirement: name,
@@ -145,7 +175,9 @@ impl<'t> Tree<'t> {
     ) -> Vec<(&'t Route, FlatRelationship<'t>)> {
         let wanted = |route: &&Route| route.feature == Feature::Requirement && is_wanted(route);
         let routes: Vec<&Route> = self.facts(instance).topology.routes().iter().filter(wanted).collect();
-        let Some(parent) = self.parent(instance).filter(|_| !routes.is_empty()) else { return Vec::new() };
+        let Some(parent) = self.parent(instance).filter(|_| !routes.is_empty()) else {
+            return Vec::new();
+        };
         let shares = self.shares(instance, self.links(parent).0);
         let from_outside = |link: &FlatRelationship<'t>| FlatRelationship {
             own: None,
@@ -158,7 +190,9 @@ impl<'t> Tree<'t> {
             ..link.clone()
         };
         let taken = |route: &'t Route| {
-            let own = shares.iter().filter(move |(mapping, _)| *mapping == Some(route.mapping));
+            let own = shares
+                .iter()
+                .filter(move |(mapping, _)| *mapping == Some(route.mapping));
             own.map(move |(_, link)| (route, from_outside(link)))
         };
         routes.into_iter().flat_map(taken).collect()
@@ -178,9 +212,17 @@ impl<'t> Tree<'t> {
                 links.iter().filter(|link| link.requirement == name).cloned().collect();
             let mappings = facts.requirement_mappings(name);
             let mut order: Vec<usize> = (0..mappings.len()).collect();
-            order.sort_by_key(|&at| (mappings[at][0].quota() == Quota::Rest, !facts.is_mandatory(mappings[at])));
+            order.sort_by_key(|&at| {
+                (
+                    mappings[at][0].quota() == Quota::Rest,
+                    !facts.is_mandatory(mappings[at]),
+                )
+            });
             let mut counts = vec![0; mappings.len()];
-            let mut left = own.iter().map(|link| link.count.unwrap_or(1)).fold(0, u64::saturating_add);
+            let mut left = own
+                .iter()
+                .map(|link| link.count.unwrap_or(1))
+                .fold(0, u64::saturating_add);
             for at in order {
                 counts[at] = match mappings[at][0].quota() {
                     Quota::Count(count) => count.min(left),
@@ -205,7 +247,10 @@ impl<'t> Tree<'t> {
 
     /// The node that takes the place of a selectable one, through a mapping or the user's choice, or else that node.
     pub(super) fn resolve(&'t self, mut node_instance: NodeInstance) -> NodeInstance {
-        while self.facts(node_instance.instance).topology[node_instance.node].template.is_selected() {
+        while self.facts(node_instance.instance).topology[node_instance.node]
+            .template
+            .is_selected()
+        {
             let facts = self.facts(node_instance.instance);
             let chosen = || {
                 facts.catalog.project.choices().get(
@@ -218,7 +263,12 @@ impl<'t> Tree<'t> {
                     ..node_instance
                 })
             };
-            match self.link_onto(node_instance).and_then(|link| link.target).map(|(target, _)| target).or_else(chosen) {
+            match self
+                .link_onto(node_instance)
+                .and_then(|link| link.target)
+                .map(|(target, _)| target)
+                .or_else(chosen)
+            {
                 Some(other) => node_instance = other,
                 None => break,
             }
@@ -228,8 +278,13 @@ impl<'t> Tree<'t> {
 
     /// The relationship whose target a mapping puts in the place of a selectable node.
     pub(super) fn link_onto(&'t self, node_instance: NodeInstance) -> Option<FlatRelationship<'t>> {
-        let passed = self.passed(node_instance.instance, |route| route.port() == Some((node_instance.node, None)));
-        passed.into_iter().map(|(_, link)| link).find(|link| link.target.is_some())
+        let passed = self.passed(node_instance.instance, |route| {
+            route.port() == Some((node_instance.node, None))
+        });
+        passed
+            .into_iter()
+            .map(|(_, link)| link)
+            .find(|link| link.target.is_some())
     }
 
     /// The nodes that are written for a node: itself, or all its parts.
@@ -252,20 +307,30 @@ impl<'t> Tree<'t> {
     ) -> Vec<RelationshipTarget<'t>> {
         let node_instance = self.resolve(node_instance);
         let Some(child) = self.child(node_instance) else {
-            return vec![RelationshipTarget { node_instance, capability: None, is_guess: false }];
+            return vec![RelationshipTarget {
+                node_instance,
+                capability: None,
+                is_guess: false,
+            }];
         };
         let (outer, inner) = (self.facts(node_instance.instance), self.facts(child));
         let onward = |part: NodeInstance, capability: Option<&'t Name>, is_guess: bool| {
-            self.relationship_targets(part, capability.as_slice()).into_iter().map(move |destination| {
-                RelationshipTarget {
+            self.relationship_targets(part, capability.as_slice())
+                .into_iter()
+                .map(move |destination| RelationshipTarget {
                     capability: destination.capability.or(capability),
                     is_guess: is_guess || destination.is_guess,
                     ..destination
-                }
-            })
+                })
         };
-        let mapped =
-            |name: &&Name| inner.topology.routes().iter().find(|route| route.is_of(Feature::Capability, name))?.port();
+        let mapped = |name: &&Name| {
+            inner
+                .topology
+                .routes()
+                .iter()
+                .find(|route| route.is_of(Feature::Capability, name))?
+                .port()
+        };
         if let Some((node, capability)) = capabilities.iter().find_map(mapped) {
             return onward(NodeInstance { instance: child, node }, capability, false).collect();
         }
@@ -284,11 +349,16 @@ impl<'t> Tree<'t> {
             });
             (found.is_some() || wanted.is_none()).then(|| (part, found.map(|capability| &capability.name)))
         };
-        let alike: Vec<(NodeInstance, Option<&Name>)> =
-            self.node_instances(child).filter(|&part| self.resolve(part) == part).filter_map(like).collect();
+        let alike: Vec<(NodeInstance, Option<&Name>)> = self
+            .node_instances(child)
+            .filter(|&part| self.resolve(part) == part)
+            .filter_map(like)
+            .collect();
         let is_last = |part: NodeInstance| {
             let dependents = inner.topology.dependents(part.node);
-            alike.iter().all(|(other, _)| *other == part || !dependents[other.node.0])
+            alike
+                .iter()
+                .all(|(other, _)| *other == part || !dependents[other.node.0])
         };
         alike
             .iter()
@@ -306,8 +376,12 @@ impl<'t> Tree<'t> {
         let Some((instance, name)) = self.child(node_instance).zip(requirement) else {
             return vec![(node_instance, requirement)];
         };
-        let routes =
-            self.facts(instance).topology.routes().iter().filter(|route| route.is_of(Feature::Requirement, name));
+        let routes = self
+            .facts(instance)
+            .topology
+            .routes()
+            .iter()
+            .filter(|route| route.is_of(Feature::Requirement, name));
         routes
             .filter_map(Route::port)
             .flat_map(|(node, inner)| self.outlets(NodeInstance { instance, node }, inner))

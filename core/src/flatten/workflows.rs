@@ -17,11 +17,18 @@ impl<'t> Flattener<'t> {
             let node = step.target.as_ref().and_then(|target| facts.topology.node_id(target));
             let node = node.filter(|&node| tree.child(NodeInstance { instance, node }).is_some());
             let body = step.name.as_ref().and_then(|name| written.get("steps")?.get(name));
-            self.steps_on_abstract_nodes.extend(body.map(|body| body.target().span()).zip(node));
+            self.steps_on_abstract_nodes
+                .extend(body.map(|body| body.target().span()).zip(node));
         }
-        let mut value = self.rewrite(instance, written, Owner::Workflow(position))?.unwrap_or(Value::Null);
+        let mut value = self
+            .rewrite(instance, written, Owner::Workflow(position))?
+            .unwrap_or(Value::Null);
         // An input of the workflow would hide an input of the service that a value from elsewhere reads.
-        for input in workflow.inputs.iter().filter(|input| self.service_inputs_read.contains(input.name.as_str())) {
+        for input in workflow
+            .inputs
+            .iter()
+            .filter(|input| self.service_inputs_read.contains(input.name.as_str()))
+        {
             let (name, root) = (tree.renamed(instance, &workflow.name), tree.facts(ROOT));
             let new = free_name([format!("{name}_{}", input.name)], |new| {
                 root.topology.inputs.contains_key(new)
@@ -50,7 +57,9 @@ impl<'t> Flattener<'t> {
 
     /// Gives the keys of a map the new names of the inputs of a workflow.
     fn rename_inputs(&self, instance: InstanceId, workflow: &Workflow, inputs: Option<&mut Value>) {
-        let Some(Value::Map { entries, .. }) = inputs else { return };
+        let Some(Value::Map { entries, .. }) = inputs else {
+            return;
+        };
         for (key, _) in entries {
             if let Some(input) = workflow.inputs.iter().find(|input| key.as_text() == Some(&input.name)) {
                 *key = Value::text(self.workflow_input_name(instance, &input.name));
@@ -60,13 +69,23 @@ impl<'t> Flattener<'t> {
 
     fn step(&mut self, instance: InstanceId, step: &WorkflowStep, body: &mut Value) -> Flat<()> {
         let tree = self.tree;
-        let node = step.target.as_ref().and_then(|target| tree.facts(instance).topology.node_id(target));
+        let node = step
+            .target
+            .as_ref()
+            .and_then(|target| tree.facts(instance).topology.node_id(target));
         let node_instance = node
             .map(|node| tree.resolve(NodeInstance { instance, node }))
             .filter(|&node_instance| tree.child(node_instance).is_some());
         let on_node = node_instance.filter(|_| step.target_relationship.is_none());
-        let inlined = self.activities(instance, on_node, &step.activities, body.at_mut(&Path::of(&["activities"])));
-        let Some(node_instance) = node_instance else { return Ok(()) };
+        let inlined = self.activities(
+            instance,
+            on_node,
+            &step.activities,
+            body.at_mut(&Path::of(&["activities"])),
+        );
+        let Some(node_instance) = node_instance else {
+            return Ok(());
+        };
         if let [(part, Some(requirement))] = tree.outlets(node_instance, step.target_relationship.as_ref())[..] {
             body.put(&["target"], Value::text(tree.name(part)));
             body.put(&["target_relationship"], Value::text(requirement));
@@ -96,9 +115,14 @@ impl<'t> Flattener<'t> {
         activities: &[Activity],
         written: Option<&mut Value>,
     ) -> usize {
-        let Some(Value::List { items, .. }) = written else { return 0 };
+        let Some(Value::List { items, .. }) = written else {
+            return 0;
+        };
         let mut inlined = 0;
-        for (activity, item) in activities.iter().zip(items.iter_mut().filter(|item| !item.entries().is_empty())) {
+        for (activity, item) in activities
+            .iter()
+            .zip(items.iter_mut().filter(|item| !item.entries().is_empty()))
+        {
             let Some(subject) = &activity.subject else { continue };
             if let Some((child, name)) =
                 target.and_then(|node_instance| self.tree.workflow_for(node_instance, activity.kind, subject))
@@ -108,7 +132,9 @@ impl<'t> Flattener<'t> {
                     self.rename_inputs(child, called, inputs.as_mut());
                 }
                 let name = Value::Text(self.tree.workflow_name(child, &name));
-                let call = inputs.map_or(name.clone(), |inputs| Value::map([("workflow", name), ("inputs", inputs)]));
+                let call = inputs.map_or(name.clone(), |inputs| {
+                    Value::map([("workflow", name), ("inputs", inputs)])
+                });
                 *item = Value::map([("inline", call)]);
                 inlined += 1;
             } else if activity.kind == ActivityKind::Inline
@@ -136,7 +162,9 @@ impl<'t> Flattener<'t> {
                         let read = self
                             .member(node_instance, Feature::Attribute, &Member::of(None, name), Vec::new())
                             .ok()??;
-                        let [node, attribute] = read.get("get_attribute")?.items() else { return None };
+                        let [node, attribute] = read.get("get_attribute")?.items() else {
+                            return None;
+                        };
                         if part.get_or_insert(node.clone()) != node {
                             return None;
                         }
@@ -154,26 +182,39 @@ impl<'t> Flattener<'t> {
     pub fn lifecycle_workflow(&mut self, instance: InstanceId, name: &str, is_removal: bool) -> Value {
         let (tree, topology) = (self.tree, self.tree.facts(instance).topology);
         let mut steps = Value::map([]);
-        for node_instance in
-            tree.node_instances(instance).filter(|&node_instance| tree.resolve(node_instance) == node_instance)
+        for node_instance in tree
+            .node_instances(instance)
+            .filter(|&node_instance| tree.resolve(node_instance) == node_instance)
         {
             let activity = match tree.workflow_for(node_instance, ActivityKind::Delegate, name) {
                 Some((child, name)) => ("inline", Value::Text(tree.workflow_name(child, &name))),
                 None => ("delegate", Value::text(name)),
             };
             let target = Value::text(tree.name(node_instance));
-            let step = Value::map([("target", target.clone()), ("activities", Value::list([Value::map([activity])]))]);
+            let step = Value::map([
+                ("target", target.clone()),
+                ("activities", Value::list([Value::map([activity])])),
+            ]);
             steps.add(&[], target, step);
             self.grouped.extend(tree.child(node_instance).map(|_| node_instance));
         }
-        for relationship in topology.relationships.iter().filter(|edge| edge.precedence != Precedence::Waived) {
-            let Some(target) = relationship.target.node() else { continue };
+        for relationship in topology
+            .relationships
+            .iter()
+            .filter(|edge| edge.precedence != Precedence::Waived)
+        {
+            let Some(target) = relationship.target.node() else {
+                continue;
+            };
             let mut ends = [target, relationship.source].map(|node| tree.resolve(NodeInstance { instance, node }));
             if is_removal {
                 ends.reverse();
             }
             let [first, next] = ends.map(|node_instance| tree.name(node_instance));
-            let successors = steps.get(first).and_then(|step| step.get("on_success")).map_or(&[][..], Value::items);
+            let successors = steps
+                .get(first)
+                .and_then(|step| step.get("on_success"))
+                .map_or(&[][..], Value::items);
             if ends.iter().all(|end| end.instance == instance) && !successors.contains(&Value::text(next)) {
                 steps.push(&[first, "on_success"], Value::text(next));
             }
@@ -188,7 +229,12 @@ impl<'t> Flattener<'t> {
 
 impl<'t> Tree<'t> {
     pub(super) fn workflow_named(&'t self, instance: InstanceId, name: &str) -> Option<&'t Workflow> {
-        self.facts(instance).topology.service.workflows.iter().find(|workflow| workflow.name.as_str() == name)
+        self.facts(instance)
+            .topology
+            .service
+            .workflows
+            .iter()
+            .find(|workflow| workflow.name.as_str() == name)
     }
 
     /// The new name of a workflow of an instance, which may be one that flattening adds.
@@ -196,8 +242,12 @@ impl<'t> Tree<'t> {
         if let Some(workflow) = self.workflow_named(instance, name) {
             return self.renamed(instance, &workflow.name).to_owned();
         }
-        let Some(parent) = self.parent(instance) else { return name.to_owned() };
-        free_name([format!("{}_{name}", self.name(parent))], |name| self.has_workflow(name))
+        let Some(parent) = self.parent(instance) else {
+            return name.to_owned();
+        };
+        free_name([format!("{}_{name}", self.name(parent))], |name| {
+            self.has_workflow(name)
+        })
     }
 
     /// The names of the workflows that an orchestrator runs in place of its own, each with whether it removes.
@@ -208,7 +258,9 @@ impl<'t> Tree<'t> {
 
     /// Whether an instance, or one below it, has a workflow.
     pub(super) fn defines_below(&'t self, instance: InstanceId, name: &str) -> bool {
-        let mut children = self.node_instances(instance).filter_map(|node_instance| self.child(node_instance));
+        let mut children = self
+            .node_instances(instance)
+            .filter_map(|node_instance| self.child(node_instance));
         self.workflow_named(instance, name).is_some() || children.any(|child| self.defines_below(child, name))
     }
 
@@ -229,8 +281,10 @@ impl<'t> Tree<'t> {
                     operation_name.as_str() == operation
                         && [Some(interface), interface.rsplit('.').next()].contains(&Some(interface_name.as_str()))
                 };
-                let mapping =
-                    mappings.operations.iter().find(|mapping| is_it(&mapping.interface, &mapping.operation))?;
+                let mapping = mappings
+                    .operations
+                    .iter()
+                    .find(|mapping| is_it(&mapping.interface, &mapping.operation))?;
                 self.workflow_named(child, &mapping.workflow)?.name.as_str()
             }
             ActivityKind::Delegate => {

@@ -40,12 +40,22 @@ pub(crate) struct Keyname {
 }
 
 pub(super) const fn key(name: &'static str, shape: Shape) -> Keyname {
-    Keyname { name, shape, since: Version::V1_0, until: Version::V2_0, mandatory: false, counterpart: None }
+    Keyname {
+        name,
+        shape,
+        since: Version::V1_0,
+        until: Version::V2_0,
+        mandatory: false,
+        counterpart: None,
+    }
 }
 
 impl Keyname {
     pub(super) const fn mandatory(self) -> Self {
-        Self { mandatory: true, ..self }
+        Self {
+            mandatory: true,
+            ..self
+        }
     }
 
     pub(super) const fn since(self, since: Version) -> Self {
@@ -53,7 +63,10 @@ impl Keyname {
     }
 
     pub(super) const fn v1(self) -> Self {
-        Self { until: Version::V1_3, ..self }
+        Self {
+            until: Version::V1_3,
+            ..self
+        }
     }
 
     pub(super) const fn v2(self) -> Self {
@@ -62,17 +75,27 @@ impl Keyname {
 
     /// A keyname of 1.x that has another name in 2.0.
     pub(super) const fn became(self, name: &'static str) -> Self {
-        Self { counterpart: Some(name), ..self.v1() }
+        Self {
+            counterpart: Some(name),
+            ..self.v1()
+        }
     }
 
     /// A keyname of 2.0 that had another name in 1.x.
     pub(super) const fn was(self, name: &'static str) -> Self {
-        Self { counterpart: Some(name), ..self.v2() }
+        Self {
+            counterpart: Some(name),
+            ..self.v2()
+        }
     }
 
     /// Whether the keyname belongs to the major version. Within 1.x, tools accept a newer version's keynames.
     pub fn is_of(&self, version: Version) -> bool {
-        if version.is_2() { self.until.is_2() } else { !self.since.is_2() }
+        if version.is_2() {
+            self.until.is_2()
+        } else {
+            !self.since.is_2()
+        }
     }
 }
 
@@ -100,7 +123,10 @@ impl Section {
 
     pub fn keynames(&self, version: Version) -> impl Iterator<Item = &'static Keyname> + Clone {
         let is_first = move |index: usize, name: &str| {
-            !self.all().take(index).any(|other| other.name == name && other.is_of(version))
+            !self
+                .all()
+                .take(index)
+                .any(|other| other.name == name && other.is_of(version))
         };
         self.all()
             .enumerate()
@@ -109,6 +135,7 @@ impl Section {
     }
 
     pub fn find(&self, name: &str, version: Version) -> Option<&'static Keyname> {
-        self.all().find(|keyname| keyname.name == name && keyname.is_of(version))
+        self.all()
+            .find(|keyname| keyname.name == name && keyname.is_of(version))
     }
 }

@@ -23,7 +23,12 @@ const DIRECTIVES: Keyname = key("directives", Names);
 const NODE_FILTER: Keyname = key("node_filter", Any);
 
 const DESCRIBED: &[Keyname] = &[DESCRIPTION, key("metadata", Map)];
-const DERIVED: &[Keyname] = &[key("derived_from", Text), key("version", Any), DESCRIPTION, key("metadata", Map)];
+const DERIVED: &[Keyname] = &[
+    key("derived_from", Text),
+    key("version", Any),
+    DESCRIPTION,
+    key("metadata", Map),
+];
 const CONSTRAINED: &[Keyname] = &[
     key("constraints", List).became("validation"),
     key("validation", Any).was("constraints"),
@@ -36,9 +41,19 @@ const SOURCES: &[Keyname] = &[
     key("valid_source_node_types", Names).was("valid_source_types"),
     key("valid_relationship_types", Names).v2(),
 ];
-const OPERATIONS: &[Keyname] = &[INPUTS, key("operations", Map).since(V1_3), key("notifications", Map).since(V1_3)];
-const NODE_FEATURES: &[Keyname] =
-    &[PROPERTIES, ATTRIBUTES, key("capabilities", Map), key("requirements", List), INTERFACES, key("artifacts", Map)];
+const OPERATIONS: &[Keyname] = &[
+    INPUTS,
+    key("operations", Map).since(V1_3),
+    key("notifications", Map).since(V1_3),
+];
+const NODE_FEATURES: &[Keyname] = &[
+    PROPERTIES,
+    ATTRIBUTES,
+    key("capabilities", Map),
+    key("requirements", List),
+    INTERFACES,
+    key("artifacts", Map),
+];
 const HANDLER: &[Keyname] = &[DESCRIPTION, IMPLEMENTATION, INPUTS, OUTPUTS.since(V1_3)];
 const TARGETED: &[Keyname] = &[key("target", Text).mandatory(), key("target_relationship", Text)];
 

@@ -46,11 +46,19 @@ impl Version {
 
     /// The directives that ask for a node to be substituted, and to be selected.
     pub fn directives(self) -> (&'static str, &'static str) {
-        if self < Self::V1_3 { ("substitutable", "selectable") } else { ("substitute", "select") }
+        if self < Self::V1_3 {
+            ("substitutable", "selectable")
+        } else {
+            ("substitute", "select")
+        }
     }
 
     /// The keyname of the section that holds the node templates.
     pub fn service_keyname(self) -> &'static str {
-        if self.is_2() { "service_template" } else { "topology_template" }
+        if self.is_2() {
+            "service_template"
+        } else {
+            "topology_template"
+        }
     }
 }

@@ -29,7 +29,11 @@ pub(super) struct Tie {
 pub(super) fn arrange(sizes: &[Point], ties: &[Tie], aspect: f64) -> Piece {
     let is_small = sizes.len() <= SMALL_GRAPH && ties.len() <= 3 * SMALL_GRAPH;
     let config = Config {
-        ranking_type: if is_small { RankingType::MinimizeEdgeLength } else { RankingType::Down },
+        ranking_type: if is_small {
+            RankingType::MinimizeEdgeLength
+        } else {
+            RankingType::Down
+        },
         transpose: is_small,
         dummy_vertices: is_small,
         ..Config::default()
@@ -41,7 +45,13 @@ pub(super) fn arrange(sizes: &[Point], ties: &[Tie], aspect: f64) -> Piece {
         hosts: vec![Vec::new(); sizes.len()],
         guests: vec![Vec::new(); sizes.len()],
     };
-    for &Tie { from, to, shift, is_hosting } in ties {
+    for &Tie {
+        from,
+        to,
+        shift,
+        is_hosting,
+    } in ties
+    {
         // A stack of hosts is drawn upright before anything else is.
         let weight = if is_hosting { 4.0 } else { 1.0 };
         spacer.pulls[from].push((to, -shift, weight));
@@ -53,11 +63,15 @@ pub(super) fn arrange(sizes: &[Point], ties: &[Tie], aspect: f64) -> Piece {
     let (alone, tied): (Vec<usize>, Vec<usize>) = (0..sizes.len()).partition(|&index| spacer.pulls[index].is_empty());
     let vertices = Vec::from_iter(tied.iter().map(|&index| (index as u32, (1.0, 1.0))));
     let components = rust_sugiyama::from_vertices_and_edges(&vertices, &downward(sizes.len(), ties), &config);
-    let mut pieces = Vec::from_iter(
-        alone.into_iter().map(|index| Piece { corners: vec![(index, Point::default())], size: sizes[index] }),
-    );
+    let mut pieces = Vec::from_iter(alone.into_iter().map(|index| Piece {
+        corners: vec![(index, Point::default())],
+        size: sizes[index],
+    }));
     for (places, ..) in components {
-        let places = places.into_iter().map(|(position, place)| (tied[position], place)).collect();
+        let places = places
+            .into_iter()
+            .map(|(position, place)| (tied[position], place))
+            .collect();
         pieces.push(spacer.space(&rows(places, sizes, aspect), aspect));
     }
     Piece::packed(pieces, aspect)
@@ -93,9 +107,14 @@ fn downward(count: usize, ties: &[Tie]) -> Vec<(u32, u32)> {
 /// The boxes of each rank from left to right. A rank that is too long for the window is dealt into several rows.
 fn rows(mut places: Vec<(usize, (f64, f64))>, sizes: &[Point], aspect: f64) -> Vec<Vec<usize>> {
     sort_along(&mut places, |&(_, (x, _))| x);
-    let area: f64 = places.iter().map(|&(index, _)| (sizes[index].x + GAP.x) * (sizes[index].y + GAP.y)).sum();
+    let area: f64 = places
+        .iter()
+        .map(|&(index, _)| (sizes[index].x + GAP.x) * (sizes[index].y + GAP.y))
+        .sum();
     let mut ranks: BTreeMap<i64, Vec<usize>> = BTreeMap::new();
-    places.into_iter().for_each(|(index, (_, y))| ranks.entry(y.round() as i64).or_default().push(index));
+    places
+        .into_iter()
+        .for_each(|(index, (_, y))| ranks.entry(y.round() as i64).or_default().push(index));
     let deal = |rank: Vec<usize>| {
         let width: f64 = rank.iter().map(|&index| sizes[index].x + GAP.x).sum();
         let count =
@@ -119,7 +138,11 @@ impl Spacer<'_> {
     fn space(&mut self, rows: &[Vec<usize>], aspect: f64) -> Piece {
         rows.iter().for_each(|row| self.settle(row, |_, _| 0.0));
         // Very many rows stay centred, since they would drift sideways.
-        let sweeps = if self.sizes.len() > SMALL_GRAPH && rows.len() > MOST_ROWS { 0 } else { SWEEPS };
+        let sweeps = if self.sizes.len() > SMALL_GRAPH && rows.len() > MOST_ROWS {
+            0
+        } else {
+            SWEEPS
+        };
         for row in std::iter::repeat_n(rows.iter().chain(rows.iter().rev()), sweeps).flatten() {
             self.settle(row, |spacer, index| {
                 let pulls = spacer.pulls[index]
@@ -134,7 +157,11 @@ impl Spacer<'_> {
             self.settle(row, |spacer, index| {
                 let guests = &spacer.guests[index];
                 let sum: f64 = guests.iter().map(|&(guest, shift)| spacer.centres[guest] + shift).sum();
-                if guests.is_empty() { spacer.centres[index] } else { sum / guests.len() as f64 }
+                if guests.is_empty() {
+                    spacer.centres[index]
+                } else {
+                    sum / guests.len() as f64
+                }
             });
         }
         let whole = self.stacked(rows);
@@ -188,7 +215,9 @@ impl Spacer<'_> {
             blocks.push((sum, count));
             free += self.sizes[node].x + GAP.x;
         }
-        let shifts = blocks.into_iter().flat_map(|(sum, count)| std::iter::repeat_n(sum / count as f64, count));
+        let shifts = blocks
+            .into_iter()
+            .flat_map(|(sum, count)| std::iter::repeat_n(sum / count as f64, count));
         for ((&node, offset), shift) in row.iter().zip(offsets).zip(shifts) {
             self.centres[node] = offset + shift;
         }

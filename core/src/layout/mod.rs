@@ -33,9 +33,20 @@ impl Graph {
             Some(folded) => Sketch::nested(Arc::new(self.clone()), &apart, folded),
             None => Sketch::flat(Arc::new(self.clone()), &apart),
         };
-        let corners = units::arrange(&sketch, if aspect.is_normal() { aspect.clamp(0.3, 4.0) } else { 1.6 });
-        let place =
-            |name: &String| Some((name.clone(), corners[sketch.lineage(sketch.index(name)?).last()?].rounded()));
+        let corners = units::arrange(
+            &sketch,
+            if aspect.is_normal() {
+                aspect.clamp(0.3, 4.0)
+            } else {
+                1.6
+            },
+        );
+        let place = |name: &String| {
+            Some((
+                name.clone(),
+                corners[sketch.lineage(sketch.index(name)?).last()?].rounded(),
+            ))
+        };
         self.nodes.iter().filter_map(|node| place(&node.name)).collect()
     }
 
@@ -43,7 +54,12 @@ impl Graph {
     /// newcomers, as opposed to the graph's being arranged.
     pub fn adopt_positions(&self, positions: &mut Positions) -> bool {
         let mut newcomers = 0;
-        for node in self.nodes.iter().filter(|node| !positions.contains_key(&node.name)).collect::<Vec<_>>() {
+        for node in self
+            .nodes
+            .iter()
+            .filter(|node| !positions.contains_key(&node.name))
+            .collect::<Vec<_>>()
+        {
             match node.position {
                 Some(given) => _ = positions.insert(node.name.clone(), given),
                 None => newcomers += 1,
@@ -59,7 +75,9 @@ impl Graph {
         }
         let card = |node, corner: Point| Rect::new(corner, Card::width(node), Card::HEIGHT);
         let mut taken = Vec::from_iter(
-            self.nodes.iter().filter_map(|node| Some(card(node, Point::of(*positions.get(&node.name)?)))),
+            self.nodes
+                .iter()
+                .filter_map(|node| Some(card(node, Point::of(*positions.get(&node.name)?)))),
         );
         for node in &self.nodes {
             if positions.contains_key(&node.name) {
@@ -69,11 +87,13 @@ impl Graph {
                 Some(Point::of(*positions.get(other)?) + Point::new(0.0, rows * (Card::HEIGHT + GAP.y)))
             };
             let related =
-                self.edges.iter().find_map(|edge| match (edge.source == node.name, edge.target == node.name) {
-                    (true, _) => beside(&edge.target, -1.0),
-                    (_, true) => beside(&edge.source, 1.0),
-                    _ => None,
-                });
+                self.edges
+                    .iter()
+                    .find_map(|edge| match (edge.source == node.name, edge.target == node.name) {
+                        (true, _) => beside(&edge.target, -1.0),
+                        (_, true) => beside(&edge.source, 1.0),
+                        _ => None,
+                    });
             let wished = related.or(taken.last().map(|rect| rect.min)).unwrap_or_default();
             let rect = card(node, wished).pushed_right(taken.iter().copied(), GAP.x - 4.0);
             positions.insert(node.name.clone(), rect.min.rounded());

@@ -14,9 +14,16 @@ pub(super) struct Piece {
 
 impl Piece {
     pub fn new(boxes: &[(usize, Rect)]) -> Self {
-        let all = boxes.iter().map(|&(_, rect)| rect).reduce(Rect::union).unwrap_or_default();
+        let all = boxes
+            .iter()
+            .map(|&(_, rect)| rect)
+            .reduce(Rect::union)
+            .unwrap_or_default();
         Self {
-            corners: boxes.iter().map(|&(number, rect)| (number, rect.min - all.min)).collect(),
+            corners: boxes
+                .iter()
+                .map(|&(number, rect)| (number, rect.min - all.min))
+                .collect(),
             size: all.max - all.min,
         }
     }
@@ -25,24 +32,42 @@ impl Piece {
     pub fn shelved(pieces: Vec<Self>, width: f64) -> Self {
         let (places, size) = shelves(&pieces, width);
         let moved = |(piece, place): (Self, Point)| {
-            piece.corners.into_iter().map(move |(number, corner)| (number, corner + place))
+            piece
+                .corners
+                .into_iter()
+                .map(move |(number, corner)| (number, corner + place))
         };
-        Self { corners: pieces.into_iter().zip(places).flat_map(moved).collect(), size }
+        Self {
+            corners: pieces.into_iter().zip(places).flat_map(moved).collect(),
+            size,
+        }
     }
 
     /// The tallest come first. Of many widths, the one is taken at which the whole shows largest.
     pub fn packed(mut pieces: Vec<Self>, aspect: f64) -> Self {
         sort_along(&mut pieces, |piece| {
-            piece.corners.iter().map(|&(number, _)| number).min().unwrap_or_default() as f64
+            piece
+                .corners
+                .iter()
+                .map(|&(number, _)| number)
+                .min()
+                .unwrap_or_default() as f64
         });
         sort_along(&mut pieces, |piece| -piece.size.y);
-        let area: f64 = pieces.iter().map(|piece| (piece.size.x + BETWEEN.x) * (piece.size.y + BETWEEN.y)).sum();
+        let area: f64 = pieces
+            .iter()
+            .map(|piece| (piece.size.x + BETWEEN.x) * (piece.size.y + BETWEEN.y))
+            .sum();
         let widest = pieces.iter().map(|piece| piece.size.x).fold(0.0, f64::max);
-        let widths = (12..40).rev().map(|step| widest.max((area * aspect).sqrt() * f64::from(step) / 20.0));
+        let widths = (12..40)
+            .rev()
+            .map(|step| widest.max((area * aspect).sqrt() * f64::from(step) / 20.0));
         let extents = widths
             .map(|width| (width, shelves(&pieces, width).1))
             .map(|(width, size)| (width, size.x.max(size.y * aspect).max(READABLE * 0.75)));
-        let best = extents.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(widest, |(width, _)| width);
+        let best = extents
+            .min_by(|a, b| a.1.total_cmp(&b.1))
+            .map_or(widest, |(width, _)| width);
         Self::shelved(pieces, best)
     }
 }

@@ -43,17 +43,25 @@ pub(super) fn arrange(sketch: &Sketch, aspect: f64) -> Vec<Point> {
     let mut groups = Vec::from_iter(&sketch.graph().groups);
     sort_along(&mut groups, |group| group.nodes.len() as f64);
     for group in groups {
-        let members = group.nodes.iter().filter_map(|name| sketch.lineage(sketch.index(name)?).last());
+        let members = group
+            .nodes
+            .iter()
+            .filter_map(|name| sketch.lineage(sketch.index(name)?).last());
         let members = Vec::from_iter(members.map(|block| units.unit_of[block]));
         // What is hosted between two members has to come along, or a host would stand above its guest.
-        let above: HashSet<usize> =
-            units.hosted_with(members.clone(), |link, block| link.to == block).into_iter().collect();
+        let above: HashSet<usize> = units
+            .hosted_with(members.clone(), |link, block| link.to == block)
+            .into_iter()
+            .collect();
         let mut between = units.hosted_with(members, |link, block| link.from == block);
         between.retain(|unit| above.contains(unit));
         units.merge(between, aspect.max(2.5), AROUND_GROUP);
     }
     units.merge(
-        outermost.into_iter().filter(|&block| units.unit_of[block] == block).collect(),
+        outermost
+            .into_iter()
+            .filter(|&block| units.unit_of[block] == block)
+            .collect(),
         aspect,
         Point::default(),
     );
@@ -65,9 +73,14 @@ impl<'a> Units<'a> {
         let (blocks, mut links) = (sketch.blocks(), vec![Vec::new(); sketch.blocks().len()]);
         let outermost = |block: usize| sketch.lineage(block).last().unwrap_or(block);
         for link in sketch.links() {
-            [link.from, link.to].into_iter().for_each(|end| links[outermost(end)].push(*link));
+            [link.from, link.to]
+                .into_iter()
+                .for_each(|end| links[outermost(end)].push(*link));
         }
-        let unit = |block: usize| Unit { blocks: vec![block], size: blocks[block].rect.max - blocks[block].rect.min };
+        let unit = |block: usize| Unit {
+            blocks: vec![block],
+            size: blocks[block].rect.max - blocks[block].rect.min,
+        };
         Self {
             sketch,
             units: (0..blocks.len()).map(unit).collect(),
@@ -90,7 +103,10 @@ impl<'a> Units<'a> {
     }
 
     fn links_of(&self, unit: usize) -> impl Iterator<Item = (&SketchEdge, usize)> {
-        self.units[unit].blocks.iter().flat_map(|&block| self.links[block].iter().map(move |link| (link, block)))
+        self.units[unit]
+            .blocks
+            .iter()
+            .flat_map(|&block| self.links[block].iter().map(move |link| (link, block)))
     }
 
     /// Some units, and all that hosting links lead to from them. `follows` is given a link and its near end.
@@ -131,11 +147,16 @@ impl<'a> Units<'a> {
             })
         };
         let ties = Vec::from_iter(
-            members.iter().flat_map(|&unit| self.links_of(unit).filter_map(move |(link, _)| tie(unit, link))),
+            members
+                .iter()
+                .flat_map(|&unit| self.links_of(unit).filter_map(move |(link, _)| tie(unit, link))),
         );
         let sizes = Vec::from_iter(members.iter().map(|&unit| self.units[unit].size));
         let piece = layers::arrange(&sizes, &ties, aspect);
-        let mut merged = Unit { blocks: Vec::new(), size: piece.size + margin * 2.0 };
+        let mut merged = Unit {
+            blocks: Vec::new(),
+            size: piece.size + margin * 2.0,
+        };
         for (number, corner) in piece.corners {
             for block in std::mem::take(&mut self.units[members[number]]).blocks {
                 (self.unit_of[block], self.corners[block]) = (first, self.corners[block] + corner + margin);

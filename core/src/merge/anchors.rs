@@ -16,8 +16,18 @@ struct Anchor {
 /// By name.
 fn anchors<'t>(member: &Member<'t>) -> IndexMap<&'t str, Anchor> {
     let mut found = IndexMap::default();
-    if let Some(name) = member.properties.split_whitespace().find_map(|property| property.strip_prefix('&')) {
-        found.insert(name, Anchor { place: Vec::new(), digest: member.digest() });
+    if let Some(name) = member
+        .properties
+        .split_whitespace()
+        .find_map(|property| property.strip_prefix('&'))
+    {
+        found.insert(
+            name,
+            Anchor {
+                place: Vec::new(),
+                digest: member.digest(),
+            },
+        );
     }
     for child in member.children() {
         for (name, mut anchor) in anchors(child) {
@@ -48,20 +58,29 @@ pub(super) fn shared<'t>([ours, theirs]: [&Member<'t>; 2]) -> IndexSet<&'t str> 
 pub(super) fn removed<'t>(base: Option<&Member<'t>>, sides: [&Member<'t>; 2]) -> IndexSet<&'t str> {
     let sides = sides.map(anchors);
     let names = base.map(anchors).unwrap_or_default().into_keys();
-    names.filter(|name| !sides.iter().all(|side| side.contains_key(name))).collect()
+    names
+        .filter(|name| !sides.iter().all(|side| side.contains_key(name)))
+        .collect()
 }
 
 /// A text in which some anchors and their aliases have names that neither it nor `other` has.
 pub(super) fn renamed(text: &str, names: &IndexSet<&str>, other: &str) -> String {
-    let Some(tree) = (!names.is_empty()).then(|| parse(FileId(0), text).ok()).flatten() else { return text.to_owned() };
+    let Some(tree) = (!names.is_empty()).then(|| parse(FileId(0), text).ok()).flatten() else {
+        return text.to_owned();
+    };
     // The span of a node starts after its anchor.
     let anchors = tree.anchored.iter().filter_map(|span| text[..span.start()].rfind('&'));
     let mut splices = Vec::new();
     for sign in anchors.chain(tree.aliases.iter().map(|alias| alias.span().start())) {
-        let name = text[sign + 1..].split([' ', '\t', '\n', ',', ']', '}']).next().unwrap_or_default();
+        let name = text[sign + 1..]
+            .split([' ', '\t', '\n', ',', ']', '}'])
+            .next()
+            .unwrap_or_default();
         if names.contains(name) {
             let mut free = (2..).map(|number| format!("{name}_{number}"));
-            let new = free.find(|new| !text.contains(new) && !other.contains(new)).unwrap_or_default();
+            let new = free
+                .find(|new| !text.contains(new) && !other.contains(new))
+                .unwrap_or_default();
             splices.push(Splice::replace(sign + 1..sign + 1 + name.len(), new));
         }
     }

@@ -11,7 +11,12 @@ pub(super) fn merge<'t>(base: Option<&Member<'t>>, ours: &mut Member<'t>, theirs
     if in_ours == in_base && in_theirs != in_base {
         (ours.first_comment, ours.last_comment) = (theirs.first_comment, theirs.last_comment);
     } else {
-        put_above(ours, in_theirs.into_iter().filter(|text| !in_base.contains(text) && !in_ours.contains(text)));
+        put_above(
+            ours,
+            in_theirs
+                .into_iter()
+                .filter(|text| !in_base.contains(text) && !in_ours.contains(text)),
+        );
     }
 }
 
@@ -22,7 +27,9 @@ pub(super) fn merge_whole_lines<'t>(base: Option<&Member<'t>>, ours: &mut Member
 }
 
 pub(super) fn put_above<'t>(member: &mut Member<'t>, comments: impl IntoIterator<Item = &'t str>) {
-    member.above.extend(comments.into_iter().map(|text| Line { indent: 0, text }));
+    member
+        .above
+        .extend(comments.into_iter().map(|text| Line { indent: 0, text }));
 }
 
 pub(super) fn drop_above(slot: &mut Slot, unwanted: &IndexSet<&str>) {
@@ -32,7 +39,9 @@ pub(super) fn drop_above(slot: &mut Slot, unwanted: &IndexSet<&str>) {
 }
 
 fn line_end_comments<'t>(member: Option<&Member<'t>>) -> Vec<&'t str> {
-    let texts = member.into_iter().flat_map(|member| [member.first_comment, member.last_comment]);
+    let texts = member
+        .into_iter()
+        .flat_map(|member| [member.first_comment, member.last_comment]);
     texts.map(str::trim).filter(|text| !text.is_empty()).collect()
 }
 
@@ -70,7 +79,9 @@ pub(super) fn space(slot: &mut Slot, count: usize) {
     for member in slot.members_mut() {
         let present = blank_count(&member.above);
         if present != count {
-            member.above.splice(..present, vec![Line { indent: 0, text: "" }; count]);
+            member
+                .above
+                .splice(..present, vec![Line { indent: 0, text: "" }; count]);
         }
     }
 }

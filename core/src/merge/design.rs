@@ -34,7 +34,10 @@ impl Design {
         // Where both have moved a file, it ends up where we put it.
         let their_moves = BTreeMap::from_iter(moves(&base, &theirs));
         for (old, new) in moves(&base, &ours) {
-            follow_move([(&mut base, &old), (&mut theirs, their_moves.get(&old).unwrap_or(&old))], &new);
+            follow_move(
+                [(&mut base, &old), (&mut theirs, their_moves.get(&old).unwrap_or(&old))],
+                &new,
+            );
         }
         for (old, new) in moves(&base, &theirs) {
             follow_move([(&mut base, &old), (&mut ours, &old)], &new);
@@ -42,12 +45,20 @@ impl Design {
 
         let mut not_received = not_received(&base, &ours, &theirs);
         // A text cannot take the place of a file that is no text.
-        not_received.extend(theirs.files.keys().filter(|path| ours.binaries.contains_key(*path)).cloned());
+        not_received.extend(
+            theirs
+                .files
+                .keys()
+                .filter(|path| ours.binaries.contains_key(*path))
+                .cloned(),
+        );
         let mut files = merge_texts(&texts(&base), &texts(&ours), &texts(&theirs));
         files.retain(|path, _| !ours.binaries.contains_key(path));
         // Layout files are written from the design whenever they are needed.
         let their_layouts = theirs.files.iter().filter(|(path, _)| !base.has(path));
-        let layouts = their_layouts.chain(&ours.files).filter(|(path, _)| is_layout_file(path));
+        let layouts = their_layouts
+            .chain(&ours.files)
+            .filter(|(path, _)| is_layout_file(path));
         files.extend(layouts.map(|(path, source)| (path.clone(), source.clone())));
 
         let removed = BTreeSet::from_iter(ours.files.keys().filter(|path| !files.contains_key(*path)).cloned());
@@ -60,9 +71,16 @@ impl Design {
         ours.take_the_rest(&base, &theirs, &not_received);
 
         let paths = BTreeSet::from_iter(self.files.keys().chain(ours.files.keys()));
-        let changed =
-            paths.into_iter().filter(|path| self.files.get(*path) != ours.files.get(*path)).cloned().collect();
-        MergedDesign { design: ours, changed, not_received }
+        let changed = paths
+            .into_iter()
+            .filter(|path| self.files.get(*path) != ours.files.get(*path))
+            .cloned()
+            .collect();
+        MergedDesign {
+            design: ours,
+            changed,
+            not_received,
+        }
     }
 
     fn has_left_out(&self, file: &str) -> bool {
@@ -85,7 +103,8 @@ impl Design {
         }
         for path in not_received {
             if !self.has(path) {
-                self.left_out.insert(path.clone(), theirs.left_out.get(path).cloned().flatten());
+                self.left_out
+                    .insert(path.clone(), theirs.left_out.get(path).cloned().flatten());
             }
         }
         self.inherit_ancestors(theirs);
@@ -106,17 +125,22 @@ fn moves(base: &Design, side: &Design) -> Vec<(String, String)> {
         files.filter(|(path, _)| is_alone(path)).collect()
     }
     let pairs = renamed_files(&only_in(base, side), &only_in(side, base));
-    pairs.into_iter().map(|(old, new)| (old.to_owned(), new.to_owned())).collect()
+    pairs
+        .into_iter()
+        .map(|(old, new)| (old.to_owned(), new.to_owned()))
+        .collect()
 }
 
 /// Moves a file in two designs, with the paths that lead to it, or else in neither. The merge then sees a removal and an
 /// addition.
 fn follow_move(designs: [(&mut Design, &String); 2], new: &str) {
-    let moved = designs.each_ref().map(|(design, old)| match design.files.contains_key(*old) {
-        true if *old == new => Some(Design::clone(design)),
-        true => design.moved(old, new).ok(),
-        false => None,
-    });
+    let moved = designs
+        .each_ref()
+        .map(|(design, old)| match design.files.contains_key(*old) {
+            true if *old == new => Some(Design::clone(design)),
+            true => design.moved(old, new).ok(),
+            false => None,
+        });
     if let ([Some(first), Some(second)], [(one, _), (other, _)]) = (moved, designs) {
         (*one, *other) = (first, second);
     }
@@ -125,19 +149,33 @@ fn follow_move(designs: [(&mut Design, &String); 2], new: &str) {
 /// The binaries that a service needs, and that they have added or changed.
 fn not_received(base: &Design, ours: &Design, theirs: &Design) -> Vec<String> {
     let content = |design: &'_ Design, path: &str| {
-        design.binaries.get(path).cloned().or_else(|| design.left_out.get(path).cloned().flatten())
+        design
+            .binaries
+            .get(path)
+            .cloned()
+            .or_else(|| design.left_out.get(path).cloned().flatten())
     };
     let is_news = |path: &&String| {
         let new = content(theirs, path);
         new.is_some() && new != content(base, path) && new != content(ours, path)
     };
-    theirs.left_out.keys().chain(theirs.binaries.keys()).filter(is_news).cloned().collect()
+    theirs
+        .left_out
+        .keys()
+        .chain(theirs.binaries.keys())
+        .filter(is_news)
+        .cloned()
+        .collect()
 }
 
 /// A node goes where they put it, unless we have moved it too, or have put another there.
 pub(super) fn merge_positions(base: &Positions, ours: &mut Positions, theirs: &Positions) {
     let is_moved = |name: &String, position: &(i32, i32)| base.get(name) != Some(position);
-    let taken = Vec::from_iter(ours.iter().filter(|(name, at)| is_moved(name, at)).map(|(_, &position)| position));
+    let taken = Vec::from_iter(
+        ours.iter()
+            .filter(|(name, at)| is_moved(name, at))
+            .map(|(_, &position)| position),
+    );
     for (name, &position) in theirs.iter().filter(|(name, at)| is_moved(name, at)) {
         let is_near = |other: &(i32, i32)| {
             f64::from(other.0.abs_diff(position.0)) < Card::MIN_WIDTH

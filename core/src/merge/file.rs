@@ -16,14 +16,17 @@ pub(super) type IsSingle<'a> = &'a dyn Fn(&str, &str) -> bool;
 pub(super) fn merge(base: &Source, ours: &Source, theirs: &Source, names: &FileNames, is_single: IsSingle) -> Source {
     let texts = [base, ours, theirs].map(with_line_feeds);
     let merged = match texts.each_ref().map(|text| is_tosca(text)) {
-        [is_base_tosca, true, true] if is_base_tosca || texts[0].trim().is_empty() => {
-            merge_tosca(&texts.each_ref().map(|text| lines::with_last_break(text)), names, is_single)
-        }
+        [is_base_tosca, true, true] if is_base_tosca || texts[0].trim().is_empty() => merge_tosca(
+            &texts.each_ref().map(|text| lines::with_last_break(text)),
+            names,
+            is_single,
+        ),
         _ => return ours.retyped(&lines::merge(&texts[0], &texts[1], &texts[2])),
     };
     let our_last_line = &texts[1][line_start(&texts[1], texts[1].len())..];
-    let unterminated =
-        merged.strip_suffix('\n').filter(|text| !our_last_line.is_empty() && text.ends_with(our_last_line));
+    let unterminated = merged
+        .strip_suffix('\n')
+        .filter(|text| !our_last_line.is_empty() && text.ends_with(our_last_line));
     ours.retyped(unterminated.unwrap_or(&merged))
 }
 
@@ -38,7 +41,9 @@ fn is_tosca(text: &str) -> bool {
 pub(super) fn read(text: &str) -> Option<Member<'_>> {
     let tree = parse(FileId(0), text).ok()?;
     let root = tree.root.clone();
-    let document = Document::of_tree(FileId(0), Ok(tree), |root| Dialect::of(Specimen { path: "", text, root }));
+    let document = Document::of_tree(FileId(0), Ok(tree), |root| {
+        Dialect::of(Specimen { path: "", text, root })
+    });
     reader::read(text, &root, Place::root(&document))
 }
 
@@ -60,28 +65,47 @@ fn merge_on_model(texts: &[String; 3], names: &FileNames, is_single: IsSingle) -
     };
     let versions @ (base, [ours, theirs]) = &read_versions(texts)?;
     let clashing = anchors::clashing(base.as_ref(), [ours, theirs]);
-    let texts = [texts[0].clone(), texts[1].clone(), anchors::renamed(&texts[2], &clashing, &texts[1])];
+    let texts = [
+        texts[0].clone(),
+        texts[1].clone(),
+        anchors::renamed(&texts[2], &clashing, &texts[1]),
+    ];
     let without = |is_unwanted: &dyn Fn(&str) -> bool| {
-        merge_versions(&read_versions(&texts.each_ref().map(|text| anchors::written_out(text, is_unwanted)))?)
+        merge_versions(&read_versions(
+            &texts.each_ref().map(|text| anchors::written_out(text, is_unwanted)),
+        )?)
     };
-    let as_written =
-        if clashing.is_empty() { merge_versions(versions) } else { merge_versions(&read_versions(&texts)?) };
+    let as_written = if clashing.is_empty() {
+        merge_versions(versions)
+    } else {
+        merge_versions(&read_versions(&texts)?)
+    };
     let removed = anchors::removed(base.as_ref(), [ours, theirs]);
-    as_written.or_else(|| without(&|name| removed.contains(name))).or_else(|| without(&|_| true))
+    as_written
+        .or_else(|| without(&|name| removed.contains(name)))
+        .or_else(|| without(&|_| true))
 }
 
 /// The base, unless it is blank, and the two sides.
 type Versions<'t> = (Option<Member<'t>>, [Member<'t>; 2]);
 
 fn read_versions([base, ours, theirs]: &[String; 3]) -> Option<Versions<'_>> {
-    let base = if base.trim().is_empty() { None } else { Some(read(base)?) };
+    let base = if base.trim().is_empty() {
+        None
+    } else {
+        Some(read(base)?)
+    };
     Some((base, [read(ours)?, read(theirs)?]))
 }
 
 /// The text of a tree, if it reads back as that tree whichever side of its conflicts is taken.
 pub(super) fn checked_text(tree: &Member) -> Option<String> {
     let text = printer::print(tree);
-    let sides = if tree.has_conflict() { &[Side::Ours, Side::Theirs][..] } else { &[Side::Ours] };
+    let sides = if tree.has_conflict() {
+        &[Side::Ours, Side::Theirs][..]
+    } else {
+        &[Side::Ours]
+    };
     let is_faithful = |&side: &Side| {
         let intended = tree.clone().resolved(side).digest();
         read(resolved(&text, side).text()).is_some_and(|reread| reread.digest() == intended)
@@ -90,5 +114,11 @@ pub(super) fn checked_text(tree: &Member) -> Option<String> {
 }
 
 fn resolved(text: &str, side: Side) -> Source {
-    Source::from(text).resolved(|_| Some(if side == Side::Ours { Resolution::Ours } else { Resolution::Theirs }))
+    Source::from(text).resolved(|_| {
+        Some(if side == Side::Ours {
+            Resolution::Ours
+        } else {
+            Resolution::Theirs
+        })
+    })
 }

@@ -20,7 +20,11 @@ pub(super) struct Selector<'a> {
 
 impl<'a> Selector<'a> {
     pub fn named(name: &'a str) -> Self {
-        Self { name, target: None, replaces_namesake: false }
+        Self {
+            name,
+            target: None,
+            replaces_namesake: false,
+        }
     }
 
     /// The position in each version of the first member that fits, and has no equal in the other version.
@@ -29,7 +33,9 @@ impl<'a> Selector<'a> {
         let [mut ours, mut theirs] = identities.each_ref().map(|identities| {
             let fits = |identity: &Identity| {
                 identity.name == self.name
-                    && self.target.is_none_or(|target| identity.target.as_deref() == Some(target))
+                    && self
+                        .target
+                        .is_none_or(|target| identity.target.as_deref() == Some(target))
             };
             Vec::from_iter((0..identities.len()).filter(|&index| fits(&identities[index])))
         });
@@ -42,7 +48,9 @@ impl<'a> Selector<'a> {
             });
         }
         let replaces = self.replaces_namesake && !theirs.is_empty();
-        let namesake = identities[0].iter().position(|identity| replaces && identity.name == self.name);
+        let namesake = identities[0]
+            .iter()
+            .position(|identity| replaces && identity.name == self.name);
         [ours.first().copied().or(namesake), theirs.first().copied()]
     }
 }
@@ -58,7 +66,11 @@ pub(super) fn graft(ours: &Source, theirs: &Source, keys: &[Selector]) -> Option
         let [ours, theirs] = [&our_text, &their_text].map(|text| anchors::written_out(text, |_| true));
         graft_text(&ours, &theirs, keys)
     })?;
-    Some(if text == our_text { ours.clone() } else { ours.retyped(&text) })
+    Some(if text == our_text {
+        ours.clone()
+    } else {
+        ours.retyped(&text)
+    })
 }
 
 /// It is a merge whose base is our version, and whose other side has changed that one entry.
@@ -78,7 +90,10 @@ fn with_entry<'t>(ours: Option<&Member<'t>>, theirs: Option<&Member<'t>>, keys: 
         |member: Option<&'_ Member<'t>>| Vec::from_iter(member.into_iter().flat_map(Member::children).cloned());
     let (mut our_children, their_children) = (children(ours), children(theirs));
     let [in_ours, in_theirs] = selector.find([&our_children, &their_children]);
-    let (our_child, their_child) = (in_ours.map(|at| &our_children[at]), in_theirs.map(|at| &their_children[at]));
+    let (our_child, their_child) = (
+        in_ours.map(|at| &our_children[at]),
+        in_theirs.map(|at| &their_children[at]),
+    );
     if our_child.or(their_child).is_none() {
         return ours.cloned();
     }
@@ -97,16 +112,28 @@ fn with_entry<'t>(ours: Option<&Member<'t>>, theirs: Option<&Member<'t>>, keys: 
     if our_children.is_empty() && (ours.is_none() || (member.place.is_container() && !member.place.is_mandatory())) {
         return None;
     }
-    let model = ours.filter(|ours| !ours.is_empty()).or(theirs).and_then(Member::collection)?;
+    let model = ours
+        .filter(|ours| !ours.is_empty())
+        .or(theirs)
+        .and_then(Member::collection)?;
     let slots = our_children.into_iter().map(Slot::from).collect();
-    member.body = Body::Collection(Collection { slots, is_list: model.is_list, layout: model.layout, is_short: false });
+    member.body = Body::Collection(Collection {
+        slots,
+        is_list: model.is_list,
+        layout: model.layout,
+        is_short: false,
+    });
     Some(member)
 }
 
 /// The position in our version that follows the last of some members of theirs.
 fn after_predecessor(ours: &[Member], earlier: &[Member]) -> usize {
     let positions: IndexMap<String, usize> = ours.iter().map(|member| Identity::of(member).name).zip(0..).collect();
-    earlier.iter().rev().find_map(|member| positions.get(&Identity::of(member).name)).map_or(0, |position| position + 1)
+    earlier
+        .iter()
+        .rev()
+        .find_map(|member| positions.get(&Identity::of(member).name))
+        .map_or(0, |position| position + 1)
 }
 
 /// Where their member has no comment, ours stays.

@@ -21,9 +21,17 @@ pub(super) fn merge(base: &str, ours: &str, theirs: &str) -> String {
 /// Two texts between markers.
 pub(super) fn conflict(ours: &str, theirs: &str) -> String {
     let [opening, separator, closing] = MARKERS;
-    format!("{opening}\n{}{separator}\n{}{closing}\n", with_last_break(ours), with_last_break(theirs))
+    format!(
+        "{opening}\n{}{separator}\n{}{closing}\n",
+        with_last_break(ours),
+        with_last_break(theirs)
+    )
 }
 
 pub(super) fn with_last_break(text: &str) -> String {
-    if text.is_empty() || text.ends_with('\n') { text.to_owned() } else { format!("{text}\n") }
+    if text.is_empty() || text.ends_with('\n') {
+        text.to_owned()
+    } else {
+        format!("{text}\n")
+    }
 }

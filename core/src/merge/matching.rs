@@ -25,19 +25,40 @@ impl Identity {
     pub fn of(member: &Member) -> Self {
         let digest = member.digest();
         let first = member.children().next();
-        let file = || ["file", "url", "profile"].into_iter().find_map(|keyname| text_under(member, keyname));
-        let name = member.key_name().or_else(|| text(member)).or_else(file).or_else(|| first?.key_name());
-        let target = first.and_then(|requirement| text_under(requirement, "node")).map(str::to_owned);
-        Self { name: name.map_or_else(|| digest.to_string(), str::to_owned), target, digest }
+        let file = || {
+            ["file", "url", "profile"]
+                .into_iter()
+                .find_map(|keyname| text_under(member, keyname))
+        };
+        let name = member
+            .key_name()
+            .or_else(|| text(member))
+            .or_else(file)
+            .or_else(|| first?.key_name());
+        let target = first
+            .and_then(|requirement| text_under(requirement, "node"))
+            .map(str::to_owned);
+        Self {
+            name: name.map_or_else(|| digest.to_string(), str::to_owned),
+            target,
+            digest,
+        }
     }
 }
 
 fn text<'a>(member: &'a Member) -> Option<&'a str> {
-    if let Body::Scalar(scalar) = &member.body { scalar.node.text() } else { None }
+    if let Body::Scalar(scalar) = &member.body {
+        scalar.node.text()
+    } else {
+        None
+    }
 }
 
 fn text_under<'a>(member: &'a Member, key: &str) -> Option<&'a str> {
-    member.children().find(|child| child.key_name() == Some(key)).and_then(text)
+    member
+        .children()
+        .find(|child| child.key_name() == Some(key))
+        .and_then(text)
 }
 
 /// All that either side has, in the order of the result. `may_repeat` says whether two additions with one name are two
@@ -48,13 +69,18 @@ pub(super) fn matches(
     follows_their_order: bool,
 ) -> Vec<Match> {
     let all = |identities: &[Identity]| Vec::from_iter(0..identities.len());
-    let mut rows = Vec::from_iter((0..ours.len()).map(|index| Match { ours: Some(index), ..Match::default() }));
+    let mut rows = Vec::from_iter((0..ours.len()).map(|index| Match {
+        ours: Some(index),
+        ..Match::default()
+    }));
     let mut ours_of_base = vec![None; base.len()];
     for (in_base, in_ours) in pairs((base, all(base)), (ours, all(ours)), &|_| false) {
         (rows[in_ours].base, ours_of_base[in_base]) = (Some(in_base), Some(in_ours));
     }
-    let mut their_rows =
-        Vec::from_iter((0..theirs.len()).map(|index| Match { theirs: Some(index), ..Match::default() }));
+    let mut their_rows = Vec::from_iter((0..theirs.len()).map(|index| Match {
+        theirs: Some(index),
+        ..Match::default()
+    }));
     for (in_base, in_theirs) in pairs((base, all(base)), (theirs, all(theirs)), &|_| false) {
         (their_rows[in_theirs].base, their_rows[in_theirs].ours) = (Some(in_base), ours_of_base[in_base]);
     }
@@ -115,7 +141,11 @@ fn pairs(
     }
     fn key(identity: &Identity, round: Round) -> (&str, Option<&str>, Option<u64>) {
         let target = identity.target.as_deref().filter(|_| round == Round::SameTarget);
-        (&identity.name, target, (round == Round::Equal).then_some(identity.digest))
+        (
+            &identity.name,
+            target,
+            (round == Round::Equal).then_some(identity.digest),
+        )
     }
     let mut pairs = Vec::new();
     for round in [Round::Equal, Round::SameTarget, Round::SameName] {
@@ -126,8 +156,9 @@ fn pairs(
         left_open.retain(|&index| {
             let identity = &left[index];
             let is_by_name = round == Round::SameName || (round == Round::SameTarget && identity.target.is_none());
-            let partners =
-                waiting.get_mut(&key(identity, round)).filter(|_| !is_by_name || !may_repeat(&identity.name));
+            let partners = waiting
+                .get_mut(&key(identity, round))
+                .filter(|_| !is_by_name || !may_repeat(&identity.name));
             let partner = partners.and_then(VecDeque::pop_front);
             pairs.extend(partner.map(|partner| (index, partner)));
             partner.is_none()

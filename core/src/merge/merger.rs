@@ -26,7 +26,13 @@ pub(super) fn merge<'t>(
     is_single: IsSingle,
 ) -> Option<Member<'t>> {
     let base_comments = base.iter().flat_map(|base| base.comments()).collect();
-    let mut merger = Merger { habits: Habits::of(ours), names, is_single, base_comments, keys: Vec::new() };
+    let mut merger = Merger {
+        habits: Habits::of(ours),
+        names,
+        is_single,
+        base_comments,
+        keys: Vec::new(),
+    };
     merger.merge_present(base, ours, theirs, Layout::Block { indent: 0 })
 }
 
@@ -47,7 +53,9 @@ impl<'t> Merger<'_, 't> {
                 (Some(base), &adapted(base).emptied(), theirs)
             }
             [Some(base), Some(ours), None] => {
-                return self.is_needed(base, ours, Side::Ours).then(|| Slot::Conflict([vec![ours.clone()], vec![]]));
+                return self
+                    .is_needed(base, ours, Side::Ours)
+                    .then(|| Slot::Conflict([vec![ours.clone()], vec![]]));
             }
             [Some(base), None, Some(theirs)] => {
                 let is_needed = self.is_needed(base, theirs, Side::Theirs);
@@ -81,12 +89,19 @@ impl<'t> Merger<'_, 't> {
     }
 
     fn has_new_comment(&self, member: &Member<'t>) -> bool {
-        member.comments().iter().any(|comment| !self.base_comments.contains(comment))
+        member
+            .comments()
+            .iter()
+            .any(|comment| !self.base_comments.contains(comment))
     }
 
     /// Whether a side has done something that would be lost if the other side's removal of a member went through.
     fn is_needed(&self, base: &Member, member: &Member<'t>, side: Side) -> bool {
-        let named = if member.key.is_some() { Some(member) } else { member.children().next() };
+        let named = if member.key.is_some() {
+            Some(member)
+        } else {
+            member.children().next()
+        };
         let name = named.and_then(Member::key_name);
         base.full_digest() != member.full_digest()
             || self.has_new_comment(member)
@@ -150,7 +165,11 @@ impl<'t> Merger<'_, 't> {
         theirs: &Member<'t>,
         parent: Layout,
     ) -> Body<'t> {
-        let Some(is_list) = ours.collection().or(theirs.collection()).map(|collection| collection.is_list) else {
+        let Some(is_list) = ours
+            .collection()
+            .or(theirs.collection())
+            .map(|collection| collection.is_list)
+        else {
             return ours.body.clone();
         };
         let is_short = ours.collection().is_some_and(|collection| collection.is_short);
@@ -159,7 +178,10 @@ impl<'t> Merger<'_, 't> {
             Some(collection) if theirs.is_empty() || !(is_short || ours.is_empty()) => collection.layout,
             _ => self.habits.layout(theirs, parent),
         };
-        let base = base.filter(|base| base.collection().is_some_and(|collection| collection.is_list == is_list));
+        let base = base.filter(|base| {
+            base.collection()
+                .is_some_and(|collection| collection.is_list == is_list)
+        });
         let versions = [base, Some(ours), Some(theirs)]
             .map(|version| Vec::from_iter(version.into_iter().flat_map(Member::children)));
         let mut slots = match is_list && !ours.place.is_set() {
@@ -167,14 +189,25 @@ impl<'t> Merger<'_, 't> {
             false => self.merge_by_name(ours, &versions, layout),
         };
         if let Some(first) = slots.first_mut() {
-            comments::space(first, versions[1].first().map_or(0, |first| comments::blank_count(&first.above)));
+            comments::space(
+                first,
+                versions[1]
+                    .first()
+                    .map_or(0, |first| comments::blank_count(&first.above)),
+            );
         }
-        Body::Collection(Collection { is_list, layout, is_short, slots })
+        Body::Collection(Collection {
+            is_list,
+            layout,
+            is_short,
+            slots,
+        })
     }
 
     fn merge_by_name(&mut self, owner: &Member, versions: &[Vec<&Member<'t>>; 3], layout: Layout) -> Vec<Slot<'t>> {
-        let mut identities =
-            versions.each_ref().map(|members| Vec::from_iter(members.iter().copied().map(Identity::of)));
+        let mut identities = versions
+            .each_ref()
+            .map(|members| Vec::from_iter(members.iter().copied().map(Identity::of)));
         for side in [Side::Ours, Side::Theirs] {
             for identity in &mut identities[1 + side as usize] {
                 if let Some(old) = self.names.name_in_base(side, &self.keys, &identity.name) {
@@ -189,21 +222,28 @@ impl<'t> Merger<'_, 't> {
 
         // If both sides add something below a comment of the base, each addition has that comment above it.
         let our_additions = rows.iter().filter(|row| row.base.is_none()).filter_map(|row| row.ours);
-        let above_ours = our_additions.flat_map(|position| &versions[1][position].above).map(|line| line.text.trim());
+        let above_ours = our_additions
+            .flat_map(|position| &versions[1][position].above)
+            .map(|line| line.text.trim());
         let adopted: IndexSet<&str> = above_ours.filter(|text| self.base_comments.contains(text)).collect();
 
         let mut slots = Vec::new();
         for Match { base, ours, theirs } in rows {
             let member = |version: usize, position: Option<usize>| position.map(|position| versions[version][position]);
             let members = [member(0, base), member(1, ours), member(2, theirs)];
-            let Some(mut slot) = self.merge_member(members, layout) else { continue };
+            let Some(mut slot) = self.merge_member(members, layout) else {
+                continue;
+            };
             if ours.is_none() && base.is_none() {
                 comments::drop_above(&mut slot, &adopted);
             }
             // What was first in its version has no blank line above it, but needs one now if its neighbours have.
             if !slots.is_empty() && ours.or(theirs) == Some(0) {
                 let second = versions[1].get(1).or(versions[2].get(1));
-                comments::space(&mut slot, second.map_or(0, |second| comments::blank_count(&second.above)));
+                comments::space(
+                    &mut slot,
+                    second.map_or(0, |second| comments::blank_count(&second.above)),
+                );
             }
             slots.push(slot);
         }
@@ -211,11 +251,16 @@ impl<'t> Merger<'_, 't> {
     }
 
     fn merge_by_position(&mut self, versions: &[Vec<&Member<'t>>; 3], layout: Layout) -> Vec<Slot<'t>> {
-        let [base_digests, our_digests, their_digests] =
-            versions.each_ref().map(|members| Vec::from_iter(members.iter().map(|member| member.full_digest())));
+        let [base_digests, our_digests, their_digests] = versions
+            .each_ref()
+            .map(|members| Vec::from_iter(members.iter().map(|member| member.full_digest())));
         let mut slots = Vec::new();
         for chunk in chunks(&base_digests, &our_digests, &their_digests) {
-            let (base, ours, theirs) = (&versions[0][chunk.base], &versions[1][chunk.ours], &versions[2][chunk.theirs]);
+            let (base, ours, theirs) = (
+                &versions[0][chunk.base],
+                &versions[1][chunk.ours],
+                &versions[2][chunk.theirs],
+            );
             let are_parallel = ours.len() == theirs.len()
                 && (chunk.outcome == Outcome::Same || base.len() == ours.len())
                 && (chunk.outcome != Outcome::Conflict || base.len() == 1);
@@ -249,7 +294,9 @@ fn is_open_container(member: &Member) -> bool {
 /// `has_one_result` says that at most one side has changed what the member says.
 fn can_merge_parts(base: Option<&Member>, ours: &Member, theirs: &Member, has_one_result: bool) -> bool {
     let is_list = |member: &Member| member.collection().map(|collection| collection.is_list);
-    let Some(kind) = is_list(ours).or(is_list(theirs)) else { return false };
+    let Some(kind) = is_list(ours).or(is_list(theirs)) else {
+        return false;
+    };
     let is_of_kind = |member: &Member| is_list(member) == Some(kind) || member.is_empty_container();
     let fits_base = match base {
         Some(base) if is_of_kind(base) => true,
@@ -264,7 +311,15 @@ fn can_merge_parts(base: Option<&Member>, ours: &Member, theirs: &Member, has_on
 
 /// Whether the conflicts inside a member can have lines of their own. If not, the whole member is the conflict.
 fn can_show_conflicts(member: &Member) -> bool {
-    let Some(Collection { layout, is_short, slots, .. }) = member.collection() else { return true };
+    let Some(Collection {
+        layout,
+        is_short,
+        slots,
+        ..
+    }) = member.collection()
+    else {
+        return true;
+    };
     let is_settled = |slot: &Slot| slot.settled().is_some();
     let can_be_emptied = [Side::Ours, Side::Theirs].into_iter().any(|side| {
         let is_empty = |slot: &Slot| matches!(slot, Slot::Conflict(sides) if sides[side as usize].is_empty());

@@ -51,7 +51,9 @@ impl Source {
         // No import has this path, so the file never seems to import itself.
         const PATH: &str = "<merged>.yaml";
         let [base, ours, theirs] = [base, self, theirs].map(|source| Texts::from([(PATH.to_owned(), source.clone())]));
-        merge_texts(&base, &ours, &theirs).remove(PATH).unwrap_or_else(|| self.clone())
+        merge_texts(&base, &ours, &theirs)
+            .remove(PATH)
+            .unwrap_or_else(|| self.clone())
     }
 }
 
@@ -75,16 +77,28 @@ fn merge_texts(base: &Texts, ours: &Texts, theirs: &Texts) -> Texts {
                 } else {
                     let analysis = OnceCell::new();
                     let is_single = |node: &str, requirement: &str| {
-                        is_single(analysis.get_or_init(|| our_project.analyse(path)).as_ref(), node, requirement)
+                        is_single(
+                            analysis.get_or_init(|| our_project.analyse(path)).as_ref(),
+                            node,
+                            requirement,
+                        )
                     };
-                    file::merge(base.unwrap_or(&blank), ours, theirs, &names.unwrap_or_default(), &is_single)
+                    file::merge(
+                        base.unwrap_or(&blank),
+                        ours,
+                        theirs,
+                        &names.unwrap_or_default(),
+                        &is_single,
+                    )
                 }
             }
             [Some(base), Some(kept), None] | [Some(base), None, Some(kept)] if are_same(base, kept) => continue,
             [_, None, None] => continue,
             [_, ours, theirs] => {
                 let [our_text, their_text] = [ours, theirs].map(|side| file::with_line_feeds(side.unwrap_or(&blank)));
-                ours.or(theirs).unwrap_or(&blank).retyped(&lines::conflict(&our_text, &their_text))
+                ours.or(theirs)
+                    .unwrap_or(&blank)
+                    .retyped(&lines::conflict(&our_text, &their_text))
             }
         };
         merged.insert(path.clone(), result);

@@ -50,7 +50,11 @@ impl FileNames {
     /// Whether their side relies on anything below some keys, although it may not have changed anything there.
     pub fn has_claims_under(&self, keys: &[String]) -> bool {
         let theirs = &self.relied_on[Side::Theirs as usize];
-        if keys.is_empty() { !theirs.is_empty() } else { theirs.contains(keys) }
+        if keys.is_empty() {
+            !theirs.is_empty()
+        } else {
+            theirs.contains(keys)
+        }
     }
 
     pub fn name_in_base(&self, side: Side, parent: &[String], name: &str) -> Option<&str> {
@@ -86,7 +90,12 @@ impl Renames {
 
     /// The renames that take these back.
     pub fn inverted(&self) -> Self {
-        Self(self.0.keys().filter_map(|old| Some((self.translate(old), old.keys.last()?.clone()))).collect())
+        Self(
+            self.0
+                .keys()
+                .filter_map(|old| Some((self.translate(old), old.keys.last()?.clone())))
+                .collect(),
+        )
     }
 
     /// Those of a definition and of its members, and all the others.
@@ -106,7 +115,10 @@ impl Renames {
     fn translate(&self, definition: &Definition) -> Definition {
         let mut translated = definition.clone();
         for (index, key) in translated.keys.iter_mut().enumerate() {
-            let outer = Definition { file: definition.file.clone(), keys: definition.keys[..=index].to_vec() };
+            let outer = Definition {
+                file: definition.file.clone(),
+                keys: definition.keys[..=index].to_vec(),
+            };
             if let Some(new) = self.0.get(&outer) {
                 key.clone_from(new);
             }
@@ -151,9 +163,15 @@ pub(super) fn align(base: &mut Project, mut sides: [&mut Project; 2]) -> BTreeMa
         names.contested[side as usize].insert(agreed.translate(definition).named(new).keys, old);
     }
     for (side, removed_by_other) in [(Side::Ours, their_removals), (Side::Theirs, our_removals)] {
-        let renamed = made[side as usize].0.keys().map(|definition| agreed.translate(definition));
+        let renamed = made[side as usize]
+            .0
+            .keys()
+            .map(|definition| agreed.translate(definition));
         for definition in renamed.chain(newly_used(base, sides[side as usize], &removed_by_other)) {
-            files.entry(definition.file).or_default().rely_on(side, &definition.keys);
+            files
+                .entry(definition.file)
+                .or_default()
+                .rely_on(side, &definition.keys);
         }
     }
     files
@@ -163,7 +181,10 @@ impl Definition {
     /// The definition beside this one that has another name.
     fn named(&self, name: &str) -> Self {
         let parent = self.keys.split_last().map_or(&[][..], |(_, parent)| parent);
-        Self { file: self.file.clone(), keys: joined(parent, name) }
+        Self {
+            file: self.file.clone(),
+            keys: joined(parent, name),
+        }
     }
 }
 
@@ -176,10 +197,26 @@ fn lost_names(base: &Project, side: &Project) -> (Renames, IndexSet<String>) {
         changed.extend(new.and_then(|new| Some((&old.path, [root(old)?, root(new)?]))));
     }
     for (&path, &[old_root, new_root]) in &changed {
-        let others = Vec::from_iter(changed.iter().filter(|(other, _)| **other != path).map(|(_, &roots)| roots));
+        let others = Vec::from_iter(
+            changed
+                .iter()
+                .filter(|(other, _)| **other != path)
+                .map(|(_, &roots)| roots),
+        );
         let LostNames { renamed, removed } = LostNames::between(old_root, new_root, &others);
-        for Rename { parent, old: old_name, new } in renamed {
-            renames.0.insert(Definition { file: path.clone(), keys: joined(&parent, &old_name) }, new.to_string());
+        for Rename {
+            parent,
+            old: old_name,
+            new,
+        } in renamed
+        {
+            renames.0.insert(
+                Definition {
+                    file: path.clone(),
+                    keys: joined(&parent, &old_name),
+                },
+                new.to_string(),
+            );
         }
         removals.extend(removed.iter().map(Name::to_string));
     }
@@ -194,34 +231,56 @@ fn root(file: &File) -> Option<&Node> {
 pub(super) fn key_at(project: &Project, definition: &Definition) -> Option<Name> {
     let (mut name, mut node) = (None, root(project.file(&definition.file)?)?);
     for key in &definition.keys {
-        let entry = node.entry(key).or_else(|| node.items().iter().find_map(|item| item.entry(key)))?;
+        let entry = node
+            .entry(key)
+            .or_else(|| node.items().iter().find_map(|item| item.entry(key)))?;
         (name, node) = (entry.key.name(), &entry.value);
     }
     name
 }
 
 fn rename(project: &mut Project, new_names: &IndexMap<Definition, String>) {
-    let old_names = new_names.keys().filter_map(|definition| definition.keys.last().cloned()).collect();
+    let old_names = new_names
+        .keys()
+        .filter_map(|definition| definition.keys.last().cloned())
+        .collect();
     let mut spellings: BTreeMap<String, BTreeMap<_, (Node, String)>> = BTreeMap::new();
     let mut respell = |file: &str, name: &Name, part: Range<usize>, definition: &Definition| {
-        let Some((new, old)) = new_names.get(definition).zip(definition.keys.last()) else { return };
+        let Some((new, old)) = new_names.get(definition).zip(definition.keys.last()) else {
+            return;
+        };
         // A name that is written with a namespace keeps that.
-        let Some(namespace) = name[..part.end].strip_suffix(old.as_str()) else { return };
+        let Some(namespace) = name[..part.end].strip_suffix(old.as_str()) else {
+            return;
+        };
         let spelling = (name.node().clone(), format!("{namespace}{new}{}", &name[part.end..]));
-        spellings.entry(file.to_owned()).or_default().insert(name.span(), spelling);
+        spellings
+            .entry(file.to_owned())
+            .or_default()
+            .insert(name.span(), spelling);
     };
     for definition in new_names.keys() {
         if let Some(name) = key_at(project, definition) {
             respell(&definition.file, &name, 0..name.len(), definition);
         }
     }
-    for Use { definition, place, name, part } in uses(project, &old_names) {
+    for Use {
+        definition,
+        place,
+        name,
+        part,
+    } in uses(project, &old_names)
+    {
         respell(&place.file, &name, part, &definition);
     }
 
     for (path, spellings) in spellings {
-        let Some(file) = project.file(&path).cloned() else { continue };
-        let Ok(mut draft) = file.draft(Reach::All) else { continue };
+        let Some(file) = project.file(&path).cloned() else {
+            continue;
+        };
+        let Ok(mut draft) = file.draft(Reach::All) else {
+            continue;
+        };
         // If the text cannot take the names, the merge sees a removal and an addition, and asks about any edit.
         if draft.rename_each(&Vec::from_iter(spellings.into_values())).is_ok() {
             project.insert(&path, file.source.edited(draft.text()));
@@ -234,7 +293,10 @@ fn newly_used(base: &Project, side: &Project, names: &IndexSet<String>) -> Vec<D
     let link = |found: Use| (found.definition, found.place);
     let known: IndexSet<_> = uses(base, names).into_iter().map(link).collect();
     let links = uses(side, names).into_iter().map(link);
-    links.filter(|link| !known.contains(link)).map(|(definition, _)| definition).collect()
+    links
+        .filter(|link| !known.contains(link))
+        .map(|(definition, _)| definition)
+        .collect()
 }
 
 /// Every use of the definitions of a project that have one of some names.
@@ -243,8 +305,15 @@ fn uses(project: &Project, names: &IndexSet<String>) -> Vec<Use> {
     let locate = |span: Span| {
         let file = files.get(&span.file)?;
         let steps = root(file)?.steps_around(span);
-        let keys = steps.into_iter().filter_map(|(key, _)| key?.text()).map(str::to_owned).collect();
-        Some(Definition { file: file.path.clone(), keys })
+        let keys = steps
+            .into_iter()
+            .filter_map(|(key, _)| key?.text())
+            .map(str::to_owned)
+            .collect();
+        Some(Definition {
+            file: file.path.clone(),
+            keys,
+        })
     };
     let catalog = Catalog::new(project);
     let words = Vec::from_iter(names.iter().map(String::as_str));
@@ -255,11 +324,20 @@ fn uses(project: &Project, names: &IndexSet<String>) -> Vec<Use> {
         }
         for mention in Service::new(project, file).facts(&catalog).mentions_containing(&words) {
             let is_wanted = |definition: &Definition| definition.keys.last().is_some_and(|key| names.contains(key));
-            let Some(definition) = locate(mention.origin).filter(is_wanted) else { continue };
-            let Some(mut place) = locate(mention.name.span()) else { continue };
+            let Some(definition) = locate(mention.origin).filter(is_wanted) else {
+                continue;
+            };
+            let Some(mut place) = locate(mention.name.span()) else {
+                continue;
+            };
             // A requirement in long notation is at the same place as in short.
             place.keys.pop_if(|key| key == "node");
-            found.push(Use { definition, place, name: mention.name, part: mention.part });
+            found.push(Use {
+                definition,
+                place,
+                name: mention.name,
+                part: mention.part,
+            });
         }
     }
     found

@@ -26,23 +26,43 @@ pub(super) enum ShortNotation {
 impl Place {
     pub fn root(document: &Document) -> Self {
         let (envelope, version) = (document.envelope, document.version);
-        Self { holds: Holds::at([]), keyname: None, envelope, is_arguments: false, version }
+        Self {
+            holds: Holds::at([]),
+            keyname: None,
+            envelope,
+            is_arguments: false,
+            version,
+        }
     }
 
     /// The place of an entry, or with None that of an item.
     pub fn below(self, key: Option<&str>) -> Self {
-        let data = Self { holds: Holds::Data, keyname: None, envelope: &[], is_arguments: false, ..self };
+        let data = Self {
+            holds: Holds::Data,
+            keyname: None,
+            envelope: &[],
+            is_arguments: false,
+            ..self
+        };
         match (self.envelope, self.holds, key) {
             ([next, rest @ ..], ..) if Some(*next) == key => Self { envelope: rest, ..self },
             ([_, ..], ..) => data,
-            (_, _, Some(key)) if Call::is_function(key, self.version) && self.holds == Holds::Data => {
-                Self { is_arguments: true, ..data }
-            }
+            (_, _, Some(key)) if Call::is_function(key, self.version) && self.holds == Holds::Data => Self {
+                is_arguments: true,
+                ..data
+            },
             (_, Holds::Fields(section), Some(name)) => {
                 let keyname = section.all().find(|keyname| keyname.name == name);
-                Self { holds: self.holds.below(key), keyname, ..data }
+                Self {
+                    holds: self.holds.below(key),
+                    keyname,
+                    ..data
+                }
             }
-            _ => Self { holds: self.holds.below(key), ..data },
+            _ => Self {
+                holds: self.holds.below(key),
+                ..data
+            },
         }
     }
 
@@ -83,7 +103,14 @@ impl Place {
     pub fn is_set(self) -> bool {
         matches!(self.holds, Holds::Named(_))
             || self.keyname.is_some_and(|keyname| keyname.shape == Shape::Names)
-            || self.is_under(&["imports", "requirements", "constraints", "dependencies", "on_success", "on_failure"])
+            || self.is_under(&[
+                "imports",
+                "requirements",
+                "constraints",
+                "dependencies",
+                "on_success",
+                "on_failure",
+            ])
     }
 
     /// Whether the items of a list here may have the same name.
@@ -95,7 +122,9 @@ impl Place {
         if self.is_arguments || self.is_under(&["on_success", "on_failure"]) {
             return Some(ShortNotation::Item);
         }
-        let Holds::Fields(section) = self.holds else { return None };
+        let Holds::Fields(section) = self.holds else {
+            return None;
+        };
         let keynames = [
             (&IMPORT, if self.version.is_2() { "url" } else { "file" }),
             (&REPOSITORY, "url"),
@@ -112,6 +141,9 @@ impl Place {
             (&WORKFLOW_CALL, "workflow"),
             (&OPERATION_CALL, "operation"),
         ];
-        keynames.into_iter().find(|&(known, _)| known == section).map(|(_, keyname)| ShortNotation::Entry(keyname))
+        keynames
+            .into_iter()
+            .find(|&(known, _)| known == section)
+            .map(|(_, keyname)| ShortNotation::Entry(keyname))
     }
 }

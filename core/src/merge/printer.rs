@@ -7,10 +7,21 @@ use crate::yaml::Value;
 pub(super) fn print(file: &Member) -> String {
     let mut printer = Printer::default();
     printer.lines(&file.above, 0);
-    if file.collection().is_none_or(|root| root.layout.is_flow() || root.slots.is_empty()) {
+    if file
+        .collection()
+        .is_none_or(|root| root.layout.is_flow() || root.slots.is_empty())
+    {
         printer.new_line(0);
     }
-    printer.value(file, Context { column: 0, in_flow: false, comma: "" }, "");
+    printer.value(
+        file,
+        Context {
+            column: 0,
+            in_flow: false,
+            comma: "",
+        },
+        "",
+    );
     printer.lines(&file.below, 0);
     // Each line was started with a line break, instead of being ended with one.
     format!("{}\n", printer.text.strip_prefix('\n').unwrap_or(&printer.text))
@@ -38,17 +49,32 @@ impl Printer {
 
     fn lines(&mut self, lines: &[Line], column: usize) {
         for line in lines {
-            self.new_line(if line.is_blank() { 0 } else { column.saturating_add_signed(line.indent) });
+            self.new_line(if line.is_blank() {
+                0
+            } else {
+                column.saturating_add_signed(line.indent)
+            });
             self.text += line.text;
         }
     }
 
     /// Writes text whose further lines move as its member has.
-    fn shifted(&mut self, Text { text, column: old_column }: Text, column: usize) {
+    fn shifted(
+        &mut self,
+        Text {
+            text,
+            column: old_column,
+        }: Text,
+        column: usize,
+    ) {
         for (index, line) in text.split('\n').enumerate() {
             let indent = line.len() - line.trim_start_matches(' ').len();
             if index > 0 {
-                self.new_line(if line.is_empty() { 0 } else { (indent + column).saturating_sub(old_column) });
+                self.new_line(if line.is_empty() {
+                    0
+                } else {
+                    (indent + column).saturating_sub(old_column)
+                });
             }
             self.text += if index > 0 { &line[indent..] } else { line };
         }
@@ -62,7 +88,11 @@ impl Printer {
     fn member(&mut self, member: &Member, context: Context) {
         if let Some(written) = member.written.filter(|_| member.in_flow == context.in_flow) {
             self.shifted(written, context.column);
-            let comment = if written.text.contains('\n') { member.last_comment } else { member.first_comment };
+            let comment = if written.text.contains('\n') {
+                member.last_comment
+            } else {
+                member.first_comment
+            };
             return self.end_line(context, [comment, ""]);
         }
         let indicator = match &member.key {
@@ -88,14 +118,23 @@ impl Printer {
             self.text.extend([gap, member.properties]);
             gap = " ";
         }
-        let Some((lines, indent)) = &member.break_before_value else { return self.value(member, context, gap) };
+        let Some((lines, indent)) = &member.break_before_value else {
+            return self.value(member, context, gap);
+        };
         self.text += member.first_comment;
         self.lines(lines, context.column);
         let is_block = matches!(in_short_notation(&member.body), Body::Collection(inner) if !layout(member, inner, context).is_flow());
         if !is_block {
             self.new_line(context.column + indent);
         }
-        self.value(&Member { first_comment: "", ..member.clone() }, context, "");
+        self.value(
+            &Member {
+                first_comment: "",
+                ..member.clone()
+            },
+            context,
+            "",
+        );
     }
 
     /// `gap` goes before a value that starts on this line.
@@ -107,7 +146,11 @@ impl Printer {
         };
         let Collection { is_list, slots, .. } = collection;
         let (opening, closing) = if *is_list { ("[", "]") } else { ("{", "}") };
-        let inner = |indent: usize, in_flow: bool| Context { column: context.column + indent, in_flow, comma: "" };
+        let inner = |indent: usize, in_flow: bool| Context {
+            column: context.column + indent,
+            in_flow,
+            comma: "",
+        };
         match layout(member, collection, context) {
             Layout::Block { indent } => {
                 self.text.extend(comments);
@@ -126,13 +169,28 @@ impl Printer {
                 self.end_line(context, [member.last_comment, ""]);
             }
             layout @ (Layout::OneLine { .. } | Layout::Pair) => {
-                let padding = if layout == (Layout::OneLine { is_padded: true }) { " " } else { "" };
-                let (opening, closing) = if layout == Layout::Pair { ("", "") } else { (opening, closing) };
+                let padding = if layout == (Layout::OneLine { is_padded: true }) {
+                    " "
+                } else {
+                    ""
+                };
+                let (opening, closing) = if layout == Layout::Pair {
+                    ("", "")
+                } else {
+                    (opening, closing)
+                };
                 self.text.extend([gap, opening, padding]);
                 for (index, child) in slots.iter().filter_map(Slot::settled).enumerate() {
                     self.text += if index > 0 { ", " } else { "" };
                     // Only spaces can be left at the end of its line, and they would now stand inside this one.
-                    self.member(&Member { first_comment: "", last_comment: "", ..child.clone() }, inner(0, true));
+                    self.member(
+                        &Member {
+                            first_comment: "",
+                            last_comment: "",
+                            ..child.clone()
+                        },
+                        inner(0, true),
+                    );
                 }
                 self.text.extend([padding, closing]);
                 self.end_line(context, comments);
@@ -141,7 +199,12 @@ impl Printer {
     }
 
     fn scalar(&mut self, scalar: &Scalar, context: Context, gap: &str, comments: [&str; 2]) {
-        let Scalar { node, header, rest, in_flow } = scalar;
+        let Scalar {
+            node,
+            header,
+            rest,
+            in_flow,
+        } = scalar;
         let is_safe_in_flow = *in_flow || node.is_alias() || (header.is_empty() && rest.text.starts_with(['"', '\'']));
         if context.in_flow && !is_safe_in_flow {
             self.text.extend([gap, &Value::of(node).to_string()]);
@@ -173,14 +236,24 @@ impl Printer {
             let needs_comma = context.in_flow && !(is_last && index + 1 == members.len());
             self.lines(&member.above[if index == 0 { skipped } else { 0 }..], context.column);
             self.new_line(context.column);
-            self.member(member, Context { comma: if needs_comma { "," } else { "" }, ..context });
+            self.member(
+                member,
+                Context {
+                    comma: if needs_comma { "," } else { "" },
+                    ..context
+                },
+            );
             self.lines(&member.below, context.column);
         }
     }
 
     fn conflict(&mut self, [ours, theirs]: &[Vec<Member>; 2], is_last: bool, context: Context) {
         let [our_lines, their_lines] = [ours, theirs].map(|side| side.first().map_or(&[][..], |first| &first.above));
-        let shared = our_lines.iter().zip(their_lines).take_while(|(one, other)| one.text == other.text).count();
+        let shared = our_lines
+            .iter()
+            .zip(their_lines)
+            .take_while(|(one, other)| one.text == other.text)
+            .count();
         self.lines(&our_lines[..shared], context.column);
         for (marker, side) in MARKERS.into_iter().zip([ours.as_slice(), theirs, &[]]) {
             self.new_line(0);
@@ -192,8 +265,15 @@ impl Printer {
 
 /// The scalar that says all of a value, if it was written so.
 fn in_short_notation<'a, 't>(body: &'a Body<'t>) -> &'a Body<'t> {
-    let Body::Collection(Collection { is_short: true, slots, .. }) = body else { return body };
-    let [Slot::Settled(only)] = slots.as_slice() else { return body };
+    let Body::Collection(Collection {
+        is_short: true, slots, ..
+    }) = body
+    else {
+        return body;
+    };
+    let [Slot::Settled(only)] = slots.as_slice() else {
+        return body;
+    };
     let is_bare = only.properties.is_empty() && only.comments().is_empty();
     let is_implied = only.key.as_ref().is_none_or(|key| key.written.is_none());
     match in_short_notation(&only.body) {
@@ -207,8 +287,11 @@ fn layout(owner: &Member, collection: &Collection, context: Context) -> Layout {
     const INDENT: usize = 2;
     let has_comments = || owner.children().any(|child| !child.comments().is_empty());
     let can_follow_dash = || {
-        let is_first_bare =
-            collection.slots.first().and_then(Slot::settled).is_some_and(|first| first.above.is_empty());
+        let is_first_bare = collection
+            .slots
+            .first()
+            .and_then(Slot::settled)
+            .is_some_and(|first| first.above.is_empty());
         is_first_bare
             && owner.break_before_value.is_none()
             && owner.key.is_none()

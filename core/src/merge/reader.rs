@@ -19,7 +19,11 @@ pub(super) fn read<'t>(text: &'t str, root: &Node, place: Place) -> Option<Membe
     if root.style() == Some(Style::Flow) {
         reader.read_line_end(&mut file, start);
     }
-    file.below = text[reader.at..].lines().skip(1).map(|line| Line::new(line, 0)).collect();
+    file.below = text[reader.at..]
+        .lines()
+        .skip(1)
+        .map(|line| Line::new(line, 0))
+        .collect();
     Some(file)
 }
 
@@ -31,8 +35,15 @@ struct Reader<'t> {
 
 impl<'t> Line<'t> {
     fn new(line: &'t str, column: usize) -> Self {
-        let text = if line.trim().is_empty() { line } else { line.trim_start_matches(' ') };
-        Self { indent: (line.len() - text.len()) as isize - column as isize, text }
+        let text = if line.trim().is_empty() {
+            line
+        } else {
+            line.trim_start_matches(' ')
+        };
+        Self {
+            indent: (line.len() - text.len()) as isize - column as isize,
+            text,
+        }
     }
 }
 
@@ -68,7 +79,10 @@ impl<'t> Reader<'t> {
     fn lines_until(&self, end: usize, column: usize) -> Vec<Line<'t>> {
         let between = self.text.get(self.at..end).and_then(|text| text.rsplit_once('\n'));
         let lines = between.into_iter().flat_map(|(lines, _)| lines.split('\n').skip(1));
-        lines.filter(|line| !line.trim_start().starts_with(',')).map(|line| Line::new(line, column)).collect()
+        lines
+            .filter(|line| !line.trim_start().starts_with(','))
+            .map(|line| Line::new(line, column))
+            .collect()
     }
 
     /// The rest of the line, if it has no more data.
@@ -99,20 +113,29 @@ impl<'t> Reader<'t> {
         let (style, span) = (node.style()?, node.span());
         if style == Style::Flow {
             self.at = span.start() + 1;
-            owner.first_comment = Some(self.comment()).filter(|text| !text.is_empty()).unwrap_or(owner.first_comment);
+            owner.first_comment = Some(self.comment())
+                .filter(|text| !text.is_empty())
+                .unwrap_or(owner.first_comment);
         }
         let first = skip_trivia(self.text, self.at);
-        let indent = self.column(first).map(|first_column| first_column.saturating_sub(column));
+        let indent = self
+            .column(first)
+            .map(|first_column| first_column.saturating_sub(column));
         let layout = match (style, indent) {
             (Style::Pair, _) => Layout::Pair,
             (Style::Flow, Some(indent)) if first + 1 < span.end() => Layout::Lines { indent },
-            (Style::Flow, _) => Layout::OneLine { is_padded: self.text[span.start() + 1..].starts_with(' ') },
+            (Style::Flow, _) => Layout::OneLine {
+                is_padded: self.text[span.start() + 1..].starts_with(' '),
+            },
             (Style::Block, _) if self.text[..first].trim_end_matches(' ').ends_with('-') => Layout::Compact,
             (Style::Block, indent) => Layout::Block { indent: indent? },
         };
 
         let items = node.items().iter().map(|item| (None, item));
-        let entries = node.written_entries().iter().map(|entry| (Some(&entry.key), &entry.value));
+        let entries = node
+            .written_entries()
+            .iter()
+            .map(|entry| (Some(&entry.key), &entry.value));
         let mut members = Vec::new();
         for (key, value) in items.chain(entries) {
             members.push(self.read_member(owner.place, key, value, style, column)?);
@@ -124,7 +147,12 @@ impl<'t> Reader<'t> {
             self.at = span.end();
         }
         let slots = members.into_iter().map(Slot::from).collect();
-        owner.body = Body::Collection(Collection { is_list: node.as_list().is_some(), layout, is_short: false, slots });
+        owner.body = Body::Collection(Collection {
+            is_list: node.as_list().is_some(),
+            layout,
+            is_short: false,
+            slots,
+        });
         Some(())
     }
 
@@ -154,7 +182,12 @@ impl<'t> Reader<'t> {
             }
         };
         let place = parent.below(key.as_ref().map(|key| key.name.as_str()));
-        let mut member = Member { above, key, in_flow, ..bare_member(place, self.scalar(value, column, in_flow)) };
+        let mut member = Member {
+            above,
+            key,
+            in_flow,
+            ..bare_member(place, self.scalar(value, column, in_flow))
+        };
 
         let properties_end = skip_properties(text, self.at).min(value.span().start());
         member.properties = text.get(self.at..properties_end)?.trim();
@@ -180,7 +213,10 @@ impl<'t> Reader<'t> {
             self.at = value.span().end();
             member.body = in_long_notation(member.body, place);
         }
-        member.written = Some(Text { text: text.get(start..self.at)?, column });
+        member.written = Some(Text {
+            text: text.get(start..self.at)?,
+            column,
+        });
 
         if style == Style::Flow {
             self.skip_comma();
@@ -196,20 +232,36 @@ impl<'t> Reader<'t> {
 
     /// Reads a key and its colon.
     fn read_key(&mut self, key: &Node) -> Option<Key<'t>> {
-        let written = self.text.get(self.at..key.span().end()).filter(|written| !written.contains('\n'))?;
-        let after_colon = self.text[key.span().end()..].trim_start_matches([' ', '\t']).strip_prefix(':')?;
+        let written = self
+            .text
+            .get(self.at..key.span().end())
+            .filter(|written| !written.contains('\n'))?;
+        let after_colon = self.text[key.span().end()..]
+            .trim_start_matches([' ', '\t'])
+            .strip_prefix(':')?;
         self.at = self.text.len() - after_colon.len();
         let name = key.text().map_or_else(|| Value::of(key).to_string(), str::to_owned);
-        Some(Key { name, written: Some(written) })
+        Some(Key {
+            name,
+            written: Some(written),
+        })
     }
 
     fn scalar(&self, node: &Node, column: usize, in_flow: bool) -> Body<'t> {
         let written = &self.text[node.span().range()];
         let (header, rest) = match node.is_block_scalar() {
-            true => (written.split_whitespace().next().unwrap_or_default(), &written[line_end(written, 0)..]),
+            true => (
+                written.split_whitespace().next().unwrap_or_default(),
+                &written[line_end(written, 0)..],
+            ),
             false => ("", written),
         };
-        Body::Scalar(Scalar { node: node.clone(), header, rest: Text { text: rest, column }, in_flow })
+        Body::Scalar(Scalar {
+            node: node.clone(),
+            header,
+            rest: Text { text: rest, column },
+            in_flow,
+        })
     }
 
     /// Reads the following comments that are indented further than a column, with the blank lines among them.
@@ -241,8 +293,24 @@ fn in_long_notation<'t>(body: Body<'t>, place: Place) -> Body<'t> {
         None => return body,
     };
     let inner_place = place.below(keyname);
-    let key = keyname.map(|keyname| Key { name: keyname.to_owned(), written: None });
-    let member = Member { key, ..bare_member(inner_place, in_long_notation(body, inner_place)) };
-    let (is_list, layout) = (keyname.is_none(), Layout::OneLine { is_padded: keyname.is_some() });
-    Body::Collection(Collection { is_list, layout, is_short: true, slots: vec![member.into()] })
+    let key = keyname.map(|keyname| Key {
+        name: keyname.to_owned(),
+        written: None,
+    });
+    let member = Member {
+        key,
+        ..bare_member(inner_place, in_long_notation(body, inner_place))
+    };
+    let (is_list, layout) = (
+        keyname.is_none(),
+        Layout::OneLine {
+            is_padded: keyname.is_some(),
+        },
+    );
+    Body::Collection(Collection {
+        is_list,
+        layout,
+        is_short: true,
+        slots: vec![member.into()],
+    })
 }

@@ -33,13 +33,22 @@ pub(super) fn chunks<T: Hash + Ord>(base: &[T], ours: &[T], theirs: &[T]) -> Vec
     let (mut chunks, mut start) = (Vec::new(), [0; 3]);
     let mut add = |from: [usize; 3], to: [usize; 3]| {
         let [in_base, in_ours, in_theirs] = [0, 1, 2].map(|version| from[version]..to[version]);
-        let outcome = match (&base[in_base.clone()], &ours[in_ours.clone()], &theirs[in_theirs.clone()]) {
+        let outcome = match (
+            &base[in_base.clone()],
+            &ours[in_ours.clone()],
+            &theirs[in_theirs.clone()],
+        ) {
             (_, ours, theirs) if ours == theirs => Outcome::Same,
             (base, _, theirs) if base == theirs => Outcome::Ours,
             (base, ours, _) if base == ours => Outcome::Theirs,
             _ => Outcome::Conflict,
         };
-        chunks.push(Chunk { base: in_base, ours: in_ours, theirs: in_theirs, outcome });
+        chunks.push(Chunk {
+            base: in_base,
+            ours: in_ours,
+            theirs: in_theirs,
+            outcome,
+        });
     };
     for kept in kept_by_both {
         if start != kept {
@@ -58,12 +67,22 @@ pub(super) fn chunks<T: Hash + Ord>(base: &[T], ours: &[T], theirs: &[T]) -> Vec
 fn positions<T: Hash + Ord>(base: &[T], side: &[T]) -> Vec<Option<usize>> {
     let is_same = |(old, new): &(&T, &T)| old == new;
     let head = base.iter().zip(side).take_while(is_same).count();
-    let tail = base[head..].iter().rev().zip(side[head..].iter().rev()).take_while(is_same).count();
+    let tail = base[head..]
+        .iter()
+        .rev()
+        .zip(side[head..].iter().rev())
+        .take_while(is_same)
+        .count();
     let (old, new) = (head..base.len() - tail, head..side.len() - tail);
     let mut runs = vec![(0, 0, head), (old.end, new.end, tail)];
     if old.len() + new.len() <= MOST_ALIGNED {
         for step in similar::capture_diff_slices(Algorithm::Patience, &base[old], &side[new]) {
-            if let DiffOp::Equal { old_index, new_index, len } = step {
+            if let DiffOp::Equal {
+                old_index,
+                new_index,
+                len,
+            } = step
+            {
                 runs.push((head + old_index, head + new_index, len));
             }
         }

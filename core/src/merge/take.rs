@@ -21,7 +21,13 @@ impl Design {
     ///
     /// What is taken uses this design's names for all that the two versions name differently.
     pub fn take(&self, other: &Self, difference: &Difference, is_other_newer: bool) -> Result<Self, EditError> {
-        let Difference { old_file, new_file, name, old_name, .. } = difference;
+        let Difference {
+            old_file,
+            new_file,
+            name,
+            old_name,
+            ..
+        } = difference;
         let (mut files, mut names) = ([old_file, new_file], [old_name.as_ref().unwrap_or(name), name]);
         if !is_other_newer {
             files.reverse();
@@ -29,15 +35,26 @@ impl Design {
         }
         let taken = match files {
             [Some(ours), Some(theirs)] if difference.item != Item::File => {
-                let other = if ours == theirs { other.clone() } else { other.moved(theirs, ours)? };
+                let other = if ours == theirs {
+                    other.clone()
+                } else {
+                    other.moved(theirs, ours)?
+                };
                 let projects = [self.project(), other.project()];
-                let taking = Taking { file: ours, names: names.map(String::as_str), projects, is_other_newer };
+                let taking = Taking {
+                    file: ours,
+                    names: names.map(String::as_str),
+                    projects,
+                    is_other_newer,
+                };
                 self.take_part(&other, taking, &difference.item)?
             }
             [ours, theirs] => self.take_file(other, [ours.as_deref(), theirs.as_deref()], difference)?,
         };
         if taken == *self {
-            return Err(refusal("this follows from another difference, such as a default or a type; take that one"));
+            return Err(refusal(
+                "this follows from another difference, such as a default or a type; take that one",
+            ));
         }
         Ok(taken)
     }
@@ -59,11 +76,18 @@ impl Design {
             design.files.remove(path);
             design.binaries.insert(path.to_owned(), content.clone());
         } else {
-            return Err(refusal(format!("the other version has only the name of `{path}`, and not its content")));
+            return Err(refusal(format!(
+                "the other version has only the name of `{path}`, and not its content"
+            )));
         }
-        design.modes.extend(other.modes.get(path).map(|&mode| (path.to_owned(), mode)));
+        design
+            .modes
+            .extend(other.modes.get(path).map(|&mode| (path.to_owned(), mode)));
         if let Some(positions) = other.layout.get(path) {
-            design.layout.entry(path.to_owned()).or_insert_with(|| positions.clone());
+            design
+                .layout
+                .entry(path.to_owned())
+                .or_insert_with(|| positions.clone());
         }
         Ok(design)
     }
@@ -71,23 +95,36 @@ impl Design {
     fn take_part(&self, other: &Self, mut taking: Taking, item: &Item) -> Result<Self, EditError> {
         let (file, [our_name, their_name]) = (taking.file, taking.names);
         if taking.document(OURS)?.version.is_2() != taking.document(THEIRS)?.version.is_2() {
-            return Err(refusal(format!("only one version of `{file}` is TOSCA 2.0; upgrade the other first")));
+            return Err(refusal(format!(
+                "only one version of `{file}` is TOSCA 2.0; upgrade the other first"
+            )));
         }
         match item {
             Item::Definition(section) => taking.take_definition(*section)?,
-            Item::Relationship { source, requirement, target } => {
+            Item::Relationship {
+                source,
+                requirement,
+                target,
+            } => {
                 taking.take_relationship(source, requirement, target.as_deref())?;
             }
             _ => taking.take_header()?,
         }
 
         let mut design = self.clone();
-        design.files.extend(taking.projects[OURS].files().map(|file| (file.path.clone(), file.source.clone())));
+        design.files.extend(
+            taking.projects[OURS]
+                .files()
+                .map(|file| (file.path.clone(), file.source.clone())),
+        );
         if *item == Item::Definition(Section::Node) && design != *self {
             let open = std::mem::replace(&mut design.entry, file.to_owned());
             design.follow_rename(our_name, their_name);
             design.entry = open;
-            let position = other.layout.get(file).and_then(|positions| positions.get_key_value(their_name));
+            let position = other
+                .layout
+                .get(file)
+                .and_then(|positions| positions.get_key_value(their_name));
             let position = Positions::from_iter(position.map(|(name, &at)| (name.clone(), at)));
             if let Some(positions) = design.layout.get_mut(file) {
                 merge_positions(&Positions::new(), positions, &position);
@@ -112,7 +149,9 @@ struct Taking<'a> {
 impl Taking<'_> {
     fn document(&self, version: usize) -> Result<&Document, EditError> {
         let document = self.projects[version].file(self.file).map(|file| file.document());
-        document.filter(|document| document.root.is_some()).ok_or(EditError::Unreadable)
+        document
+            .filter(|document| document.root.is_some())
+            .ok_or(EditError::Unreadable)
     }
 
     fn definition(&self, section: Section, name: &str) -> Result<Definition, EditError> {
@@ -128,13 +167,20 @@ impl Taking<'_> {
             Section::Workflow => vec![service, "workflows", name],
             Section::Output => vec![service, "outputs", name],
         };
-        Ok(Definition { file: self.file.to_owned(), keys: keys.into_iter().map(str::to_owned).collect() })
+        Ok(Definition {
+            file: self.file.to_owned(),
+            keys: keys.into_iter().map(str::to_owned).collect(),
+        })
     }
 
     /// Our names for their definitions, inferred in the same direction as the comparison did.
     fn our_names(&self) -> Renames {
         let [ours, theirs] = &self.projects;
-        if self.is_other_newer { Renames::between(ours, theirs).inverted() } else { Renames::between(theirs, ours) }
+        if self.is_other_newer {
+            Renames::between(ours, theirs).inverted()
+        } else {
+            Renames::between(theirs, ours)
+        }
     }
 
     /// Gives one version the other's text of an entry.
@@ -143,19 +189,27 @@ impl Taking<'_> {
         let keys = envelope.chain(keys.iter().map(String::as_str));
         let selectors = Vec::from_iter(keys.map(Selector::named).chain(item));
         let [target, source] = [to, 1 - to].map(|version| self.projects[version].source(self.file));
-        let grafted = target.zip(source).and_then(|(target, source)| graft(target, source, &selectors));
+        let grafted = target
+            .zip(source)
+            .and_then(|(target, source)| graft(target, source, &selectors));
         self.projects[to].insert(self.file, grafted.ok_or(EditError::Distorted)?);
         Ok(())
     }
 
     fn take_definition(&mut self, section: Section) -> Result<(), EditError> {
-        let (ours, theirs) =
-            (self.definition(section, self.names[OURS])?, self.definition(section, self.names[THEIRS])?);
+        let (ours, theirs) = (
+            self.definition(section, self.names[OURS])?,
+            self.definition(section, self.names[THEIRS])?,
+        );
         // Its own name and those of its members become theirs. Every other name stays ours.
         let (mut inside, outside) = self.our_names().split_at(&theirs);
         if ours != theirs {
             if names::key_at(&self.projects[OURS], &theirs).is_some() {
-                return Err(refusal(format!("this project has another {} `{}`", section.noun(), self.names[THEIRS])));
+                return Err(refusal(format!(
+                    "this project has another {} `{}`",
+                    section.noun(),
+                    self.names[THEIRS]
+                )));
             }
             inside.insert(theirs.clone(), self.names[OURS]);
         }
@@ -163,7 +217,10 @@ impl Taking<'_> {
         outside.apply(&mut self.projects[THEIRS]);
 
         // The relationships of a node are differences of their own.
-        let is_in_both = self.projects.iter().all(|project| names::key_at(project, &theirs).is_some());
+        let is_in_both = self
+            .projects
+            .iter()
+            .all(|project| names::key_at(project, &theirs).is_some());
         if section == Section::Node && is_in_both {
             self.copy(THEIRS, &names::joined(&theirs.keys, "requirements"), None)?;
         }
@@ -178,13 +235,20 @@ impl Taking<'_> {
             let renamed = our_names.new_name(&self.definition(Section::Node, node).ok()?);
             renamed.filter(|_| self.is_other_newer)
         };
-        let (source, target) = (our_name(source).unwrap_or(source), target.map(|node| our_name(node).unwrap_or(node)));
+        let (source, target) = (
+            our_name(source).unwrap_or(source),
+            target.map(|node| our_name(node).unwrap_or(node)),
+        );
         let node = self.definition(Section::Node, source)?;
         if names::key_at(&self.projects[OURS], &node).is_none() {
             return Err(refusal(format!("this project has no node `{source}`; take that first")));
         }
         let is_single = is_single(self.projects[OURS].analyse(self.file).as_ref(), source, requirement);
-        let item = Selector { name: requirement, target, replaces_namesake: is_single };
+        let item = Selector {
+            name: requirement,
+            target,
+            replaces_namesake: is_single,
+        };
         self.copy(OURS, &names::joined(&node.keys, "requirements"), Some(item))
     }
 
@@ -197,7 +261,11 @@ impl Taking<'_> {
                 Vec::from_iter(entries.filter_map(|entry| entry.key.text().map(str::to_owned)))
             };
             paths.extend(keys(document.root.as_ref()).into_iter().map(|key| vec![key]));
-            paths.extend(keys(document.service_node()).into_iter().map(|key| vec![service.to_owned(), key]));
+            paths.extend(
+                keys(document.service_node())
+                    .into_iter()
+                    .map(|key| vec![service.to_owned(), key]),
+            );
         }
         for keys in paths.iter().filter(|keys| is_header_keyname(keys)) {
             self.copy(OURS, keys, None)?;

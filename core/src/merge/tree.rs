@@ -127,7 +127,11 @@ impl Layout {
 
 impl<'t> Slot<'t> {
     pub fn settled(&self) -> Option<&Member<'t>> {
-        if let Self::Settled(member) = self { Some(member) } else { None }
+        if let Self::Settled(member) = self {
+            Some(member)
+        } else {
+            None
+        }
     }
 
     pub fn members_mut(&mut self) -> Vec<&mut Member<'t>> {
@@ -144,7 +148,11 @@ impl<'t> Member<'t> {
     }
 
     pub fn collection(&self) -> Option<&Collection<'t>> {
-        if let Body::Collection(collection) = &self.body { Some(collection) } else { None }
+        if let Body::Collection(collection) = &self.body {
+            Some(collection)
+        } else {
+            None
+        }
     }
 
     pub fn slots(&self) -> &[Slot<'t>] {
@@ -173,7 +181,9 @@ impl<'t> Member<'t> {
     }
 
     pub fn has_conflict(&self) -> bool {
-        self.slots().iter().any(|slot| slot.settled().is_none_or(Self::has_conflict))
+        self.slots()
+            .iter()
+            .any(|slot| slot.settled().is_none_or(Self::has_conflict))
     }
 
     /// What is left if each conflict in it goes to one side.
@@ -193,7 +203,10 @@ impl<'t> Member<'t> {
 
     /// The same member with nothing in its map or list.
     pub fn emptied(&self) -> Self {
-        let mut emptied = Self { written: None, ..self.clone() };
+        let mut emptied = Self {
+            written: None,
+            ..self.clone()
+        };
         if let Body::Collection(collection) = &mut emptied.body {
             collection.slots.clear();
         }
@@ -203,9 +216,17 @@ impl<'t> Member<'t> {
     /// Its comments and those of all that is in it.
     pub fn comments(&self) -> Vec<&'t str> {
         let between = self.break_before_value.iter().flat_map(|(lines, _)| lines);
-        let lines = self.above.iter().chain(between).chain(&self.below).map(|line| line.text);
+        let lines = self
+            .above
+            .iter()
+            .chain(between)
+            .chain(&self.below)
+            .map(|line| line.text);
         let texts = lines.chain([self.first_comment, self.last_comment]).map(str::trim);
-        texts.filter(|text| !text.is_empty()).chain(self.children().flat_map(Self::comments)).collect()
+        texts
+            .filter(|text| !text.is_empty())
+            .chain(self.children().flat_map(Self::comments))
+            .collect()
     }
 
     /// A hash of what its value says. Layout, quoting, notation and the order of a map do not count. An alias counts by

@@ -48,9 +48,16 @@ impl Reader {
 
     fn artifact(&mut self, name: Name, node: &Node) -> ArtifactDefinition {
         let is_short = node.text().is_some();
-        let fields = if is_short { Fields::default() } else { self.fields(&sections::ARTIFACT, name.span(), node) };
+        let fields = if is_short {
+            Fields::default()
+        } else {
+            self.fields(&sections::ARTIFACT, name.span(), node)
+        };
         if fields.node("checksum").is_some() && fields.node("checksum_algorithm").is_none() && !fields.is_flawed {
-            self.loose(name.span(), "an artifact with a `checksum` needs a `checksum_algorithm`".to_owned());
+            self.loose(
+                name.span(),
+                "an artifact with a `checksum` needs a `checksum_algorithm`".to_owned(),
+            );
         }
         let is_omitted = |keyname: &&str| {
             !is_short && !fields.is_flawed && fields.node(keyname).is_none() && node.get(keyname).is_none()
@@ -77,7 +84,10 @@ impl Reader {
             return None;
         }
         if !self.version.is_2() && !self.declares_dialect {
-            self.loose(file.span(), "in TOSCA 1.x, the `file` of an artifact is a string, and no function".to_owned());
+            self.loose(
+                file.span(),
+                "in TOSCA 1.x, the `file` of an artifact is a string, and no function".to_owned(),
+            );
         }
         Some(file.clone())
     }

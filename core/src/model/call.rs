@@ -42,16 +42,22 @@ impl<'a> Call<'a> {
         let is_function = |name: &Name| Self::is_function(name, version);
         match node.entries() {
             [entry, others @ ..] if others.is_empty() || (!version.is_2() && takes_options(entry)) => {
-                let single = if entry.value.is_null() { &[] } else { std::slice::from_ref(&entry.value) };
+                let single = if entry.value.is_null() {
+                    &[]
+                } else {
+                    std::slice::from_ref(&entry.value)
+                };
                 Some(Self {
                     node,
                     name: entry.key.name().filter(is_function)?,
                     arguments: entry.value.as_list().unwrap_or(single),
                 })
             }
-            _ if version.is_2() && node.is(ScalarKind::String) => {
-                Some(Self { node, name: node.name().filter(is_function)?, arguments: &[] })
-            }
+            _ if version.is_2() && node.is(ScalarKind::String) => Some(Self {
+                node,
+                name: node.name().filter(is_function)?,
+                arguments: &[],
+            }),
             _ => None,
         }
     }
@@ -69,7 +75,12 @@ impl<'a> Call<'a> {
         let (mut pending, mut found) = (vec![node], Vec::new());
         while let Some(node) = pending.pop() {
             found.extend(Self::of(node, version));
-            pending.extend(node.items().iter().chain(node.entries().iter().map(|entry| &entry.value)).rev());
+            pending.extend(
+                node.items()
+                    .iter()
+                    .chain(node.entries().iter().map(|entry| &entry.value))
+                    .rev(),
+            );
         }
         found
     }
@@ -105,5 +116,8 @@ impl<'a> Call<'a> {
 
 /// The function of a dialect may have options in further entries of its map.
 fn takes_options(first: &Entry) -> bool {
-    first.key.text().is_some_and(|key| Dialect::with_function(key).is_some())
+    first
+        .key
+        .text()
+        .is_some_and(|key| Dialect::with_function(key).is_some())
 }

@@ -28,8 +28,13 @@ pub(crate) fn comparison(operator: &str, subject: Value, operand: Value) -> Valu
 pub(crate) fn junction(word: &str, mut conditions: Vec<Value>) -> Option<Value> {
     match conditions.len() {
         0 | 1 => conditions.pop().map(Value::in_block),
-        _ => {
-            Some(Call::write(word, Value::list(conditions.into_iter().map(Value::in_block)), Version::V2_0).in_block())
-        }
+        _ => Some(
+            Call::write(
+                word,
+                Value::list(conditions.into_iter().map(Value::in_block)),
+                Version::V2_0,
+            )
+            .in_block(),
+        ),
     }
 }

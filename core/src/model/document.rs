@@ -42,7 +42,9 @@ pub(crate) struct Document {
 impl Document {
     /// Reads a text in the dialect that it shows signs of.
     pub fn read(file: FileId, text: &str) -> Self {
-        Self::of_tree(file, yaml::parse(file, text), |root| Dialect::of(Specimen { path: "", text, root }))
+        Self::of_tree(file, yaml::parse(file, text), |root| {
+            Dialect::of(Specimen { path: "", text, root })
+        })
     }
 
     pub fn of_tree(
@@ -55,7 +57,10 @@ impl Document {
             Err(diagnostic) => return Self::empty(vec![*diagnostic]),
         };
         let dialect = choose_dialect(&tree.root);
-        let enveloped = tree.root.at(&Path::of(dialect.envelope)).filter(|_| !dialect.envelope.is_empty());
+        let enveloped = tree
+            .root
+            .at(&Path::of(dialect.envelope))
+            .filter(|_| !dialect.envelope.is_empty());
         let root = enveloped.unwrap_or(&tree.root);
         let mut reader = match Reader::for_file(file, root, dialect, enveloped.is_some()) {
             Ok(reader) => reader,
@@ -78,7 +83,10 @@ impl Document {
     /// A file with conflict markers has no model, even if it happens to be well-formed. None if it has no conflict.
     pub fn of_conflicts(file: FileId, source: &Source) -> Option<Self> {
         let first_line = |start: usize| Span::new(file, start..line_end(source.text(), start));
-        let spans = source.conflicts().into_iter().map(|conflict| first_line(conflict.range.start));
+        let spans = source
+            .conflicts()
+            .into_iter()
+            .map(|conflict| first_line(conflict.range.start));
         let diagnostics = Vec::from_iter(spans.map(Diagnostic::merge_conflict));
         (!diagnostics.is_empty()).then(|| Self::empty(diagnostics))
     }
@@ -86,7 +94,11 @@ impl Document {
     /// A file of values for a service's inputs, which is plain YAML.
     pub fn of_values(file: FileId, text: &str, version: Version) -> Self {
         match yaml::parse(file, text) {
-            Ok(tree) => Self { root: Some(tree.root), version, ..Self::empty(tree.diagnostics) },
+            Ok(tree) => Self {
+                root: Some(tree.root),
+                version,
+                ..Self::empty(tree.diagnostics)
+            },
             Err(diagnostic) => Self::empty(vec![*diagnostic]),
         }
     }
@@ -114,7 +126,9 @@ impl Document {
 
     /// The functions that it defines, with those that its service adds.
     pub fn all_functions(&self) -> impl Iterator<Item = &FunctionDefinition> {
-        self.functions.iter().chain(self.service.iter().flat_map(|service| &service.functions))
+        self.functions
+            .iter()
+            .chain(self.service.iter().flat_map(|service| &service.functions))
     }
 
     pub fn substitution_mappings(&self) -> Option<&SubstitutionMappings> {
@@ -143,9 +157,14 @@ impl Reader {
         let types: Vec<Arc<TypeDefinition>> = self.types(&fields).into_iter().map(Arc::new).collect();
         let mut type_index: IndexMap<TypeKind, IndexMap<Name, usize>> = IndexMap::default();
         for (position, definition) in types.iter().enumerate() {
-            type_index.entry(definition.kind).or_default().insert(definition.name.clone(), position);
+            type_index
+                .entry(definition.kind)
+                .or_default()
+                .insert(definition.name.clone(), position);
         }
-        let service = fields.node(self.version.service_keyname()).and_then(|value| entry_of(root, value));
+        let service = fields
+            .node(self.version.service_keyname())
+            .and_then(|value| entry_of(root, value));
         Document {
             root: Some(root.clone()),
             envelope: &[],

@@ -49,13 +49,21 @@ impl Document {
 impl FileNames {
     fn add(&mut self, word: Option<&Node>, repository: Option<&Node>) {
         if let Some(name) = word.and_then(Node::name) {
-            self.files.push(FileName { name, repository: repository.and_then(Node::name), may_name_artifact: false });
+            self.files.push(FileName {
+                name,
+                repository: repository.and_then(Node::name),
+                may_name_artifact: false,
+            });
         }
     }
 
     fn add_implementation_part(&mut self, part: &Node) {
         match (part.name(), part.entries()) {
-            (Some(name), _) => self.files.push(FileName { name, repository: None, may_name_artifact: true }),
+            (Some(name), _) => self.files.push(FileName {
+                name,
+                repository: None,
+                may_name_artifact: true,
+            }),
             // One dialect gives each dependency a name.
             (None, [only]) if only.key.text() != Some("file") => self.read_fields(&sections::ARTIFACT, &only.value),
             (None, _) => self.read_fields(&sections::ARTIFACT, part),
@@ -120,8 +128,15 @@ impl FileNames {
 
     fn read_includes(&mut self, node: &Node) {
         for entry in node.entries() {
-            if entry.key.text().is_some_and(|key| key.starts_with("+include") || key.starts_with("+?include")) {
-                self.add(Some(entry.value.get("file").unwrap_or(&entry.value)), entry.value.get("repository"));
+            if entry
+                .key
+                .text()
+                .is_some_and(|key| key.starts_with("+include") || key.starts_with("+?include"))
+            {
+                self.add(
+                    Some(entry.value.get("file").unwrap_or(&entry.value)),
+                    entry.value.get("repository"),
+                );
             } else {
                 self.read_includes(&entry.value);
             }

@@ -25,21 +25,33 @@ pub(crate) struct PropertyFilter {
 impl Reader {
     pub(super) fn node_filter(&mut self, node: Option<&Node>) -> Option<NodeFilter> {
         let node = node?;
-        let mut filter = NodeFilter { node: node.clone(), properties: Vec::new(), capabilities: Vec::new() };
+        let mut filter = NodeFilter {
+            node: node.clone(),
+            properties: Vec::new(),
+            capabilities: Vec::new(),
+        };
         if self.version.is_2() {
             return Some(filter);
         }
         let fields = self.fields(&sections::NODE_FILTER_1, node.span(), node);
         filter.properties = self.property_filters(None, &fields);
 
-        let (names, items): (Vec<Node>, Vec<Node>) =
-            fields.items("capabilities").iter().cloned().partition(|item| item.text().is_some());
+        let (names, items): (Vec<Node>, Vec<Node>) = fields
+            .items("capabilities")
+            .iter()
+            .cloned()
+            .partition(|item| item.text().is_some());
         filter.capabilities.extend(names.iter().filter_map(Node::name));
-        let listed = self.named_items(&items, "a capability filter").into_iter().map(|(_, entry)| entry);
+        let listed = self
+            .named_items(&items, "a capability filter")
+            .into_iter()
+            .map(|(_, entry)| entry);
         for Entry { key, value } in listed.chain(fields.entries("capabilities")) {
             let fields = self.fields(&sections::CAPABILITY_FILTER, key.span(), value);
             let properties = self.property_filters(key.name(), &fields);
-            filter.capabilities.extend(key.name().filter(|_| properties.is_empty() && !fields.is_flawed));
+            filter
+                .capabilities
+                .extend(key.name().filter(|_| properties.is_empty() && !fields.is_flawed));
             filter.properties.extend(properties);
         }
         Some(filter)
@@ -49,7 +61,11 @@ impl Reader {
         let entries = self.listed_entries(fields, "properties", "a property filter");
         self.each(entries, |reader, name, node| {
             let clauses = reader.constraints(node.as_list().unwrap_or(std::slice::from_ref(node)));
-            PropertyFilter { capability: capability.clone(), name, clauses }
+            PropertyFilter {
+                capability: capability.clone(),
+                name,
+                clauses,
+            }
         })
     }
 }

@@ -34,12 +34,19 @@ impl Reader {
             ));
         }
         if name.contains('$') {
-            let diagnostic =
-                Diagnostic::error(Rule::InvalidDefinition, name.span(), "the name of a function has no `$`");
+            let diagnostic = Diagnostic::error(
+                Rule::InvalidDefinition,
+                name.span(),
+                "the name of a function has no `$`",
+            );
             self.report(diagnostic.help("only a call starts with `$`"));
         }
         FunctionDefinition {
-            signatures: fields.items("signatures").iter().map(|node| self.signature(&name, node)).collect(),
+            signatures: fields
+                .items("signatures")
+                .iter()
+                .map(|node| self.signature(&name, node))
+                .collect(),
             name,
         }
     }
@@ -48,10 +55,16 @@ impl Reader {
         let fields = self.fields(&sections::SIGNATURE, function.span(), node);
         SignatureDefinition {
             arguments: fields.items("arguments").iter().map(|node| self.schema(node)).collect(),
-            optional_arguments: fields.items("optional_arguments").iter().map(|node| self.schema(node)).collect(),
+            optional_arguments: fields
+                .items("optional_arguments")
+                .iter()
+                .map(|node| self.schema(node))
+                .collect(),
             is_variadic: fields.node("variadic").and_then(Node::boolean).unwrap_or_default(),
             result: fields.node("result").map(|node| self.schema(node)).unwrap_or_default(),
-            artifacts: fields.node("implementation").map_or(Vec::new(), |node| self.implementation(function, node)),
+            artifacts: fields
+                .node("implementation")
+                .map_or(Vec::new(), |node| self.implementation(function, node)),
             body: node.clone(),
         }
     }

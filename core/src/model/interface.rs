@@ -40,15 +40,24 @@ pub(super) enum Setting {
 impl Operation {
     /// The parts of the implementation that are one word: each is an artifact's name, or else a file.
     pub fn named_parts(&self) -> impl Iterator<Item = Name> {
-        self.implementation.iter().flat_map(implementation_parts).filter_map(Node::name)
+        self.implementation
+            .iter()
+            .flat_map(implementation_parts)
+            .filter_map(Node::name)
     }
 }
 
 /// The primary artifact of an implementation, if it has one, and then its dependencies.
 pub(crate) fn implementation_parts(whole: &Node) -> impl Iterator<Item = &Node> {
     let is_one_artifact = whole.text().is_some() || whole.get("file").is_some();
-    let primary = if is_one_artifact { Some(whole) } else { whole.get("primary") };
-    primary.into_iter().chain(whole.get("dependencies").map_or(&[][..], Node::items))
+    let primary = if is_one_artifact {
+        Some(whole)
+    } else {
+        whole.get("primary")
+    };
+    primary
+        .into_iter()
+        .chain(whole.get("dependencies").map_or(&[][..], Node::items))
 }
 
 impl Interface {
@@ -68,8 +77,12 @@ impl Reader {
             Setting::Template => &sections::INTERFACE_ASSIGNMENT,
         };
         let has_defaults = self.dialect.has(Habit::InterfaceDefaults);
-        let interfaces = entries.iter().filter(|entry| !has_defaults || entry.key.text() != Some("defaults"));
-        self.each(interfaces, |reader, name, node| reader.interface(section, name, node, setting).0)
+        let interfaces = entries
+            .iter()
+            .filter(|entry| !has_defaults || entry.key.text() != Some("defaults"));
+        self.each(interfaces, |reader, name, node| {
+            reader.interface(section, name, node, setting).0
+        })
     }
 
     pub(super) fn interface<'a>(
@@ -84,13 +97,19 @@ impl Reader {
         let is_field = |entry: &Entry| {
             let key = entry.key.text().unwrap_or_default();
             let is_misspelt = || closest(key, ["operations", "notifications", "derived_from", "description"]).is_some();
-            let mut keynames = section.all().map(|keyname| keyname.name).chain(dialect.keynames(section));
+            let mut keynames = section
+                .all()
+                .map(|keyname| keyname.name)
+                .chain(dialect.keynames(section));
             version.is_2() || keynames.any(|keyname| keyname == key) || is_misspelt()
         };
         let fields = self.fields_among(section, name.span(), node, is_field);
         let direct: Vec<&Entry> = node.entries().iter().filter(|entry| !is_field(entry)).collect();
         if let (Version::V1_3, false, Some(first)) = (version, self.declares_dialect, direct.first()) {
-            self.loose(first.key.span(), "in TOSCA 1.3, operations belong under `operations`".to_owned());
+            self.loose(
+                first.key.span(),
+                "in TOSCA 1.3, operations belong under `operations`".to_owned(),
+            );
         }
         let read = |reader: &mut Self, name: Name, node: &Node| reader.operation(name, node, setting);
         let interface = Interface {
@@ -111,7 +130,10 @@ impl Reader {
                 let message = "an operation must be a map or the name of an artifact, but this is an empty list";
                 let remedy = Remedy::set("Change to `{}`".to_owned(), Some(node.span()), &[], "{}".to_owned());
                 let diagnostic = self.looseness(node.span(), message.to_owned());
-                self.report(diagnostic.remedy(Remedy { is_safe: true, ..remedy }));
+                self.report(diagnostic.remedy(Remedy {
+                    is_safe: true,
+                    ..remedy
+                }));
                 Fields::default()
             }
             None if setting == Setting::Type => self.fields(&sections::OPERATION_DEFINITION, name.span(), node),
@@ -119,7 +141,9 @@ impl Reader {
         };
         Operation {
             implementation: fields.value("implementation").or(node.text().map(|_| node.clone())),
-            artifacts: fields.node("implementation").map_or(Vec::new(), |node| self.implementation(&name, node)),
+            artifacts: fields
+                .node("implementation")
+                .map_or(Vec::new(), |node| self.implementation(&name, node)),
             inputs: self.parameters(fields.entries("inputs"), setting),
             outputs: self.outputs(fields.entries("outputs"), setting),
             name,
@@ -152,6 +176,9 @@ impl Reader {
             return vec![self.artifact_in_place(owner, node)];
         }
         let artifacts = fields.node("primary").into_iter().chain(fields.items("dependencies"));
-        artifacts.filter(|node| node.scalar().is_none()).map(|node| self.artifact_in_place(owner, node)).collect()
+        artifacts
+            .filter(|node| node.scalar().is_none())
+            .map(|node| self.artifact_in_place(owner, node))
+            .collect()
     }
 }

@@ -49,7 +49,10 @@ impl ComputedKeyname {
     pub fn of(keyname: &str, value: &Node, version: Version) -> Option<Self> {
         // A string that starts with `$` is far more likely to be text here.
         Call::of(value, version).filter(|_| version.is_2() && value.as_map().is_some())?;
-        COMPUTABLE.iter().find(|(name, _)| *name == keyname).map(|&(_, type_name)| Self { type_name })
+        COMPUTABLE
+            .iter()
+            .find(|(name, _)| *name == keyname)
+            .map(|&(_, type_name)| Self { type_name })
     }
 }
 
@@ -64,10 +67,14 @@ impl Reader {
         match keyname {
             "status" => self.diagnostics.extend(value.name().and_then(|word| status(&word))),
             "directives" if *section != sections::NODE_TEMPLATE => {
-                self.diagnostics.extend(value.items().iter().filter_map(|item| scope(section, &item.name()?)));
+                self.diagnostics
+                    .extend(value.items().iter().filter_map(|item| scope(section, &item.name()?)));
             }
             "timeout" if value.integer().is_none_or(i64::is_negative) && Call::of(value, self.version).is_none() => {
-                let message = format!("`timeout` takes a whole number of seconds, but this is {}", value.describe());
+                let message = format!(
+                    "`timeout` takes a whole number of seconds, but this is {}",
+                    value.describe()
+                );
                 self.report(Diagnostic::warning(Rule::ValueType, value.span(), message));
             }
             "on_success" | "on_failure" => {

@@ -49,7 +49,11 @@ impl Reader {
         let fields = self.fields(&sections::SUBSTITUTION_MAPPINGS, entry.key.span(), &entry.value);
         let listed = self.named_items(fields.items("requirements"), "a requirement mapping");
         let mut of = |keyname: &str| -> Vec<Mapping> {
-            fields.entries(keyname).iter().map(|entry| self.mapping(entry, &entry.value)).collect()
+            fields
+                .entries(keyname)
+                .iter()
+                .map(|entry| self.mapping(entry, &entry.value))
+                .collect()
         };
         let (properties, attributes, mut capabilities) = (of("properties"), of("attributes"), of("capabilities"));
         let mut requirements = of("requirements");
@@ -86,20 +90,33 @@ impl Reader {
     fn maps_to_nothing(&mut self, mapping: &Mapping) -> bool {
         let is_empty = !self.version.is_2() && mapping.value.as_list().is_some_and(<[Node]>::is_empty);
         if is_empty {
-            self.loose(mapping.value.span(), "a mapping to an empty list maps nothing, and can be left out".to_owned());
+            self.loose(
+                mapping.value.span(),
+                "a mapping to an empty list maps nothing, and can be left out".to_owned(),
+            );
         }
         is_empty
     }
 
     fn mapping(&mut self, Entry { key, value }: &Entry, holder: &Node) -> Mapping {
-        let target = |node: &Node| MappingTarget { names: names(node), node: node.clone() };
-        let is_long =
-            |entry: &Entry| sections::MAPPING.all().take(4).any(|keyname| entry.key.text() == Some(keyname.name));
+        let target = |node: &Node| MappingTarget {
+            names: names(node),
+            node: node.clone(),
+        };
+        let is_long = |entry: &Entry| {
+            sections::MAPPING
+                .all()
+                .take(4)
+                .any(|keyname| entry.key.text() == Some(keyname.name))
+        };
         let targets = match Call::of(value, self.version) {
             Some(call) if call.bare_name() == "get_input" => call.arguments.iter().take(1).map(target).collect(),
-            _ if value.entries().iter().any(is_long) => {
-                self.fields(&sections::MAPPING, key.span(), value).node("mapping").map(target).into_iter().collect()
-            }
+            _ if value.entries().iter().any(is_long) => self
+                .fields(&sections::MAPPING, key.span(), value)
+                .node("mapping")
+                .map(target)
+                .into_iter()
+                .collect(),
             _ if value.items().iter().any(|item| item.as_list().is_some()) => {
                 value.items().iter().map(target).collect()
             }

@@ -40,7 +40,11 @@ impl Reader {
     /// The entries of a list of named things, which may be written as a map instead.
     pub fn listed_entries<'a>(&mut self, fields: &Fields<'a>, keyname: &str, noun: &str) -> Vec<&'a Entry> {
         let listed = self.named_items(fields.items(keyname), noun);
-        listed.into_iter().map(|(_, entry)| entry).chain(fields.entries(keyname)).collect()
+        listed
+            .into_iter()
+            .map(|(_, entry)| entry)
+            .chain(fields.entries(keyname))
+            .collect()
     }
 
     /// Like [`Self::listed_entries`], with the items that a dialect writes in its own way.
@@ -58,14 +62,23 @@ impl Reader {
                     if first.value.scalar().is_some() && self.dialect.has(Habit::KeynamesBesideName) =>
                 {
                     if !self.declares_dialect {
-                        self.loose(second.key.span(), format!("the keynames of {noun} belong below its name"));
+                        self.loose(
+                            second.key.span(),
+                            format!("the keynames of {noun} belong below its name"),
+                        );
                     }
                     let (body, beside_name) = (item.without_first_entry(), first.value.name());
-                    things.extend(self.name_of(first).map(|name| ListedThing { name, body, beside_name }));
+                    things.extend(self.name_of(first).map(|name| ListedThing {
+                        name,
+                        body,
+                        beside_name,
+                    }));
                 }
                 _ => {
-                    let entries =
-                        self.named_items(std::slice::from_ref(item), noun).into_iter().map(|(_, entry)| entry);
+                    let entries = self
+                        .named_items(std::slice::from_ref(item), noun)
+                        .into_iter()
+                        .map(|(_, entry)| entry);
                     things.extend(self.each(entries, |_, name, body| ListedThing::plain(name, body)));
                 }
             }
@@ -93,6 +106,10 @@ impl Reader {
 
 impl ListedThing {
     fn plain(name: Name, body: &Node) -> Self {
-        Self { name, body: body.clone(), beside_name: None }
+        Self {
+            name,
+            body: body.clone(),
+            beside_name: None,
+        }
     }
 }

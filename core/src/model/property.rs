@@ -50,7 +50,10 @@ pub(crate) enum Clause {
 impl Clause {
     pub fn operator(&self) -> &str {
         match self {
-            Self::Constraint { operator: Some(operator), .. } => operator,
+            Self::Constraint {
+                operator: Some(operator),
+                ..
+            } => operator,
             _ => "equal",
         }
     }
@@ -66,7 +69,10 @@ impl Clause {
 
     pub fn span(&self) -> Span {
         match self {
-            Self::Constraint { operator: Some(operator), operand } => operator.span().to(operand.span()),
+            Self::Constraint {
+                operator: Some(operator),
+                operand,
+            } => operator.span().to(operand.span()),
             Self::Constraint { operand: node, .. } | Self::Validation(node) => node.span(),
         }
     }
@@ -118,14 +124,19 @@ impl Reader {
     fn definition(&mut self, section: &Section, name: Name, node: &Node) -> PropertyDefinition {
         // A map with no keyname in it is the value of a refinement, in the short notation.
         let is_keyname = |entry: &Entry| {
-            entry.key.text().is_some_and(|key| key == "properties" || section.all().any(|keyname| key == keyname.name))
+            entry
+                .key
+                .text()
+                .is_some_and(|key| key == "properties" || section.all().any(|keyname| key == keyname.name))
         };
         let is_empty = node.is_null() || node.as_map().is_some_and(<[Entry]>::is_empty);
         if !is_empty && (Call::of(node, self.version).is_some() || !node.entries().iter().any(is_keyname)) {
             return PropertyDefinition::short(name, node);
         }
         // Profiles that OASIS publishes refine inside a value like this, though neither specification has it.
-        let nested = node.entry("properties").filter(|nested| self.version.is_2() && nested.value.as_map().is_some());
+        let nested = node
+            .entry("properties")
+            .filter(|nested| self.version.is_2() && nested.value.as_map().is_some());
         if let Some(nested) = nested {
             let message = "refining the properties of a data type in place is not standard TOSCA";
             self.report(
@@ -138,7 +149,10 @@ impl Reader {
         let properties = self.definitions(&sections::PROPERTY, nested.map_or(&[], |nested| nested.value.entries()));
         PropertyDefinition {
             name,
-            schema: SchemaDefinition { properties, ..self.schema_fields(&fields) },
+            schema: SchemaDefinition {
+                properties,
+                ..self.schema_fields(&fields)
+            },
             description: fields.name("description"),
             required: fields.value("required"),
             default: fields.value("default"),
@@ -151,19 +165,31 @@ impl Reader {
 
     pub(super) fn schema(&mut self, node: &Node) -> SchemaDefinition {
         if let Some(name) = node.name() {
-            return SchemaDefinition { type_name: Some(name), ..SchemaDefinition::default() };
+            return SchemaDefinition {
+                type_name: Some(name),
+                ..SchemaDefinition::default()
+            };
         }
         let fields = self.fields(&sections::SCHEMA, node.span(), node);
-        SchemaDefinition { span: Some(node.span()).filter(|_| !fields.is_flawed), ..self.schema_fields(&fields) }
+        SchemaDefinition {
+            span: Some(node.span()).filter(|_| !fields.is_flawed),
+            ..self.schema_fields(&fields)
+        }
     }
 
     pub(super) fn constraints(&mut self, items: &[Node]) -> Vec<Clause> {
         let mut clauses = Vec::new();
         for item in items {
             if item.scalar().is_some() || Call::of(item, self.version).is_some() {
-                clauses.push(Clause::Constraint { operator: None, operand: item.clone() });
+                clauses.push(Clause::Constraint {
+                    operator: None,
+                    operand: item.clone(),
+                });
             } else if let [(_, entry)] = self.named_items(std::slice::from_ref(item), "a constraint")[..] {
-                clauses.push(Clause::Constraint { operator: entry.key.name(), operand: entry.value.clone() });
+                clauses.push(Clause::Constraint {
+                    operator: entry.key.name(),
+                    operand: entry.value.clone(),
+                });
             }
         }
         clauses
@@ -176,7 +202,9 @@ impl Reader {
             type_name: fields.name("type"),
             key: fields.node("key_schema").map(|node| Arc::new(self.schema(node))),
             entry: fields.node("entry_schema").map(|node| Arc::new(self.schema(node))),
-            clauses: constraints.chain(fields.value("validation").map(Clause::Validation)).collect(),
+            clauses: constraints
+                .chain(fields.value("validation").map(Clause::Validation))
+                .collect(),
             properties: Vec::new(),
         }
     }

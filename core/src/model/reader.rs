@@ -24,7 +24,10 @@ pub(super) struct Fields<'a> {
 
 impl<'a> Fields<'a> {
     pub fn node(&self, keyname: &str) -> Option<&'a Node> {
-        self.found.iter().find(|(name, _)| *name == keyname).map(|&(_, node)| node)
+        self.found
+            .iter()
+            .find(|(name, _)| *name == keyname)
+            .map(|&(_, node)| node)
     }
 
     pub fn value(&self, keyname: &str) -> Option<Node> {
@@ -50,7 +53,11 @@ impl<'a> Fields<'a> {
 
 /// The names in a list, or the one name that stands for it.
 pub(super) fn names(node: &Node) -> Vec<Name> {
-    node.as_list().unwrap_or(std::slice::from_ref(node)).iter().filter_map(Node::name).collect()
+    node.as_list()
+        .unwrap_or(std::slice::from_ref(node))
+        .iter()
+        .filter_map(Node::name)
+        .collect()
 }
 
 impl Reader {
@@ -74,7 +81,10 @@ impl Reader {
         let mut fields = Fields::default();
         if node.as_map().is_none() && !node.is_null() {
             self.wrong_shape(node, section.noun, "a map");
-            return Fields { is_flawed: true, ..fields };
+            return Fields {
+                is_flawed: true,
+                ..fields
+            };
         }
         let (version, mut present) = (self.version, Vec::new());
         for entry in node.entries().iter().filter(|entry| is_field(entry)) {
@@ -93,10 +103,17 @@ impl Reader {
                 self.keyname_value(section, keyname.name, &entry.value);
             }
             present.extend(keyname.map(|keyname| keyname.name));
-            fields.found.extend(keyname.filter(|_| is_usable).map(|keyname| (keyname.name, &entry.value)));
+            fields.found.extend(
+                keyname
+                    .filter(|_| is_usable)
+                    .map(|keyname| (keyname.name, &entry.value)),
+            );
             fields.is_flawed |= !is_usable && !entry.value.is_null();
         }
-        for keyname in section.all().filter(|keyname| keyname.mandatory && keyname.is_of(version)) {
+        for keyname in section
+            .all()
+            .filter(|keyname| keyname.mandatory && keyname.is_of(version))
+        {
             if !present.contains(&keyname.name) {
                 self.missing(owner, section, keyname.name);
             }
@@ -110,7 +127,11 @@ impl Reader {
             fields.is_flawed = true;
             return true;
         }
-        let Some(name) = self.dialect.keynames(section).find(|&name| entry.key.text() == Some(name)) else {
+        let Some(name) = self
+            .dialect
+            .keynames(section)
+            .find(|&name| entry.key.text() == Some(name))
+        else {
             return false;
         };
         if !self.declares_dialect {
@@ -126,7 +147,11 @@ impl Reader {
     }
 
     pub fn missing(&mut self, owner: Span, section: &Section, keyname: &str) {
-        self.report(Diagnostic::error(Rule::MissingKeyname, owner, format!("{} needs `{keyname}`", section.noun)));
+        self.report(Diagnostic::error(
+            Rule::MissingKeyname,
+            owner,
+            format!("{} needs `{keyname}`", section.noun),
+        ));
     }
 
     pub fn wrong_shape(&mut self, node: &Node, subject: &str, expected: &str) {
@@ -149,7 +174,10 @@ impl Reader {
     /// Reports a key, and gives the keyname that was probably meant.
     fn unknown_keyname(&mut self, section: &Section, map: &Node, entry: &Entry) -> Option<&'static Keyname> {
         let (key, version) = (entry.key.text().unwrap_or_default(), self.version);
-        let unused = section.keynames(version).map(|keyname| keyname.name).filter(|name| map.get(name).is_none());
+        let unused = section
+            .keynames(version)
+            .map(|keyname| keyname.name)
+            .filter(|name| map.get(name).is_none());
         let error = |message: String| Diagnostic::error(Rule::UnknownKeyname, entry.key.span(), message);
         let (diagnostic, meant) = match section.all().find(|keyname| keyname.name == key) {
             Some(other) => {
@@ -164,7 +192,9 @@ impl Reader {
                             ) && key != "count";
                             let remedy = (is_renamed && map.get(name).is_none()).then(|| Remedy::respell(name, true));
                             (
-                                diagnostic.help(format!("TOSCA {} calls it `{name}`", version.number())).remedy(remedy),
+                                diagnostic
+                                    .help(format!("TOSCA {} calls it `{name}`", version.number()))
+                                    .remedy(remedy),
                                 Some(name),
                             )
                         }
@@ -205,7 +235,10 @@ impl Reader {
                 return false;
             }
             (Shape::Text, _) if value.text().is_some() && !value.is(ScalarKind::String) => {
-                self.loose(value.span(), format!("`{name}` must be a string, so put this in quotes"));
+                self.loose(
+                    value.span(),
+                    format!("`{name}` must be a string, so put this in quotes"),
+                );
             }
             (Shape::Flag, _) if value.boolean().is_none() && !self.version.is_2() && value.lax_boolean().is_some() => {
                 let message = format!("`{name}` must be `true` or `false`, though tools also take `yes` and `no`");
@@ -216,7 +249,10 @@ impl Reader {
             (Shape::Map, Some(_)) if name == "artifacts" && self.dialect.has(Habit::ArtifactsInList) => {}
             (Shape::List, None) if name == "activities" && self.dialect.has(Habit::LoneActivity) => {}
             (Shape::Map, Some(_)) if name == "requirements" => {
-                self.loose(key.span(), format!("`{name}` must be a map here, with no dash before its entries"));
+                self.loose(
+                    key.span(),
+                    format!("`{name}` must be a map here, with no dash before its entries"),
+                );
             }
             (Shape::Names, Some(items)) => {
                 for item in items.iter().filter(|item| item.text().is_none()) {
@@ -226,19 +262,32 @@ impl Reader {
             (Shape::List, None)
                 if matches!(name, "policies" | "properties" | "capabilities") && value.as_map().is_some() =>
             {
-                self.loose(key.span(), format!("`{name}` must be a list here, with a dash before each entry"));
+                self.loose(
+                    key.span(),
+                    format!("`{name}` must be a list here, with a dash before each entry"),
+                );
             }
             (Shape::Map, _) if name == "metadata" && !self.version.is_2() => {
                 let nested = value.entries().iter().filter(|entry| {
                     entry.value.scalar().is_none() && !entry.key.text().is_some_and(|key| key.starts_with("template_"))
                 });
-                for culprit in nested.map(|entry| &entry.key).chain(value.as_map().is_none().then_some(value)) {
-                    self.loose(culprit.span(), "in TOSCA 1.x, `metadata` is a map of strings".to_owned());
+                for culprit in nested
+                    .map(|entry| &entry.key)
+                    .chain(value.as_map().is_none().then_some(value))
+                {
+                    self.loose(
+                        culprit.span(),
+                        "in TOSCA 1.x, `metadata` is a map of strings".to_owned(),
+                    );
                 }
             }
             _ if has_shape(value, shape) => {}
             _ => {
-                let span = if value.scalar().is_some() { value.span() } else { key.span() };
+                let span = if value.scalar().is_some() {
+                    value.span()
+                } else {
+                    key.span()
+                };
                 let message = format!("`{name}` must be {}, but is {}", shape.noun(), value.describe());
                 self.report(Diagnostic::error(Rule::WrongShape, span, message));
                 return false;
@@ -251,7 +300,10 @@ impl Reader {
 /// The fix that writes a boolean of YAML 1.1 as every reader takes it.
 pub(crate) fn spell_boolean(value: &Node) -> Option<Remedy> {
     let word = value.lax_boolean()?.to_string();
-    Some(Remedy { is_safe: true, ..Remedy::set(format!("Change to `{word}`"), Some(value.span()), &[], word) })
+    Some(Remedy {
+        is_safe: true,
+        ..Remedy::set(format!("Change to `{word}`"), Some(value.span()), &[], word)
+    })
 }
 
 fn has_shape(node: &Node, shape: Shape) -> bool {

@@ -44,14 +44,19 @@ impl ServiceTemplate {
     pub fn extending(&self, parent: &Self) -> Self {
         fn merged<T: Clone>(own: &[T], inherited: &[T], name: fn(&T) -> &Name) -> Vec<T> {
             let taken: HashSet<&Name> = own.iter().map(name).collect();
-            own.iter().chain(inherited.iter().filter(|thing| !taken.contains(name(thing)))).cloned().collect()
+            own.iter()
+                .chain(inherited.iter().filter(|thing| !taken.contains(name(thing))))
+                .cloned()
+                .collect()
         }
         Self {
             inputs: merged(&self.inputs, &parent.inputs, |input| &input.name),
             node_templates: merged(&self.node_templates, &parent.node_templates, |template| &template.name),
-            relationship_templates: merged(&self.relationship_templates, &parent.relationship_templates, |template| {
-                &template.name
-            }),
+            relationship_templates: merged(
+                &self.relationship_templates,
+                &parent.relationship_templates,
+                |template| &template.name,
+            ),
             is_flawed: self.is_flawed || parent.is_flawed,
             ..self.clone()
         }
@@ -68,7 +73,9 @@ impl Reader {
     pub(super) fn service(&mut self, owner: Span, node: &Node) -> ServiceTemplate {
         let fields = self.fields(&sections::SERVICE_TEMPLATE, owner, node);
         let policies = self.listed_or_mapped_things(&fields, "policies", "a policy");
-        let mappings = fields.node("substitution_mappings").and_then(|value| entry_of(node, value));
+        let mappings = fields
+            .node("substitution_mappings")
+            .and_then(|value| entry_of(node, value));
 
         ServiceTemplate {
             inputs: self.service_inputs(fields.entries("inputs")),
@@ -77,8 +84,9 @@ impl Reader {
                 Arc::new(reader.node_template(name, node))
             }),
             relationship_templates: self.each(fields.entries("relationship_templates"), Self::relationship_template),
-            groups: self
-                .each(fields.entries("groups"), |reader, name, node| reader.grouping(&sections::GROUP, name, node)),
+            groups: self.each(fields.entries("groups"), |reader, name, node| {
+                reader.grouping(&sections::GROUP, name, node)
+            }),
             policies: policies
                 .into_iter()
                 .map(|policy| self.grouping(&sections::POLICY, policy.name, &policy.body))
@@ -92,7 +100,10 @@ impl Reader {
                     .iter()
                     .flat_map(|section| section.value.entries())
                     .any(|entry| self.is_merge_directive(entry))
-                || fields.entries("groups").iter().any(|group| strays::defines_templates(&group.value)),
+                || fields
+                    .entries("groups")
+                    .iter()
+                    .any(|group| strays::defines_templates(&group.value)),
         }
     }
 

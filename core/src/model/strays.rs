@@ -30,9 +30,17 @@ impl Reader {
                 "policies" => format!("a policy belongs to the service, and has `{owner}` among its `targets`"),
                 _ => format!("these belong to the service, and `{owner}` lists them as its `members`"),
             };
-            let remedy = Remedy { title: "Move them to the service".to_owned(), is_safe: true, repair: Repair::Hoist };
+            let remedy = Remedy {
+                title: "Move them to the service".to_owned(),
+                is_safe: true,
+                repair: Repair::Hoist,
+            };
             let message = format!("{} has no `{keyname}` in any version of TOSCA", section.noun);
-            self.report(Diagnostic::error(Rule::PolicyOnNode, key.span(), message).help(help).remedy(remedy));
+            self.report(
+                Diagnostic::error(Rule::PolicyOnNode, key.span(), message)
+                    .help(help)
+                    .remedy(remedy),
+            );
         }
         self.fields_among(section, owner.span(), node, |entry| !is_stray(entry))
     }

@@ -76,12 +76,20 @@ impl Assignments {
     /// The values that an operation is given for its inputs, and then those that its whole interface is given.
     pub fn inputs_of(&self, interface: &str, operation: &str) -> impl Iterator<Item = &PropertyDefinition> + use<'_> {
         let interface = self.interface(interface);
-        let of_operation = interface.and_then(|interface| interface.handler(operation)).map(|handler| &handler.inputs);
-        of_operation.into_iter().chain(interface.map(|interface| &interface.inputs)).flatten()
+        let of_operation = interface
+            .and_then(|interface| interface.handler(operation))
+            .map(|handler| &handler.inputs);
+        of_operation
+            .into_iter()
+            .chain(interface.map(|interface| &interface.inputs))
+            .flatten()
     }
 
     pub fn property(&self, name: &str) -> Option<&Node> {
-        self.properties.iter().find(|(other, _)| other.as_str() == name).map(|(_, value)| value)
+        self.properties
+            .iter()
+            .find(|(other, _)| other.as_str() == name)
+            .map(|(_, value)| value)
     }
 
     /// These assignments, and those of `source` that they do not replace.
@@ -104,7 +112,9 @@ impl RequirementAssignment {
 
 impl NodeTemplate {
     pub fn has_directive(&self, directives: &[&str]) -> bool {
-        self.directives.iter().any(|directive| directives.contains(&directive.as_str()))
+        self.directives
+            .iter()
+            .any(|directive| directives.contains(&directive.as_str()))
     }
 
     /// Whether an existing node is chosen for it, so that its values are not its template's.
@@ -117,7 +127,10 @@ impl NodeTemplate {
     }
 
     pub fn capability(&self, name: &str) -> Option<&Arc<Assignments>> {
-        self.capabilities.iter().find(|(other, _)| other.as_str() == name).map(|(_, assignments)| assignments)
+        self.capabilities
+            .iter()
+            .find(|(other, _)| other.as_str() == name)
+            .map(|(_, assignments)| assignments)
     }
 
     /// This template with what it takes from the one that it copies. Its own `requirements` replace the whole list.
@@ -134,10 +147,23 @@ impl NodeTemplate {
             body: self.body.clone(),
             type_name: self.type_name.clone().or(source.type_name.clone()),
             copy: self.copy.clone(),
-            directives: if self.directives.is_empty() { &source.directives } else { &self.directives }.clone(),
-            assignments: Arc::new(Assignments { is_flawed, ..self.assignments.over(&source.assignments) }),
+            directives: if self.directives.is_empty() {
+                &source.directives
+            } else {
+                &self.directives
+            }
+            .clone(),
+            assignments: Arc::new(Assignments {
+                is_flawed,
+                ..self.assignments.over(&source.assignments)
+            }),
             capabilities,
-            requirements: if self.has_requirements { &self.requirements } else { &source.requirements }.clone(),
+            requirements: if self.has_requirements {
+                &self.requirements
+            } else {
+                &source.requirements
+            }
+            .clone(),
             has_requirements: true,
             artifacts: over(&self.artifacts, &source.artifacts, |artifact| &artifact.name),
             count: self.count.clone().or(source.count.clone()),
@@ -148,7 +174,12 @@ impl NodeTemplate {
 
 fn over<T: Clone>(own: &[T], inherited: &[T], name: fn(&T) -> &Name) -> Vec<T> {
     let is_replaced = |item: &T| own.iter().any(|replacement| name(replacement) == name(item));
-    inherited.iter().filter(|item| !is_replaced(item)).chain(own).cloned().collect()
+    inherited
+        .iter()
+        .filter(|item| !is_replaced(item))
+        .chain(own)
+        .cloned()
+        .collect()
 }
 
 impl Reader {
@@ -180,8 +211,9 @@ impl Reader {
         };
         let mut requirements = Vec::new();
         for (item, entry) in self.named_items(fields.items("requirements"), "a requirement") {
-            requirements
-                .extend(self.each([entry], |reader, name, node| Arc::new(reader.requirement(name, item, node))));
+            requirements.extend(self.each([entry], |reader, name, node| {
+                Arc::new(reader.requirement(name, item, node))
+            }));
         }
         NodeTemplate {
             name,
@@ -214,7 +246,11 @@ impl Reader {
             true => Fields::default(),
             false => self.fields(&sections::REQUIREMENT_ASSIGNMENT, name.span(), node),
         };
-        let written = if node.as_map().is_some() { fields.node("node") } else { Some(node) };
+        let written = if node.as_map().is_some() {
+            fields.node("node")
+        } else {
+            Some(node)
+        };
         let indexed = written.and_then(|target| self.indexed_target(target));
         let target = indexed.map(|[target, _]| target).or(written);
         if let Some(target) = target.filter(|target| target.scalar().is_none() && node.as_map().is_some()) {
@@ -233,10 +269,16 @@ impl Reader {
             node: target.and_then(Node::name),
             capability: fields.name("capability"),
             relationship,
-            assignments: self.assignments(if has_values_beside { &fields } else { &relationship_fields }),
+            assignments: self.assignments(if has_values_beside {
+                &fields
+            } else {
+                &relationship_fields
+            }),
             node_filter: self.node_filter(fields.node("node_filter")),
             index: indexed.map(|[_, index]| index.clone()),
-            count: fields.value("count").or(fields.value("occurrences").filter(|count| count.scalar().is_some())),
+            count: fields
+                .value("count")
+                .or(fields.value("occurrences").filter(|count| count.scalar().is_some())),
             occurrences: self.count_range(fields.node("occurrences").filter(|range| range.scalar().is_none())),
             is_optional: fields.node("optional").and_then(Node::boolean).unwrap_or_default(),
             allocation: self.each(fields.entries("allocation"), |_, name, value| (name, value.clone())),

@@ -181,7 +181,11 @@ impl CountRange {
 
     /// The range of a requirement that states none.
     pub fn usual(version: Version) -> Self {
-        if version.is_2() { Self { min: 0, max: None } } else { Self { min: 1, max: Some(1) } }
+        if version.is_2() {
+            Self { min: 0, max: None }
+        } else {
+            Self { min: 1, max: Some(1) }
+        }
     }
     /// The keyname under which a requirement definition has it.
     pub fn keyname(version: Version) -> &'static str {
@@ -189,7 +193,11 @@ impl CountRange {
     }
 
     pub fn written(self) -> Value {
-        Value::list([Value::literal(self.min), self.max.map_or(Value::text("UNBOUNDED"), Value::literal)]).in_flow()
+        Value::list([
+            Value::literal(self.min),
+            self.max.map_or(Value::text("UNBOUNDED"), Value::literal),
+        ])
+        .in_flow()
     }
 
     pub fn is_within(self, outer: Self) -> bool {
@@ -206,7 +214,9 @@ impl fmt::Display for CountRange {
 impl Reader {
     pub(super) fn types(&mut self, file: &Fields) -> Vec<TypeDefinition> {
         let of_kind = |kind: TypeKind| {
-            self.each(file.entries(kind.keyname()), |reader, name, node| reader.type_definition(kind, name, node))
+            self.each(file.entries(kind.keyname()), |reader, name, node| {
+                reader.type_definition(kind, name, node)
+            })
         };
         TypeKind::ALL.into_iter().flat_map(of_kind).collect()
     }
@@ -230,10 +240,16 @@ impl Reader {
             metadata: fields.value("metadata"),
             members: self.members(&fields),
             capabilities: self.each(fields.entries("capabilities"), Self::capability_definition),
-            requirements: requirements.into_iter().map(|listed| self.requirement_definition(listed)).collect(),
+            requirements: requirements
+                .into_iter()
+                .map(|listed| self.requirement_definition(listed))
+                .collect(),
             artifacts: self.artifacts(&fields),
             interface,
-            schema: SchemaDefinition { type_name: fields.name("data_type"), ..self.schema_fields(&fields) },
+            schema: SchemaDefinition {
+                type_name: fields.name("data_type"),
+                ..self.schema_fields(&fields)
+            },
             units: fields.entries("units").to_vec(),
             prefixes: fields.entries("prefixes").to_vec(),
             canonical_unit: fields.name("canonical_unit"),
@@ -276,12 +292,22 @@ impl Reader {
                 property.default = property.value.take();
             }
         }
-        CapabilityDefinition { name, type_name, description: fields.name("description"), members, occurrences }
+        CapabilityDefinition {
+            name,
+            type_name,
+            description: fields.name("description"),
+            members,
+            occurrences,
+        }
     }
 
     fn requirement_definition(
         &mut self,
-        ListedThing { name, body, beside_name }: ListedThing,
+        ListedThing {
+            name,
+            body,
+            beside_name,
+        }: ListedThing,
     ) -> RequirementDefinition {
         let (capability, fields) = self.short_or_fields(&sections::REQUIREMENT_DEFINITION, &name, &body, "capability");
         let capability = capability.or(fields.name("type"));
@@ -316,7 +342,12 @@ impl Reader {
         let range = CountRange::read(node);
         let is_misspelt =
             |max: &&Node| range.is_some_and(|range| range.max.is_none()) && max.text() != Some("UNBOUNDED");
-        if let Some(max) = node.items().last().filter(is_misspelt).filter(|_| !self.declares_dialect) {
+        if let Some(max) = node
+            .items()
+            .last()
+            .filter(is_misspelt)
+            .filter(|_| !self.declares_dialect)
+        {
             let diagnostic = self.looseness(max.span(), "TOSCA writes `UNBOUNDED` in capitals".to_owned());
             self.report(diagnostic.remedy(Remedy::respell("UNBOUNDED", true)));
         }

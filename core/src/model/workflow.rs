@@ -62,7 +62,10 @@ pub(crate) enum ActivityKind {
 impl WorkflowStep {
     /// What it does, in a few words. The states that it sets are named only if it does nothing else.
     pub fn summary(&self) -> String {
-        let does_more = self.activities.iter().any(|activity| activity.kind != ActivityKind::SetState);
+        let does_more = self
+            .activities
+            .iter()
+            .any(|activity| activity.kind != ActivityKind::SetState);
         let words = |activity: &Activity| {
             let subject = activity.subject.as_deref()?;
             match activity.kind {
@@ -72,14 +75,20 @@ impl WorkflowStep {
                 ActivityKind::SetState => (!does_more).then(|| format!("set {subject}")),
             }
         };
-        self.activities.iter().filter_map(words).collect::<Vec<String>>().join(", ")
+        self.activities
+            .iter()
+            .filter_map(words)
+            .collect::<Vec<String>>()
+            .join(", ")
     }
 }
 
 impl Reader {
     pub(super) fn workflow(&mut self, name: Name, node: &Node) -> Workflow {
         let fields = self.fields(&sections::WORKFLOW, name.span(), node);
-        let mut steps = self.each(fields.entries("steps"), |reader, name, node| reader.step(Some(name), node));
+        let mut steps = self.each(fields.entries("steps"), |reader, name, node| {
+            reader.step(Some(name), node)
+        });
         steps.extend(fields.items("preconditions").iter().map(|node| self.step(None, node)));
         let mut artifacts = Vec::new();
         if let Some(implementation) = fields.node("implementation") {
@@ -119,14 +128,21 @@ impl Reader {
             operation_host: fields.name("operation_host"),
             filter: fields.value("filter").or(fields.value("condition")),
             activities: self.activities(activities),
-            on_success: fields.node("on_success").or(fields.node("on-success")).into_iter().flat_map(names).collect(),
+            on_success: fields
+                .node("on_success")
+                .or(fields.node("on-success"))
+                .into_iter()
+                .flat_map(names)
+                .collect(),
             on_failure: fields.node("on_failure").into_iter().flat_map(names).collect(),
         }
     }
 
     pub(super) fn trigger(&mut self, name: Name, node: &Node) -> Trigger {
         let fields = self.fields(&sections::TRIGGER, name.span(), node);
-        let filter = fields.node("target_filter").map(|node| self.fields(&sections::EVENT_FILTER, name.span(), node));
+        let filter = fields
+            .node("target_filter")
+            .map(|node| self.fields(&sections::EVENT_FILTER, name.span(), node));
         // Before 1.3, an action was free-form.
         let is_activity = |item: &&Node| item.as_map().is_some() || self.version.is_2();
         let actions: Vec<Node> = fields.items("action").iter().filter(is_activity).cloned().collect();
@@ -143,8 +159,18 @@ impl Reader {
     fn activities(&mut self, items: &[Node]) -> Vec<Activity> {
         let kinds = [
             ("delegate", ActivityKind::Delegate, &sections::WORKFLOW_CALL, "workflow"),
-            ("set_state", ActivityKind::SetState, &sections::WORKFLOW_CALL, "workflow"),
-            ("call_operation", ActivityKind::CallOperation, &sections::OPERATION_CALL, "operation"),
+            (
+                "set_state",
+                ActivityKind::SetState,
+                &sections::WORKFLOW_CALL,
+                "workflow",
+            ),
+            (
+                "call_operation",
+                ActivityKind::CallOperation,
+                &sections::OPERATION_CALL,
+                "operation",
+            ),
             ("inline", ActivityKind::Inline, &sections::WORKFLOW_CALL, "workflow"),
         ];
         let mut activities = Vec::new();
@@ -153,7 +179,11 @@ impl Reader {
             for (keyname, kind, section, subject) in kinds {
                 if let Some((node, owner)) = fields.node(keyname).zip(entry.key.name()) {
                     let (subject, call) = self.short_or_fields(section, &owner, node, subject);
-                    activities.push(Activity { kind, subject, inputs: call.value("inputs") });
+                    activities.push(Activity {
+                        kind,
+                        subject,
+                        inputs: call.value("inputs"),
+                    });
                 }
             }
         }

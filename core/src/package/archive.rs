@@ -81,7 +81,10 @@ impl Package {
 
     fn read_zip(&mut self, bytes: &[u8]) -> Unpacked {
         let (mut archive, mut tally) = (ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?, Tally::default());
-        if let Some(name) = bytes.get(archive.central_directory_start() as usize..).and_then(repeated_name) {
+        if let Some(name) = bytes
+            .get(archive.central_directory_start() as usize..)
+            .and_then(repeated_name)
+        {
             return Err(PackageError::Repeated(name));
         }
         let mut wanted = Vec::new();
@@ -112,7 +115,11 @@ impl Package {
         let most = Self::MOST_BYTES + Self::MOST_FILES as u64 * TAR_OVERHEAD;
         let mut tally = Tally::default();
         // Raw entries include long names, which would otherwise be read whole whatever their size.
-        for entry in tar::Archive::new(open().take(most)).entries().map_err(damaged)?.raw(true) {
+        for entry in tar::Archive::new(open().take(most))
+            .entries()
+            .map_err(damaged)?
+            .raw(true)
+        {
             let entry = entry.map_err(damaged)?;
             match entry.header().entry_type() {
                 kind if kind.is_file() => tally.add(entry.size())?,
@@ -123,8 +130,11 @@ impl Package {
         tally = Tally::default();
         for entry in tar::Archive::new(open().take(most)).entries().map_err(damaged)? {
             let entry = entry.map_err(damaged)?;
-            let (name, kind, size) =
-                (String::from_utf8_lossy(&entry.path_bytes()).into_owned(), entry.header().entry_type(), entry.size());
+            let (name, kind, size) = (
+                String::from_utf8_lossy(&entry.path_bytes()).into_owned(),
+                entry.header().entry_type(),
+                entry.size(),
+            );
             match inner_path(&name)? {
                 _ if kind.is_symlink() || kind.is_hard_link() => return Err(PackageError::Link(name)),
                 Some(path) if kind.is_file() => {
@@ -141,7 +151,10 @@ impl Package {
     /// An entry that is larger than it said is not read any further.
     fn read_entry(&mut self, path: &str, entry: impl Read, size: u64, mode: Option<u32>) -> Unpacked {
         let mut bytes = Vec::new();
-        entry.take(size + 1).read_to_end(&mut bytes).map_err(|error| damaged(format!("`{path}`: {error}")))?;
+        entry
+            .take(size + 1)
+            .read_to_end(&mut bytes)
+            .map_err(|error| damaged(format!("`{path}`: {error}")))?;
         if bytes.len() as u64 != size {
             return Err(damaged(format!("`{path}` does not have the size that it states")));
         }

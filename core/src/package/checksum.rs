@@ -34,12 +34,18 @@ impl Algorithm {
     /// Packages write `SHA-256`, `sha256` or `SHA_256`.
     pub fn named(name: &str) -> Option<Self> {
         let bare = name.replace(|character: char| !character.is_ascii_alphanumeric(), "");
-        ALGORITHMS.iter().find(|(_, known, _)| known.eq_ignore_ascii_case(&bare)).map(|&(algorithm, ..)| algorithm)
+        ALGORITHMS
+            .iter()
+            .find(|(_, known, _)| known.eq_ignore_ascii_case(&bare))
+            .map(|&(algorithm, ..)| algorithm)
     }
 
     /// The usual algorithm for a digest of this many hexadecimal digits.
     pub fn of_digest(written: &str) -> Option<Self> {
-        ALGORITHMS.iter().find(|(.., bytes)| 2 * bytes == written.len()).map(|&(algorithm, ..)| algorithm)
+        ALGORITHMS
+            .iter()
+            .find(|(.., bytes)| 2 * bytes == written.len())
+            .map(|&(algorithm, ..)| algorithm)
     }
 
     /// The digest of some bytes, in lower-case hexadecimal.
@@ -59,10 +65,16 @@ impl Algorithm {
 
 /// A hexadecimal digest, written like an earlier one: in base64, in upper case or in lower case.
 pub(super) fn written_like(earlier: &str, digest: &str) -> String {
-    let pairs = (0..digest.len()).step_by(2).filter_map(|start| digest.get(start..start + 2));
+    let pairs = (0..digest.len())
+        .step_by(2)
+        .filter_map(|start| digest.get(start..start + 2));
     let bytes: Vec<u8> = pairs.filter_map(|pair| u8::from_str_radix(pair, 16).ok()).collect();
     let is_hexadecimal = earlier.chars().all(|character| character.is_ascii_hexdigit());
-    if !is_hexadecimal && STANDARD.decode(earlier).is_ok_and(|decoded| decoded.len() == bytes.len()) {
+    if !is_hexadecimal
+        && STANDARD
+            .decode(earlier)
+            .is_ok_and(|decoded| decoded.len() == bytes.len())
+    {
         STANDARD.encode(bytes)
     } else if is_hexadecimal && earlier != earlier.to_ascii_lowercase() {
         digest.to_ascii_uppercase()

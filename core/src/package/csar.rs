@@ -13,7 +13,9 @@ fn no_entry<T>(reason: String) -> Result<T, PackageError> {
 
 impl Package {
     fn meta(&self) -> Option<(&'static str, Meta<'_>)> {
-        META_PATHS.into_iter().find_map(|path| Some((path, Meta::read(self.texts.get(path)?.text()))))
+        META_PATHS
+            .into_iter()
+            .find_map(|path| Some((path, Meta::read(self.texts.get(path)?.text()))))
     }
 
     fn has(&self, path: &str) -> bool {
@@ -21,7 +23,10 @@ impl Package {
     }
 
     fn root_yaml(&self) -> impl Iterator<Item = &String> {
-        self.texts.keys().chain(self.binaries.keys()).filter(|path| Self::is_yaml(path) && !path.contains('/'))
+        self.texts
+            .keys()
+            .chain(self.binaries.keys())
+            .filter(|path| Self::is_yaml(path) && !path.contains('/'))
     }
 
     /// Whether it has a `TOSCA.meta`, in either place.
@@ -37,9 +42,15 @@ impl Package {
         if let Some((path, meta)) = self.meta()
             && let Some(entry) = meta.get(ENTRY)
         {
-            let others =
-                meta.get(OTHERS).into_iter().flat_map(|pair| pair.paths().into_iter().map(move |file| (pair, file)));
-            return match [(entry, entry.path())].into_iter().chain(others).find(|(_, file)| !self.has(file)) {
+            let others = meta
+                .get(OTHERS)
+                .into_iter()
+                .flat_map(|pair| pair.paths().into_iter().map(move |file| (pair, file)));
+            return match [(entry, entry.path())]
+                .into_iter()
+                .chain(others)
+                .find(|(_, file)| !self.has(file))
+            {
                 Some((pair, file)) => no_entry(format!(
                     "`{}` on line {} of `{path}` names `{file}`, which is missing",
                     pair.key, pair.line
@@ -47,8 +58,9 @@ impl Package {
                 None => Ok(entry.path()),
             };
         }
-        let lack =
-            self.meta().map_or("it has no `TOSCA.meta`".to_owned(), |(path, _)| format!("`{path}` has no `{ENTRY}`"));
+        let lack = self.meta().map_or("it has no `TOSCA.meta`".to_owned(), |(path, _)| {
+            format!("`{path}` has no `{ENTRY}`")
+        });
         let is_tosca = |path: &&String| {
             let text = self.texts.get(*path).map(Source::text);
             text.is_none_or(|text| text.contains(VERSION)) && !Settings::is_file(path, text.unwrap_or_default())
@@ -66,7 +78,9 @@ impl Package {
     /// The entry file by those rules, or else the file that is most likely the service. None if there is no YAML text.
     pub fn likely_entry(&self) -> Option<String> {
         let named = self.meta().and_then(|(_, meta)| Some(meta.get(ENTRY)?.path()));
-        named.filter(|path| self.texts.contains_key(path)).or_else(|| self.intake().entry())
+        named
+            .filter(|path| self.texts.contains_key(path))
+            .or_else(|| self.intake().entry())
     }
 
     /// The files that `Other-Definitions` lists.
@@ -83,7 +97,9 @@ impl Package {
     pub fn with_entry(mut self, entry: &str) -> Self {
         let entry = path::join(&self.enclose(), entry);
         let read = |source: &Source| Document::read(FileId(0), source.text());
-        let Some(document) = self.texts.get(&entry).map(read).filter(|_| !self.has_meta()) else { return self };
+        let Some(document) = self.texts.get(&entry).map(read).filter(|_| !self.has_meta()) else {
+            return self;
+        };
         let implements = |(path, source): &(&String, &Source)| {
             **path != entry
                 && Self::is_yaml(path)
@@ -100,12 +116,26 @@ impl Package {
             let (place, versions) = match is_2 {
                 true => (META_PATHS[1], "CSAR-Version: 2.0".to_owned()),
                 false => {
-                    let own = if document.version.number() == "1.3" || !others.is_empty() { "1.1" } else { "1.0" };
-                    (META_PATHS[0], format!("TOSCA-Meta-File-Version: {own}\nCSAR-Version: 1.1"))
+                    let own = if document.version.number() == "1.3" || !others.is_empty() {
+                        "1.1"
+                    } else {
+                        "1.0"
+                    };
+                    (
+                        META_PATHS[0],
+                        format!("TOSCA-Meta-File-Version: {own}\nCSAR-Version: 1.1"),
+                    )
                 }
             };
-            let others = if others.is_empty() { others } else { format!("{OTHERS}: {others}\n") };
-            self.insert(place, format!("{versions}\nCreated-By: Tela\n{ENTRY}: {entry}\n{others}").into_bytes());
+            let others = if others.is_empty() {
+                others
+            } else {
+                format!("{OTHERS}: {others}\n")
+            };
+            self.insert(
+                place,
+                format!("{versions}\nCreated-By: Tela\n{ENTRY}: {entry}\n{others}").into_bytes(),
+            );
         }
         self
     }
@@ -114,9 +144,12 @@ impl Package {
 impl Design {
     /// The path of the project's service: the one that its `TOSCA.meta` names, even if that is missing, or else the one that was chosen.
     pub fn main(&self) -> String {
-        let named =
-            META_PATHS.iter().find_map(|path| Some(Meta::read(self.files.get(*path)?.text()).get(ENTRY)?.path()));
-        named.or(self.main.clone().filter(|path| self.files.contains_key(path))).unwrap_or_else(|| self.entry.clone())
+        let named = META_PATHS
+            .iter()
+            .find_map(|path| Some(Meta::read(self.files.get(*path)?.text()).get(ENTRY)?.path()));
+        named
+            .or(self.main.clone().filter(|path| self.files.contains_key(path)))
+            .unwrap_or_else(|| self.entry.clone())
     }
 
     /// Makes a file the project's service, also in its `TOSCA.meta`.
@@ -128,10 +161,14 @@ impl Design {
     /// Gives some keys of `TOSCA.meta` new values, and leaves the rest of its text.
     fn revise_meta(&mut self, new: impl Fn(&Pair) -> Option<String>) {
         for place in META_PATHS {
-            let Some(source) = self.files.get_mut(place) else { continue };
+            let Some(source) = self.files.get_mut(place) else {
+                continue;
+            };
             let mut text = source.text().to_owned();
             for pair in Meta::read(source.text()).0.iter().rev() {
-                new(pair).into_iter().for_each(|value| text.replace_range(pair.range.clone(), &value));
+                new(pair)
+                    .into_iter()
+                    .for_each(|value| text.replace_range(pair.range.clone(), &value));
             }
             if text != source.text() {
                 *source = source.edited(&text);

@@ -40,8 +40,11 @@ impl Design {
             design.drop_trial_values();
             notes.push("the trial values are not in it".to_owned());
         }
-        let mut package =
-            Package { texts: design.files_with_layouts(), modes: self.modes.clone(), ..Package::default() };
+        let mut package = Package {
+            texts: design.files_with_layouts(),
+            modes: self.modes.clone(),
+            ..Package::default()
+        };
         let unsaved = design.services_without_layout_file();
         if kind == ExportKind::Files {
             let is_arranged = |service: &String| !design.is_as_first_arranged(service);
@@ -50,30 +53,50 @@ impl Design {
             }
         } else {
             for service in unsaved.iter().filter(|service| !design.is_as_first_arranged(service)) {
-                package.texts.insert(Self::layout_path(service), design.layout_file(service));
+                package
+                    .texts
+                    .insert(Self::layout_path(service), design.layout_file(service));
             }
             design.list_in_manifests(&mut package.texts);
         }
         for note in design.renew_checksums(&mut package.texts, kind == ExportKind::Files, &content) {
-            if note.kind == IntegrityNoteKind::Renewed { &mut notes } else { &mut faults }.push(note.to_string());
+            if note.kind == IntegrityNoteKind::Renewed {
+                &mut notes
+            } else {
+                &mut faults
+            }
+            .push(note.to_string());
         }
         for (path, fingerprint) in &self.binaries {
             match content(fingerprint) {
                 Some(bytes) => package.insert(path, bytes.to_vec()),
-                None => faults.push(format!("`{path}` is left out, since this browser no longer has its content")),
+                None => faults.push(format!(
+                    "`{path}` is left out, since this browser no longer has its content"
+                )),
             }
         }
         let lacking = self.named_but_left_out();
         if !lacking.is_empty() {
-            faults.push(format!("it lacks {}, which did not come with the project", named_or_counted(&lacking)));
+            faults.push(format!(
+                "it lacks {}, which did not come with the project",
+                named_or_counted(&lacking)
+            ));
         }
         if kind == ExportKind::Files {
-            return Exported { bytes: package.zip(), notes, faults };
+            return Exported {
+                bytes: package.zip(),
+                notes,
+                faults,
+            };
         }
         if package.has_meta() {
             faults.extend(package.entry().err().map(|error| error.to_string()));
         }
-        Exported { bytes: package.csar(&self.main()), notes, faults }
+        Exported {
+            bytes: package.csar(&self.main()),
+            notes,
+            faults,
+        }
     }
 
     fn named_but_left_out(&self) -> BTreeSet<String> {
@@ -88,13 +111,21 @@ impl Design {
     /// Tools refuse a file that a package's manifest omits, so the added layout files go into each manifest that
     /// lists their service. A signed one is left alone, since moving a node should not cost a signature.
     fn list_in_manifests(&self, texts: &mut BTreeMap<String, Source>) {
-        let is_signed =
-            |holder: &String| self.integrity_records.iter().any(|record| record.is_signature && record.file == *holder);
-        let holders = self.files.keys().filter(|path| Manifest::is_file(path) && !Manifest::is_meta(path));
+        let is_signed = |holder: &String| {
+            self.integrity_records
+                .iter()
+                .any(|record| record.is_signature && record.file == *holder)
+        };
+        let holders = self
+            .files
+            .keys()
+            .filter(|path| Manifest::is_file(path) && !Manifest::is_meta(path));
         for holder in holders.filter(|holder| !is_signed(holder)) {
             for service in self.services_without_layout_file() {
                 let layout = Self::layout_path(&service);
-                let Some(manifest) = Manifest::read(holder, &texts[holder], |path| self.has(path)) else { continue };
+                let Some(manifest) = Manifest::read(holder, &texts[holder], |path| self.has(path)) else {
+                    continue;
+                };
                 let lists = |path: &str| manifest.blocks().iter().any(|block| block.file == path);
                 if texts.contains_key(&layout)
                     && lists(&service)

@@ -34,13 +34,21 @@ struct Pattern {
 impl IgnoreRules {
     /// Adds the file of an inner folder, after those of the folders around it.
     pub fn add(&mut self, folder: &str, text: &str) {
-        self.files.push(IgnoreFile { folder: folder.to_owned(), way_to_root: String::new(), patterns: patterns(text) });
+        self.files.push(IgnoreFile {
+            folder: folder.to_owned(),
+            way_to_root: String::new(),
+            patterns: patterns(text),
+        });
     }
 
     /// Adds a file that lies above the root.
     pub fn add_outer(&mut self, way_to_root: &str, text: &str) {
         let way_to_root = way_to_root.to_owned();
-        self.files.push(IgnoreFile { folder: String::new(), way_to_root, patterns: patterns(text) });
+        self.files.push(IgnoreFile {
+            folder: String::new(),
+            way_to_root,
+            patterns: patterns(text),
+        });
     }
 
     /// Within a folder, turns off the patterns that match whatever is in it, such as `dist/*`.
@@ -52,12 +60,26 @@ impl IgnoreRules {
     pub fn ignores(&self, path: &str, is_folder: bool) -> bool {
         // No file has this name, so only a pattern for all names matches it.
         let any_name = |folder: &String| format!("{folder}\0\0");
-        let probes = Vec::from_iter(self.opened.iter().filter(|folder| path.starts_with(*folder)).map(any_name));
+        let probes = Vec::from_iter(
+            self.opened
+                .iter()
+                .filter(|folder| path.starts_with(*folder))
+                .map(any_name),
+        );
         for file in self.files.iter().rev() {
             let Some(relative) = file.relative(path) else { continue };
-            for pattern in file.patterns.iter().rev().filter(|pattern| is_folder || !pattern.is_for_folders) {
-                let is_off =
-                    || probes.iter().filter_map(|probe| file.relative(probe)).any(|probe| pattern.matches(&probe));
+            for pattern in file
+                .patterns
+                .iter()
+                .rev()
+                .filter(|pattern| is_folder || !pattern.is_for_folders)
+            {
+                let is_off = || {
+                    probes
+                        .iter()
+                        .filter_map(|probe| file.relative(probe))
+                        .any(|probe| pattern.matches(&probe))
+                };
                 if pattern.matches(&relative) && !is_off() {
                     return !pattern.is_negated;
                 }
@@ -75,12 +97,22 @@ impl IgnoreFile {
 }
 
 fn patterns(text: &str) -> Vec<Pattern> {
-    text.trim_start_matches('\u{FEFF}').lines().filter_map(Pattern::read).collect()
+    text.trim_start_matches('\u{FEFF}')
+        .lines()
+        .filter_map(Pattern::read)
+        .collect()
 }
 
 impl Pattern {
     fn matches(&self, relative: &str) -> bool {
-        fast_glob::glob_match(&self.glob, if self.is_anchored { relative } else { path::file_name(relative) })
+        fast_glob::glob_match(
+            &self.glob,
+            if self.is_anchored {
+                relative
+            } else {
+                path::file_name(relative)
+            },
+        )
     }
 
     fn read(line: &str) -> Option<Self> {
@@ -100,7 +132,12 @@ impl Pattern {
             segments.push("*".to_owned());
         }
         let glob = segments.join("/");
-        (!glob.is_empty()).then_some(Self { glob, is_negated, is_for_folders, is_anchored })
+        (!glob.is_empty()).then_some(Self {
+            glob,
+            is_negated,
+            is_for_folders,
+            is_anchored,
+        })
     }
 }
 

@@ -45,10 +45,16 @@ impl fmt::Display for IntegrityNote {
         match kind {
             IntegrityNoteKind::Renewed => write!(formatter, "the checksums in `{holder}` were renewed for {files}"),
             IntegrityNoteKind::Stale => {
-                write!(formatter, "the checksums in `{holder}` could not be renewed for {files}")
+                write!(
+                    formatter,
+                    "the checksums in `{holder}` could not be renewed for {files}"
+                )
             }
             IntegrityNoteKind::Void => {
-                write!(formatter, "the signature in `{holder}` is void, since {files} changed; sign it again")
+                write!(
+                    formatter,
+                    "the signature in `{holder}` is void, since {files} changed; sign it again"
+                )
             }
         }
     }
@@ -57,7 +63,11 @@ impl fmt::Display for IntegrityNote {
 fn note(notes: &mut Vec<IntegrityNote>, kind: IntegrityNoteKind, holder: &str, file: &str) {
     match notes.iter_mut().find(|note| note.kind == kind && note.holder == holder) {
         Some(note) => _ = note.files.insert(file.to_owned()),
-        None => notes.push(IntegrityNote { kind, holder: holder.to_owned(), files: BTreeSet::from([file.to_owned()]) }),
+        None => notes.push(IntegrityNote {
+            kind,
+            holder: holder.to_owned(),
+            files: BTreeSet::from([file.to_owned()]),
+        }),
     }
 }
 
@@ -75,10 +85,16 @@ fn covers<B>(texts: &Texts, binaries: &BTreeMap<String, B>) -> IndexSet<Cover> {
     let has = |path: &str| texts.contains_key(path) || binaries.contains_key(path);
     let mut covers = IndexSet::default();
     let mut add = |file: &str, holder: &str, is_signature: bool| {
-        covers.insert(Cover { file: file.to_owned(), holder: holder.to_owned(), is_signature });
+        covers.insert(Cover {
+            file: file.to_owned(),
+            holder: holder.to_owned(),
+            is_signature,
+        });
     };
     for (holder, source) in texts {
-        let Some(manifest) = Manifest::read(holder, source, has) else { continue };
+        let Some(manifest) = Manifest::read(holder, source, has) else {
+            continue;
+        };
         let is_signed = manifest.is_signed();
         for block in manifest.blocks() {
             if !block.checksums().is_empty() {
@@ -100,7 +116,9 @@ fn covers<B>(texts: &Texts, binaries: &BTreeMap<String, B>) -> IndexSet<Cover> {
     }
     let paths = || texts.keys().chain(binaries.keys());
     for holder in paths().filter(|path| path::has_ending(path, &SIGNATURES)) {
-        let bare = holder.rsplit_once('.').map_or("", |(bare, _)| bare.strip_suffix(".sig").unwrap_or(bare));
+        let bare = holder
+            .rsplit_once('.')
+            .map_or("", |(bare, _)| bare.strip_suffix(".sig").unwrap_or(bare));
         let has_that_stem = |file: &str| file.rsplit_once('.').is_some_and(|(stem, _)| stem == bare);
         for file in paths().filter(|file| *file == bare || (has_that_stem(file) && *file != holder)) {
             add(file, holder, true);
@@ -111,10 +129,22 @@ fn covers<B>(texts: &Texts, binaries: &BTreeMap<String, B>) -> IndexSet<Cover> {
 
 /// The checksums and signatures that a design comes with.
 pub(super) fn find(design: &Design) -> Vec<IntegrityRecord> {
-    let record = |Cover { file, holder, is_signature }| {
-        Some(IntegrityRecord { content: design.fingerprint(&design.files, &file)?, file, by: holder, is_signature })
+    let record = |Cover {
+                      file,
+                      holder,
+                      is_signature,
+                  }| {
+        Some(IntegrityRecord {
+            content: design.fingerprint(&design.files, &file)?,
+            file,
+            by: holder,
+            is_signature,
+        })
     };
-    covers(&design.files, &design.binaries).into_iter().filter_map(record).collect()
+    covers(&design.files, &design.binaries)
+        .into_iter()
+        .filter_map(record)
+        .collect()
 }
 
 /// Rewrites each checksum that does not fit its file, unless `is_spared` says so of the file and the manifest.
@@ -127,16 +157,33 @@ fn renew<B>(
     let mut holders: Vec<String> = texts.keys().filter(|path| Manifest::is_file(path)).cloned().collect();
     // A manifest may list the `TOSCA.meta`, and an outer package the files of an inner one.
     holders.sort_by_key(|path| {
-        (std::cmp::Reverse(path.replace("TOSCA-Metadata/", "").matches('/').count()), !Manifest::is_meta(path))
+        (
+            std::cmp::Reverse(path.replace("TOSCA-Metadata/", "").matches('/').count()),
+            !Manifest::is_meta(path),
+        )
     });
     let mut notes = Vec::new();
     // The second round is for a `TOSCA.meta` that lists the manifest.
-    for holder in holders.iter().chain(holders.iter().filter(|path| holders.len() > 1 && Manifest::is_meta(path))) {
+    for holder in holders.iter().chain(
+        holders
+            .iter()
+            .filter(|path| holders.len() > 1 && Manifest::is_meta(path)),
+    ) {
         let has = |path: &str| texts.contains_key(path) || binaries.contains_key(path);
-        let Some(manifest) = Manifest::read(holder, &texts[holder], has) else { continue };
+        let Some(manifest) = Manifest::read(holder, &texts[holder], has) else {
+            continue;
+        };
         let mut replacements = Vec::new();
-        for block in manifest.blocks().iter().filter(|block| has(&block.file) && block.file != *holder) {
-            for checksum in block.checksums().into_iter().filter(|_| !is_spared(texts, &block.file, holder)) {
+        for block in manifest
+            .blocks()
+            .iter()
+            .filter(|block| has(&block.file) && block.file != *holder)
+        {
+            for checksum in block
+                .checksums()
+                .into_iter()
+                .filter(|_| !is_spared(texts, &block.file, holder))
+            {
                 let digest = checksum.algorithm.and_then(|algorithm| match texts.get(&block.file) {
                     Some(source) => Some(algorithm.digest(&source.encode())),
                     None => digest_of_binary(&block.file, algorithm),
@@ -162,8 +209,16 @@ fn renew<B>(
 /// Adds the signatures that cover a file whose checksum was renewed, or the manifest in which it was.
 fn note_void_signatures<B>(notes: &mut Vec<IntegrityNote>, texts: &Texts, binaries: &BTreeMap<String, B>) {
     let renewed = notes.iter().filter(|note| note.kind == IntegrityNoteKind::Renewed);
-    let changed: BTreeSet<String> = renewed.flat_map(|note| note.files.iter().chain([&note.holder])).cloned().collect();
-    for Cover { file, holder, is_signature } in covers(texts, binaries) {
+    let changed: BTreeSet<String> = renewed
+        .flat_map(|note| note.files.iter().chain([&note.holder]))
+        .cloned()
+        .collect();
+    for Cover {
+        file,
+        holder,
+        is_signature,
+    } in covers(texts, binaries)
+    {
         if is_signature && changed.contains(&file) && file != holder {
             note(notes, IntegrityNoteKind::Void, &holder, &file);
         }
@@ -183,7 +238,8 @@ impl Package {
 impl Design {
     fn fingerprint(&self, texts: &Texts, path: &str) -> Option<Fingerprint> {
         let text = texts.get(path).map(|source| Fingerprint::of(&source.encode()));
-        text.or_else(|| self.binaries.get(path).cloned()).or_else(|| self.left_out.get(path)?.clone())
+        text.or_else(|| self.binaries.get(path).cloned())
+            .or_else(|| self.left_out.get(path)?.clone())
     }
 
     /// Renews the checksums among some texts that stand for its own. With `only_changed`, one that was wrong when it
@@ -200,10 +256,15 @@ impl Design {
             .map(|record| ((record.file.as_str(), record.by.as_str()), &record.content))
             .collect();
         let is_unchanged = |texts: &Texts, file: &str, holder: &str| {
-            as_it_came.get(&(file, holder)).is_some_and(|&came| self.fingerprint(texts, file).as_ref() == Some(came))
+            as_it_came
+                .get(&(file, holder))
+                .is_some_and(|&came| self.fingerprint(texts, file).as_ref() == Some(came))
         };
-        let untouched: BTreeSet<String> =
-            texts.keys().filter(|holder| only_changed && is_unchanged(texts, holder, holder)).cloned().collect();
+        let untouched: BTreeSet<String> = texts
+            .keys()
+            .filter(|holder| only_changed && is_unchanged(texts, holder, holder))
+            .cloned()
+            .collect();
         let is_spared =
             |texts: &Texts, file: &str, holder: &str| untouched.contains(holder) && is_unchanged(texts, file, holder);
         let digest = |path: &str, algorithm: Algorithm| {
@@ -220,9 +281,15 @@ impl Design {
         }
         notes.retain(|note| !note.files.is_empty());
         note_void_signatures(&mut notes, texts, &self.binaries);
-        for record in self.integrity_records.iter().filter(|record| record.is_signature && self.has(&record.by)) {
+        for record in self
+            .integrity_records
+            .iter()
+            .filter(|record| record.is_signature && self.has(&record.by))
+        {
             let is_told = record.file == record.by
-                && notes.iter().any(|note| note.kind == IntegrityNoteKind::Void && note.holder == record.by);
+                && notes
+                    .iter()
+                    .any(|note| note.kind == IntegrityNoteKind::Void && note.holder == record.by);
             if !is_told && self.fingerprint(texts, &record.file).as_ref() != Some(&record.content) {
                 note(&mut notes, IntegrityNoteKind::Void, &record.by, &record.file);
             }
@@ -234,7 +301,11 @@ impl Design {
     /// not be renewed there.
     pub fn integrity_notes(&self) -> Vec<String> {
         let notes = self.renew_checksums(&mut self.files_with_layouts(), true, |_| None);
-        notes.iter().filter(|note| note.kind != IntegrityNoteKind::Renewed).map(IntegrityNote::to_string).collect()
+        notes
+            .iter()
+            .filter(|note| note.kind != IntegrityNoteKind::Renewed)
+            .map(IntegrityNote::to_string)
+            .collect()
     }
 
     /// Gives each manifest and each `TOSCA.meta` a new text.

@@ -58,11 +58,18 @@ impl<'a> Manifest<'a> {
             return None;
         }
         if let Some(root) = meta_root(path) {
-            return Some(Self { source, root: root.to_owned(), meta: Meta::read(source.text()) });
+            return Some(Self {
+                source,
+                root: root.to_owned(),
+                meta: Meta::read(source.text()),
+            });
         }
         let meta = Meta::read_indented(source.text());
         let unfound = |root: &&str| {
-            meta.0.iter().filter(|pair| starts_block(pair) && !has(&path::join(root, &pair.path()))).count()
+            meta.0
+                .iter()
+                .filter(|pair| starts_block(pair) && !has(&path::join(root, &pair.path())))
+                .count()
         };
         let root = path::folders_above(path).min_by_key(unfound)?.to_owned();
         Some(Self { source, root, meta })
@@ -70,7 +77,9 @@ impl<'a> Manifest<'a> {
 
     /// Whether it ends with a signature of its own.
     pub(super) fn is_signed(&self) -> bool {
-        ["-----BEGIN CMS-----", "-----BEGIN PKCS7-----"].iter().any(|header| self.source.text().contains(header))
+        ["-----BEGIN CMS-----", "-----BEGIN PKCS7-----"]
+            .iter()
+            .any(|header| self.source.text().contains(header))
     }
 
     /// A block ends at an empty line, at the next file, or at a key that is not about a file.
@@ -85,7 +94,10 @@ impl<'a> Manifest<'a> {
                 is_next_line && !starts_block(pair) && !is_heading
             };
             let length = 1 + pairs[start..].windows(2).take_while(goes_on).count();
-            blocks.push(Block { file: self.resolve(first), pairs: &pairs[start..start + length] });
+            blocks.push(Block {
+                file: self.resolve(first),
+                pairs: &pairs[start..start + length],
+            });
         }
         blocks
     }
@@ -126,7 +138,10 @@ impl<'a> Manifest<'a> {
             } else if names_file && !pair.value.contains("://") && moved(&pair.path()) != pair.path() {
                 let quote = if pair.value.starts_with('"') { "\"" } else { "" };
                 let slash = if pair.value.ends_with('/') { "/" } else { "" };
-                replacements.push((pair.range.clone(), format!("{quote}{}{slash}{quote}", moved(&pair.path()))));
+                replacements.push((
+                    pair.range.clone(),
+                    format!("{quote}{}{slash}{quote}", moved(&pair.path())),
+                ));
             }
         }
         self.with_replacements(replacements)
@@ -139,7 +154,10 @@ impl<'a> Manifest<'a> {
             let mut lines = self.lines_of(block.pairs);
             let (before, after) = (&self.source.text()[..lines.start], &self.source.text()[lines.end..]);
             let is_set_apart = before.lines().next_back().is_none_or(|line| line.trim().is_empty());
-            let gap = after.split_inclusive('\n').next().filter(|line| is_set_apart && line.trim().is_empty());
+            let gap = after
+                .split_inclusive('\n')
+                .next()
+                .filter(|line| is_set_apart && line.trim().is_empty());
             lines.end += gap.map_or(0, str::len);
             replacements.push((lines, String::new()));
         }
@@ -167,7 +185,12 @@ impl<'a> Manifest<'a> {
         let blocks = self.blocks();
         let last = blocks.iter().rfind(|block| block.value("hash").is_some())?;
         let (text, lines) = (self.source.text(), self.lines_of(last.pairs));
-        let mut block = if text[..lines.end].ends_with('\n') { "\n" } else { "\n\n" }.to_owned();
+        let mut block = if text[..lines.end].ends_with('\n') {
+            "\n"
+        } else {
+            "\n\n"
+        }
+        .to_owned();
         let indent = &text[lines.start..text.len() - text[lines.start..].trim_start().len()];
         block += &format!("{indent}{}: {}\n", last.pairs[0].key, path::relative(&self.root, file));
         for pair in last.pairs.iter().filter(|pair| has_key(pair, &["algorithm", "hash"])) {
@@ -182,7 +205,10 @@ impl<'a> Manifest<'a> {
             return 0..0;
         };
         let start = text[..first.range.start].rfind('\n').map_or(0, |end| end + 1);
-        start..text[last.range.end..].find('\n').map_or(text.len(), |end| last.range.end + end + 1)
+        start
+            ..text[last.range.end..]
+                .find('\n')
+                .map_or(text.len(), |end| last.range.end + end + 1)
     }
 }
 
@@ -197,7 +223,9 @@ impl<'m> Block<'m> {
         for (position, pair) in self.pairs.iter().enumerate() {
             let key = pair.key.to_ascii_lowercase();
             let algorithm = if key == "hash" {
-                let before = self.pairs[..position].iter().rfind(|pair| has_key(pair, &["algorithm"]));
+                let before = self.pairs[..position]
+                    .iter()
+                    .rfind(|pair| has_key(pair, &["algorithm"]));
                 match before.or(self.value("algorithm")) {
                     Some(name) => Algorithm::named(&name.value),
                     None => Algorithm::of_digest(&pair.value),
@@ -212,8 +240,16 @@ impl<'m> Block<'m> {
             let written = pair.value.trim_matches(['"', '\'']);
             let quote = (pair.value.len() - pair.value.trim_start_matches(['"', '\'']).len()).min(1);
             let is_quoted = quote == 1 && pair.value.len() == written.len() + 2;
-            let range = if is_quoted { pair.range.start + 1..pair.range.end - 1 } else { pair.range.clone() };
-            checksums.push(Checksum { algorithm, written, range });
+            let range = if is_quoted {
+                pair.range.start + 1..pair.range.end - 1
+            } else {
+                pair.range.clone()
+            };
+            checksums.push(Checksum {
+                algorithm,
+                written,
+                range,
+            });
         }
         checksums
     }

@@ -38,14 +38,22 @@ const PLAIN_MODE: u32 = 0o644;
 
 /// The mode of a file that came without one. A file that starts with `#!` is executable.
 fn default_mode(bytes: &[u8]) -> u32 {
-    if bytes.starts_with(b"#!") { Package::EXECUTABLE_MODE } else { PLAIN_MODE }
+    if bytes.starts_with(b"#!") {
+        Package::EXECUTABLE_MODE
+    } else {
+        PLAIN_MODE
+    }
 }
 
 /// Some paths in backticks, the first few of them by name.
 fn named_or_counted(paths: &BTreeSet<String>) -> String {
     const MOST_NAMED: usize = 4;
     let names = Vec::from_iter(paths.iter().take(MOST_NAMED).map(|path| format!("`{path}`"))).join(", ");
-    if paths.len() > MOST_NAMED { format!("{names} and {} more", paths.len() - MOST_NAMED) } else { names }
+    if paths.len() > MOST_NAMED {
+        format!("{names} and {} more", paths.len() - MOST_NAMED)
+    } else {
+        names
+    }
 }
 
 /// Files by their paths from the root of a folder or an archive.
@@ -87,7 +95,12 @@ pub enum PackageError {
 impl PackageError {
     /// The id of the rule that it breaks.
     pub fn rule(&self) -> &'static str {
-        if *self == Self::TooLarge { Rule::Limit } else { Rule::Package }.id()
+        if *self == Self::TooLarge {
+            Rule::Limit
+        } else {
+            Rule::Package
+        }
+        .id()
     }
 }
 
@@ -147,7 +160,9 @@ impl Package {
     /// Every file with its bytes, by path.
     pub fn into_files(self) -> BTreeMap<String, Vec<u8>> {
         let texts = self.texts.into_iter().map(|(path, source)| (path, source.encode()));
-        texts.chain(self.binaries.into_iter().map(|(path, bytes)| (path, bytes.into_vec()))).collect()
+        texts
+            .chain(self.binaries.into_iter().map(|(path, bytes)| (path, bytes.into_vec())))
+            .collect()
     }
 
     /// The YAML files that are no text, each with the cause.
@@ -177,10 +192,18 @@ impl Package {
     }
 
     fn rename(&mut self, new: impl Fn(&str) -> String) {
-        self.texts = std::mem::take(&mut self.texts).into_iter().map(|(path, source)| (new(&path), source)).collect();
-        self.binaries =
-            std::mem::take(&mut self.binaries).into_iter().map(|(path, bytes)| (new(&path), bytes)).collect();
-        self.modes = std::mem::take(&mut self.modes).into_iter().map(|(path, mode)| (new(&path), mode)).collect();
+        self.texts = std::mem::take(&mut self.texts)
+            .into_iter()
+            .map(|(path, source)| (new(&path), source))
+            .collect();
+        self.binaries = std::mem::take(&mut self.binaries)
+            .into_iter()
+            .map(|(path, bytes)| (new(&path), bytes))
+            .collect();
+        self.modes = std::mem::take(&mut self.modes)
+            .into_iter()
+            .map(|(path, mode)| (new(&path), mode))
+            .collect();
     }
 
     /// The texts, for files that did not come with their folders.
@@ -193,7 +216,10 @@ impl Package {
         let mut design = Design::new(entry, BTreeMap::new());
         (design.name, design.entry, design.main) = (name.to_owned(), entry.to_owned(), Some(entry.to_owned()));
         (design.files, design.is_whole) = (self.texts.clone(), true);
-        design.binaries = self.binaries().map(|(path, bytes)| (path.clone(), Fingerprint::of(bytes))).collect();
+        design.binaries = self
+            .binaries()
+            .map(|(path, bytes)| (path.clone(), Fingerprint::of(bytes)))
+            .collect();
         design.modes = self.modes.clone();
         design.integrity_records = integrity::find(&design);
         design
@@ -206,7 +232,11 @@ impl Design {
     pub fn package(&self) -> Package {
         let mut texts = self.files_with_layouts();
         self.renew_checksums(&mut texts, true, |_| None);
-        Package { texts, binaries: BTreeMap::new(), modes: self.modes.clone() }
+        Package {
+            texts,
+            binaries: BTreeMap::new(),
+            modes: self.modes.clone(),
+        }
     }
 
     /// Takes in what the layout files among its files say. Gives a sentence for each that cannot be read.

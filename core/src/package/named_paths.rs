@@ -39,10 +39,18 @@ impl Package {
         for file in project.tosca_files() {
             named.extend(project.vacant_places(&file));
             let names = file.document().file_names();
-            for name in
-                names.files.iter().filter(|file| !(file.may_name_artifact && names.artifacts.contains(&file.name)))
+            for name in names
+                .files
+                .iter()
+                .filter(|file| !(file.may_name_artifact && names.artifacts.contains(&file.name)))
             {
-                named.insert(project.places_of(&file, name).into_iter().map(|place| place.path).collect());
+                named.insert(
+                    project
+                        .places_of(&file, name)
+                        .into_iter()
+                        .map(|place| place.path)
+                        .collect(),
+                );
             }
         }
         named.into_iter().collect()

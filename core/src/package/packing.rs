@@ -25,7 +25,9 @@ pub enum ArchiveFormat {
 impl ArchiveFormat {
     /// The format that a file's name stands for. None if its ending is that of something else.
     pub fn of_name(name: &str) -> Option<Self> {
-        const COMPRESSED: [&str; 11] = ["gz", "bz2", "tbz", "tbz2", "xz", "txz", "zst", "lz", "lzma", "7z", "rar"];
+        const COMPRESSED: [&str; 11] = [
+            "gz", "bz2", "tbz", "tbz2", "xz", "txz", "zst", "lz", "lzma", "7z", "rar",
+        ];
         if path::has_ending(name, &["tgz"]) || name.to_ascii_lowercase().ends_with(".tar.gz") {
             Some(Self::TarGz)
         } else if path::has_ending(name, &["tar"]) {
@@ -66,7 +68,9 @@ impl Package {
         let modes = std::mem::take(&mut self.modes);
         let mut entries = Vec::new();
         for (path, bytes) in self.into_files() {
-            let mode = modes.get(&path).map_or_else(|| default_mode(&bytes), |mode| mode & 0o777);
+            let mode = modes
+                .get(&path)
+                .map_or_else(|| default_mode(&bytes), |mode| mode & 0o777);
             entries.push(Entry { path, mode, bytes });
         }
         entries
@@ -75,8 +79,14 @@ impl Package {
     /// Puts the files into as many folders as it takes for none to lie above the root, and gives those folders.
     pub(super) fn enclose(&mut self) -> String {
         let climbs = |path: &String| path.split('/').take_while(|part| *part == "..").count();
-        let folder =
-            "service/".repeat(self.texts.keys().chain(self.binaries.keys()).map(climbs).max().unwrap_or_default());
+        let folder = "service/".repeat(
+            self.texts
+                .keys()
+                .chain(self.binaries.keys())
+                .map(climbs)
+                .max()
+                .unwrap_or_default(),
+        );
         self.rename(|path| path::join(&folder, path));
         folder
     }

@@ -5,13 +5,24 @@ use crate::project::{looks_like_tosca, path};
 /// A key is a few kilobytes, and so is a file of credentials that holds one.
 const MOST_BYTES_SEARCHED: usize = 1024 * 1024;
 
-const SSH_NAMES: [&str; 6] = ["id_dsa", "id_ecdsa", "id_ecdsa_sk", "id_ed25519", "id_ed25519_sk", "id_rsa"];
+const SSH_NAMES: [&str; 6] = [
+    "id_dsa",
+    "id_ecdsa",
+    "id_ecdsa_sk",
+    "id_ed25519",
+    "id_ed25519_sk",
+    "id_rsa",
+];
 const KEY_STORE_ENDINGS: [&str; 5] = ["jks", "keystore", "p12", "pfx", "ppk"];
 /// How the first line of a key ends, in PEM, OpenSSH, OpenPGP and SSH2.
 const HEADER_ENDINGS: [&str; 3] = ["PRIVATE KEY-----", "PRIVATE KEY BLOCK-----", "PRIVATE KEY ----"];
 /// How a line starts that is a key, or is followed by one: of PuTTY, age, Kubernetes and OpenVPN.
-const LINE_STARTS: [&str; 4] =
-    ["PuTTY-User-Key-File-", "AGE-SECRET-KEY-1", "client-key-data: ", "-----BEGIN OpenVPN Static key"];
+const LINE_STARTS: [&str; 4] = [
+    "PuTTY-User-Key-File-",
+    "AGE-SECRET-KEY-1",
+    "client-key-data: ",
+    "-----BEGIN OpenVPN Static key",
+];
 
 /// Whether a file is a private key or holds one. A TOSCA file that holds one is still a part of its service.
 pub(super) fn is_private_key(path: &str, bytes: &[u8]) -> bool {
@@ -85,7 +96,10 @@ mod tests {
             ("site.der", b"\x30\x06\x30\x04fake"),
             ("apt.key", b"-----BEGIN PGP PUBLIC KEY BLOCK-----\nfake\n"),
             ("check.sh", b"grep -q -- '-----BEGIN RSA PRIVATE KEY-----' \"$1\"\n"),
-            ("main.yaml", b"tosca_definitions_version: tosca_2_0\ndescription: |\n  -----BEGIN PRIVATE KEY-----\n"),
+            (
+                "main.yaml",
+                b"tosca_definitions_version: tosca_2_0\ndescription: |\n  -----BEGIN PRIVATE KEY-----\n",
+            ),
         ];
         for (name, content) in others {
             assert!(!is_private_key(name, content), "{name}");

@@ -79,12 +79,23 @@ pub(super) fn find(file: &str, text: &str) -> Vec<PossibleSecret> {
     }
     let (mut found, mut start) = (Vec::new(), 0);
     for (number, line) in (1..).zip(text.split_inclusive('\n')) {
-        let in_tree =
-            by_offset.range(start..start + line.len()).next().map(|(_, name)| SecretKind::Named(name.clone()));
+        let in_tree = by_offset
+            .range(start..start + line.len())
+            .next()
+            .map(|(_, name)| SecretKind::Named(name.clone()));
         // The tree has neither the comments nor what the scripts in its strings assign.
-        let marks: &[char] = if tree.is_none() || line.trim_start().starts_with('#') { &['=', ':'] } else { &['='] };
+        let marks: &[char] = if tree.is_none() || line.trim_start().starts_with('#') {
+            &['=', ':']
+        } else {
+            &['=']
+        };
         if let Some(kind) = in_tree.or_else(|| find_in_line(line, marks)) {
-            found.push(PossibleSecret { file: file.to_owned(), line: number, kind, is_trial_value: false });
+            found.push(PossibleSecret {
+                file: file.to_owned(),
+                line: number,
+                kind,
+                is_trial_value: false,
+            });
         }
         start += line.len();
     }
@@ -168,7 +179,9 @@ fn is_literal(value: &Node) -> bool {
 fn is_literal_text(text: &str) -> bool {
     let is_variable = text.strip_prefix('$').is_some_and(|rest| {
         rest.starts_with(['{', '('])
-            || rest.chars().all(|character| character.is_ascii_alphanumeric() || character == '_')
+            || rest
+                .chars()
+                .all(|character| character.is_ascii_alphanumeric() || character == '_')
     });
     let is_placeholder = text.contains("{{") || (text.starts_with('<') && text.ends_with('>'));
     !text.trim().is_empty() && !is_variable && !is_placeholder
@@ -182,8 +195,14 @@ mod tests {
 
     /// The lines that are found must be those that say `fake`.
     fn assert_found(file: &str, text: &str) {
-        let expected = (1..).zip(text.lines()).filter(|(_, line)| line.contains("fake")).map(|(number, _)| number);
-        assert_eq!(Vec::from_iter(find(file, text).iter().map(|secret| secret.line)), Vec::from_iter(expected));
+        let expected = (1..)
+            .zip(text.lines())
+            .filter(|(_, line)| line.contains("fake"))
+            .map(|(number, _)| number);
+        assert_eq!(
+            Vec::from_iter(find(file, text).iter().map(|secret| secret.line)),
+            Vec::from_iter(expected)
+        );
     }
 
     #[test]

@@ -51,7 +51,11 @@ struct Selector<'a, A> {
 }
 
 fn inner_path(folder: &str, name: &str) -> String {
-    if folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") }
+    if folder.is_empty() {
+        name.to_owned()
+    } else {
+        format!("{folder}/{name}")
+    }
 }
 
 impl<'a, A: FolderAccess> Selector<'a, A> {
@@ -82,7 +86,8 @@ impl<'a, A: FolderAccess> Selector<'a, A> {
             Ok(entries) => entries,
             Err(cause) if folder.is_empty() => return Err(PackageError::Unreadable(cause)),
             Err(cause) => {
-                self.left_out.insert(folder.to_owned(), LeftOutReason::Unreadable(cause));
+                self.left_out
+                    .insert(folder.to_owned(), LeftOutReason::Unreadable(cause));
                 Vec::new()
             }
         };
@@ -90,18 +95,29 @@ impl<'a, A: FolderAccess> Selector<'a, A> {
         if entries.get(".git").is_some_and(|entry| entry.kind == EntryKind::Folder) {
             self.read_exclude_file(folder).await?;
         }
-        if entries.get(IGNORE_FILE).is_some_and(|entry| matches!(entry.kind, EntryKind::File(_))) {
+        if entries
+            .get(IGNORE_FILE)
+            .is_some_and(|entry| matches!(entry.kind, EntryKind::File(_)))
+        {
             self.read_ignore_file(folder, IGNORE_FILE).await?;
         }
         entries.retain(|name, _| !NEVER_TAKEN.contains(&name.as_str()));
         self.listings.insert(folder.to_owned(), entries);
         // Links between folders can make more paths than there are files.
-        if self.listings.len() > 5 * Package::MOST_FILES { Err(PackageError::TooLarge) } else { Ok(()) }
+        if self.listings.len() > 5 * Package::MOST_FILES {
+            Err(PackageError::TooLarge)
+        } else {
+            Ok(())
+        }
     }
 
     async fn read_exclude_file(&mut self, repository: &str) -> Done {
         for (folder, name) in [(".git", "info"), (".git/info", "exclude")] {
-            let entries = self.access.list(&inner_path(repository, folder)).await.unwrap_or_default();
+            let entries = self
+                .access
+                .list(&inner_path(repository, folder))
+                .await
+                .unwrap_or_default();
             let is_there = |entry: &FolderEntry| matches!(entry.kind, EntryKind::File(_) | EntryKind::Folder);
             if !entries.iter().any(|entry| entry.name == name && is_there(entry)) {
                 return Ok(());
@@ -115,7 +131,8 @@ impl<'a, A: FolderAccess> Selector<'a, A> {
         let path = inner_path(folder, name);
         for result in self.access.read(std::slice::from_ref(&path)).await {
             let bytes = result.map_err(|cause| PackageError::Unreadable(format!("`{path}`: {cause}")))?;
-            self.rules.add(&inner_path(folder, ""), &String::from_utf8_lossy(&bytes));
+            self.rules
+                .add(&inner_path(folder, ""), &String::from_utf8_lossy(&bytes));
         }
         Ok(())
     }
@@ -173,7 +190,10 @@ impl<'a, A: FolderAccess> Selector<'a, A> {
                     return Some(LeftOutReason::Hidden);
                 }
                 let around = path::folders_above(target).map(|folder| folder.trim_end_matches('/'));
-                let reason = [target].into_iter().chain(around).find_map(|path| self.left_out.get(path));
+                let reason = [target]
+                    .into_iter()
+                    .chain(around)
+                    .find_map(|path| self.left_out.get(path));
                 // Through a link that is named, all of a folder that is left out can be reached.
                 reason.filter(|_| !self.is_in_named_link(path)).cloned()
             }
@@ -189,12 +209,18 @@ impl<'a, A: FolderAccess> Selector<'a, A> {
     }
 
     fn entry(&self, path: &str) -> Option<&FolderEntry> {
-        self.listings.get(path::folder(path).trim_end_matches('/'))?.get(path::file_name(path))
+        self.listings
+            .get(path::folder(path).trim_end_matches('/'))?
+            .get(path::file_name(path))
     }
 
     fn choose(&mut self, path: String, size: u64) -> Done {
         self.chosen.insert(path, size);
-        if self.chosen.len() > Package::MOST_FILES { Err(PackageError::TooLarge) } else { Ok(()) }
+        if self.chosen.len() > Package::MOST_FILES {
+            Err(PackageError::TooLarge)
+        } else {
+            Ok(())
+        }
     }
 
     /// Reads what has been chosen since the last time. Gives whether any of that may name other files.
@@ -244,7 +270,9 @@ impl<'a, A: FolderAccess> Selector<'a, A> {
             }
             self.list(&reached).await?;
             reached = inner_path(&reached, name);
-            let Some(entry) = self.entry(&reached) else { return Ok(false) };
+            let Some(entry) = self.entry(&reached) else {
+                return Ok(false);
+            };
             kind = entry.kind;
         }
         match kind {
@@ -279,12 +307,17 @@ impl<'a, A: FolderAccess> Selector<'a, A> {
 
     fn has_chosen_in(&self, folder: &str) -> bool {
         let start = inner_path(folder, "");
-        self.chosen.range(start.clone()..).next().is_some_and(|(path, _)| path.starts_with(&start))
+        self.chosen
+            .range(start.clone()..)
+            .next()
+            .is_some_and(|(path, _)| path.starts_with(&start))
     }
 
     /// Whether anything at a path is neither taken nor reported under a path of its own.
     fn has_rest(&self, path: &str) -> bool {
-        let Some(entries) = self.listings.get(path) else { return !self.chosen.contains_key(path) };
+        let Some(entries) = self.listings.get(path) else {
+            return !self.chosen.contains_key(path);
+        };
         let mut inner = entries.keys().map(|name| inner_path(path, name));
         inner.any(|path| !self.left_out.contains_key(&path) && self.has_rest(&path))
     }
@@ -296,10 +329,23 @@ impl<'a, A: FolderAccess> Selector<'a, A> {
             let is_partial = is_folder && self.has_chosen_in(path);
             if !is_partial || self.has_rest(path) {
                 let path = if is_folder { inner_path(path, "") } else { path.clone() };
-                left_out.push(LeftOut { path, reason: reason.clone(), is_partial });
+                left_out.push(LeftOut {
+                    path,
+                    reason: reason.clone(),
+                    is_partial,
+                });
             }
         }
-        let known = self.known.iter().filter(|path| self.chosen.contains_key(*path)).cloned().collect();
-        FolderContents { files: self.files, known, left_out }
+        let known = self
+            .known
+            .iter()
+            .filter(|path| self.chosen.contains_key(*path))
+            .cloned()
+            .collect();
+        FolderContents {
+            files: self.files,
+            known,
+            left_out,
+        }
     }
 }

@@ -65,14 +65,20 @@ impl Design {
         }
         for (service, values) in &shared.trials {
             let found = secrets::find(service, values.text());
-            secrets.extend(found.into_iter().map(|secret| PossibleSecret { is_trial_value: true, ..secret }));
+            secrets.extend(found.into_iter().map(|secret| PossibleSecret {
+                is_trial_value: true,
+                ..secret
+            }));
         }
         SharedLink {
             link: shared.whole_link(base),
             version: shared.version_id(),
             left_out: shared.left_out.into_keys().collect(),
             optional: summarised(self.paths().filter(|path| !needed.contains(*path)), &needed),
-            needed: needed.into_iter().filter(|path| self.files.contains_key(path)).collect(),
+            needed: needed
+                .into_iter()
+                .filter(|path| self.files.contains_key(path))
+                .collect(),
             binaries,
             has_trial_values: self.has_trial_values(),
             secrets,
@@ -122,8 +128,11 @@ impl Design {
             Vec::from_iter(all.range(folder.clone()..).take_while(|path| path.starts_with(&folder)))
         };
         let is_file = |path: &str| self.has(path) || self.left_out.contains_key(path);
-        let named =
-            self.project().named_by(&[self.entry.clone(), self.main()], is_file, |path| !within(path).is_empty());
+        let named = self
+            .project()
+            .named_by(&[self.entry.clone(), self.main()], is_file, |path| {
+                !within(path).is_empty()
+            });
         let mut files = BTreeSet::new();
         for named in named {
             for inner in within(&named) {
@@ -149,7 +158,12 @@ impl Design {
         let mut layouts = self.laid_out();
         layouts.retain(|(service, _)| needed.contains(service));
         needed.retain(|path| !is_layout_file(path) || *path == self.entry);
-        needed.extend(layouts.into_iter().map(|(_, layout)| layout).filter(|layout| self.can_read_layout(layout)));
+        needed.extend(
+            layouts
+                .into_iter()
+                .map(|(_, layout)| layout)
+                .filter(|layout| self.can_read_layout(layout)),
+        );
         needed
     }
 }
@@ -163,8 +177,15 @@ fn summarised<'a>(paths: impl Iterator<Item = &'a String> + Clone, kept: &BTreeS
     for folder in kept.iter().flat_map(|path| path::folders_above(path)) {
         counts.remove(folder);
     }
-    let stands_in =
-        |folder: &&str| counts.get(folder).is_some_and(|&count| count > MOST_FILES_NAMED || path::is_hidden(folder));
+    let stands_in = |folder: &&str| {
+        counts
+            .get(folder)
+            .is_some_and(|&count| count > MOST_FILES_NAMED || path::is_hidden(folder))
+    };
     let names = paths.map(|path| path::folders_above(path).filter(stands_in).last().unwrap_or(path));
-    names.collect::<BTreeSet<&str>>().into_iter().map(str::to_owned).collect()
+    names
+        .collect::<BTreeSet<&str>>()
+        .into_iter()
+        .map(str::to_owned)
+        .collect()
 }

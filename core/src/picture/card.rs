@@ -100,14 +100,25 @@ impl Card {
 
     pub(super) fn heading_width(node: &GraphNode) -> f64 {
         let title = shortened_width(&node.name, MOST_TITLE, |text| text_width(text, 13.5));
-        title.max(shortened_width(&node.type_label, MOST_SUBTITLE, |text| text_width(text, 11.0))) + AROUND_TEXT
+        title.max(shortened_width(&node.type_label, MOST_SUBTITLE, |text| {
+            text_width(text, 11.0)
+        })) + AROUND_TEXT
     }
 
     /// Its ports have their places only once it [faces](Self::face) its neighbours.
-    pub(super) fn new(node: &GraphNode, &Block { rect, holds, is_folded, .. }: &Block) -> Self {
+    pub(super) fn new(
+        node: &GraphNode,
+        &Block {
+            rect, holds, is_folded, ..
+        }: &Block,
+    ) -> Self {
         let (mandatory, optional): (Vec<_>, Vec<_>) =
             node.requirements.iter().rev().partition(|port| !is_optional(port));
-        let (shown, spare) = optional.split_at(if holds > 0 && !is_folded { 0 } else { shown_requirements(node).0 });
+        let (shown, spare) = optional.split_at(if holds > 0 && !is_folded {
+            0
+        } else {
+            shown_requirements(node).0
+        });
         let mut spare_pills: Vec<Pill> = spare.iter().copied().map(Pill::new).collect();
         for (row, pills) in (1..).zip(spare_pills.chunks_mut(3)) {
             line_up(pills, rect, f64::from(row));
@@ -118,7 +129,14 @@ impl Card {
             title: shortened(&node.name, MOST_TITLE),
             subtitle: shortened(&node.type_label, MOST_SUBTITLE),
             family: node.family,
-            dots: node.capabilities.iter().map(|name| CapabilityDot { name: name.clone(), x: 0.0 }).collect(),
+            dots: node
+                .capabilities
+                .iter()
+                .map(|name| CapabilityDot {
+                    name: name.clone(),
+                    x: 0.0,
+                })
+                .collect(),
             pills: mandatory.iter().chain(shown).copied().map(Pill::new).collect(),
             spare_pills,
             parent: node.parent.as_deref().map(|parent| path::file_name(parent).to_owned()),
@@ -177,22 +195,32 @@ impl Card {
 
     /// Where a line leaves for a requirement.
     pub(super) fn outlet(&self, requirement: Option<&str>) -> Point {
-        let pill = self.pills.iter().chain(&self.spare_pills).find(|pill| Some(pill.name.as_str()) == requirement);
-        pill.map_or(self.rect.bottom_centre(), |pill| self.rect.min + pill.rect.bottom_centre())
+        let pill = self
+            .pills
+            .iter()
+            .chain(&self.spare_pills)
+            .find(|pill| Some(pill.name.as_str()) == requirement);
+        pill.map_or(self.rect.bottom_centre(), |pill| {
+            self.rect.min + pill.rect.bottom_centre()
+        })
     }
 
     /// Where a line arrives at a capability.
     pub(super) fn inlet(&self, capability: Option<&str>) -> Point {
         let dot = self.dots.iter().find(|dot| Some(dot.name.as_str()) == capability);
-        dot.map_or(self.rect.top_centre(), |dot| self.rect.min + Point::new(dot.x, -DOT_RADIUS))
+        dot.map_or(self.rect.top_centre(), |dot| {
+            self.rect.min + Point::new(dot.x, -DOT_RADIUS)
+        })
     }
 
     pub(super) fn hit(&self, point: Point) -> Option<Hit> {
         if !self.rect.grown(PILL_HEIGHT).contains(point) {
             return None;
         }
-        let dot =
-            self.dots.iter().find(|dot| (point - self.rect.min - Point::new(dot.x, 0.0)).length() <= DOT_GAP / 2.0);
+        let dot = self
+            .dots
+            .iter()
+            .find(|dot| (point - self.rect.min - Point::new(dot.x, 0.0)).length() <= DOT_GAP / 2.0);
         let heading = Self::heading(self.rect);
         let on_button = self
             .fold_button()
@@ -206,8 +234,13 @@ impl Card {
     }
 
     pub(super) fn hit_among(&self, pills: &[Pill], point: Point) -> Option<Hit> {
-        let pill = pills.iter().find(|pill| pill.rect.grown(PILL_GAP / 2.0).contains(point - self.rect.min))?;
-        Some(Hit::Port(Origin::Requirement { node: self.name.clone(), name: pill.name.clone() }))
+        let pill = pills
+            .iter()
+            .find(|pill| pill.rect.grown(PILL_GAP / 2.0).contains(point - self.rect.min))?;
+        Some(Hit::Port(Origin::Requirement {
+            node: self.name.clone(),
+            name: pill.name.clone(),
+        }))
     }
 }
 
@@ -233,7 +266,13 @@ fn shown_requirements(node: &GraphNode) -> (usize, f64) {
     let width = |port: &RequirementPort| shortened_width(&port.name, MOST_LABEL, pill_width);
     let mandatory = node.requirements.iter().filter(|port| !is_optional(port));
     let (mut count, mut row) = (0, mandatory.map(|port| width(port) + PILL_GAP).sum::<f64>() - PILL_GAP);
-    for own in node.requirements.iter().rev().filter(|port| is_optional(port)).map(width) {
+    for own in node
+        .requirements
+        .iter()
+        .rev()
+        .filter(|port| is_optional(port))
+        .map(width)
+    {
         if row + own > USUAL_ROW {
             break;
         }

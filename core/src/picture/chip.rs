@@ -52,8 +52,11 @@ pub(super) fn chips(values: &[OuterValue], frame: Rect, sketch: &Sketch) -> Vec<
     for direction in [Direction::In, Direction::Out] {
         let heading = |name: &String| Some((name.clone(), sketch.block(name).map(|block| Card::heading(block.rect))?));
         let touched = |nodes: &[String]| Vec::from_iter(nodes.iter().filter_map(heading).take(MOST_THREADS));
-        let mut column =
-            Vec::from_iter(column(values, direction).into_iter().map(|(chip, nodes)| (chip, touched(nodes))));
+        let mut column = Vec::from_iter(
+            column(values, direction)
+                .into_iter()
+                .map(|(chip, nodes)| (chip, touched(nodes))),
+        );
         // A chip stands level with its nodes, as far as its neighbours let it.
         let level = |cards: &[(String, Rect)]| match cards.len() {
             0 => f64::INFINITY,
@@ -66,11 +69,19 @@ pub(super) fn chips(values: &[OuterValue], frame: Rect, sketch: &Sketch) -> Vec<
             .fold(0.0, f64::max)
             .ceil()
             + 24.0;
-        let left = if direction == Direction::In { frame.min.x + INSET - width } else { frame.max.x - INSET };
+        let left = if direction == Direction::In {
+            frame.min.x + INSET - width
+        } else {
+            frame.max.x - INSET
+        };
         let (mut free, count) = (frame.min.y + MARGIN, column.len());
         for (row, (mut chip, cards)) in column.into_iter().enumerate() {
             let lowest = frame.max.y - MARGIN - (count - row) as f64 * PITCH;
-            let top = if cards.is_empty() { free } else { level(&cards).min(lowest).max(free).round() };
+            let top = if cards.is_empty() {
+                free
+            } else {
+                level(&cards).min(lowest).max(free).round()
+            };
             (chip.rect, free) = (Rect::new(Point::new(left, top), width, HEIGHT), top + PITCH);
             let thread = |(name, rect): &(String, Rect)| {
                 let (own, other) = (chip.rect.centre().y, rect.centre().y);
@@ -80,10 +91,16 @@ pub(super) fn chips(values: &[OuterValue], frame: Rect, sketch: &Sketch) -> Vec<
                 };
                 // A thread that passed behind another card would seem to end there, so it goes over the row.
                 let lane = |x: f64| Point::new(x, rect.min.y - LANE);
-                let detour = Curve::across(start, lane(start.x + LANE)).across_to(lane(end.x - LANE)).across_to(end);
+                let detour = Curve::across(start, lane(start.x + LANE))
+                    .across_to(lane(end.x - LANE))
+                    .across_to(end);
                 let direct = Curve::across(start, end);
                 let count = |curve: &Curve| sketch.crossings(curve);
-                let curve = if count(&detour) < count(&direct) { detour } else { direct };
+                let curve = if count(&detour) < count(&direct) {
+                    detour
+                } else {
+                    direct
+                };
                 (name.clone(), curve)
             };
             chip.threads = cards.iter().map(thread).collect();
@@ -95,7 +112,11 @@ pub(super) fn chips(values: &[OuterValue], frame: Rect, sketch: &Sketch) -> Vec<
 
 /// The chips of one edge, not yet placed, each with its nodes.
 fn column(values: &[OuterValue], direction: Direction) -> Vec<(Chip, &[String])> {
-    let (feature, parameter) = if direction == Direction::In { ("property", "input") } else { ("attribute", "output") };
+    let (feature, parameter) = if direction == Direction::In {
+        ("property", "input")
+    } else {
+        ("attribute", "output")
+    };
     let chip = |title: &str, subtitle: &str, meaning: String| Chip {
         direction,
         title: shortened(title, 26),
@@ -110,13 +131,27 @@ fn column(values: &[OuterValue], direction: Direction) -> Vec<(Chip, &[String])>
     let (mut shown, unmapped): (Vec<&OuterValue>, Vec<&OuterValue>) = own.partition(|value| value.inside.is_some());
     let summary = (unmapped.len() > MOST_UNMAPPED).then(|| {
         let names: Vec<&str> = unmapped.iter().filter_map(|value| value.name.as_deref()).collect();
-        let title = format!("{} {}", names.len(), if direction == Direction::In { "properties" } else { "attributes" });
-        (chip(&title, "not mapped", format!("Not mapped: {}", names.join(", "))), &[][..])
+        let title = format!(
+            "{} {}",
+            names.len(),
+            if direction == Direction::In {
+                "properties"
+            } else {
+                "attributes"
+            }
+        );
+        (
+            chip(&title, "not mapped", format!("Not mapped: {}", names.join(", "))),
+            &[][..],
+        )
     });
     shown.extend(unmapped.into_iter().filter(|_| summary.is_none()));
     let mut chips = Vec::new();
     for value in shown {
-        let passed = value.passed.as_ref().map_or(String::new(), |passed| format!(" = {passed}"));
+        let passed = value
+            .passed
+            .as_ref()
+            .map_or(String::new(), |passed| format!(" = {passed}"));
         let plain = match (&value.name, &value.inside) {
             (Some(name), Some(inside)) => {
                 // A name that is the same on both sides is said once.
@@ -127,20 +162,40 @@ fn column(values: &[OuterValue], direction: Direction) -> Vec<(Chip, &[String])>
                 };
                 Chip {
                     is_mapped: true,
-                    ..chip(name, &subtitle, format!("The {feature} {name} is mapped to {inside}{passed}"))
+                    ..chip(
+                        name,
+                        &subtitle,
+                        format!("The {feature} {name} is mapped to {inside}{passed}"),
+                    )
                 }
             }
             (None, Some(inside)) if value.problem.is_none() => {
-                let subtitle = value.passed.as_ref().map_or(parameter.to_owned(), |passed| format!("= {passed}"));
-                Chip { is_mapped: true, ..chip(inside, &subtitle, format!("The {parameter} {inside}")) }
+                let subtitle = value
+                    .passed
+                    .as_ref()
+                    .map_or(parameter.to_owned(), |passed| format!("= {passed}"));
+                Chip {
+                    is_mapped: true,
+                    ..chip(inside, &subtitle, format!("The {parameter} {inside}"))
+                }
             }
-            (None, Some(inside)) => chip(inside, "nothing feeds it", format!("Nothing feeds the {parameter} {inside}")),
+            (None, Some(inside)) => chip(
+                inside,
+                "nothing feeds it",
+                format!("Nothing feeds the {parameter} {inside}"),
+            ),
             (name, None) => {
                 let name = name.as_deref().unwrap_or_default();
                 chip(name, "not mapped", format!("The {feature} {name} is not mapped"))
             }
         };
-        chips.push((Chip { problem: value.problem, ..plain }, value.nodes.as_slice()));
+        chips.push((
+            Chip {
+                problem: value.problem,
+                ..plain
+            },
+            value.nodes.as_slice(),
+        ));
     }
     chips.extend(summary);
     chips

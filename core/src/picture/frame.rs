@@ -47,7 +47,10 @@ const PORT_GAP: f64 = 14.0;
 impl Frame {
     pub(super) fn new(boundary: &GraphBoundary, sketch: &Sketch) -> Self {
         let inside = sketch.inside().unwrap_or(Rect::new(Point::default(), 320.0, 120.0));
-        let mut rect = Rect { min: inside.min - MARGIN, max: inside.max + MARGIN };
+        let mut rect = Rect {
+            min: inside.min - MARGIN,
+            max: inside.max + MARGIN,
+        };
         rect.max.y = rect.max.y.max(rect.min.y + chip::height(&boundary.values));
         let title = shortened(&boundary.type_name, 48);
         let tab = Rect::new(
@@ -59,7 +62,14 @@ impl Frame {
         let wished = |port: &OuterPort| {
             let ends = port.wires.iter().filter_map(|wire| {
                 let (card, inner) = (sketch.card(sketch.index(&wire.node)?), wire.port.as_deref());
-                Some(if port.side == Side::Capability { card.inlet(inner) } else { card.outlet(inner) }.x)
+                Some(
+                    if port.side == Side::Capability {
+                        card.inlet(inner)
+                    } else {
+                        card.outlet(inner)
+                    }
+                    .x,
+                )
             });
             let (sum, count) = ends.fold((0.0, 0.0), |(sum, count), x| (sum + x, count + 1.0));
             (count > 0.0).then(|| sum / count)
@@ -70,8 +80,11 @@ impl Frame {
         let mut ports: Vec<(usize, FramePort)> = Vec::new();
         for index in order {
             let OuterPort { side, name, wires } = &boundary.ports[index];
-            let (start, y) =
-                if *side == Side::Capability { (tab.max.x + PORT_GAP, rect.min.y) } else { (tab.min.x, rect.max.y) };
+            let (start, y) = if *side == Side::Capability {
+                (tab.max.x + PORT_GAP, rect.min.y)
+            } else {
+                (tab.min.x, rect.max.y)
+            };
             let label = shortened(name, 28);
             let width = pill_width(&label) + 10.0;
             // One that leads nowhere takes the first gap that is wide enough.
@@ -83,13 +96,22 @@ impl Frame {
                 width,
                 PORT_HEIGHT,
             );
-            while let Some((_, other)) = ports.iter().find(|(_, other)| other.rect.grown(PORT_GAP - 1.0).meets(place)) {
+            while let Some((_, other)) = ports
+                .iter()
+                .find(|(_, other)| other.rect.grown(PORT_GAP - 1.0).meets(place))
+            {
                 place = Rect::new(Point::new(other.rect.max.x + PORT_GAP, place.min.y), width, PORT_HEIGHT);
             }
             rect.max.x = rect.max.x.max(place.max.x + PORT_GAP);
             ports.push((
                 index,
-                FramePort { side: *side, name: name.clone(), label, rect: place, is_mapped: !wires.is_empty() },
+                FramePort {
+                    side: *side,
+                    name: name.clone(),
+                    label,
+                    rect: place,
+                    is_mapped: !wires.is_empty(),
+                },
             ));
         }
         rect.max.x = rect.max.x.max(tab.max.x + PORT_GAP);
@@ -110,6 +132,7 @@ impl Frame {
         let on_frame =
             (is_on_outline || self.tab.contains(point) || self.chips.iter().any(|chip| chip.rect.contains(point)))
                 .then_some(Hit::Shape(Subject::Boundary));
-        port.map(|port| Hit::Port(Origin::Boundary(port.side, port.name.clone()))).or(on_frame)
+        port.map(|port| Hit::Port(Origin::Boundary(port.side, port.name.clone())))
+            .or(on_frame)
     }
 }

@@ -75,12 +75,18 @@ pub struct Rect {
 impl Rect {
     /// The rectangle with a top left corner and a size.
     pub fn new(min: Point, width: f64, height: f64) -> Self {
-        Self { min, max: min + Point::new(width, height) }
+        Self {
+            min,
+            max: min + Point::new(width, height),
+        }
     }
 
     /// The rectangle with two opposite corners.
     pub fn spanning(a: Point, b: Point) -> Self {
-        Self { min: Point::new(a.x.min(b.x), a.y.min(b.y)), max: Point::new(a.x.max(b.x), a.y.max(b.y)) }
+        Self {
+            min: Point::new(a.x.min(b.x), a.y.min(b.y)),
+            max: Point::new(a.x.max(b.x), a.y.max(b.y)),
+        }
     }
 
     /// From left to right.
@@ -108,22 +114,34 @@ impl Rect {
 
     /// The rectangle with a margin all round.
     pub fn grown(self, margin: f64) -> Self {
-        Self { min: self.min - Point::new(margin, margin), max: self.max + Point::new(margin, margin) }
+        Self {
+            min: self.min - Point::new(margin, margin),
+            max: self.max + Point::new(margin, margin),
+        }
     }
 
     /// The rectangle, moved by a step.
     pub fn shifted(self, by: Point) -> Self {
-        Self { min: self.min + by, max: self.max + by }
+        Self {
+            min: self.min + by,
+            max: self.max + by,
+        }
     }
 
     /// The smallest rectangle around both.
     pub fn union(self, other: Self) -> Self {
-        Self { min: Self::spanning(self.min, other.min).min, max: Self::spanning(self.max, other.max).max }
+        Self {
+            min: Self::spanning(self.min, other.min).min,
+            max: Self::spanning(self.max, other.max).max,
+        }
     }
 
     /// The same rectangle with its axes exchanged.
     pub(crate) fn turned(self) -> Self {
-        Self { min: self.min.turned(), max: self.max.turned() }
+        Self {
+            min: self.min.turned(),
+            max: self.max.turned(),
+        }
     }
 
     /// The rectangle itself if it keeps `least` from all the others, or else the nearest to the right or below that
@@ -133,14 +151,22 @@ impl Rect {
             return self;
         }
         let right = self.pushed_right(others.iter().copied(), gap);
-        let below = self.turned().pushed_right(others.iter().map(|other| other.turned()), gap).turned();
-        if right.min.x - self.min.x <= below.min.y - self.min.y { right } else { below }
+        let below = self
+            .turned()
+            .pushed_right(others.iter().map(|other| other.turned()), gap)
+            .turned();
+        if right.min.x - self.min.x <= below.min.y - self.min.y {
+            right
+        } else {
+            below
+        }
     }
 
     /// The first place to the right, or this one, that keeps a gap from some others.
     pub(crate) fn pushed_right(mut self, others: impl Iterator<Item = Self>, gap: f64) -> Self {
-        let mut level: Vec<Self> =
-            others.filter(|other| other.min.y - gap < self.max.y && self.min.y < other.max.y + gap).collect();
+        let mut level: Vec<Self> = others
+            .filter(|other| other.min.y - gap < self.max.y && self.min.y < other.max.y + gap)
+            .collect();
         sort_along(&mut level, |other| other.min.x);
         for other in level {
             if other.grown(gap - 1.0).meets(self) {
@@ -200,12 +226,22 @@ impl Curve {
 
     /// A bow to the right of two points, or with a negative depth to their left. It leaves and arrives horizontally.
     pub(super) fn bow(start: Point, end: Point, depth: f64) -> Self {
-        let x = if depth < 0.0 { start.x.min(end.x) } else { start.x.max(end.x) } + depth;
-        Self { start, segments: vec![[Point::new(x, start.y), Point::new(x, end.y), end]] }
+        let x = if depth < 0.0 {
+            start.x.min(end.x)
+        } else {
+            start.x.max(end.x)
+        } + depth;
+        Self {
+            start,
+            segments: vec![[Point::new(x, start.y), Point::new(x, end.y), end]],
+        }
     }
 
     pub(super) fn at(start: Point) -> Self {
-        Self { start, segments: Vec::new() }
+        Self {
+            start,
+            segments: Vec::new(),
+        }
     }
 
     pub(super) fn step_to(mut self, end: Point) -> Self {
@@ -222,14 +258,22 @@ impl Curve {
             corner + (other - corner) * (RADIUS / (other - corner).length().max(f64::EPSILON)).min(most)
         };
         let (before, after) = (toward(self.end(), 1.0), toward(next, 0.5));
-        self.segments.extend([[self.end(), before, before], [corner, corner, after]]);
+        self.segments
+            .extend([[self.end(), before, before], [corner, corner, after]]);
         self
     }
 
     /// A way along straight pieces, with round corners.
     pub(super) fn through(points: &[Point]) -> Self {
-        let (start, end) = (points.first().copied().unwrap_or_default(), points.last().copied().unwrap_or_default());
-        points.windows(2).skip(1).fold(Self::at(start), |curve, pair| curve.round(pair[0], pair[1])).step_to(end)
+        let (start, end) = (
+            points.first().copied().unwrap_or_default(),
+            points.last().copied().unwrap_or_default(),
+        );
+        points
+            .windows(2)
+            .skip(1)
+            .fold(Self::at(start), |curve, pair| curve.round(pair[0], pair[1]))
+            .step_to(end)
     }
 
     /// Whether it passes through a rectangle.
@@ -259,13 +303,19 @@ impl Curve {
         self.segments
             .iter()
             .flatten()
-            .fold(Rect::spanning(self.start, self.start), |bounds, &point| bounds.union(Rect::spanning(point, point)))
+            .fold(Rect::spanning(self.start, self.start), |bounds, &point| {
+                bounds.union(Rect::spanning(point, point))
+            })
     }
 
     /// Points along the curve, close enough to stand for it.
     pub(crate) fn samples(&self) -> impl Iterator<Item = Point> {
         let starts = std::iter::once(self.start).chain(self.segments.iter().map(|segment| segment[2]));
-        std::iter::once(self.start).chain(starts.zip(&self.segments).flat_map(|(start, segment)| along(start, segment)))
+        std::iter::once(self.start).chain(
+            starts
+                .zip(&self.segments)
+                .flat_map(|(start, segment)| along(start, segment)),
+        )
     }
 
     /// The distance to a point, or infinity if that is plainly more than `reach`.
@@ -278,14 +328,20 @@ impl Curve {
             let share = (along.x * offset.x + along.y * offset.y) / along.length().powi(2).max(f64::EPSILON);
             (offset - along * share.clamp(0.0, 1.0)).length()
         };
-        self.samples().zip(self.samples().skip(1)).map(to_piece).fold(f64::INFINITY, f64::min)
+        self.samples()
+            .zip(self.samples().skip(1))
+            .map(to_piece)
+            .fold(f64::INFINITY, f64::min)
     }
 }
 
 fn along(a: Point, &[b, c, d]: &[Point; 3]) -> impl Iterator<Item = Point> + use<> {
     const STEPS: u8 = 24;
     (1..=STEPS).map(move |step| {
-        let (t, u) = (f64::from(step) / f64::from(STEPS), f64::from(STEPS - step) / f64::from(STEPS));
+        let (t, u) = (
+            f64::from(step) / f64::from(STEPS),
+            f64::from(STEPS - step) / f64::from(STEPS),
+        );
         a * (u * u * u) + b * (3.0 * u * u * t) + c * (3.0 * u * t * t) + d * (t * t * t)
     })
 }

@@ -18,9 +18,17 @@ pub(super) fn text_width(text: &str, size: f64) -> f64 {
 
 /// The width of a text once it is [shortened].
 pub(super) fn shortened_width(text: &str, most: usize, width: impl Fn(&str) -> f64) -> f64 {
-    if text.len() <= most { width(text) } else { width(&shortened(text, most)) }
+    if text.len() <= most {
+        width(text)
+    } else {
+        width(&shortened(text, most))
+    }
 }
 
 pub(super) fn shortened(text: &str, most: usize) -> String {
-    if text.chars().count() <= most { text.to_owned() } else { text.chars().take(most - 1).chain(['…']).collect() }
+    if text.chars().count() <= most {
+        text.to_owned()
+    } else {
+        text.chars().take(most - 1).chain(['…']).collect()
+    }
 }

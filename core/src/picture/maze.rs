@@ -12,20 +12,34 @@ const CORNER: f64 = 60.0;
 
 /// The way leaves downwards and arrives downwards. It runs on a grid of the obstacles' edges.
 pub(super) fn search(start: Point, end: Point, obstacles: &[Rect], clearance: f64) -> Option<Curve> {
-    let (from, to) = (start + Point::new(0.0, clearance + 1.0), end - Point::new(0.0, clearance));
+    let (from, to) = (
+        start + Point::new(0.0, clearance + 1.0),
+        end - Point::new(0.0, clearance),
+    );
     let walls = obstacles.iter().map(|rect| rect.grown(clearance));
     let walls = Vec::from_iter(walls.filter(|wall| !wall.contains(from) && !wall.contains(to)));
     if walls.len() > MOST_OBSTACLES {
         return None;
     }
     let lines = |axis: fn(Point) -> f64| {
-        let mut all = Vec::from_iter(walls.iter().flat_map(|wall| [wall.min, wall.max]).chain([from, to]).map(axis));
+        let mut all = Vec::from_iter(
+            walls
+                .iter()
+                .flat_map(|wall| [wall.min, wall.max])
+                .chain([from, to])
+                .map(axis),
+        );
         sort_along(&mut all, |&guest| guest);
         all.dedup();
         all
     };
     let (xs, ys) = (lines(|point| point.x), lines(|point| point.y));
-    let place = |point: Point| (xs.partition_point(|&x| x < point.x), ys.partition_point(|&y| y < point.y));
+    let place = |point: Point| {
+        (
+            xs.partition_point(|&x| x < point.x),
+            ys.partition_point(|&y| y < point.y),
+        )
+    };
     let cell = |(column, row): (usize, usize)| row * xs.len() + column;
     let point = |cell: usize| Point::new(xs[cell % xs.len()], ys[cell / xs.len()]);
 
@@ -48,11 +62,21 @@ pub(super) fn search(start: Point, end: Point, obstacles: &[Rect], clearance: f6
         if here == goal {
             break state;
         }
-        let across =
-            [(column > 0).then(|| here - 1), (column + 1 < xs.len()).then_some(here + 1)].map(|next| (next, 0));
-        let upright =
-            [(row > 0).then(|| here - xs.len()), (row + 1 < ys.len()).then_some(here + xs.len())].map(|next| (next, 1));
-        for (next, axis) in across.into_iter().chain(upright).filter_map(|(next, axis)| Some((next?, axis))) {
+        let across = [
+            (column > 0).then(|| here - 1),
+            (column + 1 < xs.len()).then_some(here + 1),
+        ]
+        .map(|next| (next, 0));
+        let upright = [
+            (row > 0).then(|| here - xs.len()),
+            (row + 1 < ys.len()).then_some(here + xs.len()),
+        ]
+        .map(|next| (next, 1));
+        for (next, axis) in across
+            .into_iter()
+            .chain(upright)
+            .filter_map(|(next, axis)| Some((next?, axis)))
+        {
             let cost =
                 best[state].0 + (point(next) - point(here)).length() + if axis == state % 2 { 0.0 } else { CORNER };
             if !is_blocked[here.min(next) * 2 + axis] && cost < best[next * 2 + axis].0 {
@@ -81,8 +105,11 @@ mod tests {
     #[test]
     fn a_way_is_found_out_of_a_pocket() {
         let wall = |x: f64, y: f64, width: f64, height: f64| Rect::new(Point::new(x, y), width, height);
-        let pocket =
-            [wall(-200.0, 100.0, 400.0, 40.0), wall(-200.0, -100.0, 40.0, 200.0), wall(160.0, -50.0, 40.0, 150.0)];
+        let pocket = [
+            wall(-200.0, 100.0, 400.0, 40.0),
+            wall(-200.0, -100.0, 40.0, 200.0),
+            wall(160.0, -50.0, 40.0, 150.0),
+        ];
         let way = search(Point::default(), Point::new(0.0, 300.0), &pocket, 10.0).unwrap();
         assert_eq!((way.start(), way.end()), (Point::default(), Point::new(0.0, 300.0)));
         assert!(pocket.iter().all(|&wall| !way.crosses(wall)), "{way}");

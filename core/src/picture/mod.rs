@@ -98,16 +98,24 @@ impl Sketch {
         let (blocks, graph) = (self.blocks(), self.graph());
         let is_near = |rect: Rect| area.is_none_or(|area| area.meets(rect));
         let mut links = Vec::from_iter(
-            self.links().iter().filter(|link| is_near(blocks[link.from].rect.union(blocks[link.to].rect))),
+            self.links()
+                .iter()
+                .filter(|link| is_near(blocks[link.from].rect.union(blocks[link.to].rect))),
         );
         if area.is_some() && links.len() > MOST_LINES {
             links.retain(|link| is_near(blocks[link.from].rect) || is_near(blocks[link.to].rect));
-            sort_along(&mut links, |link| (blocks[link.from].rect.min - blocks[link.to].rect.min).length());
+            sort_along(&mut links, |link| {
+                (blocks[link.from].rect.min - blocks[link.to].rect.min).length()
+            });
             links.truncate(MOST_LINES);
         }
         let shown = Vec::from_iter((0..blocks.len()).filter(|&index| is_near(blocks[index].rect)));
         let mut cards: HashMap<usize, Card> = HashMap::new();
-        for index in links.iter().flat_map(|link| [link.from, link.to]).chain(shown.iter().copied()) {
+        for index in links
+            .iter()
+            .flat_map(|link| [link.from, link.to])
+            .chain(shown.iter().copied())
+        {
             cards.entry(index).or_insert_with(|| self.card(index));
         }
         let router = Router::new(self, earlier, if area.is_some() { 60 } else { 2000 });
@@ -116,7 +124,10 @@ impl Sketch {
             let (source, target) = (&cards[&from], &cards[&to]);
             let start = source.outlet(Some(edge.requirement.as_str()).filter(|_| source.name == edge.source));
             let tip = target.inlet(edge.capability.as_deref().filter(|_| target.name == edge.target));
-            let subject = Subject::Relationship { source: edge.source.clone(), position: edge.position };
+            let subject = Subject::Relationship {
+                source: edge.source.clone(),
+                position: edge.position,
+            };
             Line {
                 curve: router
                     .kept(&subject, start, tip)
@@ -132,7 +143,11 @@ impl Sketch {
         let frame = graph.boundary.as_ref().map(|boundary| Frame::new(boundary, self));
         let outer_ports = graph.boundary.iter().flat_map(|boundary| &boundary.ports);
         for (outer, port) in outer_ports.zip(frame.iter().flat_map(|frame| &frame.ports)) {
-            for (wire, index) in outer.wires.iter().filter_map(|wire| Some((wire, self.index(&wire.node)?))) {
+            for (wire, index) in outer
+                .wires
+                .iter()
+                .filter_map(|wire| Some((wire, self.index(&wire.node)?)))
+            {
                 let (start, end) = match outer.side {
                     Side::Capability => (port.rect.bottom_centre(), self.card(index).inlet(wire.port.as_deref())),
                     Side::Requirement => (self.card(index).outlet(wire.port.as_deref()), port.rect.top_centre()),
@@ -162,10 +177,23 @@ impl Picture {
 
     /// The rectangle around everything, if there is anything.
     fn bounds(&self) -> Option<Rect> {
-        let frame = self.frame.iter().flat_map(|frame| frame.chips.iter().map(|chip| chip.rect).chain([frame.rect]));
-        let zones = self.zones.iter().flat_map(|zone| &zone.islands).flat_map(|island| [island.rect, island.label]);
+        let frame = self
+            .frame
+            .iter()
+            .flat_map(|frame| frame.chips.iter().map(|chip| chip.rect).chain([frame.rect]));
+        let zones = self
+            .zones
+            .iter()
+            .flat_map(|zone| &zone.islands)
+            .flat_map(|island| [island.rect, island.label]);
         let lines = self.lines.iter().map(|line| line.curve.bounds());
-        self.cards.iter().map(|card| card.rect).chain(frame).chain(zones).chain(lines).reduce(Rect::union)
+        self.cards
+            .iter()
+            .map(|card| card.rect)
+            .chain(frame)
+            .chain(zones)
+            .chain(lines)
+            .reduce(Rect::union)
     }
 
     /// A node's card.
@@ -187,12 +215,26 @@ impl Picture {
     pub fn start(&self, origin: &Origin) -> Option<Point> {
         match origin {
             Origin::Requirement { node, name } => Some(self.card(node)?.outlet(Some(name))),
-            Origin::Relationship { source, position } => {
-                Some(self.line(&Subject::Relationship { source: source.clone(), position: *position })?.curve.start())
-            }
+            Origin::Relationship { source, position } => Some(
+                self.line(&Subject::Relationship {
+                    source: source.clone(),
+                    position: *position,
+                })?
+                .curve
+                .start(),
+            ),
             Origin::Boundary(side, name) => {
-                let port = self.frame.as_ref()?.ports.iter().find(|port| port.side == *side && port.name == *name)?;
-                Some(if *side == Side::Capability { port.rect.bottom_centre() } else { port.rect.top_centre() })
+                let port = self
+                    .frame
+                    .as_ref()?
+                    .ports
+                    .iter()
+                    .find(|port| port.side == *side && port.name == *name)?;
+                Some(if *side == Side::Capability {
+                    port.rect.bottom_centre()
+                } else {
+                    port.rect.top_centre()
+                })
             }
         }
     }
@@ -201,8 +243,9 @@ impl Picture {
     ///
     /// `unfolded` is the node, if any, whose spare pills are showing.
     pub fn hit(&self, point: Point, reach: f64, unfolded: Option<&str>) -> Hit {
-        let on_spare =
-            unfolded.and_then(|name| self.card(name)).and_then(|card| card.hit_among(&card.spare_pills, point));
+        let on_spare = unfolded
+            .and_then(|name| self.card(name))
+            .and_then(|card| card.hit_among(&card.spare_pills, point));
         let on_card = || self.cards.iter().rev().find_map(|card| card.hit(point));
         let on_line = || {
             let near = self
@@ -210,7 +253,8 @@ impl Picture {
                 .iter()
                 .map(|line| (line.curve.distance(point, reach), line))
                 .filter(|&(distance, _)| distance <= reach);
-            near.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, line)| Hit::Shape(line.subject.clone()))
+            near.min_by(|a, b| a.0.total_cmp(&b.0))
+                .map(|(_, line)| Hit::Shape(line.subject.clone()))
         };
         on_spare
             .or_else(on_card)
@@ -219,7 +263,10 @@ impl Picture {
             .or_else(on_line)
             .or_else(|| self.zones.iter().find_map(|zone| zone.hit_outline(point, reach)))
             .or_else(|| {
-                self.cards.iter().rfind(|card| card.rect.contains(point)).map(|host| Hit::Node(host.name.clone(), None))
+                self.cards
+                    .iter()
+                    .rfind(|card| card.rect.contains(point))
+                    .map(|host| Hit::Node(host.name.clone(), None))
             })
             .unwrap_or(Hit::Nothing)
     }

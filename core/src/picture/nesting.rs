@@ -46,10 +46,14 @@ pub(super) fn blocks(
         blocks: Vec::new(),
         by_name: HashMap::new(),
     };
-    (0..count).filter_map(|node| hosts[node].zip(Some(node))).for_each(|(host, node)| nest.guests[host].push(node));
+    (0..count)
+        .filter_map(|node| hosts[node].zip(Some(node)))
+        .for_each(|(host, node)| nest.guests[host].push(node));
     let mut taken: Vec<Rect> = Vec::new();
     for node in (0..count).filter(|&node| hosts[node].is_none()) {
-        let Some(&position) = positions.get(&graph.nodes[node].name) else { continue };
+        let Some(&position) = positions.get(&graph.nodes[node].name) else {
+            continue;
+        };
         let size = nest.measure(node);
         let rect = Rect::new(Point::of(position), size.x, size.y).clear_of(&taken, 20.0, GAP.x);
         nest.place(node, rect, None);
@@ -62,13 +66,19 @@ pub(super) fn blocks(
 fn hosts(graph: &Graph, ends: &[Option<(usize, usize)>]) -> Vec<Option<usize>> {
     let (mut hosts, mut heights): (Vec<Option<usize>>, Vec<usize>) =
         (vec![None; graph.nodes.len()], vec![0; graph.nodes.len()]);
-    for (source, target) in
-        graph.edges.iter().zip(ends).filter(|(edge, _)| edge.is_hosting()).filter_map(|(_, ends)| *ends)
+    for (source, target) in graph
+        .edges
+        .iter()
+        .zip(ends)
+        .filter(|(edge, _)| edge.is_hosting())
+        .filter_map(|(_, ends)| *ends)
     {
         let below = Vec::from_iter(std::iter::successors(Some(target), |&node| hosts[node]));
         if hosts[source].is_none() && !below.contains(&source) && below.len() + heights[source] <= MOST_DEPTH {
             hosts[source] = Some(target);
-            (1..).zip(below).for_each(|(step, node)| heights[node] = heights[node].max(heights[source] + step));
+            (1..)
+                .zip(below)
+                .for_each(|(step, node)| heights[node] = heights[node].max(heights[source] + step));
         }
     }
     hosts
@@ -85,7 +95,10 @@ fn levels(hosts: &[Option<usize>], ends: &[Option<(usize, usize)>]) -> (Vec<usiz
             .find_map(|a| lineage(target).find(|&b| hosts[a] == hosts[b]).map(|b| (a, b)))
             .filter(|(a, b)| a != b)
     };
-    let (pairs, mut levels) = (Vec::from_iter(ends.iter().flatten().filter_map(siblings)), vec![0; hosts.len()]);
+    let (pairs, mut levels) = (
+        Vec::from_iter(ends.iter().flatten().filter_map(siblings)),
+        vec![0; hosts.len()],
+    );
     for &(above, below) in std::iter::repeat_n(&pairs, MOST_LEVELS).flatten() {
         levels[above] = levels[above].max(levels[below] + 1).min(MOST_LEVELS);
     }
@@ -106,20 +119,31 @@ impl Nest<'_> {
     /// The size of a node with its guests, which stand in centred rows.
     fn measure(&mut self, node: usize) -> Point {
         let mut guests = self.guests[node].clone();
-        let first_leader =
-            |guest: usize| std::iter::successors(Some(guest), |&shown| self.leaders[shown]).last().unwrap_or(guest);
+        let first_leader = |guest: usize| {
+            std::iter::successors(Some(guest), |&shown| self.leaders[shown])
+                .last()
+                .unwrap_or(guest)
+        };
         sort_along(&mut guests, |&guest| first_leader(guest) as f64);
         sort_along(&mut guests, |&guest| -(self.levels[guest] as f64));
         let sizes: Vec<Point> = guests.iter().map(|&guest| self.measure(guest)).collect();
         self.measures[node].1 = guests.iter().map(|&guest| self.measures[guest].1 + 1).sum();
         let own = &self.graph.nodes[node];
-        let heading =
-            Card::width(own).max(if guests.is_empty() { 0.0 } else { (Card::heading_width(own) + FOLD_WIDTH).ceil() });
+        let heading = Card::width(own).max(if guests.is_empty() {
+            0.0
+        } else {
+            (Card::heading_width(own) + FOLD_WIDTH).ceil()
+        });
         if guests.is_empty() || self.is_folded(node) {
             return Point::new(heading, Card::HEIGHT);
         }
-        let longest =
-            (sizes.iter().map(|size| (size.x + GAP.x) * (size.y + GAP.y)).sum::<f64>() * 4.0).sqrt().max(900.0);
+        let longest = (sizes
+            .iter()
+            .map(|size| (size.x + GAP.x) * (size.y + GAP.y))
+            .sum::<f64>()
+            * 4.0)
+            .sqrt()
+            .max(900.0);
         let mut rows: Vec<(Point, Vec<(usize, Point)>)> = Vec::new();
         for (guest, size) in guests.into_iter().zip(sizes) {
             match rows
@@ -133,7 +157,12 @@ impl Nest<'_> {
                 None => rows.push((size, vec![(guest, size)])),
             }
         }
-        let (width, mut top) = (rows.iter().map(|(room, _)| room.x + 2.0 * PADDING.x).fold(heading, f64::max), HEADING);
+        let (width, mut top) = (
+            rows.iter()
+                .map(|(room, _)| room.x + 2.0 * PADDING.x)
+                .fold(heading, f64::max),
+            HEADING,
+        );
         for (room, row) in rows {
             let mut left = ((width - room.x) / 2.0).round();
             for (guest, size) in row {
@@ -147,7 +176,13 @@ impl Nest<'_> {
 
     fn place(&mut self, node: usize, rect: Rect, host: Option<usize>) {
         let (index, is_folded) = (self.blocks.len(), self.is_folded(node));
-        self.blocks.push(Block { node, rect, host, holds: self.measures[node].1, is_folded });
+        self.blocks.push(Block {
+            node,
+            rect,
+            host,
+            holds: self.measures[node].1,
+            is_folded,
+        });
         let mut shown = vec![node];
         while let Some(next) = shown.pop() {
             self.by_name.insert(self.graph.nodes[next].name.clone(), index);

@@ -29,8 +29,17 @@ pub(super) struct Router<'a> {
 impl<'a> Router<'a> {
     pub fn new(sketch: &'a Sketch, earlier: &'a Picture, searches: usize) -> Self {
         let earlier = earlier.lines.iter().map(|line| (&line.subject, &line.curve)).collect();
-        let tallest = sketch.blocks().iter().map(|block| block.rect.height()).fold(0.0, f64::max);
-        Self { sketch, earlier, tallest, searches: Cell::new(searches) }
+        let tallest = sketch
+            .blocks()
+            .iter()
+            .map(|block| block.rect.height())
+            .fold(0.0, f64::max);
+        Self {
+            sketch,
+            earlier,
+            tallest,
+            searches: Cell::new(searches),
+        }
     }
 
     /// The way that a line had in the earlier picture, if its ends are where they were.
@@ -44,8 +53,15 @@ impl<'a> Router<'a> {
         let (end, lane) = (tip - Point::new(0.0, Picture::ARROW), (number % LANES) as f64);
         let span = Rect::spanning(start, end);
         let is_far = (end - start).length() > LONGEST;
-        let corridor = Rect { min: span.min - Point::new(CORRIDOR, 80.0), max: span.max + Point::new(CORRIDOR, 80.0) };
-        let near = if is_far { Vec::new() } else { self.obstacles(corridor, ends) };
+        let corridor = Rect {
+            min: span.min - Point::new(CORRIDOR, 80.0),
+            max: span.max + Point::new(CORRIDOR, 80.0),
+        };
+        let near = if is_far {
+            Vec::new()
+        } else {
+            self.obstacles(corridor, ends)
+        };
         let clearance = CLEARANCE + lane * LANE_WIDTH;
         let plain = if end.y < start.y + 8.0 {
             upward(start, end, &near, clearance)
@@ -65,16 +81,23 @@ impl<'a> Router<'a> {
         let (blocks, order) = (self.sketch.blocks(), &self.sketch.downward);
         let entered = Vec::from_iter(ends.into_iter().flat_map(|end| self.sketch.lineage(end).skip(1)));
         let first = order.partition_point(|&index| blocks[index].rect.min.y + self.tallest < area.min.y);
-        let level = order[first..].iter().take_while(|&&index| blocks[index].rect.min.y <= area.max.y);
+        let level = order[first..]
+            .iter()
+            .take_while(|&&index| blocks[index].rect.min.y <= area.max.y);
         let obstacle = |index: &usize| {
             let block = Some(&blocks[*index])
                 .filter(|block| block.rect.meets(area) && block.host.is_none_or(|host| entered.contains(&host)))?;
             let Rect { min, max } = block.rect;
             Some(match entered.contains(index) {
-                true => {
-                    Rect::new(min + Point::new(10.0, 10.0), Card::heading_width(self.sketch.node(block)) - 30.0, 30.0)
-                }
-                false => Rect { min: min - Point::new(0.0, 4.0), max: max + Point::new(0.0, PILL_HEIGHT / 2.0) },
+                true => Rect::new(
+                    min + Point::new(10.0, 10.0),
+                    Card::heading_width(self.sketch.node(block)) - 30.0,
+                    30.0,
+                ),
+                false => Rect {
+                    min: min - Point::new(0.0, 4.0),
+                    max: max + Point::new(0.0, PILL_HEIGHT / 2.0),
+                },
             })
         };
         level.filter_map(obstacle).collect()
@@ -83,7 +106,11 @@ impl<'a> Router<'a> {
 
 /// Straight down if nothing is in the way, and otherwise through a gap in each row.
 fn downward(start: Point, end: Point, near: &[Rect], clearance: f64) -> Curve {
-    let between = Vec::from_iter(near.iter().copied().filter(|rect| rect.min.y > start.y && rect.max.y < end.y));
+    let between = Vec::from_iter(
+        near.iter()
+            .copied()
+            .filter(|rect| rect.min.y > start.y && rect.max.y < end.y),
+    );
     let direct = Curve::between(start, end);
     if !between.iter().any(|rect| direct.crosses(rect.grown(CLEARANCE / 2.0))) {
         return direct;
@@ -91,13 +118,18 @@ fn downward(start: Point, end: Point, near: &[Rect], clearance: f64) -> Curve {
     let mut curve = Curve::at(start);
     for row in between.chunk_by(|above, below| below.min.y < above.max.y + CLEARANCE) {
         let here = curve.end().x;
-        let is_free = |x: &f64| row.iter().all(|rect| !(rect.min.x - CLEARANCE..rect.max.x + CLEARANCE).contains(x));
+        let is_free = |x: &f64| {
+            row.iter()
+                .all(|rect| !(rect.min.x - CLEARANCE..rect.max.x + CLEARANCE).contains(x))
+        };
         let x = [end.x, here]
             .into_iter()
             .find(is_free)
             .unwrap_or_else(|| nearest_gap(row, (here + end.x) / 2.0, clearance));
         let bottom = row.iter().map(|rect| rect.max.y).fold(f64::MIN, f64::max);
-        curve = curve.step_to(Point::new(x, row[0].min.y)).step_to(Point::new(x, bottom));
+        curve = curve
+            .step_to(Point::new(x, row[0].min.y))
+            .step_to(Point::new(x, bottom));
     }
     curve.step_to(end)
 }
@@ -105,7 +137,11 @@ fn downward(start: Point, end: Point, near: &[Rect], clearance: f64) -> Curve {
 /// A line to a card that is not below its start goes down, up through a gap, and down again.
 fn upward(start: Point, end: Point, near: &[Rect], clearance: f64) -> Curve {
     let (low, high) = (start.y + clearance + 4.0, end.y - clearance);
-    let between = Vec::from_iter(near.iter().copied().filter(|rect| rect.min.y <= low && rect.max.y >= high));
+    let between = Vec::from_iter(
+        near.iter()
+            .copied()
+            .filter(|rect| rect.min.y <= low && rect.max.y >= high),
+    );
     let x = nearest_gap(&between, (start.x + end.x) / 2.0, clearance);
     Curve::through(&[
         start,
@@ -140,6 +176,11 @@ fn nearest_gap(rects: &[Rect], wished: f64, clearance: f64) -> f64 {
         let margin = clearance.min((gap.1 - gap.0) / 2.0);
         (margin >= CLEARANCE / 2.0).then(|| wished.max(gap.0 + margin).min(gap.1 - margin))
     };
-    let candidates = spans.into_iter().chain([(f64::INFINITY, f64::INFINITY)]).filter_map(in_gap);
-    candidates.min_by(|a, b| (a - wished).abs().total_cmp(&(b - wished).abs())).unwrap_or(wished)
+    let candidates = spans
+        .into_iter()
+        .chain([(f64::INFINITY, f64::INFINITY)])
+        .filter_map(in_gap);
+    candidates
+        .min_by(|a, b| (a - wished).abs().total_cmp(&(b - wished).abs()))
+        .unwrap_or(wished)
 }

@@ -72,7 +72,13 @@ const TINTS: [&str; 5] = ["compute", "application", "network", "storage", "conta
 const BADGE_PITCH: f64 = 21.0;
 
 fn problem(severity: Option<Severity>) -> &'static str {
-    severity.map_or("", |severity| if severity == Severity::Error { "error" } else { "warning" })
+    severity.map_or("", |severity| {
+        if severity == Severity::Error {
+            "error"
+        } else {
+            "warning"
+        }
+    })
 }
 
 fn class_if(holds: bool, class: &'static str) -> &'static str {
@@ -100,7 +106,10 @@ impl Picture {
     /// Its shapes, with those of a data flow, from the back to the front.
     pub fn shapes(&self, flow: Option<&FlowPicture>, looks: &dyn Looks) -> Vec<Shape> {
         let cards = |is_open: bool| {
-            self.cards.iter().filter(move |card| card.is_open() == is_open).map(|shown| card(shown, looks))
+            self.cards
+                .iter()
+                .filter(move |card| card.is_open() == is_open)
+                .map(|shown| card(shown, looks))
         };
         let mut shapes = Vec::from_iter(self.frame.iter().map(|frame| outline(frame, looks)).chain(cards(true)));
         let (regions, labels): (Vec<Shape>, Vec<Shape>) =
@@ -108,8 +117,18 @@ impl Picture {
         shapes.extend(regions);
         shapes.extend(self.frame.iter().map(|frame| values("values", &frame.chips, looks)));
         shapes.extend(flow.map(|flow| values("flow", &flow.chips, looks)));
-        shapes.extend(self.lines.iter().map(|shown| line(shown, flow.is_some(), looks)).chain(labels));
-        shapes.extend(self.frame.iter().map(|frame| outer_ports(frame, looks)).chain(cards(false)));
+        shapes.extend(
+            self.lines
+                .iter()
+                .map(|shown| line(shown, flow.is_some(), looks))
+                .chain(labels),
+        );
+        shapes.extend(
+            self.frame
+                .iter()
+                .map(|frame| outer_ports(frame, looks))
+                .chain(cards(false)),
+        );
         shapes.extend(flow.iter().flat_map(|flow| &flow.arrows).map(arrow));
         shapes
     }
@@ -119,7 +138,15 @@ impl Curve {
     /// The content of a line's shape. Every line arrives going down.
     pub fn markup(&self) -> String {
         let (mut markup, end) = (Markup::default(), self.end());
-        markup.way(self, format_args!("M {} {} h 8 l -4 {} z", n(end.x) - 4, n(end.y) - 1, n(Picture::ARROW) + 1));
+        markup.way(
+            self,
+            format_args!(
+                "M {} {} h 8 l -4 {} z",
+                n(end.x) - 4,
+                n(end.y) - 1,
+                n(Picture::ARROW) + 1
+            ),
+        );
         markup.0
     }
 }
@@ -136,7 +163,10 @@ fn line(line: &Line, is_faint: bool, looks: &dyn Looks) -> Shape {
         Stroke::Depending => "depending",
         Stroke::Mapping => "mapping",
     };
-    let is_related = line.nodes.iter().any(|name| looks.is_selected(&Subject::Node(name.clone())));
+    let is_related = line
+        .nodes
+        .iter()
+        .any(|name| looks.is_selected(&Subject::Node(name.clone())));
     let states = [
         class_if(is_faint, "faint"),
         class_if(is_related, "related"),
@@ -161,12 +191,28 @@ fn card(card: &Card, looks: &dyn Looks) -> Shape {
     let (mut markup, (icon, family)) = (Markup::default(), card.family.sign());
     let body = Rect::new(Point::default(), card.rect.width(), card.rect.height());
     if card.implementations.is_some() || card.is_folded {
-        markup.rect(if card.is_folded { "stack folded" } else { "stack" }, body.shifted(Point::new(5.0, 5.0)), 10.0);
+        markup.rect(
+            if card.is_folded { "stack folded" } else { "stack" },
+            body.shifted(Point::new(5.0, 5.0)),
+            10.0,
+        );
     }
-    markup.rect(&format!("body {}", problem(card.problems.iter().max().copied())), body, 10.0);
+    markup.rect(
+        &format!("body {}", problem(card.problems.iter().max().copied())),
+        body,
+        10.0,
+    );
     let flag = looks.flag(&card.name);
     if card.is_open() || flag.is_some() {
-        markup.rect(&if flag.is_some() { "tint".to_owned() } else { format!("tint family {family}") }, body, 10.0);
+        markup.rect(
+            &if flag.is_some() {
+                "tint".to_owned()
+            } else {
+                format!("tint family {family}")
+            },
+            body,
+            10.0,
+        );
     }
     markup.group(&format!("family {family}"), None, |markup| {
         markup.rect("tile", Rect::new(Point::new(11.0, 11.0), 32.0, 32.0), 8.0);
@@ -175,8 +221,10 @@ fn card(card: &Card, looks: &dyn Looks) -> Shape {
     markup.text("title", Point::new(52.0, 25.0), &card.title);
     markup.text("subtitle", Point::new(52.0, 40.0), &card.subtitle);
     for dot in &card.dots {
-        let (fits, name) =
-            (class_if(looks.fits(Some(&card.name), Side::Capability, &dot.name), "fits"), Text(&dot.name));
+        let (fits, name) = (
+            class_if(looks.fits(Some(&card.name), Side::Capability, &dot.name), "fits"),
+            Text(&dot.name),
+        );
         write!(
             markup,
             r#"<circle class="dot {fits}" data-capability="{name}" cx="{}" r="3"><title>Capability: {name}</title></circle>"#,
@@ -185,25 +233,51 @@ fn card(card: &Card, looks: &dyn Looks) -> Shape {
     }
     let shows_spare = looks.shows_spare(&card.name);
     for own in card.pills.iter().chain(card.spare_pills.iter().filter(|_| shows_spare)) {
-        pill(&mut markup, own, looks.fits(Some(&card.name), Side::Requirement, &own.name));
+        pill(
+            &mut markup,
+            own,
+            looks.fits(Some(&card.name), Side::Requirement, &own.name),
+        );
     }
     if !shows_spare && !card.spare_pills.is_empty() {
-        markup.text("spare", body.max - Point::new(8.0, 13.0), &format!("+{}", card.spare_pills.len()));
+        markup.text(
+            "spare",
+            body.max - Point::new(8.0, 13.0),
+            &format!("+{}", card.spare_pills.len()),
+        );
     }
     if let Some(button) = card.fold_button() {
-        let (verb, icon) =
-            if card.is_folded { ("Unfold", lucide::LuChevronRight) } else { ("Fold", lucide::LuChevronDown) };
+        let (verb, icon) = if card.is_folded {
+            ("Unfold", lucide::LuChevronRight)
+        } else {
+            ("Fold", lucide::LuChevronDown)
+        };
         markup.group("fold", Some(&format!("{verb} {}", card.name)), |markup| {
             markup.rect("", button, 6.0);
-            markup.text("", Point::new(button.max.x - 18.0, button.max.y - 6.0), &card.holds.to_string());
+            markup.text(
+                "",
+                Point::new(button.max.x - 18.0, button.max.y - 6.0),
+                &card.holds.to_string(),
+            );
             markup.glyph(icon.data, Point::new(button.max.x - 9.0, button.centre().y), 13.0);
         });
     }
     for (index, (icon, class, meaning)) in badges(card).into_iter().enumerate() {
-        badge(&mut markup, class, &meaning, icon.data, Point::new(body.max.x - 14.0 - index as f64 * BADGE_PITCH, 0.0));
+        badge(
+            &mut markup,
+            class,
+            &meaning,
+            icon.data,
+            Point::new(body.max.x - 14.0 - index as f64 * BADGE_PITCH, 0.0),
+        );
     }
-    flag.into_iter().for_each(|flag| self::flag(&mut markup, &card.name, &flag));
-    let origin = card.parent.as_ref().map(|parent| format!(", from {parent}")).unwrap_or_default();
+    flag.into_iter()
+        .for_each(|flag| self::flag(&mut markup, &card.name, &flag));
+    let origin = card
+        .parent
+        .as_ref()
+        .map(|parent| format!(", from {parent}"))
+        .unwrap_or_default();
     Shape {
         key: format!("card {}", card.name),
         class: format!(
@@ -219,10 +293,22 @@ fn card(card: &Card, looks: &dyn Looks) -> Shape {
     }
 }
 
-fn pill(markup: &mut Markup, Pill { name, label, rect, fulfilment }: &Pill, fits: bool) {
+fn pill(
+    markup: &mut Markup,
+    Pill {
+        name,
+        label,
+        rect,
+        fulfilment,
+    }: &Pill,
+    fits: bool,
+) {
     let (class, hint) = match fulfilment {
         Fulfilment::Fulfilled => ("fulfilled", "Drag to choose a target."),
-        Fulfilment::Dangling => ("dangling", "It has no target yet. Drag it to one, or leave that to deployment."),
+        Fulfilment::Dangling => (
+            "dangling",
+            "It has no target yet. Drag it to one, or leave that to deployment.",
+        ),
         Fulfilment::Optional => ("", "It is optional. Drag it to a target."),
     };
     let (name, fits) = (Text(name), class_if(fits, "fits"));
@@ -236,28 +322,62 @@ fn pill(markup: &mut Markup, Pill { name, label, rect, fulfilment }: &Pill, fits
 
 fn badges(card: &Card) -> Vec<(Icon, &'static str, String)> {
     let problems = card.problems.iter().max().map(|&worst| {
-        let (class, count) =
-            (problem(Some(worst)), card.problems.iter().filter(|&&severity| severity == worst).count());
-        let icon = if worst == Severity::Error { lucide::LuCircleAlert } else { lucide::LuTriangleAlert };
+        let (class, count) = (
+            problem(Some(worst)),
+            card.problems.iter().filter(|&&severity| severity == worst).count(),
+        );
+        let icon = if worst == Severity::Error {
+            lucide::LuCircleAlert
+        } else {
+            lucide::LuTriangleAlert
+        };
         (icon, class, format!("{count} {class}{}", class_if(count > 1, "s")))
     });
     let substitution = card.implementations.as_deref().map(|paths| match paths {
         [] => (lucide::LuLayers, "open", "No implementation matches".to_owned()),
         [only] => (lucide::LuLayers, "note", format!("Implemented by {only}")),
-        _ => (lucide::LuLayers, "open", format!("{} implementations match", paths.len())),
+        _ => (
+            lucide::LuLayers,
+            "open",
+            format!("{} implementations match", paths.len()),
+        ),
     });
-    let is_selected = card.directives.iter().any(|directive| matches!(directive.as_str(), "select" | "selectable"));
-    let selection =
-        is_selected.then(|| (lucide::LuCrosshair, "note", "An existing node is selected for this one".to_owned()));
-    let policies = (!card.policies.is_empty())
-        .then(|| (lucide::LuShield, "note", format!("Policies: {}", card.policies.join(", "))));
-    let parent = card.parent.as_ref().map(|parent| (lucide::LuFileUp, "note", format!("From the parent, {parent}")));
-    [problems, substitution, selection, policies, parent].into_iter().flatten().collect()
+    let is_selected = card
+        .directives
+        .iter()
+        .any(|directive| matches!(directive.as_str(), "select" | "selectable"));
+    let selection = is_selected.then(|| {
+        (
+            lucide::LuCrosshair,
+            "note",
+            "An existing node is selected for this one".to_owned(),
+        )
+    });
+    let policies = (!card.policies.is_empty()).then(|| {
+        (
+            lucide::LuShield,
+            "note",
+            format!("Policies: {}", card.policies.join(", ")),
+        )
+    });
+    let parent = card
+        .parent
+        .as_ref()
+        .map(|parent| (lucide::LuFileUp, "note", format!("From the parent, {parent}")));
+    [problems, substitution, selection, policies, parent]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 fn badge(markup: &mut Markup, class: &str, meaning: &str, icon: &str, centre: Point) {
     markup.group(&format!("badge {class}"), Some(meaning), |markup| {
-        write!(markup, r#"<circle class="disc" cx="{}" cy="{}" r="9.5"/>"#, n(centre.x), n(centre.y));
+        write!(
+            markup,
+            r#"<circle class="disc" cx="{}" cy="{}" r="9.5"/>"#,
+            n(centre.x),
+            n(centre.y)
+        );
         markup.glyph(icon, centre, 12.0);
     });
 }
@@ -270,7 +390,13 @@ fn flag(markup: &mut Markup, node: &str, Flag { word, icon, marks }: &Flag) {
         markup.text("", Point::new(15.0, -5.0), word);
     });
     for (index, (icon, meaning)) in marks.iter().enumerate() {
-        badge(markup, "note", meaning, icon, Point::new(rect.max.x + 12.0 + index as f64 * BADGE_PITCH, -9.0));
+        badge(
+            markup,
+            "note",
+            meaning,
+            icon,
+            Point::new(rect.max.x + 12.0 + index as f64 * BADGE_PITCH, -9.0),
+        );
     }
 }
 
@@ -279,7 +405,9 @@ fn zone(zone: &Zone, looks: &dyn Looks) -> (Shape, Shape) {
     let (mut regions, mut labels) = (Markup::default(), Markup::default());
     for island in &zone.islands {
         regions.rect("outline", island.rect, 14.0);
-        labels.group("tab", Some(&format!("Group {}", zone.name)), |markup| markup.tag(island.label, &zone.title));
+        labels.group("tab", Some(&format!("Group {}", zone.name)), |markup| {
+            markup.tag(island.label, &zone.title)
+        });
     }
     let colour = if zone.problem.is_some() {
         problem(zone.problem).to_owned()
@@ -313,38 +441,65 @@ fn outline(frame: &Frame, looks: &dyn Looks) -> Shape {
 fn outer_ports(frame: &Frame, looks: &dyn Looks) -> Shape {
     let mut markup = Markup::default();
     for port in &frame.ports {
-        let noun = if port.side == Side::Capability { "capability" } else { "requirement" };
+        let noun = if port.side == Side::Capability {
+            "capability"
+        } else {
+            "requirement"
+        };
         let class = [
             "pill outer",
             class_if(port.is_mapped, "fulfilled"),
             class_if(looks.fits(None, port.side, &port.name), "fits"),
         ];
-        markup.group(&class.join(" "), Some(&format!("Outer {noun} {}", port.name)), |markup| {
-            markup.tag(port.rect, &port.label)
-        });
+        markup.group(
+            &class.join(" "),
+            Some(&format!("Outer {noun} {}", port.name)),
+            |markup| markup.tag(port.rect, &port.label),
+        );
     }
-    Shape { key: "ports".to_owned(), markup: markup.0, ..Shape::default() }
+    Shape {
+        key: "ports".to_owned(),
+        markup: markup.0,
+        ..Shape::default()
+    }
 }
 
 fn values(key: &str, chips: &[Chip], looks: &dyn Looks) -> Shape {
     let mut markup = Markup::default();
     for chip in chips {
-        markup.group(&["value", problem(chip.problem), class_if(chip.is_mapped, "mapped")].join(" "), None, |markup| {
-            for (node, curve) in &chip.threads {
-                let is_related =
-                    looks.is_selected(&Subject::Node(node.clone())) || looks.is_selected(&Subject::Boundary);
-                markup.group(if is_related { "thread related" } else { "thread" }, None, |markup| {
-                    markup.level_way(curve, true)
+        markup.group(
+            &["value", problem(chip.problem), class_if(chip.is_mapped, "mapped")].join(" "),
+            None,
+            |markup| {
+                for (node, curve) in &chip.threads {
+                    let is_related =
+                        looks.is_selected(&Subject::Node(node.clone())) || looks.is_selected(&Subject::Boundary);
+                    markup.group(if is_related { "thread related" } else { "thread" }, None, |markup| {
+                        markup.level_way(curve, true)
+                    });
+                }
+                markup.group("", Some(&chip.meaning), |markup| {
+                    markup.rect("", chip.rect, 6.0);
+                    markup.text(
+                        "title",
+                        Point::new(chip.rect.centre().x, chip.rect.min.y + 13.0),
+                        &chip.title,
+                    );
+                    markup.text(
+                        "subtitle",
+                        Point::new(chip.rect.centre().x, chip.rect.min.y + 26.0),
+                        &chip.subtitle,
+                    );
                 });
-            }
-            markup.group("", Some(&chip.meaning), |markup| {
-                markup.rect("", chip.rect, 6.0);
-                markup.text("title", Point::new(chip.rect.centre().x, chip.rect.min.y + 13.0), &chip.title);
-                markup.text("subtitle", Point::new(chip.rect.centre().x, chip.rect.min.y + 26.0), &chip.subtitle);
-            });
-        });
+            },
+        );
     }
-    Shape { key: key.to_owned(), class: key.to_owned(), markup: markup.0, ..Shape::default() }
+    Shape {
+        key: key.to_owned(),
+        class: key.to_owned(),
+        markup: markup.0,
+        ..Shape::default()
+    }
 }
 
 fn arrow(arrow: &Arrow) -> Shape {

@@ -61,12 +61,25 @@ impl Sketch {
     /// The nodes that have positions, each on its own.
     pub fn flat(graph: Arc<Graph>, positions: &Positions) -> Self {
         let block = |(node, graph_node): (usize, &GraphNode)| {
-            let rect = Rect::new(Point::of(*positions.get(&graph_node.name)?), Card::width(graph_node), Card::HEIGHT);
-            Some(Block { node, rect, host: None, holds: 0, is_folded: false })
+            let rect = Rect::new(
+                Point::of(*positions.get(&graph_node.name)?),
+                Card::width(graph_node),
+                Card::HEIGHT,
+            );
+            Some(Block {
+                node,
+                rect,
+                host: None,
+                holds: 0,
+                is_folded: false,
+            })
         };
         let blocks: Vec<Block> = graph.nodes.iter().enumerate().filter_map(block).collect();
-        let by_name =
-            blocks.iter().enumerate().map(|(index, block)| (graph.nodes[block.node].name.clone(), index)).collect();
+        let by_name = blocks
+            .iter()
+            .enumerate()
+            .map(|(index, block)| (graph.nodes[block.node].name.clone(), index))
+            .collect();
         Self::wired(graph, blocks, by_name)
     }
 
@@ -79,7 +92,9 @@ impl Sketch {
     fn wired(graph: Arc<Graph>, blocks: Vec<Block>, by_name: HashMap<String, usize>) -> Self {
         let (mut links, mut touching, mut lifted) = (Vec::new(), vec![Vec::new(); blocks.len()], HashSet::new());
         for (edge, own) in graph.edges.iter().enumerate() {
-            let Some((&from, &to)) = by_name.get(&own.source).zip(by_name.get(&own.target)) else { continue };
+            let Some((&from, &to)) = by_name.get(&own.source).zip(by_name.get(&own.target)) else {
+                continue;
+            };
             let is_hidden =
                 |block: usize, name: &String| blocks[block].is_folded && graph.nodes[blocks[block].node].name != *name;
             let is_lifted = is_hidden(from, &own.source) || is_hidden(to, &own.target);
@@ -90,12 +105,23 @@ impl Sketch {
             }
         }
         let downward = Vec::from_iter(0..blocks.len());
-        Self { graph, blocks, downward, wiring: Arc::new(Wiring { by_name, links, touching }) }.sorted()
+        Self {
+            graph,
+            blocks,
+            downward,
+            wiring: Arc::new(Wiring {
+                by_name,
+                links,
+                touching,
+            }),
+        }
+        .sorted()
     }
 
     /// The stable sort takes about one pass when few blocks are out of order, as in each frame of a drag.
     fn sorted(mut self) -> Self {
-        self.downward.sort_by(|&a, &b| self.blocks[a].rect.min.y.total_cmp(&self.blocks[b].rect.min.y));
+        self.downward
+            .sort_by(|&a, &b| self.blocks[a].rect.min.y.total_cmp(&self.blocks[b].rect.min.y));
         self
     }
 
@@ -140,7 +166,10 @@ impl Sketch {
     /// For each block, whether it is one of some nodes' or is nested in one.
     pub(super) fn within(&self, names: &HashSet<String>) -> Vec<bool> {
         let mut is_within = vec![false; self.blocks.len()];
-        names.iter().filter_map(|name| self.index(name)).for_each(|index| is_within[index] = true);
+        names
+            .iter()
+            .filter_map(|name| self.index(name))
+            .for_each(|index| is_within[index] = true);
         for (index, block) in self.blocks.iter().enumerate() {
             is_within[index] |= block.host.is_some_and(|host| is_within[host]);
         }
@@ -149,14 +178,23 @@ impl Sketch {
 
     /// The innermost block at a point, of those that are not among or within some nodes.
     pub fn block_at(&self, point: Point, but: &HashSet<String>) -> Option<&Block> {
-        let others = self.blocks.iter().zip(self.within(but)).filter(|(_, is_left_out)| !is_left_out);
+        let others = self
+            .blocks
+            .iter()
+            .zip(self.within(but))
+            .filter(|(_, is_left_out)| !is_left_out);
         others.map(|(block, _)| block).rfind(|block| block.rect.contains(point))
     }
 
     /// This sketch with some nodes, and all that is nested in them, moved by a step.
     pub fn moved(&self, names: &HashSet<String>, by: Point) -> Self {
         let mut moved = self.clone();
-        for (block, _) in moved.blocks.iter_mut().zip(self.within(names)).filter(|(_, is_moved)| *is_moved) {
+        for (block, _) in moved
+            .blocks
+            .iter_mut()
+            .zip(self.within(names))
+            .filter(|(_, is_moved)| *is_moved)
+        {
             block.rect = block.rect.shifted(by);
         }
         moved.sorted()
@@ -164,7 +202,10 @@ impl Sketch {
 
     /// Where the blocks stand.
     pub fn positions(&self) -> Positions {
-        self.blocks.iter().map(|block| (self.node(block).name.clone(), block.rect.min.rounded())).collect()
+        self.blocks
+            .iter()
+            .map(|block| (self.node(block).name.clone(), block.rect.min.rounded()))
+            .collect()
     }
 
     pub(super) fn inside(&self) -> Option<Rect> {
@@ -173,9 +214,13 @@ impl Sketch {
 
     /// A rectangle around everything, if there is anything.
     pub fn bounds(&self) -> Option<Rect> {
-        let cards = self.inside().map(|rect| rect.grown(if self.graph.groups.is_empty() { 0.0 } else { 28.0 }));
+        let cards = self
+            .inside()
+            .map(|rect| rect.grown(if self.graph.groups.is_empty() { 0.0 } else { 28.0 }));
         let frame = self.graph.boundary.as_ref().map(|boundary| Frame::new(boundary, self));
-        let around = frame.iter().flat_map(|frame| frame.chips.iter().map(|chip| chip.rect).chain([frame.rect]));
+        let around = frame
+            .iter()
+            .flat_map(|frame| frame.chips.iter().map(|chip| chip.rect).chain([frame.rect]));
         around.chain(cards).reduce(Rect::union)
     }
 
@@ -183,7 +228,10 @@ impl Sketch {
     pub(super) fn card(&self, index: usize) -> Card {
         let mut card = Card::new(self.node(&self.blocks[index]), &self.blocks[index]);
         let mean = |far_end: &dyn Fn(&SketchEdge) -> Option<usize>| {
-            let ends = self.links_of(index).filter_map(far_end).map(|end| self.blocks[end].rect.centre().x);
+            let ends = self
+                .links_of(index)
+                .filter_map(far_end)
+                .map(|end| self.blocks[end].rect.centre().x);
             let (sum, count) = ends.fold((0.0, 0.0), |(sum, count), x| (sum + x, count + 1.0));
             (count > 0.0).then(|| sum / count)
         };

@@ -44,7 +44,10 @@ impl Markup {
     fn open(&mut self, class: &str, meaning: Option<&str>) {
         match meaning.map(Text) {
             Some(meaning) => {
-                write!(self, r#"<g class="{class}" role="img" aria-label="{meaning}"><title>{meaning}</title>"#)
+                write!(
+                    self,
+                    r#"<g class="{class}" role="img" aria-label="{meaning}"><title>{meaning}</title>"#
+                )
             }
             None => write!(self, r#"<g class="{class}">"#),
         }
@@ -52,11 +55,20 @@ impl Markup {
 
     pub fn rect(&mut self, class: &str, rect: Rect, radius: f64) {
         let [x, y, width, height, radius] = [rect.min.x, rect.min.y, rect.width(), rect.height(), radius].map(n);
-        write!(self, r#"<rect class="{class}" x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}"/>"#);
+        write!(
+            self,
+            r#"<rect class="{class}" x="{x}" y="{y}" width="{width}" height="{height}" rx="{radius}"/>"#
+        );
     }
 
     pub fn text(&mut self, class: &str, at: Point, text: &str) {
-        write!(self, r#"<text class="{class}" x="{}" y="{}">{}</text>"#, n(at.x), n(at.y), Text(text));
+        write!(
+            self,
+            r#"<text class="{class}" x="{}" y="{}">{}</text>"#,
+            n(at.x),
+            n(at.y),
+            Text(text)
+        );
     }
 
     /// A word in a rounded box.
@@ -66,12 +78,22 @@ impl Markup {
     }
 
     pub fn glyph(&mut self, icon: &str, centre: Point, size: f64) {
-        let (x, y, scale) = (n(centre.x - size / 2.0), n(centre.y - size / 2.0), n(size / 24.0 * 1000.0));
-        write!(self, r#"<g class="glyph" transform="translate({x} {y}) scale(0.{scale})">{icon}</g>"#);
+        let (x, y, scale) = (
+            n(centre.x - size / 2.0),
+            n(centre.y - size / 2.0),
+            n(size / 24.0 * 1000.0),
+        );
+        write!(
+            self,
+            r#"<g class="glyph" transform="translate({x} {y}) scale(0.{scale})">{icon}</g>"#
+        );
     }
 
     pub fn way(&mut self, curve: &Curve, head: fmt::Arguments) {
-        write!(self, r#"<path class="way" d="{curve}"/><path class="head" d="{head}"/>"#);
+        write!(
+            self,
+            r#"<path class="way" d="{curve}"/><path class="head" d="{head}"/>"#
+        );
     }
 
     /// A way that arrives going right or left.
@@ -83,12 +105,21 @@ impl Markup {
 
 /// The styles without comments, and with the colours of one theme written out, since few programs know CSS variables.
 fn styles(is_dark: bool) -> String {
-    let mut styles: String =
-        STYLES.split("/*").map(|part| part.split_once("*/").map_or(part, |(_, rest)| rest)).collect();
-    for (name, value) in COLOURS.lines().filter_map(|line| line.trim().trim_end_matches(';').split_once(": ")) {
-        let pair = value.strip_prefix("light-dark(").and_then(|pair| pair.trim_end_matches(')').split_once(", "));
-        styles = styles
-            .replace(&format!("var({name})"), pair.map_or(value, |(light, dark)| if is_dark { dark } else { light }));
+    let mut styles: String = STYLES
+        .split("/*")
+        .map(|part| part.split_once("*/").map_or(part, |(_, rest)| rest))
+        .collect();
+    for (name, value) in COLOURS
+        .lines()
+        .filter_map(|line| line.trim().trim_end_matches(';').split_once(": "))
+    {
+        let pair = value
+            .strip_prefix("light-dark(")
+            .and_then(|pair| pair.trim_end_matches(')').split_once(", "));
+        styles = styles.replace(
+            &format!("var({name})"),
+            pair.map_or(value, |(light, dark)| if is_dark { dark } else { light }),
+        );
     }
     styles.split_whitespace().collect::<Vec<&str>>().join(" ")
 }
@@ -103,14 +134,38 @@ impl Picture {
             .reduce(Rect::union)
             .unwrap_or_default()
             .grown(32.0);
-        let (mut markup, [x, y, width, height]) =
-            (Markup::default(), [all.min.x, all.min.y, all.width(), all.height()].map(n));
-        write!(markup, r#"<svg xmlns="http://www.w3.org/2000/svg" class="picture" width="{width}" height="{height}" "#);
-        writeln!(markup, r#"viewBox="{x} {y} {width} {height}"><style>{}</style>"#, Text(&styles(is_dark)));
+        let (mut markup, [x, y, width, height]) = (
+            Markup::default(),
+            [all.min.x, all.min.y, all.width(), all.height()].map(n),
+        );
+        write!(
+            markup,
+            r#"<svg xmlns="http://www.w3.org/2000/svg" class="picture" width="{width}" height="{height}" "#
+        );
+        writeln!(
+            markup,
+            r#"viewBox="{x} {y} {width} {height}"><style>{}</style>"#,
+            Text(&styles(is_dark))
+        );
         markup.rect("paper", all, 0.0);
-        for Shape { class, label, at, markup: content, .. } in self.shapes(flow, looks) {
-            write!(markup, "\n<g class=\"{}\" transform=\"translate({} {})\">", Text(&class), n(at.x), n(at.y));
-            label.iter().for_each(|label| write!(markup, "<title>{}</title>", Text(label)));
+        for Shape {
+            class,
+            label,
+            at,
+            markup: content,
+            ..
+        } in self.shapes(flow, looks)
+        {
+            write!(
+                markup,
+                "\n<g class=\"{}\" transform=\"translate({} {})\">",
+                Text(&class),
+                n(at.x),
+                n(at.y)
+            );
+            label
+                .iter()
+                .for_each(|label| write!(markup, "<title>{}</title>", Text(label)));
             write!(markup, "{content}</g>");
         }
         markup.0 + "\n</svg>\n"

@@ -63,7 +63,9 @@ pub(super) fn zones(sketch: &Sketch, area: Option<Rect>) -> Vec<Zone> {
     for (number, group) in order {
         let own = Vec::from_iter(group.nodes.iter().filter_map(|name| sketch.index(name)));
         let whole = own.iter().map(|&index| sketch.blocks()[index].rect).reduce(Rect::union);
-        let Some(whole) = whole.filter(|whole| area.is_none_or(|area| area.meets(*whole))) else { continue };
+        let Some(whole) = whole.filter(|whole| area.is_none_or(|area| area.meets(*whole))) else {
+            continue;
+        };
         let (nodes, title): (HashSet<&String>, String) = (group.nodes.iter().collect(), shortened(&group.name, 28));
         let mut islands = Vec::new();
         for cluster in clusters(sketch, &own, whole) {
@@ -80,19 +82,42 @@ pub(super) fn zones(sketch: &Sketch, area: Option<Rect>) -> Vec<Zone> {
                 text_width(&title, 11.0).ceil() + 16.0,
                 LABEL_HEIGHT,
             );
-            while let Some(other) = zones.iter().flat_map(|zone| &zone.islands).find(|other| other.label.meets(label)) {
+            while let Some(other) = zones
+                .iter()
+                .flat_map(|zone| &zone.islands)
+                .find(|other| other.label.meets(label))
+            {
                 label = label.shifted(Point::new(other.label.max.x + 4.0 - label.min.x, 0.0));
             }
             islands.push(Island { rect, label });
         }
-        let GraphGrouping { name, members, nodes, groups, problem, .. } = group.clone();
-        zones.push(Zone { name, title, islands, nodes, problem, number, members, groups });
+        let GraphGrouping {
+            name,
+            members,
+            nodes,
+            groups,
+            problem,
+            ..
+        } = group.clone();
+        zones.push(Zone {
+            name,
+            title,
+            islands,
+            nodes,
+            problem,
+            number,
+            members,
+            groups,
+        });
     }
     zones
 }
 
 fn padded(rect: Rect, by: Point) -> Rect {
-    Rect { min: rect.min - by, max: rect.max + by }
+    Rect {
+        min: rect.min - by,
+        max: rect.max + by,
+    }
 }
 
 /// Rectangles that hold some cards, and none of the others.
@@ -105,12 +130,17 @@ fn clusters(sketch: &Sketch, own: &[usize], whole: Rect) -> Vec<Rect> {
     let hosts = Vec::from_iter(own.iter().flat_map(|&index| sketch.lineage(index).skip(1)));
     let others = (0..blocks.len())
         .filter(|&index| blocks[index].rect.meets(whole) && sketch.lineage(index).all(|block| !own.contains(&block)));
-    let obstacles = Vec::from_iter(
-        others.map(|index| if hosts.contains(&index) { Card::heading(blocks[index].rect) } else { blocks[index].rect }),
-    );
+    let obstacles = Vec::from_iter(others.map(|index| {
+        if hosts.contains(&index) {
+            Card::heading(blocks[index].rect)
+        } else {
+            blocks[index].rect
+        }
+    }));
     for mut rect in own.iter().map(|&index| blocks[index].rect) {
-        while let Some(at) =
-            clusters.iter().position(|cluster| obstacles.iter().all(|other| !other.meets(cluster.union(rect))))
+        while let Some(at) = clusters
+            .iter()
+            .position(|cluster| obstacles.iter().all(|other| !other.meets(cluster.union(rect))))
         {
             rect = rect.union(clusters.remove(at));
         }
@@ -130,7 +160,10 @@ impl Zone {
     pub(super) fn hit_outline(&self, point: Point, reach: f64) -> Option<Hit> {
         let is_on =
             |island: &Island| island.rect.grown(reach).contains(point) && !island.rect.grown(-reach).contains(point);
-        self.islands.iter().any(is_on).then(|| Hit::Shape(Subject::Group(self.name.clone())))
+        self.islands
+            .iter()
+            .any(is_on)
+            .then(|| Hit::Shape(Subject::Group(self.name.clone())))
     }
 
     /// Whether all of it moves with some nodes.
@@ -156,8 +189,10 @@ impl Picture {
             for zone in &resting {
                 let holds = |rect: Rect| zone.islands.iter().any(|island| island.rect.contains(rect.centre()));
                 let pair = (zone.name.clone(), card.name.clone());
-                let (is_member, is_within) =
-                    (zone.members.contains(&card.name), zone.groups.iter().any(|inner| holders.contains(&inner)));
+                let (is_member, is_within) = (
+                    zone.members.contains(&card.name),
+                    zone.groups.iter().any(|inner| holders.contains(&inner)),
+                );
                 if is_member && zone.islands.iter().all(|island| !island.rect.meets(after)) {
                     regrouping.leaves.push(pair);
                 } else if is_member || is_within {

@@ -66,7 +66,9 @@ impl Design {
 
     /// Records that another design has been merged into it.
     pub(crate) fn inherit_ancestors(&mut self, other: &Self) {
-        let new = other.ancestors().filter(|&id| self.ancestors().all(|known| known != id));
+        let new = other
+            .ancestors()
+            .filter(|&id| self.ancestors().all(|known| known != id));
         let new = Vec::from_iter(new.cloned().map(Ancestor::Received));
         self.ancestors.splice(..0, new);
         self.forget_old_ancestors(MOST_REMEMBERED);
@@ -83,7 +85,11 @@ impl Design {
     fn forget_old_ancestors(&mut self, most: usize) {
         let (mut sent, mut received) = (0, 0);
         self.ancestors.retain(|ancestor| {
-            let count = if matches!(ancestor, Ancestor::Sent(_)) { &mut sent } else { &mut received };
+            let count = if matches!(ancestor, Ancestor::Sent(_)) {
+                &mut sent
+            } else {
+                &mut received
+            };
             *count += 1;
             *count <= most
         });

@@ -13,7 +13,11 @@ pub(super) const COUNT: u32 = 8;
 macro_rules! builtin {
     ($id:literal, $name:literal) => {
         LazyLock::new(|| {
-            File::new(FileId($id), concat!("tela:", $name), include_str!(concat!("../../profiles/", $name)).into())
+            File::new(
+                FileId($id),
+                concat!("tela:", $name),
+                include_str!(concat!("../../profiles/", $name)).into(),
+            )
         })
     };
 }
@@ -39,7 +43,11 @@ pub(super) fn short_names(files: &[Arc<File>]) -> ShortNames {
     let mut names = ShortNames::new();
     for definition in files.iter().flat_map(|file| &file.document().types) {
         for short in short_names_of(definition) {
-            names.entry(definition.kind).or_default().entry(short.to_owned()).or_insert(definition.name.clone());
+            names
+                .entry(definition.kind)
+                .or_default()
+                .entry(short.to_owned())
+                .or_insert(definition.name.clone());
         }
     }
     names
@@ -48,10 +56,18 @@ pub(super) fn short_names(files: &[Arc<File>]) -> ShortNames {
 /// `tosca.nodes.network.Port` is also `network.Port` and `Port`. Irregular ones are in the type's metadata.
 fn short_names_of<'a>(definition: &'a TypeDefinition) -> impl Iterator<Item = &'a str> {
     let next = |name: &&'a str| {
-        name.split_once('.').filter(|(first, _)| first.starts_with(char::is_lowercase)).map(|(_, rest)| rest)
+        name.split_once('.')
+            .filter(|(first, _)| first.starts_with(char::is_lowercase))
+            .map(|(_, rest)| rest)
     };
-    let irregular = definition.metadata.as_ref().and_then(|metadata| metadata.get("short_name")).and_then(Node::text);
-    std::iter::successors(Some(definition.name.as_str()), next).skip(2).chain(irregular)
+    let irregular = definition
+        .metadata
+        .as_ref()
+        .and_then(|metadata| metadata.get("short_name"))
+        .and_then(Node::text);
+    std::iter::successors(Some(definition.name.as_str()), next)
+        .skip(2)
+        .chain(irregular)
 }
 
 /// 1.x also names a primitive type with the prefix `tosca:`, or by its tag in YAML (1.3 sections 3.3.1 and 3.3.2).
@@ -83,7 +99,18 @@ pub(super) fn successor(normative: &TypeDefinition) -> Option<&'static Name> {
 
 /// A built-in file, by its path.
 pub(super) fn file(path: &str) -> Option<&'static Arc<File>> {
-    let all =
-        [&PRIMITIVES, &NORMATIVE, &LEGACY, &SIMPLE_2, &NON_NORMATIVE, &ALIEN4CLOUD, &INFRASTRUCTURE_MANAGER, &UNFURL];
-    all.into_iter().filter(|_| path.starts_with("tela:")).map(|file| &**file).find(|file| file.path == path)
+    let all = [
+        &PRIMITIVES,
+        &NORMATIVE,
+        &LEGACY,
+        &SIMPLE_2,
+        &NON_NORMATIVE,
+        &ALIEN4CLOUD,
+        &INFRASTRUCTURE_MANAGER,
+        &UNFURL,
+    ];
+    all.into_iter()
+        .filter(|_| path.starts_with("tela:"))
+        .map(|file| &**file)
+        .find(|file| file.path == path)
 }

@@ -37,14 +37,32 @@ impl Choices {
     /// Chooses the implementation of a node of the service in `file`. A node inside an implementation may also be
     /// named from the outermost service, by the name that flattening gives it.
     pub fn implement(&mut self, file: &str, node: &str, implementation: &str) {
-        self.set(file, node, Need::Implementation, Some(Pick { file: implementation.to_owned(), node: None }));
+        self.set(
+            file,
+            node,
+            Need::Implementation,
+            Some(Pick {
+                file: implementation.to_owned(),
+                node: None,
+            }),
+        );
     }
 
     /// Follows a node through a change of its name.
     pub(crate) fn rename_node(&mut self, file: &str, old: &str, new: &str) {
-        for Choice { file: own_file, node, chosen, .. } in &mut self.0 {
+        for Choice {
+            file: own_file,
+            node,
+            chosen,
+            ..
+        } in &mut self.0
+        {
             let ends = [(&*own_file, Some(node)), (&chosen.file, chosen.node.as_mut())];
-            for name in ends.into_iter().filter(|(end_file, _)| *end_file == file).filter_map(|(_, name)| name) {
+            for name in ends
+                .into_iter()
+                .filter(|(end_file, _)| *end_file == file)
+                .filter_map(|(_, name)| name)
+            {
                 if name == old {
                     new.clone_into(name);
                 }
@@ -69,7 +87,8 @@ impl Choices {
     }
 
     pub(crate) fn retain_files(&mut self, is_kept: impl Fn(&str) -> bool) {
-        self.0.retain(|choice| is_kept(&choice.file) && is_kept(&choice.chosen.file));
+        self.0
+            .retain(|choice| is_kept(&choice.file) && is_kept(&choice.chosen.file));
     }
 
     pub(crate) fn move_files(&mut self, place: impl Fn(&str) -> String) {
@@ -79,12 +98,20 @@ impl Choices {
     }
 
     pub(crate) fn get(&self, file: &str, node: &str, need: &Need) -> Option<&Pick> {
-        self.0.iter().find(|choice| choice.is_for(file, node, need)).map(|choice| &choice.chosen)
+        self.0
+            .iter()
+            .find(|choice| choice.is_for(file, node, need))
+            .map(|choice| &choice.chosen)
     }
 
     pub(crate) fn set(&mut self, file: &str, node: &str, need: Need, chosen: Option<Pick>) {
         self.0.retain(|choice| !choice.is_for(file, node, &need));
-        self.0.extend(chosen.map(|chosen| Choice { file: file.to_owned(), node: node.to_owned(), need, chosen }));
+        self.0.extend(chosen.map(|chosen| Choice {
+            file: file.to_owned(),
+            node: node.to_owned(),
+            need,
+            chosen,
+        }));
     }
 }
 

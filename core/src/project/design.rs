@@ -109,7 +109,10 @@ impl Design {
         Self {
             name: if says_little { folder } else { stem }.to_owned(),
             entry: entry[common.len()..].to_owned(),
-            files: files.iter().map(|(path, source)| (path[common.len()..].to_owned(), source.clone())).collect(),
+            files: files
+                .iter()
+                .map(|(path, source)| (path[common.len()..].to_owned(), source.clone()))
+                .collect(),
             layout: BTreeMap::new(),
             nesting: BTreeMap::new(),
             trials: BTreeMap::new(),
@@ -128,7 +131,10 @@ impl Design {
 
     /// The folded hosts of the open file, if it shows the nested view.
     pub fn folded(&self) -> Option<&BTreeSet<String>> {
-        self.nesting.get(&self.entry).filter(|nesting| nesting.is_on).map(|nesting| &nesting.folded)
+        self.nesting
+            .get(&self.entry)
+            .filter(|nesting| nesting.is_on)
+            .map(|nesting| &nesting.folded)
     }
 
     /// The positions of the open file's nodes, in the view that it shows.
@@ -155,10 +161,16 @@ impl Design {
         if let Some(nesting) = nesting.as_mut().filter(|nesting| nesting.folded.contains(old)) {
             nesting.folded.insert(new.to_owned());
         }
-        for positions in
-            self.layout.get_mut(&self.entry).into_iter().chain(nesting.map(|nesting| &mut nesting.positions))
+        for positions in self
+            .layout
+            .get_mut(&self.entry)
+            .into_iter()
+            .chain(nesting.map(|nesting| &mut nesting.positions))
         {
-            positions.remove(old).into_iter().for_each(|position| _ = positions.insert(new.to_owned(), position));
+            positions
+                .remove(old)
+                .into_iter()
+                .for_each(|position| _ = positions.insert(new.to_owned(), position));
         }
     }
 
@@ -191,7 +203,8 @@ impl Design {
         self.trials.retain(|path, _| is_kept(path));
         self.first_arrangements.retain(|path, _| is_kept(path));
         self.choices.retain_files(&is_kept);
-        self.integrity_records.retain(|record| is_kept(&record.file) && is_kept(&record.by));
+        self.integrity_records
+            .retain(|record| is_kept(&record.file) && is_kept(&record.by));
         self.main.take_if(|main| !is_kept(main));
     }
 
@@ -199,9 +212,15 @@ impl Design {
     pub(crate) fn move_files(&mut self, place: impl Fn(&str) -> String) {
         fn rekey<T>(map: &mut BTreeMap<String, T>, place: impl Fn(&str) -> String) {
             // What is left over from a removed file gives way to the file that takes its path.
-            let (staying, moving): (Vec<_>, Vec<_>) =
-                std::mem::take(map).into_iter().partition(|(path, _)| place(path) == *path);
-            map.extend(staying.into_iter().chain(moving).map(|(path, value)| (place(&path), value)));
+            let (staying, moving): (Vec<_>, Vec<_>) = std::mem::take(map)
+                .into_iter()
+                .partition(|(path, _)| place(path) == *path);
+            map.extend(
+                staying
+                    .into_iter()
+                    .chain(moving)
+                    .map(|(path, value)| (place(&path), value)),
+            );
         }
         rekey(&mut self.files, &place);
         rekey(&mut self.binaries, &place);
@@ -220,14 +239,20 @@ impl Design {
 
     /// What [`Project::hold`] is to be given. A file that was left out of a link is not missing from the service.
     pub fn held(&self) -> Option<Binaries> {
-        let binaries = self.binaries.iter().map(|(path, content)| (path.clone(), Some(content.clone())));
-        self.is_whole.then(|| self.left_out.clone().into_iter().chain(binaries).collect())
+        let binaries = self
+            .binaries
+            .iter()
+            .map(|(path, content)| (path.clone(), Some(content.clone())));
+        self.is_whole
+            .then(|| self.left_out.clone().into_iter().chain(binaries).collect())
     }
 
     /// Its files and its choices, ready to be analysed.
     pub fn project(&self) -> Project {
         let mut project = Project::rooted("");
-        self.files.iter().for_each(|(path, source)| project.insert(path, source.clone()));
+        self.files
+            .iter()
+            .for_each(|(path, source)| project.insert(path, source.clone()));
         project.choose(self.choices.clone());
         project.hold(self.held());
         project
@@ -236,7 +261,11 @@ impl Design {
     /// The design as JSON, in the current format.
     pub fn store(&self) -> String {
         // Only a map whose keys are not strings can fail to serialise.
-        serde_json::to_string(&Stored { format: FORMAT, design: self }).unwrap_or_default()
+        serde_json::to_string(&Stored {
+            format: FORMAT,
+            design: self,
+        })
+        .unwrap_or_default()
     }
 
     /// Opens what [`Self::store`] wrote, in this release or any earlier one.

@@ -70,18 +70,28 @@ impl File {
 
     fn after(old: Option<&Self>, id: FileId, path: &str, source: Source) -> Self {
         let earlier = old.and_then(|old| {
-            let root =
-                old.document.get().filter(|document| document.is_plain).and_then(|document| document.root.clone());
-            root.map(|root| (old.source.clone(), root)).or_else(|| old.earlier.clone())
+            let root = old
+                .document
+                .get()
+                .filter(|document| document.is_plain)
+                .and_then(|document| document.root.clone());
+            root.map(|root| (old.source.clone(), root))
+                .or_else(|| old.earlier.clone())
         });
-        Self { earlier, ..Self::unread(id, path, source) }
+        Self {
+            earlier,
+            ..Self::unread(id, path, source)
+        }
     }
 
     /// The trial values for the inputs of a service.
     pub(super) fn of_values(path: &str, source: Source, version: Version) -> Arc<Self> {
         let id = FileId(u32::MAX);
         let document = Document::of_values(id, source.text(), version).into();
-        Arc::new(Self { document, ..Self::unread(id, path, source) })
+        Arc::new(Self {
+            document,
+            ..Self::unread(id, path, source)
+        })
     }
 
     /// The same file as the tools of a dialect read it. Only 1.x has dialects.
@@ -168,7 +178,10 @@ impl Project {
 
     /// A project whose imports that start with `/` are looked for in `folder` before the entry file's own folder.
     pub fn rooted(folder: &str) -> Self {
-        Self { root: Some(folder.to_owned()), ..Self::default() }
+        Self {
+            root: Some(folder.to_owned()),
+            ..Self::default()
+        }
     }
 
     /// Adds a file, or replaces the one at that path. Paths use `/`.
@@ -248,13 +261,23 @@ impl Project {
 
     /// The content of a file, which may be one of the built-in ones that a [`Region`] names.
     pub fn source(&self, path: &str) -> Option<&Source> {
-        let trial = self.trial.as_ref().filter(|(trial_path, _)| trial_path == path).map(|(_, source)| source);
-        self.file(path).or_else(|| builtin::file(path)).map(|file| &file.source).or(trial)
+        let trial = self
+            .trial
+            .as_ref()
+            .filter(|(trial_path, _)| trial_path == path)
+            .map(|(_, source)| source);
+        self.file(path)
+            .or_else(|| builtin::file(path))
+            .map(|file| &file.source)
+            .or(trial)
     }
 
     pub(crate) fn file(&self, path: &str) -> Option<&Arc<File>> {
         let respelt = || self.files().find(|file| path::is_same(&file.path, path));
-        self.files.get(path).and_then(Option::as_ref).or_else(|| (!path.is_ascii()).then(respelt)?)
+        self.files
+            .get(path)
+            .and_then(Option::as_ref)
+            .or_else(|| (!path.is_ascii()).then(respelt)?)
     }
 
     /// A path in the folder of a file that nothing has: `stem.yaml`, or `stem-2.yaml`, and so on.
@@ -262,7 +285,9 @@ impl Project {
         let names = std::iter::once(stem.to_owned()).chain((2..).map(|number| format!("{stem}-{number}")));
         let mut paths = names.map(|name| format!("{}{name}.yaml", path::folder(beside)));
         // Some file systems ignore case.
-        paths.find(|path| self.files().all(|file| !file.path.eq_ignore_ascii_case(path))).unwrap_or_default()
+        paths
+            .find(|path| self.files().all(|file| !file.path.eq_ignore_ascii_case(path)))
+            .unwrap_or_default()
     }
 
     pub(crate) fn files(&self) -> impl Iterator<Item = &Arc<File>> {

@@ -63,7 +63,11 @@ pub(crate) struct ImportResolver<'a> {
 
 impl<'a> ImportResolver<'a> {
     pub fn new(project: &'a Project, entry: &'a File) -> Self {
-        Self { project, entry, archives: OnceCell::new() }
+        Self {
+            project,
+            entry,
+            archives: OnceCell::new(),
+        }
     }
 
     /// One resolution for each import of a file.
@@ -75,8 +79,9 @@ impl<'a> ImportResolver<'a> {
             ImportSource::Parent(name) => self.path(name, importer),
         };
         let sources = importer.document().imports.iter().map(|import| import.source.as_ref());
-        let mut resolutions: Vec<Resolution> =
-            sources.map(|source| source.map_or(Resolution::Malformed, resolve)).collect();
+        let mut resolutions: Vec<Resolution> = sources
+            .map(|source| source.map_or(Resolution::Malformed, resolve))
+            .collect();
         self.stand_in_for_urls(&mut resolutions, importer);
         resolutions
     }
@@ -84,7 +89,11 @@ impl<'a> ImportResolver<'a> {
     fn file(&self, url: &Name, repository: Option<&Name>, importer: &File) -> Resolution {
         let mut address = url.to_string();
         if let Some(name) = repository {
-            let mut repositories = importer.document().repositories.iter().chain(&self.entry.document().repositories);
+            let mut repositories = importer
+                .document()
+                .repositories
+                .iter()
+                .chain(&self.entry.document().repositories);
             match repositories.find(|(defined, _)| defined == name) {
                 Some((_, Some(base))) => {
                     address = format!("{}/{}", base.trim_end_matches('/'), url.trim_start_matches('/'));
@@ -96,7 +105,10 @@ impl<'a> ImportResolver<'a> {
                 None => return Resolution::UnknownRepository,
             }
         }
-        let local = address.strip_prefix("file://").or(address.strip_prefix("file:")).unwrap_or(&address);
+        let local = address
+            .strip_prefix("file://")
+            .or(address.strip_prefix("file:"))
+            .unwrap_or(&address);
         if local.contains("://") {
             Resolution::Missing(vec![Missing::Url(address)])
         } else {
@@ -106,7 +118,13 @@ impl<'a> ImportResolver<'a> {
 
     pub fn path(&self, written: &str, importer: &File) -> Resolution {
         let folders = match written.starts_with('/') {
-            true => self.project.root.as_deref().into_iter().chain([path::folder(&self.entry.path)]).collect(),
+            true => self
+                .project
+                .root
+                .as_deref()
+                .into_iter()
+                .chain([path::folder(&self.entry.path)])
+                .collect(),
             false => vec![path::folder(&importer.path)],
         };
         // An import is a URL, but a file may also have a `%` in its name.
@@ -117,7 +135,11 @@ impl<'a> ImportResolver<'a> {
         }
         paths.dedup();
         let beside = paths.iter().find_map(|path| self.project.file(path));
-        match beside.is_none().then(|| self.in_libraries(&decoded, importer)).flatten() {
+        match beside
+            .is_none()
+            .then(|| self.in_libraries(&decoded, importer))
+            .flatten()
+        {
             Some(file) => Resolution::InLibrary(file.clone(), paths),
             None => Resolution::of(beside, || paths.into_iter().map(Missing::File).collect()),
         }
@@ -136,15 +158,22 @@ impl<'a> ImportResolver<'a> {
             let is_in_library = libraries.iter().any(|library| path::is_within(&file.path, library));
             is_in_library && file.id != importer.id && path::shared_tail(&file.path, wanted) == parts
         };
-        self.project.files().filter(is_match).min_by_key(|file| (file.path.len(), &file.path))
+        self.project
+            .files()
+            .filter(is_match)
+            .min_by_key(|file| (file.path.len(), &file.path))
     }
 
     /// Gives each URL the file whose path ends most like it. A file stands for one import of the importer at most.
     fn stand_in_for_urls(&self, resolutions: &mut [Resolution], importer: &File) {
         let mut matches = Vec::new();
         for (position, resolution) in resolutions.iter().enumerate() {
-            let Resolution::Missing(places) = resolution else { continue };
-            let [Missing::Url(url)] = places.as_slice() else { continue };
+            let Resolution::Missing(places) = resolution else {
+                continue;
+            };
+            let [Missing::Url(url)] = places.as_slice() else {
+                continue;
+            };
             let wanted = percent_decode_str(url.split(['?', '#']).next().unwrap_or(url)).decode_utf8_lossy();
             for file in self.project.files() {
                 let likeness = path::shared_tail(&file.path, &wanted);
@@ -173,7 +202,11 @@ impl<'a> ImportResolver<'a> {
         }
         let namesakes = self.archives().get(wanted.name.as_str()).into_iter().flatten().copied();
         let best = namesakes.filter(|file| file.id != importer.id).max_by_key(|file| {
-            let version = file.document().archive.as_ref().and_then(|archive| archive.version.as_ref());
+            let version = file
+                .document()
+                .archive
+                .as_ref()
+                .and_then(|archive| archive.version.as_ref());
             (version == wanted.version.as_ref(), version, Reverse(&file.path))
         });
         Resolution::of(best, || vec![Missing::Archive(wanted.to_string())])
@@ -195,8 +228,12 @@ impl<'a> ImportResolver<'a> {
         if builtin::SIMPLE_2_NAMES.contains(&name) {
             return Resolution::Found(vec![builtin::SIMPLE_2.clone()]);
         }
-        let files: Vec<Arc<File>> =
-            self.project.files().filter(|file| file.profile(name) == Some(name)).cloned().collect();
+        let files: Vec<Arc<File>> = self
+            .project
+            .files()
+            .filter(|file| file.profile(name) == Some(name))
+            .cloned()
+            .collect();
         if files.is_empty() {
             Resolution::Missing(vec![Missing::Profile(name.to_owned())])
         } else {

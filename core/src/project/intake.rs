@@ -21,7 +21,10 @@ impl Intake {
     /// The path of the file that is most likely the service. None if there are no files.
     pub fn entry(&self) -> Option<String> {
         let mut project = Project::new();
-        let candidates = self.0.iter().filter(|(path, source)| !Settings::is_file(path, source.text()));
+        let candidates = self
+            .0
+            .iter()
+            .filter(|(path, source)| !Settings::is_file(path, source.text()));
         // A file that is picked alone may have any name.
         let has_yaml = candidates.clone().any(|(path, _)| path::is_yaml(path));
         for (path, source) in candidates {
@@ -29,7 +32,11 @@ impl Intake {
                 project.insert(path, source.clone());
             }
         }
-        for (path, source) in self.0.iter().filter(|(path, source)| Settings::is_file(path, source.text())) {
+        for (path, source) in self
+            .0
+            .iter()
+            .filter(|(path, source)| Settings::is_file(path, source.text()))
+        {
             project.insert(path, source.clone());
         }
         likely_entry(&project)
@@ -49,7 +56,11 @@ impl Intake {
         let mut files = self.add_to(&project, &entry);
         files.insert(entry.clone(), source);
         let design = Design::new(&entry, files);
-        Some(if folder.is_empty() { design } else { Design { name: folder, ..design } })
+        Some(if folder.is_empty() {
+            design
+        } else {
+            Design { name: folder, ..design }
+        })
     }
 
     /// The path that each file gets in a project: where an import looks for it, or else a path that is free.
@@ -61,7 +72,11 @@ impl Intake {
     pub fn supply(self, project: &Project, entry: &str) -> BTreeMap<String, Source> {
         let (mut placed, project) = self.place(project, entry);
         let scope = project.file(entry).map(|entry| Scope::new(&project, entry));
-        let needed: HashSet<&str> = scope.iter().flat_map(Scope::files).map(|file| file.path.as_str()).collect();
+        let needed: HashSet<&str> = scope
+            .iter()
+            .flat_map(Scope::files)
+            .map(|file| file.path.as_str())
+            .collect();
         placed.retain(|path, _| needed.contains(path.as_str()));
         placed
     }
@@ -71,8 +86,9 @@ impl Intake {
         let mut placed = BTreeMap::new();
         for (path, source) in self.0 {
             let mut paths = std::iter::once(path.clone()).chain((2..).map(|number| format!("added-{number}/{path}")));
-            let path =
-                paths.find(|path| project.source(path).is_none_or(|there| *there == source)).unwrap_or(path.clone());
+            let path = paths
+                .find(|path| project.source(path).is_none_or(|there| *there == source))
+                .unwrap_or(path.clone());
             if project.source(&path).is_none() {
                 project.insert(&path, source.clone());
                 placed.insert(path, source);
@@ -103,7 +119,9 @@ fn next_move(
     let used: HashSet<&str> = scope.files().map(|file| file.path.as_str()).collect();
     scope.missing().into_iter().rev().find_map(|missing| {
         let Missing::File(wanted) = missing else { return None };
-        let free = new.keys().filter(|path| !used.contains(path.as_str()) && !settled.contains(*path));
+        let free = new
+            .keys()
+            .filter(|path| !used.contains(path.as_str()) && !settled.contains(*path));
         let best = free.max_by_key(|path| path::shared_tail(path, &wanted))?;
         (path::shared_tail(best, &wanted) > 0).then(|| (best.clone(), wanted))
     })
@@ -121,7 +139,10 @@ fn likely_entry(project: &Project) -> Option<String> {
         imported.extend(Scope::new(project, file).files().skip(1).map(|imported| imported.id));
     }
     let best = candidates().min_by_key(|file| {
-        let is_profile = project.settings(&file.path).profiles().any(|library| path::is_within(&file.path, library));
+        let is_profile = project
+            .settings(&file.path)
+            .profiles()
+            .any(|library| path::is_within(&file.path, library));
         let service = file.document().service.as_ref();
         let nodes = service.map_or(0, |service| service.node_templates.len());
         let implements = service.is_some_and(|service| service.substitution_mappings.is_some());

@@ -87,11 +87,19 @@ impl Project {
         files.sort_by_key(|file| &file.path);
         let packages: Vec<PackageFolder> = files.iter().filter_map(|file| PackageFolder::of(file)).collect();
         let is_root = |package: &PackageFolder| package.entry.is_some() && path::is_within(folder, &package.folder);
-        let mut inventory = Inventory { is_package: packages.iter().any(is_root), ..Inventory::default() };
+        let mut inventory = Inventory {
+            is_package: packages.iter().any(is_root),
+            ..Inventory::default()
+        };
 
-        let settings = self.files().filter(|file| file.is_settings()).map(|file| file.settings());
-        let mut libraries: Vec<&str> =
-            settings.flat_map(Settings::profiles).chain(self.libraries.iter().map(String::as_str)).collect();
+        let settings = self
+            .files()
+            .filter(|file| file.is_settings())
+            .map(|file| file.settings());
+        let mut libraries: Vec<&str> = settings
+            .flat_map(Settings::profiles)
+            .chain(self.libraries.iter().map(String::as_str))
+            .collect();
         libraries.retain(|library| !path::is_within(folder, library));
 
         let is_library = |file: &File| libraries.iter().any(|library| path::is_within(&file.path, library));
@@ -105,7 +113,9 @@ impl Project {
 
         let mut definitions = Vec::new();
         for file in files {
-            let is_main = packages.iter().any(|package| package.entry.as_ref() == Some(&file.path));
+            let is_main = packages
+                .iter()
+                .any(|package| package.entry.as_ref() == Some(&file.path));
             let is_listed = packages.iter().any(|package| package.others.contains(&file.path));
             let role = match () {
                 () if !is_main && !is_listed && !is_tosca(file) => continue,
@@ -122,12 +132,19 @@ impl Project {
                 () if has_service(file) => Role::Service,
                 () => {
                     let is_packaged = packages.iter().any(|package| package.holds(&file.path));
-                    let role = if is_packaged && !is_listed { Role::UnusedDefinitions } else { Role::Definitions };
+                    let role = if is_packaged && !is_listed {
+                        Role::UnusedDefinitions
+                    } else {
+                        Role::Definitions
+                    };
                     definitions.push((file, role));
                     continue;
                 }
             };
-            inventory.entries.push(EntryFile { path: file.path.clone(), role });
+            inventory.entries.push(EntryFile {
+                path: file.path.clone(),
+                role,
+            });
         }
 
         let services = inventory.entries.iter().filter_map(|entry| self.file(&entry.path));
@@ -141,7 +158,8 @@ impl Project {
 
     /// Whether any settings above a file exclude it.
     pub fn is_excluded(&self, file: &str) -> bool {
-        self.settings_files(file).any(|settings| settings.settings().excludes(file))
+        self.settings_files(file)
+            .any(|settings| settings.settings().excludes(file))
     }
 
     fn reached_from(&self, file: &Arc<File>) -> Vec<FileId> {
@@ -155,15 +173,21 @@ impl Project {
     /// it, so one that another imports is checked through that.
     fn unreached(&self, mut files: Vec<(&Arc<File>, Role)>, reached: &mut HashSet<FileId>) -> Vec<EntryFile> {
         files.retain(|(file, _)| !reached.contains(&file.id));
-        let mut candidates =
-            Vec::from_iter(files.into_iter().map(|(file, role)| (file, role, self.reached_from(file))));
+        let mut candidates = Vec::from_iter(
+            files
+                .into_iter()
+                .map(|(file, role)| (file, role, self.reached_from(file))),
+        );
         // A file reaches at least as much as any that it imports.
         candidates.sort_by_key(|(_, role, imported)| (*role == Role::UnusedDefinitions, Reverse(imported.len())));
         let mut outermost = Vec::new();
         for (file, role, imported) in candidates {
             if !reached.contains(&file.id) {
                 reached.extend(imported);
-                outermost.push(EntryFile { path: file.path.clone(), role });
+                outermost.push(EntryFile {
+                    path: file.path.clone(),
+                    role,
+                });
             }
         }
         outermost.sort_by(|a, b| a.path.cmp(&b.path));
@@ -197,12 +221,18 @@ fn is_visible_in(file: &str, folder: &str) -> bool {
 
 /// Whether a line starts with one of some keys. This needs no YAML that is well-formed.
 fn has_top_key(text: &str, keys: &[&str]) -> bool {
-    text.split(['\n', '\r']).any(|line| keys.iter().any(|key| line.trim_start_matches(['"', '\'']).starts_with(key)))
+    text.split(['\n', '\r']).any(|line| {
+        keys.iter()
+            .any(|key| line.trim_start_matches(['"', '\'']).starts_with(key))
+    })
 }
 
 /// Whether a YAML file is plainly meant as TOSCA, however broken it is.
 pub(crate) fn looks_like_tosca(path: &str, text: &str) -> bool {
-    let first_line = text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with(['#', '-']));
+    let first_line = text
+        .lines()
+        .map(str::trim)
+        .find(|line| !line.is_empty() && !line.starts_with(['#', '-']));
     path::has_ending(path, &["tosca"])
         // The beginning of the keyname also finds most of its misspellings.
         || has_top_key(text, &["tosca_def", "topology_template", "service_template:"])
@@ -227,6 +257,10 @@ pub(crate) fn is_tosca(file: &File) -> bool {
 fn has_service(file: &File) -> bool {
     let document = file.document();
     let may_have_more = document.root.is_none() || document.is_flawed;
-    let speaks_of_one = || ["node_templates", "topology_template"].iter().any(|key| file.source.text().contains(key));
+    let speaks_of_one = || {
+        ["node_templates", "topology_template"]
+            .iter()
+            .any(|key| file.source.text().contains(key))
+    };
     document.service.is_some() || (may_have_more && speaks_of_one())
 }

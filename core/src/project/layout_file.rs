@@ -58,7 +58,13 @@ pub(crate) fn is_layout_file(path: &str) -> bool {
 /// None if it is no layout file that can be read, or has no trial values.
 pub(crate) fn layout_without_trial_values(path: &str, source: &Source) -> Option<Source> {
     let layout = is_layout_file(path).then(|| LayoutFile::read(source.text()).ok())??;
-    (!layout.inputs.is_empty()).then(|| LayoutFile { inputs: String::new(), ..layout }.write())
+    (!layout.inputs.is_empty()).then(|| {
+        LayoutFile {
+            inputs: String::new(),
+            ..layout
+        }
+        .write()
+    })
 }
 
 impl Design {
@@ -69,11 +75,23 @@ impl Design {
 
     /// Takes the layout, the trial values and the choices of a service from the text of its layout file.
     pub fn read_layout(&mut self, service: &str, text: &str) -> Result<(), RestoreError> {
-        let LayoutFile { positions, nesting, inputs, choices, left_out, .. } = LayoutFile::read(text)?;
+        let LayoutFile {
+            positions,
+            nesting,
+            inputs,
+            choices,
+            left_out,
+            ..
+        } = LayoutFile::read(text)?;
         self.layout.insert(service.to_owned(), positions);
-        self.nesting.extend(nesting.map(|nesting| (service.to_owned(), nesting)));
-        self.trials.extend((!inputs.is_empty()).then(|| (service.to_owned(), inputs.as_str().into())));
-        for Choice { node, need, mut chosen, .. } in choices {
+        self.nesting
+            .extend(nesting.map(|nesting| (service.to_owned(), nesting)));
+        self.trials
+            .extend((!inputs.is_empty()).then(|| (service.to_owned(), inputs.as_str().into())));
+        for Choice {
+            node, need, mut chosen, ..
+        } in choices
+        {
             chosen.file = path::join(path::folder(service), &chosen.file);
             self.choices.set(service, &node, need, Some(chosen));
         }
@@ -89,7 +107,10 @@ impl Design {
 
     fn layout_of(&self, service: &str) -> LayoutFile {
         let beside = |choice: &Choice| {
-            let mut choice = Choice { file: path::file_name(service).to_owned(), ..choice.clone() };
+            let mut choice = Choice {
+                file: path::file_name(service).to_owned(),
+                ..choice.clone()
+            };
             choice.chosen.file = path::relative(service, &choice.chosen.file);
             choice
         };
@@ -97,10 +118,22 @@ impl Design {
         LayoutFile {
             tela_layout: FORMAT,
             positions: self.layout.get(service).cloned().unwrap_or_default(),
-            nesting: self.nesting.get(service).filter(|nesting| **nesting != Nesting::default()).cloned(),
-            inputs: self.trials.get(service).map(|values| values.text().to_owned()).unwrap_or_default(),
+            nesting: self
+                .nesting
+                .get(service)
+                .filter(|nesting| **nesting != Nesting::default())
+                .cloned(),
+            inputs: self
+                .trials
+                .get(service)
+                .map(|values| values.text().to_owned())
+                .unwrap_or_default(),
             choices: self.choices.of(service).map(beside).collect(),
-            left_out: self.lacking().filter(|_| is_main).map(|path| path::relative(service, path)).collect(),
+            left_out: self
+                .lacking()
+                .filter(|_| is_main)
+                .map(|path| path::relative(service, path))
+                .collect(),
         }
     }
 
@@ -119,18 +152,28 @@ impl Design {
     pub(crate) fn laid_out(&self) -> Vec<(String, String)> {
         let may_be_service =
             |path: &&String| path::is_yaml(path) || **path == self.entry || self.layout.contains_key(*path);
-        let pairs = self.files.keys().filter(may_be_service).map(|path| (path.clone(), Self::layout_path(path)));
+        let pairs = self
+            .files
+            .keys()
+            .filter(may_be_service)
+            .map(|path| (path.clone(), Self::layout_path(path)));
         pairs.filter(|(_, layout)| self.files.contains_key(layout)).collect()
     }
 
     pub(crate) fn can_read_layout(&self, path: &str) -> bool {
-        self.files.get(path).is_some_and(|source| LayoutFile::read(source.text()).is_ok())
+        self.files
+            .get(path)
+            .is_some_and(|source| LayoutFile::read(source.text()).is_ok())
     }
 
     /// Its texts, with the layout files up to date.
     pub(crate) fn files_with_layouts(&self) -> BTreeMap<String, Source> {
         let mut texts = self.files.clone();
-        texts.extend(self.laid_out().into_iter().map(|(service, layout)| (layout, self.layout_file(&service))));
+        texts.extend(
+            self.laid_out()
+                .into_iter()
+                .map(|(service, layout)| (layout, self.layout_file(&service))),
+        );
         texts
     }
 
@@ -138,16 +181,25 @@ impl Design {
     /// values.
     pub(crate) fn write_layouts(&mut self, paths: &BTreeSet<String>) {
         for (service, path) in self.laid_out().into_iter().filter(|(_, path)| paths.contains(path)) {
-            let Ok(written) = LayoutFile::read(self.files[&path].text()) else { continue };
+            let Ok(written) = LayoutFile::read(self.files[&path].text()) else {
+                continue;
+            };
             // A design that has not taken its layout file in knows less than the file does.
-            let layout = if self.layout.contains_key(&service) { self.layout_of(&service) } else { written };
+            let layout = if self.layout.contains_key(&service) {
+                self.layout_of(&service)
+            } else {
+                written
+            };
             self.files.insert(path, layout.write());
         }
     }
 
     /// The services that have something to keep in a layout file, and no such file.
     pub(crate) fn services_without_layout_file(&self) -> Vec<String> {
-        let nothing = LayoutFile { tela_layout: FORMAT, ..LayoutFile::default() };
+        let nothing = LayoutFile {
+            tela_layout: FORMAT,
+            ..LayoutFile::default()
+        };
         let needs_one = |path: &&String| !self.has(&Self::layout_path(path)) && self.layout_of(path) != nothing;
         self.files.keys().filter(needs_one).cloned().collect()
     }
@@ -155,12 +207,19 @@ impl Design {
     /// Says that the positions of the open file are those that it gets by itself. Until they or the file change, an
     /// export has no need to keep them.
     pub fn note_first_arrangement(&mut self) {
-        self.first_arrangements.insert(self.entry.clone(), self.arrangement(&self.entry));
+        self.first_arrangements
+            .insert(self.entry.clone(), self.arrangement(&self.entry));
     }
 
     /// Whether opening the service anew gives all that its layout file would.
     pub(crate) fn is_as_first_arranged(&self, service: &str) -> bool {
-        let LayoutFile { nesting, inputs, choices, left_out, .. } = self.layout_of(service);
+        let LayoutFile {
+            nesting,
+            inputs,
+            choices,
+            left_out,
+            ..
+        } = self.layout_of(service);
         let has_only_positions = nesting.is_none() && inputs.is_empty() && choices.is_empty() && left_out.is_empty();
         has_only_positions && self.first_arrangements.get(service) == Some(&self.arrangement(service))
     }
@@ -173,8 +232,13 @@ impl Design {
 
     /// Whether any of its services has trial values, if only in a layout file.
     pub(crate) fn has_trial_values(&self) -> bool {
-        self.trials.iter().any(|(service, values)| self.has(service) && !values.text().trim().is_empty())
-            || self.files.iter().any(|(path, source)| layout_without_trial_values(path, source).is_some())
+        self.trials
+            .iter()
+            .any(|(service, values)| self.has(service) && !values.text().trim().is_empty())
+            || self
+                .files
+                .iter()
+                .any(|(path, source)| layout_without_trial_values(path, source).is_some())
     }
 
     pub(crate) fn drop_trial_values(&mut self) {

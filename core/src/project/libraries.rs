@@ -34,7 +34,10 @@ impl Project {
 
     /// The libraries that hold for an entry file: those that were added, and those of its settings.
     pub(crate) fn libraries_of(&self, entry: &str) -> impl Iterator<Item = &str> {
-        self.libraries.iter().map(String::as_str).chain(self.settings(entry).profiles())
+        self.libraries
+            .iter()
+            .map(String::as_str)
+            .chain(self.settings(entry).profiles())
     }
 
     /// The folder of the repository that a file lies in, if its dialect has such. The file sees all the types there
@@ -51,7 +54,9 @@ impl Project {
         }
         let resolutions = ImportResolver::new(self, file).resolve(file);
         let mut imported = resolutions.iter().flat_map(Resolution::files);
-        imported.find(|imported| self.repository_around(&imported.path).is_some()).cloned()
+        imported
+            .find(|imported| self.repository_around(&imported.path).is_some())
+            .cloned()
     }
 
     fn repository_around(&self, file: &str) -> Option<String> {
@@ -69,8 +74,10 @@ impl Project {
         if names.is_empty() || !entry.imports_no_library() {
             return Vec::new();
         }
-        let mut files: Vec<&Arc<File>> =
-            self.files().filter(|file| names.contains(&path::file_name(&file.path))).collect();
+        let mut files: Vec<&Arc<File>> = self
+            .files()
+            .filter(|file| names.contains(&path::file_name(&file.path)))
+            .collect();
         let root = self.repository(&entry.path);
         let is_in_same_repository = |file: &File| root.as_ref().is_some_and(|root| file.path.starts_with(root));
         files.sort_by_key(|file| (Reverse(is_in_same_repository(file)), &file.path));

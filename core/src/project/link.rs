@@ -18,8 +18,15 @@ impl Design {
     pub(crate) fn whole_link(&self, base: &str) -> String {
         let mut encoder = ZlibEncoder::new(Vec::new(), Compression::best());
         // Writing to memory cannot fail.
-        let packed = encoder.write_all(self.store().as_bytes()).and_then(|()| encoder.finish()).unwrap_or_default();
-        format!("{}#{KEY}{}", base.split('#').next().unwrap_or(base), URL_SAFE_NO_PAD.encode(packed))
+        let packed = encoder
+            .write_all(self.store().as_bytes())
+            .and_then(|()| encoder.finish())
+            .unwrap_or_default();
+        format!(
+            "{}#{KEY}{}",
+            base.split('#').next().unwrap_or(base),
+            URL_SAFE_NO_PAD.encode(packed)
+        )
     }
 
     /// The design that a link carries, or None if it is no link to a design.

@@ -35,14 +35,22 @@ impl<'a> Meta<'a> {
         let (mut pairs, mut start, mut is_open): (Vec<Pair>, usize, bool) = (Vec::new(), 0, false);
         for (line, whole) in (1..).zip(text.split_inclusive('\n')) {
             let (content, end) = (whole.trim_end(), start + whole.trim_end().len());
-            match (pairs.last_mut().filter(|_| is_open && content.starts_with([' ', '\t'])), content.split_once(':')) {
+            match (
+                pairs.last_mut().filter(|_| is_open && content.starts_with([' ', '\t'])),
+                content.split_once(':'),
+            ) {
                 (Some(last), _) => {
                     last.value = format!("{} {}", last.value, content.trim()).trim_start().to_owned();
                     last.range.end = end;
                 }
                 (None, Some((key, value))) => {
                     let value = value.trim_start();
-                    pairs.push(Pair { key: key.trim(), value: value.to_owned(), range: end - value.len()..end, line });
+                    pairs.push(Pair {
+                        key: key.trim(),
+                        value: value.to_owned(),
+                        range: end - value.len()..end,
+                        line,
+                    });
                 }
                 (None, None) => {}
             }
@@ -70,14 +78,25 @@ impl Pair<'_> {
     /// The value as paths between spaces. One that has a space is in quotes.
     pub fn paths(&self) -> Vec<String> {
         let parts = self.value.split('"').enumerate();
-        let words =
-            parts.flat_map(|(index, part)| if index % 2 == 1 { vec![part] } else { part.split_whitespace().collect() });
+        let words = parts.flat_map(|(index, part)| {
+            if index % 2 == 1 {
+                vec![part]
+            } else {
+                part.split_whitespace().collect()
+            }
+        });
         words.map(|word| super::path::join("", word)).collect()
     }
 }
 
 /// The value of `Other-Definitions`.
 pub(crate) fn listing<'p>(paths: impl IntoIterator<Item = &'p str>) -> String {
-    let quoted = |path: &str| if path.contains(' ') { format!("\"{path}\"") } else { path.to_owned() };
+    let quoted = |path: &str| {
+        if path.contains(' ') {
+            format!("\"{path}\"")
+        } else {
+            path.to_owned()
+        }
+    };
     paths.into_iter().map(quoted).collect::<Vec<String>>().join(" ")
 }

@@ -30,11 +30,14 @@ pub(crate) fn is_hidden(path: &str) -> bool {
 
 /// A file's name without its ending.
 pub(crate) fn stem(path: &str) -> &str {
-    file_name(path).rsplit_once('.').map_or(file_name(path), |(stem, _)| stem)
+    file_name(path)
+        .rsplit_once('.')
+        .map_or(file_name(path), |(stem, _)| stem)
 }
 
 pub(crate) fn has_ending(path: &str, endings: &[&str]) -> bool {
-    path.rsplit_once('.').is_some_and(|(_, actual)| endings.iter().any(|ending| actual.eq_ignore_ascii_case(ending)))
+    path.rsplit_once('.')
+        .is_some_and(|(_, actual)| endings.iter().any(|ending| actual.eq_ignore_ascii_case(ending)))
 }
 
 /// Winery gives its YAML files the ending `.tosca`.
@@ -49,21 +52,27 @@ const FILE_ENDINGS: &str = "ansible bash bat bin bpel bpmn bz2 cer cfg cmd conf 
 
 /// An artifact may also name something in a registry, such as the role `acme.nginx` or the image `docker.io/nginx`.
 pub(crate) fn names_a_file(name: &str) -> bool {
-    let Some((_, ending)) = file_name(name).rsplit_once('.') else { return false };
+    let Some((_, ending)) = file_name(name).rsplit_once('.') else {
+        return false;
+    };
     name.contains('/') || FILE_ENDINGS.split(' ').any(|known| known.eq_ignore_ascii_case(ending))
 }
 
 /// False for what is plainly no path in the project: a command line, which some tools take as an implementation, or the
 /// name of something in a registry.
 pub(crate) fn may_be_local(name: &str) -> bool {
-    const INTERPRETERS: [&str; 9] = ["sh", "bash", "python", "python3", "node", "ruby", "perl", "echo", "sudo"];
+    const INTERPRETERS: [&str; 9] = [
+        "sh", "bash", "python", "python3", "node", "ruby", "perl", "echo", "sudo",
+    ];
     let is_command = name.split_once(' ').is_some_and(|(first, rest)| {
         INTERPRETERS.contains(&first)
             || rest.split(' ').any(|word| word.len() > 1 && word.starts_with('-'))
             || rest.contains(['|', '&', ';', '>', '$'])
             || !file_name(rest).contains('.')
     });
-    let has_domain = name.split_once('/').is_some_and(|(first, _)| first.trim_start_matches('.').contains('.'));
+    let has_domain = name
+        .split_once('/')
+        .is_some_and(|(first, _)| first.trim_start_matches('.').contains('.'));
     !is_command && (names_a_file(name) || !has_domain)
 }
 

@@ -22,7 +22,10 @@ pub(crate) struct Place {
 
 /// A written path without its `file:`. None for any other URL, and for a text of several lines.
 pub(crate) fn local_path(written: &str) -> Option<&str> {
-    let local = written.strip_prefix("file://").or(written.strip_prefix("file:")).unwrap_or(written);
+    let local = written
+        .strip_prefix("file://")
+        .or(written.strip_prefix("file:"))
+        .unwrap_or(written);
     (!local.contains([':', '\n'])).then_some(local)
 }
 
@@ -36,8 +39,16 @@ impl Project {
         }
         for file in self.tosca_files() {
             for resolution in ImportResolver::new(self, &file).resolve(&file) {
-                paths.extend(resolution.files().iter().filter(|file| !file.is_builtin()).map(|file| file.path.clone()));
-                let Resolution::Missing(places) = resolution else { continue };
+                paths.extend(
+                    resolution
+                        .files()
+                        .iter()
+                        .filter(|file| !file.is_builtin())
+                        .map(|file| file.path.clone()),
+                );
+                let Resolution::Missing(places) = resolution else {
+                    continue;
+                };
                 for place in places {
                     if let Missing::File(path) = place {
                         paths.insert(path);
@@ -56,12 +67,22 @@ impl Project {
         let paths = |resolution: Resolution| match resolution {
             Resolution::InLibrary(_, paths) => paths,
             Resolution::Missing(places) => {
-                let path = |place| if let Missing::File(path) = place { Some(path) } else { None };
+                let path = |place| {
+                    if let Missing::File(path) = place {
+                        Some(path)
+                    } else {
+                        None
+                    }
+                };
                 places.into_iter().filter_map(path).collect()
             }
             _ => Vec::new(),
         };
-        ImportResolver::new(self, file).resolve(file).into_iter().map(paths).collect()
+        ImportResolver::new(self, file)
+            .resolve(file)
+            .into_iter()
+            .map(paths)
+            .collect()
     }
 
     /// Some entry files, the TOSCA files that are not hidden, and the files and folders that all these name. Of the
@@ -74,7 +95,10 @@ impl Project {
     ) -> BTreeSet<String> {
         // A TOSCA file in a hidden folder is some tool's copy. The folders around the entry files do not count.
         let is_visible = |file: &&Arc<File>| {
-            let shared = entries.iter().map(|entry| path::common_folder([entry.as_str(), &file.path]).len()).max();
+            let shared = entries
+                .iter()
+                .map(|entry| path::common_folder([entry.as_str(), &file.path]).len())
+                .max();
             !path::is_hidden(&file.path[shared.unwrap_or_default()..])
         };
         let entry_files = entries.iter().filter_map(|entry| self.file(entry));
@@ -123,7 +147,11 @@ impl Project {
         let mut next = 0;
         while let Some(file) = files.get(next).cloned() {
             for resolution in ImportResolver::new(self, &file).resolve(&file) {
-                for imported in resolution.files().iter().filter(|file| !file.is_builtin() && seen.insert(file.id)) {
+                for imported in resolution
+                    .files()
+                    .iter()
+                    .filter(|file| !file.is_builtin() && seen.insert(file.id))
+                {
                     files.push(imported.read_as(file.document().dialect).clone());
                 }
             }
@@ -134,17 +162,33 @@ impl Project {
 
     /// Where the file that a word names may be, the likeliest first.
     pub(crate) fn places_of(&self, file: &File, name: &FileName) -> Vec<Place> {
-        let Some(repository) = &name.repository else { return self.places_from(&file.path, &name.name) };
-        let defined = file.document().repositories.iter().find(|(defined, _)| defined == repository);
-        let Some(address) = defined.and_then(|(_, url)| url.as_ref()) else { return Vec::new() };
-        let in_repository = |folder: Place| Place { path: path::join(&folder.path, &name.name), start: folder.path };
-        self.places_from(&file.path, address).into_iter().map(in_repository).collect()
+        let Some(repository) = &name.repository else {
+            return self.places_from(&file.path, &name.name);
+        };
+        let defined = file
+            .document()
+            .repositories
+            .iter()
+            .find(|(defined, _)| defined == repository);
+        let Some(address) = defined.and_then(|(_, url)| url.as_ref()) else {
+            return Vec::new();
+        };
+        let in_repository = |folder: Place| Place {
+            path: path::join(&folder.path, &name.name),
+            start: folder.path,
+        };
+        self.places_from(&file.path, address)
+            .into_iter()
+            .map(in_repository)
+            .collect()
     }
 
     /// Where a path that is written in a file may lead. Packages also name files from their root, or from a folder or
     /// two above.
     pub(crate) fn places_from(&self, file: &str, written: &str) -> Vec<Place> {
-        let Some(local) = local_path(written) else { return Vec::new() };
+        let Some(local) = local_path(written) else {
+            return Vec::new();
+        };
         let decoded = percent_decode_str(local).decode_utf8_lossy();
         let above = ["", "..", "../.."].map(|up| path::join(path::folder(file), up));
         let mut places = Vec::new();
@@ -154,7 +198,10 @@ impl Project {
                 // A folder around the file itself, such as `.`, would stand for the whole project.
                 let is_around = path != file && (path::is_within(file, &path) || path::file_name(&path) == "..");
                 if !is_around && places.iter().all(|place: &Place| place.path != path) {
-                    places.push(Place { start: start.clone(), path });
+                    places.push(Place {
+                        start: start.clone(),
+                        path,
+                    });
                 }
             }
         }
@@ -165,9 +212,17 @@ impl Project {
 /// The paths in a `TOSCA.meta`, or none for any other file. The blocks that only describe a file do not count.
 fn named_in_meta(file: &File) -> Vec<String> {
     let mut folders = META_PATHS.iter().filter_map(|meta| file.path.strip_suffix(meta));
-    let Some(folder) = folders.find(|folder| folder.is_empty() || folder.ends_with('/')) else { return Vec::new() };
+    let Some(folder) = folders.find(|folder| folder.is_empty() || folder.ends_with('/')) else {
+        return Vec::new();
+    };
     let meta = Meta::read(file.source.text());
-    let entries = meta.0.iter().filter(|pair| pair.key.to_ascii_lowercase().contains("entry-"));
-    let paths = entries.map(|pair| pair.path()).chain(meta.others()).filter(|path| !path.is_empty());
+    let entries = meta
+        .0
+        .iter()
+        .filter(|pair| pair.key.to_ascii_lowercase().contains("entry-"));
+    let paths = entries
+        .map(|pair| pair.path())
+        .chain(meta.others())
+        .filter(|path| !path.is_empty());
     paths.map(|named| path::join(folder, &named)).collect()
 }

@@ -79,7 +79,11 @@ impl Scope {
             let mut files = self.trial.iter().chain(self.project.settings_file(&self.entry().path));
             files.find(|file| file.id == id)
         };
-        self.members.get(&id).map(|member| &member.file).or_else(outsider).unwrap_or_else(|| &self.members[&id].file)
+        self.members
+            .get(&id)
+            .map(|member| &member.file)
+            .or_else(outsider)
+            .unwrap_or_else(|| &self.members[&id].file)
     }
 
     pub fn version(&self, file: FileId) -> Version {
@@ -100,11 +104,19 @@ impl Scope {
                 |(import, _): &(&Import, &Resolution)| matches!(import.source, Some(ImportSource::Parent(_)));
             let parents: Vec<&Resolution> = self.imports(file).filter(is_parent).map(|(_, found)| found).collect();
             // Several parents are alternatives, so the first that is at hand stands for all.
-            let found = parents.iter().flat_map(|found| found.files()).find(|parent| merged.insert(parent.id));
+            let found = parents
+                .iter()
+                .flat_map(|found| found.files())
+                .find(|parent| merged.insert(parent.id));
             match found.and_then(|parent| Some((parent.id, self.file(parent.id).document().service.as_ref()?))) {
                 Some((parent, inherited)) => (file, service) = (parent, Arc::new(service.extending(inherited))),
                 None if parents.is_empty() => return service,
-                None => return Arc::new(ServiceTemplate { is_flawed: true, ..ServiceTemplate::clone(&service) }),
+                None => {
+                    return Arc::new(ServiceTemplate {
+                        is_flawed: true,
+                        ..ServiceTemplate::clone(&service)
+                    });
+                }
             }
         }
     }
@@ -126,10 +138,14 @@ impl Scope {
     }
 
     pub fn missing(&self) -> Vec<Missing> {
-        let places = self.members.values().flat_map(|member| &member.imports).flat_map(|resolution| match resolution {
-            Resolution::Missing(places) => places.as_slice(),
-            _ => &[],
-        });
+        let places = self
+            .members
+            .values()
+            .flat_map(|member| &member.imports)
+            .flat_map(|resolution| match resolution {
+                Resolution::Missing(places) => places.as_slice(),
+                _ => &[],
+            });
         places.cloned().collect::<IndexSet<Missing>>().into_iter().collect()
     }
 
@@ -168,24 +184,34 @@ impl Scope {
 
     /// Whether a type is one of the normative ones of 1.x, as they are built in.
     pub fn is_normative_type(&self, id: TypeId) -> bool {
-        self.normative.iter().any(|file| file.id == self.definition(id).name.span().file)
+        self.normative
+            .iter()
+            .any(|file| file.id == self.definition(id).name.span().file)
     }
 
     /// The normative type that has a name, passing over a project's own and over one type that extends it.
     pub fn normative_type(&self, kind: TypeKind, name: &str, except: TypeId) -> Option<TypeId> {
-        self.normative.iter().filter_map(|file| self.own(file.id, kind, name)).find(|&id| id != except)
+        self.normative
+            .iter()
+            .filter_map(|file| self.own(file.id, kind, name))
+            .find(|&id| id != except)
     }
 
     /// The name in the 2.0 profile of what takes the place of a normative type.
     pub fn successor(&self, id: TypeId) -> Option<&'static Name> {
-        self.is_normative_type(id).then(|| builtin::successor(self.definition(id)))?
+        self.is_normative_type(id)
+            .then(|| builtin::successor(self.definition(id)))?
     }
 
     /// Each normative type with its successor, if both are in scope.
     pub fn successions(&self) -> impl Iterator<Item = (TypeId, TypeId)> {
         let has_both = !self.normative.is_empty() && self.members.contains_key(&builtin::SIMPLE_2.id);
-        let pair =
-            |id: TypeId| Some((id, self.own(builtin::SIMPLE_2.id, self.definition(id).kind, self.successor(id)?)?));
+        let pair = |id: TypeId| {
+            Some((
+                id,
+                self.own(builtin::SIMPLE_2.id, self.definition(id).kind, self.successor(id)?)?,
+            ))
+        };
         self.type_ids().take_while(move |_| has_both).filter_map(pair)
     }
 
@@ -200,7 +226,11 @@ impl Scope {
                 .partition_point(|other| (other.kind, other.name.span().start()) <= (kind, span.start()))
                 .checked_sub(1)
         };
-        let position = TypeKind::ALL.into_iter().filter_map(last_before).chain(0..types.len()).find(holds_it)?;
+        let position = TypeKind::ALL
+            .into_iter()
+            .filter_map(last_before)
+            .chain(0..types.len())
+            .find(holds_it)?;
         Some(TypeId(member.first_type + position))
     }
 
@@ -215,8 +245,11 @@ impl Scope {
         let is_copy = |file: &&Arc<File>| {
             !other.members.contains_key(&file.id) && file.document().profile == home.document().profile
         };
-        self.own(home.id, *kind, name)
-            .or_else(|| self.files().filter(is_copy).find_map(|file| self.own(file.id, *kind, name)))
+        self.own(home.id, *kind, name).or_else(|| {
+            self.files()
+                .filter(is_copy)
+                .find_map(|file| self.own(file.id, *kind, name))
+        })
     }
 
     /// Some files, and those that they import with no namespace, directly or not.
@@ -226,22 +259,36 @@ impl Scope {
         while let Some(&file) = found.get_index(next) {
             next += 1;
             let unprefixed = self.imports(file).filter(|(import, _)| import.prefix.is_none());
-            found.extend(unprefixed.flat_map(|(_, resolution)| resolution.files()).map(|file| file.id));
+            found.extend(
+                unprefixed
+                    .flat_map(|(_, resolution)| resolution.files())
+                    .map(|file| file.id),
+            );
         }
         found.into_iter().map(|id| self.file(id)).collect()
     }
 
     /// Whether a file is the project's to change, as opposed to built in or part of a profile.
     pub fn is_own(&self, file: FileId) -> bool {
-        let profiles: Vec<Arc<File>> = self.files().filter(|file| file.document().profile.is_some()).cloned().collect();
+        let profiles: Vec<Arc<File>> = self
+            .files()
+            .filter(|file| file.document().profile.is_some())
+            .cloned()
+            .collect();
         !self.file(file).is_builtin() && self.merged(&profiles).iter().all(|part| part.id != file)
     }
 
     /// What a type's name means in a file.
     pub fn lookup(&self, file: FileId, kind: TypeKind, name: &str) -> Lookup {
         let version = self.version(file);
-        let plain = if version.is_2() { name } else { builtin::plain_primitive_name(name) };
-        let primitive = self.own(builtin::PRIMITIVES.id, kind, plain).filter(|_| has_primitive(version, plain));
+        let plain = if version.is_2() {
+            name
+        } else {
+            builtin::plain_primitive_name(name)
+        };
+        let primitive = self
+            .own(builtin::PRIMITIVES.id, kind, plain)
+            .filter(|_| has_primitive(version, plain));
         match primitive {
             // A 2.0 profile may bring scalar units of its own.
             Some(id) if version.is_2() && name.starts_with("scalar-unit.") => {
@@ -261,10 +308,20 @@ impl Scope {
     /// project redefines is replaced everywhere.
     fn lookup_1(&self, file: FileId, kind: TypeKind, name: &str) -> Lookup {
         let of = |id: Option<TypeId>| id.map_or(Lookup::Undefined, Lookup::Found);
-        let own = if self.file(file).is_builtin() { Lookup::Undefined } else { self.search(file, kind, name) };
+        let own = if self.file(file).is_builtin() {
+            Lookup::Undefined
+        } else {
+            self.search(file, kind, name)
+        };
         let is_importer = file != self.importer && !self.version(self.importer).is_2();
         let lookup = own
-            .or_else(|| if is_importer { self.search(self.importer, kind, name) } else { Lookup::Undefined })
+            .or_else(|| {
+                if is_importer {
+                    self.search(self.importer, kind, name)
+                } else {
+                    Lookup::Undefined
+                }
+            })
             .or_else(|| of(self.shared.get(&kind).and_then(|names| names.get(name)).copied()))
             .or_else(|| of(self.normative.iter().find_map(|file| self.own(file.id, kind, name))))
             .or_else(|| of(self.lent_by_upgraded_importer(file, kind, name)));
@@ -293,7 +350,11 @@ impl Scope {
 
     fn own(&self, file: FileId, kind: TypeKind, name: &str) -> Option<TypeId> {
         let member = self.members.get(&file)?;
-        member.file.document().type_position(kind, name).map(|position| TypeId(member.first_type + position))
+        member
+            .file
+            .document()
+            .type_position(kind, name)
+            .map(|position| TypeId(member.first_type + position))
     }
 
     fn search(&self, file: FileId, kind: TypeKind, name: &str) -> Lookup {
@@ -303,27 +364,41 @@ impl Scope {
     /// The function that a name, without its `$`, means in a file.
     pub fn function(&self, file: FileId, name: &str) -> Lookup<&FunctionDefinition> {
         self.find(file, name, |file, name| {
-            self.file(file).document().all_functions().find(|function| function.name.as_str() == name)
+            self.file(file)
+                .document()
+                .all_functions()
+                .find(|function| function.name.as_str() == name)
         })
     }
 
     /// Whether any file defines a script of this name, which then holds for them all.
     pub fn has_script(&self, kind: Script, name: &str) -> bool {
         let mut documents = self.files().map(|file| file.document());
-        documents
-            .any(|document| document.root.as_ref().is_some_and(|root| document.dialect.finds_script(root, kind, name)))
+        documents.any(|document| {
+            document
+                .root
+                .as_ref()
+                .is_some_and(|root| document.dialect.finds_script(root, kind, name))
+        })
     }
 
     /// Whether a value is a call of a script, and so is unknown.
     pub fn is_script_call(&self, node: &Node) -> bool {
         let [entry] = node.entries() else { return false };
-        entry.key.text().is_some_and(|name| self.has_script(Script::Function, name))
+        entry
+            .key
+            .text()
+            .is_some_and(|name| self.has_script(Script::Function, name))
     }
 
     /// The definition outside a service template that one inside it refines (2.0 section 10.4).
     pub fn refined_function(&self, name: &Name) -> Option<&FunctionDefinition> {
         let outside = |file: FileId, name: &str| {
-            self.file(file).document().functions.iter().find(|function| function.name.as_str() == name)
+            self.file(file)
+                .document()
+                .functions
+                .iter()
+                .find(|function| function.name.as_str() == name)
         };
         self.find(name.span().file, name, outside).found()
     }
@@ -337,7 +412,8 @@ impl Scope {
                 .map(|(repository, _)| repository)
                 .find(|repository| repository.as_str() == name)
         };
-        self.find(file, name, own).or_else(|| self.find(self.entry().id, name, own))
+        self.find(file, name, own)
+            .or_else(|| self.find(self.entry().id, name, own))
     }
 
     /// The profiles that are at hand, each with its own scope. The built-in one comes first.
@@ -352,7 +428,9 @@ impl Scope {
     }
 
     pub fn is_normative(&self, kind: TypeKind, name: &str) -> bool {
-        self.normative.iter().any(|file| self.own(file.id, kind, name).is_some())
+        self.normative
+            .iter()
+            .any(|file| self.own(file.id, kind, name).is_some())
     }
 
     /// Looks in a file and then in its imports, nearest first, taking off a prefix at each namespace.
@@ -378,7 +456,8 @@ impl Scope {
                     None => Some(name),
                     Some(prefix) => name.strip_prefix(prefix.as_str()).and_then(|rest| {
                         // Tools for 1.x also accept a dot.
-                        rest.strip_prefix(':').or(rest.strip_prefix('.').filter(|_| !document.version.is_2()))
+                        rest.strip_prefix(':')
+                            .or(rest.strip_prefix('.').filter(|_| !document.version.is_2()))
                     }),
                 };
                 match (rest, resolution) {
@@ -409,7 +488,13 @@ impl Scope {
             if !seen.insert(next) {
                 continue;
             }
-            for definition in self.file(next).document().types.iter().filter(|definition| definition.kind == kind) {
+            for definition in self
+                .file(next)
+                .document()
+                .types
+                .iter()
+                .filter(|definition| definition.kind == kind)
+            {
                 let name = format!("{prefix}{}", definition.name);
                 if let Lookup::Found(id) = self.lookup(file, kind, &name) {
                     visible.entry(id).or_insert(name);
@@ -438,6 +523,10 @@ fn may_define(import: &Import, dialect: &Dialect, name: &str) -> bool {
 }
 
 fn has_primitive(version: Version, name: &str) -> bool {
-    let of_the_other_version: &[&str] = if version.is_2() { &["range", "null"] } else { &["bytes", "nil", "scalar"] };
+    let of_the_other_version: &[&str] = if version.is_2() {
+        &["range", "null"]
+    } else {
+        &["bytes", "nil", "scalar"]
+    };
     !of_the_other_version.contains(&name)
 }

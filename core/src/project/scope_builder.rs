@@ -33,11 +33,19 @@ impl Scope {
             shared: IndexMap::default(),
             importer: entry.id,
             lacks_repository: false,
-            trial: project.trial.clone().map(|(path, source)| File::of_values(&path, source, entry.document().version)),
+            trial: project
+                .trial
+                .clone()
+                .map(|(path, source)| File::of_values(&path, source, entry.document().version)),
             project: project.clone(),
         };
         let (resolver, inherited) = (ImportResolver::new(project, entry), entry.document().dialect);
-        let mut builder = ScopeBuilder { scope, resolver, chosen, inherited };
+        let mut builder = ScopeBuilder {
+            scope,
+            resolver,
+            chosen,
+            inherited,
+        };
         builder.add([entry.clone(), builtin::PRIMITIVES.clone()].into());
         if let Some(user) = project.repository_user(entry) {
             builder.inherited = user.document().dialect;
@@ -73,7 +81,14 @@ impl ScopeBuilder<'_> {
             queue.extend(imports.iter().flat_map(Resolution::files).cloned());
             let first_type = self.scope.definitions.len();
             self.scope.definitions.extend(document.types.iter().cloned());
-            self.scope.members.insert(file.id, Member { file, first_type, imports });
+            self.scope.members.insert(
+                file.id,
+                Member {
+                    file,
+                    first_type,
+                    imports,
+                },
+            );
         }
     }
 
@@ -94,9 +109,15 @@ impl ScopeBuilder<'_> {
         self.scope.lacks_repository = entry.imports_no_library() && files.iter().all(|file| file.id == entry.id);
         // The tools deploy with their own normative types, and not with a repository's copy of them.
         let is_copy = |file: &Arc<File>| {
-            file.document().types.iter().all(|definition| self.scope.is_normative(definition.kind, &definition.name))
+            file.document()
+                .types
+                .iter()
+                .all(|definition| self.scope.is_normative(definition.kind, &definition.name))
         };
-        let files = files.into_iter().filter(|file| file.document().root.is_none() || !is_copy(file)).collect();
+        let files = files
+            .into_iter()
+            .filter(|file| file.document().root.is_none() || !is_copy(file))
+            .collect();
         self.add(files);
         for Member { file, first_type, .. } in self.scope.members.values().filter(|member| !member.file.is_builtin()) {
             for (position, definition) in file.document().types.iter().enumerate() {
@@ -104,7 +125,9 @@ impl ScopeBuilder<'_> {
                     continue;
                 }
                 let of_kind = self.scope.shared.entry(definition.kind).or_default();
-                of_kind.entry(definition.name.clone()).or_insert(TypeId(first_type + position));
+                of_kind
+                    .entry(definition.name.clone())
+                    .or_insert(TypeId(first_type + position));
             }
         }
     }
@@ -118,9 +141,15 @@ impl ScopeBuilder<'_> {
         }
         let imports_it = |file: &&Arc<File>| {
             let resolutions = ImportResolver::new(&scope.project, file).resolve(file);
-            resolutions.iter().flat_map(Resolution::files).any(|imported| imported.id == entry.id)
+            resolutions
+                .iter()
+                .flat_map(Resolution::files)
+                .any(|imported| imported.id == entry.id)
         };
-        let naming = scope.project.files().filter(|file| file.source.text().contains(path::file_name(&entry.path)));
+        let naming = scope
+            .project
+            .files()
+            .filter(|file| file.source.text().contains(path::file_name(&entry.path)));
         naming.filter(imports_it).min_by_key(|file| &file.path).cloned()
     }
 }

@@ -38,8 +38,10 @@ impl Settings {
 
     /// Whether a file holds settings. A TOSCA file that happens to have the name stays a TOSCA file.
     pub fn is_file(path: &str, text: &str) -> bool {
-        let has_key =
-            |key: &str| text.lines().any(|line| line.strip_prefix(key).is_some_and(|rest| rest.starts_with(':')));
+        let has_key = |key: &str| {
+            text.lines()
+                .any(|line| line.strip_prefix(key).is_some_and(|rest| rest.starts_with(':')))
+        };
         path::file_name(path) == Self::FILE_NAME && (has_key("tela") || !has_key(VERSION))
     }
 
@@ -65,7 +67,10 @@ impl Settings {
 
     /// The ids of the rules that are turned off.
     pub fn rules_off(&self) -> impl Iterator<Item = &'static str> {
-        self.rules.iter().filter(|(_, level)| **level == Level::Off).map(|(rule, _)| rule.id())
+        self.rules
+            .iter()
+            .filter(|(_, level)| **level == Level::Off)
+            .map(|(rule, _)| rule.id())
     }
 
     pub(crate) fn level(&self, rule: Rule) -> Option<Level> {
@@ -74,11 +79,16 @@ impl Settings {
 
     /// Whether a glob under `exclude` matches a file, or a folder that it is in.
     pub fn excludes(&self, file: &str) -> bool {
-        let Some(relative) = self.path().and_then(|settings| file.strip_prefix(path::folder(settings))) else {
+        let Some(relative) = self
+            .path()
+            .and_then(|settings| file.strip_prefix(path::folder(settings)))
+        else {
             return false;
         };
         let folders = path::folders_above(relative).filter_map(|folder| folder.strip_suffix('/'));
-        folders.chain([relative]).any(|path| self.exclude.iter().any(|glob| fast_glob::glob_match(glob, path)))
+        folders
+            .chain([relative])
+            .any(|path| self.exclude.iter().any(|glob| fast_glob::glob_match(glob, path)))
     }
 }
 
@@ -95,6 +105,8 @@ impl Project {
 
     /// Each `tela.yaml` beside a file or above it, the nearest first.
     pub(super) fn settings_files<'a>(&'a self, file: &str) -> impl Iterator<Item = &'a Arc<File>> {
-        Settings::places(file).filter_map(|place| self.file(&place)).filter(|file| file.is_settings())
+        Settings::places(file)
+            .filter_map(|place| self.file(&place))
+            .filter(|file| file.is_settings())
     }
 }

@@ -10,8 +10,11 @@ const FORMAT: u64 = 1;
 const KEYS: [&str; 5] = ["tela", "profiles", "exclude", "dialect", "rules"];
 /// Keys that the format reserves.
 const UNAPPLIED_KEYS: [&str; 2] = ["target", "house_rules"];
-const LEVELS: [(&str, Level); 3] =
-    [("off", Level::Off), ("warning", Level::On(Severity::Warning)), ("error", Level::On(Severity::Error))];
+const LEVELS: [(&str, Level); 3] = [
+    ("off", Level::Off),
+    ("warning", Level::On(Severity::Warning)),
+    ("error", Level::On(Severity::Error)),
+];
 
 /// Each choice in braces multiplies the time that a glob takes to match.
 const MOST_GLOB_CHOICES: usize = 1000;
@@ -22,7 +25,10 @@ fn mistake(span: Span, message: impl Into<String>) -> Diagnostic {
 
 impl Settings {
     pub(super) fn read(file: &File) -> Self {
-        let mut settings = Self { path: Some(file.path.clone()), ..Self::default() };
+        let mut settings = Self {
+            path: Some(file.path.clone()),
+            ..Self::default()
+        };
         let tree = match yaml::parse(file.id, file.source.text()) {
             Ok(tree) => tree,
             Err(diagnostic) => {
@@ -43,7 +49,10 @@ impl Settings {
     fn read_format(&mut self, root: &Node, start: Span) -> bool {
         let Some(entry) = root.entry("tela") else {
             let span = root.entries().first().map_or(start, |first| first.key.span());
-            self.diagnostics.push(mistake(span, format!("the settings must start with the line `tela: {FORMAT}`")));
+            self.diagnostics.push(mistake(
+                span,
+                format!("the settings must start with the line `tela: {FORMAT}`"),
+            ));
             return true;
         };
         let format = entry.value.text().and_then(|text| text.parse::<u64>().ok());
@@ -86,7 +95,8 @@ impl Settings {
             "rules" => self.read_rules(entry, root.get("house_rules")),
             key if UNAPPLIED_KEYS.contains(&key) => {
                 let message = format!("this release of Tela does not apply `{key}`");
-                self.diagnostics.push(Diagnostic::warning(Rule::Settings, entry.key.span(), message));
+                self.diagnostics
+                    .push(Diagnostic::warning(Rule::Settings, entry.key.span(), message));
             }
             key => {
                 let unknown = mistake(entry.key.span(), format!("there is no setting `{key}`"));
@@ -104,7 +114,9 @@ impl Settings {
         for item in entry.value.items() {
             match item.name() {
                 Some(name) => names.push(name),
-                None => self.diagnostics.push(mistake(item.span(), format!("expected text, not {}", item.describe()))),
+                None => self
+                    .diagnostics
+                    .push(mistake(item.span(), format!("expected text, not {}", item.describe()))),
             }
         }
         names
@@ -113,7 +125,9 @@ impl Settings {
     fn read_glob(&mut self, name: &Name) {
         let glob = name.trim_start_matches("./").trim_matches('/');
         let groups = glob.split('{').skip(1);
-        let choices = groups.fold(1_usize, |choices, group| choices.saturating_mul(group.matches(',').count() + 1));
+        let choices = groups.fold(1_usize, |choices, group| {
+            choices.saturating_mul(group.matches(',').count() + 1)
+        });
         let fault = match fast_glob::validate(glob) {
             Err(error) => error.to_string(),
             Ok(()) if glob.starts_with('!') => "`!` cannot bring back what is excluded".to_owned(),
@@ -121,7 +135,8 @@ impl Settings {
             Ok(()) if choices > MOST_GLOB_CHOICES => "its braces give too many choices".to_owned(),
             Ok(()) => return self.exclude.push(glob.to_owned()),
         };
-        self.diagnostics.push(mistake(name.span(), format!("this glob is not applied: {fault}")));
+        self.diagnostics
+            .push(mistake(name.span(), format!("this glob is not applied: {fault}")));
     }
 
     fn read_rules(&mut self, rules: &Entry, house_rules: Option<&Node>) {
@@ -139,7 +154,8 @@ impl Settings {
                 None if house_rules.is_some_and(|defined| defined.get(id).is_some()) => {}
                 None => {
                     let unknown = mistake(entry.key.span(), format!("there is no rule `{id}`"));
-                    self.diagnostics.push(unknown.choices(id, Rule::ALL.iter().map(|rule| rule.id())));
+                    self.diagnostics
+                        .push(unknown.choices(id, Rule::ALL.iter().map(|rule| rule.id())));
                 }
             }
         }
@@ -153,8 +169,15 @@ impl Settings {
     }
 
     fn wrong_value(&mut self, Entry { key, value }: &Entry, expected: &str) {
-        let span = if value.span().is_empty() { key.span() } else { value.span() };
+        let span = if value.span().is_empty() {
+            key.span()
+        } else {
+            value.span()
+        };
         let key = key.text().unwrap_or_default();
-        self.diagnostics.push(mistake(span, format!("`{key}` takes {expected}, but this is {}", value.describe())));
+        self.diagnostics.push(mistake(
+            span,
+            format!("`{key}` takes {expected}, but this is {}", value.describe()),
+        ));
     }
 }

@@ -37,7 +37,10 @@ impl Design {
         let mut profiles = Profiles::new();
         for file in project.files() {
             if let Some(name) = file.profile("") {
-                profiles.entry(name.to_owned()).or_default().extend(self.needed_by(&project, file));
+                profiles
+                    .entry(name.to_owned())
+                    .or_default()
+                    .extend(self.needed_by(&project, file));
             }
         }
         profiles
@@ -52,8 +55,19 @@ impl Design {
     pub fn excerpt(&self, paths: &BTreeSet<String>) -> Design {
         let common = path::common_folder(paths.iter().map(String::as_str));
         let mut excerpt = Design::new("", BTreeMap::new());
-        excerpt.copy_from(self, &paths.iter().map(|path| (path.clone(), path[common.len()..].to_owned())).collect());
-        excerpt.entry = excerpt.files.keys().find(|path| path::is_yaml(path)).cloned().unwrap_or_default();
+        excerpt.copy_from(
+            self,
+            &paths
+                .iter()
+                .map(|path| (path.clone(), path[common.len()..].to_owned()))
+                .collect(),
+        );
+        excerpt.entry = excerpt
+            .files
+            .keys()
+            .find(|path| path::is_yaml(path))
+            .cloned()
+            .unwrap_or_default();
         excerpt.main = Some(excerpt.entry.clone());
         excerpt
     }
@@ -81,7 +95,11 @@ impl Design {
             copied.extend(placement.into_keys());
         }
         self.reopen();
-        if copied.is_empty() { Err(SupplyError::Lacking) } else { Ok(self) }
+        if copied.is_empty() {
+            Err(SupplyError::Lacking)
+        } else {
+            Ok(self)
+        }
     }
 
     /// A file, what it imports other than by a profile's name, and the scripts of them all.
@@ -107,18 +125,27 @@ impl Design {
         // A script may read its neighbours, as a playbook does its templates. So a folder of scripts goes whole, but
         // not one that holds the definitions too, which may be all of a project.
         let is_for_scripts = |folder: &&str| definitions.iter().all(|path| !path::is_within(path, folder));
-        let scripts = named.iter().map(|path| Some(path::folder(path)).filter(is_for_scripts).unwrap_or(path));
+        let scripts = named
+            .iter()
+            .map(|path| Some(path::folder(path)).filter(is_for_scripts).unwrap_or(path));
         let scripts = Vec::from_iter(scripts);
-        let taken = self.paths().filter(|path| scripts.iter().any(|script| path::is_within(path, script)));
+        let taken = self
+            .paths()
+            .filter(|path| scripts.iter().any(|script| path::is_within(path, script)));
         taken.chain(&definitions).cloned().collect()
     }
 
     /// Removes the files of an older copy that no other profile takes. The new one goes into the same folder.
     fn make_room_for_profile(&mut self, library: &Design, name: &str) -> Placement {
-        let Some(new) = library.profiles().remove(name) else { return Placement::new() };
+        let Some(new) = library.profiles().remove(name) else {
+            return Placement::new();
+        };
         let mut others = self.profiles();
         let old = others.remove(name).filter(Self::are_copies).unwrap_or_default();
-        for path in old.iter().filter(|path| others.values().all(|other| !other.contains(*path))) {
+        for path in old
+            .iter()
+            .filter(|path| others.values().all(|other| !other.contains(*path)))
+        {
             self.files.remove(path);
             self.binaries.remove(path);
             self.modes.remove(path);
@@ -134,7 +161,9 @@ impl Design {
     fn in_free_folder(&self, library: &Design, paths: &BTreeSet<String>) -> Placement {
         let suffixes = std::iter::once(String::new()).chain((2..).map(|number| format!("-{number}")));
         let mut placements = suffixes.map(|suffix| within(&copy_folder(library, &suffix), paths));
-        placements.find(|placement| self.occupied(library, placement).is_none()).unwrap_or_default()
+        placements
+            .find(|placement| self.occupied(library, placement).is_none())
+            .unwrap_or_default()
     }
 
     /// The first place of some that has a file with another content.
@@ -189,12 +218,19 @@ fn around(place: &str, file: &str, paths: BTreeSet<String>) -> Placement {
 }
 
 fn within(folder: &str, paths: &BTreeSet<String>) -> Placement {
-    paths.iter().map(|path| (path.clone(), format!("{folder}{path}"))).collect()
+    paths
+        .iter()
+        .map(|path| (path.clone(), format!("{folder}{path}")))
+        .collect()
 }
 
 /// A library's name may be any text, but its folder must be one plain name on every system.
 fn copy_folder(library: &Design, suffix: &str) -> String {
-    let name = library.name.replace(|letter: char| !letter.is_alphanumeric() && !"._".contains(letter), "-");
-    let name = Some(name.trim_matches(['.', '-'])).filter(|name| !name.is_empty()).unwrap_or("library");
+    let name = library
+        .name
+        .replace(|letter: char| !letter.is_alphanumeric() && !"._".contains(letter), "-");
+    let name = Some(name.trim_matches(['.', '-']))
+        .filter(|name| !name.is_empty())
+        .unwrap_or("library");
     format!("{COPIES}{name}{suffix}/")
 }

@@ -30,20 +30,31 @@ impl Unread {
     /// None for a file that was parsed.
     fn of(file: &File) -> Option<Self> {
         let document = file.document();
-        let error = document.diagnostics.iter().find(|diagnostic| diagnostic.severity == Severity::Error);
+        let error = document
+            .diagnostics
+            .iter()
+            .find(|diagnostic| diagnostic.severity == Severity::Error);
         let error = error.filter(|_| document.root.is_none())?;
         let text = Some(file.source.text().into());
-        Some(Self { file: UnreadableFile::at(file, error.span, &error.message), text })
+        Some(Self {
+            file: UnreadableFile::at(file, error.span, &error.message),
+            text,
+        })
     }
 
     fn may_have(&self, word: &str) -> bool {
-        self.text.as_ref().is_none_or(|text| occurrences(text, word).next().is_some())
+        self.text
+            .as_ref()
+            .is_none_or(|text| occurrences(text, word).next().is_some())
     }
 }
 
 impl UnreadableFile {
     fn at(file: &File, span: Span, message: &str) -> Self {
-        Self { path: file.path.clone(), cause: format!("line {}: {message}", file.region(span).start.line) }
+        Self {
+            path: file.path.clone(),
+            cause: format!("line {}: {message}", file.region(span).start.line),
+        }
     }
 }
 
@@ -61,7 +72,10 @@ impl Project {
     pub fn note_unreadable(&mut self, path: &str, cause: &str, bytes: Option<&[u8]>) {
         // UTF-16 without its mark has a zero beside each letter.
         let text = bytes.map(|bytes| String::from_utf8_lossy(bytes).replace('\0', "").into());
-        let file = UnreadableFile { path: path.to_owned(), cause: cause.to_owned() };
+        let file = UnreadableFile {
+            path: path.to_owned(),
+            cause: cause.to_owned(),
+        };
         self.unread.push(Unread { file, text });
     }
 
@@ -71,7 +85,13 @@ impl Project {
         for (path, content) in self.binaries.iter().flat_map(|binaries| binaries.iter()) {
             if content.is_some() && path::is_yaml(path) && self.file(path).is_none() {
                 let cause = "it is not UTF-8 text of at most 32 MB".to_owned();
-                unopened.push(Unread { file: UnreadableFile { path: path.clone(), cause }, text: None });
+                unopened.push(Unread {
+                    file: UnreadableFile {
+                        path: path.clone(),
+                        cause,
+                    },
+                    text: None,
+                });
             }
         }
         unopened
@@ -82,7 +102,10 @@ impl Project {
         let scope = Scope::new(self, file);
         let missing = scope.missing();
         let is_imported = |unread: &&Unread| missing.contains(&Missing::File(unread.file.path.clone()));
-        let unparsed = scope.files().filter(|imported| imported.id != file.id).filter_map(|file| Unread::of(file));
+        let unparsed = scope
+            .files()
+            .filter(|imported| imported.id != file.id)
+            .filter_map(|file| Unread::of(file));
         unparsed.chain(unopened.iter().filter(is_imported).cloned()).collect()
     }
 
@@ -95,18 +118,29 @@ impl Project {
     /// A file that may use a name without that being seen. `seen` are the places where it is known to be used.
     pub(crate) fn file_hiding(&self, name: &str, entry: &str, seen: &[Span]) -> Option<UnreadableFile> {
         // Another file may write the name with another namespace.
-        let word = name.rsplit([':', '.']).next().filter(|word| !word.is_empty()).unwrap_or(name);
+        let word = name
+            .rsplit([':', '.'])
+            .next()
+            .filter(|word| !word.is_empty())
+            .unwrap_or(name);
         let unopened = self.unopened();
         let is_suspect = |unread: &&Unread| unread.may_have(word) && !self.is_set_aside(&unread.file.path, entry);
         if let Some(unread) = unopened.iter().find(is_suspect) {
             return Some(unread.file.clone());
         }
-        for file in self.tosca_files().iter().filter(|file| !self.is_set_aside(&file.path, entry)) {
+        for file in self
+            .tosca_files()
+            .iter()
+            .filter(|file| !self.is_set_aside(&file.path, entry))
+        {
             let has_word = occurrences(file.source.text(), word).next().is_some();
             if !has_word {
                 continue;
             }
-            if let Some(hiding) = Unread::of(file).map(|unread| unread.file).or_else(|| file.entry_hiding(word, seen)) {
+            if let Some(hiding) = Unread::of(file)
+                .map(|unread| unread.file)
+                .or_else(|| file.entry_hiding(word, seen))
+            {
                 return Some(hiding);
             }
             // If none of its uses is seen, it may reach the definition through the import that cannot be read.
@@ -123,9 +157,17 @@ impl Project {
     pub(crate) fn files_blocking_upgrade(&self, paths: &[&str]) -> Vec<UnreadableFile> {
         let Some(entry) = paths.first() else { return Vec::new() };
         let unopened = self.unopened();
-        let mut blocking =
-            Vec::from_iter(unopened.iter().filter(|unread| paths.contains(&&*unread.file.path)).cloned());
-        for file in paths.iter().filter_map(|path| self.file(path)).filter(|file| is_tosca(file)) {
+        let mut blocking = Vec::from_iter(
+            unopened
+                .iter()
+                .filter(|unread| paths.contains(&&*unread.file.path))
+                .cloned(),
+        );
+        for file in paths
+            .iter()
+            .filter_map(|path| self.file(path))
+            .filter(|file| is_tosca(file))
+        {
             blocking.extend(Unread::of(file));
             blocking.extend(self.unreadable_imports(file, &unopened));
         }
@@ -142,10 +184,17 @@ impl File {
     /// The second entry under one key is not read. This tells of one that has a word in it.
     pub(crate) fn entry_hiding(&self, word: &str, seen: &[Span]) -> Option<UnreadableFile> {
         let text = self.source.text();
-        for repeat in self.document().diagnostics.iter().filter(|diagnostic| diagnostic.rule == Rule::DuplicateKey) {
+        for repeat in self
+            .document()
+            .diagnostics
+            .iter()
+            .filter(|diagnostic| diagnostic.rule == Rule::DuplicateKey)
+        {
             let entry = repeat.span.start()..end_of_entry(text, repeat.span.start());
-            let is_seen =
-                |at: usize| seen.iter().any(|span| span.file == self.id && (span.start()..span.end()).contains(&at));
+            let is_seen = |at: usize| {
+                seen.iter()
+                    .any(|span| span.file == self.id && (span.start()..span.end()).contains(&at))
+            };
             if occurrences(text, word).any(|at| entry.contains(&at) && !is_seen(at)) {
                 return Some(UnreadableFile::at(self, repeat.span, &repeat.message));
             }

@@ -192,16 +192,23 @@ impl Rehearsal {
 
     /// The nodes along the longest chain of steps.
     pub fn longest_chain(&self) -> Vec<&str> {
-        let mut nodes: Vec<&str> =
-            self.steps.iter().filter(|step| step.is_critical).map(|step| step.node.as_str()).collect();
+        let mut nodes: Vec<&str> = self
+            .steps
+            .iter()
+            .filter(|step| step.is_critical)
+            .map(|step| step.node.as_str())
+            .collect();
         nodes.dedup();
         nodes
     }
 
     /// The outcome of a node, then those that lead to it, the nearest first.
     pub fn causes(&self, name: &str) -> Vec<&NodeOutcome> {
-        let by_name: HashMap<&str, &NodeOutcome> =
-            self.node_outcomes.iter().map(|node_outcome| (node_outcome.name.as_str(), node_outcome)).collect();
+        let by_name: HashMap<&str, &NodeOutcome> = self
+            .node_outcomes
+            .iter()
+            .map(|node_outcome| (node_outcome.name.as_str(), node_outcome))
+            .collect();
         let (mut names, mut found) = (IndexSet::from_iter([name]), Vec::new());
         while let Some(&node_outcome) = names.get_index(found.len()).and_then(|name| by_name.get(name)) {
             names.extend(node_outcome.because.iter().map(String::as_str));
@@ -236,7 +243,10 @@ pub(crate) fn plan(facts: Facts, course: Course, unscheduled: &[String]) -> Rehe
     let tree = Tree::grow(facts);
     let rehearse = |has_parts: bool, unscheduled: Vec<String>| {
         let marks = unscheduled.into_iter().map(|name| (name, Mark::Unscheduled)).collect();
-        let scenario = Scenario { course: course.clone(), marks };
+        let scenario = Scenario {
+            course: course.clone(),
+            marks,
+        };
         run(&tree, has_parts, &scenario, &[], Schedule::default(), Vec::new())
     };
     if unscheduled.is_empty() {
@@ -261,5 +271,10 @@ fn run(
     let mut node_outcomes = schedule.add(&units, &Judge::new(&units, scenario, changes).verdicts());
     node_outcomes.extend(earlier);
     let (node_outcomes, steps) = schedule.run(node_outcomes);
-    Rehearsal { node_outcomes, steps, cycles: units.cycles(), notes: Vec::new() }
+    Rehearsal {
+        node_outcomes,
+        steps,
+        cycles: units.cycles(),
+        notes: Vec::new(),
+    }
 }

@@ -26,7 +26,10 @@ impl Schedule {
     pub fn add(&mut self, units: &Units, verdicts: &[Verdict]) -> Vec<Pending> {
         let start = self.push(None, (0..self.0.len()).collect());
         let mut ends = vec![None; units.all.len()];
-        units.outermost.iter().for_each(|&id| self.add_turn(units, verdicts, id, start, &mut ends));
+        units
+            .outermost
+            .iter()
+            .for_each(|&id| self.add_turn(units, verdicts, id, start, &mut ends));
         let name = |id: UnitId| units.all[id].name.to_owned();
         let node_outcome = |(id, verdict): (UnitId, &Verdict)| {
             let because: BTreeSet<String> = verdict.because.iter().copied().map(name).collect();
@@ -52,14 +55,23 @@ impl Schedule {
     /// The steps of an abstract node come after its parts, or in a removal before them.
     fn add_turn(&mut self, units: &Units, verdicts: &[Verdict], id: UnitId, start: usize, ends: &mut [Option<usize>]) {
         let unit = &units.all[id];
-        let mut last = self.push(None, unit.waits_for.iter().filter_map(|&other| ends[other]).chain([start]).collect());
+        let mut last = self.push(
+            None,
+            unit.waits_for
+                .iter()
+                .filter_map(|&other| ends[other])
+                .chain([start])
+                .collect(),
+        );
         for is_own in [units.is_removal, !units.is_removal] {
             if is_own {
                 last = weave(units, id, &verdicts[id])
                     .into_iter()
                     .fold(last, |last, step| self.push(Some(step), vec![last]));
             } else if !unit.parts.is_empty() {
-                unit.parts.iter().for_each(|&part| self.add_turn(units, verdicts, part, last, ends));
+                unit.parts
+                    .iter()
+                    .for_each(|&part| self.add_turn(units, verdicts, part, last, ends));
                 last = self.push(None, unit.parts.iter().filter_map(|&part| ends[part]).collect());
             }
         }
@@ -79,13 +91,19 @@ impl Schedule {
             jobs[position].step.iter_mut().for_each(|step| step.is_critical = true);
             critical = next[position].iter().copied().min_by_key(|&other| &chains[other]);
         }
-        let timed = jobs.into_iter().zip(&rounds).filter_map(|(job, &round)| Some(Step { round, ..job.step? }));
+        let timed = jobs
+            .into_iter()
+            .zip(&rounds)
+            .filter_map(|(job, &round)| Some(Step { round, ..job.step? }));
         let mut steps: Vec<Step> = timed.collect();
         steps.sort_by(|a, b| (a.round, &a.host).cmp(&(b.round, &b.host)));
         (
             node_outcomes
                 .into_iter()
-                .map(|(node_outcome, gate)| NodeOutcome { round: rounds[gate], ..node_outcome })
+                .map(|(node_outcome, gate)| NodeOutcome {
+                    round: rounds[gate],
+                    ..node_outcome
+                })
                 .collect(),
             steps,
         )
@@ -96,10 +114,16 @@ impl Schedule {
     fn chains(&self, next: &[Vec<usize>]) -> Vec<Chain> {
         let mut chains = vec![Chain::default(); self.0.len()];
         for (position, job) in self.0.iter().enumerate().rev() {
-            let (Reverse(length), node) =
-                next[position].iter().map(|&other| &chains[other]).min().cloned().unwrap_or_default();
-            chains[position] =
-                job.step.as_ref().map_or((Reverse(length), node), |step| (Reverse(length + 1), step.node.clone()));
+            let (Reverse(length), node) = next[position]
+                .iter()
+                .map(|&other| &chains[other])
+                .min()
+                .cloned()
+                .unwrap_or_default();
+            chains[position] = job
+                .step
+                .as_ref()
+                .map_or((Reverse(length), node), |step| (Reverse(length + 1), step.node.clone()));
         }
         chains
     }
@@ -130,7 +154,12 @@ impl Schedule {
                 }
             }
             round += 1;
-            done.extend(queues.values_mut().filter_map(BTreeSet::pop_first).map(|(.., position)| position));
+            done.extend(
+                queues
+                    .values_mut()
+                    .filter_map(BTreeSet::pop_first)
+                    .map(|(.., position)| position),
+            );
             queues.retain(|_, queue| !queue.is_empty());
         }
         rounds

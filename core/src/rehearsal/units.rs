@@ -55,10 +55,18 @@ type Reads<'t> = HashMap<(NodeId, NodeId), Vec<&'t Name>>;
 
 impl<'t> Units<'t> {
     pub fn new(tree: &'t Tree<'t>, has_parts: bool, is_removal: bool) -> Self {
-        let mut units = Self { tree, all: Vec::new(), outermost: Vec::new(), is_removal, ids: HashMap::new() };
+        let mut units = Self {
+            tree,
+            all: Vec::new(),
+            outermost: Vec::new(),
+            is_removal,
+            ids: HashMap::new(),
+        };
         units.enlist(ROOT, None, has_parts);
-        let reads: HashMap<InstanceId, Reads> =
-            tree.instances().map(|instance| (instance, reads(tree.facts(instance)))).collect();
+        let reads: HashMap<InstanceId, Reads> = tree
+            .instances()
+            .map(|instance| (instance, reads(tree.facts(instance))))
+            .collect();
         (0..units.all.len()).for_each(|id| units.dependency(id, &reads));
         let order = units.order();
         for &id in &order {
@@ -74,12 +82,18 @@ impl<'t> Units<'t> {
     /// A selectable node onto which a requirement is mapped stands for an outer node, and is no part.
     fn enlist(&mut self, instance: InstanceId, whole: Option<UnitId>, has_parts: bool) {
         let (tree, facts) = (self.tree, self.tree.facts(instance));
-        let routes =
-            facts.topology.routes().iter().filter(|route| route.feature == Feature::Requirement && whole.is_some());
-        let stand_ins: HashSet<NodeId> =
-            routes.filter_map(|route| route.port()).filter_map(|(node, port)| port.is_none().then_some(node)).collect();
-        for node_instance in
-            tree.node_instances(instance).filter(|node_instance| !stand_ins.contains(&node_instance.node))
+        let routes = facts
+            .topology
+            .routes()
+            .iter()
+            .filter(|route| route.feature == Feature::Requirement && whole.is_some());
+        let stand_ins: HashSet<NodeId> = routes
+            .filter_map(|route| route.port())
+            .filter_map(|(node, port)| port.is_none().then_some(node))
+            .collect();
+        for node_instance in tree
+            .node_instances(instance)
+            .filter(|node_instance| !stand_ins.contains(&node_instance.node))
         {
             let id = self.all.len();
             self.ids.insert(node_instance, id);
@@ -103,17 +117,28 @@ impl<'t> Units<'t> {
     }
 
     fn dependency(&mut self, id: UnitId, reads: &HashMap<InstanceId, Reads>) {
-        let Unit { facts, node_instance, .. } = self.all[id];
+        let Unit {
+            facts, node_instance, ..
+        } = self.all[id];
         for (relationship, node) in facts.topology.dependencies(node_instance.node) {
-            let Some(&target) = self.ids.get(&NodeInstance { node, ..node_instance }) else { continue };
-            let read = reads[&node_instance.instance].get(&(node_instance.node, node)).map_or(&[][..], Vec::as_slice);
+            let Some(&target) = self.ids.get(&NodeInstance { node, ..node_instance }) else {
+                continue;
+            };
+            let read = reads[&node_instance.instance]
+                .get(&(node_instance.node, node))
+                .map_or(&[][..], Vec::as_slice);
             let listeners = self
                 .tree
                 .child(node_instance)
                 .map(|child| self.listeners(child, facts, relationship, read, &reads[&child]));
             let listeners = listeners.unwrap_or_default();
             let subscribes = !read.is_empty() || !listeners.is_empty() || watches(facts, relationship);
-            self.all[id].dependencies.push(Dependency { relationship, target, subscribes, listeners });
+            self.all[id].dependencies.push(Dependency {
+                relationship,
+                target,
+                subscribes,
+                listeners,
+            });
             self.all[target].incoming.push((id, relationship));
             let (later, earlier) = if self.is_removal { (target, id) } else { (id, target) };
             self.all[later].waits_for.push(earlier);
@@ -153,8 +178,10 @@ impl<'t> Units<'t> {
                                 .get(TARGET_CHANGED)
                                 .is_some_and(|handler| handler.implementation.is_some())
                         });
-                    let by_template =
-                        inner.topology.assignments(node, name).any(|relationship| watches(inner, relationship));
+                    let by_template = inner
+                        .topology
+                        .assignments(node, name)
+                        .any(|relationship| watches(inner, relationship));
                     nodes.extend((is_watched || by_type || by_template).then_some(node));
                 }
                 None => {
@@ -172,7 +199,10 @@ impl<'t> Units<'t> {
                 }
             }
         }
-        nodes.into_iter().filter_map(|node| self.ids.get(&NodeInstance { instance: child, node }).copied()).collect()
+        nodes
+            .into_iter()
+            .filter_map(|node| self.ids.get(&NodeInstance { instance: child, node }).copied())
+            .collect()
     }
 
     /// All units, each after those that it waits for as far as cycles allow. This also finds the cycles.
@@ -180,13 +210,21 @@ impl<'t> Units<'t> {
         let mut graph: DiGraph<(), ()> = DiGraph::new();
         self.all.iter().for_each(|_| _ = graph.add_node(()));
         for (id, unit) in self.all.iter().enumerate() {
-            graph.extend_with_edges(unit.waits_for.iter().map(|&other| (NodeIndex::new(id), NodeIndex::new(other))));
+            graph.extend_with_edges(
+                unit.waits_for
+                    .iter()
+                    .map(|&other| (NodeIndex::new(id), NodeIndex::new(other))),
+            );
         }
         let knots = kosaraju_scc(&graph);
         for knot in &knots {
             let members: HashSet<UnitId> = knot.iter().map(|node| node.index()).collect();
             for &id in &members {
-                let within = self.all[id].waits_for.iter().copied().filter(|other| members.contains(other));
+                let within = self.all[id]
+                    .waits_for
+                    .iter()
+                    .copied()
+                    .filter(|other| members.contains(other));
                 self.all[id].next_in_cycle = within.min_by_key(|&other| self.all[other].name);
             }
         }
@@ -200,7 +238,9 @@ impl<'t> Units<'t> {
             ids.reverse();
         }
         for id in ids {
-            let unit @ Unit { facts, node_instance, .. } = &self.all[id];
+            let unit @ Unit {
+                facts, node_instance, ..
+            } = &self.all[id];
             let is_hosting =
                 |of: Option<_>, name: &Name| of.map_or(name.as_str() == "host", |of| facts.types.is_hosting(of));
             let hosts =
@@ -210,14 +250,18 @@ impl<'t> Units<'t> {
                 .iter()
                 .find(|dependency| hosts(dependency.relationship))
                 .map(|dependency| dependency.target);
-            let mut requirements =
-                facts.type_of(node_instance.node).into_iter().flat_map(|of| of.requirements.values());
+            let mut requirements = facts
+                .type_of(node_instance.node)
+                .into_iter()
+                .flat_map(|of| of.requirements.values());
             let goes_on = facts.topology.relationships_of(node_instance.node).any(hosts)
                 || requirements.any(|requirement| {
                     is_hosting(requirement.relationship.of, &requirement.name)
                         && facts.topology.is_mapped(node_instance.node, &requirement.name)
                 });
-            self.all[id].host = below.or(unit.whole.filter(|_| goes_on)).map_or(id, |other| self.all[other].host);
+            self.all[id].host = below
+                .or(unit.whole.filter(|_| goes_on))
+                .map_or(id, |other| self.all[other].host);
             self.find_hosts(&self.all[id].parts.clone());
         }
     }
@@ -225,9 +269,19 @@ impl<'t> Units<'t> {
     pub fn cycles(&self) -> Vec<Vec<String>> {
         let of_instance = |instance: InstanceId| {
             let name = move |relationship: &Relationship| {
-                self.tree.name(NodeInstance { instance, node: relationship.source }).to_owned()
+                self.tree
+                    .name(NodeInstance {
+                        instance,
+                        node: relationship.source,
+                    })
+                    .to_owned()
             };
-            self.tree.facts(instance).topology.cycles().into_iter().map(move |way| way.into_iter().map(name).collect())
+            self.tree
+                .facts(instance)
+                .topology
+                .cycles()
+                .into_iter()
+                .map(move |way| way.into_iter().map(name).collect())
         };
         self.tree.instances().flat_map(of_instance).collect()
     }
@@ -237,12 +291,18 @@ pub(super) const TARGET_CHANGED: &str = "target_changed";
 
 pub(super) fn watches(facts: Facts, relationship: &Relationship) -> bool {
     let bindings = facts.bindings(Owner::Relationship(relationship.id));
-    bindings.iter().any(|binding| binding.name.as_str() == TARGET_CHANGED && binding.implementation().is_some())
+    bindings
+        .iter()
+        .any(|binding| binding.name.as_str() == TARGET_CHANGED && binding.implementation().is_some())
 }
 
 fn reads(facts: Facts<'_>) -> Reads<'_> {
     let mut reads = Reads::new();
-    for reading in facts.readings().into_iter().filter(|reading| reading.call.function() != Function::GetInput) {
+    for reading in facts
+        .readings()
+        .into_iter()
+        .filter(|reading| reading.call.function() != Function::GetInput)
+    {
         let read = match (
             facts.topology.read(facts.types, &reading.call, reading.owner),
             reading.call.head(),

@@ -33,21 +33,39 @@ const DEPLOY: &[LifecycleOperation] = &[
     Outgoing("add_target"),
     Outgoing("add_source"),
 ];
-const RESTART: &[LifecycleOperation] =
-    &[Own("stop"), Outgoing("pre_configure_source"), Own("configure"), Outgoing("post_configure_source"), Own("start")];
-const REMOVE: &[LifecycleOperation] =
-    &[Outgoing("remove_target"), Outgoing("remove_source"), Own("stop"), Own("delete")];
+const RESTART: &[LifecycleOperation] = &[
+    Own("stop"),
+    Outgoing("pre_configure_source"),
+    Own("configure"),
+    Outgoing("post_configure_source"),
+    Own("start"),
+];
+const REMOVE: &[LifecycleOperation] = &[
+    Outgoing("remove_target"),
+    Outgoing("remove_source"),
+    Own("stop"),
+    Own("delete"),
+];
 
-const ON_THE_TARGET: [&str; 4] = ["pre_configure_target", "post_configure_target", "add_source", "remove_source"];
+const ON_THE_TARGET: [&str; 4] = [
+    "pre_configure_target",
+    "post_configure_target",
+    "add_source",
+    "remove_source",
+];
 
 /// Whether an operation of a relationship is woven into the turn of its target, and not that of its source.
 pub(super) fn is_in_turn_of_target(operation: &str) -> bool {
-    DEPLOY.iter().any(|entry| matches!(entry, Incoming(name) if *name == operation))
+    DEPLOY
+        .iter()
+        .any(|entry| matches!(entry, Incoming(name) if *name == operation))
 }
 
 /// The steps have no rounds yet. A turn that fails ends at its first step.
 pub(super) fn weave(units: &Units, id: UnitId, verdict: &Verdict) -> Vec<Step> {
-    let (unit, Some(task)) = (&units.all[id], verdict.task) else { return Vec::new() };
+    let (unit, Some(task)) = (&units.all[id], verdict.task) else {
+        return Vec::new();
+    };
     let fails = verdict.outcome == Outcome::Failed;
     let signalling = || {
         unit.dependencies
@@ -61,7 +79,12 @@ pub(super) fn weave(units: &Units, id: UnitId, verdict: &Verdict) -> Vec<Step> {
         Task::Remove => follow(units, id, REMOVE, "remove", fails),
         Task::Refresh if is_told => signalling()
             .filter_map(|dependency| {
-                between(units, id, (id, dependency.relationship, dependency.target), TARGET_CHANGED)
+                between(
+                    units,
+                    id,
+                    (id, dependency.relationship, dependency.target),
+                    TARGET_CHANGED,
+                )
             })
             .collect(),
         Task::Refresh | Task::Change => follow(units, id, RESTART, "update", fails),
@@ -82,10 +105,16 @@ fn follow(units: &Units, id: UnitId, pattern: &[LifecycleOperation], whole: &str
     let creates = bindings
         .iter()
         .filter(|binding| binding.name.as_str() == "create" && !is_selected && !is_abstract(facts, node));
-    let lifecycle =
-        creates.min_by_key(|binding| binding.interface.as_str() != "Standard").map(|binding| binding.interface);
+    let lifecycle = creates
+        .min_by_key(|binding| binding.interface.as_str() != "Standard")
+        .map(|binding| binding.interface);
     let mut whole = (lifecycle.is_none() && (unit.parts.is_empty() || fails)).then(|| Step {
-        operation: if is_selected && whole == "deploy" { "select" } else { whole }.to_owned(),
+        operation: if is_selected && whole == "deploy" {
+            "select"
+        } else {
+            whole
+        }
+        .to_owned(),
         ..step(units, unit, id)
     });
     let mut incoming = unit.incoming.clone();
@@ -97,7 +126,11 @@ fn follow(units: &Units, id: UnitId, pattern: &[LifecycleOperation], whole: &str
                 let binding = bindings
                     .iter()
                     .find(|binding| Some(binding.interface) == lifecycle && binding.name.as_str() == name);
-                steps.extend(whole.take().or(binding.map(|&binding| called(step(units, unit, id), unit, binding))));
+                steps.extend(
+                    whole
+                        .take()
+                        .or(binding.map(|&binding| called(step(units, unit, id), unit, binding))),
+                );
             }
             Outgoing(name) => {
                 steps.extend(unit.dependencies.iter().filter_map(|dependency| {
@@ -115,7 +148,11 @@ fn follow(units: &Units, id: UnitId, pattern: &[LifecycleOperation], whole: &str
 }
 
 fn step(units: &Units, turn: &Unit, on: UnitId) -> Step {
-    Step { node: turn.name.to_owned(), host: units.all[units.all[on].host].name.to_owned(), ..Step::default() }
+    Step {
+        node: turn.name.to_owned(),
+        host: units.all[units.all[on].host].name.to_owned(),
+        ..Step::default()
+    }
 }
 
 /// The step for an operation of a relationship, if that is implemented.
@@ -126,16 +163,24 @@ fn between(
     name: &str,
 ) -> Option<Step> {
     let bindings = units.all[source].facts.bindings(Owner::Relationship(relationship.id));
-    let binding =
-        *bindings.iter().find(|binding| binding.name.as_str() == name && binding.implementation().is_some())?;
+    let binding = *bindings
+        .iter()
+        .find(|binding| binding.name.as_str() == name && binding.implementation().is_some())?;
     let on = match binding.implementation()?.get("operation_host").and_then(Node::text) {
         Some("TARGET") => target,
         None if ON_THE_TARGET.contains(&name) => target,
         _ => source,
     };
-    let relationship = Some((units.all[source].name.to_owned(), relationship.assignment.name.to_string()));
+    let relationship = Some((
+        units.all[source].name.to_owned(),
+        relationship.assignment.name.to_string(),
+    ));
     Some(called(
-        Step { relationship, runs_on_target: on != source, ..step(units, &units.all[turn], on) },
+        Step {
+            relationship,
+            runs_on_target: on != source,
+            ..step(units, &units.all[turn], on)
+        },
         &units.all[source],
         binding,
     ))
@@ -143,11 +188,21 @@ fn between(
 
 /// A step that calls an operation, with the files of its artifacts, whether inline or named by a node.
 fn called<'t>(step: Step, owner: &Unit<'t>, binding: Binding<'t>) -> Step {
-    let file = |part| owner.facts.artifact_file(Some(owner.node_instance.node), part).map(str::to_owned);
+    let file = |part| {
+        owner
+            .facts
+            .artifact_file(Some(owner.node_instance.node), part)
+            .map(str::to_owned)
+    };
     Step {
         operation: binding.name.to_string(),
         interface: Some(binding.interface.to_string()),
-        artifacts: binding.implementation().into_iter().flat_map(implementation_parts).filter_map(file).collect(),
+        artifacts: binding
+            .implementation()
+            .into_iter()
+            .flat_map(implementation_parts)
+            .filter_map(file)
+            .collect(),
         ..step
     }
 }

@@ -22,16 +22,31 @@ struct Runner<'a> {
 
 pub(super) fn rehearse(facts: Facts, scenario: &Scenario, name: &str) -> Rehearsal {
     let inlined = HashMap::from([(name.to_owned(), false)]);
-    Runner { facts, scenario, memberships: Memberships::new(facts.topology), inlined }.run(name, 0).unwrap_or_default()
+    Runner {
+        facts,
+        scenario,
+        memberships: Memberships::new(facts.topology),
+        inlined,
+    }
+    .run(name, 0)
+    .unwrap_or_default()
 }
 
 impl<'a> Runner<'a> {
     fn run(&mut self, name: &str, depth: usize) -> Option<Rehearsal> {
         let graph = StepGraph::new(
-            self.facts.topology.service.workflows.iter().find(|workflow| workflow.name.as_str() == name)?,
+            self.facts
+                .topology
+                .service
+                .workflows
+                .iter()
+                .find(|workflow| workflow.name.as_str() == name)?,
         );
         let (count, names) = (graph.steps.len(), |steps: &[usize]| {
-            steps.iter().map(|&step| graph.name(step).to_string()).collect::<Vec<String>>()
+            steps
+                .iter()
+                .map(|&step| graph.name(step).to_string())
+                .collect::<Vec<String>>()
         });
         let (mut node_outcomes, mut steps): (Vec<Option<NodeOutcome>>, Vec<Step>) = (vec![None; count], Vec::new());
         let mut due: Vec<usize> = (0..count).filter(|&step| graph.is_initial(step)).collect();
@@ -39,7 +54,11 @@ impl<'a> Runner<'a> {
             steps
                 .iter()
                 .copied()
-                .filter(|&step| node_outcomes[step].as_ref().is_some_and(|earlier| earlier.outcome == outcome))
+                .filter(|&step| {
+                    node_outcomes[step]
+                        .as_ref()
+                        .is_some_and(|earlier| earlier.outcome == outcome)
+                })
                 .collect()
         };
         let node_outcome =
@@ -59,10 +78,17 @@ impl<'a> Runner<'a> {
                 let (reason, because) = match names(&graph.joins[step]) {
                     _ if !failed.is_empty() => (format!("{} failed", named(failed.iter().map(String::as_str))), failed),
                     joined if joined.is_empty() => ("nothing comes before it".to_owned(), joined),
-                    joined => (format!("{} succeeded", named(joined.iter().map(String::as_str))), joined),
+                    joined => (
+                        format!("{} succeeded", named(joined.iter().map(String::as_str))),
+                        joined,
+                    ),
                 };
                 let failure = self.failure(graph.steps[step], depth);
-                steps.push(Step { round, fails: failure.is_some(), ..self.step(graph.steps[step]) });
+                steps.push(Step {
+                    round,
+                    fails: failure.is_some(),
+                    ..self.step(graph.steps[step])
+                });
                 ran.push((
                     step,
                     match failure {
@@ -71,7 +97,8 @@ impl<'a> Runner<'a> {
                     },
                 ));
             }
-            ran.into_iter().for_each(|(step, outcome)| node_outcomes[step] = Some(outcome));
+            ran.into_iter()
+                .for_each(|(step, outcome)| node_outcomes[step] = Some(outcome));
             let is_due = |&step: &usize| {
                 let is_joined = !graph.joins[step].is_empty()
                     && with(&node_outcomes, &graph.joins[step], Outcome::Applied) == graph.joins[step];
@@ -97,19 +124,29 @@ impl<'a> Runner<'a> {
                     .collect::<Vec<_>>(),
             );
             let (reason, because) = match (blocks[step], names(&graph.rescues[step])) {
-                (Some(block @ (Block::Loop(other) | Block::Contradiction(other) | Block::After(other))), _) => {
-                    (format!("it can never run, since it {}", graph.explain(step, block)), names(&[other]))
-                }
-                (None, _) if !missing.is_empty() => {
-                    (format!("{} did not succeed", named(missing.iter().map(String::as_str))), missing)
-                }
-                (None, rescued) => (format!("{} did not fail", named(rescued.iter().map(String::as_str))), rescued),
+                (Some(block @ (Block::Loop(other) | Block::Contradiction(other) | Block::After(other))), _) => (
+                    format!("it can never run, since it {}", graph.explain(step, block)),
+                    names(&[other]),
+                ),
+                (None, _) if !missing.is_empty() => (
+                    format!("{} did not succeed", named(missing.iter().map(String::as_str))),
+                    missing,
+                ),
+                (None, rescued) => (
+                    format!("{} did not fail", named(rescued.iter().map(String::as_str))),
+                    rescued,
+                ),
             };
             node_outcome(step, Outcome::Skipped, reason, because, last)
         };
-        let node_outcomes =
-            (0..count).map(|step| node_outcomes[step].clone().unwrap_or_else(|| passed_over(step))).collect();
-        Some(Rehearsal { node_outcomes, steps, ..Rehearsal::default() })
+        let node_outcomes = (0..count)
+            .map(|step| node_outcomes[step].clone().unwrap_or_else(|| passed_over(step)))
+            .collect();
+        Some(Rehearsal {
+            node_outcomes,
+            steps,
+            ..Rehearsal::default()
+        })
     }
 
     /// Why a step fails, if it does.
@@ -125,11 +162,17 @@ impl<'a> Runner<'a> {
             .activities
             .iter()
             .any(|activity| matches!(activity.kind, ActivityKind::CallOperation | ActivityKind::Delegate));
-        if let Some(node) = self.nodes_at_work(step).into_iter().find(|name| works && is_failing(name)) {
+        if let Some(node) = self
+            .nodes_at_work(step)
+            .into_iter()
+            .find(|name| works && is_failing(name))
+        {
             return Some(format!("`{node}` is set to fail"));
         }
-        let inlined =
-            step.activities.iter().filter(|activity| activity.kind == ActivityKind::Inline && depth < MOST_DEPTH);
+        let inlined = step
+            .activities
+            .iter()
+            .filter(|activity| activity.kind == ActivityKind::Inline && depth < MOST_DEPTH);
         inlined
             .filter_map(|activity| activity.subject.as_deref())
             .find(|name| self.fails(name, depth + 1))
@@ -140,7 +183,11 @@ impl<'a> Runner<'a> {
     fn missing_subject(&self, step: &WorkflowStep) -> Option<String> {
         let (topology, target) = (self.facts.topology, step.target.as_ref()?);
         let Some(node) = topology.node_id(target) else {
-            return self.memberships.group(target).is_none().then(|| format!("there is no node or group `{target}`"));
+            return self
+                .memberships
+                .group(target)
+                .is_none()
+                .then(|| format!("there is no node or group `{target}`"));
         };
         let requirement = step.target_relationship.as_ref()?;
         // A requirement that must have a target gets one at deployment.
@@ -151,7 +198,9 @@ impl<'a> Runner<'a> {
 
     /// The nodes in whose turn a plan has what a step does.
     fn nodes_at_work(&self, step: &'a WorkflowStep) -> Vec<&'a Name> {
-        let (facts, Some(target)) = (self.facts, &step.target) else { return Vec::new() };
+        let (facts, Some(target)) = (self.facts, &step.target) else {
+            return Vec::new();
+        };
         let relationships = facts.relationships_in_step(step);
         let prepares_target = |relationship: &Relationship| {
             let called = facts.bindings_called(step, Owner::Relationship(relationship.id));
@@ -169,7 +218,9 @@ impl<'a> Runner<'a> {
     fn fails(&mut self, workflow: &str, depth: usize) -> bool {
         if !self.inlined.contains_key(workflow) {
             self.inlined.insert(workflow.to_owned(), false);
-            let fails = self.run(workflow, depth).is_some_and(|run| run.steps.iter().any(|step| step.fails));
+            let fails = self
+                .run(workflow, depth)
+                .is_some_and(|run| run.steps.iter().any(|step| step.fails));
             self.inlined.insert(workflow.to_owned(), fails);
         }
         self.inlined[workflow]
@@ -178,11 +229,20 @@ impl<'a> Runner<'a> {
     fn step(&self, step: &WorkflowStep) -> Step {
         let node = step.target.as_ref().and_then(|name| self.facts.topology.node_id(name));
         let owners: Vec<Owner> = match step.target_relationship {
-            Some(_) => self.facts.relationships_in_step(step).iter().map(|it| Owner::Relationship(it.id)).collect(),
+            Some(_) => self
+                .facts
+                .relationships_in_step(step)
+                .iter()
+                .map(|it| Owner::Relationship(it.id))
+                .collect(),
             None => Vec::from_iter(node.map(Owner::Node)),
         };
-        let called = owners.into_iter().flat_map(|owner| self.facts.bindings_called(step, owner));
-        let parts = called.filter_map(|binding| binding.implementation()).flat_map(implementation_parts);
+        let called = owners
+            .into_iter()
+            .flat_map(|owner| self.facts.bindings_called(step, owner));
+        let parts = called
+            .filter_map(|binding| binding.implementation())
+            .flat_map(implementation_parts);
         Step {
             node: step.name.as_deref().unwrap_or_default().to_owned(),
             operation: step.summary(),

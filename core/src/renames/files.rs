@@ -22,7 +22,9 @@ pub(crate) fn renamed_files<'a>(gone: &[(&'a str, &str)], come: &[(&'a str, &str
 /// Lines that only open a map, or give the version, are in every TOSCA file and tell nothing.
 fn lines(text: &str) -> IndexSet<&str> {
     let is_common = |line: &str| {
-        let is_keyname = line.strip_suffix(':').is_some_and(|key| crate::grammar::CUSTOMARY_ORDER.contains(&key));
+        let is_keyname = line
+            .strip_suffix(':')
+            .is_some_and(|key| crate::grammar::CUSTOMARY_ORDER.contains(&key));
         line.is_empty() || is_keyname || line.starts_with(crate::grammar::VERSION)
     };
     text.lines().map(str::trim).filter(|line| !is_common(line)).collect()

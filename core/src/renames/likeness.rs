@@ -35,7 +35,12 @@ pub(super) struct Usage {
 
 impl Usage {
     pub fn new(root: &Node, names: &[Name]) -> Self {
-        let mut usage = Self { places: names.iter().map(|name| (name.to_string(), IndexSet::default())).collect() };
+        let mut usage = Self {
+            places: names
+                .iter()
+                .map(|name| (name.to_string(), IndexSet::default()))
+                .collect(),
+        };
         let mut scalars = Vec::new();
         usage.collect_scalars(root, "", &mut scalars);
         for (place, text) in scalars {
@@ -51,7 +56,9 @@ impl Usage {
         let mut scalars = Vec::new();
         self.collect_scalars(root, &file.to_string(), &mut scalars);
         for (place, text) in scalars {
-            let names_type = ["/type", "/node_type", "/derived_from"].iter().any(|keyname| place.ends_with(keyname));
+            let names_type = ["/type", "/node_type", "/derived_from"]
+                .iter()
+                .any(|keyname| place.ends_with(keyname));
             let without_namespace = text.rsplit(':').next().unwrap_or(text);
             if let Some(places) = self.places.get_mut(without_namespace).filter(|_| names_type) {
                 places.insert(place);
@@ -81,7 +88,10 @@ impl Usage {
     fn evidence<'a>(&'a self, candidate: &Candidate<'a>) -> Evidence<'a> {
         let mut scalars = Vec::new();
         self.collect_scalars(candidate.body, "", &mut scalars);
-        let mut evidence = Evidence { uses: self.places.get(candidate.name.as_str()), ..Evidence::default() };
+        let mut evidence = Evidence {
+            uses: self.places.get(candidate.name.as_str()),
+            ..Evidence::default()
+        };
         for (place, text) in scalars {
             match place.as_str() {
                 "/type" | "/derived_from" => evidence.type_name = Some(self.masked(text)),
@@ -111,7 +121,11 @@ pub(super) fn pair(gone: &[Candidate], come: &[Candidate], [old_usage, new_usage
 }
 
 fn score(old: &Evidence, new: &Evidence) -> i32 {
-    let for_type = if old.type_name == new.type_name { SAME_TYPE } else { OTHER_TYPE };
+    let for_type = if old.type_name == new.type_name {
+        SAME_TYPE
+    } else {
+        OTHER_TYPE
+    };
     let for_values = match old.values.is_empty() {
         true => HAD_NO_VALUES + i32::from(new.values.is_empty()),
         false => SAME_VALUES * overlap(&old.values, &new.values) / 100,

@@ -40,12 +40,18 @@ impl LostNames {
         if first_pass.added.is_empty() || first_pass.found.removed.is_empty() {
             return first_pass.found;
         }
-        let mut usage = [Usage::new(old, &first_pass.found.removed), Usage::new(new, &first_pass.added)];
+        let mut usage = [
+            Usage::new(old, &first_pass.found.removed),
+            Usage::new(new, &first_pass.added),
+        ];
         for (file, [old_root, new_root]) in others.iter().enumerate() {
             usage[0].add_uses_of_types(file, old_root);
             usage[1].add_uses_of_types(file, new_root);
         }
-        let mut second_pass = Search { usage: Some(usage), ..Search::default() };
+        let mut second_pass = Search {
+            usage: Some(usage),
+            ..Search::default()
+        };
         second_pass.visit(Holds::at([]), old, new);
         second_pass.found
     }
@@ -110,16 +116,31 @@ impl Search {
             return;
         }
         let (gone, come) = (candidates(old, new), candidates(new, old));
-        let pairs = self.usage.as_ref().map(|usage| likeness::pair(&gone, &come, usage)).unwrap_or_default();
-        let successors: IndexMap<&Name, &Name> =
-            pairs.into_iter().map(|(old, new)| (gone[old].name, come[new].name)).collect();
+        let pairs = self
+            .usage
+            .as_ref()
+            .map(|usage| likeness::pair(&gone, &come, usage))
+            .unwrap_or_default();
+        let successors: IndexMap<&Name, &Name> = pairs
+            .into_iter()
+            .map(|(old, new)| (gone[old].name, come[new].name))
+            .collect();
         let paired: IndexSet<&Name> = successors.values().copied().collect();
-        self.added.extend(come.iter().map(|candidate| candidate.name).filter(|name| !paired.contains(name)).cloned());
+        self.added.extend(
+            come.iter()
+                .map(|candidate| candidate.name)
+                .filter(|name| !paired.contains(name))
+                .cloned(),
+        );
 
         for (name, old_value) in old {
             let successor = successors.get(name).copied();
             if let Some(successor) = successor {
-                let rename = Rename { parent: self.keys.clone(), old: name.clone(), new: successor.clone() };
+                let rename = Rename {
+                    parent: self.keys.clone(),
+                    old: name.clone(),
+                    new: successor.clone(),
+                };
                 self.found.renamed.push(rename);
             }
             match new.get(successor.unwrap_or(name)) {
@@ -132,8 +153,14 @@ impl Search {
 
 /// The entries of a map, or of a list of maps.
 fn definitions(collection: &Node) -> Definitions<'_> {
-    let entries = collection.items().iter().flat_map(Node::entries).chain(collection.entries());
-    entries.filter_map(|entry| Some((entry.key.name()?, &entry.value))).collect()
+    let entries = collection
+        .items()
+        .iter()
+        .flat_map(Node::entries)
+        .chain(collection.entries());
+    entries
+        .filter_map(|entry| Some((entry.key.name()?, &entry.value)))
+        .collect()
 }
 
 /// The definitions of one version that the other has no namesake of.
@@ -141,12 +168,21 @@ fn candidates<'a>(version: &'a Definitions, other: &Definitions) -> Vec<Candidat
     let (mut found, mut previous) = (Vec::<Candidate>::new(), None);
     for (name, &body) in version {
         if other.contains_key(name) {
-            for candidate in found.iter_mut().rev().take_while(|candidate| candidate.previous == previous) {
+            for candidate in found
+                .iter_mut()
+                .rev()
+                .take_while(|candidate| candidate.previous == previous)
+            {
                 candidate.next = Some(name);
             }
             previous = Some(name);
         } else {
-            found.push(Candidate { name, body, previous, next: None });
+            found.push(Candidate {
+                name,
+                body,
+                previous,
+                next: None,
+            });
         }
     }
     found

@@ -88,10 +88,18 @@ impl ResolvedService {
     }
 
     pub(crate) fn differences_from(&self, later: &Self) -> Vec<MeaningChange> {
-        let mut comparison = Comparison { before: &self.places, after: &later.places, changes: Vec::new() };
+        let mut comparison = Comparison {
+            before: &self.places,
+            after: &later.places,
+            changes: Vec::new(),
+        };
         comparison.section(Section::Input, &self.inputs, &later.inputs);
         comparison.section(Section::Node, &self.nodes, &later.nodes);
-        comparison.section(Section::RelationshipTemplate, &self.relationship_templates, &later.relationship_templates);
+        comparison.section(
+            Section::RelationshipTemplate,
+            &self.relationship_templates,
+            &later.relationship_templates,
+        );
         comparison.section(Section::Group, &self.groups, &later.groups);
         comparison.section(Section::Policy, &self.policies, &later.policies);
         comparison.section(Section::Workflow, &self.workflows, &later.workflows);
@@ -137,7 +145,14 @@ impl Comparison<'_> {
         let place = self.before.0.get(&key).or(self.after.0.get(&key));
         for (keys, before, after) in differences {
             let region = place.map(|place| place.nearest(&keys));
-            self.changes.push(MeaningChange { section, name: name.to_owned(), keys, before, after, region });
+            self.changes.push(MeaningChange {
+                section,
+                name: name.to_owned(),
+                keys,
+                before,
+                after,
+                region,
+            });
         }
     }
 }
@@ -145,7 +160,12 @@ impl Comparison<'_> {
 /// Compares two parts of resolved services as they are serialised, so that no field can be forgotten here.
 pub(crate) fn differing_values<T: Serialize>(before: &T, after: &T) -> Vec<Difference> {
     let mut differences = Vec::new();
-    find_differences(&mut Vec::new(), Some(&json(before)), Some(&json(after)), &mut differences);
+    find_differences(
+        &mut Vec::new(),
+        Some(&json(before)),
+        Some(&json(after)),
+        &mut differences,
+    );
     differences
 }
 
@@ -179,11 +199,20 @@ fn find_differences(keys: &mut Vec<String>, before: Option<&Json>, after: Option
     if sides().all(is_map) && !(keys.last().is_some_and(|key| key.parse::<usize>().is_ok()) && sides().count() == 1) {
         for key in BTreeSet::from_iter(sides().filter_map(Json::as_object).flat_map(|map| map.keys())) {
             keys.push(key.clone());
-            find_differences(keys, before.and_then(|map| map.get(key)), after.and_then(|map| map.get(key)), found);
+            find_differences(
+                keys,
+                before.and_then(|map| map.get(key)),
+                after.and_then(|map| map.get(key)),
+                found,
+            );
             keys.pop();
         }
     } else if sides().all(is_list_of_maps) {
-        let longest = sides().filter_map(Json::as_array).map(Vec::len).max().unwrap_or_default();
+        let longest = sides()
+            .filter_map(Json::as_array)
+            .map(Vec::len)
+            .max()
+            .unwrap_or_default();
         for index in 0..longest {
             keys.push(index.to_string());
             find_differences(
@@ -204,7 +233,10 @@ fn find_differences(keys: &mut Vec<String>, before: Option<&Json>, after: Option
 /// The names in a list of [`super::Subject`], in which each item is a map from a kind to a name.
 fn subject_names(subjects: Option<&Json>) -> Option<Json> {
     let items = subjects.map_or(Some(&[][..]), |list| list.as_array().map(Vec::as_slice))?;
-    items.iter().map(|subject| subject.as_object()?.values().next().cloned()).collect()
+    items
+        .iter()
+        .map(|subject| subject.as_object()?.values().next().cloned())
+        .collect()
 }
 
 /// A call is compared as a whole.
@@ -250,11 +282,18 @@ impl fmt::Display for MeaningChange {
             (_, None) if self.keys.is_empty() => write!(formatter, "{thing} would be lost"),
             (None, _) if self.keys.is_empty() => write!(formatter, "{thing} would be added"),
             (Some(before), Some(after)) => {
-                write!(formatter, "in {thing}, `{label}` would change from `{before}` to `{after}`")
+                write!(
+                    formatter,
+                    "in {thing}, `{label}` would change from `{before}` to `{after}`"
+                )
             }
             (Some(before), None) => write!(formatter, "{thing} would lose `{label}`, which is `{before}`"),
             (None, after) => {
-                write!(formatter, "{thing} would gain `{label}`, as `{}`", after.as_deref().unwrap_or_default())
+                write!(
+                    formatter,
+                    "{thing} would gain `{label}`, as `{}`",
+                    after.as_deref().unwrap_or_default()
+                )
             }
         }
     }

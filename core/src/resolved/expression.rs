@@ -149,7 +149,12 @@ impl Expression {
     }
 
     pub(crate) fn read(kind: ReadKind, path: Path, name: String, steps: Vec<Self>) -> Self {
-        Self::Read(Box::new(Read { kind, path, name, steps }))
+        Self::Read(Box::new(Read {
+            kind,
+            path,
+            name,
+            steps,
+        }))
     }
 
     /// The index that stands for every node or relationship.
@@ -201,7 +206,10 @@ impl Expression {
 
 impl Path {
     pub(crate) fn at(start: PathStart) -> Self {
-        Self { start, steps: Vec::new() }
+        Self {
+            start,
+            steps: Vec::new(),
+        }
     }
 
     pub(crate) fn then(mut self, step: PathStep) -> Self {

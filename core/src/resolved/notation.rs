@@ -21,16 +21,32 @@ impl Expression {
             Self::String(text) => json!(text),
             Self::List(items) => Json::Array(each(items)),
             Self::Map(entries) => {
-                let escaped = |key: &String| if key.starts_with('$') { format!("${key}") } else { key.clone() };
-                Json::Object(entries.iter().map(|(key, value)| (escaped(key), value.to_json())).collect())
+                let escaped = |key: &String| {
+                    if key.starts_with('$') {
+                        format!("${key}")
+                    } else {
+                        key.clone()
+                    }
+                };
+                Json::Object(
+                    entries
+                        .iter()
+                        .map(|(key, value)| (escaped(key), value.to_json()))
+                        .collect(),
+                )
             }
             Self::Input { scope, name, steps } => {
-                let function = if *scope == InputScope::Workflow { "get_workflow_input" } else { "get_input" };
+                let function = if *scope == InputScope::Workflow {
+                    "get_workflow_input"
+                } else {
+                    "get_input"
+                };
                 call(function, [vec![json!(name)], each(steps)].concat())
             }
-            Self::Read(read) => {
-                call(read.kind.function(), [read.path.words(), vec![json!(read.name)], each(&read.steps)].concat())
-            }
+            Self::Read(read) => call(
+                read.kind.function(),
+                [read.path.words(), vec![json!(read.name)], each(&read.steps)].concat(),
+            ),
             Self::NodeIndex(node) => call("node_index", vec![json!(node)]),
             Self::Call(function, arguments) => call(function, each(arguments)),
         }
@@ -53,9 +69,10 @@ impl Path {
     /// What 2.0 has no keyword for gets one here, so that different paths never read alike.
     fn words(&self) -> Vec<Json> {
         let mut words = match &self.start {
-            PathStart::Node { name, index } => {
-                [json!(name)].into_iter().chain(index.iter().map(Expression::to_json)).collect()
-            }
+            PathStart::Node { name, index } => [json!(name)]
+                .into_iter()
+                .chain(index.iter().map(Expression::to_json))
+                .collect(),
             PathStart::Group(name) => vec![json!("GROUP"), json!(name)],
             PathStart::RelationshipTemplate(name) => vec![json!("RELATIONSHIP_TEMPLATE"), json!(name)],
             PathStart::This => vec![json!("SELF")],
@@ -81,8 +98,14 @@ impl Path {
 
     /// Its steps, each word by itself.
     pub(super) fn steps_in_words(&self) -> Vec<String> {
-        let steps = Self { start: PathStart::This, steps: self.steps.clone() };
-        steps.words()[1..].iter().map(|word| OneLine(word).to_string()).collect()
+        let steps = Self {
+            start: PathStart::This,
+            steps: self.steps.clone(),
+        };
+        steps.words()[1..]
+            .iter()
+            .map(|word| OneLine(word).to_string())
+            .collect()
     }
 }
 
@@ -139,5 +162,9 @@ fn write_string(formatter: &mut fmt::Formatter, text: &str) -> fmt::Result {
         && !text.contains(is_special)
         && !text.contains(": ")
         && crate::yaml::ScalarKind::of_plain(text) == crate::yaml::ScalarKind::String;
-    if is_plain { formatter.write_str(text) } else { write!(formatter, "{}", json!(text)) }
+    if is_plain {
+        formatter.write_str(text)
+    } else {
+        write!(formatter, "{}", json!(text))
+    }
 }

@@ -71,7 +71,12 @@ impl Renaming {
 
     /// Renames a member in a type and in all that derive from it.
     pub fn rename_member(&mut self, kind: MemberKind, owner: &Name, old: &str, new: &str) {
-        self.members.push(RenamedMember { kind, owner: owner.span(), old: old.to_owned(), new: new.to_owned() });
+        self.members.push(RenamedMember {
+            kind,
+            owner: owner.span(),
+            old: old.to_owned(),
+            new: new.to_owned(),
+        });
     }
 
     /// Gives the text that a scalar is meant to get. It counts only where the service does not decide which definition

@@ -321,7 +321,17 @@ impl ResolvedService {
 impl Values {
     /// Whether it has nothing but a type.
     pub(crate) fn is_empty(&self) -> bool {
-        let Self { type_name: _, properties, attributes, interfaces, extensions, annotations } = self;
-        interfaces.is_empty() && [properties, attributes, extensions, annotations].iter().all(|all| all.is_empty())
+        let Self {
+            type_name: _,
+            properties,
+            attributes,
+            interfaces,
+            extensions,
+            annotations,
+        } = self;
+        interfaces.is_empty()
+            && [properties, attributes, extensions, annotations]
+                .iter()
+                .all(|all| all.is_empty())
     }
 }

@@ -49,7 +49,10 @@ impl FilterSubject<'_> {
             _ => return None,
         };
         match word(start)? {
-            "CAPABILITY" => Some((Member::of(Some(word(start + 1)?), word(start + 2)?), &call.arguments[start + 3..])),
+            "CAPABILITY" => Some((
+                Member::of(Some(word(start + 1)?), word(start + 2)?),
+                &call.arguments[start + 3..],
+            )),
             "RELATIONSHIP" => None,
             name => Some((Member::of(None, name), &call.arguments[start + 1..])),
         }
@@ -67,7 +70,11 @@ impl FilterSubject<'_> {
             }
             (Self::Relationship(_), _) => [vec![Value::text("TARGET")], member.steps(Version::V2_0)].concat(),
         };
-        Call::write("get_property", Value::list([vec![Value::text("SELF")], steps].concat()).in_flow(), Version::V2_0)
+        Call::write(
+            "get_property",
+            Value::list([vec![Value::text("SELF")], steps].concat()).in_flow(),
+            Version::V2_0,
+        )
     }
 }
 
@@ -76,7 +83,12 @@ pub(crate) fn conditions(filter: &NodeFilter, version: Version, filter_subject: 
     if version.is_2() {
         conjuncts(&filter.node, filter_subject, &mut found);
     }
-    for PropertyFilter { capability, name, clauses } in &filter.properties {
+    for PropertyFilter {
+        capability,
+        name,
+        clauses,
+    } in &filter.properties
+    {
         for clause in clauses {
             if let Clause::Constraint { operator, operand } = clause.clone() {
                 found.push(Condition::Test {
@@ -98,19 +110,27 @@ pub(crate) fn trigger_conditions(condition: &Node, version: Version) -> Vec<Cond
     let list = condition.get("constraint").unwrap_or(condition);
     match list.as_list() {
         _ if version.is_2() => conjuncts(condition, FilterSubject::Service, &mut found),
-        Some(items) => {
-            found.extend(items.iter().flat_map(|item| assertion(item).unwrap_or(vec![Condition::Other(item.clone())])))
-        }
+        Some(items) => found.extend(
+            items
+                .iter()
+                .flat_map(|item| assertion(item).unwrap_or(vec![Condition::Other(item.clone())])),
+        ),
         None => found.push(Condition::Other(condition.clone())),
     }
     found
 }
 
 fn assertion(item: &Node) -> Option<Vec<Condition>> {
-    let [Entry { key, value }] = item.entries() else { return None };
-    let subject = key.name().filter(|name| !["and", "or", "not", "assert"].contains(&name.as_str()))?;
+    let [Entry { key, value }] = item.entries() else {
+        return None;
+    };
+    let subject = key
+        .name()
+        .filter(|name| !["and", "or", "not", "assert"].contains(&name.as_str()))?;
     let test = |clause: &Node| {
-        let [Entry { key, value }] = clause.entries() else { return None };
+        let [Entry { key, value }] = clause.entries() else {
+            return None;
+        };
         Some(Condition::Test {
             member: Member::of(None, &subject),
             subject: subject.clone(),
@@ -123,10 +143,14 @@ fn assertion(item: &Node) -> Option<Vec<Condition>> {
 
 fn conjuncts(expression: &Node, filter_subject: FilterSubject, found: &mut Vec<Condition>) {
     let test = |call: &Call| {
-        let [subject, operand] = call.arguments else { return None };
+        let [subject, operand] = call.arguments else {
+            return None;
+        };
         let read = Call::of(subject, Version::V2_0)
             .filter(|read| read.function() == Function::GetProperty || filter_subject == FilterSubject::Service)?;
-        let (member, _) = filter_subject.member_read(&read).filter(|(_, nested)| nested.is_empty())?;
+        let (member, _) = filter_subject
+            .member_read(&read)
+            .filter(|(_, nested)| nested.is_empty())?;
         Some(Condition::Test {
             member,
             subject: read.arguments.last()?.name()?,
@@ -135,10 +159,15 @@ fn conjuncts(expression: &Node, filter_subject: FilterSubject, found: &mut Vec<C
         })
     };
     match Call::of(expression, Version::V2_0) {
-        Some(call) if call.bare_name() == "and" => {
-            call.arguments.iter().for_each(|part| conjuncts(part, filter_subject, found))
-        }
+        Some(call) if call.bare_name() == "and" => call
+            .arguments
+            .iter()
+            .for_each(|part| conjuncts(part, filter_subject, found)),
         _ if expression.is_null() => {}
-        call => found.push(call.as_ref().and_then(test).unwrap_or(Condition::Other(expression.clone()))),
+        call => found.push(
+            call.as_ref()
+                .and_then(test)
+                .unwrap_or(Condition::Other(expression.clone())),
+        ),
     }
 }

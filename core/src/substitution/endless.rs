@@ -13,9 +13,15 @@ const MOST_VISITS: usize = 2_000;
 
 /// Each such node, with the files that it leads through.
 pub(crate) fn endless_nodes(facts: Facts) -> Vec<(NodeId, Vec<String>)> {
-    let mut search = Search { trail: Vec::new(), settled: HashMap::new(), visits: 0 };
+    let mut search = Search {
+        trail: Vec::new(),
+        settled: HashMap::new(),
+        visits: 0,
+    };
     let nodes = facts.topology.node_ids().filter(|&node| is_abstract(facts, node));
-    nodes.filter_map(|node| Some((node, search.node(facts, node)?))).collect()
+    nodes
+        .filter_map(|node| Some((node, search.node(facts, node)?)))
+        .collect()
 }
 
 /// An implementation with what is passed to it. Filters may end a recursion whose values change on the way.
@@ -32,13 +38,20 @@ struct Search {
 impl Search {
     fn node(&mut self, facts: Facts, node: NodeId) -> Loop {
         let ranked = implementations(facts, node);
-        let loops = ranked.remaining().into_iter().map(|candidate| self.enter(facts, node, candidate.subject));
+        let loops = ranked
+            .remaining()
+            .into_iter()
+            .map(|candidate| self.enter(facts, node, candidate.subject));
         loops.collect::<Option<Vec<Vec<String>>>>()?.into_iter().next()
     }
 
     fn enter(&mut self, outer: Facts, node: NodeId, listed: &Listed) -> Loop {
         let inner = listed.facts(outer.catalog);
-        let open: Vec<NodeId> = inner.topology.node_ids().filter(|&node| is_abstract(inner, node)).collect();
+        let open: Vec<NodeId> = inner
+            .topology
+            .node_ids()
+            .filter(|&node| is_abstract(inner, node))
+            .collect();
         if open.is_empty() {
             return None;
         }
@@ -55,7 +68,15 @@ impl Search {
             return None;
         }
         self.trail.push(visit.clone());
-        let deeper = open.into_iter().find_map(|node| self.node(Facts { arguments: &passed, ..inner }, node));
+        let deeper = open.into_iter().find_map(|node| {
+            self.node(
+                Facts {
+                    arguments: &passed,
+                    ..inner
+                },
+                node,
+            )
+        });
         self.trail.pop();
         let found = deeper.map(|files| [vec![listed.file.path.clone()], files].concat());
         // What loops back into the trail may yet end, if something on the trail has another way out.

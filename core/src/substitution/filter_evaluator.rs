@@ -18,15 +18,25 @@ impl FilterEvaluator<'_> {
     /// The result so far, or a worse one if the candidate does not pass the filter.
     pub fn filter(&self, so_far: MatchResult, filter: &NodeFilter) -> MatchResult {
         let version = self.home.0.version(filter.node.span());
-        let so_far = filter.capabilities.iter().fold(so_far, |so_far, name| so_far.and(self.has_capability(name)));
+        let so_far = filter
+            .capabilities
+            .iter()
+            .fold(so_far, |so_far, name| so_far.and(self.has_capability(name)));
         conditions(filter, version, self.filter_subject)
             .iter()
-            .fold(so_far, |so_far, condition| so_far.and(self.condition(condition, version)))
+            .fold(so_far, |so_far, condition| {
+                so_far.and(self.condition(condition, version))
+            })
     }
 
     pub fn condition(&self, condition: &Condition, version: Version) -> MatchResult {
         match condition {
-            Condition::Test { member, operator, operand, .. } => {
+            Condition::Test {
+                member,
+                operator,
+                operand,
+                ..
+            } => {
                 let operator = operator.as_deref().map_or("equal", |name| name.trim_start_matches('$'));
                 self.test(&self.by_name(member), operator, operand, version)
             }
@@ -47,10 +57,16 @@ impl FilterEvaluator<'_> {
         let via = self.by_name(&Member::of(Some(name), "")).via;
         let has_it = matches!((via, node_type), (Via::Capability(name), Some(of)) if of.capabilities.contains_key(name.as_str()));
         if has_it {
-            return MatchResult::new(Fit::Matches, format!("it has the capability `{name}`, as the filter wants"));
+            return MatchResult::new(
+                Fit::Matches,
+                format!("it has the capability `{name}`, as the filter wants"),
+            );
         }
         let is_known = node_type.is_some_and(|of| of.members.is_complete);
-        let reason = format!("`{}` has no capability `{name}`, which the filter wants", facts.topology.name(node));
+        let reason = format!(
+            "`{}` has no capability `{name}`, which the filter wants",
+            facts.topology.name(node)
+        );
         MatchResult::new(if is_known { Fit::Fails } else { Fit::Undecided }, reason)
     }
 
@@ -59,13 +75,22 @@ impl FilterEvaluator<'_> {
         let mut evaluator = Evaluator::new(facts);
         let mut wanted = self.value(operand);
         let shown = wanted.written().unwrap_or_else(|| Value::of(operand));
-        let wish = if operator == "equal" { format!("`{shown}`") } else { format!("`{operator}: {shown}`") };
+        let wish = if operator == "equal" {
+            format!("`{shown}`")
+        } else {
+            format!("`{operator}: {shown}`")
+        };
         let Some(value) = evaluator.member(node, member) else {
             let is_known = facts.type_of(node).is_some_and(|of| of.members.is_complete);
-            let is_defined = facts.type_of(node).and_then(|of| member.definition(of, Feature::Property)).is_some();
+            let is_defined = facts
+                .type_of(node)
+                .and_then(|of| member.definition(of, Feature::Property))
+                .is_some();
             let lack = if is_defined { "value for" } else { "property" };
-            let reason =
-                format!("`{}` has no {lack} `{member}`, and the filter wants {wish}", facts.topology.name(node));
+            let reason = format!(
+                "`{}` has no {lack} `{member}`, and the filter wants {wish}",
+                facts.topology.name(node)
+            );
             return MatchResult::new(if is_known { Fit::Fails } else { Fit::Undecided }, reason);
         };
         // 1.x files write a number where they mean a string.
@@ -76,11 +101,16 @@ impl FilterEvaluator<'_> {
             true => evaluator.operators.apply(operator, &[value.clone(), wanted]).boolean(),
             false => evaluator.operators.constraint(operator, &value, &wanted),
         };
-        let is = value.written().map_or("not known yet".to_owned(), |value| format!("`{value}`"));
+        let is = value
+            .written()
+            .map_or("not known yet".to_owned(), |value| format!("`{value}`"));
         match holds {
             Some(true) => MatchResult::new(Fit::Matches, format!("`{member}` is {is}, as the filter wants")),
             Some(false) => MatchResult::new(Fit::Fails, format!("`{member}` is {is}, but the filter wants {wish}")),
-            None => MatchResult::new(Fit::Undecided, format!("`{member}` is {is}, and the filter wants {wish}")),
+            None => MatchResult::new(
+                Fit::Undecided,
+                format!("`{member}` is {is}, and the filter wants {wish}"),
+            ),
         }
     }
 
@@ -88,10 +118,18 @@ impl FilterEvaluator<'_> {
     fn by_name(&self, member: &Member) -> Member {
         let (home, (facts, node)) = (self.home.0, self.candidate);
         let of_type = || {
-            let Via::Capability(name) = &member.via else { return None };
-            let capabilities =
-                &facts.type_of(node).filter(|of| !of.capabilities.contains_key(name.as_str()))?.capabilities;
-            let wanted = home.types.scope.lookup(home.entry().id, TypeKind::Capability, name).found()?;
+            let Via::Capability(name) = &member.via else {
+                return None;
+            };
+            let capabilities = &facts
+                .type_of(node)
+                .filter(|of| !of.capabilities.contains_key(name.as_str()))?
+                .capabilities;
+            let wanted = home
+                .types
+                .scope
+                .lookup(home.entry().id, TypeKind::Capability, name)
+                .found()?;
             let found = capabilities
                 .values()
                 .find(|capability| capability.members.of.is_some_and(|of| facts.is_a(of, home, wanted)))?;
@@ -120,7 +158,9 @@ impl FilterEvaluator<'_> {
             (None, None) if expression.as_list().is_some() => {
                 Datum::List(expression.items().iter().map(|item| self.value(item)).collect())
             }
-            _ => Evaluator::new(home).value(expression, Schema::unknown(), owner).untyped(),
+            _ => Evaluator::new(home)
+                .value(expression, Schema::unknown(), owner)
+                .untyped(),
         }
     }
 }

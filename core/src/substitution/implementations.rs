@@ -12,13 +12,22 @@ use crate::types::Property;
 pub(crate) fn is_abstract(facts: Facts, node: NodeId) -> bool {
     let (typed, scope) = (&facts.topology[node], &facts.types.scope);
     let is_imported = |id: TypeId| {
-        let imported = scope.files().skip(1).filter_map(|file| file.document().substitution_mappings());
+        let imported = scope
+            .files()
+            .skip(1)
+            .filter_map(|file| file.document().substitution_mappings());
         imported
             .filter_map(|mappings| mappings.node_type.as_ref())
             .any(|name| facts.types.lookup(name, TypeKind::Node).found() == Some(id))
     };
     // An ETSI flavour has a node of the very type that it implements, to hold that node's operations.
-    let is_own_type = || facts.topology.boundary.as_ref().is_some_and(|boundary| boundary.node_type == typed.type_id);
+    let is_own_type = || {
+        facts
+            .topology
+            .boundary
+            .as_ref()
+            .is_some_and(|boundary| boundary.node_type == typed.type_id)
+    };
     typed.template.asks_for_substitution()
         || (!facts.entry_version().is_2()
             && typed.template.directives.is_empty()
@@ -34,12 +43,19 @@ pub(crate) fn implementations(facts: Facts<'_>, node: NodeId) -> RankedCandidate
 /// The same, with a result that outlives the arguments of the facts.
 pub(crate) fn implementations_in<'a>(catalog: &'a Catalog, facts: Facts, node: NodeId) -> RankedCandidates<&'a Listed> {
     let weigh = |listed: &'a Listed| RankedCandidate {
-        pick: Pick { file: listed.file.path.clone(), node: None },
+        pick: Pick {
+            file: listed.file.path.clone(),
+            node: None,
+        },
         match_result: judge(facts, node, listed),
         subject: listed,
     };
-    let mut ranked =
-        RankedCandidates::new(facts, node, &Need::Implementation, catalog.implementations().map(weigh).collect());
+    let mut ranked = RankedCandidates::new(
+        facts,
+        node,
+        &Need::Implementation,
+        catalog.implementations().map(weigh).collect(),
+    );
     if ranked.remaining().len() > 1 {
         prefer_listed(&mut ranked, &catalog.project.other_definitions());
     }
@@ -48,14 +64,20 @@ pub(crate) fn implementations_in<'a>(catalog: &'a Catalog, facts: Facts, node: N
 
 /// Of several that may match, those that `TOSCA.meta` lists as `Other-Definitions` rule out the rest.
 fn prefer_listed<T>(ranked: &mut RankedCandidates<T>, listed: &[String]) {
-    if ranked.remaining().iter().any(|candidate| listed.contains(&candidate.pick.file)) {
+    if ranked
+        .remaining()
+        .iter()
+        .any(|candidate| listed.contains(&candidate.pick.file))
+    {
         for own in ranked
             .candidates
             .iter_mut()
             .filter(|candidate| candidate.match_result.fit <= Fit::Undecided && !listed.contains(&candidate.pick.file))
         {
-            own.match_result =
-                MatchResult::new(Fit::Fails, "`Other-Definitions` in `TOSCA.meta` lists another that matches");
+            own.match_result = MatchResult::new(
+                Fit::Fails,
+                "`Other-Definitions` in `TOSCA.meta` lists another that matches",
+            );
         }
         ranked.candidates.sort_by_key(|candidate| candidate.match_result.fit);
     }
@@ -66,7 +88,12 @@ pub(crate) fn arguments(outer: Facts, node: NodeId, inner: Facts) -> Arguments {
     let mut evaluator = Evaluator::new(outer);
     let flows = inner.flows(Feature::Property).into_iter();
     flows
-        .filter_map(|flow| Some((flow.parameter.name().to_string(), evaluator.member(node, &flow.member)?.untyped())))
+        .filter_map(|flow| {
+            Some((
+                flow.parameter.name().to_string(),
+                evaluator.member(node, &flow.member)?.untyped(),
+            ))
+        })
         .collect()
 }
 
@@ -74,16 +101,26 @@ pub(crate) fn arguments(outer: Facts, node: NodeId, inner: Facts) -> Arguments {
 pub(crate) fn gives_from_the_start(outer: Facts, node: NodeId, attribute: &Member) -> bool {
     let gives = |listed: &Listed| {
         let inner = listed.facts(outer.catalog);
-        let output = inner.flows(Feature::Attribute).into_iter().find(|flow| flow.member == *attribute);
+        let output = inner
+            .flows(Feature::Attribute)
+            .into_iter()
+            .find(|flow| flow.member == *attribute);
         output.and_then(|flow| flow.parameter.given()).is_some_and(|value| {
             inner.references_in(value).iter().all(|call| {
-                matches!(call.function(), Function::GetInput | Function::GetProperty | Function::GetAttribute)
-                    && inner.attributes_behind(call, Owner::Service).is_empty()
+                matches!(
+                    call.function(),
+                    Function::GetInput | Function::GetProperty | Function::GetAttribute
+                ) && inner.attributes_behind(call, Owner::Service).is_empty()
             })
         })
     };
     is_abstract(outer, node)
-        && implementations(outer, node).remaining().iter().map(|candidate| gives(candidate.subject)).min() == Some(true)
+        && implementations(outer, node)
+            .remaining()
+            .iter()
+            .map(|candidate| gives(candidate.subject))
+            .min()
+            == Some(true)
 }
 
 pub(crate) fn judge(outer: Facts, node: NodeId, listed: &Listed) -> MatchResult {
@@ -93,13 +130,21 @@ pub(crate) fn judge(outer: Facts, node: NodeId, listed: &Listed) -> MatchResult 
     }
     let inner = listed.facts(outer.catalog);
     let passed = arguments(outer, node, inner);
-    let inner = Facts { arguments: &passed, ..inner };
+    let inner = Facts {
+        arguments: &passed,
+        ..inner
+    };
     let filter_evaluator = FilterEvaluator {
         home: (inner, Owner::Service),
         candidate: (outer, node),
         filter_subject: FilterSubject::Node,
     };
-    let filters = inner.topology.service.substitution_mappings.iter().flat_map(|mappings| &mappings.filter);
+    let filters = inner
+        .topology
+        .service
+        .substitution_mappings
+        .iter()
+        .flat_map(|mappings| &mappings.filter);
     let by_filter = filters.fold(by_type, |so_far, filter| filter_evaluator.filter(so_far, filter));
 
     // Before there were filters, a property that is mapped to a constant did their work (1.3 section 3.8.8.3).
@@ -114,8 +159,9 @@ pub(crate) fn judge(outer: Facts, node: NodeId, listed: &Listed) -> MatchResult 
             operand: route.target.clone(),
         })
     });
-    let by_values =
-        tests.fold(by_filter, |so_far, test| so_far.and(filter_evaluator.condition(&test, inner.entry_version())));
+    let by_values = tests.fold(by_filter, |so_far, test| {
+        so_far.and(filter_evaluator.condition(&test, inner.entry_version()))
+    });
     inner
         .topology
         .inputs
@@ -125,7 +171,11 @@ pub(crate) fn judge(outer: Facts, node: NodeId, listed: &Listed) -> MatchResult 
 }
 
 fn by_type(outer: Facts, node: NodeId, listed: &Listed) -> MatchResult {
-    let Some(written) = listed.file.document().substitution_mappings().and_then(|mappings| mappings.node_type.as_ref())
+    let Some(written) = listed
+        .file
+        .document()
+        .substitution_mappings()
+        .and_then(|mappings| mappings.node_type.as_ref())
     else {
         return MatchResult::new(Fit::OtherType, "it names no node type");
     };
@@ -136,28 +186,36 @@ fn by_type(outer: Facts, node: NodeId, listed: &Listed) -> MatchResult {
         None => here.lookup(outer.entry().id, TypeKind::Node, written).found(),
     };
     let own = outer.topology[node].type_id;
-    match own.zip(implemented).filter(|&(actual, implemented)| outer.types.ancestry(actual).any(|id| id == implemented))
+    match own
+        .zip(implemented)
+        .filter(|&(actual, implemented)| outer.types.ancestry(actual).any(|id| id == implemented))
     {
         Some((own, implemented)) if own == implemented => {
             MatchResult::new(Fit::Matches, format!("it implements `{written}`"))
         }
-        Some(_) => {
-            MatchResult::new(Fit::Matches, format!("it implements `{written}`, which this node's type derives from"))
-        }
+        Some(_) => MatchResult::new(
+            Fit::Matches,
+            format!("it implements `{written}`, which this node's type derives from"),
+        ),
         None => MatchResult::new(Fit::OtherType, format!("it implements another type, `{written}`")),
     }
 }
 
 fn refused(inner: Facts, input: &Property) -> Option<MatchResult> {
     let (name, mut evaluator) = (input.name(), Evaluator::new(inner));
-    let value = inner.types.typed(inner.arguments.get(name.as_str())?.clone(), &input.schema);
+    let value = inner
+        .types
+        .typed(inner.arguments.get(name.as_str())?.clone(), &input.schema);
     let clause = inner
         .types
         .clauses(&input.schema)
         .find(|clause| evaluator.holds(clause, &value, &input.schema, Owner::Service) == Some(false))?;
     Some(MatchResult::new(
         Fit::Fails,
-        format!("its input `{name}` would be `{}`, which breaks `{clause}`", value.written()?),
+        format!(
+            "its input `{name}` would be `{}`, which breaks `{clause}`",
+            value.written()?
+        ),
     ))
 }
 
@@ -167,12 +225,25 @@ fn unfed(outer: Facts, node: NodeId, inner: Facts, input: &Property) -> Option<M
     if !input.needs_value() || inner.arguments.contains_key(name.as_str()) {
         return None;
     }
-    let reason = match inner.flows(Feature::Property).iter().find(|flow| flow.parameter.name() == name) {
+    let reason = match inner
+        .flows(Feature::Property)
+        .iter()
+        .find(|flow| flow.parameter.name() == name)
+    {
         Some(flow) => {
-            format!("its input `{name}` needs `{}`, which `{}` does not set", flow.member, outer.topology.name(node))
+            format!(
+                "its input `{name}` needs `{}`, which `{}` does not set",
+                flow.member,
+                outer.topology.name(node)
+            )
         }
         None => format!("no property feeds its input `{name}`"),
     };
-    let is_read = || inner.index.references_to(name).any(|reference| reference.holder.is_none());
+    let is_read = || {
+        inner
+            .index
+            .references_to(name)
+            .any(|reference| reference.holder.is_none())
+    };
     (is_2 || is_read()).then(|| MatchResult::new(if is_2 { Fit::Fails } else { Fit::Undecided }, reason))
 }

@@ -44,12 +44,19 @@ pub(crate) struct MatchResult {
 
 impl MatchResult {
     fn new(fit: Fit, reason: impl Into<String>) -> Self {
-        Self { fit, reason: reason.into() }
+        Self {
+            fit,
+            reason: reason.into(),
+        }
     }
 
     /// The worse of the two. Where both match, the later reason is the more telling.
     fn and(self, other: Self) -> Self {
-        if other.fit > self.fit || self.fit == Fit::Matches { other } else { self }
+        if other.fit > self.fit || self.fit == Fit::Matches {
+            other
+        } else {
+            self
+        }
     }
 }
 
@@ -81,21 +88,32 @@ pub(crate) struct RankedCandidates<T> {
 impl<T> RankedCandidates<T> {
     fn new(facts: Facts, node: NodeId, need: &Need, mut candidates: Vec<RankedCandidate<T>>) -> Self {
         candidates.sort_by_key(|candidate| candidate.match_result.fit);
-        let choice = facts.catalog.project.choices().get(&facts.entry().path, facts.topology.name(node), need);
-        Self { candidates, choice: choice.cloned() }
+        let choice = facts
+            .catalog
+            .project
+            .choices()
+            .get(&facts.entry().path, facts.topology.name(node), need);
+        Self {
+            candidates,
+            choice: choice.cloned(),
+        }
     }
 
     /// The one that was chosen, unless it is ruled out.
     pub fn chosen(&self) -> Option<&RankedCandidate<T>> {
-        self.possible().find(|candidate| Some(&candidate.pick) == self.choice.as_ref())
+        self.possible()
+            .find(|candidate| Some(&candidate.pick) == self.choice.as_ref())
     }
 
     /// The one that was chosen, or else all that are not ruled out.
     pub fn remaining(&self) -> Vec<&RankedCandidate<T>> {
-        self.chosen().map_or_else(|| self.possible().collect(), |chosen| vec![chosen])
+        self.chosen()
+            .map_or_else(|| self.possible().collect(), |chosen| vec![chosen])
     }
 
     fn possible(&self) -> impl Iterator<Item = &RankedCandidate<T>> {
-        self.candidates.iter().filter(|candidate| candidate.match_result.fit <= Fit::Undecided)
+        self.candidates
+            .iter()
+            .filter(|candidate| candidate.match_result.fit <= Fit::Undecided)
     }
 }

@@ -46,7 +46,11 @@ pub(crate) struct Gap {
 
 impl Gap {
     fn new(node_instance: NodeInstance, reason: String) -> Self {
-        Self { node_instance, reason, needs_choice: false }
+        Self {
+            node_instance,
+            reason,
+            needs_choice: false,
+        }
     }
 }
 
@@ -87,7 +91,10 @@ impl<'a> Tree<'a> {
     fn expand(&mut self, node_instance: NodeInstance, depth: usize) -> Result<(), Gap> {
         let instance = &self.instances[node_instance.instance.0];
         let (catalog, passed): (&'a Catalog, Arguments) = (instance.facts.catalog, instance.arguments.clone());
-        let outer = Facts { arguments: &passed, ..instance.facts };
+        let outer = Facts {
+            arguments: &passed,
+            ..instance.facts
+        };
         if !is_abstract(outer, node_instance.node) {
             return Ok(());
         }
@@ -107,8 +114,10 @@ impl<'a> Tree<'a> {
             .find(|candidate| Some(&candidate.pick) == ranked.choice.as_ref() && candidate.pick.file != *path)
         {
             let (name, file) = (self.name(node_instance), path::file_name(&own.pick.file));
-            self.passed_over
-                .insert(format!("`{file}` was chosen for `{name}`, but does not match: {}", own.match_result.reason));
+            self.passed_over.insert(format!(
+                "`{file}` was chosen for `{name}`, but does not match: {}",
+                own.match_result.reason
+            ));
         }
         self.added += inner.topology.nodes.len();
         let file = path::file_name(path);
@@ -134,13 +143,24 @@ impl<'a> Tree<'a> {
         match ranked.remaining().as_slice() {
             [only] => Ok(only.subject),
             [] => {
-                let near = ranked.candidates.iter().filter(|candidate| candidate.match_result.fit != Fit::OtherType);
+                let near = ranked
+                    .candidates
+                    .iter()
+                    .filter(|candidate| candidate.match_result.fit != Fit::OtherType);
                 let reasons: String = near
                     .map(|candidate| {
-                        format!("; in `{}`, {}", shown(&candidate.pick.file), candidate.match_result.reason)
+                        format!(
+                            "; in `{}`, {}",
+                            shown(&candidate.pick.file),
+                            candidate.match_result.reason
+                        )
                     })
                     .collect();
-                let lack = if reasons.is_empty() { "implements the type of" } else { "matches" };
+                let lack = if reasons.is_empty() {
+                    "implements the type of"
+                } else {
+                    "matches"
+                };
                 Err(Gap::new(node_instance, format!("no service {lack} `{name}`{reasons}")))
             }
             several => {
@@ -148,7 +168,10 @@ impl<'a> Tree<'a> {
                 let names = files.iter().map(String::as_str);
                 let list = listed(names).unwrap_or_else(|| format!("`{}`", files.join("`, `")));
                 let message = format!("`{name}` could be implemented by {list}, and none is chosen");
-                Err(Gap { needs_choice: true, ..Gap::new(node_instance, message) })
+                Err(Gap {
+                    needs_choice: true,
+                    ..Gap::new(node_instance, message)
+                })
             }
         }
     }
@@ -156,28 +179,44 @@ impl<'a> Tree<'a> {
     fn add(&mut self, facts: Facts<'a>, arguments: Arguments, parent: Option<NodeInstance>) -> InstanceId {
         let service = &facts.topology.service;
         // A path or a list of targets may name any kind of template, so they share a namespace.
-        let templates = facts.topology.nodes.keys().chain(facts.topology.relationship_templates.keys());
-        let all = (templates.chain(service.groups.iter().map(|group| &group.name)).map(|name| ("template", name)))
-            .chain(service.policies.iter().map(|policy| ("policy", &policy.name)))
-            .chain(service.workflows.iter().map(|workflow| ("workflow", &workflow.name)))
-            .chain(facts.topology.inputs.keys().map(|name| ("input", name)));
+        let templates = facts
+            .topology
+            .nodes
+            .keys()
+            .chain(facts.topology.relationship_templates.keys());
+        let all = (templates
+            .chain(service.groups.iter().map(|group| &group.name))
+            .map(|name| ("template", name)))
+        .chain(service.policies.iter().map(|policy| ("policy", &policy.name)))
+        .chain(service.workflows.iter().map(|workflow| ("workflow", &workflow.name)))
+        .chain(facts.topology.inputs.keys().map(|name| ("input", name)));
         let prefix = parent.map(|node_instance| self.name(node_instance).to_owned());
         let mut names = HashMap::new();
         for (namespace, name) in all {
-            let stem = prefix.as_ref().map_or(name.to_string(), |prefix| format!("{prefix}_{name}"));
+            let stem = prefix
+                .as_ref()
+                .map_or(name.to_string(), |prefix| format!("{prefix}_{name}"));
             let mut numbered = std::iter::once(stem.clone()).chain((2..).map(|number| format!("{stem}_{number}")));
             let free = numbered.find(|name| self.taken.insert((namespace, name.clone())) || parent.is_none());
             names.insert(name.span(), free.unwrap_or_default());
         }
         let id = InstanceId(self.instances.len());
-        self.instances.push(Instance { facts, arguments, parent, names });
+        self.instances.push(Instance {
+            facts,
+            arguments,
+            parent,
+            names,
+        });
         self.substituted.extend(parent.map(|node_instance| (node_instance, id)));
         id
     }
 
     pub fn facts(&self, instance: InstanceId) -> Facts<'_> {
         let instance = &self.instances[instance.0];
-        Facts { arguments: &instance.arguments, ..instance.facts }
+        Facts {
+            arguments: &instance.arguments,
+            ..instance.facts
+        }
     }
 
     pub fn instances(&self) -> impl Iterator<Item = InstanceId> + use<> {
@@ -194,7 +233,8 @@ impl<'a> Tree<'a> {
 
     /// The node of the outermost service that a node is, or is a part of.
     pub fn outermost(&self, node_instance: NodeInstance) -> NodeInstance {
-        self.parent(node_instance.instance).map_or(node_instance, |whole| self.outermost(whole))
+        self.parent(node_instance.instance)
+            .map_or(node_instance, |whole| self.outermost(whole))
     }
 
     /// The implementation of a node, if it has one.
@@ -203,7 +243,10 @@ impl<'a> Tree<'a> {
     }
 
     pub fn node_instances(&self, instance: InstanceId) -> impl Iterator<Item = NodeInstance> + use<> {
-        self.facts(instance).topology.node_ids().map(move |node| NodeInstance { instance, node })
+        self.facts(instance)
+            .topology
+            .node_ids()
+            .map(move |node| NodeInstance { instance, node })
     }
 
     /// The new name of something that an instance defines.
@@ -226,7 +269,10 @@ impl<'a> Tree<'a> {
     }
 
     pub fn name(&self, node_instance: NodeInstance) -> &str {
-        self.renamed(node_instance.instance, self.facts(node_instance.instance).topology.name(node_instance.node))
+        self.renamed(
+            node_instance.instance,
+            self.facts(node_instance.instance).topology.name(node_instance.node),
+        )
     }
 
     /// The name of the file of an instance, for a message.

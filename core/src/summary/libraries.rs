@@ -37,13 +37,21 @@ pub(super) fn fold(facts: Facts, diagnostics: &[Diagnostic]) -> Vec<Diagnostic> 
             _ => kept.push(diagnostic.clone()),
         }
     }
-    let level = facts.types.scope.project.settings(&facts.entry().path).level(Rule::Library);
+    let level = facts
+        .types
+        .scope
+        .project
+        .settings(&facts.entry().path)
+        .level(Rule::Library);
     let severity = match level {
         Some(Level::Off) => return kept,
         Some(Level::On(severity)) => severity,
         None => Severity::Warning,
     };
-    kept.extend(slips.into_iter().map(|(library, slips)| Diagnostic { severity, ..warning(facts, library, slips) }));
+    kept.extend(slips.into_iter().map(|(library, slips)| Diagnostic {
+        severity,
+        ..warning(facts, library, slips)
+    }));
     kept
 }
 
@@ -65,9 +73,17 @@ fn library_of(facts: Facts, file: &File) -> Option<Library> {
         .project
         .libraries_of(&entry.path)
         .any(|library| path::is_within(&file.path, library) && !path::is_within(&entry.path, library));
-    let is_in_repository = entry.document().dialect.repository_files.contains(&path::file_name(&file.path));
+    let is_in_repository = entry
+        .document()
+        .dialect
+        .repository_files
+        .contains(&path::file_name(&file.path));
     let is_library = file.document().service.is_none() || is_foreign || is_added;
-    is_library.then_some(if is_in_repository { Library::Repository } else { Library::File(file.id) })
+    is_library.then_some(if is_in_repository {
+        Library::Repository
+    } else {
+        Library::File(file.id)
+    })
 }
 
 fn repeats_version_warning(facts: Facts, file: &File, diagnostic: &Diagnostic) -> bool {
@@ -109,8 +125,15 @@ fn warning(facts: Facts, library: Library, slips: Vec<Diagnostic>) -> Diagnostic
         1 => format!("{subject} has 1 problem that does not stop this service"),
         count => format!("{subject} has {count} problems that do not stop this service"),
     };
-    let first_line = facts.entry().document().root.as_ref().and_then(|root| root.entries().first());
-    let span = import.map(|import| import.name().span()).or(first_line.map(|entry| entry.key.span()));
+    let first_line = facts
+        .entry()
+        .document()
+        .root
+        .as_ref()
+        .and_then(|root| root.entries().first());
+    let span = import
+        .map(|import| import.name().span())
+        .or(first_line.map(|entry| entry.key.span()));
     let span = span.unwrap_or(causes[0].first.span);
     let worst = &causes[0].first;
     Diagnostic::warning(Rule::Library, span, message)

@@ -40,7 +40,10 @@ pub(super) fn by_cause(diagnostics: Vec<Diagnostic>) -> Vec<Cause> {
                 Entry::Vacant(position) => _ = position.insert(causes.len()),
             }
         }
-        causes.push(Cause { first: diagnostic, repeats: Vec::new() });
+        causes.push(Cause {
+            first: diagnostic,
+            repeats: Vec::new(),
+        });
     }
     causes
 }
@@ -49,5 +52,8 @@ pub(super) fn by_cause(diagnostics: Vec<Diagnostic>) -> Vec<Cause> {
 /// mistakes, however alike they are.
 fn has_one_cause(diagnostic: &Diagnostic) -> bool {
     diagnostic.severity == Severity::Warning
-        || matches!(diagnostic.rule, Rule::UnknownType | Rule::UnknownInput | Rule::UnknownTemplate)
+        || matches!(
+            diagnostic.rule,
+            Rule::UnknownType | Rule::UnknownInput | Rule::UnknownTemplate
+        )
 }

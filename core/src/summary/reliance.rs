@@ -26,7 +26,10 @@ struct Collector<'a> {
 impl Reliance {
     pub fn of(facts: Facts) -> Self {
         let (topology, entry) = (facts.topology, facts.entry().id);
-        let mut collector = Collector { facts, reliance: Self::default() };
+        let mut collector = Collector {
+            facts,
+            reliance: Self::default(),
+        };
         for entity in topology.entities.iter().filter(|entity| entity.owner != Owner::Type) {
             collector.entity(entity);
         }
@@ -55,7 +58,9 @@ impl Reliance {
     pub fn reaches(&self, root: &Node, span: Span) -> bool {
         let steps = root.steps_around(span);
         let is_part = |&(key, value): &(Option<&Node>, &Node)| {
-            key.into_iter().chain([value]).any(|node| self.parts.contains(&node.span()))
+            key.into_iter()
+                .chain([value])
+                .any(|node| self.parts.contains(&node.span()))
         };
         let is_keyname_of_type = match steps.as_slice() {
             [_, (Some(name), _)] | [_, (Some(name), _), _] => self.types.contains(&name.span()),
@@ -84,7 +89,13 @@ impl Collector<'_> {
             if !self.reliance.types.insert(definition.name.span()) {
                 break;
             }
-            self.reliance.parts.extend(definition.members.interfaces.iter().map(|interface| interface.name.span()));
+            self.reliance.parts.extend(
+                definition
+                    .members
+                    .interfaces
+                    .iter()
+                    .map(|interface| interface.name.span()),
+            );
         }
     }
 
@@ -103,18 +114,37 @@ impl Collector<'_> {
         for property in refinements {
             let schema = &property.definition.schema;
             let entry = schema.entry.as_ref().and_then(|entry| entry.type_name.as_ref());
-            self.reliance.parts.extend(schema.type_name.iter().chain(entry).map(Name::span));
-            self.reliance.parts.extend(schema.clauses.iter().flat_map(|clause| clause.nodes()).map(Node::span));
+            self.reliance
+                .parts
+                .extend(schema.type_name.iter().chain(entry).map(Name::span));
+            self.reliance
+                .parts
+                .extend(schema.clauses.iter().flat_map(|clause| clause.nodes()).map(Node::span));
         }
     }
 
     /// A capability or a requirement, in a node type and in each ancestor.
     fn feature(&mut self, node_type: Option<TypeId>, name: &Name) {
         let types = self.facts.types;
-        for definition in node_type.into_iter().flat_map(|id| types.ancestry(id)).map(|id| types.scope.definition(id)) {
-            let capabilities = definition.capabilities.iter().filter(|capability| capability.name == *name);
-            self.reliance.parts.extend(capabilities.flat_map(|capability| &capability.type_name).map(Name::span));
-            for requirement in definition.requirements.iter().filter(|requirement| requirement.name == *name) {
+        for definition in node_type
+            .into_iter()
+            .flat_map(|id| types.ancestry(id))
+            .map(|id| types.scope.definition(id))
+        {
+            let capabilities = definition
+                .capabilities
+                .iter()
+                .filter(|capability| capability.name == *name);
+            self.reliance.parts.extend(
+                capabilities
+                    .flat_map(|capability| &capability.type_name)
+                    .map(Name::span),
+            );
+            for requirement in definition
+                .requirements
+                .iter()
+                .filter(|requirement| requirement.name == *name)
+            {
                 let named = [&requirement.capability, &requirement.node, &requirement.relationship];
                 self.reliance.parts.extend(named.into_iter().flatten().map(Name::span));
             }

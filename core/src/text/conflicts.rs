@@ -59,7 +59,13 @@ impl Source {
     /// gives None to leave it.
     pub fn resolved(&self, choose: impl Fn(usize) -> Option<Resolution>) -> Self {
         let mut splices = Vec::new();
-        for (position, Conflict { ours, theirs, range, .. }) in self.conflicts().into_iter().enumerate() {
+        for (
+            position,
+            Conflict {
+                ours, theirs, range, ..
+            },
+        ) in self.conflicts().into_iter().enumerate()
+        {
             let kept = match choose(position) {
                 Some(Resolution::Ours) => ours.text,
                 Some(Resolution::Theirs) => theirs.text,
@@ -90,21 +96,49 @@ fn find(text: &str) -> Vec<Conflict> {
         let start = end;
         end += line.len();
         let marker = marker(line).filter(|marker| open.as_ref().is_none_or(|open| open.marker_length == marker.length));
-        if let Some(Marker { sign: '<', length, label }) = marker {
-            let ours = ConflictSide { label: label.to_owned(), text: String::new() };
+        if let Some(Marker {
+            sign: '<',
+            length,
+            label,
+        }) = marker
+        {
+            let ours = ConflictSide {
+                label: label.to_owned(),
+                text: String::new(),
+            };
             let theirs = ConflictSide::default();
-            let conflict =
-                Conflict { line: index + 1, headings: Vec::new(), ours, theirs, base: None, range: start..end };
-            open = Some(Unfinished { conflict, marker_length: length, is_past_separator: false });
+            let conflict = Conflict {
+                line: index + 1,
+                headings: Vec::new(),
+                ours,
+                theirs,
+                base: None,
+                range: start..end,
+            };
+            open = Some(Unfinished {
+                conflict,
+                marker_length: length,
+                is_past_separator: false,
+            });
             continue;
         }
-        let Some(Unfinished { conflict, is_past_separator, .. }) = &mut open else {
+        let Some(Unfinished {
+            conflict,
+            is_past_separator,
+            ..
+        }) = &mut open
+        else {
             outline.add(line);
             continue;
         };
         match (marker, *is_past_separator) {
             (Some(Marker { sign: '|', .. }), false) => conflict.base = Some(String::new()),
-            (Some(Marker { sign: '=', label: "", .. }), false) => *is_past_separator = true,
+            (
+                Some(Marker {
+                    sign: '=', label: "", ..
+                }),
+                false,
+            ) => *is_past_separator = true,
             (Some(Marker { sign: '>', label, .. }), true) => {
                 (conflict.theirs.label, conflict.range.end) = (label.to_owned(), end);
                 let mut lines = conflict.ours.text.lines().chain(conflict.theirs.text.lines());
@@ -130,12 +164,20 @@ impl Outline {
         const LONGEST: usize = 80;
         let Some(indent) = indent(line) else { return };
         self.0.retain(|&(outer, _)| outer < indent);
-        let heading = line.trim().split(':').next().unwrap_or_default().trim_matches(['-', ' ', '"', '{', '[']);
+        let heading = line
+            .trim()
+            .split(':')
+            .next()
+            .unwrap_or_default()
+            .trim_matches(['-', ' ', '"', '{', '[']);
         self.0.push((indent, heading.chars().take(LONGEST).collect()));
     }
 
     fn above(&self, indent: usize) -> Vec<String> {
-        let outer = self.0.iter().filter(|(outer, heading)| *outer < indent && !heading.is_empty());
+        let outer = self
+            .0
+            .iter()
+            .filter(|(outer, heading)| *outer < indent && !heading.is_empty());
         outer.map(|(_, heading)| heading.clone()).collect()
     }
 }
@@ -157,7 +199,11 @@ fn marker(line: &str) -> Option<Marker<'_>> {
     let rest = line.trim_start_matches(sign);
     let length = line.len() - rest.len();
     let is_marker = length >= SHORTEST_MARKER && rest.chars().next().is_none_or(char::is_whitespace);
-    is_marker.then(|| Marker { sign, length, label: rest.trim() })
+    is_marker.then(|| Marker {
+        sign,
+        length,
+        label: rest.trim(),
+    })
 }
 
 #[cfg(test)]
@@ -170,7 +216,10 @@ mod tests {
         for line_break in ["\n", "\r\n"] {
             let source = Source::from(text.replace('\n', line_break).as_str());
             let [first, second] = <[Conflict; 2]>::try_from(source.conflicts()).unwrap();
-            assert_eq!((first.line, first.ours.label.as_str(), first.theirs.label.as_str()), (2, "HEAD", "topic"));
+            assert_eq!(
+                (first.line, first.ours.label.as_str(), first.theirs.label.as_str()),
+                (2, "HEAD", "topic")
+            );
             assert_eq!((first.base, second.base), (Some(format!("c{line_break}")), None));
             let resolved = |resolution| source.resolved(|_| Some(resolution)).text().replace(line_break, " ");
             assert_eq!(resolved(Resolution::Ours), "a b f ");
@@ -181,7 +230,11 @@ mod tests {
 
     #[test]
     fn markers_that_are_incomplete_or_indented_are_text() {
-        for text in ["<<<<<<< a\nb\n=======\n", "Title\n=======\n>>>>>>> a\n", " <<<<<<< a\n =======\n >>>>>>> b\n"] {
+        for text in [
+            "<<<<<<< a\nb\n=======\n",
+            "Title\n=======\n>>>>>>> a\n",
+            " <<<<<<< a\n =======\n >>>>>>> b\n",
+        ] {
             assert_eq!(Source::from(text).conflicts(), []);
         }
     }

@@ -52,7 +52,11 @@ impl Lines {
     pub fn new(text: &str) -> Self {
         let bytes = text.as_bytes();
         let ends_line = |at: &usize| bytes[*at] == b'\n' || (bytes[*at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'));
-        Self(std::iter::once(0).chain((0..bytes.len()).filter(ends_line).map(|at| at as u32 + 1)).collect())
+        Self(
+            std::iter::once(0)
+                .chain((0..bytes.len()).filter(ends_line).map(|at| at as u32 + 1))
+                .collect(),
+        )
     }
 
     pub fn count(&self) -> usize {
@@ -66,7 +70,11 @@ impl Lines {
     }
 
     pub fn region(&self, file: &str, text: &str, span: Span) -> Region {
-        Region { file: file.to_owned(), start: self.position(text, span.start()), end: self.position(text, span.end()) }
+        Region {
+            file: file.to_owned(),
+            start: self.position(text, span.start()),
+            end: self.position(text, span.end()),
+        }
     }
 
     /// The offset of a place that an editor gives. One past the end of its line counts as that end.
@@ -85,8 +93,17 @@ impl Lines {
         let line = self.0.partition_point(|&start| start as usize <= offset);
         let before = &text[self.0[line - 1] as usize..offset];
         let characters = before.chars().count();
-        let utf16 = if characters == before.len() { characters } else { before.encode_utf16().count() };
-        Position { offset, line, column: characters + 1, utf16 }
+        let utf16 = if characters == before.len() {
+            characters
+        } else {
+            before.encode_utf16().count()
+        };
+        Position {
+            offset,
+            line,
+            column: characters + 1,
+            utf16,
+        }
     }
 }
 

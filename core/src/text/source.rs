@@ -51,14 +51,20 @@ impl Source {
         let (text, encoding, malformed) = UTF_8.decode(bytes);
         if malformed {
             let good = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
-            return Err(DecodeError::Malformed { line: Lines::new(good).count(), encoding: encoding.name() });
+            return Err(DecodeError::Malformed {
+                line: Lines::new(good).count(),
+                encoding: encoding.name(),
+            });
         }
         let mark = Encoding::for_bom(bytes).map(|(encoding, _)| match encoding {
             _ if encoding == UTF_16LE => ByteOrderMark::Utf16Le,
             _ if encoding == UTF_16BE => ByteOrderMark::Utf16Be,
             _ => ByteOrderMark::Utf8,
         });
-        Ok(Self { text: text.into(), mark })
+        Ok(Self {
+            text: text.into(),
+            mark,
+        })
     }
 
     /// The bytes to save. For a file that was not edited, they are the bytes that came.
@@ -79,7 +85,10 @@ impl Source {
 
     /// This file with a new text. An edited file is always UTF-8.
     pub(crate) fn edited(&self, text: &str) -> Self {
-        Self { text: text.into(), mark: self.mark.filter(|&mark| mark == ByteOrderMark::Utf8) }
+        Self {
+            text: text.into(),
+            mark: self.mark.filter(|&mark| mark == ByteOrderMark::Utf8),
+        }
     }
 
     /// This file after typing in an editor that shows every line break as LF.
@@ -97,9 +106,23 @@ impl Source {
             old_text == new_text && (old_text.len() == old.len()) == (new_text.len() == new.len())
         };
         let head = old_lines.iter().zip(&new_lines).take_while(same).count();
-        let tail = old_lines[head..].iter().rev().zip(new_lines[head..].iter().rev()).take_while(same).count();
-        let middle = new_lines[head..new_lines.len() - tail].concat().replace('\n', line_break(old));
-        self.edited(&[old_lines[..head].concat(), middle, old_lines[old_lines.len() - tail..].concat()].concat())
+        let tail = old_lines[head..]
+            .iter()
+            .rev()
+            .zip(new_lines[head..].iter().rev())
+            .take_while(same)
+            .count();
+        let middle = new_lines[head..new_lines.len() - tail]
+            .concat()
+            .replace('\n', line_break(old));
+        self.edited(
+            &[
+                old_lines[..head].concat(),
+                middle,
+                old_lines[old_lines.len() - tail..].concat(),
+            ]
+            .concat(),
+        )
     }
 }
 
@@ -113,8 +136,14 @@ impl PartialEq for Source {
 impl From<&str> for Source {
     fn from(text: &str) -> Self {
         match text.strip_prefix('\u{FEFF}') {
-            Some(text) => Self { text: text.into(), mark: Some(ByteOrderMark::Utf8) },
-            None => Self { text: text.into(), mark: None },
+            Some(text) => Self {
+                text: text.into(),
+                mark: Some(ByteOrderMark::Utf8),
+            },
+            None => Self {
+                text: text.into(),
+                mark: None,
+            },
         }
     }
 }
@@ -125,8 +154,12 @@ mod tests {
 
     #[test]
     fn gives_back_the_bytes_that_came() {
-        let files: [&[u8]; 4] =
-            ["é\r\n".as_bytes(), "\u{FEFF}é\r\n".as_bytes(), b"\xFF\xFE\xE9\0\r\0\n\0", b"\xFE\xFF\0\xE9\0\r\0\n"];
+        let files: [&[u8]; 4] = [
+            "é\r\n".as_bytes(),
+            "\u{FEFF}é\r\n".as_bytes(),
+            b"\xFF\xFE\xE9\0\r\0\n\0",
+            b"\xFE\xFF\0\xE9\0\r\0\n",
+        ];
         for bytes in files {
             let source = Source::decode(bytes).unwrap();
             assert_eq!(source.text(), "é\r\n");
@@ -137,7 +170,10 @@ mod tests {
     #[test]
     fn names_the_line_of_a_bad_byte() {
         let error = Source::decode(b"a: 1\nb: caf\xE9\n").unwrap_err();
-        assert_eq!(error.to_string(), "line 2 has bytes that are not UTF-8; save the file as UTF-8");
+        assert_eq!(
+            error.to_string(),
+            "line 2 has bytes that are not UTF-8; save the file as UTF-8"
+        );
     }
 
     #[test]

@@ -16,7 +16,11 @@ pub(crate) struct Span {
 
 impl Span {
     pub fn new(file: FileId, range: Range<usize>) -> Self {
-        Self { file, start: range.start as u32, end: range.end.max(range.start) as u32 }
+        Self {
+            file,
+            start: range.start as u32,
+            end: range.end.max(range.start) as u32,
+        }
     }
 
     pub fn start(self) -> usize {
@@ -41,6 +45,9 @@ impl Span {
 
     /// From the start of this span to the end of a later one.
     pub fn to(self, last: Span) -> Span {
-        Span { end: last.end.max(self.end), ..self }
+        Span {
+            end: last.end.max(self.end),
+            ..self
+        }
     }
 }

@@ -46,7 +46,11 @@ impl Feature {
 
     /// The function that reads a property or an attribute.
     pub fn getter(self) -> &'static str {
-        if self == Self::Attribute { "get_attribute" } else { "get_property" }
+        if self == Self::Attribute {
+            "get_attribute"
+        } else {
+            "get_property"
+        }
     }
 
     /// Whether a node type uses a name for something of this kind. Properties and attributes share their names.
@@ -126,7 +130,11 @@ impl Route {
 
     /// The inner node and its capability or requirement. A selectable node has none.
     pub fn port(&self) -> Option<(NodeId, Option<&Name>)> {
-        if let Inside::Node(Some(id), path) = &self.inside { Some((*id, path.first())) } else { None }
+        if let Inside::Node(Some(id), path) = &self.inside {
+            Some((*id, path.first()))
+        } else {
+            None
+        }
     }
 
     pub fn quota(&self) -> Quota {
@@ -172,7 +180,10 @@ impl Builder<'_> {
         for OperationMapping { workflow, .. } in &mappings.operations {
             self.refer(workflow, (Symbol::Workflow, None), Some(workflow.span()));
         }
-        Boundary { node_type: self.type_of(mappings.node_type.as_ref(), TypeKind::Node), routes }
+        Boundary {
+            node_type: self.type_of(mappings.node_type.as_ref(), TypeKind::Node),
+            routes,
+        }
     }
 
     fn routes(&mut self, feature: Feature, position: usize, mapping: &Mapping, routes: &mut Vec<Route>) {
@@ -181,7 +192,10 @@ impl Builder<'_> {
             [only] if is_2 && feature == Feature::Requirement && self.lists_nodes(only) => only
                 .names
                 .iter()
-                .map(|name| MappingTarget { names: vec![name.clone()], node: name.node().clone() })
+                .map(|name| MappingTarget {
+                    names: vec![name.clone()],
+                    node: name.node().clone(),
+                })
                 .collect(),
             targets => targets.to_vec(),
         };
@@ -197,8 +211,16 @@ impl Builder<'_> {
             routes.push(route(Inside::Constant, &mapping.holder, &mapping.value));
         }
         for target in &targets {
-            let holder = if targets.len() > 1 { &target.node } else { &mapping.holder };
-            let parameter = if feature == Feature::Property { Symbol::Input } else { Symbol::Output };
+            let holder = if targets.len() > 1 {
+                &target.node
+            } else {
+                &mapping.holder
+            };
+            let parameter = if feature == Feature::Property {
+                Symbol::Input
+            } else {
+                Symbol::Output
+            };
             let is_value = matches!(feature, Feature::Property | Feature::Attribute);
             let inside = match target.names.as_slice() {
                 [] if is_value && !is_2 => Inside::Constant,
@@ -226,8 +248,12 @@ impl Builder<'_> {
 
     /// Whether a list names several selectable nodes, as opposed to a node and its requirement (2.0 section 15.5).
     fn lists_nodes(&self, target: &MappingTarget) -> bool {
-        let is_selectable =
-            |name: &Name| self.topology.nodes.get(name).is_some_and(|node| node.template.has_directive(&["select"]));
+        let is_selectable = |name: &Name| {
+            self.topology
+                .nodes
+                .get(name)
+                .is_some_and(|node| node.template.has_directive(&["select"]))
+        };
         target.names.len() > 2 || (target.names.len() == 2 && target.names.iter().all(is_selectable))
     }
 }

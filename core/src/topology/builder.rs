@@ -28,7 +28,10 @@ impl Topology {
             index,
             groups: service.groups.iter().map(|group| place(&group.name)).collect(),
             workflows: service.workflows.iter().map(|workflow| place(&workflow.name)).collect(),
-            topology: Self { service: service.clone(), ..Self::default() },
+            topology: Self {
+                service: service.clone(),
+                ..Self::default()
+            },
         };
         let (mut inputs, mut outputs) = (Properties::default(), Properties::default());
         builder.resolver().properties(&mut inputs, &service.inputs);
@@ -37,13 +40,22 @@ impl Topology {
         builder.node_templates(&service.node_templates);
         builder.relationship_templates(&service.relationship_templates);
         for source in builder.topology.node_ids() {
-            for (position, assignment) in builder.topology[source].template.clone().requirements.iter().enumerate() {
+            for (position, assignment) in builder.topology[source]
+                .template
+                .clone()
+                .requirements
+                .iter()
+                .enumerate()
+            {
                 let relationship = builder.relationship(source, position, assignment);
                 builder.topology.relationships.push(relationship);
             }
         }
         builder.topology.release_loops();
-        builder.topology.boundary = service.substitution_mappings.as_ref().map(|mappings| builder.boundary(mappings));
+        builder.topology.boundary = service
+            .substitution_mappings
+            .as_ref()
+            .map(|mappings| builder.boundary(mappings));
         builder.entities();
         builder.computed_keynames();
         builder.remaining_references();
@@ -53,7 +65,10 @@ impl Topology {
 
 impl Builder<'_> {
     pub fn resolver(&mut self) -> Resolver<'_> {
-        Resolver { types: self.types, index: self.index }
+        Resolver {
+            types: self.types,
+            index: self.index,
+        }
     }
 
     pub fn type_of(&mut self, name: Option<&Name>, kind: TypeKind) -> Option<TypeId> {
@@ -62,18 +77,29 @@ impl Builder<'_> {
 
     /// A template that is copied may not itself be a copy (1.3 section 3.8.3.3), so one step is enough.
     fn node_templates(&mut self, templates: &[Arc<NodeTemplate>]) {
-        let untyped =
-            |template: &Arc<NodeTemplate>| (template.name.clone(), Typed { template: template.clone(), type_id: None });
+        let untyped = |template: &Arc<NodeTemplate>| {
+            (
+                template.name.clone(),
+                Typed {
+                    template: template.clone(),
+                    type_id: None,
+                },
+            )
+        };
         self.topology.nodes = templates.iter().map(untyped).collect();
         for (position, template) in templates.iter().enumerate() {
             let source = template.copy.as_ref().and_then(|name| {
                 self.refer(name, (Symbol::NodeTemplate, None), None);
                 self.topology.node_id(name)
             });
-            let template =
-                source.map_or_else(|| template.clone(), |source| Arc::new(template.over(&templates[source.0])));
-            self.topology.nodes[position] =
-                Typed { type_id: self.type_of(template.type_name.as_ref(), TypeKind::Node), template };
+            let template = source.map_or_else(
+                || template.clone(),
+                |source| Arc::new(template.over(&templates[source.0])),
+            );
+            self.topology.nodes[position] = Typed {
+                type_id: self.type_of(template.type_name.as_ref(), TypeKind::Node),
+                template,
+            };
         }
     }
 
@@ -87,8 +113,13 @@ impl Builder<'_> {
                 || template.assignments.clone(),
                 |source| Arc::new(template.assignments.over(&source.assignments)),
             );
-            let typed = Typed { template: assignments, type_id: self.type_of(type_name, TypeKind::Relationship) };
-            self.topology.relationship_templates.insert(template.name.clone(), typed);
+            let typed = Typed {
+                template: assignments,
+                type_id: self.type_of(type_name, TypeKind::Relationship),
+            };
+            self.topology
+                .relationship_templates
+                .insert(template.name.clone(), typed);
         }
         for name in templates.iter().filter_map(|template| template.copy.as_ref()) {
             self.refer(name, (Symbol::RelationshipTemplate, None), None);
@@ -102,18 +133,33 @@ impl Builder<'_> {
         assignment: &Arc<RequirementAssignment>,
     ) -> Relationship {
         let types = self.types;
-        let requirement =
-            self.topology[source].type_id.and_then(|id| types[id].requirements.get(&assignment.name)).cloned();
+        let requirement = self.topology[source]
+            .type_id
+            .and_then(|id| types[id].requirements.get(&assignment.name))
+            .cloned();
         let target = assignment.node.as_ref().map_or(Target::Open, |name| {
-            self.refer(name, (Symbol::NodeTemplate, Some(Symbol::Type(TypeKind::Node))), Some(assignment.item.span()));
+            self.refer(
+                name,
+                (Symbol::NodeTemplate, Some(Symbol::Type(TypeKind::Node))),
+                Some(assignment.item.span()),
+            );
             let of_type = || types.lookup(name, TypeKind::Node).found().map(Target::OfType);
-            self.topology.node_id(name).map(Target::Node).or_else(of_type).unwrap_or(Target::Unknown)
+            self.topology
+                .node_id(name)
+                .map(Target::Node)
+                .or_else(of_type)
+                .unwrap_or(Target::Unknown)
         });
-        let mut members =
-            requirement.as_ref().map_or_else(Arc::default, |requirement| requirement.relationship.clone());
+        let mut members = requirement
+            .as_ref()
+            .map_or_else(Arc::default, |requirement| requirement.relationship.clone());
         let (mut template, mut assignments) = (None, assignment.assignments.clone());
         if let Some(name) = &assignment.relationship {
-            self.refer(name, (Symbol::Type(TypeKind::Relationship), Some(Symbol::RelationshipTemplate)), None);
+            self.refer(
+                name,
+                (Symbol::Type(TypeKind::Relationship), Some(Symbol::RelationshipTemplate)),
+                None,
+            );
             let mut type_id = types.lookup(name, TypeKind::Relationship).found();
             if let (None, Some((own_name, typed))) = (type_id, self.topology.relationship_templates.get_key_value(name))
             {
@@ -123,7 +169,10 @@ impl Builder<'_> {
             members = type_id.map_or_else(Arc::default, |id| members.retyped(id, types));
         }
         let target_type = self.topology.target_type(target).or_else(|| requirement.as_ref()?.node);
-        let capability = assignment.capability.as_ref().map_or(Wanted::Any, |name| types.wanted(name, target_type));
+        let capability = assignment
+            .capability
+            .as_ref()
+            .map_or(Wanted::Any, |name| types.wanted(name, target_type));
         if let (Some(name), Wanted::OfType(_)) = (&assignment.capability, &capability) {
             self.type_of(Some(name), TypeKind::Capability);
         }
@@ -152,7 +201,12 @@ impl Builder<'_> {
                 .filter(|&other| other != Meaning::Undefined)
                 .unwrap_or(first),
         };
-        self.index.references.push(Reference { name: name.clone(), expected, meaning, holder });
+        self.index.references.push(Reference {
+            name: name.clone(),
+            expected,
+            meaning,
+            holder,
+        });
     }
 
     pub fn meaning(&self, name: &Name, symbol: Symbol) -> Meaning {
@@ -172,15 +226,22 @@ impl Builder<'_> {
                 };
             }
             Symbol::NodeTemplate => topology.nodes.get_key_value(name).map(|(name, _)| name.span()),
-            Symbol::RelationshipTemplate => {
-                topology.relationship_templates.get_key_value(name).map(|(name, _)| name.span())
-            }
+            Symbol::RelationshipTemplate => topology
+                .relationship_templates
+                .get_key_value(name)
+                .map(|(name, _)| name.span()),
             Symbol::Group => self.groups.get(name).copied(),
             Symbol::Workflow => self.workflows.get(name).copied(),
             Symbol::Input => topology.inputs.get(name).map(|input| input.name().span()),
             Symbol::Output => topology.outputs.get(name).map(|output| output.name().span()),
         };
-        definition
-            .map_or(if topology.service.is_flawed { Meaning::Unknown } else { Meaning::Undefined }, Meaning::Defined)
+        definition.map_or(
+            if topology.service.is_flawed {
+                Meaning::Unknown
+            } else {
+                Meaning::Undefined
+            },
+            Meaning::Defined,
+        )
     }
 }

@@ -29,7 +29,13 @@ impl Service {
     /// The service on its own, with nothing passed to it.
     pub fn facts<'a>(&'a self, catalog: &'a Catalog) -> Facts<'a> {
         static NONE: LazyLock<Arguments> = LazyLock::new(Arguments::default);
-        Facts { types: &self.types, index: &self.index, topology: &self.topology, catalog, arguments: &NONE }
+        Facts {
+            types: &self.types,
+            index: &self.index,
+            topology: &self.topology,
+            catalog,
+            arguments: &NONE,
+        }
     }
 }
 
@@ -54,7 +60,10 @@ impl Catalog {
     pub fn new(project: &Project) -> Self {
         let mut project = project.clone();
         project.trial = None;
-        Self { project, listed: OnceLock::new() }
+        Self {
+            project,
+            listed: OnceLock::new(),
+        }
     }
 
     /// The files with substitution mappings, by path.
@@ -67,7 +76,12 @@ impl Catalog {
     /// The services that implement nothing, by path.
     pub fn services(&self) -> impl Iterator<Item = &Listed> {
         self.listed().iter().filter(|listed| {
-            listed.file.document().service.as_ref().is_some_and(|service| service.substitution_mappings.is_none())
+            listed
+                .file
+                .document()
+                .service
+                .as_ref()
+                .is_some_and(|service| service.substitution_mappings.is_none())
         })
     }
 
@@ -79,7 +93,10 @@ impl Catalog {
                 scope: OnceLock::new(),
                 service: OnceLock::new(),
             };
-            let files = self.project.files().filter(|file| file.source.text().contains("_template"));
+            let files = self
+                .project
+                .files()
+                .filter(|file| file.source.text().contains("_template"));
             let mut listed: Vec<Listed> = files.map(list).collect();
             listed.sort_by(|a, b| a.file.path.cmp(&b.file.path));
             listed
@@ -94,6 +111,8 @@ impl Listed {
     }
 
     pub fn facts<'a>(&'a self, catalog: &'a Catalog) -> Facts<'a> {
-        self.service.get_or_init(|| Service::new(&catalog.project, &self.file)).facts(catalog)
+        self.service
+            .get_or_init(|| Service::new(&catalog.project, &self.file))
+            .facts(catalog)
     }
 }

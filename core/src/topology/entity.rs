@@ -64,7 +64,13 @@ pub(crate) enum Role {
 
 impl Site {
     fn new(value: &Node, owner: Owner, role: Role) -> Self {
-        Self { name: None, value: value.clone(), schema: Schema::unknown().clone(), owner, role }
+        Self {
+            name: None,
+            value: value.clone(),
+            schema: Schema::unknown().clone(),
+            owner,
+            role,
+        }
     }
 }
 
@@ -80,7 +86,11 @@ impl Builder<'_> {
             let needs_values = matches!(relationship.target, Target::Node(_)) && relationship.template.is_none();
             let owner = Owner::Relationship(RelationshipId(position));
             self.entity(&assignment.key, owner, members, &assignment.assignments, needs_values);
-            self.sites(assignment.node_filter.iter().map(|filter| &filter.node), owner, &Role::Filter);
+            self.sites(
+                assignment.node_filter.iter().map(|filter| &filter.node),
+                owner,
+                &Role::Filter,
+            );
             self.sites(assignment.count.iter().chain(&assignment.index), owner, &Role::Count);
             self.expressions(assignment.allocation.iter().map(|(_, amount)| amount), owner);
         }
@@ -112,7 +122,10 @@ impl Builder<'_> {
             }
             self.artifacts(&workflow.artifacts, owner);
         }
-        let filters = service.substitution_mappings.iter().flat_map(|mappings| &mappings.filter);
+        let filters = service
+            .substitution_mappings
+            .iter()
+            .flat_map(|mappings| &mappings.filter);
         self.sites(filters.map(|filter| &filter.node), Owner::Service, &Role::Filter);
         self.trial_values();
         self.definitions();
@@ -123,20 +136,34 @@ impl Builder<'_> {
         let (types, owner) = (self.types, Owner::Node(id));
         let is_2 = types.scope.entry().document().version.is_2();
         let needs_values = !template.is_selected();
-        self.entity(&template.name, owner, types.members(type_id), &template.assignments, needs_values);
+        self.entity(
+            &template.name,
+            owner,
+            types.members(type_id),
+            &template.assignments,
+            needs_values,
+        );
         let capabilities = type_id.map(|id| &types[id].capabilities);
         for (name, assignments) in &template.capabilities {
             let members = capabilities
                 .and_then(|all| all.get(name))
                 .map_or_else(Arc::default, |capability| capability.members.clone());
-            self.entity(name, owner, members, assignments, needs_values && !template.assignments.is_flawed);
+            self.entity(
+                name,
+                owner,
+                members,
+                assignments,
+                needs_values && !template.assignments.is_flawed,
+            );
         }
         // Tools for 1.x ask nothing of a capability that a template leaves out.
         let is_silent = |name: &Name| {
             is_2 && needs_values && !template.assignments.is_flawed && template.capability(name).is_none()
         };
-        for capability in
-            capabilities.into_iter().flat_map(|all| all.values()).filter(|capability| is_silent(&capability.name))
+        for capability in capabilities
+            .into_iter()
+            .flat_map(|all| all.values())
+            .filter(|capability| is_silent(&capability.name))
         {
             if capability.members.needs_values() {
                 let (name, members) = (template.name.clone(), capability.members.clone());
@@ -153,15 +180,29 @@ impl Builder<'_> {
         }
         self.artifacts(&template.artifacts, owner);
         self.sites(&template.count, owner, &Role::Count);
-        self.sites(template.node_filter.iter().map(|filter| &filter.node), Owner::Service, &Role::Filter);
+        self.sites(
+            template.node_filter.iter().map(|filter| &filter.node),
+            Owner::Service,
+            &Role::Filter,
+        );
     }
 
     fn trial_values(&mut self) {
-        let root = self.types.scope.trial.as_ref().and_then(|file| file.document().root.as_ref());
+        let root = self
+            .types
+            .scope
+            .trial
+            .as_ref()
+            .and_then(|file| file.document().root.as_ref());
         for entry in root.map_or(&[][..], Node::entries) {
             let Some(name) = entry.key.name() else { continue };
             self.refer(&name, (Symbol::Input, None), None);
-            self.site(Some(&name), &entry.value, self.topology.inputs.get(&name).cloned().as_ref(), Owner::Service);
+            self.site(
+                Some(&name),
+                &entry.value,
+                self.topology.inputs.get(&name).cloned().as_ref(),
+                Owner::Service,
+            );
             self.topology.trial.push((name, entry.value.clone()));
         }
     }
@@ -176,7 +217,10 @@ impl Builder<'_> {
                 Owner::Service,
                 &Role::Condition,
             );
-            self.activities(grouping.triggers.iter().flat_map(|trigger| &trigger.activities), Owner::Service);
+            self.activities(
+                grouping.triggers.iter().flat_map(|trigger| &trigger.activities),
+                Owner::Service,
+            );
         }
     }
 
@@ -191,12 +235,21 @@ impl Builder<'_> {
                     id.is_some_and(|id| types[id].artifacts.contains(name))
                 });
             }
-            let of_relationships = definition.requirements.iter().flat_map(|it| &it.relationship_members.interfaces);
-            for operation in of_relationships.chain(&definition.interface).flat_map(Interface::handlers) {
+            let of_relationships = definition
+                .requirements
+                .iter()
+                .flat_map(|it| &it.relationship_members.interfaces);
+            for operation in of_relationships
+                .chain(&definition.interface)
+                .flat_map(Interface::handlers)
+            {
                 self.artifacts(&operation.artifacts, Owner::Type);
             }
             self.sites(
-                definition.requirements.iter().flat_map(|requirement| &requirement.node_filter),
+                definition
+                    .requirements
+                    .iter()
+                    .flat_map(|requirement| &requirement.node_filter),
                 Owner::Type,
                 &Role::Filter,
             );
@@ -205,21 +258,35 @@ impl Builder<'_> {
                 Owner::Type,
                 &Role::Condition,
             );
-            self.activities(definition.triggers.iter().flat_map(|trigger| &trigger.activities), Owner::Type);
+            self.activities(
+                definition.triggers.iter().flat_map(|trigger| &trigger.activities),
+                Owner::Type,
+            );
         }
         for function in types.scope.files().flat_map(|file| file.document().all_functions()) {
-            self.artifacts(function.signatures.iter().flat_map(|signature| &signature.artifacts), Owner::Type);
+            self.artifacts(
+                function.signatures.iter().flat_map(|signature| &signature.artifacts),
+                Owner::Type,
+            );
         }
         // The validation of a service's input or output may read its other inputs.
         let service = types.scope.entry().document().service_node();
         let parameters = ["inputs", "outputs"].map(|keyname| Some(service?.get(keyname)?.span()));
         for (definition, schema) in &self.index.schemas {
-            for clause in definition.clauses.iter().filter(|clause| !types.scope.file(clause.span().file).is_builtin())
+            for clause in definition
+                .clauses
+                .iter()
+                .filter(|clause| !types.scope.file(clause.span().file).is_builtin())
             {
                 if let Clause::Validation(value) = clause {
-                    let is_of_service = parameters.iter().flatten().any(|section| section.contains(value.span()));
+                    let is_of_service = parameters
+                        .iter()
+                        .flatten()
+                        .any(|section| section.contains(value.span()));
                     let owner = if is_of_service { Owner::Service } else { Owner::Type };
-                    self.topology.sites.push(Site::new(value, owner, Role::Validation(schema.clone())));
+                    self.topology
+                        .sites
+                        .push(Site::new(value, owner, Role::Validation(schema.clone())));
                 }
             }
         }
@@ -256,10 +323,15 @@ impl Builder<'_> {
                 && value.entries().len() == 1 + usize::from(value.get("description").is_some());
             let is_2 = self.types.scope.version(name.span().file).is_2();
             // Where a map is wanted and `value` holds none, that is one of its keys.
-            let form = members.attribute(name).map(|attribute| self.types.form(&attribute.schema));
+            let form = members
+                .attribute(name)
+                .map(|attribute| self.types.form(&attribute.schema));
             let is_key =
                 |inner: &Node| matches!(form, Some(Form::Map { .. } | Form::Record(_))) && inner.as_map().is_none();
-            let value = value.get("value").filter(|inner| is_long && !is_2 && !is_key(inner)).unwrap_or(value);
+            let value = value
+                .get("value")
+                .filter(|inner| is_long && !is_2 && !is_key(inner))
+                .unwrap_or(value);
             self.site(Some(name), value, members.attribute(name), owner);
         }
         for interface in &assignments.interfaces {
@@ -285,15 +357,30 @@ impl Builder<'_> {
         ) {
             let Some(value) = &input.value else { continue };
             // In 1.x, people define an input again where they give it a value.
-            let is_definition = value.get("type").or(value.get("value")).or(value.get("default")).is_some();
-            let definition =
-                defined.and_then(|defined| defined.input(operation, &input.name)).filter(|_| !is_definition);
+            let is_definition = value
+                .get("type")
+                .or(value.get("value"))
+                .or(value.get("default"))
+                .is_some();
+            let definition = defined
+                .and_then(|defined| defined.input(operation, &input.name))
+                .filter(|_| !is_definition);
             self.site(Some(&input.name), value, definition, owner);
         }
         self.parameters(interface.handlers().flat_map(|operation| &operation.outputs), owner);
-        let node = if let Owner::Node(id) = owner { Some(&self.topology[id]) } else { None };
-        let own = node.iter().flat_map(|node| &node.template.artifacts).map(|artifact| &artifact.name);
-        let inherited = node.and_then(|node| node.type_id).into_iter().flat_map(|id| &self.types[id].artifacts);
+        let node = if let Owner::Node(id) = owner {
+            Some(&self.topology[id])
+        } else {
+            None
+        };
+        let own = node
+            .iter()
+            .flat_map(|node| &node.template.artifacts)
+            .map(|artifact| &artifact.name);
+        let inherited = node
+            .and_then(|node| node.type_id)
+            .into_iter()
+            .flat_map(|id| &self.types[id].artifacts);
         let named: Vec<Name> = own.chain(inherited).cloned().collect();
         self.implementations(interface, owner, |name| named.contains(name));
     }
@@ -301,7 +388,9 @@ impl Builder<'_> {
     fn implementations(&mut self, interface: &Interface, owner: Owner, is_artifact: impl Fn(&Name) -> bool) {
         for operation in interface.handlers() {
             self.artifacts(&operation.artifacts, owner);
-            self.topology.artifact_files.extend(operation.named_parts().filter(|name| !is_artifact(name)));
+            self.topology
+                .artifact_files
+                .extend(operation.named_parts().filter(|name| !is_artifact(name)));
         }
     }
 
@@ -314,9 +403,16 @@ impl Builder<'_> {
 
     /// The attribute that an output goes to is named by a path, as in a function.
     fn mapping(&mut self, parameter: &PropertyDefinition, owner: Owner) {
-        if let Some(head) = parameter.mapping.as_ref().and_then(|path| path.items().first()).and_then(Node::name) {
+        if let Some(head) = parameter
+            .mapping
+            .as_ref()
+            .and_then(|path| path.items().first())
+            .and_then(Node::name)
+        {
             self.refer_to_template(&head, owner);
-            self.topology.output_paths.extend(parameter.mapping.clone().map(|path| (path, owner)));
+            self.topology
+                .output_paths
+                .extend(parameter.mapping.clone().map(|path| (path, owner)));
         }
     }
 
@@ -326,8 +422,16 @@ impl Builder<'_> {
             self.expressions(&artifact.computed_file, owner);
             let members = self.types.members(type_id);
             self.topology.repositories.extend(artifact.repository.clone());
-            self.topology.artifact_files.extend(artifact.file.clone().filter(|_| artifact.repository.is_none()));
-            self.entity(&artifact.name, owner, members, &artifact.assignments, owner != Owner::Type);
+            self.topology
+                .artifact_files
+                .extend(artifact.file.clone().filter(|_| artifact.repository.is_none()));
+            self.entity(
+                &artifact.name,
+                owner,
+                members,
+                &artifact.assignments,
+                owner != Owner::Type,
+            );
         }
     }
 
@@ -340,11 +444,17 @@ impl Builder<'_> {
     }
 
     fn sites<'a>(&mut self, values: impl IntoIterator<Item = &'a Node>, owner: Owner, role: &Role) {
-        self.topology.sites.extend(values.into_iter().map(|value| Site::new(value, owner, role.clone())));
+        self.topology
+            .sites
+            .extend(values.into_iter().map(|value| Site::new(value, owner, role.clone())));
     }
 
     fn site(&mut self, name: Option<&Name>, value: &Node, property: Option<&Arc<Property>>, owner: Owner) {
         let schema = property.map_or(Schema::unknown(), |property| &property.schema).clone();
-        self.topology.sites.push(Site { name: name.cloned(), schema, ..Site::new(value, owner, Role::Value) });
+        self.topology.sites.push(Site {
+            name: name.cloned(),
+            schema,
+            ..Site::new(value, owner, Role::Value)
+        });
     }
 }

@@ -46,21 +46,32 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn value(&mut self, node: &Node, schema: &Schema, owner: Owner) -> Datum {
-        self.evaluate(node, schema, Setting { owner, subject: &Datum::Unknown })
+        self.evaluate(
+            node,
+            schema,
+            Setting {
+                owner,
+                subject: &Datum::Unknown,
+            },
+        )
     }
 
     /// Whether a value meets a clause of its schema, if that is known.
     pub fn holds(&mut self, clause: &Clause, value: &Datum, schema: &Schema, owner: Owner) -> Option<bool> {
         match clause {
-            Clause::Validation(expression) => {
-                self.evaluate(expression, Schema::unknown(), Setting { owner, subject: value }).boolean()
-            }
+            Clause::Validation(expression) => self
+                .evaluate(expression, Schema::unknown(), Setting { owner, subject: value })
+                .boolean(),
             Clause::Constraint { operand, .. } => {
                 let operand = match clause.operator() {
                     "in_range" if matches!(value, Datum::Range(..)) => self.value(operand, Schema::unknown(), owner),
-                    "valid_values" | "in_range" => {
-                        Datum::List(operand.as_list()?.iter().map(|item| self.value(item, schema, owner)).collect())
-                    }
+                    "valid_values" | "in_range" => Datum::List(
+                        operand
+                            .as_list()?
+                            .iter()
+                            .map(|item| self.value(item, schema, owner))
+                            .collect(),
+                    ),
                     "length" | "min_length" | "max_length" | "pattern" => self.value(operand, Schema::unknown(), owner),
                     _ => self.value(operand, schema, owner),
                 };
@@ -82,9 +93,12 @@ impl<'a> Evaluator<'a> {
             },
             (None, _) if node.scalar().is_some() => self.facts.types.literal(node, schema),
             (None, Form::Primitive(Primitive::Range)) => self.facts.types.literal(node, schema),
-            (None, _) if node.as_list().is_some() => {
-                Datum::List(node.items().iter().map(|item| self.evaluate(item, form.entry(None), setting)).collect())
-            }
+            (None, _) if node.as_list().is_some() => Datum::List(
+                node.items()
+                    .iter()
+                    .map(|item| self.evaluate(item, form.entry(None), setting))
+                    .collect(),
+            ),
             (None, _) if self.facts.types.scope.is_script_call(node) => Datum::Unknown,
             (None, _) => self.map(node, form, setting),
         };
@@ -107,7 +121,8 @@ impl<'a> Evaluator<'a> {
                 entries.extend(default.map(|default| {
                     (
                         Datum::Text(name.to_string()),
-                        self.remembered(default, &property.schema, setting.owner).unwrap_or(Datum::Unknown),
+                        self.remembered(default, &property.schema, setting.owner)
+                            .unwrap_or(Datum::Unknown),
                     )
                 }));
             }
@@ -123,16 +138,25 @@ impl<'a> Evaluator<'a> {
             return Datum::Unknown;
         }
         // In a sum that gives a scalar, a string is a scalar of that type.
-        let is_arithmetic = matches!(call.bare_name(), "sum" | "difference" | "product" | "quotient" | "remainder");
+        let is_arithmetic = matches!(
+            call.bare_name(),
+            "sum" | "difference" | "product" | "quotient" | "remainder"
+        );
         let gives_scalar = is_arithmetic && matches!(self.facts.types.form(wanted), Form::Scalar(_));
         let mut arguments = Vec::new();
         for argument in call.arguments {
             let is_number = argument.is(ScalarKind::Integer) || argument.is(ScalarKind::Float);
-            let schema = if gives_scalar && !is_number { wanted } else { Schema::unknown() };
+            let schema = if gives_scalar && !is_number {
+                wanted
+            } else {
+                Schema::unknown()
+            };
             arguments.push(self.evaluate(argument, schema, setting));
         }
         match call.bare_name() {
-            "value" => arguments.iter().fold(setting.subject.clone(), |value, step| value.at(step)),
+            "value" => arguments
+                .iter()
+                .fold(setting.subject.clone(), |value, step| value.at(step)),
             name => self.operators.apply(name, &arguments),
         }
     }
@@ -140,29 +164,45 @@ impl<'a> Evaluator<'a> {
     /// The value that a member of a node has, as far as it is known. None if it has none.
     pub fn member(&mut self, node: NodeId, member: &Member) -> Option<Datum> {
         let (property, written) = self.facts.written(node, member)?;
-        let mut values = written.into_iter().map(|(value, owner)| self.value(value, &property.schema, owner));
-        if member.is_list() { Some(Datum::List(values.collect())) } else { values.next() }
+        let mut values = written
+            .into_iter()
+            .map(|(value, owner)| self.value(value, &property.schema, owner));
+        if member.is_list() {
+            Some(Datum::List(values.collect()))
+        } else {
+            values.next()
+        }
     }
 
     fn read(&mut self, call: &Call, span: Span, setting: Setting) -> Datum {
         let input = call.head().filter(|_| call.function() == Function::GetInput);
         if let Some(passed) = input.and_then(|name| self.facts.arguments.get(name.as_str())) {
             let steps = call.arguments.iter().skip(1);
-            return steps
-                .fold(passed.clone(), |value, step| value.at(&self.evaluate(step, Schema::unknown(), setting)));
+            return steps.fold(passed.clone(), |value, step| {
+                value.at(&self.evaluate(step, Schema::unknown(), setting))
+            });
         }
-        let Read::Value { source: Some(source), .. } = self.facts.topology.read(self.facts.types, call, setting.owner)
+        let Read::Value {
+            source: Some(source), ..
+        } = self.facts.topology.read(self.facts.types, call, setting.owner)
         else {
             return Datum::Unknown;
         };
         self.assumes |= source.is_assumed;
         // Going into the written value first lets one part of a value read another.
         let (mut node, mut schema, mut steps) = (&source.value, &*source.schema, source.nested.as_slice());
-        while let Some((step, rest)) =
-            steps.split_first().filter(|_| Call::of(node, self.facts.version(node.span())).is_none())
+        while let Some((step, rest)) = steps
+            .split_first()
+            .filter(|_| Call::of(node, self.facts.version(node.span())).is_none())
         {
-            let index = step.text().filter(|_| step.is(ScalarKind::Integer)).and_then(|text| text.parse().ok());
-            let Some(inner) = index.map(Step::Index).or(step.text().map(Step::from)).and_then(|step| node.step(&step))
+            let index = step
+                .text()
+                .filter(|_| step.is(ScalarKind::Integer))
+                .and_then(|text| text.parse().ok());
+            let Some(inner) = index
+                .map(Step::Index)
+                .or(step.text().map(Step::from))
+                .and_then(|step| node.step(&step))
             else {
                 break;
             };
@@ -172,7 +212,9 @@ impl<'a> Evaluator<'a> {
             self.cycles.push(span);
             return Datum::Unknown;
         };
-        steps.iter().fold(whole, |value, step| value.at(&self.evaluate(step, Schema::unknown(), setting)))
+        steps.iter().fold(whole, |value, step| {
+            value.at(&self.evaluate(step, Schema::unknown(), setting))
+        })
     }
 
     /// None if the value is being computed already.
@@ -185,8 +227,9 @@ impl<'a> Evaluator<'a> {
         }
         self.reads.insert(key, None);
         let assumed_before = std::mem::take(&mut self.assumes);
-        let datum =
-            Some(self.value(node, schema, owner)).filter(|datum| datum.bulk() <= MOST_BULK).unwrap_or(Datum::Unknown);
+        let datum = Some(self.value(node, schema, owner))
+            .filter(|datum| datum.bulk() <= MOST_BULK)
+            .unwrap_or(Datum::Unknown);
         self.reads.insert(key, Some((datum.clone(), self.assumes)));
         self.assumes |= assumed_before;
         Some(datum)

@@ -34,7 +34,9 @@ impl<'a> Facts<'a> {
     }
 
     pub fn place(self, cursor: Cursor) -> Option<Span> {
-        self.entry().offset(cursor).map(|offset| Span::new(self.entry().id, offset..offset))
+        self.entry()
+            .offset(cursor)
+            .map(|offset| Span::new(self.entry().id, offset..offset))
     }
 
     /// The file of the parent that a node, a relationship or an input comes from. None if it is the service's own.
@@ -47,7 +49,9 @@ impl<'a> Facts<'a> {
     pub fn file_of(self, span: Span) -> &'a File {
         let (scope, id) = (&self.types.scope, span.file);
         let imported = scope.all_files().find(|file| file.id == id);
-        imported.or_else(|| scope.project.files().find(|file| file.id == id)).unwrap_or_else(|| scope.file(id))
+        imported
+            .or_else(|| scope.project.files().find(|file| file.id == id))
+            .unwrap_or_else(|| scope.file(id))
     }
 
     pub fn region(self, span: Span) -> Region {
@@ -75,7 +79,9 @@ impl<'a> Facts<'a> {
 
     /// The capabilities of a node that fulfil a demand. A namesake of the requirement is the likeliest, and comes first.
     pub fn fitting(self, demand: Demand, target: NodeId) -> Vec<&'a Name> {
-        let Some(of) = self.topology[target].type_id else { return Vec::new() };
+        let Some(of) = self.topology[target].type_id else {
+            return Vec::new();
+        };
         // Tools for 1.x look for the capability, and pass over the restrictions around it.
         let is_wanted = |capability: &&Arc<Capability>| {
             [&demand.requirement.capability, demand.capability]
@@ -94,7 +100,8 @@ impl<'a> Facts<'a> {
     /// The capabilities at which a relationship may end, the likeliest first.
     pub fn capabilities_for(self, relationship: &Relationship) -> Vec<&'a Name> {
         let ends = self.topology.demand(relationship).zip(relationship.target.node());
-        ends.map(|(demand, target)| self.fitting(demand, target)).unwrap_or_default()
+        ends.map(|(demand, target)| self.fitting(demand, target))
+            .unwrap_or_default()
     }
 
     /// Whether a type is, or derives from, one that another service has.

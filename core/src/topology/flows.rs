@@ -18,22 +18,46 @@ pub(crate) struct Flow<'a> {
 
 impl<'a> Facts<'a> {
     pub fn flows(self, feature: Feature) -> Vec<Flow<'a>> {
-        let parameters = if feature == Feature::Property { &self.topology.inputs } else { &self.topology.outputs };
-        let mapped = |route: &'a Route| {
-            let Inside::Parameter(name) = &route.inside else { return None };
-            Some(Flow { member: Member::from_key(&route.outer)?, parameter: parameters.get(name)?, route: Some(route) })
+        let parameters = if feature == Feature::Property {
+            &self.topology.inputs
+        } else {
+            &self.topology.outputs
         };
-        let mut flows: Vec<Flow> =
-            self.topology.routes().iter().filter(|route| route.feature == feature).filter_map(mapped).collect();
-        let Some(outer) = self.substituted().filter(|_| !self.entry_version().is_2()) else { return flows };
+        let mapped = |route: &'a Route| {
+            let Inside::Parameter(name) = &route.inside else {
+                return None;
+            };
+            Some(Flow {
+                member: Member::from_key(&route.outer)?,
+                parameter: parameters.get(name)?,
+                route: Some(route),
+            })
+        };
+        let mut flows: Vec<Flow> = self
+            .topology
+            .routes()
+            .iter()
+            .filter(|route| route.feature == feature)
+            .filter_map(mapped)
+            .collect();
+        let Some(outer) = self.substituted().filter(|_| !self.entry_version().is_2()) else {
+            return flows;
+        };
         for (name, parameter) in parameters {
-            let member = Member { via: Via::Node, name: name.to_string() };
+            let member = Member {
+                via: Via::Node,
+                name: name.to_string(),
+            };
             let is_taken = |flow: &Flow| match feature {
                 Feature::Property => Arc::ptr_eq(flow.parameter, parameter),
                 _ => flow.member == member,
             };
             if member.definition(outer, feature).is_some() && !flows.iter().any(is_taken) {
-                flows.push(Flow { member, parameter, route: None });
+                flows.push(Flow {
+                    member,
+                    parameter,
+                    route: None,
+                });
             }
         }
         flows
@@ -49,7 +73,10 @@ impl<'a> Facts<'a> {
 
     /// The schema of an input or an output. An output that names no type has that of what it reads.
     pub fn schema_of(self, parameter: &Property) -> Arc<Schema> {
-        let value = parameter.fixed.as_ref().filter(|_| parameter.schema.data_type.is_none());
+        let value = parameter
+            .fixed
+            .as_ref()
+            .filter(|_| parameter.schema.data_type.is_none());
         let call = value.and_then(|value| Call::of(value, self.entry_version()));
         match call.map(|call| self.topology.read(self.types, &call, Owner::Service)) {
             Some(Read::Value { schema, .. }) => schema,
@@ -61,18 +88,30 @@ impl<'a> Facts<'a> {
     pub fn unfed_inputs(self) -> Vec<&'a Arc<Property>> {
         let is_mapped = |input: &Property| {
             let names_it = |route: &Route| matches!(&route.inside, Inside::Parameter(name) if name == input.name());
-            self.topology.routes().iter().any(|route| route.feature == Feature::Property && names_it(route))
+            self.topology
+                .routes()
+                .iter()
+                .any(|route| route.feature == Feature::Property && names_it(route))
         };
         let flows = self.flows(Feature::Property);
         let is_fed =
             |input: &Arc<Property>| is_mapped(input) || flows.iter().any(|flow| Arc::ptr_eq(flow.parameter, input));
-        self.topology.inputs.values().filter(|input| input.needs_value() && !is_fed(input)).collect()
+        self.topology
+            .inputs
+            .values()
+            .filter(|input| input.needs_value() && !is_fed(input))
+            .collect()
     }
 
     /// The mappings of a requirement of the substituted type, each with its targets.
     pub fn requirement_mappings(self, name: &str) -> Vec<&'a [Route]> {
-        let mappings = self.topology.routes().chunk_by(|a, b| (a.feature, a.mapping) == (b.feature, b.mapping));
-        mappings.filter(|routes| routes[0].is_of(Feature::Requirement, name)).collect()
+        let mappings = self
+            .topology
+            .routes()
+            .chunk_by(|a, b| (a.feature, a.mapping) == (b.feature, b.mapping));
+        mappings
+            .filter(|routes| routes[0].is_of(Feature::Requirement, name))
+            .collect()
     }
 
     /// Whether a requirement of a node is left to be fulfilled: it has no assignment, or one with no target, or fewer
@@ -101,7 +140,10 @@ impl<'a> Facts<'a> {
 
     /// How many more assignments a requirement of a node can take.
     pub fn room(self, node: NodeId, requirement: &str) -> u64 {
-        let most = self.type_of(node).and_then(|of| of.requirements.get(requirement)?.count.max).unwrap_or(u64::MAX);
+        let most = self
+            .type_of(node)
+            .and_then(|of| of.requirements.get(requirement)?.count.max)
+            .unwrap_or(u64::MAX);
         most.saturating_sub(self.topology.assignments(node, requirement).count() as u64)
     }
 
@@ -110,7 +152,10 @@ impl<'a> Facts<'a> {
     pub fn selection_misfit(self, requirement: Option<&Arc<Requirement>>, node: NodeId) -> Option<String> {
         let (demand, own) = (Demand::open(None, requirement?), self.topology[node].type_id?);
         // The target may be of a type that derives from that of the selectable node.
-        let is_ancestor = demand.requirement.node.is_some_and(|wanted| self.types.is_a(wanted, own));
+        let is_ancestor = demand
+            .requirement
+            .node
+            .is_some_and(|wanted| self.types.is_a(wanted, own));
         let misfit = self.types.fit(demand, own).err().filter(|_| !is_ancestor)?;
         Some(self.types.explain(&misfit, demand))
     }

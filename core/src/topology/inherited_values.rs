@@ -27,7 +27,9 @@ impl<'a> Facts<'a> {
         let mut values = Vec::new();
         match owner {
             Owner::Node(node) => {
-                let (template, Some(of)) = (&self.topology[node].template, self.type_of(node)) else { return values };
+                let (template, Some(of)) = (&self.topology[node].template, self.type_of(node)) else {
+                    return values;
+                };
                 self.add_inherited(&[], &of.members, Some(&template.assignments), &mut values);
                 for (name, capability) in &of.capabilities {
                     let assignments = template.capability(name).map(|assignments| &**assignments);
@@ -52,15 +54,23 @@ impl<'a> Facts<'a> {
     ) {
         let mut add = |section: &[&'a str], definitions: &'a Properties, is_assigned: &dyn Fn(&str) -> bool| {
             for (name, definition) in definitions {
-                let value = self.implied_value(definition).filter(|value| !self.references_in(value).is_empty());
+                let value = self
+                    .implied_value(definition)
+                    .filter(|value| !self.references_in(value).is_empty());
                 if let Some(value) = value.filter(|_| !is_assigned(name)) {
                     // Templates give other values to attributes and inputs, however the type writes them.
                     let is_fixed = definition.fixed.is_some() && section.first() == Some(&"properties");
-                    values.push(InheritedValue { keys: [holder, section, &[name]].concat(), value, is_fixed });
+                    values.push(InheritedValue {
+                        keys: [holder, section, &[name]].concat(),
+                        value,
+                        is_fixed,
+                    });
                 }
             }
         };
-        add(&["properties"], &members.properties, &|name| assignments.is_some_and(|all| all.property(name).is_some()));
+        add(&["properties"], &members.properties, &|name| {
+            assignments.is_some_and(|all| all.property(name).is_some())
+        });
         add(&["attributes"], &members.attributes, &|name| {
             assignments.is_some_and(|all| all.attributes.iter().any(|(assigned, _)| assigned.as_str() == name))
         });
@@ -70,11 +80,19 @@ impl<'a> Facts<'a> {
                 |name: &str| assigned.is_some_and(|all| all.inputs.iter().any(|input| input.name.as_str() == name));
             add(&["interfaces", interface, "inputs"], &defined.properties, &is_shared);
             for (operation, handler) in &defined.operations {
-                let section = if handler.is_notification { "notifications" } else { "operations" };
-                let inputs = assigned.and_then(|all| all.handler(operation)).map_or(&[][..], |found| &found.inputs);
-                add(&["interfaces", interface, section, operation, "inputs"], &handler.inputs, &|name| {
-                    is_shared(name) || inputs.iter().any(|input| input.name.as_str() == name)
-                });
+                let section = if handler.is_notification {
+                    "notifications"
+                } else {
+                    "operations"
+                };
+                let inputs = assigned
+                    .and_then(|all| all.handler(operation))
+                    .map_or(&[][..], |found| &found.inputs);
+                add(
+                    &["interfaces", interface, section, operation, "inputs"],
+                    &handler.inputs,
+                    &|name| is_shared(name) || inputs.iter().any(|input| input.name.as_str() == name),
+                );
             }
         }
     }
@@ -91,7 +109,10 @@ impl<'a> Facts<'a> {
         let mut path = vec!["interfaces", interface];
         path.extend((!is_beside).then_some(section));
         path.push(operation);
-        if let Some(short) = template.at_mut(&Path::of(&path)).filter(|body| body.as_text().is_some()) {
+        if let Some(short) = template
+            .at_mut(&Path::of(&path))
+            .filter(|body| body.as_text().is_some())
+        {
             *short = Value::map([("implementation", short.clone())]);
         }
         path.extend(["inputs", name]);

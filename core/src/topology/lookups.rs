@@ -21,7 +21,11 @@ pub(crate) enum Carrier<'a> {
 impl<'a> Facts<'a> {
     /// The artifacts of a node: its own, then those of its type.
     pub fn artifact_names(self, node: NodeId) -> impl Iterator<Item = &'a Name> + Clone {
-        let own = self.topology[node].template.artifacts.iter().map(|artifact| &artifact.name);
+        let own = self.topology[node]
+            .template
+            .artifacts
+            .iter()
+            .map(|artifact| &artifact.name);
         own.chain(self.type_of(node).into_iter().flat_map(|of| &of.artifacts))
     }
 
@@ -29,8 +33,13 @@ impl<'a> Facts<'a> {
     /// command.
     pub fn script(self, file: &Node) -> Option<(String, Option<&'a Arc<File>>)> {
         let (project, places) = (&self.types.scope.project, self.places(file));
-        let is_plainly_a_path = file.text().is_some_and(|name| name.contains('.') && !name.contains(' '));
-        let path = places.iter().find(|place| project.has(place)).or(places.first().filter(|_| is_plainly_a_path))?;
+        let is_plainly_a_path = file
+            .text()
+            .is_some_and(|name| name.contains('.') && !name.contains(' '));
+        let path = places
+            .iter()
+            .find(|place| project.has(place))
+            .or(places.first().filter(|_| is_plainly_a_path))?;
         Some((path.clone(), project.file(path)))
     }
 
@@ -38,7 +47,9 @@ impl<'a> Facts<'a> {
     pub fn places(self, file: &Node) -> Vec<String> {
         let folder = path::folder(&self.types.scope.file(file.span().file).path);
         let name = file.text().filter(|name| !name.contains([':', '\n']));
-        name.iter().flat_map(|name| ["", "..", "../.."].map(|up| path::join(&path::join(folder, up), name))).collect()
+        name.iter()
+            .flat_map(|name| ["", "..", "../.."].map(|up| path::join(&path::join(folder, up), name)))
+            .collect()
     }
 
     /// The definition of an artifact of a node: its own, or else that of its type.
@@ -46,12 +57,19 @@ impl<'a> Facts<'a> {
         let typed = &self.topology[node];
         let ancestors = typed.type_id.into_iter().flat_map(|id| self.types.ancestry(id));
         let inherited = ancestors.flat_map(|id| &self.types.scope.definition(id).artifacts);
-        typed.template.artifacts.iter().chain(inherited).find(|artifact| artifact.name.as_str() == name)
+        typed
+            .template
+            .artifacts
+            .iter()
+            .chain(inherited)
+            .find(|artifact| artifact.name.as_str() == name)
     }
 
     /// The file of a part of an implementation, which may name an artifact of a node.
     pub fn artifact_file(self, node: Option<NodeId>, part: &'a Node) -> Option<&'a str> {
-        let named = node.zip(part.text()).and_then(|(node, name)| self.artifact(node, name)?.file.as_deref());
+        let named = node
+            .zip(part.text())
+            .and_then(|(node, name)| self.artifact(node, name)?.file.as_deref());
         named.or(part.get("file").unwrap_or(part).text())
     }
 
@@ -60,7 +78,10 @@ impl<'a> Facts<'a> {
         let types: IndexSet<TypeId> = nodes.iter().filter_map(|&node| self.topology[node].type_id).collect();
         let mut names = IndexSet::default();
         for (interface, own) in types.into_iter().flat_map(|id| &self.types[id].members.interfaces) {
-            let wanted = own.operations.iter().filter(|(_, handler)| handler.is_notification == notifications);
+            let wanted = own
+                .operations
+                .iter()
+                .filter(|(_, handler)| handler.is_notification == notifications);
             names.extend(wanted.map(|(name, _)| format!("{interface}.{name}")));
         }
         names
@@ -74,21 +95,38 @@ impl<'a> Facts<'a> {
     pub fn targets_of(self, policy: &'a Grouping, memberships: &Memberships<'a>) -> Vec<NodeId> {
         match policy.members.is_empty() {
             true => self.topology.node_ids().collect(),
-            false => memberships.reach(policy).into_iter().filter_map(|name| self.topology.node_id(name)).collect(),
+            false => memberships
+                .reach(policy)
+                .into_iter()
+                .filter_map(|name| self.topology.node_id(name))
+                .collect(),
         }
     }
 
     /// The type of a node or a group, if a group type or a policy type refuses it.
     pub fn refused_member(self, id: TypeId, member: &str) -> Option<TypeId> {
         let is_group = |id: TypeId| self.types.scope.definition(id).kind == TypeKind::Group;
-        let restriction = if is_group(id) { Restriction::Members } else { Restriction::PolicyTargets };
-        let mut allowed =
-            self.types[id].members.restrictions.get(&restriction)?.iter().filter_map(|lookup| lookup.found());
+        let restriction = if is_group(id) {
+            Restriction::Members
+        } else {
+            Restriction::PolicyTargets
+        };
+        let mut allowed = self.types[id]
+            .members
+            .restrictions
+            .get(&restriction)?
+            .iter()
+            .filter_map(|lookup| lookup.found());
         let own = match self.topology.nodes.get(member) {
             Some(node) => node.type_id?,
             // Where only node types are listed, a group stands for its members.
             None => {
-                let group = self.topology.service.groups.iter().find(|group| group.name.as_str() == member);
+                let group = self
+                    .topology
+                    .service
+                    .groups
+                    .iter()
+                    .find(|group| group.name.as_str() == member);
                 self.grouping_type(group.filter(|_| allowed.any(is_group))?, TypeKind::Group)?
             }
         };
@@ -111,8 +149,15 @@ impl<'a> Facts<'a> {
             (values.is_empty() && self.types.is_assignable(schema, &property.schema))
                 .then(|| Carrier::Free(property.name()))
         };
-        let new =
-            || typed.type_id.filter(|&id| self.types.scope.is_own(self.types.name(id).span().file)).map(Carrier::New);
-        reading.map(|(name, _)| Carrier::Reading(name)).or_else(free).or_else(new)
+        let new = || {
+            typed
+                .type_id
+                .filter(|&id| self.types.scope.is_own(self.types.name(id).span().file))
+                .map(Carrier::New)
+        };
+        reading
+            .map(|(name, _)| Carrier::Reading(name))
+            .or_else(free)
+            .or_else(new)
     }
 }

@@ -27,7 +27,10 @@ pub(crate) enum Via {
 
 impl Member {
     pub fn of(capability: Option<&str>, name: &str) -> Self {
-        Self { via: capability.map_or(Via::Node, |name| Via::Capability(name.to_owned())), name: name.to_owned() }
+        Self {
+            via: capability.map_or(Via::Node, |name| Via::Capability(name.to_owned())),
+            name: name.to_owned(),
+        }
     }
 
     /// The properties of a node type and of its capabilities.
@@ -39,7 +42,10 @@ impl Member {
             .map(|capability| (Some(capability.name.as_str()), &capability.members));
         let all = own.into_iter().chain(capabilities);
         all.flat_map(|(capability, members)| {
-            members.properties.values().map(move |property| (Member::of(capability, property.name()), &**property))
+            members
+                .properties
+                .values()
+                .map(move |property| (Member::of(capability, property.name()), &**property))
         })
         .collect()
     }
@@ -52,12 +58,16 @@ impl Member {
             ["CAPABILITY", capability, name] => (Via::Capability(capability.to_owned()), name),
             ["RELATIONSHIP", requirement, name] => (Via::Relationship(requirement.to_owned(), Some(0)), name),
             ["RELATIONSHIP", requirement, "ALL", name] => (Via::Relationship(requirement.to_owned(), None), name),
-            ["RELATIONSHIP", requirement, index, name] => {
-                (Via::Relationship(requirement.to_owned(), Some(index.parse().ok()?)), name)
-            }
+            ["RELATIONSHIP", requirement, index, name] => (
+                Via::Relationship(requirement.to_owned(), Some(index.parse().ok()?)),
+                name,
+            ),
             _ => return None,
         };
-        Some(Self { via, name: name.to_owned() })
+        Some(Self {
+            via,
+            name: name.to_owned(),
+        })
     }
 
     /// Reads what follows the node in a 1.x mapping to a node.
@@ -77,14 +87,21 @@ impl Member {
             Via::Capability(name) => keyword("CAPABILITY").into_iter().chain([Value::text(name)]).collect(),
             Via::Relationship(name, index) => {
                 let index = index.map_or(Value::text("ALL"), Value::literal);
-                keyword("RELATIONSHIP").into_iter().chain([Value::text(name), index]).collect()
+                keyword("RELATIONSHIP")
+                    .into_iter()
+                    .chain([Value::text(name), index])
+                    .collect()
             }
         };
         via.into_iter().chain([Value::text(&self.name)]).collect()
     }
 
     pub fn key(&self) -> Value {
-        if self.via == Via::Node { Value::text(&self.name) } else { Value::list(self.steps(Version::V2_0)).in_flow() }
+        if self.via == Via::Node {
+            Value::text(&self.name)
+        } else {
+            Value::list(self.steps(Version::V2_0)).in_flow()
+        }
     }
 
     /// A call that reads it, or a part of it, from a node.
@@ -116,10 +133,14 @@ impl Member {
     pub fn holder<'a>(&self, node_type: &'a Type) -> Option<&'a Arc<Members>> {
         match &self.via {
             Via::Node => Some(&node_type.members),
-            Via::Capability(name) => node_type.capabilities.get(name.as_str()).map(|capability| &capability.members),
-            Via::Relationship(name, _) => {
-                node_type.requirements.get(name.as_str()).map(|requirement| &requirement.relationship)
-            }
+            Via::Capability(name) => node_type
+                .capabilities
+                .get(name.as_str())
+                .map(|capability| &capability.members),
+            Via::Relationship(name, _) => node_type
+                .requirements
+                .get(name.as_str())
+                .map(|requirement| &requirement.relationship),
         }
     }
 
@@ -156,7 +177,12 @@ impl<'a> Facts<'a> {
         let property = member.definition(self.type_of(node)?, Feature::Property)?;
         let value = |assignments: Option<&'a Arc<Assignments>>, owner: Owner| {
             let assigned = assignments.and_then(|assignments| assignments.property(&member.name));
-            property.fixed.as_ref().or(assigned).or(property.default.as_ref()).map(|value| (value, owner))
+            property
+                .fixed
+                .as_ref()
+                .or(assigned)
+                .or(property.default.as_ref())
+                .map(|value| (value, owner))
         };
         let template = &self.topology[node].template;
         let values = match &member.via {

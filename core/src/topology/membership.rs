@@ -29,13 +29,19 @@ impl<'a> Memberships<'a> {
         let by_member = |all: &'a [Grouping]| {
             let mut map: HashMap<&str, Vec<&Grouping>> = HashMap::new();
             all.iter().for_each(|grouping| {
-                grouping.members.iter().for_each(|member| map.entry(member).or_default().push(grouping))
+                grouping
+                    .members
+                    .iter()
+                    .for_each(|member| map.entry(member).or_default().push(grouping))
             });
             map
         };
         let service = &topology.service;
         // Where a node and a group have one name, it means the node.
-        let groups = service.groups.iter().filter(|group| topology.node_id(&group.name).is_none());
+        let groups = service
+            .groups
+            .iter()
+            .filter(|group| topology.node_id(&group.name).is_none());
         Self {
             groups: groups.map(|group| (group.name.as_str(), group)).collect(),
             holders: by_member(&service.groups),
@@ -55,7 +61,9 @@ impl<'a> Memberships<'a> {
             for &group in self.holders.get(name).into_iter().flatten() {
                 found.entry(&group.name).or_insert((group, distance + 1));
             }
-            inner = found.get_index(next).map(|(_, &(group, distance))| (group.name.as_str(), distance));
+            inner = found
+                .get_index(next)
+                .map(|(_, &(group, distance))| (group.name.as_str(), distance));
             next += 1;
         }
         found.into_values().collect()
@@ -66,12 +74,16 @@ impl<'a> Memberships<'a> {
         if self.policies.is_empty() {
             return Vec::new();
         }
-        let groups =
-            self.groups_of(name).into_iter().map(|(group, distance)| (group.name.as_str(), Some(group), distance));
+        let groups = self
+            .groups_of(name)
+            .into_iter()
+            .map(|(group, distance)| (group.name.as_str(), Some(group), distance));
         let mut effects = IndexMap::default();
         for (target, via, distance) in [(name, None, 0)].into_iter().chain(groups) {
             for &policy in self.policies.get(target).into_iter().flatten() {
-                effects.entry(policy.name.span()).or_insert(Effect { policy, via, distance });
+                effects
+                    .entry(policy.name.span())
+                    .or_insert(Effect { policy, via, distance });
             }
         }
         effects.into_values().collect()
@@ -79,7 +91,8 @@ impl<'a> Memberships<'a> {
 
     /// Whether a group would contain itself if it got a member.
     pub fn would_loop(&self, group: &Grouping, member: &str) -> bool {
-        self.group(member).is_some_and(|inner| inner.name == group.name || self.reach(inner).contains(&group.name))
+        self.group(member)
+            .is_some_and(|inner| inner.name == group.name || self.reach(inner).contains(&group.name))
     }
 
     /// The names of all that a group holds or a policy reaches, directly or through groups.

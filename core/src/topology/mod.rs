@@ -146,8 +146,12 @@ impl Topology {
     }
 
     pub fn relationships_of(&self, source: NodeId) -> impl Iterator<Item = &Relationship> {
-        let first = self.relationships.partition_point(|relationship| relationship.source < source);
-        self.relationships[first..].iter().take_while(move |relationship| relationship.source == source)
+        let first = self
+            .relationships
+            .partition_point(|relationship| relationship.source < source);
+        self.relationships[first..]
+            .iter()
+            .take_while(move |relationship| relationship.source == source)
     }
 
     /// The node template whose text holds a span.
@@ -156,12 +160,18 @@ impl Topology {
         let is_before = |name: &Name| name.span().file == span.file && name.span().start() <= span.start();
         let id = NodeId(self.nodes.partition_point(|name, _| is_before(name)).checked_sub(1)?);
         let template = &self[id].template;
-        template.name.span().to(template.body.span()).contains(span).then_some(id)
+        template
+            .name
+            .span()
+            .to(template.body.span())
+            .contains(span)
+            .then_some(id)
     }
 
     /// The assignments of one requirement of a node.
     pub fn assignments<'a>(&'a self, source: NodeId, name: &str) -> impl Iterator<Item = &'a Relationship> {
-        self.relationships_of(source).filter(move |relationship| relationship.assignment.name.as_str() == name)
+        self.relationships_of(source)
+            .filter(move |relationship| relationship.assignment.name.as_str() == name)
     }
 
     pub fn routes(&self) -> &[Route] {

@@ -22,8 +22,11 @@ impl<'a> Binding<'a> {
 
     /// Whether one of its outputs goes to an attribute of a name.
     pub fn sets(self, attribute: &str) -> bool {
-        let inherited =
-            self.defined.into_iter().flat_map(|handler| handler.outputs.values()).map(|output| &output.definition);
+        let inherited = self
+            .defined
+            .into_iter()
+            .flat_map(|handler| handler.outputs.values())
+            .map(|output| &output.definition);
         let mut paths = self
             .assigned
             .into_iter()
@@ -43,7 +46,10 @@ impl<'a> Facts<'a> {
     /// What the type of a node or a relationship gives it, if that is known, and what its template does.
     pub fn halves(self, owner: Owner) -> Option<(Option<&'a Members>, &'a Assignments)> {
         match owner {
-            Owner::Node(id) => Some((self.type_of(id).map(|of| &*of.members), &self.topology[id].template.assignments)),
+            Owner::Node(id) => Some((
+                self.type_of(id).map(|of| &*of.members),
+                &self.topology[id].template.assignments,
+            )),
             Owner::Relationship(id) => {
                 let relationship = &self.topology.relationships[id.0];
                 Some((Some(&relationship.members), &relationship.assignments))
@@ -56,7 +62,9 @@ impl<'a> Facts<'a> {
     /// relationships that implement what it calls, or for all of them if none does.
     pub fn relationships_in_step(self, step: &WorkflowStep) -> Vec<&'a Relationship> {
         let node = step.target.as_ref().and_then(|name| self.topology.node_id(name));
-        let Some((node, name)) = node.zip(step.target_relationship.as_ref()) else { return Vec::new() };
+        let Some((node, name)) = node.zip(step.target_relationship.as_ref()) else {
+            return Vec::new();
+        };
         let is_named = |relationship: &&Relationship| {
             [&relationship.assignment.key, &relationship.assignment.name].contains(&name)
         };
@@ -71,7 +79,10 @@ impl<'a> Facts<'a> {
 
     /// The operations of a node or a relationship that a workflow step calls.
     pub fn bindings_called(self, step: &WorkflowStep, owner: Owner) -> Vec<Binding<'a>> {
-        let calls = step.activities.iter().filter(|activity| activity.kind == ActivityKind::CallOperation);
+        let calls = step
+            .activities
+            .iter()
+            .filter(|activity| activity.kind == ActivityKind::CallOperation);
         let called = Vec::from_iter(calls.filter_map(|activity| activity.subject.as_deref()));
         let mut bindings = self.bindings(owner);
         bindings.retain(|binding| called.contains(&binding.full_name().as_str()));
@@ -80,15 +91,26 @@ impl<'a> Facts<'a> {
 
     /// The inputs that an operation requires, and that neither its type nor its template gives a value.
     pub fn inputs_without_value(self, owner: Owner, interface: &str, operation: &str) -> Vec<&'a Property> {
-        let Some((Some(members), assignments)) = self.halves(owner) else { return Vec::new() };
-        let Some(defined) = members.interfaces.get(interface) else { return Vec::new() };
-        let assigned: IndexSet<&Name> = assignments.inputs_of(interface, operation).map(|input| &input.name).collect();
+        let Some((Some(members), assignments)) = self.halves(owner) else {
+            return Vec::new();
+        };
+        let Some(defined) = members.interfaces.get(interface) else {
+            return Vec::new();
+        };
+        let assigned: IndexSet<&Name> = assignments
+            .inputs_of(interface, operation)
+            .map(|input| &input.name)
+            .collect();
         let inputs = defined.inputs_of(operation).into_values();
-        inputs.filter(|input| input.needs_value() && !assigned.contains(input.name())).collect()
+        inputs
+            .filter(|input| input.needs_value() && !assigned.contains(input.name()))
+            .collect()
     }
 
     pub fn bindings(self, owner: Owner) -> Vec<Binding<'a>> {
-        let Some((members, assignments)) = self.halves(owner) else { return Vec::new() };
+        let Some((members, assignments)) = self.halves(owner) else {
+            return Vec::new();
+        };
         let names: IndexSet<&'a Name> = members
             .into_iter()
             .flat_map(|members| members.interfaces.keys())
@@ -96,12 +118,19 @@ impl<'a> Facts<'a> {
             .collect();
         let mut bindings = Vec::new();
         for interface in names {
-            let (defined, assigned) =
-                (members.and_then(|members| members.interfaces.get(interface)), assignments.interface(interface));
+            let (defined, assigned) = (
+                members.and_then(|members| members.interfaces.get(interface)),
+                assignments.interface(interface),
+            );
             let operations: IndexSet<&'a Name> = defined
                 .into_iter()
                 .flat_map(|interface| interface.operations.keys())
-                .chain(assigned.into_iter().flat_map(|interface| interface.handlers()).map(|operation| &operation.name))
+                .chain(
+                    assigned
+                        .into_iter()
+                        .flat_map(|interface| interface.handlers())
+                        .map(|operation| &operation.name),
+                )
                 .collect();
             bindings.extend(operations.into_iter().map(|name| Binding {
                 interface,

@@ -36,19 +36,29 @@ impl Facts<'_> {
     /// Whether a workflow gives the order of deployment, in place of the relationships.
     pub fn has_deploy_workflow(self) -> bool {
         let name = self.entry().document().dialect.deploy_workflow;
-        self.topology.service.workflows.iter().any(|workflow| workflow.name.as_str() == name)
+        self.topology
+            .service
+            .workflows
+            .iter()
+            .any(|workflow| workflow.name.as_str() == name)
     }
 }
 
 impl Topology {
     /// Takes out of the order each relationship that is part of a loop and can do without one.
     pub(super) fn release_loops(&mut self) {
-        if self.relationships.iter().all(|relationship| relationship.precedence == Precedence::Strict) {
+        if self
+            .relationships
+            .iter()
+            .all(|relationship| relationship.precedence == Precedence::Strict)
+        {
             return;
         }
         let (_, component_of) = self.components(Precedence::Usual);
-        for relationship in
-            self.relationships.iter_mut().filter(|relationship| relationship.precedence == Precedence::Usual)
+        for relationship in self
+            .relationships
+            .iter_mut()
+            .filter(|relationship| relationship.precedence == Precedence::Usual)
         {
             if relationship
                 .target
@@ -138,7 +148,9 @@ impl Topology {
 
     /// Nodes made from one template with a `count` may relate to each other, so such a loop orders nothing.
     fn targets(&self, source: NodeId, least: Precedence) -> impl Iterator<Item = (&Relationship, NodeId)> {
-        let relationships = self.relationships_of(source).filter(move |relationship| relationship.precedence >= least);
+        let relationships = self
+            .relationships_of(source)
+            .filter(move |relationship| relationship.precedence >= least);
         let targets = relationships.filter_map(|relationship| Some((relationship, relationship.target.node()?)));
         targets.filter(move |&(_, target)| target != source || self[source].template.count.is_none())
     }
@@ -158,8 +170,9 @@ impl Topology {
         let mut reached_by: HashMap<NodeId, &Relationship> = HashMap::new();
         let mut queue = VecDeque::from([from]);
         while !reached_by.contains_key(&to) {
-            for (relationship, target) in
-                self.targets(queue.pop_front()?, least).filter(|&(_, target)| may_pass(target))
+            for (relationship, target) in self
+                .targets(queue.pop_front()?, least)
+                .filter(|&(_, target)| may_pass(target))
             {
                 reached_by.entry(target).or_insert_with(|| {
                     queue.push_back(target);
@@ -168,7 +181,10 @@ impl Topology {
             }
         }
         let previous = |relationship: &&Relationship| {
-            reached_by.get(&relationship.source).copied().filter(|_| relationship.source != from)
+            reached_by
+                .get(&relationship.source)
+                .copied()
+                .filter(|_| relationship.source != from)
         };
         let mut way: Vec<&Relationship> = std::iter::successors(reached_by.get(&to).copied(), previous).collect();
         way.reverse();

@@ -45,12 +45,17 @@ impl<'a> Facts<'a> {
         let mut readings = Vec::new();
         let mut add = |owner: Owner, members: Option<&'a Arc<Members>>, assignments: Option<&'a Arc<Assignments>>| {
             let own = assignments.map(|given| assigned(given)).unwrap_or_default();
-            let of_type = members
-                .map_or(&[][..], |members| given.entry(Arc::as_ptr(members)).or_insert_with(|| self.given(members)));
-            let is_kept =
-                |(usage, name, _): &&Slot| own.iter().all(|(other, own_name, _)| (other, own_name) != (usage, name));
-            for (&(usage, name, value), is_inherited) in
-                own.iter().map(|slot| (slot, false)).chain(of_type.iter().filter(is_kept).map(|slot| (slot, true)))
+            let of_type = members.map_or(&[][..], |members| {
+                given.entry(Arc::as_ptr(members)).or_insert_with(|| self.given(members))
+            });
+            let is_kept = |(usage, name, _): &&Slot| {
+                own.iter()
+                    .all(|(other, own_name, _)| (other, own_name) != (usage, name))
+            };
+            for (&(usage, name, value), is_inherited) in own
+                .iter()
+                .map(|slot| (slot, false))
+                .chain(of_type.iter().filter(is_kept).map(|slot| (slot, true)))
             {
                 readings.extend(self.references_in(value).into_iter().map(|call| Reading {
                     call,
@@ -63,13 +68,21 @@ impl<'a> Facts<'a> {
         };
         for node in self.topology.node_ids() {
             let (template, node_type) = (&self.topology[node].template, self.type_of(node));
-            add(Owner::Node(node), node_type.map(|of| &of.members), Some(&template.assignments));
+            add(
+                Owner::Node(node),
+                node_type.map(|of| &of.members),
+                Some(&template.assignments),
+            );
             for (name, capability) in node_type.iter().flat_map(|of| &of.capabilities) {
                 add(Owner::Node(node), Some(&capability.members), template.capability(name));
             }
         }
         for relationship in &self.topology.relationships {
-            add(Owner::Relationship(relationship.id), Some(&relationship.members), Some(&relationship.assignments));
+            add(
+                Owner::Relationship(relationship.id),
+                Some(&relationship.members),
+                Some(&relationship.assignments),
+            );
         }
         readings
     }
@@ -85,16 +98,27 @@ impl<'a> Facts<'a> {
 
     fn given(self, members: &'a Members) -> Vec<Slot<'a>> {
         let of = |usage: Usage<'a>, all: &'a Properties| {
-            all.iter().filter_map(move |(name, property)| Some((usage, name, property.given()?)))
+            all.iter()
+                .filter_map(move |(name, property)| Some((usage, name, property.given()?)))
         };
         let mut slots: Vec<Slot> = of(Usage::Property, &members.properties).collect();
         for (interface, own) in &members.interfaces {
-            slots.extend(of(Usage::Input { interface, operation: None }, &own.properties));
-            slots.extend(
-                own.operations
-                    .iter()
-                    .flat_map(|(name, handler)| of(Usage::Input { interface, operation: Some(name) }, &handler.inputs)),
-            );
+            slots.extend(of(
+                Usage::Input {
+                    interface,
+                    operation: None,
+                },
+                &own.properties,
+            ));
+            slots.extend(own.operations.iter().flat_map(|(name, handler)| {
+                of(
+                    Usage::Input {
+                        interface,
+                        operation: Some(name),
+                    },
+                    &handler.inputs,
+                )
+            }));
         }
         slots.retain(|(.., value)| !self.references_in(value).is_empty());
         slots
@@ -128,11 +152,22 @@ impl<'a> Facts<'a> {
             Owner::Relationship(id) => (&["SELF", "SOURCE"], topology.relationships[id.0].source),
             _ => (&["SELF"], self.node_of(owner)?),
         };
-        let mut path: Vec<Value> =
-            words[if is_2 { 0 } else { words.len() - 1 }..].iter().map(|word| Value::text(word)).collect();
-        let way = if from == node { Vec::new() } else { topology.way(from, node)? };
+        let mut path: Vec<Value> = words[if is_2 { 0 } else { words.len() - 1 }..]
+            .iter()
+            .map(|word| Value::text(word))
+            .collect();
+        let way = if from == node {
+            Vec::new()
+        } else {
+            topology.way(from, node)?
+        };
         for step in &way {
-            let (name, Relationship { source, requirement, .. }) = (&step.assignment.name, step);
+            let (
+                name,
+                Relationship {
+                    source, requirement, ..
+                },
+            ) = (&step.assignment.name, step);
             let siblings: Vec<&Relationship> = topology.assignments(*source, name).collect();
             // 1.x takes one step, has no index, and looks for a capability of the name first.
             let is_shadowed = self.type_of(*source)?.capabilities.contains_key(name);
@@ -141,10 +176,11 @@ impl<'a> Facts<'a> {
             {
                 return None;
             }
-            let index = siblings
-                .iter()
-                .position(|sibling| sibling.id == step.id)
-                .filter(|_| requirement.as_ref().is_none_or(|requirement| requirement.count.max != Some(1)));
+            let index = siblings.iter().position(|sibling| sibling.id == step.id).filter(|_| {
+                requirement
+                    .as_ref()
+                    .is_none_or(|requirement| requirement.count.max != Some(1))
+            });
             match is_2 {
                 true => path.extend(
                     [Value::text("RELATIONSHIP"), Value::text(name)]
@@ -160,13 +196,25 @@ impl<'a> Facts<'a> {
 }
 
 fn assigned(assignments: &Assignments) -> Vec<Slot<'_>> {
-    let mut slots: Vec<Slot> =
-        assignments.properties.iter().map(|(name, value)| (Usage::Property, name, value)).collect();
+    let mut slots: Vec<Slot> = assignments
+        .properties
+        .iter()
+        .map(|(name, value)| (Usage::Property, name, value))
+        .collect();
     for own in &assignments.interfaces {
-        let handlers = own.handlers().map(|operation| (Some(operation.name.as_str()), &operation.inputs));
+        let handlers = own
+            .handlers()
+            .map(|operation| (Some(operation.name.as_str()), &operation.inputs));
         for (operation, inputs) in [(None, &own.inputs)].into_iter().chain(handlers) {
-            let usage = Usage::Input { interface: &own.name, operation };
-            slots.extend(inputs.iter().filter_map(|input| Some((usage, &input.name, input.value.as_ref()?))));
+            let usage = Usage::Input {
+                interface: &own.name,
+                operation,
+            };
+            slots.extend(
+                inputs
+                    .iter()
+                    .filter_map(|input| Some((usage, &input.name, input.value.as_ref()?))),
+            );
         }
     }
     slots

@@ -34,7 +34,12 @@ impl Builder<'_> {
             }
         }
         let types = self.types;
-        for trigger in types.scope.files().flat_map(|file| &file.document().types).flat_map(|of| &of.triggers) {
+        for trigger in types
+            .scope
+            .files()
+            .flat_map(|file| &file.document().types)
+            .flat_map(|of| &of.triggers)
+        {
             self.trigger(trigger, Owner::Type);
         }
         for step in service.workflows.iter().flat_map(|workflow| &workflow.steps) {
@@ -42,7 +47,11 @@ impl Builder<'_> {
                 self.refer(target, NODE_OR_GROUP, None);
             }
             // A step on a group may name a template or a node type to run on (1.3 section 3.6.27.1).
-            if let Some(host) = step.operation_host.as_ref().filter(|host| !KEYWORDS.contains(&host.as_str())) {
+            if let Some(host) = step
+                .operation_host
+                .as_ref()
+                .filter(|host| !KEYWORDS.contains(&host.as_str()))
+            {
                 self.refer_if_defined(host, NODE_OR_ITS_TYPE);
             }
             self.inlined_workflows(&step.activities, Owner::Service);
@@ -64,7 +73,9 @@ impl Builder<'_> {
     }
 
     fn inlined_workflows(&mut self, activities: &[Activity], owner: Owner) {
-        let inlining = activities.iter().filter(|activity| activity.kind == ActivityKind::Inline);
+        let inlining = activities
+            .iter()
+            .filter(|activity| activity.kind == ActivityKind::Inline);
         for workflow in inlining.flat_map(|activity| &activity.subject) {
             self.refer_from(owner, workflow, (Symbol::Workflow, None));
         }
@@ -72,7 +83,11 @@ impl Builder<'_> {
 
     fn call(&mut self, call: &Call, owner: Owner) {
         let version = self.types.scope.version(call.name.span().file);
-        let Some(head) = call.arguments.first().filter(|head| Call::of(head, version).is_none()).and_then(Node::name)
+        let Some(head) = call
+            .arguments
+            .first()
+            .filter(|head| Call::of(head, version).is_none())
+            .and_then(Node::name)
         else {
             return;
         };
@@ -82,7 +97,10 @@ impl Builder<'_> {
             }
             (Function::Other, _) => {}
             (Function::GetInput, Owner::Workflow(position))
-                if self.topology.service.workflows[position].inputs.iter().any(|input| input.name == head) => {}
+                if self.topology.service.workflows[position]
+                    .inputs
+                    .iter()
+                    .any(|input| input.name == head) => {}
             (Function::GetInput, _) => self.refer_from(owner, &head, (Symbol::Input, None)),
             _ => self.refer_to_template(&head, owner),
         }
@@ -91,18 +109,30 @@ impl Builder<'_> {
     /// Enters the first word of a path, unless it is a keyword.
     pub fn refer_to_template(&mut self, head: &Name, owner: Owner) {
         let dialect = self.types.scope.dialect(head.span().file);
-        if !KEYWORDS.iter().chain(dialect.keywords).any(|&keyword| keyword == head.as_str()) {
+        if !KEYWORDS
+            .iter()
+            .chain(dialect.keywords)
+            .any(|&keyword| keyword == head.as_str())
+        {
             let is_group = self.groups.contains_key(head);
             self.refer_from(
                 owner,
                 head,
-                if is_group { NODE_OR_GROUP } else { (Symbol::NodeTemplate, Some(Symbol::RelationshipTemplate)) },
+                if is_group {
+                    NODE_OR_GROUP
+                } else {
+                    (Symbol::NodeTemplate, Some(Symbol::RelationshipTemplate))
+                },
             );
         }
     }
 
     fn refer_from(&mut self, owner: Owner, name: &Name, expected: (Symbol, Option<Symbol>)) {
-        if owner == Owner::Type { self.refer_if_defined(name, expected) } else { self.refer(name, expected, None) }
+        if owner == Owner::Type {
+            self.refer_if_defined(name, expected)
+        } else {
+            self.refer(name, expected, None)
+        }
     }
 
     /// For a name that may be another service's. A check of its own says when it is likely a mistake.

@@ -41,18 +41,30 @@ type History = BTreeSet<(usize, bool)>;
 
 impl<'a> StepGraph<'a> {
     pub fn new(workflow: &'a Workflow) -> Self {
-        let steps: IndexMap<&Name, &WorkflowStep> =
-            workflow.steps.iter().filter_map(|step| Some((step.name.as_ref()?, step))).collect();
+        let steps: IndexMap<&Name, &WorkflowStep> = workflow
+            .steps
+            .iter()
+            .filter_map(|step| Some((step.name.as_ref()?, step)))
+            .collect();
         let [mut joins, mut rescues, mut successors] = [(); 3].map(|()| vec![Vec::new(); steps.len()]);
         for (from, step) in steps.values().enumerate() {
             for (names, predecessors) in [(&step.on_success, &mut joins), (&step.on_failure, &mut rescues)] {
-                for to in names.iter().filter_map(|name| steps.get_index_of(name)).collect::<BTreeSet<usize>>() {
+                for to in names
+                    .iter()
+                    .filter_map(|name| steps.get_index_of(name))
+                    .collect::<BTreeSet<usize>>()
+                {
                     predecessors[to].push(from);
                     successors[from].push(to);
                 }
             }
         }
-        Self { steps, joins, rescues, successors }
+        Self {
+            steps,
+            joins,
+            rescues,
+            successors,
+        }
     }
 
     pub fn name(&self, step: usize) -> &'a Name {
@@ -67,7 +79,13 @@ impl<'a> StepGraph<'a> {
     pub fn blocks(&self) -> Vec<Option<Block>> {
         let (histories, contradictions) = self.histories();
         let is_dead = |step: &usize| histories[*step].is_none();
-        let dead_before = |step: usize| self.joins[step].iter().chain(&self.rescues[step]).copied().filter(is_dead);
+        let dead_before = |step: usize| {
+            self.joins[step]
+                .iter()
+                .chain(&self.rescues[step])
+                .copied()
+                .filter(is_dead)
+        };
         let mut graph: DiGraph<(), ()> = DiGraph::new();
         self.steps.keys().for_each(|_| _ = graph.add_node(()));
         for step in (0..self.steps.len()).filter(is_dead) {
@@ -76,7 +94,10 @@ impl<'a> StepGraph<'a> {
         let mut blocks = vec![None; self.steps.len()];
         for knot in kosaraju_scc(&graph) {
             let knot: BTreeSet<usize> = knot.into_iter().map(NodeIndex::index).filter(is_dead).collect();
-            let is_root = knot.iter().flat_map(|&step| dead_before(step)).all(|before| knot.contains(&before));
+            let is_root = knot
+                .iter()
+                .flat_map(|&step| dead_before(step))
+                .all(|before| knot.contains(&before));
             for &step in &knot {
                 blocks[step] = match dead_before(step).next() {
                     Some(before) if is_root && knot.first() == Some(&step) => Some(Block::Loop(before)),
@@ -98,12 +119,18 @@ impl<'a> StepGraph<'a> {
         while let Some(step) = pending.pop_front() {
             let after = |before: usize, has_succeeded: bool| {
                 let own = (is_tracked && is_fork(before)).then_some((before, has_succeeded));
-                histories[before].as_ref().map(|history| history.iter().copied().chain(own).collect::<History>())
+                histories[before]
+                    .as_ref()
+                    .map(|history| history.iter().copied().chain(own).collect::<History>())
             };
             let has_join = !self.joins[step].is_empty() || self.is_initial(step);
             let each: Option<Vec<History>> = self.joins[step].iter().map(|&before| after(before, true)).collect();
-            let joined: Option<History> = each.filter(|_| has_join).map(|each| each.into_iter().flatten().collect());
-            let clash = joined.as_ref().and_then(|all| all.iter().find(|&&(fork, how)| all.contains(&(fork, !how))));
+            let joined: Option<History> = each
+                .filter(|_| has_join)
+                .map(|each| each.into_iter().flatten().collect());
+            let clash = joined
+                .as_ref()
+                .and_then(|all| all.iter().find(|&&(fork, how)| all.contains(&(fork, !how))));
             let clash = clash.map(|&(fork, _)| fork);
             let ways = self.rescues[step].iter().filter_map(|&before| after(before, false));
             let history = ways.chain(joined.filter(|_| clash.is_none())).reduce(|a, b| &a & &b);

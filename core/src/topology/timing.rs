@@ -33,16 +33,38 @@ impl<'a> Facts<'a> {
         let node = self.node_of(owner)?;
         let at = |node: NodeId, is_created: bool| Some(Clock { node, is_created });
         match (owner, usage) {
-            (Owner::Node(_), Usage::Property | Usage::Input { operation: Some("create"), .. }) => at(node, false),
-            (Owner::Node(_), Usage::Input { operation: Some("configure" | "start"), .. }) => at(node, true),
-            (Owner::Node(_), Usage::Input { interface, operation: None }) => {
+            (
+                Owner::Node(_),
+                Usage::Property
+                | Usage::Input {
+                    operation: Some("create"),
+                    ..
+                },
+            ) => at(node, false),
+            (
+                Owner::Node(_),
+                Usage::Input {
+                    operation: Some("configure" | "start"),
+                    ..
+                },
+            ) => at(node, true),
+            (
+                Owner::Node(_),
+                Usage::Input {
+                    interface,
+                    operation: None,
+                },
+            ) => {
                 let operations = &self.type_of(node)?.members.interfaces.get(interface)?.operations;
                 at(node, true).filter(|_| operations.contains_key("create"))
             }
             // The target has started before the source is even created (1.3 section 7.2.3.3).
             (
                 Owner::Relationship(id),
-                Usage::Input { operation: Some("pre_configure_target" | "post_configure_target"), .. },
+                Usage::Input {
+                    operation: Some("pre_configure_target" | "post_configure_target"),
+                    ..
+                },
             ) => at(self.topology.relationships[id.0].target.node()?, true),
             (
                 Owner::Relationship(_),
@@ -71,17 +93,28 @@ impl<'a> Facts<'a> {
     /// Whether an attribute has its value from the start: it is a property too, or the file gives it one that no
     /// operation replaces.
     pub fn is_known(self, node: NodeId, member: &Member) -> bool {
-        let (template, Some(node_type)) = (&self.topology[node].template, self.type_of(node)) else { return true };
+        let (template, Some(node_type)) = (&self.topology[node].template, self.type_of(node)) else {
+            return true;
+        };
         let assignments = if let Via::Capability(name) = &member.via {
             template.capability(name)
         } else {
             Some(&template.assignments)
         };
-        let assigned = assignments
-            .and_then(|assignments| assignments.attributes.iter().find(|(name, _)| name.as_str() == member.name));
-        let given =
-            assigned.map(|(_, value)| value).or_else(|| member.definition(node_type, Feature::Attribute)?.given());
-        let is_output = || self.bindings(Owner::Node(node)).iter().any(|binding| binding.sets(&member.name));
+        let assigned = assignments.and_then(|assignments| {
+            assignments
+                .attributes
+                .iter()
+                .find(|(name, _)| name.as_str() == member.name)
+        });
+        let given = assigned
+            .map(|(_, value)| value)
+            .or_else(|| member.definition(node_type, Feature::Attribute)?.given());
+        let is_output = || {
+            self.bindings(Owner::Node(node))
+                .iter()
+                .any(|binding| binding.sets(&member.name))
+        };
         let is_plain = |value: &Node| {
             self.references_in(value)
                 .iter()
@@ -106,12 +139,18 @@ impl<'a> Facts<'a> {
         let (mut found, mut seen) = (Vec::new(), HashSet::new());
         let mut pending = vec![(call.clone(), owner, None)];
         while let Some((call, owner, clock)) = pending.pop() {
-            let Read::Value { end: Some(end), .. } = self.topology.read(self.types, &call, owner) else { continue };
+            let Read::Value { end: Some(end), .. } = self.topology.read(self.types, &call, owner) else {
+                continue;
+            };
             if call.function() == Function::GetAttribute && !self.is_known(end.node, &end.member) {
                 let is_sound = clock.is_none_or(|clock| matches!(self.timing(clock, end.node), Timing::InTime));
                 found.extend(is_sound.then_some((end.node, end.member)));
             } else if seen.len() < MOST_PROPERTIES && seen.insert((end.node, end.member.clone())) {
-                for (value, owner) in self.written(end.node, &end.member).into_iter().flat_map(|(_, values)| values) {
+                for (value, owner) in self
+                    .written(end.node, &end.member)
+                    .into_iter()
+                    .flat_map(|(_, values)| values)
+                {
                     pending.extend(
                         self.references_in(value)
                             .into_iter()

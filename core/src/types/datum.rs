@@ -35,7 +35,11 @@ enum Magnitude {
 
 impl Datum {
     pub fn text(&self) -> Option<&str> {
-        if let Self::Text(text) | Self::Typed(text, _) = self { Some(text) } else { None }
+        if let Self::Text(text) | Self::Typed(text, _) = self {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     pub fn number(&self) -> Option<f64> {
@@ -47,7 +51,11 @@ impl Datum {
     }
 
     pub fn boolean(&self) -> Option<bool> {
-        if let Self::Boolean(value) = *self { Some(value) } else { None }
+        if let Self::Boolean(value) = *self {
+            Some(value)
+        } else {
+            None
+        }
     }
 
     /// The items of a list, or the values of a map.
@@ -62,7 +70,12 @@ impl Datum {
     /// How much it holds, counting characters and entries.
     pub fn bulk(&self) -> usize {
         1 + self.text().map_or(0, str::len)
-            + self.entries().unwrap_or_default().into_iter().map(Self::bulk).sum::<usize>()
+            + self
+                .entries()
+                .unwrap_or_default()
+                .into_iter()
+                .map(Self::bulk)
+                .sum::<usize>()
     }
 
     /// The entry at an index or a key.
@@ -82,17 +95,25 @@ impl Datum {
         match self {
             Self::Typed(text, _) => Self::Text(text),
             Self::List(items) => Self::List(items.into_iter().map(Self::untyped).collect()),
-            Self::Map(entries) => {
-                Self::Map(entries.into_iter().map(|(key, value)| (key.untyped(), value.untyped())).collect())
-            }
+            Self::Map(entries) => Self::Map(
+                entries
+                    .into_iter()
+                    .map(|(key, value)| (key.untyped(), value.untyped()))
+                    .collect(),
+            ),
             other => other,
         }
     }
 
     /// The value as YAML, if all of it is known.
     pub fn written(&self) -> Option<Value> {
-        let bound =
-            |bound: f64| if bound.is_finite() { Value::Literal(bound.to_string()) } else { Value::text("UNBOUNDED") };
+        let bound = |bound: f64| {
+            if bound.is_finite() {
+                Value::Literal(bound.to_string())
+            } else {
+                Value::text("UNBOUNDED")
+            }
+        };
         Some(match self {
             Self::Unknown => return None,
             Self::Null => Value::Null,
@@ -100,10 +121,14 @@ impl Datum {
             Self::Integer(value) => Value::Literal(value.to_string()),
             Self::Float(value) => Value::Literal(format!("{value:?}")),
             Self::Text(text) | Self::Typed(text, _) => Value::text(text),
-            Self::Range(lower, upper) => Value::List { items: vec![bound(*lower), bound(*upper)], flow: true },
-            Self::List(items) => {
-                Value::List { items: items.iter().map(Self::written).collect::<Option<_>>()?, flow: true }
-            }
+            Self::Range(lower, upper) => Value::List {
+                items: vec![bound(*lower), bound(*upper)],
+                flow: true,
+            },
+            Self::List(items) => Value::List {
+                items: items.iter().map(Self::written).collect::<Option<_>>()?,
+                flow: true,
+            },
             Self::Map(entries) => Value::Map {
                 entries: entries
                     .iter()
@@ -133,18 +158,26 @@ impl Types {
             (Form::Primitive(Primitive::Boolean), ScalarKind::String, _) if !is_2 => {
                 node.lax_boolean().map_or(Datum::Unknown, Datum::Boolean)
             }
-            (Form::Primitive(Primitive::Integer | Primitive::Float), ScalarKind::String, _) if !is_2 => {
-                text.parse().map(Datum::Integer).ok().or(number(text).map(Datum::Float)).unwrap_or(Datum::Unknown)
-            }
+            (Form::Primitive(Primitive::Integer | Primitive::Float), ScalarKind::String, _) if !is_2 => text
+                .parse()
+                .map(Datum::Integer)
+                .ok()
+                .or(number(text).map(Datum::Float))
+                .unwrap_or(Datum::Unknown),
             (_, ScalarKind::String, _) => Datum::Text(
-                text.strip_prefix('$').filter(|rest| is_2 && rest.starts_with('$')).unwrap_or(text).to_owned(),
+                text.strip_prefix('$')
+                    .filter(|rest| is_2 && rest.starts_with('$'))
+                    .unwrap_or(text)
+                    .to_owned(),
             ),
             (Form::Primitive(Primitive::String), ..) => Datum::Text(text.to_owned()),
             (_, ScalarKind::Boolean, _) => Datum::Boolean(node.boolean() == Some(true)),
             // One that is too large for an integer may still be a float.
-            (_, ScalarKind::Integer, _) => {
-                node.integer().map(Datum::Integer).or(number(text).map(Datum::Float)).unwrap_or(Datum::Unknown)
-            }
+            (_, ScalarKind::Integer, _) => node
+                .integer()
+                .map(Datum::Integer)
+                .or(number(text).map(Datum::Float))
+                .unwrap_or(Datum::Unknown),
             (_, ScalarKind::Float, _) => number(text).map_or(Datum::Unknown, Datum::Float),
         }
     }
@@ -171,7 +204,10 @@ impl Types {
     }
 
     fn magnitude(&self, datum: &Datum, id: TypeId) -> Option<Magnitude> {
-        let text = datum.text().map(str::to_owned).or_else(|| Some(datum.written()?.to_string()))?;
+        let text = datum
+            .text()
+            .map(str::to_owned)
+            .or_else(|| Some(datum.written()?.to_string()))?;
         match self[id].primitive? {
             Primitive::Bytes => bytes(&text).map(Magnitude::Bytes),
             Primitive::Timestamp => Timestamp::parse(&text, Version::V1_3).map(Magnitude::Instant),
@@ -222,7 +258,9 @@ impl Types {
 
 /// "And" where None is unknown: one false decides it.
 pub(crate) fn all(truths: impl Iterator<Item = Option<bool>>) -> Option<bool> {
-    truths.min_by_key(|truth| truth.map_or(1, |truth| 2 * u8::from(truth))).unwrap_or(Some(true))
+    truths
+        .min_by_key(|truth| truth.map_or(1, |truth| 2 * u8::from(truth)))
+        .unwrap_or(Some(true))
 }
 
 pub(crate) fn any(truths: impl Iterator<Item = Option<bool>>) -> Option<bool> {

@@ -42,7 +42,11 @@ impl Types {
             scope,
             functions: HashMap::new(),
         };
-        let mut lineages: Vec<Lineage> = types.scope.type_ids().map(|id| types.written_lineage(id, index)).collect();
+        let mut lineages: Vec<Lineage> = types
+            .scope
+            .type_ids()
+            .map(|id| types.written_lineage(id, index))
+            .collect();
         types.settle_redefinitions(&mut lineages);
         let mut order = parents_first(&mut lineages);
         order.sort_by_key(|&id| types.scope.definition(id).kind);
@@ -51,7 +55,12 @@ impl Types {
         }
         let functions = types.scope.files().flat_map(|file| file.document().all_functions());
         types.functions = functions
-            .map(|function| (function.name.span(), Resolver { types: &types, index }.signatures(function)))
+            .map(|function| {
+                (
+                    function.name.span(),
+                    Resolver { types: &types, index }.signatures(function),
+                )
+            })
             .collect();
         types.refine_functions();
         types
@@ -61,7 +70,9 @@ impl Types {
     fn refine_functions(&mut self) {
         let services = self.scope.files().filter_map(|file| file.document().service.as_ref());
         for refinement in services.flat_map(|service| &service.functions) {
-            let Some(original) = self.scope.refined_function(&refinement.name) else { continue };
+            let Some(original) = self.scope.refined_function(&refinement.name) else {
+                continue;
+            };
             let (original_name, own_name) = (original.name.span(), refinement.name.span());
             let mut signatures = self.functions.get(&original_name).cloned().unwrap_or_default();
             let kept = signatures.len();
@@ -77,7 +88,11 @@ impl Types {
     fn written_lineage(&self, id: TypeId, index: &mut Index) -> Lineage {
         let definition = self.scope.definition(id);
         let Some(parent) = &definition.derived_from else {
-            return if definition.members.is_flawed { Lineage::UnknownParent } else { Lineage::Root };
+            return if definition.members.is_flawed {
+                Lineage::UnknownParent
+            } else {
+                Lineage::Root
+            };
         };
         // The specification derives its own root types from this one, which it never defines (1.3 section 5.9.1).
         if parent.as_str() == "tosca.entity.Root" && self.lookup(parent, definition.kind).found().is_none() {
@@ -99,7 +114,10 @@ impl Types {
     /// one would so make a cycle, the built-in child keeps its built-in parent, which counts as that copy.
     fn settle_redefinitions(&mut self, lineages: &mut [Lineage]) {
         for id in self.scope.type_ids().filter(|&id| self.scope.is_normative_type(id)) {
-            let Some(copy) = lineages[id.0].parent().filter(|&parent| !self.scope.is_normative_type(parent)) else {
+            let Some(copy) = lineages[id.0]
+                .parent()
+                .filter(|&parent| !self.scope.is_normative_type(parent))
+            else {
                 continue;
             };
             let ancestors = std::iter::successors(Some(copy), |ancestor| lineages[ancestor.0].parent());
@@ -132,7 +150,10 @@ fn parents_first(lineages: &mut [Lineage]) -> Vec<TypeId> {
             next = lineages[id.0].parent();
         }
         for id in chain.into_iter().rev() {
-            let mut depth = lineages[id.0].parent().and_then(|parent| depths[parent.0]).map_or(0, |depth| depth + 1);
+            let mut depth = lineages[id.0]
+                .parent()
+                .and_then(|parent| depths[parent.0])
+                .map_or(0, |depth| depth + 1);
             if depth > MOST_ANCESTORS {
                 (lineages[id.0], depth) = (Lineage::TooDeep, 0);
             }
@@ -146,7 +167,9 @@ fn parents_first(lineages: &mut [Lineage]) -> Vec<TypeId> {
 impl Resolver<'_> {
     fn resolve_type(&mut self, id: TypeId, lineage: Lineage) -> Type {
         let definition = self.types.scope.definition(id);
-        let mut resolved = lineage.parent().map_or_else(Type::default, |parent| self.types[parent].clone());
+        let mut resolved = lineage
+            .parent()
+            .map_or_else(Type::default, |parent| self.types[parent].clone());
         let mut members = Members::clone(&resolved.members);
         members.of = Some(id);
         members.is_complete |= lineage == Lineage::Root;
@@ -167,7 +190,9 @@ impl Resolver<'_> {
             let refined = self.requirement(requirement, resolved.requirements.get(&requirement.name));
             resolved.requirements.insert(requirement.name.clone(), refined);
         }
-        resolved.artifacts.extend(definition.artifacts.iter().map(|artifact| artifact.name.clone()));
+        resolved
+            .artifacts
+            .extend(definition.artifacts.iter().map(|artifact| artifact.name.clone()));
         resolved
     }
 
@@ -180,7 +205,10 @@ impl Resolver<'_> {
         // What the definition says is about values of this type, whereas the type that it names is that of a scalar's number.
         if let Some((written, schema)) = self.index.schemas.last_mut() {
             written.type_name = None;
-            *schema = Arc::new(Schema { data_type: Some(id), ..Schema::default() });
+            *schema = Arc::new(Schema {
+                data_type: Some(id),
+                ..Schema::default()
+            });
         }
         resolved.units.extend(&definition.units, &definition.prefixes);
     }

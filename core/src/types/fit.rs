@@ -21,7 +21,12 @@ pub(crate) struct Demand<'a> {
 impl<'a> Demand<'a> {
     /// The requirement with nothing assigned yet.
     pub fn open(source: Option<TypeId>, requirement: &'a Requirement) -> Self {
-        Self { source, requirement, relationship: requirement.relationship.of, capability: &Wanted::Any }
+        Self {
+            source,
+            requirement,
+            relationship: requirement.relationship.of,
+            capability: &Wanted::Any,
+        }
     }
 }
 
@@ -47,9 +52,17 @@ impl Types {
         let mut found: Vec<&Arc<Capability>> = self[target].capabilities.values().collect();
         let is_open = !self[target].members.is_complete;
         let mut narrow = |keep: &dyn Fn(&Capability) -> bool, misfit: &dyn Fn(&Name) -> Misfit| {
-            let first = found.first().map(|capability| &capability.name).unwrap_or(&demand.requirement.name).clone();
+            let first = found
+                .first()
+                .map(|capability| &capability.name)
+                .unwrap_or(&demand.requirement.name)
+                .clone();
             found.retain(|capability| keep(capability));
-            if found.is_empty() && !is_open { Err(misfit(&first)) } else { Ok(()) }
+            if found.is_empty() && !is_open {
+                Err(misfit(&first))
+            } else {
+                Ok(())
+            }
         };
         let wanted = &demand.requirement.capability;
         if *demand.capability != Wanted::Any {
@@ -60,7 +73,9 @@ impl Types {
                 Misfit::OtherCapability(name.clone(), wanted.clone())
             })?;
         } else if *wanted != Wanted::Any {
-            narrow(&|capability| self.is_wanted(capability, wanted), &|_| Misfit::Lacks(wanted.clone()))?;
+            narrow(&|capability| self.is_wanted(capability, wanted), &|_| {
+                Misfit::Lacks(wanted.clone())
+            })?;
         }
         if let Some(node) = demand.requirement.node.filter(|&node| !self.is_a(target, node)) {
             return Err(Misfit::NodeType(node));
@@ -69,33 +84,42 @@ impl Types {
             return Ok(Vec::new());
         }
         if let Some(source) = demand.source {
-            narrow(&|capability| capability.members.allows(Restriction::SourceNodes, source, self), &|name| {
-                let own = self[target]
-                    .capabilities
-                    .get(name)
-                    .and_then(|capability| capability.members.restrictions.get(&Restriction::SourceNodes));
-                Misfit::RefusesSource(
-                    name.clone(),
-                    own.into_iter().flatten().filter_map(|lookup| lookup.found()).collect(),
-                )
-            })?;
+            narrow(
+                &|capability| capability.members.allows(Restriction::SourceNodes, source, self),
+                &|name| {
+                    let own = self[target]
+                        .capabilities
+                        .get(name)
+                        .and_then(|capability| capability.members.restrictions.get(&Restriction::SourceNodes));
+                    Misfit::RefusesSource(
+                        name.clone(),
+                        own.into_iter().flatten().filter_map(|lookup| lookup.found()).collect(),
+                    )
+                },
+            )?;
         }
         if let Some(id) = demand.relationship {
             let relationship = &self[id].members;
-            let ends = [(Restriction::SourceNodes, demand.source), (Restriction::TargetNodes, Some(target))];
-            if let Some((end, _)) =
-                ends.into_iter().find(|&(end, node)| node.is_some_and(|node| !relationship.allows(end, node, self)))
+            let ends = [
+                (Restriction::SourceNodes, demand.source),
+                (Restriction::TargetNodes, Some(target)),
+            ];
+            if let Some((end, _)) = ends
+                .into_iter()
+                .find(|&(end, node)| node.is_some_and(|node| !relationship.allows(end, node, self)))
             {
                 return Err(Misfit::Relationship(id, end));
             }
             let allows = |candidate: TypeId| relationship.allows(Restriction::Capabilities, candidate, self);
             let names_target = self[target].members.is_complete && allows(target);
-            narrow(&|capability| names_target || capability.members.of.is_none_or(allows), &|_| {
-                Misfit::Relationship(id, Restriction::Capabilities)
-            })?;
-            narrow(&|capability| capability.members.allows(Restriction::Relationships, id, self), &|name| {
-                Misfit::RefusesRelationship(name.clone(), id)
-            })?;
+            narrow(
+                &|capability| names_target || capability.members.of.is_none_or(allows),
+                &|_| Misfit::Relationship(id, Restriction::Capabilities),
+            )?;
+            narrow(
+                &|capability| capability.members.allows(Restriction::Relationships, id, self),
+                &|name| Misfit::RefusesRelationship(name.clone(), id),
+            )?;
         }
         Ok(found)
     }
@@ -111,7 +135,11 @@ impl Types {
 
     /// Whether a type would keep all that it inherits if it had another parent.
     pub fn can_derive(&self, id: TypeId, parent: TypeId) -> bool {
-        !self.is_a(parent, id) && self[id].lineage.parent().is_none_or(|present| self.is_a(parent, present))
+        !self.is_a(parent, id)
+            && self[id]
+                .lineage
+                .parent()
+                .is_none_or(|present| self.is_a(parent, present))
     }
 
     pub fn is_wanted(&self, capability: &Capability, wanted: &Wanted) -> bool {
@@ -139,7 +167,10 @@ impl Types {
             Misfit::RefusesSource(name, accepted) => {
                 let accepted = listed(accepted.iter().map(|&id| self.name(id).as_str()))
                     .map(|list| format!(", only what derives from {list}"));
-                format!("does not accept a `{source}` at its capability `{name}`{}", accepted.unwrap_or_default())
+                format!(
+                    "does not accept a `{source}` at its capability `{name}`{}",
+                    accepted.unwrap_or_default()
+                )
             }
             Misfit::RefusesRelationship(name, id) => {
                 format!("does not accept `{}` at its capability `{name}`", self.name(*id))

@@ -63,6 +63,8 @@ pub(crate) struct Index {
 impl Index {
     pub fn references_to(&self, definition: &Name) -> impl Iterator<Item = &Reference> {
         let meaning = Meaning::Defined(definition.span());
-        self.references.iter().filter(move |reference| reference.meaning == meaning)
+        self.references
+            .iter()
+            .filter(move |reference| reference.meaning == meaning)
     }
 }

@@ -130,7 +130,11 @@ impl Members {
 
     /// The inputs of an interface's operation, with those of the interface that it does not define again.
     pub fn inputs_of(&self, operation: &str) -> IndexMap<&Name, &Property> {
-        let of_operation = self.operations.get(operation).into_iter().flat_map(|handler| &handler.inputs);
+        let of_operation = self
+            .operations
+            .get(operation)
+            .into_iter()
+            .flat_map(|handler| &handler.inputs);
         let mut inputs = IndexMap::default();
         for (name, input) in of_operation.chain(&self.properties) {
             inputs.entry(name).or_insert(&**input);
@@ -141,12 +145,17 @@ impl Members {
     /// Whether a type passes a restriction. One that is absent or empty lets all pass.
     pub fn allows(&self, restriction: Restriction, candidate: TypeId, types: &Types) -> bool {
         let allowed = self.restrictions.get(&restriction).map_or(&[][..], Vec::as_slice);
-        allowed.is_empty() || allowed.iter().any(|lookup| lookup.found().is_none_or(|id| types.is_a(candidate, id)))
+        allowed.is_empty()
+            || allowed
+                .iter()
+                .any(|lookup| lookup.found().is_none_or(|id| types.is_a(candidate, id)))
     }
 
     /// These members, with their type exchanged for another and their own refinements kept.
     pub fn retyped(self: &Arc<Self>, new: TypeId, types: &Types) -> Arc<Self> {
-        let Some(old) = self.of.map(|old| &types[old].members) else { return types[new].members.clone() };
+        let Some(old) = self.of.map(|old| &types[old].members) else {
+            return types[new].members.clone();
+        };
         if self.of == Some(new) {
             return self.clone();
         }
@@ -159,12 +168,16 @@ impl Members {
         members.interfaces.extend(refined(&self.interfaces, &old.interfaces));
         let is_own =
             |(restriction, allowed): &(Restriction, Vec<Lookup>)| old.restrictions.get(restriction) != Some(allowed);
-        members.restrictions.extend(self.restrictions.clone().into_iter().filter(is_own));
+        members
+            .restrictions
+            .extend(self.restrictions.clone().into_iter().filter(is_own));
         Arc::new(members)
     }
 }
 
 fn refined<T>(own: &IndexMap<Name, Arc<T>>, base: &IndexMap<Name, Arc<T>>) -> impl Iterator<Item = (Name, Arc<T>)> {
     let is_refined = |(name, member): &(&Name, &Arc<T>)| !base.get(*name).is_some_and(|base| Arc::ptr_eq(base, member));
-    own.iter().filter(is_refined).map(|(name, member)| (name.clone(), member.clone()))
+    own.iter()
+        .filter(is_refined)
+        .map(|(name, member)| (name.clone(), member.clone()))
 }

@@ -82,23 +82,31 @@ impl Types {
     /// Whether a type is another one or derives from it. A type whose ancestry is broken might, so it counts.
     pub fn is_a(&self, id: TypeId, ancestor: TypeId) -> bool {
         let modern = |id: TypeId| self.successors.get(&id).copied().unwrap_or(id);
-        self.ancestry(id).any(|id| modern(id) == modern(ancestor) || self[id].lineage.is_broken())
+        self.ancestry(id)
+            .any(|id| modern(id) == modern(ancestor) || self[id].lineage.is_broken())
     }
 
     /// Whether the last part of the name of a type, or of one of its ancestors, is one of some words.
     ///
     /// TOSCA 2.0 has no normative types, so names are all that tells what a profile's types are for.
     pub fn is_called(&self, id: TypeId, words: &[&str]) -> bool {
-        self.ancestry(id).any(|id| self.name(id).rsplit('.').next().is_some_and(|last| words.contains(&last)))
+        self.ancestry(id).any(|id| {
+            self.name(id)
+                .rsplit('.')
+                .next()
+                .is_some_and(|last| words.contains(&last))
+        })
     }
 
     /// The interface that a name in a file means among some members. 1.x also names one by its type.
     pub fn interface<'a>(&self, members: &'a Members, name: &str, file: FileId) -> Option<&'a Arc<Members>> {
         let of_type = self.scope.lookup(file, TypeKind::Interface, name).found();
-        members
-            .interfaces
-            .get(name)
-            .or_else(|| members.interfaces.values().find(|interface| interface.of.is_some() && interface.of == of_type))
+        members.interfaces.get(name).or_else(|| {
+            members
+                .interfaces
+                .values()
+                .find(|interface| interface.of.is_some() && interface.of == of_type)
+        })
     }
 
     pub fn is_hosting(&self, relationship: TypeId) -> bool {

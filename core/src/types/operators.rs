@@ -14,11 +14,16 @@ pub(crate) struct Operators<'a> {
 
 impl<'a> Operators<'a> {
     pub fn new(types: &'a Types) -> Self {
-        Self { types, patterns: RefCell::default() }
+        Self {
+            types,
+            patterns: RefCell::default(),
+        }
     }
 
     fn matches(&self, text: &Datum, pattern: &Datum, extent: Extent) -> Option<bool> {
-        self.patterns.borrow_mut().matches(pattern.text()?, text.text()?, extent)
+        self.patterns
+            .borrow_mut()
+            .matches(pattern.text()?, text.text()?, extent)
     }
 
     /// Arguments of the wrong kind give an unknown result. They are reported elsewhere.
@@ -33,7 +38,9 @@ impl<'a> Operators<'a> {
     /// Whether a value meets a constraint (1.3 section 3.6.3).
     pub fn constraint(&self, operator: &str, value: &Datum, operand: &Datum) -> Option<bool> {
         let length = |test: fn(Ordering) -> bool| {
-            Some(test((self.types.length(value)? as f64).partial_cmp(&operand.number()?)?))
+            Some(test(
+                (self.types.length(value)? as f64).partial_cmp(&operand.number()?)?,
+            ))
         };
         match (operator, operand) {
             ("in_range", Datum::List(bounds)) => {
@@ -62,9 +69,9 @@ impl<'a> Operators<'a> {
         let types = self.types;
         let keys = |entries: &'_ [(Datum, Datum)]| Datum::List(entries.iter().map(|(key, _)| key.clone()).collect());
         let run = |whole: &[Datum], at: usize, part: &[Datum]| {
-            whole
-                .get(at..at + part.len())
-                .map_or(Some(false), |run| all(run.iter().zip(part).map(|(a, b)| types.equal(a, b))))
+            whole.get(at..at + part.len()).map_or(Some(false), |run| {
+                all(run.iter().zip(part).map(|(a, b)| types.equal(a, b)))
+            })
         };
         match (name, arguments) {
             ("and", _) => all(arguments.iter().map(Datum::boolean)),
@@ -92,8 +99,14 @@ impl<'a> Operators<'a> {
             ("contains", [whole, part]) => Some(whole.text()?.contains(part.text()?)),
             ("has_all_entries" | "has_any_entry", [whole, Datum::List(wanted)]) => {
                 let entries = whole.entries()?;
-                let found = wanted.iter().map(|wanted| types.is_among(wanted, entries.iter().copied()));
-                if name == "has_all_entries" { all(found) } else { any(found) }
+                let found = wanted
+                    .iter()
+                    .map(|wanted| types.is_among(wanted, entries.iter().copied()));
+                if name == "has_all_entries" {
+                    all(found)
+                } else {
+                    any(found)
+                }
             }
             ("has_key", [Datum::Map(map), key]) => self.predicate("has_entry", &[keys(map), key.clone()]),
             ("has_all_keys", [Datum::Map(map), wanted]) => {
@@ -107,12 +120,21 @@ impl<'a> Operators<'a> {
     fn collection(&self, name: &str, arguments: &[Datum]) -> Option<Datum> {
         let as_text = |datum: &Datum| match datum {
             Datum::List(_) | Datum::Map(_) | Datum::Null => None,
-            _ => datum.text().map(str::to_owned).or_else(|| Some(datum.written()?.to_string())),
+            _ => datum
+                .text()
+                .map(str::to_owned)
+                .or_else(|| Some(datum.written()?.to_string())),
         };
         let lists = || {
             arguments
                 .iter()
-                .map(|list| if let Datum::List(items) = list { Some(items) } else { None })
+                .map(|list| {
+                    if let Datum::List(items) = list {
+                        Some(items)
+                    } else {
+                        None
+                    }
+                })
                 .collect::<Option<Vec<&Vec<Datum>>>>()
         };
         Some(match (name, arguments) {
@@ -165,20 +187,37 @@ impl<'a> Operators<'a> {
             ("remainder", _) => (i64::checked_rem, |a, b| (b != 0.0).then(|| a % b)),
             _ => return None,
         };
-        let integers: Option<Vec<i64>> =
-            arguments.iter().map(|datum| if let Datum::Integer(value) = *datum { Some(value) } else { None }).collect();
+        let integers: Option<Vec<i64>> = arguments
+            .iter()
+            .map(|datum| {
+                if let Datum::Integer(value) = *datum {
+                    Some(value)
+                } else {
+                    None
+                }
+            })
+            .collect();
         if let Some([first, rest @ ..]) = integers.as_deref().filter(|_| name != "quotient") {
-            return rest.iter().try_fold(*first, |a, &b| on_integers(a, b)).map(Datum::Integer);
+            return rest
+                .iter()
+                .try_fold(*first, |a, &b| on_integers(a, b))
+                .map(Datum::Integer);
         }
         let scalar = arguments.iter().find_map(|datum| match datum {
             Datum::Typed(text, id) => Some((text, *id)),
             _ => None,
         });
         // Scalars are computed in their canonical unit, since a remainder depends on the unit (2.0 section 9.1.2.2).
-        let amount = |datum: &Datum| datum.number().or_else(|| self.types[scalar?.1].units.amount(datum.text()?));
+        let amount = |datum: &Datum| {
+            datum
+                .number()
+                .or_else(|| self.types[scalar?.1].units.amount(datum.text()?))
+        };
         let (first, rest) = arguments.split_first()?;
         let result = rest.iter().try_fold(amount(first)?, |a, b| on_floats(a, amount(b)?))?;
-        let Some((text, id)) = scalar else { return Some(Datum::Float(result)) };
+        let Some((text, id)) = scalar else {
+            return Some(Datum::Float(result));
+        };
 
         // The result is shown in the unit of the first scalar, rounded to take out what converting has put in.
         let units = &self.types[id].units;

@@ -98,7 +98,11 @@ pub(super) fn bytes(text: &str) -> Option<Vec<u8>> {
 pub(super) fn range(node: &Node) -> Option<(f64, f64)> {
     let bound = |node: &Node| node.text().filter(|_| node.is(ScalarKind::Integer)).and_then(number);
     let [lower, upper] = node.items() else { return None };
-    let upper = if upper.text() == Some("UNBOUNDED") { f64::INFINITY } else { bound(upper)? };
+    let upper = if upper.text() == Some("UNBOUNDED") {
+        f64::INFINITY
+    } else {
+        bound(upper)?
+    };
     Some((bound(lower)?, upper)).filter(|(lower, upper)| lower <= upper)
 }
 
@@ -114,15 +118,29 @@ impl VersionNumber {
     pub fn parse(text: &str) -> Option<Self> {
         let whole = |part: &str| part.parse::<u64>().ok().filter(|_| !part.starts_with('+'));
         let mut parts = text.splitn(4, '.');
-        let numbers = [whole(parts.next()?)?, whole(parts.next()?)?, parts.next().map_or(Some(0), whole)?];
+        let numbers = [
+            whole(parts.next()?)?,
+            whole(parts.next()?)?,
+            parts.next().map_or(Some(0), whole)?,
+        ];
         let Some(rest) = parts.next() else {
-            return Some(Self { numbers, qualifier: None, build: 0 });
+            return Some(Self {
+                numbers,
+                qualifier: None,
+                build: 0,
+            });
         };
         // The qualifier is any string, so only a number after its last dash is a build.
-        let with_build = rest.rsplit_once('-').and_then(|(qualifier, build)| Some((qualifier, whole(build)?)));
+        let with_build = rest
+            .rsplit_once('-')
+            .and_then(|(qualifier, build)| Some((qualifier, whole(build)?)));
         let (qualifier, build) = with_build.unwrap_or((rest, 0));
         let is_word = !qualifier.is_empty() && !qualifier.ends_with('-') && !qualifier.contains(char::is_whitespace);
-        is_word.then(|| Self { numbers, qualifier: Some(qualifier.to_owned()), build })
+        is_word.then(|| Self {
+            numbers,
+            qualifier: Some(qualifier.to_owned()),
+            build,
+        })
     }
 }
 
@@ -170,34 +188,51 @@ impl Units {
 
     /// The unit that people mostly write.
     pub fn usual(&self) -> String {
-        let common = ["GB", "s", "GHz", "Mbps"].into_iter().find(|unit| self.names().any(|name| name == *unit));
+        let common = ["GB", "s", "GHz", "Mbps"]
+            .into_iter()
+            .find(|unit| self.names().any(|name| name == *unit));
         common.map(str::to_owned).or(self.names().next()).unwrap_or_default()
     }
 
     pub fn factor(&self, unit: impl AsRef<str>) -> Option<f64> {
         let unit = unit.as_ref();
-        let exact = self.bases.iter().find_map(|(base, factor)| match unit.strip_suffix(base.as_str())? {
-            "" if self.prefixes.is_empty() => Some(*factor),
-            prefix => Some(factor * self.prefixes.get(prefix)?),
-        });
+        let exact = self
+            .bases
+            .iter()
+            .find_map(|(base, factor)| match unit.strip_suffix(base.as_str())? {
+                "" if self.prefixes.is_empty() => Some(*factor),
+                prefix => Some(factor * self.prefixes.get(prefix)?),
+            });
         // Only bit rates have units that differ by case alone: `b` is a bit, and `B` a byte (1.3 section 3.3.6.7.3).
-        let similar = self.all().take_while(|_| self.is_lax).filter(|(name, _)| name.eq_ignore_ascii_case(unit));
+        let similar = self
+            .all()
+            .take_while(|_| self.is_lax)
+            .filter(|(name, _)| name.eq_ignore_ascii_case(unit));
         exact.or_else(|| {
-            similar.min_by_key(|(name, _)| name.contains('B') != unit.contains('B')).map(|(_, factor)| factor)
+            similar
+                .min_by_key(|(name, _)| name.contains('B') != unit.contains('B'))
+                .map(|(_, factor)| factor)
         })
     }
 
     /// The units that differ from a word only in case, unless it is a unit itself. `MBPS` may be `Mbps` or `MBps`.
     pub fn in_other_case(&self, word: &str) -> Vec<String> {
         let similar: Vec<String> = self.names().filter(|name| name.eq_ignore_ascii_case(word)).collect();
-        if similar.iter().any(|name| name == word) { Vec::new() } else { similar }
+        if similar.iter().any(|name| name == word) {
+            Vec::new()
+        } else {
+            similar
+        }
     }
 
     /// The number and the unit as written, whether or not they are valid.
     pub fn split<'a>(&self, text: &'a str) -> (&'a str, &'a str) {
         let text = text.trim();
         let unspaced = || text.trim_end_matches(char::is_alphabetic).len();
-        let at = text.find(char::is_whitespace).or_else(|| self.is_lax.then(unspaced)).unwrap_or(text.len());
+        let at = text
+            .find(char::is_whitespace)
+            .or_else(|| self.is_lax.then(unspaced))
+            .unwrap_or(text.len());
         (&text[..at], text[at..].trim_start())
     }
 

@@ -46,8 +46,9 @@ impl Resolver<'_> {
 
     fn type_of_either(&mut self, name: &Name, kind: TypeKind, other: Option<TypeKind>) -> Lookup {
         let types = self.types;
-        let lookup =
-            types.lookup(name, kind).or_else(|| other.map_or(Lookup::Undefined, |kind| types.lookup(name, kind)));
+        let lookup = types
+            .lookup(name, kind)
+            .or_else(|| other.map_or(Lookup::Undefined, |kind| types.lookup(name, kind)));
         let expected = (Symbol::Type(kind), other.map(Symbol::Type));
         self.index.references.push(Reference {
             name: name.clone(),
@@ -61,13 +62,24 @@ impl Resolver<'_> {
     pub fn properties(&mut self, into: &mut Properties, definitions: &[PropertyDefinition]) {
         for definition in definitions {
             let inherited = into.get(&definition.name);
-            let replaces = self.types.scope.dialect(definition.name.span().file).has(Habit::RedefinitionReplaces);
+            let replaces = self
+                .types
+                .scope
+                .dialect(definition.name.span().file)
+                .has(Habit::RedefinitionReplaces);
             let inherit = |written: &Option<Node>, of: fn(&Property) -> &Option<Node>| {
                 written.clone().or_else(|| of(inherited?).clone())
             };
             let property = Arc::new(Property {
-                schema: self.refined_schema(&definition.schema, inherited.map(|inherited| &inherited.schema), replaces),
-                description: definition.description.clone().or_else(|| inherited?.description.clone()),
+                schema: self.refined_schema(
+                    &definition.schema,
+                    inherited.map(|inherited| &inherited.schema),
+                    replaces,
+                ),
+                description: definition
+                    .description
+                    .clone()
+                    .or_else(|| inherited?.description.clone()),
                 is_required: definition
                     .required
                     .as_ref()
@@ -101,16 +113,23 @@ impl Resolver<'_> {
                 schema.replaced_clauses.append(&mut schema.clauses);
             }
         }
-        for (own, slot) in [(&definition.key, &mut schema.key), (&definition.entry, &mut schema.entry)] {
+        for (own, slot) in [
+            (&definition.key, &mut schema.key),
+            (&definition.entry, &mut schema.entry),
+        ] {
             if let Some(own) = own {
                 *slot = Some(self.refined_schema(own, slot.as_ref(), true));
             }
         }
         schema.clauses.extend(definition.clauses.iter().cloned());
-        if let Some(id) = schema.data_type.filter(|_| schema.members.is_some() || !definition.properties.is_empty()) {
-            let mut members = schema
-                .members
-                .map_or_else(|| self.types[id].members.clone(), |members| members.retyped(id, self.types));
+        if let Some(id) = schema
+            .data_type
+            .filter(|_| schema.members.is_some() || !definition.properties.is_empty())
+        {
+            let mut members = schema.members.map_or_else(
+                || self.types[id].members.clone(),
+                |members| members.retyped(id, self.types),
+            );
             self.properties(&mut Arc::make_mut(&mut members).properties, &definition.properties);
             schema.members = Some(members);
         }
@@ -188,7 +207,13 @@ impl Resolver<'_> {
     }
 
     fn refined(&mut self, mut members: Arc<Members>, definitions: &Definitions) -> Arc<Members> {
-        let Definitions { properties, attributes, interfaces, restrictions, is_flawed } = definitions;
+        let Definitions {
+            properties,
+            attributes,
+            interfaces,
+            restrictions,
+            is_flawed,
+        } = definitions;
         if *is_flawed || properties.len() + attributes.len() + interfaces.len() + restrictions.len() > 0 {
             self.refine(Arc::make_mut(&mut members), definitions);
         }
@@ -207,7 +232,10 @@ impl Resolver<'_> {
         );
         Arc::new(Capability {
             name: definition.name.clone(),
-            description: definition.description.clone().or_else(|| inherited?.description.clone()),
+            description: definition
+                .description
+                .clone()
+                .or_else(|| inherited?.description.clone()),
             members: self.refined(base, &definition.members),
             occurrences: definition.occurrences.or_else(|| inherited?.occurrences),
         })
@@ -226,7 +254,9 @@ impl Resolver<'_> {
             Some(name) if self.names_capability_of(name, node, definition.node.is_some()) => {
                 Wanted::Named(name.clone())
             }
-            Some(name) => self.type_named(name, TypeKind::Capability).map_or(Wanted::Any, Wanted::OfType),
+            Some(name) => self
+                .type_named(name, TypeKind::Capability)
+                .map_or(Wanted::Any, Wanted::OfType),
             None => inherited.map_or(Wanted::Any, |inherited| inherited.capability.clone()),
         };
         let base = self.base(
@@ -237,7 +267,10 @@ impl Resolver<'_> {
         let usual = CountRange::usual(self.types.scope.version(definition.name.span().file));
         Arc::new(Requirement {
             name: definition.name.clone(),
-            description: definition.description.clone().or_else(|| inherited?.description.clone()),
+            description: definition
+                .description
+                .clone()
+                .or_else(|| inherited?.description.clone()),
             capability,
             node,
             relationship: self.refined(base, &definition.relationship_members),
@@ -247,7 +280,10 @@ impl Resolver<'_> {
                 .chain(&definition.node_filter)
                 .cloned()
                 .collect(),
-            count: definition.count_range.or(inherited.map(|inherited| inherited.count)).unwrap_or(usual),
+            count: definition
+                .count_range
+                .or(inherited.map(|inherited| inherited.count))
+                .unwrap_or(usual),
         })
     }
 
@@ -259,11 +295,15 @@ impl Resolver<'_> {
             return false;
         }
         let definitions = std::iter::successors(node.map(|id| self.types.scope.definition(id)), |definition| {
-            let parent = self.types.lookup(definition.derived_from.as_ref()?, TypeKind::Node).found()?;
+            let parent = self
+                .types
+                .lookup(definition.derived_from.as_ref()?, TypeKind::Node)
+                .found()?;
             Some(self.types.scope.definition(parent))
         });
-        let mut capabilities =
-            definitions.take(super::derivation::MOST_ANCESTORS).flat_map(|definition| &definition.capabilities);
+        let mut capabilities = definitions
+            .take(super::derivation::MOST_ANCESTORS)
+            .flat_map(|definition| &definition.capabilities);
         (names_node && node.is_none()) || capabilities.any(|capability| capability.name == *name)
     }
 }

@@ -41,9 +41,9 @@ impl<'a> Form<'a> {
     pub fn entry(self, key: Option<&str>) -> &'a Arc<Schema> {
         match self {
             Self::List(entry) | Self::Map { entry, .. } => entry,
-            Self::Record(members) => {
-                key.and_then(|key| members.properties.get(key)).map_or(Schema::unknown(), |property| &property.schema)
-            }
+            Self::Record(members) => key
+                .and_then(|key| members.properties.get(key))
+                .map_or(Schema::unknown(), |property| &property.schema),
             _ => Schema::unknown(),
         }
     }
@@ -58,14 +58,19 @@ impl Schema {
 
 impl Types {
     pub fn form<'a>(&'a self, schema: &'a Schema) -> Form<'a> {
-        let Some(data_type) = schema.data_type.map(|id| &self[id]) else { return Form::Unknown };
+        let Some(data_type) = schema.data_type.map(|id| &self[id]) else {
+            return Form::Unknown;
+        };
         let or_inherited = |stated: &'a Option<Arc<Schema>>, inherited: &'a Option<Arc<Schema>>| {
             stated.as_ref().or(inherited.as_ref()).unwrap_or(Schema::unknown())
         };
         let entry = or_inherited(&schema.entry, &data_type.schema.entry);
         match data_type.primitive {
             Some(Primitive::List) => Form::List(entry),
-            Some(Primitive::Map) => Form::Map { key: or_inherited(&schema.key, &data_type.schema.key), entry },
+            Some(Primitive::Map) => Form::Map {
+                key: or_inherited(&schema.key, &data_type.schema.key),
+                entry,
+            },
             Some(Primitive::Scalar) => Form::Scalar(&data_type.units),
             Some(primitive) => Form::Primitive(primitive),
             None if data_type.members.properties.is_empty() => Form::Unknown,
@@ -75,7 +80,11 @@ impl Types {
 
     /// All the conditions on a value.
     pub fn clauses<'a>(&'a self, schema: &'a Schema) -> impl Iterator<Item = &'a Clause> {
-        schema.data_type.iter().flat_map(|&id| &self[id].schema.clauses).chain(&schema.clauses)
+        schema
+            .data_type
+            .iter()
+            .flat_map(|&id| &self[id].schema.clauses)
+            .chain(&schema.clauses)
     }
 
     /// The values that a schema allows, where a condition lists them.
@@ -83,9 +92,14 @@ impl Types {
         let listed = |clause: &'a Clause| match clause {
             Clause::Constraint { operand, .. } => operand.as_list().filter(|_| clause.operator() == "valid_values"),
             Clause::Validation(node) => match Call::of(node, Version::V2_0)? {
-                Call { name, arguments: [subject, list], .. } if name.as_str() == "$valid_values" => {
+                Call {
+                    name,
+                    arguments: [subject, list],
+                    ..
+                } if name.as_str() == "$valid_values" => {
                     let subject = Call::of(subject, Version::V2_0)?;
-                    list.as_list().filter(|_| subject.bare_name() == "value" && subject.arguments.is_empty())
+                    list.as_list()
+                        .filter(|_| subject.bare_name() == "value" && subject.arguments.is_empty())
                 }
                 _ => None,
             },
@@ -96,13 +110,20 @@ impl Types {
     /// The type for a reader: `list of string`.
     pub fn describe(&self, schema: &Schema) -> String {
         let name = schema.data_type.map_or("any", |id| self.name(id));
-        schema.entry.as_ref().map_or(name.to_owned(), |entry| format!("{name} of {}", self.describe(entry)))
+        schema
+            .entry
+            .as_ref()
+            .map_or(name.to_owned(), |entry| format!("{name} of {}", self.describe(entry)))
     }
 
     /// Whether values of one schema can be used where another is wanted. Conditions are not compared.
     pub fn is_assignable(&self, given: &Schema, wanted: &Schema) -> bool {
-        let is_related =
-            || given.data_type.zip(wanted.data_type).is_none_or(|(given, wanted)| self.is_a(given, wanted));
+        let is_related = || {
+            given
+                .data_type
+                .zip(wanted.data_type)
+                .is_none_or(|(given, wanted)| self.is_a(given, wanted))
+        };
         let (mut given_form, mut wanted_form) = (self.form(given), self.form(wanted));
         if let (Form::Record(_), Form::Record(_)) = (given_form, wanted_form) {
             return is_related();

@@ -57,8 +57,11 @@ impl Kinds {
             "null",
         ];
         let kinds = if self == Self::WRITTEN { Self::STRING } else { self };
-        let nouns: Vec<&str> =
-            (0..).zip(nouns).filter(|(bit, _)| kinds.0 >> bit & 1 == 1).map(|(_, noun)| noun).collect();
+        let nouns: Vec<&str> = (0..)
+            .zip(nouns)
+            .filter(|(bit, _)| kinds.0 >> bit & 1 == 1)
+            .map(|(_, noun)| noun)
+            .collect();
         match nouns.as_slice() {
             [first @ .., last] if !first.is_empty() => format!("{} or {last}", first.join(", ")),
             _ => nouns.concat(),
@@ -110,7 +113,11 @@ impl<T> Signature<T> {
     /// "2 arguments", "at least 1 argument"
     pub fn arity(&self) -> String {
         let (least, most) = (self.required, self.arguments.len());
-        let noun = if (if self.is_variadic { least } else { most }) == 1 { "argument" } else { "arguments" };
+        let noun = if (if self.is_variadic { least } else { most }) == 1 {
+            "argument"
+        } else {
+            "arguments"
+        };
         match (self.is_variadic, least == most) {
             (true, _) => format!("at least {least} {noun}"),
             (_, true) => format!("{least} {noun}"),
@@ -135,18 +142,28 @@ pub(crate) fn built_in(name: &str, version: Version) -> Option<Signature<Kinds>>
         result,
         is_uniform: false,
     };
-    let variadic = |arguments: &[K], result: K| Signature { is_variadic: true, ..fixed(arguments, result) };
-    let uniform = |signature: Signature<K>| Signature { is_uniform: true, ..signature };
+    let variadic = |arguments: &[K], result: K| Signature {
+        is_variadic: true,
+        ..fixed(arguments, result)
+    };
+    let uniform = |signature: Signature<K>| Signature {
+        is_uniform: true,
+        ..signature
+    };
     let (sequence, collection, amount) = (K::STRING.or(K::LIST), K::LIST.or(K::MAP), K::AMOUNT);
     Some(match (name, version.is_2()) {
         // The arguments of these are a path, which is followed elsewhere.
         ("get_input" | "get_property" | "get_attribute", _) | ("value", true) => variadic(&[], K::ANY),
-        ("join", _) => Signature { required: 1, ..fixed(&[K::LIST, K::STRING], K::WRITTEN) },
+        ("join", _) => Signature {
+            required: 1,
+            ..fixed(&[K::LIST, K::STRING], K::WRITTEN)
+        },
         ("token", _) => fixed(&[K::WRITTEN, K::STRING, K::INTEGER], K::WRITTEN),
         ("concat", false) => variadic(&[K::COMPARABLE.or(K::BOOLEAN)], K::WRITTEN),
-        ("get_artifact", false) => {
-            Signature { required: 2, ..fixed(&[K::STRING, K::STRING, K::STRING, K::BOOLEAN], K::STRING) }
-        }
+        ("get_artifact", false) => Signature {
+            required: 2,
+            ..fixed(&[K::STRING, K::STRING, K::STRING, K::BOOLEAN], K::STRING)
+        },
         ("get_operation_output", false) => fixed(&[K::STRING; 4], K::ANY),
         ("get_nodes_of_type", false) => fixed(&[K::STRING], K::LIST),
         (_, false) => return None,
@@ -172,7 +189,10 @@ pub(crate) fn built_in(name: &str, version: Version) -> Option<Signature<Kinds>>
         ("union" | "intersection", _) => uniform(variadic(&[K::LIST], K::LIST)),
         ("sum", _) => uniform(variadic(&[amount], amount)),
         ("difference", _) => uniform(fixed(&[amount; 2], amount)),
-        ("product", _) => Signature { required: 1, ..variadic(&[amount, K::NUMBER], amount) },
+        ("product", _) => Signature {
+            required: 1,
+            ..variadic(&[amount, K::NUMBER], amount)
+        },
         ("quotient", _) => fixed(&[amount, K::NUMBER], K::FLOAT.or(K::SCALAR)),
         ("remainder", _) => fixed(&[K::INTEGER.or(K::SCALAR), K::INTEGER], K::INTEGER.or(K::SCALAR)),
         ("round" | "floor" | "ceil", _) => fixed(&[K::FLOAT], K::INTEGER),
@@ -186,6 +206,11 @@ mod tests {
 
     #[test]
     fn every_name_on_offer_is_a_function() {
-        assert_eq!(NAMES_2.split_whitespace().find(|name| built_in(name, Version::V2_0).is_none()), None);
+        assert_eq!(
+            NAMES_2
+                .split_whitespace()
+                .find(|name| built_in(name, Version::V2_0).is_none()),
+            None
+        );
     }
 }

@@ -48,7 +48,12 @@ fn digits<T: std::str::FromStr>(text: &str, widths: RangeInclusive<usize>) -> Op
 fn day(text: &str, widths: RangeInclusive<usize>) -> Option<Date> {
     let (year, rest) = text.split_once('-')?;
     let (month, day) = rest.split_once('-')?;
-    Date::new(digits(year, 4..=4)?, digits(month, widths.clone())?, digits(day, widths)?).ok()
+    Date::new(
+        digits(year, 4..=4)?,
+        digits(month, widths.clone())?,
+        digits(day, widths)?,
+    )
+    .ok()
 }
 
 fn time(text: &str, hour_widths: RangeInclusive<usize>, is_strict: bool) -> Option<Time> {

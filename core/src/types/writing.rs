@@ -34,7 +34,14 @@ impl Types {
     /// The definition of an input that takes the values of a schema, using the data types that a file can name.
     pub fn input_definition(&self, names: &IndexMap<TypeId, String>, schema: &Schema) -> Value {
         let nameable = schema.data_type.and_then(|id| self.nearest_name(names, id));
-        let entry = schema.entry.as_ref().map(|entry| ("entry_schema", self.input_definition(names, entry)));
-        Value::map([("type", Value::text(nameable.unwrap_or("string")))].into_iter().chain(entry))
+        let entry = schema
+            .entry
+            .as_ref()
+            .map(|entry| ("entry_schema", self.input_definition(names, entry)));
+        Value::map(
+            [("type", Value::text(nameable.unwrap_or("string")))]
+                .into_iter()
+                .chain(entry),
+        )
     }
 }

@@ -27,8 +27,12 @@ pub(super) struct Versions<'a> {
 pub(super) type Amender = fn(Versions) -> Vec<Amendment>;
 
 /// What a type is given, its templates need not be, so types come first.
-pub(super) const FOR_THE_PROFILE: [Amender; 4] =
-    [strictness::parents, strictness::members, defaults::in_types, defaults::in_templates];
+pub(super) const FOR_THE_PROFILE: [Amender; 4] = [
+    strictness::parents,
+    strictness::members,
+    defaults::in_types,
+    defaults::in_templates,
+];
 
 /// These would hide the mistakes of a service that has errors.
 pub(super) const FOR_A_CLEAN_SERVICE: [Amender; 22] = [
@@ -68,8 +72,11 @@ impl Versions<'_> {
     pub fn old_type(self, id: TypeId) -> Option<TypeId> {
         let (old, new) = (&self.before.types.scope, &self.after.types.scope);
         let definition = new.definition(id);
-        let home = old.files().find(|file| file.path == new.file(definition.name.span().file).path);
-        old.lookup(home.unwrap_or(old.entry()).id, definition.kind, &definition.name).found()
+        let home = old
+            .files()
+            .find(|file| file.path == new.file(definition.name.span().file).path);
+        old.lookup(home.unwrap_or(old.entry()).id, definition.kind, &definition.name)
+            .found()
     }
 
     pub fn old_node(self, id: NodeId) -> Option<NodeId> {
@@ -86,7 +93,14 @@ impl Versions<'_> {
 
     /// The path of an entry or an item in the upgraded file that it stands in.
     pub fn path_to(self, span: Span) -> Option<Path> {
-        self.after.types.scope.file(span.file).document().root.as_ref()?.path_to(span)
+        self.after
+            .types
+            .scope
+            .file(span.file)
+            .document()
+            .root
+            .as_ref()?
+            .path_to(span)
     }
 
     pub fn path_of_type(self, id: TypeId) -> Path {
@@ -95,7 +109,11 @@ impl Versions<'_> {
     }
 
     pub fn path_of_node(self, id: NodeId) -> Path {
-        Path::of(&[Version::V2_0.service_keyname(), "node_templates", self.after.topology.name(id)])
+        Path::of(&[
+            Version::V2_0.service_keyname(),
+            "node_templates",
+            self.after.topology.name(id),
+        ])
     }
 
     /// Sets or removes a keyname in the definition of a name. None if that would change nothing.
@@ -113,9 +131,19 @@ impl Versions<'_> {
         };
         let place = match scope.type_around(span) {
             Some(id) => self.old_place_of_type(id),
-            None => self.before.topology.inputs.get(definition).map(|input| input.name().span()),
+            None => self
+                .before
+                .topology
+                .inputs
+                .get(definition)
+                .map(|input| input.name().span()),
         };
-        Some(Amendment { file: span.file, changes: vec![change], place, message })
+        Some(Amendment {
+            file: span.file,
+            changes: vec![change],
+            place,
+            message,
+        })
     }
 
     /// Removes a restriction.

@@ -60,7 +60,12 @@ impl<'a> Attempt<'a> {
         for entry in &request.entries {
             attempt.check(entry);
         }
-        let Upgrade { remarks, changes, errors, .. } = &mut attempt.upgrade;
+        let Upgrade {
+            remarks,
+            changes,
+            errors,
+            ..
+        } = &mut attempt.upgrade;
         for list in [remarks, changes, errors] {
             let mut seen = HashSet::new();
             list.retain(|remark| seen.insert(remark.clone()));
@@ -76,7 +81,10 @@ impl<'a> Attempt<'a> {
 
     /// Lower is better. A valid result goes before any other.
     pub fn faults(&self) -> (bool, usize) {
-        (!self.upgrade.errors.is_empty(), self.upgrade.errors.len() + self.upgrade.changes.len())
+        (
+            !self.upgrade.errors.is_empty(),
+            self.upgrade.errors.len() + self.upgrade.changes.len(),
+        )
     }
 
     fn rewrite(&mut self, retained: &Retained) {
@@ -92,8 +100,13 @@ impl<'a> Attempt<'a> {
         }
         let shared = share_built_in_types(project, &mut all);
         for mut rewritten in all {
-            let Some(file) = project.file(&rewritten.path) else { continue };
-            let (remarks, changes) = (std::mem::take(&mut rewritten.remarks), std::mem::take(&mut rewritten.changes));
+            let Some(file) = project.file(&rewritten.path) else {
+                continue;
+            };
+            let (remarks, changes) = (
+                std::mem::take(&mut rewritten.remarks),
+                std::mem::take(&mut rewritten.changes),
+            );
             self.lost_keynames.extend(std::mem::take(&mut rewritten.lost_keynames));
             match rewritten.source(file) {
                 Ok(source) => {
@@ -103,12 +116,24 @@ impl<'a> Attempt<'a> {
                 }
                 Err(_) => {
                     let message = "this file is left as 1.x, since its YAML could not be changed safely".to_owned();
-                    self.upgrade.changes.push(Remark { region: start_of(file), message });
+                    self.upgrade.changes.push(Remark {
+                        region: start_of(file),
+                        message,
+                    });
                 }
             }
         }
-        let metas = Vec::from_iter(self.upgrade.files.iter().flat_map(|(path, _)| upgraded_meta(project, path)));
-        for (path, source) in metas.into_iter().filter(|(path, _)| (self.request.may_change)(path)).chain(shared) {
+        let metas = Vec::from_iter(
+            self.upgrade
+                .files
+                .iter()
+                .flat_map(|(path, _)| upgraded_meta(project, path)),
+        );
+        for (path, source) in metas
+            .into_iter()
+            .filter(|(path, _)| (self.request.may_change)(path))
+            .chain(shared)
+        {
             self.store(&path, source);
         }
     }
@@ -117,12 +142,20 @@ impl<'a> Attempt<'a> {
         let document = file.document();
         let root = document.root.as_ref().filter(|_| !document.version.is_2())?;
         if !(self.request.may_change)(&file.path) {
-            self.upgrade.left.extend((!written_out.has_file(file.id)).then(|| file.path.clone()));
+            self.upgrade
+                .left
+                .extend((!written_out.has_file(file.id)).then(|| file.path.clone()));
             return None;
         }
         if !document.envelope.is_empty() {
-            let message = format!("this file is left as it is, since only {} reads it", document.dialect.label);
-            self.upgrade.remarks.push(Remark { region: file.region(root.span()), message });
+            let message = format!(
+                "this file is left as it is, since only {} reads it",
+                document.dialect.label
+            );
+            self.upgrade.remarks.push(Remark {
+                region: file.region(root.span()),
+                message,
+            });
             return None;
         }
         Some(Rewritten::new(facts, file, root, written_out))
@@ -143,7 +176,9 @@ impl<'a> Attempt<'a> {
             // One amendment may bring the next fault of its kind to light.
             for _ in 0..MOST_ROUNDS {
                 analysis = analysis.or_else(|| self.new.analyse(&before.entry().path));
-                let Some(after) = analysis.as_ref().map(Analysis::facts) else { return };
+                let Some(after) = analysis.as_ref().map(Analysis::facts) else {
+                    return;
+                };
                 let mut all = amender(Versions { before, after });
                 all.sort_by_key(|amendment| amendment.file);
                 let mut has_changed = false;
@@ -173,43 +208,87 @@ impl<'a> Attempt<'a> {
             })
         });
         // What cannot be amended shows in the check of the result.
-        let Some(source) = revised.ok().filter(|source| *source != file.source) else { return false };
+        let Some(source) = revised.ok().filter(|source| *source != file.source) else {
+            return false;
+        };
         self.store(&file.path, source);
-        for Amendment { place, message, changes, .. } in amendments {
-            self.intended.extend(changes.iter().filter_map(|(path, _)| Intended::at(path)));
+        for Amendment {
+            place,
+            message,
+            changes,
+            ..
+        } in amendments
+        {
+            self.intended
+                .extend(changes.iter().filter_map(|(path, _)| Intended::at(path)));
             let is_written = |span: &Span| !before.types.scope.file(span.file).is_builtin();
-            let region = place.filter(is_written).map_or_else(|| start_of(before.entry()), |span| before.region(span));
-            self.upgrade.remarks.push(Remark { region, message: message.clone() });
+            let region = place
+                .filter(is_written)
+                .map_or_else(|| start_of(before.entry()), |span| before.region(span));
+            self.upgrade.remarks.push(Remark {
+                region,
+                message: message.clone(),
+            });
         }
         true
     }
 
     fn check(&mut self, entry: &Analysis) {
         let before = entry.facts();
-        let Some(result) = self.new.analyse(&before.entry().path) else { return };
-        let errors = result.problems().into_iter().filter(|problem| problem.severity == Severity::Error);
-        let errors = Vec::from_iter(errors.map(|problem| Remark { region: problem.region, message: problem.message }));
+        let Some(result) = self.new.analyse(&before.entry().path) else {
+            return;
+        };
+        let errors = result
+            .problems()
+            .into_iter()
+            .filter(|problem| problem.severity == Severity::Error);
+        let errors = Vec::from_iter(errors.map(|problem| Remark {
+            region: problem.region,
+            message: problem.message,
+        }));
         self.upgrade.adds_errors |= !errors.is_empty() && !has_errors(entry);
-        self.unfit_types.extend(tolerance::unfit_types(Versions { before, after: result.facts() }));
+        self.unfit_types.extend(tolerance::unfit_types(Versions {
+            before,
+            after: result.facts(),
+        }));
         self.upgrade.errors.extend(errors);
         // What the translation has given up knowingly is listed already, with its reason.
-        let known = self.upgrade.changes.iter().map(|change| (change.region.file.clone(), change.region.start.line));
+        let known = self
+            .upgrade
+            .changes
+            .iter()
+            .map(|change| (change.region.file.clone(), change.region.start.line));
         let known: HashSet<_> = known.collect();
-        for change in proof::changes(Versions { before, after: result.facts() }, &self.intended) {
-            let region = change.region.clone().filter(|region| self.request.project.source(&region.file).is_some());
+        for change in proof::changes(
+            Versions {
+                before,
+                after: result.facts(),
+            },
+            &self.intended,
+        ) {
+            let region = change
+                .region
+                .clone()
+                .filter(|region| self.request.project.source(&region.file).is_some());
             let region = region.unwrap_or_else(|| start_of(before.entry()));
             let is_of_lost_keyname =
                 change.after.is_none() && change.keys.iter().any(|key| self.lost_keynames.contains(key));
             if !is_of_lost_keyname && !known.contains(&(region.file.clone(), region.start.line)) {
                 self.has_differences = true;
-                self.upgrade.changes.push(Remark { region, message: change.to_string() });
+                self.upgrade.changes.push(Remark {
+                    region,
+                    message: change.to_string(),
+                });
             }
         }
     }
 }
 
 fn has_errors(analysis: &Analysis) -> bool {
-    analysis.problems().iter().any(|problem| problem.severity == Severity::Error)
+    analysis
+        .problems()
+        .iter()
+        .any(|problem| problem.severity == Severity::Error)
 }
 
 /// The place for what concerns a file as a whole.

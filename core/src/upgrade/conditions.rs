@@ -21,7 +21,15 @@ struct Subject<'a> {
 
 impl<'a> Subject<'a> {
     fn then(&self, words: &[&str], members: Option<&'a Members>) -> Self {
-        Self { path: self.path.iter().cloned().chain(words.iter().copied().map(Value::text)).collect(), members }
+        Self {
+            path: self
+                .path
+                .iter()
+                .cloned()
+                .chain(words.iter().copied().map(Value::text))
+                .collect(),
+            members,
+        }
     }
 }
 
@@ -33,13 +41,19 @@ impl<'a> Upgrader<'a> {
             return vec![id];
         }
         let memberships = Memberships::new(topology);
-        let members = memberships.group(name).into_iter().flat_map(|group| memberships.reach(group));
+        let members = memberships
+            .group(name)
+            .into_iter()
+            .flat_map(|group| memberships.reach(group));
         members.filter_map(|member| topology.node_id(member)).collect()
     }
 
     fn node_subject(&self, id: NodeId) -> Subject<'a> {
         let members = self.facts.type_of(id).map(|of| &*of.members);
-        Subject { path: vec![Value::text(self.facts.topology.name(id))], members }
+        Subject {
+            path: vec![Value::text(self.facts.topology.name(id))],
+            members,
+        }
     }
 
     /// The relationships of one requirement of a node, each with the type of its target.
@@ -47,7 +61,9 @@ impl<'a> Upgrader<'a> {
         let topology = self.facts.topology;
         let definition = self.facts.type_of(id).and_then(|of| of.requirements.get(requirement));
         let usual_target = definition.and_then(|definition| definition.node);
-        let assigned = topology.relationships_of(id).filter(|other| other.assignment.name.as_str() == requirement);
+        let assigned = topology
+            .relationships_of(id)
+            .filter(|other| other.assignment.name.as_str() == requirement);
         let mut all = Vec::from_iter(assigned.map(|other| (&other.members, topology.target_type(other.target))));
         if all.is_empty() {
             all.extend(definition.map(|definition| (&definition.relationship, None)));
@@ -55,7 +71,9 @@ impl<'a> Upgrader<'a> {
         let takes_several = all.len() > 1 || definition.is_some_and(|definition| definition.count.max != Some(1));
         let mut subjects = Vec::new();
         for (index, (members, target)) in all.into_iter().enumerate() {
-            let mut subject = self.node_subject(id).then(&["RELATIONSHIP", requirement], Some(&**members));
+            let mut subject = self
+                .node_subject(id)
+                .then(&["RELATIONSHIP", requirement], Some(&**members));
             subject.path.extend(takes_several.then(|| Value::literal(index)));
             subjects.push((subject, target.or(usual_target)));
         }
@@ -75,7 +93,14 @@ impl<'a> Upgrader<'a> {
             if let Some(filter) = filter {
                 // The filter says whose attributes the condition reads (1.3 section 3.6.22.1), as the paths now do.
                 let is_said = is_translated || (watched == targets && filter.entries().len() == 1);
-                self.settle(filter, if is_said { EntryAction::Dropped } else { EntryAction::Lost });
+                self.settle(
+                    filter,
+                    if is_said {
+                        EntryAction::Dropped
+                    } else {
+                        EntryAction::Lost
+                    },
+                );
             }
             self.settle_calls(&trigger.activities, targets.first().or(watched.first()).copied());
         }
@@ -84,24 +109,29 @@ impl<'a> Upgrader<'a> {
     /// The `node` of an event filter is a template, or a type for all its nodes (1.3 section 3.6.21).
     fn watched_nodes(&self, name: &Name) -> Vec<NodeId> {
         let (types, topology) = (self.facts.types, self.facts.topology);
-        let Some(wanted) = types.lookup(name, TypeKind::Node).found().filter(|_| topology.node_id(name).is_none())
+        let Some(wanted) = types
+            .lookup(name, TypeKind::Node)
+            .found()
+            .filter(|_| topology.node_id(name).is_none())
         else {
             return self.nodes_named(name);
         };
-        topology.node_ids().filter(|&id| topology[id].type_id.is_some_and(|of| types.is_a(of, wanted))).collect()
+        topology
+            .node_ids()
+            .filter(|&id| topology[id].type_id.is_some_and(|of| types.is_a(of, wanted)))
+            .collect()
     }
 
     /// Where the `requirement` and the `capability` of an event filter lead from a node.
     fn watched_parts(&self, id: NodeId, filter: Option<&Node>) -> Vec<Subject<'a>> {
         let (types, word) = (self.facts.types, |keyname: &str| filter?.get(keyname)?.text());
-        let nodes = match word("requirement") {
-            Some(requirement) => Vec::from_iter(
-                self.relationship_subjects(id, requirement)
-                    .into_iter()
-                    .map(|(subject, target)| (subject.then(&["TARGET"], target.map(|of| &*types[of].members)), target)),
-            ),
-            None => vec![(self.node_subject(id), self.facts.topology[id].type_id)],
-        };
+        let nodes =
+            match word("requirement") {
+                Some(requirement) => Vec::from_iter(self.relationship_subjects(id, requirement).into_iter().map(
+                    |(subject, target)| (subject.then(&["TARGET"], target.map(|of| &*types[of].members)), target),
+                )),
+                None => vec![(self.node_subject(id), self.facts.topology[id].type_id)],
+            };
         let part = |(node, of): (Subject<'a>, Option<TypeId>)| {
             let Some(name) = word("capability") else { return node };
             let capability = of.and_then(|of| types[of].capabilities.get(name));
@@ -112,19 +142,31 @@ impl<'a> Upgrader<'a> {
 
     /// A trigger fires if its condition holds for any subject. Gives whether there is a condition with a 2.0 form.
     fn settle_condition(&mut self, trigger: &Trigger, subjects: &[Subject<'a>]) -> bool {
-        let Some(condition) = &trigger.condition else { return false };
+        let Some(condition) = &trigger.condition else {
+            return false;
+        };
         let clauses = condition.get("constraint").unwrap_or(condition);
         let each: Option<Vec<Vec<Value>>> = subjects.iter().map(|subject| self.clauses(clauses, subject)).collect();
         let Some(each) = each.filter(|each| !each.is_empty()) else {
             self.settle(condition, EntryAction::Lost);
             return false;
         };
-        let any = junction("or", each.into_iter().filter_map(|tests| junction("and", tests)).collect());
+        let any = junction(
+            "or",
+            each.into_iter().filter_map(|tests| junction("and", tests)).collect(),
+        );
         self.settle(condition, any.map_or(EntryAction::Dropped, EntryAction::Kept));
-        for Entry { key, value } in condition.entries().iter().filter(|_| condition.get("constraint").is_some()) {
+        for Entry { key, value } in condition
+            .entries()
+            .iter()
+            .filter(|_| condition.get("constraint").is_some())
+        {
             if let Some(word) = key.text().filter(|&word| word != "constraint") {
                 let outcome = "has no effect under `metadata`, where it is kept";
-                self.lose(key, format!("this `{word}` of a condition has no form in 2.0, and {outcome}"));
+                self.lose(
+                    key,
+                    format!("this `{word}` of a condition has no form in 2.0, and {outcome}"),
+                );
                 self.gain(&trigger.name, &["metadata", word], Value::of(value));
             }
         }
@@ -132,13 +174,21 @@ impl<'a> Upgrader<'a> {
     }
 
     pub(super) fn settle_workflow(&mut self, workflow: &Workflow) {
-        let written = self.file.document().service_node().and_then(|service| service.get("workflows"));
+        let written = self
+            .file
+            .document()
+            .service_node()
+            .and_then(|service| service.get("workflows"));
         let written = written.and_then(|workflows| workflows.get(&workflow.name));
         let mut preconditions = Some(Vec::new());
         for step in &workflow.steps {
             match &step.name {
                 Some(name) => self.within(name.span(), |this| this.settle_step(step)),
-                None => preconditions = preconditions.zip(self.guard(step)).map(|(all, tests)| [all, tests].concat()),
+                None => {
+                    preconditions = preconditions
+                        .zip(self.guard(step))
+                        .map(|(all, tests)| [all, tests].concat())
+                }
             }
         }
         if let Some(written) = written.and_then(|workflow| workflow.get("preconditions")) {
@@ -148,7 +198,11 @@ impl<'a> Upgrader<'a> {
     }
 
     fn settle_step(&mut self, step: &WorkflowStep) {
-        let nodes = step.target.as_deref().map(|name| self.nodes_named(name)).unwrap_or_default();
+        let nodes = step
+            .target
+            .as_deref()
+            .map(|name| self.nodes_named(name))
+            .unwrap_or_default();
         self.settle_calls(&step.activities, nodes.first().copied());
         let Some(filter) = &step.filter else { return };
         let tests = self.guard(step);
@@ -160,23 +214,28 @@ impl<'a> Upgrader<'a> {
         }
         self.settle(
             filter,
-            tests.map_or(EntryAction::Lost, |all| EntryAction::Kept(Value::list(all.into_iter().map(Value::in_block)))),
+            tests.map_or(EntryAction::Lost, |all| {
+                EntryAction::Kept(Value::list(all.into_iter().map(Value::in_block)))
+            }),
         );
     }
 
     fn subjects_of(&self, step: &WorkflowStep) -> Vec<Subject<'a>> {
         let nodes = step.target.iter().flat_map(|name| self.nodes_named(name));
         match &step.target_relationship {
-            Some(name) => {
-                nodes.flat_map(|id| self.relationship_subjects(id, name)).map(|(subject, _)| subject).collect()
-            }
+            Some(name) => nodes
+                .flat_map(|id| self.relationship_subjects(id, name))
+                .map(|(subject, _)| subject)
+                .collect(),
             None => nodes.map(|id| self.node_subject(id)).collect(),
         }
     }
 
     /// What must all hold for the filter of a step, or for a precondition. None if 2.0 cannot say it.
     fn guard(&mut self, step: &WorkflowStep) -> Option<Vec<Value>> {
-        let Some(filter) = &step.filter else { return Some(Vec::new()) };
+        let Some(filter) = &step.filter else {
+            return Some(Vec::new());
+        };
         let subjects = Some(self.subjects_of(step)).filter(|subjects| !subjects.is_empty())?;
         let each: Option<Vec<Vec<Value>>> = subjects.iter().map(|subject| self.clauses(filter, subject)).collect();
         Some(each?.concat())
@@ -185,13 +244,24 @@ impl<'a> Upgrader<'a> {
     /// In 1.x an interface may also go by the name of its type.
     fn settle_calls(&mut self, activities: &[Activity], target: Option<NodeId>) {
         let facts = self.facts;
-        let Some(members) = target.and_then(|id| facts.type_of(id)).map(|of| &of.members) else { return };
-        let calls = activities.iter().filter(|activity| activity.kind == ActivityKind::CallOperation);
+        let Some(members) = target.and_then(|id| facts.type_of(id)).map(|of| &of.members) else {
+            return;
+        };
+        let calls = activities
+            .iter()
+            .filter(|activity| activity.kind == ActivityKind::CallOperation);
         for called in calls.flat_map(|activity| &activity.subject) {
-            let Some((interface, operation)) = called.rsplit_once('.') else { continue };
-            let Some(found) = facts.types.interface(members, interface, self.file.id) else { continue };
+            let Some((interface, operation)) = called.rsplit_once('.') else {
+                continue;
+            };
+            let Some(found) = facts.types.interface(members, interface, self.file.id) else {
+                continue;
+            };
             if let Some((name, _)) = members.interfaces.iter().find(|(_, other)| Arc::ptr_eq(other, found)) {
-                self.settle(called.node(), EntryAction::Kept(Value::Text(format!("{name}.{operation}"))));
+                self.settle(
+                    called.node(),
+                    EntryAction::Kept(Value::Text(format!("{name}.{operation}"))),
+                );
             }
         }
     }
@@ -213,7 +283,9 @@ impl<'a> Upgrader<'a> {
             // It holds if one of its clauses is false (1.3 section 3.6.25.2.3).
             "not" => Some(vec![call("not", [junction("and", self.clauses(value, subject)?)?])]),
             "or" => {
-                let each = one_or_more(value).iter().map(|item| junction("and", self.clauses(item, subject)?));
+                let each = one_or_more(value)
+                    .iter()
+                    .map(|item| junction("and", self.clauses(item, subject)?));
                 Some(vec![junction("or", each.collect::<Option<Vec<Value>>>()?)?])
             }
             attribute => self.assertion(attribute, value, subject),
@@ -227,7 +299,11 @@ impl<'a> Upgrader<'a> {
             None => Schema::unknown(),
         };
         let read = call("get_attribute", subject.then(&[attribute], None).path);
-        let tested = Operand { read: &read, schema, owner: Owner::Service };
+        let tested = Operand {
+            read: &read,
+            schema,
+            owner: Owner::Service,
+        };
         let mut all = Vec::new();
         for constraint in one_or_more(constraints) {
             // A value alone means `equal` (1.3 section 3.6.3.3).

@@ -19,7 +19,11 @@ pub(super) struct Operand<'a> {
 
 impl Upgrader<'_> {
     pub(super) fn settle_constraints(&mut self, clauses: &[Clause], schema: &Schema) {
-        let subject = Operand { read: &Value::text("$value"), schema, owner: Owner::Service };
+        let subject = Operand {
+            read: &Value::text("$value"),
+            schema,
+            owner: Owner::Service,
+        };
         for clause in clauses {
             if let Clause::Constraint { operand, .. } = clause
                 && self.sources.contains(&operand.span().file)
@@ -31,16 +35,30 @@ impl Upgrader<'_> {
     }
 
     pub(super) fn validation(&mut self, constraints: &Node) -> EntryAction {
-        let Some(items) = constraints.as_list() else { return EntryAction::Lost };
+        let Some(items) = constraints.as_list() else {
+            return EntryAction::Lost;
+        };
         let mut all = Vec::new();
         for item in items {
             let operand = item.entries().first().map_or(item, |entry| &entry.value);
             // A processor need not apply a `schema` (1.3 section 3.6.3.3).
             let is_advice = item.get("schema").is_some();
             let message = || format!("`{}` has no form in 2.0, and is left out", Value::of(item));
-            match self.constraints.get(&operand.span()).or(self.constraints.get(&item.span())).cloned().flatten() {
+            match self
+                .constraints
+                .get(&operand.span())
+                .or(self.constraints.get(&item.span()))
+                .cloned()
+                .flatten()
+            {
                 Some(tests) => all.extend(tests),
-                None if items.len() == 1 => return if is_advice { EntryAction::Shelved } else { EntryAction::Lost },
+                None if items.len() == 1 => {
+                    return if is_advice {
+                        EntryAction::Shelved
+                    } else {
+                        EntryAction::Lost
+                    };
+                }
                 None if is_advice => self.remark(item, message()),
                 None => self.lose(item, message()),
             }
@@ -74,9 +92,9 @@ impl Upgrader<'_> {
             ("valid_values", Some(items), _) => Value::list(items.iter().map(|item| value(item, schema))).in_flow(),
             ("valid_values", None, _) if operand.as_map().is_some() => value(operand, Schema::unknown()),
             ("pattern", ..) => Value::Text(anchored(operand.text()?)),
-            ("length" | "min_length" | "max_length", ..) => {
-                operand.text().map_or_else(|| value(operand, Schema::unknown()), Value::literal)
-            }
+            ("length" | "min_length" | "max_length", ..) => operand
+                .text()
+                .map_or_else(|| value(operand, Schema::unknown()), Value::literal),
             ("equal" | "greater_than" | "greater_or_equal" | "less_than" | "less_or_equal", ..) => {
                 value(operand, schema)
             }
@@ -91,7 +109,10 @@ fn item_of(read: &Value, index: usize) -> Value {
     match read.entries() {
         [(function, path)] => {
             let steps = path.items().iter().cloned().chain([Value::literal(index)]);
-            Value::Map { entries: vec![(function.clone(), Value::list(steps).in_flow())], flow: true }
+            Value::Map {
+                entries: vec![(function.clone(), Value::list(steps).in_flow())],
+                flow: true,
+            }
         }
         _ => call("value", [Value::literal(index)]),
     }
@@ -101,5 +122,9 @@ fn item_of(read: &Value, index: usize) -> Value {
 fn anchored(pattern: &str) -> String {
     let is_anchored =
         pattern.starts_with('^') && pattern.ends_with('$') && !pattern.ends_with("\\$") && !pattern.contains('|');
-    if is_anchored { pattern.to_owned() } else { format!("^(?:{pattern})$") }
+    if is_anchored {
+        pattern.to_owned()
+    } else {
+        format!("^(?:{pattern})$")
+    }
 }

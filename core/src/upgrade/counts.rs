@@ -12,7 +12,11 @@ impl Upgrader<'_> {
         let types = self.facts.types;
         let (definition, parent) = (types.scope.definition(id), types[id].lineage.parent());
         // A requirement that states no range needs one target in 1.x, and takes any number in 2.0.
-        for requirement in definition.requirements.iter().filter(|requirement| requirement.count_range.is_none()) {
+        for requirement in definition
+            .requirements
+            .iter()
+            .filter(|requirement| requirement.count_range.is_none())
+        {
             if parent.is_none_or(|parent| !types[parent].requirements.contains_key(&requirement.name)) {
                 let usual = CountRange::usual(self.file.document().version);
                 self.gain(&requirement.name, &["count_range"], usual.written());
@@ -30,17 +34,29 @@ impl Upgrader<'_> {
 
     /// The upper bound of a capability has an effect only where a processor picks the target of a requirement.
     fn settle_capability_range(&mut self, holder: &Node, capability: &Name, may_be_chosen: bool) {
-        let range = holder.get("capabilities").and_then(|all| all.get(capability)?.get("occurrences"));
+        let range = holder
+            .get("capabilities")
+            .and_then(|all| all.get(capability)?.get("occurrences"));
         if let Some(range) = range {
             let is_bounded = CountRange::read(range).is_none_or(|range| range.max.is_some());
-            self.settle(range, if is_bounded && may_be_chosen { EntryAction::Lost } else { EntryAction::Shelved });
+            self.settle(
+                range,
+                if is_bounded && may_be_chosen {
+                    EntryAction::Lost
+                } else {
+                    EntryAction::Shelved
+                },
+            );
         }
     }
 
     fn may_be_chosen(&self, node: NodeId, capability: &Name) -> bool {
         let (types, topology) = (self.facts.types, self.facts.topology);
         let Some(of) = topology[node].type_id else { return false };
-        let open = topology.relationships.iter().filter(|relationship| relationship.target.node().is_none());
+        let open = topology
+            .relationships
+            .iter()
+            .filter(|relationship| relationship.target.node().is_none());
         open.filter(|relationship| relationship.source != node)
             .filter_map(|relationship| types.fit(topology.demand(relationship)?, of).ok())
             .any(|fitting| fitting.iter().any(|fitting| fitting.name == *capability))
@@ -97,12 +113,24 @@ impl Upgrader<'_> {
             let has_instances = |target: NodeId| {
                 let template = &self.facts.topology[target].template;
                 let least = template.body.get("occurrences").and_then(|range| range.items().first());
-                template.count.as_ref().or(least).is_some_and(|count| count.integer() != Some(1))
+                template
+                    .count
+                    .as_ref()
+                    .or(least)
+                    .is_some_and(|count| count.integer() != Some(1))
             };
             let is_unstated = |other: &&&Relationship| other.assignment.body().get("occurrences").is_none();
-            let taker = all.iter().filter(is_unstated).rfind(|other| other.target.node().is_none_or(has_instances));
-            let stated = all.iter().map(|other| other.assignment.occurrences.map_or(1, |range| range.min));
-            let lacking = requirement.count.min.saturating_sub(stated.fold(0, u64::saturating_add));
+            let taker = all
+                .iter()
+                .filter(is_unstated)
+                .rfind(|other| other.target.node().is_none_or(has_instances));
+            let stated = all
+                .iter()
+                .map(|other| other.assignment.occurrences.map_or(1, |range| range.min));
+            let lacking = requirement
+                .count
+                .min
+                .saturating_sub(stated.fold(0, u64::saturating_add));
             if lacking > 0 && taker.is_some_and(|taker| taker.id == relationship.id) {
                 self.gain(&assignment.key, &["count"], Value::literal(lacking + 1));
             }
@@ -111,7 +139,10 @@ impl Upgrader<'_> {
 
     fn note_single_count(&mut self, written: &Node, range: CountRange, count: u64) {
         if range.max != Some(range.min) {
-            self.remark(written, format!("a template has one count in 2.0, so `{range}` is now {count}"));
+            self.remark(
+                written,
+                format!("a template has one count in 2.0, so `{range}` is now {count}"),
+            );
         }
     }
 }

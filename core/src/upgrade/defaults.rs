@@ -10,8 +10,15 @@ use crate::yaml::{Node, Path, Value};
 pub(super) fn in_types(versions: Versions) -> Vec<Amendment> {
     let (types, mut found) = (versions.after.types, Vec::new());
     for id in types.scope.type_ids().filter(|&id| !versions.is_built_in(id)) {
-        let is_first = types[id].lineage.parent().is_some_and(|parent| versions.is_built_in(parent));
-        let Some(old) = versions.old_type(id).filter(|_| is_first).map(|old| &versions.before.types[old]) else {
+        let is_first = types[id]
+            .lineage
+            .parent()
+            .is_some_and(|parent| versions.is_built_in(parent));
+        let Some(old) = versions
+            .old_type(id)
+            .filter(|_| is_first)
+            .map(|old| &versions.before.types[old])
+        else {
             continue;
         };
         let (definition, start) = (types.scope.definition(id), versions.path_of_type(id));
@@ -20,15 +27,27 @@ pub(super) fn in_types(versions: Versions) -> Vec<Amendment> {
                 file: definition.name.span().file,
                 changes: vec![(start.then(&path), Some(value))],
                 place: versions.old_place_of_type(id),
-                message: format!("`{}` now states {what}, which the 2.0 profile does not imply", definition.name),
+                message: format!(
+                    "`{}` now states {what}, which the 2.0 profile does not imply",
+                    definition.name
+                ),
             });
         };
         for (member, default) in lost_defaults(versions, old, &types[id]) {
-            add(Path::of(&member.keys()).join("default"), Value::of(default), stated(&member, default));
+            add(
+                Path::of(&member.keys()).join("default"),
+                Value::of(default),
+                stated(&member, default),
+            );
         }
         for (requirement, range) in lost_requirements(old, &types[id]) {
             let (name, what) = (&requirement.name, format!("that it needs a `{}`", requirement.name));
-            let mut items = definition.body.get("requirements").map_or(&[][..], Node::items).iter().enumerate();
+            let mut items = definition
+                .body
+                .get("requirements")
+                .map_or(&[][..], Node::items)
+                .iter()
+                .enumerate();
             let (index, mut refinement) = match items.find_map(|(index, item)| Some((index, item.get(name)?))) {
                 Some((index, short)) if short.text().is_some() => {
                     (index, Value::map([("capability", Value::of(short))]))
@@ -37,7 +56,11 @@ pub(super) fn in_types(versions: Versions) -> Vec<Amendment> {
                 None => (usize::MAX, Value::Null),
             };
             refinement.put(&["count_range"], range.written());
-            add(Path::of(&["requirements"]).join(index).join(name.as_str()), refinement, what);
+            add(
+                Path::of(&["requirements"]).join(index).join(name.as_str()),
+                refinement,
+                what,
+            );
         }
     }
     found
@@ -47,20 +70,31 @@ pub(super) fn in_templates(versions: Versions) -> Vec<Amendment> {
     let (Versions { before, after }, mut found) = (versions, Vec::new());
     let names = after.visible(TypeKind::Node);
     // A node that is selected has the values and the relationships of the one that is found.
-    for id in after.topology.node_ids().filter(|&id| !after.topology[id].template.is_selected()) {
+    for id in after
+        .topology
+        .node_ids()
+        .filter(|&id| !after.topology[id].template.is_selected())
+    {
         let old = versions.old_node(id).and_then(|old| before.type_of(old));
-        let Some((old, new)) = old.zip(after.type_of(id)) else { continue };
+        let Some((old, new)) = old.zip(after.type_of(id)) else {
+            continue;
+        };
         let (template, start) = (&after.topology[id].template, versions.path_of_node(id));
         let mut add = |path: Path, value: Value, what: String| {
             found.push(Amendment {
                 file: template.name.span().file,
                 changes: vec![(start.then(&path), Some(value))],
                 place: versions.old_place_of_node(id),
-                message: format!("`{}` now states {what}, which its type does not imply in 2.0", template.name),
+                message: format!(
+                    "`{}` now states {what}, which its type does not imply in 2.0",
+                    template.name
+                ),
             });
         };
         for (member, default) in lost_defaults(versions, old, new) {
-            let inherited = member.definition(new, Feature::Property).and_then(|property| property.given());
+            let inherited = member
+                .definition(new, Feature::Property)
+                .and_then(|property| property.given());
             let values = after.written(id, &member).map(|(_, values)| values).unwrap_or_default();
             if values.first().map(|(value, _)| value.span()) == inherited.map(Node::span) {
                 add(Path::of(&member.keys()), Value::of(default), stated(&member, default));
@@ -108,8 +142,10 @@ pub(super) fn capabilities(versions: Versions) -> Vec<Amendment> {
     };
     let mut found = Vec::new();
     for node in after.topology.node_ids() {
-        let old_relationships =
-            versions.old_node(node).into_iter().flat_map(|old| before.topology.relationships_of(old));
+        let old_relationships = versions
+            .old_node(node)
+            .into_iter()
+            .flat_map(|old| before.topology.relationships_of(old));
         let pairs = old_relationships.zip(after.topology.relationships_of(node));
         found.extend(pairs.filter_map(|(old, new)| name_capability(old, new)));
     }

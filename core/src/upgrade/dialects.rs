@@ -26,12 +26,18 @@ impl Upgrader<'_> {
                 if let Some(keyname) = keyname.filter(|_| !value.is_null()) {
                     body.put(&[keyname], self.data(value));
                 }
-                Value::Map { entries: vec![(Value::of(key), body)], flow: false }
+                Value::Map {
+                    entries: vec![(Value::of(key), body)],
+                    flow: false,
+                }
             }
             // The key of such an assignment is only a label.
             [Entry { key, value }] if let Some(name) = value.get("type_requirement").and_then(Node::text) => {
                 let entry = (self.respell(key, name), self.fields(section, Some(key), value));
-                Value::Map { entries: vec![entry], flow: item.is_flow() }
+                Value::Map {
+                    entries: vec![entry],
+                    flow: item.is_flow(),
+                }
             }
             _ => self.each(item, |this, name, body| this.fields(section, Some(name), body)),
         }
@@ -40,14 +46,18 @@ impl Upgrader<'_> {
     /// What becomes of a keyname that the file's dialect adds to a section. None if the standard has nothing like it.
     pub(super) fn standard_form(&mut self, section: &Section, word: &str, value: &Node) -> Option<EntryAction> {
         let mut moved = |keys: &'static [&'static str], holder: &Section| {
-            Some(EntryAction::Moved(keys, self.held(holder.holds(keys[keys.len() - 1]), Shape::Any, value)))
+            Some(EntryAction::Moved(
+                keys,
+                self.held(holder.holds(keys[keys.len() - 1]), Shape::Any, value),
+            ))
         };
         match word {
             "type_requirement" => Some(EntryAction::Dropped),
             "input_artifacts" => self.input_artifacts(value),
-            "properties" if *section == REQUIREMENT_ASSIGNMENT => {
-                Some(EntryAction::Moved(&["relationship", "properties"], self.assignments(value)))
-            }
+            "properties" if *section == REQUIREMENT_ASSIGNMENT => Some(EntryAction::Moved(
+                &["relationship", "properties"],
+                self.assignments(value),
+            )),
             "interfaces" if *section == REQUIREMENT_ASSIGNMENT => {
                 moved(&["relationship", "interfaces"], &RELATIONSHIP_ASSIGNMENT)
             }
@@ -59,7 +69,10 @@ impl Upgrader<'_> {
             "repository" if *section == OPERATION_IMPLEMENTATION => moved(&["primary", "repository"], &ARTIFACT),
             "node" if *section == STEP => moved(&["target"], section),
             "on-success" => moved(&["on_success"], section),
-            "activity" => Some(EntryAction::Moved(&["activities"], Value::list([self.fields(&ACTIVITY, None, value)]))),
+            "activity" => Some(EntryAction::Moved(
+                &["activities"],
+                Value::list([self.fields(&ACTIVITY, None, value)]),
+            )),
             _ => None,
         }
     }
@@ -68,14 +81,19 @@ impl Upgrader<'_> {
     fn input_artifacts(&mut self, map: &Node) -> Option<EntryAction> {
         let mut inputs = Vec::new();
         for Entry { key, value } in map.as_map()? {
-            let name = key.text().filter(|name| !self.facts.topology.inputs.contains_key(*name))?;
+            let name = key
+                .text()
+                .filter(|name| !self.facts.topology.inputs.contains_key(*name))?;
             let mut input = Value::map([("type", Value::text("string"))]);
             for (old, new) in [("description", "description"), ("file", "default")] {
                 if let Some(text) = value.get(old) {
                     input.put(&[new], Value::of(text));
                 }
             }
-            self.remark(key, format!("2.0 has no input artifacts, so `{name}` is now an input for the path of a file"));
+            self.remark(
+                key,
+                format!("2.0 has no input artifacts, so `{name}` is now an input for the path of a file"),
+            );
             inputs.push((name.to_owned(), input));
         }
         self.inputs = inputs;

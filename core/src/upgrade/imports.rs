@@ -17,29 +17,44 @@ pub(super) fn parents(facts: Facts) -> IndexSet<FileId> {
     let service = &facts.topology.service;
     let nodes = service.node_templates.iter().map(|template| &template.name);
     let names = nodes.chain(service.inputs.iter().map(|input| &input.name));
-    names.map(|name| name.span().file).filter(|&file| file != facts.entry().id).collect()
+    names
+        .map(|name| name.span().file)
+        .filter(|&file| file != facts.entry().id)
+        .collect()
 }
 
 impl Upgrader<'_> {
     pub(super) fn imports(&mut self, list: &Node) -> EntryAction {
         let resolved = self.facts.types.scope.imports(self.file.id);
-        let items =
-            list.items().iter().zip(resolved).filter_map(|(item, (import, found))| self.import(item, import, found));
+        let items = list
+            .items()
+            .iter()
+            .zip(resolved)
+            .filter_map(|(item, (import, found))| self.import(item, import, found));
         match Vec::from_iter(items) {
             items if items.is_empty() => EntryAction::Dropped,
-            items => EntryAction::Kept(Value::List { items, flow: list.is_flow() }),
+            items => EntryAction::Kept(Value::List {
+                items,
+                flow: list.is_flow(),
+            }),
         }
     }
 
     fn import(&mut self, item: &Node, import: &Import, resolution: &Resolution) -> Option<Value> {
-        let place = resolution.files().first().map(|found| path::relative(&self.file.path, &found.path));
+        let place = resolution
+            .files()
+            .first()
+            .map(|found| path::relative(&self.file.path, &found.path));
         let mut new = match (&import.source, resolution, place) {
             _ if resolution.files().iter().any(|file| self.written_out.has_file(file.id)) => return None,
             // The normative types need no import.
             (Some(ImportSource::Archive { .. }), Resolution::Found(_), None) => return None,
             (Some(ImportSource::Archive { .. }), _, Some(place)) => return Some(Value::Text(place)),
             (_, Resolution::InLibrary(..), Some(place)) => {
-                self.remark(item, format!("2.0 does not search libraries for a path, so this is now `{place}`"));
+                self.remark(
+                    item,
+                    format!("2.0 does not search libraries for a path, so this is now `{place}`"),
+                );
                 match import.prefix.as_deref() {
                     Some(prefix) => Value::map([("url", Value::Text(place)), ("namespace", Value::text(prefix))]),
                     None => Value::Text(place),
@@ -55,7 +70,9 @@ impl Upgrader<'_> {
 
     /// No service extends another in 2.0, so the file gets what it took from its parents.
     pub(super) fn merge_parents(&mut self, root: &Node, file: &mut Value) {
-        let Some(named) = root.get("metadata").and_then(|metadata| metadata.entry("parents")) else { return };
+        let Some(named) = root.get("metadata").and_then(|metadata| metadata.entry("parents")) else {
+            return;
+        };
         let scope = &self.facts.types.scope;
         for parent in parents(self.facts).into_iter().map(|id| scope.file(id)) {
             let name = path::relative(&self.file.path, &parent.path);
@@ -77,7 +94,9 @@ impl Upgrader<'_> {
     }
 
     fn merge_section(&mut self, keyname: &str, section: &Node, file: &mut Value) {
-        let Holds::Named(grammar) = SERVICE_TEMPLATE.holds(keyname) else { return };
+        let Holds::Named(grammar) = SERVICE_TEMPLATE.holds(keyname) else {
+            return;
+        };
         for Entry { key, value } in section.entries() {
             let keys = [Version::V2_0.service_keyname(), keyname, key.text().unwrap_or_default()];
             if file.at_mut(&Path::of(&keys)).is_some() {

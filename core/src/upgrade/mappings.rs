@@ -14,7 +14,9 @@ use crate::yaml::{Entry, Node, Value};
 impl Upgrader<'_> {
     pub(super) fn mappings(&mut self, written: &Node) -> Value {
         let (facts, mut new) = (self.facts, Value::Null);
-        let Some(mappings) = &facts.topology.service.substitution_mappings else { return Value::of(written) };
+        let Some(mappings) = &facts.topology.service.substitution_mappings else {
+            return Value::of(written);
+        };
         if let Some(node_type) = &mappings.node_type {
             new.put(&["node_type"], self.data(node_type.node()));
         }
@@ -29,7 +31,9 @@ impl Upgrader<'_> {
             let (feature, member) = (route.feature, Member::of(None, name));
             let is_defined = matches!(feature, Feature::Capability | Feature::Requirement)
                 || facts.substituted().is_none_or(|outer| feature.is_in(outer, name));
-            let property = facts.substituted().and_then(|outer| member.definition(outer, Feature::Property));
+            let property = facts
+                .substituted()
+                .and_then(|outer| member.definition(outer, Feature::Property));
             match (is_defined.then(|| self.target(name, route)).flatten(), property) {
                 (Some(target), _) => new.put(&[feature.keyname(), name], target),
                 // Before there were filters, a property that is mapped to a constant did their work.
@@ -43,7 +47,10 @@ impl Upgrader<'_> {
                         feature.noun()
                     );
                     self.lose(name.node(), message);
-                    let value = written.get(feature.keyname()).and_then(|all| all.get(name)).unwrap_or(&route.target);
+                    let value = written
+                        .get(feature.keyname())
+                        .and_then(|all| all.get(name))
+                        .unwrap_or(&route.target);
                     new.put(&["metadata", feature.keyname(), name], Value::of(value));
                 }
             }
@@ -51,10 +58,15 @@ impl Upgrader<'_> {
         // Tools for 1.x join a parameter to the member that has its name.
         for feature in [Feature::Property, Feature::Attribute] {
             for flow in facts.flows(feature).into_iter().filter(|flow| flow.route.is_none()) {
-                new.put(&[feature.keyname(), &flow.member.name], Value::text(flow.parameter.name()));
+                new.put(
+                    &[feature.keyname(), &flow.member.name],
+                    Value::text(flow.parameter.name()),
+                );
             }
         }
-        junction("and", tests).into_iter().for_each(|filter| new.put(&["substitution_filter"], filter));
+        junction("and", tests)
+            .into_iter()
+            .for_each(|filter| new.put(&["substitution_filter"], filter));
         new.get("requirements")
             .cloned()
             .into_iter()

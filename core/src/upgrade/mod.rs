@@ -84,41 +84,68 @@ impl Project {
 
     /// Like [`Self::upgrade`], but some files may have to stay as they are. The result is judged beside them.
     pub fn upgrade_where(&self, paths: &[&str], may_change: &dyn Fn(&str) -> bool) -> Upgrade {
-        let request = Request { project: self, entries: self.entries_to_upgrade(paths), may_change };
+        let request = Request {
+            project: self,
+            entries: self.entries_to_upgrade(paths),
+            may_change,
+        };
         // The types of the 2.0 profile are preferred. Where they do not do, more and more keep their 1.x definitions,
         // and at last the types of the files that stay 1.x are copied.
         let mut best = Attempt::new(&request, &Retained::default());
         let libraries = !best.upgrade.left.is_empty();
         let some = Normative::Only(best.unfit_types.clone());
         let mut ways = Vec::new();
-        ways.extend((!best.unfit_types.is_empty()).then(|| Retained { normative: some.clone(), libraries: false }));
-        ways.extend(libraries.then_some(Retained { normative: some, libraries }));
-        ways.push(Retained { normative: Normative::All, libraries });
+        ways.extend((!best.unfit_types.is_empty()).then(|| Retained {
+            normative: some.clone(),
+            libraries: false,
+        }));
+        ways.extend(libraries.then_some(Retained {
+            normative: some,
+            libraries,
+        }));
+        ways.push(Retained {
+            normative: Normative::All,
+            libraries,
+        });
         for retained in &ways {
             if best.may_improve() {
                 let other = Attempt::new(&request, retained);
                 best = if other.faults() < best.faults() { other } else { best };
             }
         }
-        Upgrade { unreadable: self.files_blocking_upgrade(paths), ..best.upgrade }
+        Upgrade {
+            unreadable: self.files_blocking_upgrade(paths),
+            ..best.upgrade
+        }
     }
 
     /// Upgrades a file whose content is to join a 2.0 service, and so has to use the types of the 2.0 profile.
     pub(crate) fn upgrade_excerpt(&self, path: &str) -> Upgrade {
         let entries = Vec::from_iter(self.analyse(path));
-        let request = Request { project: self, entries, may_change: &|other| other == path };
+        let request = Request {
+            project: self,
+            entries,
+            may_change: &|other| other == path,
+        };
         Attempt::new(&request, &Retained::default()).upgrade
     }
 
     /// The files of some paths and the services that they import, without the files that one of those covers.
     fn entries_to_upgrade(&self, paths: &[&str]) -> Vec<Analysis> {
-        let mut roots = Vec::from_iter(paths.iter().filter_map(|path| self.file(path)).filter(|file| file.is_tosca()));
+        let mut roots = Vec::from_iter(
+            paths
+                .iter()
+                .filter_map(|path| self.file(path))
+                .filter(|file| file.is_tosca()),
+        );
         // A file of types may count on the types of a service that imports it.
         roots.sort_by_key(|file| file.document().service.is_none());
         let mut pending = Vec::from_iter(roots.iter().rev().map(|file| file.path.clone()));
         let (mut entries, mut covered) = (Vec::new(), HashSet::new());
         while let Some(path) = pending.pop() {
-            let Some(analysis) = covered.insert(path.clone()).then(|| self.analyse(&path)).flatten() else { continue };
+            let Some(analysis) = covered.insert(path.clone()).then(|| self.analyse(&path)).flatten() else {
+                continue;
+            };
             for file in analysis.facts().types.scope.files() {
                 match file.document().service {
                     Some(_) if !covered.contains(&file.path) => pending.push(file.path.clone()),

@@ -32,7 +32,11 @@ impl Names {
     pub fn new(facts: Facts, file: &File, sources: &IndexSet<FileId>, written_out: &WrittenOut) -> Self {
         let scope = &facts.types.scope;
         let ids: HashMap<Span, TypeId> = scope.type_ids().map(|id| (facts.types.name(id).span(), id)).collect();
-        let own = facts.index.references.iter().filter(|reference| sources.contains(&reference.name.span().file));
+        let own = facts
+            .index
+            .references
+            .iter()
+            .filter(|reference| sources.contains(&reference.name.span().file));
         let meanings = own.filter_map(|reference| match reference.meaning {
             Meaning::Defined(span) => Some((reference.name.span(), *ids.get(&span)?)),
             _ => None,
@@ -41,8 +45,9 @@ impl Names {
         let mut next = 0;
         while let Some(&importer) = reached.get_index(next) {
             next += 1;
-            let imports =
-                scope.imports(importer).filter(|(import, _)| !matches!(import.source, Some(ImportSource::Parent(_))));
+            let imports = scope
+                .imports(importer)
+                .filter(|(import, _)| !matches!(import.source, Some(ImportSource::Parent(_))));
             let files = imports.flat_map(|(_, found)| found.files()).map(|imported| imported.id);
             reached.extend(files.filter(|&imported| !written_out.has_file(imported)));
         }
@@ -60,7 +65,10 @@ impl Names {
         };
         Self {
             meanings: meanings.collect(),
-            spelt: TypeKind::ALL.into_iter().flat_map(|kind| scope.visible(file.id, kind)).collect(),
+            spelt: TypeKind::ALL
+                .into_iter()
+                .flat_map(|kind| scope.visible(file.id, kind))
+                .collect(),
             prefix: free_name(["simple".to_owned()], is_taken),
             uses_profile: false,
             reached,
@@ -109,15 +117,25 @@ impl Upgrader<'_> {
             }
             None if home.is_builtin() && !scope.is_language_type(id) && !home.document().version.is_2() => {
                 if self.names.written_out.insert(id) {
-                    let reason = if scope.successor(id).is_some() { "cannot stand in for" } else { "has no" };
-                    self.remark(node, format!("the 2.0 profile {reason} `{name}`, so the project now defines it"));
+                    let reason = if scope.successor(id).is_some() {
+                        "cannot stand in for"
+                    } else {
+                        "has no"
+                    };
+                    self.remark(
+                        node,
+                        format!("the 2.0 profile {reason} `{name}`, so the project now defines it"),
+                    );
                 }
                 name.to_string()
             }
             None if self.written_out.has_file(home.id) => {
                 if self.names.written_out.insert(id) {
                     let library = path::file_name(&home.path);
-                    self.remark(node, format!("`{library}` stays 1.x, so the project now has its own `{name}`"));
+                    self.remark(
+                        node,
+                        format!("`{library}` stays 1.x, so the project now has its own `{name}`"),
+                    );
                 }
                 name.to_string()
             }

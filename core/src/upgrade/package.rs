@@ -9,7 +9,10 @@ pub(super) fn upgraded_meta(project: &Project, entry: &str) -> Vec<(String, Sour
     for (root, place) in Project::meta_places(entry) {
         let Some(source) = project.source(&place) else { continue };
         let meta = Meta::read(source.text());
-        if meta.get(ENTRY).is_some_and(|named| path::join(&root, &named.path()) == entry) {
+        if meta
+            .get(ENTRY)
+            .is_some_and(|named| path::join(&root, &named.path()) == entry)
+        {
             upgraded.push((place, source.edited(&as_2_0(source.text(), &meta))));
         }
     }

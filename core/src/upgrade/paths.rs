@@ -38,24 +38,39 @@ impl<'a> Upgrader<'a> {
     fn users(&self, span: Span, owner: Owner) -> Vec<Owner> {
         let (types, topology) = (self.facts.types, self.facts.topology);
         let relationships = |is_user: &dyn Fn(&Relationship) -> bool| {
-            let users = topology.relationships.iter().filter(|relationship| is_user(relationship));
+            let users = topology
+                .relationships
+                .iter()
+                .filter(|relationship| is_user(relationship));
             users.map(|relationship| Owner::Relationship(relationship.id)).collect()
         };
         if let Owner::RelationshipTemplate(position) = owner {
             let name = &topology.service.relationship_templates[position].name;
             return relationships(&|relationship| relationship.template.as_ref() == Some(name));
         }
-        let Some(id) = types.scope.type_around(span).filter(|_| owner == Owner::Type) else { return Vec::new() };
+        let Some(id) = types.scope.type_around(span).filter(|_| owner == Owner::Type) else {
+            return Vec::new();
+        };
         let is_of_type = |of: Option<TypeId>| of.is_some_and(|of| types.ancestry(of).any(|ancestor| ancestor == id));
         let definition = types.scope.definition(id);
-        let requirements = definition.body.get("requirements").filter(|all| all.span().contains(span));
-        let before = definition.requirements.iter().rfind(|requirement| requirement.name.span() < span);
+        let requirements = definition
+            .body
+            .get("requirements")
+            .filter(|all| all.span().contains(span));
+        let before = definition
+            .requirements
+            .iter()
+            .rfind(|requirement| requirement.name.span() < span);
         match (definition.kind, before.filter(|_| requirements.is_some())) {
             (TypeKind::Relationship, _) => relationships(&|relationship| is_of_type(relationship.members.of)),
             (_, Some(requirement)) => relationships(&|relationship| {
                 relationship.assignment.name == requirement.name && is_of_type(topology[relationship.source].type_id)
             }),
-            _ => topology.node_ids().filter(|&node| is_of_type(topology[node].type_id)).map(Owner::Node).collect(),
+            _ => topology
+                .node_ids()
+                .filter(|&node| is_of_type(topology[node].type_id))
+                .map(Owner::Node)
+                .collect(),
         }
     }
 
@@ -70,9 +85,14 @@ impl<'a> Upgrader<'a> {
             seen.push(of);
             let mut requirements = types[of].requirements.values();
             let hosting = requirements.find(|wanted| wanted.relationship.of.is_some_and(|id| types.is_hosting(id)));
-            let Some((requirement, host)) = hosting.and_then(|hosting| Some((hosting, hosting.node?))) else { break };
+            let Some((requirement, host)) = hosting.and_then(|hosting| Some((hosting, hosting.node?))) else {
+                break;
+            };
             hops.extend([Hop::Requirement(requirement.name.clone(), of), Hop::End("TARGET")]);
-            let inner = feature.get(1).and_then(Node::text).zip(types[host].capabilities.get(&word));
+            let inner = feature
+                .get(1)
+                .and_then(Node::text)
+                .zip(types[host].capabilities.get(&word));
             if inner.is_some_and(|(name, capability)| capability.members.attribute(name).is_some()) {
                 hops.push(Hop::Capability(word, host));
                 return hops;
@@ -128,14 +148,19 @@ impl<'a> Upgrader<'a> {
         if let ([name, index], Function::GetAttribute) = (rest, function)
             && index.integer().is_some()
             && let Some(Hop::Value(_, value_owner)) = hops.iter().find(|hop| matches!(hop, Hop::Value(..)))
-            && let Some(attribute) = name.text().and_then(|name| facts.members_at(*value_owner).attribute(name))
+            && let Some(attribute) = name
+                .text()
+                .and_then(|name| facts.members_at(*value_owner).attribute(name))
             && matches!(facts.types.form(&attribute.schema), Form::Primitive(primitive) if primitive != Primitive::Range)
         {
             rest = &rest[..1];
             if is_named && !hops.iter().any(|hop| matches!(hop, Hop::Requirement(..))) {
                 path.insert(1, Value::of(index));
             } else if index.integer() != Some(0) {
-                self.lose(index, "2.0 picks an instance only of a node that is named, so this index is left out");
+                self.lose(
+                    index,
+                    "2.0 picks an instance only of a node that is named, so this index is left out",
+                );
             }
         }
         path.extend(rest.iter().map(|step| self.step(step, owner)));
@@ -144,7 +169,11 @@ impl<'a> Upgrader<'a> {
 
     /// A step into a value.
     pub(super) fn step(&mut self, step: &Node, owner: Owner) -> Value {
-        if self.is_own_index(step) { Value::text("$node_index") } else { self.value(step, Schema::unknown(), owner) }
+        if self.is_own_index(step) {
+            Value::text("$node_index")
+        } else {
+            self.value(step, Schema::unknown(), owner)
+        }
     }
 
     /// In 1.3, `INDEX` is the position of a node among those that are made from its template (section 2.20).
@@ -157,7 +186,10 @@ impl<'a> Upgrader<'a> {
         let words = match head.text() {
             Some(end @ ("SOURCE" | "TARGET")) => vec!["SELF", end],
             Some("HOST") => {
-                self.lose(head, "2.0 has no `HOST`, so this now reads only the direct target of `host`");
+                self.lose(
+                    head,
+                    "2.0 has no `HOST`, so this now reads only the direct target of `host`",
+                );
                 vec!["SELF", "RELATIONSHIP", "host", "TARGET"]
             }
             _ => return vec![Value::of(head)],
@@ -169,12 +201,16 @@ impl<'a> Upgrader<'a> {
     pub(super) fn path_to_artifact(&mut self, head: &Node, artifact: &str, owner: Owner) -> Vec<Value> {
         let (facts, topology) = (self.facts, self.facts.topology);
         let user = self.users(head.span(), owner).first().copied().unwrap_or(owner);
-        let (Some("HOST"), Owner::Node(mut node)) = (head.text(), user) else { return self.start(head) };
+        let (Some("HOST"), Owner::Node(mut node)) = (head.text(), user) else {
+            return self.start(head);
+        };
         let mut path = vec![Value::text("SELF")];
         for _ in topology.node_ids() {
             let mut relationships = topology.relationships_of(node);
             let hosting = relationships.find(|other| other.members.of.is_some_and(|of| facts.types.is_hosting(of)));
-            let Some((hosting, host)) = hosting.and_then(|found| Some((found, found.target.node()?))) else { break };
+            let Some((hosting, host)) = hosting.and_then(|found| Some((found, found.target.node()?))) else {
+                break;
+            };
             path.extend(["RELATIONSHIP", &hosting.assignment.name, "TARGET"].map(Value::text));
             if facts.artifact(host, artifact).is_some() {
                 return path;
@@ -186,10 +222,19 @@ impl<'a> Upgrader<'a> {
 
     /// Where the type of a node is not known, a word is a capability if any node type has such a one with such a value.
     fn starts_at_capability(&self, steps: &[Node]) -> bool {
-        let (types, [first, second, ..]) = (self.facts.types, steps) else { return false };
-        let node_types = types.scope.type_ids().filter(|&id| types.scope.definition(id).kind == TypeKind::Node);
+        let (types, [first, second, ..]) = (self.facts.types, steps) else {
+            return false;
+        };
+        let node_types = types
+            .scope
+            .type_ids()
+            .filter(|&id| types.scope.definition(id).kind == TypeKind::Node);
         let mut capabilities = node_types.filter_map(|id| types[id].capabilities.get(first.text()?));
-        capabilities.any(|capability| second.text().is_some_and(|name| capability.members.attribute(name).is_some()))
+        capabilities.any(|capability| {
+            second
+                .text()
+                .is_some_and(|name| capability.members.attribute(name).is_some())
+        })
     }
 
     /// A type has one path for `HOST`. A node whose hosts are stacked in another way gets the value with its own path.
@@ -207,7 +252,12 @@ impl<'a> Upgrader<'a> {
             }
         }
         for (name, attribute) in &of.members.attributes {
-            if template.assignments.attributes.iter().all(|(assigned, _)| assigned != name) {
+            if template
+                .assignments
+                .attributes
+                .iter()
+                .all(|(assigned, _)| assigned != name)
+            {
                 self.write_out_read(id, &["attributes", name], attribute);
             }
         }
@@ -219,7 +269,9 @@ impl<'a> Upgrader<'a> {
                 self.write_out_read(id, &["interfaces", interface, "inputs", name], input);
             }
             for (operation, handler) in &members.operations {
-                let given = assigned.and_then(|all| all.handler(operation)).map_or(&[][..], |given| &given.inputs);
+                let given = assigned
+                    .and_then(|all| all.handler(operation))
+                    .map_or(&[][..], |given| &given.inputs);
                 for (name, input) in &handler.inputs {
                     if !is_shared(name) && given.iter().all(|given| given.name != *name) {
                         let keys = ["interfaces", interface, "operations", operation, "inputs", name];
@@ -231,9 +283,14 @@ impl<'a> Upgrader<'a> {
     }
 
     fn write_out_read(&mut self, id: NodeId, keys: &[&str], property: &Property) {
-        let Some(default) = property.default.as_ref().filter(|_| property.fixed.is_none()) else { return };
+        let Some(default) = property.default.as_ref().filter(|_| property.fixed.is_none()) else {
+            return;
+        };
         let calls = Call::all(default, self.facts.version(default.span()));
-        if calls.iter().any(|call| call.head().is_some_and(|head| head.as_str() == "HOST")) {
+        if calls
+            .iter()
+            .any(|call| call.head().is_some_and(|head| head.as_str() == "HOST"))
+        {
             // What there is to say about the value is said where it is written.
             let known = self.findings.len();
             let [of_type, of_node] =

@@ -28,9 +28,11 @@ impl Intended {
             [service, "inputs", name, keys @ ..] if *service == Version::V2_0.service_keyname() => {
                 (Section::Input, name, keys)
             }
-            [section, name, keys @ ..] => {
-                (Section::Type(TypeKind::ALL.into_iter().find(|kind| kind.keyname() == *section)?), name, keys)
-            }
+            [section, name, keys @ ..] => (
+                Section::Type(TypeKind::ALL.into_iter().find(|kind| kind.keyname() == *section)?),
+                name,
+                keys,
+            ),
             _ => return None,
         };
         if keys.is_empty() {
@@ -41,7 +43,11 @@ impl Intended {
             (Section::Type(_), [member @ .., _]) if member.len() > 1 => member,
             _ => keys,
         };
-        Some(Self { section, name: name.to_string(), keys: member.iter().map(|key| key.to_string()).collect() })
+        Some(Self {
+            section,
+            name: name.to_string(),
+            keys: member.iter().map(|key| key.to_string()).collect(),
+        })
     }
 
     /// A type also shows the change in the members that it refines.
@@ -73,7 +79,9 @@ pub(super) fn changes(versions: Versions, intended: &[Intended]) -> Vec<MeaningC
     changes.retain(|change| {
         let id = type_of(before, change);
         let lineage = Vec::from_iter(
-            id.iter().flat_map(|&id| before.types.ancestry(id)).map(|id| before.types.name(id).as_str()),
+            id.iter()
+                .flat_map(|&id| before.types.ancestry(id))
+                .map(|id| before.types.name(id).as_str()),
         );
         // Attributes leave through outputs in 2.0 (section 15.3). One more output changes nothing that is deployed.
         let is_new_output = change.section == Section::Output && change.keys.is_empty() && change.before.is_none();
@@ -111,7 +119,9 @@ fn is_copied(Versions { before, after }: Versions, id: TypeId) -> bool {
 
 fn is_of_old_project(versions: Versions, id: TypeId) -> bool {
     let types = versions.before.types;
-    versions.old_type(id).is_some_and(|old| !types.scope.file(types.name(old).span().file).is_builtin())
+    versions
+        .old_type(id)
+        .is_some_and(|old| !types.scope.file(types.name(old).span().file).is_builtin())
 }
 
 fn profile_name(name: &str) -> String {
@@ -134,9 +144,13 @@ fn successors(facts: Facts) -> Options {
 }
 
 fn type_of(facts: Facts, change: &MeaningChange) -> Option<TypeId> {
-    let Section::Type(kind) = change.section else { return None };
+    let Section::Type(kind) = change.section else {
+        return None;
+    };
     let scope = &facts.types.scope;
-    scope.type_ids().find(|&id| scope.definition(id).kind == kind && facts.types.name(id).as_str() == change.name)
+    scope
+        .type_ids()
+        .find(|&id| scope.definition(id).kind == kind && facts.types.name(id).as_str() == change.name)
 }
 
 /// Whether a change is in a value that a type hands down to templates of the service. It is compared in each of those,

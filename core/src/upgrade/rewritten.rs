@@ -33,12 +33,26 @@ impl Rewritten {
         let mut upgrader = Upgrader::new(facts, file, written_out);
         let data = upgrader.file(root);
         let needs = upgrader.written_out_definitions();
-        let Upgrader { spellings, findings, names, .. } = upgrader;
+        let Upgrader {
+            spellings,
+            findings,
+            names,
+            ..
+        } = upgrader;
         let (mut remarks, mut changes, mut lost_keynames) = (Vec::new(), Vec::new(), Vec::new());
-        for Finding { span, message, changes_meaning, keyname } in findings {
+        for Finding {
+            span,
+            message,
+            changes_meaning,
+            keyname,
+        } in findings
+        {
             lost_keynames.extend(keyname);
             let list = if changes_meaning { &mut changes } else { &mut remarks };
-            list.push(Remark { region: facts.region(span), message });
+            list.push(Remark {
+                region: facts.region(span),
+                message,
+            });
         }
         Self {
             path: file.path.clone(),
@@ -55,8 +69,14 @@ impl Rewritten {
 
     pub fn source(mut self, file: &File) -> Result<Source, DraftError> {
         self.needs.write(&mut self.data);
-        self.imports.extend(self.needs.borrowed.into_iter().filter(|path| *path != self.path));
-        add_imports(&mut self.data, &self.path, &self.imports, self.profile.or(self.needs.profile));
+        self.imports
+            .extend(self.needs.borrowed.into_iter().filter(|path| *path != self.path));
+        add_imports(
+            &mut self.data,
+            &self.path,
+            &self.imports,
+            self.profile.or(self.needs.profile),
+        );
         revise(file, |draft| {
             draft.rename_each(&self.spellings)?;
             draft.put_first(VERSION)?;
@@ -75,12 +95,15 @@ pub(super) fn share_built_in_types(project: &Project, files: &mut [Rewritten]) -
     let (mut shared, mut taken): (Vec<(String, Definitions)>, _) = (Vec::new(), project.clone());
     for user in &mut users {
         let needs = std::mem::take(&mut user.needs);
-        let position = shared.iter().position(|(_, known)| known.agrees_with(&needs)).unwrap_or_else(|| {
-            let path = taken.free_path(&user.path, SHARED_TYPES);
-            taken.insert(&path, "");
-            shared.push((path, Definitions::default()));
-            shared.len() - 1
-        });
+        let position = shared
+            .iter()
+            .position(|(_, known)| known.agrees_with(&needs))
+            .unwrap_or_else(|| {
+                let path = taken.free_path(&user.path, SHARED_TYPES);
+                taken.insert(&path, "");
+                shared.push((path, Definitions::default()));
+                shared.len() - 1
+            });
         user.imports.push(shared[position].0.clone());
         shared[position].1.extend(needs);
     }
@@ -88,7 +111,12 @@ pub(super) fn share_built_in_types(project: &Project, files: &mut [Rewritten]) -
         let description = "Types from Simple Profile 1.x and its libraries, as TOSCA 2.0.";
         let mut data = Value::map([(VERSION, Version::V2_0.alias()), ("description", description)].map(text_entry));
         definitions.write(&mut data);
-        add_imports(&mut data, &path, &Vec::from_iter(definitions.borrowed), definitions.profile);
+        add_imports(
+            &mut data,
+            &path,
+            &Vec::from_iter(definitions.borrowed),
+            definitions.profile,
+        );
         (path, Source::from(data.ordered(CUSTOMARY_ORDER).in_lines().as_str()))
     };
     shared.into_iter().map(write).collect()

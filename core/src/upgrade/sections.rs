@@ -57,7 +57,11 @@ impl Upgrader<'_> {
             _ if is_value => return self.data(node),
             [] if node.as_list().is_some_and(<[Node]>::is_empty) => Value::map([]),
             [] if node.text().is_some() && !gains.is_empty() => {
-                let short = if *section == REQUIREMENT_ASSIGNMENT { "node" } else { "capability" };
+                let short = if *section == REQUIREMENT_ASSIGNMENT {
+                    "node"
+                } else {
+                    "capability"
+                };
                 Value::map([(short, self.data(node))])
             }
             [] => self.data(node),
@@ -77,7 +81,10 @@ impl Upgrader<'_> {
         if name.is_some_and(|name| self.required_by_default.contains(&name.span())) {
             new.put(&["required"], Value::literal(true));
         }
-        for keyname in section.keynames(Version::V2_0).filter(|keyname| keyname.mandatory && node.as_map().is_some()) {
+        for keyname in section
+            .keynames(Version::V2_0)
+            .filter(|keyname| keyname.mandatory && node.as_map().is_some())
+        {
             match keyname.shape {
                 _ if new.get(keyname.name).is_some() => {}
                 Shape::Map => new.put(&[keyname.name], Value::map([])),
@@ -93,19 +100,29 @@ impl Upgrader<'_> {
         let (mut new, mut moved, mut shelved) = (Value::Null, Vec::new(), Vec::new());
         for entry @ Entry { key, value } in node.entries() {
             let word = key.text().unwrap_or_default();
-            let known = section.find(word, Version::V1_3).or_else(|| section.find(word, Version::V2_0));
+            let known = section
+                .find(word, Version::V1_3)
+                .or_else(|| section.find(word, Version::V2_0));
             let action = match (known, section.holds("operations")) {
                 (None, Holds::Named(operation)) if section.is_interface() && !self.is_of_dialect(section, word) => {
-                    new.add(&["operations"], Value::of(key), self.fields(operation, Some(key), value));
+                    new.add(
+                        &["operations"],
+                        Value::of(key),
+                        self.fields(operation, Some(key), value),
+                    );
                     continue;
                 }
                 (None, _) if self.is_of_dialect(section, word) && value.is_null() => EntryAction::Dropped,
                 (None, _) => {
-                    let standard = self.is_of_dialect(section, word).then(|| self.standard_form(section, word, value));
+                    let standard = self
+                        .is_of_dialect(section, word)
+                        .then(|| self.standard_form(section, word, value));
                     standard.flatten().unwrap_or_else(|| self.without_form(section, word))
                 }
                 (Some(keyname), _) if value.is_null() && keyname.shape != Shape::Any => EntryAction::Dropped,
-                (Some(keyname), _) => self.settled(value).unwrap_or_else(|| self.entry(section, keyname, value)),
+                (Some(keyname), _) => self
+                    .settled(value)
+                    .unwrap_or_else(|| self.entry(section, keyname, value)),
             };
             let (keyname, kept) = match action {
                 EntryAction::Kept(kept) => (known.map(name_in_2).unwrap_or(word), kept),
@@ -165,10 +182,19 @@ impl Upgrader<'_> {
                 CountRange::read(value).map_or_else(|| Value::of(value), |range| range.written())
             }
             "event" | "event_type" => {
-                let event = value.get("type").filter(|_| value.entries().len() == 1).unwrap_or(value);
-                return event.text().map_or(EntryAction::Lost, |event| EntryAction::Kept(Value::text(event)));
+                let event = value
+                    .get("type")
+                    .filter(|_| value.entries().len() == 1)
+                    .unwrap_or(value);
+                return event
+                    .text()
+                    .map_or(EntryAction::Lost, |event| EntryAction::Kept(Value::text(event)));
             }
-            "action" if value.as_list().is_none_or(|items| items.iter().any(|item| item.as_map().is_none())) => {
+            "action"
+                if value
+                    .as_list()
+                    .is_none_or(|items| items.iter().any(|item| item.as_map().is_none())) =>
+            {
                 return EntryAction::Lost;
             }
             "directives" => Value::names(value.items().iter().filter_map(Node::text).map(directive)),
@@ -198,8 +224,11 @@ impl Upgrader<'_> {
     /// Many 1.x files list node types where capability types belong. 2.0 has a keyname for each.
     fn valid_targets(&mut self, list: &Node) -> EntryAction {
         let scope = &self.facts.types.scope;
-        let is_node_type =
-            |name: &Node| self.names.meaning(name).is_some_and(|id| scope.definition(id).kind == TypeKind::Node);
+        let is_node_type = |name: &Node| {
+            self.names
+                .meaning(name)
+                .is_some_and(|id| scope.definition(id).kind == TypeKind::Node)
+        };
         let node_types = list.items().iter().filter(|name| is_node_type(name)).count();
         match node_types {
             0 => EntryAction::Kept(self.data(list)),
@@ -210,43 +239,73 @@ impl Upgrader<'_> {
     }
 
     pub(super) fn held(&mut self, holds: Holds, shape: Shape, value: &Node) -> Value {
-        let like = |items: Vec<Value>| Value::List { items, flow: value.is_flow() };
+        let like = |items: Vec<Value>| Value::List {
+            items,
+            flow: value.is_flow(),
+        };
         match holds {
             Holds::Data => self.data(value),
             Holds::Fields(section) => self.fields(section, None, value),
             // One dialect needs no list around a single activity.
             Holds::Items(section) if value.as_map().is_some() => Value::list([self.fields(section, None, value)]),
-            Holds::Items(section) => like(value.items().iter().map(|item| self.fields(section, None, item)).collect()),
+            Holds::Items(section) => like(
+                value
+                    .items()
+                    .iter()
+                    .map(|item| self.fields(section, None, item))
+                    .collect(),
+            ),
             Holds::Named(section) if let Some(items) = value.as_list() => {
                 let things = Vec::from_iter(items.iter().map(|item| self.listed_thing(section, item)));
                 match shape {
-                    Shape::Map => {
-                        Value::Map { entries: things.iter().flat_map(Value::entries).cloned().collect(), flow: false }
-                    }
+                    Shape::Map => Value::Map {
+                        entries: things.iter().flat_map(Value::entries).cloned().collect(),
+                        flow: false,
+                    },
                     _ => like(things),
                 }
             }
             Holds::Named(section) => {
                 let named = self.each(value, |this, name, body| this.fields(section, Some(name), body));
-                if shape == Shape::List { like(itemised(named)) } else { named }
+                if shape == Shape::List {
+                    like(itemised(named))
+                } else {
+                    named
+                }
             }
         }
     }
 
     /// A map with the same keys and new values. Anything else stays as it is.
     pub(super) fn each(&mut self, map: &Node, mut new: impl FnMut(&mut Self, &Node, &Node) -> Value) -> Value {
-        let Some(entries) = map.as_map() else { return Value::of(map) };
-        let entries = entries.iter().map(|Entry { key, value }| (Value::of(key), new(self, key, value)));
-        Value::Map { entries: entries.collect(), flow: map.is_flow() }
+        let Some(entries) = map.as_map() else {
+            return Value::of(map);
+        };
+        let entries = entries
+            .iter()
+            .map(|Entry { key, value }| (Value::of(key), new(self, key, value)));
+        Value::Map {
+            entries: entries.collect(),
+            flow: map.is_flow(),
+        }
     }
 }
 
 fn name_in_2(keyname: &Keyname) -> &'static str {
-    keyname.counterpart.filter(|_| !keyname.is_of(Version::V2_0)).unwrap_or(keyname.name)
+    keyname
+        .counterpart
+        .filter(|_| !keyname.is_of(Version::V2_0))
+        .unwrap_or(keyname.name)
 }
 
 pub(super) fn itemised(map: Value) -> Vec<Value> {
-    map.entries().iter().map(|entry| Value::Map { entries: vec![entry.clone()], flow: false }).collect()
+    map.entries()
+        .iter()
+        .map(|entry| Value::Map {
+            entries: vec![entry.clone()],
+            flow: false,
+        })
+        .collect()
 }
 
 fn directive(word: &str) -> &str {

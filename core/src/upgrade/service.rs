@@ -16,19 +16,32 @@ impl Upgrader<'_> {
         for id in types.scope.type_ids().filter(|&id| types.name(id).span().file == file) {
             self.settle_ranges_of_type(id);
             for definition in &types.scope.definition(id).requirements {
-                let Some((filter, requirement)) =
-                    definition.dialect_filter.as_ref().zip(types[id].requirements.get(&definition.name))
+                let Some((filter, requirement)) = definition
+                    .dialect_filter
+                    .as_ref()
+                    .zip(types[id].requirements.get(&definition.name))
                 else {
                     continue;
                 };
                 let end = requirement.capability.type_id();
                 self.settle_filter(
                     filter,
-                    Candidates { node_type: requirement.node, is_target: true, end, owner: Owner::Type },
+                    Candidates {
+                        node_type: requirement.node,
+                        is_target: true,
+                        end,
+                        owner: Owner::Type,
+                    },
                 );
             }
             // A condition in a policy type is about nodes that only a policy can name.
-            for condition in types.scope.definition(id).triggers.iter().flat_map(|trigger| &trigger.condition) {
+            for condition in types
+                .scope
+                .definition(id)
+                .triggers
+                .iter()
+                .flat_map(|trigger| &trigger.condition)
+            {
                 self.settle(condition, EntryAction::Lost);
             }
         }
@@ -73,19 +86,27 @@ impl Upgrader<'_> {
         }
         // In 1.x a filter, or an imported implementation, says as much as a directive.
         let is_directed = template.has_directive(&["select", "selectable", "substitute", "substitutable"]);
-        let implied =
-            template.node_filter.as_ref().map(|_| "select").or(is_abstract(facts, id).then_some("substitute"));
+        let implied = template
+            .node_filter
+            .as_ref()
+            .map(|_| "select")
+            .or(is_abstract(facts, id).then_some("substitute"));
         if let Some(implied) = implied.filter(|_| !is_directed) {
             let stated = template.directives.iter().map(|directive| directive.as_str());
             self.gain(&template.name, &["directives"], Value::names(stated.chain([implied])));
         }
         for relationship in topology.relationships_of(id) {
-            let Some(filter) = &relationship.assignment.node_filter else { continue };
+            let Some(filter) = &relationship.assignment.node_filter else {
+                continue;
+            };
             let requirement = relationship.requirement.as_ref();
             let candidates = Candidates {
                 node_type: topology.target_type(relationship.target).or_else(|| requirement?.node),
                 is_target: true,
-                end: relationship.capability.type_id().or_else(|| requirement?.capability.type_id()),
+                end: relationship
+                    .capability
+                    .type_id()
+                    .or_else(|| requirement?.capability.type_id()),
                 owner: Owner::Relationship(relationship.id),
             };
             self.settle_filter(filter, candidates);
@@ -101,15 +122,22 @@ impl Upgrader<'_> {
         for artifact in &facts.topology[id].template.artifacts {
             let ancestors = facts.topology[id].type_id.into_iter().flat_map(|of| types.ancestry(of));
             let mut inherited = ancestors.flat_map(|of| &types.scope.definition(of).artifacts);
-            let Some(refined) = inherited.find(|other| other.name == artifact.name) else { continue };
-            if let Some(name) = refined.type_name.as_ref().filter(|_| artifact.omitted.contains(&"type"))
+            let Some(refined) = inherited.find(|other| other.name == artifact.name) else {
+                continue;
+            };
+            if let Some(name) = refined
+                .type_name
+                .as_ref()
+                .filter(|_| artifact.omitted.contains(&"type"))
                 && let Some(of) = types.lookup(name, TypeKind::Artifact).found()
             {
                 let name = self.type_name(name.node(), of);
                 self.gain(&artifact.name, &["type"], name);
             }
             if let Some(file) = refined.file.as_ref().filter(|_| artifact.omitted.contains(&"file")) {
-                let place = facts.script(file.node()).filter(|_| path::names_a_file(file) && !file.starts_with('/'));
+                let place = facts
+                    .script(file.node())
+                    .filter(|_| path::names_a_file(file) && !file.starts_with('/'));
                 let file = place.map_or(file.to_string(), |(place, _)| path::relative(&self.file.path, &place));
                 self.gain(&artifact.name, &["file"], Value::Text(file));
             }

@@ -32,7 +32,11 @@ const DESCRIPTIVE: [&str; 16] = [
 
 impl Upgrader<'_> {
     pub(super) fn is_of_dialect(&self, section: &Section, word: &str) -> bool {
-        self.file.document().dialect.keynames(section).any(|keyname| keyname == word)
+        self.file
+            .document()
+            .dialect
+            .keynames(section)
+            .any(|keyname| keyname == word)
     }
 
     /// What becomes of a keyname that a section does not have in 2.0.
@@ -49,7 +53,11 @@ impl Upgrader<'_> {
                     && closest(word, section.all().map(|keyname| keyname.name)).is_none()
             }
         };
-        if is_descriptive { EntryAction::Shelved } else { EntryAction::Lost }
+        if is_descriptive {
+            EntryAction::Shelved
+        } else {
+            EntryAction::Lost
+        }
     }
 
     /// Puts an entry under the `metadata` of the map that it was in.

@@ -16,10 +16,16 @@ pub(super) fn parents(versions: Versions) -> Vec<Amendment> {
     let after = versions.after;
     let (types, topology) = (after.types, after.topology);
     let sources = topology.relationships.iter().filter_map(|relationship| {
-        let (demand, target) = (topology.demand(relationship)?, topology.target_type(relationship.target)?);
+        let (demand, target) = (
+            topology.demand(relationship)?,
+            topology.target_type(relationship.target)?,
+        );
         demand.source.zip(types.wanted_source(demand, target))
     });
-    let refinements = types.scope.type_ids().filter_map(|id| Some((&types[id], &types[types[id].lineage.parent()?])));
+    let refinements = types
+        .scope
+        .type_ids()
+        .filter_map(|id| Some((&types[id], &types[types[id].lineage.parent()?])));
     let capabilities = refinements.flat_map(|(derived, parent)| {
         parent
             .capabilities
@@ -28,7 +34,10 @@ pub(super) fn parents(versions: Versions) -> Vec<Amendment> {
     });
     let mut seen = HashSet::new();
     let amend = |(id, wanted): (TypeId, TypeId)| {
-        let top = types.ancestry(id).take_while(|&ancestor| !versions.is_built_in(ancestor)).last()?;
+        let top = types
+            .ancestry(id)
+            .take_while(|&ancestor| !versions.is_built_in(ancestor))
+            .last()?;
 
         let definition = Some(types.scope.definition(top))
             .filter(|_| types.can_derive(top, wanted) && versions.is_built_in(wanted) && seen.insert(top))?;
@@ -37,11 +46,18 @@ pub(super) fn parents(versions: Versions) -> Vec<Amendment> {
         Some(Amendment {
             file,
             message: format!("`{name}` now derives from `{parent}`, which 2.0 requires of it where it is used"),
-            changes: vec![(Path::of(&[definition.kind.keyname(), name, "derived_from"]), Some(Value::Text(parent)))],
+            changes: vec![(
+                Path::of(&[definition.kind.keyname(), name, "derived_from"]),
+                Some(Value::Text(parent)),
+            )],
             place: versions.old_place_of_type(top),
         })
     };
-    sources.chain(capabilities).filter(|&(id, wanted)| !types.is_a(id, wanted)).filter_map(amend).collect()
+    sources
+        .chain(capabilities)
+        .filter(|&(id, wanted)| !types.is_a(id, wanted))
+        .filter_map(amend)
+        .collect()
 }
 
 /// The profile's node types lack a few members of the normative ones. Those that are used are defined again: in the
@@ -50,30 +66,52 @@ pub(super) fn members(versions: Versions) -> Vec<Amendment> {
     let Versions { before, after } = versions;
     let (types, topology) = (after.types, after.topology);
     let assigned = topology.nodes.values().flat_map(|node| {
-        let given = node.template.assignments.properties.iter().chain(&node.template.assignments.attributes);
+        let given = node
+            .template
+            .assignments
+            .properties
+            .iter()
+            .chain(&node.template.assignments.attributes);
         given.filter_map(|(name, _)| Some((node.type_id?, name.clone())))
     });
-    let hops = topology
-        .sites
-        .iter()
-        .flat_map(|site| site.calls(types).into_iter().flat_map(|call| after.trail(&call, site.owner)));
-    let read =
-        hops.filter_map(|hop| if let Hop::Value(name, ValueOwner::Node(of)) = hop { Some((of, name)) } else { None });
+    let hops = topology.sites.iter().flat_map(|site| {
+        site.calls(types)
+            .into_iter()
+            .flat_map(|call| after.trail(&call, site.owner))
+    });
+    let read = hops.filter_map(|hop| {
+        if let Hop::Value(name, ValueOwner::Node(of)) = hop {
+            Some((of, name))
+        } else {
+            None
+        }
+    });
     // A type that is still 1.x may read any machine through `HOST`.
     let calls = topology.sites.iter().flat_map(|site| site.calls(types));
     let of_hosts = calls.filter(|call| call.head().is_some_and(|head| head.as_str() == "HOST"));
-    let hosting = topology.relationships.iter().filter(|other| other.members.of.is_some_and(|id| types.is_hosting(id)));
-    let hosts: IndexSet<TypeId> =
-        hosting.filter_map(|relationship| topology.target_type(relationship.target)).collect();
+    let hosting = topology
+        .relationships
+        .iter()
+        .filter(|other| other.members.of.is_some_and(|id| types.is_hosting(id)));
+    let hosts: IndexSet<TypeId> = hosting
+        .filter_map(|relationship| topology.target_type(relationship.target))
+        .collect();
     let names_read = of_hosts.filter_map(|call| call.arguments.get(1)?.name());
     let read = read.chain(names_read.flat_map(|name| hosts.iter().map(move |&host| (host, name.clone()))));
     let mut lost: IndexMap<TypeId, IndexMap<Name, (Feature, &Arc<Property>)>> = IndexMap::default();
-    for (of, name) in assigned.chain(read).filter(|(of, name)| types[*of].members.attribute(name).is_none()) {
+    for (of, name) in assigned
+        .chain(read)
+        .filter(|(of, name)| types[*of].members.attribute(name).is_none())
+    {
         if let Some(found) = normative_member(versions, of, &name) {
             lost.entry(of).or_default().insert(name, found);
         }
     }
-    let names = before.types.scope.type_ids().filter(|&id| before.types.scope.is_language_type(id));
+    let names = before
+        .types
+        .scope
+        .type_ids()
+        .filter(|&id| before.types.scope.is_language_type(id));
     let names: IndexMap<TypeId, String> = names.map(|id| (id, before.types.name(id).to_string())).collect();
     let amend = |(of, members): (TypeId, IndexMap<Name, (Feature, &Arc<Property>)>)| {
         let users = Vec::from_iter(topology.node_ids().filter(|&id| topology[id].type_id == Some(of)));
@@ -116,9 +154,14 @@ fn normative_member<'a>(
     of: TypeId,
     name: &str,
 ) -> Option<(Feature, &'a Arc<Property>)> {
-    let (scope, ancestor) = (&before.types.scope, after.types.ancestry(of).find(|&id| versions.is_built_in(id))?);
+    let (scope, ancestor) = (
+        &before.types.scope,
+        after.types.ancestry(of).find(|&id| versions.is_built_in(id))?,
+    );
     let is_predecessor = |&id: &TypeId| {
-        scope.successor(id).is_some_and(|successor| successor.span() == after.types.name(ancestor).span())
+        scope
+            .successor(id)
+            .is_some_and(|successor| successor.span() == after.types.name(ancestor).span())
     };
     scope.type_ids().filter(is_predecessor).find_map(|id| {
         let members = &before.types[id].members;
@@ -126,6 +169,9 @@ fn normative_member<'a>(
             .properties
             .get(name)
             .map(|property| (Feature::Property, property))
-            .or(members.attributes.get(name).map(|attribute| (Feature::Attribute, attribute)))
+            .or(members
+                .attributes
+                .get(name)
+                .map(|attribute| (Feature::Attribute, attribute)))
     })
 }

@@ -74,10 +74,19 @@ pub(super) struct Upgrader<'a> {
 
 impl<'a> Upgrader<'a> {
     pub fn new(facts: Facts<'a>, file: &'a File, written_out: &'a WrittenOut) -> Self {
-        let mut sources = if file.id == facts.entry().id { parents(facts) } else { IndexSet::default() };
+        let mut sources = if file.id == facts.entry().id {
+            parents(facts)
+        } else {
+            IndexSet::default()
+        };
         sources.insert(file.id);
         let mut sites: HashMap<Span, Vec<&Site>> = HashMap::new();
-        for site in facts.topology.sites.iter().filter(|site| sources.contains(&site.value.span().file)) {
+        for site in facts
+            .topology
+            .sites
+            .iter()
+            .filter(|site| sources.contains(&site.value.span().file))
+        {
             sites.entry(site.value.span()).or_default().push(site);
             if site.value.target().span() != site.value.span() {
                 sites.entry(site.value.target().span()).or_default().push(site);
@@ -124,11 +133,18 @@ impl<'a> Upgrader<'a> {
 
     pub fn site(&self, value: &Node) -> Option<&'a Site> {
         let sites = self.sites.get(&value.span())?;
-        sites.iter().find(|site| self.is_current(site.owner)).or(sites.first()).copied()
+        sites
+            .iter()
+            .find(|site| self.is_current(site.owner))
+            .or(sites.first())
+            .copied()
     }
 
     fn place(&self, node: &Node) -> Place {
-        Place { template: self.template, span: node.span() }
+        Place {
+            template: self.template,
+            span: node.span(),
+        }
     }
 
     pub fn settle(&mut self, value: &Node, action: EntryAction) {
@@ -140,7 +156,10 @@ impl<'a> Upgrader<'a> {
     }
 
     pub fn gain(&mut self, name: &Name, keys: &[&str], value: Value) {
-        self.gains.entry(self.place(name.node())).or_default().push((Path::of(keys), value));
+        self.gains
+            .entry(self.place(name.node()))
+            .or_default()
+            .push((Path::of(keys), value));
     }
 
     pub fn gains(&self, name: &Node) -> Vec<(Path, Value)> {

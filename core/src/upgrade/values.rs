@@ -13,7 +13,10 @@ impl Upgrader<'_> {
     /// Anything that has no keynames: a value, a name, or a collection of them.
     pub(super) fn data(&mut self, node: &Node) -> Value {
         if let Some(owner) = self.output_owner(node) {
-            return Value::List { items: self.path(Function::GetAttribute, node.items(), owner), flow: node.is_flow() };
+            return Value::List {
+                items: self.path(Function::GetAttribute, node.items(), owner),
+                flow: node.is_flow(),
+            };
         }
         if let Some(path) = self.moved_path(node) {
             return path;
@@ -21,9 +24,10 @@ impl Upgrader<'_> {
         match (self.site(node), self.names.meaning(node), node.as_list()) {
             (Some(site), ..) => self.value(node, &site.schema, site.owner),
             (_, Some(id), _) => self.type_name(node, id),
-            (.., Some(items)) => {
-                Value::List { items: items.iter().map(|item| self.data(item)).collect(), flow: node.is_flow() }
-            }
+            (.., Some(items)) => Value::List {
+                items: items.iter().map(|item| self.data(item)).collect(),
+                flow: node.is_flow(),
+            },
             _ => self.each(node, |this, _, value| this.data(value)),
         }
     }
@@ -31,13 +35,19 @@ impl Upgrader<'_> {
     /// What `SELF` is, if a list is the path of the attribute that an output goes to (1.3 section 3.6.15).
     fn output_owner(&self, list: &Node) -> Option<Owner> {
         let paths = list.as_list().map_or(&[][..], |_| &self.facts.topology.output_paths);
-        let owners = paths.iter().filter(|(path, _)| path.span() == list.span()).map(|&(_, owner)| owner);
+        let owners = paths
+            .iter()
+            .filter(|(path, _)| path.span() == list.span())
+            .map(|&(_, owner)| owner);
         owners.min_by_key(|&owner| !self.is_current(owner))
     }
 
     /// In 1.x an attribute's value may come with a description.
     pub(super) fn given<'n>(&self, assigned: &'n Node) -> &'n Node {
-        assigned.get("value").filter(|value| self.site(value).is_some()).unwrap_or(assigned)
+        assigned
+            .get("value")
+            .filter(|value| self.site(value).is_some())
+            .unwrap_or(assigned)
     }
 
     /// Tools for 1.x take a property with nothing after its name as not given.
@@ -62,12 +72,27 @@ impl Upgrader<'_> {
     /// In 1.x, people define an input again where they give it a value. In 2.0 that map would be the value.
     pub(super) fn operation_inputs(&mut self, inputs: &Node) -> Value {
         let mut new = self.each(inputs, |this, name, given| {
-            let value = given.get("value").or(given.get("default")).filter(|_| this.is_definition(given));
-            let Some((value, site)) = value.zip(this.site(given)) else { return this.data(given) };
-            this.remark(name, "a template cannot define an input in 2.0, so only its value is kept");
+            let value = given
+                .get("value")
+                .or(given.get("default"))
+                .filter(|_| this.is_definition(given));
+            let Some((value, site)) = value.zip(this.site(given)) else {
+                return this.data(given);
+            };
+            this.remark(
+                name,
+                "a template cannot define an input in 2.0, so only its value is kept",
+            );
             let data_type = given.get("type").and_then(Node::name);
             let data_type = data_type.and_then(|name| this.facts.types.lookup(&name, TypeKind::Data).found());
-            this.value(value, &Schema { data_type, ..Schema::default() }, site.owner)
+            this.value(
+                value,
+                &Schema {
+                    data_type,
+                    ..Schema::default()
+                },
+                site.owner,
+            )
         });
         for Entry { key, value } in inputs.entries() {
             if self.is_definition(value) && value.get("value").or(value.get("default")).is_none() {
@@ -106,18 +131,32 @@ impl Upgrader<'_> {
         if let Some(items) = node.as_list() {
             let items = items.iter().map(|item| match item.text() {
                 Some("UNBOUNDED") if matches!(form, Form::Primitive(Primitive::Range)) => {
-                    self.remark(item, "a range has two numbers in 2.0, so `UNBOUNDED` is now the largest integer");
+                    self.remark(
+                        item,
+                        "a range has two numbers in 2.0, so `UNBOUNDED` is now the largest integer",
+                    );
                     Value::literal(i64::MAX)
                 }
                 _ => self.value(item, form.entry(None), owner),
             });
-            return Value::List { items: items.collect(), flow: node.is_flow() };
+            return Value::List {
+                items: items.collect(),
+                flow: node.is_flow(),
+            };
         }
-        let Some(entries) = node.as_map() else { return Value::Null };
-        let entries = entries
-            .iter()
-            .map(|Entry { key, value }| (self.key(key, form, owner), self.value(value, form.entry(key.text()), owner)));
-        Value::Map { entries: entries.collect(), flow: node.is_flow() }
+        let Some(entries) = node.as_map() else {
+            return Value::Null;
+        };
+        let entries = entries.iter().map(|Entry { key, value }| {
+            (
+                self.key(key, form, owner),
+                self.value(value, form.entry(key.text()), owner),
+            )
+        });
+        Value::Map {
+            entries: entries.collect(),
+            flow: node.is_flow(),
+        }
     }
 
     /// The keys of a 2.0 map are strings (section 9.3).
@@ -138,7 +177,9 @@ impl Upgrader<'_> {
             Form::Primitive(Primitive::Integer | Primitive::Float) if is_number => return Value::literal(text),
             Form::Primitive(Primitive::Version) if !text.contains('.') => format!("{text}.0"),
             Form::Primitive(Primitive::Timestamp) if !Primitive::Timestamp.accepts(node, Version::V2_0) => {
-                Timestamp::parse(text, Version::V1_3).and_then(Timestamp::in_utc).unwrap_or(text.to_owned())
+                Timestamp::parse(text, Version::V1_3)
+                    .and_then(Timestamp::in_utc)
+                    .unwrap_or(text.to_owned())
             }
             Form::Scalar(units) => quantity(text, units).unwrap_or(text.to_owned()),
             _ if text.starts_with('$') && text.len() > 1 => format!("${text}"),
@@ -146,14 +187,25 @@ impl Upgrader<'_> {
             _ if is_string => text.to_owned(),
             _ => return Value::of(node),
         };
-        if is_string { self.respell(node, &new) } else { Value::Text(new) }
+        if is_string {
+            self.respell(node, &new)
+        } else {
+            Value::Text(new)
+        }
     }
 
     fn call(&mut self, old: &Call, owner: Owner) -> Value {
-        let function = if old.name.as_str() == "get_input_artifact" { "get_input" } else { &old.name };
+        let function = if old.name.as_str() == "get_input_artifact" {
+            "get_input"
+        } else {
+            &old.name
+        };
         let name = self.respell(old.name.node(), &format!("${function}"));
         let written = old.node.get(&old.name).unwrap_or(old.node);
-        let like = |items: Vec<Value>| Value::List { items, flow: written.is_flow() };
+        let like = |items: Vec<Value>| Value::List {
+            items,
+            flow: written.is_flow(),
+        };
         let arguments = match (old.function(), old.bare_name()) {
             (Function::GetProperty | Function::GetAttribute, _) => {
                 like(self.path(old.function(), old.arguments, owner))
@@ -164,7 +216,10 @@ impl Upgrader<'_> {
             (Function::GetArtifact, _) if let [head, name, location @ ..] = old.arguments => {
                 if let Some(extra) = location.first() {
                     let rest = Value::list(location.iter().map(Value::of));
-                    self.lose(extra, format!("`$get_artifact` takes no location in 2.0, so `{rest}` is left out"));
+                    self.lose(
+                        extra,
+                        format!("`$get_artifact` takes no location in 2.0, so `{rest}` is left out"),
+                    );
                 }
                 let path = self.path_to_artifact(head, name.text().unwrap_or_default(), owner);
                 like(path.into_iter().chain([Value::of(name)]).collect())
@@ -175,7 +230,11 @@ impl Upgrader<'_> {
             (_, bare @ ("get_operation_output" | "get_nodes_of_type")) => {
                 let advice = "it stays as a function that the processor has to provide";
                 self.remark(old.name.node(), format!("2.0 has no `{bare}`; {advice}"));
-                match old.arguments.split_first().filter(|_| old.function() == Function::GetOperationOutput) {
+                match old
+                    .arguments
+                    .split_first()
+                    .filter(|_| old.function() == Function::GetOperationOutput)
+                {
                     Some((head, rest)) => {
                         like(self.start(head).into_iter().chain(rest.iter().map(Value::of)).collect())
                     }
@@ -184,7 +243,10 @@ impl Upgrader<'_> {
             }
             _ => self.value(written, Schema::unknown(), owner),
         };
-        Value::Map { entries: vec![(name, arguments)], flow: old.node.is_flow() }
+        Value::Map {
+            entries: vec![(name, arguments)],
+            flow: old.node.is_flow(),
+        }
     }
 
     fn part(&mut self, part: &Node, owner: Owner) -> Value {
@@ -198,7 +260,10 @@ impl Upgrader<'_> {
 /// Whether what looks like a call is a map with one entry, such as a credential with only its `token`. The functions on
 /// strings all take a list.
 fn is_data(call: &Call, form: Form) -> bool {
-    let has_list = call.node.get(&call.name).is_some_and(|arguments| arguments.as_list().is_some());
+    let has_list = call
+        .node
+        .get(&call.name)
+        .is_some_and(|arguments| arguments.as_list().is_some());
     let is_on_strings = ["concat", "join", "token"].contains(&call.bare_name());
     is_on_strings && !has_list && matches!(form, Form::Record(_) | Form::Map { .. })
 }
@@ -208,6 +273,8 @@ fn quantity(text: &str, units: &Units) -> Option<String> {
     let (amount, unit) = units.split(text);
     let similar = Vec::from_iter(units.names().filter(|name| name.eq_ignore_ascii_case(unit)));
     // Only in bit rates do units differ by case alone: `b` is a bit, and `B` a byte (1.3 section 3.3.6.7.3).
-    let same = similar.iter().find(|name| similar.len() == 1 || name.contains('B') == unit.contains('B'))?;
+    let same = similar
+        .iter()
+        .find(|name| similar.len() == 1 || name.contains('B') == unit.contains('B'))?;
     Some(format!("{amount} {same}"))
 }

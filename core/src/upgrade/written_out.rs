@@ -50,13 +50,21 @@ impl WrittenOut {
             Normative::All => {
                 // A requirement that has to be widened may need the root, which all capabilities derive from.
                 let is_needed = |&id: &TypeId| !is_empty_root(id) || scope.definition(id).kind == TypeKind::Capability;
-                normative().filter(is_needed).map(|id| types.name(id).to_string()).collect()
+                normative()
+                    .filter(is_needed)
+                    .map(|id| types.name(id).to_string())
+                    .collect()
             }
         };
         let (mut among_built_in, mut used_roots) = (Vec::new(), Vec::new());
         for reference in &facts.index.references {
-            let Meaning::Defined(definition) = reference.meaning else { continue };
-            let Some(named) = scope.type_around(definition).filter(|_| scope.file(definition.file).is_builtin()) else {
+            let Meaning::Defined(definition) = reference.meaning else {
+                continue;
+            };
+            let Some(named) = scope
+                .type_around(definition)
+                .filter(|_| scope.file(definition.file).is_builtin())
+            else {
                 continue;
             };
             let (place, user) = (reference.name.span(), scope.type_around(reference.name.span()));
@@ -69,14 +77,20 @@ impl WrittenOut {
             }
         }
         // A type of the profile knows nothing of one that is written out, so what names that is written out too.
-        while let Some((user, _)) =
-            among_built_in.iter().find(|(user, named)| names.contains(named.as_str()) && !names.contains(user.as_str()))
+        while let Some((user, _)) = among_built_in
+            .iter()
+            .find(|(user, named)| names.contains(named.as_str()) && !names.contains(user.as_str()))
         {
             names.insert(user.to_string());
         }
         names.extend(used_roots);
-        let left = scope.files().filter(|file| !file.document().version.is_2() && !may_change(&file.path));
-        Self { built_in: names, files: left.filter(|_| retained.libraries).map(|file| file.id).collect() }
+        let left = scope
+            .files()
+            .filter(|file| !file.document().version.is_2() && !may_change(&file.path));
+        Self {
+            built_in: names,
+            files: left.filter(|_| retained.libraries).map(|file| file.id).collect(),
+        }
     }
 
     pub fn has(&self, name: &str) -> bool {
@@ -102,8 +116,15 @@ pub(super) struct Definitions {
 impl Definitions {
     /// Whether both can be in one file. The versions and dialects of 1.x differ on some types.
     pub fn agrees_with(&self, other: &Self) -> bool {
-        other.types.iter().all(|(name, definition)| self.types.get(name).is_none_or(|same| same == definition))
-            && self.profile.as_ref().zip(other.profile.as_ref()).is_none_or(|(a, b)| a == b)
+        other
+            .types
+            .iter()
+            .all(|(name, definition)| self.types.get(name).is_none_or(|same| same == definition))
+            && self
+                .profile
+                .as_ref()
+                .zip(other.profile.as_ref())
+                .is_none_or(|(a, b)| a == b)
     }
 
     pub fn extend(&mut self, other: Self) {
@@ -165,12 +186,21 @@ impl Upgrader<'_> {
                 all.profile = all.profile.take().or(upgrader.names.profile());
                 all.borrowed.append(&mut upgrader.names.borrowed);
                 pending.extend(std::mem::take(&mut upgrader.names.written_out));
-                let named =
-                    self.facts.topology.repositories.iter().filter(|name| definition.span().contains(name.span()));
+                let named = self
+                    .facts
+                    .topology
+                    .repositories
+                    .iter()
+                    .filter(|name| definition.span().contains(name.span()));
                 for name in named {
-                    let written = file.document().root.as_ref().and_then(|root| root.get("repositories")?.get(name));
+                    let written = file
+                        .document()
+                        .root
+                        .as_ref()
+                        .and_then(|root| root.get("repositories")?.get(name));
                     let repository = written.map(|written| upgrader.fields(&REPOSITORY, None, written));
-                    all.types.extend(repository.map(|repository| (("repositories", name.to_string()), repository)));
+                    all.types
+                        .extend(repository.map(|repository| (("repositories", name.to_string()), repository)));
                 }
             }
             all.types.insert((kind.keyname(), name.to_string()), whole);
@@ -180,8 +210,15 @@ impl Upgrader<'_> {
 
     /// The path of a script from the service's folder, where the type that names it is written out.
     pub(super) fn moved_path(&self, node: &Node) -> Option<Value> {
-        let mut scripts = self.facts.topology.artifact_files.iter().filter(|_| self.written_out.has_file(self.file.id));
-        let name = scripts.find(|name| name.span() == node.span()).filter(|name| path::names_a_file(name))?;
+        let mut scripts = self
+            .facts
+            .topology
+            .artifact_files
+            .iter()
+            .filter(|_| self.written_out.has_file(self.file.id));
+        let name = scripts
+            .find(|name| name.span() == node.span())
+            .filter(|name| path::names_a_file(name))?;
         let (place, _) = self.facts.script(node).filter(|_| !name.starts_with('/'))?;
         Some(Value::Text(path::relative(&self.facts.entry().path, &place)))
     }

@@ -43,7 +43,12 @@ impl Builder<'_> {
             &Member::all(facts.type_of(node)),
             FilterSubject::Node,
         );
-        if let Some(route) = facts.topology.routes().iter().find(|route| route.port() == Some((node, None))) {
+        if let Some(route) = facts
+            .topology
+            .routes()
+            .iter()
+            .find(|route| route.port() == Some((node, None)))
+        {
             let note = format!(
                 "The target of the outer requirement `{}` takes its place.",
                 route.outer.first().map_or("", |name| name)
@@ -51,16 +56,27 @@ impl Builder<'_> {
             return Field::group("Selection", vec![filter]).described(Some(&note));
         }
         let candidates = self.candidates(node, Need::Selection, &substitution::selections(facts, node));
-        Field::group("Selection", vec![candidates.or_else("No other node of this project is of this type."), filter])
+        Field::group(
+            "Selection",
+            vec![
+                candidates.or_else("No other node of this project is of this type."),
+                filter,
+            ],
+        )
     }
 
     /// A group for each requirement whose target is left to deployment.
     pub fn dangling(&self, node: NodeId) -> Field {
         let (facts, topology) = (self.facts, self.facts.topology);
         let open = |requirement: &Requirement| {
-            topology.assignments(node, &requirement.name).find(|relationship| relationship.target.node().is_none())
+            topology
+                .assignments(node, &requirement.name)
+                .find(|relationship| relationship.target.node().is_none())
         };
-        let requirements = facts.type_of(node).into_iter().flat_map(|of| of.requirements.values().rev());
+        let requirements = facts
+            .type_of(node)
+            .into_iter()
+            .flat_map(|of| of.requirements.values().rev());
         let dangling = requirements.filter(|requirement| {
             (open(requirement).is_some() || facts.needs_target(node, &requirement.name))
                 && !topology.is_mapped(node, &requirement.name)
@@ -74,46 +90,81 @@ impl Builder<'_> {
             ];
             Field::group(
                 &requirement.name,
-                head.into_iter().chain(self.terms(node, requirement, open(requirement))).collect(),
+                head.into_iter()
+                    .chain(self.terms(node, requirement, open(requirement)))
+                    .collect(),
             )
         };
-        Field::group("Found at deployment", dangling.map(|requirement| group(requirement)).collect())
+        Field::group(
+            "Found at deployment",
+            dangling.map(|requirement| group(requirement)).collect(),
+        )
     }
 
     fn holder(&self, node: NodeId, requirement: &Requirement, assigned: Option<&Relationship>) -> Holder {
         let source = self.facts.topology.name(node).to_string();
         match assigned {
-            Some(own) => Holder::Requirement { source, position: own.position },
-            None => Holder::Dangling { source, name: requirement.name.to_string() },
+            Some(own) => Holder::Requirement {
+                source,
+                position: own.position,
+            },
+            None => Holder::Dangling {
+                source,
+                name: requirement.name.to_string(),
+            },
         }
     }
 
     fn target_type(&self, node: NodeId, requirement: &Requirement, assigned: Option<&Relationship>) -> Field {
         let demand = Demand::open(self.facts.topology[node].type_id, requirement);
-        let fitting =
-            self.facts.visible(TypeKind::Node).into_iter().filter(|&(id, _)| self.facts.types.fit(demand, id).is_ok());
-        let present = assigned.and_then(|relationship| relationship.assignment.node.as_deref()).map(Choice::text);
+        let fitting = self
+            .facts
+            .visible(TypeKind::Node)
+            .into_iter()
+            .filter(|&(id, _)| self.facts.types.fit(demand, id).is_ok());
+        let present = assigned
+            .and_then(|relationship| relationship.assignment.node.as_deref())
+            .map(Choice::text);
         let place = Place::Keyname(self.holder(node, requirement, assigned), Path::of(&["node"]));
-        Field::new("of type", place, Control::choice(fitting.map(|(_, name)| Choice::text(&name)).collect(), present))
-            .or_else("any that fits")
+        Field::new(
+            "of type",
+            place,
+            Control::choice(fitting.map(|(_, name)| Choice::text(&name)).collect(), present),
+        )
+        .or_else("any that fits")
     }
 
     /// How many targets an assignment asks for, and what they must be like.
     pub fn terms(&self, node: NodeId, requirement: &Requirement, assigned: Option<&Relationship>) -> Vec<Field> {
         let (types, is_2) = (self.facts.types, self.facts.entry_version().is_2());
-        let (holder, body): (Holder, Option<&Node>) =
-            (self.holder(node, requirement, assigned), assigned.map(|relationship| relationship.assignment.body()));
-        let mut rows = vec![if is_2 { self.count(&holder, "count", body) } else { self.occurrences(&holder, body) }];
+        let (holder, body): (Holder, Option<&Node>) = (
+            self.holder(node, requirement, assigned),
+            assigned.map(|relationship| relationship.assignment.body()),
+        );
+        let mut rows = vec![if is_2 {
+            self.count(&holder, "count", body)
+        } else {
+            self.occurrences(&holder, body)
+        }];
         if is_2 {
             let switch = Control::Switch(assigned.is_some_and(|relationship| relationship.assignment.is_optional));
-            let optional = Field::new("optional", Place::Keyname(holder.clone(), Path::of(&["optional"])), switch);
+            let optional = Field::new(
+                "optional",
+                Place::Keyname(holder.clone(), Path::of(&["optional"])),
+                switch,
+            );
             rows.push(optional.described(Some("The service is deployed even if no target is found.")));
         }
-        let of =
-            assigned.and_then(|relationship| self.facts.topology.target_type(relationship.target)).or(requirement.node);
+        let of = assigned
+            .and_then(|relationship| self.facts.topology.target_type(relationship.target))
+            .or(requirement.node);
         let mut testable = Member::all(of.map(|id| &types[id]));
         let fitting = of.and_then(|of| {
-            types.fit(Demand::open(None, requirement), of).ok()?.first().map(|capability| capability.name.to_string())
+            types
+                .fit(Demand::open(None, requirement), of)
+                .ok()?
+                .first()
+                .map(|capability| capability.name.to_string())
         });
         // With no node type, the capability's type is all that is known of the target. 1.x names it by that type.
         let capability = match (&requirement.capability, of) {
@@ -146,19 +197,30 @@ impl Builder<'_> {
     }
 
     fn candidates<T>(&self, node: NodeId, need: Need, ranked: &RankedCandidates<T>) -> Field {
-        let taken: Option<&Pick> = if let [only] = ranked.remaining()[..] { Some(&only.pick) } else { None };
-        let candidates = ranked.candidates.iter().take(MOST_CANDIDATES).map(|candidate| Candidate {
-            file: candidate.pick.file.clone(),
-            node: candidate.pick.node.clone(),
-            fit: candidate.match_result.fit,
-            reason: candidate.match_result.reason.clone(),
-            is_chosen: ranked.choice.as_ref() == Some(&candidate.pick),
-            is_taken: taken == Some(&candidate.pick),
-        });
+        let taken: Option<&Pick> = if let [only] = ranked.remaining()[..] {
+            Some(&only.pick)
+        } else {
+            None
+        };
+        let candidates = ranked
+            .candidates
+            .iter()
+            .take(MOST_CANDIDATES)
+            .map(|candidate| Candidate {
+                file: candidate.pick.file.clone(),
+                node: candidate.pick.node.clone(),
+                fit: candidate.match_result.fit,
+                reason: candidate.match_result.reason.clone(),
+                is_chosen: ranked.choice.as_ref() == Some(&candidate.pick),
+                is_taken: taken == Some(&candidate.pick),
+            });
         let place = Place::Choice(self.facts.topology.name(node).to_string(), need);
         let note = match ranked.candidates.len().saturating_sub(MOST_CANDIDATES) {
             0 if taken.is_none()
-                && ranked.candidates.iter().any(|candidate| candidate.match_result.fit == Fit::Undecided) =>
+                && ranked
+                    .candidates
+                    .iter()
+                    .any(|candidate| candidate.match_result.fit == Fit::Undecided) =>
             {
                 "Choose one, or let trial values for the service's inputs decide.".to_owned()
             }

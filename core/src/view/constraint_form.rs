@@ -38,7 +38,11 @@ impl TypeForm<'_> {
             None => std::slice::from_ref(expression),
         });
         let whole = |tests: Vec<Value>| {
-            if is_2 { junction("and", tests) } else { Some(Value::list(tests)).filter(|all| !all.is_hollow()) }
+            if is_2 {
+                junction("and", tests)
+            } else {
+                Some(Value::list(tests)).filter(|all| !all.is_hollow())
+            }
         };
         let place = |without: Option<Value>| Place::Whole {
             holder: holder.clone(),
@@ -47,10 +51,17 @@ impl TypeForm<'_> {
         };
 
         let row = |test: &Node| {
-            let others = tests.iter().filter(|other| other.span() != test.span()).map(Value::of).collect();
+            let others = tests
+                .iter()
+                .filter(|other| other.span() != test.span())
+                .map(Value::of)
+                .collect();
             let field = self.constraint(holder, body, test, schema)?;
             Some(Field {
-                slot: Slot::new(Place::Operand(Box::new(field.slot.0.clone()), Box::new(place(whole(others))))),
+                slot: Slot::new(Place::Operand(
+                    Box::new(field.slot.0.clone()),
+                    Box::new(place(whole(others))),
+                )),
                 is_entry: true,
                 ..field
             })
@@ -60,16 +71,34 @@ impl TypeForm<'_> {
             let blank = if operator == "pattern" {
                 "'.*'".to_owned()
             } else {
-                types.blank(operand.entry.as_deref().filter(|_| operator == "valid_values").unwrap_or(&operand))
+                types.blank(
+                    operand
+                        .entry
+                        .as_deref()
+                        .filter(|_| operator == "valid_values")
+                        .unwrap_or(&operand),
+                )
             };
             let blank = Value::of(&yaml::parse(self.file.id, &blank).ok()?.root);
-            let test =
-                self.test(operator, if operator == "valid_values" { Value::list([blank]).in_flow() } else { blank });
+            let test = self.test(
+                operator,
+                if operator == "valid_values" {
+                    Value::list([blank]).in_flow()
+                } else {
+                    blank
+                },
+            );
             let all = whole(tests.iter().map(Value::of).chain([test]).collect())?;
-            Some(Choice { label: label.to_owned(), given: Given::Yaml(all.in_lines()) })
+            Some(Choice {
+                label: label.to_owned(),
+                given: Given::Yaml(all.in_lines()),
+            })
         };
-        let options =
-            OPERATORS.iter().filter(|(.., suits)| types.kinds(schema).may_be(*suits)).filter_map(option).collect();
+        let options = OPERATORS
+            .iter()
+            .filter(|(.., suits)| types.kinds(schema).may_be(*suits))
+            .filter_map(option)
+            .collect();
         let adder = Field::new("constraint", place(None), Control::choice(options, None)).or_else("add one");
         let rows = tests.iter().filter_map(row).chain([adder]).collect();
         Field::group("constraints", rows).marked(written.into_iter().flat_map(|node| self.fields.within(node.span())))
@@ -96,25 +125,44 @@ impl TypeForm<'_> {
         else {
             return Some(Field {
                 control: Control::Yaml,
-                ..self.fields.keyname("expression", holder, body.path_to(test.span())?, Some(test))
+                ..self
+                    .fields
+                    .keyname("expression", holder, body.path_to(test.span())?, Some(test))
             });
         };
         let path = body.path_to(assigned.1.span())?;
-        Some(self.fields.value(label, holder, &path, &self.operand_schema(operator, schema), Some(&assigned)))
+        Some(self.fields.value(
+            label,
+            holder,
+            &path,
+            &self.operand_schema(operator, schema),
+            Some(&assigned),
+        ))
     }
 
     /// The operand is not itself bound by the constraints.
     fn operand_schema(&self, operator: &str, schema: &Schema) -> Schema {
-        let named =
-            |name: &str| Schema { data_type: self.fields.facts.type_named(TypeKind::Data, name), ..Schema::default() };
-        let (types, mut bare) = (self.fields.facts.types, Schema { clauses: Vec::new(), ..schema.clone() });
+        let named = |name: &str| Schema {
+            data_type: self.fields.facts.type_named(TypeKind::Data, name),
+            ..Schema::default()
+        };
+        let (types, mut bare) = (
+            self.fields.facts.types,
+            Schema {
+                clauses: Vec::new(),
+                ..schema.clone()
+            },
+        );
         if bare.data_type == Some(self.id) {
             bare.data_type = types[self.id].lineage.parent();
         }
         match operator {
             "min_length" | "max_length" => named("integer"),
             "pattern" => named("string"),
-            "valid_values" => Schema { entry: Some(Arc::new(bare)), ..named("list") },
+            "valid_values" => Schema {
+                entry: Some(Arc::new(bare)),
+                ..named("list")
+            },
             _ => bare,
         }
     }

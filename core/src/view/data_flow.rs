@@ -37,15 +37,24 @@ pub struct DataRead {
 pub(crate) fn data_flow(facts: Facts) -> DataFlow {
     let name = |node: NodeId| facts.topology.name(node).to_string();
     let mut pairs: IndexMap<(NodeId, NodeId), (IndexSet<String>, bool)> = IndexMap::default();
-    for reading in facts.readings().iter().filter(|reading| reading.call.function() != Function::GetInput) {
+    for reading in facts
+        .readings()
+        .iter()
+        .filter(|reading| reading.call.function() != Function::GetInput)
+    {
         let Read::Value { end: Some(end), .. } = facts.topology.read(facts.types, &reading.call, reading.owner) else {
             continue;
         };
-        let Some(reader) = facts.node_of(reading.owner).filter(|&reader| reader != end.node) else { continue };
+        let Some(reader) = facts.node_of(reading.owner).filter(|&reader| reader != end.node) else {
+            continue;
+        };
         let is_early = facts.clock(reading.owner, reading.usage).is_some_and(|clock| {
-            facts.attributes_behind(&reading.call, reading.owner).iter().any(|(node, member)| {
-                !matches!(facts.timing(clock, *node), Timing::InTime) && !gives_from_the_start(facts, *node, member)
-            })
+            facts
+                .attributes_behind(&reading.call, reading.owner)
+                .iter()
+                .any(|(node, member)| {
+                    !matches!(facts.timing(clock, *node), Timing::InTime) && !gives_from_the_start(facts, *node, member)
+                })
         });
         let (names, any_early) = pairs.entry((reader, end.node)).or_default();
         names.insert(end.member.name);
@@ -65,8 +74,21 @@ pub(crate) fn data_flow(facts: Facts) -> DataFlow {
         nodes: nodes.into_iter().map(name).collect(),
         problem: None,
     };
-    let inputs = facts.topology.inputs.values().map(|input| value(Direction::In, input, facts.readers(input)));
-    let outputs = facts.topology.outputs.values().map(|output| value(Direction::Out, output, sources(facts, output)));
-    let values = inputs.chain(outputs).filter(|flow| !flow.nodes.is_empty() && facts.topology.boundary.is_none());
-    DataFlow { reads: pairs.into_iter().map(read).collect(), values: values.collect() }
+    let inputs = facts
+        .topology
+        .inputs
+        .values()
+        .map(|input| value(Direction::In, input, facts.readers(input)));
+    let outputs = facts
+        .topology
+        .outputs
+        .values()
+        .map(|output| value(Direction::Out, output, sources(facts, output)));
+    let values = inputs
+        .chain(outputs)
+        .filter(|flow| !flow.nodes.is_empty() && facts.topology.boundary.is_none());
+    DataFlow {
+        reads: pairs.into_iter().map(read).collect(),
+        values: values.collect(),
+    }
 }

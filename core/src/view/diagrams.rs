@@ -4,7 +4,10 @@ use super::{Graph, GraphGrouping, Stroke};
 
 /// Graphviz reads entities and backslashes in a label.
 fn dot_text(text: &str) -> String {
-    text.replace('&', "&amp;").replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ")
+    text.replace('&', "&amp;")
+        .replace('\\', "\\\\")
+        .replace('"', "\\\"")
+        .replace(char::is_control, " ")
 }
 
 /// Mermaid reads markup, Markdown and directives in a label, but not when they come as entities.
@@ -15,11 +18,13 @@ fn mermaid_text(text: &str) -> String {
         character.is_alphanumeric() || character == ' ' || (matches!(character, '_' | '-' | '.') && is_within_word(at))
     };
     text.char_indices()
-        .map(
-            |(at, character)| {
-                if is_plain(at, character) { character.to_string() } else { format!("#{};", u32::from(character)) }
-            },
-        )
+        .map(|(at, character)| {
+            if is_plain(at, character) {
+                character.to_string()
+            } else {
+                format!("#{};", u32::from(character))
+            }
+        })
         .collect()
 }
 
@@ -30,13 +35,23 @@ impl Graph {
         for (number, group) in self.groups.iter().enumerate() {
             for known in &group.nodes {
                 let known = smallest.entry(known).or_insert(number);
-                *known = if group.nodes.len() < self.groups[*known].nodes.len() { number } else { *known };
+                *known = if group.nodes.len() < self.groups[*known].nodes.len() {
+                    number
+                } else {
+                    *known
+                };
             }
         }
-        let mut clusters =
-            Vec::from_iter([None].into_iter().chain(self.groups.iter().map(Some)).map(|group| (group, Vec::new())));
+        let mut clusters = Vec::from_iter(
+            [None]
+                .into_iter()
+                .chain(self.groups.iter().map(Some))
+                .map(|group| (group, Vec::new())),
+        );
         for (index, node) in self.nodes.iter().enumerate() {
-            clusters[smallest.get(&node.name).map_or(0, |number| number + 1)].1.push(index);
+            clusters[smallest.get(&node.name).map_or(0, |number| number + 1)]
+                .1
+                .push(index);
         }
         clusters.retain(|(_, nodes)| !nodes.is_empty());
         clusters
@@ -46,9 +61,12 @@ impl Graph {
     pub fn dot(&self) -> String {
         let mut text = "digraph {\n  node [shape=box, style=rounded, fontname=\"sans-serif\"]\n  edge [fontname=\"sans-serif\", fontsize=10]\n".to_owned();
         for (number, (group, nodes)) in self.clusters().into_iter().enumerate() {
-            text.extend(
-                group.map(|group| format!("  subgraph cluster_{number} {{\n    label=\"{}\"\n", dot_text(&group.name))),
-            );
+            text.extend(group.map(|group| {
+                format!(
+                    "  subgraph cluster_{number} {{\n    label=\"{}\"\n",
+                    dot_text(&group.name)
+                )
+            }));
             for index in nodes {
                 let (node, indent) = (&self.nodes[index], if group.is_some() { "    " } else { "  " });
                 text += &format!(
@@ -59,15 +77,21 @@ impl Graph {
             }
             text.extend(group.map(|_| "  }\n"));
         }
-        for (edge, (source, target)) in
-            self.edges.iter().zip(self.ends()).filter_map(|(edge, ends)| Some((edge, ends?)))
+        for (edge, (source, target)) in self
+            .edges
+            .iter()
+            .zip(self.ends())
+            .filter_map(|(edge, ends)| Some((edge, ends?)))
         {
             let style = match edge.stroke {
                 Stroke::Hosting => "bold",
                 Stroke::Connecting => "dashed",
                 Stroke::Depending | Stroke::Mapping => "dotted",
             };
-            text += &format!("  n{source} -> n{target} [label=\"{}\", style={style}]\n", dot_text(&edge.requirement));
+            text += &format!(
+                "  n{source} -> n{target} [label=\"{}\", style={style}]\n",
+                dot_text(&edge.requirement)
+            );
         }
         text + "}\n"
     }
@@ -87,15 +111,21 @@ impl Graph {
             }
             text.extend(group.map(|_| "  end\n"));
         }
-        for (edge, (source, target)) in
-            self.edges.iter().zip(self.ends()).filter_map(|(edge, ends)| Some((edge, ends?)))
+        for (edge, (source, target)) in self
+            .edges
+            .iter()
+            .zip(self.ends())
+            .filter_map(|(edge, ends)| Some((edge, ends?)))
         {
             let arrow = match edge.stroke {
                 Stroke::Hosting => "==>",
                 Stroke::Connecting => "-->",
                 Stroke::Depending | Stroke::Mapping => "-.->",
             };
-            text += &format!("  n{source} {arrow}|\"{}\"| n{target}\n", mermaid_text(&edge.requirement));
+            text += &format!(
+                "  n{source} {arrow}|\"{}\"| n{target}\n",
+                mermaid_text(&edge.requirement)
+            );
         }
         text
     }

@@ -29,7 +29,10 @@ pub struct DialectName {
 
 impl DialectName {
     fn of(dialect: &Dialect) -> Self {
-        Self { id: dialect.id.to_owned(), label: dialect.label.to_owned() }
+        Self {
+            id: dialect.id.to_owned(),
+            label: dialect.label.to_owned(),
+        }
     }
 }
 
@@ -38,5 +41,9 @@ pub(crate) fn dialects(facts: Facts) -> Option<Dialects> {
     let chosen = facts.types.scope.project.settings(&facts.entry().path).dialect();
     let mut all: Vec<DialectName> = Dialect::all().map(DialectName::of).collect();
     all.sort_by(|a, b| a.label.cmp(&b.label));
-    Some(Dialects { taken: DialectName::of(document.dialect), is_chosen: chosen == Some(document.dialect.id), all })
+    Some(Dialects {
+        taken: DialectName::of(document.dialect),
+        is_chosen: chosen == Some(document.dialect.id),
+        all,
+    })
 }

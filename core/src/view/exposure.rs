@@ -25,7 +25,10 @@ impl Builder<'_> {
             Part::Property { capability, name } => {
                 let written = facts.written(node, &Member::of(capability.as_deref(), name))?.1.pop();
                 let input = written.and_then(|(value, _)| Call::of(value, facts.entry_version())?.head());
-                facts.flows(Feature::Property).iter().any(|flow| Some(flow.parameter.name()) == input.as_ref())
+                facts
+                    .flows(Feature::Property)
+                    .iter()
+                    .any(|flow| Some(flow.parameter.name()) == input.as_ref())
             }
             Part::Attribute(name) => {
                 let read = Member::of(None, name).read(
@@ -34,20 +37,31 @@ impl Builder<'_> {
                     [],
                     facts.entry_version(),
                 );
-                facts
-                    .flows(Feature::Attribute)
-                    .iter()
-                    .any(|flow| flow.parameter.fixed.as_ref().is_some_and(|value| Value::of(value) == read))
+                facts.flows(Feature::Attribute).iter().any(|flow| {
+                    flow.parameter
+                        .fixed
+                        .as_ref()
+                        .is_some_and(|value| Value::of(value) == read)
+                })
             }
         };
-        (!is_exposed).then(|| Edit::Expose { node: facts.topology.name(node).to_string(), part })
+        (!is_exposed).then(|| Edit::Expose {
+            node: facts.topology.name(node).to_string(),
+            part,
+        })
     }
 
     pub fn exposable(&self, node: NodeId, capability: Option<&str>, mut properties: Vec<Field>) -> Vec<Field> {
-        for field in properties.iter_mut().filter(|field| !matches!(field.control, Control::Fixed(_))) {
+        for field in properties
+            .iter_mut()
+            .filter(|field| !matches!(field.control, Control::Fixed(_)))
+        {
             field.expose = self.exposure(
                 node,
-                Part::Property { capability: capability.map(str::to_owned), name: field.label.clone() },
+                Part::Property {
+                    capability: capability.map(str::to_owned),
+                    name: field.label.clone(),
+                },
             );
         }
         properties
@@ -58,14 +72,21 @@ impl Builder<'_> {
         let node_type = self.facts.type_of(node).filter(|_| self.facts.substituted().is_some());
         let row = |attribute: &Arc<Property>| {
             let expose = self.exposure(node, Part::Attribute(attribute.name().to_string()));
-            let shown =
-                if expose.is_some() { self.facts.types.describe(&attribute.schema) } else { "exposed".to_owned() };
+            let shown = if expose.is_some() {
+                self.facts.types.describe(&attribute.schema)
+            } else {
+                "exposed".to_owned()
+            };
             Field {
                 expose,
                 ..Field::new(attribute.name(), Place::Nowhere, Control::Fixed(shown))
                     .described(attribute.description.as_deref())
             }
         };
-        node_type.iter().flat_map(|of| of.members.attributes.values().rev()).map(row).collect()
+        node_type
+            .iter()
+            .flat_map(|of| of.members.attributes.values().rev())
+            .map(row)
+            .collect()
     }
 }

@@ -161,11 +161,17 @@ pub struct Choice {
 
 impl Choice {
     pub(super) fn yaml(label: impl Into<String>, value: &Value) -> Self {
-        Self { label: label.into(), given: Given::Yaml(value.to_string()) }
+        Self {
+            label: label.into(),
+            given: Given::Yaml(value.to_string()),
+        }
     }
 
     pub(super) fn text(text: &str) -> Self {
-        Self { label: text.to_owned(), given: Given::Text(text.to_owned()) }
+        Self {
+            label: text.to_owned(),
+            given: Given::Text(text.to_owned()),
+        }
     }
 }
 
@@ -180,16 +186,23 @@ impl Control {
 
     /// A box for text turns a carriage return into a line feed, so a string with one is edited as YAML.
     pub(super) fn text(text: &str) -> Self {
-        if text.contains('\r') { Self::Yaml } else { Self::Text(text.to_owned()) }
+        if text.contains('\r') {
+            Self::Yaml
+        } else {
+            Self::Text(text.to_owned())
+        }
     }
 
     /// A choice among options, to which the present value is added if it is none of them.
     pub(super) fn choice(mut options: Vec<Choice>, present: Option<Choice>) -> Self {
         let chosen = present.map(|present| {
-            options.iter().position(|option| option.given == present.given).unwrap_or_else(|| {
-                options.insert(0, present);
-                0
-            })
+            options
+                .iter()
+                .position(|option| option.given == present.given)
+                .unwrap_or_else(|| {
+                    options.insert(0, present);
+                    0
+                })
         });
         Self::Choice { options, chosen }
     }
@@ -221,19 +234,34 @@ impl Field {
     }
 
     pub(super) fn described(self, description: Option<&str>) -> Self {
-        Self { description: description.unwrap_or_default().trim().to_owned(), ..self }
+        Self {
+            description: description.unwrap_or_default().trim().to_owned(),
+            ..self
+        }
     }
 
     pub(super) fn or_else(self, placeholder: &str) -> Self {
-        Self { placeholder: placeholder.to_owned(), ..self }
+        Self {
+            placeholder: placeholder.to_owned(),
+            ..self
+        }
     }
 
     /// Marks the field with those of some diagnostics that no field inside it shows.
     pub(super) fn marked<'a>(mut self, diagnostics: impl Iterator<Item = &'a Diagnostic>) -> Self {
         for diagnostic in diagnostics {
             if !self.shows(&diagnostic.message) {
-                let Diagnostic { severity, message, help, .. } = diagnostic.clone();
-                self.marks.push(Mark { severity, message, help });
+                let Diagnostic {
+                    severity,
+                    message,
+                    help,
+                    ..
+                } = diagnostic.clone();
+                self.marks.push(Mark {
+                    severity,
+                    message,
+                    help,
+                });
             }
         }
         self

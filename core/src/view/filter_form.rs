@@ -15,9 +15,24 @@ use crate::yaml::{self, Name, Node, Path, Value};
 const OPERATORS: [(&str, Suits, Option<&str>, Option<&str>); 11] = [
     ("is", Suits::All, Some("equal"), Some("equal")),
     ("is one of", Suits::All, Some("valid_values"), Some("valid_values")),
-    ("is at least", Suits::Ordered, Some("greater_or_equal"), Some("greater_or_equal")),
-    ("is more than", Suits::Ordered, Some("greater_than"), Some("greater_than")),
-    ("is at most", Suits::Ordered, Some("less_or_equal"), Some("less_or_equal")),
+    (
+        "is at least",
+        Suits::Ordered,
+        Some("greater_or_equal"),
+        Some("greater_or_equal"),
+    ),
+    (
+        "is more than",
+        Suits::Ordered,
+        Some("greater_than"),
+        Some("greater_than"),
+    ),
+    (
+        "is at most",
+        Suits::Ordered,
+        Some("less_or_equal"),
+        Some("less_or_equal"),
+    ),
     ("is less than", Suits::Ordered, Some("less_than"), Some("less_than")),
     ("is between", Suits::Ordered, Some("in_range"), None),
     ("matches", Suits::Text, Some("pattern"), Some("matches")),
@@ -50,8 +65,14 @@ impl Shown<'_> {
 
     /// The place of the whole filter, for a field that stands for the condition at a path.
     fn place(&self, condition: Option<&Path>) -> Place {
-        let without = condition.and_then(|condition| self.without(condition)).map(|rest| rest.in_lines());
-        Place::Whole { holder: self.holder.clone(), path: self.path.clone(), without }
+        let without = condition
+            .and_then(|condition| self.without(condition))
+            .map(|rest| rest.in_lines());
+        Place::Whole {
+            holder: self.holder.clone(),
+            path: self.path.clone(),
+            without,
+        }
     }
 
     /// What is left when a condition goes, along with what held nothing else.
@@ -85,7 +106,11 @@ impl Shown<'_> {
             return filter;
         }
         if self.is_trigger {
-            let list = if filter.get("constraint").is_some() { Path::of(&["constraint"]) } else { Path::default() };
+            let list = if filter.get("constraint").is_some() {
+                Path::of(&["constraint"])
+            } else {
+                Path::default()
+            };
             let test = Value::list([Value::map([("equal", operand)])]).in_flow();
             filter.set(&list.join(usize::MAX).0, Value::map([(member.name.as_str(), test)]));
             return filter;
@@ -93,7 +118,10 @@ impl Shown<'_> {
         let mut list = Path::of(&["properties"]);
         if let Via::Capability(name) = &member.via {
             let items = filter.get("capabilities").map_or(&[][..], Value::items);
-            let at = items.iter().position(|item| item.get(name).is_some()).unwrap_or(items.len());
+            let at = items
+                .iter()
+                .position(|item| item.get(name).is_some())
+                .unwrap_or(items.len());
             list = Path::of(&["capabilities"]).join(at).join(name.as_str()).then(&list);
         }
         let test = Value::map([("equal", operand)]).in_flow();
@@ -116,12 +144,19 @@ impl Builder<'_> {
         filter_subject: FilterSubject,
     ) -> Field {
         let version = self.facts.entry_version();
-        let shown =
-            Shown { holder, path, written: filter.map(|filter| &filter.node), is_2: version.is_2(), is_trigger: false };
+        let shown = Shown {
+            holder,
+            path,
+            written: filter.map(|filter| &filter.node),
+            is_2: version.is_2(),
+            is_trigger: false,
+        };
         self.conditions(
             "filter",
             &shown,
-            &filter.map(|filter| conditions(filter, version, filter_subject)).unwrap_or_default(),
+            &filter
+                .map(|filter| conditions(filter, version, filter_subject))
+                .unwrap_or_default(),
             testable,
             filter_subject,
         )
@@ -135,12 +170,26 @@ impl Builder<'_> {
         testable: &[(Member, &Property)],
     ) -> Field {
         let version = self.facts.entry_version();
-        let shown = Shown { holder, path, written, is_2: version.is_2(), is_trigger: true };
-        let conditions = written.map(|written| trigger_conditions(written, version)).unwrap_or_default();
+        let shown = Shown {
+            holder,
+            path,
+            written,
+            is_2: version.is_2(),
+            is_trigger: true,
+        };
+        let conditions = written
+            .map(|written| trigger_conditions(written, version))
+            .unwrap_or_default();
         // A 1.x condition of a vendor's own form can take nothing more.
         let is_list = written
             .is_none_or(|filter| version.is_2() || filter.get("constraint").unwrap_or(filter).as_list().is_some());
-        self.conditions("condition", &shown, &conditions, if is_list { testable } else { &[] }, FilterSubject::Service)
+        self.conditions(
+            "condition",
+            &shown,
+            &conditions,
+            if is_list { testable } else { &[] },
+            FilterSubject::Service,
+        )
     }
 
     fn conditions(
@@ -151,15 +200,24 @@ impl Builder<'_> {
         testable: &[(Member, &Property)],
         filter_subject: FilterSubject,
     ) -> Field {
-        let mut rows: Vec<Field> =
-            conditions.iter().filter_map(|condition| self.condition(shown, condition, testable)).collect();
+        let mut rows: Vec<Field> = conditions
+            .iter()
+            .filter_map(|condition| self.condition(shown, condition, testable))
+            .collect();
         let option = |(member, property): &(Member, &Property)| {
             let blank = yaml::parse(self.facts.entry().id, &self.facts.types.blank(&property.schema)).ok()?;
             let filter = shown.with(member, Value::of(&blank.root), filter_subject);
-            Some(Choice { label: member.to_string(), given: Given::Yaml(filter.in_lines()) })
+            Some(Choice {
+                label: member.to_string(),
+                given: Given::Yaml(filter.in_lines()),
+            })
         };
         let options: Vec<Choice> = testable.iter().filter_map(option).collect();
-        let placeholder = if options.is_empty() { "nothing to test" } else { "choose what to test" };
+        let placeholder = if options.is_empty() {
+            "nothing to test"
+        } else {
+            "choose what to test"
+        };
         rows.push(
             Field::new("add a condition", shown.place(None), Control::choice(options, None)).or_else(placeholder),
         );
@@ -173,16 +231,32 @@ impl Builder<'_> {
     /// None for one that is written elsewhere, and comes here through an alias.
     fn condition(&self, shown: &Shown, condition: &Condition, testable: &[(Member, &Property)]) -> Option<Field> {
         let (member, subject, operator, operand) = match condition {
-            Condition::Test { member, subject, operator, operand } => (member, subject, operator, operand),
+            Condition::Test {
+                member,
+                subject,
+                operator,
+                operand,
+            } => (member, subject, operator, operand),
             Condition::Other(expression) => {
                 let at = shown.written?.path_to(expression.span())?;
                 let field = self.keyname("expression", shown.holder, shown.path.then(&at), Some(expression));
-                let slot = Slot::new(Place::Operand(Box::new(field.slot.0.clone()), Box::new(shown.place(Some(&at)))));
-                return Some(Field { slot, control: Control::Yaml, is_entry: true, ..field });
+                let slot = Slot::new(Place::Operand(
+                    Box::new(field.slot.0.clone()),
+                    Box::new(shown.place(Some(&at))),
+                ));
+                return Some(Field {
+                    slot,
+                    control: Control::Yaml,
+                    is_entry: true,
+                    ..field
+                });
             }
         };
         let at = shown.written?.path_to(operand.span())?;
-        let test = at.prefix(at.len().saturating_sub(if shown.is_2 { 2 } else { usize::from(operator.is_some()) }));
+        let test = at.prefix(
+            at.len()
+                .saturating_sub(if shown.is_2 { 2 } else { usize::from(operator.is_some()) }),
+        );
         let schema = testable
             .iter()
             .find(|(testable_member, _)| testable_member == member)
@@ -190,13 +264,29 @@ impl Builder<'_> {
         let name = operator.as_deref().map_or("equal", |name| name.trim_start_matches('$'));
         let list = self.facts.type_named(TypeKind::Data, "list");
         let operand_schema = match takes_list(name) {
-            true => Arc::new(Schema { data_type: list, entry: Some(schema.clone()), ..Schema::default() }),
+            true => Arc::new(Schema {
+                data_type: list,
+                entry: Some(schema.clone()),
+                ..Schema::default()
+            }),
             false => schema.clone(),
         };
         let assigned: (Name, Node) = (subject.clone(), operand.clone());
-        let value = self.value("value", shown.holder, &shown.path.then(&at), &operand_schema, Some(&assigned));
-        let slot = Slot::new(Place::Operand(Box::new(value.slot.0.clone()), Box::new(shown.place(Some(&test)))));
-        let rows = vec![self.operator(shown, &test, name, Value::of(operand), schema), Field { slot, ..value }];
+        let value = self.value(
+            "value",
+            shown.holder,
+            &shown.path.then(&at),
+            &operand_schema,
+            Some(&assigned),
+        );
+        let slot = Slot::new(Place::Operand(
+            Box::new(value.slot.0.clone()),
+            Box::new(shown.place(Some(&test))),
+        ));
+        let rows = vec![
+            self.operator(shown, &test, name, Value::of(operand), schema),
+            Field { slot, ..value },
+        ];
         Some(Field {
             is_entry: true,
             ..Field::new(&member.to_string(), shown.place(Some(&test)), Control::Record(rows))
@@ -209,7 +299,11 @@ impl Builder<'_> {
             Form::Primitive(Primitive::Boolean) | Form::List(_) | Form::Map { .. } | Form::Record(_) => Suits::All,
             _ => Suits::Ordered,
         };
-        let one = operand.items().first().filter(|_| takes_list(present)).unwrap_or(&operand);
+        let one = operand
+            .items()
+            .first()
+            .filter(|_| takes_list(present))
+            .unwrap_or(&operand);
         let option = |label: &str, name: &str| {
             let operand = match name {
                 _ if name == present => operand.clone(),
@@ -225,22 +319,31 @@ impl Builder<'_> {
                     .and_then(|(_, arguments)| arguments.items().first())
                     .filter(|_| shown.is_2)
                 {
-                    Some(subject) => {
-                        Call::write(name, Value::list([subject.clone(), operand]).in_flow(), self.facts.entry_version())
-                            .in_block()
-                    }
+                    Some(subject) => Call::write(
+                        name,
+                        Value::list([subject.clone(), operand]).in_flow(),
+                        self.facts.entry_version(),
+                    )
+                    .in_block(),
                     None => Value::map([(name, operand)]).in_flow(),
                 };
             }
-            Choice { label: label.to_owned(), given: Given::Yaml(filter.in_lines()) }
+            Choice {
+                label: label.to_owned(),
+                given: Given::Yaml(filter.in_lines()),
+            }
         };
         let named = OPERATORS
             .iter()
             .filter_map(|&(label, suited, in_1, in_2)| Some((label, suited, if shown.is_2 { in_2 } else { in_1 }?)));
         let offered = named.filter(|&(_, suited, name)| suited == Suits::All || suited == suits || name == present);
         let options = offered.map(|(label, _, name)| option(label, name)).collect();
-        Field::new("test", shown.place(Some(test)), Control::choice(options, Some(option(present, present))))
-            .or_else("remove")
+        Field::new(
+            "test",
+            shown.place(Some(test)),
+            Control::choice(options, Some(option(present, present))),
+        )
+        .or_else("remove")
     }
 }
 

@@ -27,8 +27,15 @@ pub(crate) fn form(
         Subject::Node(name) => {
             let id = topology.node_id(name)?;
             let template = &topology[id].template;
-            let sections = builder.inherited(&template.name, &template.assignments).unwrap_or_else(|| builder.node(id));
-            (name.clone(), template.type_name.as_deref(), topology[id].type_id, sections)
+            let sections = builder
+                .inherited(&template.name, &template.assignments)
+                .unwrap_or_else(|| builder.node(id));
+            (
+                name.clone(),
+                template.type_name.as_deref(),
+                topology[id].type_id,
+                sections,
+            )
         }
         Subject::Relationship { source, position } => {
             let relationship = topology.relationships_of(topology.node_id(source)?).nth(*position)?;
@@ -36,16 +43,32 @@ pub(crate) fn form(
             let title = format!("{source} › {}", relationship.assignment.name);
             let inherited = builder.inherited(&relationship.assignment.key, &relationship.assignments);
             let sections = inherited.unwrap_or_else(|| builder.relationship(relationship));
-            (title, type_id.map(|id| facts.types.name(id).as_str()), type_id, sections)
+            (
+                title,
+                type_id.map(|id| facts.types.name(id).as_str()),
+                type_id,
+                sections,
+            )
         }
         Subject::Boundary | Subject::Mapping(_) => {
-            let (mappings, boundary) =
-                topology.service.substitution_mappings.as_ref().zip(topology.boundary.as_ref())?;
-            ("Substitution".to_owned(), mappings.node_type.as_deref(), boundary.node_type, builder.substitution())
+            let (mappings, boundary) = topology
+                .service
+                .substitution_mappings
+                .as_ref()
+                .zip(topology.boundary.as_ref())?;
+            (
+                "Substitution".to_owned(),
+                mappings.node_type.as_deref(),
+                boundary.node_type,
+                builder.substitution(),
+            )
         }
         Subject::Group(_) | Subject::Policy(_) => {
             let (kind, name) = subject.named()?;
-            let grouping = kind.groupings(&topology.service).iter().find(|grouping| grouping.name.as_str() == name)?;
+            let grouping = kind
+                .groupings(&topology.service)
+                .iter()
+                .find(|grouping| grouping.name.as_str() == name)?;
             (
                 name.to_owned(),
                 grouping.type_name.as_deref(),
@@ -55,15 +78,32 @@ pub(crate) fn form(
         }
         Subject::Type(kind, name) => {
             let id = facts.type_named(*kind, name)?;
-            (facts.types.name(id).to_string(), Some(kind.noun()), Some(id), builder.type_sections(id, name))
+            (
+                facts.types.name(id).to_string(),
+                Some(kind.noun()),
+                Some(id),
+                builder.type_sections(id, name),
+            )
         }
         Subject::Service => {
-            let written = facts.entry().document().root.as_ref().and_then(|root| root.get(VERSION)?.text());
-            ("Service".to_owned(), written.or(Some(facts.entry_version().alias())), None, builder.service(caller)?)
+            let written = facts
+                .entry()
+                .document()
+                .root
+                .as_ref()
+                .and_then(|root| root.get(VERSION)?.text());
+            (
+                "Service".to_owned(),
+                written.or(Some(facts.entry_version().alias())),
+                None,
+                builder.service(caller)?,
+            )
         }
     };
     let description = type_id.map(|id| description(facts.types, id)).unwrap_or_default();
-    let of_type = type_id.and_then(|id| type_subject(facts, id)).filter(|other| other != subject);
+    let of_type = type_id
+        .and_then(|id| type_subject(facts, id))
+        .filter(|other| other != subject);
     let mut sections: Vec<Field> = sections
         .into_iter()
         .filter(|section| section.control != Control::Record(Vec::new()) || !section.marks.is_empty())
@@ -94,10 +134,13 @@ impl Builder<'_> {
             &template.assignments.properties,
             Some(template.name.span()),
         );
-        let defined = type_id.iter().flat_map(|&id| self.facts.types[id].capabilities.values());
+        let defined = type_id
+            .iter()
+            .flat_map(|&id| self.facts.types[id].capabilities.values());
         let mut capabilities: Vec<Field> = defined
             .map(|capability| {
-                self.capability(id, &capability.name, &capability.members).described(capability.description.as_deref())
+                self.capability(id, &capability.name, &capability.members)
+                    .described(capability.description.as_deref())
             })
             .collect();
         let is_defined = |name: &Name| type_id.is_some_and(|id| self.facts.types[id].capabilities.contains_key(name));
@@ -129,13 +172,25 @@ impl Builder<'_> {
 
     fn capability(&self, id: NodeId, name: &Name, members: &Members) -> Field {
         let template = &self.facts.topology[id].template;
-        let assigned = template.capabilities.iter().find(|(assigned_name, _)| assigned_name == name);
+        let assigned = template
+            .capabilities
+            .iter()
+            .find(|(assigned_name, _)| assigned_name == name);
         let given = assigned.map_or(&[][..], |(_, assignments)| &assignments.properties);
         let owner = assigned.map_or(&template.name, |(name, _)| name).span();
         let path = Path::of(&["capabilities", name, "properties"]);
-        let fields = self.properties(&Holder::Node(template.name.to_string()), &path, members, given, Some(owner));
+        let fields = self.properties(
+            &Holder::Node(template.name.to_string()),
+            &path,
+            members,
+            given,
+            Some(owner),
+        );
         Field {
-            type_name: members.of.map(|id| self.facts.types.name(id).to_string()).unwrap_or_default(),
+            type_name: members
+                .of
+                .map(|id| self.facts.types.name(id).to_string())
+                .unwrap_or_default(),
             expose: self.exposure(id, Part::Port(Side::Capability, name.to_string())),
             ..Field::group(name, self.exposable(id, Some(name), fields))
         }
@@ -146,15 +201,25 @@ impl Builder<'_> {
         let topology = self.facts.topology;
         let assigned: Vec<&Relationship> = topology.relationships_of(id).collect();
         let mut rows = Vec::new();
-        for requirement in topology[id].type_id.iter().flat_map(|&of| self.facts.types[of].requirements.values().rev())
+        for requirement in topology[id]
+            .type_id
+            .iter()
+            .flat_map(|&of| self.facts.types[of].requirements.values().rev())
         {
-            let own: Vec<&&Relationship> =
-                assigned.iter().filter(|relationship| relationship.assignment.name == requirement.name).collect();
+            let own: Vec<&&Relationship> = assigned
+                .iter()
+                .filter(|relationship| relationship.assignment.name == requirement.name)
+                .collect();
             let count = own.len() as u64;
-            rows.extend(own.into_iter().map(|relationship| self.assignment(&requirement.name, relationship)));
+            rows.extend(
+                own.into_iter()
+                    .map(|relationship| self.assignment(&requirement.name, relationship)),
+            );
             if requirement.count.max.is_none_or(|most| count < most) {
-                let origin =
-                    Origin::Requirement { node: topology.name(id).to_string(), name: requirement.name.to_string() };
+                let origin = Origin::Requirement {
+                    node: topology.name(id).to_string(),
+                    name: requirement.name.to_string(),
+                };
                 let is_required = count < requirement.count.min;
                 let placeholder = if topology.is_mapped(id, &requirement.name) {
                     "mapped to the boundary"
@@ -168,11 +233,15 @@ impl Builder<'_> {
                 rows.push(Field {
                     is_required,
                     expose: self.exposure(id, Part::Port(Side::Requirement, requirement.name.to_string())),
-                    ..self.target(&requirement.name, origin, None, Some(requirement)).or_else(placeholder)
+                    ..self
+                        .target(&requirement.name, origin, None, Some(requirement))
+                        .or_else(placeholder)
                 });
             }
         }
-        let undefined = assigned.iter().filter(|relationship| relationship.requirement.is_none());
+        let undefined = assigned
+            .iter()
+            .filter(|relationship| relationship.requirement.is_none());
         rows.extend(undefined.map(|relationship| self.assignment(&relationship.assignment.name, relationship)));
         rows
     }
@@ -182,12 +251,20 @@ impl Builder<'_> {
             source: self.facts.topology.name(relationship.source).to_string(),
             position: relationship.position,
         };
-        let field =
-            self.target(label, origin, relationship.assignment.node.as_ref(), relationship.requirement.as_deref());
+        let field = self.target(
+            label,
+            origin,
+            relationship.assignment.node.as_ref(),
+            relationship.requirement.as_deref(),
+        );
         Field {
             is_entry: true,
             ..field
-                .or_else(if relationship.assignment.node.is_some() { "none" } else { "found at deployment" })
+                .or_else(if relationship.assignment.node.is_some() {
+                    "none"
+                } else {
+                    "found at deployment"
+                })
                 .marked(self.within(relationship.assignment.item.span()))
         }
     }
@@ -195,8 +272,9 @@ impl Builder<'_> {
     fn target(&self, label: &str, origin: Origin, present: Option<&Name>, requirement: Option<&Requirement>) -> Field {
         let topology = self.facts.topology;
         let matcher = Matcher::new(self.facts, &origin);
-        let fitting =
-            topology.node_ids().filter(|&id| matcher.as_ref().is_some_and(|matcher| matcher.node(id).is_ok()));
+        let fitting = topology
+            .node_ids()
+            .filter(|&id| matcher.as_ref().is_some_and(|matcher| matcher.node(id).is_ok()));
         let control = Control::choice(
             fitting.map(|id| Choice::text(topology.name(id))).collect(),
             present.map(|name| Choice::text(name)),
@@ -231,7 +309,10 @@ impl Builder<'_> {
             }
         }
         let switch = |(word, description): (&str, &str)| {
-            let place = Place::Directive { node: template.name.to_string(), word: word.to_owned() };
+            let place = Place::Directive {
+                node: template.name.to_string(),
+                word: word.to_owned(),
+            };
             Field::new(word, place, Control::Switch(template.has_directive(&[word]))).described(Some(description))
         };
         words.into_iter().map(switch).collect()
@@ -241,7 +322,8 @@ impl Builder<'_> {
         let template = &self.facts.topology[id].template;
         let (holder, body) = (Holder::Node(template.name.to_string()), Some(&template.body));
         let count = |keyname: &str| {
-            self.count(&holder, keyname, body).described(Some("How many nodes are made from this template."))
+            self.count(&holder, keyname, body)
+                .described(Some("How many nodes are made from this template."))
         };
         match self.facts.entry_version() {
             Version::V2_0 => vec![count("count")],
@@ -251,9 +333,19 @@ impl Builder<'_> {
     }
 
     fn relationship(&self, relationship: &Relationship) -> Vec<Field> {
-        let (source, position) = (self.facts.topology.name(relationship.source).to_string(), relationship.position);
-        let holder = Holder::Relationship { source: source.clone(), position };
-        let owner = relationship.template.as_ref().unwrap_or(&relationship.assignment.key).span();
+        let (source, position) = (
+            self.facts.topology.name(relationship.source).to_string(),
+            relationship.position,
+        );
+        let holder = Holder::Relationship {
+            source: source.clone(),
+            position,
+        };
+        let owner = relationship
+            .template
+            .as_ref()
+            .unwrap_or(&relationship.assignment.key)
+            .span();
         let properties = self.properties(
             &holder,
             &Path::of(&["properties"]),
@@ -266,11 +358,30 @@ impl Builder<'_> {
             .as_ref()
             .map(|name| format!("These belong to the relationship template `{name}`, and change for all that use it."));
         let properties = Field::group("Properties", properties).described(shared.as_deref());
-        let target = Field { marks: Vec::new(), ..self.assignment("node", relationship) };
-        let target = target.marked(relationship.assignment.node.iter().flat_map(|node| self.within(node.span())));
+        let target = Field {
+            marks: Vec::new(),
+            ..self.assignment("node", relationship)
+        };
+        let target = target.marked(
+            relationship
+                .assignment
+                .node
+                .iter()
+                .flat_map(|node| self.within(node.span())),
+        );
         let ends = vec![
-            Field { is_entry: false, is_required: true, ..target },
-            self.target_capability(relationship, Holder::Requirement { source: source.clone(), position }),
+            Field {
+                is_entry: false,
+                is_required: true,
+                ..target
+            },
+            self.target_capability(
+                relationship,
+                Holder::Requirement {
+                    source: source.clone(),
+                    position,
+                },
+            ),
             self.relationship_type(relationship, Place::RelationshipType { source, position }),
         ];
         let (node, requirement) = (relationship.source, relationship.requirement.as_deref());
@@ -278,31 +389,59 @@ impl Builder<'_> {
         vec![
             Field::group("Relationship", ends),
             properties,
-            Field::group("Operations", self.interfaces(&holder, &relationship.members, &relationship.assignments)),
+            Field::group(
+                "Operations",
+                self.interfaces(&holder, &relationship.members, &relationship.assignments),
+            ),
             Field::group("Count and filter", terms.unwrap_or_default()),
         ]
     }
 
     fn target_capability(&self, relationship: &Relationship, holder: Holder) -> Field {
         let topology = self.facts.topology;
-        let demand = topology.demand(relationship).map(|demand| Demand { capability: &Wanted::Any, ..demand });
+        let demand = topology.demand(relationship).map(|demand| Demand {
+            capability: &Wanted::Any,
+            ..demand
+        });
         let fitting = demand
             .zip(topology.target_type(relationship.target))
             .and_then(|(demand, of)| self.facts.types.fit(demand, of).ok());
-        let options: Vec<Choice> =
-            fitting.unwrap_or_default().iter().map(|capability| Choice::text(&capability.name)).collect();
-        let placeholder = if let [only] = options.as_slice() { only.label.clone() } else { "any that fits".to_owned() };
+        let options: Vec<Choice> = fitting
+            .unwrap_or_default()
+            .iter()
+            .map(|capability| Choice::text(&capability.name))
+            .collect();
+        let placeholder = if let [only] = options.as_slice() {
+            only.label.clone()
+        } else {
+            "any that fits".to_owned()
+        };
         let control = Control::choice(options, relationship.assignment.capability.as_deref().map(Choice::text));
         Field::new("capability", Place::Keyname(holder, Path::of(&["capability"])), control).or_else(&placeholder)
     }
 
     fn relationship_type(&self, relationship: &Relationship, place: Place) -> Field {
         let (types, topology) = (self.facts.types, self.facts.topology);
-        let defined = relationship.requirement.as_ref().and_then(|requirement| requirement.relationship.of);
-        let ends = topology.demand(relationship).zip(topology.target_type(relationship.target));
+        let defined = relationship
+            .requirement
+            .as_ref()
+            .and_then(|requirement| requirement.relationship.of);
+        let ends = topology
+            .demand(relationship)
+            .zip(topology.target_type(relationship.target));
         let fits = |id: TypeId| {
             defined.is_none_or(|defined| types.is_a(id, defined))
-                && ends.is_none_or(|(demand, of)| types.fit(Demand { relationship: Some(id), ..demand }, of).is_ok())
+                && ends.is_none_or(|(demand, of)| {
+                    types
+                        .fit(
+                            Demand {
+                                relationship: Some(id),
+                                ..demand
+                            },
+                            of,
+                        )
+                        .is_ok()
+                })
         };
         let named_types = self
             .facts

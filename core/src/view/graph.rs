@@ -132,7 +132,11 @@ impl Edge {
 pub(crate) fn graph(facts: Facts, diagnostics: &[Diagnostic]) -> Graph {
     let memberships = Memberships::new(facts.topology);
     Graph {
-        nodes: facts.topology.node_ids().map(|id| node(facts, diagnostics, id, &memberships)).collect(),
+        nodes: facts
+            .topology
+            .node_ids()
+            .map(|id| node(facts, diagnostics, id, &memberships))
+            .collect(),
         edges: facts
             .topology
             .relationships
@@ -141,7 +145,13 @@ pub(crate) fn graph(facts: Facts, diagnostics: &[Diagnostic]) -> Graph {
             .collect(),
         groups: groupings(facts, diagnostics, &memberships, &facts.topology.service.groups),
         policies: groupings(facts, diagnostics, &memberships, &facts.topology.service.policies),
-        workflows: facts.topology.service.workflows.iter().map(|workflow| workflow.name.to_string()).collect(),
+        workflows: facts
+            .topology
+            .service
+            .workflows
+            .iter()
+            .map(|workflow| workflow.name.to_string())
+            .collect(),
         boundary: boundary(facts, diagnostics),
     }
 }
@@ -155,12 +165,25 @@ fn node(facts: Facts, diagnostics: &[Diagnostic], id: NodeId, memberships: &Memb
     let node_type = type_id.map(|id| &facts.types[id]);
     let mut requirements: IndexMap<&Name, Fulfilment> = IndexMap::default();
     for (name, requirement) in node_type.iter().flat_map(|node_type| &node_type.requirements) {
-        requirements.insert(name, if requirement.count.min > 0 { Fulfilment::Dangling } else { Fulfilment::Optional });
+        requirements.insert(
+            name,
+            if requirement.count.min > 0 {
+                Fulfilment::Dangling
+            } else {
+                Fulfilment::Optional
+            },
+        );
     }
     for relationship in facts.topology.relationships_of(id) {
-        let state = requirements.entry(&relationship.assignment.name).or_insert(Fulfilment::Dangling);
+        let state = requirements
+            .entry(&relationship.assignment.name)
+            .or_insert(Fulfilment::Dangling);
         let has_target = relationship.target.node().is_some() || *state == Fulfilment::Fulfilled;
-        *state = if has_target { Fulfilment::Fulfilled } else { Fulfilment::Dangling };
+        *state = if has_target {
+            Fulfilment::Fulfilled
+        } else {
+            Fulfilment::Dangling
+        };
     }
     let port = |(name, fulfilment): (&Name, Fulfilment)| {
         let is_mapped = facts.topology.is_mapped(id, name);
@@ -186,17 +209,30 @@ fn node(facts: Facts, diagnostics: &[Diagnostic], id: NodeId, memberships: &Memb
             .iter()
             .flat_map(|node_type| &node_type.requirements)
             .rfind(|(name, requirement)| {
-                requirement.relationship.of.map_or(name.as_str() == "host", |id| facts.types.is_hosting(id))
+                requirement
+                    .relationship
+                    .of
+                    .map_or(name.as_str() == "host", |id| facts.types.is_hosting(id))
             })
             .map(|(name, _)| name.to_string()),
         directives: template.directives.iter().map(Name::to_string).collect(),
         implementations: is_abstract(facts, id).then(|| {
-            implementations(facts, id).remaining().into_iter().map(|candidate| candidate.pick.file.clone()).collect()
+            implementations(facts, id)
+                .remaining()
+                .into_iter()
+                .map(|candidate| candidate.pick.file.clone())
+                .collect()
         }),
-        policies: memberships.policies_on(&template.name).iter().map(|effect| effect.policy.name.to_string()).collect(),
+        policies: memberships
+            .policies_on(&template.name)
+            .iter()
+            .map(|effect| effect.policy.name.to_string())
+            .collect(),
         parent: facts.parent_defining(&template.name).map(|file| file.path.clone()),
         position: template.body.get("metadata").and_then(position),
-        problems: within(diagnostics, span).map(|diagnostic| diagnostic.severity).collect(),
+        problems: within(diagnostics, span)
+            .map(|diagnostic| diagnostic.severity)
+            .collect(),
         region: facts.region(span),
     }
 }
@@ -214,7 +250,9 @@ fn position(metadata: &Node) -> Option<(i32, i32)> {
             .filter(|number| number.abs() < REACH)
             .map(|number| number.round() as i32)
     };
-    number("x").zip(number("y")).or_else(|| number("a4c_edit_x").zip(number("a4c_edit_y")))
+    number("x")
+        .zip(number("y"))
+        .or_else(|| number("a4c_edit_x").zip(number("a4c_edit_y")))
 }
 
 fn edge(facts: Facts, diagnostics: &[Diagnostic], relationship: &Relationship) -> Option<Edge> {
@@ -232,7 +270,10 @@ fn edge(facts: Facts, diagnostics: &[Diagnostic], relationship: &Relationship) -
         position: relationship.position,
         requirement: assignment.name.to_string(),
         target: topology.name(target).to_string(),
-        capability: facts.capabilities_for(relationship).first().map(|name| name.to_string()),
+        capability: facts
+            .capabilities_for(relationship)
+            .first()
+            .map(|name| name.to_string()),
         stroke,
         problem: worst(diagnostics, assignment.item.span()),
         region: facts.region(assignment.item.span()),

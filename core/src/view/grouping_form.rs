@@ -13,7 +13,10 @@ use crate::yaml::{Name, Path};
 impl<'a> Builder<'a> {
     pub fn grouping(&self, kind: NameKind, grouping: &'a Grouping) -> Vec<Field> {
         let (facts, holder) = (self.facts, Holder::Grouping(kind, grouping.name.to_string()));
-        let (of, present) = (facts.grouping_type(grouping, kind.grouping().1), grouping.type_name.as_ref());
+        let (of, present) = (
+            facts.grouping_type(grouping, kind.grouping().1),
+            grouping.type_name.as_ref(),
+        );
         let fitting = facts
             .visible(kind.grouping().1)
             .into_iter()
@@ -40,10 +43,17 @@ impl<'a> Builder<'a> {
             vec![type_field.marked(present.into_iter().flat_map(|name| self.within(name.span())))],
         );
         vec![
-            head.marked(self.within(grouping.name.span()).filter(|problem| !is_elsewhere(&problem.message))),
+            head.marked(
+                self.within(grouping.name.span())
+                    .filter(|problem| !is_elsewhere(&problem.message)),
+            ),
             self.members(kind, grouping, of),
             Field::group("Properties", properties),
-            if kind == NameKind::Group { self.policies_on(&grouping.name) } else { self.triggers(&holder, grouping) },
+            if kind == NameKind::Group {
+                self.policies_on(&grouping.name)
+            } else {
+                self.triggers(&holder, grouping)
+            },
             Field::group("Notes", self.notes(&holder, Some(&grouping.body))),
         ]
     }
@@ -56,27 +66,42 @@ impl<'a> Builder<'a> {
         let (topology, name) = (self.facts.topology, grouping.name.to_string());
         let row = |member: &Name| {
             let (own_kind, detail) = match topology.nodes.get(member) {
-                Some(node) => (NameKind::Node, label(node.template.type_name.as_deref().unwrap_or_default())),
+                Some(node) => (
+                    NameKind::Node,
+                    label(node.template.type_name.as_deref().unwrap_or_default()),
+                ),
                 None => (NameKind::Group, "group"),
             };
             let link = Control::Link(own_kind.subject(member), detail.to_owned());
-            Field { is_entry: true, ..Field::new(member, Place::Member(kind, name.clone(), member.to_string()), link) }
-                .marked(self.within(member.span()))
+            Field {
+                is_entry: true,
+                ..Field::new(member, Place::Member(kind, name.clone(), member.to_string()), link)
+            }
+            .marked(self.within(member.span()))
         };
         let memberships = Memberships::new(topology);
         let can_nest = |group: &&Name| {
             kind == NameKind::Policy || (self.facts.entry_version().is_2() && !memberships.would_loop(grouping, group))
         };
-        let others =
-            topology.nodes.keys().chain(topology.service.groups.iter().map(|group| &group.name).filter(can_nest));
+        let others = topology
+            .nodes
+            .keys()
+            .chain(topology.service.groups.iter().map(|group| &group.name).filter(can_nest));
         let options = others
             .filter(|other| !grouping.members.contains(other) && self.takes(of, other))
             .map(|other| Choice::text(other))
             .collect();
-        let (title, adder) =
-            if kind == NameKind::Group { ("Members", "add a member") } else { ("Targets", "add a target") };
-        let adder =
-            Field::new(adder, Place::Members(kind, name.clone()), Control::choice(options, None)).or_else("choose");
+        let (title, adder) = if kind == NameKind::Group {
+            ("Members", "add a member")
+        } else {
+            ("Targets", "add a target")
+        };
+        let adder = Field::new(
+            adder,
+            Place::Members(kind, name.clone()),
+            Control::choice(options, None),
+        )
+        .or_else("choose");
         Field::group(title, grouping.members.iter().map(row).chain([adder]).collect())
     }
 
@@ -90,10 +115,25 @@ impl<'a> Builder<'a> {
             let is_about_it = |diagnostic: &&Diagnostic| {
                 diagnostic.rule == Rule::PolicyOverlap && diagnostic.message.starts_with(&format!("`{name}`"))
             };
-            let field = Field::new(&policy.name, place, Control::Link(NameKind::Policy.subject(&policy.name), detail));
-            Field { is_entry: via.is_none(), ..field }.marked(self.within(policy.name.span()).filter(is_about_it))
+            let field = Field::new(
+                &policy.name,
+                place,
+                Control::Link(NameKind::Policy.subject(&policy.name), detail),
+            );
+            Field {
+                is_entry: via.is_none(),
+                ..field
+            }
+            .marked(self.within(policy.name.span()).filter(is_about_it))
         };
-        Field::group("Policies", effects.iter().map(row).chain(self.attacher(NameKind::Policy, Some(name))).collect())
+        Field::group(
+            "Policies",
+            effects
+                .iter()
+                .map(row)
+                .chain(self.attacher(NameKind::Policy, Some(name)))
+                .collect(),
+        )
     }
 
     pub fn groups_of(&self, name: &Name) -> Field {
@@ -106,21 +146,43 @@ impl<'a> Builder<'a> {
             let place = Place::Member(NameKind::Group, group.name.to_string(), name.to_string());
             Field {
                 is_entry: distance == 1,
-                ..Field::new(&group.name, place, Control::Link(NameKind::Group.subject(&group.name), detail.to_owned()))
+                ..Field::new(
+                    &group.name,
+                    place,
+                    Control::Link(NameKind::Group.subject(&group.name), detail.to_owned()),
+                )
             }
         };
         let groups = Memberships::new(self.facts.topology).groups_of(name);
-        Field::group("Groups", groups.into_iter().map(row).chain(self.attacher(NameKind::Group, Some(name))).collect())
+        Field::group(
+            "Groups",
+            groups
+                .into_iter()
+                .map(row)
+                .chain(self.attacher(NameKind::Group, Some(name)))
+                .collect(),
+        )
     }
 
     /// All the groups or all the policies of the service.
     pub fn all_groupings(&self, kind: NameKind) -> Field {
         let row = |grouping: &Grouping| {
             let detail = label(grouping.type_name.as_deref().unwrap_or_default()).to_owned();
-            Field::new(&grouping.name, Place::Nowhere, Control::Link(kind.subject(&grouping.name), detail))
+            Field::new(
+                &grouping.name,
+                Place::Nowhere,
+                Control::Link(kind.subject(&grouping.name), detail),
+            )
         };
-        let rows = kind.groupings(&self.facts.topology.service).iter().map(row).chain(self.attacher(kind, None));
-        Field::group(if kind == NameKind::Group { "Groups" } else { "Policies" }, rows.collect())
+        let rows = kind
+            .groupings(&self.facts.topology.service)
+            .iter()
+            .map(row)
+            .chain(self.attacher(kind, None));
+        Field::group(
+            if kind == NameKind::Group { "Groups" } else { "Policies" },
+            rows.collect(),
+        )
     }
 
     /// The row that offers the groups or policies which could take a member, and new ones of the types that could.
@@ -140,8 +202,10 @@ impl<'a> Builder<'a> {
             .visible(type_kind)
             .into_iter()
             .filter(|&(id, _)| member.is_none_or(|member| self.takes(Some(id), member)));
-        let new =
-            types.map(|(_, name)| Choice { label: format!("New {}", label(&name)), given: Given::NewOfType(name) });
+        let new = types.map(|(_, name)| Choice {
+            label: format!("New {}", label(&name)),
+            given: Given::NewOfType(name),
+        });
         let options: Vec<Choice> = existing.chain(new).collect();
         let place = Place::Groupings(kind, member.map(Name::to_string));
         (!options.is_empty()).then(|| {

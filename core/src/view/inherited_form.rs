@@ -11,12 +11,22 @@ impl Builder<'_> {
     /// None if the definition is the service's own.
     pub fn inherited(&self, definition: &Name, assignments: &Assignments) -> Option<Vec<Field>> {
         let parent = self.facts.parent_defining(definition)?;
-        let way = Control::Passage(self.facts.region(definition.span()), path::file_name(&parent.path).to_owned());
+        let way = Control::Passage(
+            self.facts.region(definition.span()),
+            path::file_name(&parent.path).to_owned(),
+        );
         let source = Field::new("Its definition", Place::Nowhere, way).described(Some("Open that file to change it."));
         let mut values = Vec::new();
         for (name, value) in &assignments.properties {
-            values.push(Field::new(name, Place::Nowhere, Control::Fixed(Value::of(value).in_flow().to_string())));
+            values.push(Field::new(
+                name,
+                Place::Nowhere,
+                Control::Fixed(Value::of(value).in_flow().to_string()),
+            ));
         }
-        Some(vec![Field::group("From the parent", vec![source]), Field::group("Properties", values)])
+        Some(vec![
+            Field::group("From the parent", vec![source]),
+            Field::group("Properties", values),
+        ])
     }
 }

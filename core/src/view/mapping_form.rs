@@ -20,7 +20,11 @@ impl<'a> Builder<'a> {
         let (facts, version) = (self.facts, self.facts.entry_version());
         let mappings = facts.topology.service.substitution_mappings.as_ref();
         let present = mappings.and_then(|mappings| mappings.node_type.as_ref());
-        let options = facts.visible(TypeKind::Node).values().map(|name| Choice::text(name)).collect();
+        let options = facts
+            .visible(TypeKind::Node)
+            .values()
+            .map(|name| Choice::text(name))
+            .collect();
         let node_type = Field::new(
             "implements",
             Place::SubstitutedType,
@@ -31,7 +35,11 @@ impl<'a> Builder<'a> {
         .marked(present.into_iter().flat_map(|name| self.within(name.span())));
         let mut head = vec![node_type];
         if let Some(mappings) = mappings.filter(|mappings| version >= Version::V1_3 || mappings.filter.is_some()) {
-            let path = Path::of(&[version.service_keyname(), "substitution_mappings", "substitution_filter"]);
+            let path = Path::of(&[
+                version.service_keyname(),
+                "substitution_mappings",
+                "substitution_filter",
+            ]);
             let filter = self.filter(
                 &Holder::File,
                 &path,
@@ -39,7 +47,10 @@ impl<'a> Builder<'a> {
                 &Member::all(facts.substituted()),
                 FilterSubject::Node,
             );
-            head.push(Field { label: "only for nodes where".to_owned(), ..filter });
+            head.push(Field {
+                label: "only for nodes where".to_owned(),
+                ..filter
+            });
         }
         let unknown = Type::default();
         let outer = facts.substituted().unwrap_or(&unknown);
@@ -49,15 +60,27 @@ impl<'a> Builder<'a> {
             Field::group("Substitution", head),
             Field::group("Properties from inputs", self.values(Feature::Property, outer)),
             Field::group("Attributes from outputs", self.values(Feature::Attribute, outer)),
-            Field::group("Mapped capabilities", self.ports(Side::Capability, outer.capabilities.keys().rev(), outer)),
-            Field::group("Mapped requirements", self.ports(Side::Requirement, outer.requirements.keys().rev(), outer))
-                .described((!version.is_2()).then_some(one_each)),
+            Field::group(
+                "Mapped capabilities",
+                self.ports(Side::Capability, outer.capabilities.keys().rev(), outer),
+            ),
+            Field::group(
+                "Mapped requirements",
+                self.ports(Side::Requirement, outer.requirements.keys().rev(), outer),
+            )
+            .described((!version.is_2()).then_some(one_each)),
             Field::group("Operations as workflows", self.operations(outer)),
         ]
     }
 
     fn routes(&self, feature: Feature) -> Vec<Numbered<'a>> {
-        self.facts.topology.routes().iter().enumerate().filter(|(_, route)| route.feature == feature).collect()
+        self.facts
+            .topology
+            .routes()
+            .iter()
+            .enumerate()
+            .filter(|(_, route)| route.feature == feature)
+            .collect()
     }
 
     /// A row for each property or attribute. In 2.0, each capability and relationship has a group for its own.
@@ -69,8 +92,13 @@ impl<'a> Builder<'a> {
                 _ => members.attributes.iter().rev().collect(),
             };
             let row = |(name, property): (&Name, &Arc<Property>)| {
-                let member = Member { via: via.clone(), name: name.to_string() };
-                let at = routes.iter().position(|(_, route)| Member::from_key(&route.outer).as_ref() == Some(&member));
+                let member = Member {
+                    via: via.clone(),
+                    name: name.to_string(),
+                };
+                let at = routes
+                    .iter()
+                    .position(|(_, route)| Member::from_key(&route.outer).as_ref() == Some(&member));
                 self.value_row(feature, name, member, &property.schema, at.map(|at| routes.remove(at)))
             };
             defined.into_iter().map(row).collect()
@@ -81,13 +109,27 @@ impl<'a> Builder<'a> {
             .iter()
             .rev()
             .map(|(name, capability)| (name, Via::Capability(name.to_string()), &capability.members));
-        let relationships =
-            outer.requirements.iter().rev().map(|(name, requirement)| {
-                (name, Via::Relationship(name.to_string(), Some(0)), &requirement.relationship)
-            });
-        for (name, via, members) in capabilities.chain(relationships).filter(|_| self.facts.entry_version().is_2()) {
-            let type_name = if matches!(via, Via::Capability(_)) { "capability" } else { "relationship" }.to_owned();
-            let group = Field { type_name, ..Field::group(name, rows_of(via, members)) };
+        let relationships = outer.requirements.iter().rev().map(|(name, requirement)| {
+            (
+                name,
+                Via::Relationship(name.to_string(), Some(0)),
+                &requirement.relationship,
+            )
+        });
+        for (name, via, members) in capabilities
+            .chain(relationships)
+            .filter(|_| self.facts.entry_version().is_2())
+        {
+            let type_name = if matches!(via, Via::Capability(_)) {
+                "capability"
+            } else {
+                "relationship"
+            }
+            .to_owned();
+            let group = Field {
+                type_name,
+                ..Field::group(name, rows_of(via, members))
+            };
             rows.extend(Some(group).filter(|group| !group.control.fields().is_empty()));
         }
         for numbered @ (_, route) in routes {
@@ -110,27 +152,54 @@ impl<'a> Builder<'a> {
         route: Option<Numbered>,
     ) -> Field {
         let (facts, types) = (self.facts, self.facts.types);
-        let is_defined = facts.substituted().is_some_and(|outer| member.definition(outer, feature).is_some());
+        let is_defined = facts
+            .substituted()
+            .is_some_and(|outer| member.definition(outer, feature).is_some());
         let (kind, mut options): (NameKind, Vec<Choice>) = if feature == Feature::Property {
-            let fitting = facts.topology.inputs.values().filter(|input| types.is_assignable(schema, &input.schema));
-            (NameKind::Input, fitting.map(|input| self.parameter_choice(input.name())).collect())
+            let fitting = facts
+                .topology
+                .inputs
+                .values()
+                .filter(|input| types.is_assignable(schema, &input.schema));
+            (
+                NameKind::Input,
+                fitting.map(|input| self.parameter_choice(input.name())).collect(),
+            )
         } else {
-            let fitting =
-                facts.topology.outputs.values().filter(|output| types.is_assignable(&facts.schema_of(output), schema));
-            (NameKind::Output, fitting.map(|output| self.parameter_choice(output.name())).collect())
+            let fitting = facts
+                .topology
+                .outputs
+                .values()
+                .filter(|output| types.is_assignable(&facts.schema_of(output), schema));
+            (
+                NameKind::Output,
+                fitting.map(|output| self.parameter_choice(output.name())).collect(),
+            )
         };
         let new_output = |Choice { label, given }: Choice| match given {
-            Given::Yaml(read) => Some(Choice { label: format!("New output: {label}"), given: Given::NewOutput(read) }),
+            Given::Yaml(read) => Some(Choice {
+                label: format!("New output: {label}"),
+                given: Given::NewOutput(read),
+            }),
             _ => None,
         };
         match kind {
             _ if !is_defined => {}
-            NameKind::Input => options.push(Choice { label: "New input".to_owned(), given: Given::NewInput }),
+            NameKind::Input => options.push(Choice {
+                label: "New input".to_owned(),
+                given: Given::NewInput,
+            }),
             _ => options.extend(self.attribute_reads(schema).into_iter().filter_map(new_output)),
         }
-        let is_by_name = facts.flows(feature).iter().any(|flow| flow.route.is_none() && flow.member == member);
-        let placeholder =
-            if is_by_name { format!("the {} of this name", kind.noun()) } else { "not mapped".to_owned() };
+        let is_by_name = facts
+            .flows(feature)
+            .iter()
+            .any(|flow| flow.route.is_none() && flow.member == member);
+        let placeholder = if is_by_name {
+            format!("the {} of this name", kind.noun())
+        } else {
+            "not mapped".to_owned()
+        };
         Field {
             type_name: types.describe(schema),
             ..self.row(label, feature, member, route, options).or_else(&placeholder)
@@ -145,12 +214,17 @@ impl<'a> Builder<'a> {
         for name in names {
             let (options, member) = (self.port_choices(side, name), Member::of(None, name));
             let own: Vec<Numbered> = routes.extract_if(.., |(_, route)| route.is_of(feature, name)).collect();
-            let takes_several =
-                fans_out && outer.requirements.get(name).is_some_and(|requirement| requirement.count.max != Some(1));
+            let takes_several = fans_out
+                && outer
+                    .requirements
+                    .get(name)
+                    .is_some_and(|requirement| requirement.count.max != Some(1));
             let mappings: Vec<&[Numbered]> = own.chunk_by(|(_, a), (_, b)| a.mapping == b.mapping).collect();
             for (number, targets) in (1..).zip(&mappings) {
                 rows.extend(
-                    targets.iter().map(|&route| self.row(name, feature, member.clone(), Some(route), options.clone())),
+                    targets
+                        .iter()
+                        .map(|&route| self.row(name, feature, member.clone(), Some(route), options.clone())),
                 );
                 if fans_out && number == mappings.len() {
                     rows.push(
@@ -171,14 +245,23 @@ impl<'a> Builder<'a> {
                     Place::NextMapping(name.to_string()),
                     Control::choice(options, None),
                 );
-                rows.push(next.or_else("not mapped").described(Some("Where the node's next assignment of it leads.")));
+                rows.push(
+                    next.or_else("not mapped")
+                        .described(Some("Where the node's next assignment of it leads.")),
+                );
             }
         }
         for numbered @ (_, route) in routes {
             let name = route.outer.first().map_or("", Name::as_str);
             rows.push(Field {
                 is_entry: true,
-                ..self.row(name, feature, Member::of(None, name), Some(numbered), self.port_choices(side, ""))
+                ..self.row(
+                    name,
+                    feature,
+                    Member::of(None, name),
+                    Some(numbered),
+                    self.port_choices(side, ""),
+                )
             });
         }
         rows
@@ -191,9 +274,11 @@ impl<'a> Builder<'a> {
             Place::Quota(position),
             Control::Number(written.clone().unwrap_or_default()),
         );
-        Field { yaml: written, ..field }.or_else(if mappings == 1 { "all" } else { "1" }).described(Some(
-            "How many of the node's assignments this mapping takes: a number, or UNBOUNDED for the rest.",
-        ))
+        Field { yaml: written, ..field }
+            .or_else(if mappings == 1 { "all" } else { "1" })
+            .described(Some(
+                "How many of the node's assignments this mapping takes: a number, or UNBOUNDED for the rest.",
+            ))
     }
 
     fn row(
@@ -212,8 +297,14 @@ impl<'a> Builder<'a> {
                 Choice::yaml(format!("only {}", Value::of(&route.target)), &Value::of(&route.target))
             }
         });
-        let spans = route.iter().flat_map(|(_, route)| route.outer.iter().map(Name::span).chain([route.holder]));
-        let place = Place::Mapping { feature, outer, route: route.map(|(position, _)| position) };
+        let spans = route
+            .iter()
+            .flat_map(|(_, route)| route.outer.iter().map(Name::span).chain([route.holder]));
+        let place = Place::Mapping {
+            feature,
+            outer,
+            route: route.map(|(position, _)| position),
+        };
         let field = Field::new(label, place, Control::choice(options, present)).or_else("not mapped");
         field.marked(spans.flat_map(|span| self.within(span)))
     }
@@ -241,16 +332,29 @@ impl<'a> Builder<'a> {
     /// A group for each interface, with a row for each operation.
     fn operations(&self, outer: &Type) -> Vec<Field> {
         let service = &self.facts.topology.service;
-        let mappings = service.substitution_mappings.as_ref().map_or(&[][..], |mappings| &mappings.operations);
+        let mappings = service
+            .substitution_mappings
+            .as_ref()
+            .map_or(&[][..], |mappings| &mappings.operations);
         let row = |interface: &Name, operation: &Name| {
-            let mapped =
-                mappings.iter().find(|mapping| mapping.interface == *interface && mapping.operation == *operation);
-            let mut options: Vec<Choice> =
-                service.workflows.iter().map(|workflow| Choice::text(&workflow.name)).collect();
+            let mapped = mappings
+                .iter()
+                .find(|mapping| mapping.interface == *interface && mapping.operation == *operation);
+            let mut options: Vec<Choice> = service
+                .workflows
+                .iter()
+                .map(|workflow| Choice::text(&workflow.name))
+                .collect();
             if service.workflows.iter().all(|workflow| workflow.name != *operation) {
-                options.push(Choice { label: "New workflow".to_owned(), ..Choice::text(operation) });
+                options.push(Choice {
+                    label: "New workflow".to_owned(),
+                    ..Choice::text(operation)
+                });
             }
-            let place = Place::Workflow { interface: interface.to_string(), operation: operation.to_string() };
+            let place = Place::Workflow {
+                interface: interface.to_string(),
+                operation: operation.to_string(),
+            };
             let field = Field::new(
                 operation,
                 place,
@@ -262,10 +366,21 @@ impl<'a> Builder<'a> {
                     .flat_map(|mapping| self.within(mapping.operation.span().to(mapping.workflow.span()))),
             )
         };
-        let interfaces = outer.members.interfaces.iter().filter(|(_, defined)| !defined.operations.is_empty());
+        let interfaces = outer
+            .members
+            .interfaces
+            .iter()
+            .filter(|(_, defined)| !defined.operations.is_empty());
         interfaces
             .map(|(name, defined)| {
-                Field::group(name, defined.operations.keys().map(|operation| row(name, operation)).collect())
+                Field::group(
+                    name,
+                    defined
+                        .operations
+                        .keys()
+                        .map(|operation| row(name, operation))
+                        .collect(),
+                )
             })
             .collect()
     }
@@ -273,5 +388,12 @@ impl<'a> Builder<'a> {
 
 fn port_choice(node: &Name, path: &[Name]) -> Choice {
     let names: Vec<&str> = std::iter::once(node).chain(path).map(Name::as_str).collect();
-    Choice::yaml(names.join(" › "), &if path.is_empty() { Value::text(node) } else { Value::names(names) })
+    Choice::yaml(
+        names.join(" › "),
+        &if path.is_empty() {
+            Value::text(node)
+        } else {
+            Value::names(names)
+        },
+    )
 }

@@ -30,12 +30,26 @@ pub enum Family {
 /// The first family with a word that is in a type's name has the type.
 const FAMILY_WORDS: [(Family, &[&str]); 7] = [
     (Family::Database, &["database", "dbms", "sql", "redis", "mongo"]),
-    (Family::Storage, &["storage", "volume", "disk", "bucket", "configmap", "secret"]),
+    (
+        Family::Storage,
+        &["storage", "volume", "disk", "bucket", "configmap", "secret"],
+    ),
     (Family::Application, &["application", "microservice", "vnf", "app"]),
     (Family::Software, &["software", "webserver", "runtime"]),
-    (Family::Network, &["network", "port", "balancer", "link", "subnet", "router", "ingress", "gateway"]),
-    (Family::Container, &["container", "pod", "docker", "deployment", "cluster"]),
-    (Family::Compute, &["compute", "server", "machine", "vdu", "host", "platform"]),
+    (
+        Family::Network,
+        &[
+            "network", "port", "balancer", "link", "subnet", "router", "ingress", "gateway",
+        ],
+    ),
+    (
+        Family::Container,
+        &["container", "pod", "docker", "deployment", "cluster"],
+    ),
+    (
+        Family::Compute,
+        &["compute", "server", "machine", "vdu", "host", "platform"],
+    ),
 ];
 
 impl Family {
@@ -47,7 +61,8 @@ impl Family {
                 .find(|(_, words)| words.iter().any(|word| name.contains(word)))
                 .map(|&(family, _)| family)
         };
-        id.and_then(|id| types.ancestry(id).find_map(of_name)).unwrap_or(Self::Other)
+        id.and_then(|id| types.ancestry(id).find_map(of_name))
+            .unwrap_or(Self::Other)
     }
 }
 
@@ -90,8 +105,10 @@ pub(super) fn label(name: &str) -> &str {
     let mut starts = local.rmatch_indices('.').map(|(at, _)| at + 1).chain([0]);
     let last = starts.next().unwrap_or_default();
     let says_little = ["Application", "Runtime", "Compute", "Storage", "Root"].contains(&&local[last..]);
-    &local
-        [starts.next().filter(|&start| says_little && local[start..].starts_with(char::is_uppercase)).unwrap_or(last)..]
+    &local[starts
+        .next()
+        .filter(|&start| says_little && local[start..].starts_with(char::is_uppercase))
+        .unwrap_or(last)..]
 }
 
 pub(super) fn description(types: &Types, id: TypeId) -> String {
@@ -113,9 +130,10 @@ pub(super) fn origin(types: &Types, id: TypeId) -> &str {
         _ if types.scope.is_normative_type(id) => "Normative types",
         _ if file.is_builtin() => "Non-normative types",
         // Each type has a file of its own there, and each archive calls its file the same.
-        _ if document.dialect.has(Habit::OneNamespace) => {
-            types.name(id).rsplit_once('.').map_or(&file.path, |(namespace, _)| namespace)
-        }
+        _ if document.dialect.has(Habit::OneNamespace) => types
+            .name(id)
+            .rsplit_once('.')
+            .map_or(&file.path, |(namespace, _)| namespace),
         (_, Some(archive)) if document.dialect.has(Habit::ImportsByArchiveName) => &archive.name,
         _ => &file.path,
     }
@@ -125,7 +143,9 @@ pub(super) fn origin(types: &Types, id: TypeId) -> &str {
 fn icon(types: &Types, id: TypeId) -> Option<String> {
     let (scope, definition) = (&types.scope, types.scope.definition(id));
     let file = scope.file(definition.name.span().file);
-    let named = ["metadata", "tags"].into_iter().find_map(|keyname| definition.body.get(keyname)?.get("icon")?.text());
+    let named = ["metadata", "tags"]
+        .into_iter()
+        .find_map(|keyname| definition.body.get(keyname)?.get("icon")?.text());
     let (namespace, name) = definition.name.rsplit_once('.').unwrap_or(("", &definition.name));
     let usual = file
         .document()
@@ -134,14 +154,19 @@ fn icon(types: &Types, id: TypeId) -> Option<String> {
         .iter()
         .map(|place| place.replace("{namespace}", namespace).replace("{name}", name));
     let places = named.map(str::to_owned).into_iter().chain(usual);
-    places.map(|place| path::join(path::folder(&file.path), &place)).find(|place| scope.project.has(place))
+    places
+        .map(|place| path::join(path::folder(&file.path), &place))
+        .find(|place| scope.project.has(place))
 }
 
 /// Most tools lack the non-normative types, so one is offered only to a service that already relies on it.
 fn offered(facts: Facts) -> impl Iterator<Item = (TypeId, String)> {
     let is_used = move |id: TypeId| facts.topology.nodes.values().any(|node| node.type_id == Some(id));
     let is_offered = move |id: TypeId| !facts.types.scope.is_non_normative_type(id) || is_used(id);
-    facts.visible(TypeKind::Node).into_iter().filter(move |&(id, _)| is_offered(id))
+    facts
+        .visible(TypeKind::Node)
+        .into_iter()
+        .filter(move |&(id, _)| is_offered(id))
 }
 
 pub(crate) fn node_types(facts: Facts) -> Vec<NodeType> {
@@ -165,21 +190,35 @@ pub(crate) fn node_types(facts: Facts) -> Vec<NodeType> {
 }
 
 pub(crate) fn targets(facts: Facts, origin: &Origin) -> Targets {
-    let Some(matcher) = Matcher::new(facts, origin) else { return Targets::default() };
+    let Some(matcher) = Matcher::new(facts, origin) else {
+        return Targets::default();
+    };
     let topology = facts.topology;
     let verdict = |ports: Vec<&Name>| ports.into_iter().map(Name::to_string).collect();
     let fitting = offered(facts).filter(|&(id, _)| matcher.node_type(Some(id)).is_ok());
     let is_mappable = |outer: &&Name| {
-        let Origin::Requirement { node, name } = origin else { return false };
+        let Origin::Requirement { node, name } = origin else {
+            return false;
+        };
         let outer = Matcher::new(facts, &Origin::Boundary(Side::Requirement, outer.to_string()));
-        let ports = outer.zip(topology.node_id(node)).and_then(|(outer, id)| outer.node(id).ok());
+        let ports = outer
+            .zip(topology.node_id(node))
+            .and_then(|(outer, id)| outer.node(id).ok());
         ports.is_some_and(|ports| ports.iter().any(|port| port.as_str() == name))
     };
     Targets {
-        nodes: topology.node_ids().map(|id| (topology.name(id).to_string(), matcher.node(id).map(verdict))).collect(),
+        nodes: topology
+            .node_ids()
+            .map(|id| (topology.name(id).to_string(), matcher.node(id).map(verdict)))
+            .collect(),
         node_types: fitting.map(|(_, name)| name).collect(),
         outer_requirements: verdict(
-            facts.substituted().iter().flat_map(|outer| outer.requirements.keys()).filter(is_mappable).collect(),
+            facts
+                .substituted()
+                .iter()
+                .flat_map(|outer| outer.requirements.keys())
+                .filter(is_mappable)
+                .collect(),
         ),
     }
 }

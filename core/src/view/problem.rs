@@ -39,7 +39,11 @@ impl Problem {
     /// What is the same when the checks of several services report one problem. Each of them puts the warning on a
     /// library at its own import.
     pub fn identity(&self) -> (Region, String) {
-        let in_library = self.related.first().filter(|_| self.rule == Rule::Library.id()).map(|(region, _)| region);
+        let in_library = self
+            .related
+            .first()
+            .filter(|_| self.rule == Rule::Library.id())
+            .map(|(region, _)| region);
         (in_library.unwrap_or(&self.region).clone(), self.message.clone())
     }
 }
@@ -52,7 +56,11 @@ pub(crate) fn problem(facts: Facts, diagnostic: &Diagnostic) -> Problem {
         region: region(diagnostic.span),
         message: diagnostic.message.clone(),
         help: diagnostic.help.clone(),
-        related: diagnostic.related.iter().map(|(span, label)| (region(*span), label.clone())).collect(),
+        related: diagnostic
+            .related
+            .iter()
+            .map(|(span, label)| (region(*span), label.clone()))
+            .collect(),
         repeats: Vec::new(),
         subject: subject_at(facts, diagnostic.span),
         fix: Fix::of(facts, diagnostic),
@@ -61,17 +69,36 @@ pub(crate) fn problem(facts: Facts, diagnostic: &Diagnostic) -> Problem {
 }
 
 pub(crate) fn problem_of_cause(facts: Facts, cause: &Cause) -> Problem {
-    let repeats = cause.repeats.iter().map(|diagnostic| facts.region(diagnostic.span)).collect();
-    Problem { repeats, fix: Fix::of_cause(facts, cause), ..problem(facts, &cause.first) }
+    let repeats = cause
+        .repeats
+        .iter()
+        .map(|diagnostic| facts.region(diagnostic.span))
+        .collect();
+    Problem {
+        repeats,
+        fix: Fix::of_cause(facts, cause),
+        ..problem(facts, &cause.first)
+    }
 }
 
 /// A type goes by its own name, which holds in the file that the span is in.
 pub(super) fn subject_at(facts: Facts, span: Span) -> Option<Subject> {
     let topology = facts.topology;
-    if facts.types.scope.trial.as_ref().is_some_and(|trial| trial.id == span.file) {
+    if facts
+        .types
+        .scope
+        .trial
+        .as_ref()
+        .is_some_and(|trial| trial.id == span.file)
+    {
         return Some(Subject::Service);
     }
-    if let Some(definition) = facts.types.scope.type_around(span).map(|id| facts.types.scope.definition(id)) {
+    if let Some(definition) = facts
+        .types
+        .scope
+        .type_around(span)
+        .map(|id| facts.types.scope.definition(id))
+    {
         return Some(Subject::Type(definition.kind, definition.name.to_string()));
     }
     if let Some(id) = topology.node_at(span) {
@@ -79,18 +106,34 @@ pub(super) fn subject_at(facts: Facts, span: Span) -> Option<Subject> {
         let is_drawn_at = |relationship: &Relationship| {
             relationship.assignment.item.span().contains(span) && relationship.target.node().is_some()
         };
-        return Some(match topology.relationships_of(id).find(|relationship| is_drawn_at(relationship)) {
-            Some(relationship) => Subject::Relationship { source, position: relationship.position },
-            None => Subject::Node(source),
-        });
+        return Some(
+            match topology
+                .relationships_of(id)
+                .find(|relationship| is_drawn_at(relationship))
+            {
+                Some(relationship) => Subject::Relationship {
+                    source,
+                    position: relationship.position,
+                },
+                None => Subject::Node(source),
+            },
+        );
     }
     for kind in [NameKind::Group, NameKind::Policy] {
-        if let Some(grouping) = kind.groupings(&topology.service).iter().find(|grouping| grouping.span().contains(span))
+        if let Some(grouping) = kind
+            .groupings(&topology.service)
+            .iter()
+            .find(|grouping| grouping.span().contains(span))
         {
             return Some(kind.subject(&grouping.name));
         }
     }
-    if topology.service.substitution_mappings.as_ref().is_some_and(|mappings| mappings.span.contains(span)) {
+    if topology
+        .service
+        .substitution_mappings
+        .as_ref()
+        .is_some_and(|mappings| mappings.span.contains(span))
+    {
         return Some(Subject::Boundary);
     }
     let service = facts.entry().document().service_node()?;
@@ -105,7 +148,8 @@ pub(super) fn subject_at(facts: Facts, span: Span) -> Option<Subject> {
 pub(super) fn within(diagnostics: &[Diagnostic], span: Span) -> impl Iterator<Item = &Diagnostic> {
     let start = |span: Span| (span.file, span.start());
     let first = diagnostics.partition_point(|diagnostic| start(diagnostic.span) < start(span));
-    let following =
-        diagnostics[first..].iter().take_while(move |diagnostic| start(diagnostic.span) <= (span.file, span.end()));
+    let following = diagnostics[first..]
+        .iter()
+        .take_while(move |diagnostic| start(diagnostic.span) <= (span.file, span.end()));
     following.filter(move |diagnostic| span.contains(diagnostic.span))
 }

@@ -29,15 +29,42 @@ pub struct Reference {
 
 /// The field's own node comes first, then what that is related to. Reads that are too early come last.
 pub(crate) fn references(facts: Facts, slot: &Slot) -> Vec<Reference> {
-    let place = if let Place::Operand(value, _) = &slot.0 { value } else { &slot.0 };
-    let Place::Value { holder, path, definition, .. } = place else { return Vec::new() };
-    let Some(owner) = owner_of(facts, holder) else { return Vec::new() };
+    let place = if let Place::Operand(value, _) = &slot.0 {
+        value
+    } else {
+        &slot.0
+    };
+    let Place::Value {
+        holder,
+        path,
+        definition,
+        ..
+    } = place
+    else {
+        return Vec::new();
+    };
+    let Some(owner) = owner_of(facts, holder) else {
+        return Vec::new();
+    };
     let (holder, path) = holder.flattened(path);
-    let tree = definition.as_ref().and_then(|yaml| yaml::parse(facts.entry().id, yaml).ok());
+    let tree = definition
+        .as_ref()
+        .and_then(|yaml| yaml::parse(facts.entry().id, yaml).ok());
     let wanted = tree.map(|tree| schema(facts, &tree.root)).unwrap_or_default();
-    let keys: Vec<&str> =
-        path.0.iter().filter_map(|step| if let Step::Key(key) = step { Some(key.as_str()) } else { None }).collect();
-    let is_filter = keys.iter().any(|key| ["node_filter", "substitution_filter"].contains(key));
+    let keys: Vec<&str> = path
+        .0
+        .iter()
+        .filter_map(|step| {
+            if let Step::Key(key) = step {
+                Some(key.as_str())
+            } else {
+                None
+            }
+        })
+        .collect();
+    let is_filter = keys
+        .iter()
+        .any(|key| ["node_filter", "substitution_filter"].contains(key));
     // In a filter, `SELF` is the candidate.
     let owner = if is_filter { Owner::Service } else { owner };
     let clock = facts.clock(owner, usage(&keys));
@@ -47,24 +74,39 @@ pub(crate) fn references(facts: Facts, slot: &Slot) -> Vec<Reference> {
         .into_iter()
         .flat_map(|node| facts.topology.relationships_of(node))
         .filter_map(|relationship| relationship.target.node());
-    let nodes: IndexSet<NodeId> = own.into_iter().chain(targets).chain(facts.topology.node_ids()).collect();
+    let nodes: IndexSet<NodeId> = own
+        .into_iter()
+        .chain(targets)
+        .chain(facts.topology.node_ids())
+        .collect();
     let is_itself = |node: NodeId, member: &Member| {
         matches!(holder, Holder::Node(_)) && own == Some(node) && path.0.starts_with(&Path::of(&member.keys()).0)
     };
     let of_node = |node: NodeId| {
         let (mut found, late) = (Vec::new(), lateness(facts, clock, node, is_filter));
         let Some(of) = facts.type_of(node) else { return found };
-        let capabilities =
-            of.capabilities.values().map(|capability| (Some(capability.name.as_str()), &capability.members));
+        let capabilities = of
+            .capabilities
+            .values()
+            .map(|capability| (Some(capability.name.as_str()), &capability.members));
         for (capability, members) in [(None, &of.members)].into_iter().chain(capabilities) {
-            let attributes = members.attributes.values().rev().map(|attribute| (Feature::Attribute, attribute));
-            for (feature, property) in
-                attributes.chain(members.properties.values().map(|property| (Feature::Property, property)))
-            {
+            let attributes = members
+                .attributes
+                .values()
+                .rev()
+                .map(|attribute| (Feature::Attribute, attribute));
+            for (feature, property) in attributes.chain(
+                members
+                    .properties
+                    .values()
+                    .map(|property| (Feature::Property, property)),
+            ) {
                 let (member, is_attribute) = (Member::of(capability, property.name()), feature == Feature::Attribute);
                 let has_value = is_attribute
                     || facts.topology[node].template.is_selected()
-                    || facts.written(node, &member).is_some_and(|(_, values)| !values.is_empty());
+                    || facts
+                        .written(node, &member)
+                        .is_some_and(|(_, values)| !values.is_empty());
                 if has_value && !is_itself(node, &member) && facts.types.is_assignable(&property.schema, &wanted) {
                     found.push(Reference {
                         label: format!("{} › {member}", facts.topology.name(node)),
@@ -88,8 +130,10 @@ pub(crate) fn references(facts: Facts, slot: &Slot) -> Vec<Reference> {
 
 /// The schema that the definition of an input stands for.
 fn schema(facts: Facts, definition: &Node) -> Schema {
-    let data_type =
-        definition.get("type").and_then(Node::name).and_then(|name| facts.types.lookup(&name, TypeKind::Data).found());
+    let data_type = definition
+        .get("type")
+        .and_then(Node::name)
+        .and_then(|name| facts.types.lookup(&name, TypeKind::Data).found());
     Schema {
         data_type,
         entry: definition.get("entry_schema").map(|entry| schema(facts, entry).into()),
@@ -99,9 +143,15 @@ fn schema(facts: Facts, definition: &Node) -> Schema {
 
 fn usage<'a>(keys: &[&'a str]) -> Usage<'a> {
     match *keys {
-        ["interfaces", interface, "inputs", ..] => Usage::Input { interface, operation: None },
+        ["interfaces", interface, "inputs", ..] => Usage::Input {
+            interface,
+            operation: None,
+        },
         ["interfaces", interface, "operations" | "notifications", operation, ..]
-        | ["interfaces", interface, operation, ..] => Usage::Input { interface, operation: Some(operation) },
+        | ["interfaces", interface, operation, ..] => Usage::Input {
+            interface,
+            operation: Some(operation),
+        },
         _ => Usage::Property,
     }
 }
@@ -124,7 +174,12 @@ fn read(facts: Facts, owner: Owner, node: NodeId, feature: Feature, member: &Mem
     let version = facts.entry_version();
     let is_end = facts.node_of(owner) == Some(node)
         || matches!(owner, Owner::Relationship(id) if facts.topology.relationships[id.0].target.node() == Some(node));
-    let start = (is_end || facts.types.scope.project.is_strict).then(|| facts.path_from_self(owner, node)).flatten();
-    let path = start.unwrap_or(vec![Value::text(facts.topology.name(node))]).into_iter().chain(member.steps(version));
+    let start = (is_end || facts.types.scope.project.is_strict)
+        .then(|| facts.path_from_self(owner, node))
+        .flatten();
+    let path = start
+        .unwrap_or(vec![Value::text(facts.topology.name(node))])
+        .into_iter()
+        .chain(member.steps(version));
     Call::write(feature.getter(), Value::list(path).in_flow(), version)
 }

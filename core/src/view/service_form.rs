@@ -49,23 +49,41 @@ impl Builder<'_> {
             message: format!("this service does not match `{node}`: {}", match_result.reason),
             help: None,
         };
-        let marks = match_result.iter().filter(|match_result| match_result.fit > Fit::Undecided).map(mark).collect();
-        Field { marks, ..Field::group(&format!("Values from {node}"), fields) }
+        let marks = match_result
+            .iter()
+            .filter(|match_result| match_result.fit > Fit::Undecided)
+            .map(mark)
+            .collect();
+        Field {
+            marks,
+            ..Field::group(&format!("Values from {node}"), fields)
+        }
     }
 
     fn trial_values(&self) -> Field {
         let topology = self.facts.topology;
-        let members = Members { properties: topology.inputs.clone(), ..Members::default() };
+        let members = Members {
+            properties: topology.inputs.clone(),
+            ..Members::default()
+        };
         let mut fields = self.properties(&Holder::Trial, &Path::default(), &members, &topology.trial, None);
         fields.iter_mut().for_each(|field| field.is_required = false);
         let trial = self.facts.types.scope.trial.as_ref().map(|file| file.id);
-        let section = Field::group("Trial values", fields)
-            .marked(self.diagnostics.iter().filter(|diagnostic| Some(diagnostic.span.file) == trial));
-        section.described(Some("Checked and used in place of the defaults. They are not written to the file."))
+        let section = Field::group("Trial values", fields).marked(
+            self.diagnostics
+                .iter()
+                .filter(|diagnostic| Some(diagnostic.span.file) == trial),
+        );
+        section.described(Some(
+            "Checked and used in place of the defaults. They are not written to the file.",
+        ))
     }
 
     fn parameters(&self, label: &str, kind: NameKind, parameters: &Properties) -> Field {
-        let entries = parameters.values().map(|parameter| self.parameter(kind, parameter)).collect();
+        let entries = parameters
+            .values()
+            .map(|parameter| self.parameter(kind, parameter))
+            .collect();
         Field {
             type_name: kind.noun().to_owned(),
             ..Field::new(label, Place::Parameters(kind, None), Control::Map(entries))
@@ -76,8 +94,12 @@ impl Builder<'_> {
         let (name, definition) = (parameter.name(), &parameter.definition);
         let holder = Holder::Parameter(kind, name.to_string());
         let assigned = |value: &Option<Node>| value.clone().map(|value| (name.clone(), value));
-        let mut fields =
-            vec![self.data_type("type", &holder, Path::of(&["type"]), definition.schema.type_name.as_ref())];
+        let mut fields = vec![self.data_type(
+            "type",
+            &holder,
+            Path::of(&["type"]),
+            definition.schema.type_name.as_ref(),
+        )];
         fields.extend(self.inner_schemas(&holder, &definition.schema, &parameter.schema));
         fields.push(self.keyname(
             "description",
@@ -93,7 +115,10 @@ impl Builder<'_> {
                 &parameter.schema,
                 assigned(&definition.default).as_ref(),
             );
-            fields.push(Field { functions: None, ..default });
+            fields.push(Field {
+                functions: None,
+                ..default
+            });
             fields.push(Field::new(
                 "required",
                 Place::Keyname(holder, Path::of(&["required"])),
@@ -117,18 +142,36 @@ impl Builder<'_> {
         } else {
             String::new()
         };
-        let field = Field::new(name, Place::Parameters(kind, Some(name.to_string())), Control::Record(fields));
-        let section = self.facts.entry().document().service_node().and_then(|service| service.get(kind.keyname()));
-        let span = section.and_then(|section| section.entry(name)).map_or(name.span(), |entry| entry.span());
-        Field { is_entry: true, is_named: true, type_name, ..field.marked(self.within(span)) }
+        let field = Field::new(
+            name,
+            Place::Parameters(kind, Some(name.to_string())),
+            Control::Record(fields),
+        );
+        let section = self
+            .facts
+            .entry()
+            .document()
+            .service_node()
+            .and_then(|service| service.get(kind.keyname()));
+        let span = section
+            .and_then(|section| section.entry(name))
+            .map_or(name.span(), |entry| entry.span());
+        Field {
+            is_entry: true,
+            is_named: true,
+            type_name,
+            ..field.marked(self.within(span))
+        }
     }
 
     pub fn data_type(&self, label: &str, holder: &Holder, path: Path, present: Option<&Name>) -> Field {
         let scope = &self.facts.types.scope;
         let (primitives, others): (Vec<_>, Vec<_>) =
             self.data_types.iter().partition(|(id, _)| scope.is_language_type(**id));
-        let usable =
-            primitives.into_iter().chain(others).filter(|(_, name)| !matches!(name.as_str(), "scalar" | "null"));
+        let usable = primitives
+            .into_iter()
+            .chain(others)
+            .filter(|(_, name)| !matches!(name.as_str(), "scalar" | "null"));
         let control = Control::choice(
             usable.map(|(_, name)| Choice::text(name)).collect(),
             present.map(|name| Choice::text(name)),
@@ -142,16 +185,21 @@ impl Builder<'_> {
     pub fn inner_schemas(&self, holder: &Holder, written: &SchemaDefinition, schema: &Schema) -> Vec<Field> {
         let is_collection = matches!(self.facts.types.form(schema), Form::List(_) | Form::Map { .. });
         let mut rows = Vec::new();
-        for (label, keyname, inner, is_offered) in
-            [("entries", "entry_schema", &written.entry, is_collection), ("keys", "key_schema", &written.key, false)]
-        {
+        for (label, keyname, inner, is_offered) in [
+            ("entries", "entry_schema", &written.entry, is_collection),
+            ("keys", "key_schema", &written.key, false),
+        ] {
             if is_offered || inner.is_some() {
                 let long = Holder::Long(Box::new(holder.clone()), Path::of(&[keyname]), "type".to_owned());
                 let present = inner.as_ref().and_then(|inner| inner.type_name.as_ref());
                 let field = self.data_type(label, &long, Path::of(&["type"]), present);
                 let whole = Place::Keyname(holder.clone(), Path::of(&[keyname]));
                 let slot = Slot::new(Place::Operand(Box::new(field.slot.0.clone()), Box::new(whole)));
-                rows.push(Field { slot, is_entry: !is_offered, ..field });
+                rows.push(Field {
+                    slot,
+                    is_entry: !is_offered,
+                    ..field
+                });
             }
         }
         rows

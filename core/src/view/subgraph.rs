@@ -11,16 +11,31 @@ impl Graph {
         let ends = |edge: &Edge| (edge.source.clone(), edge.requirement.clone(), edge.target.clone());
         let kept: HashSet<_> = self.edges.iter().map(ends).collect();
         let nodes = old.nodes.into_iter().filter(|node| !names.contains(&node.name));
-        self.nodes.extend(nodes.map(|node| GraphNode { problems: Vec::new(), ..node }));
-        let first_free = self.edges.iter().map(|edge| edge.position + 1).max().unwrap_or_default();
+        self.nodes.extend(nodes.map(|node| GraphNode {
+            problems: Vec::new(),
+            ..node
+        }));
+        let first_free = self
+            .edges
+            .iter()
+            .map(|edge| edge.position + 1)
+            .max()
+            .unwrap_or_default();
         let edges = old.edges.into_iter().filter(|edge| !kept.contains(&ends(edge)));
-        self.edges.extend(edges.map(|edge| Edge { position: first_free + edge.position, problem: None, ..edge }));
+        self.edges.extend(edges.map(|edge| Edge {
+            position: first_free + edge.position,
+            problem: None,
+            ..edge
+        }));
         self
     }
 
     /// The same graph with other names for some nodes, and for the ends of their edges.
     pub fn with_nodes_renamed(mut self, new_names: &HashMap<&str, &str>) -> Self {
-        let ends = self.edges.iter_mut().flat_map(|edge| [&mut edge.source, &mut edge.target]);
+        let ends = self
+            .edges
+            .iter_mut()
+            .flat_map(|edge| [&mut edge.source, &mut edge.target]);
         for name in self.nodes.iter_mut().map(|node| &mut node.name).chain(ends) {
             if let Some(&new) = new_names.get(name.as_str()) {
                 new.clone_into(name);
@@ -42,7 +57,12 @@ impl Graph {
     pub fn only(&self, names: &[String]) -> Self {
         let kept: HashSet<&String> = names.iter().collect();
         Self {
-            nodes: self.nodes.iter().filter(|node| kept.contains(&node.name)).cloned().collect(),
+            nodes: self
+                .nodes
+                .iter()
+                .filter(|node| kept.contains(&node.name))
+                .cloned()
+                .collect(),
             edges: self
                 .edges
                 .iter()
@@ -62,16 +82,31 @@ impl Graph {
         [false, true].map(|is_upward| {
             let mut next = vec![Vec::new(); self.nodes.len()];
             for &(source, target) in ends.iter().flatten() {
-                if is_upward { next[target].push(source) } else { next[source].push(target) }
+                if is_upward {
+                    next[target].push(source)
+                } else {
+                    next[source].push(target)
+                }
             }
-            let (mut found, mut seen) =
-                (Vec::from_iter(start.map(|start| (start, 0))), HashSet::<usize>::from_iter(start));
+            let (mut found, mut seen) = (
+                Vec::from_iter(start.map(|start| (start, 0))),
+                HashSet::<usize>::from_iter(start),
+            );
             let mut done = 0;
             while let Some(&(node, steps)) = found.get(done) {
-                found.extend(next[node].iter().filter(|&&other| seen.insert(other)).map(|&other| (other, steps + 1)));
+                found.extend(
+                    next[node]
+                        .iter()
+                        .filter(|&&other| seen.insert(other))
+                        .map(|&other| (other, steps + 1)),
+                );
                 done += 1;
             }
-            found.into_iter().skip(1).map(|(node, steps)| (self.nodes[node].name.clone(), steps)).collect()
+            found
+                .into_iter()
+                .skip(1)
+                .map(|(node, steps)| (self.nodes[node].name.clone(), steps))
+                .collect()
         })
     }
 }

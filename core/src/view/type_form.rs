@@ -32,8 +32,17 @@ impl Builder<'_> {
         let scope = &self.facts.types.scope;
         let definition = &**scope.definition(id);
         let file = &**scope.file(definition.name.span().file);
-        let fields = Builder { data_types: scope.visible(file.id, TypeKind::Data), ..*self };
-        let form = TypeForm { fields, id, definition, file, holder: Holder::Type(definition.kind, name.to_owned()) };
+        let fields = Builder {
+            data_types: scope.visible(file.id, TypeKind::Data),
+            ..*self
+        };
+        let form = TypeForm {
+            fields,
+            id,
+            definition,
+            file,
+            holder: Holder::Type(definition.kind, name.to_owned()),
+        };
 
         let mut sections = match file.is_builtin() {
             true => vec![
@@ -74,15 +83,31 @@ impl TypeForm<'_> {
             usable.map(|(_, name)| Choice::text(&name)).collect(),
             present.map(|name| Choice::text(name)),
         );
-        let keyname = if kinds == [TypeKind::Data] { Place::DataType } else { Place::Keyname };
+        let keyname = if kinds == [TypeKind::Data] {
+            Place::DataType
+        } else {
+            Place::Keyname
+        };
         let field = Field::new(label, keyname(place.0.clone(), place.1), control);
         field.marked(present.into_iter().flat_map(|name| self.fields.within(name.span())))
     }
 
     fn head(&self) -> Field {
-        let (TypeDefinition { kind, body, derived_from, .. }, holder) = (self.definition, &self.holder);
-        let parent =
-            self.type_choice("derived from", (holder, Path::of(&["derived_from"])), &[*kind], derived_from.as_ref());
+        let (
+            TypeDefinition {
+                kind,
+                body,
+                derived_from,
+                ..
+            },
+            holder,
+        ) = (self.definition, &self.holder);
+        let parent = self.type_choice(
+            "derived from",
+            (holder, Path::of(&["derived_from"])),
+            &[*kind],
+            derived_from.as_ref(),
+        );
         let mut rows = vec![parent.or_else("nothing")];
         for keyname in kind.grammar().1.keynames(self.version()) {
             let (name, label) = (keyname.name, keyname.name.replace('_', " "));
@@ -96,14 +121,18 @@ impl TypeForm<'_> {
             rows.push(row.described(Some(keyname.purpose())));
         }
         if *kind == TypeKind::Data {
-            let schema = Schema { data_type: Some(self.id), ..Schema::default() };
+            let schema = Schema {
+                data_type: Some(self.id),
+                ..Schema::default()
+            };
             let is_record = matches!(self.fields.facts.types.form(&schema), Form::Unknown | Form::Record(_));
             rows.extend(self.fields.inner_schemas(holder, &self.definition.schema, &schema));
             rows.extend((!is_record).then(|| self.constraints(holder, body, &schema)));
         }
         let home = Some(self.file).filter(|file| file.id != self.fields.facts.entry().id);
         Field::group("Type", rows).described(
-            home.map(|file| format!("It is in `{}`, and changes for all that import that.", file.path)).as_deref(),
+            home.map(|file| format!("It is in `{}`, and changes for all that import that.", file.path))
+                .as_deref(),
         )
     }
 
@@ -123,7 +152,11 @@ impl TypeForm<'_> {
                 [] => self.fields.keyname(&label, &self.holder, path, item),
                 _ => self.type_choice(&label, (&self.holder, path), kinds, item.and_then(Node::name).as_ref()),
             };
-            Field { is_entry: item.is_some(), ..field }.or_else(if items.is_empty() { "any" } else { "another" })
+            Field {
+                is_entry: item.is_some(),
+                ..field
+            }
+            .or_else(if items.is_empty() { "any" } else { "another" })
         };
         Field::new(
             label,
@@ -135,12 +168,19 @@ impl TypeForm<'_> {
     /// A group for each ancestor, the nearest first.
     fn inherited(&self) -> Field {
         let facts = self.fields.facts;
-        let ancestors = facts.types.ancestry(self.id).skip(1).filter(|&id| !facts.types.scope.is_language_type(id));
+        let ancestors = facts
+            .types
+            .ancestry(self.id)
+            .skip(1)
+            .filter(|&id| !facts.types.scope.is_language_type(id));
         let rows = ancestors.flat_map(|id| {
             let name = facts.types.name(id);
-            let way = type_subject(facts, id)
-                .map_or(Control::Fixed(String::new()), |subject| Control::Link(subject, "ancestor".to_owned()));
-            [Field::new(name, Place::Nowhere, way)].into_iter().chain(self.summary(id))
+            let way = type_subject(facts, id).map_or(Control::Fixed(String::new()), |subject| {
+                Control::Link(subject, "ancestor".to_owned())
+            });
+            [Field::new(name, Place::Nowhere, way)]
+                .into_iter()
+                .chain(self.summary(id))
         });
         Field::group("Inherited", rows.collect())
     }
@@ -151,7 +191,10 @@ impl TypeForm<'_> {
         let (of, span) = (&types[self.id], types.scope.definition(from).span());
         let type_name = |id: Option<TypeId>| id.map_or("", |id| types.name(id));
         let value = |noun: &str, property: &Arc<Property>| {
-            let given = property.given().map(|value| format!(" = {}", shown(value))).unwrap_or_default();
+            let given = property
+                .given()
+                .map(|value| format!(" = {}", shown(value)))
+                .unwrap_or_default();
             (
                 property.name().clone(),
                 format!("{noun}{}{given}", types.describe(&property.schema)),
@@ -160,7 +203,11 @@ impl TypeForm<'_> {
             )
         };
         let properties = of.members.properties.values().map(|property| value("", property));
-        let attributes = of.members.attributes.values().map(|attribute| value("attribute: ", attribute));
+        let attributes = of
+            .members
+            .attributes
+            .values()
+            .map(|attribute| value("attribute: ", attribute));
         let capabilities = of.capabilities.values().map(|capability| {
             (
                 capability.name.clone(),
@@ -172,17 +219,33 @@ impl TypeForm<'_> {
         let requirements = of.requirements.values().map(|requirement| {
             (
                 requirement.name.clone(),
-                format!("needs {}", type_name(requirement.node.or(requirement.capability.type_id()))),
+                format!(
+                    "needs {}",
+                    type_name(requirement.node.or(requirement.capability.type_id()))
+                ),
                 requirement.description.clone(),
                 requirement.count.min > 0,
             )
         });
         let interfaces = of.members.interfaces.iter().map(|(name, interface)| {
-            (name.clone(), Vec::from_iter(interface.operations.keys().map(Name::as_str)).join(", "), None, false)
+            (
+                name.clone(),
+                Vec::from_iter(interface.operations.keys().map(Name::as_str)).join(", "),
+                None,
+                false,
+            )
         });
-        let operations = of.members.operations.keys().map(|name| (name.clone(), "operation".to_owned(), None, false));
-        let all =
-            properties.chain(attributes).chain(capabilities).chain(requirements).chain(interfaces).chain(operations);
+        let operations = of
+            .members
+            .operations
+            .keys()
+            .map(|name| (name.clone(), "operation".to_owned(), None, false));
+        let all = properties
+            .chain(attributes)
+            .chain(capabilities)
+            .chain(requirements)
+            .chain(interfaces)
+            .chain(operations);
         let row = |(name, text, description, is_required): (Name, String, Option<Name>, bool)| Field {
             is_required,
             ..Field::new(&name, Place::Nowhere, Control::Fixed(text)).described(description.as_deref())
@@ -202,24 +265,37 @@ impl TypeForm<'_> {
             let (label, detail, subject) = match subject {
                 Some(Subject::Type(kind, own)) => {
                     let is_child = user.is_some_and(|id| facts.types[id].lineage.parent() == Some(self.id));
-                    (own.clone(), if is_child { "derives from it" } else { kind.noun() }, Subject::Type(kind, own))
+                    (
+                        own.clone(),
+                        if is_child { "derives from it" } else { kind.noun() },
+                        Subject::Type(kind, own),
+                    )
                 }
-                Some(Subject::Relationship { source, position }) => {
-                    (source.clone(), "relationship", Subject::Relationship { source, position })
-                }
+                Some(Subject::Relationship { source, position }) => (
+                    source.clone(),
+                    "relationship",
+                    Subject::Relationship { source, position },
+                ),
                 Some(ref subject) if let Some((kind, own)) = subject.named() => {
                     (own.to_owned(), kind.noun(), subject.clone())
                 }
                 _ => {
                     let region = file.region(name.span());
                     let label = format!("{}:{}", path::file_name(&file.path), region.start.line);
-                    return Some(Field::new(&label, Place::Nowhere, Control::Passage(region, "text".to_owned())));
+                    return Some(Field::new(
+                        &label,
+                        Place::Nowhere,
+                        Control::Passage(region, "text".to_owned()),
+                    ));
                 }
             };
             seen.insert(subject.clone())
                 .then(|| Field::new(&label, Place::Nowhere, Control::Link(subject, detail.to_owned())))
         };
-        let mut rows = all.iter().filter(|(_, name)| name.span() != self.definition.name.span()).filter_map(row);
+        let mut rows = all
+            .iter()
+            .filter(|(_, name)| name.span() != self.definition.name.span())
+            .filter_map(row);
         let listed = Vec::from_iter(rows.by_ref().take(MOST_USES));
         let note = rows.next().map(|_| format!("These are the first {MOST_USES}."));
         Field::group("Used by", listed).described(note.as_deref())

@@ -53,15 +53,21 @@ impl TypeEntry {
 pub(crate) fn type_tree(facts: Facts, diagnostics: &[Diagnostic]) -> Vec<TypeEntry> {
     let (types, scope) = (facts.types, &facts.types.scope);
     let (mut uses, mut seen): (HashMap<Span, usize>, HashSet<Span>) = Default::default();
-    for reference in
-        facts.index.references.iter().filter(|reference| !scope.file(reference.name.span().file).is_builtin())
+    for reference in facts
+        .index
+        .references
+        .iter()
+        .filter(|reference| !scope.file(reference.name.span().file).is_builtin())
     {
         if let (Meaning::Defined(span), true) = (reference.meaning, seen.insert(reference.name.span())) {
             *uses.entry(span).or_default() += 1;
         }
     }
-    let own_files: HashSet<_> =
-        scope.files().map(|file| file.id).filter(|&id| id == facts.entry().id || scope.is_own(id)).collect();
+    let own_files: HashSet<_> = scope
+        .files()
+        .map(|file| file.id)
+        .filter(|&id| id == facts.entry().id || scope.is_own(id))
+        .collect();
     let mut tree = Vec::new();
     for &kind in TypeEntry::KINDS {
         let mut names = facts.visible(kind);
@@ -75,7 +81,13 @@ pub(crate) fn type_tree(facts: Facts, diagnostics: &[Diagnostic]) -> Vec<TypeEnt
         }
         let mut pending = Vec::from_iter(children.remove(&None).into_iter().flatten().map(|id| (id, 0)));
         while let Some((id, depth)) = pending.pop() {
-            pending.extend(children.remove(&Some(id)).into_iter().flatten().map(|child| (child, depth + 1)));
+            pending.extend(
+                children
+                    .remove(&Some(id))
+                    .into_iter()
+                    .flatten()
+                    .map(|child| (child, depth + 1)),
+            );
             let definition = scope.definition(id);
             let file = scope.file(definition.name.span().file);
             tree.push(TypeEntry {
@@ -85,7 +97,11 @@ pub(crate) fn type_tree(facts: Facts, diagnostics: &[Diagnostic]) -> Vec<TypeEnt
                 origin: origin(types, id).to_owned(),
                 is_editable: !file.is_builtin(),
                 is_own: own_files.contains(&file.id),
-                summary: definition.description.iter().flat_map(|text| text.trim().lines().take(1)).collect(),
+                summary: definition
+                    .description
+                    .iter()
+                    .flat_map(|text| text.trim().lines().take(1))
+                    .collect(),
                 family: Family::of(types, Some(id).filter(|_| kind == TypeKind::Node)),
                 uses: uses.get(&definition.name.span()).copied().unwrap_or_default(),
                 problem: worst(diagnostics, definition.span()),

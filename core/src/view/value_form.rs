@@ -23,7 +23,11 @@ pub(super) struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub fn new(facts: Facts<'a>, diagnostics: &'a [Diagnostic]) -> Self {
-        Self { facts, diagnostics, data_types: facts.visible(TypeKind::Data) }
+        Self {
+            facts,
+            diagnostics,
+            data_types: facts.visible(TypeKind::Data),
+        }
     }
 
     pub fn within(&self, span: Span) -> impl Iterator<Item = &'a Diagnostic> + use<'a> {
@@ -56,11 +60,25 @@ impl<'a> Builder<'a> {
             );
             assigned.into_iter().fold(field, mark)
         });
-        let others = given.iter().filter(|(name, _)| !members.properties.contains_key(name)).map(|assigned| {
-            let field =
-                self.value(&assigned.0, holder, &path.join(assigned.0.as_str()), Schema::unknown(), Some(assigned));
-            mark(Field { is_entry: true, ..field }, assigned)
-        });
+        let others = given
+            .iter()
+            .filter(|(name, _)| !members.properties.contains_key(name))
+            .map(|assigned| {
+                let field = self.value(
+                    &assigned.0,
+                    holder,
+                    &path.join(assigned.0.as_str()),
+                    Schema::unknown(),
+                    Some(assigned),
+                );
+                mark(
+                    Field {
+                        is_entry: true,
+                        ..field
+                    },
+                    assigned,
+                )
+            });
         defined.chain(others).collect()
     }
 
@@ -70,8 +88,14 @@ impl<'a> Builder<'a> {
             .described(property.description.as_deref());
         field.is_required = property.needs_value();
         // An input that takes the place of a default has that default.
-        if let (Place::Value { definition: Some(definition), .. }, Some(default), None) =
-            (&mut field.slot.0, &property.default, assigned)
+        if let (
+            Place::Value {
+                definition: Some(definition),
+                ..
+            },
+            Some(default),
+            None,
+        ) = (&mut field.slot.0, &property.default, assigned)
         {
             let mut whole = self.facts.types.input_definition(&self.data_types, &property.schema);
             whole.put(&["default"], Value::of(default));
@@ -110,12 +134,17 @@ impl<'a> Builder<'a> {
     ) -> Field {
         let types = self.facts.types;
         let node = assigned.map(|(_, node)| node).filter(|node| !node.span().is_empty());
-        let blank_entry =
-            if let Form::Map { entry, .. } = types.form(schema) { types.blank(entry) } else { String::new() };
+        let blank_entry = if let Form::Map { entry, .. } = types.form(schema) {
+            types.blank(entry)
+        } else {
+            String::new()
+        };
         let place = Place::Value {
             holder: holder.clone(),
             path: path.clone(),
-            definition: schema.data_type.map(|_| types.input_definition(&self.data_types, schema).to_string()),
+            definition: schema
+                .data_type
+                .map(|_| types.input_definition(&self.data_types, schema).to_string()),
             blank_entry,
         };
         let call = node.and_then(|node| Call::of(node, self.facts.version(node.span())));
@@ -129,7 +158,11 @@ impl<'a> Builder<'a> {
         };
         let field = Field {
             type_name,
-            placeholder: if control == unset_boolean() { "not set".to_owned() } else { String::new() },
+            placeholder: if control == unset_boolean() {
+                "not set".to_owned()
+            } else {
+                String::new()
+            },
             is_untyped: matches!(types.form(schema), Form::Unknown),
             yaml: node.map(|node| Value::of(node).to_string()),
             // A type cannot count on the inputs and nodes of one service.
@@ -143,12 +176,22 @@ impl<'a> Builder<'a> {
 
     /// A row for each part of a string that is put together, and an empty one for the next.
     fn parts(&self, holder: &Holder, path: &Path, schema: &Schema, call: &Call) -> Option<Control> {
-        let is_text = matches!(self.facts.types.form(schema), Form::Primitive(Primitive::String) | Form::Unknown);
-        let list = call.node.get(&call.name).filter(|list| list.as_list().is_some() && list.items().len() <= MOST_ROWS);
+        let is_text = matches!(
+            self.facts.types.form(schema),
+            Form::Primitive(Primitive::String) | Form::Unknown
+        );
+        let list = call
+            .node
+            .get(&call.name)
+            .filter(|list| list.as_list().is_some() && list.items().len() <= MOST_ROWS);
         list.filter(|list| {
             call.bare_name() == "concat" && is_text && list.items().iter().all(|part| part.as_list().is_none())
         })?;
-        let parts = call.arguments.iter().map(|part| Some((call.name.clone(), part.clone()))).chain([None]);
+        let parts = call
+            .arguments
+            .iter()
+            .map(|part| Some((call.name.clone(), part.clone())))
+            .chain([None]);
         let row = |(index, part): (usize, Option<(Name, Node)>)| {
             let field = self.value(
                 &(index + 1).to_string(),
@@ -157,7 +200,10 @@ impl<'a> Builder<'a> {
                 Schema::unknown(),
                 part.as_ref(),
             );
-            Field { is_entry: part.is_some(), ..field }
+            Field {
+                is_entry: part.is_some(),
+                ..field
+            }
         };
         Some(Control::List(parts.enumerate().map(row).collect()))
     }
@@ -168,13 +214,19 @@ impl<'a> Builder<'a> {
         let is_scalar = node.is_none_or(|node| node.scalar().is_some());
         let text = node.map_or("", |node| self.unescaped(node));
         let named = |node: &Node| -> Vec<(Name, Node)> {
-            node.entries().iter().filter_map(|entry| Some((entry.key.name()?, entry.value.clone()))).collect()
+            node.entries()
+                .iter()
+                .filter_map(|entry| Some((entry.key.name()?, entry.value.clone())))
+                .collect()
         };
         let entry = |label: &str, path: Path, schema: &Schema, assigned: Option<&(Name, Node)>| Field {
             is_entry: assigned.is_some(),
             ..self.value(label, holder, &path, schema, assigned)
         };
-        let option = |node: &Node| Choice { label: shown(node), given: Given::Yaml(Value::of(node).to_string()) };
+        let option = |node: &Node| Choice {
+            label: shown(node),
+            given: Given::Yaml(Value::of(node).to_string()),
+        };
         match (types.form(schema), assigned) {
             _ if node.is_some_and(|node| node.items().len() + node.entries().len() > MOST_ROWS) => Control::Yaml,
             _ if is_scalar && types.choices(schema).is_some() => Control::choice(
@@ -197,15 +249,27 @@ impl<'a> Builder<'a> {
             (Form::Scalar(units), _) if is_scalar => {
                 let (amount, unit) = units.split(text);
                 let mut names: Vec<String> = units.names().collect();
-                let unit = if unit.is_empty() { units.usual() } else { unit.to_owned() };
+                let unit = if unit.is_empty() {
+                    units.usual()
+                } else {
+                    unit.to_owned()
+                };
                 names.extend((!names.contains(&unit)).then(|| unit.clone()));
-                Control::Quantity { amount: amount.to_owned(), unit, units: names }
+                Control::Quantity {
+                    amount: amount.to_owned(),
+                    unit,
+                    units: names,
+                }
             }
             (Form::List(_) | Form::Map { .. } | Form::Record(_), None) => {
                 Control::Absent(Given::Yaml(types.blank(schema)))
             }
             (Form::List(schema), Some((name, list))) if list.as_list().is_some() => {
-                let items = list.items().iter().map(|item| Some((name.clone(), item.clone()))).chain([None]);
+                let items = list
+                    .items()
+                    .iter()
+                    .map(|item| Some((name.clone(), item.clone())))
+                    .chain([None]);
                 let mut rows: Vec<Field> = items
                     .enumerate()
                     .map(|(index, item)| entry(&(index + 1).to_string(), path.join(index), schema, item.as_ref()))
@@ -222,7 +286,14 @@ impl<'a> Builder<'a> {
             (Form::Map { entry: schema, .. }, Some((_, map))) if map.as_map().is_some() => Control::Map(
                 named(map)
                     .iter()
-                    .map(|pair| entry(self.unescaped(pair.0.node()), path.join(pair.0.as_str()), schema, Some(pair)))
+                    .map(|pair| {
+                        entry(
+                            self.unescaped(pair.0.node()),
+                            path.join(pair.0.as_str()),
+                            schema,
+                            Some(pair),
+                        )
+                    })
                     .collect(),
             ),
             (Form::Record(members), Some((name, map))) if map.as_map().is_some() => {
@@ -233,7 +304,12 @@ impl<'a> Builder<'a> {
     }
 
     fn computed(&self, holder: &Holder, call: &Node, schema: &Schema) -> Option<String> {
-        Some(Evaluator::new(self.facts).value(call, schema, owner_of(self.facts, holder)?).written()?.to_string())
+        Some(
+            Evaluator::new(self.facts)
+                .value(call, schema, owner_of(self.facts, holder)?)
+                .written()?
+                .to_string(),
+        )
     }
 
     /// In 2.0, a doubled `$` at the start of a string or a key stands for one.
@@ -245,10 +321,18 @@ impl<'a> Builder<'a> {
 
     /// The inputs that fit, and the ways to a new one and to a string of parts.
     fn functions(&self, schema: &Schema, value: Option<&Node>, call: Option<&Call>) -> Vec<Choice> {
-        let fitting =
-            self.facts.topology.inputs.values().filter(|input| self.facts.types.is_assignable(&input.schema, schema));
+        let fitting = self
+            .facts
+            .topology
+            .inputs
+            .values()
+            .filter(|input| self.facts.types.is_assignable(&input.schema, schema));
         let read = |name: &Name| self.call(format!("input: {name}"), "get_input", Value::text(name));
-        let label = if value.is_some() && call.is_none() { "Turn into an input" } else { "New input" };
+        let label = if value.is_some() && call.is_none() {
+            "Turn into an input"
+        } else {
+            "New input"
+        };
         let is_text = match self.facts.types.form(schema) {
             Form::Unknown => value.is_some_and(|value| call.is_some() || value.is(ScalarKind::String)),
             form => matches!(form, Form::Primitive(Primitive::String)),
@@ -263,25 +347,35 @@ impl<'a> Builder<'a> {
         fitting
             .map(|input| read(input.name()))
             .chain(call.and_then(plain_read))
-            .chain([Choice { label: label.to_owned(), given: Given::NewInput }])
+            .chain([Choice {
+                label: label.to_owned(),
+                given: Given::NewInput,
+            }])
             .chain(parts)
             .collect()
     }
 
     pub fn call(&self, label: String, function: &str, arguments: Value) -> Choice {
-        Choice { label, given: Given::Yaml(Call::write(function, arguments, self.facts.entry_version()).to_string()) }
+        Choice {
+            label,
+            given: Given::Yaml(Call::write(function, arguments, self.facts.entry_version()).to_string()),
+        }
     }
 
     /// The field for a keyname that holds a number of nodes or relationships.
     pub fn count(&self, holder: &Holder, keyname: &str, body: Option<&Node>) -> Field {
         let integer = self.facts.type_named(TypeKind::Data, "integer");
-        let assigned =
-            body.and_then(|body| body.entry(keyname)).and_then(|entry| Some((entry.key.name()?, entry.value.clone())));
+        let assigned = body
+            .and_then(|body| body.entry(keyname))
+            .and_then(|entry| Some((entry.key.name()?, entry.value.clone())));
         self.value(
             keyname,
             holder,
             &Path::of(&[keyname]),
-            &Schema { data_type: integer, ..Schema::default() },
+            &Schema {
+                data_type: integer,
+                ..Schema::default()
+            },
             assigned.as_ref(),
         )
         .or_else("1")
@@ -291,9 +385,12 @@ impl<'a> Builder<'a> {
     pub fn occurrences(&self, holder: &Holder, body: Option<&Node>) -> Field {
         let written = body.and_then(|body| body.get("occurrences"));
         let field = self.keyname("occurrences", holder, Path::of(&["occurrences"]), written);
-        Field { control: Control::Yaml, ..field }
-            .or_else("[1, 1]")
-            .described(Some("The least and the most, as in [1, UNBOUNDED]."))
+        Field {
+            control: Control::Yaml,
+            ..field
+        }
+        .or_else("[1, 1]")
+        .described(Some("The least and the most, as in [1, UNBOUNDED]."))
     }
 
     /// The field for a keyname that holds a string.
@@ -313,10 +410,16 @@ impl<'a> Builder<'a> {
     /// The fields for the description and the metadata of a map.
     pub fn notes(&self, holder: &Holder, body: Option<&Node>) -> Vec<Field> {
         let path = Path::of(&["metadata"]);
-        let entries = body.and_then(|body| body.get("metadata")).map_or(&[][..], Node::entries).iter();
+        let entries = body
+            .and_then(|body| body.get("metadata"))
+            .map_or(&[][..], Node::entries)
+            .iter();
         let entries = entries.filter_map(|entry| {
             let key = entry.key.text()?;
-            Some(Field { is_entry: true, ..self.keyname(key, holder, path.join(key), Some(&entry.value)) })
+            Some(Field {
+                is_entry: true,
+                ..self.keyname(key, holder, path.join(key), Some(&entry.value))
+            })
         });
         vec![
             self.keyname(
@@ -325,7 +428,11 @@ impl<'a> Builder<'a> {
                 Path::of(&["description"]),
                 body.and_then(|body| body.get("description")),
             ),
-            Field::new("metadata", Place::Keyname(holder.clone(), path.clone()), Control::Map(entries.collect())),
+            Field::new(
+                "metadata",
+                Place::Keyname(holder.clone(), path.clone()),
+                Control::Map(entries.collect()),
+            ),
         ]
     }
 }

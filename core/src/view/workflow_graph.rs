@@ -9,12 +9,22 @@ use crate::topology::{Facts, StepGraph};
 use crate::yaml::Name;
 
 fn exits(step: &WorkflowStep) -> [(&'static str, &[Name], Stroke); 2] {
-    [("on_success", &step.on_success, Stroke::Hosting), ("on_failure", &step.on_failure, Stroke::Connecting)]
+    [
+        ("on_success", &step.on_success, Stroke::Hosting),
+        ("on_failure", &step.on_failure, Stroke::Connecting),
+    ]
 }
 
 pub(crate) fn workflow_graph(facts: Facts, diagnostics: &[Diagnostic], name: &str) -> Option<Graph> {
-    let steps =
-        StepGraph::new(facts.topology.service.workflows.iter().find(|workflow| workflow.name.as_str() == name)?).steps;
+    let steps = StepGraph::new(
+        facts
+            .topology
+            .service
+            .workflows
+            .iter()
+            .find(|workflow| workflow.name.as_str() == name)?,
+    )
+    .steps;
     let mut graph = Graph::default();
     for (&name, &step) in &steps {
         let target = step.target.as_deref().unwrap_or_default();
@@ -23,10 +33,16 @@ pub(crate) fn workflow_graph(facts: Facts, diagnostics: &[Diagnostic], name: &st
             name: name.to_string(),
             type_name: target.to_owned(),
             type_label: format!("{target}: {}", step.summary()),
-            family: Family::of(facts.types, facts.topology.nodes.get(target).and_then(|node| node.type_id)),
+            family: Family::of(
+                facts.types,
+                facts.topology.nodes.get(target).and_then(|node| node.type_id),
+            ),
             capabilities: Vec::new(),
             requirements: used
-                .map(|(name, ..)| RequirementPort { name: name.to_owned(), fulfilment: Fulfilment::Fulfilled })
+                .map(|(name, ..)| RequirementPort {
+                    name: name.to_owned(),
+                    fulfilment: Fulfilment::Fulfilled,
+                })
                 .collect(),
             hosting: None,
             directives: Vec::new(),
@@ -34,7 +50,9 @@ pub(crate) fn workflow_graph(facts: Facts, diagnostics: &[Diagnostic], name: &st
             policies: Vec::new(),
             parent: None,
             position: None,
-            problems: within(diagnostics, name.span()).map(|diagnostic| diagnostic.severity).collect(),
+            problems: within(diagnostics, name.span())
+                .map(|diagnostic| diagnostic.severity)
+                .collect(),
             region: facts.entry().region(name.span()),
         });
         let ways = exits(step)

@@ -31,9 +31,12 @@ impl Node {
     }
 
     pub fn at_address(&self, address: &Address) -> Option<&Node> {
-        address.0.iter().try_fold(self, |node, &position| match node.written_entries().get(position / 2) {
-            Some(entry) => Some(if position % 2 == 0 { &entry.key } else { &entry.value }),
-            None => node.items().get(position),
-        })
+        address
+            .0
+            .iter()
+            .try_fold(self, |node, &position| match node.written_entries().get(position / 2) {
+                Some(entry) => Some(if position % 2 == 0 { &entry.key } else { &entry.value }),
+                None => node.items().get(position),
+            })
     }
 }

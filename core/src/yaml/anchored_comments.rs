@@ -27,9 +27,16 @@ pub(crate) fn anchored_comments(text: &str, root: &Node) -> Vec<AnchoredComment>
         let ends_line = !starts_line(text, offset);
         let next = starts.partition_point(|(start, _)| *start < line_start(text, offset));
         let is_its_line = |(start, _): &&(usize, Path)| !ends_line || *start < offset;
-        let anchor = starts.get(next).filter(is_its_line).or_else(|| starts.get(next.checked_sub(1)?));
+        let anchor = starts
+            .get(next)
+            .filter(is_its_line)
+            .or_else(|| starts.get(next.checked_sub(1)?));
         let path = anchor.map(|(_, path)| path.clone()).unwrap_or_default();
-        anchored.push(AnchoredComment { path, text: comment.trim_end().to_owned(), ends_line });
+        anchored.push(AnchoredComment {
+            path,
+            text: comment.trim_end().to_owned(),
+            ends_line,
+        });
     }
     anchored
 }
@@ -39,12 +46,18 @@ fn add_starts(node: &Node, path: &Path, starts: &mut Vec<(usize, Path)>) {
     if node.is_alias() {
         return;
     }
-    let items = node.items().iter().enumerate().map(|(index, item)| (Step::Index(index), item, item));
-    let entries = node
-        .written_entries()
+    let items = node
+        .items()
         .iter()
         .enumerate()
-        .map(|(index, entry)| (entry.key.text().map_or(Step::Index(index), Step::from), &entry.key, &entry.value));
+        .map(|(index, item)| (Step::Index(index), item, item));
+    let entries = node.written_entries().iter().enumerate().map(|(index, entry)| {
+        (
+            entry.key.text().map_or(Step::Index(index), Step::from),
+            &entry.key,
+            &entry.value,
+        )
+    });
     for (step, first, value) in items.chain(entries) {
         let inner = path.join(step);
         starts.push((first.span().start(), inner.clone()));
@@ -79,16 +92,24 @@ impl Draft {
                 insertions.insert(end, format!("  {}", comment.text));
             } else {
                 let indent = &line[..line.len() - line.trim_start_matches(' ').len()];
-                insertions.entry(start).or_default().extend([indent, &comment.text, new_line]);
+                insertions
+                    .entry(start)
+                    .or_default()
+                    .extend([indent, &comment.text, new_line]);
             }
         }
-        insertions.into_iter().map(|(at, text)| Splice::insert(at, text)).collect()
+        insertions
+            .into_iter()
+            .map(|(at, text)| Splice::insert(at, text))
+            .collect()
     }
 
     fn offset_near(&self, path: &Path) -> usize {
         let (mut node, mut offset) = (self.root(), self.root().span().start());
         for step in &path.0 {
-            let Some(position) = node.position(step).filter(|_| !node.is_alias()) else { break };
+            let Some(position) = node.position(step).filter(|_| !node.is_alias()) else {
+                break;
+            };
             let (first, child) = match node.items().get(position) {
                 Some(item) => (item, item),
                 None => (&node.entries()[position].key, &node.entries()[position].value),

@@ -44,7 +44,10 @@ impl Draft {
 
 /// The comments that start in a range of the text that `root` was read from.
 pub(crate) fn comments_in<'t>(text: &'t str, root: &Node, range: Range<usize>) -> Vec<&'t str> {
-    comment_ranges(text, root, range).into_iter().map(|comment| &text[comment]).collect()
+    comment_ranges(text, root, range)
+        .into_iter()
+        .map(|comment| &text[comment])
+        .collect()
 }
 
 fn comment_ranges(text: &str, root: &Node, range: Range<usize>) -> Vec<Range<usize>> {

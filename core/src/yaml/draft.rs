@@ -82,7 +82,10 @@ impl Draft {
 
     /// A draft of the part of the file below some keys.
     pub fn below(self, keys: &[&str]) -> Self {
-        Self { base: Path::of(keys), ..self }
+        Self {
+            base: Path::of(keys),
+            ..self
+        }
     }
 
     pub fn text(&self) -> &str {
@@ -117,7 +120,9 @@ impl Draft {
         expected.set(&path.0, value.clone());
         let splices = self.splices_to_set(path, value).ok_or(DraftError::Distorted)?;
         match self.reach {
-            Reach::All => self.commit(splices, |root| root.at(path).is_some_and(|new| Value::of(new) == *value)),
+            Reach::All => self.commit(splices, |root| {
+                root.at(path).is_some_and(|new| Value::of(new) == *value)
+            }),
             _ => self.commit(splices, |root| Value::of(root) == expected),
         }
     }
@@ -162,7 +167,11 @@ impl Draft {
                 vec![self.splicer().append(inside, &value.clone().nested(deeper))]
             }
             _ => {
-                let mut new = if inside.style() == Some(Style::Pair) { Value::of(inside) } else { Value::Null };
+                let mut new = if inside.style() == Some(Style::Pair) {
+                    Value::of(inside)
+                } else {
+                    Value::Null
+                };
                 new.set(rest, value.clone());
                 match self.written_parent(inside).filter(|_| self.reach == Reach::All) {
                     Some(parent) => self.splicer().replace(parent, inside, &new),
@@ -181,14 +190,25 @@ impl Draft {
     pub(super) fn customary_position(&self, map: &Node, key: Option<&str>) -> Option<usize> {
         let rank = |key: Option<&str>| self.key_order.iter().position(|&known| Some(known) == key);
         let own = rank(key)?;
-        let ranks: Vec<usize> =
-            map.written_entries().iter().map(|entry| rank(entry.key.text())).collect::<Option<_>>()?;
-        Some(ranks.iter().rposition(|&rank| rank < own).map_or(0, |before| before + 1))
+        let ranks: Vec<usize> = map
+            .written_entries()
+            .iter()
+            .map(|entry| rank(entry.key.text()))
+            .collect::<Option<_>>()?;
+        Some(
+            ranks
+                .iter()
+                .rposition(|&rank| rank < own)
+                .map_or(0, |before| before + 1),
+        )
     }
 
     /// Removes several values at once. Paths that lead nowhere are passed over.
     pub fn remove(&mut self, removals: Vec<Removal>) -> Changed {
-        let removals: Vec<Removal> = removals.into_iter().filter(|removal| self.get(&removal.path).is_some()).collect();
+        let removals: Vec<Removal> = removals
+            .into_iter()
+            .filter(|removal| self.get(&removal.path).is_some())
+            .collect();
         if !self.tree.aliases.is_empty() {
             for removal in &removals {
                 self.unshare(&removal.path, false)?;
@@ -204,14 +224,19 @@ impl Draft {
             splices.extend(self.splices_to_remove(path, positions).ok_or(DraftError::Distorted)?);
         }
         let reach = self.reach;
-        self.commit_dropping(splices, &own_lines, |root| reach == Reach::All || Value::of(root) == expected)
+        self.commit_dropping(splices, &own_lines, |root| {
+            reach == Reach::All || Value::of(root) == expected
+        })
     }
 
     /// The text of an entry or an item, with the rest of its last line unless that is also its parent's.
     fn own_text(&self, path: &Path) -> Option<Range<usize>> {
         let value = self.get(path)?;
         let parent = self.written_parent(value)?;
-        let entry = parent.written_entries().iter().find(|entry| entry.value.span() == value.span());
+        let entry = parent
+            .written_entries()
+            .iter()
+            .find(|entry| entry.value.span() == value.span());
         let span = entry.map_or(value.span(), |entry| entry.span());
         let end = line_end(&self.text, span.end());
         let ends_line = parent.style() == Some(Style::Block) || end < parent.span().end();
@@ -238,7 +263,9 @@ impl Draft {
         while let Some((path, (mut positions, keep))) = pending.pop_last() {
             positions.sort_unstable();
             positions.dedup();
-            let children = self.get(&path).map_or(0, |node| node.items().len() + node.entries().len());
+            let children = self
+                .get(&path)
+                .map_or(0, |node| node.items().len() + node.entries().len());
             if positions.len() == children && path.len() > keep {
                 enter(&mut pending, Removal { path, keep });
             } else {
@@ -254,19 +281,35 @@ impl Draft {
         for &position in positions {
             let child = collection.step(&Step::Index(position))?;
             // A merged entry is written in another map.
-            let parent = if is_merged(collection, child) { self.written_parent(child)? } else { collection.target() };
+            let parent = if is_merged(collection, child) {
+                self.written_parent(child)?
+            } else {
+                collection.target()
+            };
             let entries = parent.written_entries();
-            let written = entries.binary_search_by_key(&child.span(), |entry| entry.value.span()).unwrap_or(position);
-            by_parent.entry(parent.span()).or_insert((parent, Vec::new())).1.push(written);
+            let written = entries
+                .binary_search_by_key(&child.span(), |entry| entry.value.span())
+                .unwrap_or(position);
+            by_parent
+                .entry(parent.span())
+                .or_insert((parent, Vec::new()))
+                .1
+                .push(written);
         }
         let mut splices = Vec::new();
         for (parent, positions) in by_parent.into_values() {
-            splices.extend(if positions.len() < parent.items().len() + parent.written_entries().len() {
-                self.splicer().remove(parent, &positions)
-            } else {
-                let empty = if parent.as_list().is_some() { Value::names([]) } else { Value::map([]) };
-                self.splicer().replace_in(self.written_parent(parent), parent, &empty)
-            });
+            splices.extend(
+                if positions.len() < parent.items().len() + parent.written_entries().len() {
+                    self.splicer().remove(parent, &positions)
+                } else {
+                    let empty = if parent.as_list().is_some() {
+                        Value::names([])
+                    } else {
+                        Value::map([])
+                    };
+                    self.splicer().replace_in(self.written_parent(parent), parent, &empty)
+                },
+            );
         }
         Some(splices)
     }
@@ -290,20 +333,34 @@ impl Draft {
 
     /// Gives some scalars, keys or values, a new text. Each keeps its quoting.
     pub fn rename(&mut self, scalars: &[Node], new: &str) -> Changed {
-        self.rename_each(&Vec::from_iter(scalars.iter().map(|scalar| (scalar.clone(), new.to_owned()))))
+        self.rename_each(&Vec::from_iter(
+            scalars.iter().map(|scalar| (scalar.clone(), new.to_owned())),
+        ))
     }
 
     pub fn rename_each(&mut self, scalars: &[(Node, String)]) -> Changed {
         let new: HashMap<Span, &String> = scalars.iter().map(|(node, new)| (node.span(), new)).collect();
         let write = |node: &Node, text: &str| {
             let in_flow = self.written_parent(node).and_then(Node::style) != Some(Style::Block);
-            Splice::replace(node.span().range(), string(text, chosen_quoting(node, in_flow), in_flow))
+            Splice::replace(
+                node.span().range(),
+                string(text, chosen_quoting(node, in_flow), in_flow),
+            )
         };
         let follows_anchor = |node: &Node| node.is_alias() && new.contains_key(&node.target().span());
-        let renamed = scalars.iter().filter(|(node, _)| !follows_anchor(node)).map(|(node, new)| write(node, new));
+        let renamed = scalars
+            .iter()
+            .filter(|(node, _)| !follows_anchor(node))
+            .map(|(node, new)| write(node, new));
         // An alias that is not among the scalars keeps the old text.
-        let others = self.tree.aliases.iter().filter(|alias| follows_anchor(alias) && !new.contains_key(&alias.span()));
-        let splices = renamed.chain(others.map(|alias| write(alias, alias.text().unwrap_or_default()))).collect();
+        let others = self
+            .tree
+            .aliases
+            .iter()
+            .filter(|alias| follows_anchor(alias) && !new.contains_key(&alias.span()));
+        let splices = renamed
+            .chain(others.map(|alias| write(alias, alias.text().unwrap_or_default())))
+            .collect();
         let expected = Value::substituted(self.root(), &|node| new.get(&node.span()).map(|new| Value::text(new)));
         self.commit(splices, |root| Value::of(root) == expected)
     }
@@ -314,11 +371,21 @@ impl Draft {
     }
 
     pub fn respell_each(&mut self, scalars: &[(Node, String)]) -> Changed {
-        let anchored: BTreeMap<Span, &(Node, String)> =
-            scalars.iter().map(|spelling| (spelling.0.target().span(), spelling)).collect();
-        let mut all = Vec::from_iter(anchored.values().map(|(scalar, new)| (scalar.target().clone(), new.clone())));
+        let anchored: BTreeMap<Span, &(Node, String)> = scalars
+            .iter()
+            .map(|spelling| (spelling.0.target().span(), spelling))
+            .collect();
+        let mut all = Vec::from_iter(
+            anchored
+                .values()
+                .map(|(scalar, new)| (scalar.target().clone(), new.clone())),
+        );
         for alias in &self.tree.aliases {
-            all.extend(anchored.get(&alias.target().span()).map(|(_, new)| (alias.clone(), new.clone())));
+            all.extend(
+                anchored
+                    .get(&alias.target().span())
+                    .map(|(_, new)| (alias.clone(), new.clone())),
+            );
         }
         self.rename_each(&all)
     }
@@ -326,8 +393,13 @@ impl Draft {
     /// Writes out the aliases that would carry a change at `path` to other places, or lose their anchor by it.
     fn unshare(&mut self, path: &Path, may_override: bool) -> Changed {
         loop {
-            let trail: Vec<&Node> = (0..=path.len()).map_while(|length| self.get(&path.prefix(length))).collect();
-            let changed = trail.get(path.len()).filter(|node| !node.is_alias()).map(|node| node.span());
+            let trail: Vec<&Node> = (0..=path.len())
+                .map_while(|length| self.get(&path.prefix(length)))
+                .collect();
+            let changed = trail
+                .get(path.len())
+                .filter(|node| !node.is_alias())
+                .map(|node| node.span());
             let merge = trail.windows(2).position(|pair| is_merged(pair[0], pair[1]));
             let own = &trail[..merge.map_or(trail.len(), |at| at + 1)];
             let loses_anchor = |alias: &Node| {
@@ -346,7 +418,11 @@ impl Draft {
             let replaces_alias = may_override && trail.get(path.len()).is_some_and(|node| node.is_alias());
             let is_shared = merge.is_some()
                 || replaces_alias
-                || self.tree.aliases.iter().any(|alias| shares(alias) && !loses_anchor(alias));
+                || self
+                    .tree
+                    .aliases
+                    .iter()
+                    .any(|alias| shares(alias) && !loses_anchor(alias));
             if is_shared && self.reach == Reach::Ask {
                 return Err(DraftError::Shared);
             }
@@ -366,7 +442,11 @@ impl Draft {
         for alias in &self.tree.aliases {
             let anchor = alias.target().span();
             let start = Span::new(anchor.file, anchor.start()..anchor.start());
-            if carried.range(start..).next().is_some_and(|&place| anchor.contains(place)) {
+            if carried
+                .range(start..)
+                .next()
+                .is_some_and(|&place| anchor.contains(place))
+            {
                 carried.insert(alias.span());
                 found.push(alias.clone());
             }
@@ -376,7 +456,12 @@ impl Draft {
 
     /// Puts the data of some aliases in their places, and says whether the text changed.
     pub fn write_out(&mut self, aliases: &[Node]) -> Result<bool, DraftError> {
-        let expand = |alias: &Node| Some(self.splicer().replace(self.written_parent(alias)?, alias, &Value::of(alias)));
+        let expand = |alias: &Node| {
+            Some(
+                self.splicer()
+                    .replace(self.written_parent(alias)?, alias, &Value::of(alias)),
+            )
+        };
         let splices: Vec<Splice> = aliases.iter().filter_map(expand).flatten().collect();
         if splices.is_empty() {
             return Ok(false);
@@ -398,7 +483,10 @@ impl Draft {
     }
 
     pub(super) fn splicer(&self) -> Splicer<'_> {
-        Splicer { text: &self.text, writer: self.writer }
+        Splicer {
+            text: &self.text,
+            writer: self.writer,
+        }
     }
 
     pub(super) fn commit(&mut self, splices: Vec<Splice>, is_intended: impl FnOnce(&Node) -> bool) -> Changed {
@@ -412,7 +500,11 @@ impl Draft {
         unwanted: &[Range<usize>],
         is_intended: impl FnOnce(&Node) -> bool,
     ) -> Changed {
-        let splices = if self.spares_comments { self.sparing_comments(splices, unwanted) } else { splices };
+        let splices = if self.spares_comments {
+            self.sparing_comments(splices, unwanted)
+        } else {
+            splices
+        };
         let mut text = Splice::apply(&self.text, splices);
         let tree = parse(self.file, &text).map_err(|_| DraftError::Distorted)?;
         let is_right = tree.root.at(&self.base).is_some_and(is_intended) && self.keeps_the_rest(&tree.root);
@@ -442,11 +534,15 @@ impl Draft {
 fn unterminated_block<'n>(text: &str, root: &'n Node) -> Option<&'n str> {
     let last_byte = Span::new(root.span().file, text.len().checked_sub(1)?..text.len());
     let last = std::iter::successors(Some(root), |node| node.written_child_around(last_byte)).last()?;
-    last.text().filter(|string| last.quoting() == Some(Quoting::Block) && string.ends_with('\n'))
+    last.text()
+        .filter(|string| last.quoting() == Some(Quoting::Block) && string.ends_with('\n'))
 }
 
 /// Whether a value of a map comes from a merge key.
 pub(super) fn is_merged(map: &Node, value: &Node) -> bool {
     map.as_map().is_some()
-        && map.target().written_child_around(value.span()).is_none_or(|child| child.span() != value.span())
+        && map
+            .target()
+            .written_child_around(value.span())
+            .is_none_or(|child| child.span() != value.span())
 }

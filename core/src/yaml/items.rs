@@ -44,7 +44,13 @@ impl PlacedItem<'_> {
         } else {
             self.insertion.yaml.clone()
         };
-        let indented = |line: &str| if line.is_empty() { String::new() } else { format!("{indent}{line}") };
+        let indented = |line: &str| {
+            if line.is_empty() {
+                String::new()
+            } else {
+                format!("{indent}{line}")
+            }
+        };
         Vec::from_iter(text.lines().map(indented)).join(line_break)
     }
 }
@@ -56,12 +62,19 @@ impl Draft {
         let mut placed = Vec::new();
         let mut added: HashMap<&Path, usize> = HashMap::new();
         for insertion in insertions {
-            let single = parse(FileId(0), &insertion.yaml).map_err(|_| DraftError::Distorted)?.root;
+            let single = parse(FileId(0), &insertion.yaml)
+                .map_err(|_| DraftError::Distorted)?
+                .root;
             let length = self.get(&insertion.list).map_or(0, |list| list.items().len());
             let earlier = added.entry(&insertion.list).or_default();
             let position = insertion.index.saturating_sub(*earlier).min(length);
             let before = (position < length).then_some(position);
-            placed.push(PlacedItem { insertion, single, index: position + *earlier, before });
+            placed.push(PlacedItem {
+                insertion,
+                single,
+                index: position + *earlier,
+                before,
+            });
             *earlier += 1;
         }
         let (inner, last): (Vec<_>, Vec<_>) = placed.into_iter().partition(|item| item.before.is_some());
@@ -95,14 +108,18 @@ impl Draft {
         }
         let splices = items.iter().filter_map(|item| self.splice_before(item)).collect();
         // A list that is shared through an alias has to be written out, which a revision does.
-        self.commit(splices, |root| Value::of(root) == expected).or_else(|_| self.revise(|file| *file = expected))
+        self.commit(splices, |root| Value::of(root) == expected)
+            .or_else(|_| self.revise(|file| *file = expected))
     }
 
     fn splice_before(&self, item: &PlacedItem) -> Option<Splice> {
         let (text, list) = (self.text(), self.get(&item.insertion.list)?);
         let next = list.items().get(item.before?)?.span().start();
         if list.style() != Some(Style::Block) {
-            return Some(Splice::insert(next, format!("{}, ", Value::of(item.single.items().first()?))));
+            return Some(Splice::insert(
+                next,
+                format!("{}, ", Value::of(item.single.items().first()?)),
+            ));
         }
         let line = line_start(text, next);
         let start = comments_start(text, line);
@@ -133,7 +150,10 @@ impl Draft {
         }
         let (text, written) = (self.text(), list.items().get(item.index)?.span());
         let line = line_start(text, written.start());
-        Some(Splice::replace(line..line_end(text, written.end()), item.lines(indent_at(text, line), line_break(text))))
+        Some(Splice::replace(
+            line..line_end(text, written.end()),
+            item.lines(indent_at(text, line), line_break(text)),
+        ))
     }
 }
 
@@ -144,6 +164,9 @@ fn indent_at(text: &str, line_start: usize) -> &str {
 
 /// Where the comment lines right above a line begin.
 pub(crate) fn comments_start(text: &str, line_start: usize) -> usize {
-    let comments = text[..line_start].split_inclusive('\n').rev().take_while(|line| line.trim_start().starts_with('#'));
+    let comments = text[..line_start]
+        .split_inclusive('\n')
+        .rev()
+        .take_while(|line| line.trim_start().starts_with('#'));
     line_start - comments.map(str::len).sum::<usize>()
 }

@@ -15,9 +15,20 @@ pub(crate) struct Node(Arc<(Span, Content)>);
 
 #[derive(Debug)]
 pub(super) enum Content {
-    Scalar { text: Box<str>, kind: ScalarKind, quoting: Quoting },
-    Sequence { items: Box<[Node]>, style: Style },
-    Mapping { written: Box<[Entry]>, effective: Option<Box<[Entry]>>, style: Style },
+    Scalar {
+        text: Box<str>,
+        kind: ScalarKind,
+        quoting: Quoting,
+    },
+    Sequence {
+        items: Box<[Node]>,
+        style: Style,
+    },
+    Mapping {
+        written: Box<[Entry]>,
+        effective: Option<Box<[Entry]>>,
+        style: Style,
+    },
     Alias(Node),
 }
 
@@ -54,7 +65,11 @@ impl Entry {
 
     /// The maps that a merge key takes entries from; any other entry has none.
     pub(super) fn merge_sources(&self) -> &[Node] {
-        if self.is_merge() { self.value.as_list().unwrap_or(std::slice::from_ref(&self.value)) } else { &[] }
+        if self.is_merge() {
+            self.value.as_list().unwrap_or(std::slice::from_ref(&self.value))
+        } else {
+            &[]
+        }
     }
 }
 
@@ -126,7 +141,9 @@ impl Node {
 
     /// The text of any scalar but null.
     pub fn text(&self) -> Option<&str> {
-        self.scalar().filter(|&(_, kind)| kind != ScalarKind::Null).map(|(text, _)| text)
+        self.scalar()
+            .filter(|&(_, kind)| kind != ScalarKind::Null)
+            .map(|(text, _)| text)
     }
 
     pub fn is(&self, kind: ScalarKind) -> bool {
@@ -138,12 +155,16 @@ impl Node {
     }
 
     pub fn boolean(&self) -> Option<bool> {
-        self.text().filter(|_| self.is(ScalarKind::Boolean)).map(|text| text.eq_ignore_ascii_case("true"))
+        self.text()
+            .filter(|_| self.is(ScalarKind::Boolean))
+            .map(|text| text.eq_ignore_ascii_case("true"))
     }
 
     /// The value of an integer, if it fits 64 bits with a sign.
     pub fn integer(&self) -> Option<i64> {
-        self.text().filter(|_| self.is(ScalarKind::Integer)).and_then(super::scalar::integer)
+        self.text()
+            .filter(|_| self.is(ScalarKind::Integer))
+            .and_then(super::scalar::integer)
     }
 
     /// A boolean as the readers of YAML 1.1 and the tools built on them take it: also `yes`, `off` or `'true'`.
@@ -194,7 +215,11 @@ impl Node {
     /// The keys, values and items written directly inside this node.
     pub(super) fn written_children(&self) -> impl Iterator<Item = &Node> {
         let items = if self.is_alias() { &[] } else { self.items() };
-        items.iter().chain(self.written_entries().iter().flat_map(|entry| [&entry.key, &entry.value]))
+        items.iter().chain(
+            self.written_entries()
+                .iter()
+                .flat_map(|entry| [&entry.key, &entry.value]),
+        )
     }
 
     /// The places of the maps and lists that aliases within this node stand for.
@@ -214,7 +239,11 @@ impl Node {
             Content::Sequence { items, .. } => items.get(items.partition_point(ends_before)),
             Content::Mapping { written, .. } => {
                 let entry = written.get(written.partition_point(|entry| ends_before(&entry.value)))?;
-                Some(if entry.value.span().contains(span) { &entry.value } else { &entry.key })
+                Some(if entry.value.span().contains(span) {
+                    &entry.value
+                } else {
+                    &entry.key
+                })
             }
             _ => None,
         };
@@ -236,9 +265,18 @@ impl Node {
     /// A map of all the entries of this one but the first. It is in no tree.
     pub fn without_first_entry(&self) -> Self {
         let written = self.entries().get(1..).unwrap_or_default();
-        let span =
-            written.first().zip(written.last()).map_or(self.span(), |(first, last)| first.span().to(last.span()));
-        Self::new(span, Content::Mapping { written: written.into(), effective: None, style: Style::Block })
+        let span = written
+            .first()
+            .zip(written.last())
+            .map_or(self.span(), |(first, last)| first.span().to(last.span()));
+        Self::new(
+            span,
+            Content::Mapping {
+                written: written.into(),
+                effective: None,
+                style: Style::Block,
+            },
+        )
     }
 
     /// What the node is, for a message: "a list", "the number `3`".

@@ -29,9 +29,22 @@ pub(crate) struct Tree {
 
 pub(crate) fn parse(file: FileId, text: &str) -> Result<Tree, Box<Diagnostic>> {
     let root = scalar(Span::new(file, 0..0), "", ScalarKind::Null, Quoting::Plain);
-    let tree = Tree { root, aliases: Vec::new(), anchored: Vec::new(), diagnostics: Vec::new() };
-    let mut builder =
-        Builder { file, text, tree, open: Vec::new(), anchors: HashMap::new(), aliased: 0, last_end: 0, done: false };
+    let tree = Tree {
+        root,
+        aliases: Vec::new(),
+        anchored: Vec::new(),
+        diagnostics: Vec::new(),
+    };
+    let mut builder = Builder {
+        file,
+        text,
+        tree,
+        open: Vec::new(),
+        anchors: HashMap::new(),
+        aliased: 0,
+        last_end: 0,
+        done: false,
+    };
     if text.len() > Source::LIMIT {
         return Err(builder.limit(0..0, "the file is over the limit of 32 MB"));
     }
@@ -77,9 +90,17 @@ impl Builder<'_> {
     fn event(&mut self, event: Event, span: granit_parser::Span) -> Built {
         let range = span.byte_range().unwrap_or(self.last_end..self.last_end);
         match event {
-            Event::Scalar { value, style, anchor_id, tag, .. } => {
+            Event::Scalar {
+                value,
+                style,
+                anchor_id,
+                tag,
+                ..
+            } => {
                 let node = self.scalar(&value, style, tag.as_deref(), span, range);
-                self.tree.diagnostics.extend(tag.and_then(|tag| tags::mismatch(&tag, &node)));
+                self.tree
+                    .diagnostics
+                    .extend(tag.and_then(|tag| tags::mismatch(&tag, &node)));
                 self.add(node, anchor_id, Bulk { nodes: 1, levels: 0 })
             }
             Event::Alias { anchor_id, .. } => self.alias(anchor_id, range),
@@ -106,7 +127,9 @@ impl Builder<'_> {
         };
         if let Some(syntax) = style.block_syntax() {
             // The parser leaves out the header, and runs on over the blank lines that follow.
-            range.start = syntax.header_byte_range(&span).map_or(range.start, |header| header.start);
+            range.start = syntax
+                .header_byte_range(&span)
+                .map_or(range.start, |header| header.start);
             let content = &self.text[range.clone()];
             let kept = content.trim_end_matches([' ', '\t', '\r', '\n']).len();
             range.end = match syntax.chomping {
@@ -162,31 +185,70 @@ impl Builder<'_> {
             start = start.min(skip_trivia(self.text, self.empty_value_offset()));
         }
         self.last_end = if style == Style::Flow { start + 1 } else { start };
-        self.open.push(Open { start, is_mapping, style, anchor, children: Vec::new(), inside: Bulk::default() });
+        self.open.push(Open {
+            start,
+            is_mapping,
+            style,
+            anchor,
+            children: Vec::new(),
+            inside: Bulk::default(),
+        });
         Ok(())
     }
 
     fn end(&mut self, range: Range<usize>) -> Built {
-        let Some(Open { start, is_mapping, style, anchor, children, inside }) = self.open.pop() else { return Ok(()) };
+        let Some(Open {
+            start,
+            is_mapping,
+            style,
+            anchor,
+            children,
+            inside,
+        }) = self.open.pop()
+        else {
+            return Ok(());
+        };
         // A collection without a closing bracket is reported as ending at the next token.
-        let end = if style == Style::Flow { range.start + 1 } else { self.last_end };
+        let end = if style == Style::Flow {
+            range.start + 1
+        } else {
+            self.last_end
+        };
         let content = if is_mapping {
             let mut written = Vec::with_capacity(children.len() / 2);
             let mut children = children.into_iter();
-            written.extend(std::iter::from_fn(|| Some(Entry { key: children.next()?, value: children.next()? })));
+            written.extend(std::iter::from_fn(|| {
+                Some(Entry {
+                    key: children.next()?,
+                    value: children.next()?,
+                })
+            }));
             let written = written.into_boxed_slice();
-            Content::Mapping { effective: self.effective_entries(&written), written, style }
+            Content::Mapping {
+                effective: self.effective_entries(&written),
+                written,
+                style,
+            }
         } else {
-            Content::Sequence { items: children.into(), style }
+            Content::Sequence {
+                items: children.into(),
+                style,
+            }
         };
-        let bulk = Bulk { nodes: inside.nodes + 1, levels: inside.levels + 1 };
+        let bulk = Bulk {
+            nodes: inside.nodes + 1,
+            levels: inside.levels + 1,
+        };
         self.add(Node::new(Span::new(self.file, start..end), content), anchor, bulk)
     }
 
     /// The entries with merge keys applied and duplicates dropped, if that differs from what is written.
     fn effective_entries(&mut self, written: &[Entry]) -> Option<Box<[Entry]>> {
         let is_odd = |(index, entry): (usize, &Entry)| {
-            entry.is_merge() || written[..index].iter().any(|other| other.key.text() == entry.key.text())
+            entry.is_merge()
+                || written[..index]
+                    .iter()
+                    .any(|other| other.key.text() == entry.key.text())
         };
         if written.len() <= 8 && !written.iter().enumerate().any(is_odd) {
             return None;
@@ -198,7 +260,9 @@ impl Builder<'_> {
                 Occupied(first) => {
                     let message = format!("the key `{}` appears twice in this map", first.key().0);
                     let diagnostic = Diagnostic::error(Rule::DuplicateKey, entry.key.span(), message);
-                    self.tree.diagnostics.push(diagnostic.related(*first.get(), "it first appears here"));
+                    self.tree
+                        .diagnostics
+                        .push(diagnostic.related(*first.get(), "it first appears here"));
                     continue;
                 }
                 Vacant(slot) => drop(slot.insert(entry.key.span())),
@@ -211,10 +275,15 @@ impl Builder<'_> {
         for source in written.iter().flat_map(Entry::merge_sources) {
             if source.as_map().is_none() {
                 let message = format!("`<<` merges maps, but this is {}", source.describe());
-                self.tree.diagnostics.push(Diagnostic::error(Rule::WrongShape, source.span(), message));
+                self.tree
+                    .diagnostics
+                    .push(Diagnostic::error(Rule::WrongShape, source.span(), message));
             }
             kept.extend(
-                source.entries().iter().filter(|entry| seen.insert(identity(&entry.key), entry.key.span()).is_none()),
+                source
+                    .entries()
+                    .iter()
+                    .filter(|entry| seen.insert(identity(&entry.key), entry.key.span()).is_none()),
             );
         }
         Some(kept.into_iter().cloned().collect())
@@ -228,8 +297,10 @@ impl Builder<'_> {
         }
         match self.open.last_mut() {
             Some(parent) => {
-                parent.inside =
-                    Bulk { nodes: parent.inside.nodes + bulk.nodes, levels: parent.inside.levels.max(bulk.levels) };
+                parent.inside = Bulk {
+                    nodes: parent.inside.nodes + bulk.nodes,
+                    levels: parent.inside.levels.max(bulk.levels),
+                };
                 parent.children.push(node);
             }
             // A stray `---` makes an empty document, which is harmless.
@@ -238,7 +309,9 @@ impl Builder<'_> {
                 let start = node.span().start();
                 let span = Span::new(self.file, start..line_end(self.text, start));
                 let diagnostic = Diagnostic::error(Rule::YamlSyntax, span, "a second YAML document starts here");
-                return Err(diagnostic.help("a TOSCA file holds one document; remove the `---` above").into());
+                return Err(diagnostic
+                    .help("a TOSCA file holds one document; remove the `---` above")
+                    .into());
             }
             None => (self.tree.root, self.done) = (node, true),
         }
@@ -259,7 +332,11 @@ impl Builder<'_> {
     /// The first of the lines that git writes round a conflict.
     fn conflict_marker(&self) -> Option<Diagnostic> {
         let is_line_start = |&at: &usize| line_start(self.text, at) == at;
-        let start = self.text.match_indices("<<<<<<< ").map(|(at, _)| at).find(is_line_start)?;
+        let start = self
+            .text
+            .match_indices("<<<<<<< ")
+            .map(|(at, _)| at)
+            .find(is_line_start)?;
         let span = Span::new(self.file, start..line_end(self.text, start));
         Some(Diagnostic::merge_conflict(span))
     }
@@ -268,7 +345,9 @@ impl Builder<'_> {
         if let Some(diagnostic) = self.conflict_marker() {
             return Box::new(diagnostic);
         }
-        let start = self.text.floor_char_boundary(error.marker().byte_offset().unwrap_or(self.last_end));
+        let start = self
+            .text
+            .floor_char_boundary(error.marker().byte_offset().unwrap_or(self.last_end));
         let span = Span::new(self.file, start..line_end(self.text, start));
         let diagnostic = Diagnostic::error(Rule::YamlSyntax, span, format!("invalid YAML: {}", error.info()));
         // A fault is often noticed only on the next line that is not blank.
@@ -296,7 +375,14 @@ impl Builder<'_> {
 }
 
 fn scalar(span: Span, text: &str, kind: ScalarKind, quoting: Quoting) -> Node {
-    Node::new(span, Content::Scalar { text: text.into(), kind, quoting })
+    Node::new(
+        span,
+        Content::Scalar {
+            text: text.into(),
+            kind,
+            quoting,
+        },
+    )
 }
 
 /// What tells keys apart: their text, and whether they are words. A list or a map may be a key too.

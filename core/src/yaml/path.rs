@@ -62,7 +62,9 @@ impl Node {
 
     pub fn step(&self, step: &Step) -> Option<&Node> {
         let index = self.position(step)?;
-        self.items().get(index).or_else(|| self.entries().get(index).map(|entry| &entry.value))
+        self.items()
+            .get(index)
+            .or_else(|| self.entries().get(index).map(|entry| &entry.value))
     }
 
     pub fn at(&self, path: &Path) -> Option<&Node> {
@@ -92,7 +94,10 @@ impl Node {
                     if entries[index].key.span() == span {
                         span = entries[index].value.span();
                     }
-                    (entries[index].key.text().map_or(Step::Index(index), Step::from), &entries[index].value)
+                    (
+                        entries[index].key.text().map_or(Step::Index(index), Step::from),
+                        &entries[index].value,
+                    )
                 }
             };
             path.0.push(step);

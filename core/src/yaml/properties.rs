@@ -39,7 +39,10 @@ fn data() -> impl Strategy<Value = Oracle> {
         1 => Just(Oracle::Null),
     ];
     leaf.prop_recursive(3, 24, 4, |inner| {
-        prop_oneof![prop::collection::vec(inner.clone(), 0..4).prop_map(Oracle::from), map(inner, 0)]
+        prop_oneof![
+            prop::collection::vec(inner.clone(), 0..4).prop_map(Oracle::from),
+            map(inner, 0)
+        ]
     })
 }
 
@@ -62,17 +65,26 @@ impl Scribe {
 
     fn comment(&mut self, before: &str) -> String {
         self.comments += 1;
-        if self.roll(3) == 0 { format!("{before}# ñote {}.", self.comments) } else { String::new() }
+        if self.roll(3) == 0 {
+            format!("{before}# ñote {}.", self.comments)
+        } else {
+            String::new()
+        }
     }
 
     fn flow(&mut self, value: &Oracle) -> String {
         match value {
             Oracle::Sequence(items) => {
-                format!("[{}]", items.iter().map(|item| self.flow(item)).collect::<Vec<_>>().join(", "))
+                format!(
+                    "[{}]",
+                    items.iter().map(|item| self.flow(item)).collect::<Vec<_>>().join(", ")
+                )
             }
             Oracle::Mapping(map) => {
-                let entries: Vec<_> =
-                    map.iter().map(|(key, value)| format!("{}: {}", key.as_str().unwrap(), self.flow(value))).collect();
+                let entries: Vec<_> = map
+                    .iter()
+                    .map(|(key, value)| format!("{}: {}", key.as_str().unwrap(), self.flow(value)))
+                    .collect();
                 format!("{{ {} }}", entries.join(" , "))
             }
             Oracle::String(text) if WORDS[..5].contains(&text.as_str()) && self.roll(2) == 0 => text.clone(),
@@ -85,12 +97,20 @@ impl Scribe {
 
     /// What follows a colon or a dash.
     fn after(&mut self, value: &Oracle, column: usize, is_item: bool) -> String {
-        let is_filled = value.as_sequence().map(Vec::len).or(value.as_mapping().map(|map| map.len())).unwrap_or(0) > 0;
+        let is_filled = value
+            .as_sequence()
+            .map(Vec::len)
+            .or(value.as_mapping().map(|map| map.len()))
+            .unwrap_or(0)
+            > 0;
         match value {
             _ if is_filled && is_item && self.roll(2) == 0 => format!(" {}", self.block(value, column + 2)),
             _ if is_filled && self.roll(4) > 0 => {
-                let column =
-                    if value.is_sequence() && !is_item && self.roll(2) == 0 { column } else { column + self.indent };
+                let column = if value.is_sequence() && !is_item && self.roll(2) == 0 {
+                    column
+                } else {
+                    column + self.indent
+                };
                 format!("{}\n{:column$}{}", self.comment("  "), "", self.block(value, column))
             }
             Oracle::Null if self.roll(2) == 0 => self.comment(" "),
@@ -115,7 +135,11 @@ impl Scribe {
         let mut text = String::new();
         for (index, (lead, child)) in children.into_iter().enumerate() {
             if index > 0 {
-                text += &format!("{}{}{new_line}", if self.roll(4) == 0 { "\n" } else { "" }, self.comment(&new_line));
+                text += &format!(
+                    "{}{}{new_line}",
+                    if self.roll(4) == 0 { "\n" } else { "" },
+                    self.comment(&new_line)
+                );
             }
             text += &format!("{lead}{}", self.after(child, column, value.is_sequence()));
         }
@@ -142,8 +166,12 @@ fn pick<'a>(mut node: &'a mut Oracle, dice: &[usize], may_add: bool) -> (Path, &
             Step::Index(index) => node.get(*index),
             Step::Key(key) => node.get(key.as_str()),
         };
-        let size =
-            child.and_then(|child| child.as_sequence().map(Vec::len).or(child.as_mapping().map(|map| map.len())));
+        let size = child.and_then(|child| {
+            child
+                .as_sequence()
+                .map(Vec::len)
+                .or(child.as_mapping().map(|map| map.len()))
+        });
         path.0.push(step.clone());
         if depth + 1 == dice.len() || size.is_none_or(|size| size == 0 && !may_add) {
             break;

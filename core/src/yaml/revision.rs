@@ -19,11 +19,25 @@ impl Draft {
         for _ in 0..MOST_ROUNDS {
             let mut plan = Plan::new(self);
             plan.compare(None, self.root(), &wanted);
-            let disturbed: Vec<Node> = self.tree.aliases.iter().filter(|alias| plan.disturbs(alias)).cloned().collect();
+            let disturbed: Vec<Node> = self
+                .tree
+                .aliases
+                .iter()
+                .filter(|alias| plan.disturbs(alias))
+                .cloned()
+                .collect();
             // A new entry may be anchored to one that goes, so the two never happen in one round.
-            let splices = if plan.additions.is_empty() { plan.removals } else { plan.additions };
+            let splices = if plan.additions.is_empty() {
+                plan.removals
+            } else {
+                plan.additions
+            };
             if splices.is_empty() {
-                return if Value::of(self.root()) == wanted { Ok(()) } else { Err(DraftError::Distorted) };
+                return if Value::of(self.root()) == wanted {
+                    Ok(())
+                } else {
+                    Err(DraftError::Distorted)
+                };
             }
             if !self.write_out(&disturbed)? {
                 self.commit(splices, |_| true)?;
@@ -37,7 +51,9 @@ impl Draft {
         let root = self.root().clone();
         let (entries, splicer) = (root.written_entries(), self.splicer());
         let later = Vec::from_iter((1..entries.len()).filter(|&position| entries[position].key.text() == Some(key)));
-        let Some(value) = root.get(key).map(Value::of).filter(|_| !later.is_empty()) else { return Ok(()) };
+        let Some(value) = root.get(key).map(Value::of).filter(|_| !later.is_empty()) else {
+            return Ok(());
+        };
         let mut splices = splicer.remove(&root, &later);
         if entries[0].key.text() != Some(key) {
             splices.push(splicer.prepend(&root, &Value::text(key), &value));
@@ -64,19 +80,35 @@ struct Plan<'a> {
 impl<'a> Plan<'a> {
     fn new(draft: &'a Draft) -> Self {
         let (additions, removals, lost, grown, futures, followers) = Default::default();
-        Self { draft, additions, removals, lost, grown, futures, followers }
+        Self {
+            draft,
+            additions,
+            removals,
+            lost,
+            grown,
+            futures,
+            followers,
+        }
     }
 
     fn disturbs(&self, alias: &Node) -> bool {
         let anchor = alias.target().span();
         let is_lost = |span: Span| self.lost.iter().any(|lost| lost.contains(span));
-        let is_changed = || self.lost.iter().chain(&self.grown).any(|&changed| anchor.contains(changed));
+        let is_changed = || {
+            self.lost
+                .iter()
+                .chain(&self.grown)
+                .any(|&changed| anchor.contains(changed))
+        };
         !self.followers.contains(&alias.span()) && (is_lost(anchor) || is_changed()) && !is_lost(alias.span())
     }
 
     /// What the anchor of an alias is to become, if it changes.
     fn future(&self, alias: &Node) -> Option<&'a Value> {
-        self.futures.get(&alias.target().span()).copied().filter(|_| alias.is_alias())
+        self.futures
+            .get(&alias.target().span())
+            .copied()
+            .filter(|_| alias.is_alias())
     }
 
     fn follow(&mut self, alias: &Node) {
@@ -109,7 +141,10 @@ impl<'a> Plan<'a> {
     /// Entries that become the items of a list, or that move under a new key, are indented where they stand.
     fn reshaping(&self, old: &Node, new: &Value) -> Option<Vec<Splice>> {
         let written = Some(old.written_entries()).filter(|all| old.style() == Some(Style::Block) && !all.is_empty())?;
-        let keys = written.iter().map(|entry| entry.key.text()).collect::<Option<Vec<&str>>>()?;
+        let keys = written
+            .iter()
+            .map(|entry| entry.key.text())
+            .collect::<Option<Vec<&str>>>()?;
         let is_item = |(key, item): (&&str, &Value)| item.entries().len() == 1 && item.get(key).is_some();
         if keys.len() == new.items().len() && keys.iter().zip(new.items()).all(is_item) {
             return Some(self.draft.splicer().itemise(old));
@@ -146,16 +181,24 @@ impl<'a> Plan<'a> {
                 self.follow(source);
             }
         }
-        let mut positions: HashMap<String, Option<usize>> =
-            merged.into_iter().filter(|(key, value)| wanted[key] == value).map(|(key, _)| (key, None)).collect();
+        let mut positions: HashMap<String, Option<usize>> = merged
+            .into_iter()
+            .filter(|(key, value)| wanted[key] == value)
+            .map(|(key, _)| (key, None))
+            .collect();
         let mut gone = Vec::new();
         for entry in own {
-            let position = old.written_entries().partition_point(|written| written.key.span() < entry.key.span());
+            let position = old
+                .written_entries()
+                .partition_point(|written| written.key.span() < entry.key.span());
             positions.insert(key_of(&Value::of(&entry.key)), Some(position));
             // A number and a string may have the same text.
             let old_key = Value::of(&entry.key);
             if let Some(key) = keys.get(&key_of(&old_key)).filter(|&&key| *key != old_key) {
-                self.additions.push(Splice::replace(entry.key.span().range(), self.draft.splicer().writer.flow(key)));
+                self.additions.push(Splice::replace(
+                    entry.key.span().range(),
+                    self.draft.splicer().writer.flow(key),
+                ));
                 self.lost.push(entry.key.span());
             }
             match wanted_for(&entry.key) {
@@ -166,13 +209,18 @@ impl<'a> Plan<'a> {
                 }
             }
         }
-        let mut next = old.written_entries().iter().take_while(|entry| entry.is_merge()).count();
+        let mut next = old
+            .written_entries()
+            .iter()
+            .take_while(|entry| entry.is_merge())
+            .count();
         for (key, value) in new {
             match positions.get(&key_of(key)) {
                 Some(position) => next = position.map_or(next, |position| position + 1),
                 None => {
                     let position = self.draft.customary_position(old, key.as_text()).unwrap_or(next);
-                    self.additions.push(self.draft.splicer().insert(old, position, key, value));
+                    self.additions
+                        .push(self.draft.splicer().insert(old, position, key, value));
                     self.grown.push(old.span());
                 }
             }
@@ -192,7 +240,11 @@ impl<'a> Plan<'a> {
             let mut options = next..=next.max((items.len() + index).saturating_sub(new.len()));
             let is_same = |&at: &usize| items.get(at) == Some(value);
             let is_akin = |&at: &usize| items.get(at).is_some_and(|item| head(item) == head(value));
-            let at = options.clone().find(is_same).or_else(|| options.find(is_akin)).unwrap_or(next);
+            let at = options
+                .clone()
+                .find(is_same)
+                .or_else(|| options.find(is_akin))
+                .unwrap_or(next);
             gone.extend(next..at);
             next = at + 1;
             match old.items().get(at) {
@@ -211,7 +263,8 @@ impl<'a> Plan<'a> {
 
     fn remove(&mut self, collection: &Node, positions: &[usize]) {
         if !positions.is_empty() {
-            self.removals.extend(self.draft.splicer().remove_with_comments(collection, positions));
+            self.removals
+                .extend(self.draft.splicer().remove_with_comments(collection, positions));
         }
     }
 }

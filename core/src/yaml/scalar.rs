@@ -51,7 +51,11 @@ pub(crate) fn portable_number(text: &str) -> Option<String> {
             let zero = if mantissa.starts_with('.') { "0" } else { "" };
             let fraction = if mantissa.contains('.') { "" } else { ".0" };
             let (letter, power) = exponent.split_at(exponent.len().min(1));
-            let plus = if power.is_empty() || power.starts_with(['+', '-']) { "" } else { "+" };
+            let plus = if power.is_empty() || power.starts_with(['+', '-']) {
+                ""
+            } else {
+                "+"
+            };
             format!("{sign}{zero}{mantissa}{fraction}{letter}{plus}{power}")
         }
         (ScalarKind::Integer | ScalarKind::Float, _) => text.to_owned(),
@@ -72,7 +76,11 @@ fn digits(text: &str) -> Option<(&str, u32)> {
 
 fn float(text: &str) -> Option<f64> {
     match text.strip_prefix(['+', '-']).unwrap_or(text) {
-        ".inf" | ".Inf" | ".INF" => Some(if text.starts_with('-') { f64::NEG_INFINITY } else { f64::INFINITY }),
+        ".inf" | ".Inf" | ".INF" => Some(if text.starts_with('-') {
+            f64::NEG_INFINITY
+        } else {
+            f64::INFINITY
+        }),
         ".nan" | ".NaN" | ".NAN" => text.starts_with('.').then_some(f64::NAN),
         // Rust also reads `inf` and `nan`, which are strings in YAML.
         unsigned if unsigned.starts_with(|first: char| first.is_ascii_digit() || first == '.') => text.parse().ok(),

@@ -16,7 +16,11 @@ pub(super) struct Splicer<'a> {
 impl Splicer<'_> {
     /// Replaces a node that may be the root, which has no parent.
     pub fn replace_in(&self, parent: Option<&Node>, old: &Node, new: &Value) -> Vec<Splice> {
-        let ending = if old.span().is_empty() { self.writer.line_break } else { "" };
+        let ending = if old.span().is_empty() {
+            self.writer.line_break
+        } else {
+            ""
+        };
         let root = || vec![Splice::replace(old.span().range(), self.writer.block(new, 0) + ending)];
         parent.map_or_else(root, |parent| self.replace(parent, old, new))
     }
@@ -25,8 +29,11 @@ impl Splicer<'_> {
     pub fn replace(&self, parent: &Node, old: &Node, new: &Value) -> Vec<Splice> {
         let in_flow = parent.style() != Some(Style::Block);
         let stays_flow = old.style() == Some(Style::Flow) && old.written_children().next().is_some();
-        let key =
-            parent.written_entries().iter().find(|entry| entry.value.span() == old.span()).map(|entry| &entry.key);
+        let key = parent
+            .written_entries()
+            .iter()
+            .find(|entry| entry.value.span() == old.span())
+            .map(|entry| &entry.key);
         let head = match (new, chosen_quoting(old, in_flow)) {
             (Value::Text(text), quoting @ (Quoting::Single | Quoting::Double)) => string(text, quoting, in_flow),
             _ if in_flow || stays_flow => self.writer.flow(new),
@@ -44,7 +51,9 @@ impl Splicer<'_> {
                         like_old.unwrap_or_else(|| self.writer.under_key(new, self.column(parent))),
                     );
                 }
-                None => self.writer.block(new, self.column(old) + usize::from(old.span().is_empty())),
+                None => self
+                    .writer
+                    .block(new, self.column(old) + usize::from(old.span().is_empty())),
             },
         };
         let lead = match key {
@@ -57,12 +66,21 @@ impl Splicer<'_> {
 
     /// A comment on the key's line stays there, whether the value leaves that line or comes onto it.
     fn replace_under_key(&self, key: &Node, old: &Node, Rendered { head, below }: Rendered) -> Vec<Splice> {
-        let after_colon =
-            skip_properties(self.text, (skip_trivia(self.text, key.span().end()) + 1).min(old.span().start()));
-        let spaced = if head.is_empty() { String::new() } else { format!(" {head}") };
+        let after_colon = skip_properties(
+            self.text,
+            (skip_trivia(self.text, key.span().end()) + 1).min(old.span().start()),
+        );
+        let spaced = if head.is_empty() {
+            String::new()
+        } else {
+            format!(" {head}")
+        };
         let (key_line_end, last_line_end) = (line_end(self.text, after_colon), line_end(self.text, old.span().end()));
         if old.span().start() > key_line_end {
-            return vec![Splice::insert(after_colon, spaced), Splice::replace(key_line_end..last_line_end, below)];
+            return vec![
+                Splice::insert(after_colon, spaced),
+                Splice::replace(key_line_end..last_line_end, below),
+            ];
         }
         if old.quoting() == Some(Quoting::Block) {
             let header = &self.text[old.span().start()..key_line_end];
@@ -89,12 +107,18 @@ impl Splicer<'_> {
 
     /// Adds an entry in front of the first of a map that has some.
     pub fn prepend(&self, map: &Node, key: &Value, value: &Value) -> Splice {
-        let first = self.extents(map).first().map_or(map.span().start(), |extent| extent.start);
+        let first = self
+            .extents(map)
+            .first()
+            .map_or(map.span().start(), |extent| extent.start);
         if map.style() == Some(Style::Block) {
             return self.insert(map, 0, key, value);
         }
-        let gap =
-            if starts_line(self.text, first) { self.writer.new_line(column(self.text, first)) } else { " ".into() };
+        let gap = if starts_line(self.text, first) {
+            self.writer.new_line(column(self.text, first))
+        } else {
+            " ".into()
+        };
         Splice::insert(first, format!("{},{gap}", self.writer.flow_entry(key, value)))
     }
 
@@ -104,7 +128,9 @@ impl Splicer<'_> {
             return self.add_flow(list, &self.writer.flow(value));
         }
         let after_dash = &self.text[list.span().start() + 1..line_end(self.text, list.span().start())];
-        let gap = after_dash.find(|character| character != ' ').filter(|&at| !after_dash[at..].starts_with('#'));
+        let gap = after_dash
+            .find(|character| character != ' ')
+            .filter(|&at| !after_dash[at..].starts_with('#'));
         let gap = gap.unwrap_or(1).max(1);
         let item = self.writer.block(value, self.column(list) + 1 + gap);
         self.add_block(list, usize::MAX, &format!("-{:gap$}{item}", ""))
@@ -113,9 +139,17 @@ impl Splicer<'_> {
     /// Adds a copy of an entry, with its comments, under another key at the end of the same map.
     pub fn copy(&self, map: &Node, key: &Node, value: &Node, new_key: &str) -> Splice {
         let is_block = map.style() == Some(Style::Block);
-        let end = if is_block { line_end(self.text, value.span().end()) } else { value.span().end() };
+        let end = if is_block {
+            line_end(self.text, value.span().end())
+        } else {
+            value.span().end()
+        };
         let entry = string(new_key, chosen_quoting(key, !is_block), !is_block) + &self.text[key.span().end()..end];
-        if is_block { self.add_block(map, usize::MAX, &entry) } else { self.add_flow(map, &entry) }
+        if is_block {
+            self.add_block(map, usize::MAX, &entry)
+        } else {
+            self.add_flow(map, &entry)
+        }
     }
 
     /// Moves a run of the entries of a block map under a new key, with their comments.
@@ -124,32 +158,48 @@ impl Splicer<'_> {
         let floor = run.start.checked_sub(1).map_or(0, |previous| extents[previous].end);
         let start = self.start_with_comments(extents[run.start].start, floor);
         let head = string(key, Quoting::Plain, false) + ":" + &self.writer.new_line(column + self.writer.indent);
-        self.indent(head, start..self.end_of_block(extents[run.end - 1].end, column), self.writer.indent)
+        self.indent(
+            head,
+            start..self.end_of_block(extents[run.end - 1].end, column),
+            self.writer.indent,
+        )
     }
 
     /// Makes each entry of a block map an item of a list.
     pub fn itemise(&self, map: &Node) -> Vec<Splice> {
-        self.extents(map).into_iter().flat_map(|extent| self.indent("- ".to_owned(), extent, 2)).collect()
+        self.extents(map)
+            .into_iter()
+            .flat_map(|extent| self.indent("- ".to_owned(), extent, 2))
+            .collect()
     }
 
     /// Puts a text in front of a range, and indents the range's further lines.
     fn indent(&self, head: String, range: Range<usize>, by: usize) -> Vec<Splice> {
         let lines = std::iter::successors(next_line(self.text, range.start), |&line| next_line(self.text, line));
-        let filled = lines.take_while(|&line| line < range.end).filter(|&line| line_end(self.text, line) > line);
-        filled.map(|line| Splice::insert(line, " ".repeat(by))).chain([Splice::insert(range.start, head)]).collect()
+        let filled = lines
+            .take_while(|&line| line < range.end)
+            .filter(|&line| line_end(self.text, line) > line);
+        filled
+            .map(|line| Splice::insert(line, " ".repeat(by)))
+            .chain([Splice::insert(range.start, head)])
+            .collect()
     }
 
     fn add_block(&self, collection: &Node, position: usize, child: &str) -> Splice {
         let extents = self.extents(collection);
         let column = self.column(collection);
         let is_airy = matches!(extents.as_slice(), [.., a, b] if self.has_blank_line(a.end..b.start));
-        let separator =
-            format!("{}{}", if is_airy { self.writer.line_break } else { "" }, self.writer.new_line(column));
+        let separator = format!(
+            "{}{}",
+            if is_airy { self.writer.line_break } else { "" },
+            self.writer.new_line(column)
+        );
         match position.min(extents.len()).checked_sub(1) {
             Some(previous) => Splice::insert(self.end_of_block(extents[previous].end, column), separator + child),
-            None => {
-                Splice::insert(self.start_with_comments(collection.span().start(), 0), format!("{child}{separator}"))
-            }
+            None => Splice::insert(
+                self.start_with_comments(collection.span().start(), 0),
+                format!("{child}{separator}"),
+            ),
         }
     }
 
@@ -161,7 +211,13 @@ impl Splicer<'_> {
         let new_line = self.writer.new_line(column(self.text, last.start));
         // A comment stays with the child whose line it is on.
         let rest = self.text[last.end..line_end(self.text, last.end)].to_owned();
-        match rest.trim_start().strip_prefix(',').unwrap_or(&rest).trim_start().starts_with('#') {
+        match rest
+            .trim_start()
+            .strip_prefix(',')
+            .unwrap_or(&rest)
+            .trim_start()
+            .starts_with('#')
+        {
             true if rest.trim_start().starts_with(',') => {
                 Splice::insert(last.end + rest.len(), format!("{new_line}{child},"))
             }
@@ -186,7 +242,9 @@ impl Splicer<'_> {
     }
 
     fn remove_extents(&self, collection: &Node, extents: &[Range<usize>], positions: &[usize]) -> Vec<Splice> {
-        let runs = positions.chunk_by(|a, b| a + 1 == *b).map(|run| (run[0], run[run.len() - 1]));
+        let runs = positions
+            .chunk_by(|a, b| a + 1 == *b)
+            .map(|run| (run[0], run[run.len() - 1]));
         let ranges = runs.map(|(first, last)| {
             let run = extents[first].start..extents[last].end;
             let (previous, next) = (first.checked_sub(1).map(|index| &extents[index]), extents.get(last + 1));
@@ -233,7 +291,10 @@ impl Splicer<'_> {
     fn extents(&self, collection: &Node) -> Vec<Range<usize>> {
         let is_bracketed = collection.style() == Some(Style::Flow);
         let mut at = collection.span().start() + usize::from(is_bracketed);
-        let values = collection.items().iter().chain(collection.written_entries().iter().map(|entry| &entry.value));
+        let values = collection
+            .items()
+            .iter()
+            .chain(collection.written_entries().iter().map(|entry| &entry.value));
         let extent = |value: &Node| {
             let mut start = skip_trivia(self.text, at);
             if is_bracketed && self.text[start..].starts_with(',') {
@@ -264,9 +325,13 @@ impl Splicer<'_> {
         let indentation = &self.text[line_start(self.text, start)..start];
         loop {
             let before = &self.text[..line_start(self.text, start)];
-            let Some(above) = before.strip_suffix(self.writer.line_break) else { return start };
+            let Some(above) = before.strip_suffix(self.writer.line_break) else {
+                return start;
+            };
             let line = line_start(self.text, above.len());
-            let is_comment = above[line..].strip_prefix(indentation).is_some_and(|rest| rest.starts_with('#'));
+            let is_comment = above[line..]
+                .strip_prefix(indentation)
+                .is_some_and(|rest| rest.starts_with('#'));
             // At the margin, a comment above the first child is the file's header.
             if !is_comment || line < floor || (indentation.is_empty() && floor == 0) {
                 return start;

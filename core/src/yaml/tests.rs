@@ -6,7 +6,11 @@ use super::*;
 use crate::text::FileId;
 
 fn path(text: &str) -> Path {
-    Path(text.split('.').map(|step| step.parse::<usize>().map_or(step.into(), Step::Index)).collect())
+    Path(
+        text.split('.')
+            .map(|step| step.parse::<usize>().map_or(step.into(), Step::Index))
+            .collect(),
+    )
 }
 
 fn value(yaml: &str) -> Value {
@@ -35,10 +39,25 @@ fn assert_remove(at: &str, keep: usize, before: &str, after: &str) {
 fn a_value_keeps_its_quotes_and_its_comment() {
     assert_set("a", "new", "a:   'old'  # why\n", "a:   'new'  # why\n");
     assert_set("a", "1", "a:  # why\nb: 2\n", "a: 1  # why\nb: 2\n");
-    assert_set("a", "b: 1", "a: old  # why\r\nc: 2\r\n", "a:  # why\r\n  b: 1\r\nc: 2\r\n");
+    assert_set(
+        "a",
+        "b: 1",
+        "a: old  # why\r\nc: 2\r\n",
+        "a:  # why\r\n  b: 1\r\nc: 2\r\n",
+    );
     assert_set("a", "1", "a: # why\n  b: 1\n  c: 2\nd: 3\n", "a: 1 # why\nd: 3\n");
-    assert_set("a", r#""one\ntwo\n""#, "a: >\n    long\n    text\n\nb: 1\n", "a: >\n    one\n\n    two\n\nb: 1\n");
-    assert_set("a", &"word ".repeat(16), "a: >-\n  old\n", &format!("a: >-\n {}\n  word word\n", " word".repeat(14)));
+    assert_set(
+        "a",
+        r#""one\ntwo\n""#,
+        "a: >\n    long\n    text\n\nb: 1\n",
+        "a: >\n    one\n\n    two\n\nb: 1\n",
+    );
+    assert_set(
+        "a",
+        &"word ".repeat(16),
+        "a: >-\n  old\n",
+        &format!("a: >-\n {}\n  word word\n", " word".repeat(14)),
+    );
 }
 
 #[test]
@@ -71,22 +90,42 @@ fn new_entries_follow_the_habits_of_the_file() {
         two:
             type: B
     "};
-    assert_set("one.requirements.1", "db: z", before, &before.replace("# pinned\n", "# pinned\n    - db: z\n"));
+    assert_set(
+        "one.requirements.1",
+        "db: z",
+        before,
+        &before.replace("# pinned\n", "# pinned\n    - db: z\n"),
+    );
     assert_set(
         "one.properties.port",
         "80",
         before,
         &before.replace("type: A\n", "type: A\n    properties:\n        port: 80\n"),
     );
-    assert_set("three.requirements.0", "a: b", before, &format!("{before}\nthree:\n    requirements:\n    - a: b\n"));
+    assert_set(
+        "three.requirements.0",
+        "a: b",
+        before,
+        &format!("{before}\nthree:\n    requirements:\n    - a: b\n"),
+    );
     assert_set("a.b", "1", "a: {}", "a:\n  b: 1");
     assert_set("a.0.c", "2", "a: [b: 1]", "a: [{ b: 1, c: 2 }]");
-    assert_set("c", "3", "{\n  a: 1,\n  b: 2 # why\n}", "{\n  a: 1,\n  b: 2, # why\n  c: 3\n}");
+    assert_set(
+        "c",
+        "3",
+        "{\n  a: 1,\n  b: 2 # why\n}",
+        "{\n  a: 1,\n  b: 2, # why\n  c: 3\n}",
+    );
 }
 
 #[test]
 fn removing_takes_whole_lines_and_what_it_leaves_empty() {
-    assert_remove("b", 0, "a: 1\n\n# about b\nb: 2 # gone\nc: 3\n", "a: 1\n\n# about b\nc: 3\n");
+    assert_remove(
+        "b",
+        0,
+        "a: 1\n\n# about b\nb: 2 # gone\nc: 3\n",
+        "a: 1\n\n# about b\nc: 3\n",
+    );
     assert_remove("b", 0, "a: 1\n\nb: 2\n\nc: 3\n", "a: 1\n\nc: 3\n");
     assert_remove("a.b.0", 1, "a:\n  x: 1\n  b:\n  - c\nd: 2", "a:\n  x: 1\nd: 2");
     assert_remove("a.0", 1, "a:\n- c\nd: 2", "a: []\nd: 2");
@@ -106,9 +145,15 @@ fn a_shared_value_changes_here_or_for_all_but_never_unasked() {
         assert_eq!(after(at, Reach::Ask), Err(DraftError::Shared));
         assert_eq!(after(at, Reach::All).unwrap(), text.replace('1', "2"));
     }
-    assert_eq!(after("copy.port", Reach::Here).unwrap(), text.replace("copy: *base", "copy:\n  port: 2"));
+    assert_eq!(
+        after("copy.port", Reach::Here).unwrap(),
+        text.replace("copy: *base", "copy:\n  port: 2")
+    );
     assert_eq!(after("merged.port", Reach::Here).unwrap(), format!("{text}  port: 2\n"));
-    assert_eq!(after("merged.other", Reach::Ask).unwrap(), format!("{text}  other: 2\n"));
+    assert_eq!(
+        after("merged.other", Reach::Ask).unwrap(),
+        format!("{text}  other: 2\n")
+    );
 }
 
 #[test]
@@ -123,14 +168,19 @@ fn refusals_name_their_cause() {
         format!("{} {}", diagnostic.message, diagnostic.help.unwrap_or_default())
     };
     assert!(message(&"[".repeat(100_000)).contains("limit of 128"));
-    let doubling: String = (1..30).map(|level| format!("a{level}: &a{level} [*a{0}, *a{0}]\n", level - 1)).collect();
+    let doubling: String = (1..30)
+        .map(|level| format!("a{level}: &a{level} [*a{0}, *a{0}]\n", level - 1))
+        .collect();
     assert!(message(&format!("a0: &a0 x\n{doubling}")).contains("limit of 1,000,000"));
     assert!(message("a:\n\tb: 1\n").contains("never with tabs"));
     assert!(message("```yaml\na: 1\n```\n").contains("Markdown"));
     assert!(message("a:\u{a0}1\n\nb: 2\n").contains("no-break space"));
     assert!(message("a: &a [*a]").contains("its own anchor"));
     assert!(message("a: 1\n---\nb: 2").contains("second YAML document"));
-    assert_eq!(parse(FileId(0), "a: 1\na: 2").unwrap().diagnostics[0].message, "the key `a` appears twice in this map");
+    assert_eq!(
+        parse(FileId(0), "a: 1\na: 2").unwrap().diagnostics[0].message,
+        "the key `a` appears twice in this map"
+    );
 }
 
 #[test]
@@ -144,14 +194,19 @@ fn a_revision_takes_comments_with_what_goes_and_writes_out_the_aliases_of_what_c
         data.set(&Path::of(&["list"]).join(0).join("two").0, Value::literal(3));
     };
     draft.revise(revise).unwrap();
-    assert_eq!(draft.text(), "# head\na: &x { p: 5 }\nlist:\n  # second\n  - two: 3  # stays\nc: { p: 1 }\n");
+    assert_eq!(
+        draft.text(),
+        "# head\na: &x { p: 5 }\nlist:\n  # second\n  - two: 3  # stays\nc: { p: 1 }\n"
+    );
 }
 
 #[test]
 fn a_revision_keeps_the_aliases_that_change_as_their_anchors_do() {
     let revised = |text: &str, wanted: &str| {
         let mut draft = Draft::new(FileId(0), text, Reach::Ask, &[]).unwrap();
-        draft.revise(|data| *data = Value::of(&parse(FileId(0), wanted).unwrap().root)).unwrap();
+        draft
+            .revise(|data| *data = Value::of(&parse(FileId(0), wanted).unwrap().root))
+            .unwrap();
         draft.text().to_owned()
     };
     let old = "a: &x { p: 1 }\nb: &y [*x]\nc: { <<: *x, q: 1 }\nd: *y\n";

@@ -25,7 +25,13 @@ impl Value {
     }
 
     pub fn map<'a>(entries: impl IntoIterator<Item = (&'a str, Value)>) -> Self {
-        Self::Map { entries: entries.into_iter().map(|(key, value)| (Self::text(key), value)).collect(), flow: false }
+        Self::Map {
+            entries: entries
+                .into_iter()
+                .map(|(key, value)| (Self::text(key), value))
+                .collect(),
+            flow: false,
+        }
     }
 
     pub fn literal(value: impl ToString) -> Self {
@@ -33,12 +39,18 @@ impl Value {
     }
 
     pub fn list(items: impl IntoIterator<Item = Value>) -> Self {
-        Self::List { items: items.into_iter().collect(), flow: false }
+        Self::List {
+            items: items.into_iter().collect(),
+            flow: false,
+        }
     }
 
     /// A list of names on one line.
     pub fn names<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
-        Self::List { items: names.into_iter().map(Self::text).collect(), flow: true }
+        Self::List {
+            items: names.into_iter().map(Self::text).collect(),
+            flow: true,
+        }
     }
 
     /// The same data, to be written on one line.
@@ -72,10 +84,16 @@ impl Value {
             (Some((_, ScalarKind::Null)), _) => Self::Null,
             (Some((text, ScalarKind::String)), _) => Self::text(text),
             (Some((text, _)), _) => Self::Literal(text.to_owned()),
-            (_, Some(items)) => Self::List { items: items.iter().map(of).collect(), flow },
+            (_, Some(items)) => Self::List {
+                items: items.iter().map(of).collect(),
+                flow,
+            },
             _ => {
                 let entries = node.entries().iter().map(|entry| (of(&entry.key), of(&entry.value)));
-                Self::Map { entries: entries.collect(), flow }
+                Self::Map {
+                    entries: entries.collect(),
+                    flow,
+                }
             }
         }
     }
@@ -89,10 +107,18 @@ impl Value {
         let (flow, edited) = (node.is_flow(), |child: &Node| Self::edited(child, change));
         let value = match (node.items(), node.entries()) {
             ([], []) => return Some(Self::of(node)),
-            (items, []) => Self::List { items: items.iter().filter_map(edited).collect(), flow },
+            (items, []) => Self::List {
+                items: items.iter().filter_map(edited).collect(),
+                flow,
+            },
             (_, entries) => {
-                let entries = entries.iter().filter_map(|entry| Some((Self::of(&entry.key), edited(&entry.value)?)));
-                Self::Map { entries: entries.collect(), flow }
+                let entries = entries
+                    .iter()
+                    .filter_map(|entry| Some((Self::of(&entry.key), edited(&entry.value)?)));
+                Self::Map {
+                    entries: entries.collect(),
+                    flow,
+                }
             }
         };
         Some(value).filter(|value| !value.is_hollow())
@@ -102,15 +128,18 @@ impl Value {
     pub(super) fn nested(self, steps: &[Step]) -> Self {
         steps.iter().rev().fold(self, |inner, step| match step {
             Step::Key(key) => Self::map([(key.as_str(), inner)]),
-            Step::Index(_) => Self::List { items: vec![inner], flow: false },
+            Step::Index(_) => Self::List {
+                items: vec![inner],
+                flow: false,
+            },
         })
     }
 
     fn position(&self, step: &Step) -> Option<usize> {
         match (self, step) {
-            (Self::Map { entries, .. }, Step::Key(wanted)) => {
-                entries.iter().position(|(key, _)| matches!(key, Self::Text(key) | Self::Literal(key) if key == wanted))
-            }
+            (Self::Map { entries, .. }, Step::Key(wanted)) => entries
+                .iter()
+                .position(|(key, _)| matches!(key, Self::Text(key) | Self::Literal(key) if key == wanted)),
             (Self::Map { entries, .. }, Step::Index(index)) => (*index < entries.len()).then_some(*index),
             (Self::List { items, .. }, Step::Index(index)) => (*index < items.len()).then_some(*index),
             _ => None,
@@ -128,7 +157,9 @@ impl Value {
 
     /// Puts a value at a path, making what is missing on the way. An index past the end appends.
     pub fn set(&mut self, steps: &[Step], new: Value) {
-        let Some((step, rest)) = steps.split_first() else { return *self = new };
+        let Some((step, rest)) = steps.split_first() else {
+            return *self = new;
+        };
         if let Some(child) = self.child(step) {
             return child.set(rest, new);
         }
@@ -156,7 +187,13 @@ impl Value {
     pub fn add(&mut self, keys: &[&str], key: Value, value: Value) {
         match self.at_mut(&Path::of(keys)) {
             Some(Self::Map { entries, .. }) if !entries.is_empty() => entries.push((key, value)),
-            _ => self.put(keys, Self::Map { entries: vec![(key, value)], flow: false }),
+            _ => self.put(
+                keys,
+                Self::Map {
+                    entries: vec![(key, value)],
+                    flow: false,
+                },
+            ),
         }
     }
 
@@ -182,15 +219,27 @@ impl Value {
 
     /// The text of a string, a number or a boolean.
     pub fn as_text(&self) -> Option<&str> {
-        if let Self::Text(text) | Self::Literal(text) = self { Some(text) } else { None }
+        if let Self::Text(text) | Self::Literal(text) = self {
+            Some(text)
+        } else {
+            None
+        }
     }
 
     pub fn items(&self) -> &[Value] {
-        if let Self::List { items, .. } = self { items } else { &[] }
+        if let Self::List { items, .. } = self {
+            items
+        } else {
+            &[]
+        }
     }
 
     pub fn entries(&self) -> &[(Value, Value)] {
-        if let Self::Map { entries, .. } = self { entries } else { &[] }
+        if let Self::Map { entries, .. } = self {
+            entries
+        } else {
+            &[]
+        }
     }
 
     /// Whether it is a map or a list with nothing in it.
@@ -210,7 +259,11 @@ impl Value {
     /// Removes the children at some positions, given in ascending order, of the collection at a path.
     pub(super) fn remove(&mut self, parent: &[Step], positions: &[usize]) {
         let mut index = 0..;
-        let mut stays = || index.next().is_some_and(|index| positions.binary_search(&index).is_err());
+        let mut stays = || {
+            index
+                .next()
+                .is_some_and(|index| positions.binary_search(&index).is_err())
+        };
         match parent.iter().try_fold(self, Self::child) {
             Some(Self::List { items, .. }) => items.retain(|_| stays()),
             Some(Self::Map { entries, .. }) => entries.retain(|_| stays()),

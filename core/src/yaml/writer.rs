@@ -89,9 +89,12 @@ impl Writer {
             Value::Null => "null".to_owned(),
             Value::Literal(text) => text.clone(),
             Value::Text(text) => string(text, self.quoting, true),
-            Value::List { items, .. } => {
-                enclose('[', items.iter().map(|item| self.flow(item)).collect(), ']', self.padded_brackets)
-            }
+            Value::List { items, .. } => enclose(
+                '[',
+                items.iter().map(|item| self.flow(item)).collect(),
+                ']',
+                self.padded_brackets,
+            ),
             Value::Map { entries, .. } => {
                 let parts = entries.iter().map(|(key, value)| self.flow_entry(key, value));
                 enclose('{', parts.collect(), '}', self.padded_braces)
@@ -105,17 +108,25 @@ impl Writer {
 
     /// The value of a key that stands at `column` in a block map.
     pub fn under_key(&self, value: &Value, column: usize) -> Rendered {
-        let below =
-            |column: usize| Rendered { head: String::new(), below: self.new_line(column) + &self.block(value, column) };
+        let below = |column: usize| Rendered {
+            head: String::new(),
+            below: self.new_line(column) + &self.block(value, column),
+        };
         match value {
             Value::Map { entries, flow: false } if !entries.is_empty() => below(column + self.indent),
             Value::List { items, flow: false } if !items.is_empty() => below(column + self.dash_indent),
             Value::Text(text) if self.uses_blocks && text.trim_end().contains('\n') && suits_a_block(text) => {
                 let line = |line: &str| self.new_line(if line.is_empty() { 0 } else { column + self.indent }) + line;
                 let head = if text.ends_with('\n') { "|" } else { "|-" };
-                Rendered { head: head.to_owned(), below: text.lines().map(line).collect() }
+                Rendered {
+                    head: head.to_owned(),
+                    below: text.lines().map(line).collect(),
+                }
             }
-            _ => Rendered { head: self.block(value, column), below: String::new() },
+            _ => Rendered {
+                head: self.block(value, column),
+                below: String::new(),
+            },
         }
     }
 
@@ -144,10 +155,17 @@ impl Writer {
                 }
             }
         }
-        let head = format!("{}{}", if is_folded { '>' } else { '|' }, if text.ends_with('\n') { "" } else { "-" });
+        let head = format!(
+            "{}{}",
+            if is_folded { '>' } else { '|' },
+            if text.ends_with('\n') { "" } else { "-" }
+        );
         Some(Rendered {
             head,
-            below: lines.iter().map(|line| self.new_line(if line.is_empty() { 0 } else { column }) + line).collect(),
+            below: lines
+                .iter()
+                .map(|line| self.new_line(if line.is_empty() { 0 } else { column }) + line)
+                .collect(),
         })
     }
 
@@ -162,12 +180,14 @@ impl Writer {
     pub fn block(&self, value: &Value, column: usize) -> String {
         let lines: Vec<String> = match value {
             Value::Text(text) => return string(text, Quoting::Plain, false),
-            Value::Map { entries, flow: false } if !entries.is_empty() => {
-                entries.iter().map(|(key, value)| self.entry(key, value, column)).collect()
-            }
-            Value::List { items, flow: false } if !items.is_empty() => {
-                items.iter().map(|item| format!("- {}", self.block(item, column + 2))).collect()
-            }
+            Value::Map { entries, flow: false } if !entries.is_empty() => entries
+                .iter()
+                .map(|(key, value)| self.entry(key, value, column))
+                .collect(),
+            Value::List { items, flow: false } if !items.is_empty() => items
+                .iter()
+                .map(|item| format!("- {}", self.block(item, column + 2)))
+                .collect(),
             _ => return self.flow(value),
         };
         lines.join(&self.new_line(column))
@@ -202,7 +222,11 @@ fn suits_a_block(text: &str) -> bool {
 }
 
 fn needs_escape(character: char) -> bool {
-    character.is_control() || matches!(character, '\u{2028}' | '\u{2029}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
+    character.is_control()
+        || matches!(
+            character,
+            '\u{2028}' | '\u{2029}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}'
+        )
 }
 
 /// A string on one line, in the preferred quoting where that keeps its meaning.
@@ -237,7 +261,9 @@ pub(super) fn chosen_quoting(node: &Node, in_flow: bool) -> Quoting {
 
 /// Many TOSCA tools read YAML 1.1, where `yes`, `1:30`, `1_000` and `2020-01-01` are not strings.
 fn misread_by_yaml_1_1(text: &str) -> bool {
-    let is_word = ["y", "n", "yes", "no", "on", "off", "=", "<<"].iter().any(|word| text.eq_ignore_ascii_case(word));
+    let is_word = ["y", "n", "yes", "no", "on", "off", "=", "<<"]
+        .iter()
+        .any(|word| text.eq_ignore_ascii_case(word));
     let is_date = matches!(text.as_bytes(), [a, b, c, d, b'-', e, ..] if [a, b, c, d, e].iter().all(|byte| byte.is_ascii_digit()));
     let digits = text.replace(['_', ':'], "");
     let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);

@@ -23,9 +23,14 @@ const SERVICE: &str = indoc! {"
 
 #[test]
 fn a_copy_has_its_comments_and_stands_on_its_own() {
-    let copied = Workbench::new(&[("main.yaml", SERVICE)]).analyse().copy(&["spare".into(), "web".into()]);
+    let copied = Workbench::new(&[("main.yaml", SERVICE)])
+        .analyse()
+        .copy(&["spare".into(), "web".into()]);
     let web = "# Serves the shop.\nweb:\n  type: WebServer  # nginx\n  requirements:\n    - host: vm\n";
-    assert_eq!(copied, format!("{web}spare: {{ type: Compute, metadata: {{ team: ops }} }}\n"));
+    assert_eq!(
+        copied,
+        format!("{web}spare: {{ type: Compute, metadata: {{ team: ops }} }}\n")
+    );
 }
 
 #[test]
@@ -35,9 +40,18 @@ fn pasted_nodes_get_free_names_and_keep_their_wiring_and_the_files_line_breaks()
         "  # New.\n  vm: { type: Compute }\n  db:\n    type: DBMS  # mine\n    requirements: [host: vm]\n".into(),
     ));
     let added = "    # New.\n    vm_2: { type: Compute }\n    db:\n      type: DBMS  # mine\n      requirements: [host: vm_2]\n";
-    assert_eq!(bench.text("main.yaml"), format!("{SERVICE}{added}").replace('\n', "\r\n"));
+    assert_eq!(
+        bench.text("main.yaml"),
+        format!("{SERVICE}{added}").replace('\n', "\r\n")
+    );
     for other in ["", "words", "a: 1", "a: ["] {
-        assert!(bench.try_edit(&Edit::Paste(other.into())).unwrap_err().to_string().contains("must be node templates"));
+        assert!(
+            bench
+                .try_edit(&Edit::Paste(other.into()))
+                .unwrap_err()
+                .to_string()
+                .contains("must be node templates")
+        );
     }
 }
 
@@ -48,12 +62,17 @@ fn names(names: &[&str]) -> Vec<String> {
 /// The edit that pastes some nodes back as they are now.
 fn copy(bench: &Workbench, nodes: &[&str]) -> Edit {
     let (analysis, nodes) = (bench.analyse(), names(nodes));
-    Edit::PasteBack { text: analysis.copy(&nodes), incoming: analysis.incoming_references(&nodes) }
+    Edit::PasteBack {
+        text: analysis.copy(&nodes),
+        incoming: analysis.incoming_references(&nodes),
+    }
 }
 
 fn cut(bench: &mut Workbench, nodes: &[&str]) -> Edit {
     let paste = copy(bench, nodes);
-    bench.try_edit(&Edit::Cut(names(nodes))).unwrap_or_else(|error| panic!("{nodes:?}: {error}"));
+    bench
+        .try_edit(&Edit::Cut(names(nodes)))
+        .unwrap_or_else(|error| panic!("{nodes:?}: {error}"));
     paste
 }
 
@@ -113,7 +132,10 @@ fn a_node_that_is_cut_and_pasted_back_gets_all_that_named_it() {
         let mut bench = Workbench::new(&[("main.yaml", &text)]);
         let paste = cut(&mut bench, &["api"]);
         assert!(!bench.text("main.yaml").contains("uses") && bench.text("main.yaml").contains("# Pinned."));
-        assert_eq!(bench.edit(&paste), "Restored 4 requirements, 2 memberships and 1 mapping.");
+        assert_eq!(
+            bench.edit(&paste),
+            "Restored 4 requirements, 2 memberships and 1 mapping."
+        );
         assert_eq!(bench.text("main.yaml"), text);
     }
 }
@@ -160,13 +182,25 @@ fn shared_lists_and_mappings_with_several_targets_come_back_too() {
 
 #[test]
 fn what_has_lost_its_place_since_the_cut_is_not_restored_and_is_counted() {
-    let mut bench =
-        Workbench::new(&[("main.yaml", &WIRED.replace("    vm: {", "    spare: { type: Machine }\n    vm: {"))]);
+    let mut bench = Workbench::new(&[(
+        "main.yaml",
+        &WIRED.replace("    vm: {", "    spare: { type: Machine }\n    vm: {"),
+    )]);
     let paste = cut(&mut bench, &["vm"]);
-    let origin = Origin::Requirement { node: "web".into(), name: "host".into() };
-    bench.edit(&Edit::Connect { origin, node: "spare".into(), port: None });
+    let origin = Origin::Requirement {
+        node: "web".into(),
+        name: "host".into(),
+    };
+    bench.edit(&Edit::Connect {
+        origin,
+        node: "spare".into(),
+        port: None,
+    });
     bench.edit(&Edit::Delete(vec![node("job")]));
-    assert_eq!(bench.edit(&paste), "Did not restore 2 requirements, whose place is gone or taken.");
+    assert_eq!(
+        bench.edit(&paste),
+        "Did not restore 2 requirements, whose place is gone or taken."
+    );
     assert!(!bench.text("main.yaml").contains("host: vm"));
 }
 
@@ -180,7 +214,10 @@ fn a_duplicate_and_a_pasted_copy_join_the_groups_and_policies_and_take_no_relati
         )
         .replace("[api, web]", "[api, web, api_2]")
         .replace("# precious\n", "# precious\n          - api_2\n");
-    for edit in [Edit::Duplicate(names(&["api"])), copy(&Workbench::new(&[("main.yaml", &text)]), &["api"])] {
+    for edit in [
+        Edit::Duplicate(names(&["api"])),
+        copy(&Workbench::new(&[("main.yaml", &text)]), &["api"]),
+    ] {
         let mut bench = Workbench::new(&[("main.yaml", &text)]);
         assert_eq!(bench.edit(&edit), "Added to the group `front` and the policy `keep`.");
         assert_eq!(bench.text("main.yaml"), expected);
@@ -202,10 +239,18 @@ fn a_copy_brings_the_inputs_and_relationship_templates_that_it_uses() {
         relationship_templates:
           heavy: { type: Uses, properties: { weight: { $get_input: weight } } }
     "});
-    let text = Workbench::new(&[("main.yaml", &source)]).analyse().copy(&names(&["a", "b"]));
+    let text = Workbench::new(&[("main.yaml", &source)])
+        .analyse()
+        .copy(&names(&["a", "b"]));
     let mut bench = Workbench::new(&[("main.yaml", &service("node_templates: {}"))]);
-    assert_eq!(bench.edit(&Edit::Paste(text)), "Pasted 1 input, 2 nodes and 1 relationship template.");
-    assert_eq!(bench.text("main.yaml"), source.replace("    unused: { type: string, default: x }\n", ""));
+    assert_eq!(
+        bench.edit(&Edit::Paste(text)),
+        "Pasted 1 input, 2 nodes and 1 relationship template."
+    );
+    assert_eq!(
+        bench.text("main.yaml"),
+        source.replace("    unused: { type: string, default: x }\n", "")
+    );
 }
 
 #[test]
@@ -265,7 +310,12 @@ fn a_pasted_topology_keeps_all_its_sections_and_their_references() {
             address_2: { value: { get_attribute: [vm_2, public_address] } }
     "};
     let sections = pasted.strip_prefix("topology_template:\n").unwrap();
-    for text in [pasted.to_owned(), format!("{V1}{pasted}"), sections.to_owned(), format!("---\n{sections}")] {
+    for text in [
+        pasted.to_owned(),
+        format!("{V1}{pasted}"),
+        sections.to_owned(),
+        format!("---\n{sections}"),
+    ] {
         let mut bench = Workbench::new(&[("main.yaml", &format!("{V1}{own}"))]);
         assert_eq!(
             bench.edit(&Edit::Paste(text)),
@@ -295,14 +345,20 @@ const OLD_NODES: &str = indoc! {"
 fn nodes_of_1_x_are_converted_and_name_their_types_as_the_file_does() {
     for (imports, prefix) in [
         ("imports: [profile: org.oasis-open.simple:2.0]\n", ""),
-        ("imports: [{ profile: org.oasis-open.simple:2.0, namespace: std }]\n", "std:"),
+        (
+            "imports: [{ profile: org.oasis-open.simple:2.0, namespace: std }]\n",
+            "std:",
+        ),
         ("", "simple:"),
     ] {
         let mut bench = Workbench::new(&[("main.yaml", &format!("{V2}{imports}"))]);
         let notice = bench.edit(&Edit::Paste(OLD_NODES.into()));
         let text = bench.text("main.yaml");
         assert!(notice.contains("Converted from TOSCA 1.x to 2.0."), "{notice}");
-        assert_eq!(notice.contains("Imported `org.oasis-open.simple:2.0`."), imports.is_empty());
+        assert_eq!(
+            notice.contains("Imported `org.oasis-open.simple:2.0`."),
+            imports.is_empty()
+        );
         let expected = format!(
             "inputs: {{ cpus: {{ type: integer, default: 2, validation: {{ $greater_than: [$value, 0] }} }} }}\n\
              node_templates:\n  \
@@ -328,8 +384,14 @@ fn only_text_with_a_sign_of_1_x_is_converted() {
             "app: { type: App, properties: { note: { get_property: [old, zone] } } }",
             "app: { type: App, properties: { note: { $get_property: [old, zone] } } }",
         ),
-        ("app: { type: App, properties: { token: $value } }", "app: { type: App, properties: { token: $value } }"),
-        ("inputs: { type: Compute, count: 2 }", "inputs: { type: Compute, count: 2 }"),
+        (
+            "app: { type: App, properties: { token: $value } }",
+            "app: { type: App, properties: { token: $value } }",
+        ),
+        (
+            "inputs: { type: Compute, count: 2 }",
+            "inputs: { type: Compute, count: 2 }",
+        ),
     ] {
         let mut bench = Workbench::new(&[("main.yaml", &head)]);
         let notice = bench.edit(&Edit::Paste(pasted.into()));
@@ -340,15 +402,28 @@ fn only_text_with_a_sign_of_1_x_is_converted() {
 
 #[test]
 fn a_built_in_type_that_2_0_lacks_comes_along() {
-    let mut bench = Workbench::new(&[("main.yaml", &format!("{V2}imports: [profile: org.oasis-open.simple:2.0]\n"))]);
-    bench.edit(&Edit::Paste("sql: { type: tosca.nodes.DBMS.MySQL, properties: { root_password: fake } }".into()));
-    assert_eq!(data(bench.text("main.yaml"))["node_types"]["tosca.nodes.DBMS.MySQL"]["derived_from"], "DBMS");
+    let mut bench = Workbench::new(&[(
+        "main.yaml",
+        &format!("{V2}imports: [profile: org.oasis-open.simple:2.0]\n"),
+    )]);
+    bench.edit(&Edit::Paste(
+        "sql: { type: tosca.nodes.DBMS.MySQL, properties: { root_password: fake } }".into(),
+    ));
+    assert_eq!(
+        data(bench.text("main.yaml"))["node_types"]["tosca.nodes.DBMS.MySQL"]["derived_from"],
+        "DBMS"
+    );
     assert_eq!(bench.errors("main.yaml"), [""; 0]);
 }
 
 #[test]
 fn text_of_2_0_in_a_file_of_1_x_is_pointed_out() {
     let mut bench = Workbench::new(&[("main.yaml", SERVICE)]);
-    let notice = bench.edit(&Edit::Paste("db: { type: DBMS, properties: { port: { $get_input: port } } }".into()));
-    assert_eq!(notice, "The text is TOSCA 2.0 and was not converted, though this file is 1.3.");
+    let notice = bench.edit(&Edit::Paste(
+        "db: { type: DBMS, properties: { port: { $get_input: port } } }".into(),
+    ));
+    assert_eq!(
+        notice,
+        "The text is TOSCA 2.0 and was not converted, though this file is 1.3."
+    );
 }

@@ -20,15 +20,26 @@ const SERVICE: &str = indoc! {"
 fn fix_all(text: &str, rule: &str) -> Change {
     let mut project = Project::new();
     project.insert("main.yaml", text);
-    let edit = Edit::FixAll { rule: rule.to_owned(), file: "main.yaml".to_owned() };
+    let edit = Edit::FixAll {
+        rule: rule.to_owned(),
+        file: "main.yaml".to_owned(),
+    };
     project.analyse("main.yaml").unwrap().edit(&edit, Reach::All).unwrap()
 }
 
 #[test]
 fn all_misspellings_are_corrected_and_what_has_no_fix_is_counted() {
     let change = fix_all(SERVICE, "unknown-type");
-    assert_eq!(change.files[0].1.text(), SERVICE.replace("Compuet", "Compute").replace("Servre", "Server"));
-    assert!(change.notice.unwrap().contains("; 1 of these problems is left. Tela guessed"));
+    assert_eq!(
+        change.files[0].1.text(),
+        SERVICE.replace("Compuet", "Compute").replace("Servre", "Server")
+    );
+    assert!(
+        change
+            .notice
+            .unwrap()
+            .contains("; 1 of these problems is left. Tela guessed")
+    );
 }
 
 #[test]
@@ -50,7 +61,12 @@ fn a_type_that_requires_itself_is_not_filled_in_for_ever() {
           node_templates:
             a: { type: Holder }
     "};
-    assert!(fix_all(service, "missing-property").notice.unwrap().starts_with("Made 1 fix;"));
+    assert!(
+        fix_all(service, "missing-property")
+            .notice
+            .unwrap()
+            .starts_with("Made 1 fix;")
+    );
 }
 
 /// Makes safe fixes until none is left, as `tela fix` does.
@@ -59,8 +75,11 @@ fn fix_safely(text: &str) -> String {
     project.insert("main.yaml", text);
     loop {
         let analysis = project.analyse("main.yaml").unwrap();
-        let mut fixes =
-            analysis.problems_in_full().into_iter().filter_map(|problem| problem.fix).filter(|fix| fix.is_safe);
+        let mut fixes = analysis
+            .problems_in_full()
+            .into_iter()
+            .filter_map(|problem| problem.fix)
+            .filter(|fix| fix.is_safe);
         let Some(change) = fixes.find_map(|fix| analysis.edit(&Edit::Fix(fix), Reach::All).ok()) else {
             return project.source("main.yaml").unwrap().text().to_owned();
         };
@@ -77,24 +96,50 @@ fn with_inputs(lines: &[&str]) -> String {
 fn a_safe_fix_leaves_alone_the_other_places_that_share_its_text() {
     let cases: [(&[&str], &[&str]); 5] = [
         (
-            &["a: { type: integer, default: &p 80 }", "b: { type: string, default: *p }", "c: { default: *p }"],
-            &["a: { type: integer, default: &p 80 }", "b: { type: string, default: '80' }", "c: { default: *p }"],
+            &[
+                "a: { type: integer, default: &p 80 }",
+                "b: { type: string, default: *p }",
+                "c: { default: *p }",
+            ],
+            &[
+                "a: { type: integer, default: &p 80 }",
+                "b: { type: string, default: '80' }",
+                "c: { default: *p }",
+            ],
         ),
         (
-            &["a: { type: string, default: &p 80 }", "b: { type: integer, default: *p }"],
-            &["a: { type: string, default: &p '80' }", "b: { type: integer, default: 80 }"],
+            &[
+                "a: { type: string, default: &p 80 }",
+                "b: { type: integer, default: *p }",
+            ],
+            &[
+                "a: { type: string, default: &p '80' }",
+                "b: { type: integer, default: 80 }",
+            ],
         ),
         (
             &["a: { default: &y yes }", "b: { type: boolean, default: *y }"],
             &["a: { default: &y yes }", "b: { type: boolean, default: true }"],
         ),
         (
-            &["a: { type: map, default: &m { k: 1 } }", "b: { type: map, entry_schema: string, default: *m }"],
-            &["a: { type: map, default: &m { k: 1 } }", "b: { type: map, entry_schema: string, default: { k: '1' } }"],
+            &[
+                "a: { type: map, default: &m { k: 1 } }",
+                "b: { type: map, entry_schema: string, default: *m }",
+            ],
+            &[
+                "a: { type: map, default: &m { k: 1 } }",
+                "b: { type: map, entry_schema: string, default: { k: '1' } }",
+            ],
         ),
         (
-            &["a: { type: string, default: &p 80 }", "b: { type: string, default: *p }"],
-            &["a: { type: string, default: &p '80' }", "b: { type: string, default: *p }"],
+            &[
+                "a: { type: string, default: &p 80 }",
+                "b: { type: string, default: *p }",
+            ],
+            &[
+                "a: { type: string, default: &p '80' }",
+                "b: { type: string, default: *p }",
+            ],
         ),
     ];
     for (before, after) in cases {

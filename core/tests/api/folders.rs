@@ -20,14 +20,29 @@ struct Folder {
 impl FolderAccess for Folder {
     async fn list(&self, folder: &str) -> Result<Vec<FolderEntry>, String> {
         self.touched.borrow_mut().insert(folder.to_owned());
-        let start = if folder.is_empty() { String::new() } else { format!("{folder}/") };
+        let start = if folder.is_empty() {
+            String::new()
+        } else {
+            format!("{folder}/")
+        };
         let mut entries = Vec::new();
         for (path, text) in &self.files {
-            let Some(rest) = path.strip_prefix(&start) else { continue };
-            let size = if text == HUGE { Package::MOST_BYTES + 1 } else { text.len() as u64 };
-            let (name, kind) =
-                rest.split_once('/').map_or((rest, EntryKind::File(size)), |(name, _)| (name, EntryKind::Folder));
-            entries.push(FolderEntry { name: name.to_owned(), kind, target: None });
+            let Some(rest) = path.strip_prefix(&start) else {
+                continue;
+            };
+            let size = if text == HUGE {
+                Package::MOST_BYTES + 1
+            } else {
+                text.len() as u64
+            };
+            let (name, kind) = rest
+                .split_once('/')
+                .map_or((rest, EntryKind::File(size)), |(name, _)| (name, EntryKind::Folder));
+            entries.push(FolderEntry {
+                name: name.to_owned(),
+                kind,
+                target: None,
+            });
         }
         entries.dedup();
         Ok(entries)
@@ -35,15 +50,27 @@ impl FolderAccess for Folder {
 
     async fn read(&self, paths: &[String]) -> Vec<Result<Vec<u8>, String>> {
         self.touched.borrow_mut().extend(paths.iter().cloned());
-        let read = |text: &String| if text == LOCKED { Err(LOCKED.to_owned()) } else { Ok(text.clone().into_bytes()) };
+        let read = |text: &String| {
+            if text == LOCKED {
+                Err(LOCKED.to_owned())
+            } else {
+                Ok(text.clone().into_bytes())
+            }
+        };
         paths.iter().map(|path| read(&self.files[path])).collect()
     }
 }
 
 impl Folder {
     fn new(files: &[(&str, &str)]) -> Self {
-        let files = files.iter().map(|(path, text)| (path.to_string(), text.to_string())).collect();
-        Self { files, touched: RefCell::default() }
+        let files = files
+            .iter()
+            .map(|(path, text)| (path.to_string(), text.to_string()))
+            .collect();
+        Self {
+            files,
+            touched: RefCell::default(),
+        }
     }
 
     fn contents(&self, options: &FolderOptions) -> Result<FolderContents, PackageError> {
@@ -54,17 +81,29 @@ impl Folder {
 #[track_caller]
 fn assert_selection(files: &[(&str, &str)], taken: &[&str], left_out: &[&str]) {
     let contents = Folder::new(files).contents(&FolderOptions::default()).unwrap();
-    let describe = |LeftOut { path, reason, is_partial, .. }: &LeftOut| {
-        format!("{}{path}: {reason}", if *is_partial { "rest of " } else { "" })
-    };
+    let describe =
+        |LeftOut {
+             path,
+             reason,
+             is_partial,
+             ..
+         }: &LeftOut| { format!("{}{path}: {reason}", if *is_partial { "rest of " } else { "" }) };
     assert_eq!(Vec::from_iter(contents.files.keys()), taken);
     assert_eq!(Vec::from_iter(contents.left_out.iter().map(describe)), left_out);
 }
 
 /// A service whose one node has some files as its artifacts.
 fn naming(files: &[&str]) -> String {
-    let artifacts = Vec::from_iter(files.iter().enumerate().map(|(number, file)| format!("a{number}: '{file}'")));
-    format!("{HEAD}service_template: {{ node_templates: {{ vm: {{ artifacts: {{ {} }} }} }} }}", artifacts.join(", "))
+    let artifacts = Vec::from_iter(
+        files
+            .iter()
+            .enumerate()
+            .map(|(number, file)| format!("a{number}: '{file}'")),
+    );
+    format!(
+        "{HEAD}service_template: {{ node_templates: {{ vm: {{ artifacts: {{ {} }} }} }} }}",
+        artifacts.join(", ")
+    )
 }
 
 #[test]
@@ -107,9 +146,15 @@ fn what_a_service_names_is_taken_and_may_name_more() {
             (".env", ""),
             (".gitignore", "vendor/"),
             (".licence", ""),
-            ("TOSCA.meta", "Entry-Definitions: main.yaml\nETSI-Entry-Licenses: .licence"),
+            (
+                "TOSCA.meta",
+                "Entry-Definitions: main.yaml\nETSI-Entry-Licenses: .licence",
+            ),
             ("id_rsa", KEY),
-            ("main.yaml", &(naming(&[".env", "id_rsa", ".git/config"]) + "\nimports: [vendor/a/types.yaml]")),
+            (
+                "main.yaml",
+                &(naming(&[".env", "id_rsa", ".git/config"]) + "\nimports: [vendor/a/types.yaml]"),
+            ),
             (".git/config", ""),
             ("vendor/a/more.inc", &more),
             ("vendor/a/types.yaml", &types),
@@ -132,7 +177,11 @@ fn what_a_service_names_is_taken_and_may_name_more() {
 #[test]
 fn a_name_means_the_nearest_file_and_not_a_secret_of_that_name_further_up() {
     assert_selection(
-        &[(".env", ""), ("app/.env", ""), ("app/main.yaml", &naming(&[".env", "..", "."]))],
+        &[
+            (".env", ""),
+            ("app/.env", ""),
+            ("app/main.yaml", &naming(&[".env", "..", "."])),
+        ],
         &["app/.env", "app/main.yaml"],
         &[".env: hidden"],
     );
@@ -186,7 +235,11 @@ fn a_folder_that_is_left_out_is_not_looked_into_and_counts_toward_no_limit() {
 
 #[test]
 fn a_file_that_cannot_be_read_is_left_out_but_an_ignore_file_stops_all() {
-    assert_selection(&[("a", LOCKED), ("main.yaml", &naming(&["a"]))], &["main.yaml"], &["a: locked"]);
+    assert_selection(
+        &[("a", LOCKED), ("main.yaml", &naming(&["a"]))],
+        &["main.yaml"],
+        &["a: locked"],
+    );
     let folder = Folder::new(&[("a/.gitignore", LOCKED), ("main.yaml", HEAD)]);
     let error = folder.contents(&FolderOptions::default()).unwrap_err();
     assert_eq!(error.to_string(), "it cannot be read (`a/.gitignore`: locked)");

@@ -17,11 +17,18 @@ fn nested() -> Workbench {
         policies:
           - keep: { type: Rule, targets: [inner] }
     "});
-    Workbench::new(&[("main.yaml", &(text + "group_types: { Set: {} }\npolicy_types: { Rule: {} }\n"))])
+    Workbench::new(&[(
+        "main.yaml",
+        &(text + "group_types: { Set: {} }\npolicy_types: { Rule: {} }\n"),
+    )])
 }
 
 fn picture(places: [(i32, i32); 4]) -> Picture {
-    let positions: Positions = ["a", "b", "c", "d"].map(str::to_owned).into_iter().zip(places).collect();
+    let positions: Positions = ["a", "b", "c", "d"]
+        .map(str::to_owned)
+        .into_iter()
+        .zip(places)
+        .collect();
     Sketch::flat(nested().analyse().graph().unwrap().into(), &positions).picture(None)
 }
 
@@ -33,7 +40,11 @@ fn a_region_holds_the_inner_one_and_no_card_of_a_stranger() {
     let parted = picture([(0, 0), (600, 0), (900, 0), (300, 0)]);
     let islands = &parted.zone("inner").unwrap().islands;
     assert_eq!(islands.len(), 2);
-    assert!(islands.iter().all(|island| !island.rect.meets(parted.card("d").unwrap().rect)));
+    assert!(
+        islands
+            .iter()
+            .all(|island| !island.rect.meets(parted.card("d").unwrap().rect))
+    );
 }
 
 #[test]
@@ -53,8 +64,15 @@ fn a_moved_card_joins_the_innermost_region_and_leaves_its_own() {
 #[test]
 fn renaming_and_deleting_a_group_reach_what_names_it() {
     let mut bench = nested();
-    bench.edit(&Edit::Rename { kind: NameKind::Group, old: "inner".into(), new: "pair".into() });
-    assert_eq!(bench.text("main.yaml"), nested().text("main.yaml").replace("inner", "pair"));
+    bench.edit(&Edit::Rename {
+        kind: NameKind::Group,
+        old: "inner".into(),
+        new: "pair".into(),
+    });
+    assert_eq!(
+        bench.text("main.yaml"),
+        nested().text("main.yaml").replace("inner", "pair")
+    );
     bench.edit(&Edit::Delete(vec![Subject::Group("pair".into())]));
     assert!(bench.text("main.yaml").contains("members: [c]") && !bench.text("main.yaml").contains("pair"));
     assert_eq!(bench.errors("main.yaml"), [""; 0]);
@@ -62,8 +80,14 @@ fn renaming_and_deleting_a_group_reach_what_names_it() {
 
 #[test]
 fn a_group_cannot_hold_itself() {
-    let edit = Edit::Regroup { joins: vec![("inner".into(), "outer".into())], leaves: Vec::new() };
-    assert_eq!(nested().try_edit(&edit).unwrap_err().to_string(), "`inner` would contain itself");
+    let edit = Edit::Regroup {
+        joins: vec![("inner".into(), "outer".into())],
+        leaves: Vec::new(),
+    };
+    assert_eq!(
+        nested().try_edit(&edit).unwrap_err().to_string(),
+        "`inner` would contain itself"
+    );
 }
 
 #[test]
@@ -105,7 +129,10 @@ fn a_policy_that_loses_its_last_node_is_named_and_is_a_problem() {
             vec![Subject::Group("inner".into())],
             "Deleted `inner`, with 2 memberships. No node is left in the policy `keep`.",
         ),
-        (nodes, "Deleted 2 nodes, with 2 memberships. No node is left in the group `inner` and the policy `keep`."),
+        (
+            nodes,
+            "Deleted 2 nodes, with 2 memberships. No node is left in the group `inner` and the policy `keep`.",
+        ),
     ] {
         let mut bench = nested();
         assert_eq!(bench.edit(&Edit::Delete(subjects)), notice);

@@ -9,13 +9,22 @@ const SERVICE: &str = "topology_template: { node_templates: { vm: { type: Comput
 fn project(files: &[(&str, &str)]) -> Project {
     let mut project = Project::rooted("");
     for (path, text) in files {
-        project.insert(path, text.strip_prefix('+').map_or(text.to_string(), |rest| [HEAD, rest].concat()).as_str());
+        project.insert(
+            path,
+            text.strip_prefix('+')
+                .map_or(text.to_string(), |rest| [HEAD, rest].concat())
+                .as_str(),
+        );
     }
     project
 }
 
 fn entries(inventory: &Inventory) -> Vec<String> {
-    inventory.entries.iter().map(|entry| format!("{:?} {}", entry.role, entry.path)).collect()
+    inventory
+        .entries
+        .iter()
+        .map(|entry| format!("{:?} {}", entry.role, entry.path))
+        .collect()
 }
 
 #[test]
@@ -23,7 +32,10 @@ fn every_tosca_file_is_an_entry_or_is_imported_by_one() {
     let project = project(&[
         ("shop.tosca", &format!("+imports: [used.yaml]\n{SERVICE}")),
         ("used.yaml", "+"),
-        ("inner.yaml", "+topology_template: { substitution_mappings: { node_type: Compute } }"),
+        (
+            "inner.yaml",
+            "+topology_template: { substitution_mappings: { node_type: Compute } }",
+        ),
         ("broken.yaml", "+topology_template: ["),
         ("unversioned.yml", SERVICE),
         ("json.yaml", "{\n  \"tosca_definitions_version\": \"tosca_2_0\"\n}"),
@@ -31,7 +43,10 @@ fn every_tosca_file_is_an_entry_or_is_imported_by_one() {
         ("types/b.yaml", "+imports: [a.yaml, c.yaml]"),
         ("types/c.yaml", "+imports: [b.yaml]"),
         ("playbook.yaml", "- hosts: {{ all"),
-        ("wrapper.yaml", &format!("kind: ConfigMap\ndata: |\n  {HEAD}  {SERVICE}")),
+        (
+            "wrapper.yaml",
+            &format!("kind: ConfigMap\ndata: |\n  {HEAD}  {SERVICE}"),
+        ),
         ("heat.yaml", "heat_template_version: 2013-05-23\nuser_template: x"),
         ("tela.yaml", "tela: 1"),
         (".github/copy.yaml", SERVICE),
@@ -66,14 +81,20 @@ fn profiles_and_excluded_files_are_left_out_unless_they_are_what_is_asked_about(
     assert_eq!(inventory.settings, ["tela.yaml"]);
     assert_eq!(inventory.excluded, ["drafts/old/main.yaml"]);
     assert_eq!(inventory.unused_profiles, ["lib/example.yaml", "more/example.yaml"]);
-    assert_eq!(entries(&project.inventory("lib")), ["Service lib/example.yaml", "Definitions lib/used.yaml"]);
+    assert_eq!(
+        entries(&project.inventory("lib")),
+        ["Service lib/example.yaml", "Definitions lib/used.yaml"]
+    );
 }
 
 #[test]
 fn types_that_a_package_does_not_use_give_only_warnings() {
     let faulty = "+node_types: { A: { derived_from: Nothing } }";
     let project = project(&[
-        ("vnf/TOSCA-Metadata/TOSCA.meta", "Entry-Definitions: top.yaml\nOther-Definitions: listed.yaml"),
+        (
+            "vnf/TOSCA-Metadata/TOSCA.meta",
+            "Entry-Definitions: top.yaml\nOther-Definitions: listed.yaml",
+        ),
         ("vnf/top.yaml", "+"),
         ("vnf/listed.yaml", faulty),
         ("vnf/unused.yaml", faulty),

@@ -14,7 +14,11 @@ fn block(file: &str, md5: &str) -> String {
 }
 
 fn exported_text(design: &Design, kind: ExportKind, path: &str) -> String {
-    Package::unpack(&design.export(kind, |_| Some(b"\0")).bytes).unwrap().texts()[path].text().to_owned()
+    Package::unpack(&design.export(kind, |_| Some(b"\0")).bytes)
+        .unwrap()
+        .texts()[path]
+        .text()
+        .to_owned()
 }
 
 #[test]
@@ -23,8 +27,16 @@ fn each_algorithm_is_renewed_in_the_way_that_it_was_written() {
     let cases = [
         ("Algorithm: MD5\r\nHash: ", "00", MD5_OF_ABC),
         ("Hash: ", MD5_OF_NOTHING, MD5_OF_ABC),
-        ("Algorithm: sha1\r\nHash: ", "00", "a9993e364706816aba3e25717850c26c9cd0d89d"),
-        ("algorithm: SHA-224\r\nhash: ", "00", "23097d223405d8228642a477bda255b32aadbce4bda0b3f7e36c9da7"),
+        (
+            "Algorithm: sha1\r\nHash: ",
+            "00",
+            "a9993e364706816aba3e25717850c26c9cd0d89d",
+        ),
+        (
+            "algorithm: SHA-224\r\nhash: ",
+            "00",
+            "23097d223405d8228642a477bda255b32aadbce4bda0b3f7e36c9da7",
+        ),
         ("Algorithm: SHA256\r\nHash: ", "AB", &upper),
         ("Algorithm: MD5\r\nHash: ", "'00'", &format!("'{MD5_OF_ABC}'")),
         (
@@ -38,7 +50,11 @@ fn each_algorithm_is_renewed_in_the_way_that_it_was_written() {
             "ddaf35a193617abacc417349ae20413112e6fa4e89a97ea20a9eeee64b55d39a\
              2192992a274fc1a836ba3c23a3feebbd454d4423643ce80e2a9ac94fa54ca49f",
         ),
-        ("Algorithm: SHA-512/256\r\nHash: ", "00", "53048e2681941ef99b2e29b76b4c7dabe4c2d0c634fc6d46e0e2f13107e7af23"),
+        (
+            "Algorithm: SHA-512/256\r\nHash: ",
+            "00",
+            "53048e2681941ef99b2e29b76b4c7dabe4c2d0c634fc6d46e0e2f13107e7af23",
+        ),
         (
             "SHA-256-Digest: ",
             "47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU=",
@@ -64,36 +80,69 @@ fn an_unknown_algorithm_is_reported_and_a_signature_over_a_renewed_manifest_is_v
     let notes = package(&[("a.mf", &manifest), ("a.mf.sig", ""), ("a", ""), ("b", "")]).renew_checksums();
     assert_eq!(
         Vec::from_iter(notes.iter().map(|note| note.kind)),
-        [IntegrityNoteKind::Stale, IntegrityNoteKind::Renewed, IntegrityNoteKind::Void]
+        [
+            IntegrityNoteKind::Stale,
+            IntegrityNoteKind::Renewed,
+            IntegrityNoteKind::Void
+        ]
     );
-    assert_eq!(notes[2].to_string(), "the signature in `a.mf.sig` is void, since `a.mf` changed; sign it again");
+    assert_eq!(
+        notes[2].to_string(),
+        "the signature in `a.mf.sig` is void, since `a.mf` changed; sign it again"
+    );
 }
 
 #[test]
 fn saving_renews_what_was_edited_and_a_csar_renews_all() {
     let manifest = |edited: &str, wrong: &str| format!("{}\n{}", block("edited", edited), block("wrong", wrong));
-    let files = [("a.yaml", SERVICE), ("a.mf", &manifest(MD5_OF_NOTHING, "00")), ("edited", ""), ("wrong", "abc")];
+    let files = [
+        ("a.yaml", SERVICE),
+        ("a.mf", &manifest(MD5_OF_NOTHING, "00")),
+        ("edited", ""),
+        ("wrong", "abc"),
+    ];
     let mut design = design(&files);
     assert_eq!(design.package(), package(&files));
 
     design.files.insert("edited".into(), "abc".into());
     design = Design::restore(design.store().as_bytes()).unwrap();
     assert_eq!(design.package().texts()["a.mf"].text(), manifest(MD5_OF_ABC, "00"));
-    assert_eq!(exported_text(&design, ExportKind::Files, "a.mf"), manifest(MD5_OF_ABC, "00"));
-    assert_eq!(exported_text(&design, ExportKind::Csar, "a.mf"), manifest(MD5_OF_ABC, MD5_OF_ABC));
+    assert_eq!(
+        exported_text(&design, ExportKind::Files, "a.mf"),
+        manifest(MD5_OF_ABC, "00")
+    );
+    assert_eq!(
+        exported_text(&design, ExportKind::Csar, "a.mf"),
+        manifest(MD5_OF_ABC, MD5_OF_ABC)
+    );
     assert_eq!(design.integrity_notes(), [""; 0]);
 }
 
 #[test]
 fn a_signature_is_void_once_its_file_has_changed_also_after_a_move() {
-    let signed = format!("{}\n-----BEGIN CMS-----\nfake\n-----END CMS-----\n", block("run.sh", MD5_OF_NOTHING));
-    let mut design = design(&[("a.yaml", SERVICE), ("a.mf", &signed), ("run.sh", ""), ("b", ""), ("b.sig.cms", "")]);
+    let signed = format!(
+        "{}\n-----BEGIN CMS-----\nfake\n-----END CMS-----\n",
+        block("run.sh", MD5_OF_NOTHING)
+    );
+    let mut design = design(&[
+        ("a.yaml", SERVICE),
+        ("a.mf", &signed),
+        ("run.sh", ""),
+        ("b", ""),
+        ("b.sig.cms", ""),
+    ]);
     design.positions_mut().insert("vm".into(), (1, 1));
     assert_eq!(design.export(ExportKind::Csar, |_| None).faults, [""; 0]);
 
-    design.files.extend(["run.sh", "b"].map(|path| (path.into(), "abc".into())));
+    design
+        .files
+        .extend(["run.sh", "b"].map(|path| (path.into(), "abc".into())));
     assert_eq!(
-        design.moved("b.sig.cms", "c.sig.cms").unwrap().export(ExportKind::Csar, |_| None).faults,
+        design
+            .moved("b.sig.cms", "c.sig.cms")
+            .unwrap()
+            .export(ExportKind::Csar, |_| None)
+            .faults,
         [
             "the signature in `a.mf` is void, since `run.sh` changed; sign it again",
             "the signature in `c.sig.cms` is void, since `b` changed; sign it again"
@@ -105,22 +154,49 @@ fn a_signature_is_void_once_its_file_has_changed_also_after_a_move() {
 fn a_manifest_follows_the_meta_file_and_gets_the_layout_file_that_an_export_adds() {
     let meta = "Entry-Definitions: a.yaml\n\nName: run.sh\nAlgorithm: MD5\nHash: 00\n";
     let manifest = format!("{}\n{}", block("a.yaml", "00"), block("TOSCA.meta", "00"));
-    let mut design = design(&[("a.yaml", SERVICE), ("a.mf", &manifest), ("TOSCA.meta", meta), ("run.sh", "")]);
+    let mut design = design(&[
+        ("a.yaml", SERVICE),
+        ("a.mf", &manifest),
+        ("TOSCA.meta", meta),
+        ("run.sh", ""),
+    ]);
     design.positions_mut().insert("vm".into(), (1, 1));
     let mut package = Package::unpack(&design.export(ExportKind::Csar, |_| None).bytes).unwrap();
-    assert!(package.texts()["a.mf"].text().contains("\n\nSource: a.layout.yaml\nAlgorithm: MD5\nHash: "));
+    assert!(
+        package.texts()["a.mf"]
+            .text()
+            .contains("\n\nSource: a.layout.yaml\nAlgorithm: MD5\nHash: ")
+    );
     assert_eq!(package.renew_checksums(), []);
 }
 
 #[test]
 fn what_is_removed_leaves_the_manifest_and_the_meta_file() {
     let (first, last) = (block("a.yaml", "00"), block("c", "00"));
-    let manifest =
-        format!("{first}\n{}\n{last}non_mano_artifact_sets:\n  set:\n    Source: x/b.yaml\n", block("x/b.yaml", "00"));
+    let manifest = format!(
+        "{first}\n{}\n{last}non_mano_artifact_sets:\n  set:\n    Source: x/b.yaml\n",
+        block("x/b.yaml", "00")
+    );
     let meta = "Entry-Definitions: a.yaml\nOther-Definitions: x/b.yaml d.yaml\nETSI-Entry-Tests: x\n";
-    let files = [("a.yaml", SERVICE), ("a.mf", &manifest), ("TOSCA.meta", meta), ("x/b.yaml", ""), ("c", "")];
+    let files = [
+        ("a.yaml", SERVICE),
+        ("a.mf", &manifest),
+        ("TOSCA.meta", meta),
+        ("x/b.yaml", ""),
+        ("c", ""),
+    ];
     let design = design(&files).removed("x").unwrap();
-    assert_eq!(design.files["a.mf"].text(), format!("{first}\n{last}non_mano_artifact_sets:\n  set:\n"));
-    assert_eq!(design.files["TOSCA.meta"].text(), "Entry-Definitions: a.yaml\nOther-Definitions: d.yaml\n");
-    assert!(design.removed("c").unwrap().files["a.mf"].text().ends_with("\nnon_mano_artifact_sets:\n  set:\n"));
+    assert_eq!(
+        design.files["a.mf"].text(),
+        format!("{first}\n{last}non_mano_artifact_sets:\n  set:\n")
+    );
+    assert_eq!(
+        design.files["TOSCA.meta"].text(),
+        "Entry-Definitions: a.yaml\nOther-Definitions: d.yaml\n"
+    );
+    assert!(
+        design.removed("c").unwrap().files["a.mf"]
+            .text()
+            .ends_with("\nnon_mano_artifact_sets:\n  set:\n")
+    );
 }

@@ -11,15 +11,24 @@ const HEAD: &str = "tosca_definitions_version: tosca_2_0\n";
 fn assert_move(old: &str, new: &str, files: &[(&str, &str)]) {
     let version = |text: &str, which: usize| {
         let parts = text.split(['«', '»']).enumerate();
-        String::from_iter(
-            parts.map(|(index, part)| if index % 2 == 0 { part } else { part.split('|').nth(which).unwrap() }),
-        )
+        String::from_iter(parts.map(|(index, part)| {
+            if index % 2 == 0 {
+                part
+            } else {
+                part.split('|').nth(which).unwrap()
+            }
+        }))
     };
     let before = Vec::from_iter(files.iter().map(|(path, text)| (*path, version(text, 0))));
-    let moved =
-        design(&Vec::from_iter(before.iter().map(|(path, text)| (*path, text.as_str())))).moved(old, new).unwrap();
+    let moved = design(&Vec::from_iter(
+        before.iter().map(|(path, text)| (*path, text.as_str())),
+    ))
+    .moved(old, new)
+    .unwrap();
     for (path, text) in files {
-        let rest = path.strip_prefix(old).filter(|rest| rest.is_empty() || rest.starts_with('/'));
+        let rest = path
+            .strip_prefix(old)
+            .filter(|rest| rest.is_empty() || rest.starts_with('/'));
         let path = rest.map_or(path.to_string(), |rest| format!("{new}{rest}"));
         assert_eq!(moved.files[&path].text(), version(text, 1), "{path}");
     }
@@ -40,11 +49,27 @@ fn imports_keep_their_way_of_writing_a_path() {
           - { url: f.yaml, repository: local }
           - https://example.com/lib/g.yaml
     "};
-    let others = ["lib/a.yaml", "lib/b.yaml", "lib/c.yaml", "lib/d.yaml", "lib/e e.yaml", "lib/f.yaml", "lib/g.yaml"];
-    assert_move("lib", "my lib", &[&[("main.yaml", main)], others.map(|path| (path, HEAD)).as_slice()].concat());
+    let others = [
+        "lib/a.yaml",
+        "lib/b.yaml",
+        "lib/c.yaml",
+        "lib/d.yaml",
+        "lib/e e.yaml",
+        "lib/f.yaml",
+        "lib/g.yaml",
+    ];
+    assert_move(
+        "lib",
+        "my lib",
+        &[&[("main.yaml", main)], others.map(|path| (path, HEAD)).as_slice()].concat(),
+    );
 
     let main = format!("{HEAD}repositories: {{ local: lib }}\nimports: [{{ url: «a|sub/b».yaml, repository: local }}]");
-    assert_move("lib/a.yaml", "lib/sub/b.yaml", &[("main.yaml", &main), ("lib/a.yaml", HEAD)]);
+    assert_move(
+        "lib/a.yaml",
+        "lib/sub/b.yaml",
+        &[("main.yaml", &main), ("lib/a.yaml", HEAD)],
+    );
 }
 
 #[test]
@@ -99,7 +124,12 @@ fn artifacts_follow_in_every_form() {
     assert_move(
         "x",
         "bin",
-        &[("main.yaml", main), ("alien.yml", alien), ("Definitions/b.yaml", &deep), ("x/run.sh", "")],
+        &[
+            ("main.yaml", main),
+            ("alien.yml", alien),
+            ("Definitions/b.yaml", &deep),
+            ("x/run.sh", ""),
+        ],
     );
 }
 
@@ -125,9 +155,17 @@ fn a_file_that_moves_takes_its_own_paths_along() {
     let main = format!(
         "{HEAD}imports: ['file:«|../»a.yaml', /a.yaml]\nnode_types: {{ A: {{ artifacts: {{ a: «|../»run.sh }} }} }}"
     );
-    assert_move("main.yaml", "app/main.yaml", &[("main.yaml", &main), ("a.yaml", HEAD), ("run.sh", "")]);
+    assert_move(
+        "main.yaml",
+        "app/main.yaml",
+        &[("main.yaml", &main), ("a.yaml", HEAD), ("run.sh", "")],
+    );
     let settings = "tela: 1\nprofiles: [«|../»lib]\n";
-    assert_move("tela.yaml", "app/tela.yaml", &[("main.yaml", HEAD), ("tela.yaml", settings), ("lib/a.yaml", HEAD)]);
+    assert_move(
+        "tela.yaml",
+        "app/tela.yaml",
+        &[("main.yaml", HEAD), ("tela.yaml", settings), ("lib/a.yaml", HEAD)],
+    );
 }
 
 #[test]
@@ -150,23 +188,48 @@ fn manifests_settings_and_layout_files_follow() {
     ];
     assert_move("x", "y z", &files);
 
-    let inner = [("x/main.yaml", HEAD), ("x/TOSCA.meta", "Entry-Definitions: «main|shop».yaml\n")];
+    let inner = [
+        ("x/main.yaml", HEAD),
+        ("x/TOSCA.meta", "Entry-Definitions: «main|shop».yaml\n"),
+    ];
     assert_move("x/main.yaml", "x/shop.yaml", &inner);
-    assert_move("x", "y", &[("x/main.yaml", HEAD), ("x/TOSCA.meta", "Entry-Definitions: main.yaml\n")]);
+    assert_move(
+        "x",
+        "y",
+        &[
+            ("x/main.yaml", HEAD),
+            ("x/TOSCA.meta", "Entry-Definitions: main.yaml\n"),
+        ],
+    );
 }
 
 #[test]
 fn a_move_is_refused_while_a_file_that_may_name_the_old_path_cannot_be_read() {
     let main = format!("{HEAD}imports: [broken.inc]");
-    let design =
-        design(&[("main.yaml", &main), ("broken.inc", "imports: [a.yaml"), ("a.yaml", HEAD), ("b.yaml", HEAD)]);
-    assert!(design.moved("a.yaml", "c.yaml").unwrap_err().to_string().starts_with("`broken.inc` cannot be read"));
+    let design = design(&[
+        ("main.yaml", &main),
+        ("broken.inc", "imports: [a.yaml"),
+        ("a.yaml", HEAD),
+        ("b.yaml", HEAD),
+    ]);
+    assert!(
+        design
+            .moved("a.yaml", "c.yaml")
+            .unwrap_err()
+            .to_string()
+            .starts_with("`broken.inc` cannot be read")
+    );
     assert!(design.moved("b.yaml", "c.yaml").is_ok());
 }
 
 #[test]
 fn an_added_file_or_folder_finds_its_namesakes() {
-    let design = design(&[("main.yaml", HEAD), ("d/types/base.yaml", HEAD), ("a/run.sh", ""), ("b/run.sh", "")]);
+    let design = design(&[
+        ("main.yaml", HEAD),
+        ("d/types/base.yaml", HEAD),
+        ("a/run.sh", ""),
+        ("b/run.sh", ""),
+    ]);
     let places = |added: &[&str]| {
         let all = design.namesakes(added, &["lib/lost.yaml"]);
         Vec::from_iter(all.into_iter().map(|namesakes| namesakes.places.join(" or ")))

@@ -33,8 +33,11 @@ fn gzip(bytes: &[u8]) -> Vec<u8> {
 #[test]
 fn zip_tar_and_tgz_of_the_enclosing_folder_give_the_same_files() {
     let expected = package(&[("main.yaml", NEW), ("bin/a", "\0")]);
-    let tar =
-        tar(&[("./shop/main.yaml", NEW.len() as u64, NEW), ("shop/bin/a", 1, "\0"), ("shop/._main.yaml", 1, "x")]);
+    let tar = tar(&[
+        ("./shop/main.yaml", NEW.len() as u64, NEW),
+        ("shop/bin/a", 1, "\0"),
+        ("shop/._main.yaml", 1, "x"),
+    ]);
     let zip = package(&[("shop/main.yaml", NEW), ("shop\\bin\\a", "\0"), ("__MACOSX/shop/x", "")]).zip();
     for bytes in [gzip(&tar), tar, zip] {
         assert_eq!(Package::unpack(&bytes).as_ref(), Ok(&expected));
@@ -44,10 +47,19 @@ fn zip_tar_and_tgz_of_the_enclosing_folder_give_the_same_files() {
 #[test]
 fn an_entry_that_leaves_the_archive_or_is_past_the_limit_is_refused() {
     for name in ["../x", "a/../../x", "/etc/x", "C:\\x"] {
-        assert_eq!(Package::unpack(&tar(&[(name, 0, "")])), Err(PackageError::Escapes(name.into())));
+        assert_eq!(
+            Package::unpack(&tar(&[(name, 0, "")])),
+            Err(PackageError::Escapes(name.into()))
+        );
     }
-    assert_eq!(Package::unpack(&gzip(&tar(&[("a", Package::MOST_BYTES + 1, "")]))), Err(PackageError::TooLarge));
-    assert_eq!(Package::unpack(&tar(&vec![("a", 0, ""); Package::MOST_FILES + 1])), Err(PackageError::TooLarge));
+    assert_eq!(
+        Package::unpack(&gzip(&tar(&[("a", Package::MOST_BYTES + 1, "")]))),
+        Err(PackageError::TooLarge)
+    );
+    assert_eq!(
+        Package::unpack(&tar(&vec![("a", 0, ""); Package::MOST_FILES + 1])),
+        Err(PackageError::TooLarge)
+    );
 }
 
 #[test]
@@ -61,12 +73,19 @@ fn the_entry_is_the_one_that_the_meta_file_names_or_the_only_one_at_the_root() {
     let entry = |files: &[(&str, &str)]| package(files).entry().map_err(|error| error.to_string());
     for place in ["TOSCA.meta", "TOSCA-Metadata/TOSCA.meta"] {
         let meta = "\u{FEFF}CSAR-Version: 2.0\r\nentry-definitions: ./b.yaml\r\nOther-Definitions: \"c d.yaml\"\r\n  a.yaml\r\n";
-        assert_eq!(entry(&[(place, meta), ("a.yaml", NEW), ("b.yaml", NEW), ("c d.yaml", NEW)]), Ok("b.yaml".into()));
+        assert_eq!(
+            entry(&[(place, meta), ("a.yaml", NEW), ("b.yaml", NEW), ("c d.yaml", NEW)]),
+            Ok("b.yaml".into())
+        );
         let missing = format!("`Other-Definitions` on line 3 of `{place}` names `c d.yaml`, which is missing");
         assert_eq!(entry(&[(place, meta), ("a.yaml", NEW), ("b.yaml", NEW)]), Err(missing));
     }
     assert_eq!(
-        entry(&[("a.yaml", NEW), ("a.layout.yaml", "tela_layout: 1"), ("lib/b.yaml", NEW)]),
+        entry(&[
+            ("a.yaml", NEW),
+            ("a.layout.yaml", "tela_layout: 1"),
+            ("lib/b.yaml", NEW)
+        ]),
         Ok("a.yaml".into())
     );
     assert!(entry(&[("a.yaml", NEW), ("b.yaml", NEW)]).is_err());
@@ -76,12 +95,20 @@ fn the_entry_is_the_one_that_the_meta_file_names_or_the_only_one_at_the_root() {
 fn a_csar_gets_a_meta_file_only_if_it_needs_one() {
     let added = |files: &[(&str, &str)]| {
         let mut all = Package::unpack(&package(files).csar(files[0].0)).unwrap().into_files();
-        files.iter().for_each(|(path, text)| assert_eq!(all.remove(*path).unwrap(), text.as_bytes()));
-        Vec::from_iter(all.into_iter().map(|(path, bytes)| format!("{path}: {}", String::from_utf8(bytes).unwrap())))
+        files
+            .iter()
+            .for_each(|(path, text)| assert_eq!(all.remove(*path).unwrap(), text.as_bytes()));
+        Vec::from_iter(
+            all.into_iter()
+                .map(|(path, bytes)| format!("{path}: {}", String::from_utf8(bytes).unwrap())),
+        )
     };
     assert_eq!(added(&[("a.yaml", NEW), ("lib/b.yaml", NEW)]), [""; 0]);
     assert_eq!(
-        added(&[("a.yaml", &format!("{OLD}metadata: {{ template_name: a, template_version: '1.0' }}"))]),
+        added(&[(
+            "a.yaml",
+            &format!("{OLD}metadata: {{ template_name: a, template_version: '1.0' }}")
+        )]),
         [""; 0]
     );
     assert_eq!(
@@ -93,7 +120,10 @@ fn a_csar_gets_a_meta_file_only_if_it_needs_one() {
     assert_eq!(
         added(&[
             ("a.yaml", NEW),
-            ("b.yaml", &format!("{NEW}service_template: {{ substitution_mappings: {{ node_type: B }} }}"))
+            (
+                "b.yaml",
+                &format!("{NEW}service_template: {{ substitution_mappings: {{ node_type: B }} }}")
+            )
         ]),
         ["TOSCA.meta: CSAR-Version: 2.0\nCreated-By: Tela\nEntry-Definitions: a.yaml\nOther-Definitions: b.yaml\n"]
     );
@@ -118,8 +148,14 @@ fn imports_artifacts_and_the_meta_file_follow_a_file_that_moves() {
         .unwrap()
         .moved("lib", "app/types")
         .unwrap();
-    assert_eq!(design.files["app/shop.yaml"].text(), main.replace("lib/", "types/").replace("run.sh", "../run.sh"));
-    assert_eq!(design.files["TOSCA.meta"].text(), "Entry-Definitions: app/shop.yaml\r\n");
+    assert_eq!(
+        design.files["app/shop.yaml"].text(),
+        main.replace("lib/", "types/").replace("run.sh", "../run.sh")
+    );
+    assert_eq!(
+        design.files["TOSCA.meta"].text(),
+        "Entry-Definitions: app/shop.yaml\r\n"
+    );
     assert_eq!(design.project().analyse(&design.entry).unwrap().problems(), []);
 
     for taken in ["app", "run.sh/x", "../x", ""] {
@@ -138,10 +174,15 @@ fn another_image_or_timeout_is_a_difference_and_a_path_may_have_spaces() {
     let design = |main: &str, run: &str| package(&[("main.yaml", main), ("my bin/run", run)]).design("", "main.yaml");
     let analyse = |design: &Design| design.project().analyse("main.yaml").unwrap();
     let old = design(&main, "\0");
-    for (new, count) in
-        [(design(&main, "\0"), 0), (design(&main, "\0\0"), 1), (design(&main.replace("30", "60"), "\0"), 1)]
-    {
+    for (new, count) in [
+        (design(&main, "\0"), 0),
+        (design(&main, "\0\0"), 1),
+        (design(&main.replace("30", "60"), "\0"), 1),
+    ] {
         assert_eq!(analyse(&new).diff(&analyse(&old)).differences.len(), count);
     }
-    assert_eq!(old.moved("my bin", "bin").unwrap().files["main.yaml"].text(), main.replace("my bin", "bin"));
+    assert_eq!(
+        old.moved("my bin", "bin").unwrap().files["main.yaml"].text(),
+        main.replace("my bin", "bin")
+    );
 }

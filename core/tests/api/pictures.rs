@@ -12,13 +12,19 @@ fn graph(nodes: &str, rest: &str) -> Arc<Graph> {
     let text = format!(
         "tosca_definitions_version: tosca_simple_yaml_1_3\ntopology_template:\n  node_templates: {{ {nodes} }}\n  {rest}"
     );
-    Workbench::new(&[("main.yaml", &text)]).analyse().graph().unwrap().into()
+    Workbench::new(&[("main.yaml", &text)])
+        .analyse()
+        .graph()
+        .unwrap()
+        .into()
 }
 
 /// Each stack is a machine, a server on it and an application on that, which depends on the one before.
 fn stacks(count: usize, rest: &str) -> Arc<Graph> {
     let stack = |at: usize| {
-        let dependency = at.checked_sub(1).map_or(String::new(), |before| format!(", dependency: app{before}"));
+        let dependency = at
+            .checked_sub(1)
+            .map_or(String::new(), |before| format!(", dependency: app{before}"));
         format!(
             "vm{at}: {{ type: Compute }}, web{at}: {{ type: WebServer, requirements: [host: vm{at}] }}, app{at}: {{ type: WebApplication, requirements: [host: web{at}{dependency}] }},"
         )
@@ -49,15 +55,24 @@ fn the_members_of_a_group_stand_together_and_their_hosts_stay_below() {
     let graph = stacks(4, groups);
     let sketch = Sketch::flat(graph.clone(), &graph.arrange(1.6, None));
     assert_eq!(sketch.picture(None).zone("ends").unwrap().islands.len(), 1);
-    assert!(["app1", "web1", "vm1"].map(|name| rect(&sketch, name).min.y).is_sorted_by(|a, b| a < b));
+    assert!(
+        ["app1", "web1", "vm1"]
+            .map(|name| rect(&sketch, name).min.y)
+            .is_sorted_by(|a, b| a < b)
+    );
 }
 
 #[test]
 fn during_a_drag_only_the_lines_of_the_moving_card_change() {
     let places = [("web0", (0, 0)), ("vm0", (0, 400)), ("app0", (600, -200))];
-    let sketch = Sketch::flat(stacks(1, ""), &places.map(|(name, at)| (name.to_owned(), at)).into_iter().collect());
-    let (before, between) =
-        (sketch.picture(None), sketch.moved(&["app0".to_owned()].into(), Point::new(-600.0, 400.0)));
+    let sketch = Sketch::flat(
+        stacks(1, ""),
+        &places.map(|(name, at)| (name.to_owned(), at)).into_iter().collect(),
+    );
+    let (before, between) = (
+        sketch.picture(None),
+        sketch.moved(&["app0".to_owned()].into(), Point::new(-600.0, 400.0)),
+    );
     let (during, after) = (between.picture_after(&before, None), between.picture(None));
     assert_eq!(before.lines[0].nodes, ["web0", "vm0"]);
     assert_eq!(during.lines[0], before.lines[0]);
@@ -72,7 +87,10 @@ fn hosts_hold_their_guests_and_a_folded_one_takes_their_lines() {
     let open = Sketch::nested(graph.clone(), &positions, &BTreeSet::new());
     assert_eq!(rect(&open, "vm0").union(rect(&open, "app0")), rect(&open, "vm0"));
     assert!(!rect(&open, "vm0").meets(rect(&open, "vm1")));
-    assert_eq!(Vec::from_iter(open.picture(None).lines.into_iter().map(|line| line.nodes)), [["app1", "app0"]]);
+    assert_eq!(
+        Vec::from_iter(open.picture(None).lines.into_iter().map(|line| line.nodes)),
+        [["app1", "app0"]]
+    );
     let folded = Sketch::nested(graph, &positions, &["vm0".to_owned()].into()).picture(None);
     assert_eq!((folded.cards.len(), folded.card("vm0").unwrap().holds), (4, 2));
     assert_eq!(folded.lines[0].nodes, ["app1", "vm0"]);
@@ -84,7 +102,11 @@ fn nodes_that_host_each_other_are_still_drawn() {
         "a: { type: DBMS, requirements: [host: b] }, b: { type: DBMS, requirements: [host: a, dependency: b] }",
         "",
     );
-    let nested = Sketch::nested(graph.clone(), &graph.arrange(1.6, Some(&BTreeSet::new())), &BTreeSet::new());
+    let nested = Sketch::nested(
+        graph.clone(),
+        &graph.arrange(1.6, Some(&BTreeSet::new())),
+        &BTreeSet::new(),
+    );
     assert_eq!(nested.picture(None).cards.len(), 2);
     assert_eq!(graph.arrange(f64::NAN, None).len(), 2);
 }
@@ -93,12 +115,29 @@ fn nodes_that_host_each_other_are_still_drawn() {
 fn cards_snap_align_and_spread() {
     let graph = graph("a: { type: Root }, b: { type: Root }, c: { type: Root }", "");
     let names = ["a", "b", "c"].map(str::to_owned);
-    let sketch = Sketch::flat(graph, &names.clone().into_iter().zip([(0, 0), (200, 100), (800, 300)]).collect());
-    let (by, guides) =
-        sketch.snap(&HashSet::from(["b".to_owned()]), Point::new(50.0, -96.0), 6.0, sketch.bounds().unwrap());
+    let sketch = Sketch::flat(
+        graph,
+        &names
+            .clone()
+            .into_iter()
+            .zip([(0, 0), (200, 100), (800, 300)])
+            .collect(),
+    );
+    let (by, guides) = sketch.snap(
+        &HashSet::from(["b".to_owned()]),
+        Point::new(50.0, -96.0),
+        6.0,
+        sketch.bounds().unwrap(),
+    );
     assert_eq!((by, guides.len()), (Point::new(50.0, -100.0), 1));
-    let corners =
-        |alignment| Vec::from_iter(sketch.aligned(&names, alignment).into_iter().map(|(_, corner)| corner.rounded()));
+    let corners = |alignment| {
+        Vec::from_iter(
+            sketch
+                .aligned(&names, alignment)
+                .into_iter()
+                .map(|(_, corner)| corner.rounded()),
+        )
+    };
     assert_eq!(corners(Alignment::Across), [(0, 0), (400, 100), (800, 300)]);
     assert_eq!(corners(Alignment::Bottom), [(0, 300), (200, 300), (800, 300)]);
 }
@@ -109,7 +148,9 @@ fn names_stay_text_in_every_export() {
         r#""<b>\"&\\N %%{x}\0": { type: Compute }, my_db: { type: DBMS, requirements: [host: "<b>\"&\\N %%{x}\0"] }"#,
         "",
     );
-    let svg = Sketch::flat(graph.clone(), &graph.arrange(1.6, None)).picture(None).svg(None, &(), true);
+    let svg = Sketch::flat(graph.clone(), &graph.arrange(1.6, None))
+        .picture(None)
+        .svg(None, &(), true);
     assert!(
         svg.contains(">&#60;b&#62;&#34;&#38;\\N %%{x}\u{FFFD}</text>") && !svg.contains("<b>") && !svg.contains("var("),
         "{svg}"

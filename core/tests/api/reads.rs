@@ -26,9 +26,13 @@ const CHAIN: &str = indoc! {"
 #[test]
 fn references_fit_the_field_and_those_that_come_too_early_are_last() {
     let bench = Workbench::new(&[("main.yaml", &service(CHAIN))]);
-    let references = bench.analyse().references(&bench.field(&node("app"), &["Properties", "note"]).slot);
-    let found: Vec<(&str, Option<&str>)> =
-        references.iter().map(|reference| (&*reference.label, reference.caveat.as_deref())).collect();
+    let references = bench
+        .analyse()
+        .references(&bench.field(&node("app"), &["Properties", "note"]).slot);
+    let found: Vec<(&str, Option<&str>)> = references
+        .iter()
+        .map(|reference| (&*reference.label, reference.caveat.as_deref()))
+        .collect();
     assert_eq!(
         found,
         [
@@ -45,10 +49,25 @@ fn references_fit_the_field_and_those_that_come_too_early_are_last() {
 #[test]
 fn the_flow_has_each_pair_and_each_input_that_is_read() {
     let flow = Workbench::new(&[("main.yaml", &service(CHAIN))]).analyse().data_flow();
-    let reads: Vec<_> =
-        flow.reads.iter().map(|read| (&*read.reader, &*read.node, read.names.join(" "), read.is_early)).collect();
-    assert_eq!(reads, [("app", "lone", "ip".to_owned(), true), ("front", "vm", "zone".to_owned(), false)]);
-    assert_eq!(flow.values.iter().map(|value| value.nodes.join(" ")).collect::<Vec<_>>(), ["app"]);
+    let reads: Vec<_> = flow
+        .reads
+        .iter()
+        .map(|read| (&*read.reader, &*read.node, read.names.join(" "), read.is_early))
+        .collect();
+    assert_eq!(
+        reads,
+        [
+            ("app", "lone", "ip".to_owned(), true),
+            ("front", "vm", "zone".to_owned(), false)
+        ]
+    );
+    assert_eq!(
+        flow.values
+            .iter()
+            .map(|value| value.nodes.join(" "))
+            .collect::<Vec<_>>(),
+        ["app"]
+    );
 }
 
 #[test]
@@ -79,7 +98,11 @@ fn style_rules_are_off_unless_asked_for_and_their_fixes_settle_them() {
         bench.edit(&Edit::Fix(problem.fix.unwrap()));
     }
     assert_eq!(bench.analyse().problems(), []);
-    for part in ["PORT: { get_property: [SELF, port] }", "port: { get_input: port }", "[SELF, host, private_address]"] {
+    for part in [
+        "PORT: { get_property: [SELF, port] }",
+        "port: { get_input: port }",
+        "[SELF, host, private_address]",
+    ] {
         assert!(bench.text("main.yaml").contains(part), "{}", bench.text("main.yaml"));
     }
 }
@@ -99,11 +122,20 @@ fn a_read_that_nodes_share_is_reported_for_each_and_has_no_style_fix() {
         "}),
     )]);
     assert_eq!(
-        bench.analyse().problems().iter().map(|problem| &problem.message[..3]).collect::<Vec<_>>(),
+        bench
+            .analyse()
+            .problems()
+            .iter()
+            .map(|problem| &problem.message[..3])
+            .collect::<Vec<_>>(),
         ["`a`", "`b`"]
     );
     bench.project.check_style(true);
-    let by_name = bench.analyse().problems().into_iter().filter(|problem| problem.rule == "reference-by-name");
+    let by_name = bench
+        .analyse()
+        .problems()
+        .into_iter()
+        .filter(|problem| problem.rule == "reference-by-name");
     assert_eq!(by_name.map(|problem| problem.fix).collect::<Vec<_>>(), [None, None]);
 }
 
@@ -138,7 +170,10 @@ fn an_attribute_that_a_later_operation_sets_comes_too_early() {
             .map(|problem| problem.message)
             .collect::<Vec<_>>()
     };
-    assert_eq!(messages(PROCESS), ["`configure` of `p` reads `p.pid` before `start` has set it"]);
+    assert_eq!(
+        messages(PROCESS),
+        ["`configure` of `p` reads `p.pid` before `start` has set it"]
+    );
     assert_eq!(messages(&PROCESS.replace("start:", "create:")), [""; 0]);
 }
 
@@ -146,7 +181,10 @@ fn an_attribute_that_a_later_operation_sets_comes_too_early() {
 fn a_new_input_takes_the_default_of_the_type_or_the_value_with_its_comments() {
     let mut bench = Workbench::new(&[("main.yaml", PROCESS)]);
     for name in ["port", "tags"] {
-        bench.edit(&Edit::Set(bench.field(&node("p"), &["Properties", name]).slot, tela_core::Given::NewInput));
+        bench.edit(&Edit::Set(
+            bench.field(&node("p"), &["Properties", name]).slot,
+            tela_core::Given::NewInput,
+        ));
     }
     let inputs = "    port:\n      type: integer\n      default: 80\n    tags:\n      type: list\n      default:\n        - web  # first\n";
     assert!(bench.text("main.yaml").contains(inputs), "{}", bench.text("main.yaml"));

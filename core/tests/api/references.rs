@@ -7,7 +7,11 @@ use crate::files::project;
 /// The named paths that lie in the folder `x`.
 fn named(files: &[(&str, &str)]) -> Vec<String> {
     let paths = project(files).named_paths();
-    paths.iter().filter_map(|path| path.strip_prefix("x/")).map(str::to_owned).collect()
+    paths
+        .iter()
+        .filter_map(|path| path.strip_prefix("x/"))
+        .map(str::to_owned)
+        .collect()
 }
 
 #[test]
@@ -72,7 +76,10 @@ fn dialects_have_more_ways_to_name_a_file() {
                 create: x/create.sh
                 start: { implementation: x/start.sh, dependencies: [tools: x/tools.sh] }
     "};
-    assert_eq!(named(&[("a.yml", alien)]), ["create.sh", "icon.png", "scripts", "start.sh", "tools.sh"]);
+    assert_eq!(
+        named(&[("a.yml", alien)]),
+        ["create.sh", "icon.png", "scripts", "start.sh", "tools.sh"]
+    );
     let puccini =
         "tosca_definitions_version: tosca_simple_yaml_1_3\nmetadata: { 'puccini.scriptlet.import:a': x/a.js }";
     assert_eq!(named(&[("a.yaml", puccini)]), ["a.js"]);
@@ -83,9 +90,15 @@ fn dialects_have_more_ways_to_name_a_file() {
 #[test]
 fn what_the_meta_file_or_an_import_names_is_read_whatever_its_ending() {
     let files = [
-        ("TOSCA-Metadata/TOSCA.meta", "Entry-Definitions: d/a.tpl\nETSI-Entry-Manifest: x/a.mf\n\nName: x/.env\n"),
+        (
+            "TOSCA-Metadata/TOSCA.meta",
+            "Entry-Definitions: d/a.tpl\nETSI-Entry-Manifest: x/a.mf\n\nName: x/.env\n",
+        ),
         ("d/a.tpl", "tosca_definitions_version: tosca_2_0\nimports: [b.inc]"),
-        ("d/b.inc", "tosca_definitions_version: tosca_2_0\nnode_types: { B: { artifacts: { b: x/b.zip } } }"),
+        (
+            "d/b.inc",
+            "tosca_definitions_version: tosca_2_0\nnode_types: { B: { artifacts: { b: x/b.zip } } }",
+        ),
     ];
     assert_eq!(named(&files), ["a.mf", "b.zip"]);
 }

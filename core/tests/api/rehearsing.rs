@@ -44,12 +44,16 @@ const STACK: &str = indoc! {"
 fn scenario(course: Course, marks: &[(&str, Mark)]) -> Scenario {
     let mut scenario = Scenario::default();
     scenario.course = course;
-    scenario.marks.extend(marks.iter().map(|&(name, mark)| (name.to_owned(), mark)));
+    scenario
+        .marks
+        .extend(marks.iter().map(|&(name, mark)| (name.to_owned(), mark)));
     scenario
 }
 
 fn rehearse(text: &str, course: Course, marks: &[(&str, Mark)]) -> Rehearsal {
-    Workbench::new(&[("main.yaml", text)]).analyse().rehearse(&scenario(course, marks), None)
+    Workbench::new(&[("main.yaml", text)])
+        .analyse()
+        .rehearse(&scenario(course, marks), None)
 }
 
 /// "NAME OUTCOME CAUSES" for each node that is neither applied nor unchanged, or has a cause.
@@ -59,7 +63,14 @@ fn notable(rehearsal: &Rehearsal) -> Vec<String> {
     });
     node_outcomes
         .map(|outcome| {
-            format!("{} {} {}", outcome.name, outcome.outcome.word(), outcome.because.join(" ")).trim_end().to_owned()
+            format!(
+                "{} {} {}",
+                outcome.name,
+                outcome.outcome.word(),
+                outcome.because.join(" ")
+            )
+            .trim_end()
+            .to_owned()
         })
         .collect()
 }
@@ -68,7 +79,11 @@ fn plan(rehearsal: &Rehearsal) -> Vec<String> {
     let rounds = rehearsal.steps.chunk_by(|a, b| a.round == b.round);
     rounds
         .map(|steps| {
-            steps.iter().map(|step| format!("{} {}", step.node, step.operation)).collect::<Vec<_>>().join(", ")
+            steps
+                .iter()
+                .map(|step| format!("{} {}", step.node, step.operation))
+                .collect::<Vec<_>>()
+                .join(", ")
         })
         .collect()
 }
@@ -77,18 +92,36 @@ fn plan(rehearsal: &Rehearsal) -> Vec<String> {
 fn an_unscheduled_node_stops_its_dependents_only_in_a_first_deployment() {
     let marks = [("vm", Mark::Unscheduled), ("app", Mark::Changed)];
     let first = rehearse(STACK, Course::Deployment, &marks);
-    assert_eq!(notable(&first), ["vm skipped", "db skipped vm", "cron skipped db vm", "app skipped db"]);
     assert_eq!(
-        first.causes("app").iter().map(|cause| &*cause.reason).collect::<Vec<_>>(),
-        ["it depends on `db`, which was skipped", "it depends on `vm`, which was skipped", "it is unscheduled"]
+        notable(&first),
+        ["vm skipped", "db skipped vm", "cron skipped db vm", "app skipped db"]
+    );
+    assert_eq!(
+        first
+            .causes("app")
+            .iter()
+            .map(|cause| &*cause.reason)
+            .collect::<Vec<_>>(),
+        [
+            "it depends on `db`, which was skipped",
+            "it depends on `vm`, which was skipped",
+            "it is unscheduled"
+        ]
     );
     assert_eq!(notable(&rehearse(STACK, Course::Update, &marks)), ["vm skipped"]);
 }
 
 #[test]
 fn a_node_that_reads_its_target_subscribes_to_it() {
-    assert_eq!(notable(&rehearse(STACK, Course::Update, &[("db", Mark::Changed)])), ["app refreshed db"]);
-    let marks = [("db", Mark::Changed), ("app", Mark::FailingRefresh), ("cron", Mark::FailingRefresh)];
+    assert_eq!(
+        notable(&rehearse(STACK, Course::Update, &[("db", Mark::Changed)])),
+        ["app refreshed db"]
+    );
+    let marks = [
+        ("db", Mark::Changed),
+        ("app", Mark::FailingRefresh),
+        ("cron", Mark::FailingRefresh),
+    ];
     assert_eq!(notable(&rehearse(STACK, Course::Update, &marks)), ["app failed db"]);
 }
 
@@ -112,7 +145,12 @@ fn relationship_operations_are_woven_in_and_a_host_does_one_thing_at_a_time() {
     assert_eq!(plan(&rehearsal), expected);
     assert_eq!(rehearsal.steps.last().unwrap().host, "vm");
     assert_eq!(
-        rehearsal.steps.iter().find(|step| step.node == "app" && step.operation == "configure").unwrap().artifacts,
+        rehearsal
+            .steps
+            .iter()
+            .find(|step| step.node == "app" && step.operation == "configure")
+            .unwrap()
+            .artifacts,
         ["setup.sh", "lib.sh"]
     );
     assert_eq!(rehearsal.longest_chain(), ["vm", "db", "app"]);
@@ -123,11 +161,23 @@ fn a_removal_goes_the_other_way_and_a_failure_keeps_what_is_needed() {
     let rehearsal = rehearse(STACK, Course::Removal, &[("cron", Mark::Failing)]);
     assert_eq!(
         notable(&rehearsal),
-        ["vm skipped cron db", "other_vm removed", "db skipped cron", "cron failed", "app removed"]
+        [
+            "vm skipped cron db",
+            "other_vm removed",
+            "db skipped cron",
+            "cron failed",
+            "app removed"
+        ]
     );
     assert_eq!(
         plan(&rehearsal),
-        ["app remove_target, cron stop", "app stop", "app delete", "other_vm stop", "other_vm delete"]
+        [
+            "app remove_target, cron stop",
+            "app stop",
+            "app delete",
+            "other_vm stop",
+            "other_vm delete"
+        ]
     );
 }
 
@@ -150,11 +200,17 @@ fn edits_are_found_through_inputs_and_what_is_gone_is_removed_first() {
 #[test]
 fn a_cycle_fails_and_is_named() {
     let rehearsal = rehearse(
-        &STACK.replace("requirements: [host: vm] }", "requirements: [host: vm, dependency: cron] }"),
+        &STACK.replace(
+            "requirements: [host: vm] }",
+            "requirements: [host: vm, dependency: cron] }",
+        ),
         Course::Deployment,
         &[],
     );
-    assert_eq!(notable(&rehearsal), ["db failed cron", "cron failed db", "app skipped db"]);
+    assert_eq!(
+        notable(&rehearsal),
+        ["db failed cron", "cron failed db", "app skipped db"]
+    );
     assert_eq!(rehearsal.cycles, [["db", "cron"]]);
 }
 
@@ -181,19 +237,34 @@ fn an_abstract_node_fails_if_a_part_does_and_is_planned_on_its_host() {
     let failed = shop.rehearse(&scenario(Course::Deployment, &[("shop_db", Mark::Failing)]), None);
     assert_eq!(
         notable(&failed),
-        ["shop failed shop_db", "shop_db failed", "shop_web skipped shop_db", "front skipped shop"]
+        [
+            "shop failed shop_db",
+            "shop_db failed",
+            "shop_web skipped shop_db",
+            "front skipped shop"
+        ]
     );
     let sound = shop.rehearse(&Scenario::default(), None);
-    assert_eq!(plan(&sound), ["vm deploy", "shop_db deploy", "shop_web deploy", "front deploy"]);
+    assert_eq!(
+        plan(&sound),
+        ["vm deploy", "shop_db deploy", "shop_web deploy", "front deploy"]
+    );
     assert!(sound.steps.iter().all(|step| step.host == "vm"));
 }
 
 #[test]
 fn only_the_parts_that_a_change_or_a_signal_reaches_restart() {
-    let edited = with_a_shop(2).analyse().rehearse(&scenario(Course::Update, &[]), Some(&with_a_shop(1).analyse()));
+    let edited = with_a_shop(2)
+        .analyse()
+        .rehearse(&scenario(Course::Update, &[]), Some(&with_a_shop(1).analyse()));
     assert_eq!(plan(&edited), ["shop_web update", "front update"]);
-    let signalled = with_a_shop(1).analyse().rehearse(&scenario(Course::Update, &[("vm", Mark::Changed)]), None);
-    assert_eq!(notable(&signalled), ["shop refreshed vm", "shop_db refreshed vm", "front refreshed shop"]);
+    let signalled = with_a_shop(1)
+        .analyse()
+        .rehearse(&scenario(Course::Update, &[("vm", Mark::Changed)]), None);
+    assert_eq!(
+        notable(&signalled),
+        ["shop refreshed vm", "shop_db refreshed vm", "front refreshed shop"]
+    );
 }
 
 #[test]
@@ -210,21 +281,34 @@ fn a_workflow_follows_success_and_failure() {
     let run = |marks: &[(&str, Mark)]| notable(&rehearse(&text, Course::Workflow("backup".into()), marks));
     assert_eq!(run(&[]), ["copy applied halt", "alarm skipped halt"]);
     for failing in ["halt", "db"] {
-        assert_eq!(run(&[(failing, Mark::Failing)]), ["halt failed", "copy skipped halt", "alarm applied halt"]);
+        assert_eq!(
+            run(&[(failing, Mark::Failing)]),
+            ["halt failed", "copy skipped halt", "alarm applied halt"]
+        );
     }
 }
 
 #[test]
 fn the_plan_is_written_as_a_valid_workflow_that_keeps_its_order() {
     let mut bench = Workbench::new(&[("main.yaml", STACK)]);
-    [false, true]
-        .into_iter()
-        .for_each(|is_removal| _ = bench.edit(&Edit::WritePlan { is_removal, unscheduled: Vec::new() }));
+    [false, true].into_iter().for_each(|is_removal| {
+        _ = bench.edit(&Edit::WritePlan {
+            is_removal,
+            unscheduled: Vec::new(),
+        })
+    });
     assert_eq!(bench.analyse().problems(), []);
     assert!(bench.text("main.yaml").starts_with(STACK));
-    let run = rehearse(bench.text("main.yaml"), Course::Workflow("deploy".into()), &[("db", Mark::Failing)]);
-    let done =
-        run.node_outcomes.iter().filter(|outcome| outcome.outcome == Outcome::Applied).map(|outcome| &*outcome.name);
+    let run = rehearse(
+        bench.text("main.yaml"),
+        Course::Workflow("deploy".into()),
+        &[("db", Mark::Failing)],
+    );
+    let done = run
+        .node_outcomes
+        .iter()
+        .filter(|outcome| outcome.outcome == Outcome::Applied)
+        .map(|outcome| &*outcome.name);
     assert_eq!(done.collect::<Vec<_>>(), ["deploy_other_vm", "deploy_vm"]);
 }
 
@@ -240,7 +324,10 @@ fn lines(dice: &Dice) -> Vec<String> {
             (to, _) => format!("dependency: n{to}"),
         };
         let links: Vec<String> = links.iter().filter(|_| index > 0).enumerate().map(link).collect();
-        format!("    n{index}: {{ type: WebServer, requirements: [{}] }}\n", links.join(", "))
+        format!(
+            "    n{index}: {{ type: WebServer, requirements: [{}] }}\n",
+            links.join(", ")
+        )
     };
     dice.iter().enumerate().map(line).collect()
 }

@@ -13,11 +13,18 @@ fn resolve(text: &str) -> ResolvedService {
 
 fn json_at(text: &str, pointer: &str) -> Value {
     let whole: Value = serde_json::from_str(&resolve(text).to_json()).unwrap();
-    whole.pointer(pointer).unwrap_or_else(|| panic!("no {pointer} in {whole:#}")).clone()
+    whole
+        .pointer(pointer)
+        .unwrap_or_else(|| panic!("no {pointer} in {whole:#}"))
+        .clone()
 }
 
 fn changes(before: &str, after: &str) -> Vec<String> {
-    resolve(before).changes_in(&resolve(after)).iter().map(ToString::to_string).collect()
+    resolve(before)
+        .changes_in(&resolve(after))
+        .iter()
+        .map(ToString::to_string)
+        .collect()
 }
 
 const SHOP_1: &str = indoc! {r"
@@ -185,7 +192,10 @@ fn a_node_has_all_that_it_inherits_and_its_paths_are_followed() {
             "outputs": { "url": { "$get_attribute": ["app", "url"] } },
         })
     );
-    assert_eq!(json_at(SHOP_2, "/nodes/vm/capabilities"), json!({ "seat": { "properties": { "memory": "1 GB" } } }));
+    assert_eq!(
+        json_at(SHOP_2, "/nodes/vm/capabilities"),
+        json!({ "seat": { "properties": { "memory": "1 GB" } } })
+    );
 }
 
 #[test]
@@ -221,7 +231,12 @@ fn each_slip_of_a_translation_is_a_change_with_its_place() {
             "in the node type `Machine`, `properties › name › validation` would change",
             "name:",
         ),
-        ("2 GB]", "2 GiB]", "in the node `app`, `requirements › spare › 0 › node_filter` would change", "node_filter:"),
+        (
+            "2 GB]",
+            "2 GiB]",
+            "in the node `app`, `requirements › spare › 0 › node_filter` would change",
+            "node_filter:",
+        ),
         (
             "filter: [$equal: [$get_attribute: [app, url], '']]",
             "",
@@ -234,7 +249,10 @@ fn each_slip_of_a_translation_is_a_change_with_its_place() {
         let mut found = resolve(SHOP_1).changes_in(&resolve(&SHOP_2.replace(right, wrong)));
         found.retain(|change| !change.keys.iter().any(|key| key == "annotations"));
         assert!(found[0].to_string().starts_with(message), "{}", found[0]);
-        let place = SHOP_1.lines().nth(found[0].region.as_ref().unwrap().start.line - 1).unwrap();
+        let place = SHOP_1
+            .lines()
+            .nth(found[0].region.as_ref().unwrap().start.line - 1)
+            .unwrap();
         assert!(place.trim_start().starts_with(line), "{message} at {place}");
     }
 }
@@ -249,14 +267,26 @@ fn the_built_in_profiles_differ_in_what_they_imply() {
                 app: {{ type: SoftwareComponent }}
         "}
     };
-    let old = service("tosca_definitions_version: tosca_simple_yaml_1_3\ntopology_template:", "network.Network");
+    let old = service(
+        "tosca_definitions_version: tosca_simple_yaml_1_3\ntopology_template:",
+        "network.Network",
+    );
     let new = service(
         "tosca_definitions_version: tosca_2_0\nimports: [profile: org.oasis-open.simple:2.0]\nservice_template:",
         "Network",
     );
-    assert_eq!(json_at(&old, "/nodes/net/properties"), json!({ "dhcp_enabled": true, "ip_version": 4 }));
-    assert_eq!(json_at(&new, "/nodes/net/properties"), json!({ "dhcp_enabled": false, "ip_version": 4 }));
-    assert_eq!(json_at(&old, "/nodes/app/requirements/host/0/node_type"), "tosca.nodes.Compute");
+    assert_eq!(
+        json_at(&old, "/nodes/net/properties"),
+        json!({ "dhcp_enabled": true, "ip_version": 4 })
+    );
+    assert_eq!(
+        json_at(&new, "/nodes/net/properties"),
+        json!({ "dhcp_enabled": false, "ip_version": 4 })
+    );
+    assert_eq!(
+        json_at(&old, "/nodes/app/requirements/host/0/node_type"),
+        "tosca.nodes.Compute"
+    );
     assert_eq!(
         json_at(&new, "/nodes/app"),
         json!({ "type": "org.oasis-open.simple:2.0:SoftwareComponent", "count": 1 })
@@ -313,7 +343,10 @@ fn indexes_and_scopes_decide_what_is_read() {
 fn defaults_that_hold_themselves_or_multiply_come_to_an_end() {
     let wide = |level: usize| {
         let properties = (0..10).map(|number| format!("p{number}: {{ type: T{}, default: {{}} }}", level + 1));
-        format!("  T{level}: {{ properties: {{ {} }} }}\n", Vec::from_iter(properties).join(", "))
+        format!(
+            "  T{level}: {{ properties: {{ {} }} }}\n",
+            Vec::from_iter(properties).join(", ")
+        )
     };
     let text = formatdoc! {"
         tosca_definitions_version: tosca_2_0
@@ -325,6 +358,9 @@ fn defaults_that_hold_themselves_or_multiply_come_to_an_end() {
             wide: {{ type: T0, default: {{}} }}
     ", String::from_iter((0..12).map(wide))};
     let service = resolve(&text);
-    assert_eq!(service.inputs["looped"].default.as_ref().unwrap().to_string(), "{next: {}}");
+    assert_eq!(
+        service.inputs["looped"].default.as_ref().unwrap().to_string(),
+        "{next: {}}"
+    );
     assert!(service.inputs["wide"].default.as_ref().unwrap().to_string().len() < 200_000);
 }

@@ -14,16 +14,31 @@ const SERVICE: &str = indoc! {"
 
 fn problems(project: &Project, entry: &str) -> Vec<String> {
     let problems = project.analyse(entry).unwrap().problems();
-    problems.iter().map(|problem| format!("{:?} {}", problem.severity, problem.rule)).collect()
+    problems
+        .iter()
+        .map(|problem| format!("{:?} {}", problem.severity, problem.rule))
+        .collect()
 }
 
 fn mistakes(settings: &str) -> Vec<String> {
-    let problems = project(&[("tela.yaml", settings)]).analyse("tela.yaml").unwrap().problems();
-    problems.iter().map(|problem| format!("{}: {}", problem.region.start.line, problem.message)).collect()
+    let problems = project(&[("tela.yaml", settings)])
+        .analyse("tela.yaml")
+        .unwrap()
+        .problems();
+    problems
+        .iter()
+        .map(|problem| format!("{}: {}", problem.region.start.line, problem.message))
+        .collect()
 }
 
 fn design(files: &[(&str, &str)]) -> Design {
-    Design::new(files[0].0, files.iter().map(|&(path, text)| (path.to_owned(), text.into())).collect())
+    Design::new(
+        files[0].0,
+        files
+            .iter()
+            .map(|&(path, text)| (path.to_owned(), text.into()))
+            .collect(),
+    )
 }
 
 #[test]
@@ -34,21 +49,35 @@ fn the_stored_format_opens() {
     assert_eq!(Vec::from_iter(settings.profiles()), ["profiles"]);
     assert_eq!(settings.dialect(), Some("winery"));
     assert_eq!(Vec::from_iter(settings.rules_off()), ["unknown-directive"]);
-    let paths =
-        ["shop/drafts/a/b.yaml", "shop/eu/x.old.yaml", "shop/x.old.yaml", "shop/eu/drafts/b.yaml", "drafts/b.yaml"];
-    assert_eq!(paths.map(|path| settings.excludes(path)), [true, true, true, false, false]);
+    let paths = [
+        "shop/drafts/a/b.yaml",
+        "shop/eu/x.old.yaml",
+        "shop/x.old.yaml",
+        "shop/eu/drafts/b.yaml",
+        "drafts/b.yaml",
+    ];
+    assert_eq!(
+        paths.map(|path| settings.excludes(path)),
+        [true, true, true, false, false]
+    );
 }
 
 #[test]
 fn the_nearest_settings_give_each_rule_its_level() {
     let project = project(&[
-        ("tela.yaml", "tela: 1\nrules: { unknown-directive: off, unknown-property: warning }"),
+        (
+            "tela.yaml",
+            "tela: 1\nrules: { unknown-directive: off, unknown-property: warning }",
+        ),
         ("a/b/main.yaml", SERVICE),
         ("c/tela.yaml", "tela: 1\nrules: { unknown-directive: error }"),
         ("c/main.yaml", SERVICE),
     ]);
     assert_eq!(problems(&project, "a/b/main.yaml"), ["Warning unknown-property"]);
-    assert_eq!(problems(&project, "c/main.yaml"), ["Error unknown-directive", "Error unknown-property"]);
+    assert_eq!(
+        problems(&project, "c/main.yaml"),
+        ["Error unknown-directive", "Error unknown-property"]
+    );
 }
 
 #[test]
@@ -63,13 +92,19 @@ fn a_style_rule_that_has_a_level_needs_no_strict() {
               properties: { root_password: { get_attribute: [vm, private_address] } }
               requirements: [host: vm]
     "};
-    let project = project(&[("main.yaml", service), ("tela.yaml", "tela: 1\nrules: { attribute-in-property: error }")]);
+    let project = project(&[
+        ("main.yaml", service),
+        ("tela.yaml", "tela: 1\nrules: { attribute-in-property: error }"),
+    ]);
     assert_eq!(problems(&project, "main.yaml"), ["Error attribute-in-property"]);
 }
 
 #[test]
 fn the_reason_why_a_file_is_not_checked_cannot_be_turned_off() {
-    let project = project(&[("main.yaml", "a: 1"), ("tela.yaml", "tela: 1\nrules: { tosca-version: off }")]);
+    let project = project(&[
+        ("main.yaml", "a: 1"),
+        ("tela.yaml", "tela: 1\nrules: { tosca-version: off }"),
+    ]);
     assert_eq!(problems(&project, "main.yaml"), ["Error tosca-version"]);
 }
 
@@ -105,7 +140,10 @@ fn settings_that_cannot_be_read_are_reported_and_not_applied() {
     for (settings, rule) in [("tela: 2\n", "Error settings"), ("tela: [1\n", "Error yaml-syntax")] {
         let settings = format!("{settings}rules: {{ unknown-property: off }}");
         let project = project(&[("main.yaml", SERVICE), ("tela.yaml", &settings)]);
-        assert_eq!(problems(&project, "main.yaml"), ["Warning unknown-directive", "Error unknown-property", rule]);
+        assert_eq!(
+            problems(&project, "main.yaml"),
+            ["Warning unknown-directive", "Error unknown-property", rule]
+        );
     }
 }
 
@@ -115,27 +153,48 @@ fn a_misspelt_setting_has_a_fix() {
     let analysis = project.analyse("main.yaml").unwrap();
     let fix = analysis.problems().pop().unwrap().fix.unwrap();
     let change = analysis.edit(&Edit::Fix(fix), Reach::All).unwrap();
-    assert_eq!(change.files, [("tela.yaml".to_owned(), Source::from("tela: 1\nrules: {}\n"))]);
+    assert_eq!(
+        change.files,
+        [("tela.yaml".to_owned(), Source::from("tela: 1\nrules: {}\n"))]
+    );
 }
 
 #[test]
 fn the_settings_are_never_the_entry_file() {
     let intake = |files: &[(&str, &str)]| Intake::from_iter(design(files).files).entry();
     assert_eq!(intake(&[("tela.yaml", "tela: 1 # tosca_definitions_version")]), None);
-    assert_eq!(intake(&[("tela.yaml", "tela: 1"), ("z/broken.yaml", "[")]).as_deref(), Some("z/broken.yaml"));
+    assert_eq!(
+        intake(&[("tela.yaml", "tela: 1"), ("z/broken.yaml", "[")]).as_deref(),
+        Some("z/broken.yaml")
+    );
     assert_eq!(intake(&[("tela.yaml", SERVICE)]).as_deref(), Some("tela.yaml"));
 }
 
 #[test]
 fn turning_a_rule_off_makes_the_file_or_keeps_its_comments() {
-    let made = design(&[("main.yaml", SERVICE)]).with_rule_off("unknown-directive").unwrap();
-    assert_eq!(made.files["tela.yaml"].text(), "tela: 1\nrules:\n  unknown-directive: off\n");
-    assert_eq!(made.with_rule_on("unknown-directive").unwrap().files["tela.yaml"].text(), "tela: 1\n");
+    let made = design(&[("main.yaml", SERVICE)])
+        .with_rule_off("unknown-directive")
+        .unwrap();
+    assert_eq!(
+        made.files["tela.yaml"].text(),
+        "tela: 1\nrules:\n  unknown-directive: off\n"
+    );
+    assert_eq!(
+        made.with_rule_on("unknown-directive").unwrap().files["tela.yaml"].text(),
+        "tela: 1\n"
+    );
 
     let before = "tela: 1\r\n# Ours\r\nrules:\r\n    unknown-type: warning  # for now\r\n";
     let changed = design(&[("a/main.yaml", SERVICE), ("tela.yaml", before)]).with_rule_off("unknown-directive");
-    assert_eq!(changed.unwrap().files["tela.yaml"].text(), format!("{before}    unknown-directive: off\r\n"));
+    assert_eq!(
+        changed.unwrap().files["tela.yaml"].text(),
+        format!("{before}    unknown-directive: off\r\n")
+    );
 
-    assert!(design(&[("main.yaml", SERVICE), ("tela.yaml", "tela: 2")]).with_rule_off("unknown-type").is_err());
+    assert!(
+        design(&[("main.yaml", SERVICE), ("tela.yaml", "tela: 2")])
+            .with_rule_off("unknown-type")
+            .is_err()
+    );
     assert!(design(&[("tela.yaml", SERVICE)]).with_rule_off("unknown-type").is_err());
 }

@@ -28,7 +28,10 @@ const TYPES: &str = "tosca_definitions_version: tosca_simple_yaml_1_3\n";
 fn folder() -> Design {
     let mut design = design(&[
         ("main.yaml", SERVICE),
-        ("main.layout.yaml", "# FAKE\ntela_layout: 1\npositions: { vm: [1, 2] }\ninputs: 'password: FAKE-trial'"),
+        (
+            "main.layout.yaml",
+            "# FAKE\ntela_layout: 1\npositions: { vm: [1, 2] }\ninputs: 'password: FAKE-trial'",
+        ),
         ("types.inc", TYPES),
         ("other.yaml", TYPES),
         ("tela.yaml", "tela: 1"),
@@ -48,8 +51,12 @@ fn folder() -> Design {
         (".opera/csar/main.yaml", &format!("{TYPES}description: FAKE")),
     ]);
     design.modes.insert("scripts/create.sh".into(), 0o755);
-    design.trials.insert("removed.yaml".into(), "password: FAKE-leftover".into());
-    design.layout.insert("removed.yaml".into(), BTreeMap::from([("FAKE".into(), (0, 0))]));
+    design
+        .trials
+        .insert("removed.yaml".into(), "password: FAKE-leftover".into());
+    design
+        .layout
+        .insert("removed.yaml".into(), BTreeMap::from([("FAKE".into(), (0, 0))]));
     design.choices.implement("removed.yaml", "FAKE", "other.yaml");
     design
 }
@@ -84,13 +91,29 @@ fn a_link_holds_the_service_and_only_the_names_of_the_rest() {
     let came = opened(&folder().link("https://example.com/"));
     assert_eq!(
         Vec::from_iter(came.files.keys()),
-        ["main.layout.yaml", "main.yaml", "other.yaml", "roles/web.yml", "scripts/create.sh", "tela.yaml", "types.inc"]
+        [
+            "main.layout.yaml",
+            "main.yaml",
+            "other.yaml",
+            "roles/web.yml",
+            "scripts/create.sh",
+            "tela.yaml",
+            "types.inc"
+        ]
     );
     assert_eq!(Vec::from_iter(came.lacking()), LEFT_OUT);
     assert!(!came.store().contains("FAKE"), "{}", came.store());
-    assert_eq!((came.layout["main.yaml"]["vm"], came.modes["scripts/create.sh"]), ((1, 2), 0o755));
     assert_eq!(
-        Vec::from_iter(came.left_out.iter().filter(|(_, sum)| sum.is_some()).map(|(path, _)| path)),
+        (came.layout["main.yaml"]["vm"], came.modes["scripts/create.sh"]),
+        ((1, 2), 0o755)
+    );
+    assert_eq!(
+        Vec::from_iter(
+            came.left_out
+                .iter()
+                .filter(|(_, sum)| sum.is_some())
+                .map(|(path, _)| path)
+        ),
         ["disk.img"]
     );
     assert_eq!(Vec::from_iter(opened(&came.link("")).lacking()), LEFT_OUT);
@@ -99,7 +122,10 @@ fn a_link_holds_the_service_and_only_the_names_of_the_rest() {
 #[test]
 fn a_layout_file_that_was_never_read_keeps_its_positions_and_loses_its_trial_values() {
     let came = opened(&Design::new("main.yaml", folder().files).link(""));
-    assert_eq!(came.files["main.layout.yaml"].text(), "tela_layout: 1\npositions:\n  vm:\n  - 1\n  - 2\n");
+    assert_eq!(
+        came.files["main.layout.yaml"].text(),
+        "tela_layout: 1\npositions:\n  vm:\n  - 1\n  - 2\n"
+    );
     assert!(!came.store().contains("FAKE"));
 }
 
@@ -113,7 +139,10 @@ fn the_recipient_has_the_problems_of_the_sender() {
     assert_eq!(messages(&came), ["the file `lost.zip` is missing"]);
     assert_eq!(messages(&came), messages(&folder()));
     let faults = came.export(ExportKind::Csar, |_| None).faults;
-    assert_eq!(faults, ["it lacks `disk.img`, `roles/deploy`, which did not come with the project"]);
+    assert_eq!(
+        faults,
+        ["it lacks `disk.img`, `roles/deploy`, which did not come with the project"]
+    );
 
     came.files.insert(".env".into(), "".into());
     assert_eq!(Vec::from_iter(came.lacking()), LEFT_OUT[1..]);
@@ -124,38 +153,58 @@ fn what_is_asked_for_goes_too_and_its_secrets_are_pointed_out() {
     let plain = folder().share("", &Extras::default());
     assert_eq!((plain.secrets.len(), plain.has_trial_values), (0, true));
     assert_eq!(plain.binaries, ["disk.img"]);
-    assert_eq!(plain.optional, Vec::from_iter(LEFT_OUT.into_iter().filter(|path| *path != "disk.img")));
+    assert_eq!(
+        plain.optional,
+        Vec::from_iter(LEFT_OUT.into_iter().filter(|path| *path != "disk.img"))
+    );
 
-    let files = folder().share("", &extras(&["inputs.yaml", "id_rsa", ".opera/", "gone.layout.yaml"], false));
+    let files = folder().share(
+        "",
+        &extras(&["inputs.yaml", "id_rsa", ".opera/", "gone.layout.yaml"], false),
+    );
     let came = opened(&files.link);
     assert!(came.files.contains_key(".opera/inputs") && came.store().contains("FAKE-inputs"));
     assert!(!came.store().contains("FAKE-trial") && !came.store().contains("FAKE-orphan"));
     assert_eq!(
         Vec::from_iter(files.secrets.into_iter().map(|secret| (secret.file, secret.kind))),
-        [("id_rsa".into(), SecretKind::PrivateKey), ("inputs.yaml".into(), SecretKind::Named("password".into()))]
+        [
+            ("id_rsa".into(), SecretKind::PrivateKey),
+            ("inputs.yaml".into(), SecretKind::Named("password".into()))
+        ]
     );
 
     let values = folder().share("", &extras(&[], true));
-    assert_eq!(opened(&values.link).trials, BTreeMap::from([("main.yaml".into(), "password: FAKE-trial".into())]));
+    assert_eq!(
+        opened(&values.link).trials,
+        BTreeMap::from([("main.yaml".into(), "password: FAKE-trial".into())])
+    );
     assert!(matches!(values.secrets.as_slice(), [only] if only.is_trial_value));
 }
 
 #[test]
 fn the_archive_to_share_holds_what_the_link_does_and_its_binaries() {
-    let exported = folder().shared(&Extras::default()).export(ExportKind::CsarWithTrialValues, |_| Some(b"\0"));
+    let exported = folder()
+        .shared(&Extras::default())
+        .export(ExportKind::CsarWithTrialValues, |_| Some(b"\0"));
     let package = Package::unpack(&exported.bytes).unwrap();
     let mut came = package.design("", &package.entry().unwrap());
     came.read_layouts();
     assert!(!came.store().contains("FAKE"));
     assert_eq!(Vec::from_iter(came.binaries.keys()), ["disk.img"]);
-    assert_eq!(Vec::from_iter(came.lacking()), Vec::from_iter(LEFT_OUT.into_iter().filter(|path| *path != "disk.img")));
+    assert_eq!(
+        Vec::from_iter(came.lacking()),
+        Vec::from_iter(LEFT_OUT.into_iter().filter(|path| *path != "disk.img"))
+    );
 }
 
 #[test]
 fn a_manifest_loses_the_checksums_of_what_stays_behind() {
     let meta = "Entry-Definitions: a.yaml\n\nName: .env\nAlgorithm: MD5\nHash: 00\n\nName: a.yaml\n";
     let came = opened(&design(&[("a.yaml", TYPES), ("TOSCA.meta", meta), (".env", "")]).link(""));
-    assert_eq!(came.files["TOSCA.meta"].text(), "Entry-Definitions: a.yaml\n\nName: a.yaml\n");
+    assert_eq!(
+        came.files["TOSCA.meta"].text(),
+        "Entry-Definitions: a.yaml\n\nName: a.yaml\n"
+    );
     assert_eq!(came.store().matches(".env").count(), 1);
 }
 
@@ -169,7 +218,9 @@ fn a_link_of_an_earlier_release_opens_with_all_that_it_holds() {
 #[test]
 fn a_csar_opens_with_the_layout_of_each_service_and_without_trial_values() {
     let mut before = design(&[("a.yaml", SERVICE), ("lib/b.yaml", SERVICE), ("c.yaml", TYPES)]);
-    before.layout.extend(["a.yaml", "lib/b.yaml"].map(|path| (path.into(), BTreeMap::from([("vm".into(), (3, 4))]))));
+    before
+        .layout
+        .extend(["a.yaml", "lib/b.yaml"].map(|path| (path.into(), BTreeMap::from([("vm".into(), (3, 4))]))));
     let nesting = before.nesting.entry("a.yaml".into()).or_default();
     (nesting.is_on, nesting.positions) = (true, BTreeMap::from([("vm".into(), (5, 6))]));
     nesting.folded.insert("vm".into());
@@ -182,7 +233,10 @@ fn a_csar_opens_with_the_layout_of_each_service_and_without_trial_values() {
     let mut after = package.design("", &package.entry().unwrap());
     assert_eq!(after.read_layouts(), [""; 0]);
     assert!(!after.store().contains("FAKE"));
-    assert_eq!((after.layout, after.nesting, after.choices), (before.layout, before.nesting, before.choices));
+    assert_eq!(
+        (after.layout, after.nesting, after.choices),
+        (before.layout, before.nesting, before.choices)
+    );
 }
 
 #[test]

@@ -23,7 +23,10 @@ fn acme() -> Design {
     design(
         "Acme: types",
         &[
-            ("defs/profile.yaml", format!("{V2}profile: acme\nimports: [nodes.yaml, profile: base]")),
+            (
+                "defs/profile.yaml",
+                format!("{V2}profile: acme\nimports: [nodes.yaml, profile: base]"),
+            ),
             ("defs/nodes.yaml", format!("{V2}{SCRIPTED}")),
             ("defs/base.yaml", format!("{V2}profile: base")),
             ("run/play.yml", "- hosts: all".into()),
@@ -40,7 +43,12 @@ fn supply(design: Design, library: &Design) -> Result<Design, SupplyError> {
 }
 
 fn paths(design: &Design) -> Vec<&str> {
-    design.files.keys().chain(design.binaries.keys()).map(String::as_str).collect()
+    design
+        .files
+        .keys()
+        .chain(design.binaries.keys())
+        .map(String::as_str)
+        .collect()
 }
 
 #[test]
@@ -63,7 +71,10 @@ fn a_profile_comes_with_its_imports_and_its_folder_of_scripts_and_nothing_else()
 #[test]
 fn a_newer_release_takes_the_place_of_the_whole_older_copy() {
     let old = supply(service(format!("{V2}imports: [profile: acme]")), &acme()).unwrap();
-    let release = design("acme-2", &[("acme.yaml", format!("{V2}profile: acme\nnode_types: {{ Chore: {{}} }}"))]);
+    let release = design(
+        "acme-2",
+        &[("acme.yaml", format!("{V2}profile: acme\nnode_types: {{ Chore: {{}} }}"))],
+    );
     let new = old.supplied(&release, &[Missing::Profile("acme".into())]).unwrap();
     assert_eq!(paths(&new), ["main.yaml", "profiles/acme-2/acme.yaml"]);
 }
@@ -73,7 +84,10 @@ fn libraries_of_one_name_do_not_overwrite_each_other() {
     let library = |profile: &str| design("types", &[("types.yaml", format!("{V2}profile: {profile}"))]);
     let both = service(format!("{V2}imports: [profile: a, profile: b]"));
     let both = supply(supply(both, &library("a")).unwrap(), &library("b")).unwrap();
-    assert_eq!(paths(&both), ["main.yaml", "profiles/types-2/types.yaml", "profiles/types/types.yaml"]);
+    assert_eq!(
+        paths(&both),
+        ["main.yaml", "profiles/types-2/types.yaml", "profiles/types/types.yaml"]
+    );
     assert_eq!(both.project().missing("main.yaml"), []);
 }
 
@@ -82,7 +96,10 @@ fn a_file_goes_where_its_import_looks_and_the_others_keep_their_ways_from_it() {
     let library = design(
         "library",
         &[
-            ("x/defs/nodes.yaml", format!("{V1}imports: [more/types.yaml]\n{SCRIPTED}")),
+            (
+                "x/defs/nodes.yaml",
+                format!("{V1}imports: [more/types.yaml]\n{SCRIPTED}"),
+            ),
             ("x/defs/more/types.yaml", V1.into()),
             ("x/types.yaml", V1.into()),
             ("x/run/play.yml", "- hosts: all".into()),
@@ -90,25 +107,55 @@ fn a_file_goes_where_its_import_looks_and_the_others_keep_their_ways_from_it() {
     );
     let main = format!("{V1}imports: [lib/defs/nodes.yaml]");
     let supplied = supply(service(main.clone()), &library).unwrap();
-    assert_eq!(paths(&supplied), ["lib/defs/more/types.yaml", "lib/defs/nodes.yaml", "lib/run/play.yml", "main.yaml"]);
+    assert_eq!(
+        paths(&supplied),
+        [
+            "lib/defs/more/types.yaml",
+            "lib/defs/nodes.yaml",
+            "lib/run/play.yml",
+            "main.yaml"
+        ]
+    );
 
     let crowded = design("shop", &[("main.yaml", main), ("lib/run/play.yml", "mine".into())]);
-    assert_eq!(supply(crowded, &library), Err(SupplyError::Occupied("lib/run/play.yml".into())));
-    assert_eq!(supply(service(format!("{V1}imports: [other.yaml]")), &library), Err(SupplyError::Lacking));
+    assert_eq!(
+        supply(crowded, &library),
+        Err(SupplyError::Occupied("lib/run/play.yml".into()))
+    );
+    assert_eq!(
+        supply(service(format!("{V1}imports: [other.yaml]")), &library),
+        Err(SupplyError::Lacking)
+    );
 }
 
 #[test]
 fn an_import_by_url_is_supplied_too() {
     let library = design("library", &[("tosca/my types.yaml", V1.into())]);
-    let supplied = supply(service(format!("{V1}imports: ['https://example.com/my%20types.yaml']")), &library).unwrap();
+    let supplied = supply(
+        service(format!("{V1}imports: ['https://example.com/my%20types.yaml']")),
+        &library,
+    )
+    .unwrap();
     assert_eq!(supplied.project().missing("main.yaml"), []);
 }
 
 #[test]
 fn a_profile_that_is_taken_out_of_a_project_leaves_its_other_files_behind() {
-    let profile = format!("{V2}profile: acme\n{}", SCRIPTED.replace("../run/play.yml", "create.sh"));
-    let project =
-        design("shop", &[("a/acme.yaml", profile), ("a/create.sh", "true".into()), ("a/inputs.yaml", "x: 1".into())]);
+    let profile = format!(
+        "{V2}profile: acme\n{}",
+        SCRIPTED.replace("../run/play.yml", "create.sh")
+    );
+    let project = design(
+        "shop",
+        &[
+            ("a/acme.yaml", profile),
+            ("a/create.sh", "true".into()),
+            ("a/inputs.yaml", "x: 1".into()),
+        ],
+    );
     let excerpt = project.excerpt(&project.profiles()["acme"]);
-    assert_eq!((paths(&excerpt), excerpt.entry.as_str()), (vec!["acme.yaml", "create.sh"], "acme.yaml"));
+    assert_eq!(
+        (paths(&excerpt), excerpt.entry.as_str()),
+        (vec!["acme.yaml", "create.sh"], "acme.yaml")
+    );
 }

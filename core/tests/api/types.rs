@@ -12,7 +12,11 @@ fn node_type(name: &str) -> Subject {
 
 impl Workbench {
     fn add_type(&mut self, kind: TypeKind, name: &str) -> Subject {
-        self.edit(&Edit::AddType { kind, name: name.into(), parent: None });
+        self.edit(&Edit::AddType {
+            kind,
+            name: name.into(),
+            parent: None,
+        });
         Subject::Type(kind, name.into())
     }
 
@@ -29,7 +33,12 @@ impl Workbench {
     }
 
     fn rows(&self, subject: &Subject, labels: &[&str]) -> Vec<String> {
-        self.field(subject, labels).control.fields().iter().map(|row| row.label.clone()).collect()
+        self.field(subject, labels)
+            .control
+            .fields()
+            .iter()
+            .map(|row| row.label.clone())
+            .collect()
     }
 }
 
@@ -41,7 +50,10 @@ fn define_shop(version: &str) -> Workbench {
     bench.pick(&shop, &["Properties", "size", "constraints", "constraint"], "at least");
     bench.pick(&shop, &["Properties", "size", "constraints", "constraint"], "at most");
     bench.fill(&shop, &["Properties", "size", "constraints", "at most"], "9");
-    assert_eq!(bench.add(&shop, &["Capabilities"], "front_door"), "Added the capability type `FrontDoor` for it.");
+    assert_eq!(
+        bench.add(&shop, &["Capabilities"], "front_door"),
+        "Added the capability type `FrontDoor` for it."
+    );
     bench.add(&shop, &["Requirements"], "front_door");
     bench.pick(&shop, &["Requirements", "front_door", "targets"], "at most one");
     assert_eq!(bench.errors("main.yaml"), [""; 0]);
@@ -71,16 +83,22 @@ fn a_type_is_defined_in_forms() {
                   count_range: [0, 1]
     "};
     let bench = define_shop(V2);
-    assert!(bench.text("main.yaml") == format!("{V2}{wanted}"), "{}", bench.text("main.yaml"));
+    assert!(
+        bench.text("main.yaml") == format!("{V2}{wanted}"),
+        "{}",
+        bench.text("main.yaml")
+    );
 }
 
 #[test]
 fn a_1_x_type_gets_the_keynames_of_its_version() {
     let bench = define_shop(V1);
     let text = bench.text("main.yaml");
-    for part in
-        ["derived_from: tosca.nodes.Root", "constraints:\n          - greater_or_equal: 1\n", "occurrences: [0, 1]"]
-    {
+    for part in [
+        "derived_from: tosca.nodes.Root",
+        "constraints:\n          - greater_or_equal: 1\n",
+        "occurrences: [0, 1]",
+    ] {
         assert!(text.contains(part), "{text}");
     }
 }
@@ -89,9 +107,16 @@ fn a_1_x_type_gets_the_keynames_of_its_version() {
 fn removing_constraints_leaves_the_property() {
     let (mut bench, shop) = (define_shop(V2), node_type("Shop"));
     bench.clear(&shop, &["Properties", "size", "constraints", "at least"]);
-    assert_eq!(bench.rows(&shop, &["Properties", "size", "constraints"]), ["at most", "constraint"]);
+    assert_eq!(
+        bench.rows(&shop, &["Properties", "size", "constraints"]),
+        ["at most", "constraint"]
+    );
     bench.clear(&shop, &["Properties", "size", "constraints", "at most"]);
-    assert!(bench.text("main.yaml").contains("      size:\n        type: integer\n    capabilities"));
+    assert!(
+        bench
+            .text("main.yaml")
+            .contains("      size:\n        type: integer\n    capabilities")
+    );
     bench.clear(&shop, &["Requirements", "front_door"]);
     assert!(!bench.text("main.yaml").contains("requirements"));
 }
@@ -103,13 +128,29 @@ fn every_kind_of_type_can_be_made_and_filled_in() {
         for &kind in TypeEntry::KINDS {
             let subject = bench.add_type(kind, "Mine");
             bench.fill(&subject, &["Type", "description"], "Mine.");
-            bench.add(&subject, &[if kind == TypeKind::Interface { "Operations" } else { "Properties" }], "first");
+            bench.add(
+                &subject,
+                &[if kind == TypeKind::Interface {
+                    "Operations"
+                } else {
+                    "Properties"
+                }],
+                "first",
+            );
         }
         let mine = node_type("Mine");
         bench.add(&mine, &["Interfaces"], "mine");
-        bench.fill(&mine, &["Interfaces", "mine", "operations", "first", "implementation"], "first.sh");
+        bench.fill(
+            &mine,
+            &["Interfaces", "mine", "operations", "first", "implementation"],
+            "first.sh",
+        );
         bench.add(&mine, &["Interfaces", "mine", "operations", "first", "inputs"], "level");
-        bench.pick(&Subject::Type(TypeKind::Group, "Mine".into()), &["Type", "members", "1"], "Mine");
+        bench.pick(
+            &Subject::Type(TypeKind::Group, "Mine".into()),
+            &["Type", "members", "1"],
+            "Mine",
+        );
         assert_eq!(bench.analyse().problems(), [], "{}", bench.text("main.yaml"));
     }
 }
@@ -127,8 +168,10 @@ fn a_type_of_an_import_is_changed_in_its_own_file_and_its_short_notation_grows()
 #[test]
 fn the_tree_and_the_form_show_what_is_inherited_and_who_uses_it() {
     let text = service("node_templates:\n  a: { type: Big }") + "node_types:\n  Big: { derived_from: Machine }\n";
-    let bench =
-        Workbench::new(&[("main.yaml", &text), ("other.yaml", &service("node_templates:\n  b: { type: Machine }"))]);
+    let bench = Workbench::new(&[
+        ("main.yaml", &text),
+        ("other.yaml", &service("node_templates:\n  b: { type: Machine }")),
+    ]);
     let tree = bench
         .analyse()
         .types()
@@ -136,8 +179,14 @@ fn the_tree_and_the_form_show_what_is_inherited_and_who_uses_it() {
         .filter(|entry| entry.kind == TypeKind::Node)
         .map(|entry| format!("{}{} {}", "-".repeat(entry.depth), entry.name, entry.uses));
     assert_eq!(Vec::from_iter(tree), ["Machine 1", "-Big 1", "App 0", "Shop 0"]);
-    assert_eq!(bench.rows(&node_type("Big"), &["Inherited"]), ["Machine", "zone", "ip", "host"]);
-    assert_eq!(bench.field(&node_type("Big"), &["Inherited", "host"]).control, Control::Fixed("offers Host".into()));
+    assert_eq!(
+        bench.rows(&node_type("Big"), &["Inherited"]),
+        ["Machine", "zone", "ip", "host"]
+    );
+    assert_eq!(
+        bench.field(&node_type("Big"), &["Inherited", "host"]).control,
+        Control::Fixed("offers Host".into())
+    );
     assert_eq!(bench.rows(&node_type("Machine"), &["Used by"]), ["Big", "other.yaml:5"]);
 }
 
@@ -146,9 +195,15 @@ fn a_type_is_renamed_across_the_project_with_its_namespace_kept() {
     let spaced = format!(
         "{V2}imports: [{{ url: types.yaml, namespace: t }}]\nnode_types:\n  Big: {{ derived_from: 't:Machine' }}  # Machine\n"
     );
-    let mut bench =
-        Workbench::new(&[("main.yaml", &service("node_templates:\n  a: { type: Machine }")), ("other.yaml", &spaced)]);
-    let rename = |old: &str, new: &str| Edit::RenameType { kind: None, old: old.into(), new: new.into() };
+    let mut bench = Workbench::new(&[
+        ("main.yaml", &service("node_templates:\n  a: { type: Machine }")),
+        ("other.yaml", &spaced),
+    ]);
+    let rename = |old: &str, new: &str| Edit::RenameType {
+        kind: None,
+        old: old.into(),
+        new: new.into(),
+    };
     assert_eq!(
         bench.try_edit(&rename("Machine", "App")).unwrap_err().to_string(),
         "there is a node type named `App` already"
@@ -159,7 +214,13 @@ fn a_type_is_renamed_across_the_project_with_its_namespace_kept() {
     );
     bench.edit(&rename("Machine", "Host"));
     assert_eq!(bench.text("other.yaml"), spaced.replace("t:Machine", "t:Host"));
-    assert!(bench.try_edit(&rename("Host", "Vm")).unwrap_err().to_string().ends_with("as in `node_types/Host`"));
+    assert!(
+        bench
+            .try_edit(&rename("Host", "Vm"))
+            .unwrap_err()
+            .to_string()
+            .ends_with("as in `node_types/Host`")
+    );
     bench.edit(&rename("node_types/Host", "Vm"));
     assert_eq!(bench.text("types.yaml"), TYPES.replace("Machine", "Vm"));
 }
@@ -168,7 +229,10 @@ fn a_type_is_renamed_across_the_project_with_its_namespace_kept() {
 fn a_type_goes_only_once_nothing_uses_it() {
     let mut bench = Workbench::new(&[("main.yaml", &service("node_templates:\n  a: { type: Machine }"))]);
     let refusal = bench.try_edit(&Edit::Delete(vec![node_type("Machine")])).unwrap_err();
-    assert_eq!(refusal.to_string(), "`Machine` is still used in 1 place, which its form lists");
+    assert_eq!(
+        refusal.to_string(),
+        "`Machine` is still used in 1 place, which its form lists"
+    );
     bench.edit(&Edit::Delete(vec![node_type("Shop")]));
     assert_eq!(bench.text("types.yaml"), TYPES.split("  Shop:").next().unwrap());
 }
@@ -184,7 +248,10 @@ fn changing_a_type_keeps_what_fits_and_lists_the_rest() {
         "    type: App\n    properties: { port: 80 }\n    capabilities:\n      http: { properties: { port: 1 } }\n      admin: {}\n",
     );
     let mut bench = Workbench::new(&[("main.yaml", &old)]);
-    let notice = bench.edit(&Edit::ChangeType { node: "app".into(), node_type: "Shop".into() });
+    let notice = bench.edit(&Edit::ChangeType {
+        node: "app".into(),
+        node_type: "Shop".into(),
+    });
     assert_eq!(
         notice,
         "Changed the type of `app`. Removed what does not fit: the capability `admin`, the property `port`."

@@ -25,7 +25,14 @@ fn obstacle_to(edit: &Edit, project: &Project) -> Option<String> {
 }
 
 fn obstacle(project: &Project) -> Option<String> {
-    obstacle_to(&Edit::RenameType { kind: None, old: "Web".into(), new: "Site".into() }, project)
+    obstacle_to(
+        &Edit::RenameType {
+            kind: None,
+            old: "Web".into(),
+            new: "Site".into(),
+        },
+        project,
+    )
 }
 
 #[test]
@@ -52,8 +59,15 @@ fn so_does_a_use_under_a_key_that_is_written_twice() {
     assert_eq!(obstacle(&with_types(&[("a.yaml", &twice("Compute"))])), None);
 
     let text = service("", "Compute") + "    b: { type: Compute }\n    b:\n      requirements: [dependency: a]\n";
-    let rename = Edit::Rename { kind: NameKind::Node, old: "a".into(), new: "vm".into() };
-    assert_eq!(obstacle_to(&rename, &project(&[("types.yaml", &text)])).unwrap(), "types.yaml");
+    let rename = Edit::Rename {
+        kind: NameKind::Node,
+        old: "a".into(),
+        new: "vm".into(),
+    };
+    assert_eq!(
+        obstacle_to(&rename, &project(&[("types.yaml", &text)])).unwrap(),
+        "types.yaml"
+    );
 }
 
 #[test]
@@ -61,7 +75,10 @@ fn so_does_a_file_of_a_design_that_is_no_text() {
     let mut package = Package::default();
     package.insert("types.yaml", format!("{HEAD}node_types: {{ Web: {{}} }}").into_bytes());
     package.insert("latin.yaml", b"# caf\xE9".to_vec());
-    assert_eq!(obstacle(&package.design("", "types.yaml").project()).unwrap(), "latin.yaml");
+    assert_eq!(
+        obstacle(&package.design("", "types.yaml").project()).unwrap(),
+        "latin.yaml"
+    );
 }
 
 #[test]
@@ -89,5 +106,8 @@ fn an_upgrade_names_the_broken_files_that_would_stay_behind() {
         ("new.yaml", "tosca_definitions_version: tosca_2_0\n["),
     ]);
     let upgrade = project.upgrade(&["a.yaml", "c.yaml", "new.yaml", "types.yaml"]);
-    assert_eq!(Vec::from_iter(upgrade.unreadable.iter().map(|file| &file.path)), ["b.inc", "c.yaml"]);
+    assert_eq!(
+        Vec::from_iter(upgrade.unreadable.iter().map(|file| &file.path)),
+        ["b.inc", "c.yaml"]
+    );
 }

@@ -40,8 +40,17 @@ node_types:
 
 /// A 2.0 file that imports [`TYPES`], with the body of its service template.
 pub fn service(body: &str) -> String {
-    let lines = body.lines().map(|line| if line.is_empty() { "\n".to_owned() } else { format!("  {line}\n") });
-    format!("{V2}imports: [types.yaml]\nservice_template:\n{}", lines.collect::<String>())
+    let lines = body.lines().map(|line| {
+        if line.is_empty() {
+            "\n".to_owned()
+        } else {
+            format!("  {line}\n")
+        }
+    });
+    format!(
+        "{V2}imports: [types.yaml]\nservice_template:\n{}",
+        lines.collect::<String>()
+    )
 }
 
 pub struct Workbench {
@@ -54,7 +63,10 @@ impl Workbench {
         let mut project = Project::new();
         project.insert("types.yaml", TYPES);
         files.iter().for_each(|(path, text)| project.insert(path, *text));
-        Self { project, entry: files[0].0.to_owned() }
+        Self {
+            project,
+            entry: files[0].0.to_owned(),
+        }
     }
 
     pub fn analyse(&self) -> Analysis {
@@ -70,8 +82,14 @@ impl Workbench {
         if let Some(first) = change.meaning_changes.first() {
             return Err(EditError::Invalid(first.to_string()));
         }
-        change.files.into_iter().for_each(|(path, source)| self.project.insert(&path, source));
-        change.choices.into_iter().for_each(|choices| self.project.choose(choices));
+        change
+            .files
+            .into_iter()
+            .for_each(|(path, source)| self.project.insert(&path, source));
+        change
+            .choices
+            .into_iter()
+            .for_each(|choices| self.project.choose(choices));
         Ok(change.notice.unwrap_or_default())
     }
 
@@ -83,7 +101,10 @@ impl Workbench {
 
     pub fn errors(&self, path: &str) -> Vec<String> {
         let problems = self.project.analyse(path).unwrap().problems().into_iter();
-        problems.filter(|problem| problem.severity == Severity::Error).map(|problem| problem.message).collect()
+        problems
+            .filter(|problem| problem.severity == Severity::Error)
+            .map(|problem| problem.message)
+            .collect()
     }
 
     /// Adds the flattened service to the project, and sees to it that it is valid.
@@ -107,8 +128,10 @@ impl Workbench {
         let mut fields = self.analyse().form(subject).unwrap().sections;
         let mut found = None;
         for label in labels {
-            let field =
-                fields.into_iter().rfind(|field| field.label == *label).unwrap_or_else(|| panic!("no `{label}`"));
+            let field = fields
+                .into_iter()
+                .rfind(|field| field.label == *label)
+                .unwrap_or_else(|| panic!("no `{label}`"));
             fields = field.control.fields().to_vec();
             found = Some(field);
         }
@@ -117,7 +140,12 @@ impl Workbench {
 
     #[track_caller]
     pub fn pick(&mut self, subject: &Subject, labels: &[&str], option: &str) {
-        let Field { slot, control: Control::Choice { options, .. }, .. } = self.field(subject, labels) else {
+        let Field {
+            slot,
+            control: Control::Choice { options, .. },
+            ..
+        } = self.field(subject, labels)
+        else {
             panic!("no choice")
         };
         let given = options.into_iter().find(|choice| choice.label == option).unwrap().given;

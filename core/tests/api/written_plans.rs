@@ -44,7 +44,10 @@ const SERVICE: &str = indoc! {"
 fn written(is_removal: bool, unscheduled: &[&str]) -> (Workbench, String) {
     let mut bench = Workbench::new(&[("main.yaml", SERVICE)]);
     let unscheduled = unscheduled.iter().map(ToString::to_string).collect();
-    let notice = bench.edit(&Edit::WritePlan { is_removal, unscheduled });
+    let notice = bench.edit(&Edit::WritePlan {
+        is_removal,
+        unscheduled,
+    });
     assert_eq!(bench.errors("main.yaml"), [""; 0]);
     (bench, notice)
 }
@@ -52,7 +55,9 @@ fn written(is_removal: bool, unscheduled: &[&str]) -> (Workbench, String) {
 fn outcomes(bench: &Workbench, course: Course, failing: Option<&str>) -> Vec<(String, Outcome)> {
     let mut scenario = Scenario::default();
     scenario.course = course;
-    scenario.marks.extend(failing.map(|name| (name.to_owned(), Mark::Failing)));
+    scenario
+        .marks
+        .extend(failing.map(|name| (name.to_owned(), Mark::Failing)));
     bench
         .analyse()
         .rehearse(&scenario, None)
@@ -81,9 +86,17 @@ fn whichever_node_fails_the_workflow_does_what_the_plan_does() {
 #[test]
 fn what_is_unscheduled_is_left_out_with_all_that_waits_for_it() {
     let (bench, notice) = written(false, &["db"]);
-    assert!(notice.starts_with("Added the workflow `deploy`, without `db`, `app` and `probe`."), "{notice}");
+    assert!(
+        notice.starts_with("Added the workflow `deploy`, without `db`, `app` and `probe`."),
+        "{notice}"
+    );
     let steps = outcomes(&bench, Course::Workflow("deploy".into()), None);
-    assert!(steps.iter().all(|(name, _)| ["db", "app", "probe"].iter().all(|node| !name.contains(node))), "{steps:?}");
+    assert!(
+        steps
+            .iter()
+            .all(|(name, _)| ["db", "app", "probe"].iter().all(|node| !name.contains(node))),
+        "{steps:?}"
+    );
 }
 
 #[test]
@@ -91,7 +104,10 @@ fn an_input_that_an_operation_lacks_becomes_one_of_the_workflow() {
     let (bench, notice) = written(false, &[]);
     assert!(notice.contains("It asks for `cron_key`, which"), "{notice}");
     let text = bench.text("main.yaml");
-    assert!(text.contains("cron_key: { type: string }") && text.contains("key: { get_input: cron_key }"), "{text}");
+    assert!(
+        text.contains("cron_key: { type: string }") && text.contains("key: { get_input: cron_key }"),
+        "{text}"
+    );
 }
 
 #[test]
@@ -105,14 +121,20 @@ fn a_step_on_a_deleted_node_fails() {
 #[test]
 fn the_steps_on_a_deleted_relationship_go_and_those_on_its_namesake_stay() {
     const STEP: &str = "app_dependency_add_target";
-    let relationship = |position| Subject::Relationship { source: "app".into(), position };
+    let relationship = |position| Subject::Relationship {
+        source: "app".into(),
+        position,
+    };
     let (mut bench, _) = written(false, &[]);
     bench.edit(&Edit::Delete(vec![relationship(2)]));
     assert!(bench.text("main.yaml").contains(STEP));
 
     let (mut bench, _) = written(false, &[]);
     let notice = bench.edit(&Edit::Delete(vec![relationship(1)]));
-    assert!(notice.ends_with(&format!("Removed the step `{STEP}` from the workflow `deploy`.")), "{notice}");
+    assert!(
+        notice.ends_with(&format!("Removed the step `{STEP}` from the workflow `deploy`.")),
+        "{notice}"
+    );
     assert!(!bench.text("main.yaml").contains(STEP));
     let steps = outcomes(&bench, Course::Workflow("deploy".into()), Some("app"));
     assert!(steps.contains(&("deploy_probe".into(), Outcome::Skipped)), "{steps:?}");

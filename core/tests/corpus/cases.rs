@@ -38,7 +38,9 @@ impl Case {
 }
 
 pub fn root() -> PathBuf {
-    std::env::var_os("TELA_CORPUS").expect("TELA_CORPUS must name the folder of the corpus").into()
+    std::env::var_os("TELA_CORPUS")
+        .expect("TELA_CORPUS must name the folder of the corpus")
+        .into()
 }
 
 pub fn all() -> &'static [Case] {
@@ -56,12 +58,22 @@ fn load(root: &Path) -> Vec<Case> {
         };
         let library = libraries.entry(profiles.to_owned()).or_insert_with(|| {
             let mut project = Project::new();
-            for entry in
-                profiles.split_whitespace().flat_map(|folder| WalkDir::new(root.join(folder)).sort_by_file_name())
+            for entry in profiles
+                .split_whitespace()
+                .flat_map(|folder| WalkDir::new(root.join(folder)).sort_by_file_name())
             {
-                let path = entry.unwrap().path().strip_prefix(root).unwrap().to_str().unwrap().to_owned();
+                let path = entry
+                    .unwrap()
+                    .path()
+                    .strip_prefix(root)
+                    .unwrap()
+                    .to_str()
+                    .unwrap()
+                    .to_owned();
                 if path.ends_with(".yaml")
-                    || profiles.split_whitespace().any(|named| named == path && root.join(named).is_file())
+                    || profiles
+                        .split_whitespace()
+                        .any(|named| named == path && root.join(named).is_file())
                 {
                     project.insert(&path, read(&path));
                 }
@@ -87,11 +99,20 @@ fn load(root: &Path) -> Vec<Case> {
         }
     };
     // Many tools leave Python's cache folders out of a copy, and the figures must be the same for every copy.
-    table.lines().skip(1).filter(|row| !row.contains("/__pycache__/")).map(case).collect()
+    table
+        .lines()
+        .skip(1)
+        .filter(|row| !row.contains("/__pycache__/"))
+        .map(case)
+        .collect()
 }
 
 pub fn errors(analysis: &Analysis) -> Vec<Problem> {
-    analysis.problems().into_iter().filter(|problem| problem.severity == Severity::Error).collect()
+    analysis
+        .problems()
+        .into_iter()
+        .filter(|problem| problem.severity == Severity::Error)
+        .collect()
 }
 
 /// A generator that gives the same numbers on every run.

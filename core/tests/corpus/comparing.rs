@@ -46,7 +46,9 @@ fn unnoticed_changes(case: &Case) -> Vec<String> {
 #[ignore = "needs the corpus"]
 fn a_change_to_any_value_is_a_difference() {
     let cases = all();
-    let sound = cases.iter().filter(|case| case.expect == "valid" && errors(&case.analyse()).is_empty());
+    let sound = cases
+        .iter()
+        .filter(|case| case.expect == "valid" && errors(&case.analyse()).is_empty());
     let unnoticed = Vec::from_iter(sound.flat_map(unnoticed_changes));
     assert!(unnoticed.is_empty(), "{}", unnoticed.join("\n"));
 }

@@ -27,11 +27,16 @@ const MOST_TRIES: usize = 6;
 /// The nodes with their types and the relationships, which tell of a change that both proofs would have missed.
 fn shape(analysis: &Analysis) -> BTreeSet<String> {
     let graph = analysis.graph().unwrap();
-    let edges = graph
-        .edges
+    let edges = graph.edges.iter().map(|edge| {
+        format!(
+            "{} {} {} {:?}",
+            edge.source, edge.requirement, edge.target, edge.capability
+        )
+    });
+    let nodes = graph
+        .nodes
         .iter()
-        .map(|edge| format!("{} {} {} {:?}", edge.source, edge.requirement, edge.target, edge.capability));
-    let nodes = graph.nodes.iter().map(|node| format!("{} {}", node.name, node.type_name));
+        .map(|node| format!("{} {}", node.name, node.type_name));
     nodes.chain(edges).map(|line| line.replace("extract_", "")).collect()
 }
 
@@ -39,7 +44,13 @@ fn shape(analysis: &Analysis) -> BTreeSet<String> {
 fn round_trip(project: &Project, entry: &str, before: &Analysis, mut nodes: Vec<String>) -> (Outcome, String) {
     let names = Vec::from_iter(before.graph().unwrap().nodes.into_iter().map(|node| node.name));
     let change = loop {
-        let reason = match before.edit(&Edit::Extract { nodes: nodes.clone(), name: "extract".into() }, Reach::Ask) {
+        let reason = match before.edit(
+            &Edit::Extract {
+                nodes: nodes.clone(),
+                name: "extract".into(),
+            },
+            Reach::Ask,
+        ) {
             Ok(change) => break change,
             Err(error) => error.to_string(),
         };
@@ -70,7 +81,10 @@ fn round_trip(project: &Project, entry: &str, before: &Analysis, mut nodes: Vec<
     let (old, new) = (shape(before), shape(&after));
     if errors(before).is_empty() && flat.substitutions.len() == 1 && (old != new || !errors(&after).is_empty()) {
         let differences = Vec::from_iter(old.symmetric_difference(&new));
-        return (Outcome::Silent, format!("{nodes:?}: {differences:?} {:?}", errors(&after)));
+        return (
+            Outcome::Silent,
+            format!("{nodes:?}: {differences:?} {:?}", errors(&after)),
+        );
     }
     (Outcome::Kept, String::new())
 }
@@ -79,7 +93,12 @@ fn round_trip(project: &Project, entry: &str, before: &Analysis, mut nodes: Vec<
 fn selections(analysis: &Analysis) -> [Vec<Vec<String>>; 2] {
     let (graph, mut dice) = (analysis.graph().unwrap_or_default(), cases::dice());
     let nodes = Vec::from_iter(graph.nodes.iter().map(|node| vec![node.name.clone()]));
-    let pairs = Vec::from_iter(graph.edges.iter().map(|edge| vec![edge.source.clone(), edge.target.clone()]));
+    let pairs = Vec::from_iter(
+        graph
+            .edges
+            .iter()
+            .map(|edge| vec![edge.source.clone(), edge.target.clone()]),
+    );
     [nodes, pairs].map(|mut all| {
         Vec::from_iter((0..all.len().min(MOST_TRIES)).map(|_| all.swap_remove(dice.random_range(0..all.len()))))
     })
@@ -125,7 +144,9 @@ impl Results {
                 refusal = Some(result);
             }
         }
-        let Some((outcome, reason)) = extracted.into_iter().max().or(refusal) else { return };
+        let Some((outcome, reason)) = extracted.into_iter().max().or(refusal) else {
+            return;
+        };
         assert_ne!(outcome, Outcome::Silent, "{entry}: {reason}");
         if outcome != Outcome::Kept && !has_errors {
             println!("{entry}: {outcome:?}: {reason}");
@@ -134,7 +155,10 @@ impl Results {
     }
 
     fn outcomes(&self, with_errors: bool) -> impl Iterator<Item = Outcome> {
-        self.outcomes.iter().filter(move |(has_errors, _)| *has_errors == with_errors).map(|(_, outcome)| *outcome)
+        self.outcomes
+            .iter()
+            .filter(move |(has_errors, _)| *has_errors == with_errors)
+            .map(|(_, outcome)| *outcome)
     }
 }
 
@@ -142,31 +166,61 @@ impl Results {
 #[ignore = "needs the corpus"]
 fn each_service_comes_back_from_being_extracted_or_says_why_not() {
     let sets = [
-        ("Corpus", Results::of(cases::all().iter().map(|case| (&case.project, case.path.clone())))),
+        (
+            "Corpus",
+            Results::of(cases::all().iter().map(|case| (&case.project, case.path.clone()))),
+        ),
         ("In use", Results::of(field::entry_files())),
     ];
     let mut rows = Vec::new();
     for (with_errors, label) in [(false, "no error"), (true, "with errors")] {
         for (set, results) in &sets {
-            let mut row = vec![format!("{set}, {label}"), results.outcomes(with_errors).count().to_string()];
+            let mut row = vec![
+                format!("{set}, {label}"),
+                results.outcomes(with_errors).count().to_string(),
+            ];
             for wanted in [Outcome::Kept, Outcome::Refused, Outcome::Reported] {
-                row.push(results.outcomes(with_errors).filter(|&outcome| outcome == wanted).count().to_string());
+                row.push(
+                    results
+                        .outcomes(with_errors)
+                        .filter(|&outcome| outcome == wanted)
+                        .count()
+                        .to_string(),
+                );
             }
             rows.push(row);
         }
     }
     figures::table(
         "extracting",
-        &["Set", "Services", "Kept", "No selection can be extracted", "A change is reported"],
+        &[
+            "Set",
+            "Services",
+            "Kept",
+            "No selection can be extracted",
+            "A change is reported",
+        ],
         rows,
     );
 
     let left_out = "Services left out, since an abstract node has no implementation at hand";
     let rows = sets.iter().map(|(set, results)| {
-        let counts = [results.selections_tried, results.selections_refused, results.unimplemented];
-        Vec::from_iter([set.to_string()].into_iter().chain(counts.map(|count| count.to_string())))
+        let counts = [
+            results.selections_tried,
+            results.selections_refused,
+            results.unimplemented,
+        ];
+        Vec::from_iter(
+            [set.to_string()]
+                .into_iter()
+                .chain(counts.map(|count| count.to_string())),
+        )
     });
-    figures::table("selections", &["Set", "Selections tried", "Selections refused", left_out], rows);
+    figures::table(
+        "selections",
+        &["Set", "Selections tried", "Selections refused", left_out],
+        rows,
+    );
 
     let sound = sets.iter().flat_map(|(_, results)| results.outcomes(false));
     assert!(Share::from_iter(sound.map(|outcome| outcome == Outcome::Kept)).is_at_least(95));

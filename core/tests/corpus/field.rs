@@ -23,12 +23,20 @@ impl Service {
     pub fn entries(&self) -> Vec<String> {
         match self.project.source(&self.path) {
             Some(_) => vec![self.path.clone()],
-            None => self.project.inventory(&self.path).entries.into_iter().map(|entry| entry.path).collect(),
+            None => self
+                .project
+                .inventory(&self.path)
+                .entries
+                .into_iter()
+                .map(|entry| entry.path)
+                .collect(),
         }
     }
 
     fn has_error(&self, project: &Project) -> bool {
-        self.entries().iter().any(|entry| !cases::errors(&project.analyse(entry).unwrap()).is_empty())
+        self.entries()
+            .iter()
+            .any(|entry| !cases::errors(&project.analyse(entry).unwrap()).is_empty())
     }
 }
 
@@ -37,17 +45,39 @@ pub fn services() -> &'static [Service] {
         let root = cases::root().join("field");
         let mut projects: BTreeMap<String, Project> = BTreeMap::new();
         for entry in WalkDir::new(&root).sort_by_file_name() {
-            let path = entry.unwrap().path().strip_prefix(&root).unwrap().to_str().unwrap().to_owned();
+            let path = entry
+                .unwrap()
+                .path()
+                .strip_prefix(&root)
+                .unwrap()
+                .to_str()
+                .unwrap()
+                .to_owned();
             if Package::is_yaml(&path) || path.ends_with("TOSCA.meta") {
                 let source = Source::decode(&fs::read(root.join(&path)).unwrap()).unwrap();
-                projects.entry(path.split('/').next().unwrap().to_owned()).or_default().insert(&path, source);
+                projects
+                    .entry(path.split('/').next().unwrap().to_owned())
+                    .or_default()
+                    .insert(&path, source);
             }
         }
         let service = |row: &str| {
-            let [set, path, expect, ..] = row.split('\t').collect::<Vec<_>>()[..] else { panic!("short row: {row}") };
-            Service { set: set.into(), path: path.into(), is_valid: expect == "valid", project: projects[set].clone() }
+            let [set, path, expect, ..] = row.split('\t').collect::<Vec<_>>()[..] else {
+                panic!("short row: {row}")
+            };
+            Service {
+                set: set.into(),
+                path: path.into(),
+                is_valid: expect == "valid",
+                project: projects[set].clone(),
+            }
         };
-        fs::read_to_string(root.join("services.tsv")).unwrap().lines().skip(1).map(service).collect()
+        fs::read_to_string(root.join("services.tsv"))
+            .unwrap()
+            .lines()
+            .skip(1)
+            .map(service)
+            .collect()
     });
     &SERVICES
 }
@@ -61,8 +91,14 @@ fn a_service_with_no_known_fault_has_no_error() {
         assert!(is_clean || !service.is_valid, "{}", service.path);
         shares.entry(&service.set).or_default()[usize::from(!service.is_valid)].add(is_clean);
     }
-    let headings = ["Set", "Of those with no known fault, have no error", "Of the others, have no error"];
-    let rows = shares.iter().map(|(set, [sound, others])| vec![format!("`{set}`"), sound.cell(), others.cell()]);
+    let headings = [
+        "Set",
+        "Of those with no known fault, have no error",
+        "Of the others, have no error",
+    ];
+    let rows = shares
+        .iter()
+        .map(|(set, [sound, others])| vec![format!("`{set}`"), sound.cell(), others.cell()]);
     figures::table("services in use", &headings, rows);
 }
 
@@ -71,7 +107,16 @@ fn a_service_with_no_known_fault_has_no_error() {
 fn a_misspelt_node_type_is_an_error() {
     for service in services().iter().filter(|service| service.is_valid) {
         for entry in service.entries() {
-            let Some(node) = service.project.analyse(&entry).unwrap().graph().unwrap().nodes.into_iter().next() else {
+            let Some(node) = service
+                .project
+                .analyse(&entry)
+                .unwrap()
+                .graph()
+                .unwrap()
+                .nodes
+                .into_iter()
+                .next()
+            else {
                 continue;
             };
             let mut text = service.project.source(&node.region.file).unwrap().text().to_owned();
@@ -94,25 +139,42 @@ fn every_service_has_forms_and_takes_a_rename_with_no_new_problem() {
             let graph = analysis.graph().unwrap();
             let nodes = graph.nodes.iter().map(|node| Subject::Node(node.name.clone()));
             let edges = graph.edges.iter();
-            let edges =
-                edges.map(|edge| Subject::Relationship { source: edge.source.clone(), position: edge.position });
+            let edges = edges.map(|edge| Subject::Relationship {
+                source: edge.source.clone(),
+                position: edge.position,
+            });
             for subject in nodes.chain(edges).take(12).chain([Subject::Service]) {
                 assert!(analysis.form(&subject).is_some(), "{entry}: {subject:?}");
             }
             let names: Vec<String> = graph.nodes.iter().map(|node| node.name.clone()).collect();
             let copied: serde_yaml::Value = serde_yaml::from_str(&analysis.copy(&names)).unwrap_or_default();
             let copied_nodes = copied.get("node_templates").unwrap_or(&copied);
-            assert_eq!(copied_nodes.as_mapping().map_or(0, |nodes| nodes.len()), names.len(), "{entry}");
+            assert_eq!(
+                copied_nodes.as_mapping().map_or(0, |nodes| nodes.len()),
+                names.len(),
+                "{entry}"
+            );
             // These may refuse, but not panic.
             _ = analysis.data_flow();
             _ = analysis.flatten();
-            _ = analysis
-                .edit(&Edit::Extract { nodes: names[..names.len().min(1)].to_vec(), name: "Part".into() }, Reach::All);
+            _ = analysis.edit(
+                &Edit::Extract {
+                    nodes: names[..names.len().min(1)].to_vec(),
+                    name: "Part".into(),
+                },
+                Reach::All,
+            );
             analysis.rehearse(&Default::default(), None);
             assert!(analysis.diff(&analysis).differences.is_empty(), "{entry}");
 
-            let Some(node) = graph.nodes.iter().find(|node| node.parent.is_none()) else { continue };
-            let rename = Edit::Rename { kind: NameKind::Node, old: node.name.clone(), new: "renamed".into() };
+            let Some(node) = graph.nodes.iter().find(|node| node.parent.is_none()) else {
+                continue;
+            };
+            let rename = Edit::Rename {
+                kind: NameKind::Node,
+                old: node.name.clone(),
+                new: "renamed".into(),
+            };
             let mut project = service.project.clone();
             for (path, source) in analysis.edit(&rename, Reach::All).unwrap().files {
                 project.insert(&path, source);
@@ -126,5 +188,7 @@ fn every_service_has_forms_and_takes_a_rename_with_no_new_problem() {
 
 /// Each entry file of each service, with its project.
 pub fn entry_files() -> impl Iterator<Item = (&'static Project, String)> {
-    services().iter().flat_map(|service| service.entries().into_iter().map(|entry| (&service.project, entry)))
+    services()
+        .iter()
+        .flat_map(|service| service.entries().into_iter().map(|entry| (&service.project, entry)))
 }

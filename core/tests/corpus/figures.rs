@@ -21,13 +21,19 @@ pub fn table(name: &str, headings: &[&str], rows: impl IntoIterator<Item = Vec<S
     let mut page = fs::read_to_string(&path).unwrap();
     let marker = format!("<!-- figures: {name} -->\n");
     let start = page.find(&marker).unwrap_or_else(|| panic!("the page lacks {marker}")) + marker.len();
-    let length: usize =
-        page[start..].split_inclusive('\n').take_while(|line| line.starts_with('|')).map(str::len).sum();
+    let length: usize = page[start..]
+        .split_inclusive('\n')
+        .take_while(|line| line.starts_with('|'))
+        .map(str::len)
+        .sum();
     if env::var_os("TELA_UPDATE_FIGURES").is_some() {
         page.replace_range(start..start + length, &table);
         fs::write(path, page).unwrap();
     } else {
-        assert!(page[start..start + length] == table, "set TELA_UPDATE_FIGURES to write the new figures:\n{table}");
+        assert!(
+            page[start..start + length] == table,
+            "set TELA_UPDATE_FIGURES to write the new figures:\n{table}"
+        );
     }
 }
 

@@ -26,10 +26,10 @@ fn every_topology_has_forms() {
         let analysis = case.analyse();
         let Some(graph) = analysis.graph() else { continue };
         let nodes = graph.nodes.iter().map(|node| Subject::Node(node.name.clone()));
-        let edges = graph
-            .edges
-            .iter()
-            .map(|edge| Subject::Relationship { source: edge.source.clone(), position: edge.position });
+        let edges = graph.edges.iter().map(|edge| Subject::Relationship {
+            source: edge.source.clone(),
+            position: edge.position,
+        });
         for subject in nodes.chain(edges).chain([Subject::Service]) {
             assert!(analysis.form(&subject).is_some(), "{}: {subject:?}", case.path);
         }
@@ -41,17 +41,22 @@ fn every_topology_has_forms() {
 fn files_that_are_cut_short_or_shuffled_are_read_and_fixed() {
     let mut dice = cases::dice();
     let (mut applied, mut refused) = (0, 0);
-    for case in cases::all().iter().filter(|case| case.expect == "valid" && case.bytes.len() < 20_000) {
+    for case in cases::all()
+        .iter()
+        .filter(|case| case.expect == "valid" && case.bytes.len() < 20_000)
+    {
         let text = case.text();
-        let mut variants: Vec<String> =
-            (0..3).map(|_| text[..text.floor_char_boundary(dice.random_range(0..=text.len()))].to_owned()).collect();
+        let mut variants: Vec<String> = (0..3)
+            .map(|_| text[..text.floor_char_boundary(dice.random_range(0..=text.len()))].to_owned())
+            .collect();
         let mut lines: Vec<&str> = text.lines().collect();
         for _ in 0..5 {
             // Lines of one indentation mostly trade places without breaking the YAML, which reaches the later layers.
             let indent = |line: &str| line.len() - line.trim_start().len();
             let first = dice.random_range(0..lines.len());
-            let peers: Vec<usize> =
-                (0..lines.len()).filter(|&other| indent(lines[other]) == indent(lines[first])).collect();
+            let peers: Vec<usize> = (0..lines.len())
+                .filter(|&other| indent(lines[other]) == indent(lines[first]))
+                .collect();
             lines.swap(first, peers[dice.random_range(0..peers.len())]);
             variants.push(lines.join("\n"));
         }
@@ -60,7 +65,11 @@ fn files_that_are_cut_short_or_shuffled_are_read_and_fixed() {
             let (graph, problems) = (analysis.graph(), analysis.problems());
             assert!(graph.is_some() || !problems.is_empty(), "{}: {variant}", case.path);
             for node in graph.iter().flat_map(|graph| &graph.nodes) {
-                assert!(analysis.form(&Subject::Node(node.name.clone())).is_some(), "{}: {variant}", case.path);
+                assert!(
+                    analysis.form(&Subject::Node(node.name.clone())).is_some(),
+                    "{}: {variant}",
+                    case.path
+                );
             }
             for fix in problems.into_iter().filter_map(|problem| problem.fix).take(3) {
                 let Ok(change) = analysis.edit(&Edit::Fix(fix), Reach::All) else {
@@ -76,5 +85,8 @@ fn files_that_are_cut_short_or_shuffled_are_read_and_fixed() {
             }
         }
     }
-    assert!(applied > 10 * refused && applied > 100, "{applied} fixes were applied, and {refused} refused");
+    assert!(
+        applied > 10 * refused && applied > 100,
+        "{applied} fixes were applied, and {refused} refused"
+    );
 }

@@ -19,13 +19,21 @@ fn each_valid_service_deploys_whole_and_its_written_plan_does_too() {
         assert_eq!(commented.diff(&analysis).differences, [], "{}", case.path);
         let rehearsal = analysis.rehearse(&Scenario::default(), None);
         assert!(
-            rehearsal.node_outcomes.iter().all(|node_outcome| node_outcome.outcome == Outcome::Applied),
+            rehearsal
+                .node_outcomes
+                .iter()
+                .all(|node_outcome| node_outcome.outcome == Outcome::Applied),
             "{}",
             case.path
         );
 
-        let Ok(change) = analysis.edit(&Edit::WritePlan { is_removal: false, unscheduled: Vec::new() }, Reach::Ask)
-        else {
+        let Ok(change) = analysis.edit(
+            &Edit::WritePlan {
+                is_removal: false,
+                unscheduled: Vec::new(),
+            },
+            Reach::Ask,
+        ) else {
             continue;
         };
         let written = case.analyse_as(change.files[0].1.text());

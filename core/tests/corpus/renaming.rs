@@ -28,7 +28,11 @@ const KINDS: [&str; 11] = [
 
 /// The project without the services that have nothing to do with one.
 fn alone(project: &Project, others: &[String], analysis: &Analysis) -> Project {
-    let kept: HashSet<String> = analysis.files().map(str::to_owned).chain(analysis.companions()).collect();
+    let kept: HashSet<String> = analysis
+        .files()
+        .map(str::to_owned)
+        .chain(analysis.companions())
+        .collect();
     let mut project = project.clone();
     for other in others.iter().filter(|other| !kept.contains(*other)) {
         project.remove(other);
@@ -42,13 +46,19 @@ fn members(of: &Type, kind: MemberKind) -> Vec<String> {
         MemberKind::Attribute => of.members.attributes.keys().cloned().collect(),
         MemberKind::Capability => of.capabilities.keys().cloned().collect(),
         MemberKind::Requirement => of.requirements.keys().cloned().collect(),
-        _ => of.interface.iter().flat_map(|interface| interface.operations.keys().cloned()).collect(),
+        _ => of
+            .interface
+            .iter()
+            .flat_map(|interface| interface.operations.keys().cloned())
+            .collect(),
     }
 }
 
 /// For each of [`KINDS`], the renames that a service offers. Those whose names its text has most often come first.
 fn renames(project: &Project, analysis: &Analysis, text: &str) -> Vec<Vec<Edit>> {
-    let (service, new) = (analysis.resolve(), |old: &str| format!("{}{SUFFIX}", old.rsplit(':').next().unwrap()));
+    let (service, new) = (analysis.resolve(), |old: &str| {
+        format!("{}{SUFFIX}", old.rsplit(':').next().unwrap())
+    });
     let mut all: Vec<Vec<(String, Edit)>> = Vec::new();
     // The resolved service also counts the `input_artifacts` of Alien4Cloud as inputs.
     let file: serde_yaml::Value = serde_yaml::from_str(text).unwrap_or_default();
@@ -61,28 +71,49 @@ fn renames(project: &Project, analysis: &Analysis, text: &str) -> Vec<Vec<Edit>>
         (NameKind::Policy, Vec::from_iter(service.policies.keys())),
     ];
     for (kind, names) in templates {
-        let rename =
-            |old: &String| (old.clone(), Edit::Rename { kind, old: old.clone(), new: format!("{old}{SUFFIX}") });
+        let rename = |old: &String| {
+            (
+                old.clone(),
+                Edit::Rename {
+                    kind,
+                    old: old.clone(),
+                    new: format!("{old}{SUFFIX}"),
+                },
+            )
+        };
         all.push(names.into_iter().map(rename).collect());
     }
     let mut types = Vec::new();
     for entry in analysis.types().into_iter().filter(|entry| entry.is_editable) {
         // A `:` may be part of the name that is defined, and a new name cannot have one.
         let definition = &project.source(&entry.region.file).unwrap().text()[entry.region.start.offset..];
-        if !definition.trim_start_matches(['"', '\'']).starts_with(entry.name.rsplit(':').next().unwrap()) {
+        if !definition
+            .trim_start_matches(['"', '\''])
+            .starts_with(entry.name.rsplit(':').next().unwrap())
+        {
             continue;
         }
         let is_it = |name: &str| name.rsplit(':').next() == entry.name.rsplit(':').next();
-        let section =
-            service.types.iter().find(|(section, _)| section.starts_with(&entry.kind.noun().replace(' ', "_")));
+        let section = service
+            .types
+            .iter()
+            .find(|(section, _)| section.starts_with(&entry.kind.noun().replace(' ', "_")));
         if let Some((section, (_, of))) =
             section.and_then(|(section, all)| Some((section, all.iter().find(|(name, _)| is_it(name))?)))
         {
             types.push((entry.name.clone(), format!("{section}/{}", entry.name), of));
         }
     }
-    let rename =
-        |name: &String, old: &String| (name.clone(), Edit::RenameType { kind: None, old: old.clone(), new: new(name) });
+    let rename = |name: &String, old: &String| {
+        (
+            name.clone(),
+            Edit::RenameType {
+                kind: None,
+                old: old.clone(),
+                new: new(name),
+            },
+        )
+    };
     all.push(types.iter().map(|(name, old, _)| rename(name, old)).collect());
     for kind in [
         MemberKind::Property,
@@ -106,13 +137,19 @@ fn renames(project: &Project, analysis: &Analysis, text: &str) -> Vec<Vec<Edit>>
         // The members of the types that the service names are the ones that it may use.
         let is_any_named = of_kind.iter().any(|(is_named, ..)| *is_named);
         all.push(
-            of_kind.into_iter().filter(|found| found.0 == is_any_named).map(|(_, old, edit)| (old, edit)).collect(),
+            of_kind
+                .into_iter()
+                .filter(|found| found.0 == is_any_named)
+                .map(|(_, old, edit)| (old, edit))
+                .collect(),
         );
     }
     for of_kind in &mut all {
         of_kind.sort_by_cached_key(|(name, _)| std::cmp::Reverse(text.matches(name.as_str()).count()));
     }
-    all.into_iter().map(|of_kind| of_kind.into_iter().map(|(_, edit)| edit).collect()).collect()
+    all.into_iter()
+        .map(|of_kind| of_kind.into_iter().map(|(_, edit)| edit).collect())
+        .collect()
 }
 
 /// Each rename in a service with no error: its kind, and whether it went through.
@@ -123,25 +160,39 @@ fn rename_each_kind(project: &Project, entry: &str, all_results: &mut Results) -
     let mut silent = Vec::new();
     let analysis = project.analyse(entry).unwrap();
     let (meaning, has_errors) = (analysis.resolve().to_json(), !errors(&analysis).is_empty());
-    for (kind, edits) in KINDS.into_iter().zip(renames(project, &analysis, project.source(entry).unwrap().text())) {
+    for (kind, edits) in KINDS
+        .into_iter()
+        .zip(renames(project, &analysis, project.source(entry).unwrap().text()))
+    {
         // What is built in, or comes from a parent, is not the service's to rename.
         let is_foreign = |result: &Result<_, EditError>| matches!(result, Err(EditError::Invalid(reason)) if reason.contains("built into") || reason.contains("comes from"));
         let mut results = edits.iter().map(|edit| (edit, analysis.edit(edit, Reach::All)));
-        let Some((edit, result)) = results.find(|(_, result)| !is_foreign(result)) else { continue };
+        let Some((edit, result)) = results.find(|(_, result)| !is_foreign(result)) else {
+            continue;
+        };
         if !has_errors {
             all_results.push((kind, result.is_ok()));
         }
         let mut renamed = project.clone();
         match result {
-            Ok(change) => change.files.into_iter().for_each(|(path, source)| renamed.insert(&path, source)),
+            Ok(change) => change
+                .files
+                .into_iter()
+                .for_each(|(path, source)| renamed.insert(&path, source)),
             Err(error) => {
-                println!("{entry}{}: {edit:?}: {error}", if has_errors { " (has errors)" } else { "" });
+                println!(
+                    "{entry}{}: {edit:?}: {error}",
+                    if has_errors { " (has errors)" } else { "" }
+                );
                 continue;
             }
         }
         // This comparison is told nothing of what was meant. Two types of one name are shown with their files.
         let after = renamed.analyse(entry).unwrap().resolve().to_json().replace(SUFFIX, "");
-        let difference = after.lines().zip(meaning.lines()).find(|(after, before)| after != before);
+        let difference = after
+            .lines()
+            .zip(meaning.lines())
+            .find(|(after, before)| after != before);
         let had_namesake = kind == "type" && meaning.contains(".yaml)");
         if !had_namesake && after != meaning {
             silent.push(format!("{entry}: {edit:?}: {difference:?}"));
@@ -152,7 +203,11 @@ fn rename_each_kind(project: &Project, entry: &str, all_results: &mut Results) -
 
 /// The share of one kind, or with None of all.
 fn share(results: &Results, wanted: Option<&str>) -> Share {
-    results.iter().filter(|(kind, _)| wanted.is_none_or(|wanted| *kind == wanted)).map(|(_, went)| *went).collect()
+    results
+        .iter()
+        .filter(|(kind, _)| wanted.is_none_or(|wanted| *kind == wanted))
+        .map(|(_, went)| *went)
+        .collect()
 }
 
 #[test]
@@ -167,12 +222,19 @@ fn each_rename_keeps_the_meaning_or_is_refused() {
     for (project, entry) in field::entry_files() {
         let analysis = project.analyse(&entry).unwrap();
         if has_nodes(&analysis) {
-            silent.extend(rename_each_kind(&alone(project, &all_entries, &analysis), &entry, &mut in_use));
+            silent.extend(rename_each_kind(
+                &alone(project, &all_entries, &analysis),
+                &entry,
+                &mut in_use,
+            ));
         }
     }
     assert!(silent.is_empty(), "{}", silent.join("\n"));
 
-    let labelled = KINDS.map(|kind| (format!("`{kind}`"), Some(kind))).into_iter().chain([("All".to_owned(), None)]);
+    let labelled = KINDS
+        .map(|kind| (format!("`{kind}`"), Some(kind)))
+        .into_iter()
+        .chain([("All".to_owned(), None)]);
     let rows = labelled.map(|(label, kind)| vec![label, share(&public, kind).cell(), share(&in_use, kind).cell()]);
     figures::table("renaming", &["Kind", "Corpus", "Services in use"], rows);
     let both = [public, in_use].concat();

@@ -14,13 +14,26 @@ fn case(path: &str) -> &'static Case {
 fn faults(analysis: &Analysis) -> BTreeSet<(String, String)> {
     errors(analysis)
         .into_iter()
-        .map(|error| (error.rule, error.message.split('`').nth(1).unwrap_or_default().replace("VNF_", "")))
+        .map(|error| {
+            (
+                error.rule,
+                error.message.split('`').nth(1).unwrap_or_default().replace("VNF_", ""),
+            )
+        })
         .collect()
 }
 
 fn flatten(project: &mut Project, entry: &str) -> Analysis {
-    let flat = project.analyse(entry).unwrap().flatten().unwrap_or_else(|error| panic!("{entry}: {error}"));
-    assert_eq!(Vec::from_iter(flat.meaning_changes.iter().map(ToString::to_string)), [""; 0], "{entry}");
+    let flat = project
+        .analyse(entry)
+        .unwrap()
+        .flatten()
+        .unwrap_or_else(|error| panic!("{entry}: {error}"));
+    assert_eq!(
+        Vec::from_iter(flat.meaning_changes.iter().map(ToString::to_string)),
+        [""; 0],
+        "{entry}"
+    );
     project.insert(&flat.path, flat.source);
     project.analyse(&flat.path).unwrap()
 }
@@ -45,7 +58,10 @@ fn the_etsi_package_takes_the_flavour_that_its_input_names() {
         project.try_inputs("trial", format!("selected_flavour: {flavour}").as_str());
         let outer = project.analyse(&package.path).unwrap();
         let path = package.path.replace("Node", &format!("df_{flavour}"));
-        assert_eq!(outer.graph().unwrap().nodes[0].implementations, Some(vec![path.clone()]));
+        assert_eq!(
+            outer.graph().unwrap().nodes[0].implementations,
+            Some(vec![path.clone()])
+        );
         let inner = outer.enter("VNF", &path).unwrap();
         let flat = flatten(&mut project, &package.path);
         assert_eq!(flat.graph().unwrap().nodes.len(), inner.graph().unwrap().nodes.len());

@@ -22,8 +22,14 @@ fn words(case: &Case) -> Vec<(&'static str, Range<usize>)> {
             .filter_map(|captures| captures.get(1))
             .collect::<Vec<_>>();
         let is_commented = |at: usize| text[..at].rsplit('\n').next().unwrap().contains('#');
-        let ranges = found.into_iter().map(|word| within.start + word.start()..within.start + word.end());
-        words.extend(ranges.filter(|range| !is_commented(range.start)).map(|range| (kind, range)));
+        let ranges = found
+            .into_iter()
+            .map(|word| within.start + word.start()..within.start + word.end());
+        words.extend(
+            ranges
+                .filter(|range| !is_commented(range.start))
+                .map(|range| (kind, range)),
+        );
     };
     for node in &graph.nodes {
         let range = node.region.start.offset..node.region.end.offset;
@@ -34,7 +40,11 @@ fn words(case: &Case) -> Vec<(&'static str, Range<usize>)> {
             .unwrap_or_default();
         let indent = body.len() - body.trim_start().len();
         find("type", &format!(r"(?m)^ {{{indent}}}type: +([\w.:]+)"), range.clone());
-        find("keyname", &format!(r"(?m)^ {{{indent}}}(\w+):"), range.start + node.name.len()..range.end);
+        find(
+            "keyname",
+            &format!(r"(?m)^ {{{indent}}}(\w+):"),
+            range.start + node.name.len()..range.end,
+        );
         find("property", r"(?m)^ +properties: *\r?\n +([\w-]+):", range.clone());
         find("input", r"get_input: +([\w-]+)", range);
     }
@@ -72,7 +82,10 @@ fn at_least_95_in_100_typos_give_one_error_with_the_right_word() {
     let all = cases::all();
     let mut dice = cases::dice();
     let mut shares: BTreeMap<&str, Share> = BTreeMap::new();
-    for case in all.iter().filter(|case| case.expect == "valid" && cases::errors(&case.analyse()).is_empty()) {
+    for case in all
+        .iter()
+        .filter(|case| case.expect == "valid" && cases::errors(&case.analyse()).is_empty())
+    {
         let text = case.text();
         for (kind, range) in words(case).into_iter().filter(|(_, range)| range.len() > 2) {
             let word = &text[range.clone()];
@@ -98,7 +111,10 @@ fn at_least_95_in_100_typos_give_one_error_with_the_right_word() {
                 println!(
                     "{}: {word} as {typo}: {:?}",
                     case.path,
-                    errors.iter().map(|error| (&error.message, &error.help)).collect::<Vec<_>>()
+                    errors
+                        .iter()
+                        .map(|error| (&error.message, &error.help))
+                        .collect::<Vec<_>>()
                 );
             }
         }

@@ -12,8 +12,11 @@ mod witness;
 /// What follows a `#` on each line. Some of it is inside strings, which have to stay too.
 fn comments(text: &str) -> Vec<&str> {
     let starts = |line: &str, at: usize| line[..at].is_empty() || line[..at].ends_with(' ');
-    let comment =
-        |line| str::match_indices(line, '#').find(|&(at, _)| starts(line, at)).map(|(at, _)| line[at..].trim_end());
+    let comment = |line| {
+        str::match_indices(line, '#')
+            .find(|&(at, _)| starts(line, at))
+            .map(|(at, _)| line[at..].trim_end())
+    };
     let mut all: Vec<&str> = text.lines().filter_map(comment).collect();
     all.sort();
     all
@@ -29,14 +32,25 @@ fn goes_through(project: &Project, path: &str) -> Option<bool> {
     }
     let upgrade = project.upgrade_where(&[path], &|other| other == path);
     let new = witness::upgraded(project, &upgrade);
-    assert_eq!(comments(new.source(path)?.text()), comments(project.source(path)?.text()), "{path}");
+    assert_eq!(
+        comments(new.source(path)?.text()),
+        comments(project.source(path)?.text()),
+        "{path}"
+    );
     if upgrade.changes.is_empty() {
         assert_eq!(witness::differences(project, &new, path), [""; 0], "{path}");
     }
-    assert_eq!(errors(&new.analyse(path)?).is_empty(), upgrade.errors.is_empty(), "{path}");
+    assert_eq!(
+        errors(&new.analyse(path)?).is_empty(),
+        upgrade.errors.is_empty(),
+        "{path}"
+    );
     let had_errors = !errors(&before).is_empty();
     for remark in upgrade.changes.iter().chain(&upgrade.errors).filter(|_| !had_errors) {
-        println!("{path}: {}:{}: {}", remark.region.file, remark.region.start.line, remark.message);
+        println!(
+            "{path}: {}:{}: {}",
+            remark.region.file, remark.region.start.line, remark.message
+        );
     }
     (!had_errors).then(|| upgrade.keeps_meaning())
 }
@@ -44,7 +58,11 @@ fn goes_through(project: &Project, path: &str) -> Option<bool> {
 #[test]
 #[ignore = "needs the corpus"]
 fn each_service_keeps_its_meaning_or_says_where_not() {
-    let public = Share::from_iter(cases::all().iter().filter_map(|case| goes_through(&case.project, &case.path)));
+    let public = Share::from_iter(
+        cases::all()
+            .iter()
+            .filter_map(|case| goes_through(&case.project, &case.path)),
+    );
     let in_use = Share::from_iter(field::entry_files().filter_map(|(project, path)| goes_through(project, &path)));
     let rows =
         [("The corpus", public), ("Services in use", in_use)].map(|(set, share)| vec![set.to_owned(), share.cell()]);

@@ -7,15 +7,27 @@ use crate::figures::{self, Share};
 
 /// The files on which Tela differs, each with the reason.
 const DIFFERENCES: &[(&str, &str)] = &[
-    ("requirement-assignment-alloc.yaml", "It allocates a property that the capability lacks (2.0 section 8.5.5)."),
+    (
+        "requirement-assignment-alloc.yaml",
+        "It allocates a property that the capability lacks (2.0 section 8.5.5).",
+    ),
     (
         "requirement-assignment-filter.yaml",
         "`SELF` in a requirement's filter is the relationship (2.0 section 8.6), which has no attribute `host`.",
     ),
     ("requirement-assignment-full.yaml", "The same, with `database`."),
-    ("s121.yaml", "It assigns properties that its artifact type does not define (2.0 sections 9.4 and 12.2)."),
-    ("s36.yaml", "It uses `my:k8s:Pod`, and the file imported as `k8s` defines no type (2.0 section 6.8.4)."),
-    ("s41.yaml", "It assigns an interface that its relationship type does not define (2.0 section 11.3)."),
+    (
+        "s121.yaml",
+        "It assigns properties that its artifact type does not define (2.0 sections 9.4 and 12.2).",
+    ),
+    (
+        "s36.yaml",
+        "It uses `my:k8s:Pod`, and the file imported as `k8s` defines no type (2.0 section 6.8.4).",
+    ),
+    (
+        "s41.yaml",
+        "It assigns an interface that its relationship type does not define (2.0 section 11.3).",
+    ),
     (
         "s70.yaml",
         "A scalar type has `prefixes` and two units (2.0 section 9.1.2.2). The suite's own \
@@ -25,7 +37,10 @@ const DIFFERENCES: &[(&str, &str)] = &[
         "schema-definition-map-bad-entry-schema-inv.yaml",
         "A map's entries are integers. Only its keys must be strings (2.0 section 9.3).",
     ),
-    ("test_attributes_inheritance.yaml", "`yes` is given to an integer (1.3 section 3.3.1)."),
+    (
+        "test_attributes_inheritance.yaml",
+        "`yes` is given to an integer (1.3 section 3.3.1).",
+    ),
     (
         "test_custom_datatypes_nested_datatype_error.yaml",
         "A number is given to a string, which in 1.x is [a warning](tosca.md#what-is-only-a-warning).",
@@ -48,7 +63,9 @@ fn the_verdicts_differ_only_where_the_specification_decides_otherwise() {
     let names = Vec::from_iter(differing.iter().map(|(name, _)| *name));
     assert_eq!(names, Vec::from_iter(DIFFERENCES.iter().map(|(name, _)| *name)));
 
-    let rows = shares.iter().map(|((set, expect), share)| vec![format!("`{set}`"), expect.to_string(), share.cell()]);
+    let rows = shares
+        .iter()
+        .map(|((set, expect), share)| vec![format!("`{set}`"), expect.to_string(), share.cell()]);
     figures::table("verdicts", &["Set", "Expected", "Tela agrees"], rows);
     let explained = differing.iter().zip(DIFFERENCES);
     let rows = explained

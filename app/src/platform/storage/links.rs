@@ -27,13 +27,29 @@ struct Record {
 }
 
 impl Storage {
-    pub async fn keep_link(&self, KeptLink { project, is_sent, version, link }: KeptLink) -> Stored<()> {
+    pub async fn keep_link(
+        &self,
+        KeptLink {
+            project,
+            is_sent,
+            version,
+            link,
+        }: KeptLink,
+    ) -> Stored<()> {
         self.write(async |stores: &Transaction| {
-            let (store, key) = (stores.store(VERSIONS)?, project.key_of(format_args!("{KEY_PREFIX}{version}")));
+            let (store, key) = (
+                stores.store(VERSIONS)?,
+                project.key_of(format_args!("{KEY_PREFIX}{version}")),
+            );
             let mut others = Vec::new();
-            let mut record = Record { is_sent, time: js_sys::Date::now() };
+            let mut record = Record {
+                is_sent,
+                time: js_sys::Date::now(),
+            };
             for (other_key, value) in store.scan(project.parts_with(KEY_PREFIX)?, None, None, None).await? {
-                let Some((other, _)) = unpair::<Record, JsString>(&value) else { continue };
+                let Some((other, _)) = unpair::<Record, JsString>(&value) else {
+                    continue;
+                };
                 match other_key == key {
                     true => record.is_sent |= other.is_sent,
                     false => others.push((other.time, other_key)),
@@ -43,7 +59,10 @@ impl Storage {
             for (_, old_key) in others.into_iter().skip(MOST_LINKS - 1) {
                 store.delete(old_key).await?;
             }
-            store.put(&pair(&record, &link.as_str().into()), Some(&key)).await.map(drop)
+            store
+                .put(&pair(&record, &link.as_str().into()), Some(&key))
+                .await
+                .map(drop)
         })
         .await
     }
@@ -52,7 +71,13 @@ impl Storage {
     pub async fn kept_links(&self, versions: &[VersionId]) -> Stored<Vec<KeptLink>> {
         self.read(async |stores: &Transaction| {
             let store = stores.store(VERSIONS)?;
-            let keys = Vec::from_iter(store.get_all_keys(None, None).await?.iter().filter_map(|key| key.as_string()));
+            let keys = Vec::from_iter(
+                store
+                    .get_all_keys(None, None)
+                    .await?
+                    .iter()
+                    .filter_map(|key| key.as_string()),
+            );
             let mut found = Vec::new();
             for version in versions {
                 let ending = format!("/{KEY_PREFIX}{version}");
@@ -62,7 +87,12 @@ impl Storage {
                         continue;
                     };
                     let (project, version) = (project.to_owned().into(), version.clone());
-                    found.push(KeptLink { project, is_sent, version, link: link.into() });
+                    found.push(KeptLink {
+                        project,
+                        is_sent,
+                        version,
+                        link: link.into(),
+                    });
                 }
             }
             Ok(found)

@@ -108,7 +108,9 @@ impl Storage {
 
     /// The most recently changed first.
     pub async fn list(&self) -> Stored<Vec<Summary>> {
-        let values = self.read(async |stores| stores.store(SUMMARIES)?.get_all(None, None).await).await?;
+        let values = self
+            .read(async |stores| stores.store(SUMMARIES)?.get_all(None, None).await)
+            .await?;
         let mut summaries: Vec<Summary> = values.into_iter().filter_map(parse_summary).collect();
         summaries.sort_by(|a, b| b.modified.total_cmp(&a.modified));
         Ok(summaries)
@@ -117,7 +119,11 @@ impl Storage {
     pub async fn load(&self, id: &ProjectId) -> Stored<Loaded> {
         let read = async |stores: &Transaction| {
             let blobs = stores.store(BLOBS)?.get_all(id.parts()?, None).await?;
-            Ok((stores.store(DESIGNS)?.get(id.key()).await?, get_summary(stores, id).await?, blobs))
+            Ok((
+                stores.store(DESIGNS)?.get(id.key()).await?,
+                get_summary(stores, id).await?,
+                blobs,
+            ))
         };
         let (design, summary, blobs) = self.read(read).await?;
         Ok(Loaded {
@@ -128,7 +134,10 @@ impl Storage {
     }
 
     pub async fn version(&self, id: &ProjectId, version: Version) -> Stored<Design> {
-        parse_design(self.read(async |stores| stores.store(VERSIONS)?.get(id.key_of(version.number)).await).await?)
+        parse_design(
+            self.read(async |stores| stores.store(VERSIONS)?.get(id.key_of(version.number)).await)
+                .await?,
+        )
     }
 
     pub async fn save(&self, id: &ProjectId, save: Save<'_>) -> Stored<Saved> {
@@ -138,7 +147,11 @@ impl Storage {
             let summary = match get_summary(stores, id).await? {
                 Some(summary) if summary.is_ahead_of(&save.stamp) => {
                     let is_same = designs.get(id.key()).await? == Some(text) && save.unsaved.replaced.is_empty();
-                    return Ok(if is_same { Saved::Written(summary.saves) } else { Saved::Overtaken });
+                    return Ok(if is_same {
+                        Saved::Written(summary.saves)
+                    } else {
+                        Saved::Overtaken
+                    });
                 }
                 Some(summary) if save.unsaved.is_edit => record_edit(stores, id, summary, save).await?,
                 Some(summary) => summary,
@@ -148,7 +161,17 @@ impl Storage {
                     // If it was stored before, the count starts past any that a third tab can remember.
                     let now = js_sys::Date::now();
                     let saves = if save.stamp.saves == 0 { 0 } else { now as u64 };
-                    record_edit(stores, id, Summary { saves, modified: now, ..Summary::default() }, save).await?
+                    record_edit(
+                        stores,
+                        id,
+                        Summary {
+                            saves,
+                            modified: now,
+                            ..Summary::default()
+                        },
+                        save,
+                    )
+                    .await?
                 }
             };
             designs.put(&text, Some(&id.key())).await?;
@@ -160,32 +183,57 @@ impl Storage {
     /// Changes the summary of a project, if it has one.
     pub async fn update(&self, id: &ProjectId, change: impl FnOnce(&mut Summary)) -> Stored<()> {
         self.write(async |stores| {
-            let Some(mut summary) = get_summary(stores, id).await? else { return Ok(()) };
+            let Some(mut summary) = get_summary(stores, id).await? else {
+                return Ok(());
+            };
             change(&mut summary);
-            stores.store(SUMMARIES)?.put(&json(&summary), Some(&id.key())).await.map(drop)
+            stores
+                .store(SUMMARIES)?
+                .put(&json(&summary), Some(&id.key()))
+                .await
+                .map(drop)
         })
         .await
     }
 
     pub async fn tie(&self, id: &ProjectId) -> Stored<Option<Tie>> {
-        let stored = self.read(async |stores| stores.store(FOLDERS)?.get(id.key()).await).await?;
-        Ok(stored.as_ref().and_then(unpair).map(|(base, handle)| (Folder(handle), base)))
+        let stored = self
+            .read(async |stores| stores.store(FOLDERS)?.get(id.key()).await)
+            .await?;
+        Ok(stored
+            .as_ref()
+            .and_then(unpair)
+            .map(|(base, handle)| (Folder(handle), base)))
     }
 
     pub async fn set_tie(&self, id: &ProjectId, (folder, base): &Tie) -> Stored<()> {
-        self.write(async |stores| stores.store(FOLDERS)?.put(&pair(base, &folder.0), Some(&id.key())).await.map(drop))
-            .await
+        self.write(async |stores| {
+            stores
+                .store(FOLDERS)?
+                .put(&pair(base, &folder.0), Some(&id.key()))
+                .await
+                .map(drop)
+        })
+        .await
     }
 
     /// Removes a project for good, unless another tab has taken it out of the bin since it went there at `deleted`.
     pub async fn purge(&self, id: &ProjectId, deleted: f64) -> Stored<()> {
         self.write(async |stores| {
-            if get_summary(stores, id).await?.is_some_and(|summary| summary.deleted != Some(deleted)) {
+            if get_summary(stores, id)
+                .await?
+                .is_some_and(|summary| summary.deleted != Some(deleted))
+            {
                 return Ok(());
             }
             for name in STORES {
                 let store = stores.store(name)?;
-                for key in store.get_all_keys(id.parts()?, None).await?.into_iter().chain([id.key()]) {
+                for key in store
+                    .get_all_keys(id.parts()?, None)
+                    .await?
+                    .into_iter()
+                    .chain([id.key()])
+                {
                     store.delete(key).await?;
                 }
             }
@@ -200,11 +248,24 @@ async fn record_edit(
     stores: &Transaction,
     id: &ProjectId,
     mut summary: Summary,
-    Save { unsaved, stamp, blobs, keeps_stored, unexported }: Save<'_>,
+    Save {
+        unsaved,
+        stamp,
+        blobs,
+        keeps_stored,
+        unexported,
+    }: Save<'_>,
 ) -> rexie::Result<Summary> {
     let versions = stores.store(VERSIONS)?;
-    let stored = if keeps_stored { stores.store(DESIGNS)?.get(id.key()).await? } else { None };
-    for text in stored.into_iter().chain(unsaved.replaced.iter().map(|design| design.store().into())) {
+    let stored = if keeps_stored {
+        stores.store(DESIGNS)?.get(id.key()).await?
+    } else {
+        None
+    };
+    for text in stored
+        .into_iter()
+        .chain(unsaved.replaced.iter().map(|design| design.store().into()))
+    {
         let number = summary.add_version(text.unchecked_ref::<JsString>().length() as usize);
         versions.put(&text, Some(&id.key_of(number))).await?;
     }
@@ -262,5 +323,7 @@ fn pair(data: &impl Serialize, object: &JsValue) -> JsValue {
 
 fn unpair<D: serde::de::DeserializeOwned, O: JsCast>(pair: &JsValue) -> Option<(D, O)> {
     let pair = pair.dyn_ref::<Array>()?;
-    serde_json::from_str(&pair.get(0).as_string()?).ok().zip(pair.get(1).dyn_into().ok())
+    serde_json::from_str(&pair.get(0).as_string()?)
+        .ok()
+        .zip(pair.get(1).dyn_into().ok())
 }

@@ -37,7 +37,11 @@ impl ProjectId {
 
     /// The ids of libraries sort in the order in which those were added.
     pub fn new_library() -> Self {
-        Self(format!("{LIBRARY_PREFIX}-{:015}-{}", js_sys::Date::now() as u64, random_word()))
+        Self(format!(
+            "{LIBRARY_PREFIX}-{:015}-{}",
+            js_sys::Date::now() as u64,
+            random_word()
+        ))
     }
 
     /// Whether the project is one of the libraries in My profiles.
@@ -51,7 +55,11 @@ impl ProjectId {
     }
 
     pub fn remember(&self) {
-        _ = window().session_storage().ok().flatten().map(|storage| storage.set_item(OPEN_PROJECT, &self.0));
+        _ = window()
+            .session_storage()
+            .ok()
+            .flatten()
+            .map(|storage| storage.set_item(OPEN_PROJECT, &self.0));
     }
 
     pub(super) fn key(&self) -> JsValue {
@@ -69,6 +77,11 @@ impl ProjectId {
 
     /// Those of the parts whose names start with a prefix.
     pub(super) fn parts_with(&self, prefix: &str) -> rexie::Result<Option<KeyRange>> {
-        Ok(Some(KeyRange::bound(&self.key_of(prefix), &self.key_of(format_args!("{prefix}~")), None, None)?))
+        Ok(Some(KeyRange::bound(
+            &self.key_of(prefix),
+            &self.key_of(format_args!("{prefix}~")),
+            None,
+            None,
+        )?))
     }
 }

@@ -57,7 +57,11 @@ impl Summary {
     /// Lists the present state as a version, and gives its number.
     pub(super) fn add_version(&mut self, bytes: usize) -> u64 {
         let number = self.saves;
-        self.versions.push(Version { number, modified: self.modified, bytes });
+        self.versions.push(Version {
+            number,
+            modified: self.modified,
+            bytes,
+        });
         self.saves += 1;
         number
     }
@@ -83,7 +87,10 @@ mod tests {
     fn a_summary_with_only_the_first_keys_opens_and_counts_as_unexported() {
         let summary: Summary =
             serde_json::from_str(r#"{"id":"a","name":"b","files":1,"modified":2.0,"saves":3}"#).unwrap();
-        assert_eq!((summary.name.as_str(), summary.saves, summary.versions.len()), ("b", 3, 0));
+        assert_eq!(
+            (summary.name.as_str(), summary.saves, summary.versions.len()),
+            ("b", 3, 0)
+        );
         assert!(summary.is_only_here());
     }
 
@@ -94,13 +101,28 @@ mod tests {
             summary.add_version(MOST_VERSION_BYTES / 3);
         }
         assert_eq!(summary.thin_versions().len(), 1);
-        assert_eq!(Vec::from_iter(summary.versions.iter().map(|version| version.number)), [0, 2, 3]);
+        assert_eq!(
+            Vec::from_iter(summary.versions.iter().map(|version| version.number)),
+            [0, 2, 3]
+        );
     }
 
     #[test]
     fn only_an_edit_of_another_tab_can_be_missed() {
-        let summary = Summary { saves: 5, writer: "a".into(), ..Summary::default() };
-        let has_missed = |saves, writer: &str| summary.is_ahead_of(&Stamp { saves, writer: writer.into() });
-        assert_eq!([has_missed(4, "b"), has_missed(5, "b"), has_missed(4, "a")], [true, false, false]);
+        let summary = Summary {
+            saves: 5,
+            writer: "a".into(),
+            ..Summary::default()
+        };
+        let has_missed = |saves, writer: &str| {
+            summary.is_ahead_of(&Stamp {
+                saves,
+                writer: writer.into(),
+            })
+        };
+        assert_eq!(
+            [has_missed(4, "b"), has_missed(5, "b"), has_missed(4, "a")],
+            [true, false, false]
+        );
     }
 }

@@ -4,7 +4,11 @@ use crate::diff::Detail;
 
 pub(super) fn detail(keys: &[String], old: Option<String>, new: Option<String>) -> Detail {
     let keys = Vec::from_iter(keys.iter().map(String::as_str));
-    Detail { label: label(&keys).join(" › "), old, new }
+    Detail {
+        label: label(&keys).join(" › "),
+        old,
+        new,
+    }
 }
 
 fn label(keys: &[&str]) -> Vec<String> {
@@ -23,6 +27,9 @@ fn label(keys: &[&str]) -> Vec<String> {
 fn words(keys: &[&str]) -> Vec<String> {
     let is_grouping =
         |position: usize, key: &str| position + 1 < keys.len() && matches!(key, "annotations" | "extensions");
-    let kept = keys.iter().enumerate().filter(|&(position, key)| !is_grouping(position, key));
+    let kept = keys
+        .iter()
+        .enumerate()
+        .filter(|&(position, key)| !is_grouping(position, key));
     kept.map(|(_, key)| (*key).to_owned()).collect()
 }

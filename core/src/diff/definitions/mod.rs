@@ -27,26 +27,43 @@ impl<'a> ServiceComparison<'a> {
     pub fn new(older: &'a Revision, newer: &'a Revision, pairing: &'a Pairing) -> Self {
         let (mut changed, mut edited) = ([BTreeSet::new(), BTreeSet::new()], Vec::new());
         for pair in &pairing.pairs {
-            let (old, new) = (tosca_file(older, pair.old.as_deref()), tosca_file(newer, pair.new.as_deref()));
-            let is_edited = old.zip(new).is_none_or(|(old, new)| text::differ(old.source.text(), new.source.text()));
+            let (old, new) = (
+                tosca_file(older, pair.old.as_deref()),
+                tosca_file(newer, pair.new.as_deref()),
+            );
+            let is_edited = old
+                .zip(new)
+                .is_none_or(|(old, new)| text::differ(old.source.text(), new.source.text()));
             if is_edited || pair.is_renamed {
                 changed[0].extend(old.map(|file| file.path.as_str()));
                 changed[1].extend(new.map(|file| file.path.as_str()));
                 edited.extend(old.zip(new));
             }
         }
-        Self { older, newer, pairing, renames: Renames::of(&edited), changed }
+        Self {
+            older,
+            newer,
+            pairing,
+            renames: Renames::of(&edited),
+            changed,
+        }
     }
 
     /// None if the two are not both TOSCA that can be read in full, and so have to be compared as text.
     pub fn differences(&self, pair: &FilePair) -> Option<Vec<Difference>> {
-        let (old, new) = (tosca_file(self.older, pair.old.as_deref())?, tosca_file(self.newer, pair.new.as_deref())?);
+        let (old, new) = (
+            tosca_file(self.older, pair.old.as_deref())?,
+            tosca_file(self.newer, pair.new.as_deref())?,
+        );
         let is_edited = self.changed[1].contains(new.path.as_str());
         if !is_edited && !self.imports_a_change(old, new) {
             return Some(Vec::new());
         }
         old.document().root.as_ref().and(new.document().root.as_ref())?;
-        let (old, new) = (self.older.project.analyse(&old.path)?, self.newer.project.analyse(&new.path)?);
+        let (old, new) = (
+            self.older.project.analyse(&old.path)?,
+            self.newer.project.analyse(&new.path)?,
+        );
         let mut differences = Vec::from_iter(self.header(pair, old.facts(), new.facts()));
         differences.extend(self.definitions(pair, old.facts(), new.facts()));
         // A part that the reader had to pass over is in no resolved service, and must not pass for unchanged.
@@ -57,9 +74,13 @@ impl<'a> ServiceComparison<'a> {
     /// A service may mean something else although its own text is the same.
     fn imports_a_change(&self, old: &File, new: &File) -> bool {
         let imports_any = |revision: &Revision, file: &File, changed: &BTreeSet<&str>| {
-            let Some(file) = revision.project.file(&file.path).filter(|_| !changed.is_empty()) else { return false };
+            let Some(file) = revision.project.file(&file.path).filter(|_| !changed.is_empty()) else {
+                return false;
+            };
             file.document().service.is_some()
-                && Scope::new(&revision.project, file).files().any(|imported| changed.contains(imported.path.as_str()))
+                && Scope::new(&revision.project, file)
+                    .files()
+                    .any(|imported| changed.contains(imported.path.as_str()))
         };
         imports_any(self.older, old, &self.changed[0]) || imports_any(self.newer, new, &self.changed[1])
     }
@@ -90,10 +111,15 @@ impl<'a> ServiceComparison<'a> {
         let mut found = Vec::new();
         for key in BTreeSet::from_iter(before.places.0.keys().chain(after.places.0.keys())) {
             let (old, new) = (before.places.0.get(key), after.places.0.get(key));
-            let Some(name) = new.or(old).map(|place| &place.name) else { continue };
+            let Some(name) = new.or(old).map(|place| &place.name) else {
+                continue;
+            };
             let old_name = old.map(|place| &place.name).filter(|&old_name| old_name != name);
-            let mut of_item =
-                Vec::from_iter(old.into_iter().flat_map(|place| self.renames.of_members(&place.name)).cloned());
+            let mut of_item = Vec::from_iter(
+                old.into_iter()
+                    .flat_map(|place| self.renames.of_members(&place.name))
+                    .cloned(),
+            );
             let is_changed = details.contains_key(key) || !of_item.is_empty();
             of_item.extend(details.remove(key).unwrap_or_default());
             let status = match (old, new) {
@@ -102,18 +128,33 @@ impl<'a> ServiceComparison<'a> {
                 _ if old_name.is_some() => Some(Status::Renamed),
                 _ => is_changed.then_some(Status::Changed),
             };
-            let shown = if key.0 == Section::SubstitutionMappings { "" } else { name.as_str() };
+            let shown = if key.0 == Section::SubstitutionMappings {
+                ""
+            } else {
+                name.as_str()
+            };
             let difference = status.map(|status| Difference {
                 old_name: old_name.map(ToString::to_string),
                 details: of_item,
                 ..pair.difference(Item::Definition(key.0), shown.to_owned(), status)
             });
-            let of_node = if key.0 == Section::Node { relationships.remove(&key.1) } else { None };
+            let of_node = if key.0 == Section::Node {
+                relationships.remove(&key.1)
+            } else {
+                None
+            };
             let order = (new.is_none(), name.span());
             for difference in difference.into_iter().chain(of_node.into_iter().flatten()) {
                 let [old_region, new_region] =
                     [old, new].map(|place| place.map(|place| place.file.region(place.name.span())));
-                found.push((order, Difference { old_region, new_region, ..difference }));
+                found.push((
+                    order,
+                    Difference {
+                        old_region,
+                        new_region,
+                        ..difference
+                    },
+                ));
             }
         }
         found.sort_by_key(|(order, _)| *order);
@@ -149,7 +190,11 @@ fn resolve(facts: Facts, revision: &Revision, renaming: resolved::Renaming) -> R
 fn reads_alike(old: &crate::Analysis, new: &crate::Analysis) -> bool {
     let [old, new] = [old, new].map(|analysis| {
         let file = analysis.facts().entry();
-        let errors = file.document().diagnostics.iter().filter(|found| found.severity == crate::Severity::Error);
+        let errors = file
+            .document()
+            .diagnostics
+            .iter()
+            .filter(|found| found.severity == crate::Severity::Error);
         let rest_of_line = |start: usize| file.source.text().get(start..).and_then(|rest| rest.lines().next());
         BTreeSet::from_iter(errors.map(|error| rest_of_line(error.span.start()).map(str::to_owned)))
     });

@@ -21,7 +21,10 @@ pub(super) fn take_differences(
         let (mut old, mut new) = (take(before, &source), take(after, &source));
         let mut differences = Vec::new();
         for ends in BTreeSet::from_iter(old.keys().chain(new.keys()).cloned()) {
-            let (old, new) = (old.remove(&ends).unwrap_or_default(), new.remove(&ends).unwrap_or_default());
+            let (old, new) = (
+                old.remove(&ends).unwrap_or_default(),
+                new.remove(&ends).unwrap_or_default(),
+            );
             for (old, new) in unequal(old, new) {
                 differences.extend(difference(pair, &source, &ends, old.as_ref(), new.as_ref()));
             }
@@ -33,14 +36,20 @@ pub(super) fn take_differences(
 
 fn take(service: &mut ResolvedService, source: &str) -> ByEnds {
     let mut by_ends = ByEnds::new();
-    let requirements = service.nodes.get_mut(source).map(|node| std::mem::take(&mut node.requirements));
+    let requirements = service
+        .nodes
+        .get_mut(source)
+        .map(|node| std::mem::take(&mut node.requirements));
     for (requirement, relationships) in requirements.unwrap_or_default() {
         for relationship in relationships {
             let target = match &relationship.target {
                 Target::Node { node: name, .. } | Target::Unresolved { unresolved: name } => Some(name.clone()),
                 Target::Open { .. } => None,
             };
-            by_ends.entry((requirement.clone(), target)).or_default().push(relationship);
+            by_ends
+                .entry((requirement.clone(), target))
+                .or_default()
+                .push(relationship);
         }
     }
     by_ends
@@ -52,7 +61,10 @@ fn unequal(
     mut new: Vec<Relationship>,
 ) -> Vec<(Option<Relationship>, Option<Relationship>)> {
     old.retain(|relationship| {
-        new.iter().position(|other| other == relationship).map(|equal| new.remove(equal)).is_none()
+        new.iter()
+            .position(|other| other == relationship)
+            .map(|equal| new.remove(equal))
+            .is_none()
     });
     let (count, mut old, mut new) = (old.len().max(new.len()), old.into_iter(), new.into_iter());
     (0..count).map(|_| (old.next(), new.next())).collect()
@@ -68,7 +80,10 @@ fn difference(
     let (status, details) = match (old, new) {
         (Some(old), Some(new)) => {
             let values = differing_values(old, new).into_iter();
-            (Status::Changed, Vec::from_iter(values.map(|(keys, old, new)| labels::detail(&keys, old, new))))
+            (
+                Status::Changed,
+                Vec::from_iter(values.map(|(keys, old, new)| labels::detail(&keys, old, new))),
+            )
         }
         // That it comes or goes follows from the node, its type or its other relationships, whose differences are listed.
         _ if old.or(new)?.is_implied => return None,
@@ -79,7 +94,13 @@ fn difference(
         return None;
     }
     let name = format!("{source} › {requirement} → {}", target.as_deref().unwrap_or("any node"));
-    let item =
-        Item::Relationship { source: source.to_owned(), requirement: requirement.clone(), target: target.clone() };
-    Some(Difference { details, ..pair.difference(item, name, status) })
+    let item = Item::Relationship {
+        source: source.to_owned(),
+        requirement: requirement.clone(),
+        target: target.clone(),
+    };
+    Some(Difference {
+        details,
+        ..pair.difference(item, name, status)
+    })
 }

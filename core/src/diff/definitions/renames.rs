@@ -25,7 +25,10 @@ impl Renames {
             .filter_map(|&(old, new)| Some((old, [old.document().root.as_ref()?, new.document().root.as_ref()?])));
         let (readable, mut renames) = (Vec::from_iter(readable), Self::default());
         for &(file, [old, new]) in &readable {
-            let others = readable.iter().filter(|(other, _)| other.id != file.id).map(|&(_, roots)| roots);
+            let others = readable
+                .iter()
+                .filter(|(other, _)| other.id != file.id)
+                .map(|&(_, roots)| roots);
             for rename in LostNames::between(old, new, &Vec::from_iter(others)).renamed {
                 renames.add(file, &rename);
             }
@@ -44,7 +47,10 @@ impl Renames {
         };
         let (member, noun) = match keys[1..] {
             [] => {
-                let name = document.profile.as_ref().map_or(new.to_string(), |profile| format!("{profile}:{new}"));
+                let name = document
+                    .profile
+                    .as_ref()
+                    .map_or(new.to_string(), |profile| format!("{profile}:{new}"));
                 self.renaming.rename(old, &name);
                 return None;
             }
@@ -61,8 +67,11 @@ impl Renames {
         };
         let owner = &document.types[document.type_position(kind, keys[1])?].name;
         self.renaming.rename_member(member, owner, old, new);
-        let detail =
-            Detail { label: format!("renamed {noun}"), old: Some(old.to_string()), new: Some(new.to_string()) };
+        let detail = Detail {
+            label: format!("renamed {noun}"),
+            old: Some(old.to_string()),
+            new: Some(new.to_string()),
+        };
         self.members.entry(owner.span()).or_default().push(detail);
         Some(())
     }

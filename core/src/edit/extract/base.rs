@@ -21,28 +21,53 @@ pub(super) fn base_type(facts: Facts, inside: &HashSet<NodeId>) -> Option<TypeId
     };
     let crossing: Vec<&Relationship> = topology.relationships.iter().filter(crosses).collect();
     let nodes = topology.node_ids().filter(|node| inside.contains(node));
-    let ancestors: IndexSet<TypeId> =
-        nodes.filter_map(|node| topology[node].type_id).flat_map(|id| types.ancestry(id)).collect();
+    let ancestors: IndexSet<TypeId> = nodes
+        .filter_map(|node| topology[node].type_id)
+        .flat_map(|id| types.ancestry(id))
+        .collect();
     // Where all node types have one root, so should the new one.
     let is_root = |id: &TypeId| types.name(*id).rsplit('.').next() == Some("Root");
     let plain = ancestors.iter().copied().find(is_root);
     let is_inside = |name: &Name| topology.node_id(name).is_some_and(|node| inside.contains(&node));
     let service = &topology.service;
-    let groupings = (service.groups.iter().map(|group| (group, TypeKind::Group, Restriction::Members)))
-        .chain(service.policies.iter().map(|policy| (policy, TypeKind::Policy, Restriction::PolicyTargets)));
-    let joined = groupings.filter(|(grouping, ..)| grouping.members.iter().any(is_inside)).filter_map(
-        |(grouping, kind, restriction)| {
-            Some((&*types[types.lookup(grouping.type_name.as_ref()?, kind).found()?].members, restriction))
-        },
+    let groupings = (service
+        .groups
+        .iter()
+        .map(|group| (group, TypeKind::Group, Restriction::Members)))
+    .chain(
+        service
+            .policies
+            .iter()
+            .map(|policy| (policy, TypeKind::Policy, Restriction::PolicyTargets)),
     );
+    let joined = groupings
+        .filter(|(grouping, ..)| grouping.members.iter().any(is_inside))
+        .filter_map(|(grouping, kind, restriction)| {
+            Some((
+                &*types[types.lookup(grouping.type_name.as_ref()?, kind).found()?].members,
+                restriction,
+            ))
+        });
     let joined: Vec<(&Members, Restriction)> = joined.collect();
     let rank = |&base: &Option<TypeId>| {
-        let refusals = crossing.iter().filter(|relationship| !accepts(facts, inside, relationship, base)).count();
-        let exclusions =
-            joined.iter().filter(|&&(members, restriction)| !allows(facts, members, restriction, base)).count();
-        (refusals + exclusions, base.map_or(0, |base| types.ancestry(base).count()))
+        let refusals = crossing
+            .iter()
+            .filter(|relationship| !accepts(facts, inside, relationship, base))
+            .count();
+        let exclusions = joined
+            .iter()
+            .filter(|&&(members, restriction)| !allows(facts, members, restriction, base))
+            .count();
+        (
+            refusals + exclusions,
+            base.map_or(0, |base| types.ancestry(base).count()),
+        )
     };
-    [plain].into_iter().chain(ancestors.into_iter().map(Some)).min_by_key(rank).flatten()
+    [plain]
+        .into_iter()
+        .chain(ancestors.into_iter().map(Some))
+        .min_by_key(rank)
+        .flatten()
 }
 
 /// Whether a relationship across the boundary could have a node that derives from `base` at its inner end.
@@ -53,14 +78,19 @@ pub(super) fn accepts(
     base: Option<TypeId>,
 ) -> bool {
     if !inside.contains(&relationship.source) {
-        let wanted = relationship.requirement.as_ref().and_then(|requirement| requirement.node);
+        let wanted = relationship
+            .requirement
+            .as_ref()
+            .and_then(|requirement| requirement.node);
         return wanted.is_none_or(|wanted| base.is_some_and(|base| facts.types.is_a(base, wanted)))
             && allows(facts, &relationship.members, Restriction::TargetNodes, base);
     }
-    let offered = relationship
-        .target
-        .node()
-        .and_then(|target| facts.type_of(target)?.capabilities.get(*facts.capabilities_for(relationship).first()?));
+    let offered = relationship.target.node().and_then(|target| {
+        facts
+            .type_of(target)?
+            .capabilities
+            .get(*facts.capabilities_for(relationship).first()?)
+    });
     accepts_source(facts, &relationship.members, base)
         && offered.is_none_or(|capability| accepts_source(facts, &capability.members, base))
 }

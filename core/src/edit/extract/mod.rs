@@ -62,9 +62,12 @@ impl Editor<'_> {
         refuse_tangles(facts, &inside)?;
         let is_taken =
             |kind: TypeKind, name: &str| matches!(facts.types.scope.lookup(entry.id, kind, name), Lookup::Found(_));
-        let type_name =
-            free_name([camel_case(name), camel_case(name) + "Service"], |name| is_taken(TypeKind::Node, name));
-        let interface_type = free_name([format!("{type_name}Steps")], |name| is_taken(TypeKind::Interface, name));
+        let type_name = free_name([camel_case(name), camel_case(name) + "Service"], |name| {
+            is_taken(TypeKind::Node, name)
+        });
+        let interface_type = free_name([format!("{type_name}Steps")], |name| {
+            is_taken(TypeKind::Interface, name)
+        });
         let mut cut = Cut::new(facts, inside, name, &type_name)?;
         cut.inherited_properties()?;
         cut.reads()?;
@@ -92,7 +95,11 @@ impl Editor<'_> {
             "Extracted to `{}`. The new type `{type_name}` is in `{}`{}.",
             path::file_name(&path),
             path::file_name(&types_path),
-            if moves { ", with the types that this file had" } else { "" }
+            if moves {
+                ", with the types that this file had"
+            } else {
+                ""
+            }
         ));
         Ok(())
     }
@@ -107,20 +114,37 @@ impl Editor<'_> {
         project.insert(&entry.path, self.draft.text());
         let known: HashSet<&str> = before.iter().map(|diagnostic| diagnostic.message.as_str()).collect();
         let catalog = Catalog::new(&project);
-        let service =
-            |path: &str| project.file(path).map(|file| Service::new(&project, file)).ok_or(EditError::Distorted);
+        let service = |path: &str| {
+            project
+                .file(path)
+                .map(|file| Service::new(&project, file))
+                .ok_or(EditError::Distorted)
+        };
         let services = [service(&entry.path)?, service(implementation)?];
         let [outer, inner] = services.each_ref().map(|service| service.facts(&catalog));
-        let mut inherited = inner.topology.nodes.keys().filter_map(|name| outer.topology.nodes.get_key_value(name));
+        let mut inherited = inner
+            .topology
+            .nodes
+            .keys()
+            .filter_map(|name| outer.topology.nodes.get_key_value(name));
         if let Some((name, parent)) = inherited.find_map(|(name, _)| Some((name, outer.parent_defining(name)?))) {
-            return invalid(format!("`{name}` replaces a node of `{}`, which would come back", parent.path));
+            return invalid(format!(
+                "`{name}` replaces a node of `{}`, which would come back",
+                parent.path
+            ));
         }
         for facts in [outer, inner] {
             let is_new =
                 |found: &&Diagnostic| found.severity == Severity::Error && !known.contains(found.message.as_str());
             if let Some(error) = checks::run(facts).iter().find(is_new) {
-                let name =
-                    facts.types.scope.file(error.span.file).source.text().get(error.span.range()).unwrap_or_default();
+                let name = facts
+                    .types
+                    .scope
+                    .file(error.span.file)
+                    .source
+                    .text()
+                    .get(error.span.range())
+                    .unwrap_or_default();
                 return invalid(match error.rule {
                     Rule::UnknownTemplate => format!(
                         "`{name}` is named where a node in another service cannot be, as in the filter of a trigger"
@@ -137,7 +161,11 @@ impl Editor<'_> {
 impl<'a> Cut<'a> {
     fn new(facts: Facts<'a>, inside: HashSet<NodeId>, name: &'a str, type_name: &str) -> Done<Self> {
         let (definer, base) = (Definer::new(facts, facts.entry().id), base::base_type(facts, &inside));
-        let node_type = Value::map(base.map(|base| definer.name(base)).transpose()?.map(|name| ("derived_from", name)));
+        let node_type = Value::map(
+            base.map(|base| definer.name(base))
+                .transpose()?
+                .map(|name| ("derived_from", name)),
+        );
         let directives = Value::names([facts.entry_version().directives().0]);
         Ok(Self {
             facts,
@@ -149,7 +177,10 @@ impl<'a> Cut<'a> {
             used: HashSet::new(),
             node_type,
             node: Value::map([("type", Value::text(type_name)), ("directives", directives)]),
-            service: Value::map([("substitution_mappings", Value::map([("node_type", Value::text(type_name))]))]),
+            service: Value::map([(
+                "substitution_mappings",
+                Value::map([("node_type", Value::text(type_name))]),
+            )]),
             inner: HashMap::new(),
             outer: HashMap::new(),
             assigned: Vec::new(),
@@ -160,9 +191,18 @@ impl<'a> Cut<'a> {
 
     /// Adds a feature to the new type, under the first of some names that is free.
     fn define<const N: usize>(&mut self, feature: Feature, wishes: [String; N], definition: Value) -> String {
-        let kind = if feature == Feature::Attribute { Feature::Property } else { feature };
-        let is_inherited = |name: &str| self.base.is_some_and(|base| feature.is_in(&self.facts.types[base], name));
-        let name = free_name(wishes, |name| is_inherited(name) || self.used.contains(&(kind, name.to_owned())));
+        let kind = if feature == Feature::Attribute {
+            Feature::Property
+        } else {
+            feature
+        };
+        let is_inherited = |name: &str| {
+            self.base
+                .is_some_and(|base| feature.is_in(&self.facts.types[base], name))
+        };
+        let name = free_name(wishes, |name| {
+            is_inherited(name) || self.used.contains(&(kind, name.to_owned()))
+        });
         self.used.insert((kind, name.clone()));
         feature.define(&mut self.node_type, &[], &name, definition);
         name
@@ -183,9 +223,11 @@ fn refuse_tangles(facts: Facts, inside: &HashSet<NodeId>) -> Done {
     }
     for node in topology.node_ids() {
         let (name, source) = (topology.name(node), topology[node].template.copy.as_ref());
-        if let Some(source) = source
-            .filter(|source| topology.node_id(source).is_some_and(|id| inside.contains(&id) != inside.contains(&node)))
-        {
+        if let Some(source) = source.filter(|source| {
+            topology
+                .node_id(source)
+                .is_some_and(|id| inside.contains(&id) != inside.contains(&node))
+        }) {
             return invalid(format!("`{name}` is a copy of `{source}`, so select both or neither"));
         }
     }
@@ -200,18 +242,30 @@ fn refuse_tangles(facts: Facts, inside: &HashSet<NodeId>) -> Done {
             topology.name(own.source)
         ));
     }
-    let stand_in =
-        topology.routes().iter().filter_map(Route::port).find(|(node, port)| port.is_none() && inside.contains(node));
+    let stand_in = topology
+        .routes()
+        .iter()
+        .filter_map(Route::port)
+        .find(|(node, port)| port.is_none() && inside.contains(node));
     if let Some((node, _)) = stand_in {
-        return invalid(format!("`{}` stands for a node outside this service, so leave it out", topology.name(node)));
+        return invalid(format!(
+            "`{}` stands for a node outside this service, so leave it out",
+            topology.name(node)
+        ));
     }
     let dependents = topology.dependents_of_all(inside.iter().copied());
     let leaves = |relationship: &&Relationship| {
         inside.contains(&relationship.source)
-            && relationship.target.node().is_some_and(|id| !inside.contains(&id) && dependents[id.0])
+            && relationship
+                .target
+                .node()
+                .is_some_and(|id| !inside.contains(&id) && dependents[id.0])
     };
-    if let Some(between) =
-        topology.relationships.iter().find(leaves).and_then(|relationship| relationship.target.node())
+    if let Some(between) = topology
+        .relationships
+        .iter()
+        .find(leaves)
+        .and_then(|relationship| relationship.target.node())
     {
         return invalid(format!(
             "`{}` both needs and is needed by the selected nodes, so select it too",
@@ -223,8 +277,11 @@ fn refuse_tangles(facts: Facts, inside: &HashSet<NodeId>) -> Done {
 
 /// `web_shop` gives `WebShop`.
 fn camel_case(name: &str) -> String {
-    let words = name.split(|character: char| !character.is_alphanumeric()).map(str::chars);
-    let camel: String =
-        words.flat_map(|mut word| word.next().into_iter().flat_map(char::to_uppercase).chain(word)).collect();
+    let words = name
+        .split(|character: char| !character.is_alphanumeric())
+        .map(str::chars);
+    let camel: String = words
+        .flat_map(|mut word| word.next().into_iter().flat_map(char::to_uppercase).chain(word))
+        .collect();
     if camel.is_empty() { "Service".to_owned() } else { camel }
 }

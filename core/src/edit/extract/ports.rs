@@ -31,7 +31,10 @@ impl<'a> Cut<'a> {
         for &(relationship, target) in &incoming {
             let Some(capability) = self.facts.capabilities_for(relationship).first().copied() else {
                 let (name, source) = (&relationship.assignment.name, topology.name(relationship.source));
-                return invalid(format!("`{name}` of `{source}` ends at no capability of `{}`", topology.name(target)));
+                return invalid(format!(
+                    "`{name}` of `{source}` ends at no capability of `{}`",
+                    topology.name(target)
+                ));
             };
             ends.push((relationship, self.capability(&mut exposed, target, capability)?));
         }
@@ -39,17 +42,24 @@ impl<'a> Cut<'a> {
             let Some((node, Some(name))) = route.port().filter(|(node, _)| self.inside.contains(node)) else {
                 continue;
             };
-            let port = match (route.feature, self.facts.type_of(node).and_then(|of| of.requirements.get(name))) {
+            let port = match (
+                route.feature,
+                self.facts.type_of(node).and_then(|of| of.requirements.get(name)),
+            ) {
                 (Feature::Capability, _) => self.capability(&mut exposed, node, name)?,
                 (Feature::Requirement, Some(requirement)) => {
-                    let count = CountRange { min: self.facts.needs_target(node, name).into(), ..requirement.count };
+                    let count = CountRange {
+                        min: self.facts.needs_target(node, name).into(),
+                        ..requirement.count
+                    };
                     let port = self.new_requirement(node, requirement, None, count)?;
                     self.map_requirement(&port, &[(node, name)]);
                     port
                 }
                 _ => continue,
             };
-            self.outer.insert(route.target.span(), Some(Value::names([self.name, &port])));
+            self.outer
+                .insert(route.target.span(), Some(Value::names([self.name, &port])));
         }
         for (relationship, capability) in ends {
             self.redirect(relationship, &capability, &exposed);
@@ -81,8 +91,15 @@ impl<'a> Cut<'a> {
                 self.definer.capability(capability)?,
             ),
         };
-        self.service.put(&["substitution_mappings", "capabilities", &outer], Value::names([node_name.as_str(), name]));
-        let needs = capability.members.of.iter().flat_map(|&id| facts.types[id].members.properties.values());
+        self.service.put(
+            &["substitution_mappings", "capabilities", &outer],
+            Value::names([node_name.as_str(), name]),
+        );
+        let needs = capability
+            .members
+            .of
+            .iter()
+            .flat_map(|&id| facts.types[id].members.properties.values());
         for property in needs.filter(|property| property.needs_value() && facts.entry_version().is_2()) {
             let [inner, outer] = [name.as_str(), &outer].map(|name| Member::of(Some(name), property.name()));
             self.pass_property(node, &inner, &outer, property)?;
@@ -95,7 +112,10 @@ impl<'a> Cut<'a> {
     fn redirect(&mut self, relationship: &Relationship, capability: &str, exposed: &HashMap<(NodeId, &Name), String>) {
         let (facts, assignment) = (self.facts, &relationship.assignment);
         let is_rival = |rival: &Capability| {
-            relationship.requirement.as_ref().is_none_or(|wanted| facts.types.is_wanted(rival, &wanted.capability))
+            relationship
+                .requirement
+                .as_ref()
+                .is_none_or(|wanted| facts.types.is_wanted(rival, &wanted.capability))
         };
         let added = exposed
             .iter()
@@ -105,7 +125,9 @@ impl<'a> Cut<'a> {
             .iter()
             .flat_map(|&base| &facts.types[base].capabilities)
             .map(|(name, offered)| (name.as_str(), offered));
-        let is_ambiguous = added.chain(inherited).any(|(name, offered)| name != capability && is_rival(offered));
+        let is_ambiguous = added
+            .chain(inherited)
+            .any(|(name, offered)| name != capability && is_rival(offered));
         let mut body = self.long_form(relationship, false);
         body.put(&["node"], Value::text(self.name));
         // The filter was about the inner node, which has passed it.
@@ -115,13 +137,19 @@ impl<'a> Cut<'a> {
         }
         let is_short = body.entries().len() == 1 && assignment.body().as_map().is_none();
         let body = if is_short { Value::text(self.name) } else { body };
-        self.outer.insert(assignment.item.span(), Some(Value::map([(assignment.key.as_str(), body)])));
+        self.outer.insert(
+            assignment.item.span(),
+            Some(Value::map([(assignment.key.as_str(), body)])),
+        );
     }
 
     fn lead_out(&mut self, outgoing: &[(&'a Relationship, NodeId)]) -> Done {
         let (facts, topology) = (self.facts, self.facts.topology);
         let is_alone = |relationship: &Relationship| {
-            topology.assignments(relationship.source, &relationship.assignment.name).count() == 1
+            topology
+                .assignments(relationship.source, &relationship.assignment.name)
+                .count()
+                == 1
         };
         // In 2.0, nodes that need the same of one target share a requirement.
         let mut ports: Vec<Vec<&(&Relationship, NodeId)>> = Vec::new();
@@ -148,15 +176,22 @@ impl<'a> Cut<'a> {
                 Some(general) => self.new_requirement(first.source, general, None, ONE)?,
                 None => self.requirement(first, target)?,
             };
-            let targets: Vec<(NodeId, &Name)> =
-                port.iter().map(|(relationship, _)| (relationship.source, &relationship.assignment.name)).collect();
+            let targets: Vec<(NodeId, &Name)> = port
+                .iter()
+                .map(|(relationship, _)| (relationship.source, &relationship.assignment.name))
+                .collect();
             self.map_requirement(&name, &targets);
             let mut outer = Value::map([]);
             for (relationship, _) in port {
                 // What is said of the relationship itself stays with its source, in an assignment that dangles.
                 let mut body = self.long_form(relationship, true);
-                for keyname in ["node", "capability"].into_iter().take(if general.is_some() { 1 } else { 2 }) {
-                    body.take(&Path::of(&[keyname])).into_iter().for_each(|value| outer.put(&[keyname], value));
+                for keyname in ["node", "capability"]
+                    .into_iter()
+                    .take(if general.is_some() { 1 } else { 2 })
+                {
+                    body.take(&Path::of(&[keyname]))
+                        .into_iter()
+                        .for_each(|value| outer.put(&[keyname], value));
                 }
                 let item = Value::map([(relationship.assignment.key.as_str(), body.clone())]);
                 self.inner.insert(
@@ -164,7 +199,11 @@ impl<'a> Cut<'a> {
                     Some(item).filter(|_| !body.is_hollow() || !is_alone(relationship)),
                 );
             }
-            let outer = if let [(_, node)] = outer.entries() { node.clone() } else { outer };
+            let outer = if let [(_, node)] = outer.entries() {
+                node.clone()
+            } else {
+                outer
+            };
             self.node.push(&["requirements"], Value::map([(name.as_str(), outer)]));
         }
         Ok(())
@@ -183,10 +222,18 @@ impl<'a> Cut<'a> {
                 types.is_wanted(capability, &plain.capability) && accepts_source(facts, &capability.members, self.base)
             };
             let takes_any = plain.count.min == 0 && plain.count.max.is_none() && !plain.relationship.needs_values();
-            let found = offered.values().find(|capability| takes_any && is_open(capability))?.members.of?;
+            let found = offered
+                .values()
+                .find(|capability| takes_any && is_open(capability))?
+                .members
+                .of?;
             let common = types.ancestry(wanted).find(|&ancestor| types.is_a(found, ancestor))?;
             let relationship = plain.relationship.clone();
-            Some(Requirement { capability: Wanted::OfType(common), relationship, ..Requirement::clone(inner) })
+            Some(Requirement {
+                capability: Wanted::OfType(common),
+                relationship,
+                ..Requirement::clone(inner)
+            })
         })
     }
 
@@ -194,7 +241,10 @@ impl<'a> Cut<'a> {
     fn requirement(&mut self, relationship: &Relationship, target: NodeId) -> Done<String> {
         let (facts, name) = (self.facts, &relationship.assignment.name);
         let Some(inner) = &relationship.requirement else {
-            return invalid(format!("`{}` has no requirement `{name}`", facts.topology.name(relationship.source)));
+            return invalid(format!(
+                "`{}` has no requirement `{name}`",
+                facts.topology.name(relationship.source)
+            ));
         };
         let offered = facts
             .capabilities_for(relationship)
@@ -209,8 +259,10 @@ impl<'a> Cut<'a> {
                     == (&inner.capability, inner.node, inner.relationship.of)
                 && !inherited.relationship.needs_values()
         };
-        let inherited =
-            self.base.and_then(|base| facts.types[base].requirements.get(name)).filter(|inherited| will_do(inherited));
+        let inherited = self
+            .base
+            .and_then(|base| facts.types[base].requirements.get(name))
+            .filter(|inherited| will_do(inherited));
         match inherited.filter(|_| self.used.insert((Feature::Requirement, name.to_string()))) {
             Some(own) if own.count == ONE => {}
             Some(_) => Feature::Requirement.define(
@@ -231,22 +283,44 @@ impl<'a> Cut<'a> {
         offered: Option<&Capability>,
         count: CountRange,
     ) -> Done<String> {
-        let wishes = [inner.name.to_string(), format!("{}_{}", self.facts.topology.name(node), inner.name)];
-        Ok(self.define(Feature::Requirement, wishes, self.definer.requirement(inner, offered, count)?))
+        let wishes = [
+            inner.name.to_string(),
+            format!("{}_{}", self.facts.topology.name(node), inner.name),
+        ];
+        Ok(self.define(
+            Feature::Requirement,
+            wishes,
+            self.definer.requirement(inner, offered, count)?,
+        ))
     }
 
     fn map_requirement(&mut self, name: &str, targets: &[(NodeId, &Name)]) {
         let port = |&(node, inner): &(NodeId, &Name)| Value::names([self.facts.topology.name(node).as_str(), inner]);
-        let target = if let [only] = targets { port(only) } else { Value::list(targets.iter().map(port)) };
+        let target = if let [only] = targets {
+            port(only)
+        } else {
+            Value::list(targets.iter().map(port))
+        };
         match self.facts.entry_version().is_2() {
-            true => self.service.push(&["substitution_mappings", "requirements"], Value::map([(name, target)])),
-            false => self.service.put(&["substitution_mappings", "requirements", name], target),
+            true => self
+                .service
+                .push(&["substitution_mappings", "requirements"], Value::map([(name, target)])),
+            false => self
+                .service
+                .put(&["substitution_mappings", "requirements", name], target),
         }
     }
 
     fn long_form(&self, relationship: &Relationship, is_inside: bool) -> Value {
-        let (written, body) = (relationship.assignment.body(), self.written(relationship.assignment.body(), is_inside));
-        if written.as_map().is_some() { body } else { Value::map([("node", body)]) }
+        let (written, body) = (
+            relationship.assignment.body(),
+            self.written(relationship.assignment.body(), is_inside),
+        );
+        if written.as_map().is_some() {
+            body
+        } else {
+            Value::map([("node", body)])
+        }
     }
 
     /// Writes the values that relationships are to have into their assignments.
@@ -264,10 +338,16 @@ impl<'a> Cut<'a> {
                 (_, Some(template)) => self.written(template, is_inside),
                 (Some(name), _) => Value::map([("type", name)]),
                 _ => Value::map(
-                    relationship.members.of.map(|id| self.definer.name(id)).transpose()?.map(|name| ("type", name)),
+                    relationship
+                        .members
+                        .of
+                        .map(|id| self.definer.name(id))
+                        .transpose()?
+                        .map(|name| ("type", name)),
                 ),
             };
-            self.facts.assign(&mut written, &Vec::from_iter(keys.iter().map(String::as_str)), value);
+            self.facts
+                .assign(&mut written, &Vec::from_iter(keys.iter().map(String::as_str)), value);
             body.put(&["relationship"], written);
             let item = Value::map([(assignment.key.as_str(), body.in_block())]);
             if is_inside { &mut self.inner } else { &mut self.outer }.insert(assignment.item.span(), Some(item));
@@ -277,7 +357,12 @@ impl<'a> Cut<'a> {
 
     /// The text of the relationship template that a relationship is made from.
     pub fn template_of(&self, relationship: &Relationship) -> Option<&'a Node> {
-        let section = self.facts.entry().document().service_node()?.get("relationship_templates")?;
+        let section = self
+            .facts
+            .entry()
+            .document()
+            .service_node()?
+            .get("relationship_templates")?;
         section.get(relationship.template.as_ref()?)
     }
 }

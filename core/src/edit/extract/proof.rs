@@ -6,7 +6,10 @@ use crate::topology::Facts;
 /// `outer` has the abstract node `name`, and `inner` is its implementation.
 pub(super) fn meaning_changes(before: Facts, outer: Facts, inner: Facts, name: &str) -> Vec<MeaningChange> {
     let options = |facts: Facts, role: Role| {
-        let mut options = Options { role, ..Options::default() };
+        let mut options = Options {
+            role,
+            ..Options::default()
+        };
         options.renaming.rename_types(facts.types, outer.types, |_| None);
         options
     };
@@ -20,7 +23,11 @@ pub(super) fn meaning_changes(before: Facts, outer: Facts, inner: Facts, name: &
         inner_options.renaming.rename(input, &format!("{input} (of {name})"));
     }
     let mut after = Decomposition::new(outer, &outer_options);
-    after.implementations.insert(whole, Decomposition::new(inner, &inner_options));
+    after
+        .implementations
+        .insert(whole, Decomposition::new(inner, &inner_options));
     let before = Decomposition::new(before, &options(before, Role::Outer));
-    before.substitute(&Intent::default()).changes_in_extracted(after.substitute(&Intent::default()))
+    before
+        .substitute(&Intent::default())
+        .changes_in_extracted(after.substitute(&Intent::default()))
 }

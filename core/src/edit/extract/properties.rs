@@ -12,16 +12,23 @@ impl<'a> Cut<'a> {
     /// Passes on those that need a value. Where a neighbour asks for the type that the new one derives from, the
     /// abstract node plays the part of one inner node, and passes on all.
     pub fn inherited_properties(&mut self) -> Done {
-        let (facts, Some(base)) = (self.facts, self.base) else { return Ok(()) };
+        let (facts, Some(base)) = (self.facts, self.base) else {
+            return Ok(());
+        };
         let is_model = |node: &NodeId| {
-            self.inside.contains(node) && facts.topology[*node].type_id.is_some_and(|id| facts.types.is_a(id, base))
+            self.inside.contains(node)
+                && facts.topology[*node]
+                    .type_id
+                    .is_some_and(|id| facts.types.is_a(id, base))
         };
         let asked_for = facts.topology.relationships.iter().find_map(|relationship| {
             let wanted = relationship.requirement.as_ref()?.node;
             let target = relationship.target.node().filter(is_model);
             target.filter(|_| wanted == Some(base) && !self.inside.contains(&relationship.source))
         });
-        let Some(model) = asked_for.or_else(|| facts.topology.node_ids().find(is_model)) else { return Ok(()) };
+        let Some(model) = asked_for.or_else(|| facts.topology.node_ids().find(is_model)) else {
+            return Ok(());
+        };
         for property in facts.types[base].members.properties.values() {
             if asked_for.is_some() || property.needs_value() {
                 let member = Member::of(None, property.name());
@@ -29,8 +36,17 @@ impl<'a> Cut<'a> {
             }
         }
         // Tools for 1.x ask nothing of a capability that a template leaves out.
-        for capability in facts.types[base].capabilities.values().filter(|_| facts.entry_version().is_2()) {
-            for property in capability.members.properties.values().filter(|property| property.needs_value()) {
+        for capability in facts.types[base]
+            .capabilities
+            .values()
+            .filter(|_| facts.entry_version().is_2())
+        {
+            for property in capability
+                .members
+                .properties
+                .values()
+                .filter(|property| property.needs_value())
+            {
                 let member = Member::of(Some(&capability.name), property.name());
                 self.pass_property(model, &member, &member, property)?;
             }
@@ -42,8 +58,13 @@ impl<'a> Cut<'a> {
     /// `definition` is that of the outer property.
     pub fn pass_property(&mut self, node: NodeId, inner: &Member, outer: &Member, definition: &Property) -> Done {
         let (facts, version) = (self.facts, self.facts.entry_version());
-        let Some((property, mut written)) = facts.written(node, inner) else { return Ok(()) };
-        let mappings = self.service.get("substitution_mappings").and_then(|mappings| mappings.get("properties"));
+        let Some((property, mut written)) = facts.written(node, inner) else {
+            return Ok(());
+        };
+        let mappings = self
+            .service
+            .get("substitution_mappings")
+            .and_then(|mappings| mappings.get("properties"));
         if mappings.is_some_and(|mappings| mappings.entries().iter().any(|(key, _)| *key == outer.key())) {
             return Ok(());
         }
@@ -56,19 +77,31 @@ impl<'a> Cut<'a> {
         let is_open = property.fixed.is_none() && facts.types.is_assignable(&definition.schema, &property.schema);
         if !is_portable || !is_open {
             if let Some(value) = value.filter(|_| definition.needs_value()) {
-                let computed = Evaluator::new(facts).value(value, Schema::unknown(), Owner::Node(node)).written();
-                self.node.put(&outer.keys(), computed.filter(|_| !is_portable).unwrap_or_else(|| Value::of(value)));
+                let computed = Evaluator::new(facts)
+                    .value(value, Schema::unknown(), Owner::Node(node))
+                    .written();
+                self.node.put(
+                    &outer.keys(),
+                    computed.filter(|_| !is_portable).unwrap_or_else(|| Value::of(value)),
+                );
             }
             return Ok(());
         }
-        let wishes = [inner.name.clone(), format!("{}_{}", facts.topology.name(node), inner.name)];
+        let wishes = [
+            inner.name.clone(),
+            format!("{}_{}", facts.topology.name(node), inner.name),
+        ];
         let input = free_name(wishes, |name| self.is_input(name));
         let mut declaration = self.definer.validated(&[&property.schema])?;
         if !definition.is_required {
             declaration.put(&["required"], Value::literal(false));
         }
         self.service.put(&["inputs", &input], declaration);
-        self.service.add(&["substitution_mappings", "properties"], outer.key(), mapped_parameter(&input, version));
+        self.service.add(
+            &["substitution_mappings", "properties"],
+            outer.key(),
+            mapped_parameter(&input, version),
+        );
         if let Some(value) = value {
             if definition.given().is_none_or(|default| default.span() != value.span()) {
                 self.node.put(&outer.keys(), Value::of(value));
@@ -76,13 +109,20 @@ impl<'a> Cut<'a> {
             self.moved_values.insert((Owner::Node(node), value.span()));
         }
         let keys = inner.keys().into_iter().map(str::to_owned).collect();
-        self.assigned.push((Owner::Node(node), keys, Call::write("get_input", Value::Text(input), version)));
+        self.assigned.push((
+            Owner::Node(node),
+            keys,
+            Call::write("get_input", Value::Text(input), version),
+        ));
         Ok(())
     }
 
     /// Whether either service has an input of a name.
     pub fn is_input(&self, name: &str) -> bool {
         self.facts.topology.inputs.contains_key(name)
-            || self.service.get("inputs").is_some_and(|inputs| inputs.get(name).is_some())
+            || self
+                .service
+                .get("inputs")
+                .is_some_and(|inputs| inputs.get(name).is_some())
     }
 }

@@ -25,16 +25,32 @@ struct Crossing {
 impl Cut<'_> {
     pub fn reads(&mut self) -> Done {
         let facts = self.facts;
-        let sites = || facts.topology.sites.iter().filter(|site| site.value.span().file == facts.entry().id);
+        let sites = || {
+            facts
+                .topology
+                .sites
+                .iter()
+                .filter(|site| site.value.span().file == facts.entry().id)
+        };
         // The inside comes first, so that its inputs keep their names.
         for is_inside in [true, false] {
-            for site in sites().filter(|site| self.sides(site).contains(&is_inside)).collect::<Vec<&Site>>() {
+            for site in sites()
+                .filter(|site| self.sides(site).contains(&is_inside))
+                .collect::<Vec<&Site>>()
+            {
                 let replacements = self.carry(site, is_inside, true)?;
                 if is_inside { &mut self.inner } else { &mut self.outer }.extend(replacements);
             }
-            let relationships = facts.topology.relationships.iter().map(|edge| Owner::Relationship(edge.id));
+            let relationships = facts
+                .topology
+                .relationships
+                .iter()
+                .map(|edge| Owner::Relationship(edge.id));
             for owner in facts.topology.node_ids().map(Owner::Node).chain(relationships) {
-                if facts.node_of(owner).is_some_and(|node| self.inside.contains(&node) == is_inside) {
+                if facts
+                    .node_of(owner)
+                    .is_some_and(|node| self.inside.contains(&node) == is_inside)
+                {
                     self.shared_values(owner, is_inside)?;
                 }
             }
@@ -50,16 +66,26 @@ impl Cut<'_> {
             Owner::Relationship(id) => self.template_of(&facts.topology.relationships[id.0]),
             _ => None,
         };
-        let of_template = template.map(|value| InheritedValue { keys: Vec::new(), value, is_fixed: false });
+        let of_template = template.map(|value| InheritedValue {
+            keys: Vec::new(),
+            value,
+            is_fixed: false,
+        });
         for InheritedValue { keys, value, is_fixed } in of_template.into_iter().chain(facts.inherited_values(owner)) {
-            let site =
-                Site { name: None, value: value.clone(), schema: Schema::unknown().clone(), owner, role: Role::Value };
+            let site = Site {
+                name: None,
+                value: value.clone(),
+                schema: Schema::unknown().clone(),
+                owner,
+                role: Role::Value,
+            };
             // From the inside, a path along a relationship still leads out, through the requirement mapping.
             let replacements = self.carry(&site, is_inside, !is_inside)?;
             let known = if is_inside { &self.inner } else { &self.outer };
             if !is_fixed && replacements.iter().any(|(span, new)| known.get(span) != Some(new)) {
                 let new = Value::edited(value, &|node| replacements.get(&node.span()).cloned()).unwrap_or(Value::Null);
-                self.assigned.push((owner, keys.into_iter().map(str::to_owned).collect(), new));
+                self.assigned
+                    .push((owner, keys.into_iter().map(str::to_owned).collect(), new));
             }
         }
         Ok(())
@@ -84,14 +110,25 @@ impl Cut<'_> {
                 self.pass_input(input, site, node)?;
             }
             let is_followed = follows_keywords || head.is_some_and(|head| !KEYWORDS.contains(&head.as_str()));
-            let crossing = call.filter(|_| is_followed).and_then(|call| self.crossing(site, node, &call, is_inside));
+            let crossing = call
+                .filter(|_| is_followed)
+                .and_then(|call| self.crossing(site, node, &call, is_inside));
             let Some(crossing) = crossing else {
-                pending.extend(node.items().iter().chain(node.entries().iter().map(|entry| &entry.value)).rev());
+                pending.extend(
+                    node.items()
+                        .iter()
+                        .chain(node.entries().iter().map(|entry| &entry.value))
+                        .rev(),
+                );
                 continue;
             };
             let key = (is_inside, crossing.value.to_string());
             if !self.carried.contains_key(&key) {
-                let read = if is_inside { self.carry_in(crossing) } else { self.carry_out(crossing) }?;
+                let read = if is_inside {
+                    self.carry_in(crossing)
+                } else {
+                    self.carry_out(crossing)
+                }?;
                 self.carried.insert(key.clone(), read);
             }
             replacements.insert(node.span(), self.carried.get(&key).cloned());
@@ -103,7 +140,9 @@ impl Cut<'_> {
     fn sides(&self, site: &Site) -> Vec<bool> {
         let topology = self.facts.topology;
         // A node filter is in a node, but `SELF` there is not that node.
-        let in_node = topology.node_at(site.value.span()).filter(|_| site.owner == Owner::Service);
+        let in_node = topology
+            .node_at(site.value.span())
+            .filter(|_| site.owner == Owner::Service);
         match (site.owner, in_node) {
             (Owner::Node(node), _) | (_, Some(node)) => vec![self.inside.contains(&node)],
             (Owner::Relationship(id), _) => vec![self.inside.contains(&topology.relationships[id.0].source)],
@@ -111,21 +150,35 @@ impl Cut<'_> {
                 self.template_sides(&topology.service.relationship_templates[position].name)
             }
             (Owner::Workflow(_), _) => {
-                vec![self.step_sequences.iter().any(|sequence| sequence.contains(site.value.span()))]
+                vec![
+                    self.step_sequences
+                        .iter()
+                        .any(|sequence| sequence.contains(site.value.span())),
+                ]
             }
             (Owner::Type, _) => Vec::new(),
-            _ => vec![self.moved_groupings().iter().any(|(_, entry)| entry.span().contains(site.value.span()))],
+            _ => vec![
+                self.moved_groupings()
+                    .iter()
+                    .any(|(_, entry)| entry.span().contains(site.value.span())),
+            ],
         }
     }
 
     fn crossing(&self, site: &Site, node: &Node, call: &Call, is_inside: bool) -> Option<Crossing> {
         let (facts, topology) = (self.facts, self.facts.topology);
-        let head = call.head().filter(|_| !matches!(call.function(), Function::GetInput | Function::Other))?;
+        let head = call
+            .head()
+            .filter(|_| !matches!(call.function(), Function::GetInput | Function::Other))?;
         let is_far = |node| self.inside.contains(&node) != is_inside;
         let is_far_template =
             || topology.relationship_templates.contains_key(&head) && !self.template_sides(&head).contains(&is_inside);
         let starts_far = topology.node_id(&head).map_or_else(is_far_template, is_far);
-        let whole = if node.span() == site.value.span() { &site.schema } else { Schema::unknown() };
+        let whole = if node.span() == site.value.span() {
+            &site.schema
+        } else {
+            Schema::unknown()
+        };
         match topology.read(facts.types, call, site.owner) {
             // Which copy is read, only the relationship says. The requirement mapping keeps that path open.
             Read::Value { end: Some(end), .. }
@@ -133,24 +186,43 @@ impl Cut<'_> {
             {
                 None
             }
-            Read::Value { schema, end: Some(end), .. } if is_far(end.node) || starts_far => {
-                let feature =
-                    if call.function() == Function::GetAttribute { Feature::Attribute } else { Feature::Property };
+            Read::Value {
+                schema, end: Some(end), ..
+            } if is_far(end.node) || starts_far => {
+                let feature = if call.function() == Function::GetAttribute {
+                    Feature::Attribute
+                } else {
+                    Feature::Property
+                };
                 let (owner, nested) = (topology.name(end.node), end.nested.iter().map(Value::of));
                 let value = match starts_far {
                     true => Value::of(node),
                     false => end.member.read(feature, owner, nested, facts.entry_version()),
                 };
                 let is_optional = feature == Feature::Property
-                    && facts.written(end.node, &end.member).is_some_and(|(_, values)| values.is_empty());
+                    && facts
+                        .written(end.node, &end.member)
+                        .is_some_and(|(_, values)| values.is_empty());
                 let Member { name, .. } = &end.member;
-                Some(Crossing { value, names: [name.clone(), format!("{owner}_{name}")], schema, is_optional })
+                Some(Crossing {
+                    value,
+                    names: [name.clone(), format!("{owner}_{name}")],
+                    schema,
+                    is_optional,
+                })
             }
             // Some tools have attributes that no type declares.
             _ if let (Owner::Relationship(id), "TARGET") = (site.owner, head.as_str()) => {
-                let owner = topology.name(topology.relationships[id.0].target.node().filter(|&node| is_far(node))?);
+                let owner = topology.name(
+                    topology.relationships[id.0]
+                        .target
+                        .node()
+                        .filter(|&node| is_far(node))?,
+                );
                 let last = call.arguments.iter().rev().find_map(Node::name)?;
-                let steps = [Value::text(owner)].into_iter().chain(call.arguments[1..].iter().map(Value::of));
+                let steps = [Value::text(owner)]
+                    .into_iter()
+                    .chain(call.arguments[1..].iter().map(Value::of));
                 Some(Crossing {
                     value: Call::write(call.bare_name(), Value::list(steps).in_flow(), facts.entry_version()),
                     names: [last.to_string(), format!("{owner}_{last}")],
@@ -159,7 +231,12 @@ impl Cut<'_> {
                 })
             }
             _ => {
-                let last = call.arguments.iter().rev().find_map(Node::name).filter(|_| starts_far)?;
+                let last = call
+                    .arguments
+                    .iter()
+                    .rev()
+                    .find_map(Node::name)
+                    .filter(|_| starts_far)?;
                 Some(Crossing {
                     value: Value::of(node),
                     names: [last.to_string(), format!("{head}_{last}")],
@@ -173,11 +250,21 @@ impl Cut<'_> {
     /// An input that the inner nodes read goes with them, and the abstract node passes it on.
     fn pass_input(&mut self, input: &Property, site: &Site, call: &Node) -> Done {
         let (name, version) = (input.name(), self.facts.entry_version());
-        let written = self.facts.entry().document().service_node().and_then(|service| service.get("inputs")?.get(name));
-        if self.service.get("inputs").is_some_and(|inputs| inputs.get(name).is_some()) {
+        let written = self
+            .facts
+            .entry()
+            .document()
+            .service_node()
+            .and_then(|service| service.get("inputs")?.get(name));
+        if self
+            .service
+            .get("inputs")
+            .is_some_and(|inputs| inputs.get(name).is_some())
+        {
             return Ok(());
         }
-        self.service.put(&["inputs", name], written.map_or(Value::Null, Value::of));
+        self.service
+            .put(&["inputs", name], written.map_or(Value::Null, Value::of));
         // The validation of an input may read other inputs.
         for call in written.iter().flat_map(|written| Call::all(written, version)) {
             let other = call.head().filter(|_| call.function() == Function::GetInput);
@@ -202,7 +289,13 @@ impl Cut<'_> {
     fn carry_in(&mut self, crossing: Crossing) -> Done<Value> {
         let input = free_name([crossing.names[1].clone()], |name| self.is_input(name));
         self.service.put(&["inputs", &input], self.definition(&crossing)?);
-        self.feed(&input, Crossing { names: [input.clone(), input.clone()], ..crossing })?;
+        self.feed(
+            &input,
+            Crossing {
+                names: [input.clone(), input.clone()],
+                ..crossing
+            },
+        )?;
         Ok(Call::write("get_input", Value::Text(input), self.facts.entry_version()))
     }
 
@@ -225,12 +318,20 @@ impl Cut<'_> {
         Ok(definition)
     }
 
-    fn carry_out(&mut self, Crossing { value, names, schema, .. }: Crossing) -> Done<Value> {
+    fn carry_out(
+        &mut self,
+        Crossing {
+            value, names, schema, ..
+        }: Crossing,
+    ) -> Done<Value> {
         let (version, mut definition) = (self.facts.entry_version(), self.definer.value(&schema)?);
         let name = self.define(Feature::Attribute, names, definition.clone());
         definition.put(&["value"], value);
         self.service.put(&["outputs", &name], definition);
-        self.service.put(&["substitution_mappings", "attributes", &name], mapped_parameter(&name, version));
+        self.service.put(
+            &["substitution_mappings", "attributes", &name],
+            mapped_parameter(&name, version),
+        );
         Ok(Member::of(None, &name).read(Feature::Attribute, self.name, [], version))
     }
 
@@ -242,7 +343,9 @@ impl Cut<'_> {
             .relationships
             .iter()
             .filter(|relationship| relationship.template.as_ref() == Some(name));
-        let mut sides: Vec<bool> = users.map(|relationship| self.inside.contains(&relationship.source)).collect();
+        let mut sides: Vec<bool> = users
+            .map(|relationship| self.inside.contains(&relationship.source))
+            .collect();
         sides.sort_unstable();
         sides.dedup();
         if sides.is_empty() { vec![false] } else { sides }

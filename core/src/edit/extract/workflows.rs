@@ -55,21 +55,33 @@ pub(super) struct MovedSteps {
 /// All steps on the selected nodes, in sequences that are as long as they can be.
 pub(super) fn step_sequences<'a>(facts: Facts<'a>, inside: &HashSet<NodeId>) -> Done<Vec<StepSequence<'a>>> {
     let topology = facts.topology;
-    let section = facts.entry().document().service_node().and_then(|service| service.get("workflows"));
+    let section = facts
+        .entry()
+        .document()
+        .service_node()
+        .and_then(|service| service.get("workflows"));
     let is_selected = |name: &Name| topology.node_id(name).is_some_and(|node| inside.contains(&node));
     let mut sequences = Vec::new();
     for (workflow, workflow_inputs) in topology.service.workflows.iter().zip(&topology.workflow_inputs) {
-        let Some(workflow_body) = section.and_then(|section| section.get(&workflow.name)) else { continue };
+        let Some(workflow_body) = section.and_then(|section| section.get(&workflow.name)) else {
+            continue;
+        };
         let mut moving = Vec::new();
         for step in &workflow.steps {
-            let Some(target) = step.target.as_ref().filter(|target| is_selected(target)) else { continue };
+            let Some(target) = step.target.as_ref().filter(|target| is_selected(target)) else {
+                continue;
+            };
             let Some(name) = &step.name else {
                 return invalid(format!(
                     "the workflow `{}` has a precondition on `{target}`, which would be in another service",
                     workflow.name
                 ));
             };
-            if step.activities.iter().any(|activity| activity.kind == ActivityKind::Inline) {
+            if step
+                .activities
+                .iter()
+                .any(|activity| activity.kind == ActivityKind::Inline)
+            {
                 return invalid(format!(
                     "the step `{name}` on `{target}` runs another workflow, which would be in another service"
                 ));
@@ -79,7 +91,12 @@ pub(super) fn step_sequences<'a>(facts: Facts<'a>, inside: &HashSet<NodeId>) -> 
         }
         for steps in in_sequences(workflow, &moving) {
             let inputs = inputs_read(&steps, workflow_inputs, facts.entry_version());
-            sequences.push(StepSequence { workflow, workflow_body, inputs, steps });
+            sequences.push(StepSequence {
+                workflow,
+                workflow_body,
+                inputs,
+                steps,
+            });
         }
     }
     Ok(sequences)
@@ -89,25 +106,41 @@ fn inputs_read<'a>(steps: &[NamedStep], inputs: &'a Properties, version: Version
     let calls = steps.iter().flat_map(|step| Call::all(step.body, version));
     let reads = calls.filter(|call| call.function() == Function::GetInput);
     let names: HashSet<Name> = reads.filter_map(|call| call.head()).collect();
-    inputs.values().map(|input| &**input).filter(|input| names.contains(input.name())).collect()
+    inputs
+        .values()
+        .map(|input| &**input)
+        .filter(|input| names.contains(input.name()))
+        .collect()
 }
 
 fn in_sequences<'a>(workflow: &Workflow, moving: &[NamedStep<'a>]) -> Vec<Vec<NamedStep<'a>>> {
     let mut predecessor_counts: HashMap<&str, usize> = HashMap::new();
-    for successor in workflow.steps.iter().flat_map(|step| step.on_success.iter().chain(&step.on_failure)) {
+    for successor in workflow
+        .steps
+        .iter()
+        .flat_map(|step| step.on_success.iter().chain(&step.on_failure))
+    {
         *predecessor_counts.entry(successor).or_default() += 1;
     }
     let by_name: HashMap<&str, NamedStep> = moving.iter().map(|step| (step.name.as_str(), *step)).collect();
     let next_in_sequence = |current: &NamedStep| {
-        let [name] = current.step.on_success.as_slice() else { return None };
+        let [name] = current.step.on_success.as_slice() else {
+            return None;
+        };
         let next = by_name.get(name.as_str())?;
         // The one step that stands for a sequence can react to a failure in only one way.
         let joins = predecessor_counts[name.as_str()] == 1 && next.step.on_failure == current.step.on_failure;
         joins.then_some(*next)
     };
-    let followers: HashSet<&str> = moving.iter().filter_map(next_in_sequence).map(|step| step.name.as_str()).collect();
+    let followers: HashSet<&str> = moving
+        .iter()
+        .filter_map(next_in_sequence)
+        .map(|step| step.name.as_str())
+        .collect();
     let firsts = moving.iter().filter(|step| !followers.contains(step.name.as_str()));
-    firsts.map(|first| std::iter::successors(Some(*first), next_in_sequence).collect()).collect()
+    firsts
+        .map(|first| std::iter::successors(Some(*first), next_in_sequence).collect())
+        .collect()
 }
 
 impl Cut<'_> {
@@ -123,7 +156,9 @@ impl Cut<'_> {
             let prefix = format!("{}_", sequence.workflow.name);
             let first_step = sequence.steps[0].name;
             // A dot would separate the name of an interface from that of an operation.
-            let wish = [&prefix, first_step.strip_prefix(&prefix).unwrap_or(first_step)].concat().replace('.', "_");
+            let wish = [&prefix, first_step.strip_prefix(&prefix).unwrap_or(first_step)]
+                .concat()
+                .replace('.', "_");
             let name = free_name([wish], |name| {
                 operations.get(name).is_some() || workflows.iter().any(|workflow| workflow.name.as_str() == name)
             });
@@ -132,26 +167,45 @@ impl Cut<'_> {
             }
             operations.put(&[&name], self.operation_definition(sequence)?);
             self.service.put(&["workflows", &name], self.inner_workflow(sequence));
-            self.service.put(&["substitution_mappings", "interfaces", INTERFACE, &name], Value::text(&name));
-            self.outer.extend(sequence.steps.iter().map(|step| (step.body.span(), None)));
-            self.outer.insert(sequence.steps[0].body.span(), Some(self.calling_step(sequence, &name)));
+            self.service.put(
+                &["substitution_mappings", "interfaces", INTERFACE, &name],
+                Value::text(&name),
+            );
+            self.outer
+                .extend(sequence.steps.iter().map(|step| (step.body.span(), None)));
+            self.outer
+                .insert(sequence.steps[0].body.span(), Some(self.calling_step(sequence, &name)));
         }
-        self.node_type.put(&["interfaces", INTERFACE, "type"], Value::text(interface_type_name));
+        self.node_type
+            .put(&["interfaces", INTERFACE, "type"], Value::text(interface_type_name));
         let has_operations_keyname = self.facts.entry_version() >= Version::V1_3;
-        let interface_type = if has_operations_keyname { Value::map([("operations", operations)]) } else { operations };
-        Ok(Some(MovedSteps { interface_type, comments: self.comments_on_steps(&new_names) }))
+        let interface_type = if has_operations_keyname {
+            Value::map([("operations", operations)])
+        } else {
+            operations
+        };
+        Ok(Some(MovedSteps {
+            interface_type,
+            comments: self.comments_on_steps(&new_names),
+        }))
     }
 
     /// `new_names` has the new workflow of each step, by the names of its old workflow and of the step.
     fn comments_on_steps(&self, new_names: &HashMap<[&str; 2], String>) -> Vec<AnchoredComment> {
         let file = self.facts.entry();
-        let all = file.document().root.iter().flat_map(|root| anchored_comments(file.source.text(), root));
+        let all = file
+            .document()
+            .root
+            .iter()
+            .flat_map(|root| anchored_comments(file.source.text(), root));
         let moved = |mut comment: AnchoredComment| {
             let [_, Step::Key(section), Step::Key(workflow), _, Step::Key(step), ..] = comment.path.0.as_slice() else {
                 return None;
             };
-            let new_name =
-                new_names.get(&[workflow.as_str(), step.as_str()]).filter(|_| section == "workflows")?.clone();
+            let new_name = new_names
+                .get(&[workflow.as_str(), step.as_str()])
+                .filter(|_| section == "workflows")?
+                .clone();
             comment.path.0[2] = Step::Key(new_name);
             Some(comment)
         };
@@ -173,13 +227,19 @@ impl Cut<'_> {
     fn inner_workflow(&self, sequence: &StepSequence) -> Value {
         let mut workflow = Value::map([]);
         for input in &sequence.inputs {
-            let definition = sequence.workflow_body.get("inputs").and_then(|inputs| inputs.get(input.name()));
+            let definition = sequence
+                .workflow_body
+                .get("inputs")
+                .and_then(|inputs| inputs.get(input.name()));
             workflow.put(&["inputs", input.name()], definition.map_or(Value::Null, Value::of));
         }
         for (position, step) in sequence.steps.iter().enumerate() {
             let mut body = self.written(step.body, true);
             let is_last = position + 1 == sequence.steps.len();
-            for keyname in SUCCESSOR_KEYNAMES.into_iter().filter(|&keyname| is_last || keyname == "on_failure") {
+            for keyname in SUCCESSOR_KEYNAMES
+                .into_iter()
+                .filter(|&keyname| is_last || keyname == "on_failure")
+            {
                 body.take(&Path::of(&[keyname]));
             }
             workflow.add(&["steps"], Value::of(step.name.node()), body);

@@ -16,19 +16,28 @@ pub(super) struct Location(FileId, Address);
 
 impl Location {
     pub fn of(facts: Facts, span: Span) -> Done<Self> {
-        let root = facts.file_of(span).document().root.as_ref().ok_or(EditError::Unreadable)?;
+        let root = facts
+            .file_of(span)
+            .document()
+            .root
+            .as_ref()
+            .ok_or(EditError::Unreadable)?;
         Ok(Self(span.file, root.address_of(span)))
     }
 
     fn name(&self, facts: Facts) -> Done<Name> {
         let root = facts.file_of(Span::new(self.0, 0..0)).document().root.as_ref();
-        root.and_then(|root| root.at_address(&self.1)).and_then(Node::name).ok_or(EditError::Distorted)
+        root.and_then(|root| root.at_address(&self.1))
+            .and_then(Node::name)
+            .ok_or(EditError::Distorted)
     }
 
     /// What the name here stands for.
     pub fn mention(&self, facts: Facts) -> Done<Mention> {
         let name = self.name(facts)?;
-        Ok(facts.mention_at(name.span()).unwrap_or_else(|| Mention::of_definition(&name)))
+        Ok(facts
+            .mention_at(name.span())
+            .unwrap_or_else(|| Mention::of_definition(&name)))
     }
 }
 
@@ -44,9 +53,14 @@ pub(super) fn describe(facts: Facts, place: Span, from: Span) -> String {
 
 /// Refuses if one text stands for the thing and for another, so that no spelling is right for both.
 pub(super) fn require_unambiguous(facts: Facts, namesakes: &Namesakes) -> Done {
-    let Some(rival) = namesakes.rivals.first() else { return Ok(()) };
+    let Some(rival) = namesakes.rivals.first() else {
+        return Ok(());
+    };
     let (word, here) = (rival.word(), rival.name.span());
-    let reason = format!("`{word}` here also stands for the `{word}` in {}", describe(facts, rival.origin, here));
+    let reason = format!(
+        "`{word}` here also stands for the `{word}` in {}",
+        describe(facts, rival.origin, here)
+    );
     Err(refusal(facts, here, reason))
 }
 
@@ -55,7 +69,10 @@ pub(super) fn require_no_capture(before: Facts, after: Facts, renamed: &Namesake
     let definition = Location::of(before, renamed.origins[0])?.mention(after)?;
     let now = after.namesakes(&definition);
     let locations = |facts: Facts, all: &Namesakes| -> Done<BTreeSet<Location>> {
-        all.mentions.iter().map(|(_, mention)| Location::of(facts, mention.name.span())).collect()
+        all.mentions
+            .iter()
+            .map(|(_, mention)| Location::of(facts, mention.name.span()))
+            .collect()
     };
     let (old, new) = (locations(before, renamed)?, locations(after, &now)?);
     let word = definition.word();
@@ -63,30 +80,46 @@ pub(super) fn require_no_capture(before: Facts, after: Facts, renamed: &Namesake
     if let Some(lost) = old.difference(&new).next() {
         let span = lost.name(after)?.span();
         let reason = match after.mention_at(span).filter(|other| other.word() == word) {
-            Some(other) => format!("`{word}` here would mean the `{word}` in {}", describe(after, other.origin, span)),
+            Some(other) => format!(
+                "`{word}` here would mean the `{word}` in {}",
+                describe(after, other.origin, span)
+            ),
             None => format!("`{word}` here would no longer lead to what is renamed"),
         };
         return Err(refusal(after, span, reason));
     }
     if definition.origin != definition.name.span() {
         let span = definition.name.span();
-        let reason = format!("`{word}` would refine the `{word}` in {}", describe(after, definition.origin, span));
+        let reason = format!(
+            "`{word}` would refine the `{word}` in {}",
+            describe(after, definition.origin, span)
+        );
         return Err(refusal(after, span, reason));
     }
 
     let mut adopted = Vec::new();
-    let problems = if old.len() < new.len() { checks::run(before) } else { Vec::new() };
+    let problems = if old.len() < new.len() {
+        checks::run(before)
+    } else {
+        Vec::new()
+    };
     for (_, mention) in &now.mentions {
         let location = Location::of(after, mention.name.span())?;
         if old.contains(&location) {
             continue;
         }
         let name = location.name(before)?;
-        if !problems.iter().any(|problem| problem.span == name.span() && is_about_dangling_name(problem)) {
+        if !problems
+            .iter()
+            .any(|problem| problem.span == name.span() && is_about_dangling_name(problem))
+        {
             let reason = format!("`{word}` here stands for something else, and would come to mean what is renamed");
             return Err(refusal(before, name.span(), reason));
         }
-        adopted.push(Mention { name, ..mention.clone() });
+        adopted.push(Mention {
+            name,
+            ..mention.clone()
+        });
     }
     Ok(adopted)
 }

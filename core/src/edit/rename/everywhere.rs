@@ -22,13 +22,15 @@ pub(super) fn rename(facts: Facts, namesakes: &Namesakes, old: &str, new: &str) 
         result => return result,
     };
     // Text that an anchor shares may mean the thing in one place and not in another.
-    let Some(unshared) = unshare(facts, namesakes)? else { return Err(refusal) };
+    let Some(unshared) = unshare(facts, namesakes)? else {
+        return Err(refusal);
+    };
     let services = unshared.services(&[])?;
     let definition = Location::of(facts, namesakes.origins[0])?.mention(services.entry())?;
     let mut change = rename.attempt(unshared, services.entry(), &services.entry().namesakes(&definition))?;
-    change
-        .remarks
-        .push(format!("Wrote out the aliases that shared `{old}` with places where it means something else."));
+    change.remarks.push(format!(
+        "Wrote out the aliases that shared `{old}` with places where it means something else."
+    ));
     Ok(change)
 }
 
@@ -38,7 +40,12 @@ fn unshare(facts: Facts, namesakes: &Namesakes) -> Done<Option<ChangedProject>> 
     for in_file in namesakes.mentions.chunk_by(|one, other| one.0.id == other.0.id) {
         let uses = Vec::from_iter(in_file.iter().map(|(_, mention)| mention.name.span()));
         let mut aliases = open(in_file[0].0, Reach::Here)?.aliases_carrying(&uses);
-        let defines = |alias: &Node| namesakes.origins.iter().any(|&origin| alias.target().span().contains(origin));
+        let defines = |alias: &Node| {
+            namesakes
+                .origins
+                .iter()
+                .any(|&origin| alias.target().span().contains(origin))
+        };
         aliases.retain(|alias| alias.scalar().is_none() && !defines(alias));
         is_changed |= !aliases.is_empty();
         project.redraft(in_file[0].0, |draft| draft.write_out(&aliases).map(drop))?;
@@ -68,7 +75,11 @@ impl Rename<'_> {
         // What led nowhere and now leads to the thing is held to mean what it would have under the old name.
         let adopted = require_no_capture(facts, after.entry(), namesakes)?;
         let mut baseline = start.clone();
-        Rename { old: self.new, new: self.old }.respell(&mut baseline, facts, &adopted)?;
+        Rename {
+            old: self.new,
+            new: self.old,
+        }
+        .respell(&mut baseline, facts, &adopted)?;
         let before = baseline.services(&reached)?;
         let definition = Location::of(facts, namesakes.origins[0])?.mention(before.entry())?;
         let with_adopted = (!adopted.is_empty()).then(|| before.entry().namesakes(&definition));
@@ -92,7 +103,11 @@ impl Rename<'_> {
         if !adopted.is_empty() {
             remarks.push(format!("What named `{}` and led nowhere now leads to it.", self.new));
         }
-        Ok(Change { remarks, choices: self.choices(&before, namesakes), ..project.into_change() })
+        Ok(Change {
+            remarks,
+            choices: self.choices(&before, namesakes),
+            ..project.into_change()
+        })
     }
 
     /// The targets that the user has chosen for requirements, if one of those is what is renamed.
@@ -101,7 +116,9 @@ impl Rename<'_> {
         let mut choices = present.clone();
         for facts in before.all().filter(|facts| present.has_any(&facts.entry().path)) {
             for node in facts.topology.node_ids() {
-                let requirement = facts.type_of(node).and_then(|of| of.requirements.get_key_value(self.old));
+                let requirement = facts
+                    .type_of(node)
+                    .and_then(|of| of.requirements.get_key_value(self.old));
                 if requirement.is_some_and(|(first, _)| namesakes.origins.contains(&first.span())) {
                     choices.rename_requirement(&facts.entry().path, facts.topology.name(node), self.old, self.new);
                 }
@@ -130,17 +147,28 @@ impl Rename<'_> {
             }
             (in_scalar[0].name.node().clone(), text)
         };
-        mentions.chunk_by(|one, other| one.name.span() == other.name.span()).map(respell).collect()
+        mentions
+            .chunk_by(|one, other| one.name.span() == other.name.span())
+            .map(respell)
+            .collect()
     }
 
     /// The new texts of the scalars that stand in one place only. An alias may take the others to where they are data.
     fn unshared_texts(self, namesakes: &Namesakes) -> Vec<(Span, String)> {
         let mut texts = Vec::new();
         for in_file in namesakes.mentions.chunk_by(|one, other| one.0.id == other.0.id) {
-            let shared =
-                in_file[0].0.document().root.iter().flat_map(Node::shared_collections).collect::<HashSet<Span>>();
+            let shared = in_file[0]
+                .0
+                .document()
+                .root
+                .iter()
+                .flat_map(Node::shared_collections)
+                .collect::<HashSet<Span>>();
             let mentions = Vec::from_iter(in_file.iter().map(|(_, mention)| mention.clone()));
-            let all = self.new_texts(&mentions).into_iter().map(|(scalar, text)| (scalar.span(), text));
+            let all = self
+                .new_texts(&mentions)
+                .into_iter()
+                .map(|(scalar, text)| (scalar.span(), text));
             texts.extend(all.filter(|(span, _)| !shared.iter().any(|anchor| anchor.contains(*span))));
         }
         texts
@@ -154,10 +182,20 @@ impl Rename<'_> {
         after: &Services,
         namesakes: &Namesakes,
     ) -> Done<Vec<String>> {
-        let places: HashSet<Span> = namesakes.mentions.iter().map(|(_, mention)| mention.name.span()).collect();
+        let places: HashSet<Span> = namesakes
+            .mentions
+            .iter()
+            .map(|(_, mention)| mention.name.span())
+            .collect();
         let mut remarks = Vec::new();
         for (before, after) in before.all().zip(after.all()) {
-            let additions = Respelt { before, after, places: &places, new: self.new }.additions()?;
+            let additions = Respelt {
+                before,
+                after,
+                places: &places,
+                new: self.new,
+            }
+            .additions()?;
             if additions.is_empty() {
                 continue;
             }
@@ -169,7 +207,10 @@ impl Rename<'_> {
                 })
             })?;
             let written = listed(additions.into_iter().map(|addition| addition.description));
-            remarks.push(format!("Wrote out {written} in `{}`, which the old name implied.", after.entry().path));
+            remarks.push(format!(
+                "Wrote out {written} in `{}`, which the old name implied.",
+                after.entry().path
+            ));
         }
         Ok(remarks)
     }
@@ -177,7 +218,9 @@ impl Rename<'_> {
 
 /// The anchored scalars under `dsl_definitions` whose aliases all get one new text. These get it in their stead.
 fn idle_anchors(draft: &Draft, scalars: &[(Node, String)]) -> Vec<(Node, String)> {
-    let Some(section) = draft.root().get("dsl_definitions") else { return Vec::new() };
+    let Some(section) = draft.root().get("dsl_definitions") else {
+        return Vec::new();
+    };
     let mut anchors: Vec<(Node, String)> = Vec::new();
     let mut seen = HashSet::new();
     for (scalar, text) in scalars {
@@ -185,7 +228,9 @@ fn idle_anchors(draft: &Draft, scalars: &[(Node, String)]) -> Vec<(Node, String)
         if anchor.span() == scalar.span() || !section.span().contains(anchor.span()) || !seen.insert(anchor.span()) {
             continue;
         }
-        let following = scalars.iter().filter(|(other, new)| other.target().span() == anchor.span() && new == text);
+        let following = scalars
+            .iter()
+            .filter(|(other, new)| other.target().span() == anchor.span() && new == text);
         let following: HashSet<Span> = following.map(|(other, _)| other.span()).collect();
         let aliases = draft.aliases_carrying(&[anchor.span()]);
         let is_right = |alias: &Node| match alias.scalar() {

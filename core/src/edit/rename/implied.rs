@@ -30,29 +30,46 @@ impl Respelt<'_> {
     pub fn additions(&self) -> Done<Vec<Addition>> {
         let mut additions = self.mappings(Feature::Property, NameKind::Input)?;
         additions.extend(self.mappings(Feature::Attribute, NameKind::Output)?);
-        let pairs = self.before.topology.relationships.iter().zip(&self.after.topology.relationships);
+        let pairs = self
+            .before
+            .topology
+            .relationships
+            .iter()
+            .zip(&self.after.topology.relationships);
         additions.extend(pairs.filter_map(|(old, new)| self.capability(old, new)));
         Ok(additions)
     }
 
     fn renamed<'n>(&'n self, name: &'n Name) -> &'n str {
-        if self.places.contains(&name.span()) { self.new } else { name }
+        if self.places.contains(&name.span()) {
+            self.new
+        } else {
+            name
+        }
     }
 
     /// In 1.x a property feeds the input of its name, and an output gives the attribute of its name.
     fn mappings(&self, feature: Feature, kind: NameKind) -> Done<Vec<Addition>> {
-        let Some(outer) = self.before.substituted() else { return Ok(Vec::new()) };
+        let Some(outer) = self.before.substituted() else {
+            return Ok(Vec::new());
+        };
         let renamed = |flow: &Flow| {
             let member = flow.member.definition(outer, feature)?.name();
-            Some((self.renamed(member).to_owned(), self.renamed(flow.parameter.name()).to_owned()))
+            Some((
+                self.renamed(member).to_owned(),
+                self.renamed(flow.parameter.name()).to_owned(),
+            ))
         };
         let is_implied = |flow: &&Flow| flow.route.is_none();
         let (then, now) = (self.before.flows(feature), self.after.flows(feature));
         let intended = Vec::from_iter(then.iter().filter(is_implied).filter_map(renamed));
         let (member_noun, parameter_noun) = (feature.noun(), kind.noun());
 
-        let is_intended =
-            |flow: &&Flow| intended.iter().any(|(member, name)| member == name && *name == flow.member.name);
+        let is_intended = |flow: &&Flow| {
+            intended
+                .iter()
+                .any(|(member, name)| member == name && *name == flow.member.name)
+        };
         if let Some(flow) = now.iter().filter(is_implied).find(|flow| !is_intended(flow)) {
             let name = flow.parameter.name();
             let reason = format!(
@@ -66,7 +83,13 @@ impl Respelt<'_> {
         let section = Path::of(&[version.service_keyname(), "substitution_mappings", feature.keyname()]);
         let mut additions = Vec::new();
         for (member, parameter) in intended.iter().filter(|(member, parameter)| member != parameter) {
-            if let Some(route) = self.after.topology.routes().iter().find(|route| route.is_of(feature, member)) {
+            if let Some(route) = self
+                .after
+                .topology
+                .routes()
+                .iter()
+                .find(|route| route.is_of(feature, member))
+            {
                 let reason = format!(
                     "the {member_noun} `{member}` also goes to the {parameter_noun} `{parameter}` by their common name, \
                      and cannot have a second mapping"
@@ -106,7 +129,10 @@ impl Respelt<'_> {
                 .join(position)
                 .join(&*assignment.key),
             value,
-            description: format!("that `{}` of `{}` ends at the capability `{wanted}`", assignment.key, source.name),
+            description: format!(
+                "that `{}` of `{}` ends at the capability `{wanted}`",
+                assignment.key, source.name
+            ),
         })
     }
 }

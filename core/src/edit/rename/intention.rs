@@ -12,7 +12,11 @@ use crate::yaml::Name;
 pub(super) fn renaming(facts: Facts, namesakes: &Namesakes, new: &str, texts: &[(Span, String)]) -> Renaming {
     let (types, mut renaming) = (facts.types, Renaming::default());
     let origins: HashSet<Span> = namesakes.origins.iter().copied().collect();
-    for (_, mention) in namesakes.mentions.iter().filter(|(_, mention)| origins.contains(&mention.name.span())) {
+    for (_, mention) in namesakes
+        .mentions
+        .iter()
+        .filter(|(_, mention)| origins.contains(&mention.name.span()))
+    {
         renaming.rename(&mention.name, new);
     }
     for (span, text) in texts {
@@ -49,7 +53,11 @@ pub(super) fn renaming(facts: Facts, namesakes: &Namesakes, new: &str, texts: &[
 /// The members of a type, each by its name where it is first defined.
 fn members(members: &Members) -> impl Iterator<Item = (MemberKind, &Name)> {
     let values = members.properties.values().chain(members.attributes.values());
-    let interfaces = members.interfaces.values().map(|interface| &**interface).chain([members]);
+    let interfaces = members
+        .interfaces
+        .values()
+        .map(|interface| &**interface)
+        .chain([members]);
     let operations = interfaces.flat_map(|interface| interface.operations.keys());
     (values.map(|value| (MemberKind::Value, value.origin())))
         .chain(members.interfaces.keys().map(|name| (MemberKind::Interface, name)))

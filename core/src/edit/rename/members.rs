@@ -10,8 +10,11 @@ use crate::yaml::Name;
 impl Editor<'_> {
     pub fn rename_member(&mut self, kind: MemberKind, type_name: &str, old: &str, new: &str) -> Done {
         let facts = self.facts;
-        let members =
-            Vec::from_iter(self.types_called(None, type_name)?.into_iter().flat_map(|id| of_type(facts, id, kind)));
+        let members = Vec::from_iter(
+            self.types_called(None, type_name)?
+                .into_iter()
+                .flat_map(|id| of_type(facts, id, kind)),
+        );
         let mut found = Vec::from_iter(members.iter().filter(|member| member.name.as_str() == old));
         if found.is_empty() {
             found.extend(members.iter().filter(|member| member.full_name == old));
@@ -34,7 +37,9 @@ impl Editor<'_> {
             }
             [] => {
                 let meant = closest(old, members.iter().map(|member| member.name.as_str()));
-                let hint = meant.map(|word| format!("; did you mean `{word}`?")).unwrap_or_default();
+                let hint = meant
+                    .map(|word| format!("; did you mean `{word}`?"))
+                    .unwrap_or_default();
                 invalid(format!("`{type_name}` has no {} `{old}`{hint}", kind.noun()))
             }
         }
@@ -58,11 +63,23 @@ fn of_type(facts: Facts<'_>, owner: TypeId, kind: MemberKind) -> Vec<NamedMember
         MemberKind::Requirement => resolved.requirements.keys().collect(),
         MemberKind::Operation => resolved.members.operations.keys().collect(),
     };
-    let mut members =
-        Vec::from_iter(names.into_iter().map(|name| NamedMember { owner, name, full_name: name.to_string() }));
-    for (interface, defined) in resolved.members.interfaces.iter().filter(|_| kind == MemberKind::Operation) {
+    let mut members = Vec::from_iter(names.into_iter().map(|name| NamedMember {
+        owner,
+        name,
+        full_name: name.to_string(),
+    }));
+    for (interface, defined) in resolved
+        .members
+        .interfaces
+        .iter()
+        .filter(|_| kind == MemberKind::Operation)
+    {
         for name in defined.operations.keys() {
-            members.push(NamedMember { owner, name, full_name: format!("{interface}.{name}") });
+            members.push(NamedMember {
+                owner,
+                name,
+                full_name: format!("{interface}.{name}"),
+            });
         }
     }
     members

@@ -23,10 +23,15 @@ impl<'a> Editor<'a> {
         self.check_new_name(kind, new)?;
         let namesakes = self.facts.namesakes(&Mention::of_definition(definition));
         if let Some(file) = self.file.entry_hiding(old, &spans(&namesakes)) {
-            return Err(EditError::UnreadableUse { name: old.to_owned(), file });
+            return Err(EditError::UnreadableUse {
+                name: old.to_owned(),
+                file,
+            });
         }
         self.rename_everywhere(&namesakes, old, new)?;
-        self.change.created.extend(matches!(kind, NameKind::Group | NameKind::Policy).then(|| kind.subject(new)));
+        self.change
+            .created
+            .extend(matches!(kind, NameKind::Group | NameKind::Policy).then(|| kind.subject(new)));
         Ok(())
     }
 
@@ -45,7 +50,10 @@ impl<'a> Editor<'a> {
         };
         let path = self.holder(holder, &path)?.then(&path);
         let entry = match path.0.last() {
-            Some(Step::Key(key)) => self.draft.get(&path.prefix(path.len() - 1)).and_then(|map| map.entry(key)),
+            Some(Step::Key(key)) => self
+                .draft
+                .get(&path.prefix(path.len() - 1))
+                .and_then(|map| map.entry(key)),
             _ => self.draft.get(&path).and_then(|item| item.entries().first()),
         };
         let key = entry.ok_or(EditError::Distorted)?.key.clone();
@@ -58,8 +66,18 @@ impl<'a> Editor<'a> {
     /// What a type has may be used by any service of the project, and is renamed in all.
     pub(super) fn rename_mention(&mut self, mention: &Mention, new: &str) -> Done {
         let (facts, scope) = (self.facts, &self.facts.types.scope);
-        let kinds = [NameKind::Node, NameKind::Input, NameKind::Output, NameKind::Group, NameKind::Policy];
-        let is_it = |&kind: &NameKind| names(facts.topology, kind).iter().any(|other| other.span() == mention.origin);
+        let kinds = [
+            NameKind::Node,
+            NameKind::Input,
+            NameKind::Output,
+            NameKind::Group,
+            NameKind::Policy,
+        ];
+        let is_it = |&kind: &NameKind| {
+            names(facts.topology, kind)
+                .iter()
+                .any(|other| other.span() == mention.origin)
+        };
         if let Some(kind) = kinds.into_iter().find(is_it) {
             return self.rename(kind, mention.word(), new);
         }
@@ -67,7 +85,10 @@ impl<'a> Editor<'a> {
         let definition = |origin: Span| namesakes.mentions.iter().find(|(_, found)| found.name.span() == origin);
         let definitions: Option<Vec<_>> = namesakes.origins.iter().copied().map(definition).collect();
         let Some((_, Mention { name: old, .. })) = definitions.and_then(|all| all.first().copied()) else {
-            return invalid(format!("`{}` is built into Tela, and cannot be renamed", mention.word()));
+            return invalid(format!(
+                "`{}` is built into Tela, and cannot be renamed",
+                mention.word()
+            ));
         };
         if old.as_str() == new {
             return Ok(());
@@ -75,10 +96,16 @@ impl<'a> Editor<'a> {
         self.check_spelling(new)?;
         self.require_all_uses_known(old, &spans(&namesakes))?;
         let mut created = None;
-        if let Some(id) = scope.type_ids().find(|&id| facts.types.name(id).span() == mention.origin) {
+        if let Some(id) = scope
+            .type_ids()
+            .find(|&id| facts.types.name(id).span() == mention.origin)
+        {
             let kind = scope.definition(id).kind;
             self.check_type_name(kind, new, old.span().file)?;
-            created = facts.visible(kind).swap_remove(&id).map(|name| Subject::Type(kind, respelt(&name, old, new)));
+            created = facts
+                .visible(kind)
+                .swap_remove(&id)
+                .map(|name| Subject::Type(kind, respelt(&name, old, new)));
         }
         self.rename_everywhere(&namesakes, old, new)?;
         self.change.created.extend(created);
@@ -90,14 +117,25 @@ impl<'a> Editor<'a> {
         let files = change.files.len();
         let extent = (files > 1).then(|| format!("Renamed `{old}` in {files} files."));
         let sentences = Vec::from_iter(extent.into_iter().chain(change.remarks.iter().cloned()));
-        self.change = Change { notice: (!sentences.is_empty()).then(|| sentences.join(" ")), ..change };
+        self.change = Change {
+            notice: (!sentences.is_empty()).then(|| sentences.join(" ")),
+            ..change
+        };
         Ok(())
     }
 
     /// Refuses if a file that cannot be read may use a name, besides the uses that were found.
     pub(super) fn require_all_uses_known(&self, name: &str, seen: &[Span]) -> Done {
-        match self.facts.catalog.project.file_hiding(name, &self.facts.entry().path, seen) {
-            Some(file) => Err(EditError::UnreadableUse { name: name.to_owned(), file }),
+        match self
+            .facts
+            .catalog
+            .project
+            .file_hiding(name, &self.facts.entry().path, seen)
+        {
+            Some(file) => Err(EditError::UnreadableUse {
+                name: name.to_owned(),
+                file,
+            }),
             None => Ok(()),
         }
     }
@@ -152,7 +190,11 @@ impl<'a> Editor<'a> {
 }
 
 fn spans(namesakes: &Namesakes) -> Vec<Span> {
-    namesakes.mentions.iter().map(|(_, mention)| mention.name.span()).collect()
+    namesakes
+        .mentions
+        .iter()
+        .map(|(_, mention)| mention.name.span())
+        .collect()
 }
 
 fn names(topology: &Topology, kind: NameKind) -> Vec<&Name> {
@@ -160,9 +202,11 @@ fn names(topology: &Topology, kind: NameKind) -> Vec<&Name> {
         NameKind::Node => topology.nodes.keys().collect(),
         NameKind::Input => topology.inputs.keys().collect(),
         NameKind::Output => topology.outputs.keys().collect(),
-        NameKind::Group | NameKind::Policy => {
-            kind.groupings(&topology.service).iter().map(|grouping| &grouping.name).collect()
-        }
+        NameKind::Group | NameKind::Policy => kind
+            .groupings(&topology.service)
+            .iter()
+            .map(|grouping| &grouping.name)
+            .collect(),
     }
 }
 

@@ -10,14 +10,23 @@ use crate::yaml::{Name, Node, Value};
 impl<'t> Flattener<'t> {
     /// A property or an attribute of a relationship of an abstract node, which `steps` starts with.
     pub(super) fn relationship_member(&mut self, read: Read, edge: &Edge<'t>, steps: &[Node]) -> Written {
-        let (name, requirement) = (steps.first().and_then(Node::text).unwrap_or_default(), edge.link.requirement);
-        let member = |index| Member { via: Via::Relationship(requirement.to_string(), index), name: name.to_owned() };
+        let (name, requirement) = (
+            steps.first().and_then(Node::text).unwrap_or_default(),
+            edge.link.requirement,
+        );
+        let member = |index| Member {
+            via: Via::Relationship(requirement.to_string(), index),
+            name: name.to_owned(),
+        };
         let nested = self.each(read.origin, steps.get(1..).unwrap_or_default())?;
         if read.feature == Feature::Attribute {
             if let Some(value) = self.output(edge.source, &member(Some(edge.index)), nested.clone())? {
                 return Ok(value);
             }
-            let within_list = [Value::literal(edge.index)].into_iter().chain(nested.iter().cloned()).collect();
+            let within_list = [Value::literal(edge.index)]
+                .into_iter()
+                .chain(nested.iter().cloned())
+                .collect();
             if let Some(value) = self.output(edge.source, &member(None), within_list)? {
                 return Ok(value);
             }
@@ -26,9 +35,18 @@ impl<'t> Flattener<'t> {
         let assignments = edge.link.own.map(|assigned| (edge.source.instance, assigned));
         for (instance, relationship) in assignments.into_iter().chain(edge.link.outer.iter().copied()).rev() {
             if let Some(property) = relationship.members.properties.get(name) {
-                let written = property.fixed.as_ref().or(relationship.assignments.property(name)).or(property.given());
+                let written = property
+                    .fixed
+                    .as_ref()
+                    .or(relationship.assignments.property(name))
+                    .or(property.given());
                 let Some(written) = written else { continue };
-                let value = self.moved(instance, written, Owner::Relationship(relationship.id), &property.schema)?;
+                let value = self.moved(
+                    instance,
+                    written,
+                    Owner::Relationship(relationship.id),
+                    &property.schema,
+                )?;
                 return self.part(instance, value, &property.schema, nested);
             }
         }
@@ -48,9 +66,14 @@ impl<'t> Flattener<'t> {
         member: &Member,
         steps: Vec<Value>,
     ) -> Flat<Option<Option<Value>>> {
-        let Some(instance) = self.tree.child(node_instance) else { return Ok(None) };
+        let Some(instance) = self.tree.child(node_instance) else {
+            return Ok(None);
+        };
         let flows = self.tree.facts(instance).flows(Feature::Attribute);
-        let output = flows.into_iter().find(|flow| flow.member == *member).map(|flow| flow.parameter);
+        let output = flows
+            .into_iter()
+            .find(|flow| flow.member == *member)
+            .map(|flow| flow.parameter);
         let Some((written, schema)) = output.and_then(|output| output.given().zip(Some(&output.schema))) else {
             return Ok(None);
         };
@@ -70,7 +93,12 @@ impl<'t> Flattener<'t> {
         let node_instance = tree.resolve(node_instance);
         let outer = tree.facts(node_instance.instance);
         let Some(instance) = tree.child(node_instance) else {
-            return Ok(Some(member.read(feature, tree.name(node_instance), steps, outer.entry_version())));
+            return Ok(Some(member.read(
+                feature,
+                tree.name(node_instance),
+                steps,
+                outer.entry_version(),
+            )));
         };
         if feature == Feature::Attribute
             && let Some(value) = self.output(node_instance, member, steps.clone())?
@@ -82,7 +110,9 @@ impl<'t> Flattener<'t> {
             return self.part(node_instance.instance, value, &property.schema, steps);
         }
         let of_part = |route: &Route| {
-            let Inside::Node(Some(node), path) = &route.inside else { return None };
+            let Inside::Node(Some(node), path) = &route.inside else {
+                return None;
+            };
             let inner = match &member.via {
                 Via::Capability(name) if route.is_of(Feature::Capability, name) => {
                     Member::of(Some(path.first().map(Name::as_str)?), &member.name)

@@ -36,8 +36,15 @@ impl<'t> Flattener<'t> {
     pub fn read(&mut self, origin: Origin, feature: Feature, node: &Node, path: &[Node]) -> Written {
         // In a step, `SELF` is the target.
         let is_self = path.first().and_then(Node::text) == Some("SELF") && matches!(origin.owner, Owner::Workflow(_));
-        let step = self.steps_on_abstract_nodes.iter().find(|(span, _)| is_self && span.contains(node.span()));
-        let origin = step.map_or(origin, |&(_, node)| Origin { owner: Owner::Node(node), is_moved: true, ..origin });
+        let step = self
+            .steps_on_abstract_nodes
+            .iter()
+            .find(|(span, _)| is_self && span.contains(node.span()));
+        let origin = step.map_or(origin, |&(_, node)| Origin {
+            owner: Owner::Node(node),
+            is_moved: true,
+            ..origin
+        });
         let read = Read { origin, feature, node };
         match path.split_first().and_then(|(head, steps)| Some((head.text()?, steps))) {
             Some((head, steps)) if self.tree.facts(origin.instance).entry_version().is_2() => {
@@ -50,9 +57,15 @@ impl<'t> Flattener<'t> {
 
     /// The attribute that the output of an operation or a workflow is stored in.
     pub fn output_path(&mut self, origin: Origin, path: &Node) -> Flat<Value> {
-        let read = self.read(origin, Feature::Attribute, path, path.items())?.unwrap_or(Value::Null);
+        let read = self
+            .read(origin, Feature::Attribute, path, path.items())?
+            .unwrap_or(Value::Null);
         match read.entries() {
-            [(name, path)] if name.as_text().is_some_and(|name| name.trim_start_matches('$') == "get_attribute") => {
+            [(name, path)]
+                if name
+                    .as_text()
+                    .is_some_and(|name| name.trim_start_matches('$') == "get_attribute") =>
+            {
                 Ok(path.clone())
             }
             [] if path.items().len() == read.items().len() && self.is_as_written(origin, path, &read)? => Ok(read),
@@ -71,7 +84,11 @@ impl<'t> Flattener<'t> {
     /// The read with the rest of its steps as they are written.
     fn continued(&mut self, read: Read, prefix: Prefix, steps: &[Node]) -> Written {
         let Some(mut path) = prefix else {
-            return Err(self.refusal(read.origin, read.node, "leads through an abstract node to no known place"));
+            return Err(self.refusal(
+                read.origin,
+                read.node,
+                "leads through an abstract node to no known place",
+            ));
         };
         let rewritten = self.each(read.origin, steps)?;
         let is_whole = rewritten.len() == steps.len();
@@ -87,7 +104,13 @@ impl<'t> Flattener<'t> {
     /// The relationships of one requirement of a node.
     fn edges(&self, source: NodeInstance, requirement: &str) -> Vec<Edge<'t>> {
         let (mut edges, mut index) = (Vec::new(), 0_usize);
-        for link in self.tree.links(source).0.into_iter().filter(|link| link.requirement.as_str() == requirement) {
+        for link in self
+            .tree
+            .links(source)
+            .0
+            .into_iter()
+            .filter(|link| link.requirement.as_str() == requirement)
+        {
             let count = usize::try_from(link.count.unwrap_or(1)).unwrap_or(usize::MAX);
             edges.push(Edge { source, link, index });
             index = index.saturating_add(count);
@@ -98,23 +121,38 @@ impl<'t> Flattener<'t> {
     fn edge_of(&self, origin: Origin, id: RelationshipId) -> Option<Edge<'t>> {
         let relationship = &self.tree.facts(origin.instance).topology.relationships[id.0];
         let edges = self.edges(
-            NodeInstance { instance: origin.instance, node: relationship.source },
+            NodeInstance {
+                instance: origin.instance,
+                node: relationship.source,
+            },
             &relationship.assignment.name,
         );
-        edges.into_iter().find(|edge| edge.link.own.is_some_and(|assigned| assigned.id == id))
+        edges
+            .into_iter()
+            .find(|edge| edge.link.own.is_some_and(|assigned| assigned.id == id))
     }
 
     /// The index that picks the target of a relationship among the copies of a node.
     pub fn target_index(&mut self, source: NodeInstance, link: &FlatRelationship<'t>) -> Written {
-        let Some((target, _)) = link.target else { return Ok(None) };
+        let Some((target, _)) = link.target else {
+            return Ok(None);
+        };
         if let Some(index) = self.index_of_selected(target)? {
             return Ok(Some(index));
         }
-        let outermost = link.outer.last().copied().or(link.own.map(|assigned| (source.instance, assigned)));
+        let outermost = link
+            .outer
+            .last()
+            .copied()
+            .or(link.own.map(|assigned| (source.instance, assigned)));
         let Some((instance, relationship)) = outermost.filter(|_| self.stays(self.tree.resolve(target))) else {
             return Ok(None);
         };
-        let origin = Origin { instance, owner: Owner::Relationship(relationship.id), is_moved: false };
+        let origin = Origin {
+            instance,
+            owner: Owner::Relationship(relationship.id),
+            is_moved: false,
+        };
         Ok(self.each(origin, relationship.assignment.index.as_slice())?.pop())
     }
 

@@ -16,14 +16,25 @@ enum End<'t, 'a> {
 
 impl<'t> Flattener<'t> {
     pub(super) fn read_1(&mut self, read: Read, head: &str, steps: &[Node]) -> Written {
-        let (tree, Origin { instance, owner, is_moved }) = (self.tree, read.origin);
+        let (
+            tree,
+            Origin {
+                instance,
+                owner,
+                is_moved,
+            },
+        ) = (self.tree, read.origin);
         let facts = tree.facts(instance);
         let steps = match steps {
             [index, rest @ ..] if index.text() == Some("INDEX") && !rest.is_empty() => rest,
             _ => steps,
         };
         let this = facts.node_of(owner).map(|node| NodeInstance { instance, node });
-        let edge = if let Owner::Relationship(id) = owner { self.edge_of(read.origin, id) } else { None };
+        let edge = if let Owner::Relationship(id) = owner {
+            self.edge_of(read.origin, id)
+        } else {
+            None
+        };
         let target = edge.as_ref().and_then(|edge| Some(edge.link.target.as_ref()?.0));
         let named = facts.topology.node_id(head).map(|node| NodeInstance { instance, node });
         // Whether the path as it is written would end elsewhere in the new service.
@@ -70,12 +81,21 @@ impl<'t> Flattener<'t> {
         let end = |node_instance: NodeInstance, capability: Option<&str>, steps: &'a [Node]| {
             let (name, nested) = steps.split_first()?;
             let member = Member::of(capability, name.text()?);
-            member.definition(self.tree.facts(node_instance.instance).type_of(node_instance.node)?, feature)?;
+            member.definition(
+                self.tree.facts(node_instance.instance).type_of(node_instance.node)?,
+                feature,
+            )?;
             Some(End::Node(node_instance, member, nested))
         };
-        let (word, rest) = steps.split_first().and_then(|(first, rest)| Some((first.text()?, rest)))?;
+        let (word, rest) = steps
+            .split_first()
+            .and_then(|(first, rest)| Some((first.text()?, rest)))?;
         let mut through_requirement = || {
-            let edge = self.edges(node_instance, word).into_iter().next().filter(|_| !rest.is_empty())?;
+            let edge = self
+                .edges(node_instance, word)
+                .into_iter()
+                .next()
+                .filter(|_| !rest.is_empty())?;
             let at_target = edge.link.target.as_ref().and_then(|(target, capabilities)| {
                 let of_capability = || end(self.tree.resolve(*target), Some(capabilities.first()?), rest);
                 self.end_1(*target, feature, rest, is_astray).or_else(of_capability)
@@ -101,11 +121,20 @@ impl<'t> Flattener<'t> {
             visited.push(node_instance);
             let facts = self.tree.facts(node_instance.instance);
             let is_hosting = |link: &FlatRelationship| {
-                let defined = || facts.type_of(node_instance.node)?.requirements.get(link.requirement)?.relationship.of;
+                let defined = || {
+                    facts
+                        .type_of(node_instance.node)?
+                        .requirements
+                        .get(link.requirement)?
+                        .relationship
+                        .of
+                };
                 let relationship = link.own.map_or_else(defined, |assigned| assigned.members.of);
                 relationship.is_some_and(|id| facts.types.is_hosting(id))
             };
-            node_instance = self.tree.resolve(self.tree.links(node_instance).0.into_iter().find(is_hosting)?.target?.0);
+            node_instance = self
+                .tree
+                .resolve(self.tree.links(node_instance).0.into_iter().find(is_hosting)?.target?.0);
             if let Some(end) = self.end_1(node_instance, feature, steps, is_astray) {
                 return Some(end);
             }

@@ -10,7 +10,9 @@ use crate::topology::{Member, Owner};
 use crate::yaml::{Name, Node, ScalarKind, Value};
 
 fn extended(prefix: &Prefix, steps: impl IntoIterator<Item = Value>) -> Prefix {
-    prefix.as_ref().map(|prefix| prefix.iter().cloned().chain(steps).collect())
+    prefix
+        .as_ref()
+        .map(|prefix| prefix.iter().cloned().chain(steps).collect())
 }
 
 /// Takes the index off the front of some steps: a number, a function or `ALL` (2.0 section 10.3).
@@ -26,7 +28,14 @@ fn split_index(steps: &[Node]) -> (Option<&Node>, &[Node]) {
 
 impl<'t> Flattener<'t> {
     pub(super) fn read_2(&mut self, read: Read, head: &str, steps: &[Node]) -> Written {
-        let (tree, Origin { instance, owner, is_moved }) = (self.tree, read.origin);
+        let (
+            tree,
+            Origin {
+                instance,
+                owner,
+                is_moved,
+            },
+        ) = (self.tree, read.origin);
         let this = (!is_moved).then(|| vec![Value::text("SELF")]);
         match (head, owner, tree.facts(instance).topology.node_id(head)) {
             ("SELF", Owner::Node(node), _) => self.at_node(read, NodeInstance { instance, node }, this, steps),
@@ -42,9 +51,18 @@ impl<'t> Flattener<'t> {
                     None => self.each(read.origin, index.map_or(&[], std::slice::from_ref))?.pop(),
                 };
                 let gathers = !self.stays(node_instance) && index.as_ref().and_then(Value::as_text) == Some("ALL");
-                let prefix = Some([Value::text(tree.name(node_instance))].into_iter().chain(index).collect());
+                let prefix = Some(
+                    [Value::text(tree.name(node_instance))]
+                        .into_iter()
+                        .chain(index)
+                        .collect(),
+                );
                 let value = self.at_node(read, node_instance, prefix, rest)?;
-                Ok(if gathers { Some(gathered(Vec::from_iter(value), rest)) } else { value })
+                Ok(if gathers {
+                    Some(gathered(Vec::from_iter(value), rest))
+                } else {
+                    value
+                })
             }
             _ => self.as_written(read),
         }
@@ -79,13 +97,24 @@ impl<'t> Flattener<'t> {
     ) -> Written {
         let (index, rest) = split_index(&steps[2..]);
         let taken = self.each(read.origin, &steps[..steps.len() - rest.len()])?;
-        let (edges, onward) = (self.edges(source, requirement), extended(&prefix, taken.iter().cloned()));
+        let (edges, onward) = (
+            self.edges(source, requirement),
+            extended(&prefix, taken.iter().cloned()),
+        );
         let position = index.map_or(Some(0), |_| taken.get(2)?.as_text()?.parse::<usize>().ok());
         let are_counts_known = edges.iter().all(|edge| edge.link.count.is_some());
         if let Some(position) = position.filter(|_| are_counts_known) {
             let holds_it = |edge: &&Edge| (position - edge.index) < edge.link.count.unwrap_or(1) as usize;
             return match edges.iter().filter(|edge| edge.index <= position).find(holds_it) {
-                Some(edge) => self.at_relationship(read, &Edge { index: position, ..edge.clone() }, onward, rest),
+                Some(edge) => self.at_relationship(
+                    read,
+                    &Edge {
+                        index: position,
+                        ..edge.clone()
+                    },
+                    onward,
+                    rest,
+                ),
                 None => self.continued(read, onward, rest),
             };
         }
@@ -121,7 +150,10 @@ impl<'t> Flattener<'t> {
 
     fn at_relationship(&mut self, read: Read, edge: &Edge<'t>, prefix: Prefix, steps: &[Node]) -> Written {
         let tree = self.tree;
-        let Some((word, rest)) = steps.split_first().and_then(|(first, rest)| Some((first.text()?, rest))) else {
+        let Some((word, rest)) = steps
+            .split_first()
+            .and_then(|(first, rest)| Some((first.text()?, rest)))
+        else {
             return self.continued(read, prefix, steps);
         };
         let target = edge
@@ -136,7 +168,12 @@ impl<'t> Flattener<'t> {
                 if let Some(part) = self.part_for(target, capability, rest) =>
             {
                 let named = || vec![Value::text(tree.name(part))];
-                self.at_node(read, part, Some(extended(&prefix, [Value::text(word)]).unwrap_or_else(named)), rest)
+                self.at_node(
+                    read,
+                    part,
+                    Some(extended(&prefix, [Value::text(word)]).unwrap_or_else(named)),
+                    rest,
+                )
             }
             ("TARGET", Some((target, _))) => {
                 let onward = match prefix {
@@ -146,7 +183,9 @@ impl<'t> Flattener<'t> {
                 self.at_node(read, target, onward, rest)
             }
             ("CAPABILITY", Some((target, Some(capability)))) if !self.stays(target) => {
-                let Some((name, nested)) = rest.split_first().and_then(|(name, nested)| Some((name.text()?, nested)))
+                let Some((name, nested)) = rest
+                    .split_first()
+                    .and_then(|(name, nested)| Some((name.text()?, nested)))
                 else {
                     return self.continued(read, None, rest);
                 };
@@ -154,8 +193,10 @@ impl<'t> Flattener<'t> {
                 self.member(target, read.feature, &Member::of(Some(capability), name), nested)
             }
             ("CAPABILITY", Some((target, Some(capability)))) if prefix.is_none() => {
-                let onward =
-                    extended(&self.path_to_target(edge, target)?, [Value::text(word), Value::text(capability)]);
+                let onward = extended(
+                    &self.path_to_target(edge, target)?,
+                    [Value::text(word), Value::text(capability)],
+                );
                 self.continued(read, onward, rest)
             }
             _ if prefix.is_some() => self.continued(read, prefix, steps),
@@ -166,8 +207,17 @@ impl<'t> Flattener<'t> {
 
     /// The part that a capability of an abstract node is mapped to, if the node lacks the value that `steps` names.
     fn part_for(&self, whole: NodeInstance, capability: &'t Name, steps: &[Node]) -> Option<NodeInstance> {
-        let name = steps.first()?.text().filter(|word| !matches!(*word, "CAPABILITY" | "RELATIONSHIP"))?;
-        let is_declared = self.tree.facts(whole.instance).type_of(whole.node)?.members.attribute(name).is_some();
+        let name = steps
+            .first()?
+            .text()
+            .filter(|word| !matches!(*word, "CAPABILITY" | "RELATIONSHIP"))?;
+        let is_declared = self
+            .tree
+            .facts(whole.instance)
+            .type_of(whole.node)?
+            .members
+            .attribute(name)
+            .is_some();
         if is_declared || self.stays(whole) {
             return None;
         }
@@ -181,7 +231,10 @@ impl<'t> Flattener<'t> {
     /// The start of a path to the node at which a relationship of an abstract node ends.
     fn path_to_target(&mut self, edge: &Edge<'t>, target: NodeInstance) -> Flat<Prefix> {
         let name = Value::text(self.tree.name(target));
-        let has_copies = self.tree.facts(target.instance).topology[target.node].template.count.is_some();
+        let has_copies = self.tree.facts(target.instance).topology[target.node]
+            .template
+            .count
+            .is_some();
         Ok(match self.target_index(edge.source, &edge.link)? {
             Some(index) => Some(vec![name, index]),
             // Which copy it is, only the relationship knows.

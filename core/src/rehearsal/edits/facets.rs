@@ -30,12 +30,21 @@ pub(super) struct FacetCollector<'a> {
 }
 
 pub(super) fn joined(label: &str, key: &str) -> String {
-    if label.is_empty() { key.to_owned() } else { format!("{label} › {key}") }
+    if label.is_empty() {
+        key.to_owned()
+    } else {
+        format!("{label} › {key}")
+    }
 }
 
 impl<'a> FacetCollector<'a> {
     pub fn new(facts: Facts<'a>) -> Self {
-        Self { facts, evaluator: Evaluator::new(facts).into(), reads_left: Cell::default(), facets: Facets::default() }
+        Self {
+            facts,
+            evaluator: Evaluator::new(facts).into(),
+            reads_left: Cell::default(),
+            facets: Facets::default(),
+        }
     }
 
     pub fn plain(&mut self, label: &str, meaning: Value) {
@@ -55,7 +64,9 @@ impl<'a> FacetCollector<'a> {
     pub fn without_effect(&mut self, add: impl FnOnce(&mut Self) -> bool) {
         let before = self.facets.len();
         if add(self) {
-            self.facets[before..].values_mut().for_each(|facet| facet.matters = false);
+            self.facets[before..]
+                .values_mut()
+                .for_each(|facet| facet.matters = false);
         }
     }
 
@@ -66,7 +77,11 @@ impl<'a> FacetCollector<'a> {
     fn meaning(&self, written: &Node, owner: Owner) -> Value {
         Value::substituted(written, &|node| {
             let call = self.call(node)?;
-            let known = self.evaluator.borrow_mut().value(node, Schema::unknown(), owner).written();
+            let known = self
+                .evaluator
+                .borrow_mut()
+                .value(node, Schema::unknown(), owner)
+                .written();
             known.or_else(|| self.behind(&call, owner))
         })
     }
@@ -86,7 +101,9 @@ impl<'a> FacetCollector<'a> {
             _ => return None,
         };
         let part = nested.iter().try_fold(value, |value, step| {
-            value.get(step.text()?).or_else(|| value.items().get(step.text()?.parse::<usize>().ok()?))
+            value
+                .get(step.text()?)
+                .or_else(|| value.items().get(step.text()?.parse::<usize>().ok()?))
         });
         Some(self.meaning(part?, owner))
     }
@@ -94,14 +111,26 @@ impl<'a> FacetCollector<'a> {
     /// Each entry of a map is a facet of its own, so that a reason can name it.
     fn add(&mut self, label: String, meaning: &Value) {
         let is_name = |key: &&str| !Call::is_function(key, self.facts.entry_version());
-        let keys: Option<Vec<&str>> = meaning.entries().iter().map(|(key, _)| key.as_text().filter(is_name)).collect();
+        let keys: Option<Vec<&str>> = meaning
+            .entries()
+            .iter()
+            .map(|(key, _)| key.as_text().filter(is_name))
+            .collect();
         match keys.filter(|keys| !keys.is_empty()) {
             Some(keys) => {
                 for (key, (_, value)) in keys.into_iter().zip(meaning.entries()) {
                     self.add(joined(&label, key), value);
                 }
             }
-            None => _ = self.facets.insert(label, Facet { meaning: meaning.clone(), matters: true }),
+            None => {
+                _ = self.facets.insert(
+                    label,
+                    Facet {
+                        meaning: meaning.clone(),
+                        matters: true,
+                    },
+                )
+            }
         }
     }
 }

@@ -26,11 +26,18 @@ pub(super) struct Edited {
 /// In the order of the newer version, and last what it has lost.
 pub(super) fn between(old: Facts, new: Facts) -> Vec<Edited> {
     let (old, new) = (outline(old), outline(new));
-    let edited =
-        |item: &Item, status, labels| Edited { name: item.name.clone(), node: item.node.clone(), status, labels };
+    let edited = |item: &Item, status, labels| Edited {
+        name: item.name.clone(),
+        node: item.node.clone(),
+        status,
+        labels,
+    };
     let mut edits = Vec::new();
     for (key, item) in &new {
-        match old.get(key).map(|before| differing_labels(&before.facets, &item.facets)) {
+        match old
+            .get(key)
+            .map(|before| differing_labels(&before.facets, &item.facets))
+        {
             None => edits.push(edited(item, Status::Added, Vec::new())),
             Some(labels) if labels.is_empty() => {}
             Some(labels) => edits.push(edited(item, Status::Changed, labels)),
@@ -47,5 +54,9 @@ fn differing_labels(old: &Facets, new: &Facets) -> Vec<String> {
         old.map(|facet| &facet.meaning) != new.map(|facet| &facet.meaning)
             && old.iter().chain(&new).any(|facet| facet.matters)
     };
-    new.keys().chain(old.keys().filter(|label| !new.contains_key(*label))).filter(differs).cloned().collect()
+    new.keys()
+        .chain(old.keys().filter(|label| !new.contains_key(*label)))
+        .filter(differs)
+        .cloned()
+        .collect()
 }

@@ -34,7 +34,11 @@ pub(super) fn outline(facts: Facts) -> Outline {
                     _ => relationship.assignment.node.as_deref().unwrap_or("any node"),
                 };
                 collector.relationship(relationship);
-                collector.finish(format!("{node} › {} → {target}", relationship.assignment.name), node, &mut outline);
+                collector.finish(
+                    format!("{node} › {} → {target}", relationship.assignment.name),
+                    node,
+                    &mut outline,
+                );
             }
         }
     }
@@ -48,7 +52,14 @@ impl FacetCollector<'_> {
         while outline.contains_key(&key) {
             key.1 += 1;
         }
-        outline.insert(key, Item { name, node: node.to_owned(), facets: std::mem::take(&mut self.facets) });
+        outline.insert(
+            key,
+            Item {
+                name,
+                node: node.to_owned(),
+                facets: std::mem::take(&mut self.facets),
+            },
+        );
     }
 
     /// What a node that `has_parts` passes in shows in those, as far as it is known.
@@ -56,15 +67,25 @@ impl FacetCollector<'_> {
         let (facts, owner) = (self.facts, Owner::Node(id));
         let (template, of) = (&facts.topology[id].template, facts.type_of(id));
         self.type_name(facts.topology[id].type_id, template.type_name.as_ref());
-        self.assigned("", of.map(|of| &of.members.properties), &template.assignments.properties, owner, has_parts);
+        self.assigned(
+            "",
+            of.map(|of| &of.members.properties),
+            &template.assignments.properties,
+            owner,
+            has_parts,
+        );
         let capabilities: IndexSet<&Name> = of
             .iter()
             .flat_map(|of| of.capabilities.keys())
             .chain(template.capabilities.iter().map(|(name, _)| name))
             .collect();
         for name in capabilities {
-            let defined = of.and_then(|of| of.capabilities.get(name)).map(|capability| &capability.members.properties);
-            let given = template.capability(name).map_or(&[][..], |capability| &capability.properties);
+            let defined = of
+                .and_then(|of| of.capabilities.get(name))
+                .map(|capability| &capability.members.properties);
+            let given = template
+                .capability(name)
+                .map_or(&[][..], |capability| &capability.properties);
             self.assigned(name, defined, given, owner, has_parts);
         }
         self.assigned("attributes", None, &template.assignments.attributes, owner, false);
@@ -87,17 +108,31 @@ impl FacetCollector<'_> {
     fn relationship(&mut self, relationship: &Relationship) {
         let (owner, assignment) = (Owner::Relationship(relationship.id), &relationship.assignment);
         self.type_name(relationship.members.of, assignment.relationship.as_ref());
-        if let Some(name) =
-            self.facts.capabilities_for(relationship).first().copied().or(assignment.capability.as_ref())
+        if let Some(name) = self
+            .facts
+            .capabilities_for(relationship)
+            .first()
+            .copied()
+            .or(assignment.capability.as_ref())
         {
             self.plain("capability", Value::text(name));
         }
-        self.assigned("", Some(&relationship.members.properties), &relationship.assignments.properties, owner, false);
+        self.assigned(
+            "",
+            Some(&relationship.members.properties),
+            &relationship.assignments.properties,
+            owner,
+            false,
+        );
         self.assigned("allocation", None, &assignment.allocation, owner, false);
         self.operations(owner);
         let filter = assignment.node_filter.as_ref().map(|filter| &filter.node);
         self.optional(
-            [("count", assignment.count.as_ref()), ("index", assignment.index.as_ref()), ("node_filter", filter)],
+            [
+                ("count", assignment.count.as_ref()),
+                ("index", assignment.index.as_ref()),
+                ("node_filter", filter),
+            ],
             owner,
         );
     }
@@ -111,7 +146,9 @@ impl FacetCollector<'_> {
 
     fn optional<const N: usize>(&mut self, values: [(&str, Option<&Node>); N], owner: Owner) {
         for (label, value) in values {
-            value.into_iter().for_each(|value| _ = self.value(label, value, Schema::unknown(), owner));
+            value
+                .into_iter()
+                .for_each(|value| _ = self.value(label, value, Schema::unknown(), owner));
         }
     }
 
@@ -124,12 +161,20 @@ impl FacetCollector<'_> {
         owner: Owner,
         is_passed_on: bool,
     ) {
-        let names: IndexSet<&Name> =
-            defined.into_iter().flat_map(Properties::keys).chain(given.iter().map(|(name, _)| name)).collect();
+        let names: IndexSet<&Name> = defined
+            .into_iter()
+            .flat_map(Properties::keys)
+            .chain(given.iter().map(|(name, _)| name))
+            .collect();
         for name in names {
             let property = defined.and_then(|all| all.get(name));
-            let own = given.iter().find(|(given_name, _)| given_name == name).map(|(_, value)| value);
-            let Some(value) = own.or_else(|| property?.given()) else { continue };
+            let own = given
+                .iter()
+                .find(|(given_name, _)| given_name == name)
+                .map(|(_, value)| value);
+            let Some(value) = own.or_else(|| property?.given()) else {
+                continue;
+            };
             let schema = property.map_or(Schema::unknown(), |property| &property.schema);
             self.without_effect(|collector| {
                 collector.value(&joined(label, name), value, schema, owner) && is_passed_on
@@ -142,36 +187,63 @@ impl FacetCollector<'_> {
             parameters
                 .iter()
                 .filter_map(|parameter| {
-                    Some((parameter.name.clone(), parameter.value.clone().or(parameter.mapping.clone())?))
+                    Some((
+                        parameter.name.clone(),
+                        parameter.value.clone().or(parameter.mapping.clone())?,
+                    ))
                 })
                 .collect()
         };
         let bindings = self.facts.bindings(owner);
         for &binding @ Binding { defined, assigned, .. } in &bindings {
             let label = binding.full_name();
-            for (position, part) in binding.implementation().into_iter().flat_map(implementation_parts).enumerate() {
-                let part_label =
-                    if position == 0 { label.clone() } else { joined(&label, &format!("dependency {position}")) };
+            for (position, part) in binding
+                .implementation()
+                .into_iter()
+                .flat_map(implementation_parts)
+                .enumerate()
+            {
+                let part_label = if position == 0 {
+                    label.clone()
+                } else {
+                    joined(&label, &format!("dependency {position}"))
+                };
                 self.artifact(&part_label, part, owner);
             }
             for keyname in ["timeout", "operation_host"] {
-                if let Some(value) = binding.implementation().and_then(|implementation| implementation.get(keyname)) {
+                if let Some(value) = binding
+                    .implementation()
+                    .and_then(|implementation| implementation.get(keyname))
+                {
                     self.value(&joined(&label, keyname), value, Schema::unknown(), owner);
                 }
             }
             let inputs = assigned.map(|operation| values(&operation.inputs)).unwrap_or_default();
-            self.assigned(&joined(&label, "inputs"), defined.map(|handler| &handler.inputs), &inputs, owner, false);
+            self.assigned(
+                &joined(&label, "inputs"),
+                defined.map(|handler| &handler.inputs),
+                &inputs,
+                owner,
+                false,
+            );
             let outputs = assigned.map(|operation| values(&operation.outputs)).unwrap_or_default();
             self.assigned(&joined(&label, "outputs"), None, &outputs, owner, false);
         }
-        let Some((members, assignments)) = self.facts.halves(owner) else { return };
+        let Some((members, assignments)) = self.facts.halves(owner) else {
+            return;
+        };
         let inherited = members.into_iter().flat_map(|members| members.interfaces.keys());
-        for name in
-            inherited.chain(assignments.interfaces.iter().map(|interface| &interface.name)).collect::<IndexSet<&Name>>()
+        for name in inherited
+            .chain(assignments.interfaces.iter().map(|interface| &interface.name))
+            .collect::<IndexSet<&Name>>()
         {
-            let defined =
-                members.and_then(|members| members.interfaces.get(name)).map(|interface| &interface.properties);
-            let inputs = assignments.interface(name).map(|interface| values(&interface.inputs)).unwrap_or_default();
+            let defined = members
+                .and_then(|members| members.interfaces.get(name))
+                .map(|interface| &interface.properties);
+            let inputs = assignments
+                .interface(name)
+                .map(|interface| values(&interface.inputs))
+                .unwrap_or_default();
             self.assigned(&joined(name, "inputs"), defined, &inputs, owner, false);
         }
     }
@@ -179,7 +251,9 @@ impl FacetCollector<'_> {
     /// An artifact, and the content of its file if the project has that.
     fn artifact(&mut self, label: &str, written: &Node, owner: Owner) {
         self.value(label, written, Schema::unknown(), owner);
-        let Some((place, file)) = self.facts.script(written.get("file").unwrap_or(written)) else { return };
+        let Some((place, file)) = self.facts.script(written.get("file").unwrap_or(written)) else {
+            return;
+        };
         // A script means the same with other line breaks.
         let text = file.map(|file| Fingerprint::of(Vec::from_iter(file.source.text().lines()).join("\n").as_bytes()));
         if let Some(content) = text.or_else(|| self.facts.types.scope.project.binaries.as_ref()?.get(&place)?.clone()) {

@@ -10,7 +10,13 @@ use crate::resolved::{Expression, MemberKind, PathStep, ReadKind};
 use crate::types::{Form, Primitive, Schema};
 use crate::yaml::{Entry, Name, Node};
 
-const COMPARISONS: [&str; 5] = ["equal", "greater_than", "greater_or_equal", "less_than", "less_or_equal"];
+const COMPARISONS: [&str; 5] = [
+    "equal",
+    "greater_than",
+    "greater_or_equal",
+    "less_than",
+    "less_or_equal",
+];
 
 impl<'a> Resolver<'a> {
     /// A call of 2.0 that gives a boolean. Its literals are of the type of what they are compared with.
@@ -30,8 +36,12 @@ impl<'a> Resolver<'a> {
             }
             (operator, [left, right]) if COMPARISONS.contains(&operator) => {
                 let (left_call, right_call) = (typed(left), typed(right));
-                let schema =
-                    left_call.iter().chain(&right_call).next().map_or(Schema::unknown(), |call| &call.1).clone();
+                let schema = left_call
+                    .iter()
+                    .chain(&right_call)
+                    .next()
+                    .map_or(Schema::unknown(), |call| &call.1)
+                    .clone();
                 let operand =
                     |call: Option<Typed>, node| call.map_or_else(|| self.value(node, &schema, context), |call| call.0);
                 Expression::call(operator, [operand(left_call, left), operand(right_call, right)])
@@ -47,8 +57,12 @@ impl<'a> Resolver<'a> {
         schema: &Arc<Schema>,
         context: &Context<'a>,
     ) -> Option<Expression> {
-        let context = Context { value: Some(schema.clone()), ..context.clone() };
-        self.clauses(clauses, &(Expression::call("value", []), schema.clone()), &context).unless_true()
+        let context = Context {
+            value: Some(schema.clone()),
+            ..context.clone()
+        };
+        self.clauses(clauses, &(Expression::call("value", []), schema.clone()), &context)
+            .unless_true()
     }
 
     fn clauses(&self, clauses: &[Clause], subject: &Typed, context: &Context<'a>) -> Expression {
@@ -70,7 +84,13 @@ impl<'a> Resolver<'a> {
             |function: &str, subject: &Expression, operand| Expression::call(function, [subject.clone(), operand]);
         let length = Expression::call("length", [subject.clone()]);
         let each = |schema: &Schema| {
-            Expression::List(operand.items().iter().map(|item| self.value(item, schema, context)).collect())
+            Expression::List(
+                operand
+                    .items()
+                    .iter()
+                    .map(|item| self.value(item, schema, context))
+                    .collect(),
+            )
         };
         match (operator, operand.items(), self.facts.types.form(schema)) {
             ("in_range", [least, most], form) => {
@@ -87,7 +107,9 @@ impl<'a> Resolver<'a> {
                     _ => subject.clone(),
                 };
                 let bounds = [("greater_or_equal", end(0), least), ("less_or_equal", end(1), most)];
-                let bounded = bounds.into_iter().filter(|(.., bound)| bound.text() != Some("UNBOUNDED"));
+                let bounded = bounds
+                    .into_iter()
+                    .filter(|(.., bound)| bound.text() != Some("UNBOUNDED"));
                 Expression::all_of(
                     bounded.map(|(function, end, bound)| test(function, &end, self.value(bound, schema, context))),
                 )
@@ -112,13 +134,22 @@ impl<'a> Resolver<'a> {
 
     /// The filters that a dialect of 1.x has in the definitions of the requirement whose relationship `SELF` is.
     pub(super) fn dialect_filters(&self, context: &Context<'a>) -> Vec<Expression> {
-        let (types, relationship) =
-            (self.facts.types, context.this.as_ref().map(Position::relationship).unwrap_or_default());
-        let ancestors = relationship.source.type_id.into_iter().flat_map(|id| types.ancestry(id));
+        let (types, relationship) = (
+            self.facts.types,
+            context.this.as_ref().map(Position::relationship).unwrap_or_default(),
+        );
+        let ancestors = relationship
+            .source
+            .type_id
+            .into_iter()
+            .flat_map(|id| types.ancestry(id));
         let definitions = ancestors.flat_map(|id| &types.scope.definition(id).requirements);
         let namesakes =
             definitions.filter(|found| relationship.requirement.is_some_and(|wanted| wanted.name == found.name));
-        namesakes.flat_map(|found| &found.dialect_filter).map(|filter| self.filter(filter, context)).collect()
+        namesakes
+            .flat_map(|found| &found.dialect_filter)
+            .map(|filter| self.filter(filter, context))
+            .collect()
     }
 
     /// In the context, `SELF` is the candidate, or the relationship that is to end at it.
@@ -165,15 +196,25 @@ impl<'a> Resolver<'a> {
         if node_type.is_some_and(|node_type| node_type.capabilities.contains_key(name)) {
             return vec![self.to_capability(candidate, name)];
         }
-        let Some(wanted) = types.lookup(name, TypeKind::Capability).found() else { return Vec::new() };
-        let capabilities = node_type.into_iter().flat_map(|node_type| node_type.capabilities.values());
+        let Some(wanted) = types.lookup(name, TypeKind::Capability).found() else {
+            return Vec::new();
+        };
+        let capabilities = node_type
+            .into_iter()
+            .flat_map(|node_type| node_type.capabilities.values());
         let fitting = capabilities.filter(|found| found.members.of.is_some_and(|id| types.is_a(id, wanted)));
         let mut found = Vec::from_iter(fitting.map(|found| self.to_capability(candidate, &found.name)));
         let ends_there = |relationship: &&Position<'a>| {
-            self.wanted_by(relationship.relationship()).type_id().is_some_and(|id| types.is_a(id, wanted))
+            self.wanted_by(relationship.relationship())
+                .type_id()
+                .is_some_and(|id| types.is_a(id, wanted))
         };
         if found.is_empty() {
-            found.extend(relationship.filter(ends_there).map(|relationship| self.to_target_capability(relationship)));
+            found.extend(
+                relationship
+                    .filter(ends_there)
+                    .map(|relationship| self.to_target_capability(relationship)),
+            );
         }
         found
     }
@@ -185,7 +226,10 @@ impl<'a> Resolver<'a> {
         relationship: Option<&Position<'a>>,
         name: &Name,
     ) -> Vec<Position<'a>> {
-        let (types, certain) = (self.facts.types, self.certain_capabilities(candidate, relationship, name));
+        let (types, certain) = (
+            self.facts.types,
+            self.certain_capabilities(candidate, relationship, name),
+        );
         let wanted = match types.lookup(name, TypeKind::Capability).found() {
             _ if !certain.is_empty() => return certain,
             None => return vec![self.to_capability(candidate, self.undecided(name.node()))],
@@ -193,7 +237,10 @@ impl<'a> Resolver<'a> {
         };
         // If all the node types that a candidate may have give such a capability one name, the two say the same.
         let of = candidate.node().type_id;
-        let node_types = types.scope.type_ids().filter(|&id| of.is_none_or(|of| types.is_a(id, of)));
+        let node_types = types
+            .scope
+            .type_ids()
+            .filter(|&id| of.is_none_or(|of| types.is_a(id, of)));
         let capabilities = node_types.flat_map(|id| types[id].capabilities.values());
         let mut fitting = capabilities.filter(|found| found.members.of.is_some_and(|id| types.is_a(id, wanted)));
         let step = match fitting.next() {
@@ -220,7 +267,10 @@ impl<'a> Resolver<'a> {
     fn each_condition_1(&self, clauses: &Node, about: &Position<'a>, context: &Context<'a>) -> Option<Vec<Expression>> {
         let mut conditions = Vec::new();
         for clause in clauses.as_list().unwrap_or(std::slice::from_ref(clauses)) {
-            let entries = clause.as_map()?.iter().map(|entry| self.assertion_1(entry, about, context));
+            let entries = clause
+                .as_map()?
+                .iter()
+                .map(|entry| self.assertion_1(entry, about, context));
             conditions.push(Expression::all_of(entries.collect::<Option<Vec<Expression>>>()?));
         }
         Some(conditions)

@@ -28,7 +28,14 @@ const PARAMETER: &[&str] = &[
     "value",
     "mapping",
 ];
-const TYPE_SETTINGS: &[&str] = &["data_type", "units", "prefixes", "canonical_unit", "mime_type", "file_ext"];
+const TYPE_SETTINGS: &[&str] = &[
+    "data_type",
+    "units",
+    "prefixes",
+    "canonical_unit",
+    "mime_type",
+    "file_ext",
+];
 const TYPE: &[&str] = &[
     "derived_from",
     "attributes",
@@ -86,13 +93,20 @@ impl<'a> Resolver<'a> {
     /// `refined` are the properties of the data type that the definition refines.
     fn schema(&self, schema: &Arc<Schema>, refined: &[PropertyDefinition], context: &Context<'a>) -> resolved::Schema {
         let inner = |inner: &Arc<Schema>| Box::new(self.schema(inner, &[], context));
-        let any_string = resolved::Schema { type_name: Some("string".to_owned()), ..resolved::Schema::default() };
+        let any_string = resolved::Schema {
+            type_name: Some("string".to_owned()),
+            ..resolved::Schema::default()
+        };
         let members = schema.members.as_ref();
         resolved::Schema {
             type_name: schema.data_type.map(|id| self.type_name(id)),
             key_schema: schema.key.as_ref().map(inner).filter(|key| **key != any_string),
             entry_schema: schema.entry.as_ref().map(inner),
-            validation: self.validation(&[&schema.replaced_clauses[..], &schema.clauses].concat(), schema, context),
+            validation: self.validation(
+                &[&schema.replaced_clauses[..], &schema.clauses].concat(),
+                schema,
+                context,
+            ),
             properties: members.map_or(Named::new(), |members| {
                 self.member_parameters(members.of, &members.properties, refined, context)
             }),
@@ -129,21 +143,32 @@ impl<'a> Resolver<'a> {
             TypeKind::Node => Position::of_node_type(PathStart::This, Some(id)),
             TypeKind::Relationship => Position::new(
                 PathStart::This,
-                Entity::Relationship(RelationshipEntity { members, ..RelationshipEntity::default() }),
+                Entity::Relationship(RelationshipEntity {
+                    members,
+                    ..RelationshipEntity::default()
+                }),
             ),
             _ => Position::new(PathStart::This, Entity::Other(members)),
         };
         let context = Context::default().at(this.clone());
 
         let parent = resolved.lineage.parent();
-        let written_parent = definition.derived_from.as_ref().filter(|_| resolved.lineage.is_broken());
+        let written_parent = definition
+            .derived_from
+            .as_ref()
+            .filter(|_| resolved.lineage.is_broken());
         // The conditions of a data type are about values of that type.
-        let schema = Arc::new(Schema { data_type: Some(id), ..Schema::clone(&resolved.schema) });
+        let schema = Arc::new(Schema {
+            data_type: Some(id),
+            ..Schema::clone(&resolved.schema)
+        });
         let mut settings = self.other_entries(&definition.body, &[], &Context::default());
         settings.retain(|keyname, _| TYPE_SETTINGS.contains(&keyname.as_str()));
         let is_annotation = |keyname: &str| {
-            let is_operation =
-                definition.interface.as_ref().is_some_and(|interface| interface.handler(keyname).is_some());
+            let is_operation = definition
+                .interface
+                .as_ref()
+                .is_some_and(|interface| interface.handler(keyname).is_some());
             !is_operation
                 && !keyname.starts_with("valid_")
                 && ![PARAMETER, TYPE_SETTINGS, TYPE].concat().contains(&keyname)
@@ -166,7 +191,10 @@ impl<'a> Resolver<'a> {
                 .interface
                 .as_ref()
                 .map(|written| self.interface_definition(None, &resolved.members, written, &context)),
-            schema: resolved::Schema { type_name: None, ..self.schema(&schema, &[], &context) },
+            schema: resolved::Schema {
+                type_name: None,
+                ..self.schema(&schema, &[], &context)
+            },
             triggers: definition
                 .triggers
                 .iter()
@@ -189,10 +217,15 @@ impl<'a> Resolver<'a> {
             ..resolved::Members::default()
         };
         for written in &definitions.interfaces {
-            let Some(interface) = members.interfaces.get(&written.name) else { continue };
+            let Some(interface) = members.interfaces.get(&written.name) else {
+                continue;
+            };
             let mut definition = self.interface_definition(members.of, interface, written, context);
             definition.type_name = self.type_or_written(interface.of, written.type_name.as_ref());
-            resolved.interfaces.insert(self.interface_name(members.of, Some(interface), &written.name), definition);
+            resolved.interfaces.insert(
+                self.interface_name(members.of, Some(interface), &written.name),
+                definition,
+            );
         }
         for (restriction, names) in &definitions.restrictions {
             let found = members.restrictions.get(restriction).map_or(&[][..], Vec::as_slice);
@@ -209,8 +242,9 @@ impl<'a> Resolver<'a> {
     }
 
     fn restriction_keyname(&self, restriction: Restriction, allowed: Lookup) -> &'static str {
-        let is_node_type =
-            allowed.found().is_some_and(|id| self.facts.types.scope.definition(id).kind == TypeKind::Node);
+        let is_node_type = allowed
+            .found()
+            .is_some_and(|id| self.facts.types.scope.definition(id).kind == TypeKind::Node);
         match restriction {
             Restriction::SourceNodes => "valid_source_node_types",
             // Many 1.x files list node types under `valid_target_types`.
@@ -231,11 +265,15 @@ impl<'a> Resolver<'a> {
     ) -> Interface<Parameter> {
         let inputs = |all: &Properties, definitions: &[PropertyDefinition]| -> Named<Parameter> {
             let defined = definitions.iter().filter_map(|definition| all.get(&definition.name));
-            defined.map(|input| (self.name(input.origin()), self.parameter(input, context))).collect()
+            defined
+                .map(|input| (self.name(input.origin()), self.parameter(input, context)))
+                .collect()
         };
         let mut operations = Named::new();
         for operation in written.handlers() {
-            let Some(handler) = interface.operations.get(&operation.name) else { continue };
+            let Some(handler) = interface.operations.get(&operation.name) else {
+                continue;
+            };
             let mut outputs = inputs(&handler.outputs, &operation.outputs);
             for defined in handler.outputs.values() {
                 if let Some(output) = outputs.get_mut(&self.name(defined.origin())) {
@@ -252,9 +290,16 @@ impl<'a> Resolver<'a> {
                 extensions: self.extensions(&operation.body, OPERATION, context),
                 annotations: self.annotations(&operation.body),
             };
-            operations.insert(self.operation_name([interface.of, holder], Some(interface), &operation.name), resolved);
+            operations.insert(
+                self.operation_name([interface.of, holder], Some(interface), &operation.name),
+                resolved,
+            );
         }
-        Interface { type_name: None, inputs: inputs(&interface.properties, &written.inputs), operations }
+        Interface {
+            type_name: None,
+            inputs: inputs(&interface.properties, &written.inputs),
+            operations,
+        }
     }
 
     fn capability_definition(
@@ -269,7 +314,10 @@ impl<'a> Resolver<'a> {
             members: self.defined_members(members, &written.members, context),
             annotations: self.annotations_of(&written.name, &["description", "occurrences"]),
         };
-        Some((self.member_name(MemberKind::Capability, Some(holder), &written.name), definition))
+        Some((
+            self.member_name(MemberKind::Capability, Some(holder), &written.name),
+            definition,
+        ))
     }
 
     fn requirement_definition(
@@ -278,15 +326,19 @@ impl<'a> Resolver<'a> {
         written: &model::RequirementDefinition,
     ) -> Option<(String, RequirementDefinition)> {
         let position = self.to_relationship(node, &written.name, Expression::call("relationship_index", []));
-        let (requirement, filtering) =
-            (position.relationship().requirement?, Context::default().at(position.filtered()));
+        let (requirement, filtering) = (
+            position.relationship().requirement?,
+            Context::default().at(position.filtered()),
+        );
         let filters = requirement
             .filters
             .iter()
             .map(|filter| self.untyped(filter, &filtering))
             .chain(self.dialect_filters(&filtering));
-        let unknown_capability =
-            written.capability.as_ref().filter(|_| requirement.capability == crate::types::Wanted::Any);
+        let unknown_capability = written
+            .capability
+            .as_ref()
+            .filter(|_| requirement.capability == crate::types::Wanted::Any);
         let definition = RequirementDefinition {
             capability: self
                 .wanted_name(&requirement.capability, requirement.node)
@@ -302,11 +354,16 @@ impl<'a> Resolver<'a> {
             node_filter: Expression::all_of(filters).unless_true(),
             annotations: self.annotations_of(&written.name, &["description"]),
         };
-        Some((self.member_name(MemberKind::Requirement, node.node().type_id, &written.name), definition))
+        Some((
+            self.member_name(MemberKind::Requirement, node.node().type_id, &written.name),
+            definition,
+        ))
     }
 
     fn annotations_of(&self, definition: &Name, keynames: &[&str]) -> Named<Expression> {
         let body = self.options.annotations.then(|| self.body_of(definition)).flatten();
-        body.map_or(Named::new(), |body| self.annotations_where(body, |keyname| keynames.contains(&keyname)))
+        body.map_or(Named::new(), |body| {
+            self.annotations_where(body, |keyname| keynames.contains(&keyname))
+        })
     }
 }

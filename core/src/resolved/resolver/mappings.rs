@@ -11,14 +11,23 @@ use crate::topology::{Feature, Inside, Route};
 use crate::types::Property;
 use crate::yaml::{Name, Node};
 
-const MAPPINGS: &[&str] =
-    &["node_type", "substitution_filter", "properties", "attributes", "capabilities", "requirements", "interfaces"];
+const MAPPINGS: &[&str] = &[
+    "node_type",
+    "substitution_filter",
+    "properties",
+    "attributes",
+    "capabilities",
+    "requirements",
+    "interfaces",
+];
 
 impl<'a> Resolver<'a> {
     pub(super) fn substitution_mappings(&self, places: &mut Places) -> Option<SubstitutionMappings> {
         let topology = self.facts.topology;
-        let (written, node_type) =
-            (topology.service.substitution_mappings.as_ref()?, topology.boundary.as_ref()?.node_type);
+        let (written, node_type) = (
+            topology.service.substitution_mappings.as_ref()?,
+            topology.boundary.as_ref()?.node_type,
+        );
         let outer = Position::of_node_type(PathStart::Candidate, node_type);
         let context = Context::default().at(outer.clone());
         let mut mappings = SubstitutionMappings {
@@ -26,54 +35,93 @@ impl<'a> Resolver<'a> {
             ..SubstitutionMappings::default()
         };
         let mut tests = Vec::from_iter(written.filter.iter().map(|filter| self.filter(filter, &context)));
-        for routes in topology.routes().chunk_by(|a, b| (a.feature, a.mapping) == (b.feature, b.mapping)) {
+        for routes in topology
+            .routes()
+            .chunk_by(|a, b| (a.feature, a.mapping) == (b.feature, b.mapping))
+        {
             if self.add_mapping(routes, &outer, &mut mappings, &mut tests).is_none() {
                 let words = Vec::from_iter(routes[0].outer.iter().map(Name::as_str));
                 let key = format!("{} {}", routes[0].feature.noun(), words.join(" "));
-                mappings.extensions.insert(key, self.untyped(&routes[0].target, &Context::default()));
+                mappings
+                    .extensions
+                    .insert(key, self.untyped(&routes[0].target, &Context::default()));
             }
         }
         // Tools for 1.x join a parameter to the member that has its name.
         for feature in [Feature::Property, Feature::Attribute] {
-            for flow in self.facts.flows(feature).into_iter().filter(|flow| flow.route.is_none()) {
-                let (key, inner) = (flow.parameter.name().node(), self.mapped_parameter(feature, flow.parameter));
+            for flow in self
+                .facts
+                .flows(feature)
+                .into_iter()
+                .filter(|flow| flow.route.is_none())
+            {
+                let (key, inner) = (
+                    flow.parameter.name().node(),
+                    self.mapped_parameter(feature, flow.parameter),
+                );
                 self.add_value_mapping(feature, &outer, std::slice::from_ref(key), inner, &mut mappings);
             }
         }
         // One dialect makes a property of each input that needs a value.
         if self.facts.entry().document().dialect.has(Habit::SubstitutionDerives) {
-            let files = self.input_artifacts().iter().filter(|entry| entry.value.get("file").is_none());
+            let files = self
+                .input_artifacts()
+                .iter()
+                .filter(|entry| entry.value.get("file").is_none());
             let inputs = self.facts.unfed_inputs().into_iter().map(|input| input.name().node());
             for key in inputs.chain(files.map(|entry| &entry.key)) {
                 let inner = self.input(key.text().unwrap_or_default(), &[], &context).0;
-                self.add_value_mapping(Feature::Property, &outer, std::slice::from_ref(key), inner, &mut mappings);
+                self.add_value_mapping(
+                    Feature::Property,
+                    &outer,
+                    std::slice::from_ref(key),
+                    inner,
+                    &mut mappings,
+                );
             }
         }
         mappings.substitution_filter = Expression::all_of(tests).unless_true();
         for mapping in &written.operations {
             let operation = self.qualified_operation(self.members_at(&outer), &mapping.interface, &mapping.operation);
-            mappings.operations.insert(operation, self.workflow_name(&mapping.workflow));
+            mappings
+                .operations
+                .insert(operation, self.workflow_name(&mapping.workflow));
         }
-        if let Some(entry) =
-            self.facts.entry().document().service_node().and_then(|service| service.entry("substitution_mappings"))
+        if let Some(entry) = self
+            .facts
+            .entry()
+            .document()
+            .service_node()
+            .and_then(|service| service.entry("substitution_mappings"))
         {
-            mappings.extensions.extend(self.extensions(&entry.value, MAPPINGS, &Context::default()));
+            mappings
+                .extensions
+                .extend(self.extensions(&entry.value, MAPPINGS, &Context::default()));
             // Tools for 1.x also map a whole interface to that of a node.
             for interface in entry.value.get("interfaces").map_or(&[][..], Node::entries) {
                 if let Some(name) = interface.key.text().filter(|_| interface.value.as_map().is_none()) {
-                    mappings.extensions.insert(format!("interface {name}"), self.mapped_interface(&interface.value));
+                    mappings
+                        .extensions
+                        .insert(format!("interface {name}"), self.mapped_interface(&interface.value));
                 }
             }
-            places
-                .0
-                .extend(entry.key.name().map(|key| ((Section::SubstitutionMappings, String::new()), self.place(&key))));
+            places.0.extend(
+                entry
+                    .key
+                    .name()
+                    .map(|key| ((Section::SubstitutionMappings, String::new()), self.place(&key))),
+            );
         }
         Some(mappings)
     }
 
     fn mapped_interface(&self, written: &Node) -> Expression {
         let mut resolved = self.untyped(written, &Context::default());
-        let node = written.items().first().and_then(Node::text).and_then(|name| self.facts.topology.node_id(name));
+        let node = written
+            .items()
+            .first()
+            .and_then(Node::text)
+            .and_then(|name| self.facts.topology.node_id(name));
         if let (Expression::List(words), Some(id)) = (&mut resolved, node) {
             words[0] = Expression::String(self.name(self.facts.topology.name(id)));
         }
@@ -93,12 +141,19 @@ impl<'a> Resolver<'a> {
         match first.feature {
             Feature::Capability => {
                 let port = self.port(first, MemberKind::Capability)?;
-                mappings.capabilities.insert(self.member_name(MemberKind::Capability, node_type, name), port);
+                mappings
+                    .capabilities
+                    .insert(self.member_name(MemberKind::Capability, node_type, name), port);
             }
             Feature::Requirement => {
-                let targets =
-                    routes.iter().map(|route| self.port(route, MemberKind::Requirement)).collect::<Option<_>>()?;
-                let mapping = RequirementMapping { count: first.outer.get(1).map(Name::to_string), targets };
+                let targets = routes
+                    .iter()
+                    .map(|route| self.port(route, MemberKind::Requirement))
+                    .collect::<Option<_>>()?;
+                let mapping = RequirementMapping {
+                    count: first.outer.get(1).map(Name::to_string),
+                    targets,
+                };
                 mappings
                     .requirements
                     .entry(self.member_name(MemberKind::Requirement, node_type, name))
@@ -125,14 +180,21 @@ impl<'a> Resolver<'a> {
     fn port(&self, route: &Route, kind: MemberKind) -> Option<Port> {
         let (id, name) = route.port()?;
         let name = name.map(|name| self.member_name(kind, self.facts.topology[id].type_id, name));
-        Some(Port { node: self.name(self.facts.topology.name(id)), name })
+        Some(Port {
+            node: self.name(self.facts.topology.name(id)),
+            name,
+        })
     }
 
     fn mapped_value(&self, route: &Route) -> Option<Expression> {
         let (topology, is_property) = (self.facts.topology, route.feature == Feature::Property);
         match &route.inside {
             Inside::Parameter(name) => {
-                let parameters = if is_property { &topology.inputs } else { &topology.outputs };
+                let parameters = if is_property {
+                    &topology.inputs
+                } else {
+                    &topology.outputs
+                };
                 Some(self.mapped_parameter(route.feature, parameters.get(name)?))
             }
             Inside::Node(Some(_), _) => {
@@ -152,7 +214,9 @@ impl<'a> Resolver<'a> {
         let context = Context::default();
         match feature {
             Feature::Property => self.input(parameter.name(), &[], &context).0,
-            _ => parameter.given().map_or(Expression::Null, |value| self.value(value, &parameter.schema, &context)),
+            _ => parameter
+                .given()
+                .map_or(Expression::Null, |value| self.value(value, &parameter.schema, &context)),
         }
     }
 
@@ -166,10 +230,23 @@ impl<'a> Resolver<'a> {
         mappings: &mut SubstitutionMappings,
     ) -> Option<()> {
         let (holder, rest) = self.steps_2(outer.clone(), key, &Context::default());
-        let name = self.value_name(self.members_at(&holder), rest.first().filter(|name| name.text().is_some())?);
-        let all = if feature == Feature::Property { &mut mappings.properties } else { &mut mappings.attributes };
+        let name = self.value_name(
+            self.members_at(&holder),
+            rest.first().filter(|name| name.text().is_some())?,
+        );
+        let all = if feature == Feature::Property {
+            &mut mappings.properties
+        } else {
+            &mut mappings.attributes
+        };
         let label = [holder.path.steps_in_words(), vec![name.clone()]].concat().join(" ");
-        all.entry(label).or_insert(ValueMapping { outer: (holder.path, name), inner: Vec::new() }).inner.push(inner);
+        all.entry(label)
+            .or_insert(ValueMapping {
+                outer: (holder.path, name),
+                inner: Vec::new(),
+            })
+            .inner
+            .push(inner);
         Some(())
     }
 }

@@ -82,7 +82,12 @@ struct Context<'a> {
 }
 
 pub(crate) fn resolve(facts: Facts, options: &Options) -> ResolvedService {
-    let groups = facts.topology.service.groups.iter().map(|group| (group.name.as_str(), group));
+    let groups = facts
+        .topology
+        .service
+        .groups
+        .iter()
+        .map(|group| (group.name.as_str(), group));
     let resolver = Resolver {
         facts,
         options,
@@ -109,10 +114,17 @@ impl<'a> Resolver<'a> {
             }
         }
         for Entry { key, value } in self.input_artifacts() {
-            let schema = super::Schema { type_name: Some("string".to_owned()), ..super::Schema::default() };
+            let schema = super::Schema {
+                type_name: Some("string".to_owned()),
+                ..super::Schema::default()
+            };
             let default = value.get("file").map(|file| self.untyped(file, &Context::default()));
             let name = key.text().unwrap_or_default().to_owned();
-            service.inputs.entry(name).or_insert(Parameter { schema, default, ..Parameter::default() });
+            service.inputs.entry(name).or_insert(Parameter {
+                schema,
+                default,
+                ..Parameter::default()
+            });
         }
         for id in topology.node_ids() {
             let name = self.register(places, Section::Node, topology.name(id), &service.nodes);
@@ -133,12 +145,21 @@ impl<'a> Resolver<'a> {
         service.substitution_mappings = self.substitution_mappings(places);
         for id in self.facts.types.scope.type_ids().filter(|&id| !self.is_built_in(id)) {
             let (definition, name) = (self.facts.types.scope.definition(id), self.type_name(id));
-            places.0.insert((Section::Type(definition.kind), name.clone()), self.place(&definition.name));
-            service.types.entry(definition.kind.keyname()).or_default().insert(name, self.type_definition(id));
+            places.0.insert(
+                (Section::Type(definition.kind), name.clone()),
+                self.place(&definition.name),
+            );
+            service
+                .types
+                .entry(definition.kind.keyname())
+                .or_default()
+                .insert(name, self.type_definition(id));
         }
         for position in self.relationship_templates_to_list() {
-            let (definition, resolved) =
-                (&topology.service.relationship_templates[position].name, &mut service.relationship_templates);
+            let (definition, resolved) = (
+                &topology.service.relationship_templates[position].name,
+                &mut service.relationship_templates,
+            );
             let name = self.register(places, Section::RelationshipTemplate, definition, resolved);
             resolved.insert(name, self.relationship_template(position));
         }
@@ -148,7 +169,9 @@ impl<'a> Resolver<'a> {
     /// The files that one dialect asks for at deployment. Each is an input whose value is a path.
     fn input_artifacts(&self) -> &'a [Entry] {
         let service = self.facts.entry().document().service_node();
-        service.and_then(|service| service.get("input_artifacts")).map_or(&[], Node::entries)
+        service
+            .and_then(|service| service.get("input_artifacts"))
+            .map_or(&[], Node::entries)
     }
 
     /// Notes where something is defined, and gives the name under which it goes among the others of its section.
@@ -168,7 +191,11 @@ impl<'a> Resolver<'a> {
 
     fn place(&self, definition: &Name) -> Place {
         let file = self.facts.types.scope.file(definition.span().file).clone();
-        Place { file, name: definition.clone(), body: self.body_of(definition).unwrap_or(definition.node()).clone() }
+        Place {
+            file,
+            name: definition.clone(),
+            body: self.body_of(definition).unwrap_or(definition.node()).clone(),
+        }
     }
 
     /// What is written after a key, for the definitions of which the model does not keep that.

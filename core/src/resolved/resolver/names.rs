@@ -11,8 +11,12 @@ use crate::types::{Members, Property, Types, Wanted};
 use crate::yaml::{Name, Node};
 
 /// The root types of 1.x that add nothing to what derives from them. 2.0 has done away with them.
-const EMPTY_ROOTS: [&str; 4] =
-    ["tosca.capabilities.Root", "tosca.datatypes.Root", "tosca.interfaces.Root", "tosca.policies.Root"];
+const EMPTY_ROOTS: [&str; 4] = [
+    "tosca.capabilities.Root",
+    "tosca.datatypes.Root",
+    "tosca.interfaces.Root",
+    "tosca.policies.Root",
+];
 
 /// Namespaces let two files define one name. Each such type is told from the other by the name of its file.
 pub(in crate::resolved) fn type_names(types: &Types, renaming: &Renaming) -> HashMap<TypeId, String> {
@@ -31,8 +35,14 @@ pub(in crate::resolved) fn type_names(types: &Types, renaming: &Renaming) -> Has
     };
     let mut names: HashMap<TypeId, String> = scope.type_ids().map(|id| (id, name_of(id))).collect();
     let mut namesakes: HashMap<(TypeKind, String), Vec<TypeId>> = HashMap::new();
-    for id in scope.type_ids().filter(|&id| !file_of(id).is_builtin() && !renaming.is_stand_in(types.name(id))) {
-        namesakes.entry((scope.definition(id).kind, names[&id].clone())).or_default().push(id);
+    for id in scope
+        .type_ids()
+        .filter(|&id| !file_of(id).is_builtin() && !renaming.is_stand_in(types.name(id)))
+    {
+        namesakes
+            .entry((scope.definition(id).kind, names[&id].clone()))
+            .or_default()
+            .push(id);
     }
     for ((_, name), ids) in namesakes.into_iter().filter(|(_, ids)| ids.len() > 1) {
         let folder = path::common_folder(ids.iter().map(|&id| file_of(id).path.as_str()));
@@ -46,12 +56,20 @@ pub(in crate::resolved) fn type_names(types: &Types, renaming: &Renaming) -> Has
 impl Resolver<'_> {
     /// The name of a template, a parameter or the like, given by its name where it is defined.
     pub(super) fn name(&self, definition: &Name) -> String {
-        self.options.renaming.of_definition(definition).unwrap_or(definition).to_owned()
+        self.options
+            .renaming
+            .of_definition(definition)
+            .unwrap_or(definition)
+            .to_owned()
     }
 
     /// A name for which no definition is found where it stands.
     pub(super) fn undecided<'n>(&'n self, name: &'n Node) -> &'n str {
-        self.options.renaming.of_undecided(name.span()).or(name.text()).unwrap_or_default()
+        self.options
+            .renaming
+            .of_undecided(name.span())
+            .or(name.text())
+            .unwrap_or_default()
     }
 
     /// The name of a capability or a requirement, which a node of a type has or may turn out to have.
@@ -78,11 +96,18 @@ impl Resolver<'_> {
 
     /// The name of an input or an output of an operation, which a template may add without a definition.
     pub(super) fn parameter_name(&self, definition: Option<&Arc<Property>>, name: &Name) -> String {
-        definition.map_or_else(|| self.undecided(name.node()).to_owned(), |definition| self.name(definition.origin()))
+        definition.map_or_else(
+            || self.undecided(name.node()).to_owned(),
+            |definition| self.name(definition.origin()),
+        )
     }
 
     pub(super) fn member_name(&self, kind: MemberKind, holder: Option<TypeId>, name: &str) -> String {
-        self.options.renaming.of_member(self.facts.types, kind, &[holder], name).unwrap_or(name).to_owned()
+        self.options
+            .renaming
+            .of_member(self.facts.types, kind, &[holder], name)
+            .unwrap_or(name)
+            .to_owned()
     }
 
     /// `holders` are the type of the interface and the type that has the interface.
@@ -100,7 +125,10 @@ impl Resolver<'_> {
 
     /// The same, for the name that an operation has where it is first defined.
     pub(super) fn defined_operation_name(&self, holders: [Option<TypeId>; 2], first: &Name) -> String {
-        let renamed = self.options.renaming.of_member(self.facts.types, MemberKind::Operation, &holders, first);
+        let renamed = self
+            .options
+            .renaming
+            .of_member(self.facts.types, MemberKind::Operation, &holders, first);
         renamed.map_or_else(|| self.name(first), str::to_owned)
     }
 

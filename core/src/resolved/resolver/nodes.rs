@@ -47,22 +47,48 @@ impl<'a> Resolver<'a> {
     pub(super) fn node(&self, id: NodeId) -> resolved::Node {
         let (typed, node_type, context) = (&self.facts.topology[id], self.facts.type_of(id), self.node_context(id));
         let template = &typed.template;
-        let defaults = if template.is_selected() { Defaults::Omit } else { Defaults::Apply };
+        let defaults = if template.is_selected() {
+            Defaults::Omit
+        } else {
+            Defaults::Apply
+        };
 
-        let mut values = self.values(node_type.map(|of| &*of.members), &template.assignments, defaults, &context);
+        let mut values = self.values(
+            node_type.map(|of| &*of.members),
+            &template.assignments,
+            defaults,
+            &context,
+        );
         values.type_name = self.type_or_written(typed.type_id, template.type_name.as_ref());
-        let copied = template.copy.as_ref().and_then(|name| self.facts.topology.nodes.get(name));
-        for body in copied.map(|source| &source.template.body).into_iter().chain([&template.body]) {
+        let copied = template
+            .copy
+            .as_ref()
+            .and_then(|name| self.facts.topology.nodes.get(name));
+        for body in copied
+            .map(|source| &source.template.body)
+            .into_iter()
+            .chain([&template.body])
+        {
             self.add_other_keynames(&mut values, body, NODE, &context);
         }
         if let Some(range) = template.body.get("occurrences").filter(|_| self.options.annotations) {
-            values.annotations.insert("occurrences".to_owned(), self.untyped(range, &context));
+            values
+                .annotations
+                .insert("occurrences".to_owned(), self.untyped(range, &context));
         }
 
-        let is_known =
-            |directive: &&Name| matches!(directive.as_str(), "select" | "selectable" | "substitute" | "substitutable");
-        let mut directives: BTreeSet<String> =
-            template.directives.iter().filter(|directive| !is_known(directive)).map(Name::to_string).collect();
+        let is_known = |directive: &&Name| {
+            matches!(
+                directive.as_str(),
+                "select" | "selectable" | "substitute" | "substitutable"
+            )
+        };
+        let mut directives: BTreeSet<String> = template
+            .directives
+            .iter()
+            .filter(|directive| !is_known(directive))
+            .map(Name::to_string)
+            .collect();
         // In 1.x, to import an implementation says as much as the directive.
         let is_abstract = template.asks_for_substitution()
             || (!self.is_2(&template.body) && crate::substitution::is_abstract(self.facts, id));
@@ -70,12 +96,17 @@ impl<'a> Resolver<'a> {
         directives.extend(is_abstract.then(|| "substitute".to_owned()));
 
         let candidate = context.at(Position::of_node_type(PathStart::Candidate, typed.type_id));
-        let count = self.written_count(id).map(|count| self.untyped(count, &Context::default()));
+        let count = self
+            .written_count(id)
+            .map(|count| self.untyped(count, &Context::default()));
         resolved::Node {
             values,
             count: count.unwrap_or(Expression::Integer(1)),
             directives,
-            node_filter: template.node_filter.as_ref().and_then(|filter| self.filter(filter, &candidate).unless_true()),
+            node_filter: template
+                .node_filter
+                .as_ref()
+                .and_then(|filter| self.filter(filter, &candidate).unless_true()),
             capabilities: self.capabilities(id, defaults, &context),
             requirements: self.requirements(id, &context),
             artifacts: self.node_artifacts(&context),
@@ -85,11 +116,16 @@ impl<'a> Resolver<'a> {
     fn capabilities(&self, id: NodeId, defaults: Defaults, context: &Context<'a>) -> Named<Values> {
         let (typed, node_type) = (&self.facts.topology[id], self.facts.type_of(id));
         let assigned = typed.template.capabilities.iter().map(|(name, _)| name);
-        let names: IndexSet<&Name> =
-            node_type.into_iter().flat_map(|of| of.capabilities.keys()).chain(assigned).collect();
+        let names: IndexSet<&Name> = node_type
+            .into_iter()
+            .flat_map(|of| of.capabilities.keys())
+            .chain(assigned)
+            .collect();
         let (none, mut capabilities) = (Assignments::default(), Named::new());
         for name in names {
-            let members = node_type.and_then(|of| of.capabilities.get(name)).map(|capability| &*capability.members);
+            let members = node_type
+                .and_then(|of| of.capabilities.get(name))
+                .map(|capability| &*capability.members);
             let assignments = typed.template.capability(name).map_or(&none, |assignments| assignments);
             let mut values = self.values(members, assignments, defaults, context);
             if let Some(body) = typed.template.body.get("capabilities").and_then(|all| all.get(name)) {
@@ -112,27 +148,43 @@ impl<'a> Resolver<'a> {
         context: &Context<'a>,
     ) -> Values {
         let name_of = |name: &Name| self.value_name(members, name.node());
-        let mut values = Values { interfaces: self.interfaces(members, assignments, context), ..Values::default() };
+        let mut values = Values {
+            interfaces: self.interfaces(members, assignments, context),
+            ..Values::default()
+        };
         for (name, value) in &assignments.properties {
             let definition = members.and_then(|members| members.properties.get(name));
             let schema = definition.map_or(Schema::unknown(), |definition| &definition.schema);
             // Tools for 1.x take a property with nothing after its name as not given.
-            let takes_null = matches!(self.facts.types.form(schema), Form::Unknown | Form::Primitive(Primitive::Nil));
+            let takes_null = matches!(
+                self.facts.types.form(schema),
+                Form::Unknown | Form::Primitive(Primitive::Nil)
+            );
             if !value.is_null() || takes_null || self.is_2(value) {
-                values.properties.insert(name_of(name), self.value(value, schema, context));
+                values
+                    .properties
+                    .insert(name_of(name), self.value(value, schema, context));
             }
         }
         for (name, value) in &assignments.attributes {
             let definition = members.and_then(|members| members.attribute(name));
             let schema = definition.map_or(Schema::unknown(), |definition| &definition.schema);
-            values.attributes.insert(name_of(name), self.value(self.attribute_value(value, schema), schema, context));
+            values.attributes.insert(
+                name_of(name),
+                self.value(self.attribute_value(value, schema), schema, context),
+            );
         }
-        let Some(members) = members.filter(|_| defaults == Defaults::Apply) else { return values };
-        for (definitions, resolved) in
-            [(&members.properties, &mut values.properties), (&members.attributes, &mut values.attributes)]
-        {
+        let Some(members) = members.filter(|_| defaults == Defaults::Apply) else {
+            return values;
+        };
+        for (definitions, resolved) in [
+            (&members.properties, &mut values.properties),
+            (&members.attributes, &mut values.attributes),
+        ] {
             for (name, definition) in definitions {
-                let Some(value) = definition.fixed.as_ref().or(self.default_of(definition)) else { continue };
+                let Some(value) = definition.fixed.as_ref().or(self.default_of(definition)) else {
+                    continue;
+                };
                 // Every node and relationship starts in this state, whether or not its type says so.
                 let is_first_state = name.as_str() == "state" && value.text() == Some("initial");
                 let default = || self.value(value, &definition.schema, context);
@@ -152,14 +204,23 @@ impl<'a> Resolver<'a> {
 
     /// In 1.x the value of an attribute may come with a description (section 3.6.13).
     fn attribute_value<'n>(&self, written: &'n Node, schema: &Schema) -> &'n Node {
-        let is_long = written.entries().iter().all(|entry| matches!(entry.key.text(), Some("value" | "description")));
+        let is_long = written
+            .entries()
+            .iter()
+            .all(|entry| matches!(entry.key.text(), Some("value" | "description")));
         let wants_map = matches!(self.facts.types.form(schema), Form::Map { .. } | Form::Record(_));
         let fits = |value: &&Node| !wants_map || value.as_map().is_some();
-        written.get("value").filter(|_| is_long && !self.is_2(written)).filter(fits).unwrap_or(written)
+        written
+            .get("value")
+            .filter(|_| is_long && !self.is_2(written))
+            .filter(fits)
+            .unwrap_or(written)
     }
 
     pub(super) fn add_other_keynames(&self, values: &mut Values, body: &Node, known: &[&str], context: &Context<'a>) {
-        values.extensions.extend(self.extensions(body, &[VALUES, known].concat(), context));
+        values
+            .extensions
+            .extend(self.extensions(body, &[VALUES, known].concat(), context));
         values.annotations.extend(self.annotations(body));
     }
 
@@ -186,10 +247,17 @@ impl<'a> Resolver<'a> {
         let definitions = self.facts.type_of(id).filter(|_| !topology[id].template.is_selected());
         for (name, requirement) in definitions.into_iter().flat_map(|node_type| &node_type.requirements) {
             if requirement.count.min > 0 && !next_indexes.contains_key(name.as_str()) && !topology.is_mapped(id, name) {
-                requirements.insert(name_of(name), vec![self.implied_relationship(node, requirement, context)]);
+                requirements.insert(
+                    name_of(name),
+                    vec![self.implied_relationship(node, requirement, context)],
+                );
             }
         }
-        let mapped = self.facts.type_of(id).into_iter().flat_map(|node_type| &node_type.requirements);
+        let mapped = self
+            .facts
+            .type_of(id)
+            .into_iter()
+            .flat_map(|node_type| &node_type.requirements);
         for (name, _) in mapped.filter(|(name, _)| self.options.role == Role::Inner && topology.is_mapped(id, name)) {
             let position = self.to_assignment(node, name, Expression::call("relationship_index", []), None);
             let mut pattern = self.relationship(position, context);
@@ -215,12 +283,21 @@ impl<'a> Resolver<'a> {
                         && other.assignment.count.is_none()
                         && other.assignment.occurrences.is_none()
                 };
-                if all().filter(is_open).last().is_none_or(|last| last.id != relationship.id) {
+                if all()
+                    .filter(is_open)
+                    .last()
+                    .is_none_or(|last| last.id != relationship.id)
+                {
                     return Some(1);
                 }
-                let others =
-                    all().filter(|other| other.id != relationship.id).filter_map(|other| self.fixed_count(other));
-                requirement.count.min.saturating_sub(others.fold(0, i64::saturating_add).max(0).unsigned_abs()).max(1)
+                let others = all()
+                    .filter(|other| other.id != relationship.id)
+                    .filter_map(|other| self.fixed_count(other));
+                requirement
+                    .count
+                    .min
+                    .saturating_sub(others.fold(0, i64::saturating_add).max(0).unsigned_abs())
+                    .max(1)
             }
             _ => 1,
         };
@@ -234,9 +311,16 @@ impl<'a> Resolver<'a> {
         context: &Context<'a>,
     ) -> resolved::Relationship {
         let count = i64::try_from(requirement.count.min).unwrap_or(i64::MAX);
-        let index = if count == 1 { Expression::Integer(0) } else { Expression::call("relationship_index", []) };
+        let index = if count == 1 {
+            Expression::Integer(0)
+        } else {
+            Expression::call("relationship_index", [])
+        };
         let position = self.to_assignment(node, &requirement.name, index, None);
-        resolved::Relationship { count: Expression::Integer(count), ..self.relationship(position, context) }
+        resolved::Relationship {
+            count: Expression::Integer(count),
+            ..self.relationship(position, context)
+        }
     }
 
     fn assigned_relationship(
@@ -251,25 +335,43 @@ impl<'a> Resolver<'a> {
             topology::Target::Node(id) => {
                 let index = assignment.index.as_ref().map(|index| self.untyped(index, &inner));
                 let index = index.filter(|index| !self.makes_one_node(id) || *index != Expression::Integer(0));
-                resolved.target = Target::Node { node: self.name(self.facts.topology.name(id)), index };
+                resolved.target = Target::Node {
+                    node: self.name(self.facts.topology.name(id)),
+                    index,
+                };
             }
             topology::Target::Unknown => {
-                resolved.target =
-                    Target::Unresolved { unresolved: assignment.node.as_deref().unwrap_or_default().to_owned() };
+                resolved.target = Target::Unresolved {
+                    unresolved: assignment.node.as_deref().unwrap_or_default().to_owned(),
+                };
             }
             topology::Target::OfType(_) | topology::Target::Open => {}
         }
-        let computed_count = || assignment.count.as_ref().map_or(Expression::Null, |count| self.untyped(count, &inner));
-        resolved.count = self.fixed_count(relationship).map_or_else(computed_count, Expression::Integer);
+        let computed_count = || {
+            assignment
+                .count
+                .as_ref()
+                .map_or(Expression::Null, |count| self.untyped(count, &inner))
+        };
+        resolved.count = self
+            .fixed_count(relationship)
+            .map_or_else(computed_count, Expression::Integer);
         resolved.optional = assignment.is_optional
-            || assignment.occurrences.is_some_and(|range| range.min == 0 && range.max != Some(0));
+            || assignment
+                .occurrences
+                .is_some_and(|range| range.min == 0 && range.max != Some(0));
 
         let capability = self.members_at(&self.to_target_capability(&position));
         for (name, amount) in &assignment.allocation {
             let definition = capability.and_then(|members| members.properties.get(name));
-            let amount =
-                self.value(amount, definition.map_or(Schema::unknown(), |definition| &definition.schema), &inner);
-            resolved.allocation.insert(self.value_name(capability, name.node()), amount);
+            let amount = self.value(
+                amount,
+                definition.map_or(Schema::unknown(), |definition| &definition.schema),
+                &inner,
+            );
+            resolved
+                .allocation
+                .insert(self.value_name(capability, name.node()), amount);
         }
 
         let values = &mut resolved.values;
@@ -281,15 +383,26 @@ impl<'a> Resolver<'a> {
             self.add_other_keynames(values, body, &[], &inner);
         }
         self.add_other_keynames(values, assignment.body(), REQUIREMENT, &inner);
-        if let Some(range) = assignment.body().get("occurrences").filter(|_| self.options.annotations) {
-            values.annotations.insert("occurrences".to_owned(), self.untyped(range, &inner));
+        if let Some(range) = assignment
+            .body()
+            .get("occurrences")
+            .filter(|_| self.options.annotations)
+        {
+            values
+                .annotations
+                .insert("occurrences".to_owned(), self.untyped(range, &inner));
         }
         resolved
     }
 
     /// What an assigned and an implied relationship have alike, as if its target were open.
     fn relationship(&self, position: Position<'a>, context: &Context<'a>) -> resolved::Relationship {
-        let entity @ RelationshipEntity { requirement, assignment, members, .. } = position.relationship();
+        let entity @ RelationshipEntity {
+            requirement,
+            assignment,
+            members,
+            ..
+        } = position.relationship();
         let target_type = self.to_target(&position).node().type_id;
         let capability = match self.capability_reached(entity, target_type) {
             Some(name) => self.wanted_name(&Wanted::Named(name.clone()), target_type),
@@ -309,7 +422,9 @@ impl<'a> Resolver<'a> {
         let mut values = self.values(members, assignments, Defaults::Apply, &context.at(position));
         values.type_name = self.unless_root(members.and_then(|members| members.of), None);
         resolved::Relationship {
-            target: Target::Open { node_type: self.unless_root(target_type, None) },
+            target: Target::Open {
+                node_type: self.unless_root(target_type, None),
+            },
             capability,
             count: Expression::Integer(1),
             optional: false,
@@ -317,16 +432,40 @@ impl<'a> Resolver<'a> {
             allocation: Named::new(),
             values,
             is_implied: assignment.is_none(),
-            statement: if self.options.role == Role::None { Statement::default() } else { self.statement(entity) },
+            statement: if self.options.role == Role::None {
+                Statement::default()
+            } else {
+                self.statement(entity)
+            },
         }
     }
 
-    fn statement(&self, RelationshipEntity { assignment, members, .. }: RelationshipEntity) -> Statement {
-        let relationship_type = members.and_then(|members| members.of).map(|id| self.facts.types.name(id).span());
-        let Some(relationship) = assignment else { return Statement { relationship_type, ..Statement::default() } };
-        let Assignments { properties, attributes, interfaces, .. } = &*relationship.assignments;
-        let mut values =
-            BTreeSet::from_iter(interfaces.iter().map(|interface| ("interfaces", interface.name.to_string())));
+    fn statement(
+        &self,
+        RelationshipEntity {
+            assignment, members, ..
+        }: RelationshipEntity,
+    ) -> Statement {
+        let relationship_type = members
+            .and_then(|members| members.of)
+            .map(|id| self.facts.types.name(id).span());
+        let Some(relationship) = assignment else {
+            return Statement {
+                relationship_type,
+                ..Statement::default()
+            };
+        };
+        let Assignments {
+            properties,
+            attributes,
+            interfaces,
+            ..
+        } = &*relationship.assignments;
+        let mut values = BTreeSet::from_iter(
+            interfaces
+                .iter()
+                .map(|interface| ("interfaces", interface.name.to_string())),
+        );
         values.extend(properties.iter().map(|(name, _)| ("properties", name.to_string())));
         values.extend(attributes.iter().map(|(name, _)| ("attributes", name.to_string())));
         Statement {
@@ -341,19 +480,29 @@ impl<'a> Resolver<'a> {
     /// The positions of the relationship templates that are more than a part of some relationships.
     pub(super) fn relationship_templates_to_list(&self) -> BTreeSet<usize> {
         let topology = self.facts.topology;
-        let used: IndexSet<&Name> =
-            topology.relationships.iter().flat_map(|relationship| &relationship.template).collect();
+        let used: IndexSet<&Name> = topology
+            .relationships
+            .iter()
+            .flat_map(|relationship| &relationship.template)
+            .collect();
         let names = topology.relationship_templates.keys().enumerate();
-        let unused = names.filter(|(_, name)| !used.contains(name)).map(|(position, _)| position);
+        let unused = names
+            .filter(|(_, name)| !used.contains(name))
+            .map(|(position, _)| position);
         unused.chain(self.read_templates.borrow().iter().copied()).collect()
     }
 
     pub(super) fn relationship_template(&self, position: usize) -> Values {
         let topology = self.facts.topology;
-        let (typed, written) =
-            (&topology.relationship_templates[position], &topology.service.relationship_templates[position]);
+        let (typed, written) = (
+            &topology.relationship_templates[position],
+            &topology.service.relationship_templates[position],
+        );
         let members = typed.type_id.map(|id| &*self.facts.types[id].members);
-        let entity = Entity::Relationship(RelationshipEntity { members, ..RelationshipEntity::default() });
+        let entity = Entity::Relationship(RelationshipEntity {
+            members,
+            ..RelationshipEntity::default()
+        });
         let context = Context::default().at(Position::new(PathStart::This, entity));
         let mut values = self.values(members, &typed.template, Defaults::Apply, &context);
         values.type_name = self.type_or_written(typed.type_id, written.type_name.as_ref());
@@ -365,7 +514,10 @@ impl<'a> Resolver<'a> {
 
     pub(super) fn group(&self, group: &Grouping) -> Group {
         let members = group.members.iter().map(|member| self.subject(member)).collect();
-        Group { values: self.grouping_values(group, TypeKind::Group), members }
+        Group {
+            values: self.grouping_values(group, TypeKind::Group),
+            members,
+        }
     }
 
     /// The values of a group or a policy.
@@ -375,7 +527,12 @@ impl<'a> Resolver<'a> {
         let context = Context::default().at(Position::new(PathStart::This, Entity::Other(members)));
         let mut values = self.values(members, &grouping.assignments, Defaults::Apply, &context);
         values.type_name = self.type_or_written(type_id, grouping.type_name.as_ref());
-        self.add_other_keynames(&mut values, &grouping.body, &["members", "targets", "triggers"], &context);
+        self.add_other_keynames(
+            &mut values,
+            &grouping.body,
+            &["members", "targets", "triggers"],
+            &context,
+        );
         values
     }
 }

@@ -33,8 +33,13 @@ impl<'a> Resolver<'a> {
 
         let mut interfaces = Named::new();
         for name in names {
-            let defined = members.and_then(|members| members.interfaces.get(name)).map(|interface| &**interface);
-            let assigned = assigned.iter().find(|(other, _)| *other == name).map(|(_, interface)| *interface);
+            let defined = members
+                .and_then(|members| members.interfaces.get(name))
+                .map(|interface| &**interface);
+            let assigned = assigned
+                .iter()
+                .find(|(other, _)| *other == name)
+                .map(|(_, interface)| *interface);
             let interface = self.interface(holder, defined, assigned, context);
             if !interface.inputs.is_empty() || !interface.operations.is_empty() {
                 interfaces.insert(self.interface_name(holder, defined, name), interface);
@@ -55,7 +60,10 @@ impl<'a> Resolver<'a> {
             let id = self.facts.types.scope.lookup(file, TypeKind::Interface, word).found()?;
             interfaces.iter().find(|(_, interface)| interface.of == Some(id))
         };
-        interfaces.get_key_value(word).or_else(of_type).map(|(name, interface)| (name, &**interface))
+        interfaces
+            .get_key_value(word)
+            .or_else(of_type)
+            .map(|(name, interface)| (name, &**interface))
     }
 
     /// `Interface.operation`
@@ -65,15 +73,19 @@ impl<'a> Resolver<'a> {
         interface: &Name,
         operation: &Name,
     ) -> String {
-        self.defined_operation(members, interface, operation, operation.span().file).unwrap_or_else(|| {
-            let (holder, found) = (
-                members.and_then(|members| members.of),
-                self.interface_named(members, interface, interface.span().file),
-            );
-            let interface =
-                self.interface_name(holder, found.map(|(_, found)| found), found.map_or(interface, |(name, _)| name));
-            format!("{interface}.{}", self.undecided(operation.node()))
-        })
+        self.defined_operation(members, interface, operation, operation.span().file)
+            .unwrap_or_else(|| {
+                let (holder, found) = (
+                    members.and_then(|members| members.of),
+                    self.interface_named(members, interface, interface.span().file),
+                );
+                let interface = self.interface_name(
+                    holder,
+                    found.map(|(_, found)| found),
+                    found.map_or(interface, |(name, _)| name),
+                );
+                format!("{interface}.{}", self.undecided(operation.node()))
+            })
     }
 
     /// The same, if the members define the operation in an interface of a known type.
@@ -87,7 +99,10 @@ impl<'a> Resolver<'a> {
         let (holder, (name, found)) = (members?.of, self.interface_named(members, interface, file)?);
         let (first, _) = found.operations.get_key_value(operation)?;
         let operation = self.defined_operation_name([Some(found.of?), holder], first);
-        Some(format!("{}.{operation}", self.member_name(MemberKind::Interface, holder, name)))
+        Some(format!(
+            "{}.{operation}",
+            self.member_name(MemberKind::Interface, holder, name)
+        ))
     }
 
     fn interface(
@@ -98,17 +113,31 @@ impl<'a> Resolver<'a> {
         context: &Context<'a>,
     ) -> Interface<Expression> {
         let shared_inputs = defined.map(|interface| &interface.properties);
-        let assigned_names =
-            assigned.into_iter().flat_map(|interface| interface.handlers()).map(|operation| &operation.name);
-        let names: IndexSet<&Name> =
-            defined.into_iter().flat_map(|interface| interface.operations.keys()).chain(assigned_names).collect();
+        let assigned_names = assigned
+            .into_iter()
+            .flat_map(|interface| interface.handlers())
+            .map(|operation| &operation.name);
+        let names: IndexSet<&Name> = defined
+            .into_iter()
+            .flat_map(|interface| interface.operations.keys())
+            .chain(assigned_names)
+            .collect();
         let mut operations = Named::new();
         for name in names {
             let handler = defined.and_then(|interface| interface.operations.get(name));
             let assignment = assigned.and_then(|interface| interface.handler(name));
             let operation = self.operation(handler, assignment, shared_inputs, context);
-            let Operation { implementation, inputs, outputs, extensions, annotations } = &operation;
-            if implementation.is_some() || [inputs, outputs, extensions, annotations].iter().any(|all| !all.is_empty())
+            let Operation {
+                implementation,
+                inputs,
+                outputs,
+                extensions,
+                annotations,
+            } = &operation;
+            if implementation.is_some()
+                || [inputs, outputs, extensions, annotations]
+                    .iter()
+                    .any(|all| !all.is_empty())
             {
                 operations.insert(
                     self.operation_name([defined.and_then(|interface| interface.of), holder], defined, name),
@@ -116,8 +145,17 @@ impl<'a> Resolver<'a> {
                 );
             }
         }
-        let inputs = self.inputs(shared_inputs, None, assigned.map_or(&[], |interface| &interface.inputs), context);
-        Interface { type_name: None, inputs, operations }
+        let inputs = self.inputs(
+            shared_inputs,
+            None,
+            assigned.map_or(&[], |interface| &interface.inputs),
+            context,
+        );
+        Interface {
+            type_name: None,
+            inputs,
+            operations,
+        }
     }
 
     fn operation(
@@ -132,7 +170,8 @@ impl<'a> Resolver<'a> {
         let mut outputs = Named::new();
         for output in defined.into_iter().flat_map(|handler| handler.outputs.values()) {
             outputs.extend(
-                self.inherited_output(output, context).map(|attribute| (self.name(output.origin()), attribute)),
+                self.inherited_output(output, context)
+                    .map(|attribute| (self.name(output.origin()), attribute)),
             );
         }
         outputs.extend(self.outputs(assigned.map_or(&[], |operation| &operation.outputs), context));
@@ -141,7 +180,9 @@ impl<'a> Resolver<'a> {
             implementation: implementation.and_then(|written| self.implementation(written, context)),
             inputs: self.inputs(defined.map(|handler| &handler.inputs), shared_inputs, given, context),
             outputs,
-            extensions: assigned.map_or(Named::new(), |operation| self.extensions(&operation.body, OPERATION, context)),
+            extensions: assigned.map_or(Named::new(), |operation| {
+                self.extensions(&operation.body, OPERATION, context)
+            }),
             annotations: assigned.map_or(Named::new(), |operation| self.annotations(&operation.body)),
         }
     }
@@ -156,14 +197,22 @@ impl<'a> Resolver<'a> {
     ) -> Named<Expression> {
         let mut inputs = Named::new();
         for input in given {
-            let definition = defined.into_iter().chain(shared).find_map(|inputs| inputs.get(&input.name));
+            let definition = defined
+                .into_iter()
+                .chain(shared)
+                .find_map(|inputs| inputs.get(&input.name));
             let schema = definition.map_or(Schema::unknown(), |definition| &definition.schema);
-            let value = input.value.as_ref().and_then(|written| self.given_input(written, schema, context));
+            let value = input
+                .value
+                .as_ref()
+                .and_then(|written| self.given_input(written, schema, context));
             inputs.extend(value.map(|value| (self.parameter_name(definition, &input.name), value)));
         }
         for input in defined.into_iter().flat_map(Properties::values) {
             if let Some(value) = input.fixed.as_ref().or(self.default_of(input)) {
-                inputs.entry(self.name(input.origin())).or_insert_with(|| self.value(value, &input.schema, context));
+                inputs
+                    .entry(self.name(input.origin()))
+                    .or_insert_with(|| self.value(value, &input.schema, context));
             }
         }
         inputs
@@ -176,10 +225,16 @@ impl<'a> Resolver<'a> {
         let is_keyname = |key: &str| sections::PARAMETER.all().any(|keyname| keyname.name == key);
         let may_define = !self.is_2(written)
             && !matches!(types.form(schema), Form::Map { .. } | Form::Record(_))
-            && written.entries().iter().all(|entry| entry.key.text().is_some_and(is_keyname));
+            && written
+                .entries()
+                .iter()
+                .all(|entry| entry.key.text().is_some_and(is_keyname));
         let named_type = written.get("type").and_then(Node::name).filter(|_| may_define);
         match named_type.and_then(|name| types.lookup(&name, TypeKind::Data).found()) {
-            Some(_) => written.get("value").or(written.get("default")).map(|value| self.value(value, schema, context)),
+            Some(_) => written
+                .get("value")
+                .or(written.get("default"))
+                .map(|value| self.value(value, schema, context)),
             None => Some(self.value(written, schema, context)),
         }
     }

@@ -27,8 +27,11 @@ impl<'a> Resolver<'a> {
             _ => ReadKind::Attribute,
         };
         let (head, rest) = words.split_first()?;
-        let (position, rest) =
-            if self.is_2(head) { self.follow_2(head, rest, context) } else { self.follow_1(kind, head, rest, context) };
+        let (position, rest) = if self.is_2(head) {
+            self.follow_2(head, rest, context)
+        } else {
+            self.follow_1(kind, head, rest, context)
+        };
         let (position, rest) = self.picked_instance(kind, position, rest);
         self.read_at(kind, position, rest, context)
     }
@@ -37,7 +40,9 @@ impl<'a> Resolver<'a> {
     fn picked_instance<'n>(&self, kind: ReadKind, mut position: Position<'a>, words: &'n [Node]) -> Reached<'a, 'n> {
         if let ([name, index], ReadKind::Attribute) = (words, kind)
             && let Some(number) = index.integer().filter(|_| !self.is_2(index))
-            && let Some(attribute) = self.members_at(&position).and_then(|members| members.attribute(name.text()?))
+            && let Some(attribute) = self
+                .members_at(&position)
+                .and_then(|members| members.attribute(name.text()?))
             && matches!(self.facts.types.form(&attribute.schema), Form::Primitive(primitive) if primitive != Primitive::Range)
         {
             if let (PathStart::Node { index, .. }, true) = (&mut position.path.start, number != 0) {
@@ -79,7 +84,10 @@ impl<'a> Resolver<'a> {
 
     fn start(&self, head: &Node, index: Option<Expression>, context: &Context<'a>) -> Position<'a> {
         match head.text().filter(|_| self.call_in(head).is_none()) {
-            Some("SELF") => context.this.clone().unwrap_or(Position::of_node_type(PathStart::This, None)),
+            Some("SELF") => context
+                .this
+                .clone()
+                .unwrap_or(Position::of_node_type(PathStart::This, None)),
             Some(name) => self.named_position(name, index.unwrap_or(FIRST)),
             None => Position::of_node_type(PathStart::Unresolved(self.untyped(head, context)), None),
         }
@@ -98,7 +106,11 @@ impl<'a> Resolver<'a> {
     }
 
     fn follow_2<'n>(&self, head: &Node, mut words: &'n [Node], context: &Context<'a>) -> Reached<'a, 'n> {
-        let index = if head.text() == Some("SELF") { None } else { self.take_index(&mut words, context) };
+        let index = if head.text() == Some("SELF") {
+            None
+        } else {
+            self.take_index(&mut words, context)
+        };
         self.steps_2(self.start(head, index, context), words, context)
     }
 
@@ -119,13 +131,17 @@ impl<'a> Resolver<'a> {
                         rest,
                     )
                 }
-                (Entity::Node(_), Some("CAPABILITY")) => {
-                    (self.to_capability(&position, self.port_word(MemberKind::Capability, holder, next)), &rest[1..])
-                }
+                (Entity::Node(_), Some("CAPABILITY")) => (
+                    self.to_capability(&position, self.port_word(MemberKind::Capability, holder, next)),
+                    &rest[1..],
+                ),
                 (Entity::Other(_), Some("RELATIONSHIP")) => {
                     let mut rest = rest;
                     let step = PathStep::Incoming(self.take_index(&mut rest, context).unwrap_or(FIRST));
-                    (position.then(step, Entity::Relationship(RelationshipEntity::default())), rest)
+                    (
+                        position.then(step, Entity::Relationship(RelationshipEntity::default())),
+                        rest,
+                    )
                 }
                 (Entity::Relationship(_), Some("SOURCE")) => (position.source(), rest),
                 (Entity::Relationship(_), Some("TARGET")) => (self.to_target(&position), rest),
@@ -166,12 +182,26 @@ impl<'a> Resolver<'a> {
     fn hosts(&self, node: &Position<'a>) -> Vec<Position<'a>> {
         let is_hosting = |members: &Members| members.of.is_some_and(|id| self.facts.types.is_hosting(id));
         let host_of = |guest: &Position<'a>| {
-            let assignments = guest.node().template.into_iter().flat_map(|id| self.facts.topology.relationships_of(id));
-            let assigned = assignments.filter(|found| is_hosting(&found.members)).map(|found| &found.assignment.name);
-            let requirements = self.node_type_at(guest).into_iter().flat_map(|of| of.requirements.values());
-            let defined = requirements.filter(|found| is_hosting(&found.relationship)).map(|found| &found.name);
+            let assignments = guest
+                .node()
+                .template
+                .into_iter()
+                .flat_map(|id| self.facts.topology.relationships_of(id));
+            let assigned = assignments
+                .filter(|found| is_hosting(&found.members))
+                .map(|found| &found.assignment.name);
+            let requirements = self
+                .node_type_at(guest)
+                .into_iter()
+                .flat_map(|of| of.requirements.values());
+            let defined = requirements
+                .filter(|found| is_hosting(&found.relationship))
+                .map(|found| &found.name);
             let name = assigned.chain(defined).next()?;
-            let is_mapped = guest.node().template.is_some_and(|id| self.facts.topology.is_mapped(id, name));
+            let is_mapped = guest
+                .node()
+                .template
+                .is_some_and(|id| self.facts.topology.is_mapped(id, name));
             if is_mapped && self.options.role == Role::Inner {
                 return None;
             }
@@ -192,7 +222,11 @@ impl<'a> Resolver<'a> {
             }
             if found.is_none() && node_type.requirements.contains_key(name) {
                 let relationship = self.to_relationship(position, name, FIRST);
-                let places = [self.to_target(&relationship), self.to_target_capability(&relationship), relationship];
+                let places = [
+                    self.to_target(&relationship),
+                    self.to_target_capability(&relationship),
+                    relationship,
+                ];
                 found = places.iter().find_map(|place| self.feature_1(kind, place, rest));
             }
         }
@@ -200,12 +234,19 @@ impl<'a> Resolver<'a> {
     }
 
     fn has(&self, kind: ReadKind, position: &Position<'a>, name: &str) -> bool {
-        let Some(members) = self.members_at(position) else { return false };
+        let Some(members) = self.members_at(position) else {
+            return false;
+        };
         match kind {
             ReadKind::Property => members.properties.contains_key(name),
             ReadKind::Artifact => {
-                position.node().template.is_some_and(|id| self.facts.artifact(id, name).is_some())
-                    || self.node_type_at(position).is_some_and(|node_type| node_type.artifacts.contains(name))
+                position
+                    .node()
+                    .template
+                    .is_some_and(|id| self.facts.artifact(id, name).is_some())
+                    || self
+                        .node_type_at(position)
+                        .is_some_and(|node_type| node_type.artifacts.contains(name))
             }
             ReadKind::OperationOutput => true,
             _ => members.attribute(name).is_some(),
@@ -237,7 +278,10 @@ impl<'a> Resolver<'a> {
     /// Whether some node type has a capability of one name with a value of another.
     fn is_capability_with(&self, capability: &Node, value: &Node) -> bool {
         let types = self.facts.types;
-        let mut namesakes = types.scope.type_ids().filter_map(|id| types[id].capabilities.get(capability.text()?));
+        let mut namesakes = types
+            .scope
+            .type_ids()
+            .filter_map(|id| types[id].capabilities.get(capability.text()?));
         namesakes.any(|found| value.text().is_some_and(|name| found.members.attribute(name).is_some()))
     }
 }

@@ -41,29 +41,55 @@ pub(super) struct RelationshipEntity<'a> {
 
 impl<'a> Position<'a> {
     pub fn new(start: PathStart, entity: Entity<'a>) -> Self {
-        Self { path: Path::at(start), entity }
+        Self {
+            path: Path::at(start),
+            entity,
+        }
     }
 
     /// Any node of a type.
     pub fn of_node_type(start: PathStart, type_id: Option<TypeId>) -> Self {
-        Self::new(start, Entity::Node(NodeEntity { template: None, type_id }))
+        Self::new(
+            start,
+            Entity::Node(NodeEntity {
+                template: None,
+                type_id,
+            }),
+        )
     }
 
     pub fn then(&self, step: PathStep, entity: Entity<'a>) -> Self {
-        Self { path: self.path.clone().then(step), entity }
+        Self {
+            path: self.path.clone().then(step),
+            entity,
+        }
     }
 
     pub fn node(&self) -> NodeEntity {
-        if let Entity::Node(node) = self.entity { node } else { NodeEntity::default() }
+        if let Entity::Node(node) = self.entity {
+            node
+        } else {
+            NodeEntity::default()
+        }
     }
 
     pub fn relationship(&self) -> RelationshipEntity<'a> {
-        if let Entity::Relationship(relationship) = self.entity { relationship } else { RelationshipEntity::default() }
+        if let Entity::Relationship(relationship) = self.entity {
+            relationship
+        } else {
+            RelationshipEntity::default()
+        }
     }
 
     pub fn filtered(&self) -> Self {
-        let entity = Entity::Relationship(RelationshipEntity { is_filtered: true, ..self.relationship() });
-        Self { path: self.path.clone(), entity }
+        let entity = Entity::Relationship(RelationshipEntity {
+            is_filtered: true,
+            ..self.relationship()
+        });
+        Self {
+            path: self.path.clone(),
+            entity,
+        }
     }
 
     pub fn source(&self) -> Self {
@@ -78,7 +104,10 @@ impl<'a> Position<'a> {
 
 impl<'a> Context<'a> {
     pub fn at(&self, this: Position<'a>) -> Self {
-        Self { this: Some(this), ..self.clone() }
+        Self {
+            this: Some(this),
+            ..self.clone()
+        }
     }
 }
 
@@ -98,7 +127,10 @@ impl<'a> Resolver<'a> {
     /// The count of a template as it is written. In 1.3 it is the least of the `occurrences` unless it is given.
     pub(super) fn written_count(&self, id: NodeId) -> Option<&'a Node> {
         let template = &self.facts.topology[id].template;
-        template.count.as_ref().or_else(|| template.body.get("occurrences")?.items().first())
+        template
+            .count
+            .as_ref()
+            .or_else(|| template.body.get("occurrences")?.items().first())
     }
 
     pub(super) fn makes_one_node(&self, id: NodeId) -> bool {
@@ -108,13 +140,25 @@ impl<'a> Resolver<'a> {
     pub(super) fn node_position(&self, id: NodeId, index: Expression) -> Position<'a> {
         let is_only_node = self.makes_one_node(id) && index == Expression::Integer(0);
         let name = self.name(self.facts.topology.name(id));
-        let entity = NodeEntity { template: Some(id), type_id: self.facts.topology[id].type_id };
-        Position::new(PathStart::Node { name, index: (!is_only_node).then_some(index) }, Entity::Node(entity))
+        let entity = NodeEntity {
+            template: Some(id),
+            type_id: self.facts.topology[id].type_id,
+        };
+        Position::new(
+            PathStart::Node {
+                name,
+                index: (!is_only_node).then_some(index),
+            },
+            Entity::Node(entity),
+        )
     }
 
     /// Where the values of a node template stand.
     pub(super) fn node_context(&self, id: NodeId) -> Context<'a> {
-        let context = Context { node: Some(id), ..Context::default() };
+        let context = Context {
+            node: Some(id),
+            ..Context::default()
+        };
         context.at(self.node_position(id, self.node_index(&context)))
     }
 
@@ -125,14 +169,20 @@ impl<'a> Resolver<'a> {
             return self.node_position(id, index);
         }
         if let Some(group) = self.groups.get(name) {
-            let members = self.facts.grouping_type(group, TypeKind::Group).map(|id| &*types[id].members);
+            let members = self
+                .facts
+                .grouping_type(group, TypeKind::Group)
+                .map(|id| &*types[id].members);
             return Position::new(PathStart::Group(self.name(&group.name)), Entity::Other(members));
         }
         match topology.relationship_templates.get_full(name) {
             Some((position, name, template)) => {
                 self.read_templates.borrow_mut().insert(position);
                 let members = template.type_id.map(|id| &*types[id].members);
-                let entity = Entity::Relationship(RelationshipEntity { members, ..RelationshipEntity::default() });
+                let entity = Entity::Relationship(RelationshipEntity {
+                    members,
+                    ..RelationshipEntity::default()
+                });
                 Position::new(PathStart::RelationshipTemplate(self.name(name)), entity)
             }
             None => Position::of_node_type(PathStart::Unresolved(Expression::string(name)), None),
@@ -140,11 +190,16 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn to_capability(&self, node: &Position<'a>, name: &str) -> Position<'a> {
-        let capability = self.node_type_at(node).and_then(|node_type| node_type.capabilities.get(name));
+        let capability = self
+            .node_type_at(node)
+            .and_then(|node_type| node_type.capabilities.get(name));
         // A candidate may be of a derived type, and those tell what a capability of that name holds.
         let of_derived = || {
             let (types, of) = (self.facts.types, node.node().type_id);
-            let mut derived = types.scope.type_ids().filter(|&id| of.is_none_or(|of| types.is_a(id, of)));
+            let mut derived = types
+                .scope
+                .type_ids()
+                .filter(|&id| of.is_none_or(|of| types.is_a(id, of)));
             derived.find_map(|id| types[id].capabilities.get(name))
         };
         let capability = capability.or_else(|| (node.path.start == PathStart::Candidate).then(of_derived).flatten());
@@ -165,8 +220,12 @@ impl<'a> Resolver<'a> {
         assignment: Option<&'a Relationship>,
     ) -> Position<'a> {
         let source = node.node();
-        let requirement = self.node_type_at(node).and_then(|node_type| node_type.requirements.get(name));
-        let members = assignment.map(|assignment| &assignment.members).or(requirement.map(|found| &found.relationship));
+        let requirement = self
+            .node_type_at(node)
+            .and_then(|node_type| node_type.requirements.get(name));
+        let members = assignment
+            .map(|assignment| &assignment.members)
+            .or(requirement.map(|found| &found.relationship));
         let entity = RelationshipEntity {
             source,
             requirement: requirement.map(|requirement| &**requirement),
@@ -175,7 +234,10 @@ impl<'a> Resolver<'a> {
             is_filtered: false,
         };
         let requirement = self.member_name(MemberKind::Requirement, source.type_id, name);
-        node.then(PathStep::Relationship { requirement, index }, Entity::Relationship(entity))
+        node.then(
+            PathStep::Relationship { requirement, index },
+            Entity::Relationship(entity),
+        )
     }
 
     /// The assignment that makes the relationship with an index, if the counts of those before it tell.
@@ -194,9 +256,18 @@ impl<'a> Resolver<'a> {
     }
 
     pub(super) fn to_target(&self, relationship: &Position<'a>) -> Position<'a> {
-        let RelationshipEntity { requirement, assignment, is_filtered, .. } = relationship.relationship();
+        let RelationshipEntity {
+            requirement,
+            assignment,
+            is_filtered,
+            ..
+        } = relationship.relationship();
         let target = assignment.map_or(Target::Open, |assignment| assignment.target);
-        let type_id = self.facts.topology.target_type(target).or(requirement.and_then(|requirement| requirement.node));
+        let type_id = self
+            .facts
+            .topology
+            .target_type(target)
+            .or(requirement.and_then(|requirement| requirement.node));
         if is_filtered {
             return Position::of_node_type(PathStart::Candidate, type_id);
         }
@@ -206,16 +277,27 @@ impl<'a> Resolver<'a> {
                 return self.node_position(id, Expression::Integer(index));
             }
         }
-        relationship.then(PathStep::Target, Entity::Node(NodeEntity { template: target.node(), type_id }))
+        relationship.then(
+            PathStep::Target,
+            Entity::Node(NodeEntity {
+                template: target.node(),
+                type_id,
+            }),
+        )
     }
 
     pub(super) fn to_target_capability(&self, relationship: &Position<'a>) -> Position<'a> {
         let (entity, target) = (relationship.relationship(), self.to_target(relationship));
         if let Some(name) = self.capability_reached(entity, target.node().type_id) {
-            return self
-                .to_capability(&target, self.port_word(MemberKind::Capability, target.node().type_id, name.node()));
+            return self.to_capability(
+                &target,
+                self.port_word(MemberKind::Capability, target.node().type_id, name.node()),
+            );
         }
-        let members = self.wanted_by(entity).type_id().map(|id| &*self.facts.types[id].members);
+        let members = self
+            .wanted_by(entity)
+            .type_id()
+            .map(|id| &*self.facts.types[id].members);
         target.then(PathStep::TargetCapability, Entity::Other(members))
     }
 
@@ -228,7 +310,10 @@ impl<'a> Resolver<'a> {
         if let Wanted::Named(name) = self.wanted_by(relationship) {
             return Some(name);
         }
-        if let Some(assignment) = relationship.assignment.filter(|assignment| assignment.target.node().is_some()) {
+        if let Some(assignment) = relationship
+            .assignment
+            .filter(|assignment| assignment.target.node().is_some())
+        {
             return self.facts.capabilities_for(assignment).first().copied();
         }
         // A node of a derived type may have more capabilities that fit, but the one of this type is the one that is meant.
@@ -238,14 +323,25 @@ impl<'a> Resolver<'a> {
                 .iter()
                 .all(|wanted| self.facts.types.is_wanted(capability, wanted))
         };
-        let fitting: Vec<_> = self.facts.types[target?].capabilities.values().filter(is_wanted).collect();
-        if let [only] = fitting.as_slice() { Some(&only.name) } else { None }
+        let fitting: Vec<_> = self.facts.types[target?]
+            .capabilities
+            .values()
+            .filter(is_wanted)
+            .collect();
+        if let [only] = fitting.as_slice() {
+            Some(&only.name)
+        } else {
+            None
+        }
     }
 
     /// What the assignment asks for, or else its requirement.
     pub(super) fn wanted_by(&self, relationship: RelationshipEntity<'a>) -> &'a Wanted {
         let assigned = relationship.assignment.map(|assignment| &assignment.capability);
         let defined = relationship.requirement.map(|requirement| &requirement.capability);
-        assigned.filter(|wanted| **wanted != Wanted::Any).or(defined).unwrap_or(&Wanted::Any)
+        assigned
+            .filter(|wanted| **wanted != Wanted::Any)
+            .or(defined)
+            .unwrap_or(&Wanted::Any)
     }
 }

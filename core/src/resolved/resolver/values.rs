@@ -27,7 +27,9 @@ impl<'a> Resolver<'a> {
         let is_data = |call: &Call| {
             matches!(form, Form::Record(_) | Form::Map { .. })
                 && ["concat", "join", "token"].contains(&call.name.as_str())
-                && node.get(&call.name).is_some_and(|arguments| arguments.as_list().is_none())
+                && node
+                    .get(&call.name)
+                    .is_some_and(|arguments| arguments.as_list().is_none())
         };
         if let Some(call) = self.call_in(node).filter(|call| !is_data(call)) {
             return match (self.call(&call, context).0, form) {
@@ -103,9 +105,17 @@ impl<'a> Resolver<'a> {
         if self.in_progress.borrow().is_empty() {
             self.defaults_left.set(MOST_DEFAULTS);
         }
-        for (name, property) in members.properties.iter().filter(|(name, _)| written.get(name).is_none()) {
-            let Some(default) = property.fixed.as_ref().or(self.default_of(property)) else { continue };
-            let Some(left) = self.defaults_left.get().checked_sub(1) else { return };
+        for (name, property) in members
+            .properties
+            .iter()
+            .filter(|(name, _)| written.get(name).is_none())
+        {
+            let Some(default) = property.fixed.as_ref().or(self.default_of(property)) else {
+                continue;
+            };
+            let Some(left) = self.defaults_left.get().checked_sub(1) else {
+                return;
+            };
             self.defaults_left.set(left);
             if let Some(value) = self.guarded(default.span(), || self.value(default, &property.schema, context)) {
                 entries.insert(self.value_name(Some(members), name.node()), value);
@@ -126,7 +136,10 @@ impl<'a> Resolver<'a> {
 
     /// In 2.0, what is not required stays undefined, whatever its default (sections 9.4 and 9.8).
     pub(super) fn default_of<'p>(&self, property: &'p Property) -> Option<&'p Node> {
-        property.default.as_ref().filter(|default| !default.is_null() && (property.is_required || !self.is_2(default)))
+        property
+            .default
+            .as_ref()
+            .filter(|default| !default.is_null() && (property.is_required || !self.is_2(default)))
     }
 
     pub(super) fn call(&self, call: &Call, context: &Context<'a>) -> Typed {
@@ -163,11 +176,14 @@ impl<'a> Resolver<'a> {
                 // The function of a dialect may have options beside it.
                 let options = self.other_entries(call.node, &[call.name.as_str()], context);
                 let options = (!options.is_empty()).then_some(Expression::Map(options));
-                untyped(Expression::call(defined.map_or(name, |function| &function.name), arguments().chain(options)))
+                untyped(Expression::call(
+                    defined.map_or(name, |function| &function.name),
+                    arguments().chain(options),
+                ))
             }
-            (function, name, path) => {
-                self.read(function, path, context).unwrap_or_else(|| untyped(Expression::call(name, arguments())))
-            }
+            (function, name, path) => self
+                .read(function, path, context)
+                .unwrap_or_else(|| untyped(Expression::call(name, arguments()))),
         }
     }
 
@@ -175,7 +191,11 @@ impl<'a> Resolver<'a> {
         let of_workflow = context.workflow_inputs.and_then(|inputs| inputs.get(name));
         let input = of_workflow.or(self.facts.topology.inputs.get(name));
         let (steps, schema) = self.steps(input.map_or(Schema::unknown(), |input| &input.schema), steps, context);
-        let scope = if of_workflow.is_some() { InputScope::Workflow } else { InputScope::Service };
+        let scope = if of_workflow.is_some() {
+            InputScope::Workflow
+        } else {
+            InputScope::Service
+        };
         let name = input.map_or(name.to_owned(), |input| self.name(input.name()));
         (Expression::Input { scope, name, steps }, schema)
     }
@@ -212,7 +232,8 @@ impl<'a> Resolver<'a> {
 
     /// The text of a name, as opposed to a number or a call.
     pub(super) fn word<'n>(&self, node: &'n Node) -> Option<&'n str> {
-        node.text().filter(|_| node.is(ScalarKind::String) && self.call_in(node).is_none())
+        node.text()
+            .filter(|_| node.is(ScalarKind::String) && self.call_in(node).is_none())
     }
 
     /// The entries of a map, each as a value of no type, apart from some that are read elsewhere.
@@ -220,7 +241,10 @@ impl<'a> Resolver<'a> {
         let mut entries = Named::new();
         for entry in map.entries() {
             if entry.key.text().is_some_and(|key| !known.contains(&key)) {
-                entries.insert(self.undecided(&entry.key).to_owned(), self.untyped(&entry.value, context));
+                entries.insert(
+                    self.undecided(&entry.key).to_owned(),
+                    self.untyped(&entry.value, context),
+                );
             }
         }
         entries
@@ -239,7 +263,11 @@ impl<'a> Resolver<'a> {
 
     pub(super) fn annotations_where(&self, body: &Node, is_annotation: impl Fn(&str) -> bool) -> Named<Expression> {
         let mut annotations = Named::new();
-        for entry in body.entries().iter().filter(|entry| self.options.annotations && !entry.value.is_null()) {
+        for entry in body
+            .entries()
+            .iter()
+            .filter(|entry| self.options.annotations && !entry.value.is_null())
+        {
             if let Some(keyname) = entry.key.text().filter(|keyname| is_annotation(keyname)) {
                 let value = match self.untyped(&entry.value, &Context::default()) {
                     // A block scalar ends with a line break, and a plain one does not.
@@ -255,10 +283,18 @@ impl<'a> Resolver<'a> {
 
 /// Gives the one spelling of a text that some scalar type can read, for a value whose type is not known.
 pub(in crate::resolved) fn canonical_scalars(types: &Types) -> impl Fn(&str) -> Option<String> {
-    let scalars = Vec::from_iter(types.scope.type_ids().filter(|&id| types[id].primitive == Some(Primitive::Scalar)));
+    let scalars = Vec::from_iter(
+        types
+            .scope
+            .type_ids()
+            .filter(|&id| types[id].primitive == Some(Primitive::Scalar)),
+    );
     move |text| {
         let is_amount = text.starts_with(|first: char| first.is_ascii_digit()) && text.ends_with(char::is_alphabetic);
-        scalars.iter().filter(|_| is_amount).find_map(|&id| canonical_scalar(text, &types[id].units))
+        scalars
+            .iter()
+            .filter(|_| is_amount)
+            .find_map(|&id| canonical_scalar(text, &types[id].units))
     }
 }
 
@@ -270,7 +306,11 @@ fn canonical_scalar(written: &str, units: &Units) -> Option<String> {
     let mut all: Vec<(String, f64)> = units.all().take(1000).collect();
     all.sort_by(|(name, factor), (other_name, other)| other.total_cmp(factor).then(name.cmp(other_name)));
     let fits = |(_, factor): &&(String, f64)| {
-        if amount == 0.0 { *factor == 1.0 } else { rounded(amount / factor).fract() == 0.0 }
+        if amount == 0.0 {
+            *factor == 1.0
+        } else {
+            rounded(amount / factor).fract() == 0.0
+        }
     };
     let (unit, factor) = all.iter().find(fits).or(all.last())?;
     Some(format!("{} {unit}", rounded(amount / factor)))

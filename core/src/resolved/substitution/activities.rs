@@ -16,12 +16,19 @@ pub(super) fn add_lifecycle_workflows(part: &mut Decomposition, intent: &Intent)
     }
     for (name, is_removal) in intent.lifecycle.iter().flatten().zip([false, true]) {
         let has_it = |part: &Decomposition| {
-            part.workflow_names.get(name).is_some_and(|new| part.service.workflows.contains_key(new))
+            part.workflow_names
+                .get(name)
+                .is_some_and(|new| part.service.workflows.contains_key(new))
         };
-        if let Some(new) =
-            part.workflow_names.get(name).filter(|_| !has_it(part) && part.implementations.values().any(has_it))
+        if let Some(new) = part
+            .workflow_names
+            .get(name)
+            .filter(|_| !has_it(part) && part.implementations.values().any(has_it))
         {
-            let workflow = Workflow { steps: steps_in_order(part, name, is_removal), ..Workflow::default() };
+            let workflow = Workflow {
+                steps: steps_in_order(part, name, is_removal),
+                ..Workflow::default()
+            };
             part.service.workflows.insert(new.clone(), workflow);
         }
     }
@@ -30,13 +37,27 @@ pub(super) fn add_lifecycle_workflows(part: &mut Decomposition, intent: &Intent)
 fn steps_in_order(part: &Decomposition, workflow: &str, is_removal: bool) -> Named<Step> {
     let mut steps = Named::new();
     for name in part.service.nodes.keys() {
-        let activities = vec![Activity::Delegate { delegate: workflow.to_owned(), inputs: Named::new() }];
-        steps.insert(name.clone(), Step { target: Some(Subject::Node(name.clone())), activities, ..Step::default() });
+        let activities = vec![Activity::Delegate {
+            delegate: workflow.to_owned(),
+            inputs: Named::new(),
+        }];
+        steps.insert(
+            name.clone(),
+            Step {
+                target: Some(Subject::Node(name.clone())),
+                activities,
+                ..Step::default()
+            },
+        );
     }
     for (source, node) in &part.service.nodes {
         for relationship in node.requirements.values().flatten() {
-            let Target::Node { node: target, .. } = &relationship.target else { continue };
-            let Some((&from, &to)) = part.templates.get(source).zip(part.templates.get(target)) else { continue };
+            let Target::Node { node: target, .. } = &relationship.target else {
+                continue;
+            };
+            let Some((&from, &to)) = part.templates.get(source).zip(part.templates.get(target)) else {
+                continue;
+            };
             let mut edges = part.facts.topology.relationships_of(from);
             if edges.any(|edge| edge.target.node() == Some(to) && edge.precedence != Precedence::Waived) {
                 let (first, next) = if is_removal { (source, target) } else { (target, source) };
@@ -57,10 +78,14 @@ impl Substitution<'_, '_> {
                 self.selected.contains_key(name) && matches!(step.activities[..], [Activity::Delegate { .. }])
             };
             workflow.steps.retain(|name, step| !is_delegated(name, step));
-            workflow.precondition = workflow.precondition.take().map(|condition| self.for_each_part(condition));
+            workflow.precondition = workflow
+                .precondition
+                .take()
+                .map(|condition| self.for_each_part(condition));
             let names = BTreeSet::from_iter(workflow.steps.keys().cloned());
             for step in workflow.steps.values_mut() {
-                step.on_success.retain(|next| names.contains(next) || !self.selected.contains_key(next));
+                step.on_success
+                    .retain(|next| names.contains(next) || !self.selected.contains_key(next));
                 self.follow_step(step, &known);
             }
         }
@@ -111,7 +136,10 @@ impl Substitution<'_, '_> {
         let targets = step.target.iter().filter(|_| step.target_relationship.is_none());
         self.run_on(&self.nodes_among(targets), &mut step.activities, workflows);
         if let Some(Subject::Node(name)) = &step.target {
-            let port = Port { node: self.stand_in(name, None).0, name: step.target_relationship.clone() };
+            let port = Port {
+                node: self.stand_in(name, None).0,
+                name: step.target_relationship.clone(),
+            };
             match self.inner_requirements(&port).as_slice() {
                 [Port { node, name }] if !self.wholes.contains_key(node) => {
                     (step.target, step.target_relationship) = (Some(Subject::Node(node.clone())), name.clone());
@@ -120,7 +148,11 @@ impl Substitution<'_, '_> {
             }
         }
         // A workflow that is inlined has its own targets.
-        if step.activities.iter().all(|activity| matches!(activity, Activity::Inline { .. })) {
+        if step
+            .activities
+            .iter()
+            .all(|activity| matches!(activity, Activity::Inline { .. }))
+        {
             step.target = None;
         }
     }
@@ -132,7 +164,13 @@ impl Substitution<'_, '_> {
             match subject {
                 Subject::Node(name) => _ = nodes.insert(self.stand_in(name, None).0),
                 Subject::Group(name) if seen.insert(name) => {
-                    pending.extend(self.service.groups.get(name).into_iter().flat_map(|group| &group.members));
+                    pending.extend(
+                        self.service
+                            .groups
+                            .get(name)
+                            .into_iter()
+                            .flat_map(|group| &group.members),
+                    );
                 }
                 _ => {}
             }
@@ -150,20 +188,34 @@ impl Substitution<'_, '_> {
             Activity::Delegate { delegate, inputs } => (whole.workflow_names.get(delegate)?, inputs),
             _ => return None,
         };
-        workflows.contains(workflow).then(|| Activity::Inline { inline: workflow.clone(), inputs: inputs.clone() })
+        workflows.contains(workflow).then(|| Activity::Inline {
+            inline: workflow.clone(),
+            inputs: inputs.clone(),
+        })
     }
 
     /// Among several targets, the others still get the activity itself.
     fn run_on(&self, targets: &BTreeSet<String>, activities: &mut Vec<Activity>, workflows: &BTreeSet<String>) {
         for activity in std::mem::take(activities) {
-            let inlined = Vec::from_iter(targets.iter().filter_map(|node| self.inlined(node, &activity, workflows)));
+            let inlined = Vec::from_iter(
+                targets
+                    .iter()
+                    .filter_map(|node| self.inlined(node, &activity, workflows)),
+            );
             activities.extend((inlined.is_empty() || inlined.len() < targets.len()).then_some(activity));
             activities.extend(inlined);
         }
         for activity in activities {
             if let Activity::Inline { inline, inputs } = activity {
                 let renamed = |(name, value): (String, _)| {
-                    (self.intent.workflow_inputs.get(&(inline.clone(), name.clone())).cloned().unwrap_or(name), value)
+                    (
+                        self.intent
+                            .workflow_inputs
+                            .get(&(inline.clone(), name.clone()))
+                            .cloned()
+                            .unwrap_or(name),
+                        value,
+                    )
                 };
                 *inputs = std::mem::take(inputs).into_iter().map(renamed).collect();
             }
@@ -175,7 +227,13 @@ impl Substitution<'_, '_> {
         let mut policies = Named::new();
         for ((_, target), new) in self.intent.split_policies.iter().filter(|((old, _), _)| old == name) {
             let targets = BTreeSet::from_iter(policy.targets.take(&Subject::Node(target.clone())));
-            policies.insert(new.clone(), Policy { targets, ..policy.clone() });
+            policies.insert(
+                new.clone(),
+                Policy {
+                    targets,
+                    ..policy.clone()
+                },
+            );
         }
         if !policies.contains_key(name) || !policy.targets.is_empty() {
             policies.insert(name.to_owned(), policy);
@@ -185,13 +243,19 @@ impl Substitution<'_, '_> {
             for trigger in policy.triggers.values_mut() {
                 let mut filtered = BTreeSet::new();
                 for path in &mut trigger.target_filter {
-                    let PathStart::Node { name, .. } = &mut path.start else { continue };
+                    let PathStart::Node { name, .. } = &mut path.start else {
+                        continue;
+                    };
                     filtered.insert(name.clone());
                     if let [only] = &Vec::from_iter(self.parts_of(&self.stand_in(name, None).0))[..] {
                         name.clone_from(only);
                     }
                 }
-                self.run_on(if filtered.is_empty() { &targets } else { &filtered }, &mut trigger.action, workflows);
+                self.run_on(
+                    if filtered.is_empty() { &targets } else { &filtered },
+                    &mut trigger.action,
+                    workflows,
+                );
             }
             policy.targets = self.members(Section::Policy, name, &policy.targets);
         }
@@ -205,15 +269,30 @@ impl Substitution<'_, '_> {
             _ => (TypeKind::Policy, Restriction::PolicyTargets),
         };
         let key = (section, name.to_owned());
-        let allowed = self.homes.get(&key).zip(self.service.places.0.get(&key)).and_then(|(home, place)| {
-            let id = home.types.lookup(&place.body.get("type")?.name()?, kind).found()?;
-            Some((*home, home.types[id].members.restrictions.get(&restriction).filter(|all| !all.is_empty())?))
-        });
+        let allowed = self
+            .homes
+            .get(&key)
+            .zip(self.service.places.0.get(&key))
+            .and_then(|(home, place)| {
+                let id = home.types.lookup(&place.body.get("type")?.name()?, kind).found()?;
+                Some((
+                    *home,
+                    home.types[id]
+                        .members
+                        .restrictions
+                        .get(&restriction)
+                        .filter(|all| !all.is_empty())?,
+                ))
+            });
         let is_allowed = |part: &String| {
-            let part_type =
-                self.templates.get(part).and_then(|&(facts, id)| Some((facts, facts.topology[id].type_id?)));
+            let part_type = self
+                .templates
+                .get(part)
+                .and_then(|&(facts, id)| Some((facts, facts.topology[id].type_id?)));
             allowed.zip(part_type).is_none_or(|((home, allowed), (facts, id))| {
-                allowed.iter().any(|lookup| lookup.found().is_none_or(|allowed| facts.is_a(id, home, allowed)))
+                allowed
+                    .iter()
+                    .any(|lookup| lookup.found().is_none_or(|allowed| facts.is_a(id, home, allowed)))
             })
         };
         let mut new = BTreeSet::new();
@@ -221,7 +300,10 @@ impl Substitution<'_, '_> {
             match member {
                 Subject::Node(name) => {
                     let (name, _) = self.stand_in(name, None);
-                    let parts = self.parts_of(&name).into_iter().filter(|part| *part == name || is_allowed(part));
+                    let parts = self
+                        .parts_of(&name)
+                        .into_iter()
+                        .filter(|part| *part == name || is_allowed(part));
                     new.extend(parts.map(Subject::Node));
                 }
                 other => _ = new.insert(other.clone()),

@@ -15,7 +15,9 @@ pub(super) trait Expressions {
 
 impl Expressions for Expression {
     fn rewrite(&mut self, rewrite: &mut Rewrite) -> bool {
-        rewrite(std::mem::replace(self, Self::Null)).map(|new| *self = new).is_some()
+        rewrite(std::mem::replace(self, Self::Null))
+            .map(|new| *self = new)
+            .is_some()
     }
 }
 
@@ -72,7 +74,11 @@ expressions_in! {
 
 impl Expressions for Target {
     fn rewrite(&mut self, rewrite: &mut Rewrite) -> bool {
-        if let Self::Node { index, .. } = self { index.rewrite(rewrite) } else { true }
+        if let Self::Node { index, .. } = self {
+            index.rewrite(rewrite)
+        } else {
+            true
+        }
     }
 }
 

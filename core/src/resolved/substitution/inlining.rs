@@ -5,8 +5,9 @@ use crate::resolved::{Activity, Expression, InputScope, Named, Step, Workflow};
 
 /// Inlines each workflow for which `is_new` holds. One that cannot be inlined stays, and so shows as a difference.
 pub(super) fn inline_workflows(workflows: &mut Named<Workflow>, is_new: impl Fn(&str) -> bool) {
-    let (mut new, kept): (Named<Workflow>, Named<Workflow>) =
-        std::mem::take(workflows).into_iter().partition(|(name, _)| is_new(name));
+    let (mut new, kept): (Named<Workflow>, Named<Workflow>) = std::mem::take(workflows)
+        .into_iter()
+        .partition(|(name, _)| is_new(name));
     *workflows = kept;
     for caller in workflows.values_mut() {
         for step_name in Vec::from_iter(caller.steps.keys().cloned()) {
@@ -14,7 +15,10 @@ pub(super) fn inline_workflows(workflows: &mut Named<Workflow>, is_new: impl Fn(
             else {
                 continue;
             };
-            if let Some(steps) = new.get(&name).and_then(|called| inlined_steps(caller, &step_name, called)) {
+            if let Some(steps) = new
+                .get(&name)
+                .and_then(|called| inlined_steps(caller, &step_name, called))
+            {
                 caller.steps.extend(steps);
                 new.remove(&name);
             }
@@ -26,9 +30,15 @@ pub(super) fn inline_workflows(workflows: &mut Named<Workflow>, is_new: impl Fn(
 /// The steps that do the same in `caller` as the one of `step_name`. The first of them has that name too.
 fn inlined_steps(caller: &Workflow, step_name: &str, called: &Workflow) -> Option<Named<Step>> {
     let step = &caller.steps[step_name];
-    let [Activity::Inline { inputs, .. }] = step.activities.as_slice() else { return None };
+    let [Activity::Inline { inputs, .. }] = step.activities.as_slice() else {
+        return None;
+    };
     let is_passed_on = |name: &String| {
-        let read = Expression::Input { scope: InputScope::Workflow, name: name.clone(), steps: Vec::new() };
+        let read = Expression::Input {
+            scope: InputScope::Workflow,
+            name: name.clone(),
+            steps: Vec::new(),
+        };
         inputs.get(name) == Some(&read) && caller.inputs.get(name) == called.inputs.get(name)
     };
     let only_calls = step.filter.is_none() && step.extensions.is_empty();

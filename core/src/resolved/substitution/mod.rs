@@ -85,14 +85,27 @@ impl<'a> Decomposition<'a> {
     pub fn new(facts: Facts<'a>, options: &Options) -> Self {
         let name = |id: NodeId| {
             let definition = facts.topology.name(id);
-            (options.renaming.of_definition(definition).unwrap_or(definition).to_owned(), id)
+            (
+                options
+                    .renaming
+                    .of_definition(definition)
+                    .unwrap_or(definition)
+                    .to_owned(),
+                id,
+            )
         };
         let mut service = resolve(facts, options);
         for node in service.nodes.values_mut() {
             requirements::number_relationships(node);
         }
         let templates = facts.topology.node_ids().map(name).collect();
-        Self { service, facts, templates, implementations: Named::new(), workflow_names: Named::new() }
+        Self {
+            service,
+            facts,
+            templates,
+            implementations: Named::new(),
+            workflow_names: Named::new(),
+        }
     }
 
     /// Also for a service with nothing to substitute, this gives the form in which two services can be compared.
@@ -105,7 +118,11 @@ impl<'a> Decomposition<'a> {
             homes: BTreeMap::new(),
             wholes: Named::new(),
             inputs: Named::new(),
-            selected: intent.selections.iter().map(|(old, new)| (old.clone(), (new.clone(), None))).collect(),
+            selected: intent
+                .selections
+                .iter()
+                .map(|(old, new)| (old.clone(), (new.clone(), None)))
+                .collect(),
             heirs: BTreeMap::new(),
             unmapped: BTreeSet::new(),
         };
@@ -127,7 +144,11 @@ impl<'a> Decomposition<'a> {
 
 impl<'a> Substitution<'a, '_> {
     fn register(&mut self, part: &Decomposition<'a>) {
-        self.templates.extend(part.templates.iter().map(|(name, &id)| (name.clone(), (part.facts, id))));
+        self.templates.extend(
+            part.templates
+                .iter()
+                .map(|(name, &id)| (name.clone(), (part.facts, id))),
+        );
         let groups = part.service.groups.keys().map(|name| (Section::Group, name.clone()));
         let policies = part.service.policies.keys().map(|name| (Section::Policy, name.clone()));
         self.homes.extend(groups.chain(policies).map(|key| (key, part.facts)));
@@ -135,7 +156,9 @@ impl<'a> Substitution<'a, '_> {
 
     fn take_apart(&mut self, name: String, implementation: Decomposition<'a>) {
         self.apply_chosen_targets(&name);
-        let Some(node) = self.service.nodes.remove(&name) else { return };
+        let Some(node) = self.service.nodes.remove(&name) else {
+            return;
+        };
         self.register(&implementation);
         let ResolvedService {
             inputs,
@@ -152,7 +175,11 @@ impl<'a> Substitution<'a, '_> {
         let (parts, service) = (nodes.keys().cloned().collect(), &mut self.service);
         for (part, node) in nodes {
             // Two nodes of one name are two nodes, and the second must show as a change.
-            let name = if service.nodes.contains_key(&part) { format!("{part} (2)") } else { part };
+            let name = if service.nodes.contains_key(&part) {
+                format!("{part} (2)")
+            } else {
+                part
+            };
             service.nodes.insert(name, node);
         }
         service.relationship_templates.extend(relationship_templates);
@@ -168,9 +195,18 @@ impl<'a> Substitution<'a, '_> {
         for (key, place) in places.0 {
             service.places.0.entry(key).or_insert(place);
         }
-        self.inputs.extend(inputs.into_iter().map(|(input, parameter)| (input, (name.clone(), parameter))));
+        self.inputs.extend(
+            inputs
+                .into_iter()
+                .map(|(input, parameter)| (input, (name.clone(), parameter))),
+        );
         let mappings = substitution_mappings.unwrap_or_default();
-        let whole = Whole { node, mappings, parts, workflow_names: implementation.workflow_names };
+        let whole = Whole {
+            node,
+            mappings,
+            parts,
+            workflow_names: implementation.workflow_names,
+        };
         self.pass_requirements(&name, &whole, implementation.facts);
         self.pass_properties_to_nodes(&name, &whole);
         self.wholes.insert(name, whole);
@@ -188,13 +224,24 @@ impl<'a> Substitution<'a, '_> {
         self.follow_reads(root);
         self.follow_capabilities();
         self.follow_activities();
-        let parts = self.wholes.keys().map(|name| (name.clone(), self.parts_of(name))).collect();
-        Substituted { service: self.service, parts, unmapped: self.unmapped }
+        let parts = self
+            .wholes
+            .keys()
+            .map(|name| (name.clone(), self.parts_of(name)))
+            .collect();
+        Substituted {
+            service: self.service,
+            parts,
+            unmapped: self.unmapped,
+        }
     }
 
     /// A node as it is now, or as it was before it was taken apart.
     fn node(&self, name: &str) -> Option<&Node> {
-        self.service.nodes.get(name).or_else(|| Some(&self.wholes.get(name)?.node))
+        self.service
+            .nodes
+            .get(name)
+            .or_else(|| Some(&self.wholes.get(name)?.node))
     }
 
     fn type_of(&self, node: &str) -> Option<&'a Type> {
@@ -206,7 +253,9 @@ impl<'a> Substitution<'a, '_> {
     fn stand_in(&self, name: &str, index: Option<Expression>) -> (String, Option<Expression>) {
         let mut current = (name.to_owned(), index);
         for _ in 0..self.selected.len() {
-            let Some((name, index)) = self.selected.get(&current.0) else { break };
+            let Some((name, index)) = self.selected.get(&current.0) else {
+                break;
+            };
             current = (name.clone(), index.clone().or(current.1));
         }
         current
@@ -231,11 +280,17 @@ impl<'a> Substitution<'a, '_> {
                 let port = whole.mappings.capabilities.get(capability?)?;
                 // A selectable node could lead back out, and so round in a circle.
                 match self.selected.contains_key(&port.node) {
-                    true => Some(Port { node: self.stand_in(&port.node, None).0, name: port.name.clone() }),
+                    true => Some(Port {
+                        node: self.stand_in(&port.node, None).0,
+                        name: port.name.clone(),
+                    }),
                     false => self.inner_capability(&port.node, port.name.as_ref()),
                 }
             }
-            None => Some(Port { node, name: capability.cloned() }),
+            None => Some(Port {
+                node,
+                name: capability.cloned(),
+            }),
         }
     }
 
@@ -245,18 +300,29 @@ impl<'a> Substitution<'a, '_> {
             return vec![port.clone()];
         };
         let mappings = whole.mappings.requirements.get(name).into_iter().flatten();
-        mappings.flat_map(|mapping| &mapping.targets).flat_map(|target| self.inner_requirements(target)).collect()
+        mappings
+            .flat_map(|mapping| &mapping.targets)
+            .flat_map(|target| self.inner_requirements(target))
+            .collect()
     }
 
     /// The service may be an implementation itself, whose mappings lead to abstract nodes.
     fn follow_outer_mappings(&mut self) {
-        let Some(mut mappings) = self.service.substitution_mappings.take() else { return };
+        let Some(mut mappings) = self.service.substitution_mappings.take() else {
+            return;
+        };
         mappings.capabilities.retain(|_, port| {
-            self.inner_capability(&port.node, port.name.as_ref()).map(|inner| *port = inner).is_some()
+            self.inner_capability(&port.node, port.name.as_ref())
+                .map(|inner| *port = inner)
+                .is_some()
         });
         for all in mappings.requirements.values_mut() {
             for mapping in all.iter_mut() {
-                mapping.targets = mapping.targets.iter().flat_map(|port| self.inner_requirements(port)).collect();
+                mapping.targets = mapping
+                    .targets
+                    .iter()
+                    .flat_map(|port| self.inner_requirements(port))
+                    .collect();
             }
             all.retain(|mapping| !mapping.targets.is_empty());
         }
@@ -278,9 +344,20 @@ impl Substituted {
         }
         // A step on an abstract node is one on a group of its parts, and the type of that group means nothing.
         for (name, parts) in &self.parts {
-            if let Some(group) = flat.service.groups.get(name).filter(|_| !self.service.groups.contains_key(name)) {
+            if let Some(group) = flat
+                .service
+                .groups
+                .get(name)
+                .filter(|_| !self.service.groups.contains_key(name))
+            {
                 let members = parts.iter().cloned().map(Subject::Node).collect();
-                self.service.groups.insert(name.clone(), super::Group { members, ..group.clone() });
+                self.service.groups.insert(
+                    name.clone(),
+                    super::Group {
+                        members,
+                        ..group.clone()
+                    },
+                );
             }
         }
         self.changes_in(&flat)
@@ -288,7 +365,9 @@ impl Substituted {
 
     /// What a service means otherwise once some of its nodes have been extracted, and the steps on them with them.
     pub fn changes_in_extracted(&self, mut extracted: Self) -> Vec<MeaningChange> {
-        inlining::inline_workflows(&mut extracted.service.workflows, |name| !self.service.workflows.contains_key(name));
+        inlining::inline_workflows(&mut extracted.service.workflows, |name| {
+            !self.service.workflows.contains_key(name)
+        });
         self.changes_in(&extracted)
     }
 

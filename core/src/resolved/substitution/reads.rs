@@ -26,26 +26,45 @@ struct Reader<'s, 'a, 'i> {
 }
 
 fn at_node(name: &str, index: Option<Expression>, steps: &[PathStep]) -> Path {
-    Path { start: PathStart::Node { name: name.to_owned(), index }, steps: steps.to_vec() }
+    Path {
+        start: PathStart::Node {
+            name: name.to_owned(),
+            index,
+        },
+        steps: steps.to_vec(),
+    }
 }
 
 fn relationship_step(requirement: &str, index: i64) -> PathStep {
-    PathStep::Relationship { requirement: requirement.to_owned(), index: Expression::Integer(index) }
+    PathStep::Relationship {
+        requirement: requirement.to_owned(),
+        index: Expression::Integer(index),
+    }
 }
 
 impl Substitution<'_, '_> {
     /// Up to 1.2, a property may be mapped straight to that of a node.
     pub(super) fn pass_properties_to_nodes(&mut self, name: &str, whole: &Whole) {
-        for ValueMapping { outer: (path, property), inner } in whole.mappings.properties.values() {
+        for ValueMapping {
+            outer: (path, property),
+            inner,
+        } in whole.mappings.properties.values()
+        {
             let values = match path.steps.first() {
                 Some(PathStep::Capability(capability)) => whole.node.capabilities.get(capability),
                 _ => Some(&whole.node.values),
             };
-            for target in inner.iter().filter(|_| values.is_some_and(|values| values.properties.contains_key(property)))
+            for target in inner
+                .iter()
+                .filter(|_| values.is_some_and(|values| values.properties.contains_key(property)))
             {
                 let Expression::Read(target) = target else { continue };
-                let PathStart::Node { name: part, .. } = &target.path.start else { continue };
-                let Some(node) = self.service.nodes.get_mut(part) else { continue };
+                let PathStart::Node { name: part, .. } = &target.path.start else {
+                    continue;
+                };
+                let Some(node) = self.service.nodes.get_mut(part) else {
+                    continue;
+                };
                 let values = match target.path.steps.first() {
                     Some(PathStep::Capability(capability)) => node.capabilities.entry(capability.clone()).or_default(),
                     _ => &mut node.values,
@@ -63,9 +82,19 @@ impl Substitution<'_, '_> {
 
     pub(super) fn follow_reads(&mut self, root: Facts) {
         let mut service = self.service.clone();
-        let mut reader = Reader { substitution: self, unfed: BTreeSet::new(), depth: 0, reads: 0 };
+        let mut reader = Reader {
+            substitution: self,
+            unfed: BTreeSet::new(),
+            depth: 0,
+            reads: 0,
+        };
         service.rewrite(&mut |expression| reader.value(expression));
-        while let Some(name) = reader.unfed.iter().find(|name| !service.inputs.contains_key(*name)).cloned() {
+        while let Some(name) = reader
+            .unfed
+            .iter()
+            .find(|name| !service.inputs.contains_key(*name))
+            .cloned()
+        {
             let mut input = self.inputs[&name].1.clone();
             input.rewrite(&mut |expression| reader.value(expression));
             service.inputs.insert(name, input);
@@ -142,12 +171,18 @@ impl Reader<'_, '_, '_> {
             }
             other => {
                 let mut is_whole = true;
-                each_part(other, &mut |part| is_whole &= part.rewrite(&mut |part| self.value(part)));
+                each_part(other, &mut |part| {
+                    is_whole &= part.rewrite(&mut |part| self.value(part))
+                });
                 is_whole.then_some(())?;
             }
         }
         match expression {
-            Expression::Input { scope: InputScope::Service, name, steps } => self.input(name, steps),
+            Expression::Input {
+                scope: InputScope::Service,
+                name,
+                steps,
+            } => self.input(name, steps),
             Expression::Read(read) => self.read(*read),
             other => Some(other),
         }
@@ -155,19 +190,27 @@ impl Reader<'_, '_, '_> {
 
     /// An input has the value of the property that is mapped to it, or else its default (2.0 section 15.2).
     fn input(&mut self, name: String, steps: Vec<Expression>) -> Option<Expression> {
-        let unchanged = |name, steps| Expression::Input { scope: InputScope::Service, name, steps };
-        let Some((whole, input)) = self.substitution.inputs.get(&name) else { return Some(unchanged(name, steps)) };
+        let unchanged = |name, steps| Expression::Input {
+            scope: InputScope::Service,
+            name,
+            steps,
+        };
+        let Some((whole, input)) = self.substitution.inputs.get(&name) else {
+            return Some(unchanged(name, steps));
+        };
         let bare = unchanged(name.clone(), Vec::new());
         let feeding = self.substitution.wholes[whole].mappings.properties.values();
-        let passed = feeding.filter(|mapping| mapping.inner.contains(&bare)).find_map(|mapping| {
-            let (path, property) = &mapping.outer;
-            self.value(Expression::read(
-                ReadKind::Property,
-                at_node(whole, None, &path.steps),
-                property.clone(),
-                Vec::new(),
-            ))
-        });
+        let passed = feeding
+            .filter(|mapping| mapping.inner.contains(&bare))
+            .find_map(|mapping| {
+                let (path, property) = &mapping.outer;
+                self.value(Expression::read(
+                    ReadKind::Property,
+                    at_node(whole, None, &path.steps),
+                    property.clone(),
+                    Vec::new(),
+                ))
+            });
         match passed.or_else(|| self.value(input.value.clone().or(input.default.clone())?)) {
             Some(value) => part(value, steps),
             None if input.optional || input.default.is_some() => None,
@@ -184,16 +227,24 @@ impl Reader<'_, '_, '_> {
 
     fn read(&mut self, mut read: Read) -> Option<Expression> {
         let substitution = self.substitution;
-        let PathStart::Node { name, index } = &read.path.start else { return Some(Expression::Read(read.into())) };
+        let PathStart::Node { name, index } = &read.path.start else {
+            return Some(Expression::Read(read.into()));
+        };
         let (name, index) = substitution.stand_in(name, index.clone());
-        let Some(node) = substitution.node(&name) else { return Some(Expression::Read(read.into())) };
+        let Some(node) = substitution.node(&name) else {
+            return Some(Expression::Read(read.into()));
+        };
         let (steps, is_single) = (read.path.steps.clone(), node.count == Expression::Integer(1));
         if is_single && index.as_ref().is_some_and(Expression::is_all) {
             let path = at_node(&name, None, &steps);
             let gathers = path.gathers();
             return Some(joined(Vec::from_iter(self.read_at(&read, path)), gathers));
         }
-        read.path = at_node(&name, index.filter(|index| !is_single || *index != Expression::Integer(0)), &steps);
+        read.path = at_node(
+            &name,
+            index.filter(|index| !is_single || *index != Expression::Integer(0)),
+            &steps,
+        );
         match steps.as_slice() {
             [PathStep::Relationship { requirement, index }, rest @ ..] => {
                 let all = node.requirements.get(requirement).map_or(&[][..], Vec::as_slice);
@@ -226,14 +277,23 @@ impl Reader<'_, '_, '_> {
 
     /// A property or an attribute of an abstract node, or of one of its capabilities.
     fn of_whole(&mut self, read: Read, whole: &Whole) -> Option<Expression> {
-        let PathStart::Node { name, .. } = &read.path.start else { return None };
+        let PathStart::Node { name, .. } = &read.path.start else {
+            return None;
+        };
         if let Some(output) = Self::output(whole, &read, &read.path.steps) {
             return part(self.value(output)?, read.steps);
         }
-        let capability = if let [PathStep::Capability(name)] = read.path.steps.as_slice() { Some(name) } else { None };
+        let capability = if let [PathStep::Capability(name)] = read.path.steps.as_slice() {
+            Some(name)
+        } else {
+            None
+        };
         let values = capability.map_or(Some(&whole.node.values), |name| whole.node.capabilities.get(name));
         let is_value = matches!(read.kind, ReadKind::Property | ReadKind::Attribute);
-        if let Some(value) = values.and_then(|values| values.properties.get(&read.name)).filter(|_| is_value) {
+        if let Some(value) = values
+            .and_then(|values| values.properties.get(&read.name))
+            .filter(|_| is_value)
+        {
             return part(self.value(value.clone())?, read.steps);
         }
         if is_value && self.has(name, capability, &read.name, ReadKind::Property) {
@@ -245,9 +305,12 @@ impl Reader<'_, '_, '_> {
                 self.read_at(&read, at_node(&port.node, None, &steps))
             }
             // The state of an abstract node is that of all its parts.
-            None if capability.is_none() && read.name == "state" => {
-                Some(Expression::read(read.kind, Path::at(PathStart::Group(name.clone())), read.name, read.steps))
-            }
+            None if capability.is_none() && read.name == "state" => Some(Expression::read(
+                read.kind,
+                Path::at(PathStart::Group(name.clone())),
+                read.name,
+                read.steps,
+            )),
             _ => Some(Expression::Read(read.into())),
         }
     }
@@ -269,7 +332,13 @@ impl Reader<'_, '_, '_> {
             let mut values = Vec::new();
             for index in 0..numbered.iter().map(|(_, relationship)| count_of(relationship)).sum() {
                 let steps = [&[relationship_step(requirement, index)], rest].concat();
-                values.extend(self.read_at(&read, Path { start: read.path.start.clone(), steps }));
+                values.extend(self.read_at(
+                    &read,
+                    Path {
+                        start: read.path.start.clone(),
+                        steps,
+                    },
+                ));
             }
             return Some(joined(values, at_node(source, None, rest).gathers()));
         }
@@ -288,8 +357,10 @@ impl Reader<'_, '_, '_> {
         match (rest, &relationship.target) {
             ([PathStep::Target, onward @ ..], Target::Node { node, index }) => {
                 let (target, index) = self.substitution.stand_in(node, index.clone());
-                let is_single =
-                    self.substitution.node(&target).is_some_and(|node| node.count == Expression::Integer(1));
+                let is_single = self
+                    .substitution
+                    .node(&target)
+                    .is_some_and(|node| node.count == Expression::Integer(1));
                 let mut onward = onward.to_vec();
                 if let (Some(step @ PathStep::TargetCapability), Some(name)) =
                     (onward.first_mut(), &relationship.capability)
@@ -299,7 +370,9 @@ impl Reader<'_, '_, '_> {
                 // The relationship ends at a part, which may have what the abstract node does not declare.
                 if onward.is_empty()
                     && !self.has(&target, None, &read.name, read.kind)
-                    && let Some(port) = self.substitution.inner_capability(&target, relationship.capability.as_ref())
+                    && let Some(port) = self
+                        .substitution
+                        .inner_capability(&target, relationship.capability.as_ref())
                     && port.node != target
                 {
                     return self.read_at(&read, at_node(&port.node, None, &[]));
@@ -309,8 +382,10 @@ impl Reader<'_, '_, '_> {
                 }
             }
             ([], _) => {
-                let each =
-                    PathStep::Relationship { requirement: requirement.to_owned(), index: Expression::string("ALL") };
+                let each = PathStep::Relationship {
+                    requirement: requirement.to_owned(),
+                    index: Expression::string("ALL"),
+                };
                 if let Some(output) = whole.and_then(|whole| Self::output(whole, &read, &read.path.steps)) {
                     return part(self.value(output)?, read.steps);
                 }
@@ -327,9 +402,10 @@ impl Reader<'_, '_, '_> {
         }
         let key = (source.to_owned(), requirement.to_owned(), first.unwrap_or(-1));
         match self.substitution.heirs.get(&key) {
-            Some((part, requirement, index)) => {
-                self.read_at(&read, at_node(part, None, &[&[relationship_step(requirement, *index)], rest].concat()))
-            }
+            Some((part, requirement, index)) => self.read_at(
+                &read,
+                at_node(part, None, &[&[relationship_step(requirement, *index)], rest].concat()),
+            ),
             None => Some(Expression::Read(read.into())),
         }
     }
@@ -346,18 +422,32 @@ impl Reader<'_, '_, '_> {
                     .and_then(|found| found.relationship.of)
                     .is_some_and(|id| facts.types.is_hosting(id))
             };
-            let (_, hosting) =
-                self.substitution.node(&guest)?.requirements.iter().find(|(name, _)| is_hosting(name))?;
-            let Target::Node { node, index } = &hosting.first()?.target else { return None };
+            let (_, hosting) = self
+                .substitution
+                .node(&guest)?
+                .requirements
+                .iter()
+                .find(|(name, _)| is_hosting(name))?;
+            let Target::Node { node, index } = &hosting.first()?.target else {
+                return None;
+            };
             let (host, index) = self.substitution.stand_in(node, index.clone());
             if let Some((Expression::String(name), steps)) = read.steps.split_first()
                 && self.has(&host, Some(&read.name), name, read.kind)
             {
                 let path = at_node(&host, index, &[PathStep::Capability(read.name.clone())]);
-                return Some(Read { kind: read.kind, path, name: name.clone(), steps: steps.to_vec() });
+                return Some(Read {
+                    kind: read.kind,
+                    path,
+                    name: name.clone(),
+                    steps: steps.to_vec(),
+                });
             }
             if self.has(&host, None, &read.name, read.kind) {
-                return Some(Read { path: at_node(&host, index, &[]), ..read.clone() });
+                return Some(Read {
+                    path: at_node(&host, index, &[]),
+                    ..read.clone()
+                });
             }
             guest = host;
         }
@@ -386,7 +476,9 @@ fn joined(values: Vec<Expression>, are_lists: bool) -> Expression {
     }
     let mut items = Vec::new();
     for value in &values {
-        let Expression::List(inner) = value else { return Expression::call("concat", values) };
+        let Expression::List(inner) = value else {
+            return Expression::call("concat", values);
+        };
         items.extend(inner.iter().cloned());
     }
     Expression::List(items)
@@ -396,9 +488,11 @@ fn joined(values: Vec<Expression>, are_lists: bool) -> Expression {
 fn part(mut value: Expression, steps: Vec<Expression>) -> Option<Expression> {
     for step in steps {
         value = match (value, step) {
-            (Expression::Input { scope, name, steps }, step) => {
-                Expression::Input { scope, name, steps: [steps, vec![step]].concat() }
-            }
+            (Expression::Input { scope, name, steps }, step) => Expression::Input {
+                scope,
+                name,
+                steps: [steps, vec![step]].concat(),
+            },
             (Expression::Read(mut read), step) => {
                 read.steps.push(step);
                 Expression::Read(read)

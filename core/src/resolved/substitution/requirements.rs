@@ -10,7 +10,11 @@ use crate::types::Requirement;
 
 /// How many relationships an assignment makes. One whose count is a function is shared out as one.
 pub(super) fn count_of(relationship: &Relationship) -> i64 {
-    if let Expression::Integer(count) = relationship.count { count } else { 1 }
+    if let Expression::Integer(count) = relationship.count {
+        count
+    } else {
+        1
+    }
 }
 
 /// Each assignment with the index of its first relationship, as long as the counts before it are known.
@@ -56,7 +60,10 @@ fn take(from: &mut VecDeque<(i64, Relationship)>, mut most: i64) -> Vec<(i64, Re
     {
         let count = count_of(&relationship);
         if count > most {
-            let rest = Relationship { count: Expression::Integer(count - most), ..relationship.clone() };
+            let rest = Relationship {
+                count: Expression::Integer(count - most),
+                ..relationship.clone()
+            };
             from.push_front((index.saturating_add(most), rest));
             relationship.count = Expression::Integer(most);
         }
@@ -72,7 +79,10 @@ fn total<'r>(all: impl IntoIterator<Item = &'r Relationship>) -> i64 {
 
 impl<'a> Substitution<'a, '_> {
     fn definition(&self, node: &str, requirement: &str) -> Option<(Facts<'a>, &'a Requirement)> {
-        Some((self.templates.get(node)?.0, &**self.type_of(node)?.requirements.get(requirement)?))
+        Some((
+            self.templates.get(node)?.0,
+            &**self.type_of(node)?.requirements.get(requirement)?,
+        ))
     }
 
     pub(super) fn pass_requirements(&mut self, name: &str, whole: &Whole, inner: Facts) {
@@ -80,7 +90,11 @@ impl<'a> Substitution<'a, '_> {
         // Where several are mapped onto one inner requirement, the order of the file is that of its relationships.
         let mut ordered = Vec::from_iter(&whole.mappings.requirements);
         ordered.sort_by_key(|(name, _)| {
-            inner.topology.routes().iter().position(|route| route.is_of(Feature::Requirement, name))
+            inner
+                .topology
+                .routes()
+                .iter()
+                .position(|route| route.is_of(Feature::Requirement, name))
         });
         for (requirement, mappings) in ordered {
             let all = whole.node.requirements.get(requirement).map_or(&[][..], Vec::as_slice);
@@ -88,8 +102,9 @@ impl<'a> Substitution<'a, '_> {
             let stated = numbered(all)
                 .into_iter()
                 .filter(|(_, relationship)| !relationship.is_implied || relationship.node_filter.is_some());
-            let mut left: VecDeque<(i64, Relationship)> =
-                stated.map(|(index, relationship)| (index.unwrap_or(-1), relationship.clone())).collect();
+            let mut left: VecDeque<(i64, Relationship)> = stated
+                .map(|(index, relationship)| (index.unwrap_or(-1), relationship.clone()))
+                .collect();
             let quotas = self.quotas(mappings, total(left.iter().map(|(_, relationship)| relationship)));
             for (mapping, quota) in mappings.iter().zip(quotas) {
                 let taken = take(&mut left, quota);
@@ -107,12 +122,19 @@ impl<'a> Substitution<'a, '_> {
         let takes_rest = |mapping: &RequirementMapping| mapping.count.as_deref() == Some("UNBOUNDED");
         let mut order = Vec::from_iter(mappings.iter().enumerate());
         order.sort_by_key(|(_, mapping)| {
-            (takes_rest(mapping), !mapping.targets.iter().any(|port| self.is_wanting(port)))
+            (
+                takes_rest(mapping),
+                !mapping.targets.iter().any(|port| self.is_wanting(port)),
+            )
         });
         let mut quotas = vec![0; mappings.len()];
         for (position, mapping) in order {
             let stated = mapping.count.as_ref().and_then(|count| count.parse().ok());
-            let usual = if takes_rest(mapping) || mappings.len() == 1 { left } else { 1 };
+            let usual = if takes_rest(mapping) || mappings.len() == 1 {
+                left
+            } else {
+                1
+            };
             quotas[position] = stated.unwrap_or(usual).min(left);
             left -= quotas[position];
         }
@@ -122,9 +144,14 @@ impl<'a> Substitution<'a, '_> {
     /// Whether a requirement must still get a target.
     fn is_wanting(&self, port: &Port) -> bool {
         let Some(name) = &port.name else { return false };
-        let all = self.node(&port.node).and_then(|node| node.requirements.get(name)).map_or(&[][..], Vec::as_slice);
+        let all = self
+            .node(&port.node)
+            .and_then(|node| node.requirements.get(name))
+            .map_or(&[][..], Vec::as_slice);
         let assigned = || all.iter().filter(|relationship| !relationship.statement.is_pattern);
-        let least = self.definition(&port.node, name).map_or(0, |(_, definition)| definition.count.min);
+        let least = self
+            .definition(&port.node, name)
+            .map_or(0, |(_, definition)| definition.count.min);
         total(assigned()).unsigned_abs() < least
             || assigned()
                 .any(|relationship| matches!(relationship.target, Target::Open { .. }) && !relationship.optional)
@@ -139,14 +166,24 @@ impl<'a> Substitution<'a, '_> {
             }
             return Some(());
         };
-        let mut all = self.service.nodes.get(&port.node)?.requirements.get(requirement)?.clone();
+        let mut all = self
+            .service
+            .nodes
+            .get(&port.node)?
+            .requirements
+            .get(requirement)?
+            .clone();
         let pattern = all.iter().position(|relationship| relationship.statement.is_pattern)?;
-        let most = self.definition(&port.node, requirement).and_then(|(_, definition)| definition.count.max);
-        let room =
-            most.and_then(|most| i64::try_from(most).ok()).map_or(i64::MAX, |most| most - total(&all[..pattern]));
+        let most = self
+            .definition(&port.node, requirement)
+            .and_then(|(_, definition)| definition.count.max);
+        let room = most
+            .and_then(|most| i64::try_from(most).ok())
+            .map_or(i64::MAX, |most| most - total(&all[..pattern]));
         let is_free = |relationship: &Relationship| !relationship.statement.is_passed;
-        let open =
-            all[..pattern].iter().position(|inner| is_free(inner) && !matches!(inner.target, Target::Node { .. }));
+        let open = all[..pattern]
+            .iter()
+            .position(|inner| is_free(inner) && !matches!(inner.target, Target::Node { .. }));
         // A 1.x implementation gives the requirement a target of its own, to be complete. The outer one replaces that.
         let place = open.or(all[..pattern].iter().rposition(is_free).filter(|_| room <= 0));
         let limit = match place.map(|place| &all[place].count) {
@@ -168,7 +205,9 @@ impl<'a> Substitution<'a, '_> {
             }
         }
         let heir = (port.node.clone(), requirement.clone(), total(&all[..at]));
-        self.heirs.entry((outer.0.to_owned(), outer.1.to_owned(), index)).or_insert(heir);
+        self.heirs
+            .entry((outer.0.to_owned(), outer.1.to_owned(), index))
+            .or_insert(heir);
         let node = self.service.nodes.get_mut(&port.node)?;
         node.requirements.insert(requirement.clone(), all);
         number_relationships(node);
@@ -190,8 +229,10 @@ impl<'a> Substitution<'a, '_> {
             (joined.target, statement.names_target) = (outer.target.clone(), true);
         }
         if let Target::Node { node, .. } = &outer.target {
-            let named =
-                inner.capability.as_ref().filter(|_| inner.statement.names_capability && !said.names_capability);
+            let named = inner
+                .capability
+                .as_ref()
+                .filter(|_| inner.statement.names_capability && !said.names_capability);
             joined.capability = self.capability_for(to, node, named.into_iter().chain(&outer.capability));
         } else if said.names_target || said.names_capability {
             joined.capability = outer.capability.clone();
@@ -206,7 +247,10 @@ impl<'a> Substitution<'a, '_> {
                         [(here, one), (there, other)].map(|(facts, span)| facts.types.scope.type_around(span));
                     one.zip(other).is_some_and(|(one, other)| here.is_a(one, *there, other))
                 };
-                (derives(outside, *outer, inside, *inner), derives(inside, *inner, outside, *outer))
+                (
+                    derives(outside, *outer, inside, *inner),
+                    derives(inside, *inner, outside, *outer),
+                )
             }
             (_, outer, inner) => (inner.is_none() && outer.is_some(), outer.is_none()),
         };
@@ -217,9 +261,15 @@ impl<'a> Substitution<'a, '_> {
                 said.values.contains(&key) || (is_derived && !inner.statement.values.contains(&key))
             };
             let values = &mut joined.values;
-            overlay(&mut values.properties, &outer.values.properties, |name| takes("properties", name));
-            overlay(&mut values.attributes, &outer.values.attributes, |name| takes("attributes", name));
-            overlay(&mut values.interfaces, &outer.values.interfaces, |name| takes("interfaces", name));
+            overlay(&mut values.properties, &outer.values.properties, |name| {
+                takes("properties", name)
+            });
+            overlay(&mut values.attributes, &outer.values.attributes, |name| {
+                takes("attributes", name)
+            });
+            overlay(&mut values.interfaces, &outer.values.interfaces, |name| {
+                takes("interfaces", name)
+            });
             values.extensions.extend(outer.values.extensions.clone());
             (values.type_name, statement.relationship_type) = (outer.values.type_name.clone(), said.relationship_type);
             statement.values.extend(said.values.iter().cloned());
@@ -244,7 +294,12 @@ impl<'a> Substitution<'a, '_> {
                     types.is_none_or(|(offered, wanted)| there.is_a(offered, here, wanted))
                 })
             };
-            preferred.iter().copied().chain([requirement]).chain(offered.keys().map(|name| name.as_str())).find(fits)
+            preferred
+                .iter()
+                .copied()
+                .chain([requirement])
+                .chain(offered.keys().map(|name| name.as_str()))
+                .find(fits)
         };
         fitting().or(preferred.last().copied()).map(str::to_owned)
     }
@@ -252,13 +307,29 @@ impl<'a> Substitution<'a, '_> {
     /// Gives the dangling requirements of a node the targets that the user has chosen.
     pub(super) fn apply_chosen_targets(&mut self, node: &str) {
         let intent = self.intent;
-        let chosen =
-            intent.targets.range((node.to_owned(), String::new())..).take_while(|((source, _), _)| source == node);
+        let chosen = intent
+            .targets
+            .range((node.to_owned(), String::new())..)
+            .take_while(|((source, _), _)| source == node);
         for ((_, requirement), target) in chosen {
             let capability = self.capability_for((node, requirement), target, std::iter::empty());
-            let all = self.service.nodes.get_mut(node).and_then(|node| node.requirements.get_mut(requirement));
-            if let Some(open) = all.into_iter().flatten().find(|open| matches!(open.target, Target::Open { .. })) {
-                (open.target, open.capability) = (Target::Node { node: target.clone(), index: None }, capability);
+            let all = self
+                .service
+                .nodes
+                .get_mut(node)
+                .and_then(|node| node.requirements.get_mut(requirement));
+            if let Some(open) = all
+                .into_iter()
+                .flatten()
+                .find(|open| matches!(open.target, Target::Open { .. }))
+            {
+                (open.target, open.capability) = (
+                    Target::Node {
+                        node: target.clone(),
+                        index: None,
+                    },
+                    capability,
+                );
                 (open.is_implied, open.statement.names_target) = (false, true);
             }
         }
@@ -266,21 +337,32 @@ impl<'a> Substitution<'a, '_> {
 
     /// A mandatory requirement that was mapped and has got nothing is left to be fulfilled (2.0 section 8.5.4).
     pub(super) fn imply_relationships(&mut self) {
-        let outer = self.service.substitution_mappings.iter().flat_map(|mappings| mappings.requirements.values());
+        let outer = self
+            .service
+            .substitution_mappings
+            .iter()
+            .flat_map(|mappings| mappings.requirements.values());
         let still_mapped = Vec::from_iter(outer.flatten().flat_map(|mapping| &mapping.targets).cloned());
         for (name, node) in &mut self.service.nodes {
             let definitions = self.templates.get(name).and_then(|&(facts, id)| facts.type_of(id));
             let is_selected = node.directives.contains("select");
             for (requirement, all) in &mut node.requirements {
-                let Some(pattern) = all.pop_if(|last| last.statement.is_pattern) else { continue };
+                let Some(pattern) = all.pop_if(|last| last.statement.is_pattern) else {
+                    continue;
+                };
                 let least = definitions
                     .and_then(|of| of.requirements.get(requirement.as_str()))
                     .map_or(0, |found| found.count.min);
-                let is_mapped =
-                    still_mapped.iter().any(|port| port.node == *name && port.name.as_ref() == Some(requirement));
+                let is_mapped = still_mapped
+                    .iter()
+                    .any(|port| port.node == *name && port.name.as_ref() == Some(requirement));
                 if all.is_empty() && least > 0 && !is_mapped && !is_selected {
                     let count = Expression::Integer(i64::try_from(least).unwrap_or(i64::MAX));
-                    all.push(Relationship { count, statement: Statement::default(), ..pattern });
+                    all.push(Relationship {
+                        count,
+                        statement: Statement::default(),
+                        ..pattern
+                    });
                 }
             }
             node.requirements.retain(|_, all| !all.is_empty());
@@ -305,10 +387,14 @@ impl<'a> Substitution<'a, '_> {
 
     fn follow_capability(&self, relationship: &mut Relationship) -> Option<()> {
         relationship.statement = Statement::default();
-        let Target::Node { node, index } = &relationship.target else { return Some(()) };
+        let Target::Node { node, index } = &relationship.target else {
+            return Some(());
+        };
         let (node, index) = self.stand_in(node, index.clone());
         let port = self.inner_capability(&node, relationship.capability.as_ref())?;
-        let is_single = self.node(&port.node).is_some_and(|target| target.count == Expression::Integer(1));
+        let is_single = self
+            .node(&port.node)
+            .is_some_and(|target| target.count == Expression::Integer(1));
         // The index and the filter were about the abstract node. A filter also has nothing to choose from in one node.
         if port.node != node || is_single {
             relationship.node_filter = None;
@@ -320,5 +406,10 @@ impl<'a> Substitution<'a, '_> {
 }
 
 fn overlay<T: Clone>(inner: &mut Named<T>, outer: &Named<T>, takes: impl Fn(&String) -> bool) {
-    inner.extend(outer.iter().filter(|(name, _)| takes(name)).map(|(name, value)| (name.clone(), value.clone())));
+    inner.extend(
+        outer
+            .iter()
+            .filter(|(name, _)| takes(name))
+            .map(|(name, value)| (name.clone(), value.clone())),
+    );
 }

@@ -25,8 +25,12 @@ impl<'a> Collector<'a> {
         let memberships = Memberships::new(topology);
         for (position, workflow) in topology.service.workflows.iter().enumerate() {
             let context = Context::new(Owner::Workflow(position));
-            let steps: HashMap<&Name, &Name> =
-                workflow.steps.iter().flat_map(|step| &step.name).map(|name| (name, name)).collect();
+            let steps: HashMap<&Name, &Name> = workflow
+                .steps
+                .iter()
+                .flat_map(|step| &step.name)
+                .map(|name| (name, name))
+                .collect();
             for step in &workflow.steps {
                 for name in step.name.iter().chain(&step.on_success).chain(&step.on_failure) {
                     if let Some(definition) = steps.get(name) {
@@ -47,21 +51,36 @@ impl<'a> Collector<'a> {
         memberships: &Memberships<'a>,
         context: Context<'a>,
     ) -> Vec<Subject<'a>> {
-        let (facts, Some(target)) = (self.facts, &step.target) else { return Vec::new() };
+        let (facts, Some(target)) = (self.facts, &step.target) else {
+            return Vec::new();
+        };
         if let Some(group) = memberships.group(target) {
             return self.subjects_in(group, TypeKind::Group, memberships, context);
         }
-        let Some(node) = facts.topology.node_id(target) else { return Vec::new() };
-        let Some(name) = &step.target_relationship else { return Vec::from_iter(self.node_subject(node, context)) };
-        let Some(of) = facts.topology[node].type_id else { return Vec::new() };
+        let Some(node) = facts.topology.node_id(target) else {
+            return Vec::new();
+        };
+        let Some(name) = &step.target_relationship else {
+            return Vec::from_iter(self.node_subject(node, context));
+        };
+        let Some(of) = facts.topology[node].type_id else {
+            return Vec::new();
+        };
 
         let mut subjects = Vec::new();
         let mut is_requirement = true;
-        for relationship in facts.topology.relationships_of(node).filter(|it| it.assignment.key == *name) {
+        for relationship in facts
+            .topology
+            .relationships_of(node)
+            .filter(|it| it.assignment.key == *name)
+        {
             // One dialect gives each assignment a name of its own, which may be that of its requirement too.
             is_requirement &= relationship.assignment.key.span() == relationship.assignment.name.span();
             subjects.push(Subject {
-                performer: Performer { members: &relationship.members, assignments: Some(&relationship.assignments) },
+                performer: Performer {
+                    members: &relationship.members,
+                    assignments: Some(&relationship.assignments),
+                },
                 context: context.with_self(SelfBinding::Template(Owner::Relationship(relationship.id))),
             });
         }
@@ -70,7 +89,10 @@ impl<'a> Collector<'a> {
         }
         if let Some(requirement) = facts.types[of].requirements.get(name).filter(|_| subjects.is_empty()) {
             subjects.push(Subject {
-                performer: Performer { members: &requirement.relationship, assignments: None },
+                performer: Performer {
+                    members: &requirement.relationship,
+                    assignments: None,
+                },
                 context: context.with_self(SelfBinding::Requirement(of, requirement)),
             });
         }
@@ -79,15 +101,31 @@ impl<'a> Collector<'a> {
 
     fn node_subject(&self, node: NodeId, context: Context<'a>) -> Option<Subject<'a>> {
         let assignments = Some(&*self.facts.topology[node].template.assignments);
-        let performer = Performer { members: &self.facts.type_of(node)?.members, assignments };
-        Some(Subject { performer, context: context.with_self(SelfBinding::Template(Owner::Node(node))) })
+        let performer = Performer {
+            members: &self.facts.type_of(node)?.members,
+            assignments,
+        };
+        Some(Subject {
+            performer,
+            context: context.with_self(SelfBinding::Template(Owner::Node(node))),
+        })
     }
 
     fn type_subject(&self, id: TypeId, context: Context<'a>) -> Subject<'a> {
         let members = &*self.facts.types[id].members;
         let is_node = self.facts.types.scope.definition(id).kind == TypeKind::Node;
-        let this = if is_node { SelfBinding::Type(id) } else { SelfBinding::Members(members) };
-        Subject { performer: Performer { members, assignments: None }, context: context.with_self(this) }
+        let this = if is_node {
+            SelfBinding::Type(id)
+        } else {
+            SelfBinding::Members(members)
+        };
+        Subject {
+            performer: Performer {
+                members,
+                assignments: None,
+            },
+            context: context.with_self(this),
+        }
     }
 
     /// A group or a policy itself, and the nodes that it reaches.
@@ -101,35 +139,60 @@ impl<'a> Collector<'a> {
         let facts = self.facts;
         let nodes = match kind {
             TypeKind::Policy => facts.targets_of(grouping, memberships),
-            _ => memberships.reach(grouping).into_iter().filter_map(|name| facts.topology.node_id(name)).collect(),
+            _ => memberships
+                .reach(grouping)
+                .into_iter()
+                .filter_map(|name| facts.topology.node_id(name))
+                .collect(),
         };
-        let mut itself = facts.grouping_type(grouping, kind).map(|id| self.type_subject(id, context));
+        let mut itself = facts
+            .grouping_type(grouping, kind)
+            .map(|id| self.type_subject(id, context));
         if let Some(subject) = &mut itself {
             subject.performer.assignments = Some(&grouping.assignments);
         }
-        nodes.into_iter().filter_map(|node| self.node_subject(node, context)).chain(itself).collect()
+        nodes
+            .into_iter()
+            .filter_map(|node| self.node_subject(node, context))
+            .chain(itself)
+            .collect()
     }
 
     pub(super) fn triggers(&mut self) {
         let (facts, types) = (self.facts, self.facts.types);
         let memberships = Memberships::new(facts.topology);
         for policy in &facts.topology.service.policies {
-            let of_its_type =
-                facts.grouping_type(policy, TypeKind::Policy).into_iter().flat_map(|id| types.ancestry(id));
+            let of_its_type = facts
+                .grouping_type(policy, TypeKind::Policy)
+                .into_iter()
+                .flat_map(|id| types.ancestry(id));
             let inherited = of_its_type.flat_map(|id| &types.scope.definition(id).triggers);
             for trigger in policy.triggers.iter().chain(inherited) {
                 if self.focus.is_within(&trigger.body) {
                     let context = Context::new(Owner::Service);
-                    self.trigger(trigger, self.subjects_in(policy, TypeKind::Policy, &memberships, context), context);
+                    self.trigger(
+                        trigger,
+                        self.subjects_in(policy, TypeKind::Policy, &memberships, context),
+                        context,
+                    );
                 }
             }
         }
         for id in types.scope.type_ids() {
             for trigger in &types.scope.definition(id).triggers {
                 let context = Context::new(Owner::Type);
-                let allowed = types[id].members.restrictions.get(&Restriction::PolicyTargets).into_iter().flatten();
+                let allowed = types[id]
+                    .members
+                    .restrictions
+                    .get(&Restriction::PolicyTargets)
+                    .into_iter()
+                    .flatten();
                 let targets = allowed.filter_map(|lookup| lookup.found()).chain([id]);
-                self.trigger(trigger, targets.map(|of| self.type_subject(of, context)).collect(), context);
+                self.trigger(
+                    trigger,
+                    targets.map(|of| self.type_subject(of, context)).collect(),
+                    context,
+                );
             }
         }
     }
@@ -138,7 +201,10 @@ impl<'a> Collector<'a> {
         self.inlined_inputs(&trigger.activities, context);
         let filtered = self.event_filter(trigger, context);
         // The condition is about the node that the event comes from, if the trigger names one.
-        let condition = trigger.condition.as_ref().map(|condition| condition.get("constraint").unwrap_or(condition));
+        let condition = trigger
+            .condition
+            .as_ref()
+            .map(|condition| condition.get("constraint").unwrap_or(condition));
         for &subject in &targets {
             self.activities(&trigger.activities, condition.filter(|_| filtered.is_empty()), subject);
         }
@@ -164,7 +230,9 @@ impl<'a> Collector<'a> {
             None => facts.types.lookup(name, TypeKind::Node).found(),
         };
         let Some(of) = of else { return Vec::new() };
-        let itself = node.and_then(|node| self.node_subject(node, context)).unwrap_or(self.type_subject(of, context));
+        let itself = node
+            .and_then(|node| self.node_subject(node, context))
+            .unwrap_or(self.type_subject(of, context));
 
         let mut parts: Vec<&'a Members> = Vec::new();
         let mut holder = Some(of);
@@ -173,15 +241,27 @@ impl<'a> Collector<'a> {
             let requirement = facts.types[of].requirements.get(&name);
             parts.extend(requirement.map(|requirement| &*requirement.relationship));
             let assigned = node.and_then(|node| facts.topology.assignments(node, &name).next());
-            holder = assigned.and_then(|it| facts.topology.target_type(it.target)).or_else(|| requirement?.node);
+            holder = assigned
+                .and_then(|it| facts.topology.target_type(it.target))
+                .or_else(|| requirement?.node);
         }
         if let Some(name) = filter.get("capability").and_then(Node::name) {
             let has_it = |&of: &TypeId| facts.filtered_members(of, Some(&name)).is_some();
             let holder = holder.filter(has_it).or(Some(of));
             self.capability_or_its_type(&name, holder);
-            parts.extend(holder.and_then(|of| facts.filtered_members(of, Some(&name))).map(|(_, members)| members));
+            parts.extend(
+                holder
+                    .and_then(|of| facts.filtered_members(of, Some(&name)))
+                    .map(|(_, members)| members),
+            );
         }
-        let of_part = |members| Subject { performer: Performer { members, assignments: None }, ..itself };
+        let of_part = |members| Subject {
+            performer: Performer {
+                members,
+                assignments: None,
+            },
+            ..itself
+        };
         parts.into_iter().map(of_part).chain([itself]).collect()
     }
 
@@ -192,8 +272,18 @@ impl<'a> Collector<'a> {
             return;
         }
         for defined in performer.members.interfaces.values() {
-            if defined.operations.get(event).is_some_and(|handler| handler.is_notification) {
-                self.operation(Word::from(event), InterfaceParts { defined: Some(defined), assigned: None });
+            if defined
+                .operations
+                .get(event)
+                .is_some_and(|handler| handler.is_notification)
+            {
+                self.operation(
+                    Word::from(event),
+                    InterfaceParts {
+                        defined: Some(defined),
+                        assigned: None,
+                    },
+                );
             }
         }
     }
@@ -206,7 +296,13 @@ impl<'a> Collector<'a> {
     ) -> Option<(InterfaceParts<'a>, &'n str)> {
         let dot = name.rfind('.')?;
         let parts = self.interface(Word { name, part: 0..dot }, performer);
-        self.operation(Word { name, part: dot + 1..name.len() }, parts);
+        self.operation(
+            Word {
+                name,
+                part: dot + 1..name.len(),
+            },
+            parts,
+        );
         Some((parts, &name[dot + 1..]))
     }
 
@@ -217,17 +313,29 @@ impl<'a> Collector<'a> {
                 false => self.condition_clauses(condition, subject),
             }
         }
-        for activity in activities.iter().filter(|activity| activity.kind == ActivityKind::CallOperation) {
+        for activity in activities
+            .iter()
+            .filter(|activity| activity.kind == ActivityKind::CallOperation)
+        {
             let Some(written) = &activity.subject else { continue };
-            let Some((parts, operation)) = self.qualified_operation(written, subject.performer) else { continue };
+            let Some((parts, operation)) = self.qualified_operation(written, subject.performer) else {
+                continue;
+            };
             for entry in activity.inputs.iter().flat_map(Node::entries) {
                 let Some(name) = entry.key.name() else { continue };
                 self.operation_input(&name, Some(operation), parts);
                 let defined = parts.defined.and_then(|defined| {
-                    let of_operation = defined.operations.get(operation).and_then(|found| found.inputs.get(&name));
+                    let of_operation = defined
+                        .operations
+                        .get(operation)
+                        .and_then(|found| found.inputs.get(&name));
                     of_operation.or(defined.properties.get(&name))
                 });
-                self.value(&entry.value, defined.map_or(Schema::unknown(), |input| &input.schema), subject.context);
+                self.value(
+                    &entry.value,
+                    defined.map_or(Schema::unknown(), |input| &input.schema),
+                    subject.context,
+                );
             }
         }
     }
@@ -235,11 +343,19 @@ impl<'a> Collector<'a> {
     /// The inputs that activities pass to the workflows that they run.
     fn inlined_inputs(&mut self, activities: &'a [Activity], context: Context<'a>) {
         let topology = self.facts.topology;
-        for activity in activities.iter().filter(|activity| activity.kind == ActivityKind::Inline) {
+        for activity in activities
+            .iter()
+            .filter(|activity| activity.kind == ActivityKind::Inline)
+        {
             let is_it = |workflow: &Workflow| Some(&workflow.name) == activity.subject.as_ref();
-            let Some(position) = topology.service.workflows.iter().position(is_it) else { continue };
+            let Some(position) = topology.service.workflows.iter().position(is_it) else {
+                continue;
+            };
             for (name, input) in &topology.workflow_inputs[position] {
-                match (activity.inputs.as_ref().and_then(|inputs| inputs.entry(name)), context.owner) {
+                match (
+                    activity.inputs.as_ref().and_then(|inputs| inputs.entry(name)),
+                    context.owner,
+                ) {
                     (Some(entry), _) => {
                         if let Some(key) = entry.key.name() {
                             self.property(&key, Some(input));
@@ -263,7 +379,9 @@ impl<'a> Collector<'a> {
                 self.condition_clauses(&entry.value, subject);
                 continue;
             }
-            let Some(attribute) = subject.performer.members.attribute(&name) else { continue };
+            let Some(attribute) = subject.performer.members.attribute(&name) else {
+                continue;
+            };
             self.property(&name, Some(attribute));
             for constraint in entry.value.as_list().unwrap_or(std::slice::from_ref(&entry.value)) {
                 match Call::of(constraint, self.facts.version(name.span())) {

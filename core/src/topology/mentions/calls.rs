@@ -75,7 +75,11 @@ impl<'a> Collector<'a> {
             match (signatures, &compared) {
                 (Some(signatures), _) => {
                     for arguments in signatures.iter().map(|signature| &signature.arguments) {
-                        self.value(literal, arguments.get(position).or(arguments.last()).unwrap_or(shared), context);
+                        self.value(
+                            literal,
+                            arguments.get(position).or(arguments.last()).unwrap_or(shared),
+                            context,
+                        );
                     }
                 }
                 (None, Some(schema)) => self.compared_literal(call, literal, schema, context),
@@ -142,14 +146,25 @@ impl<'a> Collector<'a> {
                 Hop::End(_) => {}
             }
         }
-        if let Read::Value { schema, .. } = read { Some(schema) } else { None }
+        if let Read::Value { schema, .. } = read {
+            Some(schema)
+        } else {
+            None
+        }
     }
 
     fn path_from_group(&mut self, path: &[Node]) -> Option<Arc<Schema>> {
-        let (facts, [head, name, steps @ ..]) = (self.facts, path) else { return None };
-        let (head, name) = (head.name().filter(|head| facts.topology.node_id(head).is_none())?, name.name()?);
+        let (facts, [head, name, steps @ ..]) = (self.facts, path) else {
+            return None;
+        };
+        let (head, name) = (
+            head.name().filter(|head| facts.topology.node_id(head).is_none())?,
+            name.name()?,
+        );
         let group = facts.topology.service.groups.iter().find(|group| group.name == head)?;
-        let property = facts.types[facts.grouping_type(group, TypeKind::Group)?].members.attribute(&name)?;
+        let property = facts.types[facts.grouping_type(group, TypeKind::Group)?]
+            .members
+            .attribute(&name)?;
         self.property(&name, Some(property));
         Some(self.steps_into(&property.schema, steps))
     }
@@ -159,7 +174,9 @@ impl<'a> Collector<'a> {
         let facts = self.facts;
         let turns_back =
             |steps: &[Node]| steps[0].text() == Some("CAPABILITY") && steps[2].text() == Some("RELATIONSHIP");
-        let Some(at) = path.windows(3).position(turns_back) else { return };
+        let Some(at) = path.windows(3).position(turns_back) else {
+            return;
+        };
         let was_trying = std::mem::replace(&mut self.is_trying_candidates, true);
         for relationship in &facts.topology.relationships {
             if facts.capabilities_for(relationship).first().map(|name| name.as_str()) == path[at + 1].text() {
@@ -211,19 +228,28 @@ impl<'a> Collector<'a> {
 
     /// `[node, interface, operation, output]` (1.3 section 4.6.1)
     fn named_output(&mut self, call: &Call, this: SelfBinding<'a>) -> Option<()> {
-        let (facts, [head, interface, operation, output]) = (self.facts, call.arguments) else { return None };
+        let (facts, [head, interface, operation, output]) = (self.facts, call.arguments) else {
+            return None;
+        };
         let performer = match (head.text()?, this) {
             ("SELF", SelfBinding::Template(owner @ Owner::Relationship(_))) => {
                 let (members, assignments) = facts.halves(owner)?;
-                Performer { members: members?, assignments: Some(assignments) }
+                Performer {
+                    members: members?,
+                    assignments: Some(assignments),
+                }
             }
-            ("SELF", SelfBinding::Requirement(_, requirement)) => {
-                Performer { members: &requirement.relationship, assignments: None }
-            }
+            ("SELF", SelfBinding::Requirement(_, requirement)) => Performer {
+                members: &requirement.relationship,
+                assignments: None,
+            },
             _ => {
                 let (node, of) = self.start(head, this)?;
                 let assignments = node.map(|node| &*facts.topology[node].template.assignments);
-                Performer { members: &facts.types[of?].members, assignments }
+                Performer {
+                    members: &facts.types[of?].members,
+                    assignments,
+                }
             }
         };
         let (interface, operation) = (interface.name()?, operation.name()?);

@@ -36,7 +36,13 @@ impl<'a> Collector<'a> {
         self.add_use(&definition.name, &definition.name);
         self.members(&resolved.members, &definition.members.interfaces);
         if let Some(interface) = &definition.interface {
-            self.operations(interface, InterfaceParts { defined: Some(&resolved.members), assigned: None });
+            self.operations(
+                interface,
+                InterfaceParts {
+                    defined: Some(&resolved.members),
+                    assigned: None,
+                },
+            );
         }
         for capability in &definition.capabilities {
             self.port(Feature::Capability, &capability.name, id);
@@ -46,7 +52,9 @@ impl<'a> Collector<'a> {
         }
         for written in &definition.requirements {
             self.port(Feature::Requirement, &written.name, id);
-            let Some(requirement) = resolved.requirements.get(&written.name) else { continue };
+            let Some(requirement) = resolved.requirements.get(&written.name) else {
+                continue;
+            };
             self.members(&requirement.relationship, &written.relationship_members.interfaces);
             self.filter(written.dialect_filter.as_ref(), requirement.node, Owner::Type);
             if let (Some(name), Wanted::Named(_), Some(node)) =
@@ -70,7 +78,13 @@ impl<'a> Collector<'a> {
         for (name, attribute) in &members.attributes {
             self.link(attribute, members.properties.get(name));
         }
-        self.interfaces(interfaces, Performer { members, assignments: None });
+        self.interfaces(
+            interfaces,
+            Performer {
+                members,
+                assignments: None,
+            },
+        );
     }
 
     pub(super) fn interfaces(&mut self, interfaces: &'a [Interface], performer: Performer<'a>) {
@@ -83,7 +97,9 @@ impl<'a> Collector<'a> {
     /// An interface by its name, or as 1.x allows by its type.
     pub(super) fn interface(&mut self, word: Word, performer: Performer<'a>) -> InterfaceParts<'a> {
         let types = self.facts.types;
-        let assigned = performer.assignments.and_then(|assignments| assignments.interface(word.text()));
+        let assigned = performer
+            .assignments
+            .and_then(|assignments| assignments.interface(word.text()));
         let inherited = performer.members.interfaces.get_key_value(word.text());
         let stated_type = assigned.and_then(|interface| interface.type_name.as_ref());
         let defined = match (inherited, stated_type) {
@@ -93,7 +109,10 @@ impl<'a> Collector<'a> {
             }
             (None, Some(type_name)) => {
                 self.add_use(word, assigned.map_or(type_name, |interface| &interface.name));
-                types.lookup(type_name, TypeKind::Interface).found().map(|id| &types[id].members)
+                types
+                    .lookup(type_name, TypeKind::Interface)
+                    .found()
+                    .map(|id| &types[id].members)
             }
             _ => match self.type_named(word.clone(), TypeKind::Interface) {
                 Some(id) => {
@@ -101,7 +120,9 @@ impl<'a> Collector<'a> {
                     of_that_type.or(Some(&types[id].members))
                 }
                 None => {
-                    let first = inherited.map(|(first, _)| first).or(assigned.map(|interface| &interface.name));
+                    let first = inherited
+                        .map(|(first, _)| first)
+                        .or(assigned.map(|interface| &interface.name));
                     if let Some(first) = first {
                         self.add_use(word, first);
                     }
@@ -109,12 +130,17 @@ impl<'a> Collector<'a> {
                 }
             },
         };
-        InterfaceParts { defined: defined.map(Arc::as_ref), assigned }
+        InterfaceParts {
+            defined: defined.map(Arc::as_ref),
+            assigned,
+        }
     }
 
     /// An operation or a notification. A template may add one that its type lacks.
     pub(super) fn operation(&mut self, word: Word, parts: InterfaceParts) {
-        let defined = parts.defined.and_then(|defined| defined.operations.get_key_value(word.text()));
+        let defined = parts
+            .defined
+            .and_then(|defined| defined.operations.get_key_value(word.text()));
         let assigned = || Some(&parts.assigned?.handler(word.text())?.name);
         if let Some(first) = defined.map(|(first, _)| first).or_else(assigned) {
             self.add_use(word, first);
@@ -141,7 +167,9 @@ impl<'a> Collector<'a> {
         let of_interface = parts.defined.and_then(|defined| defined.properties.get(name));
         let handlers = parts.defined.iter().flat_map(|defined| &defined.operations);
         let concerned = handlers.filter(|(handler, _)| operation.is_none_or(|operation| handler.as_str() == operation));
-        let mut defined = of_interface.into_iter().chain(concerned.filter_map(|(_, handler)| handler.inputs.get(name)));
+        let mut defined = of_interface
+            .into_iter()
+            .chain(concerned.filter_map(|(_, handler)| handler.inputs.get(name)));
         match defined.next() {
             // What an interface gives an input, it gives that input of each of its operations.
             Some(first) => {
@@ -151,7 +179,10 @@ impl<'a> Collector<'a> {
                 }
             }
             None => {
-                let of_operation = parts.assigned.zip(operation).and_then(|(interface, name)| interface.handler(name));
+                let of_operation = parts
+                    .assigned
+                    .zip(operation)
+                    .and_then(|(interface, name)| interface.handler(name));
                 let inputs = parts.assigned.iter().flat_map(|interface| &interface.inputs);
                 let mut inputs = inputs.chain(of_operation.into_iter().flat_map(|operation| &operation.inputs));
                 if let Some(first) = inputs.find(|input| input.name == *name) {
@@ -162,7 +193,9 @@ impl<'a> Collector<'a> {
     }
 
     pub(super) fn operation_output(&mut self, name: &Name, operation: &str, parts: InterfaceParts) {
-        let defined = parts.defined.and_then(|defined| defined.operations.get(operation)?.outputs.get(name));
+        let defined = parts
+            .defined
+            .and_then(|defined| defined.operations.get(operation)?.outputs.get(name));
         let assigned: Option<&Operation> = parts.assigned.and_then(|interface| interface.handler(operation));
         match assigned.and_then(|operation| operation.outputs.iter().find(|output| output.name == *name)) {
             Some(output) if defined.is_none() => self.add_use(name, &output.name),

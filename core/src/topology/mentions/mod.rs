@@ -41,7 +41,13 @@ impl Mention {
     }
 
     fn new(word: &Word, definition: Span, origin: Span) -> Self {
-        Self { name: word.name.clone(), part: word.part.clone(), definition, origin, is_possible_only: false }
+        Self {
+            name: word.name.clone(),
+            part: word.part.clone(),
+            definition,
+            origin,
+            is_possible_only: false,
+        }
     }
 
     pub fn word(&self) -> &str {
@@ -63,7 +69,10 @@ struct Word<'n> {
 
 impl<'n> From<&'n Name> for Word<'n> {
     fn from(name: &'n Name) -> Self {
-        Self { name, part: 0..name.len() }
+        Self {
+            name,
+            part: 0..name.len(),
+        }
     }
 }
 
@@ -83,7 +92,9 @@ enum Focus<'f> {
 impl Focus<'_> {
     fn is_on(self, scalar: &Node) -> bool {
         match self {
-            Self::Containing(words) => scalar.text().is_some_and(|text| words.iter().any(|word| text.contains(word))),
+            Self::Containing(words) => scalar
+                .text()
+                .is_some_and(|text| words.iter().any(|word| text.contains(word))),
             Self::At(place) => scalar.text().is_some() && scalar.span().contains(place),
         }
     }
@@ -91,7 +102,10 @@ impl Focus<'_> {
     fn is_within(self, node: &Node) -> bool {
         self.is_on(node)
             || node.items().iter().any(|item| self.is_within(item))
-            || node.entries().iter().any(|entry| self.is_on(&entry.key) || self.is_within(&entry.value))
+            || node
+                .entries()
+                .iter()
+                .any(|entry| self.is_on(&entry.key) || self.is_within(&entry.value))
     }
 }
 
@@ -123,7 +137,9 @@ impl<'a> Facts<'a> {
             span.start() + quote + mention.part.end < place.start()
         };
         let found = Collector::new(self, Focus::At(place)).collect().found;
-        found.into_iter().min_by_key(|mention| (mention.is_possible_only, is_past(mention), mention.part.start))
+        found
+            .into_iter()
+            .min_by_key(|mention| (mention.is_possible_only, is_past(mention), mention.part.start))
     }
 
     /// Whether a step of a path names a member of some node that the path may lead to.
@@ -135,9 +151,14 @@ impl<'a> Facts<'a> {
 
     /// The members of a node type, or with a name or a type those of one of its capabilities.
     pub fn filtered_members(self, of: TypeId, capability: Option<&Name>) -> Option<(Option<&'a Name>, &'a Members)> {
-        let Some(name) = capability else { return Some((None, &self.types[of].members)) };
+        let Some(name) = capability else {
+            return Some((None, &self.types[of].members));
+        };
         let wanted = Some(self.types.wanted(name, Some(of))).filter(|wanted| *wanted != Wanted::Any)?;
-        let found = self.types[of].capabilities.values().find(|found| self.types.is_wanted(found, &wanted))?;
+        let found = self.types[of]
+            .capabilities
+            .values()
+            .find(|found| self.types.is_wanted(found, &wanted))?;
         Some((Some(&found.name), &found.members))
     }
 
@@ -145,13 +166,21 @@ impl<'a> Facts<'a> {
     pub fn candidate_types(self, known: Option<TypeId>) -> impl Iterator<Item = TypeId> + 'a {
         let types = self.types;
         let is_node_type = move |&id: &TypeId| types.scope.definition(id).kind == TypeKind::Node;
-        types.scope.type_ids().filter(is_node_type).filter(move |&id| known.is_none_or(|known| types.is_a(id, known)))
+        types
+            .scope
+            .type_ids()
+            .filter(is_node_type)
+            .filter(move |&id| known.is_none_or(|known| types.is_a(id, known)))
     }
 }
 
 /// What a name is known to stand for rules out what it only may.
 fn drop_overruled(mentions: &mut Vec<Mention>) {
-    let certain: HashSet<_> = mentions.iter().filter(|mention| !mention.is_possible_only).map(Mention::place).collect();
+    let certain: HashSet<_> = mentions
+        .iter()
+        .filter(|mention| !mention.is_possible_only)
+        .map(Mention::place)
+        .collect();
     mentions.retain(|mention| !mention.is_possible_only || !certain.contains(&mention.place()));
 }
 
@@ -184,7 +213,10 @@ impl<'a> Collector<'a> {
         let word = word.into();
         if self.focus.is_on(word.name.node()) {
             let is_possible_only = self.is_trying_candidates;
-            self.found.push(Mention { is_possible_only, ..Mention::new(&word, definition, origin) });
+            self.found.push(Mention {
+                is_possible_only,
+                ..Mention::new(&word, definition, origin)
+            });
         }
     }
 
@@ -206,7 +238,11 @@ impl<'a> Collector<'a> {
         let service = &self.facts.topology.service;
         let nodes = service.node_templates.iter().map(|template| &template.name);
         let relationships = service.relationship_templates.iter().map(|template| &template.name);
-        let groupings = service.groups.iter().chain(&service.policies).map(|grouping| &grouping.name);
+        let groupings = service
+            .groups
+            .iter()
+            .chain(&service.policies)
+            .map(|grouping| &grouping.name);
         let workflows = service.workflows.iter().map(|workflow| &workflow.name);
         for name in nodes.chain(relationships).chain(groupings).chain(workflows) {
             self.add_use(name, name);
@@ -239,8 +275,14 @@ impl<'a> Collector<'a> {
     fn port(&mut self, feature: Feature, name: &Name, of: TypeId) -> bool {
         let of = &self.facts.types[of];
         let found = match feature {
-            Feature::Capability => of.capabilities.get_key_value(name).map(|(first, last)| (&last.name, first)),
-            _ => of.requirements.get_key_value(name).map(|(first, last)| (&last.name, first)),
+            Feature::Capability => of
+                .capabilities
+                .get_key_value(name)
+                .map(|(first, last)| (&last.name, first)),
+            _ => of
+                .requirements
+                .get_key_value(name)
+                .map(|(first, last)| (&last.name, first)),
         };
         let Some((last, first)) = found else { return false };
         self.add(name, last.span(), first.span());

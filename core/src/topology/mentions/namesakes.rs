@@ -23,7 +23,10 @@ impl<'a> Facts<'a> {
     pub fn places_of(self, thing: &Mention) -> Vec<(&'a Arc<File>, Name)> {
         let trial = self.types.scope.trial.as_ref().map(|file| file.id);
         let mentions = self.namesakes(thing).mentions.into_iter();
-        mentions.filter(|(file, _)| Some(file.id) != trial).map(|(file, mention)| (file, mention.name)).collect()
+        mentions
+            .filter(|(file, _)| Some(file.id) != trial)
+            .map(|(file, mention)| (file, mention.name))
+            .collect()
     }
 
     pub fn namesakes(self, thing: &Mention) -> Namesakes<'a> {
@@ -42,19 +45,33 @@ impl<'a> Facts<'a> {
         let files: IndexMap<_, _> = files.map(|file| (file.id, file)).collect();
         found.retain(|mention| files.contains_key(&mention.name.span().file));
         rivals.retain(|rival| found.binary_search_by_key(&rival.place(), Mention::place).is_ok());
-        let mentions = found.into_iter().map(|mention| (files[&mention.name.span().file], mention)).collect();
-        Namesakes { mentions, origins, rivals }
+        let mentions = found
+            .into_iter()
+            .map(|mention| (files[&mention.name.span().file], mention))
+            .collect();
+        Namesakes {
+            mentions,
+            origins,
+            rivals,
+        }
     }
 
     /// The mentions that contain a word, and the links among their definitions, in each file that sees `origin`.
     fn mentions_in_project(self, word: &str, origin: Span) -> (Vec<Mention>, Vec<(Span, Span)>) {
         let (project, words) = (&self.catalog.project, [word]);
-        let Collector { found: mut all, mut links, .. } = Collector::new(self, Focus::Containing(&words)).collect();
+        let Collector {
+            found: mut all,
+            mut links,
+            ..
+        } = Collector::new(self, Focus::Containing(&words)).collect();
         let is_covered = |file: &File| {
             file.id == self.entry().id
                 || (file.document().service.is_none() && self.types.scope.files().any(|seen| seen.id == file.id))
         };
-        for file in project.files().filter(|file| file.source.text().contains(word) && file.is_tosca()) {
+        for file in project
+            .files()
+            .filter(|file| file.source.text().contains(word) && file.is_tosca())
+        {
             if is_covered(file) {
                 continue;
             }

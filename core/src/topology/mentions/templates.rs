@@ -25,14 +25,28 @@ impl<'a> Collector<'a> {
         }
     }
 
-    fn entity(&mut self, Entity { members, assignments, owner, .. }: &'a Entity) {
+    fn entity(
+        &mut self,
+        Entity {
+            members,
+            assignments,
+            owner,
+            ..
+        }: &'a Entity,
+    ) {
         for (name, _) in &assignments.properties {
             self.property(name, members.properties.get(name));
         }
         for (name, _) in &assignments.attributes {
             self.property(name, members.attribute(name));
         }
-        self.interfaces(&assignments.interfaces, Performer { members, assignments: Some(assignments) });
+        self.interfaces(
+            &assignments.interfaces,
+            Performer {
+                members,
+                assignments: Some(assignments),
+            },
+        );
         for interface in &assignments.interfaces {
             self.redefined_inputs(interface, members, *owner);
         }
@@ -47,15 +61,25 @@ impl<'a> Collector<'a> {
 
     /// In 1.x, people define an input again where a template gives it a value.
     fn redefined_inputs(&mut self, interface: &'a Interface, members: &'a Members, owner: Owner) {
-        let of_operations = interface.handlers().map(|operation| (Some(&operation.name), &operation.inputs));
+        let of_operations = interface
+            .handlers()
+            .map(|operation| (Some(&operation.name), &operation.inputs));
         for (operation, inputs) in of_operations.chain([(None, &interface.inputs)]) {
-            for (name, body) in inputs.iter().filter_map(|input| Some((&input.name, input.value.as_ref()?))) {
+            for (name, body) in inputs
+                .iter()
+                .filter_map(|input| Some((&input.name, input.value.as_ref()?)))
+            {
                 if self.facts.version(name.span()).is_2() || !self.focus.is_within(body) {
                     continue;
                 }
-                let defined = members.interfaces.get(&interface.name).and_then(|found| found.input(operation, name));
+                let defined = members
+                    .interfaces
+                    .get(&interface.name)
+                    .and_then(|found| found.input(operation, name));
                 let stated = self.stated_schema(body);
-                let Some(schema) = stated.as_ref().or(defined.map(|input| &input.schema)) else { continue };
+                let Some(schema) = stated.as_ref().or(defined.map(|input| &input.schema)) else {
+                    continue;
+                };
                 for value in ["value", "default"].into_iter().filter_map(|keyname| body.get(keyname)) {
                     self.value(value, schema, Context::new(owner));
                 }
@@ -64,10 +88,19 @@ impl<'a> Collector<'a> {
     }
 
     fn stated_schema(&mut self, definition: &Node) -> Option<Arc<Schema>> {
-        let entry = definition.get("entry_schema").and_then(|entry| self.stated_schema(entry));
+        let entry = definition
+            .get("entry_schema")
+            .and_then(|entry| self.stated_schema(entry));
         let name = definition.name().or_else(|| definition.get("type")?.name())?;
         let data_type = Some(self.type_named(&name, TypeKind::Data)?);
-        Some(Schema { data_type, entry, ..Schema::default() }.into())
+        Some(
+            Schema {
+                data_type,
+                entry,
+                ..Schema::default()
+            }
+            .into(),
+        )
     }
 
     fn node(&mut self, id: NodeId) {
@@ -103,17 +136,29 @@ impl<'a> Collector<'a> {
     fn relationship(&mut self, relationship: &'a Relationship) {
         let (facts, assignment) = (self.facts, &relationship.assignment);
         let required = relationship.requirement.as_ref();
-        let target = facts.topology.target_type(relationship.target).or_else(|| required?.node);
+        let target = facts
+            .topology
+            .target_type(relationship.target)
+            .or_else(|| required?.node);
         if let Wanted::Named(name) = &relationship.capability {
             self.port_of_candidate(Feature::Capability, name, target);
         }
-        self.filter(assignment.node_filter.as_ref(), target, Owner::Relationship(relationship.id));
+        self.filter(
+            assignment.node_filter.as_ref(),
+            target,
+            Owner::Relationship(relationship.id),
+        );
 
         if assignment.allocation.is_empty() {
             return;
         }
-        let fitting = target.zip(facts.topology.demand(relationship)).and_then(|(of, it)| facts.types.fit(it, of).ok());
-        let wanted = relationship.capability.type_id().or_else(|| required?.capability.type_id());
+        let fitting = target
+            .zip(facts.topology.demand(relationship))
+            .and_then(|(of, it)| facts.types.fit(it, of).ok());
+        let wanted = relationship
+            .capability
+            .type_id()
+            .or_else(|| required?.capability.type_id());
         let all = fitting.into_iter().flatten().map(|capability| &capability.members);
         let all = Vec::from_iter(all.chain(wanted.map(|id| &facts.types[id].members)));
         for (name, _) in &assignment.allocation {
@@ -123,15 +168,26 @@ impl<'a> Collector<'a> {
 
     /// A 1.x filter, whose candidates are of a type if that is known.
     pub(super) fn filter(&mut self, filter: Option<&'a NodeFilter>, known: Option<TypeId>, owner: Owner) {
-        let Some(filter) = filter.filter(|filter| self.focus.is_within(&filter.node)) else { return };
-        for name in filter.capabilities.iter().chain(filter.properties.iter().flat_map(|tested| &tested.capability)) {
+        let Some(filter) = filter.filter(|filter| self.focus.is_within(&filter.node)) else {
+            return;
+        };
+        for name in filter
+            .capabilities
+            .iter()
+            .chain(filter.properties.iter().flat_map(|tested| &tested.capability))
+        {
             self.capability_or_its_type(name, known);
         }
         for tested in &filter.properties {
             let facts = self.facts;
             let members_in = |of: TypeId| Some(facts.filtered_members(of, tested.capability.as_ref())?.1);
-            let capability_type = tested.capability.as_ref().and_then(|name| facts.types.wanted(name, known).type_id());
-            let certain = known.and_then(members_in).or(capability_type.map(|id| &*facts.types[id].members));
+            let capability_type = tested
+                .capability
+                .as_ref()
+                .and_then(|name| facts.types.wanted(name, known).type_id());
+            let certain = known
+                .and_then(members_in)
+                .or(capability_type.map(|id| &*facts.types[id].members));
             if !self.tested_property(tested, certain, owner) {
                 self.try_candidates(known, |collector, of| {
                     _ = collector.tested_property(tested, members_in(of), owner)
@@ -149,7 +205,9 @@ impl<'a> Collector<'a> {
 
     /// Says whether the members have the property.
     fn tested_property(&mut self, tested: &'a PropertyFilter, members: Option<&'a Members>, owner: Owner) -> bool {
-        let Some(property) = members.and_then(|members| members.properties.get(&tested.name)) else { return false };
+        let Some(property) = members.and_then(|members| members.properties.get(&tested.name)) else {
+            return false;
+        };
         self.property(&tested.name, Some(property));
         for clause in &tested.clauses {
             if let Clause::Constraint { operand, .. } = clause {
@@ -161,7 +219,9 @@ impl<'a> Collector<'a> {
 
     pub(super) fn boundary(&mut self) {
         let topology = self.facts.topology;
-        let Some(mappings) = &topology.service.substitution_mappings else { return self.imported_boundaries() };
+        let Some(mappings) = &topology.service.substitution_mappings else {
+            return self.imported_boundaries();
+        };
         let outer = topology.boundary.as_ref().and_then(|boundary| boundary.node_type);
         self.filter(mappings.filter.as_ref(), outer, Owner::Service);
         for route in topology.routes() {
@@ -170,29 +230,58 @@ impl<'a> Collector<'a> {
                 self.outer_end(route, outer);
             }
         }
-        let Some(members) = outer.map(|of| &*self.facts.types[of].members) else { return };
+        let Some(members) = outer.map(|of| &*self.facts.types[of].members) else {
+            return;
+        };
         for mapping in &mappings.operations {
-            let parts = self.interface(Word::from(&mapping.interface), Performer { members, assignments: None });
+            let parts = self.interface(
+                Word::from(&mapping.interface),
+                Performer {
+                    members,
+                    assignments: None,
+                },
+            );
             self.operation(Word::from(&mapping.operation), parts);
             // The inputs of the operation go to those of the workflow by name.
-            let position = topology.service.workflows.iter().position(|workflow| workflow.name == mapping.workflow);
-            for (name, input) in position.into_iter().flat_map(|position| &topology.workflow_inputs[position]) {
-                self.link(input, parts.defined.and_then(|defined| defined.input(Some(&mapping.operation), name)));
+            let position = topology
+                .service
+                .workflows
+                .iter()
+                .position(|workflow| workflow.name == mapping.workflow);
+            for (name, input) in position
+                .into_iter()
+                .flat_map(|position| &topology.workflow_inputs[position])
+            {
+                self.link(
+                    input,
+                    parts
+                        .defined
+                        .and_then(|defined| defined.input(Some(&mapping.operation), name)),
+                );
             }
         }
     }
 
     /// A 1.x implementation may count on the types of the file that imports it.
     fn imported_boundaries(&mut self) {
-        let imported = self.facts.types.scope.files().filter_map(|file| file.document().substitution_mappings());
+        let imported = self
+            .facts
+            .types
+            .scope
+            .files()
+            .filter_map(|file| file.document().substitution_mappings());
         for name in imported.filter_map(|mappings| mappings.node_type.as_ref()) {
             self.type_named(name, TypeKind::Node);
         }
     }
 
     fn inner_end(&mut self, route: &Route) {
-        let Inside::Node(Some(node), path) = &route.inside else { return };
-        let Some(of) = self.facts.topology[*node].type_id else { return };
+        let Inside::Node(Some(node), path) = &route.inside else {
+            return;
+        };
+        let Some(of) = self.facts.topology[*node].type_id else {
+            return;
+        };
         let node_type = &self.facts.types[of];
         match (route.feature, path.as_slice()) {
             (Feature::Capability | Feature::Requirement, [name, ..]) => _ = self.port(route.feature, name, of),

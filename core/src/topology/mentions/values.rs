@@ -21,7 +21,11 @@ pub(super) struct Context<'a> {
 
 impl<'a> Context<'a> {
     pub fn new(owner: Owner) -> Self {
-        Self { owner, this: SelfBinding::Template(owner), subject: None }
+        Self {
+            owner,
+            this: SelfBinding::Template(owner),
+            subject: None,
+        }
     }
 
     pub fn with_self(self, this: SelfBinding<'a>) -> Self {
@@ -51,11 +55,23 @@ impl<'a> Facts<'a> {
             (Owner::Type, _) => scope.type_around(span),
             _ => None,
         };
-        let Some(id) = of_type else { return SelfBinding::Template(site.owner) };
+        let Some(id) = of_type else {
+            return SelfBinding::Template(site.owner);
+        };
         let definition = scope.definition(id);
-        let listed = definition.body.get("requirements").map_or(&[][..], Node::items).iter().flat_map(Node::entries);
-        let around = { listed }.find(|entry| entry.value.span().contains(span)).and_then(|entry| entry.key.text());
-        match (around.and_then(|name| self.types[id].requirements.get(name)), definition.kind) {
+        let listed = definition
+            .body
+            .get("requirements")
+            .map_or(&[][..], Node::items)
+            .iter()
+            .flat_map(Node::entries);
+        let around = { listed }
+            .find(|entry| entry.value.span().contains(span))
+            .and_then(|entry| entry.key.text());
+        match (
+            around.and_then(|name| self.types[id].requirements.get(name)),
+            definition.kind,
+        ) {
             (Some(requirement), _) => SelfBinding::Requirement(id, requirement),
             (_, TypeKind::Node | TypeKind::Relationship) => SelfBinding::Type(id),
             (_, TypeKind::Capability | TypeKind::Group | TypeKind::Policy | TypeKind::Artifact) => {
@@ -71,11 +87,19 @@ impl<'a> Collector<'a> {
         let facts = self.facts;
         for site in &facts.topology.sites {
             if self.focus.is_within(&site.value) {
-                let subject = if let Role::Validation(schema) = &site.role { Some(schema) } else { None };
+                let subject = if let Role::Validation(schema) = &site.role {
+                    Some(schema)
+                } else {
+                    None
+                };
                 self.value(
                     &site.value,
                     &site.schema,
-                    Context { owner: site.owner, this: facts.self_at(site), subject },
+                    Context {
+                        owner: site.owner,
+                        this: facts.self_at(site),
+                        subject,
+                    },
                 );
             }
         }
@@ -95,7 +119,11 @@ impl<'a> Collector<'a> {
     pub(super) fn inherited_values(&mut self) {
         let Facts { types, topology, .. } = self.facts;
         let mut known = InheritedByType::new();
-        for id in types.scope.type_ids().filter(|&id| !types.scope.file(types.name(id).span().file).is_builtin()) {
+        for id in types
+            .scope
+            .type_ids()
+            .filter(|&id| !types.scope.file(types.name(id).span().file).is_builtin())
+        {
             if !matches!(types.scope.definition(id).kind, TypeKind::Node | TypeKind::Relationship) {
                 continue;
             }
@@ -113,14 +141,23 @@ impl<'a> Collector<'a> {
         }
         for node in topology.node_ids() {
             let Some(of) = self.facts.type_of(node) else { continue };
-            for members in of.capabilities.values().map(|capability| &capability.members).chain([&of.members]) {
+            for members in of
+                .capabilities
+                .values()
+                .map(|capability| &capability.members)
+                .chain([&of.members])
+            {
                 self.inherit(members, SelfBinding::Template(Owner::Node(node)), &mut known);
             }
         }
         for relationship in &topology.relationships {
             let context = Context::new(Owner::Relationship(relationship.id));
             self.inherit(&relationship.members, context.this, &mut known);
-            for filter in relationship.requirement.iter().flat_map(|requirement| &requirement.filters) {
+            for filter in relationship
+                .requirement
+                .iter()
+                .flat_map(|requirement| &requirement.filters)
+            {
                 self.value(filter, Schema::unknown(), context);
             }
             if relationship.template.is_some() {
@@ -136,8 +173,9 @@ impl<'a> Collector<'a> {
     }
 
     fn assigned_parameters(&mut self, interface: &Interface, context: Context<'a>) {
-        let of_operations =
-            interface.handlers().flat_map(|operation| operation.inputs.iter().chain(&operation.outputs));
+        let of_operations = interface
+            .handlers()
+            .flat_map(|operation| operation.inputs.iter().chain(&operation.outputs));
         for parameter in interface.inputs.iter().chain(of_operations) {
             if let Some(value) = &parameter.value {
                 self.value(value, Schema::unknown(), context);
@@ -149,7 +187,11 @@ impl<'a> Collector<'a> {
     }
 
     fn inherit(&mut self, members: &'a Members, this: SelfBinding<'a>, known: &mut InheritedByType<'a>) {
-        for &inherited in known.entry(std::ptr::from_ref(members)).or_insert_with(|| self.written_in(members)).iter() {
+        for &inherited in known
+            .entry(std::ptr::from_ref(members))
+            .or_insert_with(|| self.written_in(members))
+            .iter()
+        {
             match inherited {
                 Inherited::Value(value, schema) => self.value(value, schema, Context::new(Owner::Type).with_self(this)),
                 Inherited::OutputMapping(path) => _ = self.path(Function::GetAttribute, path.items(), this),
@@ -163,16 +205,30 @@ impl<'a> Collector<'a> {
         let mut pending: Vec<&Properties> = vec![&members.properties, &members.attributes];
         for interface in members.interfaces.values() {
             pending.push(&interface.properties);
-            pending.extend(interface.operations.values().flat_map(|handler| [&handler.inputs, &handler.outputs]));
+            pending.extend(
+                interface
+                    .operations
+                    .values()
+                    .flat_map(|handler| [&handler.inputs, &handler.outputs]),
+            );
         }
         let (mut found, mut seen) = (Vec::new(), HashSet::new());
         while let Some(properties) = pending.pop() {
             for property in properties.values() {
                 let has_calls = |value: &&Node| !self.facts.references_in(value).is_empty();
-                let value = property.given().filter(|value| self.focus.is_within(value)).filter(has_calls);
+                let value = property
+                    .given()
+                    .filter(|value| self.focus.is_within(value))
+                    .filter(has_calls);
                 found.extend(value.map(|value| Inherited::Value(value, &property.schema)));
-                let mappings = property.refinements().filter_map(|refined| refined.definition.mapping.as_ref());
-                found.extend(mappings.filter(|path| self.focus.is_within(path)).map(Inherited::OutputMapping));
+                let mappings = property
+                    .refinements()
+                    .filter_map(|refined| refined.definition.mapping.as_ref());
+                found.extend(
+                    mappings
+                        .filter(|path| self.focus.is_within(path))
+                        .map(Inherited::OutputMapping),
+                );
                 let form = types.form(&property.schema);
                 for form in [form, types.form(form.entry(None))] {
                     if let Form::Record(record) = form
@@ -198,12 +254,19 @@ impl<'a> Collector<'a> {
         }
         let mut implied = std::mem::take(&mut self.implied_schemas);
         for flow in self.facts.flows(Feature::Property) {
-            let property = self.facts.substituted().and_then(|outer| flow.member.definition(outer, Feature::Property));
+            let property = self
+                .facts
+                .substituted()
+                .and_then(|outer| flow.member.definition(outer, Feature::Property));
             implied.extend(property.map(|property| (flow.parameter.name().clone(), property.schema.clone())));
         }
         let mut reads = Vec::new();
         for site in &topology.sites {
-            for call in site.calls(types).into_iter().filter(|call| call.function() == Function::GetInput) {
+            for call in site
+                .calls(types)
+                .into_iter()
+                .filter(|call| call.function() == Function::GetInput)
+            {
                 let Some(name) = call.head() else { continue };
                 if call.arguments.len() > 1 {
                     reads.push((name, &call.arguments[1..]));
@@ -214,11 +277,17 @@ impl<'a> Collector<'a> {
         }
         let mut seen = HashSet::new();
         for (name, schema) in implied {
-            let Some(input) = topology.inputs.get(&name).filter(|input| is_loose(&input.schema)) else { continue };
+            let Some(input) = topology.inputs.get(&name).filter(|input| is_loose(&input.schema)) else {
+                continue;
+            };
             if !seen.insert((name.clone(), Arc::as_ptr(&schema))) {
                 continue;
             }
-            let tried = topology.trial.iter().filter(|(tried, _)| *tried == name).map(|(_, value)| value);
+            let tried = topology
+                .trial
+                .iter()
+                .filter(|(tried, _)| *tried == name)
+                .map(|(_, value)| value);
             for value in input.given().into_iter().chain(tried) {
                 self.value(value, &schema, Context::new(Owner::Service));
             }

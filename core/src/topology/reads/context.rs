@@ -11,19 +11,38 @@ use crate::yaml::Node;
 impl<'a> Facts<'a> {
     /// Like [`Topology::follow`](crate::topology::Topology::follow), but `SELF` may also be any node of a type.
     pub fn read_path(self, function: Function, path: &[Node], owner: Owner) -> Read {
-        let head = path.first().filter(|head| head.text() == Some("SELF") && self.version(head.span()).is_2());
-        let filtered = head.filter(|_| owner == Owner::Type).and_then(|head| self.requirement_filtered_at(head.span()));
+        let head = path
+            .first()
+            .filter(|head| head.text() == Some("SELF") && self.version(head.span()).is_2());
+        let filtered = head
+            .filter(|_| owner == Owner::Type)
+            .and_then(|head| self.requirement_filtered_at(head.span()));
         let (this, requirement) = filtered.unzip();
         let this = this.or_else(|| self.type_of_self(head?.span(), owner));
-        Walk { this, requirement, ..Walk::new(self.topology, self.types, function) }.follow(function, path, owner)
+        Walk {
+            this,
+            requirement,
+            ..Walk::new(self.topology, self.types, function)
+        }
+        .follow(function, path, owner)
     }
 
     /// If a call gathers a list with `ALL`, the path to one of its entries (2.0 section 10.3).
     pub fn path_to_each(self, call: &Call) -> Option<Vec<Node>> {
         let is_path = matches!(call.function(), Function::GetProperty | Function::GetAttribute);
-        let (last, steps) = call.arguments.split_last().filter(|_| is_path && self.version(call.name.span()).is_2())?;
+        let (last, steps) = call
+            .arguments
+            .split_last()
+            .filter(|_| is_path && self.version(call.name.span()).is_2())?;
         let is_all = |step: &Node| step.text() == Some("ALL");
-        steps.iter().any(is_all).then(|| steps.iter().filter(|step| !is_all(step)).chain([last]).cloned().collect())
+        steps.iter().any(is_all).then(|| {
+            steps
+                .iter()
+                .filter(|step| !is_all(step))
+                .chain([last])
+                .cloned()
+                .collect()
+        })
     }
 
     /// The requirement definition whose filter holds a span, with its node type.
@@ -42,8 +61,12 @@ impl<'a> Facts<'a> {
                 let id = scope.type_around(span)?;
                 let definition = scope.definition(id);
                 // Inside these, `SELF` is or may be the relationship or the capability.
-                let is_inside =
-                    |keyname: &str| definition.body.get(keyname).is_some_and(|part| part.span().contains(span));
+                let is_inside = |keyname: &str| {
+                    definition
+                        .body
+                        .get(keyname)
+                        .is_some_and(|part| part.span().contains(span))
+                };
                 let has_self = matches!(definition.kind, TypeKind::Node | TypeKind::Relationship);
                 (has_self && !is_inside("requirements") && !is_inside("capabilities")).then_some(id)
             }
@@ -51,7 +74,11 @@ impl<'a> Facts<'a> {
             Owner::Service if let Some(node) = topology.node_at(span) => topology[node].type_id,
             Owner::Service => {
                 let filter = topology.service.substitution_mappings.as_ref()?.filter.as_ref()?;
-                topology.boundary.as_ref()?.node_type.filter(|_| filter.node.span().contains(span))
+                topology
+                    .boundary
+                    .as_ref()?
+                    .node_type
+                    .filter(|_| filter.node.span().contains(span))
             }
             _ => None,
         }

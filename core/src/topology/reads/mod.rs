@@ -64,7 +64,13 @@ pub(crate) enum Fault {
     NoHost(Name),
     /// A step of the path names a feature that its place lacks. That is not certain where the place is a node that is
     /// still to be chosen, which may be of a derived type.
-    Lacks { place: String, feature: Feature, name: Name, choices: Vec<Name>, is_certain: bool },
+    Lacks {
+        place: String,
+        feature: Feature,
+        name: Name,
+        choices: Vec<Name>,
+        is_certain: bool,
+    },
     /// A keyword that means nothing where it stands.
     Keyword(Name),
     /// The path ends before it names a value.
@@ -114,7 +120,12 @@ impl Topology {
     pub fn read_part(&self, types: &Types, whole: &Arc<Schema>, steps: &[Node]) -> Read {
         let walk = Walk::new(self, types, Function::GetProperty);
         match steps.iter().try_fold(whole, |schema, step| walk.nested(schema, step)) {
-            Ok(schema) => Read::Value { schema: schema.clone(), source: None, end: None, may_be_list: false },
+            Ok(schema) => Read::Value {
+                schema: schema.clone(),
+                source: None,
+                end: None,
+                may_be_list: false,
+            },
             Err(read) => read,
         }
     }
@@ -135,7 +146,11 @@ type Found<'a> = Step<Reached<'a>>;
 
 impl<'a> Walk<'a> {
     fn new(topology: &'a Topology, types: &'a Types, function: Function) -> Self {
-        let reads = if function == Function::GetAttribute { Feature::Attribute } else { Feature::Property };
+        let reads = if function == Function::GetAttribute {
+            Feature::Attribute
+        } else {
+            Feature::Property
+        };
         Self {
             topology,
             types,
@@ -149,7 +164,9 @@ impl<'a> Walk<'a> {
     }
 
     fn follow(&self, function: Function, path: &'a [Node], owner: Owner) -> Read {
-        let is_2 = path.first().is_some_and(|head| self.types.scope.version(head.span().file).is_2());
+        let is_2 = path
+            .first()
+            .is_some_and(|head| self.types.scope.version(head.span().file).is_2());
 
         let found = match (function, path) {
             (Function::GetInput | Function::GetProperty | Function::GetAttribute, []) => {
@@ -170,9 +187,18 @@ impl<'a> Walk<'a> {
 
     /// Follows the steps into the value that a path has reached.
     fn finish(&self, found: Found<'a>) -> Read {
-        let value = |Reached { property, nested, written, holder, may_be_list }: Reached<'a>| {
+        let value = |Reached {
+                         property,
+                         nested,
+                         written,
+                         holder,
+                         may_be_list,
+                     }: Reached<'a>| {
             let nested = self.without_instance_index(property, nested, holder.map(|(node, _)| node));
-            let schema = nested.iter().try_fold(&property.schema, |schema, step| self.nested(schema, step))?.clone();
+            let schema = nested
+                .iter()
+                .try_fold(&property.schema, |schema, step| self.nested(schema, step))?
+                .clone();
             let source = written.map(|(value, owner, is_assumed)| {
                 Box::new(Provenance {
                     value: value.clone(),
@@ -184,9 +210,18 @@ impl<'a> Walk<'a> {
             });
             let end = holder.map(|(node, capability)| {
                 let member = Member::of(capability.map(Name::as_str), property.name());
-                Box::new(End { node, member, nested: nested.to_vec() })
+                Box::new(End {
+                    node,
+                    member,
+                    nested: nested.to_vec(),
+                })
             });
-            Ok(Read::Value { schema, source, end, may_be_list })
+            Ok(Read::Value {
+                schema,
+                source,
+                end,
+                may_be_list,
+            })
         };
         found.and_then(value).unwrap_or_else(|read| read)
     }
@@ -201,10 +236,18 @@ impl<'a> Walk<'a> {
         let is_scaled =
             template.is_some_and(|template| template.capability("scalable").is_some() || template.count.is_some());
         let may_pick = !scope.version(file).is_2() && (is_scaled || scope.dialect(file).has(Habit::InstanceIndex));
-        let schema = rest.iter().fold(&property.schema, |schema, step| self.types.form(schema).entry(step.text()));
-        let has_items =
-            matches!(self.types.form(schema), Form::List(_) | Form::Unknown | Form::Primitive(Primitive::Range));
-        if self.reads == Feature::Attribute && may_pick && !has_items { rest } else { nested }
+        let schema = rest.iter().fold(&property.schema, |schema, step| {
+            self.types.form(schema).entry(step.text())
+        });
+        let has_items = matches!(
+            self.types.form(schema),
+            Form::List(_) | Form::Unknown | Form::Primitive(Primitive::Range)
+        );
+        if self.reads == Feature::Attribute && may_pick && !has_items {
+            rest
+        } else {
+            nested
+        }
     }
 
     fn input(&self, name: &Node, nested: &'a [Node], owner: Owner) -> Found<'a> {
@@ -212,24 +255,37 @@ impl<'a> Walk<'a> {
         if let Owner::Workflow(position) = owner
             && let Some(property) = topology.workflow_inputs[position].get(&name)
         {
-            return Ok(Reached { property, nested, written: None, holder: None, may_be_list: false });
+            return Ok(Reached {
+                property,
+                nested,
+                written: None,
+                holder: None,
+                may_be_list: false,
+            });
         }
         let property = topology.inputs.get(&name).ok_or(Read::Unknown)?;
-        let tried = topology.trial.iter().find(|(trial_name, _)| *trial_name == name).map(|(_, value)| value);
+        let tried = topology
+            .trial
+            .iter()
+            .find(|(trial_name, _)| *trial_name == name)
+            .map(|(_, value)| value);
         let certain = property.fixed.as_ref().or(tried);
         Ok(Reached {
             property,
             nested,
             holder: None,
             may_be_list: false,
-            written: certain.or(property.default.as_ref()).map(|value| (value, Owner::Service, certain.is_none())),
+            written: certain
+                .or(property.default.as_ref())
+                .map(|value| (value, Owner::Service, certain.is_none())),
         })
     }
 
     /// The value that a property has at a place, if the place is settled at design time.
     fn written(&self, place: Place<'a>, property: &'a Property) -> Option<(&'a Node, Owner, bool)> {
         let template = |id: Option<NodeId>| {
-            id.map(|id| (&self.topology[id].template, Owner::Node(id))).filter(|(template, _)| !template.is_selected())
+            id.map(|id| (&self.topology[id].template, Owner::Node(id)))
+                .filter(|(template, _)| !template.is_selected())
         };
         let (assignments, owner) = match place {
             Place::Node(id, _) => template(id).map(|(template, owner)| (Some(&template.assignments), owner))?,
@@ -241,11 +297,18 @@ impl<'a> Walk<'a> {
                 .map(|relationship| (Some(&relationship.assignments), Owner::Relationship(relationship.id)))?,
         };
         let assigned = assignments.and_then(|assignments| assignments.property(property.name()));
-        property.fixed.as_ref().or(assigned).or(property.default.as_ref()).map(|value| (value, owner, false))
+        property
+            .fixed
+            .as_ref()
+            .or(assigned)
+            .or(property.default.as_ref())
+            .map(|value| (value, owner, false))
     }
 
     fn value(&self, place: Place<'a>, path: &'a [Node]) -> Found<'a> {
-        let [name, nested @ ..] = path else { return Err(Read::Fault(Fault::Incomplete)) };
+        let [name, nested @ ..] = path else {
+            return Err(Read::Fault(Fault::Incomplete));
+        };
         let members = match place {
             Place::Node(_, of) => &self.types[of].members,
             Place::Relationship(PathRelationship { members, .. }) | Place::Capability(.., members) => members,
@@ -267,15 +330,23 @@ impl<'a> Walk<'a> {
         };
 
         let choices = attributes.into_iter().flatten().chain(members.properties.keys());
-        let written =
-            |property: &'a Property| self.written(place, property).filter(|_| self.reads == Feature::Property);
+        let written = |property: &'a Property| {
+            self.written(place, property)
+                .filter(|_| self.reads == Feature::Property)
+        };
         let holder = match place {
             Place::Node(id, _) => id.map(|id| (id, None)),
             Place::Capability(id, name, _) => id.map(|id| (id, Some(name))),
             Place::Relationship(_) => None,
         };
         found
-            .map(|property| Reached { property, nested, written: written(property), holder, may_be_list: false })
+            .map(|property| Reached {
+                property,
+                nested,
+                written: written(property),
+                holder,
+                may_be_list: false,
+            })
             .ok_or_else(|| self.lacks(place, self.reads, word, choices, members.is_complete))
     }
 
@@ -293,8 +364,16 @@ impl<'a> Walk<'a> {
                     choices: members.properties.keys().cloned().collect(),
                     is_certain: true,
                 };
-                let missing = if members.is_complete { Read::Fault(fault) } else { Read::Unknown };
-                members.properties.get(&name).map(|property| &property.schema).ok_or(missing)
+                let missing = if members.is_complete {
+                    Read::Fault(fault)
+                } else {
+                    Read::Unknown
+                };
+                members
+                    .properties
+                    .get(&name)
+                    .map(|property| &property.schema)
+                    .ok_or(missing)
             }
             Form::Unknown | Form::Primitive(Primitive::Range) => Err(Read::Unknown),
             _ if step.text().is_none_or(|text| text.starts_with('$') || text == "ALL") => Err(Read::Unknown),
@@ -324,7 +403,13 @@ impl<'a> Walk<'a> {
             Place::Capability(None, _, Members { of: Some(of), .. }) => format!("`{}`", self.types.name(*of)),
             Place::Capability(_, name, _) => format!("the capability `{name}`"),
         };
-        Read::Fault(Fault::Lacks { place, feature, name, choices: choices.cloned().collect(), is_certain })
+        Read::Fault(Fault::Lacks {
+            place,
+            feature,
+            name,
+            choices: choices.cloned().collect(),
+            is_certain,
+        })
     }
 }
 

@@ -25,8 +25,12 @@ impl<'a> Walk<'a> {
                 assigned: None,
             })
         };
-        let template =
-            |position: usize| topology.relationship_templates[position].type_id.map(unassigned).ok_or(Read::Unknown);
+        let template = |position: usize| {
+            topology.relationship_templates[position]
+                .type_id
+                .map(unassigned)
+                .ok_or(Read::Unknown)
+        };
         match (head, owner) {
             ("SELF", Owner::Node(id)) => self.node(id),
             ("SELF", Owner::Relationship(id)) => Ok(Place::Relationship(self.assigned(&topology.relationships[id.0]))),
@@ -45,13 +49,21 @@ impl<'a> Walk<'a> {
             },
             (name, _) => match topology.node_id(name) {
                 Some(id) => self.node(id),
-                None => template(topology.relationship_templates.get_index_of(name).ok_or(Read::Unknown)?),
+                None => template(
+                    topology
+                        .relationship_templates
+                        .get_index_of(name)
+                        .ok_or(Read::Unknown)?,
+                ),
             },
         }
     }
 
     pub(super) fn path_2(&self, head: &Node, path: &'a [Node], owner: Owner) -> Found<'a> {
-        if let Some(keyword) = head.name().filter(|name| matches!(name.as_str(), "SOURCE" | "TARGET" | "HOST")) {
+        if let Some(keyword) = head
+            .name()
+            .filter(|name| matches!(name.as_str(), "SOURCE" | "TARGET" | "HOST"))
+        {
             return Err(Read::Fault(Fault::Keyword(keyword)));
         }
         self.steps_2(self.start(head, owner)?, path)
@@ -68,11 +80,19 @@ impl<'a> Walk<'a> {
                 [index, rest @ ..] if !rest.is_empty() && !is_word(index) => path = rest,
                 // Without an index, some processors read the first of several relationships and others a list of all.
                 _ => {
-                    if let Place::Relationship(PathRelationship { assigned, requirement: Some(own), .. }) = place
+                    if let Place::Relationship(PathRelationship {
+                        assigned,
+                        requirement: Some(own),
+                        ..
+                    }) = place
                         && own.count.max != Some(1)
                         && is_followed
                     {
-                        *(if assigned.is_some() { &mut may_be_list } else { &mut may_be_many }) = true;
+                        *(if assigned.is_some() {
+                            &mut may_be_list
+                        } else {
+                            &mut may_be_many
+                        }) = true;
                     }
                 }
             }
@@ -90,11 +110,17 @@ impl<'a> Walk<'a> {
                 }
                 (Place::Capability(..), Some("RELATIONSHIP"), _) => return Err(Read::Unknown),
                 (_, Some("SOURCE" | "TARGET" | "CAPABILITY" | "RELATIONSHIP"), [keyword, _, ..]) => {
-                    return Err(keyword.name().map_or(Read::Unknown, |keyword| Read::Fault(Fault::Keyword(keyword))));
+                    return Err(keyword
+                        .name()
+                        .map_or(Read::Unknown, |keyword| Read::Fault(Fault::Keyword(keyword))));
                 }
                 _ => {
                     return self.value(place, path).and_then(|found| {
-                        if may_be_many { Err(Read::Unknown) } else { Ok(Reached { may_be_list, ..found }) }
+                        if may_be_many {
+                            Err(Read::Unknown)
+                        } else {
+                            Ok(Reached { may_be_list, ..found })
+                        }
                     });
                 }
             };
@@ -141,7 +167,11 @@ impl<'a> Walk<'a> {
                 let is_hostable =
                     |of: TypeId| !self.types[of].members.is_complete || self.types[of].requirements.values().any(hosts);
                 let fault = first_fault.unwrap_or(Read::Fault(Fault::NoHost(keyword)));
-                return Err(if self.topology[id].type_id.is_none_or(is_hostable) { Read::Unknown } else { fault });
+                return Err(if self.topology[id].type_id.is_none_or(is_hostable) {
+                    Read::Unknown
+                } else {
+                    fault
+                });
             };
             if let Some(of) = self.topology[id].type_id {
                 self.note(|| Hop::Requirement(hosting.assignment.name.clone(), of));
@@ -158,7 +188,9 @@ impl<'a> Walk<'a> {
 
     /// In 1.x, the second word is a capability or a requirement if the node has one so named and more follows.
     pub(super) fn feature_1(&self, place: Place<'a>, path: &'a [Node]) -> Found<'a> {
-        let (Place::Node(id, of), [name, rest @ ..]) = (place, path) else { return self.value(place, path) };
+        let (Place::Node(id, of), [name, rest @ ..]) = (place, path) else {
+            return self.value(place, path);
+        };
         let (word, node_type) = (name.text().unwrap_or_default(), &self.types[of]);
         let mut readings = Vec::new();
         if !rest.is_empty() && node_type.capabilities.contains_key(word) {
@@ -169,7 +201,9 @@ impl<'a> Walk<'a> {
             readings.push(self.attempt(|| self.feature_1(self.target(link()?)?, rest)));
             readings.push(self.attempt(|| self.value(self.target_capability(link()?)?, rest)));
             let is_typed = id.is_some_and(|id| {
-                self.topology.assignments(id, word).any(|relationship| relationship.members.of.is_some())
+                self.topology
+                    .assignments(id, word)
+                    .any(|relationship| relationship.members.of.is_some())
             });
             if is_typed || requirement.relationship.of.is_some() {
                 readings.push(self.attempt(|| self.value(Place::Relationship(link()?), rest)));
@@ -181,6 +215,9 @@ impl<'a> Walk<'a> {
             Err(Read::Fault(_)) => 2,
             Err(_) => 1,
         };
-        readings.into_iter().min_by_key(rank).map_or(Err(Read::Unknown), |best| self.take(best))
+        readings
+            .into_iter()
+            .min_by_key(rank)
+            .map_or(Err(Read::Unknown), |best| self.take(best))
     }
 }

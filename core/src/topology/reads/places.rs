@@ -37,8 +37,9 @@ impl<'a> Walk<'a> {
         let (name, all) = (word(name)?, &self.types[of].capabilities);
         self.note(|| Hop::Capability(name.clone(), of));
         let is_settled = self.types[of].members.is_complete && !matches!(node, Place::Node(None, _));
-        let found =
-            all.get(&name).ok_or_else(|| self.lacks(node, Feature::Capability, name, all.keys(), is_settled))?;
+        let found = all
+            .get(&name)
+            .ok_or_else(|| self.lacks(node, Feature::Capability, name, all.keys(), is_settled))?;
         let id = if let Place::Node(id, _) = node { id } else { None };
         Ok(Place::Capability(id, &found.name, &found.members))
     }
@@ -52,14 +53,26 @@ impl<'a> Walk<'a> {
     ) -> Step<PathRelationship<'a>> {
         let (name, all) = (word(name)?, &self.types[of].requirements);
         self.note(|| Hop::Requirement(name.clone(), of));
-        let assigned: Vec<&Relationship> = id.into_iter().flat_map(|id| self.topology.assignments(id, &name)).collect();
+        let assigned: Vec<&Relationship> = id
+            .into_iter()
+            .flat_map(|id| self.topology.assignments(id, &name))
+            .collect();
         // An assignment with a count makes several relationships, so positions after it no longer tell.
         let is_plain = |position: &usize| {
-            assigned.iter().take(*position).all(|relationship| relationship.assignment.count.is_none())
+            assigned
+                .iter()
+                .take(*position)
+                .all(|relationship| relationship.assignment.count.is_none())
         };
-        let position = index.and_then(Node::text).and_then(|index| index.parse::<usize>().ok()).filter(is_plain);
-        let picked =
-            if let [only] = assigned.as_slice() { Some(only) } else { position.and_then(|at| assigned.get(at)) };
+        let position = index
+            .and_then(Node::text)
+            .and_then(|index| index.parse::<usize>().ok())
+            .filter(is_plain);
+        let picked = if let [only] = assigned.as_slice() {
+            Some(only)
+        } else {
+            position.and_then(|at| assigned.get(at))
+        };
         if let Some(relationship) = picked {
             return Ok(self.assigned(relationship));
         }
@@ -68,7 +81,13 @@ impl<'a> Walk<'a> {
         }
         let is_settled = self.types[of].members.is_complete && id.is_some();
         let requirement = all.get(&name).ok_or_else(|| {
-            self.lacks(Place::Node(id, of), Feature::Requirement, name.clone(), all.keys(), is_settled)
+            self.lacks(
+                Place::Node(id, of),
+                Feature::Requirement,
+                name.clone(),
+                all.keys(),
+                is_settled,
+            )
         })?;
         Ok(PathRelationship {
             members: &requirement.relationship,
@@ -79,7 +98,9 @@ impl<'a> Walk<'a> {
     }
 
     pub(super) fn assigned(&self, relationship: &'a Relationship) -> PathRelationship<'a> {
-        let source = self.topology[relationship.source].type_id.map(|of| (Some(relationship.source), of));
+        let source = self.topology[relationship.source]
+            .type_id
+            .map(|of| (Some(relationship.source), of));
         PathRelationship {
             members: &relationship.members,
             source,
@@ -104,7 +125,11 @@ impl<'a> Walk<'a> {
             (target, link.source, link.requirement)
         {
             self.opening.get_or_init(|| {
-                Opening::Dangling(source, requirement.name.clone(), link.assigned.map(|relationship| relationship.id))
+                Opening::Dangling(
+                    source,
+                    requirement.name.clone(),
+                    link.assigned.map(|relationship| relationship.id),
+                )
             });
         }
         match target {
@@ -127,14 +152,19 @@ impl<'a> Walk<'a> {
         }
         let Ok(Place::Node(id @ Some(_), target)) = self.target_node(link) else {
             return match link.requirement {
-                Some(Requirement { name, capability: Wanted::OfType(of), node: None, .. }) => {
-                    Ok(Place::Capability(None, name, &self.types[*of].members))
-                }
+                Some(Requirement {
+                    name,
+                    capability: Wanted::OfType(of),
+                    node: None,
+                    ..
+                }) => Ok(Place::Capability(None, name, &self.types[*of].members)),
                 _ => Err(Read::Unknown),
             };
         };
-        let demand: Demand =
-            link.assigned.and_then(|relationship| self.topology.demand(relationship)).ok_or(Read::Unknown)?;
+        let demand: Demand = link
+            .assigned
+            .and_then(|relationship| self.topology.demand(relationship))
+            .ok_or(Read::Unknown)?;
         match self.types.fit(demand, target).as_deref() {
             Ok([only]) => Ok(Place::Capability(id, &only.name, &only.members)),
             _ => Err(Read::Unknown),

@@ -37,7 +37,9 @@ impl<'a> Facts<'a> {
 
     /// The same for a path that stands alone.
     pub fn trail_of(self, function: Function, path: &'a [Node], owner: Owner) -> Vec<Hop<'a>> {
-        let Some(span) = path.first().map(Node::span) else { return Vec::new() };
+        let Some(span) = path.first().map(Node::span) else {
+            return Vec::new();
+        };
         let (topology, scope) = (self.topology, &self.types.scope);
         let this = match owner {
             Owner::Type => scope
@@ -49,7 +51,11 @@ impl<'a> Facts<'a> {
             },
             _ => None,
         };
-        let walk = Walk { this, trail: Some(Default::default()), ..Walk::new(topology, self.types, function) };
+        let walk = Walk {
+            this,
+            trail: Some(Default::default()),
+            ..Walk::new(topology, self.types, function)
+        };
         walk.follow(function, path, owner);
         walk.trail.unwrap_or_default().into_inner()
     }
@@ -72,7 +78,12 @@ impl<'a> Walk<'a> {
     /// Tries one of several readings. Its steps are on the trail only once it is [taken](Self::take).
     pub(super) fn attempt(&self, reading: impl FnOnce() -> Found<'a>) -> (Found<'a>, Vec<Hop<'a>>) {
         let before = self.trail.as_ref().map_or(0, |trail| trail.borrow().len());
-        (reading(), self.trail.as_ref().map_or_else(Vec::new, |trail| trail.borrow_mut().split_off(before)))
+        (
+            reading(),
+            self.trail
+                .as_ref()
+                .map_or_else(Vec::new, |trail| trail.borrow_mut().split_off(before)),
+        )
     }
 
     pub(super) fn take(&self, (found, hops): (Found<'a>, Vec<Hop<'a>>)) -> Found<'a> {

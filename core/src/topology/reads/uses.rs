@@ -30,8 +30,11 @@ impl<'a> Facts<'a> {
         this: SelfBinding<'a>,
         candidate: Option<TypeId>,
     ) -> (Vec<Hop<'a>>, Read) {
-        let mut walk =
-            Walk { candidate, trail: Some(Default::default()), ..Walk::new(self.topology, self.types, function) };
+        let mut walk = Walk {
+            candidate,
+            trail: Some(Default::default()),
+            ..Walk::new(self.topology, self.types, function)
+        };
         let mut owner = Owner::Type;
         match this {
             SelfBinding::Template(template) => owner = template,
@@ -54,7 +57,12 @@ impl<'a> Walk<'a> {
         let keyword = head.name()?;
         let place = match (keyword.as_str(), this) {
             ("SELF", SelfBinding::Members(members)) => {
-                let link = PathRelationship { members, source: None, requirement: None, assigned: None };
+                let link = PathRelationship {
+                    members,
+                    source: None,
+                    requirement: None,
+                    assigned: None,
+                };
                 return Some(self.value(Place::Relationship(link), rest));
             }
             ("HOST", SelfBinding::Type(id)) => {
@@ -79,25 +87,36 @@ impl<'a> Walk<'a> {
 
     /// The type of a node that is known only to be of a type or of one derived from it.
     pub(super) fn narrowed(&self, known: TypeId) -> TypeId {
-        self.candidate.filter(|&candidate| self.types.is_a(candidate, known)).unwrap_or(known)
+        self.candidate
+            .filter(|&candidate| self.types.is_a(candidate, known))
+            .unwrap_or(known)
     }
 
     /// The candidate, if it can be the target of a relationship.
     pub(super) fn candidate_target(&self, link: PathRelationship) -> Option<TypeId> {
-        self.candidate.filter(|&candidate| self.demand(link).is_some_and(|it| self.types.fit(it, candidate).is_ok()))
+        self.candidate.filter(|&candidate| {
+            self.demand(link)
+                .is_some_and(|it| self.types.fit(it, candidate).is_ok())
+        })
     }
 
     /// The capability at which a relationship would end, if the candidate can be its target.
     pub(super) fn candidate_capability(&self, link: PathRelationship<'a>) -> Option<Place<'a>> {
         let known = link.assigned.and_then(|relationship| relationship.target.node());
-        let target =
-            self.candidate.filter(|&candidate| known.is_none_or(|id| self.topology[id].type_id == Some(candidate)));
+        let target = self
+            .candidate
+            .filter(|&candidate| known.is_none_or(|id| self.topology[id].type_id == Some(candidate)));
         let fitting = self.types.fit(self.demand(link)?, target?).ok()?;
         match (fitting.first(), link.requirement?) {
             (Some(capability), _) => Some(Place::Capability(None, &capability.name, &capability.members)),
-            (None, Requirement { name, capability: Wanted::OfType(id), .. }) => {
-                Some(Place::Capability(None, name, &self.types[*id].members))
-            }
+            (
+                None,
+                Requirement {
+                    name,
+                    capability: Wanted::OfType(id),
+                    ..
+                },
+            ) => Some(Place::Capability(None, name, &self.types[*id].members)),
             _ => None,
         }
     }
@@ -109,7 +128,13 @@ impl<'a> Walk<'a> {
             Some(node) => self.topology[node].type_id == Some(candidate),
             None => self.candidate_target(self.assigned(relationship)).is_some(),
         };
-        Some(assigned.iter().find(leads_there).map(|relationship| self.assigned(relationship)).ok_or(Read::Unknown))
+        Some(
+            assigned
+                .iter()
+                .find(leads_there)
+                .map(|relationship| self.assigned(relationship))
+                .ok_or(Read::Unknown),
+        )
     }
 
     fn demand<'l>(&self, link: PathRelationship<'l>) -> Option<Demand<'l>> {

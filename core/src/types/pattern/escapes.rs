@@ -100,7 +100,12 @@ impl<'a> Translator<'a> {
 
     /// Reads one digit or more, up to a limit.
     fn digits(&mut self, most: usize, radix: u32) -> Option<&'a str> {
-        let count = self.rest.chars().take(most).take_while(|digit| digit.is_digit(radix)).count();
+        let count = self
+            .rest
+            .chars()
+            .take(most)
+            .take_while(|digit| digit.is_digit(radix))
+            .count();
         let (digits, rest) = self.rest.split_at(count);
         self.rest = rest;
         (count > 0).then_some(digits)

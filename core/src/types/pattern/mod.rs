@@ -75,7 +75,10 @@ impl Patterns {
         let key = (pattern.to_owned(), extent, TextBounds::of(text));
         let readings = self.compiled.entry(key).or_insert_with_key(|(_, _, bounds)| {
             let translations = translations(pattern, bounds).unwrap_or_else(|_| vec![None]);
-            translations.iter().map(|translation| compile(translation.as_ref()?, extent, bounds)).collect()
+            translations
+                .iter()
+                .map(|translation| compile(translation.as_ref()?, extent, bounds))
+                .collect()
         });
         // In both languages, `$` also matches before a line break that ends the text.
         let without_last_break = text.strip_suffix('\n').filter(|_| extent == Extent::AnyPart);
@@ -114,18 +117,28 @@ fn translations(pattern: &str, bounds: &TextBounds) -> Result<Vec<Option<Transla
         return Err(PatternError::Unsupported);
     }
     let is_malformed = |reading: &Result<Translation, PatternError>| matches!(reading, Err(PatternError::Malformed(_)));
-    let mut readings = vec![translate(pattern, Flavour::Python, bounds), translate(pattern, Flavour::Java, bounds)];
+    let mut readings = vec![
+        translate(pattern, Flavour::Python, bounds),
+        translate(pattern, Flavour::Java, bounds),
+    ];
     if let [Err(error @ PatternError::Malformed(_)), Err(PatternError::Malformed(_))] = readings[..] {
         return Err(error);
     }
     readings.dedup();
-    Ok(readings.into_iter().filter(|reading| !is_malformed(reading)).map(Result::ok).collect())
+    Ok(readings
+        .into_iter()
+        .filter(|reading| !is_malformed(reading))
+        .map(Result::ok)
+        .collect())
 }
 
 fn compile(translation: &Translation, extent: Extent, bounds: &TextBounds) -> Option<Regex> {
     // Counting a short text as longer also limits the size of the pattern, and so the time to compile it.
     let is_too_large = translation.size.saturating_mul(bounds.length.max(1024)) > MOST_STEPS_IN_A_PASS;
-    let rereading = translation.rereading_size.saturating_mul(bounds.length).saturating_mul(bounds.length);
+    let rereading = translation
+        .rereading_size
+        .saturating_mul(bounds.length)
+        .saturating_mul(bounds.length);
     if is_too_large || rereading > MOST_STEPS_IN_LOOK_AROUNDS {
         return None;
     }

@@ -53,7 +53,10 @@ fn long_repetitions_are_counted_exactly() {
         assert_eq!(matches_whole(r"[\w.-]{1,512}", &letter.repeat(512)), Some(true));
         assert_eq!(matches_whole(r"[\w.-]{1,512}", &letter.repeat(513)), Some(false));
     }
-    assert_eq!(matches_whole(r"(?!-)[\w.-]{1,512}(?<!-)", &"a".repeat(513)), Some(false));
+    assert_eq!(
+        matches_whole(r"(?!-)[\w.-]{1,512}(?<!-)", &"a".repeat(513)),
+        Some(false)
+    );
     assert_eq!(matches_whole(".{1,65535}", "short"), Some(true));
 }
 
@@ -70,7 +73,10 @@ fn what_would_take_too_long_is_unknown() {
 #[test]
 fn a_pattern_is_malformed_only_if_neither_language_reads_it() {
     for pattern in ["[a-", "(a", "a)(b", "*a", "a**", "[z-a]", "a{3,2}", "a\\"] {
-        assert!(matches!(Patterns::error(pattern), Some(PatternError::Malformed(_))), "{pattern}");
+        assert!(
+            matches!(Patterns::error(pattern), Some(PatternError::Malformed(_))),
+            "{pattern}"
+        );
     }
     assert_eq!(Patterns::error(r"\p{InGreek}\X"), Some(PatternError::Unsupported));
 }

@@ -54,7 +54,11 @@ pub(super) fn translate(pattern: &str, flavour: Flavour, bounds: &TextBounds) ->
     while let Some(character) = translator.next_character() {
         translator.token(character)?;
     }
-    if translator.open_groups.is_empty() { Ok(translator.output) } else { Err(Malformed("has a `(` with no `)`")) }
+    if translator.open_groups.is_empty() {
+        Ok(translator.output)
+    } else {
+        Err(Malformed("has a `(` with no `)`"))
+    }
 }
 
 /// A character that stands for itself, inside a class or outside.
@@ -146,7 +150,9 @@ impl<'a> Translator<'a> {
     /// Reads what follows a `(` up to the contents of the group.
     fn open_group(&mut self) -> Result<(), PatternError> {
         const UNCLOSED: PatternError = Malformed("has a `(` with no `)`");
-        let special = ["?=", "?!", "?<=", "?<!", "?>"].into_iter().find(|opening| self.skip(opening));
+        let special = ["?=", "?!", "?<=", "?<!", "?>"]
+            .into_iter()
+            .find(|opening| self.skip(opening));
         let opening = if let Some(opening) = special {
             format!("({opening}")
         } else if self.skip("?#") {
@@ -156,7 +162,11 @@ impl<'a> Translator<'a> {
             self.reference(&format!(r"\k<{name}>"));
             return Ok(());
         } else if self.skip("?P<") || self.skip("?<") {
-            format!("(?<{}>", self.until(">").ok_or(Malformed("has a group whose name does not end"))?)
+            format!(
+                "(?<{}>",
+                self.until(">")
+                    .ok_or(Malformed("has a group whose name does not end"))?
+            )
         } else if self.skip("?(") {
             format!("(?({})", self.until(")").ok_or(UNCLOSED)?)
         } else if self.skip("?") {
@@ -174,7 +184,10 @@ impl<'a> Translator<'a> {
             "(".to_owned()
         };
         self.output.expression.push_str(&opening);
-        self.open_groups.push(OpenGroup { start: self.output.size, is_look_around: special.is_some() });
+        self.open_groups.push(OpenGroup {
+            start: self.output.size,
+            is_look_around: special.is_some(),
+        });
         self.last_size = None;
         Ok(())
     }
@@ -205,14 +218,20 @@ impl<'a> Translator<'a> {
 
     /// Reads the bounds after a `{`. Python takes a brace that has none for itself.
     fn counts(&mut self) -> Option<(usize, Option<usize>)> {
-        let end = self.rest.find(|character: char| !character.is_ascii_digit() && character != ',')?;
+        let end = self
+            .rest
+            .find(|character: char| !character.is_ascii_digit() && character != ',')?;
         let (inside, rest) = self.rest.split_at(end);
         let rest = rest.strip_prefix('}')?;
         let counts = match inside.split_once(',') {
             None => inside.parse().ok().map(|count| (count, Some(count)))?,
             Some((least, most)) => (
                 if least.is_empty() { 0 } else { least.parse().ok()? },
-                if most.is_empty() { None } else { Some(most.parse().ok()?) },
+                if most.is_empty() {
+                    None
+                } else {
+                    Some(most.parse().ok()?)
+                },
             ),
         };
         self.rest = rest;
@@ -223,7 +242,11 @@ impl<'a> Translator<'a> {
         let Some(size) = self.last_size.take() else {
             // Java lets a count in braces repeat nothing, or repeat another repetition.
             let is_count = !matches!((least, most), (0 | 1, None) | (0, Some(1)));
-            return Err(if is_count { Unsupported } else { Malformed("has a `*`, `+` or `?` with nothing to repeat") });
+            return Err(if is_count {
+                Unsupported
+            } else {
+                Malformed("has a `*`, `+` or `?` with nothing to repeat")
+            });
         };
         if most.is_some_and(|most| most < least) {
             return Err(Malformed("has a count whose upper bound comes first"));

@@ -37,7 +37,14 @@ const SERVICE: &str = indoc! {"
 /// Each difference on a line: its file unless that is `main.yaml`, what it is, and its details.
 fn lines(diff: &Diff) -> Vec<String> {
     let line = |difference: &Difference| {
-        let Difference { item, name, old_name, status, details, .. } = difference;
+        let Difference {
+            item,
+            name,
+            old_name,
+            status,
+            details,
+            ..
+        } = difference;
         let file = Some(difference.file()).filter(|&file| file != "main.yaml" && file != name);
         let mut line = file.map_or(String::new(), |file| format!("{file}: ")) + status.word() + " " + item.noun();
         line.extend(old_name.iter().map(|old_name| format!(" {old_name} to")));

@@ -144,13 +144,20 @@ topology_template:
 
 /// The two conditions that `A` and `B` stand for in each service.
 const CONDITIONS: [[&str; 2]; 2] = [
-    ["{ $equal: [$get_attribute: [vm, ip], x] }", "{ $less_than: [$get_attribute: [vm, load], 5] }"],
+    [
+        "{ $equal: [$get_attribute: [vm, ip], x] }",
+        "{ $less_than: [$get_attribute: [vm, load], 5] }",
+    ],
     ["{ state: [equal: error] }", "{ tosca_name: [equal: x] }"],
 ];
 
 /// The meanings of each decision of a service.
 fn decisions(service: &str) -> Vec<Vec<&str>> {
-    service.split('«').skip(1).map(|rest| rest.split('»').next().unwrap().split('|').collect()).collect()
+    service
+        .split('«')
+        .skip(1)
+        .map(|rest| rest.split('»').next().unwrap().split('|').collect())
+        .collect()
 }
 
 /// `meanings` and `notations` have a number for each decision.
@@ -165,11 +172,18 @@ fn analyse(which: usize, meanings: &[usize], notations: &[usize]) -> Analysis {
     }
     for (letter, condition) in ['A', 'B'].into_iter().zip(CONDITIONS[which]) {
         for (before, after) in [("[", "]"), ("[", ","), (", ", "]"), (": ", "\n")] {
-            text = text.replace(&format!("{before}{letter}{after}"), &format!("{before}{condition}{after}"));
+            text = text.replace(
+                &format!("{before}{letter}{after}"),
+                &format!("{before}{condition}{after}"),
+            );
         }
     }
     let analysis = Workbench::new(&[("main.yaml", &text)]).analyse();
-    assert!(analysis.graph().is_some(), "{:?} in\n{text}", analysis.problems().first());
+    assert!(
+        analysis.graph().is_some(),
+        "{:?} in\n{text}",
+        analysis.problems().first()
+    );
     analysis
 }
 

@@ -72,7 +72,11 @@ const ALIEN_CACHE: &str = indoc! {"
 const ALIEN_WARNING: &str = "site/types.yml:1 Warning tosca-version: `alien_dsl_2_0_0` is no standard version, and is read as Simple Profile 1.2";
 
 fn alien(topology: &str, cache: &str) -> Analysis {
-    analyse(&[("site/types.yml", topology), ("cache/types.yml", cache), ("cache/images/cache.png", "")])
+    analyse(&[
+        ("site/types.yml", topology),
+        ("cache/types.yml", cache),
+        ("cache/images/cache.png", ""),
+    ])
 }
 
 #[test]
@@ -81,16 +85,30 @@ fn an_alien4cloud_topology_has_only_the_warning_on_its_version() {
     assert_eq!(problems(&analysis), [ALIEN_WARNING]);
     assert_eq!(analysis.dialects().unwrap().taken.label, "Alien4Cloud");
     assert_eq!(edges(&analysis), ["box network lan", "cache host box"]);
-    let cache = analysis.node_types().into_iter().find(|node_type| node_type.name == "acme.Cache").unwrap();
-    assert_eq!((cache.origin.as_str(), cache.icon.as_deref()), ("acme.cache", Some("cache/images/cache.png")));
+    let cache = analysis
+        .node_types()
+        .into_iter()
+        .find(|node_type| node_type.name == "acme.Cache")
+        .unwrap();
+    assert_eq!(
+        (cache.origin.as_str(), cache.icon.as_deref()),
+        ("acme.cache", Some("cache/images/cache.png"))
+    );
 }
 
 #[test]
 fn a_slip_in_a_dialect_is_still_found() {
-    let misspelt = ALIEN_TOPOLOGY.replace("type: acme.Cache", "type: acme.Cahce").replace("input_art", "input_aart");
+    let misspelt = ALIEN_TOPOLOGY
+        .replace("type: acme.Cache", "type: acme.Cahce")
+        .replace("input_art", "input_aart");
     let found = problems(&alien(&misspelt, ALIEN_CACHE));
     assert!(found.contains(&"site/types.yml:17 Error unknown-type: there is no node type `acme.Cahce`".to_owned()));
-    assert!(found.iter().any(|line| line.starts_with("site/types.yml:7 Warning unknown-keyname")), "{found:?}");
+    assert!(
+        found
+            .iter()
+            .any(|line| line.starts_with("site/types.yml:7 Warning unknown-keyname")),
+        "{found:?}"
+    );
 }
 
 #[test]
@@ -102,7 +120,11 @@ fn another_version_of_an_archive_stands_in_and_a_missing_one_is_a_warning() {
             "site/types.yml:5 Warning missing-import: `acme.cache:2.0.0` is not at hand, so `acme.cache:1.9.0` stands in for it"
         ]
     );
-    let files = [("site/types.yml", ALIEN_TOPOLOGY), ("a/types.yml", &older), ("b/types.yml", ALIEN_CACHE)];
+    let files = [
+        ("site/types.yml", ALIEN_TOPOLOGY),
+        ("a/types.yml", &older),
+        ("b/types.yml", ALIEN_CACHE),
+    ];
     assert_eq!(problems(&analyse(&files)), [ALIEN_WARNING]);
     let alone = analyse(&files[..1]);
     assert_eq!(alone.missing(), [Missing::Archive("acme.cache:2.0.0".to_owned())]);
@@ -119,9 +141,14 @@ fn an_archive_of_the_orchestrator_leaves_only_its_own_names_unknown() {
             job: { type: yorc.nodes.slurm.Job }
             box: { type: tosca.nodes.Computer }
     "};
-    let errors: Vec<String> =
-        problems(&analyse(&[("a.yml", text)])).into_iter().filter(|line| line.contains("Error")).collect();
-    assert_eq!(errors, ["a.yml:6 Error unknown-type: there is no node type `tosca.nodes.Computer`"]);
+    let errors: Vec<String> = problems(&analyse(&[("a.yml", text)]))
+        .into_iter()
+        .filter(|line| line.contains("Error"))
+        .collect();
+    assert_eq!(
+        errors,
+        ["a.yml:6 Error unknown-type: there is no node type `tosca.nodes.Computer`"]
+    );
 }
 
 #[test]
@@ -137,9 +164,15 @@ fn edits_keep_the_named_assignments_of_alien4cloud() {
     let moved = edited(&alien(&with_spare, ALIEN_CACHE), connect("cache", "host", "spare"));
     assert_eq!(moved, with_spare.replace("node: box", "node: spare"));
 
-    let rename = Edit::Rename { kind: NameKind::Node, old: "cache".into(), new: "store".into() };
+    let rename = Edit::Rename {
+        kind: NameKind::Node,
+        old: "cache".into(),
+        new: "store".into(),
+    };
     assert_eq!(
         edited(&analysis, rename),
-        ALIEN_TOPOLOGY.replace("    cache:\n", "    store:\n").replace("node: cache", "node: store")
+        ALIEN_TOPOLOGY
+            .replace("    cache:\n", "    store:\n")
+            .replace("node: cache", "node: store")
     );
 }

@@ -17,7 +17,10 @@ fn problems(analysis: &Analysis) -> Vec<String> {
     let mut lines = Vec::new();
     for problem in analysis.problems() {
         let (file, line) = (&problem.region.file, problem.region.start.line);
-        lines.push(format!("{file}:{line} {:?} {}: {}", problem.severity, problem.rule, problem.message));
+        lines.push(format!(
+            "{file}:{line} {:?} {}: {}",
+            problem.severity, problem.rule, problem.message
+        ));
     }
     lines
 }
@@ -27,11 +30,21 @@ fn edited(analysis: &Analysis, edit: Edit) -> String {
 }
 
 fn connect(source: &str, requirement: &str, target: &str) -> Edit {
-    let origin = Origin::Requirement { node: source.to_owned(), name: requirement.to_owned() };
-    Edit::Connect { origin, node: target.to_owned(), port: None }
+    let origin = Origin::Requirement {
+        node: source.to_owned(),
+        name: requirement.to_owned(),
+    };
+    Edit::Connect {
+        origin,
+        node: target.to_owned(),
+        port: None,
+    }
 }
 
 fn edges(analysis: &Analysis) -> Vec<String> {
     let edges = analysis.graph().unwrap().edges;
-    edges.iter().map(|edge| format!("{} {} {}", edge.source, edge.requirement, edge.target)).collect()
+    edges
+        .iter()
+        .map(|edge| format!("{} {} {}", edge.source, edge.requirement, edge.target))
+        .collect()
 }

@@ -31,8 +31,15 @@ fn the_service_in_an_ensemble_is_read_and_edited_in_place() {
     let analysis = analyse(&[("ensemble.yaml", ENSEMBLE)]);
     assert_eq!(problems(&analysis), [""; 0]);
     let hosted = "SoftwareComponent\n          requirements:\n            - host: box\n";
-    assert_eq!(edited(&analysis, connect("agent", "host", "box")), ENSEMBLE.replace("SoftwareComponent\n", hosted));
-    let rename = Edit::Rename { kind: NameKind::Node, old: "box".into(), new: "vm".into() };
+    assert_eq!(
+        edited(&analysis, connect("agent", "host", "box")),
+        ENSEMBLE.replace("SoftwareComponent\n", hosted)
+    );
+    let rename = Edit::Rename {
+        kind: NameKind::Node,
+        old: "box".into(),
+        new: "vm".into(),
+    };
     assert_eq!(edited(&analysis, rename), ENSEMBLE.replace("box", "vm"));
     assert_eq!(project(&[("ensemble.yaml", ENSEMBLE)]).inventory("").service_count(), 1);
 }
@@ -53,9 +60,18 @@ fn what_a_dialect_adds_is_a_warning_in_a_file_that_claims_the_standard() {
 
     let plain = text.replace("onap.", "acme.");
     assert!(problems(&analyse(&[("a.yaml", &plain)]))[0].starts_with("a.yaml:6 Error unknown-keyname"));
-    assert_eq!(problems(&analyse(&[("a.yaml", &plain), ("tela.yaml", "tela: 1\ndialect: onap\n")])), [warning]);
+    assert_eq!(
+        problems(&analyse(&[
+            ("a.yaml", &plain),
+            ("tela.yaml", "tela: 1\ndialect: onap\n")
+        ])),
+        [warning]
+    );
     let standard = analyse(&[("a.yaml", text), ("tela.yaml", "tela: 1\ndialect: oasis\n")]);
-    assert_eq!((standard.dialects().unwrap().is_chosen, problems(&standard).len()), (true, 2));
+    assert_eq!(
+        (standard.dialects().unwrap().is_chosen, problems(&standard).len()),
+        (true, 2)
+    );
     let unknown = problems(&analyse(&[("a.yaml", text), ("tela.yaml", "tela: 1\ndialect: onpa\n")]));
     assert_eq!(unknown[1], "tela.yaml:2 Error settings: there is no dialect `onpa`");
 }
@@ -63,7 +79,10 @@ fn what_a_dialect_adds_is_a_warning_in_a_file_that_claims_the_standard() {
 #[test]
 fn other_languages_are_refused_by_name() {
     for (text, language) in [
-        ("tosca_definitions_version: cloudify_dsl_1_3\nnode_templates: {}", "a Cloudify blueprint"),
+        (
+            "tosca_definitions_version: cloudify_dsl_1_3\nnode_templates: {}",
+            "a Cloudify blueprint",
+        ),
         (
             "tosca_definitions_version: tosca_variability_1_0\ntopology_template: { variability: {} }",
             "a Variability4TOSCA model for OpenTOSCA Vintner",
@@ -94,9 +113,16 @@ fn a_loop_can_be_drawn_unless_each_of_its_relationships_orders_the_deployment() 
               type: Peer
     "};
     let analysis = analyse(&[("a.yaml", text)]);
-    assert!(analysis.edit(&connect("west", "dependency", "east"), Reach::Ask).is_err());
+    assert!(
+        analysis
+            .edit(&connect("west", "dependency", "east"), Reach::Ask)
+            .is_err()
+    );
     let looped = analyse(&[("a.yaml", &edited(&analysis, connect("west", "peer", "east")))]);
-    assert_eq!(problems(&looped), ["a.yaml:16 Warning dependency-cycle: `west` relates to itself through `east`"]);
+    assert_eq!(
+        problems(&looped),
+        ["a.yaml:16 Warning dependency-cycle: `west` relates to itself through `east`"]
+    );
     assert!(looped.rehearse(&Default::default(), None).cycles.is_empty());
 }
 
@@ -147,8 +173,12 @@ fn what_tosca_parser_accepts_is_an_error_only_in_standard_tosca() {
     "};
     let lines = |settings: &str, severity: &str| -> Vec<String> {
         let all = problems(&analyse(&[("main.yaml", service), ("tela.yaml", settings)]));
-        let wanted = all.iter().filter(|problem| problem.contains(severity) && !problem.contains("unused"));
-        wanted.map(|problem| problem.split(' ').next().unwrap().replace("main.yaml:", "")).collect()
+        let wanted = all
+            .iter()
+            .filter(|problem| problem.contains(severity) && !problem.contains("unused"));
+        wanted
+            .map(|problem| problem.split(' ').next().unwrap().replace("main.yaml:", ""))
+            .collect()
     };
     assert_eq!(lines("tela: 1\n", " Error "), ["2", "4", "7", "9", "11"]);
     assert_eq!(lines("tela: 1\ndialect: micado\n", " Error "), [""; 0]);
@@ -159,7 +189,9 @@ fn what_tosca_parser_accepts_is_an_error_only_in_standard_tosca() {
 fn a_non_normative_type_is_offered_only_to_a_service_that_uses_it() {
     let offers_apache = |text: &str| {
         let offered = analyse(&[("main.yaml", text)]).node_types();
-        offered.iter().any(|node_type| node_type.name == "tosca.nodes.WebServer.Apache")
+        offered
+            .iter()
+            .any(|node_type| node_type.name == "tosca.nodes.WebServer.Apache")
     };
     assert!(!offers_apache(BASE));
     assert!(offers_apache(&BASE.replace("WebServer", "WebServer.Apache")));

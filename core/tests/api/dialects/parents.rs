@@ -34,9 +34,18 @@ const ADDON: &str = indoc! {"
 fn a_template_has_the_nodes_and_inputs_of_its_parent() {
     let analysis = analyse(&[("addon.yaml", ADDON), ("base.yaml", BASE)]);
     assert_eq!(problems(&analysis), [""; 0]);
-    let nodes: Vec<_> = analysis.graph().unwrap().nodes.into_iter().map(|node| (node.name, node.parent)).collect();
+    let nodes: Vec<_> = analysis
+        .graph()
+        .unwrap()
+        .nodes
+        .into_iter()
+        .map(|node| (node.name, node.parent))
+        .collect();
     let inherited = |name: &str| (name.to_owned(), Some("base.yaml".to_owned()));
-    assert_eq!(nodes, [("agent".to_owned(), None), inherited("compute"), inherited("server")]);
+    assert_eq!(
+        nodes,
+        [("agent".to_owned(), None), inherited("compute"), inherited("server")]
+    );
     assert_eq!(edges(&analysis), ["agent host compute", "server host compute"]);
 
     let alone = problems(&analyse(&[("addon.yaml", ADDON)]));
@@ -46,27 +55,62 @@ fn a_template_has_the_nodes_and_inputs_of_its_parent() {
             "addon.yaml:3 Warning missing-import: the parent `base.yaml` is missing, so what this service takes from it is not checked"
         ]
     );
-    let looped = BASE.replace("topology_template:", "metadata: { parents: addon.yaml }\ntopology_template:");
-    assert_eq!(analyse(&[("addon.yaml", ADDON), ("base.yaml", &looped)]).graph().unwrap().nodes.len(), 3);
+    let looped = BASE.replace(
+        "topology_template:",
+        "metadata: { parents: addon.yaml }\ntopology_template:",
+    );
+    assert_eq!(
+        analyse(&[("addon.yaml", ADDON), ("base.yaml", &looped)])
+            .graph()
+            .unwrap()
+            .nodes
+            .len(),
+        3
+    );
 }
 
 #[test]
 fn the_nodes_of_a_parent_can_be_targets_but_do_not_change() {
     let analysis = analyse(&[("addon.yaml", ADDON), ("base.yaml", BASE)]);
     let connected = edited(&analysis, connect("agent", "dependency", "server"));
-    assert_eq!(connected, ADDON.replace("host: compute\n", "host: compute\n        - dependency: server\n"));
-    let added = edited(&analysis, Edit::AddNode { node_type: "tosca.nodes.Compute".into(), target_of: None });
+    assert_eq!(
+        connected,
+        ADDON.replace("host: compute\n", "host: compute\n        - dependency: server\n")
+    );
+    let added = edited(
+        &analysis,
+        Edit::AddNode {
+            node_type: "tosca.nodes.Compute".into(),
+            target_of: None,
+        },
+    );
     assert!(added.contains("    compute_2:\n"), "{added}");
     for edit in [
         connect("server", "dependency", "agent"),
         Edit::Delete(vec![Subject::Node("server".into())]),
-        Edit::Delete(vec![Subject::Relationship { source: "server".into(), position: 0 }]),
+        Edit::Delete(vec![Subject::Relationship {
+            source: "server".into(),
+            position: 0,
+        }]),
         Edit::Duplicate(vec!["server".into()]),
-        Edit::Rename { kind: NameKind::Node, old: "server".into(), new: "web".into() },
-        Edit::ChangeType { node: "server".into(), node_type: "tosca.nodes.DBMS".into() },
-        Edit::Extract { nodes: vec!["server".into()], name: "web".into() },
+        Edit::Rename {
+            kind: NameKind::Node,
+            old: "server".into(),
+            new: "web".into(),
+        },
+        Edit::ChangeType {
+            node: "server".into(),
+            node_type: "tosca.nodes.DBMS".into(),
+        },
+        Edit::Extract {
+            nodes: vec!["server".into()],
+            name: "web".into(),
+        },
     ] {
         let refusal = analysis.edit(&edit, Reach::All).unwrap_err().to_string();
-        assert_eq!(refusal, "`server` comes from `base.yaml`; open that file to change it", "{edit:?}");
+        assert_eq!(
+            refusal, "`server` comes from `base.yaml`; open that file to change it",
+            "{edit:?}"
+        );
     }
 }

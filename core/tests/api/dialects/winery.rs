@@ -22,8 +22,10 @@ fn node_type(name: &str, parent: &str) -> String {
 
 #[test]
 fn a_winery_repository_needs_no_imports() {
-    let (site, shop) =
-        (node_type("acme.nodes.Site", "tosca.nodes.Root"), node_type("acme.nodes.Shop", "acme.nodes.Site"));
+    let (site, shop) = (
+        node_type("acme.nodes.Site", "tosca.nodes.Root"),
+        node_type("acme.nodes.Shop", "acme.nodes.Site"),
+    );
     let root = node_type("tosca.nodes.Root", "tosca.entity.Gone");
     let files = [
         (BLOG_PATH, BLOG),
@@ -34,21 +36,44 @@ fn a_winery_repository_needs_no_imports() {
     ];
     let analysis = analyse(&files);
     assert_eq!(problems(&analysis), [""; 0]);
-    let offered = analysis.node_types().into_iter().filter(|node_type| node_type.origin == "acme.nodes");
+    let offered = analysis
+        .node_types()
+        .into_iter()
+        .filter(|node_type| node_type.origin == "acme.nodes");
     let offered: Vec<_> = offered.map(|node_type| (node_type.label, node_type.icon)).collect();
-    assert_eq!(offered, [("Shop".to_owned(), Some(files[3].0.to_owned())), ("Site".to_owned(), None)]);
-    let added = edited(&analysis, Edit::AddNode { node_type: "acme.nodes.Shop".into(), target_of: None });
+    assert_eq!(
+        offered,
+        [
+            ("Shop".to_owned(), Some(files[3].0.to_owned())),
+            ("Site".to_owned(), None)
+        ]
+    );
+    let added = edited(
+        &analysis,
+        Edit::AddNode {
+            node_type: "acme.nodes.Shop".into(),
+            target_of: None,
+        },
+    );
     assert_eq!(added, format!("{BLOG}    shop:\n      type: acme.nodes.Shop\n"));
     assert_eq!(project(&files).repository(BLOG_PATH).as_deref(), Some(""));
 
     let misspelt = BLOG.replace("Site\n", "Stie\n");
     let found = problems(&analyse(&[(BLOG_PATH, &misspelt), files[1]]));
-    assert_eq!(found, [format!("{BLOG_PATH}:6 Error unknown-type: there is no node type `acme.nodes.Stie`")]);
+    assert_eq!(
+        found,
+        [format!(
+            "{BLOG_PATH}:6 Error unknown-type: there is no node type `acme.nodes.Stie`"
+        )]
+    );
 }
 
 #[test]
 fn each_type_of_a_winery_repository_has_only_its_own_problems() {
-    let (site, shop) = (node_type("acme.nodes.Site", "tosca.nodes.Root"), node_type("acme.nodes.Shop", "acme.Gone"));
+    let (site, shop) = (
+        node_type("acme.nodes.Site", "tosca.nodes.Root"),
+        node_type("acme.nodes.Shop", "acme.Gone"),
+    );
     let sound = ("nodetypes/acme.nodes/Site/NodeType.tosca", site.as_str());
     let broken = ("nodetypes/acme.nodes/Shop/NodeType.tosca", shop.as_str());
     assert_eq!(problems(&analyse(&[sound, broken])), [""; 0]);
@@ -70,7 +95,10 @@ fn a_winery_service_without_its_repository_says_so_once() {
 #[test]
 fn a_winery_export_uses_its_types_without_their_prefixes() {
     let import = "imports: [{ file: site.tosca, namespace_prefix: acmenodes }]\ntopology_template:";
-    let (blog, site) = (BLOG.replace("topology_template:", import), node_type("acme.nodes.Site", "tosca.nodes.Root"));
+    let (blog, site) = (
+        BLOG.replace("topology_template:", import),
+        node_type("acme.nodes.Site", "tosca.nodes.Root"),
+    );
     let analysis = analyse(&[("_definitions/blog.tosca", &blog), ("_definitions/site.tosca", &site)]);
     assert_eq!(problems(&analysis), [""; 0]);
     assert_eq!(analysis.node_types()[0].name, "acme.nodes.Site");

@@ -16,7 +16,10 @@ fn commented(text: &str) -> String {
             result += &format!("{line}\n");
             continue;
         }
-        block_column = line.ends_with(['|', '>']).then_some(column).or(line.ends_with(">-").then_some(column));
+        block_column = line
+            .ends_with(['|', '>'])
+            .then_some(column)
+            .or(line.ends_with(">-").then_some(column));
         result += &format!("{:column$}# above {number}.\n{line}  # beside {number}.\n", "");
     }
     result
@@ -36,7 +39,10 @@ fn changes(field: &Field) -> Vec<Edit> {
         Control::Number(_) => vec![Given::Number("3".into())],
         Control::Switch(is_on) => vec![Given::Yaml((!is_on).to_string())],
         Control::Choice { options, .. } => {
-            let ends = options.iter().enumerate().filter(|(index, _)| *index == 0 || index + 1 == options.len());
+            let ends = options
+                .iter()
+                .enumerate()
+                .filter(|(index, _)| *index == 0 || index + 1 == options.len());
             ends.map(|(_, option)| option.given.clone()).collect()
         }
         Control::Absent(start) => vec![start.clone()],
@@ -48,7 +54,11 @@ fn changes(field: &Field) -> Vec<Edit> {
         givens.extend(field.functions.iter().flatten().map(|choice| choice.given.clone()));
     }
     let addition = matches!(field.control, Control::Map(_)).then(|| Edit::AddEntry(field.slot.clone(), "new".into()));
-    givens.into_iter().map(|given| Edit::Set(field.slot.clone(), given)).chain(addition).collect()
+    givens
+        .into_iter()
+        .map(|given| Edit::Set(field.slot.clone(), given))
+        .chain(addition)
+        .collect()
 }
 
 #[test]
@@ -59,7 +69,9 @@ fn no_change_loses_a_comment() {
         let analysis = texts.analyse();
         for (address, field) in all_fields(&analysis) {
             for edit in changes(&field) {
-                let after = texts.edited(&analysis, &edit).unwrap_or_else(|error| panic!("{edit:?}: {error}"));
+                let after = texts
+                    .edited(&analysis, &edit)
+                    .unwrap_or_else(|error| panic!("{edit:?}: {error}"));
                 assert_eq!(lost(&texts.service, &after.service), [""; 0], "{address:?}\n{edit:?}");
                 count += 1;
             }
@@ -74,14 +86,17 @@ fn a_removal_takes_only_the_comments_of_what_it_removes() {
     for service in [SERVICE_2, SERVICE_1] {
         let texts = Texts::new(&commented(service));
         let analysis = texts.analyse();
-        for (address, field) in
-            all_fields(&analysis).into_iter().filter(|(_, field)| field.is_entry || field.yaml.is_some())
+        for (address, field) in all_fields(&analysis)
+            .into_iter()
+            .filter(|(_, field)| field.is_entry || field.yaml.is_some())
         {
             let after = texts.edited(&analysis, &Edit::Unset(field.slot));
             let after = after.unwrap_or_else(|error| panic!("{address:?}: {error}"));
             let lost = lost(&texts.service, &after.service);
             // Those of one entry start beside its first line, and have no gap.
-            let Some((first, last)) = lost.first().zip(lost.last()) else { continue };
+            let Some((first, last)) = lost.first().zip(lost.last()) else {
+                continue;
+            };
             let own = &texts.service[texts.service.find(first).unwrap()..texts.service.find(last).unwrap()];
             assert!(
                 first.starts_with("# beside") && own.matches("# ").count() == lost.len() - 1,
@@ -120,11 +135,19 @@ fn the_comments_of_a_map_that_is_left_empty_stay() {
 
 #[test]
 fn comments_keep_their_places_in_an_action_and_beside_a_block() {
-    let before = SERVICE_2.replace("force: true", "force: true  # it hangs").replace("note: |", "note: |  # why");
+    let before = SERVICE_2
+        .replace("force: true", "force: true  # it hangs")
+        .replace("note: |", "note: |  # why");
     let mut bench = Workbench::new(&[("main.yaml", &before)]);
     let action = bench.field(&Subject::Policy("heal".into()), &["Triggers", "restart", "action", "1"]);
-    bench.edit(&Edit::Set(action.slot, Given::Yaml(action.yaml.unwrap().replace("stop", "start"))));
-    bench.edit(&Edit::Set(bench.field(&node("web"), &["Properties", "note"]).slot, Given::Text("new".into())));
+    bench.edit(&Edit::Set(
+        action.slot,
+        Given::Yaml(action.yaml.unwrap().replace("stop", "start")),
+    ));
+    bench.edit(&Edit::Set(
+        bench.field(&node("web"), &["Properties", "note"]).slot,
+        Given::Text("new".into()),
+    ));
     let expected = before.replace("operation: Life.stop", "operation: Life.start");
     assert_eq!(
         bench.text("main.yaml"),

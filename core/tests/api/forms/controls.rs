@@ -14,10 +14,16 @@ fn app() -> Subject {
 fn a_boolean_with_no_value_is_not_shown_as_false() {
     let mut bench = Workbench::new(&[("main.yaml", SERVICE_2)]);
     let labels = ["Properties", "debug"];
-    assert!(matches!(bench.field(&node("web"), &labels).control, Control::Choice { chosen: None, .. }));
+    assert!(matches!(
+        bench.field(&node("web"), &labels).control,
+        Control::Choice { chosen: None, .. }
+    ));
     bench.pick(&node("web"), &labels, "false");
     assert_eq!(bench.field(&node("web"), &labels).control, Control::Switch(false));
-    assert_eq!(bench.text("main.yaml"), SERVICE_2.replace("{ path: /b }\n", "{ path: /b }\n        debug: false\n"));
+    assert_eq!(
+        bench.text("main.yaml"),
+        SERVICE_2.replace("{ path: /b }\n", "{ path: /b }\n        debug: false\n")
+    );
 }
 
 #[test]
@@ -29,10 +35,17 @@ fn a_type_takes_away_the_schemas_that_it_has_no_use_for() {
         "Removed `entry_schema`, which `string` does not take."
     );
     bench.pick(&app(), &["Properties", "labels", "type"], "list");
-    bench.pick(&Subject::Type(TypeKind::Data, "Names".into()), &["Type", "derived from"], "integer");
+    bench.pick(
+        &Subject::Type(TypeKind::Data, "Names".into()),
+        &["Type", "derived from"],
+        "integer",
+    );
     let expected = SERVICE_2
         .replace("type: list\n        entry_schema: string", "type: string")
-        .replace("type: map, entry_schema: string, key_schema: string", "type: list, entry_schema: string")
+        .replace(
+            "type: map, entry_schema: string, key_schema: string",
+            "type: list, entry_schema: string",
+        )
         .replace("derived_from: list\n    entry_schema: string", "derived_from: integer");
     assert_eq!(bench.text("main.yaml"), expected);
 }
@@ -42,25 +55,48 @@ fn a_schema_that_is_written_can_be_removed_in_either_notation() {
     let before = SERVICE_1.replace("type: map", "type: string");
     let mut bench = Workbench::new(&[("main.yaml", &before)]);
     let store = Subject::Type(TypeKind::Node, "Store".into());
-    bench.edit(&Edit::Unset(bench.field(&store, &["Properties", "options", "entries"]).slot));
-    bench.edit(&Edit::Unset(bench.field(&Subject::Service, &["Inputs", "names", "entries"]).slot));
+    bench.edit(&Edit::Unset(
+        bench.field(&store, &["Properties", "options", "entries"]).slot,
+    ));
+    bench.edit(&Edit::Unset(
+        bench.field(&Subject::Service, &["Inputs", "names", "entries"]).slot,
+    ));
     let long = "        entry_schema:\n          type: string\n          description: Each.\n";
-    assert_eq!(bench.text("main.yaml"), before.replace(long, "").replace("      entry_schema: string\n", ""));
+    assert_eq!(
+        bench.text("main.yaml"),
+        before.replace(long, "").replace("      entry_schema: string\n", "")
+    );
 }
 
 #[test]
 fn an_implementation_in_the_short_notation_can_be_cleared() {
     let mut bench = Workbench::new(&[("main.yaml", SERVICE_2)]);
-    bench.edit(&Edit::Unset(bench.field(&app(), &["Interfaces", "Life", "operations", "stop", "implementation"]).slot));
-    assert_eq!(bench.text("main.yaml"), SERVICE_2.replace("        operations:\n          stop: stop.sh\n", ""));
+    bench.edit(&Edit::Unset(
+        bench
+            .field(&app(), &["Interfaces", "Life", "operations", "stop", "implementation"])
+            .slot,
+    ));
+    assert_eq!(
+        bench.text("main.yaml"),
+        SERVICE_2.replace("        operations:\n          stop: stop.sh\n", "")
+    );
 }
 
 #[test]
 fn a_key_never_turns_its_map_into_a_function() {
     let mut bench = Workbench::new(&[("main.yaml", SERVICE_2)]);
-    bench.edit(&Edit::AddEntry(bench.field(&node("db"), &["Properties", "labels"]).slot, "$HOME".into()));
-    bench.edit(&Edit::Set(bench.field(&node("db"), &["Properties", "labels", "$HOME"]).slot, Given::Text("x".into())));
-    assert_eq!(bench.text("main.yaml"), SERVICE_2.replace("labels: {}", "labels: { $$HOME: x }"));
+    bench.edit(&Edit::AddEntry(
+        bench.field(&node("db"), &["Properties", "labels"]).slot,
+        "$HOME".into(),
+    ));
+    bench.edit(&Edit::Set(
+        bench.field(&node("db"), &["Properties", "labels", "$HOME"]).slot,
+        Given::Text("x".into()),
+    ));
+    assert_eq!(
+        bench.text("main.yaml"),
+        SERVICE_2.replace("labels: {}", "labels: { $$HOME: x }")
+    );
 
     let mut bench = Workbench::new(&[("main.yaml", SERVICE_1)]);
     let options = bench.field(&node("store"), &["Properties", "options"]).slot;
@@ -76,11 +112,23 @@ fn a_key_never_turns_its_map_into_a_function() {
 #[test]
 fn yaml_of_which_a_part_would_be_dropped_is_refused() {
     let mut bench = Workbench::new(&[("main.yaml", SERVICE_2)]);
-    let slot = bench.field(&node("web"), &["Operations", "Life", "start", "inputs", "retries"]).slot;
-    let mut refusal =
-        |yaml: &str| bench.try_edit(&Edit::Set(slot.clone(), Given::Yaml(yaml.into()))).unwrap_err().to_string();
-    assert_eq!(refusal("Build #42 done"), "in YAML, `#42 done` is a comment; to keep it, put the text in quotes");
-    assert_eq!(refusal("#ff0000"), "in YAML, `#ff0000` is a comment; to keep it, put the text in quotes");
+    let slot = bench
+        .field(&node("web"), &["Operations", "Life", "start", "inputs", "retries"])
+        .slot;
+    let mut refusal = |yaml: &str| {
+        bench
+            .try_edit(&Edit::Set(slot.clone(), Given::Yaml(yaml.into())))
+            .unwrap_err()
+            .to_string()
+    };
+    assert_eq!(
+        refusal("Build #42 done"),
+        "in YAML, `#42 done` is a comment; to keep it, put the text in quotes"
+    );
+    assert_eq!(
+        refusal("#ff0000"),
+        "in YAML, `#ff0000` is a comment; to keep it, put the text in quotes"
+    );
     assert_eq!(
         refusal("!important x"),
         "in YAML, `!important` is a tag or an anchor; to keep it, put the text in quotes"
@@ -92,5 +140,8 @@ fn yaml_of_which_a_part_would_be_dropped_is_refused() {
 #[test]
 fn a_string_with_a_carriage_return_is_edited_as_yaml() {
     let bench = Workbench::new(&[("main.yaml", &SERVICE_2.replace("double", "one\\r\\ntwo"))]);
-    assert_eq!(bench.field(&node("web"), &["Properties", "title"]).control, Control::Yaml);
+    assert_eq!(
+        bench.field(&node("web"), &["Properties", "title"]).control,
+        Control::Yaml
+    );
 }

@@ -21,7 +21,10 @@ struct Texts {
 
 impl Texts {
     fn new(service: &str) -> Self {
-        Self { service: service.to_owned(), trial: String::new() }
+        Self {
+            service: service.to_owned(),
+            trial: String::new(),
+        }
     }
 
     fn analyse(&self) -> Analysis {
@@ -65,7 +68,10 @@ fn all_forms(analysis: &Analysis) -> Vec<Form> {
     let mut subjects = vec![Subject::Service];
     subjects.extend(graph.nodes.iter().map(|node| Subject::Node(node.name.clone())));
     for edge in &graph.edges {
-        subjects.push(Subject::Relationship { source: edge.source.clone(), position: edge.position });
+        subjects.push(Subject::Relationship {
+            source: edge.source.clone(),
+            position: edge.position,
+        });
     }
     subjects.extend(graph.groups.iter().map(|group| Subject::Group(group.name.clone())));
     subjects.extend(graph.policies.iter().map(|policy| Subject::Policy(policy.name.clone())));
@@ -86,7 +92,14 @@ fn all_fields(analysis: &Analysis) -> Vec<(Address, Field)> {
     }
     let mut all = Vec::new();
     for Form { subject, sections, .. } in all_forms(analysis) {
-        gather(&Address { subject, labels: Vec::new() }, &sections, &mut all);
+        gather(
+            &Address {
+                subject,
+                labels: Vec::new(),
+            },
+            &sections,
+            &mut all,
+        );
     }
     all
 }

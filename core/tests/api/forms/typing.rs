@@ -24,7 +24,11 @@ struct Strings {
 impl Strings {
     fn new() -> Self {
         let awkward = serde_json::from_str(include_str!("awkward.json")).unwrap();
-        Self { awkward, random: TestRng::from_seed(RngAlgorithm::XorShift, &[7; 16]), count: 0 }
+        Self {
+            awkward,
+            random: TestRng::from_seed(RngAlgorithm::XorShift, &[7; 16]),
+            count: 0,
+        }
     }
 
     /// In turn, the next of the list and a random join of two.
@@ -33,7 +37,9 @@ impl Strings {
         if self.count.is_multiple_of(2) {
             return self.awkward[self.count / 2 % self.awkward.len()].clone();
         }
-        [(); 2].map(|()| self.awkward[self.random.next_u32() as usize % self.awkward.len()].as_str()).concat()
+        [(); 2]
+            .map(|()| self.awkward[self.random.next_u32() as usize % self.awkward.len()].as_str())
+            .concat()
     }
 }
 
@@ -49,7 +55,11 @@ impl Expectations {
             false => (&marked.service, &actual.service),
         };
         assert!(marked.contains(MARKER), "{story}");
-        self.0.push((actual.clone(), substituted(serde_yaml::from_str(marked).unwrap(), expected), story));
+        self.0.push((
+            actual.clone(),
+            substituted(serde_yaml::from_str(marked).unwrap(), expected),
+            story,
+        ));
     }
 
     fn check(self, at_least: usize) {
@@ -70,8 +80,17 @@ fn substituted(data: Json, new: &Json) -> Json {
         Json::String(text) if text == MARKER => new.clone(),
         Json::Array(items) => items.into_iter().map(|item| substituted(item, new)).collect(),
         Json::Object(entries) => {
-            let key = |key: String| if key == MARKER { new.as_str().unwrap().to_owned() } else { key };
-            entries.into_iter().map(|(name, value)| (key(name), substituted(value, new))).collect()
+            let key = |key: String| {
+                if key == MARKER {
+                    new.as_str().unwrap().to_owned()
+                } else {
+                    key
+                }
+            };
+            entries
+                .into_iter()
+                .map(|(name, value)| (key(name), substituted(value, new)))
+                .collect()
         }
         other => other,
     }
@@ -85,7 +104,12 @@ fn read_with_python(texts: &[&String]) -> Vec<[Json; 2]> {
         .stdout(Stdio::piped())
         .spawn()
         .unwrap();
-    python.stdin.take().unwrap().write_all(&serde_json::to_vec(texts).unwrap()).unwrap();
+    python
+        .stdin
+        .take()
+        .unwrap()
+        .write_all(&serde_json::to_vec(texts).unwrap())
+        .unwrap();
     serde_json::from_slice(&python.wait_with_output().unwrap().stdout).unwrap()
 }
 
@@ -93,7 +117,11 @@ fn read_with_python(texts: &[&String]) -> Vec<[Json; 2]> {
 fn as_written(typed: &str, field: &Field, service: &str) -> Json {
     let is_value = field.is_untyped || !field.type_name.is_empty();
     let is_escaped = is_value && service == SERVICE_2 && typed.starts_with('$');
-    Json::String(if is_escaped { format!("${typed}") } else { typed.to_owned() })
+    Json::String(if is_escaped {
+        format!("${typed}")
+    } else {
+        typed.to_owned()
+    })
 }
 
 /// Each string replaces the one before, so that nothing of that may stay.
@@ -104,13 +132,19 @@ fn type_in_turn(
     expectations: &mut Expectations,
 ) {
     let (mut texts, mut latest) = (Texts::new(service), None);
-    let marked = texts.edited(first, &Edit::Set(field.slot.clone(), Given::Text(MARKER.into()))).unwrap();
+    let marked = texts
+        .edited(first, &Edit::Set(field.slot.clone(), Given::Text(MARKER.into())))
+        .unwrap();
     for typed in strings {
         let story = format!("{typed:?} in {address:?}");
-        let edited =
-            texts.edited(latest.as_ref().unwrap_or(first), &Edit::Set(field.slot.clone(), Given::Text(typed.clone())));
+        let edited = texts.edited(
+            latest.as_ref().unwrap_or(first),
+            &Edit::Set(field.slot.clone(), Given::Text(typed.clone())),
+        );
         texts = edited.unwrap_or_else(|error| panic!("{story}: {error}\n{}", texts.service));
-        field = address.find(latest.insert(texts.analyse())).unwrap_or_else(|| panic!("{story}\n{}", texts.service));
+        field = address
+            .find(latest.insert(texts.analyse()))
+            .unwrap_or_else(|| panic!("{story}\n{}", texts.service));
         assert_eq!(field.control, Control::Text(typed.clone()), "{story}");
         expectations.add(&marked, &texts, &as_written(typed, &field, service), story);
     }
@@ -149,13 +183,21 @@ fn every_string_survives_in_every_style_of_scalar() {
     let texts = Texts::new(SERVICE_2);
     let analysis = texts.analyse();
     for (subject, labels) in places {
-        let address = Address { subject, labels: labels.iter().map(|&label| label.to_owned()).collect() };
+        let address = Address {
+            subject,
+            labels: labels.iter().map(|&label| label.to_owned()).collect(),
+        };
         let field = address.find(&analysis).unwrap();
         let set = |text: &str| texts.edited(&analysis, &Edit::Set(field.slot.clone(), Given::Text(text.into())));
         let marked = set(MARKER).unwrap();
         for typed in &strings {
             let story = format!("{typed:?} in {address:?}");
-            expectations.add(&marked, &set(typed).expect(&story), &as_written(typed, &field, SERVICE_2), story);
+            expectations.add(
+                &marked,
+                &set(typed).expect(&story),
+                &as_written(typed, &field, SERVICE_2),
+                story,
+            );
         }
     }
     expectations.check(300);
@@ -168,10 +210,15 @@ fn every_key_and_name_is_written_as_typed_or_refused() {
         let texts = Texts::new(service);
         let analysis = texts.analyse();
         let mut try_names = |story: String, edit: &dyn Fn(String) -> Edit, key_of: Option<&Field>| {
-            let marked =
-                texts.edited(&analysis, &edit(MARKER.into())).unwrap_or_else(|error| panic!("{story}: {error}"));
+            let marked = texts
+                .edited(&analysis, &edit(MARKER.into()))
+                .unwrap_or_else(|error| panic!("{story}: {error}"));
             for typed in [(); 2].map(|()| strings.next()) {
-                let typed = if key_of.is_some() { typed } else { typed.trim().to_owned() };
+                let typed = if key_of.is_some() {
+                    typed
+                } else {
+                    typed.trim().to_owned()
+                };
                 let expected = key_of.map_or(Json::String(typed.clone()), |map| as_written(&typed, map, service));
                 match texts.edited(&analysis, &edit(typed.clone())) {
                     Ok(edited) => expectations.add(&marked, &edited, &expected, format!("{typed:?} in {story}")),
@@ -191,12 +238,24 @@ fn every_key_and_name_is_written_as_typed_or_refused() {
             }
             if field.is_named && field.label != "Life" && !address.labels.iter().any(|label| label.ends_with("ations"))
             {
-                try_names(format!("{address:?}"), &|new| Edit::RenameEntry(field.slot.clone(), new), None);
+                try_names(
+                    format!("{address:?}"),
+                    &|new| Edit::RenameEntry(field.slot.clone(), new),
+                    None,
+                );
             }
         }
         for form in all_forms(&analysis) {
             if let Some((kind, old)) = form.subject.named() {
-                try_names(form.title.clone(), &|new| Edit::Rename { kind, old: old.to_owned(), new }, None);
+                try_names(
+                    form.title.clone(),
+                    &|new| Edit::Rename {
+                        kind,
+                        old: old.to_owned(),
+                        new,
+                    },
+                    None,
+                );
             }
         }
     }
@@ -234,7 +293,12 @@ fn a_number_is_the_same_under_yaml_1_1_and_1_2() {
                 let marked = set(MARKER).unwrap();
                 for (typed, json) in cases {
                     let story = format!("{typed:?} in {address:?}");
-                    expectations.add(&marked, &set(typed).unwrap(), &serde_json::from_str(json).unwrap(), story);
+                    expectations.add(
+                        &marked,
+                        &set(typed).unwrap(),
+                        &serde_json::from_str(json).unwrap(),
+                        story,
+                    );
                 }
             }
         }

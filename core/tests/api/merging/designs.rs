@@ -19,11 +19,17 @@ node_types:
     properties:
       cpus: { type: integer }
 ";
-const SECOND: (&str, &str) = ("1 }\n", "1 }\n    second:\n      type: my:Machine\n      properties: { cpus: 2 }\n");
+const SECOND: (&str, &str) = (
+    "1 }\n",
+    "1 }\n    second:\n      type: my:Machine\n      properties: { cpus: 2 }\n",
+);
 
 fn project() -> Design {
     let files = [("main.yaml", MAIN), ("types.yaml", TYPES), ("notes.txt", "a\nb\nc\n")];
-    Design::new("main.yaml", files.map(|(path, text)| (path.to_owned(), text.into())).into())
+    Design::new(
+        "main.yaml",
+        files.map(|(path, text)| (path.to_owned(), text.into())).into(),
+    )
 }
 
 fn edit(design: &mut Design, path: &str, replacements: Replacements) {
@@ -55,7 +61,10 @@ fn a_rename_in_one_file_reaches_what_the_other_side_adds_to_another() {
 
     let merged = ours.merge(&base, &send(&mut theirs, &[]));
     assert_eq!(merged.changed, ["main.yaml", "types.yaml"]);
-    assert_eq!(merged.design.files["main.yaml"].text(), edited(&edited(MAIN, &[SECOND]), &renames));
+    assert_eq!(
+        merged.design.files["main.yaml"].text(),
+        edited(&edited(MAIN, &[SECOND]), &renames)
+    );
 }
 
 #[test]
@@ -66,7 +75,10 @@ fn a_moved_file_takes_the_other_sides_edits_along() {
     edit(&mut editor, "types.yaml", &[("integer", "float")]);
     for merged in [editor.merge(&base, &mover), mover.merge(&base, &editor)] {
         let files = merged.design.files;
-        assert_eq!(Vec::from_iter(files.keys()), ["lib/machines.yaml", "main.yaml", "notes.txt"]);
+        assert_eq!(
+            Vec::from_iter(files.keys()),
+            ["lib/machines.yaml", "main.yaml", "notes.txt"]
+        );
         assert_eq!(
             (&files["lib/machines.yaml"], &files["main.yaml"]),
             (&editor.files["types.yaml"], &mover.files["main.yaml"])
@@ -82,7 +94,10 @@ fn a_file_that_a_link_left_out_is_not_a_deletion() {
         let base = send(&mut ours, extras);
         let merged = ours.merge(&base, &send(&mut base.clone(), &[]));
         assert_eq!((merged.changed, merged.not_received), (vec![], vec![]));
-        assert_eq!((merged.design.files, merged.design.binaries), (ours.files, ours.binaries));
+        assert_eq!(
+            (merged.design.files, merged.design.binaries),
+            (ours.files, ours.binaries)
+        );
     }
 }
 
@@ -101,13 +116,18 @@ fn a_deleted_file_goes_unless_the_other_side_has_edited_it() {
 fn nodes_stand_where_either_side_put_them() {
     let placed = |positions: &[(&str, i32)]| {
         let mut design = project();
-        design.positions_mut().extend(positions.iter().map(|&(name, x)| (name.to_owned(), (x, 0))));
+        design
+            .positions_mut()
+            .extend(positions.iter().map(|&(name, x)| (name.to_owned(), (x, 0))));
         design
     };
     let ours = placed(&[("a", 1000), ("b", 0), ("mine", 5000)]);
     let theirs = placed(&[("a", 2000), ("b", 3000), ("new", 4000), ("in_the_way", 5010)]);
     let merged = ours.merge(&placed(&[("a", 0), ("b", 0)]), &theirs);
-    assert_eq!(merged.design.layout, placed(&[("a", 1000), ("b", 3000), ("mine", 5000), ("new", 4000)]).layout);
+    assert_eq!(
+        merged.design.layout,
+        placed(&[("a", 1000), ("b", 3000), ("mine", 5000), ("new", 4000)]).layout
+    );
 }
 
 #[test]
@@ -116,7 +136,11 @@ fn a_link_names_the_one_it_came_from_and_stays_short() {
     let origin: VersionId = first.ancestors().next().unwrap().clone();
     let mut theirs = first.clone();
     for round in 0..20 {
-        edit(&mut theirs, "main.yaml", &[("cpus: ", &format!("cpus: {}", round % 9 + 1))]);
+        edit(
+            &mut theirs,
+            "main.yaml",
+            &[("cpus: ", &format!("cpus: {}", round % 9 + 1))],
+        );
         let returned = send(&mut theirs, &[]);
         assert!(returned.ancestors().any(|id| *id == origin) && returned.ancestors().count() <= 5);
     }

@@ -17,12 +17,24 @@ fn assert_both_add(after: &str, ours: &str, theirs: &str) {
 #[test]
 fn additions_at_one_place_are_no_conflict() {
     let cache = "\n    # Ours.\n    cache:\n      type: Compute\n";
-    assert_both_add(LAST_NODE, cache, "\n    # Theirs.\n    queue:  # new\n      type: Compute\n");
+    assert_both_add(
+        LAST_NODE,
+        cache,
+        "\n    # Theirs.\n    queue:  # new\n      type: Compute\n",
+    );
     assert_both_add(LAST_NODE, "        user: a\n", "        port: 5432\n");
     assert_both_add(HOST, "        - dependency: db\n", "        - dependency: server\n");
     assert_both_add("members: [web", ", db", ", server");
-    assert_both_add("targets: [front]\n", "    - a: { type: A }\n", "    - b:\n        type: B\n");
-    assert_both_add("  - types.yaml\n", "  - a.yaml\n", "  - file: b.yaml\n    namespace_prefix: b\n");
+    assert_both_add(
+        "targets: [front]\n",
+        "    - a: { type: A }\n",
+        "    - b:\n        type: B\n",
+    );
+    assert_both_add(
+        "  - types.yaml\n",
+        "  - a.yaml\n",
+        "  - file: b.yaml\n    namespace_prefix: b\n",
+    );
 }
 
 #[test]
@@ -30,7 +42,12 @@ fn a_section_that_both_add_or_one_empties_keeps_what_is_added() {
     let with = |items: &str| format!("{LAST_NODE}      requirements:\n{items}");
     let [ours, theirs] = [HOST, "        - dependency: web\n"];
     let both = with(&[ours, theirs].concat());
-    assert_merge(SHOP, &[(LAST_NODE, &with(ours))], &[(LAST_NODE, &with(theirs))], &[(LAST_NODE, &both)]);
+    assert_merge(
+        SHOP,
+        &[(LAST_NODE, &with(ours))],
+        &[(LAST_NODE, &with(theirs))],
+        &[(LAST_NODE, &both)],
+    );
 
     let emptied = [("      requirements:\n        - host: server\n", "")];
     let added = [(HOST, "        - host: server\n        - dependency: db\n")];
@@ -40,24 +57,55 @@ fn a_section_that_both_add_or_one_empties_keeps_what_is_added() {
 
 #[test]
 fn the_same_change_on_both_sides_is_made_once() {
-    let change = [("members: [web]", "members: [web, db]"), ("title: Shop", "title: Store"), (DB, "\n    db: {}\n")];
+    let change = [
+        ("members: [web]", "members: [web, db]"),
+        ("title: Shop", "title: Store"),
+        (DB, "\n    db: {}\n"),
+    ];
     assert_merge(SHOP, &change, &[&change[..], &[("Store", "'Store'")]].concat(), &change);
 }
 
 #[test]
 fn short_and_long_notation_are_one_thing() {
     let long = [(HOST, "        - host:\n            node: server\n")];
-    assert_merge(SHOP, &[("host: server", "host: db")], &long, &[("host: server", "host: db")]);
-    assert_merge(SHOP, &long, &[("host: server", "host: db")], &[long[0], ("node: server", "node: db")]);
-    let longer = (HOST, "        - host:\n            node: server\n            capability: host\n");
-    assert_merge(SHOP, &[("host: server", "host: db")], &[longer], &[longer, ("node: server", "node: db")]);
+    assert_merge(
+        SHOP,
+        &[("host: server", "host: db")],
+        &long,
+        &[("host: server", "host: db")],
+    );
+    assert_merge(
+        SHOP,
+        &long,
+        &[("host: server", "host: db")],
+        &[long[0], ("node: server", "node: db")],
+    );
+    let longer = (
+        HOST,
+        "        - host:\n            node: server\n            capability: host\n",
+    );
+    assert_merge(
+        SHOP,
+        &[("host: server", "host: db")],
+        &[longer],
+        &[longer, ("node: server", "node: db")],
+    );
     let import = [("  - types.yaml\n", "  - types.yaml\n  - a.yaml\n")];
-    assert_merge(SHOP, &import, &[("  - types.yaml\n", "  - file: types.yaml\n  - file: a.yaml\n")], &import);
+    assert_merge(
+        SHOP,
+        &import,
+        &[("  - types.yaml\n", "  - file: types.yaml\n  - file: a.yaml\n")],
+        &import,
+    );
 }
 
 #[test]
 fn the_comments_of_both_sides_stay() {
-    let ours = [("# The shop.", "# The web shop."), ("title: Shop", "title: Store"), ("  # enough", "")];
+    let ours = [
+        ("# The shop.", "# The web shop."),
+        ("title: Shop", "title: Store"),
+        ("  # enough", ""),
+    ];
     let theirs = [
         ("        title:", "        # Shown in the tab.\n        title:"),
         ("name: orders", "name: orders # plural"),
@@ -74,12 +122,18 @@ fn the_comments_of_both_sides_stay() {
 fn a_comment_that_both_sides_add_below_stays_single() {
     let base = format!("{SHOP}    # More policies go here.\n");
     let [ours, theirs] = ["    - a: { type: A }\n", "    - b: { type: B }\n"];
-    assert_eq!(merge(&base, &[&base, ours].concat(), &[&base, theirs].concat()).text(), [&base, ours, theirs].concat());
+    assert_eq!(
+        merge(&base, &[&base, ours].concat(), &[&base, theirs].concat()).text(),
+        [&base, ours, theirs].concat()
+    );
 }
 
 #[test]
 fn a_value_on_the_line_below_its_key_stays_there() {
-    let base = edited(SHOP, &[("title: Shop", "title:  # short\n          # No brand.\n          Shop")]);
+    let base = edited(
+        SHOP,
+        &[("title: Shop", "title:  # short\n          # No brand.\n          Shop")],
+    );
     assert_both_apply(&base, &[("orders", "sales")], &[("  Shop", "  Store")]);
 }
 
@@ -94,7 +148,10 @@ fn our_formatting_is_kept_and_given_to_what_they_add() {
     assert_eq!(merge(SHOP, &ours, &theirs).text(), expected);
 
     let windows = |text: &str| format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
-    assert_eq!(merge(SHOP, &windows(&ours), &theirs).encode(), windows(&expected).as_bytes());
+    assert_eq!(
+        merge(SHOP, &windows(&ours), &theirs).encode(),
+        windows(&expected).as_bytes()
+    );
     assert_eq!(merge(&windows(SHOP), &ours, &windows(&theirs)).text(), expected);
 }
 
@@ -109,15 +166,29 @@ fn json_stays_json() {
     assert_eq!(data(merge(SHOP, &json(&ours), &theirs).text()), data(&both));
     assert_eq!(data(merge(SHOP, &ours, &json(&theirs)).text()), data(&both));
 
-    let found =
-        conflicts(&json(SHOP), &[("\"Shop\"", "\"A\""), ("orders", "a")], &[("\"Shop\"", "\"B\""), ("orders", "b")]);
-    assert_eq!(found[0], ["          \"title\": \"A\"\n", "          \"title\": \"B\"\n"]);
+    let found = conflicts(
+        &json(SHOP),
+        &[("\"Shop\"", "\"A\""), ("orders", "a")],
+        &[("\"Shop\"", "\"B\""), ("orders", "b")],
+    );
+    assert_eq!(
+        found[0],
+        ["          \"title\": \"A\"\n", "          \"title\": \"B\"\n"]
+    );
 }
 
 #[test]
 fn markers_stand_round_the_entries_that_conflict() {
-    let ours = [("title: Shop", "title: A"), ("host: server", "host: web"), ("get_input: port", "get_input: a")];
-    let theirs = [("title: Shop", "title: B"), ("host: server", "host: db"), ("get_input: port", "get_input: b")];
+    let ours = [
+        ("title: Shop", "title: A"),
+        ("host: server", "host: web"),
+        ("get_input: port", "get_input: a"),
+    ];
+    let theirs = [
+        ("title: Shop", "title: B"),
+        ("host: server", "host: db"),
+        ("get_input: port", "get_input: b"),
+    ];
     let expected = [
         ["        port: { get_input: a }\n", "        port: { get_input: b }\n"],
         ["        title: A\n", "        title: B\n"],
@@ -130,7 +201,10 @@ fn markers_stand_round_the_entries_that_conflict() {
 fn two_different_things_of_one_name_conflict() {
     let [ours, theirs] = ["A", "B"].map(|name| format!("{LAST_NODE}\n    cache:\n      type: {name}\n"));
     let expected = ["    cache:\n      type: A\n", "    cache:\n      type: B\n"];
-    assert_eq!(conflicts(SHOP, &[(LAST_NODE, &ours)], &[(LAST_NODE, &theirs)]), [expected]);
+    assert_eq!(
+        conflicts(SHOP, &[(LAST_NODE, &ours)], &[(LAST_NODE, &theirs)]),
+        [expected]
+    );
     let [ours, theirs] =
         ["web", "server"].map(|name| format!("{LAST_NODE}      requirements:\n        - host: {name}\n"));
     assert_eq!(conflicts(SHOP, &[(LAST_NODE, &ours)], &[(LAST_NODE, &theirs)]).len(), 1);
@@ -151,10 +225,18 @@ fn deleting_what_the_other_side_edits_or_newly_uses_is_a_conflict() {
         assert_eq!(conflicts(SHOP, &deleted, &[change]), [["", &kept]], "{change:?}");
         assert_eq!(conflicts(SHOP, &[change], &deleted), [[&kept, ""]], "{change:?}");
     }
-    let no_inputs =
-        [("  inputs:\n    port:\n      type: integer\n      default: 80\n\n", ""), ("{ get_input: port }", "1")];
+    let no_inputs = [
+        ("  inputs:\n    port:\n      type: integer\n      default: 80\n\n", ""),
+        ("{ get_input: port }", "1"),
+    ];
     let read = [("name: orders", "name: { get_input: port }")];
-    assert_eq!((conflicts(SHOP, &no_inputs, &read).len(), conflicts(SHOP, &read, &no_inputs).len()), (1, 1));
+    assert_eq!(
+        (
+            conflicts(SHOP, &no_inputs, &read).len(),
+            conflicts(SHOP, &read, &no_inputs).len()
+        ),
+        (1, 1)
+    );
 }
 
 #[test]
@@ -176,37 +258,73 @@ fn an_alias_never_loses_its_anchor() {
               type: A
               properties: *small
     "};
-    let added = [("*small\n", "*small\n    b:\n      type: B\n      properties:\n        <<: *small\n")];
+    let added = [(
+        "*small\n",
+        "*small\n    b:\n      type: B\n      properties:\n        <<: *small\n",
+    )];
     assert_both_apply(base, &[("cpus: 1", "cpus: 2")], &added);
-    let ours = edited(base, &[("dsl_definitions:\n  small: &small { cpus: 1 }\n", ""), ("*small", "{ cpus: 1 }")]);
+    let ours = edited(
+        base,
+        &[
+            ("dsl_definitions:\n  small: &small { cpus: 1 }\n", ""),
+            ("*small", "{ cpus: 1 }"),
+        ],
+    );
     let merged = merge(base, &ours, &edited(base, &added));
-    assert_eq!(data(merged.text())["service_template"]["node_templates"]["b"]["properties"]["<<"]["cpus"], 1);
+    assert_eq!(
+        data(merged.text())["service_template"]["node_templates"]["b"]["properties"]["<<"]["cpus"],
+        1
+    );
 }
 
 #[test]
 fn two_new_anchors_of_one_name_are_told_apart() {
     let ours = ("title: Shop", "title: &text Shop\n        alias: *text");
     let theirs = ("name: orders", "name: &text orders\n        alias: *text");
-    assert_merge(SHOP, &[ours], &[theirs], &[ours, (theirs.0, &theirs.1.replace("text", "text_2"))]);
+    assert_merge(
+        SHOP,
+        &[ours],
+        &[theirs],
+        &[ours, (theirs.0, &theirs.1.replace("text", "text_2"))],
+    );
 }
 
 #[test]
 fn a_new_comment_on_a_removed_section_is_not_lost() {
     let removed = [("      members: [web]\n", "")];
-    assert_eq!(conflicts(SHOP, &removed, &[("[web]", "[web]  # all")]), [["", "      members: [web]  # all\n"]]);
+    assert_eq!(
+        conflicts(SHOP, &removed, &[("[web]", "[web]  # all")]),
+        [["", "      members: [web]  # all\n"]]
+    );
 }
 
 #[test]
 fn a_file_that_both_sides_add_is_merged_too() {
     let [ours, theirs] = ["cache", "queue"].map(|name| format!("{LAST_NODE}\n    {name}: {{ type: Compute }}\n"));
-    let merged = merge("", &edited(SHOP, &[(LAST_NODE, &ours)]), &edited(SHOP, &[(LAST_NODE, &theirs)]));
-    assert_eq!(data(merged.text())["topology_template"]["node_templates"].as_mapping().unwrap().len(), 5);
+    let merged = merge(
+        "",
+        &edited(SHOP, &[(LAST_NODE, &ours)]),
+        &edited(SHOP, &[(LAST_NODE, &theirs)]),
+    );
+    assert_eq!(
+        data(merged.text())["topology_template"]["node_templates"]
+            .as_mapping()
+            .unwrap()
+            .len(),
+        5
+    );
 }
 
 #[test]
 fn other_text_merges_by_lines() {
-    assert_eq!(merge("a\nb\nc\nd", "A\r\nb\r\nc\r\nd", "a\nb\nc\nD").text(), "A\r\nb\r\nc\r\nD");
-    assert_eq!(merge("a: 1", "a: 2", "a: [").text(), "<<<<<<< ours\na: 2\n=======\na: [\n>>>>>>> theirs\n");
+    assert_eq!(
+        merge("a\nb\nc\nd", "A\r\nb\r\nc\r\nd", "a\nb\nc\nD").text(),
+        "A\r\nb\r\nc\r\nD"
+    );
+    assert_eq!(
+        merge("a: 1", "a: 2", "a: [").text(),
+        "<<<<<<< ours\na: 2\n=======\na: [\n>>>>>>> theirs\n"
+    );
     assert_both_apply(SHOP, &[("[web]", "[web")], &[("Shop", "Store")]);
 }
 
@@ -217,8 +335,15 @@ fn each_conflict_is_a_problem() {
     let mut project = Project::new();
     project.insert("shop.yaml", merged.clone());
     let problems = project.analyse("shop.yaml").unwrap().problems();
-    let found = Vec::from_iter(problems.iter().map(|problem| (problem.rule.as_str(), problem.region.start.line)));
+    let found = Vec::from_iter(
+        problems
+            .iter()
+            .map(|problem| (problem.rule.as_str(), problem.region.start.line)),
+    );
     assert_eq!(found, [("merge-conflict", 25), ("merge-conflict", 36)]);
-    assert_eq!(merged.conflicts()[1].headings, ["topology_template", "node_templates", "db", "properties"]);
+    assert_eq!(
+        merged.conflicts()[1].headings,
+        ["topology_template", "node_templates", "db", "properties"]
+    );
     assert_eq!(merged.resolved(|_| Some(Resolution::Theirs)).text(), changed("b"));
 }

@@ -76,7 +76,11 @@ fn data(text: &str) -> Value {
 #[track_caller]
 fn assert_merge(base: &str, ours: Replacements, theirs: Replacements, expected: Replacements) {
     let merged = merge(base, &edited(base, ours), &edited(base, theirs));
-    assert!(merged.text() == edited(base, expected), "the merge gave\n{}", merged.text());
+    assert!(
+        merged.text() == edited(base, expected),
+        "the merge gave\n{}",
+        merged.text()
+    );
 }
 
 /// The merge is the text with one side's replacements and then the other's, whichever side is ours.
@@ -95,5 +99,8 @@ fn conflicts(base: &str, ours: Replacements, theirs: Replacements) -> Vec<[Strin
         let choose = |index: usize| Some([Resolution::Ours, Resolution::Theirs][choices >> index & 1]);
         data(merged.resolved(choose).text());
     }
-    conflicts.into_iter().map(|conflict| [conflict.ours.text, conflict.theirs.text]).collect()
+    conflicts
+        .into_iter()
+        .map(|conflict| [conflict.ours.text, conflict.theirs.text])
+        .collect()
 }

@@ -73,7 +73,10 @@ fn change() -> impl Strategy<Value = Change> {
         5 => Change::AddProperty(node),
         6 => Change::Comment(node),
         7 => Change::SetSize(node),
-        8 => Change::ReadInput { node, input: target % INPUTS },
+        8 => Change::ReadInput {
+            node,
+            input: target % INPUTS,
+        },
         9 => Change::RemoveDependency(node),
         10 => Change::RemoveSpare,
         11 => Change::RenameNode(node),
@@ -102,12 +105,26 @@ impl Change {
 
 impl Service {
     fn new(targets: &[Option<usize>]) -> Self {
-        let mut service = Self { group: ("tier".into(), vec![0]), type_name: "Thing".into(), ..Self::default() };
-        service.inputs.extend((0..INPUTS).map(|key| (key, format!("input{key}"))));
+        let mut service = Self {
+            group: ("tier".into(), vec![0]),
+            type_name: "Thing".into(),
+            ..Self::default()
+        };
+        service
+            .inputs
+            .extend((0..INPUTS).map(|key| (key, format!("input{key}"))));
         for key in 0..=NODES {
             let numbers = [("id".into(), key), ("rack".into(), key), ("size".into(), 1)].into();
             let dependencies = Vec::from_iter(targets.get(key).copied().flatten());
-            service.nodes.insert(key, Node { name: format!("node{key}"), numbers, dependencies, ..Node::default() });
+            service.nodes.insert(
+                key,
+                Node {
+                    name: format!("node{key}"),
+                    numbers,
+                    dependencies,
+                    ..Node::default()
+                },
+            );
         }
         service
     }
@@ -121,7 +138,13 @@ impl Service {
         match change {
             Change::AddNode { target } => {
                 let (name, numbers) = (format!("added{serial}"), [("id".into(), serial)].into());
-                let node = Node { name, numbers, comments: vec![serial], dependencies: vec![target], input: None };
+                let node = Node {
+                    name,
+                    numbers,
+                    comments: vec![serial],
+                    dependencies: vec![target],
+                    input: None,
+                };
                 self.nodes.insert(serial, node);
             }
             Change::AddDependency { node, target } if base.nodes[&node].dependencies.contains(&target) => {}
@@ -134,7 +157,9 @@ impl Service {
             Change::SetSize(node) => _ = self.node(node).numbers.insert("size".into(), serial),
             Change::ReadInput { node, input } => self.node(node).input = Some(input),
             Change::RemoveDependency(node) => {
-                self.node(node).dependencies.retain(|target| !base.nodes[&node].dependencies.contains(target));
+                self.node(node)
+                    .dependencies
+                    .retain(|target| !base.nodes[&node].dependencies.contains(target));
             }
             Change::RemoveSpare => _ = self.nodes.remove(&NODES),
             Change::RenameNode(node) => self.node(node).name = format!("renamed{serial}"),
@@ -145,23 +170,48 @@ impl Service {
     }
 
     fn text(&self, is_2: bool, style: Style) -> String {
-        let (version, service, sigil) =
-            if is_2 { ("2_0", "service", "$") } else { ("simple_yaml_1_3", "topology", "") };
+        let (version, service, sigil) = if is_2 {
+            ("2_0", "service", "$")
+        } else {
+            ("simple_yaml_1_3", "topology", "")
+        };
         let name = |key: &usize| self.nodes[key].name.as_str();
         let mut lines = vec![format!("tosca_definitions_version: tosca_{version}")];
         let mut section = |keyname: &str, entries: Vec<String>| {
             lines.extend((!entries.is_empty()).then(|| format!("{keyname}:")));
             lines.extend(entries);
         };
-        section("imports", self.imports.iter().map(|serial| format!("\t- file{serial}.yaml")).collect());
-        section("node_types", vec![format!("\t{}:\n\t\tderived_from: Imported", self.type_name)]);
-        let inputs = self.inputs.iter().map(|(key, name)| format!("\t\t{name}: {{ type: integer, default: {key} }}"));
+        section(
+            "imports",
+            self.imports
+                .iter()
+                .map(|serial| format!("\t- file{serial}.yaml"))
+                .collect(),
+        );
+        section(
+            "node_types",
+            vec![format!("\t{}:\n\t\tderived_from: Imported", self.type_name)],
+        );
+        let inputs = self
+            .inputs
+            .iter()
+            .map(|(key, name)| format!("\t\t{name}: {{ type: integer, default: {key} }}"));
         section(&format!("{service}_template:\n\tinputs"), inputs.collect());
         for (key, node) in &self.nodes {
             let mut head = Vec::from_iter(node.comments.iter().map(|serial| format!("\t\t# Comment {serial}.\n")));
-            head.insert(0, if *key == 0 { "\tnode_templates:\n".into() } else { String::new() });
+            head.insert(
+                0,
+                if *key == 0 {
+                    "\tnode_templates:\n".into()
+                } else {
+                    String::new()
+                },
+            );
             let mut properties = Vec::from_iter(node.numbers.iter().map(|(name, value)| format!("{name}: {value}")));
-            properties.extend(node.input.map(|input| format!("read: {{ {sigil}get_input: {} }}", self.inputs[&input])));
+            properties.extend(
+                node.input
+                    .map(|input| format!("read: {{ {sigil}get_input: {} }}", self.inputs[&input])),
+            );
             let properties = match style.is_flow {
                 true => format!(" {{ {} }}", properties.join(", ")),
                 false => format!("\n\t\t\t\t{}", properties.join("\n\t\t\t\t")),
@@ -172,12 +222,25 @@ impl Service {
                 true => format!("\t\t\t- dependency:\n\t\t\t\t\tnode: {}", name(target)),
                 false => format!("\t\t\t\t- dependency: {}", name(target)),
             };
-            section("\t\t\trequirements", node.dependencies.iter().map(requirement).collect());
+            section(
+                "\t\t\trequirements",
+                node.dependencies.iter().map(requirement).collect(),
+            );
         }
         let members = Vec::from_iter(self.group.1.iter().map(name)).join(", ");
-        section("\tgroups", vec![format!("\t\t{}:\n\t\t\ttype: Tier\n\t\t\tmembers: [{members}]", self.group.0)]);
+        section(
+            "\tgroups",
+            vec![format!(
+                "\t\t{}:\n\t\t\ttype: Tier\n\t\t\tmembers: [{members}]",
+                self.group.0
+            )],
+        );
         let policy = |(serial, node): &(usize, usize)| {
-            format!("\t\t- policy{serial}: {{ type: Rule, targets: [{}, {}] }}", name(node), self.group.0)
+            format!(
+                "\t\t- policy{serial}: {{ type: Rule, targets: [{}, {}] }}",
+                name(node),
+                self.group.0
+            )
         };
         section("\tpolicies", self.policies.iter().map(policy).collect());
         (lines.join("\n") + "\n").replace('\t', &" ".repeat(style.indent))
@@ -192,7 +255,11 @@ struct Style {
 }
 
 fn style() -> impl Strategy<Value = Style> {
-    (2..5_usize, any::<bool>(), any::<bool>()).prop_map(|(indent, is_flow, is_long)| Style { indent, is_flow, is_long })
+    (2..5_usize, any::<bool>(), any::<bool>()).prop_map(|(indent, is_flow, is_long)| Style {
+        indent,
+        is_flow,
+        is_long,
+    })
 }
 
 /// The data with each requirement in short notation, and lists sorted, since either side's additions may come first.

@@ -14,16 +14,30 @@ fn a_rename_carries_edits_and_new_references_along() {
     let edits = [
         ("mem_size: 4 GB", "mem_size: 8 GB"),
         ("default: 80", "default: 81"),
-        ("name: orders\n", "name: { get_input: port }\n      requirements:\n        - host: server\n"),
+        (
+            "name: orders\n",
+            "name: { get_input: port }\n      requirements:\n        - host: server\n",
+        ),
         ("title: Shop", "title: { get_attribute: [server, private_address] }"),
         ("members: [web]", "members: [web, server]"),
-        ("targets: [front]\n", "targets: [front, db]\n    - scale:\n        type: Scale\n        targets: [front]\n"),
+        (
+            "targets: [front]\n",
+            "targets: [front, db]\n    - scale:\n        type: Scale\n        targets: [front]\n",
+        ),
     ];
     assert_carried(SHOP, &[("server", "vm")], &edits);
     assert_carried(SHOP, &[("server", "vm"), ("num_cpus: 2", "num_cpus: 4")], &edits);
-    assert_carried(SHOP, &[("get_input: port", "get_input: http"), ("    port:\n", "    http:\n")], &edits);
+    assert_carried(
+        SHOP,
+        &[("get_input: port", "get_input: http"), ("    port:\n", "    http:\n")],
+        &edits,
+    );
     assert_carried(SHOP, &[("front", "edge"), ("spread", "apart")], &edits);
-    assert_carried(SHOP, &[("server", "vm"), ("web", "site"), ("db", "store"), ("front", "edge")], &edits);
+    assert_carried(
+        SHOP,
+        &[("server", "vm"), ("web", "site"), ("db", "store"), ("front", "edge")],
+        &edits,
+    );
 }
 
 #[test]
@@ -42,10 +56,18 @@ fn types_and_their_members_are_followed_too() {
               properties:
                 cpus: 1
     "};
-    let edits = [("cpus: 1\n", "cpus: 2\n    second:\n      type: Machine\n      properties: { cpus: 3 }\n")];
+    let edits = [(
+        "cpus: 1\n",
+        "cpus: 2\n    second:\n      type: Machine\n      properties: { cpus: 3 }\n",
+    )];
     assert_carried(base, &[("Machine", "Host")], &edits);
     assert_carried(base, &[("Machine", "Host"), ("cpus", "cores")], &edits);
-    assert_merge(base, &[("Machine", "Host")], &[("cpus", "cores")], &[("Machine", "Host"), ("cpus", "cores")]);
+    assert_merge(
+        base,
+        &[("Machine", "Host")],
+        &[("cpus", "cores")],
+        &[("Machine", "Host"), ("cpus", "cores")],
+    );
 }
 
 #[test]
@@ -62,21 +84,33 @@ fn each_side_may_rename_something_else() {
 #[test]
 fn two_new_names_for_one_thing_conflict() {
     let found = conflicts(SHOP, &[("server", "vm"), ("4 GB", "8 GB")], &[("server", "box")]);
-    let [[ours, theirs], reference] = found.as_slice() else { panic!("{found:?}") };
-    assert!(ours.starts_with("    vm:\n") && theirs.starts_with("    box:\n") && theirs.contains("8 GB"), "{found:?}");
+    let [[ours, theirs], reference] = found.as_slice() else {
+        panic!("{found:?}")
+    };
+    assert!(
+        ours.starts_with("    vm:\n") && theirs.starts_with("    box:\n") && theirs.contains("8 GB"),
+        "{found:?}"
+    );
     assert_eq!(reference, &["        - host: vm\n", "        - host: box\n"]);
 }
 
 #[test]
 fn a_rename_conflicts_with_a_deletion_and_with_a_namesake() {
     let db = "\n    db:\n      type: shop.Database\n      properties:\n        name: orders\n";
-    assert_eq!(conflicts(SHOP, &[(db, "")], &[("db:", "store:")]), [["", &db.replace("db:", "store:")]]);
+    assert_eq!(
+        conflicts(SHOP, &[(db, "")], &[("db:", "store:")]),
+        [["", &db.replace("db:", "store:")]]
+    );
     let added = [("orders\n", "orders\n\n    store:\n      type: Compute\n")];
     assert_eq!(conflicts(SHOP, &[("db:", "store:")], &added).len(), 1);
 }
 
 #[test]
 fn something_else_in_the_same_place_is_no_rename() {
-    let replaced = [("db:", "cache:"), ("shop.Database", "shop.Cache"), ("name: orders", "size: 1")];
+    let replaced = [
+        ("db:", "cache:"),
+        ("shop.Database", "shop.Cache"),
+        ("name: orders", "size: 1"),
+    ];
     assert_eq!(conflicts(SHOP, &replaced, &[("name: orders", "name: sales")]).len(), 1);
 }

@@ -23,13 +23,24 @@ const CACHE: (&str, &str) = (
 );
 
 fn shop(service: Replacements, types: Replacements) -> Design {
-    let files = [("shop.yaml", edited(SHOP, service)), ("types.yaml", edited(TYPES, types))];
-    Design::new("shop.yaml", files.map(|(path, text)| (path.to_owned(), text.as_str().into())).into())
+    let files = [
+        ("shop.yaml", edited(SHOP, service)),
+        ("types.yaml", edited(TYPES, types)),
+    ];
+    Design::new(
+        "shop.yaml",
+        files.map(|(path, text)| (path.to_owned(), text.as_str().into())).into(),
+    )
 }
 
 fn differences(ours: &Design, other: &Design, is_other_newer: bool) -> Vec<Difference> {
     let [ours, other] = [ours, other].map(Revision::of_design);
-    if is_other_newer { other.diff(&ours) } else { ours.diff(&other) }.differences
+    if is_other_newer {
+        other.diff(&ours)
+    } else {
+        ours.diff(&other)
+    }
+    .differences
 }
 
 /// Takes the difference that has a name, which must give the same whichever version counts as the newer.
@@ -53,9 +64,18 @@ fn assert_takes(theirs: Replacements, names: &[&str], expected: Replacements) {
 #[test]
 fn one_difference_is_taken_with_its_comments_and_no_other() {
     let title = ("title: Shop", "title: Store  # shorter");
-    let dependency = ("host: server\n", "host: server\n        # Later.\n        - dependency: db\n");
-    let import = ("  - types.yaml\n", "  - types.yaml\n  - more.yaml\ndescription: A shop\n");
-    let policy = ("  policies:\n    - spread:\n        type: tosca.policies.Placement\n        targets: [front]\n", "");
+    let dependency = (
+        "host: server\n",
+        "host: server\n        # Later.\n        - dependency: db\n",
+    );
+    let import = (
+        "  - types.yaml\n",
+        "  - types.yaml\n  - more.yaml\ndescription: A shop\n",
+    );
+    let policy = (
+        "  policies:\n    - spread:\n        type: tosca.policies.Placement\n        targets: [front]\n",
+        "",
+    );
     let theirs = [title, dependency, CACHE, import, policy];
     assert_takes(&theirs, &["web"], &[title]);
     assert_takes(&theirs, &["web › dependency → db"], &[dependency]);
@@ -77,34 +97,54 @@ fn a_rename_is_taken_with_its_references_and_what_else_is_taken_keeps_our_names(
     assert_takes(&theirs, &["server", "vm"], &rename);
     assert_takes(&theirs, &["cache"], &[CACHE]);
 
-    let other =
-        shop(&[("title", "heading"), ("shop.Web", "shop.Site")], &[("title", "heading"), ("shop.Web", "shop.Site")]);
-    assert_eq!(take(&shop(&[], &[]), &other, &["shop.Web", "shop.Site"]).unwrap().files, other.files);
+    let other = shop(
+        &[("title", "heading"), ("shop.Web", "shop.Site")],
+        &[("title", "heading"), ("shop.Web", "shop.Site")],
+    );
+    assert_eq!(
+        take(&shop(&[], &[]), &other, &["shop.Web", "shop.Site"]).unwrap().files,
+        other.files
+    );
 }
 
 #[test]
 fn a_new_host_takes_the_place_of_the_old() {
     let moved = [("host: server", "host: db")];
     assert_takes(&moved, &["web › host → db"], &moved);
-    assert_takes(&moved, &["web › host → server"], &[("      requirements:\n        - host: server\n", "")]);
+    assert_takes(
+        &moved,
+        &["web › host → server"],
+        &[("      requirements:\n        - host: server\n", "")],
+    );
 }
 
 #[test]
 fn what_follows_from_another_difference_has_nothing_to_take() {
     let refusal = take(&shop(&[], &[]), &shop(&[], &[("default: 1", "default: 2")]), &["db"]).unwrap_err();
-    assert!(refusal.to_string().contains("follows from another difference"), "{refusal}");
+    assert!(
+        refusal.to_string().contains("follows from another difference"),
+        "{refusal}"
+    );
 }
 
 #[test]
 fn taking_every_difference_leaves_none() {
-    let service = [CACHE, ("server", "vm"), ("[web]", "[web, cache]"), ("default: 80", "default: 81")];
-    let mut other = shop(&service, &[("default: 1", "default: 2")]).moved("types.yaml", "lib/types.yaml").unwrap();
+    let service = [
+        CACHE,
+        ("server", "vm"),
+        ("[web]", "[web, cache]"),
+        ("default: 80", "default: 81"),
+    ];
+    let mut other = shop(&service, &[("default: 1", "default: 2")])
+        .moved("types.yaml", "lib/types.yaml")
+        .unwrap();
     other.files.insert("start.sh".into(), "true\n".into());
     for (start, goal) in [(&shop(&[], &[]), &other), (&other, &shop(&[], &[]))] {
         let mut ours = start.clone();
         for _ in 0..20 {
-            let taken =
-                differences(&ours, goal, true).iter().find_map(|difference| ours.take(goal, difference, true).ok());
+            let taken = differences(&ours, goal, true)
+                .iter()
+                .find_map(|difference| ours.take(goal, difference, true).ok());
             ours = taken.unwrap_or(ours);
         }
         assert_eq!(differences(&ours, goal, true), []);

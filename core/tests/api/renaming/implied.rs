@@ -37,18 +37,38 @@ const FILES: [(&str, &str); 3] = [("inner.yaml", INNER), ("main.yaml", MAIN), ("
 #[test]
 fn a_mapping_by_name_is_written_out_when_either_end_is_renamed() {
     let renames = [
-        (named(NameKind::Input, "cpus", "cores"), "properties:\n      cpus: [cores]"),
-        (named(NameKind::Output, "url", "address"), "attributes:\n      url: [address]"),
-        (member(MemberKind::Property, "Svc/cpus", "cores"), "properties:\n      cores: [cpus]"),
-        (member(MemberKind::Attribute, "Svc/url", "address"), "attributes:\n      address: [url]"),
+        (
+            named(NameKind::Input, "cpus", "cores"),
+            "properties:\n      cpus: [cores]",
+        ),
+        (
+            named(NameKind::Output, "url", "address"),
+            "attributes:\n      url: [address]",
+        ),
+        (
+            member(MemberKind::Property, "Svc/cpus", "cores"),
+            "properties:\n      cores: [cpus]",
+        ),
+        (
+            member(MemberKind::Attribute, "Svc/url", "address"),
+            "attributes:\n      address: [url]",
+        ),
     ];
     for (edit, mapping) in renames {
         let mut bench = bench(&FILES);
         assert!(bench.edit(&edit).contains("Wrote out the mapping of the"));
-        assert!(bench.text("inner.yaml").contains(mapping), "{}", bench.text("inner.yaml"));
+        assert!(
+            bench.text("inner.yaml").contains(mapping),
+            "{}",
+            bench.text("inner.yaml")
+        );
         bench.entry = "main.yaml".into();
         let flat = bench.flatten().source;
-        assert!(flat.text().contains("num_cpus: 8") && flat.text().contains("public_address"), "{}", flat.text());
+        assert!(
+            flat.text().contains("num_cpus: 8") && flat.text().contains("public_address"),
+            "{}",
+            flat.text()
+        );
     }
 }
 
@@ -81,7 +101,10 @@ fn a_relationship_keeps_the_capability_that_is_named_like_its_requirement() {
     let mut bench = bench(&[("main.yaml", main)]);
     bench.edit(&member(MemberKind::Requirement, "Client/admin", "door"));
     let text = bench.text("main.yaml");
-    assert!(text.ends_with("- door: { node: server, capability: admin }  # the back door\n"), "{text}");
+    assert!(
+        text.ends_with("- door: { node: server, capability: admin }  # the back door\n"),
+        "{text}"
+    );
 }
 
 #[test]
@@ -97,8 +120,14 @@ fn an_anchor_that_also_serves_another_type_is_written_out() {
             b: { type: B, properties: *shared }
     "};
     let mut bench = bench(&[("main.yaml", main)]);
-    assert!(bench.edit(&member(MemberKind::Property, "A/port", "listen")).contains("Wrote out the aliases"));
-    let expected =
-        main.replacen("port", "listen", 1).replace("{ port: 1 }", "{ listen: 1 }").replace("*shared", "{ port: 1 }");
+    assert!(
+        bench
+            .edit(&member(MemberKind::Property, "A/port", "listen"))
+            .contains("Wrote out the aliases")
+    );
+    let expected = main
+        .replacen("port", "listen", 1)
+        .replace("{ port: 1 }", "{ listen: 1 }")
+        .replace("*shared", "{ port: 1 }");
     assert_eq!(bench.text("main.yaml"), expected);
 }

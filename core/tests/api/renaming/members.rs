@@ -149,7 +149,11 @@ const IMPLEMENTATION_2: &str = indoc! {"
 
 #[test]
 fn every_use_of_a_member_follows_in_2_0() {
-    let files = [("main.yaml", MAIN_2), ("types.yaml", TYPES_2), ("inner.yaml", IMPLEMENTATION_2)];
+    let files = [
+        ("main.yaml", MAIN_2),
+        ("types.yaml", TYPES_2),
+        ("inner.yaml", IMPLEMENTATION_2),
+    ];
     let members = [
         (Property, "t:App/port"),
         (Property, "Big/port"),
@@ -163,7 +167,12 @@ fn every_use_of_a_member_follows_in_2_0() {
         (Operation, "App/tired"),
     ];
     for (kind, name) in members {
-        assert_renames(&files, &member(kind, name, "fresh"), name.rsplit(['/', '.']).next().unwrap(), "fresh");
+        assert_renames(
+            &files,
+            &member(kind, name, "fresh"),
+            name.rsplit(['/', '.']).next().unwrap(),
+            "fresh",
+        );
     }
 }
 
@@ -277,22 +286,40 @@ fn every_use_of_a_member_follows_in_1_3() {
 #[test]
 fn a_use_that_a_rename_by_hand_leaves_behind_is_a_problem() {
     let by_hand = [
-        ("@port: { type: integer, default: 80 }", "$greater_than: [{ $get_property: [SELF, TARGET, @port]"),
+        (
+            "@port: { type: integer, default: 80 }",
+            "$greater_than: [{ $get_property: [SELF, TARGET, @port]",
+        ),
         ("@port: { type: integer, default: 80 }", "outputs: { p: [SELF, @port]"),
         ("@addr: { type: string }", "{ $value: [@addr] }"),
     ];
     for (definition, usage) in by_hand {
-        let types = TYPES_2.replace(definition, &definition.replace('@', "zzzzzz_")).replace("Big: {", "Big: {} # ");
+        let types = TYPES_2
+            .replace(definition, &definition.replace('@', "zzzzzz_"))
+            .replace("Big: {", "Big: {} # ");
         let line = 1 + types.lines().position(|line| line.contains(usage)).unwrap();
         let problems = bench(&[("types.yaml", &types)]).analyse().problems_in_full();
-        assert!(problems.iter().any(|problem| problem.region.start.line == line), "{usage}: {problems:#?}");
+        assert!(
+            problems.iter().any(|problem| problem.region.start.line == line),
+            "{usage}: {problems:#?}"
+        );
     }
 }
 
 #[test]
 fn a_member_that_is_not_there_or_built_in_is_named_in_the_refusal() {
-    let refusal =
-        |kind, name| bench(&[("main.yaml", MAIN_1)]).try_edit(&member(kind, name, "x")).unwrap_err().to_string();
-    assert_eq!(refusal(Property, "Server/prot"), "`Server` has no property `prot`; did you mean `port`?");
-    assert_eq!(refusal(Operation, "Server/create"), "`create` is built into Tela, and cannot be renamed");
+    let refusal = |kind, name| {
+        bench(&[("main.yaml", MAIN_1)])
+            .try_edit(&member(kind, name, "x"))
+            .unwrap_err()
+            .to_string()
+    };
+    assert_eq!(
+        refusal(Property, "Server/prot"),
+        "`Server` has no property `prot`; did you mean `port`?"
+    );
+    assert_eq!(
+        refusal(Operation, "Server/create"),
+        "`create` is built into Tela, and cannot be renamed"
+    );
 }

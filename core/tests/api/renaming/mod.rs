@@ -11,16 +11,29 @@ use tela_core::{Edit, EditError, MemberKind, NameKind};
 use crate::workbench::Workbench;
 
 fn named(kind: NameKind, old: &str, new: &str) -> Edit {
-    Edit::Rename { kind, old: old.into(), new: new.into() }
+    Edit::Rename {
+        kind,
+        old: old.into(),
+        new: new.into(),
+    }
 }
 
 fn of_type(old: &str, new: &str) -> Edit {
-    Edit::RenameType { kind: None, old: old.into(), new: new.into() }
+    Edit::RenameType {
+        kind: None,
+        old: old.into(),
+        new: new.into(),
+    }
 }
 
 fn member(kind: MemberKind, old: &str, new: &str) -> Edit {
     let (type_name, old) = old.rsplit_once('/').unwrap();
-    Edit::RenameMember { kind, type_name: type_name.into(), old: old.into(), new: new.into() }
+    Edit::RenameMember {
+        kind,
+        type_name: type_name.into(),
+        old: old.into(),
+        new: new.into(),
+    }
 }
 
 /// The files without their marks. The first is the one that is open.
@@ -35,14 +48,19 @@ fn bench(files: &[(&str, &str)]) -> Workbench {
 fn assert_renames(files: &[(&str, &str)], edit: &Edit, old: &str, new: &str) {
     for (start, line_break) in [("", "\n"), ("\u{feff}# A header.\r\n", "\r\n")] {
         let texts = Vec::from_iter(
-            files.iter().map(|(path, text)| (*path, format!("{start}{}", text.replace('\n', line_break)))),
+            files
+                .iter()
+                .map(|(path, text)| (*path, format!("{start}{}", text.replace('\n', line_break)))),
         );
         let mut bench = bench(&Vec::from_iter(texts.iter().map(|(path, text)| (*path, text.as_str()))));
         assert_eq!(bench.errors(&bench.entry), [""; 0]);
         bench.edit(edit);
         for (path, text) in &texts {
             let expected = text.replace(&format!("@{old}"), new).replace('@', "");
-            assert_eq!(bench.text(path).trim_start_matches('\u{feff}'), expected.trim_start_matches('\u{feff}'));
+            assert_eq!(
+                bench.text(path).trim_start_matches('\u{feff}'),
+                expected.trim_start_matches('\u{feff}')
+            );
         }
     }
 }

@@ -49,11 +49,21 @@ impl Generator {
 
     /// The text, and each thing that can be renamed in it with its name.
     fn service(&mut self) -> (String, Vec<(String, Rename)>) {
-        let (call, range) = if self.is_2 { ("$", "count_range") } else { ("", "occurrences") };
+        let (call, range) = if self.is_2 {
+            ("$", "count_range")
+        } else {
+            ("", "occurrences")
+        };
         let [field, slot, operation, input, group, step_input] = [(); 6].map(|()| self.word());
         let shapes = [(); 2].map(|()| {
             let [property, record, attribute, capability, requirement] = self.distinct();
-            Shape { property, record, attribute, capability, requirement }
+            Shape {
+                property,
+                record,
+                attribute,
+                capability,
+                requirement,
+            }
         });
         let mut text = self.either(V1.to_owned(), V2.to_owned());
         text += &format!(
@@ -62,7 +72,17 @@ impl Generator {
              interface_types: {{ Life: {{ operations: {{ {operation}: {{ inputs: {{ by: {{ type: integer, default: 0 }} }} }} }} }} }}\n\
              relationship_types: {{ Wire: {{}} }}\ngroup_types: {{ Bunch: {{}} }}\npolicy_types: {{ Watch: {{}} }}\nnode_types:\n"
         );
-        for (index, Shape { property, record, attribute, capability, requirement }) in shapes.iter().enumerate() {
+        for (
+            index,
+            Shape {
+                property,
+                record,
+                attribute,
+                capability,
+                requirement,
+            },
+        ) in shapes.iter().enumerate()
+        {
             text += &format!(
                 "  T{index}:\n    properties:\n      {property}: {{ type: integer, default: 3 }}\n      \
                  {record}: {{ type: Record, default: {{ {field}: {{ {call}get_property: [SELF, {property}] }} }} }}\n    \
@@ -71,8 +91,10 @@ impl Generator {
                  interfaces: {{ Ops: {{ type: Life, operations: {{ {operation}: {{ outputs: {{ out: [SELF, {attribute}] }} }} }} }} }}\n"
             );
         }
-        text +=
-            &format!("  Heir: {{ derived_from: T0, properties: {{ {}: {{ default: 4 }} }} }}\n", shapes[0].property);
+        text += &format!(
+            "  Heir: {{ derived_from: T0, properties: {{ {}: {{ default: 4 }} }} }}\n",
+            shapes[0].property
+        );
         text += &self.either("topology_template:\n".into(), "service_template:\n".into());
         text += &format!("  inputs: {{ {input}: {{ type: integer, default: 2 }} }}\n  node_templates:\n");
 
@@ -87,12 +109,17 @@ impl Generator {
                 format!("{{ {call}get_property: [{first}, {}, {field}] }}", base.record),
                 self.either(
                     format!("{{ get_property: [{first}, {}, {slot}] }}", base.capability),
-                    format!("{{ $get_property: [{first}, CAPABILITY, {}, {slot}] }}", base.capability),
+                    format!(
+                        "{{ $get_property: [{first}, CAPABILITY, {}, {slot}] }}",
+                        base.capability
+                    ),
                 ),
             ];
             let value = &values[self.below(if position == 0 { 2 } else { 4 })];
-            text +=
-                &format!("    {node}:\n      type: {type_name}\n      properties: {{ {}: {value} }}\n", shape.property);
+            text += &format!(
+                "    {node}:\n      type: {type_name}\n      properties: {{ {}: {value} }}\n",
+                shape.property
+            );
             if position == 0 {
                 continue;
             }
@@ -104,19 +131,29 @@ impl Generator {
                     "{{ properties: [{}: {{ less_than: 9 }}], capabilities: [Plug: {{ properties: [{slot}: 2] }}] }}",
                     base.property
                 ),
-                format!("{{ $less_than: [{{ $get_property: [SELF, TARGET, {}] }}, 9] }}", base.property),
+                format!(
+                    "{{ $less_than: [{{ $get_property: [SELF, TARGET, {}] }}, 9] }}",
+                    base.property
+                ),
             );
             let targets = [
                 first.to_owned(),
                 format!("{{ node: {first}, capability: {} }}", base.capability),
                 format!("{{ node_filter: {filter} }}"),
             ];
-            text += &format!("      requirements: [{}: {}]\n", shape.requirement, targets[self.below(3)]);
+            text += &format!(
+                "      requirements: [{}: {}]\n",
+                shape.requirement,
+                targets[self.below(3)]
+            );
         }
 
         let condition = self.either(
             format!("{{ {}: [greater_than: 1] }}", base.attribute),
-            format!("{{ $greater_than: [{{ $get_attribute: [{first}, {}] }}, 1] }}", base.attribute),
+            format!(
+                "{{ $greater_than: [{{ $get_attribute: [{first}, {}] }}, 1] }}",
+                base.attribute
+            ),
         );
         let whole_condition = self.either(format!("[{condition}]"), condition.clone());
         let group = format!("{group}s");
@@ -143,7 +180,10 @@ impl Generator {
         for (kind, name) in templates {
             things.push((name.to_owned(), Box::new(move |old, new| named(kind, old, new))));
         }
-        things.push((["T0", "Plug", "Life", "Record"][self.below(4)].to_owned(), Box::new(of_type)));
+        things.push((
+            ["T0", "Plug", "Life", "Record"][self.below(4)].to_owned(),
+            Box::new(of_type),
+        ));
         let members = [
             (MemberKind::Property, "T0", base.property),
             (MemberKind::Property, "Record", field),
@@ -154,7 +194,10 @@ impl Generator {
             (MemberKind::Operation, "Life", operation),
         ];
         for (kind, owner, name) in members {
-            things.push((name.to_owned(), Box::new(move |old, new| member(kind, &format!("{owner}/{old}"), new))));
+            things.push((
+                name.to_owned(),
+                Box::new(move |old, new| member(kind, &format!("{owner}/{old}"), new)),
+            ));
         }
         (text, things)
     }
@@ -162,7 +205,10 @@ impl Generator {
 
 #[test]
 fn a_rename_to_a_new_name_goes_through_and_none_changes_the_meaning() {
-    let mut generator = Generator { dice: TestRng::deterministic_rng(RngAlgorithm::ChaCha), is_2: false };
+    let mut generator = Generator {
+        dice: TestRng::deterministic_rng(RngAlgorithm::ChaCha),
+        is_2: false,
+    };
     let (mut accepted, mut refused) = (0, 0);
     for round in 0..8 {
         generator.is_2 = round % 2 == 0;
@@ -179,9 +225,15 @@ fn a_rename_to_a_new_name_goes_through_and_none_changes_the_meaning() {
                 Err(_) => refused += 1,
             }
             let edit = rename(name, &format!("{old}{SUFFIX}"));
-            bench.try_edit(&edit).unwrap_or_else(|error| panic!("{edit:?}: {error}\n{}", bench.text("main.yaml")));
+            bench
+                .try_edit(&edit)
+                .unwrap_or_else(|error| panic!("{edit:?}: {error}\n{}", bench.text("main.yaml")));
             assert_eq!(bench.text("main.yaml").replace(SUFFIX, ""), text, "{edit:?}");
-            assert_eq!(bench.analyse().resolve().to_json().replace(SUFFIX, ""), meaning, "{edit:?}\n{text}");
+            assert_eq!(
+                bench.analyse().resolve().to_json().replace(SUFFIX, ""),
+                meaning,
+                "{edit:?}\n{text}"
+            );
         }
     }
     assert!(accepted > 30 && refused > 5, "{accepted} and {refused}");

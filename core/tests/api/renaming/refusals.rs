@@ -56,7 +56,10 @@ fn a_member_may_not_become_a_refinement_or_get_one() {
 #[test]
 fn a_path_that_serves_two_definitions_cannot_follow_one() {
     assert_eq!(
-        refusal(&[("main.yaml", FAMILY)], &member(MemberKind::Property, "Web/port", "listen")),
+        refusal(
+            &[("main.yaml", FAMILY)],
+            &member(MemberKind::Property, "Web/port", "listen")
+        ),
         "main.yaml:6: `port` here also stands for the `port` in line 8"
     );
 }
@@ -77,7 +80,10 @@ fn another_service_that_shares_a_changed_file_keeps_its_meaning() {
     "};
     let files = [("a.yaml", service), ("b.yaml", service), ("types.yaml", types)];
     let refusal = refusal(&files, &named(NameKind::Input, "port", "listen"));
-    assert!(refusal.starts_with("b.yaml:5: in the node `app`, `properties › port` would change"), "{refusal}");
+    assert!(
+        refusal.starts_with("b.yaml:5: in the node `app`, `properties › port` would change"),
+        "{refusal}"
+    );
 }
 
 #[test]
@@ -89,7 +95,10 @@ fn an_implementation_with_its_own_copy_of_the_type_is_not_lost() {
         "{types}service_template:\n  substitution_mappings: {{ node_type: Shop }}\n  node_templates: {{ p: {{ type: Part }} }}\n"
     );
     assert_eq!(
-        refusal(&[("main.yaml", &main), ("inner.yaml", &inner)], &of_type("Shop", "Store")),
+        refusal(
+            &[("main.yaml", &main), ("inner.yaml", &inner)],
+            &of_type("Shop", "Store")
+        ),
         "main.yaml:5: `inner.yaml` would no longer implement `s`"
     );
 }
@@ -104,6 +113,9 @@ fn a_node_may_take_a_name_that_led_nowhere() {
             web: { type: WebServer, requirements: [host: vm] }
     "};
     let mut bench = bench(&[("main.yaml", main)]);
-    assert_eq!(bench.edit(&named(NameKind::Node, "compute", "vm")), "What named `vm` and led nowhere now leads to it.");
+    assert_eq!(
+        bench.edit(&named(NameKind::Node, "compute", "vm")),
+        "What named `vm` and led nowhere now leads to it."
+    );
     assert_eq!(bench.errors("main.yaml"), [""; 0]);
 }

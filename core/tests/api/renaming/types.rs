@@ -70,5 +70,10 @@ fn no_old_name_of_a_type_is_left() {
 
 #[test]
 fn no_old_name_of_a_node_is_left() {
-    assert_renames(&[("main.yaml", MAIN)], &named(NameKind::Node, "box", "fresh"), "box", "fresh");
+    assert_renames(
+        &[("main.yaml", MAIN)],
+        &named(NameKind::Node, "box", "fresh"),
+        "box",
+        "fresh",
+    );
 }

@@ -33,15 +33,24 @@ fn flat_1(rest: &str, rest_inside: &str) -> Workbench {
           attributes: { ip: [ip] }
         outputs: { ip: { value: { get_attribute: [q, ip] } } }
     "};
-    let inner = file("    p: { type: Part }\n    q: { type: Part }\n", &format!("{mappings}{rest_inside}"));
-    Workbench::new(&[("main.yaml", &file(outer, rest)), ("inner.yaml", &inner), ("parts.yaml", &types)])
+    let inner = file(
+        "    p: { type: Part }\n    q: { type: Part }\n",
+        &format!("{mappings}{rest_inside}"),
+    );
+    Workbench::new(&[
+        ("main.yaml", &file(outer, rest)),
+        ("inner.yaml", &inner),
+        ("parts.yaml", &types),
+    ])
 }
 
 #[track_caller]
 fn assert_has(mut bench: Workbench, expected: &[&str]) {
     let flat = bench.flatten();
     let words = flat.source.text().split_whitespace().collect::<Vec<_>>().join(" ");
-    expected.iter().for_each(|part| assert!(words.contains(part), "no `{part}` in\n{}", flat.source.text()));
+    expected
+        .iter()
+        .for_each(|part| assert!(words.contains(part), "no `{part}` in\n{}", flat.source.text()));
 }
 
 #[test]
@@ -57,7 +66,10 @@ fn a_count_is_shared_out_among_the_mappings() {
           q: { type: App }
     "};
     let bench = flat_2("requirements: [uses: { node: other, count: 3 }]", inner);
-    assert_has(bench, &["- uses: { node: other, count: 2 } shop_q: type: App requirements: - uses: other"]);
+    assert_has(
+        bench,
+        &["- uses: { node: other, count: 2 } shop_q: type: App requirements: - uses: other"],
+    );
 }
 
 #[test]
@@ -73,8 +85,14 @@ fn a_value_that_the_input_does_not_allow_is_no_match() {
     let inner = "inputs: { size: { type: integer, validation: { $less_than: [$value, 10] } } }\n\
         substitution_mappings: { node_type: Shop, properties: { size: size } }\nnode_templates: { p: { type: App } }";
     assert!(flat_2("properties: { size: 5 }", inner).analyse().flatten().is_ok());
-    let error = flat_2("properties: { size: 50 }", inner).analyse().flatten().unwrap_err();
-    assert!(error.message.starts_with("no service matches `shop`") && error.message.contains("`size`"), "{error}");
+    let error = flat_2("properties: { size: 50 }", inner)
+        .analyse()
+        .flatten()
+        .unwrap_err();
+    assert!(
+        error.message.starts_with("no service matches `shop`") && error.message.contains("`size`"),
+        "{error}"
+    );
 }
 
 #[test]
@@ -96,7 +114,13 @@ fn a_step_on_a_relationship_follows_its_mapping() {
             steps:
               s: { target: a, target_relationship: dependency, activities: [call_operation: Configure.add_target] }
     "};
-    assert_has(flat_1(rest, ""), &["target: a_q, condition: [ip", "target: a_q, target_relationship: dependency"]);
+    assert_has(
+        flat_1(rest, ""),
+        &[
+            "target: a_q, condition: [ip",
+            "target: a_q, target_relationship: dependency",
+        ],
+    );
 }
 
 #[test]
@@ -108,12 +132,18 @@ fn a_relationship_template_that_reads_its_abstract_target_is_written_in_place() 
             type: DependsOn
             interfaces: { Configure: { inputs: { ip: { get_attribute: [TARGET, ip] } } } }
     "};
-    assert_has(flat_1(rest, ""), &["node: a_p, relationship: { type: DependsOn", "get_attribute: [a_q, ip]"]);
+    assert_has(
+        flat_1(rest, ""),
+        &["node: a_p, relationship: { type: DependsOn", "get_attribute: [a_q, ip]"],
+    );
 }
 
 #[test]
 fn the_output_of_an_operation_of_an_abstract_node_is_refused() {
-    let bench = flat_1("outputs: { o: { value: { get_operation_output: [a, Standard, create, token] } } }", "");
+    let bench = flat_1(
+        "outputs: { o: { value: { get_operation_output: [a, Standard, create, token] } } }",
+        "",
+    );
     let error = bench.analyse().flatten().unwrap_err();
     assert!(error.message.contains("get_operation_output"), "{error}");
 }

@@ -25,28 +25,54 @@ const SHOP: &str = indoc! {"
 fn mappings(bench: &Workbench) -> String {
     let text = bench.text(&bench.entry);
     let lines = text.lines().skip_while(|line| !line.contains("node_type:")).skip(1);
-    lines.take_while(|line| line.starts_with("    ")).map(|line| format!("{}\n", &line[4..])).collect()
+    lines
+        .take_while(|line| line.starts_with("    "))
+        .map(|line| format!("{}\n", &line[4..]))
+        .collect()
 }
 
 #[test]
 fn exposing_makes_the_feature_the_parameter_and_the_mapping() {
     let mut bench = Workbench::new(&[("shop.yaml", &service(SHOP))]);
     let mut expose = |node: &str, part| {
-        bench.try_edit(&Edit::Expose { node: node.into(), part }).unwrap_or_else(|error| error.to_string())
+        bench
+            .try_edit(&Edit::Expose {
+                node: node.into(),
+                part,
+            })
+            .unwrap_or_else(|error| error.to_string())
     };
-    let port = || Part::Property { capability: None, name: "port".into() };
+    let port = || Part::Property {
+        capability: None,
+        name: "port".into(),
+    };
     assert_eq!(expose("app", port()), "Exposed as `port`, which is new in `Shop`.");
     assert_eq!(expose("app", port()), "`port` is exposed already, as `port`");
-    assert_eq!(expose("other", port()), "Exposed as `other_port`, which is new in `Shop`.");
+    assert_eq!(
+        expose("other", port()),
+        "Exposed as `other_port`, which is new in `Shop`."
+    );
     assert_eq!(expose("app", Part::Attribute("url".into())), "Exposed as `url`.");
-    assert_eq!(expose("app", Part::Port(Side::Capability, "http".into())), "Exposed as `http`.");
+    assert_eq!(
+        expose("app", Part::Port(Side::Capability, "http".into())),
+        "Exposed as `http`."
+    );
     assert_eq!(
         expose("app", Part::Port(Side::Capability, "admin".into())),
         "Exposed as `admin`, which is new in `Shop`."
     );
-    assert_eq!(expose("app", Part::Port(Side::Requirement, "host".into())), "Exposed as `host`.");
-    assert_eq!(expose("other", Part::Port(Side::Requirement, "host".into())), "Exposed as `host`.");
-    assert_eq!(expose("app", Part::Port(Side::Requirement, "uses".into())), "Exposed as `uses`.");
+    assert_eq!(
+        expose("app", Part::Port(Side::Requirement, "host".into())),
+        "Exposed as `host`."
+    );
+    assert_eq!(
+        expose("other", Part::Port(Side::Requirement, "host".into())),
+        "Exposed as `host`."
+    );
+    assert_eq!(
+        expose("app", Part::Port(Side::Requirement, "uses".into())),
+        "Exposed as `uses`."
+    );
     let expected = indoc! {"
         substitution_mappings:
           node_type: Shop
@@ -104,8 +130,13 @@ fn a_type_of_a_profile_is_never_changed() {
         "{V1}topology_template:\n  substitution_mappings: {{ node_type: DBMS }}\n  node_templates: {{ db: {{ type: Database }} }}"
     );
     let mut bench = Workbench::new(&[("main.yaml", &text)]);
-    let expose =
-        |name: &str| Edit::Expose { node: "db".into(), part: Part::Property { capability: None, name: name.into() } };
+    let expose = |name: &str| Edit::Expose {
+        node: "db".into(),
+        part: Part::Property {
+            capability: None,
+            name: name.into(),
+        },
+    };
     assert_eq!(bench.edit(&expose("port")), "Exposed as `port`.");
     let refusal = bench.try_edit(&expose("user")).unwrap_err().to_string();
     assert!(
@@ -182,12 +213,17 @@ fn conditions_are_added_changed_and_removed_in_both_dialects() {
         bench.pick(&Subject::Boundary, &at(&["add a condition"]), first);
         bench.pick(&Subject::Boundary, &at(&["add a condition"]), second);
         bench.pick(&Subject::Boundary, &at(&[first, "test"]), "is at least");
-        bench.edit(&Edit::Set(bench.field(&Subject::Boundary, &at(&[first, "value"])).slot, Given::Yaml("4".into())));
+        bench.edit(&Edit::Set(
+            bench.field(&Subject::Boundary, &at(&[first, "value"])).slot,
+            Given::Yaml("4".into()),
+        ));
         assert_eq!(mappings(&bench), both);
         assert_eq!(bench.errors("shop.yaml"), [""; 0]);
         bench.edit(&Edit::Unset(bench.field(&Subject::Boundary, &at(&[first])).slot));
         assert_eq!(mappings(&bench), rest);
-        bench.edit(&Edit::Unset(bench.field(&Subject::Boundary, &at(&[second, "value"])).slot));
+        bench.edit(&Edit::Unset(
+            bench.field(&Subject::Boundary, &at(&[second, "value"])).slot,
+        ));
         assert_eq!(bench.text("shop.yaml"), text);
     }
 }
@@ -195,7 +231,11 @@ fn conditions_are_added_changed_and_removed_in_both_dialects() {
 #[test]
 fn a_requirement_with_no_assignment_gets_one_for_its_filter() {
     let mut bench = Workbench::new(&[("main.yaml", &service("node_templates:\n  app:\n    type: App"))]);
-    bench.pick(&node("app"), &["Found at deployment", "host", "filter", "add a condition"], "capability › cpus");
+    bench.pick(
+        &node("app"),
+        &["Found at deployment", "host", "filter", "add a condition"],
+        "capability › cpus",
+    );
     bench.pick(&node("app"), &["Found at deployment", "host", "of type"], "Machine");
     let expected = indoc! {"
         node_templates:
@@ -212,15 +252,20 @@ fn a_requirement_with_no_assignment_gets_one_for_its_filter() {
 
 #[test]
 fn the_fix_of_a_mapping_to_a_node_keeps_the_old_value_as_the_default() {
-    let text = service(
-        &SHOP.replace("Shop\n", "Shop\n  properties:\n    size: [app, port]\n  attributes:\n    url: [app, url]\n"),
-    );
+    let text = service(&SHOP.replace(
+        "Shop\n",
+        "Shop\n  properties:\n    size: [app, port]\n  attributes:\n    url: [app, url]\n",
+    ));
     let mut bench = Workbench::new(&[("shop.yaml", &text)]);
     while let Some(fix) = bench.analyse().problems().into_iter().find_map(|problem| problem.fix) {
         bench.edit(&Edit::Fix(fix));
     }
     assert_eq!(mappings(&bench), "properties:\n  size: size\nattributes:\n  url: url\n");
-    assert!(bench.text("shop.yaml").contains("  inputs:\n    size:\n      type: integer\n      default: 80\n"));
+    assert!(
+        bench
+            .text("shop.yaml")
+            .contains("  inputs:\n    size:\n      type: integer\n      default: 80\n")
+    );
     assert_eq!(bench.errors("shop.yaml"), [""; 0]);
 }
 
@@ -269,9 +314,17 @@ fn extracted_nodes_take_their_comments_inputs_and_policies_along() {
                 targets: [wiki, db, dbms]
     "};
     let mut bench = Workbench::new(&[("main.yaml", &main)]);
-    let notice = bench.edit(&Edit::Extract { nodes: vec!["db".into(), "dbms".into()], name: "store".into() });
-    assert_eq!(notice, "Extracted to `store.yaml`. The new type `Store` is in `store-types.yaml`.");
-    let all = ["main.yaml", "store.yaml", "store-types.yaml"].map(|path| bench.text(path)).join("---\n");
+    let notice = bench.edit(&Edit::Extract {
+        nodes: vec!["db".into(), "dbms".into()],
+        name: "store".into(),
+    });
+    assert_eq!(
+        notice,
+        "Extracted to `store.yaml`. The new type `Store` is in `store-types.yaml`."
+    );
+    let all = ["main.yaml", "store.yaml", "store-types.yaml"]
+        .map(|path| bench.text(path))
+        .join("---\n");
     let expected = indoc! {"
         # My site.
         tosca_definitions_version: tosca_simple_yaml_1_3
@@ -382,13 +435,17 @@ fn what_one_node_cannot_stand_for_is_refused() {
           d: { copy: c }
     "});
     let mut bench = Workbench::new(&[("main.yaml", &main)]);
-    let mut refusal = |nodes: &[&str], name: &str| match bench
-        .try_edit(&Edit::Extract { nodes: nodes.iter().map(|&name| name.into()).collect(), name: name.into() })
-    {
+    let mut refusal = |nodes: &[&str], name: &str| match bench.try_edit(&Edit::Extract {
+        nodes: nodes.iter().map(|&name| name.into()).collect(),
+        name: name.into(),
+    }) {
         Err(EditError::Invalid(reason)) => reason,
         other => panic!("{other:?}"),
     };
-    assert_eq!(refusal(&["a", "c", "d"], "x"), "`b` both needs and is needed by the selected nodes, so select it too");
+    assert_eq!(
+        refusal(&["a", "c", "d"], "x"),
+        "`b` both needs and is needed by the selected nodes, so select it too"
+    );
     assert_eq!(refusal(&["c"], "x"), "`d` is a copy of `c`, so select both or neither");
     assert_eq!(refusal(&["a"], "b"), "there is another node named `b`");
 }
@@ -408,6 +465,9 @@ fn a_new_implementation_shares_the_types_of_its_entry_file() {
     );
     let body = "  substitution_mappings:\n    node_type: WebShop\n    properties:\n      title: title\n  inputs:\n    title:\n      type: string\n      required: false\n  node_templates: {}\n";
     assert_eq!(bench.text("web_shop.yaml"), head + body);
-    assert_eq!(bench.analyse().graph().unwrap().nodes[0].implementations, Some(vec!["web_shop.yaml".to_owned()]));
+    assert_eq!(
+        bench.analyse().graph().unwrap().nodes[0].implementations,
+        Some(vec!["web_shop.yaml".to_owned()])
+    );
     assert_eq!(bench.errors("web_shop.yaml"), [""; 0]);
 }

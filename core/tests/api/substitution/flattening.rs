@@ -145,7 +145,10 @@ fn assignments_are_shared_out_among_the_mappings_and_what_is_left_is_noted() {
                   - uses: z
         "},
     );
-    assert_eq!(notes, ["`host` from `shop` to `vm` is left out, since `shop.yaml` does not map it"]);
+    assert_eq!(
+        notes,
+        ["`host` from `shop` to `vm` is left out, since `shop.yaml` does not map it"]
+    );
 }
 
 #[test]
@@ -314,7 +317,10 @@ fn what_cannot_be_flattened_says_why() {
         "`shop` has a count, and its parts would not stay together in each copy"
     );
     assert_eq!(
-        refusal(&(shop("") + "outputs: { url: { value: { $get_attribute: [shop, url] } } }"), plain),
+        refusal(
+            &(shop("") + "outputs: { url: { value: { $get_attribute: [shop, url] } } }"),
+            plain
+        ),
         "the attribute `url` of `shop` is read, but `shop.yaml` maps no output to it"
     );
     assert_eq!(
@@ -322,7 +328,10 @@ fn what_cannot_be_flattened_says_why() {
         "no service matches `shop`; in `shop.yaml`, no property feeds its input `key`"
     );
     assert_eq!(
-        refusal(&shop(""), &format!("substitution_mappings: {{ node_type: Shop }}\n{}", shop(""))),
+        refusal(
+            &shop(""),
+            &format!("substitution_mappings: {{ node_type: Shop }}\n{}", shop(""))
+        ),
         "substitution never ends in `shop.yaml`, or is past the limit of 32 levels"
     );
     let circular = shop(", properties: { size: { $get_property: [SELF, size] } }")

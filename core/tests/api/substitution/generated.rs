@@ -55,14 +55,18 @@ fn node(index: usize, all: &[Dice], is_2: bool) -> String {
     });
     values.extend(match (label % 3, earlier(label), earlier(first)) {
         (0, Some(other), _) if copies(other) => Some(format!("label: {{ $get_attribute: [n{other}, 1, address] }}")),
-        (0, Some(other), _) => Some(format!("label: {{ $concat: [at, {{ $get_attribute: [n{other}, address] }}] }}")),
+        (0, Some(other), _) => Some(format!(
+            "label: {{ $concat: [at, {{ $get_attribute: [n{other}, address] }}] }}"
+        )),
         (1, _, Some(target)) if is_2 && (!copies(target) || first % 4 == 0) => {
             Some("label: { $get_attribute: [SELF, RELATIONSHIP, talks_to, 0, TARGET, address] }".to_owned())
         }
         _ => None,
     });
     values.extend(
-        ["settings: { $get_input: settings }", "settings: { name: x }"].get(settings % 4).map(|&text| text.to_owned()),
+        ["settings: { $get_input: settings }", "settings: { name: x }"]
+            .get(settings % 4)
+            .map(|&text| text.to_owned()),
     );
     let mut requirements = Vec::new();
     for die in [first, second] {
@@ -98,15 +102,19 @@ fn node(index: usize, all: &[Dice], is_2: bool) -> String {
 
 fn service(all: &[Dice], [watched, read]: [usize; 2], is_2: bool) -> String {
     let (watched, read) = (watched % all.len(), read % all.len());
-    let (head, range, section) =
-        if is_2 { (V2, "count_range", "service_template") } else { (V1, "occurrences", "topology_template") };
+    let (head, range, section) = if is_2 {
+        (V2, "count_range", "service_template")
+    } else {
+        (V1, "occurrences", "topology_template")
+    };
     let address = format!("{{ $get_attribute: [n{read}, address] }}");
     let [condition, precondition] = match is_2 {
         true => ["condition", "precondition"].map(|keyname| format!("{keyname}: {{ $equal: [{address}, x] }}")),
-        false => {
-            ["condition: [address: [equal: x]]", "preconditions: [{ target: fixed, condition: [address: [equal: x]] }]"]
-                .map(str::to_owned)
-        }
+        false => [
+            "condition: [address: [equal: x]]",
+            "preconditions: [{ target: fixed, condition: [address: [equal: x]] }]",
+        ]
+        .map(str::to_owned),
     };
     let nodes = String::from_iter((0..all.len()).map(|index| node(index, all, is_2)));
     let text = format!(
@@ -135,7 +143,13 @@ fn service(all: &[Dice], [watched, read]: [usize; 2], is_2: bool) -> String {
 }
 
 fn meaning(bench: &Workbench, path: &str) -> serde_json::Value {
-    let json = bench.project.analyse(path).unwrap().resolve().to_json().replace("part_", "");
+    let json = bench
+        .project
+        .analyse(path)
+        .unwrap()
+        .resolve()
+        .to_json()
+        .replace("part_", "");
     let mut service: serde_json::Value = serde_json::from_str(&json).unwrap();
     service["types"].take();
     service

@@ -46,8 +46,17 @@ fn shops() -> Workbench {
         ),
         ("small.yaml", &shop(&filter("less_or_equal"), "")),
         ("secret.yaml", &shop("", "password: { type: string }")),
-        ("tuned.yaml", &shop("properties: { [CAPABILITY, http, port]: port }", "port: { type: integer }")),
-        ("machine.yaml", &service("substitution_mappings: { node_type: Machine }\nnode_templates: {}")),
+        (
+            "tuned.yaml",
+            &shop(
+                "properties: { [CAPABILITY, http, port]: port }",
+                "port: { type: integer }",
+            ),
+        ),
+        (
+            "machine.yaml",
+            &service("substitution_mappings: { node_type: Machine }\nnode_templates: {}"),
+        ),
     ])
 }
 
@@ -67,7 +76,10 @@ fn each_implementation_says_why_it_matches_and_trial_values_decide() {
     bench.project.try_inputs("trial", "size: 40");
     let found = candidates(&bench, "shop", &["Implementation"]);
     assert_eq!(found[0], "* large.yaml Matches: `size` is `40`, as the filter wants");
-    assert_eq!(found[2], "small.yaml Fails: `size` is `40`, but the filter wants `less_or_equal: 10`");
+    assert_eq!(
+        found[2],
+        "small.yaml Fails: `size` is `40`, but the filter wants `less_or_equal: 10`"
+    );
 
     let inner = bench.analyse().enter("shop", "large.yaml").unwrap();
     let passed = &inner.form(&Subject::Service).unwrap().sections[0];
@@ -81,8 +93,19 @@ fn each_implementation_says_why_it_matches_and_trial_values_decide() {
 fn a_choice_holds_for_as_long_as_it_matches() {
     let mut bench = shops();
     let slot = bench.field(&node("shop"), &["Implementation", "candidates"]).slot;
-    bench.edit(&Edit::Set(slot, Given::Candidate { file: "small.yaml".into(), node: None }));
-    let left = |bench: &Workbench| bench.analyse().graph().unwrap().nodes[0].implementations.clone().unwrap();
+    bench.edit(&Edit::Set(
+        slot,
+        Given::Candidate {
+            file: "small.yaml".into(),
+            node: None,
+        },
+    ));
+    let left = |bench: &Workbench| {
+        bench.analyse().graph().unwrap().nodes[0]
+            .implementations
+            .clone()
+            .unwrap()
+    };
     assert_eq!(left(&bench), ["small.yaml"]);
     bench.project.try_inputs("trial", "size: 40");
     assert_eq!(left(&bench), ["large.yaml"]);
@@ -112,11 +135,20 @@ fn in_1_x_an_import_makes_a_node_abstract_and_constants_and_filters_pick() {
         ("main.yaml", &main),
         ("a.yaml", &implementation(filter("512 MB"))),
         ("b.yaml", &implementation(filter("4000 MB"))),
-        ("c.yaml", &implementation("node_type: Database, properties: { name: 7 }".to_owned())),
+        (
+            "c.yaml",
+            &implementation("node_type: Database, properties: { name: 7 }".to_owned()),
+        ),
     ]);
     let found = candidates(&bench, "vm", &["Implementation"]);
-    assert_eq!(found[0], "* a.yaml Matches: `host › mem_size` is `2 GB`, as the filter wants");
-    assert_eq!(found[1], "b.yaml Fails: `host › mem_size` is `2 GB`, but the filter wants `greater_than: 4000 MB`");
+    assert_eq!(
+        found[0],
+        "* a.yaml Matches: `host › mem_size` is `2 GB`, as the filter wants"
+    );
+    assert_eq!(
+        found[1],
+        "b.yaml Fails: `host › mem_size` is `2 GB`, but the filter wants `greater_than: 4000 MB`"
+    );
     assert_eq!(
         candidates(&bench, "db", &["Implementation"])[0],
         "* c.yaml Matches: `name` is `'7'`, as the filter wants"
@@ -142,7 +174,11 @@ fn nodes_of_this_and_other_services_are_weighed_and_a_chosen_one_is_wired_by_fla
           shop: { type: Shop, directives: [substitute] }
     "});
     let other = service("node_templates: { remote: { type: Machine } }");
-    let mut bench = Workbench::new(&[("main.yaml", &main), ("other.yaml", &other), ("shop.yaml", &shop("", ""))]);
+    let mut bench = Workbench::new(&[
+        ("main.yaml", &main),
+        ("other.yaml", &other),
+        ("shop.yaml", &shop("", "")),
+    ]);
     assert_eq!(
         candidates(&bench, "found", &["Selection"]),
         [
@@ -158,15 +194,26 @@ fn nodes_of_this_and_other_services_are_weighed_and_a_chosen_one_is_wired_by_fla
             "small Fails: `host › cpus` is `1`, but the filter wants `greater_than: 4`",
         ]
     );
-    for (name, labels) in
-        [("found", &["Selection", "candidates"][..]), ("second", &["Found at deployment", "host", "candidates"])]
-    {
+    for (name, labels) in [
+        ("found", &["Selection", "candidates"][..]),
+        ("second", &["Found at deployment", "host", "candidates"]),
+    ] {
         let slot = bench.field(&node(name), labels).slot;
-        bench.edit(&Edit::Set(slot, Given::Candidate { file: "main.yaml".into(), node: Some("large".into()) }));
+        bench.edit(&Edit::Set(
+            slot,
+            Given::Candidate {
+                file: "main.yaml".into(),
+                node: Some("large".into()),
+            },
+        ));
     }
     let path = bench.flatten().path;
     let graph = bench.project.analyse(&path).unwrap().graph().unwrap();
-    let edges: Vec<_> = graph.edges.iter().map(|edge| (edge.source.as_str(), edge.target.as_str())).collect();
+    let edges: Vec<_> = graph
+        .edges
+        .iter()
+        .map(|edge| (edge.source.as_str(), edge.target.as_str()))
+        .collect();
     assert_eq!(edges, [("first", "large"), ("second", "large")]);
     assert!(graph.nodes.iter().all(|node| node.name != "found"));
 }

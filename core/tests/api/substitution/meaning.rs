@@ -55,7 +55,11 @@ fn indented(body: &str) -> String {
 
 fn bench_2(main: &str, inner: &str) -> Workbench {
     let file = |body: &str| format!("{V2}imports: [types.yaml]\nservice_template:\n{}", indented(body));
-    Workbench::new(&[("main.yaml", &file(main)), ("impl.yaml", &file(inner)), ("types.yaml", &format!("{V2}{TYPES}"))])
+    Workbench::new(&[
+        ("main.yaml", &file(main)),
+        ("impl.yaml", &file(inner)),
+        ("types.yaml", &format!("{V2}{TYPES}")),
+    ])
 }
 
 fn bench_1(main: &str, inner: &str) -> Workbench {
@@ -118,7 +122,10 @@ fn a_selectable_node_takes_the_index_of_its_target() {
           any: { type: Vm, directives: [select] }
           a: { type: Vm, properties: { peer: { $get_attribute: [any, ip] } }, requirements: [r: any] }
     "};
-    assert_flat(bench_2(main, inner), &["peer: { $get_attribute: [pool, 2, ip] }", "node: [pool, 2]"]);
+    assert_flat(
+        bench_2(main, inner),
+        &["peer: { $get_attribute: [pool, 2, ip] }", "node: [pool, 2]"],
+    );
 }
 
 #[test]
@@ -181,10 +188,14 @@ fn what_a_type_reads_is_written_into_the_template() {
           s: { type: Svc, directives: [substitute], properties: { x: 5 } }
           user: { type: Client, requirements: [r: s] }
     "};
-    let inner =
-        PARTS.replace("b: { type: Vm }", "b: { type: Sized }").replace("Svc\n", "Svc\n  properties: { x: size }\n")
-            + "inputs: { size: { type: integer } }";
-    assert_flat(bench_2(main, &inner), &["type: Sized properties: x: 5", "peer: { $get_attribute: [s_b, ip] }"]);
+    let inner = PARTS
+        .replace("b: { type: Vm }", "b: { type: Sized }")
+        .replace("Svc\n", "Svc\n  properties: { x: size }\n")
+        + "inputs: { size: { type: integer } }";
+    assert_flat(
+        bench_2(main, &inner),
+        &["type: Sized properties: x: 5", "peer: { $get_attribute: [s_b, ip] }"],
+    );
 }
 
 #[test]
@@ -231,7 +242,10 @@ fn the_attribute_of_a_relationship_follows_its_mapping() {
     let inner = PARTS.replace("{ ip: ip }", "{ [RELATIONSHIP, r, 0, key]: ip }");
     assert_flat(
         bench_2(main, &inner),
-        &["mapped: { value: { $get_attribute: [s_b, ip] } }", "$get_attribute: [s_a, RELATIONSHIP, r, 1, key]"],
+        &[
+            "mapped: { value: { $get_attribute: [s_b, ip] } }",
+            "$get_attribute: [s_a, RELATIONSHIP, r, 1, key]",
+        ],
     );
 }
 
@@ -248,7 +262,11 @@ fn paths_lead_from_the_new_folder_and_commands_stay() {
     "};
     assert_flat(
         bench_1(&format!("node_templates: {{ {ABSTRACT} }}"), inner),
-        &["file: impl/read me.txt", "create: impl/scripts/set up.sh, start: notes, stop: echo a.b", "impl/other.bpmn"],
+        &[
+            "file: impl/read me.txt",
+            "create: impl/scripts/set up.sh, start: notes, stop: echo a.b",
+            "impl/other.bpmn",
+        ],
     );
 }
 
@@ -264,7 +282,10 @@ fn an_inner_deploy_workflow_still_decides_the_deployment() {
         web: target: web activities: - delegate: deploy";
     assert_flat(bench_1(&nodes, inner), &[steps]);
     let written = nodes + "workflows: { deploy: { steps: { go: { target: s, activities: [delegate: deploy] } } } }";
-    assert_flat(bench_1(&written, inner), &["go: { target: s, activities: [{ inline: s_deploy }] }"]);
+    assert_flat(
+        bench_1(&written, inner),
+        &["go: { target: s, activities: [{ inline: s_deploy }] }"],
+    );
 }
 
 #[test]
@@ -317,13 +338,21 @@ fn the_comments_of_an_implementation_and_of_its_node_survive() {
           - s_heal: { type: P, targets: [s_a] }
     "};
     let flat = bench_2(main, inner).flatten();
-    assert_eq!(flat.source.text(), format!("{V2}imports: [types.yaml]\nservice_template:\n{}", indented(expected)));
+    assert_eq!(
+        flat.source.text(),
+        format!("{V2}imports: [types.yaml]\nservice_template:\n{}", indented(expected))
+    );
 }
 
 #[test]
 fn a_standalone_result_opens_in_an_empty_project() {
-    let mut bench = bench_2(&format!("node_templates: {{ {ABSTRACT}, t: {{ type: lib:Tool }} }}"), PARTS);
-    let main = bench.text("main.yaml").replace("[types.yaml]", "[types.yaml, { url: lib/tools.yaml, namespace: lib }]");
+    let mut bench = bench_2(
+        &format!("node_templates: {{ {ABSTRACT}, t: {{ type: lib:Tool }} }}"),
+        PARTS,
+    );
+    let main = bench
+        .text("main.yaml")
+        .replace("[types.yaml]", "[types.yaml, { url: lib/tools.yaml, namespace: lib }]");
     let tools = "node_types:\n  # Ours.\n  Tool: { derived_from: Vm }\n  Vm: { interfaces: { j: { type: J, operations: { go: go.sh } } } }\n";
     bench.project.insert("main.yaml", main.as_str());
     bench.project.insert(
@@ -334,7 +363,11 @@ fn a_standalone_result_opens_in_an_empty_project() {
     let flat = bench.analyse().flatten_standalone().unwrap();
     assert_words(
         flat.source.text(),
-        &["# Ours. Tool: { derived_from: tools.Vm }", "go: lib/go.sh", "t: { type: Tool }"],
+        &[
+            "# Ours. Tool: { derived_from: tools.Vm }",
+            "go: lib/go.sh",
+            "t: { type: Tool }",
+        ],
     );
     assert_eq!(flat.needs, ["lib/go.sh"]);
     let mut empty = Project::new();
@@ -344,15 +377,31 @@ fn a_standalone_result_opens_in_an_empty_project() {
 
 #[test]
 fn an_extracted_database_passes_its_properties_in_and_its_host_accepts_it() {
-    let mut bench = Workbench::new(&[("wiki.yaml", include_str!("../../../../public/starters/wiki-1.3/wiki.yaml"))]);
-    bench.edit(&Edit::Extract { nodes: vec!["pages".into(), "mariadb".into()], name: "store".into() });
+    let mut bench = Workbench::new(&[(
+        "wiki.yaml",
+        include_str!("../../../../public/starters/wiki-1.3/wiki.yaml"),
+    )]);
+    bench.edit(&Edit::Extract {
+        nodes: vec!["pages".into(), "mariadb".into()],
+        name: "store".into(),
+    });
     for file in ["wiki.yaml", "store.yaml"] {
-        let all = ["wiki.yaml", "store.yaml", "store-types.yaml"].map(|path| bench.text(path)).join("---\n");
+        let all = ["wiki.yaml", "store.yaml", "store-types.yaml"]
+            .map(|path| bench.text(path))
+            .join("---\n");
         assert_eq!(bench.project.analyse(file).unwrap().problems(), [], "{all}");
     }
-    let changed = bench.text("wiki.yaml").replace("name: pages", "name: books\n        user: editor");
+    let changed = bench
+        .text("wiki.yaml")
+        .replace("name: pages", "name: books\n        user: editor");
     bench.project.insert("wiki.yaml", changed.as_str());
-    assert_flat(bench, &["name: books user: editor requirements: - host: store_mariadb", "- host: server server:"]);
+    assert_flat(
+        bench,
+        &[
+            "name: books user: editor requirements: - host: store_mariadb",
+            "- host: server server:",
+        ],
+    );
 }
 
 #[test]
@@ -364,16 +413,32 @@ fn extracting_takes_across_what_types_read() {
           user: { type: Client, requirements: [r: a] }
     "};
     let mut bench = bench_2(main, "node_templates: {}");
-    bench.edit(&Edit::Extract { nodes: vec!["a".into()], name: "part".into() });
-    assert_words(bench.text("main.yaml"), &["size: { $get_input: size }", "peer: { $get_attribute: [part, ip] }"]);
+    bench.edit(&Edit::Extract {
+        nodes: vec!["a".into()],
+        name: "part".into(),
+    });
+    assert_words(
+        bench.text("main.yaml"),
+        &["size: { $get_input: size }", "peer: { $get_attribute: [part, ip] }"],
+    );
     assert_flat(bench, &["peer: { $get_attribute: [part_a, ip] }"]);
 }
 
 #[test]
 fn an_exposed_property_keeps_its_validation() {
     let versions = [
-        (V1, "topology_template", "constraints: [less_than: 10]", "{ get_input: x }"),
-        (V2, "service_template", "validation: { $less_than: [$value, 10] }", "{ $get_input: x }"),
+        (
+            V1,
+            "topology_template",
+            "constraints: [less_than: 10]",
+            "{ get_input: x }",
+        ),
+        (
+            V2,
+            "service_template",
+            "validation: { $less_than: [$value, 10] }",
+            "{ $get_input: x }",
+        ),
     ];
     for (head, section, condition, read) in versions {
         for (value, inputs) in [("1", ""), (read, "  inputs: { x: { type: integer, default: 1 } }\n")] {
@@ -388,10 +453,20 @@ fn an_exposed_property_keeps_its_validation() {
                 "{start}  node_templates: {{ s: {{ type: Svc, directives: [substitute], properties: {{ x: 50 }} }} }}\n"
             );
             let mut bench = Workbench::new(&[("impl.yaml", &inner), ("main.yaml", &main), ("types.yaml", &types)]);
-            bench.edit(&Edit::Expose { node: "a".into(), part: Part::Property { capability: None, name: "x".into() } });
+            bench.edit(&Edit::Expose {
+                node: "a".into(),
+                part: Part::Property {
+                    capability: None,
+                    name: "x".into(),
+                },
+            });
             assert_words(bench.text("impl.yaml"), &["less_than"]);
             assert_eq!(bench.errors("impl.yaml"), [""; 0]);
-            assert!(bench.errors("main.yaml").iter().any(|error| error.contains("10")), "{}", bench.text("types.yaml"));
+            assert!(
+                bench.errors("main.yaml").iter().any(|error| error.contains("10")),
+                "{}",
+                bench.text("types.yaml")
+            );
         }
     }
 }
@@ -426,13 +501,28 @@ fn what_flattening_cannot_keep_is_reported_with_its_place() {
         change.to_string(),
         "the workflow `go` would lose `steps › one › activities › 1`, which is `{inline: s_boot}`"
     );
-    assert_eq!(change.region.as_ref().map(|region| (region.file.as_str(), region.start.line)), Some(("main.yaml", 6)));
+    assert_eq!(
+        change
+            .region
+            .as_ref()
+            .map(|region| (region.file.as_str(), region.start.line)),
+        Some(("main.yaml", 6))
+    );
 }
 
 #[test]
 fn what_extracting_cannot_keep_is_reported() {
     let main = "node_templates: { a: { type: Vm }, b: { type: Vm }, c: { type: Vm } }\npolicies: [near: { type: P, targets: [a, c] }]";
-    let extract = Edit::Extract { nodes: vec!["a".into(), "b".into()], name: "part".into() };
-    let refusal = bench_2(main, "node_templates: {}").try_edit(&extract).unwrap_err().to_string();
-    assert!(refusal.contains("the policy `near`") && refusal.contains("targets"), "{refusal}");
+    let extract = Edit::Extract {
+        nodes: vec!["a".into(), "b".into()],
+        name: "part".into(),
+    };
+    let refusal = bench_2(main, "node_templates: {}")
+        .try_edit(&extract)
+        .unwrap_err()
+        .to_string();
+    assert!(
+        refusal.contains("the policy `near`") && refusal.contains("targets"),
+        "{refusal}"
+    );
 }

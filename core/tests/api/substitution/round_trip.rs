@@ -44,12 +44,21 @@ fn plan() -> impl Strategy<Value = Plan> {
         proptest::option::of(die()),
         any::<bool>(),
     );
-    dice.prop_map(|(stands_on, talks_to, size, label, is_picked)| Plan { stands_on, talks_to, size, label, is_picked })
+    dice.prop_map(|(stands_on, talks_to, size, label, is_picked)| Plan {
+        stands_on,
+        talks_to,
+        size,
+        label,
+        is_picked,
+    })
 }
 
 fn text(plans: &[Plan], is_2: bool) -> String {
-    let (head, sigil, range, section) =
-        if is_2 { (V2, "$", "count_range", "service_template") } else { (V1, "", "occurrences", "topology_template") };
+    let (head, sigil, range, section) = if is_2 {
+        (V2, "$", "count_range", "service_template")
+    } else {
+        (V1, "", "occurrences", "topology_template")
+    };
     let mut text = format!(
         "{head}{}{section}:\n  inputs:\n    size: {{ type: integer, default: 2 }}\n  node_templates:\n",
         TYPES.replace("RANGE", range)
@@ -75,8 +84,13 @@ fn text(plans: &[Plan], is_2: bool) -> String {
                 ),
             })
         });
-        let items: Vec<String> =
-            plan.stands_on.and_then(other).map(|node| format!("stands_on: {node}")).into_iter().chain(talks).collect();
+        let items: Vec<String> = plan
+            .stands_on
+            .and_then(other)
+            .map(|node| format!("stands_on: {node}"))
+            .into_iter()
+            .chain(talks)
+            .collect();
         if !items.is_empty() {
             text += &format!("      requirements:\n        - {}\n", items.join("\n        - "));
         }
@@ -91,7 +105,12 @@ fn meaning(bench: &Workbench, path: &str) -> Vec<String> {
     let graph = bench.project.analyse(path).unwrap().graph().unwrap();
     let json = |value: &Value| serde_json::to_string(value).unwrap();
     let nodes = graph.nodes.iter().map(|node| {
-        format!("{} {} {}", node.name, node.type_name, json(&service["node_templates"][&node.name]["properties"]))
+        format!(
+            "{} {} {}",
+            node.name,
+            node.type_name,
+            json(&service["node_templates"][&node.name]["properties"])
+        )
     });
     let edges = graph.edges.iter().map(|edge| {
         let written = &service["node_templates"][&edge.source]["requirements"][edge.position][&edge.requirement];
@@ -104,8 +123,11 @@ fn meaning(bench: &Workbench, path: &str) -> Vec<String> {
             json(&written["relationship"])
         )
     });
-    let mut all: Vec<String> =
-        nodes.chain(edges).chain([json(&service["outputs"])]).map(|line| line.replace("part_", "")).collect();
+    let mut all: Vec<String> = nodes
+        .chain(edges)
+        .chain([json(&service["outputs"])])
+        .map(|line| line.replace("part_", ""))
+        .collect();
     all.sort();
     all
 }

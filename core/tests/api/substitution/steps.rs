@@ -19,13 +19,23 @@ fn site(workflow: &str) -> Workbench {
 }
 
 fn extract(node: &str) -> Edit {
-    Edit::Extract { nodes: vec![node.to_owned()], name: "part".to_owned() }
+    Edit::Extract {
+        nodes: vec![node.to_owned()],
+        name: "part".to_owned(),
+    }
 }
 
 /// The section of the workflows, with no indentation of its own.
 fn workflows(bench: &Workbench, path: &str) -> String {
-    let lines = bench.text(path).lines().skip_while(|line| *line != "  workflows:").skip(1);
-    lines.map_while(|line| line.strip_prefix("    ")).map(|line| format!("{line}\n")).collect()
+    let lines = bench
+        .text(path)
+        .lines()
+        .skip_while(|line| *line != "  workflows:")
+        .skip(1);
+    lines
+        .map_while(|line| line.strip_prefix("    "))
+        .map(|line| format!("{line}\n"))
+        .collect()
 }
 
 #[test]
@@ -94,8 +104,15 @@ fn a_step_that_another_leads_to_or_that_fails_in_another_way_starts_a_new_operat
     "});
     bench.edit(&extract("web"));
     let inner = bench.project.analyse("part.yaml").unwrap().resolve();
-    assert_eq!(Vec::from_iter(inner.workflows.keys()), ["deploy_configure", "deploy_create", "deploy_start"]);
-    assert!(bench.analyse().resolve().workflows["deploy"].steps["start"].on_failure.contains("halt"));
+    assert_eq!(
+        Vec::from_iter(inner.workflows.keys()),
+        ["deploy_configure", "deploy_create", "deploy_start"]
+    );
+    assert!(
+        bench.analyse().resolve().workflows["deploy"].steps["start"]
+            .on_failure
+            .contains("halt")
+    );
     bench.flatten();
 }
 

@@ -9,7 +9,9 @@ use crate::workbench::V1;
 /// Upgrades the text after a version, which must keep its meaning, and looks for some parts in the result.
 #[track_caller]
 pub(super) fn assert_has(old: &str, parts: &[&str]) -> String {
-    let Upgrade { files, changes, errors, .. } = upgrade(&[("main.yaml", &format!("{V1}{old}"))]);
+    let Upgrade {
+        files, changes, errors, ..
+    } = upgrade(&[("main.yaml", &format!("{V1}{old}"))]);
     let text = files[0].1.text();
     assert_eq!((changes, errors), (Vec::new(), Vec::new()), "{text}");
     for part in parts {
@@ -141,7 +143,10 @@ fn an_index_picks_the_same_instance() {
               outputs:
                 second: { value: { get_attribute: [vm, public_address, 1] } }
         "},
-        &["$get_input: [sizes, $node_index]", "$get_attribute: [vm, 1, public_address]"],
+        &[
+            "$get_input: [sizes, $node_index]",
+            "$get_attribute: [vm, 1, public_address]",
+        ],
     );
 }
 
@@ -237,7 +242,10 @@ fn outputs_go_to_the_same_attributes() {
                       operations:
                         create: { implementation: c.sh, outputs: { ip: [SELF, endpoint, ip_address] } }
         "},
-        &["ip: [SELF, TARGET, public_address]", "ip: [SELF, CAPABILITY, endpoint, ip_address]"],
+        &[
+            "ip: [SELF, TARGET, public_address]",
+            "ip: [SELF, CAPABILITY, endpoint, ip_address]",
+        ],
     );
 }
 
@@ -278,9 +286,14 @@ fn host_in_a_type_reaches_the_machine_of_each_template() {
             "requirements: [host: shell], attributes: { ip: { $get_attribute: [SELF, RELATIONSHIP, host, TARGET, RELATIONSHIP",
         ],
     );
-    assert_eq!(text.matches("[SELF, RELATIONSHIP, host, TARGET, private_address]").count(), 2);
     assert_eq!(
-        text.matches("[SELF, RELATIONSHIP, host, TARGET, RELATIONSHIP, host, TARGET, private_address]").count(),
+        text.matches("[SELF, RELATIONSHIP, host, TARGET, private_address]")
+            .count(),
+        2
+    );
+    assert_eq!(
+        text.matches("[SELF, RELATIONSHIP, host, TARGET, RELATIONSHIP, host, TARGET, private_address]")
+            .count(),
         2
     );
 }
@@ -343,7 +356,11 @@ fn any_capability_still_fulfils_a_requirement_for_the_root_type() {
                 on_b: { type: A, requirements: [any: b] }
                 on_vm: { type: A, requirements: [any: vm] }
         "},
-        &["Mine: { derived_from: tosca.capabilities.Root }", "[any: b]", "[any: vm]"],
+        &[
+            "Mine: { derived_from: tosca.capabilities.Root }",
+            "[any: b]",
+            "[any: vm]",
+        ],
     );
 }
 
@@ -357,7 +374,10 @@ fn a_value_that_only_the_profile_requires_is_not_asked_for() {
                 server: { type: DBMS, requirements: [host: vm] }
                 db: { type: Database, properties: { name: shop }, requirements: [host: server] }
         "},
-        &["vm: { type: simple:Compute }", "db: { type: tosca.nodes.Database, properties: { name: shop }"],
+        &[
+            "vm: { type: simple:Compute }",
+            "db: { type: tosca.nodes.Database, properties: { name: shop }",
+        ],
     );
     assert!(!text.contains("inputs"));
 }
@@ -405,7 +425,10 @@ fn a_json_file_stays_json() {
         let new: serde_json::Value = serde_json::from_str(upgrade.files[0].1.text()).unwrap();
         let nodes = &new["service_template"]["node_templates"];
         assert_eq!(nodes["net"]["properties"]["dhcp_enabled"], true);
-        assert_eq!(nodes["vm"]["interfaces"]["Standard"]["operations"]["create"]["inputs"]["n"]["$get_input"], "n");
+        assert_eq!(
+            nodes["vm"]["interfaces"]["Standard"]["operations"]["create"]["inputs"]["n"]["$get_input"],
+            "n"
+        );
     }
 }
 
@@ -414,8 +437,16 @@ fn the_meta_file_moves_with_its_entry() {
     let meta =
         "TOSCA-Meta-File-Version: 1.1\r\nCSAR-Version: 1.1\r\nCreated-By: me\r\nEntry-Definitions: defs/main.yaml\r\n";
     let files = upgrade(&[("pack/defs/main.yaml", V1), ("pack/TOSCA-Metadata/TOSCA.meta", meta)]).files;
-    assert_eq!(files[1].1.text(), "CSAR-Version: 2.0\r\nCreated-By: me\r\nEntry-Definitions: defs/main.yaml\r\n");
-    assert_eq!(upgrade(&[("pack/defs/other.yaml", V1), ("pack/TOSCA.meta", meta)]).files.len(), 1);
+    assert_eq!(
+        files[1].1.text(),
+        "CSAR-Version: 2.0\r\nCreated-By: me\r\nEntry-Definitions: defs/main.yaml\r\n"
+    );
+    assert_eq!(
+        upgrade(&[("pack/defs/other.yaml", V1), ("pack/TOSCA.meta", meta)])
+            .files
+            .len(),
+        1
+    );
 }
 
 #[test]
@@ -423,7 +454,10 @@ fn files_that_need_the_same_built_in_type_share_it() {
     let policy = "topology_template:\n  node_templates: {}\n  policies: [rule: { type: tosca.policies.Root }]\n";
     let upgrade = upgrade(&[
         ("main.yaml", &format!("{V1}imports: [lib/types.yaml]\n{policy}")),
-        ("lib/types.yaml", &format!("{V1}policy_types:\n  Rule: {{ derived_from: tosca.policies.Root }}\n")),
+        (
+            "lib/types.yaml",
+            &format!("{V1}policy_types:\n  Rule: {{ derived_from: tosca.policies.Root }}\n"),
+        ),
     ]);
     assert!(upgrade.keeps_meaning(), "{upgrade:?}");
     assert_eq!(upgrade.files[2].0, "simple-profile-types.yaml");
@@ -442,7 +476,11 @@ fn keys_of_other_types_become_strings_and_a_key_named_value_stays() {
               node_templates:
                 site: { type: Site, properties: { pages: { 404: gone } }, attributes: { record: { value: a } } }
         "},
-        &["pages: { type: map, entry_schema: string }", "pages: { '404': gone }", "record: { value: a }"],
+        &[
+            "pages: { type: map, entry_schema: string }",
+            "pages: { '404': gone }",
+            "record: { value: a }",
+        ],
     );
 }
 
@@ -452,6 +490,10 @@ fn a_container_keeps_the_requirements_that_the_profile_lacks() {
         "topology_template:\n  node_templates:\n    app: { type: Container.Application }\n    vm: { type: Compute }\n";
     assert_has(
         old,
-        &["app: { type: tosca.nodes.Container.Application }", "- network:", "vm: { type: simple:Compute }"],
+        &[
+            "app: { type: tosca.nodes.Container.Application }",
+            "- network:",
+            "vm: { type: simple:Compute }",
+        ],
     );
 }

@@ -21,9 +21,18 @@ fn upgrade(files: &[(&str, &str)]) -> Upgrade {
 /// The texts are those after the version, and after the import of the profile if there is one. Gives the remarks.
 #[track_caller]
 fn assert_upgrade(old: &str, new: &str) -> Vec<String> {
-    let Upgrade { files, remarks, changes, errors, .. } = upgrade(&[("main.yaml", &format!("{V1}{old}"))]);
+    let Upgrade {
+        files,
+        remarks,
+        changes,
+        errors,
+        ..
+    } = upgrade(&[("main.yaml", &format!("{V1}{old}"))]);
     let text = files[0].1.text().strip_prefix(V2).unwrap();
-    assert!(text.strip_prefix(PROFILE).unwrap_or(text) == new, "the text is:\n{text}");
+    assert!(
+        text.strip_prefix(PROFILE).unwrap_or(text) == new,
+        "the text is:\n{text}"
+    );
     assert_eq!(errors, []);
     remarks
         .into_iter()
@@ -305,7 +314,11 @@ fn the_conditions_of_triggers_and_workflows_name_their_nodes() {
         "$greater_or_equal: [{ $length: [{ $get_attribute: [vm, private_address] }] }, 1]",
         "policy_types:\n  tosca.policies.Root:",
     ];
-    assert!(parts.iter().all(|part| files[0].1.text().contains(part)), "{}", files[0].1.text());
+    assert!(
+        parts.iter().all(|part| files[0].1.text().contains(part)),
+        "{}",
+        files[0].1.text()
+    );
     assert_eq!(errors, []);
 }
 
@@ -322,7 +335,10 @@ fn an_imported_file_gets_the_imports_that_it_borrowed() {
         ("lib/b.yaml", &format!("{V1}node_types:\n  B: {{ derived_from: A }}\n")),
     ]);
     assert_eq!((files.len(), errors), (3, Vec::new()));
-    assert_eq!(files[2].1.text(), format!("{V2}imports:\n  - a.yaml\nnode_types:\n  B: {{ derived_from: A }}\n"));
+    assert_eq!(
+        files[2].1.text(),
+        format!("{V2}imports:\n  - a.yaml\nnode_types:\n  B: {{ derived_from: A }}\n")
+    );
 }
 
 #[test]
@@ -330,7 +346,10 @@ fn an_upgraded_file_works_with_an_import_that_is_still_1_x() {
     let service = "topology_template:\n  node_templates:\n    vm: { type: Compute }\n    app: { type: App, requirements: [host: vm] }\n";
     let mut project = Project::new();
     project.insert("main.yaml", format!("{V1}imports: [app.yaml]\n{service}").as_str());
-    project.insert("app.yaml", format!("{V1}node_types:\n  App: {{ derived_from: SoftwareComponent }}\n").as_str());
+    project.insert(
+        "app.yaml",
+        format!("{V1}node_types:\n  App: {{ derived_from: SoftwareComponent }}\n").as_str(),
+    );
     let (path, source) = project.upgrade(&["main.yaml"]).files.remove(0);
     project.insert(&path, source);
     assert_eq!(project.analyse("main.yaml").unwrap().problems(), []);
@@ -340,8 +359,14 @@ fn an_upgraded_file_works_with_an_import_that_is_still_1_x() {
 fn line_ends_a_mark_and_anchors_stay() {
     let body = "dsl_definitions:\n  size: &size { get_input: size }\ntopology_template:\n  inputs:\n    size: { type: string }\n  outputs:\n    a: { value: *size }\n  node_templates: {}\n";
     let saved = |text: String| format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
-    let upgraded = upgrade(&[("main.yaml", &saved(format!("{V1}{body}")))]).files.remove(0).1;
-    let wanted = format!("{V2}{}", body.replace("get_input", "$get_input").replace("topology", "service"));
+    let upgraded = upgrade(&[("main.yaml", &saved(format!("{V1}{body}")))])
+        .files
+        .remove(0)
+        .1;
+    let wanted = format!(
+        "{V2}{}",
+        body.replace("get_input", "$get_input").replace("topology", "service")
+    );
     assert_eq!(String::from_utf8(upgraded.encode()).unwrap(), saved(wanted));
 }
 
@@ -407,7 +432,11 @@ fn aliases_and_merge_keys_stay_where_their_anchors_can_change_for_them() {
 fn the_profile_takes_a_namespace_that_no_type_is_named_with() {
     let old = format!("{V1}node_types:\n  simple:Compute:\n    derived_from: Compute\n");
     let Upgrade { files, errors, .. } = upgrade(&[("main.yaml", &old)]);
-    assert!(files[0].1.text().ends_with("derived_from: simple_2:Compute\n"), "{}", files[0].1.text());
+    assert!(
+        files[0].1.text().ends_with("derived_from: simple_2:Compute\n"),
+        "{}",
+        files[0].1.text()
+    );
     assert_eq!(errors, []);
 }
 

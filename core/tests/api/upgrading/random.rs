@@ -24,7 +24,8 @@ impl Dice {
     }
 
     fn optional_default(&mut self, value: &str) -> String {
-        self.pick(&["required: false", "default: VALUE", "required: false, default: VALUE"]).replace("VALUE", value)
+        self.pick(&["required: false", "default: VALUE", "required: false, default: VALUE"])
+            .replace("VALUE", value)
     }
 
     fn constraint(&mut self) -> String {
@@ -35,11 +36,18 @@ impl Dice {
     fn condition(&mut self, depth: usize) -> String {
         match self.below(if depth == 0 { 2 } else { 4 }) {
             0 => {
-                format!("{{ state: {} }}", self.pick(&["[equal: started]", "{ equal: error }", "[pattern: 'st.*|x']"]))
+                format!(
+                    "{{ state: {} }}",
+                    self.pick(&["[equal: started]", "{ equal: error }", "[pattern: 'st.*|x']"])
+                )
             }
             1 => format!("{{ load: [{}] }}", self.some(Self::constraint)),
             _ => {
-                format!("{{ {}: [{}] }}", self.pick(&["and", "or", "not"]), self.some(|dice| dice.condition(depth - 1)))
+                format!(
+                    "{{ {}: [{}] }}",
+                    self.pick(&["and", "or", "not"]),
+                    self.some(|dice| dice.condition(depth - 1))
+                )
             }
         }
     }
@@ -48,7 +56,10 @@ impl Dice {
         let test = |dice: &mut Self| match dice.below(3) {
             0 => format!("host: {{ properties: [num_cpus: {}] }}", dice.constraint()),
             1 => "tosca.capabilities.OperatingSystem: { properties: [type: linux] }".to_owned(),
-            _ => format!("host: {{ properties: [mem_size: {{ greater_than: {} }}] }}", dice.pick(&["2gb", "512 MiB"])),
+            _ => format!(
+                "host: {{ properties: [mem_size: {{ greater_than: {} }}] }}",
+                dice.pick(&["2gb", "512 MiB"])
+            ),
         };
         format!("{{ capabilities: [{}] }}", self.some(test))
     }
@@ -92,11 +103,22 @@ impl Dice {
             0 => format!("{{ node_filter: {} }}", self.filter()),
             machine => format!("vm{machine}"),
         };
-        let peers =
-            self.pick(&["Compute", "{ node: Machine, occurrences: [2, 2] }", "{ node: Compute, occurrences: [2, 3] }"]);
-        let dependency =
-            self.pick(&["net", "{ node: Lan, occurrences: [0, 0] }", "{ node: net, occurrences: [0, 1] }"]);
-        let count = self.pick(&["description: one", "instance_count: 3", "occurrences: [0, 2]", "occurrences: [2, 2]"]);
+        let peers = self.pick(&[
+            "Compute",
+            "{ node: Machine, occurrences: [2, 2] }",
+            "{ node: Compute, occurrences: [2, 3] }",
+        ]);
+        let dependency = self.pick(&[
+            "net",
+            "{ node: Lan, occurrences: [0, 0] }",
+            "{ node: net, occurrences: [0, 1] }",
+        ]);
+        let count = self.pick(&[
+            "description: one",
+            "instance_count: 3",
+            "occurrences: [0, 2]",
+            "occurrences: [2, 2]",
+        ]);
         format!(
             "    app{index}:
       type: App
@@ -115,15 +137,22 @@ impl Dice {
     fn service(&mut self) -> String {
         let (types, region) = (self.types(), self.optional_default("north"));
         let apps: String = (0..=self.below(3)).map(|index| self.app(index)).collect();
-        let network = self.pick(&["Lan", "tosca.nodes.network.Network", "Lan, properties: { dhcp_enabled: no }"]);
+        let network = self.pick(&[
+            "Lan",
+            "tosca.nodes.network.Network",
+            "Lan, properties: { dhcp_enabled: no }",
+        ]);
         let other = self.pick(&[
             "SoftwareComponent",
             "BlockStorage, properties: { name: disk }",
             "Database, properties: { name: shop }",
             "ObjectStorage, properties: { name: bucket }",
         ]);
-        let watched =
-            self.pick(&["description: any", "target_filter: { node: Machine }", "target_filter: { node: vm2 }"]);
+        let watched = self.pick(&[
+            "description: any",
+            "target_filter: { node: Machine }",
+            "target_filter: { node: vm2 }",
+        ]);
         let (guarded, stepped) = (self.pick(&["vm1", "app0", "both"]), self.pick(&["vm2", "app0"]));
         let [trigger, precondition, filter] = [(); 3].map(|()| self.some(|dice| dice.condition(2)));
         format!(
@@ -160,11 +189,23 @@ fn random_services_mean_the_same_as_2_0() {
         let (text, mut project) = (dice.service(), Project::new());
         project.insert("main.yaml", text.as_str());
         let problems = project.analyse("main.yaml").unwrap().problems();
-        assert!(problems.iter().all(|problem| problem.severity != Severity::Error), "{problems:?}\n{text}");
+        assert!(
+            problems.iter().all(|problem| problem.severity != Severity::Error),
+            "{problems:?}\n{text}"
+        );
 
         let upgrade = project.upgrade(&["main.yaml"]);
         let new = upgrade.files[0].1.text();
-        assert!(upgrade.keeps_meaning(), "{:#?}\n{:#?}\n{text}\n{new}", upgrade.changes, upgrade.errors);
-        assert_eq!(differences(&project, &upgraded(&project, &upgrade), "main.yaml"), [""; 0], "{text}\n{new}");
+        assert!(
+            upgrade.keeps_meaning(),
+            "{:#?}\n{:#?}\n{text}\n{new}",
+            upgrade.changes,
+            upgrade.errors
+        );
+        assert_eq!(
+            differences(&project, &upgraded(&project, &upgrade), "main.yaml"),
+            [""; 0],
+            "{text}\n{new}"
+        );
     }
 }

@@ -22,7 +22,10 @@ fn a_definition_gives_way_to_the_targets_and_counts_that_break_it() {
                 b: { type: Battery }
                 lamp: { type: Lamp, requirements: [power: a, power: b] }
         "},
-        &["Battery: { capabilities: { plug: { type: Plug } } }", "power: { capability: Plug, count_range: [1, 2] }"],
+        &[
+            "Battery: { capabilities: { plug: { type: Plug } } }",
+            "power: { capability: Plug, count_range: [1, 2] }",
+        ],
     );
 }
 
@@ -54,14 +57,20 @@ fn a_library_that_stays_as_it_is_has_its_types_copied_if_they_must_change() {
     let upgrade = project.upgrade_where(&["main.yaml"], &|path| path == "main.yaml");
     let text = upgrade.files[0].1.text();
     assert!(upgrade.keeps_meaning() && upgrade.files.len() == 1, "{upgrade:?}");
-    assert!(text.contains("lib/scripts/on.sh") && !text.contains("Unused") && !text.contains("types.yaml"), "{text}");
+    assert!(
+        text.contains("lib/scripts/on.sh") && !text.contains("Unused") && !text.contains("types.yaml"),
+        "{text}"
+    );
 }
 
 #[test]
 fn a_service_gets_what_it_took_from_its_parent() {
     let parent = "topology_template:\n  inputs:\n    cpus: { type: integer, default: 2 }\n  node_templates:\n    vm: { type: Compute }\n";
     let child = "metadata:\n  parents: [base.yaml]\ntopology_template:\n  node_templates:\n    app: { type: SoftwareComponent, requirements: [host: vm] }\n";
-    let upgrade = upgrade(&[("main.yaml", &format!("{V1}{child}")), ("base.yaml", &format!("{V1}{parent}"))]);
+    let upgrade = upgrade(&[
+        ("main.yaml", &format!("{V1}{child}")),
+        ("base.yaml", &format!("{V1}{parent}")),
+    ]);
     let text = upgrade.files[0].1.text();
     assert!(upgrade.keeps_meaning(), "{upgrade:?}");
     assert!(
@@ -101,7 +110,10 @@ fn the_grammar_of_alien4cloud_becomes_standard() {
     let app = &new["node_types"]["App"];
     assert_eq!(app["requirements"][0]["db"]["relationship"], "simple:ConnectsTo");
     assert_eq!(app["artifacts"]["conf"]["file"], "app.conf");
-    assert_eq!(new["service_template"]["node_templates"]["b"]["requirements"][0]["dependency"]["node"], "a");
+    assert_eq!(
+        new["service_template"]["node_templates"]["b"]["requirements"][0]["dependency"]["node"],
+        "a"
+    );
 }
 
 #[test]
@@ -147,8 +159,15 @@ fn a_mapped_port_is_not_added_to_the_nodes_that_derive_from_the_substituted_type
     let upgrade = upgrade_beside(library, service);
     assert!(upgrade.keeps_meaning(), "{upgrade:?}");
     let new: serde_yaml::Value = serde_yaml::from_str(upgrade.files[0].1.text()).unwrap();
-    assert_eq!(new["service_template"]["substitution_mappings"]["node_type"], "Service.shop");
-    assert!(new["node_types"]["Service.shop"]["capabilities"].get("store_api").is_some());
+    assert_eq!(
+        new["service_template"]["substitution_mappings"]["node_type"],
+        "Service.shop"
+    );
+    assert!(
+        new["node_types"]["Service.shop"]["capabilities"]
+            .get("store_api")
+            .is_some()
+    );
 }
 
 #[test]

@@ -22,5 +22,10 @@ pub fn differences(old: &Project, new: &Project, path: &str) -> Vec<String> {
         (_, Some("type" | "node_type" | "capability")) => change.keys.iter().any(|key| key == "properties"),
         _ => true,
     };
-    before.changes_in(&after).into_iter().filter(matters).map(|change| change.to_string()).collect()
+    before
+        .changes_in(&after)
+        .into_iter()
+        .filter(matters)
+        .map(|change| change.to_string())
+        .collect()
 }
