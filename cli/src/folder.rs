@@ -2,9 +2,8 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashMap};
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use anyhow::{Context, Result};
 use tela_core::{EntryKind, FolderAccess, FolderContents, FolderEntry, FolderOptions, Package, PackageError};

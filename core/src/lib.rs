@@ -29,52 +29,33 @@
 #![warn(missing_docs)]
 
 mod analysis;
-mod assist;
-mod checks;
-mod diagnostic;
-mod dialect;
-pub mod diff;
-mod edit;
-mod findings;
-mod flatten;
-mod grammar;
-mod layout;
-mod merge;
-mod model;
-mod package;
-pub mod picture;
 mod project;
-pub mod rehearsal;
-mod renames;
-pub mod resolved;
-mod substitution;
-mod summary;
-mod tables;
-mod text;
-mod topology;
-mod types;
-mod upgrade;
-pub mod view;
-mod yaml;
 
 pub use analysis::Analysis;
-pub use diagnostic::Severity;
-pub use edit::MemberKind;
-pub use edit::{Change, Edit, EditError, Fix, Given, IncomingReferences, NameKind, Origin, Part, Side, Slot, Subject};
-pub use flatten::{FlattenError, Flattened};
-pub use merge::MergedDesign;
-pub use model::TypeKind;
-pub use package::{ArchiveFormat, Package, PackageError};
-pub use package::{
-    EntryKind, FolderAccess, FolderContents, FolderEntry, FolderOptions, LeftOut, LeftOutReason, Places,
+pub use project::Project;
+pub use tela_diagram as diagram;
+pub use tela_diagram::{Origin, Positions, Side};
+pub use tela_formats::design::{Design, Intake, Namesakes, Nesting, Profiles, RestoreError, SupplyError, VersionId};
+pub use tela_formats::package::{
+    ArchiveFormat, EntryKind, ExportKind, Exported, Extras, FolderAccess, FolderContents, FolderEntry, FolderOptions,
+    IntegrityNote, IntegrityNoteKind, LeftOut, LeftOutReason, Package, PackageError, Places, PossibleSecret,
+    SecretKind, SharedLink,
 };
-pub use package::{
-    ExportKind, Exported, Extras, IntegrityNote, IntegrityNoteKind, PossibleSecret, SecretKind, SharedLink,
+pub use tela_rehearsal as rehearsal;
+pub use tela_rewrite::edit::{
+    Change, Edit, EditError, Fix, Given, IncomingReferences, MemberKind, NameKind, Part, Slot, Subject, files, settings,
 };
-pub use project::VersionId;
-pub use project::{Binaries, Choices, Design, Fingerprint, Intake, Missing, Nesting, Positions, Project, RestoreError};
-pub use project::{EntryFile, Inventory, Namesakes, Profiles, Role, Settings, SupplyError, UnreadableFile};
-pub use text::{Conflict, ConflictSide, Resolution};
-pub use text::{Cursor, DecodeError, Position, Region, Source};
-pub use upgrade::{Remark, Upgrade};
-pub use yaml::Reach;
+pub use tela_rewrite::flatten::{FlattenError, Flattened};
+pub use tela_rewrite::upgrade::{Remark, Upgrade};
+pub use tela_rewrite::{diff, merge};
+pub use tela_text::{
+    Conflict, ConflictSide, Cursor, DecodeError, Fingerprint, Position, Region, Resolution, Severity, Source,
+};
+pub use tela_tosca as tosca;
+pub use tela_tosca::ast::TypeKind;
+pub use tela_tosca::project::{
+    Binaries, Choices, EntryFile, Inventory, Missing, ProjectFiles, Role, Settings, UnreadableFile,
+};
+pub use tela_tosca::resolved;
+pub use tela_view as view;
+pub use tela_yaml::Reach;

@@ -8,9 +8,8 @@ use wasm_bindgen::JsCast;
 use web_sys::{ClipboardEvent, DataTransfer, DragEvent};
 
 use crate::actions::{self, Action};
-use crate::platform::files;
 use crate::platform::folder::Folder;
-use crate::platform::{crash, page};
+use crate::platform::{crash, files, page};
 use crate::state::{Saving, State};
 use crate::widgets;
 

@@ -6,6 +6,7 @@ mod assistance;
 mod clipboard;
 mod comparing;
 mod dialects;
+mod editing;
 mod files;
 mod fixing;
 mod folders;

@@ -3,8 +3,11 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use tela_core::picture::{Alignment, Point, Rect, Sketch};
-use tela_core::view::Graph;
+use tela_core::diagram::Alignment;
+use tela_core::diagram::Point;
+use tela_core::diagram::Rect;
+use tela_core::diagram::Sketch;
+use tela_core::diagram::Graph;
 
 use crate::workbench::Workbench;
 

@@ -3,8 +3,11 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use tela_core::picture::{Card, Picture, Rect, Sketch};
-use tela_core::view::Stroke;
+use tela_core::diagram::Card;
+use tela_core::diagram::Picture;
+use tela_core::diagram::Rect;
+use tela_core::diagram::Sketch;
+use tela_core::diagram::Stroke;
 
 use crate::cases;
 

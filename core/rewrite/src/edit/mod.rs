@@ -1,0 +1,48 @@
+//! A user's intent, turned into the smallest splices that say it.
+
+mod artifacts;
+mod basis;
+mod changed_project;
+mod clipboard;
+mod connect;
+mod definitions;
+mod editor;
+mod expose;
+mod extract;
+pub mod files;
+mod fix_all;
+mod fixes;
+mod groupings;
+mod hoist;
+mod implement;
+mod incoming;
+mod inherited;
+mod intent;
+mod mappings;
+mod moved_paths;
+mod nodes;
+mod orphaned_steps;
+mod paste;
+mod pasted_file;
+mod plan;
+mod proof;
+mod rename;
+mod retype;
+mod safe_fixes;
+mod service_sections;
+pub mod settings;
+mod slot;
+mod targets;
+mod typed;
+mod types;
+mod values;
+
+pub use basis::Observer;
+pub use clipboard::copy;
+pub use editor::apply;
+pub use fixes::Fix;
+pub use incoming::IncomingReferences;
+pub use intent::{Change, Edit, EditError, Given, MemberKind, NameKind, Part, Subject};
+pub use mappings::mapped_parameter;
+pub use slot::{Holder, Place, Slot};
+pub use targets::{Matcher, feature_of};

@@ -1,0 +1,13 @@
+//! How serious a problem in a text is.
+
+use serde::{Deserialize, Serialize};
+
+/// How serious a problem is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    /// Likely a mistake, or a departure from the specification that deployed tools accept.
+    Warning,
+    /// Neither the specification nor the tools of the file's dialect allow it.
+    Error,
+}

@@ -1,0 +1,124 @@
+//! A service that has been loaded from a project: the entry point to the semantic model.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use crate::project::ProjectFiles;
+use crate::resolved::{self, ResolvedService};
+use crate::substitution::{self, Caller};
+use crate::topology::{Catalog, SemanticModel, Service};
+
+/// One entry file with all that it imports, with its types and its topology resolved.
+///
+/// It is a snapshot: later changes to the project do not reach it.
+#[derive(Debug)]
+pub struct LoadedService {
+    service: Service,
+    catalog: Arc<Catalog>,
+    caller: Option<Caller>,
+}
+
+impl ProjectFiles {
+    /// Reads a file with all that it imports. Returns `None` if the project has no such file.
+    ///
+    /// Any text loads. What cannot be read or resolved is unknown in the model.
+    pub fn load_service(&self, entry: &str) -> Option<LoadedService> {
+        Some(LoadedService {
+            service: Service::new(self, self.file(entry)?),
+            catalog: Arc::new(Catalog::new(self)),
+            caller: None,
+        })
+    }
+}
+
+impl LoadedService {
+    /// The types and the topology of the service.
+    pub fn model(&self) -> SemanticModel<'_> {
+        let mut model = self.service.model(&self.catalog);
+        if let Some(caller) = &self.caller {
+            model.arguments = &caller.arguments;
+        }
+        model
+    }
+
+    /// The project that the service was loaded from, without trial values.
+    pub fn project(&self) -> &ProjectFiles {
+        &self.catalog.project
+    }
+
+    /// The abstract node that this service implements, if it was loaded by [`Self::enter`].
+    pub fn caller(&self) -> Option<&Caller> {
+        self.caller.as_ref()
+    }
+
+    /// The paths of the entry file and of the files that it imports, directly or not.
+    pub fn files(&self) -> impl Iterator<Item = &str> {
+        self.model().types.scope.files().map(|file| file.path.as_str())
+    }
+
+    /// Each path at which the file of an artifact may be.
+    pub fn artifact_paths(&self) -> BTreeSet<String> {
+        let model = self.model();
+        let names = model.topology.artifact_files.iter();
+        names.flat_map(|name| model.places(name.node())).collect()
+    }
+
+    /// The paths of the other services that belong to this one: those that it imports, those that may implement its
+    /// nodes, and those that `TOSCA.meta` lists.
+    pub fn related_services(&self) -> BTreeSet<String> {
+        let model = self.model();
+        let mut paths = BTreeSet::new();
+        for file in model.types.scope.files() {
+            if file.document().substitution_mappings().is_some() {
+                paths.insert(file.path.clone());
+            }
+        }
+        for node in model.topology.node_ids() {
+            if substitution::is_abstract(model, node) {
+                for candidate in substitution::implementations(model, node).remaining() {
+                    paths.insert(candidate.pick.file.clone());
+                }
+            }
+        }
+        paths.extend(self.project().other_definitions());
+        paths.remove(&model.entry().path);
+        paths
+    }
+
+    /// Loads an implementation of one of this service's nodes, with the values that the node passes to its inputs.
+    /// Returns `None` if there is no such node or file.
+    pub fn enter(&self, node: &str, implementation: &str) -> Option<Self> {
+        let outer = self.model();
+        let node_id = outer.topology.node_id(node)?;
+        let service = Service::new(self.project(), self.project().file(implementation)?);
+        let listed = self
+            .catalog
+            .implementations()
+            .find(|listed| listed.file.path == implementation);
+        let caller = Caller {
+            node: node.to_owned(),
+            arguments: substitution::arguments(outer, node_id, service.model(&self.catalog)),
+            match_result: listed.map(|listed| substitution::judge(outer, node_id, listed)),
+        };
+        Some(Self {
+            service,
+            catalog: self.catalog.clone(),
+            caller: Some(caller),
+        })
+    }
+
+    /// What the service means, with inherited values filled in and the path of each function resolved.
+    pub fn resolve(&self) -> ResolvedService {
+        let options = resolved::Options {
+            annotations: true,
+            ..resolved::Options::default()
+        };
+        resolved::resolve(self.model(), &options)
+    }
+
+    /// Like [`Self::resolve`], but without descriptions, metadata and all else that no deployment acts on. This is what
+    /// a rewrite must keep.
+    pub fn resolve_meaning(&self) -> ResolvedService {
+        resolved::resolve(self.model(), &resolved::Options::default())
+    }
+}
