@@ -114,7 +114,7 @@ impl Analysis {
             .types
             .scope
             .files()
-            .any(|file| !file.document().version.is_2() && file.document().envelope.is_empty())
+            .any(|file| file.document().version.can_upgrade() && file.document().envelope.is_empty())
     }
 
     /// The node types that the entry file can use, its own first.

@@ -3,7 +3,6 @@
 use tela_rewrite::edit::{Edit, Given, Holder, Place, Slot};
 use tela_text::path;
 use tela_tosca::ast::{ArtifactDefinition, Function, Operation, TypeKind, implementation_parts};
-use tela_tosca::grammar::Version;
 use tela_tosca::topology::{Binding, NodeId, Owner};
 use tela_yaml::{Name, Node, Path, Value};
 
@@ -182,7 +181,7 @@ impl Builder<'_> {
             .model
             .visible(TypeKind::Artifact)
             .into_values()
-            .filter(|_| self.model.entry_version() >= Version::V1_2);
+            .filter(|_| self.model.language().has_inline_artifacts);
         let inline = types.map(|name| {
             let mut artifact = written
                 .filter(|node| node.as_map().is_some())

@@ -138,17 +138,17 @@ impl Builder<'_> {
 
     /// How many targets an assignment asks for, and what they must be like.
     pub fn terms(&self, node: NodeId, requirement: &Requirement, assigned: Option<&Relationship>) -> Vec<Field> {
-        let (types, is_2) = (self.model.types, self.model.entry_version().is_2());
+        let (types, language) = (self.model.types, self.model.language());
         let (holder, body): (Holder, Option<&Node>) = (
             self.holder(node, requirement, assigned),
             assigned.map(|relationship| relationship.assignment.body()),
         );
-        let mut rows = vec![if is_2 {
+        let mut rows = vec![if language.has_count {
             self.count(&holder, "count", body)
         } else {
             self.occurrences(&holder, body)
         }];
-        if is_2 {
+        if language.has_count {
             let switch = Control::Switch(assigned.is_some_and(|relationship| relationship.assignment.is_optional));
             let optional = Field::new(
                 "optional",
@@ -171,7 +171,7 @@ impl Builder<'_> {
         // With no node type, the capability's type is all that is known of the target. 1.x names it by that type.
         let capability = match (&requirement.capability, of) {
             (Wanted::OfType(id), None) => {
-                let name = if is_2 {
+                let name = if language.has_traversal_paths {
                     Some("capability".to_owned())
                 } else {
                     self.model.visible(TypeKind::Capability).swap_remove(id)

@@ -30,16 +30,16 @@ const MEASURED: Kinds = Kinds::STRING.or(Kinds::LIST).or(Kinds::MAP);
 impl TypeForm<'_> {
     /// `body` is the definition that `holder` stands for.
     pub fn constraints(&self, holder: &Holder, body: &Node, schema: &Schema) -> Field {
-        let (types, is_2) = (self.fields.model.types, self.version().is_2());
-        let keyname = if is_2 { "validation" } else { "constraints" };
+        let (types, language) = (self.fields.model.types, self.version().language());
+        let keyname = language.constraint_keyname;
         let (path, written) = (Path::of(&[keyname]), body.get(keyname));
         let tests = written.map_or(&[][..], |expression| match expression.get("$and") {
-            _ if !is_2 => expression.items(),
+            _ if !language.has_condition_expressions => expression.items(),
             Some(list) => list.items(),
             None => std::slice::from_ref(expression),
         });
         let whole = |tests: Vec<Value>| {
-            if is_2 {
+            if language.has_condition_expressions {
                 junction("and", tests)
             } else {
                 Some(Value::list(tests)).filter(|all| !all.is_hollow())
@@ -106,7 +106,7 @@ impl TypeForm<'_> {
     }
 
     fn test(&self, operator: &str, operand: Value) -> Value {
-        match self.version().is_2() {
+        match self.version().language().has_condition_expressions {
             true => comparison(operator, Value::text("$value"), operand),
             false => Value::map([(operator, operand)]),
         }

@@ -34,7 +34,7 @@ impl DialectName {
 }
 
 pub fn dialects(model: SemanticModel) -> Option<Dialects> {
-    let document = Some(model.entry().document()).filter(|document| !document.version.is_2())?;
+    let document = Some(model.entry().document()).filter(|document| document.version.language().has_dialects)?;
     let chosen = model.types.scope.project.settings(&model.entry().path).dialect();
     let mut all: Vec<DialectName> = Dialect::all().map(DialectName::of).collect();
     all.sort_by(|a, b| a.label.cmp(&b.label));

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use tela_rewrite::edit::{Given, Holder, Place, Slot};
+use tela_tosca::grammar::Language;
 use tela_tosca::ast::{Call, NodeFilter, TypeKind};
 use tela_tosca::substitution::{Condition, FilterSubject, conditions, trigger_conditions};
 use tela_tosca::topology::{Member, Via};
@@ -54,7 +55,7 @@ struct Shown<'s> {
     holder: &'s Holder,
     path: &'s Path,
     written: Option<&'s Node>,
-    is_2: bool,
+    language: &'static Language,
     /// Whether it is the condition of a trigger.
     is_trigger: bool,
 }
@@ -83,7 +84,7 @@ impl Shown<'_> {
             filter.take(&condition.prefix(length));
             let (parent, conjunction) = (condition.prefix(length - 1), condition.prefix(length.saturating_sub(2)));
             match filter.at_mut(&parent)?.clone() {
-                Value::List { mut items, .. } if self.is_2 && items.len() == 1 => {
+                Value::List { mut items, .. } if self.language.has_condition_expressions && items.len() == 1 => {
                     filter.set(&conjunction.0, items.remove(0))
                 }
                 parent if parent.is_hollow() => continue,
@@ -97,7 +98,7 @@ impl Shown<'_> {
     /// The filter with one more condition.
     fn with(&self, member: &Member, operand: Value, filter_subject: FilterSubject) -> Value {
         let mut filter = self.data();
-        if self.is_2 {
+        if self.language.has_condition_expressions {
             let test = Value::map([("$equal", Value::list([filter_subject.read(member), operand]).in_flow())]);
             match &filter {
                 Value::Null => return test,
@@ -149,7 +150,7 @@ impl Builder<'_> {
             holder,
             path,
             written: filter.map(|filter| &filter.node),
-            is_2: version.is_2(),
+            language: version.language(),
             is_trigger: false,
         };
         self.conditions(
@@ -175,7 +176,7 @@ impl Builder<'_> {
             holder,
             path,
             written,
-            is_2: version.is_2(),
+            language: version.language(),
             is_trigger: true,
         };
         let conditions = written
@@ -183,7 +184,7 @@ impl Builder<'_> {
             .unwrap_or_default();
         // A 1.x condition of a vendor's own form can take nothing more.
         let is_list = written
-            .is_none_or(|filter| version.is_2() || filter.get("constraint").unwrap_or(filter).as_list().is_some());
+            .is_none_or(|filter| version.language().has_condition_expressions || filter.get("constraint").unwrap_or(filter).as_list().is_some());
         self.conditions(
             "condition",
             &shown,
@@ -256,7 +257,7 @@ impl Builder<'_> {
         let at = shown.written?.path_to(operand.span())?;
         let test = at.prefix(
             at.len()
-                .saturating_sub(if shown.is_2 { 2 } else { usize::from(operator.is_some()) }),
+                .saturating_sub(if shown.language.has_condition_expressions { 2 } else { usize::from(operator.is_some()) }),
         );
         let schema = testable
             .iter()
@@ -318,7 +319,7 @@ impl Builder<'_> {
                     .entries()
                     .first()
                     .and_then(|(_, arguments)| arguments.items().first())
-                    .filter(|_| shown.is_2)
+                    .filter(|_| shown.language.has_condition_expressions)
                 {
                     Some(subject) => Call::write(
                         name,
@@ -336,7 +337,7 @@ impl Builder<'_> {
         };
         let named = OPERATORS
             .iter()
-            .filter_map(|&(label, suited, in_1, in_2)| Some((label, suited, if shown.is_2 { in_2 } else { in_1 }?)));
+            .filter_map(|&(label, suited, in_1, in_2)| Some((label, suited, if shown.language.has_condition_expressions { in_2 } else { in_1 }?)));
         let offered = named.filter(|&(_, suited, name)| suited == Suits::All || suited == suits || name == present);
         let options = offered.map(|(label, _, name)| option(label, name)).collect();
         Field::new(

@@ -4,7 +4,7 @@ use tela_diagram::{Origin, Side};
 use tela_rewrite::edit::{Holder, Matcher, Observer, Part, Place, Subject};
 use tela_tosca::ast::TypeKind;
 use tela_tosca::diagnostic::Diagnostic;
-use tela_tosca::grammar::{VERSION, Version};
+use tela_tosca::grammar::VERSION;
 use tela_tosca::project::TypeId;
 use tela_tosca::substitution::Caller;
 use tela_tosca::topology::{NodeId, Relationship, SemanticModel};
@@ -302,7 +302,7 @@ impl Builder<'_> {
         words.extend(
             self.model
                 .entry_version()
-                .is_2()
+.language().has_create_directive
                 .then_some(("create", "The node is created if the directives before this one fail.")),
         );
         for word in &template.directives {
@@ -327,9 +327,9 @@ impl Builder<'_> {
             self.count(&holder, keyname, body)
                 .described(Some("How many nodes are made from this template."))
         };
-        match self.model.entry_version() {
-            Version::V2_0 => vec![count("count")],
-            Version::V1_3 => vec![self.occurrences(&holder, body), count("instance_count")],
+        match self.model.language() {
+            language if language.has_count => vec![count("count")],
+            language if language.has_node_occurrences => vec![self.occurrences(&holder, body), count("instance_count")],
             _ => Vec::new(),
         }
     }

@@ -1,8 +1,8 @@
 //! The service as nodes, edges and a boundary, without positions.
 
-use tela_diagram::{Edge, Family, Fulfilment, Graph, GraphBoundary, GraphGrouping, GraphNode, RequirementPort, Stroke};
+use tela_diagram::{Edge, Fulfilment, Graph, GraphNode, RequirementPort, Stroke};
 use tela_text::collections::IndexMap;
-use tela_text::{Region, Severity, Span};
+use tela_text::{Severity, Span};
 use tela_tosca::diagnostic::Diagnostic;
 use tela_tosca::substitution::{implementations, is_abstract};
 use tela_tosca::topology::{Memberships, NodeId, Relationship, SemanticModel};

@@ -82,7 +82,7 @@ impl<'a> Builder<'a> {
         };
         let memberships = Memberships::new(topology);
         let can_nest = |group: &&Name| {
-            kind == NameKind::Policy || (self.model.entry_version().is_2() && !memberships.would_loop(grouping, group))
+            kind == NameKind::Policy || (self.model.language().has_nested_groups && !memberships.would_loop(grouping, group))
         };
         let others = topology
             .nodes

@@ -1,7 +1,6 @@
 //! Groups and policies as the canvas shows them.
 
 use tela_diagram::GraphGrouping;
-use tela_text::{Region, Severity};
 use tela_tosca::ast::Grouping;
 use tela_tosca::diagnostic::Diagnostic;
 use tela_tosca::topology::{Memberships, SemanticModel};

@@ -5,7 +5,6 @@ use std::sync::Arc;
 use tela_diagram::{Origin, Side};
 use tela_rewrite::edit::{Given, Holder, Matcher, NameKind, Place, feature_of, mapped_parameter};
 use tela_tosca::ast::TypeKind;
-use tela_tosca::grammar::Version;
 use tela_tosca::substitution::FilterSubject;
 use tela_tosca::topology::{Feature, Inside, Member, NodeId, Quota, Route, Via};
 use tela_tosca::types::{Members, Property, Schema, Type};
@@ -36,7 +35,7 @@ impl<'a> Builder<'a> {
         .described(Some("The node type that this service can stand in for."))
         .marked(present.into_iter().flat_map(|name| self.within(name.span())));
         let mut head = vec![node_type];
-        if let Some(mappings) = mappings.filter(|mappings| version >= Version::V1_3 || mappings.filter.is_some()) {
+        if let Some(mappings) = mappings.filter(|mappings| version.language().has_substitution_filter || mappings.filter.is_some()) {
             let path = Path::of(&[
                 version.service_keyname(),
                 "substitution_mappings",
@@ -70,7 +69,7 @@ impl<'a> Builder<'a> {
                 "Mapped requirements",
                 self.ports(Side::Requirement, outer.requirements.keys().rev(), outer),
             )
-            .described((!version.is_2()).then_some(one_each)),
+            .described((!version.language().has_requirement_mapping_list).then_some(one_each)),
             Field::group("Operations as workflows", self.operations(outer)),
         ]
     }
@@ -120,7 +119,7 @@ impl<'a> Builder<'a> {
         });
         for (name, via, members) in capabilities
             .chain(relationships)
-            .filter(|_| self.model.entry_version().is_2())
+            .filter(|_| self.model.language().has_mapping_paths)
         {
             let type_name = if matches!(via, Via::Capability(_)) {
                 "capability"
@@ -212,7 +211,7 @@ impl<'a> Builder<'a> {
     fn ports<'n>(&self, side: Side, names: impl Iterator<Item = &'n Name>, outer: &Type) -> Vec<Field> {
         let (feature, mut rows) = (feature_of(side), Vec::new());
         let mut routes = self.routes(feature);
-        let fans_out = side == Side::Requirement && self.model.entry_version().is_2();
+        let fans_out = side == Side::Requirement && self.model.language().has_requirement_mapping_list;
         for name in names {
             let (options, member) = (self.port_choices(side, name), Member::of(None, name));
             let own: Vec<Numbered> = routes.extract_if(.., |(_, route)| route.is_of(feature, name)).collect();

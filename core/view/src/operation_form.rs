@@ -5,7 +5,6 @@ use std::sync::Arc;
 use tela_rewrite::edit::{Holder, Place};
 use tela_text::collections::IndexSet;
 use tela_tosca::ast::{Assignments, Interface, Operation, PropertyDefinition, implementation_parts};
-use tela_tosca::grammar::Version;
 use tela_tosca::topology::Owner;
 use tela_tosca::types::{Handler, Members, Properties, Schema};
 use tela_yaml::{Name, Node, Path, Value};
@@ -49,7 +48,7 @@ impl Builder<'_> {
         let is_beside = |operation: &Name| assigned.is_some_and(|interface| interface.body.get(operation).is_some());
         let is_nested = |interface: &Interface| interface.body.get("operations").is_some();
         let stands_beside = !assigned.is_some_and(is_nested)
-            && (self.model.entry_version() < Version::V1_3 || names.iter().any(|operation| is_beside(operation)));
+            && (!self.model.language().has_operations_keyname || names.iter().any(|operation| is_beside(operation)));
         let unknown = Handler::default();
         let operation = |&name: &&Name| {
             let handler = defined.operations.get(name).unwrap_or(&unknown);
@@ -114,7 +113,7 @@ impl Builder<'_> {
             &defined.inputs,
             assigned.map_or(&[], |operation| &operation.inputs),
         ));
-        if self.model.entry_version() >= Version::V1_3 {
+        if self.model.language().has_operation_outputs {
             rows.push(self.outputs(
                 &long,
                 &defined.outputs,

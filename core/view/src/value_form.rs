@@ -316,7 +316,7 @@ impl<'a> Builder<'a> {
     /// In 2.0, a doubled `$` at the start of a string or a key stands for one.
     fn unescaped<'n>(&self, node: &'n Node) -> &'n str {
         let text = node.text().unwrap_or_default();
-        let is_escaped = text.starts_with("$$") && self.model.version(node.span()).is_2();
+        let is_escaped = text.starts_with("$$") && self.model.language_at(node.span()).has_dollar_functions;
         &text[usize::from(is_escaped)..]
     }
 

@@ -1,7 +1,7 @@
 //! A workflow as a graph like that of a service, so that the canvas can draw it: a card for each step, with a port for
 //! `on_success` and one for `on_failure`.
 
-use tela_diagram::{Edge, Family, Fulfilment, Graph, GraphNode, RequirementPort, Stroke};
+use tela_diagram::{Edge, Fulfilment, Graph, GraphNode, RequirementPort, Stroke};
 use tela_tosca::ast::WorkflowStep;
 use tela_tosca::diagnostic::Diagnostic;
 use tela_tosca::topology::{SemanticModel, StepGraph};

@@ -54,7 +54,7 @@ pub(super) fn check(model: SemanticModel, report: &mut Report) {
                 }
             }
             // 2.0 has no normative states.
-            (ActivityKind::SetState, _) if !model.entry_version().is_2() && states.insert(subject) => {
+            (ActivityKind::SetState, _) if model.language().has_normative_states && states.insert(subject) => {
                 checker.report.extend(unknown_state(subject));
             }
             _ => {}
@@ -105,7 +105,7 @@ fn inline(checker: &mut Checker, activity: &Activity, workflow: &Name, position:
         _ => HashSet::new(),
     };
     let check = |checker: &mut Checker| passed_inputs(checker, activity, workflow, &defined, shared);
-    if checker.model.entry_version().is_2() {
+    if !checker.model.language().is_lenient {
         check(checker)
     } else {
         checker.leniently(check)
@@ -139,7 +139,7 @@ pub(super) fn call(checker: &mut Checker, activity: &Activity, Callee { members,
         let diagnostic = Diagnostic::error(Rule::UnknownOperation, written.span(), message);
         checker
             .report
-            .push(diagnostic.tolerated_if(!checker.model.version(written.span()).is_2()));
+            .push(diagnostic.tolerated_in(checker.model.language_at(written.span())));
         return;
     }
 
@@ -184,9 +184,9 @@ fn passed_inputs(
     provided: HashSet<&Name>,
 ) {
     let model = checker.model;
-    let is_2 = model.version(callee.span()).is_2();
+    let language = model.language_at(callee.span());
     let error = |name: &Name, message: String| {
-        Diagnostic::error(Rule::OperationInputs, name.span(), message).tolerated_if(!is_2)
+        Diagnostic::error(Rule::OperationInputs, name.span(), message).tolerated_in(language)
     };
     let entries = activity.inputs.iter().flat_map(Node::entries);
     let given: IndexMap<Name, &Node> = entries

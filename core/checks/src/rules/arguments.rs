@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use tela_text::Severity;
+use tela_tosca::grammar::Language;
 use tela_tosca::ast::Call;
 use tela_tosca::diagnostic::{Diagnostic, Rule};
 use tela_tosca::types::{DefinedSignature, Form, Kinds, Primitive, Signature, Types};
@@ -186,10 +187,10 @@ impl<'a> Arguments<'a> {
                     .position(|given| primitive(given) == Some(Primitive::Bytes))?;
                 Some(self.wrong_type(index, "a value that has an order"))
             }
-            ("concat", ..) if self.is_2() => self.uniformity_fault(),
+            ("concat", ..) if self.language().has_typed_functions => self.uniformity_fault(),
             ("join", [parts, ..], [list, ..]) => self.join_fault(parts, list),
             ("token", [whole, separators, index], _) => self.token_fault(whole, separators, index),
-            ("get_input" | "get_property" | "get_attribute", _, [head, ..]) if self.is_2() => {
+            ("get_input" | "get_property" | "get_attribute", _, [head, ..]) if self.language().has_typed_functions => {
                 (!head.kinds.may_be(Kinds::COMPARABLE.or(Kinds::BOOLEAN))).then(|| self.wrong_type(0, "a name"))
             }
             ("sum" | "difference" | "product" | "quotient" | "remainder", ..) => self.arithmetic_fault(),
@@ -197,8 +198,8 @@ impl<'a> Arguments<'a> {
         }
     }
 
-    fn is_2(&self) -> bool {
-        self.typing.model.version(self.call.name.span()).is_2()
+    fn language(&self) -> &'static Language {
+        self.typing.model.language_at(self.call.name.span())
     }
 
     /// A value that is looked for among others must be of their type.
@@ -235,19 +236,19 @@ impl<'a> Arguments<'a> {
         let is_nested = |kinds: Kinds| kinds.is_within(Kinds::LIST.or(Kinds::MAP));
         // In 1.x, a map may be a call of a function that only some processor has.
         let is_nested_item =
-            |item: &&Node| is_nested(self.typing.kinds(item)) && (self.is_2() || item.as_map().is_none());
+            |item: &&Node| is_nested(self.typing.kinds(item)) && (self.language().has_dollar_functions || item.as_map().is_none());
         let culprit = match parts.as_list() {
             Some(items) => items.iter().find(is_nested_item)?,
             None => Some(parts).filter(|_| is_nested(list.entry(self.types).kinds))?,
         };
         let message = format!("`{}` joins strings, and cannot join lists or maps", self.call.name);
-        Some(error(culprit, message).tolerated_if(!self.is_2()))
+        Some(error(culprit, message).tolerated_in(self.language()))
     }
 
     fn token_fault(&self, whole: &Node, separators: &Node, index: &Node) -> Option<Diagnostic> {
         let name = &self.call.name;
         if index.integer().is_some_and(i64::is_negative) {
-            return Some(error(index, format!("`{name}` counts its substrings from 0 up")).tolerated_if(!self.is_2()));
+            return Some(error(index, format!("`{name}` counts its substrings from 0 up")).tolerated_in(self.language()));
         }
         let characters: HashSet<char> = separators
             .text()

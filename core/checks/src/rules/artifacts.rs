@@ -37,7 +37,7 @@ fn omissions(model: SemanticModel, artifact: &ArtifactDefinition, may_inherit: b
             span,
             format!("an artifact definition needs `{keyname}`"),
         );
-        report.push(match may_inherit && !model.version(span).is_2() {
+        report.push(match may_inherit && model.language_at(span).is_lenient {
             true => diagnostic
                 .help("tools take it from the artifact that this one refines")
                 .tolerated_if(true),

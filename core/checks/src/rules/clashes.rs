@@ -29,7 +29,7 @@ pub(super) fn check(model: SemanticModel, report: &mut Report) {
     for file in scope.files() {
         namespaces(scope, file, &rivals, report);
         let is_redefined =
-            |kind: TypeKind, name: &str| !file.document().version.is_2() && scope.is_normative(kind, name);
+            |kind: TypeKind, name: &str| file.document().version.language().has_normative_types && scope.is_normative(kind, name);
         let redefined: Vec<&Name> = file
             .document()
             .types
@@ -63,7 +63,7 @@ pub(super) fn check(model: SemanticModel, report: &mut Report) {
             policy.name.span(),
             format!("there is another policy named `{}`", policy.name),
         );
-        report.push(diagnostic.tolerated_if(!model.entry_version().is_2()));
+        report.push(diagnostic.tolerated_in(model.language()));
     }
 }
 
@@ -119,7 +119,7 @@ fn namespaces(scope: &Scope, file: &File, rivals: &HashMap<FileId, Vec<(&'static
                 ),
             };
             // The OASIS suite lets a file's own type hide one that it imports.
-            let is_tolerated = !file.document().version.is_2() || (first.file == file.id && noun.ends_with("type"));
+            let is_tolerated = file.document().version.language().is_lenient || (first.file == file.id && noun.ends_with("type"));
             report.push(
                 Diagnostic::error(Rule::NameClash, span, message)
                     .help("import one of them into a namespace")

@@ -34,12 +34,12 @@ impl Subjects<'_> {
 pub(super) fn check(model: SemanticModel, report: &mut Report) {
     let mut checker = Checker::new(model, Owner::Type, report);
     checker.leniently(|checker| {
-        for file in model.types.scope.files().filter(|file| !file.document().version.is_2()) {
+        for file in model.types.scope.files().filter(|file| !file.document().version.language().has_condition_expressions) {
             for trigger in file.document().types.iter().flat_map(|definition| &definition.triggers) {
                 trigger_condition(checker, trigger, &Subjects::UNKNOWN);
             }
         }
-        if !model.entry_version().is_2() {
+        if !model.language().has_condition_expressions {
             service(checker);
         }
     });
@@ -111,7 +111,7 @@ fn step_subject<'a>(model: SemanticModel<'a>, step: &WorkflowStep) -> Option<&'a
 }
 
 fn trigger_condition(checker: &mut Checker, trigger: &Trigger, subjects: &Subjects) {
-    if checker.model.version(trigger.name.span()) == Version::V1_3 {
+    if checker.model.language_at(trigger.name.span()).has_trigger_settings {
         settings(checker, trigger);
     }
     let Some(condition) = &trigger.condition else { return };

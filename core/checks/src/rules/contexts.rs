@@ -20,9 +20,9 @@ fn keyword(model: SemanticModel, call: &Call, site: &Site) -> Option<Diagnostic>
     let keyword = call
         .head()
         .filter(|head| has_path && KEYWORDS.contains(&head.as_str()))?;
-    let is_2 = model.version(keyword.span()).is_2();
+    let language = model.language_at(keyword.span());
     // In 2.0 the other keywords never start a path, which is reported as the path is followed.
-    if (is_2 && keyword.as_str() != "SELF") || model.topology.node_id(&keyword).is_some() {
+    if (language.has_traversal_paths && keyword.as_str() != "SELF") || model.topology.node_id(&keyword).is_some() {
         return None;
     }
     let place = match site.owner {
@@ -38,7 +38,7 @@ fn keyword(model: SemanticModel, call: &Call, site: &Site) -> Option<Diagnostic>
     Some(
         diagnostic
             .help("start the path with the name of a template")
-            .tolerated_if(!is_2),
+            .tolerated_in(language),
     )
 }
 

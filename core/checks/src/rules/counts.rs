@@ -50,7 +50,7 @@ fn malformed(model: SemanticModel, evaluator: &mut Evaluator, site: &Site) -> Op
     evaluator.assumes = false;
     match evaluator.value(value, Schema::unknown(), site.owner) {
         Datum::Integer(count) if count < 0 => {
-            Some(error(count.to_string()).tolerated_if(evaluator.assumes || !version.is_2()))
+            Some(error(count.to_string()).tolerated_if(evaluator.assumes || version.language().is_lenient))
         }
         _ => None,
     }
@@ -68,7 +68,7 @@ fn count(model: SemanticModel, id: NodeId, assigned: &[&Relationship]) -> Option
         all = all.saturating_add(count);
         mandatory = mandatory.saturating_add(if assignment.is_optional { 0 } else { count });
     }
-    let is_2 = model.entry_version().is_2();
+    let language = model.language();
     let message = match range.max {
         Some(most) if all > most => {
             format!(
@@ -76,14 +76,14 @@ fn count(model: SemanticModel, id: NodeId, assigned: &[&Relationship]) -> Option
                 model.topology.name(id)
             )
         }
-        _ if mandatory < range.min && is_2 && !model.topology.is_mapped(id, name) => format!(
+        _ if mandatory < range.min && language.has_count && !model.topology.is_mapped(id, name) => format!(
             "`{}` has {mandatory} of `{name}` that must be fulfilled, but its type needs at least {}",
             model.topology.name(id),
             range.min
         ),
         _ => return None,
     };
-    Some(Diagnostic::error(Rule::RequirementCount, name.span(), message).tolerated_if(!is_2))
+    Some(Diagnostic::error(Rule::RequirementCount, name.span(), message).tolerated_in(language))
 }
 
 #[cfg(test)]

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use tela_tosca::grammar::Language;
 use tela_tosca::ast::{Definitions, Interface, PropertyDefinition, SchemaDefinition, TypeDefinition, TypeKind};
 use tela_tosca::diagnostic::{Diagnostic, Rule, closest};
 use tela_tosca::grammar::Version;
@@ -25,7 +26,7 @@ pub(super) fn check(model: SemanticModel, report: &mut Report) {
         let parent = types[id].lineage.parent().map_or(&root, |parent| &types[parent]);
         let mut checker = Checker {
             model,
-            is_2: model.version(types.name(id).span()).is_2(),
+            language: model.language_at(types.name(id).span()),
             report,
         };
         checker.any_type(types.scope.definition(id), id);
@@ -60,7 +61,7 @@ fn schema(model: SemanticModel, definition: &SchemaDefinition, resolved: &Schema
                 invalid(name, "`scalar` is abstract".to_owned()).help("derive a data type from it that has `units`"),
             );
         }
-        if is_language && name.starts_with("scalar-unit.") && model.version(name.span()).is_2() {
+        if is_language && name.starts_with("scalar-unit.") && !model.language_at(name.span()).has_scalar_unit_types {
             let diagnostic = Diagnostic::warning(
                 Rule::LooseGrammar,
                 name.span(),
@@ -79,7 +80,7 @@ fn schema(model: SemanticModel, definition: &SchemaDefinition, resolved: &Schema
                 resolved.data_type.map_or("", |id| types.name(id))
             ),
         )
-        .tolerated_if(!model.version(name.span()).is_2())
+        .tolerated_in(model.language_at(name.span()))
     };
     match types.form(resolved) {
         Form::Map { key, .. } if !matches!(types.form(key), Form::Unknown | Form::Primitive(Primitive::String)) => {
@@ -88,7 +89,7 @@ fn schema(model: SemanticModel, definition: &SchemaDefinition, resolved: &Schema
                     &name,
                     format!("the keys of a map are strings, but `{name}` does not derive from `string`"),
                 )
-                .tolerated_if(!model.version(name.span()).is_2())
+                .tolerated_in(model.language_at(name.span()))
             })
         }
         Form::Unknown | Form::Map { .. } => None,
@@ -101,7 +102,7 @@ fn schema(model: SemanticModel, definition: &SchemaDefinition, resolved: &Schema
 
 struct Checker<'a> {
     model: SemanticModel<'a>,
-    is_2: bool,
+    language: &'static Language,
     report: &'a mut Report,
 }
 
@@ -130,7 +131,7 @@ impl Checker<'_> {
                     &requirement.name,
                     format!("`{name}` defines the requirement `{}` twice", requirement.name),
                 )
-                .tolerated_if(!self.is_2),
+                .tolerated_in(self.language),
             );
         }
         for operation in definition
@@ -158,7 +159,7 @@ impl Checker<'_> {
             .is_some_and(|found| found != id && types.scope.is_language_type(found))
         {
             self.report.push(
-                invalid(name, format!("`{name}` is a built-in type, and cannot be defined")).tolerated_if(!self.is_2),
+                invalid(name, format!("`{name}` is a built-in type, and cannot be defined")).tolerated_in(self.language),
             );
         }
         if let (Some(_), Some(first), Some(parent)) = (
@@ -211,7 +212,7 @@ impl Checker<'_> {
             {
                 self.report.push(
                     needs(&requirement.name, "requirement", "capability")
-                        .tolerated_if(!self.is_2 && requirement.node.is_some()),
+                        .tolerated_if(self.language.is_lenient && requirement.node.is_some()),
                 );
             }
             self.refines(
@@ -287,7 +288,7 @@ impl Checker<'_> {
                 .filter(|definition| base.attribute(&definition.name).is_none())
             {
                 self.report.push(
-                    lacks(&place(types, base), feature, &definition.name, defined.keys()).tolerated_if(!self.is_2),
+                    lacks(&place(types, base), feature, &definition.name, defined.keys()).tolerated_in(self.language),
                 );
             }
         }
@@ -299,7 +300,7 @@ impl Checker<'_> {
             if interface.type_name.is_none() && !parent.interfaces.contains_key(name) {
                 let meant = closest(name, parent.interfaces.keys().map(Name::as_str));
                 self.report
-                    .push(needs(name, "interface", "type").suggest(meant).tolerated_if(!self.is_2));
+                    .push(needs(name, "interface", "type").suggest(meant).tolerated_in(self.language));
             }
         }
         self.operations(definitions, own);
@@ -331,7 +332,7 @@ impl Checker<'_> {
                 self.report.push(
                     diagnostic
                         .choices(operation, base.operations.keys().map(Name::as_str))
-                        .tolerated_if(!self.is_2),
+                        .tolerated_in(self.language),
                 );
             }
         }

@@ -136,7 +136,7 @@ fn interfaces(model: SemanticModel, definitions: &Definitions, own: &Members, pa
 /// A policy type may add triggers, and may not change those that it inherits (2.0 section 16.3).
 fn triggers(model: SemanticModel, definition: &TypeDefinition, parent: TypeId, report: &mut Report) {
     let types = model.types;
-    if definition.triggers.is_empty() || !model.version(definition.name.span()).is_2() {
+    if definition.triggers.is_empty() || !model.language_at(definition.name.span()).inherited_triggers_are_final {
         return;
     }
     let ancestors = types.ancestry(parent).map(|id| types.scope.definition(id));
@@ -188,7 +188,7 @@ fn restrictions(
 
 /// Tools for 1.x let a derived type replace a definition.
 pub(super) fn invalid_refinement(model: SemanticModel, name: &Name, message: String) -> Diagnostic {
-    Diagnostic::error(Rule::InvalidRefinement, name.span(), message).tolerated_if(!model.version(name.span()).is_2())
+    Diagnostic::error(Rule::InvalidRefinement, name.span(), message).tolerated_in(model.language_at(name.span()))
 }
 
 pub(super) fn widens(

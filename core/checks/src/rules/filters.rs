@@ -21,7 +21,7 @@ pub(super) fn check(model: SemanticModel, report: &mut Report) {
         };
         properties(&mut checker, filter, node.type_id, None);
         // 2.0 section 7.2.1
-        if model.entry_version().is_2() && !node.template.has_directive(&["select", "selectable"]) {
+        if model.language().has_create_directive && !node.template.has_directive(&["select", "selectable"]) {
             let key = node
                 .template
                 .body
@@ -78,7 +78,7 @@ pub(super) fn check(model: SemanticModel, report: &mut Report) {
             );
             checker
                 .report
-                .push(diagnostic.tolerated_if(is_assumed || !model.entry_version().is_2()));
+                .push(diagnostic.tolerated_if(is_assumed || model.language().is_lenient));
         }
     }
 }

@@ -88,7 +88,7 @@ fn explain(model: SemanticModel, call: &Call, fault: Fault) -> Diagnostic {
                 keyword.span(),
                 format!("`{keyword}` means nothing here"),
             );
-            diagnostic.help(match model.version(keyword.span()).is_2() {
+            diagnostic.help(match model.language_at(keyword.span()).has_traversal_paths {
                 true => "a path starts at `SELF` or a template; `SOURCE` and `TARGET` follow a relationship",
                 false => "only a relationship has a `SOURCE` and a `TARGET`",
             })

@@ -29,7 +29,7 @@ pub(super) fn check(model: SemanticModel, report: &mut Report) {
                     format!("`{}` contains itself{through}", group.name),
                 ));
                 reported.extend(reach);
-            } else if !model.entry_version().is_2() {
+            } else if !model.language().has_nested_groups {
                 let message = format!("`{member}` is a group, and groups within groups need TOSCA 2.0");
                 report.push(Diagnostic::warning(Rule::LooseGrammar, member.span(), message));
             }

@@ -12,7 +12,7 @@ pub(super) fn check(model: SemanticModel, report: &mut Report) {
         .scope
         .files()
         .map(|file| file.document())
-        .filter(|document| !document.version.is_2())
+        .filter(|document| document.version.language().has_template_metadata)
     {
         for entry in document
             .root

@@ -81,18 +81,18 @@ fn not_a_number(typing: Typing, call: &Call) -> Option<Diagnostic> {
             "an index is a whole number from 0 up, but this is {}",
             typing.kinds(step).describe()
         );
-        Diagnostic::error(Rule::FunctionArguments, step.span(), message).tolerated_if(!version.is_2())
+        Diagnostic::error(Rule::FunctionArguments, step.span(), message).tolerated_in(version.language())
     })
 }
 
 fn malformed(model: SemanticModel, call: &Call) -> Option<Diagnostic> {
-    let is_2 = model.version(call.name.span()).is_2();
+    let language = model.language_at(call.name.span());
     // In 1.x, a float may be the key of a map, and tools in Python count a negative index from the end.
     let is_malformed =
-        |step: &&Node| step.integer().is_some_and(i64::is_negative) || (is_2 && step.is(ScalarKind::Float));
+        |step: &&Node| step.integer().is_some_and(i64::is_negative) || (!language.has_yaml_1_1_values && step.is(ScalarKind::Float));
     let step = call.arguments.iter().find(is_malformed)?;
     let message = format!("an index is a whole number from 0 up, but this is {}", step.describe());
-    Some(Diagnostic::error(Rule::FunctionArguments, step.span(), message).tolerated_if(!is_2))
+    Some(Diagnostic::error(Rule::FunctionArguments, step.span(), message).tolerated_in(language))
 }
 
 /// A warning if an index is not below a count. `counted` finishes the sentence "indexes start at 0, and …".
@@ -135,7 +135,7 @@ fn node_index(model: SemanticModel, node: NodeId, index: &Node) -> Option<Diagno
 }
 
 fn past_the_relationships(model: SemanticModel, call: &Call, owner: Owner) -> Option<Diagnostic> {
-    if !model.version(call.name.span()).is_2() {
+    if !model.language_at(call.name.span()).has_traversal_paths {
         return None;
     }
     model.trail(call, owner).into_iter().find_map(|hop| {

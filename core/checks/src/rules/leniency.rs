@@ -33,7 +33,7 @@ fn treatment(model: SemanticModel, diagnostic: &Diagnostic) -> Option<Treatment>
     let root = document
         .root
         .as_ref()
-        .filter(|_| !document.version.is_2() && !is_trial)?;
+        .filter(|_| document.version.language().has_dialects && !is_trial)?;
     let keys = root
         .steps_around(diagnostic.span)
         .into_iter()

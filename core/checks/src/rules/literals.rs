@@ -37,7 +37,7 @@ fn value(model: SemanticModel, node: &Node, schema: &Schema, report: &mut Report
 pub(super) fn yaml_1_1_number(node: &Node, wanted: Primitive, version: Version) -> Option<Diagnostic> {
     let text = node
         .text()
-        .filter(|_| !version.is_2() && matches!(wanted, Primitive::Integer | Primitive::Float))?;
+        .filter(|_| version.language().has_yaml_1_1_values && matches!(wanted, Primitive::Integer | Primitive::Float))?;
     let digits = text.replace('_', "");
     let plain = match digits.strip_prefix("0b") {
         Some(bits) => i64::from_str_radix(bits, 2).ok()?.to_string(),
@@ -57,27 +57,27 @@ pub(super) fn yaml_1_1_number(node: &Node, wanted: Primitive, version: Version) 
 fn key_that_is_no_string(model: SemanticModel, map: &Node) -> Option<Diagnostic> {
     let mut keys = map.entries().iter().map(|entry| &entry.key);
     let key =
-        keys.find(|key| key.text().is_some() && !key.is(ScalarKind::String) && model.version(key.span()).is_2())?;
+        keys.find(|key| key.text().is_some() && !key.is(ScalarKind::String) && !model.language_at(key.span()).has_yaml_1_1_values)?;
     let message = format!("the keys of a map are strings, but this is {}", key.describe());
     Some(Diagnostic::warning(Rule::ValueType, key.span(), message).help("put it in quotes"))
 }
 
 fn notation(model: SemanticModel, node: &Node, primitive: Primitive) -> Option<Diagnostic> {
     let ((text, _), span) = (node.scalar()?, node.span());
-    let is_2 = model.version(span).is_2();
+    let language = model.language_at(span);
     let warning = |message: &str| Diagnostic::warning(Rule::ValueType, span, message);
     match primitive {
         // 2.0 section 9.1.1.6
-        Primitive::Nil if is_2 && node.is_null() && !text.is_empty() && text != "null" => {
+        Primitive::Nil if language.has_exact_literals && node.is_null() && !text.is_empty() && text != "null" => {
             let remedy = Remedy::set("Write `null`".to_owned(), Some(span), &[], "null".to_owned());
             Some(warning("TOSCA 2.0 writes this value as `null`").remedy(remedy))
         }
         // 1.3 section 3.3.2.5
-        Primitive::Version if !is_2 && text.starts_with("0.0.0.") => Some(warning(
+        Primitive::Version if language.has_null_version && text.starts_with("0.0.0.") => Some(warning(
             "version zero means that there is no version, so it takes no qualifier",
         )),
         // 2.0 sections 9.1.1.5 and 9.1.2.1. The tree keeps no tags, so the text before the value is asked.
-        Primitive::Bytes | Primitive::Timestamp if is_2 => {
+        Primitive::Bytes | Primitive::Timestamp if language.has_exact_literals => {
             let before = model
                 .types
                 .scope

@@ -15,7 +15,7 @@ pub(super) fn check(model: SemanticModel, report: &mut Report) {
             None => None,
         });
     }
-    if model.entry_version().is_2() {
+    if model.language().has_requirement_mapping_list {
         let requirements = model
             .substituted()
             .into_iter()
@@ -51,7 +51,7 @@ fn fulfilled(model: SemanticModel, route: &Route, node: NodeId, name: &str) -> O
     Some(
         diagnostic
             .related(assigned.assignment.item.span(), "the target is here")
-            .tolerated_if(!model.entry_version().is_2()),
+            .tolerated_in(model.language()),
     )
 }
 

@@ -1,7 +1,6 @@
 //! How values cross the boundary: in through inputs, and out through outputs (2.0 sections 15.2 and 15.3).
 
 use tela_tosca::diagnostic::{Diagnostic, Remedy, Repair, Rule};
-use tela_tosca::grammar::Version;
 use tela_tosca::topology::{Feature, Flow, Inside, Member, Route};
 use tela_tosca::types::{Form, Property, Type};
 use tela_yaml::Value;
@@ -38,7 +37,7 @@ fn mapped_to_node(model: SemanticModel, position: usize, route: &Route) -> Optio
         Feature::Attribute => (Rule::AttributeMappedToNode, "output"),
         _ => return None,
     };
-    let (Inside::Node(Some(node), path), true) = (&route.inside, model.entry_version() >= Version::V1_3) else {
+    let (Inside::Node(Some(node), path), true) = (&route.inside, model.language().maps_values_to_parameters) else {
         return None;
     };
     let (outer, node_name) = (Member::from_key(&route.outer)?, model.topology.name(*node));
@@ -55,7 +54,7 @@ fn mapped_to_node(model: SemanticModel, position: usize, route: &Route) -> Optio
     Some(
         Diagnostic::error(rule, route.target.span(), message)
             .remedy(remedy)
-            .tolerated_if(!model.entry_version().is_2()),
+            .tolerated_in(model.language()),
     )
 }
 
@@ -77,7 +76,7 @@ fn mismatch(model: SemanticModel, outer: &Type, feature: Feature, flow: &Flow) -
     };
     let fits = inner.is_some_and(|inner| match feature {
         // 1.x files take a value of a data type in as a plain map.
-        _ if !model.entry_version().is_2()
+        _ if model.language().is_lenient
             && matches!(
                 (types.form(own), types.form(inner)),
                 (Form::Record(_), Form::Map { .. })
@@ -100,7 +99,7 @@ fn mismatch(model: SemanticModel, outer: &Type, feature: Feature, flow: &Flow) -
         types.describe(&whole)
     );
     let span = route.map_or(name.span(), |route| route.target.span());
-    (!fits).then(|| Diagnostic::error(Rule::MappingMismatch, span, message).tolerated_if(!model.entry_version().is_2()))
+    (!fits).then(|| Diagnostic::error(Rule::MappingMismatch, span, message).tolerated_in(model.language()))
 }
 
 fn unmapped(model: SemanticModel, outer: &Type, input: &Property) -> Diagnostic {
@@ -131,7 +130,7 @@ fn unmapped(model: SemanticModel, outer: &Type, input: &Property) -> Diagnostic 
     )
     .help("map a property to it, or give it a default")
     .remedy(remedy)
-    .tolerated_if(!version.is_2())
+    .tolerated_in(version.language())
 }
 
 #[cfg(test)]

@@ -3,7 +3,6 @@
 use tela_tosca::ast::OperationMapping;
 use tela_tosca::diagnostic::{Diagnostic, Rule};
 use tela_tosca::dialect::Habit;
-use tela_tosca::grammar::Version;
 use tela_tosca::topology::{Feature, Inside, Member, NodeId, Quota, Route, Via};
 use tela_tosca::types::Type;
 use tela_yaml::Name;
@@ -35,8 +34,8 @@ fn shape(model: SemanticModel, route: &Route) -> Option<Diagnostic> {
     let is_value = matches!(route.feature, Feature::Property | Feature::Attribute);
     match &route.inside {
         // Up to 1.2, that is how a service says which nodes it is for.
-        Inside::Constant if version < Version::V1_3 && route.feature == Feature::Property => None,
-        Inside::Constant if !version.is_2() => {
+        Inside::Constant if !version.language().has_substitution_filter && route.feature == Feature::Property => None,
+        Inside::Constant if version.language().has_constant_mappings => {
             let message = "this maps to a constant, which TOSCA 1.3 deprecates";
             Some(Diagnostic::warning(Rule::LooseGrammar, route.span(), message).help("use a `substitution_filter`"))
         }
@@ -57,7 +56,7 @@ fn shape(model: SemanticModel, route: &Route) -> Option<Diagnostic> {
         _ if route.feature == Feature::Requirement && route.quota() == Quota::Malformed => {
             error("the key of this mapping must be `requirement` or `[requirement, count]`".to_owned())
         }
-        _ if route.outer.len() > 1 && !version.is_2() => {
+        _ if route.outer.len() > 1 && !version.language().has_mapping_paths => {
             error("a list as the key of a mapping needs TOSCA 2.0".to_owned())
         }
         _ => None,
@@ -89,7 +88,7 @@ fn outer(model: SemanticModel, outer_type: &Type, route: &Route) -> Option<Diagn
         (_, key) => absent(model, outer_type, route.feature, key.first()?),
     }?;
     let is_tolerated = route.feature == Feature::Requirement || matches!(route.inside, Inside::Constant);
-    Some(missing.tolerated_if(is_tolerated && !model.version(route.holder).is_2()))
+    Some(missing.tolerated_if(is_tolerated && model.language_at(route.holder).is_lenient))
 }
 
 fn inner(
@@ -114,7 +113,7 @@ fn inner(
                 .feature
                 .mapping_misfit(model.types, (outer_type?, route.outer.first()?), (inner_type, name))?;
         let message = format!("`{name}` of `{}` {misfit}", model.topology.name(id));
-        let is_error = route.feature == Feature::Capability && model.version(name.span()).is_2();
+        let is_error = route.feature == Feature::Capability && !model.language_at(name.span()).is_lenient;
         Some(Diagnostic::error(Rule::MappingMismatch, name.span(), message).tolerated_if(!is_error))
     })
 }
@@ -129,7 +128,7 @@ fn operation(model: SemanticModel, outer_type: &Type, mapping: &OperationMapping
     ) = (mapping, &outer_type.members);
     let error = |name: &Name, message: String| Diagnostic::error(Rule::UnknownOperation, name.span(), message);
     match members.interfaces.get(interface) {
-        None => (members.is_complete && model.entry_version().is_2()).then(|| {
+        None => (members.is_complete && !model.language().templates_add_interfaces).then(|| {
             error(
                 interface,
                 format!("{} has no interface `{interface}`", place(model.types, members)),

@@ -133,7 +133,7 @@ pub(super) fn properties(
             );
             report.push(
                 diagnostic.related(fixed.span(), "it is fixed here").tolerated_if(
-                    Value::of(fixed) == Value::of(value) || !types.scope.version(name.span().file).is_2(),
+                    Value::of(fixed) == Value::of(value) || types.scope.version(name.span().file).language().is_lenient,
                 ),
             );
         }
@@ -177,7 +177,7 @@ fn operations(types: &Types, members: &Members, interface: &Interface, report: &
     let Some(defined) = members.interfaces.get(name) else {
         // A 1.x template may bring an interface of its own, or name one by its type.
         let is_own = interface.type_name.is_some() || types.lookup(name, TypeKind::Interface).found().is_some();
-        if !is_own || types.scope.version(name.span().file).is_2() {
+        if !is_own || !types.scope.version(name.span().file).language().templates_add_interfaces {
             let diagnostic = error(name, format!("{} has no interface `{name}`", place(types, members)));
             report.push(diagnostic.choices(name, members.interfaces.keys().map(Name::as_str)));
         }

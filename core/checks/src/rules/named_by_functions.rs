@@ -107,7 +107,7 @@ fn node_at_end(model: SemanticModel, head: &Node, steps: &[Node], owner: Owner) 
 
 fn artifact(model: SemanticModel, call: &Call, owner: Owner) -> Option<Diagnostic> {
     let (head, name, steps) = match call.arguments {
-        [head, steps @ .., name] if model.version(name.span()).is_2() => (head, name, steps),
+        [head, steps @ .., name] if model.language_at(name.span()).has_traversal_paths => (head, name, steps),
         [head, name, ..] => (head, name, &[][..]),
         _ => return None,
     };

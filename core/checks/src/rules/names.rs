@@ -56,7 +56,7 @@ pub(super) fn check(model: SemanticModel, report: &mut Report) {
         let diagnostic = Diagnostic::error(rule, name.span(), format!("there is no {} `{name}`", likely.noun()));
         report.extend(match *likely {
             Symbol::Type(kind)
-                if model.version(name.span()).is_2() && meant.is_none_or(|word| local(word) != local(name)) =>
+                if model.language_at(name.span()).has_profiles && meant.is_none_or(|word| local(word) != local(name)) =>
             {
                 let profiles = profiles.get_or_insert_with(|| model.types.scope.profiles().collect());
                 match profiles.iter().find(|(_, scope)| {
@@ -126,7 +126,7 @@ fn names_of(model: SemanticModel, file: FileId, symbol: Symbol) -> Vec<String> {
             let scope = &model.types.scope;
             let short = scope
                 .short_names(kind)
-                .filter(|_| !scope.version(file).is_2())
+                .filter(|_| scope.version(file).language().has_normative_types)
                 .flat_map(|name| [name.clone(), format!("tosca:{name}")]);
             return scope.visible(file, kind).into_values().chain(short).collect();
         }

@@ -17,7 +17,7 @@ pub(super) fn check(model: SemanticModel, report: &mut Report) {
     for id in model.types.scope.type_ids() {
         refinements(model, id, report);
     }
-    if model.entry_version().is_2() {
+    if model.language().has_count {
         return;
     }
     for id in model.topology.node_ids() {

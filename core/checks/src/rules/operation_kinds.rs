@@ -69,7 +69,7 @@ fn interfaces(
         {
             let timeout = implementation
                 .entry("timeout")
-                .filter(|timeout| !model.version(timeout.key.span()).is_2());
+                .filter(|timeout| model.language_at(timeout.key.span()).has_operation_timeout_only);
             let message = "a notification has no `timeout`";
             report
                 .extend(timeout.map(|timeout| Diagnostic::warning(Rule::UnknownKeyname, timeout.key.span(), message)));
@@ -77,7 +77,7 @@ fn interfaces(
         for implementation in interface.handlers().flat_map(|operation| &operation.implementation) {
             let host = implementation.get("operation_host").and_then(|host| host.name());
             report.extend(
-                host.filter(|host| !model.version(host.span()).is_2())
+                host.filter(|host| model.language_at(host.span()).has_operation_host)
                     .and_then(|host| operation_host(&host, is_relationship)),
             );
         }
@@ -101,7 +101,7 @@ fn kinds(model: SemanticModel, interface: &Interface, interface_type: &Members, 
                 false => format!("`{name}` is a notification, so it belongs under `notifications`"),
             };
             let diagnostic = Diagnostic::error(Rule::UnknownOperation, name.span(), message);
-            report.push(diagnostic.tolerated_if(!model.version(name.span()).is_2()));
+            report.push(diagnostic.tolerated_in(model.language_at(name.span())));
         }
     }
 }

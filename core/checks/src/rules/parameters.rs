@@ -69,7 +69,7 @@ fn mapping_in_interface_type(model: SemanticModel, output: &PropertyDefinition) 
     let mapping = output
         .mapping
         .as_ref()
-        .filter(|mapping| model.version(mapping.span()).is_2())?;
+        .filter(|mapping| model.language_at(mapping.span()).separates_parameter_kinds)?;
     let message = format!("an interface type cannot map `{}` to an attribute", output.name);
     // OASIS's own examples do it.
     let diagnostic = Diagnostic::warning(Rule::InvalidDefinition, mapping.span(), message);
@@ -100,7 +100,7 @@ fn value_of_incoming(model: SemanticModel, parameter: &PropertyDefinition, noun:
     let value = parameter
         .value
         .as_ref()
-        .filter(|value| model.version(value.span()).is_2() && parameter.mapping.is_none())?;
+        .filter(|value| model.language_at(value.span()).separates_parameter_kinds && parameter.mapping.is_none())?;
     let message = format!("{noun} gets its value from outside, so it takes no `value`");
     Some(Diagnostic::warning(Rule::InvalidDefinition, value.span(), message))
 }
@@ -138,14 +138,14 @@ pub(super) fn fixed_value(model: SemanticModel, input: &Property, name: &Name, v
     let fixed = input
         .fixed
         .as_ref()
-        .filter(|fixed| model.version(fixed.span()).is_2())?;
+        .filter(|fixed| model.language_at(fixed.span()).fixes_short_parameters)?;
     let diagnostic = Diagnostic::error(
         Rule::FixedValue,
         name.span(),
         format!("the type fixes the value of `{name}`"),
     );
     let is_tolerated =
-        input.definition.is_short || Value::of(fixed) == Value::of(value) || !model.version(name.span()).is_2();
+        input.definition.is_short || Value::of(fixed) == Value::of(value) || model.language_at(name.span()).is_lenient;
     Some(
         diagnostic
             .related(fixed.span(), "it is fixed here")
@@ -175,14 +175,14 @@ fn output_assignment(
     output: &PropertyDefinition,
 ) -> Option<Diagnostic> {
     let name = &output.name;
-    let is_2 = model.version(name.span()).is_2();
+    let language = model.language_at(name.span());
     let Some(mapping) = &output.mapping else {
         let value = output.value.as_ref().filter(|value| value.text().is_some())?;
         let message = format!(
             "an output is mapped to an attribute, as in `[SELF, address]`, but this is {}",
             value.describe()
         );
-        return Some(Diagnostic::error(Rule::WrongShape, value.span(), message).tolerated_if(!is_2));
+        return Some(Diagnostic::error(Rule::WrongShape, value.span(), message).tolerated_in(language));
     };
     let defined = interface.operations.get(&operation.name)?.outputs.get(name)?;
     mapped_again(model, name, mapping, defined).or_else(|| mapping_type(model, defined, mapping, entity.owner))
@@ -205,7 +205,7 @@ fn mapping_type(model: SemanticModel, output: &Property, mapping: &Node, owner: 
             "`{}` is of type `{given}`, but this attribute is of type `{wanted}`",
             output.name()
         );
-        Diagnostic::error(Rule::ValueType, mapping.span(), message).tolerated_if(!model.version(mapping.span()).is_2())
+        Diagnostic::error(Rule::ValueType, mapping.span(), message).tolerated_in(model.language_at(mapping.span()))
     })
 }
 
@@ -213,8 +213,8 @@ fn mapping_type(model: SemanticModel, output: &Property, mapping: &Node, owner: 
 fn mapped_again(model: SemanticModel, name: &Name, mapping: &Node, inherited: &Property) -> Option<Diagnostic> {
     let mut refined = std::iter::successors(Some(inherited), |property| property.refines.as_deref());
     let first = refined.find_map(|property| property.definition.mapping.as_ref())?;
-    let are_2 = model.version(first.span()).is_2() && model.version(mapping.span()).is_2();
-    (are_2 && Value::of(first) != Value::of(mapping)).then(|| {
+    let is_final = model.language_at(first.span()).fixes_short_parameters && model.language_at(mapping.span()).fixes_short_parameters;
+    (is_final && Value::of(first) != Value::of(mapping)).then(|| {
         Diagnostic::error(
             Rule::FixedValue,
             name.span(),
@@ -233,7 +233,7 @@ fn mapping_path(model: SemanticModel, path: &Node, owner: Owner) -> Option<Diagn
     }
     // 1.3 section 3.6.15.1
     if let (Some(head), Owner::Node(id)) = (path.items().first().and_then(Node::name), owner)
-        && !model.version(path.span()).is_2()
+        && !model.language_at(path.span()).outputs_reach_other_nodes
         && model.topology.node_id(&head).is_some_and(|other| other != id)
     {
         let message = "an output is stored in an attribute of its own node, so this must be `SELF`";
@@ -270,7 +270,7 @@ fn mapping_path(model: SemanticModel, path: &Node, owner: Owner) -> Option<Diagn
             "a mapping ends at an attribute, as in `[SELF, address]`".to_owned(),
         ),
     };
-    Some(diagnostic.tolerated_if(!model.version(path.span()).is_2()))
+    Some(diagnostic.tolerated_in(model.language_at(path.span())))
 }
 
 #[cfg(test)]

@@ -31,7 +31,7 @@ pub(super) fn fault(model: SemanticModel, pattern: &Name) -> Option<Diagnostic> 
             pattern.span(),
             format!("this pattern {reason}"),
         )
-        .tolerated_if(!model.version(pattern.span()).is_2()),
+        .tolerated_in(model.language_at(pattern.span())),
         PatternError::Unsupported => Diagnostic::warning(
             Rule::InvalidConstraint,
             pattern.span(),

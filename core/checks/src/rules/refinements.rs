@@ -2,7 +2,6 @@
 
 use tela_tosca::ast::{Clause, SchemaDefinition, TypeKind};
 use tela_tosca::diagnostic::{Diagnostic, Rule};
-use tela_tosca::grammar::Version;
 use tela_tosca::types::{Form, Property, Schema};
 use tela_yaml::{Name, Node, Value};
 
@@ -104,9 +103,9 @@ fn fixed_value(model: SemanticModel, property: &Property, inherited: &Property) 
         inherited.fixed.as_ref()?,
         definition.value.as_ref().or(definition.default.as_ref())?,
     );
-    let version = model.version(name.span());
+    let language = model.language_at(name.span());
     // Fixed values came with 1.3 (section 3.6.10.6). There, an input in the short notation is commonly replaced.
-    let is_final = version.is_2() || (version == Version::V1_3 && !inherited.definition.is_short);
+    let is_final = language.has_fixed_values && (language.fixes_short_parameters || !inherited.definition.is_short);
     (is_final && Value::of(value) != Value::of(fixed)).then(|| {
         Diagnostic::error(
             Rule::FixedValue,
@@ -114,7 +113,7 @@ fn fixed_value(model: SemanticModel, property: &Property, inherited: &Property) 
             format!("the parent type fixes the value of `{name}`"),
         )
         .related(fixed.span(), "it is fixed here")
-        .tolerated_if(!version.is_2())
+        .tolerated_in(language)
     })
 }
 

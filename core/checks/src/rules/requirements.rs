@@ -39,7 +39,7 @@ fn relationship_type(model: SemanticModel, relationship: &Relationship) -> Optio
             model.types.name(defined)
         );
         Diagnostic::error(Rule::RequirementMismatch, written.span(), message)
-            .tolerated_if(!model.version(written.span()).is_2())
+            .tolerated_in(model.language_at(written.span()))
     })
 }
 
@@ -59,7 +59,7 @@ fn target(model: SemanticModel, relationship: &Relationship) -> Option<Diagnosti
         }
         // The node that is chosen may be of a derived type that has the capability.
         (Misfit::Lacks(_), _)
-            if matches!(relationship.target, Target::OfType(_)) && !model.version(written.span()).is_2() =>
+            if matches!(relationship.target, Target::OfType(_)) && model.language_at(written.span()).matches_derived_targets =>
         {
             return None;
         }
@@ -81,7 +81,7 @@ fn target(model: SemanticModel, relationship: &Relationship) -> Option<Diagnosti
         _ => true,
     };
     let diagnostic = Diagnostic::error(Rule::RequirementMismatch, span, message);
-    Some(diagnostic.tolerated_if(has_capability && !model.version(span).is_2()))
+    Some(diagnostic.tolerated_if(has_capability && model.language_at(span).is_lenient))
 }
 
 #[cfg(test)]

@@ -13,7 +13,7 @@ impl Checker<'_> {
     /// Checks the result of a call that gives the value of `name`.
     pub(super) fn result(&mut self, name: &Name, call: &Call, wanted: &Schema) {
         let types = self.model.types;
-        if wanted.data_type.is_none() || !self.model.version(call.name.span()).is_2() {
+        if wanted.data_type.is_none() || !self.model.language_at(call.name.span()).has_typed_functions {
             return;
         }
         let typing = Typing {
@@ -64,11 +64,11 @@ impl Checker<'_> {
             let entry = self.model.types.typed(entry.clone(), schema);
             self.conditions(name, call, &entry, schema);
             if let Some(diagnostic) = self.report.split_off(before).pop() {
-                let is_2 = self.model.version(call.span()).is_2();
+                let language = self.model.language_at(call.span());
                 let message = format!("an entry of {}", diagnostic.message);
                 return self
                     .report
-                    .push(Diagnostic { message, ..diagnostic }.tolerated_if(!is_2));
+                    .push(Diagnostic { message, ..diagnostic }.tolerated_in(language));
             }
         }
     }

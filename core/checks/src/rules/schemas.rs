@@ -58,7 +58,7 @@ pub(super) fn check(model: SemanticModel, report: &mut Report) {
     for fault in defaults
         .chain(collections)
         .chain(collection_types)
-        .filter(|fault| model.version(fault.span).is_2())
+        .filter(|fault| model.language_at(fault.span).requires_schemas)
     {
         match habits.get_mut(&(fault.span.file, fault.rule)) {
             Some(first) => first.related.push((fault.span, "and here".to_owned())),
@@ -97,7 +97,7 @@ fn empty_data_type(model: SemanticModel, id: TypeId) -> Option<Diagnostic> {
 fn untyped(model: SemanticModel, written: &SchemaDefinition, part: &Schema, whole: &Schema) -> Option<Diagnostic> {
     let is_typed_by_the_whole = whole.data_type.is_none_or(|id| !model.types.scope.is_language_type(id));
     // In 1.x, the type is `string` then.
-    let span = written.span.filter(|&span| model.version(span).is_2())?;
+    let span = written.span.filter(|&span| model.language_at(span).requires_schemas)?;
     (written.type_name.is_none() && part.data_type.is_none() && !is_typed_by_the_whole)
         .then(|| Diagnostic::warning(Rule::MissingKeyname, span, "a schema needs `type`"))
 }

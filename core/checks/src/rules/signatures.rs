@@ -41,7 +41,7 @@ pub(super) fn check(model: SemanticModel, report: &mut Report) {
 /// In 2.0, a key that starts with `$` makes a call, and must be alone in its map (section 10.1).
 fn malformed_calls(model: SemanticModel, node: &Node, report: &mut Report) {
     let version = model.version(node.span());
-    if !version.is_2() {
+    if !version.language().has_dollar_functions {
         return;
     }
     let mut keys = node.entries().iter().filter_map(|entry| entry.key.name());
@@ -69,7 +69,7 @@ fn malformed_calls(model: SemanticModel, node: &Node, report: &mut Report) {
 impl Typing<'_> {
     fn fault(self, call: &Call, checker: &mut Checker) -> Option<Diagnostic> {
         let name = &call.name;
-        if call.bare_name() == "value" && self.subject.is_none() && self.model.version(name.span()).is_2() {
+        if call.bare_name() == "value" && self.subject.is_none() && self.model.language_at(name.span()).has_condition_expressions {
             let message = "`$value` means something only in a validation clause";
             return Some(Diagnostic::warning(Rule::FunctionArguments, name.span(), message));
         }
@@ -118,9 +118,9 @@ impl Typing<'_> {
     }
 
     fn role_fault(self, site: &Site) -> Option<Diagnostic> {
-        let is_2 = self.model.version(site.value.span()).is_2();
+        let language = self.model.language_at(site.value.span());
         let (wanted, noun) = match site.role {
-            Role::Condition | Role::Filter if is_2 => (Kinds::BOOLEAN, "a condition"),
+            Role::Condition | Role::Filter if language.has_condition_expressions => (Kinds::BOOLEAN, "a condition"),
             Role::Validation(_) => (Kinds::BOOLEAN, "a validation clause"),
             Role::Count if Call::of(&site.value, self.model.version(site.value.span())).is_some() => {
                 (Kinds::INTEGER, "a count")

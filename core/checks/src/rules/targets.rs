@@ -70,7 +70,7 @@ fn node_type(
             .values()
             .any(|offered| types.is_wanted(offered, &requirement.capability))
     };
-    if !model.version(written.span()).is_2() && descendants.get(&node).into_iter().flatten().any(has_it) {
+    if model.language_at(written.span()).matches_derived_targets && descendants.get(&node).into_iter().flatten().any(has_it) {
         return None;
     }
     let message = format!(
@@ -92,7 +92,7 @@ fn relationship_type(
     let written = definition
         .relationship
         .as_ref()
-        .filter(|name| types.scope.version(name.span().file).is_2())?;
+        .filter(|name| types.scope.version(name.span().file).language().restricts_relationship_ends)?;
     let (relationship, capability) = (requirement.relationship.of?, requirement.capability.type_id());
     let pairs = [
         (Some(relationship), Restriction::Capabilities, capability),
@@ -157,7 +157,7 @@ fn open_capability(model: SemanticModel, relationship: &Relationship) -> Option<
         _ => return None,
     };
     let diagnostic = Diagnostic::error(Rule::RequirementMismatch, written.span(), message);
-    Some(diagnostic.tolerated_if(!model.version(written.span()).is_2()))
+    Some(diagnostic.tolerated_in(model.language_at(written.span())))
 }
 
 /// A requirement that only a node outside the service may fulfil cannot name one that the service creates.

@@ -77,7 +77,7 @@ pub(super) fn check(model: SemanticModel, report: &mut Report) {
         report.push(
             diagnostic
                 .choices(name, known)
-                .tolerated_if(!model.version(name.span()).is_2()),
+                .tolerated_in(model.language_at(name.span())),
         );
     }
 }

@@ -82,7 +82,7 @@ fn paths<'a>(model: SemanticModel, definition: &'a TypeDefinition) -> Vec<(Funct
 }
 
 fn in_interface_type(model: SemanticModel, path: &[Node]) -> Option<Diagnostic> {
-    let head = path.first().filter(|head| model.version(head.span()).is_2())?;
+    let head = path.first().filter(|head| model.language_at(head.span()).has_traversal_paths)?;
     let diagnostic = Diagnostic::warning(
         Rule::FunctionArguments,
         head.span(),
@@ -98,7 +98,7 @@ fn by_name(model: SemanticModel, path: &[Node]) -> Option<Diagnostic> {
     let head = path
         .first()?
         .name()
-        .filter(|head| model.version(head.span()).is_2() || is_beside_service(head))?;
+        .filter(|head| model.language_at(head.span()).has_traversal_paths || is_beside_service(head))?;
     let topology = model.topology;
     let is_known = topology.node_id(&head).is_some()
         || topology.relationship_templates.contains_key(&head)
@@ -122,7 +122,7 @@ fn lacking(
 ) -> Option<Diagnostic> {
     let [head, name, rest @ ..] = path else { return None };
     let name = name.name().filter(|_| head.text() == Some("SELF"))?;
-    let is_2 = model.version(name.span()).is_2();
+    let language = model.language_at(name.span());
     let is_step = matches!(
         name.as_str(),
         "RELATIONSHIP" | "CAPABILITY" | "SOURCE" | "TARGET" | "ALL"
@@ -131,12 +131,12 @@ fn lacking(
     if is_step
         || name.starts_with('$')
         || name.node().integer().is_some()
-        || (!is_2 && function == Function::GetAttribute)
+        || (!language.has_traversal_paths && function == Function::GetAttribute)
     {
         return None;
     }
     let has_it = |member: &&Type| {
-        let leads_on = !is_2
+        let leads_on = !language.has_traversal_paths
             && !rest.is_empty()
             && (member.capabilities.contains_key(&name) || member.requirements.contains_key(&name));
         let is_attribute = function == Function::GetAttribute && member.members.attributes.contains_key(&name);

@@ -42,7 +42,7 @@ pub(super) fn check(model: SemanticModel, report: &mut Report) {
         for capability in capabilities.filter(|capability| template.capability(&capability.name).is_none()) {
             defaults(&unsuitable, &template.name, &capability.members, |_| false, &mut faults);
             // In 2.0 this is an error, which is reported with the other missing properties.
-            if !model.entry_version().is_2() && !template.asks_for_substitution() {
+            if !model.language().requires_capability_properties && !template.asks_for_substitution() {
                 missing(model, id, capability, &mut faults);
             }
         }
@@ -109,7 +109,7 @@ fn unsuitable_defaults(model: SemanticModel, report: &mut Report) -> HashMap<Spa
             help: None,
             ..fault
         }
-        .tolerated_if(!model.version(definition.name.span()).is_2());
+        .tolerated_in(model.language_at(definition.name.span()));
         if property.fixed.is_some() {
             report.push(
                 Diagnostic {

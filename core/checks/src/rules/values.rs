@@ -190,7 +190,7 @@ impl<'a> Checker<'a> {
 
     fn call(&mut self, name: &Name, node: &Node, call: &Call, wanted: &Schema) {
         let reads_self = call.head().is_some_and(|head| head.as_str() == "SELF");
-        if self.owner == Owner::Type && reads_self && self.model.version(node.span()).is_2() {
+        if self.owner == Owner::Type && reads_self && self.model.language_at(node.span()).has_typed_functions {
             // Such a path is followed only when a template uses the value.
             return self.leniently(|checker| checker.result(name, call, wanted));
         }
@@ -216,7 +216,7 @@ impl<'a> Checker<'a> {
         let is_converted = is_simple(kinds)
             && is_simple(wanted_kinds)
             && kinds.or(wanted_kinds).may_be(Kinds::STRING)
-            && !self.model.version(node.span()).is_2();
+            && self.model.language_at(node.span()).is_lenient;
         let is_tolerated = is_converted || self.has_habit(node, Habit::UncheckedFunctionResults);
         let message = format!(
             "`{name}` is of type `{}`, but this gives {given}",
@@ -242,11 +242,7 @@ impl<'a> Checker<'a> {
         let Some(function) = known.filter(|name| !may_be_data || name.starts_with("get_")) else {
             return false;
         };
-        let spelling = if version.is_2() {
-            format!("${function}")
-        } else {
-            function.to_owned()
-        };
+        let spelling = format!("{}{function}", version.language().function_prefix);
         let diagnostic = Diagnostic::error(
             Rule::UnknownFunction,
             key.span(),
@@ -306,7 +302,7 @@ impl<'a> Checker<'a> {
             _ => (diagnostic, false),
         };
         self.report
-            .push(diagnostic.tolerated_if(is_accepted_in_1 && !self.model.version(node.span()).is_2()));
+            .push(diagnostic.tolerated_if(is_accepted_in_1 && self.model.language_at(node.span()).is_lenient));
     }
 
     fn scalar(&mut self, name: &Name, node: &Node, units: &Units, schema: &Schema) {

@@ -63,7 +63,7 @@ fn host(model: SemanticModel, step: &WorkflowStep) -> Option<Diagnostic> {
         let requirement = step
             .target_relationship
             .as_ref()
-            .filter(|_| calls && !model.entry_version().is_2())?;
+            .filter(|_| calls && model.language().has_operation_host)?;
         let message = "a step that calls an operation of a relationship needs `operation_host`";
         return Some(
             Diagnostic::warning(Rule::MissingKeyname, requirement.span(), message).help("give `SOURCE` or `TARGET`"),
@@ -118,7 +118,7 @@ fn group_step(
             group.name
         );
         let diagnostic = Diagnostic::error(Rule::UnknownRequirement, requirement.span(), message);
-        report.push(diagnostic.tolerated_if(!model.entry_version().is_2()));
+        report.push(diagnostic.tolerated_in(model.language()));
         return;
     }
     let Some(types) = types.filter(|_| group.assignments.interfaces.is_empty() && !group.members.is_empty()) else {

@@ -113,9 +113,9 @@ impl Package {
         let names_itself = ["template_name", "template_version"]
             .iter()
             .all(|key| metadata.is_some_and(|metadata| metadata.get(key).is_some()));
-        let is_2 = document.version.is_2();
-        if !(self.root_yaml().eq([&entry]) && others.is_empty() && (is_2 || names_itself)) {
-            let (place, versions) = match is_2 {
+        let language = document.version.language();
+        if !(self.root_yaml().eq([&entry]) && others.is_empty() && (!language.has_template_metadata || names_itself)) {
+            let (place, versions) = match !document.version.can_upgrade() {
                 true => (META_PATHS[1], "CSAR-Version: 2.0".to_owned()),
                 false => {
                     let own = if document.version.number() == "1.3" || !others.is_empty() {

@@ -72,7 +72,7 @@ impl<'a> Definer<'a> {
         }
         match conditions.len() {
             0 => {}
-            _ if !self.version.is_2() => definition.put(&["constraints"], Value::list(conditions)),
+            _ if !self.version.language().has_condition_expressions => definition.put(&["constraints"], Value::list(conditions)),
             1 => definition.put(&["validation"], conditions.remove(0)),
             _ => definition.put(&["validation"], Value::map([("$and", Value::list(conditions))])),
         }
@@ -98,7 +98,7 @@ impl<'a> Definer<'a> {
     fn condition(&self, clause: &Clause) -> Option<Value> {
         let version = self.types.scope.version(clause.span().file);
         let mut calls = clause.nodes().flat_map(|node| Call::all(node, version));
-        if version.is_2() != self.version.is_2() || calls.any(|call| call.function() != Function::Other) {
+        if !version.is_compatible_with(self.version) || calls.any(|call| call.function() != Function::Other) {
             return None;
         }
         Some(match clause {

@@ -270,7 +270,7 @@ impl<'a> Editor<'a> {
         define: impl FnOnce(&Definer) -> Done<Value>,
     ) -> Done<String> {
         let (model, type_name) = (self.model, self.model.types.name(outer));
-        let fans_out = feature == Feature::Requirement && model.entry_version().is_2();
+        let fans_out = feature == Feature::Requirement && model.language().has_requirement_mapping_list;
         if let Some(name) =
             fitting.find(|name| fans_out || model.topology.routes().iter().all(|route| !route.is_of(feature, name)))
         {

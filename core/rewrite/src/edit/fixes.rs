@@ -167,7 +167,7 @@ impl Editor<'_> {
         let is_it =
             |import: &Import| matches!(&import.source, Some(ImportSource::Profile(name)) if name.as_str() == profile);
         match self.model.entry().document() {
-            document if !document.version.is_2() => invalid("importing a profile by name needs TOSCA 2.0"),
+            document if !document.version.language().has_profiles => invalid("importing a profile by name needs TOSCA 2.0"),
             document if document.imports.iter().any(is_it) => invalid(format!("this file imports `{profile}` already")),
             _ => Ok(self
                 .draft

@@ -84,7 +84,7 @@ impl<'a> Editor<'a> {
 
     fn check_nesting(&self, member: &str) -> Done {
         match self.model.topology.node_id(member) {
-            None if !self.model.entry_version().is_2() => invalid("groups within groups need TOSCA 2.0"),
+            None if !self.model.language().has_nested_groups => invalid("groups within groups need TOSCA 2.0"),
             None => self.definition(NameKind::Group, member).map(drop),
             Some(_) => Ok(()),
         }

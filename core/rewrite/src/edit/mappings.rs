@@ -11,7 +11,7 @@ use super::{EditError, NameKind};
 
 /// A mapping names an input or output directly in 2.0, and in a list of one in 1.x.
 pub fn mapped_parameter(name: &str, version: Version) -> Value {
-    if version.is_2() {
+    if version.language().maps_by_bare_name {
         Value::text(name)
     } else {
         Value::names([name])
@@ -42,7 +42,7 @@ impl<'a> Editor<'a> {
             _ => route.is_of(feature, &outer.name),
         };
         let existing = self.model.topology.routes().iter().rfind(is_it);
-        let fans_out = feature == Feature::Requirement && self.model.entry_version().is_2();
+        let fans_out = feature == Feature::Requirement && self.model.language().has_requirement_mapping_list;
         if feature == Feature::Requirement {
             self.leave_dangling(&target)?;
         }

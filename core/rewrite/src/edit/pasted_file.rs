@@ -37,18 +37,8 @@ impl Editor<'_> {
             return refusal();
         };
         let (root, own_version) = (&tree.root, self.model.entry_version());
-        let has_service = |version: Version| root.get(version.service_keyname()).is_some();
-        let is_file = has_service(Version::V2_0) || has_service(Version::V1_3);
-        let is_2 = match is_file {
-            true => has_service(Version::V2_0),
-            false => has_calls_of_2(root) || (own_version.is_2() && !has_signs_of_1(self.model, root)),
-        };
-        let declared = root.get(VERSION).and_then(Node::text).and_then(Version::named);
-        let version = match declared.filter(|declared| declared.is_2() == is_2) {
-            Some(declared) => declared,
-            None if is_2 => Version::V2_0,
-            None => own_version.min(Version::V1_3),
-        };
+        let is_file = service_version(root).is_some();
+        let version = pasted_version(self.model, root);
         let service = version.service_keyname();
         let keys: &[&str] = match root.entries() {
             [] => return refusal(),
@@ -67,7 +57,7 @@ impl Editor<'_> {
         draft.revise(|file| file.put(&[VERSION], Value::text(version.alias())))?;
 
         let mut remarks = Vec::new();
-        if own_version.is_2() && !is_2 {
+        if version.can_upgrade() && !own_version.can_upgrade() {
             let text = self.upgraded(draft, &mut remarks)?;
             return Ok(PastedFile {
                 text,
@@ -75,7 +65,7 @@ impl Editor<'_> {
                 remarks,
             });
         }
-        if is_2 && !own_version.is_2() {
+        if !version.is_compatible_with(own_version) {
             remarks.push(format!(
                 "The text is TOSCA 2.0 and was not converted, though this file is {}.",
                 own_version.number()
@@ -214,6 +204,27 @@ fn left_out(root: &Node, service: &str) -> Vec<String> {
     of_service.retain(|key| ServiceSection::ALL.iter().all(|section| section.keyname() != key));
     of_service.retain(|key| !of_file.contains(key));
     [of_file, of_service].concat()
+}
+
+/// The latest version whose keyname for a service is among the keys of `root`.
+fn service_version(root: &Node) -> Option<Version> {
+    Version::ALL.into_iter().find(|version| root.get(version.service_keyname()).is_some())
+}
+
+/// The version that pasted text is written in. Text that shows no sign of either major version is taken to be in that
+/// of the file which it is pasted into.
+fn pasted_version(model: SemanticModel, root: &Node) -> Version {
+    let own_version = model.entry_version();
+    let nearest_simple_profile = own_version.min(Version::V1_3);
+    let guess = match service_version(root) {
+        Some(version) if version.can_upgrade() => nearest_simple_profile,
+        Some(version) => version,
+        None if has_calls_of_2(root) => Version::V2_0,
+        None if own_version.can_upgrade() || has_signs_of_1(model, root) => nearest_simple_profile,
+        None => own_version,
+    };
+    let declared = root.get(VERSION).and_then(Node::text).and_then(Version::named);
+    declared.filter(|declared| declared.is_compatible_with(guess)).unwrap_or(guess)
 }
 
 /// A string such as `$HOME` is no sign, and neither is a map with such a key unless it reads the service.

@@ -5,7 +5,6 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use tela_rehearsal::{Course, Outcome, Step};
 use tela_text::collections::{IndexMap, IndexSet};
 use tela_tosca::ast::{Call, TypeKind};
-use tela_tosca::grammar::Version;
 use tela_tosca::topology::{Owner, SemanticModel};
 use tela_yaml::Value;
 
@@ -40,7 +39,7 @@ impl Editor<'_> {
             .filter(|node_outcome| node_outcome.outcome == Outcome::Skipped);
         let skipped: IndexSet<&str> = skipped.map(|node_outcome| node_outcome.name.as_str()).collect();
         match () {
-            () if self.model.entry_version() < Version::V1_1 => return invalid("workflows need TOSCA 1.1 or later"),
+            () if !self.model.language().has_workflows => return invalid("workflows need TOSCA 1.1 or later"),
             () if !plan.cycles.is_empty() => return invalid("there is no plan while nodes wait for each other"),
             () if plan.steps.is_empty() && skipped.is_empty() => return invalid("there are no nodes to plan for"),
             () if plan.steps.is_empty() => return invalid("every node is unscheduled, or waits for one that is"),
@@ -207,7 +206,7 @@ impl StepWriter<'_> {
         if let Some((_, requirement)) = relationship {
             body.put(&["target_relationship"], Value::text(requirement));
             // 1.x needs to be told at which end it runs (1.3 section 3.6.27.1).
-            if !self.model.entry_version().is_2() {
+            if self.model.language().has_operation_host {
                 body.put(
                     &["operation_host"],
                     Value::text(if *runs_on_target { "TARGET" } else { "SOURCE" }),
@@ -251,7 +250,7 @@ impl StepWriter<'_> {
             None => step.node.clone(),
         };
         let mut passed = Value::map([]);
-        for owner in owners(model, step).into_iter().filter(|_| version >= Version::V1_3) {
+        for owner in owners(model, step).into_iter().filter(|_| version.language().has_activity_inputs) {
             for input in model.inputs_without_value(owner, interface, &step.operation) {
                 let definition = model
                     .types

@@ -105,7 +105,7 @@ impl<'a> Matcher<'a> {
             let misfit = self
                 .model
                 .selection_misfit(outer_type.requirements.get(outer.as_str()), id);
-            return match (self.model.entry_version().is_2(), misfit) {
+            return match (self.model.language().has_requirement_mapping_list, misfit) {
                 (false, _) => Err("Mapping a requirement to a selectable node needs TOSCA 2.0".to_owned()),
                 (_, Some(misfit)) => Err(format!("`{name}` {misfit}")),
                 (_, None) => Ok(Vec::new()),

@@ -16,7 +16,7 @@ impl Editor<'_> {
 
     /// In a 2.0 value, a string or a key that starts with `$` is a function, unless the sign is doubled.
     pub fn escaped(&self, text: &str) -> String {
-        match self.file.document().version.is_2() && text.starts_with('$') {
+        match self.file.document().version.language().has_dollar_functions && text.starts_with('$') {
             true => format!("${text}"),
             false => text.to_owned(),
         }

@@ -263,7 +263,7 @@ fn check(tree: &Tree) -> Flat<()> {
             .as_ref()
             .is_some_and(|count| count.text() != Some("1"));
         let message = match () {
-            () if own.is_2() != theirs.is_2() => format!(
+            () if !own.is_compatible_with(theirs) => format!(
                 "`{name}` is in TOSCA {} and its implementation `{}` in {}, which one file cannot hold",
                 own.number(),
                 tree.file_name(instance),

@@ -230,7 +230,7 @@ impl<'t> Flattener<'t> {
                 }
             }
         }
-        match link.count.filter(|_| model.entry_version().is_2()) {
+        match link.count.filter(|_| model.language().has_count) {
             Some(1) => _ = body.take(&Path::of(&["count"])),
             Some(count) => body.put(&["count"], Value::literal(count)),
             None => {}

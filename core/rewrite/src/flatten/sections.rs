@@ -93,8 +93,8 @@ impl<'t> Flattener<'t> {
     /// The parts of an abstract node make a group of its name, which a step can have as its target.
     fn group_of_parts(&self, node_instance: NodeInstance, service: &mut Value, file: &mut Value) {
         let tree = self.tree;
-        let is_2 = tree.model(ROOT).entry_version().is_2();
-        if is_2 && file.at_mut(&Path::of(&["group_types", GROUP_TYPE])).is_none() {
+        let language = tree.model(ROOT).language();
+        if !language.has_normative_types && file.at_mut(&Path::of(&["group_types", GROUP_TYPE])).is_none() {
             file.put(
                 &["group_types", GROUP_TYPE],
                 Value::map([("description", Value::text("The parts of a node that was substituted."))]),
@@ -102,7 +102,7 @@ impl<'t> Flattener<'t> {
         }
         let members = Value::names(tree.parts(node_instance).into_iter().map(|part| tree.name(part)));
         let group = Value::map([
-            ("type", Value::text(if is_2 { GROUP_TYPE } else { "tosca.groups.Root" })),
+            ("type", Value::text(if !language.has_normative_types { GROUP_TYPE } else { "tosca.groups.Root" })),
             ("members", members),
         ]);
         service.put(&["groups", tree.name(node_instance)], group);

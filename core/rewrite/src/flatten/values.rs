@@ -209,7 +209,7 @@ impl<'t> Flattener<'t> {
         };
         let mut steps = self.each(origin, &call.arguments[1..])?;
         // `INDEX` is what 1.3 has for `$node_index`.
-        if !model.entry_version().is_2() && self.is_of_abstract_node(origin) {
+        if !model.language().has_traversal_paths && self.is_of_abstract_node(origin) {
             for step in steps.iter_mut().filter(|step| step.as_text() == Some("INDEX")) {
                 *step = Value::literal(0);
             }
@@ -298,7 +298,7 @@ impl<'t> Flattener<'t> {
                 .map(Node::span);
             // Tools for 1.x take a property with nothing after its name as not given.
             let given = |value| {
-                if Node::is_null(value) && !model.entry_version().is_2() {
+                if Node::is_null(value) && model.language().null_means_unassigned {
                     model.implied_value(property)
                 } else {
                     Some(value)

@@ -161,7 +161,7 @@ impl Vocabulary {
             source => matches!(source, Some(ImportSource::Profile(_))),
         };
         let fits =
-            |file: &Arc<File>| !file.is_builtin() && file.document().version.is_2() == model.entry_version().is_2();
+            |file: &Arc<File>| !file.is_builtin() && file.document().version.is_compatible_with(model.entry_version());
         self.stands_alone && is_local && !resolution.files().is_empty() && resolution.files().iter().all(fits)
     }
 
@@ -331,7 +331,7 @@ impl Vocabulary {
         resolution: &Resolution,
         prefix: Option<&str>,
     ) -> Option<Value> {
-        let is_2 = model.entry_version().is_2();
+        let language = model.language();
         let mut entries = match import.source.as_ref()? {
             ImportSource::Profile(name) => vec![("profile", Value::text(name))],
             ImportSource::Archive { written, archive } => {
@@ -355,13 +355,13 @@ impl Vocabulary {
                     return Some(url);
                 }
                 let repository = repository.as_ref().map(|name| ("repository", Value::text(name)));
-                [(if is_2 { "url" } else { "file" }, url)]
+                [(language.import_location_keyname, url)]
                     .into_iter()
                     .chain(repository)
                     .collect()
             }
         };
-        entries.extend(prefix.map(|prefix| (if is_2 { "namespace" } else { "namespace_prefix" }, Value::text(prefix))));
+        entries.extend(prefix.map(|prefix| (language.import_namespace_keyname, Value::text(prefix))));
         Some(Value::map(entries))
     }
 

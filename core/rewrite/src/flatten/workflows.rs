@@ -1,9 +1,9 @@
 //! Writes the workflows, whose steps on abstract nodes go to the parts and to the workflows of the implementations.
 
 use tela_tosca::ast::{Activity, ActivityKind, Workflow, WorkflowStep};
-use tela_tosca::substitution::{InstanceId, NodeInstance, ROOT, Tree};
+use tela_tosca::substitution::{InstanceId, NodeInstance, ROOT};
 use tela_tosca::topology::{Feature, Member, Owner, Precedence};
-use tela_yaml::{Name, Node, Path, Value};
+use tela_yaml::{Node, Path, Value};
 
 use super::{Flat, Flattener};
 use tela_text::free_name;
@@ -94,7 +94,7 @@ impl<'t> Flattener<'t> {
         }
         // The conditions of 1.x name attributes of the target, so the part that has those must be the target.
         let keyname = if step.name.is_some() { "filter" } else { "condition" };
-        if !tree.model(instance).entry_version().is_2()
+        if !tree.model(instance).language().has_condition_expressions
             && inlined == step.activities.len()
             && let Some(mut condition) = body.get(keyname).cloned()
             && let Some(part) = self.condition_on_part(node_instance, &mut condition)

@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use tela_diagram::{Card, Positions};
 use tela_formats::design::{Design, is_layout_file};
-use tela_text::path;
 
 use super::{Texts, merge_texts};
 use crate::renames::renamed_files;

@@ -126,7 +126,7 @@ impl Place {
             return None;
         };
         let keynames = [
-            (&IMPORT, if self.version.is_2() { "url" } else { "file" }),
+            (&IMPORT, self.version.language().import_location_keyname),
             (&REPOSITORY, "url"),
             (&SCHEMA, "type"),
             (&CAPABILITY_DEFINITION, "type"),

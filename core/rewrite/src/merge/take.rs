@@ -106,7 +106,7 @@ fn take_file(
 
 fn take_part(our_design: &Design, other: &Design, mut taking: Taking, item: &Item) -> Result<Design, EditError> {
     let (file, [our_name, their_name]) = (taking.file, taking.names);
-    if taking.document(OURS)?.version.is_2() != taking.document(THEIRS)?.version.is_2() {
+    if !taking.document(OURS)?.version.is_compatible_with(taking.document(THEIRS)?.version) {
         return Err(refusal(format!(
             "only one version of `{file}` is TOSCA 2.0; upgrade the other first"
         )));

@@ -141,7 +141,7 @@ impl<'a> Attempt<'a> {
 
     fn rewritten(&mut self, model: SemanticModel, file: &File, written_out: &WrittenOut) -> Option<Rewritten> {
         let document = file.document();
-        let root = document.root.as_ref().filter(|_| !document.version.is_2())?;
+        let root = document.root.as_ref().filter(|_| document.version.can_upgrade())?;
         if !(self.request.may_change)(&file.path) {
             self.upgrade
                 .left

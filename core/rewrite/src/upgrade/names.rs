@@ -116,7 +116,7 @@ impl Upgrader<'_> {
                 self.names.uses_profile = true;
                 format!("{}:{successor}", self.names.prefix)
             }
-            None if home.is_builtin() && !scope.is_language_type(id) && !home.document().version.is_2() => {
+            None if home.is_builtin() && !scope.is_language_type(id) && home.document().version.can_upgrade() => {
                 if self.names.written_out.insert(id) {
                     let reason = if scope.successor(id).is_some() {
                         "cannot stand in for"

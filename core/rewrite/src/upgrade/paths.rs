@@ -2,7 +2,6 @@
 
 use tela_text::Span;
 use tela_tosca::ast::{Call, Function, TypeKind};
-use tela_tosca::grammar::Version;
 use tela_tosca::project::TypeId;
 use tela_tosca::topology::{Hop, Member, NodeId, Owner, Relationship, ValueOwner};
 use tela_tosca::types::{Form, Primitive, Property, Schema};
@@ -179,7 +178,7 @@ impl<'a> Upgrader<'a> {
 
     /// In 1.3, `INDEX` is the position of a node among those that are made from its template (section 2.20).
     fn is_own_index(&self, step: &Node) -> bool {
-        step.text() == Some("INDEX") && self.model.version(step.span()) == Version::V1_3
+        step.text() == Some("INDEX") && self.model.language_at(step.span()).has_index_keyword
     }
 
     /// The start of a path of which no more is known.

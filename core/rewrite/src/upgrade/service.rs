@@ -2,7 +2,6 @@
 
 use tela_text::path;
 use tela_tosca::ast::TypeKind;
-use tela_tosca::grammar::Version;
 use tela_tosca::substitution::is_abstract;
 use tela_tosca::topology::{NodeId, Owner};
 use tela_tosca::types::Property;
@@ -147,6 +146,6 @@ impl Upgrader<'_> {
 
     /// Before 1.3, a bare value in place of a property's definition was a default, and not fixed.
     pub(super) fn has_bare_defaults(&self) -> bool {
-        self.file.document().version < Version::V1_3
+        !self.file.document().version.language().has_fixed_values
     }
 }

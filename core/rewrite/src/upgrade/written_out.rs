@@ -87,7 +87,7 @@ impl WrittenOut {
         names.extend(used_roots);
         let left = scope
             .files()
-            .filter(|file| !file.document().version.is_2() && !may_change(&file.path));
+            .filter(|file| file.document().version.can_upgrade() && !may_change(&file.path));
         Self {
             built_in: names,
             files: left.filter(|_| retained.libraries).map(|file| file.id).collect(),

@@ -8,6 +8,7 @@ pub use fix::{Remedy, Repair};
 pub use rule::Rule;
 pub use suggest::{closest, listed};
 use tela_text::{Severity, Span};
+use crate::grammar::Language;
 use tela_yaml::{YamlError, YamlErrorKind};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -54,6 +55,11 @@ impl Diagnostic {
 
     pub fn warning(rule: Rule, span: Span, message: impl Into<String>) -> Self {
         Self::error(rule, span, message).tolerated_if(true)
+    }
+
+    /// Lowers an error to a warning if the tools for a language are [lenient](Language::is_lenient).
+    pub fn tolerated_in(self, language: &Language) -> Self {
+        self.tolerated_if(language.is_lenient)
     }
 
     /// Lowers an error to a warning.

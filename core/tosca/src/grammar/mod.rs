@@ -2,12 +2,14 @@
 
 mod glossary;
 mod keyname;
+mod language;
 mod nesting;
 pub mod sections;
 mod version;
 
 pub use keyname::{Keyname, Section, Shape};
 pub use nesting::Holds;
+pub use language::Language;
 pub use version::Version;
 
 /// The keyname with which every file starts.

@@ -1,5 +1,7 @@
 //! The values of `tosca_definitions_version`.
 
+use super::language::{self, Language};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Version {
     V1_0,
@@ -20,7 +22,29 @@ impl Version {
         Self::ALL.into_iter().find(is_named)
     }
 
-    pub fn is_2(self) -> bool {
+    /// What this version can say.
+    pub fn language(self) -> &'static Language {
+        match self {
+            Self::V1_0 => &language::V1_0,
+            Self::V1_1 => &language::V1_1,
+            Self::V1_2 => &language::V1_2,
+            Self::V1_3 => &language::V1_3,
+            Self::V2_0 => &language::V2_0,
+        }
+    }
+
+    /// Whether text of this version can join a file of another version without being translated.
+    pub fn is_compatible_with(self, other: Self) -> bool {
+        self.is_2() == other.is_2()
+    }
+
+    /// Whether there is a later major version to translate it to.
+    pub fn can_upgrade(self) -> bool {
+        !self.is_2()
+    }
+
+    /// Only the model itself tells the versions apart. The layers above ask the [`Language`].
+    pub(crate) fn is_2(self) -> bool {
         self == Self::V2_0
     }
 

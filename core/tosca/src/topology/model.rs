@@ -8,7 +8,7 @@ use tela_yaml::Name;
 
 use super::{Catalog, NodeId, Relationship, Topology};
 use crate::ast::TypeKind;
-use crate::grammar::Version;
+use crate::grammar::{Language, Version};
 use crate::project::{File, TypeId};
 use crate::types::{Capability, Datum, Demand, Index, Type, Types};
 
@@ -32,6 +32,16 @@ impl<'a> SemanticModel<'a> {
 
     pub fn entry_version(self) -> Version {
         self.entry().document().version
+    }
+
+    /// What the version of the entry file can say.
+    pub fn language(self) -> &'static Language {
+        self.entry_version().language()
+    }
+
+    /// What the version of the file that a span is in can say.
+    pub fn language_at(self, span: Span) -> &'static Language {
+        self.version(span).language()
     }
 
     pub fn place(self, cursor: Cursor) -> Option<Span> {

@@ -139,7 +139,7 @@ impl Offer<'_> {
                     .keynames(section)
                     .map(|name| Completion::new(name, Role::Keyword, dialect.label.to_owned()));
                 let keynames = keynames.chain(added.filter(|_| self.model.entry().document().declares_dialect));
-                let stands_beside = section.is_interface() && self.version < Version::V1_3;
+                let stands_beside = section.is_interface() && !self.version.language().has_operations_keyname;
                 self.member()
                     .filter(|_| stands_beside)
                     .into_iter()

@@ -25,14 +25,14 @@ impl<'a> Offer<'a> {
             .find(|call| call.arguments.iter().any(|argument| argument.span() == span))?;
         let keywords =
             |words: &[&str]| Vec::from_iter(words.iter().map(|word| Completion::new(word, Role::Keyword, "")));
-        let is_2 = self.version.is_2();
+        let language = self.version.language();
         match (call.function(), call.head().filter(is_mark)) {
             (Function::Other, _) => return None,
             (Function::GetInput, Some(_)) => return self.name(),
             (_, Some(_)) => {
                 let starts: &[&str] = match site.owner {
-                    Owner::Node(_) if !is_2 => &["SELF", "HOST"],
-                    Owner::Relationship(_) | Owner::RelationshipTemplate(_) | Owner::Type if !is_2 => {
+                    Owner::Node(_) if !language.has_traversal_paths => &["SELF", "HOST"],
+                    Owner::Relationship(_) | Owner::RelationshipTemplate(_) | Owner::Type if !language.has_traversal_paths => {
                         &["SELF", "SOURCE", "TARGET"]
                     }
                     _ => &["SELF"],
@@ -64,11 +64,11 @@ impl<'a> Offer<'a> {
                     .chain([&members.properties])
                     .flat_map(|all| self.properties(all));
                 let onwards = match value_owner {
-                    ValueOwner::Node(_) if is_2 => keywords(&["CAPABILITY", "RELATIONSHIP"]),
+                    ValueOwner::Node(_) if language.has_traversal_paths => keywords(&["CAPABILITY", "RELATIONSHIP"]),
                     ValueOwner::Node(of) => [Feature::Capability, Feature::Requirement]
                         .map(|feature| self.features(feature, &model.types[of]))
                         .concat(),
-                    ValueOwner::Relationship(_) if is_2 => keywords(&["TARGET", "SOURCE", "CAPABILITY"]),
+                    ValueOwner::Relationship(_) if language.has_traversal_paths => keywords(&["TARGET", "SOURCE", "CAPABILITY"]),
                     _ => Vec::new(),
                 };
                 Some(values.chain(onwards).collect())
@@ -127,7 +127,7 @@ impl<'a> Offer<'a> {
     }
 
     fn functions(&self, wanted: Kinds, site: &Site) -> Vec<Completion> {
-        let names: Vec<&str> = if self.version.is_2() {
+        let names: Vec<&str> = if self.version.language().has_dollar_functions {
             NAMES_2.split_whitespace().collect()
         } else {
             FUNCTIONS_1.to_vec()
@@ -144,7 +144,7 @@ impl<'a> Offer<'a> {
             .all_functions()
             .map(|function| (function.name.as_str(), Kinds::ANY));
         let offer = |(name, result): (&str, Kinds)| {
-            let label = format!("{}{name}", if self.version.is_2() { "$" } else { "" });
+            let label = format!("{}{name}", self.version.language().function_prefix);
             let (before, after) = match name {
                 "value" | "node_index" | "relationship_index" => (label.clone(), ""),
                 "get_input" => (format!("{{ {label}: "), " }"),

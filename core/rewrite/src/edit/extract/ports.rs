@@ -101,7 +101,7 @@ impl<'a> Cut<'a> {
             .of
             .iter()
             .flat_map(|&id| model.types[id].members.properties.values());
-        for property in needs.filter(|property| property.needs_value() && model.entry_version().is_2()) {
+        for property in needs.filter(|property| property.needs_value() && model.language().requires_capability_properties) {
             let [inner, outer] = [name.as_str(), &outer].map(|name| Member::of(Some(name), property.name()));
             self.pass_property(node, &inner, &outer, property)?;
         }
@@ -156,7 +156,7 @@ impl<'a> Cut<'a> {
         let mut ports: Vec<Vec<&(&Relationship, NodeId)>> = Vec::new();
         for end @ (own, target) in outgoing {
             let shares = |(other, other_target): &(&Relationship, NodeId)| {
-                model.entry_version().is_2()
+                model.language().has_requirement_mapping_list
                     && is_alone(own)
                     && is_alone(other)
                     && (&other.assignment.name, other_target, &other.assignment.capability)
@@ -302,7 +302,7 @@ impl<'a> Cut<'a> {
         } else {
             Value::list(targets.iter().map(port))
         };
-        match self.model.entry_version().is_2() {
+        match self.model.language().has_requirement_mapping_list {
             true => self
                 .service
                 .push(&["substitution_mappings", "requirements"], Value::map([(name, target)])),

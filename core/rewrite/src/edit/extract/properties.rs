@@ -41,7 +41,7 @@ impl<'a> Cut<'a> {
         for capability in model.types[base]
             .capabilities
             .values()
-            .filter(|_| model.entry_version().is_2())
+            .filter(|_| model.language().requires_capability_properties)
         {
             for property in capability
                 .members

@@ -180,7 +180,7 @@ impl Cut<'_> {
         }
         self.node_type
             .put(&["interfaces", INTERFACE, "type"], Value::text(interface_type_name));
-        let has_operations_keyname = self.model.entry_version() >= Version::V1_3;
+        let has_operations_keyname = self.model.language().has_operations_keyname;
         let interface_type = if has_operations_keyname {
             Value::map([("operations", operations)])
         } else {

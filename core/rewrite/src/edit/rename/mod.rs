@@ -157,7 +157,7 @@ impl<'a> Editor<'a> {
             _ if name.trim() != name || name.contains(char::is_control) => {
                 invalid("a name cannot start or end with a space, or have a line break")
             }
-            _ if name.starts_with('$') && !name.starts_with("$$") && self.model.entry_version().is_2() => {
+            _ if name.starts_with('$') && !name.starts_with("$$") && self.model.language().has_dollar_functions => {
                 invalid("a name that starts with `$` would be read as a function")
             }
             _ => Ok(()),

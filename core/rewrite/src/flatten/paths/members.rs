@@ -52,7 +52,7 @@ impl<'t> Flattener<'t> {
             }
         }
         match read.feature {
-            Feature::Attribute if self.tree.model(edge.source.instance).entry_version().is_2() => {
+            Feature::Attribute if self.tree.model(edge.source.instance).language().has_traversal_paths => {
                 self.continued(read, self.path_to_heir(edge), steps)
             }
             Feature::Attribute => self.continued(read, None, steps),

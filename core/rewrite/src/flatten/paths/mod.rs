@@ -47,7 +47,7 @@ impl<'t> Flattener<'t> {
         });
         let read = Read { origin, feature, node };
         match path.split_first().and_then(|(head, steps)| Some((head.text()?, steps))) {
-            Some((head, steps)) if self.tree.model(origin.instance).entry_version().is_2() => {
+            Some((head, steps)) if self.tree.model(origin.instance).language().has_traversal_paths => {
                 self.read_2(read, head, steps)
             }
             Some((head, steps)) => self.read_1(read, head, steps),
