@@ -112,7 +112,8 @@ fn find(path: &str) -> Option<PathBuf> {
     }
     let mut found = PathBuf::new();
     for part in Path::new(&path.replace('\\', "/")) {
-        let is_alike = |name: &OsString| Project::are_alike(&name.to_string_lossy(), &part.to_string_lossy());
+        let is_alike =
+            |name: &OsString| tela_core::ProjectFiles::are_alike(&name.to_string_lossy(), &part.to_string_lossy());
         let name = match found.join(part).exists() {
             true => part.to_owned(),
             false => fs::read_dir(&found)

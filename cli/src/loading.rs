@@ -85,7 +85,8 @@ impl Input {
         match &input.package {
             Some(package) => {
                 for (path, source) in package.texts() {
-                    input.project.insert(&input.within(path), source.clone());
+                    let path = input.within(path);
+                    input.project.insert(&path, source.clone());
                 }
             }
             None => input.project.insert(&input.root, read(&input.root)?),
@@ -121,8 +122,9 @@ impl Input {
         }];
         for (path, source) in self.package.iter().flat_map(Package::texts) {
             if Settings::is_file(path, source.text()) {
-                governed.push(self.within(path));
-                self.project.insert(&self.within(path), source.clone());
+                let path = self.within(path);
+                self.project.insert(&path, source.clone());
+                governed.push(path);
             }
         }
         let mut libraries = Vec::new();
@@ -314,7 +316,8 @@ impl Input {
                 on_disk.insert(&path, bytes);
             }
             for (path, source) in on_disk.texts() {
-                self.project.insert(&self.within(path), source.clone());
+                let path = self.within(path);
+                self.project.insert(&path, source.clone());
             }
             for entry in self.inventory().map_or(Vec::new(), |inventory| inventory.entries) {
                 disk::read_imports(&mut self.project, &entry.path)?;
@@ -384,8 +387,8 @@ impl Input {
                 .binaries()
                 .find(|(other, _)| *other == path)
                 .map(|(_, bytes)| bytes);
-            self.project
-                .note_unreadable(&self.within(path), &error.to_string(), bytes);
+            let path = self.within(path);
+            self.project.note_unreadable(&path, &error.to_string(), bytes);
         }
         // A link that leads nowhere has no content.
         for Unread { path, cause } in self
@@ -460,8 +463,8 @@ fn read_layout(project: &mut Project, entry: &str, inputs: Option<&Path>) -> Res
     if let Some(Err(error)) = source.map(|source| layout.read_layout(entry, source.text())) {
         messages::note(format_args!("{} is not used, since {error}", display(&path)));
     }
-    project.choose(layout.choices.clone());
-    match (inputs.map(key).transpose()?, layout.trials.get(entry)) {
+    project.choose(layout.options.choices.clone());
+    match (inputs.map(key).transpose()?, layout.options.trials.get(entry)) {
         (Some(inputs), _) => project.give_inputs(&inputs, read(&inputs)?),
         (None, Some(values)) => project.try_inputs(&path, values.clone()),
         (None, None) => {}

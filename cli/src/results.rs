@@ -5,9 +5,8 @@ use std::io::{self, Write};
 
 use serde_json::{Map, Value, json};
 use tela_core::Positions;
-use tela_core::diagram::Sketch;
+use tela_core::diagram::{Graph, Sketch};
 use tela_core::rehearsal::{NodeOutcome, Rehearsal, Step};
-use tela_core::diagram::Graph;
 
 pub fn graph(graph: &Graph) -> Value {
     let nodes: Vec<_> = graph

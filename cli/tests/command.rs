@@ -87,10 +87,10 @@ fn link_carries_the_imports_under_a_common_root() {
     );
     let design = Design::from_link(&link).unwrap().unwrap();
     assert_eq!(
-        Vec::from_iter(design.files.keys()),
+        Vec::from_iter(design.contents.texts.keys()),
         ["library/web.yaml", "shop/main.yaml", "types.yaml"]
     );
-    assert_eq!(design.files[&design.entry].text(), SERVICE);
+    assert_eq!(design.contents.texts[&design.entry].text(), SERVICE);
 }
 
 #[test]

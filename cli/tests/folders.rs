@@ -157,10 +157,16 @@ fn the_settings_above_a_file_apply_and_travel_in_its_link() {
     let (_, link) = tela(&folder, "link site/eu/main.yaml --base https://example.com/");
     let design = Design::from_link(&link).unwrap().unwrap();
     assert_eq!(
-        Vec::from_iter(design.files.keys()),
+        Vec::from_iter(design.contents.texts.keys()),
         ["lib/web.yaml", "site/eu/main.yaml", "site/tela.yaml"]
     );
-    assert_eq!(design.project().analyse(&design.entry).unwrap().problems(), []);
+    assert_eq!(
+        tela_core::Project::from(&design)
+            .analyse(&design.entry)
+            .unwrap()
+            .problems(),
+        []
+    );
 }
 
 #[test]

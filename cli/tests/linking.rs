@@ -60,13 +60,19 @@ fn a_link_has_the_named_artifacts_and_the_layout_and_says_what_it_lacks() {
     ] {
         let (design, notes) = link(&folder, path);
         assert!(!design.store().contains("FAKE"), "{path}");
-        assert_eq!(design.files["scripts/create.sh"].text(), "true\n");
-        assert_eq!(design.layout["main.yaml"]["vm"], (1, 2));
+        assert_eq!(design.contents.texts["scripts/create.sh"].text(), "true\n");
+        assert_eq!(design.canvas.layout["main.yaml"]["vm"], (1, 2));
         assert!(
-            design.left_out.contains_key("disk.img") && notes.contains("disk.img"),
+            design.contents.left_out.contains_key("disk.img") && notes.contains("disk.img"),
             "{path}: {notes}"
         );
-        assert_eq!(design.project().analyse("main.yaml").unwrap().problems(), []);
+        assert_eq!(
+            tela_core::Project::from(&design)
+                .analyse("main.yaml")
+                .unwrap()
+                .problems(),
+            []
+        );
     }
     let expected = "\
 note: left out shop/.env
@@ -83,10 +89,18 @@ note: shop/main.yaml:4: the link holds the value of `password`, which looks like
 fn flags_add_files_and_trial_values() {
     let folder = shop();
     let (design, _) = link(&folder, "shop --include shop/.env");
-    assert_eq!((design.files[".env"].text(), design.trials.len()), ("FAKE-env\n", 0));
-    assert_eq!(Vec::from_iter(design.lacking()), ["disk.img", "inputs.yaml"]);
+    assert_eq!(
+        (design.contents.texts[".env"].text(), design.options.trials.len()),
+        ("FAKE-env\n", 0)
+    );
+    assert_eq!(Vec::from_iter(design.contents.lacking()), ["disk.img", "inputs.yaml"]);
 
-    let values = |arguments: &str| link(&folder, arguments).0.trials["main.yaml"].text().trim().to_owned();
+    let values = |arguments: &str| {
+        link(&folder, arguments).0.options.trials["main.yaml"]
+            .text()
+            .trim()
+            .to_owned()
+    };
     assert_eq!(values("shop --trial-values"), "password: FAKE-trial");
     assert_eq!(
         values("shop/main.yaml --trial-values --inputs shop/inputs.yaml"),
@@ -116,8 +130,8 @@ fn a_link_has_run_bits_and_nothing_from_far_outside() {
     for path in ["shop", "shop/d/main.yaml"] {
         let (design, _) = link(&folder, path);
         assert!(!design.store().contains("FAKE"), "{path}");
-        assert_eq!(Vec::from_iter(design.lacking()), ["../far.txt", "d/out.sh"]);
-        assert_eq!(design.modes["run.sh"], 0o755);
+        assert_eq!(Vec::from_iter(design.contents.lacking()), ["../far.txt", "d/out.sh"]);
+        assert_eq!(design.contents.modes["run.sh"], 0o755);
     }
 }
 

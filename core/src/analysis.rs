@@ -23,7 +23,10 @@ use tela_yaml::Reach;
 /// What is known about one entry file. It is a snapshot: later changes to the project do not reach it.
 #[derive(Debug)]
 pub struct Analysis {
+    /// What edits and other rewrites work on. It is empty if the entry file has a syntax error.
     service: LoadedService,
+    /// What is shown in place of that empty service: the entries that do parse.
+    recovered: Option<LoadedService>,
     /// The checks run when their results are first needed.
     findings: OnceLock<Findings>,
 }
@@ -31,6 +34,7 @@ pub struct Analysis {
 impl From<LoadedService> for Analysis {
     fn from(service: LoadedService) -> Self {
         Self {
+            recovered: service.recovered(),
             service,
             findings: OnceLock::new(),
         }
@@ -89,16 +93,22 @@ impl Analysis {
 
     /// The paths of the entry file and of the files that it imports, directly or not.
     pub fn files(&self) -> impl Iterator<Item = &str> {
-        self.service.files()
+        self.shown_service().files()
     }
 
     /// The paths of the other services that belong to this one: those that it imports, those that may implement its
     /// nodes, and those that `TOSCA.meta` lists. Their problems are not among its own.
     pub fn related_services(&self) -> BTreeSet<String> {
-        self.service.related_services()
+        self.shown_service().related_services()
     }
 
-    /// The service. None if the entry file is not well-formed YAML, or not TOSCA.
+    /// Whether the entry file is well-formed YAML and is TOSCA. Only then can it be edited, resolved or rewritten.
+    pub fn is_readable(&self) -> bool {
+        self.service.model().entry().document().root.is_some()
+    }
+
+    /// The nodes and relationships of the service, without the entries that have syntax errors. Returns `None` if
+    /// nothing of the entry file can be read as TOSCA.
     pub fn graph(&self) -> Option<Graph> {
         self.model()
             .entry()
@@ -110,7 +120,8 @@ impl Analysis {
 
     /// Whether the entry file, or one that it imports, is 1.x, so that [`Project::upgrade`] has something to do.
     pub fn can_upgrade(&self) -> bool {
-        self.model()
+        self.service
+            .model()
             .types
             .scope
             .files()
@@ -139,28 +150,28 @@ impl Analysis {
 
     /// Where the name, the import or the script at a place is defined. That may be in a built-in file, whose text
     /// [`Project::source`] has.
-    pub fn definition(&self, cursor: Cursor) -> Option<Region> {
+    pub fn definition(&self, cursor: &Cursor) -> Option<Region> {
         assist::definition(self.model(), cursor)
     }
 
     /// Every place in the project at which the name at a place stands for the same thing.
-    pub fn usages(&self, cursor: Cursor) -> Vec<Usage> {
+    pub fn usages(&self, cursor: &Cursor) -> Vec<Usage> {
         assist::usages(self.model(), cursor).unwrap_or_default()
     }
 
     /// What the word at a place means.
-    pub fn hover(&self, cursor: Cursor) -> Option<Hover> {
+    pub fn hover(&self, cursor: &Cursor) -> Option<Hover> {
         assist::hover(self.model(), cursor)
     }
 
     /// What may take the place of the word at a place, the likeliest first. The text need not be well-formed.
-    pub fn completions(&self, cursor: Cursor) -> Vec<Completion> {
+    pub fn completions(&self, cursor: &Cursor) -> Vec<Completion> {
         assist::complete(self.model(), cursor).unwrap_or_default()
     }
 
     /// Each path at which the file of an artifact may be.
     pub fn artifact_paths(&self) -> BTreeSet<String> {
-        self.service.artifact_paths()
+        self.shown_service().artifact_paths()
     }
 
     /// The YAML of some nodes, with their comments.
@@ -185,6 +196,9 @@ impl Analysis {
 
     /// The files as they would be after an edit. Only the text that has to change does.
     pub fn edit(&self, edit: &Edit, reach: Reach) -> Result<Change, EditError> {
+        if self.recovered.is_some() {
+            return Err(EditError::Unreadable);
+        }
         edit::apply(self.model(), &self.findings().found, edit, reach)
     }
 
@@ -198,7 +212,7 @@ impl Analysis {
     ///
     /// Any file of the project with substitution mappings is a candidate. [`Project::choose`] decides among several.
     pub fn flatten(&self) -> Result<Flattened, FlattenError> {
-        flatten::flatten(self.model())
+        flatten::flatten(self.service.model())
     }
 
     /// The same as one file that holds the types of the project's other files, and so need not import them.
@@ -226,12 +240,16 @@ impl Analysis {
 
     /// Simulates a scenario. In an update, all that differs from the version `since` counts as changed.
     pub fn rehearse(&self, scenario: &Scenario, since: Option<&Analysis>) -> Rehearsal {
-        tela_rehearsal::rehearse(self.model(), scenario, since.map(Self::model))
+        tela_rehearsal::rehearse(self.service.model(), scenario, since.map(|since| since.service.model()))
     }
 
     /// The steps of a workflow as the nodes of a graph, if the service has that workflow.
     pub fn workflow_graph(&self, name: &str) -> Option<Graph> {
         view::workflow_graph(self.model(), self.diagnostics(), name)
+    }
+
+    fn shown_service(&self) -> &LoadedService {
+        self.recovered.as_ref().unwrap_or(&self.service)
     }
 
     fn diagnostics(&self) -> &[Diagnostic] {
@@ -249,6 +267,6 @@ impl Analysis {
 
     /// The semantic model: the types and the topology.
     pub fn model(&self) -> SemanticModel<'_> {
-        self.service.model()
+        self.shown_service().model()
     }
 }

@@ -35,7 +35,9 @@ pub use analysis::Analysis;
 pub use project::Project;
 pub use tela_diagram as diagram;
 pub use tela_diagram::{Origin, Positions, Side};
-pub use tela_formats::design::{Design, Intake, Namesakes, Nesting, Profiles, RestoreError, SupplyError, VersionId};
+pub use tela_formats::design::{
+    Canvas, CheckOptions, Contents, Design, Intake, Namesakes, Nesting, Profiles, RestoreError, SupplyError, VersionId,
+};
 pub use tela_formats::package::{
     ArchiveFormat, EntryKind, ExportKind, Exported, Extras, FolderAccess, FolderContents, FolderEntry, FolderOptions,
     IntegrityNote, IntegrityNoteKind, LeftOut, LeftOutReason, Package, PackageError, Places, PossibleSecret,
@@ -49,10 +51,12 @@ pub use tela_rewrite::flatten::{FlattenError, Flattened};
 pub use tela_rewrite::upgrade::{Remark, Upgrade};
 pub use tela_rewrite::{diff, merge};
 pub use tela_text::{
-    Conflict, ConflictSide, Cursor, DecodeError, Fingerprint, Position, Region, Resolution, Severity, Source,
+    Conflict, ConflictSide, Cursor, DecodeError, FileEdit, Fingerprint, Position, Region, Resolution, Severity, Source,
+    TextEdit,
 };
 pub use tela_tosca as tosca;
 pub use tela_tosca::ast::TypeKind;
+pub use tela_tosca::diagnostic::Topic;
 pub use tela_tosca::project::{
     Binaries, Choices, EntryFile, Inventory, Missing, ProjectFiles, Role, Settings, UnreadableFile,
 };

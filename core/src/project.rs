@@ -2,6 +2,7 @@
 
 use std::ops::{Deref, DerefMut};
 
+use tela_formats::design::Design;
 use tela_rewrite::upgrade::{self, Upgrade};
 use tela_tosca::project::ProjectFiles;
 
@@ -45,6 +46,12 @@ impl Project {
 impl From<ProjectFiles> for Project {
     fn from(files: ProjectFiles) -> Self {
         Self(files)
+    }
+}
+
+impl From<&Design> for Project {
+    fn from(design: &Design) -> Self {
+        Self(design.project())
     }
 }
 

@@ -16,7 +16,7 @@ pub fn diff(mut old: Input, mut new: Input, options: Options) -> Result<Outcome>
             return Ok((Revision::of_folder(&loaded.project, &folder, &loaded.entry), loaded));
         }
         let loaded = input.load_entry(options.inputs)?.with_scripts()?;
-        Ok((Revision::of_service(&loaded.analysis), loaded))
+        Ok((Revision::of_service(loaded.analysis.service()), loaded))
     };
     let ((old_revision, old), (new_revision, new)) = (load(&mut old)?, load(&mut new)?);
     let mut out = BufWriter::new(io::stdout());

@@ -53,8 +53,9 @@ pub(super) fn link(mut input: Input, options: Options, arguments: &Link) -> Resu
     for path in &included {
         let within = relative(folder, &format!("{path}/")).trim_end_matches('/').to_owned();
         if !design
+            .contents
             .paths()
-            .chain(design.left_out.keys())
+            .chain(design.contents.left_out.keys())
             .any(|file| Path::new(file).starts_with(&within))
         {
             bail!("there is no file at {}", display(path));
@@ -113,7 +114,7 @@ fn tell(shared: &SharedLink, extras: &Extras, folder: &str) {
 impl Candidates {
     fn add_archive(&mut self, root: &str) -> Result<()> {
         let archive = packages::archive(root)?;
-        for (path, mode) in archive.design("", "").modes {
+        for (path, mode) in archive.design("", "").contents.modes {
             self.package.set_mode(&format!("{root}/{path}"), mode);
         }
         for (path, bytes) in archive.into_files() {
@@ -210,20 +211,24 @@ impl Candidates {
 
     fn into_design(self, loaded: &Loaded) -> Result<Design> {
         let all = self.package.design("", &loaded.entry);
-        let mut design = Design::new(&loaded.entry, all.files);
+        let mut design = Design::new(&loaded.entry, all.contents.texts);
         let folder = &loaded.entry[..loaded.entry.len() - design.entry.len()];
         fn within<T>(folder: &str, map: impl IntoIterator<Item = (String, T)>) -> BTreeMap<String, T> {
             map.into_iter()
                 .map(|(path, value)| (relative(folder, &path), value))
                 .collect()
         }
-        (design.binaries, design.modes) = (within(folder, all.binaries), within(folder, all.modes));
-        design.left_out = within(folder, self.unread.into_iter().map(|path| (path, None)));
-        design.is_whole = true;
+        (design.contents.binaries, design.contents.modes) = (
+            within(folder, all.contents.binaries),
+            within(folder, all.contents.modes),
+        );
+        design.contents.left_out = within(folder, self.unread.into_iter().map(|path| (path, None)));
+        design.contents.is_whole = true;
         design.read_layouts();
         let entry = design.entry.clone();
         design.read_layout(&entry, loaded.layout.layout_file(&loaded.entry).text())?;
         design
+            .options
             .trials
             .extend(loaded.project.tried_inputs().map(|values| (entry, values.clone())));
         Ok(design)

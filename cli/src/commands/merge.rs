@@ -19,7 +19,7 @@ pub(super) fn merge(
     }: &Merge,
 ) -> Result<Outcome> {
     let read = |path: &Path| disk::read(&disk::key(path)?);
-    let merged = read(ours)?.merge(&read(base)?, &read(theirs)?);
+    let merged = tela_core::merge::merge_file(&read(ours)?, &read(base)?, &read(theirs)?);
     match output {
         Some(path) => replace_all(&[Replacement {
             path: disk::key(path)?,

@@ -137,7 +137,7 @@ fn rehearse(arguments: &Rehearse, load: impl Fn(&Path) -> Result<Loaded>) -> Res
     let (loaded, old) = (load(path)?, since.as_deref().map(load).transpose()?);
     let (Some(graph), None) = (
         loaded.analysis.graph(),
-        old.as_ref().filter(|old| old.analysis.graph().is_none()),
+        old.as_ref().filter(|old| !old.analysis.is_readable()),
     ) else {
         old.iter().try_for_each(|old| report_errors(old).map(drop))?;
         return report_errors(&loaded).map(|_| Outcome::InputHasErrors);
@@ -262,7 +262,7 @@ fn flatten(mut loaded: Loaded, implementations: &Implementations, standalone: bo
 
 /// A file that cannot be read would resolve to an empty service, so nothing is printed for it.
 fn export_json(loaded: &Loaded) -> Result<Outcome> {
-    if loaded.analysis.graph().is_some() {
+    if loaded.analysis.is_readable() {
         std::io::stdout().write_all(loaded.analysis.resolve().to_json().as_bytes())?;
     }
     report_errors(loaded)
@@ -274,7 +274,7 @@ fn graph(loaded: &Loaded, format: GraphFormat, is_nested: bool) -> Result<Outcom
         GraphFormat::Json => format!("{:#}\n", results::graph(&graph)),
         GraphFormat::Dot => graph.dot(),
         GraphFormat::Mermaid => graph.mermaid(),
-        GraphFormat::Svg => results::svg(graph, loaded.layout.layout.get(&loaded.entry), is_nested),
+        GraphFormat::Svg => results::svg(graph, loaded.layout.canvas.layout.get(&loaded.entry), is_nested),
     };
     std::io::stdout().write_all(text.as_bytes())?;
     report_errors(loaded)

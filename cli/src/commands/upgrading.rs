@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use tela_core::{Project, Remark, UnreadableFile};
+use tela_core::{Remark, UnreadableFile};
 
 use super::outcome::{Outcome, report_errors};
 use super::writing::is_ours;
@@ -29,14 +29,14 @@ pub(super) fn upgrade(
 ) -> Result<Outcome> {
     if writes {
         // A service that is named by its file may still be the entry of a package.
-        for (_, place) in Project::meta_places(&input.entry()?) {
+        for (_, place) in tela_core::ProjectFiles::meta_places(&input.entry()?) {
             if let Some(Ok(source)) = Path::new(&place).is_file().then(|| read(&place)) {
                 input.add(&place, source);
             }
         }
     }
     let mut loaded = input.load_entry(options.inputs)?;
-    if loaded.analysis.graph().is_none() {
+    if !loaded.analysis.is_readable() {
         return report_errors(&loaded);
     }
     let mut others = if writes {

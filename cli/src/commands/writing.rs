@@ -116,7 +116,7 @@ fn fix_entry(
         ));
         for (path, source) in files {
             loaded.project.insert(&path, source.clone());
-            input.change(&path, source);
+            input.change(&path, source.into());
         }
         loaded.analysis = loaded
             .project
@@ -185,7 +185,7 @@ pub(super) fn rename(mut input: Input, options: Options, kind: Kind, old: &str, 
         if !is_ours(&input, loaded, &path) {
             bail!("that would change {}, which is among the `--profiles`", display(&path));
         }
-        input.change(&path, source);
+        input.change(&path, source.into());
     }
     input.save()?;
     for remark in change.remarks {
@@ -199,7 +199,7 @@ fn follow_in_layout(input: &mut Input, loaded: &Loaded, edit: &Edit, change: &Ch
     let (mut layout, entry) = (loaded.layout.clone(), &loaded.entry);
     layout.entry.clone_from(entry);
     if let Some(choices) = &change.choices {
-        layout.choices = choices.clone();
+        layout.options.choices = choices.clone();
     }
     if let Edit::Rename {
         kind: NameKind::Node,
@@ -211,7 +211,7 @@ fn follow_in_layout(input: &mut Input, loaded: &Loaded, edit: &Edit, change: &Ch
     }
     match (&change.trial, options.inputs) {
         (Some(_), Some(file)) => messages::note(format_args!("{} still has the old name", file.display())),
-        (Some(values), None) => _ = layout.trials.insert(entry.clone(), values.clone()),
+        (Some(values), None) => _ = layout.options.trials.insert(entry.clone(), values.clone()),
         (None, _) => {}
     }
     let text = layout.layout_file(entry);

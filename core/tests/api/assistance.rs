@@ -19,6 +19,7 @@ node_templates:
 fn at(text: &str) -> (Workbench, Cursor) {
     let before = text.split('‸').next().unwrap();
     let cursor = Cursor::new(
+        "main.yaml",
         before.split('\n').count(),
         before.rsplit('\n').next().unwrap().encode_utf16().count(),
     );
@@ -37,7 +38,7 @@ fn offers(text: &str) -> Vec<String> {
     let (bench, cursor) = at(text);
     bench
         .analyse()
-        .completions(cursor)
+        .completions(&cursor)
         .into_iter()
         .map(|completion| completion.label)
         .collect()
@@ -73,7 +74,7 @@ fn members_come_from_the_type() {
 #[test]
 fn a_requirement_written_without_its_dash_gets_one() {
     let (bench, cursor) = at(&in_app("requirements:\n  ho‸"));
-    assert_eq!(bench.analyse().completions(cursor)[1].before, "- host: ");
+    assert_eq!(bench.analyse().completions(&cursor)[1].before, "- host: ");
 }
 
 #[test]
@@ -137,9 +138,12 @@ fn every_place_in_a_text_can_be_asked_about() {
         "description: \"é😀\"\nproperties: { note: { $concat: [a, { $get_input: size }] } }\nrequirements:\n- host: vm",
     );
     let analysis = Workbench::new(&[("main.yaml", &text)]).analyse();
-    let places =
-        (0..=text.lines().count() + 2).flat_map(|line| (0..70).step_by(3).map(move |column| Cursor::new(line, column)));
-    let answered = places.filter(|&at| {
+    let places = (0..=text.lines().count() + 2).flat_map(|line| {
+        (0..70)
+            .step_by(3)
+            .map(move |column| Cursor::new("main.yaml", line, column))
+    });
+    let answered = places.filter(|at| {
         !analysis.completions(at).is_empty() | analysis.hover(at).is_some() | analysis.definition(at).is_some()
     });
     assert!(answered.count() > 50);
@@ -147,7 +151,7 @@ fn every_place_in_a_text_can_be_asked_about() {
 
 fn hover(text: &str) -> String {
     let (bench, cursor) = at(text);
-    let hover = bench.analyse().hover(cursor).unwrap();
+    let hover = bench.analyse().hover(&cursor).unwrap();
     hover.details.iter().fold(
         format!("{} {}", hover.title, hover.description),
         |all, (label, text)| format!("{all}| {label} {text} "),
@@ -174,7 +178,7 @@ fn hovering_gives_the_type_the_description_and_the_value() {
 fn a_definition_may_be_in_an_import_or_built_in() {
     let found = |text: &str| {
         let (bench, cursor) = at(text);
-        let region = bench.analyse().definition(cursor).unwrap();
+        let region = bench.analyse().definition(&cursor).unwrap();
         let line = bench
             .text(&region.file)
             .lines()
@@ -207,7 +211,7 @@ fn a_member_is_found_and_renamed_in_every_service_but_its_namesakes_are_not() {
     let files = Vec::from_iter(
         bench
             .analyse()
-            .usages(cursor)
+            .usages(&cursor)
             .into_iter()
             .map(|usage| (usage.region.file, usage.is_definition)),
     );
@@ -221,10 +225,12 @@ fn a_member_is_found_and_renamed_in_every_service_but_its_namesakes_are_not() {
         ]
     );
 
-    let refusal = bench.try_edit(&Edit::RenameAt(cursor, "note".into())).unwrap_err();
+    let refusal = bench
+        .try_edit(&Edit::RenameAt(cursor.clone(), "note".into()))
+        .unwrap_err();
     assert_eq!(refusal.to_string(), "the name `note` is taken");
     assert_eq!(
-        bench.edit(&Edit::RenameAt(cursor, "listen".into())),
+        bench.edit(&Edit::RenameAt(cursor.clone(), "listen".into())),
         "Renamed `port` in 3 files."
     );
     assert_eq!(bench.text("other.yaml"), other.replace("port: 2", "listen: 2"));

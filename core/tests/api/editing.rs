@@ -287,7 +287,7 @@ fn text_that_looks_like_a_function_stays_text() {
     "},
     );
     assert_eq!(
-        field(&analyse(change.files[0].1.text()), &node("app"), &labels).control,
+        field(&analyse(&change.files[0].1.text()), &node("app"), &labels).control,
         Control::Text("$root".into())
     );
 }

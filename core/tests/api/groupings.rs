@@ -3,9 +3,7 @@
 use std::collections::HashSet;
 
 use indoc::indoc;
-use tela_core::diagram::Picture;
-use tela_core::diagram::Point;
-use tela_core::diagram::Sketch;
+use tela_core::diagram::{Picture, Point, Sketch};
 use tela_core::{Edit, NameKind, Positions, Subject};
 
 use crate::workbench::{V1, Workbench, service};

@@ -12,6 +12,7 @@ mod fixing;
 mod folders;
 mod forms;
 mod groupings;
+mod half_typed;
 mod inventory;
 mod libraries;
 mod manifests;

@@ -104,7 +104,7 @@ fn saving_renews_what_was_edited_and_a_csar_renews_all() {
     let mut design = design(&files);
     assert_eq!(design.package(), package(&files));
 
-    design.files.insert("edited".into(), "abc".into());
+    design.contents.texts.insert("edited".into(), "abc".into());
     design = Design::restore(design.store().as_bytes()).unwrap();
     assert_eq!(design.package().texts()["a.mf"].text(), manifest(MD5_OF_ABC, "00"));
     assert_eq!(
@@ -135,11 +135,11 @@ fn a_signature_is_void_once_its_file_has_changed_also_after_a_move() {
     assert_eq!(design.export(ExportKind::Csar, |_| None).faults, [""; 0]);
 
     design
-        .files
+        .contents
+        .texts
         .extend(["run.sh", "b"].map(|path| (path.into(), "abc".into())));
     assert_eq!(
-        design
-            .moved("b.sig.cms", "c.sig.cms")
+        tela_core::files::rename(&design, "b.sig.cms", "c.sig.cms")
             .unwrap()
             .export(ExportKind::Csar, |_| None)
             .faults,
@@ -185,17 +185,17 @@ fn what_is_removed_leaves_the_manifest_and_the_meta_file() {
         ("x/b.yaml", ""),
         ("c", ""),
     ];
-    let design = design(&files).removed("x").unwrap();
+    let design = tela_core::files::remove(&design(&files), "x").unwrap();
     assert_eq!(
-        design.files["a.mf"].text(),
+        design.contents.texts["a.mf"].text(),
         format!("{first}\n{last}non_mano_artifact_sets:\n  set:\n")
     );
     assert_eq!(
-        design.files["TOSCA.meta"].text(),
+        design.contents.texts["TOSCA.meta"].text(),
         "Entry-Definitions: a.yaml\nOther-Definitions: d.yaml\n"
     );
     assert!(
-        design.removed("c").unwrap().files["a.mf"]
+        tela_core::files::remove(&design, "c").unwrap().contents.texts["a.mf"]
             .text()
             .ends_with("\nnon_mano_artifact_sets:\n  set:\n")
     );

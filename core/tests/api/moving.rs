@@ -20,17 +20,20 @@ fn assert_move(old: &str, new: &str, files: &[(&str, &str)]) {
         }))
     };
     let before = Vec::from_iter(files.iter().map(|(path, text)| (*path, version(text, 0))));
-    let moved = design(&Vec::from_iter(
-        before.iter().map(|(path, text)| (*path, text.as_str())),
-    ))
-    .moved(old, new)
+    let moved = tela_core::files::rename(
+        &design(&Vec::from_iter(
+            before.iter().map(|(path, text)| (*path, text.as_str())),
+        )),
+        old,
+        new,
+    )
     .unwrap();
     for (path, text) in files {
         let rest = path
             .strip_prefix(old)
             .filter(|rest| rest.is_empty() || rest.starts_with('/'));
         let path = rest.map_or(path.to_string(), |rest| format!("{new}{rest}"));
-        assert_eq!(moved.files[&path].text(), version(text, 1), "{path}");
+        assert_eq!(moved.contents.texts[&path].text(), version(text, 1), "{path}");
     }
 }
 
@@ -213,13 +216,12 @@ fn a_move_is_refused_while_a_file_that_may_name_the_old_path_cannot_be_read() {
         ("b.yaml", HEAD),
     ]);
     assert!(
-        design
-            .moved("a.yaml", "c.yaml")
+        tela_core::files::rename(&design, "a.yaml", "c.yaml")
             .unwrap_err()
             .to_string()
             .starts_with("`broken.inc` cannot be read")
     );
-    assert!(design.moved("b.yaml", "c.yaml").is_ok());
+    assert!(tela_core::files::rename(&design, "b.yaml", "c.yaml").is_ok());
 }
 
 #[test]

@@ -142,27 +142,39 @@ fn imports_artifacts_and_the_meta_file_follow_a_file_that_moves() {
         ("lib/types.yaml", &types),
         ("run.sh", ""),
     ];
-    let design = package(&files)
-        .design("", "main.yaml")
-        .moved("main.yaml", "app/shop.yaml")
-        .unwrap()
-        .moved("lib", "app/types")
-        .unwrap();
+    let design = tela_core::files::rename(
+        &tela_core::files::rename(&package(&files).design("", "main.yaml"), "main.yaml", "app/shop.yaml").unwrap(),
+        "lib",
+        "app/types",
+    )
+    .unwrap();
     assert_eq!(
-        design.files["app/shop.yaml"].text(),
+        design.contents.texts["app/shop.yaml"].text(),
         main.replace("lib/", "types/").replace("run.sh", "../run.sh")
     );
     assert_eq!(
-        design.files["TOSCA.meta"].text(),
+        design.contents.texts["TOSCA.meta"].text(),
         "Entry-Definitions: app/shop.yaml\r\n"
     );
-    assert_eq!(design.project().analyse(&design.entry).unwrap().problems(), []);
+    assert_eq!(
+        tela_core::Project::from(&design)
+            .analyse(&design.entry)
+            .unwrap()
+            .problems(),
+        []
+    );
 
     for taken in ["app", "run.sh/x", "../x", ""] {
-        assert!(design.moved("TOSCA.meta", taken).is_err(), "{taken}");
+        assert!(
+            tela_core::files::rename(&design, "TOSCA.meta", taken).is_err(),
+            "{taken}"
+        );
     }
-    assert_eq!(design.removed("app/shop.yaml").unwrap().entry, "app/types/types.yaml");
-    assert!(design.removed("app").is_err());
+    assert_eq!(
+        tela_core::files::remove(&design, "app/shop.yaml").unwrap().entry,
+        "app/types/types.yaml"
+    );
+    assert!(tela_core::files::remove(&design, "app").is_err());
 }
 
 #[test]
@@ -172,7 +184,7 @@ fn another_image_or_timeout_is_a_difference_and_a_path_may_have_spaces() {
          operations: {{ start: {{ implementation: {{ primary: my bin/run, timeout: 30 }} }} }}\n"
     );
     let design = |main: &str, run: &str| package(&[("main.yaml", main), ("my bin/run", run)]).design("", "main.yaml");
-    let analyse = |design: &Design| design.project().analyse("main.yaml").unwrap();
+    let analyse = |design: &Design| tela_core::Project::from(design).analyse("main.yaml").unwrap();
     let old = design(&main, "\0");
     for (new, count) in [
         (design(&main, "\0"), 0),
@@ -182,7 +194,7 @@ fn another_image_or_timeout_is_a_difference_and_a_path_may_have_spaces() {
         assert_eq!(analyse(&new).diff(&analyse(&old)).differences.len(), count);
     }
     assert_eq!(
-        old.moved("my bin", "bin").unwrap().files["main.yaml"].text(),
+        tela_core::files::rename(&old, "my bin", "bin").unwrap().contents.texts["main.yaml"].text(),
         main.replace("my bin", "bin")
     );
 }

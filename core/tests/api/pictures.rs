@@ -3,11 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
-use tela_core::diagram::Alignment;
-use tela_core::diagram::Point;
-use tela_core::diagram::Rect;
-use tela_core::diagram::Sketch;
-use tela_core::diagram::Graph;
+use tela_core::diagram::{Alignment, Graph, Point, Rect, Sketch};
 
 use crate::workbench::Workbench;
 

@@ -23,6 +23,7 @@ fn sample() -> Design {
         ]),
     );
     design
+        .canvas
         .layout
         .insert("main.yaml".into(), BTreeMap::from([("web".into(), (-20, 140))]));
     design
@@ -40,15 +41,15 @@ fn every_stored_format_opens() {
 #[test]
 fn stored_trial_values_and_choices_open() {
     let mut design = sample();
-    design.trials.insert("main.yaml".into(), "port: 80\n".into());
-    design.choices.implement("main.yaml", "web", "lib/types.yaml");
+    design.options.trials.insert("main.yaml".into(), "port: 80\n".into());
+    design.options.choices.implement("main.yaml", "web", "lib/types.yaml");
     assert_eq!(
         Design::restore(include_bytes!("../stored/design-1-choices.json")).as_ref(),
         Ok(&design)
     );
 
     let mut bare = sample();
-    bare.layout.clear();
+    bare.canvas.layout.clear();
     bare.read_layout("main.yaml", include_str!("../stored/layout-1.yaml"))
         .unwrap();
     assert_eq!(bare, design);
@@ -104,7 +105,7 @@ fn files_picked_without_their_folders_go_where_imports_look_for_them() {
     let design = intake(&files).into_design().unwrap();
     assert_eq!(design.entry, "shop.yaml");
     assert_eq!(
-        Vec::from_iter(design.files.keys()),
+        Vec::from_iter(design.contents.texts.keys()),
         ["../base.yaml", "shop.yaml", "types/nodes.yaml"]
     );
 }
@@ -165,7 +166,7 @@ fn an_implementation_that_counts_on_its_importer_is_checked_with_that_importers_
         "topology_template: { substitution_mappings: { node_type: Vnf }, node_templates: { a: { type: Vdu } } }";
     project.insert("flavour.yaml", format!("{head}{service}").as_str());
     assert_eq!(
-        Vec::from_iter(project.analyse("top.yaml").unwrap().companions()),
+        Vec::from_iter(project.analyse("top.yaml").unwrap().related_services()),
         ["flavour.yaml"]
     );
     assert_eq!(project.analyse("flavour.yaml").unwrap().problems(), []);

@@ -154,14 +154,14 @@ fn a_misspelt_setting_has_a_fix() {
     let fix = analysis.problems().pop().unwrap().fix.unwrap();
     let change = analysis.edit(&Edit::Fix(fix), Reach::All).unwrap();
     assert_eq!(
-        change.files,
+        change.map_files(|_, edit| edit.source()).files,
         [("tela.yaml".to_owned(), Source::from("tela: 1\nrules: {}\n"))]
     );
 }
 
 #[test]
 fn the_settings_are_never_the_entry_file() {
-    let intake = |files: &[(&str, &str)]| Intake::from_iter(design(files).files).entry();
+    let intake = |files: &[(&str, &str)]| Intake::from_iter(design(files).contents.texts).entry();
     assert_eq!(intake(&[("tela.yaml", "tela: 1 # tosca_definitions_version")]), None);
     assert_eq!(
         intake(&[("tela.yaml", "tela: 1"), ("z/broken.yaml", "[")]).as_deref(),
@@ -172,29 +172,36 @@ fn the_settings_are_never_the_entry_file() {
 
 #[test]
 fn turning_a_rule_off_makes_the_file_or_keeps_its_comments() {
-    let made = design(&[("main.yaml", SERVICE)])
-        .with_rule_off("unknown-directive")
-        .unwrap();
+    let made = tela_core::settings::turn_rule_off(&design(&[("main.yaml", SERVICE)]), "unknown-directive").unwrap();
     assert_eq!(
-        made.files["tela.yaml"].text(),
+        made.contents.texts["tela.yaml"].text(),
         "tela: 1\nrules:\n  unknown-directive: off\n"
     );
     assert_eq!(
-        made.with_rule_on("unknown-directive").unwrap().files["tela.yaml"].text(),
+        tela_core::settings::turn_rule_on(&made, "unknown-directive")
+            .unwrap()
+            .contents
+            .texts["tela.yaml"]
+            .text(),
         "tela: 1\n"
     );
 
     let before = "tela: 1\r\n# Ours\r\nrules:\r\n    unknown-type: warning  # for now\r\n";
-    let changed = design(&[("a/main.yaml", SERVICE), ("tela.yaml", before)]).with_rule_off("unknown-directive");
+    let changed = tela_core::settings::turn_rule_off(
+        &design(&[("a/main.yaml", SERVICE), ("tela.yaml", before)]),
+        "unknown-directive",
+    );
     assert_eq!(
-        changed.unwrap().files["tela.yaml"].text(),
+        changed.unwrap().contents.texts["tela.yaml"].text(),
         format!("{before}    unknown-directive: off\r\n")
     );
 
     assert!(
-        design(&[("main.yaml", SERVICE), ("tela.yaml", "tela: 2")])
-            .with_rule_off("unknown-type")
-            .is_err()
+        tela_core::settings::turn_rule_off(
+            &design(&[("main.yaml", SERVICE), ("tela.yaml", "tela: 2")]),
+            "unknown-type"
+        )
+        .is_err()
     );
-    assert!(design(&[("tela.yaml", SERVICE)]).with_rule_off("unknown-type").is_err());
+    assert!(tela_core::settings::turn_rule_off(&design(&[("tela.yaml", SERVICE)]), "unknown-type").is_err());
 }

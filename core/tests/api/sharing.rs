@@ -50,14 +50,16 @@ fn folder() -> Design {
         (".opera/inputs", "FAKE"),
         (".opera/csar/main.yaml", &format!("{TYPES}description: FAKE")),
     ]);
-    design.modes.insert("scripts/create.sh".into(), 0o755);
+    design.contents.modes.insert("scripts/create.sh".into(), 0o755);
     design
+        .options
         .trials
         .insert("removed.yaml".into(), "password: FAKE-leftover".into());
     design
+        .canvas
         .layout
         .insert("removed.yaml".into(), BTreeMap::from([("FAKE".into(), (0, 0))]));
-    design.choices.implement("removed.yaml", "FAKE", "other.yaml");
+    design.options.choices.implement("removed.yaml", "FAKE", "other.yaml");
     design
 }
 
@@ -90,7 +92,7 @@ const LEFT_OUT: [&str; 11] = [
 fn a_link_holds_the_service_and_only_the_names_of_the_rest() {
     let came = opened(&folder().link("https://example.com/"));
     assert_eq!(
-        Vec::from_iter(came.files.keys()),
+        Vec::from_iter(came.contents.texts.keys()),
         [
             "main.layout.yaml",
             "main.yaml",
@@ -101,29 +103,33 @@ fn a_link_holds_the_service_and_only_the_names_of_the_rest() {
             "types.inc"
         ]
     );
-    assert_eq!(Vec::from_iter(came.lacking()), LEFT_OUT);
+    assert_eq!(Vec::from_iter(came.contents.lacking()), LEFT_OUT);
     assert!(!came.store().contains("FAKE"), "{}", came.store());
     assert_eq!(
-        (came.layout["main.yaml"]["vm"], came.modes["scripts/create.sh"]),
+        (
+            came.canvas.layout["main.yaml"]["vm"],
+            came.contents.modes["scripts/create.sh"]
+        ),
         ((1, 2), 0o755)
     );
     assert_eq!(
         Vec::from_iter(
-            came.left_out
+            came.contents
+                .left_out
                 .iter()
                 .filter(|(_, sum)| sum.is_some())
                 .map(|(path, _)| path)
         ),
         ["disk.img"]
     );
-    assert_eq!(Vec::from_iter(opened(&came.link("")).lacking()), LEFT_OUT);
+    assert_eq!(Vec::from_iter(opened(&came.link("")).contents.lacking()), LEFT_OUT);
 }
 
 #[test]
 fn a_layout_file_that_was_never_read_keeps_its_positions_and_loses_its_trial_values() {
-    let came = opened(&Design::new("main.yaml", folder().files).link(""));
+    let came = opened(&Design::new("main.yaml", folder().contents.texts).link(""));
     assert_eq!(
-        came.files["main.layout.yaml"].text(),
+        came.contents.texts["main.layout.yaml"].text(),
         "tela_layout: 1\npositions:\n  vm:\n  - 1\n  - 2\n"
     );
     assert!(!came.store().contains("FAKE"));
@@ -132,7 +138,10 @@ fn a_layout_file_that_was_never_read_keeps_its_positions_and_loses_its_trial_val
 #[test]
 fn the_recipient_has_the_problems_of_the_sender() {
     let messages = |design: &Design| {
-        let problems = design.project().analyse("main.yaml").unwrap().problems();
+        let problems = tela_core::Project::from(design)
+            .analyse("main.yaml")
+            .unwrap()
+            .problems();
         Vec::from_iter(problems.into_iter().map(|problem| problem.message))
     };
     let mut came = opened(&folder().link(""));
@@ -144,8 +153,8 @@ fn the_recipient_has_the_problems_of_the_sender() {
         ["it lacks `disk.img`, `roles/deploy`, which did not come with the project"]
     );
 
-    came.files.insert(".env".into(), "".into());
-    assert_eq!(Vec::from_iter(came.lacking()), LEFT_OUT[1..]);
+    came.contents.texts.insert(".env".into(), "".into());
+    assert_eq!(Vec::from_iter(came.contents.lacking()), LEFT_OUT[1..]);
 }
 
 #[test]
@@ -163,7 +172,7 @@ fn what_is_asked_for_goes_too_and_its_secrets_are_pointed_out() {
         &extras(&["inputs.yaml", "id_rsa", ".opera/", "gone.layout.yaml"], false),
     );
     let came = opened(&files.link);
-    assert!(came.files.contains_key(".opera/inputs") && came.store().contains("FAKE-inputs"));
+    assert!(came.contents.texts.contains_key(".opera/inputs") && came.store().contains("FAKE-inputs"));
     assert!(!came.store().contains("FAKE-trial") && !came.store().contains("FAKE-orphan"));
     assert_eq!(
         Vec::from_iter(files.secrets.into_iter().map(|secret| (secret.file, secret.kind))),
@@ -175,7 +184,7 @@ fn what_is_asked_for_goes_too_and_its_secrets_are_pointed_out() {
 
     let values = folder().share("", &extras(&[], true));
     assert_eq!(
-        opened(&values.link).trials,
+        opened(&values.link).options.trials,
         BTreeMap::from([("main.yaml".into(), "password: FAKE-trial".into())])
     );
     assert!(matches!(values.secrets.as_slice(), [only] if only.is_trial_value));
@@ -190,9 +199,9 @@ fn the_archive_to_share_holds_what_the_link_does_and_its_binaries() {
     let mut came = package.design("", &package.entry().unwrap());
     came.read_layouts();
     assert!(!came.store().contains("FAKE"));
-    assert_eq!(Vec::from_iter(came.binaries.keys()), ["disk.img"]);
+    assert_eq!(Vec::from_iter(came.contents.binaries.keys()), ["disk.img"]);
     assert_eq!(
-        Vec::from_iter(came.lacking()),
+        Vec::from_iter(came.contents.lacking()),
         Vec::from_iter(LEFT_OUT.into_iter().filter(|path| *path != "disk.img"))
     );
 }
@@ -202,7 +211,7 @@ fn a_manifest_loses_the_checksums_of_what_stays_behind() {
     let meta = "Entry-Definitions: a.yaml\n\nName: .env\nAlgorithm: MD5\nHash: 00\n\nName: a.yaml\n";
     let came = opened(&design(&[("a.yaml", TYPES), ("TOSCA.meta", meta), (".env", "")]).link(""));
     assert_eq!(
-        came.files["TOSCA.meta"].text(),
+        came.contents.texts["TOSCA.meta"].text(),
         "Entry-Definitions: a.yaml\n\nName: a.yaml\n"
     );
     assert_eq!(came.store().matches(".env").count(), 1);
@@ -211,21 +220,22 @@ fn a_manifest_loses_the_checksums_of_what_stays_behind() {
 #[test]
 fn a_link_of_an_earlier_release_opens_with_all_that_it_holds() {
     let came = opened(include_str!("../stored/link-1-whole.txt"));
-    assert_eq!(Vec::from_iter(came.files.keys()), ["inputs.yaml", "main.yaml"]);
-    assert_eq!(came.trials["main.yaml"].text(), "port: 80\n");
+    assert_eq!(Vec::from_iter(came.contents.texts.keys()), ["inputs.yaml", "main.yaml"]);
+    assert_eq!(came.options.trials["main.yaml"].text(), "port: 80\n");
 }
 
 #[test]
 fn a_csar_opens_with_the_layout_of_each_service_and_without_trial_values() {
     let mut before = design(&[("a.yaml", SERVICE), ("lib/b.yaml", SERVICE), ("c.yaml", TYPES)]);
     before
+        .canvas
         .layout
         .extend(["a.yaml", "lib/b.yaml"].map(|path| (path.into(), BTreeMap::from([("vm".into(), (3, 4))]))));
-    let nesting = before.nesting.entry("a.yaml".into()).or_default();
+    let nesting = before.canvas.nesting.entry("a.yaml".into()).or_default();
     (nesting.is_on, nesting.positions) = (true, BTreeMap::from([("vm".into(), (5, 6))]));
     nesting.folded.insert("vm".into());
-    before.choices.implement("lib/b.yaml", "vm", "c.yaml");
-    before.trials.insert("a.yaml".into(), "password: FAKE".into());
+    before.options.choices.implement("lib/b.yaml", "vm", "c.yaml");
+    before.options.trials.insert("a.yaml".into(), "password: FAKE".into());
 
     let exported = before.export(ExportKind::Csar, |_| None);
     assert_eq!(exported.notes, ["the trial values are not in it"]);
@@ -234,8 +244,8 @@ fn a_csar_opens_with_the_layout_of_each_service_and_without_trial_values() {
     assert_eq!(after.read_layouts(), [""; 0]);
     assert!(!after.store().contains("FAKE"));
     assert_eq!(
-        (after.layout, after.nesting, after.choices),
-        (before.layout, before.nesting, before.choices)
+        (after.canvas.layout, after.canvas.nesting, after.options.choices),
+        (before.canvas.layout, before.canvas.nesting, before.options.choices)
     );
 }
 

@@ -44,9 +44,10 @@ fn supply(design: Design, library: &Design) -> Result<Design, SupplyError> {
 
 fn paths(design: &Design) -> Vec<&str> {
     design
-        .files
+        .contents
+        .texts
         .keys()
-        .chain(design.binaries.keys())
+        .chain(design.contents.binaries.keys())
         .map(String::as_str)
         .collect()
 }

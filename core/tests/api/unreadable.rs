@@ -76,7 +76,7 @@ fn so_does_a_file_of_a_design_that_is_no_text() {
     package.insert("types.yaml", format!("{HEAD}node_types: {{ Web: {{}} }}").into_bytes());
     package.insert("latin.yaml", b"# caf\xE9".to_vec());
     assert_eq!(
-        obstacle(&package.design("", "types.yaml").project()).unwrap(),
+        obstacle(&Project::from(&package.design("", "types.yaml"))).unwrap(),
         "latin.yaml"
     );
 }

@@ -32,16 +32,20 @@ fn a_line_that_is_cut_short_gets_its_word_offered() {
             .enumerate()
             .filter_map(|(at, line)| Some((at, line.split_once("type: ")?)))
             .filter(|(_, (head, _))| head.trim().is_empty());
-        let types = Vec::from_iter(
-            types.filter(|&(at, (head, _))| analysis.definition(Cursor::new(at + 1, head.len() + 7)).is_some()),
-        );
+        let types = Vec::from_iter(types.filter(|&(at, (head, _))| {
+            analysis
+                .definition(&Cursor::new(&case.path, at + 1, head.len() + 7))
+                .is_some()
+        }));
         let Some(&(at, (head, written))) = types.get(dice.random_range(0..types.len().max(1))) else {
             continue;
         };
         let cut = [&lines[..at], &[&format!("{head}type: ")], &lines[at + 1..]]
             .concat()
             .join("\n");
-        let offered = case.analyse_as(&cut).completions(Cursor::new(at + 1, head.len() + 6));
+        let offered = case
+            .analyse_as(&cut)
+            .completions(&Cursor::new(&case.path, at + 1, head.len() + 6));
         let word = written
             .split([' ', '#'])
             .next()
@@ -71,11 +75,11 @@ fn a_rename_leaves_no_error_and_changes_nothing_else() {
             let at = dice.random_range(0..lines.len());
             let start = lines[at].len() - lines[at].trim_start_matches([' ', '-']).len();
             let (cursor, old) = (
-                Cursor::new(at + 1, start),
+                Cursor::new(&case.path, at + 1, start),
                 lines[at][start..].split(':').next().unwrap(),
             );
             let is_defined_here = analysis
-                .usages(cursor)
+                .usages(&cursor)
                 .iter()
                 .any(|usage| usage.is_definition && usage.region.file == case.path);
             if !is_defined_here || old.contains(['"', '\'']) {

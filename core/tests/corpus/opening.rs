@@ -15,7 +15,12 @@ fn every_file_is_exported_and_linked_as_the_bytes_that_came() {
         assert_eq!(source.encode(), case.bytes, "{}", case.path);
         let link = Design::new(&case.path, BTreeMap::from([(case.path.clone(), source)])).link("https://example.com/");
         let design = Design::from_link(&link).unwrap().unwrap();
-        assert_eq!(design.files[&design.entry].encode(), case.bytes, "{}", case.path);
+        assert_eq!(
+            design.contents.texts[&design.entry].encode(),
+            case.bytes,
+            "{}",
+            case.path
+        );
     }
 }
 
@@ -79,7 +84,7 @@ fn files_that_are_cut_short_or_shuffled_are_read_and_fixed() {
                 applied += 1;
                 for (_, fixed) in change.files.iter().filter(|(path, _)| *path == case.path) {
                     assert_ne!(fixed.text(), variant, "{}", case.path);
-                    let is_readable = case.analyse_as(fixed.text()).graph().is_some();
+                    let is_readable = case.analyse_as(&fixed.text()).is_readable();
                     assert!(is_readable || graph.is_none(), "{}: {}", case.path, fixed.text());
                 }
             }

@@ -3,11 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use tela_core::diagram::Card;
-use tela_core::diagram::Picture;
-use tela_core::diagram::Rect;
-use tela_core::diagram::Sketch;
-use tela_core::diagram::Stroke;
+use tela_core::diagram::{Card, Picture, Rect, Sketch, Stroke};
 
 use crate::cases;
 

@@ -36,7 +36,7 @@ fn each_valid_service_deploys_whole_and_its_written_plan_does_too() {
         ) else {
             continue;
         };
-        let written = case.analyse_as(change.files[0].1.text());
+        let written = case.analyse_as(&change.files[0].1.text());
         assert_eq!(errors(&written), [], "{}", case.path);
         let mut scenario = Scenario::default();
         scenario.course = Course::Workflow(written.graph().unwrap().workflows.pop().unwrap());

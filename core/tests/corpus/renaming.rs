@@ -31,7 +31,7 @@ fn alone(project: &Project, others: &[String], analysis: &Analysis) -> Project {
     let kept: HashSet<String> = analysis
         .files()
         .map(str::to_owned)
-        .chain(analysis.companions())
+        .chain(analysis.related_services())
         .collect();
     let mut project = project.clone();
     for other in others.iter().filter(|other| !kept.contains(*other)) {

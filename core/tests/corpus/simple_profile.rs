@@ -57,7 +57,7 @@ fn the_built_in_profile_has_the_published_types_and_members() {
     let published: BTreeSet<String> = files
         .flat_map(|path| structure(&fs::read_to_string(path).unwrap()))
         .collect();
-    let mut own = structure(include_str!("../../profiles/simple-2.0.yaml"));
+    let mut own = structure(include_str!("../../tosca/profiles/simple-2.0.yaml"));
     // The published profile uses these types of 1.x without defining them.
     own.retain(|line| !line.starts_with("data_types scalar-unit.") && !line.starts_with("data_types range "));
     assert_eq!(

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Lines, Source, Splice};
+use crate::{Lines, Source, TextEdit};
 
 /// The lines that a merge writes before, between and after the two sides.
 pub const MARKERS: [&str; 3] = ["<<<<<<< ours", "=======", ">>>>>>> theirs"];
@@ -70,9 +70,9 @@ impl Source {
                 Some(Resolution::Both) => ours.text + &theirs.text,
                 None => continue,
             };
-            splices.push(Splice::replace(range, kept));
+            splices.push(TextEdit::replace(range, kept));
         }
-        self.edited(&Splice::apply(self.text(), splices))
+        self.edited(&TextEdit::apply(self.text(), splices))
     }
 }
 

@@ -4,6 +4,7 @@
 
 pub mod collections;
 mod conflicts;
+mod file_edit;
 mod fingerprint;
 mod free_name;
 mod lines;
@@ -11,13 +12,14 @@ pub mod path;
 mod severity;
 mod source;
 mod span;
-mod splice;
+mod text_edit;
 
 pub use conflicts::{Conflict, ConflictSide, MARKERS, Resolution};
+pub use file_edit::FileEdit;
 pub use fingerprint::Fingerprint;
 pub use free_name::free_name;
 pub use lines::{Cursor, Lines, Position, Region, column, line_break, line_end, line_start, next_line, starts_line};
 pub use severity::Severity;
 pub use source::{DecodeError, Source};
 pub use span::{FileId, Span};
-pub use splice::Splice;
+pub use text_edit::TextEdit;

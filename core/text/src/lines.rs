@@ -17,17 +17,25 @@ pub struct Position {
     pub utf16: usize,
 }
 
-/// A place in the entry file, as an editor in a browser gives it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// A place in a file, as an editor gives it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cursor {
-    line: usize,
-    utf16: usize,
+    /// The file's path in its project.
+    pub file: String,
+    /// The line, from 1.
+    pub line: usize,
+    /// UTF-16 units from the start of the line, from 0.
+    pub utf16: usize,
 }
 
 impl Cursor {
-    /// Lines start at 1, and the UTF-16 units within one at 0.
-    pub fn new(line: usize, utf16: usize) -> Self {
-        Self { line, utf16 }
+    /// A cursor in a file. Lines start at 1, and the UTF-16 units within a line at 0.
+    pub fn new(file: impl Into<String>, line: usize, utf16: usize) -> Self {
+        Self {
+            file: file.into(),
+            line,
+            utf16,
+        }
     }
 }
 
@@ -76,7 +84,7 @@ impl Lines {
     }
 
     /// The offset of a place that an editor gives. One past the end of its line counts as that end.
-    pub fn offset(&self, text: &str, Cursor { line, utf16 }: Cursor) -> Option<usize> {
+    pub fn offset(&self, text: &str, &Cursor { line, utf16, .. }: &Cursor) -> Option<usize> {
         let start = *self.0.get(line.checked_sub(1)?)? as usize;
         let mut units = 0;
         let before = text[start..line_end(text, start)].chars().take_while(|character| {

@@ -41,6 +41,14 @@ impl LoadedService {
         model
     }
 
+    /// The same service without the entries of its entry file that have syntax errors. Returns `None` if there are
+    /// none, or if too little is left. See [`ProjectFiles::recovering`].
+    pub fn recovered(&self) -> Option<Self> {
+        let model = self.model();
+        let entry = &model.entry().path;
+        model.types.scope.project.recovering(entry)?.load_service(entry)
+    }
+
     /// The project that the service was loaded from, without trial values.
     pub fn project(&self) -> &ProjectFiles {
         &self.catalog.project

@@ -2,8 +2,8 @@
 
 use tela_diagram::{Direction, GraphBoundary, OuterPort, OuterValue, Side, Wire};
 use tela_rewrite::edit::feature_of;
-use tela_text::collections::{IndexMap, IndexSet};
 use tela_text::Severity;
+use tela_text::collections::{IndexMap, IndexSet};
 use tela_tosca::ast::Call;
 use tela_tosca::diagnostic::Diagnostic;
 use tela_tosca::topology::{Feature, Inside, Member, NodeId, Owner, Read, SemanticModel};

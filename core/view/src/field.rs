@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tela_rewrite::edit::{Edit, Given, Observer, Place, Slot, Subject};
 use tela_text::{Region, Severity};
-use tela_tosca::diagnostic::Diagnostic;
+use tela_tosca::diagnostic::{Diagnostic, DiagnosticId};
 use tela_tosca::substitution::Fit;
 use tela_yaml::Value;
 
@@ -68,6 +68,9 @@ pub struct Mark {
     pub message: String,
     /// What to do about it.
     pub help: Option<String>,
+    /// The diagnostic that it shows. It is needed only while the form is built, so that no problem shows twice.
+    #[serde(skip)]
+    pub(super) diagnostic: Option<DiagnosticId>,
 }
 
 /// The widget that suits a value.
@@ -243,7 +246,7 @@ impl Field {
     /// Marks the field with those of some diagnostics that no field inside it shows.
     pub(super) fn marked<'a>(mut self, diagnostics: impl Iterator<Item = &'a Diagnostic>) -> Self {
         for diagnostic in diagnostics {
-            if !self.shows(&diagnostic.message) {
+            if !self.shows_diagnostic(&diagnostic.id()) {
                 let Diagnostic {
                     severity,
                     message,
@@ -254,6 +257,7 @@ impl Field {
                     severity,
                     message,
                     help,
+                    diagnostic: Some(diagnostic.id()),
                 });
             }
         }
@@ -272,6 +276,12 @@ impl Field {
             Control::Action(Edit::Set(slot, _)) => observer.observe(slot),
             _ => {}
         }
+    }
+
+    /// Whether this field, or one inside it, is marked with a diagnostic.
+    pub(super) fn shows_diagnostic(&self, id: &DiagnosticId) -> bool {
+        self.marks.iter().any(|mark| mark.diagnostic.as_ref() == Some(id))
+            || self.control.fields().iter().any(|field| field.shows_diagnostic(id))
     }
 
     /// Whether this field, or one inside it, is marked with a message.

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use tela_rewrite::edit::{Given, Holder, Place, Slot};
-use tela_tosca::grammar::Language;
 use tela_tosca::ast::{Call, NodeFilter, TypeKind};
+use tela_tosca::grammar::Language;
 use tela_tosca::substitution::{Condition, FilterSubject, conditions, trigger_conditions};
 use tela_tosca::topology::{Member, Via};
 use tela_tosca::types::{Form, Primitive, Property, Schema};
@@ -183,8 +183,10 @@ impl Builder<'_> {
             .map(|written| trigger_conditions(written, version))
             .unwrap_or_default();
         // A 1.x condition of a vendor's own form can take nothing more.
-        let is_list = written
-            .is_none_or(|filter| version.language().has_condition_expressions || filter.get("constraint").unwrap_or(filter).as_list().is_some());
+        let is_list = written.is_none_or(|filter| {
+            version.language().has_condition_expressions
+                || filter.get("constraint").unwrap_or(filter).as_list().is_some()
+        });
         self.conditions(
             "condition",
             &shown,
@@ -255,10 +257,11 @@ impl Builder<'_> {
             }
         };
         let at = shown.written?.path_to(operand.span())?;
-        let test = at.prefix(
-            at.len()
-                .saturating_sub(if shown.language.has_condition_expressions { 2 } else { usize::from(operator.is_some()) }),
-        );
+        let test = at.prefix(at.len().saturating_sub(if shown.language.has_condition_expressions {
+            2
+        } else {
+            usize::from(operator.is_some())
+        }));
         let schema = testable
             .iter()
             .find(|(testable_member, _)| testable_member == member)
@@ -335,9 +338,17 @@ impl Builder<'_> {
                 given: Given::Yaml(filter.in_lines()),
             }
         };
-        let named = OPERATORS
-            .iter()
-            .filter_map(|&(label, suited, in_1, in_2)| Some((label, suited, if shown.language.has_condition_expressions { in_2 } else { in_1 }?)));
+        let named = OPERATORS.iter().filter_map(|&(label, suited, in_1, in_2)| {
+            Some((
+                label,
+                suited,
+                if shown.language.has_condition_expressions {
+                    in_2
+                } else {
+                    in_1
+                }?,
+            ))
+        });
         let offered = named.filter(|&(_, suited, name)| suited == Suits::All || suited == suits || name == present);
         let options = offered.map(|(label, _, name)| option(label, name)).collect();
         Field::new(

@@ -302,7 +302,8 @@ impl Builder<'_> {
         words.extend(
             self.model
                 .entry_version()
-.language().has_create_directive
+                .language()
+                .has_create_directive
                 .then_some(("create", "The node is created if the directives before this one fail.")),
         );
         for word in &template.directives {

@@ -2,7 +2,7 @@
 
 use tela_rewrite::edit::{Given, Holder, NameKind, Place};
 use tela_tosca::ast::Grouping;
-use tela_tosca::diagnostic::{Diagnostic, Rule};
+use tela_tosca::diagnostic::{Diagnostic, Rule, Topic};
 use tela_tosca::project::TypeId;
 use tela_tosca::topology::{Effect, Memberships};
 use tela_yaml::{Name, Path};
@@ -38,7 +38,8 @@ impl<'a> Builder<'a> {
             given,
             Some(grouping.name.span()),
         );
-        let is_elsewhere = |message: &str| properties.iter().any(|field| field.shows(message));
+        let is_elsewhere =
+            |diagnostic: &Diagnostic| properties.iter().any(|field| field.shows_diagnostic(&diagnostic.id()));
         let head = Field::group(
             if kind == NameKind::Group { "Group" } else { "Policy" },
             vec![type_field.marked(present.into_iter().flat_map(|name| self.within(name.span())))],
@@ -46,7 +47,7 @@ impl<'a> Builder<'a> {
         vec![
             head.marked(
                 self.within(grouping.name.span())
-                    .filter(|problem| !is_elsewhere(&problem.message)),
+                    .filter(|problem| !is_elsewhere(problem)),
             ),
             self.members(kind, grouping, of),
             Field::group("Properties", properties),
@@ -82,7 +83,8 @@ impl<'a> Builder<'a> {
         };
         let memberships = Memberships::new(topology);
         let can_nest = |group: &&Name| {
-            kind == NameKind::Policy || (self.model.language().has_nested_groups && !memberships.would_loop(grouping, group))
+            kind == NameKind::Policy
+                || (self.model.language().has_nested_groups && !memberships.would_loop(grouping, group))
         };
         let others = topology
             .nodes
@@ -114,7 +116,7 @@ impl<'a> Builder<'a> {
             let detail = format!("{}, {origin}", label(policy.type_name.as_deref().unwrap_or_default()));
             let place = Place::Member(NameKind::Policy, policy.name.to_string(), name.to_string());
             let is_about_it = |diagnostic: &&Diagnostic| {
-                diagnostic.rule == Rule::PolicyOverlap && diagnostic.message.starts_with(&format!("`{name}`"))
+                diagnostic.rule == Rule::PolicyOverlap && diagnostic.topic == Some(Topic::Node(name.to_string()))
             };
             let field = Field::new(
                 &policy.name,

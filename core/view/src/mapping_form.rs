@@ -35,7 +35,9 @@ impl<'a> Builder<'a> {
         .described(Some("The node type that this service can stand in for."))
         .marked(present.into_iter().flat_map(|name| self.within(name.span())));
         let mut head = vec![node_type];
-        if let Some(mappings) = mappings.filter(|mappings| version.language().has_substitution_filter || mappings.filter.is_some()) {
+        if let Some(mappings) =
+            mappings.filter(|mappings| version.language().has_substitution_filter || mappings.filter.is_some())
+        {
             let path = Path::of(&[
                 version.service_keyname(),
                 "substitution_mappings",

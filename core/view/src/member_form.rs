@@ -247,7 +247,8 @@ impl TypeForm<'_> {
     fn operations(&self, start: &Path, own: &Interface, resolved: &Members) -> Vec<Field> {
         let is_beside = |name: &Name| own.body.get(name).is_some();
         let stands_beside = own.body.get("operations").is_none()
-            && (!self.version().language().has_operations_keyname || own.operations.iter().any(|operation| is_beside(&operation.name)));
+            && (!self.version().language().has_operations_keyname
+                || own.operations.iter().any(|operation| is_beside(&operation.name)));
         let section = |keyname: &str, written: &[Operation], is_notification: bool| {
             let path = if stands_beside && !is_notification {
                 start.clone()
@@ -274,7 +275,12 @@ impl TypeForm<'_> {
             self.map(keyname, path, "{}", rows)
         };
         let mut sections = vec![section("operations", &own.operations, false)];
-        sections.extend(self.version().language().has_notifications.then(|| section("notifications", &own.notifications, true)));
+        sections.extend(
+            self.version()
+                .language()
+                .has_notifications
+                .then(|| section("notifications", &own.notifications, true)),
+        );
         sections.push(self.parameters(start, "inputs", &own.inputs, &resolved.properties));
         sections
     }

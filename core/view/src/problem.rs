@@ -5,7 +5,7 @@ use tela_checks::findings;
 use tela_checks::summary::Cause;
 use tela_rewrite::edit::{Fix, NameKind, Subject};
 use tela_text::{Region, Severity, Span};
-use tela_tosca::diagnostic::{Diagnostic, Rule};
+use tela_tosca::diagnostic::{Diagnostic, Rule, Topic};
 use tela_tosca::topology::{Relationship, SemanticModel};
 
 /// One mistake.
@@ -27,6 +27,8 @@ pub struct Problem {
     pub repeats: Vec<Region>,
     /// The type, or the part of the service, that it is in.
     pub subject: Option<Subject>,
+    /// What it is about, where the region does not tell.
+    pub topic: Option<Topic>,
     /// What would mend it, for [`Edit::Fix`](tela_rewrite::edit::Edit::Fix).
     pub fix: Option<Fix>,
     /// Whether it goes away if the settings turn its rule off.
@@ -61,6 +63,7 @@ pub fn problem(model: SemanticModel, diagnostic: &Diagnostic) -> Problem {
             .collect(),
         repeats: Vec::new(),
         subject: subject_at(model, diagnostic.span),
+        topic: diagnostic.topic.clone(),
         fix: Fix::of(model, diagnostic),
         can_turn_off: findings::is_adjustable(model, diagnostic),
     }

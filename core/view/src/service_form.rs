@@ -46,6 +46,7 @@ impl Builder<'_> {
         };
         let fields = self.model.topology.inputs.values().map(field).collect();
         let mark = |match_result: &MatchResult| Mark {
+            diagnostic: None,
             severity: Severity::Warning,
             message: format!("this service does not match `{node}`: {}", match_result.reason),
             help: None,

@@ -93,7 +93,10 @@ impl<'a> Builder<'a> {
             .take(MOST_TARGETS)
             .filter_map(|&node| Some((node, model.type_of(node)?)))
         {
-            let name = model.language().has_traversal_paths.then(|| model.topology.name(node).as_str());
+            let name = model
+                .language()
+                .has_traversal_paths
+                .then(|| model.topology.name(node).as_str());
             all.extend(
                 of.members
                     .attributes

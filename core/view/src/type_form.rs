@@ -55,7 +55,7 @@ impl Builder<'_> {
         };
         let unshown = Vec::from_iter(
             self.within(definition.span())
-                .filter(|problem| !sections.iter().any(|section| section.shows(&problem.message))),
+                .filter(|problem| !sections.iter().any(|section| section.shows_diagnostic(&problem.id()))),
         );
         sections[0] = sections[0].clone().marked(unshown.into_iter());
         sections.extend([form.inherited(), form.uses()]);
@@ -77,7 +77,7 @@ impl TypeForm<'_> {
         present: Option<&Name>,
     ) -> Field {
         let scope = &self.fields.model.types.scope;
-        let is_parent = label == "derived from";
+        let is_parent = place.1 == Path::of(&["derived_from"]);
         let all = kinds.iter().flat_map(|&kind| scope.visible(self.file.id, kind));
         let usable = all
             .filter(|&(id, _)| !is_parent || self.fields.model.types.ancestry(id).all(|ancestor| ancestor != self.id));

@@ -4,11 +4,11 @@ use tela_rewrite::edit::{Given, Holder, Place};
 use tela_text::Span;
 use tela_text::collections::IndexMap;
 use tela_tosca::ast::{Call, Function, TypeKind};
-use tela_tosca::diagnostic::{Diagnostic, Rule};
+use tela_tosca::diagnostic::{Diagnostic, Topic};
 use tela_tosca::project::TypeId;
 use tela_tosca::topology::{Evaluator, Owner, SemanticModel};
 use tela_tosca::types::{Form, Members, Primitive, Property, Schema};
-use tela_yaml::{Name, Node, Path, ScalarKind, Value};
+use tela_yaml::{Name, Node, Path, ScalarKind, Step, Value};
 
 use crate::problem::within;
 use crate::{Choice, Control, Field};
@@ -46,19 +46,23 @@ impl<'a> Builder<'a> {
         given: &[(Name, Node)],
         owner: Option<Span>,
     ) -> Vec<Field> {
+        // The properties of a capability that a template leaves out are reported on the name of the template.
+        let capability = match (path.0.as_slice(), owner) {
+            ([.., Step::Key(section), Step::Key(capability), _], Some(_)) if section == "capabilities" => {
+                Some(capability.as_str())
+            }
+            _ => None,
+        };
         let mark = |field: Field, (name, value): &(Name, Node)| field.marked(self.within(name.span().to(value.span())));
         let defined = members.properties.iter().map(|(name, property)| {
             let assigned = given.iter().find(|(given_name, _)| given_name == name);
             let field = self.property(holder, &path.join(name.as_str()), property, assigned);
-            let is_about_it = |diagnostic: &Diagnostic| {
-                diagnostic.rule == Rule::MissingProperty && diagnostic.message.ends_with(&format!("`{name}`"))
+            let missing = Topic::Property {
+                capability: capability.map(str::to_owned),
+                name: name.to_string(),
             };
-            let field = field.marked(
-                owner
-                    .into_iter()
-                    .flat_map(|owner| self.within(owner))
-                    .filter(|diagnostic| assigned.is_none() && property.needs_value() && is_about_it(diagnostic)),
-            );
+            let on_owner = owner.into_iter().flat_map(|owner| self.within(owner));
+            let field = field.marked(on_owner.filter(|diagnostic| diagnostic.topic.as_ref() == Some(&missing)));
             assigned.into_iter().fold(field, mark)
         });
         let others = given

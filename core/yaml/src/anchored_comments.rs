@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use tela_text::{Splice, line_break, line_end, line_start, starts_line};
+use tela_text::{TextEdit, line_break, line_end, line_start, starts_line};
 
 use crate::{Draft, Node, Path, Step, Value, comments_in};
 
@@ -83,7 +83,7 @@ impl Draft {
         }
     }
 
-    fn comment_splices(&self, comments: &[AnchoredComment], may_end_lines: bool) -> Vec<Splice> {
+    fn comment_splices(&self, comments: &[AnchoredComment], may_end_lines: bool) -> Vec<TextEdit> {
         let (text, new_line) = (self.text(), line_break(self.text()));
         let mut insertions: BTreeMap<usize, String> = BTreeMap::new();
         for comment in comments {
@@ -101,7 +101,7 @@ impl Draft {
         }
         insertions
             .into_iter()
-            .map(|(at, text)| Splice::insert(at, text))
+            .map(|(at, text)| TextEdit::insert(at, text))
             .collect()
     }
 

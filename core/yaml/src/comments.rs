@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use tela_text::{Span, Splice, line_break, line_end, line_start};
+use tela_text::{Span, TextEdit, line_break, line_end, line_start};
 
 use crate::node::Quoting;
 use crate::{Draft, Node};
@@ -10,7 +10,7 @@ use crate::{Draft, Node};
 impl Draft {
     /// Some splices, with the comments that each would take away on lines of their own above its result. Those in
     /// the ranges of `unwanted` go.
-    pub(super) fn sparing_comments(&mut self, splices: Vec<Splice>, unwanted: &[Range<usize>]) -> Vec<Splice> {
+    pub(super) fn sparing_comments(&mut self, splices: Vec<TextEdit>, unwanted: &[Range<usize>]) -> Vec<TextEdit> {
         let mut copied = std::mem::take(&mut self.copied_comments);
         let (text, new_line) = (self.text(), line_break(self.text()));
         let mut spared = Vec::new();
@@ -33,7 +33,10 @@ impl Draft {
             if !lines.is_empty() {
                 match line_end(text, start) == start {
                     true => splice.text = [new_line, &lines.join(new_line), &splice.text].concat(),
-                    false => spared.push(Splice::insert(line_start(text, start), lines.join(new_line) + new_line)),
+                    false => spared.push(TextEdit::insert(
+                        line_start(text, start),
+                        lines.join(new_line) + new_line,
+                    )),
                 }
             }
             spared.push(splice);

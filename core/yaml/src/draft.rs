@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
-use tela_text::{FileId, Span, Splice, line_end};
+use tela_text::{FileId, Span, TextEdit, line_end};
 
 use crate::node::{Quoting, Style};
 use crate::parse::Tree;
@@ -145,7 +145,7 @@ impl Draft {
         self.set(&list.join(index), value).map(|()| index)
     }
 
-    fn splices_to_set(&self, path: &Path, value: &Value) -> Option<Vec<Splice>> {
+    fn splices_to_set(&self, path: &Path, value: &Value) -> Option<Vec<TextEdit>> {
         let (mut parent, mut node, mut rest) = (None, self.root(), path.0.as_slice());
         while let Some((step, deeper)) = rest.split_first() {
             let Some(child) = node.step(step) else { break };
@@ -180,7 +180,7 @@ impl Draft {
         })
     }
 
-    fn insert(&self, map: &Node, key: &str, value: &Value) -> Splice {
+    fn insert(&self, map: &Node, key: &str, value: &Value) -> TextEdit {
         let position = self.customary_position(map, Some(key)).unwrap_or(usize::MAX);
         self.splicer().insert(map, position, &Value::text(key), value)
     }
@@ -274,7 +274,7 @@ impl Draft {
         groups
     }
 
-    fn splices_to_remove(&self, path: &Path, positions: &[usize]) -> Option<Vec<Splice>> {
+    fn splices_to_remove(&self, path: &Path, positions: &[usize]) -> Option<Vec<TextEdit>> {
         let collection = self.get(path)?;
         let mut by_parent: BTreeMap<Span, (&Node, Vec<usize>)> = BTreeMap::new();
         for &position in positions {
@@ -341,7 +341,7 @@ impl Draft {
         let new: HashMap<Span, &String> = scalars.iter().map(|(node, new)| (node.span(), new)).collect();
         let write = |node: &Node, text: &str| {
             let in_flow = self.written_parent(node).and_then(Node::style) != Some(Style::Block);
-            Splice::replace(
+            TextEdit::replace(
                 node.span().range(),
                 string(text, chosen_quoting(node, in_flow), in_flow),
             )
@@ -461,7 +461,7 @@ impl Draft {
                     .replace(self.written_parent(alias)?, alias, &Value::of(alias)),
             )
         };
-        let splices: Vec<Splice> = aliases.iter().filter_map(expand).flatten().collect();
+        let splices: Vec<TextEdit> = aliases.iter().filter_map(expand).flatten().collect();
         if splices.is_empty() {
             return Ok(false);
         }
@@ -488,14 +488,14 @@ impl Draft {
         }
     }
 
-    pub(super) fn commit(&mut self, splices: Vec<Splice>, is_intended: impl FnOnce(&Node) -> bool) -> Changed {
+    pub(super) fn commit(&mut self, splices: Vec<TextEdit>, is_intended: impl FnOnce(&Node) -> bool) -> Changed {
         self.commit_dropping(splices, &[], is_intended)
     }
 
     /// The comments in the ranges of `unwanted` are not spared.
     fn commit_dropping(
         &mut self,
-        splices: Vec<Splice>,
+        splices: Vec<TextEdit>,
         unwanted: &[Range<usize>],
         is_intended: impl FnOnce(&Node) -> bool,
     ) -> Changed {
@@ -504,7 +504,7 @@ impl Draft {
         } else {
             splices
         };
-        let mut text = Splice::apply(&self.text, splices);
+        let mut text = TextEdit::apply(&self.text, splices);
         let tree = parse(self.file, &text).map_err(|_| DraftError::Distorted)?;
         let is_right = tree.root.at(&self.base).is_some_and(is_intended) && self.keeps_the_rest(&tree.root);
         if tree.errors.len() > self.tree.errors.len() || !is_right {

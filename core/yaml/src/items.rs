@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use tela_text::{FileId, Splice, line_break, line_end, line_start};
+use tela_text::{FileId, TextEdit, line_break, line_end, line_start};
 
 use crate::draft::Changed;
 use crate::node::Style;
@@ -92,7 +92,7 @@ impl Draft {
             let key = collection.entries().get(*index).map(|entry| &entry.key);
             if let Some(child) = collection.items().get(*index).or(key) {
                 let line = line_start(text, child.span().start());
-                splices.push(Splice::delete(comments_start(text, line)..line));
+                splices.push(TextEdit::delete(comments_start(text, line)..line));
             }
         }
         let expected = Value::of(self.root());
@@ -113,11 +113,11 @@ impl Draft {
             .or_else(|_| self.revise(|file| *file = expected))
     }
 
-    fn splice_before(&self, item: &PlacedItem) -> Option<Splice> {
+    fn splice_before(&self, item: &PlacedItem) -> Option<TextEdit> {
         let (text, list) = (self.text(), self.get(&item.insertion.list)?);
         let next = list.items().get(item.before?)?.span().start();
         if list.style() != Some(Style::Block) {
-            return Some(Splice::insert(
+            return Some(TextEdit::insert(
                 next,
                 format!("{}, ", Value::of(item.single.items().first()?)),
             ));
@@ -125,7 +125,7 @@ impl Draft {
         let line = line_start(text, next);
         let start = comments_start(text, line);
         let lines = item.lines(indent_at(text, line), line_break(text)) + line_break(text);
-        Some(Splice::insert(start, lines))
+        Some(TextEdit::insert(start, lines))
     }
 
     fn append_items(&mut self, items: &[PlacedItem]) -> Changed {
@@ -144,14 +144,14 @@ impl Draft {
         Ok(())
     }
 
-    fn splice_over(&self, item: &PlacedItem) -> Option<Splice> {
+    fn splice_over(&self, item: &PlacedItem) -> Option<TextEdit> {
         let list = self.get(&item.insertion.list)?;
         if list.is_alias() || list.style() != Some(Style::Block) || item.single.is_flow() {
             return None;
         }
         let (text, written) = (self.text(), list.items().get(item.index)?.span());
         let line = line_start(text, written.start());
-        Some(Splice::replace(
+        Some(TextEdit::replace(
             line..line_end(text, written.end()),
             item.lines(indent_at(text, line), line_break(text)),
         ))

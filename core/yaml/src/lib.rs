@@ -13,6 +13,7 @@ mod parse;
 mod path;
 #[cfg(test)]
 mod properties;
+mod recovery;
 mod reparse;
 mod revision;
 mod scalar;
@@ -33,5 +34,6 @@ pub use items::{Insertion, comments_start};
 pub use node::{Entry, Name, Node, Style};
 pub use parse::{Tree, parse, skip_properties, skip_trivia};
 pub use path::{Path, Step};
+pub use recovery::{Recovery, SkippedEntry, recover};
 pub use scalar::{ScalarKind, number, portable_number};
 pub use value::Value;

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use tela_text::{Span, Splice};
+use tela_text::{Span, TextEdit};
 
 use crate::draft::{Changed, is_merged};
 use crate::node::Style;
@@ -66,8 +66,8 @@ impl Draft {
 struct Plan<'a> {
     draft: &'a Draft,
     /// Insertions and replacements.
-    additions: Vec<Splice>,
-    removals: Vec<Splice>,
+    additions: Vec<TextEdit>,
+    removals: Vec<TextEdit>,
     /// What is replaced or removed.
     lost: Vec<Span>,
     /// What changes and stays: collections that get more children, and aliases that follow their anchors.
@@ -140,7 +140,7 @@ impl<'a> Plan<'a> {
     }
 
     /// Entries that become the items of a list, or that move under a new key, are indented where they stand.
-    fn reshaping(&self, old: &Node, new: &Value) -> Option<Vec<Splice>> {
+    fn reshaping(&self, old: &Node, new: &Value) -> Option<Vec<TextEdit>> {
         let written = Some(old.written_entries()).filter(|all| old.style() == Some(Style::Block) && !all.is_empty())?;
         let keys = written
             .iter()
@@ -196,7 +196,7 @@ impl<'a> Plan<'a> {
             // A number and a string may have the same text.
             let old_key = Value::of(&entry.key);
             if let Some(key) = keys.get(&key_of(&old_key)).filter(|&&key| *key != old_key) {
-                self.additions.push(Splice::replace(
+                self.additions.push(TextEdit::replace(
                     entry.key.span().range(),
                     self.draft.splicer().writer.flow(key),
                 ));

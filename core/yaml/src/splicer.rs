@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use tela_text::{Splice, column, line_end, line_start, next_line, starts_line};
+use tela_text::{TextEdit, column, line_end, line_start, next_line, starts_line};
 
 use crate::node::{Quoting, Style};
 use crate::parse::{skip_properties, skip_trivia};
@@ -16,18 +16,23 @@ pub(super) struct Splicer<'a> {
 
 impl Splicer<'_> {
     /// Replaces a node that may be the root, which has no parent.
-    pub fn replace_in(&self, parent: Option<&Node>, old: &Node, new: &Value) -> Vec<Splice> {
+    pub fn replace_in(&self, parent: Option<&Node>, old: &Node, new: &Value) -> Vec<TextEdit> {
         let ending = if old.span().is_empty() {
             self.writer.line_break
         } else {
             ""
         };
-        let root = || vec![Splice::replace(old.span().range(), self.writer.block(new, 0) + ending)];
+        let root = || {
+            vec![TextEdit::replace(
+                old.span().range(),
+                self.writer.block(new, 0) + ending,
+            )]
+        };
         parent.map_or_else(root, |parent| self.replace(parent, old, new))
     }
 
     /// Replaces `old`, which is a value or an item written directly in `parent`.
-    pub fn replace(&self, parent: &Node, old: &Node, new: &Value) -> Vec<Splice> {
+    pub fn replace(&self, parent: &Node, old: &Node, new: &Value) -> Vec<TextEdit> {
         let in_flow = parent.style() != Some(Style::Block);
         let stays_flow = old.style() == Some(Style::Flow) && old.written_children().next().is_some();
         let key = parent
@@ -62,11 +67,11 @@ impl Splicer<'_> {
             Some(key) if key.span().end() == old.span().start() => ": ",
             _ => " ",
         };
-        vec![Splice::replace(old.span().range(), format!("{lead}{head}"))]
+        vec![TextEdit::replace(old.span().range(), format!("{lead}{head}"))]
     }
 
     /// A comment on the key's line stays there, whether the value leaves that line or comes onto it.
-    fn replace_under_key(&self, key: &Node, old: &Node, Rendered { head, below }: Rendered) -> Vec<Splice> {
+    fn replace_under_key(&self, key: &Node, old: &Node, Rendered { head, below }: Rendered) -> Vec<TextEdit> {
         let after_colon = skip_properties(
             self.text,
             (skip_trivia(self.text, key.span().end()) + 1).min(old.span().start()),
@@ -79,27 +84,27 @@ impl Splicer<'_> {
         let (key_line_end, last_line_end) = (line_end(self.text, after_colon), line_end(self.text, old.span().end()));
         if old.span().start() > key_line_end {
             return vec![
-                Splice::insert(after_colon, spaced),
-                Splice::replace(key_line_end..last_line_end, below),
+                TextEdit::insert(after_colon, spaced),
+                TextEdit::replace(key_line_end..last_line_end, below),
             ];
         }
         if old.quoting() == Some(Quoting::Block) {
             let header = &self.text[old.span().start()..key_line_end];
             let indicators_end = old.span().start() + header.find([' ', '\t']).unwrap_or(header.len());
             return vec![
-                Splice::replace(after_colon..indicators_end, spaced),
-                Splice::replace(key_line_end..last_line_end, below),
+                TextEdit::replace(after_colon..indicators_end, spaced),
+                TextEdit::replace(key_line_end..last_line_end, below),
             ];
         }
         let on_line = match old.span().is_empty() || head.is_empty() {
-            true => Splice::replace(after_colon..old.span().end(), spaced),
-            false => Splice::replace(old.span().range(), head),
+            true => TextEdit::replace(after_colon..old.span().end(), spaced),
+            false => TextEdit::replace(old.span().range(), head),
         };
-        vec![on_line, Splice::insert(last_line_end, below)]
+        vec![on_line, TextEdit::insert(last_line_end, below)]
     }
 
     /// Adds an entry to a map that has some, in front of the written entry at `position` or else at the end.
-    pub fn insert(&self, map: &Node, position: usize, key: &Value, value: &Value) -> Splice {
+    pub fn insert(&self, map: &Node, position: usize, key: &Value, value: &Value) -> TextEdit {
         match map.style() {
             Some(Style::Block) => self.add_block(map, position, &self.writer.entry(key, value, self.column(map))),
             _ => self.add_flow(map, &self.writer.flow_entry(key, value)),
@@ -107,7 +112,7 @@ impl Splicer<'_> {
     }
 
     /// Adds an entry in front of the first of a map that has some.
-    pub fn prepend(&self, map: &Node, key: &Value, value: &Value) -> Splice {
+    pub fn prepend(&self, map: &Node, key: &Value, value: &Value) -> TextEdit {
         let first = self
             .extents(map)
             .first()
@@ -120,11 +125,11 @@ impl Splicer<'_> {
         } else {
             " ".into()
         };
-        Splice::insert(first, format!("{},{gap}", self.writer.flow_entry(key, value)))
+        TextEdit::insert(first, format!("{},{gap}", self.writer.flow_entry(key, value)))
     }
 
     /// Adds an item to the end of a list that has some.
-    pub fn append(&self, list: &Node, value: &Value) -> Splice {
+    pub fn append(&self, list: &Node, value: &Value) -> TextEdit {
         if list.style() != Some(Style::Block) {
             return self.add_flow(list, &self.writer.flow(value));
         }
@@ -138,7 +143,7 @@ impl Splicer<'_> {
     }
 
     /// Adds a copy of an entry, with its comments, under another key at the end of the same map.
-    pub fn copy(&self, map: &Node, key: &Node, value: &Node, new_key: &str) -> Splice {
+    pub fn copy(&self, map: &Node, key: &Node, value: &Node, new_key: &str) -> TextEdit {
         let is_block = map.style() == Some(Style::Block);
         let end = if is_block {
             line_end(self.text, value.span().end())
@@ -154,7 +159,7 @@ impl Splicer<'_> {
     }
 
     /// Moves a run of the entries of a block map under a new key, with their comments.
-    pub fn nest(&self, map: &Node, run: Range<usize>, key: &str) -> Vec<Splice> {
+    pub fn nest(&self, map: &Node, run: Range<usize>, key: &str) -> Vec<TextEdit> {
         let (extents, column) = (self.extents(map), self.column(map));
         let floor = run.start.checked_sub(1).map_or(0, |previous| extents[previous].end);
         let start = self.start_with_comments(extents[run.start].start, floor);
@@ -167,7 +172,7 @@ impl Splicer<'_> {
     }
 
     /// Makes each entry of a block map an item of a list.
-    pub fn itemise(&self, map: &Node) -> Vec<Splice> {
+    pub fn itemise(&self, map: &Node) -> Vec<TextEdit> {
         self.extents(map)
             .into_iter()
             .flat_map(|extent| self.indent("- ".to_owned(), extent, 2))
@@ -175,18 +180,18 @@ impl Splicer<'_> {
     }
 
     /// Puts a text in front of a range, and indents the range's further lines.
-    fn indent(&self, head: String, range: Range<usize>, by: usize) -> Vec<Splice> {
+    fn indent(&self, head: String, range: Range<usize>, by: usize) -> Vec<TextEdit> {
         let lines = std::iter::successors(next_line(self.text, range.start), |&line| next_line(self.text, line));
         let filled = lines
             .take_while(|&line| line < range.end)
             .filter(|&line| line_end(self.text, line) > line);
         filled
-            .map(|line| Splice::insert(line, " ".repeat(by)))
-            .chain([Splice::insert(range.start, head)])
+            .map(|line| TextEdit::insert(line, " ".repeat(by)))
+            .chain([TextEdit::insert(range.start, head)])
             .collect()
     }
 
-    fn add_block(&self, collection: &Node, position: usize, child: &str) -> Splice {
+    fn add_block(&self, collection: &Node, position: usize, child: &str) -> TextEdit {
         let extents = self.extents(collection);
         let column = self.column(collection);
         let is_airy = matches!(extents.as_slice(), [.., a, b] if self.has_blank_line(a.end..b.start));
@@ -196,18 +201,18 @@ impl Splicer<'_> {
             self.writer.new_line(column)
         );
         match position.min(extents.len()).checked_sub(1) {
-            Some(previous) => Splice::insert(self.end_of_block(extents[previous].end, column), separator + child),
-            None => Splice::insert(
+            Some(previous) => TextEdit::insert(self.end_of_block(extents[previous].end, column), separator + child),
+            None => TextEdit::insert(
                 self.start_with_comments(collection.span().start(), 0),
                 format!("{child}{separator}"),
             ),
         }
     }
 
-    fn add_flow(&self, collection: &Node, child: &str) -> Splice {
+    fn add_flow(&self, collection: &Node, child: &str) -> TextEdit {
         let last = self.extents(collection).pop().unwrap_or(collection.span().range());
         if !starts_line(self.text, last.start) {
-            return Splice::insert(last.end, format!(", {child}"));
+            return TextEdit::insert(last.end, format!(", {child}"));
         }
         let new_line = self.writer.new_line(column(self.text, last.start));
         // A comment stays with the child whose line it is on.
@@ -220,20 +225,20 @@ impl Splicer<'_> {
             .starts_with('#')
         {
             true if rest.trim_start().starts_with(',') => {
-                Splice::insert(last.end + rest.len(), format!("{new_line}{child},"))
+                TextEdit::insert(last.end + rest.len(), format!("{new_line}{child},"))
             }
-            true => Splice::replace(last.end..last.end + rest.len(), format!(",{rest}{new_line}{child}")),
-            false => Splice::insert(last.end, format!(",{new_line}{child}")),
+            true => TextEdit::replace(last.end..last.end + rest.len(), format!(",{rest}{new_line}{child}")),
+            false => TextEdit::insert(last.end, format!(",{new_line}{child}")),
         }
     }
 
     /// Removes the written children at some positions, in ascending order. At least one child must stay.
-    pub fn remove(&self, collection: &Node, positions: &[usize]) -> Vec<Splice> {
+    pub fn remove(&self, collection: &Node, positions: &[usize]) -> Vec<TextEdit> {
         self.remove_extents(collection, &self.extents(collection), positions)
     }
 
     /// Like [`Self::remove`], but the comments directly above each child go with it.
-    pub fn remove_with_comments(&self, collection: &Node, positions: &[usize]) -> Vec<Splice> {
+    pub fn remove_with_comments(&self, collection: &Node, positions: &[usize]) -> Vec<TextEdit> {
         let mut extents = self.extents(collection);
         for &position in positions.iter().filter(|_| collection.style() == Some(Style::Block)) {
             let floor = position.checked_sub(1).map_or(0, |previous| extents[previous].end);
@@ -242,7 +247,7 @@ impl Splicer<'_> {
         self.remove_extents(collection, &extents, positions)
     }
 
-    fn remove_extents(&self, collection: &Node, extents: &[Range<usize>], positions: &[usize]) -> Vec<Splice> {
+    fn remove_extents(&self, collection: &Node, extents: &[Range<usize>], positions: &[usize]) -> Vec<TextEdit> {
         let runs = positions
             .chunk_by(|a, b| a + 1 == *b)
             .map(|run| (run[0], run[run.len() - 1]));
@@ -262,7 +267,7 @@ impl Splicer<'_> {
                 _ => run,
             }
         });
-        ranges.map(Splice::delete).collect()
+        ranges.map(TextEdit::delete).collect()
     }
 
     /// The lines of a range, with the blank lines that set it off from its neighbours.

@@ -1,6 +1,6 @@
 //! Carries the text of a value, with its comments, to another place that has the same data.
 
-use tela_text::{Splice, column, line_break, line_end};
+use tela_text::{TextEdit, column, line_break, line_end};
 
 use crate::draft::Changed;
 use crate::node::Style;
@@ -16,7 +16,7 @@ impl Draft {
         let after_key = |entry: &Entry| entry.key.span().end()..line_end(text, entry.value.span().end());
         let [old_indent, new_indent] =
             [old, new].map(|entry| format!("\n{:1$}", "", column(text, entry.key.span().start())));
-        let splice = Splice::replace(after_key(new), text[after_key(old)].replace(&old_indent, &new_indent));
+        let splice = TextEdit::replace(after_key(new), text[after_key(old)].replace(&old_indent, &new_indent));
         let comments = comments_in(text, &self.tree.root, after_key(old));
         let comments = Vec::from_iter(comments.into_iter().map(str::to_owned));
         let expected = Value::of(self.root());
@@ -43,7 +43,7 @@ impl Draft {
             .join(&between)
             .replace(&between.repeat(2), &[line_break(own), &between].concat());
         let (splice, expected) = (
-            Splice::replace(start..line_end(own, last.value.span().end()), lines),
+            TextEdit::replace(start..line_end(own, last.value.span().end()), lines),
             Value::of(self.root()),
         );
         _ = self.commit(vec![splice], |root| Value::of(root) == expected);
@@ -67,7 +67,7 @@ impl Draft {
             .take_while(|line| line.starts_with('#'))
             .fold(String::new(), |below, line| format!("{indent}{line}{below}"));
         let expected = Value::of(self.root());
-        _ = self.commit(vec![Splice::replace(at..at, comments)], |root| {
+        _ = self.commit(vec![TextEdit::replace(at..at, comments)], |root| {
             Value::of(root) == expected
         });
     }

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 
 use tela_text::Severity;
-use tela_tosca::grammar::Language;
 use tela_tosca::ast::Call;
 use tela_tosca::diagnostic::{Diagnostic, Rule};
+use tela_tosca::grammar::Language;
 use tela_tosca::types::{DefinedSignature, Form, Kinds, Primitive, Signature, Types};
 use tela_yaml::{Node, ScalarKind, number};
 
@@ -235,8 +235,9 @@ impl<'a> Arguments<'a> {
     fn join_fault(&self, parts: &Node, list: &ExpressionType) -> Option<Diagnostic> {
         let is_nested = |kinds: Kinds| kinds.is_within(Kinds::LIST.or(Kinds::MAP));
         // In 1.x, a map may be a call of a function that only some processor has.
-        let is_nested_item =
-            |item: &&Node| is_nested(self.typing.kinds(item)) && (self.language().has_dollar_functions || item.as_map().is_none());
+        let is_nested_item = |item: &&Node| {
+            is_nested(self.typing.kinds(item)) && (self.language().has_dollar_functions || item.as_map().is_none())
+        };
         let culprit = match parts.as_list() {
             Some(items) => items.iter().find(is_nested_item)?,
             None => Some(parts).filter(|_| is_nested(list.entry(self.types).kinds))?,
@@ -248,7 +249,9 @@ impl<'a> Arguments<'a> {
     fn token_fault(&self, whole: &Node, separators: &Node, index: &Node) -> Option<Diagnostic> {
         let name = &self.call.name;
         if index.integer().is_some_and(i64::is_negative) {
-            return Some(error(index, format!("`{name}` counts its substrings from 0 up")).tolerated_in(self.language()));
+            return Some(
+                error(index, format!("`{name}` counts its substrings from 0 up")).tolerated_in(self.language()),
+            );
         }
         let characters: HashSet<char> = separators
             .text()

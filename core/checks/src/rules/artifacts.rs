@@ -2,7 +2,7 @@
 //! from the artifact of the same name that it inherits.
 
 use tela_tosca::ast::ArtifactDefinition;
-use tela_tosca::diagnostic::{Diagnostic, Rule};
+use tela_tosca::diagnostic::{Diagnostic, Rule, Topic};
 use tela_tosca::project::TypeId;
 
 use super::{Report, SemanticModel};
@@ -36,7 +36,8 @@ fn omissions(model: SemanticModel, artifact: &ArtifactDefinition, may_inherit: b
             Rule::MissingKeyname,
             span,
             format!("an artifact definition needs `{keyname}`"),
-        );
+        )
+        .about(Topic::Keyname(keyname.to_string()));
         report.push(match may_inherit && model.language_at(span).is_lenient {
             true => diagnostic
                 .help("tools take it from the artifact that this one refines")

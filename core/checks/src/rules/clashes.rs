@@ -28,8 +28,9 @@ pub(super) fn check(model: SemanticModel, report: &mut Report) {
         scope.all_files().map(|file| (file.id, rivals(file))).collect();
     for file in scope.files() {
         namespaces(scope, file, &rivals, report);
-        let is_redefined =
-            |kind: TypeKind, name: &str| file.document().version.language().has_normative_types && scope.is_normative(kind, name);
+        let is_redefined = |kind: TypeKind, name: &str| {
+            file.document().version.language().has_normative_types && scope.is_normative(kind, name)
+        };
         let redefined: Vec<&Name> = file
             .document()
             .types
@@ -119,7 +120,8 @@ fn namespaces(scope: &Scope, file: &File, rivals: &HashMap<FileId, Vec<(&'static
                 ),
             };
             // The OASIS suite lets a file's own type hide one that it imports.
-            let is_tolerated = file.document().version.language().is_lenient || (first.file == file.id && noun.ends_with("type"));
+            let is_tolerated =
+                file.document().version.language().is_lenient || (first.file == file.id && noun.ends_with("type"));
             report.push(
                 Diagnostic::error(Rule::NameClash, span, message)
                     .help("import one of them into a namespace")

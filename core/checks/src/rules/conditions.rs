@@ -5,7 +5,7 @@
 use tela_text::collections::IndexSet;
 use tela_tosca::ast::condition::CONNECTIVES;
 use tela_tosca::ast::{Call, Clause, Trigger, TypeKind, WorkflowStep};
-use tela_tosca::diagnostic::{Diagnostic, Rule};
+use tela_tosca::diagnostic::{Diagnostic, Rule, Topic};
 use tela_tosca::grammar::Version;
 use tela_tosca::project::TypeId;
 use tela_tosca::topology::{Feature, Memberships, Owner};
@@ -34,7 +34,12 @@ impl Subjects<'_> {
 pub(super) fn check(model: SemanticModel, report: &mut Report) {
     let mut checker = Checker::new(model, Owner::Type, report);
     checker.leniently(|checker| {
-        for file in model.types.scope.files().filter(|file| !file.document().version.language().has_condition_expressions) {
+        for file in model
+            .types
+            .scope
+            .files()
+            .filter(|file| !file.document().version.language().has_condition_expressions)
+        {
             for trigger in file.document().types.iter().flat_map(|definition| &definition.triggers) {
                 trigger_condition(checker, trigger, &Subjects::UNKNOWN);
             }
@@ -132,9 +137,10 @@ fn settings(checker: &mut Checker, trigger: &Trigger) {
         .find(|keyname| !has(keyname) && body.as_map().is_some())
     {
         let message = format!("a trigger needs `{keyname}`");
-        checker
-            .report
-            .push(Diagnostic::warning(Rule::MissingKeyname, trigger.name.span(), message));
+        checker.report.push(
+            Diagnostic::warning(Rule::MissingKeyname, trigger.name.span(), message)
+                .about(Topic::Keyname(keyname.to_string())),
+        );
     }
     let typed = [
         (Some(body), "schedule", "tosca.datatypes.TimeInterval"),

@@ -3,10 +3,9 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use tela_tosca::grammar::Language;
 use tela_tosca::ast::{Definitions, Interface, PropertyDefinition, SchemaDefinition, TypeDefinition, TypeKind};
-use tela_tosca::diagnostic::{Diagnostic, Rule, closest};
-use tela_tosca::grammar::Version;
+use tela_tosca::diagnostic::{Diagnostic, Rule, Topic, closest};
+use tela_tosca::grammar::{Language, Version};
 use tela_tosca::project::TypeId;
 use tela_tosca::topology::Feature;
 use tela_tosca::types::{Form, Members, Primitive, Properties, Schema, Type};
@@ -49,6 +48,7 @@ fn needs(name: &Name, noun: &str, keyname: &str) -> Diagnostic {
         name.span(),
         format!("the {noun} `{name}` needs `{keyname}`"),
     )
+    .about(Topic::Keyname(keyname.to_string()))
 }
 
 fn schema(model: SemanticModel, definition: &SchemaDefinition, resolved: &Schema) -> Option<Diagnostic> {
@@ -159,7 +159,8 @@ impl Checker<'_> {
             .is_some_and(|found| found != id && types.scope.is_language_type(found))
         {
             self.report.push(
-                invalid(name, format!("`{name}` is a built-in type, and cannot be defined")).tolerated_in(self.language),
+                invalid(name, format!("`{name}` is a built-in type, and cannot be defined"))
+                    .tolerated_in(self.language),
             );
         }
         if let (Some(_), Some(first), Some(parent)) = (
@@ -299,8 +300,11 @@ impl Checker<'_> {
             let name = &interface.name;
             if interface.type_name.is_none() && !parent.interfaces.contains_key(name) {
                 let meant = closest(name, parent.interfaces.keys().map(Name::as_str));
-                self.report
-                    .push(needs(name, "interface", "type").suggest(meant).tolerated_in(self.language));
+                self.report.push(
+                    needs(name, "interface", "type")
+                        .suggest(meant)
+                        .tolerated_in(self.language),
+                );
             }
         }
         self.operations(definitions, own);

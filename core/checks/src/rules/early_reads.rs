@@ -3,7 +3,7 @@
 //! Attributes get their values as a node is deployed, so the reader must depend on that node.
 
 use tela_tosca::ast::Function;
-use tela_tosca::diagnostic::{Diagnostic, Remedy, Repair, Rule};
+use tela_tosca::diagnostic::{Diagnostic, Remedy, Repair, Rule, Topic};
 use tela_tosca::substitution::gives_from_the_start;
 use tela_tosca::topology::{Clock, Member, NodeId, Owner, Reading, Relationship, Timing, Usage};
 use tela_tosca::types::{Demand, Requirement};
@@ -46,15 +46,22 @@ fn warning(model: SemanticModel, reading: &Reading, (node, member): (NodeId, &Me
     if let (Owner::Relationship(id), Usage::Input { .. }) = (reading.owner, reading.usage) {
         reader = format!("{reader} › {}", model.topology.relationships[id.0].assignment.name);
     }
-    let subject = match reading.usage {
-        Usage::Input {
-            operation: Some(operation),
-            ..
-        } => format!("`{operation}` of `{reader}`"),
-        _ => format!("`{reader}`"),
+    let operation = match reading.usage {
+        Usage::Input { operation, .. } => operation,
+        _ => None,
+    };
+    let topic = Topic::AttributeRead {
+        reader: reader.to_string(),
+        operation: operation.map(|operation| operation.to_string()),
+        node: model.topology.name(node).to_string(),
+        attribute: member.name.clone(),
+    };
+    let subject = match operation {
+        Some(operation) => format!("`{operation}` of `{reader}`"),
+        None => format!("`{reader}`"),
     };
     let message = format!("{subject} reads `{}.{}`{rest}", model.topology.name(node), member.name);
-    let diagnostic = Diagnostic::warning(Rule::AttributeReadTooEarly, model.place_of(reading), message);
+    let diagnostic = Diagnostic::warning(Rule::AttributeReadTooEarly, model.place_of(reading), message).about(topic);
     if reading.is_inherited {
         diagnostic.related(reading.call.node.span(), "the type reads it here")
     } else {

@@ -2,7 +2,7 @@
 
 use tela_text::path;
 use tela_tosca::ast::{ArchiveId, ImportSource};
-use tela_tosca::diagnostic::{Diagnostic, Remedy, Rule};
+use tela_tosca::diagnostic::{Diagnostic, Remedy, Rule, Topic};
 use tela_tosca::project::{File, Missing, Resolution};
 use tela_yaml::Name;
 
@@ -32,7 +32,9 @@ pub(super) fn check(model: SemanticModel, report: &mut Report) {
 
 fn missing(model: SemanticModel, importer: &File, source: &ImportSource, place: &Missing) -> Diagnostic {
     let name = source.name();
-    let error = |message: String| Diagnostic::error(Rule::MissingImport, name.span(), message);
+    let error = |message: String| {
+        Diagnostic::error(Rule::MissingImport, name.span(), message).about(Topic::Import(place.clone()))
+    };
     // What lies on a server is there when the service is deployed, so its absence here is no fault of the service.
     let elsewhere = |message: String, help: &str| error(message).help(help).tolerated_if(true);
     match place {

@@ -88,8 +88,9 @@ fn not_a_number(typing: Typing, call: &Call) -> Option<Diagnostic> {
 fn malformed(model: SemanticModel, call: &Call) -> Option<Diagnostic> {
     let language = model.language_at(call.name.span());
     // In 1.x, a float may be the key of a map, and tools in Python count a negative index from the end.
-    let is_malformed =
-        |step: &&Node| step.integer().is_some_and(i64::is_negative) || (!language.has_yaml_1_1_values && step.is(ScalarKind::Float));
+    let is_malformed = |step: &&Node| {
+        step.integer().is_some_and(i64::is_negative) || (!language.has_yaml_1_1_values && step.is(ScalarKind::Float))
+    };
     let step = call.arguments.iter().find(is_malformed)?;
     let message = format!("an index is a whole number from 0 up, but this is {}", step.describe());
     Some(Diagnostic::error(Rule::FunctionArguments, step.span(), message).tolerated_in(language))

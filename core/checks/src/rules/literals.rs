@@ -35,9 +35,9 @@ fn value(model: SemanticModel, node: &Node, schema: &Schema, report: &mut Report
 
 /// Most tools for 1.x read YAML 1.1, in which `1_000` and `0b101` are numbers.
 pub(super) fn yaml_1_1_number(node: &Node, wanted: Primitive, version: Version) -> Option<Diagnostic> {
-    let text = node
-        .text()
-        .filter(|_| version.language().has_yaml_1_1_values && matches!(wanted, Primitive::Integer | Primitive::Float))?;
+    let text = node.text().filter(|_| {
+        version.language().has_yaml_1_1_values && matches!(wanted, Primitive::Integer | Primitive::Float)
+    })?;
     let digits = text.replace('_', "");
     let plain = match digits.strip_prefix("0b") {
         Some(bits) => i64::from_str_radix(bits, 2).ok()?.to_string(),
@@ -56,8 +56,9 @@ pub(super) fn yaml_1_1_number(node: &Node, wanted: Primitive, version: Version) 
 /// 2.0 section 9.1.3.2
 fn key_that_is_no_string(model: SemanticModel, map: &Node) -> Option<Diagnostic> {
     let mut keys = map.entries().iter().map(|entry| &entry.key);
-    let key =
-        keys.find(|key| key.text().is_some() && !key.is(ScalarKind::String) && !model.language_at(key.span()).has_yaml_1_1_values)?;
+    let key = keys.find(|key| {
+        key.text().is_some() && !key.is(ScalarKind::String) && !model.language_at(key.span()).has_yaml_1_1_values
+    })?;
     let message = format!("the keys of a map are strings, but this is {}", key.describe());
     Some(Diagnostic::warning(Rule::ValueType, key.span(), message).help("put it in quotes"))
 }

@@ -2,7 +2,7 @@
 
 use tela_text::Span;
 use tela_tosca::ast::{Interface, TypeKind};
-use tela_tosca::diagnostic::{Diagnostic, Remedy, Rule, closest};
+use tela_tosca::diagnostic::{Diagnostic, Remedy, Rule, Topic, closest};
 use tela_tosca::dialect::Habit;
 use tela_tosca::topology::{Entity, Feature, Owner};
 use tela_tosca::types::{Members, Types};
@@ -131,11 +131,9 @@ pub(super) fn properties(
                 name.span(),
                 format!("{} fixes the value of `{name}`", place(types, members)),
             );
-            report.push(
-                diagnostic.related(fixed.span(), "it is fixed here").tolerated_if(
-                    Value::of(fixed) == Value::of(value) || types.scope.version(name.span().file).language().is_lenient,
-                ),
-            );
+            report.push(diagnostic.related(fixed.span(), "it is fixed here").tolerated_if(
+                Value::of(fixed) == Value::of(value) || types.scope.version(name.span().file).language().is_lenient,
+            ));
         }
     }
     let Some(Holder {
@@ -145,6 +143,10 @@ pub(super) fn properties(
     }) = holder
     else {
         return;
+    };
+    let capability = match keys.as_slice() {
+        [.., "capabilities", capability, "properties"] => Some(*capability),
+        _ => None,
     };
     for name in unused.filter(|name| members.properties[*name].needs_value() && !meant.contains(&name.as_str())) {
         let remedy = Remedy::set(
@@ -165,6 +167,10 @@ pub(super) fn properties(
         let message = format!("{subject} needs the property `{name}`");
         report.push(
             Diagnostic::error(Rule::MissingProperty, span, message)
+                .about(Topic::Property {
+                    capability: capability.map(str::to_owned),
+                    name: name.to_string(),
+                })
                 .remedy(remedy)
                 .tolerated_if(is_optional),
         );
@@ -177,7 +183,13 @@ fn operations(types: &Types, members: &Members, interface: &Interface, report: &
     let Some(defined) = members.interfaces.get(name) else {
         // A 1.x template may bring an interface of its own, or name one by its type.
         let is_own = interface.type_name.is_some() || types.lookup(name, TypeKind::Interface).found().is_some();
-        if !is_own || !types.scope.version(name.span().file).language().templates_add_interfaces {
+        if !is_own
+            || !types
+                .scope
+                .version(name.span().file)
+                .language()
+                .templates_add_interfaces
+        {
             let diagnostic = error(name, format!("{} has no interface `{name}`", place(types, members)));
             report.push(diagnostic.choices(name, members.interfaces.keys().map(Name::as_str)));
         }

@@ -50,6 +50,7 @@ mod results;
 mod scalars;
 mod schemas;
 mod signatures;
+mod skipped_entries;
 mod style;
 mod targets;
 mod templates;
@@ -62,6 +63,8 @@ mod unassigned;
 mod unreachable_steps;
 mod values;
 mod workflows;
+
+use std::collections::HashSet;
 
 use tela_tosca::diagnostic::{Diagnostic, Rule};
 use tela_tosca::topology::{Feature, SemanticModel};
@@ -149,17 +152,13 @@ pub fn run(model: SemanticModel) -> Report {
         check(model, &mut report);
     }
     report.retain(|diagnostic| !scope.file(diagnostic.span.file).is_builtin());
+    skipped_entries::drop_consequences(model, &mut report);
     leniency::apply(model, &mut report);
     invisible::explain(model, &mut report);
     report.sort_by_key(|diagnostic| (diagnostic.span, diagnostic.rule));
     // What an alias or a copy shares is met once for each of its uses.
-    report.dedup_by(|a, b| {
-        (a.span, a.rule) == (b.span, b.rule)
-            && (!matches!(
-                a.rule,
-                Rule::MissingProperty | Rule::MissingKeyname | Rule::PolicyOverlap | Rule::AttributeReadTooEarly
-            ) || a.message == b.message)
-    });
+    let mut seen = HashSet::new();
+    report.retain(|diagnostic| seen.insert(diagnostic.id()));
     report
 }
 

@@ -56,7 +56,8 @@ pub(super) fn check(model: SemanticModel, report: &mut Report) {
         let diagnostic = Diagnostic::error(rule, name.span(), format!("there is no {} `{name}`", likely.noun()));
         report.extend(match *likely {
             Symbol::Type(kind)
-                if model.language_at(name.span()).has_profiles && meant.is_none_or(|word| local(word) != local(name)) =>
+                if model.language_at(name.span()).has_profiles
+                    && meant.is_none_or(|word| local(word) != local(name)) =>
             {
                 let profiles = profiles.get_or_insert_with(|| model.types.scope.profiles().collect());
                 match profiles.iter().find(|(_, scope)| {

@@ -213,7 +213,8 @@ fn mapping_type(model: SemanticModel, output: &Property, mapping: &Node, owner: 
 fn mapped_again(model: SemanticModel, name: &Name, mapping: &Node, inherited: &Property) -> Option<Diagnostic> {
     let mut refined = std::iter::successors(Some(inherited), |property| property.refines.as_deref());
     let first = refined.find_map(|property| property.definition.mapping.as_ref())?;
-    let is_final = model.language_at(first.span()).fixes_short_parameters && model.language_at(mapping.span()).fixes_short_parameters;
+    let is_final = model.language_at(first.span()).fixes_short_parameters
+        && model.language_at(mapping.span()).fixes_short_parameters;
     (is_final && Value::of(first) != Value::of(mapping)).then(|| {
         Diagnostic::error(
             Rule::FixedValue,

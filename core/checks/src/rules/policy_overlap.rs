@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use tela_tosca::ast::{Grouping, TypeKind};
-use tela_tosca::diagnostic::{Diagnostic, Rule};
+use tela_tosca::diagnostic::{Diagnostic, Rule, Topic};
 use tela_tosca::project::TypeId;
 use tela_tosca::topology::{Effect, Evaluator, Memberships, Owner};
 use tela_tosca::types::{Datum, Property};
@@ -65,6 +65,7 @@ pub(super) fn check(model: SemanticModel, report: &mut Report) {
             };
             report.push(
                 Diagnostic::warning(Rule::PolicyOverlap, other.span(), message)
+                    .about(Topic::Node(node.to_string()))
                     .help(help)
                     .related(one.span(), "the other policy is here"),
             );

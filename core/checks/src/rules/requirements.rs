@@ -59,7 +59,8 @@ fn target(model: SemanticModel, relationship: &Relationship) -> Option<Diagnosti
         }
         // The node that is chosen may be of a derived type that has the capability.
         (Misfit::Lacks(_), _)
-            if matches!(relationship.target, Target::OfType(_)) && model.language_at(written.span()).matches_derived_targets =>
+            if matches!(relationship.target, Target::OfType(_))
+                && model.language_at(written.span()).matches_derived_targets =>
         {
             return None;
         }

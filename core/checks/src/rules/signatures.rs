@@ -69,7 +69,10 @@ fn malformed_calls(model: SemanticModel, node: &Node, report: &mut Report) {
 impl Typing<'_> {
     fn fault(self, call: &Call, checker: &mut Checker) -> Option<Diagnostic> {
         let name = &call.name;
-        if call.bare_name() == "value" && self.subject.is_none() && self.model.language_at(name.span()).has_condition_expressions {
+        if call.bare_name() == "value"
+            && self.subject.is_none()
+            && self.model.language_at(name.span()).has_condition_expressions
+        {
             let message = "`$value` means something only in a validation clause";
             return Some(Diagnostic::warning(Rule::FunctionArguments, name.span(), message));
         }

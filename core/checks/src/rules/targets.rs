@@ -70,7 +70,9 @@ fn node_type(
             .values()
             .any(|offered| types.is_wanted(offered, &requirement.capability))
     };
-    if model.language_at(written.span()).matches_derived_targets && descendants.get(&node).into_iter().flatten().any(has_it) {
+    if model.language_at(written.span()).matches_derived_targets
+        && descendants.get(&node).into_iter().flatten().any(has_it)
+    {
         return None;
     }
     let message = format!(
@@ -89,10 +91,13 @@ fn relationship_type(
     definition: &RequirementDefinition,
     requirement: &Requirement,
 ) -> Option<Diagnostic> {
-    let written = definition
-        .relationship
-        .as_ref()
-        .filter(|name| types.scope.version(name.span().file).language().restricts_relationship_ends)?;
+    let written = definition.relationship.as_ref().filter(|name| {
+        types
+            .scope
+            .version(name.span().file)
+            .language()
+            .restricts_relationship_ends
+    })?;
     let (relationship, capability) = (requirement.relationship.of?, requirement.capability.type_id());
     let pairs = [
         (Some(relationship), Restriction::Capabilities, capability),

@@ -82,7 +82,9 @@ fn paths<'a>(model: SemanticModel, definition: &'a TypeDefinition) -> Vec<(Funct
 }
 
 fn in_interface_type(model: SemanticModel, path: &[Node]) -> Option<Diagnostic> {
-    let head = path.first().filter(|head| model.language_at(head.span()).has_traversal_paths)?;
+    let head = path
+        .first()
+        .filter(|head| model.language_at(head.span()).has_traversal_paths)?;
     let diagnostic = Diagnostic::warning(
         Rule::FunctionArguments,
         head.span(),

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use tela_text::Span;
 use tela_text::collections::IndexMap;
 use tela_tosca::ast::TypeKind;
-use tela_tosca::diagnostic::{Diagnostic, Remedy, Rule};
+use tela_tosca::diagnostic::{Diagnostic, Remedy, Rule, Topic};
 use tela_tosca::topology::{NodeId, Owner};
 use tela_tosca::types::{Capability, Members, Property};
 use tela_yaml::Name;
@@ -179,7 +179,12 @@ fn missing(model: SemanticModel, node: NodeId, capability: &Capability, faults: 
             "the capability `{}` of `{template}` needs the property `{name}`",
             capability.name
         );
-        Diagnostic::warning(Rule::MissingProperty, template.span(), message).remedy(remedy)
+        Diagnostic::warning(Rule::MissingProperty, template.span(), message)
+            .about(Topic::Property {
+                capability: Some(capability.name.to_string()),
+                name: name.to_string(),
+            })
+            .remedy(remedy)
     });
 }
 

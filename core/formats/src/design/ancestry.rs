@@ -43,7 +43,8 @@ impl Ancestor {
 impl Design {
     /// The id of a link that holds just this design.
     pub(crate) fn version_id(&self) -> VersionId {
-        let content = serde_json::to_vec(&(&self.files, &self.layout, &self.choices)).unwrap_or_default();
+        let content =
+            serde_json::to_vec(&(&self.contents.texts, &self.canvas.layout, &self.options.choices)).unwrap_or_default();
         VersionId(Fingerprint::of(&content).as_str()[..ID_DIGITS].to_owned())
     }
 

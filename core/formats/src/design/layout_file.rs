@@ -84,25 +84,27 @@ impl Design {
             left_out,
             ..
         } = LayoutFile::read(text)?;
-        self.layout.insert(service.to_owned(), positions);
-        self.nesting
+        self.canvas.layout.insert(service.to_owned(), positions);
+        self.canvas
+            .nesting
             .extend(nesting.map(|nesting| (service.to_owned(), nesting)));
-        self.trials
+        self.options
+            .trials
             .extend((!inputs.is_empty()).then(|| (service.to_owned(), inputs.as_str().into())));
         for Choice {
             node, need, mut chosen, ..
         } in choices
         {
             chosen.file = path::join(path::folder(service), &chosen.file);
-            self.choices.set(service, &node, need, Some(chosen));
+            self.options.choices.set(service, &node, need, Some(chosen));
         }
         let from_root = |written: &String| {
             let slash = if written.ends_with('/') { "/" } else { "" };
             (path::join(path::folder(service), written) + slash, None)
         };
         let mut left_out: Binaries = left_out.iter().map(from_root).collect();
-        left_out.append(&mut self.left_out);
-        self.left_out = left_out;
+        left_out.append(&mut self.contents.left_out);
+        self.contents.left_out = left_out;
         Ok(())
     }
 
@@ -115,22 +117,25 @@ impl Design {
             choice.chosen.file = path::relative(service, &choice.chosen.file);
             choice
         };
-        let is_main = !self.left_out.is_empty() && service == self.main();
+        let is_main = !self.contents.left_out.is_empty() && service == self.main();
         LayoutFile {
             tela_layout: FORMAT,
-            positions: self.layout.get(service).cloned().unwrap_or_default(),
+            positions: self.canvas.layout.get(service).cloned().unwrap_or_default(),
             nesting: self
+                .canvas
                 .nesting
                 .get(service)
                 .filter(|nesting| **nesting != Nesting::default())
                 .cloned(),
             inputs: self
+                .options
                 .trials
                 .get(service)
                 .map(|values| values.text().to_owned())
                 .unwrap_or_default(),
-            choices: self.choices.of(service).map(beside).collect(),
+            choices: self.options.choices.of(service).map(beside).collect(),
             left_out: self
+                .contents
                 .lacking()
                 .filter(|_| is_main)
                 .map(|path| path::relative(service, path))
@@ -143,7 +148,8 @@ impl Design {
         let layout = self.layout_of(service);
         // One that cannot be read may be of a newer release, and is not written over.
         let kept = self
-            .files
+            .contents
+            .texts
             .get(&Self::layout_path(service))
             .filter(|source| LayoutFile::read(source.text()).map_or(true, |stored| stored == layout));
         kept.cloned().unwrap_or_else(|| layout.write())
@@ -152,24 +158,28 @@ impl Design {
     /// Each service that has a layout file, with the path of that.
     pub fn laid_out(&self) -> Vec<(String, String)> {
         let may_be_service =
-            |path: &&String| path::is_yaml(path) || **path == self.entry || self.layout.contains_key(*path);
+            |path: &&String| path::is_yaml(path) || **path == self.entry || self.canvas.layout.contains_key(*path);
         let pairs = self
-            .files
+            .contents
+            .texts
             .keys()
             .filter(may_be_service)
             .map(|path| (path.clone(), Self::layout_path(path)));
-        pairs.filter(|(_, layout)| self.files.contains_key(layout)).collect()
+        pairs
+            .filter(|(_, layout)| self.contents.texts.contains_key(layout))
+            .collect()
     }
 
     pub(crate) fn can_read_layout(&self, path: &str) -> bool {
-        self.files
+        self.contents
+            .texts
             .get(path)
             .is_some_and(|source| LayoutFile::read(source.text()).is_ok())
     }
 
     /// Its texts, with the layout files up to date.
     pub(crate) fn files_with_layouts(&self) -> BTreeMap<String, Source> {
-        let mut texts = self.files.clone();
+        let mut texts = self.contents.texts.clone();
         texts.extend(
             self.laid_out()
                 .into_iter()
@@ -182,16 +192,16 @@ impl Design {
     /// values.
     pub(crate) fn write_layouts(&mut self, paths: &BTreeSet<String>) {
         for (service, path) in self.laid_out().into_iter().filter(|(_, path)| paths.contains(path)) {
-            let Ok(written) = LayoutFile::read(self.files[&path].text()) else {
+            let Ok(written) = LayoutFile::read(self.contents.texts[&path].text()) else {
                 continue;
             };
             // A design that has not taken its layout file in knows less than the file does.
-            let layout = if self.layout.contains_key(&service) {
+            let layout = if self.canvas.layout.contains_key(&service) {
                 self.layout_of(&service)
             } else {
                 written
             };
-            self.files.insert(path, layout.write());
+            self.contents.texts.insert(path, layout.write());
         }
     }
 
@@ -201,14 +211,16 @@ impl Design {
             tela_layout: FORMAT,
             ..LayoutFile::default()
         };
-        let needs_one = |path: &&String| !self.has(&Self::layout_path(path)) && self.layout_of(path) != nothing;
-        self.files.keys().filter(needs_one).cloned().collect()
+        let needs_one =
+            |path: &&String| !self.contents.has(&Self::layout_path(path)) && self.layout_of(path) != nothing;
+        self.contents.texts.keys().filter(needs_one).cloned().collect()
     }
 
     /// Says that the positions of the open file are those that it gets by itself. Until they or the file change, an
     /// export has no need to keep them.
     pub fn note_first_arrangement(&mut self) {
-        self.first_arrangements
+        self.canvas
+            .first_arrangements
             .insert(self.entry.clone(), self.arrangement(&self.entry));
     }
 
@@ -222,29 +234,31 @@ impl Design {
             ..
         } = self.layout_of(service);
         let has_only_positions = nesting.is_none() && inputs.is_empty() && choices.is_empty() && left_out.is_empty();
-        has_only_positions && self.first_arrangements.get(service) == Some(&self.arrangement(service))
+        has_only_positions && self.canvas.first_arrangements.get(service) == Some(&self.arrangement(service))
     }
 
     fn arrangement(&self, service: &str) -> Fingerprint {
-        let text = self.files.get(service).map_or("", Source::text);
-        let positions = serde_json::to_string(&self.layout.get(service)).unwrap_or_default();
+        let text = self.contents.texts.get(service).map_or("", Source::text);
+        let positions = serde_json::to_string(&self.canvas.layout.get(service)).unwrap_or_default();
         Fingerprint::of([text, &positions].concat().as_bytes())
     }
 
     /// Whether any of its services has trial values, if only in a layout file.
     pub(crate) fn has_trial_values(&self) -> bool {
-        self.trials
+        self.options
+            .trials
             .iter()
-            .any(|(service, values)| self.has(service) && !values.text().trim().is_empty())
+            .any(|(service, values)| self.contents.has(service) && !values.text().trim().is_empty())
             || self
-                .files
+                .contents
+                .texts
                 .iter()
                 .any(|(path, source)| layout_without_trial_values(path, source).is_some())
     }
 
     pub(crate) fn drop_trial_values(&mut self) {
-        self.trials.clear();
-        for (path, source) in &mut self.files {
+        self.options.trials.clear();
+        for (path, source) in &mut self.contents.texts {
             if let Some(without) = layout_without_trial_values(path, source) {
                 *source = without;
             }

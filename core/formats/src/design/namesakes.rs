@@ -20,8 +20,9 @@ impl Design {
     /// of what is picked. `missing` are the paths at which imports find nothing.
     pub fn namesakes(&self, added: &[&str], missing: &[&str]) -> Vec<Namesakes> {
         let known: BTreeSet<&str> = self
+            .contents
             .paths()
-            .chain(self.left_out.keys())
+            .chain(self.contents.left_out.keys())
             .map(String::as_str)
             .chain(missing.iter().copied())
             .collect();

@@ -63,12 +63,13 @@ impl Design {
                 .collect(),
         );
         excerpt.entry = excerpt
-            .files
+            .contents
+            .texts
             .keys()
             .find(|path| path::is_yaml(path))
             .cloned()
             .unwrap_or_default();
-        excerpt.main = Some(excerpt.entry.clone());
+        excerpt.contents.main = Some(excerpt.entry.clone());
         excerpt
     }
 
@@ -118,7 +119,7 @@ impl Design {
             }
             for name in file.document().file_names().files {
                 let mut places = project.places_of(&file, &name).into_iter().map(|place| place.path);
-                named.extend(places.find(|place| self.paths().any(|path| path::is_within(path, place))));
+                named.extend(places.find(|place| self.contents.paths().any(|path| path::is_within(path, place))));
             }
         }
 
@@ -130,6 +131,7 @@ impl Design {
             .map(|path| Some(path::folder(path)).filter(is_for_scripts).unwrap_or(path));
         let scripts = Vec::from_iter(scripts);
         let taken = self
+            .contents
             .paths()
             .filter(|path| scripts.iter().any(|script| path::is_within(path, script)));
         taken.chain(&definitions).cloned().collect()
@@ -146,9 +148,9 @@ impl Design {
             .iter()
             .filter(|path| others.values().all(|other| !other.contains(*path)))
         {
-            self.files.remove(path);
-            self.binaries.remove(path);
-            self.modes.remove(path);
+            self.contents.texts.remove(path);
+            self.contents.binaries.remove(path);
+            self.contents.modes.remove(path);
         }
         let folder = copy_folder(library, "");
         match old.first().is_some_and(|path| path.starts_with(&folder)) {
@@ -169,24 +171,25 @@ impl Design {
     /// The first place of some that has a file with another content.
     fn occupied(&self, library: &Design, placement: &Placement) -> Option<String> {
         let is_occupied = |(from, to): &(&String, &String)| {
-            let present = (self.files.get(*to), self.binaries.get(*to));
-            present != (None, None) && present != (library.files.get(*from), library.binaries.get(*from))
+            let present = (self.contents.texts.get(*to), self.contents.binaries.get(*to));
+            present != (None, None)
+                && present != (library.contents.texts.get(*from), library.contents.binaries.get(*from))
         };
         placement.iter().find(is_occupied).map(|(_, to)| to.clone())
     }
 
     fn copy_from(&mut self, other: &Design, placement: &Placement) {
         for (from, to) in placement {
-            if let Some(source) = other.files.get(from) {
-                self.binaries.remove(to);
-                self.files.insert(to.clone(), source.clone());
+            if let Some(source) = other.contents.texts.get(from) {
+                self.contents.binaries.remove(to);
+                self.contents.texts.insert(to.clone(), source.clone());
             }
-            if let Some(content) = other.binaries.get(from) {
-                self.files.remove(to);
-                self.binaries.insert(to.clone(), content.clone());
+            if let Some(content) = other.contents.binaries.get(from) {
+                self.contents.texts.remove(to);
+                self.contents.binaries.insert(to.clone(), content.clone());
             }
-            if let Some(mode) = other.modes.get(from) {
-                self.modes.insert(to.clone(), *mode);
+            if let Some(mode) = other.contents.modes.get(from) {
+                self.contents.modes.insert(to.clone(), *mode);
             }
         }
     }

@@ -148,22 +148,26 @@ impl Design {
     pub fn main(&self) -> String {
         let named = META_PATHS
             .iter()
-            .find_map(|path| Some(Meta::read(self.files.get(*path)?.text()).get(ENTRY)?.path()));
+            .find_map(|path| Some(Meta::read(self.contents.texts.get(*path)?.text()).get(ENTRY)?.path()));
         named
-            .or(self.main.clone().filter(|path| self.files.contains_key(path)))
+            .or(self
+                .contents
+                .main
+                .clone()
+                .filter(|path| self.contents.texts.contains_key(path)))
             .unwrap_or_else(|| self.entry.clone())
     }
 
     /// Makes a file the project's service, also in its `TOSCA.meta`.
     pub fn set_main(&mut self, path: &str) {
-        self.main = Some(path.to_owned());
+        self.contents.main = Some(path.to_owned());
         self.revise_meta(|pair| pair.key.eq_ignore_ascii_case(ENTRY).then(|| path.to_owned()));
     }
 
     /// Gives some keys of `TOSCA.meta` new values, and leaves the rest of its text.
     fn revise_meta(&mut self, new: impl Fn(&Pair) -> Option<String>) {
         for place in META_PATHS {
-            let Some(source) = self.files.get_mut(place) else {
+            let Some(source) = self.contents.texts.get_mut(place) else {
                 continue;
             };
             let mut text = source.text().to_owned();

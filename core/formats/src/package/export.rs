@@ -41,7 +41,7 @@ impl Design {
         }
         let mut package = Package {
             texts: design.files_with_layouts(),
-            modes: self.modes.clone(),
+            modes: self.contents.modes.clone(),
             ..Package::default()
         };
         let unsaved = design.services_without_layout_file();
@@ -66,7 +66,7 @@ impl Design {
             }
             .push(note.to_string());
         }
-        for (path, fingerprint) in &self.binaries {
+        for (path, fingerprint) in &self.contents.binaries {
             match content(fingerprint) {
                 Some(bytes) => package.insert(path, bytes.to_vec()),
                 None => faults.push(format!(
@@ -99,7 +99,7 @@ impl Design {
     }
 
     fn named_but_left_out(&self) -> BTreeSet<String> {
-        let mut lacking: BTreeSet<String> = self.lacking().cloned().collect();
+        let mut lacking: BTreeSet<String> = self.contents.lacking().cloned().collect();
         if !lacking.is_empty() {
             let named = self.named_files();
             lacking.retain(|path| named.contains(path));
@@ -111,18 +111,20 @@ impl Design {
     /// lists their service. A signed one is left alone, since moving a node should not cost a signature.
     fn list_in_manifests(&self, texts: &mut BTreeMap<String, Source>) {
         let is_signed = |holder: &String| {
-            self.integrity_records
+            self.contents
+                .integrity_records
                 .iter()
                 .any(|record| record.is_signature && record.file == *holder)
         };
         let holders = self
-            .files
+            .contents
+            .texts
             .keys()
             .filter(|path| Manifest::is_file(path) && !Manifest::is_meta(path));
         for holder in holders.filter(|holder| !is_signed(holder)) {
             for service in self.services_without_layout_file() {
                 let layout = Self::layout_path(&service);
-                let Some(manifest) = Manifest::read(holder, &texts[holder], |path| self.has(path)) else {
+                let Some(manifest) = Manifest::read(holder, &texts[holder], |path| self.contents.has(path)) else {
                     continue;
                 };
                 let lists = |path: &str| manifest.blocks().iter().any(|block| block.file == path);

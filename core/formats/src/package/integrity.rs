@@ -134,13 +134,13 @@ pub(super) fn find(design: &Design) -> Vec<IntegrityRecord> {
                       is_signature,
                   }| {
         Some(IntegrityRecord {
-            content: design.fingerprint(&design.files, &file)?,
+            content: design.fingerprint(&design.contents.texts, &file)?,
             file,
             by: holder,
             is_signature,
         })
     };
-    covers(&design.files, &design.binaries)
+    covers(&design.contents.texts, &design.contents.binaries)
         .into_iter()
         .filter_map(record)
         .collect()
@@ -237,8 +237,8 @@ impl Package {
 impl Design {
     fn fingerprint(&self, texts: &Texts, path: &str) -> Option<Fingerprint> {
         let text = texts.get(path).map(|source| Fingerprint::of(&source.encode()));
-        text.or_else(|| self.binaries.get(path).cloned())
-            .or_else(|| self.left_out.get(path)?.clone())
+        text.or_else(|| self.contents.binaries.get(path).cloned())
+            .or_else(|| self.contents.left_out.get(path)?.clone())
     }
 
     /// Renews the checksums among some texts that stand for its own. With `only_changed`, one that was wrong when it
@@ -250,6 +250,7 @@ impl Design {
         content: impl Fn(&Fingerprint) -> Option<&'b [u8]>,
     ) -> Vec<IntegrityNote> {
         let as_it_came: BTreeMap<(&str, &str), &Fingerprint> = self
+            .contents
             .integrity_records
             .iter()
             .map(|record| ((record.file.as_str(), record.by.as_str()), &record.content))
@@ -267,23 +268,24 @@ impl Design {
         let is_spared =
             |texts: &Texts, file: &str, holder: &str| untouched.contains(holder) && is_unchanged(texts, file, holder);
         let digest = |path: &str, algorithm: Algorithm| {
-            let fingerprint = self.binaries.get(path)?;
+            let fingerprint = self.contents.binaries.get(path)?;
             match algorithm {
                 Algorithm::Sha256 => Some(fingerprint.as_str().to_owned()),
                 _ => content(fingerprint).map(|bytes| algorithm.digest(bytes)),
             }
         };
-        let mut notes = renew(texts, &self.binaries, digest, is_spared);
+        let mut notes = renew(texts, &self.contents.binaries, digest, is_spared);
         for IntegrityNote { holder, files, .. } in notes.iter_mut().filter(|note| note.kind == IntegrityNoteKind::Stale)
         {
             files.retain(|file| !is_unchanged(texts, file, holder));
         }
         notes.retain(|note| !note.files.is_empty());
-        note_void_signatures(&mut notes, texts, &self.binaries);
+        note_void_signatures(&mut notes, texts, &self.contents.binaries);
         for record in self
+            .contents
             .integrity_records
             .iter()
-            .filter(|record| record.is_signature && self.has(&record.by))
+            .filter(|record| record.is_signature && self.contents.has(&record.by))
         {
             let is_told = record.file == record.by
                 && notes
@@ -310,9 +312,12 @@ impl Design {
     /// Gives each manifest and each `TOSCA.meta` a new text.
     pub fn revise_manifests(&mut self, new: impl Fn(&Manifest) -> Source) {
         let revise = |(path, source): (&String, &Source)| {
-            Some((path.clone(), new(&Manifest::read(path, source, |path| self.has(path))?)))
+            Some((
+                path.clone(),
+                new(&Manifest::read(path, source, |path| self.contents.has(path))?),
+            ))
         };
-        let revised: Texts = self.files.iter().filter_map(revise).collect();
-        self.files.extend(revised);
+        let revised: Texts = self.contents.texts.iter().filter_map(revise).collect();
+        self.contents.texts.extend(revised);
     }
 }

@@ -214,14 +214,14 @@ impl Package {
     /// A design of all the files as they lie. It opens on `entry`.
     pub fn design(&self, name: &str, entry: &str) -> Design {
         let mut design = Design::new(entry, BTreeMap::new());
-        (design.name, design.entry, design.main) = (name.to_owned(), entry.to_owned(), Some(entry.to_owned()));
-        (design.files, design.is_whole) = (self.texts.clone(), true);
-        design.binaries = self
+        (design.name, design.entry, design.contents.main) = (name.to_owned(), entry.to_owned(), Some(entry.to_owned()));
+        (design.contents.texts, design.contents.is_whole) = (self.texts.clone(), true);
+        design.contents.binaries = self
             .binaries()
             .map(|(path, bytes)| (path.clone(), Fingerprint::of(bytes)))
             .collect();
-        design.modes = self.modes.clone();
-        design.integrity_records = integrity::find(&design);
+        design.contents.modes = self.modes.clone();
+        design.contents.integrity_records = integrity::find(&design);
         design
     }
 }
@@ -235,7 +235,7 @@ impl Design {
         Package {
             texts,
             binaries: BTreeMap::new(),
-            modes: self.modes.clone(),
+            modes: self.contents.modes.clone(),
         }
     }
 
@@ -243,7 +243,7 @@ impl Design {
     pub fn read_layouts(&mut self) -> Vec<String> {
         let pairs = self.laid_out();
         let read = |(service, layout): (String, String)| {
-            let source = self.files.get(&layout)?.clone();
+            let source = self.contents.texts.get(&layout)?.clone();
             self.read_layout(&service, source.text())
                 .err()
                 .map(|error| format!("`{layout}` is not used, since {error}"))

@@ -57,13 +57,13 @@ impl Design {
     pub fn share(&self, base: &str, extras: &Extras) -> SharedLink {
         let needed = self.needed_files();
         let shared = self.part(needed.clone(), extras);
-        let binaries = shared.binaries.keys().cloned().collect();
+        let binaries = shared.contents.binaries.keys().cloned().collect();
         let shared = shared.without_binaries();
         let mut secrets = Vec::new();
-        for (path, source) in shared.files.iter().filter(|(path, _)| !is_layout_file(path)) {
+        for (path, source) in shared.contents.texts.iter().filter(|(path, _)| !is_layout_file(path)) {
             secrets.extend(secrets::find(path, source.text()));
         }
-        for (service, values) in &shared.trials {
+        for (service, values) in &shared.options.trials {
             let found = secrets::find(service, values.text());
             secrets.extend(found.into_iter().map(|secret| PossibleSecret {
                 is_trial_value: true,
@@ -73,11 +73,11 @@ impl Design {
         SharedLink {
             link: shared.whole_link(base),
             version: shared.version_id(),
-            left_out: shared.left_out.into_keys().collect(),
-            optional: summarised(self.paths().filter(|path| !needed.contains(*path)), &needed),
+            left_out: shared.contents.left_out.into_keys().collect(),
+            optional: summarised(self.contents.paths().filter(|path| !needed.contains(*path)), &needed),
             needed: needed
                 .into_iter()
-                .filter(|path| self.files.contains_key(path))
+                .filter(|path| self.contents.texts.contains_key(path))
                 .collect(),
             binaries,
             has_trial_values: self.has_trial_values(),
@@ -91,17 +91,17 @@ impl Design {
     }
 
     fn without_binaries(mut self) -> Self {
-        for (path, content) in std::mem::take(&mut self.binaries) {
-            self.modes.remove(&path);
-            self.left_out.insert(path, Some(content));
+        for (path, content) in std::mem::take(&mut self.contents.binaries) {
+            self.contents.modes.remove(&path);
+            self.contents.left_out.insert(path, Some(content));
         }
         self
     }
 
     fn part(&self, mut kept: BTreeSet<String>, extras: &Extras) -> Self {
         let is_wanted = |path: &&String| extras.files.iter().any(|extra| path::is_within(path, extra));
-        kept.extend(self.paths().filter(is_wanted).cloned());
-        let is_dropped = |path: &str| self.has(path) && !kept.contains(path);
+        kept.extend(self.contents.paths().filter(is_wanted).cloned());
+        let is_dropped = |path: &str| self.contents.has(path) && !kept.contains(path);
 
         let mut design = self.clone();
         design.write_layouts(&kept);
@@ -110,24 +110,34 @@ impl Design {
         }
         // A checksum would let a short secret be guessed.
         design.revise_manifests(|manifest| manifest.without_files(is_dropped));
-        design.left_out.retain(|path, _| !self.has(path));
-        design.retain_files(|path| kept.contains(path) || (self.left_out.contains_key(path) && !self.has(path)));
-        let dropped = summarised(self.paths().filter(|path| is_dropped(path)), &kept);
-        design.left_out.extend(dropped.into_iter().map(|path| (path, None)));
-        design.layout.retain(|_, positions| !positions.is_empty());
-        design.first_arrangements.clear();
+        design.contents.left_out.retain(|path, _| !self.contents.has(path));
+        design.retain_files(|path| {
+            kept.contains(path) || (self.contents.left_out.contains_key(path) && !self.contents.has(path))
+        });
+        let dropped = summarised(self.contents.paths().filter(|path| is_dropped(path)), &kept);
+        design
+            .contents
+            .left_out
+            .extend(dropped.into_iter().map(|path| (path, None)));
+        design.canvas.layout.retain(|_, positions| !positions.is_empty());
+        design.canvas.first_arrangements.clear();
         design.shorten_ancestry();
         design
     }
 
     /// The files that its TOSCA files and its `TOSCA.meta` name, among those that it has or that were left out.
     pub(super) fn named_files(&self) -> BTreeSet<String> {
-        let all: BTreeSet<String> = self.paths().chain(self.left_out.keys()).cloned().collect();
+        let all: BTreeSet<String> = self
+            .contents
+            .paths()
+            .chain(self.contents.left_out.keys())
+            .cloned()
+            .collect();
         let within = |named: &str| {
             let folder = format!("{named}/");
             Vec::from_iter(all.range(folder.clone()..).take_while(|path| path.starts_with(&folder)))
         };
-        let is_file = |path: &str| self.has(path) || self.left_out.contains_key(path);
+        let is_file = |path: &str| self.contents.has(path) || self.contents.left_out.contains_key(path);
         let named = self
             .project()
             .named_by(&[self.entry.clone(), self.main()], is_file, |path| {
@@ -136,7 +146,11 @@ impl Design {
         let mut files = BTreeSet::new();
         for named in named {
             for inner in within(&named) {
-                let bytes = self.files.get(inner).map_or(&[][..], |source| source.text().as_bytes());
+                let bytes = self
+                    .contents
+                    .texts
+                    .get(inner)
+                    .map_or(&[][..], |source| source.text().as_bytes());
                 if !path::is_hidden(&inner[named.len() + 1..]) && !is_private_key(inner, bytes) {
                     files.insert(inner.clone());
                 }
@@ -148,8 +162,8 @@ impl Design {
 
     fn needed_files(&self) -> BTreeSet<String> {
         let mut needed = self.named_files();
-        needed.retain(|path| self.has(path));
-        for (path, source) in self.files.iter().filter(|(path, _)| !path::is_hidden(path)) {
+        needed.retain(|path| self.contents.has(path));
+        for (path, source) in self.contents.texts.iter().filter(|(path, _)| !path::is_hidden(path)) {
             if Settings::is_file(path, source.text()) || Manifest::is_meta(path) {
                 needed.insert(path.clone());
             }

@@ -66,15 +66,17 @@ impl Revision {
     /// All the files of a design. Those that the sender of a link left out are taken to be unchanged.
     pub fn of_design(design: &Design) -> Self {
         let lacking = design
+            .contents
             .lacking()
-            .map(|path| (path.clone(), design.left_out[path].clone()));
+            .map(|path| (path.clone(), design.contents.left_out[path].clone()));
         let binaries = design
+            .contents
             .binaries
             .iter()
             .map(|(path, content)| (path.clone(), Some(content.clone())));
         Self {
             unread: lacking.chain(binaries).collect(),
-            is_whole: design.is_whole,
+            is_whole: design.contents.is_whole,
             ..Self::of_paths(&design.project(), "", &design.entry, |_| true)
         }
     }

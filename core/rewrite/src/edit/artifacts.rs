@@ -1,11 +1,11 @@
 //! Giving an artifact that is written inside an operation a name, by which operations can share it.
 
+use tela_text::free_name;
 use tela_tosca::ast::implementation_parts;
 use tela_yaml::{Path, Value};
 
 use super::editor::{Done, Editor};
 use super::{EditError, Holder};
-use tela_text::free_name;
 
 impl Editor<'_> {
     /// Every operation of the node that has the same artifact then names it.

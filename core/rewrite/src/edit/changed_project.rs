@@ -8,7 +8,7 @@ use tela_tosca::topology::{Catalog, SemanticModel, Service};
 use tela_yaml::{Draft, DraftError, Reach};
 
 use super::editor::{Done, open};
-use super::{Change, EditError};
+use super::{EditError, PendingChange};
 
 #[derive(Clone)]
 pub(super) struct ChangedProject {
@@ -45,7 +45,7 @@ impl ChangedProject {
         Ok(())
     }
 
-    pub fn apply(&mut self, change: &Change) {
+    pub fn apply(&mut self, change: &PendingChange) {
         for (path, source) in &change.files {
             self.put(path, source.clone());
         }
@@ -104,14 +104,14 @@ impl ChangedProject {
         Ok(Services { catalog, services })
     }
 
-    pub fn into_change(self) -> Change {
+    pub fn into_change(self) -> PendingChange {
         let source = |path: String| Some((path.clone(), self.project.source(&path)?.clone()));
         let files = self.changed.iter().cloned().filter_map(source).collect();
         let trial = self.project.tried_inputs().filter(|_| self.has_new_trial).cloned();
-        Change {
+        PendingChange {
             files,
             trial,
-            ..Change::default()
+            ..PendingChange::default()
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Making a relationship, and changing the target or the type of one.
 
 use tela_diagram::Origin;
+use tela_text::free_name;
 use tela_tosca::ast::TypeKind;
 use tela_tosca::dialect::Habit;
 use tela_tosca::project::TypeId;
@@ -11,7 +12,6 @@ use tela_yaml::{Name, Node, Path, Removal, Value};
 use super::editor::{Done, Editor, invalid};
 use super::{EditError, Matcher, Subject};
 use crate::edit::feature_of;
-use tela_text::free_name;
 
 impl Editor<'_> {
     pub fn connect(&mut self, origin: &Origin, node: &str, port: Option<&str>) -> Done {

@@ -72,7 +72,9 @@ impl<'a> Definer<'a> {
         }
         match conditions.len() {
             0 => {}
-            _ if !self.version.language().has_condition_expressions => definition.put(&["constraints"], Value::list(conditions)),
+            _ if !self.version.language().has_condition_expressions => {
+                definition.put(&["constraints"], Value::list(conditions))
+            }
             1 => definition.put(&["validation"], conditions.remove(0)),
             _ => definition.put(&["validation"], Value::map([("$and", Value::list(conditions))])),
         }

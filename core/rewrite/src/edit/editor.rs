@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use tela_checks::rules;
-use tela_text::{Severity, Source, Span};
+use tela_text::{FileEdit, Severity, Source, Span, free_name};
 use tela_tosca::ast::TypeKind;
 use tela_tosca::diagnostic::Diagnostic;
 use tela_tosca::project::{File, TypeId};
@@ -14,8 +14,7 @@ use super::basis::relocated;
 use super::fix_all::{fix_all, fix_cause};
 use super::safe_fixes::fix_safely;
 use super::types::own_type;
-use super::{Change, Edit, EditError, Holder, NameKind, Place};
-use tela_text::free_name;
+use super::{Edit, EditError, Holder, NameKind, PendingChange, Place};
 
 pub(super) type Done<T = ()> = Result<T, EditError>;
 
@@ -26,10 +25,25 @@ pub(super) struct Editor<'a> {
     pub file: &'a File,
     pub draft: Draft,
     pub reach: Reach,
-    pub change: Change,
+    pub change: PendingChange,
 }
 
-pub fn apply(model: SemanticModel, diagnostics: &[Diagnostic], edit: &Edit, reach: Reach) -> Done<Change> {
+/// Works out the text edits that carry out an edit. `diagnostics` are those of the service before it.
+pub fn apply(model: SemanticModel, diagnostics: &[Diagnostic], edit: &Edit, reach: Reach) -> Done<super::Change> {
+    let project = &model.types.scope.project;
+    let change = carry_out(model, diagnostics, edit, reach)?;
+    Ok(change.map_files(|path, new| {
+        let original = project.source(path).cloned().unwrap_or_else(|| new.edited(""));
+        FileEdit::between(original, new.text())
+    }))
+}
+
+pub(super) fn carry_out(
+    model: SemanticModel,
+    diagnostics: &[Diagnostic],
+    edit: &Edit,
+    reach: Reach,
+) -> Done<PendingChange> {
     let (scope, edit) = (&model.types.scope, &relocated(model, edit)?);
     let file = match edit {
         Edit::FixAll { rule, file } => return fix_all(model, diagnostics, rule, file),
@@ -60,7 +74,7 @@ pub fn apply(model: SemanticModel, diagnostics: &[Diagnostic], edit: &Edit, reac
         file,
         draft: open(file, reach)?,
         reach,
-        change: Change::default(),
+        change: PendingChange::default(),
     };
     // A form loses no comment, except those on the lines of what it is asked to remove.
     editor.draft.spares_comments = matches!(edit, Edit::Set(..) | Edit::Unset(_) | Edit::AddEntry(..));
@@ -81,7 +95,7 @@ pub fn apply(model: SemanticModel, diagnostics: &[Diagnostic], edit: &Edit, reac
             old,
             new,
         } => editor.rename_member(*kind, type_name, old, new),
-        Edit::RenameAt(cursor, new) => editor.rename_at(*cursor, new),
+        Edit::RenameAt(cursor, new) => editor.rename_at(cursor, new),
         Edit::RenameEntry(slot, new) => editor.rename_entry(&slot.0, new),
         Edit::AddType { kind, name, parent } => editor.add_type(*kind, name, parent.as_deref()),
         Edit::ChangeType { node, node_type } => editor.change_type(node, node_type, diagnostics),
@@ -109,7 +123,7 @@ pub fn apply(model: SemanticModel, diagnostics: &[Diagnostic], edit: &Edit, reac
 }
 
 /// Adds the draft of a file to a change. The trial values are no file of the project, and go apart.
-pub(super) fn finish(model: SemanticModel, mut change: Change, file: &File, draft: &Draft) -> Change {
+pub(super) fn finish(model: SemanticModel, mut change: PendingChange, file: &File, draft: &Draft) -> PendingChange {
     record(&mut change, file, draft);
     let trial = model.types.scope.trial.as_ref();
     let is_trial = |(path, _): &mut (String, Source)| trial.is_some_and(|trial| trial.path == *path);
@@ -129,7 +143,7 @@ pub(super) fn open(file: &File, reach: Reach) -> Done<Draft> {
     Ok(file.draft(reach)?)
 }
 
-pub(super) fn record(change: &mut Change, file: &File, draft: &Draft) {
+pub(super) fn record(change: &mut PendingChange, file: &File, draft: &Draft) {
     if draft.text() != file.source.text() {
         change.files.push((file.path.clone(), file.source.edited(draft.text())));
     }

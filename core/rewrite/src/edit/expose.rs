@@ -1,6 +1,7 @@
 //! Exposing a part of an inner node: the feature of the substituted type, the input or output, and the mapping.
 
 use tela_diagram::Side;
+use tela_text::free_name;
 use tela_tosca::ast::{Call, CountRange, Function, TypeKind};
 use tela_tosca::project::TypeId;
 use tela_tosca::topology::{Feature, Inside, Member, NodeId, Route};
@@ -11,7 +12,6 @@ use super::definitions::Definer;
 use super::editor::{Done, Editor, invalid};
 use super::{EditError, Holder, NameKind, Part, mapped_parameter};
 use crate::edit::feature_of;
-use tela_text::free_name;
 
 impl<'a> Editor<'a> {
     pub fn expose(&mut self, node: &str, part: &Part) -> Done {

@@ -1,6 +1,6 @@
 //! Adding, removing and renaming the files of a design.
 
-use tela_formats::design::{Design};
+use tela_formats::design::Design;
 use tela_text::path::is_within;
 use tela_text::{FileId, Source, path};
 use tela_tosca::ast::Document;
@@ -13,9 +13,10 @@ use super::moved_paths::Move;
 
 fn check_new_path(original: &Design, new: &str) -> Done {
     let taken = original
-        .files
+        .contents
+        .texts
         .keys()
-        .chain(original.binaries.keys())
+        .chain(original.contents.binaries.keys())
         .find(|other| is_within(other, new) || is_within(new, other));
     match taken {
         _ if new.is_empty()
@@ -37,7 +38,10 @@ fn check_new_path(original: &Design, new: &str) -> Done {
 /// The design with a new file. A YAML file starts with the version of TOSCA that the open file has.
 pub fn add(original: &Design, new: &str) -> Result<Design, EditError> {
     check_new_path(original, new)?;
-    let open = Document::read(FileId(0), original.files.get(&original.entry).map_or("", Source::text));
+    let open = Document::read(
+        FileId(0),
+        original.contents.texts.get(&original.entry).map_or("", Source::text),
+    );
     let version = open
         .root
         .as_ref()
@@ -49,7 +53,7 @@ pub fn add(original: &Design, new: &str) -> Result<Design, EditError> {
         _ => String::new(),
     };
     let mut design = original.clone();
-    design.files.insert(new.to_owned(), text.as_str().into());
+    design.contents.texts.insert(new.to_owned(), text.as_str().into());
     Ok(design)
 }
 
@@ -61,9 +65,9 @@ pub fn remove(original: &Design, old: &str) -> Result<Design, EditError> {
     let mut design = original.clone();
     design.revise_manifests(|manifest| manifest.without_files(is_gone));
     // A signature that covered the files is void without them, and its record is kept so that an export can say so.
-    let integrity_records = std::mem::take(&mut design.integrity_records);
+    let integrity_records = std::mem::take(&mut design.contents.integrity_records);
     design.retain_files(|path| !is_gone(path));
-    design.integrity_records = integrity_records;
+    design.contents.integrity_records = integrity_records;
     design
         .reopen()
         .map_or_else(|| invalid("a project keeps at least one YAML file"), |()| Ok(design))
@@ -74,7 +78,8 @@ pub fn remove(original: &Design, old: &str) -> Result<Design, EditError> {
 pub fn rename(original: &Design, old: &str, new: &str) -> Result<Design, EditError> {
     check_new_path(original, new)?;
     let (old_layout, new_layout) = (Design::layout_path(old), Design::layout_path(new));
-    let has_layout = original.laid_out().iter().any(|(service, _)| service == old) && !original.has(&new_layout);
+    let has_layout =
+        original.laid_out().iter().any(|(service, _)| service == old) && !original.contents.has(&new_layout);
     let place = |path: &str| match path.strip_prefix(old) {
         Some(rest) if rest.is_empty() || rest.starts_with('/') => format!("{new}{rest}"),
         _ if has_layout && path == old_layout => new_layout.clone(),
@@ -82,8 +87,8 @@ pub fn rename(original: &Design, old: &str, new: &str) -> Result<Design, EditErr
     };
     let mut design = Move::new(original, &place).apply()?;
     for (service, layout) in design.laid_out() {
-        if design.choices.has_any(&service) {
-            design.files.insert(layout, design.layout_file(&service));
+        if design.options.choices.has_any(&service) {
+            design.contents.texts.insert(layout, design.layout_file(&service));
         }
     }
     Ok(design)

@@ -7,10 +7,10 @@ use tela_tosca::diagnostic::Diagnostic;
 use tela_tosca::topology::{Catalog, SemanticModel, Service};
 use tela_yaml::Reach;
 
-use super::editor::{Done, apply, invalid};
+use super::editor::{Done, carry_out, invalid};
 use super::fixes::{fix_in_place, new_spelling};
 use super::safe_fixes::fix_safely;
-use super::{Change, Edit, EditError, Fix};
+use super::{Edit, EditError, Fix, PendingChange};
 
 /// Each round checks the service again, so a large one gets fewer: as many as it takes to check this much text.
 const MOST_CHECKED_BYTES: usize = 40 * 1024 * 1024;
@@ -28,21 +28,21 @@ struct Batch<'a> {
     has_guessed: bool,
 }
 
-pub(super) fn fix_all(model: SemanticModel, diagnostics: &[Diagnostic], rule: &str, file: &str) -> Done<Change> {
-    carry_out(model, diagnostics, Batch::new(rule, file, None))
+pub(super) fn fix_all(model: SemanticModel, diagnostics: &[Diagnostic], rule: &str, file: &str) -> Done<PendingChange> {
+    fix_batch(model, diagnostics, Batch::new(rule, file, None))
 }
 
 /// Mends a diagnostic, and the others in its file that have the same cause.
-pub(super) fn fix_cause(model: SemanticModel, diagnostics: &[Diagnostic], first: &Diagnostic) -> Done<Change> {
+pub(super) fn fix_cause(model: SemanticModel, diagnostics: &[Diagnostic], first: &Diagnostic) -> Done<PendingChange> {
     let file = &model.types.scope.file(first.span.file).path;
-    carry_out(
+    fix_batch(
         model,
         diagnostics,
         Batch::new(first.rule.id(), file, Some(&first.message)),
     )
 }
 
-fn carry_out(model: SemanticModel, diagnostics: &[Diagnostic], mut batch: Batch) -> Done<Change> {
+fn fix_batch(model: SemanticModel, diagnostics: &[Diagnostic], mut batch: Batch) -> Done<PendingChange> {
     let scope = &model.types.scope;
     // A fix may bring a new problem of its rule to light, without end. There is one round for each known place.
     let places: usize = batch
@@ -87,11 +87,11 @@ fn carry_out(model: SemanticModel, diagnostics: &[Diagnostic], mut batch: Batch)
     if batch.made == 0 {
         return Err(EditError::Distorted);
     }
-    Ok(Change {
+    Ok(PendingChange {
         files: files.into_iter().collect(),
         trial,
         notice: Some(batch.notice(left)),
-        ..Change::default()
+        ..PendingChange::default()
     })
 }
 
@@ -127,7 +127,7 @@ impl<'a> Batch<'a> {
 
     /// Corrects all the misspellings, or else makes the first fix that can be made. Others wait for the next round,
     /// since one fix may change or settle them.
-    fn step(&mut self, model: SemanticModel, diagnostics: &[Diagnostic]) -> Option<Change> {
+    fn step(&mut self, model: SemanticModel, diagnostics: &[Diagnostic]) -> Option<PendingChange> {
         let offers = Vec::from_iter(self.offers(model, diagnostics));
         for is_safe in [true, false] {
             let is_taken =
@@ -150,7 +150,7 @@ impl<'a> Batch<'a> {
             }
         }
         for (_, fix) in offers {
-            match apply(model, diagnostics, &Edit::Fix(fix.clone()), Reach::All) {
+            match carry_out(model, diagnostics, &Edit::Fix(fix.clone()), Reach::All) {
                 Ok(change) if !change.files.is_empty() || change.trial.is_some() => {
                     self.count(&fix);
                     return Some(change);

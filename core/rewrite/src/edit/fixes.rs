@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tela_checks::summary::Cause;
 use tela_diagram::Origin;
-use tela_text::Span;
+use tela_text::{Span, free_name};
 use tela_tosca::ast::{Call, Import, ImportSource};
 use tela_tosca::diagnostic::{Diagnostic, Repair};
 use tela_tosca::topology::{Carrier, Feature, Member, SemanticModel};
@@ -11,8 +11,7 @@ use tela_yaml::{Path, Reach, Value};
 
 use super::definitions::Definer;
 use super::editor::{Done, Editor, finish, invalid, open};
-use super::{Change, EditError, Holder};
-use tela_text::free_name;
+use super::{EditError, Holder, PendingChange};
 
 /// An offer to mend a problem. It holds for the text that it was made for.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -29,6 +28,10 @@ pub struct Fix {
 
 impl Fix {
     pub fn of(model: SemanticModel, diagnostic: &Diagnostic) -> Option<Self> {
+        // A file with syntax errors cannot be edited.
+        if !model.entry().document().skipped.is_empty() {
+            return None;
+        }
         let (remedy, file) = (
             diagnostic.remedy.as_ref()?,
             model.types.scope.file(diagnostic.span.file),
@@ -85,14 +88,14 @@ pub(super) fn new_spelling(diagnostic: &Diagnostic) -> Option<&String> {
 }
 
 /// Makes the fixes of some problems of one file where their text is written, for all that share it.
-pub(super) fn fix_in_place(model: SemanticModel, problems: &[&Diagnostic]) -> Done<Change> {
+pub(super) fn fix_in_place(model: SemanticModel, problems: &[&Diagnostic]) -> Done<PendingChange> {
     let file = model.file_of(problems.first().ok_or(EditError::Distorted)?.span);
     let mut editor = Editor {
         model,
         file,
         draft: open(file, Reach::All)?,
         reach: Reach::All,
-        change: Change::default(),
+        change: PendingChange::default(),
     };
     editor.fix_each(problems)?;
     editor.require_parent_intact()?;
@@ -167,7 +170,9 @@ impl Editor<'_> {
         let is_it =
             |import: &Import| matches!(&import.source, Some(ImportSource::Profile(name)) if name.as_str() == profile);
         match self.model.entry().document() {
-            document if !document.version.language().has_profiles => invalid("importing a profile by name needs TOSCA 2.0"),
+            document if !document.version.language().has_profiles => {
+                invalid("importing a profile by name needs TOSCA 2.0")
+            }
             document if document.imports.iter().any(is_it) => invalid(format!("this file imports `{profile}` already")),
             _ => Ok(self
                 .draft

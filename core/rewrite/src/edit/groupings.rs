@@ -1,5 +1,6 @@
 //! Making groups and policies, and changing what they hold.
 
+use tela_text::free_name;
 use tela_tosca::ast::{Grouping, TypeKind};
 use tela_tosca::project::TypeId;
 use tela_tosca::topology::Memberships;
@@ -8,7 +9,6 @@ use tela_yaml::{Node, Path, Removal, Value};
 use super::NameKind;
 use super::editor::{Done, Editor, invalid};
 use super::nodes::snake_case;
-use tela_text::free_name;
 
 /// The name of the type that a 2.0 file gets for its first group, if it has none that fits.
 const PLAIN_GROUP: &str = "Group";

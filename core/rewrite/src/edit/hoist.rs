@@ -1,11 +1,10 @@
 //! Moves policies, nodes and groups that are written inside a template to the service, where TOSCA has them.
 
-use tela_text::Span;
+use tela_text::{Span, free_name};
 use tela_yaml::{Node, Path, Removal, Step, Value};
 
 use super::editor::{Done, Editor, invalid};
 use super::{EditError, NameKind};
-use tela_text::free_name;
 
 impl Editor<'_> {
     /// `key` is the place of the stray keyname.

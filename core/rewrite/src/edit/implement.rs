@@ -68,7 +68,9 @@ impl Split {
                     .any(|file| file.document().substitution_mappings().is_some());
                 match indirect.contains(&position) {
                     false if has_repository && import.prefix.is_none() => indirect.push(position),
-                    false if is_implementation && model.language().imports_imply_substitution => implementations.push(position),
+                    false if is_implementation && model.language().imports_imply_substitution => {
+                        implementations.push(position)
+                    }
                     _ => {}
                 }
             }

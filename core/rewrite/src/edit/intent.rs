@@ -2,9 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 use tela_diagram::{Element, Origin, Positions, Side};
-use tela_text::{Cursor, Source};
+use tela_text::Cursor;
 use tela_tosca::ast::TypeKind;
-use tela_tosca::project::Choices;
 use tela_yaml::DraftError;
 
 use super::{Fix, IncomingReferences, Slot};
@@ -295,27 +294,6 @@ pub enum Edit {
         /// Those to remove.
         leaves: Vec<(String, String)>,
     },
-}
-
-/// The result of an edit. Nothing has happened until the caller stores the files.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Change {
-    /// The files that differ or are new, by path.
-    pub files: Vec<(String, Source)>,
-    /// The trial values for the inputs, if they differ.
-    pub trial: Option<Source>,
-    /// The project's choices, if they differ.
-    pub choices: Option<Choices>,
-    /// The path of the implementation that the edit has started, which is among the files.
-    pub implementation: Option<String>,
-    /// What the edit made.
-    pub created: Vec<Subject>,
-    /// What else it did, in a sentence for the user.
-    pub notice: Option<String>,
-    /// What an edit that should keep the meaning could not keep. Show these to the user before storing the files.
-    pub meaning_changes: Vec<tela_tosca::resolved::MeaningChange>,
-    /// What a rename wrote besides the new name in order to keep the meaning, a sentence each. The notice has them too.
-    pub remarks: Vec<String>,
 }
 
 /// Why an edit was refused. The files are as they were.

@@ -2,6 +2,7 @@
 
 mod artifacts;
 mod basis;
+mod change;
 mod changed_project;
 mod clipboard;
 mod connect;
@@ -38,11 +39,13 @@ mod types;
 mod values;
 
 pub use basis::Observer;
+pub use change::Change;
+use change::PendingChange;
 pub use clipboard::copy;
 pub use editor::apply;
 pub use fixes::Fix;
 pub use incoming::IncomingReferences;
-pub use intent::{Change, Edit, EditError, Given, MemberKind, NameKind, Part, Subject};
+pub use intent::{Edit, EditError, Given, MemberKind, NameKind, Part, Subject};
 pub use mappings::mapped_parameter;
 pub use slot::{Holder, Place, Slot};
 pub use targets::{Matcher, feature_of};

@@ -32,7 +32,7 @@ pub(super) struct Move<'a> {
 
 impl<'a> Move<'a> {
     pub fn new(design: &'a Design, place: &'a dyn Fn(&str) -> String) -> Self {
-        let files = || design.paths().chain(design.left_out.keys());
+        let files = || design.contents.paths().chain(design.contents.left_out.keys());
         let with_folders = |files: Vec<String>| {
             let folders = files.iter().flat_map(|file| path::folders_above(file));
             folders
@@ -53,7 +53,7 @@ impl<'a> Move<'a> {
         let mut design = self.design.clone();
         design.revise_manifests(|manifest| manifest.with_files_moved(self.place));
         for file in self.before.files().filter(|file| file.is_settings()) {
-            design.files.insert(
+            design.contents.texts.insert(
                 file.path.clone(),
                 self.rewrite(file, |draft| self.in_settings(file, draft))?,
             );
@@ -69,7 +69,8 @@ impl<'a> Move<'a> {
         for file in &files {
             let spellings = |_: &Draft| [self.in_imports(file, &after), self.in_file_names(file, &artifacts)].concat();
             design
-                .files
+                .contents
+                .texts
                 .insert((self.place)(&file.path), self.rewrite(file, spellings)?);
         }
         Ok(design)

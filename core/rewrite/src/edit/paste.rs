@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use tela_text::collections::IndexMap;
-use tela_text::{FileId, Span};
+use tela_text::{FileId, Span, free_name};
 use tela_tosca::ast::TypeKind;
 use tela_tosca::project::ProjectFiles;
 use tela_tosca::topology::{Catalog, SemanticModel, Service};
@@ -15,7 +15,6 @@ use super::nodes::{counted, listed, numberless};
 use super::pasted_file::{PastedFile, refusal};
 use super::service_sections::{ServiceSection, named_entries};
 use super::{EditError, IncomingReferences, NameKind, Subject};
-use tela_text::free_name;
 
 /// What the pasted definitions are called in the service that they go into.
 #[derive(Default)]

@@ -208,7 +208,9 @@ fn left_out(root: &Node, service: &str) -> Vec<String> {
 
 /// The latest version whose keyname for a service is among the keys of `root`.
 fn service_version(root: &Node) -> Option<Version> {
-    Version::ALL.into_iter().find(|version| root.get(version.service_keyname()).is_some())
+    Version::ALL
+        .into_iter()
+        .find(|version| root.get(version.service_keyname()).is_some())
 }
 
 /// The version that pasted text is written in. Text that shows no sign of either major version is taken to be in that
@@ -224,7 +226,9 @@ fn pasted_version(model: SemanticModel, root: &Node) -> Version {
         None => own_version,
     };
     let declared = root.get(VERSION).and_then(Node::text).and_then(Version::named);
-    declared.filter(|declared| declared.is_compatible_with(guess)).unwrap_or(guess)
+    declared
+        .filter(|declared| declared.is_compatible_with(guess))
+        .unwrap_or(guess)
 }
 
 /// A string such as `$HOME` is no sign, and neither is a map with such a key unless it reads the service.

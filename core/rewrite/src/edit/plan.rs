@@ -4,13 +4,13 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use tela_rehearsal::{Course, Outcome, Step};
 use tela_text::collections::{IndexMap, IndexSet};
+use tela_text::free_name;
 use tela_tosca::ast::{Call, TypeKind};
 use tela_tosca::topology::{Owner, SemanticModel};
 use tela_yaml::Value;
 
 use super::editor::{Done, Editor, invalid};
 use super::nodes::listed;
-use tela_text::free_name;
 
 /// Each operation of the standard lifecycle, with the states of its node during it and after it (1.3 section 5.8.4.4).
 const STATES: [(&str, &str, &str); 5] = [
@@ -250,7 +250,10 @@ impl StepWriter<'_> {
             None => step.node.clone(),
         };
         let mut passed = Value::map([]);
-        for owner in owners(model, step).into_iter().filter(|_| version.language().has_activity_inputs) {
+        for owner in owners(model, step)
+            .into_iter()
+            .filter(|_| version.language().has_activity_inputs)
+        {
             for input in model.inputs_without_value(owner, interface, &step.operation) {
                 let definition = model
                     .types

@@ -3,12 +3,12 @@
 use std::collections::{BTreeMap, HashSet};
 
 use tela_tosca::ast::TypeKind;
-use tela_tosca::diagnostic::{Diagnostic, Rule};
-use tela_yaml::{Path, Removal, Step, Value};
+use tela_tosca::diagnostic::{Diagnostic, Rule, Topic};
+use tela_yaml::{Node, Path, Removal, Step, Value};
 
-use super::NameKind;
 use super::editor::{Done, Editor, invalid};
 use super::nodes::counted;
+use super::{EditError, NameKind};
 
 impl Editor<'_> {
     /// What does not fit is what the checks find fault with afterwards, and did not before.
@@ -21,16 +21,12 @@ impl Editor<'_> {
         let holder = self.template_for(node, &Path::of(&["type"]))?;
         self.draft.set(&holder.join("type"), Value::text(node_type))?;
 
-        let known: HashSet<&String> = before.iter().map(|diagnostic| &diagnostic.message).collect();
-        let news = |editor: &Self| {
-            Vec::from_iter(
-                editor
-                    .errors_so_far()
-                    .into_iter()
-                    .filter(|diagnostic| !known.contains(&diagnostic.message)),
-            )
-        };
-        let faults = news(self)
+        // Spans shift with the edit, so a diagnostic is recognised by the path of the node that it is on.
+        let old_root = self.file.document().root.as_ref().ok_or(EditError::Unreadable)?;
+        let known: HashSet<_> = before.iter().map(|diagnostic| identity(old_root, diagnostic)).collect();
+        let mut faults = self.errors_so_far();
+        faults.retain(|fault| !known.contains(&identity(self.draft.root(), fault)));
+        let faults = faults
             .into_iter()
             .filter(|diagnostic| diagnostic.span.file == self.file.id && diagnostic.rule != Rule::MissingProperty);
         let paths = faults
@@ -51,7 +47,7 @@ impl Editor<'_> {
             list if list.is_empty() => "All that it had still fits.".to_owned(),
             list => format!("Removed what does not fit: {list}."),
         };
-        let left = Some(news(self).len()).filter(|&count| count > 0);
+        let left = Some(count_new_errors(before, self.errors_so_far())).filter(|&count| count > 0);
         let left = left.map(|count| format!(" That leaves {} to mend.", counted(count, "new problem")));
         self.change.notice = Some(format!(
             "Changed the type of `{node}`. {removed}{}",
@@ -78,4 +74,22 @@ impl Editor<'_> {
         };
         Some((path.prefix(template.len() + depth), label))
     }
+}
+
+/// What stays the same of a diagnostic when the text around it changes.
+fn identity(root: &Node, diagnostic: &Diagnostic) -> (Rule, Option<Topic>, Option<Path>) {
+    (diagnostic.rule, diagnostic.topic.clone(), root.path_to(diagnostic.span))
+}
+
+/// Counts the errors that no earlier diagnostic accounts for. Removing list items changes paths, so they play no part.
+fn count_new_errors(before: &[Diagnostic], mut errors: Vec<Diagnostic>) -> usize {
+    for known in before {
+        let is_same = |error: &Diagnostic| {
+            (error.rule, error.severity, &error.topic) == (known.rule, known.severity, &known.topic)
+        };
+        if let Some(position) = errors.iter().position(is_same) {
+            errors.swap_remove(position);
+        }
+    }
+    errors.len()
 }

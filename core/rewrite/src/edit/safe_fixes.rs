@@ -12,10 +12,10 @@ use tela_yaml::{Node, Path, Reach, Value};
 use super::changed_project::ChangedProject;
 use super::editor::{Done, open};
 use super::fixes::fix_in_place;
-use super::{Change, EditError, proof};
+use super::{EditError, PendingChange, proof};
 
 /// Mends some problems of one file.
-pub(super) fn fix_safely(model: SemanticModel, problems: &[&Diagnostic]) -> Done<Change> {
+pub(super) fn fix_safely(model: SemanticModel, problems: &[&Diagnostic]) -> Done<PendingChange> {
     let first = problems.first().ok_or(EditError::Distorted)?;
     let draft = open(model.file_of(first.span), Reach::All)?;
     let written = Vec::from_iter(

@@ -13,7 +13,8 @@ use super::editor::{Done, invalid};
 pub fn path_of(original: &Design) -> String {
     let holds_settings = |place: &String| {
         original
-            .files
+            .contents
+            .texts
             .get(place)
             .is_some_and(|source| Settings::is_file(place, source.text()))
     };
@@ -68,11 +69,12 @@ pub fn set_dialect(original: &Design, id: Option<&str>) -> Result<Design, EditEr
 fn edit_settings(original: &Design, change: impl FnOnce(Draft) -> Done<String>) -> Done<Design> {
     let path = path_of(original);
     let source = original
-        .files
+        .contents
+        .texts
         .get(&path)
         .cloned()
         .unwrap_or(Source::from(Settings::EMPTY));
-    if !Settings::is_file(&path, source.text()) || original.binaries.contains_key(&path) {
+    if !Settings::is_file(&path, source.text()) || original.contents.binaries.contains_key(&path) {
         return invalid(format!("`{path}` holds something other than settings; rename it first"));
     }
     let draft = Draft::new(FileId(0), source.text(), Reach::Here, &[]).ok();
@@ -83,6 +85,6 @@ fn edit_settings(original: &Design, change: impl FnOnce(Draft) -> Done<String>) 
         ));
     };
     let mut design = original.clone();
-    design.files.insert(path, source.edited(&change(draft)?));
+    design.contents.texts.insert(path, source.edited(&change(draft)?));
     Ok(design)
 }

@@ -1,6 +1,6 @@
 //! Defining, renaming and deleting types, and adding members to them.
 
-use tela_text::FileId;
+use tela_text::{FileId, free_name};
 use tela_tosca::ast::TypeKind;
 use tela_tosca::diagnostic::closest;
 use tela_tosca::project::TypeId;
@@ -12,7 +12,6 @@ use super::Subject;
 use super::definitions::Definer;
 use super::editor::{Done, Editor, invalid};
 use super::nodes::counted;
-use tela_text::free_name;
 
 /// A type of the entry file's that is not built in.
 pub(super) fn own_type(model: SemanticModel, kind: TypeKind, name: &str) -> Done<TypeId> {

@@ -1,12 +1,12 @@
 //! Writes the groups and the policies, in which an abstract node gives way to its parts.
 
+use tela_text::free_name;
 use tela_tosca::ast::{Grouping, Restriction, Trigger, TypeKind};
 use tela_tosca::substitution::{InstanceId, NodeInstance};
 use tela_tosca::topology::{Memberships, Owner};
 use tela_yaml::{Path, Value};
 
 use super::{Flat, Flattener};
-use tela_text::free_name;
 
 impl<'t> Flattener<'t> {
     pub fn group(&mut self, instance: InstanceId, group: &Grouping) -> Flat<Value> {

@@ -102,7 +102,14 @@ impl<'t> Flattener<'t> {
         }
         let members = Value::names(tree.parts(node_instance).into_iter().map(|part| tree.name(part)));
         let group = Value::map([
-            ("type", Value::text(if !language.has_normative_types { GROUP_TYPE } else { "tosca.groups.Root" })),
+            (
+                "type",
+                Value::text(if !language.has_normative_types {
+                    GROUP_TYPE
+                } else {
+                    "tosca.groups.Root"
+                }),
+            ),
             ("members", members),
         ]);
         service.put(&["groups", tree.name(node_instance)], group);

@@ -1,12 +1,12 @@
 //! Writes the workflows, whose steps on abstract nodes go to the parts and to the workflows of the implementations.
 
+use tela_text::free_name;
 use tela_tosca::ast::{Activity, ActivityKind, Workflow, WorkflowStep};
 use tela_tosca::substitution::{InstanceId, NodeInstance, ROOT};
 use tela_tosca::topology::{Feature, Member, Owner, Precedence};
 use tela_yaml::{Node, Path, Value};
 
 use super::{Flat, Flattener};
-use tela_text::free_name;
 
 impl<'t> Flattener<'t> {
     pub fn workflow(&mut self, instance: InstanceId, position: usize, written: &Node) -> Flat<Value> {

@@ -1,7 +1,7 @@
 //! Keeps each alias with its anchor, where a merge would take that away or bring a second of the same name.
 
 use tela_text::collections::{IndexMap, IndexSet};
-use tela_text::{FileId, Splice};
+use tela_text::{FileId, TextEdit};
 use tela_yaml::{Draft, Node, Reach, parse};
 
 use super::matching::Identity;
@@ -82,10 +82,10 @@ pub(super) fn renamed(text: &str, names: &IndexSet<&str>, other: &str) -> String
             let new = free
                 .find(|new| !text.contains(new) && !other.contains(new))
                 .unwrap_or_default();
-            splices.push(Splice::replace(sign + 1..sign + 1 + name.len(), new));
+            splices.push(TextEdit::replace(sign + 1..sign + 1 + name.len(), new));
         }
     }
-    Splice::apply(text, splices)
+    TextEdit::apply(text, splices)
 }
 
 /// A text with the data of some anchors in place of their aliases.

@@ -24,9 +24,9 @@ pub struct MergedDesign {
 /// file that they [left out](Design::left_out) is taken to be unchanged.
 pub fn merge_designs(our_design: &Design, base: &Design, theirs: &Design) -> MergedDesign {
     let (mut base, mut ours, mut theirs) = (base.clone(), our_design.clone(), theirs.clone());
-    for (path, source) in &base.files {
-        if !theirs.has(path) && theirs.has_left_out(path) {
-            theirs.files.insert(path.clone(), source.clone());
+    for (path, source) in &base.contents.texts {
+        if !theirs.contents.has(path) && theirs.contents.has_left_out(path) {
+            theirs.contents.texts.insert(path.clone(), source.clone());
         }
     }
     // Where both have moved a file, it ends up where we put it.
@@ -45,33 +45,46 @@ pub fn merge_designs(our_design: &Design, base: &Design, theirs: &Design) -> Mer
     // A text cannot take the place of a file that is no text.
     not_received.extend(
         theirs
-            .files
+            .contents
+            .texts
             .keys()
-            .filter(|path| ours.binaries.contains_key(*path))
+            .filter(|path| ours.contents.binaries.contains_key(*path))
             .cloned(),
     );
     let mut files = merge_texts(&texts(&base), &texts(&ours), &texts(&theirs));
-    files.retain(|path, _| !ours.binaries.contains_key(path));
+    files.retain(|path, _| !ours.contents.binaries.contains_key(path));
     // Layout files are written from the design whenever they are needed.
-    let their_layouts = theirs.files.iter().filter(|(path, _)| !base.has(path));
+    let their_layouts = theirs
+        .contents
+        .texts
+        .iter()
+        .filter(|(path, _)| !base.contents.has(path));
     let layouts = their_layouts
-        .chain(&ours.files)
+        .chain(&ours.contents.texts)
         .filter(|(path, _)| is_layout_file(path));
     files.extend(layouts.map(|(path, source)| (path.clone(), source.clone())));
 
-    let removed = BTreeSet::from_iter(ours.files.keys().filter(|path| !files.contains_key(*path)).cloned());
-    let open = ours.files.get(&ours.entry).cloned();
+    let removed = BTreeSet::from_iter(
+        ours.contents
+            .texts
+            .keys()
+            .filter(|path| !files.contains_key(*path))
+            .cloned(),
+    );
+    let open = ours.contents.texts.get(&ours.entry).cloned();
     ours.retain_files(|path| !removed.contains(path));
-    ours.files = files;
+    ours.contents.texts = files;
     if ours.reopen().is_none() {
-        ours.files.extend(open.map(|source| (ours.entry.clone(), source)));
+        ours.contents
+            .texts
+            .extend(open.map(|source| (ours.entry.clone(), source)));
     }
     take_the_rest(&mut ours, &base, &theirs, &not_received);
 
-    let paths = BTreeSet::from_iter(our_design.files.keys().chain(ours.files.keys()));
+    let paths = BTreeSet::from_iter(our_design.contents.texts.keys().chain(ours.contents.texts.keys()));
     let changed = paths
         .into_iter()
-        .filter(|path| our_design.files.get(*path) != ours.files.get(*path))
+        .filter(|path| our_design.contents.texts.get(*path) != ours.contents.texts.get(*path))
         .cloned()
         .collect();
     MergedDesign {
@@ -84,33 +97,39 @@ pub fn merge_designs(our_design: &Design, base: &Design, theirs: &Design) -> Mer
 /// Takes their changes to all but the texts.
 fn take_the_rest(our_design: &mut Design, base: &Design, theirs: &Design, not_received: &[String]) {
     for (path, positions) in theirs
+        .canvas
         .layout
         .iter()
-        .filter(|(path, _)| our_design.files.contains_key(*path))
+        .filter(|(path, _)| our_design.contents.texts.contains_key(*path))
     {
-        let in_base = base.layout.get(path).cloned().unwrap_or_default();
-        merge_positions(&in_base, our_design.layout.entry(path.clone()).or_default(), positions);
+        let in_base = base.canvas.layout.get(path).cloned().unwrap_or_default();
+        merge_positions(
+            &in_base,
+            our_design.canvas.layout.entry(path.clone()).or_default(),
+            positions,
+        );
     }
-    if our_design.choices == base.choices {
-        our_design.choices = theirs.choices.clone();
+    if our_design.options.choices == base.options.choices {
+        our_design.options.choices = theirs.options.choices.clone();
     }
-    for (path, &mode) in &theirs.modes {
-        if our_design.files.contains_key(path) && base.modes.get(path) != Some(&mode) {
-            our_design.modes.insert(path.clone(), mode);
+    for (path, &mode) in &theirs.contents.modes {
+        if our_design.contents.texts.contains_key(path) && base.contents.modes.get(path) != Some(&mode) {
+            our_design.contents.modes.insert(path.clone(), mode);
         }
     }
     for path in not_received {
-        if !our_design.has(path) {
+        if !our_design.contents.has(path) {
             our_design
+                .contents
                 .left_out
-                .insert(path.clone(), theirs.left_out.get(path).cloned().flatten());
+                .insert(path.clone(), theirs.contents.left_out.get(path).cloned().flatten());
         }
     }
     our_design.inherit_ancestors(theirs);
 }
 
 fn texts(design: &Design) -> Texts {
-    let mut texts = design.files.clone();
+    let mut texts = design.contents.texts.clone();
     texts.retain(|path, _| !is_layout_file(path));
     texts
 }
@@ -118,8 +137,13 @@ fn texts(design: &Design) -> Texts {
 /// The old and the new path of each text that a side has moved.
 fn moves(base: &Design, side: &Design) -> Vec<(String, String)> {
     fn only_in<'a>(design: &'a Design, other: &Design) -> Vec<(&'a str, &'a str)> {
-        let is_alone = |path: &str| !other.has(path) && !other.has_left_out(path) && !is_layout_file(path);
-        let files = design.files.iter().map(|(path, source)| (path.as_str(), source.text()));
+        let is_alone =
+            |path: &str| !other.contents.has(path) && !other.contents.has_left_out(path) && !is_layout_file(path);
+        let files = design
+            .contents
+            .texts
+            .iter()
+            .map(|(path, source)| (path.as_str(), source.text()));
         files.filter(|(path, _)| is_alone(path)).collect()
     }
     let pairs = renamed_files(&only_in(base, side), &only_in(side, base));
@@ -134,7 +158,7 @@ fn moves(base: &Design, side: &Design) -> Vec<(String, String)> {
 fn follow_move(designs: [(&mut Design, &String); 2], new: &str) {
     let moved = designs
         .each_ref()
-        .map(|(design, old)| match design.files.contains_key(*old) {
+        .map(|(design, old)| match design.contents.texts.contains_key(*old) {
             true if *old == new => Some(Design::clone(design)),
             true => crate::edit::files::rename(design, old, new).ok(),
             false => None,
@@ -148,19 +172,21 @@ fn follow_move(designs: [(&mut Design, &String); 2], new: &str) {
 fn not_received(base: &Design, ours: &Design, theirs: &Design) -> Vec<String> {
     let content = |design: &'_ Design, path: &str| {
         design
+            .contents
             .binaries
             .get(path)
             .cloned()
-            .or_else(|| design.left_out.get(path).cloned().flatten())
+            .or_else(|| design.contents.left_out.get(path).cloned().flatten())
     };
     let is_news = |path: &&String| {
         let new = content(theirs, path);
         new.is_some() && new != content(base, path) && new != content(ours, path)
     };
     theirs
+        .contents
         .left_out
         .keys()
-        .chain(theirs.binaries.keys())
+        .chain(theirs.contents.binaries.keys())
         .filter(is_news)
         .cloned()
         .collect()

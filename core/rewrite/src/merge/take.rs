@@ -81,22 +81,24 @@ fn take_file(
     if difference.status == Status::Renamed && difference.details.is_empty() {
         return Ok(design);
     }
-    if let Some(source) = other.files.get(path) {
-        design.binaries.remove(path);
-        design.files.insert(path.to_owned(), source.clone());
-    } else if let Some(content) = other.binaries.get(path).filter(|_| path != design.entry) {
-        design.files.remove(path);
-        design.binaries.insert(path.to_owned(), content.clone());
+    if let Some(source) = other.contents.texts.get(path) {
+        design.contents.binaries.remove(path);
+        design.contents.texts.insert(path.to_owned(), source.clone());
+    } else if let Some(content) = other.contents.binaries.get(path).filter(|_| path != design.entry) {
+        design.contents.texts.remove(path);
+        design.contents.binaries.insert(path.to_owned(), content.clone());
     } else {
         return Err(refusal(format!(
             "the other version has only the name of `{path}`, and not its content"
         )));
     }
     design
+        .contents
         .modes
-        .extend(other.modes.get(path).map(|&mode| (path.to_owned(), mode)));
-    if let Some(positions) = other.layout.get(path) {
+        .extend(other.contents.modes.get(path).map(|&mode| (path.to_owned(), mode)));
+    if let Some(positions) = other.canvas.layout.get(path) {
         design
+            .canvas
             .layout
             .entry(path.to_owned())
             .or_insert_with(|| positions.clone());
@@ -106,7 +108,11 @@ fn take_file(
 
 fn take_part(our_design: &Design, other: &Design, mut taking: Taking, item: &Item) -> Result<Design, EditError> {
     let (file, [our_name, their_name]) = (taking.file, taking.names);
-    if !taking.document(OURS)?.version.is_compatible_with(taking.document(THEIRS)?.version) {
+    if !taking
+        .document(OURS)?
+        .version
+        .is_compatible_with(taking.document(THEIRS)?.version)
+    {
         return Err(refusal(format!(
             "only one version of `{file}` is TOSCA 2.0; upgrade the other first"
         )));
@@ -124,7 +130,7 @@ fn take_part(our_design: &Design, other: &Design, mut taking: Taking, item: &Ite
     }
 
     let mut design = our_design.clone();
-    design.files.extend(
+    design.contents.texts.extend(
         taking.projects[OURS]
             .files()
             .map(|file| (file.path.clone(), file.source.clone())),
@@ -134,11 +140,12 @@ fn take_part(our_design: &Design, other: &Design, mut taking: Taking, item: &Ite
         design.follow_rename(our_name, their_name);
         design.entry = open;
         let position = other
+            .canvas
             .layout
             .get(file)
             .and_then(|positions| positions.get_key_value(their_name));
         let position = Positions::from_iter(position.map(|(name, &at)| (name.clone(), at)));
-        if let Some(positions) = design.layout.get_mut(file) {
+        if let Some(positions) = design.canvas.layout.get_mut(file) {
             merge_positions(&Positions::new(), positions, &position);
         }
     }

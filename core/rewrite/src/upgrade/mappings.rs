@@ -1,5 +1,6 @@
 //! The substitution mappings (1.3 sections 3.8.8 to 3.8.13, 2.0 chapter 15).
 
+use tela_text::free_name;
 use tela_tosca::ast::condition::{comparison, junction};
 use tela_tosca::grammar::Version;
 use tela_tosca::grammar::sections::SUBSTITUTION_MAPPINGS;
@@ -10,7 +11,6 @@ use tela_yaml::{Entry, Node, Value};
 use super::filters::Candidates;
 use super::sections::itemised;
 use super::upgrader::{EntryAction, Upgrader};
-use tela_text::free_name;
 
 impl Upgrader<'_> {
     pub(super) fn mappings(&mut self, written: &Node) -> Value {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use tela_text::collections::IndexSet;
-use tela_text::{FileId, Span, path};
+use tela_text::{FileId, Span, free_name, path};
 use tela_tosca::ast::{ImportSource, TypeKind};
 use tela_tosca::project::{File, TypeId};
 use tela_tosca::topology::SemanticModel;
@@ -12,7 +12,6 @@ use tela_yaml::{Node, Value};
 
 use super::upgrader::Upgrader;
 use super::written_out::WrittenOut;
-use tela_text::free_name;
 
 pub(super) struct Names {
     /// The type that each name in the file stands for.

@@ -1,12 +1,12 @@
 //! Keynames that 2.0 lacks. They move into `metadata`, which keeps the meaning only if they had no effect.
 
+use tela_text::free_name;
 use tela_tosca::diagnostic::closest;
 use tela_tosca::grammar::Section;
 use tela_tosca::grammar::sections::*;
 use tela_yaml::{Entry, Value};
 
 use super::upgrader::{EntryAction, Finding, Upgrader};
-use tela_text::free_name;
 
 /// These label or describe something. No processor deploys a service differently for them.
 const DESCRIPTIVE: [&str; 16] = [

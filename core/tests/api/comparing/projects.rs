@@ -42,6 +42,7 @@ fn design(replacements: &[(&str, &str)]) -> Design {
     }
     let mut design = package.design("shop", &edit("main.yaml"));
     design
+        .options
         .choices
         .implement(&edit("main.yaml"), "shop", &edit("large.yaml"));
     design
@@ -124,11 +125,16 @@ fn other_files_and_headers_count() {
 fn what_a_link_left_out_is_no_difference_in_either_direction() {
     let whole = design(&[]);
     let returned = Design::from_link(&whole.link("")).unwrap().unwrap();
-    assert!(!returned.paths().any(|path| path == "logo.png" || path == "notes.txt"));
+    assert!(
+        !returned
+            .contents
+            .paths()
+            .any(|path| path == "logo.png" || path == "notes.txt")
+    );
     assert_eq!(lines(&diff(&whole, &returned)), [""; 0]);
     assert_eq!(lines(&diff(&returned, &whole)), [""; 0]);
 
     let mut without_notes = whole.clone();
-    without_notes.files.remove("notes.txt");
+    without_notes.contents.texts.remove("notes.txt");
     assert_eq!(lines(&diff(&whole, &without_notes)), ["removed file notes.txt"]);
 }

@@ -38,7 +38,7 @@ impl Texts {
         let Change { mut files, trial, .. } = analysis.edit(edit, Reach::Ask)?;
         let text = |new: Option<Source>, old: &str| new.map_or(old.to_owned(), |new| new.text().to_owned());
         Ok(Self {
-            service: text(files.pop().map(|(_, source)| source), &self.service),
+            service: text(files.pop().map(|(_, edit)| edit.source()), &self.service),
             trial: text(trial, &self.trial),
         })
     }

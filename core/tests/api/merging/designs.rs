@@ -33,8 +33,8 @@ fn project() -> Design {
 }
 
 fn edit(design: &mut Design, path: &str, replacements: Replacements) {
-    let text = edited(design.files[path].text(), replacements);
-    design.files.insert(path.to_owned(), text.as_str().into());
+    let text = edited(design.contents.texts[path].text(), replacements);
+    design.contents.texts.insert(path.to_owned(), text.as_str().into());
 }
 
 /// Makes a link, and opens it as its recipient does.
@@ -59,10 +59,10 @@ fn a_rename_in_one_file_reaches_what_the_other_side_adds_to_another() {
     edit(&mut theirs, "main.yaml", &renames);
     edit(&mut theirs, "types.yaml", &renames);
 
-    let merged = ours.merge(&base, &send(&mut theirs, &[]));
+    let merged = tela_core::merge::merge_designs(&ours, &base, &send(&mut theirs, &[]));
     assert_eq!(merged.changed, ["main.yaml", "types.yaml"]);
     assert_eq!(
-        merged.design.files["main.yaml"].text(),
+        merged.design.contents.texts["main.yaml"].text(),
         edited(&edited(MAIN, &[SECOND]), &renames)
     );
 }
@@ -71,17 +71,20 @@ fn a_rename_in_one_file_reaches_what_the_other_side_adds_to_another() {
 fn a_moved_file_takes_the_other_sides_edits_along() {
     let base = project();
     let mut editor = base.clone();
-    let mover = base.moved("types.yaml", "lib/machines.yaml").unwrap();
+    let mover = tela_core::files::rename(&base, "types.yaml", "lib/machines.yaml").unwrap();
     edit(&mut editor, "types.yaml", &[("integer", "float")]);
-    for merged in [editor.merge(&base, &mover), mover.merge(&base, &editor)] {
-        let files = merged.design.files;
+    for merged in [
+        tela_core::merge::merge_designs(&editor, &base, &mover),
+        tela_core::merge::merge_designs(&mover, &base, &editor),
+    ] {
+        let files = merged.design.contents.texts;
         assert_eq!(
             Vec::from_iter(files.keys()),
             ["lib/machines.yaml", "main.yaml", "notes.txt"]
         );
         assert_eq!(
             (&files["lib/machines.yaml"], &files["main.yaml"]),
-            (&editor.files["types.yaml"], &mover.files["main.yaml"])
+            (&editor.contents.texts["types.yaml"], &mover.contents.texts["main.yaml"])
         );
     }
 }
@@ -90,13 +93,13 @@ fn a_moved_file_takes_the_other_sides_edits_along() {
 fn a_file_that_a_link_left_out_is_not_a_deletion() {
     for extras in [&[][..], &["notes.txt"]] {
         let mut ours = project();
-        ours.binaries.insert("disk.img".into(), Fingerprint::of(b"\0"));
+        ours.contents.binaries.insert("disk.img".into(), Fingerprint::of(b"\0"));
         let base = send(&mut ours, extras);
-        let merged = ours.merge(&base, &send(&mut base.clone(), &[]));
+        let merged = tela_core::merge::merge_designs(&ours, &base, &send(&mut base.clone(), &[]));
         assert_eq!((merged.changed, merged.not_received), (vec![], vec![]));
         assert_eq!(
-            (merged.design.files, merged.design.binaries),
-            (ours.files, ours.binaries)
+            (merged.design.contents.texts, merged.design.contents.binaries),
+            (ours.contents.texts, ours.contents.binaries)
         );
     }
 }
@@ -104,10 +107,19 @@ fn a_file_that_a_link_left_out_is_not_a_deletion() {
 #[test]
 fn a_deleted_file_goes_unless_the_other_side_has_edited_it() {
     let (base, mut ours) = (project(), project());
-    let theirs = base.removed("notes.txt").unwrap();
-    assert!(!ours.merge(&base, &theirs).design.files.contains_key("notes.txt"));
+    let theirs = tela_core::files::remove(&base, "notes.txt").unwrap();
+    assert!(
+        !tela_core::merge::merge_designs(&ours, &base, &theirs)
+            .design
+            .contents
+            .texts
+            .contains_key("notes.txt")
+    );
     edit(&mut ours, "notes.txt", &[("b", "B")]);
-    let notes = &ours.merge(&base, &theirs).design.files["notes.txt"];
+    let notes = &tela_core::merge::merge_designs(&ours, &base, &theirs)
+        .design
+        .contents
+        .texts["notes.txt"];
     let kept = [Resolution::Ours, Resolution::Theirs].map(|side| notes.resolved(|_| Some(side)).text().to_owned());
     assert_eq!(kept, ["a\nB\nc\n", ""]);
 }
@@ -123,10 +135,12 @@ fn nodes_stand_where_either_side_put_them() {
     };
     let ours = placed(&[("a", 1000), ("b", 0), ("mine", 5000)]);
     let theirs = placed(&[("a", 2000), ("b", 3000), ("new", 4000), ("in_the_way", 5010)]);
-    let merged = ours.merge(&placed(&[("a", 0), ("b", 0)]), &theirs);
+    let merged = tela_core::merge::merge_designs(&ours, &placed(&[("a", 0), ("b", 0)]), &theirs);
     assert_eq!(
-        merged.design.layout,
-        placed(&[("a", 1000), ("b", 3000), ("mine", 5000), ("new", 4000)]).layout
+        merged.design.canvas.layout,
+        placed(&[("a", 1000), ("b", 3000), ("mine", 5000), ("new", 4000)])
+            .canvas
+            .layout
     );
 }
 

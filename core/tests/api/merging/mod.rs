@@ -65,7 +65,7 @@ fn edited(text: &str, replacements: Replacements) -> String {
 }
 
 fn merge(base: &str, ours: &str, theirs: &str) -> Source {
-    Source::from(ours).merge(&base.into(), &theirs.into())
+    tela_core::merge::merge_file(&Source::from(ours), &base.into(), &theirs.into())
 }
 
 /// As serde_yaml reads it, which shares no code with the merge.

@@ -49,7 +49,12 @@ fn take(ours: &Design, other: &Design, names: &[&str]) -> Result<Design, EditErr
     let [as_newer, as_older] = [true, false].map(|is_other_newer| {
         let all = differences(ours, other, is_other_newer);
         let wanted = all.iter().find(|difference| names.contains(&difference.name.as_str()));
-        ours.take(other, wanted.unwrap_or_else(|| panic!("{all:#?}")), is_other_newer)
+        tela_core::merge::take_difference(
+            &ours,
+            other,
+            wanted.unwrap_or_else(|| panic!("{all:#?}")),
+            is_other_newer,
+        )
     });
     assert_eq!(as_newer, as_older);
     as_newer
@@ -58,7 +63,7 @@ fn take(ours: &Design, other: &Design, names: &[&str]) -> Result<Design, EditErr
 #[track_caller]
 fn assert_takes(theirs: Replacements, names: &[&str], expected: Replacements) {
     let taken = take(&shop(&[], &[]), &shop(theirs, &[]), names).unwrap();
-    assert_eq!(taken.files["shop.yaml"].text(), edited(SHOP, expected));
+    assert_eq!(taken.contents.texts["shop.yaml"].text(), edited(SHOP, expected));
 }
 
 #[test]
@@ -102,8 +107,11 @@ fn a_rename_is_taken_with_its_references_and_what_else_is_taken_keeps_our_names(
         &[("title", "heading"), ("shop.Web", "shop.Site")],
     );
     assert_eq!(
-        take(&shop(&[], &[]), &other, &["shop.Web", "shop.Site"]).unwrap().files,
-        other.files
+        take(&shop(&[], &[]), &other, &["shop.Web", "shop.Site"])
+            .unwrap()
+            .contents
+            .texts,
+        other.contents.texts
     );
 }
 
@@ -135,16 +143,19 @@ fn taking_every_difference_leaves_none() {
         ("[web]", "[web, cache]"),
         ("default: 80", "default: 81"),
     ];
-    let mut other = shop(&service, &[("default: 1", "default: 2")])
-        .moved("types.yaml", "lib/types.yaml")
-        .unwrap();
-    other.files.insert("start.sh".into(), "true\n".into());
+    let mut other = tela_core::files::rename(
+        &shop(&service, &[("default: 1", "default: 2")]),
+        "types.yaml",
+        "lib/types.yaml",
+    )
+    .unwrap();
+    other.contents.texts.insert("start.sh".into(), "true\n".into());
     for (start, goal) in [(&shop(&[], &[]), &other), (&other, &shop(&[], &[]))] {
         let mut ours = start.clone();
         for _ in 0..20 {
             let taken = differences(&ours, goal, true)
                 .iter()
-                .find_map(|difference| ours.take(goal, difference, true).ok());
+                .find_map(|difference| tela_core::merge::take_difference(&ours, goal, difference, true).ok());
             ours = taken.unwrap_or(ours);
         }
         assert_eq!(differences(&ours, goal, true), []);

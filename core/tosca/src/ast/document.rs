@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tela_text::collections::IndexMap;
 use tela_text::{FileId, Source, Span, line_end};
-use tela_yaml::{Name, Node, Path, Tree, YamlError, YamlErrorKind};
+use tela_yaml::{Name, Node, Path, Recovery, SkippedEntry, Tree, YamlError, YamlErrorKind};
 
 use super::reader::Reader;
 use super::service::entry_of;
@@ -37,6 +37,8 @@ pub struct Document {
     pub service: Option<Arc<ServiceTemplate>>,
     /// Whether part of the file could not be read, so that it may define more than it seems to.
     pub is_flawed: bool,
+    /// The entries that were left out for their syntax errors. Only a [recovered](Self::of_recovery) document has any.
+    pub skipped: Vec<SkippedEntry>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -53,10 +55,27 @@ impl Document {
         tree: Result<Tree, Box<YamlError>>,
         choose_dialect: impl FnOnce(&Node) -> &'static Dialect,
     ) -> Self {
-        let tree = match tree {
-            Ok(tree) => tree,
-            Err(error) => return Self::empty(vec![Diagnostic::from(*error)]),
-        };
+        match tree {
+            Ok(tree) => Self::of_parts(file, &tree, Vec::new(), choose_dialect),
+            Err(error) => Self::empty(vec![Diagnostic::from(*error)]),
+        }
+    }
+
+    /// Reads what could be parsed of a file with syntax errors.
+    pub fn of_recovery(
+        file: FileId,
+        recovery: Recovery,
+        choose_dialect: impl FnOnce(&Node) -> &'static Dialect,
+    ) -> Self {
+        Self::of_parts(file, &recovery.tree, recovery.skipped, choose_dialect)
+    }
+
+    fn of_parts(
+        file: FileId,
+        tree: &Tree,
+        skipped: Vec<SkippedEntry>,
+        choose_dialect: impl FnOnce(&Node) -> &'static Dialect,
+    ) -> Self {
         let dialect = choose_dialect(&tree.root);
         let enveloped = tree
             .root
@@ -67,6 +86,7 @@ impl Document {
             Ok(reader) => reader,
             Err(diagnostic) => return Self::empty(vec![*diagnostic]),
         };
+        reader.skipped = skipped;
         reader
             .diagnostics
             .extend(tree.errors.iter().cloned().map(Diagnostic::from));
@@ -122,6 +142,7 @@ impl Document {
             functions: Vec::new(),
             service: None,
             is_flawed: true,
+            skipped: Vec::new(),
             diagnostics,
         }
     }
@@ -184,6 +205,7 @@ impl Reader {
             service: service.map(|entry| Arc::new(self.service(entry.key.span(), &entry.value))),
             // One dialect has `types` of any kind in one section, which is not read.
             is_flawed: fields.is_flawed || fields.node("types").is_some(),
+            skipped: self.skipped,
             diagnostics: self.diagnostics,
         }
     }

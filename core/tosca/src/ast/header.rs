@@ -31,6 +31,7 @@ impl Reader {
         let has_keyname_of_2 = root.get("service_template").is_some() || root.get("profile").is_some();
         let likely = if has_keyname_of_2 { Version::V2_0 } else { Version::V1_3 };
         let reader = |version: Version, diagnostic: Option<Diagnostic>| Self {
+            skipped: Vec::new(),
             version,
             dialect: if version.is_2() { Dialect::standard() } else { dialect },
             declares_dialect: has_envelope,

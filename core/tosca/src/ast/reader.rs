@@ -1,17 +1,19 @@
 //! Reads maps against the keyname table, and reports what does not belong.
 
 use tela_text::Span;
-use tela_yaml::{Entry, Name, Node, ScalarKind};
+use tela_yaml::{Entry, Name, Node, ScalarKind, SkippedEntry};
 
-use crate::diagnostic::{Diagnostic, Remedy, Rule, closest};
+use crate::diagnostic::{Diagnostic, Remedy, Rule, Topic, closest};
 use crate::dialect::{Dialect, Habit};
-use crate::grammar::{Keyname, Section, Shape, Version};
+use crate::grammar::{Keyname, Section, Shape, Version, sections};
 
 pub(super) struct Reader {
     pub version: Version,
     pub dialect: &'static Dialect,
     /// Whether the file says that it is not standard TOSCA. What its dialect adds then passes without a word.
     pub declares_dialect: bool,
+    /// The entries that the parser skipped for their syntax errors.
+    pub skipped: Vec<SkippedEntry>,
     pub diagnostics: Vec<Diagnostic>,
 }
 
@@ -79,7 +81,11 @@ impl Reader {
         node: &'a Node,
         is_field: impl Fn(&Entry) -> bool,
     ) -> Fields<'a> {
-        let mut fields = Fields::default();
+        let has_skipped_entry = self.has_skipped_entry(section, owner);
+        let mut fields = Fields {
+            found: Vec::new(),
+            is_flawed: has_skipped_entry,
+        };
         if node.as_map().is_none() && !node.is_null() {
             self.wrong_shape(node, section.noun, "a map");
             return Fields {
@@ -115,11 +121,29 @@ impl Reader {
             .all()
             .filter(|keyname| keyname.mandatory && keyname.is_of(version))
         {
-            if !present.contains(&keyname.name) {
+            if !present.contains(&keyname.name) && !has_skipped_entry {
                 self.missing(owner, section, keyname.name);
             }
         }
         fields
+    }
+
+    /// Whether the parser skipped an entry of the section that is named at `owner`.
+    ///
+    /// A file or a service counts only the entries that would define one of its names, such as a type or a node
+    /// template. A syntax error inside one template leaves the others to be checked.
+    fn has_skipped_entry(&self, section: &Section, owner: Span) -> bool {
+        const DEPTH_OF_NAMES: usize = 2;
+        self.skipped.iter().any(|entry| {
+            let mut ancestors = entry.ancestors.iter().rev();
+            if *section == sections::FILE {
+                ancestors.len() < DEPTH_OF_NAMES
+            } else if *section == sections::SERVICE_TEMPLATE {
+                ancestors.take(DEPTH_OF_NAMES).any(|line| line.contains(owner))
+            } else {
+                ancestors.any(|line| line.contains(owner))
+            }
+        })
     }
 
     /// Takes an entry that only the dialect has, and says whether it is one.
@@ -148,11 +172,14 @@ impl Reader {
     }
 
     pub fn missing(&mut self, owner: Span, section: &Section, keyname: &str) {
-        self.report(Diagnostic::error(
-            Rule::MissingKeyname,
-            owner,
-            format!("{} needs `{keyname}`", section.noun),
-        ));
+        self.report(
+            Diagnostic::error(
+                Rule::MissingKeyname,
+                owner,
+                format!("{} needs `{keyname}`", section.noun),
+            )
+            .about(Topic::Keyname(keyname.to_owned())),
+        );
     }
 
     pub fn wrong_shape(&mut self, node: &Node, subject: &str, expected: &str) {

@@ -3,19 +3,24 @@
 mod fix;
 mod rule;
 mod suggest;
+mod topic;
 
 pub use fix::{Remedy, Repair};
 pub use rule::Rule;
 pub use suggest::{closest, listed};
 use tela_text::{Severity, Span};
-use crate::grammar::Language;
 use tela_yaml::{YamlError, YamlErrorKind};
+pub use topic::{DiagnosticId, Missing, Topic};
+
+use crate::grammar::Language;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
     pub rule: Rule,
     pub severity: Severity,
     pub span: Span,
+    /// What it is about, where the span does not tell.
+    pub topic: Option<Topic>,
     pub message: String,
     pub help: Option<String>,
     pub related: Vec<(Span, String)>,
@@ -46,6 +51,7 @@ impl Diagnostic {
             rule,
             severity: Severity::Error,
             span,
+            topic: None,
             message: message.into(),
             help: None,
             related: Vec::new(),
@@ -68,6 +74,21 @@ impl Diagnostic {
             self.severity = Severity::Warning;
         }
         self
+    }
+
+    /// Says what it is about.
+    pub fn about(mut self, topic: Topic) -> Self {
+        self.topic = Some(topic);
+        self
+    }
+
+    /// What tells it from the other diagnostics of its service.
+    pub fn id(&self) -> DiagnosticId {
+        DiagnosticId {
+            rule: self.rule,
+            span: self.span,
+            topic: self.topic.clone(),
+        }
     }
 
     pub fn help(mut self, help: impl Into<String>) -> Self {

@@ -8,8 +8,8 @@ pub mod sections;
 mod version;
 
 pub use keyname::{Keyname, Section, Shape};
-pub use nesting::Holds;
 pub use language::Language;
+pub use nesting::Holds;
 pub use version::Version;
 
 /// The keyname with which every file starts.

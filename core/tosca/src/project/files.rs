@@ -10,6 +10,7 @@ use tela_yaml::{Draft, DraftError, Node, Reach, Tree};
 use super::unreadable::Unread;
 use super::{Choices, META_PATHS, Meta, Settings, builtin};
 use crate::ast::Document;
+use crate::diagnostic::{Diagnostic, Rule};
 use crate::dialect::{Dialect, Specimen};
 use crate::grammar::{CUSTOMARY_ORDER, Version};
 
@@ -43,6 +44,8 @@ pub struct File {
     earlier: Option<(Source, Node)>,
     /// The dialect to read it in, in place of the one that it shows signs of.
     dialect: Option<&'static Dialect>,
+    /// Whether entries with syntax errors are skipped. Otherwise one such error leaves the document empty.
+    recovers: bool,
     document: OnceLock<Document>,
     /// The same file, read in each other dialect that has been asked for.
     readings: [OnceLock<Arc<File>>; Dialect::COUNT],
@@ -62,6 +65,7 @@ impl File {
             source,
             earlier: None,
             dialect: None,
+            recovers: false,
             document: OnceLock::new(),
             readings: Default::default(),
             settings: OnceLock::new(),
@@ -103,6 +107,7 @@ impl File {
         self.readings[dialect.position()].get_or_init(|| {
             Arc::new(Self {
                 dialect: Some(dialect),
+                recovers: self.recovers,
                 ..Self::after(Some(self), self.id, &self.path, self.source.clone())
             })
         })
@@ -120,11 +125,17 @@ impl File {
                 .filter(|_| text.len() <= Source::LIMIT)
                 .and_then(|(old, root)| Tree::revised(old.text(), root, text));
             let tree = revised.map_or_else(|| tela_yaml::parse(self.id, text), Ok);
-            Document::of_tree(self.id, tree, |root| match self.dialect {
+            let choose_dialect = |root: &Node| match self.dialect {
                 _ if self.is_builtin() => Dialect::standard(),
                 Some(dialect) => dialect,
                 None => Dialect::of(Specimen { path, text, root }),
-            })
+            };
+            if self.recovers
+                && let Some(recovery) = tela_yaml::recover(self.id, text)
+            {
+                return Document::of_recovery(self.id, recovery, choose_dialect);
+            }
+            Document::of_tree(self.id, tree, choose_dialect)
         })
     }
 
@@ -137,7 +148,7 @@ impl File {
         self.lines().region(&self.path, self.source.text(), span)
     }
 
-    pub fn offset(&self, cursor: Cursor) -> Option<usize> {
+    pub fn offset(&self, cursor: &Cursor) -> Option<usize> {
         self.lines().offset(self.source.text(), cursor)
     }
 
@@ -205,6 +216,26 @@ impl ProjectFiles {
         path::folders_above(file)
             .flat_map(|root| META_PATHS.map(|meta| (root.to_owned(), path::join(root, meta))))
             .collect()
+    }
+
+    /// A copy of the project in which one file is read without the entries that have syntax errors. Returns `None` if
+    /// the file is well-formed, or if what is left of it is not TOSCA.
+    ///
+    /// The copy is for showing the file while it is half typed. A rewrite must not use it, or it would lose those entries.
+    pub fn recovering(&self, path: &str) -> Option<Self> {
+        let file = self.file(path)?;
+        let is_syntax_error = |diagnostic: &Diagnostic| diagnostic.rule == Rule::YamlSyntax;
+        if file.document().root.is_some() || !file.document().diagnostics.iter().any(is_syntax_error) {
+            return None;
+        }
+        let recovered = File {
+            recovers: true,
+            ..File::unread(file.id, &file.path, file.source.clone())
+        };
+        recovered.document().root.as_ref()?;
+        let mut project = self.clone();
+        project.files.insert(file.path.clone(), Some(Arc::new(recovered)));
+        Some(project)
     }
 
     /// Takes a file out, if it is there.

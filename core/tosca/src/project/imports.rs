@@ -6,25 +6,12 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use percent_encoding::percent_decode_str;
-use serde::{Deserialize, Serialize};
 use tela_text::{FileId, path};
 use tela_yaml::Name;
 
 use super::{File, ProjectFiles, builtin};
 use crate::ast::{ArchiveId, ImportSource};
-
-/// Something that a file imports and the project lacks.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Missing {
-    /// A file, with the path that it should have in the project.
-    File(String),
-    /// A profile, by name. Any file that declares it will do.
-    Profile(String),
-    /// A file on the network. The file of the project whose path ends most like it stands in for it.
-    Url(String),
-    /// An archive, as `name:version`. Any file with that `template_name` will do.
-    Archive(String),
-}
+pub use crate::diagnostic::Missing;
 
 #[derive(Clone, Debug)]
 pub enum Resolution {

@@ -159,16 +159,21 @@ impl ScopeBuilder<'_> {
 impl super::ProjectFiles {
     /// What a file imports, directly or not, that the project lacks. This is much quicker than loading the service.
     pub fn missing(&self, entry: &str) -> Vec<super::Missing> {
-        self.file(entry)
-            .map(|entry| Scope::new(self, entry).missing())
-            .unwrap_or_default()
+        self.scope_of(entry).map(|scope| scope.missing()).unwrap_or_default()
     }
 
     /// The paths at which the imports of a file would find files that the project lacks. A caller that reads files on
     /// demand adds those that exist, and asks again. Some of them would go before a file of a library.
     pub fn paths_to_read(&self, entry: &str) -> Vec<String> {
-        self.file(entry)
-            .map(|entry| Scope::new(self, entry).vacant_paths())
+        self.scope_of(entry)
+            .map(|scope| scope.vacant_paths())
             .unwrap_or_default()
+    }
+
+    /// A syntax error elsewhere in the entry file does not hide its imports.
+    fn scope_of(&self, entry: &str) -> Option<Scope> {
+        let recovering = self.recovering(entry);
+        let project = recovering.as_ref().unwrap_or(self);
+        Some(Scope::new(project, project.file(entry)?))
     }
 }

@@ -44,10 +44,11 @@ impl<'a> SemanticModel<'a> {
         self.version(span).language()
     }
 
-    pub fn place(self, cursor: Cursor) -> Option<Span> {
-        self.entry()
-            .offset(cursor)
-            .map(|offset| Span::new(self.entry().id, offset..offset))
+    /// The empty span at a cursor. Returns `None` if the service does not import that file, or the file lacks that line.
+    pub fn place(self, cursor: &Cursor) -> Option<Span> {
+        let file = self.types.scope.all_files().find(|file| file.path == cursor.file)?;
+        let offset = file.offset(cursor)?;
+        Some(Span::new(file.id, offset..offset))
     }
 
     /// The file of the parent that a node, a relationship or an input comes from. None if it is the service's own.

@@ -70,8 +70,10 @@ impl Completion {
     }
 }
 
-pub fn complete(model: SemanticModel, cursor: Cursor) -> Option<Vec<Completion>> {
-    let (entry, offset) = (model.entry(), model.place(cursor)?.start());
+pub fn complete(model: SemanticModel, cursor: &Cursor) -> Option<Vec<Completion>> {
+    let at_cursor = model.place(cursor)?;
+    // The file with the cursor is resolved as an entry file, since its own imports decide what its names may be.
+    let (entry, offset) = (model.file_of(at_cursor), at_cursor.start());
     let text = entry.source.text();
     let word = probe::word_at(text, offset)?;
     let (has_colon, place) = (

@@ -42,9 +42,9 @@ impl Hover {
     }
 }
 
-pub fn hover(model: SemanticModel, cursor: Cursor) -> Option<Hover> {
+pub fn hover(model: SemanticModel, cursor: &Cursor) -> Option<Hover> {
     let place = model.place(cursor)?;
-    let context = CursorContext::find(model.entry().document().root.as_ref()?, place)?;
+    let context = CursorContext::find(model.file_of(place).document().root.as_ref()?, place)?;
     let is_named = |site: &&Site| site.name.as_ref().is_some_and(|name| name.span().contains(place));
     let site = model
         .topology

@@ -17,7 +17,7 @@ pub struct Usage {
 }
 
 /// An import or an artifact leads to the start of its file, and a refinement to what it refines.
-pub fn definition(model: SemanticModel, cursor: Cursor) -> Option<Region> {
+pub fn definition(model: SemanticModel, cursor: &Cursor) -> Option<Region> {
     let (scope, place) = (&model.types.scope, model.place(cursor)?);
     let is_there = |name: &Name| name.span().contains(place);
     let start_of = |path: &str| {
@@ -61,7 +61,7 @@ pub fn definition(model: SemanticModel, cursor: Cursor) -> Option<Region> {
         .or_else(script)
 }
 
-pub fn usages(model: SemanticModel, cursor: Cursor) -> Option<Vec<Usage>> {
+pub fn usages(model: SemanticModel, cursor: &Cursor) -> Option<Vec<Usage>> {
     const LONGEST: usize = 120;
     let mention = model.mention_at(model.place(cursor)?)?;
     let all = model.places_of(&mention).into_iter().map(|(file, name)| {

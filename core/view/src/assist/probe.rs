@@ -7,9 +7,6 @@ use tela_text::{FileId, line_end, line_start};
 /// It resolves to nothing, and is too far from any keyname to be taken for a slip.
 pub(super) const MARK: &str = "zzqqcursorqqzz";
 
-/// How many other lines that do not parse are left out.
-const MOST_BLANKED: usize = 4;
-
 /// The word around an offset. None where no word can start, as right after a key's colon.
 pub(super) fn word_at(text: &str, offset: usize) -> Option<Range<usize>> {
     let is_part = |character: char| character.is_alphanumeric() || "_-.:$/".contains(character);
@@ -33,10 +30,13 @@ pub(super) fn readings(file: FileId, text: &str, word: Range<usize>) -> impl Ite
         Some(after.to_owned()),
         (!closers.is_empty()).then_some(closers),
     ];
-    endings
-        .into_iter()
-        .flatten()
-        .filter_map(move |ending| mended(file, [&text[..word.start], MARK, &ending, &text[end..]].concat(), line))
+    endings.into_iter().flatten().filter_map(move |ending| {
+        well_formed(
+            file,
+            [&text[..word.start], MARK, &ending, &text[end..]].concat(),
+            word.start,
+        )
+    })
 }
 
 /// What closes the quotes and brackets that a line has opened.
@@ -55,19 +55,11 @@ fn closers(line: &str) -> String {
     open.into_iter().rev().collect()
 }
 
-/// Blanks the lines at which parsing fails, which keeps every offset. The line that starts at `own` stays.
-fn mended(file: FileId, mut text: String, own: usize) -> Option<String> {
-    for _ in 0..=MOST_BLANKED {
-        let Err(fault) = tela_yaml::parse(file, &text) else {
-            return Some(text);
-        };
-        let at = text.floor_char_boundary(fault.span.start());
-        let filled = text[..line_end(&text, at)].trim_end().len();
-        let line = line_start(&text, filled)..filled;
-        if line.start == own {
-            break;
-        }
-        text.replace_range(line.clone(), &" ".repeat(line.len()));
+/// The text without the entries that do not parse. Returns `None` if the entry at the offset of the mark is among them.
+fn well_formed(file: FileId, text: String, mark: usize) -> Option<String> {
+    if tela_yaml::parse(file, &text).is_ok() {
+        return Some(text);
     }
-    None
+    let recovered = tela_yaml::recover(file, &text)?.well_formed_text;
+    recovered[mark..].starts_with(MARK).then_some(recovered)
 }

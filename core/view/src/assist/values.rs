@@ -32,7 +32,9 @@ impl<'a> Offer<'a> {
             (_, Some(_)) => {
                 let starts: &[&str] = match site.owner {
                     Owner::Node(_) if !language.has_traversal_paths => &["SELF", "HOST"],
-                    Owner::Relationship(_) | Owner::RelationshipTemplate(_) | Owner::Type if !language.has_traversal_paths => {
+                    Owner::Relationship(_) | Owner::RelationshipTemplate(_) | Owner::Type
+                        if !language.has_traversal_paths =>
+                    {
                         &["SELF", "SOURCE", "TARGET"]
                     }
                     _ => &["SELF"],
@@ -68,7 +70,9 @@ impl<'a> Offer<'a> {
                     ValueOwner::Node(of) => [Feature::Capability, Feature::Requirement]
                         .map(|feature| self.features(feature, &model.types[of]))
                         .concat(),
-                    ValueOwner::Relationship(_) if language.has_traversal_paths => keywords(&["TARGET", "SOURCE", "CAPABILITY"]),
+                    ValueOwner::Relationship(_) if language.has_traversal_paths => {
+                        keywords(&["TARGET", "SOURCE", "CAPABILITY"])
+                    }
                     _ => Vec::new(),
                 };
                 Some(values.chain(onwards).collect())

@@ -11,7 +11,7 @@ mod workflows;
 use std::collections::{HashMap, HashSet};
 
 use tela_checks::rules;
-use tela_text::{Severity, Span, path};
+use tela_text::{Severity, Span, free_name, path};
 use tela_tosca::ast::TypeKind;
 use tela_tosca::diagnostic::{Diagnostic, Rule};
 use tela_tosca::grammar::CUSTOMARY_ORDER;
@@ -24,7 +24,6 @@ use super::definitions::Definer;
 use super::editor::{Done, Editor, invalid};
 use super::implement::{Split, file_stem};
 use super::{EditError, NameKind, Subject};
-use tela_text::free_name;
 
 /// The line between the nodes that go and those that stay, and what is written so far for either side of it.
 struct Cut<'a> {

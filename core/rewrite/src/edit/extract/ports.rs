@@ -101,7 +101,9 @@ impl<'a> Cut<'a> {
             .of
             .iter()
             .flat_map(|&id| model.types[id].members.properties.values());
-        for property in needs.filter(|property| property.needs_value() && model.language().requires_capability_properties) {
+        for property in
+            needs.filter(|property| property.needs_value() && model.language().requires_capability_properties)
+        {
             let [inner, outer] = [name.as_str(), &outer].map(|name| Member::of(Some(name), property.name()));
             self.pass_property(node, &inner, &outer, property)?;
         }

@@ -1,5 +1,6 @@
 //! Has the properties that the abstract node inherits reach the inner node that it is modelled on.
 
+use tela_text::free_name;
 use tela_tosca::ast::{Call, Function};
 use tela_tosca::topology::{Evaluator, Member, NodeId, Owner};
 use tela_tosca::types::{Property, Schema};
@@ -8,7 +9,6 @@ use tela_yaml::Value;
 use super::Cut;
 use crate::edit::editor::Done;
 use crate::edit::mapped_parameter;
-use tela_text::free_name;
 
 impl<'a> Cut<'a> {
     /// Passes on those that need a value. Where a neighbour asks for the type that the new one derives from, the

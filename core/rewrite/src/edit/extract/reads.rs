@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use tela_text::Span;
+use tela_text::{Span, free_name};
 use tela_tosca::ast::{Call, Function};
 use tela_tosca::topology::{Feature, InheritedValue, KEYWORDS, Member, Owner, Read, Role, Site};
 use tela_tosca::types::{Property, Schema};
@@ -12,7 +12,6 @@ use tela_yaml::{Name, Node, Value};
 use super::Cut;
 use crate::edit::editor::Done;
 use crate::edit::mapped_parameter;
-use tela_text::free_name;
 
 /// A value that is needed on the other side.
 struct Crossing {

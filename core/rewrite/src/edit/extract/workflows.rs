@@ -6,7 +6,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use tela_text::Span;
+use tela_text::{Span, free_name};
 use tela_tosca::ast::{ActivityKind, Call, Function, Workflow, WorkflowStep};
 use tela_tosca::grammar::Version;
 use tela_tosca::topology::{NodeId, SemanticModel};
@@ -15,7 +15,6 @@ use tela_yaml::{AnchoredComment, Name, Node, Path, Step, Value, anchored_comment
 
 use super::Cut;
 use crate::edit::editor::{Done, invalid};
-use tela_text::free_name;
 
 /// The interface of the abstract node that has an operation for each sequence of steps.
 const INTERFACE: &str = "Steps";

@@ -13,10 +13,10 @@ use super::{intention, respelt};
 use crate::edit::changed_project::{ChangedProject, Services};
 use crate::edit::editor::{Done, invalid, open};
 use crate::edit::nodes::listed;
-use crate::edit::{Change, EditError, proof};
+use crate::edit::{EditError, PendingChange, proof};
 
 /// `old` is the name of the definition as it is written there.
-pub(super) fn rename(model: SemanticModel, namesakes: &Namesakes, old: &str, new: &str) -> Done<Change> {
+pub(super) fn rename(model: SemanticModel, namesakes: &Namesakes, old: &str, new: &str) -> Done<PendingChange> {
     let rename = Rename { old, new };
     let refusal = match rename.attempt(ChangedProject::new(model), model, namesakes) {
         Err(refusal @ EditError::ChangesMeaning { .. }) => refusal,
@@ -62,7 +62,7 @@ struct Rename<'a> {
 
 impl Rename<'_> {
     /// `model` and `namesakes` are those of `start`.
-    fn attempt(self, start: ChangedProject, model: SemanticModel, namesakes: &Namesakes) -> Done<Change> {
+    fn attempt(self, start: ChangedProject, model: SemanticModel, namesakes: &Namesakes) -> Done<PendingChange> {
         require_unambiguous(model, namesakes)?;
         let mentions = Vec::from_iter(namesakes.mentions.iter().map(|(_, mention)| mention.clone()));
         let mut project = start.clone();
@@ -104,7 +104,7 @@ impl Rename<'_> {
         if !adopted.is_empty() {
             remarks.push(format!("What named `{}` and led nowhere now leads to it.", self.new));
         }
-        Ok(Change {
+        Ok(PendingChange {
             remarks,
             choices: self.choices(&before, namesakes),
             ..project.into_change()

@@ -13,7 +13,7 @@ use tela_tosca::types::{Meaning, Reference, Symbol};
 use tela_yaml::{Name, Step};
 
 use super::editor::{Done, Editor, invalid};
-use super::{Change, EditError, NameKind, Place, Subject};
+use super::{EditError, NameKind, PendingChange, Place, Subject};
 
 impl<'a> Editor<'a> {
     pub fn rename(&mut self, kind: NameKind, old: &str, new: &str) -> Done {
@@ -36,7 +36,7 @@ impl<'a> Editor<'a> {
         Ok(())
     }
 
-    pub fn rename_at(&mut self, cursor: Cursor, new: &str) -> Done {
+    pub fn rename_at(&mut self, cursor: &Cursor, new: &str) -> Done {
         match self.model.place(cursor).and_then(|place| self.model.mention_at(place)) {
             Some(mention) => self.rename_mention(&mention, new),
             None => invalid("there is no name here whose definition is known"),
@@ -118,7 +118,7 @@ impl<'a> Editor<'a> {
         let files = change.files.len();
         let extent = (files > 1).then(|| format!("Renamed `{old}` in {files} files."));
         let sentences = Vec::from_iter(extent.into_iter().chain(change.remarks.iter().cloned()));
-        self.change = Change {
+        self.change = PendingChange {
             notice: (!sentences.is_empty()).then(|| sentences.join(" ")),
             ..change
         };

@@ -1,0 +1,126 @@
+//! The change that an edit makes to one file.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use similar::{Algorithm, DiffTag};
+
+use crate::{Lines, Source, TextEdit};
+
+/// Finding the shortest diff takes time in the square of the number of changed lines. Past this many, one edit
+/// replaces everything from the first change to the last.
+const MAX_DIFFED_LINES: usize = 2000;
+
+/// The text edits to one file, together with the text that their ranges refer to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FileEdit {
+    /// The file before the edits. It is empty for a file that is new.
+    pub original: Source,
+    /// The edits, from top to bottom. They do not overlap.
+    pub edits: Vec<TextEdit>,
+}
+
+impl FileEdit {
+    /// The edits that turn a file into a new text.
+    pub fn between(original: Source, new_text: &str) -> Self {
+        let edits = diff(original.text(), new_text);
+        Self { original, edits }
+    }
+
+    /// The text after the edits.
+    pub fn text(&self) -> String {
+        TextEdit::apply(self.original.text(), self.edits.clone())
+    }
+
+    /// The file after the edits.
+    pub fn source(&self) -> Source {
+        self.original.edited(&self.text())
+    }
+}
+
+impl From<FileEdit> for Source {
+    fn from(edit: FileEdit) -> Self {
+        edit.source()
+    }
+}
+
+fn diff(old: &str, new: &str) -> Vec<TextEdit> {
+    let old_lines: Vec<&str> = Lines::new(old).split(old).collect();
+    let new_lines: Vec<&str> = Lines::new(new).split(new).collect();
+    let (old_starts, new_starts) = (line_starts(&old_lines), line_starts(&new_lines));
+
+    let mut edits = Vec::new();
+    for (removed, added) in changed_lines(&old_lines, &new_lines) {
+        let start = old_starts[removed.start];
+        let old_part = &old[start..old_starts[removed.end]];
+        let new_part = &new[new_starts[added.start]..new_starts[added.end]];
+        if let Some(edit) = TextEdit::between(old_part, new_part) {
+            edits.push(TextEdit::replace(
+                start + edit.range.start..start + edit.range.end,
+                edit.text,
+            ));
+        }
+    }
+    edits
+}
+
+/// Pairs each range of old lines that may differ with the range of new lines that takes its place.
+fn changed_lines(old: &[&str], new: &[&str]) -> Vec<(Range<usize>, Range<usize>)> {
+    let known: HashSet<&str> = old.iter().copied().collect();
+    let added_count = new.iter().filter(|line| !known.contains(*line)).count();
+    if added_count + old.len().abs_diff(new.len()) <= MAX_DIFFED_LINES {
+        let operations = similar::capture_diff_slices(Algorithm::Myers, old, new);
+        let changes = operations.iter().filter(|operation| operation.tag() != DiffTag::Equal);
+        changes.map(|change| (change.old_range(), change.new_range())).collect()
+    } else if old.len() == new.len() {
+        // This is the shape of a rename in a large file.
+        (0..old.len()).map(|line| (line..line + 1, line..line + 1)).collect()
+    } else {
+        vec![(0..old.len(), 0..new.len())]
+    }
+}
+
+/// The offset of each line, and then that of the end of the text.
+fn line_starts(lines: &[&str]) -> Vec<usize> {
+    let mut starts = vec![0];
+    for (index, line) in lines.iter().enumerate() {
+        starts.push(starts[index] + line.len());
+    }
+    starts
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    #[test]
+    fn each_change_is_an_edit_of_its_own() {
+        let edit = FileEdit::between("db:\n  a: 1\nhost: db\n".into(), "vm:\n  a: 1\nhost: vm\nb: 2\n");
+        assert_eq!(
+            edit.edits,
+            [TextEdit::replace(0..2, "vm"), TextEdit::replace(17..19, "vm\nb: 2")]
+        );
+    }
+
+    #[test]
+    fn many_changes_still_give_the_new_text() {
+        let old: String = (0..3000).map(|line| format!("old{line}\n")).collect();
+        let renamed = old.replace("old", "new");
+        for (new, edit_count) in [(renamed.clone(), 3000), (renamed + "more\n", 1)] {
+            let edit = FileEdit::between(old.as_str().into(), &new);
+            assert_eq!((edit.text(), edit.edits.len()), (new, edit_count));
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 2000, ..ProptestConfig::default() })]
+
+        #[test]
+        fn the_edits_give_the_new_text(old in "[aéè\r\n]{0,24}", new in "[aéè\r\n]{0,24}") {
+            prop_assert_eq!(FileEdit::between(old.as_str().into(), &new).text(), new);
+        }
+    }
+}
