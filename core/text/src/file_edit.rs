@@ -69,15 +69,34 @@ fn changed_lines(old: &[&str], new: &[&str]) -> Vec<(Range<usize>, Range<usize>)
     let known: HashSet<&str> = old.iter().copied().collect();
     let added_count = new.iter().filter(|line| !known.contains(*line)).count();
     if added_count + old.len().abs_diff(new.len()) <= MAX_DIFFED_LINES {
-        let operations = similar::capture_diff_slices(Algorithm::Myers, old, new);
-        let changes = operations.iter().filter(|operation| operation.tag() != DiffTag::Equal);
-        changes.map(|change| (change.old_range(), change.new_range())).collect()
+        shortest_diff(old, new)
     } else if old.len() == new.len() {
         // This is the shape of a rename in a large file.
         (0..old.len()).map(|line| (line..line + 1, line..line + 1)).collect()
     } else {
         vec![(0..old.len(), 0..new.len())]
     }
+}
+
+/// The gaps between the runs of equal lines. The positions that `similar` gives an insertion or a deletion in the other
+/// text can be out of order, so they are counted here from the lengths.
+fn shortest_diff(old: &[&str], new: &[&str]) -> Vec<(Range<usize>, Range<usize>)> {
+    let mut changes = Vec::new();
+    let (mut removed, mut added) = (0..0, 0..0);
+    for operation in similar::capture_diff_slices(Algorithm::Myers, old, new) {
+        let old_end = removed.end + operation.old_range().len();
+        let new_end = added.end + operation.new_range().len();
+        if operation.tag() == DiffTag::Equal {
+            changes.push((removed, added));
+            removed = old_end..old_end;
+            added = new_end..new_end;
+        } else {
+            removed.end = old_end;
+            added.end = new_end;
+        }
+    }
+    changes.push((removed, added));
+    changes
 }
 
 /// The offset of each line, and then that of the end of the text.

@@ -266,7 +266,7 @@ mod tests {
                 "web:\n  properties:\n    a: 1\n    {line} #!\n    b: 2\ndb:\n  type: Db\n"
             ));
             assert_eq!(recovery.tree.errors.len(), 1, "{line}");
-            assert_eq!(recovery.skipped[0].ancestors.len(), 2, "{line}");
+            assert_eq!(recovery.skipped[0].ancestors[1].range(), 5..18, "{line}");
         }
     }
 

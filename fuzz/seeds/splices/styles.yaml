@@ -1,0 +1,6 @@
+31# head
+web: &web  # kept
+  type: "Web"
+  list:
+  - a
+  - { b: [1, 2], c: ~ }
