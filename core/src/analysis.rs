@@ -91,6 +91,11 @@ impl Analysis {
         self.service.project().settings(&self.model().entry().path)
     }
 
+    /// The path of the entry file.
+    pub fn entry(&self) -> &str {
+        &self.model().entry().path
+    }
+
     /// The paths of the entry file and of the files that it imports, directly or not.
     pub fn files(&self) -> impl Iterator<Item = &str> {
         self.shown_service().files()

@@ -30,6 +30,7 @@
 
 mod analysis;
 mod project;
+mod workspace;
 
 pub use analysis::Analysis;
 pub use project::Project;
@@ -63,3 +64,6 @@ pub use tela_tosca::project::{
 pub use tela_tosca::resolved;
 pub use tela_view as view;
 pub use tela_yaml::Reach;
+pub use workspace::{
+    DistinctProblems, OpenService, ProblemCounts, ServiceReport, SubstitutionStep, TrialValues, Workspace,
+};

@@ -136,7 +136,7 @@ fn rehearse(arguments: &Rehearse, load: impl Fn(&Path) -> Result<Loaded>) -> Res
     };
     let (loaded, old) = (load(path)?, since.as_deref().map(load).transpose()?);
     let (Some(graph), None) = (
-        loaded.analysis.graph(),
+        loaded.analysis.graph().filter(|_| loaded.analysis.is_readable()),
         old.as_ref().filter(|old| !old.analysis.is_readable()),
     ) else {
         old.iter().try_for_each(|old| report_errors(old).map(drop))?;
