@@ -1,8 +1,11 @@
-//! Help with writing YAML. In each text, `‸` stands for the cursor.
+//! Completion, hover, go to definition and find usages in the YAML editor. In each text, `‸` marks the cursor.
 
 use tela_core::{Cursor, Edit};
 
-use crate::workbench::{V1, V2, Workbench, service};
+use crate::harness::{
+    HEADER_1_3, HEADER_2_0, NONE, TestProject, assert_contains, assert_ends_with, assert_starts_with, indent,
+    service_file,
+};
 
 const NODES: &str = "\
 inputs:
@@ -16,27 +19,26 @@ node_templates:
     type: App
 ";
 
-fn at(text: &str) -> (Workbench, Cursor) {
-    let before = text.split('‸').next().unwrap();
-    let cursor = Cursor::new(
-        "main.yaml",
-        before.split('\n').count(),
-        before.rsplit('\n').next().unwrap().encode_utf16().count(),
-    );
-    (Workbench::new(&[("main.yaml", &text.replace('‸', ""))]), cursor)
+/// A project whose `main.yaml` is the text without its `‸`, and the cursor at that mark.
+fn open_at_cursor(text: &str) -> (TestProject, Cursor) {
+    let (before, after) = text.split_once('‸').unwrap();
+    let line = before.split('\n').count();
+    let column = before.rsplit('\n').next().unwrap().encode_utf16().count();
+    (
+        TestProject::with_main(&format!("{before}{after}")),
+        Cursor::new("main.yaml", line, column),
+    )
 }
 
-/// With some more lines of the node `app`.
+/// A service with [`NODES`], in which the node `app` has some more lines.
 fn in_app(lines: &str) -> String {
-    service(&format!(
-        "{NODES}{}",
-        lines.lines().map(|line| format!("    {line}\n")).collect::<String>()
-    ))
+    service_file(&format!("{NODES}{}", indent(lines, 4)))
 }
 
-fn offers(text: &str) -> Vec<String> {
-    let (bench, cursor) = at(text);
-    bench
+/// The label of each completion at the cursor.
+fn completions(text: &str) -> Vec<String> {
+    let (project, cursor) = open_at_cursor(text);
+    project
         .analyse()
         .completions(&cursor)
         .into_iter()
@@ -45,61 +47,71 @@ fn offers(text: &str) -> Vec<String> {
 }
 
 #[test]
-fn keynames_are_those_of_the_version_that_are_not_there_yet() {
-    let of_2 = offers(&in_app("re‸"));
-    assert!(of_2.contains(&"requirements".into()) && of_2.contains(&"count".into()) && !of_2.contains(&"type".into()));
-    let of_1 = offers(&format!(
-        "{V1}node_types:\n  A:\n    properties:\n      a:\n        ‸\n"
+fn completion_offers_the_keynames_of_the_version_that_are_not_written_yet() {
+    let in_2_0 = completions(&in_app("re‸"));
+    let offers = |labels: &[String], keyname: &str| labels.iter().any(|label| label == keyname);
+    assert!(
+        offers(&in_2_0, "requirements") && offers(&in_2_0, "count"),
+        "{in_2_0:?}"
+    );
+    assert!(!offers(&in_2_0, "type"), "{in_2_0:?}");
+
+    let in_1_3 = completions(&format!(
+        "{HEADER_1_3}node_types:\n  A:\n    properties:\n      a:\n        ‸\n"
     ));
-    assert!(of_1.contains(&"constraints".into()) && !of_1.contains(&"validation".into()));
-    assert_eq!(offers("tos‸"), ["tosca_definitions_version"]);
-    assert_eq!(offers("tosca_definitions_version: ‸")[0], "tosca_2_0");
+    assert!(
+        offers(&in_1_3, "constraints") && !offers(&in_1_3, "validation"),
+        "{in_1_3:?}"
+    );
+
+    assert_eq!(completions("tos‸"), ["tosca_definitions_version"]);
+    assert_eq!(completions("tosca_definitions_version: ‸")[0], "tosca_2_0");
 }
 
 #[test]
-fn members_come_from_the_type() {
-    assert_eq!(offers(&in_app("properties:\n  port: 1\n  ‸")), ["note"]);
-    assert_eq!(offers(&in_app("properties: { n‸")), ["port", "note"]);
+fn completion_offers_the_members_of_the_type() {
+    assert_eq!(completions(&in_app("properties:\n  port: 1\n  ‸")), ["note"]);
+    assert_eq!(completions(&in_app("properties: { n‸")), ["port", "note"]);
     assert_eq!(
-        offers(&in_app("capabilities:\n  http:\n    properties:\n      p‸")),
+        completions(&in_app("capabilities:\n  http:\n    properties:\n      p‸")),
         ["port"]
     );
-    assert_eq!(offers(&in_app("requirements:\n  - ‸")), ["uses", "host"]);
-    let operations = offers(&format!(
-        "{V1}topology_template:\n  node_templates:\n    a:\n      type: Compute\n      interfaces:\n        Standard:\n          operations:\n            ‸"
+    assert_eq!(completions(&in_app("requirements:\n  - ‸")), ["uses", "host"]);
+    let operations = completions(&format!(
+        "{HEADER_1_3}topology_template:\n  node_templates:\n    a:\n      type: Compute\n      interfaces:\n        Standard:\n          operations:\n            ‸"
     ));
     assert_eq!(operations[..2], ["create", "configure"]);
 }
 
 #[test]
-fn a_requirement_written_without_its_dash_gets_one() {
-    let (bench, cursor) = at(&in_app("requirements:\n  ho‸"));
-    assert_eq!(bench.analyse().completions(&cursor)[1].before, "- host: ");
+fn completing_a_requirement_adds_its_missing_dash() {
+    let (project, cursor) = open_at_cursor(&in_app("requirements:\n  ho‸"));
+    assert_eq!(project.analyse().completions(&cursor)[1].before, "- host: ");
 }
 
 #[test]
-fn types_and_targets_are_those_that_fit() {
+fn completion_offers_only_the_types_and_targets_that_fit() {
     assert_eq!(
-        offers(&service("node_templates:\n  a:\n    type: ‸")),
+        completions(&service_file("node_templates:\n  a:\n    type: ‸")),
         ["Machine", "App", "Shop"]
     );
-    assert_eq!(offers(&in_app("requirements:\n  - host: ‸")), ["vm", "Machine"]);
+    assert_eq!(completions(&in_app("requirements:\n  - host: ‸")), ["vm", "Machine"]);
     assert_eq!(
-        offers(&in_app("requirements:\n  - uses: { node: db, capability: ‸ }")),
+        completions(&in_app("requirements:\n  - uses: { node: db, capability: ‸ }")),
         ["admin", "http"]
     );
     assert_eq!(
-        offers(&format!(
-            "{V2}node_types:\n  A: {{}}\n  B:\n    derived_from: ‸\n  C: {{ derived_from: B }}\n"
+        completions(&format!(
+            "{HEADER_2_0}node_types:\n  A: {{}}\n  B:\n    derived_from: ‸\n  C: {{ derived_from: B }}\n"
         )),
         ["A"]
     );
 }
 
 #[test]
-fn arguments_follow_the_path_also_before_the_brackets_are_closed() {
+fn completion_follows_the_path_of_a_function_before_its_brackets_are_closed() {
     let read = |call: &str| {
-        offers(&in_app(&format!(
+        completions(&in_app(&format!(
             "requirements: [host: vm]\nproperties:\n  note: {call}"
         )))
     };
@@ -113,49 +125,64 @@ fn arguments_follow_the_path_also_before_the_brackets_are_closed() {
         read("{ $get_property: [SELF, RELATIONSHIP, host, CAPABILITY, ‸] }"),
         ["cpus"]
     );
-    assert!(read("{ $‸").contains(&"$concat".into()) && !read("$‸").contains(&"$and".into()));
+
+    for started in ["{ $‸", "$‸"] {
+        let functions = read(started);
+        assert!(functions.contains(&"$concat".into()), "{functions:?}");
+        assert!(
+            !functions.contains(&"$and".into()),
+            "a string is no condition: {functions:?}"
+        );
+    }
 }
 
 #[test]
-fn a_broken_line_elsewhere_is_passed_over() {
+fn completion_works_with_a_syntax_error_elsewhere_and_with_crlf() {
     let text = in_app("properties:\n  ‸").replace("type: Machine", "type: Machine: : x");
-    assert_eq!(offers(&text), ["port", "note"]);
+    assert_eq!(completions(&text), ["port", "note"]);
     assert_eq!(
-        offers(&in_app("properties:\n  ‸").replace('\n', "\r\n")),
+        completions(&in_app("properties:\n  ‸").replace('\n', "\r\n")),
         ["port", "note"]
     );
 }
 
 #[test]
-fn comments_and_prose_get_nothing() {
-    assert_eq!(offers(&in_app("# ty‸")), [""; 0]);
-    assert_eq!(offers(&in_app("description: a ty‸")), [""; 0]);
+fn there_is_no_completion_in_a_comment_or_a_description() {
+    assert_eq!(completions(&in_app("# ty‸")), NONE);
+    assert_eq!(completions(&in_app("description: a ty‸")), NONE);
 }
 
 #[test]
-fn every_place_in_a_text_can_be_asked_about() {
+fn no_cursor_position_causes_a_panic() {
     let text = in_app(
         "description: \"é😀\"\nproperties: { note: { $concat: [a, { $get_input: size }] } }\nrequirements:\n- host: vm",
     );
-    let analysis = Workbench::new(&[("main.yaml", &text)]).analyse();
-    let places = (0..=text.lines().count() + 2).flat_map(|line| {
-        (0..70)
-            .step_by(3)
-            .map(move |column| Cursor::new("main.yaml", line, column))
-    });
-    let answered = places.filter(|at| {
-        !analysis.completions(at).is_empty() | analysis.hover(at).is_some() | analysis.definition(at).is_some()
-    });
-    assert!(answered.count() > 50);
+    let analysis = TestProject::with_main(&text).analyse();
+    let mut answered = 0;
+    // The positions go past the ends of the lines and of the text.
+    for line in 0..=text.lines().count() + 2 {
+        for column in (0..70).step_by(3) {
+            let cursor = Cursor::new("main.yaml", line, column);
+            let completions = analysis.completions(&cursor);
+            let hover = analysis.hover(&cursor);
+            let definition = analysis.definition(&cursor);
+            if !completions.is_empty() || hover.is_some() || definition.is_some() {
+                answered += 1;
+            }
+        }
+    }
+    assert!(answered > 50, "only {answered} positions had an answer");
 }
 
+/// The hover at the cursor on one line: its title, its description, and each detail after a `|`.
 fn hover(text: &str) -> String {
-    let (bench, cursor) = at(text);
-    let hover = bench.analyse().hover(&cursor).unwrap();
-    hover.details.iter().fold(
-        format!("{} {}", hover.title, hover.description),
-        |all, (label, text)| format!("{all}| {label} {text} "),
-    )
+    let (project, cursor) = open_at_cursor(text);
+    let hover = project.analyse().hover(&cursor).unwrap();
+    let mut line = format!("{} {}", hover.title, hover.description);
+    for (label, detail) in &hover.details {
+        line += &format!("| {label} {detail} ");
+    }
+    line
 }
 
 #[test]
@@ -170,16 +197,22 @@ fn hovering_gives_the_type_the_description_and_the_value() {
         hover(&in_app(&input)),
         "input `size` How big.| type integer | default 3 | value 3 "
     );
-    assert!(hover(&in_app("requirements: [ho‸st: vm]")).ends_with("relationship HostedOn | targets [1, 1] | of App "));
-    assert!(hover(&in_app("direc‸tives: []")).starts_with("keyname `directives` How the processor"));
+    assert_ends_with(
+        &hover(&in_app("requirements: [ho‸st: vm]")),
+        "relationship HostedOn | targets [1, 1] | of App ",
+    );
+    assert_starts_with(
+        &hover(&in_app("direc‸tives: []")),
+        "keyname `directives` How the processor",
+    );
 }
 
 #[test]
 fn a_definition_may_be_in_an_import_or_built_in() {
-    let found = |text: &str| {
-        let (bench, cursor) = at(text);
-        let region = bench.analyse().definition(&cursor).unwrap();
-        let line = bench
+    let file_and_line_of_definition = |text: &str| {
+        let (project, cursor) = open_at_cursor(text);
+        let region = project.analyse().definition(&cursor).unwrap();
+        let line = project
             .text(&region.file)
             .lines()
             .nth(region.start.line - 1)
@@ -189,34 +222,33 @@ fn a_definition_may_be_in_an_import_or_built_in() {
         (region.file, line)
     };
     assert_eq!(
-        found(&in_app("properties: { no‸te: a }")),
+        file_and_line_of_definition(&in_app("properties: { no‸te: a }")),
         ("types.yaml".into(), "note: { type: string, required: false }".into())
     );
-    let normative = format!("{V1}topology_template:\n  node_templates:\n    a: {{ type: Comp‸ute }}\n");
+    let normative = format!("{HEADER_1_3}topology_template:\n  node_templates:\n    a: {{ type: Comp‸ute }}\n");
     assert_eq!(
-        found(&normative),
+        file_and_line_of_definition(&normative),
         ("tela:simple-1.3.yaml".into(), "tosca.nodes.Compute:".into())
     );
 }
 
 #[test]
-fn a_member_is_found_and_renamed_in_every_service_but_its_namesakes_are_not() {
-    let other = service(
+fn a_property_is_found_and_renamed_in_every_service_but_others_of_its_name_are_not() {
+    let other_service = service_file(
         "node_templates:\n  b: { type: App, properties: { port: 2 }, capabilities: { http: { properties: { port: 3 } } } }",
     );
-    let (mut bench, cursor) = at(&in_app(
+    let (mut project, cursor) = open_at_cursor(&in_app(
         "properties:\n  po‸rt: 1\n  note: { $concat: [{ $get_property: [SELF, port] }] }",
     ));
-    bench.project.insert("other.yaml", other.as_str());
-    let files = Vec::from_iter(
-        bench
-            .analyse()
-            .usages(&cursor)
-            .into_iter()
-            .map(|usage| (usage.region.file, usage.is_definition)),
-    );
+    project.files.insert("other.yaml", other_service.as_str());
+    let usages: Vec<_> = project
+        .analyse()
+        .usages(&cursor)
+        .into_iter()
+        .map(|usage| (usage.region.file, usage.is_definition))
+        .collect();
     assert_eq!(
-        files,
+        usages,
         [
             ("types.yaml".into(), true),
             ("main.yaml".into(), false),
@@ -225,14 +257,12 @@ fn a_member_is_found_and_renamed_in_every_service_but_its_namesakes_are_not() {
         ]
     );
 
-    let refusal = bench
-        .try_edit(&Edit::RenameAt(cursor.clone(), "note".into()))
-        .unwrap_err();
-    assert_eq!(refusal.to_string(), "the name `note` is taken");
+    let rename_to = |name: &str| Edit::RenameAt(cursor.clone(), name.into());
+    assert_eq!(project.refusal(&rename_to("note")), "the name `note` is taken");
+    assert_eq!(project.edit(&rename_to("listen")), "Renamed `port` in 3 files.");
     assert_eq!(
-        bench.edit(&Edit::RenameAt(cursor.clone(), "listen".into())),
-        "Renamed `port` in 3 files."
+        project.text("other.yaml"),
+        other_service.replace("port: 2", "listen: 2")
     );
-    assert_eq!(bench.text("other.yaml"), other.replace("port: 2", "listen: 2"));
-    assert!(bench.text("main.yaml").contains("[SELF, listen]"));
+    assert_contains(project.text("main.yaml"), &["[SELF, listen]"]);
 }

@@ -1,9 +1,12 @@
-//! Copying nodes as text, and pasting them.
+//! Copying, cutting, duplicating and pasting nodes. The clipboard holds YAML text.
 
 use indoc::indoc;
-use tela_core::{Edit, Origin};
+use tela_core::Edit;
 
-use crate::workbench::{V1, V2, Workbench, node, service};
+use crate::harness::{
+    HEADER_1_3, HEADER_2_0, TestProject, assert_contains, assert_lacks, connect, indent, node, node_names, parse_yaml,
+    service_file, strings,
+};
 
 const SERVICE: &str = indoc! {"
     tosca_definitions_version: tosca_simple_yaml_1_3
@@ -22,8 +25,8 @@ const SERVICE: &str = indoc! {"
 "};
 
 #[test]
-fn a_copy_has_its_comments_and_stands_on_its_own() {
-    let copied = Workbench::new(&[("main.yaml", SERVICE)])
+fn a_copy_has_its_comments_and_its_aliases_written_out() {
+    let copied = TestProject::with_main(SERVICE)
         .analyse()
         .copy(&["spare".into(), "web".into()]);
     let web = "# Serves the shop.\nweb:\n  type: WebServer  # nginx\n  requirements:\n    - host: vm\n";
@@ -34,54 +37,61 @@ fn a_copy_has_its_comments_and_stands_on_its_own() {
 }
 
 #[test]
-fn pasted_nodes_get_free_names_and_keep_their_wiring_and_the_files_line_breaks() {
-    let mut bench = Workbench::new(&[("main.yaml", &SERVICE.replace('\n', "\r\n"))]);
-    bench.edit(&Edit::Paste(
+fn pasted_nodes_get_free_names_keep_their_relationships_and_take_the_line_breaks_of_the_file() {
+    let mut project = TestProject::with_main(&SERVICE.replace('\n', "\r\n"));
+    project.edit(&Edit::Paste(
         "  # New.\n  vm: { type: Compute }\n  db:\n    type: DBMS  # mine\n    requirements: [host: vm]\n".into(),
     ));
-    let added = "    # New.\n    vm_2: { type: Compute }\n    db:\n      type: DBMS  # mine\n      requirements: [host: vm_2]\n";
+    let added = indoc! {"
+        # New.
+        vm_2: { type: Compute }
+        db:
+          type: DBMS  # mine
+          requirements: [host: vm_2]
+    "};
+    let added = &indent(added, 4);
     assert_eq!(
-        bench.text("main.yaml"),
+        project.text("main.yaml"),
         format!("{SERVICE}{added}").replace('\n', "\r\n")
     );
-    for other in ["", "words", "a: 1", "a: ["] {
-        assert!(
-            bench
-                .try_edit(&Edit::Paste(other.into()))
-                .unwrap_err()
-                .to_string()
-                .contains("must be node templates")
+}
+
+#[test]
+fn text_that_is_not_tosca_cannot_be_pasted() {
+    let project = TestProject::with_main(SERVICE);
+    for text in ["", "words", "a: 1", "a: ["] {
+        assert_eq!(
+            project.refusal(&Edit::Paste(text.into())),
+            "what is pasted here must be node templates in YAML, sections of a service, or a whole TOSCA file"
         );
     }
 }
 
-fn names(names: &[&str]) -> Vec<String> {
-    names.iter().map(|&name| name.to_owned()).collect()
-}
-
-/// The edit that pastes some nodes back as they are now.
-fn copy(bench: &Workbench, nodes: &[&str]) -> Edit {
-    let (analysis, nodes) = (bench.analyse(), names(nodes));
+/// Copies some nodes, and returns the edit that pastes them into the same service.
+fn copy(project: &TestProject, nodes: &[&str]) -> Edit {
+    let analysis = project.analyse();
+    let nodes = strings(nodes);
     Edit::PasteBack {
         text: analysis.copy(&nodes),
         incoming: analysis.incoming_references(&nodes),
     }
 }
 
-fn cut(bench: &mut Workbench, nodes: &[&str]) -> Edit {
-    let paste = copy(bench, nodes);
-    bench
-        .try_edit(&Edit::Cut(names(nodes)))
-        .unwrap_or_else(|error| panic!("{nodes:?}: {error}"));
+/// Cuts some nodes, and returns the edit that pastes them back.
+#[track_caller]
+fn cut(project: &mut TestProject, nodes: &[&str]) -> Edit {
+    let paste = copy(project, nodes);
+    project.edit(&Edit::Cut(strings(nodes)));
+    let remaining = node_names(&project.analyse());
+    assert!(
+        !remaining.iter().any(|name| nodes.contains(&name.as_str())),
+        "{nodes:?} were not all cut"
+    );
     paste
 }
 
-/// As another parser reads it. The order of a map's entries does not count.
-fn data(text: &str) -> serde_yaml::Value {
-    serde_yaml::from_str(text).unwrap()
-}
-
-const WIRED: &str = indoc! {"
+/// A service in which requirements, a group, a policy, a mapping and an output refer to the node `api`.
+const CROSS_REFERENCED: &str = indoc! {"
     tosca_definitions_version: tosca_2_0
     imports: [types.yaml]
     group_types: { Set: {} }
@@ -126,35 +136,44 @@ const WIRED: &str = indoc! {"
 "};
 
 #[test]
-fn a_node_that_is_cut_and_pasted_back_gets_all_that_named_it() {
+fn cutting_a_node_and_pasting_it_back_restores_every_reference_to_it() {
     for line_break in ["\n", "\r\n"] {
-        let text = WIRED.replace('\n', line_break);
-        let mut bench = Workbench::new(&[("main.yaml", &text)]);
-        let paste = cut(&mut bench, &["api"]);
-        assert!(!bench.text("main.yaml").contains("uses") && bench.text("main.yaml").contains("# Pinned."));
+        let text = CROSS_REFERENCED.replace('\n', line_break);
+        let mut project = TestProject::with_main(&text);
+        let paste = cut(&mut project, &["api"]);
+        assert_lacks(project.text("main.yaml"), &["uses"]);
+        assert_contains(project.text("main.yaml"), &["# Pinned."]);
         assert_eq!(
-            bench.edit(&paste),
+            project.edit(&paste),
             "Restored 4 requirements, 2 memberships and 1 mapping."
         );
-        assert_eq!(bench.text("main.yaml"), text);
+        assert_eq!(project.text("main.yaml"), text);
     }
 }
 
 #[test]
 fn cutting_any_nodes_and_pasting_them_back_keeps_the_data() {
     let all = ["vm", "web", "job", "probe", "api"];
-    for chosen in 1..1_u32 << all.len() {
-        let nodes = Vec::from_iter((0..all.len()).filter(|bit| chosen >> bit & 1 == 1).map(|bit| all[bit]));
-        let mut bench = Workbench::new(&[("main.yaml", WIRED)]);
-        let paste = cut(&mut bench, &nodes);
-        bench.edit(&paste);
-        assert_eq!(data(bench.text("main.yaml")), data(WIRED), "{nodes:?}");
+    // Each bit of the mask says whether one node is cut.
+    for mask in 1..1_u32 << all.len() {
+        let nodes: Vec<&str> = (0..all.len())
+            .filter(|bit| (mask >> bit) & 1 == 1)
+            .map(|bit| all[bit])
+            .collect();
+        let mut project = TestProject::with_main(CROSS_REFERENCED);
+        let paste = cut(&mut project, &nodes);
+        project.edit(&paste);
+        assert_eq!(
+            parse_yaml(project.text("main.yaml")),
+            parse_yaml(CROSS_REFERENCED),
+            "{nodes:?}"
+        );
     }
 }
 
 #[test]
-fn shared_lists_and_mappings_with_several_targets_come_back_too() {
-    let text = service(indoc! {"
+fn pasting_back_restores_aliased_requirements_and_mappings_with_several_targets() {
+    let text = service_file(indoc! {"
         substitution_mappings:
           node_type: Shop
           requirements:
@@ -173,40 +192,30 @@ fn shared_lists_and_mappings_with_several_targets_come_back_too() {
           e: { copy: c }
     "});
     for nodes in [&["a"][..], &["b"], &["a", "b"], &["vm"], &["vm", "a"]] {
-        let mut bench = Workbench::new(&[("main.yaml", &text)]);
-        let paste = cut(&mut bench, nodes);
-        bench.edit(&paste);
-        assert_eq!(data(bench.text("main.yaml")), data(&text), "{nodes:?}");
+        let mut project = TestProject::with_main(&text);
+        let paste = cut(&mut project, nodes);
+        project.edit(&paste);
+        assert_eq!(parse_yaml(project.text("main.yaml")), parse_yaml(&text), "{nodes:?}");
     }
 }
 
 #[test]
-fn what_has_lost_its_place_since_the_cut_is_not_restored_and_is_counted() {
-    let mut bench = Workbench::new(&[(
-        "main.yaml",
-        &WIRED.replace("    vm: {", "    spare: { type: Machine }\n    vm: {"),
-    )]);
-    let paste = cut(&mut bench, &["vm"]);
-    let origin = Origin::Requirement {
-        node: "web".into(),
-        name: "host".into(),
-    };
-    bench.edit(&Edit::Connect {
-        origin,
-        node: "spare".into(),
-        port: None,
-    });
-    bench.edit(&Edit::Delete(vec![node("job")]));
+fn references_that_can_no_longer_be_restored_are_counted_in_the_notice() {
+    let mut project =
+        TestProject::with_main(&CROSS_REFERENCED.replace("    vm: {", "    spare: { type: Machine }\n    vm: {"));
+    let paste = cut(&mut project, &["vm"]);
+    project.edit(&connect("web", "host", "spare"));
+    project.edit(&Edit::Delete(vec![node("job")]));
     assert_eq!(
-        bench.edit(&paste),
+        project.edit(&paste),
         "Did not restore 2 requirements, whose place is gone or taken."
     );
-    assert!(!bench.text("main.yaml").contains("host: vm"));
+    assert_lacks(project.text("main.yaml"), &["host: vm"]);
 }
 
 #[test]
 fn a_duplicate_and_a_pasted_copy_join_the_groups_and_policies_and_take_no_relationship_away() {
-    let text = WIRED.replace("    # The back end.\n", "");
+    let text = CROSS_REFERENCED.replace("    # The back end.\n", "");
     let expected = text
         .replace(
             "  groups:",
@@ -215,20 +224,20 @@ fn a_duplicate_and_a_pasted_copy_join_the_groups_and_policies_and_take_no_relati
         .replace("[api, web]", "[api, web, api_2]")
         .replace("# precious\n", "# precious\n          - api_2\n");
     for edit in [
-        Edit::Duplicate(names(&["api"])),
-        copy(&Workbench::new(&[("main.yaml", &text)]), &["api"]),
+        Edit::Duplicate(strings(&["api"])),
+        copy(&TestProject::with_main(&text), &["api"]),
     ] {
-        let mut bench = Workbench::new(&[("main.yaml", &text)]);
-        assert_eq!(bench.edit(&edit), "Added to the group `front` and the policy `keep`.");
-        assert_eq!(bench.text("main.yaml"), expected);
-        bench.edit(&Edit::Delete(vec![node("api_2")]));
-        assert_eq!(bench.text("main.yaml"), text);
+        let mut project = TestProject::with_main(&text);
+        assert_eq!(project.edit(&edit), "Added to the group `front` and the policy `keep`.");
+        assert_eq!(project.text("main.yaml"), expected);
+        project.edit(&Edit::Delete(vec![node("api_2")]));
+        assert_eq!(project.text("main.yaml"), text);
     }
 }
 
 #[test]
 fn a_copy_brings_the_inputs_and_relationship_templates_that_it_uses() {
-    let source = service(indoc! {"
+    let source = service_file(indoc! {"
         inputs:
           # Of the link.
           weight: { type: integer, default: 2 }
@@ -239,23 +248,21 @@ fn a_copy_brings_the_inputs_and_relationship_templates_that_it_uses() {
         relationship_templates:
           heavy: { type: Uses, properties: { weight: { $get_input: weight } } }
     "});
-    let text = Workbench::new(&[("main.yaml", &source)])
-        .analyse()
-        .copy(&names(&["a", "b"]));
-    let mut bench = Workbench::new(&[("main.yaml", &service("node_templates: {}"))]);
+    let text = TestProject::with_main(&source).analyse().copy(&strings(&["a", "b"]));
+    let mut project = TestProject::with_main(&service_file("node_templates: {}"));
     assert_eq!(
-        bench.edit(&Edit::Paste(text)),
+        project.edit(&Edit::Paste(text)),
         "Pasted 1 input, 2 nodes and 1 relationship template."
     );
     assert_eq!(
-        bench.text("main.yaml"),
+        project.text("main.yaml"),
         source.replace("    unused: { type: string, default: x }\n", "")
     );
 }
 
 #[test]
 fn a_pasted_topology_keeps_all_its_sections_and_their_references() {
-    let own = indoc! {"
+    let existing = indoc! {"
         topology_template:
           inputs:
             cpus: { type: integer, default: 1 }
@@ -312,22 +319,23 @@ fn a_pasted_topology_keeps_all_its_sections_and_their_references() {
     let sections = pasted.strip_prefix("topology_template:\n").unwrap();
     for text in [
         pasted.to_owned(),
-        format!("{V1}{pasted}"),
+        format!("{HEADER_1_3}{pasted}"),
         sections.to_owned(),
         format!("---\n{sections}"),
     ] {
-        let mut bench = Workbench::new(&[("main.yaml", &format!("{V1}{own}"))]);
+        let mut project = TestProject::with_main(&format!("{HEADER_1_3}{existing}"));
         assert_eq!(
-            bench.edit(&Edit::Paste(text)),
+            project.edit(&Edit::Paste(text)),
             "Pasted 1 input, 1 node, 1 group, 1 policy and 1 output. Renamed the input `cpus` to `cpus_2`, the group \
              `all` to `all_2`, the policy `place` to `place_2` and the output `address` to `address_2`. Left out \
              `substitution_mappings`."
         );
-        assert_eq!(bench.text("main.yaml"), format!("{V1}{expected}"));
+        assert_eq!(project.text("main.yaml"), format!("{HEADER_1_3}{expected}"));
     }
 }
 
-const OLD_NODES: &str = indoc! {"
+/// Sections of a 1.x service, without the line that says so.
+const SECTIONS_1_X: &str = indoc! {"
     inputs:
       cpus: { type: integer, default: 2, constraints: [greater_than: 0] }
     node_templates:
@@ -351,10 +359,10 @@ fn nodes_of_1_x_are_converted_and_name_their_types_as_the_file_does() {
         ),
         ("", "simple:"),
     ] {
-        let mut bench = Workbench::new(&[("main.yaml", &format!("{V2}{imports}"))]);
-        let notice = bench.edit(&Edit::Paste(OLD_NODES.into()));
-        let text = bench.text("main.yaml");
-        assert!(notice.contains("Converted from TOSCA 1.x to 2.0."), "{notice}");
+        let mut project = TestProject::with_main(&format!("{HEADER_2_0}{imports}"));
+        let notice = project.edit(&Edit::Paste(SECTIONS_1_X.into()));
+        let text = project.text("main.yaml");
+        assert_contains(&notice, &["Converted from TOSCA 1.x to 2.0."]);
         assert_eq!(
             notice.contains("Imported `org.oasis-open.simple:2.0`."),
             imports.is_empty()
@@ -365,17 +373,17 @@ fn nodes_of_1_x_are_converted_and_name_their_types_as_the_file_does() {
                vm: {{ type: '{prefix}Compute', capabilities: {{ host: {{ properties: {{ num_cpus: {{ $get_input: cpus }} }} }} }} }}\n  \
                web: {{ type: '{prefix}WebServer', requirements: [host: {{ node: vm, relationship: '{prefix}HostedOn' }}] }}"
         );
-        assert_eq!(data(text)["service_template"], data(&expected), "{text}");
-        assert_eq!(data(text)["imports"].as_sequence().unwrap().len(), 1);
-        assert!(text.contains("# The machine.") && text.contains("# small"), "{text}");
-        assert_eq!(bench.errors("main.yaml"), [""; 0]);
+        assert_eq!(parse_yaml(text)["service_template"], parse_yaml(&expected), "{text}");
+        assert_eq!(parse_yaml(text)["imports"].as_sequence().unwrap().len(), 1);
+        assert_contains(text, &["# The machine.", "# small"]);
+        project.assert_no_errors("main.yaml");
     }
 }
 
 #[test]
-fn only_text_with_a_sign_of_1_x_is_converted() {
+fn pasted_text_is_converted_only_if_it_uses_names_or_functions_of_1_x() {
     let head = format!(
-        "{V2}imports: [types.yaml, profile: org.oasis-open.simple:2.0]\nservice_template:\n  node_templates:\n    old: {{ type: Machine }}\n"
+        "{HEADER_2_0}imports: [types.yaml, profile: org.oasis-open.simple:2.0]\nservice_template:\n  node_templates:\n    old: {{ type: Machine }}\n"
     );
     for (pasted, written) in [
         ("vm: { type: tosca.nodes.Compute }", "vm: { type: Compute }"),
@@ -393,33 +401,33 @@ fn only_text_with_a_sign_of_1_x_is_converted() {
             "inputs: { type: Compute, count: 2 }",
         ),
     ] {
-        let mut bench = Workbench::new(&[("main.yaml", &head)]);
-        let notice = bench.edit(&Edit::Paste(pasted.into()));
-        assert_eq!(data(bench.text("main.yaml")), data(&format!("{head}    {written}\n")));
+        let mut project = TestProject::with_main(&head);
+        let notice = project.edit(&Edit::Paste(pasted.into()));
+        assert_eq!(
+            parse_yaml(project.text("main.yaml")),
+            parse_yaml(&format!("{head}    {written}\n"))
+        );
         assert_eq!(notice.is_empty(), pasted == written, "{notice}");
     }
 }
 
 #[test]
-fn a_built_in_type_that_2_0_lacks_comes_along() {
-    let mut bench = Workbench::new(&[(
-        "main.yaml",
-        &format!("{V2}imports: [profile: org.oasis-open.simple:2.0]\n"),
-    )]);
-    bench.edit(&Edit::Paste(
+fn pasting_a_1_x_type_that_2_0_lacks_adds_its_definition() {
+    let mut project = TestProject::with_main(&format!("{HEADER_2_0}imports: [profile: org.oasis-open.simple:2.0]\n"));
+    project.edit(&Edit::Paste(
         "sql: { type: tosca.nodes.DBMS.MySQL, properties: { root_password: fake } }".into(),
     ));
     assert_eq!(
-        data(bench.text("main.yaml"))["node_types"]["tosca.nodes.DBMS.MySQL"]["derived_from"],
+        parse_yaml(project.text("main.yaml"))["node_types"]["tosca.nodes.DBMS.MySQL"]["derived_from"],
         "DBMS"
     );
-    assert_eq!(bench.errors("main.yaml"), [""; 0]);
+    project.assert_no_errors("main.yaml");
 }
 
 #[test]
-fn text_of_2_0_in_a_file_of_1_x_is_pointed_out() {
-    let mut bench = Workbench::new(&[("main.yaml", SERVICE)]);
-    let notice = bench.edit(&Edit::Paste(
+fn pasting_2_0_text_into_a_1_x_file_gives_a_notice() {
+    let mut project = TestProject::with_main(SERVICE);
+    let notice = project.edit(&Edit::Paste(
         "db: { type: DBMS, properties: { port: { $get_input: port } } }".into(),
     ));
     assert_eq!(

@@ -1,79 +1,63 @@
-//! Edits shown before and after. A case is one text, in which `-` marks the lines that go and `+` those that come.
+//! Edits on the canvas and in forms, with the text before and after.
+//!
+//! Each case is written like a diff of the service template: a line that starts with `-` is there only before the edit,
+//! and one that starts with `+` only after it.
 
 use indoc::indoc;
-use tela_core::view::{Control, Field};
-use tela_core::{Analysis, Change, Edit, EditError, Given, NameKind, Origin, Project, Reach, Side, Subject};
+use tela_core::view::Control;
+use tela_core::{Analysis, Change, Edit, EditError, Given, NameKind, Origin, Reach, Side, Subject};
 
-const V1: &str = "tosca_definitions_version: tosca_simple_yaml_1_3\ntopology_template:\n";
-const V2: &str =
+use crate::harness::{analyse_text, connect, find_field, indent, node, relationship, rename, strings};
+
+/// The lines of a 1.3 file above those that a case shows.
+const START_1_3: &str = "tosca_definitions_version: tosca_simple_yaml_1_3\ntopology_template:\n";
+/// The lines of a 2.0 file above those that a case shows.
+const START_2_0: &str =
     "tosca_definitions_version: tosca_2_0\nimports: [profile: org.oasis-open.simple:2.0]\nservice_template:\n";
 
-/// One side of a case. The first column holds the marks.
-fn side(head: &str, case: &str, other: char) -> String {
-    let lines = case.lines().filter(|line| !line.starts_with(other));
-    lines.fold(head.to_owned(), |text, line| {
-        text + format!("  {}", line.get(1..).unwrap_or_default()).trim_end() + "\n"
-    })
+fn text_before(start: &str, diff: &str) -> String {
+    text_without_lines(start, diff, '+')
 }
 
-fn analyse(text: &str) -> Analysis {
-    let mut project = Project::new();
-    project.insert("main.yaml", text);
-    project.analyse("main.yaml").unwrap()
+fn text_after(start: &str, diff: &str) -> String {
+    text_without_lines(start, diff, '-')
 }
 
+/// A whole file from a diff, without the lines that have one mark and without the column of marks.
+fn text_without_lines(start: &str, diff: &str, mark: char) -> String {
+    let lines: Vec<&str> = diff
+        .lines()
+        .filter(|line| !line.starts_with(mark))
+        .map(|line| &line[1..])
+        .collect();
+    format!("{start}{}", indent(&lines.join("\n"), 2))
+}
+
+/// Like [`assert_edit`], for an edit that is made from the analysis, as that of a field is.
 #[track_caller]
-fn assert_edit_with(head: &str, reach: Reach, edit: impl Fn(&Analysis) -> Edit, case: &str) -> Change {
-    let analysis = analyse(&side(head, case, '+'));
+fn assert_edit_with(start: &str, reach: Reach, edit: impl Fn(&Analysis) -> Edit, diff: &str) -> Change {
+    let analysis = analyse_text(&text_before(start, diff));
     let change = analysis.edit(&edit(&analysis), reach).unwrap();
-    assert_eq!(change.files[0].1.text(), side(head, case, '-'));
+    assert_eq!(change.files.len(), 1);
+    assert_eq!(change.files[0].1.text(), text_after(start, diff));
     change
 }
 
+/// Asserts that an edit changes the text as the diff shows.
 #[track_caller]
-fn assert_edit(head: &str, edit: Edit, case: &str) -> Change {
-    assert_edit_with(head, Reach::Ask, |_| edit.clone(), case)
+fn assert_edit(start: &str, edit: Edit, diff: &str) -> Change {
+    assert_edit_with(start, Reach::Ask, |_| edit.clone(), diff)
 }
 
-fn connect(node: &str, name: &str, target: &str) -> Edit {
-    Edit::Connect {
-        origin: Origin::Requirement {
-            node: node.into(),
-            name: name.into(),
-        },
-        node: target.into(),
-        port: None,
-    }
-}
-
-fn node(name: &str) -> Subject {
-    Subject::Node(name.into())
-}
-
-/// The field that some labels lead to.
-fn field(analysis: &Analysis, subject: &Subject, labels: &[&str]) -> Field {
-    let root = Control::Record(analysis.form(subject).unwrap().sections);
-    let find = |control: &Control, label: &str| {
-        control
-            .fields()
-            .iter()
-            .find(|field| field.label == label)
-            .cloned()
-            .unwrap()
-    };
-    labels[1..]
-        .iter()
-        .fold(find(&root, labels[0]), |field, label| find(&field.control, label))
-}
-
+/// Makes the edit that gives a field of a form a value.
 fn set(subject: Subject, labels: &[&str], given: Given) -> impl Fn(&Analysis) -> Edit {
-    move |analysis| Edit::Set(field(analysis, &subject, labels).slot, given.clone())
+    move |analysis| Edit::Set(find_field(analysis, &subject, labels).slot, given.clone())
 }
 
 #[test]
 fn connecting_keeps_the_comment_and_the_list_style() {
     assert_edit(
-        V1,
+        START_1_3,
         connect("web", "dependency", "other"),
         indoc! {"
          node_templates:
@@ -89,9 +73,9 @@ fn connecting_keeps_the_comment_and_the_list_style() {
 }
 
 #[test]
-fn a_requirement_that_takes_one_target_is_moved() {
+fn connecting_a_requirement_that_takes_one_target_replaces_the_target() {
     assert_edit(
-        V1,
+        START_1_3,
         connect("web", "host", "other"),
         indoc! {"
          node_templates:
@@ -105,8 +89,8 @@ fn a_requirement_that_takes_one_target_is_moved() {
 
 #[test]
 fn a_target_that_does_not_fit_or_closes_a_cycle_is_refused() {
-    let analysis = analyse(&format!(
-        "{V1}  node_templates:\n    vm: {{ type: Compute }}\n    web: {{ type: WebServer, requirements: [host: vm] }}"
+    let analysis = analyse_text(&format!(
+        "{START_1_3}  node_templates:\n    vm: {{ type: Compute }}\n    web: {{ type: WebServer, requirements: [host: vm] }}"
     ));
     let refusal = |edit: Edit| analysis.edit(&edit, Reach::Ask).unwrap_err().to_string();
     assert_eq!(
@@ -126,7 +110,7 @@ fn a_new_target_is_added_and_connected_in_one_step() {
         name: "host".into(),
     };
     assert_edit(
-        V2,
+        START_2_0,
         Edit::AddNode {
             node_type: "WebServer".into(),
             target_of: Some(origin),
@@ -146,12 +130,8 @@ fn a_new_target_is_added_and_connected_in_one_step() {
 #[test]
 fn renaming_follows_every_reference_and_nothing_else() {
     assert_edit(
-        V1,
-        Edit::Rename {
-            kind: NameKind::Node,
-            old: "vm".into(),
-            new: "a, b".into(),
-        },
+        START_1_3,
+        rename(NameKind::Node, "vm", "a, b"),
         indoc! {r#"
          substitution_mappings:
            node_type: Compute
@@ -181,9 +161,9 @@ fn renaming_follows_every_reference_and_nothing_else() {
 }
 
 #[test]
-fn deleting_takes_what_names_the_node_and_says_so() {
+fn deleting_a_node_removes_the_references_to_it_and_says_so() {
     let change = assert_edit(
-        V2,
+        START_2_0,
         Edit::Delete(vec![node("vm")]),
         indoc! {"
          substitution_mappings:
@@ -204,15 +184,16 @@ fn deleting_takes_what_names_the_node_and_says_so() {
            address: { value: { $get_attribute: [vm, public_address] } }
     "},
     );
-    let notice = "Deleted `vm`, with 1 requirement, 1 membership and 1 mapping. 1 reference could not be removed safely: see the problems.";
+    let notice = "Deleted `vm`, with 1 requirement, 1 membership and 1 mapping. \
+                  1 reference could not be removed safely: see the problems.";
     assert_eq!(change.notice.unwrap(), notice);
 }
 
 #[test]
 fn duplicates_keep_their_comments_and_relate_to_each_other() {
     assert_edit(
-        V1,
-        Edit::Duplicate(vec!["vm".into(), "web".into()]),
+        START_1_3,
+        Edit::Duplicate(strings(&["vm", "web"])),
         indoc! {"
          node_templates:
            vm: { type: Compute }  # small
@@ -225,12 +206,9 @@ fn duplicates_keep_their_comments_and_relate_to_each_other() {
 
 #[test]
 fn a_relationship_with_properties_takes_the_long_notation() {
-    let relationship = Subject::Relationship {
-        source: "vm".into(),
-        position: 0,
-    };
+    let relationship = relationship("vm", 0);
     assert_edit_with(
-        V1,
+        START_1_3,
         Reach::Ask,
         set(relationship, &["Properties", "location"], Given::Text("/data".into())),
         indoc! {"
@@ -253,7 +231,7 @@ fn a_relationship_with_properties_takes_the_long_notation() {
 #[test]
 fn a_literal_becomes_the_default_of_a_new_input() {
     assert_edit_with(
-        V2,
+        START_2_0,
         Reach::Ask,
         set(node("dbms"), &["Properties", "port"], Given::NewInput),
         indoc! {"
@@ -275,7 +253,7 @@ fn a_literal_becomes_the_default_of_a_new_input() {
 fn text_that_looks_like_a_function_stays_text() {
     let labels = ["Properties", "context_root"];
     let change = assert_edit_with(
-        V2,
+        START_2_0,
         Reach::Ask,
         set(node("app"), &labels, Given::Text("$root".into())),
         indoc! {"
@@ -287,13 +265,13 @@ fn text_that_looks_like_a_function_stays_text() {
     "},
     );
     assert_eq!(
-        field(&analyse(&change.files[0].1.text()), &node("app"), &labels).control,
+        find_field(&analyse_text(&change.files[0].1.text()), &node("app"), &labels).control,
         Control::Text("$root".into())
     );
 }
 
 #[test]
-fn a_copied_value_changes_here_or_for_all() {
+fn a_value_that_comes_from_copy_changes_in_one_node_or_in_all_as_asked() {
     let edit = set(node("twin"), &["Properties", "port"], Given::Yaml("2".into()));
     let here = indoc! {"
          node_templates:
@@ -303,11 +281,11 @@ fn a_copied_value_changes_here_or_for_all() {
         +    properties:
         +      port: 2
     "};
-    let analysis = analyse(&side(V1, here, '+'));
+    let analysis = analyse_text(&text_before(START_1_3, here));
     assert_eq!(analysis.edit(&edit(&analysis), Reach::Ask), Err(EditError::Shared));
-    assert_edit_with(V1, Reach::Here, &edit, here);
+    assert_edit_with(START_1_3, Reach::Here, &edit, here);
     assert_edit_with(
-        V1,
+        START_1_3,
         Reach::All,
         &edit,
         indoc! {"
@@ -321,14 +299,14 @@ fn a_copied_value_changes_here_or_for_all() {
 }
 
 #[test]
-fn a_second_mapping_of_a_requirement_fans_out_in_2_0_and_replaces_in_1_3() {
+fn a_second_mapping_of_a_requirement_is_added_in_2_0_and_replaces_the_first_in_1_3() {
     let edit = Edit::Connect {
         origin: Origin::Boundary(Side::Requirement, "host".into()),
         node: "b".into(),
         port: None,
     };
     assert_edit(
-        V2,
+        START_2_0,
         edit.clone(),
         indoc! {"
          substitution_mappings:
@@ -340,7 +318,7 @@ fn a_second_mapping_of_a_requirement_fans_out_in_2_0_and_replaces_in_1_3() {
     "},
     );
     assert_edit(
-        V1,
+        START_1_3,
         edit,
         indoc! {"
          substitution_mappings:
@@ -359,7 +337,7 @@ fn disconnecting_keeps_the_settings_of_the_relationship_for_the_next_target() {
         source: "web".into(),
         position: 0,
     };
-    let case = indoc! {"
+    let diff = indoc! {"
          node_templates:
            vm: { type: Compute }
            web:
@@ -370,10 +348,10 @@ fn disconnecting_keeps_the_settings_of_the_relationship_for_the_next_target() {
                    relationship:  # tuned
                      type: HostedOn
     "};
-    assert_edit(V1, disconnect(), case);
-    assert_edit(V1, connect("web", "host", "vm"), &case.replace("\n-", "\n+"));
+    assert_edit(START_1_3, disconnect(), diff);
+    assert_edit(START_1_3, connect("web", "host", "vm"), &diff.replace("\n-", "\n+"));
     let change = assert_edit(
-        V1,
+        START_1_3,
         disconnect(),
         indoc! {"
          node_templates:
@@ -388,9 +366,9 @@ fn disconnecting_keeps_the_settings_of_the_relationship_for_the_next_target() {
 }
 
 #[test]
-fn a_target_that_has_to_make_room_is_named() {
+fn the_notice_names_a_target_that_was_replaced() {
     let change = assert_edit(
-        V1,
+        START_1_3,
         connect("web", "host", "new"),
         indoc! {"
          node_templates:

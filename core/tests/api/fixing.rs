@@ -1,7 +1,9 @@
-//! Fixing all the problems of one rule in one file.
+//! Fixing many problems at once: all those of one rule in a file, or all that have a safe fix.
 
 use indoc::indoc;
-use tela_core::{Change, Edit, Project, Reach};
+use tela_core::{Analysis, Change, Edit, Fix, Reach};
+
+use crate::harness::{analyse_text, assert_contains, assert_ends_with, assert_starts_with};
 
 const SERVICE: &str = indoc! {"
     tosca_definitions_version: tosca_simple_yaml_1_3
@@ -18,27 +20,23 @@ const SERVICE: &str = indoc! {"
 "};
 
 fn fix_all(text: &str, rule: &str) -> Change {
-    let mut project = Project::new();
-    project.insert("main.yaml", text);
     let edit = Edit::FixAll {
         rule: rule.to_owned(),
         file: "main.yaml".to_owned(),
     };
-    project.analyse("main.yaml").unwrap().edit(&edit, Reach::All).unwrap()
+    analyse_text(text).edit(&edit, Reach::All).unwrap()
 }
 
 #[test]
-fn all_misspellings_are_corrected_and_what_has_no_fix_is_counted() {
+fn all_misspellings_are_corrected_and_the_problems_without_a_fix_are_counted() {
     let change = fix_all(SERVICE, "unknown-type");
     assert_eq!(
         change.files[0].1.text(),
         SERVICE.replace("Compuet", "Compute").replace("Servre", "Server")
     );
-    assert!(
-        change
-            .notice
-            .unwrap()
-            .contains("; 1 of these problems is left. Tela guessed")
+    assert_ends_with(
+        &change.notice.unwrap(),
+        "; 1 of these problems is left. Tela guessed at what was meant, so look them over.",
     );
 }
 
@@ -61,39 +59,40 @@ fn a_type_that_requires_itself_is_not_filled_in_for_ever() {
           node_templates:
             a: { type: Holder }
     "};
-    assert!(
-        fix_all(service, "missing-property")
-            .notice
-            .unwrap()
-            .starts_with("Made 1 fix;")
-    );
+    assert_starts_with(&fix_all(service, "missing-property").notice.unwrap(), "Made 1 fix;");
 }
 
-/// Makes safe fixes until none is left, as `tela fix` does.
-fn fix_safely(text: &str) -> String {
-    let mut project = Project::new();
-    project.insert("main.yaml", text);
+/// The safe fix of each problem that has one.
+fn safe_fixes(analysis: &Analysis) -> Vec<Fix> {
+    let fixes = analysis
+        .problems_in_full()
+        .into_iter()
+        .filter_map(|problem| problem.fix);
+    fixes.filter(|fix| fix.is_safe).collect()
+}
+
+/// Makes one safe fix after another until none is left, as `tela fix` does. None may be refused.
+fn fix_one_by_one(text: &str) -> String {
+    let mut text = text.to_owned();
     loop {
-        let analysis = project.analyse("main.yaml").unwrap();
-        let mut fixes = analysis
-            .problems_in_full()
-            .into_iter()
-            .filter_map(|problem| problem.fix)
-            .filter(|fix| fix.is_safe);
-        let Some(change) = fixes.find_map(|fix| analysis.edit(&Edit::Fix(fix), Reach::All).ok()) else {
-            return project.source("main.yaml").unwrap().text().to_owned();
+        let analysis = analyse_text(&text);
+        let Some(fix) = safe_fixes(&analysis).into_iter().next() else {
+            return text;
         };
-        project.insert("main.yaml", change.files[0].1.clone());
+        let fixed = analysis.edit(&Edit::Fix(fix), Reach::All).unwrap().files[0].1.text();
+        assert_ne!(fixed, text, "the fix changed nothing");
+        text = fixed;
     }
 }
 
+/// A 1.3 service that has only inputs, one on each line.
 fn with_inputs(lines: &[&str]) -> String {
     let start = "tosca_definitions_version: tosca_simple_yaml_1_3\ntopology_template:\n  inputs:\n    ";
     format!("{start}{}\n", lines.join("\n    "))
 }
 
 #[test]
-fn a_safe_fix_leaves_alone_the_other_places_that_share_its_text() {
+fn a_safe_fix_of_an_anchor_or_an_alias_keeps_the_value_of_the_other_places() {
     let cases: [(&[&str], &[&str]); 5] = [
         (
             &[
@@ -143,7 +142,7 @@ fn a_safe_fix_leaves_alone_the_other_places_that_share_its_text() {
         ),
     ];
     for (before, after) in cases {
-        assert_eq!(fix_safely(&with_inputs(before)), with_inputs(after));
+        assert_eq!(fix_one_by_one(&with_inputs(before)), with_inputs(after));
         let all_at_once = fix_all(&with_inputs(before), "value-type");
         assert_eq!(all_at_once.files[0].1.text(), with_inputs(after));
     }
@@ -161,5 +160,11 @@ fn a_safe_fix_is_refused_where_a_copy_of_another_type_takes_the_value() {
             a: { type: Label, properties: { id: 80 } }
             b: { type: Number, copy: a }
     "};
-    assert_eq!(fix_safely(text), text);
+    let analysis = analyse_text(text);
+    let fix = safe_fixes(&analysis).remove(0);
+    let refusal = analysis.edit(&Edit::Fix(fix), Reach::All).unwrap_err();
+    assert_contains(
+        &refusal.to_string(),
+        &["`id` takes an integer, but this is the string `80`"],
+    );
 }

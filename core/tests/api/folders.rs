@@ -1,25 +1,28 @@
-//! Which files of a folder belong to its project.
+//! Which files of a folder belong to its project, and which are left out.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
 use tela_core::{EntryKind, FolderAccess, FolderContents, FolderEntry, FolderOptions, LeftOut, Package, PackageError};
 
-const HEAD: &str = "tosca_definitions_version: tosca_2_0\n";
-const KEY: &str = "-----BEGIN OPENSSH PRIVATE KEY-----\nfake\n-----END OPENSSH PRIVATE KEY-----\n";
-/// The content of a file that cannot be read, and of one that is past the limit.
+use crate::harness::{HEADER_2_0, keys};
+
+const PRIVATE_KEY: &str = "-----BEGIN OPENSSH PRIVATE KEY-----\nfake\n-----END OPENSSH PRIVATE KEY-----\n";
+/// A fake file with this text cannot be read.
 const LOCKED: &str = "locked";
+/// A fake file with this text claims a size past the limit of a package.
 const HUGE: &str = "huge";
 
-struct Folder {
+/// A folder in memory, with the text of each file by its path.
+struct FakeFolder {
     files: BTreeMap<String, String>,
     /// The folders that were listed and the files that were read.
-    touched: RefCell<BTreeSet<String>>,
+    accessed: RefCell<BTreeSet<String>>,
 }
 
-impl FolderAccess for Folder {
+impl FolderAccess for FakeFolder {
     async fn list(&self, folder: &str) -> Result<Vec<FolderEntry>, String> {
-        self.touched.borrow_mut().insert(folder.to_owned());
+        self.accessed.borrow_mut().insert(folder.to_owned());
         let start = if folder.is_empty() {
             String::new()
         } else {
@@ -35,9 +38,10 @@ impl FolderAccess for Folder {
             } else {
                 text.len() as u64
             };
-            let (name, kind) = rest
-                .split_once('/')
-                .map_or((rest, EntryKind::File(size)), |(name, _)| (name, EntryKind::Folder));
+            let (name, kind) = match rest.split_once('/') {
+                Some((subfolder, _)) => (subfolder, EntryKind::Folder),
+                None => (rest, EntryKind::File(size)),
+            };
             entries.push(FolderEntry {
                 name: name.to_owned(),
                 kind,
@@ -49,7 +53,7 @@ impl FolderAccess for Folder {
     }
 
     async fn read(&self, paths: &[String]) -> Vec<Result<Vec<u8>, String>> {
-        self.touched.borrow_mut().extend(paths.iter().cloned());
+        self.accessed.borrow_mut().extend(paths.iter().cloned());
         let read = |text: &String| {
             if text == LOCKED {
                 Err(LOCKED.to_owned())
@@ -61,7 +65,7 @@ impl FolderAccess for Folder {
     }
 }
 
-impl Folder {
+impl FakeFolder {
     fn new(files: &[(&str, &str)]) -> Self {
         let files = files
             .iter()
@@ -69,7 +73,7 @@ impl Folder {
             .collect();
         Self {
             files,
-            touched: RefCell::default(),
+            accessed: RefCell::default(),
         }
     }
 
@@ -78,45 +82,43 @@ impl Folder {
     }
 }
 
+/// Asserts which files of a folder are taken, and which are left out, each as `PATH: REASON`.
 #[track_caller]
 fn assert_selection(files: &[(&str, &str)], taken: &[&str], left_out: &[&str]) {
-    let contents = Folder::new(files).contents(&FolderOptions::default()).unwrap();
-    let describe =
-        |LeftOut {
-             path,
-             reason,
-             is_partial,
-             ..
-         }: &LeftOut| { format!("{}{path}: {reason}", if *is_partial { "rest of " } else { "" }) };
-    assert_eq!(Vec::from_iter(contents.files.keys()), taken);
-    assert_eq!(Vec::from_iter(contents.left_out.iter().map(describe)), left_out);
+    let contents = FakeFolder::new(files).contents(&FolderOptions::default()).unwrap();
+    assert_eq!(keys(&contents.files), taken);
+    assert_eq!(contents.left_out.iter().map(describe).collect::<Vec<_>>(), left_out);
+}
+
+fn describe(left_out: &LeftOut) -> String {
+    let extent = if left_out.is_partial { "rest of " } else { "" };
+    format!("{extent}{}: {}", left_out.path, left_out.reason)
 }
 
 /// A service whose one node has some files as its artifacts.
-fn naming(files: &[&str]) -> String {
-    let artifacts = Vec::from_iter(
-        files
-            .iter()
-            .enumerate()
-            .map(|(number, file)| format!("a{number}: '{file}'")),
-    );
+fn service_with_artifacts(files: &[&str]) -> String {
+    let artifacts: Vec<_> = files
+        .iter()
+        .enumerate()
+        .map(|(number, file)| format!("a{number}: '{file}'"))
+        .collect();
     format!(
-        "{HEAD}service_template: {{ node_templates: {{ vm: {{ artifacts: {{ {} }} }} }} }}",
+        "{HEADER_2_0}service_template: {{ node_templates: {{ vm: {{ artifacts: {{ {} }} }} }} }}",
         artifacts.join(", ")
     )
 }
 
 #[test]
-fn what_git_ignores_hidden_files_and_keys_are_left_out() {
+fn ignored_files_hidden_files_and_private_keys_are_left_out() {
     assert_selection(
         &[
             (".gitignore", "*.log\n/inputs.yaml\n"),
             (".git/info/exclude", "notes"),
             (".opera/state", ""),
             ("a.log", ""),
-            ("deploy", KEY),
+            ("deploy", PRIVATE_KEY),
             ("inputs.yaml", ""),
-            ("main.yaml", HEAD),
+            ("main.yaml", HEADER_2_0),
             ("notes", ""),
             ("sub/.gitignore", "!keep.log"),
             ("sub/inputs.yaml", ""),
@@ -136,10 +138,11 @@ fn what_git_ignores_hidden_files_and_keys_are_left_out() {
 }
 
 #[test]
-fn what_a_service_names_is_taken_and_may_name_more() {
-    let types = format!("{HEAD}imports: [more.inc]");
-    let more =
-        format!("{HEAD}node_types: {{ A: {{ interfaces: {{ I: {{ operations: {{ o: ../../.bin/run }} }} }} }} }}");
+fn the_files_that_a_service_names_directly_or_through_imports_are_always_taken() {
+    let types = format!("{HEADER_2_0}imports: [more.inc]");
+    let more = format!(
+        "{HEADER_2_0}node_types: {{ A: {{ interfaces: {{ I: {{ operations: {{ o: ../../.bin/run }} }} }} }} }}"
+    );
     assert_selection(
         &[
             (".bin/run", ""),
@@ -150,15 +153,15 @@ fn what_a_service_names_is_taken_and_may_name_more() {
                 "TOSCA.meta",
                 "Entry-Definitions: main.yaml\nETSI-Entry-Licenses: .licence",
             ),
-            ("id_rsa", KEY),
+            ("id_rsa", PRIVATE_KEY),
             (
                 "main.yaml",
-                &(naming(&[".env", "id_rsa", ".git/config"]) + "\nimports: [vendor/a/types.yaml]"),
+                &(service_with_artifacts(&[".env", "id_rsa", ".git/config"]) + "\nimports: [vendor/a/types.yaml]"),
             ),
             (".git/config", ""),
             ("vendor/a/more.inc", &more),
             ("vendor/a/types.yaml", &types),
-            ("vendor/b/other.yaml", HEAD),
+            ("vendor/b/other.yaml", HEADER_2_0),
         ],
         &[
             ".bin/run",
@@ -175,12 +178,12 @@ fn what_a_service_names_is_taken_and_may_name_more() {
 }
 
 #[test]
-fn a_name_means_the_nearest_file_and_not_a_secret_of_that_name_further_up() {
+fn a_path_takes_the_nearest_file_and_not_a_secret_of_that_name_further_up() {
     assert_selection(
         &[
             (".env", ""),
             ("app/.env", ""),
-            ("app/main.yaml", &naming(&[".env", "..", "."])),
+            ("app/main.yaml", &service_with_artifacts(&[".env", "..", "."])),
         ],
         &["app/.env", "app/main.yaml"],
         &[".env: hidden"],
@@ -188,7 +191,7 @@ fn a_name_means_the_nearest_file_and_not_a_secret_of_that_name_further_up() {
 }
 
 #[test]
-fn a_folder_that_is_named_comes_without_its_secrets() {
+fn a_folder_that_a_service_names_is_taken_without_its_secrets() {
     for pattern in ["dist", "dist/*", "dist/**"] {
         assert_selection(
             &[
@@ -196,9 +199,9 @@ fn a_folder_that_is_named_comes_without_its_secrets() {
                 ("dist/.env", ""),
                 ("dist/js/app.js", ""),
                 ("dist/js/a.tfstate", ""),
-                ("dist/tls", KEY),
-                ("lib/web.yaml", HEAD),
-                ("main.yaml", &naming(&["dist"])),
+                ("dist/tls", PRIVATE_KEY),
+                ("lib/web.yaml", HEADER_2_0),
+                ("main.yaml", &service_with_artifacts(&["dist"])),
                 ("tela.yaml", "tela: 1\nprofiles: [lib]"),
             ],
             &["dist/js/app.js", "lib/web.yaml", "main.yaml", "tela.yaml"],
@@ -214,46 +217,55 @@ fn a_folder_that_is_named_comes_without_its_secrets() {
 
 #[test]
 fn a_folder_that_git_ignores_as_a_whole_still_opens() {
-    let files = [(".gitignore", "*\n*.log"), ("a.log", ""), ("main.yaml", HEAD)];
+    let files = [(".gitignore", "*\n*.log"), ("a.log", ""), ("main.yaml", HEADER_2_0)];
     assert_selection(&files, &["main.yaml"], &[".gitignore: hidden", "a.log: ignored by git"]);
 }
 
 #[test]
 fn a_folder_that_is_left_out_is_not_looked_into_and_counts_toward_no_limit() {
-    let mut folder = Folder::new(&[
+    let mut folder = FakeFolder::new(&[
         (".gitignore", "node_modules"),
         (".venv/a", HUGE),
-        ("main.yaml", HEAD),
+        ("main.yaml", HEADER_2_0),
         ("node_modules/a/b", HUGE),
     ]);
-    assert!(folder.contents(&FolderOptions::default()).is_ok());
-    assert_eq!(Vec::from_iter(folder.touched.take()), ["", ".gitignore", "main.yaml"]);
+    let contents = folder.contents(&FolderOptions::default()).unwrap();
+    assert_eq!(keys(&contents.files), ["main.yaml"]);
+    assert_eq!(
+        folder.accessed.take().iter().collect::<Vec<_>>(),
+        ["", ".gitignore", "main.yaml"]
+    );
 
     folder.files.remove(".gitignore");
     assert_eq!(folder.contents(&FolderOptions::default()), Err(PackageError::TooLarge));
 }
 
 #[test]
-fn a_file_that_cannot_be_read_is_left_out_but_an_ignore_file_stops_all() {
+fn an_unreadable_file_is_left_out_but_an_unreadable_gitignore_is_an_error() {
     assert_selection(
-        &[("a", LOCKED), ("main.yaml", &naming(&["a"]))],
+        &[("a", LOCKED), ("main.yaml", &service_with_artifacts(&["a"]))],
         &["main.yaml"],
         &["a: locked"],
     );
-    let folder = Folder::new(&[("a/.gitignore", LOCKED), ("main.yaml", HEAD)]);
+    let folder = FakeFolder::new(&[("a/.gitignore", LOCKED), ("main.yaml", HEADER_2_0)]);
     let error = folder.contents(&FolderOptions::default()).unwrap_err();
     assert_eq!(error.to_string(), "it cannot be read (`a/.gitignore`: locked)");
 }
 
 #[test]
-fn the_caller_may_include_files_and_spare_the_reading_of_others() {
-    let folder = Folder::new(&[(".a/mine", ""), (".a/theirs", ""), ("image", LOCKED), ("key", KEY)]);
+fn the_caller_may_include_hidden_files_and_skip_reading_those_that_it_already_has() {
+    let folder = FakeFolder::new(&[
+        (".a/mine", ""),
+        (".a/theirs", ""),
+        ("image", LOCKED),
+        ("key", PRIVATE_KEY),
+    ]);
     let options = FolderOptions {
         included: [".a/mine", "gone", "key"].map(String::from).into(),
         known: ["gone", "image"].map(String::from).into(),
         ..FolderOptions::default()
     };
     let contents = folder.contents(&options).unwrap();
-    assert_eq!(Vec::from_iter(contents.files.keys()), [".a/mine", "key"]);
-    assert_eq!(Vec::from_iter(contents.known), ["image"]);
+    assert_eq!(keys(&contents.files), [".a/mine", "key"]);
+    assert_eq!(contents.known.iter().collect::<Vec<_>>(), ["image"]);
 }

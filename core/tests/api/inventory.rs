@@ -1,24 +1,24 @@
-//! Which files of a folder are checked.
+//! Which files a check of a whole folder covers, and in which role.
 
 use tela_core::{Inventory, Project, Severity};
 
-const HEAD: &str = "tosca_definitions_version: tosca_simple_yaml_1_3\n";
-const SERVICE: &str = "topology_template: { node_templates: { vm: { type: Compute } } }\n";
+use crate::harness::HEADER_1_3;
 
-/// A text that starts with `+` gets the line with the version of TOSCA.
-fn project(files: &[(&str, &str)]) -> Project {
+const TOPOLOGY: &str = "topology_template: { node_templates: { vm: { type: Compute } } }\n";
+
+/// A project in which a `+` at the start of a text is short for the line that gives the version of TOSCA.
+fn project_with_headers(files: &[(&str, &str)]) -> Project {
     let mut project = Project::rooted("");
-    for (path, text) in files {
-        project.insert(
-            path,
-            text.strip_prefix('+')
-                .map_or(text.to_string(), |rest| [HEAD, rest].concat())
-                .as_str(),
-        );
+    for &(path, text) in files {
+        match text.strip_prefix('+') {
+            Some(rest) => project.insert(path, format!("{HEADER_1_3}{rest}").as_str()),
+            None => project.insert(path, text),
+        }
     }
     project
 }
 
+/// Each entry file as `ROLE PATH`.
 fn entries(inventory: &Inventory) -> Vec<String> {
     inventory
         .entries
@@ -29,15 +29,15 @@ fn entries(inventory: &Inventory) -> Vec<String> {
 
 #[test]
 fn every_tosca_file_is_an_entry_or_is_imported_by_one() {
-    let project = project(&[
-        ("shop.tosca", &format!("+imports: [used.yaml]\n{SERVICE}")),
+    let project = project_with_headers(&[
+        ("shop.tosca", &format!("+imports: [used.yaml]\n{TOPOLOGY}")),
         ("used.yaml", "+"),
         (
             "inner.yaml",
             "+topology_template: { substitution_mappings: { node_type: Compute } }",
         ),
         ("broken.yaml", "+topology_template: ["),
-        ("unversioned.yml", SERVICE),
+        ("unversioned.yml", TOPOLOGY),
         ("json.yaml", "{\n  \"tosca_definitions_version\": \"tosca_2_0\"\n}"),
         ("types/a.yaml", "+"),
         ("types/b.yaml", "+imports: [a.yaml, c.yaml]"),
@@ -45,11 +45,11 @@ fn every_tosca_file_is_an_entry_or_is_imported_by_one() {
         ("playbook.yaml", "- hosts: {{ all"),
         (
             "wrapper.yaml",
-            &format!("kind: ConfigMap\ndata: |\n  {HEAD}  {SERVICE}"),
+            &format!("kind: ConfigMap\ndata: |\n  {HEADER_1_3}  {TOPOLOGY}"),
         ),
         ("heat.yaml", "heat_template_version: 2013-05-23\nuser_template: x"),
         ("tela.yaml", "tela: 1"),
-        (".github/copy.yaml", SERVICE),
+        (".github/copy.yaml", TOPOLOGY),
     ]);
     assert_eq!(
         entries(&project.inventory("")),
@@ -65,15 +65,15 @@ fn every_tosca_file_is_an_entry_or_is_imported_by_one() {
 }
 
 #[test]
-fn profiles_and_excluded_files_are_left_out_unless_they_are_what_is_asked_about() {
-    let mut project = project(&[
+fn profiles_and_excluded_files_are_left_out_unless_their_own_folder_is_checked() {
+    let mut project = project_with_headers(&[
         ("tela.yaml", "tela: 1\nprofiles: [lib]\nexclude: [drafts]"),
-        ("main.yaml", &format!("+imports: [lib/used.yaml]\n{SERVICE}")),
+        ("main.yaml", &format!("+imports: [lib/used.yaml]\n{TOPOLOGY}")),
         ("lib/used.yaml", "+"),
-        ("lib/example.yaml", SERVICE),
-        ("more/example.yaml", SERVICE),
+        ("lib/example.yaml", TOPOLOGY),
+        ("more/example.yaml", TOPOLOGY),
         ("drafts/old/tela.yaml", "tela: 1"),
-        ("drafts/old/main.yaml", SERVICE),
+        ("drafts/old/main.yaml", TOPOLOGY),
     ]);
     project.add_library("more");
     let inventory = project.inventory("");
@@ -90,7 +90,7 @@ fn profiles_and_excluded_files_are_left_out_unless_they_are_what_is_asked_about(
 #[test]
 fn types_that_a_package_does_not_use_give_only_warnings() {
     let faulty = "+node_types: { A: { derived_from: Nothing } }";
-    let project = project(&[
+    let project = project_with_headers(&[
         (
             "vnf/TOSCA-Metadata/TOSCA.meta",
             "Entry-Definitions: top.yaml\nOther-Definitions: listed.yaml",
@@ -105,7 +105,7 @@ fn types_that_a_package_does_not_use_give_only_warnings() {
         (entry.path.as_str(), problems.first().map(|problem| problem.severity))
     });
     assert_eq!(
-        Vec::from_iter(severities),
+        severities.collect::<Vec<_>>(),
         [
             ("vnf/top.yaml", None),
             ("vnf/listed.yaml", Some(Severity::Error)),

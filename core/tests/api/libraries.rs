@@ -1,11 +1,12 @@
 //! Finding what a service imports, and telling the problems of the service from those of its libraries.
 
 use indoc::{formatdoc, indoc};
-use tela_core::{Edit, Project, Reach, Severity};
+use tela_core::{Edit, Missing, Project, Reach, Severity};
 
-use crate::files::project;
+use crate::harness::{NONE, project_of};
 
-fn messages(project: &Project, entry: &str) -> Vec<(Severity, String)> {
+/// The severity and the message of each problem.
+fn problems(project: &Project, entry: &str) -> Vec<(Severity, String)> {
     let problems = project.analyse(entry).unwrap().problems();
     problems
         .into_iter()
@@ -13,7 +14,8 @@ fn messages(project: &Project, entry: &str) -> Vec<(Severity, String)> {
         .collect()
 }
 
-fn service(imports: &str, node: &str) -> String {
+/// A 1.3 service with some imports and one node, both in flow style.
+fn one_node_service(imports: &str, node: &str) -> String {
     formatdoc! {"
         tosca_definitions_version: tosca_simple_yaml_1_3
         imports: [{imports}]
@@ -23,11 +25,13 @@ fn service(imports: &str, node: &str) -> String {
     "}
 }
 
-fn defining(name: &str) -> String {
+/// A file that defines one node type.
+fn file_with_node_type(name: &str) -> String {
     format!("tosca_definitions_version: tosca_simple_yaml_1_3\nnode_types: {{ {name}: {{}} }}\n")
 }
 
-fn imported(project: &Project, entry: &str) -> Vec<String> {
+/// The paths of the files that the entry file imports.
+fn imported_paths(project: &Project, entry: &str) -> Vec<String> {
     project
         .analyse(entry)
         .unwrap()
@@ -37,7 +41,8 @@ fn imported(project: &Project, entry: &str) -> Vec<String> {
         .collect()
 }
 
-const LIBRARY: &str = indoc! {"
+/// A library with four mistakes: three types that do not exist, and a default of the wrong type.
+const FAULTY_LIBRARY: &str = indoc! {"
     tosca_definitions_version: tosca_simple_yaml_1_3
     node_types:
       Site:
@@ -50,19 +55,19 @@ const LIBRARY: &str = indoc! {"
 "};
 
 #[test]
-fn slips_that_the_service_does_not_rely_on_are_one_warning() {
-    let project = project(&[
+fn mistakes_in_a_library_that_the_service_does_not_rely_on_are_one_warning() {
+    let project = project_of(&[
         (
             "a.yaml",
-            &service("types.yaml", "{ type: Site, properties: { port: 80 } }"),
+            &one_node_service("types.yaml", "{ type: Site, properties: { port: 80 } }"),
         ),
-        ("types.yaml", LIBRARY),
+        ("types.yaml", FAULTY_LIBRARY),
     ]);
     let warning = (
         Severity::Warning,
         "`types.yaml` has 4 problems that do not stop this service".to_owned(),
     );
-    assert_eq!(messages(&project, "a.yaml"), [warning]);
+    assert_eq!(problems(&project, "a.yaml"), [warning]);
     let problem = &project.analyse("a.yaml").unwrap().problems()[0];
     assert_eq!(
         (
@@ -72,17 +77,17 @@ fn slips_that_the_service_does_not_rely_on_are_one_warning() {
         ),
         ("a.yaml", 2, 5)
     );
-    assert_eq!(
-        messages(&project, "types.yaml")
-            .iter()
-            .filter(|(severity, _)| *severity == Severity::Error)
-            .count(),
-        4
-    );
+
+    // Checked by itself, the library has them as errors.
+    let severities: Vec<Severity> = problems(&project, "types.yaml")
+        .iter()
+        .map(|(severity, _)| *severity)
+        .collect();
+    assert_eq!(severities, [Severity::Error; 4]);
 }
 
 #[test]
-fn a_slip_that_the_service_relies_on_is_its_error() {
+fn a_mistake_in_a_library_that_the_service_relies_on_is_an_error() {
     for (node, error) in [
         (
             "{ type: Site }",
@@ -98,13 +103,16 @@ fn a_slip_that_the_service_relies_on_is_its_error() {
         ),
         ("{ type: Retired }", "there is no node type `LongGone`"),
     ] {
-        let project = project(&[("a.yaml", &service("types.yaml", node)), ("types.yaml", LIBRARY)]);
+        let project = project_of(&[
+            ("a.yaml", &one_node_service("types.yaml", node)),
+            ("types.yaml", FAULTY_LIBRARY),
+        ]);
         let rest = (
             Severity::Warning,
             "`types.yaml` has 3 problems that do not stop this service".to_owned(),
         );
         assert_eq!(
-            messages(&project, "a.yaml"),
+            problems(&project, "a.yaml"),
             [rest, (Severity::Error, error.to_owned())],
             "{node}"
         );
@@ -113,13 +121,13 @@ fn a_slip_that_the_service_relies_on_is_its_error() {
 
 #[test]
 fn a_library_that_cannot_be_read_is_an_error() {
-    let conflicted = LIBRARY.replace("  Retired", "<<<<<<< HEAD\n  Retired") + "=======\n>>>>>>> other\n";
-    let project = project(&[
-        ("a.yaml", &service("types.yaml", "{ type: Compute }")),
+    let conflicted = FAULTY_LIBRARY.replace("  Retired", "<<<<<<< HEAD\n  Retired") + "=======\n>>>>>>> other\n";
+    let project = project_of(&[
+        ("a.yaml", &one_node_service("types.yaml", "{ type: Compute }")),
         ("types.yaml", &conflicted),
     ]);
     assert_eq!(
-        messages(&project, "a.yaml"),
+        problems(&project, "a.yaml"),
         [(Severity::Error, "a merge has left a conflict here".to_owned())]
     );
 }
@@ -137,11 +145,17 @@ fn one_cause_is_one_problem_with_one_fix() {
             y: { type: Comptue }
             z: { type: Databse }
     "};
-    let analysis = project(&[("a.yaml", text)]).analyse("a.yaml").unwrap();
+    let analysis = project_of(&[("a.yaml", text)]).analyse("a.yaml").unwrap();
     let problems = analysis.problems();
-    let places = |index: usize| Vec::from_iter(problems[index].repeats.iter().map(|region| region.start.line));
+    let repeated_lines = |index: usize| {
+        problems[index]
+            .repeats
+            .iter()
+            .map(|region| region.start.line)
+            .collect::<Vec<_>>()
+    };
     assert_eq!(
-        (problems.len(), places(0), places(1), places(2)),
+        (problems.len(), repeated_lines(0), repeated_lines(1), repeated_lines(2)),
         (3, vec![5], vec![8], vec![])
     );
     let fixed = |index: usize| {
@@ -158,53 +172,65 @@ fn one_cause_is_one_problem_with_one_fix() {
 }
 
 #[test]
-fn each_url_gets_the_file_that_ends_most_like_it() {
+fn an_import_by_url_gets_the_file_whose_path_ends_most_like_it() {
     let imports = "'https://a.example/main/pods/base.yaml', 'https://a.example/main/cloud/base.yaml?raw=1'";
-    let (entry, vm, pod) = (service(imports, "{ type: Vm }"), defining("Vm"), defining("Pod"));
-    let both = project(&[("a.yaml", &entry), ("cloud/base.yaml", &vm), ("pods/base.yaml", &pod)]);
-    assert_eq!(imported(&both, "a.yaml"), ["pods/base.yaml", "cloud/base.yaml"]);
-    let one = project(&[("a.yaml", &entry), ("cloud/base.yaml", &vm)]);
-    assert_eq!(one.missing("a.yaml").len(), 1);
-    let beside = service("'https://a.example/base.yaml', base.yaml", "{ type: Vm }");
+    let (entry, vm, pod) = (
+        one_node_service(imports, "{ type: Vm }"),
+        file_with_node_type("Vm"),
+        file_with_node_type("Pod"),
+    );
+    let both = project_of(&[("a.yaml", &entry), ("cloud/base.yaml", &vm), ("pods/base.yaml", &pod)]);
+    assert_eq!(imported_paths(&both, "a.yaml"), ["pods/base.yaml", "cloud/base.yaml"]);
+    let only_cloud = project_of(&[("a.yaml", &entry), ("cloud/base.yaml", &vm)]);
+    assert_eq!(imported_paths(&only_cloud, "a.yaml"), ["cloud/base.yaml"]);
     assert_eq!(
-        project(&[("a.yaml", &beside), ("base.yaml", &vm)])
-            .missing("a.yaml")
-            .len(),
-        1
+        only_cloud.missing("a.yaml"),
+        [Missing::Url("https://a.example/main/pods/base.yaml".into())]
+    );
+
+    // A file that is imported by its path does not also serve for a URL.
+    let beside = one_node_service("'https://a.example/base.yaml', base.yaml", "{ type: Vm }");
+    let project = project_of(&[("a.yaml", &beside), ("base.yaml", &vm)]);
+    assert_eq!(
+        project.missing("a.yaml"),
+        [Missing::Url("https://a.example/base.yaml".into())]
     );
 }
 
 #[test]
 fn a_path_is_looked_for_beside_the_file_and_then_in_the_libraries() {
-    let (entry, site) = (service("profiles/web.yaml", "{ type: Site }"), defining("Site"));
-    let mut project = project(&[("app/a.yaml", &entry), ("lib/profiles/web.yaml", &site)]);
-    assert!(imported(&project, "app/a.yaml").is_empty());
+    let (entry, site) = (
+        one_node_service("profiles/web.yaml", "{ type: Site }"),
+        file_with_node_type("Site"),
+    );
+    let mut project = project_of(&[("app/a.yaml", &entry), ("lib/profiles/web.yaml", &site)]);
+    assert_eq!(imported_paths(&project, "app/a.yaml"), NONE);
     project.add_library("lib");
-    assert_eq!(imported(&project, "app/a.yaml"), ["lib/profiles/web.yaml"]);
+    assert_eq!(imported_paths(&project, "app/a.yaml"), ["lib/profiles/web.yaml"]);
     assert_eq!(project.paths_to_read("app/a.yaml"), ["app/profiles/web.yaml"]);
     project.insert("app/profiles/web.yaml", site.as_str());
-    assert_eq!(imported(&project, "app/a.yaml"), ["app/profiles/web.yaml"]);
+    assert_eq!(imported_paths(&project, "app/a.yaml"), ["app/profiles/web.yaml"]);
 }
 
 #[test]
-fn escapes_and_decomposed_accents_lead_to_the_file() {
-    let site = defining("Site");
+fn an_import_finds_its_file_despite_percent_escapes_and_decomposed_accents() {
+    let site = file_with_node_type("Site");
     for (written, path) in [
         ("my%20types.yaml", "my types.yaml"),
         ("100%25.yaml", "100%25.yaml"),
         ("caf\u{e9}.yaml", "cafe\u{301}.yaml"),
     ] {
-        let project = project(&[("a.yaml", &service(written, "{ type: Site }")), (path, &site)]);
-        assert_eq!(messages(&project, "a.yaml"), [], "{written}");
+        let project = project_of(&[("a.yaml", &one_node_service(written, "{ type: Site }")), (path, &site)]);
+        assert_eq!(problems(&project, "a.yaml"), [], "{written}");
     }
 }
 
 #[test]
 fn a_path_that_only_windows_would_find_gets_a_hint() {
     for written in ["Lib/Types.yaml", r"'lib\types.yaml'"] {
-        let project = project(&[
-            ("a.yaml", &service(written, "{ type: Site }")),
-            ("lib/types.yaml", &defining("Site")),
+        let project = project_of(&[
+            ("a.yaml", &one_node_service(written, "{ type: Site }")),
+            ("lib/types.yaml", &file_with_node_type("Site")),
         ]);
         let problem = project.analyse("a.yaml").unwrap().problems().remove(0);
         assert!(
@@ -215,8 +241,8 @@ fn a_path_that_only_windows_would_find_gets_a_hint() {
 }
 
 #[test]
-fn a_no_break_space_is_named_where_the_yaml_is_well_formed() {
-    let project = project(&[("a.yaml", &service("", "{ type: \u{a0}Compute }"))]);
+fn the_help_points_out_a_no_break_space_in_a_name() {
+    let project = project_of(&[("a.yaml", &one_node_service("", "{ type: \u{a0}Compute }"))]);
     let problem = project.analyse("a.yaml").unwrap().problems().remove(0);
     assert_eq!(
         problem.help.unwrap(),

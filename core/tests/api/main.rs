@@ -1,37 +1,40 @@
-//! What the core can do, through its public interface.
+//! Tests of what the core can do, through its public interface. Each module covers one capability.
+//!
+//! A typical test puts a few YAML files into a [`harness::TestProject`], makes an edit, and compares the text. To run
+//! one module, name it: `cargo test -p tela-core --test api renaming`.
 
 #![allow(clippy::unwrap_used, reason = "all of this is test code")]
 
 mod assistance;
 mod clipboard;
 mod comparing;
+mod data_flow;
+mod diagrams;
 mod dialects;
 mod editing;
-mod files;
 mod fixing;
 mod folders;
 mod forms;
-mod groupings;
-mod half_typed;
+mod groups;
+mod harness;
 mod inventory;
 mod libraries;
 mod manifests;
 mod merging;
-mod moving;
+mod moving_files;
+mod named_files;
+mod opening_files;
 mod packages;
-mod pictures;
-mod projects;
-mod reads;
-mod references;
 mod rehearsing;
 mod renaming;
 mod resolving;
 mod settings;
 mod sharing;
+mod stored_formats;
+mod style_rules;
 mod substitution;
-mod supplying;
+mod supplying_imports;
+mod syntax_errors;
 mod types;
-mod unreadable;
+mod unreadable_files;
 mod upgrading;
-mod workbench;
-mod written_plans;

@@ -1,17 +1,15 @@
-//! Archives, the rules for a CSAR, and renaming files.
+//! Reading and writing archives, and the rules for a CSAR.
 
 use std::io::Write;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use tela_core::{Design, Package, PackageError};
+use tela_core::{Design, Package, PackageError, files};
 
-use crate::files::package;
+use crate::harness::{HEADER_1_3, HEADER_2_0, NONE, analyse_design, assert_contains, keys, package_of};
 
-const OLD: &str = "tosca_definitions_version: tosca_simple_yaml_1_3\n";
-const NEW: &str = "tosca_definitions_version: tosca_2_0\n";
-
-/// Each entry is a name, its stated size and its content.
+/// A tar archive. Each entry is a name, the size that its header states, and its content. The name is written into the
+/// header directly, since the `tar` crate refuses those that leave the archive.
 fn tar(entries: &[(&str, u64, &str)]) -> Vec<u8> {
     let mut builder = tar::Builder::new(Vec::new());
     for (name, size, content) in entries {
@@ -32,13 +30,18 @@ fn gzip(bytes: &[u8]) -> Vec<u8> {
 
 #[test]
 fn zip_tar_and_tgz_of_the_enclosing_folder_give_the_same_files() {
-    let expected = package(&[("main.yaml", NEW), ("bin/a", "\0")]);
+    let expected = package_of(&[("main.yaml", HEADER_2_0), ("bin/a", "\0")]);
     let tar = tar(&[
-        ("./shop/main.yaml", NEW.len() as u64, NEW),
+        ("./shop/main.yaml", HEADER_2_0.len() as u64, HEADER_2_0),
         ("shop/bin/a", 1, "\0"),
         ("shop/._main.yaml", 1, "x"),
     ]);
-    let zip = package(&[("shop/main.yaml", NEW), ("shop\\bin\\a", "\0"), ("__MACOSX/shop/x", "")]).zip();
+    let zip = package_of(&[
+        ("shop/main.yaml", HEADER_2_0),
+        ("shop\\bin\\a", "\0"),
+        ("__MACOSX/shop/x", ""),
+    ])
+    .zip();
     for bytes in [gzip(&tar), tar, zip] {
         assert_eq!(Package::unpack(&bytes).as_ref(), Ok(&expected));
     }
@@ -63,66 +66,89 @@ fn an_entry_that_leaves_the_archive_or_is_past_the_limit_is_refused() {
 }
 
 #[test]
-fn an_archive_that_is_cut_anywhere_is_refused() {
-    let zip = package(&[("main.yaml", NEW), ("types.yaml", NEW)]).zip();
-    (0..zip.len()).for_each(|end| assert!(Package::unpack(&zip[..end]).is_err(), "cut at {end}"));
+fn an_archive_that_is_cut_short_anywhere_is_refused_as_damaged() {
+    let zip = package_of(&[("main.yaml", HEADER_2_0), ("types.yaml", HEADER_2_0)]).zip();
+    assert_eq!(
+        keys(Package::unpack(&zip).unwrap().texts()),
+        ["main.yaml", "types.yaml"]
+    );
+    for end in 0..zip.len() {
+        let result = Package::unpack(&zip[..end]);
+        assert!(
+            matches!(result, Err(PackageError::Damaged(_))),
+            "cut at {end}: {result:?}"
+        );
+    }
 }
 
 #[test]
 fn the_entry_is_the_one_that_the_meta_file_names_or_the_only_one_at_the_root() {
-    let entry = |files: &[(&str, &str)]| package(files).entry().map_err(|error| error.to_string());
+    let entry = |files: &[(&str, &str)]| package_of(files).entry().map_err(|error| error.to_string());
     for place in ["TOSCA.meta", "TOSCA-Metadata/TOSCA.meta"] {
-        let meta = "\u{FEFF}CSAR-Version: 2.0\r\nentry-definitions: ./b.yaml\r\nOther-Definitions: \"c d.yaml\"\r\n  a.yaml\r\n";
+        let meta = "\u{FEFF}CSAR-Version: 2.0\r\nentry-definitions: ./b.yaml\r\n\
+                    Other-Definitions: \"c d.yaml\"\r\n  a.yaml\r\n";
         assert_eq!(
-            entry(&[(place, meta), ("a.yaml", NEW), ("b.yaml", NEW), ("c d.yaml", NEW)]),
+            entry(&[
+                (place, meta),
+                ("a.yaml", HEADER_2_0),
+                ("b.yaml", HEADER_2_0),
+                ("c d.yaml", HEADER_2_0)
+            ]),
             Ok("b.yaml".into())
         );
         let missing = format!("`Other-Definitions` on line 3 of `{place}` names `c d.yaml`, which is missing");
-        assert_eq!(entry(&[(place, meta), ("a.yaml", NEW), ("b.yaml", NEW)]), Err(missing));
+        assert_eq!(
+            entry(&[(place, meta), ("a.yaml", HEADER_2_0), ("b.yaml", HEADER_2_0)]),
+            Err(missing)
+        );
     }
     assert_eq!(
         entry(&[
-            ("a.yaml", NEW),
+            ("a.yaml", HEADER_2_0),
             ("a.layout.yaml", "tela_layout: 1"),
-            ("lib/b.yaml", NEW)
+            ("lib/b.yaml", HEADER_2_0)
         ]),
         Ok("a.yaml".into())
     );
-    assert!(entry(&[("a.yaml", NEW), ("b.yaml", NEW)]).is_err());
+    let ambiguous = entry(&[("a.yaml", HEADER_2_0), ("b.yaml", HEADER_2_0)]).unwrap_err();
+    assert_contains(&ambiguous, &["to say whether the service is", "`a.yaml`", "`b.yaml`"]);
 }
 
 #[test]
 fn a_csar_gets_a_meta_file_only_if_it_needs_one() {
-    let added = |files: &[(&str, &str)]| {
-        let mut all = Package::unpack(&package(files).csar(files[0].0)).unwrap().into_files();
-        files
-            .iter()
-            .for_each(|(path, text)| assert_eq!(all.remove(*path).unwrap(), text.as_bytes()));
-        Vec::from_iter(
-            all.into_iter()
-                .map(|(path, bytes)| format!("{path}: {}", String::from_utf8(bytes).unwrap())),
-        )
+    // Each file that the CSAR has besides the given ones, as `PATH: TEXT`.
+    let added = |files: &[(&str, &str)]| -> Vec<String> {
+        let mut unpacked = Package::unpack(&package_of(files).csar(files[0].0))
+            .unwrap()
+            .into_files();
+        for (path, text) in files {
+            assert_eq!(unpacked.remove(*path).unwrap(), text.as_bytes());
+        }
+        unpacked
+            .into_iter()
+            .map(|(path, bytes)| format!("{path}: {}", String::from_utf8(bytes).unwrap()))
+            .collect()
     };
-    assert_eq!(added(&[("a.yaml", NEW), ("lib/b.yaml", NEW)]), [""; 0]);
+    assert_eq!(added(&[("a.yaml", HEADER_2_0), ("lib/b.yaml", HEADER_2_0)]), NONE);
     assert_eq!(
         added(&[(
             "a.yaml",
-            &format!("{OLD}metadata: {{ template_name: a, template_version: '1.0' }}")
+            &format!("{HEADER_1_3}metadata: {{ template_name: a, template_version: '1.0' }}")
         )]),
-        [""; 0]
+        NONE
     );
     assert_eq!(
-        added(&[("a.yaml", OLD)]),
+        added(&[("a.yaml", HEADER_1_3)]),
         [
             "TOSCA-Metadata/TOSCA.meta: TOSCA-Meta-File-Version: 1.1\nCSAR-Version: 1.1\nCreated-By: Tela\nEntry-Definitions: a.yaml\n"
         ]
     );
     assert_eq!(
         added(&[
-            ("a.yaml", NEW),
+            ("a.yaml", HEADER_2_0),
             (
                 "b.yaml",
-                &format!("{NEW}service_template: {{ substitution_mappings: {{ node_type: B }} }}")
+                &format!("{HEADER_2_0}service_template: {{ substitution_mappings: {{ node_type: B }} }}")
             )
         ]),
         ["TOSCA.meta: CSAR-Version: 2.0\nCreated-By: Tela\nEntry-Definitions: a.yaml\nOther-Definitions: b.yaml\n"]
@@ -130,71 +156,24 @@ fn a_csar_gets_a_meta_file_only_if_it_needs_one() {
 }
 
 #[test]
-fn imports_artifacts_and_the_meta_file_follow_a_file_that_moves() {
+fn a_binary_implementation_with_a_space_in_its_path_is_compared_and_moved() {
     let main = format!(
-        "{OLD}imports:\n  - 'lib/types.yaml'  # shared\ntopology_template:\n  node_templates:\n    a:\n      type: A\n      \
-         interfaces: {{ Standard: {{ operations: {{ start: run.sh }} }} }}\n"
-    );
-    let types = format!("{OLD}node_types: {{ A: {{ derived_from: tosca.nodes.Root }} }}");
-    let files = [
-        ("TOSCA.meta", "Entry-Definitions: main.yaml\r\n"),
-        ("main.yaml", &main),
-        ("lib/types.yaml", &types),
-        ("run.sh", ""),
-    ];
-    let design = tela_core::files::rename(
-        &tela_core::files::rename(&package(&files).design("", "main.yaml"), "main.yaml", "app/shop.yaml").unwrap(),
-        "lib",
-        "app/types",
-    )
-    .unwrap();
-    assert_eq!(
-        design.contents.texts["app/shop.yaml"].text(),
-        main.replace("lib/", "types/").replace("run.sh", "../run.sh")
-    );
-    assert_eq!(
-        design.contents.texts["TOSCA.meta"].text(),
-        "Entry-Definitions: app/shop.yaml\r\n"
-    );
-    assert_eq!(
-        tela_core::Project::from(&design)
-            .analyse(&design.entry)
-            .unwrap()
-            .problems(),
-        []
-    );
-
-    for taken in ["app", "run.sh/x", "../x", ""] {
-        assert!(
-            tela_core::files::rename(&design, "TOSCA.meta", taken).is_err(),
-            "{taken}"
-        );
-    }
-    assert_eq!(
-        tela_core::files::remove(&design, "app/shop.yaml").unwrap().entry,
-        "app/types/types.yaml"
-    );
-    assert!(tela_core::files::remove(&design, "app").is_err());
-}
-
-#[test]
-fn another_image_or_timeout_is_a_difference_and_a_path_may_have_spaces() {
-    let main = format!(
-        "{OLD}topology_template:\n  node_templates:\n    a:\n      type: Compute\n      interfaces:\n        Standard:\n          \
+        "{HEADER_1_3}topology_template:\n  node_templates:\n    a:\n      type: Compute\n      interfaces:\n        Standard:\n          \
          operations: {{ start: {{ implementation: {{ primary: my bin/run, timeout: 30 }} }} }}\n"
     );
-    let design = |main: &str, run: &str| package(&[("main.yaml", main), ("my bin/run", run)]).design("", "main.yaml");
-    let analyse = |design: &Design| tela_core::Project::from(design).analyse("main.yaml").unwrap();
+    let design =
+        |main: &str, run: &str| package_of(&[("main.yaml", main), ("my bin/run", run)]).design("", "main.yaml");
     let old = design(&main, "\0");
-    for (new, count) in [
-        (design(&main, "\0"), 0),
-        (design(&main, "\0\0"), 1),
-        (design(&main.replace("30", "60"), "\0"), 1),
-    ] {
-        assert_eq!(analyse(&new).diff(&analyse(&old)).differences.len(), count);
-    }
+    let changed_since_old = |new: Design| -> Vec<String> {
+        let differences = analyse_design(&new).diff(&analyse_design(&old)).differences;
+        differences.into_iter().map(|difference| difference.name).collect()
+    };
+    assert_eq!(changed_since_old(design(&main, "\0")), NONE);
+    assert_eq!(changed_since_old(design(&main, "\0\0")), ["my bin/run"]);
+    assert_eq!(changed_since_old(design(&main.replace("30", "60"), "\0")), ["a"]);
+
     assert_eq!(
-        tela_core::files::rename(&old, "my bin", "bin").unwrap().contents.texts["main.yaml"].text(),
+        files::rename(&old, "my bin", "bin").unwrap().contents.texts["main.yaml"].text(),
         main.replace("my bin", "bin")
     );
 }

@@ -1,9 +1,11 @@
-//! The resolved service: what it fills in, which spellings it takes as one, and what it tells apart.
+//! The resolved service: what it fills in, which notations it treats as equal, and which it tells apart.
 
 use indoc::{formatdoc, indoc};
 use serde_json::{Value, json};
 use tela_core::Project;
 use tela_core::resolved::ResolvedService;
+
+use crate::harness::{assert_starts_with, replaced};
 
 fn resolve(text: &str) -> ResolvedService {
     let mut project = Project::new();
@@ -11,6 +13,7 @@ fn resolve(text: &str) -> ResolvedService {
     project.analyse("service/main.yaml").unwrap().resolve()
 }
 
+/// The part of the resolved service's JSON at a JSON pointer, such as `/nodes/app`.
 fn json_at(text: &str, pointer: &str) -> Value {
     let whole: Value = serde_json::from_str(&resolve(text).to_json()).unwrap();
     whole
@@ -19,15 +22,8 @@ fn json_at(text: &str, pointer: &str) -> Value {
         .clone()
 }
 
-fn changes(before: &str, after: &str) -> Vec<String> {
-    resolve(before)
-        .changes_in(&resolve(after))
-        .iter()
-        .map(ToString::to_string)
-        .collect()
-}
-
-const SHOP_1: &str = indoc! {r"
+/// A service that uses much of what 1.x and 2.0 write differently.
+const SHOP_1_3: &str = indoc! {r"
     tosca_definitions_version: tosca_simple_yaml_1_3
     capability_types:
       Seat: { properties: { memory: { type: scalar-unit.size, default: 1gb } } }
@@ -93,7 +89,8 @@ const SHOP_1: &str = indoc! {r"
             two: { target: vm, activities: [set_state: started] }
 "};
 
-const SHOP_2: &str = indoc! {r"
+/// [`SHOP_1_3`], translated into 2.0 without the help of the upgrade.
+const SHOP_2_0: &str = indoc! {r"
     tosca_definitions_version: tosca_2_0
     capability_types:
       Seat: { properties: { memory: { type: scalar-unit.size, default: 1000 MB } } }
@@ -171,17 +168,17 @@ const SHOP_2: &str = indoc! {r"
 
 #[test]
 fn one_service_resolves_alike_in_both_versions() {
-    assert_eq!(changes(SHOP_1, SHOP_2), [""; 0]);
-    assert_eq!(resolve(SHOP_1).to_json(), resolve(SHOP_2).to_json());
+    assert_eq!(resolve(SHOP_1_3).changes_in(&resolve(SHOP_2_0)), []);
+    assert_eq!(resolve(SHOP_1_3).to_json(), resolve(SHOP_2_0).to_json());
 }
 
 #[test]
 fn a_node_has_all_that_it_inherits_and_its_paths_are_followed() {
     let host =
         json!({ "node": "vm", "capability": "seat", "count": 1, "type": "RunsOn", "properties": { "weight": 1.0 } });
-    assert_eq!(json_at(SHOP_1, "/nodes/app/requirements/host"), json!([host]));
+    assert_eq!(json_at(SHOP_1_3, "/nodes/app/requirements/host"), json!([host]));
     assert_eq!(
-        json_at(SHOP_1, "/nodes/app/interfaces/life/operations/up"),
+        json_at(SHOP_1_3, "/nodes/app/interfaces/life/operations/up"),
         json!({
             "implementation": { "primary": { "file": "up.sh" } },
             "inputs": {
@@ -193,14 +190,15 @@ fn a_node_has_all_that_it_inherits_and_its_paths_are_followed() {
         })
     );
     assert_eq!(
-        json_at(SHOP_2, "/nodes/vm/capabilities"),
+        json_at(SHOP_2_0, "/nodes/vm/capabilities"),
         json!({ "seat": { "properties": { "memory": "1 GB" } } })
     );
 }
 
 #[test]
-fn each_slip_of_a_translation_is_a_change_with_its_place() {
-    let slips = [
+fn each_mistake_in_a_translation_is_reported_as_a_change_at_its_line() {
+    // The right text, the wrong text, the start of the message, and the start of the 1.3 line that it points to.
+    let mistakes = [
         (
             "count: 2\n",
             "count: 1\n",
@@ -244,14 +242,13 @@ fn each_slip_of_a_translation_is_a_change_with_its_place() {
             "one:",
         ),
     ];
-    for (right, wrong, message, line) in slips {
-        assert!(SHOP_2.contains(right), "{right}");
-        let mut found = resolve(SHOP_1).changes_in(&resolve(&SHOP_2.replace(right, wrong)));
-        found.retain(|change| !change.keys.iter().any(|key| key == "annotations"));
-        assert!(found[0].to_string().starts_with(message), "{}", found[0]);
-        let place = SHOP_1
+    for (right, wrong, message, line) in mistakes {
+        let mut changes = resolve(SHOP_1_3).changes_in(&resolve(&replaced(SHOP_2_0, &[(right, wrong)])));
+        changes.retain(|change| !change.keys.iter().any(|key| key == "annotations"));
+        assert_starts_with(&changes[0].to_string(), message);
+        let place = SHOP_1_3
             .lines()
-            .nth(found[0].region.as_ref().unwrap().start.line - 1)
+            .nth(changes[0].region.as_ref().unwrap().start.line - 1)
             .unwrap();
         assert!(place.trim_start().starts_with(line), "{message} at {place}");
     }
@@ -294,7 +291,7 @@ fn the_built_in_profiles_differ_in_what_they_imply() {
 }
 
 #[test]
-fn indexes_and_scopes_decide_what_is_read() {
+fn a_function_reads_the_instance_and_the_input_that_its_index_and_its_scope_select() {
     let text = indoc! {"
         tosca_definitions_version: tosca_2_0
         capability_types: { C: {} }
@@ -340,27 +337,29 @@ fn indexes_and_scopes_decide_what_is_read() {
 }
 
 #[test]
-fn defaults_that_hold_themselves_or_multiply_come_to_an_end() {
-    let wide = |level: usize| {
-        let properties = (0..10).map(|number| format!("p{number}: {{ type: T{}, default: {{}} }}", level + 1));
-        format!(
-            "  T{level}: {{ properties: {{ {} }} }}\n",
-            Vec::from_iter(properties).join(", ")
-        )
+fn recursive_and_exponentially_large_defaults_are_cut_off() {
+    // Each of 12 data types has 10 properties of the next, so the full default would have 10^12 values.
+    let wide_type = |level: usize| {
+        let property = |number| format!("p{number}: {{ type: T{}, default: {{}} }}", level + 1);
+        let properties: Vec<String> = (0..10).map(property).collect();
+        format!("  T{level}: {{ properties: {{ {} }} }}\n", properties.join(", "))
     };
+    let wide_types: String = (0..12).map(wide_type).collect();
     let text = formatdoc! {"
         tosca_definitions_version: tosca_2_0
         data_types:
           Loop: {{ properties: {{ next: {{ type: Loop, default: {{}} }} }} }}
-        {}service_template:
+        {wide_types}service_template:
           inputs:
             looped: {{ type: Loop, default: {{}} }}
             wide: {{ type: T0, default: {{}} }}
-    ", String::from_iter((0..12).map(wide))};
+    "};
     let service = resolve(&text);
     assert_eq!(
         service.inputs["looped"].default.as_ref().unwrap().to_string(),
         "{next: {}}"
     );
-    assert!(service.inputs["wide"].default.as_ref().unwrap().to_string().len() < 200_000);
+    let wide_default = service.inputs["wide"].default.as_ref().unwrap().to_string();
+    assert_starts_with(&wide_default, "{p0: {p0: ");
+    assert!(wide_default.len() < 200_000, "{}", wide_default.len());
 }

@@ -1,10 +1,12 @@
-//! `tela.yaml`.
+//! The settings file, `tela.yaml`: reading it, applying it, and changing it.
 
 use indoc::indoc;
-use tela_core::{Design, Edit, Intake, Project, Reach, Source};
+use tela_core::settings::{turn_rule_off, turn_rule_on};
+use tela_core::{Edit, Intake, Project, Reach, Source};
 
-use crate::files::project;
+use crate::harness::{NONE, design_of, project_of};
 
+/// A service with an unknown directive, which is a warning, and an unknown property, which is an error.
 const SERVICE: &str = indoc! {"
     tosca_definitions_version: tosca_simple_yaml_1_3
     topology_template:
@@ -12,6 +14,7 @@ const SERVICE: &str = indoc! {"
         vm: { type: Compute, directives: [ours], properties: { colour: red } }
 "};
 
+/// Each problem as `SEVERITY RULE`.
 fn problems(project: &Project, entry: &str) -> Vec<String> {
     let problems = project.analyse(entry).unwrap().problems();
     problems
@@ -20,8 +23,9 @@ fn problems(project: &Project, entry: &str) -> Vec<String> {
         .collect()
 }
 
+/// Each problem of a settings file as `LINE: MESSAGE`.
 fn mistakes(settings: &str) -> Vec<String> {
-    let problems = project(&[("tela.yaml", settings)])
+    let problems = project_of(&[("tela.yaml", settings)])
         .analyse("tela.yaml")
         .unwrap()
         .problems();
@@ -31,24 +35,14 @@ fn mistakes(settings: &str) -> Vec<String> {
         .collect()
 }
 
-fn design(files: &[(&str, &str)]) -> Design {
-    Design::new(
-        files[0].0,
-        files
-            .iter()
-            .map(|&(path, text)| (path.to_owned(), text.into()))
-            .collect(),
-    )
-}
-
 #[test]
 fn the_stored_format_opens() {
-    let project = project(&[("shop/tela.yaml", include_str!("../stored/tela-1.yaml"))]);
-    assert_eq!(problems(&project, "shop/tela.yaml"), [""; 0]);
+    let project = project_of(&[("shop/tela.yaml", include_str!("../stored/tela-1.yaml"))]);
+    assert_eq!(problems(&project, "shop/tela.yaml"), NONE);
     let settings = project.settings("shop/eu/main.yaml");
-    assert_eq!(Vec::from_iter(settings.profiles()), ["profiles"]);
+    assert_eq!(settings.profiles().collect::<Vec<_>>(), ["profiles"]);
     assert_eq!(settings.dialect(), Some("winery"));
-    assert_eq!(Vec::from_iter(settings.rules_off()), ["unknown-directive"]);
+    assert_eq!(settings.rules_off().collect::<Vec<_>>(), ["unknown-directive"]);
     let paths = [
         "shop/drafts/a/b.yaml",
         "shop/eu/x.old.yaml",
@@ -64,7 +58,7 @@ fn the_stored_format_opens() {
 
 #[test]
 fn the_nearest_settings_give_each_rule_its_level() {
-    let project = project(&[
+    let project = project_of(&[
         (
             "tela.yaml",
             "tela: 1\nrules: { unknown-directive: off, unknown-property: warning }",
@@ -81,7 +75,7 @@ fn the_nearest_settings_give_each_rule_its_level() {
 }
 
 #[test]
-fn a_style_rule_that_has_a_level_needs_no_strict() {
+fn a_style_rule_is_on_once_the_settings_give_it_a_level() {
     let service = indoc! {"
         tosca_definitions_version: tosca_simple_yaml_1_3
         topology_template:
@@ -92,7 +86,7 @@ fn a_style_rule_that_has_a_level_needs_no_strict() {
               properties: { root_password: { get_attribute: [vm, private_address] } }
               requirements: [host: vm]
     "};
-    let project = project(&[
+    let project = project_of(&[
         ("main.yaml", service),
         ("tela.yaml", "tela: 1\nrules: { attribute-in-property: error }"),
     ]);
@@ -100,8 +94,8 @@ fn a_style_rule_that_has_a_level_needs_no_strict() {
 }
 
 #[test]
-fn the_reason_why_a_file_is_not_checked_cannot_be_turned_off() {
-    let project = project(&[
+fn the_rule_that_says_why_a_file_is_not_checked_cannot_be_turned_off() {
+    let project = project_of(&[
         ("main.yaml", "a: 1"),
         ("tela.yaml", "tela: 1\nrules: { tosca-version: off }"),
     ]);
@@ -109,7 +103,7 @@ fn the_reason_why_a_file_is_not_checked_cannot_be_turned_off() {
 }
 
 #[test]
-fn each_mistake_has_its_place() {
+fn each_mistake_in_the_settings_is_reported_at_its_line() {
     let settings = indoc! {"
         tela: 1
         profile: [lib]
@@ -139,7 +133,7 @@ fn each_mistake_has_its_place() {
 fn settings_that_cannot_be_read_are_reported_and_not_applied() {
     for (settings, rule) in [("tela: 2\n", "Error settings"), ("tela: [1\n", "Error yaml-syntax")] {
         let settings = format!("{settings}rules: {{ unknown-property: off }}");
-        let project = project(&[("main.yaml", SERVICE), ("tela.yaml", &settings)]);
+        let project = project_of(&[("main.yaml", SERVICE), ("tela.yaml", &settings)]);
         assert_eq!(
             problems(&project, "main.yaml"),
             ["Warning unknown-directive", "Error unknown-property", rule]
@@ -149,7 +143,7 @@ fn settings_that_cannot_be_read_are_reported_and_not_applied() {
 
 #[test]
 fn a_misspelt_setting_has_a_fix() {
-    let project = project(&[("main.yaml", SERVICE), ("tela.yaml", "tela: 1\nrule: {}\n")]);
+    let project = project_of(&[("main.yaml", SERVICE), ("tela.yaml", "tela: 1\nrule: {}\n")]);
     let analysis = project.analyse("main.yaml").unwrap();
     let fix = analysis.problems().pop().unwrap().fix.unwrap();
     let change = analysis.edit(&Edit::Fix(fix), Reach::All).unwrap();
@@ -161,47 +155,54 @@ fn a_misspelt_setting_has_a_fix() {
 
 #[test]
 fn the_settings_are_never_the_entry_file() {
-    let intake = |files: &[(&str, &str)]| Intake::from_iter(design(files).contents.texts).entry();
-    assert_eq!(intake(&[("tela.yaml", "tela: 1 # tosca_definitions_version")]), None);
+    let entry_among = |files: &[(&str, &str)]| design_of(files).contents.texts.into_iter().collect::<Intake>().entry();
     assert_eq!(
-        intake(&[("tela.yaml", "tela: 1"), ("z/broken.yaml", "[")]).as_deref(),
+        entry_among(&[("tela.yaml", "tela: 1 # tosca_definitions_version")]),
+        None
+    );
+    assert_eq!(
+        entry_among(&[("tela.yaml", "tela: 1"), ("z/broken.yaml", "[")]).as_deref(),
         Some("z/broken.yaml")
     );
-    assert_eq!(intake(&[("tela.yaml", SERVICE)]).as_deref(), Some("tela.yaml"));
+    assert_eq!(entry_among(&[("tela.yaml", SERVICE)]).as_deref(), Some("tela.yaml"));
 }
 
 #[test]
-fn turning_a_rule_off_makes_the_file_or_keeps_its_comments() {
-    let made = tela_core::settings::turn_rule_off(&design(&[("main.yaml", SERVICE)]), "unknown-directive").unwrap();
+fn turning_a_rule_off_creates_the_settings_and_turning_it_on_removes_its_line() {
+    let turned_off = turn_rule_off(&design_of(&[("main.yaml", SERVICE)]), "unknown-directive").unwrap();
     assert_eq!(
-        made.contents.texts["tela.yaml"].text(),
+        turned_off.contents.texts["tela.yaml"].text(),
         "tela: 1\nrules:\n  unknown-directive: off\n"
     );
-    assert_eq!(
-        tela_core::settings::turn_rule_on(&made, "unknown-directive")
-            .unwrap()
-            .contents
-            .texts["tela.yaml"]
-            .text(),
-        "tela: 1\n"
-    );
 
+    let turned_on = turn_rule_on(&turned_off, "unknown-directive").unwrap();
+    assert_eq!(turned_on.contents.texts["tela.yaml"].text(), "tela: 1\n");
+}
+
+#[test]
+fn turning_a_rule_off_keeps_the_comments_and_the_formatting_of_the_settings() {
     let before = "tela: 1\r\n# Ours\r\nrules:\r\n    unknown-type: warning  # for now\r\n";
-    let changed = tela_core::settings::turn_rule_off(
-        &design(&[("a/main.yaml", SERVICE), ("tela.yaml", before)]),
-        "unknown-directive",
-    );
+    let design = design_of(&[("a/main.yaml", SERVICE), ("tela.yaml", before)]);
+    let changed = turn_rule_off(&design, "unknown-directive").unwrap();
     assert_eq!(
-        changed.unwrap().contents.texts["tela.yaml"].text(),
+        changed.contents.texts["tela.yaml"].text(),
         format!("{before}    unknown-directive: off\r\n")
     );
+}
 
-    assert!(
-        tela_core::settings::turn_rule_off(
-            &design(&[("main.yaml", SERVICE), ("tela.yaml", "tela: 2")]),
-            "unknown-type"
-        )
-        .is_err()
+#[test]
+fn a_tela_yaml_that_is_too_new_or_is_a_service_is_not_changed() {
+    let refusal = |files: &[(&str, &str)]| {
+        turn_rule_off(&design_of(files), "unknown-type")
+            .unwrap_err()
+            .to_string()
+    };
+    assert_eq!(
+        refusal(&[("main.yaml", SERVICE), ("tela.yaml", "tela: 2")]),
+        "`tela.yaml` cannot be read as settings of this release; mend it first"
     );
-    assert!(tela_core::settings::turn_rule_off(&design(&[("tela.yaml", SERVICE)]), "unknown-type").is_err());
+    assert_eq!(
+        refusal(&[("tela.yaml", SERVICE)]),
+        "`tela.yaml` holds something other than settings; rename it first"
+    );
 }

@@ -1,11 +1,13 @@
-//! What a link holds, and what its recipient knows of the rest.
+//! Sharing a design as a link or an archive: which files go along, and what the recipient learns of the others.
 
 use std::collections::BTreeMap;
 
 use indoc::indoc;
 use tela_core::{Design, ExportKind, Extras, Package, SecretKind};
 
-use crate::files::design;
+use crate::harness::{
+    HEADER_1_3, NONE, analyse_design, assert_contains, assert_lacks, design_of, keys, problem_messages, strings,
+};
 
 const SERVICE: &str = indoc! {"
     tosca_definitions_version: tosca_simple_yaml_1_3
@@ -22,18 +24,17 @@ const SERVICE: &str = indoc! {"
             lost: { type: tosca.artifacts.File, file: lost.zip }
           interfaces: { Standard: { operations: { create: scripts/create.sh } } }
 "};
-const TYPES: &str = "tosca_definitions_version: tosca_simple_yaml_1_3\n";
 
-/// Each file that is to stay behind says `FAKE`.
-fn folder() -> Design {
-    let mut design = design(&[
+/// A service among many files that it does not need. All that must not be shared contains the word `FAKE`.
+fn design_with_secrets() -> Design {
+    let mut design = design_of(&[
         ("main.yaml", SERVICE),
         (
             "main.layout.yaml",
             "# FAKE\ntela_layout: 1\npositions: { vm: [1, 2] }\ninputs: 'password: FAKE-trial'",
         ),
-        ("types.inc", TYPES),
-        ("other.yaml", TYPES),
+        ("types.inc", HEADER_1_3),
+        ("other.yaml", HEADER_1_3),
         ("tela.yaml", "tela: 1"),
         ("disk.img", "\0"),
         ("scripts/create.sh", "true"),
@@ -48,7 +49,7 @@ fn folder() -> Design {
         ("gone.layout.yaml", "tela_layout: 1\ninputs: 'password: FAKE-orphan'"),
         ("other.layout.yaml", "tela_layout: 99\ninputs: FAKE"),
         (".opera/inputs", "FAKE"),
-        (".opera/csar/main.yaml", &format!("{TYPES}description: FAKE")),
+        (".opera/csar/main.yaml", &format!("{HEADER_1_3}description: FAKE")),
     ]);
     design.contents.modes.insert("scripts/create.sh".into(), 0o755);
     design
@@ -63,17 +64,19 @@ fn folder() -> Design {
     design
 }
 
-fn opened(link: &str) -> Design {
+fn open_link(link: &str) -> Design {
     Design::from_link(link).unwrap().unwrap()
 }
 
-fn extras(files: &[&str], trial_values: bool) -> Extras {
-    let mut extras = Extras::default();
-    extras.files.extend(files.iter().map(|path| path.to_string()));
-    extras.trial_values = trial_values;
-    extras
+/// Asks for some files to be shared besides those that the service needs.
+fn extra_files(paths: &[&str]) -> Extras {
+    Extras {
+        files: strings(paths).into_iter().collect(),
+        trial_values: false,
+    }
 }
 
+/// The paths of [`design_with_secrets`] that a link names but does not hold.
 const LEFT_OUT: [&str; 11] = [
     ".env",
     ".opera/",
@@ -90,9 +93,9 @@ const LEFT_OUT: [&str; 11] = [
 
 #[test]
 fn a_link_holds_the_service_and_only_the_names_of_the_rest() {
-    let came = opened(&folder().link("https://example.com/"));
+    let received = open_link(&design_with_secrets().link("https://example.com/"));
     assert_eq!(
-        Vec::from_iter(came.contents.texts.keys()),
+        keys(&received.contents.texts),
         [
             "main.layout.yaml",
             "main.yaml",
@@ -103,136 +106,151 @@ fn a_link_holds_the_service_and_only_the_names_of_the_rest() {
             "types.inc"
         ]
     );
-    assert_eq!(Vec::from_iter(came.contents.lacking()), LEFT_OUT);
-    assert!(!came.store().contains("FAKE"), "{}", came.store());
+    assert_eq!(received.contents.lacking().collect::<Vec<_>>(), LEFT_OUT);
+    assert_contains(&design_with_secrets().store(), &["FAKE"]);
+    assert_lacks(&received.store(), &["FAKE"]);
     assert_eq!(
         (
-            came.canvas.layout["main.yaml"]["vm"],
-            came.contents.modes["scripts/create.sh"]
+            received.canvas.layout["main.yaml"]["vm"],
+            received.contents.modes["scripts/create.sh"]
         ),
         ((1, 2), 0o755)
     );
+
+    // The checksum of a short secret would give it away, so only the binary artifact has one.
+    let with_checksum = received
+        .contents
+        .left_out
+        .iter()
+        .filter(|(_, checksum)| checksum.is_some());
+    assert_eq!(with_checksum.map(|(path, _)| path).collect::<Vec<_>>(), ["disk.img"]);
+
+    // A recipient who shares the design again passes the names on.
     assert_eq!(
-        Vec::from_iter(
-            came.contents
-                .left_out
-                .iter()
-                .filter(|(_, sum)| sum.is_some())
-                .map(|(path, _)| path)
-        ),
-        ["disk.img"]
+        open_link(&received.link("")).contents.lacking().collect::<Vec<_>>(),
+        LEFT_OUT
     );
-    assert_eq!(Vec::from_iter(opened(&came.link("")).contents.lacking()), LEFT_OUT);
 }
 
 #[test]
 fn a_layout_file_that_was_never_read_keeps_its_positions_and_loses_its_trial_values() {
-    let came = opened(&Design::new("main.yaml", folder().contents.texts).link(""));
+    let received = open_link(&Design::new("main.yaml", design_with_secrets().contents.texts).link(""));
     assert_eq!(
-        came.contents.texts["main.layout.yaml"].text(),
+        received.contents.texts["main.layout.yaml"].text(),
         "tela_layout: 1\npositions:\n  vm:\n  - 1\n  - 2\n"
     );
-    assert!(!came.store().contains("FAKE"));
+    assert_lacks(&received.store(), &["FAKE"]);
 }
 
 #[test]
 fn the_recipient_has_the_problems_of_the_sender() {
-    let messages = |design: &Design| {
-        let problems = tela_core::Project::from(design)
-            .analyse("main.yaml")
-            .unwrap()
-            .problems();
-        Vec::from_iter(problems.into_iter().map(|problem| problem.message))
-    };
-    let mut came = opened(&folder().link(""));
-    assert_eq!(messages(&came), ["the file `lost.zip` is missing"]);
-    assert_eq!(messages(&came), messages(&folder()));
-    let faults = came.export(ExportKind::Csar, |_| None).faults;
+    let messages = |design: &Design| problem_messages(&analyse_design(design));
+    let mut received = open_link(&design_with_secrets().link(""));
+    assert_eq!(messages(&received), ["the file `lost.zip` is missing"]);
+    assert_eq!(messages(&received), messages(&design_with_secrets()));
+    let faults = received.export(ExportKind::Csar, |_| None).faults;
     assert_eq!(
         faults,
         ["it lacks `disk.img`, `roles/deploy`, which did not come with the project"]
     );
 
-    came.contents.texts.insert(".env".into(), "".into());
-    assert_eq!(Vec::from_iter(came.contents.lacking()), LEFT_OUT[1..]);
+    received.contents.texts.insert(".env".into(), "".into());
+    assert_eq!(received.contents.lacking().collect::<Vec<_>>(), LEFT_OUT[1..]);
 }
 
 #[test]
-fn what_is_asked_for_goes_too_and_its_secrets_are_pointed_out() {
-    let plain = folder().share("", &Extras::default());
+fn files_and_trial_values_are_shared_on_request_and_their_secrets_are_pointed_out() {
+    let plain = design_with_secrets().share("", &Extras::default());
     assert_eq!((plain.secrets.len(), plain.has_trial_values), (0, true));
     assert_eq!(plain.binaries, ["disk.img"]);
     assert_eq!(
         plain.optional,
-        Vec::from_iter(LEFT_OUT.into_iter().filter(|path| *path != "disk.img"))
+        LEFT_OUT
+            .into_iter()
+            .filter(|path| *path != "disk.img")
+            .collect::<Vec<_>>()
     );
 
-    let files = folder().share(
+    let with_files = design_with_secrets().share(
         "",
-        &extras(&["inputs.yaml", "id_rsa", ".opera/", "gone.layout.yaml"], false),
+        &extra_files(&["inputs.yaml", "id_rsa", ".opera/", "gone.layout.yaml"]),
     );
-    let came = opened(&files.link);
-    assert!(came.contents.texts.contains_key(".opera/inputs") && came.store().contains("FAKE-inputs"));
-    assert!(!came.store().contains("FAKE-trial") && !came.store().contains("FAKE-orphan"));
+    let received = open_link(&with_files.link);
+    assert!(received.contents.texts.contains_key(".opera/inputs") && received.store().contains("FAKE-inputs"));
+    assert_lacks(&received.store(), &["FAKE-trial", "FAKE-orphan"]);
     assert_eq!(
-        Vec::from_iter(files.secrets.into_iter().map(|secret| (secret.file, secret.kind))),
+        with_files
+            .secrets
+            .into_iter()
+            .map(|secret| (secret.file, secret.kind))
+            .collect::<Vec<_>>(),
         [
             ("id_rsa".into(), SecretKind::PrivateKey),
             ("inputs.yaml".into(), SecretKind::Named("password".into()))
         ]
     );
 
-    let values = folder().share("", &extras(&[], true));
+    let with_values = design_with_secrets().share(
+        "",
+        &Extras {
+            trial_values: true,
+            ..Extras::default()
+        },
+    );
     assert_eq!(
-        opened(&values.link).options.trials,
+        open_link(&with_values.link).options.trials,
         BTreeMap::from([("main.yaml".into(), "password: FAKE-trial".into())])
     );
-    assert!(matches!(values.secrets.as_slice(), [only] if only.is_trial_value));
+    assert!(matches!(with_values.secrets.as_slice(), [secret] if secret.is_trial_value));
 }
 
 #[test]
 fn the_archive_to_share_holds_what_the_link_does_and_its_binaries() {
-    let exported = folder()
+    let exported = design_with_secrets()
         .shared(&Extras::default())
         .export(ExportKind::CsarWithTrialValues, |_| Some(b"\0"));
     let package = Package::unpack(&exported.bytes).unwrap();
-    let mut came = package.design("", &package.entry().unwrap());
-    came.read_layouts();
-    assert!(!came.store().contains("FAKE"));
-    assert_eq!(Vec::from_iter(came.contents.binaries.keys()), ["disk.img"]);
+    let mut received = package.design("", &package.entry().unwrap());
+    received.read_layouts();
+    assert_lacks(&received.store(), &["FAKE"]);
+    assert_eq!(keys(&received.contents.binaries), ["disk.img"]);
     assert_eq!(
-        Vec::from_iter(came.contents.lacking()),
-        Vec::from_iter(LEFT_OUT.into_iter().filter(|path| *path != "disk.img"))
+        received.contents.lacking().collect::<Vec<_>>(),
+        LEFT_OUT
+            .into_iter()
+            .filter(|path| *path != "disk.img")
+            .collect::<Vec<_>>()
     );
 }
 
 #[test]
-fn a_manifest_loses_the_checksums_of_what_stays_behind() {
+fn a_shared_manifest_loses_the_checksums_of_the_files_that_are_left_out() {
     let meta = "Entry-Definitions: a.yaml\n\nName: .env\nAlgorithm: MD5\nHash: 00\n\nName: a.yaml\n";
-    let came = opened(&design(&[("a.yaml", TYPES), ("TOSCA.meta", meta), (".env", "")]).link(""));
+    let received = open_link(&design_of(&[("a.yaml", HEADER_1_3), ("TOSCA.meta", meta), (".env", "")]).link(""));
     assert_eq!(
-        came.contents.texts["TOSCA.meta"].text(),
+        received.contents.texts["TOSCA.meta"].text(),
         "Entry-Definitions: a.yaml\n\nName: a.yaml\n"
     );
-    assert_eq!(came.store().matches(".env").count(), 1);
+    assert_eq!(received.store().matches(".env").count(), 1);
 }
 
 #[test]
 fn a_link_of_an_earlier_release_opens_with_all_that_it_holds() {
-    let came = opened(include_str!("../stored/link-1-whole.txt"));
-    assert_eq!(Vec::from_iter(came.contents.texts.keys()), ["inputs.yaml", "main.yaml"]);
-    assert_eq!(came.options.trials["main.yaml"].text(), "port: 80\n");
+    let received = open_link(include_str!("../stored/link-1-whole.txt"));
+    assert_eq!(keys(&received.contents.texts), ["inputs.yaml", "main.yaml"]);
+    assert_eq!(received.options.trials["main.yaml"].text(), "port: 80\n");
 }
 
 #[test]
 fn a_csar_opens_with_the_layout_of_each_service_and_without_trial_values() {
-    let mut before = design(&[("a.yaml", SERVICE), ("lib/b.yaml", SERVICE), ("c.yaml", TYPES)]);
+    let mut before = design_of(&[("a.yaml", SERVICE), ("lib/b.yaml", SERVICE), ("c.yaml", HEADER_1_3)]);
     before
         .canvas
         .layout
         .extend(["a.yaml", "lib/b.yaml"].map(|path| (path.into(), BTreeMap::from([("vm".into(), (3, 4))]))));
     let nesting = before.canvas.nesting.entry("a.yaml".into()).or_default();
-    (nesting.is_on, nesting.positions) = (true, BTreeMap::from([("vm".into(), (5, 6))]));
+    nesting.is_on = true;
+    nesting.positions = BTreeMap::from([("vm".into(), (5, 6))]);
     nesting.folded.insert("vm".into());
     before.options.choices.implement("lib/b.yaml", "vm", "c.yaml");
     before.options.trials.insert("a.yaml".into(), "password: FAKE".into());
@@ -241,8 +259,8 @@ fn a_csar_opens_with_the_layout_of_each_service_and_without_trial_values() {
     assert_eq!(exported.notes, ["the trial values are not in it"]);
     let package = Package::unpack(&exported.bytes).unwrap();
     let mut after = package.design("", &package.entry().unwrap());
-    assert_eq!(after.read_layouts(), [""; 0]);
-    assert!(!after.store().contains("FAKE"));
+    assert_eq!(after.read_layouts(), NONE);
+    assert_lacks(&after.store(), &["FAKE"]);
     assert_eq!(
         (after.canvas.layout, after.canvas.nesting, after.options.choices),
         (before.canvas.layout, before.canvas.nesting, before.options.choices)
@@ -250,12 +268,12 @@ fn a_csar_opens_with_the_layout_of_each_service_and_without_trial_values() {
 }
 
 #[test]
-fn a_service_that_was_only_looked_at_gets_no_layout_file() {
+fn a_service_gets_a_layout_file_only_once_the_user_has_moved_a_node() {
     let has_layout = |design: &Design| {
         let package = Package::unpack(&design.export(ExportKind::Csar, |_| None).bytes).unwrap();
         package.texts().contains_key("a.layout.yaml")
     };
-    let mut design = design(&[("a.yaml", SERVICE)]);
+    let mut design = design_of(&[("a.yaml", SERVICE)]);
     design.positions_mut().insert("vm".into(), (0, 0));
     design.note_first_arrangement();
     assert!(!has_layout(&design));

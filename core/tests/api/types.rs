@@ -1,68 +1,56 @@
-//! Defining and changing types.
+//! Defining, changing, renaming and deleting types through their forms.
 
 use indoc::indoc;
 use tela_core::view::{Control, TypeEntry};
 use tela_core::{Edit, Given, Subject, TypeKind};
 
-use crate::workbench::{TYPES, V1, V2, Workbench, service};
+use crate::harness::{
+    HEADER_1_3, HEADER_2_0, TYPES, TestProject, assert_contains, assert_ends_with, assert_lacks, node_type,
+    rename_type, service_file,
+};
 
-fn node_type(name: &str) -> Subject {
-    Subject::Type(TypeKind::Node, name.into())
+/// Adds a type with no parent, and returns the subject of its form.
+fn add_type(project: &mut TestProject, kind: TypeKind, name: &str) -> Subject {
+    project.edit(&Edit::AddType {
+        kind,
+        name: name.into(),
+        parent: None,
+    });
+    Subject::Type(kind, name.into())
 }
 
-impl Workbench {
-    fn add_type(&mut self, kind: TypeKind, name: &str) -> Subject {
-        self.edit(&Edit::AddType {
-            kind,
-            name: name.into(),
-            parent: None,
-        });
-        Subject::Type(kind, name.into())
-    }
-
-    fn add(&mut self, subject: &Subject, labels: &[&str], name: &str) -> String {
-        self.edit(&Edit::AddEntry(self.field(subject, labels).slot, name.into()))
-    }
-
-    fn fill(&mut self, subject: &Subject, labels: &[&str], yaml: &str) {
-        self.edit(&Edit::Set(self.field(subject, labels).slot, Given::Yaml(yaml.into())));
-    }
-
-    fn clear(&mut self, subject: &Subject, labels: &[&str]) {
-        self.edit(&Edit::Unset(self.field(subject, labels).slot));
-    }
-
-    fn rows(&self, subject: &Subject, labels: &[&str]) -> Vec<String> {
-        self.field(subject, labels)
-            .control
-            .fields()
-            .iter()
-            .map(|row| row.label.clone())
-            .collect()
-    }
+/// The labels of the fields inside a field.
+fn row_labels(project: &TestProject, subject: &Subject, labels: &[&str]) -> Vec<String> {
+    let field = project.field(subject, labels);
+    field.control.fields().iter().map(|row| row.label.clone()).collect()
 }
 
-fn define_shop(version: &str) -> Workbench {
-    let mut bench = Workbench::new(&[("main.yaml", version)]);
-    let shop = bench.add_type(TypeKind::Node, "Shop");
-    bench.add(&shop, &["Properties"], "size");
-    bench.pick(&shop, &["Properties", "size", "type"], "integer");
-    bench.pick(&shop, &["Properties", "size", "constraints", "constraint"], "at least");
-    bench.pick(&shop, &["Properties", "size", "constraints", "constraint"], "at most");
-    bench.fill(&shop, &["Properties", "size", "constraints", "at most"], "9");
+/// Defines the node type `Shop` through its form, in a file that has nothing but its first line.
+fn define_shop(header: &str) -> TestProject {
+    let mut project = TestProject::with_main(header);
+    let shop = add_type(&mut project, TypeKind::Node, "Shop");
+    project.add_entry(&shop, &["Properties"], "size");
+    project.pick(&shop, &["Properties", "size", "type"], "integer");
+    project.pick(&shop, &["Properties", "size", "constraints", "constraint"], "at least");
+    project.pick(&shop, &["Properties", "size", "constraints", "constraint"], "at most");
+    project.set(
+        &shop,
+        &["Properties", "size", "constraints", "at most"],
+        Given::Yaml("9".into()),
+    );
     assert_eq!(
-        bench.add(&shop, &["Capabilities"], "front_door"),
+        project.add_entry(&shop, &["Capabilities"], "front_door"),
         "Added the capability type `FrontDoor` for it."
     );
-    bench.add(&shop, &["Requirements"], "front_door");
-    bench.pick(&shop, &["Requirements", "front_door", "targets"], "at most one");
-    assert_eq!(bench.errors("main.yaml"), [""; 0]);
-    bench
+    project.add_entry(&shop, &["Requirements"], "front_door");
+    project.pick(&shop, &["Requirements", "front_door", "targets"], "at most one");
+    project.assert_no_errors("main.yaml");
+    project
 }
 
 #[test]
 fn a_type_is_defined_in_forms() {
-    let wanted = indoc! {"
+    let expected = indoc! {"
         capability_types:
           FrontDoor: {}
         node_types:
@@ -82,173 +70,173 @@ fn a_type_is_defined_in_forms() {
                   capability: FrontDoor
                   count_range: [0, 1]
     "};
-    let bench = define_shop(V2);
-    assert!(
-        bench.text("main.yaml") == format!("{V2}{wanted}"),
-        "{}",
-        bench.text("main.yaml")
-    );
+    let project = define_shop(HEADER_2_0);
+    assert_eq!(project.text("main.yaml"), format!("{HEADER_2_0}{expected}"));
 }
 
 #[test]
 fn a_1_x_type_gets_the_keynames_of_its_version() {
-    let bench = define_shop(V1);
-    let text = bench.text("main.yaml");
-    for part in [
-        "derived_from: tosca.nodes.Root",
-        "constraints:\n          - greater_or_equal: 1\n",
-        "occurrences: [0, 1]",
-    ] {
-        assert!(text.contains(part), "{text}");
-    }
+    let project = define_shop(HEADER_1_3);
+    let text = project.text("main.yaml");
+    assert_contains(
+        text,
+        &[
+            "derived_from: tosca.nodes.Root",
+            "constraints:\n          - greater_or_equal: 1\n",
+            "occurrences: [0, 1]",
+        ],
+    );
 }
 
 #[test]
 fn removing_constraints_leaves_the_property() {
-    let (mut bench, shop) = (define_shop(V2), node_type("Shop"));
-    bench.clear(&shop, &["Properties", "size", "constraints", "at least"]);
+    let (mut project, shop) = (define_shop(HEADER_2_0), node_type("Shop"));
+    project.unset(&shop, &["Properties", "size", "constraints", "at least"]);
     assert_eq!(
-        bench.rows(&shop, &["Properties", "size", "constraints"]),
+        row_labels(&project, &shop, &["Properties", "size", "constraints"]),
         ["at most", "constraint"]
     );
-    bench.clear(&shop, &["Properties", "size", "constraints", "at most"]);
-    assert!(
-        bench
-            .text("main.yaml")
-            .contains("      size:\n        type: integer\n    capabilities")
+    project.unset(&shop, &["Properties", "size", "constraints", "at most"]);
+    assert_contains(
+        project.text("main.yaml"),
+        &["      size:\n        type: integer\n    capabilities"],
     );
-    bench.clear(&shop, &["Requirements", "front_door"]);
-    assert!(!bench.text("main.yaml").contains("requirements"));
+    project.unset(&shop, &["Requirements", "front_door"]);
+    assert_lacks(project.text("main.yaml"), &["requirements"]);
 }
 
 #[test]
 fn every_kind_of_type_can_be_made_and_filled_in() {
-    for version in [V1, V2] {
-        let mut bench = Workbench::new(&[("main.yaml", version)]);
+    for header in [HEADER_1_3, HEADER_2_0] {
+        let mut project = TestProject::with_main(header);
         for &kind in TypeEntry::KINDS {
-            let subject = bench.add_type(kind, "Mine");
-            bench.fill(&subject, &["Type", "description"], "Mine.");
-            bench.add(
-                &subject,
-                &[if kind == TypeKind::Interface {
-                    "Operations"
-                } else {
-                    "Properties"
-                }],
-                "first",
-            );
+            let subject = add_type(&mut project, kind, "Mine");
+            project.set(&subject, &["Type", "description"], Given::Yaml("Mine.".into()));
+            let section = if kind == TypeKind::Interface {
+                "Operations"
+            } else {
+                "Properties"
+            };
+            project.add_entry(&subject, &[section], "first");
         }
         let mine = node_type("Mine");
-        bench.add(&mine, &["Interfaces"], "mine");
-        bench.fill(
+        project.add_entry(&mine, &["Interfaces"], "mine");
+        project.set(
             &mine,
             &["Interfaces", "mine", "operations", "first", "implementation"],
-            "first.sh",
+            Given::Yaml("first.sh".into()),
         );
-        bench.add(&mine, &["Interfaces", "mine", "operations", "first", "inputs"], "level");
-        bench.pick(
+        project.add_entry(&mine, &["Interfaces", "mine", "operations", "first", "inputs"], "level");
+        project.pick(
             &Subject::Type(TypeKind::Group, "Mine".into()),
             &["Type", "members", "1"],
             "Mine",
         );
-        assert_eq!(bench.analyse().problems(), [], "{}", bench.text("main.yaml"));
+
+        let text = project.text("main.yaml");
+        assert_eq!(project.analyse().problems(), [], "{text}");
+        assert_eq!(
+            text.matches("description: Mine.").count(),
+            TypeEntry::KINDS.len(),
+            "{text}"
+        );
+        assert_contains(text, &["first.sh", "level:", "members:\n      - Mine\n"]);
     }
 }
 
 #[test]
-fn a_type_of_an_import_is_changed_in_its_own_file_and_its_short_notation_grows() {
-    let mut bench = Workbench::new(&[("main.yaml", &service("node_templates: {}"))]);
-    bench.fill(&node_type("Machine"), &["Capabilities", "host", "description"], "Room");
+fn an_imported_type_is_changed_in_its_own_file_and_takes_the_long_notation_when_needed() {
+    let mut project = TestProject::with_main(&service_file("node_templates: {}"));
+    project.set(
+        &node_type("Machine"),
+        &["Capabilities", "host", "description"],
+        Given::Yaml("Room".into()),
+    );
     assert_eq!(
-        bench.text("types.yaml"),
+        project.text("types.yaml"),
         TYPES.replace("{ host: Host }", "{ host: { type: Host, description: Room } }")
     );
 }
 
 #[test]
 fn the_tree_and_the_form_show_what_is_inherited_and_who_uses_it() {
-    let text = service("node_templates:\n  a: { type: Big }") + "node_types:\n  Big: { derived_from: Machine }\n";
-    let bench = Workbench::new(&[
+    let text = service_file("node_templates:\n  a: { type: Big }") + "node_types:\n  Big: { derived_from: Machine }\n";
+    let project = TestProject::new(&[
         ("main.yaml", &text),
-        ("other.yaml", &service("node_templates:\n  b: { type: Machine }")),
+        ("other.yaml", &service_file("node_templates:\n  b: { type: Machine }")),
     ]);
-    let tree = bench
+    let tree = project
         .analyse()
         .types()
         .into_iter()
         .filter(|entry| entry.kind == TypeKind::Node)
         .map(|entry| format!("{}{} {}", "-".repeat(entry.depth), entry.name, entry.uses));
-    assert_eq!(Vec::from_iter(tree), ["Machine 1", "-Big 1", "App 0", "Shop 0"]);
+    assert_eq!(tree.collect::<Vec<_>>(), ["Machine 1", "-Big 1", "App 0", "Shop 0"]);
     assert_eq!(
-        bench.rows(&node_type("Big"), &["Inherited"]),
+        row_labels(&project, &node_type("Big"), &["Inherited"]),
         ["Machine", "zone", "ip", "host"]
     );
     assert_eq!(
-        bench.field(&node_type("Big"), &["Inherited", "host"]).control,
+        project.field(&node_type("Big"), &["Inherited", "host"]).control,
         Control::Fixed("offers Host".into())
     );
-    assert_eq!(bench.rows(&node_type("Machine"), &["Used by"]), ["Big", "other.yaml:5"]);
+    assert_eq!(
+        row_labels(&project, &node_type("Machine"), &["Used by"]),
+        ["Big", "other.yaml:5"]
+    );
 }
 
 #[test]
 fn a_type_is_renamed_across_the_project_with_its_namespace_kept() {
-    let spaced = format!(
-        "{V2}imports: [{{ url: types.yaml, namespace: t }}]\nnode_types:\n  Big: {{ derived_from: 't:Machine' }}  # Machine\n"
+    let with_namespace = format!(
+        "{HEADER_2_0}imports: [{{ url: types.yaml, namespace: t }}]\nnode_types:\n  Big: {{ derived_from: 't:Machine' }}  # Machine\n"
     );
-    let mut bench = Workbench::new(&[
-        ("main.yaml", &service("node_templates:\n  a: { type: Machine }")),
-        ("other.yaml", &spaced),
+    let mut project = TestProject::new(&[
+        ("main.yaml", &service_file("node_templates:\n  a: { type: Machine }")),
+        ("other.yaml", &with_namespace),
     ]);
-    let rename = |old: &str, new: &str| Edit::RenameType {
-        kind: None,
-        old: old.into(),
-        new: new.into(),
-    };
+
     assert_eq!(
-        bench.try_edit(&rename("Machine", "App")).unwrap_err().to_string(),
+        project.refusal(&rename_type("Machine", "App")),
         "there is a node type named `App` already"
     );
     assert_eq!(
-        bench.try_edit(&rename("Machin", "X")).unwrap_err().to_string(),
+        project.refusal(&rename_type("Machin", "X")),
         "there is no type `Machin`; did you mean `Machine`?"
     );
-    bench.edit(&rename("Machine", "Host"));
-    assert_eq!(bench.text("other.yaml"), spaced.replace("t:Machine", "t:Host"));
-    assert!(
-        bench
-            .try_edit(&rename("Host", "Vm"))
-            .unwrap_err()
-            .to_string()
-            .ends_with("as in `node_types/Host`")
+    project.edit(&rename_type("Machine", "Host"));
+    assert_eq!(
+        project.text("other.yaml"),
+        with_namespace.replace("t:Machine", "t:Host")
     );
-    bench.edit(&rename("node_types/Host", "Vm"));
-    assert_eq!(bench.text("types.yaml"), TYPES.replace("Machine", "Vm"));
+    assert_ends_with(&project.refusal(&rename_type("Host", "Vm")), "as in `node_types/Host`");
+    project.edit(&rename_type("node_types/Host", "Vm"));
+    assert_eq!(project.text("types.yaml"), TYPES.replace("Machine", "Vm"));
 }
 
 #[test]
-fn a_type_goes_only_once_nothing_uses_it() {
-    let mut bench = Workbench::new(&[("main.yaml", &service("node_templates:\n  a: { type: Machine }"))]);
-    let refusal = bench.try_edit(&Edit::Delete(vec![node_type("Machine")])).unwrap_err();
+fn a_type_can_be_deleted_only_if_nothing_uses_it() {
+    let mut project = TestProject::with_main(&service_file("node_templates:\n  a: { type: Machine }"));
     assert_eq!(
-        refusal.to_string(),
+        project.refusal(&Edit::Delete(vec![node_type("Machine")])),
         "`Machine` is still used in 1 place, which its form lists"
     );
-    bench.edit(&Edit::Delete(vec![node_type("Shop")]));
-    assert_eq!(bench.text("types.yaml"), TYPES.split("  Shop:").next().unwrap());
+    project.edit(&Edit::Delete(vec![node_type("Shop")]));
+    assert_eq!(project.text("types.yaml"), TYPES.split("  Shop:").next().unwrap());
 }
 
 #[test]
-fn changing_a_type_keeps_what_fits_and_lists_the_rest() {
+fn changing_the_type_of_a_node_keeps_what_fits_and_lists_what_was_removed() {
     let nodes = |app: &str| {
-        service(&format!(
+        service_file(&format!(
             "node_templates:\n  vm: {{ type: Machine }}\n  app:\n{app}    requirements: [host: vm]  # stays"
         ))
     };
     let old = nodes(
         "    type: App\n    properties: { port: 80 }\n    capabilities:\n      http: { properties: { port: 1 } }\n      admin: {}\n",
     );
-    let mut bench = Workbench::new(&[("main.yaml", &old)]);
-    let notice = bench.edit(&Edit::ChangeType {
+    let mut project = TestProject::with_main(&old);
+    let notice = project.edit(&Edit::ChangeType {
         node: "app".into(),
         node_type: "Shop".into(),
     });
@@ -257,7 +245,7 @@ fn changing_a_type_keeps_what_fits_and_lists_the_rest() {
         "Changed the type of `app`. Removed what does not fit: the capability `admin`, the property `port`."
     );
     assert_eq!(
-        bench.text("main.yaml"),
+        project.text("main.yaml"),
         nodes("    type: Shop\n    capabilities:\n      http: { properties: { port: 1 } }\n")
     );
 }

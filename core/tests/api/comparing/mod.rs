@@ -1,59 +1,49 @@
-//! What differs between two versions.
+//! Comparing two versions by their meaning.
+//!
+//! [`services`] compares one service, [`projects`] compares all files of a design, and [`random`] tries many
+//! combinations of notations and meanings.
 
 mod projects;
 mod random;
 mod services;
 
-use indoc::indoc;
 use tela_core::diff::{Diff, Difference};
 
-const SERVICE: &str = indoc! {"
-    tosca_definitions_version: tosca_simple_yaml_1_3
-    data_types:
-      Limits: { properties: { open: { type: integer, default: 10 }, idle: { type: integer } } }
-    node_types:
-      Site:
-        derived_from: tosca.nodes.SoftwareComponent
-        properties:
-          url: { type: string }
-          limits: { type: Limits }
-          mode: { type: string, default: fast }
-    topology_template:
-      inputs:
-        port: { type: integer, default: 80 }
-      node_templates:
-        vm: { type: tosca.nodes.Compute }
-        site:
-          type: Site
-          description: The site.
-          properties:
-            url: { concat: [{ get_attribute: [vm, public_address] }, ':', { get_input: port }] }
-            limits: { idle: 5 }
-          requirements:
-            - host: vm
-          interfaces: { Standard: { operations: { create: install.sh } } }
-"};
+use crate::harness::Replacements;
 
-/// Each difference on a line: its file unless that is `main.yaml`, what it is, and its details.
-fn lines(diff: &Diff) -> Vec<String> {
-    let line = |difference: &Difference| {
-        let Difference {
-            item,
-            name,
-            old_name,
-            status,
-            details,
-            ..
-        } = difference;
-        let file = Some(difference.file()).filter(|&file| file != "main.yaml" && file != name);
-        let mut line = file.map_or(String::new(), |file| format!("{file}: ")) + status.word() + " " + item.noun();
-        line.extend(old_name.iter().map(|old_name| format!(" {old_name} to")));
-        line += &format!(" {name}");
-        for detail in details {
-            let [old, new] = [&detail.old, &detail.new].map(|value| value.as_deref().unwrap_or("none"));
-            line += &format!("; {}: {old} to {new}", detail.label);
+/// Each difference on one line, such as `second.yaml: changed node app; port: 80 to 81`.
+fn describe(diff: &Diff) -> Vec<String> {
+    diff.differences.iter().map(describe_difference).collect()
+}
+
+/// The file is left out if it is `main.yaml`, or is itself what differs.
+fn describe_difference(difference: &Difference) -> String {
+    let mut line = String::new();
+    let file = difference.file();
+    if file != "main.yaml" && file != difference.name {
+        line += &format!("{file}: ");
+    }
+
+    line += &format!("{} {} ", difference.status.word(), difference.item.noun());
+    if let Some(old_name) = &difference.old_name {
+        line += &format!("{old_name} to ");
+    }
+    line += &difference.name;
+
+    for detail in &difference.details {
+        let [old, new] = [&detail.old, &detail.new].map(|value| value.as_deref().unwrap_or("none"));
+        line += &format!("; {}: {old} to {new}", detail.label);
+    }
+    line
+}
+
+/// Makes each replacement in all of some texts. It must match in at least one, or the test would compare equal inputs.
+#[track_caller]
+fn replace_in_all(texts: &mut [String], replacements: Replacements) {
+    for (old, new) in replacements {
+        assert!(texts.iter().any(|text| text.contains(old)), "no text has {old:?}");
+        for text in texts.iter_mut() {
+            *text = text.replace(old, new);
         }
-        line
-    };
-    diff.differences.iter().map(line).collect()
+    }
 }

@@ -1,29 +1,31 @@
-//! Two versions of a whole project.
+//! Comparing two versions of a whole design.
 
-use std::collections::BTreeSet;
-
+use tela_core::Design;
 use tela_core::diff::{Diff, Revision};
-use tela_core::{Design, Package};
 
-use super::lines;
-use crate::workbench::{TYPES, service};
+use super::{describe, replace_in_all};
+use crate::harness::{NONE, Replacements, TYPES, assert_starts_with, package_of, service_file};
 
+/// An implementation of `Shop` whose machine is in a zone.
 fn implementation(zone: &str) -> String {
-    service(&format!(
+    service_file(&format!(
         "substitution_mappings: {{ node_type: Shop }}\nnode_templates:\n  vm: {{ type: Machine, properties: {{ zone: {zone} }} }}\n  spare: {{ type: Machine }}\n"
     ))
 }
 
-/// A project after some replacements in its paths and its texts.
-fn design(replacements: &[(&str, &str)]) -> Design {
+/// A design with two services, two implementations and some other files, after some replacements in its paths and its
+/// texts. `large.yaml` is the chosen implementation.
+fn edited_design(replacements: Replacements) -> Design {
     let files = [
         (
             "main.yaml",
-            service("node_templates:\n  shop: { type: Shop, directives: [substitute] }\n  vm: { type: Machine }\n"),
+            service_file(
+                "node_templates:\n  shop: { type: Shop, directives: [substitute] }\n  vm: { type: Machine }\n",
+            ),
         ),
         (
             "second.yaml",
-            service("node_templates:\n  app: { type: App, properties: { port: 80 } }\n"),
+            service_file("node_templates:\n  app: { type: App, properties: { port: 80 } }\n"),
         ),
         ("large.yaml", implementation("north")),
         ("small.yaml", implementation("south")),
@@ -31,20 +33,19 @@ fn design(replacements: &[(&str, &str)]) -> Design {
         ("notes.txt", "Call Ada.\n".to_owned()),
         ("logo.png", "\0image".to_owned()),
     ];
-    let edit = |text: &str| {
-        replacements
-            .iter()
-            .fold(text.to_owned(), |text, (old, new)| text.replace(old, new))
-    };
-    let mut package = Package::default();
-    for (path, text) in files {
-        package.insert(&edit(path), edit(&text).into_bytes());
-    }
-    let mut design = package.design("shop", &edit("main.yaml"));
-    design
-        .options
-        .choices
-        .implement(&edit("main.yaml"), "shop", &edit("large.yaml"));
+    let mut paths_and_texts: Vec<String> = files
+        .into_iter()
+        .flat_map(|(path, text)| [path.to_owned(), text])
+        .collect();
+    replace_in_all(&mut paths_and_texts, replacements);
+    let files: Vec<(&str, &str)> = paths_and_texts
+        .chunks(2)
+        .map(|pair| (pair[0].as_str(), pair[1].as_str()))
+        .collect();
+
+    let (main, large) = (files[0].0, files[2].0);
+    let mut design = package_of(&files).design("shop", main);
+    design.options.choices.implement(main, "shop", large);
     design
 }
 
@@ -52,24 +53,25 @@ fn diff(old: &Design, new: &Design) -> Diff {
     Revision::of_design(new).diff(&Revision::of_design(old))
 }
 
-fn differences(replacements: &[(&str, &str)]) -> Vec<String> {
-    lines(&diff(&design(&[]), &design(replacements)))
+/// How the design differs from the original after some replacements.
+fn differences(replacements: Replacements) -> Vec<String> {
+    describe(&diff(&edited_design(&[]), &edited_design(replacements)))
 }
 
 #[test]
 fn every_service_and_every_implementation_counts_whether_or_not_it_is_chosen() {
-    assert_eq!(differences(&[]), [""; 0]);
+    assert_eq!(differences(&[]), NONE);
     assert_eq!(
         differences(&[("port: 80", "port: 81")]),
         ["second.yaml: changed node app; port: 80 to 81"]
     );
     for (zone, file, affected) in [("north", "large", Some("shop")), ("south", "small", None)] {
-        let diff = diff(&design(&[]), &design(&[(zone, "east")]));
+        let diff = diff(&edited_design(&[]), &edited_design(&[(zone, "east")]));
         assert_eq!(
-            lines(&diff),
+            describe(&diff),
             [format!("{file}.yaml: changed node vm; zone: {zone} to east")]
         );
-        assert_eq!(diff.affected_nodes, BTreeSet::from_iter(affected.map(str::to_owned)));
+        assert_eq!(diff.affected_nodes.iter().collect::<Vec<_>>(), affected.as_slice());
     }
 }
 
@@ -111,19 +113,22 @@ fn a_file_that_moves_is_renamed_and_its_importers_are_unchanged() {
 }
 
 #[test]
-fn other_files_and_headers_count() {
+fn changes_to_plain_texts_binaries_and_headers_are_listed() {
     assert_eq!(
         differences(&[("Ada", "Grace")]),
         ["changed file notes.txt; line 1: Call Ada. to Call Grace."]
     );
-    assert!(differences(&[("image", "photo")])[0].starts_with("changed file logo.png; content: checksum "));
+    assert_starts_with(
+        &differences(&[("image", "photo")])[0],
+        "changed file logo.png; content: checksum ",
+    );
     let described = differences(&[("capability_types:", "metadata: { owner: ops }\ncapability_types:")]);
     assert_eq!(described, ["changed header types.yaml; metadata › owner: none to ops"]);
 }
 
 #[test]
 fn what_a_link_left_out_is_no_difference_in_either_direction() {
-    let whole = design(&[]);
+    let whole = edited_design(&[]);
     let returned = Design::from_link(&whole.link("")).unwrap().unwrap();
     assert!(
         !returned
@@ -131,10 +136,10 @@ fn what_a_link_left_out_is_no_difference_in_either_direction() {
             .paths()
             .any(|path| path == "logo.png" || path == "notes.txt")
     );
-    assert_eq!(lines(&diff(&whole, &returned)), [""; 0]);
-    assert_eq!(lines(&diff(&returned, &whole)), [""; 0]);
+    assert_eq!(describe(&diff(&whole, &returned)), NONE);
+    assert_eq!(describe(&diff(&returned, &whole)), NONE);
 
     let mut without_notes = whole.clone();
     without_notes.contents.texts.remove("notes.txt");
-    assert_eq!(lines(&diff(&whole, &without_notes)), ["removed file notes.txt"]);
+    assert_eq!(describe(&diff(&whole, &without_notes)), ["removed file notes.txt"]);
 }

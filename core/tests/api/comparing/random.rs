@@ -1,13 +1,33 @@
-//! Seeded random services, each compared with the same service in other notations and with one change of meaning.
+//! Random services, each compared with the same service in other notations, and with one change of meaning.
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 use tela_core::Analysis;
 
-use crate::workbench::Workbench;
+use crate::harness::{TestProject, check_random_cases};
 
-/// Each `«a|b¦c»` is a decision. Its meanings are parted by `|`, and the notations of one meaning by `¦`.
-const SERVICE_2: &str = "\
+/// A service with choices in it, from which many services can be written.
+struct Template {
+    /// Each `«a¦b|c»` is a choice. `|` separates its meanings, and `¦` separates the notations of one meaning.
+    text: &'static str,
+    /// The conditions that `A` and `B` in the text are short for.
+    conditions: [&'static str; 2],
+}
+
+const TEMPLATES: [Template; 2] = [
+    Template {
+        text: TEXT_2_0,
+        conditions: [
+            "{ $equal: [$get_attribute: [vm, ip], x] }",
+            "{ $less_than: [$get_attribute: [vm, load], 5] }",
+        ],
+    },
+    Template {
+        text: TEXT_1_3,
+        conditions: ["{ state: [equal: error] }", "{ tosca_name: [equal: x] }"],
+    },
+];
+
+const TEXT_2_0: &str = "\
 tosca_definitions_version: tosca_2_0
 data_types:
   Limits: { properties: { open: { type: integer, default: «10¦0xA|20» }, idle: { type: integer, required: false } } }
@@ -94,7 +114,7 @@ service_template:
 artifact_types: { Script: {} }
 ";
 
-const SERVICE_1: &str = "\
+const TEXT_1_3: &str = "\
 tosca_definitions_version: tosca_simple_yaml_1_3
 node_types:
   App:
@@ -142,78 +162,76 @@ topology_template:
         remove: { target: vm, filter: «[]|[state: { equal: error }]¦[A]», activities: [call_operation: Standard.delete] }
 ";
 
-/// The two conditions that `A` and `B` stand for in each service.
-const CONDITIONS: [[&str; 2]; 2] = [
-    [
-        "{ $equal: [$get_attribute: [vm, ip], x] }",
-        "{ $less_than: [$get_attribute: [vm, load], 5] }",
-    ],
-    ["{ state: [equal: error] }", "{ tosca_name: [equal: x] }"],
-];
-
-/// The meanings of each decision of a service.
-fn decisions(service: &str) -> Vec<Vec<&str>> {
-    service
-        .split('«')
-        .skip(1)
-        .map(|rest| rest.split('»').next().unwrap().split('|').collect())
-        .collect()
-}
-
-/// `meanings` and `notations` have a number for each decision.
-fn analyse(which: usize, meanings: &[usize], notations: &[usize]) -> Analysis {
-    let service = [SERVICE_2, SERVICE_1][which];
-    let mut fixed = service.split('«').map(|part| part.rsplit('»').next().unwrap());
-    let mut text = fixed.next().unwrap().to_owned();
-    for (((options, meaning), notation), after) in decisions(service).iter().zip(meanings).zip(notations).zip(fixed) {
-        let spellings = Vec::from_iter(options[meaning % options.len()].split('¦'));
-        text += spellings[notation % spellings.len()];
-        text += after;
+impl Template {
+    /// The meanings of each choice, in the order of the text.
+    fn choices(&self) -> Vec<Vec<&'static str>> {
+        let choices = self.text.split(['«', '»']).skip(1).step_by(2);
+        choices.map(|choice| choice.split('|').collect()).collect()
     }
-    for (letter, condition) in ['A', 'B'].into_iter().zip(CONDITIONS[which]) {
-        for (before, after) in [("[", "]"), ("[", ","), (", ", "]"), (": ", "\n")] {
-            text = text.replace(
-                &format!("{before}{letter}{after}"),
-                &format!("{before}{condition}{after}"),
-            );
+
+    /// Writes one service. For each choice, `meanings` and `notations` have a number that picks among its options.
+    fn write(&self, meanings: &[usize], notations: &[usize]) -> String {
+        let mut fixed_parts = self.text.split(['«', '»']).step_by(2);
+        let mut text = fixed_parts.next().unwrap().to_owned();
+        for (position, options) in self.choices().iter().enumerate() {
+            let meaning = options[meanings[position] % options.len()];
+            let spellings: Vec<&str> = meaning.split('¦').collect();
+            text += spellings[notations[position] % spellings.len()];
+            text += fixed_parts.next().unwrap();
         }
+
+        for (letter, condition) in ['A', 'B'].into_iter().zip(self.conditions) {
+            for (before, after) in [("[", "]"), ("[", ","), (", ", "]"), (": ", "\n")] {
+                text = text.replace(
+                    &format!("{before}{letter}{after}"),
+                    &format!("{before}{condition}{after}"),
+                );
+            }
+        }
+        text
     }
-    let analysis = Workbench::new(&[("main.yaml", &text)]).analyse();
-    assert!(
-        analysis.graph().is_some(),
-        "{:?} in\n{text}",
-        analysis.problems().first()
-    );
-    analysis
+
+    fn analyse(&self, meanings: &[usize], notations: &[usize]) -> Analysis {
+        let text = self.write(meanings, notations);
+        let analysis = TestProject::with_main(&text).analyse();
+        assert!(analysis.is_readable(), "{:?} in\n{text}", analysis.problems().first());
+        analysis
+    }
 }
 
+/// A number for each choice of a template.
 fn numbers() -> impl Strategy<Value = Vec<usize>> {
     proptest::collection::vec(0..60_usize, 64)
 }
 
-proptest! {
-    #![proptest_config(Config { cases: 4, max_shrink_iters: 0, rng_seed: RngSeed::Fixed(16), failure_persistence: None, ..Config::default() })]
-
-    #[test]
-    fn no_notation_is_a_change_and_each_other_meaning_is_caught_and_listed(
-        meanings in numbers(),
-        notations in numbers(),
-        other_notations in numbers(),
-        shifts in numbers(),
-    ) {
-        for (which, service) in [SERVICE_2, SERVICE_1].into_iter().enumerate() {
-            let (original, restyled) = (analyse(which, &meanings, &notations), analyse(which, &meanings, &other_notations));
+#[test]
+fn another_notation_is_never_a_difference_and_another_meaning_always_is() {
+    let cases = (numbers(), numbers(), numbers(), numbers());
+    check_random_cases(4, 16, cases, |(meanings, notations, other_notations, shifts)| {
+        for template in &TEMPLATES {
+            let original = template.analyse(&meanings, &notations);
             let resolved = original.resolve_meaning();
-            prop_assert_eq!(resolved.changes_in(&restyled.resolve_meaning()), []);
-            prop_assert_eq!(restyled.diff(&original).differences, []);
 
-            for (position, options) in decisions(service).iter().enumerate().filter(|(_, options)| options.len() > 1) {
+            let restyled = template.analyse(&meanings, &other_notations);
+            assert_eq!(resolved.changes_in(&restyled.resolve_meaning()), []);
+            assert_eq!(restyled.diff(&original).differences, []);
+
+            for (position, options) in template
+                .choices()
+                .iter()
+                .enumerate()
+                .filter(|(_, options)| options.len() > 1)
+            {
                 let mut other_meanings = meanings.clone();
                 other_meanings[position] += 1 + shifts[position] % (options.len() - 1);
-                let changed = analyse(which, &other_meanings, &other_notations);
-                prop_assert!(!resolved.changes_in(&changed.resolve_meaning()).is_empty(), "not caught: {:?}", options);
-                prop_assert!(!changed.diff(&original).differences.is_empty(), "not listed: {:?}", options);
+                let changed = template.analyse(&other_meanings, &other_notations);
+                let meaning_changes = resolved.changes_in(&changed.resolve_meaning());
+                assert!(!meaning_changes.is_empty(), "the equivalence check missed {options:?}");
+                assert!(
+                    !changed.diff(&original).differences.is_empty(),
+                    "the diff missed {options:?}"
+                );
             }
         }
-    }
+    });
 }

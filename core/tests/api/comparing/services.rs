@@ -1,26 +1,49 @@
-//! Two versions of one service.
+//! Comparing two versions of one service.
 
+use indoc::indoc;
 use tela_core::Analysis;
 use tela_core::rehearsal::{Course, Outcome, Scenario};
 
-use super::{SERVICE, lines};
-use crate::workbench::Workbench;
+use super::{describe, replace_in_all};
+use crate::harness::{NONE, Replacements, TestProject};
 
-fn edited(replacements: &[(&str, &str)]) -> Analysis {
-    let edit = |text: &str| {
-        replacements
-            .iter()
-            .fold(text.to_owned(), |text, (old, new)| text.replace(old, new))
-    };
-    Workbench::new(&[
-        ("main.yaml", &edit(SERVICE)),
-        ("install.sh", &edit("apt install nginx\n")),
-    ])
-    .analyse()
+const SERVICE: &str = indoc! {"
+    tosca_definitions_version: tosca_simple_yaml_1_3
+    data_types:
+      Limits: { properties: { open: { type: integer, default: 10 }, idle: { type: integer } } }
+    node_types:
+      Site:
+        derived_from: tosca.nodes.SoftwareComponent
+        properties:
+          url: { type: string }
+          limits: { type: Limits }
+          mode: { type: string, default: fast }
+    topology_template:
+      inputs:
+        port: { type: integer, default: 80 }
+      node_templates:
+        vm: { type: tosca.nodes.Compute }
+        site:
+          type: Site
+          description: The site.
+          properties:
+            url: { concat: [{ get_attribute: [vm, public_address] }, ':', { get_input: port }] }
+            limits: { idle: 5 }
+          requirements:
+            - host: vm
+          interfaces: { Standard: { operations: { create: install.sh } } }
+"};
+
+/// [`SERVICE`] with its script, after some replacements in both.
+fn edited(replacements: Replacements) -> Analysis {
+    let mut texts = [SERVICE, "apt install nginx\n"].map(str::to_owned);
+    replace_in_all(&mut texts, replacements);
+    TestProject::new(&[("main.yaml", &texts[0]), ("install.sh", &texts[1])]).analyse()
 }
 
-fn differences(replacements: &[(&str, &str)]) -> Vec<String> {
-    lines(&edited(replacements).diff(&edited(&[])))
+/// How the service differs from the original after some replacements.
+fn differences(replacements: Replacements) -> Vec<String> {
+    describe(&edited(replacements).diff(&edited(&[])))
 }
 
 #[test]
@@ -44,7 +67,7 @@ fn formatting_and_notation_do_not_count() {
         ("port: { type: integer,", "port: { type: integer, required: true,"),
         ("description: The site.", "description: >\r\n        The site."),
     ];
-    assert_eq!(differences(&same), [""; 0]);
+    assert_eq!(differences(&same), NONE);
 }
 
 #[test]
@@ -66,10 +89,10 @@ fn a_change_is_listed_where_it_is_made_and_where_it_gives_a_node_another_value()
     );
     let diff = edited(&[("nginx", "caddy")]).diff(&edited(&[]));
     assert_eq!(
-        lines(&diff),
+        describe(&diff),
         ["changed file install.sh; line 1: apt install nginx to apt install caddy"]
     );
-    assert_eq!(Vec::from_iter(&diff.affected_nodes), ["site"]);
+    assert_eq!(diff.affected_nodes.iter().collect::<Vec<_>>(), ["site"]);
 }
 
 #[test]
@@ -91,6 +114,7 @@ fn a_rename_is_one_difference_with_the_other_changes_under_it() {
 
 #[test]
 fn relationships_are_told_apart_by_their_ends() {
+    // The requirements of `site` are given with `;` between them.
     let with = |requirements: &str| {
         let nodes = "    a: { type: Compute }\n    b: { type: Compute }\n    vm:";
         edited(&[
@@ -100,11 +124,11 @@ fn relationships_are_told_apart_by_their_ends() {
     };
     let both = with("- host: vm; dependency: a; dependency: b");
     assert_eq!(
-        lines(&with("- dependency: b; dependency: a; host: vm").diff(&both)),
-        [""; 0]
+        describe(&with("- dependency: b; dependency: a; host: vm").diff(&both)),
+        NONE
     );
     assert_eq!(
-        lines(&with("- dependency: b").diff(&both)),
+        describe(&with("- dependency: b").diff(&both)),
         [
             "removed relationship site › dependency → a",
             "removed relationship site › host → vm"
@@ -113,33 +137,43 @@ fn relationships_are_told_apart_by_their_ends() {
 }
 
 #[test]
-fn what_the_reader_passes_over_is_still_a_difference() {
+fn a_change_in_text_that_cannot_be_read_as_tosca_is_listed_by_line() {
     let broken = |count: &str| edited(&[("    vm: {", &format!("    odd: [{count}]\n    vm: {{"))]);
     assert_eq!(
-        lines(&broken("2").diff(&broken("1"))),
+        describe(&broken("2").diff(&broken("1"))),
         ["changed file main.yaml; line 15:     odd: [1] to     odd: [2]"]
     );
-    assert_eq!(differences(&[("inputs:", "inputs: [")]).len(), 1);
+    assert_eq!(
+        differences(&[("inputs:", "inputs: [")]),
+        ["changed file main.yaml; line 12:   inputs: to   inputs: ["]
+    );
 }
 
 #[test]
-fn an_update_applies_only_the_nodes_whose_values_come_out_otherwise() {
-    let applied = |replacement: (&str, &str)| {
-        let mut scenario = Scenario::default();
-        scenario.course = Course::Update;
-        let node_outcomes = edited(&[replacement])
-            .rehearse(&scenario, Some(&edited(&[])))
-            .node_outcomes
-            .into_iter();
-        Vec::from_iter(
-            node_outcomes
-                .filter(|node_outcome| node_outcome.outcome == Outcome::Applied)
-                .map(|node_outcome| node_outcome.reason),
-        )
+fn an_update_applies_only_the_nodes_whose_resolved_values_differ() {
+    let reasons_to_apply = |replacement: (&str, &str)| -> Vec<String> {
+        let update = Scenario {
+            course: Course::Update,
+            ..Scenario::default()
+        };
+        let outcomes = edited(&[replacement])
+            .rehearse(&update, Some(&edited(&[])))
+            .node_outcomes;
+        outcomes
+            .into_iter()
+            .filter(|node| node.outcome == Outcome::Applied)
+            .map(|node| node.reason)
+            .collect()
     };
-    assert_eq!(applied(("default: 80", "default: 8080")), ["`url` changed"]);
-    assert_eq!(applied(("default: 10", "default: 20")), ["`limits › open` changed"]);
-    assert_eq!(applied(("nginx", "caddy")), ["`Standard.create › install.sh` changed"]);
-    assert_eq!(applied(("The site.", "Ours.")), [""; 0]);
-    assert_eq!(applied(("{ get_input: port }", "80")), [""; 0]);
+    assert_eq!(reasons_to_apply(("default: 80", "default: 8080")), ["`url` changed"]);
+    assert_eq!(
+        reasons_to_apply(("default: 10", "default: 20")),
+        ["`limits › open` changed"]
+    );
+    assert_eq!(
+        reasons_to_apply(("nginx", "caddy")),
+        ["`Standard.create › install.sh` changed"]
+    );
+    assert_eq!(reasons_to_apply(("The site.", "Ours.")), NONE);
+    assert_eq!(reasons_to_apply(("{ get_input: port }", "80")), NONE);
 }

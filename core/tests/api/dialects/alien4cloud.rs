@@ -1,11 +1,12 @@
 //! Alien4Cloud and Yorc: imports by archive name, and their grammar.
 
 use indoc::indoc;
-use tela_core::{Analysis, Edit, Missing, NameKind};
+use tela_core::{Analysis, Missing, NameKind};
 
-use super::{analyse, connect, edges, edited, problems};
+use super::{edited, problems};
+use crate::harness::{analyse_files, assert_contains, assert_lacks, connect, edges, indent, rename};
 
-const ALIEN_TOPOLOGY: &str = indoc! {"
+const TOPOLOGY: &str = indoc! {"
     tosca_definitions_version: alien_dsl_2_0_0
     metadata: { template_name: acme.site, template_version: 1.0.0 }
     imports:
@@ -43,7 +44,8 @@ const ALIEN_TOPOLOGY: &str = indoc! {"
         address: { value: { get_attribute: [box, ip_address] } }
 "};
 
-const ALIEN_CACHE: &str = indoc! {"
+/// The archive that [`TOPOLOGY`] imports as `acme.cache: 2.0.0`.
+const CACHE_ARCHIVE: &str = indoc! {"
     tosca_definitions_version: alien_dsl_2_0_0
     metadata: { template_name: acme.cache, template_version: 2.0.0 }
     node_types:
@@ -69,10 +71,10 @@ const ALIEN_CACHE: &str = indoc! {"
                 PEER: { get_attribute: [REQ_TARGET, peer, ip_address] }
 "};
 
-const ALIEN_WARNING: &str = "site/types.yml:1 Warning tosca-version: `alien_dsl_2_0_0` is no standard version, and is read as Simple Profile 1.2";
+const VERSION_WARNING: &str = "site/types.yml:1 Warning tosca-version: `alien_dsl_2_0_0` is no standard version, and is read as Simple Profile 1.2";
 
-fn alien(topology: &str, cache: &str) -> Analysis {
-    analyse(&[
+fn analyse_with_archive(topology: &str, cache: &str) -> Analysis {
+    analyse_files(&[
         ("site/types.yml", topology),
         ("cache/types.yml", cache),
         ("cache/images/cache.png", ""),
@@ -81,8 +83,8 @@ fn alien(topology: &str, cache: &str) -> Analysis {
 
 #[test]
 fn an_alien4cloud_topology_has_only_the_warning_on_its_version() {
-    let analysis = alien(ALIEN_TOPOLOGY, ALIEN_CACHE);
-    assert_eq!(problems(&analysis), [ALIEN_WARNING]);
+    let analysis = analyse_with_archive(TOPOLOGY, CACHE_ARCHIVE);
+    assert_eq!(problems(&analysis), [VERSION_WARNING]);
     assert_eq!(analysis.dialects().unwrap().taken.label, "Alien4Cloud");
     assert_eq!(edges(&analysis), ["box network lan", "cache host box"]);
     let cache = analysis
@@ -97,42 +99,44 @@ fn an_alien4cloud_topology_has_only_the_warning_on_its_version() {
 }
 
 #[test]
-fn a_slip_in_a_dialect_is_still_found() {
-    let misspelt = ALIEN_TOPOLOGY
+fn a_misspelling_is_still_found_in_a_dialect() {
+    let misspelt = TOPOLOGY
         .replace("type: acme.Cache", "type: acme.Cahce")
         .replace("input_art", "input_aart");
-    let found = problems(&alien(&misspelt, ALIEN_CACHE));
-    assert!(found.contains(&"site/types.yml:17 Error unknown-type: there is no node type `acme.Cahce`".to_owned()));
-    assert!(
-        found
-            .iter()
-            .any(|line| line.starts_with("site/types.yml:7 Warning unknown-keyname")),
-        "{found:?}"
+    let reported = problems(&analyse_with_archive(&misspelt, CACHE_ARCHIVE));
+    assert_contains(
+        &reported.join("\n"),
+        &[
+            "site/types.yml:17 Error unknown-type: there is no node type `acme.Cahce`",
+            "site/types.yml:7 Warning unknown-keyname",
+        ],
     );
 }
 
 #[test]
-fn another_version_of_an_archive_stands_in_and_a_missing_one_is_a_warning() {
-    let older = ALIEN_CACHE.replace("template_version: 2.0.0", "template_version: 1.9.0");
+fn another_version_of_an_archive_is_used_with_a_warning_and_a_missing_one_is_a_warning_too() {
+    let older = CACHE_ARCHIVE.replace("template_version: 2.0.0", "template_version: 1.9.0");
     assert_eq!(
-        problems(&alien(ALIEN_TOPOLOGY, &older))[1..],
+        problems(&analyse_with_archive(TOPOLOGY, &older))[1..],
         [
             "site/types.yml:5 Warning missing-import: `acme.cache:2.0.0` is not at hand, so `acme.cache:1.9.0` stands in for it"
         ]
     );
     let files = [
-        ("site/types.yml", ALIEN_TOPOLOGY),
+        ("site/types.yml", TOPOLOGY),
         ("a/types.yml", &older),
-        ("b/types.yml", ALIEN_CACHE),
+        ("b/types.yml", CACHE_ARCHIVE),
     ];
-    assert_eq!(problems(&analyse(&files)), [ALIEN_WARNING]);
-    let alone = analyse(&files[..1]);
+    assert_eq!(problems(&analyse_files(&files)), [VERSION_WARNING]);
+    let alone = analyse_files(&files[..1]);
     assert_eq!(alone.missing(), [Missing::Archive("acme.cache:2.0.0".to_owned())]);
-    assert!(problems(&alone).iter().all(|line| line.contains(" Warning ")));
+    let reported = problems(&alone).join("\n");
+    assert_contains(&reported, &["site/types.yml:5 Warning missing-import"]);
+    assert_lacks(&reported, &[" Error "]);
 }
 
 #[test]
-fn an_archive_of_the_orchestrator_leaves_only_its_own_names_unknown() {
+fn importing_an_archive_of_the_orchestrator_excuses_only_the_unknown_types_in_its_namespace() {
     let text = indoc! {"
         tosca_definitions_version: alien_dsl_1_4_0
         imports: ['yorc-types:1.1.0']
@@ -141,7 +145,7 @@ fn an_archive_of_the_orchestrator_leaves_only_its_own_names_unknown() {
             job: { type: yorc.nodes.slurm.Job }
             box: { type: tosca.nodes.Computer }
     "};
-    let errors: Vec<String> = problems(&analyse(&[("a.yml", text)]))
+    let errors: Vec<String> = problems(&analyse_files(&[("a.yml", text)]))
         .into_iter()
         .filter(|line| line.contains("Error"))
         .collect();
@@ -153,25 +157,30 @@ fn an_archive_of_the_orchestrator_leaves_only_its_own_names_unknown() {
 
 #[test]
 fn edits_keep_the_named_assignments_of_alien4cloud() {
-    let analysis = alien(ALIEN_TOPOLOGY, ALIEN_CACHE);
-    let second = "        - network: lan\n        - network_wan:\n            type_requirement: network\n            node: wan\n";
+    let analysis = analyse_with_archive(TOPOLOGY, CACHE_ARCHIVE);
+    let second = indoc! {"
+        - network: lan
+        - network_wan:
+            type_requirement: network
+            node: wan
+    "};
+    let second = &indent(second, 8);
     assert_eq!(
         edited(&analysis, connect("box", "network", "wan")),
-        ALIEN_TOPOLOGY.replace("        - network: lan\n", second)
+        TOPOLOGY.replace("        - network: lan\n", second)
     );
 
-    let with_spare = ALIEN_TOPOLOGY.replace("    lan:", "    spare: { type: tosca.nodes.Compute }\n    lan:");
-    let moved = edited(&alien(&with_spare, ALIEN_CACHE), connect("cache", "host", "spare"));
+    let with_spare = TOPOLOGY.replace("    lan:", "    spare: { type: tosca.nodes.Compute }\n    lan:");
+    let moved = edited(
+        &analyse_with_archive(&with_spare, CACHE_ARCHIVE),
+        connect("cache", "host", "spare"),
+    );
     assert_eq!(moved, with_spare.replace("node: box", "node: spare"));
 
-    let rename = Edit::Rename {
-        kind: NameKind::Node,
-        old: "cache".into(),
-        new: "store".into(),
-    };
+    let rename_cache = rename(NameKind::Node, "cache", "store");
     assert_eq!(
-        edited(&analysis, rename),
-        ALIEN_TOPOLOGY
+        edited(&analysis, rename_cache),
+        TOPOLOGY
             .replace("    cache:\n", "    store:\n")
             .replace("node: cache", "node: store")
     );

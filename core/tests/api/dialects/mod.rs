@@ -1,18 +1,16 @@
 //! Services as the users of particular tools write them.
+//!
+//! [`alien4cloud`], [`winery`] and [`parents`] each cover a dialect that differs much from the standard. [`others`] has
+//! the rest, and what holds for all dialects.
 
 mod alien4cloud;
 mod others;
 mod parents;
 mod winery;
 
-use tela_core::{Analysis, Edit, Origin, Reach};
+use tela_core::{Analysis, Edit, Reach};
 
-use crate::files::project;
-
-fn analyse(files: &[(&str, &str)]) -> Analysis {
-    project(files).analyse(files[0].0).unwrap()
-}
-
+/// Each problem as `FILE:LINE SEVERITY RULE: MESSAGE`.
 fn problems(analysis: &Analysis) -> Vec<String> {
     let mut lines = Vec::new();
     for problem in analysis.problems() {
@@ -25,26 +23,10 @@ fn problems(analysis: &Analysis) -> Vec<String> {
     lines
 }
 
+/// The new text after an edit that must change exactly one file.
+#[track_caller]
 fn edited(analysis: &Analysis, edit: Edit) -> String {
-    analysis.edit(&edit, Reach::Ask).unwrap().files[0].1.text().to_owned()
-}
-
-fn connect(source: &str, requirement: &str, target: &str) -> Edit {
-    let origin = Origin::Requirement {
-        node: source.to_owned(),
-        name: requirement.to_owned(),
-    };
-    Edit::Connect {
-        origin,
-        node: target.to_owned(),
-        port: None,
-    }
-}
-
-fn edges(analysis: &Analysis) -> Vec<String> {
-    let edges = analysis.graph().unwrap().edges;
-    edges
-        .iter()
-        .map(|edge| format!("{} {} {}", edge.source, edge.requirement, edge.target))
-        .collect()
+    let change = analysis.edit(&edit, Reach::Ask).unwrap();
+    assert_eq!(change.files.len(), 1, "{edit:?}");
+    change.files[0].1.text()
 }

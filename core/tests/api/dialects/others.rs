@@ -1,12 +1,15 @@
 //! The dialects that differ little from the standard, and what holds for all of them.
 
 use indoc::indoc;
-use tela_core::{Edit, NameKind, Reach};
+use tela_core::rehearsal::{Outcome, Scenario};
+use tela_core::{NameKind, Reach, Severity};
 
-use super::parents::BASE;
-use super::{analyse, connect, edited, problems};
-use crate::files::project;
+use super::{edited, problems};
+use crate::harness::{
+    HEADER_1_3, NONE, analyse_files, assert_starts_with, connect, problem_rules, project_of, rename, replaced,
+};
 
+/// An Unfurl ensemble, which has its service template inside another document.
 const ENSEMBLE: &str = indoc! {"
     apiVersion: unfurl/v1alpha1
     kind: Ensemble
@@ -28,20 +31,19 @@ const ENSEMBLE: &str = indoc! {"
 
 #[test]
 fn the_service_in_an_ensemble_is_read_and_edited_in_place() {
-    let analysis = analyse(&[("ensemble.yaml", ENSEMBLE)]);
-    assert_eq!(problems(&analysis), [""; 0]);
+    let analysis = analyse_files(&[("ensemble.yaml", ENSEMBLE)]);
+    assert_eq!(problems(&analysis), NONE);
     let hosted = "SoftwareComponent\n          requirements:\n            - host: box\n";
     assert_eq!(
         edited(&analysis, connect("agent", "host", "box")),
         ENSEMBLE.replace("SoftwareComponent\n", hosted)
     );
-    let rename = Edit::Rename {
-        kind: NameKind::Node,
-        old: "box".into(),
-        new: "vm".into(),
-    };
-    assert_eq!(edited(&analysis, rename), ENSEMBLE.replace("box", "vm"));
-    assert_eq!(project(&[("ensemble.yaml", ENSEMBLE)]).inventory("").service_count(), 1);
+    let rename_box = rename(NameKind::Node, "box", "vm");
+    assert_eq!(edited(&analysis, rename_box), ENSEMBLE.replace("box", "vm"));
+    assert_eq!(
+        project_of(&[("ensemble.yaml", ENSEMBLE)]).inventory("").service_count(),
+        1
+    );
 }
 
 #[test]
@@ -56,28 +58,33 @@ fn what_a_dialect_adds_is_a_warning_in_a_file_that_claims_the_standard() {
             - day: { type: onap.Guard, type_version: 1.0.0 }
     "};
     let warning = "a.yaml:6 Warning loose-grammar: only ONAP has `type_version` in a policy";
-    assert_eq!(problems(&analyse(&[("a.yaml", text)])), [warning]);
+    assert_eq!(problems(&analyse_files(&[("a.yaml", text)])), [warning]);
 
     let plain = text.replace("onap.", "acme.");
-    assert!(problems(&analyse(&[("a.yaml", &plain)]))[0].starts_with("a.yaml:6 Error unknown-keyname"));
+    assert_starts_with(
+        &problems(&analyse_files(&[("a.yaml", &plain)]))[0],
+        "a.yaml:6 Error unknown-keyname",
+    );
     assert_eq!(
-        problems(&analyse(&[
+        problems(&analyse_files(&[
             ("a.yaml", &plain),
             ("tela.yaml", "tela: 1\ndialect: onap\n")
         ])),
         [warning]
     );
-    let standard = analyse(&[("a.yaml", text), ("tela.yaml", "tela: 1\ndialect: oasis\n")]);
-    assert_eq!(
-        (standard.dialects().unwrap().is_chosen, problems(&standard).len()),
-        (true, 2)
-    );
-    let unknown = problems(&analyse(&[("a.yaml", text), ("tela.yaml", "tela: 1\ndialect: onpa\n")]));
+    let standard = analyse_files(&[("a.yaml", text), ("tela.yaml", "tela: 1\ndialect: oasis\n")]);
+    assert!(standard.dialects().unwrap().is_chosen);
+    assert_eq!(problem_rules(&standard), ["unknown-keyname", "unknown-keyname"]);
+
+    let unknown = problems(&analyse_files(&[
+        ("a.yaml", text),
+        ("tela.yaml", "tela: 1\ndialect: onpa\n"),
+    ]));
     assert_eq!(unknown[1], "tela.yaml:2 Error settings: there is no dialect `onpa`");
 }
 
 #[test]
-fn other_languages_are_refused_by_name() {
+fn a_file_in_another_language_gets_an_error_that_names_the_language() {
     for (text, language) in [
         (
             "tosca_definitions_version: cloudify_dsl_1_3\nnode_templates: {}",
@@ -90,12 +97,12 @@ fn other_languages_are_refused_by_name() {
         ("heat_template_version: 2018-08-31", "an OpenStack Heat template"),
     ] {
         let message = format!("a.yaml:1 Error tosca-version: this is {language}, whose language Tela does not read");
-        assert_eq!(problems(&analyse(&[("a.yaml", text)])), [message]);
+        assert_eq!(problems(&analyse_files(&[("a.yaml", text)])), [message]);
     }
 }
 
 #[test]
-fn a_loop_can_be_drawn_unless_each_of_its_relationships_orders_the_deployment() {
+fn a_cycle_can_be_drawn_unless_all_its_relationships_order_the_deployment() {
     let text = indoc! {"
         tosca_definitions_version: tosca_simple_yaml_1_3
         node_types:
@@ -112,18 +119,24 @@ fn a_loop_can_be_drawn_unless_each_of_its_relationships_orders_the_deployment() 
             west:
               type: Peer
     "};
-    let analysis = analyse(&[("a.yaml", text)]);
-    assert!(
-        analysis
-            .edit(&connect("west", "dependency", "east"), Reach::Ask)
-            .is_err()
+    let analysis = analyse_files(&[("a.yaml", text)]);
+    let refusal = analysis
+        .edit(&connect("west", "dependency", "east"), Reach::Ask)
+        .unwrap_err();
+    assert_eq!(
+        refusal.to_string(),
+        "`east` depends on `west`, so this would make a cycle"
     );
-    let looped = analyse(&[("a.yaml", &edited(&analysis, connect("west", "peer", "east")))]);
+
+    let looped = analyse_files(&[("a.yaml", &edited(&analysis, connect("west", "peer", "east")))]);
     assert_eq!(
         problems(&looped),
         ["a.yaml:16 Warning dependency-cycle: `west` relates to itself through `east`"]
     );
-    assert!(looped.rehearse(&Default::default(), None).cycles.is_empty());
+    let rehearsal = looped.rehearse(&Scenario::default(), None);
+    assert!(rehearsal.cycles.is_empty(), "{:?}", rehearsal.cycles);
+    let outcomes: Vec<Outcome> = rehearsal.node_outcomes.iter().map(|node| node.outcome).collect();
+    assert_eq!(outcomes, [Outcome::Applied; 2]);
 }
 
 #[test]
@@ -151,7 +164,7 @@ fn the_scripts_of_a_puccini_profile_are_functions_and_constraints() {
             west: { type: Gateway, properties: { address: { multiple_of: [west] } } }
     "};
     assert_eq!(
-        problems(&analyse(&[("main.yaml", service), ("profile.yaml", profile)])),
+        problems(&analyse_files(&[("main.yaml", service), ("profile.yaml", profile)])),
         ["main.yaml:8 Error value-type: `address` takes a string, but this is a map"]
     );
 }
@@ -171,28 +184,34 @@ fn what_tosca_parser_accepts_is_an_error_only_in_standard_tosca() {
           policies:
             - busy: { type: Alert, properties: { rule: [cpu, 60] } }
     "};
-    let lines = |settings: &str, severity: &str| -> Vec<String> {
-        let all = problems(&analyse(&[("main.yaml", service), ("tela.yaml", settings)]));
-        let wanted = all
+    let lines_and_severities = |settings: &str| -> Vec<(usize, Severity)> {
+        let problems = analyse_files(&[("main.yaml", service), ("tela.yaml", settings)]).problems();
+        problems
             .iter()
-            .filter(|problem| problem.contains(severity) && !problem.contains("unused"));
-        wanted
-            .map(|problem| problem.split(' ').next().unwrap().replace("main.yaml:", ""))
+            .map(|problem| (problem.region.start.line, problem.severity))
             .collect()
     };
-    assert_eq!(lines("tela: 1\n", " Error "), ["2", "4", "7", "9", "11"]);
-    assert_eq!(lines("tela: 1\ndialect: micado\n", " Error "), [""; 0]);
-    assert_eq!(lines("tela: 1\ndialect: micado\n", " Warning ")[..3], ["2", "4", "7"]);
+    let lines = [2, 4, 7, 9, 11];
+    assert_eq!(
+        lines_and_severities("tela: 1\n"),
+        lines.map(|line| (line, Severity::Error))
+    );
+    assert_eq!(
+        lines_and_severities("tela: 1\ndialect: micado\n"),
+        lines.map(|line| (line, Severity::Warning))
+    );
 }
 
 #[test]
 fn a_non_normative_type_is_offered_only_to_a_service_that_uses_it() {
     let offers_apache = |text: &str| {
-        let offered = analyse(&[("main.yaml", text)]).node_types();
+        let offered = analyse_files(&[("main.yaml", text)]).node_types();
         offered
             .iter()
             .any(|node_type| node_type.name == "tosca.nodes.WebServer.Apache")
     };
-    assert!(!offers_apache(BASE));
-    assert!(offers_apache(&BASE.replace("WebServer", "WebServer.Apache")));
+    let service =
+        format!("{HEADER_1_3}topology_template: {{ node_templates: {{ web: {{ type: tosca.nodes.WebServer }} }} }}");
+    assert!(!offers_apache(&service));
+    assert!(offers_apache(&replaced(&service, &[("WebServer", "WebServer.Apache")])));
 }

@@ -1,11 +1,15 @@
-//! Templates that extend their `metadata.parents`.
+//! Services that extend other services, which they name in `metadata.parents`.
 
 use indoc::indoc;
-use tela_core::{Edit, NameKind, Reach, Subject};
+use tela_core::{Edit, NameKind, Reach};
 
-use super::{analyse, connect, edges, edited, problems};
+use super::{edited, problems};
+use crate::harness::{
+    NONE, add_node, analyse_files, assert_contains, connect, edges, extract, node, node_names, relationship, rename,
+    strings,
+};
 
-pub const BASE: &str = indoc! {"
+const BASE: &str = indoc! {"
     tosca_definitions_version: tosca_simple_yaml_1_0
     topology_template:
       inputs:
@@ -32,8 +36,8 @@ const ADDON: &str = indoc! {"
 
 #[test]
 fn a_template_has_the_nodes_and_inputs_of_its_parent() {
-    let analysis = analyse(&[("addon.yaml", ADDON), ("base.yaml", BASE)]);
-    assert_eq!(problems(&analysis), [""; 0]);
+    let analysis = analyse_files(&[("addon.yaml", ADDON), ("base.yaml", BASE)]);
+    assert_eq!(problems(&analysis), NONE);
     let nodes: Vec<_> = analysis
         .graph()
         .unwrap()
@@ -47,65 +51,50 @@ fn a_template_has_the_nodes_and_inputs_of_its_parent() {
         [("agent".to_owned(), None), inherited("compute"), inherited("server")]
     );
     assert_eq!(edges(&analysis), ["agent host compute", "server host compute"]);
+}
 
-    let alone = problems(&analyse(&[("addon.yaml", ADDON)]));
+#[test]
+fn a_missing_parent_is_one_warning() {
+    let alone = problems(&analyse_files(&[("addon.yaml", ADDON)]));
     assert_eq!(
         alone,
         [
             "addon.yaml:3 Warning missing-import: the parent `base.yaml` is missing, so what this service takes from it is not checked"
         ]
     );
+}
+
+#[test]
+fn services_that_are_parents_of_each_other_have_each_node_once() {
     let looped = BASE.replace(
         "topology_template:",
         "metadata: { parents: addon.yaml }\ntopology_template:",
     );
-    assert_eq!(
-        analyse(&[("addon.yaml", ADDON), ("base.yaml", &looped)])
-            .graph()
-            .unwrap()
-            .nodes
-            .len(),
-        3
-    );
+    let analysis = analyse_files(&[("addon.yaml", ADDON), ("base.yaml", &looped)]);
+    assert_eq!(node_names(&analysis), ["agent", "compute", "server"]);
 }
 
 #[test]
 fn the_nodes_of_a_parent_can_be_targets_but_do_not_change() {
-    let analysis = analyse(&[("addon.yaml", ADDON), ("base.yaml", BASE)]);
+    let analysis = analyse_files(&[("addon.yaml", ADDON), ("base.yaml", BASE)]);
     let connected = edited(&analysis, connect("agent", "dependency", "server"));
     assert_eq!(
         connected,
         ADDON.replace("host: compute\n", "host: compute\n        - dependency: server\n")
     );
-    let added = edited(
-        &analysis,
-        Edit::AddNode {
-            node_type: "tosca.nodes.Compute".into(),
-            target_of: None,
-        },
-    );
-    assert!(added.contains("    compute_2:\n"), "{added}");
+    let added = edited(&analysis, add_node("tosca.nodes.Compute"));
+    assert_contains(&added, &["    compute_2:\n"]);
     for edit in [
         connect("server", "dependency", "agent"),
-        Edit::Delete(vec![Subject::Node("server".into())]),
-        Edit::Delete(vec![Subject::Relationship {
-            source: "server".into(),
-            position: 0,
-        }]),
-        Edit::Duplicate(vec!["server".into()]),
-        Edit::Rename {
-            kind: NameKind::Node,
-            old: "server".into(),
-            new: "web".into(),
-        },
+        Edit::Delete(vec![node("server")]),
+        Edit::Delete(vec![relationship("server", 0)]),
+        Edit::Duplicate(strings(&["server"])),
+        rename(NameKind::Node, "server", "web"),
         Edit::ChangeType {
             node: "server".into(),
             node_type: "tosca.nodes.DBMS".into(),
         },
-        Edit::Extract {
-            nodes: vec!["server".into()],
-            name: "web".into(),
-        },
+        extract(&["server"], "web"),
     ] {
         let refusal = analysis.edit(&edit, Reach::All).unwrap_err().to_string();
         assert_eq!(

@@ -1,126 +1,104 @@
-//! A control shows what is written, and can take all of it away again.
+//! Single kinds of field: what each shows, what it writes, and what it refuses.
 
 use tela_core::view::Control;
 use tela_core::{Edit, Given, Subject, TypeKind};
 
-use super::{SERVICE_1, SERVICE_2};
-use crate::workbench::{Workbench, node};
-
-fn app() -> Subject {
-    Subject::Type(TypeKind::Node, "App".into())
-}
+use super::{SERVICE_1_3, SERVICE_2_0};
+use crate::harness::{TestProject, node, node_type, parse_yaml};
 
 #[test]
 fn a_boolean_with_no_value_is_not_shown_as_false() {
-    let mut bench = Workbench::new(&[("main.yaml", SERVICE_2)]);
+    let mut project = TestProject::with_main(SERVICE_2_0);
     let labels = ["Properties", "debug"];
     assert!(matches!(
-        bench.field(&node("web"), &labels).control,
+        project.field(&node("web"), &labels).control,
         Control::Choice { chosen: None, .. }
     ));
-    bench.pick(&node("web"), &labels, "false");
-    assert_eq!(bench.field(&node("web"), &labels).control, Control::Switch(false));
+    project.pick(&node("web"), &labels, "false");
+    assert_eq!(project.field(&node("web"), &labels).control, Control::Switch(false));
     assert_eq!(
-        bench.text("main.yaml"),
-        SERVICE_2.replace("{ path: /b }\n", "{ path: /b }\n        debug: false\n")
+        project.text("main.yaml"),
+        SERVICE_2_0.replace("{ path: /b }\n", "{ path: /b }\n        debug: false\n")
     );
 }
 
 #[test]
-fn a_type_takes_away_the_schemas_that_it_has_no_use_for() {
-    let mut bench = Workbench::new(&[("main.yaml", SERVICE_2)]);
-    let slot = bench.field(&app(), &["Properties", "tags", "type"]).slot;
+fn changing_a_type_removes_the_schemas_that_the_new_type_does_not_take() {
+    let mut project = TestProject::with_main(SERVICE_2_0);
+    let slot = project.slot(&node_type("App"), &["Properties", "tags", "type"]);
     assert_eq!(
-        bench.edit(&Edit::Set(slot, Given::Text("string".into()))),
+        project.edit(&Edit::Set(slot, Given::Text("string".into()))),
         "Removed `entry_schema`, which `string` does not take."
     );
-    bench.pick(&app(), &["Properties", "labels", "type"], "list");
-    bench.pick(
+    project.pick(&node_type("App"), &["Properties", "labels", "type"], "list");
+    project.pick(
         &Subject::Type(TypeKind::Data, "Names".into()),
         &["Type", "derived from"],
         "integer",
     );
-    let expected = SERVICE_2
+    let expected = SERVICE_2_0
         .replace("type: list\n        entry_schema: string", "type: string")
         .replace(
             "type: map, entry_schema: string, key_schema: string",
             "type: list, entry_schema: string",
         )
         .replace("derived_from: list\n    entry_schema: string", "derived_from: integer");
-    assert_eq!(bench.text("main.yaml"), expected);
+    assert_eq!(project.text("main.yaml"), expected);
 }
 
 #[test]
 fn a_schema_that_is_written_can_be_removed_in_either_notation() {
-    let before = SERVICE_1.replace("type: map", "type: string");
-    let mut bench = Workbench::new(&[("main.yaml", &before)]);
-    let store = Subject::Type(TypeKind::Node, "Store".into());
-    bench.edit(&Edit::Unset(
-        bench.field(&store, &["Properties", "options", "entries"]).slot,
-    ));
-    bench.edit(&Edit::Unset(
-        bench.field(&Subject::Service, &["Inputs", "names", "entries"]).slot,
-    ));
+    let before = SERVICE_1_3.replace("type: map", "type: string");
+    let mut project = TestProject::with_main(&before);
+    let store = node_type("Store");
+    project.unset(&store, &["Properties", "options", "entries"]);
+    project.unset(&Subject::Service, &["Inputs", "names", "entries"]);
     let long = "        entry_schema:\n          type: string\n          description: Each.\n";
     assert_eq!(
-        bench.text("main.yaml"),
+        project.text("main.yaml"),
         before.replace(long, "").replace("      entry_schema: string\n", "")
     );
 }
 
 #[test]
 fn an_implementation_in_the_short_notation_can_be_cleared() {
-    let mut bench = Workbench::new(&[("main.yaml", SERVICE_2)]);
-    bench.edit(&Edit::Unset(
-        bench
-            .field(&app(), &["Interfaces", "Life", "operations", "stop", "implementation"])
-            .slot,
-    ));
+    let mut project = TestProject::with_main(SERVICE_2_0);
+    project.unset(
+        &node_type("App"),
+        &["Interfaces", "Life", "operations", "stop", "implementation"],
+    );
     assert_eq!(
-        bench.text("main.yaml"),
-        SERVICE_2.replace("        operations:\n          stop: stop.sh\n", "")
+        project.text("main.yaml"),
+        SERVICE_2_0.replace("        operations:\n          stop: stop.sh\n", "")
     );
 }
 
 #[test]
 fn a_key_never_turns_its_map_into_a_function() {
-    let mut bench = Workbench::new(&[("main.yaml", SERVICE_2)]);
-    bench.edit(&Edit::AddEntry(
-        bench.field(&node("db"), &["Properties", "labels"]).slot,
-        "$HOME".into(),
-    ));
-    bench.edit(&Edit::Set(
-        bench.field(&node("db"), &["Properties", "labels", "$HOME"]).slot,
-        Given::Text("x".into()),
-    ));
+    let mut project = TestProject::with_main(SERVICE_2_0);
+    project.add_entry(&node("db"), &["Properties", "labels"], "$HOME");
+    project.set(&node("db"), &["Properties", "labels", "$HOME"], Given::Text("x".into()));
     assert_eq!(
-        bench.text("main.yaml"),
-        SERVICE_2.replace("labels: {}", "labels: { $$HOME: x }")
+        project.text("main.yaml"),
+        SERVICE_2_0.replace("labels: {}", "labels: { $$HOME: x }")
     );
 
-    let mut bench = Workbench::new(&[("main.yaml", SERVICE_1)]);
-    let options = bench.field(&node("store"), &["Properties", "options"]).slot;
+    let mut project = TestProject::with_main(SERVICE_1_3);
+    let options = project.slot(&node("store"), &["Properties", "options"]);
     let add = |key: &str| Edit::AddEntry(options.clone(), key.into());
     let refusal = "a map with only the key `token` would be read as a function; it needs another entry";
-    assert_eq!(bench.try_edit(&add("token")).unwrap_err().to_string(), refusal);
-    bench.edit(&add("user"));
-    bench.edit(&add("token"));
-    let removal = Edit::Unset(bench.field(&node("store"), &["Properties", "options", "user"]).slot);
-    assert_eq!(bench.try_edit(&removal).unwrap_err().to_string(), refusal);
+    assert_eq!(project.refusal(&add("token")), refusal);
+    project.edit(&add("user"));
+    project.edit(&add("token"));
+    let removal = Edit::Unset(project.slot(&node("store"), &["Properties", "options", "user"]));
+    assert_eq!(project.refusal(&removal), refusal);
 }
 
 #[test]
-fn yaml_of_which_a_part_would_be_dropped_is_refused() {
-    let mut bench = Workbench::new(&[("main.yaml", SERVICE_2)]);
-    let slot = bench
-        .field(&node("web"), &["Operations", "Life", "start", "inputs", "retries"])
-        .slot;
-    let mut refusal = |yaml: &str| {
-        bench
-            .try_edit(&Edit::Set(slot.clone(), Given::Yaml(yaml.into())))
-            .unwrap_err()
-            .to_string()
-    };
+fn yaml_that_would_lose_a_part_as_a_comment_a_tag_or_a_duplicate_key_is_refused() {
+    let mut project = TestProject::with_main(SERVICE_2_0);
+    let slot = project.slot(&node("web"), &["Operations", "Life", "start", "inputs", "retries"]);
+    let refusal = |yaml: &str| project.refusal(&Edit::Set(slot.clone(), Given::Yaml(yaml.into())));
     assert_eq!(
         refusal("Build #42 done"),
         "in YAML, `#42 done` is a comment; to keep it, put the text in quotes"
@@ -134,14 +112,21 @@ fn yaml_of_which_a_part_would_be_dropped_is_refused() {
         "in YAML, `!important` is a tag or an anchor; to keep it, put the text in quotes"
     );
     assert_eq!(refusal("{ a: 1, a: 2 }"), "the key `a` appears twice in this map");
-    bench.edit(&Edit::Set(slot, Given::Yaml("['a #b', c!, d&e, !!str 1]".into())));
+
+    // Here the same characters are part of the data, so nothing is dropped.
+    project.edit(&Edit::Set(slot, Given::Yaml("['a #b', c!, d&e, !!str 1]".into())));
+    let web = &parse_yaml(project.text("main.yaml"))["service_template"]["node_templates"]["web"];
+    assert_eq!(
+        web["interfaces"]["Life"]["operations"]["start"]["inputs"]["retries"],
+        parse_yaml("['a #b', 'c!', 'd&e', '1']")
+    );
 }
 
 #[test]
 fn a_string_with_a_carriage_return_is_edited_as_yaml() {
-    let bench = Workbench::new(&[("main.yaml", &SERVICE_2.replace("double", "one\\r\\ntwo"))]);
+    let project = TestProject::with_main(&SERVICE_2_0.replace("double", "one\\r\\ntwo"));
     assert_eq!(
-        bench.field(&node("web"), &["Properties", "title"]).control,
+        project.field(&node("web"), &["Properties", "title"]).control,
         Control::Yaml
     );
 }

@@ -1,4 +1,7 @@
-//! Forms write what was typed, where it was meant, and leave the rest alone.
+//! Forms write what was typed, at the right place, and leave the rest of the file alone.
+//!
+//! [`typing`] and [`comments`] go through every field of two services, with the functions in this file. [`controls`]
+//! has examples for single kinds of field, and [`stale`] has edits from a form that is out of date.
 
 mod comments;
 mod controls;
@@ -6,16 +9,20 @@ mod stale;
 mod typing;
 
 use tela_core::view::{Field, Form};
-use tela_core::{Analysis, Change, Edit, EditError, Project, Reach, Source, Subject};
+use tela_core::{Analysis, Edit, EditError, Project, Reach, Subject};
 
-const SERVICE_2: &str = include_str!("service-2.0.yaml");
-/// It has no line break at its end.
-const SERVICE_1: &str = include_str!("service-1.3.yaml");
+use crate::harness::relationship;
 
-/// A service with its trial values.
+/// A service that has every kind of field, and strings in every style.
+const SERVICE_2_0: &str = include_str!("service-2.0.yaml");
+/// A smaller service with what only 1.x has. It has no line break at its end.
+const SERVICE_1_3: &str = include_str!("service-1.3.yaml");
+
+/// The two texts that a form can change.
 #[derive(Clone)]
 struct Texts {
     service: String,
+    /// The values that are tried for the inputs.
     trial: String,
 }
 
@@ -34,72 +41,74 @@ impl Texts {
         project.analyse("main.yaml").unwrap()
     }
 
+    /// The texts after an edit. `analysis` must be that of these texts.
     fn edited(&self, analysis: &Analysis, edit: &Edit) -> Result<Self, EditError> {
-        let Change { mut files, trial, .. } = analysis.edit(edit, Reach::Ask)?;
-        let text = |new: Option<Source>, old: &str| new.map_or(old.to_owned(), |new| new.text().to_owned());
-        Ok(Self {
-            service: text(files.pop().map(|(_, edit)| edit.source()), &self.service),
-            trial: text(trial, &self.trial),
-        })
+        let change = analysis.edit(edit, Reach::Ask)?;
+        let mut edited = self.clone();
+        for (path, file_edit) in &change.files {
+            assert_eq!(path, "main.yaml");
+            edited.service = file_edit.text();
+        }
+        if let Some(trial) = &change.trial {
+            edited.trial = trial.text().to_owned();
+        }
+        Ok(edited)
     }
 }
 
-/// The way to a field: its form, and the labels that lead to it.
+/// Where a field is: its form, and the labels that lead to it. Unlike a slot, it can be looked up again after an edit.
 #[derive(Clone, Debug)]
-struct Address {
+struct FieldPath {
     subject: Subject,
     labels: Vec<String>,
 }
 
-impl Address {
+impl FieldPath {
     fn find(&self, analysis: &Analysis) -> Option<Field> {
         let form = analysis.form(&self.subject)?;
-        let (mut fields, mut found) = (form.sections.as_slice(), None);
+        let mut fields = form.sections.as_slice();
+        let mut found = None;
         for label in &self.labels {
             let field = fields.iter().find(|field| field.label == *label)?;
-            (fields, found) = (field.control.fields(), Some(field));
+            fields = field.control.fields();
+            found = Some(field);
         }
         found.cloned()
     }
 }
 
+/// The form of the service, and of each node, relationship, group, policy and editable type.
 fn all_forms(analysis: &Analysis) -> Vec<Form> {
+    assert!(analysis.is_readable(), "{:?}", analysis.problems());
     let graph = analysis.graph().unwrap();
     let mut subjects = vec![Subject::Service];
     subjects.extend(graph.nodes.iter().map(|node| Subject::Node(node.name.clone())));
-    for edge in &graph.edges {
-        subjects.push(Subject::Relationship {
-            source: edge.source.clone(),
-            position: edge.position,
-        });
-    }
+    subjects.extend(graph.edges.iter().map(|edge| relationship(&edge.source, edge.position)));
     subjects.extend(graph.groups.iter().map(|group| Subject::Group(group.name.clone())));
     subjects.extend(graph.policies.iter().map(|policy| Subject::Policy(policy.name.clone())));
-    let own_types = analysis.types().into_iter().filter(|entry| entry.is_editable);
-    subjects.extend(own_types.map(|entry| Subject::Type(entry.kind, entry.name)));
+    let editable_types = analysis.types().into_iter().filter(|entry| entry.is_editable);
+    subjects.extend(editable_types.map(|entry| Subject::Type(entry.kind, entry.name)));
     subjects.iter().map(|subject| analysis.form(subject).unwrap()).collect()
 }
 
-/// Every field of every form.
-fn all_fields(analysis: &Analysis) -> Vec<(Address, Field)> {
-    fn gather(outer: &Address, fields: &[Field], all: &mut Vec<(Address, Field)>) {
-        for field in fields {
-            let mut address = outer.clone();
-            address.labels.push(field.label.clone());
-            all.push((address.clone(), field.clone()));
-            gather(&address, field.control.fields(), all);
-        }
+/// Every field of every form, including the fields inside others.
+fn all_fields(analysis: &Analysis) -> Vec<(FieldPath, Field)> {
+    let mut found = Vec::new();
+    for form in all_forms(analysis) {
+        let root = FieldPath {
+            subject: form.subject,
+            labels: Vec::new(),
+        };
+        collect_fields(&root, &form.sections, &mut found);
     }
-    let mut all = Vec::new();
-    for Form { subject, sections, .. } in all_forms(analysis) {
-        gather(
-            &Address {
-                subject,
-                labels: Vec::new(),
-            },
-            &sections,
-            &mut all,
-        );
+    found
+}
+
+fn collect_fields(parent: &FieldPath, fields: &[Field], found: &mut Vec<(FieldPath, Field)>) {
+    for field in fields {
+        let mut path = parent.clone();
+        path.labels.push(field.label.clone());
+        found.push((path.clone(), field.clone()));
+        collect_fields(&path, field.control.fields(), found);
     }
-    all
 }

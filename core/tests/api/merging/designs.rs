@@ -1,6 +1,9 @@
-use tela_core::{Design, Extras, Fingerprint, Resolution, VersionId};
+//! Merging whole designs, as when a link that was sent out comes back with changes.
 
-use super::{Replacements, edited};
+use tela_core::merge::merge_designs;
+use tela_core::{Design, Extras, Fingerprint, Resolution, VersionId, files};
+
+use crate::harness::{Replacements, keys, replaced, strings};
 
 const MAIN: &str = "\
 tosca_definitions_version: tosca_2_0
@@ -19,28 +22,30 @@ node_types:
     properties:
       cpus: { type: integer }
 ";
-const SECOND: (&str, &str) = (
+const ADD_SECOND_NODE: (&str, &str) = (
     "1 }\n",
     "1 }\n    second:\n      type: my:Machine\n      properties: { cpus: 2 }\n",
 );
 
-fn project() -> Design {
-    let files = [("main.yaml", MAIN), ("types.yaml", TYPES), ("notes.txt", "a\nb\nc\n")];
+fn base_design() -> Design {
+    let texts = [("main.yaml", MAIN), ("types.yaml", TYPES), ("notes.txt", "a\nb\nc\n")];
     Design::new(
         "main.yaml",
-        files.map(|(path, text)| (path.to_owned(), text.into())).into(),
+        texts.map(|(path, text)| (path.to_owned(), text.into())).into(),
     )
 }
 
 fn edit(design: &mut Design, path: &str, replacements: Replacements) {
-    let text = edited(design.contents.texts[path].text(), replacements);
+    let text = replaced(design.contents.texts[path].text(), replacements);
     design.contents.texts.insert(path.to_owned(), text.as_str().into());
 }
 
-/// Makes a link, and opens it as its recipient does.
+/// Makes a link with some extra files, and returns the design that its recipient opens.
 fn send(design: &mut Design, extras: &[&str]) -> Design {
-    let mut wanted = Extras::default();
-    wanted.files.extend(extras.iter().map(|&path| path.to_owned()));
+    let wanted = Extras {
+        files: strings(extras).into_iter().collect(),
+        ..Extras::default()
+    };
     let shared = design.share("https://example.org/", &wanted);
     design.note_sent(shared.version.clone());
     let mut received = Design::from_link(&shared.link).unwrap().unwrap();
@@ -51,40 +56,37 @@ fn send(design: &mut Design, extras: &[&str]) -> Design {
 
 #[test]
 fn a_rename_in_one_file_reaches_what_the_other_side_adds_to_another() {
-    let mut ours = project();
+    let mut ours = base_design();
     let base = send(&mut ours, &[]);
     let mut theirs = base.clone();
     let renames = [("Machine", "Host"), ("cpus", "cores")];
-    edit(&mut ours, "main.yaml", &[SECOND]);
+    edit(&mut ours, "main.yaml", &[ADD_SECOND_NODE]);
     edit(&mut theirs, "main.yaml", &renames);
     edit(&mut theirs, "types.yaml", &renames);
 
-    let merged = tela_core::merge::merge_designs(&ours, &base, &send(&mut theirs, &[]));
+    let merged = merge_designs(&ours, &base, &send(&mut theirs, &[]));
     assert_eq!(merged.changed, ["main.yaml", "types.yaml"]);
     assert_eq!(
         merged.design.contents.texts["main.yaml"].text(),
-        edited(&edited(MAIN, &[SECOND]), &renames)
+        replaced(&replaced(MAIN, &[ADD_SECOND_NODE]), &renames)
     );
 }
 
 #[test]
 fn a_moved_file_takes_the_other_sides_edits_along() {
-    let base = project();
-    let mut editor = base.clone();
-    let mover = tela_core::files::rename(&base, "types.yaml", "lib/machines.yaml").unwrap();
-    edit(&mut editor, "types.yaml", &[("integer", "float")]);
+    let base = base_design();
+    let mut edited = base.clone();
+    let moved = files::rename(&base, "types.yaml", "lib/machines.yaml").unwrap();
+    edit(&mut edited, "types.yaml", &[("integer", "float")]);
     for merged in [
-        tela_core::merge::merge_designs(&editor, &base, &mover),
-        tela_core::merge::merge_designs(&mover, &base, &editor),
+        merge_designs(&edited, &base, &moved),
+        merge_designs(&moved, &base, &edited),
     ] {
-        let files = merged.design.contents.texts;
+        let texts = merged.design.contents.texts;
+        assert_eq!(keys(&texts), ["lib/machines.yaml", "main.yaml", "notes.txt"]);
         assert_eq!(
-            Vec::from_iter(files.keys()),
-            ["lib/machines.yaml", "main.yaml", "notes.txt"]
-        );
-        assert_eq!(
-            (&files["lib/machines.yaml"], &files["main.yaml"]),
-            (&editor.contents.texts["types.yaml"], &mover.contents.texts["main.yaml"])
+            (&texts["lib/machines.yaml"], &texts["main.yaml"]),
+            (&edited.contents.texts["types.yaml"], &moved.contents.texts["main.yaml"])
         );
     }
 }
@@ -92,10 +94,10 @@ fn a_moved_file_takes_the_other_sides_edits_along() {
 #[test]
 fn a_file_that_a_link_left_out_is_not_a_deletion() {
     for extras in [&[][..], &["notes.txt"]] {
-        let mut ours = project();
+        let mut ours = base_design();
         ours.contents.binaries.insert("disk.img".into(), Fingerprint::of(b"\0"));
         let base = send(&mut ours, extras);
-        let merged = tela_core::merge::merge_designs(&ours, &base, &send(&mut base.clone(), &[]));
+        let merged = merge_designs(&ours, &base, &send(&mut base.clone(), &[]));
         assert_eq!((merged.changed, merged.not_received), (vec![], vec![]));
         assert_eq!(
             (merged.design.contents.texts, merged.design.contents.binaries),
@@ -105,37 +107,31 @@ fn a_file_that_a_link_left_out_is_not_a_deletion() {
 }
 
 #[test]
-fn a_deleted_file_goes_unless_the_other_side_has_edited_it() {
-    let (base, mut ours) = (project(), project());
-    let theirs = tela_core::files::remove(&base, "notes.txt").unwrap();
-    assert!(
-        !tela_core::merge::merge_designs(&ours, &base, &theirs)
-            .design
-            .contents
-            .texts
-            .contains_key("notes.txt")
-    );
+fn a_deleted_file_is_removed_unless_the_other_side_edited_it_which_conflicts() {
+    let (base, mut ours) = (base_design(), base_design());
+    let theirs = files::remove(&base, "notes.txt").unwrap();
+    let merged = merge_designs(&ours, &base, &theirs).design;
+    assert_eq!(keys(&merged.contents.texts), ["main.yaml", "types.yaml"]);
+
     edit(&mut ours, "notes.txt", &[("b", "B")]);
-    let notes = &tela_core::merge::merge_designs(&ours, &base, &theirs)
-        .design
-        .contents
-        .texts["notes.txt"];
+    let notes = &merge_designs(&ours, &base, &theirs).design.contents.texts["notes.txt"];
     let kept = [Resolution::Ours, Resolution::Theirs].map(|side| notes.resolved(|_| Some(side)).text().to_owned());
     assert_eq!(kept, ["a\nB\nc\n", ""]);
 }
 
 #[test]
-fn nodes_stand_where_either_side_put_them() {
+fn the_positions_of_nodes_are_merged() {
     let placed = |positions: &[(&str, i32)]| {
-        let mut design = project();
+        let mut design = base_design();
         design
             .positions_mut()
             .extend(positions.iter().map(|&(name, x)| (name.to_owned(), (x, 0))));
         design
     };
+    // Both sides move `a`, and ours wins. Their `in_the_way` would cover our `mine`, so it gets no position.
     let ours = placed(&[("a", 1000), ("b", 0), ("mine", 5000)]);
     let theirs = placed(&[("a", 2000), ("b", 3000), ("new", 4000), ("in_the_way", 5010)]);
-    let merged = tela_core::merge::merge_designs(&ours, &placed(&[("a", 0), ("b", 0)]), &theirs);
+    let merged = merge_designs(&ours, &placed(&[("a", 0), ("b", 0)]), &theirs);
     assert_eq!(
         merged.design.canvas.layout,
         placed(&[("a", 1000), ("b", 3000), ("mine", 5000), ("new", 4000)])
@@ -145,8 +141,8 @@ fn nodes_stand_where_either_side_put_them() {
 }
 
 #[test]
-fn a_link_names_the_one_it_came_from_and_stays_short() {
-    let first = send(&mut project(), &[]);
+fn a_link_keeps_its_first_ancestor_and_at_most_five_in_all() {
+    let first = send(&mut base_design(), &[]);
     let origin: VersionId = first.ancestors().next().unwrap().clone();
     let mut theirs = first.clone();
     for round in 0..20 {
@@ -158,7 +154,11 @@ fn a_link_names_the_one_it_came_from_and_stays_short() {
         let returned = send(&mut theirs, &[]);
         assert!(returned.ancestors().any(|id| *id == origin) && returned.ancestors().count() <= 5);
     }
-    let mut unchanged = project();
+}
+
+#[test]
+fn sending_a_design_does_not_change_its_link() {
+    let mut unchanged = base_design();
     let link = unchanged.link("");
     send(&mut unchanged, &[]);
     assert_eq!(unchanged.link(""), link);

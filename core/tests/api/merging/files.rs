@@ -1,13 +1,17 @@
+//! Merging two versions of one file.
+
 use indoc::indoc;
-use tela_core::{Project, Resolution};
+use tela_core::Resolution;
 
-use super::{SHOP, assert_both_apply, assert_merge, conflicts, data, edited, merge};
+use super::{SHOP, assert_both_apply, assert_merge, conflicts, merge};
+use crate::harness::{analyse_text, parse_yaml, replaced};
 
-const LAST_NODE: &str = "        name: orders\n";
-const HOST: &str = "        - host: server\n";
-const DB: &str = "\n    db:\n      type: shop.Database\n      properties:\n        name: orders\n";
+/// The last line of the last node of [`SHOP`], after which a test adds more.
+const END_OF_NODES: &str = "        name: orders\n";
+const HOST_REQUIREMENT: &str = "        - host: server\n";
+const DB_NODE: &str = "\n    db:\n      type: shop.Database\n      properties:\n        name: orders\n";
 
-/// Each side puts some text after the same text, and the result has ours and then theirs.
+/// Asserts that, when both sides add text after the text `after`, the merge has ours and then theirs.
 #[track_caller]
 fn assert_both_add(after: &str, ours: &str, theirs: &str) {
     let [ours, theirs, both] = [ours, theirs, &[ours, theirs].concat()].map(|added| format!("{after}{added}"));
@@ -15,15 +19,19 @@ fn assert_both_add(after: &str, ours: &str, theirs: &str) {
 }
 
 #[test]
-fn additions_at_one_place_are_no_conflict() {
+fn additions_at_the_same_place_do_not_conflict() {
     let cache = "\n    # Ours.\n    cache:\n      type: Compute\n";
     assert_both_add(
-        LAST_NODE,
+        END_OF_NODES,
         cache,
         "\n    # Theirs.\n    queue:  # new\n      type: Compute\n",
     );
-    assert_both_add(LAST_NODE, "        user: a\n", "        port: 5432\n");
-    assert_both_add(HOST, "        - dependency: db\n", "        - dependency: server\n");
+    assert_both_add(END_OF_NODES, "        user: a\n", "        port: 5432\n");
+    assert_both_add(
+        HOST_REQUIREMENT,
+        "        - dependency: db\n",
+        "        - dependency: server\n",
+    );
     assert_both_add("members: [web", ", db", ", server");
     assert_both_add(
         "targets: [front]\n",
@@ -39,18 +47,18 @@ fn additions_at_one_place_are_no_conflict() {
 
 #[test]
 fn a_section_that_both_add_or_one_empties_keeps_what_is_added() {
-    let with = |items: &str| format!("{LAST_NODE}      requirements:\n{items}");
-    let [ours, theirs] = [HOST, "        - dependency: web\n"];
+    let with = |items: &str| format!("{END_OF_NODES}      requirements:\n{items}");
+    let [ours, theirs] = [HOST_REQUIREMENT, "        - dependency: web\n"];
     let both = with(&[ours, theirs].concat());
     assert_merge(
         SHOP,
-        &[(LAST_NODE, &with(ours))],
-        &[(LAST_NODE, &with(theirs))],
-        &[(LAST_NODE, &both)],
+        &[(END_OF_NODES, &with(ours))],
+        &[(END_OF_NODES, &with(theirs))],
+        &[(END_OF_NODES, &both)],
     );
 
     let emptied = [("      requirements:\n        - host: server\n", "")];
-    let added = [(HOST, "        - host: server\n        - dependency: db\n")];
+    let added = [(HOST_REQUIREMENT, "        - host: server\n        - dependency: db\n")];
     assert_merge(SHOP, &emptied, &added, &[("host: server", "dependency: db")]);
     assert_merge(SHOP, &added, &emptied, &[("host: server", "dependency: db")]);
 }
@@ -60,14 +68,14 @@ fn the_same_change_on_both_sides_is_made_once() {
     let change = [
         ("members: [web]", "members: [web, db]"),
         ("title: Shop", "title: Store"),
-        (DB, "\n    db: {}\n"),
+        (DB_NODE, "\n    db: {}\n"),
     ];
     assert_merge(SHOP, &change, &[&change[..], &[("Store", "'Store'")]].concat(), &change);
 }
 
 #[test]
-fn short_and_long_notation_are_one_thing() {
-    let long = [(HOST, "        - host:\n            node: server\n")];
+fn the_short_and_the_long_notation_of_an_entry_are_merged_with_each_other() {
+    let long = [(HOST_REQUIREMENT, "        - host:\n            node: server\n")];
     assert_merge(
         SHOP,
         &[("host: server", "host: db")],
@@ -81,7 +89,7 @@ fn short_and_long_notation_are_one_thing() {
         &[long[0], ("node: server", "node: db")],
     );
     let longer = (
-        HOST,
+        HOST_REQUIREMENT,
         "        - host:\n            node: server\n            capability: host\n",
     );
     assert_merge(
@@ -119,7 +127,7 @@ fn the_comments_of_both_sides_stay() {
 }
 
 #[test]
-fn a_comment_that_both_sides_add_below_stays_single() {
+fn a_comment_at_the_end_is_not_doubled_when_both_sides_add_below_it() {
     let base = format!("{SHOP}    # More policies go here.\n");
     let [ours, theirs] = ["    - a: { type: A }\n", "    - b: { type: B }\n"];
     assert_eq!(
@@ -130,7 +138,7 @@ fn a_comment_that_both_sides_add_below_stays_single() {
 
 #[test]
 fn a_value_on_the_line_below_its_key_stays_there() {
-    let base = edited(
+    let base = replaced(
         SHOP,
         &[("title: Shop", "title:  # short\n          # No brand.\n          Shop")],
     );
@@ -138,13 +146,13 @@ fn a_value_on_the_line_below_its_key_stays_there() {
 }
 
 #[test]
-fn our_formatting_is_kept_and_given_to_what_they_add() {
+fn our_formatting_is_kept_and_applied_to_their_additions() {
     let queue = "\n    queue:\n      type: Compute\n      description: |\n        One.\n\n        Two.\n";
-    let added = format!("{LAST_NODE}{queue}      requirements:\n        - dependency: db\n");
-    let theirs = edited(SHOP, &[(LAST_NODE, &added), ("[web]", "[ 'web' ]")]).replace("\n    ", "\n      ");
+    let added = format!("{END_OF_NODES}{queue}      requirements:\n        - dependency: db\n");
+    let theirs = replaced(SHOP, &[(END_OF_NODES, &added), ("[web]", "[ 'web' ]")]).replace("\n    ", "\n      ");
     let theirs = theirs.replace("requirements:\n          - dep", "requirements:\n        - dep");
-    let ours = edited(SHOP, &[("Shop", "Store")]);
-    let expected = edited(&ours, &[(LAST_NODE, &added)]);
+    let ours = replaced(SHOP, &[("Shop", "Store")]);
+    let expected = replaced(&ours, &[(END_OF_NODES, &added)]);
     assert_eq!(merge(SHOP, &ours, &theirs).text(), expected);
 
     let windows = |text: &str| format!("\u{FEFF}{}", text.replace('\n', "\r\n"));
@@ -157,14 +165,14 @@ fn our_formatting_is_kept_and_given_to_what_they_add() {
 
 #[test]
 fn json_stays_json() {
-    let json = |text: &str| serde_json::to_string_pretty(&data(text)).unwrap() + "\n";
-    let node = |name: &str| format!("{LAST_NODE}    {name}: {{ type: Compute }}\n");
-    let [ours, theirs] = ["a", "b"].map(|name| edited(SHOP, &[(LAST_NODE, &node(name))]));
-    let theirs = edited(&theirs, &[("[web]", "[web, db]"), ("        title: Shop\n", "")]);
-    let both = edited(&theirs, &[(LAST_NODE, &node("a"))]);
+    let json = |text: &str| serde_json::to_string_pretty(&parse_yaml(text)).unwrap() + "\n";
+    let node = |name: &str| format!("{END_OF_NODES}    {name}: {{ type: Compute }}\n");
+    let [ours, theirs] = ["a", "b"].map(|name| replaced(SHOP, &[(END_OF_NODES, &node(name))]));
+    let theirs = replaced(&theirs, &[("[web]", "[web, db]"), ("        title: Shop\n", "")]);
+    let both = replaced(&theirs, &[(END_OF_NODES, &node("a"))]);
     assert_eq!(merge(&json(SHOP), &json(&ours), &json(&theirs)).text(), json(&both));
-    assert_eq!(data(merge(SHOP, &json(&ours), &theirs).text()), data(&both));
-    assert_eq!(data(merge(SHOP, &ours, &json(&theirs)).text()), data(&both));
+    assert_eq!(parse_yaml(merge(SHOP, &json(&ours), &theirs).text()), parse_yaml(&both));
+    assert_eq!(parse_yaml(merge(SHOP, &ours, &json(&theirs)).text()), parse_yaml(&both));
 
     let found = conflicts(
         &json(SHOP),
@@ -178,7 +186,7 @@ fn json_stays_json() {
 }
 
 #[test]
-fn markers_stand_round_the_entries_that_conflict() {
+fn conflict_markers_surround_only_the_entries_that_conflict() {
     let ours = [
         ("title: Shop", "title: A"),
         ("host: server", "host: web"),
@@ -199,29 +207,32 @@ fn markers_stand_round_the_entries_that_conflict() {
 
 #[test]
 fn two_different_things_of_one_name_conflict() {
-    let [ours, theirs] = ["A", "B"].map(|name| format!("{LAST_NODE}\n    cache:\n      type: {name}\n"));
+    let [ours, theirs] = ["A", "B"].map(|name| format!("{END_OF_NODES}\n    cache:\n      type: {name}\n"));
     let expected = ["    cache:\n      type: A\n", "    cache:\n      type: B\n"];
     assert_eq!(
-        conflicts(SHOP, &[(LAST_NODE, &ours)], &[(LAST_NODE, &theirs)]),
+        conflicts(SHOP, &[(END_OF_NODES, &ours)], &[(END_OF_NODES, &theirs)]),
         [expected]
     );
     let [ours, theirs] =
-        ["web", "server"].map(|name| format!("{LAST_NODE}      requirements:\n        - host: {name}\n"));
-    assert_eq!(conflicts(SHOP, &[(LAST_NODE, &ours)], &[(LAST_NODE, &theirs)]).len(), 1);
+        ["web", "server"].map(|name| format!("{END_OF_NODES}      requirements:\n        - host: {name}\n"));
+    assert_eq!(
+        conflicts(SHOP, &[(END_OF_NODES, &ours)], &[(END_OF_NODES, &theirs)]),
+        [["        - host: web\n", "        - host: server\n"]]
+    );
 }
 
 #[test]
 fn deleting_what_the_other_side_edits_or_newly_uses_is_a_conflict() {
-    let deleted = [(DB, "")];
+    let deleted = [(DB_NODE, "")];
     assert_both_apply(SHOP, &deleted, &[("title: Shop", "title: Store")]);
     for change in [
         ("name: orders", "name: sales"),
         ("name: orders", "name: orders  # keep"),
         ("members: [web]", "members: [web, db]"),
         ("title: Shop", "title: { get_attribute: [db, name] }"),
-        (HOST, "        - host: server\n        - dependency: db\n"),
+        (HOST_REQUIREMENT, "        - host: server\n        - dependency: db\n"),
     ] {
-        let kept = DB.replace(change.0, change.1);
+        let kept = DB_NODE.replace(change.0, change.1);
         assert_eq!(conflicts(SHOP, &deleted, &[change]), [["", &kept]], "{change:?}");
         assert_eq!(conflicts(SHOP, &[change], &deleted), [[&kept, ""]], "{change:?}");
     }
@@ -230,20 +241,19 @@ fn deleting_what_the_other_side_edits_or_newly_uses_is_a_conflict() {
         ("{ get_input: port }", "1"),
     ];
     let read = [("name: orders", "name: { get_input: port }")];
-    assert_eq!(
-        (
-            conflicts(SHOP, &no_inputs, &read).len(),
-            conflicts(SHOP, &read, &no_inputs).len()
-        ),
-        (1, 1)
-    );
+    let inputs = "  inputs:\n    port:\n      type: integer\n      default: 80\n";
+    assert_eq!(conflicts(SHOP, &no_inputs, &read), [["", inputs]]);
+    assert_eq!(conflicts(SHOP, &read, &no_inputs), [[inputs, ""]]);
 }
 
 #[test]
-fn a_list_of_values_merges_where_the_changes_are_apart() {
-    let base = edited(SHOP, &[("title: Shop", "ports: [1, 2, 3]")]);
+fn changes_to_a_list_of_values_merge_unless_they_are_at_the_same_place() {
+    let base = replaced(SHOP, &[("title: Shop", "ports: [1, 2, 3]")]);
     assert_both_apply(&base, &[("[1, ", "[0, 1, ")], &[("3]", "4]")]);
-    assert_eq!(conflicts(&base, &[("3]", "3, 4]")], &[("3]", "3, 5]")]).len(), 1);
+    assert_eq!(
+        conflicts(&base, &[("3]", "3, 4]")], &[("3]", "3, 5]")]),
+        [["        ports: [1, 2, 3, 4]\n", "        ports: [1, 2, 3, 5]\n"]]
+    );
 }
 
 #[test]
@@ -263,16 +273,16 @@ fn an_alias_never_loses_its_anchor() {
         "*small\n    b:\n      type: B\n      properties:\n        <<: *small\n",
     )];
     assert_both_apply(base, &[("cpus: 1", "cpus: 2")], &added);
-    let ours = edited(
+    let ours = replaced(
         base,
         &[
             ("dsl_definitions:\n  small: &small { cpus: 1 }\n", ""),
             ("*small", "{ cpus: 1 }"),
         ],
     );
-    let merged = merge(base, &ours, &edited(base, &added));
+    let merged = merge(base, &ours, &replaced(base, &added));
     assert_eq!(
-        data(merged.text())["service_template"]["node_templates"]["b"]["properties"]["<<"]["cpus"],
+        parse_yaml(merged.text())["service_template"]["node_templates"]["b"]["properties"]["<<"]["cpus"],
         1
     );
 }
@@ -300,23 +310,21 @@ fn a_new_comment_on_a_removed_section_is_not_lost() {
 
 #[test]
 fn a_file_that_both_sides_add_is_merged_too() {
-    let [ours, theirs] = ["cache", "queue"].map(|name| format!("{LAST_NODE}\n    {name}: {{ type: Compute }}\n"));
+    let [ours, theirs] = ["cache", "queue"].map(|name| format!("{END_OF_NODES}\n    {name}: {{ type: Compute }}\n"));
     let merged = merge(
         "",
-        &edited(SHOP, &[(LAST_NODE, &ours)]),
-        &edited(SHOP, &[(LAST_NODE, &theirs)]),
+        &replaced(SHOP, &[(END_OF_NODES, &ours)]),
+        &replaced(SHOP, &[(END_OF_NODES, &theirs)]),
     );
+    let both = format!("{ours}\n    queue: {{ type: Compute }}\n");
     assert_eq!(
-        data(merged.text())["topology_template"]["node_templates"]
-            .as_mapping()
-            .unwrap()
-            .len(),
-        5
+        parse_yaml(merged.text()),
+        parse_yaml(&replaced(SHOP, &[(END_OF_NODES, &both)]))
     );
 }
 
 #[test]
-fn other_text_merges_by_lines() {
+fn plain_text_and_broken_yaml_are_merged_by_lines() {
     assert_eq!(
         merge("a\nb\nc\nd", "A\r\nb\r\nc\r\nd", "a\nb\nc\nD").text(),
         "A\r\nb\r\nc\r\nD"
@@ -329,17 +337,14 @@ fn other_text_merges_by_lines() {
 }
 
 #[test]
-fn each_conflict_is_a_problem() {
-    let changed = |word: &str| edited(SHOP, &[("title: Shop", &format!("title: {word}")), ("orders", word)]);
+fn each_conflict_is_reported_as_a_problem_and_can_be_resolved() {
+    let changed = |word: &str| replaced(SHOP, &[("title: Shop", &format!("title: {word}")), ("orders", word)]);
     let merged = merge(SHOP, &changed("a"), &changed("b"));
-    let mut project = Project::new();
-    project.insert("shop.yaml", merged.clone());
-    let problems = project.analyse("shop.yaml").unwrap().problems();
-    let found = Vec::from_iter(
-        problems
-            .iter()
-            .map(|problem| (problem.rule.as_str(), problem.region.start.line)),
-    );
+    let problems = analyse_text(merged.text()).problems();
+    let found: Vec<_> = problems
+        .iter()
+        .map(|problem| (problem.rule.as_str(), problem.region.start.line))
+        .collect();
     assert_eq!(found, [("merge-conflict", 25), ("merge-conflict", 36)]);
     assert_eq!(
         merged.conflicts()[1].headings,

@@ -1,14 +1,20 @@
-//! Three-way merges of files and of projects.
+//! Three-way merges, in which "our" version and "their" version both come from a base.
+//!
+//! [`files`] merges one file, [`renames`] adds renames to that, and [`random`] tries random edits. [`designs`] merges
+//! whole projects. [`taking_differences`] takes one difference at a time from another version.
 
 mod designs;
 mod files;
 mod random;
 mod renames;
-mod taking;
+mod taking_differences;
 
-use serde_yaml::Value;
+use tela_core::merge::merge_file;
 use tela_core::{Resolution, Source};
 
+use crate::harness::{Replacements, parse_yaml, replaced};
+
+/// The base of most merges.
 const SHOP: &str = "\
 # The shop.
 tosca_definitions_version: tosca_simple_yaml_1_3
@@ -53,51 +59,38 @@ topology_template:
         targets: [front]
 ";
 
-type Replacements<'a> = &'a [(&'a str, &'a str)];
-
-fn edited(text: &str, replacements: Replacements) -> String {
-    let mut text = text.to_owned();
-    for (old, new) in replacements {
-        assert!(text.contains(old), "there is no {old:?} in\n{text}");
-        text = text.replace(old, new);
-    }
-    text
-}
-
 fn merge(base: &str, ours: &str, theirs: &str) -> Source {
-    tela_core::merge::merge_file(&Source::from(ours), &base.into(), &theirs.into())
+    merge_file(&Source::from(ours), &base.into(), &theirs.into())
 }
 
-/// As serde_yaml reads it, which shares no code with the merge.
-fn data(text: &str) -> Value {
-    serde_yaml::from_str(text).unwrap_or_else(|error| panic!("{error} in\n{text}"))
-}
-
+/// Asserts the result of a merge. Both sides and the result are given as replacements in the base.
 #[track_caller]
 fn assert_merge(base: &str, ours: Replacements, theirs: Replacements, expected: Replacements) {
-    let merged = merge(base, &edited(base, ours), &edited(base, theirs));
+    let merged = merge(base, &replaced(base, ours), &replaced(base, theirs));
     assert!(
-        merged.text() == edited(base, expected),
+        merged.text() == replaced(base, expected),
         "the merge gave\n{}",
         merged.text()
     );
 }
 
-/// The merge is the text with one side's replacements and then the other's, whichever side is ours.
+/// Asserts that the merge has the replacements of both sides, whichever side is ours.
 #[track_caller]
 fn assert_both_apply(base: &str, first: Replacements, second: Replacements) {
     assert_merge(base, first, second, &[first, second].concat());
     assert_merge(base, second, first, &[first, second].concat());
 }
 
-/// Our lines and their lines of each conflict. Every way to resolve them must leave well-formed YAML.
+/// Our lines and their lines of each conflict in a merge. It also asserts that every way to resolve the conflicts gives
+/// well-formed YAML.
 #[track_caller]
 fn conflicts(base: &str, ours: Replacements, theirs: Replacements) -> Vec<[String; 2]> {
-    let merged = merge(base, &edited(base, ours), &edited(base, theirs));
+    let merged = merge(base, &replaced(base, ours), &replaced(base, theirs));
     let conflicts = merged.conflicts();
+    // Each bit of `choices` picks the side for one conflict.
     for choices in 0..1 << conflicts.len() {
-        let choose = |index: usize| Some([Resolution::Ours, Resolution::Theirs][choices >> index & 1]);
-        data(merged.resolved(choose).text());
+        let choose = |index: usize| Some([Resolution::Ours, Resolution::Theirs][(choices >> index) & 1]);
+        parse_yaml(merged.resolved(choose).text());
     }
     conflicts
         .into_iter()

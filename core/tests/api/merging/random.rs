@@ -1,27 +1,30 @@
 //! Two sides make independent edits to a random service, and the merge must be the service with all of them.
 //!
-//! The service is a plain model whose text is written anew for each version, so the expected result owes nothing to the
-//! merge or to Tela's edits.
+//! The service is a plain struct whose text is written anew for each version, so the expected result depends neither on
+//! the merge nor on Tela's edits.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use proptest::prelude::*;
-use proptest::test_runner::{Config, RngSeed};
 use serde_yaml::Value;
 
-use super::{data, merge};
+use super::merge;
+use crate::harness::{HEADER_1_3, HEADER_2_0, assert_lacks, check_random_cases, parse_yaml};
 
-const NODES: usize = 6;
-const INPUTS: usize = 2;
+const NODE_COUNT: usize = 6;
+/// The key of one more node, which nothing refers to and no edit changes.
+const SPARE_NODE: usize = NODE_COUNT;
+const INPUT_COUNT: usize = 2;
 
-/// Things refer to each other by their keys here, which a rename leaves alone.
+/// Nodes and inputs are referred to by numeric keys, which a rename leaves alone.
 #[derive(Clone, Default)]
 struct Service {
     nodes: BTreeMap<usize, Node>,
     inputs: BTreeMap<usize, String>,
     imports: Vec<usize>,
-    group: (String, Vec<usize>),
-    /// Each with the node that it targets.
+    group_name: String,
+    group_members: Vec<usize>,
+    /// The serial number of each policy, and the key of the node that it targets.
     policies: Vec<(usize, usize)>,
     type_name: String,
 }
@@ -30,13 +33,15 @@ struct Service {
 struct Node {
     name: String,
     comments: Vec<usize>,
+    /// The properties that have a number as their value.
     numbers: BTreeMap<String, usize>,
+    /// The input that the property `read` reads.
     input: Option<usize>,
     dependencies: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Change {
+enum RandomEdit {
     AddNode {
         target: usize,
     },
@@ -55,7 +60,7 @@ enum Change {
         input: usize,
     },
     RemoveDependency(usize),
-    /// Of the node that nothing else refers to or changes.
+    /// Removes [`SPARE_NODE`].
     RemoveSpare,
     RenameNode(usize),
     RenameInput(usize),
@@ -63,36 +68,36 @@ enum Change {
     RenameType,
 }
 
-fn change() -> impl Strategy<Value = Change> {
-    (0..15, 0..NODES, 0..NODES).prop_map(|(kind, node, target)| match kind {
-        0 => Change::AddNode { target },
-        1 => Change::AddDependency { node, target },
-        2 => Change::AddMember(node),
-        3 => Change::AddPolicy(node),
-        4 => Change::AddImport,
-        5 => Change::AddProperty(node),
-        6 => Change::Comment(node),
-        7 => Change::SetSize(node),
-        8 => Change::ReadInput {
+fn random_edit() -> impl Strategy<Value = RandomEdit> {
+    (0..15, 0..NODE_COUNT, 0..NODE_COUNT).prop_map(|(kind, node, target)| match kind {
+        0 => RandomEdit::AddNode { target },
+        1 => RandomEdit::AddDependency { node, target },
+        2 => RandomEdit::AddMember(node),
+        3 => RandomEdit::AddPolicy(node),
+        4 => RandomEdit::AddImport,
+        5 => RandomEdit::AddProperty(node),
+        6 => RandomEdit::Comment(node),
+        7 => RandomEdit::SetSize(node),
+        8 => RandomEdit::ReadInput {
             node,
-            input: target % INPUTS,
+            input: target % INPUT_COUNT,
         },
-        9 => Change::RemoveDependency(node),
-        10 => Change::RemoveSpare,
-        11 => Change::RenameNode(node),
-        12 => Change::RenameInput(node % INPUTS),
-        13 => Change::RenameGroup,
-        _ => Change::RenameType,
+        9 => RandomEdit::RemoveDependency(node),
+        10 => RandomEdit::RemoveSpare,
+        11 => RandomEdit::RenameNode(node),
+        12 => RandomEdit::RenameInput(node % INPUT_COUNT),
+        13 => RandomEdit::RenameGroup,
+        _ => RandomEdit::RenameType,
     })
 }
 
-impl Change {
-    /// What it sets. Two changes that set the same thing are not independent.
-    fn subject(self) -> Option<(&'static str, usize)> {
+impl RandomEdit {
+    /// What the edit overwrites, if anything. Two edits that overwrite the same thing are not independent.
+    fn overwrites(self) -> Option<(&'static str, usize)> {
         match self {
             Self::SetSize(node) => Some(("size", node)),
             Self::ReadInput { node, .. } => Some(("input", node)),
-            Self::AddDependency { node, target } => Some(("dependency", node * NODES + target)),
+            Self::AddDependency { node, target } => Some(("dependency", node * NODE_COUNT + target)),
             Self::AddMember(node) => Some(("member", node)),
             Self::RenameNode(node) => Some(("node name", node)),
             Self::RenameInput(input) => Some(("input name", input)),
@@ -104,18 +109,20 @@ impl Change {
 }
 
 impl Service {
+    /// The base of the merge. `targets` has, for each node, the node that it depends on.
     fn new(targets: &[Option<usize>]) -> Self {
         let mut service = Self {
-            group: ("tier".into(), vec![0]),
+            group_name: "tier".into(),
+            group_members: vec![0],
             type_name: "Thing".into(),
             ..Self::default()
         };
         service
             .inputs
-            .extend((0..INPUTS).map(|key| (key, format!("input{key}"))));
-        for key in 0..=NODES {
+            .extend((0..INPUT_COUNT).map(|key| (key, format!("input{key}"))));
+        for key in 0..=SPARE_NODE {
             let numbers = [("id".into(), key), ("rack".into(), key), ("size".into(), 1)].into();
-            let dependencies = Vec::from_iter(targets.get(key).copied().flatten());
+            let dependencies = targets.get(key).copied().flatten().into_iter().collect();
             service.nodes.insert(
                 key,
                 Node {
@@ -133,10 +140,10 @@ impl Service {
         self.nodes.get_mut(&key).unwrap()
     }
 
-    /// `serial` is unique to the change, and is in all that it adds.
-    fn apply(&mut self, change: Change, serial: usize, base: &Self) {
-        match change {
-            Change::AddNode { target } => {
+    /// `serial` is a number that is unique to the edit. It is part of every name and value that the edit adds.
+    fn apply(&mut self, edit: RandomEdit, serial: usize, base: &Self) {
+        match edit {
+            RandomEdit::AddNode { target } => {
                 let (name, numbers) = (format!("added{serial}"), [("id".into(), serial)].into());
                 let node = Node {
                     name,
@@ -147,118 +154,133 @@ impl Service {
                 };
                 self.nodes.insert(serial, node);
             }
-            Change::AddDependency { node, target } if base.nodes[&node].dependencies.contains(&target) => {}
-            Change::AddDependency { node, target } => self.node(node).dependencies.push(target),
-            Change::AddMember(node) => self.group.1.extend((node != 0).then_some(node)),
-            Change::AddPolicy(node) => self.policies.push((serial, node)),
-            Change::AddImport => self.imports.push(serial),
-            Change::AddProperty(node) => _ = self.node(node).numbers.insert(format!("extra{serial}"), serial),
-            Change::Comment(node) => self.node(node).comments.push(serial),
-            Change::SetSize(node) => _ = self.node(node).numbers.insert("size".into(), serial),
-            Change::ReadInput { node, input } => self.node(node).input = Some(input),
-            Change::RemoveDependency(node) => {
+            RandomEdit::AddDependency { node, target } if base.nodes[&node].dependencies.contains(&target) => {}
+            RandomEdit::AddDependency { node, target } => self.node(node).dependencies.push(target),
+            // Node 0 is a member from the start.
+            RandomEdit::AddMember(0) => {}
+            RandomEdit::AddMember(node) => self.group_members.push(node),
+            RandomEdit::AddPolicy(node) => self.policies.push((serial, node)),
+            RandomEdit::AddImport => self.imports.push(serial),
+            RandomEdit::AddProperty(node) => {
+                self.node(node).numbers.insert(format!("extra{serial}"), serial);
+            }
+            RandomEdit::Comment(node) => self.node(node).comments.push(serial),
+            RandomEdit::SetSize(node) => {
+                self.node(node).numbers.insert("size".into(), serial);
+            }
+            RandomEdit::ReadInput { node, input } => self.node(node).input = Some(input),
+            RandomEdit::RemoveDependency(node) => {
                 self.node(node)
                     .dependencies
                     .retain(|target| !base.nodes[&node].dependencies.contains(target));
             }
-            Change::RemoveSpare => _ = self.nodes.remove(&NODES),
-            Change::RenameNode(node) => self.node(node).name = format!("renamed{serial}"),
-            Change::RenameInput(input) => _ = self.inputs.insert(input, format!("renamed{serial}")),
-            Change::RenameGroup => self.group.0 = format!("renamed{serial}"),
-            Change::RenameType => self.type_name = format!("Renamed{serial}"),
+            RandomEdit::RemoveSpare => {
+                self.nodes.remove(&SPARE_NODE);
+            }
+            RandomEdit::RenameNode(node) => self.node(node).name = format!("renamed{serial}"),
+            RandomEdit::RenameInput(input) => {
+                self.inputs.insert(input, format!("renamed{serial}"));
+            }
+            RandomEdit::RenameGroup => self.group_name = format!("renamed{serial}"),
+            RandomEdit::RenameType => self.type_name = format!("Renamed{serial}"),
         }
     }
 
-    fn text(&self, is_2: bool, style: Style) -> String {
-        let (version, service, sigil) = if is_2 {
-            ("2_0", "service", "$")
-        } else {
-            ("simple_yaml_1_3", "topology", "")
-        };
-        let name = |key: &usize| self.nodes[key].name.as_str();
-        let mut lines = vec![format!("tosca_definitions_version: tosca_{version}")];
-        let mut section = |keyname: &str, entries: Vec<String>| {
-            lines.extend((!entries.is_empty()).then(|| format!("{keyname}:")));
-            lines.extend(entries);
-        };
-        section(
-            "imports",
-            self.imports
-                .iter()
-                .map(|serial| format!("\t- file{serial}.yaml"))
-                .collect(),
-        );
-        section(
-            "node_types",
-            vec![format!("\t{}:\n\t\tderived_from: Imported", self.type_name)],
-        );
-        let inputs = self
-            .inputs
-            .iter()
-            .map(|(key, name)| format!("\t\t{name}: {{ type: integer, default: {key} }}"));
-        section(&format!("{service}_template:\n\tinputs"), inputs.collect());
-        for (key, node) in &self.nodes {
-            let mut head = Vec::from_iter(node.comments.iter().map(|serial| format!("\t\t# Comment {serial}.\n")));
-            head.insert(
-                0,
-                if *key == 0 {
-                    "\tnode_templates:\n".into()
-                } else {
-                    String::new()
-                },
-            );
-            let mut properties = Vec::from_iter(node.numbers.iter().map(|(name, value)| format!("{name}: {value}")));
-            properties.extend(
-                node.input
-                    .map(|input| format!("read: {{ {sigil}get_input: {} }}", self.inputs[&input])),
-            );
-            let properties = match style.is_flow {
-                true => format!(" {{ {} }}", properties.join(", ")),
-                false => format!("\n\t\t\t\t{}", properties.join("\n\t\t\t\t")),
-            };
-            let body = format!("\t\t\ttype: {}\n\t\t\tproperties:{properties}", self.type_name);
-            section(&format!("{}\t\t{}", head.concat(), node.name), vec![body]);
-            let requirement = |target| match style.is_long {
-                true => format!("\t\t\t- dependency:\n\t\t\t\t\tnode: {}", name(target)),
-                false => format!("\t\t\t\t- dependency: {}", name(target)),
-            };
-            section(
-                "\t\t\trequirements",
-                node.dependencies.iter().map(requirement).collect(),
-            );
+    /// The YAML of the service. It is built with a tab for each level, which the style then turns into spaces.
+    fn text(&self, is_2_0: bool, style: Style) -> String {
+        let mut text = (if is_2_0 { HEADER_2_0 } else { HEADER_1_3 }).to_owned();
+        if !self.imports.is_empty() {
+            text += "imports:\n";
         }
-        let members = Vec::from_iter(self.group.1.iter().map(name)).join(", ");
-        section(
-            "\tgroups",
-            vec![format!(
-                "\t\t{}:\n\t\t\ttype: Tier\n\t\t\tmembers: [{members}]",
-                self.group.0
-            )],
-        );
-        let policy = |(serial, node): &(usize, usize)| {
-            format!(
-                "\t\t- policy{serial}: {{ type: Rule, targets: [{}, {}] }}",
-                name(node),
-                self.group.0
-            )
+        for serial in &self.imports {
+            text += &format!("\t- file{serial}.yaml\n");
+        }
+        text += &format!("node_types:\n\t{}:\n\t\tderived_from: Imported\n", self.type_name);
+
+        text += if is_2_0 {
+            "service_template:\n"
+        } else {
+            "topology_template:\n"
         };
-        section("\tpolicies", self.policies.iter().map(policy).collect());
-        (lines.join("\n") + "\n").replace('\t', &" ".repeat(style.indent))
+        text += "\tinputs:\n";
+        for (key, name) in &self.inputs {
+            text += &format!("\t\t{name}: {{ type: integer, default: {key} }}\n");
+        }
+        text += "\tnode_templates:\n";
+        for node in self.nodes.values() {
+            text += &self.node_text(node, is_2_0, style);
+        }
+
+        let group = &self.group_name;
+        let members: Vec<&str> = self
+            .group_members
+            .iter()
+            .map(|key| self.nodes[key].name.as_str())
+            .collect();
+        text += &format!(
+            "\tgroups:\n\t\t{group}:\n\t\t\ttype: Tier\n\t\t\tmembers: [{}]\n",
+            members.join(", ")
+        );
+        if !self.policies.is_empty() {
+            text += "\tpolicies:\n";
+        }
+        for (serial, key) in &self.policies {
+            let target = &self.nodes[key].name;
+            text += &format!("\t\t- policy{serial}: {{ type: Rule, targets: [{target}, {group}] }}\n");
+        }
+        text.replace('\t', &" ".repeat(style.indent))
+    }
+
+    fn node_text(&self, node: &Node, is_2_0: bool, style: Style) -> String {
+        let mut text = String::new();
+        for serial in &node.comments {
+            text += &format!("\t\t# Comment {serial}.\n");
+        }
+        text += &format!("\t\t{}:\n\t\t\ttype: {}\n", node.name, self.type_name);
+
+        let mut properties: Vec<String> = node
+            .numbers
+            .iter()
+            .map(|(name, value)| format!("{name}: {value}"))
+            .collect();
+        if let Some(input) = node.input {
+            let function = if is_2_0 { "$get_input" } else { "get_input" };
+            properties.push(format!("read: {{ {function}: {} }}", self.inputs[&input]));
+        }
+        if style.has_flow_properties {
+            text += &format!("\t\t\tproperties: {{ {} }}\n", properties.join(", "));
+        } else {
+            text += &format!("\t\t\tproperties:\n\t\t\t\t{}\n", properties.join("\n\t\t\t\t"));
+        }
+
+        if !node.dependencies.is_empty() {
+            text += "\t\t\trequirements:\n";
+        }
+        for key in &node.dependencies {
+            let target = &self.nodes[key].name;
+            if style.has_long_requirements {
+                text += &format!("\t\t\t- dependency:\n\t\t\t\t\tnode: {target}\n");
+            } else {
+                text += &format!("\t\t\t\t- dependency: {target}\n");
+            }
+        }
+        text
     }
 }
 
+/// How one version is formatted. The base and the two sides each get a style of their own.
 #[derive(Clone, Copy, Debug)]
 struct Style {
     indent: usize,
-    is_flow: bool,
-    is_long: bool,
+    has_flow_properties: bool,
+    has_long_requirements: bool,
 }
 
-fn style() -> impl Strategy<Value = Style> {
-    (2..5_usize, any::<bool>(), any::<bool>()).prop_map(|(indent, is_flow, is_long)| Style {
+fn random_style() -> impl Strategy<Value = Style> {
+    (2..5_usize, any::<bool>(), any::<bool>()).prop_map(|(indent, has_flow_properties, has_long_requirements)| Style {
         indent,
-        is_flow,
-        is_long,
+        has_flow_properties,
+        has_long_requirements,
     })
 }
 
@@ -268,7 +290,7 @@ fn normalised(value: Value) -> Value {
         Value::Mapping(map) if map.contains_key("node") => map["node"].clone(),
         Value::Mapping(map) => Value::Mapping(map.into_iter().map(|(key, value)| (key, normalised(value))).collect()),
         Value::Sequence(items) => {
-            let mut items = Vec::from_iter(items.into_iter().map(normalised));
+            let mut items: Vec<_> = items.into_iter().map(normalised).collect();
             items.sort_by_cached_key(|item| serde_yaml::to_string(item).unwrap());
             Value::Sequence(items)
         }
@@ -276,38 +298,53 @@ fn normalised(value: Value) -> Value {
     }
 }
 
-fn comments(text: &str) -> Vec<&str> {
-    let mut comments = Vec::from_iter(text.lines().map(str::trim).filter(|line| line.starts_with('#')));
+fn sorted_comments(text: &str) -> Vec<&str> {
+    let mut comments: Vec<_> = text
+        .lines()
+        .map(str::trim)
+        .filter(|line| line.starts_with('#'))
+        .collect();
     comments.sort_unstable();
     comments
 }
 
-proptest! {
-    #![proptest_config(Config { cases: 150, rng_seed: RngSeed::Fixed(16), failure_persistence: None, ..Config::default() })]
+#[test]
+fn independent_edits_merge_to_the_same_as_doing_both() {
+    let cases = (
+        prop::collection::vec(proptest::option::of(0..NODE_COUNT), NODE_COUNT),
+        prop::collection::vec((random_edit(), any::<bool>()), 2..9),
+        [random_style(), random_style(), random_style()],
+        any::<bool>(),
+    );
+    check_random_cases(
+        150,
+        16,
+        cases,
+        |(targets, edits, [base_style, our_style, their_style], is_2_0)| {
+            let base = Service::new(&targets);
+            let (mut ours, mut theirs, mut both) = (base.clone(), base.clone(), base.clone());
+            let mut overwritten = HashSet::new();
+            for (index, (edit, is_ours)) in edits.into_iter().enumerate() {
+                let is_independent = edit.overwrites().is_none_or(|target| overwritten.insert(target));
+                if is_independent {
+                    let side = if is_ours { &mut ours } else { &mut theirs };
+                    side.apply(edit, 100 + index, &base);
+                    both.apply(edit, 100 + index, &base);
+                }
+            }
 
-    #[test]
-    fn independent_edits_merge_to_the_same_as_doing_both(
-        targets in prop::collection::vec(proptest::option::of(0..NODES), NODES),
-        changes in prop::collection::vec((change(), any::<bool>()), 2..9),
-        styles in [style(), style(), style()],
-        is_2: bool,
-    ) {
-        let base = Service::new(&targets);
-        let (mut ours, mut theirs, mut both) = (base.clone(), base.clone(), base.clone());
-        let mut subjects = Vec::new();
-        for (index, (change, is_ours)) in changes.into_iter().enumerate() {
-            if change.subject().is_some_and(|subject| subjects.contains(&subject)) {
-                continue;
-            }
-            subjects.extend(change.subject());
-            for service in [if is_ours { &mut ours } else { &mut theirs }, &mut both] {
-                service.apply(change, 100 + index, &base);
-            }
-        }
-        let merged = merge(&base.text(is_2, styles[0]), &ours.text(is_2, styles[1]), &theirs.text(is_2, styles[2]));
-        let (merged, expected) = (merged.text(), both.text(is_2, styles[1]));
-        prop_assert!(!merged.contains("<<<<<<<"), "{merged}");
-        prop_assert!(normalised(data(merged)) == normalised(data(&expected)), "{merged}\nis not\n{expected}");
-        prop_assert_eq!(comments(merged), comments(&expected));
-    }
+            let merged = merge(
+                &base.text(is_2_0, base_style),
+                &ours.text(is_2_0, our_style),
+                &theirs.text(is_2_0, their_style),
+            );
+            let (merged, expected) = (merged.text(), both.text(is_2_0, our_style));
+            assert_lacks(merged, &["<<<<<<<"]);
+            assert!(
+                normalised(parse_yaml(merged)) == normalised(parse_yaml(&expected)),
+                "{merged}\nis not\n{expected}"
+            );
+            assert_eq!(sorted_comments(merged), sorted_comments(&expected));
+        },
+    );
 }

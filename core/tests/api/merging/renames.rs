@@ -1,16 +1,20 @@
+//! Merging a file in which one side has renamed something that the other side edits or refers to.
+
 use indoc::indoc;
 
-use super::{Replacements, SHOP, assert_merge, conflicts};
+use super::{SHOP, assert_merge, conflicts};
+use crate::harness::Replacements;
 
-/// The merge is the text with the other side's edits and then the rename, whichever side is ours.
+/// Asserts that the merge has the edits of one side with the rename of the other applied to them, whichever side is
+/// ours.
 #[track_caller]
-fn assert_carried(base: &str, rename: Replacements, edits: Replacements) {
+fn assert_rename_applies_to_edits(base: &str, rename: Replacements, edits: Replacements) {
     assert_merge(base, rename, edits, &[edits, rename].concat());
     assert_merge(base, edits, rename, &[edits, rename].concat());
 }
 
 #[test]
-fn a_rename_carries_edits_and_new_references_along() {
+fn a_rename_applies_to_the_edits_and_the_new_references_of_the_other_side() {
     let edits = [
         ("mem_size: 4 GB", "mem_size: 8 GB"),
         ("default: 80", "default: 81"),
@@ -25,15 +29,15 @@ fn a_rename_carries_edits_and_new_references_along() {
             "targets: [front, db]\n    - scale:\n        type: Scale\n        targets: [front]\n",
         ),
     ];
-    assert_carried(SHOP, &[("server", "vm")], &edits);
-    assert_carried(SHOP, &[("server", "vm"), ("num_cpus: 2", "num_cpus: 4")], &edits);
-    assert_carried(
+    assert_rename_applies_to_edits(SHOP, &[("server", "vm")], &edits);
+    assert_rename_applies_to_edits(SHOP, &[("server", "vm"), ("num_cpus: 2", "num_cpus: 4")], &edits);
+    assert_rename_applies_to_edits(
         SHOP,
         &[("get_input: port", "get_input: http"), ("    port:\n", "    http:\n")],
         &edits,
     );
-    assert_carried(SHOP, &[("front", "edge"), ("spread", "apart")], &edits);
-    assert_carried(
+    assert_rename_applies_to_edits(SHOP, &[("front", "edge"), ("spread", "apart")], &edits);
+    assert_rename_applies_to_edits(
         SHOP,
         &[("server", "vm"), ("web", "site"), ("db", "store"), ("front", "edge")],
         &edits,
@@ -41,7 +45,7 @@ fn a_rename_carries_edits_and_new_references_along() {
 }
 
 #[test]
-fn types_and_their_members_are_followed_too() {
+fn a_rename_of_a_type_or_a_property_applies_to_the_edits_of_the_other_side() {
     let base = indoc! {"
         tosca_definitions_version: tosca_2_0
         node_types:
@@ -60,8 +64,8 @@ fn types_and_their_members_are_followed_too() {
         "cpus: 1\n",
         "cpus: 2\n    second:\n      type: Machine\n      properties: { cpus: 3 }\n",
     )];
-    assert_carried(base, &[("Machine", "Host")], &edits);
-    assert_carried(base, &[("Machine", "Host"), ("cpus", "cores")], &edits);
+    assert_rename_applies_to_edits(base, &[("Machine", "Host")], &edits);
+    assert_rename_applies_to_edits(base, &[("Machine", "Host"), ("cpus", "cores")], &edits);
     assert_merge(
         base,
         &[("Machine", "Host")],
@@ -72,7 +76,7 @@ fn types_and_their_members_are_followed_too() {
 
 #[test]
 fn each_side_may_rename_something_else() {
-    assert_carried(SHOP, &[("server", "vm")], &[("web", "site")]);
+    assert_rename_applies_to_edits(SHOP, &[("server", "vm")], &[("web", "site")]);
     assert_merge(
         SHOP,
         &[("server", "vm")],
@@ -95,22 +99,30 @@ fn two_new_names_for_one_thing_conflict() {
 }
 
 #[test]
-fn a_rename_conflicts_with_a_deletion_and_with_a_namesake() {
+fn a_rename_conflicts_with_a_deletion_and_with_a_new_node_of_that_name() {
     let db = "\n    db:\n      type: shop.Database\n      properties:\n        name: orders\n";
     assert_eq!(
         conflicts(SHOP, &[(db, "")], &[("db:", "store:")]),
         [["", &db.replace("db:", "store:")]]
     );
     let added = [("orders\n", "orders\n\n    store:\n      type: Compute\n")];
-    assert_eq!(conflicts(SHOP, &[("db:", "store:")], &added).len(), 1);
+    let renamed = "    store:\n      type: shop.Database\n      properties:\n        name: orders\n";
+    assert_eq!(
+        conflicts(SHOP, &[("db:", "store:")], &added),
+        [[renamed, "    store:\n      type: Compute\n"]]
+    );
 }
 
 #[test]
-fn something_else_in_the_same_place_is_no_rename() {
-    let replaced = [
+fn a_different_node_in_the_same_place_is_not_taken_for_a_rename() {
+    let another_node = [
         ("db:", "cache:"),
         ("shop.Database", "shop.Cache"),
         ("name: orders", "size: 1"),
     ];
-    assert_eq!(conflicts(SHOP, &replaced, &[("name: orders", "name: sales")]).len(), 1);
+    let edited_db = "\n    db:\n      type: shop.Database\n      properties:\n        name: sales\n";
+    assert_eq!(
+        conflicts(SHOP, &another_node, &[("name: orders", "name: sales")]),
+        [["", edited_db]]
+    );
 }

@@ -1,11 +1,13 @@
-//! What a likeness of names implied is written out.
+//! TOSCA connects some things just because their names are equal, such as a property of an abstract node and an input
+//! of its implementation. A rename must then write that connection out.
 
 use indoc::indoc;
 use tela_core::{MemberKind, NameKind};
 
-use super::{bench, member, named, refusal};
+use super::meaning_refusal;
+use crate::harness::{TestProject, assert_contains, assert_ends_with, rename, rename_member};
 
-const TYPES: &str = indoc! {"
+const SERVICE_TYPE: &str = indoc! {"
     tosca_definitions_version: tosca_simple_yaml_1_3
     node_types:
       Svc:
@@ -21,7 +23,8 @@ const MAIN: &str = indoc! {"
         s: { type: Svc, directives: [substitute], properties: { cpus: 8 } }
       outputs: { where: { value: { get_attribute: [s, url] } } }
 "};
-const INNER: &str = indoc! {"
+/// It has no mappings: the input `cpus` and the output `url` are mapped by their names.
+const IMPLEMENTATION: &str = indoc! {"
     tosca_definitions_version: tosca_simple_yaml_1_3
     imports: [types.yaml]
     topology_template:
@@ -32,50 +35,46 @@ const INNER: &str = indoc! {"
         vm: { type: Compute, capabilities: { host: { properties: { num_cpus: { get_input: cpus } } } } }
       outputs: { url: { value: { get_attribute: [vm, public_address] } } }
 "};
-const FILES: [(&str, &str); 3] = [("inner.yaml", INNER), ("main.yaml", MAIN), ("types.yaml", TYPES)];
+const FILES: [(&str, &str); 3] = [
+    ("inner.yaml", IMPLEMENTATION),
+    ("main.yaml", MAIN),
+    ("types.yaml", SERVICE_TYPE),
+];
 
 #[test]
 fn a_mapping_by_name_is_written_out_when_either_end_is_renamed() {
     let renames = [
         (
-            named(NameKind::Input, "cpus", "cores"),
+            rename(NameKind::Input, "cpus", "cores"),
             "properties:\n      cpus: [cores]",
         ),
         (
-            named(NameKind::Output, "url", "address"),
+            rename(NameKind::Output, "url", "address"),
             "attributes:\n      url: [address]",
         ),
         (
-            member(MemberKind::Property, "Svc/cpus", "cores"),
+            rename_member(MemberKind::Property, "Svc/cpus", "cores"),
             "properties:\n      cores: [cpus]",
         ),
         (
-            member(MemberKind::Attribute, "Svc/url", "address"),
+            rename_member(MemberKind::Attribute, "Svc/url", "address"),
             "attributes:\n      address: [url]",
         ),
     ];
     for (edit, mapping) in renames {
-        let mut bench = bench(&FILES);
-        assert!(bench.edit(&edit).contains("Wrote out the mapping of the"));
-        assert!(
-            bench.text("inner.yaml").contains(mapping),
-            "{}",
-            bench.text("inner.yaml")
-        );
-        bench.entry = "main.yaml".into();
-        let flat = bench.flatten().source;
-        assert!(
-            flat.text().contains("num_cpus: 8") && flat.text().contains("public_address"),
-            "{}",
-            flat.text()
-        );
+        let mut project = TestProject::new(&FILES);
+        assert_contains(&project.edit(&edit), &["Wrote out the mapping of the"]);
+        assert_contains(project.text("inner.yaml"), &[mapping]);
+        project.entry = "main.yaml".into();
+        let flat = project.flatten_and_check().source;
+        assert_contains(flat.text(), &["num_cpus: 8", "public_address"]);
     }
 }
 
 #[test]
-fn a_rename_may_not_make_a_mapping_by_name() {
+fn a_rename_may_not_create_a_mapping_by_name() {
     assert_eq!(
-        refusal(&FILES, &member(MemberKind::Property, "Svc/cpus", "spare")),
+        meaning_refusal(&FILES, &rename_member(MemberKind::Property, "Svc/cpus", "spare")),
         "inner.yaml:4: the input `spare` would be mapped to the property `spare` of the substituted type, since they \
          would have one name"
     );
@@ -98,13 +97,10 @@ fn a_relationship_keeps_the_capability_that_is_named_like_its_requirement() {
               requirements:
                 - admin: server  # the back door
     "};
-    let mut bench = bench(&[("main.yaml", main)]);
-    bench.edit(&member(MemberKind::Requirement, "Client/admin", "door"));
-    let text = bench.text("main.yaml");
-    assert!(
-        text.ends_with("- door: { node: server, capability: admin }  # the back door\n"),
-        "{text}"
-    );
+    let mut project = TestProject::with_main(main);
+    project.edit(&rename_member(MemberKind::Requirement, "Client/admin", "door"));
+    let text = project.text("main.yaml");
+    assert_ends_with(text, "- door: { node: server, capability: admin }  # the back door\n");
 }
 
 #[test]
@@ -119,15 +115,14 @@ fn an_anchor_that_also_serves_another_type_is_written_out() {
             a: { type: A, properties: &shared { port: 1 } }
             b: { type: B, properties: *shared }
     "};
-    let mut bench = bench(&[("main.yaml", main)]);
-    assert!(
-        bench
-            .edit(&member(MemberKind::Property, "A/port", "listen"))
-            .contains("Wrote out the aliases")
+    let mut project = TestProject::with_main(main);
+    assert_contains(
+        &project.edit(&rename_member(MemberKind::Property, "A/port", "listen")),
+        &["Wrote out the aliases"],
     );
     let expected = main
         .replacen("port", "listen", 1)
         .replace("{ port: 1 }", "{ listen: 1 }")
         .replace("*shared", "{ port: 1 }");
-    assert_eq!(bench.text("main.yaml"), expected);
+    assert_eq!(project.text("main.yaml"), expected);
 }

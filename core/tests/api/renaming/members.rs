@@ -1,11 +1,12 @@
-//! Each place where a member of a type can be named.
+//! A rename of a property, an attribute, a capability, a requirement or an operation reaches every place that names it.
 
 use indoc::indoc;
 use tela_core::MemberKind::{Attribute, Capability, Operation, Property, Requirement};
 
-use super::{assert_renames, bench, member};
+use super::{assert_renames, without_marks};
+use crate::harness::{rename_member, replaced};
 
-const TYPES_2: &str = indoc! {"
+const TYPES_2_0: &str = indoc! {"
     tosca_definitions_version: tosca_2_0
     data_types:
       Conn:
@@ -63,7 +64,7 @@ const TYPES_2: &str = indoc! {"
       Scale: { targets: [App] }
 "};
 
-const MAIN_2: &str = indoc! {"
+const MAIN_2_0: &str = indoc! {"
     tosca_definitions_version: tosca_2_0
     imports:
       - { url: types.yaml, namespace: t }
@@ -127,7 +128,7 @@ const MAIN_2: &str = indoc! {"
         host: { value: { $get_property: [a, peers, 0, @addr] } }
 "};
 
-const IMPLEMENTATION_2: &str = indoc! {"
+const IMPLEMENTATION_2_0: &str = indoc! {"
     tosca_definitions_version: tosca_2_0
     imports: [types.yaml]
     service_template:
@@ -148,11 +149,11 @@ const IMPLEMENTATION_2: &str = indoc! {"
 "};
 
 #[test]
-fn every_use_of_a_member_follows_in_2_0() {
+fn every_use_of_a_member_is_renamed_in_2_0() {
     let files = [
-        ("main.yaml", MAIN_2),
-        ("types.yaml", TYPES_2),
-        ("inner.yaml", IMPLEMENTATION_2),
+        ("main.yaml", MAIN_2_0),
+        ("types.yaml", TYPES_2_0),
+        ("inner.yaml", IMPLEMENTATION_2_0),
     ];
     let members = [
         (Property, "t:App/port"),
@@ -169,14 +170,14 @@ fn every_use_of_a_member_follows_in_2_0() {
     for (kind, name) in members {
         assert_renames(
             &files,
-            &member(kind, name, "fresh"),
+            &rename_member(kind, name, "fresh"),
             name.rsplit(['/', '.']).next().unwrap(),
             "fresh",
         );
     }
 }
 
-const MAIN_1: &str = indoc! {"
+const MAIN_1_3: &str = indoc! {"
     tosca_definitions_version: tosca_simple_yaml_1_3
     data_types:
       Conn: { properties: { @addr: { type: string } } }
@@ -262,7 +263,7 @@ const MAIN_1: &str = indoc! {"
 "};
 
 #[test]
-fn every_use_of_a_member_follows_in_1_3() {
+fn every_use_of_a_member_is_renamed_in_1_3() {
     let members = [
         (Property, "Server/port"),
         (Attribute, "Server/port"),
@@ -275,8 +276,8 @@ fn every_use_of_a_member_follows_in_1_3() {
     ];
     for (kind, name) in members {
         assert_renames(
-            &[("main.yaml", MAIN_1)],
-            &member(kind, name, "fresh"),
+            &[("main.yaml", MAIN_1_3)],
+            &rename_member(kind, name, "fresh"),
             name.rsplit('/').next().unwrap(),
             "fresh",
         );
@@ -284,7 +285,8 @@ fn every_use_of_a_member_follows_in_1_3() {
 }
 
 #[test]
-fn a_use_that_a_rename_by_hand_leaves_behind_is_a_problem() {
+fn a_use_is_reported_when_only_its_definition_is_renamed_in_the_text() {
+    // The definition that is renamed in the text, and a use of it that is left as it was.
     let by_hand = [
         (
             "@port: { type: integer, default: 80 }",
@@ -294,26 +296,23 @@ fn a_use_that_a_rename_by_hand_leaves_behind_is_a_problem() {
         ("@addr: { type: string }", "{ $value: [@addr] }"),
     ];
     for (definition, usage) in by_hand {
-        let types = TYPES_2
-            .replace(definition, &definition.replace('@', "zzzzzz_"))
-            .replace("Big: {", "Big: {} # ");
-        let line = 1 + types.lines().position(|line| line.contains(usage)).unwrap();
-        let problems = bench(&[("types.yaml", &types)]).analyse().problems_in_full();
-        assert!(
-            problems.iter().any(|problem| problem.region.start.line == line),
-            "{usage}: {problems:#?}"
-        );
+        // `Big` refines `port`, and would otherwise still define it.
+        let before = replaced(TYPES_2_0, &[("Big: {", "Big: {} # ")]);
+        let after = replaced(&before, &[(definition, &definition.replace('@', "zzzzzz_"))]);
+        let line = 1 + before.lines().position(|line| line.contains(usage)).unwrap();
+        let has_problem_at_usage = |types: &str| {
+            let problems = without_marks(&[("types.yaml", types)]).analyse().problems_in_full();
+            problems.iter().any(|problem| problem.region.start.line == line)
+        };
+        assert!(!has_problem_at_usage(&before), "{usage}");
+        assert!(has_problem_at_usage(&after), "{usage}");
     }
 }
 
 #[test]
-fn a_member_that_is_not_there_or_built_in_is_named_in_the_refusal() {
-    let refusal = |kind, name| {
-        bench(&[("main.yaml", MAIN_1)])
-            .try_edit(&member(kind, name, "x"))
-            .unwrap_err()
-            .to_string()
-    };
+fn an_unknown_or_built_in_member_cannot_be_renamed() {
+    let project = without_marks(&[("main.yaml", MAIN_1_3)]);
+    let refusal = |kind, name| project.refusal(&rename_member(kind, name, "x"));
     assert_eq!(
         refusal(Property, "Server/prot"),
         "`Server` has no property `prot`; did you mean `port`?"

@@ -1,4 +1,8 @@
-//! Renaming. In these files `@` stands before each name that a rename must change, and before no other.
+//! Renaming nodes, inputs, types and the members of types.
+//!
+//! [`types`] and [`members`] list every place where a name can occur. There, `@` marks each name that a rename must
+//! change, and no other. [`implied`] has the renames that must write more than the new name, [`refusals`] those that
+//! cannot keep the meaning, and [`random`] renames everything in random services.
 
 mod implied;
 mod members;
@@ -6,70 +10,54 @@ mod random;
 mod refusals;
 mod types;
 
-use tela_core::{Edit, EditError, MemberKind, NameKind};
+use tela_core::{Edit, EditError};
 
-use crate::workbench::Workbench;
+use crate::harness::{TestProject, borrowed};
 
-fn named(kind: NameKind, old: &str, new: &str) -> Edit {
-    Edit::Rename {
-        kind,
-        old: old.into(),
-        new: new.into(),
-    }
+/// A project of the files without their `@` marks. The first is the one that is open.
+fn without_marks(marked_files: &[(&str, &str)]) -> TestProject {
+    let files: Vec<_> = marked_files
+        .iter()
+        .map(|(path, text)| (*path, text.replace('@', "")))
+        .collect();
+    TestProject::new(&borrowed(&files))
 }
 
-fn of_type(old: &str, new: &str) -> Edit {
-    Edit::RenameType {
-        kind: None,
-        old: old.into(),
-        new: new.into(),
-    }
-}
-
-fn member(kind: MemberKind, old: &str, new: &str) -> Edit {
-    let (type_name, old) = old.rsplit_once('/').unwrap();
-    Edit::RenameMember {
-        kind,
-        type_name: type_name.into(),
-        old: old.into(),
-        new: new.into(),
-    }
-}
-
-/// The files without their marks. The first is the one that is open.
-fn bench(files: &[(&str, &str)]) -> Workbench {
-    let texts = Vec::from_iter(files.iter().map(|(path, text)| (*path, text.replace('@', ""))));
-    Workbench::new(&Vec::from_iter(texts.iter().map(|(path, text)| (*path, text.as_str()))))
-}
-
-/// The marked places that have the name `old` get the name `new`, and nothing else changes: also in files with other
-/// line breaks and a byte-order mark.
+/// Asserts that an edit changes each `@old` to `new`, and nothing else. It does so a second time with CRLF line breaks
+/// and a byte-order mark, which shift every offset.
 #[track_caller]
-fn assert_renames(files: &[(&str, &str)], edit: &Edit, old: &str, new: &str) {
+fn assert_renames(marked_files: &[(&str, &str)], edit: &Edit, old: &str, new: &str) {
+    let marked_name = format!("@{old}");
+    assert!(
+        marked_files.iter().any(|(_, text)| text.contains(&marked_name)),
+        "no file has `{marked_name}`"
+    );
+
     for (start, line_break) in [("", "\n"), ("\u{feff}# A header.\r\n", "\r\n")] {
-        let texts = Vec::from_iter(
-            files
-                .iter()
-                .map(|(path, text)| (*path, format!("{start}{}", text.replace('\n', line_break)))),
-        );
-        let mut bench = bench(&Vec::from_iter(texts.iter().map(|(path, text)| (*path, text.as_str()))));
-        assert_eq!(bench.errors(&bench.entry), [""; 0]);
-        bench.edit(edit);
-        for (path, text) in &texts {
-            let expected = text.replace(&format!("@{old}"), new).replace('@', "");
+        let reformat = |text: &str| format!("{start}{}", text.replace('\n', line_break));
+        let files: Vec<_> = marked_files
+            .iter()
+            .map(|(path, text)| (*path, reformat(text)))
+            .collect();
+        let mut project = without_marks(&borrowed(&files));
+        project.assert_no_errors(&project.entry);
+
+        project.edit(edit);
+        for (path, text) in &files {
+            let expected = text.replace(&marked_name, new).replace('@', "");
             assert_eq!(
-                bench.text(path).trim_start_matches('\u{feff}'),
+                project.text(path).trim_start_matches('\u{feff}'),
                 expected.trim_start_matches('\u{feff}')
             );
         }
     }
 }
 
-/// The place and the reason of a refusal, which leaves the files as they are.
+/// `FILE:LINE: REASON` for an edit that must be refused because it would change the meaning.
 #[track_caller]
-fn refusal(files: &[(&str, &str)], edit: &Edit) -> String {
-    match bench(files).try_edit(edit) {
+fn meaning_refusal(files: &[(&str, &str)], edit: &Edit) -> String {
+    match TestProject::new(files).try_edit(edit) {
         Err(EditError::ChangesMeaning { file, line, reason }) => format!("{file}:{line}: {reason}"),
-        other => panic!("{other:?}"),
+        result => panic!("{edit:?} gave {result:?}"),
     }
 }

@@ -1,240 +1,325 @@
-//! Seeded random services, whose names come from a small stock so that many things share one.
+//! Renames in random services. All names come from a few words, so that unrelated things often share a name.
 
-use proptest::prelude::Rng;
-use proptest::test_runner::{RngAlgorithm, TestRng};
+use indoc::formatdoc;
 use tela_core::{Edit, MemberKind, NameKind};
 
-use super::{member, named, of_type};
-use crate::workbench::{V1, V2, Workbench};
+use crate::harness::{
+    HEADER_1_3, HEADER_2_0, SeededRng, TestProject, assert_contains, indent, rename, rename_member, rename_type,
+};
 
 const WORDS: [&str; 6] = ["size", "port", "main", "link", "load", "edge"];
 
-/// It sorts before all letters and digits, so a name that gets it keeps its place among the others.
+/// Makes a name unique. It sorts before all letters and digits, so the name keeps its place in the resolved service.
 const SUFFIX: &str = "+renamed";
 
-struct Generator {
-    dice: TestRng,
-    is_2: bool,
+fn random_word(rng: &mut SeededRng) -> &'static str {
+    rng.pick(&WORDS)
 }
 
-/// The names of the members of a node type.
-struct Shape {
+fn distinct_words<const N: usize>(rng: &mut SeededRng) -> [&'static str; N] {
+    let first = rng.below(WORDS.len());
+    std::array::from_fn(|index| WORDS[(first + index) % WORDS.len()])
+}
+
+/// The names of the members of one node type.
+struct MemberNames {
     property: &'static str,
+    /// A second property, whose type is `Record`.
     record: &'static str,
     attribute: &'static str,
     capability: &'static str,
     requirement: &'static str,
 }
 
-/// Makes the edit that renames one thing from one name to another.
-type Rename = Box<dyn Fn(&str, &str) -> Edit>;
-
-impl Generator {
-    fn below(&mut self, limit: usize) -> usize {
-        self.dice.next_u32() as usize % limit
-    }
-
-    fn word(&mut self) -> &'static str {
-        WORDS[self.below(WORDS.len())]
-    }
-
-    fn distinct<const N: usize>(&mut self) -> [&'static str; N] {
-        let first = self.below(WORDS.len());
-        std::array::from_fn(|index| WORDS[(first + index) % WORDS.len()])
-    }
-
-    fn either(&self, of_1: String, of_2: String) -> String {
-        if self.is_2 { of_2 } else { of_1 }
-    }
-
-    /// The text, and each thing that can be renamed in it with its name.
-    fn service(&mut self) -> (String, Vec<(String, Rename)>) {
-        let (call, range) = if self.is_2 {
-            ("$", "count_range")
-        } else {
-            ("", "occurrences")
-        };
-        let [field, slot, operation, input, group, step_input] = [(); 6].map(|()| self.word());
-        let shapes = [(); 2].map(|()| {
-            let [property, record, attribute, capability, requirement] = self.distinct();
-            Shape {
-                property,
-                record,
-                attribute,
-                capability,
-                requirement,
-            }
-        });
-        let mut text = self.either(V1.to_owned(), V2.to_owned());
-        text += &format!(
-            "data_types: {{ Record: {{ properties: {{ {field}: {{ type: integer, default: 1 }} }} }} }}\n\
-             capability_types: {{ Plug: {{ properties: {{ {slot}: {{ type: integer, default: 2 }} }} }} }}\n\
-             interface_types: {{ Life: {{ operations: {{ {operation}: {{ inputs: {{ by: {{ type: integer, default: 0 }} }} }} }} }} }}\n\
-             relationship_types: {{ Wire: {{}} }}\ngroup_types: {{ Bunch: {{}} }}\npolicy_types: {{ Watch: {{}} }}\nnode_types:\n"
-        );
-        for (
-            index,
-            Shape {
-                property,
-                record,
-                attribute,
-                capability,
-                requirement,
-            },
-        ) in shapes.iter().enumerate()
-        {
-            text += &format!(
-                "  T{index}:\n    properties:\n      {property}: {{ type: integer, default: 3 }}\n      \
-                 {record}: {{ type: Record, default: {{ {field}: {{ {call}get_property: [SELF, {property}] }} }} }}\n    \
-                 attributes: {{ {attribute}: {{ type: integer }} }}\n    capabilities: {{ {capability}: Plug }}\n    \
-                 requirements: [{requirement}: {{ capability: Plug, node: T0, relationship: Wire, {range}: [0, 4] }}]\n    \
-                 interfaces: {{ Ops: {{ type: Life, operations: {{ {operation}: {{ outputs: {{ out: [SELF, {attribute}] }} }} }} }} }}\n"
-            );
+impl MemberNames {
+    fn random(rng: &mut SeededRng) -> Self {
+        let [property, record, attribute, capability, requirement] = distinct_words(rng);
+        Self {
+            property,
+            record,
+            attribute,
+            capability,
+            requirement,
         }
-        text += &format!(
-            "  Heir: {{ derived_from: T0, properties: {{ {}: {{ default: 4 }} }} }}\n",
-            shapes[0].property
-        );
-        text += &self.either("topology_template:\n".into(), "service_template:\n".into());
-        text += &format!("  inputs: {{ {input}: {{ type: integer, default: 2 }} }}\n  node_templates:\n");
-
-        let nodes: [&str; 4] = self.distinct();
-        let (first, base) = (nodes[0], &shapes[0]);
-        for (position, node) in nodes.iter().enumerate() {
-            let kind = if position == 0 { 0 } else { self.below(3) };
-            let (type_name, shape) = (["T0", "T1", "Heir"][kind], &shapes[kind % 2]);
-            let values = [
-                format!("{{ {call}get_input: {input} }}"),
-                "7".to_owned(),
-                format!("{{ {call}get_property: [{first}, {}, {field}] }}", base.record),
-                self.either(
-                    format!("{{ get_property: [{first}, {}, {slot}] }}", base.capability),
-                    format!(
-                        "{{ $get_property: [{first}, CAPABILITY, {}, {slot}] }}",
-                        base.capability
-                    ),
-                ),
-            ];
-            let value = &values[self.below(if position == 0 { 2 } else { 4 })];
-            text += &format!(
-                "    {node}:\n      type: {type_name}\n      properties: {{ {}: {value} }}\n",
-                shape.property
-            );
-            if position == 0 {
-                continue;
-            }
-            if self.is_2 && self.below(2) == 0 {
-                text += &format!("      count: {{ $get_input: {input} }}\n");
-            }
-            let filter = self.either(
-                format!(
-                    "{{ properties: [{}: {{ less_than: 9 }}], capabilities: [Plug: {{ properties: [{slot}: 2] }}] }}",
-                    base.property
-                ),
-                format!(
-                    "{{ $less_than: [{{ $get_property: [SELF, TARGET, {}] }}, 9] }}",
-                    base.property
-                ),
-            );
-            let targets = [
-                first.to_owned(),
-                format!("{{ node: {first}, capability: {} }}", base.capability),
-                format!("{{ node_filter: {filter} }}"),
-            ];
-            text += &format!(
-                "      requirements: [{}: {}]\n",
-                shape.requirement,
-                targets[self.below(3)]
-            );
-        }
-
-        let condition = self.either(
-            format!("{{ {}: [greater_than: 1] }}", base.attribute),
-            format!(
-                "{{ $greater_than: [{{ $get_attribute: [{first}, {}] }}, 1] }}",
-                base.attribute
-            ),
-        );
-        let whole_condition = self.either(format!("[{condition}]"), condition.clone());
-        let group = format!("{group}s");
-        text += &format!(
-            "  groups: {{ {group}: {{ type: Bunch, members: [{first}] }} }}\n  policies:\n    - watch:\n        type: Watch\n        \
-             targets: [{first}]\n        triggers:\n          \
-             high: {{ event: e, condition: {whole_condition}, action: [call_operation: Ops.{operation}] }}\n  \
-             workflows:\n    again:\n      inputs: {{ {step_input}: {{ type: integer }} }}\n      steps:\n        one:\n          \
-             target: {first}\n          filter: [{condition}]\n          on_success: [two]\n          activities:\n            \
-             - call_operation: {{ operation: Ops.{operation}, inputs: {{ by: {{ {call}get_input: {input} }} }} }}\n        \
-             two: {{ target: {group}, activities: [call_operation: Ops.{operation}] }}\n  \
-             outputs: {{ result: {{ value: {{ {call}get_attribute: [{first}, {}] }} }} }}\n",
-            base.attribute
-        );
-
-        let mut things: Vec<(String, Rename)> = Vec::new();
-        let templates = [
-            (NameKind::Node, first),
-            (NameKind::Input, input),
-            (NameKind::Output, "result"),
-            (NameKind::Group, &group),
-            (NameKind::Policy, "watch"),
-        ];
-        for (kind, name) in templates {
-            things.push((name.to_owned(), Box::new(move |old, new| named(kind, old, new))));
-        }
-        things.push((
-            ["T0", "Plug", "Life", "Record"][self.below(4)].to_owned(),
-            Box::new(of_type),
-        ));
-        let members = [
-            (MemberKind::Property, "T0", base.property),
-            (MemberKind::Property, "Record", field),
-            (MemberKind::Property, "Plug", slot),
-            (MemberKind::Attribute, "T0", base.attribute),
-            (MemberKind::Capability, "T0", base.capability),
-            (MemberKind::Requirement, "T1", shapes[1].requirement),
-            (MemberKind::Operation, "Life", operation),
-        ];
-        for (kind, owner, name) in members {
-            things.push((
-                name.to_owned(),
-                Box::new(move |old, new| member(kind, &format!("{owner}/{old}"), new)),
-            ));
-        }
-        (text, things)
     }
 }
 
+/// What kind of thing a rename is of.
+#[derive(Clone, Copy)]
+enum Renamable {
+    Template(NameKind),
+    Type,
+    /// A member of the type with this name.
+    Member(MemberKind, &'static str),
+}
+
+impl Renamable {
+    fn rename(self, old: &str, new: &str) -> Edit {
+        match self {
+            Self::Template(kind) => rename(kind, old, new),
+            Self::Type => rename_type(old, new),
+            Self::Member(kind, type_name) => rename_member(kind, &format!("{type_name}/{old}"), new),
+        }
+    }
+}
+
+/// The version and the names of a random service. Its first node is of type `T0`, and all other nodes refer to that.
+struct RandomService {
+    is_2_0: bool,
+    /// The property of the data type `Record`.
+    field: &'static str,
+    /// The property of the capability type `Plug`.
+    plug_property: &'static str,
+    operation: &'static str,
+    input: &'static str,
+    group: String,
+    workflow_input: &'static str,
+    /// The members of the node types `T0` and `T1`. A third type, `Heir`, derives from `T0`.
+    members: [MemberNames; 2],
+    nodes: [&'static str; 4],
+}
+
+impl RandomService {
+    fn new(is_2_0: bool, rng: &mut SeededRng) -> Self {
+        Self {
+            is_2_0,
+            field: random_word(rng),
+            plug_property: random_word(rng),
+            operation: random_word(rng),
+            input: random_word(rng),
+            // A group may not have the name of a node.
+            group: format!("{}s", random_word(rng)),
+            workflow_input: random_word(rng),
+            members: [MemberNames::random(rng), MemberNames::random(rng)],
+            nodes: distinct_words(rng),
+        }
+    }
+
+    /// The YAML. Its parts write functions as 2.0 does, so for 1.3 each `$` is removed at the end.
+    fn text(&self, rng: &mut SeededRng) -> String {
+        let (header, section) = if self.is_2_0 {
+            (HEADER_2_0, "service_template")
+        } else {
+            (HEADER_1_3, "topology_template")
+        };
+        let mut text = format!("{header}{}{section}:\n", self.types());
+        text += &format!(
+            "  inputs: {{ {}: {{ type: integer, default: 2 }} }}\n  node_templates:\n",
+            self.input
+        );
+        text += &self.first_node(rng);
+        for name in &self.nodes[1..] {
+            text += &self.later_node(name, rng);
+        }
+        text += &indent(&self.sections_after_nodes(), 2);
+        if self.is_2_0 { text } else { text.replace('$', "") }
+    }
+
+    fn types(&self) -> String {
+        let Self {
+            field,
+            plug_property,
+            operation,
+            ..
+        } = self;
+        let range = if self.is_2_0 { "count_range" } else { "occurrences" };
+        let mut text = formatdoc! {"
+            data_types: {{ Record: {{ properties: {{ {field}: {{ type: integer, default: 1 }} }} }} }}
+            capability_types: {{ Plug: {{ properties: {{ {plug_property}: {{ type: integer, default: 2 }} }} }} }}
+            interface_types: {{ Life: {{ operations: {{ {operation}: {{ inputs: {{ by: {{ type: integer, default: 0 }} }} }} }} }} }}
+            relationship_types: {{ Wire: {{}} }}
+            group_types: {{ Bunch: {{}} }}
+            policy_types: {{ Watch: {{}} }}
+            node_types:
+        "};
+        for (index, members) in self.members.iter().enumerate() {
+            let MemberNames {
+                property,
+                record,
+                attribute,
+                capability,
+                requirement,
+            } = members;
+            let definition = formatdoc! {"
+                T{index}:
+                  properties:
+                    {property}: {{ type: integer, default: 3 }}
+                    {record}: {{ type: Record, default: {{ {field}: {{ $get_property: [SELF, {property}] }} }} }}
+                  attributes: {{ {attribute}: {{ type: integer }} }}
+                  capabilities: {{ {capability}: Plug }}
+                  requirements: [{requirement}: {{ capability: Plug, node: T0, relationship: Wire, {range}: [0, 4] }}]
+                  interfaces: {{ Ops: {{ type: Life, operations: {{ {operation}: {{ outputs: {{ out: [SELF, {attribute}] }} }} }} }} }}
+            "};
+            text += &indent(&definition, 2);
+        }
+        let inherited = self.members[0].property;
+        text + &format!("  Heir: {{ derived_from: T0, properties: {{ {inherited}: {{ default: 4 }} }} }}\n")
+    }
+
+    /// The values that a node's property may have. The last two read from the first node.
+    fn values(&self) -> [String; 4] {
+        let Self {
+            field,
+            plug_property,
+            input,
+            ..
+        } = self;
+        let MemberNames { record, capability, .. } = self.members[0];
+        let first = self.nodes[0];
+        let keyword = if self.is_2_0 { "CAPABILITY, " } else { "" };
+        [
+            format!("{{ $get_input: {input} }}"),
+            "7".to_owned(),
+            format!("{{ $get_property: [{first}, {record}, {field}] }}"),
+            format!("{{ $get_property: [{first}, {keyword}{capability}, {plug_property}] }}"),
+        ]
+    }
+
+    fn first_node(&self, rng: &mut SeededRng) -> String {
+        let (name, property) = (self.nodes[0], self.members[0].property);
+        let value = &self.values()[rng.below(2)];
+        format!("    {name}:\n      type: T0\n      properties: {{ {property}: {value} }}\n")
+    }
+
+    fn later_node(&self, name: &str, rng: &mut SeededRng) -> String {
+        let type_name = rng.pick(&["T0", "T1", "Heir"]);
+        let MemberNames {
+            property, requirement, ..
+        } = self.members[usize::from(type_name == "T1")];
+        let value = &self.values()[rng.below(4)];
+        let mut text = format!("    {name}:\n      type: {type_name}\n      properties: {{ {property}: {value} }}\n");
+        if self.is_2_0 && rng.below(2) == 0 {
+            text += &format!("      count: {{ $get_input: {} }}\n", self.input);
+        }
+        let target = &self.targets()[rng.below(3)];
+        text + &format!("      requirements: [{requirement}: {target}]\n")
+    }
+
+    /// The ways in which a requirement may ask for the first node.
+    fn targets(&self) -> [String; 3] {
+        let MemberNames {
+            property, capability, ..
+        } = self.members[0];
+        let (first, plug_property) = (self.nodes[0], self.plug_property);
+        let filter = if self.is_2_0 {
+            format!("{{ $less_than: [{{ $get_property: [SELF, TARGET, {property}] }}, 9] }}")
+        } else {
+            let capabilities = format!("[Plug: {{ properties: [{plug_property}: 2] }}]");
+            format!("{{ properties: [{property}: {{ less_than: 9 }}], capabilities: {capabilities} }}")
+        };
+        [
+            first.to_owned(),
+            format!("{{ node: {first}, capability: {capability} }}"),
+            format!("{{ node_filter: {filter} }}"),
+        ]
+    }
+
+    fn sections_after_nodes(&self) -> String {
+        let Self {
+            operation,
+            input,
+            group,
+            workflow_input,
+            ..
+        } = self;
+        let (first, attribute) = (self.nodes[0], self.members[0].attribute);
+        let condition = if self.is_2_0 {
+            format!("{{ $greater_than: [{{ $get_attribute: [{first}, {attribute}] }}, 1] }}")
+        } else {
+            format!("{{ {attribute}: [greater_than: 1] }}")
+        };
+        let trigger_condition = if self.is_2_0 {
+            condition.clone()
+        } else {
+            format!("[{condition}]")
+        };
+        formatdoc! {"
+            groups: {{ {group}: {{ type: Bunch, members: [{first}] }} }}
+            policies:
+              - watch:
+                  type: Watch
+                  targets: [{first}]
+                  triggers:
+                    high: {{ event: e, condition: {trigger_condition}, action: [call_operation: Ops.{operation}] }}
+            workflows:
+              again:
+                inputs: {{ {workflow_input}: {{ type: integer }} }}
+                steps:
+                  one:
+                    target: {first}
+                    filter: [{condition}]
+                    on_success: [two]
+                    activities:
+                      - call_operation: {{ operation: Ops.{operation}, inputs: {{ by: {{ $get_input: {input} }} }} }}
+                  two: {{ target: {group}, activities: [call_operation: Ops.{operation}] }}
+            outputs: {{ result: {{ value: {{ $get_attribute: [{first}, {attribute}] }} }} }}
+        "}
+    }
+
+    /// One thing of each kind that can be renamed, with its name.
+    fn renamables(&self, rng: &mut SeededRng) -> Vec<(Renamable, &str)> {
+        let [t0, t1] = &self.members;
+        vec![
+            (Renamable::Template(NameKind::Node), self.nodes[0]),
+            (Renamable::Template(NameKind::Input), self.input),
+            (Renamable::Template(NameKind::Output), "result"),
+            (Renamable::Template(NameKind::Group), self.group.as_str()),
+            (Renamable::Template(NameKind::Policy), "watch"),
+            (Renamable::Type, rng.pick(&["T0", "Plug", "Life", "Record"])),
+            (Renamable::Member(MemberKind::Property, "T0"), t0.property),
+            (Renamable::Member(MemberKind::Property, "Record"), self.field),
+            (Renamable::Member(MemberKind::Property, "Plug"), self.plug_property),
+            (Renamable::Member(MemberKind::Attribute, "T0"), t0.attribute),
+            (Renamable::Member(MemberKind::Capability, "T0"), t0.capability),
+            (Renamable::Member(MemberKind::Requirement, "T1"), t1.requirement),
+            (Renamable::Member(MemberKind::Operation, "Life"), self.operation),
+        ]
+    }
+}
+
+/// Each thing is first renamed to one of [`WORDS`], which may be refused, and then to its old name with [`SUFFIX`]. If
+/// the first rename had confused it with something else of that name, the second would not restore the service.
 #[test]
-fn a_rename_to_a_new_name_goes_through_and_none_changes_the_meaning() {
-    let mut generator = Generator {
-        dice: TestRng::deterministic_rng(RngAlgorithm::ChaCha),
-        is_2: false,
-    };
+fn a_rename_to_an_unused_name_succeeds_and_no_rename_changes_the_meaning() {
+    let mut rng = SeededRng::new();
     let (mut accepted, mut refused) = (0, 0);
     for round in 0..8 {
-        generator.is_2 = round % 2 == 0;
-        let (text, things) = generator.service();
-        let fresh = || Workbench::new(&[("main.yaml", &text)]);
-        assert_eq!(fresh().errors("main.yaml"), [""; 0], "{text}");
-        let meaning = fresh().analyse().resolve().to_json();
-        for (old, rename) in things {
-            // A name from the stock may be refused. If it is not, the thing can still be told from all others.
-            let (mut bench, mut name) = (fresh(), old.as_str());
-            let taken = generator.word();
-            match bench.try_edit(&rename(&old, taken)) {
-                Ok(_) => (name, accepted) = (taken, accepted + 1),
-                Err(_) => refused += 1,
-            }
-            let edit = rename(name, &format!("{old}{SUFFIX}"));
-            bench
-                .try_edit(&edit)
-                .unwrap_or_else(|error| panic!("{edit:?}: {error}\n{}", bench.text("main.yaml")));
-            assert_eq!(bench.text("main.yaml").replace(SUFFIX, ""), text, "{edit:?}");
+        let service = RandomService::new(round % 2 == 0, &mut rng);
+        let text = service.text(&mut rng);
+        let original = TestProject::with_main(&text);
+        original.assert_no_errors("main.yaml");
+        let meaning = original.analyse().resolve().to_json();
+
+        for (renamable, old) in service.renamables(&mut rng) {
+            let mut project = TestProject::with_main(&text);
+            let word = random_word(&mut rng);
+            let current_name = match project.try_edit(&renamable.rename(old, word)) {
+                Ok(_) => {
+                    accepted += 1;
+                    word
+                }
+                Err(refusal) => {
+                    // The only good reason is a clash with something else that has the name.
+                    assert_contains(&refusal.to_string(), &[&format!("`{word}`")]);
+                    refused += 1;
+                    old
+                }
+            };
+
+            let unique_name = format!("{old}{SUFFIX}");
+            let edit = renamable.rename(current_name, &unique_name);
+            project.edit(&edit);
+            assert_contains(project.text("main.yaml"), &[&unique_name]);
+            assert_eq!(project.text("main.yaml").replace(SUFFIX, ""), text, "{edit:?}");
             assert_eq!(
-                bench.analyse().resolve().to_json().replace(SUFFIX, ""),
+                project.analyse().resolve().to_json().replace(SUFFIX, ""),
                 meaning,
                 "{edit:?}\n{text}"
             );
         }
     }
-    assert!(accepted > 30 && refused > 5, "{accepted} and {refused}");
+    assert!(
+        accepted > 30 && refused > 5,
+        "{accepted} renames were accepted and {refused} refused"
+    );
 }

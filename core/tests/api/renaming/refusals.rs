@@ -1,9 +1,10 @@
-//! Renames that cannot keep the meaning say where and why.
+//! A rename that cannot keep the meaning is refused, with the place and the reason.
 
 use indoc::indoc;
 use tela_core::{MemberKind, NameKind};
 
-use super::{bench, member, named, of_type, refusal};
+use super::meaning_refusal;
+use crate::harness::{TestProject, assert_starts_with, rename, rename_member, rename_type};
 
 #[test]
 fn an_input_may_not_take_the_name_of_one_that_a_workflow_has() {
@@ -24,12 +25,13 @@ fn an_input_may_not_take_the_name_of_one_that_a_workflow_has() {
                     - call_operation: { operation: i.up, inputs: { total: { $get_input: size } } }
     "};
     assert_eq!(
-        refusal(&[("main.yaml", main)], &named(NameKind::Input, "size", "step")),
+        meaning_refusal(&[("main.yaml", main)], &rename(NameKind::Input, "size", "step")),
         "main.yaml:14: `step` here would mean the `step` in line 9"
     );
 }
 
-const FAMILY: &str = indoc! {"
+/// `Web` and `Mail` each define a `port` of their own, which a default in their common parent reads.
+const SIBLING_TYPES: &str = indoc! {"
     tosca_definitions_version: tosca_2_0
     node_types:
       Base:
@@ -42,30 +44,30 @@ const FAMILY: &str = indoc! {"
 
 #[test]
 fn a_member_may_not_become_a_refinement_or_get_one() {
-    let files = [("main.yaml", FAMILY)];
+    let files = [("main.yaml", SIBLING_TYPES)];
     assert_eq!(
-        refusal(&files, &member(MemberKind::Property, "Mail/queue", "size")),
+        meaning_refusal(&files, &rename_member(MemberKind::Property, "Mail/queue", "size")),
         "main.yaml:8: `size` would refine the `size` in line 5"
     );
     assert_eq!(
-        refusal(&files, &member(MemberKind::Property, "Base/size", "queue")),
+        meaning_refusal(&files, &rename_member(MemberKind::Property, "Base/size", "queue")),
         "main.yaml:8: `queue` here stands for something else, and would come to mean what is renamed"
     );
 }
 
 #[test]
-fn a_path_that_serves_two_definitions_cannot_follow_one() {
+fn a_path_that_reads_two_different_properties_stops_a_rename_of_either() {
     assert_eq!(
-        refusal(
-            &[("main.yaml", FAMILY)],
-            &member(MemberKind::Property, "Web/port", "listen")
+        meaning_refusal(
+            &[("main.yaml", SIBLING_TYPES)],
+            &rename_member(MemberKind::Property, "Web/port", "listen")
         ),
         "main.yaml:6: `port` here also stands for the `port` in line 8"
     );
 }
 
 #[test]
-fn another_service_that_shares_a_changed_file_keeps_its_meaning() {
+fn a_rename_may_not_change_another_service_through_a_shared_file() {
     let types = indoc! {"
         tosca_definitions_version: tosca_simple_yaml_1_3
         node_types:
@@ -79,15 +81,15 @@ fn another_service_that_shares_a_changed_file_keeps_its_meaning() {
           node_templates: { app: { type: App } }
     "};
     let files = [("a.yaml", service), ("b.yaml", service), ("types.yaml", types)];
-    let refusal = refusal(&files, &named(NameKind::Input, "port", "listen"));
-    assert!(
-        refusal.starts_with("b.yaml:5: in the node `app`, `properties › port` would change"),
-        "{refusal}"
+    let refusal = meaning_refusal(&files, &rename(NameKind::Input, "port", "listen"));
+    assert_starts_with(
+        &refusal,
+        "b.yaml:5: in the node `app`, `properties › port` would change",
     );
 }
 
 #[test]
-fn an_implementation_with_its_own_copy_of_the_type_is_not_lost() {
+fn a_rename_may_not_disconnect_an_implementation_that_has_its_own_copy_of_the_type() {
     let types = "tosca_definitions_version: tosca_2_0\nnode_types: { Shop: {}, Part: {} }\n";
     let main =
         format!("{types}service_template:\n  node_templates:\n    s: {{ type: Shop, directives: [substitute] }}\n");
@@ -95,16 +97,16 @@ fn an_implementation_with_its_own_copy_of_the_type_is_not_lost() {
         "{types}service_template:\n  substitution_mappings: {{ node_type: Shop }}\n  node_templates: {{ p: {{ type: Part }} }}\n"
     );
     assert_eq!(
-        refusal(
+        meaning_refusal(
             &[("main.yaml", &main), ("inner.yaml", &inner)],
-            &of_type("Shop", "Store")
+            &rename_type("Shop", "Store")
         ),
         "main.yaml:5: `inner.yaml` would no longer implement `s`"
     );
 }
 
 #[test]
-fn a_node_may_take_a_name_that_led_nowhere() {
+fn a_node_may_take_a_name_that_an_unresolved_reference_uses() {
     let main = indoc! {"
         tosca_definitions_version: tosca_simple_yaml_1_3
         topology_template:
@@ -112,10 +114,11 @@ fn a_node_may_take_a_name_that_led_nowhere() {
             compute: { type: Compute }
             web: { type: WebServer, requirements: [host: vm] }
     "};
-    let mut bench = bench(&[("main.yaml", main)]);
+    let mut project = TestProject::with_main(main);
     assert_eq!(
-        bench.edit(&named(NameKind::Node, "compute", "vm")),
+        project.edit(&rename(NameKind::Node, "compute", "vm")),
         "What named `vm` and led nowhere now leads to it."
     );
-    assert_eq!(bench.errors("main.yaml"), [""; 0]);
+    assert_eq!(project.text("main.yaml"), main.replace("compute:", "vm:"));
+    project.assert_no_errors("main.yaml");
 }

@@ -1,9 +1,10 @@
-//! Each place where a type or a template can be named.
+//! A rename of a type or a node reaches every place that names it.
 
 use indoc::indoc;
 use tela_core::NameKind;
 
-use super::{assert_renames, named, of_type};
+use super::assert_renames;
+use crate::harness::{rename, rename_type};
 
 const MAIN: &str = indoc! {"
     tosca_definitions_version: tosca_simple_yaml_1_3
@@ -62,17 +63,17 @@ const MAIN: &str = indoc! {"
 "};
 
 #[test]
-fn no_old_name_of_a_type_is_left() {
+fn every_use_of_a_type_is_renamed() {
     for old in ["my.T", "my.Cap", "my.If", "my.Data", "my.Script"] {
-        assert_renames(&[("main.yaml", MAIN)], &of_type(old, "Fresh"), old, "Fresh");
+        assert_renames(&[("main.yaml", MAIN)], &rename_type(old, "Fresh"), old, "Fresh");
     }
 }
 
 #[test]
-fn no_old_name_of_a_node_is_left() {
+fn every_use_of_a_node_is_renamed() {
     assert_renames(
         &[("main.yaml", MAIN)],
-        &named(NameKind::Node, "box", "fresh"),
+        &rename(NameKind::Node, "box", "fresh"),
         "box",
         "fresh",
     );

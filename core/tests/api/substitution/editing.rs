@@ -1,10 +1,14 @@
-//! Editing mappings and filters, exposing, extracting, and starting an implementation.
+//! Editing substitution mappings and filters, exposing the parts of a node through them, and starting an
+//! implementation.
 
 use indoc::indoc;
-use tela_core::{Edit, EditError, Given, Origin, Part, Side, Subject};
+use tela_core::{Edit, Given, Origin, Part, Side, Subject};
 
-use crate::workbench::{TYPES, V1, V2, Workbench, node, service};
+use crate::harness::{
+    HEADER_1_3, HEADER_2_0, TYPES, TestProject, assert_contains, assert_starts_with, indent, node, service_file,
+};
 
+/// An implementation of `Shop` that maps nothing yet.
 const SHOP: &str = indoc! {"
     substitution_mappings:
       node_type: Shop
@@ -22,8 +26,9 @@ const SHOP: &str = indoc! {"
         directives: [select]
 "};
 
-fn mappings(bench: &Workbench) -> String {
-    let text = bench.text(&bench.entry);
+/// The lines of the open file's substitution mappings after `node_type`, without their indentation.
+fn mappings(project: &TestProject) -> String {
+    let text = project.text(&project.entry);
     let lines = text.lines().skip_while(|line| !line.contains("node_type:")).skip(1);
     lines
         .take_while(|line| line.starts_with("    "))
@@ -32,22 +37,22 @@ fn mappings(bench: &Workbench) -> String {
 }
 
 #[test]
-fn exposing_makes_the_feature_the_parameter_and_the_mapping() {
-    let mut bench = Workbench::new(&[("shop.yaml", &service(SHOP))]);
+fn exposing_adds_the_mapping_the_input_or_output_and_the_member_of_the_type() {
+    let mut project = TestProject::new(&[("shop.yaml", &service_file(SHOP))]);
+    // Returns the notice, or the reason for a refusal.
     let mut expose = |node: &str, part| {
-        bench
-            .try_edit(&Edit::Expose {
-                node: node.into(),
-                part,
-            })
-            .unwrap_or_else(|error| error.to_string())
+        let result = project.try_edit(&Edit::Expose {
+            node: node.into(),
+            part,
+        });
+        result.unwrap_or_else(|error| format!("Refused: {error}"))
     };
     let port = || Part::Property {
         capability: None,
         name: "port".into(),
     };
     assert_eq!(expose("app", port()), "Exposed as `port`, which is new in `Shop`.");
-    assert_eq!(expose("app", port()), "`port` is exposed already, as `port`");
+    assert_eq!(expose("app", port()), "Refused: `port` is exposed already, as `port`");
     assert_eq!(
         expose("other", port()),
         "Exposed as `other_port`, which is new in `Shop`."
@@ -114,22 +119,30 @@ fn exposing_makes_the_feature_the_parameter_and_the_mapping() {
             type: string
             value: { $get_attribute: [app, url] }
     "};
-    assert_eq!(bench.text("shop.yaml"), service(expected));
-    let added = "      port:\n        type: integer\n        default: 80\n      other_port:\n        type: integer\n        required: false\n";
+    assert_eq!(project.text("shop.yaml"), service_file(expected));
+    let added = indoc! {"
+        port:
+          type: integer
+          default: 80
+        other_port:
+          type: integer
+          required: false
+    "};
+    let added = &indent(added, 6);
     let size = "      size: { type: integer, required: false }\n";
     let types = TYPES
         .replace(size, &format!("{size}{added}"))
         .replace("{ http: Http }", "{ http: Http, admin: { type: Http } }");
-    assert_eq!(bench.text("types.yaml"), types);
-    assert_eq!(bench.errors("shop.yaml"), [""; 0]);
+    assert_eq!(project.text("types.yaml"), types);
+    project.assert_no_errors("shop.yaml");
 }
 
 #[test]
 fn a_type_of_a_profile_is_never_changed() {
     let text = format!(
-        "{V1}topology_template:\n  substitution_mappings: {{ node_type: DBMS }}\n  node_templates: {{ db: {{ type: Database }} }}"
+        "{HEADER_1_3}topology_template:\n  substitution_mappings: {{ node_type: DBMS }}\n  node_templates: {{ db: {{ type: Database }} }}"
     );
-    let mut bench = Workbench::new(&[("main.yaml", &text)]);
+    let mut project = TestProject::with_main(&text);
     let expose = |name: &str| Edit::Expose {
         node: "db".into(),
         part: Part::Property {
@@ -137,30 +150,30 @@ fn a_type_of_a_profile_is_never_changed() {
             name: name.into(),
         },
     };
-    assert_eq!(bench.edit(&expose("port")), "Exposed as `port`.");
-    let refusal = bench.try_edit(&expose("user")).unwrap_err().to_string();
-    assert!(
-        refusal.starts_with("`tosca.nodes.DBMS` belongs to a profile, and has no free property `user`"),
-        "{refusal}"
+    assert_eq!(project.edit(&expose("port")), "Exposed as `port`.");
+    let refusal = project.refusal(&expose("user"));
+    assert_starts_with(
+        &refusal,
+        "`tosca.nodes.DBMS` belongs to a profile, and has no free property `user`",
     );
 }
 
 #[test]
 fn every_form_of_mapping_has_a_field() {
-    let mut bench = Workbench::new(&[("shop.yaml", &service(SHOP))]);
+    let mut project = TestProject::new(&[("shop.yaml", &service_file(SHOP))]);
     let boundary = &Subject::Boundary;
-    bench.pick(boundary, &["Properties from inputs", "http", "port"], "New input");
-    bench.pick(boundary, &["Properties from inputs", "uses", "weight"], "port");
-    bench.pick(boundary, &["Attributes from outputs", "url"], "New output: other › url");
-    bench.edit(&Edit::Connect {
+    project.pick(boundary, &["Properties from inputs", "http", "port"], "New input");
+    project.pick(boundary, &["Properties from inputs", "uses", "weight"], "port");
+    project.pick(boundary, &["Attributes from outputs", "url"], "New output: other › url");
+    project.edit(&Edit::Connect {
         origin: Origin::Boundary(Side::Requirement, "host".into()),
         node: "machine".into(),
         port: None,
     });
-    bench.pick(boundary, &["Mapped requirements", "uses"], "other › uses");
-    bench.pick(boundary, &["Mapped requirements", "uses: next"], "app › uses");
-    let count = bench.field(boundary, &["Mapped requirements", "uses: count"]).slot;
-    bench.edit(&Edit::Set(count, Given::Yaml("UNBOUNDED".into())));
+    project.pick(boundary, &["Mapped requirements", "uses"], "other › uses");
+    project.pick(boundary, &["Mapped requirements", "uses: next"], "app › uses");
+    let count = project.slot(boundary, &["Mapped requirements", "uses: count"]);
+    project.edit(&Edit::Set(count, Given::Yaml("UNBOUNDED".into())));
     let expected = indoc! {"
         properties:
           [CAPABILITY, http, port]: port
@@ -172,17 +185,19 @@ fn every_form_of_mapping_has_a_field() {
           - uses: [other, uses]
           - [uses, UNBOUNDED]: [app, uses]
     "};
-    assert_eq!(mappings(&bench), expected);
-    assert_eq!(bench.errors("shop.yaml"), [""; 0]);
+    assert_eq!(mappings(&project), expected);
+    project.assert_no_errors("shop.yaml");
 }
 
 #[test]
-fn conditions_are_added_changed_and_removed_in_both_dialects() {
-    let old =
-        format!("{V1}topology_template:\n  substitution_mappings:\n    node_type: Database\n  node_templates: {{}}\n");
+fn the_conditions_of_a_filter_are_added_changed_and_removed_in_both_versions() {
+    let old = format!(
+        "{HEADER_1_3}topology_template:\n  substitution_mappings:\n    node_type: Database\n  node_templates: {{}}\n"
+    );
+    // A service, two properties to test, the filter with both conditions, and the filter without the first.
     let cases = [
         (
-            service(SHOP),
+            service_file(SHOP),
             ["size", "http › port"],
             indoc! {"
             substitution_filter:
@@ -208,35 +223,34 @@ fn conditions_are_added_changed_and_removed_in_both_dialects() {
         ),
     ];
     for (text, [first, second], both, rest) in cases {
-        let mut bench = Workbench::new(&[("shop.yaml", &text)]);
-        let at = |labels: &[&'static str]| [&["Substitution", "only for nodes where"], labels].concat();
-        bench.pick(&Subject::Boundary, &at(&["add a condition"]), first);
-        bench.pick(&Subject::Boundary, &at(&["add a condition"]), second);
-        bench.pick(&Subject::Boundary, &at(&[first, "test"]), "is at least");
-        bench.edit(&Edit::Set(
-            bench.field(&Subject::Boundary, &at(&[first, "value"])).slot,
+        let mut project = TestProject::new(&[("shop.yaml", &text)]);
+        let in_filter = |labels: &[&'static str]| [&["Substitution", "only for nodes where"], labels].concat();
+        project.pick(&Subject::Boundary, &in_filter(&["add a condition"]), first);
+        project.pick(&Subject::Boundary, &in_filter(&["add a condition"]), second);
+        project.pick(&Subject::Boundary, &in_filter(&[first, "test"]), "is at least");
+        project.set(
+            &Subject::Boundary,
+            &in_filter(&[first, "value"]),
             Given::Yaml("4".into()),
-        ));
-        assert_eq!(mappings(&bench), both);
-        assert_eq!(bench.errors("shop.yaml"), [""; 0]);
-        bench.edit(&Edit::Unset(bench.field(&Subject::Boundary, &at(&[first])).slot));
-        assert_eq!(mappings(&bench), rest);
-        bench.edit(&Edit::Unset(
-            bench.field(&Subject::Boundary, &at(&[second, "value"])).slot,
-        ));
-        assert_eq!(bench.text("shop.yaml"), text);
+        );
+        assert_eq!(mappings(&project), both);
+        project.assert_no_errors("shop.yaml");
+        project.unset(&Subject::Boundary, &in_filter(&[first]));
+        assert_eq!(mappings(&project), rest);
+        project.unset(&Subject::Boundary, &in_filter(&[second, "value"]));
+        assert_eq!(project.text("shop.yaml"), text);
     }
 }
 
 #[test]
 fn a_requirement_with_no_assignment_gets_one_for_its_filter() {
-    let mut bench = Workbench::new(&[("main.yaml", &service("node_templates:\n  app:\n    type: App"))]);
-    bench.pick(
+    let mut project = TestProject::with_main(&service_file("node_templates:\n  app:\n    type: App"));
+    project.pick(
         &node("app"),
         &["Found at deployment", "host", "filter", "add a condition"],
         "capability › cpus",
     );
-    bench.pick(&node("app"), &["Found at deployment", "host", "of type"], "Machine");
+    project.pick(&node("app"), &["Found at deployment", "host", "of type"], "Machine");
     let expected = indoc! {"
         node_templates:
           app:
@@ -247,227 +261,64 @@ fn a_requirement_with_no_assignment_gets_one_for_its_filter() {
                   node_filter:
                     $equal: [{ $get_property: [SELF, CAPABILITY, cpus] }, 1]
     "};
-    assert_eq!(bench.text("main.yaml"), service(expected));
+    assert_eq!(project.text("main.yaml"), service_file(expected));
 }
 
 #[test]
 fn the_fix_of_a_mapping_to_a_node_keeps_the_old_value_as_the_default() {
-    let text = service(&SHOP.replace(
+    let text = service_file(&SHOP.replace(
         "Shop\n",
         "Shop\n  properties:\n    size: [app, port]\n  attributes:\n    url: [app, url]\n",
     ));
-    let mut bench = Workbench::new(&[("shop.yaml", &text)]);
-    while let Some(fix) = bench.analyse().problems().into_iter().find_map(|problem| problem.fix) {
-        bench.edit(&Edit::Fix(fix));
+    let mut project = TestProject::new(&[("shop.yaml", &text)]);
+    while let Some(fix) = project.analyse().problems().into_iter().find_map(|problem| problem.fix) {
+        project.edit(&Edit::Fix(fix));
     }
-    assert_eq!(mappings(&bench), "properties:\n  size: size\nattributes:\n  url: url\n");
-    assert!(
-        bench
-            .text("shop.yaml")
-            .contains("  inputs:\n    size:\n      type: integer\n      default: 80\n")
-    );
-    assert_eq!(bench.errors("shop.yaml"), [""; 0]);
-}
-
-#[test]
-fn extracted_nodes_take_their_comments_inputs_and_policies_along() {
-    let main = "# My site.\n".to_owned()
-        + V1
-        + indoc! {"
-
-        topology_template:
-          inputs:
-            name:
-              type: string  # of the database
-
-          node_templates:
-            wiki:
-              type: WebApplication
-              properties:
-                context_root: { get_property: [db, name] }
-              requirements:
-                - dependency: db  # first
-
-            # The data.
-            db:
-              type: Database
-              properties:
-                name: { get_input: name }
-                user: { get_attribute: [vm, private_address] }
-              requirements:
-                - host: dbms
-
-            dbms:
-              type: DBMS  # any will do
-              requirements:
-                - host: vm
-
-            vm:
-              type: Compute
-
-          policies:
-            - inner:
-                type: tosca.policies.Placement
-                targets: [db, dbms]
-            - both:
-                type: tosca.policies.Placement
-                targets: [wiki, db, dbms]
-    "};
-    let mut bench = Workbench::new(&[("main.yaml", &main)]);
-    let notice = bench.edit(&Edit::Extract {
-        nodes: vec!["db".into(), "dbms".into()],
-        name: "store".into(),
-    });
     assert_eq!(
-        notice,
-        "Extracted to `store.yaml`. The new type `Store` is in `store-types.yaml`."
+        mappings(&project),
+        "properties:\n  size: size\nattributes:\n  url: url\n"
     );
-    let all = ["main.yaml", "store.yaml", "store-types.yaml"]
-        .map(|path| bench.text(path))
-        .join("---\n");
-    let expected = indoc! {"
-        # My site.
-        tosca_definitions_version: tosca_simple_yaml_1_3
-
-        imports:
-          - store-types.yaml
-
-        topology_template:
-          inputs:
-            name:
-              type: string  # of the database
-
-          node_templates:
-            wiki:
-              type: WebApplication
-              properties:
-                context_root: { get_attribute: [store, db_name] }
-              requirements:
-                - dependency: store  # first
-
-            store:
-              type: Store
-              directives: [substitute]
-              properties:
-                name: { get_input: name }
-                vm_private_address: { get_attribute: [vm, private_address] }
-              requirements:
-                - host: vm
-
-            vm:
-              type: Compute
-
-          policies:
-            - both:
-                type: tosca.policies.Placement
-                targets: [wiki, store]
-        ---
-        tosca_definitions_version: tosca_simple_yaml_1_3
-
-        imports:
-          - store-types.yaml
-
-        topology_template:
-          substitution_mappings:
-            node_type: Store
-            properties:
-              name: [name]
-              vm_private_address: [vm_private_address]
-            attributes:
-              db_name: [db_name]
-            capabilities:
-              feature: [db, feature]
-            requirements:
-              host: [dbms, host]
-
-          inputs:
-            name:
-              type: string  # of the database
-            vm_private_address:
-              type: string
-
-          node_templates:
-            # The data.
-            db:
-              type: Database
-              properties:
-                name: { get_input: name }
-                user: { get_input: vm_private_address }
-              requirements:
-                - host: dbms
-
-            dbms:
-              type: DBMS  # any will do
-
-          policies:
-            - inner:
-                type: tosca.policies.Placement
-                targets: [db, dbms]
-
-          outputs:
-            db_name:
-              type: string
-              value: { get_property: [db, name] }
-        ---
-        tosca_definitions_version: tosca_simple_yaml_1_3
-        node_types:
-          Store:
-            derived_from: tosca.nodes.SoftwareComponent
-            properties:
-              name:
-                type: string
-              vm_private_address:
-                type: string
-            attributes:
-              db_name:
-                type: string
-    "};
-    assert_eq!(all, expected);
-}
-
-#[test]
-fn what_one_node_cannot_stand_for_is_refused() {
-    let main = service(indoc! {"
-        node_templates:
-          a: { type: App, requirements: [uses: b] }
-          b: { type: App, requirements: [uses: c] }
-          c: { type: App }
-          d: { copy: c }
-    "});
-    let mut bench = Workbench::new(&[("main.yaml", &main)]);
-    let mut refusal = |nodes: &[&str], name: &str| match bench.try_edit(&Edit::Extract {
-        nodes: nodes.iter().map(|&name| name.into()).collect(),
-        name: name.into(),
-    }) {
-        Err(EditError::Invalid(reason)) => reason,
-        other => panic!("{other:?}"),
-    };
-    assert_eq!(
-        refusal(&["a", "c", "d"], "x"),
-        "`b` both needs and is needed by the selected nodes, so select it too"
+    assert_contains(
+        project.text("shop.yaml"),
+        &["  inputs:\n    size:\n      type: integer\n      default: 80\n"],
     );
-    assert_eq!(refusal(&["c"], "x"), "`d` is a copy of `c`, so select both or neither");
-    assert_eq!(refusal(&["a"], "b"), "there is another node named `b`");
+    project.assert_no_errors("shop.yaml");
 }
 
 #[test]
 fn a_new_implementation_shares_the_types_of_its_entry_file() {
-    let types =
-        "node_types:\n  # What we sell.\n  WebShop:\n    properties:\n      title: { type: string, required: false }\n";
-    let main = format!("{V2}\n{types}\nservice_template:\n  node_templates:\n    shop:\n      type: WebShop\n");
-    let mut bench = Workbench::new(&[("main.yaml", &main)]);
-    bench.edit(&Edit::Implement("shop".into()));
-    assert_eq!(bench.text("main-types.yaml"), format!("{V2}\n{types}"));
-    let head = format!("{V2}\nimports:\n  - main-types.yaml\n\nservice_template:\n");
+    let types = indoc! {"
+        node_types:
+          # What we sell.
+          WebShop:
+            properties:
+              title: { type: string, required: false }
+    "};
+    let main = format!("{HEADER_2_0}\n{types}\nservice_template:\n  node_templates:\n    shop:\n      type: WebShop\n");
+    let mut project = TestProject::with_main(&main);
+    project.edit(&Edit::Implement("shop".into()));
+    assert_eq!(project.text("main-types.yaml"), format!("{HEADER_2_0}\n{types}"));
+    let head = format!("{HEADER_2_0}\nimports:\n  - main-types.yaml\n\nservice_template:\n");
     assert_eq!(
-        bench.text("main.yaml"),
+        project.text("main.yaml"),
         format!("{head}  node_templates:\n    shop:\n      type: WebShop\n      directives: [substitute]\n")
     );
-    let body = "  substitution_mappings:\n    node_type: WebShop\n    properties:\n      title: title\n  inputs:\n    title:\n      type: string\n      required: false\n  node_templates: {}\n";
-    assert_eq!(bench.text("web_shop.yaml"), head + body);
+    let body = indoc! {"
+        substitution_mappings:
+          node_type: WebShop
+          properties:
+            title: title
+        inputs:
+          title:
+            type: string
+            required: false
+        node_templates: {}
+    "};
+    let body = &indent(body, 2);
+    assert_eq!(project.text("web_shop.yaml"), head + body);
     assert_eq!(
-        bench.analyse().graph().unwrap().nodes[0].implementations,
+        project.analyse().graph().unwrap().nodes[0].implementations,
         Some(vec!["web_shop.yaml".to_owned()])
     );
-    assert_eq!(bench.errors("web_shop.yaml"), [""; 0]);
+    project.assert_no_errors("web_shop.yaml");
 }

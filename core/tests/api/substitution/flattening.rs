@@ -1,24 +1,35 @@
-//! Flattening, with the text that comes of it.
+//! Flattening, with the whole text of each result.
 
 use indoc::indoc;
 
-use crate::workbench::{TYPES, V1, V2, Workbench, service};
+use crate::harness::{HEADER_1_3, HEADER_2_0, NONE, TYPES, TestProject, assert_starts_with, service_file};
 
+/// Asserts the body of the flattened service, given the bodies of a service and of its implementation. Returns the
+/// notes for the user.
+#[must_use]
 #[track_caller]
-fn assert_flat(main: &str, implementation: &str, expected: &str) -> Vec<String> {
-    let flat = Workbench::new(&[("main.yaml", &service(main)), ("shop.yaml", &service(implementation))]).flatten();
-    assert_eq!(flat.source.text(), service(expected));
+fn assert_flattens_to(main: &str, implementation: &str, expected: &str) -> Vec<String> {
+    let flat = TestProject::new(&[
+        ("main.yaml", &service_file(main)),
+        ("shop.yaml", &service_file(implementation)),
+    ])
+    .flatten_and_check();
+    assert_eq!(flat.source.text(), service_file(expected));
     flat.notes
 }
 
+/// Why a service with this implementation cannot be flattened.
 fn refusal(main: &str, implementation: &str) -> String {
-    let bench = Workbench::new(&[("main.yaml", &service(main)), ("shop.yaml", &service(implementation))]);
-    bench.analyse().flatten().unwrap_err().message
+    let project = TestProject::new(&[
+        ("main.yaml", &service_file(main)),
+        ("shop.yaml", &service_file(implementation)),
+    ]);
+    project.analyse().flatten().unwrap_err().message
 }
 
 #[test]
 fn values_pass_in_and_out_and_the_rest_of_the_file_keeps_its_text() {
-    let notes = assert_flat(
+    let notes = assert_flattens_to(
         indoc! {"
             inputs: { size: { type: integer } }
             node_templates:
@@ -88,12 +99,12 @@ fn values_pass_in_and_out_and_the_rest_of_the_file_keeps_its_text() {
               url: { value: { $concat: [https, { $get_attribute: [shop_app, url] }] } }
         "},
     );
-    assert_eq!(notes, [""; 0]);
+    assert_eq!(notes, NONE);
 }
 
 #[test]
-fn assignments_are_shared_out_among_the_mappings_and_what_is_left_is_noted() {
-    let notes = assert_flat(
+fn requirement_assignments_are_divided_among_the_mappings_and_an_unmapped_one_is_noted() {
+    let notes = assert_flattens_to(
         indoc! {"
             node_templates:
               vm: { type: Machine }
@@ -153,7 +164,7 @@ fn assignments_are_shared_out_among_the_mappings_and_what_is_left_is_noted() {
 
 #[test]
 fn groups_policies_and_workflows_follow_the_nodes_to_any_depth() {
-    let main = format!("{V1}imports: [types-1.yaml]\n")
+    let main = format!("{HEADER_1_3}imports: [types-1.yaml]\n")
         + indoc! {"
         topology_template:
           node_templates:
@@ -166,7 +177,7 @@ fn groups_policies_and_workflows_follow_the_nodes_to_any_depth() {
               steps:
                 go: { target: site, activities: [call_operation: Standard.start] }
     "};
-    let site = format!("{V1}imports: [../types-1.yaml]\n")
+    let site = format!("{HEADER_1_3}imports: [../types-1.yaml]\n")
         + indoc! {"
         topology_template:
           substitution_mappings:
@@ -183,7 +194,7 @@ fn groups_policies_and_workflows_follow_the_nodes_to_any_depth() {
               steps:
                 one: { target: vm, activities: [delegate: deploy] }
     "};
-    let store = format!("{V1}imports: [../types-1.yaml]\n")
+    let store = format!("{HEADER_1_3}imports: [../types-1.yaml]\n")
         + indoc! {"
         topology_template:
           substitution_mappings:
@@ -197,15 +208,15 @@ fn groups_policies_and_workflows_follow_the_nodes_to_any_depth() {
               interfaces: { Standard: { operations: { create: scripts/create.sh } } }
     "};
     let types = format!(
-        "{V1}node_types:\n  Site: {{ derived_from: Root }}\n  Store: {{ derived_from: Root, properties: {{ name: {{ type: string }} }} }}"
+        "{HEADER_1_3}node_types:\n  Site: {{ derived_from: Root }}\n  Store: {{ derived_from: Root, properties: {{ name: {{ type: string }} }} }}"
     );
-    let flat = Workbench::new(&[
+    let flat = TestProject::new(&[
         ("main.yaml", &main),
         ("parts/site.yaml", &site),
         ("parts/store.yaml", &store),
         ("types-1.yaml", &types),
     ])
-    .flatten();
+    .flatten_and_check();
     let expected = indoc! {"
         topology_template:
           inputs:
@@ -235,7 +246,10 @@ fn groups_policies_and_workflows_follow_the_nodes_to_any_depth() {
               steps:
                 one: { target: site_vm, activities: [{ delegate: deploy }] }
     "};
-    assert_eq!(flat.source.text(), format!("{V1}imports: [types-1.yaml]\n{expected}"));
+    assert_eq!(
+        flat.source.text(),
+        format!("{HEADER_1_3}imports: [types-1.yaml]\n{expected}")
+    );
     assert_eq!(
         flat.notes,
         [
@@ -246,8 +260,8 @@ fn groups_policies_and_workflows_follow_the_nodes_to_any_depth() {
 }
 
 #[test]
-fn types_come_along_without_clashes() {
-    let head = format!("{V2}imports: [types.yaml, {{ url: tools.yaml, namespace: lib }}]\n");
+fn the_types_of_an_implementation_are_copied_or_imported_without_name_clashes() {
+    let head = format!("{HEADER_2_0}imports: [types.yaml, {{ url: tools.yaml, namespace: lib }}]\n");
     let main = head
         + indoc! {"
         node_types:
@@ -257,7 +271,7 @@ fn types_come_along_without_clashes() {
           node_templates:
             shop: { type: Shop, directives: [substitute] }
     "};
-    let implementation = V2.to_owned()
+    let implementation = HEADER_2_0.to_owned()
         + indoc! {"
         imports:
           - types.yaml
@@ -274,16 +288,19 @@ fn types_come_along_without_clashes() {
             c: { type: Child }
             d: { type: tools:Tool }
     "};
-    let mut bench = Workbench::new(&[
+    let mut project = TestProject::new(&[
         ("main.yaml", &main),
-        ("tools.yaml", &format!("{V2}node_types: {{ Tool: {{}} }}")),
+        ("tools.yaml", &format!("{HEADER_2_0}node_types: {{ Tool: {{}} }}")),
         ("shop/shop.yaml", &implementation),
         ("shop/types.yaml", TYPES),
-        ("shop/other.yaml", &format!("{V2}node_types: {{ Server: {{}} }}")),
+        (
+            "shop/other.yaml",
+            &format!("{HEADER_2_0}node_types: {{ Server: {{}} }}"),
+        ),
         (
             "shop/more.yaml",
             &format!(
-                "{V2}imports: [types.yaml]\nnode_types: {{ Same: {{ derived_from: Machine }}, Child: {{ derived_from: Same }} }}"
+                "{HEADER_2_0}imports: [types.yaml]\nnode_types: {{ Same: {{ derived_from: Machine }}, Child: {{ derived_from: Same }} }}"
             ),
         ),
     ]);
@@ -305,7 +322,10 @@ fn types_come_along_without_clashes() {
             shop_d:
               type: lib:Tool
     "};
-    assert_eq!(bench.flatten().source.text(), format!("{V2}{expected}"));
+    assert_eq!(
+        project.flatten_and_check().source.text(),
+        format!("{HEADER_2_0}{expected}")
+    );
 }
 
 #[test]
@@ -336,5 +356,5 @@ fn what_cannot_be_flattened_says_why() {
     );
     let circular = shop(", properties: { size: { $get_property: [SELF, size] } }")
         + "outputs: { size: { value: { $get_property: [shop, size] } } }";
-    assert!(refusal(&circular, plain).starts_with("a value depends on itself"));
+    assert_starts_with(&refusal(&circular, plain), "a value depends on itself");
 }

@@ -1,16 +1,19 @@
-//! The candidates for what a node leaves open, and the reasons for each.
+//! The candidates for what a node leaves open: its implementation, the node that it selects, or the target of a
+//! requirement. Each candidate says why it matches or not.
 
 use indoc::indoc;
-use tela_core::view::Control;
+use tela_core::view::{Candidate, Control};
 use tela_core::{Edit, Given, Subject};
 
-use crate::workbench::{V1, Workbench, node, service};
+use crate::harness::{HEADER_1_3, TestProject, edges, node, node_names, service_file};
 
-fn candidates(bench: &Workbench, name: &str, section: &[&str]) -> Vec<String> {
-    let Control::Candidates(all) = bench.field(&node(name), &[section, &["candidates"]].concat()).control else {
+/// Each candidate in a section of a node's form as `NAME FIT: REASON`. The one that is taken has a `*` before it.
+fn candidates(project: &TestProject, name: &str, section: &[&str]) -> Vec<String> {
+    let Control::Candidates(candidates) = project.field(&node(name), &[section, &["candidates"]].concat()).control
+    else {
         panic!("no candidates")
     };
-    let line = |candidate: tela_core::view::Candidate| {
+    let line = |candidate: Candidate| {
         format!(
             "{}{} {:?}: {}",
             if candidate.is_taken { "* " } else { "" },
@@ -19,52 +22,54 @@ fn candidates(bench: &Workbench, name: &str, section: &[&str]) -> Vec<String> {
             candidate.reason
         )
     };
-    all.into_iter().map(line).collect()
+    candidates.into_iter().map(line).collect()
 }
 
-fn shop(mappings: &str, inputs: &str) -> String {
-    service(&format!(
+/// An implementation of `Shop` with some more mappings and some inputs, both in flow style.
+fn shop_implementation(mappings: &str, inputs: &str) -> String {
+    service_file(&format!(
         "substitution_mappings: {{ node_type: Shop, {mappings} }}\ninputs: {{ {inputs} }}\nnode_templates: {{ app: {{ type: App }} }}"
     ))
 }
 
-fn shops() -> Workbench {
-    let main = service(indoc! {"
+/// A service whose abstract node `shop` gets its size from an input, with five files that might implement it.
+fn project_with_five_implementations() -> TestProject {
+    let main = service_file(indoc! {"
         inputs: { size: { type: integer } }
         node_templates:
           shop: { type: Shop, directives: [substitute], properties: { size: { $get_input: size } } }
     "});
     let filter = |operator| format!("substitution_filter: {{ ${operator}: [{{ $get_property: [SELF, size] }}, 10] }}");
-    Workbench::new(&[
+    TestProject::new(&[
         ("main.yaml", &main),
         (
             "large.yaml",
-            &shop(
+            &shop_implementation(
                 &format!("{}, properties: {{ size: workers }}", filter("greater_than")),
                 "workers: { type: integer }",
             ),
         ),
-        ("small.yaml", &shop(&filter("less_or_equal"), "")),
-        ("secret.yaml", &shop("", "password: { type: string }")),
+        ("small.yaml", &shop_implementation(&filter("less_or_equal"), "")),
+        ("secret.yaml", &shop_implementation("", "password: { type: string }")),
         (
             "tuned.yaml",
-            &shop(
+            &shop_implementation(
                 "properties: { [CAPABILITY, http, port]: port }",
                 "port: { type: integer }",
             ),
         ),
         (
             "machine.yaml",
-            &service("substitution_mappings: { node_type: Machine }\nnode_templates: {}"),
+            &service_file("substitution_mappings: { node_type: Machine }\nnode_templates: {}"),
         ),
     ])
 }
 
 #[test]
 fn each_implementation_says_why_it_matches_and_trial_values_decide() {
-    let mut bench = shops();
+    let mut project = project_with_five_implementations();
     assert_eq!(
-        candidates(&bench, "shop", &["Implementation"]),
+        candidates(&project, "shop", &["Implementation"]),
         [
             "large.yaml Undecided: `size` is not known yet, and the filter wants `greater_than: 10`",
             "small.yaml Undecided: `size` is not known yet, and the filter wants `less_or_equal: 10`",
@@ -73,15 +78,15 @@ fn each_implementation_says_why_it_matches_and_trial_values_decide() {
             "machine.yaml OtherType: it implements another type, `Machine`",
         ]
     );
-    bench.project.try_inputs("trial", "size: 40");
-    let found = candidates(&bench, "shop", &["Implementation"]);
+    project.files.try_inputs("trial", "size: 40");
+    let found = candidates(&project, "shop", &["Implementation"]);
     assert_eq!(found[0], "* large.yaml Matches: `size` is `40`, as the filter wants");
     assert_eq!(
         found[2],
         "small.yaml Fails: `size` is `40`, but the filter wants `less_or_equal: 10`"
     );
 
-    let inner = bench.analyse().enter("shop", "large.yaml").unwrap();
+    let inner = project.analyse().enter("shop", "large.yaml").unwrap();
     let passed = &inner.form(&Subject::Service).unwrap().sections[0];
     assert_eq!(
         (passed.label.as_str(), &passed.control.fields()[0].control),
@@ -90,32 +95,33 @@ fn each_implementation_says_why_it_matches_and_trial_values_decide() {
 }
 
 #[test]
-fn a_choice_holds_for_as_long_as_it_matches() {
-    let mut bench = shops();
-    let slot = bench.field(&node("shop"), &["Implementation", "candidates"]).slot;
-    bench.edit(&Edit::Set(
+fn a_chosen_implementation_is_used_for_as_long_as_it_matches() {
+    let mut project = project_with_five_implementations();
+    let slot = project.slot(&node("shop"), &["Implementation", "candidates"]);
+    project.edit(&Edit::Set(
         slot,
         Given::Candidate {
             file: "small.yaml".into(),
             node: None,
         },
     ));
-    let left = |bench: &Workbench| {
-        bench.analyse().graph().unwrap().nodes[0]
+    let remaining = |project: &TestProject| {
+        project.analyse().graph().unwrap().nodes[0]
             .implementations
             .clone()
             .unwrap()
     };
-    assert_eq!(left(&bench), ["small.yaml"]);
-    bench.project.try_inputs("trial", "size: 40");
-    assert_eq!(left(&bench), ["large.yaml"]);
-    let note = "`small.yaml` was chosen for `shop`, but does not match: `size` is `40`, but the filter wants `less_or_equal: 10`";
-    assert_eq!(bench.analyse().flatten().unwrap().notes, [note]);
+    assert_eq!(remaining(&project), ["small.yaml"]);
+    project.files.try_inputs("trial", "size: 40");
+    assert_eq!(remaining(&project), ["large.yaml"]);
+    let note = "`small.yaml` was chosen for `shop`, but does not match: \
+                `size` is `40`, but the filter wants `less_or_equal: 10`";
+    assert_eq!(project.analyse().flatten().unwrap().notes, [note]);
 }
 
 #[test]
-fn in_1_x_an_import_makes_a_node_abstract_and_constants_and_filters_pick() {
-    let main = format!("{V1}imports: [a.yaml, b.yaml, c.yaml]\n")
+fn in_1_x_an_imported_implementation_makes_a_node_abstract_and_is_matched_by_filters_and_constants() {
+    let main = format!("{HEADER_1_3}imports: [a.yaml, b.yaml, c.yaml]\n")
         + indoc! {"
         topology_template:
           node_templates:
@@ -124,14 +130,15 @@ fn in_1_x_an_import_makes_a_node_abstract_and_constants_and_filters_pick() {
               capabilities: { host: { properties: { mem_size: 2 GB } }, os: { properties: { type: linux } } }
             db: { type: Database, properties: { name: '7' } }
     "};
-    let implementation =
-        |mappings| format!("{V1}topology_template:\n  substitution_mappings: {{ {mappings} }}\n  node_templates: {{}}");
+    let implementation = |mappings| {
+        format!("{HEADER_1_3}topology_template:\n  substitution_mappings: {{ {mappings} }}\n  node_templates: {{}}")
+    };
     let filter = |size| {
         format!(
             "node_type: Compute, substitution_filter: {{ capabilities: [{{ tosca.capabilities.Compute: {{ properties: [mem_size: {{ greater_than: {size} }}] }} }}] }}"
         )
     };
-    let bench = Workbench::new(&[
+    let project = TestProject::new(&[
         ("main.yaml", &main),
         ("a.yaml", &implementation(filter("512 MB"))),
         ("b.yaml", &implementation(filter("4000 MB"))),
@@ -140,7 +147,7 @@ fn in_1_x_an_import_makes_a_node_abstract_and_constants_and_filters_pick() {
             &implementation("node_type: Database, properties: { name: 7 }".to_owned()),
         ),
     ]);
-    let found = candidates(&bench, "vm", &["Implementation"]);
+    let found = candidates(&project, "vm", &["Implementation"]);
     assert_eq!(
         found[0],
         "* a.yaml Matches: `host › mem_size` is `2 GB`, as the filter wants"
@@ -150,14 +157,14 @@ fn in_1_x_an_import_makes_a_node_abstract_and_constants_and_filters_pick() {
         "b.yaml Fails: `host › mem_size` is `2 GB`, but the filter wants `greater_than: 4000 MB`"
     );
     assert_eq!(
-        candidates(&bench, "db", &["Implementation"])[0],
+        candidates(&project, "db", &["Implementation"])[0],
         "* c.yaml Matches: `name` is `'7'`, as the filter wants"
     );
 }
 
 #[test]
-fn nodes_of_this_and_other_services_are_weighed_and_a_chosen_one_is_wired_by_flattening() {
-    let main = service(indoc! {"
+fn the_nodes_of_all_services_are_candidates_and_flattening_connects_the_chosen_one() {
+    let main = service_file(indoc! {"
         inputs: { zone: { type: string, default: east } }
         node_templates:
           small: { type: Machine, properties: { zone: west } }
@@ -173,14 +180,14 @@ fn nodes_of_this_and_other_services_are_weighed_and_a_chosen_one_is_wired_by_fla
               - host: { node_filter: { $greater_than: [{ $get_property: [SELF, CAPABILITY, cpus] }, 4] } }
           shop: { type: Shop, directives: [substitute] }
     "});
-    let other = service("node_templates: { remote: { type: Machine } }");
-    let mut bench = Workbench::new(&[
+    let other_service = service_file("node_templates: { remote: { type: Machine } }");
+    let mut project = TestProject::new(&[
         ("main.yaml", &main),
-        ("other.yaml", &other),
-        ("shop.yaml", &shop("", "")),
+        ("other.yaml", &other_service),
+        ("shop.yaml", &shop_implementation("", "")),
     ]);
     assert_eq!(
-        candidates(&bench, "found", &["Selection"]),
+        candidates(&project, "found", &["Selection"]),
         [
             "* large Matches: `zone` is `east`, as the filter wants",
             "small Fails: `zone` is `west`, but the filter wants `east`",
@@ -188,7 +195,7 @@ fn nodes_of_this_and_other_services_are_weighed_and_a_chosen_one_is_wired_by_fla
         ]
     );
     assert_eq!(
-        candidates(&bench, "second", &["Found at deployment", "host"])[..2],
+        candidates(&project, "second", &["Found at deployment", "host"])[..2],
         [
             "* large Matches: `host › cpus` is `8`, as the filter wants",
             "small Fails: `host › cpus` is `1`, but the filter wants `greater_than: 4`",
@@ -198,8 +205,8 @@ fn nodes_of_this_and_other_services_are_weighed_and_a_chosen_one_is_wired_by_fla
         ("found", &["Selection", "candidates"][..]),
         ("second", &["Found at deployment", "host", "candidates"]),
     ] {
-        let slot = bench.field(&node(name), labels).slot;
-        bench.edit(&Edit::Set(
+        let slot = project.slot(&node(name), labels);
+        project.edit(&Edit::Set(
             slot,
             Given::Candidate {
                 file: "main.yaml".into(),
@@ -207,13 +214,8 @@ fn nodes_of_this_and_other_services_are_weighed_and_a_chosen_one_is_wired_by_fla
             },
         ));
     }
-    let path = bench.flatten().path;
-    let graph = bench.project.analyse(&path).unwrap().graph().unwrap();
-    let edges: Vec<_> = graph
-        .edges
-        .iter()
-        .map(|edge| (edge.source.as_str(), edge.target.as_str()))
-        .collect();
-    assert_eq!(edges, [("first", "large"), ("second", "large")]);
-    assert!(graph.nodes.iter().all(|node| node.name != "found"));
+    let path = project.flatten_and_check().path;
+    let flat = project.analyse_file(&path);
+    assert_eq!(edges(&flat), ["first host large", "second host large"]);
+    assert_eq!(node_names(&flat), ["small", "large", "first", "second", "shop_app"]);
 }

@@ -1,11 +1,12 @@
 //! What flattening, extracting and exposing must write out in order to keep the meaning.
 
 use indoc::indoc;
-use tela_core::{Edit, Flattened, Part, Project};
+use tela_core::{Edit, Part, Project, Reach};
 
-use crate::workbench::{V1, V2, Workbench};
+use super::assert_flattened_has;
+use crate::harness::{HEADER_1_3, HEADER_2_0, TestProject, assert_contains, assert_contains_words, extract, indent};
 
-const TYPES: &str = indoc! {"
+const VM_TYPES: &str = indoc! {"
     capability_types: { C: { properties: { port: { type: integer, default: 1 } } } }
     relationship_types:
       R: { properties: { weight: { type: integer, default: 1 } }, attributes: { key: { type: string } } }
@@ -34,8 +35,8 @@ const TYPES: &str = indoc! {"
       Client: { derived_from: Vm, properties: { peer: { required: true, default: { $get_attribute: [SELF, RELATIONSHIP, r, 0, TARGET, ip] } } } }
 "};
 
-/// The two parts of `Svc`, of which `b` gives its address and `a` takes its relationships.
-const PARTS: &str = indoc! {"
+/// An implementation of `Svc` with two nodes. `a` gets its relationships, and `b` provides its `ip` and its operation.
+const IMPLEMENTATION: &str = indoc! {"
     substitution_mappings:
       node_type: Svc
       attributes: { ip: ip }
@@ -47,41 +48,34 @@ const PARTS: &str = indoc! {"
     node_templates: { a: { type: Vm }, b: { type: Vm } }
 "};
 
-const ABSTRACT: &str = "s: { type: Svc, directives: [substitute] }";
+const ABSTRACT_NODE: &str = "s: { type: Svc, directives: [substitute] }";
 
-fn indented(body: &str) -> String {
-    body.lines().map(|line| format!("  {line}\n")).collect()
-}
-
-fn bench_2(main: &str, inner: &str) -> Workbench {
-    let file = |body: &str| format!("{V2}imports: [types.yaml]\nservice_template:\n{}", indented(body));
-    Workbench::new(&[
+/// A 2.0 project with [`VM_TYPES`], from the bodies of a service and of an implementation.
+fn project_2_0(main: &str, inner: &str) -> TestProject {
+    let file = |body: &str| {
+        format!(
+            "{HEADER_2_0}imports: [types.yaml]\nservice_template:\n{}",
+            indent(body, 2)
+        )
+    };
+    TestProject::new(&[
         ("main.yaml", &file(main)),
         ("impl.yaml", &file(inner)),
-        ("types.yaml", &format!("{V2}{TYPES}")),
+        ("types.yaml", &format!("{HEADER_2_0}{VM_TYPES}")),
     ])
 }
 
-fn bench_1(main: &str, inner: &str) -> Workbench {
-    let file = |import: &str, body: &str| format!("{V1}imports: [{import}]\ntopology_template:\n{}", indented(body));
-    let types = format!("{V1}node_types:\n  Svc: {{ derived_from: tosca.nodes.Compute }}\n");
+/// A 1.3 project from the bodies of a service and of an implementation, which is in the folder `impl`.
+fn project_1_3(main: &str, inner: &str) -> TestProject {
+    let file = |import: &str, body: &str| {
+        format!(
+            "{HEADER_1_3}imports: [{import}]\ntopology_template:\n{}",
+            indent(body, 2)
+        )
+    };
+    let types = format!("{HEADER_1_3}node_types:\n  Svc: {{ derived_from: tosca.nodes.Compute }}\n");
     let (main, inner) = (file("types.yaml", main), file("../types.yaml", inner));
-    Workbench::new(&[("main.yaml", &main), ("impl/impl.yaml", &inner), ("types.yaml", &types)])
-}
-
-#[track_caller]
-fn assert_words(text: &str, expected: &[&str]) {
-    let words = text.split_whitespace().collect::<Vec<_>>().join(" ");
-    for part in expected {
-        assert!(words.contains(part), "no `{part}` in\n{text}");
-    }
-}
-
-#[track_caller]
-fn assert_flat(mut bench: Workbench, expected: &[&str]) -> Flattened {
-    let flat = bench.flatten();
-    assert_words(flat.source.text(), expected);
-    flat
+    TestProject::new(&[("main.yaml", &main), ("impl/impl.yaml", &inner), ("types.yaml", &types)])
 }
 
 #[test]
@@ -101,8 +95,8 @@ fn a_path_keeps_its_indexes() {
           through: { value: { $get_attribute: [top, RELATIONSHIP, r, 1, TARGET, RELATIONSHIP, r, 0, TARGET, ip] } }
           all: { value: { $get_attribute: [s, ALL, ip] } }
     "};
-    assert_flat(
-        bench_2(main, PARTS),
+    assert_flattened_has(
+        project_2_0(main, IMPLEMENTATION),
         &[
             "peer: { $get_attribute: [SELF, RELATIONSHIP, r, 0, TARGET, RELATIONSHIP, r, 0, TARGET, ip] }",
             "peers: [{ $get_attribute: [SELF, RELATIONSHIP, r, 0, TARGET, ip] }, { $get_attribute: [s_b, ip] }]",
@@ -122,8 +116,8 @@ fn a_selectable_node_takes_the_index_of_its_target() {
           any: { type: Vm, directives: [select] }
           a: { type: Vm, properties: { peer: { $get_attribute: [any, ip] } }, requirements: [r: any] }
     "};
-    assert_flat(
-        bench_2(main, inner),
+    assert_flattened_has(
+        project_2_0(main, inner),
         &["peer: { $get_attribute: [pool, 2, ip] }", "node: [pool, 2]"],
     );
 }
@@ -148,11 +142,14 @@ fn the_indexes_of_an_abstract_node_are_not_those_of_its_parts() {
           a: { type: Vm, count: 3, properties: { x: { $sum: [{ $get_input: x }, $node_index] } } }
           b: { type: Vm }
     "};
-    assert_flat(bench_2(main, inner), &["x: { $sum: [0, $node_index] }", "weight: 1"]);
+    assert_flattened_has(
+        project_2_0(main, inner),
+        &["x: { $sum: [0, $node_index] }", "weight: 1"],
+    );
 }
 
 #[test]
-fn an_input_of_a_workflow_does_not_hide_that_of_the_service() {
+fn an_input_of_a_workflow_is_renamed_so_as_not_to_shadow_that_of_the_service() {
     let main = indoc! {"
         inputs: { size: { type: integer } }
         node_templates:
@@ -170,8 +167,8 @@ fn an_input_of_a_workflow_does_not_hide_that_of_the_service() {
             precondition: { $less_than: [{ $get_input: size }, { $get_input: x }] }
             steps: { one: { target: a, activities: [call_operation: i.up] } }
     "};
-    assert_flat(
-        bench_2(main, inner),
+    assert_flattened_has(
+        project_2_0(main, inner),
         &[
             "inputs: { s_boot_size: { type: integer } }",
             "[{ $get_input: s_boot_size }, { $get_input: size }]",
@@ -181,19 +178,19 @@ fn an_input_of_a_workflow_does_not_hide_that_of_the_service() {
 }
 
 #[test]
-fn what_a_type_reads_is_written_into_the_template() {
+fn a_default_that_reads_across_the_boundary_is_written_into_the_template() {
     let main = indoc! {"
         inputs: { size: { type: integer, default: 1 } }
         node_templates:
           s: { type: Svc, directives: [substitute], properties: { x: 5 } }
           user: { type: Client, requirements: [r: s] }
     "};
-    let inner = PARTS
+    let inner = IMPLEMENTATION
         .replace("b: { type: Vm }", "b: { type: Sized }")
         .replace("Svc\n", "Svc\n  properties: { x: size }\n")
         + "inputs: { size: { type: integer } }";
-    assert_flat(
-        bench_2(main, &inner),
+    assert_flattened_has(
+        project_2_0(main, &inner),
         &["type: Sized properties: x: 5", "peer: { $get_attribute: [s_b, ip] }"],
     );
 }
@@ -207,19 +204,19 @@ fn the_defaults_of_a_derived_data_type_come_along() {
         inputs: { conf: { type: Base } }
         node_templates: { a: { type: Vm, properties: { conf: { $get_input: conf }, x: { $get_input: [conf, port] } } } }
     "};
-    assert_flat(bench_2(main, inner), &["conf: { name: a, port: 443 }, x: 443"]);
+    assert_flattened_has(project_2_0(main, inner), &["conf: { name: a, port: 443 }, x: 443"]);
 }
 
 #[test]
 fn triggers_run_the_mapped_workflow_and_outputs_go_to_the_mapped_attribute() {
     let trigger = "triggers: { t: { event: i.down, action: [call_operation: i.up] } }";
     let main = format!(
-        "node_templates: {{ vm: {{ type: Vm }}, {ABSTRACT} }}\n\
+        "node_templates: {{ vm: {{ type: Vm }}, {ABSTRACT_NODE} }}\n\
         policies:\n  - heal: {{ type: P, targets: [s], {trigger} }}\n  - both: {{ type: P, targets: [vm, s], {trigger} }}\n\
         workflows: {{ go: {{ implementation: go.bpmn, outputs: {{ o: [s, ip] }} }} }}"
     );
-    assert_flat(
-        bench_2(&main, PARTS),
+    assert_flattened_has(
+        project_2_0(&main, IMPLEMENTATION),
         &[
             "heal: { type: P, targets: [s_a, s_b], triggers: { t: { event: i.down, action: [{ inline: s_boot }]",
             "both: { type: P, targets: [vm], triggers: { t: { event: i.down, action: [call_operation: i.up]",
@@ -239,9 +236,9 @@ fn the_attribute_of_a_relationship_follows_its_mapping() {
           mapped: { value: { $get_attribute: [s, RELATIONSHIP, r, 0, key] } }
           other: { value: { $get_attribute: [s, RELATIONSHIP, r, 1, key] } }
     "};
-    let inner = PARTS.replace("{ ip: ip }", "{ [RELATIONSHIP, r, 0, key]: ip }");
-    assert_flat(
-        bench_2(main, &inner),
+    let inner = IMPLEMENTATION.replace("{ ip: ip }", "{ [RELATIONSHIP, r, 0, key]: ip }");
+    assert_flattened_has(
+        project_2_0(main, &inner),
         &[
             "mapped: { value: { $get_attribute: [s_b, ip] } }",
             "$get_attribute: [s_a, RELATIONSHIP, r, 1, key]",
@@ -250,7 +247,7 @@ fn the_attribute_of_a_relationship_follows_its_mapping() {
 }
 
 #[test]
-fn paths_lead_from_the_new_folder_and_commands_stay() {
+fn file_paths_are_made_relative_to_the_new_file_and_commands_are_left_alone() {
     let inner = indoc! {"
         substitution_mappings: { node_type: Svc }
         node_templates:
@@ -260,8 +257,8 @@ fn paths_lead_from_the_new_folder_and_commands_stay() {
             interfaces: { Standard: { operations: { create: scripts/set up.sh, start: notes, stop: echo a.b } } }
         workflows: { other: { implementation: other.bpmn } }
     "};
-    assert_flat(
-        bench_1(&format!("node_templates: {{ {ABSTRACT} }}"), inner),
+    assert_flattened_has(
+        project_1_3(&format!("node_templates: {{ {ABSTRACT_NODE} }}"), inner),
         &[
             "file: impl/read me.txt",
             "create: impl/scripts/set up.sh, start: notes, stop: echo a.b",
@@ -277,19 +274,19 @@ fn an_inner_deploy_workflow_still_decides_the_deployment() {
         node_templates: { vm: { type: Compute } }
         workflows: { deploy: { steps: { one: { target: vm, activities: [call_operation: Standard.start] } } } }
     "};
-    let nodes = format!("node_templates: {{ {ABSTRACT}, web: {{ type: WebServer, requirements: [host: s] }} }}\n");
+    let nodes = format!("node_templates: {{ {ABSTRACT_NODE}, web: {{ type: WebServer, requirements: [host: s] }} }}\n");
     let steps = "deploy: steps: s: target: s activities: - inline: s_deploy on_success: - web \
         web: target: web activities: - delegate: deploy";
-    assert_flat(bench_1(&nodes, inner), &[steps]);
+    assert_flattened_has(project_1_3(&nodes, inner), &[steps]);
     let written = nodes + "workflows: { deploy: { steps: { go: { target: s, activities: [delegate: deploy] } } } }";
-    assert_flat(
-        bench_1(&written, inner),
+    assert_flattened_has(
+        project_1_3(&written, inner),
         &["go: { target: s, activities: [{ inline: s_deploy }] }"],
     );
 }
 
 #[test]
-fn a_host_is_read_through_the_mappings() {
+fn an_attribute_of_an_abstract_host_is_read_from_the_part_that_provides_it() {
     let main = indoc! {"
         node_templates:
           s: { type: Svc, directives: [substitute] }
@@ -300,7 +297,7 @@ fn a_host_is_read_through_the_mappings() {
         node_templates: { vm: { type: Compute }, proxy: { type: Compute } }
         outputs: { public_address: { value: { get_attribute: [proxy, public_address] } } }
     "};
-    assert_flat(bench_1(main, inner), &["get_attribute: [s_proxy, public_address]"]);
+    assert_flattened_has(project_1_3(main, inner), &["get_attribute: [s_proxy, public_address]"]);
 }
 
 #[test]
@@ -337,31 +334,39 @@ fn the_comments_of_an_implementation_and_of_its_node_survive() {
           # Keep it up.
           - s_heal: { type: P, targets: [s_a] }
     "};
-    let flat = bench_2(main, inner).flatten();
+    let flat = project_2_0(main, inner).flatten_and_check();
     assert_eq!(
         flat.source.text(),
-        format!("{V2}imports: [types.yaml]\nservice_template:\n{}", indented(expected))
+        format!(
+            "{HEADER_2_0}imports: [types.yaml]\nservice_template:\n{}",
+            indent(expected, 2)
+        )
     );
 }
 
 #[test]
 fn a_standalone_result_opens_in_an_empty_project() {
-    let mut bench = bench_2(
-        &format!("node_templates: {{ {ABSTRACT}, t: {{ type: lib:Tool }} }}"),
-        PARTS,
+    let mut project = project_2_0(
+        &format!("node_templates: {{ {ABSTRACT_NODE}, t: {{ type: lib:Tool }} }}"),
+        IMPLEMENTATION,
     );
-    let main = bench
+    let main = project
         .text("main.yaml")
         .replace("[types.yaml]", "[types.yaml, { url: lib/tools.yaml, namespace: lib }]");
-    let tools = "node_types:\n  # Ours.\n  Tool: { derived_from: Vm }\n  Vm: { interfaces: { j: { type: J, operations: { go: go.sh } } } }\n";
-    bench.project.insert("main.yaml", main.as_str());
-    bench.project.insert(
+    let tools = indoc! {"
+        node_types:
+          # Ours.
+          Tool: { derived_from: Vm }
+          Vm: { interfaces: { j: { type: J, operations: { go: go.sh } } } }
+    "};
+    project.files.insert("main.yaml", main.as_str());
+    project.files.insert(
         "lib/tools.yaml",
-        format!("{V2}interface_types: {{ J: {{ operations: {{ go: {{}} }} }} }}\n{tools}").as_str(),
+        format!("{HEADER_2_0}interface_types: {{ J: {{ operations: {{ go: {{}} }} }} }}\n{tools}").as_str(),
     );
-    bench.project.insert("lib/go.sh", "true");
-    let flat = bench.analyse().flatten_standalone().unwrap();
-    assert_words(
+    project.files.insert("lib/go.sh", "true");
+    let flat = project.analyse().flatten_standalone().unwrap();
+    assert_contains_words(
         flat.source.text(),
         &[
             "# Ours. Tool: { derived_from: tools.Vm }",
@@ -377,26 +382,23 @@ fn a_standalone_result_opens_in_an_empty_project() {
 
 #[test]
 fn an_extracted_database_passes_its_properties_in_and_its_host_accepts_it() {
-    let mut bench = Workbench::new(&[(
+    let mut project = TestProject::new(&[(
         "wiki.yaml",
         include_str!("../../../../public/starters/wiki-1.3/wiki.yaml"),
     )]);
-    bench.edit(&Edit::Extract {
-        nodes: vec!["pages".into(), "mariadb".into()],
-        name: "store".into(),
-    });
+    project.edit(&extract(&["pages", "mariadb"], "store"));
     for file in ["wiki.yaml", "store.yaml"] {
-        let all = ["wiki.yaml", "store.yaml", "store-types.yaml"]
-            .map(|path| bench.text(path))
+        let all_files = ["wiki.yaml", "store.yaml", "store-types.yaml"]
+            .map(|path| project.text(path))
             .join("---\n");
-        assert_eq!(bench.project.analyse(file).unwrap().problems(), [], "{all}");
+        assert_eq!(project.analyse_file(file).problems(), [], "{all_files}");
     }
-    let changed = bench
+    let changed = project
         .text("wiki.yaml")
         .replace("name: pages", "name: books\n        user: editor");
-    bench.project.insert("wiki.yaml", changed.as_str());
-    assert_flat(
-        bench,
+    project.files.insert("wiki.yaml", changed.as_str());
+    assert_flattened_has(
+        project,
         &[
             "name: books user: editor requirements: - host: store_mariadb",
             "- host: server server:",
@@ -405,36 +407,33 @@ fn an_extracted_database_passes_its_properties_in_and_its_host_accepts_it() {
 }
 
 #[test]
-fn extracting_takes_across_what_types_read() {
+fn extracting_passes_on_the_values_that_the_defaults_of_types_read() {
     let main = indoc! {"
         inputs: { size: { type: integer } }
         node_templates:
           a: { type: Sized }
           user: { type: Client, requirements: [r: a] }
     "};
-    let mut bench = bench_2(main, "node_templates: {}");
-    bench.edit(&Edit::Extract {
-        nodes: vec!["a".into()],
-        name: "part".into(),
-    });
-    assert_words(
-        bench.text("main.yaml"),
+    let mut project = project_2_0(main, "node_templates: {}");
+    project.edit(&extract(&["a"], "part"));
+    assert_contains_words(
+        project.text("main.yaml"),
         &["size: { $get_input: size }", "peer: { $get_attribute: [part, ip] }"],
     );
-    assert_flat(bench, &["peer: { $get_attribute: [part_a, ip] }"]);
+    assert_flattened_has(project, &["peer: { $get_attribute: [part_a, ip] }"]);
 }
 
 #[test]
 fn an_exposed_property_keeps_its_validation() {
     let versions = [
         (
-            V1,
+            HEADER_1_3,
             "topology_template",
             "constraints: [less_than: 10]",
             "{ get_input: x }",
         ),
         (
-            V2,
+            HEADER_2_0,
             "service_template",
             "validation: { $less_than: [$value, 10] }",
             "{ $get_input: x }",
@@ -452,50 +451,51 @@ fn an_exposed_property_keeps_its_validation() {
             let main = format!(
                 "{start}  node_templates: {{ s: {{ type: Svc, directives: [substitute], properties: {{ x: 50 }} }} }}\n"
             );
-            let mut bench = Workbench::new(&[("impl.yaml", &inner), ("main.yaml", &main), ("types.yaml", &types)]);
-            bench.edit(&Edit::Expose {
+            let mut project = TestProject::new(&[("impl.yaml", &inner), ("main.yaml", &main), ("types.yaml", &types)]);
+            project.edit(&Edit::Expose {
                 node: "a".into(),
                 part: Part::Property {
                     capability: None,
                     name: "x".into(),
                 },
             });
-            assert_words(bench.text("impl.yaml"), &["less_than"]);
-            assert_eq!(bench.errors("impl.yaml"), [""; 0]);
-            assert!(
-                bench.errors("main.yaml").iter().any(|error| error.contains("10")),
-                "{}",
-                bench.text("types.yaml")
-            );
+            assert_contains_words(project.text("impl.yaml"), &["less_than"]);
+            project.assert_no_errors("impl.yaml");
+            // The abstract node's 50 is not less than 10.
+            assert_contains(&project.errors("main.yaml").join("\n"), &["`x`", "10"]);
         }
     }
 }
 
 #[test]
-fn a_value_that_goes_to_a_place_of_no_type_takes_all_its_defaults() {
+fn a_value_that_is_passed_to_an_untyped_input_has_its_defaults_written_out() {
     let main = "node_templates: { s: { type: Svc, directives: [substitute], properties: { conf: { name: a } } } }";
     let inner = indoc! {"
         substitution_mappings: { node_type: Svc, properties: { conf: conf } }
         inputs: { conf: { type: Base } }
         node_templates: { a: { type: Vm, interfaces: { i: { inputs: { all: { $get_input: conf } } } } } }
     "};
-    assert_flat(bench_2(main, inner), &["all: { name: a, port: 80 }"]);
+    assert_flattened_has(project_2_0(main, inner), &["all: { name: a, port: 80 }"]);
 }
 
 #[test]
 fn a_relationship_keeps_the_derived_type_that_the_abstract_node_defines() {
     let main =
         "node_templates: { vm: { type: Vm }, s: { type: HeavySvc, directives: [substitute], requirements: [r: vm] } }";
-    assert_flat(bench_2(main, PARTS), &["node: vm, relationship: Heavy"]);
+    assert_flattened_has(project_2_0(main, IMPLEMENTATION), &["node: vm, relationship: Heavy"]);
 }
 
 #[test]
 fn what_flattening_cannot_keep_is_reported_with_its_place() {
     let main = format!(
-        "node_templates: {{ vm: {{ type: Vm }}, {ABSTRACT} }}\ngroups: {{ all: {{ type: G, members: [vm, s] }} }}\n\
+        "node_templates: {{ vm: {{ type: Vm }}, {ABSTRACT_NODE} }}\ngroups: {{ all: {{ type: G, members: [vm, s] }} }}\n\
         workflows: {{ go: {{ steps: {{ one: {{ target: all, activities: [call_operation: i.up] }} }} }} }}"
     );
-    let changes = bench_2(&main, PARTS).analyse().flatten().unwrap().meaning_changes;
+    let changes = project_2_0(&main, IMPLEMENTATION)
+        .analyse()
+        .flatten()
+        .unwrap()
+        .meaning_changes;
     let [change] = &changes[..] else { panic!("{changes:?}") };
     assert_eq!(
         change.to_string(),
@@ -513,16 +513,11 @@ fn what_flattening_cannot_keep_is_reported_with_its_place() {
 #[test]
 fn what_extracting_cannot_keep_is_reported() {
     let main = "node_templates: { a: { type: Vm }, b: { type: Vm }, c: { type: Vm } }\npolicies: [near: { type: P, targets: [a, c] }]";
-    let extract = Edit::Extract {
-        nodes: vec!["a".into(), "b".into()],
-        name: "part".into(),
-    };
-    let refusal = bench_2(main, "node_templates: {}")
-        .try_edit(&extract)
-        .unwrap_err()
-        .to_string();
-    assert!(
-        refusal.contains("the policy `near`") && refusal.contains("targets"),
-        "{refusal}"
-    );
+    let analysis = project_2_0(main, "node_templates: {}").analyse();
+    let changes = analysis
+        .edit(&extract(&["a", "b"], "part"), Reach::Ask)
+        .unwrap()
+        .meaning_changes;
+    let [change] = &changes[..] else { panic!("{changes:?}") };
+    assert_contains(&change.to_string(), &["the policy `near`", "targets"]);
 }

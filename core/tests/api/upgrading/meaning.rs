@@ -1,37 +1,22 @@
-//! What 1.x implies, and 2.0 has to be told.
+//! What 1.x implies, and an upgrade must write out so that the 2.0 service means the same.
 
 use indoc::indoc;
-use tela_core::Upgrade;
 
-use super::upgrade;
-use crate::workbench::V1;
+use super::{assert_upgraded_has, upgrade, upgrade_body};
+use crate::harness::{HEADER_1_3, assert_contains, assert_lacks};
 
-/// Upgrades the text after a version, which must keep its meaning, and looks for some parts in the result.
-#[track_caller]
-pub(super) fn assert_has(old: &str, parts: &[&str]) -> String {
-    let Upgrade {
-        files, changes, errors, ..
-    } = upgrade(&[("main.yaml", &format!("{V1}{old}"))]);
-    let text = files[0].1.text();
-    assert_eq!((changes, errors), (Vec::new(), Vec::new()), "{text}");
-    for part in parts {
-        assert!(text.contains(part), "`{part}` is not in:\n{text}");
-    }
-    text.to_owned()
-}
-
-/// The lines at which the meaning changes.
+/// The lines of a 1.3 file at which its upgrade reports a change of meaning.
 fn changed_lines(old: &str) -> Vec<usize> {
-    let upgrade = upgrade(&[("main.yaml", &format!("{V1}{old}"))]);
+    let upgrade = upgrade_body(old);
     assert!(!upgrade.keeps_meaning());
-    let mut lines = Vec::from_iter(upgrade.changes.iter().map(|change| change.region.start.line));
+    let mut lines: Vec<_> = upgrade.changes.iter().map(|change| change.region.start.line).collect();
     lines.dedup();
     lines
 }
 
 #[test]
 fn a_default_that_the_profile_lacks_is_written_out() {
-    assert_has(
+    assert_upgraded_has(
         indoc! {"
             node_types:
               Lan: { derived_from: tosca.nodes.network.Network }
@@ -54,7 +39,7 @@ fn a_default_that_the_profile_lacks_is_written_out() {
 
 #[test]
 fn an_optional_value_keeps_its_default() {
-    assert_has(
+    assert_upgraded_has(
         indoc! {"
             node_types:
               App:
@@ -81,8 +66,8 @@ fn an_optional_value_keeps_its_default() {
 }
 
 #[test]
-fn software_still_needs_a_host() {
-    assert_has(
+fn a_software_component_still_requires_a_host() {
+    assert_upgraded_has(
         indoc! {"
             node_types:
               Agent: { derived_from: SoftwareComponent }
@@ -99,8 +84,8 @@ fn software_still_needs_a_host() {
 }
 
 #[test]
-fn ranges_become_counts() {
-    assert_has(
+fn occurrences_become_counts() {
+    assert_upgraded_has(
         indoc! {"
             node_types:
               Peer:
@@ -130,7 +115,7 @@ fn ranges_become_counts() {
 
 #[test]
 fn an_index_picks_the_same_instance() {
-    assert_has(
+    assert_upgraded_has(
         indoc! {"
             topology_template:
               inputs:
@@ -152,7 +137,7 @@ fn an_index_picks_the_same_instance() {
 
 #[test]
 fn a_filter_finds_a_capability_by_its_type() {
-    assert_has(
+    assert_upgraded_has(
         indoc! {"
             topology_template:
               node_templates:
@@ -181,7 +166,7 @@ fn a_filter_finds_a_capability_by_its_type() {
 
 #[test]
 fn conditions_keep_their_logic_and_their_subjects() {
-    assert_has(
+    assert_upgraded_has(
         indoc! {"
             topology_template:
               node_templates:
@@ -224,7 +209,7 @@ fn conditions_keep_their_logic_and_their_subjects() {
 
 #[test]
 fn outputs_go_to_the_same_attributes() {
-    assert_has(
+    assert_upgraded_has(
         indoc! {"
             relationship_types:
               Link:
@@ -250,8 +235,8 @@ fn outputs_go_to_the_same_attributes() {
 }
 
 #[test]
-fn host_in_a_type_reaches_the_machine_of_each_template() {
-    let text = assert_has(
+fn the_keyword_host_in_a_type_becomes_the_right_path_for_each_template() {
+    let text = assert_upgraded_has(
         indoc! {"
             node_types:
               Layer:
@@ -299,8 +284,8 @@ fn host_in_a_type_reaches_the_machine_of_each_template() {
 }
 
 #[test]
-fn maps_stay_whole_and_their_keys_become_strings() {
-    assert_has(
+fn a_map_that_looks_like_a_definition_stays_whole_and_keys_become_strings() {
+    assert_upgraded_has(
         indoc! {"
             node_types:
               Site:
@@ -330,8 +315,8 @@ fn maps_stay_whole_and_their_keys_become_strings() {
 }
 
 #[test]
-fn bytes_stay_bytes_and_bits_bits() {
-    assert_has(
+fn bit_rates_get_the_2_0_spelling_of_their_unit_without_mixing_up_bits_and_bytes() {
+    assert_upgraded_has(
         indoc! {"
             topology_template:
               inputs:
@@ -343,7 +328,7 @@ fn bytes_stay_bytes_and_bits_bits() {
 
 #[test]
 fn any_capability_still_fulfils_a_requirement_for_the_root_type() {
-    assert_has(
+    assert_upgraded_has(
         indoc! {"
             capability_types: { Mine: { derived_from: tosca.capabilities.Root } }
             node_types:
@@ -366,7 +351,7 @@ fn any_capability_still_fulfils_a_requirement_for_the_root_type() {
 
 #[test]
 fn a_value_that_only_the_profile_requires_is_not_asked_for() {
-    let text = assert_has(
+    let text = assert_upgraded_has(
         indoc! {"
             topology_template:
               node_templates:
@@ -379,11 +364,11 @@ fn a_value_that_only_the_profile_requires_is_not_asked_for() {
             "db: { type: tosca.nodes.Database, properties: { name: shop }",
         ],
     );
-    assert!(!text.contains("inputs"));
+    assert_lacks(&text, &["inputs"]);
 }
 
 #[test]
-fn what_has_an_effect_and_no_form_is_a_change_of_meaning() {
+fn what_has_an_effect_and_cannot_be_written_in_2_0_is_a_change_of_meaning() {
     let lines = changed_lines(indoc! {"
         namespace: urn:shop
         topology_template:
@@ -433,19 +418,24 @@ fn a_json_file_stays_json() {
 }
 
 #[test]
-fn the_meta_file_moves_with_its_entry() {
+fn the_meta_file_is_upgraded_with_its_entry_file() {
     let meta =
         "TOSCA-Meta-File-Version: 1.1\r\nCSAR-Version: 1.1\r\nCreated-By: me\r\nEntry-Definitions: defs/main.yaml\r\n";
-    let files = upgrade(&[("pack/defs/main.yaml", V1), ("pack/TOSCA-Metadata/TOSCA.meta", meta)]).files;
+    let files = upgrade(&[
+        ("pack/defs/main.yaml", HEADER_1_3),
+        ("pack/TOSCA-Metadata/TOSCA.meta", meta),
+    ])
+    .files;
     assert_eq!(
         files[1].1.text(),
         "CSAR-Version: 2.0\r\nCreated-By: me\r\nEntry-Definitions: defs/main.yaml\r\n"
     );
+
+    // Here the meta file names another entry file, so it stays as it is.
+    let files = upgrade(&[("pack/defs/other.yaml", HEADER_1_3), ("pack/TOSCA.meta", meta)]).files;
     assert_eq!(
-        upgrade(&[("pack/defs/other.yaml", V1), ("pack/TOSCA.meta", meta)])
-            .files
-            .len(),
-        1
+        files.iter().map(|(path, _)| path).collect::<Vec<_>>(),
+        ["pack/defs/other.yaml"]
     );
 }
 
@@ -453,20 +443,20 @@ fn the_meta_file_moves_with_its_entry() {
 fn files_that_need_the_same_built_in_type_share_it() {
     let policy = "topology_template:\n  node_templates: {}\n  policies: [rule: { type: tosca.policies.Root }]\n";
     let upgrade = upgrade(&[
-        ("main.yaml", &format!("{V1}imports: [lib/types.yaml]\n{policy}")),
+        ("main.yaml", &format!("{HEADER_1_3}imports: [lib/types.yaml]\n{policy}")),
         (
             "lib/types.yaml",
-            &format!("{V1}policy_types:\n  Rule: {{ derived_from: tosca.policies.Root }}\n"),
+            &format!("{HEADER_1_3}policy_types:\n  Rule: {{ derived_from: tosca.policies.Root }}\n"),
         ),
     ]);
     assert!(upgrade.keeps_meaning(), "{upgrade:?}");
     assert_eq!(upgrade.files[2].0, "simple-profile-types.yaml");
-    assert!(upgrade.files[1].1.text().contains("- ../simple-profile-types.yaml"));
+    assert_contains(upgrade.files[1].1.text(), &["- ../simple-profile-types.yaml"]);
 }
 
 #[test]
 fn keys_of_other_types_become_strings_and_a_key_named_value_stays() {
-    assert_has(
+    assert_upgraded_has(
         indoc! {"
             node_types:
               Site:
@@ -486,9 +476,13 @@ fn keys_of_other_types_become_strings_and_a_key_named_value_stays() {
 
 #[test]
 fn a_container_keeps_the_requirements_that_the_profile_lacks() {
-    let old =
-        "topology_template:\n  node_templates:\n    app: { type: Container.Application }\n    vm: { type: Compute }\n";
-    assert_has(
+    let old = indoc! {"
+        topology_template:
+          node_templates:
+            app: { type: Container.Application }
+            vm: { type: Compute }
+    "};
+    assert_upgraded_has(
         old,
         &[
             "app: { type: tosca.nodes.Container.Application }",

@@ -1,26 +1,25 @@
 //! Random 1.x services keep their meaning through an upgrade.
 
-use proptest::prelude::Rng;
-use proptest::test_runner::{RngAlgorithm, TestRng};
-use tela_core::{Project, Severity};
+use super::independent_check::{unexpected_differences, upgraded};
+use crate::harness::{HEADER_1_3, HEADER_2_0, NONE, SeededRng, TestProject, assert_starts_with};
 
-use super::witness::{differences, upgraded};
-use crate::workbench::V1;
+/// Writes random 1.3 services that have no error. Each method returns the YAML of one part.
+struct ServiceGenerator(SeededRng);
 
-struct Dice(TestRng);
-
-impl Dice {
+impl ServiceGenerator {
     fn below(&mut self, limit: usize) -> usize {
-        self.0.next_u32() as usize % limit
+        self.0.below(limit)
     }
 
     fn pick<'a>(&mut self, options: &[&'a str]) -> &'a str {
-        options[self.below(options.len())]
+        self.0.pick(options)
     }
 
-    /// One to three things, between commas.
-    fn some(&mut self, mut one: impl FnMut(&mut Self) -> String) -> String {
-        Vec::from_iter((0..=self.below(3)).map(|_| one(self))).join(", ")
+    /// One to three items with commas between them.
+    fn comma_list(&mut self, mut item: impl FnMut(&mut Self) -> String) -> String {
+        let count = 1 + self.below(3);
+        let items: Vec<String> = (0..count).map(|_| item(self)).collect();
+        items.join(", ")
     }
 
     fn optional_default(&mut self, value: &str) -> String {
@@ -33,6 +32,7 @@ impl Dice {
         format!("{{ {} }}", operator.replace('N', &(2 + self.below(9)).to_string()))
     }
 
+    /// A condition clause with `and`, `or` and `not` nested at most `depth` deep.
     fn condition(&mut self, depth: usize) -> String {
         match self.below(if depth == 0 { 2 } else { 4 }) {
             0 => {
@@ -41,30 +41,31 @@ impl Dice {
                     self.pick(&["[equal: started]", "{ equal: error }", "[pattern: 'st.*|x']"])
                 )
             }
-            1 => format!("{{ load: [{}] }}", self.some(Self::constraint)),
+            1 => format!("{{ load: [{}] }}", self.comma_list(Self::constraint)),
             _ => {
                 format!(
                     "{{ {}: [{}] }}",
                     self.pick(&["and", "or", "not"]),
-                    self.some(|dice| dice.condition(depth - 1))
+                    self.comma_list(|generator| generator.condition(depth - 1))
                 )
             }
         }
     }
 
-    fn filter(&mut self) -> String {
-        let test = |dice: &mut Self| match dice.below(3) {
-            0 => format!("host: {{ properties: [num_cpus: {}] }}", dice.constraint()),
+    fn node_filter(&mut self) -> String {
+        let capability_filter = |generator: &mut Self| match generator.below(3) {
+            0 => format!("host: {{ properties: [num_cpus: {}] }}", generator.constraint()),
             1 => "tosca.capabilities.OperatingSystem: { properties: [type: linux] }".to_owned(),
             _ => format!(
                 "host: {{ properties: [mem_size: {{ greater_than: {} }}] }}",
-                dice.pick(&["2gb", "512 MiB"])
+                generator.pick(&["2gb", "512 MiB"])
             ),
         };
-        format!("{{ capabilities: [{}] }}", self.some(test))
+        format!("{{ capabilities: [{}] }}", self.comma_list(capability_filter))
     }
 
-    fn read(&mut self) -> &'static str {
+    /// A function call, or a map that only looks like a parameter definition.
+    fn operation_input(&mut self) -> &'static str {
         self.pick(&[
             "{ get_attribute: [HOST, private_address] }",
             "{ get_property: [HOST, host, num_cpus] }",
@@ -100,7 +101,7 @@ impl Dice {
     fn app(&mut self, index: usize) -> String {
         let values = self.pick(&["{}", "{ workers: 2 }", "{ rate: 3 mbps }", "{ pages: { 404: gone } }"]);
         let host = match self.below(3) {
-            0 => format!("{{ node_filter: {} }}", self.filter()),
+            0 => format!("{{ node_filter: {} }}", self.node_filter()),
             machine => format!("vm{machine}"),
         };
         let peers = self.pick(&[
@@ -129,8 +130,8 @@ impl Dice {
         Standard:
           create: {{ implementation: a.sh, inputs: {{ a: {}, b: {} }}, outputs: {{ c: [SELF, load] }} }}
 ",
-            self.read(),
-            self.read()
+            self.operation_input(),
+            self.operation_input()
         )
     }
 
@@ -142,70 +143,66 @@ impl Dice {
             "tosca.nodes.network.Network",
             "Lan, properties: { dhcp_enabled: no }",
         ]);
-        let other = self.pick(&[
+        let other_node = self.pick(&[
             "SoftwareComponent",
             "BlockStorage, properties: { name: disk }",
             "Database, properties: { name: shop }",
             "ObjectStorage, properties: { name: bucket }",
         ]);
-        let watched = self.pick(&[
+        let target_filter = self.pick(&[
             "description: any",
             "target_filter: { node: Machine }",
             "target_filter: { node: vm2 }",
         ]);
-        let (guarded, stepped) = (self.pick(&["vm1", "app0", "both"]), self.pick(&["vm2", "app0"]));
-        let [trigger, precondition, filter] = [(); 3].map(|()| self.some(|dice| dice.condition(2)));
+        let (policy_target, step_target) = (self.pick(&["vm1", "app0", "both"]), self.pick(&["vm2", "app0"]));
+        let [trigger, precondition, step_filter] =
+            [(); 3].map(|()| self.comma_list(|generator| generator.condition(2)));
         format!(
-            "{V1}{types}topology_template:
+            "{HEADER_1_3}{types}topology_template:
   inputs:
     region: {{ type: string, {region} }}
   node_templates:
     vm1: {{ type: Machine }}
     vm2: {{ type: Machine, capabilities: {{ host: {{ properties: {{ num_cpus: 2 }} }} }} }}
     net: {{ type: {network} }}
-    other: {{ type: {other} }}
+    other: {{ type: {other_node} }}
 {apps}  groups:
     both: {{ type: tosca.groups.Root, members: [vm1, vm2] }}
   policies:
     - heal:
         type: tosca.policies.Update
-        targets: [{guarded}]
+        targets: [{policy_target}]
         triggers:
-          down: {{ event: tick, {watched}, condition: [{trigger}], action: [call_operation: Standard.start] }}
+          down: {{ event: tick, {target_filter}, condition: [{trigger}], action: [call_operation: Standard.start] }}
   workflows:
     tidy:
-      preconditions: [{{ target: {guarded}, condition: [{precondition}] }}]
+      preconditions: [{{ target: {policy_target}, condition: [{precondition}] }}]
       steps:
-        stop: {{ target: {stepped}, filter: [{filter}], activities: [call_operation: Standard.stop] }}
+        stop: {{ target: {step_target}, filter: [{step_filter}], activities: [call_operation: Standard.stop] }}
 "
         )
     }
 }
 
 #[test]
-fn random_services_mean_the_same_as_2_0() {
-    let mut dice = Dice(TestRng::deterministic_rng(RngAlgorithm::ChaCha));
+fn a_random_service_means_the_same_after_its_upgrade() {
+    let mut generator = ServiceGenerator(SeededRng::new());
     for _ in 0..40 {
-        let (text, mut project) = (dice.service(), Project::new());
-        project.insert("main.yaml", text.as_str());
-        let problems = project.analyse("main.yaml").unwrap().problems();
-        assert!(
-            problems.iter().all(|problem| problem.severity != Severity::Error),
-            "{problems:?}\n{text}"
-        );
+        let text = generator.service();
+        let project = TestProject::with_main(&text);
+        project.assert_no_errors("main.yaml");
 
-        let upgrade = project.upgrade(&["main.yaml"]);
-        let new = upgrade.files[0].1.text();
+        let upgrade = project.files.upgrade(&["main.yaml"]);
+        let new_text = upgrade.files[0].1.text();
+        assert_starts_with(new_text, HEADER_2_0);
         assert!(
             upgrade.keeps_meaning(),
-            "{:#?}\n{:#?}\n{text}\n{new}",
+            "{:#?}\n{:#?}\n{text}\n{new_text}",
             upgrade.changes,
             upgrade.errors
         );
-        assert_eq!(
-            differences(&project, &upgraded(&project, &upgrade), "main.yaml"),
-            [""; 0],
-            "{text}\n{new}"
-        );
+
+        let differences = unexpected_differences(&project.files, &upgraded(&project.files, &upgrade), "main.yaml");
+        assert_eq!(differences, NONE, "{text}\n{new_text}");
     }
 }

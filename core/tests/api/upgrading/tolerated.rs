@@ -1,15 +1,14 @@
-//! What only the tools of 1.x and of its dialects accept.
+//! Upgrading what only the tools of 1.x and of its dialects accept.
 
 use indoc::indoc;
-use tela_core::Project;
+use tela_core::{Project, Upgrade};
 
-use super::meaning::assert_has;
-use super::upgrade;
-use crate::workbench::V1;
+use super::{assert_upgraded_has, upgrade, upgrade_body};
+use crate::harness::{HEADER_1_3, assert_contains, assert_lacks};
 
 #[test]
-fn a_definition_gives_way_to_the_targets_and_counts_that_break_it() {
-    assert_has(
+fn a_definition_is_loosened_to_allow_the_targets_and_counts_that_the_service_has() {
+    assert_upgraded_has(
         indoc! {"
             capability_types: { Plug: {} }
             node_types:
@@ -30,10 +29,18 @@ fn a_definition_gives_way_to_the_targets_and_counts_that_break_it() {
 }
 
 #[test]
-fn a_mistake_is_not_hidden() {
-    let service = "node_types:\n  A: { properties: { size: { type: integer } } }\ntopology_template:\n  node_templates:\n    a: { type: A }\n";
-    let upgrade = upgrade(&[("main.yaml", &format!("{V1}{service}"))]);
-    assert_eq!((upgrade.errors.len(), upgrade.adds_errors), (1, false));
+fn an_error_of_the_original_is_still_an_error_but_not_a_new_one() {
+    let service = indoc! {"
+        node_types:
+          A: { properties: { size: { type: integer } } }
+        topology_template:
+          node_templates:
+            a: { type: A }
+    "};
+    let upgrade = upgrade_body(service);
+    let errors: Vec<&str> = upgrade.errors.iter().map(|error| error.message.as_str()).collect();
+    assert_eq!(errors, ["`a` needs the property `size`"]);
+    assert!(!upgrade.adds_errors);
 }
 
 #[test]
@@ -49,34 +56,42 @@ fn a_library_that_stays_as_it_is_has_its_types_copied_if_they_must_change() {
             requirements: [power: Plug]
             interfaces: { Standard: { operations: { create: scripts/on.sh } } }
     "};
-    project.insert("lib/types.yaml", format!("{V1}{library}").as_str());
+    project.insert("lib/types.yaml", format!("{HEADER_1_3}{library}").as_str());
     let nodes = "    a: { type: Wall }\n    lamp: { type: Lamp, requirements: [power: a, power: a] }\n";
-    let service = format!("{V1}imports: [lib/types.yaml]\ntopology_template:\n  node_templates:\n{nodes}");
+    let service = format!("{HEADER_1_3}imports: [lib/types.yaml]\ntopology_template:\n  node_templates:\n{nodes}");
     project.insert("main.yaml", service.as_str());
 
     let upgrade = project.upgrade_where(&["main.yaml"], &|path| path == "main.yaml");
     let text = upgrade.files[0].1.text();
     assert!(upgrade.keeps_meaning() && upgrade.files.len() == 1, "{upgrade:?}");
-    assert!(
-        text.contains("lib/scripts/on.sh") && !text.contains("Unused") && !text.contains("types.yaml"),
-        "{text}"
-    );
+    assert_contains(text, &["lib/scripts/on.sh"]);
+    assert_lacks(text, &["Unused", "types.yaml"]);
 }
 
 #[test]
-fn a_service_gets_what_it_took_from_its_parent() {
-    let parent = "topology_template:\n  inputs:\n    cpus: { type: integer, default: 2 }\n  node_templates:\n    vm: { type: Compute }\n";
-    let child = "metadata:\n  parents: [base.yaml]\ntopology_template:\n  node_templates:\n    app: { type: SoftwareComponent, requirements: [host: vm] }\n";
+fn a_service_gets_a_copy_of_what_it_inherited_from_its_parent() {
+    let parent = indoc! {"
+        topology_template:
+          inputs:
+            cpus: { type: integer, default: 2 }
+          node_templates:
+            vm: { type: Compute }
+    "};
+    let child = indoc! {"
+        metadata:
+          parents: [base.yaml]
+        topology_template:
+          node_templates:
+            app: { type: SoftwareComponent, requirements: [host: vm] }
+    "};
     let upgrade = upgrade(&[
-        ("main.yaml", &format!("{V1}{child}")),
-        ("base.yaml", &format!("{V1}{parent}")),
+        ("main.yaml", &format!("{HEADER_1_3}{child}")),
+        ("base.yaml", &format!("{HEADER_1_3}{parent}")),
     ]);
     let text = upgrade.files[0].1.text();
     assert!(upgrade.keeps_meaning(), "{upgrade:?}");
-    assert!(
-        text.contains("vm: { type: simple:Compute }") && text.contains("cpus:") && !text.contains("parents"),
-        "{text}"
-    );
+    assert_contains(text, &["vm: { type: simple:Compute }", "cpus:"]);
+    assert_lacks(text, &["parents"]);
 }
 
 #[test]
@@ -117,8 +132,8 @@ fn the_grammar_of_alien4cloud_becomes_standard() {
 }
 
 #[test]
-fn a_relationship_keeps_its_capability_although_that_refuses_its_source() {
-    assert_has(
+fn a_relationship_keeps_its_capability_even_if_that_does_not_allow_its_source() {
+    assert_upgraded_has(
         indoc! {"
             capability_types: { Plug: {} }
             node_types:
@@ -135,7 +150,7 @@ fn a_relationship_keeps_its_capability_although_that_refuses_its_source() {
 }
 
 /// Upgrades a service for Alien4Cloud beside a library that has to stay as it is.
-fn upgrade_beside(library: &str, service: &str) -> tela_core::Upgrade {
+fn upgrade_beside(library: &str, service: &str) -> Upgrade {
     let head = "tosca_definitions_version: alien_dsl_2_0_0\nimports:\n  - tosca-normative-types:1.0.0-ALIEN20\n";
     let mut project = Project::new();
     project.insert("library.yaml", format!("{head}{library}").as_str());
@@ -183,12 +198,19 @@ fn the_artifacts_of_a_copied_relationship_type_matter_only_if_it_is_used() {
             derived_from: tosca.relationships.DependsOn
             artifacts: [commons: { file: commons.sh, type: tosca.artifacts.File }]
     "};
-    let keeps_meaning = |requirements: &str| {
+    let upgrade_with = |requirements: &str| {
         // 2.0 has no such version, so the types of the library are copied.
         let first = "a: { type: App, properties: { release: 1.8.0-131-b11 } }";
         let nodes = format!("{{ {first}, b: {{ type: App, requirements: [{requirements}] }} }}");
-        upgrade_beside(library, &format!("topology_template:\n  node_templates: {nodes}\n")).keeps_meaning()
+        upgrade_beside(library, &format!("topology_template:\n  node_templates: {nodes}\n"))
     };
-    assert!(keeps_meaning("dependency: a"));
-    assert!(!keeps_meaning("log: a"));
+    let unused = upgrade_with("dependency: a");
+    assert!(unused.keeps_meaning(), "{unused:?}");
+
+    let used = upgrade_with("log: a");
+    assert!(!used.keeps_meaning());
+    assert!(
+        used.changes.iter().any(|change| change.message.contains("artifacts")),
+        "{used:?}"
+    );
 }

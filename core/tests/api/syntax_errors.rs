@@ -1,8 +1,12 @@
-//! A file with a syntax error still has its graph, its other problems and completion, and nothing can rewrite it.
+//! A file with a syntax error, such as a half-typed line, still has its graph, its other problems and completion. But
+//! nothing may rewrite it.
 
 use indoc::indoc;
 use tela_core::{Analysis, Cursor, Edit, EditError, Project, Reach};
 
+use crate::harness::{NONE, edges, node_names, problem_rules, project_of, strings};
+
+/// Well-formed YAML with one other problem, the misspelt `propertys`.
 const SERVICE: &str = indoc! {"
     tosca_definitions_version: tosca_simple_yaml_1_3
     imports:
@@ -35,56 +39,51 @@ const SERVICE: &str = indoc! {"
           members: [server, app]
 "};
 
-const TYPES: &str = indoc! {"
+const MACHINE_TYPE: &str = indoc! {"
     tosca_definitions_version: tosca_simple_yaml_1_3
     node_types:
       Machine:
         derived_from: tosca.nodes.Compute
 "};
 
-fn project(text: &str) -> Project {
-    let mut project = Project::new();
-    project.insert("main.yaml", text);
-    project.insert("types.yaml", TYPES);
-    project
+fn project_with_types(text: &str) -> Project {
+    project_of(&[("main.yaml", text), ("types.yaml", MACHINE_TYPE)])
 }
 
 fn analyse(text: &str) -> Analysis {
-    project(text).analyse("main.yaml").unwrap()
-}
-
-fn rules(analysis: &Analysis) -> Vec<String> {
-    analysis.problems().into_iter().map(|problem| problem.rule).collect()
+    project_with_types(text).analyse("main.yaml").unwrap()
 }
 
 #[test]
-fn the_graph_and_the_other_problems_carry_on() {
+fn the_graph_and_the_other_problems_are_still_there() {
     let analysis = analyse(&SERVICE.replace("{ get_input: port }", "{ get_input: "));
-    assert_eq!(rules(&analysis), ["yaml-syntax", "unknown-keyname"]);
+    assert_eq!(problem_rules(&analysis), ["yaml-syntax", "unknown-keyname"]);
 
-    let graph = analysis.graph().unwrap();
-    let names: Vec<&str> = graph.nodes.iter().map(|node| node.name.as_str()).collect();
-    assert_eq!(names, ["server", "app", "broken"]);
-    assert_eq!(graph.edges.len(), 1);
+    assert_eq!(node_names(&analysis), ["server", "app", "broken"]);
+    assert_eq!(edges(&analysis), ["app host server"]);
 }
 
 #[test]
-fn a_broken_line_anywhere_causes_no_problem_but_its_own() {
+fn a_syntax_error_on_any_line_causes_no_other_problem() {
     let valid = SERVICE.replace("      propertys: {}\n", "");
-    assert_eq!(rules(&analyse(&valid)), [""; 0]);
+    assert_eq!(problem_rules(&analyse(&valid)), NONE);
     // Without its first line, the file is not TOSCA.
     for broken_line in 1..valid.lines().count() {
         let mut lines: Vec<String> = valid.lines().map(str::to_owned).collect();
         lines[broken_line] += " a: b: [";
         let analysis = analyse(&lines.join("\n"));
-        assert_eq!(rules(&analysis), ["yaml-syntax"], "{}", lines[broken_line]);
-        assert!(analysis.graph().is_some(), "{}", lines[broken_line]);
+        assert_eq!(problem_rules(&analysis), ["yaml-syntax"], "{}", lines[broken_line]);
+        assert!(
+            !analysis.is_readable() && analysis.graph().is_some(),
+            "{}",
+            lines[broken_line]
+        );
     }
 }
 
 #[test]
-fn the_imports_are_still_asked_for() {
-    let mut project = project(&SERVICE.replace("type: App", "type: \"App"));
+fn the_imports_are_still_read() {
+    let mut project = project_with_types(&SERVICE.replace("type: App", "type: \"App"));
     project.remove("types.yaml");
     assert_eq!(project.paths_to_read("main.yaml"), ["types.yaml"]);
 }
@@ -103,12 +102,26 @@ fn completion_and_definitions_work_on_other_lines() {
 }
 
 #[test]
-fn nothing_rewrites_the_file_without_its_skipped_lines() {
+fn the_file_cannot_be_edited_flattened_or_fixed() {
     let analysis = analyse(&SERVICE.replace("type: App", "type: [App"));
     assert!(!analysis.is_readable());
-    let duplicate = Edit::Duplicate(vec!["server".into()]);
+    let duplicate = Edit::Duplicate(strings(&["server"]));
     assert_eq!(analysis.edit(&duplicate, Reach::Ask), Err(EditError::Unreadable));
-    assert!(analysis.flatten().is_err());
+    assert_eq!(
+        analysis.flatten().unwrap_err().message,
+        "the file cannot be read; mend its YAML first"
+    );
+
+    let misspelling_has_fix = |analysis: &Analysis| {
+        let mut problems = analysis.problems().into_iter();
+        problems
+            .find(|problem| problem.rule == "unknown-keyname")
+            .unwrap()
+            .fix
+            .is_some()
+    };
+    assert!(misspelling_has_fix(&analyse(SERVICE)));
+    assert!(!misspelling_has_fix(&analysis));
     assert!(analysis.problems().iter().all(|problem| problem.fix.is_none()));
 }
 

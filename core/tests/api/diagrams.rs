@@ -1,34 +1,34 @@
-//! Arranging, nesting, lining up, and exports.
+//! Arranging and nesting the cards of a diagram, lining them up, and exporting it as SVG, DOT and Mermaid.
 
 use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use tela_core::diagram::{Alignment, Graph, Point, Rect, Sketch};
 
-use crate::workbench::Workbench;
+use crate::harness::{TestProject, assert_contains, assert_ends_with, assert_lacks};
 
+/// The graph of a 1.3 service with some nodes in flow style, and one more line of its topology template.
 fn graph(nodes: &str, rest: &str) -> Arc<Graph> {
     let text = format!(
         "tosca_definitions_version: tosca_simple_yaml_1_3\ntopology_template:\n  node_templates: {{ {nodes} }}\n  {rest}"
     );
-    Workbench::new(&[("main.yaml", &text)])
-        .analyse()
-        .graph()
-        .unwrap()
-        .into()
+    TestProject::with_main(&text).analyse().graph().unwrap().into()
 }
 
-/// Each stack is a machine, a server on it and an application on that, which depends on the one before.
+/// A chain of stacks. Stack 1 has `app1` on `web1` on `vm1`, and `app1` depends on `app0`.
 fn stacks(count: usize, rest: &str) -> Arc<Graph> {
-    let stack = |at: usize| {
-        let dependency = at
-            .checked_sub(1)
-            .map_or(String::new(), |before| format!(", dependency: app{before}"));
-        format!(
-            "vm{at}: {{ type: Compute }}, web{at}: {{ type: WebServer, requirements: [host: vm{at}] }}, app{at}: {{ type: WebApplication, requirements: [host: web{at}{dependency}] }},"
-        )
-    };
-    graph(&String::from_iter((0..count).map(stack)), rest)
+    let mut nodes = String::new();
+    for index in 0..count {
+        let dependency = if index == 0 {
+            String::new()
+        } else {
+            format!(", dependency: app{}", index - 1)
+        };
+        nodes += &format!("vm{index}: {{ type: Compute }}, ");
+        nodes += &format!("web{index}: {{ type: WebServer, requirements: [host: vm{index}] }}, ");
+        nodes += &format!("app{index}: {{ type: WebApplication, requirements: [host: web{index}{dependency}] }},");
+    }
+    graph(&nodes, rest)
 }
 
 fn rect(sketch: &Sketch, name: &str) -> Rect {
@@ -40,17 +40,34 @@ fn a_long_chain_takes_the_shape_of_the_window_with_hosts_below() {
     let graph = stacks(120, "");
     for aspect in [0.6, 2.0] {
         let sketch = Sketch::flat(graph.clone(), &graph.arrange(aspect, None));
-        let all = sketch.bounds().unwrap();
-        assert!((0.6..1.6).contains(&(all.width() / all.height() / aspect)), "{all:?}");
-        assert!((0..120).all(|at| rect(&sketch, &format!("web{at}")).max.y < rect(&sketch, &format!("vm{at}")).min.y));
+        let bounds = sketch.bounds().unwrap();
+        assert!(
+            (0.6..1.6).contains(&(bounds.width() / bounds.height() / aspect)),
+            "{bounds:?}"
+        );
+
+        for index in 0..120 {
+            let server = rect(&sketch, &format!("web{index}"));
+            let machine = rect(&sketch, &format!("vm{index}"));
+            assert!(server.max.y < machine.min.y, "vm{index} is not below web{index}");
+        }
+
         let blocks = sketch.blocks();
-        assert!((0..blocks.len()).all(|at| blocks[..at].iter().all(|other| !other.rect.meets(blocks[at].rect))));
+        assert_eq!(blocks.len(), 360);
+        for (index, block) in blocks.iter().enumerate() {
+            assert!(
+                !blocks[..index].iter().any(|other| other.rect.meets(block.rect)),
+                "an overlap at {:?}",
+                block.rect
+            );
+        }
     }
 }
 
 #[test]
 fn the_members_of_a_group_stand_together_and_their_hosts_stay_below() {
-    let groups = "groups: { ends: { type: tosca.groups.Root, members: [vm0, vm3] }, apart: { type: tosca.groups.Root, members: [app1, vm1] } }";
+    let groups = "groups: { ends: { type: tosca.groups.Root, members: [vm0, vm3] }, \
+                  apart: { type: tosca.groups.Root, members: [app1, vm1] } }";
     let graph = stacks(4, groups);
     let sketch = Sketch::flat(graph.clone(), &graph.arrange(1.6, None));
     assert_eq!(sketch.picture(None).zone("ends").unwrap().islands.len(), 1);
@@ -66,13 +83,17 @@ fn during_a_drag_only_the_lines_of_the_moving_card_change() {
     let places = [("web0", (0, 0)), ("vm0", (0, 400)), ("app0", (600, -200))];
     let sketch = Sketch::flat(
         stacks(1, ""),
-        &places.map(|(name, at)| (name.to_owned(), at)).into_iter().collect(),
+        &places
+            .map(|(name, corner)| (name.to_owned(), corner))
+            .into_iter()
+            .collect(),
     );
-    let (before, between) = (
-        sketch.picture(None),
-        sketch.moved(&["app0".to_owned()].into(), Point::new(-600.0, 400.0)),
-    );
-    let (during, after) = (between.picture_after(&before, None), between.picture(None));
+    let before = sketch.picture(None);
+    // This puts `app0` in the way of the line between the other two.
+    let dragged = sketch.moved(&["app0".to_owned()].into(), Point::new(-600.0, 400.0));
+    let during = dragged.picture_after(&before, None);
+    let after = dragged.picture(None);
+
     assert_eq!(before.lines[0].nodes, ["web0", "vm0"]);
     assert_eq!(during.lines[0], before.lines[0]);
     assert_ne!(after.lines[0], before.lines[0]);
@@ -80,14 +101,18 @@ fn during_a_drag_only_the_lines_of_the_moving_card_change() {
 }
 
 #[test]
-fn hosts_hold_their_guests_and_a_folded_one_takes_their_lines() {
+fn in_the_nested_view_a_host_contains_its_guests_and_takes_their_lines_when_folded() {
     let graph = stacks(2, "");
     let positions = [("vm0".to_owned(), (0, 0)), ("vm1".to_owned(), (10, 0))].into();
     let open = Sketch::nested(graph.clone(), &positions, &BTreeSet::new());
     assert_eq!(rect(&open, "vm0").union(rect(&open, "app0")), rect(&open, "vm0"));
     assert!(!rect(&open, "vm0").meets(rect(&open, "vm1")));
     assert_eq!(
-        Vec::from_iter(open.picture(None).lines.into_iter().map(|line| line.nodes)),
+        open.picture(None)
+            .lines
+            .into_iter()
+            .map(|line| line.nodes)
+            .collect::<Vec<_>>(),
         [["app1", "app0"]]
     );
     let folded = Sketch::nested(graph, &positions, &["vm0".to_owned()].into()).picture(None);
@@ -122,27 +147,26 @@ fn cards_snap_align_and_spread() {
             .zip([(0, 0), (200, 100), (800, 300)])
             .collect(),
     );
-    let (by, guides) = sketch.snap(
+    let (offset, guides) = sketch.snap(
         &HashSet::from(["b".to_owned()]),
         Point::new(50.0, -96.0),
         6.0,
         sketch.bounds().unwrap(),
     );
-    assert_eq!((by, guides.len()), (Point::new(50.0, -100.0), 1));
+    assert_eq!((offset, guides.len()), (Point::new(50.0, -100.0), 1));
     let corners = |alignment| {
-        Vec::from_iter(
-            sketch
-                .aligned(&names, alignment)
-                .into_iter()
-                .map(|(_, corner)| corner.rounded()),
-        )
+        sketch
+            .aligned(&names, alignment)
+            .into_iter()
+            .map(|(_, corner)| corner.rounded())
+            .collect::<Vec<_>>()
     };
     assert_eq!(corners(Alignment::Across), [(0, 0), (400, 100), (800, 300)]);
     assert_eq!(corners(Alignment::Bottom), [(0, 300), (200, 300), (800, 300)]);
 }
 
 #[test]
-fn names_stay_text_in_every_export() {
+fn markup_in_a_name_is_escaped_in_every_export() {
     let graph = graph(
         r#""<b>\"&\\N %%{x}\0": { type: Compute }, my_db: { type: DBMS, requirements: [host: "<b>\"&\\N %%{x}\0"] }"#,
         "",
@@ -150,11 +174,12 @@ fn names_stay_text_in_every_export() {
     let svg = Sketch::flat(graph.clone(), &graph.arrange(1.6, None))
         .picture(None)
         .svg(None, &(), true);
-    assert!(
-        svg.contains(">&#60;b&#62;&#34;&#38;\\N %%{x}\u{FFFD}</text>") && !svg.contains("<b>") && !svg.contains("var("),
-        "{svg}"
+    assert_contains(&svg, &[">&#60;b&#62;&#34;&#38;\\N %%{x}\u{FFFD}</text>"]);
+    assert_lacks(&svg, &["<b>", "var("]);
+    assert_ends_with(
+        &graph.dot(),
+        "  n0 [label=\"<b>\\\"&amp;\\\\N %%{x} \\nCompute\"]\n  n1 [label=\"my_db\\nDBMS\"]\n  n1 -> n0 [label=\"host\", style=bold]\n}\n",
     );
-    assert!(graph.dot().ends_with("  n0 [label=\"<b>\\\"&amp;\\\\N %%{x} \\nCompute\"]\n  n1 [label=\"my_db\\nDBMS\"]\n  n1 -> n0 [label=\"host\", style=bold]\n}\n"));
     assert_eq!(
         graph.mermaid(),
         "flowchart TB\n  n0(\"#60;b#62;#34;#38;#92;N #37;#37;#123;x#125;#0;<br>Compute\")\n  n1(\"my_db<br>DBMS\")\n  n1 ==>|\"host\"| n0\n"

@@ -1,11 +1,12 @@
-//! Workflow steps go with the nodes that are extracted.
+//! When nodes are extracted, the workflow steps on them move into the implementation.
 
 use indoc::indoc;
-use tela_core::Edit;
 
-use crate::workbench::{V1, V2, Workbench};
+use super::assert_flattened_has;
+use crate::harness::{HEADER_1_3, HEADER_2_0, TestProject, assert_contains, extract, indent, keys};
 
-fn site(workflow: &str) -> Workbench {
+/// A service with `web` on `vm`, and a workflow `deploy` with this body.
+fn project_with_workflow(workflow: &str) -> TestProject {
     let nodes = indoc! {"
         topology_template:
           node_templates:
@@ -14,20 +15,13 @@ fn site(workflow: &str) -> Workbench {
           workflows:
             deploy:
     "};
-    let workflow: String = workflow.lines().map(|line| format!("      {line}\n")).collect();
-    Workbench::new(&[("main.yaml", &format!("{V1}{nodes}{workflow}"))])
+    let workflow = indent(workflow, 6);
+    TestProject::with_main(&format!("{HEADER_1_3}{nodes}{workflow}"))
 }
 
-fn extract(node: &str) -> Edit {
-    Edit::Extract {
-        nodes: vec![node.to_owned()],
-        name: "part".to_owned(),
-    }
-}
-
-/// The section of the workflows, with no indentation of its own.
-fn workflows(bench: &Workbench, path: &str) -> String {
-    let lines = bench
+/// The lines under `workflows` in a file, without their indentation.
+fn workflows(project: &TestProject, path: &str) -> String {
+    let lines = project
         .text(path)
         .lines()
         .skip_while(|line| *line != "  workflows:")
@@ -40,7 +34,7 @@ fn workflows(bench: &Workbench, path: &str) -> String {
 
 #[test]
 fn steps_that_follow_one_another_become_one_operation() {
-    let mut bench = site(indoc! {"
+    let mut project = project_with_workflow(indoc! {"
         steps:
           boot:
             target: vm
@@ -59,7 +53,7 @@ fn steps_that_follow_one_another_become_one_operation() {
             target: vm
             activities: [set_state: started]
     "});
-    bench.edit(&extract("web"));
+    project.edit(&extract(&["web"], "part"));
     let outer = indoc! {"
         deploy:
           steps:
@@ -87,14 +81,17 @@ fn steps_that_follow_one_another_become_one_operation() {
               target: web
               activities: [{ call_operation: Standard.start }]
     "};
-    assert_eq!(workflows(&bench, "main.yaml"), outer);
-    assert_eq!(workflows(&bench, "part.yaml"), inner);
-    assert!(bench.flatten().source.text().contains("inline: part_deploy_create"));
+    assert_eq!(workflows(&project, "main.yaml"), outer);
+    assert_eq!(workflows(&project, "part.yaml"), inner);
+    assert_contains(
+        project.flatten_and_check().source.text(),
+        &["inline: part_deploy_create"],
+    );
 }
 
 #[test]
 fn a_step_that_another_leads_to_or_that_fails_in_another_way_starts_a_new_operation() {
-    let mut bench = site(indoc! {"
+    let mut project = project_with_workflow(indoc! {"
         steps:
           create: { target: web, activities: [set_state: created], on_success: [configure] }
           boot: { target: vm, activities: [set_state: started], on_success: [configure] }
@@ -102,18 +99,25 @@ fn a_step_that_another_leads_to_or_that_fails_in_another_way_starts_a_new_operat
           start: { target: web, activities: [set_state: started], on_failure: [halt] }
           halt: { target: vm, activities: [set_state: error] }
     "});
-    bench.edit(&extract("web"));
-    let inner = bench.project.analyse("part.yaml").unwrap().resolve();
+    project.edit(&extract(&["web"], "part"));
+    let inner = project.analyse_file("part.yaml").resolve();
     assert_eq!(
-        Vec::from_iter(inner.workflows.keys()),
+        keys(&inner.workflows),
         ["deploy_configure", "deploy_create", "deploy_start"]
     );
     assert!(
-        bench.analyse().resolve().workflows["deploy"].steps["start"]
+        project.analyse().resolve().workflows["deploy"].steps["start"]
             .on_failure
             .contains("halt")
     );
-    bench.flatten();
+    assert_flattened_has(
+        project,
+        &[
+            "inline: part_deploy_create",
+            "inline: part_deploy_configure",
+            "inline: part_deploy_start",
+        ],
+    );
 }
 
 #[test]
@@ -142,17 +146,17 @@ fn a_step_still_gets_the_inputs_of_its_workflow_and_of_the_service() {
                         operation: life.up
                         inputs: { delay: { $get_input: delay }, zone: { $get_input: zone } }
     "};
-    let mut bench = Workbench::new(&[("main.yaml", &format!("{V2}{main}"))]);
-    bench.edit(&extract("thing"));
-    let inner = bench.project.analyse("part.yaml").unwrap().resolve();
-    assert_eq!(Vec::from_iter(inner.inputs.keys()), ["zone"]);
-    assert_eq!(Vec::from_iter(inner.workflows["go_one"].inputs.keys()), ["delay"]);
-    bench.flatten();
+    let mut project = TestProject::with_main(&format!("{HEADER_2_0}{main}"));
+    project.edit(&extract(&["thing"], "part"));
+    let inner = project.analyse_file("part.yaml").resolve();
+    assert_eq!(keys(&inner.inputs), ["zone"]);
+    assert_eq!(keys(&inner.workflows["go_one"].inputs), ["delay"]);
+    assert_flattened_has(project, &["workflow: part_go_one", "zone: { $get_input: zone }"]);
 }
 
 #[test]
-fn a_precondition_and_a_step_that_runs_another_workflow_cannot_go() {
-    let refusal = |workflow: &str| site(workflow).try_edit(&extract("web")).unwrap_err().to_string();
+fn a_node_with_a_precondition_or_a_step_that_inlines_a_workflow_cannot_be_extracted() {
+    let refusal = |workflow: &str| project_with_workflow(workflow).refusal(&extract(&["web"], "part"));
     assert_eq!(
         refusal("preconditions: [{ target: web, condition: [state: [equal: initial]] }]"),
         "the workflow `deploy` has a precondition on `web`, which would be in another service"

@@ -1,30 +1,38 @@
-//! What must keep its meaning as it crosses a boundary in flattening, or else be noted or refused.
+//! Flattening the counts, relationships, workflows and values that cross the boundary between an abstract node and its
+//! implementation.
 
 use indoc::indoc;
 
-use crate::workbench::{V1, Workbench, service};
+use super::assert_flattened_has;
+use crate::harness::{HEADER_1_3, TestProject, assert_contains, indent, service_file};
 
+/// The start of a 2.0 service, which ends inside the abstract node `shop`.
 const SHOP: &str =
     "node_templates:\n  other: { type: App, count: 3 }\n  shop:\n    type: Shop\n    directives: [substitute]\n";
 
-fn flat_2(rest_of_shop: &str, implementation: &str) -> Workbench {
-    Workbench::new(&[
-        ("main.yaml", &service(&format!("{SHOP}    {rest_of_shop}"))),
-        ("shop.yaml", &service(implementation)),
+/// A 2.0 project of [`SHOP`] with one more line for its abstract node, and an implementation of that node.
+fn project_2_0(rest_of_shop: &str, implementation: &str) -> TestProject {
+    TestProject::new(&[
+        ("main.yaml", &service_file(&format!("{SHOP}    {rest_of_shop}"))),
+        ("shop.yaml", &service_file(implementation)),
     ])
 }
 
-/// `a` is abstract, and its parts are `p` and `q`.
-fn flat_1(rest: &str, rest_inside: &str) -> Workbench {
+/// A 1.3 project whose abstract node `a` depends on `db`, and is implemented by `p` and `q`. The two arguments are
+/// added to the end of the outer and of the inner service.
+fn project_1_3(rest: &str, rest_inside: &str) -> TestProject {
     let types = format!(
-        "{V1}node_types:\n  Part: {{ derived_from: tosca.nodes.Root, attributes: {{ ip: {{ type: string }} }} }}\n"
+        "{HEADER_1_3}node_types:\n  Part: {{ derived_from: tosca.nodes.Root, attributes: {{ ip: {{ type: string }} }} }}\n"
     );
     let file = |nodes: &str, rest: &str| {
-        let rest: String = rest.lines().map(|line| format!("  {line}\n")).collect();
-        format!("{V1}imports: [parts.yaml]\ntopology_template:\n  node_templates:\n{nodes}{rest}")
+        let rest = indent(rest, 2);
+        format!("{HEADER_1_3}imports: [parts.yaml]\ntopology_template:\n  node_templates:\n{nodes}{rest}")
     };
-    let outer =
-        "    db: { type: Part }\n    a: { type: Part, directives: [substitute], requirements: [dependency: db] }\n";
+    let outer = indoc! {"
+        db: { type: Part }
+        a: { type: Part, directives: [substitute], requirements: [dependency: db] }
+    "};
+    let outer = &indent(outer, 4);
     let mappings = indoc! {"
         substitution_mappings:
           node_type: Part
@@ -37,24 +45,15 @@ fn flat_1(rest: &str, rest_inside: &str) -> Workbench {
         "    p: { type: Part }\n    q: { type: Part }\n",
         &format!("{mappings}{rest_inside}"),
     );
-    Workbench::new(&[
+    TestProject::new(&[
         ("main.yaml", &file(outer, rest)),
         ("inner.yaml", &inner),
         ("parts.yaml", &types),
     ])
 }
 
-#[track_caller]
-fn assert_has(mut bench: Workbench, expected: &[&str]) {
-    let flat = bench.flatten();
-    let words = flat.source.text().split_whitespace().collect::<Vec<_>>().join(" ");
-    expected
-        .iter()
-        .for_each(|part| assert!(words.contains(part), "no `{part}` in\n{}", flat.source.text()));
-}
-
 #[test]
-fn a_count_is_shared_out_among_the_mappings() {
+fn a_count_is_divided_among_the_mappings() {
     let inner = indoc! {"
         substitution_mappings:
           node_type: Shop
@@ -65,9 +64,9 @@ fn a_count_is_shared_out_among_the_mappings() {
           p: { type: App, requirements: [uses: { count: 2 }] }
           q: { type: App }
     "};
-    let bench = flat_2("requirements: [uses: { node: other, count: 3 }]", inner);
-    assert_has(
-        bench,
+    let project = project_2_0("requirements: [uses: { node: other, count: 3 }]", inner);
+    assert_flattened_has(
+        project,
         &["- uses: { node: other, count: 2 } shop_q: type: App requirements: - uses: other"],
     );
 }
@@ -77,15 +76,16 @@ fn the_outer_relationship_and_index_are_kept() {
     let inner = "substitution_mappings: { node_type: Shop, requirements: [uses: [p, uses]] }\n\
         node_templates: { p: { type: App, requirements: [uses: { relationship: Uses }] } }";
     let outer = "requirements: [uses: { node: [other, 1], relationship: { type: Uses, properties: { weight: 5 } } }]";
-    assert_has(flat_2(outer, inner), &["node: [other, 1]", "weight: 5"]);
+    assert_flattened_has(project_2_0(outer, inner), &["node: [other, 1]", "weight: 5"]);
 }
 
 #[test]
-fn a_value_that_the_input_does_not_allow_is_no_match() {
+fn an_implementation_does_not_match_if_its_input_rejects_the_value() {
     let inner = "inputs: { size: { type: integer, validation: { $less_than: [$value, 10] } } }\n\
         substitution_mappings: { node_type: Shop, properties: { size: size } }\nnode_templates: { p: { type: App } }";
-    assert!(flat_2("properties: { size: 5 }", inner).analyse().flatten().is_ok());
-    let error = flat_2("properties: { size: 50 }", inner)
+    assert_flattened_has(project_2_0("properties: { size: 5 }", inner), &["shop_p: type: App"]);
+
+    let error = project_2_0("properties: { size: 50 }", inner)
         .analyse()
         .flatten()
         .unwrap_err();
@@ -102,7 +102,10 @@ fn an_inner_trigger_runs_the_inner_workflow() {
     };
     let policy =
         "policies: [own: { type: tosca.policies.Root, triggers: { t: { event: e, action: [inline: heal] } } }]";
-    assert_has(flat_1(&workflow("db"), &(workflow("p") + policy)), &["inline: a_heal"]);
+    assert_flattened_has(
+        project_1_3(&workflow("db"), &(workflow("p") + policy)),
+        &["inline: a_heal"],
+    );
 }
 
 #[test]
@@ -114,8 +117,8 @@ fn a_step_on_a_relationship_follows_its_mapping() {
             steps:
               s: { target: a, target_relationship: dependency, activities: [call_operation: Configure.add_target] }
     "};
-    assert_has(
-        flat_1(rest, ""),
+    assert_flattened_has(
+        project_1_3(rest, ""),
         &[
             "target: a_q, condition: [ip",
             "target: a_q, target_relationship: dependency",
@@ -132,18 +135,18 @@ fn a_relationship_template_that_reads_its_abstract_target_is_written_in_place() 
             type: DependsOn
             interfaces: { Configure: { inputs: { ip: { get_attribute: [TARGET, ip] } } } }
     "};
-    assert_has(
-        flat_1(rest, ""),
+    assert_flattened_has(
+        project_1_3(rest, ""),
         &["node: a_p, relationship: { type: DependsOn", "get_attribute: [a_q, ip]"],
     );
 }
 
 #[test]
-fn the_output_of_an_operation_of_an_abstract_node_is_refused() {
-    let bench = flat_1(
+fn reading_the_output_of_an_operation_of_an_abstract_node_stops_flattening() {
+    let project = project_1_3(
         "outputs: { o: { value: { get_operation_output: [a, Standard, create, token] } } }",
         "",
     );
-    let error = bench.analyse().flatten().unwrap_err();
-    assert!(error.message.contains("get_operation_output"), "{error}");
+    let error = project.analyse().flatten().unwrap_err();
+    assert_contains(&error.message, &["get_operation_output"]);
 }

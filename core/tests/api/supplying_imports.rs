@@ -1,47 +1,47 @@
-//! Copying profiles and files of types from a library into a design.
+//! Supplying the missing imports of a design, by copying profiles and files of types from a library.
 
-use tela_core::{Design, Missing, Package, SupplyError};
+use tela_core::{Design, Missing, SupplyError};
 
-const V2: &str = "tosca_definitions_version: tosca_2_0\n";
-const V1: &str = "tosca_definitions_version: tosca_simple_yaml_1_3\n";
-const SCRIPTED: &str =
+use crate::harness::{HEADER_1_3, HEADER_2_0, borrowed, package_of};
+
+const TYPE_WITH_SCRIPT: &str =
     "node_types: { Task: { interfaces: { Standard: { operations: { create: ../run/play.yml } } } } }";
 
-fn design(name: &str, files: &[(&str, String)]) -> Design {
-    let mut package = Package::default();
-    for (path, text) in files {
-        package.insert(path, text.clone().into_bytes());
-    }
-    package.design(name, files[0].0)
+/// A design whose first file is its entry file. The name of a library decides the folder that it is copied to.
+fn named_design(name: &str, files: &[(&str, String)]) -> Design {
+    package_of(&borrowed(files)).design(name, files[0].0)
 }
 
-fn service(text: String) -> Design {
-    design("shop", &[("main.yaml", text)])
+fn design_with_main(text: String) -> Design {
+    named_design("shop", &[("main.yaml", text)])
 }
 
-fn acme() -> Design {
-    design(
+/// A library with the profiles `acme` and `base`, a folder of scripts, and two files that neither needs.
+fn acme_library() -> Design {
+    named_design(
         "Acme: types",
         &[
             (
                 "defs/profile.yaml",
-                format!("{V2}profile: acme\nimports: [nodes.yaml, profile: base]"),
+                format!("{HEADER_2_0}profile: acme\nimports: [nodes.yaml, profile: base]"),
             ),
-            ("defs/nodes.yaml", format!("{V2}{SCRIPTED}")),
-            ("defs/base.yaml", format!("{V2}profile: base")),
+            ("defs/nodes.yaml", format!("{HEADER_2_0}{TYPE_WITH_SCRIPT}")),
+            ("defs/base.yaml", format!("{HEADER_2_0}profile: base")),
             ("run/play.yml", "- hosts: all".into()),
             ("run/files/logo.png", "\0".into()),
-            ("examples/service.yaml", V2.into()),
+            ("examples/service.yaml", HEADER_2_0.into()),
             ("notes.txt", "private".into()),
         ],
     )
 }
 
+/// Copies from the library what the entry file of the design lacks.
 fn supply(design: Design, library: &Design) -> Result<Design, SupplyError> {
     let missing = design.project().missing(&design.entry);
     design.supplied(library, &missing)
 }
 
+/// The paths of the text files, and then those of the binary files.
 fn paths(design: &Design) -> Vec<&str> {
     design
         .contents
@@ -54,7 +54,11 @@ fn paths(design: &Design) -> Vec<&str> {
 
 #[test]
 fn a_profile_comes_with_its_imports_and_its_folder_of_scripts_and_nothing_else() {
-    let once = supply(service(format!("{V2}imports: [profile: acme]")), &acme()).unwrap();
+    let once = supply(
+        design_with_main(format!("{HEADER_2_0}imports: [profile: acme]")),
+        &acme_library(),
+    )
+    .unwrap();
     assert_eq!(
         paths(&once),
         [
@@ -66,15 +70,25 @@ fn a_profile_comes_with_its_imports_and_its_folder_of_scripts_and_nothing_else()
         ]
     );
     assert_eq!(once.project().missing("main.yaml"), [Missing::Profile("base".into())]);
-    assert_eq!(supply(once, &acme()).unwrap().project().missing("main.yaml"), []);
+    assert_eq!(
+        supply(once, &acme_library()).unwrap().project().missing("main.yaml"),
+        []
+    );
 }
 
 #[test]
 fn a_newer_release_takes_the_place_of_the_whole_older_copy() {
-    let old = supply(service(format!("{V2}imports: [profile: acme]")), &acme()).unwrap();
-    let release = design(
+    let old = supply(
+        design_with_main(format!("{HEADER_2_0}imports: [profile: acme]")),
+        &acme_library(),
+    )
+    .unwrap();
+    let release = named_design(
         "acme-2",
-        &[("acme.yaml", format!("{V2}profile: acme\nnode_types: {{ Chore: {{}} }}"))],
+        &[(
+            "acme.yaml",
+            format!("{HEADER_2_0}profile: acme\nnode_types: {{ Chore: {{}} }}"),
+        )],
     );
     let new = old.supplied(&release, &[Missing::Profile("acme".into())]).unwrap();
     assert_eq!(paths(&new), ["main.yaml", "profiles/acme-2/acme.yaml"]);
@@ -82,8 +96,8 @@ fn a_newer_release_takes_the_place_of_the_whole_older_copy() {
 
 #[test]
 fn libraries_of_one_name_do_not_overwrite_each_other() {
-    let library = |profile: &str| design("types", &[("types.yaml", format!("{V2}profile: {profile}"))]);
-    let both = service(format!("{V2}imports: [profile: a, profile: b]"));
+    let library = |profile: &str| named_design("types", &[("types.yaml", format!("{HEADER_2_0}profile: {profile}"))]);
+    let both = design_with_main(format!("{HEADER_2_0}imports: [profile: a, profile: b]"));
     let both = supply(supply(both, &library("a")).unwrap(), &library("b")).unwrap();
     assert_eq!(
         paths(&both),
@@ -93,21 +107,21 @@ fn libraries_of_one_name_do_not_overwrite_each_other() {
 }
 
 #[test]
-fn a_file_goes_where_its_import_looks_and_the_others_keep_their_ways_from_it() {
-    let library = design(
+fn a_file_goes_where_its_import_looks_and_the_files_that_it_names_keep_their_relative_paths() {
+    let library = named_design(
         "library",
         &[
             (
                 "x/defs/nodes.yaml",
-                format!("{V1}imports: [more/types.yaml]\n{SCRIPTED}"),
+                format!("{HEADER_1_3}imports: [more/types.yaml]\n{TYPE_WITH_SCRIPT}"),
             ),
-            ("x/defs/more/types.yaml", V1.into()),
-            ("x/types.yaml", V1.into()),
+            ("x/defs/more/types.yaml", HEADER_1_3.into()),
+            ("x/types.yaml", HEADER_1_3.into()),
             ("x/run/play.yml", "- hosts: all".into()),
         ],
     );
-    let main = format!("{V1}imports: [lib/defs/nodes.yaml]");
-    let supplied = supply(service(main.clone()), &library).unwrap();
+    let main = format!("{HEADER_1_3}imports: [lib/defs/nodes.yaml]");
+    let supplied = supply(design_with_main(main.clone()), &library).unwrap();
     assert_eq!(
         paths(&supplied),
         [
@@ -118,22 +132,22 @@ fn a_file_goes_where_its_import_looks_and_the_others_keep_their_ways_from_it() {
         ]
     );
 
-    let crowded = design("shop", &[("main.yaml", main), ("lib/run/play.yml", "mine".into())]);
+    let crowded = named_design("shop", &[("main.yaml", main), ("lib/run/play.yml", "mine".into())]);
     assert_eq!(
         supply(crowded, &library),
         Err(SupplyError::Occupied("lib/run/play.yml".into()))
     );
     assert_eq!(
-        supply(service(format!("{V1}imports: [other.yaml]")), &library),
+        supply(design_with_main(format!("{HEADER_1_3}imports: [other.yaml]")), &library),
         Err(SupplyError::Lacking)
     );
 }
 
 #[test]
 fn an_import_by_url_is_supplied_too() {
-    let library = design("library", &[("tosca/my types.yaml", V1.into())]);
+    let library = named_design("library", &[("tosca/my types.yaml", HEADER_1_3.into())]);
     let supplied = supply(
-        service(format!("{V1}imports: ['https://example.com/my%20types.yaml']")),
+        design_with_main(format!("{HEADER_1_3}imports: ['https://example.com/my%20types.yaml']")),
         &library,
     )
     .unwrap();
@@ -143,10 +157,10 @@ fn an_import_by_url_is_supplied_too() {
 #[test]
 fn a_profile_that_is_taken_out_of_a_project_leaves_its_other_files_behind() {
     let profile = format!(
-        "{V2}profile: acme\n{}",
-        SCRIPTED.replace("../run/play.yml", "create.sh")
+        "{HEADER_2_0}profile: acme\n{}",
+        TYPE_WITH_SCRIPT.replace("../run/play.yml", "create.sh")
     );
-    let project = design(
+    let project = named_design(
         "shop",
         &[
             ("a/acme.yaml", profile),

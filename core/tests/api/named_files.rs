@@ -1,12 +1,12 @@
-//! Which files the TOSCA files of a project name.
+//! Finding the files that the TOSCA files of a project name: imports, artifacts, scripts and icons.
 
 use indoc::indoc;
 
-use crate::files::project;
+use crate::harness::project_of;
 
-/// The named paths that lie in the folder `x`.
-fn named(files: &[(&str, &str)]) -> Vec<String> {
-    let paths = project(files).named_paths();
+/// The paths in the folder `x` that the files name, without `x/`.
+fn named_files_in_x(files: &[(&str, &str)]) -> Vec<String> {
+    let paths = project_of(files).named_paths();
     paths
         .iter()
         .filter_map(|path| path.strip_prefix("x/"))
@@ -15,7 +15,7 @@ fn named(files: &[(&str, &str)]) -> Vec<String> {
 }
 
 #[test]
-fn artifacts_and_implementations_are_found_wherever_they_stand() {
+fn artifacts_and_implementations_are_found_in_every_notation_but_property_values_are_not() {
     let service = indoc! {"
         tosca_definitions_version: tosca_2_0
         imports: [x/import.yaml]
@@ -57,8 +57,10 @@ fn artifacts_and_implementations_are_found_wherever_they_stand() {
         "short.zip",
         "workflow.bpmn",
     ];
-    assert_eq!(named(&[("main.yaml", service)]), expected);
-    assert!(!project(&[("main.yaml", service)]).named_paths().contains(""));
+    assert_eq!(named_files_in_x(&[("main.yaml", service)]), expected);
+
+    // The artifact `everything` is the root folder, which must not count as named.
+    assert!(!project_of(&[("main.yaml", service)]).named_paths().contains(""));
 }
 
 #[test]
@@ -77,18 +79,18 @@ fn dialects_have_more_ways_to_name_a_file() {
                 start: { implementation: x/start.sh, dependencies: [tools: x/tools.sh] }
     "};
     assert_eq!(
-        named(&[("a.yml", alien)]),
+        named_files_in_x(&[("a.yml", alien)]),
         ["create.sh", "icon.png", "scripts", "start.sh", "tools.sh"]
     );
     let puccini =
         "tosca_definitions_version: tosca_simple_yaml_1_3\nmetadata: { 'puccini.scriptlet.import:a': x/a.js }";
-    assert_eq!(named(&[("a.yaml", puccini)]), ["a.js"]);
+    assert_eq!(named_files_in_x(&[("a.yaml", puccini)]), ["a.js"]);
     let unfurl = "tosca_definitions_version: tosca_simple_unfurl_1_0_0\nnode_types: { +?include: x/more.yaml }";
-    assert_eq!(named(&[("a.yaml", unfurl)]), ["more.yaml"]);
+    assert_eq!(named_files_in_x(&[("a.yaml", unfurl)]), ["more.yaml"]);
 }
 
 #[test]
-fn what_the_meta_file_or_an_import_names_is_read_whatever_its_ending() {
+fn a_file_that_the_meta_file_or_an_import_names_is_searched_whatever_its_extension() {
     let files = [
         (
             "TOSCA-Metadata/TOSCA.meta",
@@ -100,5 +102,5 @@ fn what_the_meta_file_or_an_import_names_is_read_whatever_its_ending() {
             "tosca_definitions_version: tosca_2_0\nnode_types: { B: { artifacts: { b: x/b.zip } } }",
         ),
     ];
-    assert_eq!(named(&files), ["a.mf", "b.zip"]);
+    assert_eq!(named_files_in_x(&files), ["a.mf", "b.zip"]);
 }
