@@ -1,135 +1,143 @@
-//! Completion, renaming and the forms of types, in real files.
+//! Completion, renaming at the cursor, and the forms of types, in real files.
 
 use proptest::prelude::RngExt;
 use tela_core::{Cursor, Edit, Reach, Subject};
 
-use crate::cases::{self, Case, dice, errors};
+use crate::cases;
+use crate::cases::{Case, errors};
 
-/// Those that import a large profile would take long and add little.
-fn small_and_valid() -> impl Iterator<Item = &'static Case> {
-    let is_small = |case: &Case| {
+/// The valid cases with no error, except those that import a large profile, which would take long and add little.
+fn small_valid_cases() -> impl Iterator<Item = &'static Case> {
+    cases::valid_without_errors().filter(|case| {
         let analysis = case.analyse();
-        errors(&analysis).is_empty()
-            && analysis
-                .files()
-                .map(|path| case.project.source(path).unwrap().text().len())
-                .sum::<usize>()
-                < 40_000
-    };
-    cases::all()
-        .iter()
-        .filter(move |case| case.expect == "valid" && is_small(case))
+        let size: usize = analysis
+            .files()
+            .map(|path| case.project.source(path).unwrap().text().len())
+            .sum();
+        size < 40_000
+    })
 }
 
-#[test]
-#[ignore = "needs the corpus"]
-fn a_line_that_is_cut_short_gets_its_word_offered() {
-    let (mut dice, mut asked) = (dice(), 0);
-    for case in small_and_valid() {
-        let (analysis, lines) = (case.analyse(), Vec::from_iter(case.text().lines()));
-        let types = lines
-            .iter()
-            .enumerate()
-            .filter_map(|(at, line)| Some((at, line.split_once("type: ")?)))
-            .filter(|(_, (head, _))| head.trim().is_empty());
-        let types = Vec::from_iter(types.filter(|&(at, (head, _))| {
-            analysis
-                .definition(&Cursor::new(&case.path, at + 1, head.len() + 7))
-                .is_some()
-        }));
-        let Some(&(at, (head, written))) = types.get(dice.random_range(0..types.len().max(1))) else {
+/// A line such as `  type: tosca.nodes.Compute` whose type has a known definition.
+struct TypeLine<'t> {
+    /// The index of the line, from 0.
+    index: usize,
+    indentation: &'t str,
+    value: &'t str,
+}
+
+fn type_lines(case: &Case) -> Vec<TypeLine<'_>> {
+    let analysis = case.analyse();
+    let mut found = Vec::new();
+    for (index, line) in case.text().lines().enumerate() {
+        let Some((indentation, value)) = line.split_once("type: ") else {
             continue;
         };
-        let cut = [&lines[..at], &[&format!("{head}type: ")], &lines[at + 1..]]
-            .concat()
-            .join("\n");
-        let offered = case
-            .analyse_as(&cut)
-            .completions(&Cursor::new(&case.path, at + 1, head.len() + 6));
-        let word = written
-            .split([' ', '#'])
-            .next()
-            .unwrap()
-            .trim_matches(['"', '\''])
-            .rsplit([':', '.'])
-            .next()
-            .unwrap();
-        assert!(
-            offered.iter().any(|completion| completion.label.ends_with(word)),
-            "{}:{}",
-            case.path,
-            at + 1
-        );
-        asked += 1;
+        let inside_value = Cursor::new(&case.path, index + 1, indentation.len() + "type: ".len() + 1);
+        if indentation.trim().is_empty() && analysis.definition(&inside_value).is_some() {
+            found.push(TypeLine {
+                index,
+                indentation,
+                value,
+            });
+        }
     }
-    assert!(asked > 100);
+    found
 }
 
 #[test]
 #[ignore = "needs the corpus"]
-fn a_rename_leaves_no_error_and_changes_nothing_else() {
-    let (mut dice, mut done) = (dice(), 0);
-    for case in small_and_valid() {
-        let (analysis, lines) = (case.analyse(), Vec::from_iter(case.text().lines()));
+fn a_type_name_that_is_deleted_is_offered_by_completion() {
+    let mut rng = cases::seeded_rng();
+    let mut asked = 0;
+    for case in small_valid_cases() {
+        let candidates = type_lines(case);
+        let Some(line) = candidates.get(rng.random_range(0..candidates.len().max(1))) else {
+            continue;
+        };
+
+        let cut_line = format!("{}type: ", line.indentation);
+        let mut lines: Vec<&str> = case.text().lines().collect();
+        lines[line.index] = &cut_line;
+        let cursor = Cursor::new(&case.path, line.index + 1, cut_line.len());
+        let offered = case.analyse_with_text(&lines.join("\n")).completions(&cursor);
+
+        // The type may be offered with another prefix than it was written with.
+        let name = line.value.split([' ', '#']).next().unwrap().trim_matches(['"', '\'']);
+        let last_part = name.rsplit([':', '.']).next().unwrap();
+        let is_offered = offered.iter().any(|completion| completion.label.ends_with(last_part));
+        assert!(is_offered, "{}:{}: {name}", case.path, line.index + 1);
+        asked += 1;
+    }
+    assert!(asked > 100, "completion was tried only {asked} times");
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn a_rename_at_the_cursor_leaves_no_error_and_changes_nothing_else() {
+    let mut rng = cases::seeded_rng();
+    let mut renames = 0;
+    for case in small_valid_cases() {
+        let analysis = case.analyse();
+        let lines: Vec<&str> = case.text().lines().collect();
         for _ in 0..4 {
-            let at = dice.random_range(0..lines.len());
-            let start = lines[at].len() - lines[at].trim_start_matches([' ', '-']).len();
-            let (cursor, old) = (
-                Cursor::new(&case.path, at + 1, start),
-                lines[at][start..].split(':').next().unwrap(),
-            );
-            let is_defined_here = analysis
-                .usages(&cursor)
+            let index = rng.random_range(0..lines.len());
+            let from_key = lines[index].trim_start_matches([' ', '-']);
+            let old = from_key.split(':').next().unwrap();
+            let cursor = Cursor::new(&case.path, index + 1, lines[index].len() - from_key.len());
+
+            let usages = analysis.usages(&cursor);
+            let is_defined_here = usages
                 .iter()
                 .any(|usage| usage.is_definition && usage.region.file == case.path);
             if !is_defined_here || old.contains(['"', '\'']) {
                 continue;
             }
+
+            let place = format!("{}:{}", case.path, index + 1);
             let change = analysis
                 .edit(&Edit::RenameAt(cursor, "renamed".into()), Reach::All)
-                .unwrap();
-            let mut project = case.project.clone();
-            change
-                .files
-                .into_iter()
-                .for_each(|(path, source)| project.insert(&path, source));
-            let after = project.analyse(&case.path).unwrap();
-            assert_eq!(errors(&after), [], "{}:{}", case.path, at + 1);
+                .expect(&place);
+            let project = cases::with_change(&case.project, change);
+            let text = project.source(&case.path).unwrap().text();
+            assert!(text.contains("renamed"), "{place}: nothing was renamed");
+            assert_eq!(errors(&project.analyse(&case.path).unwrap()), [], "{place}");
             assert_eq!(
-                project.source(&case.path).unwrap().text().replace("renamed", old),
-                case.text().replace("renamed", old)
+                text.replace("renamed", old),
+                case.text().replace("renamed", old),
+                "{place}"
             );
-            done += 1;
+            renames += 1;
         }
     }
-    assert!(done > 100);
+    assert!(renames > 100, "only {renames} renames were made");
 }
 
 #[test]
 #[ignore = "needs the corpus"]
 fn each_type_has_a_form_that_shows_its_problems() {
+    let mut shown = 0;
     for case in cases::all().iter().filter(|case| case.bytes.len() < 20_000) {
         let analysis = case.analyse();
-        let problems = analysis.problems();
-        for own in analysis
+        let mut problems = analysis.problems();
+        problems.retain(|problem| problem.region.file == case.path);
+
+        let defined_types = analysis
             .types()
             .into_iter()
-            .filter(|entry| entry.region.file == case.path)
-            .take(3)
-        {
-            let subject = Subject::Type(own.kind, own.name);
+            .filter(|entry| entry.region.file == case.path);
+        for entry in defined_types.take(3) {
+            let subject = Subject::Type(entry.kind, entry.name);
             let form = analysis.form(&subject).unwrap();
             for problem in problems
                 .iter()
-                .filter(|problem| problem.region.file == case.path && problem.subject.as_ref() == Some(&subject))
+                .filter(|problem| problem.subject.as_ref() == Some(&subject))
             {
-                assert!(
-                    form.sections.iter().any(|section| section.shows(&problem.message)),
-                    "{}: {}",
-                    case.path,
-                    problem.message
-                );
+                let is_shown = form.sections.iter().any(|section| section.shows(&problem.message));
+                assert!(is_shown, "{}: {}", case.path, problem.message);
+                shown += 1;
             }
         }
     }
+    assert!(shown > 0, "no problem was about a type");
 }

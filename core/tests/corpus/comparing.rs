@@ -1,20 +1,20 @@
-//! A comparison sees a change to any value of a real file.
+//! A comparison lists a change to any value of a real file, and does not list a new comment.
 
 use proptest::prelude::RngExt;
 
-use crate::cases::{Case, all, dice, errors};
+use crate::cases;
 
 /// How many lines of each file are changed, one at a time.
 const CHANGES_PER_FILE: usize = 3;
 
-/// These can change with no change of meaning: a 1.x value with a default is never missing, required or not, and 1.3 has
-/// given up the other.
-const IDLE_KEYNAMES: [&str; 2] = ["required", "namespace_uri"];
+/// The values of these keynames can change with no change of meaning. In 1.x, `required` has no effect on a value with
+/// a default, and 1.3 has deprecated `namespace_uri`.
+const KEYNAMES_WITHOUT_EFFECT: [&str; 2] = ["required", "namespace_uri"];
 
-/// A line that ends with a plain word or number, with another one in its place.
-fn changed(line: &str) -> Option<String> {
+/// The line with another value, if it ends with a plain word or a number.
+fn with_other_value(line: &str) -> Option<String> {
     let (key, value) = line.split_once(": ").or(line.split_once("- "))?;
-    if IDLE_KEYNAMES.contains(&key.trim())
+    if KEYNAMES_WITHOUT_EFFECT.contains(&key.trim())
         || line.contains('#')
         || !line.ends_with(|last: char| last.is_ascii_alphanumeric())
     {
@@ -27,28 +27,43 @@ fn changed(line: &str) -> Option<String> {
     })
 }
 
-/// The lines of a file that can be changed with no difference being listed.
-fn unnoticed_changes(case: &Case) -> Vec<String> {
-    let (original, lines) = (case.analyse(), Vec::from_iter(case.text().lines()));
-    let mut candidates = Vec::from_iter((0..lines.len()).filter_map(|at| Some((at, changed(lines[at])?))));
-    let (mut dice, mut unnoticed) = (dice(), Vec::new());
-    for _ in 0..CHANGES_PER_FILE.min(candidates.len()) {
-        let (at, line) = candidates.swap_remove(dice.random_range(0..candidates.len()));
-        let text = [&lines[..at], &[&line], &lines[at + 1..]].concat().join("\n") + "\n";
-        if case.analyse_as(&text).diff(&original).differences.is_empty() {
-            unnoticed.push(format!("{}:{}: {}", case.path, at + 1, line.trim()));
+#[test]
+#[ignore = "needs the corpus"]
+fn a_change_to_any_value_is_a_difference() {
+    let (mut tried, mut unnoticed) = (0, Vec::new());
+    for case in cases::valid_without_errors() {
+        let original = case.analyse();
+        let lines: Vec<&str> = case.text().lines().collect();
+        let mut candidates: Vec<(usize, String)> = lines
+            .iter()
+            .enumerate()
+            .filter_map(|(index, line)| Some((index, with_other_value(line)?)))
+            .collect();
+
+        let mut rng = cases::seeded_rng();
+        for _ in 0..CHANGES_PER_FILE.min(candidates.len()) {
+            let (index, new_line) = candidates.swap_remove(rng.random_range(0..candidates.len()));
+            let mut new_lines = lines.clone();
+            new_lines[index] = &new_line;
+            let changed = case.analyse_with_text(&(new_lines.join("\n") + "\n"));
+            if changed.diff(&original).differences.is_empty() {
+                unnoticed.push(format!("{}:{}: {}", case.path, index + 1, new_line.trim()));
+            }
+            tried += 1;
         }
     }
-    unnoticed
+    assert!(unnoticed.is_empty(), "{}", unnoticed.join("\n"));
+    assert!(tried > 300, "only {tried} changes were tried");
 }
 
 #[test]
 #[ignore = "needs the corpus"]
-fn a_change_to_any_value_is_a_difference() {
-    let cases = all();
-    let sound = cases
-        .iter()
-        .filter(|case| case.expect == "valid" && errors(&case.analyse()).is_empty());
-    let unnoticed = Vec::from_iter(sound.flat_map(unnoticed_changes));
-    assert!(unnoticed.is_empty(), "{}", unnoticed.join("\n"));
+fn a_new_comment_that_moves_every_line_is_not_a_difference() {
+    let mut compared = 0;
+    for case in cases::valid_without_errors() {
+        let commented = case.analyse_with_text(&format!("# A header.\n{}", case.text()));
+        assert_eq!(commented.diff(&case.analyse()).differences, [], "{}", case.path);
+        compared += 1;
+    }
+    assert!(compared > 300, "only {compared} files were compared");
 }

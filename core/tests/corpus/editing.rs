@@ -1,23 +1,24 @@
-//! Edits of real topologies.
+//! Renaming, duplicating and deleting each node of each valid file.
 
 use serde_yaml::Value;
 use tela_core::{Analysis, Edit, NameKind, Project, Reach, Subject};
 
-use crate::cases::{self, Case};
+use crate::cases;
+use crate::cases::Case;
 
+/// Applies an edit that must succeed to the file of a case, and returns the new analysis.
 fn apply(case: &Case, project: &mut Project, edit: &Edit) -> Analysis {
-    let change = project.analyse(&case.path).unwrap().edit(edit, Reach::Here);
-    for (path, source) in change
-        .unwrap_or_else(|error| panic!("{}: {edit:?}: {error}", case.path))
-        .files
-    {
-        project.insert(&path, source);
-    }
-    project.analyse(&case.path).unwrap()
+    let result = project.analyse(&case.path).unwrap().edit(edit, Reach::Here);
+    let change = result.unwrap_or_else(|error| panic!("{}: {edit:?}: {error}", case.path));
+    *project = cases::with_change(project, change);
+
+    let analysis = project.analyse(&case.path).unwrap();
+    assert!(analysis.is_readable(), "{}: {edit:?}", case.path);
+    analysis
 }
 
-/// The graph and the problems, in words.
-fn meaning(analysis: &Analysis) -> Vec<String> {
+/// A line for each node, relationship, mapping and problem.
+fn summary(analysis: &Analysis) -> Vec<String> {
     let graph = analysis.graph().unwrap();
     let nodes = graph
         .nodes
@@ -40,16 +41,16 @@ fn meaning(analysis: &Analysis) -> Vec<String> {
     nodes.chain(edges).chain(wires).chain(problems).collect()
 }
 
-fn valid_nodes() -> impl Iterator<Item = (&'static Case, String)> {
-    let valid = cases::all().iter().filter(|case| case.expect == "valid");
-    valid.flat_map(|case| {
-        case.analyse()
-            .graph()
-            .unwrap_or_default()
-            .nodes
-            .into_iter()
-            .map(move |node| (case, node.name))
-    })
+/// The name of each node of each valid file.
+fn valid_nodes() -> Vec<(&'static Case, String)> {
+    let mut nodes = Vec::new();
+    for case in cases::valid() {
+        for node in case.analyse().graph().unwrap_or_default().nodes {
+            nodes.push((case, node.name));
+        }
+    }
+    assert!(nodes.len() > 100, "there are only {} nodes", nodes.len());
+    nodes
 }
 
 #[test]
@@ -69,8 +70,8 @@ fn renaming_a_node_keeps_the_meaning_and_renaming_it_back_restores_every_byte() 
             "{}: {name}",
             case.path
         );
-        let renamed: Vec<String> = meaning(&renamed).iter().map(|line| line.replace(NEW, &name)).collect();
-        assert_eq!(renamed, meaning(&case.analyse()), "{}: {name}", case.path);
+        let renamed: Vec<String> = summary(&renamed).iter().map(|line| line.replace(NEW, &name)).collect();
+        assert_eq!(renamed, summary(&case.analyse()), "{}: {name}", case.path);
         for path in apply(case, &mut project, &rename(NEW, &name)).files() {
             assert_eq!(project.source(path), case.project.source(path), "{path}: {name}");
         }
@@ -107,7 +108,8 @@ fn deleting_a_node_leaves_no_requirement_in_the_text_that_names_it() {
     for (case, name) in valid_nodes() {
         let mut project = case.project.clone();
         apply(case, &mut project, &Edit::Delete(vec![Subject::Node(name.clone())]));
-        // Another reader judges the text. It does not take every file that Tela does.
+        // serde_yaml checks the text, since the graph never has a relationship to a missing node. It rejects a few
+        // files that Tela reads.
         let Ok(before) = serde_yaml::from_str::<Value>(case.text()) else {
             continue;
         };
@@ -123,7 +125,10 @@ fn deleting_a_node_leaves_no_requirement_in_the_text_that_names_it() {
             case.path
         );
     }
-    assert!(named_before > 100, "{named_before}");
+    assert!(
+        named_before > 100,
+        "only {named_before} requirements named a deleted node"
+    );
 }
 
 fn node_templates(file: &Value) -> &Value {

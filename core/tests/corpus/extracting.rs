@@ -1,31 +1,33 @@
-//! Extracting some nodes of every service, and flattening the result, each under its proof.
+//! Extracting some nodes of every real service, and flattening the result again. Both steps run the equivalence check.
 
 use std::collections::BTreeSet;
 
 use proptest::prelude::RngExt;
-use tela_core::{Analysis, Edit, Project, Reach};
+use tela_core::{Analysis, Change, Edit, Project, Reach};
 
-use crate::cases::{self, errors};
-use crate::field;
-use crate::figures::{self, Share};
+use crate::cases::errors;
+use crate::figures::SuccessRate;
+use crate::{cases, figures, services_in_use};
 
-/// From the best to the worst.
+/// How a round trip ends, from the best to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Outcome {
+    /// The meaning is kept.
     Kept,
     /// Extracting is refused.
     Refused,
-    /// A proof lists a change, or flattening is refused.
+    /// An equivalence check lists a change, or flattening is refused.
     Reported,
-    /// Both proofs pass, though the graph differs or has a new error.
+    /// Both equivalence checks pass, although the graph differs or there is a new error. This is a bug.
     Silent,
 }
 
 /// How many nodes, and how many pairs, are tried until one can be extracted.
-const MOST_TRIES: usize = 6;
+const MAX_TRIES: usize = 6;
 
-/// The nodes with their types and the relationships, which tell of a change that both proofs would have missed.
-fn shape(analysis: &Analysis) -> BTreeSet<String> {
+/// A line for each node and each relationship. It shows a change that both equivalence checks may have missed.
+fn nodes_and_edges(analysis: &Analysis) -> BTreeSet<String> {
+    assert!(analysis.is_readable(), "{:?}", errors(analysis));
     let graph = analysis.graph().unwrap();
     let edges = graph.edges.iter().map(|edge| {
         format!(
@@ -40,35 +42,49 @@ fn shape(analysis: &Analysis) -> BTreeSet<String> {
     nodes.chain(edges).map(|line| line.replace("extract_", "")).collect()
 }
 
-/// A selection grows as a user would let it, by each node that the refusal asks for.
-fn round_trip(project: &Project, entry: &str, before: &Analysis, mut nodes: Vec<String>) -> (Outcome, String) {
-    let names = Vec::from_iter(before.graph().unwrap().nodes.into_iter().map(|node| node.name));
-    let change = loop {
-        let reason = match before.edit(
+/// Extracts some nodes. When a refusal asks for another node to be selected too, that is added, as a user would do.
+fn extract_growing_selection(analysis: &Analysis, nodes: &mut Vec<String>) -> Result<Change, String> {
+    let all_nodes: Vec<String> = analysis
+        .graph()
+        .unwrap()
+        .nodes
+        .into_iter()
+        .map(|node| node.name)
+        .collect();
+    loop {
+        let reason = match analysis.edit(
             &Edit::Extract {
                 nodes: nodes.clone(),
                 name: "extract".into(),
             },
             Reach::Ask,
         ) {
-            Ok(change) => break change,
+            Ok(change) => return Ok(change),
             Err(error) => error.to_string(),
         };
-        let asks = reason.ends_with("select it too") || reason.ends_with("select both or neither");
-        let is_wanted =
-            |word: &&str| asks && names.iter().any(|name| name == word) && !nodes.iter().any(|node| node == word);
-        match reason.split('`').find(is_wanted) {
-            Some(wanted) => nodes.push(wanted.to_owned()),
-            None => return (Outcome::Refused, reason),
+        let asks_for_node = reason.ends_with("select it too") || reason.ends_with("select both or neither");
+        let unselected = reason
+            .split('`')
+            .map(str::to_owned)
+            .find(|word| all_nodes.contains(word) && !nodes.contains(word));
+        match unselected {
+            Some(node) if asks_for_node => nodes.push(node),
+            _ => return Err(reason),
         }
+    }
+}
+
+/// Extracts some nodes and flattens the result. Returns the outcome, and its reason unless the meaning is kept.
+fn round_trip(project: &Project, entry: &str, before: &Analysis, mut nodes: Vec<String>) -> (Outcome, String) {
+    let change = match extract_growing_selection(before, &mut nodes) {
+        Ok(change) => change,
+        Err(reason) => return (Outcome::Refused, reason),
     };
     if let Some(first) = change.meaning_changes.first() {
         return (Outcome::Reported, format!("extracting {nodes:?}: {first}"));
     }
-    let mut project = project.clone();
-    for (path, source) in change.files {
-        project.insert(&path, source);
-    }
+
+    let mut project = cases::with_change(project, change);
     let flat = match project.analyse(entry).unwrap().flatten() {
         Ok(flat) => flat,
         Err(error) => return (Outcome::Reported, format!("flattening {nodes:?}: {error}")),
@@ -78,9 +94,11 @@ fn round_trip(project: &Project, entry: &str, before: &Analysis, mut nodes: Vec<
     }
     project.insert(&flat.path, flat.source);
     let after = project.analyse(&flat.path).unwrap();
-    let (old, new) = (shape(before), shape(&after));
-    if errors(before).is_empty() && flat.substitutions.len() == 1 && (old != new || !errors(&after).is_empty()) {
-        let differences = Vec::from_iter(old.symmetric_difference(&new));
+    let (old, new) = (nodes_and_edges(before), nodes_and_edges(&after));
+    // A service that had abstract nodes of its own has other nodes once it is flattened.
+    let is_comparable = errors(before).is_empty() && flat.substitutions.len() == 1;
+    if is_comparable && (old != new || !errors(&after).is_empty()) {
+        let differences: Vec<_> = old.symmetric_difference(&new).collect();
         return (
             Outcome::Silent,
             format!("{nodes:?}: {differences:?} {:?}", errors(&after)),
@@ -89,30 +107,36 @@ fn round_trip(project: &Project, entry: &str, before: &Analysis, mut nodes: Vec<
     (Outcome::Kept, String::new())
 }
 
-/// Some single nodes, and some pairs of related nodes, each in a seeded order.
+/// The single nodes to try, and then the pairs of related nodes, each in a seeded random order.
 fn selections(analysis: &Analysis) -> [Vec<Vec<String>>; 2] {
-    let (graph, mut dice) = (analysis.graph().unwrap_or_default(), cases::dice());
-    let nodes = Vec::from_iter(graph.nodes.iter().map(|node| vec![node.name.clone()]));
-    let pairs = Vec::from_iter(
-        graph
-            .edges
-            .iter()
-            .map(|edge| vec![edge.source.clone(), edge.target.clone()]),
-    );
-    [nodes, pairs].map(|mut all| {
-        Vec::from_iter((0..all.len().min(MOST_TRIES)).map(|_| all.swap_remove(dice.random_range(0..all.len()))))
+    let graph = analysis.graph().unwrap();
+    let singles: Vec<_> = graph.nodes.iter().map(|node| vec![node.name.clone()]).collect();
+    let pairs: Vec<_> = graph
+        .edges
+        .iter()
+        .map(|edge| vec![edge.source.clone(), edge.target.clone()])
+        .collect();
+
+    let mut rng = cases::seeded_rng();
+    [singles, pairs].map(|mut remaining| {
+        let count = remaining.len().min(MAX_TRIES);
+        (0..count)
+            .map(|_| remaining.swap_remove(rng.random_range(0..remaining.len())))
+            .collect()
     })
 }
 
 /// What becomes of the services of one set.
 #[derive(Default)]
 struct Results {
-    /// The worst outcome of each service, with whether the service had errors before.
-    outcomes: Vec<(bool, Outcome)>,
+    /// The worst outcome of each service that had no error.
+    without_errors: Vec<Outcome>,
+    /// The worst outcome of each other service.
+    with_errors: Vec<Outcome>,
     selections_tried: usize,
     selections_refused: usize,
     /// The services that cannot be flattened even as they are.
-    unimplemented: usize,
+    not_flattenable: usize,
 }
 
 impl Results {
@@ -128,22 +152,24 @@ impl Results {
         let before = project.analyse(entry).unwrap();
         let has_errors = !errors(&before).is_empty();
         if before.flatten().is_err() {
-            self.unimplemented += usize::from(before.graph().is_some());
+            self.not_flattenable += usize::from(before.is_readable());
             return;
         }
         let (mut extracted, mut refusal) = (Vec::new(), None);
         for options in selections(&before) {
             for nodes in options {
-                let result = round_trip(project, entry, &before, nodes);
+                let (outcome, reason) = round_trip(project, entry, &before, nodes);
                 self.selections_tried += 1;
-                if result.0 != Outcome::Refused {
-                    extracted.push(result);
+                if outcome != Outcome::Refused {
+                    extracted.push((outcome, reason));
                     break;
                 }
                 self.selections_refused += 1;
-                refusal = Some(result);
+                refusal = Some((outcome, reason));
             }
         }
+
+        // A service with no nodes has no outcome.
         let Some((outcome, reason)) = extracted.into_iter().max().or(refusal) else {
             return;
         };
@@ -151,47 +177,47 @@ impl Results {
         if outcome != Outcome::Kept && !has_errors {
             println!("{entry}: {outcome:?}: {reason}");
         }
-        self.outcomes.push((has_errors, outcome));
+        if has_errors {
+            self.with_errors.push(outcome);
+        } else {
+            self.without_errors.push(outcome);
+        }
     }
 
-    fn outcomes(&self, with_errors: bool) -> impl Iterator<Item = Outcome> {
-        self.outcomes
-            .iter()
-            .filter(move |(has_errors, _)| *has_errors == with_errors)
-            .map(|(_, outcome)| *outcome)
+    fn selection_row(&self, set: &str) -> Vec<String> {
+        table_row(
+            set,
+            &[self.selections_tried, self.selections_refused, self.not_flattenable],
+        )
     }
+}
+
+fn outcome_row(label: &str, outcomes: &[Outcome]) -> Vec<String> {
+    let count = |wanted: Outcome| outcomes.iter().filter(|&&outcome| outcome == wanted).count();
+    table_row(
+        label,
+        &[
+            outcomes.len(),
+            count(Outcome::Kept),
+            count(Outcome::Refused),
+            count(Outcome::Reported),
+        ],
+    )
+}
+
+fn table_row(label: &str, counts: &[usize]) -> Vec<String> {
+    let mut row = vec![label.to_owned()];
+    row.extend(counts.iter().map(ToString::to_string));
+    row
 }
 
 #[test]
 #[ignore = "needs the corpus"]
-fn each_service_comes_back_from_being_extracted_or_says_why_not() {
-    let sets = [
-        (
-            "Corpus",
-            Results::of(cases::all().iter().map(|case| (&case.project, case.path.clone()))),
-        ),
-        ("In use", Results::of(field::entry_files())),
-    ];
-    let mut rows = Vec::new();
-    for (with_errors, label) in [(false, "no error"), (true, "with errors")] {
-        for (set, results) in &sets {
-            let mut row = vec![
-                format!("{set}, {label}"),
-                results.outcomes(with_errors).count().to_string(),
-            ];
-            for wanted in [Outcome::Kept, Outcome::Refused, Outcome::Reported] {
-                row.push(
-                    results
-                        .outcomes(with_errors)
-                        .filter(|&outcome| outcome == wanted)
-                        .count()
-                        .to_string(),
-                );
-            }
-            rows.push(row);
-        }
-    }
-    figures::table(
+fn extracting_and_flattening_keeps_the_meaning_or_says_why_not() {
+    let corpus = Results::of(cases::all().iter().map(|case| (&case.project, case.path.clone())));
+    let in_use = Results::of(services_in_use::entry_files());
+
+    figures::check_table(
         "extracting",
         &[
             "Set",
@@ -200,28 +226,22 @@ fn each_service_comes_back_from_being_extracted_or_says_why_not() {
             "No selection can be extracted",
             "A change is reported",
         ],
-        rows,
+        [
+            outcome_row("Corpus, no error", &corpus.without_errors),
+            outcome_row("In use, no error", &in_use.without_errors),
+            outcome_row("Corpus, with errors", &corpus.with_errors),
+            outcome_row("In use, with errors", &in_use.with_errors),
+        ],
     );
 
     let left_out = "Services left out, since an abstract node has no implementation at hand";
-    let rows = sets.iter().map(|(set, results)| {
-        let counts = [
-            results.selections_tried,
-            results.selections_refused,
-            results.unimplemented,
-        ];
-        Vec::from_iter(
-            [set.to_string()]
-                .into_iter()
-                .chain(counts.map(|count| count.to_string())),
-        )
-    });
-    figures::table(
+    figures::check_table(
         "selections",
         &["Set", "Selections tried", "Selections refused", left_out],
-        rows,
+        [corpus.selection_row("Corpus"), in_use.selection_row("In use")],
     );
 
-    let sound = sets.iter().flat_map(|(_, results)| results.outcomes(false));
-    assert!(Share::from_iter(sound.map(|outcome| outcome == Outcome::Kept)).is_at_least(95));
+    let outcomes = corpus.without_errors.iter().chain(&in_use.without_errors);
+    let kept: SuccessRate = outcomes.map(|&outcome| outcome == Outcome::Kept).collect();
+    assert!(kept.is_at_least(95), "{kept:?}");
 }

@@ -4,19 +4,19 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 use std::{env, fs};
 
-/// Tests run in parallel, and all of them share the one page.
-static PAGE: Mutex<()> = Mutex::new(());
+/// Held while a test reads or writes the page, since tests run in parallel.
+static PAGE_LOCK: Mutex<()> = Mutex::new(());
 
-/// Compares a table with the one below `<!-- figures: NAME -->` on the page. With `TELA_UPDATE_FIGURES` set, it takes
-/// the place of that.
+/// Asserts that the page has this table below `<!-- figures: NAME -->`. With `TELA_UPDATE_FIGURES` set, it writes the
+/// table there instead.
 #[track_caller]
-pub fn table(name: &str, headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) {
+pub fn check_table(name: &str, headings: &[&str], rows: impl IntoIterator<Item = Vec<String>>) {
     let mut table = format!("| {} |\n|{}\n", headings.join(" | "), "---|".repeat(headings.len()));
     for row in rows {
         table += &format!("| {} |\n", row.join(" | "));
     }
 
-    let _lock = PAGE.lock().unwrap_or_else(PoisonError::into_inner);
+    let _lock = PAGE_LOCK.lock().unwrap_or_else(PoisonError::into_inner);
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../docs/conformance.md");
     let mut page = fs::read_to_string(&path).unwrap();
     let marker = format!("<!-- figures: {name} -->\n");
@@ -37,34 +37,36 @@ pub fn table(name: &str, headings: &[&str], rows: impl IntoIterator<Item = Vec<S
     }
 }
 
-/// How many of some trials succeeded.
+/// How many attempts succeeded, out of how many.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Share {
+pub struct SuccessRate {
     succeeded: usize,
     tried: usize,
 }
 
-impl Share {
+impl SuccessRate {
     pub fn add(&mut self, has_succeeded: bool) {
         self.succeeded += usize::from(has_succeeded);
         self.tried += 1;
     }
 
+    /// It is false if nothing was tried.
     pub fn is_at_least(self, percent: usize) -> bool {
         self.tried > 0 && self.succeeded * 100 >= self.tried * percent
     }
 
+    /// The text for a table, such as `9 of 10`.
     pub fn cell(self) -> String {
         format!("{} of {}", self.succeeded, self.tried)
     }
 }
 
-impl FromIterator<bool> for Share {
+impl FromIterator<bool> for SuccessRate {
     fn from_iter<I: IntoIterator<Item = bool>>(results: I) -> Self {
-        let mut share = Self::default();
+        let mut rate = Self::default();
         for result in results {
-            share.add(result);
+            rate.add(result);
         }
-        share
+        rate
     }
 }

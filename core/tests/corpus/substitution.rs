@@ -1,17 +1,21 @@
-//! Substitution in real services.
+//! Flattening two real services with abstract nodes: the online boutique of OASIS, and a VNF package in the format of
+//! ETSI.
 
 use std::collections::BTreeSet;
 
 use tela_core::{Analysis, Project};
 
-use crate::cases::{self, Case, errors};
+use crate::cases;
+use crate::cases::{Case, errors};
 
-fn case(path: &str) -> &'static Case {
+/// The case whose path has this ending.
+fn find_case(path: &str) -> &'static Case {
     cases::all().iter().find(|case| case.path.ends_with(path)).unwrap()
 }
 
-/// The rule of each error, and the first name in its message without the prefix that the ETSI package gets.
-fn faults(analysis: &Analysis) -> BTreeSet<(String, String)> {
+/// The rule of each error and the first name in its message, by which errors are compared before and after flattening.
+/// Names lose the prefix `VNF_` that flattening gives them in the ETSI package.
+fn error_keys(analysis: &Analysis) -> BTreeSet<(String, String)> {
     errors(analysis)
         .into_iter()
         .map(|error| {
@@ -23,36 +27,38 @@ fn faults(analysis: &Analysis) -> BTreeSet<(String, String)> {
         .collect()
 }
 
+/// Flattens a service, which must keep its meaning, and analyses the result.
 fn flatten(project: &mut Project, entry: &str) -> Analysis {
     let flat = project
         .analyse(entry)
         .unwrap()
         .flatten()
         .unwrap_or_else(|error| panic!("{entry}: {error}"));
-    assert_eq!(
-        Vec::from_iter(flat.meaning_changes.iter().map(ToString::to_string)),
-        [""; 0],
-        "{entry}"
-    );
+    assert_eq!(flat.meaning_changes, [], "{entry}");
     project.insert(&flat.path, flat.source);
-    project.analyse(&flat.path).unwrap()
+    let analysis = project.analyse(&flat.path).unwrap();
+    assert!(analysis.is_readable(), "{entry}");
+    analysis
 }
 
 #[test]
 #[ignore = "needs the corpus"]
 fn the_boutique_flattens_to_44_nodes_with_only_the_faults_of_its_implementation() {
-    let (boutique, microservice) = (case("online_boutique/main.yaml"), case("microservice/main.yaml"));
+    let (boutique, microservice) = (
+        find_case("online_boutique/main.yaml"),
+        find_case("microservice/main.yaml"),
+    );
     let mut project = microservice.project.clone();
     project.insert(&boutique.path, boutique.text());
     let flat = flatten(&mut project, &boutique.path);
     assert_eq!(flat.graph().unwrap().nodes.len(), 44);
-    assert_eq!(faults(&flat), faults(&microservice.analyse()));
+    assert_eq!(error_keys(&flat), error_keys(&microservice.analyse()));
 }
 
 #[test]
 #[ignore = "needs the corpus"]
 fn the_etsi_package_takes_the_flavour_that_its_input_names() {
-    let package = case("practical_vnf_package/Definitions/Node.yaml");
+    let package = find_case("practical_vnf_package/Definitions/Node.yaml");
     for flavour in ["ha", "scalable"] {
         let mut project = package.project.clone();
         project.try_inputs("trial", format!("selected_flavour: {flavour}").as_str());
@@ -65,6 +71,6 @@ fn the_etsi_package_takes_the_flavour_that_its_input_names() {
         let inner = outer.enter("VNF", &path).unwrap();
         let flat = flatten(&mut project, &package.path);
         assert_eq!(flat.graph().unwrap().nodes.len(), inner.graph().unwrap().nodes.len());
-        assert_eq!(faults(&flat).difference(&faults(&inner)).next(), None);
+        assert_eq!(error_keys(&flat).difference(&error_keys(&inner)).next(), None);
     }
 }

@@ -1,44 +1,50 @@
-//! One typo gives one error, on its line, that suggests the right word and whose fix restores the file.
+//! A typo gives one error, on its line. The error suggests the right word, and its fix restores the file.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use proptest::prelude::RngExt;
+use proptest::test_runner::TestRng;
 use regex::Regex;
 use tela_core::{Edit, Reach};
 
-use crate::cases::{self, Case};
-use crate::figures::{self, Share};
+use crate::cases::{Case, errors};
+use crate::figures::SuccessRate;
+use crate::{cases, figures};
 
-/// The kind and the place of each word of a service template that can be misspelt. They are found from the text
-/// and the graph alone, so that the checker has no say in what it is tested on.
-fn words(case: &Case) -> Vec<(&'static str, Range<usize>)> {
-    let (text, graph) = (case.text(), case.analyse().graph().unwrap_or_default());
+/// A word of a service template that can be misspelt.
+struct Word {
+    /// The row of the table that it counts for.
+    kind: &'static str,
+    range: Range<usize>,
+}
+
+/// The words of a file. They are found from the text and the graph alone, so that the checks have no say in what they
+/// are tested on.
+fn words(case: &Case) -> Vec<Word> {
+    let text = case.text();
+    let graph = case.analyse().graph().unwrap_or_default();
+    let is_in_comment = |offset: usize| text[..offset].rsplit('\n').next().unwrap().contains('#');
+
     let mut words = Vec::new();
+    // Adds the first group of each match of a pattern in a part of the text.
     let mut find = |kind: &'static str, pattern: &str, within: Range<usize>| {
-        let found = Regex::new(pattern)
-            .unwrap()
-            .captures_iter(&text[within.clone()])
-            .filter_map(|captures| captures.get(1))
-            .collect::<Vec<_>>();
-        let is_commented = |at: usize| text[..at].rsplit('\n').next().unwrap().contains('#');
-        let ranges = found
-            .into_iter()
-            .map(|word| within.start + word.start()..within.start + word.end());
-        words.extend(
-            ranges
-                .filter(|range| !is_commented(range.start))
-                .map(|range| (kind, range)),
-        );
+        let pattern = Regex::new(pattern).unwrap();
+        for captures in pattern.captures_iter(&text[within.clone()]) {
+            let found = captures.get(1).unwrap();
+            let range = within.start + found.start()..within.start + found.end();
+            if !is_in_comment(range.start) {
+                words.push(Word { kind, range });
+            }
+        }
     };
     for node in &graph.nodes {
         let range = node.region.start.offset..node.region.end.offset;
-        let body = text[range.clone()]
-            .lines()
-            .skip(1)
+        let mut body = text[range.clone()].lines().skip(1);
+        let first_line = body
             .find(|line| !line.trim().is_empty() && !line.trim().starts_with('#'))
             .unwrap_or_default();
-        let indent = body.len() - body.trim_start().len();
+        let indent = first_line.len() - first_line.trim_start().len();
         find("type", &format!(r"(?m)^ {{{indent}}}type: +([\w.:]+)"), range.clone());
         find(
             "keyname",
@@ -49,81 +55,83 @@ fn words(case: &Case) -> Vec<(&'static str, Range<usize>)> {
         find("input", r"get_input: +([\w-]+)", range);
     }
     for edge in &graph.edges {
-        find(
-            "target",
-            &format!(r"(?m)\A[^\n]*: +({0}) *\r?$", regex::escape(&edge.target)),
-            edge.region.start.offset..edge.region.end.offset,
-        );
-        find(
-            "target",
-            &format!(r"(?m)^ +node: +({0}) *\r?$", regex::escape(&edge.target)),
-            edge.region.start.offset..edge.region.end.offset,
-        );
+        let range = edge.region.start.offset..edge.region.end.offset;
+        let target = regex::escape(&edge.target);
+        find("target", &format!(r"(?m)\A[^\n]*: +({target}) *\r?$"), range.clone());
+        find("target", &format!(r"(?m)^ +node: +({target}) *\r?$"), range);
     }
     words
 }
 
-/// Drops, doubles, changes or swaps letters.
-fn misspell(word: &str, at: usize, slip: usize) -> String {
+/// The word with a random letter dropped, doubled, changed, or swapped with the next.
+fn misspell(word: &str, rng: &mut TestRng) -> String {
     let mut letters: Vec<char> = word.chars().collect();
-    let at = at % (letters.len() - 1);
-    match slip {
-        0 => _ = letters.remove(at),
-        1 => letters.insert(at, letters[at]),
-        2 => letters[at] = 'x',
-        _ => letters.swap(at, at + 1),
+    let index = rng.random_range(0..100_usize) % (letters.len() - 1);
+    match rng.random_range(0..4_usize) {
+        0 => {
+            letters.remove(index);
+        }
+        1 => letters.insert(index, letters[index]),
+        2 => letters[index] = 'x',
+        _ => letters.swap(index, index + 1),
     }
     letters.into_iter().collect()
+}
+
+/// A typo that gives another word of the file, or breaks the YAML, cannot be expected to get a suggestion.
+fn is_fair_typo(text: &str, typo: &str) -> bool {
+    let is_separator = |character: char| !character.is_alphanumeric() && !"_-.".contains(character);
+    !typo.ends_with(':') && !text.split(is_separator).any(|word| word == typo)
+}
+
+/// Puts a typo in place of a word, and says what is wrong if it is not caught as this module promises.
+fn check_typo(case: &Case, range: Range<usize>, typo: &str) -> Result<(), String> {
+    let text = case.text();
+    let (before, word, after) = (&text[..range.start], &text[range.clone()], &text[range.end..]);
+    let analysis = case.analyse_with_text(&format!("{before}{typo}{after}"));
+
+    let found = errors(&analysis);
+    let [error] = found.as_slice() else {
+        return Err(format!("there are {} errors: {found:?}", found.len()));
+    };
+    if error.region.start.line != before.matches('\n').count() + 1 {
+        return Err(format!("the error is on another line: {error:?}"));
+    }
+    if error.help != Some(format!("did you mean `{word}`?")) {
+        return Err(format!("the help is {:?}", error.help));
+    }
+
+    let fix = error.fix.clone().ok_or("there is no fix")?;
+    let change = analysis
+        .edit(&Edit::Fix(fix), Reach::All)
+        .map_err(|refusal| refusal.to_string())?;
+    if change.files[0].1.text() != text {
+        return Err("the fix does not restore the file".to_owned());
+    }
+    Ok(())
 }
 
 #[test]
 #[ignore = "needs the corpus"]
 fn at_least_95_in_100_typos_give_one_error_with_the_right_word() {
-    let all = cases::all();
-    let mut dice = cases::dice();
-    let mut shares: BTreeMap<&str, Share> = BTreeMap::new();
-    for case in all
-        .iter()
-        .filter(|case| case.expect == "valid" && cases::errors(&case.analyse()).is_empty())
-    {
-        let text = case.text();
-        for (kind, range) in words(case).into_iter().filter(|(_, range)| range.len() > 2) {
-            let word = &text[range.clone()];
-            let typo = misspell(word, dice.random_range(0..100), dice.random_range(0..4));
-            // A slip that gives another word of the file, or breaks the YAML, is not a typo of this kind.
-            if text
-                .split(|character: char| !character.is_alphanumeric() && !"_-.".contains(character))
-                .any(|other| other == typo)
-                || typo.ends_with(':')
-            {
+    let mut rng = cases::seeded_rng();
+    let mut rates: BTreeMap<&str, SuccessRate> = BTreeMap::new();
+    for case in cases::valid_without_errors() {
+        for Word { kind, range } in words(case).into_iter().filter(|word| word.range.len() > 2) {
+            let word = &case.text()[range.clone()];
+            let typo = misspell(word, &mut rng);
+            if !is_fair_typo(case.text(), &typo) {
                 continue;
             }
-            let analysis = case.analyse_as(&[&text[..range.start], &typo, &text[range.end..]].concat());
-            let errors = cases::errors(&analysis);
-            let is_right = matches!(errors.as_slice(), [error] if {
-                let fixed = error.fix.clone().and_then(|fix| analysis.edit(&Edit::Fix(fix), Reach::All).ok());
-                error.region.start.line == text[..range.start].matches('\n').count() + 1
-                    && error.help == Some(format!("did you mean `{word}`?"))
-                    && fixed.is_some_and(|change| change.files[0].1.text() == text)
-            });
-            shares.entry(kind).or_default().add(is_right);
-            if !is_right {
-                println!(
-                    "{}: {word} as {typo}: {:?}",
-                    case.path,
-                    errors
-                        .iter()
-                        .map(|error| (&error.message, &error.help))
-                        .collect::<Vec<_>>()
-                );
+            let result = check_typo(case, range, &typo);
+            rates.entry(kind).or_default().add(result.is_ok());
+            if let Err(reason) = result {
+                println!("{}: {word} as {typo}: {reason}", case.path);
             }
         }
     }
-    assert_eq!(shares.len(), 5);
-    assert!(shares.values().all(|share| share.is_at_least(95)), "{shares:?}");
-    figures::table(
-        "typos",
-        &["Word", "Caught"],
-        shares.iter().map(|(kind, share)| vec![kind.to_string(), share.cell()]),
-    );
+    assert_eq!(rates.len(), 5, "a kind of word was never tried: {rates:?}");
+    assert!(rates.values().all(|rate| rate.is_at_least(95)), "{rates:?}");
+    let rows = rates.iter().map(|(kind, rate)| vec![kind.to_string(), rate.cell()]);
+    figures::check_table("typos", &["Word", "Caught"], rows);
 }

@@ -1,85 +1,100 @@
 //! Upgrading real services to TOSCA 2.0.
 
+#[path = "../api/upgrading/independent_check.rs"]
+mod independent_check;
+
 use tela_core::Project;
 
-use crate::cases::{self, errors};
-use crate::field;
-use crate::figures::{self, Share};
+use crate::cases::errors;
+use crate::figures::SuccessRate;
+use crate::{cases, figures, services_in_use};
 
-#[path = "../api/upgrading/witness.rs"]
-mod witness;
-
-/// What follows a `#` on each line. Some of it is inside strings, which have to stay too.
+/// The rest of each line from a `#` that could start a comment, sorted. Some are inside strings, which must stay too.
 fn comments(text: &str) -> Vec<&str> {
-    let starts = |line: &str, at: usize| line[..at].is_empty() || line[..at].ends_with(' ');
-    let comment = |line| {
-        str::match_indices(line, '#')
-            .find(|&(at, _)| starts(line, at))
-            .map(|(at, _)| line[at..].trim_end())
-    };
-    let mut all: Vec<&str> = text.lines().filter_map(comment).collect();
-    all.sort();
-    all
+    let mut comments = Vec::new();
+    for line in text.lines() {
+        let start = if line.starts_with('#') {
+            Some(0)
+        } else {
+            line.find(" #").map(|space| space + 1)
+        };
+        if let Some(start) = start {
+            comments.push(line[start..].trim_end());
+        }
+    }
+    comments.sort();
+    comments
 }
 
-/// Upgrades the file of a service, as the command does with no flag. Gives whether that goes through, or None for a
-/// file with errors, with no nodes, or of 2.0.
-fn goes_through(project: &Project, path: &str) -> Option<bool> {
-    let before = project.analyse(path)?;
-    let has_nodes = before.graph().is_some_and(|graph| !graph.nodes.is_empty());
-    if !has_nodes || project.source(path)?.text().contains("tosca_2_0") {
+/// Upgrades the file of one service and not its imports, as `tela upgrade FILE` does, and checks the result.
+///
+/// Returns whether the upgrade keeps the meaning and adds no error. Returns `None` for a file that does not count in
+/// the figures, because it has errors, has no nodes or is 2.0 already.
+fn upgrade_and_check(project: &Project, path: &str) -> Option<bool> {
+    let before = project.analyse(path).unwrap();
+    let old_text = project.source(path).unwrap().text();
+    if !cases::has_editable_nodes(&before) || old_text.contains("tosca_2_0") {
         return None;
     }
-    let upgrade = project.upgrade_where(&[path], &|other| other == path);
-    let new = witness::upgraded(project, &upgrade);
+
+    let upgrade = project.upgrade_where(&[path], &|candidate| candidate == path);
+    let upgraded = independent_check::upgraded(project, &upgrade);
     assert_eq!(
-        comments(new.source(path)?.text()),
-        comments(project.source(path)?.text()),
+        comments(upgraded.source(path).unwrap().text()),
+        comments(old_text),
         "{path}"
     );
     if upgrade.changes.is_empty() {
-        assert_eq!(witness::differences(project, &new, path), [""; 0], "{path}");
+        let differences = independent_check::unexpected_differences(project, &upgraded, path);
+        assert!(differences.is_empty(), "{path}: {differences:#?}");
     }
-    assert_eq!(
-        errors(&new.analyse(path)?).is_empty(),
-        upgrade.errors.is_empty(),
-        "{path}"
-    );
-    let had_errors = !errors(&before).is_empty();
-    for remark in upgrade.changes.iter().chain(&upgrade.errors).filter(|_| !had_errors) {
+    let after = upgraded.analyse(path).unwrap();
+    assert_eq!(errors(&after).is_empty(), upgrade.errors.is_empty(), "{path}");
+
+    if !errors(&before).is_empty() {
+        return None;
+    }
+    for remark in upgrade.changes.iter().chain(&upgrade.errors) {
         println!(
             "{path}: {}:{}: {}",
             remark.region.file, remark.region.start.line, remark.message
         );
     }
-    (!had_errors).then(|| upgrade.keeps_meaning())
+    Some(upgrade.keeps_meaning())
 }
 
 #[test]
 #[ignore = "needs the corpus"]
-fn each_service_keeps_its_meaning_or_says_where_not() {
-    let public = Share::from_iter(
-        cases::all()
-            .iter()
-            .filter_map(|case| goes_through(&case.project, &case.path)),
-    );
-    let in_use = Share::from_iter(field::entry_files().filter_map(|(project, path)| goes_through(project, &path)));
+fn each_upgrade_keeps_the_meaning_or_says_where_it_does_not() {
+    let corpus: SuccessRate = cases::all()
+        .iter()
+        .filter_map(|case| upgrade_and_check(&case.project, &case.path))
+        .collect();
+    let in_use: SuccessRate = services_in_use::entry_files()
+        .filter_map(|(project, path)| upgrade_and_check(project, &path))
+        .collect();
+
     let rows =
-        [("The corpus", public), ("Services in use", in_use)].map(|(set, share)| vec![set.to_owned(), share.cell()]);
-    figures::table("upgrading", &["Set", "Of those with no error, go through"], rows);
+        [("The corpus", corpus), ("Services in use", in_use)].map(|(set, rate)| vec![set.to_owned(), rate.cell()]);
+    figures::check_table("upgrading", &["Set", "Of those with no error, go through"], rows);
 }
 
 #[test]
 #[ignore = "needs the corpus"]
-fn any_file_upgrades_whole_and_only_once() {
+fn an_upgrade_keeps_the_comments_of_every_file_and_a_second_one_changes_nothing() {
+    let mut upgraded_files = 0;
     for case in cases::all().iter().filter(|case| !case.text().contains("tosca_2_0")) {
-        let mut project = case.project.clone();
-        for (path, source) in project.upgrade(&[&case.path]).files {
-            let old = case.project.source(&path).map_or("", |old| old.text());
-            assert!(old.is_empty() || comments(source.text()) == comments(old), "{path}");
-            project.insert(&path, source);
+        let upgrade = case.project.upgrade(&[&case.path]);
+        for (path, source) in &upgrade.files {
+            // An upgrade may also add a file.
+            if let Some(old) = case.project.source(path) {
+                assert_eq!(comments(source.text()), comments(old.text()), "{path}");
+                upgraded_files += 1;
+            }
         }
-        let again = project.upgrade(&[&case.path]);
+
+        let again = independent_check::upgraded(&case.project, &upgrade).upgrade(&[&case.path]);
         assert_eq!((again.files, again.remarks), (Vec::new(), Vec::new()), "{}", case.path);
     }
+    assert!(upgraded_files > 100, "only {upgraded_files} files were upgraded");
 }

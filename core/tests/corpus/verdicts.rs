@@ -1,9 +1,10 @@
-//! Tela agrees with the corpus on which files are valid, but for a few where the specification decides otherwise.
+//! Tela agrees with the corpus on which files are valid, except for a few where the specification decides otherwise.
 
 use std::collections::BTreeMap;
 
-use crate::cases;
-use crate::figures::{self, Share};
+use crate::cases::{Verdict, errors};
+use crate::figures::SuccessRate;
+use crate::{cases, figures};
 
 /// The files on which Tela differs, each with the reason.
 const DIFFERENCES: &[(&str, &str)] = &[
@@ -50,25 +51,34 @@ const DIFFERENCES: &[(&str, &str)] = &[
 #[test]
 #[ignore = "needs the corpus"]
 fn the_verdicts_differ_only_where_the_specification_decides_otherwise() {
-    let mut shares: BTreeMap<(&str, &str), Share> = BTreeMap::new();
+    let mut rates: BTreeMap<(&str, Verdict), SuccessRate> = BTreeMap::new();
     let mut differing = Vec::new();
-    for case in cases::all().iter().filter(|case| case.expect != "none") {
-        let agrees = cases::errors(&case.analyse()).is_empty() == (case.expect == "valid");
-        shares.entry((&case.set, &case.expect)).or_default().add(agrees);
-        if !agrees {
-            differing.push((case.path.rsplit('/').next().unwrap(), &case.expect));
+    for case in cases::all() {
+        let Some(expected) = case.expected else { continue };
+        let actual = if errors(&case.analyse()).is_empty() {
+            Verdict::Valid
+        } else {
+            Verdict::Invalid
+        };
+        rates.entry((&case.set, expected)).or_default().add(actual == expected);
+        if actual != expected {
+            let file_name = case.path.rsplit('/').next().unwrap();
+            differing.push((file_name, expected));
         }
     }
     differing.sort_unstable();
-    let names = Vec::from_iter(differing.iter().map(|(name, _)| *name));
-    assert_eq!(names, Vec::from_iter(DIFFERENCES.iter().map(|(name, _)| *name)));
+    let names: Vec<&str> = differing.iter().map(|(name, _)| *name).collect();
+    let explained_names: Vec<&str> = DIFFERENCES.iter().map(|(name, _)| *name).collect();
+    assert_eq!(names, explained_names);
 
-    let rows = shares
+    let rows = rates
         .iter()
-        .map(|((set, expect), share)| vec![format!("`{set}`"), expect.to_string(), share.cell()]);
-    figures::table("verdicts", &["Set", "Expected", "Tela agrees"], rows);
+        .map(|((set, expected), rate)| vec![format!("`{set}`"), expected.word().to_owned(), rate.cell()]);
+    figures::check_table("verdicts", &["Set", "Expected", "Tela agrees"], rows);
+
     let explained = differing.iter().zip(DIFFERENCES);
-    let rows = explained
-        .map(|((name, expect), (_, reason))| vec![format!("`{name}`"), expect.to_string(), reason.to_string()]);
-    figures::table("differences", &["File", "Expected", "Why Tela says otherwise"], rows);
+    let rows = explained.map(|((name, expected), (_, reason))| {
+        vec![format!("`{name}`"), expected.word().to_owned(), reason.to_string()]
+    });
+    figures::check_table("differences", &["File", "Expected", "Why Tela says otherwise"], rows);
 }
