@@ -1,4 +1,14 @@
-//! The markers that git and `tela merge` put round the two sides of a conflict.
+//! Finds and resolves the conflicts that git or `tela merge` has marked in a text.
+//!
+//! ```text
+//! <<<<<<< ours
+//! port: 80
+//! ||||||| base (only in git's `diff3` style)
+//! port: 8000
+//! =======
+//! port: 8080
+//! >>>>>>> theirs
+//! ```
 
 use std::ops::Range;
 
@@ -6,38 +16,42 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Lines, Source, TextEdit};
 
-/// The lines that a merge writes before, between and after the two sides.
+/// The lines that a merge writes before, between and after the two sides of a conflict.
+// RENAME: CONFLICT_MARKERS
 pub const MARKERS: [&str; 3] = ["<<<<<<< ours", "=======", ">>>>>>> theirs"];
-const SHORTEST_MARKER: usize = 7;
+
+const MIN_MARKER_LENGTH: usize = 7;
+const MAX_HEADING_LENGTH: usize = 80;
 
 /// A place in a text where a merge has left two versions.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Conflict {
-    /// The line of its first marker, from 1.
+    /// The line of the first marker, counted from 1.
     pub line: usize,
-    /// The less indented lines that it stands under, the outermost first, such as the keys that lead to it.
+    /// The keys of the less indented lines above the conflict, the outermost first, such as `node_templates` and `web`.
     pub headings: Vec<String>,
     /// The side that was merged into.
     pub ours: ConflictSide,
     /// The side that was merged in.
     pub theirs: ConflictSide,
-    /// The lines that both started from, if the markers are in git's `diff3` style.
+    /// The lines that both sides started from, if the markers are in git's `diff3` style.
     pub base: Option<String>,
-    /// Its bytes, with the markers.
+    /// The bytes of the whole conflict, including the markers.
     pub range: Range<usize>,
 }
 
 /// One version of the lines of a conflict.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ConflictSide {
-    /// What follows its marker, such as the name of a branch.
+    /// The text after this side's marker, such as the name of a branch.
     pub label: String,
-    /// Its lines. There are none if this side removed them.
+    /// The lines of this side. It is empty if this side removed them.
     pub text: String,
 }
 
-/// What to keep of a conflict.
+/// Which lines of a conflict to keep.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+// RENAME: ConflictResolution
 pub enum Resolution {
     /// Our lines.
     Ours,
@@ -50,158 +64,181 @@ pub enum Resolution {
 impl Source {
     /// The conflicts that a merge has left in the text, from top to bottom.
     pub fn conflicts(&self) -> Vec<Conflict> {
-        find(self.text())
+        find_conflicts(self.text())
     }
 
-    /// The text with some of its [conflicts](Self::conflicts) resolved. `choose` is given the position of each, and
-    /// gives None to leave it.
+    /// Returns the file with some of its [conflicts](Self::conflicts) resolved. `choose` is called with the index of
+    /// each conflict, and returns `None` to leave that one as it is.
+    // RENAME: with_conflicts_resolved
     pub fn resolved(&self, choose: impl Fn(usize) -> Option<Resolution>) -> Self {
-        let mut splices = Vec::new();
-        for (
-            position,
-            Conflict {
-                ours, theirs, range, ..
-            },
-        ) in self.conflicts().into_iter().enumerate()
-        {
-            let kept = match choose(position) {
-                Some(Resolution::Ours) => ours.text,
-                Some(Resolution::Theirs) => theirs.text,
-                Some(Resolution::Both) => ours.text + &theirs.text,
+        let mut edits = Vec::new();
+        for (index, conflict) in self.conflicts().into_iter().enumerate() {
+            let kept = match choose(index) {
+                Some(Resolution::Ours) => conflict.ours.text,
+                Some(Resolution::Theirs) => conflict.theirs.text,
+                Some(Resolution::Both) => conflict.ours.text + &conflict.theirs.text,
                 None => continue,
             };
-            splices.push(TextEdit::replace(range, kept));
+            edits.push(TextEdit::replace(conflict.range, kept));
         }
-        self.edited(&TextEdit::apply(self.text(), splices))
+        self.edited(&TextEdit::apply(self.text(), edits))
     }
 }
 
-/// A conflict whose last marker has not come yet.
-struct Unfinished {
-    conflict: Conflict,
-    /// Its markers are all this long. Those of another length belong to an earlier merge, and count as text.
-    marker_length: usize,
-    is_past_separator: bool,
-}
-
-fn find(text: &str) -> Vec<Conflict> {
-    if !text.contains(&MARKERS[0][..SHORTEST_MARKER]) {
+fn find_conflicts(text: &str) -> Vec<Conflict> {
+    if !text.contains(&MARKERS[0][..MIN_MARKER_LENGTH]) {
         return Vec::new();
     }
-    let (mut found, mut open, mut end) = (Vec::new(), None::<Unfinished>, 0);
-    let mut outline = Outline::default();
+
+    let mut conflicts = Vec::new();
+    let mut current: Option<OpenConflict> = None;
+    let mut headings = HeadingStack::default();
+    let mut end = 0;
     for (index, line) in Lines::new(text).split(text).enumerate() {
         let start = end;
         end += line.len();
-        let marker = marker(line).filter(|marker| open.as_ref().is_none_or(|open| open.marker_length == marker.length));
-        if let Some(Marker {
-            sign: '<',
-            length,
-            label,
-        }) = marker
-        {
-            let ours = ConflictSide {
-                label: label.to_owned(),
-                text: String::new(),
-            };
-            let theirs = ConflictSide::default();
-            let conflict = Conflict {
-                line: index + 1,
-                headings: Vec::new(),
-                ours,
-                theirs,
-                base: None,
-                range: start..end,
-            };
-            open = Some(Unfinished {
-                conflict,
-                marker_length: length,
-                is_past_separator: false,
-            });
+
+        let has_current_length =
+            |marker: &Marker| current.as_ref().is_none_or(|open| open.marker_length == marker.length);
+        let marker = Marker::parse(line).filter(has_current_length);
+        if let Some(marker) = marker.filter(|marker| marker.sign == '<') {
+            current = Some(OpenConflict::new(marker, index + 1, start..end));
             continue;
         }
-        let Some(Unfinished {
-            conflict,
-            is_past_separator,
-            ..
-        }) = &mut open
-        else {
-            outline.add(line);
+        let Some(open) = &mut current else {
+            headings.add_line(line);
             continue;
         };
-        match (marker, *is_past_separator) {
-            (Some(Marker { sign: '|', .. }), false) => conflict.base = Some(String::new()),
-            (
-                Some(Marker {
-                    sign: '=', label: "", ..
-                }),
-                false,
-            ) => *is_past_separator = true,
-            (Some(Marker { sign: '>', label, .. }), true) => {
-                (conflict.theirs.label, conflict.range.end) = (label.to_owned(), end);
-                let mut lines = conflict.ours.text.lines().chain(conflict.theirs.text.lines());
-                conflict.headings = outline.above(lines.find_map(indent).unwrap_or_default());
-                for line in conflict.ours.text.lines() {
-                    outline.add(line);
+
+        match marker {
+            Some(marker) if marker.sign == '>' && open.is_past_separator => {
+                open.conflict.theirs.label = marker.label.to_owned();
+                open.conflict.range.end = end;
+                open.conflict.headings = headings.above(&open.conflict);
+                for line in open.conflict.ours.text.lines() {
+                    headings.add_line(line);
                 }
-                found.extend(open.take().map(|open| open.conflict));
+                conflicts.extend(current.take().map(|open| open.conflict));
             }
-            (_, true) => conflict.theirs.text += line,
-            (_, false) => *conflict.base.as_mut().unwrap_or(&mut conflict.ours.text) += line,
+            _ => open.add_line(line, marker),
         }
     }
-    found
+    conflicts
 }
 
-/// The lines that the next one may stand under, each with its indent.
-#[derive(Default)]
-struct Outline(Vec<(usize, String)>);
-
-impl Outline {
-    fn add(&mut self, line: &str) {
-        const LONGEST: usize = 80;
-        let Some(indent) = indent(line) else { return };
-        self.0.retain(|&(outer, _)| outer < indent);
-        let heading = line
-            .trim()
-            .split(':')
-            .next()
-            .unwrap_or_default()
-            .trim_matches(['-', ' ', '"', '{', '[']);
-        self.0.push((indent, heading.chars().take(LONGEST).collect()));
-    }
-
-    fn above(&self, indent: usize) -> Vec<String> {
-        let outer = self
-            .0
-            .iter()
-            .filter(|(outer, heading)| *outer < indent && !heading.is_empty());
-        outer.map(|(_, heading)| heading.clone()).collect()
-    }
-}
-
-/// None for a blank line or a comment. The dash of an item counts, since it may be level with the key of its list.
-fn indent(line: &str) -> Option<usize> {
-    let content = line.trim_start_matches([' ', '\t', '-']);
-    (!content.trim().is_empty() && !content.starts_with('#')).then_some(line.len() - content.len())
-}
-
+/// A line such as `<<<<<<< HEAD`.
+#[derive(Clone, Copy)]
 struct Marker<'a> {
+    /// The character that is repeated: `<`, `|`, `=` or `>`.
     sign: char,
+    /// How often the sign is repeated.
     length: usize,
     label: &'a str,
 }
 
-fn marker(line: &str) -> Option<Marker<'_>> {
-    let sign = line.chars().next().filter(|&sign| "<|=>".contains(sign))?;
-    let rest = line.trim_start_matches(sign);
-    let length = line.len() - rest.len();
-    let is_marker = length >= SHORTEST_MARKER && rest.chars().next().is_none_or(char::is_whitespace);
-    is_marker.then(|| Marker {
-        sign,
-        length,
-        label: rest.trim(),
-    })
+impl<'a> Marker<'a> {
+    fn parse(line: &'a str) -> Option<Self> {
+        let sign = line.chars().next().filter(|&sign| "<|=>".contains(sign))?;
+        let rest = line.trim_start_matches(sign);
+        let length = line.len() - rest.len();
+        let is_marker = length >= MIN_MARKER_LENGTH && rest.chars().next().is_none_or(char::is_whitespace);
+        is_marker.then(|| Self {
+            sign,
+            length,
+            label: rest.trim(),
+        })
+    }
+}
+
+/// A conflict whose last marker has not been reached yet.
+struct OpenConflict {
+    conflict: Conflict,
+    /// All markers of one conflict have the same length. A marker of another length belongs to an earlier merge, and
+    /// counts as text.
+    marker_length: usize,
+    /// Whether the line `=======` has been read.
+    is_past_separator: bool,
+}
+
+impl OpenConflict {
+    fn new(first_marker: Marker, line: usize, range: Range<usize>) -> Self {
+        let ours = ConflictSide {
+            label: first_marker.label.to_owned(),
+            text: String::new(),
+        };
+        Self {
+            conflict: Conflict {
+                line,
+                headings: Vec::new(),
+                ours,
+                theirs: ConflictSide::default(),
+                base: None,
+                range,
+            },
+            marker_length: first_marker.length,
+            is_past_separator: false,
+        }
+    }
+
+    /// Reads a line between the first and the last marker. `marker` is that line, if it has the form of a marker.
+    fn add_line(&mut self, line: &str, marker: Option<Marker>) {
+        if self.is_past_separator {
+            self.conflict.theirs.text += line;
+            return;
+        }
+        match marker {
+            Some(marker) if marker.sign == '|' => self.conflict.base = Some(String::new()),
+            Some(marker) if marker.sign == '=' && marker.label.is_empty() => self.is_past_separator = true,
+            _ => match &mut self.conflict.base {
+                Some(base) => *base += line,
+                None => self.conflict.ours.text += line,
+            },
+        }
+    }
+}
+
+/// The lines that the next line may be nested in, the outermost first.
+#[derive(Default)]
+struct HeadingStack(Vec<Heading>);
+
+struct Heading {
+    indentation: usize,
+    /// The start of the line up to its first colon.
+    key: String,
+}
+
+impl HeadingStack {
+    fn add_line(&mut self, line: &str) {
+        let Some(indentation) = indentation(line) else { return };
+        let before_colon = line.trim().split(':').next().unwrap_or_default();
+        let key = before_colon.trim_matches(['-', ' ', '"', '{', '[']);
+
+        self.0.retain(|heading| heading.indentation < indentation);
+        self.0.push(Heading {
+            indentation,
+            key: key.chars().take(MAX_HEADING_LENGTH).collect(),
+        });
+    }
+
+    /// The keys that are less indented than the first line of a conflict.
+    fn above(&self, conflict: &Conflict) -> Vec<String> {
+        let mut lines = conflict.ours.text.lines().chain(conflict.theirs.text.lines());
+        let conflict_indentation = lines.find_map(indentation).unwrap_or_default();
+        self.0
+            .iter()
+            .filter(|heading| heading.indentation < conflict_indentation && !heading.key.is_empty())
+            .map(|heading| heading.key.clone())
+            .collect()
+    }
+}
+
+/// How far a line is indented, or `None` for a blank line or a comment.
+///
+/// The dash of a list item counts as indentation, since the dash may be in the same column as the key of its list.
+fn indentation(line: &str) -> Option<usize> {
+    let content = line.trim_start_matches([' ', '\t', '-']);
+    let has_content = !content.trim().is_empty() && !content.starts_with('#');
+    has_content.then_some(line.len() - content.len())
 }
 
 #[cfg(test)]
@@ -224,6 +261,12 @@ mod tests {
             assert_eq!(resolved(Resolution::Theirs), "a d e f g ");
             assert_eq!(resolved(Resolution::Both), "a b d e f g ");
         }
+    }
+
+    #[test]
+    fn the_headings_are_the_keys_above_a_conflict() {
+        let text = "nodes:\n  db: {}\n  web:\n<<<<<<<\n    port: 80\n=======\n>>>>>>>\n";
+        assert_eq!(Source::from(text).conflicts()[0].headings, ["nodes", "web"]);
     }
 
     #[test]

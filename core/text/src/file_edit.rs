@@ -1,4 +1,4 @@
-//! The change that an edit makes to one file.
+//! The change that an edit makes to one file, and the diff that finds it.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -44,13 +44,15 @@ impl From<FileEdit> for Source {
     }
 }
 
+/// Compares two texts by lines, and then narrows each changed run of lines to the characters that differ.
 fn diff(old: &str, new: &str) -> Vec<TextEdit> {
     let old_lines: Vec<&str> = Lines::new(old).split(old).collect();
     let new_lines: Vec<&str> = Lines::new(new).split(new).collect();
-    let (old_starts, new_starts) = (line_starts(&old_lines), line_starts(&new_lines));
+    let old_starts = line_starts(&old_lines);
+    let new_starts = line_starts(&new_lines);
 
     let mut edits = Vec::new();
-    for (removed, added) in changed_lines(&old_lines, &new_lines) {
+    for Hunk { removed, added } in hunks(&old_lines, &new_lines) {
         let start = old_starts[removed.start];
         let old_part = &old[start..old_starts[removed.end]];
         let new_part = &new[new_starts[added.start]..new_starts[added.end]];
@@ -64,42 +66,56 @@ fn diff(old: &str, new: &str) -> Vec<TextEdit> {
     edits
 }
 
-/// Pairs each range of old lines that may differ with the range of new lines that takes its place.
-fn changed_lines(old: &[&str], new: &[&str]) -> Vec<(Range<usize>, Range<usize>)> {
-    let known: HashSet<&str> = old.iter().copied().collect();
-    let added_count = new.iter().filter(|line| !known.contains(*line)).count();
+/// A range of old lines, and the range of new lines that takes its place. The two may turn out to be equal.
+struct Hunk {
+    removed: Range<usize>,
+    added: Range<usize>,
+}
+
+impl Hunk {
+    fn new(removed: Range<usize>, added: Range<usize>) -> Self {
+        Self { removed, added }
+    }
+}
+
+fn hunks(old: &[&str], new: &[&str]) -> Vec<Hunk> {
+    let old_lines: HashSet<&str> = old.iter().copied().collect();
+    let added_count = new.iter().filter(|line| !old_lines.contains(*line)).count();
     if added_count + old.len().abs_diff(new.len()) <= MAX_DIFFED_LINES {
         shortest_diff(old, new)
     } else if old.len() == new.len() {
-        // This is the shape of a rename in a large file.
-        (0..old.len()).map(|line| (line..line + 1, line..line + 1)).collect()
+        // A rename in a large file changes many lines and adds none, so the lines are compared one by one.
+        (0..old.len())
+            .map(|line| Hunk::new(line..line + 1, line..line + 1))
+            .collect()
     } else {
-        vec![(0..old.len(), 0..new.len())]
+        vec![Hunk::new(0..old.len(), 0..new.len())]
     }
 }
 
-/// The gaps between the runs of equal lines. The positions that `similar` gives an insertion or a deletion in the other
-/// text can be out of order, so they are counted here from the lengths.
-fn shortest_diff(old: &[&str], new: &[&str]) -> Vec<(Range<usize>, Range<usize>)> {
-    let mut changes = Vec::new();
-    let (mut removed, mut added) = (0..0, 0..0);
+/// Returns the gaps between the runs of equal lines.
+///
+/// The position that `similar` reports for an insertion in the old text, or for a deletion in the new one, can be out
+/// of order. So the positions are counted here from the lengths of the operations.
+fn shortest_diff(old: &[&str], new: &[&str]) -> Vec<Hunk> {
+    let mut hunks = Vec::new();
+    let mut hunk = Hunk::new(0..0, 0..0);
     for operation in similar::capture_diff_slices(Algorithm::Myers, old, new) {
-        let old_end = removed.end + operation.old_range().len();
-        let new_end = added.end + operation.new_range().len();
+        let old_end = hunk.removed.end + operation.old_range().len();
+        let new_end = hunk.added.end + operation.new_range().len();
         if operation.tag() == DiffTag::Equal {
-            changes.push((removed, added));
-            removed = old_end..old_end;
-            added = new_end..new_end;
+            hunks.push(hunk);
+            hunk = Hunk::new(old_end..old_end, new_end..new_end);
         } else {
-            removed.end = old_end;
-            added.end = new_end;
+            hunk.removed.end = old_end;
+            hunk.added.end = new_end;
         }
     }
-    changes.push((removed, added));
-    changes
+    hunks.push(hunk);
+    hunks
 }
 
-/// The offset of each line, and then that of the end of the text.
+/// The offset of each line, followed by the offset of the end of the text.
 fn line_starts(lines: &[&str]) -> Vec<usize> {
     let mut starts = vec![0];
     for (index, line) in lines.iter().enumerate() {
@@ -116,7 +132,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn each_change_is_an_edit_of_its_own() {
+    fn each_change_is_a_separate_edit() {
         let edit = FileEdit::between("db:\n  a: 1\nhost: db\n".into(), "vm:\n  a: 1\nhost: vm\nb: 2\n");
         assert_eq!(
             edit.edits,
@@ -135,7 +151,12 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, cases: 2000, ..ProptestConfig::default() })]
+        #![proptest_config(ProptestConfig {
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            cases: 2000,
+            ..ProptestConfig::default()
+        })]
 
         #[test]
         fn the_edits_give_the_new_text(old in "[aéè\r\n]{0,24}", new in "[aéè\r\n]{0,24}") {

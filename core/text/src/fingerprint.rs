@@ -1,4 +1,4 @@
-//! What tells the content of one file from that of another.
+//! A hash that identifies the content of a file.
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -8,12 +8,12 @@ use sha2::{Digest, Sha256};
 pub struct Fingerprint(String);
 
 impl Fingerprint {
-    /// The fingerprint of some bytes.
+    /// Hashes some bytes.
     pub fn of(bytes: &[u8]) -> Self {
         Self(format!("{:x}", Sha256::digest(bytes)))
     }
 
-    /// Its digits.
+    /// The 64 hexadecimal digits, in lower case.
     pub fn as_str(&self) -> &str {
         &self.0
     }

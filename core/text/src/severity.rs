@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
-    /// Likely a mistake, or a departure from the specification that deployed tools accept.
+    /// The text is probably a mistake, or departs from the specification in a way that existing tools accept.
     Warning,
-    /// Neither the specification nor the tools of the file's dialect allow it.
+    /// Neither the specification nor the tools of the file's dialect allow the text.
     Error,
 }

@@ -1,4 +1,4 @@
-//! A file's text, with enough about its encoding to give the same bytes back.
+//! The text of a file, with what is needed to encode it into the same bytes again.
 
 use std::sync::Arc;
 
@@ -7,10 +7,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Lines, line_break};
 
-/// The content of one file. Cloning it is cheap.
+/// The content of one text file. Cloning it is cheap, because clones share the text.
 #[derive(Clone, Debug, Eq, Serialize, Deserialize)]
 pub struct Source {
     text: Arc<str>,
+    /// The byte-order mark that the file started with, which also gives its encoding.
     mark: Option<ByteOrderMark>,
 }
 
@@ -22,24 +23,38 @@ enum ByteOrderMark {
     Utf16Be,
 }
 
-/// Why some bytes cannot be opened as a file.
+impl ByteOrderMark {
+    fn at_start_of(bytes: &[u8]) -> Option<Self> {
+        let (encoding, _length) = Encoding::for_bom(bytes)?;
+        if encoding == UTF_16LE {
+            Some(Self::Utf16Le)
+        } else if encoding == UTF_16BE {
+            Some(Self::Utf16Be)
+        } else {
+            Some(Self::Utf8)
+        }
+    }
+}
+
+/// Why some bytes cannot be opened as a text file.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum DecodeError {
-    /// The file is larger than [`Source::LIMIT`].
+    /// The file is larger than [`Source::MAX_BYTES`].
     #[error("the file is over the limit of 32 MB")]
     TooLarge,
     /// The bytes are not valid in the file's encoding.
     #[error("line {line} has bytes that are not {encoding}; save the file as UTF-8")]
     Malformed {
-        /// The first line at fault, from 1.
+        /// The first line with invalid bytes, counted from 1.
         line: usize,
-        /// UTF-8, unless a byte-order mark says otherwise.
+        /// The name of the encoding. It is UTF-8 unless a byte-order mark says otherwise.
         encoding: &'static str,
     },
 }
 
 impl Source {
-    /// The most bytes that one file may have.
+    /// The size limit for one file.
+    // RENAME: MAX_BYTES
     pub const LIMIT: usize = 32 * 1024 * 1024;
 
     /// Reads UTF-8, or UTF-16 with a byte-order mark.
@@ -47,33 +62,29 @@ impl Source {
         if bytes.len() > Self::LIMIT {
             return Err(DecodeError::TooLarge);
         }
-        let (text, encoding, malformed) = UTF_8.decode(bytes);
-        if malformed {
-            let good = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
+
+        let (text, encoding, is_malformed) = UTF_8.decode(bytes);
+        if is_malformed {
+            let valid_start = text.split(char::REPLACEMENT_CHARACTER).next().unwrap_or_default();
             return Err(DecodeError::Malformed {
-                line: Lines::new(good).count(),
+                line: Lines::new(valid_start).count(),
                 encoding: encoding.name(),
             });
         }
-        let mark = Encoding::for_bom(bytes).map(|(encoding, _)| match encoding {
-            _ if encoding == UTF_16LE => ByteOrderMark::Utf16Le,
-            _ if encoding == UTF_16BE => ByteOrderMark::Utf16Be,
-            _ => ByteOrderMark::Utf8,
-        });
         Ok(Self {
             text: text.into(),
-            mark,
+            mark: ByteOrderMark::at_start_of(bytes),
         })
     }
 
-    /// The bytes to save. For a file that was not edited, they are the bytes that came.
+    /// The bytes to save. For a file that was not edited, they are the bytes that were decoded.
     pub fn encode(&self) -> Vec<u8> {
-        let marked = || std::iter::once(0xFEFF).chain(self.text.encode_utf16());
+        let utf16_with_mark = || std::iter::once(0xFEFF).chain(self.text.encode_utf16());
         match self.mark {
             None => self.text.as_bytes().to_vec(),
             Some(ByteOrderMark::Utf8) => ["\u{FEFF}", &self.text].concat().into_bytes(),
-            Some(ByteOrderMark::Utf16Le) => marked().flat_map(u16::to_le_bytes).collect(),
-            Some(ByteOrderMark::Utf16Be) => marked().flat_map(u16::to_be_bytes).collect(),
+            Some(ByteOrderMark::Utf16Le) => utf16_with_mark().flat_map(u16::to_le_bytes).collect(),
+            Some(ByteOrderMark::Utf16Be) => utf16_with_mark().flat_map(u16::to_be_bytes).collect(),
         }
     }
 
@@ -82,7 +93,8 @@ impl Source {
         &self.text
     }
 
-    /// This file with a new text. An edited file is always UTF-8.
+    /// Returns this file with a new text. An edited file is always UTF-8, and keeps a UTF-8 byte-order mark.
+    // RENAME: with_text
     pub fn edited(&self, text: &str) -> Self {
         Self {
             text: text.into(),
@@ -90,42 +102,45 @@ impl Source {
         }
     }
 
-    /// This file after typing in an editor that shows every line break as LF.
+    /// Returns this file after the user has typed in an editor that shows every line break as LF.
     ///
-    /// Lines that were not touched keep their own breaks, and new lines get the file's.
+    /// The lines before and after the change keep their own line breaks. The changed lines get the kind of line break
+    /// that the file's first line has.
+    // RENAME: with_typed_text
     pub fn retyped(&self, typed: &str) -> Self {
         let old = self.text();
         if !old.contains('\r') {
             return self.edited(typed);
         }
+
         let old_lines: Vec<&str> = Lines::new(old).split(old).collect();
         let new_lines: Vec<&str> = Lines::new(typed).split(typed).collect();
-        let same = |(old, new): &(&&str, &&str)| {
-            let (old_text, new_text) = (old.trim_end_matches(['\r', '\n']), new.trim_end_matches('\n'));
-            old_text == new_text && (old_text.len() == old.len()) == (new_text.len() == new.len())
-        };
-        let head = old_lines.iter().zip(&new_lines).take_while(same).count();
-        let tail = old_lines[head..]
-            .iter()
-            .rev()
-            .zip(new_lines[head..].iter().rev())
-            .take_while(same)
-            .count();
-        let middle = new_lines[head..new_lines.len() - tail]
-            .concat()
-            .replace('\n', line_break(old));
-        self.edited(
-            &[
-                old_lines[..head].concat(),
-                middle,
-                old_lines[old_lines.len() - tail..].concat(),
-            ]
-            .concat(),
-        )
+        let same_at_start = count_same_lines(old_lines.iter(), new_lines.iter());
+        let same_at_end = count_same_lines(
+            old_lines[same_at_start..].iter().rev(),
+            new_lines[same_at_start..].iter().rev(),
+        );
+
+        let before = old_lines[..same_at_start].concat();
+        let changed = new_lines[same_at_start..new_lines.len() - same_at_end].concat();
+        let after = old_lines[old_lines.len() - same_at_end..].concat();
+        self.edited(&[before, changed.replace('\n', line_break(old)), after].concat())
     }
 }
 
-/// Whole projects are compared at each keystroke, and nearly all their texts are shared.
+/// Counts the pairs of lines, up to the first that differs in more than the kind of its line break.
+fn count_same_lines<'a>(old: impl Iterator<Item = &'a &'a str>, typed: impl Iterator<Item = &'a &'a str>) -> usize {
+    let is_same = |old: &str, typed: &str| {
+        let old_content = old.trim_end_matches(['\r', '\n']);
+        let typed_content = typed.trim_end_matches('\n');
+        let old_has_break = old_content.len() < old.len();
+        let typed_has_break = typed_content.len() < typed.len();
+        old_content == typed_content && old_has_break == typed_has_break
+    };
+    old.zip(typed).take_while(|(old, typed)| is_same(old, typed)).count()
+}
+
+/// Compares the pointers first. Whole projects are compared at each keystroke, and share nearly all their texts.
 impl PartialEq for Source {
     fn eq(&self, other: &Self) -> bool {
         self.mark == other.mark && (Arc::ptr_eq(&self.text, &other.text) || self.text == other.text)
@@ -152,7 +167,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn gives_back_the_bytes_that_came() {
+    fn encoding_gives_the_bytes_that_were_decoded() {
         let files: [&[u8]; 4] = [
             "é\r\n".as_bytes(),
             "\u{FEFF}é\r\n".as_bytes(),

@@ -2,19 +2,21 @@
 
 use std::ops::Range;
 
-/// A file of a project, or a built-in one.
+/// Identifies a file of a project, or a built-in file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct FileId(pub u32);
 
-/// A range of UTF-8 offsets. The size limit on files keeps offsets within 32 bits.
+/// A range of bytes in one file. The size limit on files keeps offsets within 32 bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Span {
+    /// The file that the range is in.
     pub file: FileId,
     start: u32,
     end: u32,
 }
 
 impl Span {
+    /// Creates a span. A range that ends before it starts gives an empty span.
     pub fn new(file: FileId, range: Range<usize>) -> Self {
         Self {
             file,
@@ -23,27 +25,32 @@ impl Span {
         }
     }
 
+    /// The offset of the first byte.
     pub fn start(self) -> usize {
         self.start as usize
     }
 
+    /// The offset just past the last byte.
     pub fn end(self) -> usize {
         self.end as usize
     }
 
+    /// The range with which to slice the file's text.
     pub fn range(self) -> Range<usize> {
         self.start()..self.end()
     }
 
+    /// Whether the span has no bytes, like that of the missing value in `key:`.
     pub fn is_empty(self) -> bool {
         self.start == self.end
     }
 
+    /// Whether `inner` lies within this span, in the same file. A span contains itself.
     pub fn contains(self, inner: Span) -> bool {
         self.file == inner.file && self.start <= inner.start && inner.end <= self.end
     }
 
-    /// From the start of this span to the end of a later one.
+    /// The span from the start of this span to the end of a later one.
     pub fn to(self, last: Span) -> Span {
         Span {
             end: last.end.max(self.end),

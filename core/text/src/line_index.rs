@@ -1,0 +1,153 @@
+//! Converts between byte offsets, which the core uses, and lines and columns, which users and editors use.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Span, line_end};
+
+/// A position in a file, in each of the units that tools count in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Position {
+    /// The number of UTF-8 bytes from the start of the text.
+    pub offset: usize,
+    /// The line, counted from 1.
+    pub line: usize,
+    /// The column in characters, counted from 1.
+    pub column: usize,
+    /// The number of UTF-16 units from the start of the line, which is how editors in a browser count.
+    pub utf16: usize,
+}
+
+/// A position in a file, as an editor reports it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Cursor {
+    /// The file's path in its project.
+    pub file: String,
+    /// The line, counted from 1.
+    pub line: usize,
+    /// The number of UTF-16 units from the start of the line.
+    pub utf16: usize,
+}
+
+impl Cursor {
+    /// Creates a cursor. Lines start at 1, and the UTF-16 units within a line at 0.
+    pub fn new(file: impl Into<String>, line: usize, utf16: usize) -> Self {
+        Self {
+            file: file.into(),
+            line,
+            utf16,
+        }
+    }
+}
+
+/// A range of text in a named file. It is the form of a [`Span`] that is shown to users.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Region {
+    /// The file's path in its project.
+    pub file: String,
+    /// The position of the first character.
+    pub start: Position,
+    /// The position just past the last character.
+    pub end: Position,
+}
+
+/// The offset at which each line of a text starts. As in YAML, a line ends with LF, CRLF or a lone CR.
+///
+/// The index does not keep the text. Each method must be given the text that the index was built from.
+#[derive(Debug)]
+// RENAME: LineIndex
+pub struct Lines {
+    starts: Vec<u32>,
+}
+
+impl Lines {
+    /// Finds the lines of a text.
+    pub fn new(text: &str) -> Self {
+        let bytes = text.as_bytes();
+        let mut starts = vec![0];
+        for (offset, &byte) in bytes.iter().enumerate() {
+            if byte == b'\n' || (byte == b'\r' && bytes.get(offset + 1) != Some(&b'\n')) {
+                starts.push(offset as u32 + 1);
+            }
+        }
+        Self { starts }
+    }
+
+    /// The number of lines. A text that ends with a line break has an empty last line.
+    pub fn count(&self) -> usize {
+        self.starts.len()
+    }
+
+    /// The lines of the text, each with its line break.
+    pub fn split(self, text: &str) -> impl Iterator<Item = &str> {
+        (0..self.count()).map(move |line| {
+            let end = self.starts.get(line + 1).map_or(text.len(), |&start| start as usize);
+            &text[self.starts[line] as usize..end]
+        })
+    }
+
+    /// Converts a span of the text to lines and columns. `file` is the path to put into the region.
+    pub fn region(&self, file: &str, text: &str, span: Span) -> Region {
+        Region {
+            file: file.to_owned(),
+            start: self.position(text, span.start()),
+            end: self.position(text, span.end()),
+        }
+    }
+
+    /// The byte offset of a cursor, or `None` if the text has no such line. A cursor that is past the end of its line
+    /// counts as being at that end.
+    pub fn offset(&self, text: &str, cursor: &Cursor) -> Option<usize> {
+        let start = *self.starts.get(cursor.line.checked_sub(1)?)? as usize;
+        let end = line_end(text, start);
+        let mut units = 0;
+        for (offset, character) in text[start..end].char_indices() {
+            units += character.len_utf16();
+            if units > cursor.utf16 {
+                return Some(start + offset);
+            }
+        }
+        Some(end)
+    }
+
+    fn position(&self, text: &str, offset: usize) -> Position {
+        let offset = text.floor_char_boundary(offset);
+        let line = self.starts.partition_point(|&start| start as usize <= offset);
+        let before = &text[self.starts[line - 1] as usize..offset];
+        let characters = before.chars().count();
+        let is_ascii = characters == before.len();
+        Position {
+            offset,
+            line,
+            column: characters + 1,
+            utf16: if is_ascii {
+                characters
+            } else {
+                before.encode_utf16().count()
+            },
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TEXT: &str = "a\r\nb\rc\né😀x";
+
+    #[test]
+    fn counts_characters_and_utf16_units_after_any_line_break() {
+        let position = Lines::new(TEXT).position(TEXT, TEXT.len() - 1);
+        assert_eq!((position.line, position.column, position.utf16), (4, 3, 3));
+        let position = Lines::new(TEXT).position(TEXT, TEXT.len());
+        assert_eq!((position.column, position.utf16), (4, 4));
+    }
+
+    #[test]
+    fn a_cursor_stays_within_its_line_and_between_characters() {
+        let offset = |line, utf16| Lines::new(TEXT).offset(TEXT, &Cursor::new("a.yaml", line, utf16));
+        assert_eq!(offset(1, 9), Some(1));
+        assert_eq!(offset(4, 2), TEXT.find('😀'));
+        assert_eq!(offset(4, 3), TEXT.find('x'));
+        assert_eq!(offset(5, 0), None);
+    }
+}
