@@ -1,39 +1,44 @@
-//! A YAML tree with exact spans, and the splices that change it without touching anything else.
+//! A YAML tree with exact spans, and edits that change the text without touching its comments or its formatting.
+//!
+//! The crate knows nothing of TOSCA, and does no I/O. An edit never prints the whole tree again. It *splices* the text:
+//! it replaces as few bytes as it can, parses the result, and keeps it only if the data is what was asked for.
+//!
+//! ```
+//! use tela_text::FileId;
+//! use tela_yaml::{Draft, Path, Reach, Value};
+//!
+//! let text = "web:\n    port: 80  # behind the proxy\n";
+//! let mut draft = Draft::new(FileId(0), text, Reach::Ask, &[]).unwrap();
+//! draft.set(&Path::of(&["web", "port"]), Value::literal(8080)).unwrap();
+//! draft.set(&Path::of(&["web", "public"]), Value::text("yes")).unwrap();
+//!
+//! assert_eq!(draft.text(), "web:\n    port: 8080  # behind the proxy\n    public: 'yes'\n");
+//! ```
+//!
+//! Each module uses only those above it in this table.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `tree` | [`Node`], which knows where it is written, and the [`Path`] to a node |
+//! | `trivia` | Finds what the tree leaves out: comments, tags and anchors |
+//! | `value` | [`Value`], which is data without a place in a file |
+//! | `writer` | Writes a value as new text, in the style of the file that it goes into |
+//! | `parse` | Builds a [`Tree`] from text, also after a syntax error ([`recover`]) or a keystroke ([`Tree::reparse`]) |
+//! | `splicer` | Works out the text edits that replace, insert or remove one node |
+//! | `draft` | [`Draft`], which applies those edits and verifies them |
 
 #![warn(missing_docs)]
 
-mod address;
-mod anchored_comments;
-mod comments;
 mod draft;
-mod error;
-mod items;
-mod node;
 mod parse;
-mod path;
-#[cfg(test)]
-mod properties;
-mod recovery;
-mod reparse;
-mod revision;
-mod scalar;
 mod splicer;
-mod tags;
-#[cfg(test)]
-mod tests;
-mod transplant;
+mod tree;
+mod trivia;
 mod value;
 mod writer;
 
-pub use address::Address;
-pub use anchored_comments::{AnchoredComment, anchored_comments};
-pub use comments::{comments_in, first_node_property};
-pub use draft::{Draft, DraftError, Reach, Removal};
-pub use error::{YamlError, YamlErrorKind};
-pub use items::{Insertion, comments_start};
-pub use node::{Entry, Name, Node, Style};
-pub use parse::{Tree, parse, skip_properties, skip_trivia};
-pub use path::{Path, Step};
-pub use recovery::{Recovery, SkippedEntry, recover};
-pub use scalar::{ScalarKind, number, portable_number};
+pub use draft::{AnchoredComment, Draft, DraftError, Insertion, Reach, Removal, anchored_comments};
+pub use parse::{Recovery, SkippedEntry, Tree, YamlError, YamlErrorKind, parse, recover};
+pub use tree::{Address, Entry, Name, Node, Path, ScalarKind, Step, Style, number, portable_number};
+pub use trivia::{comments_in, comments_start, first_node_property, skip_properties, skip_trivia};
 pub use value::Value;

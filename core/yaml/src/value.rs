@@ -1,43 +1,56 @@
-//! YAML data without a place: what an edit writes, and what it is checked against afterwards.
+//! YAML data that has no place in a file. An edit writes such data, and its result is compared with it afterwards.
 
 use crate::{Node, Path, ScalarKind, Step};
 
-/// Equality is by meaning: it ignores style and the order of a map's entries.
+/// Owned YAML data, without spans, comments and aliases.
+///
+/// Two values are equal if they mean the same: the style and the order of a map's entries do not count.
 #[derive(Clone, Debug)]
 pub enum Value {
+    /// The null value.
     Null,
-    /// A number or a boolean, as written.
+    /// A number or a boolean, as it is written. It is never quoted.
     Literal(String),
+    /// A string. It is quoted where it needs to be.
     Text(String),
+    /// A list.
     List {
+        /// The items, in order.
         items: Vec<Value>,
+        /// Whether the list is to be written on one line, as `[a, b]`.
         flow: bool,
     },
+    /// A map.
     Map {
+        /// The keys and their values, in the order in which they are to be written.
         entries: Vec<(Value, Value)>,
+        /// Whether the map is to be written on one line, as `{ a: b }`.
         flow: bool,
     },
 }
 
+/// Creating values.
 impl Value {
+    /// A string.
     pub fn text(text: &str) -> Self {
         Self::Text(text.to_owned())
     }
 
-    pub fn map<'a>(entries: impl IntoIterator<Item = (&'a str, Value)>) -> Self {
-        Self::Map {
-            entries: entries
-                .into_iter()
-                .map(|(key, value)| (Self::text(key), value))
-                .collect(),
-            flow: false,
-        }
-    }
-
+    /// A number or a boolean.
     pub fn literal(value: impl ToString) -> Self {
         Self::Literal(value.to_string())
     }
 
+    /// A block map whose keys are strings.
+    pub fn map<'a>(entries: impl IntoIterator<Item = (&'a str, Value)>) -> Self {
+        let entries = entries.into_iter().map(|(key, value)| (Self::text(key), value));
+        Self::Map {
+            entries: entries.collect(),
+            flow: false,
+        }
+    }
+
+    /// A block list.
     pub fn list(items: impl IntoIterator<Item = Value>) -> Self {
         Self::List {
             items: items.into_iter().collect(),
@@ -45,51 +58,41 @@ impl Value {
         }
     }
 
-    /// A list of names on one line.
+    /// A list of strings on one line, such as `[web, db]`.
+    // RENAME: list_of_names
     pub fn names<'a>(names: impl IntoIterator<Item = &'a str>) -> Self {
-        Self::List {
-            items: names.into_iter().map(Self::text).collect(),
-            flow: true,
-        }
+        Self::list(names.into_iter().map(Self::text)).in_flow()
     }
 
-    /// The same data, to be written on one line.
-    pub fn in_flow(self) -> Self {
-        self.styled(true)
-    }
-
-    pub fn in_block(self) -> Self {
-        self.styled(false)
-    }
-
-    fn styled(mut self, is_flow: bool) -> Self {
-        if let Self::List { flow, .. } | Self::Map { flow, .. } = &mut self {
-            *flow = is_flow;
-        }
-        self
-    }
-
+    /// The data of a node, with its aliases and merge keys expanded.
     pub fn of(node: &Node) -> Self {
         Self::substituted(node, &|_| None)
     }
 
-    /// The data of a node, with other values in place of some of its nodes.
-    pub fn substituted(node: &Node, substitute: &dyn Fn(&Node) -> Option<Value>) -> Self {
-        if let Some(value) = substitute(node) {
+    /// The data of a node, with other values in place of some nodes inside it.
+    ///
+    /// `replacement` is called for each key, value and item from the outside in, and returns `None` to keep it.
+    // RENAME: with_replacements
+    pub fn substituted(node: &Node, replacement: &dyn Fn(&Node) -> Option<Value>) -> Self {
+        if let Some(value) = replacement(node) {
             return value;
         }
-        let of = |child: &Node| Self::substituted(child, substitute);
+
+        let convert = |child: &Node| Self::substituted(child, replacement);
         let flow = node.is_flow();
         match (node.scalar(), node.as_list()) {
             (Some((_, ScalarKind::Null)), _) => Self::Null,
             (Some((text, ScalarKind::String)), _) => Self::text(text),
             (Some((text, _)), _) => Self::Literal(text.to_owned()),
-            (_, Some(items)) => Self::List {
-                items: items.iter().map(of).collect(),
+            (None, Some(items)) => Self::List {
+                items: items.iter().map(convert).collect(),
                 flow,
             },
-            _ => {
-                let entries = node.entries().iter().map(|entry| (of(&entry.key), of(&entry.value)));
+            (None, None) => {
+                let entries = node
+                    .entries()
+                    .iter()
+                    .map(|entry| (convert(&entry.key), convert(&entry.value)));
                 Self::Map {
                     entries: entries.collect(),
                     flow,
@@ -98,92 +101,161 @@ impl Value {
         }
     }
 
-    /// The data of a node after `change`, which gives None to keep a node, and else what takes its place, if anything.
-    /// A map or a list that loses all it had goes too.
+    /// The data of a node, with some values and items inside it replaced or removed.
+    ///
+    /// `change` returns `None` to keep a node, `Some(Some(value))` to replace it, and `Some(None)` to remove it. A map
+    /// or a list that loses all its children is removed too. The result is `None` if that happens to `node` itself.
+    // RENAME: with_replacements_and_removals
     pub fn edited(node: &Node, change: &dyn Fn(&Node) -> Option<Option<Value>>) -> Option<Self> {
         if let Some(changed) = change(node) {
             return changed;
         }
-        let (flow, edited) = (node.is_flow(), |child: &Node| Self::edited(child, change));
+
+        let convert = |child: &Node| Self::edited(child, change);
+        let flow = node.is_flow();
         let value = match (node.items(), node.entries()) {
             ([], []) => return Some(Self::of(node)),
             (items, []) => Self::List {
-                items: items.iter().filter_map(edited).collect(),
+                items: items.iter().filter_map(convert).collect(),
                 flow,
             },
             (_, entries) => {
                 let entries = entries
                     .iter()
-                    .filter_map(|entry| Some((Self::of(&entry.key), edited(&entry.value)?)));
+                    .filter_map(|entry| Some((Self::of(&entry.key), convert(&entry.value)?)));
                 Self::Map {
                     entries: entries.collect(),
                     flow,
                 }
             }
         };
-        Some(value).filter(|value| !value.is_hollow())
+        (!value.is_hollow()).then_some(value)
     }
 
-    /// This value inside the maps and lists that `steps` lead through.
-    pub(super) fn nested(self, steps: &[Step]) -> Self {
+    /// The same data, to be written on one line.
+    pub fn in_flow(mut self) -> Self {
+        if let Self::List { flow, .. } | Self::Map { flow, .. } = &mut self {
+            *flow = true;
+        }
+        self
+    }
+
+    /// The same data, to be written with one line for each entry or item. Nested values keep their styles.
+    pub fn in_block(mut self) -> Self {
+        if let Self::List { flow, .. } | Self::Map { flow, .. } = &mut self {
+            *flow = false;
+        }
+        self
+    }
+
+    /// The same map with its keys in the given order. Keys that `order` does not list come last.
+    // RENAME: with_key_order
+    pub fn ordered(mut self, order: &[&str]) -> Self {
+        if let Self::Map { entries, .. } = &mut self {
+            let rank = |key: &Value| order.iter().position(|&listed| Some(listed) == key.as_text());
+            entries.sort_by_key(|(key, _)| rank(key).unwrap_or(usize::MAX));
+        }
+        self
+    }
+
+    /// Wraps this value in new maps and lists, so that `steps` lead to it.
+    pub(crate) fn nested_in(self, steps: &[Step]) -> Self {
         steps.iter().rev().fold(self, |inner, step| match step {
             Step::Key(key) => Self::map([(key.as_str(), inner)]),
-            Step::Index(_) => Self::List {
-                items: vec![inner],
-                flow: false,
-            },
+            Step::Index(_) => Self::list([inner]),
         })
     }
+}
 
-    fn position(&self, step: &Step) -> Option<usize> {
-        match (self, step) {
-            (Self::Map { entries, .. }, Step::Key(wanted)) => entries
-                .iter()
-                .position(|(key, _)| matches!(key, Self::Text(key) | Self::Literal(key) if key == wanted)),
-            (Self::Map { entries, .. }, Step::Index(index)) => (*index < entries.len()).then_some(*index),
-            (Self::List { items, .. }, Step::Index(index)) => (*index < items.len()).then_some(*index),
-            _ => None,
-        }
-    }
-
-    fn child(&mut self, step: &Step) -> Option<&mut Value> {
-        let index = self.position(step)?;
+/// Reading values.
+impl Value {
+    /// The text of a string, a number or a boolean.
+    pub fn as_text(&self) -> Option<&str> {
         match self {
-            Self::List { items, .. } => items.get_mut(index),
-            Self::Map { entries, .. } => entries.get_mut(index).map(|(_, value)| value),
+            Self::Text(text) | Self::Literal(text) => Some(text),
             _ => None,
         }
     }
 
-    /// Puts a value at a path, making what is missing on the way. An index past the end appends.
+    /// The items of a list. Any other value has none.
+    pub fn items(&self) -> &[Value] {
+        match self {
+            Self::List { items, .. } => items,
+            _ => &[],
+        }
+    }
+
+    /// The entries of a map. Any other value has none.
+    pub fn entries(&self) -> &[(Value, Value)] {
+        match self {
+            Self::Map { entries, .. } => entries,
+            _ => &[],
+        }
+    }
+
+    /// The value that a map has for a key.
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        let index = self.index_of(&key.into())?;
+        self.entries().get(index).map(|(_, value)| value)
+    }
+
+    /// Whether the value is null, an empty map or an empty list. An empty string does not count.
+    // RENAME: is_null_or_empty
+    pub fn is_hollow(&self) -> bool {
+        self.as_text().is_none() && self.items().is_empty() && self.entries().is_empty()
+    }
+
+    /// The index among the items or the entries that a step selects.
+    fn index_of(&self, step: &Step) -> Option<usize> {
+        match step {
+            Step::Key(wanted) => self.entries().iter().position(|(key, _)| key.as_text() == Some(wanted)),
+            Step::Index(index) => (*index < self.items().len() + self.entries().len()).then_some(*index),
+        }
+    }
+}
+
+/// Changing values.
+impl Value {
+    /// The value at a path, to be changed in place.
+    pub fn at_mut(&mut self, path: &Path) -> Option<&mut Value> {
+        path.0.iter().try_fold(self, Self::child_mut)
+    }
+
+    /// Puts a value at a path, and creates the maps and lists that are missing on the way. An index past the end of a
+    /// list appends.
     pub fn set(&mut self, steps: &[Step], new: Value) {
         let Some((step, rest)) = steps.split_first() else {
-            return *self = new;
+            *self = new;
+            return;
         };
-        if let Some(child) = self.child(step) {
-            return child.set(rest, new);
+        if let Some(child) = self.child_mut(step) {
+            child.set(rest, new);
+            return;
         }
         match (&mut *self, step) {
-            // An empty map or list is replaced, since its braces say nothing about style.
             (Self::Map { entries, .. }, Step::Key(key)) if !entries.is_empty() => {
-                entries.push((Self::text(key), new.nested(rest)))
+                entries.push((Self::text(key), new.nested_in(rest)));
             }
-            (Self::List { items, .. }, Step::Index(_)) if !items.is_empty() => items.push(new.nested(rest)),
-            _ => *self = new.nested(steps),
+            (Self::List { items, .. }, Step::Index(_)) if !items.is_empty() => items.push(new.nested_in(rest)),
+            // An empty map or list is replaced too, since `{}` and `[]` say nothing about the style that is wanted.
+            _ => *self = new.nested_in(steps),
         }
     }
 
-    /// Puts a value below some keys.
+    /// Like [`Self::set`], for a path that has only keys.
+    // RENAME: set_at_keys
     pub fn put(&mut self, keys: &[&str], new: Value) {
         self.set(&Path::of(keys).0, new);
     }
 
-    /// Adds an item to the list below some keys.
+    /// Adds an item to the list that some keys lead to, and creates the list if it is missing.
     pub fn push(&mut self, keys: &[&str], item: Value) {
         self.set(&Path::of(keys).join(usize::MAX).0, item);
     }
 
-    /// Adds an entry, whose key may be any value, to the map below some keys.
+    /// Adds an entry to the map that some keys lead to, and creates the map if it is missing. The new key may be any
+    /// value.
+    // RENAME: push_entry
     pub fn add(&mut self, keys: &[&str], key: Value, value: Value) {
         match self.at_mut(&Path::of(keys)) {
             Some(Self::Map { entries, .. }) if !entries.is_empty() => entries.push((key, value)),
@@ -197,77 +269,33 @@ impl Value {
         }
     }
 
-    pub fn at_mut(&mut self, path: &Path) -> Option<&mut Value> {
-        path.0.iter().try_fold(self, Self::child)
-    }
-
-    /// Removes the value at a path.
+    /// Removes the entry or the item at a path, and returns its value.
     pub fn take(&mut self, path: &Path) -> Option<Value> {
-        let (last, parent) = path.0.split_last()?;
-        let parent = parent.iter().try_fold(self, Self::child)?;
-        let position = parent.position(last)?;
+        let (last, steps_to_parent) = path.0.split_last()?;
+        let parent = steps_to_parent.iter().try_fold(self, Self::child_mut)?;
+        let index = parent.index_of(last)?;
         match parent {
-            Self::List { items, .. } => Some(items.remove(position)),
-            Self::Map { entries, .. } => Some(entries.remove(position).1),
+            Self::List { items, .. } => Some(items.remove(index)),
+            Self::Map { entries, .. } => Some(entries.remove(index).1),
             _ => None,
         }
     }
 
-    pub fn get(&self, key: &str) -> Option<&Value> {
-        self.entries().get(self.position(&key.into())?).map(|(_, value)| value)
-    }
-
-    /// The text of a string, a number or a boolean.
-    pub fn as_text(&self) -> Option<&str> {
-        if let Self::Text(text) | Self::Literal(text) = self {
-            Some(text)
-        } else {
-            None
-        }
-    }
-
-    pub fn items(&self) -> &[Value] {
-        if let Self::List { items, .. } = self {
-            items
-        } else {
-            &[]
-        }
-    }
-
-    pub fn entries(&self) -> &[(Value, Value)] {
-        if let Self::Map { entries, .. } = self {
-            entries
-        } else {
-            &[]
-        }
-    }
-
-    /// Whether it is a map or a list with nothing in it.
-    pub fn is_hollow(&self) -> bool {
-        self.as_text().is_none() && self.items().is_empty() && self.entries().is_empty()
-    }
-
-    /// A map with its keys in an order. Those that the order lacks come last.
-    pub fn ordered(mut self, order: &[&str]) -> Self {
-        if let Self::Map { entries, .. } = &mut self {
-            let rank = |key: &Value| order.iter().position(|&known| Some(known) == key.as_text());
-            entries.sort_by_key(|(key, _)| rank(key).unwrap_or(usize::MAX));
-        }
-        self
-    }
-
-    /// Removes the children at some positions, given in ascending order, of the collection at a path.
-    pub(super) fn remove(&mut self, parent: &[Step], positions: &[usize]) {
-        let mut index = 0..;
-        let mut stays = || {
-            index
-                .next()
-                .is_some_and(|index| positions.binary_search(&index).is_err())
-        };
-        match parent.iter().try_fold(self, Self::child) {
-            Some(Self::List { items, .. }) => items.retain(|_| stays()),
-            Some(Self::Map { entries, .. }) => entries.retain(|_| stays()),
+    /// Removes some children of the collection at a path. The indices must be in ascending order.
+    pub(crate) fn remove_children(&mut self, collection: &Path, indices: &[usize]) {
+        match self.at_mut(collection) {
+            Some(Self::List { items, .. }) => remove_indices(items, indices),
+            Some(Self::Map { entries, .. }) => remove_indices(entries, indices),
             _ => {}
+        }
+    }
+
+    fn child_mut(&mut self, step: &Step) -> Option<&mut Value> {
+        let index = self.index_of(step)?;
+        match self {
+            Self::List { items, .. } => items.get_mut(index),
+            Self::Map { entries, .. } => entries.get_mut(index).map(|(_, value)| value),
+            _ => None,
         }
     }
 }
@@ -276,17 +304,32 @@ impl PartialEq for Value {
     fn eq(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Null, Self::Null) => true,
-            (Self::Literal(a), Self::Literal(b)) | (Self::Text(a), Self::Text(b)) => a == b,
-            (Self::List { items: a, .. }, Self::List { items: b, .. }) => a == b,
-            (Self::Map { entries: a, .. }, Self::Map { entries: b, .. }) => {
-                // Most entries are in the same place on both sides, which spares the search.
-                let matches = |((key, value), beside): (&(Value, Value), &(Value, Value))| {
-                    let twin = std::iter::once(beside).chain(b).find(|(other, _)| other == key);
-                    twin.is_some_and(|(_, other)| other == value)
-                };
-                a.len() == b.len() && a.iter().zip(b).all(matches)
-            }
+            (Self::Literal(left), Self::Literal(right)) | (Self::Text(left), Self::Text(right)) => left == right,
+            (Self::List { items: left, .. }, Self::List { items: right, .. }) => left == right,
+            (Self::Map { entries: left, .. }, Self::Map { entries: right, .. }) => are_equal_maps(left, right),
             _ => false,
         }
     }
+}
+
+/// Whether two maps have the same entries, in any order.
+fn are_equal_maps(left: &[(Value, Value)], right: &[(Value, Value)]) -> bool {
+    if left.len() != right.len() {
+        return false;
+    }
+    left.iter().zip(right).all(|((key, value), at_same_index)| {
+        // Most keys have the same index in both maps, so trying that first avoids the search.
+        let mut candidates = std::iter::once(at_same_index).chain(right);
+        let counterpart = candidates.find(|(right_key, _)| right_key == key);
+        counterpart.is_some_and(|(_, right_value)| right_value == value)
+    })
+}
+
+fn remove_indices<T>(elements: &mut Vec<T>, sorted_indices: &[usize]) {
+    let mut index = 0;
+    elements.retain(|_| {
+        let is_removed = sorted_indices.binary_search(&index).is_ok();
+        index += 1;
+        !is_removed
+    });
 }

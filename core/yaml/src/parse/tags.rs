@@ -2,10 +2,12 @@
 
 use granit_parser::Tag;
 
-use crate::node::Quoting;
-use crate::{Node, ScalarKind, YamlError, YamlErrorKind};
+use super::{YamlError, YamlErrorKind};
+use crate::tree::Quoting;
+use crate::{Node, ScalarKind};
 
-pub(super) fn kind(tag: Option<&Tag>, text: &str, quoting: Quoting) -> ScalarKind {
+/// The kind of a scalar. A core tag overrides the quotes, so `!!int "1"` is an integer. Other tags are ignored.
+pub(super) fn scalar_kind(tag: Option<&Tag>, text: &str, quoting: Quoting) -> ScalarKind {
     match tag.and_then(Tag::core_suffix) {
         Some("str") => ScalarKind::String,
         Some("float") if ScalarKind::of_plain(text) == ScalarKind::Integer => ScalarKind::Float,
@@ -27,6 +29,9 @@ pub(super) fn mismatch(tag: &Tag, scalar: &Node) -> Option<YamlError> {
         "map" => (scalar.is_null(), "a map"),
         _ => return None,
     };
-    let message = || format!("`!!{suffix}` marks {noun}, but this is {}", scalar.describe());
-    (!fits).then(|| YamlError::new(YamlErrorKind::TagMismatch, scalar.span(), message()))
+    if fits {
+        return None;
+    }
+    let message = format!("`!!{suffix}` marks {noun}, but this is {}", scalar.describe());
+    Some(YamlError::new(YamlErrorKind::TagMismatch, scalar.span(), message))
 }

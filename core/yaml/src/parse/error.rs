@@ -7,7 +7,7 @@ use tela_text::{Severity, Span};
 pub struct YamlError {
     /// What kind of mistake it is.
     pub kind: YamlErrorKind,
-    /// The text at fault.
+    /// The text that is wrong.
     pub span: Span,
     /// What is wrong.
     pub message: String,
@@ -35,6 +35,7 @@ pub enum YamlErrorKind {
 }
 
 impl YamlError {
+    /// Creates an error without help and without a related place.
     pub fn new(kind: YamlErrorKind, span: Span, message: impl Into<String>) -> Self {
         Self {
             kind,
@@ -51,6 +52,11 @@ impl YamlError {
             .help("keep one side, and remove the lines with `<<<<<<<`, `=======` and `>>>>>>>`")
     }
 
+    /// The error for a node at `span` that is nested too deeply.
+    pub(super) fn too_deep(span: Span) -> Self {
+        Self::new(YamlErrorKind::Limit, span, "nesting goes past the limit of 128 levels")
+    }
+
     /// How serious the mistake is.
     pub fn severity(&self) -> Severity {
         match self.kind {
@@ -60,11 +66,13 @@ impl YamlError {
         }
     }
 
+    /// Adds advice on what to do about the mistake.
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
         self
     }
 
+    /// Adds another place that explains the mistake.
     pub fn related(mut self, span: Span, label: impl Into<String>) -> Self {
         self.related = Some((span, label.into()));
         self

@@ -1,16 +1,15 @@
-//! Splices shown before and after, and the limits of the reader.
+//! Edits of a draft, each shown as the text before and after.
 
 use indoc::indoc;
 use tela_text::FileId;
 
-use crate::*;
+use super::{Draft, DraftError, Reach, Removal};
+use crate::{Path, Step, Value, parse};
 
+/// Reads a path such as `web.requirements.0`, in which a number is an index.
 fn path(text: &str) -> Path {
-    Path(
-        text.split('.')
-            .map(|step| step.parse::<usize>().map_or(step.into(), Step::Index))
-            .collect(),
-    )
+    let step = |step: &str| step.parse().map_or(Step::from(step), Step::Index);
+    Path(text.split('.').map(step).collect())
 }
 
 fn value(yaml: &str) -> Value {
@@ -29,9 +28,14 @@ fn assert_set(at: &str, yaml: &str, before: &str, after: &str) {
 }
 
 #[track_caller]
-fn assert_remove(at: &str, keep: usize, before: &str, after: &str) {
+fn assert_remove(at: &str, keep_depth: usize, before: &str, after: &str) {
     let mut draft = draft(before, Reach::Here);
-    draft.remove(vec![Removal { path: path(at), keep }]).unwrap();
+    draft
+        .remove(vec![Removal {
+            path: path(at),
+            keep: keep_depth,
+        }])
+        .unwrap();
     assert_eq!(draft.text(), after);
 }
 
@@ -72,14 +76,14 @@ fn strings_that_another_reader_would_misread_are_quoted() {
 }
 
 #[test]
-fn a_block_at_the_end_of_the_file_gets_the_line_break_that_it_stands_for() {
+fn a_new_block_scalar_at_the_end_of_the_file_gets_its_last_line_break() {
     assert_set("a", r#""one\ntwo\n""#, "a: x", "a: |\n  one\n  two\n");
     assert_remove("b", 0, "a: |\n  one\nb: 2", "a: |\n  one\n");
     assert_set("a", "y1", "a: x\nb: |\n  one", "a: y1\nb: |\n  one");
 }
 
 #[test]
-fn new_entries_follow_the_habits_of_the_file() {
+fn new_entries_follow_the_style_of_the_file() {
     let before = indoc! {"
         one:
             type: A
@@ -135,7 +139,7 @@ fn removing_takes_whole_lines_and_what_it_leaves_empty() {
 }
 
 #[test]
-fn a_shared_value_changes_here_or_for_all_but_never_unasked() {
+fn a_shared_value_changes_here_or_for_all_but_only_after_asking() {
     let text = "base: &base\n  port: 1\ncopy: *base\nmerged:\n  <<: *base\n";
     let after = |at: &str, reach: Reach| {
         let mut draft = draft(text, reach);
@@ -157,56 +161,48 @@ fn a_shared_value_changes_here_or_for_all_but_never_unasked() {
 }
 
 #[test]
-fn removing_an_anchor_writes_its_value_where_it_was_used() {
+fn removing_an_anchor_expands_its_aliases() {
     assert_remove("a", 0, "a: &x [1]\nb: *x\n", "b: [1]\n");
 }
 
 #[test]
-fn refusals_name_their_cause() {
-    let message = |text: &str| {
-        let yaml_error = parse(FileId(0), text).unwrap_err();
-        format!("{} {}", yaml_error.message, yaml_error.help.unwrap_or_default())
-    };
-    assert!(message(&"[".repeat(100_000)).contains("limit of 128"));
-    let doubling: String = (1..30)
-        .map(|level| format!("a{level}: &a{level} [*a{0}, *a{0}]\n", level - 1))
-        .collect();
-    assert!(message(&format!("a0: &a0 x\n{doubling}")).contains("limit of 1,000,000"));
-    assert!(message("a:\n\tb: 1\n").contains("never with tabs"));
-    assert!(message("```yaml\na: 1\n```\n").contains("Markdown"));
-    assert!(message("a:\u{a0}1\n\nb: 2\n").contains("no-break space"));
-    assert!(message("a: &a [*a]").contains("its own anchor"));
-    assert!(message("a: 1\n---\nb: 2").contains("second YAML document"));
-    assert_eq!(
-        parse(FileId(0), "a: 1\na: 2").unwrap().errors[0].message,
-        "the key `a` appears twice in this map"
-    );
-}
-
-#[test]
-fn a_revision_takes_comments_with_what_goes_and_writes_out_the_aliases_of_what_changes() {
-    let text = "# head\na: &x { p: 1 }\n# about b\nb: 2\nlist:\n  # first\n  - one: 1\n  # second\n  - two: 2  # stays\nc: *x\n";
-    let mut draft = Draft::new(FileId(0), text, Reach::Ask, &[]).unwrap();
-    let revise = |data: &mut Value| {
+fn a_revision_removes_the_comments_of_removed_entries_and_expands_disturbed_aliases() {
+    let before = indoc! {"
+        # head
+        a: &x { p: 1 }
+        # about b
+        b: 2
+        list:
+          # first
+          - one: 1
+          # second
+          - two: 2  # stays
+        c: *x
+    "};
+    let after = indoc! {"
+        # head
+        a: &x { p: 5 }
+        list:
+          # second
+          - two: 3  # stays
+        c: { p: 1 }
+    "};
+    let mut draft = draft(before, Reach::Ask);
+    let change = |data: &mut Value| {
         data.put(&["a", "p"], Value::literal(5));
-        data.take(&Path::of(&["b"]));
-        data.take(&Path::of(&["list"]).join(0));
-        data.set(&Path::of(&["list"]).join(0).join("two").0, Value::literal(3));
+        data.take(&path("b"));
+        data.take(&path("list.0"));
+        data.set(&path("list.0.two").0, Value::literal(3));
     };
-    draft.revise(revise).unwrap();
-    assert_eq!(
-        draft.text(),
-        "# head\na: &x { p: 5 }\nlist:\n  # second\n  - two: 3  # stays\nc: { p: 1 }\n"
-    );
+    draft.revise(change).unwrap();
+    assert_eq!(draft.text(), after);
 }
 
 #[test]
 fn a_revision_keeps_the_aliases_that_change_as_their_anchors_do() {
     let revised = |text: &str, wanted: &str| {
-        let mut draft = Draft::new(FileId(0), text, Reach::Ask, &[]).unwrap();
-        draft
-            .revise(|data| *data = Value::of(&parse(FileId(0), wanted).unwrap().root))
-            .unwrap();
+        let mut draft = draft(text, Reach::Ask);
+        draft.revise(|data| *data = value(wanted)).unwrap();
         draft.text().to_owned()
     };
     let old = "a: &x { p: 1 }\nb: &y [*x]\nc: { <<: *x, q: 1 }\nd: *y\n";

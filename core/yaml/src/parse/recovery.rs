@@ -7,15 +7,15 @@
 use std::ops::Range;
 
 use granit_parser::{ErrorKind, Event, Parser};
-use tela_text::{FileId, Span, line_end, next_line};
+use tela_text::{FileId, Span, leading_spaces, line_end, next_line};
 
-use crate::{Tree, YamlError, YamlErrorKind, parse};
+use super::{Tree, YamlError, YamlErrorKind, parse};
 
 /// A text with more malformed entries than this is not half typed, but something other than YAML.
 const MAX_SKIPPED_ENTRIES: usize = 10;
 
 /// An entry at this depth is skipped as a whole. Each level parses its text again, so this bounds the work.
-const MAX_DEPTH: usize = 12;
+const MAX_SEARCH_DEPTH: usize = 12;
 
 /// What could be read of a text that has syntax errors.
 #[derive(Clone, Debug)]
@@ -33,7 +33,7 @@ pub struct Recovery {
 pub struct SkippedEntry {
     /// The lines of the entry.
     pub span: Span,
-    /// The first line of each entry that it is nested in, the outermost first.
+    /// The first line of each entry that this one is nested in, the outermost first.
     pub ancestors: Vec<Span>,
 }
 
@@ -44,7 +44,8 @@ pub fn recover(file: FileId, text: &str) -> Option<Recovery> {
     if first_error.kind != YamlErrorKind::Syntax {
         return None;
     }
-    let mut search = Search {
+
+    let mut search = MalformedEntrySearch {
         file,
         text,
         ancestors: Vec::new(),
@@ -56,11 +57,11 @@ pub fn recover(file: FileId, text: &str) -> Option<Recovery> {
         return None;
     }
 
-    // With the entries above it blanked, the parser reaches each mistake and describes it.
+    // Once the malformed entries above a mistake are replaced by spaces, the parser reaches it and describes it.
     let mut well_formed_text = text.to_owned();
     let mut errors: Vec<YamlError> = vec![first_error];
     for entry in &skipped {
-        blank(&mut well_formed_text, entry.span.range());
+        replace_by_spaces(&mut well_formed_text, entry.span.range());
         match parse(file, &well_formed_text) {
             Err(error) if errors.contains(&error) => {}
             Err(error) => errors.push(*error),
@@ -78,7 +79,7 @@ pub fn recover(file: FileId, text: &str) -> Option<Recovery> {
 }
 
 /// The state of the search for malformed entries.
-struct Search<'a> {
+struct MalformedEntrySearch<'a> {
     file: FileId,
     text: &'a str,
     /// The first lines of the entries that the search is inside.
@@ -86,7 +87,7 @@ struct Search<'a> {
     skipped: Vec<SkippedEntry>,
 }
 
-impl Search<'_> {
+impl MalformedEntrySearch<'_> {
     /// Looks at each entry of the block in `lines`. The first well-formed one tells what its siblings must be like.
     fn skip_malformed_entries(&mut self, lines: Range<usize>) {
         let mut expected_shape = None;
@@ -96,8 +97,8 @@ impl Search<'_> {
             }
             let skipped_before = self.skipped.len();
             let shape = shape_of(&self.text[entry.clone()]).or_else(|| self.repair_nested_entries(entry.clone()));
-            let fits = shape.is_some_and(|shape| shape == *expected_shape.get_or_insert(shape));
-            if !fits {
+            expected_shape = expected_shape.or(shape);
+            if shape.is_none() || shape != expected_shape {
                 self.skipped.truncate(skipped_before);
                 self.skip(entry);
             }
@@ -105,17 +106,21 @@ impl Search<'_> {
     }
 
     /// Skips what is malformed below the first line of an entry, and returns the shape of what is left.
-    fn repair_nested_entries(&mut self, entry: Range<usize>) -> Option<Shape> {
+    fn repair_nested_entries(&mut self, entry: Range<usize>) -> Option<EntryShape> {
         let first_line = entry.start..line_end(self.text, entry.start);
         let nested = next_line(self.text, entry.start).filter(|&start| start < entry.end)?..entry.end;
-        let shape = shape_of(&self.text[first_line.clone()]).filter(|_| self.ancestors.len() < MAX_DEPTH)?;
+        if self.ancestors.len() >= MAX_SEARCH_DEPTH {
+            return None;
+        }
+        let shape = shape_of(&self.text[first_line.clone()])?;
 
         let skipped_before = self.skipped.len();
         self.ancestors.push(Span::new(self.file, first_line));
         self.skip_malformed_entries(nested.clone());
+
         let mut repaired = self.text[entry.clone()].to_owned();
         for skipped in &self.skipped[skipped_before..] {
-            blank(
+            replace_by_spaces(
                 &mut repaired,
                 skipped.span.start() - entry.start..skipped.span.end() - entry.start,
             );
@@ -139,13 +144,13 @@ impl Search<'_> {
 
 /// What the entries of one block have in common.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-struct Shape {
+struct EntryShape {
     is_list_item: bool,
     indentation: usize,
 }
 
 /// The shape of a text that is a well-formed map entry or list item. A word that lacks its colon is neither.
-fn shape_of(entry: &str) -> Option<Shape> {
+fn shape_of(entry: &str) -> Option<EntryShape> {
     let mut is_list_item = None;
     for event in Parser::new_from_str(entry) {
         match event {
@@ -155,17 +160,21 @@ fn shape_of(entry: &str) -> Option<Shape> {
             Err(error) if matches!(error.kind(), ErrorKind::UnknownAnchor) => {
                 // The anchor is in another entry. Without its `*`, the alias is a plain word.
                 let alias = error.marker().byte_offset()?;
-                return entry
-                    .get(alias..)?
-                    .starts_with('*')
-                    .then(|| shape_of(&entry.replace('*', "_")))?;
+                if !entry.get(alias..)?.starts_with('*') {
+                    return None;
+                }
+                return shape_of(&entry.replace('*', "_"));
             }
             Err(_) => return None,
         }
     }
+
     let is_indented_by_tab = entry.trim_start_matches(' ').starts_with('\t');
-    Some(Shape {
-        is_list_item: is_list_item.filter(|_| !is_indented_by_tab)?,
+    if is_indented_by_tab {
+        return None;
+    }
+    Some(EntryShape {
+        is_list_item: is_list_item?,
         indentation: indentation(entry),
     })
 }
@@ -182,8 +191,9 @@ fn split_into_entries(text: &str, lines: Range<usize>) -> Vec<Range<usize>> {
         if has_no_content(line) {
             continue;
         }
+
         let block_indentation = *block_indentation.get_or_insert(indentation(line));
-        // A list may stand level with its key, and a closing bracket level with the line that opened it.
+        // A list may be indented like its key, and a closing bracket like the line that opened it.
         let continues_entry =
             (is_list_item(line) && !is_list_item(first_line)) || line.trim_start().starts_with([']', '}']);
         let is_nested = indentation(line) > indentation(first_line).max(block_indentation)
@@ -211,19 +221,19 @@ fn is_list_item(line: &str) -> bool {
 }
 
 fn indentation(line: &str) -> usize {
-    line.len() - line.trim_start_matches(' ').len()
+    leading_spaces(line).len()
 }
 
 /// Replaces each byte of a range by a space, except for the line breaks.
-fn blank(text: &mut String, range: Range<usize>) {
-    let keep_line_break = |byte| {
+fn replace_by_spaces(text: &mut String, range: Range<usize>) {
+    let space_or_line_break = |byte| {
         if matches!(byte, b'\n' | b'\r') {
             char::from(byte)
         } else {
             ' '
         }
     };
-    let spaces: String = text[range.clone()].bytes().map(keep_line_break).collect();
+    let spaces: String = text[range.clone()].bytes().map(space_or_line_break).collect();
     text.replace_range(range, &spaces);
 }
 
@@ -233,7 +243,7 @@ mod tests {
 
     use super::*;
 
-    /// Each line that must be skipped ends with `#!`.
+    /// Checks that exactly the lines that end with `#!` are skipped, with both kinds of line break.
     #[track_caller]
     fn assert_skips(text: &str) -> Recovery {
         for text in [text.replace('\n', "\r\n"), text.to_owned()] {
@@ -271,7 +281,7 @@ mod tests {
     }
 
     #[test]
-    fn a_key_without_its_colon_takes_its_block_along() {
+    fn a_key_without_its_colon_is_skipped_with_its_block() {
         assert_skips(indoc! {"
             nodes:
               web  #!
