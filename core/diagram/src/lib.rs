@@ -1,10 +1,49 @@
-//! Lays out a graph and draws it.
+//! Lays out a graph of nodes and relationships, and draws it as SVG, DOT or Mermaid.
+//!
+//! The crate borrows words such as "capability" from TOSCA, but it depends on no crate that reads TOSCA: its input is
+//! plain data, which `tela-view` builds. It knows nothing of the DOM either, so the page and the command draw alike.
+//!
+//! Drawing takes four steps, each with more detail than the one before:
+//!
+//! | Step | Result | Module |
+//! |---|---|---|
+//! | [`Graph::arrange`] | [`Positions`], which the user may then change | `layout` |
+//! | [`Sketch::flat`] or [`Sketch::nested`] | A rectangle for each node. This is cheap for a large graph. | `sketch` |
+//! | [`Sketch::picture`] | A [`Picture`] of the part in view, with ports and routed lines | `picture` |
+//! | [`Picture::shapes`] or [`Picture::to_svg`] | SVG elements for the page, or a whole SVG file | `picture::svg` |
+//!
+//! All steps build on `graph`, on `geometry`, and on `card`, which decides how large a node is and where its ports are.
+//!
+//! ```
+//! use std::sync::Arc;
+//!
+//! use tela_diagram::{Graph, GraphNode, Sketch};
+//!
+//! let graph = Graph { nodes: vec![GraphNode::named("web"), GraphNode::named("db")], ..Graph::default() };
+//! let positions = graph.arrange(16.0 / 9.0, None);
+//! let picture = Sketch::flat(Arc::new(graph), &positions).picture(None);
+//!
+//! assert_eq!(picture.cards.len(), 2);
+//! assert!(!picture.cards[0].rect.contains(picture.cards[1].rect.centre()));
+//! ```
 
 #![warn(missing_docs)]
 
+mod card;
+mod geometry;
 mod graph;
 mod layout;
 mod picture;
+mod sketch;
+mod text_width;
 
-pub use graph::*;
-pub use picture::*;
+pub use card::Card;
+pub use geometry::{Curve, Point, Rect};
+pub use graph::{
+    DataFlow, DataRead, Direction, Edge, Element, Family, Fulfilment, Graph, GraphBoundary, GraphGrouping, GraphNode,
+    Origin, OuterPort, OuterValue, Positions, RequirementPort, Side, Stroke, Wire,
+};
+pub use picture::{
+    DrawnGroup, Flag, FlowPicture, Frame, FramePort, GroupBox, Hit, Line, Looks, Picture, Regrouping, Shape,
+};
+pub use sketch::{Alignment, Block, Guide, Sketch, SketchEdge};

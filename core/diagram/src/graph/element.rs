@@ -11,43 +11,45 @@ pub enum Element {
     Node(String),
     /// An edge between two nodes.
     Relationship {
-        /// The node that the edge starts at.
+        /// The name of the node that the edge starts at.
         source: String,
-        /// The position of the edge among those of its source.
+        /// The index of the assignment among the requirement assignments of that node.
         position: usize,
     },
-    /// A line from the boundary to a node, by its position among all the mappings.
+    /// A line between the boundary and a node, by its index among all the mappings.
     Mapping(usize),
     /// A group, by name.
     Group(String),
 }
 
-/// The two kinds of port.
+/// The two kinds of port. A port is a place on a node, or on the boundary, at which lines start or end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+// RENAME: PortSide
 pub enum Side {
-    /// What a node offers.
+    /// Something that a node offers. It is drawn on the top edge.
     Capability,
-    /// What a node needs.
+    /// Something that a node needs. It is drawn on the bottom edge.
     Requirement,
 }
 
-/// Where a line that is being drawn starts.
+/// Where the user starts to drag a line.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+// RENAME: ConnectionStart
 pub enum Origin {
-    /// A requirement of a node, for a new relationship.
+    /// At a requirement of a node, to make a new relationship.
     Requirement {
-        /// The node.
+        /// The name of the node.
         node: String,
-        /// The requirement.
+        /// The name of the requirement.
         name: String,
     },
-    /// A requirement assignment, for a new target.
+    /// At an existing relationship, to give it a new target.
     Relationship {
-        /// The node that has it.
+        /// The name of the node that has the requirement assignment.
         source: String,
-        /// Its position among that node's assignments.
+        /// The index of the assignment among the requirement assignments of that node.
         position: usize,
     },
-    /// A capability or requirement of the substituted type, for a mapping.
+    /// At the capability or requirement of the substituted type that has this name, to map it.
     Boundary(Side, String),
 }

@@ -1,12 +1,15 @@
 //! The input of layout and drawing: nodes, edges, groups and a boundary, without positions.
+//!
+//! This file has the [`Graph`]. `boundary` and `data_flow` have two optional parts of the input, and `element` has the
+//! identifiers for the parts. `derived` makes new graphs from a graph, and `dot_and_mermaid` prints one as text.
 
 mod boundary;
 mod data_flow;
+mod derived;
+mod dot_and_mermaid;
 mod element;
-mod languages;
-mod subgraph;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
 use serde::{Deserialize, Serialize};
 use tela_text::{Region, Severity};
@@ -15,10 +18,10 @@ pub use self::boundary::{Direction, GraphBoundary, OuterPort, OuterValue, Wire};
 pub use self::data_flow::{DataFlow, DataRead};
 pub use self::element::{Element, Origin, Side};
 
-/// Where each node of one file stands on the canvas, by name.
+/// The top left corner of each node of one service on the canvas, by the name of the node.
 pub type Positions = BTreeMap<String, (i32, i32)>;
 
-/// What the canvas draws, in the order of the file.
+/// What the canvas draws of one service. Each list is in the order of the file.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Graph {
     /// The node templates.
@@ -31,106 +34,105 @@ pub struct Graph {
     pub policies: Vec<GraphGrouping>,
     /// The names of the workflows.
     pub workflows: Vec<String>,
-    /// The substitution mappings.
+    /// The substitution mappings, if the service has any.
     pub boundary: Option<GraphBoundary>,
 }
 
 /// A node template.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct GraphNode {
-    /// Its name.
+    /// The name of the template.
     pub name: String,
-    /// Its type, as written.
+    /// The node type as it is written, such as `tosca.nodes.Compute`.
     pub type_name: String,
-    /// Its type, in short.
+    /// The short name of the node type, such as `Compute`.
     pub type_label: String,
-    /// What it is for.
+    /// The broad kind of node, which gives its icon and its colour.
     pub family: Family,
     /// The names of its capabilities.
     pub capabilities: Vec<String>,
-    /// The requirements that its type defines or that it assigns.
+    /// The requirements that its type defines or that it assigns. Inherited ones come first.
     pub requirements: Vec<RequirementPort>,
-    /// The requirement by which it is hosted, if its type has one.
+    /// The name of the requirement by which the node is hosted, if its type has one.
+    // RENAME: host_requirement
     pub hosting: Option<String>,
     /// Its directives, such as `substitute`.
     pub directives: Vec<String>,
-    /// If it is abstract, the paths of the implementations that are left for it: the chosen one, or all that may match.
+    /// For an abstract node, the paths of the services that may implement it: the chosen one, or else all that match.
     pub implementations: Option<Vec<String>>,
-    /// The policies that reach it, also through a group.
+    /// The names of the policies that target the node, directly or through a group.
     pub policies: Vec<String>,
-    /// The path of the parent that it comes from, unless it is the service's own.
+    /// The path of the parent service that the node comes from, or `None` if this service declares it.
     pub parent: Option<String>,
-    /// Where another designer has put it, by its metadata.
+    /// The position that another designer has stored in the node's metadata.
     pub position: Option<(i32, i32)>,
-    /// The severity of each problem in it.
+    /// The severity of each problem in the template.
     pub problems: Vec<Severity>,
-    /// Its text.
+    /// Where the template is written.
     pub region: Region,
 }
 
 /// A requirement of a node.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RequirementPort {
-    /// Its name.
+    /// The name of the requirement.
     pub name: String,
-    /// Whether it has a target.
+    /// Whether the requirement has a target.
     pub fulfilment: Fulfilment,
 }
 
 /// Whether a requirement has a target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Fulfilment {
-    /// It has a target in the service, or is mapped to the boundary.
+    /// The requirement has a target in the service, or is mapped to the boundary.
     Fulfilled,
-    /// It needs a target, which is to be found at deployment.
+    /// The requirement needs a target, which is to be found at deployment.
     Dangling,
-    /// It needs none and has none.
+    /// The requirement has no target, and needs none.
     Optional,
 }
 
 /// A relationship between two node templates.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+// RENAME: GraphEdge
 pub struct Edge {
-    /// The node that has the requirement.
+    /// The name of the node that has the requirement.
     pub source: String,
-    /// The assignment's position among those of the source.
+    /// The index of the assignment among the requirement assignments of the source.
     pub position: usize,
-    /// The requirement's name.
+    /// The name of the requirement.
     pub requirement: String,
-    /// The node that fulfils it.
+    /// The name of the node that fulfils the requirement.
     pub target: String,
-    /// The capability that it ends at, if one fits.
+    /// The name of the target's capability that the edge ends at, if one fits.
     pub capability: Option<String>,
     /// What kind of relationship it is.
+    // RENAME: kind
     pub stroke: Stroke,
-    /// The worst problem in it.
+    /// The severity of the worst problem in the assignment.
     pub problem: Option<Severity>,
-    /// Its text.
+    /// Where the assignment is written.
     pub region: Region,
 }
 
-/// The kinds of line.
+/// The kinds of edge. Each is drawn with its own kind of line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+// RENAME: EdgeKind
 pub enum Stroke {
     /// The source runs on the target.
     Hosting,
     /// The source talks to the target, or is attached to it.
     Connecting,
-    /// The source only comes after the target.
+    /// The source is only deployed after the target.
     Depending,
-    /// A substitution mapping.
+    /// A substitution mapping, between the boundary and a node.
     Mapping,
 }
 
-impl Edge {
-    pub fn is_hosting(&self) -> bool {
-        self.stroke == Stroke::Hosting
-    }
-}
-
-/// What a node is for, as far as the names of its type and of that type's ancestors tell.
+/// The broad kind of a node, as far as the names of its type and of that type's ancestors tell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[allow(missing_docs, reason = "the names say it")]
+// RENAME: NodeFamily
 pub enum Family {
     Compute,
     Container,
@@ -142,19 +144,76 @@ pub enum Family {
     Other,
 }
 
-/// A group or a policy.
+/// A group or a policy. Both name a set of nodes and groups.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct GraphGrouping {
-    /// Its name.
+    /// The name of the group or the policy.
     pub name: String,
-    /// The nodes and groups that it names.
+    /// The nodes and groups that it lists as its members or its targets.
     pub members: Vec<String>,
-    /// The nodes that it holds or reaches, also through groups.
+    /// All the nodes that it covers, directly or through groups.
     pub nodes: Vec<String>,
-    /// The groups that it holds or reaches, also through groups.
+    /// All the groups that it covers, directly or through other groups.
     pub groups: Vec<String>,
-    /// The worst problem in it.
+    /// The severity of the worst problem in its definition.
     pub problem: Option<Severity>,
-    /// Its text.
+    /// Where its definition is written.
     pub region: Region,
+}
+
+/// An edge with the indices of its two nodes in [`Graph::nodes`].
+#[derive(Clone, Copy)]
+pub(crate) struct IndexedEdge<'a> {
+    pub edge: &'a Edge,
+    pub source: usize,
+    pub target: usize,
+}
+
+impl Graph {
+    /// The edges whose source and target are both among the nodes.
+    pub(crate) fn indexed_edges(&self) -> Vec<IndexedEdge<'_>> {
+        let indices: HashMap<&str, usize> = self.nodes.iter().map(|node| node.name.as_str()).zip(0..).collect();
+        let mut edges = Vec::new();
+        for edge in &self.edges {
+            if let Some((&source, &target)) = indices.get(edge.source.as_str()).zip(indices.get(edge.target.as_str())) {
+                edges.push(IndexedEdge { edge, source, target });
+            }
+        }
+        edges
+    }
+}
+
+impl GraphNode {
+    /// A node that has only a name: no type, no ports and no place in a file.
+    pub fn named(name: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            type_name: String::new(),
+            type_label: String::new(),
+            family: Family::Other,
+            capabilities: Vec::new(),
+            requirements: Vec::new(),
+            hosting: None,
+            directives: Vec::new(),
+            implementations: None,
+            policies: Vec::new(),
+            parent: None,
+            position: None,
+            problems: Vec::new(),
+            region: Region::default(),
+        }
+    }
+}
+
+impl RequirementPort {
+    pub(crate) fn is_optional(&self) -> bool {
+        self.fulfilment == Fulfilment::Optional
+    }
+}
+
+impl Edge {
+    /// Whether the source runs on the target.
+    pub fn is_hosting(&self) -> bool {
+        self.stroke == Stroke::Hosting
+    }
 }

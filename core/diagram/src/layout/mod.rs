@@ -1,102 +1,128 @@
-//! Positions for nodes: a layered layout of the whole graph, and free places for newcomers.
+//! Chooses positions for nodes: for the whole graph at once, or for a few new nodes among those that are placed.
+//!
+//! The layout of a whole graph works from the inside out. `clusters` arranges the members of each group, and then treats
+//! them as one box. To arrange a set of boxes, `layers` puts them into rows and `spacing` places them within their rows.
+//! `arrangement` packs the parts that no edge joins.
 
+mod arrangement;
+mod clusters;
 mod layers;
-mod packing;
-mod units;
+mod spacing;
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use crate::graph::{Graph, Positions};
-use crate::picture::{Card, Point, Rect, Sketch};
+use crate::{Card, Graph, GraphNode, Point, Positions, Rect, Sketch};
 
-/// The room between neighbours, and between rows.
+/// The space between neighbours in a row, and between rows.
 const GAP: Point = Point::new(44.0, 70.0);
 
-/// What is no wider than this can be read in any window, and need not be made narrower.
-const READABLE: f64 = 1050.0;
+/// A layout that is no wider than this can be read in any window, and need not be made narrower.
+const READABLE_WIDTH: f64 = 1050.0;
+
+/// Up to this many boxes, there is time to look for shorter edges and fewer crossings.
+const MAX_SMALL_GRAPH: usize = 150;
+
+/// The aspect ratio to use if the window has no size.
+const DEFAULT_ASPECT: f64 = 1.6;
+
+/// An edge between two of the boxes that are being arranged. A box is a block of a [`Sketch`], or a cluster of blocks.
+struct BoxEdge {
+    from: usize,
+    to: usize,
+    /// How far the centre of the target box is to the right of that of the source box when the line is vertical. It is
+    /// not 0 if the line starts or ends at a block that is off the centre of its box.
+    offset: f64,
+    is_hosting: bool,
+}
 
 impl Graph {
     /// A position for every node, with targets below their sources, the members of a group together, and no overlaps.
     ///
-    /// `aspect` is the width of the window over its height. With `folded`, the positions are for the nested view.
+    /// `aspect` is the width of the window divided by its height. If `folded` is given, the positions are for the nested
+    /// view with those hosts folded, and a nested node gets the position of its outermost host.
     pub fn arrange(&self, aspect: f64, folded: Option<&BTreeSet<String>>) -> Positions {
-        // Any places will do, as long as they are apart.
-        let apart = self
-            .nodes
-            .iter()
-            .zip(0..)
-            .map(|(node, number): (_, i32)| (node.name.clone(), (number.wrapping_mul(30_000), 0)))
-            .collect();
+        // A sketch is needed for the sizes of the blocks. Any positions will do for it, as long as they are far apart.
+        let far_apart = |(node, index): (&GraphNode, i32)| (node.name.clone(), (index.wrapping_mul(30_000), 0));
+        let provisional = self.nodes.iter().zip(0..).map(far_apart).collect();
+        let graph = Arc::new(self.clone());
         let sketch = match folded {
-            Some(folded) => Sketch::nested(Arc::new(self.clone()), &apart, folded),
-            None => Sketch::flat(Arc::new(self.clone()), &apart),
+            Some(folded) => Sketch::nested(graph, &provisional, folded),
+            None => Sketch::flat(graph, &provisional),
         };
-        let corners = units::arrange(
-            &sketch,
-            if aspect.is_normal() {
-                aspect.clamp(0.3, 4.0)
-            } else {
-                1.6
-            },
-        );
-        let place = |name: &String| {
-            Some((
-                name.clone(),
-                corners[sketch.lineage(sketch.index(name)?).last()?].rounded(),
-            ))
-        };
-        self.nodes.iter().filter_map(|node| place(&node.name)).collect()
-    }
 
-    /// Adds the positions that the nodes' metadata give. Says whether enough are placed then for the rest to be
-    /// newcomers, as opposed to the graph's being arranged.
-    pub fn adopt_positions(&self, positions: &mut Positions) -> bool {
-        let mut newcomers = 0;
-        for node in self
-            .nodes
-            .iter()
-            .filter(|node| !positions.contains_key(&node.name))
-            .collect::<Vec<_>>()
-        {
-            match node.position {
-                Some(given) => _ = positions.insert(node.name.clone(), given),
-                None => newcomers += 1,
+        let aspect = if aspect.is_normal() {
+            aspect.clamp(0.3, 4.0)
+        } else {
+            DEFAULT_ASPECT
+        };
+        let corners = clusters::arrange(&sketch, aspect);
+
+        let mut positions = Positions::new();
+        for node in &self.nodes {
+            if let Some(block) = sketch.block_index(&node.name) {
+                positions.insert(node.name.clone(), corners[sketch.outermost(block)].rounded());
             }
         }
-        newcomers <= 1 || newcomers * 2 <= self.nodes.len()
+        positions
     }
 
-    /// Gives each node that has no position a free one, near a node that it is related to. No other node moves.
-    pub fn place_newcomers(&self, positions: &mut Positions) {
-        if self.nodes.iter().all(|node| positions.contains_key(&node.name)) {
-            return;
-        }
-        let card = |node, corner: Point| Rect::new(corner, Card::width(node), Card::HEIGHT);
-        let mut taken = Vec::from_iter(
-            self.nodes
-                .iter()
-                .filter_map(|node| Some(card(node, Point::of(*positions.get(&node.name)?)))),
-        );
+    /// Gives each node without a position the one from its metadata, if it has one there.
+    ///
+    /// Returns whether enough nodes are then placed to use [`Self::place_new_nodes`] for the rest. If not, the whole graph
+    /// should be [arranged](Self::arrange).
+    // RENAME: adopt_metadata_positions
+    pub fn adopt_positions(&self, positions: &mut Positions) -> bool {
+        let mut unplaced_count = 0;
         for node in &self.nodes {
             if positions.contains_key(&node.name) {
                 continue;
             }
-            let beside = |other: &String, rows: f64| {
-                Some(Point::of(*positions.get(other)?) + Point::new(0.0, rows * (Card::HEIGHT + GAP.y)))
-            };
-            let related =
-                self.edges
-                    .iter()
-                    .find_map(|edge| match (edge.source == node.name, edge.target == node.name) {
-                        (true, _) => beside(&edge.target, -1.0),
-                        (_, true) => beside(&edge.source, 1.0),
-                        _ => None,
-                    });
-            let wished = related.or(taken.last().map(|rect| rect.min)).unwrap_or_default();
-            let rect = card(node, wished).pushed_right(taken.iter().copied(), GAP.x - 4.0);
-            positions.insert(node.name.clone(), rect.min.rounded());
-            taken.push(rect);
+            if let Some(position) = node.position {
+                positions.insert(node.name.clone(), position);
+            } else {
+                unplaced_count += 1;
+            }
         }
+        unplaced_count <= 1 || unplaced_count * 2 <= self.nodes.len()
+    }
+
+    /// Gives each node that has no position a free one, near a node that it is related to. No other node moves.
+    // RENAME: place_new_nodes
+    pub fn place_newcomers(&self, positions: &mut Positions) {
+        if self.nodes.iter().all(|node| positions.contains_key(&node.name)) {
+            return;
+        }
+
+        let placed_rect = |node: &GraphNode| Some(Card::rect_for(node, Point::of(*positions.get(&node.name)?)));
+        let mut occupied: Vec<Rect> = self.nodes.iter().filter_map(placed_rect).collect();
+        for node in &self.nodes {
+            if positions.contains_key(&node.name) {
+                continue;
+            }
+            let last_placed = occupied.last().map(|rect| rect.min);
+            let preferred = self
+                .position_near_related(&node.name, positions)
+                .or(last_placed)
+                .unwrap_or_default();
+            let rect = Card::rect_for(node, preferred).moved_right_of(occupied.iter().copied(), GAP.x - 4.0);
+            positions.insert(node.name.clone(), rect.min.rounded());
+            occupied.push(rect);
+        }
+    }
+
+    /// The position one row above a target of the node, or one row below a source, by the first edge whose other end is
+    /// placed.
+    fn position_near_related(&self, name: &str, positions: &Positions) -> Option<Point> {
+        let one_row = Point::new(0.0, Card::HEIGHT + GAP.y);
+        self.edges.iter().find_map(|edge| {
+            if edge.source == name {
+                Some(Point::of(*positions.get(&edge.target)?) - one_row)
+            } else if edge.target == name {
+                Some(Point::of(*positions.get(&edge.source)?) + one_row)
+            } else {
+                None
+            }
+        })
     }
 }

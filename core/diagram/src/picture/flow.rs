@@ -1,140 +1,154 @@
-//! The data flow over a picture. Values travel between the sides of cards, which relationships leave free.
+//! Draws the data flow over a picture. Its arrows run between the sides of cards, which relationships do not use.
 
-use super::lettering::{pill_width, shortened};
-use super::{Card, Chip, Curve, Point, Rect, Sketch, chip, sort_along};
-use crate::graph::{DataFlow, DataRead};
+use super::is_in;
+use super::route::count_crossed_cards;
+use super::value_box::{self, ValueBox};
+use crate::geometry::sort_by_number;
+use crate::text_width::{label_width, shortened};
+use crate::{Card, Curve, DataFlow, DataRead, Point, Rect, Sketch};
+
+/// The space between the outermost cards and the boxes of the inputs and outputs.
+const MARGIN: f64 = 70.0;
+/// How far below the middle of a card's side an arrow leaves, and how far above it one arrives. The middle itself is for
+/// the connectors of inputs and outputs.
+const ARROW_OFFSET: f64 = 10.0;
+const LABEL_HEIGHT: f64 = 16.0;
+const MAX_LABEL_LENGTH: usize = 28;
 
 /// The data flow as it is drawn.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct FlowPicture {
-    /// From each node that is read to its reader.
-    pub(crate) arrows: Vec<Arrow>,
+    /// An arrow from each node that is read to its reader.
+    pub(super) arrows: Vec<FlowArrow>,
     /// The inputs on the left, and the outputs on the right.
-    pub(crate) chips: Vec<Chip>,
+    pub(super) values: Vec<ValueBox>,
 }
 
-/// The way of some values from one node to another.
+/// The arrow for the values that one node reads from another.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Arrow {
-    /// All that it says, in a sentence.
-    pub meaning: String,
+pub(super) struct FlowArrow {
+    /// A whole sentence, for the tooltip and for screen readers.
+    pub description: String,
     /// The names of the values, shortened to fit.
     pub label: String,
-    /// Where that stands.
-    pub tag: Rect,
-    /// Its way.
+    pub label_rect: Rect,
     pub curve: Curve,
-    /// Whether it arrives going right.
-    pub(crate) points_right: bool,
+    pub pointing: Pointing,
     /// Whether a value is read too early.
     pub is_early: bool,
 }
 
-/// The room between the outermost cards and the chips.
-const MARGIN: f64 = 70.0;
-/// How far from the middle of a card's side the arrows leave and arrive, so that they meet no thread.
-const OFFSET: f64 = 10.0;
+/// The direction of a horizontal arrowhead.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Pointing {
+    Left,
+    Right,
+}
 
 impl FlowPicture {
-    /// Draws a flow between the blocks of a sketch: all of it, or the arrows that come near an area.
+    /// Draws a flow between the blocks of a sketch. If an area is given, only the arrows in or near it are drawn.
     pub fn new(flow: &DataFlow, sketch: &Sketch, area: Option<Rect>) -> Self {
-        let heading = |name: &str| sketch.block(name).map(|block| Card::heading(block.rect));
-        let mut arrows: Vec<Arrow> = Vec::new();
+        let mut arrows: Vec<FlowArrow> = Vec::new();
         for read in &flow.reads {
-            let Some((from, to)) = heading(&read.node).zip(heading(&read.reader)) else {
+            let Some((from, to)) = sketch.heading_of(&read.node).zip(sketch.heading_of(&read.reader)) else {
                 continue;
             };
-            if (from != to || read.node == read.reader) && area.is_none_or(|area| area.meets(from.union(to))) {
-                arrows.push(arrow(read, from, to, sketch, &arrows));
+            let is_inside_folded_host = from == to && read.node != read.reader;
+            if !is_inside_folded_host && is_in(area, from.union(to)) {
+                arrows.push(FlowArrow::new(read, from, to, sketch, &arrows));
             }
         }
-        let inside = arrows
-            .iter()
-            .map(|arrow| arrow.tag)
-            .chain(sketch.bounds())
-            .reduce(Rect::union)
-            .unwrap_or_default();
-        let mut frame = inside.grown(MARGIN);
-        frame.max.y = frame.max.y.max(frame.min.y + chip::height(&flow.values));
+
+        let labels = arrows.iter().map(|arrow| arrow.label_rect);
+        let mut frame = Rect::around(labels.chain(sketch.bounds()))
+            .unwrap_or_default()
+            .grown(MARGIN);
+        frame.max.y = frame.max.y.max(frame.min.y + value_box::height_needed(&flow.values));
         Self {
             arrows,
-            chips: chip::chips(&flow.values, frame, sketch),
+            values: value_box::place_values(&flow.values, frame, sketch),
         }
     }
 
-    /// The rectangle around everything, if there is anything.
+    /// The rectangle around all labels and boxes, or `None` if there are none.
     pub fn bounds(&self) -> Option<Rect> {
-        self.arrows
-            .iter()
-            .map(|arrow| arrow.tag)
-            .chain(self.chips.iter().map(|chip| chip.rect))
-            .reduce(Rect::union)
+        let labels = self.arrows.iter().map(|arrow| arrow.label_rect);
+        Rect::around(labels.chain(self.values.iter().map(|value| value.rect)))
     }
 }
 
-fn arrow(read: &DataRead, from: Rect, to: Rect, sketch: &Sketch, others: &[Arrow]) -> Arrow {
-    let names = read.names.join(", ");
-    let label = shortened(&names, 28);
-    let (width, start_y, end_y) = (pill_width(&label), from.centre().y + OFFSET, to.centre().y - OFFSET);
-    // Side by side, the way needs room for its label, unless it also goes up or down.
-    let room = if (start_y - end_y).abs() < Card::HEIGHT {
-        width + 20.0
-    } else {
-        30.0
-    };
-    let (start, end, depth) = (
-        |x: f64| Point::new(x, start_y),
-        |x: f64| Point::new(x, end_y),
-        width * 0.7 + 30.0,
-    );
-    let straight = [
-        (to.min.x - from.max.x >= room).then(|| (Curve::across(start(from.max.x), end(to.min.x)), true)),
-        (from.min.x - to.max.x >= room).then(|| (Curve::across(start(from.min.x), end(to.max.x)), false)),
-    ];
-    let right = (Curve::bow(start(from.max.x), end(to.max.x), depth), false);
-    let left = (Curve::bow(start(from.min.x), end(to.min.x), -depth), true);
-    let (curve, points_right) = straight
-        .into_iter()
-        .flatten()
-        .chain([right.clone(), left])
-        .min_by_key(|(curve, _)| sketch.crossings(curve))
-        .unwrap_or(right);
-    // The label stands as near the middle of the way as cards and other labels let it.
-    let mut places = Vec::from_iter(
-        curve
-            .samples()
-            .map(|point| Rect::new(point - Point::new(width / 2.0, 8.0), width, 16.0))
-            .zip(0..),
-    );
-    let middle = places.len() as f64 / 2.0;
-    sort_along(&mut places, |&(_, step)| (f64::from(step) + 0.5 - middle).abs());
+impl FlowArrow {
+    /// The arrow between the headings of two cards. Its label avoids those of the `earlier` arrows.
+    fn new(read: &DataRead, from: Rect, to: Rect, sketch: &Sketch, earlier: &[Self]) -> Self {
+        let names = read.names.join(", ");
+        let label = shortened(&names, MAX_LABEL_LENGTH);
+        let width = label_width(&label);
+        let (curve, pointing) = choose_curve(from, to, width, sketch);
+        let too_early = if read.is_early { " too early" } else { "" };
+        Self {
+            description: format!("{} reads {names} of {}{too_early}", read.reader, read.node),
+            label,
+            label_rect: place_label(&curve, width, sketch, earlier),
+            curve,
+            pointing,
+            is_early: read.is_early,
+        }
+    }
+}
+
+/// Takes the curve that crosses the fewest cards. It prefers a direct one between the facing sides of the two cards, and
+/// then one that bulges out from their right sides, or else from their left sides.
+fn choose_curve(from: Rect, to: Rect, label_width: f64, sketch: &Sketch) -> (Curve, Pointing) {
+    let start_y = from.centre().y + ARROW_OFFSET;
+    let end_y = to.centre().y - ARROW_OFFSET;
+    let start_at = |x: f64| Point::new(x, start_y);
+    let end_at = |x: f64| Point::new(x, end_y);
+
+    // Between cards in one row, the gap must be wide enough for the label.
+    let is_in_one_row = (start_y - end_y).abs() < Card::HEIGHT;
+    let min_gap = if is_in_one_row { label_width + 20.0 } else { 30.0 };
+    let direct = |start_x: f64, end_x: f64| Curve::starting_at(start_at(start_x)).horizontally_to(end_at(end_x));
+    let mut candidates = Vec::new();
+    if to.min.x - from.max.x >= min_gap {
+        candidates.push((direct(from.max.x, to.min.x), Pointing::Right));
+    }
+    if from.min.x - to.max.x >= min_gap {
+        candidates.push((direct(from.min.x, to.max.x), Pointing::Left));
+    }
+
+    let depth = label_width * 0.7 + 30.0;
+    candidates.push((
+        Curve::bulging(start_at(from.max.x), end_at(to.max.x), depth),
+        Pointing::Left,
+    ));
+    candidates.push((
+        Curve::bulging(start_at(from.min.x), end_at(to.min.x), -depth),
+        Pointing::Right,
+    ));
+
+    let best = (0..candidates.len()).min_by_key(|&index| count_crossed_cards(sketch, &candidates[index].0));
+    candidates.swap_remove(best.unwrap_or_default())
+}
+
+/// Places a label on a curve, as near its middle as the cards and the labels of earlier arrows allow.
+fn place_label(curve: &Curve, width: f64, sketch: &Sketch, earlier: &[FlowArrow]) -> Rect {
+    let centred_on = |point: Point| Rect::new(point - Point::new(width / 2.0, LABEL_HEIGHT / 2.0), width, LABEL_HEIGHT);
+    let mut candidates: Vec<(usize, Rect)> = curve.samples().map(centred_on).enumerate().collect();
+    let middle = candidates.len() as f64 / 2.0;
+    sort_by_number(&mut candidates, |&(index, _)| (index as f64 + 0.5 - middle).abs());
+
+    let labels = earlier.iter().map(|arrow| arrow.label_rect);
     let cards = sketch
         .blocks()
         .iter()
         .filter(|block| block.holds == 0)
         .map(|block| block.rect);
-    let reach = curve.bounds().grown(width);
-    let taken = Vec::from_iter(
-        others
-            .iter()
-            .map(|other| other.tag)
-            .chain(cards)
-            .filter(|rect| rect.meets(reach)),
-    );
-    let free = places
+    let near_curve = curve.bounds().grown(width);
+    let obstacles: Vec<Rect> = labels.chain(cards).filter(|rect| rect.meets(near_curve)).collect();
+
+    let free = candidates
         .iter()
-        .find(|(tag, _)| taken.iter().all(|rect| !rect.meets(*tag)));
-    Arrow {
-        meaning: format!(
-            "{} reads {names} of {}{}",
-            read.reader,
-            read.node,
-            if read.is_early { " too early" } else { "" }
-        ),
-        label,
-        tag: free.unwrap_or(&places[0]).0,
-        curve,
-        points_right,
-        is_early: read.is_early,
-    }
+        .find(|(_, label)| !obstacles.iter().any(|obstacle| obstacle.meets(*label)));
+    let (_, label) = free.unwrap_or(&candidates[0]);
+    *label
 }

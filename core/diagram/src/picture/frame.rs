@@ -1,136 +1,148 @@
-//! The boundary of a service that implements a node type: a frame around all its nodes, with that type's ports.
+//! Draws the boundary of a service that implements a node type: a frame around all its nodes, with that type's ports.
 
 use tela_text::Severity;
 
-use super::lettering::{pill_width, shortened, text_width};
-use super::{Chip, Hit, Point, Rect, Sketch, chip, sort_along};
-use crate::graph::{Element, GraphBoundary, Origin, OuterPort, Side};
+use super::value_box::{self, ValueBox};
+use crate::geometry::{mean, sort_by_number};
+use crate::text_width::{label_width, shortened, text_width};
+use crate::{GraphBoundary, OuterPort, Point, Rect, Side, Sketch};
+
+/// The space between the cards and the frame.
+const MARGIN: Point = Point::new(50.0, 80.0);
+const PORT_HEIGHT: f64 = 22.0;
+const PORT_GAP: f64 = 14.0;
+const MAX_TITLE_LENGTH: usize = 48;
+const MAX_PORT_LENGTH: usize = 28;
 
 /// The boundary as it is drawn.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Frame {
-    /// Its outline.
+    /// The outline.
     pub rect: Rect,
-    /// The substituted type, shortened to fit.
+    /// The name of the substituted type, shortened to fit.
     pub title: String,
-    /// The tab on the top edge that holds the title.
+    /// The tab on the top edge that shows the title.
     pub tab: Rect,
-    /// Capabilities on the top edge and requirements on the bottom edge, in the order of the graph's.
+    /// The capabilities on the top edge and the requirements on the bottom edge, in the order of
+    /// [`GraphBoundary::ports`].
     pub ports: Vec<FramePort>,
-    /// The values that come in on the left edge, and go out on the right edge.
-    pub(crate) chips: Vec<Chip>,
-    /// The worst problem in the mappings.
+    /// The values that come in on the left edge, and those that go out on the right edge.
+    pub(super) values: Vec<ValueBox>,
+    /// The severity of the worst problem in the mappings.
     pub problem: Option<Severity>,
 }
 
-/// A port of the substituted type.
+/// A capability or a requirement of the substituted type, as it is drawn.
 #[derive(Clone, Debug, PartialEq)]
 pub struct FramePort {
     /// Whether it is a capability or a requirement.
     pub side: Side,
-    /// Its name.
+    /// The name of the capability or the requirement.
     pub name: String,
     /// The name, shortened to fit.
     pub label: String,
-    /// Where it is.
+    /// Where the port is on the canvas.
     pub rect: Rect,
-    /// Whether it leads anywhere.
+    /// Whether the port is mapped to a node.
     pub is_mapped: bool,
 }
 
-const MARGIN: Point = Point::new(50.0, 80.0);
-const PORT_HEIGHT: f64 = 22.0;
-const PORT_GAP: f64 = 14.0;
-
 impl Frame {
-    pub(super) fn new(boundary: &GraphBoundary, sketch: &Sketch) -> Self {
-        let inside = sketch.inside().unwrap_or(Rect::new(Point::default(), 320.0, 120.0));
-        let mut rect = Rect {
-            min: inside.min - MARGIN,
-            max: inside.max + MARGIN,
-        };
-        rect.max.y = rect.max.y.max(rect.min.y + chip::height(&boundary.values));
-        let title = shortened(&boundary.type_name, 48);
-        let tab = Rect::new(
-            rect.min + Point::new(14.0, -PORT_HEIGHT / 2.0),
-            text_width(&title, 12.5).ceil() + 20.0,
-            PORT_HEIGHT,
-        );
-        // A port stands in line with what it is mapped to, as far as its neighbours let it.
-        let wished = |port: &OuterPort| {
-            let ends = port.wires.iter().filter_map(|wire| {
-                let (card, inner) = (sketch.card(sketch.index(&wire.node)?), wire.port.as_deref());
-                Some(
-                    if port.side == Side::Capability {
-                        card.inlet(inner)
-                    } else {
-                        card.outlet(inner)
-                    }
-                    .x,
-                )
-            });
-            let (sum, count) = ends.fold((0.0, 0.0), |(sum, count), x| (sum + x, count + 1.0));
-            (count > 0.0).then(|| sum / count)
-        };
-        let wishes: Vec<Option<f64>> = boundary.ports.iter().map(wished).collect();
-        let mut order: Vec<usize> = (0..wishes.len()).collect();
-        sort_along(&mut order, |&index| wishes[index].unwrap_or(f64::INFINITY));
-        let mut ports: Vec<(usize, FramePort)> = Vec::new();
-        for index in order {
-            let OuterPort { side, name, wires } = &boundary.ports[index];
-            let (start, y) = if *side == Side::Capability {
-                (tab.max.x + PORT_GAP, rect.min.y)
-            } else {
-                (tab.min.x, rect.max.y)
-            };
-            let label = shortened(name, 28);
-            let width = pill_width(&label) + 10.0;
-            // One that leads nowhere takes the first gap that is wide enough.
-            let mut place = Rect::new(
-                Point::new(
-                    wishes[index].map_or(start, |x| (x - width / 2.0).round().max(start)),
-                    y - PORT_HEIGHT / 2.0,
-                ),
-                width,
-                PORT_HEIGHT,
-            );
-            while let Some((_, other)) = ports
-                .iter()
-                .find(|(_, other)| other.rect.grown(PORT_GAP - 1.0).meets(place))
-            {
-                place = Rect::new(Point::new(other.rect.max.x + PORT_GAP, place.min.y), width, PORT_HEIGHT);
-            }
-            rect.max.x = rect.max.x.max(place.max.x + PORT_GAP);
-            ports.push((
-                index,
-                FramePort {
-                    side: *side,
-                    name: name.clone(),
-                    label,
-                    rect: place,
-                    is_mapped: !wires.is_empty(),
-                },
-            ));
+    /// The frame around the blocks of a sketch, or `None` if its graph has no boundary.
+    pub(super) fn around(sketch: &Sketch) -> Option<Self> {
+        let boundary = sketch.graph().boundary.as_ref()?;
+        let without_nodes = Rect::new(Point::default(), 320.0, 120.0);
+        let mut rect = sketch.bounds_of_blocks().unwrap_or(without_nodes).padded(MARGIN);
+        rect.max.y = rect.max.y.max(rect.min.y + value_box::height_needed(&boundary.values));
+
+        let title = shortened(&boundary.type_name, MAX_TITLE_LENGTH);
+        let tab_width = text_width(&title, 12.5).ceil() + 20.0;
+        let tab = Rect::new(rect.min + Point::new(14.0, -PORT_HEIGHT / 2.0), tab_width, PORT_HEIGHT);
+
+        let ports = place_ports(boundary, sketch, rect, tab);
+        for on_edge in ports.iter().map(|port| port.rect).chain([tab]) {
+            rect.max.x = rect.max.x.max(on_edge.max.x + PORT_GAP);
         }
-        rect.max.x = rect.max.x.max(tab.max.x + PORT_GAP);
-        sort_along(&mut ports, |&(index, _)| index as f64);
-        Self {
+
+        Some(Self {
             rect,
             title,
             tab,
-            chips: chip::chips(&boundary.values, rect, sketch),
-            ports: ports.into_iter().map(|(_, port)| port).collect(),
+            ports,
+            values: value_box::place_values(&boundary.values, rect, sketch),
             problem: boundary.problem,
-        }
+        })
     }
 
-    pub(super) fn hit(&self, point: Point, reach: f64) -> Option<Hit> {
-        let port = self.ports.iter().find(|port| port.rect.grown(2.0).contains(point));
-        let is_on_outline = self.rect.grown(reach).contains(point) && !self.rect.grown(-reach).contains(point);
-        let on_frame =
-            (is_on_outline || self.tab.contains(point) || self.chips.iter().any(|chip| chip.rect.contains(point)))
-                .then_some(Hit::Shape(Element::Boundary));
-        port.map(|port| Hit::Port(Origin::Boundary(port.side, port.name.clone())))
-            .or(on_frame)
+    /// The rectangle around the outline and the values that stick out of it.
+    pub(super) fn bounds(&self) -> Rect {
+        self.values.iter().map(|value| value.rect).fold(self.rect, Rect::union)
     }
+}
+
+impl FramePort {
+    /// The point on the inner side of the port, where its lines start or end.
+    pub(super) fn inner_point(&self) -> Point {
+        match self.side {
+            Side::Capability => self.rect.bottom_centre(),
+            Side::Requirement => self.rect.top_centre(),
+        }
+    }
+}
+
+/// Places each port in line with what it is mapped to, as far as its neighbours allow. A port that is not mapped takes
+/// the first gap that is wide enough.
+fn place_ports(boundary: &GraphBoundary, sketch: &Sketch, frame: Rect, tab: Rect) -> Vec<FramePort> {
+    let preferred_xs: Vec<Option<f64>> = boundary
+        .ports
+        .iter()
+        .map(|port| x_of_mapped_ports(port, sketch))
+        .collect();
+    let mut left_to_right: Vec<usize> = (0..boundary.ports.len()).collect();
+    sort_by_number(&mut left_to_right, |&index| {
+        preferred_xs[index].unwrap_or(f64::INFINITY)
+    });
+
+    let mut placed: Vec<(usize, FramePort)> = Vec::new();
+    for index in left_to_right {
+        let port = &boundary.ports[index];
+        let label = shortened(&port.name, MAX_PORT_LENGTH);
+        let width = label_width(&label) + 10.0;
+        let (min_left, edge_y) = match port.side {
+            Side::Capability => (tab.max.x + PORT_GAP, frame.min.y),
+            Side::Requirement => (tab.min.x, frame.max.y),
+        };
+        let rect_at = |left: f64| Rect::new(Point::new(left, edge_y - PORT_HEIGHT / 2.0), width, PORT_HEIGHT);
+
+        let mut rect = rect_at(preferred_xs[index].map_or(min_left, |x| (x - width / 2.0).round().max(min_left)));
+        while let Some((_, in_the_way)) = placed
+            .iter()
+            .find(|(_, port)| port.rect.grown(PORT_GAP - 1.0).meets(rect))
+        {
+            rect = rect_at(in_the_way.rect.max.x + PORT_GAP);
+        }
+
+        let is_mapped = !port.wires.is_empty();
+        placed.push((
+            index,
+            FramePort {
+                side: port.side,
+                name: port.name.clone(),
+                label,
+                rect,
+                is_mapped,
+            },
+        ));
+    }
+
+    sort_by_number(&mut placed, |&(index, _)| index as f64);
+    placed.into_iter().map(|(_, port)| port).collect()
+}
+
+/// The mean x coordinate of the ports on cards that a port of the boundary is mapped to.
+fn x_of_mapped_ports(port: &OuterPort, sketch: &Sketch) -> Option<f64> {
+    mean(port.wires.iter().filter_map(|mapping| {
+        let card = sketch.card(sketch.block_index(&mapping.node)?);
+        Some(card.port_point(port.side, mapping.port.as_deref()).x)
+    }))
 }

@@ -1,269 +1,191 @@
-//! A graph with positions, as shapes: where every card, port and line is, and what lies under a point.
+//! A sketch in full detail: where every card, port, line and group is.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `line`, `route` | The lines of relationships and mappings, and their routes between the cards |
+//! | `group` | The boxes around the members of groups |
+//! | `frame`, `value_box` | The boundary of a service, with its ports and its values |
+//! | `flow` | The arrows of the data flow, which can be drawn over a picture |
+//! | `hit`, `regrouping` | What is under the pointer, and what a drag means for the groups |
+//! | `svg` | The picture as SVG, styled by `picture.css` and `colours.css` |
 
-mod card;
-mod chip;
 mod flow;
 mod frame;
-mod geometry;
-mod guides;
-mod lettering;
-mod maze;
-mod nesting;
+mod group;
+mod hit;
+mod line;
+mod regrouping;
 mod route;
-mod shapes;
-mod sketch;
 mod svg;
-mod zone;
+mod value_box;
 
 use std::collections::HashMap;
 
-pub use card::Card;
-use card::Pill;
-use chip::Chip;
-pub use flow::{Arrow, FlowPicture};
+pub use flow::FlowPicture;
 pub use frame::{Frame, FramePort};
-pub(crate) use geometry::sort_along;
-pub use geometry::{Curve, Point, Rect};
-pub use guides::{Alignment, Guide};
-use route::Router;
-pub use shapes::{Flag, Looks, Shape};
-pub use sketch::{Block, Sketch, SketchEdge};
-use tela_text::Severity;
-pub use zone::{Island, Regrouping, Zone};
+pub use group::{DrawnGroup, GroupBox};
+pub use hit::Hit;
+pub use line::Line;
+use line::LineDrawer;
+pub use regrouping::Regrouping;
+pub use svg::{Flag, Looks, Shape};
 
-use crate::graph::{Element, Origin, Side, Stroke};
+use crate::geometry::sort_by_number;
+use crate::{Card, Element, Origin, Point, Rect, Sketch, SketchEdge};
+
+/// The limit on the lines that are drawn for an area.
+const MAX_LINES_IN_VIEW: usize = 500;
+/// How many lines may have their routes searched for, which is slow, while the user is looking at an area.
+const MAX_SEARCHES_IN_VIEW: usize = 60;
+/// How many lines may have their routes searched for when everything is drawn, as for an export.
+const MAX_SEARCHES: usize = 2000;
+/// The space that [`Sketch::bounds`] allows for the boxes of groups.
+const GROUP_MARGIN: f64 = 28.0;
 
 /// Everything that is drawn, in the coordinates of the canvas.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Picture {
-    /// The nodes, hosts before what is nested in them.
+    /// The nodes. A host comes before the nodes that are nested in it.
     pub cards: Vec<Card>,
-    /// Relationships and mappings.
+    /// The relationships and the mappings.
     pub lines: Vec<Line>,
     /// The groups, the innermost first.
-    pub zones: Vec<Zone>,
-    /// The boundary of a service that implements a node type.
+    // RENAME: groups
+    pub zones: Vec<DrawnGroup>,
+    /// The boundary, if the service implements a node type.
     pub frame: Option<Frame>,
 }
 
-/// A relationship or a mapping.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Line {
-    /// What it stands for.
-    pub element: Element,
-    /// Its ends in words.
-    pub title: String,
-    /// The nodes at its ends.
-    pub nodes: Vec<String>,
-    /// Its style.
-    pub stroke: Stroke,
-    /// Its way, which ends where the arrowhead starts.
-    pub curve: Curve,
-    /// The worst problem in it.
-    pub problem: Option<Severity>,
-}
-
-/// What lies under a point.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Hit {
-    /// A card, or one of its capabilities.
-    Node(String, Option<String>),
-    /// A port from which a line can be drawn.
-    Port(Origin),
-    /// The button that folds a host.
-    Fold(String),
-    /// A line, a group, or the frame.
-    Shape(Element),
-    /// The bare canvas.
-    Nothing,
-}
-
-/// Of more lines than this near an area, only those with an end in it are drawn.
-const MOST_LINES: usize = 500;
-
 impl Sketch {
-    /// Draws what comes near an area, or everything.
+    /// Draws what is in or near an area, or everything if no area is given.
     pub fn picture(&self, area: Option<Rect>) -> Picture {
         self.picture_after(&Picture::default(), area)
     }
 
-    /// As [`picture`](Self::picture), but a line whose ends have not moved keeps the way that it had.
+    /// Like [`Self::picture`], but a line whose ends have not moved keeps the route that it has in an earlier picture.
     ///
-    /// That is quicker, and lines lie still while the view or another card moves.
+    /// That is quicker, and it keeps the lines still while the view or another card moves.
+    // RENAME: picture_reusing_routes
     pub fn picture_after(&self, earlier: &Picture, area: Option<Rect>) -> Picture {
-        let (blocks, graph) = (self.blocks(), self.graph());
-        let is_near = |rect: Rect| area.is_none_or(|area| area.meets(rect));
-        let mut links = Vec::from_iter(
-            self.links()
-                .iter()
-                .filter(|link| is_near(blocks[link.from].rect.union(blocks[link.to].rect))),
-        );
-        if area.is_some() && links.len() > MOST_LINES {
-            links.retain(|link| is_near(blocks[link.from].rect) || is_near(blocks[link.to].rect));
-            sort_along(&mut links, |link| {
-                (blocks[link.from].rect.min - blocks[link.to].rect.min).length()
-            });
-            links.truncate(MOST_LINES);
-        }
-        let shown = Vec::from_iter((0..blocks.len()).filter(|&index| is_near(blocks[index].rect)));
+        let edges = self.edges_to_draw(area);
+        let blocks = self.blocks();
+        let shown: Vec<usize> = (0..blocks.len())
+            .filter(|&index| is_in(area, blocks[index].rect))
+            .collect();
+
+        // A line needs the ports at both its ends, even if one of those cards is out of view.
+        let line_ends = edges.iter().flat_map(|edge| [edge.from, edge.to]);
         let mut cards: HashMap<usize, Card> = HashMap::new();
-        for index in links
-            .iter()
-            .flat_map(|link| [link.from, link.to])
-            .chain(shown.iter().copied())
-        {
+        for index in line_ends.chain(shown.iter().copied()) {
             cards.entry(index).or_insert_with(|| self.card(index));
         }
-        let router = Router::new(self, earlier, if area.is_some() { 60 } else { 2000 });
-        let line = |&SketchEdge { edge: number, from, to }: &SketchEdge| {
-            let edge = &graph.edges[number];
-            let (source, target) = (&cards[&from], &cards[&to]);
-            let start = source.outlet(Some(edge.requirement.as_str()).filter(|_| source.name == edge.source));
-            let tip = target.inlet(edge.capability.as_deref().filter(|_| target.name == edge.target));
-            let element = Element::Relationship {
-                source: edge.source.clone(),
-                position: edge.position,
-            };
-            Line {
-                curve: router
-                    .kept(&element, start, tip)
-                    .unwrap_or_else(|| router.route(start, tip, [from, to], number)),
-                element,
-                title: format!("{} › {} → {}", edge.source, edge.requirement, edge.target),
-                nodes: vec![source.name.clone(), target.name.clone()],
-                stroke: edge.stroke,
-                problem: edge.problem,
-            }
+
+        let max_searches = if area.is_some() {
+            MAX_SEARCHES_IN_VIEW
+        } else {
+            MAX_SEARCHES
         };
-        let mut lines = Vec::from_iter(links.into_iter().map(line));
-        let frame = graph.boundary.as_ref().map(|boundary| Frame::new(boundary, self));
-        let outer_ports = graph.boundary.iter().flat_map(|boundary| &boundary.ports);
-        for (outer, port) in outer_ports.zip(frame.iter().flat_map(|frame| &frame.ports)) {
-            for (wire, index) in outer
-                .wires
-                .iter()
-                .filter_map(|wire| Some((wire, self.index(&wire.node)?)))
-            {
-                let (start, end) = match outer.side {
-                    Side::Capability => (port.rect.bottom_centre(), self.card(index).inlet(wire.port.as_deref())),
-                    Side::Requirement => (self.card(index).outlet(wire.port.as_deref()), port.rect.top_centre()),
-                };
-                lines.push(Line {
-                    element: Element::Mapping(wire.mapping),
-                    title: format!("{} mapped to {}", outer.name, wire.node),
-                    nodes: vec![wire.node.clone()],
-                    stroke: Stroke::Mapping,
-                    curve: router.route(start, end, [index, index], wire.mapping),
-                    problem: wire.problem,
-                });
-            }
+        let mut drawer = LineDrawer::new(self, &earlier.lines, max_searches);
+        let mut lines = Vec::new();
+        for edge in edges {
+            lines.push(drawer.relationship(edge, &cards[&edge.from], &cards[&edge.to]));
         }
+
+        let frame = Frame::around(self);
+        if let Some((boundary, frame)) = self.graph().boundary.as_ref().zip(frame.as_ref()) {
+            lines.extend(drawer.mappings(boundary, frame));
+        }
+
         Picture {
-            zones: zone::zones(self, area),
             cards: shown.iter().filter_map(|index| cards.remove(index)).collect(),
             lines,
+            zones: group::draw_groups(self, area),
             frame,
         }
+    }
+
+    /// A rectangle around all that a picture would show, or `None` if there is nothing. It does not draw the picture.
+    pub fn bounds(&self) -> Option<Rect> {
+        let margin = if self.graph().groups.is_empty() {
+            0.0
+        } else {
+            GROUP_MARGIN
+        };
+        let cards = self.bounds_of_blocks().map(|rect| rect.grown(margin));
+        let frame = Frame::around(self).map(|frame| frame.bounds());
+        Rect::around(frame.into_iter().chain(cards))
+    }
+
+    /// The edges that may pass through an area. If there are too many, only the shortest of those with an end in the area
+    /// are drawn.
+    fn edges_to_draw(&self, area: Option<Rect>) -> Vec<&SketchEdge> {
+        let rect = |block: usize| self.blocks()[block].rect;
+        let may_pass_through = |edge: &&SketchEdge| is_in(area, rect(edge.from).union(rect(edge.to)));
+        let mut edges: Vec<&SketchEdge> = self.links().iter().filter(may_pass_through).collect();
+
+        if area.is_some() && edges.len() > MAX_LINES_IN_VIEW {
+            edges.retain(|edge| is_in(area, rect(edge.from)) || is_in(area, rect(edge.to)));
+            sort_by_number(&mut edges, |edge| (rect(edge.from).min - rect(edge.to).min).length());
+            edges.truncate(MAX_LINES_IN_VIEW);
+        }
+        edges
     }
 }
 
 impl Picture {
-    /// The length of an arrowhead.
+    /// The length of the arrowhead at the end of a line.
+    // RENAME: ARROWHEAD_LENGTH
     pub const ARROW: f64 = 7.0;
 
-    /// The rectangle around everything, if there is anything.
-    fn bounds(&self) -> Option<Rect> {
-        let frame = self
-            .frame
-            .iter()
-            .flat_map(|frame| frame.chips.iter().map(|chip| chip.rect).chain([frame.rect]));
-        let zones = self
-            .zones
-            .iter()
-            .flat_map(|zone| &zone.islands)
-            .flat_map(|island| [island.rect, island.label]);
-        let lines = self.lines.iter().map(|line| line.curve.bounds());
-        self.cards
-            .iter()
-            .map(|card| card.rect)
-            .chain(frame)
-            .chain(zones)
-            .chain(lines)
-            .reduce(Rect::union)
-    }
-
-    /// A node's card.
+    /// The card of a node.
     pub fn card(&self, name: &str) -> Option<&Card> {
         self.cards.iter().find(|card| card.name == name)
     }
 
-    /// A group's regions.
-    pub fn zone(&self, name: &str) -> Option<&Zone> {
-        self.zones.iter().find(|zone| zone.name == name)
+    /// The boxes of a group.
+    // RENAME: group
+    pub fn zone(&self, name: &str) -> Option<&DrawnGroup> {
+        self.zones.iter().find(|group| group.name == name)
     }
 
-    /// The line of a relationship or mapping.
+    /// The line of a relationship or a mapping.
     pub fn line(&self, element: &Element) -> Option<&Line> {
         self.lines.iter().find(|line| line.element == *element)
     }
 
-    /// The point from which a line is drawn.
-    pub fn start(&self, origin: &Origin) -> Option<Point> {
-        match origin {
-            Origin::Requirement { node, name } => Some(self.card(node)?.outlet(Some(name))),
-            Origin::Relationship { source, position } => Some(
-                self.line(&Element::Relationship {
+    /// The point from which to draw the line that the user is dragging.
+    // RENAME: start_point
+    pub fn start(&self, start: &Origin) -> Option<Point> {
+        match start {
+            Origin::Requirement { node, name } => Some(self.card(node)?.requirement_point(Some(name))),
+            Origin::Relationship { source, position } => {
+                let element = Element::Relationship {
                     source: source.clone(),
                     position: *position,
-                })?
-                .curve
-                .start(),
-            ),
+                };
+                Some(self.line(&element)?.curve.start())
+            }
             Origin::Boundary(side, name) => {
-                let port = self
-                    .frame
-                    .as_ref()?
-                    .ports
-                    .iter()
-                    .find(|port| port.side == *side && port.name == *name)?;
-                Some(if *side == Side::Capability {
-                    port.rect.bottom_centre()
-                } else {
-                    port.rect.top_centre()
-                })
+                let mut ports = self.frame.as_ref()?.ports.iter();
+                ports
+                    .find(|port| port.side == *side && port.name == *name)
+                    .map(FramePort::inner_point)
             }
         }
     }
 
-    /// The topmost thing at a point. Thin things are hit from as far as `reach`.
-    ///
-    /// `unfolded` is the node, if any, whose spare pills are showing.
-    pub fn hit(&self, point: Point, reach: f64, unfolded: Option<&str>) -> Hit {
-        let on_spare = unfolded
-            .and_then(|name| self.card(name))
-            .and_then(|card| card.hit_among(&card.spare_pills, point));
-        let on_card = || self.cards.iter().rev().find_map(|card| card.hit(point));
-        let on_line = || {
-            let near = self
-                .lines
-                .iter()
-                .map(|line| (line.curve.distance(point, reach), line))
-                .filter(|&(distance, _)| distance <= reach);
-            near.min_by(|a, b| a.0.total_cmp(&b.0))
-                .map(|(_, line)| Hit::Shape(line.element.clone()))
-        };
-        on_spare
-            .or_else(on_card)
-            .or_else(|| self.frame.as_ref()?.hit(point, reach))
-            .or_else(|| self.zones.iter().find_map(|zone| zone.hit_label(point)))
-            .or_else(on_line)
-            .or_else(|| self.zones.iter().find_map(|zone| zone.hit_outline(point, reach)))
-            .or_else(|| {
-                self.cards
-                    .iter()
-                    .rfind(|card| card.rect.contains(point))
-                    .map(|host| Hit::Node(host.name.clone(), None))
-            })
-            .unwrap_or(Hit::Nothing)
+    /// The rectangle around everything, or `None` if the picture is empty.
+    fn bounds(&self) -> Option<Rect> {
+        let cards = self.cards.iter().map(|card| card.rect);
+        let frame = self.frame.as_ref().map(Frame::bounds);
+        let group_boxes = self.zones.iter().flat_map(|group| &group.islands);
+        let groups = group_boxes.flat_map(|group_box| [group_box.rect, group_box.label]);
+        let lines = self.lines.iter().map(|line| line.curve.bounds());
+        Rect::around(cards.chain(frame).chain(groups).chain(lines))
     }
+}
+
+/// Whether a rectangle is at least partly in the area that is drawn. `None` is the whole canvas.
+fn is_in(area: Option<Rect>, rect: Rect) -> bool {
+    area.is_none_or(|area| area.meets(rect))
 }

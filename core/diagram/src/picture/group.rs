@@ -1,0 +1,167 @@
+//! Draws each group as a box around the cards of its members, or as several boxes if one would enclose other cards.
+
+use std::collections::HashSet;
+
+use tela_text::Severity;
+
+use super::is_in;
+use crate::geometry::sort_by_number;
+use crate::text_width::{shortened, text_width};
+use crate::{Card, GraphGrouping, Point, Rect, Sketch};
+
+const LABEL_HEIGHT: f64 = 18.0;
+const MAX_TITLE_LENGTH: usize = 28;
+/// The space between a box and the cards inside it.
+const PADDING_AROUND_CARDS: Point = Point::new(14.0, 20.0);
+/// The space between a box and the box of a smaller group inside it.
+const PADDING_AROUND_BOXES: Point = Point::new(9.0, 9.0);
+/// A group with more nodes than this gets one box, whatever else lies in it, since splitting takes quadratic time.
+const MAX_NODES_TO_SPLIT: usize = 100;
+
+/// A group as it is drawn.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DrawnGroup {
+    /// The name of the group.
+    pub name: String,
+    /// The name, shortened to fit.
+    pub title: String,
+    /// One box, or several if a single one would enclose the card of a node that is not in the group.
+    // RENAME: boxes
+    pub islands: Vec<GroupBox>,
+    /// The names of all the nodes in the group, directly or through other groups.
+    pub nodes: Vec<String>,
+    /// The severity of the worst problem in the group's definition.
+    pub problem: Option<Severity>,
+    /// The index of the group in the graph, which gives its colour.
+    pub(super) index: usize,
+    /// The nodes and groups that the group lists itself.
+    pub(super) members: Vec<String>,
+    /// All the groups in this one, directly or through others.
+    pub(super) inner_groups: Vec<String>,
+}
+
+/// One box of a group.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct GroupBox {
+    /// The outline.
+    pub rect: Rect,
+    /// The label on the top edge that shows the group's title.
+    pub label: Rect,
+}
+
+impl DrawnGroup {
+    /// Whether all the group's nodes are among `moving`, so that the group moves with them.
+    pub fn moves_with(&self, moving: &HashSet<String>) -> bool {
+        self.nodes.iter().all(|node| moving.contains(node))
+    }
+}
+
+/// Draws the groups that are in an area, or all of them. Small groups come first, so that larger ones can enclose them.
+pub(super) fn draw_groups(sketch: &Sketch, area: Option<Rect>) -> Vec<DrawnGroup> {
+    let mut groups: Vec<(usize, &GraphGrouping)> = sketch.graph().groups.iter().enumerate().collect();
+    sort_by_number(&mut groups, |(_, group)| {
+        (group.nodes.len() + group.groups.len()) as f64
+    });
+
+    let mut drawn: Vec<DrawnGroup> = Vec::new();
+    for (index, group) in groups {
+        let members: Vec<usize> = group.nodes.iter().filter_map(|name| sketch.block_index(name)).collect();
+        let bounds = Rect::around(members.iter().map(|&block| sketch.blocks()[block].rect));
+        let Some(bounds) = bounds.filter(|&bounds| is_in(area, bounds)) else {
+            continue;
+        };
+
+        let title = shortened(&group.name, MAX_TITLE_LENGTH);
+        let inner_boxes = boxes_of_subsets(group, &drawn);
+        let mut boxes = Vec::new();
+        for cards in split_around_other_cards(sketch, &members, bounds) {
+            let enclosed = inner_boxes.iter().filter(|inner| cards.contains(inner.centre()));
+            let enclosed = enclosed.map(|inner| inner.padded(PADDING_AROUND_BOXES));
+            let rect = enclosed.fold(cards.padded(PADDING_AROUND_CARDS), Rect::union);
+            boxes.push(GroupBox {
+                rect,
+                label: place_label(&title, rect, &drawn),
+            });
+        }
+
+        drawn.push(DrawnGroup {
+            name: group.name.clone(),
+            title,
+            islands: boxes,
+            nodes: group.nodes.clone(),
+            problem: group.problem,
+            index,
+            members: group.members.clone(),
+            inner_groups: group.groups.clone(),
+        });
+    }
+    drawn
+}
+
+/// The boxes of the drawn groups whose nodes are all in `group` too.
+fn boxes_of_subsets(group: &GraphGrouping, drawn: &[DrawnGroup]) -> Vec<Rect> {
+    let nodes: HashSet<&String> = group.nodes.iter().collect();
+    let subsets = drawn
+        .iter()
+        .filter(|smaller| smaller.nodes.iter().all(|node| nodes.contains(node)));
+    subsets
+        .flat_map(|subset| &subset.islands)
+        .map(|group_box| group_box.rect)
+        .collect()
+}
+
+/// Places a label at the top left of a box, and moves it to the right of any label of a drawn group that is there.
+fn place_label(title: &str, outline: Rect, drawn: &[DrawnGroup]) -> Rect {
+    let width = text_width(title, 11.0).ceil() + 16.0;
+    let mut label = Rect::new(outline.min + Point::new(10.0, -LABEL_HEIGHT / 2.0), width, LABEL_HEIGHT);
+    let drawn_labels = || {
+        drawn
+            .iter()
+            .flat_map(|group| &group.islands)
+            .map(|group_box| group_box.label)
+    };
+    while let Some(in_the_way) = drawn_labels().find(|drawn_label| drawn_label.meets(label)) {
+        label = label.shifted(Point::new(in_the_way.max.x + 4.0 - label.min.x, 0.0));
+    }
+    label
+}
+
+/// Covers the blocks of a group's members with as few rectangles as it readily can, none of which touches another card.
+/// `bounds` is the rectangle around all the members.
+fn split_around_other_cards(sketch: &Sketch, members: &[usize], bounds: Rect) -> Vec<Rect> {
+    if members.len() > MAX_NODES_TO_SPLIT {
+        return vec![bounds];
+    }
+    let obstacles = obstacles_within(sketch, members, bounds);
+    let is_free = |rect: Rect| !obstacles.iter().any(|obstacle| obstacle.meets(rect));
+
+    let mut rects: Vec<Rect> = Vec::new();
+    for &member in members {
+        let mut rect = sketch.blocks()[member].rect;
+        while let Some(index) = rects.iter().position(|earlier| is_free(earlier.union(rect))) {
+            rect = rect.union(rects.remove(index));
+        }
+        rects.push(rect);
+    }
+    rects
+}
+
+/// What a group's boxes must not enclose. The cards that are nested in a member do not count, and of a member's host only
+/// the heading does.
+fn obstacles_within(sketch: &Sketch, members: &[usize], bounds: Rect) -> Vec<Rect> {
+    let hosts: Vec<usize> = members.iter().flat_map(|&member| sketch.hosts_of(member)).collect();
+    let is_in_member =
+        |index: usize| members.contains(&index) || sketch.hosts_of(index).any(|host| members.contains(&host));
+
+    let mut obstacles = Vec::new();
+    for (index, block) in sketch.blocks().iter().enumerate() {
+        if block.rect.meets(bounds) && !is_in_member(index) {
+            obstacles.push(if hosts.contains(&index) {
+                Card::heading(block.rect)
+            } else {
+                block.rect
+            });
+        }
+    }
+    obstacles
+}
