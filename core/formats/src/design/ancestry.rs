@@ -1,6 +1,6 @@
-//! The links that a design descends from, by which a merge finds the version that two designs have in common.
+//! The links that a design descends from. A merge uses them to find the version that two designs have in common.
 //!
-//! Only the ids of versions travel. Whoever made or opened a link keeps its content.
+//! A link carries only the ids of those versions. Their content is kept by whoever made or opened the earlier link.
 
 use std::fmt;
 
@@ -9,13 +9,14 @@ use tela_text::Fingerprint;
 
 use super::Design;
 
-/// 48 bits tell apart far more links than one browser keeps.
+/// The number of hexadecimal digits in an id. 48 bits tell apart far more links than one browser keeps.
 const ID_DIGITS: usize = 12;
-/// Of the links that were made, and again of those that were opened or merged.
-const MOST_IN_LINK: usize = 3;
-const MOST_REMEMBERED: usize = 50;
+/// How many ancestors of each kind a link names.
+const MAX_IN_LINK: usize = 3;
+/// How many ancestors of each kind a design remembers.
+const MAX_REMEMBERED: usize = 50;
 
-/// What tells the content of one link from that of another. It is worked out from the content, so every link has one.
+/// Identifies the content of a link. It is a hash of that content, so every link has one.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct VersionId(String);
 
@@ -28,8 +29,10 @@ impl fmt::Display for VersionId {
 /// A link whose content a design has built on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub enum Ancestor {
+enum Ancestor {
+    /// The link was made from this design.
     Sent(VersionId),
+    /// The design was opened from the link, or the link was merged into it.
     Received(VersionId),
 }
 
@@ -40,60 +43,75 @@ impl Ancestor {
     }
 }
 
-impl Design {
-    /// The id of a link that holds just this design.
-    pub(crate) fn version_id(&self) -> VersionId {
-        let content =
-            serde_json::to_vec(&(&self.contents.texts, &self.canvas.layout, &self.options.choices)).unwrap_or_default();
-        VersionId(Fingerprint::of(&content).as_str()[..ID_DIGITS].to_owned())
+/// The links that a design descends from, the latest first.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub(super) struct Ancestry(Vec<Ancestor>);
+
+impl Ancestry {
+    fn remove(&mut self, id: &VersionId) {
+        self.0.retain(|ancestor| ancestor.id() != id);
     }
 
-    /// The versions that it descends from, the latest first.
-    pub fn ancestors(&self) -> impl Iterator<Item = &VersionId> {
-        self.ancestors.iter().map(Ancestor::id)
-    }
-
-    /// Records that a [link](crate::package::SharedLink::version) was made of it.
-    pub fn note_sent(&mut self, version: VersionId) {
-        self.ancestors.retain(|ancestor| *ancestor.id() != version);
-        self.ancestors.insert(0, Ancestor::Sent(version));
-        self.forget_old_ancestors(MOST_REMEMBERED);
-    }
-
-    /// Records that it has just come out of a link, which becomes its first [ancestor](Self::ancestors).
-    pub fn note_received(&mut self) {
-        let ids = [self.version_id()].into_iter().chain(self.ancestors().cloned());
-        self.ancestors = ids.map(Ancestor::Received).collect();
-    }
-
-    /// Records that another design has been merged into it.
-    pub fn inherit_ancestors(&mut self, other: &Self) {
-        let new = other
-            .ancestors()
-            .filter(|&id| self.ancestors().all(|known| known != id));
-        let new = Vec::from_iter(new.cloned().map(Ancestor::Received));
-        self.ancestors.splice(..0, new);
-        self.forget_old_ancestors(MOST_REMEMBERED);
-    }
-
-    /// Keeps the few ancestors that a link of this design is to name.
-    pub(crate) fn shorten_ancestry(&mut self) {
-        let version = self.version_id();
-        self.ancestors.retain(|ancestor| *ancestor.id() != version);
-        self.forget_old_ancestors(MOST_IN_LINK);
-    }
-
-    /// The two kinds are counted apart, so that making many links never pushes out the one that a design came in.
-    fn forget_old_ancestors(&mut self, most: usize) {
-        let (mut sent, mut received) = (0, 0);
-        self.ancestors.retain(|ancestor| {
-            let count = if matches!(ancestor, Ancestor::Sent(_)) {
-                &mut sent
-            } else {
-                &mut received
+    /// Keeps the latest `max_of_each_kind` links that were sent, and as many that were received. The kinds are counted
+    /// apart, so that making many links never pushes out the one that the design came from.
+    fn truncate(&mut self, max_of_each_kind: usize) {
+        let mut sent_count = 0;
+        let mut received_count = 0;
+        self.0.retain(|ancestor| {
+            let count = match ancestor {
+                Ancestor::Sent(_) => &mut sent_count,
+                Ancestor::Received(_) => &mut received_count,
             };
             *count += 1;
-            *count <= most
+            *count <= max_of_each_kind
         });
+    }
+}
+
+impl Design {
+    /// The id that a link with exactly this design has.
+    pub(crate) fn version_id(&self) -> VersionId {
+        let content = (&self.contents.texts, &self.canvas.layout, &self.options.choices);
+        let fingerprint = Fingerprint::of(&serde_json::to_vec(&content).unwrap_or_default());
+        VersionId(fingerprint.as_str()[..ID_DIGITS].to_owned())
+    }
+
+    /// The versions that the design descends from, the latest first.
+    pub fn ancestors(&self) -> impl Iterator<Item = &VersionId> {
+        self.ancestors.0.iter().map(Ancestor::id)
+    }
+
+    /// Records that a link with this [version](crate::package::SharedLink::version) was made from the design.
+    // RENAME: record_link_sent
+    pub fn note_sent(&mut self, version: VersionId) {
+        self.ancestors.remove(&version);
+        self.ancestors.0.insert(0, Ancestor::Sent(version));
+        self.ancestors.truncate(MAX_REMEMBERED);
+    }
+
+    /// Records that the design has just been opened from a link, which becomes its first [ancestor](Self::ancestors).
+    // RENAME: record_link_received
+    pub fn note_received(&mut self) {
+        // The links that the sender made are received ones for whoever opens this link.
+        let ids = std::iter::once(self.version_id()).chain(self.ancestors().cloned());
+        self.ancestors = Ancestry(ids.map(Ancestor::Received).collect());
+    }
+
+    /// Records that another design has been merged into this one, which thus descends from its ancestors too.
+    pub fn inherit_ancestors(&mut self, merged: &Self) {
+        let new_ids = merged
+            .ancestors()
+            .filter(|&id| self.ancestors().all(|known| known != id));
+        let new_ancestors: Vec<Ancestor> = new_ids.cloned().map(Ancestor::Received).collect();
+        self.ancestors.0.splice(..0, new_ancestors);
+        self.ancestors.truncate(MAX_REMEMBERED);
+    }
+
+    /// Keeps only the few ancestors that a link of this design is to name. The link's own version is not among them.
+    pub(crate) fn shorten_ancestry(&mut self) {
+        let version = self.version_id();
+        self.ancestors.remove(&version);
+        self.ancestors.truncate(MAX_IN_LINK);
     }
 }

@@ -13,17 +13,18 @@ use super::move_keys;
 pub struct Canvas {
     /// The positions in the flat view. A service that has none is laid out automatically.
     pub layout: BTreeMap<String, Positions>,
-    /// The nested views.
+    /// The nested view of each service that has been shown in one.
     pub nesting: BTreeMap<String, Nesting>,
     /// For each service that was laid out automatically, the fingerprint of its text and its positions at that time.
-    pub(crate) first_arrangements: BTreeMap<String, Fingerprint>,
+    pub(crate) automatic_layouts: BTreeMap<String, Fingerprint>,
 }
 
-/// The view of one service in which each node is drawn inside its host. It has positions of its own.
+/// The view of one service in which each node is drawn inside its host. Its positions are apart from the flat view's.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
+// RENAME: NestedView
 pub struct Nesting {
-    /// Whether it is the view that is shown.
+    /// Whether this view is shown instead of the flat one.
     pub is_on: bool,
     /// The positions of the outermost nodes.
     pub positions: Positions,
@@ -32,16 +33,18 @@ pub struct Nesting {
 }
 
 impl Canvas {
-    fn shown_nesting(&self, service: &str) -> Option<&Nesting> {
+    fn shown_nested_view(&self, service: &str) -> Option<&Nesting> {
         self.nesting.get(service).filter(|nesting| nesting.is_on)
     }
 
+    /// The folded hosts of a service, or `None` if it is shown in the flat view.
     pub(super) fn folded(&self, service: &str) -> Option<&BTreeSet<String>> {
-        self.shown_nesting(service).map(|nesting| &nesting.folded)
+        self.shown_nested_view(service).map(|nesting| &nesting.folded)
     }
 
+    /// The positions of the nodes of a service, in the view that is shown.
     pub(super) fn positions(&self, service: &str) -> Option<&Positions> {
-        match self.shown_nesting(service) {
+        match self.shown_nested_view(service) {
             Some(nesting) => Some(&nesting.positions),
             None => self.layout.get(service),
         }
@@ -54,6 +57,7 @@ impl Canvas {
         }
     }
 
+    /// Moves the positions of a node to its new name, in both views. If the node was folded, it stays so.
     pub(super) fn rename_node(&mut self, service: &str, old: &str, new: &str) {
         let rename_in = |positions: &mut Positions| {
             if let Some(position) = positions.remove(old) {
@@ -74,12 +78,12 @@ impl Canvas {
     pub(super) fn retain_files(&mut self, is_kept: impl Fn(&str) -> bool) {
         self.layout.retain(|path, _| is_kept(path));
         self.nesting.retain(|path, _| is_kept(path));
-        self.first_arrangements.retain(|path, _| is_kept(path));
+        self.automatic_layouts.retain(|path, _| is_kept(path));
     }
 
     pub(super) fn move_files(&mut self, new_path: impl Fn(&str) -> String) {
         move_keys(&mut self.layout, &new_path);
         move_keys(&mut self.nesting, &new_path);
-        move_keys(&mut self.first_arrangements, &new_path);
+        move_keys(&mut self.automatic_layouts, &new_path);
     }
 }

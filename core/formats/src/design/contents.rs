@@ -20,18 +20,19 @@ pub struct Contents {
     pub modes: BTreeMap<String, u32>,
     /// Whether these are all the files, because they came as a folder or an archive, or began in Tela. Only then is
     /// the file of an artifact reported as missing.
+    // RENAME: has_all_files
     pub is_whole: bool,
     /// The files that the sender of a link has and did not send. A path that ends with `/` is a whole folder. A binary
     /// that would have been sent if it were text has its fingerprint.
     pub left_out: Binaries,
-    /// The path of the main service, which need not be the open file.
+    /// The path of the file that was chosen as the main service. A `TOSCA.meta` overrides it.
     pub(crate) main: Option<String>,
     /// The checksums and signatures that came with the files.
     pub integrity_records: Vec<IntegrityRecord>,
 }
 
 impl Contents {
-    /// The paths of the texts, and then of the binaries.
+    /// The paths of all files: first the texts, and then the binaries.
     pub fn paths(&self) -> impl Iterator<Item = &String> + Clone {
         self.texts.keys().chain(self.binaries.keys())
     }
@@ -63,12 +64,22 @@ impl Contents {
     /// link counts as existing, so that it is not reported as missing.
     // RENAME: unread_files
     pub fn held(&self) -> Option<Binaries> {
-        let binaries = self
-            .binaries
-            .iter()
-            .map(|(path, fingerprint)| (path.clone(), Some(fingerprint.clone())));
-        self.is_whole
-            .then(|| self.left_out.clone().into_iter().chain(binaries).collect())
+        if !self.is_whole {
+            return None;
+        }
+        let mut files = self.left_out.clone();
+        for (path, fingerprint) in &self.binaries {
+            files.insert(path.clone(), Some(fingerprint.clone()));
+        }
+        Some(files)
+    }
+
+    /// Marks all binaries as left out, as they are in a link.
+    pub(crate) fn leave_out_binaries(&mut self) {
+        for (path, fingerprint) in std::mem::take(&mut self.binaries) {
+            self.modes.remove(&path);
+            self.left_out.insert(path, Some(fingerprint));
+        }
     }
 
     pub(super) fn retain_files(&mut self, is_kept: impl Fn(&str) -> bool) {
@@ -77,7 +88,7 @@ impl Contents {
         self.left_out.retain(|path, _| is_kept(path));
         self.modes.retain(|path, _| is_kept(path));
         self.integrity_records
-            .retain(|record| is_kept(&record.file) && is_kept(&record.by));
+            .retain(|record| is_kept(&record.file) && is_kept(&record.recorded_in));
         self.main.take_if(|main| !is_kept(main));
     }
 
@@ -88,7 +99,7 @@ impl Contents {
         move_keys(&mut self.modes, &new_path);
         for record in &mut self.integrity_records {
             record.file = new_path(&record.file);
-            record.by = new_path(&record.by);
+            record.recorded_in = new_path(&record.recorded_in);
         }
         self.main = self.main.as_deref().map(&new_path);
     }

@@ -1,4 +1,7 @@
-//! A design in the fragment of a URL: `design=`, then its stored form, deflated with a checksum, in base64url.
+//! A design in the fragment of a URL.
+//!
+//! The fragment is `design=` followed by the design's stored JSON, compressed with zlib and encoded in base64url. zlib
+//! has a checksum, by which a link that was cut short is recognised.
 
 use std::io::{self, Read, Write};
 
@@ -10,43 +13,48 @@ use flate2::write::ZlibEncoder;
 
 use super::{Design, RestoreError};
 
-const KEY: &str = "design=";
-const MOST_BYTES: u64 = 512 * 1024 * 1024;
+const FRAGMENT_KEY: &str = "design=";
+/// The limit on the size of the JSON in a link. A short link can decompress to gigabytes.
+const MAX_JSON_BYTES: u64 = 512 * 1024 * 1024;
 
 impl Design {
-    /// A link with all that the design holds. [`Self::link`] first leaves out what is not to be shared.
-    pub(crate) fn whole_link(&self, base: &str) -> String {
-        let mut encoder = ZlibEncoder::new(Vec::new(), Compression::best());
+    /// A link to the designer at `base`, with everything that is in this design.
+    ///
+    /// What must not be shared has to be taken out first, which [`Self::link`] does.
+    pub(crate) fn encode_as_link(&self, base: &str) -> String {
         // Writing to memory cannot fail.
-        let packed = encoder
-            .write_all(self.store().as_bytes())
-            .and_then(|()| encoder.finish())
-            .unwrap_or_default();
-        format!(
-            "{}#{KEY}{}",
-            base.split('#').next().unwrap_or(base),
-            URL_SAFE_NO_PAD.encode(packed)
-        )
+        let compressed = compress(self.store().as_bytes()).unwrap_or_default();
+        let address = base.split('#').next().unwrap_or(base);
+        format!("{address}#{FRAGMENT_KEY}{}", URL_SAFE_NO_PAD.encode(compressed))
     }
 
-    /// The design that a link carries, or None if it is no link to a design.
+    /// Opens the design in a link. Returns `None` if the URL is not a link to a design.
     pub fn from_link(link: &str) -> Option<Result<Self, RestoreError>> {
         let (_, fragment) = link.split_once('#')?;
-        fragment.split('&').find_map(|part| part.strip_prefix(KEY)).map(unpack)
+        let payload = fragment.split('&').find_map(|part| part.strip_prefix(FRAGMENT_KEY))?;
+        Some(decode(payload))
     }
 }
 
-fn unpack(payload: &str) -> Result<Design, RestoreError> {
-    // Punctuation from the sentence around a pasted link is no part of it.
+fn compress(bytes: &[u8]) -> io::Result<Vec<u8>> {
+    let mut encoder = ZlibEncoder::new(Vec::new(), Compression::best());
+    encoder.write_all(bytes)?;
+    encoder.finish()
+}
+
+fn decode(payload: &str) -> Result<Design, RestoreError> {
+    // A link that is pasted from a sentence may have brought its punctuation along.
     let payload = payload.trim_end_matches(|last: char| last.is_whitespace() || ".,;)>".contains(last));
-    let packed = URL_SAFE_NO_PAD.decode(payload).map_err(|_| RestoreError::Damaged)?;
-    let unpacked = || ZlibDecoder::new(packed.as_slice()).take(MOST_BYTES + 1);
-    // The size is found first, so that the refusal comes before the memory is spent.
-    let size = io::copy(&mut unpacked(), &mut io::sink()).map_err(|_| RestoreError::Damaged)?;
-    if size > MOST_BYTES {
+    let compressed = URL_SAFE_NO_PAD.decode(payload).map_err(|_| RestoreError::Damaged)?;
+    let decompress = || ZlibDecoder::new(compressed.as_slice()).take(MAX_JSON_BYTES + 1);
+
+    // The first pass only counts the bytes, so that a link is refused before the memory is spent.
+    let size = io::copy(&mut decompress(), &mut io::sink()).map_err(|_| RestoreError::Damaged)?;
+    if size > MAX_JSON_BYTES {
         return Err(RestoreError::TooLarge);
     }
-    let mut stored = Vec::with_capacity(size as usize);
-    unpacked().read_to_end(&mut stored).map_err(|_| RestoreError::Damaged)?;
-    Design::restore(&stored)
+
+    let mut json = Vec::with_capacity(size as usize);
+    decompress().read_to_end(&mut json).map_err(|_| RestoreError::Damaged)?;
+    Design::restore(&json)
 }

@@ -1,36 +1,46 @@
 //! A user's work as one value: the files, their drawings, and the options under which they are checked.
 //!
 //! [`Design`] joins three parts that know nothing of each other: [`Contents`], [`Canvas`] and [`CheckOptions`].
-//! `storage` has the format in which browsers and links keep a design, and `layout_file` the one for folders.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `storage`, `link` | The JSON in which a browser keeps a design, and that JSON in a URL |
+//! | `layout_file` | The file that keeps positions, trial values and choices beside a service in a folder |
+//! | `main_service` | Which service is the main one |
+//! | `ancestry` | The links that a design descends from, for merging |
+//! | `integrity_record` | The checksums and signatures that the files came with |
+//! | `picked_files`, `destinations` | Where files belong that a user adds without their folders |
+//! | `library` | Copying imported files from another design |
 
 mod ancestry;
 mod canvas;
 mod contents;
-mod intake;
+mod destinations;
 mod integrity_record;
 mod layout_file;
+mod library;
 mod link;
-mod namesakes;
+mod main_service;
 mod options;
+mod picked_files;
 mod storage;
-mod supply;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use ancestry::Ancestor;
+use ancestry::Ancestry;
 pub use ancestry::VersionId;
 pub use canvas::{Canvas, Nesting};
 pub use contents::Contents;
-pub use intake::Intake;
+pub use destinations::Namesakes;
 pub use integrity_record::IntegrityRecord;
 pub use layout_file::is_layout_file;
-pub(crate) use layout_file::layout_without_trial_values;
-pub use namesakes::Namesakes;
+pub(crate) use layout_file::remove_trial_values;
+pub use library::{Profiles, SupplyError};
 pub use options::CheckOptions;
+pub use picked_files::Intake;
 use serde::{Deserialize, Serialize};
-pub(crate) use storage::MOST_FILES;
+pub(crate) use storage::MAX_FILES;
 pub use storage::RestoreError;
-pub use supply::{Profiles, SupplyError};
 use tela_diagram::Positions;
 use tela_text::{Source, path};
 use tela_tosca::project::ProjectFiles;
@@ -40,7 +50,7 @@ use tela_tosca::project::ProjectFiles;
 /// Its serde form is for messages within one release. What is kept for later goes through [`Self::store`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Design {
-    /// What the user calls it.
+    /// The name that the user has given the project.
     pub name: String,
     /// The path of the open file.
     pub entry: String,
@@ -50,12 +60,13 @@ pub struct Design {
     pub canvas: Canvas,
     /// What the user has set for checking the services.
     pub options: CheckOptions,
-    /// The links that it descends from, the latest first.
-    ancestors: Vec<Ancestor>,
+    ancestors: Ancestry,
 }
 
 impl Design {
-    /// A design of some files, named after the entry file. The folders that all paths start with are dropped.
+    /// Creates a design of some files that opens on `entry`. The folders that all paths start with are dropped.
+    ///
+    /// The design is named after the entry file, or after its folder if the file is just `main` or `service`.
     pub fn new(entry: &str, files: BTreeMap<String, Source>) -> Self {
         let stem = path::stem(entry);
         let folder = path::file_name(path::folder(entry).trim_end_matches('/'));
@@ -76,16 +87,16 @@ impl Design {
             },
             canvas: Canvas::default(),
             options: CheckOptions::default(),
-            ancestors: Vec::new(),
+            ancestors: Ancestry::default(),
         }
     }
 
-    /// The folded hosts of the open file, if it shows the nested view.
+    /// The folded hosts of the open file, or `None` if that file is shown in the flat view.
     pub fn folded(&self) -> Option<&BTreeSet<String>> {
         self.canvas.folded(&self.entry)
     }
 
-    /// The positions of the open file's nodes, in the view that it shows.
+    /// The positions of the open file's nodes, in the view that is shown.
     pub fn positions(&self) -> Option<&Positions> {
         self.canvas.positions(&self.entry)
     }
@@ -95,13 +106,14 @@ impl Design {
         self.canvas.positions_mut(&self.entry)
     }
 
-    /// Carries the position and the choices of a node of the open file over to its new name.
+    /// Moves the position and the choices of a node of the open file to its new name. The text does not change.
     pub fn follow_rename(&mut self, old: &str, new: &str) {
         self.options.choices.rename_node(&self.entry, old, new);
         self.canvas.rename_node(&self.entry, old, new);
     }
 
-    /// Opens another file if the open one is gone. Returns `None` if there is no other.
+    /// Opens another file if the open one has been removed. Returns `None` if there is no other to open.
+    // RENAME: reopen_if_removed
     pub fn reopen(&mut self) -> Option<()> {
         let texts = &self.contents.texts;
         if !texts.contains_key(&self.entry) {
@@ -111,14 +123,14 @@ impl Design {
         Some(())
     }
 
-    /// Keeps some files, and drops the others with all that is known of them.
+    /// Keeps some files, and removes the others together with their positions, options and other records.
     pub fn retain_files(&mut self, is_kept: impl Fn(&str) -> bool) {
         self.contents.retain_files(&is_kept);
         self.canvas.retain_files(&is_kept);
         self.options.retain_files(&is_kept);
     }
 
-    /// Gives each file a new path, with all that is known of it. No text changes.
+    /// Gives each file a new path, also in its positions, options and other records. No text changes.
     pub fn move_files(&mut self, new_path: impl Fn(&str) -> String) {
         self.entry = new_path(&self.entry);
         self.contents.move_files(&new_path);
@@ -126,7 +138,7 @@ impl Design {
         self.options.move_files(&new_path);
     }
 
-    /// Its files and its choices, ready to be analysed.
+    /// The design's files and choices as a project, ready to be analysed.
     pub fn project(&self) -> ProjectFiles {
         let mut project = ProjectFiles::rooted("");
         for (path, source) in &self.contents.texts {
@@ -138,7 +150,9 @@ impl Design {
     }
 }
 
-/// Changes the keys of a map by path. What is left over from a removed file is replaced by the file that takes its path.
+/// Gives each key of a map its new path.
+///
+/// The map may still have an entry for a removed file. If another file moves to that path, its entry wins.
 fn move_keys<T>(map: &mut BTreeMap<String, T>, new_path: impl Fn(&str) -> String) {
     let (staying, moving): (Vec<_>, Vec<_>) = std::mem::take(map)
         .into_iter()

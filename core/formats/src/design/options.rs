@@ -12,6 +12,7 @@ use super::move_keys;
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CheckOptions {
     /// Trial values for the inputs of each service, as a YAML map, by the path of the service.
+    // RENAME: trial_values
     pub trials: BTreeMap<String, Source>,
     /// The implementations and nodes that the user has chosen where several match.
     pub choices: Choices,

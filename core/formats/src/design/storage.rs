@@ -11,25 +11,28 @@ use tela_diagram::Positions;
 use tela_text::{Fingerprint, Source};
 use tela_tosca::project::{Binaries, Choices};
 
-use super::{Ancestor, Canvas, CheckOptions, Contents, Design, IntegrityRecord, Nesting};
+use super::{Ancestry, Canvas, CheckOptions, Contents, Design, IntegrityRecord, Nesting};
 
+/// The version of the format that this release writes.
 const FORMAT: u32 = 1;
-pub(crate) const MOST_FILES: usize = 20_000;
+/// The limit on the number of files in a design or a package.
+pub(crate) const MAX_FILES: usize = 20_000;
 
-/// Why a stored design or a link does not open.
+/// Why a stored design, a link or a layout file cannot be opened.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum RestoreError {
-    /// It is cut short or altered.
+    /// The data is cut short or altered.
     #[error("it is damaged or was cut short")]
     Damaged,
-    /// Its format is newer than this release.
+    /// The data is in a format that is newer than this release.
     #[error("it was made by a newer release of Tela")]
     TooNew,
-    /// It would take too much memory.
+    /// The data would take too much memory.
     #[error("it unpacks to more than the limit of 512 MB and 20,000 files")]
     TooLarge,
 }
 
+/// The outermost object, which is the same in every version of the format.
 #[derive(Serialize, Deserialize)]
 struct Envelope<D> {
     format: u32,
@@ -59,14 +62,14 @@ struct StoredDesign {
     is_whole: bool,
     #[serde(default)]
     left_out: Binaries,
-    #[serde(default)]
-    first_arrangements: BTreeMap<String, Fingerprint>,
+    #[serde(default, rename = "first_arrangements")]
+    automatic_layouts: BTreeMap<String, Fingerprint>,
     #[serde(default)]
     main: Option<String>,
+    #[serde(default, rename = "seals")]
+    integrity_records: Vec<IntegrityRecord>,
     #[serde(default)]
-    seals: Vec<IntegrityRecord>,
-    #[serde(default)]
-    ancestors: Vec<Ancestor>,
+    ancestors: Ancestry,
 }
 
 impl From<Design> for StoredDesign {
@@ -84,9 +87,9 @@ impl From<Design> for StoredDesign {
             modes: design.contents.modes,
             is_whole: design.contents.is_whole,
             left_out: design.contents.left_out,
-            first_arrangements: design.canvas.first_arrangements,
+            automatic_layouts: design.canvas.automatic_layouts,
             main: design.contents.main,
-            seals: design.contents.integrity_records,
+            integrity_records: design.contents.integrity_records,
             ancestors: design.ancestors,
         }
     }
@@ -102,12 +105,12 @@ impl From<StoredDesign> for Design {
                 is_whole: stored.is_whole,
                 left_out: stored.left_out,
                 main: stored.main.or_else(|| Some(stored.entry.clone())),
-                integrity_records: stored.seals,
+                integrity_records: stored.integrity_records,
             },
             canvas: Canvas {
                 layout: stored.layout,
                 nesting: stored.nesting,
-                first_arrangements: stored.first_arrangements,
+                automatic_layouts: stored.automatic_layouts,
             },
             options: CheckOptions {
                 trials: stored.trials,
@@ -138,9 +141,10 @@ impl Design {
         if header.format > FORMAT {
             return Err(RestoreError::TooNew);
         }
+
         let Envelope::<StoredDesign> { design, .. } =
             serde_json::from_slice(json).map_err(|_| RestoreError::Damaged)?;
-        if design.files.len() > MOST_FILES {
+        if design.files.len() > MAX_FILES {
             return Err(RestoreError::TooLarge);
         }
         if !design.files.contains_key(&design.entry) {

@@ -1,4 +1,4 @@
-//! The digests that manifests give for files, and how they are written.
+//! The hash algorithms of the checksums in manifests, and the ways in which a digest is written.
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
@@ -6,6 +6,7 @@ use md5::Md5;
 use sha1::Sha1;
 use sha2::{Digest, Sha224, Sha256, Sha384, Sha512, Sha512_224, Sha512_256};
 
+/// A hash algorithm that a manifest may name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Algorithm {
     Md5,
@@ -18,7 +19,7 @@ pub(super) enum Algorithm {
     Sha512To256,
 }
 
-/// Each with its name in letters and digits alone, and the bytes of its digest.
+/// Each algorithm with its name in letters and digits alone, and the number of bytes in its digest.
 const ALGORITHMS: [(Algorithm, &str, usize); 8] = [
     (Algorithm::Md5, "md5", 16),
     (Algorithm::Sha1, "sha1", 20),
@@ -31,20 +32,20 @@ const ALGORITHMS: [(Algorithm, &str, usize); 8] = [
 ];
 
 impl Algorithm {
-    /// Packages write `SHA-256`, `sha256` or `SHA_256`.
+    /// Finds an algorithm by its name, ignoring case and punctuation: packages write `SHA-256`, `sha256` or `SHA_256`.
     pub fn named(name: &str) -> Option<Self> {
-        let bare = name.replace(|character: char| !character.is_ascii_alphanumeric(), "");
+        let letters_and_digits = name.replace(|character: char| !character.is_ascii_alphanumeric(), "");
         ALGORITHMS
             .iter()
-            .find(|(_, known, _)| known.eq_ignore_ascii_case(&bare))
+            .find(|(_, known, _)| known.eq_ignore_ascii_case(&letters_and_digits))
             .map(|&(algorithm, ..)| algorithm)
     }
 
     /// The usual algorithm for a digest of this many hexadecimal digits.
-    pub fn of_digest(written: &str) -> Option<Self> {
+    pub fn guess_from_length(digest: &str) -> Option<Self> {
         ALGORITHMS
             .iter()
-            .find(|(.., bytes)| 2 * bytes == written.len())
+            .find(|(.., bytes)| 2 * bytes == digest.len())
             .map(|&(algorithm, ..)| algorithm)
     }
 
@@ -63,22 +64,32 @@ impl Algorithm {
     }
 }
 
-/// A hexadecimal digest, written like an earlier one: in base64, in upper case or in lower case.
-pub(super) fn written_like(earlier: &str, digest: &str) -> String {
-    let pairs = (0..digest.len())
-        .step_by(2)
-        .filter_map(|start| digest.get(start..start + 2));
-    let bytes: Vec<u8> = pairs.filter_map(|pair| u8::from_str_radix(pair, 16).ok()).collect();
-    let is_hexadecimal = earlier.chars().all(|character| character.is_ascii_hexdigit());
-    if !is_hexadecimal
-        && STANDARD
-            .decode(earlier)
-            .is_ok_and(|decoded| decoded.len() == bytes.len())
-    {
+/// Writes a lower-case hexadecimal digest in the notation of an `example`: in base64, in upper case or in lower case.
+pub(super) fn format_like(digest: &str, example: &str) -> String {
+    let is_hexadecimal = example.chars().all(|character| character.is_ascii_hexdigit());
+    if is_hexadecimal {
+        let is_upper_case = example.chars().any(|character| character.is_ascii_uppercase());
+        return if is_upper_case {
+            digest.to_ascii_uppercase()
+        } else {
+            digest.to_owned()
+        };
+    }
+
+    let bytes = decode_hexadecimal(digest);
+    let is_base64 = STANDARD
+        .decode(example)
+        .is_ok_and(|decoded| decoded.len() == bytes.len());
+    if is_base64 {
         STANDARD.encode(bytes)
-    } else if is_hexadecimal && earlier != earlier.to_ascii_lowercase() {
-        digest.to_ascii_uppercase()
     } else {
         digest.to_owned()
     }
+}
+
+fn decode_hexadecimal(digits: &str) -> Vec<u8> {
+    let pairs = (0..digits.len())
+        .step_by(2)
+        .filter_map(|start| digits.get(start..start + 2));
+    pairs.filter_map(|pair| u8::from_str_radix(pair, 16).ok()).collect()
 }

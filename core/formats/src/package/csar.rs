@@ -7,178 +7,171 @@ use tela_tosca::grammar::VERSION;
 use tela_tosca::project::{ENTRY, META_PATHS, Meta, OTHERS, Pair, Settings, listing};
 
 use super::{Package, PackageError};
-use crate::design::Design;
 
-fn no_entry<T>(reason: String) -> Result<T, PackageError> {
-    Err(PackageError::NoEntry(reason))
+/// The `TOSCA.meta` of a package.
+struct MetaFile<'a> {
+    path: &'static str,
+    content: Meta<'a>,
 }
 
 impl Package {
-    fn meta(&self) -> Option<(&'static str, Meta<'_>)> {
-        META_PATHS
-            .into_iter()
-            .find_map(|path| Some((path, Meta::read(self.texts.get(path)?.text()))))
+    fn meta_file(&self) -> Option<MetaFile<'_>> {
+        META_PATHS.into_iter().find_map(|path| {
+            let content = Meta::read(self.texts.get(path)?.text());
+            Some(MetaFile { path, content })
+        })
     }
 
-    fn has(&self, path: &str) -> bool {
-        self.texts.contains_key(path) || self.binaries.contains_key(path)
+    fn yaml_files_at_root(&self) -> impl Iterator<Item = &String> {
+        self.paths().filter(|path| Self::is_yaml(path) && !path.contains('/'))
     }
 
-    fn root_yaml(&self) -> impl Iterator<Item = &String> {
-        self.texts
-            .keys()
-            .chain(self.binaries.keys())
-            .filter(|path| Self::is_yaml(path) && !path.contains('/'))
-    }
-
-    /// Whether it has a `TOSCA.meta`, in either place.
+    /// Whether the package has a `TOSCA.meta`, at its root or in `TOSCA-Metadata`.
     pub fn has_meta(&self) -> bool {
-        self.meta().is_some()
+        self.meta_file().is_some()
     }
 
-    /// The entry file by the rules for a CSAR: the one that `TOSCA.meta` names, or else the only one at the root.
+    /// The entry file by the rules for a CSAR: the one that `TOSCA.meta` names, or else the only TOSCA file at the root.
     pub fn entry(&self) -> Result<String, PackageError> {
         if META_PATHS.iter().all(|path| self.has(path)) {
-            return no_entry("it has a `TOSCA.meta` both at its root and in `TOSCA-Metadata`".to_owned());
+            let reason = "it has a `TOSCA.meta` both at its root and in `TOSCA-Metadata`";
+            return Err(PackageError::NoEntry(reason.to_owned()));
         }
-        if let Some((path, meta)) = self.meta()
-            && let Some(entry) = meta.get(ENTRY)
-        {
-            let others = meta
-                .get(OTHERS)
-                .into_iter()
-                .flat_map(|pair| pair.paths().into_iter().map(move |file| (pair, file)));
-            return match [(entry, entry.path())]
-                .into_iter()
-                .chain(others)
-                .find(|(_, file)| !self.has(file))
-            {
-                Some((pair, file)) => no_entry(format!(
-                    "`{}` on line {} of `{path}` names `{file}`, which is missing",
-                    pair.key, pair.line
-                )),
-                None => Ok(entry.path()),
-            };
-        }
-        let lack = self.meta().map_or("it has no `TOSCA.meta`".to_owned(), |(path, _)| {
-            format!("`{path}` has no `{ENTRY}`")
-        });
-        let is_tosca = |path: &&String| {
-            let text = self.texts.get(*path).map(Source::text);
-            text.is_none_or(|text| text.contains(VERSION)) && !Settings::is_file(path, text.unwrap_or_default())
+        let Some(meta) = self.meta_file() else {
+            return self.only_tosca_file_at_root("it has no `TOSCA.meta`");
         };
-        match self.root_yaml().filter(is_tosca).collect::<Vec<&String>>().as_slice() {
-            [only] => Ok((*only).clone()),
-            [] => no_entry(format!("{lack}, and there is no TOSCA file at the root")),
-            several => {
-                let names = listed(several.iter().map(|path| path.as_str())).unwrap_or("one of many".to_owned());
-                no_entry(format!("{lack} to say whether the service is {names}"))
+        let Some(entry) = meta.content.get(ENTRY) else {
+            return self.only_tosca_file_at_root(&format!("`{}` has no `{ENTRY}`", meta.path));
+        };
+
+        self.check_named_file(&entry.path(), entry, meta.path)?;
+        if let Some(others) = meta.content.get(OTHERS) {
+            for file in others.paths() {
+                self.check_named_file(&file, others, meta.path)?;
             }
         }
+        Ok(entry.path())
     }
 
-    /// The entry file by those rules, or else the file that is most likely the service. None if there is no YAML text.
+    /// Fails if the package lacks a file that a key of its `TOSCA.meta` names.
+    fn check_named_file(&self, file: &str, named_by: &Pair, meta_path: &str) -> Result<(), PackageError> {
+        if self.has(file) {
+            return Ok(());
+        }
+        let (key, line) = (named_by.key, named_by.line);
+        Err(PackageError::NoEntry(format!(
+            "`{key}` on line {line} of `{meta_path}` names `{file}`, which is missing"
+        )))
+    }
+
+    /// The entry file of a package that does not name one. `why_unnamed` is the start of the error message.
+    fn only_tosca_file_at_root(&self, why_unnamed: &str) -> Result<String, PackageError> {
+        let may_be_tosca = |path: &&String| match self.texts.get(*path) {
+            Some(source) => source.text().contains(VERSION) && !Settings::is_file(path, source.text()),
+            // A file that cannot be decoded may still be the service.
+            None => !Settings::is_file(path, ""),
+        };
+        let candidates: Vec<&str> = self
+            .yaml_files_at_root()
+            .filter(may_be_tosca)
+            .map(String::as_str)
+            .collect();
+        let reason = match candidates.as_slice() {
+            [only] => return Ok((*only).to_owned()),
+            [] => format!("{why_unnamed}, and there is no TOSCA file at the root"),
+            several => {
+                let names = listed(several.iter().copied()).unwrap_or("one of many".to_owned());
+                format!("{why_unnamed} to say whether the service is {names}")
+            }
+        };
+        Err(PackageError::NoEntry(reason))
+    }
+
+    /// The entry file that `TOSCA.meta` names, or else the file that is most likely the service. Unlike [`Self::entry`],
+    /// it returns `None` only if no file can be a service.
     pub fn likely_entry(&self) -> Option<String> {
-        let named = self.meta().and_then(|(_, meta)| Some(meta.get(ENTRY)?.path()));
+        let named = self.meta_file().and_then(|meta| Some(meta.content.get(ENTRY)?.path()));
         named
             .filter(|path| self.texts.contains_key(path))
             .or_else(|| self.intake().entry())
     }
 
-    /// The files that `Other-Definitions` lists.
+    /// The paths that `Other-Definitions` lists in `TOSCA.meta`.
     pub fn other_definitions(&self) -> Vec<String> {
-        self.meta().map(|(_, meta)| meta.others()).unwrap_or_default()
+        self.meta_file().map(|meta| meta.content.others()).unwrap_or_default()
     }
 
-    /// A CSAR whose service is `entry`. It has every file to the byte, and a new `TOSCA.meta` only if it needs one.
+    /// A zip of the files of [`Self::with_csar_metadata`].
+    // RENAME: into_csar
     pub fn csar(self, entry: &str) -> Vec<u8> {
         self.with_entry(entry).zip()
     }
 
-    /// The files of that CSAR.
+    /// The files of a CSAR whose service is `entry`. No file changes, and a `TOSCA.meta` is added only if one is needed.
+    // RENAME: with_csar_metadata
     pub fn with_entry(mut self, entry: &str) -> Self {
-        let entry = path::join(&self.enclose(), entry);
-        let read = |source: &Source| Document::read(FileId(0), source.text());
-        let Some(document) = self.texts.get(&entry).map(read).filter(|_| !self.has_meta()) else {
+        let added_folders = self.move_below_root();
+        let entry = path::join(&added_folders, entry);
+        if self.has_meta() {
+            return self;
+        }
+        let Some(document) = self.texts.get(&entry).map(read_document) else {
             return self;
         };
-        let implements = |(path, source): &(&String, &Source)| {
-            **path != entry
-                && Self::is_yaml(path)
-                && source.text().contains("substitution_mappings")
-                && read(source).substitution_mappings().is_some()
-        };
-        let others = listing(self.texts.iter().filter(implements).map(|(path, _)| path.as_str()));
-        let metadata = document.root.as_ref().and_then(|root| root.get("metadata"));
-        let names_itself = ["template_name", "template_version"]
-            .iter()
-            .all(|key| metadata.is_some_and(|metadata| metadata.get(key).is_some()));
-        let language = document.version.language();
-        if !(self.root_yaml().eq([&entry]) && others.is_empty() && (!language.has_template_metadata || names_itself)) {
-            let (place, versions) = match !document.version.can_upgrade() {
-                true => (META_PATHS[1], "CSAR-Version: 2.0".to_owned()),
-                false => {
-                    let own = if document.version.number() == "1.3" || !others.is_empty() {
-                        "1.1"
-                    } else {
-                        "1.0"
-                    };
-                    (
-                        META_PATHS[0],
-                        format!("TOSCA-Meta-File-Version: {own}\nCSAR-Version: 1.1"),
-                    )
-                }
-            };
-            let others = if others.is_empty() {
-                others
-            } else {
-                format!("{OTHERS}: {others}\n")
-            };
-            self.insert(
-                place,
-                format!("{versions}\nCreated-By: Tela\n{ENTRY}: {entry}\n{others}").into_bytes(),
-            );
+
+        let other_definitions = listing(self.implementations().filter(|path| *path != entry));
+        let is_only_yaml_at_root = self.yaml_files_at_root().eq([&entry]);
+        if !is_only_yaml_at_root || !other_definitions.is_empty() || lacks_template_metadata(&document) {
+            self.add_meta_file(&entry, &document, &other_definitions);
         }
         self
     }
+
+    /// The paths of the services that implement a node type.
+    fn implementations(&self) -> impl Iterator<Item = &str> {
+        let is_implementation = |path: &str, source: &Source| {
+            Self::is_yaml(path)
+                && source.text().contains("substitution_mappings")
+                && read_document(source).substitution_mappings().is_some()
+        };
+        let implementations = self
+            .texts
+            .iter()
+            .filter(move |(path, source)| is_implementation(path, source));
+        implementations.map(|(path, _)| path.as_str())
+    }
+
+    /// Adds a `TOSCA.meta` in the place and the format that the TOSCA version of the entry file asks for.
+    fn add_meta_file(&mut self, entry: &str, document: &Document, other_definitions: &str) {
+        let [in_metadata_folder, at_root] = META_PATHS;
+        let is_tosca_1 = document.version.can_upgrade();
+        let (path, mut text) = if is_tosca_1 {
+            // `Other-Definitions` came with version 1.1 of the file format, in TOSCA 1.3.
+            let needs_1_1 = document.version.number() == "1.3" || !other_definitions.is_empty();
+            let file_version = if needs_1_1 { "1.1" } else { "1.0" };
+            (
+                in_metadata_folder,
+                format!("TOSCA-Meta-File-Version: {file_version}\nCSAR-Version: 1.1\n"),
+            )
+        } else {
+            (at_root, "CSAR-Version: 2.0\n".to_owned())
+        };
+
+        text += &format!("Created-By: Tela\n{ENTRY}: {entry}\n");
+        if !other_definitions.is_empty() {
+            text += &format!("{OTHERS}: {other_definitions}\n");
+        }
+        self.insert(path, text.into_bytes());
+    }
 }
 
-impl Design {
-    /// The path of the project's service: the one that its `TOSCA.meta` names, even if that is missing, or else the one that was chosen.
-    pub fn main(&self) -> String {
-        let named = META_PATHS
-            .iter()
-            .find_map(|path| Some(Meta::read(self.contents.texts.get(*path)?.text()).get(ENTRY)?.path()));
-        named
-            .or(self
-                .contents
-                .main
-                .clone()
-                .filter(|path| self.contents.texts.contains_key(path)))
-            .unwrap_or_else(|| self.entry.clone())
-    }
+fn read_document(source: &Source) -> Document {
+    Document::read(FileId(0), source.text())
+}
 
-    /// Makes a file the project's service, also in its `TOSCA.meta`.
-    pub fn set_main(&mut self, path: &str) {
-        self.contents.main = Some(path.to_owned());
-        self.revise_meta(|pair| pair.key.eq_ignore_ascii_case(ENTRY).then(|| path.to_owned()));
-    }
-
-    /// Gives some keys of `TOSCA.meta` new values, and leaves the rest of its text.
-    fn revise_meta(&mut self, new: impl Fn(&Pair) -> Option<String>) {
-        for place in META_PATHS {
-            let Some(source) = self.contents.texts.get_mut(place) else {
-                continue;
-            };
-            let mut text = source.text().to_owned();
-            for pair in Meta::read(source.text()).0.iter().rev() {
-                new(pair)
-                    .into_iter()
-                    .for_each(|value| text.replace_range(pair.range.clone(), &value));
-            }
-            if text != source.text() {
-                *source = source.edited(&text);
-            }
-        }
-    }
+/// Whether an entry file lacks the name or the version that its TOSCA version asks for in a CSAR without a `TOSCA.meta`.
+fn lacks_template_metadata(document: &Document) -> bool {
+    let metadata = document.root.as_ref().and_then(|root| root.get("metadata"));
+    let has = |key: &str| metadata.is_some_and(|metadata| metadata.get(key).is_some());
+    document.version.language().has_template_metadata && !(has("template_name") && has("template_version"))
 }

@@ -1,155 +1,149 @@
-//! A design as an archive that stands alone, and what its user should know of that archive.
+//! Makes an archive of a design that stands alone, and says what its user should know about that archive.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use tela_text::{Fingerprint, Source};
 
-use super::manifest::Manifest;
-use super::{IntegrityNoteKind, Package, named_or_counted};
-use crate::design::{Design, layout_without_trial_values};
+use super::integrity::Renewal;
+use super::{IntegrityNoteKind, Manifest, Package, list_paths};
+use crate::design::{Contents, Design};
 
 /// What kind of archive to make of a design.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ExportKind {
-    /// A zip of its files, as they would be saved to a folder.
+    /// A zip of the files as they would be saved to a folder.
     Files,
-    /// A CSAR that opens with the same layout. It has no trial values.
+    /// A CSAR that opens with the same layout, and has no trial values.
     Csar,
-    /// The same with the trial values.
+    /// A CSAR that opens with the same layout and the same trial values.
     CsarWithTrialValues,
 }
 
 /// An archive of a design.
 #[derive(Clone, Debug, PartialEq, Eq)]
+// RENAME: ExportedArchive
 pub struct Exported {
-    /// The zip.
+    /// The bytes of the zip.
     pub bytes: Vec<u8>,
-    /// How it differs from the design, as clauses.
+    /// How the archive differs from the design. Each is a clause, such as "the trial values are not in it".
     pub notes: Vec<String>,
-    /// What whoever receives it would object to, as clauses.
+    /// What whoever receives the archive would object to, such as a missing file. Each is a clause.
+    // RENAME: problems
     pub faults: Vec<String>,
 }
 
 impl Design {
-    /// An archive of the design. `content` gives the bytes of its binaries.
-    pub fn export<'b>(&self, kind: ExportKind, content: impl Fn(&Fingerprint) -> Option<&'b [u8]>) -> Exported {
-        let (mut notes, mut faults) = (Vec::new(), Vec::new());
+    /// Makes an archive of the design. `read_binary` returns the bytes of a binary, if they are still available.
+    pub fn export<'b>(&self, kind: ExportKind, read_binary: impl Fn(&Fingerprint) -> Option<&'b [u8]>) -> Exported {
+        let is_csar = kind != ExportKind::Files;
+        let mut notes = Vec::new();
+        let mut problems = Vec::new();
+
         let mut design = self.clone();
         if kind == ExportKind::Csar && design.has_trial_values() {
             design.drop_trial_values();
             notes.push("the trial values are not in it".to_owned());
         }
+
+        let mut texts = design.texts_with_current_layouts();
+        if is_csar {
+            design.add_missing_layout_files(&mut texts);
+        } else if !design.services_needing_layout_file().is_empty() {
+            notes.push("the layout is not in it, as it would be in a CSAR".to_owned());
+        }
+
+        let renewal = if is_csar {
+            Renewal::AllFiles
+        } else {
+            Renewal::ChangedFiles
+        };
+        for note in design.contents.renew_checksums(&mut texts, renewal, &read_binary) {
+            match note.kind {
+                IntegrityNoteKind::Renewed => notes.push(note.to_string()),
+                IntegrityNoteKind::Stale | IntegrityNoteKind::Void => problems.push(note.to_string()),
+            }
+        }
+
         let mut package = Package {
-            texts: design.files_with_layouts(),
+            texts,
             modes: self.contents.modes.clone(),
             ..Package::default()
         };
-        let unsaved = design.services_without_layout_file();
-        if kind == ExportKind::Files {
-            let is_arranged = |service: &String| !design.is_as_first_arranged(service);
-            if unsaved.iter().any(is_arranged) {
-                notes.push("the layout is not in it, as it would be in a CSAR".to_owned());
-            }
-        } else {
-            for service in unsaved.iter().filter(|service| !design.is_as_first_arranged(service)) {
-                package
-                    .texts
-                    .insert(Self::layout_path(service), design.layout_file(service));
-            }
-            design.list_in_manifests(&mut package.texts);
-        }
-        for note in design.renew_checksums(&mut package.texts, kind == ExportKind::Files, &content) {
-            if note.kind == IntegrityNoteKind::Renewed {
-                &mut notes
-            } else {
-                &mut faults
-            }
-            .push(note.to_string());
-        }
         for (path, fingerprint) in &self.contents.binaries {
-            match content(fingerprint) {
+            match read_binary(fingerprint) {
                 Some(bytes) => package.insert(path, bytes.to_vec()),
-                None => faults.push(format!(
+                None => problems.push(format!(
                     "`{path}` is left out, since this browser no longer has its content"
                 )),
             }
         }
-        let lacking = self.named_but_left_out();
-        if !lacking.is_empty() {
-            faults.push(format!(
+
+        let missing = self.named_but_left_out();
+        if !missing.is_empty() {
+            problems.push(format!(
                 "it lacks {}, which did not come with the project",
-                named_or_counted(&lacking)
+                list_paths(&missing)
             ));
         }
-        if kind == ExportKind::Files {
-            return Exported {
-                bytes: package.zip(),
-                notes,
-                faults,
-            };
+        if is_csar
+            && package.has_meta()
+            && let Err(error) = package.entry()
+        {
+            problems.push(error.to_string());
         }
-        if package.has_meta() {
-            faults.extend(package.entry().err().map(|error| error.to_string()));
-        }
-        Exported {
-            bytes: package.csar(&self.main()),
-            notes,
-            faults,
-        }
-    }
 
-    fn named_but_left_out(&self) -> BTreeSet<String> {
-        let mut lacking: BTreeSet<String> = self.contents.lacking().cloned().collect();
-        if !lacking.is_empty() {
-            let named = self.named_files();
-            lacking.retain(|path| named.contains(path));
-        }
-        lacking
-    }
-
-    /// Tools refuse a file that a package's manifest omits, so the added layout files go into each manifest that
-    /// lists their service. A signed one is left alone, since moving a node should not cost a signature.
-    fn list_in_manifests(&self, texts: &mut BTreeMap<String, Source>) {
-        let is_signed = |holder: &String| {
-            self.contents
-                .integrity_records
-                .iter()
-                .any(|record| record.is_signature && record.file == *holder)
+        let bytes = if is_csar {
+            package.csar(&self.main())
+        } else {
+            package.zip()
         };
-        let holders = self
-            .contents
-            .texts
-            .keys()
-            .filter(|path| Manifest::is_file(path) && !Manifest::is_meta(path));
-        for holder in holders.filter(|holder| !is_signed(holder)) {
-            for service in self.services_without_layout_file() {
-                let layout = Self::layout_path(&service);
-                let Some(manifest) = Manifest::read(holder, &texts[holder], |path| self.contents.has(path)) else {
-                    continue;
-                };
-                let lists = |path: &str| manifest.blocks().iter().any(|block| block.file == path);
-                if texts.contains_key(&layout)
-                    && lists(&service)
-                    && !lists(&layout)
-                    && let Some(longer) = manifest.with_file(&layout)
-                {
-                    texts.insert(holder.clone(), longer);
-                }
-            }
+        Exported {
+            bytes,
+            notes,
+            faults: problems,
+        }
+    }
+
+    /// The files that a service names, and that the sender of a link left out.
+    fn named_but_left_out(&self) -> BTreeSet<String> {
+        let mut left_out: BTreeSet<String> = self.contents.lacking().cloned().collect();
+        if !left_out.is_empty() {
+            let named = self.named_files();
+            left_out.retain(|path| named.contains(path));
+        }
+        left_out
+    }
+
+    /// Adds a layout file to `texts` for each service that needs one and has none.
+    fn add_missing_layout_files(&self, texts: &mut BTreeMap<String, Source>) {
+        for service in self.services_needing_layout_file() {
+            let layout_path = Self::layout_path(&service);
+            texts.insert(layout_path.clone(), self.layout_file(&service));
+            self.contents.list_beside_service(texts, &layout_path, &service);
         }
     }
 }
 
-impl Package {
-    /// Takes the trial values out of its layout files, and gives the paths of those that had some.
-    pub fn drop_trial_values(&mut self) -> Vec<String> {
-        let mut changed = Vec::new();
-        for (path, source) in &mut self.texts {
-            if let Some(without) = layout_without_trial_values(path, source) {
-                *source = without;
-                changed.push(path.clone());
+impl Contents {
+    /// Adds a new file to each manifest among `texts` that lists a certain service, since tools refuse a file that the
+    /// manifest omits. A signed manifest is left alone, because moving a node should not cost a signature.
+    fn list_beside_service(&self, texts: &mut BTreeMap<String, Source>, new_file: &str, service: &str) {
+        let is_signed = |path: &String| {
+            self.integrity_records
+                .iter()
+                .any(|record| record.is_signature && record.file == *path)
+        };
+        let is_unsigned_manifest =
+            |path: &&String| Manifest::is_file(path) && !Manifest::is_meta(path) && !is_signed(path);
+
+        for manifest_path in self.texts.keys().filter(is_unsigned_manifest) {
+            if let Some(manifest) = Manifest::read(manifest_path, &texts[manifest_path], |path| self.has(path))
+                && manifest.lists(service)
+                && !manifest.lists(new_file)
+                && let Some(extended) = manifest.with_file(new_file)
+            {
+                texts.insert(manifest_path.clone(), extended);
             }
         }
-        changed
     }
 }

@@ -1,19 +1,21 @@
-//! A folder as the page and the command show it to the core, and what comes of reading it.
+//! The interface through which the core reads a folder, and the result of reading one. `selection` does the reading.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use super::{Package, Places};
 
-/// A folder on a disk or in a browser. Paths start from it, and use `/`.
+/// A folder on a disk or in a browser. The page and the command each implement it.
+///
+/// All paths are relative to this folder and use `/`. An error is a message that gives its cause.
 pub trait FolderAccess {
-    /// The entries of an inner folder, or with the empty path its own. An error is its cause.
+    /// Lists a folder inside this one, or this folder itself if the path is empty.
     fn list(&self, folder: &str) -> impl Future<Output = Result<Vec<FolderEntry>, String>>;
 
-    /// The bytes of each of some files that were listed.
+    /// Reads some files that have been listed, and returns one result for each, in the same order.
     fn read(&self, paths: &[String]) -> impl Future<Output = Vec<Result<Vec<u8>, String>>>;
 
-    /// [`Package::named_paths`] of some files. The page has its worker do this.
+    /// Works out [`Package::named_paths`] for some files. The page overrides this to have its worker do the parsing.
     fn named_paths(&self, files: Vec<(String, Vec<u8>)>) -> impl Future<Output = Result<Vec<Places>, String>> {
         let mut package = Package::default();
         for (path, bytes) in files {
@@ -23,76 +25,78 @@ pub trait FolderAccess {
     }
 }
 
-/// One name in a folder.
+/// A file, a folder or a symbolic link in a folder.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FolderEntry {
-    /// Without its folder.
+    /// The name, without the folder.
     pub name: String,
-    /// For a link that stays inside, what it leads to.
+    /// What the entry is. A link that stays inside the folder that is being read has the kind of its target.
     pub kind: EntryKind,
-    /// The path where it really lies, if it is a link or is reached through one.
+    /// The path at which the entry really is, if it is a link or is reached through one.
     pub target: Option<String>,
 }
 
-/// What a name in a folder stands for.
+/// The kinds of entry in a folder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// RENAME: FolderEntryKind
 pub enum EntryKind {
-    /// A file of so many bytes.
+    /// A file, with its size in bytes.
     File(u64),
     /// A folder.
     Folder,
     /// A link to something outside the folder that is being read.
     LinkToOutside,
-    /// A link to nothing.
+    /// A link to something that does not exist.
     BrokenLink,
 }
 
-/// What the caller knows besides the folder.
+/// What the caller knows besides the content of the folder.
 #[derive(Clone, Debug, Default)]
 pub struct FolderOptions {
-    /// The ignore files above the folder, the outermost first. Each is the way from its folder down to this one, with
-    /// a slash at the end, and its text.
+    /// The ignore files in the folders above this one, the outermost first.
+    ///
+    /// Each is a pair of the path from its folder down to this one, with a slash at the end, and its text.
     pub outer_ignore_files: Vec<(String, String)>,
-    /// Files and folders that are taken as if a service named them.
+    /// The files and folders to take even if they would be left out, as if a service named them.
     pub included: BTreeSet<String>,
-    /// Files whose bytes the caller has, so that they need not be read.
+    /// The files whose bytes the caller already has, so that they need not be read.
     pub known: BTreeSet<String>,
 }
 
-/// What a folder gives to a project or an archive.
+/// The files of a folder that belong to its project, and the reasons why the others do not.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct FolderContents {
-    /// The bytes of the files, by path.
+    /// The bytes of the files that were read, by path.
     pub files: BTreeMap<String, Vec<u8>>,
-    /// Those of the [known](FolderOptions::known) files that are there.
+    /// The [known](FolderOptions::known) files that belong to the project. They are not in [`Self::files`].
     pub known: BTreeSet<String>,
-    /// By path.
+    /// The files and folders that were not taken, sorted by path.
     pub left_out: Vec<LeftOut>,
 }
 
-/// A file or a folder that was not taken.
+/// A file or a folder that was not taken into the project.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct LeftOut {
-    /// That of a folder ends with `/`.
+    /// The path, which ends with `/` for a folder.
     pub path: String,
-    /// Why.
+    /// Why it was not taken.
     pub reason: LeftOutReason,
-    /// Whether it is a folder of which the files that a service names were taken.
+    /// Whether it is a folder from which some files were taken after all, because a service names them.
     pub is_partial: bool,
 }
 
-/// Why something was not taken. What is most worth knowing comes first.
+/// Why a file or a folder was not taken. The reasons that a user most needs to know sort first.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum LeftOutReason {
-    /// It could not be read, for this cause.
+    /// It could not be read. The text gives the cause.
     Unreadable(String),
-    /// It is a private key, or holds one.
+    /// It is a private key, or contains one.
     PrivateKey,
-    /// It is a link to something outside.
+    /// It is a link to something outside the folder.
     LinkToOutside,
-    /// It is a link to nothing.
+    /// It is a link to something that does not exist.
     BrokenLink,
-    /// An ignore file of git matches it.
+    /// A pattern in one of git's ignore files matches it.
     Ignored,
     /// Its name starts with a dot.
     Hidden,

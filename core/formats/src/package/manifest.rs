@@ -1,236 +1,276 @@
-//! A manifest's list of files, as ETSI SOL 004 has it. A `TOSCA.meta` may hold such a list too.
+//! Reads and edits the list of files in a manifest, as ETSI SOL 004 defines it. A `TOSCA.meta` may have such a list too.
+//!
+//! ```text
+//! Source: Definitions/main.yaml
+//! Algorithm: SHA-256
+//! Hash: 09e5a788acb180162c51679ae4c998039fa6644505db2415e35107d1ee213943
+//! ```
 
 use std::ops::Range;
 
-use tela_text::{Source, line_break, path};
-use tela_tosca::project::{META_PATHS, Meta, OTHERS, Pair, listing};
+use tela_text::{Source, TextEdit, line_break, path};
+use tela_tosca::project::{ENTRY, META_PATHS, Meta, OTHERS, Pair, listing};
 
 use super::checksum::Algorithm;
 
+/// The keys that start a block, and whose value is the file that the block is about.
+const BLOCK_KEYS: [&str; 2] = ["source", "name"];
+/// The keys within a block whose value is the path of another file.
+const SIGNATURE_KEYS: [&str; 2] = ["signature", "certificate"];
+
+/// A manifest, which has the extension `.mf`, or a `TOSCA.meta`.
 pub struct Manifest<'a> {
     source: &'a Source,
-    /// The folder that its paths start from, with a slash at its end, or nothing.
-    pub root: String,
-    meta: Meta<'a>,
+    /// The folder that the paths in the file start from. It ends with a slash, or is empty.
+    root: String,
+    pairs: Vec<Pair<'a>>,
 }
 
-/// The lines about one file.
-pub(super) struct Block<'m> {
-    /// Its path in the project.
+/// The lines of a manifest that are about one file.
+pub(super) struct FileBlock<'m> {
+    /// The path of that file in the project.
     pub file: String,
     pairs: &'m [Pair<'m>],
 }
 
-/// A digest in a block.
+/// One digest in a block.
 pub(super) struct Checksum<'m> {
-    /// None for one that Tela lacks.
+    /// The algorithm, or `None` if it is one that Tela does not have.
     pub algorithm: Option<Algorithm>,
+    /// The digest as it is written, without quotes.
     pub written: &'m str,
+    /// The text to replace in order to change the digest.
     pub range: Range<usize>,
 }
 
-fn has_key(pair: &Pair, keys: &[&str]) -> bool {
-    keys.iter().any(|key| pair.key.eq_ignore_ascii_case(key))
+/// The folder of the package that a `TOSCA.meta` describes, or `None` if the path is that of any other file.
+pub(super) fn root_of_meta_file(path: &str) -> Option<&str> {
+    let mut prefixes = META_PATHS.iter().filter_map(|meta_path| path.strip_suffix(meta_path));
+    prefixes.find(|prefix| prefix.is_empty() || prefix.ends_with('/'))
 }
 
-fn starts_block(pair: &Pair) -> bool {
-    has_key(pair, &["source", "name"])
-}
-
-/// The folder of the package that a `TOSCA.meta` describes. None for any other file.
-fn meta_root(path: &str) -> Option<&str> {
-    let mut folders = META_PATHS.iter().filter_map(|meta| path.strip_suffix(meta));
-    folders.find(|folder| folder.is_empty() || folder.ends_with('/'))
-}
-
+/// Reading a manifest.
 impl<'a> Manifest<'a> {
-    pub fn is_file(path: &str) -> bool {
-        path::has_ending(path, &["mf"]) || meta_root(path).is_some()
+    /// Whether a path is that of a manifest or of a `TOSCA.meta`.
+    pub(super) fn is_file(path: &str) -> bool {
+        path::has_ending(path, &["mf"]) || Self::is_meta(path)
     }
 
-    pub fn is_meta(path: &str) -> bool {
-        meta_root(path).is_some()
+    /// Whether a path is that of a `TOSCA.meta`.
+    pub(super) fn is_meta(path: &str) -> bool {
+        root_of_meta_file(path).is_some()
     }
 
-    /// None if the file is no manifest. One may lie below the root of its package, so `has` tells which files there
-    /// are.
-    pub fn read(path: &str, source: &'a Source, has: impl Fn(&str) -> bool) -> Option<Self> {
-        if !Self::is_file(path) {
-            return None;
-        }
-        if let Some(root) = meta_root(path) {
+    /// Reads a file, or returns `None` if it is no manifest. `exists` tells which files the project has.
+    pub(super) fn read(path: &str, source: &'a Source, exists: impl Fn(&str) -> bool) -> Option<Self> {
+        if let Some(root) = root_of_meta_file(path) {
             return Some(Self {
                 source,
                 root: root.to_owned(),
-                meta: Meta::read(source.text()),
+                pairs: Meta::read(source.text()).0,
             });
         }
-        let meta = Meta::read_indented(source.text());
-        let unfound = |root: &&str| {
-            meta.0
-                .iter()
-                .filter(|pair| starts_block(pair) && !has(&path::join(root, &pair.path())))
-                .count()
+        if !Self::is_file(path) {
+            return None;
+        }
+
+        // A manifest may be in a folder below the root of its package. The root is taken to be the folder from which the
+        // most of its paths lead to files.
+        let pairs = Meta::read_indented(source.text()).0;
+        let missing_count = |root: &&str| {
+            let files = pairs.iter().filter(|pair| has_key(pair, &BLOCK_KEYS));
+            files.filter(|pair| !exists(&path::join(root, &pair.path()))).count()
         };
-        let root = path::folders_above(path).min_by_key(unfound)?.to_owned();
-        Some(Self { source, root, meta })
+        let root = path::folders_above(path).min_by_key(missing_count)?.to_owned();
+        Some(Self { source, root, pairs })
     }
 
-    /// Whether it ends with a signature of its own.
+    /// Whether the manifest ends with a signature of its own.
     pub(super) fn is_signed(&self) -> bool {
-        ["-----BEGIN CMS-----", "-----BEGIN PKCS7-----"]
-            .iter()
-            .any(|header| self.source.text().contains(header))
+        let text = self.source.text();
+        text.contains("-----BEGIN CMS-----") || text.contains("-----BEGIN PKCS7-----")
     }
 
-    /// A block ends at an empty line, at the next file, or at a key that is not about a file.
-    pub(super) fn blocks(&self) -> Vec<Block<'_>> {
-        let (pairs, text) = (self.meta.0.as_slice(), self.source.text());
+    /// Whether the manifest has a block for a file.
+    pub(super) fn lists(&self, file: &str) -> bool {
+        self.blocks().iter().any(|block| block.file == file)
+    }
+
+    /// The block for each file that is listed.
+    pub(super) fn blocks(&self) -> Vec<FileBlock<'_>> {
         let mut blocks = Vec::new();
-        for (start, first) in pairs.iter().enumerate().filter(|(_, pair)| starts_block(pair)) {
-            let goes_on = |neighbours: &&[Pair]| {
-                let (before, pair) = (&neighbours[0], &neighbours[1]);
-                let is_next_line = text[before.range.end..pair.range.start].matches('\n').count() == 1;
-                let is_heading = pair.value.is_empty() && !has_key(pair, &["hash"]);
-                is_next_line && !starts_block(pair) && !is_heading
-            };
-            let length = 1 + pairs[start..].windows(2).take_while(goes_on).count();
-            blocks.push(Block {
-                file: self.resolve(first),
-                pairs: &pairs[start..start + length],
-            });
+        for (start, first) in self.pairs.iter().enumerate() {
+            if has_key(first, &BLOCK_KEYS) {
+                let neighbours = self.pairs[start..].windows(2);
+                let further_lines = neighbours
+                    .take_while(|two| self.continues_block(&two[0], &two[1]))
+                    .count();
+                blocks.push(FileBlock {
+                    file: self.resolve(first),
+                    pairs: &self.pairs[start..=start + further_lines],
+                });
+            }
         }
         blocks
     }
 
+    /// A block ends at an empty line, at the next file, or at a heading such as `non_mano_artifact_sets:`.
+    fn continues_block(&self, previous: &Pair, pair: &Pair) -> bool {
+        let between = &self.source.text()[previous.range.end..pair.range.start];
+        let is_on_next_line = between.matches('\n').count() == 1;
+        // A `Hash` without a value is one that is still to be filled in.
+        let is_heading = pair.value.is_empty() && !has_key(pair, &["hash"]);
+        is_on_next_line && !has_key(pair, &BLOCK_KEYS) && !is_heading
+    }
+
+    /// The path in the project of the file that a pair names.
     pub(super) fn resolve(&self, pair: &Pair) -> String {
         path::join(&self.root, &pair.path())
     }
 
-    /// The file with some parts replaced, which must not overlap.
-    pub(super) fn with_replacements(&self, mut replacements: Vec<(Range<usize>, String)>) -> Source {
-        if replacements.is_empty() {
-            return self.source.clone();
-        }
-        replacements.sort_by_key(|(range, _)| range.start);
-        let (old, mut new, mut copied) = (self.source.text(), String::new(), 0);
-        for (range, replacement) in replacements {
-            new.push_str(&old[copied..range.start.max(copied)]);
-            new.push_str(&replacement);
-            copied = range.end.max(copied);
-        }
-        self.source.edited(&(new + &old[copied..]))
-    }
-
-    /// The file with each path leading to the new place of what it names, from the new place of the package.
-    pub fn with_files_moved(&self, place: impl Fn(&str) -> String) -> Source {
-        let new_root = format!("{}/", place(self.root.trim_end_matches('/')));
-        let moved =
-            |path: &String| path::relative(new_root.trim_start_matches('/'), &place(&path::join(&self.root, path)));
-        let mut replacements = Vec::new();
-        for pair in self.meta.0.iter().filter(|pair| !pair.path().is_empty()) {
-            let names_file = has_key(pair, &["source", "name", "signature", "certificate"])
-                || pair.key.to_ascii_lowercase().contains("entry-");
-            if has_key(pair, &[OTHERS]) {
-                let new: Vec<String> = pair.paths().iter().map(moved).collect();
-                if new != pair.paths() {
-                    replacements.push((pair.range.clone(), listing(new.iter().map(String::as_str))));
-                }
-            } else if names_file && !pair.value.contains("://") && moved(&pair.path()) != pair.path() {
-                let quote = if pair.value.starts_with('"') { "\"" } else { "" };
-                let slash = if pair.value.ends_with('/') { "/" } else { "" };
-                replacements.push((
-                    pair.range.clone(),
-                    format!("{quote}{}{slash}{quote}", moved(&pair.path())),
-                ));
-            }
-        }
-        self.with_replacements(replacements)
-    }
-
-    /// The file without what it says of some files. `Entry-Definitions` stays, since only the user knows its successor.
-    pub fn without_files(&self, is_gone: impl Fn(&str) -> bool) -> Source {
-        let mut replacements = Vec::new();
-        for block in self.blocks().iter().filter(|block| is_gone(&block.file)) {
-            let mut lines = self.lines_of(block.pairs);
-            let (before, after) = (&self.source.text()[..lines.start], &self.source.text()[lines.end..]);
-            let is_set_apart = before.lines().next_back().is_none_or(|line| line.trim().is_empty());
-            let gap = after
-                .split_inclusive('\n')
-                .next()
-                .filter(|line| is_set_apart && line.trim().is_empty());
-            lines.end += gap.map_or(0, str::len);
-            replacements.push((lines, String::new()));
-        }
-        for pair in &self.meta.0 {
-            let only_this = || self.lines_of(std::slice::from_ref(pair));
-            let is_entry = pair.key.to_ascii_lowercase().contains("entry-") && !has_key(pair, &["entry-definitions"]);
-            if (is_entry || has_key(pair, &["signature", "certificate"])) && is_gone(&self.resolve(pair)) {
-                replacements.push((only_this(), String::new()));
-            } else if has_key(pair, &[OTHERS]) {
-                let mut kept = pair.paths();
-                kept.retain(|path| !is_gone(&path::join(&self.root, path)));
-                match kept.len() {
-                    count if count == pair.paths().len() => {}
-                    0 => replacements.push((only_this(), String::new())),
-                    _ => replacements.push((pair.range.clone(), listing(kept.iter().map(String::as_str)))),
-                }
-            }
-        }
-        self.with_replacements(replacements)
-    }
-
-    /// The file with a block for another file after the last one that has a checksum. The checksum is left to be
-    /// renewed. None if there is no such block.
-    pub(super) fn with_file(&self, file: &str) -> Option<Source> {
-        let blocks = self.blocks();
-        let last = blocks.iter().rfind(|block| block.value("hash").is_some())?;
-        let (text, lines) = (self.source.text(), self.lines_of(last.pairs));
-        let mut block = if text[..lines.end].ends_with('\n') {
-            "\n"
-        } else {
-            "\n\n"
-        }
-        .to_owned();
-        let indent = &text[lines.start..text.len() - text[lines.start..].trim_start().len()];
-        block += &format!("{indent}{}: {}\n", last.pairs[0].key, path::relative(&self.root, file));
-        for pair in last.pairs.iter().filter(|pair| has_key(pair, &["algorithm", "hash"])) {
-            block += &format!("{indent}{}: {}\n", pair.key, pair.value);
-        }
-        Some(self.with_replacements(vec![(lines.end..lines.end, block.replace('\n', line_break(text)))]))
-    }
-
-    /// The whole lines on which some neighbouring pairs stand.
+    /// The whole lines that some neighbouring pairs are on, including the last line break.
     fn lines_of(&self, pairs: &[Pair]) -> Range<usize> {
-        let (text, (Some(first), Some(last))) = (self.source.text(), (pairs.first(), pairs.last())) else {
+        let (Some(first), Some(last)) = (pairs.first(), pairs.last()) else {
             return 0..0;
         };
-        let start = text[..first.range.start].rfind('\n').map_or(0, |end| end + 1);
-        start
-            ..text[last.range.end..]
-                .find('\n')
-                .map_or(text.len(), |end| last.range.end + end + 1)
+        let text = self.source.text();
+        let start = text[..first.range.start].rfind('\n').map_or(0, |offset| offset + 1);
+        let end = text[last.range.end..]
+            .find('\n')
+            .map_or(text.len(), |offset| last.range.end + offset + 1);
+        start..end
     }
 }
 
-impl<'m> Block<'m> {
-    pub fn value(&self, key: &str) -> Option<&'m Pair<'m>> {
+/// Editing a manifest. Each method returns the new file, in which all other text is as it was.
+impl Manifest<'_> {
+    pub(super) fn with_edits(&self, edits: Vec<TextEdit>) -> Source {
+        if edits.is_empty() {
+            return self.source.clone();
+        }
+        self.source.edited(&TextEdit::apply(self.source.text(), edits))
+    }
+
+    /// Updates the paths for a move of files. `new_path` gives the new path of a file or a folder in the project. The root
+    /// of the package may move too.
+    pub fn with_files_moved(&self, new_path: impl Fn(&str) -> String) -> Source {
+        let new_root = format!("{}/", new_path(self.root.trim_end_matches('/')));
+        let updated = |written: &String| {
+            path::relative(
+                new_root.trim_start_matches('/'),
+                &new_path(&path::join(&self.root, written)),
+            )
+        };
+
+        let mut edits = Vec::new();
+        for pair in self.pairs.iter().filter(|pair| !pair.path().is_empty()) {
+            if has_key(pair, &[OTHERS]) {
+                let paths: Vec<String> = pair.paths().iter().map(updated).collect();
+                if paths != pair.paths() {
+                    edits.push(edit_to_list(pair, &paths));
+                }
+            } else if names_local_file(pair) {
+                let path = updated(&pair.path());
+                if path != pair.path() {
+                    let quote = if pair.value.starts_with('"') { "\"" } else { "" };
+                    let slash = if pair.value.ends_with('/') { "/" } else { "" };
+                    edits.push(TextEdit::replace(
+                        pair.range.clone(),
+                        format!("{quote}{path}{slash}{quote}"),
+                    ));
+                }
+            }
+        }
+        self.with_edits(edits)
+    }
+
+    /// Removes all that the manifest says about some files. `Entry-Definitions` stays, since only the user knows which file
+    /// is to take its place.
+    pub fn without_files(&self, is_removed: impl Fn(&str) -> bool) -> Source {
+        let mut edits = Vec::new();
+        for block in self.blocks().iter().filter(|block| is_removed(&block.file)) {
+            edits.push(TextEdit::delete(self.lines_with_separator(block)));
+        }
+
+        for pair in &self.pairs {
+            let delete_line = || TextEdit::delete(self.lines_of(std::slice::from_ref(pair)));
+            let is_optional = has_key(pair, &SIGNATURE_KEYS) || (has_entry_key(pair) && !has_key(pair, &[ENTRY]));
+            if is_optional && is_removed(&self.resolve(pair)) {
+                edits.push(delete_line());
+            } else if has_key(pair, &[OTHERS]) {
+                let mut kept = pair.paths();
+                kept.retain(|path| !is_removed(&path::join(&self.root, path)));
+                if kept.len() < pair.paths().len() {
+                    edits.push(if kept.is_empty() {
+                        delete_line()
+                    } else {
+                        edit_to_list(pair, &kept)
+                    });
+                }
+            }
+        }
+        self.with_edits(edits)
+    }
+
+    /// The lines of a block, with the blank line after it if there is also one before it.
+    fn lines_with_separator(&self, block: &FileBlock) -> Range<usize> {
+        let text = self.source.text();
+        let mut lines = self.lines_of(block.pairs);
+        let has_blank_before = text[..lines.start]
+            .lines()
+            .next_back()
+            .is_none_or(|line| line.trim().is_empty());
+        let line_after = text[lines.end..].split_inclusive('\n').next().unwrap_or_default();
+        if has_blank_before && line_after.trim().is_empty() {
+            lines.end += line_after.len();
+        }
+        lines
+    }
+
+    /// Adds a block for a file, after the last block that has a `Hash` and in its style. The hash is copied from there, and
+    /// must be renewed afterwards. Returns `None` if no block has a hash.
+    pub(super) fn with_file(&self, file: &str) -> Option<Source> {
+        let text = self.source.text();
+        let blocks = self.blocks();
+        let example = blocks.iter().rfind(|block| block.get("hash").is_some())?;
+        let lines = self.lines_of(example.pairs);
+        let indentation = &text[lines.start..text.len() - text[lines.start..].trim_start().len()];
+
+        let blank_line = if text[..lines.end].ends_with('\n') {
+            "\n"
+        } else {
+            "\n\n"
+        };
+        let file_key = example.pairs[0].key;
+        let mut block = format!(
+            "{blank_line}{indentation}{file_key}: {}\n",
+            path::relative(&self.root, file)
+        );
+        for pair in example
+            .pairs
+            .iter()
+            .filter(|pair| has_key(pair, &["algorithm", "hash"]))
+        {
+            block += &format!("{indentation}{}: {}\n", pair.key, pair.value);
+        }
+        Some(self.with_edits(vec![TextEdit::insert(lines.end, block.replace('\n', line_break(text)))]))
+    }
+}
+
+impl<'m> FileBlock<'m> {
+    /// The first pair with a key, in upper or lower case.
+    pub fn get(&self, key: &str) -> Option<&'m Pair<'m>> {
         self.pairs.iter().find(|pair| has_key(pair, &[key]))
     }
 
-    /// SOL 004 has `Algorithm` and `Hash`. TOSCA 1.0 and Java make the algorithm the key, as in `SHA-256-Digest`.
+    /// The digests in the block. SOL 004 writes each as an `Algorithm` and a `Hash`. TOSCA 1.0 and Java put the algorithm
+    /// into the key, as in `SHA-256` or `SHA-256-Digest`.
     pub fn checksums(&self) -> Vec<Checksum<'m>> {
         let mut checksums = Vec::new();
-        for (position, pair) in self.pairs.iter().enumerate() {
+        for (index, pair) in self.pairs.iter().enumerate() {
             let key = pair.key.to_ascii_lowercase();
             let algorithm = if key == "hash" {
-                let before = self.pairs[..position]
-                    .iter()
-                    .rfind(|pair| has_key(pair, &["algorithm"]));
-                match before.or(self.value("algorithm")) {
-                    Some(name) => Algorithm::named(&name.value),
-                    None => Algorithm::of_digest(&pair.value),
-                }
+                self.algorithm_of_hash(index)
             } else if let Some(name) = key.strip_suffix("-digest") {
                 Algorithm::named(name)
             } else if let Some(algorithm) = Algorithm::named(&key) {
@@ -238,9 +278,9 @@ impl<'m> Block<'m> {
             } else {
                 continue;
             };
+
             let written = pair.value.trim_matches(['"', '\'']);
-            let quote = (pair.value.len() - pair.value.trim_start_matches(['"', '\'']).len()).min(1);
-            let is_quoted = quote == 1 && pair.value.len() == written.len() + 2;
+            let is_quoted = pair.value.starts_with(['"', '\'']) && pair.value.len() == written.len() + 2;
             let range = if is_quoted {
                 pair.range.start + 1..pair.range.end - 1
             } else {
@@ -254,4 +294,35 @@ impl<'m> Block<'m> {
         }
         checksums
     }
+
+    /// The algorithm for the `Hash` at an index: the nearest `Algorithm` above it, or else any in the block. Without one,
+    /// the length of the hash decides.
+    fn algorithm_of_hash(&self, index: usize) -> Option<Algorithm> {
+        let above = self.pairs[..index].iter().rfind(|pair| has_key(pair, &["algorithm"]));
+        match above.or(self.get("algorithm")) {
+            Some(name) => Algorithm::named(&name.value),
+            None => Algorithm::guess_from_length(&self.pairs[index].value),
+        }
+    }
+}
+
+/// Whether a pair has one of some keys, in upper or lower case.
+fn has_key(pair: &Pair, keys: &[&str]) -> bool {
+    keys.iter().any(|key| pair.key.eq_ignore_ascii_case(key))
+}
+
+/// Whether the key is `Entry-Definitions`, or a vendor's key of that kind such as `ETSI-Entry-Licenses`.
+fn has_entry_key(pair: &Pair) -> bool {
+    pair.key.to_ascii_lowercase().contains("entry-")
+}
+
+/// Whether the value of a pair is the path of one file or folder, as opposed to a URL or anything else.
+fn names_local_file(pair: &Pair) -> bool {
+    let names_file = has_key(pair, &BLOCK_KEYS) || has_key(pair, &SIGNATURE_KEYS) || has_entry_key(pair);
+    names_file && !pair.value.contains("://")
+}
+
+/// The edit that gives `Other-Definitions` a new list of paths.
+fn edit_to_list(pair: &Pair, paths: &[String]) -> TextEdit {
+    TextEdit::replace(pair.range.clone(), listing(paths.iter().map(String::as_str)))
 }

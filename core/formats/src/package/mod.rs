@@ -1,6 +1,17 @@
-//! The files of a folder or an archive as they come and go: text or not, and each to the byte.
+//! The files of a folder or an archive, as they come in and go out. Each file is kept byte for byte, text or not.
+//!
+//! This file has the [`Package`], and converts between it and a [`Design`].
+//!
+//! | File | Job |
+//! |---|---|
+//! | `unpack`, `pack` | Reading and writing zip and tar |
+//! | `csar` | Which file is the service, and when a package needs a `TOSCA.meta` |
+//! | `folder`, `selection` | Reading a folder, and choosing which of its files belong to the project |
+//! | `ignore_rules`, `private_keys`, `named_paths` | The rules for that choice |
+//! | `integrity`, `manifest`, `checksum` | Keeping checksums true, and noticing signatures that no longer hold |
+//! | `export` | A design as an archive, with what its user should know |
+//! | `sharing`, `secrets` | The part of a design that goes to someone else, and what in it looks like a password |
 
-mod archive;
 mod checksum;
 mod csar;
 mod export;
@@ -9,19 +20,22 @@ mod ignore_rules;
 mod integrity;
 mod manifest;
 mod named_paths;
-mod packing;
+mod pack;
 mod private_keys;
 mod secrets;
 mod selection;
 mod sharing;
+mod unpack;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use export::{ExportKind, Exported};
 pub use folder::{EntryKind, FolderAccess, FolderContents, FolderEntry, FolderOptions, LeftOut, LeftOutReason};
+use integrity::Renewal;
 pub use integrity::{IntegrityNote, IntegrityNoteKind};
+pub use manifest::Manifest;
 pub use named_paths::Places;
-pub use packing::ArchiveFormat;
+pub use pack::ArchiveFormat;
 pub use secrets::{PossibleSecret, SecretKind};
 use serde_bytes::ByteBuf;
 pub use sharing::{Extras, SharedLink};
@@ -30,115 +44,99 @@ use tela_tosca::diagnostic::Rule;
 use tela_tosca::dialect::Dialect;
 use tela_tosca::project::{Settings, looks_like_tosca};
 
-use crate::design::{Design, Intake};
+use crate::design::{Contents, Design, Intake, remove_trial_values};
 
-/// Any other text than YAML is opened as text up to this many bytes.
-const MOST_SCRIPT: usize = 1024 * 1024;
+/// A file other than YAML is opened as text only up to this size.
+const MAX_SCRIPT_BYTES: usize = 1024 * 1024;
 
+/// The Unix mode of a file that cannot be run.
 const PLAIN_MODE: u32 = 0o644;
-
-/// The mode of a file that came without one. A file that starts with `#!` is executable.
-fn default_mode(bytes: &[u8]) -> u32 {
-    if bytes.starts_with(b"#!") {
-        Package::EXECUTABLE_MODE
-    } else {
-        PLAIN_MODE
-    }
-}
-
-/// Some paths in backticks, the first few of them by name.
-fn named_or_counted(paths: &BTreeSet<String>) -> String {
-    const MOST_NAMED: usize = 4;
-    let names = Vec::from_iter(paths.iter().take(MOST_NAMED).map(|path| format!("`{path}`"))).join(", ");
-    if paths.len() > MOST_NAMED {
-        format!("{names} and {} more", paths.len() - MOST_NAMED)
-    } else {
-        names
-    }
-}
+/// The bits of a Unix mode that are kept. Those for setuid, setgid and the sticky bit are not among them.
+const PERMISSION_BITS: u32 = 0o777;
 
 /// Files by their paths from the root of a folder or an archive.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Package {
     texts: BTreeMap<String, Source>,
     binaries: BTreeMap<String, ByteBuf>,
-    /// As in [`Design::modes`].
+    /// The Unix permissions of some files, as in [`Contents::modes`].
     modes: BTreeMap<String, u32>,
 }
 
 /// Why an archive or a folder cannot be opened.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum PackageError {
-    /// It is past [`Package::MOST_BYTES`] or [`Package::MOST_FILES`].
+    /// The package is over [`Package::MAX_BYTES`] or [`Package::MAX_FILES`].
     #[error("it holds more than the limit of 512 MB and 20,000 files")]
     TooLarge,
-    /// It is no zip or tar, or is damaged, in the words of the library that read it.
+    /// The bytes are no zip or tar, or the archive is damaged. The text comes from the library that read it.
     #[error("it cannot be read as an archive ({0})")]
     Damaged(String),
-    /// The path of an entry leads out of the archive.
+    /// The entry with this path would be unpacked outside the archive's folder.
     #[error("the path of its entry `{0}` leaves the archive")]
     Escapes(String),
-    /// An entry is a link, which could lead anywhere.
+    /// The entry with this path is a symbolic or a hard link, which could lead anywhere.
     #[error("its entry `{0}` is a link, not a file")]
     Link(String),
-    /// A folder cannot be listed, or an ignore file in it cannot be read, for the cause given.
+    /// The folder cannot be listed, or an ignore file in it cannot be read. The text gives the cause.
     #[error("it cannot be read ({0})")]
     Unreadable(String),
-    /// Two entries have one path, and tools differ in which they take.
+    /// Two entries have this path, and tools differ in which of them they take.
     #[error("it has `{0}` twice")]
     Repeated(String),
-    /// It does not say which file is the service, for the reason given.
+    /// The package does not say which file is the service. The text gives the reason.
     #[error("{0}")]
     NoEntry(String),
 }
 
 impl PackageError {
-    /// The id of the rule that it breaks.
+    /// The id of the rule under which the error is reported.
     pub fn rule(&self) -> &'static str {
-        if *self == Self::TooLarge {
-            Rule::Limit
-        } else {
-            Rule::Package
+        match self {
+            Self::TooLarge => Rule::Limit.id(),
+            _ => Rule::Package.id(),
         }
-        .id()
     }
 }
 
 impl Package {
-    /// The most bytes that all files may have together.
+    /// The limit on the size of all files together.
+    // RENAME: MAX_BYTES
     pub const MOST_BYTES: u64 = 512 * 1024 * 1024;
-    /// The most files.
-    pub const MOST_FILES: usize = crate::design::MOST_FILES;
-    /// The mode of a file that can be run.
+    /// The limit on the number of files.
+    pub const MAX_FILES: usize = crate::design::MAX_FILES;
+    /// The Unix mode of a file that can be run.
     pub const EXECUTABLE_MODE: u32 = 0o755;
 
-    /// Whether a file's name says that it is an archive.
+    /// Whether a path has the extension of an archive.
     pub fn is_archive(path: &str) -> bool {
         path::has_ending(path, &["zip", "csar", "tar", "tgz", "gz"])
     }
 
-    /// Whether a file's name says that it is YAML.
+    /// Whether a path has the extension of a YAML file.
     pub fn is_yaml(path: &str) -> bool {
         path::is_yaml(path)
     }
 
-    /// Whether a text says that it is TOSCA, or a document that holds some.
+    /// Whether a text says that it is TOSCA, or that it is a document with TOSCA inside.
     pub fn is_tosca(text: &str) -> bool {
         Dialect::is_mentioned_in(text)
     }
 
-    /// Whether a file of so many bytes is opened as text, if it is some.
-    pub fn may_be_text(path: &str, bytes: u64) -> bool {
-        Self::is_yaml(path) || bytes <= MOST_SCRIPT as u64
+    /// Whether a file with this path and size is opened as text, provided that its bytes are text.
+    pub fn may_be_text(path: &str, size: u64) -> bool {
+        Self::is_yaml(path) || size <= MAX_SCRIPT_BYTES as u64
     }
 
-    /// Adds a file: as text if it is some, and otherwise as bytes that pass through.
+    /// Adds a file. It becomes a text if it can be opened as one, and a binary otherwise.
     pub fn insert(&mut self, path: &str, bytes: Vec<u8>) {
-        let may_be_text = Self::may_be_text(path, bytes.len() as u64);
-        let text = may_be_text.then(|| Source::decode(&bytes).ok()).flatten();
-        match text.filter(|source| Self::is_yaml(path) || !source.text().contains('\0')) {
-            Some(source) => _ = self.texts.insert(path.to_owned(), source),
-            None => _ = self.binaries.insert(path.to_owned(), bytes.into()),
+        if Self::may_be_text(path, bytes.len() as u64)
+            && let Ok(source) = Source::decode(&bytes)
+            && (Self::is_yaml(path) || !source.text().contains('\0'))
+        {
+            self.texts.insert(path.to_owned(), source);
+        } else {
+            self.binaries.insert(path.to_owned(), bytes.into());
         }
     }
 
@@ -147,107 +145,145 @@ impl Package {
         self.modes.insert(path.to_owned(), mode);
     }
 
-    /// The files that are text.
+    /// The files that are text, by path.
     pub fn texts(&self) -> &BTreeMap<String, Source> {
         &self.texts
     }
 
-    /// The other files.
+    /// The path and the bytes of each file that is not text.
     pub fn binaries(&self) -> impl Iterator<Item = (&String, &[u8])> {
         self.binaries.iter().map(|(path, bytes)| (path, bytes.as_slice()))
     }
 
-    /// Every file with its bytes, by path.
-    pub fn into_files(self) -> BTreeMap<String, Vec<u8>> {
-        let texts = self.texts.into_iter().map(|(path, source)| (path, source.encode()));
-        texts
-            .chain(self.binaries.into_iter().map(|(path, bytes)| (path, bytes.into_vec())))
-            .collect()
+    /// The paths of all files: first the texts, and then the binaries.
+    fn paths(&self) -> impl Iterator<Item = &String> {
+        self.texts.keys().chain(self.binaries.keys())
     }
 
-    /// The YAML files that are no text, each with the cause.
+    fn has(&self, path: &str) -> bool {
+        self.texts.contains_key(path) || self.binaries.contains_key(path)
+    }
+
+    /// The bytes of every file, by path.
+    pub fn into_files(self) -> BTreeMap<String, Vec<u8>> {
+        let texts = self.texts.into_iter().map(|(path, source)| (path, source.encode()));
+        let binaries = self.binaries.into_iter().map(|(path, bytes)| (path, bytes.into_vec()));
+        texts.chain(binaries).collect()
+    }
+
+    /// The YAML files that cannot be opened as text, each with the cause.
+    // RENAME: undecodable_yaml_files
     pub fn faults(&self) -> impl Iterator<Item = (&String, DecodeError)> {
         self.binaries()
             .filter(|(path, _)| Self::is_yaml(path))
             .filter_map(|(path, bytes)| Some((path, Source::decode(bytes).err()?)))
     }
 
-    /// Those of the [faults](Self::faults) that are in TOSCA files or in settings, as far as their beginnings tell.
+    /// Those of the [undecodable files](Self::undecodable_yaml_files) that are not hidden, and that start like a TOSCA file
+    /// or like Tela's settings.
+    // RENAME: undecodable_tosca_files
     pub fn tosca_faults(&self) -> impl Iterator<Item = (&String, DecodeError)> {
         self.faults().filter(|(path, _)| {
-            let bytes = &self.binaries[*path];
-            // UTF-16 without its mark has a zero beside each letter.
-            let beginning = String::from_utf8_lossy(&bytes[..bytes.len().min(MOST_SCRIPT)]).replace('\0', "");
+            let start = lossy_text(&self.binaries[*path], MAX_SCRIPT_BYTES);
             let is_hidden = path.split('/').any(|name| name.starts_with('.'));
-            !is_hidden && (looks_like_tosca(path, &beginning) || Settings::is_file(path, &beginning))
+            !is_hidden && (looks_like_tosca(path, &start) || Settings::is_file(path, &start))
         })
     }
 
-    /// The name of the one folder that holds everything, if there is one. It is taken off the paths.
+    /// If all files are in one folder, removes that folder from their paths and returns its name.
     pub fn strip_folder(&mut self) -> Option<String> {
-        let common = path::common_folder(self.texts.keys().chain(self.binaries.keys()).map(String::as_str));
+        let common = path::common_folder(self.paths().map(String::as_str));
         let folder = common.split_inclusive('/').next()?.to_owned();
-        self.rename(|path| path[folder.len()..].to_owned());
+        self.move_files(|path| path[folder.len()..].to_owned());
         Some(folder.trim_end_matches('/').to_owned())
     }
 
-    fn rename(&mut self, new: impl Fn(&str) -> String) {
-        self.texts = std::mem::take(&mut self.texts)
-            .into_iter()
-            .map(|(path, source)| (new(&path), source))
-            .collect();
-        self.binaries = std::mem::take(&mut self.binaries)
-            .into_iter()
-            .map(|(path, bytes)| (new(&path), bytes))
-            .collect();
-        self.modes = std::mem::take(&mut self.modes)
-            .into_iter()
-            .map(|(path, mode)| (new(&path), mode))
-            .collect();
+    fn move_files(&mut self, new_path: impl Fn(&str) -> String) {
+        fn move_keys<T>(map: &mut BTreeMap<String, T>, new_path: impl Fn(&str) -> String) {
+            *map = std::mem::take(map)
+                .into_iter()
+                .map(|(path, value)| (new_path(&path), value))
+                .collect();
+        }
+        move_keys(&mut self.texts, &new_path);
+        move_keys(&mut self.binaries, &new_path);
+        move_keys(&mut self.modes, &new_path);
     }
 
-    /// The texts, for files that did not come with their folders.
+    /// Takes the trial values out of the layout files, and returns the paths of those that had any.
+    pub fn drop_trial_values(&mut self) -> Vec<String> {
+        remove_trial_values(&mut self.texts)
+    }
+
+    /// The texts as picked files, for a package whose files did not come with their folders.
+    // RENAME: to_picked_files
     pub fn intake(&self) -> Intake {
         self.texts.clone().into_iter().collect()
     }
 
-    /// A design of all the files as they lie. It opens on `entry`.
+    /// A design of all the files at their present paths, which opens on `entry`.
+    // RENAME: to_design
     pub fn design(&self, name: &str, entry: &str) -> Design {
-        let mut design = Design::new(entry, BTreeMap::new());
-        (design.name, design.entry, design.contents.main) = (name.to_owned(), entry.to_owned(), Some(entry.to_owned()));
-        (design.contents.texts, design.contents.is_whole) = (self.texts.clone(), true);
-        design.contents.binaries = self
+        let fingerprints = self
             .binaries()
-            .map(|(path, bytes)| (path.clone(), Fingerprint::of(bytes)))
-            .collect();
-        design.contents.modes = self.modes.clone();
-        design.contents.integrity_records = integrity::find(&design);
+            .map(|(path, bytes)| (path.clone(), Fingerprint::of(bytes)));
+        let mut contents = Contents {
+            texts: self.texts.clone(),
+            binaries: fingerprints.collect(),
+            modes: self.modes.clone(),
+            is_whole: true,
+            main: Some(entry.to_owned()),
+            ..Contents::default()
+        };
+        contents.integrity_records = contents.find_integrity_records();
+
+        let mut design = Design::new(entry, BTreeMap::new());
+        design.name = name.to_owned();
+        design.entry = entry.to_owned();
+        design.contents = contents;
         design
     }
 }
 
 impl Design {
-    /// The files as they are to be saved, with their layout files and the checksums of what has changed up to date. The
-    /// caller adds the binaries.
+    /// The text files as they are to be saved: the layout files are up to date, and so are the checksums of the files that
+    /// have changed. The caller adds the binaries, since a design has only their fingerprints.
+    // RENAME: to_package
     pub fn package(&self) -> Package {
-        let mut texts = self.files_with_layouts();
-        self.renew_checksums(&mut texts, true, |_| None);
+        let mut texts = self.texts_with_current_layouts();
+        self.contents
+            .renew_checksums(&mut texts, Renewal::ChangedFiles, |_| None);
         Package {
             texts,
             binaries: BTreeMap::new(),
             modes: self.contents.modes.clone(),
         }
     }
+}
 
-    /// Takes in what the layout files among its files say. Gives a sentence for each that cannot be read.
-    pub fn read_layouts(&mut self) -> Vec<String> {
-        let pairs = self.laid_out();
-        let read = |(service, layout): (String, String)| {
-            let source = self.contents.texts.get(&layout)?.clone();
-            self.read_layout(&service, source.text())
-                .err()
-                .map(|error| format!("`{layout}` is not used, since {error}"))
-        };
-        pairs.into_iter().filter_map(read).collect()
+/// The Unix mode of a file that came without one. A file that starts with `#!` is executable.
+fn default_mode(bytes: &[u8]) -> u32 {
+    if bytes.starts_with(b"#!") {
+        Package::EXECUTABLE_MODE
+    } else {
+        PLAIN_MODE
+    }
+}
+
+/// The first `max_bytes` of a file as text, for searching. Zero bytes are dropped, so that ASCII words are also found in
+/// UTF-16, which has a zero beside each letter.
+fn lossy_text(bytes: &[u8], max_bytes: usize) -> String {
+    String::from_utf8_lossy(&bytes[..bytes.len().min(max_bytes)]).replace('\0', "")
+}
+
+/// Lists paths for a message, as in "`a`, `b`, `c`, `d` and 2 more".
+fn list_paths(paths: &BTreeSet<String>) -> String {
+    const MAX_LISTED: usize = 4;
+    let quoted: Vec<String> = paths.iter().take(MAX_LISTED).map(|path| format!("`{path}`")).collect();
+    let list = quoted.join(", ");
+    if paths.len() > MAX_LISTED {
+        format!("{list} and {} more", paths.len() - MAX_LISTED)
+    } else {
+        list
     }
 }

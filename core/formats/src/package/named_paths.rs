@@ -1,69 +1,83 @@
-//! The files that a package needs, since its TOSCA files, its settings or its `TOSCA.meta` name them.
+//! Finds the files that a package needs because its TOSCA files, its settings or its `TOSCA.meta` name them.
 
 use std::collections::BTreeSet;
 
 use tela_text::path;
-use tela_tosca::project::{META_PATHS, Meta, ProjectFiles, looks_like_tosca};
+use tela_tosca::project::{Meta, ProjectFiles, looks_like_tosca};
 
 use super::Package;
+use super::manifest::root_of_meta_file;
 
-/// The paths at which a file or a folder that is named may be. The first that exists is meant.
+/// How much of a file is looked at to tell whether it is TOSCA.
+const MAX_INSPECTED_BYTES: usize = 4096;
+
+/// The paths at which one named file or folder may be. The first that exists is the one that is meant.
+// RENAME: CandidatePaths
 pub type Places = Vec<String>;
 
-/// The folder of the package that a `TOSCA.meta` or a manifest describes. None for any other file.
-fn described_folder(file: &str) -> Option<&str> {
-    let mut folders = META_PATHS.iter().filter_map(|meta| file.strip_suffix(meta));
-    let of_meta = folders.find(|folder| folder.is_empty() || folder.ends_with('/'));
-    of_meta.or(path::has_ending(file, &["mf"]).then(|| path::folder(file)))
-}
-
-/// Whether a file is of a kind that names others. An import may have any ending.
-pub(super) fn may_name_files(file: &str, bytes: &[u8]) -> bool {
-    let beginning = || String::from_utf8_lossy(&bytes[..bytes.len().min(4096)]);
-    path::is_yaml(file) || described_folder(file).is_some() || looks_like_tosca(file, &beginning())
-}
-
 impl Package {
-    /// What the TOSCA files import and lack, their artifacts and implementations, the profiles of the settings, and
-    /// what `TOSCA.meta` and manifests list, without which the package would not pass verification.
+    /// Everything that the files name, whether or not the package has it:
+    ///
+    /// - the imports of the TOSCA files that are still missing, and their artifacts and implementations;
+    /// - the folders of profiles in the settings;
+    /// - the files in `TOSCA.meta` and in manifests, without which the package would not pass verification.
     pub fn named_paths(&self) -> Vec<Places> {
-        let (mut project, mut named) = (ProjectFiles::rooted(""), BTreeSet::new());
+        let mut project = ProjectFiles::rooted("");
         for (path, source) in &self.texts {
             project.insert(path, source.clone());
         }
+
+        let mut named: BTreeSet<Places> = BTreeSet::new();
         for file in project.files() {
-            if let Some(folder) = described_folder(&file.path) {
-                named.extend(listed_paths(file.source.text()).map(|listed| vec![path::join(folder, &listed)]));
+            if let Some(root) = root_of_listed_paths(&file.path) {
+                named.extend(listed_paths(file.source.text()).map(|listed| vec![path::join(root, &listed)]));
             } else if file.is_settings() {
-                named.extend(file.settings().profiles().map(|profiles| vec![profiles.to_owned()]));
+                named.extend(file.settings().profiles().map(|folder| vec![folder.to_owned()]));
             }
         }
+
         for file in project.tosca_files() {
             named.extend(project.vacant_places(&file));
             let names = file.document().file_names();
-            for name in names
-                .files
-                .iter()
-                .filter(|file| !(file.may_name_artifact && names.artifacts.contains(&file.name)))
-            {
-                named.insert(
-                    project
-                        .places_of(&file, name)
-                        .into_iter()
-                        .map(|place| place.path)
-                        .collect(),
-                );
+            for name in &names.files {
+                // An implementation may give the name of an artifact instead of a path.
+                let is_artifact_name = name.may_name_artifact && names.artifacts.contains(&name.name);
+                if !is_artifact_name {
+                    named.insert(
+                        project
+                            .places_of(&file, name)
+                            .into_iter()
+                            .map(|place| place.path)
+                            .collect(),
+                    );
+                }
             }
         }
         named.into_iter().collect()
     }
 }
 
-/// Vendors add keys of their own, such as `ETSI-Entry-Licenses`, so any value may be a path.
+/// Whether a file is of a kind that can name other files. The content counts too, since an import may have any extension.
+pub(super) fn may_name_files(path: &str, bytes: &[u8]) -> bool {
+    let start = || String::from_utf8_lossy(&bytes[..bytes.len().min(MAX_INSPECTED_BYTES)]);
+    path::is_yaml(path) || root_of_listed_paths(path).is_some() || looks_like_tosca(path, &start())
+}
+
+/// The folder that the paths in a `TOSCA.meta` or a manifest start from, or `None` for any other file.
+fn root_of_listed_paths(path: &str) -> Option<&str> {
+    if path::has_ending(path, &["mf"]) {
+        Some(path::folder(path))
+    } else {
+        root_of_meta_file(path)
+    }
+}
+
+/// Each value in a `TOSCA.meta` or a manifest that may be a path. That is every value, since vendors add keys of their own,
+/// such as `ETSI-Entry-Licenses`.
 fn listed_paths(text: &str) -> impl Iterator<Item = String> {
     let mut paths = Meta::read(text).others();
     // The blocks of a manifest may be indented.
-    let flush: String = text.lines().flat_map(|line| [line.trim_start(), "\n"]).collect();
-    paths.extend(Meta::read(&flush).0.iter().map(|pair| pair.path()));
+    let unindented: String = text.lines().flat_map(|line| [line.trim_start(), "\n"]).collect();
+    paths.extend(Meta::read(&unindented).0.iter().map(|pair| pair.path()));
     paths.into_iter().filter(|path| !path.is_empty())
 }

@@ -1,12 +1,14 @@
-//! Telling a private key from other files, by its name or by its content.
+//! Recognises a private key by its name or by its content, so that it is not packed or shared by accident.
 
 use tela_text::path;
 use tela_tosca::project::looks_like_tosca;
 
-/// A key is a few kilobytes, and so is a file of credentials that holds one.
-const MOST_BYTES_SEARCHED: usize = 1024 * 1024;
+use super::lossy_text;
 
-const SSH_NAMES: [&str; 6] = [
+/// How much of a file is searched. A key has a few kilobytes, and so does a file of credentials that contains one.
+const MAX_SEARCHED_BYTES: usize = 1024 * 1024;
+
+const SSH_KEY_NAMES: [&str; 6] = [
     "id_dsa",
     "id_ecdsa",
     "id_ecdsa_sk",
@@ -14,10 +16,10 @@ const SSH_NAMES: [&str; 6] = [
     "id_ed25519_sk",
     "id_rsa",
 ];
-const KEY_STORE_ENDINGS: [&str; 5] = ["jks", "keystore", "p12", "pfx", "ppk"];
+const KEY_STORE_EXTENSIONS: [&str; 5] = ["jks", "keystore", "p12", "pfx", "ppk"];
 /// How the first line of a key ends, in PEM, OpenSSH, OpenPGP and SSH2.
 const HEADER_ENDINGS: [&str; 3] = ["PRIVATE KEY-----", "PRIVATE KEY BLOCK-----", "PRIVATE KEY ----"];
-/// How a line starts that is a key, or is followed by one: of PuTTY, age, Kubernetes and OpenVPN.
+/// How the line starts that has a key or comes before one, in the files of PuTTY, age, Kubernetes and OpenVPN.
 const LINE_STARTS: [&str; 4] = [
     "PuTTY-User-Key-File-",
     "AGE-SECRET-KEY-1",
@@ -25,37 +27,51 @@ const LINE_STARTS: [&str; 4] = [
     "-----BEGIN OpenVPN Static key",
 ];
 
-/// Whether a file is a private key or holds one. A TOSCA file that holds one is still a part of its service.
+/// Whether a file is a private key or contains one. A TOSCA file that contains one does not count, since its service needs
+/// it all the same.
 pub(super) fn is_private_key(path: &str, bytes: &[u8]) -> bool {
-    // UTF-16 has a zero beside each letter.
-    let text = String::from_utf8_lossy(&bytes[..bytes.len().min(MOST_BYTES_SEARCHED)]).replace('\0', "");
-    let is_public = || text.contains("PUBLIC KEY") || text.contains("BEGIN CERTIFICATE");
-    let has_name_of_key = SSH_NAMES.contains(&path::file_name(path))
-        || path::has_ending(path, &KEY_STORE_ENDINGS)
-        || (path::has_ending(path, &["key"]) && !is_public());
+    let text = lossy_text(bytes, MAX_SEARCHED_BYTES);
     let is_tosca = || path::is_yaml(path) && looks_like_tosca(path, &text);
-    has_name_of_key || is_der_key(bytes) || (text.lines().any(starts_key) && !is_tosca())
+    has_name_of_key(path, &text) || is_der_key(bytes) || (text.lines().any(starts_key) && !is_tosca())
 }
 
-/// A script or a manual may speak of a header, but only in a key does the line end there.
+fn has_name_of_key(path: &str, text: &str) -> bool {
+    // Public keys have the extension `.key` too.
+    let is_public = || text.contains("PUBLIC KEY") || text.contains("BEGIN CERTIFICATE");
+    SSH_KEY_NAMES.contains(&path::file_name(path))
+        || path::has_ending(path, &KEY_STORE_EXTENSIONS)
+        || (path::has_ending(path, &["key"]) && !is_public())
+}
+
+/// Whether a key starts on a line.
 fn starts_key(line: &str) -> bool {
     let line = line.trim();
-    let is_header = |ending: &&str| {
-        line.split_once(ending).is_some_and(|(before, after)| {
-            let first_word = after
-                .trim_start()
-                .split(|character: char| !character.is_ascii_alphanumeric() && !"+/".contains(character));
-            // A string has its line breaks escaped, or loses them.
-            let has_body =
-                after.starts_with("\\n") || after.starts_with("\\r") || { first_word }.any(|word| word.len() >= 40);
-            before.contains("BEGIN ") && (after.is_empty() || has_body)
-        })
-    };
-    HEADER_ENDINGS.iter().any(is_header) || LINE_STARTS.iter().any(|start| line.starts_with(start))
+    HEADER_ENDINGS.iter().any(|ending| has_key_header(line, ending))
+        || LINE_STARTS.iter().any(|start| line.starts_with(start))
 }
 
-/// PKCS #1, #8 and #12 and SEC 1 are one ASN.1 sequence that starts with a small version. A certificate starts with
-/// another sequence.
+/// Whether a line has the header of a real key. A script or a manual may mention a header, but only in a key is it followed
+/// by the end of the line or by the body.
+fn has_key_header(line: &str, header_ending: &str) -> bool {
+    /// A run of this many base64 characters is taken for the body of a key.
+    const MIN_BODY_LENGTH: usize = 40;
+
+    let Some((before, after)) = line.split_once(header_ending) else {
+        return false;
+    };
+    // A key inside a string has its line breaks escaped, or has lost them.
+    let has_escaped_break = after.starts_with("\\n") || after.starts_with("\\r");
+    let is_base64 = |character: char| character.is_ascii_alphanumeric() || "+/".contains(character);
+    let has_body = after
+        .split(|character| !is_base64(character))
+        .any(|run| run.len() >= MIN_BODY_LENGTH);
+    before.contains("BEGIN ") && (after.is_empty() || has_escaped_break || has_body)
+}
+
+/// Whether some bytes are a key in the binary DER encoding.
+///
+/// PKCS #1, #8 and #12 and SEC 1 are each one ASN.1 sequence (tag `0x30`) that starts with a small integer (tag `0x02`)
+/// as its version. A certificate starts with another sequence instead.
 fn is_der_key(bytes: &[u8]) -> bool {
     let (length, content) = match bytes {
         [0x30, 0x82, high, low, content @ ..] => (u16::from_be_bytes([*high, *low]), content),
@@ -70,7 +86,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_key_is_known_under_any_name() {
+    fn a_key_is_recognised_by_its_content_or_by_its_name() {
         let keys: [&[u8]; 8] = [
             b"-----BEGIN OPENSSH PRIVATE KEY-----\nfake\n",
             b"-----BEGIN CERTIFICATE-----\r\nfake\r\n-----BEGIN EC PRIVATE KEY-----\r\nfake\r\n",
@@ -90,7 +106,7 @@ mod tests {
     }
 
     #[test]
-    fn what_is_public_or_only_speaks_of_keys_is_none() {
+    fn public_keys_and_files_that_only_mention_keys_are_not_private_keys() {
         let others: [(&str, &[u8]); 6] = [
             ("id_rsa.pub", b"ssh-rsa fake"),
             ("site.pem", b"-----BEGIN CERTIFICATE-----\nfake\n"),

@@ -1,7 +1,9 @@
-//! Which files of a folder belong to its project.
+//! Chooses the files of a folder that belong to its project.
 //!
-//! What git ignores, hidden files and private keys do not, unless a service names them. A folder that is left out is
-//! not even listed, and counts toward no limit.
+//! Hidden files, private keys and what git ignores do not belong to it, unless a service names them. A folder that is left
+//! out is not even listed, and counts towards no limit. A link is never followed out of the folder.
+//!
+//! In this file, the path of a folder has no slash at its end.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,11 +15,11 @@ use super::named_paths::may_name_files;
 use super::private_keys::is_private_key;
 use super::{Package, PackageError};
 
-type Done<T = ()> = Result<T, PackageError>;
-
 const IGNORE_FILE: &str = ".gitignore";
-/// Nobody misses these, so they are not reported, and no service can ask for them.
+/// Names that are never taken, even if a service asks for them. Nobody misses them, so they are not reported either.
 const NEVER_TAKEN: [&str; 2] = [".git", ".DS_Store"];
+/// The limit on the folders that are listed. Links between folders can make far more paths than there are files.
+const MAX_FOLDERS: usize = 5 * Package::MAX_FILES;
 
 impl FolderContents {
     /// Reads the files of a folder that belong to its project.
@@ -27,16 +29,22 @@ impl FolderContents {
         for path in &options.included {
             selector.include(path).await?;
         }
+
         // A file that is taken because it is named may name others in turn.
-        while selector.read_chosen().await? && !selector.left_out.is_empty() {
-            selector.include_named().await?;
+        loop {
+            let may_name_more = selector.read_chosen_files().await?;
+            if !may_name_more || selector.left_out.is_empty() {
+                return Ok(selector.finish());
+            }
+            selector.include_named_files().await?;
         }
-        Ok(selector.finish())
     }
 }
 
+/// The state of reading one folder.
 struct Selector<'a, A> {
     access: &'a A,
+    /// The files whose bytes the caller already has.
     known: &'a BTreeSet<String>,
     rules: IgnoreRules,
     /// The entries of each folder that has been listed, by name.
@@ -45,25 +53,19 @@ struct Selector<'a, A> {
     walked: BTreeSet<String>,
     /// The files to take, with their sizes.
     chosen: BTreeMap<String, u64>,
-    /// Those of them that are taken even if they are keys.
+    /// The chosen files that were asked for by name, and so are taken even if they are private keys.
     named: BTreeSet<String>,
+    /// The bytes of the chosen files that have been read.
     files: BTreeMap<String, Vec<u8>>,
     left_out: BTreeMap<String, LeftOutReason>,
 }
 
-fn inner_path(folder: &str, name: &str) -> String {
-    if folder.is_empty() {
-        name.to_owned()
-    } else {
-        format!("{folder}/{name}")
-    }
-}
-
+/// Listing folders, and loading their ignore files.
 impl<'a, A: FolderAccess> Selector<'a, A> {
     fn new(access: &'a A, options: &'a FolderOptions) -> Self {
         let mut rules = IgnoreRules::default();
-        for (way_to_root, text) in &options.outer_ignore_files {
-            rules.add_outer(way_to_root, text);
+        for (path_to_root, text) in &options.outer_ignore_files {
+            rules.add_outer_file(path_to_root, text);
         }
         Self {
             access,
@@ -78,8 +80,8 @@ impl<'a, A: FolderAccess> Selector<'a, A> {
         }
     }
 
-    /// Lists a folder, unless that has been done, and takes in its ignore file.
-    async fn list(&mut self, folder: &str) -> Done {
+    /// Lists a folder and loads its ignore files, unless that has been done.
+    async fn list(&mut self, folder: &str) -> Result<(), PackageError> {
         if self.listings.contains_key(folder) {
             return Ok(());
         }
@@ -92,85 +94,112 @@ impl<'a, A: FolderAccess> Selector<'a, A> {
                 Vec::new()
             }
         };
-        let mut entries = BTreeMap::from_iter(entries.into_iter().map(|entry| (entry.name.clone(), entry)));
-        if entries.get(".git").is_some_and(|entry| entry.kind == EntryKind::Folder) {
-            self.read_exclude_file(folder).await?;
+        let mut entries: BTreeMap<_, _> = entries.into_iter().map(|entry| (entry.name.clone(), entry)).collect();
+
+        let kind_of = |name: &str| entries.get(name).map(|entry| entry.kind);
+        if kind_of(".git") == Some(EntryKind::Folder) {
+            self.load_exclude_file(folder).await?;
         }
-        if entries
-            .get(IGNORE_FILE)
-            .is_some_and(|entry| matches!(entry.kind, EntryKind::File(_)))
-        {
-            self.read_ignore_file(folder, IGNORE_FILE).await?;
+        if matches!(kind_of(IGNORE_FILE), Some(EntryKind::File(_))) {
+            self.load_ignore_file(folder, IGNORE_FILE).await?;
         }
+
         entries.retain(|name, _| !NEVER_TAKEN.contains(&name.as_str()));
         self.listings.insert(folder.to_owned(), entries);
-        // Links between folders can make more paths than there are files.
-        if self.listings.len() > 5 * Package::MOST_FILES {
-            Err(PackageError::TooLarge)
-        } else {
-            Ok(())
-        }
-    }
-
-    async fn read_exclude_file(&mut self, repository: &str) -> Done {
-        for (folder, name) in [(".git", "info"), (".git/info", "exclude")] {
-            let entries = self
-                .access
-                .list(&inner_path(repository, folder))
-                .await
-                .unwrap_or_default();
-            let is_there = |entry: &FolderEntry| matches!(entry.kind, EntryKind::File(_) | EntryKind::Folder);
-            if !entries.iter().any(|entry| entry.name == name && is_there(entry)) {
-                return Ok(());
-            }
-        }
-        self.read_ignore_file(repository, ".git/info/exclude").await
-    }
-
-    /// Going on without an ignore file would take all that it was to keep out.
-    async fn read_ignore_file(&mut self, folder: &str, name: &str) -> Done {
-        let path = inner_path(folder, name);
-        for result in self.access.read(std::slice::from_ref(&path)).await {
-            let bytes = result.map_err(|cause| PackageError::Unreadable(format!("`{path}`: {cause}")))?;
-            self.rules
-                .add(&inner_path(folder, ""), &String::from_utf8_lossy(&bytes));
+        if self.listings.len() > MAX_FOLDERS {
+            return Err(PackageError::TooLarge);
         }
         Ok(())
     }
 
-    /// Chooses or leaves out all that is in a folder.
-    async fn walk(&mut self, start: &str) -> Done {
-        let (mut folders, mut links) = (vec![start.to_owned()], Vec::new());
+    /// Loads `.git/info/exclude` of a repository, if it exists and no link on the way to it leads outside.
+    async fn load_exclude_file(&mut self, repository: &str) -> Result<(), PackageError> {
+        for (folder, name) in [(".git", "info"), (".git/info", "exclude")] {
+            let entries = self
+                .access
+                .list(&child_path(repository, folder))
+                .await
+                .unwrap_or_default();
+            let is_reachable = |entry: &FolderEntry| matches!(entry.kind, EntryKind::File(_) | EntryKind::Folder);
+            if !entries.iter().any(|entry| entry.name == name && is_reachable(entry)) {
+                return Ok(());
+            }
+        }
+        self.load_ignore_file(repository, ".git/info/exclude").await
+    }
+
+    /// An ignore file that cannot be read is an error, since going on without it would take all that it keeps out.
+    async fn load_ignore_file(&mut self, folder: &str, name: &str) -> Result<(), PackageError> {
+        let path = child_path(folder, name);
+        for result in self.access.read(std::slice::from_ref(&path)).await {
+            let bytes = result.map_err(|cause| PackageError::Unreadable(format!("`{path}`: {cause}")))?;
+            self.rules
+                .add_file(&with_slash(folder), &String::from_utf8_lossy(&bytes));
+        }
+        Ok(())
+    }
+
+    /// The entry at a path, if its folder has been listed.
+    fn entry(&self, path: &str) -> Option<&FolderEntry> {
+        let folder = path::folder(path).trim_end_matches('/');
+        self.listings.get(folder)?.get(path::file_name(path))
+    }
+}
+
+/// Choosing files by the rules.
+impl<A: FolderAccess> Selector<'_, A> {
+    /// Chooses or leaves out everything in a folder, at any depth.
+    async fn walk(&mut self, start: &str) -> Result<(), PackageError> {
+        let mut pending_folders = vec![start.to_owned()];
+        let mut pending_links = Vec::new();
         loop {
-            if let Some(folder) = folders.pop() {
+            while let Some(folder) = pending_folders.pop() {
                 if !self.walked.insert(folder.clone()) {
                     continue;
                 }
                 self.list(&folder).await?;
                 for entry in self.listings.get(&folder).cloned().unwrap_or_default().into_values() {
-                    let path = inner_path(&folder, &entry.name);
-                    match entry.target {
-                        Some(_) => links.push((path, entry)),
-                        None => self.judge(path, &entry, &mut folders)?,
+                    let path = child_path(&folder, &entry.name);
+                    if entry.target.is_some() {
+                        pending_links.push((path, entry));
+                    } else {
+                        self.choose_or_leave_out(path, &entry, &mut pending_folders)?;
                     }
                 }
-            } else if let Some((path, link)) = links.pop() {
-                // Only now is it known whether the link leads to something that is left out.
-                self.judge(path, &link, &mut folders)?;
-            } else {
-                return Ok(());
             }
+
+            // Links come last, since only now is it known whether one leads to something that is left out.
+            let Some((path, link)) = pending_links.pop() else {
+                return Ok(());
+            };
+            self.choose_or_leave_out(path, &link, &mut pending_folders)?;
         }
     }
 
-    fn judge(&mut self, path: String, entry: &FolderEntry, folders: &mut Vec<String>) -> Done {
+    /// Decides on one entry. A folder that is not left out is added to `pending_folders`.
+    fn choose_or_leave_out(
+        &mut self,
+        path: String,
+        entry: &FolderEntry,
+        pending_folders: &mut Vec<String>,
+    ) -> Result<(), PackageError> {
         if self.chosen.contains_key(&path) || self.walked.contains(&path) {
             return Ok(());
         }
-        match (self.reason_to_leave_out(&path, entry), entry.kind) {
-            (Some(reason), _) => _ = self.left_out.insert(path, reason),
-            (None, EntryKind::File(size)) => self.choose(path, size)?,
-            (None, _) => folders.push(path),
+        if let Some(reason) = self.reason_to_leave_out(&path, entry) {
+            self.left_out.insert(path, reason);
+        } else if let EntryKind::File(size) = entry.kind {
+            self.choose(path, size)?;
+        } else {
+            pending_folders.push(path);
+        }
+        Ok(())
+    }
+
+    fn choose(&mut self, path: String, size: u64) -> Result<(), PackageError> {
+        self.chosen.insert(path, size);
+        if self.chosen.len() > Package::MAX_FILES {
+            return Err(PackageError::TooLarge);
         }
         Ok(())
     }
@@ -185,76 +214,85 @@ impl<'a, A: FolderAccess> Selector<'a, A> {
         match entry.kind {
             EntryKind::LinkToOutside => Some(LeftOutReason::LinkToOutside),
             EntryKind::BrokenLink => Some(LeftOutReason::BrokenLink),
-            EntryKind::File(_) | EntryKind::Folder => {
-                let target = entry.target.as_deref()?;
-                if target.split('/').any(|name| NEVER_TAKEN.contains(&name)) {
-                    return Some(LeftOutReason::Hidden);
-                }
-                let around = path::folders_above(target).map(|folder| folder.trim_end_matches('/'));
-                let reason = [target]
-                    .into_iter()
-                    .chain(around)
-                    .find_map(|path| self.left_out.get(path));
-                // Through a link that is named, all of a folder that is left out can be reached.
-                reason.filter(|_| !self.is_in_named_link(path)).cloned()
-            }
+            EntryKind::File(_) | EntryKind::Folder => self.reason_to_leave_out_link(path, entry.target.as_deref()?),
         }
     }
 
-    fn is_in_named_link(&self, path: &str) -> bool {
-        let mut folders = path::folders_above(path).map(|folder| folder.trim_end_matches('/'));
-        folders.any(|folder| {
+    /// A link is left out if its target is, so that it cannot bring in a file that the rules keep out.
+    fn reason_to_leave_out_link(&self, path: &str, target: &str) -> Option<LeftOutReason> {
+        if target.split('/').any(|name| NEVER_TAKEN.contains(&name)) {
+            return Some(LeftOutReason::Hidden);
+        }
+        let mut target_and_folders = std::iter::once(target).chain(folders_around(target));
+        let reason = target_and_folders.find_map(|path| self.left_out.get(path))?;
+        // If a service names a link to a folder that is left out, the content of that folder is wanted.
+        if self.is_inside_named_link(path) {
+            None
+        } else {
+            Some(reason.clone())
+        }
+    }
+
+    /// Whether a path leads through a link to a folder that has not been walked. Only a named link is followed that far.
+    fn is_inside_named_link(&self, path: &str) -> bool {
+        folders_around(path).any(|folder| {
             let target = self.entry(folder).and_then(|entry| entry.target.as_ref());
             target.is_some_and(|target| !self.walked.contains(target))
         })
     }
 
-    fn entry(&self, path: &str) -> Option<&FolderEntry> {
-        self.listings
-            .get(path::folder(path).trim_end_matches('/'))?
-            .get(path::file_name(path))
-    }
-
-    fn choose(&mut self, path: String, size: u64) -> Done {
-        self.chosen.insert(path, size);
-        if self.chosen.len() > Package::MOST_FILES {
-            Err(PackageError::TooLarge)
-        } else {
-            Ok(())
-        }
-    }
-
-    /// Reads what has been chosen since the last time. Gives whether any of that may name other files.
-    async fn read_chosen(&mut self) -> Done<bool> {
-        if self.chosen.values().fold(0, |sum: u64, size| sum.saturating_add(*size)) > Package::MOST_BYTES {
+    /// Reads the chosen files that have not been read yet, and leaves out the private keys among them. Returns whether any
+    /// of the new files may name other files.
+    async fn read_chosen_files(&mut self) -> Result<bool, PackageError> {
+        let total_size = self.chosen.values().fold(0, |sum: u64, &size| sum.saturating_add(size));
+        if total_size > Package::MOST_BYTES {
             return Err(PackageError::TooLarge);
         }
-        let is_new = |path: &&String| !self.files.contains_key(*path) && !self.known.contains(*path);
-        let paths = Vec::from_iter(self.chosen.keys().filter(is_new).cloned());
+
+        let is_unread = |path: &&String| !self.files.contains_key(*path) && !self.known.contains(*path);
+        let paths: Vec<String> = self.chosen.keys().filter(is_unread).cloned().collect();
+        let results = self.access.read(&paths).await;
+
         let mut may_name_more = false;
-        for (path, result) in paths.iter().zip(self.access.read(&paths).await) {
-            let reason = match result {
-                Err(cause) => LeftOutReason::Unreadable(cause),
-                Ok(bytes) if !self.named.contains(path) && is_private_key(path, &bytes) => LeftOutReason::PrivateKey,
-                Ok(bytes) => {
-                    may_name_more |= may_name_files(path, &bytes);
-                    self.files.insert(path.clone(), bytes);
-                    continue;
+        for (path, result) in paths.into_iter().zip(results) {
+            match result {
+                Err(cause) => self.unchoose(path, LeftOutReason::Unreadable(cause)),
+                Ok(bytes) if !self.named.contains(&path) && is_private_key(&path, &bytes) => {
+                    self.unchoose(path, LeftOutReason::PrivateKey);
                 }
-            };
-            self.chosen.remove(path);
-            self.left_out.insert(path.clone(), reason);
+                Ok(bytes) => {
+                    may_name_more |= may_name_files(&path, &bytes);
+                    self.files.insert(path, bytes);
+                }
+            }
         }
         Ok(may_name_more)
     }
 
-    async fn include_named(&mut self) -> Done {
-        let naming = self.files.iter().filter(|(path, bytes)| may_name_files(path, bytes));
-        let naming = naming.map(|(path, bytes)| (path.clone(), bytes.clone())).collect();
-        let named = self.access.named_paths(naming).await;
-        for places in named.map_err(PackageError::Unreadable)? {
-            for place in places {
-                if self.include(&place).await? {
+    fn unchoose(&mut self, path: String, reason: LeftOutReason) {
+        self.chosen.remove(&path);
+        self.left_out.insert(path, reason);
+    }
+}
+
+/// Choosing the files that are asked for by name.
+impl<A: FolderAccess> Selector<'_, A> {
+    /// Includes everything that the files read so far name.
+    async fn include_named_files(&mut self) -> Result<(), PackageError> {
+        let naming_files = self.files.iter().filter(|(path, bytes)| may_name_files(path, bytes));
+        let naming_files = naming_files
+            .map(|(path, bytes)| (path.clone(), bytes.clone()))
+            .collect();
+        let named = self
+            .access
+            .named_paths(naming_files)
+            .await
+            .map_err(PackageError::Unreadable)?;
+
+        for candidates in named {
+            for candidate in candidates {
+                let exists = self.include(&candidate).await?;
+                if exists {
                     break;
                 }
             }
@@ -262,20 +300,11 @@ impl<'a, A: FolderAccess> Selector<'a, A> {
         Ok(())
     }
 
-    /// Chooses a file or a folder wherever it lies. Gives whether there is anything at the path.
-    async fn include(&mut self, path: &str) -> Done<bool> {
-        let (mut reached, mut kind) = (String::new(), EntryKind::Folder);
-        for name in path.split('/') {
-            if kind != EntryKind::Folder {
-                return Ok(false);
-            }
-            self.list(&reached).await?;
-            reached = inner_path(&reached, name);
-            let Some(entry) = self.entry(&reached) else {
-                return Ok(false);
-            };
-            kind = entry.kind;
-        }
+    /// Chooses a file or a folder even if the rules leave it out. Returns whether anything exists at the path.
+    async fn include(&mut self, path: &str) -> Result<bool, PackageError> {
+        let Some(kind) = self.find(path).await? else {
+            return Ok(false);
+        };
         match kind {
             EntryKind::File(size) => {
                 self.left_out.remove(path);
@@ -283,14 +312,38 @@ impl<'a, A: FolderAccess> Selector<'a, A> {
                 self.choose(path.to_owned(), size)?;
             }
             EntryKind::Folder => self.include_folder(path).await?,
-            EntryKind::LinkToOutside => _ = self.left_out.insert(reached, LeftOutReason::LinkToOutside),
-            EntryKind::BrokenLink => _ = self.left_out.insert(reached, LeftOutReason::BrokenLink),
+            EntryKind::LinkToOutside => {
+                self.left_out.insert(path.to_owned(), LeftOutReason::LinkToOutside);
+            }
+            EntryKind::BrokenLink => {
+                self.left_out.insert(path.to_owned(), LeftOutReason::BrokenLink);
+            }
         }
         Ok(true)
     }
 
-    /// To name a folder is not to name each file in it, so the rules hold inside it as they do elsewhere.
-    async fn include_folder(&mut self, folder: &str) -> Done {
+    /// The kind of entry at a path. Each name must be in the listing of the folder before it, so a path with `..`, or one
+    /// through a link to the outside, leads to nothing.
+    async fn find(&mut self, path: &str) -> Result<Option<EntryKind>, PackageError> {
+        let mut reached = String::new();
+        let mut kind = EntryKind::Folder;
+        for name in path.split('/') {
+            if kind != EntryKind::Folder {
+                return Ok(None);
+            }
+            self.list(&reached).await?;
+            reached = child_path(&reached, name);
+            let Some(entry) = self.entry(&reached) else {
+                return Ok(None);
+            };
+            kind = entry.kind;
+        }
+        Ok(Some(kind))
+    }
+
+    /// Walks a folder even if the rules leave it out. Naming a folder does not name each file in it, so the rules apply
+    /// inside it as they do elsewhere.
+    async fn include_folder(&mut self, folder: &str) -> Result<(), PackageError> {
         if !matches!(self.left_out.get(folder), Some(LeftOutReason::Unreadable(_))) {
             self.left_out.remove(folder);
         }
@@ -298,38 +351,32 @@ impl<'a, A: FolderAccess> Selector<'a, A> {
         if self.has_chosen_in(folder) {
             return Ok(());
         }
-        // A pattern such as `dist/**` is meant for the folder, though it matches each thing in it.
-        let is_inside = |path: &String| path::is_within(path, folder);
-        self.left_out.retain(|path, _| !is_inside(path) || path == folder);
-        self.walked.retain(|path| !is_inside(path));
-        self.rules.open_folder(&inner_path(folder, ""));
+
+        // Everything was left out. A pattern such as `dist/**` matches each thing in the folder, but it is meant for the
+        // folder itself, so the folder is walked again without such patterns.
+        self.left_out
+            .retain(|path, _| !path::is_within(path, folder) || path == folder);
+        self.walked.retain(|path| !path::is_within(path, folder));
+        self.rules.disable_catch_alls_in(&with_slash(folder));
         self.walk(folder).await
     }
 
     fn has_chosen_in(&self, folder: &str) -> bool {
-        let start = inner_path(folder, "");
-        self.chosen
-            .range(start.clone()..)
-            .next()
-            .is_some_and(|(path, _)| path.starts_with(&start))
+        let prefix = with_slash(folder);
+        let first_candidate = self.chosen.range(prefix.clone()..).next();
+        first_candidate.is_some_and(|(path, _)| path.starts_with(&prefix))
     }
+}
 
-    /// Whether anything at a path is neither taken nor reported under a path of its own.
-    fn has_rest(&self, path: &str) -> bool {
-        let Some(entries) = self.listings.get(path) else {
-            return !self.chosen.contains_key(path);
-        };
-        let mut inner = entries.keys().map(|name| inner_path(path, name));
-        inner.any(|path| !self.left_out.contains_key(&path) && self.has_rest(&path))
-    }
-
+/// Reporting the result.
+impl<A: FolderAccess> Selector<'_, A> {
     fn finish(self) -> FolderContents {
         let mut left_out = Vec::new();
         for (path, reason) in &self.left_out {
             let is_folder = self.entry(path).is_some_and(|entry| entry.kind == EntryKind::Folder);
             let is_partial = is_folder && self.has_chosen_in(path);
-            if !is_partial || self.has_rest(path) {
-                let path = if is_folder { inner_path(path, "") } else { path.clone() };
+            if !is_partial || self.has_unreported(path) {
+                let path = if is_folder { with_slash(path) } else { path.clone() };
                 left_out.push(LeftOut {
                     path,
                     reason: reason.clone(),
@@ -337,6 +384,7 @@ impl<'a, A: FolderAccess> Selector<'a, A> {
                 });
             }
         }
+
         let known = self
             .known
             .iter()
@@ -349,4 +397,31 @@ impl<'a, A: FolderAccess> Selector<'a, A> {
             left_out,
         }
     }
+
+    /// Whether anything at or below a path is neither taken nor reported as left out under its own path.
+    fn has_unreported(&self, path: &str) -> bool {
+        let Some(entries) = self.listings.get(path) else {
+            return !self.chosen.contains_key(path);
+        };
+        let mut children = entries.keys().map(|name| child_path(path, name));
+        children.any(|child| !self.left_out.contains_key(&child) && self.has_unreported(&child))
+    }
+}
+
+/// The path of a folder as the start of the paths in it. That of the root is empty.
+fn with_slash(folder: &str) -> String {
+    if folder.is_empty() {
+        String::new()
+    } else {
+        format!("{folder}/")
+    }
+}
+
+fn child_path(folder: &str, name: &str) -> String {
+    with_slash(folder) + name
+}
+
+/// The folders that contain a path, the innermost first.
+fn folders_around(path: &str) -> impl Iterator<Item = &str> {
+    path::folders_above(path).map(|folder| folder.trim_end_matches('/'))
 }

@@ -1,205 +1,216 @@
-//! What of a design goes to someone else: the TOSCA files, what they name, the settings and the layout.
+//! Decides what of a design goes to someone else: the TOSCA files, the files that they name, the settings and the layout.
+//!
+//! It keeps what is known to be needed and drops the rest, so that a new kind of file is not shared by accident.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use tela_text::path;
+use tela_text::{Source, path};
 use tela_tosca::project::Settings;
 
-use super::manifest::Manifest;
 use super::private_keys::is_private_key;
-use super::secrets::{self, PossibleSecret};
+use super::secrets::find_secrets;
+use super::{Manifest, PossibleSecret};
 use crate::design::{Design, VersionId, is_layout_file};
 
-/// A folder of more files than this, all of which stay behind, is named in their place.
-const MOST_FILES_NAMED: usize = 20;
+/// If a folder has more files than this and none of them is shared, the folder is listed instead of its files.
+const MAX_LISTED_PER_FOLDER: usize = 20;
 
-/// What is to be shared besides what a service needs.
+/// What the user wants to share besides what a service needs.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+// RENAME: SharingExtras
 pub struct Extras {
-    /// Files and folders, by path.
+    /// The paths of further files and folders.
     pub files: BTreeSet<String>,
-    /// Whether the trial values go.
+    /// Whether to share the trial values.
     pub trial_values: bool,
 }
 
-/// A link, and what it holds, for its sender to look over.
+/// A link with a description of what is in it, for its sender to review.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SharedLink {
-    /// The address.
+    /// The URL.
     pub link: String,
-    /// The id of what it holds.
+    /// The id of the link's content.
     pub version: VersionId,
-    /// The texts that always go.
+    /// The paths of the texts that are always shared.
     pub needed: Vec<String>,
-    /// The files that go only as [`Extras`]. A path that ends with `/` stands for a whole folder.
+    /// The files that are shared only as [`SharingExtras`]. A path that ends with `/` is a whole folder.
     pub optional: Vec<String>,
-    /// The files that would go if they were text. An archive has them.
+    /// The files that would be shared if they were text. An archive can have them, but a link cannot.
     pub binaries: Vec<String>,
-    /// All that it has only the names of.
+    /// The files and folders of which the link has only the names.
     pub left_out: Vec<String>,
-    /// Whether there are trial values that could go.
+    /// Whether the design has trial values that could be shared.
     pub has_trial_values: bool,
-    /// The places in what goes that look like secrets.
+    /// The places in the shared files that look like secrets.
     pub secrets: Vec<PossibleSecret>,
 }
 
 impl Design {
     /// A link that opens this design in the designer that is served at `base`.
     ///
-    /// It holds the TOSCA files, the texts that they name, the settings and the layout. It has only the names of other
-    /// files, and no trial values.
+    /// It has the TOSCA files, the texts that they name, the settings and the layout. It has only the names of other files,
+    /// and no trial values.
     pub fn link(&self, base: &str) -> String {
-        self.shared(&Extras::default()).without_binaries().whole_link(base)
+        let mut shared = self.shared(&Extras::default());
+        shared.contents.leave_out_binaries();
+        shared.encode_as_link(base)
     }
 
-    /// A [link](Self::link) that may hold more, with an account of it.
+    /// Like [`Self::link`], but the link may have some extras, and comes with a description of what is in it.
     pub fn share(&self, base: &str, extras: &Extras) -> SharedLink {
         let needed = self.needed_files();
-        let shared = self.part(needed.clone(), extras);
+        let mut shared = self.reduced_to(needed.clone(), extras);
         let binaries = shared.contents.binaries.keys().cloned().collect();
-        let shared = shared.without_binaries();
-        let mut secrets = Vec::new();
-        for (path, source) in shared.contents.texts.iter().filter(|(path, _)| !is_layout_file(path)) {
-            secrets.extend(secrets::find(path, source.text()));
-        }
-        for (service, values) in &shared.options.trials {
-            let found = secrets::find(service, values.text());
-            secrets.extend(found.into_iter().map(|secret| PossibleSecret {
-                is_trial_value: true,
-                ..secret
-            }));
-        }
+        shared.contents.leave_out_binaries();
+
         SharedLink {
-            link: shared.whole_link(base),
+            link: shared.encode_as_link(base),
             version: shared.version_id(),
-            left_out: shared.contents.left_out.into_keys().collect(),
-            optional: summarised(self.contents.paths().filter(|path| !needed.contains(*path)), &needed),
+            optional: summarise_paths(self.contents.paths().filter(|path| !needed.contains(*path)), &needed),
             needed: needed
                 .into_iter()
                 .filter(|path| self.contents.texts.contains_key(path))
                 .collect(),
             binaries,
             has_trial_values: self.has_trial_values(),
-            secrets,
+            secrets: shared.possible_secrets(),
+            left_out: shared.contents.left_out.into_keys().collect(),
         }
     }
 
-    /// The part of the design that a link or an archive for someone else holds, with the binaries among that.
+    /// The part of the design that a link or an archive for someone else has. It includes the binaries that are needed.
+    // RENAME: shared_part
     pub fn shared(&self, extras: &Extras) -> Self {
-        self.part(self.needed_files(), extras)
+        self.reduced_to(self.needed_files(), extras)
     }
 
-    fn without_binaries(mut self) -> Self {
-        for (path, content) in std::mem::take(&mut self.contents.binaries) {
-            self.contents.modes.remove(&path);
-            self.contents.left_out.insert(path, Some(content));
+    /// What looks like a secret in the texts and in the trial values. The layout files only repeat the trial values.
+    fn possible_secrets(&self) -> Vec<PossibleSecret> {
+        let mut secrets = Vec::new();
+        for (path, source) in &self.contents.texts {
+            if !is_layout_file(path) {
+                secrets.extend(find_secrets(path, source.text()));
+            }
         }
-        self
+        for (service, trial_values) in &self.options.trials {
+            for secret in find_secrets(service, trial_values.text()) {
+                secrets.push(PossibleSecret {
+                    is_trial_value: true,
+                    ..secret
+                });
+            }
+        }
+        secrets
     }
 
-    fn part(&self, mut kept: BTreeSet<String>, extras: &Extras) -> Self {
-        let is_wanted = |path: &&String| extras.files.iter().any(|extra| path::is_within(path, extra));
-        kept.extend(self.contents.paths().filter(is_wanted).cloned());
-        let is_dropped = |path: &str| self.contents.has(path) && !kept.contains(path);
+    /// A copy of the design with only the `kept` files and the extras. Of the other files, only the names remain.
+    fn reduced_to(&self, mut kept: BTreeSet<String>, extras: &Extras) -> Self {
+        let contents = &self.contents;
+        let is_extra = |path: &&String| extras.files.iter().any(|extra| path::is_within(path, extra));
+        kept.extend(contents.paths().filter(is_extra).cloned());
+        let is_dropped = |path: &str| contents.has(path) && !kept.contains(path);
+        let is_still_left_out = |path: &str| contents.left_out.contains_key(path) && !contents.has(path);
 
         let mut design = self.clone();
-        design.write_layouts(&kept);
+        design.rewrite_layout_files(&kept);
         if !extras.trial_values {
             design.drop_trial_values();
         }
-        // A checksum would let a short secret be guessed.
+        // The checksum of a dropped file would let a short secret in it be guessed.
         design.revise_manifests(|manifest| manifest.without_files(is_dropped));
-        design.contents.left_out.retain(|path, _| !self.contents.has(path));
-        design.retain_files(|path| {
-            kept.contains(path) || (self.contents.left_out.contains_key(path) && !self.contents.has(path))
-        });
-        let dropped = summarised(self.contents.paths().filter(|path| is_dropped(path)), &kept);
-        design
-            .contents
-            .left_out
-            .extend(dropped.into_iter().map(|path| (path, None)));
+
+        design.contents.left_out.retain(|path, _| is_still_left_out(path));
+        design.retain_files(|path| kept.contains(path) || is_still_left_out(path));
+        for path in summarise_paths(contents.paths().filter(|path| is_dropped(path)), &kept) {
+            design.contents.left_out.insert(path, None);
+        }
+
         design.canvas.layout.retain(|_, positions| !positions.is_empty());
-        design.canvas.first_arrangements.clear();
+        design.canvas.automatic_layouts.clear();
         design.shorten_ancestry();
         design
     }
 
-    /// The files that its TOSCA files and its `TOSCA.meta` name, among those that it has or that were left out.
-    pub(super) fn named_files(&self) -> BTreeSet<String> {
-        let all: BTreeSet<String> = self
-            .contents
-            .paths()
-            .chain(self.contents.left_out.keys())
-            .cloned()
-            .collect();
-        let within = |named: &str| {
-            let folder = format!("{named}/");
-            Vec::from_iter(all.range(folder.clone()..).take_while(|path| path.starts_with(&folder)))
-        };
-        let is_file = |path: &str| self.contents.has(path) || self.contents.left_out.contains_key(path);
-        let named = self
-            .project()
-            .named_by(&[self.entry.clone(), self.main()], is_file, |path| {
-                !within(path).is_empty()
-            });
-        let mut files = BTreeSet::new();
-        for named in named {
-            for inner in within(&named) {
-                let bytes = self
-                    .contents
-                    .texts
-                    .get(inner)
-                    .map_or(&[][..], |source| source.text().as_bytes());
-                if !path::is_hidden(&inner[named.len() + 1..]) && !is_private_key(inner, bytes) {
-                    files.insert(inner.clone());
-                }
-            }
-            files.extend(is_file(&named).then_some(named));
-        }
-        files
-    }
-
+    /// The files that are always shared: those that are named, the settings, `TOSCA.meta`, and the layout files of the
+    /// services among them.
     fn needed_files(&self) -> BTreeSet<String> {
         let mut needed = self.named_files();
         needed.retain(|path| self.contents.has(path));
-        for (path, source) in self.contents.texts.iter().filter(|(path, _)| !path::is_hidden(path)) {
-            if Settings::is_file(path, source.text()) || Manifest::is_meta(path) {
+        for (path, source) in &self.contents.texts {
+            if !path::is_hidden(path) && (Settings::is_file(path, source.text()) || Manifest::is_meta(path)) {
                 needed.insert(path.clone());
             }
         }
-        // A layout file that cannot be read could hold anything.
-        let mut layouts = self.laid_out();
-        layouts.retain(|(service, _)| needed.contains(service));
+
+        // A layout file that cannot be read could contain anything, so it is not shared even if it is named.
+        let mut layout_files = Vec::new();
+        for (service, layout_path) in self.laid_out() {
+            if needed.contains(&service) && self.contents.has_readable_layout(&layout_path) {
+                layout_files.push(layout_path);
+            }
+        }
         needed.retain(|path| !is_layout_file(path) || *path == self.entry);
-        needed.extend(
-            layouts
-                .into_iter()
-                .map(|(_, layout)| layout)
-                .filter(|layout| self.can_read_layout(layout)),
-        );
+        needed.extend(layout_files);
         needed
+    }
+
+    /// The files that the TOSCA files and `TOSCA.meta` name, among those that the design has or that were left out.
+    ///
+    /// Naming a folder names the files in it, except the hidden ones and the private keys.
+    pub(super) fn named_files(&self) -> BTreeSet<String> {
+        let contents = &self.contents;
+        let all_paths: BTreeSet<String> = contents.paths().chain(contents.left_out.keys()).cloned().collect();
+        let files_in = |folder: &str| {
+            let prefix = format!("{folder}/");
+            all_paths
+                .range(prefix.clone()..)
+                .take_while(move |path| path.starts_with(&prefix))
+        };
+        let is_file = |path: &str| all_paths.contains(path);
+        let is_folder = |path: &str| files_in(path).next().is_some();
+
+        let mut files = BTreeSet::new();
+        for named in self
+            .project()
+            .named_by(&[self.entry.clone(), self.main()], is_file, is_folder)
+        {
+            for file in files_in(&named) {
+                let path_in_folder = &file[named.len() + 1..];
+                let text = contents.texts.get(file).map_or("", Source::text);
+                if !path::is_hidden(path_in_folder) && !is_private_key(file, text.as_bytes()) {
+                    files.insert(file.clone());
+                }
+            }
+            if is_file(&named) {
+                files.insert(named);
+            }
+        }
+        files
     }
 }
 
-/// Some paths, with a hidden or a large folder in place of its files if none of them is kept.
-fn summarised<'a>(paths: impl Iterator<Item = &'a String> + Clone, kept: &BTreeSet<String>) -> Vec<String> {
-    let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+/// Sorts the paths of some files that are not shared. A hidden or a large folder is listed instead of its files, provided
+/// that none of the `shared` files is in it.
+fn summarise_paths<'a>(paths: impl Iterator<Item = &'a String> + Clone, shared: &BTreeSet<String>) -> Vec<String> {
+    let mut file_counts: BTreeMap<&str, usize> = BTreeMap::new();
     for folder in paths.clone().flat_map(|path| path::folders_above(path)) {
-        *counts.entry(folder).or_default() += 1;
+        *file_counts.entry(folder).or_default() += 1;
     }
-    for folder in kept.iter().flat_map(|path| path::folders_above(path)) {
-        counts.remove(folder);
+    for folder in shared.iter().flat_map(|path| path::folders_above(path)) {
+        file_counts.remove(folder);
     }
-    let stands_in = |folder: &&str| {
-        counts
+    let replaces_its_files = |folder: &&str| {
+        file_counts
             .get(folder)
-            .is_some_and(|&count| count > MOST_FILES_NAMED || path::is_hidden(folder))
+            .is_some_and(|&count| count > MAX_LISTED_PER_FOLDER || path::is_hidden(folder))
     };
-    let names = paths.map(|path| path::folders_above(path).filter(stands_in).last().unwrap_or(path));
-    names
-        .collect::<BTreeSet<&str>>()
-        .into_iter()
-        .map(str::to_owned)
-        .collect()
+
+    let mut summary = BTreeSet::new();
+    for path in paths {
+        let outermost_folder = path::folders_above(path).filter(replaces_its_files).last();
+        summary.insert(outermost_folder.unwrap_or(path));
+    }
+    summary.into_iter().map(str::to_owned).collect()
 }

@@ -1,4 +1,4 @@
-//! Writes a package as an archive. It has no times or owners, so the same files give the same bytes.
+//! Writes a package as an archive. The archive has no times or owners, so the same files always give the same bytes.
 
 use std::io::{self, Cursor, Write};
 
@@ -8,30 +8,32 @@ use tela_text::path;
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, DateTime, System, ZipWriter};
 
-use super::{Package, default_mode};
+use super::{PERMISSION_BITS, Package, default_mode};
 
 /// The kinds of archive that Tela writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ArchiveFormat {
     /// A zip, which a CSAR usually is.
     Zip,
-    /// A tar.
+    /// A tar without compression.
     Tar,
     /// A tar, compressed with gzip.
     TarGz,
 }
 
 impl ArchiveFormat {
-    /// The format that a file's name stands for. None if its ending is that of something else.
+    /// The format in which to write a file of this name. It is a zip unless the extension says otherwise.
+    ///
+    /// Returns `None` for the extension of a YAML file, or of a compression that Tela does not write.
     pub fn of_name(name: &str) -> Option<Self> {
-        const COMPRESSED: [&str; 11] = [
+        const OTHER_COMPRESSIONS: [&str; 11] = [
             "gz", "bz2", "tbz", "tbz2", "xz", "txz", "zst", "lz", "lzma", "7z", "rar",
         ];
         if path::has_ending(name, &["tgz"]) || name.to_ascii_lowercase().ends_with(".tar.gz") {
             Some(Self::TarGz)
         } else if path::has_ending(name, &["tar"]) {
             Some(Self::Tar)
-        } else if path::is_yaml(name) || path::has_ending(name, &COMPRESSED) {
+        } else if path::is_yaml(name) || path::has_ending(name, &OTHER_COMPRESSIONS) {
             None
         } else {
             Some(Self::Zip)
@@ -39,20 +41,22 @@ impl ArchiveFormat {
     }
 }
 
-struct Entry {
+struct ArchiveEntry {
     path: String,
     mode: u32,
     bytes: Vec<u8>,
 }
 
 impl Package {
-    /// A zip of the files.
+    /// Writes the files as a zip.
+    // RENAME: into_zip
     pub fn zip(self) -> Vec<u8> {
         // Writing to memory fails only for a path of 64 KB, which no file system has.
         write_zip(self.into_entries()).unwrap_or_default()
     }
 
-    /// An archive of the files.
+    /// Writes the files as an archive in any format.
+    // RENAME: into_archive
     pub fn archive(self, format: ArchiveFormat) -> io::Result<Vec<u8>> {
         let entries = self.into_entries();
         match format {
@@ -62,54 +66,49 @@ impl Package {
         }
     }
 
-    fn into_entries(mut self) -> Vec<Entry> {
-        self.enclose();
+    fn into_entries(mut self) -> Vec<ArchiveEntry> {
+        self.move_below_root();
         let modes = std::mem::take(&mut self.modes);
         let mut entries = Vec::new();
         for (path, bytes) in self.into_files() {
             let mode = modes
                 .get(&path)
-                .map_or_else(|| default_mode(&bytes), |mode| mode & 0o777);
-            entries.push(Entry { path, mode, bytes });
+                .map_or_else(|| default_mode(&bytes), |mode| mode & PERMISSION_BITS);
+            entries.push(ArchiveEntry { path, mode, bytes });
         }
         entries
     }
 
-    /// Puts the files into as many folders as it takes for none to lie above the root, and gives those folders.
-    pub(super) fn enclose(&mut self) -> String {
-        let climbs = |path: &String| path.split('/').take_while(|part| *part == "..").count();
-        let folder = "service/".repeat(
-            self.texts
-                .keys()
-                .chain(self.binaries.keys())
-                .map(climbs)
-                .max()
-                .unwrap_or_default(),
-        );
-        self.rename(|path| path::join(&folder, path));
+    /// Makes sure that no path starts with `..`, which an archive must not have. It moves all files into as many nested
+    /// folders called `service` as that takes, and returns the path of those.
+    pub(super) fn move_below_root(&mut self) -> String {
+        let levels_above_root = |path: &String| path.split('/').take_while(|part| *part == "..").count();
+        let depth = self.paths().map(levels_above_root).max().unwrap_or_default();
+        let folder = "service/".repeat(depth);
+        self.move_files(|path| path::join(&folder, path));
         folder
     }
 }
 
-fn write_zip(entries: Vec<Entry>) -> io::Result<Vec<u8>> {
+fn write_zip(entries: Vec<ArchiveEntry>) -> io::Result<Vec<u8>> {
     let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
-    // `unzip` heeds modes only in an entry that says it was made on Unix.
+    // `unzip` applies the mode only in an entry that says it was made on Unix.
     let options = SimpleFileOptions::default()
         .system(System::Unix)
         .compression_method(CompressionMethod::Deflated)
         .last_modified_time(DateTime::default());
-    for Entry { path, mode, bytes } in entries {
+    for ArchiveEntry { path, mode, bytes } in entries {
         writer.start_file(path, options.unix_permissions(mode))?;
         writer.write_all(&bytes)?;
     }
     Ok(writer.finish()?.into_inner())
 }
 
-fn write_tar<W: Write>(entries: Vec<Entry>, output: W) -> io::Result<W> {
-    /// The start of 1980, as in a zip. GNU tar warns of a time of zero.
+fn write_tar<W: Write>(entries: Vec<ArchiveEntry>, output: W) -> io::Result<W> {
+    /// The start of 1980, as in a zip. GNU tar warns about a time of zero.
     const MODIFIED: u64 = 315_532_800;
     let mut builder = tar::Builder::new(output);
-    for Entry { path, mode, bytes } in entries {
+    for ArchiveEntry { path, mode, bytes } in entries {
         let mut header = tar::Header::new_gnu();
         header.set_entry_type(tar::EntryType::Regular);
         header.set_size(bytes.len() as u64);
