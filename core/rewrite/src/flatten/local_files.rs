@@ -1,49 +1,57 @@
-//! The scripts and other files that a TOSCA file names by a path from its own folder.
+//! Finds the scripts and other files that a TOSCA file names by a relative path, as in `create: scripts/create.sh`.
 
 use tela_text::collections::IndexSet;
 use tela_text::path;
-use tela_tosca::ast::FileName;
 use tela_tosca::project::File;
 use tela_tosca::topology::SemanticModel;
 use tela_yaml::Name;
 
-/// Each such name in a file, with the path in the project that it stands for.
-pub(super) fn local_files(model: SemanticModel, file: &File) -> Vec<(Name, String)> {
-    let (scope, names) = (&model.types.scope, file.document().file_names());
-    let of_types = scope
+/// A file that a TOSCA file names by a relative path.
+pub(super) struct LocalFile {
+    /// The scalar that names the file.
+    pub name: Name,
+    /// The path of the file in the project. The project may lack the file.
+    pub path: String,
+}
+
+/// The local files that `file` names. URLs, absolute paths, inline scripts and names of artifacts do not count.
+pub(super) fn local_files(model: SemanticModel, file: &File) -> Vec<LocalFile> {
+    let scope = &model.types.scope;
+    let names = file.document().file_names();
+    let artifacts_of_types = scope
         .type_ids()
         .flat_map(|id| &scope.definition(id).artifacts)
         .map(|artifact| &artifact.name);
-    let artifacts: IndexSet<&Name> = names.artifacts.iter().chain(of_types).collect();
-    let mut files = Vec::new();
-    for FileName {
-        name,
-        repository,
-        may_name_artifact,
-    } in &names.files
-    {
-        let is_elsewhere = repository.is_some() || name.starts_with(['/', '$']) || name.contains([':', '\n']);
+    let artifact_names: IndexSet<&Name> = names.artifacts.iter().chain(artifacts_of_types).collect();
+
+    let mut local_files = Vec::new();
+    for file_name in &names.files {
+        let name = &file_name.name;
+        let is_not_relative =
+            file_name.repository.is_some() || name.starts_with(['/', '$']) || name.contains([':', '\n']);
         // A word that names an artifact in one node may name a file in another.
-        let is_artifact = *may_name_artifact
-            && artifacts.contains(name)
-            && !model
+        let is_used_as_file = || {
+            model
                 .topology
                 .artifact_files
                 .iter()
-                .any(|file| file.span() == name.span());
-        if is_elsewhere || is_artifact || name.is_empty() {
+                .any(|used| used.span() == name.span())
+        };
+        let is_artifact_name = file_name.may_name_artifact && artifact_names.contains(name) && !is_used_as_file();
+        if is_not_relative || is_artifact_name || name.is_empty() {
             continue;
         }
-        let found = model
-            .places(name.node())
-            .into_iter()
-            .find(|place| scope.project.has(place));
-        if found.is_some() || path::may_be_local(name) {
-            files.push((
-                name.clone(),
-                found.unwrap_or_else(|| path::join(path::folder(&file.path), name)),
-            ));
-        }
+
+        let candidates = model.places(name.node());
+        let path = match candidates.into_iter().find(|candidate| scope.project.has(candidate)) {
+            Some(existing) => existing,
+            None if path::may_be_local(name) => path::join(path::folder(&file.path), name),
+            None => continue,
+        };
+        local_files.push(LocalFile {
+            name: name.clone(),
+            path,
+        });
     }
-    files
+    local_files
 }

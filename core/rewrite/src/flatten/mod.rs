@@ -1,47 +1,83 @@
 //! Replaces each abstract node by the nodes of its implementation, for orchestrators that cannot substitute.
+//!
+//! ```yaml
+//! # The service                     # Its implementation of Database
+//! app:                              substitution_mappings:
+//!   requirements:                     properties: { port: [db_port] }
+//!     - database: db                  capabilities: { endpoint: [store, endpoint] }
+//! db:                               node_templates:
+//!   type: Database                    store:
+//!   directives: [substitute]            type: Postgres
+//!   properties: { port: 5432 }          properties: { port: { get_input: db_port } }
+//!
+//! # The result
+//! app:
+//!   requirements:
+//!     - database: db_store
+//! db_store:
+//!   type: Postgres
+//!   properties: { port: 5432 }
+//! ```
+//!
+//! # Terms
+//!
+//! - An *instance* is one use of a service. The outermost service is the instance [`ROOT`], and each abstract node has
+//!   an instance of its implementation below it.
+//! - The *parts* of an abstract node are the nodes that replace it, such as `db_store` above.
+//! - The *result* is the flattened service.
+//!
+//! # Steps
+//!
+//! 1. [`Tree`] picks the implementation of each abstract node, to any depth, and gives each template its new name.
+//! 2. `preconditions.rs` refuses a tree that cannot be written as one file.
+//! 3. `definitions/` decides which types are copied and which files are imported, and renames those that clash.
+//! 4. `service/` writes the result as data, section by section. Each value passes through `values/`, which replaces
+//!    the functions that read across the boundary of an abstract node.
+//! 5. `text.rs` splices that data into the text of the entry file, and `comments.rs` adds the comments of the other
+//!    files.
+//! 6. `equivalence.rs` checks that the result means what the original means with its implementations.
+//!
+//! Steps 4 to 6 are methods of `Flattener`. Steps 3 and 5 use `local_files.rs` to find the scripts that a file names.
 
 mod comments;
-mod groupings;
-mod inherited;
+mod definitions;
+mod equivalence;
 mod local_files;
-mod nodes;
-mod notes;
-mod paths;
-mod proof;
-mod sections;
+mod preconditions;
+mod service;
+mod text;
 mod values;
-mod vocabulary;
-mod workflows;
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 use tela_checks::summary;
 use tela_text::collections::{IndexMap, IndexSet};
-use tela_text::{Severity, Source, Span, path};
-use tela_tosca::grammar::CUSTOMARY_ORDER;
+use tela_text::{Severity, Source, Span};
 use tela_tosca::resolved::MeaningChange;
 use tela_tosca::service::LoadedService;
 use tela_tosca::substitution::{InstanceId, NodeInstance, ROOT, Tree};
-use tela_tosca::topology::{NodeId, SemanticModel, Service};
-use tela_yaml::{Draft, Reach, Value};
-use vocabulary::Vocabulary;
+use tela_tosca::topology::{NodeId, SemanticModel};
+use tela_yaml::Value;
 
-/// A service with no abstract nodes.
+use self::definitions::{DefinitionTable, ProjectImports};
+
+/// The result of flattening: a service with no abstract nodes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Flattened {
-    /// A free path beside the entry file. The imports of the new file count on that folder.
+    /// An unused path beside the entry file. The imports of the new file are relative to that folder.
     pub path: String,
-    /// The new file.
+    /// The text of the new file.
     pub source: Source,
-    /// Each abstract node, by the name that its parts start with, and the path of its implementation.
+    /// For each abstract node, the name that its parts start with and the path of its implementation.
     pub substitutions: Vec<(String, String)>,
-    /// What could not be carried over as it was, a sentence each. Names are in backticks.
+    /// One sentence for each thing that could not be carried over unchanged. Names are in backticks.
     pub notes: Vec<String>,
-    /// The paths of the project's files that the new file imports, or names as scripts and the like.
+    /// The paths of the project's files that the new file imports, or names as scripts or other artifacts.
+    // RENAME: needed_files
     pub needs: Vec<String>,
-    /// Where the new service does not mean what the old one does with its implementations. If there are any, it should
-    /// not be used unseen.
+    /// Where the new service does not mean what the old one does with its implementations. If there are any such
+    /// places, show them to the user before using the result.
     pub meaning_changes: Vec<MeaningChange>,
 }
 
@@ -51,9 +87,9 @@ pub struct Flattened {
 pub struct FlattenError {
     /// The cause. Names are in backticks.
     pub message: String,
-    /// The node of the entry file in which it lies.
+    /// The node of the entry file that causes the error, itself or through one of its parts.
     pub node: Option<String>,
-    /// Whether choosing among several implementations would settle it.
+    /// Whether the user can fix the error by choosing among several implementations.
     pub needs_choice: bool,
 }
 
@@ -65,74 +101,30 @@ impl FlattenError {
             needs_choice: false,
         }
     }
-}
 
-type Flat<T> = Result<T, FlattenError>;
-
-/// Writes the parts of the new service.
-struct Flattener<'t> {
-    tree: &'t Tree<'t>,
-    vocabulary: Vocabulary,
-    /// The inner inputs that nothing feeds, which become inputs of the new service.
-    inputs: IndexMap<String, Value>,
-    /// The inputs of the new service that have been read since the present workflow began.
-    service_inputs_read: HashSet<String>,
-    /// The text of each step of the present workflow whose target is an abstract node, with that node.
-    steps_on_abstract_nodes: Vec<(Span, NodeId)>,
-    /// The new names of the inputs of workflows, by the places of the old ones.
-    workflow_inputs: HashMap<(InstanceId, Span), String>,
-    /// The places of the paths of the attributes that outputs go to.
-    output_paths: HashSet<Span>,
-    /// The abstract nodes that steps are on, whose parts make a group.
-    grouped: IndexSet<NodeInstance>,
-    /// The name of the policy that a target has to itself, by the policy that it is split off and that target.
-    split_policies: BTreeMap<(String, String), String>,
-    /// Whether a value that moves takes all the defaults of its data type along, or only those that a refinement gives.
-    writes_all_defaults: bool,
-    notes: IndexSet<String>,
-    /// How many values have been written, and how many of them are being written now, each inside the last.
-    written: usize,
-    depth: usize,
-}
-
-impl<'t> Flattener<'t> {
-    fn new(tree: &'t Tree<'t>, stands_alone: bool, writes_all_defaults: bool) -> Self {
-        let output_paths = tree
-            .instances()
-            .flat_map(|instance| &tree.model(instance).topology.output_paths);
-        Self {
-            tree,
-            vocabulary: Vocabulary::new(tree.model(ROOT), tree.inner(), stands_alone),
-            inputs: IndexMap::default(),
-            service_inputs_read: HashSet::new(),
-            steps_on_abstract_nodes: Vec::new(),
-            workflow_inputs: HashMap::new(),
-            output_paths: output_paths.map(|(path, _)| path.span()).collect(),
-            grouped: IndexSet::default(),
-            split_policies: BTreeMap::new(),
-            writes_all_defaults,
-            notes: tree.passed_over.clone(),
-            written: 0,
-            depth: 0,
-        }
+    fn unreadable() -> Self {
+        Self::new("the file cannot be read; mend its YAML first")
     }
 }
 
+type FlattenResult<T> = Result<T, FlattenError>;
+
 /// Replaces each abstract node of a service by the nodes of its implementation, to any depth.
 pub fn flatten(model: SemanticModel) -> Result<Flattened, FlattenError> {
-    flatten_with(model, false)
+    flatten_with(model, ProjectImports::Keep)
 }
 
-/// Like [`flatten`], but copies the types of the project's other files into the result, which then need not import them.
+/// Like [`flatten`], but copies the types of the project's other files into the result instead of importing them.
 ///
-/// A mistake that is tolerated in a library is an error in a service. Where copying would add such errors, the imports
-/// stay, and [`Flattened::needs`] lists them.
+/// A mistake that is tolerated in a library is an error in a service. If copying would add such errors, the imports
+/// stay, and [`Flattened::needed_files`] lists them.
 pub fn flatten_standalone(service: &LoadedService) -> Result<Flattened, FlattenError> {
-    let standalone = flatten_with(service.model(), true)?;
+    let standalone = flatten_with(service.model(), ProjectImports::Inline)?;
     let standalone_errors = count_errors(service, &standalone);
     if standalone_errors == 0 {
         return Ok(standalone);
     }
+
     let importing = flatten(service.model())?;
     if count_errors(service, &importing) < standalone_errors {
         Ok(importing)
@@ -141,138 +133,118 @@ pub fn flatten_standalone(service: &LoadedService) -> Result<Flattened, FlattenE
     }
 }
 
+/// Counts the errors that the result has when it is added to the project of the original.
 fn count_errors(original: &LoadedService, flattened: &Flattened) -> usize {
     let mut project = original.project().clone();
     project.insert(&flattened.path, flattened.source.clone());
     let Some(service) = project.load_service(&flattened.path) else {
         return 0;
     };
-    let diagnostics = summary::check(service.model());
-    diagnostics
+    summary::check(service.model())
         .iter()
         .filter(|diagnostic| diagnostic.severity == Severity::Error)
         .count()
 }
 
-fn flatten_with(model: SemanticModel, stands_alone: bool) -> Flat<Flattened> {
-    model.entry().document().root.as_ref().ok_or_else(unreadable)?;
+fn flatten_with(model: SemanticModel, project_imports: ProjectImports) -> FlattenResult<Flattened> {
+    if model.entry().document().root.is_none() {
+        return Err(FlattenError::unreadable());
+    }
     let tree = Tree::grow(model);
-    check(&tree)?;
-    let brief = Flattener::new(&tree, stands_alone, false).run(stands_alone)?;
-    if brief.meaning_changes.is_empty() {
-        return Ok(brief);
+    preconditions::check(&tree)?;
+
+    let concise = Flattener::new(&tree, project_imports, DefaultsToWrite::Refined).run()?;
+    if concise.meaning_changes.is_empty() {
+        return Ok(concise);
     }
-    // A value may have gone to a place of no type, such as the input of an operation, where nothing implies defaults.
-    let full = Flattener::new(&tree, stands_alone, true).run(stands_alone).ok();
-    Ok(full
-        .filter(|full| full.meaning_changes.len() < brief.meaning_changes.len())
-        .unwrap_or(brief))
+
+    // A value may have moved to a place that has no type, such as the input of an operation. No defaults apply there,
+    // so writing all of them out may restore the meaning.
+    match Flattener::new(&tree, project_imports, DefaultsToWrite::All).run() {
+        Ok(explicit) if explicit.meaning_changes.len() < concise.meaning_changes.len() => Ok(explicit),
+        _ => Ok(concise),
+    }
 }
 
-fn unreadable() -> FlattenError {
-    FlattenError::new("the file cannot be read; mend its YAML first")
+/// Which defaults of its data type are written into a value that moves to another place.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum DefaultsToWrite {
+    /// Only the defaults of refined properties, which the parent data type would not give.
+    Refined,
+    All,
 }
 
-impl Flattener<'_> {
-    fn run(mut self, stands_alone: bool) -> Flat<Flattened> {
-        let (tree, model, entry) = (self.tree, self.tree.model(ROOT), self.tree.model(ROOT).entry());
-        let substitution = |instance| {
-            Some((
-                tree.name(tree.parent(instance)?).to_owned(),
-                tree.model(instance).entry().path.clone(),
-            ))
-        };
-        let substitutions: Vec<(String, String)> = tree.instances().filter_map(substitution).collect();
-        let mut whole = match (substitutions.is_empty(), stands_alone) {
-            (false, _) => self.file()?,
-            (true, true) => self.vocabulary.file(model).ordered(CUSTOMARY_ORDER),
-            (true, false) => Value::of(entry.document().root.as_ref().ok_or_else(unreadable)?),
-        };
-        // Only now is it known which inputs of workflows need other names, also where they are read and passed.
-        if !self.workflow_inputs.is_empty() {
-            whole = self.file()?;
+/// The state of one attempt to write the result.
+struct Flattener<'t> {
+    tree: &'t Tree<'t>,
+    definitions: DefinitionTable,
+    defaults_to_write: DefaultsToWrite,
+    /// The places of the paths that say in which attribute the output of an operation or a workflow is stored.
+    output_paths: HashSet<Span>,
+
+    /// The definitions of the inputs of implementations that get no value, and so become inputs of the result.
+    hoisted_inputs: IndexMap<String, Value>,
+    /// The new names of the workflow inputs that would hide an input of the result, by the place of the old name.
+    renamed_workflow_inputs: HashMap<(InstanceId, Span), String>,
+    /// The abstract nodes that are the target of a step. The result has a group of the parts of each.
+    nodes_needing_group: IndexSet<NodeInstance>,
+    /// The name of each policy that was split off for one target, by the original policy and that target.
+    split_policies: BTreeMap<(String, String), String>,
+    notes: IndexSet<String>,
+
+    /// The inputs of the result that have been read since the current workflow began.
+    service_inputs_read: HashSet<String>,
+    /// The span of each step of the current workflow whose target is an abstract node, with that node.
+    steps_on_abstract_nodes: Vec<(Span, NodeId)>,
+
+    /// How many values have been written so far.
+    value_count: usize,
+    /// How deeply the value that is being written is nested in others.
+    value_depth: usize,
+}
+
+impl<'t> Flattener<'t> {
+    fn new(tree: &'t Tree<'t>, project_imports: ProjectImports, defaults_to_write: DefaultsToWrite) -> Self {
+        let output_paths = tree
+            .instances()
+            .flat_map(|instance| &tree.model(instance).topology.output_paths);
+        Self {
+            tree,
+            definitions: DefinitionTable::new(tree.model(ROOT), tree.inner(), project_imports),
+            defaults_to_write,
+            output_paths: output_paths.map(|(path, _)| path.span()).collect(),
+            hoisted_inputs: IndexMap::default(),
+            renamed_workflow_inputs: HashMap::new(),
+            nodes_needing_group: IndexSet::default(),
+            split_policies: BTreeMap::new(),
+            notes: tree.passed_over.clone(),
+            service_inputs_read: HashSet::new(),
+            steps_on_abstract_nodes: Vec::new(),
+            value_count: 0,
+            value_depth: 0,
         }
-        let source = entry.source.edited(self.draft(whole)?.text());
-        let mut project = model.catalog.project.clone();
-        let path = project.free_path(&entry.path, &format!("{}-flat", path::stem(&entry.path)));
-        project.insert(&path, source.clone());
-        let result = Service::new(&project, project.file(&path).ok_or_else(unreadable)?);
-        let result = result.model(model.catalog);
-        let (needs, meaning_changes) = (needed_files(result), self.changes_in(result));
-        Ok(Flattened {
-            path,
-            source,
-            substitutions,
-            notes: self.notes.into_iter().collect(),
-            needs,
-            meaning_changes,
-        })
     }
 
-    /// The text of the entry file, brought to the new data.
-    fn draft(&mut self, whole: Value) -> Flat<Draft> {
-        let entry = self.tree.model(ROOT).entry();
-        let mut draft = entry.draft(Reach::Here).map_err(|_| unreadable())?;
-        // Where the text cannot be spliced, the data is still right without its comments.
-        if draft.revise(|old| *old = whole.clone()).is_err() {
-            draft = Draft::new(entry.id, "", Reach::Here, CUSTOMARY_ORDER).map_err(|_| unreadable())?;
-            draft
-                .revise(|old| *old = whole)
-                .map_err(|_| FlattenError::new("the result cannot be written as YAML"))?;
-            self.notes
-                .insert("the comments and the formatting of the file could not be kept".to_owned());
-        }
-        draft.add_comments(&comments::comments(self.tree, &self.vocabulary, draft.root()));
-        Ok(draft)
+    /// Adds a sentence to [`Flattened::notes`], unless it is there already.
+    fn note(&mut self, sentence: String) {
+        self.notes.insert(sentence);
     }
-}
 
-fn needed_files(model: SemanticModel) -> Vec<String> {
-    let scope = &model.types.scope;
-    let named = scope
-        .files()
-        .flat_map(|file| local_files::local_files(model, file))
-        .map(|(_, path)| path);
-    let imported = scope.files().skip(1).map(|file| file.path.clone());
-    imported
-        .chain(named.filter(|path| scope.project.has(path)))
-        .collect::<IndexSet<String>>()
-        .into_iter()
-        .collect()
-}
-
-/// Refuses a service with an abstract node that has no implementation, or one that cannot be written in its place.
-fn check(tree: &Tree) -> Flat<()> {
-    let blamed = |node_instance: NodeInstance, message: String| FlattenError {
-        node: Some(tree.name(tree.outermost(node_instance)).to_owned()),
-        ..FlattenError::new(message)
-    };
-    if let Some(gap) = tree.gaps.first() {
-        return Err(FlattenError {
-            needs_choice: gap.needs_choice,
-            ..blamed(gap.node_instance, gap.reason.clone())
-        });
+    /// Whether a node has an implementation, and so is replaced by its parts.
+    fn is_abstract(&self, node_instance: NodeInstance) -> bool {
+        self.tree.child(node_instance).is_some()
     }
-    let misfit = |instance: InstanceId| {
-        let node_instance = tree.parent(instance)?;
-        let (name, outer) = (tree.name(node_instance), tree.model(node_instance.instance));
-        let (own, theirs) = (outer.entry_version(), tree.model(instance).entry_version());
-        let has_count = outer.topology[node_instance.node]
-            .template
-            .count
-            .as_ref()
-            .is_some_and(|count| count.text() != Some("1"));
-        let message = match () {
-            () if !own.is_compatible_with(theirs) => format!(
-                "`{name}` is in TOSCA {} and its implementation `{}` in {}, which one file cannot hold",
-                own.number(),
-                tree.file_name(instance),
-                theirs.number()
-            ),
-            () if has_count => format!("`{name}` has a count, and its parts would not stay together in each copy"),
-            () => return None,
-        };
-        Some(blamed(node_instance, message))
-    };
-    tree.instances().find_map(misfit).map_or(Ok(()), Err)
+
+    /// The node that a name refers to in an instance. For a selectable node, this is the node selected for it.
+    fn resolve_node_name(&self, instance: InstanceId, name: &str) -> Option<NodeInstance> {
+        let node = self.tree.model(instance).topology.node_id(name)?;
+        Some(self.tree.resolve(NodeInstance { instance, node }))
+    }
+
+    /// The nodes of an instance, without the selectable nodes for which another node has been selected.
+    fn remaining_nodes(&self, instance: InstanceId) -> impl Iterator<Item = NodeInstance> + use<'t> {
+        let tree = self.tree;
+        tree.node_instances(instance)
+            .filter(move |&node_instance| tree.resolve(node_instance) == node_instance)
+    }
 }
