@@ -1,4 +1,4 @@
-//! One way to upgrade some files, from their new data through the amendments to the check of the result.
+//! One attempt at an upgrade, with one [`CopyStrategy`]: translates the files, amends them, and checks the result.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -9,272 +9,302 @@ use tela_tosca::project::{File, ProjectFiles};
 use tela_tosca::service::LoadedService;
 use tela_tosca::topology::SemanticModel;
 
-use super::amendment::{Amender, Amendment, FOR_A_CLEAN_SERVICE, FOR_THE_PROFILE, Versions};
-use super::package::upgraded_meta;
-use super::proof::{self, Intended};
-use super::rewritten::{Rewritten, revise, share_built_in_types};
-use super::written_out::{Retained, WrittenOut};
-use super::{Remark, Upgrade, tolerance};
+use super::amend::{self, Amendment, AmendmentPass, PROFILE_PASSES, RELAXING_PASSES};
+use super::equivalence::{self, IntendedChange};
+use super::service_pair::ServicePair;
+use super::text::{edit_file, share_copied_types, write_translated_file};
+use super::tosca_meta::upgrade_meta_files;
+use super::translate::{Finding, FindingKind, TranslatedFile, translate_file};
+use super::types_to_copy::{CopyStrategy, TypesToCopy};
+use super::{Remark, Upgrade};
 
-const MOST_ROUNDS: usize = 4;
+/// How often one pass is repeated at most. An amendment may uncover the next fault of the same kind.
+const MAX_ROUNDS: usize = 4;
 
 /// What is to be upgraded.
-pub(super) struct Request<'a> {
+pub(super) struct UpgradeRequest<'a> {
     pub project: &'a ProjectFiles,
-    /// The files that were asked for and the services that they import, as they are.
-    pub entries: Vec<LoadedService>,
+    /// The files that were asked for and the services that they import, before the upgrade.
+    pub services: Vec<LoadedService>,
+    /// Whether the file at a path may be rewritten.
     pub may_change: &'a dyn Fn(&str) -> bool,
 }
 
+/// The state and the outcome of one attempt.
 pub(super) struct Attempt<'a> {
-    request: &'a Request<'a>,
-    /// The project with the upgraded files.
-    new: ProjectFiles,
-    /// What the amendments mean to change in definitions.
-    intended: Vec<Intended>,
-    /// The keynames that were found to have an effect and no 2.0 form.
+    request: &'a UpgradeRequest<'a>,
+    /// The project with the files that have been upgraded so far.
+    new_project: ProjectFiles,
+    /// The parts of definitions that amendments have changed on purpose.
+    intended_changes: Vec<IntendedChange>,
+    /// The keynames that had an effect somewhere and have no 2.0 form.
     lost_keynames: HashSet<String>,
-    /// Whether the comparison has found changes besides those.
-    has_differences: bool,
+    /// Whether the equivalence check has found changes that the translation did not report itself.
+    has_unexpected_changes: bool,
     pub upgrade: Upgrade,
-    /// The names of the normative types whose successors do not fit a service.
-    pub unfit_types: BTreeSet<String>,
+    /// The names of the normative types whose successors do not work for one of the services.
+    pub types_with_unsuitable_successors: BTreeSet<String>,
 }
 
 impl<'a> Attempt<'a> {
-    pub fn new(request: &'a Request, retained: &Retained) -> Self {
-        let new = request.project.clone();
+    pub fn run(request: &'a UpgradeRequest, strategy: &CopyStrategy) -> Self {
         let mut attempt = Self {
             request,
-            new,
-            intended: Vec::new(),
+            new_project: request.project.clone(),
+            intended_changes: Vec::new(),
             lost_keynames: HashSet::new(),
-            has_differences: false,
+            has_unexpected_changes: false,
             upgrade: Upgrade::default(),
-            unfit_types: BTreeSet::new(),
+            types_with_unsuitable_successors: BTreeSet::new(),
         };
-        attempt.rewrite(retained);
-        for entry in &request.entries {
-            attempt.amend(entry);
+
+        let translated_files = attempt.translate_files(strategy);
+        attempt.write_files(translated_files);
+        for service in &request.services {
+            attempt.amend(service);
         }
-        // An amendment for one service may be to a file that another shares, so the checks come last.
-        for entry in &request.entries {
-            attempt.check(entry);
+        // An amendment for one service may change a file that another service imports too, so the checks come last.
+        for service in &request.services {
+            attempt.check(service);
         }
-        let Upgrade {
-            remarks,
-            changes,
-            errors,
-            ..
-        } = &mut attempt.upgrade;
-        for list in [remarks, changes, errors] {
-            let mut seen = HashSet::new();
-            list.retain(|remark| seen.insert(remark.clone()));
-            list.sort_by_cached_key(|Remark { region, .. }| (region.file.clone(), region.start));
-        }
+
+        sort_and_deduplicate(&mut attempt.upgrade.remarks);
+        sort_and_deduplicate(&mut attempt.upgrade.changes);
+        sort_and_deduplicate(&mut attempt.upgrade.errors);
         attempt
     }
 
-    /// Whether other definitions of the types might do better. They cannot help with what 2.0 has no form for.
+    /// Whether copying more types might give a better result. It cannot help with what 2.0 has no form for.
     pub fn may_improve(&self) -> bool {
-        !self.upgrade.files.is_empty() && (self.has_differences || !self.upgrade.errors.is_empty())
+        !self.upgrade.files.is_empty() && (self.has_unexpected_changes || !self.upgrade.errors.is_empty())
     }
 
-    /// Lower is better. A valid result goes before any other.
-    pub fn faults(&self) -> (bool, usize) {
-        (
-            !self.upgrade.errors.is_empty(),
-            self.upgrade.errors.len() + self.upgrade.changes.len(),
-        )
+    /// A result without errors is better than any with errors. Otherwise the one with fewer faults is better.
+    pub fn is_better_than(&self, other: &Self) -> bool {
+        let rank = |upgrade: &Upgrade| (!upgrade.errors.is_empty(), upgrade.errors.len() + upgrade.changes.len());
+        rank(&self.upgrade) < rank(&other.upgrade)
     }
 
-    fn rewrite(&mut self, retained: &Retained) {
-        let (project, mut all, mut done) = (self.request.project, Vec::new(), HashSet::new());
-        for model in self.request.entries.iter().map(LoadedService::model) {
-            let written_out = WrittenOut::new(model, retained, self.request.may_change);
+    /// Translates each file once. A file that has a service is translated with the model of that service.
+    fn translate_files(&mut self, strategy: &CopyStrategy) -> Vec<TranslatedFile> {
+        let mut translated_files = Vec::new();
+        let mut seen = HashSet::new();
+        for model in self.request.services.iter().map(LoadedService::model) {
+            let types_to_copy = TypesToCopy::new(model, strategy, self.request.may_change);
             for file in model.types.scope.files() {
                 let is_other_service = file.id != model.entry().id && file.document().service.is_some();
-                if !is_other_service && done.insert(file.id) {
-                    all.extend(self.rewritten(model, file, &written_out));
+                if !is_other_service && seen.insert(file.id) {
+                    translated_files.extend(self.translate_if_allowed(model, file, &types_to_copy));
                 }
             }
         }
-        let shared = share_built_in_types(project, &mut all);
-        for mut rewritten in all {
-            let Some(file) = project.file(&rewritten.path) else {
-                continue;
-            };
-            let (remarks, changes) = (
-                std::mem::take(&mut rewritten.remarks),
-                std::mem::take(&mut rewritten.changes),
-            );
-            self.lost_keynames.extend(std::mem::take(&mut rewritten.lost_keynames));
-            match rewritten.source(file) {
-                Ok(source) => {
-                    self.store(&file.path, source);
-                    self.upgrade.remarks.extend(remarks);
-                    self.upgrade.changes.extend(changes);
-                }
-                Err(_) => {
-                    let message = "this file is left as 1.x, since its YAML could not be changed safely".to_owned();
-                    self.upgrade.changes.push(Remark {
-                        region: start_of(file),
-                        message,
-                    });
-                }
+        translated_files
+    }
+
+    fn translate_if_allowed(
+        &mut self,
+        model: SemanticModel,
+        file: &File,
+        types_to_copy: &TypesToCopy,
+    ) -> Option<TranslatedFile> {
+        let document = file.document();
+        let root = document.root.as_ref()?;
+        if !document.version.can_upgrade() {
+            return None;
+        }
+        if !(self.request.may_change)(&file.path) {
+            if !types_to_copy.includes_file(file.id) {
+                self.upgrade.left.push(file.path.clone());
+            }
+            return None;
+        }
+        // The definitions are wrapped in a format of the dialect, which a 2.0 processor would not read.
+        if !document.envelope.is_empty() {
+            self.upgrade.remarks.push(Remark {
+                region: file.region(root.span()),
+                message: format!(
+                    "this file is left as it is, since only {} reads it",
+                    document.dialect.label
+                ),
+            });
+            return None;
+        }
+        Some(translate_file(model, file, root, types_to_copy))
+    }
+
+    /// Stores the text of the translated files, their `TOSCA.meta`, and the new files for the types that they share.
+    fn write_files(&mut self, mut translated_files: Vec<TranslatedFile>) {
+        let project = self.request.project;
+        let shared_files = share_copied_types(project, &mut translated_files);
+        for translated in translated_files {
+            self.write_file(translated);
+        }
+
+        let upgraded_paths = self.upgrade.files.iter().map(|(path, _)| path);
+        let meta_files: Vec<_> = upgraded_paths
+            .flat_map(|path| upgrade_meta_files(project, path))
+            .collect();
+        for (path, source) in meta_files {
+            if (self.request.may_change)(&path) {
+                self.store(&path, source);
             }
         }
-        let metas = Vec::from_iter(
-            self.upgrade
-                .files
-                .iter()
-                .flat_map(|(path, _)| upgraded_meta(project, path)),
-        );
-        for (path, source) in metas
-            .into_iter()
-            .filter(|(path, _)| (self.request.may_change)(path))
-            .chain(shared)
-        {
+        for (path, source) in shared_files {
             self.store(&path, source);
         }
     }
 
-    fn rewritten(&mut self, model: SemanticModel, file: &File, written_out: &WrittenOut) -> Option<Rewritten> {
-        let document = file.document();
-        let root = document.root.as_ref().filter(|_| document.version.can_upgrade())?;
-        if !(self.request.may_change)(&file.path) {
-            self.upgrade
-                .left
-                .extend((!written_out.has_file(file.id)).then(|| file.path.clone()));
-            return None;
+    fn write_file(&mut self, mut translated: TranslatedFile) {
+        let Some(file) = self.request.project.file(&translated.path) else {
+            return;
+        };
+        let findings = std::mem::take(&mut translated.findings);
+        for Finding { kind, .. } in &findings {
+            if let FindingKind::LostKeyname(keyname) = kind {
+                self.lost_keynames.insert(keyname.clone());
+            }
         }
-        if !document.envelope.is_empty() {
-            let message = format!(
-                "this file is left as it is, since only {} reads it",
-                document.dialect.label
-            );
-            self.upgrade.remarks.push(Remark {
-                region: file.region(root.span()),
-                message,
+
+        let Ok(source) = write_translated_file(file, translated) else {
+            self.upgrade.changes.push(Remark {
+                region: region_for_whole_file(file),
+                message: "this file is left as 1.x, since its YAML could not be changed safely".to_owned(),
             });
-            return None;
+            return;
+        };
+        self.store(&file.path, source);
+        for Finding { place, message, kind } in findings {
+            let list = if kind.changes_meaning() {
+                &mut self.upgrade.changes
+            } else {
+                &mut self.upgrade.remarks
+            };
+            list.push(Remark { region: place, message });
         }
-        Some(Rewritten::new(model, file, root, written_out))
     }
 
+    /// Makes `source` the new text of a file, both in the result and in the project that later steps load from.
     fn store(&mut self, path: &str, source: Source) {
-        self.new.insert(path, source.clone());
-        match self.upgrade.files.iter_mut().find(|(known, _)| known == path) {
-            Some((_, known)) => *known = source,
+        self.new_project.insert(path, source.clone());
+        match self
+            .upgrade
+            .files
+            .iter_mut()
+            .find(|(stored_path, _)| stored_path == path)
+        {
+            Some((_, stored)) => *stored = source,
             None => self.upgrade.files.push((path.to_owned(), source)),
         }
     }
 
-    fn amend(&mut self, entry: &LoadedService) {
-        let (before, mut loaded) = (entry.model(), None);
-        let tolerant: &[Amender] = if has_errors(entry) { &[] } else { &FOR_A_CLEAN_SERVICE };
-        for amender in FOR_THE_PROFILE.iter().chain(tolerant) {
-            // One amendment may bring the next fault of its kind to light.
-            for _ in 0..MOST_ROUNDS {
-                loaded = loaded.or_else(|| self.new.load_service(&before.entry().path));
-                let Some(after) = loaded.as_ref().map(LoadedService::model) else {
+    /// Runs each pass on the upgraded version of a service, until the pass changes nothing more.
+    fn amend(&mut self, old_service: &LoadedService) {
+        let before = old_service.model();
+        let relaxing_passes: &[AmendmentPass] = if has_errors(old_service) { &[] } else { RELAXING_PASSES };
+
+        // The new service is loaded again only after a change.
+        let mut new_service = None;
+        for pass in PROFILE_PASSES.iter().chain(relaxing_passes) {
+            for _ in 0..MAX_ROUNDS {
+                new_service = new_service.or_else(|| self.new_project.load_service(&before.entry().path));
+                let Some(after) = new_service.as_ref().map(LoadedService::model) else {
                     return;
                 };
-                let mut all = amender(Versions { before, after });
-                all.sort_by_key(|amendment| amendment.file);
+
+                let mut amendments = pass(ServicePair { before, after });
+                amendments.sort_by_key(|amendment| amendment.file);
                 let mut has_changed = false;
-                for amendments in all.chunk_by(|a, b| a.file == b.file) {
-                    has_changed |= self.apply(after.types.scope.file(amendments[0].file), before, amendments);
+                for of_one_file in amendments.chunk_by(|a, b| a.file == b.file) {
+                    has_changed |= self.apply(after.types.scope.file(of_one_file[0].file), before, of_one_file);
                 }
-                if loaded.take_if(|_| has_changed).is_none() {
+                if !has_changed {
                     break;
                 }
+                new_service = None;
             }
         }
     }
 
-    /// Gives whether the file has changed. One that is not being upgraded is left alone.
+    /// Applies amendments to a file, and returns whether it has changed. A file that is not being upgraded never does.
     fn apply(&mut self, file: &File, before: SemanticModel, amendments: &[Amendment]) -> bool {
         if self.upgrade.files.iter().all(|(path, _)| *path != file.path) {
             return false;
         }
-        let revised = revise(file, |draft| {
+        let edited = edit_file(file, |draft| {
             draft.revise(|data| {
-                for (path, value) in amendments.iter().flat_map(|amendment| &amendment.changes) {
-                    match value {
-                        Some(value) => data.set(&path.0, value.clone()),
-                        None => drop(data.take(path)),
-                    }
+                for edit in amendments.iter().flat_map(|amendment| &amendment.edits) {
+                    edit.apply(data);
                 }
             })
         });
-        // What cannot be amended shows in the check of the result.
-        let Some(source) = revised.ok().filter(|source| *source != file.source) else {
+        // If an amendment cannot be written, the fault remains, and the check of the result reports it.
+        let Some(source) = edited.ok().filter(|source| *source != file.source) else {
             return false;
         };
         self.store(&file.path, source);
-        for Amendment {
-            place,
-            message,
-            changes,
-            ..
-        } in amendments
-        {
-            self.intended
-                .extend(changes.iter().filter_map(|(path, _)| Intended::at(path)));
-            let is_written = |span: &Span| !before.types.scope.file(span.file).is_builtin();
-            let region = place
-                .filter(is_written)
-                .map_or_else(|| start_of(before.entry()), |span| before.region(span));
+
+        for amendment in amendments {
+            let intended = amendment
+                .edits
+                .iter()
+                .filter_map(|edit| IntendedChange::at(edit.path()));
+            self.intended_changes.extend(intended);
+            let region = match amendment.old_span {
+                Some(span) if !before.types.scope.file(span.file).is_builtin() => before.region(span),
+                _ => region_for_whole_file(before.entry()),
+            };
             self.upgrade.remarks.push(Remark {
                 region,
-                message: message.clone(),
+                message: amendment.message.clone(),
             });
         }
         true
     }
 
-    fn check(&mut self, entry: &LoadedService) {
-        let before = entry.model();
-        let Some(result) = self.new.load_service(&before.entry().path) else {
+    /// Records the errors of the upgraded version of a service, and where its meaning has changed.
+    fn check(&mut self, old_service: &LoadedService) {
+        let before = old_service.model();
+        let Some(new_service) = self.new_project.load_service(&before.entry().path) else {
             return;
         };
-        let errors = summary::check(result.model())
+        let after = new_service.model();
+
+        let errors: Vec<Remark> = summary::check(after)
             .into_iter()
-            .filter(|problem| problem.severity == Severity::Error);
-        let errors = Vec::from_iter(errors.map(|problem| Remark {
-            region: result.model().region(problem.span),
-            message: problem.message,
-        }));
-        self.upgrade.adds_errors |= !errors.is_empty() && !has_errors(entry);
-        self.unfit_types.extend(tolerance::unfit_types(Versions {
-            before,
-            after: result.model(),
-        }));
+            .filter(|problem| problem.severity == Severity::Error)
+            .map(|problem| Remark {
+                region: after.region(problem.span),
+                message: problem.message,
+            })
+            .collect();
+        self.upgrade.adds_errors |= !errors.is_empty() && !has_errors(old_service);
         self.upgrade.errors.extend(errors);
-        // What the translation has given up knowingly is listed already, with its reason.
-        let known = self
+
+        let pair = ServicePair { before, after };
+        self.types_with_unsuitable_successors
+            .extend(amend::types_with_unsuitable_successors(pair));
+        self.check_equivalence(pair);
+    }
+
+    /// Records the changes of meaning, except those that the translation has reported already, with a better message.
+    fn check_equivalence(&mut self, pair: ServicePair) {
+        let line_of = |region: &Region| (region.file.clone(), region.start.line);
+        let reported_lines: HashSet<_> = self
             .upgrade
             .changes
             .iter()
-            .map(|change| (change.region.file.clone(), change.region.start.line));
-        let known: HashSet<_> = known.collect();
-        for change in proof::changes(
-            Versions {
-                before,
-                after: result.model(),
-            },
-            &self.intended,
-        ) {
-            let region = change
-                .region
-                .clone()
-                .filter(|region| self.request.project.source(&region.file).is_some());
-            let region = region.unwrap_or_else(|| start_of(before.entry()));
-            let is_of_lost_keyname =
+            .map(|change| line_of(&change.region))
+            .collect();
+
+        for change in equivalence::meaning_changes(pair, &self.intended_changes) {
+            let region = match &change.region {
+                Some(region) if self.request.project.source(&region.file).is_some() => region.clone(),
+                _ => region_for_whole_file(pair.before.entry()),
+            };
+            let is_lost_keyname =
                 change.after.is_none() && change.keys.iter().any(|key| self.lost_keynames.contains(key));
-            if !is_of_lost_keyname && !known.contains(&(region.file.clone(), region.start.line)) {
-                self.has_differences = true;
+            if !is_lost_keyname && !reported_lines.contains(&line_of(&region)) {
+                self.has_unexpected_changes = true;
                 self.upgrade.changes.push(Remark {
                     region,
                     message: change.to_string(),
@@ -284,14 +314,20 @@ impl<'a> Attempt<'a> {
     }
 }
 
-fn has_errors(loaded: &LoadedService) -> bool {
-    summary::check(loaded.model())
+fn has_errors(service: &LoadedService) -> bool {
+    summary::check(service.model())
         .iter()
         .any(|problem| problem.severity == Severity::Error)
 }
 
-/// The place for what concerns a file as a whole.
-fn start_of(file: &File) -> Region {
+/// The region for a remark on a file as a whole: the file's version, or else its start.
+fn region_for_whole_file(file: &File) -> Region {
     let version = file.document().root.as_ref().and_then(|root| root.get(VERSION));
     file.region(version.map_or(Span::new(file.id, 0..0), |version| version.span()))
+}
+
+fn sort_and_deduplicate(remarks: &mut Vec<Remark>) {
+    let mut seen = HashSet::new();
+    remarks.retain(|remark| seen.insert(remark.clone()));
+    remarks.sort_by_cached_key(|remark| (remark.region.file.clone(), remark.region.start));
 }

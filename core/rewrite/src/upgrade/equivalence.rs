@@ -1,0 +1,183 @@
+//! The equivalence check: compares what a service means before and after its upgrade.
+//!
+//! Both versions are resolved with each normative type under the name of its successor, so that `tosca.nodes.Compute`
+//! equals `simple:Compute`. The differences that an upgrade makes on purpose are then filtered out.
+
+use tela_tosca::ast::TypeKind;
+use tela_tosca::grammar::Version;
+use tela_tosca::project::{SIMPLE_2_NAMES, TypeId};
+use tela_tosca::resolved::{self, MeaningChange, Options, Section};
+use tela_tosca::topology::SemanticModel;
+use tela_yaml::{Path, Step};
+
+use super::service_pair::ServicePair;
+use super::types_to_copy::is_unused_relationship_type;
+
+/// A part of a type or an input that an amendment changes on purpose.
+///
+/// Only the definition itself is exempt from the check. Any effect on a node, a relationship or another template is
+/// still reported.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct IntendedChange {
+    section: Section,
+    name: String,
+    /// The keys that lead to the part from the definition, such as `properties`, `port`.
+    keys: Vec<String>,
+}
+
+impl IntendedChange {
+    /// The change that an edit at `path` makes. Returns `None` unless the path leads into a type or an input.
+    pub fn at(path: &Path) -> Option<Self> {
+        let mut all_keys = Vec::new();
+        for step in &path.0 {
+            if let Step::Key(key) = step {
+                all_keys.push(key.as_str());
+            }
+        }
+        let (section, name, keys) = match all_keys.as_slice() {
+            [service, "inputs", name, keys @ ..] if *service == Version::V2_0.service_keyname() => {
+                (Section::Input, name, keys)
+            }
+            [section, name, keys @ ..] => {
+                let kind = TypeKind::ALL.into_iter().find(|kind| kind.keyname() == *section)?;
+                (Section::Type(kind), name, keys)
+            }
+            _ => return None,
+        };
+
+        let keys = match (section, keys) {
+            (_, []) => return None,
+            // A new refinement shows in the comparison as a whole member, whichever of its keynames is written.
+            (Section::Type(_), [member @ .., _]) if member.len() > 1 => member,
+            _ => keys,
+        };
+        Some(Self {
+            section,
+            name: name.to_string(),
+            keys: keys.iter().map(|key| key.to_string()).collect(),
+        })
+    }
+
+    /// Whether this explains a change. A derived type also shows the change in the members that it refines, so
+    /// `ancestors` has the names of the ancestors of the type that `change` is in.
+    fn explains(&self, change: &MeaningChange, ancestors: &[&str]) -> bool {
+        self.section == change.section
+            && (self.name == change.name || ancestors.contains(&self.name.as_str()))
+            && change.keys.starts_with(&self.keys)
+    }
+}
+
+/// The places where the upgraded service means something other than the old one.
+pub(super) fn meaning_changes(pair: ServicePair, intended_changes: &[IntendedChange]) -> Vec<MeaningChange> {
+    let ServicePair { before, after } = pair;
+    let old_options = options_with_successor_names(before);
+    let mut new_options = options_with_successor_names(after);
+    for id in after.types.scope.type_ids() {
+        if let Some(name) = name_of_represented_type(pair, id) {
+            new_options.renaming.stand_in(after.types.name(id), &name);
+        }
+    }
+
+    let mut changes = resolved::resolve(before, &old_options).changes_in(&resolved::resolve(after, &new_options));
+    changes.retain(|change| !is_expected(pair, change, intended_changes));
+    changes
+}
+
+/// Gives each normative type the name of its successor. The upgraded service has some too, if it imports 1.x files.
+fn options_with_successor_names(model: SemanticModel) -> Options {
+    let mut options = Options::default();
+    for id in model.types.scope.type_ids() {
+        if let Some(name) = successor_name(model, id) {
+            options.renaming.rename(model.types.name(id), &name);
+        }
+    }
+    options
+}
+
+/// For a type that the upgrade has added to the project, the name of the type that it is compared as.
+///
+/// The copy of a normative type is still that type. A new derived type that only adds members represents its parent.
+fn name_of_represented_type(pair: ServicePair, id: TypeId) -> Option<String> {
+    let ServicePair { before, after } = pair;
+    let is_built_in_before = |old: TypeId| before.types.scope.file(before.types.name(old).span().file).is_builtin();
+    if pair.is_built_in(id) || pair.old_type(id).is_some_and(|old| !is_built_in_before(old)) {
+        return None;
+    }
+
+    for ancestor in after.types.ancestry(id) {
+        if pair.is_built_in(ancestor) {
+            return Some(name_in_profile(after.types.name(ancestor)));
+        }
+        if let Some(old) = pair.old_type(ancestor) {
+            return successor_name(before, old)
+                .or_else(|| (ancestor != id).then(|| before.types.name(old).to_string()));
+        }
+    }
+    None
+}
+
+fn successor_name(model: SemanticModel, id: TypeId) -> Option<String> {
+    model.types.scope.successor(id).map(|name| name_in_profile(name))
+}
+
+/// Qualifies the name of a type with that of the 2.0 profile.
+fn name_in_profile(name: &str) -> String {
+    format!("{}:{name}", SIMPLE_2_NAMES[0])
+}
+
+/// Whether a difference is intended, or has no effect on what is deployed.
+fn is_expected(pair: ServicePair, change: &MeaningChange, intended_changes: &[IntendedChange]) -> bool {
+    // In 2.0 an attribute can only be mapped to an output (section 15.3). One more output deploys nothing.
+    if change.section == Section::Output && change.keys.is_empty() && change.before.is_none() {
+        return true;
+    }
+
+    let before = pair.before;
+    let mut ancestors = Vec::new();
+    if let Some(id) = changed_type(before, change) {
+        let is_unused_copy = is_replaced_by_copy(pair, id) && is_unused_relationship_type(before, id);
+        if is_unused_copy || is_in_inherited_value(before, id, change) {
+            return true;
+        }
+        ancestors.extend(
+            before
+                .types
+                .ancestry(id)
+                .map(|ancestor| before.types.name(ancestor).as_str()),
+        );
+    }
+    intended_changes
+        .iter()
+        .any(|intended| intended.explains(change, &ancestors))
+}
+
+/// The type that a change is in, if it is in a type.
+fn changed_type(model: SemanticModel, change: &MeaningChange) -> Option<TypeId> {
+    let Section::Type(kind) = change.section else {
+        return None;
+    };
+    let scope = &model.types.scope;
+    scope
+        .type_ids()
+        .find(|&id| scope.definition(id).kind == kind && model.types.name(id).as_str() == change.name)
+}
+
+/// Whether the upgraded service no longer imports the file that defines `old_type`, and has a copy of the type instead.
+fn is_replaced_by_copy(ServicePair { before, after }: ServicePair, old_type: TypeId) -> bool {
+    let old_file = before.types.scope.file(before.types.name(old_type).span().file);
+    after.types.scope.files().all(|file| file.path != old_file.path)
+}
+
+/// Whether a change is in a value that templates of the service inherit from a type.
+///
+/// Such a value is compared in each of those templates instead, where its paths lead to nodes. `HOST`, for example, has
+/// no meaning in a type alone (1.3 section 4.1).
+fn is_in_inherited_value(model: SemanticModel, id: TypeId, change: &MeaningChange) -> bool {
+    let leads_to_value = |keys: &[String]| {
+        ["properties", "attributes", "inputs", "outputs"].contains(&keys[0].as_str())
+            && ["default", "value"].contains(&keys[2].as_str())
+    };
+    let mut used_types = model.topology.entities.iter().filter_map(|entity| entity.members.of);
+    change.keys.windows(3).any(leads_to_value)
+        && used_types.any(|used| model.types.ancestry(used).any(|ancestor| ancestor == id))
+}

@@ -1,0 +1,143 @@
+//! Translates the substitution mappings (1.3 sections 3.8.8 to 3.8.13, 2.0 chapter 15).
+//!
+//! | 1.x                                          | 2.0                                                   |
+//! |----------------------------------------------|-------------------------------------------------------|
+//! | A property mapped to an input, `port: [p]`   | `port: p`                                             |
+//! | A property mapped to a constant              | A condition in `substitution_filter`                  |
+//! | An attribute mapped to that of a node        | A mapping to a new output, which reads that attribute |
+//! | An input or an output named like a member    | An explicit mapping                                   |
+//! | A map of requirement mappings                | A list of them                                        |
+
+use tela_text::free_name;
+use tela_tosca::ast::condition::{comparison, junction};
+use tela_tosca::grammar::Version;
+use tela_tosca::grammar::sections::SUBSTITUTION_MAPPINGS;
+use tela_tosca::substitution::FilterSubject;
+use tela_tosca::topology::{Feature, Inside, Member, Owner, Route};
+use tela_yaml::{Entry, Name, Node, Value};
+
+use super::filters::FilterContext;
+use super::{EntryAction, Translator, entries_as_items};
+
+impl Translator<'_> {
+    /// Translates `written`, the value of `substitution_mappings`.
+    pub(super) fn translate_substitution_mappings(&mut self, written: &Node) -> Value {
+        let model = self.model;
+        let Some(mappings) = &model.topology.service.substitution_mappings else {
+            return Value::of(written);
+        };
+
+        let mut new_mappings = Value::Null;
+        if let Some(node_type) = &mappings.node_type {
+            new_mappings.put(&["node_type"], self.translate_data(node_type.node()));
+        }
+
+        let mut conditions = Vec::new();
+        if let Some(filter) = &mappings.filter {
+            let node_type = model.topology.boundary.as_ref().and_then(|boundary| boundary.node_type);
+            conditions = self.translate_filter(filter, FilterContext::of_node(node_type, Owner::Service));
+        }
+        for route in model.topology.routes() {
+            let Some(name) = route.outer.first() else { continue };
+            if let Some(target) = self.translate_mapping_target(name, route) {
+                new_mappings.put(&[route.feature.keyname(), name], target);
+            } else if let Some(condition) = self.constant_mapping_as_condition(name, route) {
+                conditions.push(condition);
+            } else {
+                self.move_mapping_to_metadata(name, route, written, &mut new_mappings);
+            }
+        }
+
+        // Tools for 1.x map an input or an output to the member that has its name.
+        for feature in [Feature::Property, Feature::Attribute] {
+            for flow in model.flows(feature).into_iter().filter(|flow| flow.route.is_none()) {
+                new_mappings.put(
+                    &[feature.keyname(), &flow.member.name],
+                    Value::text(flow.parameter.name()),
+                );
+            }
+        }
+        if let Some(filter) = junction("and", conditions) {
+            new_mappings.put(&["substitution_filter"], filter);
+        }
+        if let Some(requirements) = new_mappings.get("requirements").map(entries_as_items) {
+            new_mappings.put(&["requirements"], Value::list(requirements));
+        }
+        self.add_remaining_keynames(written, &mut new_mappings);
+        new_mappings
+    }
+
+    /// What the member `name` of the substituted type is mapped to in 2.0. Returns `None` if 2.0 has no such mapping.
+    fn translate_mapping_target(&mut self, name: &str, route: &Route) -> Option<Value> {
+        // A capability or a requirement that the type lacks is kept, since an amendment may define it.
+        let is_defined = matches!(route.feature, Feature::Capability | Feature::Requirement)
+            || self
+                .model
+                .substituted()
+                .is_none_or(|node_type| route.feature.is_in(node_type, name));
+        if !is_defined {
+            return None;
+        }
+
+        match (&route.inside, route.feature) {
+            (Inside::Parameter(parameter), _) => Some(Value::text(parameter)),
+            (Inside::Node(..), Feature::Capability | Feature::Requirement) => Some(Value::of(&route.target)),
+            // In 2.0 an attribute can only be mapped to an output.
+            (Inside::Node(Some(node), path), Feature::Attribute) => {
+                let topology = self.model.topology;
+                let value =
+                    Member::from_target(path)?.read(Feature::Attribute, topology.name(*node), [], Version::V2_0);
+                let output = free_name([name.to_owned()], |candidate| topology.outputs.contains_key(candidate));
+                self.new_outputs.push((output.clone(), value));
+                Some(Value::Text(output))
+            }
+            _ => None,
+        }
+    }
+
+    /// Turns a property that is mapped to a constant into a condition. Such mappings served as filters before 1.3.
+    fn constant_mapping_as_condition(&mut self, name: &str, route: &Route) -> Option<Value> {
+        if route.feature != Feature::Property || !matches!(route.inside, Inside::Constant) {
+            return None;
+        }
+        let member = Member::of(None, name);
+        let property = member.definition(self.model.substituted()?, Feature::Property)?;
+        let constant = self.translate_value(&route.target, &property.schema, Owner::Service);
+        Some(comparison("equal", FilterSubject::Node.read(&member), constant))
+    }
+
+    fn move_mapping_to_metadata(&mut self, name: &Name, route: &Route, written: &Node, new_mappings: &mut Value) {
+        let message = format!(
+            "this mapping of the {} `{name}` has no form in 2.0, and no effect under `metadata`, where it is kept",
+            route.feature.noun()
+        );
+        self.report_meaning_change(name.node(), message);
+
+        let keyname = route.feature.keyname();
+        let value = written
+            .get(keyname)
+            .and_then(|mappings| mappings.get(name))
+            .unwrap_or(&route.target);
+        new_mappings.put(&["metadata", keyname, name], Value::of(value));
+    }
+
+    /// Handles the keynames of `written` that are not translated through the model.
+    fn add_remaining_keynames(&mut self, written: &Node, new_mappings: &mut Value) {
+        for entry @ Entry { key, value } in written.entries().iter().filter(|entry| !entry.value.is_null()) {
+            match key.text().unwrap_or_default() {
+                "node_type" | "substitution_filter" => {}
+                "properties" | "attributes" | "capabilities" | "requirements" => {}
+                "interfaces"
+                    if value
+                        .entries()
+                        .iter()
+                        .all(|interface| interface.value.as_map().is_some()) =>
+                {
+                    new_mappings.put(&["interfaces"], Value::of(value));
+                }
+                "description" => new_mappings.put(&["description"], Value::of(value)),
+                _ => self.move_to_metadata(&SUBSTITUTION_MAPPINGS, entry, &EntryAction::LoseEffect, new_mappings),
+            }
+        }
+    }
+}
