@@ -1,212 +1,221 @@
-//! The merge of whole designs: which files there are and where, their texts, and where their nodes stand.
+//! Merges whole designs: which files there are and at which paths, their texts, and all that is not text.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
-use tela_diagram::{Card, Positions};
 use tela_formats::design::{Design, is_layout_file};
 
-use super::{Texts, merge_texts};
+use super::positions::merge_positions;
+use super::project::{TextsByPath, merge_projects};
+use super::versions::ThreeWay;
 use crate::renames::renamed_files;
 
-/// The result of [`Design::merge`].
+/// The result of [`merge_designs`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MergedDesign {
     /// Our design with their changes. Its texts may have [conflicts](tela_text::Source::conflicts).
     pub design: Design,
-    /// The paths of the texts that were added, changed or removed.
+    /// The paths of the text files that the merge has added, changed or removed.
+    // RENAME: changed_files
     pub changed: Vec<String>,
-    /// The files that they have added or changed, but whose content is not in their design.
+    /// The paths of the files that they have added or changed, but whose content the merge could not take over. A link,
+    /// for example, cannot contain a binary file.
     pub not_received: Vec<String>,
 }
 
-/// The design with the changes that `theirs` has made to `base`, in all files. Those two may have come as links: a
-/// file that they [left out](Design::left_out) is taken to be unchanged.
-pub fn merge_designs(our_design: &Design, base: &Design, theirs: &Design) -> MergedDesign {
-    let (mut base, mut ours, mut theirs) = (base.clone(), our_design.clone(), theirs.clone());
-    for (path, source) in &base.contents.texts {
-        if !theirs.contents.has(path) && theirs.contents.has_left_out(path) {
-            theirs.contents.texts.insert(path.clone(), source.clone());
-        }
-    }
-    // Where both have moved a file, it ends up where we put it.
-    let their_moves = BTreeMap::from_iter(moves(&base, &theirs));
-    for (old, new) in moves(&base, &ours) {
-        follow_move(
-            [(&mut base, &old), (&mut theirs, their_moves.get(&old).unwrap_or(&old))],
-            &new,
-        );
-    }
-    for (old, new) in moves(&base, &theirs) {
-        follow_move([(&mut base, &old), (&mut ours, &old)], &new);
-    }
+/// Returns `ours` with the changes that `theirs` has made to `base`, in all files.
+///
+/// `base` and `theirs` may have come as links. A file that such a link has left out counts as unchanged.
+pub fn merge_designs(ours: &Design, base: &Design, theirs: &Design) -> MergedDesign {
+    let mut designs = ThreeWay { base, ours, theirs }.map(Design::clone);
+    restore_left_out_texts(&mut designs);
+    align_paths(&mut designs);
 
-    let mut not_received = not_received(&base, &ours, &theirs);
-    // A text cannot take the place of a file that is no text.
-    not_received.extend(
-        theirs
-            .contents
-            .texts
-            .keys()
-            .filter(|path| ours.contents.binaries.contains_key(*path))
-            .cloned(),
-    );
-    let mut files = merge_texts(&texts(&base), &texts(&ours), &texts(&theirs));
-    files.retain(|path, _| !ours.contents.binaries.contains_key(path));
-    // Layout files are written from the design whenever they are needed.
-    let their_layouts = theirs
-        .contents
-        .texts
-        .iter()
-        .filter(|(path, _)| !base.contents.has(path));
-    let layouts = their_layouts
-        .chain(&ours.contents.texts)
-        .filter(|(path, _)| is_layout_file(path));
-    files.extend(layouts.map(|(path, source)| (path.clone(), source.clone())));
+    let not_received = files_not_received(&designs);
+    let texts = merge_texts(&designs);
+    let mut merged = designs.ours;
+    replace_texts(&mut merged, texts);
+    merge_all_but_texts(&mut merged, &designs.base, &designs.theirs, &not_received);
 
-    let removed = BTreeSet::from_iter(
-        ours.contents
-            .texts
-            .keys()
-            .filter(|path| !files.contains_key(*path))
-            .cloned(),
-    );
-    let open = ours.contents.texts.get(&ours.entry).cloned();
-    ours.retain_files(|path| !removed.contains(path));
-    ours.contents.texts = files;
-    if ours.reopen().is_none() {
-        ours.contents
-            .texts
-            .extend(open.map(|source| (ours.entry.clone(), source)));
-    }
-    take_the_rest(&mut ours, &base, &theirs, &not_received);
-
-    let paths = BTreeSet::from_iter(our_design.contents.texts.keys().chain(ours.contents.texts.keys()));
-    let changed = paths
-        .into_iter()
-        .filter(|path| our_design.contents.texts.get(*path) != ours.contents.texts.get(*path))
-        .cloned()
-        .collect();
     MergedDesign {
-        design: ours,
-        changed,
+        changed: changed_paths(ours, &merged),
+        design: merged,
         not_received,
     }
 }
 
-/// Takes their changes to all but the texts.
-fn take_the_rest(our_design: &mut Design, base: &Design, theirs: &Design, not_received: &[String]) {
-    for (path, positions) in theirs
-        .canvas
-        .layout
-        .iter()
-        .filter(|(path, _)| our_design.contents.texts.contains_key(*path))
-    {
-        let in_base = base.canvas.layout.get(path).cloned().unwrap_or_default();
-        merge_positions(
-            &in_base,
-            our_design.canvas.layout.entry(path.clone()).or_default(),
-            positions,
-        );
-    }
-    if our_design.options.choices == base.options.choices {
-        our_design.options.choices = theirs.options.choices.clone();
-    }
-    for (path, &mode) in &theirs.contents.modes {
-        if our_design.contents.texts.contains_key(path) && base.contents.modes.get(path) != Some(&mode) {
-            our_design.contents.modes.insert(path.clone(), mode);
+/// Gives their design the base's text of each file that their link has left out.
+fn restore_left_out_texts(designs: &mut ThreeWay<Design>) {
+    let their_contents = &mut designs.theirs.contents;
+    for (path, source) in &designs.base.contents.texts {
+        if !their_contents.has(path) && their_contents.has_left_out(path) {
+            their_contents.texts.insert(path.clone(), source.clone());
         }
     }
-    for path in not_received {
-        if !our_design.contents.has(path) {
-            our_design
-                .contents
-                .left_out
-                .insert(path.clone(), theirs.contents.left_out.get(path).cloned().flatten());
-        }
-    }
-    our_design.inherit_ancestors(theirs);
 }
 
-fn texts(design: &Design) -> Texts {
-    let mut texts = design.contents.texts.clone();
-    texts.retain(|path, _| !is_layout_file(path));
-    texts
+/// Makes each side's moves of files in the other two designs. A file that both have moved ends up where we put it.
+fn align_paths(ThreeWay { base, ours, theirs }: &mut ThreeWay<Design>) {
+    let their_moves: BTreeMap<String, String> = moved_files(base, theirs).into_iter().collect();
+    for (old_path, new_path) in moved_files(base, ours) {
+        let their_path = their_moves.get(&old_path).unwrap_or(&old_path);
+        move_in_both(base, &old_path, theirs, their_path, &new_path);
+    }
+    for (old_path, new_path) in moved_files(base, theirs) {
+        move_in_both(base, &old_path, ours, &old_path, &new_path);
+    }
 }
 
-/// The old and the new path of each text that a side has moved.
-fn moves(base: &Design, side: &Design) -> Vec<(String, String)> {
-    fn only_in<'a>(design: &'a Design, other: &Design) -> Vec<(&'a str, &'a str)> {
-        let is_alone =
-            |path: &str| !other.contents.has(path) && !other.contents.has_left_out(path) && !is_layout_file(path);
-        let files = design
-            .contents
-            .texts
-            .iter()
-            .map(|(path, source)| (path.as_str(), source.text()));
-        files.filter(|(path, _)| is_alone(path)).collect()
-    }
-    let pairs = renamed_files(&only_in(base, side), &only_in(side, base));
-    pairs
+/// The old and the new path of each text file that a side has moved.
+fn moved_files(base: &Design, side: &Design) -> Vec<(String, String)> {
+    let moves = renamed_files(&texts_only_in(base, side), &texts_only_in(side, base));
+    moves
         .into_iter()
         .map(|(old, new)| (old.to_owned(), new.to_owned()))
         .collect()
 }
 
-/// Moves a file in two designs, with the paths that lead to it, or else in neither. The merge then sees a removal and an
-/// addition.
-fn follow_move(designs: [(&mut Design, &String); 2], new: &str) {
-    let moved = designs
-        .each_ref()
-        .map(|(design, old)| match design.contents.texts.contains_key(*old) {
-            true if *old == new => Some(Design::clone(design)),
-            true => crate::edit::files::rename(design, old, new).ok(),
-            false => None,
-        });
-    if let ([Some(first), Some(second)], [(one, _), (other, _)]) = (moved, designs) {
-        (*one, *other) = (first, second);
+/// The path and the text of each file that `design` has and `other` does not.
+fn texts_only_in<'a>(design: &'a Design, other: &Design) -> Vec<(&'a str, &'a str)> {
+    let is_only_here =
+        |path: &str| !other.contents.has(path) && !other.contents.has_left_out(path) && !is_layout_file(path);
+    let texts = design
+        .contents
+        .texts
+        .iter()
+        .map(|(path, source)| (path.as_str(), source.text()));
+    texts.filter(|(path, _)| is_only_here(path)).collect()
+}
+
+/// Moves a file to `new_path` in the base and in one side, and updates the references to it. If that fails in either,
+/// neither changes, and the merge sees a removal and an addition.
+fn move_in_both(base: &mut Design, path_in_base: &str, side: &mut Design, path_in_side: &str, new_path: &str) {
+    if let Some(new_base) = with_file_moved(base, path_in_base, new_path)
+        && let Some(new_side) = with_file_moved(side, path_in_side, new_path)
+    {
+        *base = new_base;
+        *side = new_side;
     }
 }
 
-/// The binaries that a service needs, and that they have added or changed.
-fn not_received(base: &Design, ours: &Design, theirs: &Design) -> Vec<String> {
-    let content = |design: &'_ Design, path: &str| {
-        design
-            .contents
+fn with_file_moved(design: &Design, old_path: &str, new_path: &str) -> Option<Design> {
+    if !design.contents.texts.contains_key(old_path) {
+        None
+    } else if old_path == new_path {
+        Some(design.clone())
+    } else {
+        crate::edit::files::rename(design, old_path, new_path).ok()
+    }
+}
+
+/// The binary files that they have added or changed, and their text files at paths where we have a binary file.
+fn files_not_received(ThreeWay { base, ours, theirs }: &ThreeWay<Design>) -> Vec<String> {
+    let binary_at = |design: &Design, path: &str| {
+        let contents = &design.contents;
+        contents
             .binaries
             .get(path)
             .cloned()
-            .or_else(|| design.contents.left_out.get(path).cloned().flatten())
+            .or_else(|| contents.left_out.get(path).cloned().flatten())
     };
-    let is_news = |path: &&String| {
-        let new = content(theirs, path);
-        new.is_some() && new != content(base, path) && new != content(ours, path)
+    let is_changed_by_them = |path: &&String| {
+        let their_binary = binary_at(theirs, path);
+        their_binary.is_some() && their_binary != binary_at(base, path) && their_binary != binary_at(ours, path)
     };
-    theirs
+
+    let their_binaries = theirs.contents.left_out.keys().chain(theirs.contents.binaries.keys());
+    let blocked_texts = theirs
         .contents
-        .left_out
+        .texts
         .keys()
-        .chain(theirs.contents.binaries.keys())
-        .filter(is_news)
+        .filter(|path| ours.contents.binaries.contains_key(*path));
+    their_binaries
+        .filter(is_changed_by_them)
+        .chain(blocked_texts)
         .cloned()
         .collect()
 }
 
-/// A node goes where they put it, unless we have moved it too, or have put another there.
-pub(super) fn merge_positions(base: &Positions, ours: &mut Positions, theirs: &Positions) {
-    let is_moved = |name: &String, position: &(i32, i32)| base.get(name) != Some(position);
-    let taken = Vec::from_iter(
-        ours.iter()
-            .filter(|(name, at)| is_moved(name, at))
-            .map(|(_, &position)| position),
-    );
-    for (name, &position) in theirs.iter().filter(|(name, at)| is_moved(name, at)) {
-        let is_near = |other: &(i32, i32)| {
-            f64::from(other.0.abs_diff(position.0)) < Card::MIN_WIDTH
-                && f64::from(other.1.abs_diff(position.1)) < 2.0 * Card::HEIGHT
-        };
-        if ours.get(name) == base.get(name) && !taken.iter().any(is_near) {
-            ours.insert(name.clone(), position);
+/// The text files of the merged design.
+fn merge_texts(designs: &ThreeWay<Design>) -> TextsByPath {
+    let ThreeWay { base, ours, theirs } = designs;
+    let mut texts = merge_projects(designs.as_ref().map(texts_without_layout_files));
+    texts.retain(|path, _| !ours.contents.binaries.contains_key(path));
+
+    // Layout files are not merged, since they are written from the design whenever they are needed.
+    let their_new_texts = theirs
+        .contents
+        .texts
+        .iter()
+        .filter(|(path, _)| !base.contents.has(path));
+    for (path, source) in their_new_texts.chain(&ours.contents.texts) {
+        if is_layout_file(path) {
+            texts.insert(path.clone(), source.clone());
         }
     }
+    texts
+}
+
+fn texts_without_layout_files(design: &Design) -> TextsByPath {
+    let mut texts = design.contents.texts.clone();
+    texts.retain(|path, _| !is_layout_file(path));
+    texts
+}
+
+/// Replaces the text files of a design. If that would leave no file to open, the open file stays.
+fn replace_texts(design: &mut Design, texts: TextsByPath) {
+    let old_texts = &design.contents.texts;
+    let removed_paths: BTreeSet<String> = old_texts
+        .keys()
+        .filter(|path| !texts.contains_key(*path))
+        .cloned()
+        .collect();
+    let open_source = old_texts.get(&design.entry).cloned();
+
+    design.retain_files(|path| !removed_paths.contains(path));
+    design.contents.texts = texts;
+    if design.reopen().is_none()
+        && let Some(source) = open_source
+    {
+        design.contents.texts.insert(design.entry.clone(), source);
+    }
+}
+
+/// Takes over their changes to the positions of nodes, the choices, the modes of files and the history.
+fn merge_all_but_texts(merged: &mut Design, base: &Design, theirs: &Design, not_received: &[String]) {
+    for (path, their_positions) in &theirs.canvas.layout {
+        if merged.contents.texts.contains_key(path) {
+            let base_positions = base.canvas.layout.get(path).cloned().unwrap_or_default();
+            let our_positions = merged.canvas.layout.entry(path.clone()).or_default();
+            merge_positions(&base_positions, our_positions, their_positions);
+        }
+    }
+    if merged.options.choices == base.options.choices {
+        merged.options.choices = theirs.options.choices.clone();
+    }
+    for (path, &mode) in &theirs.contents.modes {
+        if merged.contents.texts.contains_key(path) && base.contents.modes.get(path) != Some(&mode) {
+            merged.contents.modes.insert(path.clone(), mode);
+        }
+    }
+    for path in not_received {
+        if !merged.contents.has(path) {
+            merged
+                .contents
+                .left_out
+                .insert(path.clone(), theirs.contents.left_out.get(path).cloned().flatten());
+        }
+    }
+    merged.inherit_ancestors(theirs);
+}
+
+/// The paths of the text files that differ between two designs, or that only one of them has.
+fn changed_paths(old: &Design, new: &Design) -> Vec<String> {
+    let (old_texts, new_texts) = (&old.contents.texts, &new.contents.texts);
+    let paths: BTreeSet<&String> = old_texts.keys().chain(new_texts.keys()).collect();
+    paths
+        .into_iter()
+        .filter(|path| old_texts.get(*path) != new_texts.get(*path))
+        .cloned()
+        .collect()
 }

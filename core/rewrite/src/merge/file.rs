@@ -1,125 +1,122 @@
-//! The merge of one file: on the model if all its versions are TOSCA, and else by lines.
+//! Merges one file: by its structure if all its versions are TOSCA, and else by lines.
 
-use tela_text::{FileId, Resolution, Source, line_start};
+use tela_text::{FileId, Source, line_start};
 use tela_tosca::ast::Document;
-use tela_tosca::dialect::{Dialect, Specimen};
 use tela_yaml::parse;
 
-use super::names::FileNames;
-use super::place::Place;
-use super::tree::Member;
-use super::{Side, anchors, lines, merger, printer, reader};
+use super::anchors;
+use super::lines::{self, resolve_conflicts, with_final_line_feed, with_line_feeds};
+use super::names::NameChanges;
+use super::structural::{AllowsOnlyOne, merge_trees};
+use super::tree::{self, Element};
+use super::versions::{Side, Sides, ThreeWay};
 
-/// Whether a node, given by its name, can have only one requirement of some name.
-pub(super) type IsSingle<'a> = &'a dyn Fn(&str, &str) -> bool;
+/// Merges three versions of a file. If both sides have added the file, the base is blank.
+///
+/// The result has our kind of line breaks.
+pub(super) fn merge_sources(
+    sources: ThreeWay<&Source>,
+    name_changes: &NameChanges,
+    allows_only_one: AllowsOnlyOne,
+) -> Source {
+    let texts = sources.map(with_line_feeds);
+    let are_all_tosca =
+        is_tosca(&texts.ours) && is_tosca(&texts.theirs) && (is_blank(&texts.base) || is_tosca(&texts.base));
+    if !are_all_tosca {
+        return sources.ours.retyped(&lines::merge(&texts));
+    }
 
-/// A base that is blank stands for a file that both sides have added.
-pub(super) fn merge(base: &Source, ours: &Source, theirs: &Source, names: &FileNames, is_single: IsSingle) -> Source {
-    let texts = [base, ours, theirs].map(with_line_feeds);
-    let merged = match texts.each_ref().map(|text| is_tosca(text)) {
-        [is_base_tosca, true, true] if is_base_tosca || texts[0].trim().is_empty() => merge_tosca(
-            &texts.each_ref().map(|text| lines::with_last_break(text)),
-            names,
-            is_single,
-        ),
-        _ => return ours.retyped(&lines::merge(&texts[0], &texts[1], &texts[2])),
-    };
-    let our_last_line = &texts[1][line_start(&texts[1], texts[1].len())..];
-    let unterminated = merged
-        .strip_suffix('\n')
-        .filter(|text| !our_last_line.is_empty() && text.ends_with(our_last_line));
-    ours.retyped(unterminated.unwrap_or(&merged))
-}
-
-pub(super) fn with_line_feeds(source: &Source) -> String {
-    source.text().replace("\r\n", "\n").replace('\r', "\n")
+    let complete_texts = texts.as_ref().map(|text| with_final_line_feed(text));
+    let merged = merge_by_structure(&complete_texts, name_changes, allows_only_one)
+        .unwrap_or_else(|| merge_yaml_by_lines(&complete_texts));
+    sources.ours.retyped(ending_like(&texts.ours, &merged))
 }
 
 fn is_tosca(text: &str) -> bool {
     Document::read(FileId(0), text).root.is_some()
 }
 
-pub(super) fn read(text: &str) -> Option<Member<'_>> {
-    let tree = parse(FileId(0), text).ok()?;
-    let root = tree.root.clone();
-    let document = Document::of_tree(FileId(0), Ok(tree), |root| {
-        Dialect::of(Specimen { path: "", text, root })
-    });
-    reader::read(text, &root, Place::root(&document))
+fn is_blank(text: &str) -> bool {
+    text.trim().is_empty()
 }
 
-fn merge_tosca(texts: &[String; 3], names: &FileNames, is_single: IsSingle) -> String {
-    merge_on_model(texts, names, is_single).unwrap_or_else(|| {
-        let by_lines = lines::merge(&texts[0], &texts[1], &texts[2]);
-        let is_well_formed = |side: Side| parse(FileId(0), resolved(&by_lines, side).text()).is_ok();
-        match is_well_formed(Side::Ours) && is_well_formed(Side::Theirs) {
-            true => by_lines,
-            false => lines::conflict(&texts[1], &texts[2]),
-        }
-    })
+/// Removes the final line break of `merged` if our text has none, and our last line is still the last.
+fn ending_like<'m>(our_text: &str, merged: &'m str) -> &'m str {
+    let our_last_line = &our_text[line_start(our_text, our_text.len())..];
+    match merged.strip_suffix('\n') {
+        Some(stripped) if !our_last_line.is_empty() && stripped.ends_with(our_last_line) => stripped,
+        _ => merged,
+    }
 }
 
-/// Aliases stay as they are written if they can. Otherwise those that lose their anchors are written out, or else all.
-fn merge_on_model(texts: &[String; 3], names: &FileNames, is_single: IsSingle) -> Option<String> {
-    let merge_versions = |(base, [ours, theirs]): &Versions| {
-        checked_text(&merger::merge(base.as_ref(), [ours, theirs], names, is_single)?)
+/// Merges the trees of the texts. Returns `None` if that gives no text which reads back correctly.
+///
+/// Aliases stay as they are written if possible. Otherwise those that lose their anchors are expanded, and as a last
+/// resort all of them.
+fn merge_by_structure(
+    texts: &ThreeWay<String>,
+    name_changes: &NameChanges,
+    allows_only_one: AllowsOnlyOne,
+) -> Option<String> {
+    let merge = |trees: &Trees| {
+        let merged = merge_trees(trees.base.as_ref(), trees.sides.as_ref(), name_changes, allows_only_one)?;
+        tree::print_verified(&merged)
     };
-    let versions @ (base, [ours, theirs]) = &read_versions(texts)?;
-    let clashing = anchors::clashing(base.as_ref(), [ours, theirs]);
-    let texts = [
-        texts[0].clone(),
-        texts[1].clone(),
-        anchors::renamed(&texts[2], &clashing, &texts[1]),
-    ];
-    let without = |is_unwanted: &dyn Fn(&str) -> bool| {
-        merge_versions(&read_versions(
-            &texts.each_ref().map(|text| anchors::written_out(text, is_unwanted)),
-        )?)
+
+    let trees = Trees::read(texts)?;
+    let clashing = anchors::clashing(trees.base.as_ref(), trees.sides.as_ref());
+    let distinct_texts = ThreeWay {
+        base: texts.base.clone(),
+        ours: texts.ours.clone(),
+        theirs: anchors::rename(&texts.theirs, &clashing, &texts.ours),
     };
-    let as_written = if clashing.is_empty() {
-        merge_versions(versions)
+    let with_all_aliases = if clashing.is_empty() {
+        merge(&trees)
     } else {
-        merge_versions(&read_versions(&texts)?)
+        merge(&Trees::read(&distinct_texts)?)
     };
-    let removed = anchors::removed(base.as_ref(), [ours, theirs]);
-    as_written
-        .or_else(|| without(&|name| removed.contains(name)))
-        .or_else(|| without(&|_| true))
+
+    let merge_expanding = |should_expand: &dyn Fn(&str) -> bool| {
+        let expanded_texts = distinct_texts
+            .as_ref()
+            .map(|text| anchors::expand_aliases(text, should_expand));
+        merge(&Trees::read(&expanded_texts)?)
+    };
+    let removed = anchors::removed(trees.base.as_ref(), trees.sides.as_ref());
+    with_all_aliases
+        .or_else(|| merge_expanding(&|name| removed.contains(name)))
+        .or_else(|| merge_expanding(&|_| true))
 }
 
-/// The base, unless it is blank, and the two sides.
-type Versions<'t> = (Option<Member<'t>>, [Member<'t>; 2]);
-
-fn read_versions([base, ours, theirs]: &[String; 3]) -> Option<Versions<'_>> {
-    let base = if base.trim().is_empty() {
-        None
-    } else {
-        Some(read(base)?)
-    };
-    Some((base, [read(ours)?, read(theirs)?]))
+/// The trees of the three versions of a file.
+struct Trees<'t> {
+    /// `None` if the base is blank.
+    base: Option<Element<'t>>,
+    sides: Sides<Element<'t>>,
 }
 
-/// The text of a tree, if it reads back as that tree whichever side of its conflicts is taken.
-pub(super) fn checked_text(tree: &Member) -> Option<String> {
-    let text = printer::print(tree);
-    let sides = if tree.has_conflict() {
-        &[Side::Ours, Side::Theirs][..]
-    } else {
-        &[Side::Ours]
-    };
-    let is_faithful = |&side: &Side| {
-        let intended = tree.clone().resolved(side).digest();
-        read(resolved(&text, side).text()).is_some_and(|reread| reread.digest() == intended)
-    };
-    sides.iter().all(is_faithful).then_some(text)
-}
-
-fn resolved(text: &str, side: Side) -> Source {
-    Source::from(text).resolved(|_| {
-        Some(if side == Side::Ours {
-            Resolution::Ours
+impl<'t> Trees<'t> {
+    fn read(texts: &'t ThreeWay<String>) -> Option<Self> {
+        let base = if is_blank(&texts.base) {
+            None
         } else {
-            Resolution::Theirs
-        })
-    })
+            Some(tree::read(&texts.base)?)
+        };
+        let sides = Sides {
+            ours: tree::read(&texts.ours)?,
+            theirs: tree::read(&texts.theirs)?,
+        };
+        Some(Self { base, sides })
+    }
+}
+
+/// Merges by lines, if either side of the conflicts gives well-formed YAML. If not, the whole file is one conflict.
+fn merge_yaml_by_lines(texts: &ThreeWay<String>) -> String {
+    let merged = lines::merge(texts);
+    let is_well_formed = |side: Side| parse(FileId(0), resolve_conflicts(&merged, side).text()).is_ok();
+    if Side::BOTH.into_iter().all(is_well_formed) {
+        merged
+    } else {
+        lines::conflict(&texts.ours, &texts.theirs)
+    }
 }

@@ -1,35 +1,49 @@
-//! The merge of text that is not TOSCA.
+//! Works on plain text: merges it line by line, and writes and resolves conflict markers.
 
-use tela_text::MARKERS;
+use tela_text::{MARKERS, Resolution, Source};
 
-use super::sequence::{Outcome, chunks};
+use super::diff3::{self, ChangedBy};
+use super::versions::{Side, ThreeWay};
 
-/// All three texts have LF as their line break.
-pub(super) fn merge(base: &str, ours: &str, theirs: &str) -> String {
-    let [base, ours, theirs] = [base, ours, theirs].map(|text| Vec::from_iter(text.split_inclusive('\n')));
+/// Merges three texts line by line. All must have LF as their line break.
+pub(super) fn merge(texts: &ThreeWay<String>) -> String {
+    let lines: ThreeWay<Vec<&str>> = texts.as_ref().map(|text| text.split_inclusive('\n').collect());
     let mut merged = String::new();
-    for chunk in chunks(&base, &ours, &theirs) {
-        let (our_lines, their_lines) = (ours[chunk.ours].concat(), theirs[chunk.theirs].concat());
-        merged += &match chunk.outcome {
-            Outcome::Same | Outcome::Ours => our_lines,
-            Outcome::Theirs => their_lines,
-            Outcome::Conflict => conflict(&our_lines, &their_lines),
+    for chunk in diff3::chunks(&lines) {
+        let our_text = lines.ours[chunk.ours].concat();
+        let their_text = lines.theirs[chunk.theirs].concat();
+        merged += &match chunk.changed_by {
+            ChangedBy::NeitherOrBothAlike | ChangedBy::Us => our_text,
+            ChangedBy::Them => their_text,
+            ChangedBy::BothDifferently => conflict(&our_text, &their_text),
         };
     }
     merged
 }
 
-/// Two texts between markers.
+/// Writes two texts between git's conflict markers.
 pub(super) fn conflict(ours: &str, theirs: &str) -> String {
     let [opening, separator, closing] = MARKERS;
-    format!(
-        "{opening}\n{}{separator}\n{}{closing}\n",
-        with_last_break(ours),
-        with_last_break(theirs)
-    )
+    let ours = with_final_line_feed(ours);
+    let theirs = with_final_line_feed(theirs);
+    format!("{opening}\n{ours}{separator}\n{theirs}{closing}\n")
 }
 
-pub(super) fn with_last_break(text: &str) -> String {
+/// Resolves every conflict in a text in favour of one side.
+pub(super) fn resolve_conflicts(text: &str, side: Side) -> Source {
+    Source::from(text).resolved(|_| match side {
+        Side::Ours => Some(Resolution::Ours),
+        Side::Theirs => Some(Resolution::Theirs),
+    })
+}
+
+/// The text of a source, with LF for every line break.
+pub(super) fn with_line_feeds(source: &Source) -> String {
+    source.text().replace("\r\n", "\n").replace('\r', "\n")
+}
+
+/// A text with a line break at the end of its last line. An empty text stays empty.
+pub(super) fn with_final_line_feed(text: &str) -> String {
     if text.is_empty() || text.ends_with('\n') {
         text.to_owned()
     } else {
