@@ -1,5 +1,5 @@
-# What the normative types of Alien4Cloud and Yorc have beyond those of Simple Profile.
-# A type that derives from its own name extends the normative type of that name, and takes its place.
+# What Alien4Cloud and Yorc add to the normative types of Simple Profile.
+# A type that derives from its own name extends the normative type of that name, and replaces it.
 tosca_definitions_version: tosca_simple_yaml_1_3
 
 capability_types:

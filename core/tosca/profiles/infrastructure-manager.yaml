@@ -1,5 +1,5 @@
-# What the Infrastructure Manager's manual gives the normative types beyond Simple Profile.
-# A type that derives from its own name extends the normative type of that name, and takes its place.
+# What the Infrastructure Manager adds to the normative types of Simple Profile, according to its manual.
+# A type that derives from its own name extends the normative type of that name, and replaces it.
 tosca_definitions_version: tosca_simple_yaml_1_3
 
 data_types:

@@ -1,4 +1,4 @@
-# The data types that are part of the language itself. `project/scope.rs` says which versions have which.
+# The data types that are part of the language itself. `Scope::primitive_type` says which versions have which.
 tosca_definitions_version: tosca_2_0
 
 data_types:

@@ -28,7 +28,7 @@ data_types:
   tosca.datatypes.network.NetworkInfo:
     derived_from: tosca.datatypes.Root
     description: A network that a machine has joined.
-    # All optional: 5.3.8.4 lets their use decide.
+    # These are all optional, because section 5.3.8.4 says that their use decides which are needed.
     properties:
       network_name: { type: string, required: false, description: What the network is called. }
       network_id: { type: string, required: false, description: The provider's ID for the network. }
@@ -36,7 +36,7 @@ data_types:
   tosca.datatypes.network.PortInfo:
     derived_from: tosca.datatypes.Root
     description: A network interface of a machine.
-    # All optional: 5.3.9.4 lets their use decide.
+    # These are all optional, because section 5.3.9.4 says that their use decides which are needed.
     properties:
       port_name: { type: string, required: false, description: What the port is called. }
       port_id: { type: string, required: false, description: The provider's ID for the port. }
@@ -50,7 +50,7 @@ data_types:
   tosca.datatypes.network.PortSpec:
     derived_from: tosca.datatypes.Root
     description: The protocol and ports at the two ends of a connection.
-    # The ranges end at 65535 as in 5.3.11.2; the table's 65536 is not a port.
+    # The ranges end at 65535 as in section 5.3.11.2. Its table says 65536, which is not a port.
     properties:
       protocol:
         type: string
@@ -204,7 +204,7 @@ capability_types:
     properties:
       min_instances: { type: integer, default: 1, description: The fewest instances to run. }
       max_instances: { type: integer, default: 1, description: The most instances to run. }
-      # Optional as in the table, 5.5.13.1.
+      # This is optional, as in the table of section 5.5.13.1.
       default_instances: { type: integer, required: false, description: How many instances to start with. }
   tosca.capabilities.network.Bindable:
     derived_from: tosca.capabilities.Node
@@ -214,7 +214,7 @@ capability_types:
     description: Lets ports join a network.
 
 interface_types:
-  # 5.8.3 and 5.9.1 name a parent, tosca.entity.Root, that is neither an interface type nor a node type.
+  # Sections 5.8.3 and 5.9.1 name a parent, tosca.entity.Root, that is neither an interface type nor a node type.
   tosca.interfaces.Root:
     description: The base of all interface types.
   tosca.interfaces.node.lifecycle.Standard:
@@ -238,7 +238,7 @@ interface_types:
       add_source: { description: Tells the target about a new source. }
       target_changed: { description: Tells the source that its target has changed. }
       remove_target: { description: Tells the source that a target is leaving. }
-      # Described in 5.8.5.4.1, though missing from 5.8.5.1.
+      # Section 5.8.5.4.1 describes this, though the definition in 5.8.5.1 lacks it.
       remove_source: { description: Tells the target that a source is leaving. }
 
 relationship_types:
@@ -247,7 +247,7 @@ relationship_types:
     attributes:
       tosca_id: { type: string, description: The ID of this instance. }
       tosca_name: { type: string, description: The name of the template behind this instance. }
-      # Only in the table, 5.7.1.1.
+      # This is in the table of section 5.7.1.1, but not in the YAML definition.
       state: { type: string, default: initial, description: Where the relationship is in its lifecycle. }
     interfaces:
       Configure: { type: tosca.interfaces.relationship.Configure }
@@ -272,7 +272,7 @@ relationship_types:
     properties:
       location: { type: string, constraints: [min_length: 1], description: Where the device is mounted. }
       device: { type: string, required: false, description: 'The device name to ask for, such as /dev/vdb.' }
-    # Only in the table, 5.7.5.2.
+    # This is in the table of section 5.7.5.2, but not in the YAML definition.
     attributes:
       device: { type: string, description: The device name that was given. }
   tosca.relationships.RoutesTo:
@@ -309,7 +309,7 @@ node_types:
     derived_from: tosca.nodes.Root
     description: Computing power with no storage or network specified.
     capabilities:
-      # The empty valid_source_types of 5.9.2.3 is read as no limit, or Compute could host nothing.
+      # The empty valid_source_types of section 5.9.2.3 is read as no limit. Otherwise Compute could host nothing.
       host: { type: tosca.capabilities.Compute }
   tosca.nodes.Compute:
     derived_from: tosca.nodes.Abstract.Compute
@@ -360,7 +360,7 @@ node_types:
     derived_from: tosca.nodes.Root
     description: An application that runs on a web server.
     properties:
-      # Optional as in the table, 5.9.6.1.
+      # This is optional, as in the table of section 5.9.6.1.
       context_root: { type: string, required: false, description: The URL path under which it is served. }
     capabilities:
       app_endpoint: { type: tosca.capabilities.Endpoint }
@@ -383,7 +383,7 @@ node_types:
     description: One database on a database server.
     properties:
       name: { type: string, description: What the database is called. }
-      # Optional as in the table, 5.9.8.1.
+      # This is optional, as in the table of section 5.9.8.1.
       port: { type: integer, required: false, description: The port that clients connect to. }
       user: { type: string, required: false, description: The account that administers the database. }
       password: { type: string, required: false, description: The password of that account. }
@@ -401,7 +401,7 @@ node_types:
     metadata: { short_name: AbstractStorage }
     properties:
       name: { type: string, description: What the storage is called. }
-      # Optional as in the table, 5.9.9.1.
+      # This is optional, as in the table of section 5.9.9.1.
       size:
         type: scalar-unit.size
         required: false
@@ -413,7 +413,7 @@ node_types:
     description: A bucket of objects reached over a network.
     metadata: { short_name: ObjectStorage }
     properties:
-      # Optional as in 5.9.10.1, with the lower minimum of 5.9.10.2.
+      # This is optional as in section 5.9.10.1, and has the lower minimum of section 5.9.10.2.
       maxsize:
         type: scalar-unit.size
         required: false
@@ -426,7 +426,7 @@ node_types:
     description: A disk volume that attaches to a machine.
     metadata: { short_name: BlockStorage }
     properties:
-      # Optional, as volume_id can stand in for it (5.9.11.4). The inherited default would break the table's minimum.
+      # Optional, since volume_id can replace it (5.9.11.4). The inherited default would break the table's minimum.
       size:
         type: scalar-unit.size
         required: false
@@ -485,9 +485,9 @@ node_types:
       segmentation_id: { type: string, required: false, description: The VLAN or tunnel ID to ask for. }
       network_type: { type: string, required: false, description: 'The kind of network, such as vlan or vxlan.' }
       physical_network: { type: string, required: false, description: The hardware network that carries this one. }
-      # Only in the table, 8.5.1.1.
+      # This is in the table of section 8.5.1.1, but not in the YAML definition.
       dhcp_enabled: { type: boolean, required: false, default: true, description: Whether DHCP hands out addresses. }
-    # Only in the table, 8.5.1.2.
+    # This is in the table of section 8.5.1.2, but not in the YAML definition.
     attributes:
       segmentation_id: { type: string, description: The VLAN or tunnel ID that was given. }
     capabilities:
@@ -497,7 +497,7 @@ node_types:
     description: A network interface that joins a machine to a network.
     properties:
       ip_address: { type: string, required: false, description: A fixed address to ask for. }
-      # Required as in 8.5.2.3, which the default satisfies.
+      # This is required as in section 8.5.2.3, which the default satisfies.
       order:
         type: integer
         default: 0
@@ -506,7 +506,7 @@ node_types:
       is_default: { type: boolean, required: false, default: false, description: Whether it has the default route. }
       ip_range_start: { type: string, required: false, description: The lowest address that it may get. }
       ip_range_end: { type: string, required: false, description: The highest address that it may get. }
-    # Only in the table, 8.5.2.2.
+    # This is in the table of section 8.5.2.2, but not in the YAML definition.
     attributes:
       ip_address: { type: string, description: The address that was given. }
     requirements:
@@ -520,7 +520,7 @@ node_types:
           occurrences: [1, 1]
 
 group_types:
-  # 5.10.1 still shows a Standard interface, but 1.3 took interfaces out of group types (3.7.11).
+  # Section 5.10.1 still shows a Standard interface, but 1.3 removed interfaces from group types (3.7.11).
   tosca.groups.Root:
     description: A set of nodes that are managed together.
 

@@ -1,4 +1,4 @@
-# The types of Simple Profile 1.0 to 1.2 that differ from 1.3, each wholly replacing any 1.3 type of its name.
+# The types of Simple Profile 1.0 to 1.2 that differ from 1.3. Each replaces the whole 1.3 type of its name.
 tosca_definitions_version: tosca_simple_yaml_1_3
 
 capability_types:
@@ -30,7 +30,7 @@ capability_types:
     description: Lets a node host other nodes.
 
 relationship_types:
-  # Compute is the wider of the two hosting capabilities here.
+  # This asks for Compute, which is the more general of the two hosting capabilities.
   tosca.relationships.HostedOn:
     derived_from: tosca.relationships.Root
     description: The source runs on or inside the target.
@@ -97,7 +97,7 @@ node_types:
           occurrences: [1, 1]
       - storage: { capability: tosca.capabilities.Storage, occurrences: [0, 1] }
       - network: { capability: tosca.capabilities.Endpoint, occurrences: [0, 1] }
-  # Before 1.2, a volume has no name and no storage has a default size.
+  # Before 1.2, a volume has no name, and storage has no default size.
   tosca.nodes.Abstract.Storage:
     derived_from: tosca.nodes.Root
     description: Storage of no particular kind.
@@ -134,7 +134,7 @@ node_types:
         description: How large the store may grow.
     capabilities:
       storage_endpoint: { type: tosca.capabilities.Endpoint }
-  # The later names derive from the first ones, so a requirement for a first name accepts both.
+  # The later names derive from the original ones, so a requirement for an original name accepts both.
   tosca.nodes.Storage.BlockStorage:
     derived_from: tosca.nodes.BlockStorage
     description: A disk volume, under the name that it has from 1.2 on.

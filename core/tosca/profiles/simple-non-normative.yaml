@@ -40,7 +40,7 @@ capability_types:
         required: false
         description: The ports that only other containers reach.
       volumes: { type: list, entry_schema: string, required: false, description: The host's folders to mount. }
-      # Only in the table, 9.2.1.1.
+      # This is in the table of section 9.2.1.1, but not in the YAML definition.
       host_id: { type: string, required: false, description: An existing host to run on. }
       volume_id: { type: string, required: false, description: An existing volume to keep the data on. }
 
@@ -69,7 +69,7 @@ node_types:
   tosca.nodes.WebApplication.WordPress:
     derived_from: tosca.nodes.WebApplication
     description: A WordPress site.
-    # Optional, since the specification's own use cases give none of them.
+    # These are optional, since the specification's own use cases assign none of them.
     properties:
       admin_user: { type: string, required: false, description: The administrator's name. }
       admin_password: { type: string, required: false, description: The administrator's password. }

@@ -1,4 +1,4 @@
-# What Unfurl has beside the normative types, apart from its own library.
+# What Unfurl adds to the normative types. The types of Unfurl's own library are not included.
 tosca_definitions_version: tosca_simple_yaml_1_3
 
 data_types:

@@ -8,9 +8,9 @@ use crate::resolved::{self, ResolvedService};
 use crate::substitution::{self, Caller};
 use crate::topology::{Catalog, SemanticModel, Service};
 
-/// One entry file with all that it imports, with its types and its topology resolved.
+/// An entry file and all that it imports, with its types and its topology resolved.
 ///
-/// It is a snapshot: later changes to the project do not reach it.
+/// It is a snapshot: later changes to the project do not affect it.
 #[derive(Debug)]
 pub struct LoadedService {
     service: Service,
@@ -21,7 +21,7 @@ pub struct LoadedService {
 impl ProjectFiles {
     /// Reads a file with all that it imports. Returns `None` if the project has no such file.
     ///
-    /// Any text loads. What cannot be read or resolved is unknown in the model.
+    /// Any text can be loaded. What cannot be read or resolved is unknown in the model.
     pub fn load_service(&self, entry: &str) -> Option<LoadedService> {
         Some(LoadedService {
             service: Service::new(self, self.file(entry)?),
@@ -41,8 +41,8 @@ impl LoadedService {
         model
     }
 
-    /// The same service without the entries of its entry file that have syntax errors. Returns `None` if there are
-    /// none, or if too little is left. See [`ProjectFiles::recovering`].
+    /// The same service without those entries of its entry file that have syntax errors. Returns `None` if there are no
+    /// such entries, or if what is left is not TOSCA. See [`ProjectFiles::recovering`].
     pub fn recovered(&self) -> Option<Self> {
         let model = self.model();
         let entry = &model.entry().path;
@@ -54,7 +54,7 @@ impl LoadedService {
         &self.catalog.project
     }
 
-    /// The abstract node that this service implements, if it was loaded by [`Self::enter`].
+    /// The abstract node that this service implements, if it was loaded by [`Self::load_implementation`].
     pub fn caller(&self) -> Option<&Caller> {
         self.caller.as_ref()
     }
@@ -64,18 +64,19 @@ impl LoadedService {
         self.model().types.scope.files().map(|file| file.path.as_str())
     }
 
-    /// Each path at which the file of an artifact may be.
+    /// Every path at which the file of one of the service's artifacts may be.
     pub fn artifact_paths(&self) -> BTreeSet<String> {
         let model = self.model();
         let names = model.topology.artifact_files.iter();
         names.flat_map(|name| model.places(name.node())).collect()
     }
 
-    /// The paths of the other services that belong to this one: those that it imports, those that may implement its
+    /// The paths of the other services that belong with this one: those that it imports, those that may implement its
     /// nodes, and those that `TOSCA.meta` lists.
     pub fn related_services(&self) -> BTreeSet<String> {
         let model = self.model();
         let mut paths = BTreeSet::new();
+
         for file in model.types.scope.files() {
             if file.document().substitution_mappings().is_some() {
                 paths.insert(file.path.clone());
@@ -89,24 +90,25 @@ impl LoadedService {
             }
         }
         paths.extend(self.project().other_definitions());
+
         paths.remove(&model.entry().path);
         paths
     }
 
-    /// Loads an implementation of one of this service's nodes, with the values that the node passes to its inputs.
-    /// Returns `None` if there is no such node or file.
+    /// Loads the file `implementation` as the implementation of one of this service's nodes, with the values that the
+    /// node passes to its inputs. Returns `None` if there is no such node or file.
+    // RENAME: load_implementation
     pub fn enter(&self, node: &str, implementation: &str) -> Option<Self> {
         let outer = self.model();
         let node_id = outer.topology.node_id(node)?;
         let service = Service::new(self.project(), self.project().file(implementation)?);
-        let listed = self
-            .catalog
-            .implementations()
-            .find(|listed| listed.file.path == implementation);
+
+        let mut implementations = self.catalog.implementations();
+        let catalog_entry = implementations.find(|entry| entry.file.path == implementation);
         let caller = Caller {
             node: node.to_owned(),
             arguments: substitution::arguments(outer, node_id, service.model(&self.catalog)),
-            match_result: listed.map(|listed| substitution::judge(outer, node_id, listed)),
+            match_result: catalog_entry.map(|entry| substitution::judge(outer, node_id, entry)),
         };
         Some(Self {
             service,
@@ -125,7 +127,7 @@ impl LoadedService {
     }
 
     /// Like [`Self::resolve`], but without descriptions, metadata and all else that no deployment acts on. This is what
-    /// a rewrite must keep.
+    /// a rewrite must preserve.
     pub fn resolve_meaning(&self) -> ResolvedService {
         resolved::resolve(self.model(), &resolved::Options::default())
     }

@@ -1,22 +1,33 @@
-//! Telling a function call from data (1.3 chapter 4, 2.0 section 10.1).
+//! Tells a function call from data (1.3 chapter 4, 2.0 section 10.1).
 
 use tela_yaml::{Entry, Name, Node, ScalarKind, Value};
 
+use super::one_or_many;
 use crate::dialect::Dialect;
 use crate::grammar::Version;
 
-/// The functions that refer to parts of the service.
+/// Tells apart the functions that refer to parts of the service.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// RENAME: FunctionKind
 pub enum Function {
+    /// `get_input`
     GetInput,
+    /// `get_property`
     GetProperty,
+    /// `get_attribute`
     GetAttribute,
+    /// `get_artifact`
     GetArtifact,
+    /// `get_operation_output`
     GetOperationOutput,
+    /// `available_allocation`
     AvailableAllocation,
+    /// Any other function, such as `concat`.
     Other,
 }
 
+/// The names of the functions of Simple Profile 1.x.
+// RENAME: SIMPLE_PROFILE_FUNCTIONS
 pub const FUNCTIONS_1: &[&str] = &[
     "concat",
     "join",
@@ -29,68 +40,65 @@ pub const FUNCTIONS_1: &[&str] = &[
     "get_artifact",
 ];
 
+/// A call of a function, such as `{ get_input: port }`.
 #[derive(Clone, Debug)]
 pub struct Call<'a> {
+    /// The YAML of the whole call.
     pub node: &'a Node,
-    /// The name as written, with its `$` in 2.0.
+    /// The name of the function as it is written, with its `$` in 2.0.
     pub name: Name,
-    /// A single argument may be written without its list.
+    /// The arguments. A single argument may be written without a list.
     pub arguments: &'a [Node],
 }
 
 impl<'a> Call<'a> {
+    /// Reads a value as a call. Returns `None` if the value is data.
+    // RENAME: from_node
     pub fn of(node: &'a Node, version: Version) -> Option<Self> {
-        let is_function = |name: &Name| Self::is_function(name, version);
-        match node.entries() {
-            [entry, others @ ..] if others.is_empty() || (!version.is_2() && takes_options(entry)) => {
-                let single = if entry.value.is_null() {
-                    &[]
+        let (name, arguments): (&Node, &[Node]) = match node.entries() {
+            [first, options @ ..] if options.is_empty() || (!version.is_2() && takes_options(first)) => {
+                if first.value.is_null() {
+                    (&first.key, &[])
                 } else {
-                    std::slice::from_ref(&entry.value)
-                };
-                Some(Self {
-                    node,
-                    name: entry.key.name().filter(is_function)?,
-                    arguments: entry.value.as_list().unwrap_or(single),
-                })
+                    (&first.key, one_or_many(&first.value))
+                }
             }
-            _ if version.is_2() && node.is(ScalarKind::String) => Some(Self {
-                node,
-                name: node.name().filter(is_function)?,
-                arguments: &[],
-            }),
-            _ => None,
-        }
+            // In 2.0, a call without arguments may be a plain string, such as `$node_index`.
+            _ if version.is_2() && node.is(ScalarKind::String) => (node, &[]),
+            _ => return None,
+        };
+        let name = name.name().filter(|name| Self::is_function(name, version))?;
+        Some(Self { node, name, arguments })
     }
 
     /// Whether a map with just this key is a call.
     pub fn is_function(key: &str, version: Version) -> bool {
-        match version.is_2() {
-            true => key.len() > 1 && key.starts_with('$') && !key.starts_with("$$"),
-            false => FUNCTIONS_1.contains(&key) || Dialect::with_function(key).is_some(),
+        if version.is_2() {
+            key.len() > 1 && key.starts_with('$') && !key.starts_with("$$")
+        } else {
+            FUNCTIONS_1.contains(&key) || Dialect::with_function(key).is_some()
         }
     }
 
-    /// Every call in a value, outer ones first.
+    /// Every call in a value. A call comes before those in its arguments.
+    // RENAME: all_in
     pub fn all(node: &'a Node, version: Version) -> Vec<Self> {
-        let (mut pending, mut found) = (vec![node], Vec::new());
+        let mut calls = Vec::new();
+        let mut pending = vec![node];
         while let Some(node) = pending.pop() {
-            found.extend(Self::of(node, version));
-            pending.extend(
-                node.items()
-                    .iter()
-                    .chain(node.entries().iter().map(|entry| &entry.value))
-                    .rev(),
-            );
+            calls.extend(Self::of(node, version));
+            let values = node.entries().iter().map(|entry| &entry.value);
+            pending.extend(node.items().iter().chain(values).rev());
         }
-        found
+        calls
     }
 
-    /// The name without its `$`.
+    /// The name of the function without its `$`.
     pub fn bare_name(&self) -> &str {
         self.name.trim_start_matches('$')
     }
 
+    /// Which function is called.
     pub fn function(&self) -> Function {
         match self.bare_name() {
             "get_input" => Function::GetInput,
@@ -103,22 +111,19 @@ impl<'a> Call<'a> {
         }
     }
 
-    /// The first argument, if it is a word: an input, or the start of a path.
+    /// The first argument if it is a plain name: the name of an input, or the start of a path.
     pub fn head(&self) -> Option<Name> {
         self.arguments.first()?.name().filter(|name| !name.starts_with('$'))
     }
 
-    /// A new call, spelt for a version.
+    /// Builds the YAML of a call in the notation of `version`. `name` has no `$`.
     pub fn write(name: &str, arguments: Value, version: Version) -> Value {
-        let sigil = if version.is_2() { "$" } else { "" };
-        Value::map([(format!("{sigil}{name}").as_str(), arguments)]).in_flow()
+        let prefix = version.language().function_prefix;
+        Value::map([(format!("{prefix}{name}").as_str(), arguments)]).in_flow()
     }
 }
 
-/// The function of a dialect may have options in further entries of its map.
+/// Whether the first entry of a map calls a function of a dialect, which may have options in further entries.
 fn takes_options(first: &Entry) -> bool {
-    first
-        .key
-        .text()
-        .is_some_and(|key| Dialect::with_function(key).is_some())
+    first.key.text().and_then(Dialect::with_function).is_some()
 }

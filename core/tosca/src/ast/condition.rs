@@ -1,11 +1,11 @@
-//! A constraint of 1.x as the expression that says the same in 2.0.
+//! Builds the 2.0 expression that tests the same as a constraint or a condition of 1.x.
 
 use tela_yaml::Value;
 
 use super::Call;
 use crate::grammar::Version;
 
-/// The keys of a 1.x condition clause that hold further clauses, as opposed to naming an attribute.
+/// The keys of a 1.x condition clause that contain further clauses. Any other key names an attribute.
 pub const CONNECTIVES: [&str; 4] = ["and", "or", "not", "assert"];
 
 /// A 2.0 call with a list of arguments.
@@ -13,7 +13,8 @@ pub fn call(name: &str, arguments: impl IntoIterator<Item = Value>) -> Value {
     Call::write(name, Value::list(arguments).in_flow(), Version::V2_0)
 }
 
-/// Tests a subject with an operator that has one operand. A pattern may match any part of the subject.
+/// The call that tests `subject` with a 1.x operator that has one operand, such as `min_length`. A `pattern` is not
+/// anchored, so it may match any part of the subject.
 pub fn comparison(operator: &str, subject: Value, operand: Value) -> Value {
     let (function, subject) = match operator {
         "length" => ("equal", call("length", [subject])),
@@ -25,17 +26,12 @@ pub fn comparison(operator: &str, subject: Value, operand: Value) -> Value {
     call(function, [subject, operand])
 }
 
-/// Some conditions joined by `and` or `or`, with a line for each. None if there are none.
-pub fn junction(word: &str, mut conditions: Vec<Value>) -> Option<Value> {
-    match conditions.len() {
-        0 | 1 => conditions.pop().map(Value::in_block),
-        _ => Some(
-            Call::write(
-                word,
-                Value::list(conditions.into_iter().map(Value::in_block)),
-                Version::V2_0,
-            )
-            .in_block(),
-        ),
+/// Joins conditions with the function `and` or `or`, one on each line. Returns `None` if there are no conditions.
+// RENAME: join_conditions
+pub fn junction(function: &str, mut conditions: Vec<Value>) -> Option<Value> {
+    if conditions.len() <= 1 {
+        return conditions.pop().map(Value::in_block);
     }
+    let operands = Value::list(conditions.into_iter().map(Value::in_block));
+    Some(Call::write(function, operands, Version::V2_0).in_block())
 }

@@ -1,44 +1,52 @@
-//! The imports of a file (1.3 section 3.6.8, 2.0 section 6.8), and the forms that dialects add.
+//! The imports of a file (1.3 section 3.6.8, 2.0 section 6.8), including the forms that dialects add.
 
-use tela_yaml::{Entry, Name, Node};
+use std::fmt;
 
-use super::reader::{Reader, names};
-use crate::diagnostic::{Diagnostic, Rule};
-use crate::dialect::Habit;
-use crate::grammar::sections;
+use tela_yaml::Name;
 
+/// One item under `imports`.
 #[derive(Clone, Debug)]
 pub struct Import {
-    /// None if the import is malformed.
+    /// What is imported. It is `None` if the import is malformed.
     pub source: Option<ImportSource>,
+    /// The namespace of the imported names: with the prefix `db`, the type `Server` is written `db:Server`.
     pub prefix: Option<Name>,
 }
 
+/// What an import refers to.
 #[derive(Clone, Debug)]
 pub enum ImportSource {
+    /// A file.
     File {
+        /// The path or URL of the file.
         url: Name,
+        /// The repository that the path is relative to.
         repository: Option<Name>,
     },
+    /// A profile, by name.
     Profile(Name),
     /// Whichever file has this name and version in its metadata.
     Archive {
+        /// The scalar that names the archive.
         written: Name,
+        /// The name and the version.
         archive: ArchiveId,
     },
-    /// The path of a service that this one is merged into. Its types are seen as those of an import are.
+    /// The path of a service that this service is merged into. Its types are visible like those of any import.
     Parent(Name),
 }
 
-/// A `template_name` with its `template_version`.
+/// A `template_name` with its `template_version`. It is displayed as `name:version`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ArchiveId {
+    /// The `template_name`.
     pub name: String,
+    /// The `template_version`.
     pub version: Option<String>,
 }
 
 impl ImportSource {
-    /// The text that says what is imported.
+    /// The scalar that says what is imported.
     pub fn name(&self) -> &Name {
         match self {
             Self::File { url: name, .. }
@@ -49,141 +57,11 @@ impl ImportSource {
     }
 }
 
-impl ArchiveId {
-    /// What a file calls itself. The drafts had these keynames at the root.
-    pub(super) fn of_file(root: &Node) -> Option<Self> {
-        let text = |key: &str| {
-            root.get("metadata")
-                .and_then(|metadata| metadata.get(key))
-                .or(root.get(key))?
-                .text()
-        };
-        Some(Self {
-            name: text("template_name")?.to_owned(),
-            version: text("template_version").map(str::to_owned),
-        })
-    }
-
-    /// Reads `name:version`, or `<name.yml>`.
-    fn parse(text: &str) -> Option<Self> {
-        if let Some(file) = text.strip_prefix('<').and_then(|rest| rest.strip_suffix('>')) {
-            let name = file.rsplit_once('.').map_or(file, |(stem, _)| stem);
-            return Some(Self {
-                name: name.to_owned(),
-                version: None,
-            });
+impl fmt::Display for ArchiveId {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match &self.version {
+            Some(version) => write!(formatter, "{}:{version}", self.name),
+            None => formatter.write_str(&self.name),
         }
-        let (name, version) = text.split_once(':')?;
-        Self::versioned(name, version)
-    }
-
-    /// None if the version is rather the rest of a URL, or a path.
-    fn versioned(name: &str, version: &str) -> Option<Self> {
-        let is_path = version.contains('/') || version.ends_with(".yml") || version.ends_with(".yaml");
-        (!is_path && !version.starts_with('<')).then(|| Self {
-            name: name.trim().to_owned(),
-            version: Some(version.trim().to_owned()),
-        })
-    }
-}
-
-impl std::fmt::Display for ArchiveId {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str(&self.name)?;
-        self.version
-            .iter()
-            .try_for_each(|version| write!(formatter, ":{version}"))
-    }
-}
-
-impl Reader {
-    pub(super) fn imports(&mut self, root: &Node, items: &[Node]) -> Vec<Import> {
-        let mut imports: Vec<Import> = items.iter().map(|item| self.import(item)).collect();
-        if self.dialect.has(Habit::ExtendsParents) {
-            let parents = root.get("metadata").and_then(|metadata| metadata.get("parents"));
-            for parent in parents.into_iter().flat_map(names) {
-                imports.push(Import {
-                    source: Some(ImportSource::Parent(parent)),
-                    prefix: None,
-                });
-            }
-        }
-        imports
-    }
-
-    fn import(&mut self, item: &Node) -> Import {
-        // Up to 1.1, an import has a name of its own, which nothing refers to.
-        let is_keyname = |key: &Node| sections::IMPORT.all().any(|keyname| key.text() == Some(keyname.name));
-        let (label, item) = match item.entries() {
-            [Entry { key, value }] if !self.version.is_2() && !is_keyname(key) => (key.name(), value),
-            _ => (None, item),
-        };
-        if let Some(word) = item.name() {
-            let file = || ImportSource::File {
-                url: word.clone(),
-                repository: None,
-            };
-            return Import {
-                source: Some(self.archive(label, &word).unwrap_or_else(file)),
-                prefix: None,
-            };
-        }
-        let fields = self.fields(&sections::IMPORT, item.span(), item);
-        let repository = fields.name("repository");
-        let mut malformed = |culprit: &Name, message: &str| {
-            self.diagnostics
-                .push(Diagnostic::error(Rule::WrongShape, culprit.span(), message));
-            None
-        };
-        let is_2 = self.version.is_2();
-        let source = match (
-            fields.name("url").or(fields.name("file")),
-            fields.name("profile"),
-            repository,
-        ) {
-            (Some(_), Some(profile), _) => malformed(&profile, "an import has a `url` or a `profile`, not both"),
-            (Some(url), None, Some(_)) if is_2 && url.contains("://") => {
-                malformed(&url, "the `url` of an import from a repository is a path within it")
-            }
-            (None, Some(_), Some(repository)) => malformed(
-                &repository,
-                "a `repository` goes with a `url`, and a profile is found by its name alone",
-            ),
-            (Some(url), None, repository) => self
-                .archive(None, &url)
-                .or(Some(ImportSource::File { url, repository })),
-            (None, Some(profile), None) => Some(ImportSource::Profile(profile)),
-            (None, None, _) if fields.is_flawed => None,
-            (None, None, _) => {
-                self.missing(
-                    item.span(),
-                    &sections::IMPORT,
-                    if is_2 { "url` or `profile" } else { "file" },
-                );
-                None
-            }
-        };
-        Import {
-            source,
-            prefix: fields.name("namespace").or(fields.name("namespace_prefix")),
-        }
-    }
-
-    /// With a space after the colon, YAML makes `name:version` a label and a word.
-    fn archive(&self, label: Option<Name>, word: &Name) -> Option<ImportSource> {
-        if !self.dialect.has(Habit::ImportsByArchiveName) {
-            return None;
-        }
-        if let Some(archive) = ArchiveId::parse(word) {
-            return Some(ImportSource::Archive {
-                written: word.clone(),
-                archive,
-            });
-        }
-        let label = label?;
-        Some(ImportSource::Archive {
-            archive: ArchiveId::versioned(&label, word)?,
-            written: label,
-        })
     }
 }

@@ -1,41 +1,58 @@
-//! What one file declares, in one model for all versions. Names are not resolved here.
+//! What one file declares, in the same types for every version of TOSCA.
+//!
+//! Start at [`Document`]. Names are not resolved here: a [`Name`](tela_yaml::Name) is the scalar as it is written, with
+//! its span, and a value is its YAML [`Node`]. Nothing in this module knows about other files.
+//!
+//! Most files define the types for one part of the grammar. The code that builds them from YAML, and that reports what
+//! breaks the grammar, is in the folder `reader`. The remaining files work on values:
+//!
+//! - `call` tells a function call from data, and `computed_keyname` says where a call may be the value of a keyname.
+//! - [`condition`] writes the constraints of 1.x as expressions of 2.0.
+//! - `file_references` finds the paths that a file mentions.
 
-mod artifact;
+mod assignments;
 mod call;
+mod computed_keyname;
 pub mod condition;
+mod count_range;
 mod document;
-mod file_names;
+mod file_references;
 mod filter;
 mod function;
-mod header;
 mod import;
-mod interface;
-mod keyname_values;
 mod mapping;
-mod named_items;
 mod property;
 mod reader;
 mod service;
-mod strays;
 mod template;
 mod type_definition;
+mod type_kind;
 mod workflow;
 
-pub use artifact::ArtifactDefinition;
-pub use call::{Call, FUNCTIONS_1, Function};
-pub use document::Document;
-pub use file_names::{FileName, FileNames};
-pub use filter::{NodeFilter, PropertyFilter};
-pub use function::{FunctionDefinition, SignatureDefinition};
-pub use import::{ArchiveId, Import, ImportSource};
-pub use interface::{Interface, Operation, implementation_parts};
-pub use keyname_values::ComputedKeyname;
-pub use mapping::{Mapping, MappingTarget, OperationMapping, SubstitutionMappings};
-pub use property::{Clause, PropertyDefinition, SchemaDefinition};
-pub use reader::spell_boolean;
-pub use service::{Grouping, ServiceTemplate};
-pub use template::{Assignments, NodeTemplate, RelationshipTemplate, RequirementAssignment};
-pub use type_definition::{
-    CapabilityDefinition, CountRange, Definitions, RequirementDefinition, Restriction, TypeDefinition, TypeKind,
+use tela_yaml::Node;
+
+pub(crate) use self::assignments::is_single_artifact;
+pub use self::assignments::{ArtifactDefinition, Assignments, Interface, Operation, implementation_parts};
+pub use self::call::{Call, FUNCTIONS_1, Function};
+pub use self::computed_keyname::ComputedKeyname;
+pub use self::count_range::CountRange;
+pub use self::document::Document;
+pub use self::file_references::{FileName, FileNames};
+pub use self::filter::{NodeFilter, PropertyFilter};
+pub use self::function::{FunctionDefinition, SignatureDefinition};
+pub use self::import::{ArchiveId, Import, ImportSource};
+pub use self::mapping::{Mapping, MappingTarget, OperationMapping, SubstitutionMappings};
+pub use self::property::{Clause, PropertyDefinition, SchemaDefinition};
+pub use self::reader::spell_boolean;
+pub use self::service::{Grouping, ServiceTemplate};
+pub use self::template::{NodeTemplate, RelationshipTemplate, RequirementAssignment};
+pub use self::type_definition::{
+    CapabilityDefinition, Definitions, RequirementDefinition, Restriction, TypeDefinition,
 };
-pub use workflow::{Activity, ActivityKind, Trigger, Workflow, WorkflowStep};
+pub use self::type_kind::TypeKind;
+pub use self::workflow::{Activity, ActivityKind, Trigger, Workflow, WorkflowStep};
+
+/// The items of a list, or else the node itself. TOSCA often lets a single item be written without its list.
+pub(crate) fn one_or_many(node: &Node) -> &[Node] {
+    node.as_list().unwrap_or(std::slice::from_ref(node))
+}

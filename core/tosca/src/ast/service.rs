@@ -4,55 +4,64 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use tela_text::Span;
-use tela_yaml::{Entry, Name, Node};
+use tela_yaml::{Name, Node};
 
-use super::reader::Reader;
 use super::{
     Assignments, FunctionDefinition, NodeTemplate, PropertyDefinition, RelationshipTemplate, SubstitutionMappings,
-    Trigger, Workflow, strays,
+    Trigger, Workflow,
 };
-use crate::grammar::{Section, sections};
 
+/// The `service_template` or `topology_template` of a file. Each list is in the order of the file.
 #[derive(Clone, Debug, Default)]
 pub struct ServiceTemplate {
+    /// The inputs of the service.
     pub inputs: Vec<PropertyDefinition>,
+    /// The outputs of the service.
     pub outputs: Vec<PropertyDefinition>,
+    /// The node templates, without what they take from others through `copy`.
     pub node_templates: Vec<Arc<NodeTemplate>>,
+    /// The relationship templates.
     pub relationship_templates: Vec<RelationshipTemplate>,
+    /// The groups.
     pub groups: Vec<Grouping>,
+    /// The policies. They are a list, so several may have the same name.
     pub policies: Vec<Grouping>,
+    /// The imperative workflows.
     pub workflows: Vec<Workflow>,
+    /// How the service implements a node of another service.
     pub substitution_mappings: Option<SubstitutionMappings>,
+    /// The functions that are defined inside the service template.
     pub functions: Vec<FunctionDefinition>,
-    /// Whether a section could not be read, so that names which seem undefined may be in it.
+    /// Whether a section could not be read, so that a name which seems undefined may be defined there.
+    // RENAME: is_incomplete
     pub is_flawed: bool,
 }
 
-/// A group with its members, or a policy with its targets.
+/// A group or a policy. Both have a type and apply to a list of nodes and groups.
 #[derive(Clone, Debug)]
+// RENAME: GroupOrPolicy
 pub struct Grouping {
+    /// The name of the group or policy.
     pub name: Name,
+    /// The YAML after the name.
     pub body: Node,
+    /// The group type or policy type that `type` names.
     pub type_name: Option<Name>,
+    /// The values of its properties and attributes.
     pub assignments: Arc<Assignments>,
+    /// The `members` of a group, or the `targets` of a policy.
     pub members: Vec<Name>,
+    /// The triggers of a policy.
     pub triggers: Vec<Trigger>,
 }
 
 impl ServiceTemplate {
-    /// This service merged into another. It takes the inputs and templates whose names it does not have itself.
-    pub fn extending(&self, parent: &Self) -> Self {
-        fn merged<T: Clone>(own: &[T], inherited: &[T], name: fn(&T) -> &Name) -> Vec<T> {
-            let taken: HashSet<&Name> = own.iter().map(name).collect();
-            own.iter()
-                .chain(inherited.iter().filter(|thing| !taken.contains(name(thing))))
-                .cloned()
-                .collect()
-        }
+    /// This service, with those inputs and templates of `parent` whose names it does not define itself.
+    pub(crate) fn extending(&self, parent: &Self) -> Self {
         Self {
-            inputs: merged(&self.inputs, &parent.inputs, |input| &input.name),
-            node_templates: merged(&self.node_templates, &parent.node_templates, |template| &template.name),
-            relationship_templates: merged(
+            inputs: with_inherited(&self.inputs, &parent.inputs, |input| &input.name),
+            node_templates: with_inherited(&self.node_templates, &parent.node_templates, |template| &template.name),
+            relationship_templates: with_inherited(
                 &self.relationship_templates,
                 &parent.relationship_templates,
                 |template| &template.name,
@@ -63,64 +72,16 @@ impl ServiceTemplate {
     }
 }
 
+/// The `declared` items, followed by the `inherited` ones that have other names.
+fn with_inherited<T: Clone>(declared: &[T], inherited: &[T], name: fn(&T) -> &Name) -> Vec<T> {
+    let declared_names: HashSet<&Name> = declared.iter().map(name).collect();
+    let added = inherited.iter().filter(|item| !declared_names.contains(name(item)));
+    declared.iter().chain(added).cloned().collect()
+}
+
 impl Grouping {
+    /// The span of the name and the body.
     pub fn span(&self) -> Span {
         self.name.span().to(self.body.span())
     }
-}
-
-impl Reader {
-    pub(super) fn service(&mut self, owner: Span, node: &Node) -> ServiceTemplate {
-        let fields = self.fields(&sections::SERVICE_TEMPLATE, owner, node);
-        let policies = self.listed_or_mapped_things(&fields, "policies", "a policy");
-        let mappings = fields
-            .node("substitution_mappings")
-            .and_then(|value| entry_of(node, value));
-
-        ServiceTemplate {
-            inputs: self.service_inputs(fields.entries("inputs")),
-            outputs: self.definitions(&sections::PARAMETER, fields.entries("outputs")),
-            node_templates: self.each(fields.entries("node_templates"), |reader, name, node| {
-                Arc::new(reader.node_template(name, node))
-            }),
-            relationship_templates: self.each(fields.entries("relationship_templates"), Self::relationship_template),
-            groups: self.each(fields.entries("groups"), |reader, name, node| {
-                reader.grouping(&sections::GROUP, name, node)
-            }),
-            policies: policies
-                .into_iter()
-                .map(|policy| self.grouping(&sections::POLICY, policy.name, &policy.body))
-                .collect(),
-            workflows: self.each(fields.entries("workflows"), Self::workflow),
-            substitution_mappings: mappings.map(|entry| self.substitution_mappings(entry)),
-            functions: self.each(fields.entries("functions"), Self::function),
-            is_flawed: fields.is_flawed
-                || node
-                    .entries()
-                    .iter()
-                    .flat_map(|section| section.value.entries())
-                    .any(|entry| self.is_merge_directive(entry))
-                || fields
-                    .entries("groups")
-                    .iter()
-                    .any(|group| strays::defines_templates(&group.value)),
-        }
-    }
-
-    fn grouping(&mut self, section: &Section, name: Name, node: &Node) -> Grouping {
-        let fields = self.fields_without_strays(section, &name, node);
-        Grouping {
-            name,
-            body: node.clone(),
-            type_name: fields.name("type"),
-            assignments: self.assignments(&fields),
-            members: fields.names("members").or(fields.names("targets")).unwrap_or_default(),
-            triggers: self.each(fields.entries("triggers"), Self::trigger),
-        }
-    }
-}
-
-/// The entry that holds a value, whose keyname may be misspelt.
-pub(super) fn entry_of<'a>(map: &'a Node, value: &Node) -> Option<&'a Entry> {
-    map.entries().iter().find(|entry| entry.value.span() == value.span())
 }

@@ -2,192 +2,103 @@
 
 use tela_yaml::{Name, Node};
 
-use super::interface::Setting;
-use super::reader::{Reader, names};
 use super::{ArtifactDefinition, PropertyDefinition};
-use crate::diagnostic::{Diagnostic, Rule};
-use crate::grammar::sections;
 
+/// An entry under `workflows`.
 #[derive(Clone, Debug)]
 pub struct Workflow {
+    /// The name of the workflow.
     pub name: Name,
+    /// The definitions of its inputs.
     pub inputs: Vec<PropertyDefinition>,
+    /// Its outputs, each with the attribute that it is stored in.
     pub outputs: Vec<PropertyDefinition>,
-    /// The steps, and the preconditions of 1.x, which have a target too.
+    /// The steps, followed by the `preconditions` of 1.x, which have a target and a condition as a step does.
     pub steps: Vec<WorkflowStep>,
+    /// The 2.0 condition that must hold before the workflow runs.
     pub precondition: Option<Node>,
-    /// The artifacts that its implementation defines in place.
+    /// The artifacts that its implementation defines inline.
     pub artifacts: Vec<ArtifactDefinition>,
 }
 
+/// A step of a workflow, or a precondition of 1.x.
 #[derive(Clone, Debug)]
 pub struct WorkflowStep {
+    /// The name of the step. A precondition has none.
     pub name: Option<Name>,
-    /// A node template or a group.
+    /// The node template or group that the step acts on.
     pub target: Option<Name>,
+    /// A requirement of the target, if the step acts on that requirement's relationship.
     pub target_relationship: Option<Name>,
+    /// The node on which the operations run.
     pub operation_host: Option<Name>,
+    /// The `filter` of a step, or the `condition` of a precondition.
     pub filter: Option<Node>,
+    /// What the step does, in order.
     pub activities: Vec<Activity>,
+    /// The steps that follow if this one succeeds.
     pub on_success: Vec<Name>,
+    /// The steps that follow if this one fails.
     pub on_failure: Vec<Name>,
 }
 
+/// An entry under the `triggers` of a policy or a policy type.
 #[derive(Clone, Debug)]
 pub struct Trigger {
+    /// The name of the trigger.
     pub name: Name,
+    /// The YAML after the name.
     pub body: Node,
+    /// The event that the trigger waits for.
     pub event: Option<Name>,
     /// The node template or node type of a 1.x `target_filter`.
     pub target: Option<Name>,
+    /// What must hold for the trigger to fire.
     pub condition: Option<Node>,
+    /// The activities under `action`.
     pub activities: Vec<Activity>,
 }
 
+/// One thing that a step or a trigger does, such as `- call_operation: Standard.start`.
 #[derive(Clone, Debug)]
 pub struct Activity {
+    /// The keyname of the activity.
     pub kind: ActivityKind,
-    /// The workflow, state or operation.
+    /// The workflow, state or operation that the activity names.
     pub subject: Option<Name>,
+    /// The map of values for the inputs of that workflow or operation.
     pub inputs: Option<Node>,
 }
 
+/// The keyname of an [`Activity`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ActivityKind {
+    /// `delegate` runs one of the orchestrator's own workflows on the target.
     Delegate,
+    /// `set_state` sets the state of the target.
     SetState,
+    /// `call_operation` calls an operation of the target.
     CallOperation,
+    /// `inline` runs another workflow of the service.
     Inline,
 }
 
 impl WorkflowStep {
-    /// What it does, in a few words. The states that it sets are named only if it does nothing else.
+    /// What the step does, in a few words such as "create, start". States are named only if it does nothing else.
     pub fn summary(&self) -> String {
-        let does_more = self
-            .activities
-            .iter()
-            .any(|activity| activity.kind != ActivityKind::SetState);
-        let words = |activity: &Activity| {
+        let sets_state = |activity: &Activity| activity.kind == ActivityKind::SetState;
+        let only_sets_states = self.activities.iter().all(sets_state);
+
+        let describe = |activity: &Activity| {
             let subject = activity.subject.as_deref()?;
             match activity.kind {
                 ActivityKind::CallOperation => subject.rsplit('.').next().map(str::to_owned),
                 ActivityKind::Delegate => Some(subject.to_owned()),
                 ActivityKind::Inline => Some(format!("run {subject}")),
-                ActivityKind::SetState => (!does_more).then(|| format!("set {subject}")),
+                ActivityKind::SetState => only_sets_states.then(|| format!("set {subject}")),
             }
         };
-        self.activities
-            .iter()
-            .filter_map(words)
-            .collect::<Vec<String>>()
-            .join(", ")
-    }
-}
-
-impl Reader {
-    pub(super) fn workflow(&mut self, name: Name, node: &Node) -> Workflow {
-        let fields = self.fields(&sections::WORKFLOW, name.span(), node);
-        let mut steps = self.each(fields.entries("steps"), |reader, name, node| {
-            reader.step(Some(name), node)
-        });
-        steps.extend(fields.items("preconditions").iter().map(|node| self.step(None, node)));
-        let mut artifacts = Vec::new();
-        if let Some(implementation) = fields.node("implementation") {
-            artifacts = self.implementation(&name, implementation);
-            if let Some(steps) = node.entry("steps") {
-                let message = format!("`{name}` has an `implementation`, so it cannot also have `steps`");
-                let diagnostic = Diagnostic::error(Rule::InvalidDefinition, steps.key.span(), message);
-                self.report(
-                    diagnostic
-                        .related(implementation.span(), "the implementation is here")
-                        .tolerated_if(!self.version.is_2()),
-                );
-            }
-        }
-        Workflow {
-            name,
-            inputs: self.parameters(fields.entries("inputs"), Setting::Type),
-            outputs: self.outputs(fields.entries("outputs"), Setting::Type),
-            steps,
-            precondition: fields.value("precondition"),
-            artifacts,
-        }
-    }
-
-    fn step(&mut self, name: Option<Name>, node: &Node) -> WorkflowStep {
-        let fields = match &name {
-            Some(name) => self.fields(&sections::STEP, name.span(), node),
-            None => self.fields(&sections::PRECONDITION, node.span(), node),
-        };
-        // The earlier versions of one dialect have a step with one `activity` on a `node`.
-        let activities = fields.node("activities").or(fields.node("activity"));
-        let activities = activities.map_or(&[][..], |node| node.as_list().unwrap_or(std::slice::from_ref(node)));
-        WorkflowStep {
-            name,
-            target: fields.name("target").or(fields.name("node")),
-            target_relationship: fields.name("target_relationship"),
-            operation_host: fields.name("operation_host"),
-            filter: fields.value("filter").or(fields.value("condition")),
-            activities: self.activities(activities),
-            on_success: fields
-                .node("on_success")
-                .or(fields.node("on-success"))
-                .into_iter()
-                .flat_map(names)
-                .collect(),
-            on_failure: fields.node("on_failure").into_iter().flat_map(names).collect(),
-        }
-    }
-
-    pub(super) fn trigger(&mut self, name: Name, node: &Node) -> Trigger {
-        let fields = self.fields(&sections::TRIGGER, name.span(), node);
-        let filter = fields
-            .node("target_filter")
-            .map(|node| self.fields(&sections::EVENT_FILTER, name.span(), node));
-        // Before 1.3, an action was free-form.
-        let is_activity = |item: &&Node| item.as_map().is_some() || self.version.is_2();
-        let actions: Vec<Node> = fields.items("action").iter().filter(is_activity).cloned().collect();
-        Trigger {
-            body: node.clone(),
-            event: node.get("event").and_then(Node::name),
-            target: filter.and_then(|filter| filter.name("node")),
-            condition: fields.value("condition"),
-            activities: self.activities(&actions),
-            name,
-        }
-    }
-
-    fn activities(&mut self, items: &[Node]) -> Vec<Activity> {
-        let kinds = [
-            ("delegate", ActivityKind::Delegate, &sections::WORKFLOW_CALL, "workflow"),
-            (
-                "set_state",
-                ActivityKind::SetState,
-                &sections::WORKFLOW_CALL,
-                "workflow",
-            ),
-            (
-                "call_operation",
-                ActivityKind::CallOperation,
-                &sections::OPERATION_CALL,
-                "operation",
-            ),
-            ("inline", ActivityKind::Inline, &sections::WORKFLOW_CALL, "workflow"),
-        ];
-        let mut activities = Vec::new();
-        for (item, entry) in self.named_items(items, "an activity") {
-            let fields = self.fields(&sections::ACTIVITY, item.span(), item);
-            for (keyname, kind, section, subject) in kinds {
-                if let Some((node, owner)) = fields.node(keyname).zip(entry.key.name()) {
-                    let (subject, call) = self.short_or_fields(section, &owner, node, subject);
-                    activities.push(Activity {
-                        kind,
-                        subject,
-                        inputs: call.value("inputs"),
-                    });
-                }
-            }
-        }
-        activities
+        let descriptions: Vec<String> = self.activities.iter().filter_map(describe).collect();
+        descriptions.join(", ")
     }
 }

@@ -1,42 +1,69 @@
-//! What would mend a problem, in terms that the `edit` layer can carry out.
+//! The quick fix of a diagnostic, as data. `tela-rewrite` turns it into text edits.
 
 use tela_text::Span;
 
+/// A change that would remove a problem.
 #[derive(Clone, Debug, PartialEq, Eq)]
+// RENAME: SuggestedFix
 pub struct Remedy {
+    /// The text of the button or menu item, such as "Change to `port`".
     pub title: String,
-    /// Whether it keeps the meaning, as opposed to guessing at it.
+    /// Whether the fix keeps the meaning of the file. An unsafe fix guesses what the author meant.
     pub is_safe: bool,
+    /// What the fix does.
+    // RENAME: action
     pub repair: Repair,
 }
 
+/// What a [`SuggestedFix`] does to the file of its diagnostic.
 #[derive(Clone, Debug, PartialEq, Eq)]
+// RENAME: FixAction
 pub enum Repair {
-    /// Gives the scalar at the diagnostic's span a new text.
+    /// Replaces the text of the scalar at the diagnostic's span.
+    // RENAME: ReplaceScalar
     Respell(String),
-    /// Puts some YAML at some keys below an entry, which is given by its key or its value, or else below the root.
+    /// Writes a value into the file.
+    // RENAME: SetValue
     Set {
+        /// The entry at which `keys` start, given by the span of its key or its value. `None` is the root of the file.
         below: Option<Span>,
+        /// The keys that lead to the value.
         keys: Vec<String>,
+        /// The new value, as YAML text.
         yaml: String,
     },
-    /// Adds some YAML to the file's imports.
+    /// Adds an item, given as YAML text, to the file's `imports`.
+    // RENAME: AddImport
     Import(String),
-    /// Takes the mapping at a position through a new input or output.
+    /// Changes a substitution mapping so that its value passes through a new input or output. The number is the
+    /// position among the topology's mapping routes.
+    // RENAME: MapThroughParameter
     Reroute(usize),
-    /// Gives a requirement of a node another node as its target.
+    /// Adds a requirement assignment that makes one node depend on another.
+    // RENAME: AddDependency
     Depend {
+        /// The node template that gets the assignment.
         source: String,
+        /// The requirement to assign.
         requirement: String,
+        /// The node template that `source` will depend on.
         target: String,
     },
-    /// Has the operation input at the diagnostic's span read a property of a node, which reads the service's input.
-    ThroughProperty { node: String },
+    /// Changes the operation input at the diagnostic's span to read a property, which in turn reads the service's
+    /// input.
+    // RENAME: ReadThroughProperty
+    ThroughProperty {
+        /// The node template that has the property.
+        node: String,
+    },
     /// Moves the section whose key is at the diagnostic's span from a template to the service.
+    // RENAME: MoveToService
     Hoist,
 }
 
 impl Remedy {
+    /// A fix that replaces the scalar at the diagnostic's span by `word`.
+    // RENAME: replace_scalar
     pub fn respell(word: &str, is_safe: bool) -> Self {
         Self {
             title: format!("Change to `{word}`"),
@@ -45,6 +72,8 @@ impl Remedy {
         }
     }
 
+    /// An unsafe fix that writes a value. See [`FixAction::SetValue`] for the arguments.
+    // RENAME: set_value
     pub fn set(title: String, below: Option<Span>, keys: &[&str], yaml: String) -> Self {
         Self {
             title,
@@ -55,5 +84,10 @@ impl Remedy {
                 yaml,
             },
         }
+    }
+
+    /// Marks the fix as one that keeps the meaning.
+    pub(crate) fn safe(self) -> Self {
+        Self { is_safe: true, ..self }
     }
 }

@@ -1,29 +1,41 @@
-//! What is wrong, where, and what to do about it.
+//! Diagnostics: what is wrong, where it is, and what to do about it.
+//!
+//! A [`Diagnostic`] names the [`Rule`] that is broken (`rule`). It may also carry a [`Topic`] that identifies what it
+//! is about (`topic`) and a [`SuggestedFix`] (`fix`). `suggest` finds the words for "did you mean".
 
 mod fix;
 mod rule;
 mod suggest;
 mod topic;
 
-pub use fix::{Remedy, Repair};
-pub use rule::Rule;
-pub use suggest::{closest, listed};
 use tela_text::{Severity, Span};
 use tela_yaml::{YamlError, YamlErrorKind};
-pub use topic::{DiagnosticId, Missing, Topic};
 
+pub use self::fix::{Remedy, Repair};
+pub use self::rule::Rule;
+pub use self::suggest::{closest, listed};
+pub use self::topic::{DiagnosticId, Missing, Topic};
 use crate::grammar::Language;
 
+/// One problem at one place in a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
+    /// The rule that is broken.
     pub rule: Rule,
+    /// Whether this is an error or a warning.
     pub severity: Severity,
+    /// The narrowest text that is at fault.
     pub span: Span,
-    /// What it is about, where the span does not tell.
+    /// What the diagnostic is about, if the span does not tell.
     pub topic: Option<Topic>,
+    /// What is wrong, in lower case and without a full stop.
     pub message: String,
+    /// What the user can do about the problem.
     pub help: Option<String>,
+    /// Other places that explain the problem, each with a label.
     pub related: Vec<(Span, String)>,
+    /// The change that would remove the problem.
+    // RENAME: fix
     pub remedy: Option<Remedy>,
 }
 
@@ -46,6 +58,7 @@ impl From<YamlError> for Diagnostic {
 }
 
 impl Diagnostic {
+    /// An error with no help, topic or fix.
     pub fn error(rule: Rule, span: Span, message: impl Into<String>) -> Self {
         Self {
             rule,
@@ -59,16 +72,19 @@ impl Diagnostic {
         }
     }
 
+    /// A warning with no help, topic or fix.
     pub fn warning(rule: Rule, span: Span, message: impl Into<String>) -> Self {
         Self::error(rule, span, message).tolerated_if(true)
     }
 
-    /// Lowers an error to a warning if the tools for a language are [lenient](Language::is_lenient).
+    /// Lowers an error to a warning if the tools for `language` are [lenient](Language::is_lenient).
+    // RENAME: warning_if_lenient
     pub fn tolerated_in(self, language: &Language) -> Self {
         self.tolerated_if(language.is_lenient)
     }
 
-    /// Lowers an error to a warning.
+    /// Lowers an error to a warning if `tolerated` is true.
+    // RENAME: warning_if
     pub fn tolerated_if(mut self, tolerated: bool) -> Self {
         if tolerated {
             self.severity = Severity::Warning;
@@ -76,13 +92,13 @@ impl Diagnostic {
         self
     }
 
-    /// Says what it is about.
+    /// Sets the topic.
     pub fn about(mut self, topic: Topic) -> Self {
         self.topic = Some(topic);
         self
     }
 
-    /// What tells it from the other diagnostics of its service.
+    /// The value that identifies this diagnostic among those of its service.
     pub fn id(&self) -> DiagnosticId {
         DiagnosticId {
             rule: self.rule,
@@ -91,22 +107,26 @@ impl Diagnostic {
         }
     }
 
+    /// Sets the help text.
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.help = Some(help.into());
         self
     }
 
+    /// Adds another place that explains the problem.
     pub fn related(mut self, span: Span, label: impl Into<String>) -> Self {
         self.related.push((span, label.into()));
         self
     }
 
+    /// Sets the fix, or removes it if given `None`.
+    // RENAME: with_fix
     pub fn remedy(mut self, remedy: impl Into<Option<Remedy>>) -> Self {
         self.remedy = remedy.into();
         self
     }
 
-    /// Asks "did you mean" if a word was found. This takes the place of any help given before.
+    /// If there is a `word`, asks "did you mean" and offers it as a fix. This replaces any earlier help and fix.
     pub fn suggest(self, word: Option<&str>) -> Self {
         match word {
             Some(word) => self
@@ -116,11 +136,15 @@ impl Diagnostic {
         }
     }
 
-    /// Suggests the choice that is closest to what was written, or else lists the choices.
+    /// Suggests the choice that is closest to what was `written`. If none is close, lists the choices.
+    // RENAME: suggest_among
     pub fn choices<'a>(self, written: &str, choices: impl IntoIterator<Item = &'a str> + Clone) -> Self {
-        match (closest(written, choices.clone()), listed(choices)) {
-            (None, Some(list)) => self.help(format!("expected {list}")),
-            (word, _) => self.suggest(word),
+        if let Some(word) = closest(written, choices.clone()) {
+            self.suggest(Some(word))
+        } else if let Some(list) = listed(choices) {
+            self.help(format!("expected {list}"))
+        } else {
+            self
         }
     }
 }

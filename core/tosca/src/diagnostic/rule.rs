@@ -1,22 +1,28 @@
-//! The rules, whose ids are part of the stable interface.
+//! The rules that diagnostics report. Their ids are a stable interface.
+//!
+//! The comment of each rule is also its entry in `docs/rules.md`, so it is written for users. The test at the end of
+//! this file regenerates that page.
 
 macro_rules! rules {
     ($($(#[doc = $doc:literal])+ $rule:ident = $id:literal,)+) => {
+        /// A kind of problem. The links in the descriptions lead to pages of Tela's manual, in `docs/`.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         pub enum Rule {
             $($(#[doc = $doc])+ $rule,)+
         }
 
         impl Rule {
+            /// Every rule, in the order of the manual.
             pub const ALL: &[Self] = &[$(Self::$rule,)+];
 
+            /// The name that users see and write in `tela.yaml`, such as `unknown-type`.
             pub fn id(self) -> &'static str {
                 match self {
                     $(Self::$rule => $id,)+
                 }
             }
 
-            /// Each id with its comment, which is its text in the manual.
+            /// The id and the comment of each rule.
             #[cfg(test)]
             const MANUAL: &[(&str, &str)] = &[$(($id, concat!($($doc),+)),)+];
         }
@@ -24,11 +30,14 @@ macro_rules! rules {
 }
 
 impl Rule {
+    /// The rule that has this [id](Self::id), if any.
+    // RENAME: from_id
     pub fn with_id(id: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|rule| rule.id() == id)
     }
 
-    /// Whether the settings can give it another level. Those that cannot be changed tell what was not read.
+    /// Whether `tela.yaml` can change the rule's level or turn it off. The rules that report something Tela could not
+    /// read cannot be changed.
     pub fn is_adjustable(self) -> bool {
         !matches!(
             self,
@@ -40,68 +49,71 @@ impl Rule {
 rules! {
     /// The file is not well-formed YAML, or holds more than one document.
     YamlSyntax = "yaml-syntax",
-    /// A [merge](merging.md) has left its markers round two versions of some lines.
+    /// The file still has the markers that a [merge](merging.md) put around two versions of some lines.
     MergeConflict = "merge-conflict",
-    /// A map has the same key twice. The first one counts.
+    /// A map has the same key twice. Tela reads only the first entry.
     DuplicateKey = "duplicate-key",
-    /// The file is past one of Tela's [limits](formats.md#limits).
+    /// The file exceeds one of Tela's [limits](formats.md#limits).
     Limit = "limit",
-    /// `tosca_definitions_version` is missing or names no TOSCA that Tela reads. A [dialect's](dialects.md) own
-    /// version is a warning, and so is a version that does not come first, except in 1.0 and 2.0.
+    /// `tosca_definitions_version` is missing, or names a version that Tela does not read. A version name that belongs
+    /// to a [dialect](dialects.md) is a warning. The keyname must also come first in the file: any other place is an
+    /// error in 1.0 and 2.0, and a warning in the other versions.
     ToscaVersion = "tosca-version",
     /// A keyname does not exist in this place, or not in this version of TOSCA.
     UnknownKeyname = "unknown-keyname",
-    /// A mandatory keyname is left out.
+    /// A mandatory keyname is missing.
     MissingKeyname = "missing-keyname",
-    /// A keyname holds the wrong kind of YAML, such as a map where a list belongs.
+    /// The value of a keyname is the wrong kind of YAML, such as a map where a list is expected.
     WrongShape = "wrong-shape",
-    /// A file departs from its grammar in a way that deployed tools accept. Always a warning.
+    /// The file does not follow the specification's grammar, but deployment tools accept it. Always a warning.
     LooseGrammar = "loose-grammar",
-    /// An archive is damaged or has a path that leaves it, or a package does not say which file is its service.
+    /// An archive is damaged or contains a path that leads outside it, or a package does not say which file is its
+    /// service.
     Package = "package",
-    /// [`tela.yaml`](formats.md#the-settings-file) has a mistake. A key that this release does not apply, and a path
-    /// with no profiles, are warnings.
+    /// [`tela.yaml`](formats.md#the-settings-file) has a mistake. It is only a warning if a key is not applied by this
+    /// release, or if a path under `profiles` has no profiles.
     Settings = "settings",
-    /// An imported file or profile is not in the project. Names that it might define are not reported. What
-    /// lies on a server is a warning, since Tela fetches nothing unasked: an import by URL or by an archive's name, a
-    /// parent, or a type that comes with a [dialect](dialects.md).
+    /// An imported file or profile is not in the project. Names that it might define are then not reported as unknown.
+    /// Tela downloads nothing unless asked, so it is only a warning if the missing thing is on a server: an import by
+    /// URL or by an archive's name, a parent service, or a type that comes with a [dialect](dialects.md).
     MissingImport = "missing-import",
     /// A [library](dialects.md#libraries) has problems in parts that the service does not rely on. Always a warning.
     Library = "library",
-    /// The file of an artifact is missing. Always a warning. The page cannot know this of files that were opened
-    /// without their folder. A name that may be that of a role or an image in a registry is not reported.
+    /// The file of an artifact is missing. Always a warning. The designer cannot check this for files that were opened
+    /// without their folder. A name that could be a role or an image in a registry is not reported.
     MissingArtifact = "missing-artifact",
     /// An import or an artifact names a repository that is not defined.
     UnknownRepository = "unknown-repository",
-    /// Two definitions in one namespace have the same name. It is a warning in 1.x, and where a file's own type hides
-    /// an imported or a normative one. The nearer definition counts.
+    /// Two definitions in one namespace have the same name, and Tela uses the nearer one. It is only a warning in 1.x,
+    /// or if a file's own type hides an imported or a normative type.
     NameClash = "name-clash",
     /// No type of this name and kind is in scope.
     UnknownType = "unknown-type",
-    /// A type derives from itself.
+    /// A type derives from itself, directly or through other types.
     DerivationCycle = "derivation-cycle",
     /// A derived type changes an inherited definition instead of narrowing it.
     InvalidRefinement = "invalid-refinement",
-    /// A definition breaks a rule of its kind: a scalar type has no unit of size one, a string has properties, the
-    /// keys of a map are not strings, and the like.
+    /// A definition breaks a rule for its kind. For example, a scalar type has no unit with the multiplier 1, a string
+    /// type has properties, or the keys of a map are not strings.
     InvalidDefinition = "invalid-definition",
-    /// An operation of an interface type has an implementation, which only a node or relationship can give it.
+    /// An operation of an interface type has an implementation. Only a node or a relationship can implement an
+    /// operation.
     ImplementationInInterfaceType = "implementation-in-interface-type",
-    /// A constraint has an unknown operator, or an operand that does not suit its operator or its type. A
-    /// [pattern](tosca.md#patterns) that cannot be read or applied has this rule too.
+    /// A constraint has an unknown operator, or an operand that does not suit the operator or the value's type. This
+    /// rule also reports a [pattern](tosca.md#patterns) that cannot be read or applied.
     InvalidConstraint = "invalid-constraint",
-    /// A template copies itself, or one that is a copy.
+    /// The `copy` of a template names the template itself, or a template that has `copy` too.
     InvalidCopy = "invalid-copy",
-    /// A directive is none of those that TOSCA defines. Always a warning.
+    /// TOSCA does not define this directive. Always a warning.
     UnknownDirective = "unknown-directive",
-    /// A name refers to no node template, relationship template, group, workflow or workflow step of the service.
+    /// The service has no node template, relationship template, group, workflow or workflow step of this name.
     UnknownTemplate = "unknown-template",
-    /// A name refers to no input of the service.
+    /// The service has no input of this name.
     UnknownInput = "unknown-input",
-    /// The file that `--inputs` names has no value for a required input that has no default. It is a warning, since a
-    /// processor may take values from elsewhere too.
+    /// The file given to `--inputs` has no value for a required input that has no default. It is a warning, because a
+    /// processor may get the value from somewhere else.
     MissingInput = "missing-input",
-    /// A name refers to no output of the service.
+    /// The service has no output of this name.
     UnknownOutput = "unknown-output",
     /// The type has no property of this name.
     UnknownProperty = "unknown-property",
@@ -111,97 +123,105 @@ rules! {
     UnknownCapability = "unknown-capability",
     /// The node type has no requirement of this name.
     UnknownRequirement = "unknown-requirement",
-    /// The type has no interface of this name, or the interface has no such operation or notification. In a trigger it
-    /// is a warning.
+    /// The type has no interface of this name, or the interface has no such operation or notification. It is only a
+    /// warning in a trigger.
     UnknownOperation = "unknown-operation",
-    /// The node has no artifact of this name. For an implementation, which may also be a file, it is a warning.
+    /// The node has no artifact of this name. It is only a warning in an implementation, where the name may also be a
+    /// file.
     UnknownArtifact = "unknown-artifact",
-    /// A function is neither built in nor defined. That is a warning, since a processor may supply it, except for
-    /// a constraint of 1.x used as a validation clause.
+    /// A function is neither built in nor defined. It is a warning, because a processor may supply the function. It is
+    /// an error if a 1.x constraint is used as a validation clause.
     UnknownFunction = "unknown-function",
     /// A required property has no value and no default.
     MissingProperty = "missing-property",
-    /// A value is not of the type that its definition asks for.
+    /// A value does not have the type that its definition requires.
     ValueType = "value-type",
-    /// A value breaks a constraint or a validation clause. It is a warning if the value comes from the default of an
-    /// input, and where a keyname such as `status` has none of the words that it takes.
+    /// A value breaks a constraint or a validation clause. It is only a warning if the value comes from the default of
+    /// an input, or if a keyname such as `status` has a word that it does not allow.
     ValueConstraint = "value-constraint",
-    /// A property or an input whose type fixes its value is given another, or an output is mapped a second time.
+    /// A property or an input is assigned although its type fixes its value, or an output is mapped a second time.
     FixedValue = "fixed-value",
     /// A value depends on itself through functions.
     ValueCycle = "value-cycle",
-    /// A node has more or fewer assignments of a requirement than its type allows. Having none is no error, since
-    /// the targets are then found at deployment. In 1.x, a capability may also have more relationships than it allows.
+    /// A node assigns a requirement more or fewer times than its type allows. No assignment at all is not an error,
+    /// because the targets are then found at deployment. In 1.x, this rule also reports a capability that has more
+    /// relationships than it allows.
     RequirementCount = "requirement-count",
-    /// An allocation is not of an amount that the target capability has, or allocations exceed that amount.
+    /// An allocation names something that is not an amount of the target capability, or the allocations add up to more
+    /// than that amount.
     Allocation = "allocation",
-    /// The target that a requirement names does not pass its node filter, or a 2.0 template has a filter and is not selected.
+    /// The target of a requirement does not pass the requirement's node filter, or a 2.0 node template has a filter but
+    /// no `select` directive.
     NodeFilter = "node-filter",
-    /// A group's member or a policy's target is of a type that the group type or policy type does not list.
+    /// A group's member or a policy's target has a type that the group type or policy type does not allow.
     MemberType = "member-type",
-    /// An activity calls an operation or a workflow without an input that it requires, or with one that it does not define.
+    /// An activity calls an operation or a workflow without a required input, or with an input that is not defined.
     OperationInputs = "operation-inputs",
-    /// A workflow step can never run: it waits for itself, or for one step both to succeed and to fail. A step waits for
-    /// all that name it under `on_success`. Always a warning.
+    /// A workflow step can never run, because it waits for itself, or needs another step both to succeed and to fail. A
+    /// step waits for every step that names it under `on_success`. Always a warning.
     UnreachableStep = "unreachable-step",
-    /// The target of a requirement is of the wrong type, lacks the capability, or does not accept the source.
+    /// The target of a requirement has the wrong type, lacks the capability, or does not accept the source node.
     RequirementMismatch = "requirement-mismatch",
-    /// The arguments of a function are too few, too many or of the wrong type, its path is malformed, or it stands
-    /// where it means nothing.
+    /// A function has too few or too many arguments, an argument of the wrong type or a malformed path, or it is used
+    /// in a place where it has no meaning.
     FunctionArguments = "function-arguments",
-    /// A property or an operation input reads an attribute of a node that is not certain to have started by then. The
-    /// message says whether it can never work or is a race, which the fix settles with a dependency. Always a warning;
-    /// see [when attributes exist](tosca.md#when-attributes-exist).
+    /// A property or an operation input reads an attribute of a node that may not have started yet. The message says
+    /// whether the read can never work or is a race. For a race, the fix adds a dependency. Always a warning; see [when
+    /// attributes exist](tosca.md#when-attributes-exist).
     AttributeReadTooEarly = "attribute-read-too-early",
-    /// A filter reads an attribute of a node of this service, though nodes are selected before anything runs. Always a
+    /// A filter reads an attribute of a node of this service, but nodes are selected before any of them runs. Always a
     /// warning.
     AttributeInNodeFilter = "attribute-in-node-filter",
-    /// A filter reads through a requirement or a selectable node that is itself still to be chosen. Always a warning.
+    /// A filter reads a value from a node that has not been chosen yet: the target of an open requirement, or a
+    /// selectable node. Always a warning.
     FilterReadsUnresolvedNode = "filter-reads-unresolved-node",
-    /// A default in a data type reads `SELF`, which a data type does not have. It is a warning, and the default is
-    /// checked at each template that takes it.
+    /// A default in a data type reads `SELF`, which has no meaning in a data type. It is a warning, and the default is
+    /// checked in each template that uses it.
     SelfInDataType = "self-in-data-type",
-    /// Style, under `--strict`: a property reads an attribute, so its value is not known before deployment.
+    /// Style rule, with `--strict`: a property reads an attribute, so its value is not known before deployment.
     AttributeInProperty = "attribute-in-property",
-    /// Style, under `--strict`: a template reads another by its name. The fix writes the path from `SELF`, where there is
-    /// one.
+    /// Style rule, with `--strict`: a template refers to another template by its name. If a path from `SELF` leads
+    /// there, the fix writes that path.
     ReferenceByName = "reference-by-name",
-    /// Style, under `--strict`: an operation reads an input of the service. The fix routes it through a property.
+    /// Style rule, with `--strict`: an operation reads an input of the service directly. The fix passes the value
+    /// through a property.
     InputInOperation = "input-in-operation",
-    /// `policies` is written on a node or a group, or `node_templates` or `groups` inside a group. No version of TOSCA
-    /// has these. The fix moves them to the service, with `targets` or `members`.
+    /// A node or a group contains `policies`, or a group contains `node_templates` or `groups`. No version of TOSCA
+    /// allows that. The fix moves them to the service, and links them with `targets` or `members`.
     PolicyOnNode = "policy-on-node",
     /// Two policies of one type give a node different values for one property. Always a warning.
     PolicyOverlap = "policy-overlap",
-    /// A policy has `targets`, but the list is empty or names only groups with no node in them. Always a warning.
+    /// A policy has `targets`, but the list is empty or names only groups that contain no node. Always a warning.
     PolicyReachesNothing = "policy-reaches-nothing",
-    /// A group contains itself, directly or not.
+    /// A group contains itself, directly or through other groups.
     MembershipCycle = "membership-cycle",
-    /// The event of a trigger is no notification of any of its targets. Always a warning, since a processor may raise
-    /// events of its own.
+    /// The event of a trigger is not a notification of any of the policy's targets. Always a warning, because a
+    /// processor may raise events of its own.
     UnknownEvent = "unknown-event",
-    /// Nodes depend on each other, so none of them can be deployed first. It is a warning unless each relationship is a
-    /// `HostedOn` or a `DependsOn`, and is not reported of other relationships where a `deploy` workflow gives the order.
+    /// Nodes depend on each other, so none of them can be deployed first. It is an error if every relationship in the
+    /// cycle is a `HostedOn` or a `DependsOn`. Any other cycle is a warning, and is not reported if a `deploy` workflow
+    /// gives the order.
     DependencyCycle = "dependency-cycle",
-    /// A substitution mapping joins two things whose types do not fit: a property and an input, an attribute and an
-    /// output, two capabilities, or two requirements. It is a warning in 1.x, and for requirements.
+    /// A substitution mapping joins two things whose types do not match: a property and an input, an attribute and an
+    /// output, two capabilities, or two requirements. It is only a warning in 1.x, and for requirements.
     MappingMismatch = "mapping-mismatch",
-    /// An implementation has a required input with no default, and no property is mapped to it. It is a warning in 1.x,
-    /// where a property also feeds the input of its name.
+    /// A service with substitution mappings has a required input with no default, and no property is mapped to that
+    /// input. It is only a warning in 1.x, where a property also supplies the input of the same name.
     UnmappedInput = "unmapped-input",
-    /// A property is mapped straight to that of an inner node, which then has two values. That is legal up to 1.2, a
-    /// warning in 1.3, and an error in 2.0. The fix routes the value through a new input.
+    /// A property is mapped directly to a property of a node in the service, which then has two values. That is legal
+    /// up to 1.2, a warning in 1.3, and an error in 2.0. The fix passes the value through a new input.
     PropertyMappedToNode = "property-mapped-to-node",
-    /// The same for an attribute. The fix routes it through a new output.
+    /// An attribute is mapped directly to an attribute of a node in the service. That is legal up to 1.2, a warning in
+    /// 1.3, and an error in 2.0. The fix passes the value through a new output.
     AttributeMappedToNode = "attribute-mapped-to-node",
-    /// A requirement is mapped to one that has its target already, or to a node that is not selectable. It is a warning
-    /// in 1.x.
+    /// A requirement is mapped to a requirement that already has a target, or to a node that is not selectable. It is
+    /// only a warning in 1.x.
     MappingNotDangling = "mapping-not-dangling",
-    /// The mappings of a requirement count on more assignments than a node is sure to have, or is allowed. Always a
-    /// warning.
+    /// The mappings of a requirement need more assignments than the substituted node is sure to have, or is allowed to
+    /// have. Always a warning.
     MappingCount = "mapping-count",
-    /// Every implementation of an abstract node leads to abstract nodes again, without end. It is a warning, since a
-    /// processor may know of other implementations.
+    /// Every implementation of an abstract node contains abstract nodes again, so substitution never ends. It is a
+    /// warning, because a processor may know other implementations.
     EndlessSubstitution = "endless-substitution",
 }
 
@@ -211,13 +231,14 @@ mod tests {
 
     use super::Rule;
 
-    const HEAD: &str = "\
+    const INTRODUCTION: &str = "\
 # Rules
 
-Each problem names one of these rules. An **error** means that neither the specification nor the tools of the file's
-[dialect](dialects.md) allow it. A **warning** means that it is likely a mistake, or that only those tools allow it.
+Every problem that Tela reports names one of these rules. An **error** is something that neither the specification nor
+the tools of the file's [dialect](dialects.md) allow. A **warning** is something that is probably a mistake, or that only
+those tools allow.
 
-This page is generated from `core/src/diagnostic/rule.rs`: run `TELA_BLESS=1 cargo test -p tela-core manual`.
+This page is generated from `core/tosca/src/diagnostic/rule.rs`: run `TELA_BLESS=1 cargo test -p tela-tosca --lib manual`.
 
 | Rule | Meaning |
 |---|---|
@@ -225,7 +246,7 @@ This page is generated from `core/src/diagnostic/rule.rs`: run `TELA_BLESS=1 car
 
     #[test]
     fn the_manual_is_current() {
-        let mut page = HEAD.to_owned();
+        let mut page = INTRODUCTION.to_owned();
         for (id, text) in Rule::MANUAL {
             writeln!(page, "| `{id}` |{text} |").unwrap();
         }

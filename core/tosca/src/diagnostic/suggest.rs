@@ -1,52 +1,64 @@
-//! Finding the word that the user meant.
+//! Finds the word that the user probably meant, and lists the words that would be valid.
 
-/// No name this long is a slip of the finger, and comparing it would take quadratic time.
-const LONGEST_WORD: usize = 200;
+/// A longer name is unlikely to be a typo, and the edit distance takes quadratic time.
+const MAX_WORD_LENGTH: usize = 200;
+
+const MAX_LISTED_WORDS: usize = 8;
 
 /// The candidate that `written` is most likely a misspelling of.
 ///
 /// A name also matches with its qualifiers left out or added: `Compute` finds `simple:Compute`.
 pub fn closest<'a>(written: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    if written.len() > LONGEST_WORD {
+    if written.len() > MAX_WORD_LENGTH {
         return None;
     }
-    let lower = written.to_lowercase();
-    let allowed = (last_part(&lower).chars().count() / 3).clamp(1, 3);
-    let distance = |a: &str, b: &str| {
-        (a.chars().count().abs_diff(b.chars().count()) <= allowed)
-            .then(|| strsim::osa_distance(a, b))
-            .filter(|&edits| edits <= allowed)
-    };
+    let lowercase = written.to_lowercase();
+    let max_edits = (unqualified(&lowercase).chars().count() / 3).clamp(1, 3);
+
+    // Dropping the qualifiers costs one edit, and loses a tie against a match of the whole name.
     let rank = |candidate: &str| {
-        let other = candidate.to_lowercase();
-        let whole = distance(&lower, &other).map(|edits| (edits, false));
-        let part = distance(last_part(&lower), last_part(&other)).map(|edits| (edits + 1, true));
-        whole.into_iter().chain(part).min()
+        let candidate = candidate.to_lowercase();
+        let whole_name = edit_distance(&lowercase, &candidate, max_edits);
+        let last_part = edit_distance(unqualified(&lowercase), unqualified(&candidate), max_edits);
+        let ranks = [
+            whole_name.map(|edits| (edits, 0)),
+            last_part.map(|edits| (edits + 1, 1)),
+        ];
+        ranks.into_iter().flatten().min()
     };
-    let others = candidates
+
+    candidates
         .into_iter()
-        .filter(|&candidate| candidate != written && candidate.len() <= LONGEST_WORD);
-    others
-        .filter_map(|word| Some((rank(word)?, word)))
+        .filter(|&candidate| candidate != written && candidate.len() <= MAX_WORD_LENGTH)
+        .filter_map(|candidate| Some((rank(candidate)?, candidate)))
         .min_by_key(|&(rank, _)| rank)
-        .map(|(_, word)| word)
+        .map(|(_, candidate)| candidate)
 }
 
-fn last_part(name: &str) -> &str {
+/// The number of edits between two words, or `None` if it exceeds `max_edits`.
+fn edit_distance(a: &str, b: &str, max_edits: usize) -> Option<usize> {
+    if a.chars().count().abs_diff(b.chars().count()) > max_edits {
+        return None;
+    }
+    Some(strsim::osa_distance(a, b)).filter(|&edits| edits <= max_edits)
+}
+
+/// The part of a name after its last colon or dot.
+fn unqualified(name: &str) -> &str {
     name.rsplit([':', '.']).next().unwrap_or(name)
 }
 
-/// The words as "`a`, `b` or `c`", if there are some and they are few enough to read.
+/// Formats words as "`a`, `b` or `c`". Returns `None` if there are no words, or too many to read.
+// RENAME: list_alternatives
 pub fn listed<'a>(words: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    const MOST: usize = 8;
     let quoted: Vec<String> = words
         .into_iter()
-        .take(MOST + 1)
+        .take(MAX_LISTED_WORDS + 1)
         .map(|word| format!("`{word}`"))
         .collect();
     match quoted.as_slice() {
         [only] => Some(only.clone()),
-        [first @ .., last] if quoted.len() <= MOST => Some(format!("{} or {last}", first.join(", "))),
+        [first @ .., last] if quoted.len() <= MAX_LISTED_WORDS => Some(format!("{} or {last}", first.join(", "))),
         _ => None,
     }
 }
@@ -56,7 +68,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn finds_slips_and_missing_qualifiers_but_not_other_words() {
+    fn finds_typos_and_missing_qualifiers_but_not_unrelated_words() {
         let words = ["properties", "simple:Compute", "port"];
         assert_eq!(closest("propreties", words), Some("properties"));
         assert_eq!(closest("PORT", words), Some("port"));
@@ -65,7 +77,7 @@ mod tests {
     }
 
     #[test]
-    fn lists_few_words() {
+    fn lists_words_unless_there_are_none_or_too_many() {
         assert_eq!(listed(["a", "b", "c"]).as_deref(), Some("`a`, `b` or `c`"));
         assert_eq!(listed([]), None);
         assert_eq!(listed(["a"; 9]), None);

@@ -5,37 +5,39 @@ use tela_text::Span;
 
 use super::Rule;
 
-/// The thing that a diagnostic is about, where its span does not tell. That is so for what is missing: the span is
-/// then the name of the owner, which several diagnostics may share.
+/// The thing that a diagnostic is about, for the cases in which its span does not tell.
+///
+/// Something that is missing has no span. Its diagnostic points at the name of the owner, so two missing properties of
+/// one node differ only in their topics.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Topic {
     /// A keyname that a section lacks.
     Keyname(String),
     /// A property that has no value.
     Property {
-        /// The capability that has the property, unless the template itself has it.
+        /// The capability that has the property. It is `None` for a property of the template itself.
         capability: Option<String>,
         /// The name of the property.
         name: String,
     },
-    /// A node template that is affected.
+    /// The name of a node template that the problem affects.
     Node(String),
-    /// An attribute that is read.
+    /// A call of `get_attribute`.
     AttributeRead {
-        /// The node that reads.
+        /// The node template that contains the call.
         reader: String,
-        /// The operation that reads, if any.
+        /// The operation whose input contains the call, if any.
         operation: Option<String>,
         /// The node that has the attribute.
         node: String,
         /// The name of the attribute.
         attribute: String,
     },
-    /// An import that the project lacks.
+    /// An import that cannot be found.
     Import(Missing),
 }
 
-/// What tells one diagnostic of a service from all the others.
+/// Identifies a diagnostic among all those of its service.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct DiagnosticId {
     pub(super) rule: Rule,
@@ -43,15 +45,16 @@ pub struct DiagnosticId {
     pub(super) topic: Option<Topic>,
 }
 
-/// Something that a file imports and the project lacks.
+/// Something that a file imports and that is not in the project.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+// RENAME: MissingImport
 pub enum Missing {
     /// A file, with the path that it should have in the project.
     File(String),
-    /// A profile, by name. Any file that declares it will do.
+    /// A profile, by name. Any file that declares this profile satisfies the import.
     Profile(String),
-    /// A file on the network. The file of the project whose path ends most like it stands in for it.
+    /// A file on the network. The project file whose path shares the longest ending with the URL satisfies the import.
     Url(String),
-    /// An archive, as `name:version`. Any file with that `template_name` will do.
+    /// An archive, as `name:version`. Any file with that `template_name` satisfies the import.
     Archive(String),
 }

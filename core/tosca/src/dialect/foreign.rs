@@ -1,10 +1,10 @@
-//! Languages that look like TOSCA, or stand in for it, and that Tela does not read.
+//! Recognises languages that look like TOSCA or are used in its place, so that Tela can say that it does not read them.
 
 use tela_yaml::Node;
 
 use crate::grammar::VERSION;
 
-/// The beginning of a value of `tosca_definitions_version`, and what a file with it is.
+/// Prefixes of `tosca_definitions_version`, each with a description of a file that has it.
 const BY_VERSION: [(&str, &str); 4] = [
     ("cloudify_dsl_", "a Cloudify blueprint"),
     ("tosca_variability_", "a Variability4TOSCA model for OpenTOSCA Vintner"),
@@ -12,13 +12,13 @@ const BY_VERSION: [(&str, &str); 4] = [
     ("huaweicloud_tosca_version_", "a template for Huawei Cloud's AOS"),
 ];
 
-/// A key at the root of a file that has no `tosca_definitions_version`, and what a file with it is.
+/// Root keys of files that have no `tosca_definitions_version`, each with a description of such a file.
 const BY_KEY: [(&str, &str); 2] = [
     ("heat_template_version", "an OpenStack Heat template"),
     ("AWSTemplateFormatVersion", "a CloudFormation template"),
 ];
 
-/// What a file is, such as "a Cloudify blueprint", with the text that shows it.
+/// Describes a file in another language, as in "a Cloudify blueprint", and returns the node that reveals it.
 pub(crate) fn foreign_language(root: &Node) -> Option<(&'static str, &Node)> {
     let Some(version) = root.get(VERSION) else {
         return BY_KEY
@@ -26,8 +26,6 @@ pub(crate) fn foreign_language(root: &Node) -> Option<(&'static str, &Node)> {
             .find_map(|(key, language)| Some((language, &root.entry(key)?.key)));
     };
     let name = version.text()?;
-    let (_, language) = BY_VERSION
-        .into_iter()
-        .find(|(beginning, _)| name.starts_with(beginning))?;
+    let (_, language) = BY_VERSION.into_iter().find(|(prefix, _)| name.starts_with(prefix))?;
     Some((language, version))
 }

@@ -1,21 +1,22 @@
-//! The rules that the tools of a dialect do not enforce, and where.
+//! The rules that the tools of a dialect do not enforce, and in which sections.
 
 use crate::diagnostic::Rule;
 use crate::grammar::Section;
 
-/// What becomes of a breach of the specification that the tools let pass.
+/// How to report a breach of the specification that the tools accept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Treatment {
-    /// The tools do not notice it. It may still be a mistake, so it is a warning.
+    /// The tools do not notice the breach. It may still be a mistake, so it is a warning.
     Overlooked,
-    /// It is how the dialect is meant to be written, so it is not reported.
+    /// The dialect is meant to be written this way, so nothing is reported.
     Intended,
 }
 
+/// Some rules that a dialect does not enforce within some sections.
 #[derive(Debug)]
-pub struct Leniency {
+pub(super) struct Leniency {
     rules: &'static [Rule],
-    /// It holds at any depth inside one of these.
+    /// The leniency applies at any depth inside any of these sections.
     sections: &'static [&'static Section],
     pub treatment: Treatment,
 }
@@ -37,6 +38,7 @@ impl Leniency {
         }
     }
 
+    /// Whether the leniency applies to a breach of `rule` that is nested inside `sections`.
     pub(super) fn covers(&self, rule: Rule, sections: &[&Section]) -> bool {
         self.rules.contains(&rule) && self.sections.iter().any(|section| sections.contains(section))
     }

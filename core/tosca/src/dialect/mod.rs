@@ -1,72 +1,83 @@
-//! How the tools of each ecosystem read TOSCA 1.x, as data. The other layers ask a record, and never name a tool.
+//! How the tools of each ecosystem read TOSCA 1.x, as data. Other code asks a [`Dialect`], and never names a tool.
+//!
+//! `records` has the record of each dialect. A record lists the signs by which its files are recognised (`sign`), the
+//! ways in which it reads them differently (`quirk`), and the rules that it does not enforce (`leniency`). `foreign`
+//! recognises languages that are not TOSCA at all.
 
 mod foreign;
-mod habit;
 mod leniency;
+mod quirk;
 mod records;
 mod sign;
 
-pub(crate) use foreign::foreign_language;
-pub use habit::Habit;
-pub use leniency::{Leniency, Treatment};
-use sign::Sign;
-pub use sign::Specimen;
 use tela_yaml::Node;
 
+pub(crate) use self::foreign::foreign_language;
+use self::leniency::Leniency;
+pub use self::leniency::Treatment;
+pub use self::quirk::Habit;
+use self::sign::Sign;
+pub use self::sign::Specimen;
 use crate::diagnostic::Rule;
 use crate::grammar::{Section, VERSION, Version};
 
-/// What one family of tools adds to the specification, and what it lets pass.
+/// What one family of tools adds to the specification, and which breaches it accepts.
 #[derive(Debug)]
 pub struct Dialect {
-    /// Its name in `tela.yaml`.
+    /// The name of the dialect in `tela.yaml`.
     pub id: &'static str,
-    /// Its name for a reader.
+    /// The name that users see.
     pub label: &'static str,
-    /// The beginnings of its values of `tosca_definitions_version`, each with the nearest standard version.
+    /// Prefixes of the dialect's own values of `tosca_definitions_version`, each with the nearest standard version.
     versions: &'static [(&'static str, Version)],
-    /// What else shows that a file is written for it. Any one will do.
+    /// Other signs that a file is written in this dialect. Any one of them is enough.
     signs: &'static [Sign],
-    /// The keys under which its own kind of document holds the TOSCA definitions.
+    /// For tools that embed TOSCA in a document of their own, the keys that lead to the TOSCA definitions.
     pub envelope: &'static [&'static str],
+    /// The keynames that the dialect adds to each section.
     keynames: &'static [(&'static Section, &'static [&'static str])],
+    /// The functions that the dialect adds.
     functions: &'static [&'static str],
-    /// The beginnings of the keys of `metadata` by which a file defines a function or a constraint as a script. The
-    /// rest of such a key is its name.
+    /// Prefixes of the `metadata` keys that define a function or a constraint as a script. The rest of such a key is
+    /// the name of the script.
     script_keys: &'static [(Script, &'static str)],
     /// Words that may start the path of a function, as `SELF` does.
     pub keywords: &'static [&'static str],
-    /// The workflow that takes the place of the usual order of deployment.
+    /// The name of the workflow that replaces the usual order of deployment.
     pub deploy_workflow: &'static str,
     /// The path of a built-in file that extends the normative types.
-    pub types: Option<&'static str>,
-    /// The beginnings of the names of types that the tools know with no import, and that Tela lacks.
+    pub(crate) types_file: Option<&'static str>,
+    /// Prefixes of the names of types that the tools know without an import, and that Tela does not have.
     supplied_types: &'static [&'static str],
+    /// The archives and repositories that come with the tools.
     supplied_imports: &'static [SuppliedImport],
-    /// The required properties that are optional in the tools' copy of the normative types, each after its type.
+    /// Pairs of a normative type and a required property of it that is optional in the tools' copy of that type.
     pub optional_properties: &'static [(&'static str, &'static str)],
-    /// The names of the files that make up a repository, in which each file sees all others with no import.
+    /// The names of the files that make up a type repository, in which each file sees all the others without an import.
     pub repository_files: &'static [&'static str],
-    /// Where the picture of a node type may be, from the folder of its file.
+    /// The paths at which the icon of a node type may be, relative to the folder of the type's file.
     pub icons: &'static [&'static str],
-    habits: &'static [Habit],
+    quirks: &'static [Habit],
     leniencies: &'static [&'static [Leniency]],
 }
 
 /// What a script may add to the language.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// RENAME: ScriptKind
 pub enum Script {
+    /// A function that values can call.
     Function,
+    /// An operator that constraints can use.
     Constraint,
 }
 
 /// An archive or a repository that comes with the tools, so that its users rarely have a copy.
 #[derive(Debug)]
-pub struct SuppliedImport {
-    /// The beginning of its name.
-    name: &'static str,
-    /// The beginnings of the names of its types. There are none if Tela has the types built in.
-    pub types: &'static [&'static str],
+pub(crate) struct SuppliedImport {
+    /// A prefix of the name of the archive or repository.
+    name_prefix: &'static str,
+    /// Prefixes of the names of its types. The list is empty if Tela has those types built in.
+    pub type_prefixes: &'static [&'static str],
 }
 
 impl PartialEq for Dialect {
@@ -76,106 +87,127 @@ impl PartialEq for Dialect {
 }
 
 impl Dialect {
-    pub const COUNT: usize = records::ALL.len();
+    /// The number of dialects.
+    pub(crate) const COUNT: usize = records::ALL.len();
 
     /// TOSCA as OASIS specifies it.
     pub fn standard() -> &'static Self {
         &records::STANDARD
     }
 
+    /// Every dialect, including the standard.
     pub fn all() -> impl Iterator<Item = &'static Self> + Clone {
         records::ALL.into_iter()
     }
 
+    /// The dialect that has this [id](Self::id), if any.
+    // RENAME: from_id
     pub fn named(id: &str) -> Option<&'static Self> {
         Self::all().find(|dialect| dialect.id == id)
     }
 
     /// The dialect that a file shows signs of, or else the standard.
+    // RENAME: detect
     pub fn of(file: Specimen) -> &'static Self {
         let version = file.version_name();
         if Version::named(version).is_some_and(Version::is_2) {
             return Self::standard();
         }
-        let is_shown = |dialect: &&Self| {
+
+        let has_signs = |dialect: &&Self| {
             dialect.version_named(version).is_some() || dialect.signs.iter().any(|sign| sign.is_in(file))
         };
-        Self::all().find(is_shown).unwrap_or(Self::standard())
+        Self::all().find(has_signs).unwrap_or(Self::standard())
     }
 
-    /// Whether a text says that it is TOSCA, or a document that holds some. It is not parsed for this.
+    /// Whether a text seems to be TOSCA, or a document that embeds TOSCA. The text is not parsed.
     pub fn is_mentioned_in(text: &str) -> bool {
-        let is_envelope = |sign: &Sign| matches!(sign, Sign::RootValue(_, value) if text.contains(value));
-        let has_envelope = |dialect: &Self| {
-            dialect.envelope.last().is_some_and(|key| text.contains(key)) && dialect.signs.iter().any(is_envelope)
-        };
-        text.contains(VERSION) || Self::all().any(has_envelope)
+        text.contains(VERSION) || Self::all().any(|dialect| dialect.may_have_envelope(text))
     }
 
+    /// Whether a text seems to be a document of this dialect that embeds TOSCA.
+    fn may_have_envelope(&self, text: &str) -> bool {
+        let has_envelope_key = self.envelope.last().is_some_and(|key| text.contains(key));
+        let is_in_text = |sign: &Sign| matches!(sign, Sign::RootValue(_, value) if text.contains(value));
+        has_envelope_key && self.signs.iter().any(is_in_text)
+    }
+
+    /// Whether this is plain TOSCA.
     pub fn is_standard(&self) -> bool {
         self == Self::standard()
     }
 
-    /// Its position among [all](Self::all).
-    pub fn position(&self) -> usize {
+    /// The position of the dialect among [all](Self::all) of them.
+    pub(crate) fn position(&self) -> usize {
         Self::all().position(|dialect| dialect == self).unwrap_or_default()
     }
 
-    /// The standard version that is nearest to one of this dialect's own.
-    pub fn version_named(&self, name: &str) -> Option<Version> {
+    /// If `name` is one of this dialect's own version names, the nearest standard version.
+    pub(crate) fn version_named(&self, name: &str) -> Option<Version> {
         self.versions
             .iter()
-            .find(|(beginning, _)| name.starts_with(beginning))
+            .find(|(prefix, _)| name.starts_with(prefix))
             .map(|&(_, version)| version)
     }
 
-    pub fn has(&self, habit: Habit) -> bool {
-        self.habits.contains(&habit)
+    /// Whether the dialect has a quirk.
+    pub fn has(&self, quirk: Habit) -> bool {
+        self.quirks.contains(&quirk)
     }
 
-    /// The keynames that it adds to a section.
+    /// The keynames that the dialect adds to a section.
     pub fn keynames(&self, section: &Section) -> impl Iterator<Item = &'static str> + Clone {
         let rows = self.keynames.iter().filter(move |(extended, _)| *extended == section);
         rows.flat_map(|(_, keynames)| keynames.iter().copied())
     }
 
+    /// Whether the dialect adds a function of this name.
     pub fn has_function(&self, name: &str) -> bool {
         self.functions.contains(&name)
     }
 
-    /// The first dialect that has a function which TOSCA lacks.
-    pub fn with_function(name: &str) -> Option<&'static Self> {
+    /// The first dialect that adds a function of this name.
+    pub(crate) fn with_function(name: &str) -> Option<&'static Self> {
         Self::all().find(|dialect| dialect.has_function(name))
     }
 
-    /// Whether the file with this root defines a script of this name.
-    pub fn finds_script(&self, root: &Node, kind: Script, name: &str) -> bool {
-        let mut beginnings = self.script_keys.iter().filter(|(key_kind, _)| *key_kind == kind);
-        beginnings.any(|(_, beginning)| sign::metadata_keys(root).any(|key| key.strip_prefix(beginning) == Some(name)))
+    /// Whether the file whose YAML is `root` defines a script of this name.
+    pub(crate) fn defines_script(&self, root: &Node, kind: Script, name: &str) -> bool {
+        self.script_keys
+            .iter()
+            .filter(|(script_kind, _)| *script_kind == kind)
+            .any(|(_, prefix)| sign::metadata_keys(root).any(|key| key.strip_prefix(prefix) == Some(name)))
     }
 
     /// Whether the value under a key of `metadata` is the path of a script.
-    pub fn names_script_file(&self, key: &str) -> bool {
-        let mut kinds = self
-            .script_keys
+    pub(crate) fn names_script_file(&self, key: &str) -> bool {
+        self.script_keys
             .iter()
-            .filter_map(|(_, beginning)| beginning.split_once(':'));
-        kinds.any(|(kind, _)| kind.ends_with(".import") && key.starts_with(kind))
+            .filter_map(|(_, prefix)| prefix.split_once(':'))
+            .any(|(directive, _)| directive.ends_with(".import") && key.starts_with(directive))
     }
 
-    pub fn supplies_type(&self, name: &str) -> bool {
-        self.supplied_types.iter().any(|beginning| name.starts_with(beginning))
+    /// Whether the tools may know a type of this name without an import.
+    pub(crate) fn supplies_type(&self, name: &str) -> bool {
+        self.supplied_types.iter().any(|prefix| name.starts_with(prefix))
     }
 
-    pub fn supplied_import(&self, name: &str) -> Option<&'static SuppliedImport> {
+    /// The archive or repository of this name, if it comes with the tools.
+    pub(crate) fn supplied_import(&self, name: &str) -> Option<&'static SuppliedImport> {
         self.supplied_imports
             .iter()
-            .find(|supplied| name.starts_with(supplied.name))
+            .find(|supplied| name.starts_with(supplied.name_prefix))
     }
 
-    /// How its tools treat a breach of a rule in a 1.x file, inside some nested sections. None if they refuse it.
+    /// How the tools treat a breach of `rule` in a 1.x file, at a place that is nested inside `sections`. Returns
+    /// `None` if they refuse it.
     pub fn treatment(&self, rule: Rule, sections: &[&Section]) -> Option<Treatment> {
-        let leniencies = self.leniencies.iter().copied().flatten().chain(records::OF_ALL_TOOLS);
+        let leniencies = self
+            .leniencies
+            .iter()
+            .copied()
+            .flatten()
+            .chain(records::COMMON_LENIENCIES);
         leniencies
             .filter(|leniency| leniency.covers(rule, sections))
             .map(|leniency| leniency.treatment)

@@ -1,4 +1,4 @@
-//! The dialects. `docs/dialects.md` says where the facts come from.
+//! The record of each dialect. `docs/dialects.md` gives the sources.
 
 use super::Habit::*;
 use super::{Dialect, Leniency, Script, Sign, SuppliedImport};
@@ -7,7 +7,7 @@ use crate::grammar::Section;
 use crate::grammar::Version::{V1_0, V1_1, V1_2, V1_3};
 use crate::grammar::sections::*;
 
-/// A file that shows signs of several is of the first.
+/// Every dialect. A file that shows signs of several dialects gets the first of them.
 pub(super) const ALL: [&Dialect; 12] = [
     &ALIEN4CLOUD,
     &YORC,
@@ -23,6 +23,7 @@ pub(super) const ALL: [&Dialect; 12] = [
     &STANDARD,
 ];
 
+/// The record that adds nothing to the specification. The other records start from it.
 const PLAIN: Dialect = Dialect {
     id: "oasis",
     label: "Standard TOSCA",
@@ -34,18 +35,19 @@ const PLAIN: Dialect = Dialect {
     script_keys: &[],
     keywords: &[],
     deploy_workflow: "deploy",
-    types: None,
+    types_file: None,
     supplied_types: &[],
     supplied_imports: &[],
     optional_properties: &[],
     repository_files: &[],
     icons: &[],
-    habits: &[],
+    quirks: &[],
     leniencies: &[],
 };
 
 pub(super) static STANDARD: Dialect = PLAIN;
 
+/// Every section is nested inside the file.
 static ANYWHERE: &[&Section] = &[&FILE];
 static TYPES: &[&Section] = &[
     &ARTIFACT_TYPE,
@@ -58,33 +60,33 @@ static TYPES: &[&Section] = &[
     &POLICY_TYPE,
 ];
 
-/// The rules on the values that a template gives, and on those that it leaves out.
-const ON_VALUES: &[Rule] = &[MissingProperty, UnknownProperty, ValueType, ValueConstraint];
-const ON_GRAMMAR: &[Rule] = &[UnknownKeyname, MissingKeyname, WrongShape];
+/// The rules about the values that a template assigns or leaves out.
+const VALUE_RULES: &[Rule] = &[MissingProperty, UnknownProperty, ValueType, ValueConstraint];
+const GRAMMAR_RULES: &[Rule] = &[UnknownKeyname, MissingKeyname, WrongShape];
 
-/// What the tools for 1.x have in common.
-pub(super) static OF_ALL_TOOLS: &[Leniency] = &[Leniency::overlooks(&[UnknownKeyname], &[&TRIGGER])];
+/// The leniencies that apply to every 1.x file.
+pub(super) static COMMON_LENIENCIES: &[Leniency] = &[Leniency::overlooks(&[UnknownKeyname], &[&TRIGGER])];
 
-/// OpenStack's tosca-parser checks node templates, policies and inputs, and hands the rest on as it is written.
-static OF_TOSCA_PARSER: &[Leniency] = &[
+/// OpenStack's tosca-parser checks node templates, policies and inputs, and passes the rest on unchecked.
+static TOSCA_PARSER_LENIENCIES: &[Leniency] = &[
     Leniency::overlooks(&[DuplicateKey, RequirementMismatch, FunctionArguments], ANYWHERE),
     Leniency::overlooks(
         &[UnknownKeyname, InvalidDefinition, ImplementationInInterfaceType],
         TYPES,
     ),
     Leniency::overlooks(&[ValueType, ValueConstraint], TYPES),
-    // It skips the entries of an input's default, a default that is empty or 0, and the values of a policy.
+    // The parser skips the entries of an input's default, a default that is empty or 0, and the values of a policy.
     Leniency::overlooks(&[ValueType, ValueConstraint], &[&PARAMETER, &POLICY]),
     Leniency::overlooks(&[UnknownTemplate], &[&TRIGGER]),
     Leniency::overlooks(
-        ON_VALUES,
+        VALUE_RULES,
         &[&ARTIFACT, &GROUP, &INTERFACE_ASSIGNMENT, &REQUIREMENT_ASSIGNMENT],
     ),
     Leniency::overlooks(
-        ON_GRAMMAR,
+        GRAMMAR_RULES,
         &[&ARTIFACT, &TRIGGER, &CAPABILITY_DEFINITION, &REQUIREMENT_DEFINITION],
     ),
-    Leniency::overlooks(ON_GRAMMAR, &[&INTERFACE_DEFINITION]),
+    Leniency::overlooks(GRAMMAR_RULES, &[&INTERFACE_DEFINITION]),
     Leniency::overlooks(
         &[UnknownType],
         &[&ARTIFACT, &ATTRIBUTE, &INTERFACE_DEFINITION, &REQUIREMENT_DEFINITION],
@@ -96,19 +98,20 @@ static OF_TOSCA_PARSER: &[Leniency] = &[
     Leniency::overlooks(&[MemberType], &[&GROUP, &POLICY]),
 ];
 
-const WITH_TOSCA_PARSER: Dialect = Dialect {
+/// The starting point for the dialects whose tools are built on tosca-parser.
+const TOSCA_PARSER_BASE: Dialect = Dialect {
     supplied_types: &[
         "tosca.nodes.network.FloatingIP",
         "tosca.policies.Monitoring",
         "tosca.policies.Reservation",
     ],
     optional_properties: &[("tosca.nodes.Database", "name")],
-    habits: &[RedefinitionReplaces, UncheckedFunctionResults],
-    leniencies: &[OF_TOSCA_PARSER],
+    quirks: &[RedefinitionReplaces, UncheckedFunctionResults],
+    leniencies: &[TOSCA_PARSER_LENIENCIES],
     ..PLAIN
 };
 
-/// The versions that were named after the working drafts, or with a third number.
+/// Files whose version name comes from a working draft, or has a third number.
 static DRAFT: Dialect = Dialect {
     id: "draft",
     label: "Working drafts",
@@ -133,12 +136,12 @@ static DRAFT: Dialect = Dialect {
             "tosca_default_namespace",
         ],
     )],
-    habits: &[KeynamesBesideName, ArtifactsInList],
+    quirks: &[KeynamesBesideName, ArtifactsInList],
     leniencies: &[&[Leniency::overlooks(&[UnknownKeyname], ANYWHERE)]],
     ..PLAIN
 };
 
-/// Puccini keeps to the specification, but for its scripts. Turandot reads files through it.
+/// Puccini follows the specification, except for its scripts. Turandot reads files through Puccini.
 static PUCCINI: Dialect = Dialect {
     id: "puccini",
     label: "Puccini",
@@ -156,7 +159,7 @@ static TACKER: Dialect = Dialect {
     id: "tacker",
     label: "Tacker (ETSI NFV)",
     signs: &[Sign::Import("etsi_nfv_sol001"), Sign::TypeName("tosca.nodes.nfv.")],
-    ..WITH_TOSCA_PARSER
+    ..TOSCA_PARSER_BASE
 };
 
 static NFV: Dialect = Dialect {
@@ -184,8 +187,11 @@ static NFV: Dialect = Dialect {
         "tosca.relationships.mec.",
         "tosca.relationships.nfv.",
     ],
-    leniencies: &[OF_TOSCA_PARSER, &[Leniency::overlooks(&[UnknownKeyname], ANYWHERE)]],
-    ..WITH_TOSCA_PARSER
+    leniencies: &[
+        TOSCA_PARSER_LENIENCIES,
+        &[Leniency::overlooks(&[UnknownKeyname], ANYWHERE)],
+    ],
+    ..TOSCA_PARSER_BASE
 };
 
 static INFRASTRUCTURE_MANAGER: Dialect = Dialect {
@@ -197,8 +203,8 @@ static INFRASTRUCTURE_MANAGER: Dialect = Dialect {
         Sign::Import("/indigo-dc/"),
         Sign::TypeName("tosca.nodes.indigo."),
     ],
-    types: Some("tela:infrastructure-manager.yaml"),
-    habits: &[
+    types_file: Some("tela:infrastructure-manager.yaml"),
+    quirks: &[
         ExtendsParents,
         InstanceIndex,
         KeynamesBesideName,
@@ -207,17 +213,17 @@ static INFRASTRUCTURE_MANAGER: Dialect = Dialect {
         WiderNormativeTypes,
     ],
     leniencies: &[
-        OF_TOSCA_PARSER,
+        TOSCA_PARSER_LENIENCIES,
         &[
-            // Its dashboards build their forms from keys of their own on inputs and outputs.
+            // The dashboards build their forms from extra keys on inputs and outputs.
             Leniency::overlooks(&[UnknownKeyname], &[&PARAMETER]),
-            // It works out attributes by their names, whether or not a type defines them.
+            // The tool computes attributes by their names, whether or not a type defines them.
             Leniency::overlooks(&[UnknownAttribute], ANYWHERE),
-            // It creates all the machines before it configures any node.
+            // The tool creates all the machines before it configures any node.
             Leniency::intends(&[AttributeReadTooEarly], ANYWHERE),
         ],
     ],
-    ..WITH_TOSCA_PARSER
+    ..TOSCA_PARSER_BASE
 };
 
 static MICADO: Dialect = Dialect {
@@ -225,14 +231,15 @@ static MICADO: Dialect = Dialect {
     label: "MiCADO",
     signs: &[Sign::Import("micado"), Sign::TypeName("tosca.nodes.MiCADO.")],
     leniencies: &[
-        OF_TOSCA_PARSER,
-        // Its adaptors pick the interfaces and the attributes that they know by name.
+        TOSCA_PARSER_LENIENCIES,
+        // MiCADO's adaptors pick the interfaces and the attributes that they know by name.
         &[Leniency::overlooks(&[UnknownOperation, UnknownAttribute], ANYWHERE)],
     ],
-    ..WITH_TOSCA_PARSER
+    ..TOSCA_PARSER_BASE
 };
 
-const VERSIONED: &[&str] = &["name", "version", "type_version", "typeVersion"];
+/// The keynames with which ONAP names and versions a definition.
+const ONAP_VERSION_KEYNAMES: &[&str] = &["name", "version", "type_version", "typeVersion"];
 
 static ONAP: Dialect = Dialect {
     id: "onap",
@@ -247,19 +254,22 @@ static ONAP: Dialect = Dialect {
     keynames: &[
         (&FILE, &["name", "version", "annotation_types"]),
         (&PARAMETER, &["annotations"]),
-        (&POLICY, VERSIONED),
-        (&NODE_TEMPLATE, VERSIONED),
-        (&POLICY_TYPE, VERSIONED),
-        (&NODE_TYPE, VERSIONED),
-        (&DATA_TYPE, VERSIONED),
+        (&POLICY, ONAP_VERSION_KEYNAMES),
+        (&NODE_TEMPLATE, ONAP_VERSION_KEYNAMES),
+        (&POLICY_TYPE, ONAP_VERSION_KEYNAMES),
+        (&NODE_TYPE, ONAP_VERSION_KEYNAMES),
+        (&DATA_TYPE, ONAP_VERSION_KEYNAMES),
         (&PROPERTY, &["type_version", "typeVersion"]),
-        (&SCHEMA, VERSIONED),
+        (&SCHEMA, ONAP_VERSION_KEYNAMES),
     ],
-    // The policy framework holds its policy types itself, and policies come without them.
+    // ONAP's policy framework stores the policy types, so files with policies do not include them.
     supplied_types: &["onap.policies.", "onap.datatypes."],
-    habits: &[KeynamesBesideName, RedefinitionReplaces, UncheckedFunctionResults],
-    leniencies: &[OF_TOSCA_PARSER, &[Leniency::overlooks(&[UnknownKeyname], ANYWHERE)]],
-    ..WITH_TOSCA_PARSER
+    quirks: &[KeynamesBesideName, RedefinitionReplaces, UncheckedFunctionResults],
+    leniencies: &[
+        TOSCA_PARSER_LENIENCIES,
+        &[Leniency::overlooks(&[UnknownKeyname], ANYWHERE)],
+    ],
+    ..TOSCA_PARSER_BASE
 };
 
 static WINERY: Dialect = Dialect {
@@ -294,7 +304,7 @@ static WINERY: Dialect = Dialect {
         "../nodetypes/{namespace}/{name}/appearance/smallIcon.png",
         "../nodetypes/{namespace}/{name}/appearance/bigIcon.png",
     ],
-    habits: &[OneNamespace, RedefinitionReplaces, UncheckedFunctionResults],
+    quirks: &[OneNamespace, RedefinitionReplaces, UncheckedFunctionResults],
     leniencies: &[&[
         // An export may have its own copy of the normative types.
         Leniency::intends(&[NameClash], TYPES),
@@ -305,8 +315,8 @@ static WINERY: Dialect = Dialect {
     ..PLAIN
 };
 
-static OF_ALIEN4CLOUD: &[Leniency] = &[
-    // An attribute may be a bare function, an interface needs no type, and a group has none.
+static ALIEN4CLOUD_LENIENCIES: &[Leniency] = &[
+    // An attribute may be a bare function, an interface needs no type, and a group has no type.
     Leniency::intends(&[MissingKeyname], &[&ATTRIBUTE, &INTERFACE_DEFINITION, &GROUP]),
     // A type may leave the file of an artifact to its templates, and a step has other keynames in earlier versions.
     Leniency::intends(&[MissingKeyname], &[&ARTIFACT, &STEP]),
@@ -330,10 +340,11 @@ const ALIEN_BASE_TYPES: &[&str] = &[
     "org.alien4cloud.nodes.",
     "org.alien4cloud.policies.",
 ];
-const ALIEN_TYPE: &[&str] = &["abstract", "tags"];
-const ALIEN_OPERATION: &[&str] = &["dependencies", "input"];
+const ALIEN_TYPE_KEYNAMES: &[&str] = &["abstract", "tags"];
+const ALIEN_OPERATION_KEYNAMES: &[&str] = &["dependencies", "input"];
 
-const ALIEN: Dialect = Dialect {
+/// The record that Alien4Cloud and Yorc share.
+const ALIEN4CLOUD_BASE: Dialect = Dialect {
     id: "alien4cloud",
     label: "Alien4Cloud",
     versions: &[("alien_dsl_1", V1_0), ("alien_dsl_", V1_2)],
@@ -349,12 +360,12 @@ const ALIEN: Dialect = Dialect {
             ],
         ),
         (&REPOSITORY, &["type"]),
-        (&ARTIFACT_TYPE, ALIEN_TYPE),
-        (&DATA_TYPE, ALIEN_TYPE),
-        (&CAPABILITY_TYPE, ALIEN_TYPE),
+        (&ARTIFACT_TYPE, ALIEN_TYPE_KEYNAMES),
+        (&DATA_TYPE, ALIEN_TYPE_KEYNAMES),
+        (&CAPABILITY_TYPE, ALIEN_TYPE_KEYNAMES),
         (&RELATIONSHIP_TYPE, &["abstract", "tags", "artifacts", "valid_sources"]),
         (&NODE_TYPE, &["abstract", "tags", "portability"]),
-        (&POLICY_TYPE, ALIEN_TYPE),
+        (&POLICY_TYPE, ALIEN_TYPE_KEYNAMES),
         (&PROPERTY, &["password"]),
         (&SCHEMA, &["required", "default"]),
         (&CAPABILITY_DEFINITION, &["lower_bound", "upper_bound"]),
@@ -363,8 +374,8 @@ const ALIEN: Dialect = Dialect {
             &["node_filter", "capability_name", "relationship_type", "type"],
         ),
         (&REQUIREMENT_DEFINITION, &["lower_bound", "upper_bound"]),
-        (&OPERATION_DEFINITION, ALIEN_OPERATION),
-        (&OPERATION_ASSIGNMENT, ALIEN_OPERATION),
+        (&OPERATION_DEFINITION, ALIEN_OPERATION_KEYNAMES),
+        (&OPERATION_ASSIGNMENT, ALIEN_OPERATION_KEYNAMES),
         (&OPERATION_IMPLEMENTATION, &["file", "type", "repository"]),
         (&SERVICE_TEMPLATE, &["input_artifacts", "tags", "metadata"]),
         (&CAPABILITY_ASSIGNMENT, &["type"]),
@@ -378,30 +389,30 @@ const ALIEN: Dialect = Dialect {
     functions: &["get_input_artifact", "get_secret"],
     keywords: &["REQ_TARGET", "R_TARGET"],
     deploy_workflow: "install",
-    types: Some("tela:alien4cloud.yaml"),
+    types_file: Some("tela:alien4cloud.yaml"),
     supplied_imports: &[
         SuppliedImport {
-            name: "tosca-normative-types",
-            types: &[],
+            name_prefix: "tosca-normative-types",
+            type_prefixes: &[],
         },
         SuppliedImport {
-            name: "normative-types",
-            types: &[],
+            name_prefix: "normative-types",
+            type_prefixes: &[],
         },
         SuppliedImport {
-            name: "alien-base-types",
-            types: ALIEN_BASE_TYPES,
+            name_prefix: "alien-base-types",
+            type_prefixes: ALIEN_BASE_TYPES,
         },
         SuppliedImport {
-            name: "alien-extended-storage-types",
-            types: &["alien."],
+            name_prefix: "alien-extended-storage-types",
+            type_prefixes: &["alien."],
         },
         SuppliedImport {
-            name: "yorc-",
-            types: &["yorc.", "tosca.interfaces.", "org.alien4cloud.artifacts."],
+            name_prefix: "yorc-",
+            type_prefixes: &["yorc.", "tosca.interfaces.", "org.alien4cloud.artifacts."],
         },
     ],
-    habits: &[
+    quirks: &[
         ArtifactsInList,
         CapabilityValuesAreDefaults,
         ImportsByArchiveName,
@@ -413,23 +424,23 @@ const ALIEN: Dialect = Dialect {
         SubstitutionDerives,
         UncheckedFunctionResults,
     ],
-    leniencies: &[OF_ALIEN4CLOUD],
+    leniencies: &[ALIEN4CLOUD_LENIENCIES],
     ..PLAIN
 };
 
-static ALIEN4CLOUD: Dialect = ALIEN;
+static ALIEN4CLOUD: Dialect = ALIEN4CLOUD_BASE;
 
-/// Yorc deploys what Alien4Cloud writes, and its own types are in the same grammar.
+/// Yorc deploys what Alien4Cloud writes, and its own types use the same grammar.
 static YORC: Dialect = Dialect {
     id: "yorc",
     label: "Yorc",
     versions: &[("yorc_tosca_simple_yaml_", V1_2)],
     signs: &[Sign::Import("<yorc-"), Sign::Import("<normative-types")],
-    ..ALIEN
+    ..ALIEN4CLOUD_BASE
 };
 
-const UNFURL_INTERFACE: &[&str] = &["defaults", "requirements", "implementation", "outputs", "metadata"];
-const UNFURL_OPERATION: &[&str] = &["invoke", "entry_state", "metadata"];
+const UNFURL_INTERFACE_KEYNAMES: &[&str] = &["defaults", "requirements", "implementation", "outputs", "metadata"];
+const UNFURL_OPERATION_KEYNAMES: &[&str] = &["invoke", "entry_state", "metadata"];
 
 static UNFURL: Dialect = Dialect {
     id: "unfurl",
@@ -451,11 +462,11 @@ static UNFURL: Dialect = Dialect {
         (&RELATIONSHIP_TEMPLATE, &["default_for", "imported"]),
         (&CAPABILITY_ASSIGNMENT, &["type"]),
         (&REQUIREMENT_DEFINITION, &["node_filter", "metadata"]),
-        (&INTERFACE_TYPE, UNFURL_INTERFACE),
-        (&INTERFACE_DEFINITION, UNFURL_INTERFACE),
-        (&INTERFACE_ASSIGNMENT, UNFURL_INTERFACE),
-        (&OPERATION_DEFINITION, UNFURL_OPERATION),
-        (&OPERATION_ASSIGNMENT, UNFURL_OPERATION),
+        (&INTERFACE_TYPE, UNFURL_INTERFACE_KEYNAMES),
+        (&INTERFACE_DEFINITION, UNFURL_INTERFACE_KEYNAMES),
+        (&INTERFACE_ASSIGNMENT, UNFURL_INTERFACE_KEYNAMES),
+        (&OPERATION_DEFINITION, UNFURL_OPERATION_KEYNAMES),
+        (&OPERATION_ASSIGNMENT, UNFURL_OPERATION_KEYNAMES),
         (&OPERATION_IMPLEMENTATION, &["environment", "className"]),
         (&PARAMETER, &["mapping"]),
         (
@@ -469,13 +480,13 @@ static UNFURL: Dialect = Dialect {
     ],
     functions: &["eval", "get_env", "has_env"],
     keywords: &["OPERATION_HOST", "ANON"],
-    types: Some("tela:unfurl.yaml"),
+    types_file: Some("tela:unfurl.yaml"),
     supplied_types: &["unfurl."],
     supplied_imports: &[SuppliedImport {
-        name: "unfurl",
-        types: &["unfurl."],
+        name_prefix: "unfurl",
+        type_prefixes: &["unfurl."],
     }],
-    habits: &[
+    quirks: &[
         InterfaceDefaults,
         MergeDirectives,
         RedefinitionReplaces,
@@ -483,12 +494,12 @@ static UNFURL: Dialect = Dialect {
         UncheckedFunctionResults,
     ],
     leniencies: &[
-        OF_TOSCA_PARSER,
+        TOSCA_PARSER_LENIENCIES,
         &[
             Leniency::intends(&[UnknownDirective], &[&NODE_TEMPLATE]),
             Leniency::intends(&[MissingKeyname], &[&ARTIFACT, &SUBSTITUTION_MAPPINGS]),
             Leniency::overlooks(&[UnknownOperation], ANYWHERE),
         ],
     ],
-    ..WITH_TOSCA_PARSER
+    ..TOSCA_PARSER_BASE
 };

@@ -1,8 +1,9 @@
-//! What each keyname is for, in a sentence.
+//! One sentence on the purpose of each keyname, for hover and completion.
 
 use super::Keyname;
 
 impl Keyname {
+    /// What the keyname is for, in a sentence for users.
     pub fn purpose(&self) -> &'static str {
         match self.name {
             "action" | "activities" => "What is done, in order.",

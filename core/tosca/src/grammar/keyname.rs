@@ -1,21 +1,28 @@
-//! The rows of the keyname table.
+//! The types that the keyname table is made of. The table itself is in [`sections`](super::sections).
 
 use super::Version;
 
-/// The kind of YAML that a keyname holds.
+/// The kind of YAML that a keyname takes as its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// RENAME: ValueShape
 pub enum Shape {
+    /// A string.
     Text,
+    /// `true` or `false`.
+    // RENAME: Boolean
     Flag,
+    /// A map.
     Map,
+    /// A list.
     List,
     /// A list of strings.
     Names,
-    /// A value, or something with several notations, which its own reader tells apart.
+    /// Any value, or something with several notations, which the code that reads the keyname tells apart.
     Any,
 }
 
 impl Shape {
+    /// The shape as it is named in a message, such as "a list of names".
     pub fn noun(self) -> &'static str {
         match self {
             Self::Text => "a string",
@@ -28,17 +35,24 @@ impl Shape {
     }
 }
 
+/// A key that TOSCA defines for one [`Section`].
 #[derive(Clone, Copy, Debug)]
 pub struct Keyname {
+    /// The key as it is written.
     pub name: &'static str,
+    /// The kind of YAML that the value must be.
     pub shape: Shape,
+    /// The first version that has the keyname.
     pub since: Version,
+    /// The last version that has the keyname.
     pub until: Version,
+    /// Whether a section without the keyname is an error.
     pub mandatory: bool,
-    /// What the other major version calls it.
+    /// The keyname that has the same purpose in the other major version, such as `url` for `file`.
     pub counterpart: Option<&'static str>,
 }
 
+/// An optional keyname that every version has.
 pub(super) const fn key(name: &'static str, shape: Shape) -> Keyname {
     Keyname {
         name,
@@ -62,6 +76,7 @@ impl Keyname {
         Self { since, ..self }
     }
 
+    /// Limits the keyname to 1.x.
     pub(super) const fn v1(self) -> Self {
         Self {
             until: Version::V1_3,
@@ -69,6 +84,7 @@ impl Keyname {
         }
     }
 
+    /// Limits the keyname to 2.0.
     pub(super) const fn v2(self) -> Self {
         self.since(Version::V2_0)
     }
@@ -89,7 +105,9 @@ impl Keyname {
         }
     }
 
-    /// Whether the keyname belongs to the major version. Within 1.x, tools accept a newer version's keynames.
+    /// Whether the keyname exists in the major version of `version`. The minor version is ignored, because tools for
+    /// 1.x accept the keynames of a newer 1.x.
+    // RENAME: exists_in
     pub fn is_of(&self, version: Version) -> bool {
         if version.is_2() {
             self.until.is_2()
@@ -99,11 +117,12 @@ impl Keyname {
     }
 }
 
-/// One kind of map in a TOSCA file.
+/// One kind of map in a TOSCA file, such as a node template. Sections are statics, and are compared by address.
 #[derive(Debug)]
 pub struct Section {
-    /// The section in a sentence: "a node template".
+    /// The section as it is named in a message, such as "a node template".
     pub noun: &'static str,
+    /// The keynames, in groups so that sections can share some.
     pub(super) groups: &'static [&'static [Keyname]],
 }
 
@@ -114,26 +133,32 @@ impl PartialEq for Section {
 }
 
 impl Section {
-    /// The keynames of every version.
+    /// The keynames of every version. A name is repeated if it differs between versions.
+    // RENAME: all_keynames
     pub fn all(&self) -> impl Iterator<Item = &'static Keyname> + Clone {
         // 2.0 section 5.3 allows these two everywhere.
         const COMMON: &[Keyname] = &[key("description", Shape::Text).v2(), key("metadata", Shape::Map).v2()];
         self.groups.iter().copied().flatten().chain(COMMON)
     }
 
+    /// The keynames of one major version, each name once.
     pub fn keynames(&self, version: Version) -> impl Iterator<Item = &'static Keyname> + Clone {
-        let is_first = move |index: usize, name: &str| {
-            !self
-                .all()
-                .take(index)
-                .any(|other| other.name == name && other.is_of(version))
+        let is_repeated = move |position: usize, name: &str| {
+            let mut earlier = self.all().take(position);
+            earlier.any(|keyname| keyname.name == name && keyname.is_of(version))
         };
         self.all()
             .enumerate()
-            .filter(move |(index, keyname)| keyname.is_of(version) && is_first(*index, keyname.name))
+            .filter(move |(position, keyname)| keyname.is_of(version) && !is_repeated(*position, keyname.name))
             .map(|(_, keyname)| keyname)
     }
 
+    /// Whether any version has a keyname of this name here.
+    pub(crate) fn has_keyname(&self, name: &str) -> bool {
+        self.all().any(|keyname| keyname.name == name)
+    }
+
+    /// The keyname of this name, if the major version of `version` has it here.
     pub fn find(&self, name: &str, version: Version) -> Option<&'static Keyname> {
         self.all()
             .find(|keyname| keyname.name == name && keyname.is_of(version))

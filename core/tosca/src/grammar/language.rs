@@ -1,4 +1,4 @@
-//! What each version of TOSCA can say, and how it says it, as one record for each version.
+//! The features of each version of TOSCA, as one [`Language`] record for each version.
 //!
 //! Checks, edits and forms ask this record, and never compare versions. The keynames of each section are in
 //! [`sections`](super::sections).
@@ -6,7 +6,7 @@
 /// The features of one version of TOSCA.
 #[derive(Debug)]
 pub struct Language {
-    /// Whether the tools that deploy it accept many departures from the specification, which are then only warnings.
+    /// Whether deployment tools accept many departures from the specification, which are then only warnings.
     pub is_lenient: bool,
     /// Whether a file may be written in the [dialect](crate::dialect) of one family of tools.
     pub has_dialects: bool,
@@ -30,13 +30,15 @@ pub struct Language {
     pub has_traversal_paths: bool,
     /// Whether `INDEX` in a path is the position of a node among those made from its template (1.3 section 2.20).
     pub has_index_keyword: bool,
-    /// Whether constraints, filters and conditions are boolean functions such as `$and`, as opposed to lists of clauses.
+    /// Whether constraints, filters and conditions are boolean functions such as `$and`, as opposed to lists of
+    /// clauses.
     pub has_condition_expressions: bool,
-    /// Whether its tools read YAML 1.1, in which `1_000` is a number and a key of any kind is taken as a string.
+    /// Whether tools read the file as YAML 1.1, in which `1_000` is a number and any key is taken as a string.
     pub has_yaml_1_1_values: bool,
     /// Whether `nil`, `bytes` and `timestamp` values each have one prescribed notation (2.0 section 9.1).
     pub has_exact_literals: bool,
-    /// Whether `scalar-unit.size` and its kin are primitive types. Otherwise they are data types derived from `scalar`.
+    /// Whether `scalar-unit.size` and the like are primitive types. Otherwise they are data types derived from
+    /// `scalar`.
     pub has_scalar_unit_types: bool,
     /// Whether the version `0.0.0` means that there is no version (1.3 section 3.3.2.5).
     pub has_null_version: bool,
@@ -46,7 +48,8 @@ pub struct Language {
     pub requires_schemas: bool,
     /// Whether a bare value in place of a property definition fixes the value. Otherwise it is a default.
     pub has_fixed_values: bool,
-    /// Whether a value is also final where it is given in the short notation of a parameter, or as an attribute mapping.
+    /// Whether a value is also final where it is given in the short notation of a parameter, or as an attribute
+    /// mapping.
     pub fixes_short_parameters: bool,
     /// Whether only outgoing parameters may have a `value`, and only incoming ones outside interface types a `mapping`.
     pub separates_parameter_kinds: bool,
@@ -94,7 +97,7 @@ pub struct Language {
     pub has_substitution_filter: bool,
     /// Whether a property may be mapped to a constant.
     pub has_constant_mappings: bool,
-    /// Whether properties and attributes are mapped to inputs and outputs, and not straight to those of a node.
+    /// Whether properties and attributes are mapped to inputs and outputs, and not directly to those of a node.
     pub maps_values_to_parameters: bool,
     /// Whether a mapping names an input or an output directly, as opposed to in a list of one.
     pub maps_by_bare_name: bool,
@@ -109,7 +112,7 @@ pub struct Language {
     pub import_namespace_keyname: &'static str,
     /// The keyname under which a definition restricts its values.
     pub constraint_keyname: &'static str,
-    /// What the name of a function starts with.
+    /// The text that the name of a function starts with: `$`, or nothing.
     pub function_prefix: &'static str,
 }
 

@@ -1,4 +1,9 @@
-//! Which keynames each version of TOSCA has, and where.
+//! The grammar of each version of TOSCA, as data. Nothing here reads a file.
+//!
+//! - `version` names the five [`Version`]s, and `language` has a [`Language`] record of what each one can express.
+//! - [`sections`] is the keyname table: each kind of map is a [`Section`] with a list of [`Keyname`]s (`keyname`).
+//! - `nesting` says which section is written under which keyname.
+//! - `glossary` has the sentence that the editor shows for each keyname.
 
 mod glossary;
 mod keyname;
@@ -7,15 +12,16 @@ mod nesting;
 pub mod sections;
 mod version;
 
-pub use keyname::{Keyname, Section, Shape};
-pub use language::Language;
-pub use nesting::Holds;
-pub use version::Version;
+pub use self::keyname::{Keyname, Section, Shape};
+pub use self::language::Language;
+pub use self::nesting::Holds;
+pub use self::version::Version;
 
-/// The keyname with which every file starts.
+/// The keyname with which every TOSCA file starts.
+// RENAME: VERSION_KEYNAME
 pub const VERSION: &str = "tosca_definitions_version";
 
-/// Keynames in the order in which people write them. A new one goes where a reader expects it.
+/// Keynames in the order in which people usually write them. An edit inserts a new keyname according to this order.
 pub const CUSTOMARY_ORDER: &[&str] = &[
     VERSION,
     "profile",

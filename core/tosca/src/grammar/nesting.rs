@@ -1,46 +1,49 @@
-//! Which section stands under which keyname, for code that goes through a file by its grammar alone.
+//! Which section is written under which keyname, for code that walks the YAML of a file without its `ast`.
 
 use super::Section;
 use super::sections::*;
 
 /// What is written under a keyname.
 #[derive(Clone, Copy, Debug, PartialEq)]
+// RENAME: KeynameContent
 pub enum Holds {
+    /// One map with the keynames of this section.
     Fields(&'static Section),
-    /// Things with names: a map of them, or a list of maps with one each.
+    /// Several such maps, each under a name: either `a: {…}` or `- a: {…}`.
     Named(&'static Section),
-    /// A list of things without names.
+    /// A list of such maps, without names.
     Items(&'static Section),
-    /// Values and names, which no keyname is among.
+    /// Plain values or names, with no keynames among them.
     Data,
 }
 
 impl Holds {
-    /// What is written at the end of some keys of a file. None among them stands for an item of a list.
+    /// What is written at the end of a path from the root of a file. A `None` in the path is an item of a list.
     pub fn at<'k>(keys: impl IntoIterator<Item = Option<&'k str>>) -> Self {
         keys.into_iter().fold(Self::Fields(&FILE), Self::below)
     }
 
-    /// The sections that some keys of a file lead through, the outermost first.
+    /// The sections that a path from the root of a file passes through, the outermost first.
     pub fn sections_along<'k>(keys: impl IntoIterator<Item = Option<&'k str>>) -> Vec<&'static Section> {
-        let (mut holds, mut sections) = (Self::Fields(&FILE), vec![&FILE]);
+        let mut content = Self::Fields(&FILE);
+        let mut sections = vec![&FILE];
         for key in keys {
-            holds = holds.below(key);
-            if let Self::Fields(section) = holds {
+            content = content.below(key);
+            if let Self::Fields(section) = content {
                 sections.push(section);
             }
         }
         sections
     }
 
-    /// What is written under a key, or with None in an item of a list.
+    /// What is written one level deeper: under `key`, or in an item of a list if `key` is `None`.
     pub fn below(self, key: Option<&str>) -> Self {
         match (self, key) {
-            (Self::Fields(section), Some(key)) if section.all().any(|keyname| keyname.name == key) => {
-                section.holds(key)
-            }
+            (Self::Fields(section), Some(key)) if section.has_keyname(key) => section.holds(key),
+            // Up to 1.2, any other key of an interface is an operation.
             (Self::Fields(section), Some(_))
-                if let (true, Self::Named(operation)) = (section.is_interface(), section.holds("operations")) =>
+                if section.is_interface()
+                    && let Self::Named(operation) = section.holds("operations") =>
             {
                 Self::Fields(operation)
             }
@@ -51,8 +54,8 @@ impl Holds {
     }
 }
 
-/// The sections whose members are given values, as opposed to being defined.
-static ASSIGNING: [&Section; 12] = [
+/// The sections that assign values to members. All other sections define members.
+static ASSIGNING_SECTIONS: [&Section; 12] = [
     &NODE_TEMPLATE,
     &RELATIONSHIP_TEMPLATE,
     &CAPABILITY_ASSIGNMENT,
@@ -68,14 +71,17 @@ static ASSIGNING: [&Section; 12] = [
 ];
 
 impl Section {
-    /// Whether operations belong to it. Up to 1.2 they stand beside its keynames.
+    /// Whether the section is an interface. Up to 1.2, the operations of an interface are written beside its keynames.
     pub fn is_interface(&self) -> bool {
         [&INTERFACE_TYPE, &INTERFACE_DEFINITION, &INTERFACE_ASSIGNMENT].contains(&self)
     }
 
+    /// What is written under a keyname of this section.
+    // RENAME: content_of
     pub fn holds(&self, keyname: &str) -> Holds {
         use Holds::{Data, Fields, Items, Named};
-        let assigns = ASSIGNING.contains(&self);
+
+        let assigns = ASSIGNING_SECTIONS.contains(&self);
         let either = |definition, assignment| if assigns { assignment } else { definition };
         match keyname {
             _ if [&SUBSTITUTION_MAPPINGS, &NODE_FILTER_1, &MAPPING].contains(&self) => Data,

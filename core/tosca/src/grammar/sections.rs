@@ -1,4 +1,7 @@
 //! The keyname table, from sections 3.6 to 3.10 of Simple Profile 1.3 and chapters 6 to 16 of TOSCA 2.0.
+//!
+//! A row such as `GROUP "a group": DOCUMENTATION + [...]` defines the static `GROUP`. It has the keynames of the shared
+//! list `DOCUMENTATION`, followed by those in the brackets.
 
 use super::Shape::{Any, Flag, List, Map, Names, Text};
 use super::Version::V1_3;
@@ -7,10 +10,12 @@ use super::{Keyname, Section};
 
 macro_rules! sections {
     ($($name:ident $noun:literal: $($shared:ident +)* [$($keyname:expr),* $(,)?];)+) => {
-        $(pub static $name: Section = Section { noun: $noun, groups: &[$($shared,)* &[$($keyname),*]] };)+
+        $(#[doc = concat!("The keynames of ", $noun, ".")]
+        pub static $name: Section = Section { noun: $noun, groups: &[$($shared,)* &[$($keyname),*]] };)+
     };
 }
 
+// Single keynames that many sections have.
 const DESCRIPTION: Keyname = key("description", Text);
 const TYPE: Keyname = key("type", Text);
 const PROPERTIES: Keyname = key("properties", Map);
@@ -22,26 +27,27 @@ const IMPLEMENTATION: Keyname = key("implementation", Any);
 const DIRECTIVES: Keyname = key("directives", Names);
 const NODE_FILTER: Keyname = key("node_filter", Any);
 
-const DESCRIBED: &[Keyname] = &[DESCRIPTION, key("metadata", Map)];
-const DERIVED: &[Keyname] = &[
+// Lists of keynames that several sections share.
+const DOCUMENTATION: &[Keyname] = &[DESCRIPTION, key("metadata", Map)];
+const TYPE_HEADER: &[Keyname] = &[
     key("derived_from", Text),
     key("version", Any),
     DESCRIPTION,
     key("metadata", Map),
 ];
-const CONSTRAINED: &[Keyname] = &[
+const CONSTRAINTS: &[Keyname] = &[
     key("constraints", List).became("validation"),
     key("validation", Any).was("constraints"),
     key("key_schema", Any).since(V1_3),
     key("entry_schema", Any),
 ];
-const VALUED: &[Keyname] = &[TYPE, key("default", Any), key("status", Text)];
-const SOURCES: &[Keyname] = &[
+const VALUE_DEFINITION: &[Keyname] = &[TYPE, key("default", Any), key("status", Text)];
+const VALID_SOURCES: &[Keyname] = &[
     key("valid_source_types", Names).became("valid_source_node_types"),
     key("valid_source_node_types", Names).was("valid_source_types"),
     key("valid_relationship_types", Names).v2(),
 ];
-const OPERATIONS: &[Keyname] = &[
+const INTERFACE_MEMBERS: &[Keyname] = &[
     INPUTS,
     key("operations", Map).since(V1_3),
     key("notifications", Map).since(V1_3),
@@ -54,11 +60,11 @@ const NODE_FEATURES: &[Keyname] = &[
     INTERFACES,
     key("artifacts", Map),
 ];
-const HANDLER: &[Keyname] = &[DESCRIPTION, IMPLEMENTATION, INPUTS, OUTPUTS.since(V1_3)];
-const TARGETED: &[Keyname] = &[key("target", Text).mandatory(), key("target_relationship", Text)];
+const OPERATION: &[Keyname] = &[DESCRIPTION, IMPLEMENTATION, INPUTS, OUTPUTS.since(V1_3)];
+const STEP_TARGET: &[Keyname] = &[key("target", Text).mandatory(), key("target_relationship", Text)];
 
 sections! {
-    FILE "a TOSCA file": DESCRIBED + [
+    FILE "a TOSCA file": DOCUMENTATION + [
         key("tosca_definitions_version", Any),
         key("namespace", Text).v1(),
         key("profile", Text).v2(),
@@ -96,17 +102,17 @@ sections! {
         IMPLEMENTATION,
     ];
 
-    ARTIFACT_TYPE "an artifact type": DERIVED + [key("mime_type", Text), key("file_ext", Names), PROPERTIES];
-    DATA_TYPE "a data type": DERIVED + CONSTRAINED + [
+    ARTIFACT_TYPE "an artifact type": TYPE_HEADER + [key("mime_type", Text), key("file_ext", Names), PROPERTIES];
+    DATA_TYPE "a data type": TYPE_HEADER + CONSTRAINTS + [
         PROPERTIES,
         key("data_type", Text).v2(),
         key("units", Map).v2(),
         key("canonical_unit", Text).v2(),
         key("prefixes", Map).v2(),
     ];
-    CAPABILITY_TYPE "a capability type": DERIVED + SOURCES + [PROPERTIES, ATTRIBUTES];
-    INTERFACE_TYPE "an interface type": DERIVED + OPERATIONS + [];
-    RELATIONSHIP_TYPE "a relationship type": DERIVED + [
+    CAPABILITY_TYPE "a capability type": TYPE_HEADER + VALID_SOURCES + [PROPERTIES, ATTRIBUTES];
+    INTERFACE_TYPE "an interface type": TYPE_HEADER + INTERFACE_MEMBERS + [];
+    RELATIONSHIP_TYPE "a relationship type": TYPE_HEADER + [
         PROPERTIES,
         ATTRIBUTES,
         INTERFACES,
@@ -115,8 +121,8 @@ sections! {
         key("valid_target_node_types", Names).v2(),
         key("valid_source_node_types", Names).v2(),
     ];
-    NODE_TYPE "a node type": DERIVED + NODE_FEATURES + [];
-    GROUP_TYPE "a group type": DERIVED + [
+    NODE_TYPE "a node type": TYPE_HEADER + NODE_FEATURES + [];
+    GROUP_TYPE "a group type": TYPE_HEADER + [
         PROPERTIES,
         ATTRIBUTES,
         key("members", Names),
@@ -124,22 +130,22 @@ sections! {
         key("capabilities", Map).v1(),
         key("requirements", List).v1(),
     ];
-    POLICY_TYPE "a policy type": DERIVED + [PROPERTIES, key("targets", Names), key("triggers", Map)];
+    POLICY_TYPE "a policy type": TYPE_HEADER + [PROPERTIES, key("targets", Names), key("triggers", Map)];
 
-    SCHEMA "a schema": CONSTRAINED + [TYPE, DESCRIPTION];
-    PROPERTY "a property definition": DESCRIBED + VALUED + CONSTRAINED + [
+    SCHEMA "a schema": CONSTRAINTS + [TYPE, DESCRIPTION];
+    PROPERTY "a property definition": DOCUMENTATION + VALUE_DEFINITION + CONSTRAINTS + [
         key("required", Flag),
         key("value", Any),
         key("external-schema", Text).v1(),
     ];
-    ATTRIBUTE "an attribute definition": DESCRIBED + VALUED + CONSTRAINED + [];
-    PARAMETER "a parameter definition": DESCRIBED + VALUED + CONSTRAINED + [
+    ATTRIBUTE "an attribute definition": DOCUMENTATION + VALUE_DEFINITION + CONSTRAINTS + [];
+    PARAMETER "a parameter definition": DOCUMENTATION + VALUE_DEFINITION + CONSTRAINTS + [
         key("required", Flag),
         key("value", Any),
         key("mapping", List).v2(),
         key("external-schema", Text).v1(),
     ];
-    CAPABILITY_DEFINITION "a capability definition": SOURCES + [
+    CAPABILITY_DEFINITION "a capability definition": VALID_SOURCES + [
         TYPE,
         DESCRIPTION,
         PROPERTIES,
@@ -156,9 +162,9 @@ sections! {
         key("count_range", List).was("occurrences"),
     ];
     RELATIONSHIP_DEFINITION "a relationship definition": [TYPE, PROPERTIES.v2(), ATTRIBUTES.v2(), INTERFACES];
-    INTERFACE_DEFINITION "an interface definition": OPERATIONS + [TYPE, DESCRIPTION];
-    OPERATION_DEFINITION "an operation": HANDLER + [];
-    OPERATION_ASSIGNMENT "an operation": HANDLER + [];
+    INTERFACE_DEFINITION "an interface definition": INTERFACE_MEMBERS + [TYPE, DESCRIPTION];
+    OPERATION_DEFINITION "an operation": OPERATION + [];
+    OPERATION_ASSIGNMENT "an operation": OPERATION + [];
     OPERATION_IMPLEMENTATION "an implementation": [
         key("primary", Any),
         key("dependencies", List),
@@ -166,14 +172,14 @@ sections! {
         key("operation_host", Text).v1(),
     ];
     ARTIFACT "an artifact definition": [
-        // Both are mandatory unless they are inherited, which a later check finds out.
+        // `type` and `file` are mandatory unless they are inherited, which only a later check can tell.
         TYPE,
         key("file", Any),
         key("repository", Text),
         DESCRIPTION,
         key("deploy_path", Text).v1(),
         key("artifact_version", Text),
-        // The table of 1.3 section 3.6.7 has the name above, and its grammar this one.
+        // 1.3 section 3.6.7 has `artifact_version` in its table, but `version` in its grammar.
         key("version", Any).v1(),
         key("checksum", Text),
         key("checksum_algorithm", Text),
@@ -193,7 +199,7 @@ sections! {
         key("workflows", Map),
         key("functions", Map).v2(),
     ];
-    NODE_TEMPLATE "a node template": DESCRIBED + NODE_FEATURES + [
+    NODE_TEMPLATE "a node template": DOCUMENTATION + NODE_FEATURES + [
         TYPE,
         DIRECTIVES,
         key("count", Any).v2(),
@@ -202,7 +208,7 @@ sections! {
         NODE_FILTER,
         key("copy", Text),
     ];
-    RELATIONSHIP_TEMPLATE "a relationship template": DESCRIBED + [TYPE, PROPERTIES, ATTRIBUTES, INTERFACES, key("copy", Text)];
+    RELATIONSHIP_TEMPLATE "a relationship template": DOCUMENTATION + [TYPE, PROPERTIES, ATTRIBUTES, INTERFACES, key("copy", Text)];
     CAPABILITY_ASSIGNMENT "a capability assignment": [PROPERTIES, ATTRIBUTES, DIRECTIVES.v2(), key("occurrences", Any).v1()];
     REQUIREMENT_ASSIGNMENT "a requirement assignment": [
         key("node", Any),
@@ -216,9 +222,9 @@ sections! {
         key("optional", Flag).v2(),
     ];
     RELATIONSHIP_ASSIGNMENT "a relationship assignment": [TYPE, PROPERTIES, ATTRIBUTES.v2(), INTERFACES];
-    INTERFACE_ASSIGNMENT "an interface assignment": OPERATIONS + [TYPE.v1(), DESCRIPTION];
-    GROUP "a group": DESCRIBED + [TYPE.mandatory(), PROPERTIES, ATTRIBUTES, key("members", Names), INTERFACES.v1()];
-    POLICY "a policy": DESCRIBED + [TYPE.mandatory(), PROPERTIES, key("targets", Names), key("triggers", Map)];
+    INTERFACE_ASSIGNMENT "an interface assignment": INTERFACE_MEMBERS + [TYPE.v1(), DESCRIPTION];
+    GROUP "a group": DOCUMENTATION + [TYPE.mandatory(), PROPERTIES, ATTRIBUTES, key("members", Names), INTERFACES.v1()];
+    POLICY "a policy": DOCUMENTATION + [TYPE.mandatory(), PROPERTIES, key("targets", Names), key("triggers", Map)];
     TRIGGER "a trigger": [
         DESCRIPTION,
         key("event", Text).v2().mandatory(),
@@ -237,7 +243,7 @@ sections! {
     NODE_FILTER_1 "a node filter": [key("properties", List), key("capabilities", List)];
     CAPABILITY_FILTER "a capability filter": [key("properties", List)];
 
-    WORKFLOW "a workflow": DESCRIBED + [
+    WORKFLOW "a workflow": DOCUMENTATION + [
         INPUTS,
         key("preconditions", List).became("precondition"),
         key("precondition", Any).was("preconditions"),
@@ -245,8 +251,8 @@ sections! {
         IMPLEMENTATION,
         OUTPUTS,
     ];
-    PRECONDITION "a precondition": TARGETED + [key("condition", List)];
-    STEP "a workflow step": TARGETED + [
+    PRECONDITION "a precondition": STEP_TARGET + [key("condition", List)];
+    STEP "a workflow step": STEP_TARGET + [
         key("operation_host", Text).v1(),
         key("filter", List),
         key("activities", List).mandatory(),

@@ -1,4 +1,4 @@
-//! Finding the file that an import names (1.3 section 3.6.8, 2.0 section 6.8).
+//! Finds the file that an import names (1.3 section 3.6.8, 2.0 section 6.8).
 
 use std::cell::OnceCell;
 use std::cmp::Reverse;
@@ -11,21 +11,27 @@ use tela_yaml::Name;
 
 use super::{File, ProjectFiles, builtin};
 use crate::ast::{ArchiveId, ImportSource};
-pub use crate::diagnostic::Missing;
+use crate::diagnostic::Missing;
 
+/// The result of looking for one import.
 #[derive(Clone, Debug)]
+// RENAME: ImportResolution
 pub enum Resolution {
-    /// A profile may be spread over several files that each declare it. What is built in has none.
+    /// The imported files. A profile may be spread over several files, and an archive whose types are built in has
+    /// none.
     Found(Vec<Arc<File>>),
-    /// A file of a library, and the paths at which a file would go before it.
+    /// A file that was found in a library, and the paths that were tried first. A file at one of those would win.
     InLibrary(Arc<File>, Vec<String>),
-    /// The places that were tried, the most likely one last.
+    /// Nothing was found. These are the places that were tried, the most likely one last.
     Missing(Vec<Missing>),
+    /// The import names a repository that is not defined.
     UnknownRepository,
+    /// The import, or its repository, could not be read.
     Malformed,
 }
 
 impl Resolution {
+    /// The files that were found.
     pub fn files(&self) -> &[Arc<File>] {
         match self {
             Self::Found(files) => files,
@@ -34,20 +40,51 @@ impl Resolution {
         }
     }
 
-    fn of(file: Option<&Arc<File>>, missing: impl FnOnce() -> Vec<Missing>) -> Self {
-        file.map_or_else(|| Self::Missing(missing()), |file| Self::Found(vec![file.clone()]))
+    /// The paths at which the project has no file, and at which the import would find one.
+    pub(super) fn vacant_paths(&self) -> Vec<String> {
+        match self {
+            Self::InLibrary(_, paths) => paths.clone(),
+            Self::Missing(tried) => tried
+                .iter()
+                .filter_map(|missing| match missing {
+                    Missing::File(path) => Some(path.clone()),
+                    _ => None,
+                })
+                .collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    fn single(file: &Arc<File>) -> Self {
+        Self::Found(vec![file.clone()])
     }
 }
 
-/// Resolves the imports of the files that one entry file reaches.
+/// The files of a project, by their `template_name`.
+type ArchiveIndex<'a> = HashMap<&'a str, Vec<&'a Arc<File>>>;
+
+/// Resolves the imports of an entry file, and of the files that it imports.
 pub struct ImportResolver<'a> {
     project: &'a ProjectFiles,
     entry: &'a File,
-    /// The files by their `template_name`. Making it reads every file, so that waits for the first need.
-    archives: OnceCell<HashMap<&'a str, Vec<&'a Arc<File>>>>,
+    /// Building the index parses every file, so that is put off until an import needs it.
+    archives: OnceCell<ArchiveIndex<'a>>,
+}
+
+/// A file of the project whose path ends like the URL of an import.
+struct UrlMatch<'a> {
+    /// The position of the import in its file.
+    import: usize,
+    url: String,
+    file: &'a Arc<File>,
+    /// How many parts at the end of the path and of the URL are the same.
+    shared_parts: usize,
+    /// The length of the folder that the file has in common with the importer.
+    shared_folder_length: usize,
 }
 
 impl<'a> ImportResolver<'a> {
+    /// The `entry` file decides which libraries are searched, and where paths that begin with `/` start.
     pub fn new(project: &'a ProjectFiles, entry: &'a File) -> Self {
         Self {
             project,
@@ -56,45 +93,38 @@ impl<'a> ImportResolver<'a> {
         }
     }
 
-    /// One resolution for each import of a file.
+    /// Resolves each import of a file, in order.
     pub fn resolve(&self, importer: &File) -> Vec<Resolution> {
-        let resolve = |source: &ImportSource| match source {
-            ImportSource::Profile(name) => self.profile(name),
-            ImportSource::File { url, repository } => self.file(url, repository.as_ref(), importer),
-            ImportSource::Archive { archive, .. } => self.archive(archive, importer),
-            ImportSource::Parent(name) => self.path(name, importer),
-        };
-        let sources = importer.document().imports.iter().map(|import| import.source.as_ref());
-        let mut resolutions: Vec<Resolution> = sources
-            .map(|source| source.map_or(Resolution::Malformed, resolve))
-            .collect();
-        self.stand_in_for_urls(&mut resolutions, importer);
+        let mut resolutions = Vec::new();
+        for import in &importer.document().imports {
+            resolutions.push(match &import.source {
+                Some(ImportSource::File { url, repository }) => self.resolve_url(url, repository.as_ref(), importer),
+                Some(ImportSource::Profile(name)) => self.resolve_profile(name),
+                Some(ImportSource::Archive { archive, .. }) => self.resolve_archive(archive, importer),
+                Some(ImportSource::Parent(path)) => self.path(path, importer),
+                None => Resolution::Malformed,
+            });
+        }
+        self.replace_urls_by_local_files(&mut resolutions, importer);
         resolutions
     }
 
-    fn file(&self, url: &Name, repository: Option<&Name>, importer: &File) -> Resolution {
+    fn resolve_url(&self, url: &Name, repository: Option<&Name>, importer: &File) -> Resolution {
         let mut address = url.to_string();
         if let Some(name) = repository {
-            let mut repositories = importer
-                .document()
-                .repositories
-                .iter()
-                .chain(&self.entry.document().repositories);
+            let document = importer.document();
+            let mut repositories = document.repositories.iter().chain(&self.entry.document().repositories);
             match repositories.find(|(defined, _)| defined == name) {
                 Some((_, Some(base))) => {
                     address = format!("{}/{}", base.trim_end_matches('/'), url.trim_start_matches('/'));
                 }
                 Some((_, None)) => return Resolution::Malformed,
-                None if importer.document().dialect.supplied_import(name).is_some() => {
-                    return Resolution::Missing(Vec::new());
-                }
+                None if document.dialect.supplied_import(name).is_some() => return Resolution::Missing(Vec::new()),
                 None => return Resolution::UnknownRepository,
             }
         }
-        let local = address
-            .strip_prefix("file://")
-            .or(address.strip_prefix("file:"))
-            .unwrap_or(&address);
+
+        let local = without_file_scheme(&address);
         if local.contains("://") {
             Resolution::Missing(vec![Missing::Url(address)])
         } else {
@@ -102,17 +132,17 @@ impl<'a> ImportResolver<'a> {
         }
     }
 
+    /// Resolves a path as if `importer` imported it.
+    // RENAME: resolve_path
     pub fn path(&self, written: &str, importer: &File) -> Resolution {
-        let folders = match written.starts_with('/') {
-            true => self
-                .project
-                .root
-                .as_deref()
-                .into_iter()
-                .chain([path::folder(&self.entry.path)])
-                .collect(),
-            false => vec![path::folder(&importer.path)],
-        };
+        let mut folders = Vec::new();
+        if written.starts_with('/') {
+            folders.extend(self.project.root.as_deref());
+            folders.push(path::folder(&self.entry.path));
+        } else {
+            folders.push(path::folder(&importer.path));
+        }
+
         // An import is a URL, but a file may also have a `%` in its name.
         let decoded = percent_decode_str(written).decode_utf8_lossy();
         let mut paths = Vec::new();
@@ -120,29 +150,29 @@ impl<'a> ImportResolver<'a> {
             paths.extend([path::join(folder, written), path::join(folder, &decoded)]);
         }
         paths.dedup();
-        let beside = paths.iter().find_map(|path| self.project.file(path));
-        match beside
-            .is_none()
-            .then(|| self.in_libraries(&decoded, importer))
-            .flatten()
-        {
-            Some(file) => Resolution::InLibrary(file.clone(), paths),
-            None => Resolution::of(beside, || paths.into_iter().map(Missing::File).collect()),
+
+        if let Some(file) = paths.iter().find_map(|path| self.project.file(path)) {
+            Resolution::single(file)
+        } else if let Some(file) = self.find_in_libraries(&decoded, importer) {
+            Resolution::InLibrary(file.clone(), paths)
+        } else {
+            Resolution::Missing(paths.into_iter().map(Missing::File).collect())
         }
     }
 
-    /// 1.x has no profiles to import by name, so its tools look for a path in their own folders too.
-    fn in_libraries(&self, written: &str, importer: &File) -> Option<&'a Arc<File>> {
+    /// 1.x cannot import a profile by name, so its tools also look for a path in their own folders.
+    fn find_in_libraries(&self, written: &str, importer: &File) -> Option<&'a Arc<File>> {
         if importer.document().version.is_2() {
             return None;
         }
-        let wanted = path::join("", written);
-        let wanted = wanted.trim_start_matches("../");
-        let parts = wanted.split('/').count();
+        let normalised = path::join("", written);
+        let wanted = normalised.trim_start_matches("../");
+        let part_count = wanted.split('/').count();
+
         let libraries: Vec<&str> = self.project.libraries_of(&self.entry.path).collect();
         let is_match = |file: &&Arc<File>| {
             let is_in_library = libraries.iter().any(|library| path::is_within(&file.path, library));
-            is_in_library && file.id != importer.id && path::shared_tail(&file.path, wanted) == parts
+            is_in_library && file.id != importer.id && path::shared_tail(&file.path, wanted) == part_count
         };
         self.project
             .files()
@@ -150,57 +180,82 @@ impl<'a> ImportResolver<'a> {
             .min_by_key(|file| (file.path.len(), &file.path))
     }
 
-    /// Gives each URL the file whose path ends most like it. A file stands for one import of the importer at most.
-    fn stand_in_for_urls(&self, resolutions: &mut [Resolution], importer: &File) {
-        let mut matches = Vec::new();
-        for (position, resolution) in resolutions.iter().enumerate() {
-            let Resolution::Missing(places) = resolution else {
-                continue;
-            };
-            let [Missing::Url(url)] = places.as_slice() else {
-                continue;
-            };
-            let wanted = percent_decode_str(url.split(['?', '#']).next().unwrap_or(url)).decode_utf8_lossy();
-            for file in self.project.files() {
-                let likeness = path::shared_tail(&file.path, &wanted);
-                let nearness = path::common_folder([file.path.as_str(), &importer.path]).len();
-                let rank = (Reverse(likeness), Reverse(nearness), file.path.len(), &file.path);
-                matches.extend((likeness > 0).then(|| (rank, position, url.clone(), file)));
-            }
-        }
-        matches.sort_by_key(|&(rank, position, ..)| (rank, position));
+    /// Resolves each import by URL to the file whose path shares the longest ending with that URL.
+    ///
+    /// One file is never used for two different URLs, nor if the importer also imports it by its path.
+    fn replace_urls_by_local_files(&self, resolutions: &mut [Resolution], importer: &File) {
+        let matches = self.url_matches(resolutions, importer);
+
+        // The files that are in use, each with its URL if it was matched to one.
         let imported = resolutions.iter().flat_map(Resolution::files).map(|file| file.id);
-        let mut taken: HashMap<FileId, Option<String>> = imported.chain([importer.id]).map(|id| (id, None)).collect();
-        for (_, position, url, file) in matches {
-            let is_free = taken.get(&file.id).is_none_or(|taker| taker.as_ref() == Some(&url));
-            if is_free && resolutions[position].files().is_empty() {
-                resolutions[position] = Resolution::Found(vec![file.clone()]);
-                taken.insert(file.id, Some(url));
+        let mut used: HashMap<FileId, Option<String>> = imported.chain([importer.id]).map(|id| (id, None)).collect();
+
+        for UrlMatch { import, url, file, .. } in matches {
+            let is_available = used
+                .get(&file.id)
+                .is_none_or(|used_for| used_for.as_ref() == Some(&url));
+            if is_available && resolutions[import].files().is_empty() {
+                resolutions[import] = Resolution::single(file);
+                used.insert(file.id, Some(url));
             }
         }
     }
 
-    /// The version that is asked for, or else whichever is at hand.
-    fn archive(&self, wanted: &ArchiveId, importer: &File) -> Resolution {
+    /// Every pair of an unresolved URL and a file that ends like it, the best match first.
+    fn url_matches(&self, resolutions: &[Resolution], importer: &File) -> Vec<UrlMatch<'a>> {
+        let mut matches = Vec::new();
+        for (import, resolution) in resolutions.iter().enumerate() {
+            let Resolution::Missing(tried) = resolution else {
+                continue;
+            };
+            let [Missing::Url(url)] = tried.as_slice() else {
+                continue;
+            };
+            let without_query = url.split(['?', '#']).next().unwrap_or(url);
+            let wanted = percent_decode_str(without_query).decode_utf8_lossy();
+            for file in self.project.files() {
+                let shared_parts = path::shared_tail(&file.path, &wanted);
+                if shared_parts > 0 {
+                    matches.push(UrlMatch {
+                        import,
+                        url: url.clone(),
+                        file,
+                        shared_parts,
+                        shared_folder_length: path::common_folder([file.path.as_str(), &importer.path]).len(),
+                    });
+                }
+            }
+        }
+        matches.sort_by_key(|found| {
+            let similarity = (found.shared_parts, found.shared_folder_length);
+            let file = found.file;
+            (Reverse(similarity), file.path.len(), &file.path, found.import)
+        });
+        matches
+    }
+
+    /// Finds the archive in the wanted version, or else in the highest version that the project has.
+    fn resolve_archive(&self, wanted: &ArchiveId, importer: &File) -> Resolution {
         let supplied = importer.document().dialect.supplied_import(&wanted.name);
-        if supplied.is_some_and(|supplied| supplied.types.is_empty()) {
+        if supplied.is_some_and(|supplied| supplied.type_prefixes.is_empty()) {
             return Resolution::Found(Vec::new());
         }
-        let namesakes = self.archives().get(wanted.name.as_str()).into_iter().flatten().copied();
-        let best = namesakes.filter(|file| file.id != importer.id).max_by_key(|file| {
-            let version = file
-                .document()
-                .archive
-                .as_ref()
-                .and_then(|archive| archive.version.as_ref());
+
+        let candidates = self.archives().get(wanted.name.as_str()).into_iter().flatten().copied();
+        let best = candidates.filter(|file| file.id != importer.id).max_by_key(|file| {
+            let archive = file.document().archive.as_ref();
+            let version = archive.and_then(|archive| archive.version.as_ref());
             (version == wanted.version.as_ref(), version, Reverse(&file.path))
         });
-        Resolution::of(best, || vec![Missing::Archive(wanted.to_string())])
+        match best {
+            Some(file) => Resolution::single(file),
+            None => Resolution::Missing(vec![Missing::Archive(wanted.to_string())]),
+        }
     }
 
-    fn archives(&self) -> &HashMap<&'a str, Vec<&'a Arc<File>>> {
+    fn archives(&self) -> &ArchiveIndex<'a> {
         self.archives.get_or_init(|| {
-            let mut archives: HashMap<&str, Vec<&Arc<File>>> = HashMap::new();
+            let mut archives = ArchiveIndex::new();
             for file in self.project.files().filter(|file| file.is_tosca()) {
                 if let Some(archive) = &file.document().archive {
                     archives.entry(&archive.name).or_default().push(file);
@@ -210,20 +265,32 @@ impl<'a> ImportResolver<'a> {
         })
     }
 
-    fn profile(&self, name: &str) -> Resolution {
+    fn resolve_profile(&self, name: &str) -> Resolution {
         if builtin::SIMPLE_2_NAMES.contains(&name) {
-            return Resolution::Found(vec![builtin::SIMPLE_2.clone()]);
+            return Resolution::single(&builtin::SIMPLE_2);
         }
-        let files: Vec<Arc<File>> = self
-            .project
-            .files()
-            .filter(|file| file.profile(name) == Some(name))
-            .cloned()
-            .collect();
+        let defines_profile = |file: &&Arc<File>| file.profile(name) == Some(name);
+        let files: Vec<Arc<File>> = self.project.files().filter(defines_profile).cloned().collect();
         if files.is_empty() {
             Resolution::Missing(vec![Missing::Profile(name.to_owned())])
         } else {
             Resolution::Found(files)
         }
     }
+}
+
+/// The files that a file imports directly, when it is itself the entry file.
+pub(super) fn direct_imports(project: &ProjectFiles, file: &File) -> Vec<Arc<File>> {
+    let resolutions = ImportResolver::new(project, file).resolve(file);
+    resolutions.iter().flat_map(Resolution::files).cloned().collect()
+}
+
+/// A written path without its `file:` scheme. Returns `None` for any other URL, and for a text of several lines.
+pub fn local_path(written: &str) -> Option<&str> {
+    let local = without_file_scheme(written);
+    (!local.contains([':', '\n'])).then_some(local)
+}
+
+fn without_file_scheme(url: &str) -> &str {
+    url.strip_prefix("file://").or(url.strip_prefix("file:")).unwrap_or(url)
 }

@@ -1,4 +1,4 @@
-//! Which files of a folder are its services, and which others must be checked so that no TOSCA is passed over.
+//! Lists the services of a folder, and the other files that must be checked so that no TOSCA in it is missed.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -7,43 +7,46 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use tela_text::{FileId, path};
 
-use super::{ENTRY, File, META_PATHS, Meta, ProjectFiles, Scope, Settings};
-use crate::grammar::VERSION;
+use super::detection::{has_service, is_tosca};
+use super::meta::package_root;
+use super::{ENTRY, File, Meta, ProjectFiles, Scope};
 
 /// What a check of a whole folder covers, and what it leaves out. Each list is sorted by path.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Inventory {
-    /// The files to check, each with all that it imports. The services come first.
+    /// The files to check, each together with all that it imports. The services come first.
     pub entries: Vec<EntryFile>,
     /// Whether the folder itself has a `TOSCA.meta` that names its service.
     pub is_package: bool,
-    /// The paths of the settings files, without those that are excluded or among the profiles.
+    /// The paths of the settings files, except those that are excluded or in a library.
     pub settings: Vec<String>,
     /// The TOSCA files that the settings exclude, and that none of the entries imports.
     pub excluded: Vec<String>,
-    /// The TOSCA files among the profiles that none of the entries imports.
+    /// The TOSCA files in libraries that none of the entries imports.
     pub unused_profiles: Vec<String>,
 }
 
 /// A file that is checked on its own.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct EntryFile {
-    /// Its path in the project.
+    /// The path of the file in the project.
     pub path: String,
-    /// Why it is checked.
+    /// Why the file is checked.
     pub role: Role,
 }
 
-/// What an entry file is to its folder.
+/// The role of an entry file in its folder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+// RENAME: EntryRole
 pub enum Role {
-    /// A service that can be deployed on its own, or the file that a `TOSCA.meta` names.
+    /// A service that can be deployed on its own, or the file that a `TOSCA.meta` names as its entry.
     Service,
     /// A service with substitution mappings.
     Implementation,
     /// A file of types that no service imports.
     Definitions,
-    /// The same within a package that has a `TOSCA.meta`. No processor reads it, so it cannot stop a deployment.
+    /// A file of types that no service imports, in a package whose `TOSCA.meta` does not list it. No processor reads
+    /// such a file, so it cannot stop a deployment.
     UnusedDefinitions,
 }
 
@@ -60,7 +63,7 @@ impl Inventory {
         self.entries.iter().filter(|entry| entry.role.is_service()).count()
     }
 
-    /// Whether there are several services besides implementations, so that none stands for the whole folder.
+    /// Whether the folder has several services apart from implementations, so that none of them is the main one.
     pub fn is_collection(&self) -> bool {
         !self.is_package && self.entries.iter().filter(|entry| entry.role == Role::Service).count() > 1
     }
@@ -68,197 +71,161 @@ impl Inventory {
 
 /// A folder with a `TOSCA.meta`.
 struct PackageFolder {
-    folder: String,
+    root: String,
     /// The path of the file that `Entry-Definitions` names.
     entry: Option<String>,
-    /// Those of `Other-Definitions`.
-    others: Vec<String>,
+    /// The paths of the files that `Other-Definitions` names.
+    other_definitions: Vec<String>,
+}
+
+impl PackageFolder {
+    /// Returns `None` unless the file is a `TOSCA.meta`.
+    fn from_meta(file: &File) -> Option<Self> {
+        let root = package_root(&file.path)?;
+        let meta = Meta::read(file.source.text());
+        Some(Self {
+            root: root.to_owned(),
+            entry: meta.get(ENTRY).map(|entry| path::join(root, &entry.path())),
+            other_definitions: meta.others().iter().map(|path| path::join(root, path)).collect(),
+        })
+    }
 }
 
 impl ProjectFiles {
-    /// The services at or under a folder, and its other TOSCA files. The empty path is the whole project.
+    /// Lists the services in a folder or below it, and its other TOSCA files. The empty path is the whole project.
     ///
-    /// What lies in an [added library](Self::add_library), or under the `profiles` of the settings, is not among the
-    /// entries, unless the folder itself does.
+    /// Files in an [added library](Self::add_library), or under the `profiles` of the settings, are not among the
+    /// entries, unless the folder itself is in that library.
     pub fn inventory(&self, folder: &str) -> Inventory {
         let mut files: Vec<&Arc<File>> = self.files().filter(|file| is_visible_in(&file.path, folder)).collect();
         files.sort_by_key(|file| &file.path);
-        let packages: Vec<PackageFolder> = files.iter().filter_map(|file| PackageFolder::of(file)).collect();
-        let is_root = |package: &PackageFolder| package.entry.is_some() && path::is_within(folder, &package.folder);
+        let packages: Vec<PackageFolder> = files.iter().filter_map(|file| PackageFolder::from_meta(file)).collect();
+        let libraries = self.libraries_not_containing(folder);
+        let is_in_library = |file: &File| libraries.iter().any(|library| path::is_within(&file.path, library));
+
+        let covers_folder = |package: &PackageFolder| package.entry.is_some() && path::is_within(folder, &package.root);
         let mut inventory = Inventory {
-            is_package: packages.iter().any(is_root),
+            is_package: packages.iter().any(covers_folder),
             ..Inventory::default()
         };
-
-        let settings = self
-            .files()
-            .filter(|file| file.is_settings())
-            .map(|file| file.settings());
-        let mut libraries: Vec<&str> = settings
-            .flat_map(Settings::profiles)
-            .chain(self.libraries.iter().map(String::as_str))
-            .collect();
-        libraries.retain(|library| !path::is_within(folder, library));
-
-        let is_library = |file: &File| libraries.iter().any(|library| path::is_within(&file.path, library));
-        for file in files.iter().filter(|file| file.is_settings() && !is_library(file)) {
-            // Settings that exclude their own file are still in force.
-            let mut outer = self.settings_files(&file.path).skip(1);
-            if !outer.any(|outer| outer.settings().excludes(&file.path)) {
+        let mut definitions = Vec::new();
+        for file in files {
+            if file.is_settings() && !is_in_library(file) && !self.is_excluded_by_outer_settings(file) {
                 inventory.settings.push(file.path.clone());
+            }
+
+            if !is_named_in_meta(file, &packages) && !is_tosca(file) {
+                continue;
+            }
+            let path = file.path.clone();
+            if self.is_excluded(&path) {
+                inventory.excluded.push(path);
+            } else if is_in_library(file) {
+                inventory.unused_profiles.push(path);
+            } else {
+                match role_of(file, &packages) {
+                    role if role.is_service() => inventory.entries.push(EntryFile { path, role }),
+                    role => definitions.push((file, role)),
+                }
             }
         }
 
-        let mut definitions = Vec::new();
-        for file in files {
-            let is_main = packages
-                .iter()
-                .any(|package| package.entry.as_ref() == Some(&file.path));
-            let is_listed = packages.iter().any(|package| package.others.contains(&file.path));
-            let role = match () {
-                () if !is_main && !is_listed && !is_tosca(file) => continue,
-                () if self.is_excluded(&file.path) => {
-                    inventory.excluded.push(file.path.clone());
-                    continue;
-                }
-                () if is_library(file) => {
-                    inventory.unused_profiles.push(file.path.clone());
-                    continue;
-                }
-                () if is_main => Role::Service,
-                () if file.document().substitution_mappings().is_some() => Role::Implementation,
-                () if has_service(file) => Role::Service,
-                () => {
-                    let is_packaged = packages.iter().any(|package| package.holds(&file.path));
-                    let role = if is_packaged && !is_listed {
-                        Role::UnusedDefinitions
-                    } else {
-                        Role::Definitions
-                    };
-                    definitions.push((file, role));
-                    continue;
-                }
-            };
-            inventory.entries.push(EntryFile {
-                path: file.path.clone(),
-                role,
-            });
-        }
-
         let services = inventory.entries.iter().filter_map(|entry| self.file(&entry.path));
-        let mut reached: HashSet<FileId> = services.flat_map(|file| self.reached_from(file)).collect();
-        inventory.entries.extend(self.unreached(definitions, &mut reached));
-        let is_unreached = |path: &String| self.file(path).is_some_and(|file| !reached.contains(&file.id));
-        inventory.excluded.retain(is_unreached);
-        inventory.unused_profiles.retain(is_unreached);
+        let mut covered: HashSet<FileId> = services.flat_map(|file| self.files_checked_with(file)).collect();
+        inventory
+            .entries
+            .extend(self.cover_definitions(definitions, &mut covered));
+
+        let is_uncovered = |path: &String| self.file(path).is_some_and(|file| !covered.contains(&file.id));
+        inventory.excluded.retain(is_uncovered);
+        inventory.unused_profiles.retain(is_uncovered);
         inventory
     }
 
-    /// Whether any settings above a file exclude it.
-    pub fn is_excluded(&self, file: &str) -> bool {
-        self.settings_files(file)
-            .any(|settings| settings.settings().excludes(file))
+    /// The libraries of every settings file and those that were added, except any that `folder` is inside.
+    fn libraries_not_containing(&self, folder: &str) -> Vec<&str> {
+        self.files()
+            .filter(|file| file.is_settings())
+            .flat_map(|file| file.settings().profiles())
+            .chain(self.libraries.iter().map(String::as_str))
+            .filter(|library| !path::is_within(folder, library))
+            .collect()
     }
 
-    fn reached_from(&self, file: &Arc<File>) -> Vec<FileId> {
-        match file.is_repository_type() {
-            true => vec![file.id],
-            false => Scope::new(self, file).files().map(|file| file.id).collect(),
+    /// A `tela.yaml` that excludes itself is still in force, so only those in the folders above it count.
+    fn is_excluded_by_outer_settings(&self, settings: &File) -> bool {
+        let mut outer_files = self.settings_files(&settings.path).skip(1);
+        outer_files.any(|outer| outer.settings().excludes(&settings.path))
+    }
+
+    /// The files that are checked when `entry` is checked.
+    fn files_checked_with(&self, entry: &Arc<File>) -> Vec<FileId> {
+        if entry.is_repository_type() {
+            vec![entry.id]
+        } else {
+            Scope::new(self, entry).files().map(|file| file.id).collect()
         }
     }
 
-    /// The outermost of the files that are not yet reached. A 1.x file may count on the types of the file that imports
-    /// it, so one that another imports is checked through that.
-    fn unreached(&self, mut files: Vec<(&Arc<File>, Role)>, reached: &mut HashSet<FileId>) -> Vec<EntryFile> {
-        files.retain(|(file, _)| !reached.contains(&file.id));
-        let mut candidates = Vec::from_iter(
-            files
-                .into_iter()
-                .map(|(file, role)| (file, role, self.reached_from(file))),
-        );
-        // A file reaches at least as much as any that it imports.
-        candidates.sort_by_key(|(_, role, imported)| (*role == Role::UnusedDefinitions, Reverse(imported.len())));
-        let mut outermost = Vec::new();
-        for (file, role, imported) in candidates {
-            if !reached.contains(&file.id) {
-                reached.extend(imported);
-                outermost.push(EntryFile {
+    /// Picks entry files among `definitions` until all of them are `covered`.
+    ///
+    /// A 1.x file may rely on the types of the file that imports it, so an imported file is checked through its
+    /// importer.
+    fn cover_definitions(&self, definitions: Vec<(&Arc<File>, Role)>, covered: &mut HashSet<FileId>) -> Vec<EntryFile> {
+        let mut candidates: Vec<_> = definitions
+            .into_iter()
+            .filter(|(file, _)| !covered.contains(&file.id))
+            .map(|(file, role)| (file, role, self.files_checked_with(file)))
+            .collect();
+        // A file covers at least as many files as any that it imports, so this order puts importers first.
+        candidates.sort_by_key(|(_, role, checked)| (*role == Role::UnusedDefinitions, Reverse(checked.len())));
+
+        let mut entries = Vec::new();
+        for (file, role, checked) in candidates {
+            if !covered.contains(&file.id) {
+                covered.extend(checked);
+                entries.push(EntryFile {
                     path: file.path.clone(),
                     role,
                 });
             }
         }
-        outermost.sort_by(|a, b| a.path.cmp(&b.path));
-        outermost
+        entries.sort_by(|a, b| a.path.cmp(&b.path));
+        entries
     }
 }
 
-impl PackageFolder {
-    fn of(file: &File) -> Option<Self> {
-        let folders = META_PATHS.iter().filter_map(|meta| file.path.strip_suffix(meta));
-        let folder = { folders }.find(|folder| folder.is_empty() || folder.ends_with('/'))?;
-        let meta = Meta::read(file.source.text());
-        Some(Self {
-            folder: folder.to_owned(),
-            entry: meta.get(ENTRY).map(|entry| path::join(folder, &entry.path())),
-            others: meta.others().iter().map(|other| path::join(folder, other)).collect(),
-        })
-    }
+fn role_of(file: &File, packages: &[PackageFolder]) -> Role {
+    // A `TOSCA.meta` that names no entry file does not tell which files are used.
+    let is_around_file = |package: &PackageFolder| package.entry.is_some() && file.path.starts_with(&package.root);
 
-    /// A `TOSCA.meta` that names no entry file does not tell which files are used.
-    fn holds(&self, file: &str) -> bool {
-        self.entry.is_some() && file.starts_with(&self.folder)
+    if is_package_entry(file, packages) {
+        Role::Service
+    } else if file.document().substitution_mappings().is_some() {
+        Role::Implementation
+    } else if has_service(file) {
+        Role::Service
+    } else if packages.iter().any(is_around_file) && !is_named_in_meta(file, packages) {
+        Role::UnusedDefinitions
+    } else {
+        Role::Definitions
     }
 }
 
-/// What is hidden, such as the settings of a CI service or an editor's lock file, is no part of a service.
+fn is_package_entry(file: &File, packages: &[PackageFolder]) -> bool {
+    packages
+        .iter()
+        .any(|package| package.entry.as_ref() == Some(&file.path))
+}
+
+fn is_named_in_meta(file: &File, packages: &[PackageFolder]) -> bool {
+    let lists_file = |package: &PackageFolder| package.other_definitions.contains(&file.path);
+    is_package_entry(file, packages) || packages.iter().any(lists_file)
+}
+
+/// Whether a file is in a folder and not hidden. Hidden files, such as the settings of a CI service or an editor's lock
+/// file, are no part of a service.
 fn is_visible_in(file: &str, folder: &str) -> bool {
-    let inner = file.get(folder.trim_end_matches('/').len()..).unwrap_or_default();
-    path::is_within(file, folder) && !inner.split('/').any(|name| name.starts_with('.'))
-}
-
-/// Whether a line starts with one of some keys. This needs no YAML that is well-formed.
-fn has_top_key(text: &str, keys: &[&str]) -> bool {
-    text.split(['\n', '\r']).any(|line| {
-        keys.iter()
-            .any(|key| line.trim_start_matches(['"', '\'']).starts_with(key))
-    })
-}
-
-/// Whether a YAML file is plainly meant as TOSCA, however broken it is.
-pub fn looks_like_tosca(path: &str, text: &str) -> bool {
-    let first_line = text
-        .lines()
-        .map(str::trim)
-        .find(|line| !line.is_empty() && !line.starts_with(['#', '-']));
-    path::has_ending(path, &["tosca"])
-        // The beginning of the keyname also finds most of its misspellings.
-        || has_top_key(text, &["tosca_def", "topology_template", "service_template:"])
-        || first_line.is_some_and(|line| line.contains(VERSION))
-}
-
-pub fn is_tosca(file: &File) -> bool {
-    let text = file.source.text();
-    if !path::is_yaml(&file.path) || file.is_settings() {
-        return false;
-    }
-    // Other YAML may speak of TOSCA, in a comment or a text, so only the keys of its root decide.
-    let is_read_as_tosca = || {
-        let document = file.document();
-        let has_version = document.root.as_ref().is_some_and(|root| root.get(VERSION).is_some());
-        has_version || document.service.is_some() || !document.envelope.is_empty()
-    };
-    let may_be_tosca = text.contains(VERSION) || text.contains("_template");
-    looks_like_tosca(&file.path, text) || (may_be_tosca && is_read_as_tosca())
-}
-
-fn has_service(file: &File) -> bool {
-    let document = file.document();
-    let may_have_more = document.root.is_none() || document.is_flawed;
-    let speaks_of_one = || {
-        ["node_templates", "topology_template"]
-            .iter()
-            .any(|key| file.source.text().contains(key))
-    };
-    document.service.is_some() || (may_have_more && speaks_of_one())
+    let relative = file.get(folder.trim_end_matches('/').len()..).unwrap_or_default();
+    path::is_within(file, folder) && !relative.split('/').any(|name| name.starts_with('.'))
 }

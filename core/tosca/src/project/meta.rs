@@ -1,95 +1,122 @@
-//! `TOSCA.meta`, and manifests, which have the same blocks of keys and values (1.3 section 6.2, 2.0 section 17.2).
+//! Reads `TOSCA.meta` and manifests, which both consist of `Key: value` lines (1.3 section 6.2, 2.0 section 17.2).
 
 use std::ops::Range;
 
-/// Where a package may have its `TOSCA.meta`.
+use tela_text::path;
+
+/// Where a package may have its `TOSCA.meta`, relative to its root.
 pub const META_PATHS: [&str; 2] = ["TOSCA-Metadata/TOSCA.meta", "TOSCA.meta"];
+
+/// The key that names the main file of a package.
+// RENAME: ENTRY_DEFINITIONS
 pub const ENTRY: &str = "Entry-Definitions";
+
+/// The key that lists the other services of a package.
+// RENAME: OTHER_DEFINITIONS
 pub const OTHERS: &str = "Other-Definitions";
 
+/// The entries of a `TOSCA.meta` or a manifest, in the order of the file.
+#[derive(Debug, Default)]
+// RENAME: MetaFile
+pub struct Meta<'a>(pub Vec<Pair<'a>>);
+
+/// One `Key: value` entry.
 #[derive(Debug)]
+// RENAME: MetaEntry
 pub struct Pair<'a> {
+    /// The text before the colon.
     pub key: &'a str,
-    /// With its lines joined.
+    /// The text after the colon. If it continues over several lines, they are joined by spaces.
     pub value: String,
-    /// Where the value is written.
+    /// The bytes of the file in which the value is written.
     pub range: Range<usize>,
+    /// The line of the key, counted from 1.
     pub line: usize,
 }
 
-#[derive(Debug, Default)]
-pub struct Meta<'a>(pub Vec<Pair<'a>>);
+/// What it means if a line starts with a space or a tab.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Indentation {
+    ContinuesValue,
+    Ignored,
+}
 
 impl<'a> Meta<'a> {
-    /// A line that starts with a space goes on with the value before it.
+    /// Reads a `TOSCA.meta`, in which an indented line continues the value before it.
     pub fn read(text: &'a str) -> Self {
-        Self::read_lines(text, true)
+        Self::read_lines(text, Indentation::ContinuesValue)
     }
 
-    /// The blocks of a manifest may be indented, so each line stands for itself.
+    /// Reads a manifest. Its blocks may be indented, so every line is an entry of its own.
     pub fn read_indented(text: &'a str) -> Self {
-        Self::read_lines(text, false)
+        Self::read_lines(text, Indentation::Ignored)
     }
 
-    fn read_lines(text: &'a str, joins_lines: bool) -> Self {
-        let (mut pairs, mut start, mut is_open): (Vec<Pair>, usize, bool) = (Vec::new(), 0, false);
-        for (line, whole) in (1..).zip(text.split_inclusive('\n')) {
-            let (content, end) = (whole.trim_end(), start + whole.trim_end().len());
-            match (
-                pairs.last_mut().filter(|_| is_open && content.starts_with([' ', '\t'])),
-                content.split_once(':'),
-            ) {
-                (Some(last), _) => {
-                    last.value = format!("{} {}", last.value, content.trim()).trim_start().to_owned();
-                    last.range.end = end;
-                }
-                (None, Some((key, value))) => {
-                    let value = value.trim_start();
-                    pairs.push(Pair {
-                        key: key.trim(),
-                        value: value.to_owned(),
-                        range: end - value.len()..end,
-                        line,
-                    });
-                }
-                (None, None) => {}
+    fn read_lines(text: &'a str, indentation: Indentation) -> Self {
+        let mut entries: Vec<Pair> = Vec::new();
+        let mut line_start = 0;
+        let mut may_continue = false;
+        for (number, line) in (1..).zip(text.split_inclusive('\n')) {
+            let content = line.trim_end();
+            let end = line_start + content.len();
+
+            if may_continue
+                && content.starts_with([' ', '\t'])
+                && let Some(last) = entries.last_mut()
+            {
+                last.value = format!("{} {}", last.value, content.trim()).trim_start().to_owned();
+                last.range.end = end;
+            } else if let Some((key, value)) = content.split_once(':') {
+                let value = value.trim_start();
+                entries.push(Pair {
+                    key: key.trim(),
+                    value: value.to_owned(),
+                    range: end - value.len()..end,
+                    line: number,
+                });
             }
-            (start, is_open) = (start + whole.len(), joins_lines && !content.is_empty());
+
+            line_start += line.len();
+            may_continue = indentation == Indentation::ContinuesValue && !content.is_empty();
         }
-        Self(pairs)
+        Self(entries)
     }
 
-    /// Packages differ in the case of their keys.
+    /// The first entry with a key. Case is ignored, because packages differ in it.
     pub fn get(&self, key: &str) -> Option<&Pair<'a>> {
-        self.0.iter().find(|pair| pair.key.eq_ignore_ascii_case(key))
+        self.0.iter().find(|entry| entry.key.eq_ignore_ascii_case(key))
     }
 
+    /// The paths under `Other-Definitions`.
+    // RENAME: other_definitions
     pub fn others(&self) -> Vec<String> {
         self.get(OTHERS).map(Pair::paths).unwrap_or_default()
     }
 }
 
 impl Pair<'_> {
-    /// The value as one path from the root of the package.
+    /// The value as one path, relative to the root of the package.
     pub fn path(&self) -> String {
-        tela_text::path::join("", self.value.trim_matches('"'))
+        path::join("", self.value.trim_matches('"'))
     }
 
-    /// The value as paths between spaces. One that has a space is in quotes.
+    /// The value as paths that are separated by spaces. A path that contains a space is in quotes.
     pub fn paths(&self) -> Vec<String> {
-        let parts = self.value.split('"').enumerate();
-        let words = parts.flat_map(|(index, part)| {
-            if index % 2 == 1 {
-                vec![part]
+        let mut written = Vec::new();
+        for (index, part) in self.value.split('"').enumerate() {
+            let is_quoted = index % 2 == 1;
+            if is_quoted {
+                written.push(part);
             } else {
-                part.split_whitespace().collect()
+                written.extend(part.split_whitespace());
             }
-        });
-        words.map(|word| tela_text::path::join("", word)).collect()
+        }
+        written.into_iter().map(|path| path::join("", path)).collect()
     }
 }
 
-/// The value of `Other-Definitions`.
+/// Writes paths as the value of `Other-Definitions`. This is the inverse of [`MetaEntry::paths`].
+// RENAME: join_meta_paths
 pub fn listing<'p>(paths: impl IntoIterator<Item = &'p str>) -> String {
     let quoted = |path: &str| {
         if path.contains(' ') {
@@ -99,4 +126,12 @@ pub fn listing<'p>(paths: impl IntoIterator<Item = &'p str>) -> String {
         }
     };
     paths.into_iter().map(quoted).collect::<Vec<String>>().join(" ")
+}
+
+/// The root folder of the package whose `TOSCA.meta` is at `path`. Returns `None` for the path of any other file.
+pub(super) fn package_root(path: &str) -> Option<&str> {
+    META_PATHS
+        .iter()
+        .filter_map(|meta| path.strip_suffix(meta))
+        .find(|folder| folder.is_empty() || folder.ends_with('/'))
 }

@@ -1,26 +1,48 @@
-//! A set of files, how they import each other, and how they are stored and shared.
+//! A set of files, how they import each other, and what each name means in each of them. Nothing here knows what a type
+//! inherits.
+//!
+//! The files:
+//!
+//! - `files` has [`ProjectFiles`], the set of files, and `file` has one [`File`] with its parsed document.
+//! - `builtin` has the files that every project can import, such as the normative types.
+//! - `settings` reads `tela.yaml`, `meta` reads `TOSCA.meta`, and `choices` records what the user has picked.
+//!
+//! From an entry file to its names:
+//!
+//! - `imports` finds the file that one import names, also in the places that `libraries` describes.
+//! - `scope` collects all that an entry file imports into a [`Scope`], and looks up names in it.
+//!
+//! Questions about a whole project:
+//!
+//! - `detection` tells TOSCA from other YAML, and `inventory` lists the services of a folder.
+//! - `references` finds every file that the TOSCA files mention.
+//! - `unreadable` describes files that cannot be read, and `rewrite_blockers` finds those that make a rewrite unsafe.
 
 mod builtin;
 mod choices;
+mod detection;
+mod file;
 mod files;
 mod imports;
 mod inventory;
 mod libraries;
 mod meta;
 mod references;
+mod rewrite_blockers;
 mod scope;
-mod scope_builder;
 mod settings;
-mod settings_reader;
 mod unreadable;
 
-pub use builtin::SIMPLE_2_NAMES;
-pub use choices::{Choice, Choices, Need, Pick};
-pub use files::{Binaries, File, ProjectFiles};
-pub use imports::{ImportResolver, Missing, Resolution};
-pub use inventory::{EntryFile, Inventory, Role, is_tosca, looks_like_tosca};
-pub use meta::{ENTRY, META_PATHS, Meta, OTHERS, Pair, listing};
-pub use references::local_path;
-pub use scope::{Lookup, Scope, TypeId};
-pub use settings::{Level, Settings};
-pub use unreadable::UnreadableFile;
+pub use self::builtin::SIMPLE_2_NAMES;
+pub use self::choices::{Choice, Choices, Need, Pick};
+pub use self::detection::{is_tosca, looks_like_tosca};
+pub use self::file::File;
+pub use self::files::{Binaries, ProjectFiles};
+pub use self::imports::{ImportResolver, Resolution, local_path};
+pub use self::inventory::{EntryFile, Inventory, Role};
+pub use self::meta::{ENTRY, META_PATHS, Meta, OTHERS, Pair, listing};
+pub use self::references::CandidatePath;
+pub use self::scope::{Lookup, Scope, TypeId};
+pub use self::settings::{Level, Settings};
+pub use self::unreadable::UnreadableFile;
+pub use crate::diagnostic::Missing;

@@ -1,297 +1,259 @@
 //! Compares two resolved services, and says where they differ.
+//!
+//! Items are compared in their serialised form, so that a new field cannot be forgotten here.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::fmt;
-use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use tela_text::Region;
-use tela_yaml::{Name, Node};
 
 use super::notation::OneLine;
-use super::{Named, ResolvedService};
+use super::{DefinitionLocations, Named, ResolvedService, Section};
 use crate::ast::TypeKind;
-use crate::project::File;
 
-/// A kind of thing that a service has by name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-#[allow(missing_docs, reason = "the names say it")]
-pub enum Section {
-    Input,
-    Node,
-    RelationshipTemplate,
-    Group,
-    Policy,
-    Workflow,
-    Output,
-    /// There is one of these at most, and its name is empty.
-    SubstitutionMappings,
-    Type(TypeKind),
-}
-
-/// One place at which two services do not mean the same.
+/// One place at which two services differ in meaning.
+///
+/// It is displayed as a clause that says what a rewrite would do, such as "the node `web` would be lost".
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MeaningChange {
-    /// The kind of thing that differs.
+    /// The kind of item that differs.
     pub section: Section,
-    /// Its name in the later service.
+    /// The name of the item in the later service.
     pub name: String,
-    /// The keys that lead from there to the difference, as the resolved service is serialised. There are none if the
-    /// whole thing is added or lost.
+    /// The keys that lead to the difference in the serialised item. There are none if the whole item is added or lost.
     pub keys: Vec<String>,
-    /// What the earlier service has there, on one line.
+    /// The value in the earlier service, on one line.
     pub before: Option<String>,
-    /// What the later one has.
+    /// The value in the later service, on one line.
     pub after: Option<String>,
-    /// The nearest place in the text of the earlier service, or in the later one if only that has the thing.
+    /// The nearest text in the earlier service, or in the later one if only that has the item.
     pub region: Option<Region>,
 }
 
-/// Where each thing of a service is defined.
-#[derive(Clone, Debug, Default)]
-pub struct Places(pub HashMap<(Section, String), Place>);
-
-#[derive(Clone, Debug)]
-pub struct Place {
-    pub file: Arc<File>,
-    pub name: Name,
-    pub body: Node,
-}
-
-impl Section {
-    /// Such as "node" or "node type".
-    pub fn noun(self) -> &'static str {
-        match self {
-            Self::Input => "input",
-            Self::Node => "node",
-            Self::RelationshipTemplate => "relationship template",
-            Self::Group => "group",
-            Self::Policy => "policy",
-            Self::Workflow => "workflow",
-            Self::Output => "output",
-            Self::SubstitutionMappings => "substitution mappings",
-            Self::Type(kind) => kind.noun(),
-        }
-    }
-}
-
 impl ResolvedService {
-    /// All that a later service means otherwise. A type that only one of them has is no change by itself, since any use
-    /// of it shows where it is used.
+    /// The differences in meaning between this service and a `later` one.
+    ///
+    /// A type that only one of them has is not a change in itself, since each use of that type shows as a change.
     pub fn changes_in(&self, later: &Self) -> Vec<MeaningChange> {
         let mut changes = self.differences_from(later);
         changes.retain(|change| !(matches!(change.section, Section::Type(_)) && change.keys.is_empty()));
         changes
     }
 
+    /// Like [`Self::changes_in`], but also lists the types that were added or removed.
+    // RENAME: all_changes_in
     pub fn differences_from(&self, later: &Self) -> Vec<MeaningChange> {
         let mut comparison = Comparison {
             before: &self.places,
             after: &later.places,
             changes: Vec::new(),
         };
-        comparison.section(Section::Input, &self.inputs, &later.inputs);
-        comparison.section(Section::Node, &self.nodes, &later.nodes);
-        comparison.section(
+        comparison.compare_all(Section::Input, &self.inputs, &later.inputs);
+        comparison.compare_all(Section::Node, &self.nodes, &later.nodes);
+        comparison.compare_all(
             Section::RelationshipTemplate,
             &self.relationship_templates,
             &later.relationship_templates,
         );
-        comparison.section(Section::Group, &self.groups, &later.groups);
-        comparison.section(Section::Policy, &self.policies, &later.policies);
-        comparison.section(Section::Workflow, &self.workflows, &later.workflows);
-        comparison.section(Section::Output, &self.outputs, &later.outputs);
-        let mappings = [self, later].map(|service| service.substitution_mappings.as_ref());
-        comparison.item(Section::SubstitutionMappings, "", mappings[0], mappings[1]);
-        let none = Named::new();
+        comparison.compare_all(Section::Group, &self.groups, &later.groups);
+        comparison.compare_all(Section::Policy, &self.policies, &later.policies);
+        comparison.compare_all(Section::Workflow, &self.workflows, &later.workflows);
+        comparison.compare_all(Section::Output, &self.outputs, &later.outputs);
+        comparison.compare(
+            Section::SubstitutionMappings,
+            "",
+            self.substitution_mappings.as_ref(),
+            later.substitution_mappings.as_ref(),
+        );
+
+        let no_types = Named::new();
         for kind in TypeKind::ALL {
-            let [before, after] = [self, later].map(|service| service.types.get(kind.keyname()).unwrap_or(&none));
-            comparison.section(Section::Type(kind), before, after);
+            let before = self.types.get(kind.keyname()).unwrap_or(&no_types);
+            let after = later.types.get(kind.keyname()).unwrap_or(&no_types);
+            comparison.compare_all(Section::Type(kind), before, after);
         }
         comparison.changes
     }
 }
 
+/// Collects the changes between two services.
 struct Comparison<'a> {
-    before: &'a Places,
-    after: &'a Places,
+    before: &'a DefinitionLocations,
+    after: &'a DefinitionLocations,
     changes: Vec<MeaningChange>,
 }
 
-/// The keys that lead to a difference, with what each side has there on one line.
-type Difference = (Vec<String>, Option<String>, Option<String>);
-
 impl Comparison<'_> {
-    fn section<T: PartialEq + Serialize>(&mut self, section: Section, before: &Named<T>, after: &Named<T>) {
-        for name in BTreeSet::from_iter(before.keys().chain(after.keys())) {
-            self.item(section, name, before.get(name), after.get(name));
+    fn compare_all<T: PartialEq + Serialize>(&mut self, kind: Section, before: &Named<T>, after: &Named<T>) {
+        let names: BTreeSet<&String> = before.keys().chain(after.keys()).collect();
+        for name in names {
+            self.compare(kind, name, before.get(name), after.get(name));
         }
     }
 
-    fn item<T: PartialEq + Serialize>(&mut self, section: Section, name: &str, before: Option<&T>, after: Option<&T>) {
+    fn compare<T: PartialEq + Serialize>(&mut self, kind: Section, name: &str, before: Option<&T>, after: Option<&T>) {
+        if before == after {
+            return;
+        }
         let differences = match (before, after) {
-            _ if before == after => return,
             (Some(before), Some(after)) => differing_values(before, after),
-            _ => vec![difference(&[], before.map(json).as_ref(), after.map(json).as_ref())],
+            _ => vec![difference(
+                &[],
+                before.map(to_json).as_ref(),
+                after.map(to_json).as_ref(),
+            )],
         };
-        self.add(section, name, differences);
-    }
 
-    fn add(&mut self, section: Section, name: &str, differences: Vec<Difference>) {
-        let key = (section, name.to_owned());
-        let place = self.before.0.get(&key).or(self.after.0.get(&key));
+        let key = (kind, name.to_owned());
+        let location = self.before.0.get(&key).or(self.after.0.get(&key));
         for (keys, before, after) in differences {
-            let region = place.map(|place| place.nearest(&keys));
             self.changes.push(MeaningChange {
-                section,
+                section: kind,
                 name: name.to_owned(),
+                region: location.map(|location| location.nearest_region(&keys)),
                 keys,
                 before,
                 after,
-                region,
             });
         }
     }
 }
 
-/// Compares two parts of resolved services as they are serialised, so that no field can be forgotten here.
+/// The `keys`, `before` and `after` of a [`MeaningChange`].
+type Difference = (Vec<String>, Option<String>, Option<String>);
+
+/// Compares two parts of resolved services, such as two relationships. Each result has the keys that lead to a
+/// difference, the value before, and the value after.
 pub fn differing_values<T: Serialize>(before: &T, after: &T) -> Vec<Difference> {
-    let mut differences = Vec::new();
-    find_differences(
-        &mut Vec::new(),
-        Some(&json(before)),
-        Some(&json(after)),
-        &mut differences,
-    );
-    differences
+    let mut finder = DifferenceFinder::default();
+    finder.compare(Some(&to_json(before)), Some(&to_json(after)));
+    finder.differences
 }
 
-fn json<T: Serialize>(part: &T) -> Json {
+/// Walks two JSON values in step.
+#[derive(Default)]
+struct DifferenceFinder {
+    /// The keys and indexes that lead to the values which are being compared.
+    keys: Vec<String>,
+    differences: Vec<Difference>,
+}
+
+impl DifferenceFinder {
+    /// Descends into maps, and into lists of maps such as relationships, so that each difference is as narrow as it can
+    /// be.
+    fn compare(&mut self, before: Option<&Json>, after: Option<&Json>) {
+        if before == after {
+            return;
+        }
+        // Members and targets are sets. Compared by index, one more name would change all those after it.
+        if let [key] = self.keys.as_slice()
+            && (key == "members" || key == "targets")
+            && let (Some(old), Some(new)) = (member_names(before), member_names(after))
+            && old != new
+        {
+            self.differences.push(difference(&self.keys, Some(&old), Some(&new)));
+            return;
+        }
+
+        let found_earlier = self.differences.len();
+        let sides = || before.into_iter().chain(after);
+        let is_list_item = self.keys.last().is_some_and(|key| key.parse::<usize>().is_ok());
+        let is_added_or_removed_item = is_list_item && sides().count() == 1;
+        if sides().all(is_map) && !is_added_or_removed_item {
+            let keys: BTreeSet<&String> = sides().filter_map(Json::as_object).flat_map(|map| map.keys()).collect();
+            for key in keys {
+                self.compare_at(key, before, after);
+            }
+        } else if sides().all(is_list_of_maps) {
+            let lengths = sides().filter_map(Json::as_array).map(Vec::len);
+            for index in 0..lengths.max().unwrap_or_default() {
+                self.compare_at(index, before, after);
+            }
+        }
+
+        // Nothing narrower was found in a scalar or a call, or if one side has an empty map and the other has none.
+        if self.differences.len() == found_earlier {
+            self.differences.push(difference(&self.keys, before, after));
+        }
+    }
+
+    /// Compares what two maps have under a key, or two lists at an index.
+    fn compare_at(
+        &mut self,
+        key: impl serde_json::value::Index + ToString,
+        before: Option<&Json>,
+        after: Option<&Json>,
+    ) {
+        self.keys.push(key.to_string());
+        self.compare(
+            before.and_then(|parent| parent.get(&key)),
+            after.and_then(|parent| parent.get(&key)),
+        );
+        self.keys.pop();
+    }
+}
+
+fn to_json<T: Serialize>(part: &T) -> Json {
     // Only a map whose keys are not strings could fail, and there is none.
     serde_json::to_value(part).unwrap_or_default()
 }
 
 fn difference(keys: &[String], before: Option<&Json>, after: Option<&Json>) -> Difference {
-    let [before, after] = [before, after].map(|value| value.map(|value| OneLine(value).to_string()));
-    (keys.to_vec(), before, after)
+    let on_one_line = |value: &Json| OneLine(value).to_string();
+    (keys.to_vec(), before.map(on_one_line), after.map(on_one_line))
 }
 
-/// Goes into maps, and into lists of maps such as relationships, so that each difference is as narrow as it can be.
-fn find_differences(keys: &mut Vec<String>, before: Option<&Json>, after: Option<&Json>, found: &mut Vec<Difference>) {
-    if before == after {
-        return;
-    }
-    if let [key] = keys.as_slice()
-        && ["members", "targets"].contains(&key.as_str())
-        && let (Some(old), Some(new)) = (subject_names(before), subject_names(after))
-        && old != new
-    {
-        // These are sets, so one more name would show as a change to each that comes after it.
-        found.push(difference(keys, Some(&old), Some(&new)));
-        return;
-    }
-    let sides = || before.into_iter().chain(after);
-    let is_list_of_maps = |value: &Json| value.as_array().is_some_and(|items| items.iter().all(is_map));
-    let found_before = found.len();
-    if sides().all(is_map) && !(keys.last().is_some_and(|key| key.parse::<usize>().is_ok()) && sides().count() == 1) {
-        for key in BTreeSet::from_iter(sides().filter_map(Json::as_object).flat_map(|map| map.keys())) {
-            keys.push(key.clone());
-            find_differences(
-                keys,
-                before.and_then(|map| map.get(key)),
-                after.and_then(|map| map.get(key)),
-                found,
-            );
-            keys.pop();
-        }
-    } else if sides().all(is_list_of_maps) {
-        let longest = sides()
-            .filter_map(Json::as_array)
-            .map(Vec::len)
-            .max()
-            .unwrap_or_default();
-        for index in 0..longest {
-            keys.push(index.to_string());
-            find_differences(
-                keys,
-                before.and_then(|list| list.get(index)),
-                after.and_then(|list| list.get(index)),
-                found,
-            );
-            keys.pop();
-        }
-    }
-    // An empty map differs from none, although no entry does.
-    if found.len() == found_before {
-        found.push(difference(keys, before, after));
-    }
-}
-
-/// The names in a list of [`super::Subject`], in which each item is a map from a kind to a name.
-fn subject_names(subjects: Option<&Json>) -> Option<Json> {
-    let items = subjects.map_or(Some(&[][..]), |list| list.as_array().map(Vec::as_slice))?;
+/// The names in a serialised list of [`NodeOrGroup`](super::NodeOrGroup), whose items look like `{"node": "web"}`.
+fn member_names(members: Option<&Json>) -> Option<Json> {
+    let items = match members {
+        Some(list) => list.as_array()?.as_slice(),
+        None => &[],
+    };
     items
         .iter()
-        .map(|subject| subject.as_object()?.values().next().cloned())
+        .map(|member| member.as_object()?.values().next().cloned())
         .collect()
 }
 
-/// A call is compared as a whole.
+/// Whether a value is a map of data. A call is an object too, but it is compared as a whole.
 fn is_map(value: &Json) -> bool {
     let is_function = |key: &String| key.starts_with('$') && !key.starts_with("$$");
     value.as_object().is_some_and(|map| !map.keys().any(is_function))
 }
 
-impl Place {
-    /// Follows the keys through the YAML of the definition as far as it has them.
-    fn nearest(&self, keys: &[String]) -> Region {
-        let (mut span, mut node) = (self.name.span(), &self.body);
-        for (position, key) in keys.iter().enumerate() {
-            let index = keys.get(position + 1).and_then(|next| next.parse().ok()).unwrap_or(0);
-            let listed = || node.items().iter().filter_map(|item| item.entry(key)).nth(index);
-            match node.entry(key).or_else(listed) {
-                Some(entry) => (span, node) = (entry.key.span(), &entry.value),
-                // The text may leave out these levels.
-                None if key == "operations" || key.parse::<usize>().is_ok() => {}
-                None => break,
-            }
-        }
-        self.file.region(span)
-    }
+fn is_list_of_maps(value: &Json) -> bool {
+    value.as_array().is_some_and(|items| items.iter().all(is_map))
 }
 
 impl MeaningChange {
-    /// The keys for a reader: `capabilities › host › properties › mem_size`.
+    /// The keys as users see them: `capabilities › host › properties › mem_size`.
     pub fn label(&self) -> String {
         self.keys.join(" › ")
     }
 }
 
-/// A clause that says what a rewrite would do.
 impl fmt::Display for MeaningChange {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let thing = match self.name.as_str() {
+        let item = match self.name.as_str() {
             "" => format!("the {}", self.section.noun()),
             name => format!("the {} `{name}`", self.section.noun()),
         };
         let label = self.label();
         match (&self.before, &self.after) {
-            (_, None) if self.keys.is_empty() => write!(formatter, "{thing} would be lost"),
-            (None, _) if self.keys.is_empty() => write!(formatter, "{thing} would be added"),
+            (_, None) if self.keys.is_empty() => write!(formatter, "{item} would be lost"),
+            (None, _) if self.keys.is_empty() => write!(formatter, "{item} would be added"),
             (Some(before), Some(after)) => {
                 write!(
                     formatter,
-                    "in {thing}, `{label}` would change from `{before}` to `{after}`"
+                    "in {item}, `{label}` would change from `{before}` to `{after}`"
                 )
             }
-            (Some(before), None) => write!(formatter, "{thing} would lose `{label}`, which is `{before}`"),
+            (Some(before), None) => write!(formatter, "{item} would lose `{label}`, which is `{before}`"),
             (None, after) => {
-                write!(
-                    formatter,
-                    "{thing} would gain `{label}`, as `{}`",
-                    after.as_deref().unwrap_or_default()
-                )
+                let after = after.as_deref().unwrap_or_default();
+                write!(formatter, "{item} would gain `{label}`, as `{after}`")
             }
         }
     }

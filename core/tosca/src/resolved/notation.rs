@@ -4,52 +4,54 @@ use std::fmt;
 
 use serde::{Serialize, Serializer};
 use serde_json::{Value as Json, json};
+use tela_yaml::ScalarKind;
 
 use super::{Expression, InputScope, Path, PathStart, PathStep, ReadKind};
 
 impl Expression {
-    pub(crate) fn to_json(&self) -> Json {
-        let call = |function: &str, arguments: Vec<Json>| json!({ format!("${function}"): arguments });
-        let each = |expressions: &[Self]| Vec::from_iter(expressions.iter().map(Self::to_json));
+    fn to_json(&self) -> Json {
         match self {
             Self::Null => Json::Null,
             Self::Boolean(value) => json!(value),
             Self::Integer(value) => json!(value),
             Self::Float(value) if value.is_finite() => json!(value),
-            // JSON has no such numbers.
+            // JSON has no infinity and no NaN.
             Self::Float(value) => json!(value.to_string()),
             Self::String(text) => json!(text),
-            Self::List(items) => Json::Array(each(items)),
-            Self::Map(entries) => {
-                let escaped = |key: &String| {
-                    if key.starts_with('$') {
-                        format!("${key}")
-                    } else {
-                        key.clone()
-                    }
-                };
-                Json::Object(
-                    entries
-                        .iter()
-                        .map(|(key, value)| (escaped(key), value.to_json()))
-                        .collect(),
-                )
-            }
+            Self::List(items) => items.iter().map(Self::to_json).collect(),
+            Self::Map(entries) => entries
+                .iter()
+                .map(|(key, value)| (escape_key(key), value.to_json()))
+                .collect(),
             Self::Input { scope, name, steps } => {
-                let function = if *scope == InputScope::Workflow {
-                    "get_workflow_input"
-                } else {
-                    "get_input"
+                let function = match scope {
+                    InputScope::Service => "get_input",
+                    InputScope::Workflow => "get_workflow_input",
                 };
-                call(function, [vec![json!(name)], each(steps)].concat())
+                call_to_json(function, vec![json!(name)], steps)
             }
-            Self::Read(read) => call(
-                read.kind.function(),
-                [read.path.words(), vec![json!(read.name)], each(&read.steps)].concat(),
-            ),
-            Self::NodeIndex(node) => call("node_index", vec![json!(node)]),
-            Self::Call(function, arguments) => call(function, each(arguments)),
+            Self::Read(read) => {
+                let mut path = read.path.to_json();
+                path.push(json!(read.name));
+                call_to_json(read.kind.function(), path, &read.steps)
+            }
+            Self::NodeIndex(node) => call_to_json("node_index", vec![json!(node)], &[]),
+            Self::Call(function, arguments) => call_to_json(function, Vec::new(), arguments),
         }
+    }
+}
+
+fn call_to_json(function: &str, mut arguments: Vec<Json>, further_arguments: &[Expression]) -> Json {
+    arguments.extend(further_arguments.iter().map(Expression::to_json));
+    json!({ format!("${function}"): arguments })
+}
+
+/// Doubles a leading `$`, so that the key is not taken for a function.
+fn escape_key(key: &str) -> String {
+    if key.starts_with('$') {
+        format!("${key}")
+    } else {
+        key.to_owned()
     }
 }
 
@@ -66,46 +68,47 @@ impl ReadKind {
 }
 
 impl Path {
-    /// What 2.0 has no keyword for gets one here, so that different paths never read alike.
-    fn words(&self) -> Vec<Json> {
+    /// The path as the arguments of a function.
+    ///
+    /// Starts and steps that 2.0 has no keyword for get one here, so that different paths are never written alike.
+    fn to_json(&self) -> Vec<Json> {
         let mut words = match &self.start {
-            PathStart::Node { name, index } => [json!(name)]
-                .into_iter()
-                .chain(index.iter().map(Expression::to_json))
-                .collect(),
+            PathStart::Node { name, index: None } => vec![json!(name)],
+            PathStart::Node {
+                name,
+                index: Some(index),
+            } => vec![json!(name), index.to_json()],
             PathStart::Group(name) => vec![json!("GROUP"), json!(name)],
             PathStart::RelationshipTemplate(name) => vec![json!("RELATIONSHIP_TEMPLATE"), json!(name)],
             PathStart::This => vec![json!("SELF")],
             PathStart::Candidate => vec![json!("CANDIDATE")],
             PathStart::Unresolved(start) => vec![json!("UNRESOLVED"), start.to_json()],
         };
-        for step in &self.steps {
-            words.extend(match step {
-                PathStep::Relationship { requirement, index } => {
-                    vec![json!("RELATIONSHIP"), json!(requirement), index.to_json()]
-                }
-                PathStep::Incoming(index) => vec![json!("RELATIONSHIP"), index.to_json()],
-                PathStep::Source => vec![json!("SOURCE")],
-                PathStep::Target => vec![json!("TARGET")],
-                PathStep::Capability(name) => vec![json!("CAPABILITY"), json!(name)],
-                PathStep::CapabilityOfType(name) => vec![json!("CAPABILITY_OF_TYPE"), json!(name)],
-                PathStep::TargetCapability => vec![json!("TARGET_CAPABILITY")],
-                PathStep::Host => vec![json!("HOST")],
-            });
-        }
+        words.extend(self.steps.iter().flat_map(PathStep::to_json));
         words
     }
 
-    /// Its steps, each word by itself.
-    pub(super) fn steps_in_words(&self) -> Vec<String> {
-        let steps = Self {
-            start: PathStart::This,
-            steps: self.steps.clone(),
-        };
-        steps.words()[1..]
-            .iter()
-            .map(|word| OneLine(word).to_string())
-            .collect()
+    /// The steps of the path as separate words, such as `CAPABILITY` and `host`.
+    pub(super) fn step_words(&self) -> Vec<String> {
+        let words = self.steps.iter().flat_map(PathStep::to_json);
+        words.map(|word| OneLine(&word).to_string()).collect()
+    }
+}
+
+impl PathStep {
+    fn to_json(&self) -> Vec<Json> {
+        match self {
+            Self::Relationship { requirement, index } => {
+                vec![json!("RELATIONSHIP"), json!(requirement), index.to_json()]
+            }
+            Self::Incoming(index) => vec![json!("RELATIONSHIP"), index.to_json()],
+            Self::Source => vec![json!("SOURCE")],
+            Self::Target => vec![json!("TARGET")],
+            Self::Capability(name) => vec![json!("CAPABILITY"), json!(name)],
+            Self::CapabilityOfType(name) => vec![json!("CAPABILITY_OF_TYPE"), json!(name)],
+            Self::TargetCapability => vec![json!("TARGET_CAPABILITY")],
+            Self::Host => vec![json!("HOST")],
+        }
     }
 }
 
@@ -117,7 +120,7 @@ impl Serialize for Expression {
 
 impl Serialize for Path {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.words().serialize(serializer)
+        self.to_json().serialize(serializer)
     }
 }
 
@@ -127,30 +130,31 @@ impl fmt::Display for Expression {
     }
 }
 
-/// JSON as a person would write it in YAML, with quotes only where a string could be taken for something else.
+/// Displays JSON as a person would write it in YAML, with quotes only where a string could be taken for something else.
 pub(super) struct OneLine<'a>(pub &'a Json);
 
 impl fmt::Display for OneLine<'_> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let separator = |position: usize| if position == 0 { "" } else { ", " };
         match self.0 {
             Json::String(text) => write_string(formatter, text),
             Json::Array(items) => {
                 formatter.write_str("[")?;
                 for (position, item) in items.iter().enumerate() {
-                    write!(formatter, "{}{}", if position == 0 { "" } else { ", " }, OneLine(item))?;
+                    write!(formatter, "{}{}", separator(position), OneLine(item))?;
                 }
                 formatter.write_str("]")
             }
             Json::Object(entries) => {
                 formatter.write_str("{")?;
                 for (position, (key, value)) in entries.iter().enumerate() {
-                    formatter.write_str(if position == 0 { "" } else { ", " })?;
+                    formatter.write_str(separator(position))?;
                     write_string(formatter, key)?;
                     write!(formatter, ": {}", OneLine(value))?;
                 }
                 formatter.write_str("}")
             }
-            other => other.fmt(formatter),
+            scalar => scalar.fmt(formatter),
         }
     }
 }
@@ -161,7 +165,7 @@ fn write_string(formatter: &mut fmt::Formatter, text: &str) -> fmt::Result {
         && text.trim() == text
         && !text.contains(is_special)
         && !text.contains(": ")
-        && tela_yaml::ScalarKind::of_plain(text) == tela_yaml::ScalarKind::String;
+        && ScalarKind::of_plain(text) == ScalarKind::String;
     if is_plain {
         formatter.write_str(text)
     } else {

@@ -1,22 +1,24 @@
-//! How something differs between two versions of a service.
+//! How an item differs between two versions of a service.
 
 use serde::{Deserialize, Serialize};
 
-/// What has become of something.
+/// What has happened to an item between an older and a newer version.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+// RENAME: ChangeStatus
 pub enum Status {
-    /// Only the newer version has it.
+    /// Only the newer version has the item.
     Added,
-    /// Only the older version has it.
+    /// Only the older version has the item.
     Removed,
-    /// Both have it, and it differs.
+    /// Both versions have the item, and it differs.
     Changed,
-    /// Both have it, under different names. It may differ in more.
+    /// Both versions have the item, under different names. It may differ in other ways too.
     Renamed,
 }
+
 impl Status {
-    /// `added`, `removed`, `changed` or `renamed`.
+    /// The status in lower case, such as `added`.
     pub fn word(self) -> &'static str {
         match self {
             Self::Added => "added",

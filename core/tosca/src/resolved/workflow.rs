@@ -1,4 +1,4 @@
-//! The parts of a resolved service that run activities: workflows, and the triggers of policies.
+//! The groups, policies and workflows of a resolved service, which all act on nodes that they name.
 
 use std::collections::BTreeSet;
 
@@ -6,28 +6,39 @@ use serde::Serialize;
 
 use super::{Expression, Implementation, Named, Parameter, Path, Values};
 
-/// What a group holds, a policy is about, or a step acts on.
+/// A member of a group, a target of a policy, or the target of a workflow step.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Subject {
+pub enum NodeOrGroup {
     /// A node template.
     Node(String),
     /// A group.
     Group(String),
-    /// A name that is neither.
+    /// A name that is neither a node template nor a group.
     Unresolved(String),
+}
+
+/// A group.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Group {
+    /// The type and values of the group.
+    #[serde(flatten)]
+    pub values: Values,
+    /// The direct members.
+    #[serde(skip_serializing_if = "BTreeSet::is_empty")]
+    pub members: BTreeSet<NodeOrGroup>,
 }
 
 /// A policy.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Policy {
-    /// Its type and properties.
+    /// The type and properties of the policy.
     #[serde(flatten)]
     pub values: Values,
-    /// What it is about.
+    /// The nodes and groups that the policy applies to.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
-    pub targets: BTreeSet<Subject>,
-    /// Its triggers and those of its type.
+    pub targets: BTreeSet<NodeOrGroup>,
+    /// The triggers of the policy and of its type.
     #[serde(skip_serializing_if = "Named::is_empty")]
     pub triggers: Named<Trigger>,
 }
@@ -35,22 +46,22 @@ pub struct Policy {
 /// A trigger of a policy.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Trigger {
-    /// The event that it waits for.
+    /// The event that the trigger waits for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub event: Option<Expression>,
-    /// What a 1.x `target_filter` picks, unless the condition says that already.
+    /// What a 1.x `target_filter` selects. It is empty if the condition already says that.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub target_filter: Vec<Path>,
-    /// What must hold.
+    /// What must hold for the trigger to fire.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub condition: Option<Expression>,
-    /// What it does, in order.
+    /// What the trigger does, in order.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub action: Vec<Activity>,
     /// Other keynames, such as `schedule` and `period`, and a condition or an action in free form.
     #[serde(skip_serializing_if = "Named::is_empty")]
     pub extensions: Named<Expression>,
-    /// Its description.
+    /// The description.
     #[serde(skip_serializing_if = "Named::is_empty")]
     pub annotations: Named<Expression>,
 }
@@ -58,25 +69,25 @@ pub struct Trigger {
 /// An imperative workflow.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Workflow {
-    /// Its inputs.
+    /// The definitions of the workflow's inputs.
     #[serde(skip_serializing_if = "Named::is_empty")]
     pub inputs: Named<Parameter>,
-    /// What must hold before it runs.
+    /// What must hold before the workflow runs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub precondition: Option<Expression>,
-    /// Its steps.
+    /// The steps.
     #[serde(skip_serializing_if = "Named::is_empty")]
     pub steps: Named<Step>,
-    /// What carries it out, in place of steps.
+    /// The artifacts that carry out the workflow, if it has those instead of steps.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub implementation: Option<Implementation>,
-    /// The attribute that each of its outputs goes to.
+    /// The attribute in which each output is stored.
     #[serde(skip_serializing_if = "Named::is_empty")]
     pub outputs: Named<Expression>,
-    /// Other keynames.
+    /// Other keynames, such as those of a dialect.
     #[serde(skip_serializing_if = "Named::is_empty")]
     pub extensions: Named<Expression>,
-    /// Its description and metadata.
+    /// The description and metadata.
     #[serde(skip_serializing_if = "Named::is_empty")]
     pub annotations: Named<Expression>,
 }
@@ -84,21 +95,21 @@ pub struct Workflow {
 /// A step of a workflow.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Step {
-    /// What it acts on.
+    /// The node or group that the step acts on.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub target: Option<Subject>,
-    /// The requirement of the target, if it acts on the relationships of that.
+    pub target: Option<NodeOrGroup>,
+    /// A requirement of the target, if the step acts on that requirement's relationships.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub target_relationship: Option<String>,
-    /// What must hold for it to run.
+    /// What must hold for the step to run.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub filter: Option<Expression>,
-    /// What it does, in order.
+    /// What the step does, in order.
     pub activities: Vec<Activity>,
-    /// The steps that follow if it succeeds.
+    /// The steps that follow if this one succeeds.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub on_success: BTreeSet<String>,
-    /// The steps that follow if it fails.
+    /// The steps that follow if this one fails.
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub on_failure: BTreeSet<String>,
     /// Other keynames, such as `operation_host`.
@@ -114,29 +125,29 @@ pub enum Activity {
     CallOperation {
         /// `Interface.operation`, with the name of the interface and not of its type.
         call_operation: String,
-        /// The values for its inputs.
+        /// The values for the operation's inputs.
         #[serde(skip_serializing_if = "Named::is_empty")]
         inputs: Named<Expression>,
     },
     /// Runs a workflow of the service.
     Inline {
-        /// The workflow.
+        /// The name of the workflow.
         inline: String,
-        /// The values for its inputs.
+        /// The values for the workflow's inputs.
         #[serde(skip_serializing_if = "Named::is_empty")]
         inputs: Named<Expression>,
     },
     /// Has the orchestrator run one of its own workflows on the target.
     Delegate {
-        /// The workflow.
+        /// The name of the workflow.
         delegate: String,
-        /// The values for its inputs.
+        /// The values for the workflow's inputs.
         #[serde(skip_serializing_if = "Named::is_empty")]
         inputs: Named<Expression>,
     },
     /// Sets the state of the target.
     SetState {
-        /// The state.
+        /// The new state.
         set_state: String,
     },
 }

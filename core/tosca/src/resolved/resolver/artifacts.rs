@@ -4,71 +4,67 @@ use tela_text::collections::IndexSet;
 use tela_text::path;
 use tela_yaml::{Name, Node};
 
-use super::nodes::Defaults;
-use super::{Context, Resolver, Role};
-use crate::ast::{ArtifactDefinition, Assignments, TypeKind, implementation_parts};
-use crate::project::TypeId;
-use crate::resolved::{Artifact, Expression, Implementation, MemberKind, Named, Values};
+use super::assignments::Defaults;
+use super::positions::PathPosition;
+use super::{ExpressionContext, Role, ServiceResolver};
+use crate::ast::{ArtifactDefinition, Assignments, TypeKind, implementation_parts, is_single_artifact};
+use crate::resolved::{Artifact, Expression, Implementation, Named, Values};
 
-const ARTIFACT: &[&str] = &["file", "repository"];
+/// The keynames of an artifact that are read here. Any others are extensions.
+const ARTIFACT_KEYNAMES: &[&str] = &["file", "repository"];
 
-impl<'a> Resolver<'a> {
-    /// The artifacts of the node that `SELF` is.
-    pub(super) fn node_artifacts(&self, context: &Context<'a>) -> Named<Artifact> {
+impl<'a> ServiceResolver<'a> {
+    /// The artifacts of the node that is `SELF`, including those of its type.
+    pub(super) fn node_artifacts(&self, context: &ExpressionContext<'a>) -> Named<Artifact> {
         let names: IndexSet<&Name> = self
             .artifact_definitions(context)
             .map(|artifact| &artifact.name)
             .collect();
         let mut artifacts = self.artifacts_named(names, context);
-        // One with no file is only a place for a template to fill.
+        // An artifact without a file is only a placeholder that a template may fill.
         artifacts.retain(|_, artifact| artifact.file != Expression::Null);
         artifacts
     }
 
+    /// Some artifacts of the node or node type that is `SELF`.
     pub(super) fn artifacts_named<'n>(
         &self,
         names: impl IntoIterator<Item = &'n Name>,
-        context: &Context<'a>,
+        context: &ExpressionContext<'a>,
     ) -> Named<Artifact> {
-        let holder = context.this.as_ref().and_then(|this| this.node().type_id);
-        let resolve = |name: &Name| Some((self.artifact_name(holder, name), self.named_artifact(name, context)?));
+        let owner = context.this.as_ref().and_then(|this| this.node().type_id);
+        let resolve = |name: &Name| Some((self.artifact_name(owner, name), self.named_artifact(name, context)?));
         names.into_iter().filter_map(resolve).collect()
     }
 
-    /// An artifact that a type lacks is its template's.
-    pub(super) fn artifact_name(&self, holder: Option<TypeId>, name: &Name) -> String {
-        match holder.is_some_and(|id| self.model.types[id].artifacts.contains(name)) {
-            true => self.member_name(MemberKind::Artifact, holder, name),
-            false => self.undecided(name.node()).to_owned(),
-        }
-    }
-
-    /// Those of the template first, and then those of its type and of each ancestor.
-    fn artifact_definitions(&self, context: &Context<'a>) -> impl Iterator<Item = &'a ArtifactDefinition> + use<'a> {
-        let (model, node) = (
-            self.model,
-            context.this.as_ref().map(|this| this.node()).unwrap_or_default(),
-        );
-        let of_template = node
+    /// The artifact definitions of `SELF`: first those of its template, then those of its type and of each ancestor.
+    fn artifact_definitions(
+        &self,
+        context: &ExpressionContext<'a>,
+    ) -> impl Iterator<Item = &'a ArtifactDefinition> + use<'a> {
+        let model = self.model;
+        let node = context.this.as_ref().map(PathPosition::node).unwrap_or_default();
+        let in_template = node
             .template
             .into_iter()
             .flat_map(move |id| &model.topology[id].template.artifacts);
         let ancestors = node.type_id.into_iter().flat_map(move |id| model.types.ancestry(id));
-        of_template.chain(ancestors.flat_map(move |id| &model.types.scope.definition(id).artifacts))
+        in_template.chain(ancestors.flat_map(move |id| &model.types.scope.definition(id).artifacts))
     }
 
-    /// A definition takes the type and the file that it leaves out from the one that it refines.
-    fn named_artifact(&self, name: &str, context: &Context<'a>) -> Option<Artifact> {
-        let refinements: Vec<&ArtifactDefinition> = self
+    /// An artifact of `SELF`. If its definition has no type or no file, it inherits that from the definition it
+    /// refines.
+    fn named_artifact(&self, name: &str, context: &ExpressionContext<'a>) -> Option<Artifact> {
+        let definitions: Vec<&ArtifactDefinition> = self
             .artifact_definitions(context)
             .filter(|artifact| artifact.name.as_str() == name)
             .collect();
-        let last = refinements.first()?;
-        let type_name = refinements.iter().find_map(|artifact| artifact.type_name.as_ref());
-        let file = refinements
+        let nearest = definitions.first()?;
+        let type_name = definitions.iter().find_map(|artifact| artifact.type_name.as_ref());
+        let file = definitions
             .iter()
             .find_map(|artifact| artifact.body.get("file").or(artifact.file.as_ref().map(Name::node)));
-        Some(self.artifact(&last.body, type_name, file, &last.assignments, context))
+        Some(self.artifact(&nearest.body, type_name, file, &nearest.assignments, context))
     }
 
     fn artifact(
@@ -77,103 +73,94 @@ impl<'a> Resolver<'a> {
         type_name: Option<&Name>,
         file: Option<&Node>,
         assignments: &Assignments,
-        context: &Context<'a>,
+        context: &ExpressionContext<'a>,
     ) -> Artifact {
         let type_id = type_name.and_then(|name| self.model.types.lookup(name, TypeKind::Artifact).found());
-        let members = type_id.map(|id| &*self.model.types[id].members);
-        let mut values = self.values(members, assignments, Defaults::Apply, context);
-        values.type_name = self.type_or_written(type_id, type_name);
-        self.add_other_keynames(&mut values, body, ARTIFACT, context);
-        // A dialect writes the file beside the name of the artifact.
-        values.extensions.retain(|key, _| {
-            body.get(key)
-                .zip(file)
-                .is_none_or(|(value, file)| value.span() != file.span())
-        });
-        // The table of 1.3 section 3.6.7 has one name for this, and its grammar another.
-        if let Some(version) = body
-            .get("artifact_version")
-            .or(body.get("version"))
-            .and_then(Node::text)
-        {
-            values.extensions.remove("version");
-            values
-                .extensions
-                .insert("artifact_version".to_owned(), Expression::string(version));
+        let mut values = self.values(self.members_of(type_id), assignments, Defaults::Apply, context);
+        values.type_name = self.type_name_or_written(type_id, type_name);
+        self.add_other_keynames(&mut values, body, ARTIFACT_KEYNAMES, context);
+
+        // Some dialects write the file as the value of the artifact's name. That entry is not an extension.
+        if let Some(file) = file {
+            let has_file = |key: &str| body.get(key).is_some_and(|value| value.span() == file.span());
+            values.extensions.retain(|key, _| !has_file(key));
         }
-        let repository = body
-            .get("repository")
-            .and_then(Node::name)
-            .map(|name| self.repository_url(&name));
+        // 1.3 section 3.6.7 has `artifact_version` in its table, but `version` in its grammar.
+        let version = body.get("artifact_version").or(body.get("version"));
+        if let Some(version) = version.and_then(Node::text).map(Expression::string) {
+            values.extensions.remove("version");
+            values.extensions.insert("artifact_version".to_owned(), version);
+        }
+
+        let repository = body.get("repository").and_then(Node::name);
         let file = match file {
-            Some(file) if repository.is_none() && self.call_in(file).is_none() => self.file(file),
-            Some(file) => self.untyped(file, context),
+            Some(file) if repository.is_none() && self.as_call(file).is_none() => self.file_path(file),
+            Some(file) => self.untyped_value(file, context),
             None => Expression::Null,
         };
         Artifact {
             file,
-            repository,
+            repository: repository.map(|name| self.repository_url(&name)),
             values,
         }
     }
 
+    /// The URL of a repository, or its name if no URL is found.
     fn repository_url(&self, name: &Name) -> String {
         let scope = &self.model.types.scope;
         let url = scope.repository(name.span().file, name).found().and_then(|definition| {
             let repositories = &scope.file(definition.span().file).document().repositories;
-            repositories.iter().find(|(other, _)| other == definition)?.1.as_ref()
+            let (_, url) = repositories.iter().find(|(name, _)| name == definition)?;
+            url.as_ref()
         });
         url.unwrap_or(name).to_string()
     }
 
-    /// The path of a file from the folder of the service. A URL, an absolute path or a command stays as it is.
-    fn file(&self, written: &Node) -> Expression {
-        let text = match self.untyped(written, &Context::default()) {
+    /// The path of a file, relative to the folder of the service. A URL, an absolute path or a command stays as it is.
+    fn file_path(&self, written: &Node) -> Expression {
+        let text = match self.untyped_value(written, &ExpressionContext::default()) {
             Expression::String(text) => text,
             _ => written.text().unwrap_or_default().to_owned(),
         };
-        let places = self.model.places(written);
-        let has_ending = text
-            .rsplit_once('.')
-            .is_some_and(|(_, ending)| ending.chars().all(char::is_alphanumeric))
-            && path::names_a_file(&text);
-        let found = places.iter().find(|place| self.model.types.scope.project.has(place));
-        // Between services in different folders, any word that may be a path has to be told apart by its folder.
-        let is_path = if self.options.role == Role::None {
-            has_ending
-        } else {
-            path::may_be_local(&text)
-        };
-        match found
-            .or(places.first().filter(|_| is_path))
-            .filter(|_| !text.starts_with(['/', '$']))
-        {
-            Some(place) => Expression::String(path::relative(
-                self.options.base.as_ref().unwrap_or(&self.model.entry().path),
-                place,
-            )),
-            None => Expression::String(text),
+        if text.starts_with(['/', '$']) {
+            return Expression::String(text);
         }
+
+        let candidates = self.model.places(written);
+        let existing = candidates.iter().find(|path| self.model.types.scope.project.has(path));
+        let Some(path) = existing.or(candidates.first().filter(|_| self.looks_like_path(&text))) else {
+            return Expression::String(text);
+        };
+        let base = self.options.base.as_ref().unwrap_or(&self.model.entry().path);
+        Expression::String(path::relative(base, path))
     }
 
-    pub(super) fn implementation(&self, written: &Node, context: &Context<'a>) -> Option<Implementation> {
+    /// Whether to treat a text as a path, although the project has no such file.
+    fn looks_like_path(&self, text: &str) -> bool {
+        // Substitution joins services from different folders, where the same word may mean different files.
+        if self.options.role != Role::None {
+            return path::may_be_local(text);
+        }
+        let extension = text.rsplit_once('.').map(|(_, extension)| extension);
+        extension.is_some_and(|extension| extension.chars().all(char::is_alphanumeric)) && path::names_a_file(text)
+    }
+
+    /// Resolves the implementation of an operation or a workflow. Returns `None` if it is empty.
+    pub(super) fn implementation(&self, written: &Node, context: &ExpressionContext<'a>) -> Option<Implementation> {
+        let is_single = is_single_artifact(written);
+        let has_primary = is_single || written.get("primary").is_some();
         let mut parts = implementation_parts(written).map(|part| self.implementation_part(part, context));
-        let is_one_artifact = written.text().is_some() || written.get("file").is_some();
-        let primary = if is_one_artifact || written.get("primary").is_some() {
-            parts.next()
-        } else {
-            None
-        };
+        let primary = if has_primary { parts.next() } else { None };
         let dependencies: Vec<Artifact> = parts.collect();
-        let extensions = if is_one_artifact {
-            Named::new()
-        } else {
-            let mut extensions = self.extensions(written, &["primary", "dependencies"], context);
-            // A timeout of zero is how Winery writes that there is none.
+
+        let mut extensions = Named::new();
+        if !is_single {
+            extensions = self.extensions(written, &["primary", "dependencies"], context);
+            // Winery writes a timeout of zero to say that there is none.
             extensions.retain(|keyname, value| keyname != "timeout" || *value != Expression::Integer(0));
-            extensions
-        };
-        let is_empty = written.is_null() || (primary.is_none() && dependencies.is_empty() && extensions.is_empty());
+        }
+
+        let is_empty = primary.is_none() && dependencies.is_empty() && extensions.is_empty();
         (!is_empty).then_some(Implementation {
             primary,
             dependencies,
@@ -181,28 +168,25 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    /// One word is the name of an artifact of the node, or else a file.
-    fn implementation_part(&self, part: &Node, context: &Context<'a>) -> Artifact {
-        if let Some(word) = part.text() {
-            let of_file = || Artifact {
-                file: self.file(part),
+    /// A part of an implementation is the name of an artifact of the node, a file, or an inline artifact definition.
+    fn implementation_part(&self, part: &Node, context: &ExpressionContext<'a>) -> Artifact {
+        if let Some(name_or_file) = part.text() {
+            return self.named_artifact(name_or_file, context).unwrap_or_else(|| Artifact {
+                file: self.file_path(part),
                 repository: None,
                 values: Values::default(),
-            };
-            return self.named_artifact(word, context).unwrap_or_else(of_file);
+            });
         }
+
         let entries = part.get("properties").map_or(&[][..], Node::entries);
         let properties = entries
             .iter()
-            .filter_map(|entry| Some((entry.key.name()?, entry.value.clone())))
-            .collect();
-        let (type_name, assignments) = (
-            part.get("type").and_then(Node::name),
-            Assignments {
-                properties,
-                ..Assignments::default()
-            },
-        );
+            .filter_map(|entry| Some((entry.key.name()?, entry.value.clone())));
+        let assignments = Assignments {
+            properties: properties.collect(),
+            ..Assignments::default()
+        };
+        let type_name = part.get("type").and_then(Node::name);
         self.artifact(part, type_name.as_ref(), part.get("file"), &assignments, context)
     }
 }

@@ -1,18 +1,21 @@
 //! Resolves the substitution mappings.
 
+use std::slice;
+
 use tela_yaml::{Name, Node};
 
-use super::positions::Position;
-use super::{Context, Resolver};
+use super::positions::PathPosition;
+use super::{ExpressionContext, ServiceResolver};
 use crate::dialect::Habit;
-use crate::resolved::comparison::Places;
 use crate::resolved::{
-    Expression, MemberKind, PathStart, Port, ReadKind, RequirementMapping, Section, SubstitutionMappings, ValueMapping,
+    DefinitionLocations, Expression, MemberKind, PathStart, Port, ReadKind, RequirementMapping, Section,
+    SubstitutionMappings, ValueMapping,
 };
 use crate::topology::{Feature, Inside, Route};
 use crate::types::Property;
 
-const MAPPINGS: &[&str] = &[
+/// The keynames of the substitution mappings that are read here. Any others are extensions.
+const MAPPING_KEYNAMES: &[&str] = &[
     "node_type",
     "substitution_filter",
     "properties",
@@ -22,155 +25,105 @@ const MAPPINGS: &[&str] = &[
     "interfaces",
 ];
 
-impl<'a> Resolver<'a> {
-    pub(super) fn substitution_mappings(&self, places: &mut Places) -> Option<SubstitutionMappings> {
+impl ServiceResolver<'_> {
+    pub(super) fn substitution_mappings(&self, locations: &mut DefinitionLocations) -> Option<SubstitutionMappings> {
         let topology = self.model.topology;
-        let (written, node_type) = (
-            topology.service.substitution_mappings.as_ref()?,
-            topology.boundary.as_ref()?.node_type,
-        );
-        let outer = Position::of_node_type(PathStart::Candidate, node_type);
-        let context = Context::default().at(outer.clone());
-        let mut mappings = SubstitutionMappings {
-            node_type: self.type_or_written(node_type, written.node_type.as_ref()),
-            ..SubstitutionMappings::default()
+        let written = topology.service.substitution_mappings.as_ref()?;
+        let node_type = topology.boundary.as_ref()?.node_type;
+        let mut builder = MappingsBuilder {
+            resolver: self,
+            outer: PathPosition::any_node(PathStart::Candidate, node_type),
+            mappings: SubstitutionMappings {
+                node_type: self.type_name_or_written(node_type, written.node_type.as_ref()),
+                ..SubstitutionMappings::default()
+            },
+            conditions: Vec::new(),
         };
-        let mut tests = Vec::from_iter(written.filter.iter().map(|filter| self.filter(filter, &context)));
-        for routes in topology
-            .routes()
-            .chunk_by(|a, b| (a.feature, a.mapping) == (b.feature, b.mapping))
-        {
-            if self.add_mapping(routes, &outer, &mut mappings, &mut tests).is_none() {
-                let words = Vec::from_iter(routes[0].outer.iter().map(Name::as_str));
-                let key = format!("{} {}", routes[0].feature.noun(), words.join(" "));
-                mappings
-                    .extensions
-                    .insert(key, self.untyped(&routes[0].target, &Context::default()));
-            }
+
+        if let Some(filter) = &written.filter {
+            let context = ExpressionContext::new(builder.outer.clone());
+            builder.conditions.push(self.filter(filter, &context));
         }
-        // Tools for 1.x join a parameter to the member that has its name.
-        for feature in [Feature::Property, Feature::Attribute] {
-            for flow in self
-                .model
-                .flows(feature)
-                .into_iter()
-                .filter(|flow| flow.route.is_none())
-            {
-                let (key, inner) = (
-                    flow.parameter.name().node(),
-                    self.mapped_parameter(feature, flow.parameter),
-                );
-                self.add_value_mapping(feature, &outer, std::slice::from_ref(key), inner, &mut mappings);
-            }
-        }
-        // One dialect makes a property of each input that needs a value.
-        if self.model.entry().document().dialect.has(Habit::SubstitutionDerives) {
-            let files = self
-                .input_artifacts()
-                .iter()
-                .filter(|entry| entry.value.get("file").is_none());
-            let inputs = self.model.unfed_inputs().into_iter().map(|input| input.name().node());
-            for key in inputs.chain(files.map(|entry| &entry.key)) {
-                let inner = self.input(key.text().unwrap_or_default(), &[], &context).0;
-                self.add_value_mapping(
-                    Feature::Property,
-                    &outer,
-                    std::slice::from_ref(key),
-                    inner,
-                    &mut mappings,
-                );
-            }
-        }
-        mappings.substitution_filter = Expression::all_of(tests).unless_true();
+        builder.add_written_mappings();
+        builder.add_implied_mappings();
         for mapping in &written.operations {
-            let operation = self.qualified_operation(self.members_at(&outer), &mapping.interface, &mapping.operation);
-            mappings
-                .operations
-                .insert(operation, self.workflow_name(&mapping.workflow));
+            let operation =
+                self.qualified_operation(self.members_of(node_type), &mapping.interface, &mapping.operation);
+            let workflow = self.workflow_name(&mapping.workflow);
+            builder.mappings.operations.insert(operation, workflow);
         }
-        if let Some(entry) = self
-            .model
-            .entry()
-            .document()
-            .service_node()
-            .and_then(|service| service.entry("substitution_mappings"))
-        {
-            mappings
-                .extensions
-                .extend(self.extensions(&entry.value, MAPPINGS, &Context::default()));
-            // Tools for 1.x also map a whole interface to that of a node.
-            for interface in entry.value.get("interfaces").map_or(&[][..], Node::entries) {
-                if let Some(name) = interface.key.text().filter(|_| interface.value.as_map().is_none()) {
-                    mappings
-                        .extensions
-                        .insert(format!("interface {name}"), self.mapped_interface(&interface.value));
-                }
+
+        let service = self.model.entry().document().service_node();
+        if let Some(entry) = service.and_then(|service| service.entry("substitution_mappings")) {
+            builder.add_extensions(&entry.value);
+            if let Some(key) = entry.key.name() {
+                let location = self.location(&key);
+                locations
+                    .0
+                    .insert((Section::SubstitutionMappings, String::new()), location);
             }
-            places.0.extend(
-                entry
-                    .key
-                    .name()
-                    .map(|key| ((Section::SubstitutionMappings, String::new()), self.place(&key))),
-            );
         }
-        Some(mappings)
+
+        Some(SubstitutionMappings {
+            substitution_filter: Expression::all_of(builder.conditions).unless_true(),
+            ..builder.mappings
+        })
+    }
+}
+
+struct MappingsBuilder<'r, 'a> {
+    resolver: &'r ServiceResolver<'a>,
+    /// The node that is substituted.
+    outer: PathPosition<'a>,
+    mappings: SubstitutionMappings,
+    /// The conditions that together make up the substitution filter.
+    conditions: Vec<Expression>,
+}
+
+impl MappingsBuilder<'_, '_> {
+    /// Adds each mapping of the file. One that has no standard form becomes an extension.
+    fn add_written_mappings(&mut self) {
+        let routes = self.resolver.model.topology.routes();
+        for mapping in routes.chunk_by(|a, b| (a.feature, a.mapping) == (b.feature, b.mapping)) {
+            if self.add_mapping(mapping).is_none() {
+                let first = &mapping[0];
+                let words: Vec<&str> = first.outer.iter().map(Name::as_str).collect();
+                let key = format!("{} {}", first.feature.noun(), words.join(" "));
+                let value = self
+                    .resolver
+                    .untyped_value(&first.target, &ExpressionContext::default());
+                self.mappings.extensions.insert(key, value);
+            }
+        }
     }
 
-    fn mapped_interface(&self, written: &Node) -> Expression {
-        let mut resolved = self.untyped(written, &Context::default());
-        let node = written
-            .items()
-            .first()
-            .and_then(Node::text)
-            .and_then(|name| self.model.topology.node_id(name));
-        if let (Expression::List(words), Some(id)) = (&mut resolved, node) {
-            words[0] = Expression::String(self.name(self.model.topology.name(id)));
-        }
-        resolved
-    }
-
-    /// Adds the routes of one mapping. None if they have no standard form.
-    fn add_mapping(
-        &self,
-        routes: &[Route],
-        outer: &Position<'a>,
-        mappings: &mut SubstitutionMappings,
-        tests: &mut Vec<Expression>,
-    ) -> Option<()> {
-        let (first, node_type) = (routes.first()?, outer.node().type_id);
+    /// Adds one mapping, which has a route for each of its targets. Returns `None` if it has no standard form.
+    fn add_mapping(&mut self, routes: &[Route]) -> Option<()> {
+        let first = routes.first()?;
         let name = first.outer.first()?;
+        let node_type = self.outer.node().type_id;
         match first.feature {
             Feature::Capability => {
                 let port = self.port(first, MemberKind::Capability)?;
-                mappings
-                    .capabilities
-                    .insert(self.member_name(MemberKind::Capability, node_type, name), port);
+                let name = self.resolver.member_name(MemberKind::Capability, node_type, name);
+                self.mappings.capabilities.insert(name, port);
             }
             Feature::Requirement => {
-                let targets = routes
-                    .iter()
-                    .map(|route| self.port(route, MemberKind::Requirement))
-                    .collect::<Option<_>>()?;
+                let targets = routes.iter().map(|route| self.port(route, MemberKind::Requirement));
                 let mapping = RequirementMapping {
                     count: first.outer.get(1).map(Name::to_string),
-                    targets,
+                    targets: targets.collect::<Option<_>>()?,
                 };
-                mappings
-                    .requirements
-                    .entry(self.member_name(MemberKind::Requirement, node_type, name))
-                    .or_default()
-                    .push(mapping);
+                let name = self.resolver.member_name(MemberKind::Requirement, node_type, name);
+                self.mappings.requirements.entry(name).or_default().push(mapping);
             }
             feature => {
-                let key = Vec::from_iter(first.outer.iter().map(|word| word.node().clone()));
+                let key: Vec<Node> = first.outer.iter().map(|word| word.node().clone()).collect();
                 for route in routes {
                     if feature == Feature::Property && matches!(route.inside, Inside::Constant) {
-                        let (property, schema) =
-                            self.read_at(ReadKind::Property, outer.clone(), &key, &Context::default())?;
-                        let constant = self.value(&route.target, &schema, &Context::default());
-                        tests.push(Expression::call("equal", [property, constant]));
+                        self.require_constant(&key, &route.target)?;
                     } else {
-                        self.add_value_mapping(feature, outer, &key, self.mapped_value(route)?, mappings)?;
+                        self.add_value_mapping(feature, &key, self.mapped_value(route)?)?;
                     }
                 }
             }
@@ -178,76 +131,142 @@ impl<'a> Resolver<'a> {
         Some(())
     }
 
-    fn port(&self, route: &Route, kind: MemberKind) -> Option<Port> {
+    /// Mapping a property to a constant means that the substituted node must have that value.
+    fn require_constant(&mut self, key: &[Node], constant: &Node) -> Option<()> {
+        let context = ExpressionContext::default();
+        let property = self
+            .resolver
+            .read_at(ReadKind::Property, self.outer.clone(), key, &context)?;
+        let constant = self.resolver.value(constant, &property.schema, &context);
+        self.conditions
+            .push(Expression::call("equal", [property.expression, constant]));
+        Some(())
+    }
+
+    /// Adds the property and attribute mappings that the file does not spell out.
+    fn add_implied_mappings(&mut self) {
+        let resolver = self.resolver;
+        // Tools for 1.x map an input or an output to the member of the same name.
+        for feature in [Feature::Property, Feature::Attribute] {
+            for flow in resolver.model.flows(feature) {
+                if flow.route.is_none() {
+                    let key = slice::from_ref(flow.parameter.name().node());
+                    self.add_value_mapping(feature, key, self.mapped_parameter(feature, flow.parameter));
+                }
+            }
+        }
+
+        // In this dialect, each input that still needs a value becomes a property of the new type.
+        if resolver
+            .model
+            .entry()
+            .document()
+            .dialect
+            .has(Habit::SubstitutionDerives)
+        {
+            let inputs = resolver
+                .model
+                .unfed_inputs()
+                .into_iter()
+                .map(|input| input.name().node());
+            let artifacts = resolver.input_artifacts().iter();
+            let artifacts_without_file = artifacts.filter(|entry| entry.value.get("file").is_none());
+            for key in inputs.chain(artifacts_without_file.map(|entry| &entry.key)) {
+                let input = resolver.input(key.text().unwrap_or_default(), &[], &ExpressionContext::default());
+                self.add_value_mapping(Feature::Property, slice::from_ref(key), input.expression);
+            }
+        }
+    }
+
+    /// Maps a property or an attribute to `inner`. `key` is its name, or in 2.0 a path to it. Returns `None` if the key
+    /// does not end in a name.
+    fn add_value_mapping(&mut self, feature: Feature, key: &[Node], inner: Expression) -> Option<()> {
+        let resolver = self.resolver;
+        let followed = resolver.follow_keywords(self.outer.clone(), key, &ExpressionContext::default());
+        let written = followed.rest.first().filter(|name| name.text().is_some())?;
+        let name = resolver.value_name(resolver.members_at(&followed.position), written);
+
+        let mut words = followed.position.path.step_words();
+        words.push(name.clone());
+        let mappings = if feature == Feature::Property {
+            &mut self.mappings.properties
+        } else {
+            &mut self.mappings.attributes
+        };
+        let mapping = mappings.entry(words.join(" ")).or_insert(ValueMapping {
+            outer_path: followed.position.path,
+            outer_name: name,
+            inner: Vec::new(),
+        });
+        mapping.inner.push(inner);
+        Some(())
+    }
+
+    fn add_extensions(&mut self, body: &Node) {
+        let context = ExpressionContext::default();
+        let extensions = self.resolver.extensions(body, MAPPING_KEYNAMES, &context);
+        self.mappings.extensions.extend(extensions);
+
+        // Tools for 1.x also map a whole interface to that of a node, as in `Standard: [web, Standard]`.
+        for interface in body.get("interfaces").map_or(&[][..], Node::entries) {
+            if interface.value.as_map().is_none()
+                && let Some(name) = interface.key.text()
+            {
+                let target = self.mapped_interface(&interface.value);
+                self.mappings.extensions.insert(format!("interface {name}"), target);
+            }
+        }
+    }
+
+    /// The target of the mapping of a whole interface, with its node under its resolved name.
+    fn mapped_interface(&self, written: &Node) -> Expression {
+        let topology = self.resolver.model.topology;
+        let mut target = self.resolver.untyped_value(written, &ExpressionContext::default());
+        if let Expression::List(words) = &mut target
+            && let Some(node) = written.items().first().and_then(Node::text)
+            && let Some(id) = topology.node_id(node)
+        {
+            words[0] = Expression::String(self.resolver.name(topology.name(id)));
+        }
+        target
+    }
+
+    /// The capability or requirement that a route leads to.
+    fn port(&self, route: &Route, namespace: MemberKind) -> Option<Port> {
+        let topology = self.resolver.model.topology;
         let (id, name) = route.port()?;
-        let name = name.map(|name| self.member_name(kind, self.model.topology[id].type_id, name));
         Some(Port {
-            node: self.name(self.model.topology.name(id)),
-            name,
+            node: self.resolver.name(topology.name(id)),
+            name: name.map(|name| self.resolver.member_name(namespace, topology[id].type_id, name)),
         })
     }
 
+    /// What the route of a property or an attribute leads to.
     fn mapped_value(&self, route: &Route) -> Option<Expression> {
-        let (topology, is_property) = (self.model.topology, route.feature == Feature::Property);
+        let topology = self.resolver.model.topology;
+        let context = ExpressionContext::default();
+        let (parameters, kind) = if route.feature == Feature::Property {
+            (&topology.inputs, ReadKind::Property)
+        } else {
+            (&topology.outputs, ReadKind::Attribute)
+        };
         match &route.inside {
-            Inside::Parameter(name) => {
-                let parameters = if is_property {
-                    &topology.inputs
-                } else {
-                    &topology.outputs
-                };
-                Some(self.mapped_parameter(route.feature, parameters.get(name)?))
-            }
-            Inside::Node(Some(_), _) => {
-                let function = if is_property {
-                    crate::ast::Function::GetProperty
-                } else {
-                    crate::ast::Function::GetAttribute
-                };
-                Some(self.read(function, route.target.items(), &Context::default())?.0)
-            }
-            Inside::Constant => Some(self.untyped(&route.target, &Context::default())),
+            Inside::Parameter(name) => Some(self.mapped_parameter(route.feature, parameters.get(name)?)),
+            Inside::Node(Some(_), _) => Some(self.resolver.read(kind, route.target.items(), &context)?.expression),
+            Inside::Constant => Some(self.resolver.untyped_value(&route.target, &context)),
             _ => None,
         }
     }
 
+    /// For a property, a read of the input that it is mapped to. For an attribute, the value of its output.
     fn mapped_parameter(&self, feature: Feature, parameter: &Property) -> Expression {
-        let context = Context::default();
-        match feature {
-            Feature::Property => self.input(parameter.name(), &[], &context).0,
-            _ => parameter
-                .given()
-                .map_or(Expression::Null, |value| self.value(value, &parameter.schema, &context)),
+        let context = ExpressionContext::default();
+        if feature == Feature::Property {
+            return self.resolver.input(parameter.name(), &[], &context).expression;
         }
-    }
-
-    /// `key` is the name of a property or an attribute, or in 2.0 a path to one.
-    fn add_value_mapping(
-        &self,
-        feature: Feature,
-        outer: &Position<'a>,
-        key: &[Node],
-        inner: Expression,
-        mappings: &mut SubstitutionMappings,
-    ) -> Option<()> {
-        let (holder, rest) = self.steps_2(outer.clone(), key, &Context::default());
-        let name = self.value_name(
-            self.members_at(&holder),
-            rest.first().filter(|name| name.text().is_some())?,
-        );
-        let all = if feature == Feature::Property {
-            &mut mappings.properties
-        } else {
-            &mut mappings.attributes
-        };
-        let label = [holder.path.steps_in_words(), vec![name.clone()]].concat().join(" ");
-        all.entry(label)
-            .or_insert(ValueMapping {
-                outer: (holder.path, name),
-                inner: Vec::new(),
-            })
-            .inner
-            .push(inner);
-        Some(())
+        match parameter.given() {
+            Some(value) => self.resolver.value(value, &parameter.schema, &context),
+            None => Expression::Null,
+        }
     }
 }

@@ -1,30 +1,47 @@
-//! Works out the resolved service from the model.
+//! Builds a [`ResolvedService`] from the semantic model.
 //!
-//! It reads the files as the specifications say, and uses no code of the rewrites whose results it is there to check.
+//! It reads the files as the specifications say, and uses no code of the rewrites whose results it checks.
+//!
+//! Every file adds methods to [`ServiceResolver`]. Most of those are named after what they return.
+//!
+//! - The parts of a service: `nodes`, `relationships`, `assignments`, `operations`, `artifacts`, `policies`,
+//!   `workflows`, `mappings`, `types` and `parameters`. `extensions` keeps the keynames that none of those reads.
+//! - Values: `values` has literals and `calls` has functions. `conditions`, `filters` and `patterns` turn the clauses
+//!   of 1.x into the expressions of 2.0.
+//! - Paths: `paths` reads the arguments of a function such as `get_property`, and `positions` takes each step.
+//! - `names` gives each definition the name that it has in the result.
 
 mod artifacts;
+mod assignments;
+mod calls;
 mod conditions;
-mod definitions;
+mod extensions;
+mod filters;
 mod mappings;
 mod names;
 mod nodes;
 mod operations;
+mod parameters;
 mod paths;
+mod patterns;
+mod policies;
 mod positions;
+mod relationships;
+mod types;
 mod values;
 mod workflows;
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
 
 use tela_text::Span;
 use tela_yaml::{Entry, Name, Node};
 
-pub(super) use self::names::type_names;
-use self::positions::Position;
-pub(super) use self::values::canonical_scalars;
-use super::comparison::{Place, Places};
-use super::{Named, Parameter, Renaming, ResolvedService, Section};
+use self::positions::PathPosition;
+use super::{
+    DefinitionLocation, DefinitionLocations, Expression, Named, Parameter, Renaming, ResolvedService, Section,
+};
 use crate::ast::Grouping;
 use crate::project::TypeId;
 use crate::topology::{NodeId, SemanticModel};
@@ -32,142 +49,184 @@ use crate::types::{Properties, Schema};
 
 /// How a service is resolved. The default is right for the result of a rewrite.
 #[derive(Clone, Debug, Default)]
+// RENAME: ResolveOptions
 pub struct Options {
-    /// For the service before a rewrite: the names that it is meant to have afterwards.
+    /// For the service before a rewrite, the names that its definitions will have afterwards.
     pub renaming: Renaming,
-    /// The file from whose folder the paths of artifacts start, if that is not the entry file.
+    /// The file whose folder the paths of artifacts are relative to. The default is the entry file.
     pub base: Option<String>,
-    /// Whether descriptions, metadata and the like are kept.
+    /// Whether to keep descriptions, metadata and all else that no deployment acts on.
     pub annotations: bool,
+    /// Whether the service will take part in a substitution.
     pub role: Role,
 }
 
 /// The part that a service plays in a substitution.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+// RENAME: SubstitutionRole
 pub enum Role {
+    /// The service is resolved on its own.
     #[default]
     None,
-    /// Its relationships have their [statements](super::Statement).
+    /// The service is the outermost one. Each relationship then records what its assignment states explicitly.
     Outer,
-    /// Besides, what its mappings will decide is left open.
+    /// The service implements a node. In addition to the above, what its mappings will decide is left open.
     Inner,
 }
 
-/// In an inner service, a call of this gives its first argument unless that reads an input which gets no value.
+/// The name of an internal function that occurs only in an [inner](SubstitutionRole::Inner) service. It gives its first
+/// argument, or its second if the first reads an input that gets no value.
 pub(super) const OR_DEFAULT: &str = "or default";
 
-struct Resolver<'a> {
-    model: SemanticModel<'a>,
-    options: &'a Options,
-    type_names: HashMap<TypeId, String>,
-    groups: HashMap<&'a str, &'a Grouping>,
-    /// The relationship templates that functions were seen to read, by their positions.
-    read_templates: RefCell<BTreeSet<usize>>,
-    /// The defaults and the indexes that are being resolved. One that leads back to itself is not followed again.
-    in_progress: RefCell<Vec<Span>>,
-    /// How many more defaults may be written out in the value at hand.
-    defaults_left: Cell<usize>,
-}
-
-/// Where an expression stands, which decides what the names in it mean.
-#[derive(Clone, Default)]
-struct Context<'a> {
-    /// What `SELF` is.
-    this: Option<Position<'a>>,
-    /// The node template that `$node_index` is about.
-    node: Option<NodeId>,
-    /// The inputs of the workflow, which hide those of the service.
-    workflow_inputs: Option<&'a Properties>,
-    /// The schema of `$value`.
-    value: Option<std::sync::Arc<Schema>>,
-}
-
+/// Works out what a service means. [`LoadedService::resolve`](crate::service::LoadedService::resolve) is the short way
+/// to call this.
 pub fn resolve(model: SemanticModel, options: &Options) -> ResolvedService {
-    let groups = model
-        .topology
-        .service
-        .groups
-        .iter()
-        .map(|group| (group.name.as_str(), group));
-    let resolver = Resolver {
+    let groups = &model.topology.service.groups;
+    let resolver = ServiceResolver {
         model,
         options,
-        type_names: names::type_names(model.types, &options.renaming),
-        groups: groups.collect(),
-        read_templates: RefCell::default(),
-        in_progress: RefCell::default(),
+        type_names: options.renaming.type_names(model.types),
+        groups: groups.iter().map(|group| (group.name.as_str(), group)).collect(),
+        read_relationship_templates: RefCell::default(),
+        defaults_in_progress: RefCell::default(),
         defaults_left: Cell::default(),
     };
     resolver.service()
 }
 
-impl<'a> Resolver<'a> {
+struct ServiceResolver<'a> {
+    model: SemanticModel<'a>,
+    options: &'a Options,
+    type_names: HashMap<TypeId, String>,
+    groups: HashMap<&'a str, &'a Grouping>,
+    /// The positions of the relationship templates that a function has read so far.
+    read_relationship_templates: RefCell<BTreeSet<usize>>,
+    /// The spans of the nested defaults that are being resolved. A default that leads back to itself is not followed
+    /// again.
+    defaults_in_progress: RefCell<Vec<Span>>,
+    /// How many more defaults may be written out in the current value.
+    defaults_left: Cell<usize>,
+}
+
+/// Where an expression is written, which decides what the names in it mean.
+#[derive(Clone, Default)]
+struct ExpressionContext<'a> {
+    /// What `SELF` refers to.
+    this: Option<PathPosition<'a>>,
+    /// The node template that `$node_index` refers to.
+    node: Option<NodeId>,
+    /// The inputs of the enclosing workflow, which hide the service's inputs of the same names.
+    workflow_inputs: Option<&'a Properties>,
+    /// The schema of `$value`.
+    value_schema: Option<Arc<Schema>>,
+}
+
+impl<'a> ExpressionContext<'a> {
+    /// A context that has nothing but `SELF`.
+    fn new(this: PathPosition<'a>) -> Self {
+        Self::default().with_self(this)
+    }
+
+    fn with_self(&self, this: PathPosition<'a>) -> Self {
+        Self {
+            this: Some(this),
+            ..self.clone()
+        }
+    }
+}
+
+/// An expression with the schema of its result, as far as that is known.
+struct TypedExpression {
+    expression: Expression,
+    schema: Arc<Schema>,
+}
+
+impl TypedExpression {
+    fn with_unknown_schema(expression: Expression) -> Self {
+        Self {
+            expression,
+            schema: Schema::unknown().clone(),
+        }
+    }
+}
+
+impl<'a> ServiceResolver<'a> {
     fn service(&self) -> ResolvedService {
-        let (topology, mut service) = (self.model.topology, ResolvedService::default());
-        let places = &mut service.places;
-        for (section, parameters, resolved) in [
+        let topology = self.model.topology;
+        let mut service = ResolvedService::default();
+        self.add_parameters(&mut service);
+
+        let locations = &mut service.places;
+        for id in topology.node_ids() {
+            let name = self.register(locations, Section::Node, topology.name(id), &service.nodes);
+            service.nodes.insert(name, self.node(id));
+        }
+        for group in &topology.service.groups {
+            let name = self.register(locations, Section::Group, &group.name, &service.groups);
+            service.groups.insert(name, self.group(group));
+        }
+        for policy in &topology.service.policies {
+            let name = self.register(locations, Section::Policy, &policy.name, &service.policies);
+            service.policies.insert(name, self.policy(policy));
+        }
+        for (workflow, inputs) in topology.service.workflows.iter().zip(&topology.workflow_inputs) {
+            let name = self.register(locations, Section::Workflow, &workflow.name, &service.workflows);
+            service.workflows.insert(name, self.workflow(workflow, inputs));
+        }
+        service.substitution_mappings = self.substitution_mappings(locations);
+
+        self.add_types(&mut service);
+        // This comes last, because it depends on which templates the functions above have read.
+        self.add_relationship_templates(&mut service);
+        service
+    }
+
+    fn add_parameters(&self, service: &mut ResolvedService) {
+        let topology = self.model.topology;
+        let context = ExpressionContext::default();
+        for (kind, parameters, resolved) in [
             (Section::Input, &topology.inputs, &mut service.inputs),
             (Section::Output, &topology.outputs, &mut service.outputs),
         ] {
             for parameter in parameters.values() {
-                let name = self.register(places, section, parameter.name(), resolved);
-                resolved.insert(name, self.parameter(parameter, &Context::default()));
+                let name = self.register(&mut service.places, kind, parameter.name(), resolved);
+                resolved.insert(name, self.parameter(parameter, &context));
             }
         }
+
         for Entry { key, value } in self.input_artifacts() {
-            let schema = super::Schema {
-                type_name: Some("string".to_owned()),
-                ..super::Schema::default()
-            };
-            let default = value.get("file").map(|file| self.untyped(file, &Context::default()));
             let name = key.text().unwrap_or_default().to_owned();
             service.inputs.entry(name).or_insert(Parameter {
-                schema,
-                default,
+                schema: super::Schema::string(),
+                default: value.get("file").map(|file| self.untyped_value(file, &context)),
                 ..Parameter::default()
             });
         }
-        for id in topology.node_ids() {
-            let name = self.register(places, Section::Node, topology.name(id), &service.nodes);
-            service.nodes.insert(name, self.node(id));
-        }
-        for group in &topology.service.groups {
-            let name = self.register(places, Section::Group, &group.name, &service.groups);
-            service.groups.insert(name, self.group(group));
-        }
-        for policy in &topology.service.policies {
-            let name = self.register(places, Section::Policy, &policy.name, &service.policies);
-            service.policies.insert(name, self.policy(policy));
-        }
-        for (workflow, inputs) in topology.service.workflows.iter().zip(&topology.workflow_inputs) {
-            let name = self.register(places, Section::Workflow, &workflow.name, &service.workflows);
-            service.workflows.insert(name, self.workflow(workflow, inputs));
-        }
-        service.substitution_mappings = self.substitution_mappings(places);
-        for id in self.model.types.scope.type_ids().filter(|&id| !self.is_built_in(id)) {
-            let (definition, name) = (self.model.types.scope.definition(id), self.type_name(id));
-            places.0.insert(
-                (Section::Type(definition.kind), name.clone()),
-                self.place(&definition.name),
-            );
-            service
-                .types
-                .entry(definition.kind.keyname())
-                .or_default()
-                .insert(name, self.type_definition(id));
-        }
-        for position in self.relationship_templates_to_list() {
-            let (definition, resolved) = (
-                &topology.service.relationship_templates[position].name,
-                &mut service.relationship_templates,
-            );
-            let name = self.register(places, Section::RelationshipTemplate, definition, resolved);
-            resolved.insert(name, self.relationship_template(position));
-        }
-        service
     }
 
-    /// The files that one dialect asks for at deployment. Each is an input whose value is a path.
+    fn add_types(&self, service: &mut ResolvedService) {
+        let scope = &self.model.types.scope;
+        for id in scope.type_ids().filter(|&id| !self.is_builtin(id)) {
+            let definition = scope.definition(id);
+            let name = self.type_name(id);
+            let key = (Section::Type(definition.kind), name.clone());
+            service.places.0.insert(key, self.location(&definition.name));
+
+            let types_of_kind = service.types.entry(definition.kind.keyname()).or_default();
+            types_of_kind.insert(name, self.type_definition(id));
+        }
+    }
+
+    fn add_relationship_templates(&self, service: &mut ResolvedService) {
+        let resolved = &mut service.relationship_templates;
+        for index in self.relationship_templates_to_list() {
+            let definition = &self.model.topology.service.relationship_templates[index].name;
+            let name = self.register(&mut service.places, Section::RelationshipTemplate, definition, resolved);
+            resolved.insert(name, self.relationship_template(index));
+        }
+    }
+
+    /// The files that Alien4Cloud asks for at deployment. Each counts as an input whose value is a path.
     fn input_artifacts(&self) -> &'a [Entry] {
         let service = self.model.entry().document().service_node();
         service
@@ -175,41 +234,44 @@ impl<'a> Resolver<'a> {
             .map_or(&[], Node::entries)
     }
 
-    /// Notes where something is defined, and gives the name under which it goes among the others of its section.
-    fn register<T>(&self, places: &mut Places, section: Section, definition: &Name, others: &Named<T>) -> String {
+    /// Records the location of a definition, and returns a name for it that is not yet among the `existing` ones.
+    fn register<T>(
+        &self,
+        locations: &mut DefinitionLocations,
+        kind: Section,
+        definition: &Name,
+        existing: &Named<T>,
+    ) -> String {
         let plain = self.name(definition);
         let mut name = plain.clone();
-        // Policies are a list, so several may have one name.
-        for number in 2.. {
-            if !others.contains_key(&name) {
-                break;
-            }
+        let mut number = 1;
+        // Policies are a list, so several may have the same name.
+        while existing.contains_key(&name) {
+            number += 1;
             name = format!("{plain} ({number})");
         }
-        places.0.insert((section, name.clone()), self.place(definition));
+        locations.0.insert((kind, name.clone()), self.location(definition));
         name
     }
 
-    fn place(&self, definition: &Name) -> Place {
-        let file = self.model.types.scope.file(definition.span().file).clone();
-        Place {
-            file,
+    fn location(&self, definition: &Name) -> DefinitionLocation {
+        DefinitionLocation {
+            file: self.model.types.scope.file(definition.span().file).clone(),
             name: definition.clone(),
             body: self.body_of(definition).unwrap_or(definition.node()).clone(),
         }
     }
 
-    /// What is written after a key, for the definitions of which the model does not keep that.
+    /// Finds the YAML after a key, for the definitions whose `ast` does not keep it.
     fn body_of(&self, key: &Name) -> Option<&'a Node> {
         let root = self.model.types.scope.file(key.span().file).document().root.as_ref()?;
-        let steps = root.steps_around(key.span());
-        steps
+        root.steps_around(key.span())
             .into_iter()
-            .rev()
-            .find(|(found, _)| found.is_some_and(|found| found.span() == key.span()))
-            .map(|step| step.1)
+            .rfind(|(step_key, _)| step_key.is_some_and(|step_key| step_key.span() == key.span()))
+            .map(|(_, body)| body)
     }
 
+    /// Whether some YAML is written in a 2.0 file. A service may import files of the other major version.
     fn is_2(&self, node: &Node) -> bool {
         self.model.version(node.span()).is_2()
     }

@@ -1,161 +1,144 @@
 //! Resolves the interfaces of a template: what implements each operation, and the values of its inputs and outputs.
+//!
+//! In this file, `defined` is what the type says, and `assigned` is what the template says. Either may be absent.
 
 use tela_text::FileId;
 use tela_text::collections::IndexSet;
 use tela_yaml::{Name, Node};
 
-use super::{Context, Resolver};
-use crate::ast;
-use crate::ast::{Assignments, Function, PropertyDefinition, TypeKind};
+use super::values::schema_of;
+use super::{ExpressionContext, ServiceResolver};
+use crate::ast::{self, Assignments, PropertyDefinition, TypeKind};
 use crate::grammar::sections;
 use crate::project::TypeId;
-use crate::resolved::{Expression, Interface, MemberKind, Named, Operation};
+use crate::resolved::{Expression, Interface, MemberKind, Named, Operation, ReadKind};
 use crate::types::{Form, Handler, Members, Properties, Property, Schema};
 
-pub(super) const OPERATION: &[&str] = &["implementation", "inputs", "outputs"];
+/// The keynames of an operation that have a field of their own. Any others are extensions.
+pub(super) const OPERATION_KEYNAMES: &[&str] = &["implementation", "inputs", "outputs"];
 
-impl<'a> Resolver<'a> {
+impl<'a> ServiceResolver<'a> {
+    /// The interfaces in which the type or the template implements something or gives it a value.
     pub(super) fn interfaces(
         &self,
         members: Option<&'a Members>,
         assignments: &Assignments,
-        context: &Context<'a>,
+        context: &ExpressionContext<'a>,
     ) -> Named<Interface<Expression>> {
-        let holder = members.and_then(|members| members.of);
-        let assigned: Vec<(&Name, &ast::Interface)> = assignments
-            .interfaces
-            .iter()
-            .map(|interface| {
-                let found = self.interface_named(members, &interface.name, interface.name.span().file);
-                (found.map_or(&interface.name, |(name, _)| name), interface)
-            })
-            .collect();
-        let defined = members.into_iter().flat_map(|members| members.interfaces.keys());
-        let names: IndexSet<&Name> = defined.chain(assigned.iter().map(|(name, _)| *name)).collect();
+        // Each assignment goes by the name that the type has for its interface.
+        let mut assignments_by_name: Vec<(&Name, &ast::Interface)> = Vec::new();
+        for assigned in &assignments.interfaces {
+            let defined = self.find_interface(members, &assigned.name, assigned.name.span().file);
+            assignments_by_name.push((defined.map_or(&assigned.name, |(name, _)| name), assigned));
+        }
+        let defined_names = members.into_iter().flat_map(|members| members.interfaces.keys());
+        let assigned_names = assignments_by_name.iter().map(|&(name, _)| name);
+        let names: IndexSet<&Name> = defined_names.chain(assigned_names).collect();
 
+        let owner = members.and_then(|members| members.of);
         let mut interfaces = Named::new();
         for name in names {
             let defined = members
                 .and_then(|members| members.interfaces.get(name))
                 .map(|interface| &**interface);
-            let assigned = assigned
+            let assigned = assignments_by_name
                 .iter()
-                .find(|(other, _)| *other == name)
-                .map(|(_, interface)| *interface);
-            let interface = self.interface(holder, defined, assigned, context);
-            if !interface.inputs.is_empty() || !interface.operations.is_empty() {
-                interfaces.insert(self.interface_name(holder, defined, name), interface);
+                .find(|&&(assigned_name, _)| assigned_name == name)
+                .map(|&(_, interface)| interface);
+            let interface = self.interface(owner, defined, assigned, context);
+            if !interface.is_empty() {
+                interfaces.insert(self.interface_name(owner, defined, name), interface);
             }
         }
         interfaces
     }
 
-    /// The interface that a word means among some members. In 1.x it may be the name of its type.
-    fn interface_named(
+    /// The name and the members of the interface that `written` refers to in a file. In 1.x, `written` may be the name
+    /// of the interface's type.
+    fn find_interface(
         &self,
         members: Option<&'a Members>,
-        word: &str,
+        written: &str,
         file: FileId,
     ) -> Option<(&'a Name, &'a Members)> {
         let interfaces = &members?.interfaces;
-        let of_type = || {
-            let id = self.model.types.scope.lookup(file, TypeKind::Interface, word).found()?;
+        let by_type = || {
+            let id = self
+                .model
+                .types
+                .scope
+                .lookup(file, TypeKind::Interface, written)
+                .found()?;
             interfaces.iter().find(|(_, interface)| interface.of == Some(id))
         };
-        interfaces
-            .get_key_value(word)
-            .or_else(of_type)
-            .map(|(name, interface)| (name, &**interface))
+        let (name, interface) = interfaces.get_key_value(written).or_else(by_type)?;
+        Some((name, interface))
     }
 
-    /// `Interface.operation`
+    /// The name of an operation in the form `Interface.operation`.
     pub(super) fn qualified_operation(
         &self,
         members: Option<&'a Members>,
         interface: &Name,
         operation: &Name,
     ) -> String {
-        self.defined_operation(members, interface, operation, operation.span().file)
-            .unwrap_or_else(|| {
-                let (holder, found) = (
-                    members.and_then(|members| members.of),
-                    self.interface_named(members, interface, interface.span().file),
-                );
-                let interface = self.interface_name(
-                    holder,
-                    found.map(|(_, found)| found),
-                    found.map_or(interface, |(name, _)| name),
-                );
-                format!("{interface}.{}", self.undecided(operation.node()))
-            })
+        if let Some(name) = self.defined_qualified_operation(members, interface, operation, operation.span().file) {
+            return name;
+        }
+        let owner = members.and_then(|members| members.of);
+        let interface = match self.find_interface(members, interface, interface.span().file) {
+            Some((name, defined)) => self.interface_name(owner, Some(defined), name),
+            None => self.interface_name(owner, None, interface),
+        };
+        format!("{interface}.{}", self.unresolved_name(operation.node()))
     }
 
-    /// The same, if the members define the operation in an interface of a known type.
-    pub(super) fn defined_operation(
+    /// Like [`Self::qualified_operation`], but returns `None` unless an interface of a known type defines the
+    /// operation.
+    pub(super) fn defined_qualified_operation(
         &self,
         members: Option<&'a Members>,
         interface: &str,
         operation: &str,
         file: FileId,
     ) -> Option<String> {
-        let (holder, (name, found)) = (members?.of, self.interface_named(members, interface, file)?);
-        let (first, _) = found.operations.get_key_value(operation)?;
-        let operation = self.defined_operation_name([Some(found.of?), holder], first);
-        Some(format!(
-            "{}.{operation}",
-            self.member_name(MemberKind::Interface, holder, name)
-        ))
+        let owner = members?.of;
+        let (name, defined) = self.find_interface(members, interface, file)?;
+        let operation = self.defined_operation_name(owner, defined, operation)?;
+        let interface = self.member_name(MemberKind::Interface, owner, name);
+        Some(format!("{interface}.{operation}"))
     }
 
     fn interface(
         &self,
-        holder: Option<TypeId>,
+        owner: Option<TypeId>,
         defined: Option<&'a Members>,
         assigned: Option<&ast::Interface>,
-        context: &Context<'a>,
+        context: &ExpressionContext<'a>,
     ) -> Interface<Expression> {
-        let shared_inputs = defined.map(|interface| &interface.properties);
-        let assigned_names = assigned
-            .into_iter()
-            .flat_map(|interface| interface.handlers())
-            .map(|operation| &operation.name);
-        let names: IndexSet<&Name> = defined
-            .into_iter()
-            .flat_map(|interface| interface.operations.keys())
-            .chain(assigned_names)
-            .collect();
+        let defined_names = defined.into_iter().flat_map(|interface| interface.operations.keys());
+        let assigned_operations = assigned.into_iter().flat_map(|interface| interface.handlers());
+        let assigned_names = assigned_operations.map(|operation| &operation.name);
+        let names: IndexSet<&Name> = defined_names.chain(assigned_names).collect();
+
+        let interface_inputs = defined.map(|interface| &interface.properties);
         let mut operations = Named::new();
         for name in names {
-            let handler = defined.and_then(|interface| interface.operations.get(name));
-            let assignment = assigned.and_then(|interface| interface.handler(name));
-            let operation = self.operation(handler, assignment, shared_inputs, context);
-            let Operation {
-                implementation,
-                inputs,
-                outputs,
-                extensions,
-                annotations,
-            } = &operation;
-            if implementation.is_some()
-                || [inputs, outputs, extensions, annotations]
-                    .iter()
-                    .any(|all| !all.is_empty())
-            {
-                operations.insert(
-                    self.operation_name([defined.and_then(|interface| interface.of), holder], defined, name),
-                    operation,
-                );
+            let operation = self.operation(
+                defined.and_then(|interface| interface.operations.get(name)),
+                assigned.and_then(|interface| interface.handler(name)),
+                interface_inputs,
+                context,
+            );
+            if operation.affects_deployment() || !operation.annotations.is_empty() {
+                operations.insert(self.operation_name(owner, defined, name), operation);
             }
         }
-        let inputs = self.inputs(
-            shared_inputs,
-            None,
-            assigned.map_or(&[], |interface| &interface.inputs),
-            context,
-        );
+
+        let assigned_inputs = assigned.map_or(&[][..], |interface| &interface.inputs);
         Interface {
             type_name: None,
-            inputs,
+            inputs: self.inputs(interface_inputs, None, assigned_inputs, context),
             operations,
         }
     }
@@ -164,101 +147,119 @@ impl<'a> Resolver<'a> {
         &self,
         defined: Option<&'a Handler>,
         assigned: Option<&ast::Operation>,
-        shared_inputs: Option<&Properties>,
-        context: &Context<'a>,
+        interface_inputs: Option<&Properties>,
+        context: &ExpressionContext<'a>,
     ) -> Operation<Expression> {
-        let implementation = assigned.and_then(|operation| operation.implementation.as_ref());
-        let implementation = implementation.or(defined.and_then(|handler| handler.implementation.as_ref()));
-        let mut outputs = Named::new();
-        for output in defined.into_iter().flat_map(|handler| handler.outputs.values()) {
-            outputs.extend(
-                self.inherited_output(output, context)
-                    .map(|attribute| (self.name(output.origin()), attribute)),
-            );
-        }
-        outputs.extend(self.outputs(assigned.map_or(&[], |operation| &operation.outputs), context));
-        let given = assigned.map_or(&[][..], |operation| &operation.inputs);
-        Operation {
+        let assigned_implementation = assigned.and_then(|operation| operation.implementation.as_ref());
+        let defined_implementation = defined.and_then(|operation| operation.implementation.as_ref());
+        let implementation = assigned_implementation.or(defined_implementation);
+
+        let defined_inputs = defined.map(|operation| &operation.inputs);
+        let assigned_inputs = assigned.map_or(&[][..], |operation| &operation.inputs);
+        let mut operation = Operation {
             implementation: implementation.and_then(|written| self.implementation(written, context)),
-            inputs: self.inputs(defined.map(|handler| &handler.inputs), shared_inputs, given, context),
-            outputs,
-            extensions: assigned.map_or(Named::new(), |operation| {
-                self.extensions(&operation.body, OPERATION, context)
-            }),
-            annotations: assigned.map_or(Named::new(), |operation| self.annotations(&operation.body)),
+            inputs: self.inputs(defined_inputs, interface_inputs, assigned_inputs, context),
+            outputs: Named::new(),
+            extensions: Named::new(),
+            annotations: Named::new(),
+        };
+
+        for output in defined.into_iter().flat_map(|operation| operation.outputs.values()) {
+            if let Some(attribute) = self.defined_output_attribute(output, context) {
+                operation.outputs.insert(self.name(output.origin()), attribute);
+            }
         }
+        if let Some(assigned) = assigned {
+            operation.outputs.extend(self.outputs(&assigned.outputs, context));
+            operation.extensions = self.extensions(&assigned.body, OPERATION_KEYNAMES, context);
+            operation.annotations = self.annotations(&assigned.body);
+        }
+        operation
     }
 
-    /// `shared` are the inputs of the interface, which give a schema to an operation's inputs of the same names.
+    /// The values of the inputs of an operation or an interface.
+    ///
+    /// For an operation, `interface_inputs` give a schema to the assigned inputs that it does not define itself.
     fn inputs(
         &self,
         defined: Option<&Properties>,
-        shared: Option<&Properties>,
-        given: &[PropertyDefinition],
-        context: &Context<'a>,
+        interface_inputs: Option<&Properties>,
+        assigned: &[PropertyDefinition],
+        context: &ExpressionContext<'a>,
     ) -> Named<Expression> {
         let mut inputs = Named::new();
-        for input in given {
-            let definition = defined
-                .into_iter()
-                .chain(shared)
-                .find_map(|inputs| inputs.get(&input.name));
-            let schema = definition.map_or(Schema::unknown(), |definition| &definition.schema);
-            let value = input
+        for input in assigned {
+            let mut definitions = defined.into_iter().chain(interface_inputs);
+            let definition = definitions.find_map(|inputs| inputs.get(&input.name));
+            let schema = schema_of(definition);
+            if let Some(written) = input
                 .value
                 .as_ref()
-                .and_then(|written| self.given_input(written, schema, context));
-            inputs.extend(value.map(|value| (self.parameter_name(definition, &input.name), value)));
+                .and_then(|written| self.input_value(written, schema))
+            {
+                let name = self.parameter_name(definition, &input.name);
+                inputs.insert(name, self.value(written, schema, context));
+            }
         }
         for input in defined.into_iter().flat_map(Properties::values) {
-            if let Some(value) = input.fixed.as_ref().or(self.default_of(input)) {
+            if let Some(default) = self.fixed_or_default(input) {
                 inputs
                     .entry(self.name(input.origin()))
-                    .or_insert_with(|| self.value(value, &input.schema, context));
+                    .or_insert_with(|| self.value(default, &input.schema, context));
             }
         }
         inputs
     }
 
-    /// In 1.x, people define an input again where they give it a value. The specification has only values there
-    /// (section 3.6.17), so a map counts as a definition only if it names a data type and has nothing but keynames.
-    fn given_input(&self, written: &Node, schema: &Schema, context: &Context<'a>) -> Option<Expression> {
+    /// The YAML of the value in an input assignment.
+    ///
+    /// In 1.x, people often repeat the definition there: `port: { type: integer, default: 80 }`. The specification
+    /// allows only values (1.3 section 3.6.17), so a map counts as a definition only if it names a data type and has
+    /// nothing but keynames.
+    fn input_value<'n>(&self, written: &'n Node, schema: &Schema) -> Option<&'n Node> {
         let types = self.model.types;
-        let is_keyname = |key: &str| sections::PARAMETER.all().any(|keyname| keyname.name == key);
-        let may_define = !self.is_2(written)
+        let is_keyname = |key: &Node| key.text().is_some_and(|key| sections::PARAMETER.has_keyname(key));
+        let is_data_type = |name: Name| types.lookup(&name, TypeKind::Data).found().is_some();
+        let is_definition = !self.is_2(written)
             && !matches!(types.form(schema), Form::Map { .. } | Form::Record(_))
-            && written
-                .entries()
-                .iter()
-                .all(|entry| entry.key.text().is_some_and(is_keyname));
-        let named_type = written.get("type").and_then(Node::name).filter(|_| may_define);
-        match named_type.and_then(|name| types.lookup(&name, TypeKind::Data).found()) {
-            Some(_) => written
-                .get("value")
-                .or(written.get("default"))
-                .map(|value| self.value(value, schema, context)),
-            None => Some(self.value(written, schema, context)),
+            && written.entries().iter().all(|entry| is_keyname(&entry.key))
+            && written.get("type").and_then(Node::name).is_some_and(is_data_type);
+
+        if is_definition {
+            written.get("value").or(written.get("default"))
+        } else {
+            Some(written)
         }
     }
 
-    pub(super) fn outputs(&self, outputs: &[PropertyDefinition], context: &Context<'a>) -> Named<Expression> {
-        outputs
-            .iter()
-            .filter_map(|output| Some((self.parameter_name(None, &output.name), self.output(output, context)?)))
-            .collect()
+    /// The attribute in which each output is stored.
+    pub(super) fn outputs(&self, outputs: &[PropertyDefinition], context: &ExpressionContext<'a>) -> Named<Expression> {
+        let mut attributes = Named::new();
+        for output in outputs {
+            if let Some(attribute) = self.output_attribute(output, context) {
+                attributes.insert(self.parameter_name(None, &output.name), attribute);
+            }
+        }
+        attributes
     }
 
-    /// The attribute that an output goes to.
-    fn output(&self, output: &PropertyDefinition, context: &Context<'a>) -> Option<Expression> {
+    fn output_attribute(&self, output: &PropertyDefinition, context: &ExpressionContext<'a>) -> Option<Expression> {
         let written = output.mapping.as_ref().or(output.value.as_ref())?;
         let path = written.get("mapping").unwrap_or(written);
-        let attribute = self.read(Function::GetAttribute, path.items(), context);
-        Some(attribute.map_or_else(|| self.untyped(written, context), |(attribute, _)| attribute))
+        Some(match self.read(ReadKind::Attribute, path.items(), context) {
+            Some(attribute) => attribute.expression,
+            None => self.untyped_value(written, context),
+        })
     }
 
-    /// The attribute that the output of a type goes to, by its last refinement that names one.
-    pub(super) fn inherited_output(&self, output: &Property, context: &Context<'a>) -> Option<Expression> {
-        let mut refinements = std::iter::successors(Some(output), |output| output.refines.as_deref());
-        refinements.find_map(|output| self.output(&output.definition, context))
+    /// The attribute in which a type stores an output, according to the last refinement that names one.
+    pub(super) fn defined_output_attribute(
+        &self,
+        output: &Property,
+        context: &ExpressionContext<'a>,
+    ) -> Option<Expression> {
+        output
+            .refinements()
+            .find_map(|refinement| self.output_attribute(&refinement.definition, context))
     }
 }

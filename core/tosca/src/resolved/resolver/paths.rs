@@ -1,288 +1,331 @@
-//! Reads the path of a function, in the grammar of 1.x (chapter 4) or of 2.0 (section 10.3).
+//! Follows the path of a function such as `get_property`, in the grammar of 1.x (chapter 4) or of 2.0 (section 10.3).
+//!
+//! The arguments of such a function are called *words* here. The first ones lead to a node, a relationship or a
+//! capability. The next one names what is read there, and any others lead into its value.
+//!
+//! This code must stay independent of the paths in `topology`, which the rewrites use and which it checks.
 
 use tela_yaml::Node;
 
-use super::positions::{Entity, Position, RelationshipEntity};
-use super::values::Typed;
-use super::{Context, Resolver, Role};
-use crate::ast::Function;
+use super::positions::{Entity, PathPosition};
+use super::values::schema_of;
+use super::{ExpressionContext, Role, ServiceResolver, TypedExpression};
 use crate::resolved::{Expression, MemberKind, PathStart, PathStep, ReadKind};
 use crate::types::{Form, Members, Primitive, Schema};
 
-/// A chain of hosts is followed no further than this, since it may be a loop.
-const MOST_HOSTS: usize = 64;
+/// A chain of hosts is followed no further than this, since it may be a cycle.
+const MAX_HOSTS: usize = 64;
 
-const FIRST: Expression = Expression::Integer(0);
+/// A path that has been followed as far as it goes.
+pub(super) struct FollowedPath<'a, 'n> {
+    pub position: PathPosition<'a>,
+    /// The remaining words, which start with the name of what is read.
+    pub rest: &'n [Node],
+}
 
-/// Where a path has led, and the words that are left, which start with the name of what is read.
-type Reached<'a, 'n> = (Position<'a>, &'n [Node]);
+impl<'a, 'n> FollowedPath<'a, 'n> {
+    fn new(position: PathPosition<'a>, rest: &'n [Node]) -> Self {
+        Self { position, rest }
+    }
+}
 
-impl<'a> Resolver<'a> {
-    /// None if the path ends before it names anything.
-    pub(super) fn read(&self, function: Function, words: &[Node], context: &Context<'a>) -> Option<Typed> {
-        let kind = match function {
-            Function::GetProperty => ReadKind::Property,
-            Function::GetArtifact => ReadKind::Artifact,
-            Function::GetOperationOutput => ReadKind::OperationOutput,
-            Function::AvailableAllocation => ReadKind::AvailableAllocation,
-            _ => ReadKind::Attribute,
-        };
+impl<'a> ServiceResolver<'a> {
+    /// Resolves the arguments of a function that takes a path. Returns `None` if they end before naming what is read.
+    pub(super) fn read(
+        &self,
+        kind: ReadKind,
+        words: &[Node],
+        context: &ExpressionContext<'a>,
+    ) -> Option<TypedExpression> {
         let (head, rest) = words.split_first()?;
-        let (position, rest) = if self.is_2(head) {
-            self.follow_2(head, rest, context)
+        let mut followed = if self.is_2(head) {
+            self.follow_v2(head, rest, context)
         } else {
-            self.follow_1(kind, head, rest, context)
+            self.follow_v1(kind, head, rest, context)
         };
-        let (position, rest) = self.picked_instance(kind, position, rest);
-        self.read_at(kind, position, rest, context)
-    }
-
-    /// Tools for 1.x let an index after an attribute that has no items pick one of the nodes of a template.
-    fn picked_instance<'n>(&self, kind: ReadKind, mut position: Position<'a>, words: &'n [Node]) -> Reached<'a, 'n> {
-        if let ([name, index], ReadKind::Attribute) = (words, kind)
-            && let Some(number) = index.integer().filter(|_| !self.is_2(index))
-            && let Some(attribute) = self
-                .members_at(&position)
-                .and_then(|members| members.attribute(name.text()?))
-            && matches!(self.model.types.form(&attribute.schema), Form::Primitive(primitive) if primitive != Primitive::Range)
-        {
-            if let (PathStart::Node { index, .. }, true) = (&mut position.path.start, number != 0) {
-                *index = Some(Expression::Integer(number));
-            }
-            return (position, &words[..1]);
+        if kind == ReadKind::Attribute {
+            self.apply_instance_index(&mut followed);
         }
-        (position, words)
+        self.read_at(kind, followed.position, followed.rest, context)
     }
 
+    /// Reads what the first of the `words` names at a position. The other words lead into its value.
     pub(super) fn read_at(
         &self,
         kind: ReadKind,
-        position: Position<'a>,
+        position: PathPosition<'a>,
         words: &[Node],
-        context: &Context<'a>,
-    ) -> Option<Typed> {
+        context: &ExpressionContext<'a>,
+    ) -> Option<TypedExpression> {
         let (word, mut steps) = words.split_first()?;
         let members = self.members_at(&position);
-        let holder = members.and_then(|members| members.of);
         let mut schema = Schema::unknown();
-        let name = match (kind, word.name().filter(|_| self.call_in(word).is_none())) {
-            (_, None) => self.untyped(word, context).to_string(),
-            (ReadKind::Artifact, Some(name)) => self.artifact_name(holder, &name),
+        let name = match (kind, word.name().filter(|_| self.as_call(word).is_none())) {
+            (_, None) => self.untyped_value(word, context).to_string(),
+            (ReadKind::Artifact, Some(name)) => self.artifact_name(members.and_then(|members| members.of), &name),
             (ReadKind::OperationOutput, Some(interface)) => {
-                let operation;
-                (operation, steps) = steps.split_first()?;
-                self.qualified_operation(members, &interface, &operation.name()?)
+                let operation = steps.split_off_first()?.name()?;
+                self.qualified_operation(members, &interface, &operation)
             }
             (_, Some(name)) => {
-                let definition = members.and_then(|members| members.attribute(&name));
-                schema = definition.map_or(schema, |definition| &definition.schema);
+                schema = schema_of(members.and_then(|members| members.attribute(&name)));
                 self.value_name(members, word)
             }
         };
-        let (steps, schema) = self.steps(schema, steps, context);
-        Some((Expression::read(kind, position.path, name, steps), schema))
+
+        let (steps, schema) = self.steps_into_value(schema, steps, context);
+        Some(TypedExpression {
+            expression: Expression::read(kind, position.path, name, steps),
+            schema,
+        })
     }
 
-    fn start(&self, head: &Node, index: Option<Expression>, context: &Context<'a>) -> Position<'a> {
-        match head.text().filter(|_| self.call_in(head).is_none()) {
+    /// The position that the first word of a path refers to. `index` picks one of the nodes of a template.
+    fn start(&self, head: &Node, index: Option<Expression>, context: &ExpressionContext<'a>) -> PathPosition<'a> {
+        match head.text().filter(|_| self.as_call(head).is_none()) {
             Some("SELF") => context
                 .this
                 .clone()
-                .unwrap_or(Position::of_node_type(PathStart::This, None)),
-            Some(name) => self.named_position(name, index.unwrap_or(FIRST)),
-            None => Position::of_node_type(PathStart::Unresolved(self.untyped(head, context)), None),
+                .unwrap_or(PathPosition::any_node(PathStart::This, None)),
+            Some(name) => self.named_position(name, index.unwrap_or(Expression::FIRST)),
+            None => PathPosition::any_node(PathStart::Unresolved(self.untyped_value(head, context)), None),
         }
     }
 
-    /// Takes the index that the words start with, if they do and more follows.
-    fn take_index(&self, words: &mut &[Node], context: &Context<'a>) -> Option<Expression> {
+    /// Removes an index from the front of `words`, if there is one and more words follow it.
+    fn take_index(&self, words: &mut &[Node], context: &ExpressionContext<'a>) -> Option<Expression> {
         let (index, rest) = words.split_first().filter(|(_, rest)| !rest.is_empty())?;
-        let index = match self.word(index) {
-            None | Some("ALL") if self.is_2(index) => self.untyped(index, context),
+        let index = match self.as_string(index) {
+            None | Some("ALL") if self.is_2(index) => self.untyped_value(index, context),
             Some("INDEX") if !self.is_2(index) => self.node_index(context),
             _ => return None,
         };
         *words = rest;
         Some(index)
     }
+}
 
-    fn follow_2<'n>(&self, head: &Node, mut words: &'n [Node], context: &Context<'a>) -> Reached<'a, 'n> {
+/// The paths of 2.0, in which a keyword introduces each step.
+impl<'a> ServiceResolver<'a> {
+    fn follow_v2<'n>(
+        &self,
+        head: &Node,
+        mut words: &'n [Node],
+        context: &ExpressionContext<'a>,
+    ) -> FollowedPath<'a, 'n> {
         let index = if head.text() == Some("SELF") {
             None
         } else {
             self.take_index(&mut words, context)
         };
-        self.steps_2(self.start(head, index, context), words, context)
+        self.follow_keywords(self.start(head, index, context), words, context)
     }
 
-    pub(super) fn steps_2<'n>(
+    /// Takes a step for each keyword at the front of `words`. The last word is never a keyword.
+    pub(super) fn follow_keywords<'n>(
         &self,
-        mut position: Position<'a>,
+        mut position: PathPosition<'a>,
         mut words: &'n [Node],
-        context: &Context<'a>,
-    ) -> Reached<'a, 'n> {
-        while let [keyword, next, ..] = words {
-            let (rest, holder) = (&words[1..], position.node().type_id);
-            (position, words) = match (position.entity, self.word(keyword)) {
+        context: &ExpressionContext<'a>,
+    ) -> FollowedPath<'a, 'n> {
+        while let [keyword, name, after_name @ ..] = words {
+            let node_type = position.node().type_id;
+            let mut rest = &words[1..];
+            position = match (position.entity, self.as_string(keyword)) {
                 (Entity::Node(_), Some("RELATIONSHIP")) => {
-                    let mut rest = &rest[1..];
-                    let index = self.take_index(&mut rest, context).unwrap_or(FIRST);
-                    (
-                        self.to_relationship(&position, self.port_word(MemberKind::Requirement, holder, next), index),
-                        rest,
-                    )
+                    rest = after_name;
+                    let index = self.take_index(&mut rest, context).unwrap_or(Expression::FIRST);
+                    let requirement = self.port_text(MemberKind::Requirement, node_type, name);
+                    self.step_to_relationship(&position, requirement, index)
                 }
-                (Entity::Node(_), Some("CAPABILITY")) => (
-                    self.to_capability(&position, self.port_word(MemberKind::Capability, holder, next)),
-                    &rest[1..],
-                ),
+                (Entity::Node(_), Some("CAPABILITY")) => {
+                    rest = after_name;
+                    self.step_to_capability(&position, self.port_text(MemberKind::Capability, node_type, name))
+                }
                 (Entity::Other(_), Some("RELATIONSHIP")) => {
-                    let mut rest = rest;
-                    let step = PathStep::Incoming(self.take_index(&mut rest, context).unwrap_or(FIRST));
-                    (
-                        position.then(step, Entity::Relationship(RelationshipEntity::default())),
-                        rest,
-                    )
+                    let index = self.take_index(&mut rest, context).unwrap_or(Expression::FIRST);
+                    position.then(PathStep::Incoming(index), Entity::relationship_with(None))
                 }
-                (Entity::Relationship(_), Some("SOURCE")) => (position.source(), rest),
-                (Entity::Relationship(_), Some("TARGET")) => (self.to_target(&position), rest),
-                (Entity::Relationship(_), Some("CAPABILITY")) => (self.to_target_capability(&position), rest),
+                (Entity::Relationship(_), Some("SOURCE")) => position.source(),
+                (Entity::Relationship(_), Some("TARGET")) => self.step_to_target(&position),
+                (Entity::Relationship(_), Some("CAPABILITY")) => self.step_to_target_capability(&position),
                 _ => break,
             };
+            words = rest;
         }
-        (position, words)
+        FollowedPath::new(position, words)
     }
+}
 
-    fn follow_1<'n>(
+/// The paths of 1.x, which have only names. The definitions decide which of those are steps.
+impl<'a> ServiceResolver<'a> {
+    fn follow_v1<'n>(
         &self,
         kind: ReadKind,
         head: &Node,
         mut words: &'n [Node],
-        context: &Context<'a>,
-    ) -> Reached<'a, 'n> {
+        context: &ExpressionContext<'a>,
+    ) -> FollowedPath<'a, 'n> {
         let index = self.take_index(&mut words, context);
-        let this = context.this.as_ref();
-        let relationship = this.filter(|this| matches!(this.entity, Entity::Relationship(_)));
-        let starts = match (head.text(), relationship, this) {
-            (Some("SOURCE"), Some(relationship), _) => vec![relationship.source()],
-            (Some("TARGET"), Some(relationship), _) => vec![self.to_target(relationship)],
-            // Tools also take `SELF` in a requirement assignment for the node that has it.
-            (Some("SELF"), Some(relationship), _) => vec![relationship.clone(), relationship.source()],
-            (Some("HOST"), None, Some(node)) => {
-                let mut hosts = self.hosts(node);
-                hosts.insert(0, node.then(PathStep::Host, Entity::Other(None)));
-                hosts
+        // The first of these that has what is read is used. If none has it, the very first one is used.
+        let starts = match (head.text(), &context.this) {
+            (Some("SOURCE"), Some(this)) if this.is_relationship() => vec![this.source()],
+            (Some("TARGET"), Some(this)) if this.is_relationship() => vec![self.step_to_target(this)],
+            // Tools also take `SELF` in a requirement assignment to mean the node that has the requirement.
+            (Some("SELF"), Some(this)) if this.is_relationship() => vec![this.clone(), this.source()],
+            (Some("HOST"), Some(this)) if !this.is_relationship() => {
+                let mut starts = vec![this.then(PathStep::Host, Entity::Other(None))];
+                starts.extend(self.hosts(this));
+                starts
             }
             _ => vec![self.start(head, index, context)],
         };
-        let found = starts.iter().find_map(|start| self.feature_1(kind, start, words));
-        found.unwrap_or_else(|| self.guess_1(&starts[0], words))
+        let defined = starts.iter().find_map(|start| self.find_definition(kind, start, words));
+        defined.unwrap_or_else(|| self.guess_steps(&starts[0], words))
     }
 
-    /// The hosts of a node from the nearest on, by its relationships and then by the requirements of their types.
-    fn hosts(&self, node: &Position<'a>) -> Vec<Position<'a>> {
+    /// The host of a node, then the host of that host, and so on.
+    fn hosts(&self, node: &PathPosition<'a>) -> impl Iterator<Item = PathPosition<'a>> {
+        std::iter::successors(self.host_of(node), |host| self.host_of(host)).take(MAX_HOSTS)
+    }
+
+    /// The target of a node's hosting relationship, or else of the hosting requirement of its type.
+    fn host_of(&self, node: &PathPosition<'a>) -> Option<PathPosition<'a>> {
+        let topology = self.model.topology;
+        let template = node.node().template;
         let is_hosting = |members: &Members| members.of.is_some_and(|id| self.model.types.is_hosting(id));
-        let host_of = |guest: &Position<'a>| {
-            let assignments = guest
-                .node()
-                .template
-                .into_iter()
-                .flat_map(|id| self.model.topology.relationships_of(id));
-            let assigned = assignments
-                .filter(|found| is_hosting(&found.members))
-                .map(|found| &found.assignment.name);
-            let requirements = self
-                .node_type_at(guest)
-                .into_iter()
-                .flat_map(|of| of.requirements.values());
-            let defined = requirements
-                .filter(|found| is_hosting(&found.relationship))
-                .map(|found| &found.name);
-            let name = assigned.chain(defined).next()?;
-            let is_mapped = guest
-                .node()
-                .template
-                .is_some_and(|id| self.model.topology.is_mapped(id, name));
-            if is_mapped && self.options.role == Role::Inner {
-                return None;
-            }
-            Some(self.to_target(&self.to_relationship(guest, name, FIRST)))
-        };
-        std::iter::successors(host_of(node), host_of).take(MOST_HOSTS).collect()
+
+        let assigned = template
+            .into_iter()
+            .flat_map(|id| topology.relationships_of(id))
+            .filter(|relationship| is_hosting(&relationship.members))
+            .map(|relationship| &relationship.assignment.name);
+        let defined = self
+            .node_type_at(node)
+            .into_iter()
+            .flat_map(|node_type| node_type.requirements.values())
+            .filter(|requirement| is_hosting(&requirement.relationship))
+            .map(|requirement| &requirement.name);
+        let requirement = assigned.chain(defined).next()?;
+
+        // The outer service will decide the target of a mapped requirement.
+        if self.options.role == Role::Inner && template.is_some_and(|id| topology.is_mapped(id, requirement)) {
+            return None;
+        }
+        Some(self.step_to_target(&self.step_to_relationship(node, requirement, Expression::FIRST)))
     }
 
-    /// In 1.x the first word may be a capability or a requirement. It is if what follows is found there.
-    fn feature_1<'n>(&self, kind: ReadKind, position: &Position<'a>, words: &'n [Node]) -> Option<Reached<'a, 'n>> {
+    /// Follows `words` to a position whose type defines what is read.
+    ///
+    /// The first word counts as a capability or a requirement if the remaining words are then found.
+    fn find_definition<'n>(
+        &self,
+        kind: ReadKind,
+        position: &PathPosition<'a>,
+        words: &'n [Node],
+    ) -> Option<FollowedPath<'a, 'n>> {
         let (first, rest) = words.split_first()?;
-        let (name, node_type) = (first.text()?, self.node_type_at(position));
-        let is_value = matches!(kind, ReadKind::Property | ReadKind::Attribute);
-        let mut found = None;
-        if let Some(node_type) = node_type.filter(|_| is_value && !rest.is_empty()) {
+        let name = first.text()?;
+
+        if matches!(kind, ReadKind::Property | ReadKind::Attribute)
+            && !rest.is_empty()
+            && let Some(node_type) = self.node_type_at(position)
+        {
+            let mut next_positions = Vec::new();
             if node_type.capabilities.contains_key(name) {
-                found = self.feature_1(kind, &self.to_capability(position, name), rest);
+                next_positions.push(self.step_to_capability(position, name));
             }
-            if found.is_none() && node_type.requirements.contains_key(name) {
-                let relationship = self.to_relationship(position, name, FIRST);
-                let places = [
-                    self.to_target(&relationship),
-                    self.to_target_capability(&relationship),
-                    relationship,
-                ];
-                found = places.iter().find_map(|place| self.feature_1(kind, place, rest));
+            if node_type.requirements.contains_key(name) {
+                let relationship = self.step_to_relationship(position, name, Expression::FIRST);
+                next_positions.push(self.step_to_target(&relationship));
+                next_positions.push(self.step_to_target_capability(&relationship));
+                next_positions.push(relationship);
+            }
+            if let Some(found) = next_positions
+                .iter()
+                .find_map(|next| self.find_definition(kind, next, rest))
+            {
+                return Some(found);
             }
         }
-        found.or_else(|| self.has(kind, position, name).then(|| (position.clone(), words)))
+        self.is_defined_at(kind, position, name)
+            .then(|| FollowedPath::new(position.clone(), words))
     }
 
-    fn has(&self, kind: ReadKind, position: &Position<'a>, name: &str) -> bool {
+    fn is_defined_at(&self, kind: ReadKind, position: &PathPosition<'a>, name: &str) -> bool {
         let Some(members) = self.members_at(position) else {
             return false;
         };
         match kind {
             ReadKind::Property => members.properties.contains_key(name),
+            ReadKind::Attribute | ReadKind::AvailableAllocation => members.attribute(name).is_some(),
             ReadKind::Artifact => {
-                position
-                    .node()
-                    .template
-                    .is_some_and(|id| self.model.artifact(id, name).is_some())
-                    || self
-                        .node_type_at(position)
-                        .is_some_and(|node_type| node_type.artifacts.contains(name))
+                let template = position.node().template;
+                let node_type = self.node_type_at(position);
+                template.is_some_and(|id| self.model.artifact(id, name).is_some())
+                    || node_type.is_some_and(|node_type| node_type.artifacts.contains(name))
             }
             ReadKind::OperationOutput => true,
-            _ => members.attribute(name).is_some(),
         }
     }
 
-    /// Where nothing of the name is defined, as on a target that is still to be chosen, the form of the path decides.
-    fn guess_1<'n>(&self, position: &Position<'a>, words: &'n [Node]) -> Reached<'a, 'n> {
-        match (self.node_type_at(position), words) {
-            (Some(node_type), [first, rest @ ..]) if let Some(name) = first.text().filter(|_| !rest.is_empty()) => {
-                // A capability is known to lack what follows, whereas the target of a requirement may have it.
-                if node_type.requirements.contains_key(name) {
-                    self.guess_1(&self.to_target(&self.to_relationship(position, name, FIRST)), rest)
-                } else if node_type.capabilities.contains_key(name) {
-                    (self.to_capability(position, name), rest)
-                } else {
-                    (position.clone(), words)
+    /// Follows `words` by their form alone, when no type defines what is read. That happens, for example, on a target
+    /// that is still to be chosen.
+    fn guess_steps<'n>(&self, position: &PathPosition<'a>, words: &'n [Node]) -> FollowedPath<'a, 'n> {
+        if let [first, second, ..] = words
+            && let Some(name) = first.text()
+        {
+            let rest = &words[1..];
+            match self.node_type_at(position) {
+                // A capability is known to lack what follows, but the target of a requirement may have it.
+                Some(node_type) if node_type.requirements.contains_key(name) => {
+                    let relationship = self.step_to_relationship(position, name, Expression::FIRST);
+                    return self.guess_steps(&self.step_to_target(&relationship), rest);
                 }
+                Some(node_type) if node_type.capabilities.contains_key(name) => {
+                    return FollowedPath::new(self.step_to_capability(position, name), rest);
+                }
+                None if matches!(position.entity, Entity::Node(_)) && self.any_capability_has(name, second) => {
+                    return FollowedPath::new(self.step_to_capability(position, self.unresolved_name(first)), rest);
+                }
+                _ => {}
             }
-            (None, [first, second, ..])
-                if matches!(position.entity, Entity::Node(_)) && self.is_capability_with(first, second) =>
-            {
-                (self.to_capability(position, self.undecided(first)), &words[1..])
-            }
-            _ => (position.clone(), words),
         }
+        FollowedPath::new(position.clone(), words)
     }
 
-    /// Whether some node type has a capability of one name with a value of another.
-    fn is_capability_with(&self, capability: &Node, value: &Node) -> bool {
+    /// Whether any node type has a capability of this name with such a property or attribute.
+    fn any_capability_has(&self, capability: &str, value: &Node) -> bool {
+        let Some(value) = value.text() else { return false };
         let types = self.model.types;
-        let mut namesakes = types
+        types
             .scope
             .type_ids()
-            .filter_map(|id| types[id].capabilities.get(capability.text()?));
-        namesakes.any(|found| value.text().is_some_and(|name| found.members.attribute(name).is_some()))
+            .filter_map(|id| types[id].capabilities.get(capability))
+            .any(|capability| capability.members.attribute(value).is_some())
+    }
+
+    /// Tools for 1.x let an index after an attribute that has no items pick one of the nodes of a template, as in
+    /// `[vm, private_address, 1]`. This moves such an index to the start of the path.
+    fn apply_instance_index(&self, followed: &mut FollowedPath<'a, '_>) {
+        let [name, index] = followed.rest else { return };
+        let Some(number) = index.integer().filter(|_| !self.is_2(index)) else {
+            return;
+        };
+        let members = self.members_at(&followed.position);
+        let Some(attribute) = members.and_then(|members| members.attribute(name.text()?)) else {
+            return;
+        };
+        let form = self.model.types.form(&attribute.schema);
+        if !matches!(form, Form::Primitive(primitive) if primitive != Primitive::Range) {
+            return;
+        }
+
+        if number != 0
+            && let PathStart::Node { index, .. } = &mut followed.position.path.start
+        {
+            *index = Some(Expression::Integer(number));
+        }
+        followed.rest = &followed.rest[..1];
     }
 }

@@ -2,30 +2,32 @@
 
 use tela_yaml::{Name, Node};
 
-use super::{Context, Resolver};
+use super::{ExpressionContext, ServiceResolver};
 use crate::ast::TypeKind;
 use crate::project::TypeId;
 use crate::resolved::{Expression, MemberKind, Path, PathStart, PathStep};
 use crate::topology::{NodeId, Relationship, Target};
-use crate::types::{Demand, Members, Requirement, Type, Wanted};
+use crate::types::{Members, Requirement, Type, Wanted};
 
-/// The way to something, and what is known of it.
+/// A path, together with what is known about the entity at its end.
 #[derive(Clone)]
-pub(super) struct Position<'a> {
+pub(super) struct PathPosition<'a> {
     pub path: Path,
     pub entity: Entity<'a>,
 }
 
+/// What a path leads to.
 #[derive(Clone, Copy)]
 pub(super) enum Entity<'a> {
     Node(NodeEntity),
     Relationship(RelationshipEntity<'a>),
-    /// A capability, a group, a policy, or something of which nothing is known.
+    /// A capability, a group or a policy with its members, or something about which nothing is known.
     Other(Option<&'a Members>),
 }
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct NodeEntity {
+    /// This is `None` for a node that is chosen at deployment, and for `SELF` in a node type.
     pub template: Option<NodeId>,
     pub type_id: Option<TypeId>,
 }
@@ -35,12 +37,35 @@ pub(super) struct RelationshipEntity<'a> {
     pub source: NodeEntity,
     pub requirement: Option<&'a Requirement>,
     pub assignment: Option<&'a Relationship>,
+    /// The members of the relationship type, with the refinements of the requirement.
     pub members: Option<&'a Members>,
-    /// In a filter, the target is the node that is being tested.
-    pub is_filtered: bool,
+    /// Whether the path is in a node filter, where the target is the candidate that is being tested.
+    pub is_in_filter: bool,
 }
 
-impl<'a> Position<'a> {
+impl<'a> Entity<'a> {
+    /// A relationship of which only the members are known.
+    pub fn relationship_with(members: Option<&'a Members>) -> Self {
+        Self::Relationship(RelationshipEntity {
+            members,
+            ..RelationshipEntity::default()
+        })
+    }
+}
+
+impl<'a> RelationshipEntity<'a> {
+    /// The capability that the assignment asks for, or else the one that the requirement asks for.
+    pub fn wanted_capability(self) -> &'a Wanted {
+        let assigned = self.assignment.map(|assignment| &assignment.capability);
+        let defined = self.requirement.map(|requirement| &requirement.capability);
+        assigned
+            .filter(|wanted| **wanted != Wanted::Any)
+            .or(defined)
+            .unwrap_or(&Wanted::Any)
+    }
+}
+
+impl<'a> PathPosition<'a> {
     pub fn new(start: PathStart, entity: Entity<'a>) -> Self {
         Self {
             path: Path::at(start),
@@ -48,43 +73,46 @@ impl<'a> Position<'a> {
         }
     }
 
-    /// Any node of a type.
-    pub fn of_node_type(start: PathStart, type_id: Option<TypeId>) -> Self {
-        Self::new(
-            start,
-            Entity::Node(NodeEntity {
-                template: None,
-                type_id,
-            }),
-        )
+    /// A node of which at most the type is known.
+    pub fn any_node(start: PathStart, type_id: Option<TypeId>) -> Self {
+        let node = NodeEntity {
+            template: None,
+            type_id,
+        };
+        Self::new(start, Entity::Node(node))
     }
 
+    /// The position one `step` further, which leads to `entity`.
     pub fn then(&self, step: PathStep, entity: Entity<'a>) -> Self {
-        Self {
-            path: self.path.clone().then(step),
-            entity,
-        }
+        let mut path = self.path.clone();
+        path.steps.push(step);
+        Self { path, entity }
     }
 
+    /// The node at this position. For any other entity, it is a node about which nothing is known.
     pub fn node(&self) -> NodeEntity {
-        if let Entity::Node(node) = self.entity {
-            node
-        } else {
-            NodeEntity::default()
+        match self.entity {
+            Entity::Node(node) => node,
+            _ => NodeEntity::default(),
         }
     }
 
+    /// The relationship at this position. For any other entity, it is a relationship about which nothing is known.
     pub fn relationship(&self) -> RelationshipEntity<'a> {
-        if let Entity::Relationship(relationship) = self.entity {
-            relationship
-        } else {
-            RelationshipEntity::default()
+        match self.entity {
+            Entity::Relationship(relationship) => relationship,
+            _ => RelationshipEntity::default(),
         }
     }
 
-    pub fn filtered(&self) -> Self {
+    pub fn is_relationship(&self) -> bool {
+        matches!(self.entity, Entity::Relationship(_))
+    }
+
+    /// The same relationship, as its node filters see it.
+    pub fn in_filter(&self) -> Self {
         let entity = Entity::Relationship(RelationshipEntity {
-            is_filtered: true,
+            is_in_filter: true,
             ..self.relationship()
         });
         Self {
@@ -93,256 +121,227 @@ impl<'a> Position<'a> {
         }
     }
 
+    /// The source of the relationship at this position.
     pub fn source(&self) -> Self {
-        let (mut path, entity) = (self.path.clone(), Entity::Node(self.relationship().source));
-        match path.steps.last() {
-            Some(PathStep::Relationship { index, .. }) if !index.is_all() => _ = path.steps.pop(),
-            _ => path.steps.push(PathStep::Source),
+        let mut path = self.path.clone();
+        // Going from a node to one of its relationships and back again is the same as staying there.
+        if matches!(path.steps.last(), Some(PathStep::Relationship { index, .. }) if !index.is_all()) {
+            path.steps.pop();
+        } else {
+            path.steps.push(PathStep::Source);
         }
-        Self { path, entity }
-    }
-}
-
-impl<'a> Context<'a> {
-    pub fn at(&self, this: Position<'a>) -> Self {
         Self {
-            this: Some(this),
-            ..self.clone()
+            path,
+            entity: Entity::Node(self.relationship().source),
         }
     }
 }
 
-impl<'a> Resolver<'a> {
-    pub(super) fn members_at(&self, position: &Position<'a>) -> Option<&'a Members> {
+/// What is at a position, and where paths start.
+impl<'a> ServiceResolver<'a> {
+    pub(super) fn members_at(&self, position: &PathPosition<'a>) -> Option<&'a Members> {
         match position.entity {
-            Entity::Node(_) => self.node_type_at(position).map(|node_type| &*node_type.members),
+            Entity::Node(node) => self.members_of(node.type_id),
             Entity::Relationship(relationship) => relationship.members,
             Entity::Other(members) => members,
         }
     }
 
-    pub(super) fn node_type_at(&self, position: &Position) -> Option<&'a Type> {
+    pub(super) fn members_of(&self, type_id: Option<TypeId>) -> Option<&'a Members> {
+        type_id.map(|id| &*self.model.types[id].members)
+    }
+
+    pub(super) fn node_type_at(&self, position: &PathPosition) -> Option<&'a Type> {
         position.node().type_id.map(|id| &self.model.types[id])
     }
 
-    /// The count of a template as it is written. In 1.3 it is the least of the `occurrences` unless it is given.
-    pub(super) fn written_count(&self, id: NodeId) -> Option<&'a Node> {
-        let template = &self.model.topology[id].template;
-        template
-            .count
-            .as_ref()
-            .or_else(|| template.body.get("occurrences")?.items().first())
+    /// The types that a node which is still to be chosen may have: its required type, and all that derive from that.
+    pub(super) fn possible_node_types(&self, node: &PathPosition) -> impl Iterator<Item = &'a Type> + use<'a> {
+        let types = self.model.types;
+        let required = node.node().type_id;
+        types
+            .scope
+            .type_ids()
+            .filter(move |&id| required.is_none_or(|required| types.is_a(id, required)))
+            .map(move |id| &types[id])
     }
 
-    pub(super) fn makes_one_node(&self, id: NodeId) -> bool {
-        self.written_count(id).is_none_or(|count| count.integer() == Some(1))
-    }
-
-    pub(super) fn node_position(&self, id: NodeId, index: Expression) -> Position<'a> {
-        let is_only_node = self.makes_one_node(id) && index == Expression::Integer(0);
-        let name = self.name(self.model.topology.name(id));
-        let entity = NodeEntity {
+    /// The node with an index among those that are made from a template.
+    pub(super) fn node_position(&self, id: NodeId, index: Expression) -> PathPosition<'a> {
+        let start = PathStart::Node {
+            name: self.name(self.model.topology.name(id)),
+            index: self.index_unless_only_node(id, index),
+        };
+        let node = NodeEntity {
             template: Some(id),
             type_id: self.model.topology[id].type_id,
         };
-        Position::new(
-            PathStart::Node {
-                name,
-                index: (!is_only_node).then_some(index),
-            },
-            Entity::Node(entity),
-        )
+        PathPosition::new(start, Entity::Node(node))
     }
 
-    /// Where the values of a node template stand.
-    pub(super) fn node_context(&self, id: NodeId) -> Context<'a> {
-        let context = Context {
+    /// Drops the index 0 of a template that makes just one node, since it says nothing.
+    pub(super) fn index_unless_only_node(&self, id: NodeId, index: Expression) -> Option<Expression> {
+        let is_only_node = self.makes_one_node(id) && index == Expression::FIRST;
+        (!is_only_node).then_some(index)
+    }
+
+    /// The context of the values in a node template.
+    pub(super) fn node_context(&self, id: NodeId) -> ExpressionContext<'a> {
+        let context = ExpressionContext {
             node: Some(id),
-            ..Context::default()
+            ..ExpressionContext::default()
         };
-        context.at(self.node_position(id, self.node_index(&context)))
+        context.with_self(self.node_position(id, self.node_index(&context)))
     }
 
-    /// What a name at the start of a path stands for.
-    pub(super) fn named_position(&self, name: &str, index: Expression) -> Position<'a> {
-        let (topology, types) = (self.model.topology, self.model.types);
+    /// The node, group or relationship template that a name at the start of a path refers to.
+    pub(super) fn named_position(&self, name: &str, index: Expression) -> PathPosition<'a> {
+        let topology = self.model.topology;
         if let Some(id) = topology.node_id(name) {
-            return self.node_position(id, index);
-        }
-        if let Some(group) = self.groups.get(name) {
-            let members = self
-                .model
-                .grouping_type(group, TypeKind::Group)
-                .map(|id| &*types[id].members);
-            return Position::new(PathStart::Group(self.name(&group.name)), Entity::Other(members));
-        }
-        match topology.relationship_templates.get_full(name) {
-            Some((position, name, template)) => {
-                self.read_templates.borrow_mut().insert(position);
-                let members = template.type_id.map(|id| &*types[id].members);
-                let entity = Entity::Relationship(RelationshipEntity {
-                    members,
-                    ..RelationshipEntity::default()
-                });
-                Position::new(PathStart::RelationshipTemplate(self.name(name)), entity)
-            }
-            None => Position::of_node_type(PathStart::Unresolved(Expression::string(name)), None),
+            self.node_position(id, index)
+        } else if let Some(group) = self.groups.get(name) {
+            let members = self.members_of(self.model.grouping_type(group, TypeKind::Group));
+            PathPosition::new(PathStart::Group(self.name(&group.name)), Entity::Other(members))
+        } else if let Some((position, name, template)) = topology.relationship_templates.get_full(name) {
+            self.read_relationship_templates.borrow_mut().insert(position);
+            let entity = Entity::relationship_with(self.members_of(template.type_id));
+            PathPosition::new(PathStart::RelationshipTemplate(self.name(name)), entity)
+        } else {
+            PathPosition::any_node(PathStart::Unresolved(Expression::string(name)), None)
         }
     }
+}
 
-    pub(super) fn to_capability(&self, node: &Position<'a>, name: &str) -> Position<'a> {
-        let capability = self
-            .node_type_at(node)
-            .and_then(|node_type| node_type.capabilities.get(name));
-        // A candidate may be of a derived type, and those tell what a capability of that name holds.
-        let of_derived = || {
-            let (types, of) = (self.model.types, node.node().type_id);
-            let mut derived = types
-                .scope
-                .type_ids()
-                .filter(|&id| of.is_none_or(|of| types.is_a(id, of)));
-            derived.find_map(|id| types[id].capabilities.get(name))
-        };
-        let capability = capability.or_else(|| (node.path.start == PathStart::Candidate).then(of_derived).flatten());
+/// The steps of a path.
+impl<'a> ServiceResolver<'a> {
+    pub(super) fn step_to_capability(&self, node: &PathPosition<'a>, name: &str) -> PathPosition<'a> {
+        let capability_of = |node_type: &'a Type| node_type.capabilities.get(name);
+        let mut capability = self.node_type_at(node).and_then(capability_of);
+        // A candidate may have a derived type, which then tells the members of a capability of this name.
+        if capability.is_none() && node.path.start == PathStart::Candidate {
+            capability = self.possible_node_types(node).find_map(capability_of);
+        }
         let step = PathStep::Capability(self.member_name(MemberKind::Capability, node.node().type_id, name));
         node.then(step, Entity::Other(capability.map(|capability| &*capability.members)))
     }
 
-    pub(super) fn to_relationship(&self, node: &Position<'a>, name: &str, index: Expression) -> Position<'a> {
+    /// Steps from a node to the relationship with an `index` of the requirement `name`.
+    pub(super) fn step_to_relationship(
+        &self,
+        node: &PathPosition<'a>,
+        name: &str,
+        index: Expression,
+    ) -> PathPosition<'a> {
         let assignment = node.node().template.and_then(|id| self.assignment_at(id, name, &index));
-        self.to_assignment(node, name, index, assignment)
+        self.step_to_assignment(node, name, index, assignment)
     }
 
-    pub(super) fn to_assignment(
+    /// Like [`Self::step_to_relationship`], for a caller that knows which assignment makes the relationship, if any.
+    pub(super) fn step_to_assignment(
         &self,
-        node: &Position<'a>,
+        node: &PathPosition<'a>,
         name: &str,
         index: Expression,
         assignment: Option<&'a Relationship>,
-    ) -> Position<'a> {
+    ) -> PathPosition<'a> {
         let source = node.node();
         let requirement = self
             .node_type_at(node)
             .and_then(|node_type| node_type.requirements.get(name));
-        let members = assignment
-            .map(|assignment| &assignment.members)
-            .or(requirement.map(|found| &found.relationship));
-        let entity = RelationshipEntity {
+        let assigned_members = assignment.map(|assignment| &*assignment.members);
+        let relationship = RelationshipEntity {
             source,
             requirement: requirement.map(|requirement| &**requirement),
             assignment,
-            members: members.map(|members| &**members),
-            is_filtered: false,
+            members: assigned_members.or(requirement.map(|requirement| &*requirement.relationship)),
+            is_in_filter: false,
         };
-        let requirement = self.member_name(MemberKind::Requirement, source.type_id, name);
-        node.then(
-            PathStep::Relationship { requirement, index },
-            Entity::Relationship(entity),
-        )
+        let step = PathStep::Relationship {
+            requirement: self.member_name(MemberKind::Requirement, source.type_id, name),
+            index,
+        };
+        node.then(step, Entity::Relationship(relationship))
     }
 
-    /// The assignment that makes the relationship with an index, if the counts of those before it tell.
+    /// The assignment that makes the relationship with an index, if the counts of the assignments determine that.
     fn assignment_at(&self, node: NodeId, requirement: &str, index: &Expression) -> Option<&'a Relationship> {
         let assignments: Vec<&Relationship> = self.model.topology.assignments(node, requirement).collect();
-        let (&Expression::Integer(mut index), [_, _, ..]) = (index, assignments.as_slice()) else {
-            return assignments.first().copied().filter(|_| assignments.len() == 1);
+        if let [only] = assignments.as_slice() {
+            return Some(only);
+        }
+        let &Expression::Integer(mut remaining) = index else {
+            return None;
         };
         for assignment in assignments {
-            index = index.checked_sub(self.fixed_count(assignment)?)?;
-            if index < 0 {
+            remaining = remaining.checked_sub(self.fixed_count(assignment)?)?;
+            if remaining < 0 {
                 return Some(assignment);
             }
         }
         None
     }
 
-    pub(super) fn to_target(&self, relationship: &Position<'a>) -> Position<'a> {
-        let RelationshipEntity {
-            requirement,
-            assignment,
-            is_filtered,
-            ..
-        } = relationship.relationship();
-        let target = assignment.map_or(Target::Open, |assignment| assignment.target);
-        let type_id = self
-            .model
-            .topology
-            .target_type(target)
-            .or(requirement.and_then(|requirement| requirement.node));
-        if is_filtered {
-            return Position::of_node_type(PathStart::Candidate, type_id);
+    /// Steps from a relationship to its target. If the design determines that node, the path starts anew there.
+    pub(super) fn step_to_target(&self, relationship: &PathPosition<'a>) -> PathPosition<'a> {
+        let entity = relationship.relationship();
+        let target = entity.assignment.map_or(Target::Open, |assignment| assignment.target);
+        let required_type = entity.requirement.and_then(|requirement| requirement.node);
+        let type_id = self.model.topology.target_type(target).or(required_type);
+        if entity.is_in_filter {
+            return PathPosition::any_node(PathStart::Candidate, type_id);
         }
-        if let Some((id, assignment)) = target.node().zip(assignment).filter(|_| !relationship.path.gathers()) {
-            let index = assignment.assignment.index.as_ref().and_then(Node::integer);
-            if let Some(index) = index.or(self.makes_one_node(id).then_some(0)) {
+
+        if !relationship.path.yields_list()
+            && let Some((id, assigned)) = target.node().zip(entity.assignment)
+        {
+            let written_index = assigned.assignment.index.as_ref().and_then(Node::integer);
+            if let Some(index) = written_index.or(self.makes_one_node(id).then_some(0)) {
                 return self.node_position(id, Expression::Integer(index));
             }
         }
-        relationship.then(
-            PathStep::Target,
-            Entity::Node(NodeEntity {
-                template: target.node(),
-                type_id,
-            }),
-        )
+        let node = NodeEntity {
+            template: target.node(),
+            type_id,
+        };
+        relationship.then(PathStep::Target, Entity::Node(node))
     }
 
-    pub(super) fn to_target_capability(&self, relationship: &Position<'a>) -> Position<'a> {
-        let (entity, target) = (relationship.relationship(), self.to_target(relationship));
-        if let Some(name) = self.capability_reached(entity, target.node().type_id) {
-            return self.to_capability(
-                &target,
-                self.port_word(MemberKind::Capability, target.node().type_id, name.node()),
-            );
+    /// Steps from a relationship to the capability at which it ends.
+    pub(super) fn step_to_target_capability(&self, relationship: &PathPosition<'a>) -> PathPosition<'a> {
+        let entity = relationship.relationship();
+        let target = self.step_to_target(relationship);
+        let target_type = target.node().type_id;
+        if let Some(name) = self.target_capability_name(entity, target_type) {
+            let name = self.port_text(MemberKind::Capability, target_type, name.node());
+            return self.step_to_capability(&target, name);
         }
-        let members = self
-            .wanted_by(entity)
-            .type_id()
-            .map(|id| &*self.model.types[id].members);
+        let members = self.members_of(entity.wanted_capability().type_id());
         target.then(PathStep::TargetCapability, Entity::Other(members))
     }
 
-    /// The capability at which a relationship ends, if the type of its target decides that.
-    pub(super) fn capability_reached(
+    /// The name of the capability at which a relationship ends, if the type of its target determines that.
+    pub(super) fn target_capability_name(
         &self,
         relationship: RelationshipEntity<'a>,
-        target: Option<TypeId>,
+        target_type: Option<TypeId>,
     ) -> Option<&'a Name> {
-        if let Wanted::Named(name) = self.wanted_by(relationship) {
+        let wanted = relationship.wanted_capability();
+        if let Wanted::Named(name) = wanted {
             return Some(name);
         }
-        if let Some(assignment) = relationship
-            .assignment
-            .filter(|assignment| assignment.target.node().is_some())
+        if let Some(assignment) = relationship.assignment
+            && assignment.target.node().is_some()
         {
             return self.model.capabilities_for(assignment).first().copied();
         }
-        // A node of a derived type may have more capabilities that fit, but the one of this type is the one that is meant.
-        let demand = Demand::open(relationship.source.type_id, relationship.requirement?);
-        let is_wanted = |capability: &&std::sync::Arc<_>| {
-            [&demand.requirement.capability, self.wanted_by(relationship)]
-                .iter()
-                .all(|wanted| self.model.types.is_wanted(capability, wanted))
-        };
-        let fitting: Vec<_> = self.model.types[target?]
-            .capabilities
-            .values()
-            .filter(is_wanted)
-            .collect();
-        if let [only] = fitting.as_slice() {
-            Some(&only.name)
-        } else {
-            None
-        }
-    }
 
-    /// What the assignment asks for, or else its requirement.
-    pub(super) fn wanted_by(&self, relationship: RelationshipEntity<'a>) -> &'a Wanted {
-        let assigned = relationship.assignment.map(|assignment| &assignment.capability);
-        let defined = relationship.requirement.map(|requirement| &requirement.capability);
-        assigned
-            .filter(|wanted| **wanted != Wanted::Any)
-            .or(defined)
-            .unwrap_or(&Wanted::Any)
+        // A node of a derived type may have more capabilities that match, but the one of this type is what is meant.
+        let types = self.model.types;
+        let required = &relationship.requirement?.capability;
+        let capabilities = types[target_type?].capabilities.values();
+        let mut matching = capabilities
+            .filter(|capability| types.is_wanted(capability, required) && types.is_wanted(capability, wanted));
+        let first = matching.next()?;
+        matching.next().is_none().then_some(&first.name)
     }
 }

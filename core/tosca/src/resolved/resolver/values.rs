@@ -1,40 +1,28 @@
-//! Resolves values: literals in one spelling, data types with their defaults, and calls.
+//! Resolves values. Each literal gets one canonical spelling, and each value of a data type gets its defaults.
 
 use std::sync::Arc;
 
-use tela_text::Span;
-use tela_yaml::{Node, ScalarKind};
+use tela_yaml::Node;
 
-use super::{Context, Resolver};
-use crate::ast::{Call, Function, TypeKind};
+use super::{ExpressionContext, ServiceResolver};
+use crate::ast::Call;
 use crate::grammar::Version;
-use crate::resolved::{Expression, InputScope, Named};
-use crate::types::{Datum, Form, Members, Primitive, Property, Schema, Timestamp, Types, Units};
+use crate::resolved::scalars::canonical_scalar;
+use crate::resolved::{Expression, Named};
+use crate::types::{Datum, Form, Members, Primitive, Property, Schema, Timestamp};
 
-/// The defaults of data types may hold further data types, and so grow exponentially. Those that are not written out
-/// are still compared where they are defined.
-const MOST_DEFAULTS: usize = 10_000;
-const MOST_NESTED_DEFAULTS: usize = 16;
+/// The most defaults that are written out in one value. Defaults may contain further data types with defaults, and so
+/// grow exponentially. Those that are left out are still compared where they are defined.
+const MAX_DEFAULTS: usize = 10_000;
+const MAX_NESTED_DEFAULTS: usize = 16;
 
-const ANNOTATIONS: [&str; 2] = ["description", "metadata"];
-
-/// An expression, with the schema of its result as far as that is known.
-pub(super) type Typed = (Expression, Arc<Schema>);
-
-impl<'a> Resolver<'a> {
-    pub(super) fn value(&self, node: &Node, schema: &Schema, context: &Context<'a>) -> Expression {
+impl<'a> ServiceResolver<'a> {
+    /// Resolves a value that should match a schema.
+    pub(super) fn value(&self, node: &Node, schema: &Schema, context: &ExpressionContext<'a>) -> Expression {
         let form = self.model.types.form(schema);
-        // The functions on strings take a list, so `{ token: secret }` is data where a map is wanted.
-        let is_data = |call: &Call| {
-            matches!(form, Form::Record(_) | Form::Map { .. })
-                && ["concat", "join", "token"].contains(&call.name.as_str())
-                && node
-                    .get(&call.name)
-                    .is_some_and(|arguments| arguments.as_list().is_none())
-        };
-        if let Some(call) = self.call_in(node).filter(|call| !is_data(call)) {
-            return match (self.call(&call, context).0, form) {
-                // Where a string is wanted, this only spells out the conversion that 1.x implies.
+        if let Some(call) = self.as_call(node).filter(|call| !is_data(call, form)) {
+            return match (self.call(&call, context).expression, form) {
+                // Where a string is expected, a `concat` of one part only spells out the conversion that 1.x implies.
                 (Expression::Call(name, mut parts), Form::Primitive(Primitive::String))
                     if name == "concat" && parts.len() == 1 =>
                 {
@@ -43,47 +31,56 @@ impl<'a> Resolver<'a> {
                 (expression, _) => expression,
             };
         }
+
         if let Some(items) = node.as_list() {
-            let item = |item: &Node| match (form, item.text()) {
-                // No integer is larger (2.0 section 9.1.1.2).
-                (Form::Primitive(Primitive::Range), Some("UNBOUNDED")) => Expression::Integer(i64::MAX),
-                _ => self.value(item, form.entry(None), context),
-            };
-            return Expression::List(items.iter().map(item).collect());
+            self.list(items, form, context)
+        } else if matches!(form, Form::Unknown)
+            && let Some(name) = self.options.renaming.new_unresolved_name(node.span())
+        {
+            Expression::string(name)
+        } else if node.as_map().is_some() {
+            self.map(node, form, context)
+        } else {
+            self.literal(node, schema)
         }
-        if let (Form::Unknown, Some(name)) = (form, self.options.renaming.of_undecided(node.span())) {
-            return Expression::string(name);
-        }
-        if node.as_map().is_none() {
-            return self.literal(node, schema);
-        }
+    }
+
+    /// Resolves a value whose type is not known.
+    pub(super) fn untyped_value(&self, node: &Node, context: &ExpressionContext<'a>) -> Expression {
+        self.value(node, Schema::unknown(), context)
+    }
+
+    fn list(&self, items: &[Node], form: Form, context: &ExpressionContext<'a>) -> Expression {
+        let resolve = |item: &Node| match (form, item.text()) {
+            // No integer is larger than this (2.0 section 9.1.1.2).
+            (Form::Primitive(Primitive::Range), Some("UNBOUNDED")) => Expression::Integer(i64::MAX),
+            _ => self.value(item, form.entry(None), context),
+        };
+        Expression::List(items.iter().map(resolve).collect())
+    }
+
+    fn map(&self, map: &Node, form: Form, context: &ExpressionContext<'a>) -> Expression {
         let mut entries = Named::new();
-        for entry in node.entries() {
-            let key = match (form, entry.key.text().filter(|_| self.call_in(&entry.key).is_none())) {
+        for entry in map.entries() {
+            let key = match (form, entry.key.text().filter(|_| self.as_call(&entry.key).is_none())) {
                 (Form::Record(members), Some(_)) => self.value_name(Some(members), &entry.key),
-                (_, Some(key)) if self.is_2(node) && key.starts_with("$$") => key[1..].to_owned(),
-                (_, Some(_)) => self.undecided(&entry.key).to_owned(),
-                (_, None) => self.untyped(&entry.key, context).to_string(),
+                // In 2.0, `$$` is the escape for a leading `$`.
+                (_, Some(key)) if self.is_2(map) && key.starts_with("$$") => key[1..].to_owned(),
+                (_, Some(_)) => self.unresolved_name(&entry.key).to_owned(),
+                (_, None) => self.untyped_value(&entry.key, context).to_string(),
             };
             entries.insert(key, self.value(&entry.value, form.entry(entry.key.text()), context));
         }
         if let Form::Record(members) = form {
-            self.add_defaults(&mut entries, node, members, context);
+            self.add_data_type_defaults(&mut entries, map, members, context);
         }
         Expression::Map(entries)
     }
 
-    pub(super) fn untyped(&self, node: &Node, context: &Context<'a>) -> Expression {
-        self.value(node, Schema::unknown(), context)
-    }
-
-    pub(super) fn call_in<'n>(&self, node: &'n Node) -> Option<Call<'n>> {
-        Call::of(node, self.model.version(node.span()))
-    }
-
     fn literal(&self, node: &Node, schema: &Schema) -> Expression {
-        let (types, written) = (self.model.types, node.text().unwrap_or_default());
-        let canonical = match types.form(schema) {
+        let written = node.text().unwrap_or_default();
+        let form = self.model.types.form(schema);
+        let canonical = match form {
             Form::Scalar(units) => canonical_scalar(written, units),
             Form::Primitive(Primitive::Timestamp) => {
                 Timestamp::parse(written, Version::V1_3).and_then(Timestamp::in_utc)
@@ -91,228 +88,86 @@ impl<'a> Resolver<'a> {
             Form::Primitive(Primitive::Version) if written.parse::<u64>().is_ok() => Some(format!("{written}.0")),
             _ => None,
         };
-        match (canonical, types.literal(node, schema), types.form(schema)) {
-            (Some(text), ..) | (_, Datum::Text(text) | Datum::Typed(text, _), _) => Expression::String(text),
-            (_, Datum::Null, _) => Expression::Null,
-            (_, Datum::Boolean(value), _) => Expression::Boolean(value),
-            (_, Datum::Integer(value), Form::Primitive(Primitive::Float)) => Expression::Float(value as f64),
-            (_, Datum::Integer(value), _) => Expression::Integer(value),
-            (_, Datum::Float(value), _) => Expression::Float(value),
+        if let Some(text) = canonical {
+            return Expression::String(text);
+        }
+
+        match self.model.types.literal(node, schema) {
+            Datum::Text(text) | Datum::Typed(text, _) => Expression::String(text),
+            Datum::Null => Expression::Null,
+            Datum::Boolean(value) => Expression::Boolean(value),
+            Datum::Integer(value) if matches!(form, Form::Primitive(Primitive::Float)) => {
+                Expression::Float(value as f64)
+            }
+            Datum::Integer(value) => Expression::Integer(value),
+            Datum::Float(value) => Expression::Float(value),
             _ => Expression::string(written),
         }
     }
 
-    fn add_defaults(&self, entries: &mut Named<Expression>, written: &Node, members: &Members, context: &Context<'a>) {
-        if self.in_progress.borrow().is_empty() {
-            self.defaults_left.set(MOST_DEFAULTS);
+    /// Adds the default of each property that the `written` value of a data type leaves out.
+    fn add_data_type_defaults(
+        &self,
+        entries: &mut Named<Expression>,
+        written: &Node,
+        members: &Members,
+        context: &ExpressionContext<'a>,
+    ) {
+        if self.defaults_in_progress.borrow().is_empty() {
+            self.defaults_left.set(MAX_DEFAULTS);
         }
-        for (name, property) in members
-            .properties
-            .iter()
-            .filter(|(name, _)| written.get(name).is_none())
-        {
-            let Some(default) = property.fixed.as_ref().or(self.default_of(property)) else {
+        for (name, property) in &members.properties {
+            if written.get(name).is_some() {
+                continue;
+            }
+            let Some(default) = self.fixed_or_default(property) else {
                 continue;
             };
             let Some(left) = self.defaults_left.get().checked_sub(1) else {
                 return;
             };
             self.defaults_left.set(left);
-            if let Some(value) = self.guarded(default.span(), || self.value(default, &property.schema, context)) {
+            if let Some(value) = self.nested_default(default, &property.schema, context) {
                 entries.insert(self.value_name(Some(members), name.node()), value);
             }
         }
     }
 
-    /// Resolves what is written at a span, unless that is under way already.
-    pub(super) fn guarded(&self, span: Span, resolve: impl FnOnce() -> Expression) -> Option<Expression> {
-        if self.in_progress.borrow().contains(&span) || self.in_progress.borrow().len() >= MOST_NESTED_DEFAULTS {
+    /// Resolves a default inside a value. Returns `None` if the default contains itself, or is nested too deeply.
+    fn nested_default(&self, default: &Node, schema: &Schema, context: &ExpressionContext<'a>) -> Option<Expression> {
+        let in_progress = &self.defaults_in_progress;
+        if in_progress.borrow().contains(&default.span()) || in_progress.borrow().len() >= MAX_NESTED_DEFAULTS {
             return None;
         }
-        self.in_progress.borrow_mut().push(span);
-        let expression = resolve();
-        self.in_progress.borrow_mut().pop();
-        Some(expression)
+        in_progress.borrow_mut().push(default.span());
+        let value = self.value(default, schema, context);
+        in_progress.borrow_mut().pop();
+        Some(value)
     }
 
-    /// In 2.0, what is not required stays undefined, whatever its default (sections 9.4 and 9.8).
-    pub(super) fn default_of<'p>(&self, property: &'p Property) -> Option<&'p Node> {
-        property
-            .default
-            .as_ref()
-            .filter(|default| !default.is_null() && (property.is_required || !self.is_2(default)))
+    /// The value that a property has if it is not assigned.
+    pub(super) fn fixed_or_default<'p>(&self, property: &'p Property) -> Option<&'p Node> {
+        property.fixed.as_ref().or(self.effective_default(property))
     }
 
-    pub(super) fn call(&self, call: &Call, context: &Context<'a>) -> Typed {
-        let untyped = |expression: Expression| (expression, Schema::unknown().clone());
-        let arguments = || call.arguments.iter().map(|argument| self.untyped(argument, context));
-        match (call.function(), call.bare_name(), call.arguments) {
-            (Function::GetInput, _, [name, steps @ ..]) if let Some(name) = self.word(name) => {
-                self.input(name, steps, context)
-            }
-            (_, "get_input_artifact", [name]) if let Some(name) = self.word(name) => self.input(name, &[], context),
-            (Function::GetInput, name, _) => untyped(Expression::call(name, arguments())),
-            (Function::Other, "value", steps) => {
-                let (steps, schema) = self.steps(context.value.as_ref().unwrap_or(Schema::unknown()), steps, context);
-                (Expression::call("value", steps), schema)
-            }
-            (Function::Other, "node_index", []) => untyped(self.node_index(context)),
-            (Function::Other, "get_nodes_of_type", [name]) if let Some(name) = name.name() => {
-                let name = Expression::String(self.written_type(&name, TypeKind::Node));
-                untyped(Expression::call("get_nodes_of_type", [name]))
-            }
-            // A number or a boolean among the parts of a string stands for its text.
-            (Function::Other, "concat", parts) => {
-                let part = |part: &Node| match part.scalar() {
-                    Some((text, ScalarKind::Integer | ScalarKind::Float | ScalarKind::Boolean)) => {
-                        Expression::string(text)
-                    }
-                    _ => self.untyped(part, context),
-                };
-                untyped(Expression::call("concat", parts.iter().map(part)))
-            }
-            (Function::Other, ..) if let Some(condition) = self.condition_call(call, context) => untyped(condition),
-            (Function::Other, name, _) => {
-                let defined = self.model.types.scope.function(call.name.span().file, name).found();
-                // The function of a dialect may have options beside it.
-                let options = self.other_entries(call.node, &[call.name.as_str()], context);
-                let options = (!options.is_empty()).then_some(Expression::Map(options));
-                untyped(Expression::call(
-                    defined.map_or(name, |function| &function.name),
-                    arguments().chain(options),
-                ))
-            }
-            (function, name, path) => self
-                .read(function, path, context)
-                .unwrap_or_else(|| untyped(Expression::call(name, arguments()))),
-        }
-    }
-
-    pub(super) fn input(&self, name: &str, steps: &[Node], context: &Context<'a>) -> Typed {
-        let of_workflow = context.workflow_inputs.and_then(|inputs| inputs.get(name));
-        let input = of_workflow.or(self.model.topology.inputs.get(name));
-        let (steps, schema) = self.steps(input.map_or(Schema::unknown(), |input| &input.schema), steps, context);
-        let scope = if of_workflow.is_some() {
-            InputScope::Workflow
-        } else {
-            InputScope::Service
-        };
-        let name = input.map_or(name.to_owned(), |input| self.name(input.name()));
-        (Expression::Input { scope, name, steps }, schema)
-    }
-
-    /// The keys and indexes that lead into a value, and the schema of the part at which they end.
-    pub(super) fn steps(
-        &self,
-        whole: &Arc<Schema>,
-        steps: &[Node],
-        context: &Context<'a>,
-    ) -> (Vec<Expression>, Arc<Schema>) {
-        let (mut schema, mut resolved) = (whole, Vec::new());
-        for step in steps {
-            let form = self.model.types.form(schema);
-            resolved.push(match (form, self.word(step)) {
-                (Form::List(_) | Form::Unknown, Some("INDEX")) if !self.is_2(step) => self.node_index(context),
-                (Form::Record(members), Some(_)) => Expression::String(self.value_name(Some(members), step)),
-                (Form::Map { .. }, Some(name)) if self.undecided(step) != name => self.untyped(step, context),
-                (Form::Map { key, .. }, _) => self.value(step, key, context),
-                _ => self.untyped(step, context),
-            });
-            schema = form.entry(step.text());
-        }
-        (resolved, schema.clone())
-    }
-
-    pub(super) fn node_index(&self, context: &Context<'a>) -> Expression {
-        match context.node {
-            Some(id) if self.makes_one_node(id) => Expression::Integer(0),
-            Some(id) => Expression::NodeIndex(self.name(self.model.topology.name(id))),
-            None => Expression::call("node_index", []),
-        }
-    }
-
-    /// The text of a name, as opposed to a number or a call.
-    pub(super) fn word<'n>(&self, node: &'n Node) -> Option<&'n str> {
-        node.text()
-            .filter(|_| node.is(ScalarKind::String) && self.call_in(node).is_none())
-    }
-
-    /// The entries of a map, each as a value of no type, apart from some that are read elsewhere.
-    pub(super) fn other_entries(&self, map: &Node, known: &[&str], context: &Context<'a>) -> Named<Expression> {
-        let mut entries = Named::new();
-        for entry in map.entries() {
-            if entry.key.text().is_some_and(|key| !known.contains(&key)) {
-                entries.insert(
-                    self.undecided(&entry.key).to_owned(),
-                    self.untyped(&entry.value, context),
-                );
-            }
-        }
-        entries
-    }
-
-    /// The keynames of a definition that are not read elsewhere. A tool may act on them, so they must not get lost.
-    pub(super) fn extensions(&self, body: &Node, known: &[&str], context: &Context<'a>) -> Named<Expression> {
-        let mut extensions = self.other_entries(body, &[known, &ANNOTATIONS].concat(), context);
-        extensions.retain(|_, value| *value != Expression::Null);
-        extensions
-    }
-
-    pub(super) fn annotations(&self, body: &Node) -> Named<Expression> {
-        self.annotations_where(body, |keyname| ANNOTATIONS.contains(&keyname))
-    }
-
-    pub(super) fn annotations_where(&self, body: &Node, is_annotation: impl Fn(&str) -> bool) -> Named<Expression> {
-        let mut annotations = Named::new();
-        for entry in body
-            .entries()
-            .iter()
-            .filter(|entry| self.options.annotations && !entry.value.is_null())
-        {
-            if let Some(keyname) = entry.key.text().filter(|keyname| is_annotation(keyname)) {
-                let value = match self.untyped(&entry.value, &Context::default()) {
-                    // A block scalar ends with a line break, and a plain one does not.
-                    Expression::String(text) => Expression::string(text.trim_end()),
-                    other => other,
-                };
-                annotations.insert(keyname.to_owned(), value);
-            }
-        }
-        annotations
+    /// The default of a property. In 2.0, a property that is not required stays undefined even if it has a default
+    /// (sections 9.4 and 9.8).
+    pub(super) fn effective_default<'p>(&self, property: &'p Property) -> Option<&'p Node> {
+        let default = property.default.as_ref()?;
+        (!default.is_null() && (property.is_required || !self.is_2(default))).then_some(default)
     }
 }
 
-/// Gives the one spelling of a text that some scalar type can read, for a value whose type is not known.
-pub(in crate::resolved) fn canonical_scalars(types: &Types) -> impl Fn(&str) -> Option<String> {
-    let scalars = Vec::from_iter(
-        types
-            .scope
-            .type_ids()
-            .filter(|&id| types[id].primitive == Some(Primitive::Scalar)),
-    );
-    move |text| {
-        let is_amount = text.starts_with(|first: char| first.is_ascii_digit()) && text.ends_with(char::is_alphabetic);
-        scalars
-            .iter()
-            .filter(|_| is_amount)
-            .find_map(|&id| canonical_scalar(text, &types[id].units))
-    }
+/// The schema of a property, or the unknown schema if there is no definition.
+pub(super) fn schema_of(definition: Option<&Arc<Property>>) -> &Arc<Schema> {
+    definition.map_or(Schema::unknown(), |definition| &definition.schema)
 }
 
-/// A scalar in the largest unit of which it is a whole number, or else in the smallest.
-fn canonical_scalar(written: &str, units: &Units) -> Option<String> {
-    // Rounding takes out what converting the units has put in.
-    let rounded = |number: f64| format!("{number:.14e}").parse::<f64>().unwrap_or(number);
-    let amount = units.amount(written)?;
-    let mut all: Vec<(String, f64)> = units.all().take(1000).collect();
-    all.sort_by(|(name, factor), (other_name, other)| other.total_cmp(factor).then(name.cmp(other_name)));
-    let fits = |(_, factor): &&(String, f64)| {
-        if amount == 0.0 {
-            *factor == 1.0
-        } else {
-            rounded(amount / factor).fract() == 0.0
-        }
-    };
-    let (unit, factor) = all.iter().find(fits).or(all.last())?;
-    Some(format!("{} {unit}", rounded(amount / factor)))
+/// Whether something that looks like a call is data after all. The functions on strings take a list, so
+/// `{ token: secret }` is data where a map is expected.
+fn is_data(call: &Call, form: Form) -> bool {
+    let arguments = call.node.get(&call.name);
+    matches!(form, Form::Record(_) | Form::Map { .. })
+        && matches!(call.name.as_str(), "concat" | "join" | "token")
+        && arguments.is_some_and(|arguments| arguments.as_list().is_none())
 }

@@ -1,23 +1,19 @@
-//! Puts the steps of a workflow in the place of the step that runs it, so that two services can be compared although
-//! only one of them has that workflow.
+//! Replaces a step that runs another workflow by the steps of that workflow, so that two services can be compared
+//! although only one of them has that workflow.
 
 use crate::resolved::{Activity, Expression, InputScope, Named, Step, Workflow};
 
-/// Inlines each workflow for which `is_new` holds. One that cannot be inlined stays, and so shows as a difference.
+/// Inlines each workflow for which `is_new` is true. One that cannot be inlined stays, and so shows as a difference.
 pub(super) fn inline_workflows(workflows: &mut Named<Workflow>, is_new: impl Fn(&str) -> bool) {
-    let (mut new, kept): (Named<Workflow>, Named<Workflow>) = std::mem::take(workflows)
-        .into_iter()
-        .partition(|(name, _)| is_new(name));
-    *workflows = kept;
+    let mut new: Named<Workflow> = workflows.extract_if(.., |name, _| is_new(name)).collect();
     for caller in workflows.values_mut() {
-        for step_name in Vec::from_iter(caller.steps.keys().cloned()) {
-            let Some(Activity::Inline { inline: name, .. }) = caller.steps[&step_name].activities.first().cloned()
-            else {
-                continue;
-            };
-            if let Some(steps) = new
-                .get(&name)
-                .and_then(|called| inlined_steps(caller, &step_name, called))
+        let step_names: Vec<String> = caller.steps.keys().cloned().collect();
+        for step_name in step_names {
+            let first_activity = caller.steps[&step_name].activities.first().cloned();
+            if let Some(Activity::Inline { inline: name, .. }) = first_activity
+                && let Some(called) = new.get(&name)
+                && can_inline(caller, &caller.steps[&step_name], called)
+                && let Some(steps) = inlined_steps(caller, &step_name, called)
             {
                 caller.steps.extend(steps);
                 new.remove(&name);
@@ -27,13 +23,12 @@ pub(super) fn inline_workflows(workflows: &mut Named<Workflow>, is_new: impl Fn(
     workflows.extend(new);
 }
 
-/// The steps that do the same in `caller` as the one of `step_name`. The first of them has that name too.
-fn inlined_steps(caller: &Workflow, step_name: &str, called: &Workflow) -> Option<Named<Step>> {
-    let step = &caller.steps[step_name];
+/// Whether `step` does nothing but run `called` with the inputs of `caller`, and `called` has nothing but steps.
+fn can_inline(caller: &Workflow, step: &Step, called: &Workflow) -> bool {
     let [Activity::Inline { inputs, .. }] = step.activities.as_slice() else {
-        return None;
+        return false;
     };
-    let is_passed_on = |name: &String| {
+    let is_passed_unchanged = |name: &String| {
         let read = Expression::Input {
             scope: InputScope::Workflow,
             name: name.clone(),
@@ -46,23 +41,29 @@ fn inlined_steps(caller: &Workflow, step_name: &str, called: &Workflow) -> Optio
         && called.implementation.is_none()
         && called.outputs.is_empty()
         && called.extensions.is_empty();
-    if !(only_calls && only_has_steps && called.inputs.keys().all(is_passed_on)) {
-        return None;
-    }
-    // Only a single line of steps succeeds and fails just as one step does.
-    let (mut steps, mut next) = (Named::new(), Some(step_name.to_owned()));
+    only_calls && only_has_steps && called.inputs.keys().all(is_passed_unchanged)
+}
+
+/// The steps of `called`, linked to the successors of the step that they replace in `caller`. The first of them must
+/// have the same name as that step.
+///
+/// Returns `None` unless the steps form a single chain, since only a chain succeeds and fails as one step does.
+fn inlined_steps(caller: &Workflow, step_name: &str, called: &Workflow) -> Option<Named<Step>> {
+    let replaced = &caller.steps[step_name];
+    let mut steps = Named::new();
+    let mut next = Some(step_name.to_owned());
     while let Some(name) = next {
-        let mut inner = called.steps.get(&name)?.clone();
+        let mut step = called.steps.get(&name)?.clone();
         let is_taken = steps.contains_key(&name) || (name != step_name && caller.steps.contains_key(&name));
-        if is_taken || inner.on_success.len() > 1 || !inner.on_failure.is_empty() {
+        if is_taken || step.on_success.len() > 1 || !step.on_failure.is_empty() {
             return None;
         }
-        next = inner.on_success.first().cloned();
+        next = step.on_success.first().cloned();
         if next.is_none() {
-            inner.on_success.clone_from(&step.on_success);
+            step.on_success.clone_from(&replaced.on_success);
         }
-        inner.on_failure.clone_from(&step.on_failure);
-        steps.insert(name, inner);
+        step.on_failure.clone_from(&replaced.on_failure);
+        steps.insert(name, step);
     }
     (steps.len() == called.steps.len()).then_some(steps)
 }

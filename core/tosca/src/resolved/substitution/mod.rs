@@ -1,165 +1,245 @@
-//! Substitution on resolved services: what a service means once its abstract nodes have their implementations (2.0
-//! chapter 15, 1.3 section 2.10).
+//! Substitution on resolved services: what a service means once its abstract nodes are replaced by their
+//! implementations (2.0 chapter 15, 1.3 section 2.10).
 //!
-//! Flattening and extracting are checked against this, so it uses none of their code. Each service is resolved under
-//! the names that its parts are meant to have in the whole, which leaves only the mappings to follow.
+//! Flattening and extracting are checked against this module, so it uses none of their code. The caller resolves each
+//! service under the names that its items will have in the combined service, which leaves only the mappings to follow.
+//!
+//! The nodes of an implementation are called the *parts* of the abstract node. [`ResolvedTree::substitute`] works in
+//! these steps:
+//!
+//! 1. `lifecycle` writes out the workflows that are only implied.
+//! 2. This file replaces each abstract node by its parts, and `requirements` passes its relationships on to them.
+//!    `counts` does the arithmetic for that, and `merging` combines an outer and an inner relationship.
+//! 3. `reads` follows each function through the mappings, with the help of `paths`, and `canonical` gives the results
+//!    one spelling. Both use `visit` to find every expression.
+//! 4. `capabilities`, `workflows` and `policies` redirect whatever still names an abstract node.
+//!
+//! `comparison` then compares two results, with the help of `inlining`.
 
-mod activities;
-mod expressions;
+mod canonical;
+mod capabilities;
+mod comparison;
+mod counts;
 mod inlining;
+mod lifecycle;
+mod merging;
+mod paths;
+mod policies;
 mod reads;
 mod requirements;
+mod visit;
+mod workflows;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{
-    Expression, MeaningChange, Named, Node, Options, Parameter, Port, ResolvedService, Section, Subject, resolve,
-};
+pub use self::comparison::SubstitutedService;
+use super::{Expression, Named, Node, Options, Parameter, ResolvedService, Section, SubstitutionMappings, resolve};
 use crate::topology::{NodeId, SemanticModel};
-use crate::types::Type;
+use crate::types::{Requirement, Type};
 
-/// A resolved service, with the implementations of those of its nodes that are substituted.
+/// A resolved service, together with the implementations of those of its nodes that are to be substituted.
+// RENAME: ResolvedTree
 pub struct Decomposition<'a> {
     service: ResolvedService,
     model: SemanticModel<'a>,
-    /// The template of each node, by its name in the whole.
+    /// The template of each node, by the node's name in the combined service.
     templates: Named<NodeId>,
-    /// By the name of the abstract node.
+    /// The implementation of each abstract node, by the name of that node.
     pub implementations: Named<Decomposition<'a>>,
-    /// The name in the whole of each workflow that an orchestrator looks for by name, such as `deploy`.
+    /// For each workflow that an orchestrator looks for by name, such as `deploy`, its name in the combined service.
     pub workflow_names: Named<String>,
 }
 
-/// What a rewrite means to do that no specification decides.
+/// The decisions of a rewrite that no specification makes. The equivalence check has to take them on trust.
 #[derive(Default)]
+// RENAME: RewriteDecisions
 pub struct Intent {
-    /// The node that the user has chosen for a selectable one.
+    /// The node that the user has chosen for each selectable node.
     pub selections: Named<String>,
-    /// The node that the user has chosen for a dangling requirement.
+    /// The target that the user has chosen for each dangling requirement, by its node and its name.
     pub targets: BTreeMap<(String, String), String>,
-    /// The name of the policy that is split off for one target, by the policy and that target.
+    /// The name of each policy that is split off for one target, by the original policy and that target.
     pub split_policies: BTreeMap<(String, String), String>,
-    /// The new name of an input of a workflow, by the workflow and the old name.
+    /// The new name of each input of a workflow, by the workflow and the old name.
     pub workflow_inputs: BTreeMap<(String, String), String>,
-    /// The names of the workflows that deploy and remove a service.
+    /// The name of the workflow that deploys a service, and of the one that removes it.
+    // RENAME: lifecycle_workflows
     pub lifecycle: Option<[String; 2]>,
 }
 
-/// A service whose abstract nodes have been replaced.
-pub struct Substituted {
-    service: ResolvedService,
-    /// The nodes that have taken the place of each abstract node.
-    parts: Named<BTreeSet<String>>,
-    /// The requirements, each with its node, that ended at a capability which is not mapped.
-    unmapped: BTreeSet<(String, String)>,
-}
-
-/// An abstract node, and what its implementation joins it to.
-struct Whole {
-    node: Node,
-    mappings: super::SubstitutionMappings,
-    /// The nodes of the implementation, which may be abstract in turn.
-    parts: Vec<String>,
-    workflow_names: Named<String>,
-}
-
-struct Substitution<'a, 'i> {
-    service: ResolvedService,
-    intent: &'i Intent,
-    /// The definition of every node so far, for what its type declares.
-    templates: Named<(SemanticModel<'a>, NodeId)>,
-    /// The service that each group and policy comes from.
-    homes: BTreeMap<(Section, String), SemanticModel<'a>>,
-    wholes: Named<Whole>,
-    /// The inputs of the implementations, each with the abstract node that may feed it.
-    inputs: Named<(String, Parameter)>,
-    /// The node, and the index among its copies, that stands in for a selectable one.
-    selected: Named<(String, Option<Expression>)>,
-    /// Where the first relationship of an assignment of an abstract node has gone: by the node, its requirement and the
-    /// index of the relationship, to the same of a part.
-    heirs: BTreeMap<(String, String, i64), (String, String, i64)>,
-    unmapped: BTreeSet<(String, String)>,
-}
-
 impl<'a> Decomposition<'a> {
+    /// Resolves a service. It has no implementations until the caller adds them.
     pub fn new(model: SemanticModel<'a>, options: &Options) -> Self {
-        let name = |id: NodeId| {
-            let definition = model.topology.name(id);
-            (
-                options
-                    .renaming
-                    .of_definition(definition)
-                    .unwrap_or(definition)
-                    .to_owned(),
-                id,
-            )
-        };
         let mut service = resolve(model, options);
         for node in service.nodes.values_mut() {
-            requirements::number_relationships(node);
+            counts::fill_in_relationship_indexes(node);
         }
-        let templates = model.topology.node_ids().map(name).collect();
+        let name_of = |id: NodeId| options.renaming.name(model.topology.name(id));
         Self {
             service,
             model,
-            templates,
+            templates: model.topology.node_ids().map(|id| (name_of(id), id)).collect(),
             implementations: Named::new(),
             workflow_names: Named::new(),
         }
     }
 
-    /// Also for a service with nothing to substitute, this gives the form in which two services can be compared.
-    pub fn substitute(mut self, intent: &Intent) -> Substituted {
-        activities::add_lifecycle_workflows(&mut self, intent);
-        let mut substitution = Substitution {
-            service: ResolvedService::default(),
-            intent,
-            templates: Named::new(),
-            homes: BTreeMap::new(),
-            wholes: Named::new(),
-            inputs: Named::new(),
-            selected: intent
-                .selections
-                .iter()
-                .map(|(old, new)| (old.clone(), (new.clone(), None)))
-                .collect(),
-            heirs: BTreeMap::new(),
-            unmapped: BTreeSet::new(),
-        };
-        substitution.register(&self);
+    /// Replaces each abstract node by its implementation.
+    ///
+    /// Call this even for a service with nothing to substitute, to get the form in which two services can be compared.
+    pub fn substitute(mut self, decisions: &Intent) -> SubstitutedService {
+        lifecycle::add_implied_workflows(&mut self, decisions);
+        let mut substitution = Substitution::new(decisions);
+        substitution.record_origins(&self);
         substitution.service = self.service;
-        // The nodes of one level get their relationships before any of them is taken apart in turn.
+
+        // Go level by level, so that an abstract node has all its relationships before it is replaced in turn.
         let mut level = self.implementations;
         while !level.is_empty() {
-            let mut next = Named::new();
+            let mut next_level = Named::new();
             for (name, mut implementation) in level {
-                next.append(&mut implementation.implementations);
-                substitution.take_apart(name, implementation);
+                next_level.append(&mut implementation.implementations);
+                substitution.replace_node(name, implementation);
             }
-            level = next;
+            level = next_level;
         }
         substitution.finish(self.model)
     }
 }
 
-impl<'a> Substitution<'a, '_> {
-    fn register(&mut self, part: &Decomposition<'a>) {
-        self.templates.extend(
-            part.templates
-                .iter()
-                .map(|(name, &id)| (name.clone(), (part.model, id))),
-        );
-        let groups = part.service.groups.keys().map(|name| (Section::Group, name.clone()));
-        let policies = part.service.policies.keys().map(|name| (Section::Policy, name.clone()));
-        self.homes.extend(groups.chain(policies).map(|key| (key, part.model)));
+/// The state of combining a service with its implementations. Every name in it is a name in the combined service.
+struct Substitution<'a, 'd> {
+    /// The combined service so far.
+    service: ResolvedService,
+    decisions: &'d Intent,
+    /// The template of every node so far, including the abstract ones.
+    node_origins: Named<NodeOrigin<'a>>,
+    /// The service that each group and each policy comes from.
+    group_and_policy_origins: BTreeMap<(Section, String), SemanticModel<'a>>,
+    /// The nodes that have been replaced by their parts.
+    abstract_nodes: Named<AbstractNode>,
+    /// The inputs of all the implementations.
+    inner_inputs: Named<InnerInput>,
+    /// The node that has been selected for each selectable node.
+    selected: Named<NodeReference>,
+    /// For the first relationship of each assignment of an abstract node, the relationship of a part that it has
+    /// become.
+    passed_relationships: BTreeMap<RelationshipKey, RelationshipKey>,
+}
+
+/// The template that a node is made from, in the model of its own service.
+#[derive(Clone, Copy)]
+struct NodeOrigin<'a> {
+    model: SemanticModel<'a>,
+    id: NodeId,
+}
+
+/// A node that has been replaced by its implementation.
+struct AbstractNode {
+    node: Node,
+    mappings: SubstitutionMappings,
+    /// The nodes of the implementation, which may be abstract in turn.
+    parts: Vec<String>,
+    /// The [`ResolvedTree::workflow_names`] of the implementation.
+    workflow_names: Named<String>,
+}
+
+/// An input of an implementation.
+struct InnerInput {
+    /// The abstract node whose properties may be mapped to the input.
+    abstract_node: String,
+    definition: Parameter,
+}
+
+/// A node template, and perhaps an index among the nodes that are made from it.
+#[derive(Clone)]
+struct NodeReference {
+    name: String,
+    index: Option<Expression>,
+}
+
+/// A requirement of a node.
+#[derive(Clone, Copy)]
+struct RequirementReference<'n> {
+    node: &'n str,
+    name: &'n str,
+}
+
+/// Identifies one relationship of a requirement.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct RelationshipKey {
+    node: String,
+    requirement: String,
+    index: i64,
+}
+
+impl RequirementReference<'_> {
+    fn relationship(self, index: i64) -> RelationshipKey {
+        RelationshipKey {
+            node: self.node.to_owned(),
+            requirement: self.name.to_owned(),
+            index,
+        }
+    }
+}
+
+/// The steps of a substitution.
+impl<'a, 'd> Substitution<'a, 'd> {
+    fn new(decisions: &'d Intent) -> Self {
+        let mut selected = Named::new();
+        for (selectable, chosen) in &decisions.selections {
+            let name = chosen.clone();
+            selected.insert(selectable.clone(), NodeReference { name, index: None });
+        }
+        Self {
+            service: ResolvedService::default(),
+            decisions,
+            node_origins: Named::new(),
+            group_and_policy_origins: BTreeMap::new(),
+            abstract_nodes: Named::new(),
+            inner_inputs: Named::new(),
+            selected,
+            passed_relationships: BTreeMap::new(),
+        }
     }
 
-    fn take_apart(&mut self, name: String, implementation: Decomposition<'a>) {
+    fn record_origins(&mut self, tree: &Decomposition<'a>) {
+        let model = tree.model;
+        for (name, &id) in &tree.templates {
+            self.node_origins.insert(name.clone(), NodeOrigin { model, id });
+        }
+        for name in tree.service.groups.keys() {
+            self.group_and_policy_origins
+                .insert((Section::Group, name.clone()), model);
+        }
+        for name in tree.service.policies.keys() {
+            self.group_and_policy_origins
+                .insert((Section::Policy, name.clone()), model);
+        }
+    }
+
+    /// Replaces one abstract node by its parts.
+    fn replace_node(&mut self, name: String, mut implementation: Decomposition<'a>) {
         self.apply_chosen_targets(&name);
         let Some(node) = self.service.nodes.remove(&name) else {
             return;
         };
-        self.register(&implementation);
+        self.record_origins(&implementation);
+
+        let abstract_node = AbstractNode {
+            node,
+            mappings: implementation.service.substitution_mappings.take().unwrap_or_default(),
+            parts: implementation.service.nodes.keys().cloned().collect(),
+            workflow_names: implementation.workflow_names,
+        };
+        self.add_items(&name, implementation.service);
+        self.pass_requirements(&name, &abstract_node, implementation.model);
+        self.pass_properties_to_parts(&name, &abstract_node);
+        self.abstract_nodes.insert(name, abstract_node);
+    }
+
+    /// Moves the items of the `implementation` of an abstract node into the combined service.
+    fn add_items(&mut self, abstract_node: &str, implementation: ResolvedService) {
         let ResolvedService {
             inputs,
             nodes,
@@ -167,220 +247,128 @@ impl<'a> Substitution<'a, '_> {
             groups,
             policies,
             workflows,
+            // The attribute mappings already contain the values of the outputs that matter.
             outputs: _,
-            substitution_mappings,
+            substitution_mappings: _,
             types,
-            places,
-        } = implementation.service;
-        let (parts, service) = (nodes.keys().cloned().collect(), &mut self.service);
-        for (part, node) in nodes {
-            // Two nodes of one name are two nodes, and the second must show as a change.
-            let name = if service.nodes.contains_key(&part) {
-                format!("{part} (2)")
-            } else {
-                part
-            };
+            places: locations,
+        } = implementation;
+        let service = &mut self.service;
+
+        for (mut name, node) in nodes {
+            // If a rewrite gives two nodes the same name, the second one must show as a change.
+            if service.nodes.contains_key(&name) {
+                name.push_str(" (2)");
+            }
             service.nodes.insert(name, node);
         }
         service.relationship_templates.extend(relationship_templates);
         service.groups.extend(groups);
         service.policies.extend(policies);
         service.workflows.extend(workflows);
-        for (section, definitions) in types {
-            let known = service.types.entry(section).or_default();
-            for (type_name, definition) in definitions {
-                known.entry(type_name).or_insert(definition);
+        for (keyname, definitions) in types {
+            let known = service.types.entry(keyname).or_default();
+            for (name, definition) in definitions {
+                known.entry(name).or_insert(definition);
             }
         }
-        for (key, place) in places.0 {
-            service.places.0.entry(key).or_insert(place);
+        for (key, location) in locations.0 {
+            service.places.0.entry(key).or_insert(location);
         }
-        self.inputs.extend(
-            inputs
-                .into_iter()
-                .map(|(input, parameter)| (input, (name.clone(), parameter))),
-        );
-        let mappings = substitution_mappings.unwrap_or_default();
-        let whole = Whole {
-            node,
-            mappings,
-            parts,
-            workflow_names: implementation.workflow_names,
-        };
-        self.pass_requirements(&name, &whole, implementation.model);
-        self.pass_properties_to_nodes(&name, &whole);
-        self.wholes.insert(name, whole);
+
+        for (name, definition) in inputs {
+            let input = InnerInput {
+                abstract_node: abstract_node.to_owned(),
+                definition,
+            };
+            self.inner_inputs.insert(name, input);
+        }
     }
 
-    fn finish(mut self, root: SemanticModel) -> Substituted {
-        for name in Vec::from_iter(self.service.nodes.keys().cloned()) {
+    /// Redirects all that refers to an abstract or a selectable node, once every abstract node has been replaced.
+    fn finish(mut self, outermost: SemanticModel) -> SubstitutedService {
+        let names: Vec<String> = self.service.nodes.keys().cloned().collect();
+        for name in names {
             self.apply_chosen_targets(&name);
         }
-        self.follow_outer_mappings();
-        self.imply_relationships();
+        self.redirect_outer_mappings();
+        self.remove_prototypes();
         for name in self.selected.keys() {
             self.service.nodes.remove(name);
         }
-        self.follow_reads(root);
-        self.follow_capabilities();
-        self.follow_activities();
-        let parts = self
-            .wholes
-            .keys()
-            .map(|name| (name.clone(), self.parts_of(name)))
-            .collect();
-        Substituted {
+
+        self.follow_reads();
+        canonical::canonicalise(&mut self.service, outermost.types);
+        let unmapped = self.redirect_relationships();
+        self.redirect_workflows();
+        self.redirect_policies_and_groups();
+
+        let abstract_names = self.abstract_nodes.keys();
+        SubstitutedService {
+            parts: abstract_names.map(|name| (name.clone(), self.parts_of(name))).collect(),
             service: self.service,
-            parts,
-            unmapped: self.unmapped,
+            unmapped,
         }
     }
+}
 
-    /// A node as it is now, or as it was before it was taken apart.
+/// Questions about the nodes.
+impl<'a> Substitution<'a, '_> {
+    /// A node of the combined service, or an abstract node as it was when it was replaced.
     fn node(&self, name: &str) -> Option<&Node> {
-        self.service
-            .nodes
-            .get(name)
-            .or_else(|| Some(&self.wholes.get(name)?.node))
+        let replaced = || Some(&self.abstract_nodes.get(name)?.node);
+        self.service.nodes.get(name).or_else(replaced)
+    }
+
+    /// The semantic model of the service that a node comes from.
+    fn model_of(&self, node: &str) -> Option<SemanticModel<'a>> {
+        Some(self.node_origins.get(node)?.model)
     }
 
     fn type_of(&self, node: &str) -> Option<&'a Type> {
-        let &(model, id) = self.templates.get(node)?;
-        model.type_of(id)
+        let origin = self.node_origins.get(node)?;
+        origin.model.type_of(origin.id)
     }
 
-    /// The node that stands in for a selectable one, or else the node itself, with an index.
-    fn stand_in(&self, name: &str, index: Option<Expression>) -> (String, Option<Expression>) {
-        let mut current = (name.to_owned(), index);
+    fn definition_of(&self, requirement: RequirementReference) -> Option<&'a Requirement> {
+        let definition = self.type_of(requirement.node)?.requirements.get(requirement.name)?;
+        Some(definition)
+    }
+
+    /// The node that has been selected for a selectable node. Any other node is returned as it is.
+    fn follow_selections(&self, name: &str, index: Option<Expression>) -> NodeReference {
+        let mut current = NodeReference {
+            name: name.to_owned(),
+            index,
+        };
+        // The selected node may be selectable too. The bound ends a cycle.
         for _ in 0..self.selected.len() {
-            let Some((name, index)) = self.selected.get(&current.0) else {
+            let Some(next) = self.selected.get(&current.name) else {
                 break;
             };
-            current = (name.clone(), index.clone().or(current.1));
+            current = NodeReference {
+                name: next.name.clone(),
+                index: next.index.clone().or(current.index),
+            };
         }
         current
     }
 
-    /// The nodes that are left of a node: itself, or its parts at any depth.
+    /// Like [`Self::follow_selections`], where the index does not matter.
+    fn selected_name(&self, name: &str) -> String {
+        self.follow_selections(name, None).name
+    }
+
+    /// The nodes that a node has become: its parts at any depth if it is abstract, and otherwise the node itself.
     fn parts_of(&self, name: &str) -> BTreeSet<String> {
-        match self.wholes.get(name) {
-            Some(whole) => {
-                let parts = whole.parts.iter().filter(|part| !self.selected.contains_key(*part));
-                parts.flat_map(|part| self.parts_of(part)).collect()
-            }
-            None => BTreeSet::from([name.to_owned()]),
-        }
-    }
-
-    /// The node and the capability that a capability is mapped to in the end (2.0 section 15.4).
-    fn inner_capability(&self, node: &str, capability: Option<&String>) -> Option<Port> {
-        let (node, _) = self.stand_in(node, None);
-        match self.wholes.get(&node) {
-            Some(whole) => {
-                let port = whole.mappings.capabilities.get(capability?)?;
-                // A selectable node could lead back out, and so round in a circle.
-                match self.selected.contains_key(&port.node) {
-                    true => Some(Port {
-                        node: self.stand_in(&port.node, None).0,
-                        name: port.name.clone(),
-                    }),
-                    false => self.inner_capability(&port.node, port.name.as_ref()),
-                }
-            }
-            None => Some(Port {
-                node,
-                name: capability.cloned(),
-            }),
-        }
-    }
-
-    /// The requirements that a requirement is mapped to in the end.
-    fn inner_requirements(&self, port: &Port) -> Vec<Port> {
-        let Some((whole, name)) = self.wholes.get(&port.node).zip(port.name.as_ref()) else {
-            return vec![port.clone()];
+        let Some(abstract_node) = self.abstract_nodes.get(name) else {
+            return BTreeSet::from([name.to_owned()]);
         };
-        let mappings = whole.mappings.requirements.get(name).into_iter().flatten();
-        mappings
-            .flat_map(|mapping| &mapping.targets)
-            .flat_map(|target| self.inner_requirements(target))
+        abstract_node
+            .parts
+            .iter()
+            .filter(|part| !self.selected.contains_key(*part))
+            .flat_map(|part| self.parts_of(part))
             .collect()
-    }
-
-    /// The service may be an implementation itself, whose mappings lead to abstract nodes.
-    fn follow_outer_mappings(&mut self) {
-        let Some(mut mappings) = self.service.substitution_mappings.take() else {
-            return;
-        };
-        mappings.capabilities.retain(|_, port| {
-            self.inner_capability(&port.node, port.name.as_ref())
-                .map(|inner| *port = inner)
-                .is_some()
-        });
-        for all in mappings.requirements.values_mut() {
-            for mapping in all.iter_mut() {
-                mapping.targets = mapping
-                    .targets
-                    .iter()
-                    .flat_map(|port| self.inner_requirements(port))
-                    .collect();
-            }
-            all.retain(|mapping| !mapping.targets.is_empty());
-        }
-        mappings.requirements.retain(|_, all| !all.is_empty());
-        self.service.substitution_mappings = Some(mappings);
-    }
-}
-
-impl Substituted {
-    /// What a service with no abstract nodes means otherwise. Where the capability at which a relationship ended is not
-    /// mapped, no specification says what becomes of it, so it is not compared.
-    pub fn changes_in_flattened(mut self, mut flat: Self) -> Vec<MeaningChange> {
-        for (node, requirement) in &self.unmapped {
-            for service in [&mut self.service, &mut flat.service] {
-                if let Some(node) = service.nodes.get_mut(node) {
-                    node.requirements.remove(requirement);
-                }
-            }
-        }
-        // A step on an abstract node is one on a group of its parts, and the type of that group means nothing.
-        for (name, parts) in &self.parts {
-            if let Some(group) = flat
-                .service
-                .groups
-                .get(name)
-                .filter(|_| !self.service.groups.contains_key(name))
-            {
-                let members = parts.iter().cloned().map(Subject::Node).collect();
-                self.service.groups.insert(
-                    name.clone(),
-                    super::Group {
-                        members,
-                        ..group.clone()
-                    },
-                );
-            }
-        }
-        self.changes_in(&flat)
-    }
-
-    /// What a service means otherwise once some of its nodes have been extracted, and the steps on them with them.
-    pub fn changes_in_extracted(&self, mut extracted: Self) -> Vec<MeaningChange> {
-        inlining::inline_workflows(&mut extracted.service.workflows, |name| {
-            !self.service.workflows.contains_key(name)
-        });
-        self.changes_in(&extracted)
-    }
-
-    /// The names in a type are looked up in each service that uses it. So what a type reads is compared in the nodes and
-    /// relationships that take it, and not in the type.
-    fn changes_in(&self, later: &Self) -> Vec<MeaningChange> {
-        let reads = |side: &Option<String>| side.as_ref().is_some_and(|value| value.contains("{$get_"));
-        let mut changes = self.service.changes_in(&later.service);
-        changes.retain(|change| {
-            !(matches!(change.section, Section::Type(_)) && reads(&change.before) && reads(&change.after))
-        });
-        // One that nothing uses means nothing, and any use of it shows where it is.
-        changes.retain(|change| !(change.section == Section::RelationshipTemplate && change.keys.is_empty()));
-        changes
     }
 }

@@ -1,498 +1,423 @@
-//! Follows values through the mappings: an input to the property that feeds it, and an attribute to its output.
+//! Follows values through the mappings: from an input to the property that is mapped to it, and from an attribute of an
+//! abstract node to the output that it is mapped to.
+//!
+//! The methods that return an `Option<Expression>` give `None` for an expression that has no value, because it reads an
+//! optional value that is not given. Whatever contains that expression is then left out too.
 
 use std::collections::BTreeSet;
 
-use super::expressions::{Expressions, each_part};
-use super::requirements::{count_of, numbered};
-use super::{Substitution, Whole};
-use crate::resolved::resolver::{OR_DEFAULT, canonical_scalars};
-use crate::resolved::{
-    Expression, InputScope, Path, PathStart, PathStep, Read, ReadKind, Relationship, Target, ValueMapping,
-};
-use crate::topology::SemanticModel;
+use super::counts::{NumberedAssignment, UNKNOWN_INDEX, count_of, number_assignments};
+use super::visit::{RewriteExpressions, for_each_operand};
+use super::{AbstractNode, NodeReference, RequirementReference, Substitution};
+use crate::resolved::resolver::OR_DEFAULT;
+use crate::resolved::{Expression, InputScope, Path, PathStart, PathStep, Read, ReadKind, Relationship, ValueMapping};
 
-/// A value may depend on itself, or double with each read. What is past these limits stays as it is, and so differs.
-const MOST_DEPTH: usize = 200;
-const MOST_READS: usize = 4_000_000;
-/// A read of more relationships than this is not written out as a list.
-const MOST_GATHERED: i64 = 10_000;
+/// Limits for values that depend on themselves, or that double with each read. An expression beyond them stays as it
+/// is, and so shows as a difference.
+const MAX_DEPTH: usize = 200;
+const MAX_EXPRESSIONS: usize = 4_000_000;
 
-struct Reader<'s, 'a, 'i> {
-    substitution: &'s Substitution<'a, 'i>,
-    /// The inputs of implementations that nothing feeds and that are read. They become inputs of the whole.
-    unfed: BTreeSet<String>,
-    depth: usize,
-    reads: usize,
-}
-
-fn at_node(name: &str, index: Option<Expression>, steps: &[PathStep]) -> Path {
-    Path {
-        start: PathStart::Node {
-            name: name.to_owned(),
-            index,
-        },
-        steps: steps.to_vec(),
-    }
-}
-
-fn relationship_step(requirement: &str, index: i64) -> PathStep {
-    PathStep::Relationship {
-        requirement: requirement.to_owned(),
-        index: Expression::Integer(index),
-    }
-}
+/// A read with the index `ALL` is not written out as a list if an assignment makes more relationships than this.
+const MAX_LISTED_RELATIONSHIPS: i64 = 10_000;
 
 impl Substitution<'_, '_> {
-    /// Up to 1.2, a property may be mapped straight to that of a node.
-    pub(super) fn pass_properties_to_nodes(&mut self, name: &str, whole: &Whole) {
-        for ValueMapping {
-            outer: (path, property),
-            inner,
-        } in whole.mappings.properties.values()
-        {
-            let values = match path.steps.first() {
-                Some(PathStep::Capability(capability)) => whole.node.capabilities.get(capability),
-                _ => Some(&whole.node.values),
+    /// Up to 1.2, a property may be mapped directly to that of a part. This makes the part read it from the abstract
+    /// node.
+    pub(super) fn pass_properties_to_parts(&mut self, name: &str, abstract_node: &AbstractNode) {
+        for mapping in abstract_node.mappings.properties.values() {
+            let outer_values = match mapping.outer_path.steps.first() {
+                Some(PathStep::Capability(capability)) => abstract_node.node.capabilities.get(capability),
+                _ => Some(&abstract_node.node.values),
             };
-            for target in inner
-                .iter()
-                .filter(|_| values.is_some_and(|values| values.properties.contains_key(property)))
-            {
-                let Expression::Read(target) = target else { continue };
-                let PathStart::Node { name: part, .. } = &target.path.start else {
-                    continue;
-                };
-                let Some(node) = self.service.nodes.get_mut(part) else {
-                    continue;
-                };
-                let values = match target.path.steps.first() {
-                    Some(PathStep::Capability(capability)) => node.capabilities.entry(capability.clone()).or_default(),
-                    _ => &mut node.values,
-                };
-                let value = Expression::read(
-                    ReadKind::Property,
-                    at_node(name, None, &path.steps),
-                    property.clone(),
-                    Vec::new(),
-                );
-                values.properties.insert(target.name.clone(), value);
+            if !outer_values.is_some_and(|values| values.properties.contains_key(&mapping.outer_name)) {
+                continue;
+            }
+
+            for target in &mapping.inner {
+                if let Expression::Read(target) = target
+                    && let PathStart::Node { name: part, .. } = &target.path.start
+                    && let Some(part) = self.service.nodes.get_mut(part)
+                {
+                    let values = match target.path.steps.first() {
+                        Some(PathStep::Capability(capability)) => {
+                            part.capabilities.entry(capability.clone()).or_default()
+                        }
+                        _ => &mut part.values,
+                    };
+                    values
+                        .properties
+                        .insert(target.name.clone(), read_mapped_property(name, mapping));
+                }
             }
         }
     }
 
-    pub(super) fn follow_reads(&mut self, root: SemanticModel) {
+    /// Rewrites every expression so that it no longer reads an abstract node, or an input that a mapping supplies.
+    pub(super) fn follow_reads(&mut self) {
         let mut service = self.service.clone();
-        let mut reader = Reader {
+        let mut follower = ReadFollower {
             substitution: self,
-            unfed: BTreeSet::new(),
+            unmapped_inputs: BTreeSet::new(),
             depth: 0,
-            reads: 0,
+            expressions_seen: 0,
         };
-        service.rewrite(&mut |expression| reader.value(expression));
-        while let Some(name) = reader
-            .unfed
-            .iter()
-            .find(|name| !service.inputs.contains_key(*name))
-            .cloned()
-        {
-            let mut input = self.inputs[&name].1.clone();
-            input.rewrite(&mut |expression| reader.value(expression));
+        service.rewrite(&mut |expression| follower.follow(expression));
+
+        // The definition of a new input may read further inputs.
+        loop {
+            let mut unmapped = follower.unmapped_inputs.iter();
+            let Some(name) = unmapped.find(|name| !service.inputs.contains_key(*name)).cloned() else {
+                break;
+            };
+            let mut input = self.inner_inputs[&name].definition.clone();
+            input.rewrite(&mut |expression| follower.follow(expression));
             service.inputs.insert(name, input);
-        }
-        let canonical = canonical_scalars(root.types);
-        service.rewrite(&mut |mut expression| {
-            respell(&mut expression, &canonical);
-            Some(expression)
-        });
-        for node in service.nodes.values_mut() {
-            node.capabilities.retain(|_, values| !values.is_empty());
-            for interface in node.values.interfaces.values_mut() {
-                interface.operations.retain(|_, operation| {
-                    operation.implementation.is_some()
-                        || [&operation.inputs, &operation.outputs, &operation.extensions]
-                            .iter()
-                            .any(|all| !all.is_empty())
-                });
-            }
-            node.values
-                .interfaces
-                .retain(|_, interface| !interface.inputs.is_empty() || !interface.operations.is_empty());
         }
         self.service = service;
     }
 }
 
-/// A literal that has crossed a boundary was spelt for the type of the place that it came from, and takes the type of
-/// the place that it goes to. This gives it one spelling for all places, and conditions their order.
-fn respell(expression: &mut Expression, canonical: &dyn Fn(&str) -> Option<String>) {
-    each_part(expression, &mut |part| respell(part, canonical));
-    *expression = match std::mem::replace(expression, Expression::Null) {
-        Expression::Float(number) if number.fract() == 0.0 && number.abs() < 1e15 => Expression::Integer(number as i64),
-        Expression::String(text)
-            if let Some(number) = text.parse::<i64>().ok().filter(|number| number.to_string() == text) =>
-        {
-            Expression::Integer(number)
-        }
-        Expression::String(text) if let Ok(truth) = text.parse() => Expression::Boolean(truth),
-        Expression::String(text) => Expression::String(canonical(&text).unwrap_or(text)),
-        Expression::Call(name, operands) if name == "and" => Expression::all_of(operands),
-        Expression::Call(name, operands) if name == "or" => Expression::any_of(operands),
-        Expression::Call(name, parts) if name == "concat" => {
-            let as_text = |part: Expression| match part {
-                Expression::Integer(_) | Expression::Float(_) | Expression::Boolean(_) => {
-                    Expression::String(part.to_string())
-                }
-                other => other,
-            };
-            Expression::call("concat", parts.into_iter().map(as_text))
-        }
-        other => other,
-    };
+struct ReadFollower<'s, 'a, 'd> {
+    substitution: &'s Substitution<'a, 'd>,
+    /// The inputs of implementations that are read, but that get no value. They become inputs of the combined service.
+    unmapped_inputs: BTreeSet<String>,
+    depth: usize,
+    expressions_seen: usize,
 }
 
-impl Reader<'_, '_, '_> {
-    /// None for what reads an optional value that is not given.
-    fn value(&mut self, expression: Expression) -> Option<Expression> {
-        if self.depth > MOST_DEPTH || self.reads > MOST_READS {
+/// A path whose first step leads from a node to one of its relationships.
+#[derive(Clone, Copy)]
+struct RelationshipPath<'p> {
+    requirement: RequirementReference<'p>,
+    index: &'p Expression,
+    /// The steps after the first one.
+    rest: &'p [PathStep],
+}
+
+impl ReadFollower<'_, '_, '_> {
+    fn follow(&mut self, expression: Expression) -> Option<Expression> {
+        if self.depth > MAX_DEPTH || self.expressions_seen > MAX_EXPRESSIONS {
             return Some(expression);
         }
-        (self.depth, self.reads) = (self.depth + 1, self.reads + 1);
-        let value = self.value_within_limits(expression);
+        self.expressions_seen += 1;
+        self.depth += 1;
+        let value = self.follow_within_limits(expression);
         self.depth -= 1;
         value
     }
 
-    fn value_within_limits(&mut self, mut expression: Expression) -> Option<Expression> {
+    fn follow_within_limits(&mut self, mut expression: Expression) -> Option<Expression> {
+        // A list or a map just loses an entry that has no value. A call with such an argument has no value itself.
+        let mut has_value = true;
         match &mut expression {
-            Expression::List(items) => _ = items.rewrite(&mut |item| self.value(item)),
-            Expression::Map(entries) => _ = entries.rewrite(&mut |entry| self.value(entry)),
-            Expression::Call(name, options) if name == OR_DEFAULT => {
-                return options.drain(..).find_map(|option| self.value(option));
+            Expression::List(items) => has_value = items.rewrite(&mut |item| self.follow(item)),
+            Expression::Map(entries) => has_value = entries.rewrite(&mut |entry| self.follow(entry)),
+            Expression::Call(name, alternatives) if name == OR_DEFAULT => {
+                return alternatives.drain(..).find_map(|alternative| self.follow(alternative));
             }
-            other => {
-                let mut is_whole = true;
-                each_part(other, &mut |part| {
-                    is_whole &= part.rewrite(&mut |part| self.value(part))
-                });
-                is_whole.then_some(())?;
-            }
+            call => for_each_operand(call, &mut |operand| {
+                has_value &= operand.rewrite(&mut |operand| self.follow(operand));
+            }),
         }
+
         match expression {
+            _ if !has_value => None,
             Expression::Input {
                 scope: InputScope::Service,
                 name,
                 steps,
-            } => self.input(name, steps),
-            Expression::Read(read) => self.read(*read),
-            other => Some(other),
+            } => self.follow_input(name, steps),
+            Expression::Read(read) => self.follow_read(*read),
+            _ => Some(expression),
         }
     }
 
-    /// An input has the value of the property that is mapped to it, or else its default (2.0 section 15.2).
-    fn input(&mut self, name: String, steps: Vec<Expression>) -> Option<Expression> {
-        let unchanged = |name, steps| Expression::Input {
-            scope: InputScope::Service,
-            name,
-            steps,
+    /// Follows `value`, and then takes the part of it that `steps` lead to.
+    fn follow_into(&mut self, value: Expression, steps: Vec<Expression>) -> Option<Expression> {
+        part_of(self.follow(value)?, steps)
+    }
+
+    /// Follows a read with its path replaced.
+    fn follow_at(&mut self, read: &Read, path: Path) -> Option<Expression> {
+        self.follow(Expression::read(read.kind, path, read.name.clone(), read.steps.clone()))
+    }
+
+    /// An input of an implementation has the value of the property that is mapped to it, or else its default (2.0
+    /// section 15.2).
+    fn follow_input(&mut self, name: String, steps: Vec<Expression>) -> Option<Expression> {
+        let substitution = self.substitution;
+        let Some(input) = substitution.inner_inputs.get(&name) else {
+            return Some(service_input(name, steps));
         };
-        let Some((whole, input)) = self.substitution.inputs.get(&name) else {
-            return Some(unchanged(name, steps));
-        };
-        let bare = unchanged(name.clone(), Vec::new());
-        let feeding = self.substitution.wholes[whole].mappings.properties.values();
-        let passed = feeding
-            .filter(|mapping| mapping.inner.contains(&bare))
-            .find_map(|mapping| {
-                let (path, property) = &mapping.outer;
-                self.value(Expression::read(
-                    ReadKind::Property,
-                    at_node(whole, None, &path.steps),
-                    property.clone(),
-                    Vec::new(),
-                ))
-            });
-        match passed.or_else(|| self.value(input.value.clone().or(input.default.clone())?)) {
-            Some(value) => part(value, steps),
-            None if input.optional || input.default.is_some() => None,
+        let whole_input = service_input(name.clone(), Vec::new());
+        let mappings = &substitution.abstract_nodes[&input.abstract_node].mappings;
+        let mapped = mappings
+            .properties
+            .values()
+            .filter(|mapping| mapping.inner.contains(&whole_input))
+            .find_map(|mapping| self.follow(read_mapped_property(&input.abstract_node, mapping)));
+
+        let definition = &input.definition;
+        match mapped.or_else(|| self.follow(definition.value.clone().or(definition.default.clone())?)) {
+            Some(value) => part_of(value, steps),
+            None if definition.optional || definition.default.is_some() => None,
             None => {
-                self.unfed.insert(name.clone());
-                Some(unchanged(name, steps))
+                self.unmapped_inputs.insert(name.clone());
+                Some(service_input(name, steps))
             }
         }
     }
 
-    fn read_at(&mut self, read: &Read, path: Path) -> Option<Expression> {
-        self.value(Expression::read(read.kind, path, read.name.clone(), read.steps.clone()))
-    }
-
-    fn read(&mut self, mut read: Read) -> Option<Expression> {
+    fn follow_read(&mut self, mut read: Read) -> Option<Expression> {
         let substitution = self.substitution;
         let PathStart::Node { name, index } = &read.path.start else {
-            return Some(Expression::Read(read.into()));
+            return unchanged(read);
         };
-        let (name, index) = substitution.stand_in(name, index.clone());
+        let NodeReference { name, index } = substitution.follow_selections(name, index.clone());
         let Some(node) = substitution.node(&name) else {
-            return Some(Expression::Read(read.into()));
+            return unchanged(read);
         };
-        let (steps, is_single) = (read.path.steps.clone(), node.count == Expression::Integer(1));
-        if is_single && index.as_ref().is_some_and(Expression::is_all) {
-            let path = at_node(&name, None, &steps);
-            let gathers = path.gathers();
-            return Some(joined(Vec::from_iter(self.read_at(&read, path)), gathers));
+
+        // If the template makes just one node, `ALL` gives a list of one value, and the index 0 says nothing.
+        let steps = read.path.steps.clone();
+        if node.is_single() && index.as_ref().is_some_and(Expression::is_all) {
+            let path = Path::from_node(&name, None, &steps);
+            let value = self.follow_at(&read, path.clone());
+            return Some(list_of_results(value.into_iter().collect(), &path));
         }
-        read.path = at_node(
-            &name,
-            index.filter(|index| !is_single || *index != Expression::Integer(0)),
-            &steps,
-        );
+        let index = index.filter(|index| !node.is_single() || *index != Expression::FIRST);
+        read.path = Path::from_node(&name, index, &steps);
+
         match steps.as_slice() {
             [PathStep::Relationship { requirement, index }, rest @ ..] => {
-                let all = node.requirements.get(requirement).map_or(&[][..], Vec::as_slice);
-                self.along(read, &name, (requirement, index), all, rest)
+                let relationships = node.relationships(requirement);
+                let requirement = RequirementReference {
+                    node: &name,
+                    name: requirement,
+                };
+                self.follow_relationship(
+                    read,
+                    RelationshipPath {
+                        requirement,
+                        index,
+                        rest,
+                    },
+                    relationships,
+                )
             }
-            [PathStep::Host] => match self.on_hosts(&read, &name) {
-                Some(found) => self.value(Expression::Read(found.into())),
-                None => Some(Expression::Read(read.into())),
+            [PathStep::Host] => match substitution.read_on_host(&read, &name) {
+                Some(on_host) => self.follow(Expression::Read(on_host.into())),
+                None => unchanged(read),
             },
-            [] | [PathStep::Capability(_)] if let Some(whole) = substitution.wholes.get(&name) => {
-                self.of_whole(read, whole)
-            }
-            _ => Some(Expression::Read(read.into())),
+            [] => self.follow_node_value(read, &name, None),
+            [PathStep::Capability(capability)] => self.follow_node_value(read, &name, Some(capability)),
+            _ => unchanged(read),
         }
     }
 
-    /// The value of the output that an attribute is mapped to (2.0 section 15.3).
-    fn output(whole: &Whole, read: &Read, steps: &[PathStep]) -> Option<Expression> {
-        let is_it = |mapping: &&ValueMapping| mapping.outer.0.steps == steps && mapping.outer.1 == read.name;
-        whole
-            .mappings
-            .attributes
-            .values()
-            .find(is_it)
-            .filter(|_| read.kind == ReadKind::Attribute)?
-            .inner
-            .first()
-            .cloned()
-    }
-
-    /// A property or an attribute of an abstract node, or of one of its capabilities.
-    fn of_whole(&mut self, read: Read, whole: &Whole) -> Option<Expression> {
-        let PathStart::Node { name, .. } = &read.path.start else {
-            return None;
+    /// Follows a read of a node, or of one of its capabilities. Only a read of an abstract node changes.
+    fn follow_node_value(&mut self, read: Read, node: &str, capability: Option<&str>) -> Option<Expression> {
+        let substitution = self.substitution;
+        let Some(abstract_node) = substitution.abstract_nodes.get(node) else {
+            return unchanged(read);
         };
-        if let Some(output) = Self::output(whole, &read, &read.path.steps) {
-            return part(self.value(output)?, read.steps);
+        if let Some(output) = mapped_output(abstract_node, &read, &read.path.steps) {
+            return self.follow_into(output, read.steps);
         }
-        let capability = if let [PathStep::Capability(name)] = read.path.steps.as_slice() {
-            Some(name)
-        } else {
-            None
-        };
-        let values = capability.map_or(Some(&whole.node.values), |name| whole.node.capabilities.get(name));
-        let is_value = matches!(read.kind, ReadKind::Property | ReadKind::Attribute);
-        if let Some(value) = values
-            .and_then(|values| values.properties.get(&read.name))
-            .filter(|_| is_value)
-        {
-            return part(self.value(value.clone())?, read.steps);
-        }
-        if is_value && self.has(name, capability, &read.name, ReadKind::Property) {
-            return None;
-        }
-        match capability.and_then(|capability| whole.mappings.capabilities.get(capability)) {
-            Some(port) if read.kind == ReadKind::Attribute => {
-                let steps = Vec::from_iter(port.name.clone().map(PathStep::Capability));
-                self.read_at(&read, at_node(&port.node, None, &steps))
+
+        if matches!(read.kind, ReadKind::Property | ReadKind::Attribute) {
+            let values = match capability {
+                Some(capability) => abstract_node.node.capabilities.get(capability),
+                None => Some(&abstract_node.node.values),
+            };
+            if let Some(value) = values.and_then(|values| values.properties.get(&read.name)) {
+                return self.follow_into(value.clone(), read.steps);
             }
-            // The state of an abstract node is that of all its parts.
-            None if capability.is_none() && read.name == "state" => Some(Expression::read(
-                read.kind,
-                Path::at(PathStart::Group(name.clone())),
-                read.name,
-                read.steps,
-            )),
-            _ => Some(Expression::Read(read.into())),
+            if substitution.declares(node, capability, &read.name, ReadKind::Property) {
+                return None;
+            }
+        }
+
+        match capability {
+            Some(capability)
+                if read.kind == ReadKind::Attribute
+                    && let Some(port) = abstract_node.mappings.capabilities.get(capability) =>
+            {
+                let step = port.name.clone().map(PathStep::Capability);
+                self.follow_at(&read, Path::from_node(&port.node, None, step.as_slice()))
+            }
+            // The state of an abstract node is that of the group of all its parts.
+            None if read.name == "state" => {
+                let path = Path::at(PathStart::Group(node.to_owned()));
+                unchanged(Read { path, ..read })
+            }
+            _ => unchanged(read),
         }
     }
 
-    /// Takes the step to a relationship of a node, whose target a mapping may have decided.
-    fn along(
+    /// Follows a read through one of the `relationships` of a requirement, whose target a mapping may have decided.
+    fn follow_relationship(
         &mut self,
         read: Read,
-        source: &str,
-        (requirement, index): (&str, &Expression),
-        all: &[Relationship],
-        rest: &[PathStep],
+        path: RelationshipPath,
+        relationships: &[Relationship],
     ) -> Option<Expression> {
-        let numbered = numbered(all);
-        let is_counted = |(_, relationship): &(_, &Relationship)| {
-            matches!(relationship.count, Expression::Integer(0..=MOST_GATHERED))
+        let substitution = self.substitution;
+        let assignments = number_assignments(relationships);
+        let has_small_count = |assignment: &NumberedAssignment| {
+            matches!(
+                assignment.relationship.count,
+                Expression::Integer(0..=MAX_LISTED_RELATIONSHIPS)
+            )
         };
-        if index.is_all() && numbered.iter().all(is_counted) {
-            let mut values = Vec::new();
-            for index in 0..numbered.iter().map(|(_, relationship)| count_of(relationship)).sum() {
-                let steps = [&[relationship_step(requirement, index)], rest].concat();
-                values.extend(self.read_at(
-                    &read,
-                    Path {
-                        start: read.path.start.clone(),
-                        steps,
-                    },
-                ));
-            }
-            return Some(joined(values, at_node(source, None, rest).gathers()));
+        if path.index.is_all() && assignments.iter().all(has_small_count) {
+            let count = assignments
+                .iter()
+                .map(|assignment| count_of(assignment.relationship))
+                .sum();
+            return Some(self.follow_each_relationship(&read, path, count));
         }
-        let found = match (index, numbered.as_slice()) {
-            (Expression::Integer(index), _) => numbered.iter().find(|(first, relationship)| {
-                first.is_some_and(|first| (first..first.saturating_add(count_of(relationship))).contains(index))
-            }),
-            (_, [only]) if !index.is_all() => Some(only),
+
+        let assignment = match (path.index, assignments.as_slice()) {
+            (Expression::Integer(index), _) => assignments.iter().find(|assignment| assignment.makes(*index)),
+            (_, [only]) if !path.index.is_all() => Some(only),
             _ => None,
         };
-        let whole = self.substitution.wholes.get(source);
-        let Some(&(first, relationship)) = found.filter(|_| !read.path.gathers() || rest.is_empty()) else {
-            let is_absent = whole.is_some() && rest.is_empty() && read.kind == ReadKind::Property;
-            return (!is_absent).then(|| Expression::Read(read.into()));
+        let abstract_node = substitution.abstract_nodes.get(path.requirement.node);
+        let reads_own_property = path.rest.is_empty() && read.kind == ReadKind::Property;
+        let Some(assignment) = assignment.filter(|_| !read.path.yields_list() || path.rest.is_empty()) else {
+            // A property of a relationship that an abstract node does not have has no value.
+            return if abstract_node.is_some() && reads_own_property {
+                None
+            } else {
+                unchanged(read)
+            };
         };
-        match (rest, &relationship.target) {
-            ([PathStep::Target, onward @ ..], Target::Node { node, index }) => {
-                let (target, index) = self.substitution.stand_in(node, index.clone());
-                let is_single = self
-                    .substitution
-                    .node(&target)
-                    .is_some_and(|node| node.count == Expression::Integer(1));
-                let mut onward = onward.to_vec();
-                if let (Some(step @ PathStep::TargetCapability), Some(name)) =
-                    (onward.first_mut(), &relationship.capability)
-                {
-                    *step = PathStep::Capability(name.clone());
-                }
-                // The relationship ends at a part, which may have what the abstract node does not declare.
-                if onward.is_empty()
-                    && !self.has(&target, None, &read.name, read.kind)
-                    && let Some(port) = self
-                        .substitution
-                        .inner_capability(&target, relationship.capability.as_ref())
-                    && port.node != target
-                {
-                    return self.read_at(&read, at_node(&port.node, None, &[]));
-                }
-                if is_single || index.is_some() {
-                    return self.read_at(&read, at_node(&target, index, &onward));
-                }
-            }
-            ([], _) => {
-                let each = PathStep::Relationship {
-                    requirement: requirement.to_owned(),
-                    index: Expression::string("ALL"),
-                };
-                if let Some(output) = whole.and_then(|whole| Self::output(whole, &read, &read.path.steps)) {
-                    return part(self.value(output)?, read.steps);
-                }
-                if let Some(list) = whole.and_then(|whole| Self::output(whole, &read, &[each])) {
-                    return part(self.value(list)?, [vec![index.clone()], read.steps].concat());
-                }
-                match relationship.values.properties.get(&read.name) {
-                    Some(value) => return part(self.value(value.clone())?, read.steps),
-                    None if read.kind == ReadKind::Property => return None,
-                    None => {}
-                }
-            }
-            _ => {}
+
+        if let [PathStep::Target, onward @ ..] = path.rest
+            && let Some(from_target) = substitution.path_from_target(&read, assignment.relationship, onward)
+        {
+            return self.follow_at(&read, from_target);
         }
-        let key = (source.to_owned(), requirement.to_owned(), first.unwrap_or(-1));
-        match self.substitution.heirs.get(&key) {
-            Some((part, requirement, index)) => self.read_at(
-                &read,
-                at_node(part, None, &[&[relationship_step(requirement, *index)], rest].concat()),
-            ),
-            None => Some(Expression::Read(read.into())),
+        if path.rest.is_empty()
+            && let Some((value, steps)) = relationship_value(&read, path, assignment.relationship, abstract_node)
+        {
+            return self.follow_into(value, steps);
+        }
+        if reads_own_property {
+            return None;
+        }
+
+        let outer = path
+            .requirement
+            .relationship(assignment.first_index.unwrap_or(UNKNOWN_INDEX));
+        match substitution.passed_relationships.get(&outer) {
+            Some(inner) => {
+                let steps = steps_through(&inner.requirement, inner.index, path.rest);
+                self.follow_at(&read, Path::from_node(&inner.node, None, &steps))
+            }
+            None => unchanged(read),
         }
     }
 
-    /// `HOST` is the first host, going down, that has what is read (1.3 section 4.1).
-    fn on_hosts(&self, read: &Read, guest: &str) -> Option<Read> {
-        let (mut guest, mut visited) = (guest.to_owned(), BTreeSet::new());
-        while visited.insert(guest.clone()) {
-            let (model, _) = self.substitution.templates.get(&guest)?;
-            let definitions = &self.substitution.type_of(&guest)?.requirements;
-            let is_hosting = |name: &String| {
-                definitions
-                    .get(name.as_str())
-                    .and_then(|found| found.relationship.of)
-                    .is_some_and(|id| model.types.is_hosting(id))
+    /// Writes out a read with the index `ALL` as a list, with an item for each of `count` relationships.
+    fn follow_each_relationship(&mut self, read: &Read, path: RelationshipPath, count: i64) -> Expression {
+        let mut values = Vec::new();
+        for index in 0..count {
+            let through_one = Path {
+                start: read.path.start.clone(),
+                steps: steps_through(path.requirement.name, index, path.rest),
             };
-            let (_, hosting) = self
-                .substitution
-                .node(&guest)?
-                .requirements
-                .iter()
-                .find(|(name, _)| is_hosting(name))?;
-            let Target::Node { node, index } = &hosting.first()?.target else {
-                return None;
-            };
-            let (host, index) = self.substitution.stand_in(node, index.clone());
-            if let Some((Expression::String(name), steps)) = read.steps.split_first()
-                && self.has(&host, Some(&read.name), name, read.kind)
-            {
-                let path = at_node(&host, index, &[PathStep::Capability(read.name.clone())]);
-                return Some(Read {
-                    kind: read.kind,
-                    path,
-                    name: name.clone(),
-                    steps: steps.to_vec(),
-                });
-            }
-            if self.has(&host, None, &read.name, read.kind) {
-                return Some(Read {
-                    path: at_node(&host, index, &[]),
-                    ..read.clone()
-                });
-            }
-            guest = host;
+            values.extend(self.follow_at(read, through_one));
         }
-        None
-    }
-
-    /// Whether the type of a node, or of one of its capabilities, declares what is read.
-    fn has(&self, node: &str, capability: Option<&String>, name: &str, kind: ReadKind) -> bool {
-        let node_type = self.substitution.type_of(node);
-        let members = match capability {
-            Some(capability) => node_type.and_then(|of| Some(&of.capabilities.get(capability.as_str())?.members)),
-            None => node_type.map(|of| &of.members),
-        };
-        members.is_some_and(|members| match kind {
-            ReadKind::Property => members.properties.contains_key(name),
-            ReadKind::Attribute => members.attribute(name).is_some(),
-            _ => capability.is_none(),
-        })
+        list_of_results(values, &Path::from_node(path.requirement.node, None, path.rest))
     }
 }
 
-/// The results of `ALL` as one list (2.0 section 10.3). With `are_lists`, each is the result of another `ALL`.
-fn joined(values: Vec<Expression>, are_lists: bool) -> Expression {
-    if !are_lists {
+fn unchanged(read: Read) -> Option<Expression> {
+    Some(Expression::Read(Box::new(read)))
+}
+
+fn service_input(name: String, steps: Vec<Expression>) -> Expression {
+    let scope = InputScope::Service;
+    Expression::Input { scope, name, steps }
+}
+
+/// A read of the property of an abstract node that a mapping is for.
+fn read_mapped_property(abstract_node: &str, mapping: &ValueMapping) -> Expression {
+    let path = Path::from_node(abstract_node, None, &mapping.outer_path.steps);
+    Expression::read(ReadKind::Property, path, mapping.outer_name.clone(), Vec::new())
+}
+
+/// The step to one relationship of a requirement, followed by `rest`.
+fn steps_through(requirement: &str, index: i64, rest: &[PathStep]) -> Vec<PathStep> {
+    let first = PathStep::Relationship {
+        requirement: requirement.to_owned(),
+        index: Expression::Integer(index),
+    };
+    [&[first], rest].concat()
+}
+
+/// If `read` is of an attribute at the end of `steps` from an abstract node, the value of the output that it is mapped
+/// to (2.0 section 15.3).
+fn mapped_output(abstract_node: &AbstractNode, read: &Read, steps: &[PathStep]) -> Option<Expression> {
+    if read.kind != ReadKind::Attribute {
+        return None;
+    }
+    let mut mappings = abstract_node.mappings.attributes.values();
+    let mapping = mappings.find(|mapping| mapping.outer_path.steps == steps && mapping.outer_name == read.name)?;
+    mapping.inner.first().cloned()
+}
+
+/// The expression that gives a value of a relationship itself, and the steps from there to the part that is read.
+fn relationship_value(
+    read: &Read,
+    path: RelationshipPath,
+    relationship: &Relationship,
+    source: Option<&AbstractNode>,
+) -> Option<(Expression, Vec<Expression>)> {
+    let mut steps = read.steps.clone();
+    if let Some(source) = source {
+        if let Some(output) = mapped_output(source, read, &read.path.steps) {
+            return Some((output, steps));
+        }
+        // The attribute may be mapped for all the relationships at once, to an output that is a list.
+        let to_all = PathStep::Relationship {
+            requirement: path.requirement.name.to_owned(),
+            index: Expression::string("ALL"),
+        };
+        if let Some(list) = mapped_output(source, read, &[to_all]) {
+            steps.insert(0, path.index.clone());
+            return Some((list, steps));
+        }
+    }
+    Some((relationship.values.properties.get(&read.name)?.clone(), steps))
+}
+
+/// The result of the index `ALL`, from the `values` that were each read through `rest`. If that path has an `ALL` of
+/// its own, the lists are joined into one (2.0 section 10.3).
+fn list_of_results(values: Vec<Expression>, rest: &Path) -> Expression {
+    if !rest.yields_list() {
         return Expression::List(values);
     }
     let mut items = Vec::new();
     for value in &values {
-        let Expression::List(inner) = value else {
+        let Expression::List(nested) = value else {
             return Expression::call("concat", values);
         };
-        items.extend(inner.iter().cloned());
+        items.extend(nested.iter().cloned());
     }
     Expression::List(items)
 }
 
-/// The part of a value that some keys and indexes lead to. None if it has no such part.
-fn part(mut value: Expression, steps: Vec<Expression>) -> Option<Expression> {
+/// The part of a value that some keys and indexes lead to. Returns `None` if the value has no such part.
+fn part_of(mut value: Expression, steps: Vec<Expression>) -> Option<Expression> {
     for step in steps {
         value = match (value, step) {
-            (Expression::Input { scope, name, steps }, step) => Expression::Input {
-                scope,
-                name,
-                steps: [steps, vec![step]].concat(),
-            },
+            (Expression::Input { scope, name, mut steps }, step) => {
+                steps.push(step);
+                Expression::Input { scope, name, steps }
+            }
             (Expression::Read(mut read), step) => {
                 read.steps.push(step);
                 Expression::Read(read)
@@ -500,6 +425,7 @@ fn part(mut value: Expression, steps: Vec<Expression>) -> Option<Expression> {
             (Expression::List(items), Expression::Integer(index)) => items.into_iter().nth(index.try_into().ok()?)?,
             (Expression::Map(mut entries), Expression::String(key)) => entries.remove(&key)?,
             (Expression::Map(mut entries), Expression::Integer(key)) => entries.remove(&key.to_string())?,
+            // TOSCA has no function for this, so a made-up one keeps the step for the comparison.
             (value, step) => Expression::call("part_of", [value, step]),
         };
     }

@@ -1,415 +1,293 @@
-//! Passes the targets of an abstract node to its parts, and the relationships that end at it to their capabilities.
+//! Passes the relationships of an abstract node on to the requirements of its parts (2.0 section 15.5).
+//!
+//! The requirement of the abstract node is called *outer*, and the one that it is mapped to is called *inner*.
 
 use std::collections::VecDeque;
 
-use super::expressions::{Expressions, each_part};
-use super::{Substitution, Whole};
-use crate::resolved::{Expression, Named, Node, Port, Relationship, RequirementMapping, Statement, Target};
+use super::counts::{UNKNOWN_INDEX, count_of, fill_in_relationship_indexes, number_assignments, total_count};
+use super::{AbstractNode, NodeReference, RequirementReference, Substitution};
+use crate::resolved::{AssignmentInfo, Expression, Port, Relationship, RequirementMapping, Target};
 use crate::topology::{Feature, SemanticModel};
-use crate::types::Requirement;
 
-/// How many relationships an assignment makes. One whose count is a function is shared out as one.
-pub(super) fn count_of(relationship: &Relationship) -> i64 {
-    if let Expression::Integer(count) = relationship.count {
-        count
-    } else {
-        1
-    }
+/// An assignment of an outer requirement, or some of the relationships that it makes.
+#[derive(Clone)]
+struct OuterAssignment {
+    /// The index of its first relationship among those of the outer requirement.
+    first_index: i64,
+    relationship: Relationship,
 }
 
-/// Each assignment with the index of its first relationship, as long as the counts before it are known.
-pub(super) fn numbered(all: &[Relationship]) -> Vec<(Option<i64>, &Relationship)> {
-    let (mut next, mut numbered) = (Some(0_i64), Vec::new());
-    for relationship in all.iter().filter(|relationship| !relationship.statement.is_pattern) {
-        numbered.push((next, relationship));
-        next = if let Expression::Integer(count) = relationship.count {
-            next.and_then(|next| next.checked_add(count))
-        } else {
-            None
-        };
-    }
-    numbered
-}
+/// The assignments that are still to be passed on.
+type OuterAssignments = VecDeque<OuterAssignment>;
 
-/// Puts its index in the place of `$relationship_index` in each assignment that makes one relationship.
-pub(super) fn number_relationships(node: &mut Node) {
-    fn replace(expression: &mut Expression, index: i64) {
-        match expression {
-            Expression::Call(name, _) if name == "relationship_index" => *expression = Expression::Integer(index),
-            _ => each_part(expression, &mut |part| replace(part, index)),
-        }
-    }
-    for all in node.requirements.values_mut() {
-        let indexes = Vec::from_iter(numbered(all).into_iter().map(|(index, _)| index));
-        for (relationship, index) in all.iter_mut().zip(indexes) {
-            if let Some(index) = index.filter(|_| relationship.count == Expression::Integer(1)) {
-                relationship.rewrite(&mut |mut expression| {
-                    replace(&mut expression, index);
-                    Some(expression)
-                });
-            }
-        }
-    }
-}
+impl Substitution<'_, '_> {
+    /// Shares out the relationships of the abstract node `name` among its requirement mappings.
+    pub(super) fn pass_requirements(
+        &mut self,
+        name: &str,
+        abstract_node: &AbstractNode,
+        implementation: SemanticModel,
+    ) {
+        // If several requirements are mapped to the same inner one, its relationships are in the order of the mappings.
+        let routes = implementation.topology.routes();
+        let mut requirements: Vec<_> = abstract_node.mappings.requirements.iter().collect();
+        requirements.sort_by_key(|(name, _)| routes.iter().position(|route| route.is_of(Feature::Requirement, name)));
 
-/// Takes at most some relationships off the front, each assignment with the index of its first.
-fn take(from: &mut VecDeque<(i64, Relationship)>, mut most: i64) -> Vec<(i64, Relationship)> {
-    let mut taken = Vec::new();
-    while most > 0
-        && let Some((index, mut relationship)) = from.pop_front()
-    {
-        let count = count_of(&relationship);
-        if count > most {
-            let rest = Relationship {
-                count: Expression::Integer(count - most),
-                ..relationship.clone()
+        // All the shares are worked out before any inner requirement changes.
+        let mut shares = Vec::new();
+        for (requirement, mappings) in requirements {
+            let outer = RequirementReference {
+                node: name,
+                name: requirement,
             };
-            from.push_front((index.saturating_add(most), rest));
-            relationship.count = Expression::Integer(most);
-        }
-        most -= count_of(&relationship).max(0);
-        taken.push((index, relationship));
-    }
-    taken
-}
-
-fn total<'r>(all: impl IntoIterator<Item = &'r Relationship>) -> i64 {
-    all.into_iter().map(count_of).fold(0, i64::saturating_add)
-}
-
-impl<'a> Substitution<'a, '_> {
-    fn definition(&self, node: &str, requirement: &str) -> Option<(SemanticModel<'a>, &'a Requirement)> {
-        Some((
-            self.templates.get(node)?.0,
-            &**self.type_of(node)?.requirements.get(requirement)?,
-        ))
-    }
-
-    pub(super) fn pass_requirements(&mut self, name: &str, whole: &Whole, inner: SemanticModel) {
-        let mut passed = Vec::new();
-        // Where several are mapped onto one inner requirement, the order of the file is that of its relationships.
-        let mut ordered = Vec::from_iter(&whole.mappings.requirements);
-        ordered.sort_by_key(|(name, _)| {
-            inner
-                .topology
-                .routes()
-                .iter()
-                .position(|route| route.is_of(Feature::Requirement, name))
-        });
-        for (requirement, mappings) in ordered {
-            let all = whole.node.requirements.get(requirement).map_or(&[][..], Vec::as_slice);
-            // One that is only implied asks for nothing that the inner requirement does not, unless it has a filter.
-            let stated = numbered(all)
-                .into_iter()
-                .filter(|(_, relationship)| !relationship.is_implied || relationship.node_filter.is_some());
-            let mut left: VecDeque<(i64, Relationship)> = stated
-                .map(|(index, relationship)| (index.unwrap_or(-1), relationship.clone()))
-                .collect();
-            let quotas = self.quotas(mappings, total(left.iter().map(|(_, relationship)| relationship)));
-            for (mapping, quota) in mappings.iter().zip(quotas) {
-                let taken = take(&mut left, quota);
-                passed.extend(mapping.targets.iter().map(|port| (requirement, port, taken.clone())));
+            let mut remaining = assignments_to_pass(abstract_node.node.relationships(requirement));
+            let total = total_count(remaining.iter().map(|assignment| &assignment.relationship));
+            for (mapping, size) in mappings.iter().zip(self.share_sizes(mappings, total)) {
+                let share = take_relationships(&mut remaining, size);
+                for port in &mapping.targets {
+                    shares.push((outer, port, share.clone()));
+                }
             }
         }
-        for (requirement, port, taken) in passed {
-            let mut taken = VecDeque::from(taken);
-            while self.fill((name, requirement), port, &mut taken).is_some() {}
+
+        for (outer, port, mut share) in shares {
+            match &port.name {
+                Some(name) => {
+                    let inner = RequirementReference { node: &port.node, name };
+                    while self.pass_next(outer, inner, &mut share).is_some() {}
+                }
+                None => self.select_target(&port.node, share),
+            }
         }
     }
 
-    /// How many relationships each mapping gets. Those onto mandatory requirements are served first (2.0 section 15.5.4).
-    fn quotas(&self, mappings: &[RequirementMapping], mut left: i64) -> Vec<i64> {
+    /// How many of the `remaining` relationships each mapping gets. Mappings to requirements that need a target are
+    /// served first (2.0 section 15.5.4).
+    fn share_sizes(&self, mappings: &[RequirementMapping], mut remaining: i64) -> Vec<i64> {
         let takes_rest = |mapping: &RequirementMapping| mapping.count.as_deref() == Some("UNBOUNDED");
-        let mut order = Vec::from_iter(mappings.iter().enumerate());
-        order.sort_by_key(|(_, mapping)| {
-            (
-                takes_rest(mapping),
-                !mapping.targets.iter().any(|port| self.is_wanting(port)),
-            )
-        });
-        let mut quotas = vec![0; mappings.len()];
-        for (position, mapping) in order {
+        let is_needed = |mapping: &RequirementMapping| mapping.targets.iter().any(|port| self.needs_target(port));
+        let mut by_priority: Vec<(usize, &RequirementMapping)> = mappings.iter().enumerate().collect();
+        by_priority.sort_by_key(|(_, mapping)| (takes_rest(mapping), !is_needed(mapping)));
+
+        let mut sizes = vec![0; mappings.len()];
+        for (position, mapping) in by_priority {
             let stated = mapping.count.as_ref().and_then(|count| count.parse().ok());
-            let usual = if takes_rest(mapping) || mappings.len() == 1 {
-                left
+            let default = if takes_rest(mapping) || mappings.len() == 1 {
+                remaining
             } else {
                 1
             };
-            quotas[position] = stated.unwrap_or(usual).min(left);
-            left -= quotas[position];
+            sizes[position] = stated.unwrap_or(default).min(remaining);
+            remaining -= sizes[position];
         }
-        quotas
+        sizes
     }
 
-    /// Whether a requirement must still get a target.
-    fn is_wanting(&self, port: &Port) -> bool {
+    /// Whether a requirement has too few relationships, or a mandatory one whose target is open.
+    fn needs_target(&self, port: &Port) -> bool {
         let Some(name) = &port.name else { return false };
-        let all = self
-            .node(&port.node)
-            .and_then(|node| node.requirements.get(name))
-            .map_or(&[][..], Vec::as_slice);
-        let assigned = || all.iter().filter(|relationship| !relationship.statement.is_pattern);
-        let least = self
-            .definition(&port.node, name)
-            .map_or(0, |(_, definition)| definition.count.min);
-        total(assigned()).unsigned_abs() < least
-            || assigned()
-                .any(|relationship| matches!(relationship.target, Target::Open { .. }) && !relationship.optional)
+        let relationships = self.node(&port.node).map_or(&[][..], |node| node.relationships(name));
+        let assigned = || {
+            relationships
+                .iter()
+                .filter(|relationship| !relationship.assignment.is_prototype)
+        };
+        let definition = self.definition_of(RequirementReference { node: &port.node, name });
+        let min = definition.map_or(0, |definition| definition.count.min);
+
+        total_count(assigned()).unsigned_abs() < min
+            || assigned().any(|relationship| is_open(relationship) && !relationship.optional)
     }
 
-    /// Gives an inner requirement the next of some outer relationships. None once they are gone, or it has no room.
-    fn fill(&mut self, outer: (&str, &str), port: &Port, passed: &mut VecDeque<(i64, Relationship)>) -> Option<()> {
-        let Some(requirement) = &port.name else {
-            // The target takes the place of a selectable node (2.0 section 15.5.3).
-            if let Target::Node { node, index } = passed.pop_front()?.1.target {
-                self.selected.entry(port.node.clone()).or_insert((node, index));
+    /// If a requirement is mapped to a selectable node, its first target is selected for that node (2.0 section
+    /// 15.5.3).
+    fn select_target(&mut self, selectable: &str, share: OuterAssignments) {
+        for assignment in share {
+            if let Target::Node { node: name, index } = assignment.relationship.target {
+                let target = NodeReference { name, index };
+                self.selected.entry(selectable.to_owned()).or_insert(target);
             }
-            return Some(());
-        };
-        let mut all = self
+        }
+    }
+
+    /// Gives the `inner` requirement the next relationships of its `share`, from one assignment. Returns `None` once
+    /// the share is used up, or the requirement has no room for more.
+    fn pass_next(
+        &mut self,
+        outer: RequirementReference,
+        inner: RequirementReference,
+        share: &mut OuterAssignments,
+    ) -> Option<()> {
+        let mut relationships = self
             .service
             .nodes
-            .get(&port.node)?
+            .get(inner.node)?
             .requirements
-            .get(requirement)?
+            .get(inner.name)?
             .clone();
-        let pattern = all.iter().position(|relationship| relationship.statement.is_pattern)?;
-        let most = self
-            .definition(&port.node, requirement)
-            .and_then(|(_, definition)| definition.count.max);
-        let room = most
-            .and_then(|most| i64::try_from(most).ok())
-            .map_or(i64::MAX, |most| most - total(&all[..pattern]));
-        let is_free = |relationship: &Relationship| !relationship.statement.is_passed;
-        let open = all[..pattern]
+        let prototype = relationships
             .iter()
-            .position(|inner| is_free(inner) && !matches!(inner.target, Target::Node { .. }));
-        // A 1.x implementation gives the requirement a target of its own, to be complete. The outer one replaces that.
-        let place = open.or(all[..pattern].iter().rposition(is_free).filter(|_| room <= 0));
-        let limit = match place.map(|place| &all[place].count) {
+            .position(|relationship| relationship.assignment.is_prototype)?;
+        let assigned = &relationships[..prototype];
+
+        let max = self.definition_of(inner).and_then(|definition| definition.count.max);
+        let room = max
+            .and_then(|max| i64::try_from(max).ok())
+            .map_or(i64::MAX, |max| max - total_count(assigned));
+        let fulfilled = assignment_to_fulfil(assigned, room);
+        let limit = match fulfilled.map(|position| &assigned[position].count) {
             Some(Expression::Integer(count)) => (*count).max(1),
             Some(_) => i64::MAX,
             None => room,
         };
-        let first = count_of(&passed.front()?.1).max(1);
-        let (index, relationship) = take(passed, limit.min(first)).pop()?;
-        let at = place.unwrap_or(pattern);
-        let joined = self.joined(outer, (&port.node, requirement), &relationship, &all[at]);
-        match place.map(|_| count_of(&all[at]) - count_of(&joined)) {
-            Some(rest) if rest <= 0 => all[at] = joined,
-            rest => {
-                if let Some(rest) = rest {
-                    all[at].count = Expression::Integer(rest);
-                }
-                all.insert(at, joined);
+        let available = count_of(&share.front()?.relationship).max(1);
+        let passed = take_relationships(share, limit.min(available)).pop_back()?;
+
+        // The result replaces as many relationships of the fulfilled assignment. If there is none, it is added at the
+        // end.
+        let position = fulfilled.unwrap_or(prototype);
+        let merged = self.merge_relationships(outer, &passed.relationship, inner, &relationships[position]);
+        if fulfilled.is_some() {
+            let unfulfilled = count_of(&relationships[position]) - count_of(&merged);
+            if unfulfilled > 0 {
+                relationships[position].count = Expression::Integer(unfulfilled);
+            } else {
+                relationships.remove(position);
             }
         }
-        let heir = (port.node.clone(), requirement.clone(), total(&all[..at]));
-        self.heirs
-            .entry((outer.0.to_owned(), outer.1.to_owned(), index))
-            .or_insert(heir);
-        let node = self.service.nodes.get_mut(&port.node)?;
-        node.requirements.insert(requirement.clone(), all);
-        number_relationships(node);
+        relationships.insert(position, merged);
+
+        self.passed_relationships
+            .entry(outer.relationship(passed.first_index))
+            .or_insert(inner.relationship(total_count(&relationships[..position])));
+        let node = self.service.nodes.get_mut(inner.node)?;
+        node.requirements.insert(inner.name.to_owned(), relationships);
+        fill_in_relationship_indexes(node);
         Some(())
-    }
-
-    /// The inner relationship with the target of the outer one. If the outer one is of the same type or a derived one,
-    /// it also brings that type and what its assignment says.
-    fn joined(&self, from: (&str, &str), to: (&str, &str), outer: &Relationship, inner: &Relationship) -> Relationship {
-        let mut joined = inner.clone();
-        let (mut statement, said) = (inner.statement.clone(), &outer.statement);
-        (joined.is_implied, statement.is_passed, statement.is_pattern) = (false, true, false);
-        joined.count = outer.count.clone();
-        joined.optional |= outer.optional;
-        joined.allocation.extend(outer.allocation.clone());
-        joined.node_filter =
-            Expression::all_of(inner.node_filter.iter().chain(&outer.node_filter).cloned()).unless_true();
-        if said.names_target {
-            (joined.target, statement.names_target) = (outer.target.clone(), true);
-        }
-        if let Target::Node { node, .. } = &outer.target {
-            let named = inner
-                .capability
-                .as_ref()
-                .filter(|_| inner.statement.names_capability && !said.names_capability);
-            joined.capability = self.capability_for(to, node, named.into_iter().chain(&outer.capability));
-        } else if said.names_target || said.names_capability {
-            joined.capability = outer.capability.clone();
-        }
-        statement.names_capability |= said.names_capability;
-
-        let homes = self.templates.get(from.0).zip(self.templates.get(to.0));
-        let (is_narrower, is_wider) = match (homes, &said.relationship_type, &inner.statement.relationship_type) {
-            (Some(((outside, _), (inside, _))), Some(outer), Some(inner)) => {
-                let derives = |here: &SemanticModel, one, there: &SemanticModel, other| {
-                    let [one, other] =
-                        [(here, one), (there, other)].map(|(model, span)| model.types.scope.type_around(span));
-                    one.zip(other).is_some_and(|(one, other)| here.is_a(one, *there, other))
-                };
-                (
-                    derives(outside, *outer, inside, *inner),
-                    derives(inside, *inner, outside, *outer),
-                )
-            }
-            (_, outer, inner) => (inner.is_none() && outer.is_some(), outer.is_none()),
-        };
-        if is_narrower {
-            let is_derived = !is_wider;
-            let takes = |section: &'static str, name: &String| {
-                let key = (section, name.clone());
-                said.values.contains(&key) || (is_derived && !inner.statement.values.contains(&key))
-            };
-            let values = &mut joined.values;
-            overlay(&mut values.properties, &outer.values.properties, |name| {
-                takes("properties", name)
-            });
-            overlay(&mut values.attributes, &outer.values.attributes, |name| {
-                takes("attributes", name)
-            });
-            overlay(&mut values.interfaces, &outer.values.interfaces, |name| {
-                takes("interfaces", name)
-            });
-            values.extensions.extend(outer.values.extensions.clone());
-            (values.type_name, statement.relationship_type) = (outer.values.type_name.clone(), said.relationship_type);
-            statement.values.extend(said.values.iter().cloned());
-        }
-        Relationship { statement, ..joined }
-    }
-
-    /// The first of some capabilities of a target that is of the type which a requirement asks for, or else any such.
-    fn capability_for<'n>(
-        &self,
-        (source, requirement): (&str, &str),
-        target: &str,
-        preferred: impl Iterator<Item = &'n String>,
-    ) -> Option<String> {
-        let preferred = Vec::from_iter(preferred.map(String::as_str));
-        let fitting = || {
-            let ((here, definition), (there, _)) = (self.definition(source, requirement)?, self.templates.get(target)?);
-            let offered = &self.type_of(target)?.capabilities;
-            let fits = |name: &&str| {
-                offered.get(*name).is_some_and(|capability| {
-                    let types = capability.members.of.zip(definition.capability.type_id());
-                    types.is_none_or(|(offered, wanted)| there.is_a(offered, here, wanted))
-                })
-            };
-            preferred
-                .iter()
-                .copied()
-                .chain([requirement])
-                .chain(offered.keys().map(|name| name.as_str()))
-                .find(fits)
-        };
-        fitting().or(preferred.last().copied()).map(str::to_owned)
     }
 
     /// Gives the dangling requirements of a node the targets that the user has chosen.
     pub(super) fn apply_chosen_targets(&mut self, node: &str) {
-        let intent = self.intent;
-        let chosen = intent
+        let decisions = self.decisions;
+        let chosen = decisions
             .targets
             .range((node.to_owned(), String::new())..)
             .take_while(|((source, _), _)| source == node);
-        for ((_, requirement), target) in chosen {
-            let capability = self.capability_for((node, requirement), target, std::iter::empty());
-            let all = self
-                .service
-                .nodes
-                .get_mut(node)
-                .and_then(|node| node.requirements.get_mut(requirement));
-            if let Some(open) = all
-                .into_iter()
-                .flatten()
-                .find(|open| matches!(open.target, Target::Open { .. }))
+
+        for ((_, name), target) in chosen {
+            let capability = self.matching_capability(RequirementReference { node, name }, target, &[]);
+            if let Some(source) = self.service.nodes.get_mut(node)
+                && let Some(relationships) = source.requirements.get_mut(name)
+                && let Some(dangling) = relationships.iter_mut().find(|relationship| is_open(relationship))
             {
-                (open.target, open.capability) = (
-                    Target::Node {
-                        node: target.clone(),
-                        index: None,
-                    },
-                    capability,
-                );
-                (open.is_implied, open.statement.names_target) = (false, true);
+                dangling.target = Target::Node {
+                    node: target.clone(),
+                    index: None,
+                };
+                dangling.capability = capability;
+                dangling.is_implied = false;
+                dangling.assignment.names_target = true;
             }
         }
     }
 
-    /// A mandatory requirement that was mapped and has got nothing is left to be fulfilled (2.0 section 8.5.4).
-    pub(super) fn imply_relationships(&mut self) {
-        let outer = self
-            .service
-            .substitution_mappings
-            .iter()
-            .flat_map(|mappings| mappings.requirements.values());
-        let still_mapped = Vec::from_iter(outer.flatten().flat_map(|mapping| &mapping.targets).cloned());
+    /// Removes the prototypes of the mapped requirements. A mandatory requirement that was passed nothing gets an
+    /// implied relationship instead, which is left for the orchestrator to fulfil (2.0 section 8.5.4).
+    pub(super) fn remove_prototypes(&mut self) {
+        let outer_mappings = self.service.substitution_mappings.iter();
+        let still_mapped: Vec<&Port> = outer_mappings
+            .flat_map(|mappings| mappings.requirements.values().flatten())
+            .flat_map(|mapping| &mapping.targets)
+            .collect();
+
         for (name, node) in &mut self.service.nodes {
-            let definitions = self.templates.get(name).and_then(|&(model, id)| model.type_of(id));
+            let origin = self.node_origins.get(name);
+            let node_type = origin.and_then(|origin| origin.model.type_of(origin.id));
             let is_selected = node.directives.contains("select");
-            for (requirement, all) in &mut node.requirements {
-                let Some(pattern) = all.pop_if(|last| last.statement.is_pattern) else {
+            for (requirement, relationships) in &mut node.requirements {
+                let Some(prototype) = relationships.pop_if(|last| last.assignment.is_prototype) else {
                     continue;
                 };
-                let least = definitions
-                    .and_then(|of| of.requirements.get(requirement.as_str()))
-                    .map_or(0, |found| found.count.min);
-                let is_mapped = still_mapped
+                let definition = node_type.and_then(|node_type| node_type.requirements.get(requirement.as_str()));
+                let min = definition.map_or(0, |definition| definition.count.min);
+                let is_still_mapped = still_mapped
                     .iter()
                     .any(|port| port.node == *name && port.name.as_ref() == Some(requirement));
-                if all.is_empty() && least > 0 && !is_mapped && !is_selected {
-                    let count = Expression::Integer(i64::try_from(least).unwrap_or(i64::MAX));
-                    all.push(Relationship {
-                        count,
-                        statement: Statement::default(),
-                        ..pattern
+
+                if relationships.is_empty() && min > 0 && !is_still_mapped && !is_selected {
+                    relationships.push(Relationship {
+                        count: Expression::Integer(i64::try_from(min).unwrap_or(i64::MAX)),
+                        assignment: AssignmentInfo::default(),
+                        ..prototype
                     });
                 }
             }
-            node.requirements.retain(|_, all| !all.is_empty());
-            number_relationships(node);
+            node.requirements.retain(|_, relationships| !relationships.is_empty());
+            fill_in_relationship_indexes(node);
         }
     }
 
-    /// Ends each relationship where its capability is mapped, or at the node that stands in for its target.
-    pub(super) fn follow_capabilities(&mut self) {
-        let mut nodes = self.service.nodes.clone();
-        for (source, node) in &mut nodes {
-            for (requirement, all) in &mut node.requirements {
-                for relationship in all {
-                    if self.follow_capability(relationship).is_none() {
-                        self.unmapped.insert((source.clone(), requirement.clone()));
-                    }
-                }
-            }
-        }
-        self.service.nodes = nodes;
-    }
-
-    fn follow_capability(&self, relationship: &mut Relationship) -> Option<()> {
-        relationship.statement = Statement::default();
-        let Target::Node { node, index } = &relationship.target else {
-            return Some(());
+    /// The requirements that a requirement is mapped to, through any number of levels.
+    pub(super) fn innermost_requirements(&self, port: &Port) -> Vec<Port> {
+        let (Some(abstract_node), Some(name)) = (self.abstract_nodes.get(&port.node), &port.name) else {
+            return vec![port.clone()];
         };
-        let (node, index) = self.stand_in(node, index.clone());
-        let port = self.inner_capability(&node, relationship.capability.as_ref())?;
-        let is_single = self
-            .node(&port.node)
-            .is_some_and(|target| target.count == Expression::Integer(1));
-        // The index and the filter were about the abstract node. A filter also has nothing to choose from in one node.
-        if port.node != node || is_single {
-            relationship.node_filter = None;
-        }
-        let index = index.filter(|index| port.node == node && !(is_single && *index == Expression::Integer(0)));
-        (relationship.target, relationship.capability) = (Target::Node { node: port.node, index }, port.name);
-        Some(())
+        let mappings = abstract_node.mappings.requirements.get(name).into_iter().flatten();
+        mappings
+            .flat_map(|mapping| &mapping.targets)
+            .flat_map(|target| self.innermost_requirements(target))
+            .collect()
     }
 }
 
-fn overlay<T: Clone>(inner: &mut Named<T>, outer: &Named<T>, takes: impl Fn(&String) -> bool) {
-    inner.extend(
-        outer
-            .iter()
-            .filter(|(name, _)| takes(name))
-            .map(|(name, value)| (name.clone(), value.clone())),
-    );
+fn is_open(relationship: &Relationship) -> bool {
+    matches!(relationship.target, Target::Open { .. })
+}
+
+/// The assignments of an outer requirement that its mappings pass on.
+fn assignments_to_pass(relationships: &[Relationship]) -> OuterAssignments {
+    number_assignments(relationships)
+        .into_iter()
+        // An implied relationship asks for nothing that the inner requirement does not, unless it has a filter.
+        .filter(|numbered| !numbered.relationship.is_implied || numbered.relationship.node_filter.is_some())
+        .map(|numbered| OuterAssignment {
+            first_index: numbered.first_index.unwrap_or(UNKNOWN_INDEX),
+            relationship: numbered.relationship.clone(),
+        })
+        .collect()
+}
+
+/// Takes up to `wanted` relationships from the front of `source`. An assignment that makes more is split in two.
+fn take_relationships(source: &mut OuterAssignments, mut wanted: i64) -> OuterAssignments {
+    let mut taken = OuterAssignments::new();
+    while wanted > 0
+        && let Some(mut assignment) = source.pop_front()
+    {
+        let count = count_of(&assignment.relationship);
+        if count > wanted {
+            let mut rest = assignment.clone();
+            rest.first_index = rest.first_index.saturating_add(wanted);
+            rest.relationship.count = Expression::Integer(count - wanted);
+            source.push_front(rest);
+            assignment.relationship.count = Expression::Integer(wanted);
+        }
+        wanted -= count_of(&assignment.relationship).max(0);
+        taken.push_back(assignment);
+    }
+    taken
+}
+
+/// The position of the assignment of an inner requirement that the next outer relationship fulfils, if any. `room` is
+/// how many more relationships the requirement may have.
+fn assignment_to_fulfil(assigned: &[Relationship], room: i64) -> Option<usize> {
+    let is_original = |relationship: &Relationship| !relationship.assignment.is_from_mapping;
+    let dangling = assigned
+        .iter()
+        .position(|relationship| is_original(relationship) && !matches!(relationship.target, Target::Node { .. }));
+    if dangling.is_none() && room <= 0 {
+        // A 1.x implementation gives the requirement a target of its own, to be complete. The outer target replaces
+        // that.
+        return assigned.iter().rposition(is_original);
+    }
+    dangling
 }

@@ -1,0 +1,210 @@
+//! One file of a project. It is parsed when its document is first needed.
+
+use std::sync::{Arc, OnceLock};
+
+use tela_text::{Cursor, FileId, Lines, Region, Source, Span};
+use tela_yaml::{Draft, DraftError, Node, Reach, Tree, YamlError};
+
+use super::Settings;
+use crate::ast::Document;
+use crate::dialect::{Dialect, Specimen};
+use crate::grammar::{CUSTOMARY_ORDER, Version};
+
+/// The ids below this number belong to the built-in files.
+pub(super) const FIRST_PROJECT_FILE_ID: u32 = 8;
+
+/// The id of the file with the trial values, which is not among the files of the project.
+const TRIAL_VALUES_ID: FileId = FileId(u32::MAX);
+
+/// The text of a file, with all that is derived from that text alone. It never changes: an edit makes a new `File`.
+#[derive(Debug)]
+pub struct File {
+    /// The id that the spans in this file carry. It stays the same when the text is replaced.
+    pub id: FileId,
+    /// The path in the project, with `/` between its parts. That of a built-in file starts with `tela:`.
+    pub path: String,
+    /// The text.
+    pub source: Source,
+    previous_parse: Option<PreviousParse>,
+    /// The dialect to read the file in, instead of the one that it shows signs of.
+    forced_dialect: Option<&'static Dialect>,
+    /// Whether entries with syntax errors are skipped. Otherwise one such error leaves the document empty.
+    skips_syntax_errors: bool,
+    document: OnceLock<Document>,
+    /// The same file as it is read in each other dialect, by the position of the dialect.
+    in_other_dialects: [OnceLock<Arc<File>>; Dialect::COUNT],
+    settings: OnceLock<Settings>,
+    lines: OnceLock<Lines>,
+}
+
+/// An earlier text of a file with its YAML tree, so that only the changed entries need to be parsed again.
+#[derive(Clone, Debug)]
+struct PreviousParse {
+    source: Source,
+    root: Node,
+}
+
+impl File {
+    pub(super) fn new(id: FileId, path: &str, source: Source) -> Self {
+        Self {
+            id,
+            path: path.to_owned(),
+            source,
+            previous_parse: None,
+            forced_dialect: None,
+            skips_syntax_errors: false,
+            document: OnceLock::new(),
+            in_other_dialects: Default::default(),
+            settings: OnceLock::new(),
+            lines: OnceLock::new(),
+        }
+    }
+
+    /// The file with the trial values for the inputs of a service.
+    pub(super) fn with_trial_values(path: &str, source: Source, version: Version) -> Self {
+        let document = Document::from_trial_values(TRIAL_VALUES_ID, source.text(), version);
+        Self {
+            document: document.into(),
+            ..Self::new(TRIAL_VALUES_ID, path, source)
+        }
+    }
+
+    /// The same file with a new text, which reuses the last parse where it can.
+    pub(super) fn with_source(&self, source: Source) -> Self {
+        let reusable = self
+            .document
+            .get()
+            .filter(|document| document.can_reparse_incrementally);
+        let previous_parse = match reusable.and_then(|document| document.root.clone()) {
+            Some(root) => Some(PreviousParse {
+                source: self.source.clone(),
+                root,
+            }),
+            None => self.previous_parse.clone(),
+        };
+        Self {
+            previous_parse,
+            ..Self::new(self.id, &self.path, source)
+        }
+    }
+
+    /// The same file, read without the entries that have syntax errors.
+    pub(super) fn skipping_syntax_errors(&self) -> Self {
+        Self {
+            skips_syntax_errors: true,
+            ..Self::new(self.id, &self.path, self.source.clone())
+        }
+    }
+
+    /// The same file as the tools of a dialect read it. Only 1.x has dialects.
+    pub(super) fn read_as<'f>(self: &'f Arc<Self>, dialect: &'static Dialect) -> &'f Arc<Self> {
+        if self.document().dialect == dialect || self.document().version.is_2() {
+            return self;
+        }
+        self.in_other_dialects[dialect.position()].get_or_init(|| {
+            Arc::new(Self {
+                forced_dialect: Some(dialect),
+                skips_syntax_errors: self.skips_syntax_errors,
+                ..self.with_source(self.source.clone())
+            })
+        })
+    }
+
+    /// What the file declares. The first call parses the text.
+    pub fn document(&self) -> &Document {
+        self.document.get_or_init(|| self.read_document())
+    }
+
+    fn read_document(&self) -> Document {
+        if let Some(document) = Document::from_conflicts(self.id, &self.source) {
+            return document;
+        }
+        let choose_dialect = |root: &Node| self.choose_dialect(root);
+        if self.skips_syntax_errors
+            && let Some(recovery) = tela_yaml::recover(self.id, self.source.text())
+        {
+            return Document::from_recovery(self.id, recovery, choose_dialect);
+        }
+        Document::of_tree(self.id, self.parse(), choose_dialect)
+    }
+
+    fn parse(&self) -> Result<Tree, Box<YamlError>> {
+        let text = self.source.text();
+        if text.len() <= Source::LIMIT
+            && let Some(previous) = &self.previous_parse
+            && let Some(tree) = Tree::revised(previous.source.text(), &previous.root, text)
+        {
+            return Ok(tree);
+        }
+        tela_yaml::parse(self.id, text)
+    }
+
+    fn choose_dialect(&self, root: &Node) -> &'static Dialect {
+        if self.is_builtin() {
+            return Dialect::standard();
+        }
+        self.forced_dialect.unwrap_or_else(|| {
+            Dialect::of(Specimen {
+                path: &self.path,
+                text: self.source.text(),
+                root,
+            })
+        })
+    }
+
+    /// Starts an edit of the file. The paths of the draft start at the TOSCA definitions, below any envelope.
+    pub fn draft(&self, reach: Reach) -> Result<Draft, DraftError> {
+        let draft = Draft::new(self.id, self.source.text(), reach, CUSTOMARY_ORDER)?;
+        Ok(draft.below(self.document().envelope))
+    }
+
+    /// Converts a span of this file to its path, lines and columns.
+    pub fn region(&self, span: Span) -> Region {
+        self.lines().region(&self.path, self.source.text(), span)
+    }
+
+    /// The byte offset of a cursor. Returns `None` if the file has no such line.
+    pub fn offset(&self, cursor: &Cursor) -> Option<usize> {
+        self.lines().offset(self.source.text(), cursor)
+    }
+
+    fn lines(&self) -> &Lines {
+        self.lines.get_or_init(|| Lines::new(self.source.text()))
+    }
+
+    /// A quick test of whether the file may be TOSCA, which does not parse it. [`super::is_tosca`] is the exact one.
+    // RENAME: mentions_tosca
+    pub fn is_tosca(&self) -> bool {
+        Dialect::is_mentioned_in(self.source.text()) && !self.is_settings()
+    }
+
+    /// Whether the file is a `tela.yaml`.
+    pub fn is_settings(&self) -> bool {
+        Settings::is_file(&self.path, self.source.text())
+    }
+
+    /// The text of the file, read as a `tela.yaml`.
+    pub fn settings(&self) -> &Settings {
+        self.settings
+            .get_or_init(|| Settings::read(self.id, &self.path, self.source.text()))
+    }
+
+    /// Whether the file comes with Tela, as the normative types do.
+    pub fn is_builtin(&self) -> bool {
+        self.id.0 < FIRST_PROJECT_FILE_ID
+    }
+
+    /// The name of the profile that the file defines.
+    ///
+    /// To save time, a file that is not parsed yet gives `None` unless its text contains `hint`. Pass the name that you
+    /// are looking for, or the empty string to find any profile.
+    pub fn profile(&self, hint: &str) -> Option<&str> {
+        let text = self.source.text();
+        let is_parsed = self.document.get().is_some();
+        if is_parsed || (text.contains("profile") && text.contains(hint)) {
+            self.document().profile.as_deref()
+        } else {
+            None
+        }
+    }
+}

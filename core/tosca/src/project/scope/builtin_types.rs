@@ -1,0 +1,136 @@
+//! What is special about the primitive and the normative types: their alternative names, and their successors in 2.0.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+
+use tela_yaml::{Name, Node};
+
+use super::{Scope, TypeId};
+use crate::ast::{TypeDefinition, TypeKind};
+use crate::grammar::Version;
+use crate::project::{File, builtin};
+
+/// The full name of the built-in type that each short name means, such as `tosca.nodes.Compute` for `Compute`.
+pub(super) type ShortNames = HashMap<TypeKind, BTreeMap<String, Name>>;
+
+impl Scope {
+    /// Whether a type is part of the language itself, such as `string` or `list`.
+    // RENAME: is_primitive_type
+    pub fn is_language_type(&self, id: TypeId) -> bool {
+        self.defining_file(id) == builtin::PRIMITIVES.id
+    }
+
+    /// Whether a type is one of the built-in normative types of 1.x.
+    pub fn is_normative_type(&self, id: TypeId) -> bool {
+        let defining_file = self.defining_file(id);
+        self.normative_files.iter().any(|file| file.id == defining_file)
+    }
+
+    /// Whether a type is one of the built-in non-normative types of 1.x.
+    pub fn is_non_normative_type(&self, id: TypeId) -> bool {
+        self.defining_file(id) == builtin::NON_NORMATIVE.id
+    }
+
+    /// Whether a built-in normative type has this full name.
+    // RENAME: is_normative_name
+    pub fn is_normative(&self, kind: TypeKind, name: &str) -> bool {
+        self.normative_types_named(kind, name).next().is_some()
+    }
+
+    /// The built-in normative type of a name, other than `except`. A project's own type of that name is ignored.
+    ///
+    /// This finds the parent of a type that extends the normative type of its own name.
+    pub fn normative_type(&self, kind: TypeKind, name: &str, except: TypeId) -> Option<TypeId> {
+        self.normative_types_named(kind, name).find(|&id| id != except)
+    }
+
+    /// The built-in normative types of a name, in order of precedence.
+    pub(super) fn normative_types_named(&self, kind: TypeKind, name: &str) -> impl Iterator<Item = TypeId> {
+        self.normative_files
+            .iter()
+            .filter_map(move |file| self.type_defined_in(file.id, kind, name))
+    }
+
+    /// The short names of the built-in types of a kind, such as `Compute`.
+    pub fn short_names(&self, kind: TypeKind) -> impl Iterator<Item = &String> {
+        self.short_names.get(&kind).into_iter().flat_map(|names| names.keys())
+    }
+
+    /// The primitive type that a name means in a version.
+    pub(super) fn primitive_type(&self, version: Version, kind: TypeKind, name: &str) -> Option<TypeId> {
+        let (name, only_in_other_version): (&str, &[&str]) = if version.is_2() {
+            (name, &["range", "null"])
+        } else {
+            (plain_primitive_name(name), &["bytes", "nil", "scalar"])
+        };
+        self.type_defined_in(builtin::PRIMITIVES.id, kind, name)
+            .filter(|_| !only_in_other_version.contains(&name))
+    }
+
+    /// The name of the type in the 2.0 simple profile that replaces a normative type, if there is one.
+    pub fn successor(&self, id: TypeId) -> Option<&'static Name> {
+        if !self.is_normative_type(id) {
+            return None;
+        }
+        let normative = self.definition(id);
+        let short = normative.name.splitn(3, '.').nth(2)?;
+        let name = match (normative.kind, short.trim_start_matches("network.")) {
+            (TypeKind::Interface, "node.lifecycle.Standard") => "Lifecycle.Standard",
+            (TypeKind::Interface, "relationship.Configure") => "Relationship.Configure",
+            (TypeKind::Node, "BlockStorage") => "Storage.BlockStorage",
+            (TypeKind::Node, "ObjectStorage") => "Storage.ObjectStorage",
+            // Before 1.3, `Container` is the capability that has a host's processors and memory.
+            (TypeKind::Capability, "Container") if self.defining_file(id) == builtin::LEGACY.id => "Compute",
+            (_, name) => name,
+        };
+        let profile = builtin::SIMPLE_2.document();
+        Some(&profile.types[profile.type_position(normative.kind, name)?].name)
+    }
+
+    /// Each normative type with its [successor](Self::successor), if both are in scope.
+    // RENAME: successor_pairs
+    pub fn successions(&self) -> impl Iterator<Item = (TypeId, TypeId)> {
+        let profile = builtin::SIMPLE_2.id;
+        let has_both = !self.normative_files.is_empty() && self.files.contains_key(&profile);
+        let candidates = has_both.then(|| self.type_ids()).into_iter().flatten();
+        candidates.filter_map(move |id| {
+            let successor = self.type_defined_in(profile, self.definition(id).kind, self.successor(id)?)?;
+            Some((id, successor))
+        })
+    }
+}
+
+/// Collects the short names of the types in some files. If two types share a short name, the earlier one gets it.
+pub(super) fn collect_short_names(files: &[Arc<File>]) -> ShortNames {
+    let mut names = ShortNames::new();
+    for definition in files.iter().flat_map(|file| &file.document().types) {
+        let names_of_kind = names.entry(definition.kind).or_default();
+        for short in short_names_of(definition) {
+            names_of_kind.entry(short.to_owned()).or_insert(definition.name.clone());
+        }
+    }
+    names
+}
+
+/// `tosca.nodes.network.Port` is also called `network.Port` and `Port`. Irregular short names are in the metadata.
+fn short_names_of<'a>(definition: &'a TypeDefinition) -> impl Iterator<Item = &'a str> {
+    let without_first_qualifier = |name: &&'a str| {
+        let (qualifier, rest) = name.split_once('.')?;
+        qualifier.starts_with(char::is_lowercase).then_some(rest)
+    };
+    let regular = std::iter::successors(Some(definition.name.as_str()), without_first_qualifier).skip(2);
+    let metadata = definition.metadata.as_ref();
+    let irregular = metadata.and_then(|metadata| metadata.get("short_name"));
+    regular.chain(irregular.and_then(Node::text))
+}
+
+/// 1.x also names a primitive type with the prefix `tosca:`, or by its YAML tag (1.3 sections 3.3.1 and 3.3.2).
+fn plain_primitive_name(name: &str) -> &str {
+    match name.strip_prefix("tag:yaml.org,2002:") {
+        Some("str") => "string",
+        Some("int") => "integer",
+        Some("bool") => "boolean",
+        Some(same @ ("float" | "timestamp" | "null")) => same,
+        _ => name.strip_prefix("tosca:").unwrap_or(name),
+    }
+}

@@ -1,0 +1,197 @@
+//! Reads the text of a `tela.yaml`, and reports each mistake in it.
+
+use tela_text::{FileId, Severity, Span, path};
+use tela_yaml::{Entry, Name, Node};
+
+use super::{Level, Settings};
+use crate::diagnostic::{Diagnostic, Rule};
+
+/// The value of the key `tela` that this release reads.
+const FORMAT: u64 = 1;
+
+const KEYS: [&str; 5] = ["tela", "profiles", "exclude", "dialect", "rules"];
+
+/// Keys that the format reserves, but that this release does not apply.
+const RESERVED_KEYS: [&str; 2] = ["target", "house_rules"];
+
+/// The alternatives in braces, as in `{a,b}`, multiply the time that a glob takes to match.
+const MAX_GLOB_ALTERNATIVES: usize = 1000;
+
+impl Settings {
+    pub(in crate::project) fn read(file: FileId, path: &str, text: &str) -> Self {
+        let mut settings = Self {
+            path: Some(path.to_owned()),
+            ..Self::default()
+        };
+        let tree = match tela_yaml::parse(file, text) {
+            Ok(tree) => tree,
+            Err(error) => {
+                settings.report(Diagnostic::from(*error));
+                return settings;
+            }
+        };
+        for error in tree.errors {
+            settings.report(Diagnostic::from(error));
+        }
+
+        if settings.check_format(file, &tree.root) {
+            for entry in tree.root.entries() {
+                settings.read_entry(entry, &tree.root, path::folder(path));
+            }
+        }
+        settings
+    }
+
+    /// Checks the line `tela: 1`. Returns false for a later format, whose keys may mean something else.
+    fn check_format(&mut self, file: FileId, root: &Node) -> bool {
+        let Some(entry) = root.entry("tela") else {
+            let first_key = root.entries().first().map(|entry| entry.key.span());
+            let message = format!("the settings must start with the line `tela: {FORMAT}`");
+            self.report(settings_error(first_key.unwrap_or(Span::new(file, 0..0)), message));
+            return true;
+        };
+        match entry.value.text().and_then(|text| text.parse::<u64>().ok()) {
+            Some(FORMAT) => true,
+            Some(later) if later > FORMAT => {
+                let message = format!("these settings have format {later}, so none of them is applied");
+                let help = format!("this release of Tela reads format {FORMAT}; use a newer one");
+                self.report(settings_error(entry.value.span(), message).help(help));
+                false
+            }
+            _ => {
+                self.report_wrong_value(entry, &format!("the number of the format, which is `{FORMAT}`"));
+                true
+            }
+        }
+    }
+
+    fn read_entry(&mut self, entry: &Entry, root: &Node, folder: &str) {
+        match entry.key.text().unwrap_or_default() {
+            "tela" => {}
+            "profiles" => {
+                for written in self.read_strings(entry, "a list of paths") {
+                    let start = if written.starts_with('/') { "/" } else { folder };
+                    let path = path::join(start, &written);
+                    self.profiles.push((written, path));
+                }
+            }
+            "exclude" => {
+                for written in self.read_strings(entry, "a list of globs") {
+                    self.read_glob(&written);
+                }
+            }
+            "dialect" => {
+                self.dialect = entry.value.name();
+                if entry.value.scalar().is_none() {
+                    self.report_wrong_value(entry, "a name");
+                }
+            }
+            "rules" => self.read_rules(entry, root.get("house_rules")),
+            key if RESERVED_KEYS.contains(&key) => {
+                let message = format!("this release of Tela does not apply `{key}`");
+                self.report(Diagnostic::warning(Rule::Settings, entry.key.span(), message));
+            }
+            key => {
+                let error = settings_error(entry.key.span(), format!("there is no setting `{key}`"));
+                self.report(error.choices(key, KEYS));
+            }
+        }
+    }
+
+    /// Reads a list of strings. A single string may be written without the list.
+    fn read_strings(&mut self, entry: &Entry, expected: &str) -> Vec<Name> {
+        if let Some(only) = entry.value.name() {
+            return vec![only];
+        }
+        if entry.value.as_map().is_some() {
+            self.report_wrong_value(entry, expected);
+        }
+        let mut strings = Vec::new();
+        for item in entry.value.items() {
+            match item.name() {
+                Some(string) => strings.push(string),
+                None => {
+                    let message = format!("expected text, not {}", item.describe());
+                    self.report(settings_error(item.span(), message));
+                }
+            }
+        }
+        strings
+    }
+
+    fn read_glob(&mut self, written: &Name) {
+        let glob = written.trim_start_matches("./").trim_matches('/');
+        match validate_glob(glob) {
+            Ok(()) => self.exclude.push(glob.to_owned()),
+            Err(reason) => {
+                let message = format!("this glob is not applied: {reason}");
+                self.report(settings_error(written.span(), message));
+            }
+        }
+    }
+
+    fn read_rules(&mut self, rules: &Entry, house_rules: Option<&Node>) {
+        if rules.value.as_map().is_none() && !rules.value.is_null() {
+            self.report_wrong_value(rules, "a map from the id of a rule to `off`, `warning` or `error`");
+        }
+        for entry in rules.value.entries() {
+            let id = entry.key.text().unwrap_or_default();
+            match Rule::with_id(id) {
+                Some(rule) if rule.is_adjustable() => self.read_level(rule, entry),
+                Some(_) => {
+                    let message = format!("the rule `{id}` cannot be changed, since it tells what Tela could not read");
+                    self.report(settings_error(entry.key.span(), message));
+                }
+                None if house_rules.is_some_and(|defined| defined.get(id).is_some()) => {}
+                None => {
+                    let error = settings_error(entry.key.span(), format!("there is no rule `{id}`"));
+                    self.report(error.choices(id, Rule::ALL.iter().map(|rule| rule.id())));
+                }
+            }
+        }
+    }
+
+    fn read_level(&mut self, rule: Rule, entry: &Entry) {
+        let level = match entry.value.text() {
+            Some("off") => Level::Off,
+            Some("warning") => Level::On(Severity::Warning),
+            Some("error") => Level::On(Severity::Error),
+            _ => {
+                self.report_wrong_value(entry, "`off`, `warning` or `error`");
+                return;
+            }
+        };
+        self.rules.insert(rule, level);
+    }
+
+    fn report_wrong_value(&mut self, Entry { key, value }: &Entry, expected: &str) {
+        let culprit = if value.span().is_empty() { key } else { value };
+        let key = key.text().unwrap_or_default();
+        let message = format!("`{key}` takes {expected}, but this is {}", value.describe());
+        self.report(settings_error(culprit.span(), message));
+    }
+
+    fn report(&mut self, diagnostic: Diagnostic) {
+        self.diagnostics.push(diagnostic);
+    }
+}
+
+/// Checks a glob under `exclude`. The error is the reason why it cannot be applied.
+fn validate_glob(glob: &str) -> Result<(), String> {
+    fast_glob::validate(glob).map_err(|error| error.to_string())?;
+    let group_sizes = glob.split('{').skip(1).map(|group| group.matches(',').count() + 1);
+
+    if glob.starts_with('!') {
+        Err("`!` cannot bring back what is excluded".to_owned())
+    } else if glob.starts_with("..") {
+        Err("it leads out of the folder of these settings".to_owned())
+    } else if group_sizes.fold(1, usize::saturating_mul) > MAX_GLOB_ALTERNATIVES {
+        Err("its braces give too many choices".to_owned())
+    } else {
+        Ok(())
+    }
+}
+
+fn settings_error(span: Span, message: String) -> Diagnostic {
+    Diagnostic::error(Rule::Settings, span, message)
+}
