@@ -1,336 +1,341 @@
-//! The table that gives each node its outcome. The first line that holds decides.
+//! Decides the outcome of each node, by the table under "Outcomes" in `docs/rehearsal.md`.
 
 use std::collections::{BTreeSet, HashMap};
 
 use tela_tosca::resolved::Status;
 
-use crate::edits::Edited;
-use crate::units::{Unit, UnitId, Units};
+use crate::differences::{Difference, Element};
+use crate::graph::{Direction, GraphIndex, NodeGraph, SimulatedNode};
+use crate::wording::{list_names, past_tense};
 use crate::{Course, Mark, Outcome, Scenario};
 
-/// The most names that a reason spells out.
-const MOST_NAMES: usize = 3;
+/// The outcomes that an abstract node can take from its inner nodes, the most severe first.
+const BY_SEVERITY: [Outcome; 5] = [
+    Outcome::Failed,
+    Outcome::Skipped,
+    Outcome::Removed,
+    Outcome::Applied,
+    Outcome::Refreshed,
+];
 
+/// The outcome of one node, with what the later stages need to know about it.
 #[derive(Clone, Debug)]
-pub(super) struct Verdict {
+pub(crate) struct Decision {
     pub outcome: Outcome,
     pub reason: String,
-    pub because: Vec<UnitId>,
+    /// The nodes whose outcomes directly cause this one.
+    pub causes: Vec<GraphIndex>,
+    /// How the node differs from the version that is running.
     pub change: Option<Status>,
-    /// What it sets out to do, whether or not that fails.
+    /// What is attempted on the node, whether or not that fails.
     pub task: Option<Task>,
-    /// Whether those that wait for it are skipped.
-    stops: bool,
+    /// Whether the nodes that wait for this one are skipped.
+    blocks_others: bool,
 }
 
+/// The work that is done on a node. Each kind has its own sequence of operations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Task {
+pub(crate) enum Task {
     Deploy,
     Change,
     Refresh,
     Remove,
 }
 
-pub(super) struct Judge<'j> {
-    units: &'j Units<'j>,
-    scenario: &'j Scenario,
-    /// For each node, the first of its differences that has an effect.
-    changes: HashMap<&'j str, &'j Edited>,
-    verdicts: Vec<Option<Verdict>>,
-}
-
-impl Verdict {
-    fn new(outcome: Outcome, reason: impl Into<String>, because: Vec<UnitId>) -> Self {
+impl Decision {
+    fn new(outcome: Outcome, reason: impl Into<String>) -> Self {
         Self {
             outcome,
             reason: reason.into(),
-            because,
+            causes: Vec::new(),
             change: None,
             task: None,
-            stops: outcome == Outcome::Failed,
+            blocks_others: outcome == Outcome::Failed,
         }
     }
 
-    fn signals(&self) -> bool {
+    /// The decision for a task that succeeds.
+    fn perform(task: Task, reason: impl Into<String>) -> Self {
+        let outcome = match task {
+            Task::Deploy | Task::Change => Outcome::Applied,
+            Task::Refresh => Outcome::Refreshed,
+            Task::Remove => Outcome::Removed,
+        };
+        Self {
+            task: Some(task),
+            ..Self::new(outcome, reason)
+        }
+    }
+
+    /// The decision for a task that is attempted and fails.
+    fn fail(task: Task, reason: impl Into<String>) -> Self {
+        Self {
+            task: Some(task),
+            ..Self::new(Outcome::Failed, reason)
+        }
+    }
+
+    fn caused_by(self, causes: Vec<GraphIndex>) -> Self {
+        Self { causes, ..self }
+    }
+
+    /// Whether the node signals the nodes that subscribe to it.
+    fn sends_signal(&self) -> bool {
         matches!(self.outcome, Outcome::Applied | Outcome::Refreshed)
     }
-}
 
-/// "`a`, `b` and 2 more"
-pub(super) fn named<'n>(names: impl IntoIterator<Item = &'n str>) -> String {
-    let names: BTreeSet<&str> = names.into_iter().collect();
-    let mut words: Vec<String> = names.iter().take(MOST_NAMES).map(|name| format!("`{name}`")).collect();
-    words.extend(
-        names
-            .len()
-            .checked_sub(MOST_NAMES)
-            .filter(|&more| more > 0)
-            .map(|more| format!("{more} more")),
-    );
-    let last = words.pop().unwrap_or_default();
-    if words.is_empty() {
-        last
-    } else {
-        format!("{} and {last}", words.join(", "))
+    fn is_failed_or_skipped(&self) -> bool {
+        matches!(self.outcome, Outcome::Failed | Outcome::Skipped)
     }
 }
 
-impl<'j> Judge<'j> {
-    pub fn new(units: &'j Units<'j>, scenario: &'j Scenario, edits: &'j [Edited]) -> Self {
-        let mut changes: HashMap<&str, &Edited> = HashMap::new();
-        for edited in edits {
-            changes.entry(&edited.node).or_insert(edited);
+/// Returns one decision for each node of the graph, in the same order.
+pub(crate) fn decide(graph: &NodeGraph, scenario: &Scenario, differences: &[Difference]) -> Vec<Decision> {
+    Simulation::new(graph, scenario, differences).run()
+}
+
+/// Like [`decide`], for the graph of the version that is running. The nodes that the new version lacks are removed,
+/// and nothing is done to the others.
+pub(crate) fn decide_for_old_version(graph: &NodeGraph, differences: &[Difference]) -> Vec<Decision> {
+    let scenario = Scenario {
+        course: Course::Update,
+        marks: BTreeSet::new(),
+    };
+    let mut simulation = Simulation::new(graph, &scenario, differences);
+    simulation
+        .differences
+        .retain(|_, difference| difference.status_of_node() == Status::Removed);
+    simulation.run()
+}
+
+struct Simulation<'s> {
+    graph: &'s NodeGraph<'s>,
+    scenario: &'s Scenario,
+    /// The first difference in each node or in one of its relationships, by the name of the node.
+    differences: HashMap<&'s str, &'s Difference>,
+    /// The decision for each node that has been visited.
+    decisions: Vec<Option<Decision>>,
+}
+
+impl<'s> Simulation<'s> {
+    fn new(graph: &'s NodeGraph<'s>, scenario: &'s Scenario, differences: &'s [Difference]) -> Self {
+        let mut by_node = HashMap::new();
+        for difference in differences {
+            by_node.entry(difference.element.node()).or_insert(difference);
         }
         Self {
-            units,
+            graph,
             scenario,
-            changes,
-            verdicts: vec![None; units.all.len()],
+            differences: by_node,
+            decisions: vec![None; graph.nodes.len()],
         }
     }
 
-    /// For the units of an older version, of which those that the newer one lacks are removed.
-    pub fn of_leftovers(units: &'j Units<'j>, edits: &'j [Edited]) -> Self {
-        static UPDATE: Scenario = Scenario {
-            course: Course::Update,
-            marks: BTreeSet::new(),
+    fn run(mut self) -> Vec<Decision> {
+        for &index in &self.graph.top_level {
+            self.visit(index, None, Vec::new());
+        }
+        self.decisions.into_iter().flatten().collect()
+    }
+
+    /// Decides a node and its inner nodes.
+    ///
+    /// If the node is inside an abstract node, `parent` is the decision for that node before its inner nodes are taken
+    /// into account, and `signals` has the senders of the signals that it passes on to this node.
+    fn visit(&mut self, index: GraphIndex, parent: Option<&Decision>, mut signals: Vec<GraphIndex>) {
+        let node = &self.graph.nodes[index];
+        if self.graph.direction == Direction::DependenciesFirst {
+            let subscriptions = node.dependencies.iter().filter(|dependency| dependency.subscribes);
+            signals.extend(self.select(
+                subscriptions.map(|dependency| dependency.target),
+                Decision::sends_signal,
+            ));
+        }
+
+        let mut decision = self.apply_rules(node, parent, &signals);
+        decision.change = self
+            .differences
+            .get(node.name)
+            .map(|difference| difference.status_of_node());
+
+        for &inner in &node.inner_nodes {
+            let passed_on = node
+                .dependencies
+                .iter()
+                .filter(|dependency| {
+                    dependency.inner_subscribers.contains(&inner) && signals.contains(&dependency.target)
+                })
+                .map(|dependency| dependency.target);
+            self.visit(inner, Some(&decision), passed_on.collect());
+        }
+        self.decisions[index] = Some(self.combine_with_inner_nodes(node, decision));
+    }
+
+    /// The rows of the table. The first that applies decides.
+    fn apply_rules(&self, node: &SimulatedNode, parent: Option<&Decision>, signals: &[GraphIndex]) -> Decision {
+        let has_mark = |mark: Mark| self.scenario.has(node.name, mark);
+
+        if let Some(decision) = self.decide_if_blocked(node, parent) {
+            return decision;
+        }
+        if has_mark(Mark::Unscheduled) {
+            return Decision {
+                blocks_others: self.needs_every_node(),
+                ..Decision::new(Outcome::Skipped, "it is unscheduled")
+            };
+        }
+
+        let changed = self.decide_if_changed(node, parent);
+        if has_mark(Mark::Failing) {
+            let task = changed.and_then(|decision| decision.task).unwrap_or(Task::Change);
+            return Decision::fail(task, "it is set to fail");
+        }
+        if let Some(decision) = changed {
+            return decision;
+        }
+        if signals.is_empty() {
+            return Decision::new(Outcome::Unchanged, "it has not changed, and nothing signals it");
+        }
+
+        let reason = format!("it subscribes to {}", self.list(signals));
+        let decision = if has_mark(Mark::FailingRefresh) {
+            Decision::fail(Task::Refresh, format!("{reason}, and its refresh is set to fail"))
+        } else {
+            Decision::perform(Task::Refresh, reason)
         };
-        let mut judge = Self::new(units, &UPDATE, edits);
-        judge
-            .changes
-            .retain(|name, change| change.status == Status::Removed && change.name == *name);
-        judge
+        decision.caused_by(signals.to_vec())
     }
 
-    pub fn verdicts(mut self) -> Vec<Verdict> {
-        self.units
-            .outermost
-            .iter()
-            .for_each(|&id| self.judge(id, None, Vec::new()));
-        self.verdicts.into_iter().flatten().collect()
+    /// The decision for a node that cannot start, because of its abstract node, a cycle, or a node that it waits for.
+    fn decide_if_blocked(&self, node: &SimulatedNode, parent: Option<&Decision>) -> Option<Decision> {
+        if let Some(parent) = parent
+            && parent.is_failed_or_skipped()
+        {
+            let causes = node.parent.as_slice();
+            let reason = format!(
+                "it is a part of {}, which {}",
+                self.list(causes),
+                past_tense(parent.outcome, 1)
+            );
+            return Some(Decision::new(Outcome::Skipped, reason).caused_by(causes.to_vec()));
+        }
+        if let Some(next) = node.next_in_cycle {
+            let reason = format!(
+                "it is in a cycle: it waits for {}, which waits for it",
+                self.list(&[next])
+            );
+            return Some(Decision::new(Outcome::Failed, reason).caused_by(vec![next]));
+        }
+
+        let blockers = self.select(node.waits_for.iter().copied(), |decision| decision.blocks_others);
+        if blockers.is_empty() {
+            return None;
+        }
+        // If any of them has failed, the reason names only those that have.
+        let failed = self.select(blockers.iter().copied(), |decision| decision.outcome == Outcome::Failed);
+        let (named, outcome) = if failed.is_empty() {
+            (&blockers, Outcome::Skipped)
+        } else {
+            (&failed, Outcome::Failed)
+        };
+        let distinct: BTreeSet<&GraphIndex> = named.iter().collect();
+        let verb = match self.graph.direction {
+            Direction::DependenciesFirst => "depends on",
+            Direction::DependentsFirst => "is still needed by",
+        };
+        let reason = format!(
+            "it {verb} {}, which {}",
+            self.list(named),
+            past_tense(outcome, distinct.len())
+        );
+        Some(Decision {
+            blocks_others: true,
+            ..Decision::new(Outcome::Skipped, reason).caused_by(blockers)
+        })
     }
 
-    fn is_whole_service(&self) -> bool {
+    /// The decision for a node that counts as changed, assuming that it does not fail.
+    fn decide_if_changed(&self, node: &SimulatedNode, parent: Option<&Decision>) -> Option<Decision> {
+        match self.scenario.course {
+            Course::Deployment => return Some(Decision::perform(Task::Deploy, "this is its first deployment")),
+            Course::Removal => return Some(Decision::perform(Task::Remove, "the service is taken down")),
+            Course::Update | Course::Workflow(_) => {}
+        }
+        if let Some(difference) = self.differences.get(node.name) {
+            return Some(decide_for_difference(difference));
+        }
+        if self.scenario.has(node.name, Mark::Changed) {
+            return Some(Decision::perform(Task::Change, "it is marked as changed"));
+        }
+        if parent.is_some_and(|parent| parent.outcome == Outcome::Applied) {
+            let causes = node.parent.as_slice();
+            let reason = format!("it is a part of {}, which has changed", self.list(causes));
+            return Some(Decision::perform(Task::Change, reason).caused_by(causes.to_vec()));
+        }
+        None
+    }
+
+    /// An abstract node takes the most severe outcome of its inner nodes, if that is more severe than its own.
+    fn combine_with_inner_nodes(&self, node: &SimulatedNode, decision: Decision) -> Decision {
+        if decision.is_failed_or_skipped() {
+            return decision;
+        }
+        for outcome in BY_SEVERITY
+            .into_iter()
+            .take_while(|&outcome| outcome != decision.outcome)
+        {
+            let inner_nodes = self.select(node.inner_nodes.iter().copied(), |inner| inner.outcome == outcome);
+            if inner_nodes.is_empty() || (outcome == Outcome::Skipped && !self.needs_every_node()) {
+                continue;
+            }
+            let noun = if inner_nodes.len() == 1 { "part" } else { "parts" };
+            let reason = format!(
+                "its {noun} {} {}",
+                self.list(&inner_nodes),
+                past_tense(outcome, inner_nodes.len())
+            );
+            return Decision {
+                blocks_others: matches!(outcome, Outcome::Failed | Outcome::Skipped),
+                change: decision.change,
+                ..Decision::new(outcome, reason).caused_by(inner_nodes)
+            };
+        }
+        decision
+    }
+
+    /// Whether leaving a node out affects the others. In an update it does not, since the node goes on running.
+    fn needs_every_node(&self) -> bool {
         self.scenario.course != Course::Update
     }
 
-    fn names(&self, ids: &[UnitId]) -> String {
-        named(ids.iter().map(|&id| self.units.all[id].name))
-    }
-
-    fn those(&self, ids: impl IntoIterator<Item = UnitId>, test: impl Fn(&Verdict) -> bool) -> Vec<UnitId> {
-        ids.into_iter()
-            .filter(|&id| self.verdicts[id].as_ref().is_some_and(&test))
+    /// The nodes that have been decided, and whose decisions pass a test.
+    fn select(&self, nodes: impl Iterator<Item = GraphIndex>, passes: impl Fn(&Decision) -> bool) -> Vec<GraphIndex> {
+        nodes
+            .filter(|&index| self.decisions[index].as_ref().is_some_and(&passes))
             .collect()
     }
 
-    /// `whole` is what the table gives the abstract node that it is a part of, and `signals` what that passes on.
-    fn judge(&mut self, id: UnitId, whole: Option<&Verdict>, mut signals: Vec<UnitId>) {
-        let unit = &self.units.all[id];
-        let subscribed = unit
-            .dependencies
-            .iter()
-            .filter(|dependency| dependency.subscribes && !self.units.is_removal);
-        signals.extend(self.those(subscribed.map(|dependency| dependency.target), Verdict::signals));
-        let difference = self.changes.get(unit.name).copied();
-        let change = difference.map(|difference| {
-            if difference.name == unit.name {
-                difference.status
-            } else {
-                Status::Changed
-            }
-        });
-        let own = Verdict {
-            change,
-            ..self.look_up(unit, whole, difference, &signals)
-        };
-        for &part in &unit.parts {
-            let passed = unit
-                .dependencies
-                .iter()
-                .filter(|dependency| dependency.listeners.contains(&part) && signals.contains(&dependency.target));
-            self.judge(part, Some(&own), passed.map(|dependency| dependency.target).collect());
-        }
-        self.verdicts[id] = Some(self.with_parts(unit, own));
-    }
-
-    fn look_up(
-        &self,
-        unit: &Unit,
-        whole: Option<&Verdict>,
-        difference: Option<&Edited>,
-        signals: &[UnitId],
-    ) -> Verdict {
-        let has = |mark: Mark| self.scenario.has(unit.name, mark);
-        let outer = Vec::from_iter(unit.whole);
-        let stoppers = self.those(unit.waits_for.iter().copied(), |verdict| verdict.stops);
-        let change = self.change(unit, whole, difference);
-        let task = change.as_ref().map(|&(task, ..)| task);
-        let verdict = match (whole, unit.next_in_cycle) {
-            (Some(whole), _) if matches!(whole.outcome, Outcome::Skipped | Outcome::Failed) => {
-                let reason = format!("it is a part of {}, which {}", self.names(&outer), past(whole.outcome));
-                return Verdict::new(Outcome::Skipped, reason, outer);
-            }
-            (_, Some(next)) => {
-                let reason = format!(
-                    "it is in a cycle: it waits for {}, which waits for it",
-                    self.names(&[next])
-                );
-                return Verdict::new(Outcome::Failed, reason, vec![next]);
-            }
-            _ if !stoppers.is_empty() => {
-                let failed = self.those(stoppers.iter().copied(), |verdict| verdict.outcome == Outcome::Failed);
-                let (named, outcome) = if failed.is_empty() {
-                    (&stoppers, Outcome::Skipped)
-                } else {
-                    (&failed, Outcome::Failed)
-                };
-                let verb = if self.units.is_removal {
-                    "is still needed by"
-                } else {
-                    "depends on"
-                };
-                let is_plural = named.iter().any(|other| *other != named[0]) && outcome == Outcome::Skipped;
-                let what = if is_plural { "were skipped" } else { past(outcome) };
-                let reason = format!("it {verb} {}, which {what}", self.names(named));
-                return Verdict {
-                    stops: true,
-                    ..Verdict::new(Outcome::Skipped, reason, stoppers)
-                };
-            }
-            _ if has(Mark::Unscheduled) => {
-                return Verdict {
-                    stops: self.is_whole_service(),
-                    ..Verdict::new(Outcome::Skipped, "it is unscheduled", Vec::new())
-                };
-            }
-            _ if has(Mark::Failing) => {
-                return Verdict {
-                    task: task.or(Some(Task::Change)),
-                    ..Verdict::new(Outcome::Failed, "it is set to fail", Vec::new())
-                };
-            }
-            _ => change,
-        };
-        let signalled = || format!("it subscribes to {}", self.names(signals));
-        match verdict {
-            Some((Task::Remove, reason, because)) => Verdict {
-                task,
-                ..Verdict::new(Outcome::Removed, reason, because)
-            },
-            Some((_, reason, because)) => Verdict {
-                task,
-                ..Verdict::new(Outcome::Applied, reason, because)
-            },
-            None if signals.is_empty() => Verdict::new(
-                Outcome::Unchanged,
-                "it has not changed, and nothing signals it",
-                Vec::new(),
-            ),
-            None if has(Mark::FailingRefresh) => {
-                let reason = format!("{}, and its refresh is set to fail", signalled());
-                Verdict {
-                    task: Some(Task::Refresh),
-                    ..Verdict::new(Outcome::Failed, reason, signals.to_vec())
-                }
-            }
-            None => Verdict {
-                task: Some(Task::Refresh),
-                ..Verdict::new(Outcome::Refreshed, signalled(), signals.to_vec())
-            },
-        }
-    }
-
-    /// If a node counts as changed: what that takes, why, and because of which node.
-    fn change(
-        &self,
-        unit: &Unit,
-        whole: Option<&Verdict>,
-        difference: Option<&Edited>,
-    ) -> Option<(Task, String, Vec<UnitId>)> {
-        let (task, reason) = match (&self.scenario.course, difference) {
-            (Course::Deployment, _) => (Task::Deploy, "this is its first deployment".to_owned()),
-            (Course::Removal, _) => (Task::Remove, "the service is taken down".to_owned()),
-            (_, Some(own)) if own.name != unit.name => (
-                Task::Change,
-                format!("its relationship `{}` was {}", own.name, own.status.word()),
-            ),
-            (
-                _,
-                Some(Edited {
-                    status: Status::Added, ..
-                }),
-            ) => (Task::Deploy, "it was added".to_owned()),
-            (
-                _,
-                Some(Edited {
-                    status: Status::Removed,
-                    ..
-                }),
-            ) => (Task::Remove, "the service no longer has it".to_owned()),
-            (_, Some(own)) => {
-                let labels = own.labels.iter().map(String::as_str);
-                (Task::Change, format!("{} changed", named(labels)))
-            }
-            _ if self.scenario.has(unit.name, Mark::Changed) => (Task::Change, "it is marked as changed".to_owned()),
-            _ => {
-                let outer = Vec::from_iter(unit.whole);
-                let reason = format!("it is a part of {}, which has changed", self.names(&outer));
-                return whole
-                    .filter(|whole| whole.outcome == Outcome::Applied)
-                    .map(|_| (Task::Change, reason, outer));
-            }
-        };
-        Some((task, reason, Vec::new()))
-    }
-
-    /// An abstract node that gets its turn takes the gravest outcome of its parts, if that is graver than its own.
-    fn with_parts(&self, unit: &Unit, own: Verdict) -> Verdict {
-        let gravest = [
-            Outcome::Failed,
-            Outcome::Skipped,
-            Outcome::Removed,
-            Outcome::Applied,
-            Outcome::Refreshed,
-        ];
-        let counts = |outcome: &Outcome| *outcome != Outcome::Skipped || self.is_whole_service();
-        if matches!(own.outcome, Outcome::Failed | Outcome::Skipped) {
-            return own;
-        }
-        for outcome in gravest
-            .into_iter()
-            .filter(counts)
-            .take_while(|&outcome| outcome != own.outcome)
-        {
-            let parts = self.those(unit.parts.iter().copied(), |part| part.outcome == outcome);
-            if !parts.is_empty() {
-                let stops = matches!(outcome, Outcome::Failed | Outcome::Skipped);
-                let reason = match parts.len() {
-                    1 => format!("its part {} {}", self.names(&parts), past(outcome)),
-                    _ => format!(
-                        "its parts {} {}",
-                        self.names(&parts),
-                        past(outcome).replace("was", "were")
-                    ),
-                };
-                return Verdict {
-                    stops,
-                    change: own.change,
-                    ..Verdict::new(outcome, reason, parts)
-                };
-            }
-        }
-        own
+    fn list(&self, nodes: &[GraphIndex]) -> String {
+        list_names(nodes.iter().map(|&index| self.graph.nodes[index].name))
     }
 }
 
-fn past(outcome: Outcome) -> &'static str {
-    match outcome {
-        Outcome::Failed => "failed",
-        Outcome::Skipped => "was skipped",
-        Outcome::Removed => "was removed",
-        Outcome::Applied => "was applied",
-        Outcome::Refreshed => "was refreshed",
-        Outcome::Unchanged => "was unchanged",
+fn decide_for_difference(difference: &Difference) -> Decision {
+    let Difference {
+        element,
+        status,
+        changed_values,
+    } = difference;
+    match (element, status) {
+        (Element::Relationship { .. }, _) => Decision::perform(
+            Task::Change,
+            format!("its relationship `{element}` was {}", status.word()),
+        ),
+        (Element::Node(_), Status::Added) => Decision::perform(Task::Deploy, "it was added"),
+        (Element::Node(_), Status::Removed) => Decision::perform(Task::Remove, "the service no longer has it"),
+        (Element::Node(_), _) => {
+            let labels = changed_values.iter().map(ToString::to_string);
+            Decision::perform(Task::Change, format!("{} changed", list_names(labels)))
+        }
     }
 }

@@ -1,258 +1,301 @@
-//! Runs through an imperative workflow along `on_success` and `on_failure`. Filters and preconditions are taken to hold.
+//! Simulates an imperative workflow, by following `on_success` and `on_failure` from its first steps.
+//!
+//! Filters and preconditions are assumed to be true. In the result, each step of the workflow takes the place of a
+//! node.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use tela_tosca::ast::{ActivityKind, WorkflowStep, implementation_parts};
 use tela_tosca::topology::{Block, Memberships, Owner, Relationship, SemanticModel, StepGraph};
-use tela_yaml::{Name, Node};
+use tela_yaml::Name;
 
-use crate::outcomes::named;
-use crate::weaving::is_in_turn_of_target;
+use crate::lifecycle::is_in_sequence_of_target;
+use crate::wording::list_names;
 use crate::{Mark, NodeOutcome, Outcome, Rehearsal, Scenario, Step};
 
-/// Workflows that run inline within more others than this are taken to succeed.
-const MOST_DEPTH: usize = 32;
+/// A workflow that is inlined deeper than this is assumed to succeed.
+const MAX_INLINE_DEPTH: usize = 32;
 
-struct Runner<'a> {
-    model: SemanticModel<'a>,
-    scenario: &'a Scenario,
-    memberships: Memberships<'a>,
-    /// Whether each workflow that runs inline has a step that fails.
-    inlined: HashMap<String, bool>,
-}
-
-pub(super) fn rehearse(model: SemanticModel, scenario: &Scenario, name: &str) -> Rehearsal {
-    let inlined = HashMap::from([(name.to_owned(), false)]);
-    Runner {
+/// Simulates the workflow with a name. The result is empty if there is no such workflow.
+pub(crate) fn rehearse(model: SemanticModel, scenario: &Scenario, name: &str) -> Rehearsal {
+    let mut simulator = WorkflowSimulator {
         model,
         scenario,
         memberships: Memberships::new(model.topology),
-        inlined,
-    }
-    .run(name, 0)
-    .unwrap_or_default()
+        has_failure: HashMap::from([(name.to_owned(), false)]),
+    };
+    simulator.run(name, 0).unwrap_or_default()
 }
 
-impl<'a> Runner<'a> {
+struct WorkflowSimulator<'a> {
+    model: SemanticModel<'a>,
+    scenario: &'a Scenario,
+    memberships: Memberships<'a>,
+    /// For each workflow that has been started, whether one of its steps fails. It is false while the workflow runs, so
+    /// a workflow that inlines itself does not recurse.
+    has_failure: HashMap<String, bool>,
+}
+
+impl<'a> WorkflowSimulator<'a> {
+    /// `depth` is the number of workflows around this one that inline it.
     fn run(&mut self, name: &str, depth: usize) -> Option<Rehearsal> {
-        let graph = StepGraph::new(
-            self.model
-                .topology
-                .service
-                .workflows
-                .iter()
-                .find(|workflow| workflow.name.as_str() == name)?,
-        );
-        let (count, names) = (graph.steps.len(), |steps: &[usize]| {
-            steps
-                .iter()
-                .map(|&step| graph.name(step).to_string())
-                .collect::<Vec<String>>()
-        });
-        let (mut node_outcomes, mut steps): (Vec<Option<NodeOutcome>>, Vec<Step>) = (vec![None; count], Vec::new());
-        let mut due: Vec<usize> = (0..count).filter(|&step| graph.is_initial(step)).collect();
-        let with = |node_outcomes: &[Option<NodeOutcome>], steps: &[usize], outcome: Outcome| -> Vec<usize> {
-            steps
-                .iter()
-                .copied()
-                .filter(|&step| {
-                    node_outcomes[step]
-                        .as_ref()
-                        .is_some_and(|earlier| earlier.outcome == outcome)
-                })
-                .collect()
-        };
-        let node_outcome =
-            |step: usize, outcome: Outcome, reason: String, because: Vec<String>, round: usize| NodeOutcome {
-                name: graph.name(step).to_string(),
-                whole: None,
-                outcome,
-                reason,
-                because,
-                change: None,
-                round,
-            };
-        for round in 1.. {
-            let mut ran = Vec::new();
+        let graph = StepGraph::new(self.model.topology.workflow(name)?);
+        let mut progress = Progress::new(&graph);
+        let mut plan = Vec::new();
+
+        let mut due: Vec<usize> = (0..graph.steps.len()).filter(|&step| graph.is_initial(step)).collect();
+        let mut round = 0;
+        while !due.is_empty() {
+            round += 1;
+            // The steps of one round run at the same time, so none of them sees the outcome of another.
+            let mut outcomes = Vec::new();
             for &step in &due {
-                let failed = names(&with(&node_outcomes, &graph.rescues[step], Outcome::Failed));
-                let (reason, because) = match names(&graph.joins[step]) {
-                    _ if !failed.is_empty() => (format!("{} failed", named(failed.iter().map(String::as_str))), failed),
-                    joined if joined.is_empty() => ("nothing comes before it".to_owned(), joined),
-                    joined => (
-                        format!("{} succeeded", named(joined.iter().map(String::as_str))),
-                        joined,
-                    ),
-                };
-                let failure = self.failure(graph.steps[step], depth);
-                steps.push(Step {
+                let failure = self.why_step_fails(graph.steps[step], depth);
+                plan.push(Step {
                     round,
                     fails: failure.is_some(),
-                    ..self.step(graph.steps[step])
+                    ..self.plan_step(graph.steps[step])
                 });
-                ran.push((
-                    step,
-                    match failure {
-                        Some(reason) => node_outcome(step, Outcome::Failed, reason, Vec::new(), round),
-                        None => node_outcome(step, Outcome::Applied, reason, because, round),
-                    },
-                ));
+                outcomes.push(match failure {
+                    Some(reason) => progress.new_outcome(step, Outcome::Failed, reason, &[], round),
+                    None => progress.applied_outcome(step, round),
+                });
             }
-            ran.into_iter()
-                .for_each(|(step, outcome)| node_outcomes[step] = Some(outcome));
-            let is_due = |&step: &usize| {
-                let is_joined = !graph.joins[step].is_empty()
-                    && with(&node_outcomes, &graph.joins[step], Outcome::Applied) == graph.joins[step];
-                node_outcomes[step].is_none()
-                    && (is_joined || !with(&node_outcomes, &graph.rescues[step], Outcome::Failed).is_empty())
-            };
-            let mut next: Vec<usize> = due.iter().flat_map(|&step| &graph.successors[step]).copied().collect();
-            next.sort_unstable();
-            next.dedup();
-            due = next.into_iter().filter(is_due).collect();
-            if due.is_empty() {
-                break;
+            for (&step, outcome) in due.iter().zip(outcomes) {
+                progress.outcomes[step] = Some(outcome);
             }
+            due = progress.steps_due_after(&due);
         }
-        let (blocks, last) = (graph.blocks(), steps.last().map_or(0, |step| step.round));
-        let passed_over = |step: usize| {
-            let done = with(&node_outcomes, &graph.joins[step], Outcome::Applied);
-            let missing = names(
-                &graph.joins[step]
-                    .iter()
-                    .copied()
-                    .filter(|predecessor| !done.contains(predecessor))
-                    .collect::<Vec<_>>(),
-            );
-            let (reason, because) = match (blocks[step], names(&graph.rescues[step])) {
-                (Some(block @ (Block::Loop(other) | Block::Contradiction(other) | Block::After(other))), _) => (
-                    format!("it can never run, since it {}", graph.explain(step, block)),
-                    names(&[other]),
-                ),
-                (None, _) if !missing.is_empty() => (
-                    format!("{} did not succeed", named(missing.iter().map(String::as_str))),
-                    missing,
-                ),
-                (None, rescued) => (
-                    format!("{} did not fail", named(rescued.iter().map(String::as_str))),
-                    rescued,
-                ),
-            };
-            node_outcome(step, Outcome::Skipped, reason, because, last)
-        };
-        let node_outcomes = (0..count)
-            .map(|step| node_outcomes[step].clone().unwrap_or_else(|| passed_over(step)))
-            .collect();
         Some(Rehearsal {
-            node_outcomes,
-            steps,
+            node_outcomes: progress.all_outcomes(round),
+            steps: plan,
             ..Rehearsal::default()
         })
     }
 
-    /// Why a step fails, if it does.
-    fn failure(&mut self, step: &'a WorkflowStep, depth: usize) -> Option<String> {
-        let is_failing = |name: &str| self.scenario.has(name, Mark::Failing);
-        if depth == 0 && is_failing(step.name.as_deref()?) {
+    /// The reason for the failure of a step, or `None` if it succeeds.
+    fn why_step_fails(&mut self, step: &'a WorkflowStep, depth: usize) -> Option<String> {
+        let is_marked = |name: &str| self.scenario.has(name, Mark::Failing);
+        // Only the steps of the outermost workflow can be marked.
+        if depth == 0 && step.name.as_deref().is_some_and(is_marked) {
             return Some("it is set to fail".to_owned());
         }
-        if let Some(reason) = self.missing_subject(step) {
+        if let Some(reason) = self.why_target_is_missing(step) {
             return Some(reason);
         }
-        let works = step
-            .activities
-            .iter()
-            .any(|activity| matches!(activity.kind, ActivityKind::CallOperation | ActivityKind::Delegate));
-        if let Some(node) = self
-            .nodes_at_work(step)
-            .into_iter()
-            .find(|name| works && is_failing(name))
-        {
+
+        let mut kinds = step.activities.iter().map(|activity| activity.kind);
+        let runs_operations = kinds.any(|kind| matches!(kind, ActivityKind::CallOperation | ActivityKind::Delegate));
+        if runs_operations && let Some(node) = self.responsible_nodes(step).into_iter().find(|name| is_marked(name)) {
             return Some(format!("`{node}` is set to fail"));
         }
-        let inlined = step
-            .activities
-            .iter()
-            .filter(|activity| activity.kind == ActivityKind::Inline && depth < MOST_DEPTH);
-        inlined
-            .filter_map(|activity| activity.subject.as_deref())
-            .find(|name| self.fails(name, depth + 1))
-            .map(|name| format!("a step of `{name}` fails"))
+
+        for activity in &step.activities {
+            if activity.kind == ActivityKind::Inline
+                && depth < MAX_INLINE_DEPTH
+                && let Some(workflow) = &activity.subject
+                && self.inlined_workflow_fails(workflow, depth + 1)
+            {
+                return Some(format!("a step of `{workflow}` fails"));
+            }
+        }
+        None
     }
 
-    /// Says so if there is nothing for a step to act on.
-    fn missing_subject(&self, step: &WorkflowStep) -> Option<String> {
-        let (topology, target) = (self.model.topology, step.target.as_ref()?);
-        let Some(node) = topology.node_id(target) else {
-            return self
-                .memberships
-                .group(target)
-                .is_none()
-                .then(|| format!("there is no node or group `{target}`"));
+    /// The reason for failure if the node, the group or the relationship that a step acts on does not exist.
+    fn why_target_is_missing(&self, step: &WorkflowStep) -> Option<String> {
+        let target = step.target.as_ref()?;
+        let Some(node) = self.model.topology.node_id(target) else {
+            let is_group = self.memberships.group(target).is_some();
+            return (!is_group).then(|| format!("there is no node or group `{target}`"));
         };
-        let requirement = step.target_relationship.as_ref()?;
+
         // A requirement that must have a target gets one at deployment.
+        let requirement = step.target_relationship.as_ref()?;
         let will_exist =
             !self.model.relationships_in_step(step).is_empty() || self.model.needs_target(node, requirement);
         (!will_exist).then(|| format!("`{target}` has no relationship `{requirement}`"))
     }
 
-    /// The nodes in whose turn a plan has what a step does.
-    fn nodes_at_work(&self, step: &'a WorkflowStep) -> Vec<&'a Name> {
-        let (model, Some(target)) = (self.model, &step.target) else {
+    /// The nodes whose sequences would have the operations of a step in a plan without the workflow. The step fails if
+    /// one of them is marked as failing, so that the workflow and the plan fail alike.
+    fn responsible_nodes(&self, step: &'a WorkflowStep) -> Vec<&'a Name> {
+        let model = self.model;
+        let Some(target) = &step.target else {
             return Vec::new();
         };
-        let relationships = model.relationships_in_step(step);
-        let prepares_target = |relationship: &Relationship| {
-            let called = model.bindings_called(step, Owner::Relationship(relationship.id));
-            !called.is_empty() && called.iter().all(|binding| is_in_turn_of_target(binding.name))
+        if let Some(group) = self.memberships.group(target) {
+            return std::iter::once(target).chain(self.memberships.reach(group)).collect();
+        }
+
+        let configures_its_target = |relationship: &Relationship| {
+            let called = model.operations_called_by(step, Owner::Relationship(relationship.id));
+            !called.is_empty() && called.iter().all(|operation| is_in_sequence_of_target(operation.name))
         };
-        match (self.memberships.group(target), &relationships[..]) {
-            (Some(group), _) => std::iter::once(target).chain(self.memberships.reach(group)).collect(),
-            (_, [only]) if prepares_target(only) => {
-                Vec::from_iter(only.target.node().map(|it| model.topology.name(it)))
-            }
+        match model.relationships_in_step(step)[..] {
+            [only] if configures_its_target(only) => only
+                .target
+                .node()
+                .map(|node| model.topology.name(node))
+                .into_iter()
+                .collect(),
             _ => vec![target],
         }
     }
 
-    fn fails(&mut self, workflow: &str, depth: usize) -> bool {
-        if !self.inlined.contains_key(workflow) {
-            self.inlined.insert(workflow.to_owned(), false);
-            let fails = self
-                .run(workflow, depth)
-                .is_some_and(|run| run.steps.iter().any(|step| step.fails));
-            self.inlined.insert(workflow.to_owned(), fails);
+    fn inlined_workflow_fails(&mut self, name: &str, depth: usize) -> bool {
+        if let Some(&fails) = self.has_failure.get(name) {
+            return fails;
         }
-        self.inlined[workflow]
+        self.has_failure.insert(name.to_owned(), false);
+        let fails = self
+            .run(name, depth)
+            .is_some_and(|rehearsal| rehearsal.steps.iter().any(|step| step.fails));
+        self.has_failure.insert(name.to_owned(), fails);
+        fails
     }
 
-    fn step(&self, step: &WorkflowStep) -> Step {
-        let node = step.target.as_ref().and_then(|name| self.model.topology.node_id(name));
-        let owners: Vec<Owner> = match step.target_relationship {
-            Some(_) => self
-                .model
-                .relationships_in_step(step)
+    /// Describes a step of the workflow for the plan, with no round yet.
+    fn plan_step(&self, step: &WorkflowStep) -> Step {
+        let model = self.model;
+        let node = step.target.as_ref().and_then(|name| model.topology.node_id(name));
+        let owners: Vec<Owner> = if step.target_relationship.is_some() {
+            let relationships = model.relationships_in_step(step);
+            relationships
                 .iter()
-                .map(|it| Owner::Relationship(it.id))
-                .collect(),
-            None => Vec::from_iter(node.map(Owner::Node)),
+                .map(|relationship| Owner::Relationship(relationship.id))
+                .collect()
+        } else {
+            node.map(Owner::Node).into_iter().collect()
         };
-        let called = owners
+
+        let files = owners
             .into_iter()
-            .flat_map(|owner| self.model.bindings_called(step, owner));
-        let parts = called
-            .filter_map(|binding| binding.implementation())
-            .flat_map(implementation_parts);
+            .flat_map(|owner| model.operations_called_by(step, owner))
+            .filter_map(|operation| operation.implementation())
+            .flat_map(implementation_parts)
+            .filter_map(|part| model.artifact_file(node, part));
         Step {
             node: step.name.as_deref().unwrap_or_default().to_owned(),
             operation: step.summary(),
             host: step.target.as_deref().unwrap_or_default().to_owned(),
-            artifacts: parts
-                .filter_map(|part: &Node| self.model.artifact_file(node, part))
-                .map(str::to_owned)
-                .collect(),
+            artifacts: files.map(str::to_owned).collect(),
             ..Step::default()
         }
+    }
+}
+
+/// The steps of one workflow that have run so far. A step is identified by its position in the graph.
+struct Progress<'g> {
+    graph: &'g StepGraph<'g>,
+    outcomes: Vec<Option<NodeOutcome>>,
+}
+
+impl<'g> Progress<'g> {
+    fn new(graph: &'g StepGraph<'g>) -> Self {
+        Self {
+            graph,
+            outcomes: vec![None; graph.steps.len()],
+        }
+    }
+
+    fn has_outcome(&self, step: usize, outcome: Outcome) -> bool {
+        self.outcomes[step]
+            .as_ref()
+            .is_some_and(|actual| actual.outcome == outcome)
+    }
+
+    /// The steps that list a step under `on_failure`, and have failed.
+    fn failed_predecessors(&self, step: usize) -> Vec<usize> {
+        let predecessors = self.graph.failure_predecessors[step].iter().copied();
+        predecessors
+            .filter(|&predecessor| self.has_outcome(predecessor, Outcome::Failed))
+            .collect()
+    }
+
+    /// The steps that list a step under `on_success`, and have not succeeded.
+    fn missing_successes(&self, step: usize) -> Vec<usize> {
+        let predecessors = self.graph.success_predecessors[step].iter().copied();
+        predecessors
+            .filter(|&predecessor| !self.has_outcome(predecessor, Outcome::Applied))
+            .collect()
+    }
+
+    /// The steps that can run now that `finished` have run, in the order of the file.
+    fn steps_due_after(&self, finished: &[usize]) -> Vec<usize> {
+        let is_due = |&step: &usize| {
+            let follows_successes =
+                !self.graph.success_predecessors[step].is_empty() && self.missing_successes(step).is_empty();
+            self.outcomes[step].is_none() && (follows_successes || !self.failed_predecessors(step).is_empty())
+        };
+        let successors: BTreeSet<usize> = finished
+            .iter()
+            .flat_map(|&step| &self.graph.successors[step])
+            .copied()
+            .collect();
+        successors.into_iter().filter(is_due).collect()
+    }
+
+    /// The outcome of a step that runs and succeeds.
+    fn applied_outcome(&self, step: usize, round: usize) -> NodeOutcome {
+        let failed = self.failed_predecessors(step);
+        let succeeded = &self.graph.success_predecessors[step];
+        let (reason, causes) = if !failed.is_empty() {
+            (format!("{} failed", self.list(&failed)), &failed)
+        } else if !succeeded.is_empty() {
+            (format!("{} succeeded", self.list(succeeded)), succeeded)
+        } else {
+            ("nothing comes before it".to_owned(), succeeded)
+        };
+        self.new_outcome(step, Outcome::Applied, reason, causes, round)
+    }
+
+    /// The outcome of every step once the workflow has ended. The steps that have not run are skipped.
+    fn all_outcomes(&self, last_round: usize) -> Vec<NodeOutcome> {
+        let unreachable_reasons = self.graph.blocks();
+        let outcome_of = |step: usize| match &self.outcomes[step] {
+            Some(outcome) => outcome.clone(),
+            None => self.skipped_outcome(step, unreachable_reasons[step], last_round),
+        };
+        (0..self.outcomes.len()).map(outcome_of).collect()
+    }
+
+    fn skipped_outcome(&self, step: usize, unreachable: Option<Block>, round: usize) -> NodeOutcome {
+        let missing = self.missing_successes(step);
+        let (reason, causes) = match unreachable {
+            Some(reason @ (Block::Loop(cause) | Block::Contradiction(cause) | Block::After(cause))) => (
+                format!("it can never run, since it {}", self.graph.explain(step, reason)),
+                vec![cause],
+            ),
+            None if !missing.is_empty() => (format!("{} did not succeed", self.list(&missing)), missing),
+            None => {
+                let not_failed = self.graph.failure_predecessors[step].clone();
+                (format!("{} did not fail", self.list(&not_failed)), not_failed)
+            }
+        };
+        self.new_outcome(step, Outcome::Skipped, reason, &causes, round)
+    }
+
+    fn new_outcome(
+        &self,
+        step: usize,
+        outcome: Outcome,
+        reason: String,
+        causes: &[usize],
+        round: usize,
+    ) -> NodeOutcome {
+        NodeOutcome {
+            name: self.graph.name(step).to_string(),
+            whole: None,
+            outcome,
+            reason,
+            because: causes.iter().map(|&cause| self.graph.name(cause).to_string()).collect(),
+            change: None,
+            round,
+        }
+    }
+
+    fn list(&self, steps: &[usize]) -> String {
+        list_names(steps.iter().map(|&step| self.graph.name(step).as_str()))
     }
 }

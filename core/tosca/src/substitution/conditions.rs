@@ -1,174 +1,208 @@
-//! A filter as a list of conditions that must all hold, in one form for 1.x and 2.0.
+//! Splits a filter into a list of conditions that must all hold. The list has the same form for 1.x and 2.0.
 
 use tela_yaml::{Entry, Name, Node, Value};
 
-use crate::ast::{Call, Clause, Function, NodeFilter, PropertyFilter};
+use crate::ast::condition::CONNECTIVES;
+use crate::ast::{Call, Clause, Function, NodeFilter};
 use crate::grammar::Version;
 use crate::topology::{Feature, Member, Via};
 
-/// What `SELF` is in a 2.0 filter.
+/// What `SELF` refers to in a 2.0 filter or condition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FilterSubject<'a> {
-    /// The candidate.
+    /// The candidate node, as in the filter of a node template or of substitution mappings.
     Node,
-    /// A relationship to the candidate, which ends at a capability if one is known.
+    /// A relationship to the candidate node, as in the filter of a requirement. It ends at the named capability, if
+    /// that is known.
     Relationship(Option<&'a str>),
-    /// Nothing: it is the condition of a trigger, which reads the attributes of nodes by their names. Such a node stands
-    /// where a [`Member`] has its capability.
+    /// Nothing, as in the condition of a trigger, which reads the attributes of nodes by their names. A [`MemberPath`]
+    /// then has the name of the node in place of the name of a capability.
     Service,
 }
 
+/// One of the conditions that a filter or a trigger consists of.
 #[derive(Clone, Debug)]
+// RENAME: FilterCondition
 pub enum Condition {
-    /// One property of the candidate against a value. In 1.x its capability may be given by a type.
+    /// A comparison of one property of the candidate with a value, such as `num_cpus: { greater_than: 2 }`.
+    // RENAME: Comparison
     Test {
+        /// The property. In 1.x, its capability may be given by a type and not by a name.
         member: Member,
-        /// The word that names the property.
+        /// The name of the property where the condition has it.
+        // RENAME: property_name
         subject: Name,
-        /// None for a 1.x operand that stands alone, which means `equal`.
+        /// The operator as it is written. It is `None` for a 1.x operand that stands alone, which means `equal`.
         operator: Option<Name>,
+        /// The value that the property is compared with.
         operand: Node,
     },
     /// Any other expression.
+    // RENAME: Expression
     Other(Node),
 }
 
 impl FilterSubject<'_> {
-    /// The property of the candidate that a call reads, and the steps into its value.
+    /// The property or attribute of the candidate that a 2.0 call reads, with the nested steps into its value. Returns
+    /// `None` if the call reads something else.
+    // RENAME: member_read_by
     pub fn member_read<'n>(self, call: &Call<'n>) -> Option<(Member, &'n [Node])> {
-        let word = |index: usize| call.arguments.get(index).and_then(Node::text);
-        let is_read = matches!(call.function(), Function::GetProperty | Function::GetAttribute);
-        let start = match (self, word(0).filter(|_| is_read)?, word(1)?) {
-            (Self::Service, node, name) if node != "SELF" => {
-                return Some((Member::of(Some(node), name), &call.arguments[2..]));
-            }
-            (Self::Node, "SELF", _) => 1,
-            (Self::Relationship(_), "SELF", "TARGET") => 2,
-            (Self::Relationship(capability), "SELF", "CAPABILITY") => {
-                return Some((Member::of(Some(capability?), word(2)?), &call.arguments[3..]));
-            }
-            _ => return None,
+        if !matches!(call.function(), Function::GetProperty | Function::GetAttribute) {
+            return None;
+        }
+        let [start, second, rest @ ..] = call.arguments else {
+            return None;
         };
-        match word(start)? {
-            "CAPABILITY" => Some((
-                Member::of(Some(word(start + 1)?), word(start + 2)?),
-                &call.arguments[start + 3..],
-            )),
-            "RELATIONSHIP" => None,
-            name => Some((Member::of(None, name), &call.arguments[start + 1..])),
+        match (self, start.text()?, second.text()?) {
+            (Self::Service, node, name) if node != "SELF" => Some((Member::of(Some(node), name), rest)),
+            (Self::Node, "SELF", _) => member_from_node(&call.arguments[1..]),
+            (Self::Relationship(_), "SELF", "TARGET") => member_from_node(rest),
+            (Self::Relationship(Some(capability)), "SELF", "CAPABILITY") => {
+                let (name, nested) = rest.split_first()?;
+                Some((Member::of(Some(capability), name.text()?), nested))
+            }
+            _ => None,
         }
     }
 
-    /// A 2.0 call that reads a property of the candidate.
+    /// A 2.0 call that reads a member of the candidate. This is the reverse of [`Self::member_read_by`].
+    // RENAME: call_reading
     pub fn read(self, member: &Member) -> Value {
-        let steps = match (self, &member.via) {
+        let mut path = vec![Value::text("SELF")];
+        match (self, &member.via) {
             (Self::Service, Via::Capability(node)) => {
                 return Member::of(None, &member.name).read(Feature::Attribute, node, [], Version::V2_0);
             }
-            (Self::Node | Self::Service, _) => member.steps(Version::V2_0),
-            (Self::Relationship(Some(own)), Via::Capability(name)) if own == name => {
-                vec![Value::text("CAPABILITY"), Value::text(&member.name)]
+            (Self::Node | Self::Service, _) => path.extend(member.steps(Version::V2_0)),
+            (Self::Relationship(Some(target_capability)), Via::Capability(name)) if target_capability == name => {
+                path.extend([Value::text("CAPABILITY"), Value::text(&member.name)]);
             }
-            (Self::Relationship(_), _) => [vec![Value::text("TARGET")], member.steps(Version::V2_0)].concat(),
-        };
-        Call::write(
-            "get_property",
-            Value::list([vec![Value::text("SELF")], steps].concat()).in_flow(),
-            Version::V2_0,
-        )
+            (Self::Relationship(_), _) => {
+                path.push(Value::text("TARGET"));
+                path.extend(member.steps(Version::V2_0));
+            }
+        }
+        Call::write("get_property", Value::list(path).in_flow(), Version::V2_0)
     }
 }
 
-pub fn conditions(filter: &NodeFilter, version: Version, filter_subject: FilterSubject) -> Vec<Condition> {
-    let mut found = Vec::new();
-    if version.is_2() {
-        conjuncts(&filter.node, filter_subject, &mut found);
+/// Parses the steps of a 2.0 path after it has reached a node, if they stay on that node or one of its capabilities.
+fn member_from_node(steps: &[Node]) -> Option<(Member, &[Node])> {
+    let (first, rest) = steps.split_first()?;
+    match (first.text()?, rest) {
+        ("CAPABILITY", [capability, name, nested @ ..]) => {
+            Some((Member::of(Some(capability.text()?), name.text()?), nested))
+        }
+        ("CAPABILITY" | "RELATIONSHIP", _) => None,
+        (name, nested) => Some((Member::of(None, name), nested)),
     }
-    for PropertyFilter {
-        capability,
-        name,
-        clauses,
-    } in &filter.properties
-    {
-        for clause in clauses {
-            if let Clause::Constraint { operator, operand } = clause.clone() {
-                found.push(Condition::Test {
-                    member: Member::of(capability.as_deref(), name),
-                    subject: name.clone(),
-                    operator,
-                    operand,
+}
+
+/// The conditions of a node filter or a substitution filter.
+// RENAME: filter_conditions
+pub fn conditions(filter: &NodeFilter, version: Version, subject: FilterSubject) -> Vec<Condition> {
+    let mut conditions = Vec::new();
+    if version.is_2() {
+        split_conjunction(&filter.node, subject, &mut conditions);
+    }
+    for property in &filter.properties {
+        for clause in &property.clauses {
+            if let Clause::Constraint { operator, operand } = clause {
+                conditions.push(Condition::Test {
+                    member: Member::of(property.capability.as_deref(), &property.name),
+                    subject: property.name.clone(),
+                    operator: operator.clone(),
+                    operand: operand.clone(),
                 });
             }
         }
     }
-    found
+    conditions
 }
 
-/// The same for the condition of a trigger. In 1.x that is a list of attributes of the targets, each with its
+/// The conditions in the `condition` of a trigger. In 1.x that is a list of attributes of the targets, each with its
 /// constraints (1.3 section 3.6.25).
 pub fn trigger_conditions(condition: &Node, version: Version) -> Vec<Condition> {
-    let mut found = Vec::new();
-    let list = condition.get("constraint").unwrap_or(condition);
-    match list.as_list() {
-        _ if version.is_2() => conjuncts(condition, FilterSubject::Service, &mut found),
-        Some(items) => found.extend(
-            items
-                .iter()
-                .flat_map(|item| assertion(item).unwrap_or(vec![Condition::Other(item.clone())])),
-        ),
-        None => found.push(Condition::Other(condition.clone())),
+    let mut conditions = Vec::new();
+    if version.is_2() {
+        split_conjunction(condition, FilterSubject::Service, &mut conditions);
+    } else if let Some(clauses) = condition.get("constraint").unwrap_or(condition).as_list() {
+        for clause in clauses {
+            match attribute_comparisons(clause) {
+                Some(comparisons) => conditions.extend(comparisons),
+                None => conditions.push(Condition::Other(clause.clone())),
+            }
+        }
+    } else {
+        conditions.push(Condition::Other(condition.clone()));
     }
-    found
+    conditions
 }
 
-fn assertion(item: &Node) -> Option<Vec<Condition>> {
-    let [Entry { key, value }] = item.entries() else {
+/// The comparisons in a 1.x clause such as `load: [{ greater_than: 80 }]`. Returns `None` for any other clause.
+fn attribute_comparisons(clause: &Node) -> Option<Vec<Condition>> {
+    let [
+        Entry {
+            key,
+            value: constraints,
+        },
+    ] = clause.entries()
+    else {
         return None;
     };
-    let subject = key
-        .name()
-        .filter(|name| !["and", "or", "not", "assert"].contains(&name.as_str()))?;
-    let test = |clause: &Node| {
-        let [Entry { key, value }] = clause.entries() else {
+    let attribute = key.name().filter(|name| !CONNECTIVES.contains(&name.as_str()))?;
+
+    let mut comparisons = Vec::new();
+    for constraint in constraints.as_list()? {
+        let [
+            Entry {
+                key: operator,
+                value: operand,
+            },
+        ] = constraint.entries()
+        else {
             return None;
         };
-        Some(Condition::Test {
-            member: Member::of(None, &subject),
-            subject: subject.clone(),
-            operator: key.name(),
-            operand: value.clone(),
-        })
-    };
-    value.as_list()?.iter().map(test).collect()
+        comparisons.push(Condition::Test {
+            member: Member::of(None, &attribute),
+            subject: attribute.clone(),
+            operator: operator.name(),
+            operand: operand.clone(),
+        });
+    }
+    Some(comparisons)
 }
 
-fn conjuncts(expression: &Node, filter_subject: FilterSubject, found: &mut Vec<Condition>) {
-    let test = |call: &Call| {
-        let [subject, operand] = call.arguments else {
-            return None;
-        };
-        let read = Call::of(subject, Version::V2_0)
-            .filter(|read| read.function() == Function::GetProperty || filter_subject == FilterSubject::Service)?;
-        let (member, _) = filter_subject
-            .member_read(&read)
-            .filter(|(_, nested)| nested.is_empty())?;
-        Some(Condition::Test {
-            member,
-            subject: read.arguments.last()?.name()?,
-            operator: Some(call.name.clone()),
-            operand: operand.clone(),
-        })
-    };
+/// Adds one condition for each operand of a 2.0 `$and`, at any depth, or else one for the whole expression.
+fn split_conjunction(expression: &Node, subject: FilterSubject, conditions: &mut Vec<Condition>) {
     match Call::of(expression, Version::V2_0) {
-        Some(call) if call.bare_name() == "and" => call
-            .arguments
-            .iter()
-            .for_each(|part| conjuncts(part, filter_subject, found)),
+        Some(call) if call.bare_name() == "and" => {
+            for operand in call.arguments {
+                split_conjunction(operand, subject, conditions);
+            }
+        }
+        Some(call) if let Some(comparison) = as_comparison(&call, subject) => conditions.push(comparison),
         _ if expression.is_null() => {}
-        call => found.push(
-            call.as_ref()
-                .and_then(test)
-                .unwrap_or(Condition::Other(expression.clone())),
-        ),
+        _ => conditions.push(Condition::Other(expression.clone())),
     }
+}
+
+/// Recognises a call with two arguments, of which the first reads a whole member of the candidate.
+fn as_comparison(call: &Call, subject: FilterSubject) -> Option<Condition> {
+    let [first, operand] = call.arguments else {
+        return None;
+    };
+    let getter = Call::of(first, Version::V2_0)?;
+    if getter.function() != Function::GetProperty && subject != FilterSubject::Service {
+        return None;
+    }
+    let (member, []) = subject.member_read(&getter)? else {
+        return None;
+    };
+    Some(Condition::Test {
+        member,
+        subject: getter.arguments.last()?.name()?,
+        operator: Some(call.name.clone()),
+        operand: operand.clone(),
+    })
 }

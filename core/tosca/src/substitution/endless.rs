@@ -1,89 +1,106 @@
-//! Finds abstract nodes whose substitution never ends, whichever implementations are taken.
+//! Finds the abstract nodes whose substitution never ends, whichever implementations are chosen.
 
 use std::collections::HashMap;
 
 use tela_text::FileId;
 
-use super::{arguments, implementations, is_abstract};
-use crate::topology::{Listed, NodeId, SemanticModel};
+use super::{MOST_DEPTH, arguments, implementations, is_abstract};
+use crate::topology::{Arguments, CatalogEntry, NodeId, SemanticModel};
 
-/// Implementations that are nested deeper than this count as never ending.
-pub const MOST_DEPTH: usize = 32;
-/// The search gives up, and reports nothing more, after it has entered this many implementations.
-const MOST_VISITS: usize = 2_000;
+/// After it has entered this many implementations, the search gives up and reports nothing more.
+const MAX_VISITS: usize = 2_000;
 
-/// Each such node, with the files that it leads through.
+/// The abstract nodes whose substitution never ends, each with the paths of the files that it goes through.
+// RENAME: endless_substitutions
 pub fn endless_nodes(model: SemanticModel) -> Vec<(NodeId, Vec<String>)> {
-    let mut search = Search {
-        trail: Vec::new(),
-        settled: HashMap::new(),
-        visits: 0,
-    };
-    let nodes = model.topology.node_ids().filter(|&node| is_abstract(model, node));
-    nodes
-        .filter_map(|node| Some((node, search.node(model, node)?)))
+    let mut search = Search::default();
+    abstract_nodes(model)
+        .filter_map(|node| Some((node, search.find_recursion(model, node)?)))
         .collect()
 }
 
-/// An implementation with what is passed to it. Filters may end a recursion whose values change on the way.
-type Visit = (FileId, String);
-/// None if it ends.
-type Loop = Option<Vec<String>>;
+fn abstract_nodes(model: SemanticModel<'_>) -> impl Iterator<Item = NodeId> {
+    model.topology.node_ids().filter(move |&node| is_abstract(model, node))
+}
 
+/// An implementation with the values that are passed to it. Meeting the same file again is not enough to prove a
+/// recursion endless, since a filter may end it when the values change.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Visit {
+    file: FileId,
+    /// The arguments in their debug format, because values with floats in them cannot be hashed.
+    arguments: String,
+}
+
+impl Visit {
+    fn new(file: FileId, arguments: &Arguments) -> Self {
+        Self {
+            file,
+            arguments: format!("{arguments:?}"),
+        }
+    }
+}
+
+/// A depth-first search. Its methods return the paths of the files in an endless recursion, or `None` if the
+/// substitution can end.
+#[derive(Default)]
 struct Search {
-    trail: Vec<Visit>,
-    settled: HashMap<Visit, Loop>,
-    visits: usize,
+    stack: Vec<Visit>,
+    results: HashMap<Visit, Option<Vec<String>>>,
+    visit_count: usize,
 }
 
 impl Search {
-    fn node(&mut self, model: SemanticModel, node: NodeId) -> Loop {
-        let ranked = implementations(model, node);
-        let loops = ranked
-            .remaining()
-            .into_iter()
-            .map(|candidate| self.enter(model, node, candidate.subject));
-        loops.collect::<Option<Vec<Vec<String>>>>()?.into_iter().next()
+    /// The substitution of a node is endless only if it is so with every implementation that the node may get.
+    fn find_recursion(&mut self, model: SemanticModel, node: NodeId) -> Option<Vec<String>> {
+        let mut first = None;
+        for candidate in implementations(model, node).remaining() {
+            let files = self.find_recursion_through(model, node, candidate.subject)?;
+            first.get_or_insert(files);
+        }
+        first
     }
 
-    fn enter(&mut self, outer: SemanticModel, node: NodeId, listed: &Listed) -> Loop {
-        let inner = listed.model(outer.catalog);
-        let open: Vec<NodeId> = inner
-            .topology
-            .node_ids()
-            .filter(|&node| is_abstract(inner, node))
-            .collect();
-        if open.is_empty() {
+    fn find_recursion_through(
+        &mut self,
+        outer: SemanticModel,
+        node: NodeId,
+        implementation: &CatalogEntry,
+    ) -> Option<Vec<String>> {
+        let inner = implementation.model(outer.catalog);
+        let inner_nodes: Vec<NodeId> = abstract_nodes(inner).collect();
+        if inner_nodes.is_empty() {
             return None;
         }
+
         let passed = arguments(outer, node, inner);
-        let visit = (listed.file.id, format!("{passed:?}"));
-        if self.trail.contains(&visit) || self.trail.len() >= MOST_DEPTH {
-            return Some(vec![listed.file.path.clone()]);
+        let visit = Visit::new(implementation.file.id, &passed);
+        if self.stack.contains(&visit) || self.stack.len() >= MOST_DEPTH {
+            return Some(vec![implementation.file.path.clone()]);
         }
-        if let Some(known) = self.settled.get(&visit) {
-            return known.clone();
+        if let Some(result) = self.results.get(&visit) {
+            return result.clone();
         }
-        self.visits += 1;
-        if self.visits > MOST_VISITS {
+        self.visit_count += 1;
+        if self.visit_count > MAX_VISITS {
             return None;
         }
-        self.trail.push(visit.clone());
-        let deeper = open.into_iter().find_map(|node| {
-            self.node(
-                SemanticModel {
-                    arguments: &passed,
-                    ..inner
-                },
-                node,
-            )
-        });
-        self.trail.pop();
-        let found = deeper.map(|files| [vec![listed.file.path.clone()], files].concat());
-        // What loops back into the trail may yet end, if something on the trail has another way out.
-        if found.is_none() || self.trail.is_empty() {
-            self.settled.insert(visit, found.clone());
+
+        self.stack.push(visit.clone());
+        let inner = inner.with_arguments(&passed);
+        let mut result = inner_nodes
+            .into_iter()
+            .find_map(|node| self.find_recursion(inner, node));
+        self.stack.pop();
+        if let Some(files) = &mut result {
+            files.insert(0, implementation.file.path.clone());
         }
-        found
+
+        // A recursion that leads back into the stack is not final yet, since a node on the stack may have another
+        // implementation that ends it.
+        if result.is_none() || self.stack.is_empty() {
+            self.results.insert(visit, result.clone());
+        }
+        result
     }
 }

@@ -1,36 +1,41 @@
-//! Evaluates a filter for a candidate node. The filter may be written in another service.
+//! Applies a filter to a candidate node. The filter and the node may be in different services.
 
 use tela_yaml::{Name, Node, Value};
 
 use super::{Condition, FilterSubject, Fit, MatchResult, conditions};
-use crate::ast::{Call, Function, NodeFilter, TypeKind};
+use crate::ast::{Function, NodeFilter, TypeKind};
 use crate::grammar::Version;
 use crate::topology::{Evaluator, Feature, Member, NodeId, Owner, SemanticModel, Via};
-use crate::types::{Datum, Schema};
+use crate::types::{Datum, Operators, Schema};
 
 pub(super) struct FilterEvaluator<'a> {
-    /// The service and the template that declare the filter. Functions that do not read the candidate are evaluated there.
-    pub home: (SemanticModel<'a>, Owner),
-    pub candidate: (SemanticModel<'a>, NodeId),
-    pub filter_subject: FilterSubject<'a>,
+    /// The service that has the filter. The functions that do not read the candidate are evaluated in it.
+    pub filter_model: SemanticModel<'a>,
+    /// The template that has the filter.
+    pub filter_owner: Owner,
+    /// What `SELF` refers to in the filter.
+    pub subject: FilterSubject<'a>,
+    /// The service that has the candidate.
+    pub candidate_model: SemanticModel<'a>,
+    pub candidate: NodeId,
 }
 
 impl FilterEvaluator<'_> {
-    /// The result so far, or a worse one if the candidate does not pass the filter.
-    pub fn filter(&self, so_far: MatchResult, filter: &NodeFilter) -> MatchResult {
-        let version = self.home.0.version(filter.node.span());
-        let so_far = filter
-            .capabilities
-            .iter()
-            .fold(so_far, |so_far, name| so_far.and(self.has_capability(name)));
-        conditions(filter, version, self.filter_subject)
-            .iter()
-            .fold(so_far, |so_far, condition| {
-                so_far.and(self.condition(condition, version))
-            })
+    /// Combines the result of earlier tests with that of each condition in some filters.
+    pub fn apply<'f>(&self, mut result: MatchResult, filters: impl IntoIterator<Item = &'f NodeFilter>) -> MatchResult {
+        for filter in filters {
+            for capability in &filter.capabilities {
+                result = result.and(self.test_capability(capability));
+            }
+            let version = self.filter_model.version(filter.node.span());
+            for condition in conditions(filter, version, self.subject) {
+                result = result.and(self.test_condition(&condition, version));
+            }
+        }
+        result
     }
 
-    pub fn condition(&self, condition: &Condition, version: Version) -> MatchResult {
+    fn test_condition(&self, condition: &Condition, version: Version) -> MatchResult {
         match condition {
             Condition::Test {
                 member,
@@ -39,129 +44,131 @@ impl FilterEvaluator<'_> {
                 ..
             } => {
                 let operator = operator.as_deref().map_or("equal", |name| name.trim_start_matches('$'));
-                self.test(&self.by_name(member), operator, operand, version)
+                self.test_property(member, operator, operand, version)
             }
             Condition::Other(expression) => {
-                let written = Value::of(expression);
-                match self.value(expression).boolean() {
+                let yaml = Value::of(expression);
+                match self.evaluate(expression).boolean() {
                     Some(true) => MatchResult::new(Fit::Matches, "the filter holds"),
-                    Some(false) => MatchResult::new(Fit::Fails, format!("the filter `{written}` does not hold")),
-                    None => MatchResult::new(Fit::Undecided, format!("it is not known yet whether `{written}` holds")),
+                    Some(false) => MatchResult::new(Fit::Fails, format!("the filter `{yaml}` does not hold")),
+                    None => MatchResult::new(Fit::Undecided, format!("it is not known yet whether `{yaml}` holds")),
                 }
             }
         }
     }
 
-    fn has_capability(&self, name: &Name) -> MatchResult {
-        let (model, node) = self.candidate;
-        let node_type = model.type_of(node);
-        let via = self.by_name(&Member::of(Some(name), "")).via;
-        let has_it = matches!((via, node_type), (Via::Capability(name), Some(of)) if of.capabilities.contains_key(name.as_str()));
-        if has_it {
-            return MatchResult::new(
+    fn test_capability(&self, name: &Name) -> MatchResult {
+        if self.find_capability(name).is_some() {
+            MatchResult::new(
                 Fit::Matches,
                 format!("it has the capability `{name}`, as the filter wants"),
-            );
-        }
-        let is_known = node_type.is_some_and(|of| of.members.is_complete);
-        let reason = format!(
-            "`{}` has no capability `{name}`, which the filter wants",
-            model.topology.name(node)
-        );
-        MatchResult::new(if is_known { Fit::Fails } else { Fit::Undecided }, reason)
-    }
-
-    fn test(&self, member: &Member, operator: &str, operand: &Node, version: Version) -> MatchResult {
-        let (model, node) = self.candidate;
-        let mut evaluator = Evaluator::new(model);
-        let mut wanted = self.value(operand);
-        let shown = wanted.written().unwrap_or_else(|| Value::of(operand));
-        let wish = if operator == "equal" {
-            format!("`{shown}`")
+            )
         } else {
-            format!("`{operator}: {shown}`")
-        };
-        let Some(value) = evaluator.member(node, member) else {
-            let is_known = model.type_of(node).is_some_and(|of| of.members.is_complete);
-            let is_defined = model
-                .type_of(node)
-                .and_then(|of| member.definition(of, Feature::Property))
-                .is_some();
-            let lack = if is_defined { "value for" } else { "property" };
-            let reason = format!(
-                "`{}` has no {lack} `{member}`, and the filter wants {wish}",
-                model.topology.name(node)
-            );
-            return MatchResult::new(if is_known { Fit::Fails } else { Fit::Undecided }, reason);
-        };
-        // 1.x files write a number where they mean a string.
-        if let (Datum::Text(_), Some(text), "equal") = (&value, operand.text().filter(|_| !version.is_2()), operator) {
-            wanted = Datum::Text(text.to_owned());
+            self.missing_member(&format!("capability `{name}`, which the filter wants"))
         }
-        let holds = match version.is_2() {
-            true => evaluator.operators.apply(operator, &[value.clone(), wanted]).boolean(),
-            false => evaluator.operators.constraint(operator, &value, &wanted),
+    }
+
+    /// Compares a property of the candidate with an operand. `operator` has no `$`.
+    pub fn test_property(&self, member: &Member, operator: &str, operand: &Node, version: Version) -> MatchResult {
+        let member = &self.with_capability_name(member);
+        let mut expected = self.evaluate(operand);
+        let operand_yaml = expected.written().unwrap_or_else(|| Value::of(operand));
+        let expectation = if operator == "equal" {
+            format!("`{operand_yaml}`")
+        } else {
+            format!("`{operator}: {operand_yaml}`")
         };
-        let is = value
+
+        let mut evaluator = Evaluator::new(self.candidate_model);
+        let Some(actual) = evaluator.member(self.candidate, member) else {
+            let node_type = self.candidate_model.type_of(self.candidate);
+            let definition = node_type.and_then(|node_type| member.definition(node_type, Feature::Property));
+            let missing = if definition.is_some() { "value for" } else { "property" };
+            return self.missing_member(&format!("{missing} `{member}`, and the filter wants {expectation}"));
+        };
+
+        let actual_text = actual
             .written()
-            .map_or("not known yet".to_owned(), |value| format!("`{value}`"));
-        match holds {
-            Some(true) => MatchResult::new(Fit::Matches, format!("`{member}` is {is}, as the filter wants")),
-            Some(false) => MatchResult::new(Fit::Fails, format!("`{member}` is {is}, but the filter wants {wish}")),
-            None => MatchResult::new(
-                Fit::Undecided,
-                format!("`{member}` is {is}, and the filter wants {wish}"),
-            ),
-        }
-    }
-
-    /// A 1.x filter may give a capability by its type.
-    fn by_name(&self, member: &Member) -> Member {
-        let (home, (model, node)) = (self.home.0, self.candidate);
-        let of_type = || {
-            let Via::Capability(name) = &member.via else {
-                return None;
-            };
-            let capabilities = &model
-                .type_of(node)
-                .filter(|of| !of.capabilities.contains_key(name.as_str()))?
-                .capabilities;
-            let wanted = home
-                .types
-                .scope
-                .lookup(home.entry().id, TypeKind::Capability, name)
-                .found()?;
-            let found = capabilities
-                .values()
-                .find(|capability| capability.members.of.is_some_and(|of| model.is_a(of, home, wanted)))?;
-            Some(Member::of(Some(&found.name), &member.name))
+            .map_or("not known yet".to_owned(), |yaml| format!("`{yaml}`"));
+        let holds = if version.is_2() {
+            evaluator.operators.apply(operator, &[actual, expected]).boolean()
+        } else {
+            // 1.x files write a number where they mean a string, as in `version: 6.5`.
+            if let (Datum::Text(_), "equal", Some(text)) = (&actual, operator, operand.text()) {
+                expected = Datum::Text(text.to_owned());
+            }
+            evaluator.operators.constraint(operator, &actual, &expected)
         };
-        of_type().unwrap_or_else(|| member.clone())
+        let (level, comparison) = match holds {
+            Some(true) => (Fit::Matches, "as the filter wants".to_owned()),
+            Some(false) => (Fit::Fails, format!("but the filter wants {expectation}")),
+            None => (Fit::Undecided, format!("and the filter wants {expectation}")),
+        };
+        MatchResult::new(level, format!("`{member}` is {actual_text}, {comparison}"))
     }
 
-    fn value(&self, expression: &Node) -> Datum {
-        let ((home, owner), (model, node)) = (self.home, self.candidate);
-        let call = Call::of(expression, home.version(expression.span()));
-        let of_candidate = call
-            .as_ref()
-            .filter(|call| call.name.starts_with('$'))
-            .and_then(|call| self.filter_subject.member_read(call));
-        match (call, of_candidate) {
-            (Some(call), Some(_)) if call.function() == Function::GetAttribute => Datum::Unknown,
-            (_, Some((member, nested))) => {
-                let whole = Evaluator::new(model).member(node, &member).unwrap_or(Datum::Null);
-                nested.iter().fold(whole, |value, step| value.at(&self.value(step)))
-            }
-            (Some(call), None) if call.function() == Function::Other => {
-                let arguments: Vec<Datum> = call.arguments.iter().map(|argument| self.value(argument)).collect();
-                Evaluator::new(model).operators.apply(call.bare_name(), &arguments)
-            }
-            (None, None) if expression.as_list().is_some() => {
-                Datum::List(expression.items().iter().map(|item| self.value(item)).collect())
-            }
-            _ => Evaluator::new(home)
-                .value(expression, Schema::unknown(), owner)
-                .untyped(),
+    /// The result when the candidate has no `what`. That rules it out only if all the members of its type are known.
+    fn missing_member(&self, what: &str) -> MatchResult {
+        let node_type = self.candidate_model.type_of(self.candidate);
+        let is_certain = node_type.is_some_and(|node_type| node_type.members.is_complete);
+        let level = if is_certain { Fit::Fails } else { Fit::Undecided };
+        MatchResult::new(
+            level,
+            format!("`{}` has no {what}", self.candidate_model.topology.name(self.candidate)),
+        )
+    }
+
+    /// If a path gives its capability by a type, replaces that with the name of the candidate's capability.
+    fn with_capability_name(&self, member: &Member) -> Member {
+        if let Via::Capability(name_or_type) = &member.via
+            && let Some(name) = self.find_capability(name_or_type)
+        {
+            return Member::of(Some(name), &member.name);
         }
+        member.clone()
+    }
+
+    /// The name of the candidate's capability that has a name, or else a type. A 1.x filter may give either.
+    fn find_capability(&self, name_or_type: &str) -> Option<&Name> {
+        let capabilities = &self.candidate_model.type_of(self.candidate)?.capabilities;
+        if let Some(capability) = capabilities.get(name_or_type) {
+            return Some(&capability.name);
+        }
+        let required = self.filter_model.type_named(TypeKind::Capability, name_or_type)?;
+        let is_required_type = |id| self.candidate_model.is_a(id, self.filter_model, required);
+        let capability = capabilities
+            .values()
+            .find(|capability| capability.members.of.is_some_and(is_required_type))?;
+        Some(&capability.name)
+    }
+
+    /// Evaluates an expression, in which the calls that read from `SELF` read the candidate.
+    fn evaluate(&self, expression: &Node) -> Datum {
+        let evaluate_all = |expressions: &[Node]| -> Vec<Datum> {
+            expressions.iter().map(|expression| self.evaluate(expression)).collect()
+        };
+
+        if let Some(call) = self.filter_model.call_at(expression) {
+            if call.name.starts_with('$')
+                && let Some((member, nested)) = self.subject.member_read(&call)
+            {
+                if call.function() == Function::GetAttribute {
+                    return Datum::Unknown;
+                }
+                let whole = Evaluator::new(self.candidate_model).member(self.candidate, &member);
+                return evaluate_all(nested)
+                    .iter()
+                    .fold(whole.unwrap_or(Datum::Null), |value, step| value.at(step));
+            }
+            if call.function() == Function::Other {
+                let operators = Operators::new(self.candidate_model.types);
+                return operators.apply(call.bare_name(), &evaluate_all(call.arguments));
+            }
+        } else if let Some(items) = expression.as_list() {
+            return Datum::List(evaluate_all(items));
+        }
+
+        let value = Evaluator::new(self.filter_model).value(expression, Schema::unknown(), self.filter_owner);
+        value.without_type_ids()
     }
 }

@@ -1,253 +1,204 @@
-//! The services that can substitute for an abstract node, and the values that the node passes to one.
+//! Matches the services of a project against an abstract node: by type, by filter, and by the values of their inputs.
+//!
+//! Throughout, `outer` is the service that has the node, and `inner` is the service that may implement it.
 
 use super::filter_evaluator::FilterEvaluator;
-use super::{Condition, FilterSubject, Fit, MatchResult, RankedCandidate, RankedCandidates};
-use crate::ast::{Function, TypeKind};
-use crate::project::{Need, Pick, TypeId};
-use crate::topology::{Arguments, Catalog, Evaluator, Feature, Inside, Listed, Member, NodeId, Owner, SemanticModel};
+use super::{FilterSubject, Fit, MatchResult, RankedCandidate, RankedCandidates, arguments, is_abstract};
+use crate::ast::{Call, Function, TypeKind};
+use crate::project::{Need, Pick};
+use crate::topology::{Catalog, CatalogEntry, Evaluator, Feature, Inside, Member, NodeId, Owner, SemanticModel};
 use crate::types::Property;
 
-/// A node is abstract by its directive. In 1.x it also is if its service imports an implementation of just its type,
-/// which is how ETSI packages are written.
-pub fn is_abstract(model: SemanticModel, node: NodeId) -> bool {
-    let (typed, scope) = (&model.topology[node], &model.types.scope);
-    let is_imported = |id: TypeId| {
-        let imported = scope
-            .files()
-            .skip(1)
-            .filter_map(|file| file.document().substitution_mappings());
-        imported
-            .filter_map(|mappings| mappings.node_type.as_ref())
-            .any(|name| model.types.lookup(name, TypeKind::Node).found() == Some(id))
-    };
-    // An ETSI flavour has a node of the very type that it implements, to hold that node's operations.
-    let is_own_type = || {
-        model
-            .topology
-            .boundary
-            .as_ref()
-            .is_some_and(|boundary| boundary.node_type == typed.type_id)
-    };
-    typed.template.asks_for_substitution()
-        || (!model.entry_version().is_2()
-            && typed.template.directives.is_empty()
-            && typed.type_id.is_some_and(is_imported)
-            && !is_own_type())
+/// Matches every service of the project that has substitution mappings against a node.
+// RENAME: rank_implementations
+pub fn implementations(model: SemanticModel<'_>, node: NodeId) -> RankedCandidates<&CatalogEntry> {
+    rank_implementations_in(model.catalog, model, node)
 }
 
-/// Weighs every implementation in the project.
-pub fn implementations(model: SemanticModel<'_>, node: NodeId) -> RankedCandidates<&Listed> {
-    implementations_in(model.catalog, model, node)
-}
-
-/// The same, with a result that outlives the arguments of the facts.
-pub(crate) fn implementations_in<'a>(
+/// Like [`rank_implementations`], but the result borrows only the catalog, and so can outlive the model's arguments.
+pub(super) fn rank_implementations_in<'a>(
     catalog: &'a Catalog,
     model: SemanticModel,
     node: NodeId,
-) -> RankedCandidates<&'a Listed> {
-    let weigh = |listed: &'a Listed| RankedCandidate {
+) -> RankedCandidates<&'a CatalogEntry> {
+    let candidates = catalog.implementations().map(|entry| RankedCandidate {
         pick: Pick {
-            file: listed.file.path.clone(),
+            file: entry.file.path.clone(),
             node: None,
         },
-        match_result: judge(model, node, listed),
-        subject: listed,
-    };
-    let mut ranked = RankedCandidates::new(
-        model,
-        node,
-        &Need::Implementation,
-        catalog.implementations().map(weigh).collect(),
-    );
+        match_result: judge(model, node, entry),
+        subject: entry,
+    });
+    let mut ranked = RankedCandidates::new(model, node, &Need::Implementation, candidates.collect());
     if ranked.remaining().len() > 1 {
-        prefer_listed(&mut ranked, &catalog.project.other_definitions());
+        prefer_other_definitions(&mut ranked, &catalog.project.other_definitions());
     }
     ranked
 }
 
-/// Of several that may match, those that `TOSCA.meta` lists as `Other-Definitions` rule out the rest.
-fn prefer_listed<T>(ranked: &mut RankedCandidates<T>, listed: &[String]) {
-    if ranked
-        .remaining()
-        .iter()
-        .any(|candidate| listed.contains(&candidate.pick.file))
-    {
-        for own in ranked
-            .candidates
-            .iter_mut()
-            .filter(|candidate| candidate.match_result.fit <= Fit::Undecided && !listed.contains(&candidate.pick.file))
-        {
-            own.match_result = MatchResult::new(
-                Fit::Fails,
-                "`Other-Definitions` in `TOSCA.meta` lists another that matches",
-            );
+/// If `TOSCA.meta` lists some of the matching services under `Other-Definitions`, this rules out the rest.
+fn prefer_other_definitions<T>(ranked: &mut RankedCandidates<T>, other_definitions: &[String]) {
+    let is_listed = |candidate: &RankedCandidate<T>| other_definitions.contains(&candidate.pick.file);
+    if !ranked.remaining().into_iter().any(is_listed) {
+        return;
+    }
+    for candidate in &mut ranked.candidates {
+        if candidate.may_match() && !is_listed(candidate) {
+            let reason = "`Other-Definitions` in `TOSCA.meta` lists another that matches";
+            candidate.match_result = MatchResult::new(Fit::Fails, reason);
         }
-        ranked.candidates.sort_by_key(|candidate| candidate.match_result.fit);
     }
+    ranked.sort();
 }
 
-/// The values that a node gives to the inputs of an implementation.
-pub fn arguments(outer: SemanticModel, node: NodeId, inner: SemanticModel) -> Arguments {
-    let mut evaluator = Evaluator::new(outer);
-    let flows = inner.flows(Feature::Property).into_iter();
-    flows
-        .filter_map(|flow| {
-            Some((
-                flow.parameter.name().to_string(),
-                evaluator.member(node, &flow.member)?.untyped(),
-            ))
-        })
-        .collect()
-}
-
-/// Whether each implementation that is left for a node gives an attribute without reading one that comes later.
-pub fn gives_from_the_start(outer: SemanticModel, node: NodeId, attribute: &Member) -> bool {
-    let gives = |listed: &Listed| {
-        let inner = listed.model(outer.catalog);
-        let output = inner
-            .flows(Feature::Attribute)
-            .into_iter()
-            .find(|flow| flow.member == *attribute);
-        output.and_then(|flow| flow.parameter.given()).is_some_and(|value| {
-            inner.references_in(value).iter().all(|call| {
-                matches!(
-                    call.function(),
-                    Function::GetInput | Function::GetProperty | Function::GetAttribute
-                ) && inner.attributes_behind(call, Owner::Service).is_empty()
-            })
-        })
-    };
-    is_abstract(outer, node)
-        && implementations(outer, node)
-            .remaining()
-            .iter()
-            .map(|candidate| gives(candidate.subject))
-            .min()
-            == Some(true)
-}
-
-pub fn judge(outer: SemanticModel, node: NodeId, listed: &Listed) -> MatchResult {
-    let by_type = by_type(outer, node, listed);
-    if by_type.fit != Fit::Matches {
-        return by_type;
+/// How well one service implements a node.
+// RENAME: match_implementation
+pub fn judge(outer: SemanticModel, node: NodeId, implementation: &CatalogEntry) -> MatchResult {
+    let mut result = match_node_type(outer, node, implementation);
+    if result.fit != Fit::Matches {
+        return result;
     }
-    let inner = listed.model(outer.catalog);
+
+    let inner = implementation.model(outer.catalog);
     let passed = arguments(outer, node, inner);
-    let inner = SemanticModel {
-        arguments: &passed,
-        ..inner
+    let inner = inner.with_arguments(&passed);
+    let evaluator = FilterEvaluator {
+        filter_model: inner,
+        filter_owner: Owner::Service,
+        subject: FilterSubject::Node,
+        candidate_model: outer,
+        candidate: node,
     };
-    let filter_evaluator = FilterEvaluator {
-        home: (inner, Owner::Service),
-        candidate: (outer, node),
-        filter_subject: FilterSubject::Node,
-    };
-    let filters = inner
-        .topology
-        .service
-        .substitution_mappings
-        .iter()
-        .flat_map(|mappings| &mappings.filter);
-    let by_filter = filters.fold(by_type, |so_far, filter| filter_evaluator.filter(so_far, filter));
+    if let Some(mappings) = &inner.topology.service.substitution_mappings {
+        result = evaluator.apply(result, &mappings.filter);
+    }
 
-    // Before there were filters, a property that is mapped to a constant did their work (1.3 section 3.8.8.3).
-    let constants = inner.topology.routes().iter().filter(|route| {
-        route.feature == Feature::Property && matches!(route.inside, Inside::Constant) && !inner.entry_version().is_2()
-    });
-    let tests = constants.filter_map(|route| {
-        Some(Condition::Test {
-            member: Member::from_key(&route.outer)?,
-            subject: route.outer.last()?.clone(),
-            operator: None,
-            operand: route.target.clone(),
-        })
-    });
-    let by_values = tests.fold(by_filter, |so_far, test| {
-        so_far.and(filter_evaluator.condition(&test, inner.entry_version()))
-    });
-    inner
-        .topology
-        .inputs
-        .values()
-        .filter_map(|input| unfed(outer, node, inner, input).or_else(|| refused(inner, input)))
-        .fold(by_values, MatchResult::and)
+    // In 1.x, a property that is mapped to a constant also acts as a filter (1.3 section 3.8.8.3).
+    let version = inner.entry_version();
+    for entry in inner.topology.mappings_of(Feature::Property) {
+        if !version.is_2()
+            && matches!(entry.inside, Inside::Constant)
+            && let Some(member) = Member::from_key(&entry.outer)
+        {
+            result = result.and(evaluator.test_property(&member, "equal", &entry.target, version));
+        }
+    }
+
+    for input in inner.topology.inputs.values() {
+        if let Some(mismatch) = missing_argument(outer, node, inner, input).or_else(|| invalid_argument(inner, input)) {
+            result = result.and(mismatch);
+        }
+    }
+    result
 }
 
-fn by_type(outer: SemanticModel, node: NodeId, listed: &Listed) -> MatchResult {
-    let Some(written) = listed
-        .file
-        .document()
-        .substitution_mappings()
-        .and_then(|mappings| mappings.node_type.as_ref())
-    else {
+/// Whether the `node_type` of a service is the type of the node, or one of its ancestors.
+fn match_node_type(outer: SemanticModel, node: NodeId, implementation: &CatalogEntry) -> MatchResult {
+    let mappings = implementation.file.document().substitution_mappings();
+    let Some(type_name) = mappings.and_then(|mappings| mappings.node_type.as_ref()) else {
         return MatchResult::new(Fit::OtherType, "it names no node type");
     };
-    let (here, there) = (&outer.types.scope, listed.scope(outer.catalog));
-    let implemented = match there.lookup(listed.file.id, TypeKind::Node, written).found() {
-        Some(id) => here.counterpart(there, id),
-        // A 1.x file may count on the types of the file that imports it.
-        None => here.lookup(outer.entry().id, TypeKind::Node, written).found(),
-    };
-    let own = outer.topology[node].type_id;
-    match own
-        .zip(implemented)
-        .filter(|&(actual, implemented)| outer.types.ancestry(actual).any(|id| id == implemented))
+    let inner_scope = implementation.scope(outer.catalog);
+    let implemented = match inner_scope
+        .lookup(implementation.file.id, TypeKind::Node, type_name)
+        .found()
     {
-        Some((own, implemented)) if own == implemented => {
-            MatchResult::new(Fit::Matches, format!("it implements `{written}`"))
+        Some(id) => outer.types.scope.counterpart(inner_scope, id),
+        // A 1.x file may rely on the types of the file that imports it.
+        None => outer.type_named(TypeKind::Node, type_name),
+    };
+
+    match outer.topology[node].type_id.zip(implemented) {
+        Some((actual, implemented)) if actual == implemented => {
+            MatchResult::new(Fit::Matches, format!("it implements `{type_name}`"))
         }
-        Some(_) => MatchResult::new(
+        Some((actual, implemented)) if outer.types.ancestry(actual).any(|id| id == implemented) => MatchResult::new(
             Fit::Matches,
-            format!("it implements `{written}`, which this node's type derives from"),
+            format!("it implements `{type_name}`, which this node's type derives from"),
         ),
-        None => MatchResult::new(Fit::OtherType, format!("it implements another type, `{written}`")),
+        _ => MatchResult::new(Fit::OtherType, format!("it implements another type, `{type_name}`")),
     }
 }
 
-fn refused(inner: SemanticModel, input: &Property) -> Option<MatchResult> {
-    let (name, mut evaluator) = (input.name(), Evaluator::new(inner));
-    let value = inner
-        .types
-        .typed(inner.arguments.get(name.as_str())?.clone(), &input.schema);
-    let clause = inner
-        .types
-        .clauses(&input.schema)
-        .find(|clause| evaluator.holds(clause, &value, &input.schema, Owner::Service) == Some(false))?;
-    Some(MatchResult::new(
-        Fit::Fails,
-        format!(
-            "its input `{name}` would be `{}`, which breaks `{clause}`",
-            value.written()?
-        ),
-    ))
-}
-
-/// An input with no value rules a 2.0 service out. Tools for 1.x mind it only where it is read, and may ask the user.
-fn unfed(outer: SemanticModel, node: NodeId, inner: SemanticModel, input: &Property) -> Option<MatchResult> {
-    let (name, is_2) = (input.name(), inner.entry_version().is_2());
+/// The result if an input needs a value and the node passes none.
+///
+/// That rules out a 2.0 service. Tools for 1.x need the value only if the input is read, and may ask the user for it.
+fn missing_argument(outer: SemanticModel, node: NodeId, inner: SemanticModel, input: &Property) -> Option<MatchResult> {
+    let name = input.name();
     if !input.needs_value() || inner.arguments.contains_key(name.as_str()) {
         return None;
     }
-    let reason = match inner
-        .flows(Feature::Property)
-        .iter()
-        .find(|flow| flow.parameter.name() == name)
-    {
-        Some(flow) => {
-            format!(
-                "its input `{name}` needs `{}`, which `{}` does not set",
-                flow.member,
-                outer.topology.name(node)
-            )
-        }
-        None => format!("no property feeds its input `{name}`"),
-    };
+    // A reference that can be removed is a mapping, and any other is a `get_input`.
     let is_read = || {
         inner
             .index
             .references_to(name)
             .any(|reference| reference.holder.is_none())
     };
-    (is_2 || is_read()).then(|| MatchResult::new(if is_2 { Fit::Fails } else { Fit::Undecided }, reason))
+    let level = if inner.entry_version().is_2() {
+        Fit::Fails
+    } else if is_read() {
+        Fit::Undecided
+    } else {
+        return None;
+    };
+
+    let mappings = inner.flows(Feature::Property);
+    let reason = match mappings.iter().find(|mapping| mapping.parameter.name() == name) {
+        Some(mapping) => format!(
+            "its input `{name}` needs `{}`, which `{}` does not set",
+            mapping.member,
+            outer.topology.name(node)
+        ),
+        None => format!("no property feeds its input `{name}`"),
+    };
+    Some(MatchResult::new(level, reason))
+}
+
+/// The result if the value that is passed to an input breaks one of its constraints.
+fn invalid_argument(inner: SemanticModel, input: &Property) -> Option<MatchResult> {
+    let name = input.name();
+    let value = inner
+        .types
+        .typed(inner.arguments.get(name.as_str())?.clone(), &input.schema);
+
+    let mut evaluator = Evaluator::new(inner);
+    let mut clauses = inner.types.clauses(&input.schema);
+    let broken =
+        clauses.find(|clause| evaluator.holds(clause, &value, &input.schema, Owner::Service) == Some(false))?;
+    let reason = format!(
+        "its input `{name}` would be `{}`, which breaks `{broken}`",
+        value.written()?
+    );
+    Some(MatchResult::new(Fit::Fails, reason))
+}
+
+/// Whether an attribute of an abstract node has its value before the deployment starts. That is so if the node has an
+/// implementation, and each one that it may get maps the attribute to an output that reads no runtime attribute.
+// RENAME: is_mapped_attribute_known
+pub fn gives_from_the_start(outer: SemanticModel, node: NodeId, attribute: &Member) -> bool {
+    if !is_abstract(outer, node) {
+        return false;
+    }
+    let ranked = implementations(outer, node);
+    let candidates = ranked.remaining();
+    !candidates.is_empty()
+        && candidates
+            .iter()
+            .all(|candidate| has_known_output(candidate.subject.model(outer.catalog), attribute))
+}
+
+fn has_known_output(inner: SemanticModel, attribute: &Member) -> bool {
+    let mappings = inner.flows(Feature::Attribute);
+    let mapping = mappings.iter().find(|mapping| mapping.member == *attribute);
+    let Some(value) = mapping.and_then(|mapping| mapping.parameter.given()) else {
+        return false;
+    };
+    let is_known = |call: &Call| {
+        matches!(
+            call.function(),
+            Function::GetInput | Function::GetProperty | Function::GetAttribute
+        ) && inner.attributes_behind(call, Owner::Service).is_empty()
+    };
+    inner.references_in(value).iter().all(is_known)
 }

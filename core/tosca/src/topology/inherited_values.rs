@@ -1,122 +1,163 @@
-//! The values with functions that a node or a relationship takes from its type, and how a template would write them.
+//! The values with functions in them that a node or a relationship inherits from its type.
+//!
+//! A rewrite that moves a node may have to change such a function. It then assigns the changed value in the template.
 
-use tela_yaml::{Node, Path, Value};
+use tela_yaml::{Name, Node, Path, Value};
 
 use super::{Owner, SemanticModel};
-use crate::ast::{Assignments, Interface};
+use crate::ast::{Assignments, Interface, PropertyDefinition};
 use crate::grammar::Version;
 use crate::types::{Members, Properties, Property};
 
+/// A default or a fixed value that contains a function such as `get_property`, and that the template does not override.
 pub struct InheritedValue<'a> {
-    /// Where the template, or the relationship of an assignment, would give the value.
+    /// The keys under which the template would assign the value, such as `["capabilities", "host", "properties",
+    /// "num_cpus"]`. For a relationship, they start inside its `relationship`.
     pub keys: Vec<&'a str>,
+    /// The value in the type.
     pub value: &'a Node,
     /// Whether the type allows no other value.
     pub is_fixed: bool,
 }
 
 impl<'a> SemanticModel<'a> {
-    /// What a property or an input has where nothing assigns it. In 2.0, one that is not required takes no default
-    /// (section 9.4).
+    /// The value that a property or an input has if nothing assigns one. In 2.0, one that is not required does not take
+    /// its default (section 9.4).
     pub fn implied_value(self, property: &Property) -> Option<&Node> {
         let applies =
             |default: &&Node| !default.is_null() && (property.is_required || !self.version(default.span()).is_2());
         property.fixed.as_ref().or(property.default.as_ref().filter(applies))
     }
 
+    /// The inherited values of a node and its capabilities, or of a relationship. Any other owner has none.
     pub fn inherited_values(self, owner: Owner) -> Vec<InheritedValue<'a>> {
-        let mut values = Vec::new();
-        match owner {
-            Owner::Node(node) => {
-                let (template, Some(of)) = (&self.topology[node].template, self.type_of(node)) else {
-                    return values;
-                };
-                self.add_inherited(&[], &of.members, Some(&template.assignments), &mut values);
-                for (name, capability) in &of.capabilities {
-                    let assignments = template.capability(name).map(|assignments| &**assignments);
-                    self.add_inherited(&["capabilities", name], &capability.members, assignments, &mut values);
-                }
-            }
-            Owner::Relationship(id) => {
-                let relationship = &self.topology.relationships[id.0];
-                self.add_inherited(&[], &relationship.members, Some(&relationship.assignments), &mut values);
-            }
-            _ => {}
-        }
-        values
-    }
-
-    fn add_inherited(
-        self,
-        holder: &[&'a str],
-        members: &'a Members,
-        assignments: Option<&Assignments>,
-        values: &mut Vec<InheritedValue<'a>>,
-    ) {
-        let mut add = |section: &[&'a str], definitions: &'a Properties, is_assigned: &dyn Fn(&str) -> bool| {
-            for (name, definition) in definitions {
-                let value = self
-                    .implied_value(definition)
-                    .filter(|value| !self.references_in(value).is_empty());
-                if let Some(value) = value.filter(|_| !is_assigned(name)) {
-                    // Templates give other values to attributes and inputs, however the type writes them.
-                    let is_fixed = definition.fixed.is_some() && section.first() == Some(&"properties");
-                    values.push(InheritedValue {
-                        keys: [holder, section, &[name]].concat(),
-                        value,
-                        is_fixed,
-                    });
-                }
-            }
+        let mut collector = InheritedValueCollector {
+            model: self,
+            values: Vec::new(),
         };
-        add(&["properties"], &members.properties, &|name| {
-            assignments.is_some_and(|all| all.property(name).is_some())
-        });
-        add(&["attributes"], &members.attributes, &|name| {
-            assignments.is_some_and(|all| all.attributes.iter().any(|(assigned, _)| assigned.as_str() == name))
-        });
-        for (interface, defined) in &members.interfaces {
-            let assigned: Option<&Interface> = assignments.and_then(|all| all.interface(interface));
-            let is_shared =
-                |name: &str| assigned.is_some_and(|all| all.inputs.iter().any(|input| input.name.as_str() == name));
-            add(&["interfaces", interface, "inputs"], &defined.properties, &is_shared);
-            for (operation, handler) in &defined.operations {
-                let section = if handler.is_notification {
-                    "notifications"
-                } else {
-                    "operations"
-                };
-                let inputs = assigned
-                    .and_then(|all| all.handler(operation))
-                    .map_or(&[][..], |found| &found.inputs);
-                add(
-                    &["interfaces", interface, section, operation, "inputs"],
-                    &handler.inputs,
-                    &|name| is_shared(name) || inputs.iter().any(|input| input.name.as_str() == name),
+        if let Some(members) = self.members_of_owner(owner) {
+            collector.add_members(&[], members, self.assignments_of_owner(owner));
+        }
+        if let Owner::Node(node) = owner
+            && let Some(node_type) = self.type_of(node)
+        {
+            for (name, capability) in &node_type.capabilities {
+                let assignments = self.topology[node].template.capability(name);
+                collector.add_members(
+                    &["capabilities", name],
+                    &capability.members,
+                    assignments.map(AsRef::as_ref),
                 );
             }
         }
+        collector.values
     }
 
-    /// Puts a value at the keys of an [`InheritedValue`], in the notation that the template has for that operation.
+    /// Puts a value into the YAML of a template, at the [keys](InheritedValue::keys) of an inherited value. The input
+    /// of an operation is written in the notation that the template already uses for that operation.
+    // RENAME: override_inherited_value
     pub fn assign(self, template: &mut Value, keys: &[&str], value: Value) {
-        let ["interfaces", interface, section, operation, "inputs", name] = *keys else {
-            return template.put(keys, value);
+        let ["interfaces", interface, section, operation, "inputs", input] = *keys else {
+            template.put(keys, value);
+            return;
         };
-        // Up to 1.2, operations stand beside the keynames, and some 1.3 files keep to that.
-        let written = template.get("interfaces").and_then(|all| all.get(interface));
-        let has = |key: &str| written.is_some_and(|written| written.get(key).is_some());
-        let is_beside = has(operation) || (self.entry_version() < Version::V1_3 && !has(section));
-        let mut path = vec!["interfaces", interface];
-        path.extend((!is_beside).then_some(section));
-        path.push(operation);
-        if let Some(short) = template
-            .at_mut(&Path::of(&path))
-            .filter(|body| body.as_text().is_some())
+
+        // Up to 1.2, operations are written directly under their interface, and some 1.3 files still do that.
+        let interface_yaml = template
+            .get("interfaces")
+            .and_then(|interfaces| interfaces.get(interface));
+        let has_key = |key: &str| interface_yaml.is_some_and(|yaml| yaml.get(key).is_some());
+        let mut path = if has_key(operation) || (self.entry_version() < Version::V1_3 && !has_key(section)) {
+            vec!["interfaces", interface, operation]
+        } else {
+            vec!["interfaces", interface, section, operation]
+        };
+
+        // The short notation `create: install.sh` cannot have inputs.
+        if let Some(body) = template.at_mut(&Path::of(&path))
+            && body.as_text().is_some()
         {
-            *short = Value::map([("implementation", short.clone())]);
+            *body = Value::map([("implementation", body.clone())]);
         }
-        path.extend(["inputs", name]);
+        path.extend(["inputs", input]);
         template.put(&path, value);
+    }
+}
+
+struct InheritedValueCollector<'a> {
+    model: SemanticModel<'a>,
+    values: Vec<InheritedValue<'a>>,
+}
+
+impl<'a> InheritedValueCollector<'a> {
+    /// `prefix` has the keys that lead from the template to the place where `assignments` are written.
+    fn add_members(&mut self, prefix: &[&'a str], members: &'a Members, assignments: Option<&Assignments>) {
+        let properties = assignments.map_or(&[][..], |assignments| &assignments.properties);
+        self.add_section(prefix, &["properties"], &members.properties, |name| {
+            properties.iter().any(|(assigned, _)| assigned == name)
+        });
+
+        let attributes = assignments.map_or(&[][..], |assignments| &assignments.attributes);
+        self.add_section(prefix, &["attributes"], &members.attributes, |name| {
+            attributes.iter().any(|(assigned, _)| assigned == name)
+        });
+
+        for (name, interface) in &members.interfaces {
+            let assigned = assignments.and_then(|assignments| assignments.interface(name));
+            self.add_interface(prefix, name, interface, assigned);
+        }
+    }
+
+    fn add_interface(
+        &mut self,
+        prefix: &[&'a str],
+        interface: &'a str,
+        members: &'a Members,
+        assigned: Option<&Interface>,
+    ) {
+        let has_input = |inputs: &[PropertyDefinition], name: &Name| inputs.iter().any(|input| input.name == *name);
+        let shared_inputs = assigned.map_or(&[][..], |assigned| &assigned.inputs);
+        self.add_section(
+            prefix,
+            &["interfaces", interface, "inputs"],
+            &members.properties,
+            |name| has_input(shared_inputs, name),
+        );
+
+        for (operation_name, operation) in &members.operations {
+            let keyname = if operation.is_notification {
+                "notifications"
+            } else {
+                "operations"
+            };
+            let section = ["interfaces", interface, keyname, operation_name, "inputs"];
+            let assigned_operation = assigned.and_then(|assigned| assigned.handler(operation_name));
+            let inputs = assigned_operation.map_or(&[][..], |assigned| &assigned.inputs);
+            self.add_section(prefix, &section, &operation.inputs, |name| {
+                has_input(shared_inputs, name) || has_input(inputs, name)
+            });
+        }
+    }
+
+    fn add_section(
+        &mut self,
+        prefix: &[&'a str],
+        section: &[&'a str],
+        definitions: &'a Properties,
+        is_assigned: impl Fn(&Name) -> bool,
+    ) {
+        for (name, definition) in definitions {
+            if let Some(value) = self.model.implied_value(definition)
+                && !self.model.references_in(value).is_empty()
+                && !is_assigned(name)
+            {
+                self.values.push(InheritedValue {
+                    keys: [prefix, section, &[name]].concat(),
+                    value,
+                    // A template can override an attribute or an input even if the type gives it a `value`.
+                    is_fixed: definition.fixed.is_some() && section == ["properties"],
+                });
+            }
+        }
     }
 }

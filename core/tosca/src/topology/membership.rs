@@ -1,68 +1,69 @@
-//! Which groups hold a node, and which policies reach it.
+//! Which groups a node is in, and which policies apply to it, directly or through nested groups.
 
 use std::collections::HashMap;
 
 use tela_text::collections::{IndexMap, IndexSet};
 use tela_yaml::Name;
 
-use super::Topology;
-use crate::ast::Grouping;
+use super::{NodeId, SemanticModel, Topology};
+use crate::ast::{Grouping, Restriction, TypeKind};
+use crate::project::TypeId;
 
+/// An index of the members of groups and the targets of policies. Build it once for many questions.
 pub struct Memberships<'a> {
     groups: HashMap<&'a str, &'a Grouping>,
-    /// The groups and the policies that name each node or group.
-    holders: HashMap<&'a str, Vec<&'a Grouping>>,
-    policies: HashMap<&'a str, Vec<&'a Grouping>>,
+    /// For each node or group, the groups that list it as a member.
+    groups_by_member: HashMap<&'a str, Vec<&'a Grouping>>,
+    /// For each node or group, the policies that list it as a target.
+    policies_by_target: HashMap<&'a str, Vec<&'a Grouping>>,
 }
 
-/// A policy that is in effect on a node or a group.
+/// A policy that applies to a node or a group.
 #[derive(Clone, Copy)]
+// RENAME: AppliedPolicy
 pub struct Effect<'a> {
+    /// The policy.
     pub policy: &'a Grouping,
-    /// The group that it comes from, unless it is the subject's own.
+    /// The group that the policy lists as its target. It is `None` if the policy lists the node or group itself.
+    // RENAME: through_group
     pub via: Option<&'a Grouping>,
-    /// How many groups lie on the way.
+    /// How many groups lie between the policy and the node or group.
     pub distance: usize,
 }
 
 impl<'a> Memberships<'a> {
+    /// Indexes the groups and policies of a service.
     pub fn new(topology: &'a Topology) -> Self {
-        let by_member = |all: &'a [Grouping]| {
-            let mut map: HashMap<&str, Vec<&Grouping>> = HashMap::new();
-            all.iter().for_each(|grouping| {
-                grouping
-                    .members
-                    .iter()
-                    .for_each(|member| map.entry(member).or_default().push(grouping))
-            });
-            map
-        };
         let service = &topology.service;
-        // Where a node and a group have one name, it means the node.
+        // If a node and a group have the same name, the name refers to the node.
         let groups = service
             .groups
             .iter()
             .filter(|group| topology.node_id(&group.name).is_none());
         Self {
             groups: groups.map(|group| (group.name.as_str(), group)).collect(),
-            holders: by_member(&service.groups),
-            policies: by_member(&service.policies),
+            groups_by_member: index_by_member(&service.groups),
+            policies_by_target: index_by_member(&service.policies),
         }
     }
 
+    /// The group that a name refers to.
     pub fn group(&self, name: &str) -> Option<&'a Grouping> {
         self.groups.get(name).copied()
     }
 
-    /// The groups that hold a node or a group, each with its distance. The inner come before the outer.
+    /// The groups that a node or a group is in, innermost first. Each comes with its distance, which is 1 for a group
+    /// that lists it directly.
     pub fn groups_of(&self, name: &str) -> Vec<(&'a Grouping, usize)> {
+        // This is a breadth-first search, in which `found` is also the queue.
         let mut found: IndexMap<&Name, (&Grouping, usize)> = IndexMap::default();
-        let (mut next, mut inner) = (0, Some((name, 0)));
-        while let Some((name, distance)) = inner {
-            for &group in self.holders.get(name).into_iter().flatten() {
+        let mut current = Some((name, 0));
+        let mut next = 0;
+        while let Some((member, distance)) = current {
+            for &group in self.groups_by_member.get(member).into_iter().flatten() {
                 found.entry(&group.name).or_insert((group, distance + 1));
             }
-            inner = found
+            current = found
                 .get_index(next)
                 .map(|(_, &(group, distance))| (group.name.as_str(), distance));
             next += 1;
@@ -70,40 +71,103 @@ impl<'a> Memberships<'a> {
         found.into_values().collect()
     }
 
-    /// A node's or a group's own policies, then those of its groups.
+    /// The policies that list a node or a group as a target, followed by those that list one of its groups.
     pub fn policies_on(&self, name: &str) -> Vec<Effect<'a>> {
-        if self.policies.is_empty() {
+        if self.policies_by_target.is_empty() {
             return Vec::new();
         }
-        let groups = self
-            .groups_of(name)
-            .into_iter()
-            .map(|(group, distance)| (group.name.as_str(), Some(group), distance));
-        let mut effects = IndexMap::default();
-        for (target, via, distance) in [(name, None, 0)].into_iter().chain(groups) {
-            for &policy in self.policies.get(target).into_iter().flatten() {
-                effects
+        let mut applied = IndexMap::default();
+        let mut add_policies_of = |target: &str, via: Option<&'a Grouping>, distance: usize| {
+            for &policy in self.policies_by_target.get(target).into_iter().flatten() {
+                applied
                     .entry(policy.name.span())
                     .or_insert(Effect { policy, via, distance });
             }
+        };
+
+        add_policies_of(name, None, 0);
+        for (group, distance) in self.groups_of(name) {
+            add_policies_of(&group.name, Some(group), distance);
         }
-        effects.into_values().collect()
+        applied.into_values().collect()
     }
 
-    /// Whether a group would contain itself if it got a member.
+    /// Whether a group would contain itself if `member` were added to it.
+    // RENAME: would_contain_itself
     pub fn would_loop(&self, group: &Grouping, member: &str) -> bool {
         self.group(member)
             .is_some_and(|inner| inner.name == group.name || self.reach(inner).contains(&group.name))
     }
 
-    /// The names of all that a group holds or a policy reaches, directly or through groups.
+    /// The names of the members of a group or of the targets of a policy, including the members of nested groups.
+    // RENAME: transitive_members
     pub fn reach(&self, grouping: &'a Grouping) -> IndexSet<&'a Name> {
-        let mut reached: IndexSet<&Name> = grouping.members.iter().collect();
+        let mut members: IndexSet<&Name> = grouping.members.iter().collect();
         let mut next = 0;
-        while let Some(&name) = reached.get_index(next) {
-            reached.extend(self.group(name).into_iter().flat_map(|group| &group.members));
+        while let Some(&name) = members.get_index(next) {
+            if let Some(group) = self.group(name) {
+                members.extend(&group.members);
+            }
             next += 1;
         }
-        reached
+        members
+    }
+}
+
+fn index_by_member(groupings: &[Grouping]) -> HashMap<&str, Vec<&Grouping>> {
+    let mut index: HashMap<&str, Vec<&Grouping>> = HashMap::new();
+    for grouping in groupings {
+        for member in &grouping.members {
+            index.entry(member).or_default().push(grouping);
+        }
+    }
+    index
+}
+
+impl<'a> SemanticModel<'a> {
+    /// The type of a group or a policy, if that is known.
+    pub fn grouping_type(self, grouping: &Grouping, kind: TypeKind) -> Option<TypeId> {
+        self.types.lookup(grouping.type_name.as_ref()?, kind).found()
+    }
+
+    /// The nodes that a policy applies to. A policy with no `targets` may apply to every node.
+    // RENAME: policy_targets
+    pub fn targets_of(self, policy: &'a Grouping, memberships: &Memberships<'a>) -> Vec<NodeId> {
+        if policy.members.is_empty() {
+            self.topology.node_ids().collect()
+        } else {
+            self.member_nodes(policy, memberships)
+        }
+    }
+
+    /// The nodes among the [transitive members](Memberships::transitive_members) of a group or a policy.
+    pub(super) fn member_nodes(self, grouping: &'a Grouping, memberships: &Memberships<'a>) -> Vec<NodeId> {
+        let names = memberships.reach(grouping).into_iter();
+        names.filter_map(|name| self.topology.node_id(name)).collect()
+    }
+
+    /// The type of the node or group `member`, if a group type does not allow it as a member, or a policy type does not
+    /// allow it as a target.
+    // RENAME: disallowed_member_type
+    pub fn refused_member(self, grouping_type: TypeId, member: &str) -> Option<TypeId> {
+        let is_group_type = |id: TypeId| self.types.scope.definition(id).kind == TypeKind::Group;
+        let restriction = if is_group_type(grouping_type) {
+            Restriction::Members
+        } else {
+            Restriction::PolicyTargets
+        };
+        let members = &self.types[grouping_type].members;
+
+        let member_type = match self.topology.nodes.get(member) {
+            Some(node) => node.type_id?,
+            None if members.allowed_types(restriction).any(is_group_type) => {
+                let groups = &self.topology.service.groups;
+                let group = groups.iter().find(|group| group.name.as_str() == member)?;
+                self.grouping_type(group, TypeKind::Group)?
+            }
+            // If only node types are listed, the restriction applies to the members of a group and not to the group.
+            None => return None,
+        };
+        (!members.allows(restriction, member_type, self.types)).then_some(member_type)
     }
 }

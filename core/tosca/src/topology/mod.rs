@@ -1,121 +1,189 @@
-//! The service of the entry file, with its names resolved: nodes, relationships, and the places that hold values.
+//! The service template of the entry file with its names resolved: nodes, relationships, mappings and values.
+//!
+//! [`Topology`] holds the data. [`SemanticModel`] puts it together with the [types](crate::types), and has the methods
+//! that checks, edits and forms call. Every text gives a model: what cannot be resolved is `None` or `Unknown` in it,
+//! and reporting that is left to the checks.
+//!
+//! ```
+//! use tela_tosca::project::ProjectFiles;
+//!
+//! let mut files = ProjectFiles::new();
+//! files.insert("service.yaml", "
+//! tosca_definitions_version: tosca_simple_yaml_1_3
+//! topology_template:
+//!   node_templates:
+//!     server:
+//!       type: tosca.nodes.Compute
+//!     web:
+//!       type: tosca.nodes.WebServer
+//!       requirements: [host: server]
+//! ");
+//! let service = files.load_service("service.yaml").unwrap();
+//! let topology = service.model().topology;
+//!
+//! let web = topology.node_id("web").unwrap();
+//! let hosting = topology.relationships_of(web).next().unwrap();
+//! assert_eq!(hosting.target.node(), topology.node_id("server"));
+//! ```
+//!
+//! # Files
+//!
+//! `builder` makes a [`Topology`], and `model` defines [`SemanticModel`]. Each of the other files defines one part of
+//! the data, or adds the methods for one subject.
+//!
+//! | Subject | Files |
+//! |---|---|
+//! | Nodes and relationships | `requirements`, `order`, `operations`, `artifacts` |
+//! | Groups, policies and workflows | `membership`, `step_graph` |
+//! | Values | `sites`, `member_path`, `inherited_values`, `input_properties`, `evaluator` |
+//! | Functions such as `get_property` | `function_uses`, `paths`, `availability` |
+//! | Substitution mappings | `feature`, `mappings`, `parameter_mappings` |
+//! | Finding the definition and the uses of a name | `mentions` |
 
-mod boundary;
+mod artifacts;
+mod availability;
 mod builder;
-mod catalog;
-mod computed_keynames;
-mod entity;
-mod evaluate;
-mod flows;
+mod evaluator;
+mod feature;
+mod function_uses;
 mod inherited_values;
-mod lookups;
-mod member;
+mod input_properties;
+mod mappings;
+mod member_path;
 mod membership;
 mod mentions;
 mod model;
 mod operations;
 mod order;
-mod readings;
-mod reads;
-mod references;
+mod parameter_mappings;
+mod paths;
+mod requirements;
+mod sites;
 mod step_graph;
-mod timing;
 
 use std::sync::Arc;
 
-pub use boundary::{Boundary, Feature, Inside, Quota, Route};
-pub use catalog::{Catalog, Listed, Service};
-pub use entity::{Entity, Owner, Role, Site};
-pub use evaluate::Evaluator;
-pub use flows::Flow;
-pub use inherited_values::InheritedValue;
-pub use lookups::Carrier;
-pub use member::{Member, Via};
-pub use membership::{Effect, Memberships};
-pub use mentions::{Mention, Namesakes};
-pub use model::{Arguments, SemanticModel};
-pub use operations::Binding;
-pub use order::Precedence;
-pub use readings::{Reading, Usage};
-pub use reads::{Fault, Hop, Opening, Read, SelfBinding, ValueOwner};
-pub use references::KEYWORDS;
-pub use step_graph::{Block, StepGraph};
 use tela_text::Span;
 use tela_text::collections::IndexMap;
 use tela_yaml::{Name, Node};
-pub use timing::{Clock, Timing};
 
-use crate::ast::{Assignments, NodeTemplate, RequirementAssignment, ServiceTemplate};
+pub use self::availability::{Clock, Timing};
+pub use self::evaluator::Evaluator;
+pub use self::feature::Feature;
+pub use self::function_uses::{Reading, Usage};
+pub use self::inherited_values::InheritedValue;
+pub use self::input_properties::Carrier;
+pub use self::mappings::{Boundary, Inside, Quota, Route};
+pub use self::member_path::{Member, Via};
+pub use self::membership::{Effect, Memberships};
+pub use self::mentions::{Mention, Namesakes};
+pub use self::model::{Arguments, Catalog, CatalogEntry, SemanticModel, Service};
+pub use self::operations::Binding;
+pub use self::order::Precedence;
+pub use self::parameter_mappings::Flow;
+pub use self::paths::{Fault, Hop, KEYWORDS, Opening, PathEnd, Read, SelfBinding, ValueOwner, ValueSource};
+pub use self::sites::{Entity, Owner, Role, Site};
+pub use self::step_graph::{Block, StepGraph};
+use crate::ast::{Assignments, NodeTemplate, RequirementAssignment, ServiceTemplate, Workflow};
 use crate::project::TypeId;
 use crate::types::{Demand, Members, Properties, Requirement, Wanted};
 
-/// A node's position in the file.
+/// A node template, as its position in [`Topology::nodes`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct NodeId(pub usize);
 
+/// A relationship, as its position in [`Topology::relationships`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct RelationshipId(pub usize);
 
+/// A service template with its names resolved. Index it with a [`NodeId`] to get one node.
 #[derive(Debug, Default)]
 pub struct Topology {
+    /// The service template as it is written.
     pub service: Arc<ServiceTemplate>,
+    /// The inputs of the service.
     pub inputs: Properties,
+    /// The outputs of the service.
     pub outputs: Properties,
-    /// The trial values for the inputs.
+    /// The values that the user is trying for the inputs, each with the name of its input.
+    // RENAME: trial_values
     pub trial: Vec<(Name, Node)>,
-    /// The inputs of each workflow.
+    /// The inputs of each workflow, in the order of the workflows.
     pub workflow_inputs: Vec<Properties>,
-    pub nodes: IndexMap<Name, Typed<NodeTemplate>>,
-    pub relationship_templates: IndexMap<Name, Typed<Assignments>>,
-    /// One for each requirement assignment, in the order of the file.
+    /// The node templates, in the order of the file.
+    pub nodes: IndexMap<Name, TypedTemplate<NodeTemplate>>,
+    /// The relationship templates, in the order of the file.
+    pub relationship_templates: IndexMap<Name, TypedTemplate<Assignments>>,
+    /// One relationship for each requirement assignment, in the order of the file.
     pub relationships: Vec<Relationship>,
+    /// The substitution mappings, if the service has any.
+    // RENAME: mapping_table
     pub boundary: Option<Boundary>,
+    /// Everything that properties can be assigned to.
     pub entities: Vec<Entity>,
+    /// Every place where a value or an expression is written, in the service and in its types.
     pub sites: Vec<Site>,
-    /// The paths of the attributes that the outputs of operations go to.
+    /// The paths such as `[SELF, address]` that map the output of an operation to an attribute.
+    // RENAME: output_mappings
     pub output_paths: Vec<(Node, Owner)>,
-    /// The repositories that artifacts name.
+    /// The repository names that artifacts use.
     pub repositories: Vec<Name>,
-    /// The paths of the files that artifacts and operations name, outside any repository.
+    /// The paths of the files that artifacts and operations name, except for those in a repository.
     pub artifact_files: Vec<Name>,
 }
 
-/// A template with what it copies, and its type if that is known.
+/// A template with its type.
 #[derive(Debug)]
-pub struct Typed<T> {
+pub struct TypedTemplate<T> {
+    /// The template, merged with the one that it names under `copy`.
     pub template: Arc<T>,
+    /// Its type, if that is known.
     pub type_id: Option<TypeId>,
 }
 
+/// The relationship that a requirement assignment creates. It may have no target yet.
 #[derive(Debug)]
 pub struct Relationship {
+    /// Its position in [`Topology::relationships`].
     pub id: RelationshipId,
+    /// The node that has the requirement.
     pub source: NodeId,
-    /// Its position among the source's requirement assignments.
+    /// Its position among the requirement assignments of the source.
     pub position: usize,
+    /// The requirement assignment as it is written.
     pub assignment: Arc<RequirementAssignment>,
+    /// The definition of the requirement, if the type of the source has one.
     pub requirement: Option<Arc<Requirement>>,
+    /// What the `node` of the assignment refers to.
     pub target: Target,
-    /// The capability that the assignment asks for.
+    /// What the `capability` of the assignment refers to.
     pub capability: Wanted,
+    /// The members of the relationship type, as the requirement definition refines them.
     pub members: Arc<Members>,
-    /// The relationship template that it is made from.
+    /// The relationship template that the assignment names.
     pub template: Option<Name>,
-    /// Its own assignments, or those of its template.
+    /// The values that the requirement assignment gives, merged with those of its relationship template.
     pub assignments: Arc<Assignments>,
+    /// How the relationship affects the order of deployment.
     pub precedence: Precedence,
 }
 
+/// The target of a relationship.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Target {
+    /// A node template.
     Node(NodeId),
-    /// Any node of a type, to be chosen at deployment.
+    /// Any node of a type, which is chosen at deployment.
     OfType(TypeId),
+    /// The assignment has no `node`, so the target is chosen at deployment.
+    // RENAME: Unspecified
     Open,
+    /// The assignment names something that cannot be found.
     Unknown,
 }
 
 impl Target {
+    /// The target, if it is a node template.
     pub fn node(self) -> Option<NodeId> {
         match self {
             Self::Node(id) => Some(id),
@@ -125,7 +193,7 @@ impl Target {
 }
 
 impl std::ops::Index<NodeId> for Topology {
-    type Output = Typed<NodeTemplate>;
+    type Output = TypedTemplate<NodeTemplate>;
 
     fn index(&self, id: NodeId) -> &Self::Output {
         &self.nodes[id.0]
@@ -133,18 +201,42 @@ impl std::ops::Index<NodeId> for Topology {
 }
 
 impl Topology {
+    /// The node template with a name.
     pub fn node_id(&self, name: &str) -> Option<NodeId> {
         self.nodes.get_index_of(name).map(NodeId)
     }
 
+    /// All the node templates, in the order of the file.
     pub fn node_ids(&self) -> impl Iterator<Item = NodeId> + use<> {
         (0..self.nodes.len()).map(NodeId)
     }
 
+    /// The name of a node template.
     pub fn name(&self, id: NodeId) -> &Name {
         &self[id].template.name
     }
 
+    /// The node template whose text contains a span.
+    pub fn node_at(&self, span: Span) -> Option<NodeId> {
+        // A service may inherit nodes from another file. Those come last, so the binary search still works.
+        let starts_before = |name: &Name| name.span().file == span.file && name.span().start() <= span.start();
+        let id = NodeId(
+            self.nodes
+                .partition_point(|name, _| starts_before(name))
+                .checked_sub(1)?,
+        );
+
+        let template = &self[id].template;
+        let whole_entry = template.name.span().to(template.body.span());
+        whole_entry.contains(span).then_some(id)
+    }
+
+    /// The relationship with an id.
+    pub fn relationship(&self, id: RelationshipId) -> &Relationship {
+        &self.relationships[id.0]
+    }
+
+    /// The relationships that start at a node.
     pub fn relationships_of(&self, source: NodeId) -> impl Iterator<Item = &Relationship> {
         let first = self
             .relationships
@@ -154,36 +246,15 @@ impl Topology {
             .take_while(move |relationship| relationship.source == source)
     }
 
-    /// The node template whose text holds a span.
-    pub fn node_at(&self, span: Span) -> Option<NodeId> {
-        // The nodes that come from a parent follow the service's own.
-        let is_before = |name: &Name| name.span().file == span.file && name.span().start() <= span.start();
-        let id = NodeId(self.nodes.partition_point(|name, _| is_before(name)).checked_sub(1)?);
-        let template = &self[id].template;
-        template
-            .name
-            .span()
-            .to(template.body.span())
-            .contains(span)
-            .then_some(id)
-    }
-
-    /// The assignments of one requirement of a node.
-    pub fn assignments<'a>(&'a self, source: NodeId, name: &str) -> impl Iterator<Item = &'a Relationship> {
+    /// The relationships that a node has for one of its requirements.
+    // RENAME: relationships_for
+    pub fn assignments<'a>(&'a self, source: NodeId, requirement: &str) -> impl Iterator<Item = &'a Relationship> {
         self.relationships_of(source)
-            .filter(move |relationship| relationship.assignment.name.as_str() == name)
+            .filter(move |relationship| relationship.assignment.name.as_str() == requirement)
     }
 
-    pub fn routes(&self) -> &[Route] {
-        self.boundary.as_ref().map_or(&[], |boundary| &boundary.routes)
-    }
-
-    /// Whether a requirement of the substituted type is mapped to a requirement of a node.
-    pub fn is_mapped(&self, id: NodeId, requirement: &str) -> bool {
-        self.routes().iter().filter(|route| route.feature == Feature::Requirement).any(|route| matches!(&route.inside, Inside::Node(Some(node), path) if *node == id && path.first().is_some_and(|first| first.as_str() == requirement)))
-    }
-
-    /// What a relationship asks of its target, if its requirement is defined.
+    /// What a relationship asks of its target. Returns `None` if its requirement is not defined.
+    // RENAME: target_criteria
     pub fn demand<'a>(&self, relationship: &'a Relationship) -> Option<Demand<'a>> {
         Some(Demand {
             source: self[relationship.source].type_id,
@@ -193,11 +264,32 @@ impl Topology {
         })
     }
 
+    /// The node type of a target, if that is known.
     pub fn target_type(&self, target: Target) -> Option<TypeId> {
         match target {
             Target::Node(id) => self[id].type_id,
             Target::OfType(id) => Some(id),
             Target::Open | Target::Unknown => None,
         }
+    }
+
+    /// The node type of the target of a relationship, or else the node type that its requirement asks for.
+    fn expected_target_type(&self, relationship: &Relationship) -> Option<TypeId> {
+        self.target_type(relationship.target)
+            .or_else(|| relationship.requirement.as_ref()?.node)
+    }
+
+    /// The position of the workflow with a name.
+    fn workflow_position(&self, name: &str) -> Option<usize> {
+        self.service
+            .workflows
+            .iter()
+            .position(|workflow| workflow.name.as_str() == name)
+    }
+
+    /// The workflow with a name.
+    pub fn workflow(&self, name: &str) -> Option<&Workflow> {
+        self.workflow_position(name)
+            .map(|position| &self.service.workflows[position])
     }
 }

@@ -1,5 +1,6 @@
-//! The order in which nodes can be deployed. A relationship puts its source after its target, where it can.
+//! The order in which nodes are deployed. A relationship makes its source wait for its target, as far as cycles allow.
 
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, VecDeque};
 
 use petgraph::algo::kosaraju_scc;
@@ -10,22 +11,28 @@ use super::{NodeId, Relationship, SemanticModel, Topology};
 use crate::project::TypeId;
 use crate::types::Types;
 
-/// How far a relationship makes its source wait for its target.
+/// How strongly a relationship makes its source wait for its target, from the weakest to the strongest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Precedence {
-    /// It would, but it is part of a loop, and the nodes can be connected once both are there.
+    /// The source does not wait. The relationship would be weak, but it is part of a cycle, and the two nodes can be
+    /// connected once both exist.
+    // RENAME: Ignored
     Waived,
-    /// The source comes after the target unless that makes a loop.
+    /// The source waits for the target, as long as that makes no cycle.
+    // RENAME: Weak
     Usual,
-    /// The source cannot exist before the target: `HostedOn`, `DependsOn` and what derives from them.
+    /// The source cannot exist before the target. This is so for `HostedOn`, `DependsOn` and the types derived from
+    /// them.
     Strict,
 }
 
 impl Precedence {
-    /// Where the type of the relationship is unknown, the name of its requirement decides.
-    pub fn of(types: &Types, relationship: Option<TypeId>, requirement: &str) -> Self {
-        let is_strict = match relationship {
-            Some(id) => types.is_hosting(id) || types.is_called(id, &["DependsOn"]),
+    /// The precedence of a relationship that is not part of a cycle. If its type is unknown, the name of its
+    /// requirement decides.
+    // RENAME: of_relationship
+    pub fn of(types: &Types, relationship_type: Option<TypeId>, requirement: &str) -> Self {
+        let is_strict = match relationship_type {
+            Some(id) => types.is_hosting(id) || types.has_ancestor_named(id, &["DependsOn"]),
             None => matches!(requirement, "host" | "dependency"),
         };
         if is_strict { Self::Strict } else { Self::Usual }
@@ -33,20 +40,31 @@ impl Precedence {
 }
 
 impl SemanticModel<'_> {
-    /// Whether a workflow gives the order of deployment, in place of the relationships.
+    /// Whether the service has a `deploy` workflow, which then gives the order in place of the relationships.
     pub fn has_deploy_workflow(self) -> bool {
-        let name = self.entry().document().dialect.deploy_workflow;
         self.topology
-            .service
-            .workflows
-            .iter()
-            .any(|workflow| workflow.name.as_str() == name)
+            .workflow(self.entry().document().dialect.deploy_workflow)
+            .is_some()
+    }
+}
+
+/// The strongly connected components of the nodes: the largest sets in which every node depends on every other.
+struct Components {
+    /// The first node of each component in the file.
+    first_nodes: Vec<NodeId>,
+    /// For each node, the number of its component.
+    numbers: Vec<usize>,
+}
+
+impl Components {
+    fn are_together(&self, a: NodeId, b: NodeId) -> bool {
+        self.numbers[a.0] == self.numbers[b.0]
     }
 }
 
 impl Topology {
-    /// Takes out of the order each relationship that is part of a loop and can do without one.
-    pub(super) fn release_loops(&mut self) {
+    /// Changes each weak relationship that is part of a cycle to [`Precedence::Ignored`].
+    pub(super) fn ignore_weak_relationships_in_cycles(&mut self) {
         if self
             .relationships
             .iter()
@@ -54,77 +72,110 @@ impl Topology {
         {
             return;
         }
-        let (_, component_of) = self.components(Precedence::Usual);
-        for relationship in self
-            .relationships
-            .iter_mut()
-            .filter(|relationship| relationship.precedence == Precedence::Usual)
-        {
-            if relationship
-                .target
-                .node()
-                .is_some_and(|target| component_of[target.0] == component_of[relationship.source.0])
+        let components = self.components(Precedence::Usual);
+        for relationship in &mut self.relationships {
+            if relationship.precedence == Precedence::Usual
+                && let Some(target) = relationship.target.node()
+                && components.are_together(relationship.source, target)
             {
                 relationship.precedence = Precedence::Waived;
             }
         }
     }
 
-    /// One shortest cycle for each set of nodes that depend on each other, from the first of those nodes.
+    /// The cycles that make a deployment impossible. For each set of nodes that wait for each other, this gives one
+    /// shortest cycle from the first of them.
+    // RENAME: blocking_cycles
     pub fn cycles(&self) -> Vec<Vec<&Relationship>> {
-        self.cycles_of(Precedence::Usual)
+        self.shortest_cycles(Precedence::Usual)
     }
 
-    /// The same for the loops that do not hold up a deployment, since one of their relationships is waived.
+    /// Like [`Self::blocking_cycles`], for the cycles that do not block a deployment because one of their relationships
+    /// is [ignored](Precedence::Ignored).
+    // RENAME: harmless_cycles
     pub fn loops(&self) -> Vec<Vec<&Relationship>> {
-        let is_waived = |relationship: &Relationship| relationship.precedence == Precedence::Waived;
-        if !self.relationships.iter().any(is_waived) {
+        let is_ignored = |relationship: &Relationship| relationship.precedence == Precedence::Waived;
+        if !self.relationships.iter().any(is_ignored) {
             return Vec::new();
         }
-        let mut loops = self.cycles_of(Precedence::Waived);
-        loops.retain(|way| way.iter().copied().any(is_waived));
-        loops
+        let mut cycles = self.shortest_cycles(Precedence::Waived);
+        cycles.retain(|cycle| cycle.iter().copied().any(is_ignored));
+        cycles
     }
 
-    fn cycles_of(&self, least: Precedence) -> Vec<Vec<&Relationship>> {
-        let (starts, component_of) = self.components(least);
-        let cycle =
-            |start: NodeId| self.way_among(start, start, least, |id| component_of[id.0] == component_of[start.0]);
-        starts.into_iter().filter_map(cycle).collect()
+    /// The relationships that make a node wait for other nodes, each with its target.
+    pub fn dependencies(&self, source: NodeId) -> impl Iterator<Item = (&Relationship, NodeId)> {
+        self.edges_from(source, Precedence::Usual)
     }
 
-    /// The strongly connected components: the first node of each, and for each node the number of its own.
-    fn components(&self, least: Precedence) -> (Vec<NodeId>, Vec<usize>) {
-        let components = kosaraju_scc(&self.graph(least));
-        let mut component_of = vec![0; self.nodes.len()];
-        for (number, component) in components.iter().enumerate() {
-            for node in component {
-                component_of[node.index()] = number;
-            }
-        }
-        let firsts = components.iter().filter_map(|component| component.iter().min());
-        (firsts.map(|node| NodeId(node.index())).collect(), component_of)
+    /// One shortest chain of relationships by which `from` waits for `to`.
+    // RENAME: dependency_chain
+    pub fn way(&self, from: NodeId, to: NodeId) -> Option<Vec<&Relationship>> {
+        self.shortest_chain(from, to, Precedence::Usual, |_| true)
     }
 
-    /// For each node, whether it is `id` or cannot exist before it.
-    pub fn strict_dependents(&self, id: NodeId) -> Vec<bool> {
-        self.dependents_by([id], Precedence::Strict)
-    }
-
-    /// For each node, whether it is `id` or depends on it, directly or not.
+    /// For each node, whether it is `id` or waits for it, directly or not.
     pub fn dependents(&self, id: NodeId) -> Vec<bool> {
         self.dependents_of_all([id])
     }
 
-    /// For each node, whether it is one of some or depends on one.
+    /// For each node, whether it is one of `ids` or waits for one of them, directly or not.
     pub fn dependents_of_all(&self, ids: impl IntoIterator<Item = NodeId>) -> Vec<bool> {
-        self.dependents_by(ids, Precedence::Usual)
+        self.mark_dependents(ids, Precedence::Usual)
     }
 
-    fn dependents_by(&self, ids: impl IntoIterator<Item = NodeId>, least: Precedence) -> Vec<bool> {
-        let graph = self.graph(least);
+    /// For each node, whether it is `id` or cannot exist before it.
+    pub fn strict_dependents(&self, id: NodeId) -> Vec<bool> {
+        self.mark_dependents([id], Precedence::Strict)
+    }
+
+    /// The relationships of a node that have at least the precedence `weakest`, each with its target. The functions
+    /// below take `weakest` in the same sense.
+    fn edges_from(&self, source: NodeId, weakest: Precedence) -> impl Iterator<Item = (&Relationship, NodeId)> {
+        self.relationships_of(source)
+            .filter(move |relationship| relationship.precedence >= weakest)
+            .filter_map(|relationship| Some((relationship, relationship.target.node()?)))
+            // A template with a `count` makes several nodes, which may relate to each other without a cycle.
+            .filter(move |&(_, target)| target != source || self[source].template.count.is_none())
+    }
+
+    fn graph(&self, weakest: Precedence) -> DiGraph<(), ()> {
+        let mut graph = DiGraph::with_capacity(self.nodes.len(), self.relationships.len());
+        for _ in self.node_ids() {
+            graph.add_node(());
+        }
+        for source in self.node_ids() {
+            for (_, target) in self.edges_from(source, weakest) {
+                graph.add_edge(NodeIndex::new(source.0), NodeIndex::new(target.0), ());
+            }
+        }
+        graph
+    }
+
+    fn components(&self, weakest: Precedence) -> Components {
+        let mut first_nodes = Vec::new();
+        let mut numbers = vec![0; self.nodes.len()];
+        for (number, component) in kosaraju_scc(&self.graph(weakest)).iter().enumerate() {
+            first_nodes.extend(component.iter().min().map(|node| NodeId(node.index())));
+            for node in component {
+                numbers[node.index()] = number;
+            }
+        }
+        Components { first_nodes, numbers }
+    }
+
+    fn shortest_cycles(&self, weakest: Precedence) -> Vec<Vec<&Relationship>> {
+        let components = self.components(weakest);
+        let cycle_from =
+            |&start: &NodeId| self.shortest_chain(start, start, weakest, |node| components.are_together(node, start));
+        components.first_nodes.iter().filter_map(cycle_from).collect()
+    }
+
+    fn mark_dependents(&self, ids: impl IntoIterator<Item = NodeId>, weakest: Precedence) -> Vec<bool> {
+        let graph = self.graph(weakest);
         let mut search = Dfs::empty(Reversed(&graph));
         search.stack.extend(ids.into_iter().map(|id| NodeIndex::new(id.0)));
+
         let mut is_dependent = vec![false; self.nodes.len()];
         for node in search.iter(Reversed(&graph)) {
             is_dependent[node.index()] = true;
@@ -132,62 +183,34 @@ impl Topology {
         is_dependent
     }
 
-    fn graph(&self, least: Precedence) -> DiGraph<(), ()> {
-        let mut graph = DiGraph::with_capacity(self.nodes.len(), self.relationships.len());
-        self.node_ids().for_each(|_| _ = graph.add_node(()));
-        for (relationship, target) in self.node_ids().flat_map(|id| self.targets(id, least)) {
-            graph.add_edge(NodeIndex::new(relationship.source.0), NodeIndex::new(target.0), ());
-        }
-        graph
-    }
-
-    /// The relationships that put a node after others, each with its target.
-    pub fn dependencies(&self, source: NodeId) -> impl Iterator<Item = (&Relationship, NodeId)> {
-        self.targets(source, Precedence::Usual)
-    }
-
-    /// Nodes made from one template with a `count` may relate to each other, so such a loop orders nothing.
-    fn targets(&self, source: NodeId, least: Precedence) -> impl Iterator<Item = (&Relationship, NodeId)> {
-        let relationships = self
-            .relationships_of(source)
-            .filter(move |relationship| relationship.precedence >= least);
-        let targets = relationships.filter_map(|relationship| Some((relationship, relationship.target.node()?)));
-        targets.filter(move |&(_, target)| target != source || self[source].template.count.is_none())
-    }
-
-    /// One shortest chain of relationships by which a node depends on another.
-    pub fn way(&self, from: NodeId, to: NodeId) -> Option<Vec<&Relationship>> {
-        self.way_among(from, to, Precedence::Usual, |_| true)
-    }
-
-    fn way_among(
+    /// A breadth-first search through the nodes that `may_visit` accepts. If `from` is `to`, it finds a cycle.
+    fn shortest_chain(
         &self,
         from: NodeId,
         to: NodeId,
-        least: Precedence,
-        may_pass: impl Fn(NodeId) -> bool,
+        weakest: Precedence,
+        may_visit: impl Fn(NodeId) -> bool,
     ) -> Option<Vec<&Relationship>> {
         let mut reached_by: HashMap<NodeId, &Relationship> = HashMap::new();
         let mut queue = VecDeque::from([from]);
         while !reached_by.contains_key(&to) {
-            for (relationship, target) in self
-                .targets(queue.pop_front()?, least)
-                .filter(|&(_, target)| may_pass(target))
-            {
-                reached_by.entry(target).or_insert_with(|| {
+            for (relationship, target) in self.edges_from(queue.pop_front()?, weakest) {
+                if may_visit(target)
+                    && let Entry::Vacant(entry) = reached_by.entry(target)
+                {
+                    entry.insert(relationship);
                     queue.push_back(target);
-                    relationship
-                });
+                }
             }
         }
-        let previous = |relationship: &&Relationship| {
-            reached_by
-                .get(&relationship.source)
-                .copied()
-                .filter(|_| relationship.source != from)
-        };
-        let mut way: Vec<&Relationship> = std::iter::successors(reached_by.get(&to).copied(), previous).collect();
-        way.reverse();
-        Some(way)
+
+        let mut last = reached_by[&to];
+        let mut chain = vec![last];
+        while last.source != from {
+            last = reached_by[&last.source];
+            chain.push(last);
+        }
+        chain.reverse();
+        Some(chain)
     }
 }

@@ -1,7 +1,7 @@
-//! The steps of an imperative workflow as a graph (1.3 section 7.3.1.1).
+//! The steps of an imperative workflow as a graph, and which of them can never run (1.3 section 7.3.1.1).
 //!
-//! A step runs when all that name it under `on_success` have succeeded, or when one that names it under `on_failure`
-//! has failed. One that nothing names runs at the start.
+//! A step runs when all the steps that list it under `on_success` have succeeded, or when one step that lists it under
+//! `on_failure` has failed. A step that no other step lists runs at the start.
 
 use std::collections::{BTreeSet, VecDeque};
 
@@ -12,146 +12,220 @@ use tela_yaml::Name;
 
 use crate::ast::{Workflow, WorkflowStep};
 
-/// With more steps than this that have an `on_failure`, contradictions are not looked for, which takes quadratic time.
-const MOST_FORKS: usize = 200;
+/// Looking for contradictions takes quadratic time, so it is skipped if more steps than this have an `on_failure`.
+const MAX_BRANCHING_STEPS: usize = 200;
 
-/// Steps go by their position.
+/// The steps of a workflow with their predecessors and successors. A step is identified by its position in `steps`.
 pub struct StepGraph<'a> {
+    /// The steps by name, in the order of the file.
     pub steps: IndexMap<&'a Name, &'a WorkflowStep>,
-    /// For each step, those that name it under `on_success`.
-    pub joins: Vec<Vec<usize>>,
-    /// For each step, those that name it under `on_failure`.
-    pub rescues: Vec<Vec<usize>>,
+    /// For each step, the steps that list it under `on_success`.
+    pub success_predecessors: Vec<Vec<usize>>,
+    /// For each step, the steps that list it under `on_failure`.
+    pub failure_predecessors: Vec<Vec<usize>>,
+    /// For each step, the steps that it lists under either keyname.
     pub successors: Vec<Vec<usize>>,
 }
 
-/// Why a step can never run.
+/// Why a workflow step can never run. Each variant has the position of the step that is the cause.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// RENAME: UnreachableReason
 pub enum Block {
-    /// It waits for this step, which waits for it.
+    /// It waits for this step, which in turn waits for it.
+    // RENAME: Cycle
     Loop(usize),
-    /// It needs this step to succeed and to fail.
+    /// It needs this step both to succeed and to fail.
     Contradiction(usize),
     /// It follows this step, which can never run.
+    // RENAME: AfterUnreachable
     After(usize),
 }
 
-/// Steps, each with whether it has succeeded.
-type History = BTreeSet<(usize, bool)>;
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum StepResult {
+    Failure,
+    Success,
+}
+
+/// The results that earlier steps must have had by the time a step runs. Only steps with an `on_failure` are in it.
+type History = BTreeSet<(usize, StepResult)>;
+
+struct Reachability {
+    /// The history of each step, or `None` if the step can never run.
+    histories: Vec<Option<History>>,
+    /// For each step, an earlier step that would have to both succeed and fail for its predecessors to all succeed.
+    contradictions: Vec<Option<usize>>,
+}
 
 impl<'a> StepGraph<'a> {
+    /// Builds the graph of a workflow. A name under `on_success` or `on_failure` that is not a step is ignored.
     pub fn new(workflow: &'a Workflow) -> Self {
-        let steps: IndexMap<&Name, &WorkflowStep> = workflow
+        let named_steps = workflow
             .steps
             .iter()
-            .filter_map(|step| Some((step.name.as_ref()?, step)))
-            .collect();
-        let [mut joins, mut rescues, mut successors] = [(); 3].map(|()| vec![Vec::new(); steps.len()]);
+            .filter_map(|step| Some((step.name.as_ref()?, step)));
+        let steps: IndexMap<&Name, &WorkflowStep> = named_steps.collect();
+        let positions =
+            |names: &[Name]| -> BTreeSet<usize> { names.iter().filter_map(|name| steps.get_index_of(name)).collect() };
+
+        let mut success_predecessors = vec![Vec::new(); steps.len()];
+        let mut failure_predecessors = vec![Vec::new(); steps.len()];
+        let mut successors = vec![Vec::new(); steps.len()];
         for (from, step) in steps.values().enumerate() {
-            for (names, predecessors) in [(&step.on_success, &mut joins), (&step.on_failure, &mut rescues)] {
-                for to in names
-                    .iter()
-                    .filter_map(|name| steps.get_index_of(name))
-                    .collect::<BTreeSet<usize>>()
-                {
-                    predecessors[to].push(from);
-                    successors[from].push(to);
-                }
+            for to in positions(&step.on_success) {
+                success_predecessors[to].push(from);
+                successors[from].push(to);
+            }
+            for to in positions(&step.on_failure) {
+                failure_predecessors[to].push(from);
+                successors[from].push(to);
             }
         }
         Self {
             steps,
-            joins,
-            rescues,
+            success_predecessors,
+            failure_predecessors,
             successors,
         }
     }
 
+    /// The name of a step.
     pub fn name(&self, step: usize) -> &'a Name {
         self.steps.keys()[step]
     }
 
+    /// Whether a step runs at the start, because no step lists it.
     pub fn is_initial(&self, step: usize) -> bool {
-        self.joins[step].is_empty() && self.rescues[step].is_empty()
+        self.predecessors(step).next().is_none()
     }
 
-    /// For each step, why it can never run, if it cannot. Of a loop, one step has that as its cause.
+    fn predecessors(&self, step: usize) -> impl Iterator<Item = usize> {
+        self.success_predecessors[step]
+            .iter()
+            .chain(&self.failure_predecessors[step])
+            .copied()
+    }
+
+    /// For each step, why it can never run, or `None` if it can. Only one step of a cycle has the cycle as its reason.
+    // RENAME: unreachable_reasons
     pub fn blocks(&self) -> Vec<Option<Block>> {
-        let (histories, contradictions) = self.histories();
-        let is_dead = |step: &usize| histories[*step].is_none();
-        let dead_before = |step: usize| {
-            self.joins[step]
-                .iter()
-                .chain(&self.rescues[step])
-                .copied()
-                .filter(is_dead)
-        };
+        let Reachability {
+            histories,
+            contradictions,
+        } = self.reachability();
+        let is_unreachable = |step: &usize| histories[*step].is_none();
+        let unreachable_predecessors = |step: usize| self.predecessors(step).filter(is_unreachable);
+
         let mut graph: DiGraph<(), ()> = DiGraph::new();
-        self.steps.keys().for_each(|_| _ = graph.add_node(()));
-        for step in (0..self.steps.len()).filter(is_dead) {
-            graph.extend_with_edges(dead_before(step).map(|before| (NodeIndex::new(step), NodeIndex::new(before))));
+        for _ in &self.steps {
+            graph.add_node(());
         }
-        let mut blocks = vec![None; self.steps.len()];
-        for knot in kosaraju_scc(&graph) {
-            let knot: BTreeSet<usize> = knot.into_iter().map(NodeIndex::index).filter(is_dead).collect();
-            let is_root = knot
-                .iter()
-                .flat_map(|&step| dead_before(step))
-                .all(|before| knot.contains(&before));
-            for &step in &knot {
-                blocks[step] = match dead_before(step).next() {
-                    Some(before) if is_root && knot.first() == Some(&step) => Some(Block::Loop(before)),
-                    Some(before) => Some(Block::After(before)),
+        for step in (0..self.steps.len()).filter(is_unreachable) {
+            for predecessor in unreachable_predecessors(step) {
+                graph.add_edge(NodeIndex::new(step), NodeIndex::new(predecessor), ());
+            }
+        }
+
+        let mut reasons = vec![None; self.steps.len()];
+        for component in kosaraju_scc(&graph) {
+            let component: BTreeSet<usize> = component
+                .into_iter()
+                .map(NodeIndex::index)
+                .filter(is_unreachable)
+                .collect();
+            // A cycle that follows another unreachable step is not the root cause.
+            let mut predecessors = component.iter().flat_map(|&step| unreachable_predecessors(step));
+            let is_root_cause = predecessors.all(|predecessor| component.contains(&predecessor));
+
+            for &step in &component {
+                reasons[step] = match unreachable_predecessors(step).next() {
+                    Some(predecessor) if is_root_cause && component.first() == Some(&step) => {
+                        Some(Block::Loop(predecessor))
+                    }
+                    Some(predecessor) => Some(Block::After(predecessor)),
                     None => contradictions[step].map(Block::Contradiction),
                 };
             }
         }
-        blocks
+        reasons
     }
 
-    /// For each step that can run, what must have happened by then; and for each whose join cannot be met, why.
-    fn histories(&self) -> (Vec<Option<History>>, Vec<Option<usize>>) {
+    /// A data-flow analysis, which passes histories on from the initial steps until none changes. A history only
+    /// shrinks as more ways to its step are found, so the loop ends.
+    fn reachability(&self) -> Reachability {
         let count = self.steps.len();
-        let is_fork = |step: usize| !self.steps[step].on_failure.is_empty();
-        let is_tracked = (0..count).filter(|&step| is_fork(step)).count() <= MOST_FORKS;
-        let (mut histories, mut contradictions): (Vec<Option<History>>, _) = (vec![None; count], vec![None; count]);
+        let is_branching = |step: usize| !self.steps[step].on_failure.is_empty();
+        let tracks_results = (0..count).filter(|&step| is_branching(step)).count() <= MAX_BRANCHING_STEPS;
+
+        let mut histories: Vec<Option<History>> = vec![None; count];
+        let mut contradictions = vec![None; count];
         let mut pending: VecDeque<usize> = (0..count).filter(|&step| self.is_initial(step)).collect();
         while let Some(step) = pending.pop_front() {
-            let after = |before: usize, has_succeeded: bool| {
-                let own = (is_tracked && is_fork(before)).then_some((before, has_succeeded));
-                histories[before]
-                    .as_ref()
-                    .map(|history| history.iter().copied().chain(own).collect::<History>())
+            let history_after = |predecessor: usize, result: StepResult| {
+                let mut history = histories[predecessor].clone()?;
+                if tracks_results && is_branching(predecessor) {
+                    history.insert((predecessor, result));
+                }
+                Some(history)
             };
-            let has_join = !self.joins[step].is_empty() || self.is_initial(step);
-            let each: Option<Vec<History>> = self.joins[step].iter().map(|&before| after(before, true)).collect();
-            let joined: Option<History> = each
-                .filter(|_| has_join)
-                .map(|each| each.into_iter().flatten().collect());
-            let clash = joined
-                .as_ref()
-                .and_then(|all| all.iter().find(|&&(fork, how)| all.contains(&(fork, !how))));
-            let clash = clash.map(|&(fork, _)| fork);
-            let ways = self.rescues[step].iter().filter_map(|&before| after(before, false));
-            let history = ways.chain(joined.filter(|_| clash.is_none())).reduce(|a, b| &a & &b);
-            // What is certain only shrinks as more ways are found, so this ends.
-            let history = history.map(|new| histories[step].as_ref().map_or(new.clone(), |old| old & &new));
-            contradictions[step] = clash;
-            if history.is_some() && history != histories[step] {
-                histories[step] = history;
+
+            // One way to the step is that all its `on_success` predecessors succeed.
+            let after_successes = self.history_after_successes(step, history_after);
+            contradictions[step] = after_successes.as_ref().and_then(find_contradiction);
+            let after_successes = after_successes.filter(|_| contradictions[step].is_none());
+
+            // Each `on_failure` predecessor is another way. Only what all the ways have in common is certain.
+            let failures = self.failure_predecessors[step].iter();
+            let after_failures = failures.filter_map(|&predecessor| history_after(predecessor, StepResult::Failure));
+            let Some(mut history) = after_failures.chain(after_successes).reduce(|a, b| &a & &b) else {
+                continue;
+            };
+            if let Some(earlier) = &histories[step] {
+                history = earlier & &history;
+            }
+            if histories[step].as_ref() != Some(&history) {
+                histories[step] = Some(history);
                 pending.extend(&self.successors[step]);
             }
         }
-        (histories, contradictions)
-    }
-
-    /// A sentence without its subject: "waits for …".
-    pub fn explain(&self, step: usize, block: Block) -> String {
-        match block {
-            Block::Loop(other) if other == step => "waits for itself".to_owned(),
-            Block::Loop(other) => format!("waits for `{}`, which comes after it", self.name(other)),
-            Block::Contradiction(fork) => format!("needs `{}` both to succeed and to fail", self.name(fork)),
-            Block::After(other) => format!("follows `{}`, which can never run", self.name(other)),
+        Reachability {
+            histories,
+            contradictions,
         }
     }
+
+    /// The union of the histories of the `on_success` predecessors of a step. Returns `None` if one of them has not
+    /// been reached, or if the step runs only after failures.
+    fn history_after_successes(
+        &self,
+        step: usize,
+        history_after: impl Fn(usize, StepResult) -> Option<History>,
+    ) -> Option<History> {
+        if self.success_predecessors[step].is_empty() && !self.is_initial(step) {
+            return None;
+        }
+        let mut history = History::new();
+        for &predecessor in &self.success_predecessors[step] {
+            history.extend(history_after(predecessor, StepResult::Success)?);
+        }
+        Some(history)
+    }
+
+    /// A reason in words, to follow the name of the step in a sentence: "waits for itself".
+    pub fn explain(&self, step: usize, reason: Block) -> String {
+        match reason {
+            Block::Loop(cause) if cause == step => "waits for itself".to_owned(),
+            Block::Loop(cause) => format!("waits for `{}`, which comes after it", self.name(cause)),
+            Block::Contradiction(cause) => format!("needs `{}` both to succeed and to fail", self.name(cause)),
+            Block::After(cause) => format!("follows `{}`, which can never run", self.name(cause)),
+        }
+    }
+}
+
+/// The first step that a history needs both to succeed and to fail.
+fn find_contradiction(history: &History) -> Option<usize> {
+    let has_both_results = |&step: &usize| {
+        history.contains(&(step, StepResult::Failure)) && history.contains(&(step, StepResult::Success))
+    };
+    history.iter().map(|&(step, _)| step).find(has_both_results)
 }

@@ -1,215 +1,151 @@
-//! Resolves each type after its parent, so that it starts from all that it inherits.
+//! Builds [`Types`]: finds the parent of each type, and resolves the types in an order in which parents come first.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 
-use super::{Index, Members, Primitive, Resolver, Schema, Type, Types};
-use crate::ast::{TypeDefinition, TypeKind};
+use super::{DefinitionResolver, Index, Lineage, MAX_ANCESTORS, Type, Types};
 use crate::project::{Scope, TypeId};
 
-/// Each type holds what it inherits, so the cost of a chain grows with the square of its length.
-pub(super) const MOST_ANCESTORS: usize = 128;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Lineage {
-    #[default]
-    Root,
-    Parent(TypeId),
-    UnknownParent,
-    /// The type is where a cycle of derivation was cut.
-    Cycle,
-    TooDeep,
-}
-
-impl Lineage {
-    pub fn parent(self) -> Option<TypeId> {
-        match self {
-            Self::Parent(id) => Some(id),
-            _ => None,
-        }
-    }
-
-    pub fn is_broken(self) -> bool {
-        !matches!(self, Self::Root | Self::Parent(_))
-    }
-}
-
 impl Types {
-    pub fn new(scope: Scope, index: &mut Index) -> Self {
+    /// Resolves all the types and functions in a scope, and records the names that they use in `index`.
+    pub(crate) fn new(scope: Scope, index: &mut Index) -> Self {
         let mut types = Self {
-            resolved: scope.type_ids().map(|_| Type::default()).collect(),
-            successors: scope.successions().collect(),
+            by_id: scope.type_ids().map(|_| Type::default()).collect(),
+            equivalents: scope.successions().collect(),
             scope,
             functions: HashMap::new(),
         };
-        let mut lineages: Vec<Lineage> = types
+
+        let mut derivations: Vec<Lineage> = types
             .scope
             .type_ids()
-            .map(|id| types.written_lineage(id, index))
+            .map(|id| types.declared_derivation(id, index))
             .collect();
-        types.settle_redefinitions(&mut lineages);
-        let mut order = parents_first(&mut lineages);
+        types.avoid_cycles_through_copies(&mut derivations);
+
+        // The kinds are ordered so that a type needs the members of earlier kinds only. The sort is stable, so parents
+        // still come first.
+        let mut order = order_parents_first(&mut derivations);
         order.sort_by_key(|&id| types.scope.definition(id).kind);
         for id in order {
-            types.resolved[id.0] = Resolver { types: &types, index }.resolve_type(id, lineages[id.0]);
+            types.by_id[id.0] = DefinitionResolver::new(&types, index).resolve_type(id, derivations[id.0]);
         }
-        let functions = types.scope.files().flat_map(|file| file.document().all_functions());
-        types.functions = functions
-            .map(|function| {
-                (
-                    function.name.span(),
-                    Resolver { types: &types, index }.signatures(function),
-                )
-            })
-            .collect();
+
+        types.resolve_functions(index);
         types.refine_functions();
         types
     }
 
-    /// A service's refinement of a function keeps the signatures of the original, and may add more.
-    fn refine_functions(&mut self) {
-        let services = self.scope.files().filter_map(|file| file.document().service.as_ref());
-        for refinement in services.flat_map(|service| &service.functions) {
-            let Some(original) = self.scope.refined_function(&refinement.name) else {
-                continue;
-            };
-            let (original_name, own_name) = (original.name.span(), refinement.name.span());
-            let mut signatures = self.functions.get(&original_name).cloned().unwrap_or_default();
-            let kept = signatures.len();
-            signatures.extend(self.functions.get(&own_name).into_iter().flatten().skip(kept).cloned());
-            // Within one file, the name leads to the original.
-            if original_name.file == own_name.file {
-                self.functions.insert(original_name, signatures.clone());
-            }
-            self.functions.insert(own_name, signatures);
-        }
-    }
-
-    fn written_lineage(&self, id: TypeId, index: &mut Index) -> Lineage {
+    /// What the `derived_from` of a type says, before cycles are removed.
+    fn declared_derivation(&self, id: TypeId, index: &mut Index) -> Lineage {
         let definition = self.scope.definition(id);
-        let Some(parent) = &definition.derived_from else {
+        let Some(parent_name) = &definition.derived_from else {
             return if definition.members.is_flawed {
                 Lineage::UnknownParent
             } else {
                 Lineage::Root
             };
         };
-        // The specification derives its own root types from this one, which it never defines (1.3 section 5.9.1).
-        if parent.as_str() == "tosca.entity.Root" && self.lookup(parent, definition.kind).found().is_none() {
+        // The specification derives its root types from this one, which it never defines (1.3 section 5.9.1).
+        if parent_name.as_str() == "tosca.entity.Root" && self.lookup(parent_name, definition.kind).found().is_none() {
             return Lineage::Root;
         }
-        // That is how a dialect's built-in file extends a normative type.
-        if *parent == definition.name && self.scope.is_normative_type(id) {
-            return self
-                .scope
-                .normative_type(definition.kind, parent, id)
-                .map_or(Lineage::UnknownParent, Lineage::Parent);
-        }
-        Resolver { types: self, index }
-            .type_named(parent, definition.kind)
-            .map_or(Lineage::UnknownParent, Lineage::Parent)
+
+        // The built-in file of a dialect extends a normative type by deriving a type of the same name from it.
+        let parent = if *parent_name == definition.name && self.scope.is_normative_type(id) {
+            self.scope.normative_type(definition.kind, parent_name, id)
+        } else {
+            DefinitionResolver::new(self, index).resolve_type_name(parent_name, definition.kind)
+        };
+        parent.map_or(Lineage::UnknownParent, Lineage::Parent)
     }
 
-    /// The versions of 1.x differ on which of two normative types derives from the other. Where a project's copy of
-    /// one would so make a cycle, the built-in child keeps its built-in parent, which counts as that copy.
-    fn settle_redefinitions(&mut self, lineages: &mut [Lineage]) {
+    /// The versions of 1.x differ on which of two normative types derives from the other, so a project's copy of one of
+    /// them can make a cycle with a built-in type. That built-in type then keeps its built-in parent, which counts as
+    /// the same type as the copy.
+    fn avoid_cycles_through_copies(&mut self, derivations: &mut [Lineage]) {
         for id in self.scope.type_ids().filter(|&id| self.scope.is_normative_type(id)) {
-            let Some(copy) = lineages[id.0]
-                .parent()
-                .filter(|&parent| !self.scope.is_normative_type(parent))
-            else {
+            let parent = derivations[id.0].parent();
+            let Some(copy) = parent.filter(|&parent| !self.scope.is_normative_type(parent)) else {
                 continue;
             };
-            let ancestors = std::iter::successors(Some(copy), |ancestor| lineages[ancestor.0].parent());
-            let is_cycle = ancestors.take(MOST_ANCESTORS).any(|ancestor| ancestor == id);
-            let TypeDefinition { kind, name, .. } = &**self.scope.definition(copy);
-            if let Some(original) = self.scope.normative_type(*kind, name, id).filter(|_| is_cycle) {
-                lineages[id.0] = Lineage::Parent(original);
-                self.successors.insert(original, copy);
+            let ancestors = std::iter::successors(Some(copy), |ancestor| derivations[ancestor.0].parent());
+            let is_cycle = ancestors.take(MAX_ANCESTORS).any(|ancestor| ancestor == id);
+
+            let definition = self.scope.definition(copy);
+            if is_cycle && let Some(original) = self.scope.normative_type(definition.kind, &definition.name, id) {
+                derivations[id.0] = Lineage::Parent(original);
+                self.equivalents.insert(original, copy);
             }
+        }
+    }
+
+    fn resolve_functions(&mut self, index: &mut Index) {
+        let mut resolver = DefinitionResolver::new(self, index);
+        let mut signatures = HashMap::new();
+        for function in self.scope.files().flat_map(|file| file.document().all_functions()) {
+            signatures.insert(function.name.span(), resolver.resolve_signatures(function));
+        }
+        self.functions = signatures;
+    }
+
+    /// A service that refines a function keeps the signatures of the original, and may add more.
+    fn refine_functions(&mut self) {
+        let services = self.scope.files().filter_map(|file| file.document().service.as_ref());
+        for refinement in services.flat_map(|service| &service.functions) {
+            let Some(original) = self.scope.refined_function(&refinement.name) else {
+                continue;
+            };
+            let original_span = original.name.span();
+            let refinement_span = refinement.name.span();
+
+            let mut signatures = self.functions.get(&original_span).cloned().unwrap_or_default();
+            let refined = self.functions.get(&refinement_span).into_iter().flatten();
+            let added = refined.skip(signatures.len());
+            signatures.extend(added.cloned());
+
+            // If both are in one file, looking up the name finds the original.
+            if original_span.file == refinement_span.file {
+                self.functions.insert(original_span, signatures.clone());
+            }
+            self.functions.insert(refinement_span, signatures);
         }
     }
 }
 
-/// Orders the types, cutting cycles and chains that are too long.
-fn parents_first(lineages: &mut [Lineage]) -> Vec<TypeId> {
-    let mut depths: Vec<Option<usize>> = vec![None; lineages.len()];
-    let mut is_entered = vec![false; lineages.len()];
-    let mut order = Vec::with_capacity(lineages.len());
-    for start in 0..lineages.len() {
-        let mut chain = Vec::new();
+/// Orders the types so that each comes after its parent. A type that closes a cycle, or that has too many ancestors,
+/// loses its parent in `derivations`.
+fn order_parents_first(derivations: &mut [Lineage]) -> Vec<TypeId> {
+    let mut depths: Vec<Option<usize>> = vec![None; derivations.len()];
+    let mut is_visited = vec![false; derivations.len()];
+    let mut order = Vec::with_capacity(derivations.len());
+
+    for start in 0..derivations.len() {
+        // Go up to the first ancestor that is in the order already.
+        let mut chain: Vec<TypeId> = Vec::new();
         let mut next = Some(TypeId(start));
         while let Some(id) = next.filter(|id| depths[id.0].is_none()) {
-            if std::mem::replace(&mut is_entered[id.0], true) {
-                if let Some(&TypeId(last)) = chain.last() {
-                    lineages[last] = Lineage::Cycle;
+            if is_visited[id.0] {
+                if let Some(last) = chain.last() {
+                    derivations[last.0] = Lineage::Cycle;
                 }
                 break;
             }
+            is_visited[id.0] = true;
             chain.push(id);
-            next = lineages[id.0].parent();
+            next = derivations[id.0].parent();
         }
+
+        // Then come down again, adding each type.
         for id in chain.into_iter().rev() {
-            let mut depth = lineages[id.0]
-                .parent()
-                .and_then(|parent| depths[parent.0])
-                .map_or(0, |depth| depth + 1);
-            if depth > MOST_ANCESTORS {
-                (lineages[id.0], depth) = (Lineage::TooDeep, 0);
+            let parent_depth = derivations[id.0].parent().and_then(|parent| depths[parent.0]);
+            let mut depth = parent_depth.map_or(0, |depth| depth + 1);
+            if depth > MAX_ANCESTORS {
+                derivations[id.0] = Lineage::TooDeep;
+                depth = 0;
             }
             depths[id.0] = Some(depth);
             order.push(id);
         }
     }
     order
-}
-
-impl Resolver<'_> {
-    fn resolve_type(&mut self, id: TypeId, lineage: Lineage) -> Type {
-        let definition = self.types.scope.definition(id);
-        let mut resolved = lineage
-            .parent()
-            .map_or_else(Type::default, |parent| self.types[parent].clone());
-        let mut members = Members::clone(&resolved.members);
-        members.of = Some(id);
-        members.is_complete |= lineage == Lineage::Root;
-        self.refine(&mut members, &definition.members);
-        if let Some(interface) = &definition.interface {
-            self.refine_interface(&mut members, interface);
-        }
-        resolved.members = Arc::new(members);
-        resolved.lineage = lineage;
-        if definition.kind == TypeKind::Data {
-            self.resolve_data(id, definition, &mut resolved);
-        }
-        for capability in &definition.capabilities {
-            let refined = self.capability(capability, resolved.capabilities.get(&capability.name));
-            resolved.capabilities.insert(capability.name.clone(), refined);
-        }
-        for requirement in &definition.requirements {
-            let refined = self.requirement(requirement, resolved.requirements.get(&requirement.name));
-            resolved.requirements.insert(requirement.name.clone(), refined);
-        }
-        resolved
-            .artifacts
-            .extend(definition.artifacts.iter().map(|artifact| artifact.name.clone()));
-        resolved
-    }
-
-    fn resolve_data(&mut self, id: TypeId, definition: &TypeDefinition, resolved: &mut Type) {
-        if self.types.scope.is_language_type(id) {
-            resolved.primitive = Primitive::named(&definition.name).or(resolved.primitive);
-            resolved.units.is_lax = !definition.units.is_empty();
-        }
-        resolved.schema = self.schema(&definition.schema, Some(&resolved.schema));
-        // What the definition says is about values of this type, whereas the type that it names is that of a scalar's number.
-        if let Some((written, schema)) = self.index.schemas.last_mut() {
-            written.type_name = None;
-            *schema = Arc::new(Schema {
-                data_type: Some(id),
-                ..Schema::default()
-            });
-        }
-        resolved.units.extend(&definition.units, &definition.prefixes);
-    }
 }

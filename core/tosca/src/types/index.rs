@@ -1,4 +1,4 @@
-//! The one index of references, which checks, renaming and deleting all read.
+//! The index of the names that a service uses, each with its definition. Checking, renaming and deleting all read it.
 
 use std::sync::Arc;
 
@@ -8,19 +8,28 @@ use tela_yaml::Name;
 use super::{Property, Schema};
 use crate::ast::{SchemaDefinition, TypeKind};
 
-/// A kind of thing that has a name.
+/// A kind of definition that a name can refer to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+// RENAME: SymbolKind
 pub enum Symbol {
+    /// A type of the given kind.
     Type(TypeKind),
+    /// An entry of `node_templates`.
     NodeTemplate,
+    /// An entry of `relationship_templates`.
     RelationshipTemplate,
+    /// An entry of `groups`.
     Group,
+    /// An entry of `workflows`.
     Workflow,
+    /// An input of the service.
     Input,
+    /// An output of the service.
     Output,
 }
 
 impl Symbol {
+    /// What a message calls this kind of definition.
     pub fn noun(self) -> &'static str {
         match self {
             Self::Type(kind) => kind.noun(),
@@ -34,38 +43,54 @@ impl Symbol {
     }
 }
 
+/// What a name was found to refer to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// RENAME: NameResolution
 pub enum Meaning {
-    /// The name of the definition.
+    /// It refers to the definition whose name has this span.
     Defined(Span),
+    /// No definition was found, but there may be one in an import or a section that cannot be read.
     Unknown,
+    /// There is no such definition.
     Undefined,
 }
 
+/// One use of the name of a type, a template, a group, a workflow, an input or an output.
 #[derive(Clone, Debug)]
 pub struct Reference {
+    /// The name where it is used.
     pub name: Name,
-    /// What the name may stand for here, the likelier first.
+    /// What the name may refer to in this position, the likelier kind first. For example, the `node` of a requirement
+    /// assignment is a node template or a node type.
     pub expected: (Symbol, Option<Symbol>),
+    /// What the name does refer to.
+    // RENAME: resolution
     pub meaning: Meaning,
-    /// What can be removed along with the definition, leaving the rest intact: a requirement, a member, a mapping.
+    /// The YAML around the name that can be deleted together with the definition, and leave the rest valid: a
+    /// requirement assignment, a member of a group, or a mapping.
+    // RENAME: removable_span
     pub holder: Option<Span>,
 }
 
+/// What is collected from all the files of a service while its types and its topology are resolved.
 #[derive(Debug, Default)]
+// RENAME: ReferenceIndex
 pub struct Index {
+    /// Every use of a name, except for the names of members such as properties. For those, see
+    /// [`Mention`](crate::topology::Mention).
     pub references: Vec<Reference>,
-    /// Every definition of a property, attribute or parameter, wherever it stands.
+    /// Every definition of a property, an attribute or a parameter.
     pub properties: Vec<Arc<Property>>,
-    /// Every schema as it is written, with what it comes to.
+    /// Every schema as it is written, with the result of resolving it.
     pub schemas: Vec<(SchemaDefinition, Arc<Schema>)>,
 }
 
 impl Index {
+    /// The uses of a definition, which is given by its name where it is defined.
     pub fn references_to(&self, definition: &Name) -> impl Iterator<Item = &Reference> {
-        let meaning = Meaning::Defined(definition.span());
+        let resolution = Meaning::Defined(definition.span());
         self.references
             .iter()
-            .filter(move |reference| reference.meaning == meaning)
+            .filter(move |reference| reference.meaning == resolution)
     }
 }

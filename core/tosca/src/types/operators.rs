@@ -1,18 +1,24 @@
-//! Computes the built-in functions that need nothing but their arguments, and the constraints of 1.x.
+//! Computes the built-in functions whose result depends only on their arguments, and the constraints of 1.x.
+//!
+//! Inside this file, `None` means that the result is unknown: an argument is unknown or of the wrong kind, or the
+//! function belongs to another group.
 
 use std::cell::RefCell;
 use std::cmp::Ordering;
 
-use super::datum::{all, any};
-use super::pattern::Extent;
+use super::logic::{all_true, any_true};
+use super::pattern::MatchExtent;
+use super::units::without_rounding_error;
 use super::{Datum, Patterns, Types};
 
+/// Applies functions such as `$equal`, `$concat` and `$sum` to values. It keeps the patterns that it has compiled.
 pub struct Operators<'a> {
     types: &'a Types,
     patterns: RefCell<Patterns>,
 }
 
 impl<'a> Operators<'a> {
+    /// Creates operators for the values of the service that has these types.
     pub fn new(types: &'a Types) -> Self {
         Self {
             types,
@@ -20,209 +26,225 @@ impl<'a> Operators<'a> {
         }
     }
 
-    fn matches(&self, text: &Datum, pattern: &Datum, extent: Extent) -> Option<bool> {
+    /// The result of a function, which is named without its `$`.
+    ///
+    /// Arguments of the wrong kind give an unknown result. Reporting them is left to the checks.
+    pub fn apply(&self, name: &str, arguments: &[Datum]) -> Datum {
+        self.boolean_function(name, arguments)
+            .map(Datum::Boolean)
+            .or_else(|| self.collection_function(name, arguments))
+            .or_else(|| self.arithmetic_function(name, arguments))
+            .unwrap_or(Datum::Unknown)
+    }
+
+    /// Whether a value meets a 1.x constraint such as `min_length: 8`, if that is known (1.3 section 3.6.3).
+    // RENAME: meets_constraint
+    pub fn constraint(&self, operator: &str, value: &Datum, operand: &Datum) -> Option<bool> {
+        let compare_length = || (self.types.length(value)? as f64).partial_cmp(&operand.number()?);
+        match (operator, operand) {
+            ("in_range", Datum::List(bounds)) => self.is_in_range(value, bounds),
+            ("length", _) => compare_length().map(Ordering::is_eq),
+            ("min_length", _) => compare_length().map(Ordering::is_ge),
+            ("max_length", _) => compare_length().map(Ordering::is_le),
+            ("pattern", _) => self.matches(value, operand, MatchExtent::Whole),
+            _ => self.boolean_function(operator, &[value.clone(), operand.clone()]),
+        }
+    }
+
+    /// The value may be a range itself, and must then lie wholly within the bounds.
+    fn is_in_range(&self, value: &Datum, bounds: &[Datum]) -> Option<bool> {
+        let [lower, upper] = bounds else { return None };
+        let (start, end) = match *value {
+            Datum::Range(start, end) => (&Datum::Float(start), &Datum::Float(end)),
+            _ => (value, value),
+        };
+        let meets_lower = self.types.compare(start, lower).map(Ordering::is_ge);
+        let meets_upper = if upper.text() == Some("UNBOUNDED") {
+            Some(true)
+        } else {
+            self.types.compare(end, upper).map(Ordering::is_le)
+        };
+        all_true([meets_lower, meets_upper])
+    }
+
+    fn matches(&self, text: &Datum, pattern: &Datum, extent: MatchExtent) -> Option<bool> {
         self.patterns
             .borrow_mut()
             .matches(pattern.text()?, text.text()?, extent)
     }
 
-    /// Arguments of the wrong kind give an unknown result. They are reported elsewhere.
-    pub fn apply(&self, name: &str, arguments: &[Datum]) -> Datum {
-        let result = self.predicate(name, arguments).map(Datum::Boolean);
-        result
-            .or_else(|| self.collection(name, arguments))
-            .or_else(|| self.arithmetic(name, arguments))
-            .unwrap_or(Datum::Unknown)
-    }
-
-    /// Whether a value meets a constraint (1.3 section 3.6.3).
-    pub fn constraint(&self, operator: &str, value: &Datum, operand: &Datum) -> Option<bool> {
-        let length = |test: fn(Ordering) -> bool| {
-            Some(test(
-                (self.types.length(value)? as f64).partial_cmp(&operand.number()?)?,
-            ))
-        };
-        match (operator, operand) {
-            ("in_range", Datum::List(bounds)) => {
-                let [lower, upper] = bounds.as_slice() else { return None };
-                let (least, most) = if let Datum::Range(least, most) = *value {
-                    (Datum::Float(least), Datum::Float(most))
-                } else {
-                    (value.clone(), value.clone())
-                };
-                let is_below = if upper.text() == Some("UNBOUNDED") {
-                    Some(true)
-                } else {
-                    self.types.compare(&most, upper).map(Ordering::is_le)
-                };
-                all([self.types.compare(&least, lower).map(Ordering::is_ge), is_below].into_iter())
-            }
-            ("length", _) => length(Ordering::is_eq),
-            ("min_length", _) => length(Ordering::is_ge),
-            ("max_length", _) => length(Ordering::is_le),
-            ("pattern", _) => self.matches(value, operand, Extent::Whole),
-            _ => self.predicate(operator, &[value.clone(), operand.clone()]),
-        }
-    }
-
-    fn predicate(&self, name: &str, arguments: &[Datum]) -> Option<bool> {
+    fn boolean_function(&self, name: &str, arguments: &[Datum]) -> Option<bool> {
         let types = self.types;
-        let keys = |entries: &'_ [(Datum, Datum)]| Datum::List(entries.iter().map(|(key, _)| key.clone()).collect());
-        let run = |whole: &[Datum], at: usize, part: &[Datum]| {
-            whole.get(at..at + part.len()).map_or(Some(false), |run| {
-                all(run.iter().zip(part).map(|(a, b)| types.equal(a, b)))
-            })
-        };
         match (name, arguments) {
-            ("and", _) => all(arguments.iter().map(Datum::boolean)),
-            ("or", _) => any(arguments.iter().map(Datum::boolean)),
-            ("not", [a]) => Some(!a.boolean()?),
-            ("xor", [a, b]) => Some(a.boolean()? != b.boolean()?),
-            ("equal", [a, b]) => types.equal(a, b),
-            ("greater_than", [a, b]) => types.compare(a, b).map(Ordering::is_gt),
-            ("greater_or_equal", [a, b]) => types.compare(a, b).map(Ordering::is_ge),
-            ("less_than", [a, b]) => types.compare(a, b).map(Ordering::is_lt),
-            ("less_or_equal", [a, b]) => types.compare(a, b).map(Ordering::is_le),
-            ("valid_values", [wanted, whole]) | ("has_entry", [whole, wanted]) => {
-                types.is_among(wanted, whole.entries()?)
-            }
-            ("matches", [text, pattern]) => self.matches(text, pattern, Extent::AnyPart),
-            ("has_prefix", [Datum::List(whole), Datum::List(part)]) => run(whole, 0, part),
-            ("has_suffix", [Datum::List(whole), Datum::List(part)]) => {
-                run(whole, whole.len().saturating_sub(part.len()), part)
-            }
-            ("contains", [Datum::List(whole), Datum::List(part)]) => {
-                any((0..=whole.len()).map(|at| run(whole, at, part)))
-            }
-            ("has_prefix", [whole, part]) => Some(whole.text()?.starts_with(part.text()?)),
-            ("has_suffix", [whole, part]) => Some(whole.text()?.ends_with(part.text()?)),
-            ("contains", [whole, part]) => Some(whole.text()?.contains(part.text()?)),
-            ("has_all_entries" | "has_any_entry", [whole, Datum::List(wanted)]) => {
-                let entries = whole.entries()?;
-                let found = wanted
-                    .iter()
-                    .map(|wanted| types.is_among(wanted, entries.iter().copied()));
-                if name == "has_all_entries" {
-                    all(found)
-                } else {
-                    any(found)
-                }
-            }
-            ("has_key", [Datum::Map(map), key]) => self.predicate("has_entry", &[keys(map), key.clone()]),
-            ("has_all_keys", [Datum::Map(map), wanted]) => {
-                self.predicate("has_all_entries", &[keys(map), wanted.clone()])
-            }
-            ("has_any_key", [Datum::Map(map), wanted]) => self.predicate("has_any_entry", &[keys(map), wanted.clone()]),
+            ("and", _) => all_true(arguments.iter().map(Datum::boolean)),
+            ("or", _) => any_true(arguments.iter().map(Datum::boolean)),
+            ("not", [operand]) => Some(!operand.boolean()?),
+            ("xor", [left, right]) => Some(left.boolean()? != right.boolean()?),
+            ("equal", [left, right]) => types.equal(left, right),
+            ("greater_than", [left, right]) => types.compare(left, right).map(Ordering::is_gt),
+            ("greater_or_equal", [left, right]) => types.compare(left, right).map(Ordering::is_ge),
+            ("less_than", [left, right]) => types.compare(left, right).map(Ordering::is_lt),
+            ("less_or_equal", [left, right]) => types.compare(left, right).map(Ordering::is_le),
+            ("matches", [text, pattern]) => self.matches(text, pattern, MatchExtent::AnyPart),
+            (_, [first, second]) => self.containment_function(name, first, second),
             _ => None,
         }
     }
 
-    fn collection(&self, name: &str, arguments: &[Datum]) -> Option<Datum> {
-        let as_text = |datum: &Datum| match datum {
-            Datum::List(_) | Datum::Map(_) | Datum::Null => None,
-            _ => datum
-                .text()
-                .map(str::to_owned)
-                .or_else(|| Some(datum.written()?.to_string())),
-        };
-        let lists = || {
-            arguments
-                .iter()
-                .map(|list| {
-                    if let Datum::List(items) = list {
-                        Some(items)
-                    } else {
-                        None
-                    }
-                })
-                .collect::<Option<Vec<&Vec<Datum>>>>()
-        };
-        Some(match (name, arguments) {
-            ("length", [whole]) => Datum::Integer(self.types.length(whole)?.try_into().ok()?),
-            ("concat", [Datum::List(_), ..]) => Datum::List(lists()?.into_iter().flatten().cloned().collect()),
-            ("concat", _) => Datum::Text(arguments.iter().map(as_text).collect::<Option<String>>()?),
-            ("join", [Datum::List(parts), rest @ ..]) => Datum::Text(
-                parts
-                    .iter()
-                    .map(as_text)
-                    .collect::<Option<Vec<String>>>()?
-                    .join(rest.first().map_or(Some(""), Datum::text)?),
-            ),
-            ("token", [whole, separators, Datum::Integer(index)]) => {
-                let separators = separators.text()?;
-                Datum::Text(
-                    whole
-                        .text()?
-                        .split(|character| separators.contains(character))
-                        .nth((*index).try_into().ok()?)?
-                        .to_owned(),
-                )
+    /// The functions that look for something in a string, a list or a map.
+    fn containment_function(&self, name: &str, first: &Datum, second: &Datum) -> Option<bool> {
+        match (name, first, second) {
+            ("has_prefix", Datum::List(list), Datum::List(part)) => self.has_sublist_at(list, 0, part),
+            ("has_suffix", Datum::List(list), Datum::List(part)) => {
+                self.has_sublist_at(list, list.len().saturating_sub(part.len()), part)
             }
-            ("union" | "intersection", _) => {
-                let (lists, mut result) = (lists()?, Vec::new());
-                for item in lists.iter().copied().flatten() {
-                    let is_wanted = name == "union" || all(lists.iter().map(|list| self.types.is_among(item, *list)))?;
-                    if is_wanted && !self.types.is_among(item, &result)? {
-                        result.push(item.clone());
-                    }
-                }
-                Datum::List(result)
+            ("contains", Datum::List(list), Datum::List(part)) => {
+                any_true((0..=list.len()).map(|start| self.has_sublist_at(list, start, part)))
+            }
+            ("has_prefix", text, part) => Some(text.text()?.starts_with(part.text()?)),
+            ("has_suffix", text, part) => Some(text.text()?.ends_with(part.text()?)),
+            ("contains", text, part) => Some(text.text()?.contains(part.text()?)),
+            ("valid_values", entry, collection) | ("has_entry", collection, entry) => {
+                self.types.is_among(entry, collection.entries()?)
+            }
+            ("has_all_entries", collection, Datum::List(sought)) => {
+                all_true(self.find_each(sought, collection.entries()?))
+            }
+            ("has_any_entry", collection, Datum::List(sought)) => {
+                any_true(self.find_each(sought, collection.entries()?))
+            }
+            ("has_key", Datum::Map(map), key) => self.types.is_among(key, keys(map)),
+            ("has_all_keys", Datum::Map(map), Datum::List(sought)) => all_true(self.find_each(sought, keys(map))),
+            ("has_any_key", Datum::Map(map), Datum::List(sought)) => any_true(self.find_each(sought, keys(map))),
+            _ => None,
+        }
+    }
+
+    fn has_sublist_at(&self, list: &[Datum], start: usize, part: &[Datum]) -> Option<bool> {
+        match list.get(start..start + part.len()) {
+            Some(sublist) => self.types.equal_lists(sublist, part),
+            None => Some(false),
+        }
+    }
+
+    /// For each value of `sought`, whether it is among `candidates`.
+    fn find_each(&self, sought: &[Datum], candidates: Vec<&Datum>) -> impl Iterator<Item = Option<bool>> {
+        sought
+            .iter()
+            .map(move |value| self.types.is_among(value, candidates.iter().copied()))
+    }
+
+    /// The functions that measure, join or split strings and lists.
+    fn collection_function(&self, name: &str, arguments: &[Datum]) -> Option<Datum> {
+        Some(match (name, arguments) {
+            ("length", [value]) => Datum::Integer(self.types.length(value)?.try_into().ok()?),
+            ("concat", [Datum::List(_), ..]) => Datum::List(as_lists(arguments)?.concat()),
+            ("concat", _) => Datum::Text(as_strings(arguments)?.concat()),
+            ("join", [Datum::List(parts)]) => Datum::Text(as_strings(parts)?.concat()),
+            ("join", [Datum::List(parts), delimiter, ..]) => Datum::Text(as_strings(parts)?.join(delimiter.text()?)),
+            ("token", [text, separators, Datum::Integer(index)]) => {
+                let separators = separators.text()?;
+                let mut tokens = text.text()?.split(|character| separators.contains(character));
+                Datum::Text(tokens.nth((*index).try_into().ok()?)?.to_owned())
+            }
+            ("union", _) => self.distinct_items(&as_lists(arguments)?, |_| Some(true))?,
+            ("intersection", _) => {
+                let lists = as_lists(arguments)?;
+                let is_in_all = |item: &Datum| all_true(lists.iter().map(|&list| self.types.is_among(item, list)));
+                self.distinct_items(&lists, is_in_all)?
             }
             _ => return None,
         })
     }
 
-    fn arithmetic(&self, name: &str, arguments: &[Datum]) -> Option<Datum> {
-        type Step<T> = fn(T, T) -> Option<T>;
-        let whole = |value: f64| (value.abs() < i64::MAX as f64).then_some(Datum::Integer(value as i64));
-        let (on_integers, on_floats): (Step<i64>, Step<f64>) = match (name, arguments) {
-            // Halves go down (2.0 section 10.2.5.6).
-            ("round", [value]) => return whole((value.number()? - 0.5).ceil()),
-            ("floor", [value]) => return whole(value.number()?.floor()),
-            ("ceil", [value]) => return whole(value.number()?.ceil()),
-            ("sum", _) => (i64::checked_add, |a, b| Some(a + b)),
-            ("difference", _) => (i64::checked_sub, |a, b| Some(a - b)),
-            ("product", _) => (i64::checked_mul, |a, b| Some(a * b)),
-            ("quotient", _) => (|_, _| None, |a, b| (b != 0.0).then(|| a / b)),
-            ("remainder", _) => (i64::checked_rem, |a, b| (b != 0.0).then(|| a % b)),
-            _ => return None,
-        };
-        let integers: Option<Vec<i64>> = arguments
-            .iter()
-            .map(|datum| {
-                if let Datum::Integer(value) = *datum {
-                    Some(value)
-                } else {
-                    None
-                }
-            })
-            .collect();
-        if let Some([first, rest @ ..]) = integers.as_deref().filter(|_| name != "quotient") {
-            return rest
-                .iter()
-                .try_fold(*first, |a, &b| on_integers(a, b))
-                .map(Datum::Integer);
+    /// A list of the items that pass a test, without duplicates.
+    fn distinct_items(&self, lists: &[&[Datum]], passes: impl Fn(&Datum) -> Option<bool>) -> Option<Datum> {
+        let mut items = Vec::new();
+        for item in lists.iter().copied().flatten() {
+            if passes(item)? && !self.types.is_among(item, &items)? {
+                items.push(item.clone());
+            }
         }
-        let scalar = arguments.iter().find_map(|datum| match datum {
+        Some(Datum::List(items))
+    }
+
+    fn arithmetic_function(&self, name: &str, arguments: &[Datum]) -> Option<Datum> {
+        match (name, arguments) {
+            // A half is rounded down (2.0 section 10.2.5.6).
+            ("round", [value]) => to_integer((value.number()? - 0.5).ceil()),
+            ("floor", [value]) => to_integer(value.number()?.floor()),
+            ("ceil", [value]) => to_integer(value.number()?.ceil()),
+            ("sum", _) => self.fold_numbers(arguments, i64::checked_add, |a, b| Some(a + b)),
+            ("difference", _) => self.fold_numbers(arguments, i64::checked_sub, |a, b| Some(a - b)),
+            ("product", _) => self.fold_numbers(arguments, i64::checked_mul, |a, b| Some(a * b)),
+            ("remainder", _) => self.fold_numbers(arguments, i64::checked_rem, |a, b| (b != 0.0).then(|| a % b)),
+            // The quotient of two integers is a float.
+            ("quotient", _) => self.fold_amounts(arguments, |a, b| (b != 0.0).then(|| a / b)),
+            _ => None,
+        }
+    }
+
+    /// Combines the arguments from left to right, with `on_integers` if they are all integers.
+    fn fold_numbers(
+        &self,
+        arguments: &[Datum],
+        on_integers: Operation<i64>,
+        on_floats: Operation<f64>,
+    ) -> Option<Datum> {
+        let integers: Option<Vec<i64>> = arguments.iter().map(Datum::integer).collect();
+        match integers.as_deref() {
+            Some([first, rest @ ..]) => rest.iter().copied().try_fold(*first, on_integers).map(Datum::Integer),
+            _ => self.fold_amounts(arguments, on_floats),
+        }
+    }
+
+    /// Combines numbers and scalars from left to right. The result is a scalar if any argument is one.
+    fn fold_amounts(&self, arguments: &[Datum], operation: Operation<f64>) -> Option<Datum> {
+        let first_scalar = arguments.iter().find_map(|argument| match argument {
             Datum::Typed(text, id) => Some((text, *id)),
             _ => None,
         });
+        let units = first_scalar.map(|(_, id)| &self.types[id].units);
+
         // Scalars are computed in their canonical unit, since a remainder depends on the unit (2.0 section 9.1.2.2).
-        let amount = |datum: &Datum| {
-            datum
-                .number()
-                .or_else(|| self.types[scalar?.1].units.amount(datum.text()?))
-        };
+        let amount = |argument: &Datum| argument.number().or_else(|| units?.amount(argument.text()?));
         let (first, rest) = arguments.split_first()?;
-        let result = rest.iter().try_fold(amount(first)?, |a, b| on_floats(a, amount(b)?))?;
-        let Some((text, id)) = scalar else {
+        let mut result = amount(first)?;
+        for argument in rest {
+            result = operation(result, amount(argument)?)?;
+        }
+
+        // The result is written in the unit of the first scalar.
+        let Some(((text, id), units)) = first_scalar.zip(units) else {
             return Some(Datum::Float(result));
         };
-
-        // The result is shown in the unit of the first scalar, rounded to take out what converting has put in.
-        let units = &self.types[id].units;
         let (_, unit) = units.split(text);
-        let shown: f64 = format!("{:.14e}", result / units.factor(unit)?).parse().ok()?;
-        Some(Datum::Typed(format!("{shown} {unit}"), id))
+        let number = without_rounding_error(result / units.factor(unit)?)?;
+        Some(Datum::Typed(format!("{number} {unit}"), id))
     }
+}
+
+/// An arithmetic operation, which gives `None` on overflow or on division by zero.
+type Operation<T> = fn(T, T) -> Option<T>;
+
+fn keys(map: &[(Datum, Datum)]) -> Vec<&Datum> {
+    map.iter().map(|(key, _)| key).collect()
+}
+
+fn as_lists(values: &[Datum]) -> Option<Vec<&[Datum]>> {
+    values.iter().map(Datum::list).collect()
+}
+
+/// Numbers and booleans are converted to strings, but lists, maps and null are not.
+fn as_strings(values: &[Datum]) -> Option<Vec<String>> {
+    let as_string = |value: &Datum| match value {
+        Datum::List(_) | Datum::Map(_) | Datum::Null => None,
+        _ => value.to_text(),
+    };
+    values.iter().map(as_string).collect()
+}
+
+fn to_integer(whole_number: f64) -> Option<Datum> {
+    let is_in_range = whole_number.abs() < i64::MAX as f64;
+    is_in_range.then_some(Datum::Integer(whole_number as i64))
 }

@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use super::*;
 
 fn matches_whole(pattern: &str, text: &str) -> Option<bool> {
-    Patterns::default().matches(pattern, text, Extent::Whole)
+    Patterns::default().matches(pattern, text, MatchExtent::Whole)
 }
 
 #[test]
@@ -34,16 +34,19 @@ fn a_pattern_means_what_it_does_in_python_or_java() {
         ("(?ix) a b  # a comment with a (", "AB", "a b"),
         (r"a*+b|c", "aab", "ac"),
     ];
-    for (pattern, matching, other) in cases {
+    for (pattern, matching, not_matching) in cases {
         assert_eq!(Patterns::error(pattern), None, "{pattern}");
         assert_eq!(matches_whole(pattern, matching), Some(true), "{pattern}");
-        assert_eq!(matches_whole(pattern, other), Some(false), "{pattern}");
+        assert_eq!(matches_whole(pattern, not_matching), Some(false), "{pattern}");
     }
 }
 
 #[test]
-fn a_dollar_matches_before_the_last_line_break_of_a_part() {
-    assert_eq!(Patterns::default().matches("^a$", "a\n", Extent::AnyPart), Some(true));
+fn a_dollar_matches_before_a_final_line_break_unless_the_whole_text_must_match() {
+    assert_eq!(
+        Patterns::default().matches("^a$", "a\n", MatchExtent::AnyPart),
+        Some(true)
+    );
     assert_eq!(matches_whole("^a$", "a\n"), Some(false));
 }
 
@@ -61,7 +64,7 @@ fn long_repetitions_are_counted_exactly() {
 }
 
 #[test]
-fn what_would_take_too_long_is_unknown() {
+fn a_match_that_would_take_too_long_is_unknown() {
     let text = "a".repeat(60);
     assert_eq!(matches_whole("(a+)+b", &text), Some(false));
     assert_eq!(matches_whole(r"(a|aa|(?=a)a)+\1b", &text), None);
@@ -83,8 +86,8 @@ fn a_pattern_is_malformed_only_if_neither_language_reads_it() {
 
 proptest! {
     #[test]
-    fn a_pattern_with_an_error_gives_no_verdict(pattern in r"[\\\[\](){}?*+|^$.,&:<>=!#P0-3abpxQEé-]{0,12}") {
-        let verdict = matches_whole(&pattern, "ab");
-        prop_assert!(Patterns::error(&pattern).is_none() || verdict.is_none());
+    fn a_pattern_with_an_error_gives_no_result(pattern in r"[\\\[\](){}?*+|^$.,&:<>=!#P0-3abpxQEé-]{0,12}") {
+        let result = matches_whole(&pattern, "ab");
+        prop_assert!(Patterns::error(&pattern).is_none() || result.is_none());
     }
 }

@@ -1,0 +1,140 @@
+//! Builds a [`Topology`] from the service template of the entry file.
+//!
+//! Each file does one step, in the order of [`Topology::new`]. `templates` resolves nodes and relationships, and
+//! `mappings` the substitution mappings. `entities`, `definitions` and `computed_keynames` collect the places where
+//! values are written. `references` records the names that the earlier steps did not meet.
+
+mod computed_keynames;
+mod definitions;
+mod entities;
+mod mappings;
+mod references;
+mod templates;
+
+use std::collections::HashMap;
+
+use tela_text::Span;
+use tela_yaml::Name;
+
+use super::Topology;
+use crate::ast::TypeKind;
+use crate::project::{Lookup, TypeId};
+use crate::types::{DefinitionResolver, Index, Meaning, Reference, Symbol, Types};
+
+/// What a name may refer to, the likelier kind first. See [`Reference::expected`].
+type ExpectedKinds = (Symbol, Option<Symbol>);
+
+struct Builder<'a> {
+    types: &'a Types,
+    index: &'a mut Index,
+    topology: Topology,
+    /// The span of the name of each group where it is defined.
+    groups: HashMap<Name, Span>,
+    /// The span of the name of each workflow where it is defined.
+    workflows: HashMap<Name, Span>,
+}
+
+impl Topology {
+    /// Resolves the service template of the entry file, and records the names that it uses in `index`.
+    pub(super) fn new(types: &Types, index: &mut Index) -> Self {
+        let service = types.scope.service();
+        let with_span = |name: &Name| (name.clone(), name.span());
+        let mut builder = Builder {
+            types,
+            index,
+            groups: service.groups.iter().map(|group| with_span(&group.name)).collect(),
+            workflows: service
+                .workflows
+                .iter()
+                .map(|workflow| with_span(&workflow.name))
+                .collect(),
+            topology: Self {
+                service: service.clone(),
+                ..Self::default()
+            },
+        };
+
+        builder.topology.inputs = builder.resolver().resolve_properties(&service.inputs);
+        builder.topology.outputs = builder.resolver().resolve_properties(&service.outputs);
+        builder.add_node_templates(&service.node_templates);
+        builder.add_relationship_templates(&service.relationship_templates);
+        builder.add_relationships();
+        builder.topology.ignore_weak_relationships_in_cycles();
+        if let Some(mappings) = &service.substitution_mappings {
+            builder.add_mappings(mappings);
+        }
+
+        builder.add_entities();
+        builder.add_trial_values();
+        builder.add_sites_in_definitions();
+        builder.add_computed_keynames();
+        builder.record_remaining_references();
+        builder.topology
+    }
+}
+
+impl Builder<'_> {
+    fn resolver(&mut self) -> DefinitionResolver<'_> {
+        DefinitionResolver::new(self.types, self.index)
+    }
+
+    /// Whether the entry file is written in TOSCA 2.0.
+    fn is_2(&self) -> bool {
+        self.types.scope.entry().document().version.is_2()
+    }
+
+    /// Looks up the name of a type, if there is a name, and records the reference.
+    fn resolve_type_name(&mut self, name: Option<&Name>, kind: TypeKind) -> Option<TypeId> {
+        self.resolver().resolve_type_name(name?, kind)
+    }
+
+    /// Resolves a name and records it in the index. For `removable_span`, see [`Reference::removable_span`].
+    fn record_reference(&mut self, name: &Name, expected: ExpectedKinds, removable_span: Option<Span>) {
+        let (likelier_kind, fallback_kind) = expected;
+        let mut resolution = self.resolve_name(name, likelier_kind);
+        if !matches!(resolution, Meaning::Defined(_))
+            && let Some(kind) = fallback_kind
+        {
+            let fallback = self.resolve_name(name, kind);
+            if fallback != Meaning::Undefined {
+                resolution = fallback;
+            }
+        }
+        self.index.references.push(Reference {
+            name: name.clone(),
+            expected,
+            meaning: resolution,
+            holder: removable_span,
+        });
+    }
+
+    fn resolve_name(&self, name: &Name, kind: Symbol) -> Meaning {
+        let topology = &self.topology;
+        let definition = match kind {
+            Symbol::Type(kind) => return self.resolve_name_as_type(name, kind),
+            Symbol::NodeTemplate => topology.nodes.get_key_value(name).map(|(name, _)| name.span()),
+            Symbol::RelationshipTemplate => topology
+                .relationship_templates
+                .get_key_value(name)
+                .map(|(name, _)| name.span()),
+            Symbol::Group => self.groups.get(name).copied(),
+            Symbol::Workflow => self.workflows.get(name).copied(),
+            Symbol::Input => topology.inputs.get(name).map(|input| input.name().span()),
+            Symbol::Output => topology.outputs.get(name).map(|output| output.name().span()),
+        };
+        match definition {
+            Some(span) => Meaning::Defined(span),
+            None if topology.service.is_flawed => Meaning::Unknown,
+            None => Meaning::Undefined,
+        }
+    }
+
+    fn resolve_name_as_type(&self, name: &Name, kind: TypeKind) -> Meaning {
+        // When an import is missing, any name could be a type in it. A misspelt node template must still be reported.
+        let looks_like_template = || !name.contains([':', '.']) && name.starts_with(char::is_lowercase);
+        match self.types.lookup(name, kind) {
+            Lookup::Unknown if kind == TypeKind::Node && looks_like_template() => Meaning::Undefined,
+            lookup => self.types.name_resolution(lookup),
+        }
+    }
+}

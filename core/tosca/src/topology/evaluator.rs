@@ -1,0 +1,301 @@
+//! Computes values as far as they are known at design time, following `get_input` and `get_property`.
+
+use std::collections::HashMap;
+
+use tela_text::Span;
+use tela_yaml::{Node, ScalarKind, Step};
+
+use super::{Member, NodeId, Owner, Read, SemanticModel, ValueSource};
+use crate::ast::{Call, Clause, Function};
+use crate::types::{Datum, Form, Operators, Primitive, Schema};
+
+/// Values and calls that are nested deeper than this are unknown, so that the stack cannot overflow.
+const MAX_DEPTH: usize = 200;
+/// Results that are larger than this are unknown, since each function in a chain may double the size of its input.
+const MAX_VALUE_SIZE: usize = 10_000;
+
+/// Computes the values of expressions in one service. It caches each value that a function reads.
+pub struct Evaluator<'a> {
+    model: SemanticModel<'a>,
+    /// Computes the functions whose result depends only on their arguments.
+    pub operators: Operators<'a>,
+    /// The values that have been read, by where each is written and whom it is evaluated for.
+    cache: HashMap<(Span, Owner), CacheEntry>,
+    depth: usize,
+    /// Set when a result depends on the default of an input, which a deployment may replace. The caller resets it.
+    // RENAME: used_input_default
+    pub assumes: bool,
+    /// The calls that have been found to read their own result.
+    // RENAME: cyclic_calls
+    pub cycles: Vec<Span>,
+}
+
+enum CacheEntry {
+    /// The value is being computed, so reading it now would be a cycle.
+    InProgress,
+    Done {
+        value: Datum,
+        used_input_default: bool,
+    },
+}
+
+/// What `SELF` and `$value` refer to in an expression.
+#[derive(Clone, Copy)]
+struct Environment<'e> {
+    owner: Owner,
+    /// The value that a `validation` clause is applied to.
+    validated: &'e Datum,
+}
+
+impl<'a> Evaluator<'a> {
+    /// Creates an evaluator with an empty cache.
+    pub fn new(model: SemanticModel<'a>) -> Self {
+        Self {
+            model,
+            operators: Operators::new(model.types),
+            cache: HashMap::new(),
+            depth: 0,
+            assumes: false,
+            cycles: Vec::new(),
+        }
+    }
+
+    /// The value of some YAML that may contain functions, where `schema` says what is expected.
+    // RENAME: evaluate
+    pub fn value(&mut self, yaml: &Node, schema: &Schema, owner: Owner) -> Datum {
+        self.evaluate_in(
+            yaml,
+            schema,
+            Environment {
+                owner,
+                validated: &Datum::Unknown,
+            },
+        )
+    }
+
+    /// The value of a property of a node. Returns `None` if the property is not defined or has no value.
+    // RENAME: property_value
+    pub fn member(&mut self, node: NodeId, member: &Member) -> Option<Datum> {
+        let (property, written) = self.model.written(node, member)?;
+        let mut values = written
+            .into_iter()
+            .map(|(yaml, owner)| self.value(yaml, &property.schema, owner));
+        if member.is_list() {
+            Some(Datum::List(values.collect()))
+        } else {
+            values.next()
+        }
+    }
+
+    /// Whether a value satisfies a constraint or a validation clause of its schema, if that is known.
+    // RENAME: satisfies
+    pub fn holds(&mut self, clause: &Clause, value: &Datum, schema: &Schema, owner: Owner) -> Option<bool> {
+        let operand = match clause {
+            Clause::Constraint { operand, .. } => operand,
+            Clause::Validation(expression) => {
+                let environment = Environment {
+                    owner,
+                    validated: value,
+                };
+                return self.evaluate_in(expression, Schema::unknown(), environment).boolean();
+            }
+        };
+        let operand = match clause.operator() {
+            "in_range" if matches!(value, Datum::Range(..)) => self.value(operand, Schema::unknown(), owner),
+            "valid_values" | "in_range" => {
+                let items = operand.as_list()?.iter().map(|item| self.value(item, schema, owner));
+                Datum::List(items.collect())
+            }
+            "length" | "min_length" | "max_length" | "pattern" => self.value(operand, Schema::unknown(), owner),
+            _ => self.value(operand, schema, owner),
+        };
+        self.operators.constraint(clause.operator(), value, &operand)
+    }
+
+    fn evaluate_in(&mut self, yaml: &Node, schema: &Schema, environment: Environment) -> Datum {
+        if self.depth >= MAX_DEPTH {
+            return Datum::Unknown;
+        }
+        let types = self.model.types;
+        let shape = types.form(schema);
+
+        self.depth += 1;
+        let value = if let Some(call) = self.model.call_at(yaml) {
+            let result = self.evaluate_call(&call, schema, environment);
+            types.typed(within_size_limit(result), schema)
+        } else if yaml.scalar().is_some() || matches!(shape, Form::Primitive(Primitive::Range)) {
+            types.literal(yaml, schema)
+        } else if let Some(items) = yaml.as_list() {
+            let items = items
+                .iter()
+                .map(|item| self.evaluate_in(item, shape.entry(None), environment));
+            Datum::List(items.collect())
+        } else if types.scope.is_script_call(yaml) {
+            Datum::Unknown
+        } else {
+            self.evaluate_map(yaml, shape, environment)
+        };
+        self.depth -= 1;
+        value
+    }
+
+    fn evaluate_map(&mut self, map: &Node, shape: Form, environment: Environment) -> Datum {
+        let mut entries = Vec::new();
+        for entry in map.entries() {
+            let key = self.model.types.literal(&entry.key, Schema::unknown());
+            let value = self.evaluate_in(&entry.value, shape.entry(entry.key.text()), environment);
+            entries.push((key, value));
+        }
+
+        // The properties that a record leaves out have their defaults.
+        if let Form::Record(members) = shape {
+            for (name, property) in &members.properties {
+                if map.get(name).is_none()
+                    && let Some(default) = property.given()
+                {
+                    let value = self.evaluate_cached(default, &property.schema, environment.owner);
+                    entries.push((Datum::Text(name.to_string()), value.unwrap_or(Datum::Unknown)));
+                }
+            }
+        }
+        Datum::Map(entries)
+    }
+
+    fn evaluate_call(&mut self, call: &Call, expected: &Schema, environment: Environment) -> Datum {
+        match call.function() {
+            Function::GetInput | Function::GetProperty => self.evaluate_read(call, environment),
+            Function::Other => {
+                let arguments = self.evaluate_arguments(call, expected, environment);
+                match call.bare_name() {
+                    "value" => arguments
+                        .iter()
+                        .fold(environment.validated.clone(), |value, step| value.at(step)),
+                    name => self.operators.apply(name, &arguments),
+                }
+            }
+            _ => Datum::Unknown,
+        }
+    }
+
+    fn evaluate_arguments(&mut self, call: &Call, expected: &Schema, environment: Environment) -> Vec<Datum> {
+        // Where arithmetic must give a scalar, an argument such as `2 GB` is a scalar of that type and not a string.
+        let is_arithmetic = matches!(
+            call.bare_name(),
+            "sum" | "difference" | "product" | "quotient" | "remainder"
+        );
+        let gives_scalar = is_arithmetic && matches!(self.model.types.form(expected), Form::Scalar(_));
+
+        let mut arguments = Vec::new();
+        for argument in call.arguments {
+            let is_number = argument.is(ScalarKind::Integer) || argument.is(ScalarKind::Float);
+            let schema = if gives_scalar && !is_number {
+                expected
+            } else {
+                Schema::unknown()
+            };
+            arguments.push(self.evaluate_in(argument, schema, environment));
+        }
+        arguments
+    }
+
+    /// Evaluates a call of `get_input` or `get_property`.
+    fn evaluate_read(&mut self, call: &Call, environment: Environment) -> Datum {
+        let model = self.model;
+        if call.function() == Function::GetInput
+            && let Some(argument) = call.head().and_then(|input| model.arguments.get(input.as_str()))
+        {
+            return self.select_part(argument.clone(), &call.arguments[1..], environment);
+        }
+
+        let Read::Value {
+            source: Some(source), ..
+        } = model.topology.read(model.types, call, environment.owner)
+        else {
+            return Datum::Unknown;
+        };
+        self.assumes |= source.is_assumed;
+
+        let (yaml, schema, remaining_steps) = self.descend_into_yaml(&source);
+        let Some(value) = self.evaluate_cached(yaml, schema, source.owner) else {
+            self.cycles.push(call.node.span());
+            return Datum::Unknown;
+        };
+        self.select_part(value, remaining_steps, environment)
+    }
+
+    /// Follows as many of the nested steps of a path as possible in the YAML, before anything is evaluated. This lets
+    /// one part of a value read another without making a cycle.
+    ///
+    /// Returns the YAML that was reached, its schema, and the steps that are left.
+    fn descend_into_yaml<'s>(&self, source: &'s ValueSource) -> (&'s Node, &'s Schema, &'s [Node])
+    where
+        'a: 's,
+    {
+        let mut yaml = &source.value;
+        let mut schema = &*source.schema;
+        let mut steps = source.nested.as_slice();
+        while let [step, rest @ ..] = steps
+            && self.model.call_at(yaml).is_none()
+            && let Some(child) = child_at(yaml, step)
+        {
+            yaml = child;
+            schema = self.model.types.form(schema).entry(step.text());
+            steps = rest;
+        }
+        (yaml, schema, steps)
+    }
+
+    /// Follows indexes and keys, which may be computed themselves, into a value.
+    fn select_part(&mut self, mut value: Datum, steps: &[Node], environment: Environment) -> Datum {
+        for step in steps {
+            value = value.at(&self.evaluate_in(step, Schema::unknown(), environment));
+        }
+        value
+    }
+
+    /// Returns `None` if the value is already being computed, which means that it depends on itself.
+    fn evaluate_cached(&mut self, yaml: &Node, schema: &Schema, owner: Owner) -> Option<Datum> {
+        let key = (yaml.span(), owner);
+        match self.cache.get(&key) {
+            Some(CacheEntry::InProgress) => return None,
+            Some(CacheEntry::Done {
+                value,
+                used_input_default,
+            }) => {
+                self.assumes |= used_input_default;
+                return Some(value.clone());
+            }
+            None => {}
+        }
+
+        self.cache.insert(key, CacheEntry::InProgress);
+        let used_default_before = std::mem::take(&mut self.assumes);
+        let value = within_size_limit(self.value(yaml, schema, owner));
+        self.cache.insert(
+            key,
+            CacheEntry::Done {
+                value: value.clone(),
+                used_input_default: self.assumes,
+            },
+        );
+        self.assumes |= used_default_before;
+        Some(value)
+    }
+}
+
+fn within_size_limit(value: Datum) -> Datum {
+    if value.size() > MAX_VALUE_SIZE {
+        Datum::Unknown
+    } else {
+        value
+    }
+}
+
+/// The item or the entry of `yaml` that a literal index or key selects.
+fn child_at<'n>(yaml: &'n Node, step: &Node) -> Option<&'n Node> {
+    let text = step.text()?;
+    match text.parse() {
+        Ok(index) if step.is(ScalarKind::Integer) => yaml.step(&Step::Index(index)),
+        _ => yaml.step(&Step::from(text)),
+    }
+}

@@ -1,0 +1,226 @@
+//! Lists the calls of functions such as `get_attribute` that are evaluated for each node and relationship.
+//!
+//! Unlike the [sites](super::ValueSite), which follow the text, this lists a call in a type once for each template that
+//! inherits it.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use tela_text::Span;
+use tela_yaml::{Name, Node};
+
+use super::operations::interface_inputs;
+use super::{NodeId, Owner, SemanticModel};
+use crate::ast::{Assignments, Call, Function};
+use crate::types::{Members, Properties};
+
+/// What a value is used for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+// RENAME: ValuePurpose
+pub enum Usage<'a> {
+    /// It is the value of a property.
+    Property,
+    /// It is passed to an operation.
+    Input {
+        /// The name of the interface.
+        interface: &'a str,
+        /// The name of the operation, or `None` for an input that all the operations of the interface share.
+        operation: Option<&'a str>,
+    },
+}
+
+/// A call that reads something from the service, in a property or an operation input of one node or relationship.
+#[derive(Clone, Debug)]
+// RENAME: FunctionUse
+pub struct Reading<'a> {
+    /// The call.
+    pub call: Call<'a>,
+    /// The node or the relationship that the call is evaluated for.
+    pub owner: Owner,
+    /// What the value that contains the call is used for.
+    // RENAME: purpose
+    pub usage: Usage<'a>,
+    /// The name of the property or the input.
+    pub name: &'a Name,
+    /// Whether the call is written in the type, as opposed to the template.
+    pub is_inherited: bool,
+}
+
+/// The value of a property or of an operation input.
+#[derive(Clone, Copy)]
+struct NamedValue<'a> {
+    purpose: Usage<'a>,
+    name: &'a Name,
+    yaml: &'a Node,
+    is_inherited: bool,
+}
+
+impl<'a> SemanticModel<'a> {
+    /// The calls in the properties and operation inputs of all nodes, capabilities and relationships.
+    // RENAME: function_uses
+    pub fn readings(self) -> Vec<Reading<'a>> {
+        let mut collector = FunctionUseCollector {
+            model: self,
+            values_by_type: HashMap::new(),
+            uses: Vec::new(),
+        };
+        for node in self.topology.node_ids() {
+            let owner = Owner::Node(node);
+            let template = &self.topology[node].template;
+            let node_type = self.type_of(node);
+
+            collector.add(
+                owner,
+                node_type.map(|node_type| &node_type.members),
+                Some(&template.assignments),
+            );
+            for (name, capability) in node_type.iter().flat_map(|node_type| &node_type.capabilities) {
+                collector.add(owner, Some(&capability.members), template.capability(name));
+            }
+        }
+        for relationship in &self.topology.relationships {
+            let owner = Owner::Relationship(relationship.id);
+            collector.add(owner, Some(&relationship.members), Some(&relationship.assignments));
+        }
+        collector.uses
+    }
+
+    /// The call that some YAML is, according to the TOSCA version of its file.
+    pub fn call_at(self, yaml: &Node) -> Option<Call<'_>> {
+        Call::of(yaml, self.version(yaml.span()))
+    }
+
+    /// The calls in a value that read something from the service, such as `get_input` and `get_attribute`.
+    // RENAME: getter_calls_in
+    pub fn references_in(self, value: &Node) -> Vec<Call<'_>> {
+        if value.scalar().is_some() {
+            return Vec::new();
+        }
+        let mut calls = Call::all(value, self.version(value.span()));
+        calls.retain(|call| call.function() != Function::Other);
+        calls
+    }
+
+    /// The node that an owner is, or the source if it is a relationship.
+    // RENAME: owning_node
+    pub fn node_of(self, owner: Owner) -> Option<NodeId> {
+        match owner {
+            Owner::Node(node) => Some(node),
+            Owner::Relationship(id) => Some(self.topology.relationship(id).source),
+            _ => None,
+        }
+    }
+
+    /// Where to report a problem with a call: at the call, or if it is inherited, at the template that inherits it.
+    // RENAME: span_to_report
+    pub fn place_of(self, function_use: &Reading) -> Span {
+        match function_use.owner {
+            Owner::Node(node) if function_use.is_inherited => self.topology.name(node).span(),
+            Owner::Relationship(id) if function_use.is_inherited => {
+                self.topology.relationship(id).assignment.name.span()
+            }
+            _ => function_use.call.node.span(),
+        }
+    }
+}
+
+struct FunctionUseCollector<'a> {
+    model: SemanticModel<'a>,
+    /// The values with calls that each type gives. Most nodes share a few types, and most types have no such value.
+    values_by_type: HashMap<*const Members, Vec<NamedValue<'a>>>,
+    uses: Vec<Reading<'a>>,
+}
+
+impl<'a> FunctionUseCollector<'a> {
+    fn add(&mut self, owner: Owner, members: Option<&'a Arc<Members>>, assignments: Option<&'a Arc<Assignments>>) {
+        let model = self.model;
+        let assigned = assignments
+            .map(|assignments| assigned_values(assignments))
+            .unwrap_or_default();
+        let defined = match members {
+            Some(members) => self
+                .values_by_type
+                .entry(Arc::as_ptr(members))
+                .or_insert_with(|| defined_values_with_calls(model, members))
+                .as_slice(),
+            None => &[],
+        };
+        let is_overridden = |defined: &NamedValue| {
+            assigned
+                .iter()
+                .any(|value| value.purpose == defined.purpose && value.name == defined.name)
+        };
+
+        for value in assigned
+            .iter()
+            .chain(defined.iter().filter(|value| !is_overridden(value)))
+        {
+            for call in model.references_in(value.yaml) {
+                self.uses.push(Reading {
+                    call,
+                    owner,
+                    usage: value.purpose,
+                    name: value.name,
+                    is_inherited: value.is_inherited,
+                });
+            }
+        }
+    }
+}
+
+fn assigned_values(assignments: &Assignments) -> Vec<NamedValue<'_>> {
+    let assigned = |purpose, name, yaml| NamedValue {
+        purpose,
+        name,
+        yaml,
+        is_inherited: false,
+    };
+    let mut values = Vec::new();
+    for (name, yaml) in &assignments.properties {
+        values.push(assigned(Usage::Property, name, yaml));
+    }
+    for interface in &assignments.interfaces {
+        for (operation, input) in interface_inputs(interface) {
+            if let Some(yaml) = &input.value {
+                let purpose = Usage::Input {
+                    interface: &interface.name,
+                    operation: operation.map(Name::as_str),
+                };
+                values.push(assigned(purpose, &input.name, yaml));
+            }
+        }
+    }
+    values
+}
+
+/// The defaults and fixed values of a type that contain calls.
+fn defined_values_with_calls<'a>(model: SemanticModel, members: &'a Members) -> Vec<NamedValue<'a>> {
+    let mut values = Vec::new();
+    let mut add_values = |purpose: Usage<'a>, definitions: &'a Properties| {
+        for (name, definition) in definitions {
+            if let Some(yaml) = definition.given()
+                && !model.references_in(yaml).is_empty()
+            {
+                values.push(NamedValue {
+                    purpose,
+                    name,
+                    yaml,
+                    is_inherited: true,
+                });
+            }
+        }
+    };
+
+    add_values(Usage::Property, &members.properties);
+    for (interface_name, interface) in &members.interfaces {
+        let input_of = |operation| Usage::Input {
+            interface: interface_name,
+            operation,
+        };
+        add_values(input_of(None), &interface.properties);
+        for (name, operation) in &interface.operations {
+            add_values(input_of(Some(name.as_str())), &operation.inputs);
+        }
+    }
+    values
+}

@@ -1,0 +1,127 @@
+//! The data of one service, and the catalog of all the services in a project, which loads each when it is first needed.
+
+use std::sync::{Arc, LazyLock, OnceLock};
+
+use super::{Arguments, SemanticModel};
+use crate::project::{File, ProjectFiles, Scope};
+use crate::topology::Topology;
+use crate::types::{Index, Types};
+
+/// The types and the topology of one service. This owns what a [`SemanticModel`] borrows.
+#[derive(Debug)]
+// RENAME: ServiceData
+pub struct Service {
+    types: Types,
+    index: Index,
+    topology: Topology,
+}
+
+impl Service {
+    /// Resolves a file with all that it imports.
+    pub fn new(project: &ProjectFiles, entry: &Arc<File>) -> Self {
+        Self::from_scope(Scope::new(project, entry))
+    }
+
+    pub(crate) fn from_scope(scope: Scope) -> Self {
+        let mut index = Index::default();
+        let types = Types::new(scope, &mut index);
+        let topology = Topology::new(&types, &mut index);
+        Self { types, index, topology }
+    }
+
+    /// The model of the service, with no values passed to its inputs.
+    pub fn model<'a>(&'a self, catalog: &'a Catalog) -> SemanticModel<'a> {
+        static NO_ARGUMENTS: LazyLock<Arguments> = LazyLock::new(Arguments::default);
+        SemanticModel {
+            types: &self.types,
+            index: &self.index,
+            topology: &self.topology,
+            catalog,
+            arguments: &NO_ARGUMENTS,
+        }
+    }
+}
+
+/// The services of a project, in which implementations and selectable nodes are looked for.
+#[derive(Debug)]
+// RENAME: ServiceCatalog
+pub struct Catalog {
+    /// The files of the project. The trial values are left out, since they are meant for one service only.
+    pub project: ProjectFiles,
+    entries: OnceLock<Vec<CatalogEntry>>,
+}
+
+/// A file that may hold a service.
+#[derive(Debug)]
+pub struct CatalogEntry {
+    /// The entry file of the service.
+    pub file: Arc<File>,
+    /// Whether the text contains the word `substitution_mappings`. This rules out most files without parsing them.
+    may_have_mappings: bool,
+    scope: OnceLock<Scope>,
+    data: OnceLock<Service>,
+}
+
+impl Catalog {
+    /// Creates the catalog of a project. No file is read until it is needed.
+    pub fn new(project: &ProjectFiles) -> Self {
+        let mut project = project.clone();
+        project.trial = None;
+        Self {
+            project,
+            entries: OnceLock::new(),
+        }
+    }
+
+    /// The services that have substitution mappings, ordered by path.
+    pub fn implementations(&self) -> impl Iterator<Item = &CatalogEntry> {
+        self.entries()
+            .iter()
+            .filter(|entry| entry.may_have_mappings && entry.file.document().substitution_mappings().is_some())
+    }
+
+    /// The services that have no substitution mappings, ordered by path.
+    // RENAME: standalone_services
+    pub fn services(&self) -> impl Iterator<Item = &CatalogEntry> {
+        self.entries().iter().filter(|entry| {
+            let service = entry.file.document().service.as_ref();
+            service.is_some_and(|service| service.substitution_mappings.is_none())
+        })
+    }
+
+    fn entries(&self) -> &[CatalogEntry] {
+        self.entries.get_or_init(|| {
+            // A service has either a `topology_template` or a `service_template`.
+            let files = self
+                .project
+                .files()
+                .filter(|file| file.source.text().contains("_template"));
+            let mut entries: Vec<CatalogEntry> = files.map(CatalogEntry::new).collect();
+            entries.sort_by(|a, b| a.file.path.cmp(&b.file.path));
+            entries
+        })
+    }
+}
+
+impl CatalogEntry {
+    fn new(file: &Arc<File>) -> Self {
+        Self {
+            file: file.clone(),
+            may_have_mappings: file.source.text().contains("substitution_mappings"),
+            scope: OnceLock::new(),
+            data: OnceLock::new(),
+        }
+    }
+
+    /// What the type names in the file refer to. This is much quicker to compute than the whole [model](Self::model).
+    pub fn scope<'a>(&'a self, catalog: &Catalog) -> &'a Scope {
+        self.scope.get_or_init(|| Scope::new(&catalog.project, &self.file))
+    }
+
+    /// The model of the service, which is built on the first call.
+    pub fn model<'a>(&'a self, catalog: &'a Catalog) -> SemanticModel<'a> {
+        self.data
+            .get_or_init(|| Service::new(&catalog.project, &self.file))
+            .model(catalog)
+    }
+}
