@@ -1,4 +1,4 @@
-//! What the checks find in a service, and what its settings make of that.
+//! Runs the rules on a service, and applies the levels that its `tela.yaml` gives them.
 
 use tela_text::path;
 use tela_tosca::diagnostic::{Diagnostic, Rule};
@@ -7,81 +7,100 @@ use tela_tosca::topology::SemanticModel;
 
 use crate::rules;
 
+/// The diagnostics of a service, both before and after its settings are applied.
 #[derive(Debug)]
+// RENAME: ServiceDiagnostics
 pub struct Findings {
-    /// As the checks gave them. An edit compares the errors before and after it, whatever is turned off.
+    /// The diagnostics as the rules gave them. An edit compares these before and after its change, so that it also
+    /// notices the errors of a rule that is turned off.
+    // RENAME: unadjusted
     pub found: Vec<Diagnostic>,
-    /// None if the settings change none of them.
+    /// The diagnostics at the levels that the settings give. It is `None` if the settings affect none of them.
     adjusted: Option<Vec<Diagnostic>>,
 }
 
 impl Findings {
+    /// Checks a service and its settings file.
     pub fn of(model: SemanticModel) -> Self {
         let settings = model.types.scope.project.settings(&model.entry().path);
-        // The settings are no TOSCA, so only their own mistakes are reported of them.
-        let mut found = if model.entry().is_settings() {
+
+        // A settings file is not TOSCA, so the rules do not apply to it.
+        let mut diagnostics = if model.entry().is_settings() {
             Vec::new()
         } else {
             rules::run(model)
         };
         if settings.path().is_some() {
-            found.extend(settings.diagnostics.iter().cloned());
-            found.extend(absent_profiles(model, settings));
-            found.sort_by_key(|diagnostic| (diagnostic.span, diagnostic.rule));
+            diagnostics.extend(settings.diagnostics.iter().cloned());
+            diagnostics.extend(missing_profiles(model, settings));
+            diagnostics.sort_by_key(|diagnostic| (diagnostic.span, diagnostic.rule));
         }
-        let level = |diagnostic: &Diagnostic| {
-            settings
-                .level(diagnostic.rule)
-                .filter(|_| is_adjustable(model, diagnostic))
-        };
-        if found.iter().all(|diagnostic| level(diagnostic).is_none()) {
-            return Self { found, adjusted: None };
-        }
-        let mut adjusted = Vec::new();
-        for diagnostic in &found {
-            match level(diagnostic) {
-                None => adjusted.push(diagnostic.clone()),
-                Some(Level::On(severity)) => adjusted.push(Diagnostic {
-                    severity,
-                    ..diagnostic.clone()
-                }),
-                Some(Level::Off) => {}
-            }
-        }
+
+        let adjusted = apply_levels(model, settings, &diagnostics);
         Self {
-            found,
-            adjusted: Some(adjusted),
+            found: diagnostics,
+            adjusted,
         }
     }
 
-    /// What the user is told, sorted by place.
+    /// The diagnostics that the user sees, sorted by place.
     pub fn shown(&self) -> &[Diagnostic] {
         self.adjusted.as_ref().unwrap_or(&self.found)
     }
 }
 
-/// Whether the settings can turn a diagnostic off. The reason why a whole file went unchecked always shows.
+/// Whether the settings can turn a diagnostic off or change its severity.
+///
+/// They cannot do so for their own mistakes, nor for the reason why a whole file was not checked.
 pub fn is_adjustable(model: SemanticModel, diagnostic: &Diagnostic) -> bool {
     let file = model.types.scope.file(diagnostic.span.file);
     diagnostic.rule.is_adjustable() && !file.is_settings() && file.document().root.is_some()
 }
 
-/// A path under `profiles` at which the project has no file.
-fn absent_profiles(model: SemanticModel, settings: &Settings) -> Vec<Diagnostic> {
-    let scope = &model.types.scope;
-    let mut report = Vec::new();
-    for (written, library) in &settings.profiles {
-        if scope.project.files().any(|file| path::is_within(&file.path, library)) {
-            continue;
-        }
-        // A link holds only the files that are needed, and a browser cannot see what lies beside the folder that it
-        // has opened. There the absence matters only if an import is missing.
-        let is_known = scope.project.binaries.is_some() && !library.starts_with("..");
-        if is_known || !scope.missing().is_empty() {
-            let message = format!("there are no profiles at `{written}`");
-            let help = "the path starts from the folder of this file";
-            report.push(Diagnostic::warning(Rule::Settings, written.span(), message).help(help));
+/// Copies the diagnostics at the levels that the settings give. Returns `None` if the settings affect none of them.
+fn apply_levels(model: SemanticModel, settings: &Settings, diagnostics: &[Diagnostic]) -> Option<Vec<Diagnostic>> {
+    let level_of = |diagnostic: &Diagnostic| {
+        let level = settings.level(diagnostic.rule)?;
+        is_adjustable(model, diagnostic).then_some(level)
+    };
+    if diagnostics.iter().all(|diagnostic| level_of(diagnostic).is_none()) {
+        return None;
+    }
+
+    let mut adjusted = Vec::new();
+    for diagnostic in diagnostics {
+        match level_of(diagnostic) {
+            None => adjusted.push(diagnostic.clone()),
+            Some(Level::On(severity)) => adjusted.push(Diagnostic {
+                severity,
+                ..diagnostic.clone()
+            }),
+            Some(Level::Off) => {}
         }
     }
-    report
+    Some(adjusted)
+}
+
+/// A warning for each path under `profiles` at which the project has no file.
+fn missing_profiles(model: SemanticModel, settings: &Settings) -> Vec<Diagnostic> {
+    let scope = &model.types.scope;
+    let mut warnings = Vec::new();
+    for (written, profile_path) in &settings.profiles {
+        if scope
+            .project
+            .files()
+            .any(|file| path::is_within(&file.path, profile_path))
+        {
+            continue;
+        }
+        // A shared link contains only the files that are needed, and a browser cannot see outside the folder that it
+        // has opened. In those cases the profiles may exist, so they are reported only if an import is missing.
+        let is_certainly_missing = scope.project.binaries.is_some() && !profile_path.starts_with("..");
+        if is_certainly_missing || !scope.missing().is_empty() {
+            let message = format!("there are no profiles at `{written}`");
+            let help = "the path starts from the folder of this file";
+            warnings.push(Diagnostic::warning(Rule::Settings, written.span(), message).help(help));
+        }
+    }
+    warnings
 }

@@ -1,26 +1,27 @@
-//! Which dialect a file is read in, and which others it could be.
+//! Describes the dialect that a file is read in, and the others that the user can choose.
 
 use serde::{Deserialize, Serialize};
 use tela_tosca::dialect::Dialect;
 use tela_tosca::topology::SemanticModel;
 
-/// The dialects of 1.x, for the entry file.
+/// The choice of dialects for a file of TOSCA 1.x.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Dialects {
-    /// The one that it is read in.
+    /// The dialect that the file is read in.
+    // RENAME: current
     pub taken: DialectName,
-    /// Whether the settings name that one. Otherwise it is told from the file.
+    /// Whether the settings name that dialect. Otherwise it was detected from the file.
     pub is_chosen: bool,
-    /// All that the settings can name, by label.
+    /// Every dialect that the settings can name, sorted by label.
     pub all: Vec<DialectName>,
 }
 
-/// A dialect.
+/// The two names of a dialect.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct DialectName {
-    /// As `tela.yaml` has it.
+    /// Its name in `tela.yaml`.
     pub id: String,
-    /// For a reader.
+    /// Its name for display.
     pub label: String,
 }
 
@@ -33,14 +34,19 @@ impl DialectName {
     }
 }
 
+/// The choice of dialects for the entry file. Returns `None` if its version of TOSCA has no dialects.
 pub fn dialects(model: SemanticModel) -> Option<Dialects> {
-    let document = Some(model.entry().document()).filter(|document| document.version.language().has_dialects)?;
-    let chosen = model.types.scope.project.settings(&model.entry().path).dialect();
+    if !model.language().has_dialects {
+        return None;
+    }
+    let current = model.entry().document().dialect;
+    let settings = model.types.scope.project.settings(&model.entry().path);
+
     let mut all: Vec<DialectName> = Dialect::all().map(DialectName::of).collect();
-    all.sort_by(|a, b| a.label.cmp(&b.label));
+    all.sort_by(|first, second| first.label.cmp(&second.label));
     Some(Dialects {
-        taken: DialectName::of(document.dialect),
-        is_chosen: chosen == Some(document.dialect.id),
+        taken: DialectName::of(current),
+        is_chosen: settings.dialect() == Some(current.id),
         all,
     })
 }

@@ -1,45 +1,46 @@
-//! Plain, serialisable descriptions of what is known, for the page and the command to show.
+//! Describes a TOSCA service as plain data for the designer and the command to show.
+//!
+//! Each public function takes a [`SemanticModel`](tela_tosca::topology::SemanticModel), often with the diagnostics of
+//! the service, and returns values that can be serialised and that borrow nothing. They cross from the worker to the
+//! page, which draws them without knowing TOSCA.
+//!
+//! This crate must not know where anything is on the screen, or which editor or browser shows it. It also changes no
+//! text: a field or a problem only carries the description of an edit, which `tela-rewrite` carries out.
+//!
+//! | Function | What it describes | Module |
+//! |---|---|---|
+//! | [`problem()`] | An entry in the list of problems | `problem` |
+//! | [`graph()`], [`data_flow`], [`workflow_graph`] | What the canvas draws | `graph` |
+//! | [`targets()`] | Where a line that is being dragged may end | `targets` |
+//! | [`form()`], [`references`] | The inspector's fields for a node, a type or another subject | `form` |
+//! | [`node_types`] | The palette | `palette` |
+//! | [`type_tree()`] | The tree of types | `type_tree` |
+//! | [`dialects()`] | The choice of dialects | `dialects` |
+//! | Those of [`assist`] | Completion, hover and navigation in the text | `assist` |
+//!
+//! These modules share three small ones: `diagnostics` finds the diagnostics in a span, `subjects` finds what the user
+//! can select for a span or a type, and `type_labels` names and classifies types for display.
 
 #![warn(missing_docs)]
 
-mod artifact_form;
 pub mod assist;
-mod boundary;
-mod candidate_form;
-mod constraint_form;
-mod data_flow;
+mod diagnostics;
 mod dialects;
-mod exposure;
-mod field;
-mod filter_form;
 mod form;
 mod graph;
-mod grouping_form;
-mod groupings;
-mod inherited_form;
-mod mapping_form;
-mod member_form;
-mod operation_form;
 mod palette;
 mod problem;
-mod references;
-mod service_form;
-mod trigger_form;
-mod type_form;
+mod subjects;
+mod targets;
+mod type_labels;
 mod type_tree;
-mod value_form;
-mod workflow_graph;
 
-pub use data_flow::data_flow;
+pub use assist::{Completion, Hover, Role, Usage};
 pub use dialects::{DialectName, Dialects, dialects};
-pub use field::{Candidate, Choice, Control, Field, Form, Mark};
-pub use form::form;
-pub use graph::graph;
-pub use palette::{NodeType, Targets, Verdict, node_types, targets};
+pub use form::{Candidate, Choice, Control, Field, Form, Mark, Reference, form, references};
+pub use graph::{data_flow, graph, workflow_graph};
+pub use palette::{NodeType, node_types};
 pub use problem::{Problem, problem, problem_of_cause};
-pub use references::{Reference, references};
+pub use targets::{Targets, Verdict, targets};
 pub use tela_tosca::substitution::Fit;
 pub use type_tree::{TypeEntry, type_tree};
-pub use workflow_graph::workflow_graph;
-
-pub use crate::assist::{Completion, Hover, Role, Usage};

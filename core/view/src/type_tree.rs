@@ -1,110 +1,85 @@
-//! The types that the entry file can name, each below its parent.
+//! Describes the types that the entry file can name, as a tree in which each type is below its parent.
 
 use std::collections::{HashMap, HashSet};
 
 use serde::{Deserialize, Serialize};
 use tela_diagram::Family;
-use tela_rewrite::edit::Subject;
-use tela_text::{Region, Severity, Span};
+use tela_text::collections::IndexMap;
+use tela_text::{FileId, Region, Severity, Span};
 use tela_tosca::ast::TypeKind;
 use tela_tosca::diagnostic::Diagnostic;
 use tela_tosca::project::TypeId;
 use tela_tosca::topology::SemanticModel;
-use tela_tosca::types::Meaning;
+use tela_tosca::types::{Meaning, Types};
 
-use crate::graph::worst;
-use crate::palette::origin;
+use crate::diagnostics::worst_severity;
+use crate::type_labels::{family_of, type_origin};
 
-/// A type in the tree of derivation. Its descendants follow it, and the kinds come one after another.
+/// One row in the tree of types.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct TypeEntry {
-    /// What it is a type of.
+    /// Whether it is a node type, a data type, and so on.
     pub kind: TypeKind,
     /// The name to write in the entry file.
     pub name: String,
-    /// How many of its ancestors are above it.
+    /// How many of the type's ancestors are in the tree.
     pub depth: usize,
-    /// The profile or the file that defines it.
+    /// The profile or the file that defines the type.
     pub origin: String,
-    /// Whether it is in a file of the project, and so can be edited.
+    /// Whether the type is in a file of the project, as opposed to built in.
     pub is_editable: bool,
-    /// Whether it is the entry file's, or else in a file that is part of no profile.
+    /// Whether the type is in the entry file, or in another file of the project that is not part of a profile.
     pub is_own: bool,
-    /// The first line of its own description.
+    /// The first line of the type's own description.
     pub summary: String,
-    /// What a node of it is for.
+    /// The broad kind of node, if it is a node type.
     pub family: Family,
-    /// How often the entry file and its imports name it.
+    /// How often the entry file and its imports name the type.
     pub uses: usize,
-    /// The worst problem in it.
+    /// The highest severity among the problems in its definition.
     pub problem: Option<Severity>,
-    /// Its text.
+    /// Where its definition is written.
     pub region: Region,
 }
 
 impl TypeEntry {
-    /// The kinds in the order of the tree, the most used first.
+    /// The kinds of type in the order of the tree, which starts with those that are used most.
     pub const KINDS: &[TypeKind] = {
         use TypeKind::*;
         &[Node, Capability, Relationship, Data, Interface, Artifact, Group, Policy]
     };
 }
 
+/// The rows of the tree, kind by kind. Each type is followed by the types that derive from it.
 pub fn type_tree(model: SemanticModel, diagnostics: &[Diagnostic]) -> Vec<TypeEntry> {
-    let (types, scope) = (model.types, &model.types.scope);
-    let (mut uses, mut seen): (HashMap<Span, usize>, HashSet<Span>) = Default::default();
-    for reference in model
-        .index
-        .references
-        .iter()
-        .filter(|reference| !scope.file(reference.name.span().file).is_builtin())
-    {
-        if let (Meaning::Defined(span), true) = (reference.meaning, seen.insert(reference.name.span())) {
-            *uses.entry(span).or_default() += 1;
-        }
-    }
-    let own_files: HashSet<_> = scope
-        .files()
-        .map(|file| file.id)
+    let types = model.types;
+    let scope = &types.scope;
+    let use_counts = count_uses(model);
+    let file_ids = scope.files().map(|file| file.id);
+    let own_files: HashSet<FileId> = file_ids
         .filter(|&id| id == model.entry().id || scope.is_own(id))
         .collect();
+
     let mut tree = Vec::new();
     for &kind in TypeEntry::KINDS {
         let mut names = model.visible(kind);
         names.retain(|&id, _| !scope.is_language_type(id));
-        let mut children: HashMap<Option<TypeId>, Vec<TypeId>> = HashMap::new();
-        for &id in names.keys().rev() {
-            children
-                .entry(types.ancestry(id).skip(1).find(|ancestor| names.contains_key(ancestor)))
-                .or_default()
-                .push(id);
-        }
-        let mut pending = Vec::from_iter(children.remove(&None).into_iter().flatten().map(|id| (id, 0)));
-        while let Some((id, depth)) = pending.pop() {
-            pending.extend(
-                children
-                    .remove(&Some(id))
-                    .into_iter()
-                    .flatten()
-                    .map(|child| (child, depth + 1)),
-            );
+
+        for (id, depth) in depth_first_order(types, &names) {
             let definition = scope.definition(id);
             let file = scope.file(definition.name.span().file);
+            let description = definition.description.as_deref().unwrap_or_default();
             tree.push(TypeEntry {
                 kind,
                 name: names[&id].clone(),
                 depth,
-                origin: origin(types, id).to_owned(),
+                origin: type_origin(types, id).to_owned(),
                 is_editable: !file.is_builtin(),
                 is_own: own_files.contains(&file.id),
-                summary: definition
-                    .description
-                    .iter()
-                    .flat_map(|text| text.trim().lines().take(1))
-                    .collect(),
-                family: crate::palette::family_of(types, Some(id).filter(|_| kind == TypeKind::Node)),
-                uses: uses.get(&definition.name.span()).copied().unwrap_or_default(),
-                problem: worst(diagnostics, definition.span()),
+                summary: description.trim().lines().next().unwrap_or_default().to_owned(),
+                family: family_of(types, (kind == TypeKind::Node).then_some(id)),
+                uses: use_counts.get(&definition.name.span()).copied().unwrap_or_default(),
+                problem: worst_severity(diagnostics, definition.span()),
                 region: file.region(definition.span()),
             });
         }
@@ -112,10 +87,43 @@ pub fn type_tree(model: SemanticModel, diagnostics: &[Diagnostic]) -> Vec<TypeEn
     tree
 }
 
-/// None if the entry file cannot name the type.
-pub(super) fn type_subject(model: SemanticModel, id: TypeId) -> Option<Subject> {
-    let definition = model.types.scope.definition(id);
-    let plain = Some(definition.name.to_string()).filter(|name| model.type_named(definition.kind, name) == Some(id));
-    let name = plain.or_else(|| model.visible(definition.kind).swap_remove(&id))?;
-    (!model.types.scope.is_language_type(id)).then_some(Subject::Type(definition.kind, name))
+/// How many places in the project's files refer to each definition, by the span of the definition's name.
+fn count_uses(model: SemanticModel) -> HashMap<Span, usize> {
+    let mut counts = HashMap::new();
+    // The index has a reference once for each use of a YAML alias around it.
+    let mut seen = HashSet::new();
+    for reference in &model.index.references {
+        let place = reference.name.span();
+        if !model.types.scope.file(place.file).is_builtin()
+            && seen.insert(place)
+            && let Meaning::Defined(definition) = reference.meaning
+        {
+            *counts.entry(definition).or_default() += 1;
+        }
+    }
+    counts
+}
+
+/// Each of the visible types with its depth, where a type's parent is its nearest ancestor that is visible too.
+fn depth_first_order(types: &Types, visible: &IndexMap<TypeId, String>) -> Vec<(TypeId, usize)> {
+    // The children are listed in reverse, so that the stack below yields them in their order.
+    let mut children: HashMap<Option<TypeId>, Vec<TypeId>> = HashMap::new();
+    for &id in visible.keys().rev() {
+        let parent = types
+            .ancestry(id)
+            .skip(1)
+            .find(|ancestor| visible.contains_key(ancestor));
+        children.entry(parent).or_default().push(id);
+    }
+
+    let roots = children.remove(&None).unwrap_or_default();
+    let mut stack: Vec<(TypeId, usize)> = roots.into_iter().map(|root| (root, 0)).collect();
+    let mut order = Vec::new();
+    while let Some((id, depth)) = stack.pop() {
+        order.push((id, depth));
+        for child in children.remove(&Some(id)).unwrap_or_default() {
+            stack.push((child, depth + 1));
+        }
+    }
+    order
 }

@@ -1,180 +1,144 @@
-//! The checks that need more than one file's grammar. Each file is one rule or a small family.
+//! The checks, and the order in which they run.
+//!
+//! A check is a function `check(model, report)` in a file of its own, which starts with a sentence on what it reports
+//! and ends with its tests. `policies/nested_groups.rs` is a short example. A check reports at the narrowest text that
+//! is at fault, and says nothing about what is unknown. The files are grouped by subject:
+//!
+//! | Folder | What it checks |
+//! |---|---|
+//! | `files` | Metadata, imports, dialects, and the other files that a service needs |
+//! | `names` | Names that are defined twice, or not at all |
+//! | `definitions` | Types, and the definitions inside them |
+//! | `templates` | Templates against their types |
+//! | `values` | Values and constraints |
+//! | `requirements` | Requirements, their targets and their filters |
+//! | `functions` | Calls: their arguments, their paths, and when they are evaluated |
+//! | `operations` | Operations, with their inputs, outputs and implementations |
+//! | `substitution` | Substitution mappings and abstract nodes |
+//! | `workflows` | Workflows and triggers |
+//! | `policies` | Groups and policies |
+//!
+//! `postprocessing` then drops, lowers or explains some of the diagnostics. Mistakes in the grammar of a single file are
+//! not found here, but by `tela-tosca` as it reads the file.
 
-mod activities;
-mod allocations;
-mod arguments;
-mod artifact_files;
-mod artifacts;
-mod clashes;
-mod conditions;
-mod constraints;
-mod contexts;
-mod counts;
-mod cycles;
-mod data_type_self;
 mod definitions;
-mod derivation;
-mod dialects;
-mod early_reads;
-mod endless;
-mod filter_reads;
-mod filters;
-mod function_refinements;
+mod files;
 mod functions;
-mod groups;
-mod header;
-mod implementations;
-mod imports;
-mod indexes;
-mod invisible;
-mod leniency;
-mod literals;
-mod mapped_requirements;
-mod mapped_values;
-mod mappings;
-mod members;
-mod missing_inputs;
-mod named_by_functions;
 mod names;
-mod occurrences;
-mod operation_kinds;
-mod parameters;
-mod patterns;
-mod policy_overlap;
-mod policy_reach;
+mod operations;
+mod policies;
+mod postprocessing;
 #[cfg(test)]
 mod reader_tests;
-mod refinements;
 mod requirements;
-mod results;
-mod scalars;
-mod schemas;
-mod signatures;
-mod skipped_entries;
-mod style;
-mod targets;
+mod substitution;
 mod templates;
-#[cfg(test)]
-pub(crate) mod testing;
-mod triggers;
-mod type_reads;
-mod typing;
-mod unassigned;
-mod unreachable_steps;
 mod values;
 mod workflows;
 
 use std::collections::HashSet;
 
-use tela_tosca::diagnostic::{Diagnostic, Rule};
-use tela_tosca::topology::{Feature, SemanticModel};
-use tela_yaml::Name;
+use tela_tosca::diagnostic::Diagnostic;
+use tela_tosca::project::TypeId;
+use tela_tosca::topology::SemanticModel;
+use tela_tosca::types::Types;
 
-type Report = Vec<Diagnostic>;
+use crate::Report;
 
+/// Every check. The order matters where two checks report the same rule at the same place: only the first is kept.
 const CHECKS: &[fn(SemanticModel, &mut Report)] = &[
-    header::check,
-    imports::check,
-    dialects::check,
-    artifacts::check,
-    artifact_files::check,
-    missing_inputs::check,
-    clashes::check,
-    names::check,
-    derivation::check,
-    refinements::check,
-    schemas::check,
-    targets::check,
-    operation_kinds::check,
-    unassigned::check,
-    definitions::check,
-    scalars::check,
-    constraints::check,
-    patterns::check,
-    templates::check,
-    members::check,
-    values::check,
-    literals::check,
-    requirements::check,
-    counts::check,
-    occurrences::check,
-    allocations::check,
-    filters::check,
-    functions::check,
-    named_by_functions::check,
-    signatures::check,
-    indexes::check,
-    contexts::check,
-    type_reads::check,
-    function_refinements::check,
-    parameters::check,
-    cycles::check,
-    mappings::check,
-    mapped_values::check,
-    mapped_requirements::check,
-    endless::check,
-    workflows::check,
-    activities::check,
-    conditions::check,
-    unreachable_steps::check,
-    early_reads::check,
-    filter_reads::check,
-    data_type_self::check,
-    implementations::check,
-    groups::check,
-    policy_overlap::check,
-    policy_reach::check,
-    triggers::check,
-    style::check,
+    files::trial_values::check,
+    files::metadata::check,
+    files::imports::check,
+    files::dialects::check,
+    definitions::artifacts::check,
+    files::missing_artifacts::check,
+    files::missing_inputs::check,
+    names::clashes::check,
+    names::undefined::check,
+    definitions::derivation::check,
+    definitions::property_refinements::check,
+    definitions::incomplete_schemas::check,
+    requirements::unfulfillable::check,
+    operations::kinds_and_hosts::check,
+    templates::unassigned_properties::check,
+    definitions::types::check,
+    definitions::members::check,
+    definitions::invalid_schemas::check,
+    definitions::scalar_types::check,
+    values::constraints::check,
+    values::patterns::check,
+    templates::copies::check,
+    templates::directives::check,
+    policies::member_types::check,
+    files::repositories::check,
+    templates::assignments::check,
+    values::types_and_conditions::check,
+    values::notation::check,
+    requirements::assignments::check,
+    requirements::counts::check,
+    requirements::occurrences::check,
+    requirements::allocations::check,
+    requirements::node_filters::check,
+    functions::paths::check,
+    functions::named_arguments::check,
+    functions::calls::check,
+    functions::indexes::check,
+    functions::contexts::check,
+    functions::paths_in_types::check,
+    definitions::function_refinements::check,
+    operations::parameter_kinds::check,
+    operations::parameter_assignments::check,
+    requirements::dependency_cycles::check,
+    substitution::mappings::check,
+    substitution::value_mappings::check,
+    substitution::requirement_mappings::check,
+    substitution::endless::check,
+    workflows::steps::check,
+    workflows::activities::check,
+    workflows::conditions::check,
+    workflows::unreachable_steps::check,
+    functions::early_reads::check,
+    functions::reads_in_filters::check,
+    functions::self_in_data_types::check,
+    operations::implementations::check,
+    policies::nested_groups::check,
+    policies::overlap::check,
+    policies::empty_targets::check,
+    workflows::triggers::check,
+    functions::style::check,
 ];
 
-/// Every diagnostic of the files in scope: sorted by place.
-pub fn run(model: SemanticModel) -> Report {
+/// Returns every diagnostic of a service and of the files that it imports, sorted by place.
+///
+/// The levels in `tela.yaml` are not applied; see [`findings`](crate::findings).
+pub fn run(model: SemanticModel) -> Vec<Diagnostic> {
     let scope = &model.types.scope;
-    let mut report: Report = scope
-        .files()
-        .chain(&scope.trial)
-        .flat_map(|file| file.document().diagnostics.iter().cloned())
-        .collect();
-    if let Some(root) = scope
-        .trial
-        .as_ref()
-        .and_then(|file| file.document().root.as_ref())
-        .filter(|root| !root.is_null() && root.as_map().is_none())
-    {
-        report.push(Diagnostic::error(
-            Rule::WrongShape,
-            root.span(),
-            "the values of inputs must be a map from name to value",
-        ));
+
+    let mut report = Report::new();
+    for file in scope.files().chain(&scope.trial) {
+        report.extend(file.document().diagnostics.iter().cloned());
     }
     for check in CHECKS {
         check(model, &mut report);
     }
+
     report.retain(|diagnostic| !scope.file(diagnostic.span.file).is_builtin());
-    skipped_entries::drop_consequences(model, &mut report);
-    leniency::apply(model, &mut report);
-    invisible::explain(model, &mut report);
+    postprocessing::skipped_entries::drop_consequences(model, &mut report);
+    postprocessing::leniency::apply(model, &mut report);
+    postprocessing::invisible_characters::point_out(model, &mut report);
+
     report.sort_by_key(|diagnostic| (diagnostic.span, diagnostic.rule));
-    // What an alias or a copy shares is met once for each of its uses.
+    // Text that is shared by a YAML alias or by `copy` has been checked once for each of its uses.
     let mut seen = HashSet::new();
     report.retain(|diagnostic| seen.insert(diagnostic.id()));
     report
 }
 
-/// "`server` has no capability `hots`", with the closest of the choices.
-fn lacks<'a>(
-    place: &str,
-    feature: Feature,
-    name: &Name,
-    choices: impl Iterator<Item = &'a Name> + Clone,
-) -> Diagnostic {
-    let rule = match feature {
-        Feature::Property => Rule::UnknownProperty,
-        Feature::Attribute => Rule::UnknownAttribute,
-        Feature::Capability => Rule::UnknownCapability,
-        Feature::Requirement => Rule::UnknownRequirement,
-    };
-    Diagnostic::error(rule, name.span(), format!("{place} has no {} `{name}`", feature.noun()))
-        .choices(name, choices.map(Name::as_str))
+/// The types in scope that are not built into Tela.
+fn project_types(types: &Types) -> impl Iterator<Item = TypeId> {
+    let scope = &types.scope;
+    scope
+        .type_ids()
+        .filter(|&id| !scope.file(types.name(id).span().file).is_builtin())
 }

@@ -2,7 +2,7 @@
 
 use indoc::indoc;
 
-use super::testing::assert_problems;
+use crate::testing::assert_problems;
 
 #[test]
 fn a_tag_must_suit_its_text() {
@@ -15,7 +15,7 @@ fn a_tag_must_suit_its_text() {
 }
 
 #[test]
-fn a_status_a_timeout_and_the_next_steps() {
+fn a_status_a_timeout_and_the_next_steps_have_their_own_types() {
     assert_problems(indoc! {"
         tosca_definitions_version: tosca_simple_yaml_1_3
         topology_template:

@@ -1,67 +1,33 @@
-//! Turns the diagnostics of a service into its list of problems: one for each cause, and one for each library.
+//! Shortens the diagnostics of a service to its list of problems: one for each cause, and one for each library.
 //!
-//! The canvas and the forms mark every place, so they read the diagnostics as they are.
+//! `libraries` replaces the harmless problems of each library with one warning, and asks `dependencies` which of them
+//! are harmless. `causes` then groups the diagnostics that come from the same mistake.
+//!
+//! The canvas and the forms mark every faulty place, so they do not use this summary.
 
+mod causes;
+mod dependencies;
 mod libraries;
-mod reliance;
 
-use std::collections::hash_map::{Entry, HashMap};
-
-use tela_text::Severity;
-use tela_tosca::diagnostic::{Diagnostic, Rule};
+pub use causes::Cause;
+use tela_tosca::diagnostic::Diagnostic;
 use tela_tosca::topology::SemanticModel;
 
-/// A diagnostic, and the others that have the same cause.
-pub struct Cause {
-    pub first: Diagnostic,
-    pub repeats: Vec<Diagnostic>,
-}
+use crate::findings::Findings;
 
-/// Those of the entry file come first, and each file's in the order of its text.
+/// Groups the diagnostics of a service into problems.
+///
+/// The problems of the entry file come first. Within a file, they are in the order of the text.
 pub fn summarise(model: SemanticModel, diagnostics: &[Diagnostic]) -> Vec<Cause> {
-    let mut diagnostics = libraries::fold(model, diagnostics);
-    let entry = model.entry().id;
-    diagnostics.sort_by_key(|diagnostic| (diagnostic.span.file != entry, diagnostic.span));
-    by_cause(diagnostics)
+    let mut diagnostics = libraries::collapse(model, diagnostics);
+    let entry_file = model.entry().id;
+    diagnostics.sort_by_key(|diagnostic| (diagnostic.span.file != entry_file, diagnostic.span));
+    causes::by_cause(diagnostics)
 }
 
-pub(super) fn by_cause(diagnostics: Vec<Diagnostic>) -> Vec<Cause> {
-    let mut causes: Vec<Cause> = Vec::new();
-    let mut positions = HashMap::new();
-    for diagnostic in diagnostics {
-        if has_one_cause(&diagnostic) {
-            // Several files may import what is missing.
-            let file = Some(diagnostic.span.file).filter(|_| diagnostic.rule != Rule::MissingImport);
-            match positions.entry((file, diagnostic.rule, diagnostic.severity, diagnostic.message.clone())) {
-                Entry::Occupied(position) => {
-                    let cause: &mut Cause = &mut causes[*position.get()];
-                    cause.repeats.push(diagnostic);
-                    continue;
-                }
-                Entry::Vacant(position) => _ = position.insert(causes.len()),
-            }
-        }
-        causes.push(Cause {
-            first: diagnostic,
-            repeats: Vec::new(),
-        });
-    }
-    causes
-}
-
-/// Whether diagnostics that read the same come from one habit or from one missing definition. Two wrong values are two
-/// mistakes, however alike they are.
-fn has_one_cause(diagnostic: &Diagnostic) -> bool {
-    diagnostic.severity == Severity::Warning
-        || matches!(
-            diagnostic.rule,
-            Rule::UnknownType | Rule::UnknownInput | Rule::UnknownTemplate
-        )
-}
-
-/// Runs the checks on a service, and returns the first diagnostic of each cause, as the list of problems shows them.
+/// Checks a service, and returns the first diagnostic of each problem, as the list of problems shows them.
 pub fn check(model: SemanticModel) -> Vec<Diagnostic> {
-    let findings = crate::findings::Findings::of(model);
-    let causes = summarise(model, findings.shown());
-    causes.into_iter().map(|cause| cause.first).collect()
+    let diagnostics = Findings::of(model);
+    let groups = summarise(model, diagnostics.shown());
+    groups.into_iter().map(|group| group.first).collect()
 }

@@ -1,65 +1,72 @@
-//! The word at a place in a file, and what the grammar says of that place.
+//! Finds the word at a place in a file, and what the grammar says about that place.
 
 use tela_text::Span;
 use tela_tosca::grammar::{Holds, Keyname, Version};
 use tela_yaml::Node;
 
+/// A YAML scalar with its position in the tree.
 pub(super) struct CursorContext<'a> {
     pub word: &'a Node,
+    /// Whether the word is the key of an entry, as opposed to a value or an item.
     pub is_key: bool,
-    /// The map or the list that it is written in.
+    /// The map or the list that directly contains the word.
     pub parent: &'a Node,
-    /// The keys that lead to it, without itself. None stands for an item of a list.
+    /// The keys that lead from the root to the word, without the word itself. An item of a list has `None` as its key.
     keys: Vec<Option<&'a str>>,
 }
 
 impl<'a> CursorContext<'a> {
+    /// Returns `None` if the place is not in a scalar.
     pub fn find(root: &'a Node, place: Span) -> Option<Self> {
-        let mut context = Self {
-            word: root,
-            is_key: false,
-            parent: root,
-            keys: Vec::new(),
-        };
-        while context.word.scalar().is_none() {
-            context.parent = context.word;
-            let has_it = |node: &&Node| node.span().contains(place);
-            if let Some(key) = context.parent.entries().iter().map(|entry| &entry.key).find(has_it) {
-                return key.text().map(|_| Self {
-                    word: key,
+        let mut parent = root;
+        let mut node = root;
+        let mut keys = Vec::new();
+        while node.scalar().is_none() {
+            parent = node;
+            if let Some(entry) = parent.entries().iter().find(|entry| entry.key.span().contains(place)) {
+                let is_word = entry.key.text().is_some();
+                return is_word.then_some(Self {
+                    word: &entry.key,
                     is_key: true,
-                    ..context
+                    parent,
+                    keys,
                 });
             }
-            let values = context
-                .parent
-                .entries()
-                .iter()
-                .map(|entry| (entry.key.text(), &entry.value));
-            let (key, inner) = values
-                .chain(context.parent.items().iter().map(|item| (None, item)))
-                .find(|(_, child)| has_it(child))?;
-            context.keys.push(key);
-            context.word = inner;
+            let (key, child) = child_containing(parent, place)?;
+            keys.push(key);
+            node = child;
         }
-        Some(context)
+        Some(Self {
+            word: node,
+            is_key: false,
+            parent,
+            keys,
+        })
     }
 
-    /// What stands where it is a key, or what it is the value of.
-    pub fn holds(&self) -> Holds {
+    /// What the grammar expects in the word's map if the word is a key, or else in the place of the word.
+    pub fn expected(&self) -> Holds {
         Holds::at(self.keys.iter().copied())
     }
 
-    /// The keyname that it is written under, directly or as an item.
-    pub fn under(&self, version: Version) -> Option<&'static Keyname> {
-        let last = self.keys.iter().rposition(Option::is_some)?;
-        let Holds::Fields(section) = Holds::at(self.keys[..last].iter().copied()) else {
+    /// The keyname whose value is the word or its parent, or a list around those.
+    pub fn enclosing_keyname(&self, version: Version) -> Option<&'static Keyname> {
+        let last_key = self.keys.iter().rposition(Option::is_some)?;
+        let Holds::Fields(section) = Holds::at(self.keys[..last_key].iter().copied()) else {
             return None;
         };
-        section.find(self.keys[last]?, version)
+        section.find(self.keys[last_key]?, version)
     }
 
-    pub fn is_in_item(&self) -> bool {
+    /// Whether the word, or the map that it is a key of, is an item of a list.
+    pub fn is_in_list_item(&self) -> bool {
         self.keys.last() == Some(&None)
     }
+}
+
+/// The value of a map, with its key, or the item of a list that contains a place.
+pub(super) fn child_containing(parent: &Node, place: Span) -> Option<(Option<&str>, &Node)> {
+    let values = parent.entries().iter().map(|entry| (entry.key.text(), &entry.value));
+    let items = parent.items().iter().map(|item| (None, item));
+    values.chain(items).find(|(_, child)| child.span().contains(place))
 }

@@ -1,4 +1,4 @@
-//! What the word at a place in the entry file means.
+//! Explains the word at the cursor: a name, a function or a keyname.
 
 use serde::{Deserialize, Serialize};
 use tela_text::{Cursor, Region, Span};
@@ -6,21 +6,21 @@ use tela_tosca::ast::Call;
 use tela_tosca::grammar::Holds;
 use tela_tosca::project::TypeId;
 use tela_tosca::topology::{Evaluator, SemanticModel, Site};
-use tela_tosca::types::{Kinds, Properties, Property, Schema, built_in};
-use tela_yaml::{Name, Value};
+use tela_tosca::types::{Kinds, Properties, Property, Schema, Types, built_in};
+use tela_yaml::{Node, Value};
 
 use super::cursor_context::CursorContext;
 
-/// What a word means.
+/// The explanation of a word.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Hover {
-    /// The word.
+    /// Where the word is.
     pub region: Region,
-    /// What it is. Names are in backticks.
+    /// What the word refers to, such as "node type `Compute`".
     pub title: String,
-    /// What it is for.
+    /// The description from its definition, or from the glossary for a keyname.
     pub description: String,
-    /// Its type, its value and the like, each with a label.
+    /// Further details, such as its type and its value. Each is a label and a text.
     pub details: Vec<(String, String)>,
 }
 
@@ -33,55 +33,69 @@ impl Hover {
         }
     }
 
-    fn with(mut self, label: &str, text: Option<impl ToString>) -> Self {
-        self.details.extend(
-            text.map(|text| (label.to_owned(), text.to_string()))
-                .filter(|(_, text)| !text.is_empty()),
-        );
+    /// Adds a detail, unless it is missing or empty.
+    fn with_detail(mut self, label: &str, detail: Option<impl ToString>) -> Self {
+        let text = detail.map(|detail| detail.to_string()).unwrap_or_default();
+        if !text.is_empty() {
+            self.details.push((label.to_owned(), text));
+        }
         self
     }
 }
 
+/// Explains the word at the cursor. Returns `None` if there is nothing to say about it.
 pub fn hover(model: SemanticModel, cursor: &Cursor) -> Option<Hover> {
     let place = model.place(cursor)?;
     let context = CursorContext::find(model.file_of(place).document().root.as_ref()?, place)?;
-    let is_named = |site: &&Site| site.name.as_ref().is_some_and(|name| name.span().contains(place));
+
     let site = model
         .topology
         .sites
         .iter()
-        .find(|site| is_named(site) || site.value.span().contains(place));
-    let call = site.and_then(|site| {
-        site.calls(model.types)
-            .into_iter()
-            .rfind(|call| call.node.span().contains(place))
-    });
+        .find(|site| is_on_name(site, place) || site.value.span().contains(place));
+    let calls = site.map(|site| site.calls(model.types)).unwrap_or_default();
+    let innermost_call = calls.iter().rfind(|call| call.node.span().contains(place));
+    let called_here = innermost_call.filter(|call| call.name.span().contains(place));
 
-    let keyname = || {
-        let Holds::Fields(section) = context.holds() else {
-            return None;
-        };
-        let known = section.find(context.word.text().filter(|_| context.is_key)?, model.entry_version())?;
-        Some(Hover::new("keyname", known.name, Some(known.purpose())).with("of", Some(section.noun)))
-    };
-    let named = model
+    let explanation = model
         .mention_at(place)
-        .and_then(|mention| defined(model, mention.definition));
-    let found = named
-        .or_else(|| function(model, call.as_ref().filter(|call| call.name.span().contains(place))?))
-        .or_else(keyname)?;
-    let value = site.and_then(|site| {
-        let whole = Some((&site.value, &*site.schema)).filter(|_| is_named(&site));
-        let (node, schema) = call.as_ref().map(|call| (call.node, &**Schema::unknown())).or(whole)?;
-        Evaluator::new(model).value(node, schema, site.owner).written()
-    });
+        .and_then(|mention| describe_definition(model, mention.definition))
+        .or_else(|| describe_function(model, called_here?))
+        .or_else(|| describe_keyname(model, &context))?;
+    let value = site.and_then(|site| computed_value(model, site, innermost_call, place));
     Some(Hover {
         region: model.entry().region(context.word.span()),
-        ..found.with("value", value)
+        ..explanation.with_detail("value", value)
     })
 }
 
-fn function(model: SemanticModel, call: &Call) -> Option<Hover> {
+/// Whether a place is in the name that the value of a site is given to.
+fn is_on_name(site: &Site, place: Span) -> bool {
+    site.name.as_ref().is_some_and(|name| name.span().contains(place))
+}
+
+/// The result of the call around the cursor, or else the value of the property whose name the cursor is on.
+fn computed_value(model: SemanticModel, site: &Site, call: Option<&Call>, place: Span) -> Option<Value> {
+    let (expression, schema) = match call {
+        Some(call) => (call.node, Schema::unknown()),
+        None if is_on_name(site, place) => (&site.value, &site.schema),
+        None => return None,
+    };
+    Evaluator::new(model).value(expression, schema, site.owner).written()
+}
+
+fn describe_keyname(model: SemanticModel, context: &CursorContext) -> Option<Hover> {
+    let Holds::Fields(section) = context.expected() else {
+        return None;
+    };
+    if !context.is_key {
+        return None;
+    }
+    let keyname = section.find(context.word.text()?, model.entry_version())?;
+    Some(Hover::new("keyname", keyname.name, Some(keyname.purpose())).with_detail("of", Some(section.noun)))
+}
+
+fn describe_function(model: SemanticModel, call: &Call) -> Option<Hover> {
     let signature = built_in(call.bare_name(), model.entry_version())?;
     let describe = |kinds: Kinds| {
         if kinds == Kinds::ANY {
@@ -90,141 +104,165 @@ fn function(model: SemanticModel, call: &Call) -> Option<Hover> {
             kinds.describe()
         }
     };
-    let mut takes = Vec::from_iter(signature.arguments.iter().copied().map(describe));
-    takes.extend(
-        signature
-            .is_variadic
-            .then(|| if takes.is_empty() { "a path" } else { "…" }.to_owned()),
-    );
-    Some(
-        Hover::new("function", &call.name, None)
-            .with("takes", Some(takes.join("; ")))
-            .with("gives", Some(describe(signature.result))),
-    )
+
+    let mut arguments: Vec<String> = signature.arguments.iter().copied().map(describe).collect();
+    if signature.is_variadic {
+        let rest = if arguments.is_empty() { "a path" } else { "…" };
+        arguments.push(rest.to_owned());
+    }
+    let hover = Hover::new("function", &call.name, None)
+        .with_detail("takes", Some(arguments.join("; ")))
+        .with_detail("gives", Some(describe(signature.result)));
+    Some(hover)
 }
 
-/// What the name at a span defines.
-fn defined(model: SemanticModel, span: Span) -> Option<Hover> {
-    let (types, service) = (model.types, &model.topology.service);
-    let is_it = |name: &Name| name.span() == span;
-    if let Some(own) = model.index.properties.iter().find(|property| is_it(property.name())) {
-        return Some(property(model, own));
+/// Describes the definition whose name is at `span`.
+fn describe_definition(model: SemanticModel, span: Span) -> Option<Hover> {
+    if let Some(property) = model
+        .index
+        .properties
+        .iter()
+        .find(|property| property.name().span() == span)
+    {
+        return Some(describe_property(model, property));
     }
-    if let Some(id) = types.scope.type_around(span) {
-        return of_type(model, id, span);
+    let Some(id) = model.types.scope.type_around(span) else {
+        return describe_template(model, span);
+    };
+
+    let type_name = &model.types.scope.definition(id).name;
+    if type_name.span() == span {
+        Some(describe_type(model.types, id))
+    } else {
+        Some(describe_member(model.types, id, span)?.with_detail("of", Some(type_name)))
     }
-    let nodes = model
-        .topology
-        .nodes
-        .values()
-        .map(|node| &node.template)
-        .map(|template| ("node", &template.name, &template.type_name, Some(&template.body)));
-    let relationships = service
-        .relationship_templates
-        .iter()
-        .map(|template| ("relationship template", &template.name, &template.type_name, None));
-    let groups = service
-        .groups
-        .iter()
-        .map(|group| ("group", &group.name, &group.type_name, Some(&group.body)));
-    let policies = service
-        .policies
-        .iter()
-        .map(|policy| ("policy", &policy.name, &policy.type_name, Some(&policy.body)));
-    let workflows = service
-        .workflows
-        .iter()
-        .map(|workflow| ("workflow", &workflow.name, &None, None));
-    let (noun, name, of, body) = nodes
-        .chain(relationships)
-        .chain(groups)
-        .chain(policies)
-        .chain(workflows)
-        .find(|(_, name, ..)| is_it(name))?;
-    Some(Hover::new(noun, name, body.and_then(|body| body.get("description")?.text())).with("type", of.as_ref()))
 }
 
-fn property(model: SemanticModel, own: &Property) -> Hover {
-    let (types, span) = (model.types, own.name().span());
-    let home = types.scope.type_around(span);
-    let is_among = |all: &Properties| all.get(own.name()).is_some_and(|found| found.name().span() == span);
-    let noun = match home {
-        Some(id) if is_among(&types[id].members.attributes) => "attribute",
+/// Describes a property, an attribute, an input or an output.
+fn describe_property(model: SemanticModel, property: &Property) -> Hover {
+    let types = model.types;
+    let name = property.name();
+    let owner = types.scope.type_around(name.span());
+
+    let is_among = |section: &Properties| {
+        section
+            .get(name)
+            .is_some_and(|found| found.name().span() == name.span())
+    };
+    let is_attribute = owner.is_some_and(|id| is_among(&types[id].members.attributes));
+    let noun = match owner {
+        Some(_) if is_attribute => "attribute",
         Some(_) => "property",
         None if is_among(&model.topology.outputs) => "output",
         None => "input",
     };
-    let need = if own.is_required || noun == "attribute" {
+
+    let optional = if property.is_required || is_attribute {
         ""
     } else {
         ", optional"
     };
-    Hover::new(noun, own.name(), own.description.as_deref())
-        .with("type", own.schema.data_type.map(|_| types.describe(&own.schema) + need))
-        .with("of", home.map(|id| types.name(id)))
-        .with("default", own.default.as_ref().map(Value::of))
-        .with(
-            "must meet",
-            Some(Vec::from_iter(types.clauses(&own.schema).map(ToString::to_string)).join("; ")),
-        )
+    let type_text = property
+        .schema
+        .data_type
+        .map(|_| types.describe(&property.schema) + optional);
+    let conditions: Vec<String> = types.clauses(&property.schema).map(ToString::to_string).collect();
+    Hover::new(noun, name, property.description.as_deref())
+        .with_detail("type", type_text)
+        .with_detail("of", owner.map(|id| types.name(id)))
+        .with_detail("default", property.default.as_ref().map(Value::of))
+        .with_detail("must meet", Some(conditions.join("; ")))
 }
 
-/// A type, or the member of it whose name is at a span.
-fn of_type(model: SemanticModel, id: TypeId, span: Span) -> Option<Hover> {
-    let (types, definition) = (model.types, model.types.scope.definition(id));
-    let name = |id: Option<TypeId>| id.map(|id| types.name(id));
-    if definition.name.span() == span {
-        let (file, ancestors) = (
-            types.scope.file(span.file),
-            types.ancestry(id).skip(1).map(|ancestor| types.name(ancestor).as_str()),
-        );
-        let home = file
-            .document()
-            .profile
-            .as_deref()
-            .or((!file.is_builtin()).then_some(&file.path));
-        let hover = Hover::new(
-            definition.kind.noun(),
-            &definition.name,
-            definition.description.as_deref(),
-        );
-        return Some(
-            hover
-                .with("derived from", Some(Vec::from_iter(ancestors).join(" › ")))
-                .with("in", home),
-        );
-    }
-    let member = if let Some(own) = types[id]
+fn describe_type(types: &Types, id: TypeId) -> Hover {
+    let definition = types.scope.definition(id);
+    let ancestors: Vec<&str> = types
+        .ancestry(id)
+        .skip(1)
+        .map(|ancestor| types.name(ancestor).as_str())
+        .collect();
+
+    let file = types.scope.file(definition.name.span().file);
+    let path = (!file.is_builtin()).then_some(file.path.as_str());
+    Hover::new(
+        definition.kind.noun(),
+        &definition.name,
+        definition.description.as_deref(),
+    )
+    .with_detail("derived from", Some(ancestors.join(" › ")))
+    .with_detail("in", file.document().profile.as_deref().or(path))
+}
+
+/// Describes the capability, the requirement, the interface or the operation of a type whose name is at `span`.
+fn describe_member(types: &Types, id: TypeId, span: Span) -> Option<Hover> {
+    let type_name = |id: Option<TypeId>| id.map(|id| types.name(id));
+
+    if let Some(capability) = types[id]
         .capabilities
         .values()
         .find(|capability| capability.name.span() == span)
     {
-        Hover::new("capability", &own.name, own.description.as_deref()).with("type", name(own.members.of))
-    } else if let Some(own) = types[id]
+        let hover = Hover::new("capability", &capability.name, capability.description.as_deref());
+        return Some(hover.with_detail("type", type_name(capability.members.of)));
+    }
+    if let Some(requirement) = types[id]
         .requirements
         .values()
         .find(|requirement| requirement.name.span() == span)
     {
-        Hover::new("requirement", &own.name, own.description.as_deref())
-            .with("capability", name(own.capability.type_id()))
-            .with("node", name(own.node))
-            .with("relationship", name(own.relationship.of))
-            .with("targets", Some(own.count))
-    } else {
-        let interfaces = definition.members.interfaces.iter().chain(&definition.interface);
-        let operations = interfaces
-            .clone()
-            .flat_map(|interface| interface.handlers())
-            .map(|operation| ("operation", &operation.name, &operation.body));
-        let (noun, name, body) = interfaces
-            .map(|interface| ("interface", &interface.name, &interface.body))
-            .chain(operations)
-            .find(|(_, name, _)| name.span() == span)?;
-        Hover::new(
-            noun,
-            name,
-            body.get("description").and_then(|description| description.text()),
-        )
-    };
-    Some(member.with("of", Some(&definition.name)))
+        let hover = Hover::new("requirement", &requirement.name, requirement.description.as_deref())
+            .with_detail("capability", type_name(requirement.capability.type_id()))
+            .with_detail("node", type_name(requirement.node))
+            .with_detail("relationship", type_name(requirement.relationship.of))
+            .with_detail("targets", Some(requirement.count));
+        return Some(hover);
+    }
+
+    let definition = types.scope.definition(id);
+    let interfaces = || definition.members.interfaces.iter().chain(&definition.interface);
+    if let Some(interface) = interfaces().find(|interface| interface.name.span() == span) {
+        return Some(Hover::new(
+            "interface",
+            &interface.name,
+            description_in(&interface.body),
+        ));
+    }
+    let mut operations = interfaces().flat_map(|interface| interface.handlers());
+    let operation = operations.find(|operation| operation.name.span() == span)?;
+    Some(Hover::new(
+        "operation",
+        &operation.name,
+        description_in(&operation.body),
+    ))
+}
+
+/// Describes the template, the group, the policy or the workflow whose name is at `span`.
+fn describe_template(model: SemanticModel, span: Span) -> Option<Hover> {
+    let service = &model.topology.service;
+
+    let mut nodes = model.topology.nodes.values().map(|node| &node.template);
+    if let Some(node) = nodes.find(|node| node.name.span() == span) {
+        let hover = Hover::new("node", &node.name, description_in(&node.body));
+        return Some(hover.with_detail("type", node.type_name.as_ref()));
+    }
+    if let Some(template) = service
+        .relationship_templates
+        .iter()
+        .find(|template| template.name.span() == span)
+    {
+        let hover = Hover::new("relationship template", &template.name, None);
+        return Some(hover.with_detail("type", template.type_name.as_ref()));
+    }
+    for (noun, groupings) in [("group", &service.groups), ("policy", &service.policies)] {
+        if let Some(grouping) = groupings.iter().find(|grouping| grouping.name.span() == span) {
+            let hover = Hover::new(noun, &grouping.name, description_in(&grouping.body));
+            return Some(hover.with_detail("type", grouping.type_name.as_ref()));
+        }
+    }
+    let workflow = service.workflows.iter().find(|workflow| workflow.name.span() == span)?;
+    Some(Hover::new("workflow", &workflow.name, None))
+}
+
+fn description_in(body: &Node) -> Option<&str> {
+    body.get("description")?.text()
 }

@@ -1,81 +1,88 @@
-//! Where the name at a place in the entry file is defined, and where else it stands.
+//! Finds where the name at the cursor is defined, and where else it is used.
 
 use serde::{Deserialize, Serialize};
-use tela_text::{Cursor, Position, Region, line_end, line_start};
+use tela_text::{Cursor, Position, Region, Span, line_end, line_start};
+use tela_tosca::project::File;
 use tela_tosca::topology::SemanticModel;
-use tela_yaml::Name;
 
-/// One place at which a name stands.
+/// The most characters of a line that are shown with an occurrence of a name.
+const MAX_LINE_LENGTH: usize = 120;
+
+/// One place at which a name is written.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+// RENAME: NameOccurrence
 pub struct Usage {
-    /// The name.
+    /// Where the name is.
     pub region: Region,
-    /// The start of its line, without the indentation.
+    /// The text of its line without the indentation, shortened if it is long.
     pub line: String,
-    /// Whether this is where it is first defined.
+    /// Whether this is the first definition of the name, as opposed to a use or a refinement.
     pub is_definition: bool,
 }
 
-/// An import or an artifact leads to the start of its file, and a refinement to what it refines.
+/// Where the name at the cursor is defined.
+///
+/// A refinement leads to the first definition. An import or the file of an artifact leads to the start of that file.
 pub fn definition(model: SemanticModel, cursor: &Cursor) -> Option<Region> {
-    let (scope, place) = (&model.types.scope, model.place(cursor)?);
-    let is_there = |name: &Name| name.span().contains(place);
-    let start_of = |path: &str| {
-        let start = Position {
-            line: 1,
-            column: 1,
-            ..Position::default()
-        };
-        Region {
-            file: path.to_owned(),
-            start,
-            end: start,
-        }
-    };
-    let defined = model.mention_at(place).map(|mention| {
-        if mention.definition.contains(place) {
+    let place = model.place(cursor)?;
+    if let Some(mention) = model.mention_at(place) {
+        let is_on_definition = mention.definition.contains(place);
+        return Some(model.region(if is_on_definition {
             mention.origin
         } else {
             mention.definition
-        }
-    });
-    let imported = || {
-        scope.imports(place.file).find_map(
-            |(import, resolution)| match (import.source.as_ref()?, resolution.files()) {
-                (source, [file, ..]) if is_there(source.name()) => Some(start_of(&file.path)),
-                _ => None,
-            },
-        )
+        }));
+    }
+
+    let file = imported_file(model, place).or_else(|| artifact_file(model, place))?;
+    let start = Position {
+        line: 1,
+        column: 1,
+        ..Position::default()
     };
-    let script = || {
-        Some(start_of(
-            &model
-                .script(model.topology.artifact_files.iter().find(|name| is_there(name))?.node())?
-                .1?
-                .path,
-        ))
-    };
-    defined
-        .map(|span| scope.file(span.file).region(span))
-        .or_else(imported)
-        .or_else(script)
+    Some(Region {
+        file: file.path.clone(),
+        start,
+        end: start,
+    })
 }
 
+fn imported_file(model: SemanticModel<'_>, place: Span) -> Option<&File> {
+    model.types.scope.imports(place.file).find_map(|(import, resolution)| {
+        let file = resolution.files().first()?;
+        import
+            .source
+            .as_ref()?
+            .name()
+            .span()
+            .contains(place)
+            .then_some(file.as_ref())
+    })
+}
+
+fn artifact_file(model: SemanticModel<'_>, place: Span) -> Option<&File> {
+    let written = model
+        .topology
+        .artifact_files
+        .iter()
+        .find(|name| name.span().contains(place))?;
+    let (_, file) = model.script(written.node())?;
+    Some(file?)
+}
+
+/// Every place in the project that refers to the same thing as the name at the cursor, with its definition.
 pub fn usages(model: SemanticModel, cursor: &Cursor) -> Option<Vec<Usage>> {
-    const LONGEST: usize = 120;
     let mention = model.mention_at(model.place(cursor)?)?;
-    let all = model.places_of(&mention).into_iter().map(|(file, name)| {
-        let (text, at) = (file.source.text(), name.span().start());
-        let line = text[line_start(text, at)..line_end(text, at)]
-            .trim()
-            .chars()
-            .take(LONGEST)
-            .collect();
-        Usage {
+    let mut occurrences = Vec::new();
+    for (file, name) in model.places_of(&mention) {
+        let text = file.source.text();
+        let offset = name.span().start();
+        let line = &text[line_start(text, offset)..line_end(text, offset)];
+        occurrences.push(Usage {
             region: file.region(name.span()),
-            line,
+            line: line.trim().chars().take(MAX_LINE_LENGTH).collect(),
             is_definition: name.span() == mention.origin,
-        }
-    });
-    Some(all.collect())
+        });
+    }
+    Some(occurrences)
 }

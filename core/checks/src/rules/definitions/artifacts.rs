@@ -1,0 +1,82 @@
+//! An artifact definition lacks its `type` or its `file` (1.3 section 3.6.7, 2.0 section 12.2).
+//!
+//! Tools for 1.x take the missing keyname from an inherited artifact of the same name, so there it is only a warning.
+
+use tela_tosca::ast::ArtifactDefinition;
+use tela_tosca::diagnostic::{Diagnostic, Rule, Topic};
+use tela_tosca::project::TypeId;
+use tela_tosca::topology::SemanticModel;
+use tela_yaml::Name;
+
+use crate::Report;
+
+pub(crate) fn check(model: SemanticModel, report: &mut Report) {
+    let types = model.types;
+    let may_define =
+        |id: TypeId, artifact: &Name| !types[id].members.is_complete || types[id].artifacts.contains(artifact);
+
+    for id in types.scope.type_ids() {
+        let lineage = types[id].lineage;
+        let may_inherit =
+            |name: &Name| lineage.is_broken() || lineage.parent().is_some_and(|parent| may_define(parent, name));
+        check_keynames(model, &types.scope.definition(id).artifacts, may_inherit, report);
+    }
+    for node in model.topology.nodes.values() {
+        let may_inherit = |name: &Name| node.type_id.is_none_or(|id| may_define(id, name));
+        check_keynames(model, &node.template.artifacts, may_inherit, report);
+    }
+}
+
+fn check_keynames(
+    model: SemanticModel,
+    artifacts: &[ArtifactDefinition],
+    may_inherit: impl Fn(&Name) -> bool,
+    report: &mut Report,
+) {
+    for artifact in artifacts {
+        let span = artifact.name.span();
+        for keyname in &artifact.omitted {
+            let message = format!("an artifact definition needs `{keyname}`");
+            let error =
+                Diagnostic::error(Rule::MissingKeyname, span, message).about(Topic::Keyname(keyname.to_string()));
+            if may_inherit(&artifact.name) && model.language_at(span).is_lenient {
+                report.push(
+                    error
+                        .help("tools take it from the artifact that this one refines")
+                        .tolerated_if(true),
+                );
+            } else {
+                report.push(error);
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::testing::assert_problems;
+
+    #[test]
+    fn only_a_refinement_may_leave_out_its_type() {
+        assert_problems(
+            "
+tosca_definitions_version: tosca_simple_yaml_1_3
+node_types:
+  Site:
+    artifacts:
+      pages: { type: File, file: pages.zip }
+topology_template:
+  inputs:
+    theme: { type: string }
+  node_templates:
+    site:
+      type: Site
+      artifacts:
+        pages: { file: other.zip }  #! missing-keyname (warning): an artifact definition needs `type` | tools take it from the artifact that this one refines
+        logo: { file: logo.png }  #! missing-keyname: an artifact definition needs `type`
+        theme: { type: File, version: 2.1, file: { get_input: theme } }  #! loose-grammar (warning): in TOSCA 1.x, the `file` of an artifact is a string, and no function
+        font: { type: File, file: [a, b] }  #! wrong-shape: `file` must be a string, but this is a list
+",
+        );
+    }
+}

@@ -1,0 +1,73 @@
+//! A file uses a type or a function that only the tools of its dialect have, or the settings name an unknown dialect.
+
+use tela_tosca::diagnostic::{Diagnostic, Rule, closest};
+use tela_tosca::dialect::Dialect;
+use tela_tosca::topology::SemanticModel;
+use tela_tosca::types::{Meaning, Symbol};
+
+use crate::Report;
+use crate::messages::join_quoted;
+
+pub(crate) fn check(model: SemanticModel, report: &mut Report) {
+    report.extend(unknown_dialect(model));
+    check_types_supplied_by_tools(model, report);
+    check_dialect_functions(model, report);
+}
+
+fn unknown_dialect(model: SemanticModel) -> Option<Diagnostic> {
+    let settings = model.types.scope.project.settings(&model.entry().path);
+    let name = settings.dialect.as_ref()?;
+    if Dialect::named(name).is_some() {
+        return None;
+    }
+
+    let ids = Dialect::all().map(|dialect| dialect.id);
+    let diagnostic = Diagnostic::error(Rule::Settings, name.span(), format!("there is no dialect `{name}`"))
+        .help(format!("the dialects are {}", join_quoted(ids.clone(), ", ")))
+        .suggest(closest(name, ids));
+    Some(diagnostic)
+}
+
+/// Warns of each type that the tools know without an import, and that Tela lacks.
+///
+/// No import is missing for such a type, so nothing else would tell the user that its uses are not checked.
+fn check_types_supplied_by_tools(model: SemanticModel, report: &mut Report) {
+    let scope = &model.types.scope;
+    for reference in &model.index.references {
+        let name = &reference.name;
+        let file = name.span().file;
+        let is_unknown_type =
+            matches!(reference.expected, (Symbol::Type(_), _)) && reference.meaning == Meaning::Unknown;
+        if !is_unknown_type || !scope.is_left_to_tools(file, name) {
+            continue;
+        }
+
+        let dialect = scope.dialect(file).label;
+        let warning = |message: String| Diagnostic::warning(Rule::MissingImport, name.span(), message);
+        if scope.lacks_repository {
+            let message =
+                format!("this type is in a {dialect} repository that is not at hand, so its uses are not checked");
+            report.push(warning(message).help("open the whole repository, or name it with `--profiles`"));
+        } else {
+            let message = format!("this type comes with the tools for {dialect}, so its uses are not checked");
+            report.push(warning(message).help("import a file that defines it"));
+        }
+    }
+}
+
+/// Warns of each call of a dialect's own function in a file that claims to be standard TOSCA.
+fn check_dialect_functions(model: SemanticModel, report: &mut Report) {
+    for site in &model.topology.sites {
+        let document = model.types.scope.file(site.value.span().file).document();
+        let dialect = document.dialect;
+        if dialect.is_standard() || document.declares_dialect {
+            continue;
+        }
+        for call in site.calls(model.types) {
+            if dialect.has_function(&call.name) {
+                let message = format!("only {} has the function `{}`", dialect.label, call.name);
+                report.push(Diagnostic::warning(Rule::UnknownFunction, call.name.span(), message));
+            }
+        }
+    }
+}

@@ -1,0 +1,222 @@
+//! A name refers to no type, template, group, workflow, input or output.
+//!
+//! The index of references already says which names are undefined. The work here is to find the most useful help: a
+//! similar name, a profile to import, or an input to declare.
+
+use std::cell::OnceCell;
+use std::collections::{HashMap, HashSet};
+
+use tela_text::FileId;
+use tela_tosca::ast::TypeKind;
+use tela_tosca::diagnostic::{Diagnostic, Remedy, Repair, Rule, closest};
+use tela_tosca::project::Scope;
+use tela_tosca::topology::SemanticModel;
+use tela_tosca::types::{Meaning, Reference, Schema, Symbol};
+use tela_yaml::{Name, Node, Value};
+
+use crate::Report;
+
+/// How many undefined names get a suggestion. Each is compared with all defined names, which is slow in a large file.
+const MAX_SUGGESTIONS: usize = 200;
+
+pub(crate) fn check(model: SemanticModel, report: &mut Report) {
+    let mut defined_names = DefinedNames::new();
+    let profiles: OnceCell<Vec<(&str, Scope)>> = OnceCell::new();
+    let mut suggested_imports = HashSet::new();
+
+    let references = model.index.references.iter();
+    let undefined = references.filter(|reference| reference.meaning == Meaning::Undefined);
+    for (position, reference) in undefined.enumerate() {
+        let name = &reference.name;
+        let file = name.span().file;
+        let (expected, _) = reference.expected;
+        let error = undefined_name(name, expected);
+        let suggestion = if position < MAX_SUGGESTIONS {
+            closest_defined_name(model, reference, &mut defined_names)
+        } else {
+            None
+        };
+
+        match expected {
+            Symbol::Type(kind) => {
+                let differs_only_in_namespace = suggestion.is_some_and(|word| local_name(word) == local_name(name));
+                if model.language_at(name.span()).has_profiles
+                    && !differs_only_in_namespace
+                    && let profiles = profiles.get_or_init(|| model.types.scope.profiles().collect())
+                    && let Some(profile) = profile_defining(profiles, kind, name)
+                {
+                    // One import is missing, however many of its types are used.
+                    if suggested_imports.insert((file, profile, namespace(name))) {
+                        report.push(suggest_import(error, name, profile));
+                    }
+                } else if let Some(actual_kind) = kind_of_type(model, name) {
+                    report.push(error.help(format!("`{name}` is {}", actual_kind.with_article())));
+                } else {
+                    report.push(error.suggest(suggestion));
+                }
+            }
+            Symbol::Input if suggestion.is_none() && file == model.entry().id => {
+                report.push(error.remedy(declare_input(model, name)));
+            }
+            _ => report.push(error.suggest(suggestion)),
+        }
+    }
+}
+
+fn undefined_name(name: &Name, expected: Symbol) -> Diagnostic {
+    let rule = match expected {
+        Symbol::Type(_) => Rule::UnknownType,
+        Symbol::Input => Rule::UnknownInput,
+        Symbol::Output => Rule::UnknownOutput,
+        _ => Rule::UnknownTemplate,
+    };
+    Diagnostic::error(rule, name.span(), format!("there is no {} `{name}`", expected.noun()))
+}
+
+/// A cache of the names that a file can use for one kind of thing.
+type DefinedNames = HashMap<(FileId, Symbol), Vec<String>>;
+
+fn closest_defined_name<'a>(
+    model: SemanticModel,
+    reference: &Reference,
+    cache: &'a mut DefinedNames,
+) -> Option<&'a str> {
+    let file = reference.name.span().file;
+    let (likely, alternative) = reference.expected;
+    let symbols = std::iter::once(likely).chain(alternative);
+    for symbol in symbols.clone() {
+        cache
+            .entry((file, symbol))
+            .or_insert_with(|| defined_names(model, file, symbol));
+    }
+
+    let cache: &'a DefinedNames = cache;
+    let candidates = symbols.flat_map(|symbol| &cache[&(file, symbol)]);
+    closest(&reference.name, candidates.map(String::as_str))
+}
+
+fn defined_names(model: SemanticModel, file: FileId, symbol: Symbol) -> Vec<String> {
+    let topology = model.topology;
+    let names: Vec<&Name> = match symbol {
+        Symbol::Type(kind) => return visible_type_names(&model.types.scope, file, kind),
+        Symbol::NodeTemplate => topology.nodes.keys().collect(),
+        Symbol::RelationshipTemplate => topology.relationship_templates.keys().collect(),
+        Symbol::Group => topology.service.groups.iter().map(|group| &group.name).collect(),
+        Symbol::Workflow => topology
+            .service
+            .workflows
+            .iter()
+            .map(|workflow| &workflow.name)
+            .collect(),
+        Symbol::Input => topology.inputs.keys().collect(),
+        Symbol::Output => topology.outputs.keys().collect(),
+    };
+    names.into_iter().map(Name::to_string).collect()
+}
+
+fn visible_type_names(scope: &Scope, file: FileId, kind: TypeKind) -> Vec<String> {
+    let mut names: Vec<String> = scope.visible(file, kind).into_values().collect();
+    if scope.version(file).language().has_normative_types {
+        for short_name in scope.short_names(kind) {
+            names.push(short_name.clone());
+            names.push(format!("tosca:{short_name}"));
+        }
+    }
+    names
+}
+
+/// The `Server` of `my:Server`.
+fn local_name(name: &str) -> &str {
+    name.rsplit(':').next().unwrap_or(name)
+}
+
+/// The `my` of `my:Server`.
+fn namespace(name: &str) -> Option<&str> {
+    name.rsplit_once(':').map(|(prefix, _)| prefix)
+}
+
+/// The kind of the type that a name refers to, if it is a type at all.
+fn kind_of_type(model: SemanticModel, name: &Name) -> Option<TypeKind> {
+    TypeKind::ALL
+        .into_iter()
+        .find(|&kind| model.types.lookup(name, kind).found().is_some())
+}
+
+/// The name of the first profile that defines a type.
+fn profile_defining<'a>(profiles: &[(&'a str, Scope)], kind: TypeKind, name: &str) -> Option<&'a str> {
+    profiles.iter().find_map(|(profile, scope)| {
+        let id = scope.lookup(scope.entry().id, kind, local_name(name)).found()?;
+        (!scope.is_language_type(id)).then_some(*profile)
+    })
+}
+
+fn suggest_import(diagnostic: Diagnostic, type_name: &str, profile: &str) -> Diagnostic {
+    let mut import = vec![("profile", Value::text(profile))];
+    if let Some(prefix) = namespace(type_name) {
+        import.push(("namespace", Value::text(prefix)));
+    }
+    let fix = Remedy {
+        title: format!("Import `{profile}`"),
+        is_safe: false,
+        repair: Repair::Import(Value::map(import).to_string()),
+    };
+    diagnostic
+        .help(format!("the profile `{profile}` has it, but is not imported"))
+        .remedy(fix)
+}
+
+/// The fix that adds an input. If reading it is the whole value of a property, the input gets that property's type.
+fn declare_input(model: SemanticModel, name: &Name) -> Remedy {
+    let reader = model
+        .topology
+        .sites
+        .iter()
+        .find(|site| is_call_with_only_argument(&site.value, name));
+    let schema = reader.map_or(Schema::unknown(), |site| &site.schema);
+    let definition = model.types.input_definition(&model.visible(TypeKind::Data), schema);
+    let keys = [model.entry_version().service_keyname(), "inputs", name];
+    Remedy::set(
+        format!("Declare the input `{name}`"),
+        None,
+        &keys,
+        definition.to_string(),
+    )
+}
+
+/// Whether a value is `{ get_input: name }` or `{ get_input: [name] }`, with this very occurrence of the name.
+fn is_call_with_only_argument(value: &Node, name: &Name) -> bool {
+    let [call] = value.entries() else { return false };
+    call.value.span() == name.span() || matches!(call.value.items(), [argument] if argument.span() == name.span())
+}
+
+#[cfg(test)]
+mod tests {
+    use indoc::indoc;
+
+    use crate::testing::assert_problems;
+
+    #[test]
+    fn each_unknown_name_is_reported_once_with_the_likely_word() {
+        assert_problems(indoc! {"
+            tosca_definitions_version: tosca_simple_yaml_1_3
+            topology_template:
+              inputs:
+                cpus: { type: integr }  #! unknown-type: there is no data type `integr` | did you mean `integer`?
+              node_templates:
+                server:
+                  type: tosca.nodes.Comptue  #! unknown-type: there is no node type `tosca.nodes.Comptue` | did you mean `tosca.nodes.Compute`?
+                  properties:
+                    anything: { get_input: cpu }  #! unknown-input: there is no input `cpu` | did you mean `cpus`?
+                web:
+                  type: WebServer
+                  requirements:
+                    - host: sever  #! unknown-template: there is no node template `sever` | did you mean `server`?
+                odd:
+                  type: HostedOn  #! unknown-type: there is no node type `HostedOn` | `HostedOn` is a relationship type
+              groups:
+                all:
+                  type: tosca.groups.Root
+                  members: [web, db]  #! unknown-template: there is no node template `db`
+        "});
+    }
+}

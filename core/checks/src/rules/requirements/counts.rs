@@ -1,0 +1,125 @@
+//! A node has more or fewer assignments of a requirement than its type allows, or a `count` is not a whole number
+//! (2.0 sections 8.5.4 and 14.1).
+
+use tela_text::collections::IndexMap;
+use tela_tosca::ast::{Call, RequirementAssignment};
+use tela_tosca::diagnostic::{Diagnostic, Rule};
+use tela_tosca::topology::{Evaluator, NodeId, Relationship, Role, SemanticModel, Site};
+use tela_tosca::types::{Datum, Schema};
+use tela_yaml::Name;
+
+use super::whole_number;
+use crate::Report;
+
+pub(crate) fn check(model: SemanticModel, report: &mut Report) {
+    let mut evaluator = Evaluator::new(model);
+    for site in &model.topology.sites {
+        if matches!(site.role, Role::Count) {
+            report.extend(malformed_count(model, &mut evaluator, site));
+        }
+    }
+
+    for node in model.topology.node_ids() {
+        let mut by_requirement: IndexMap<&Name, Vec<&Relationship>> = IndexMap::default();
+        for relationship in model.topology.relationships_of(node) {
+            by_requirement
+                .entry(&relationship.assignment.name)
+                .or_default()
+                .push(relationship);
+        }
+        for relationships in by_requirement.values() {
+            report.extend(count_out_of_range(model, node, relationships));
+        }
+    }
+}
+
+fn malformed_count(model: SemanticModel, evaluator: &mut Evaluator, site: &Site) -> Option<Diagnostic> {
+    let value = &site.value;
+    let span = value.span();
+    let error = |actual: String| {
+        let message = format!("this must be a whole number from 0 up, but is {actual}");
+        Diagnostic::error(Rule::ValueType, span, message)
+    };
+    if Call::of(value, model.version(span)).is_none() {
+        return whole_number(value).is_none().then(|| error(value.describe()));
+    }
+
+    evaluator.assumes = false;
+    match evaluator.value(value, Schema::unknown(), site.owner) {
+        Datum::Integer(count) if count < 0 => Some(
+            error(count.to_string())
+                .tolerated_if(evaluator.assumes)
+                .tolerated_in(model.language_at(span)),
+        ),
+        _ => None,
+    }
+}
+
+/// Adds up all assignments of one requirement of a node, and reports at the last of them.
+fn count_out_of_range(model: SemanticModel, node: NodeId, relationships: &[&Relationship]) -> Option<Diagnostic> {
+    let name = &relationships.last()?.assignment.name;
+    let allowed = relationships.first()?.requirement.as_ref()?.count;
+
+    let mut total = 0_u64;
+    let mut mandatory = 0_u64;
+    for relationship in relationships {
+        let count = relationship_count(&relationship.assignment)?;
+        total = total.saturating_add(count);
+        if !relationship.assignment.is_optional {
+            mandatory = mandatory.saturating_add(count);
+        }
+    }
+
+    let language = model.language();
+    let node_name = model.topology.name(node);
+    let message = if let Some(max) = allowed.max
+        && total > max
+    {
+        format!("`{node_name}` has {total} of `{name}`, but its type allows at most {max}")
+    } else if mandatory < allowed.min && language.has_count && !model.topology.is_mapped(node, name) {
+        let min = allowed.min;
+        format!("`{node_name}` has {mandatory} of `{name}` that must be fulfilled, but its type needs at least {min}")
+    } else {
+        return None;
+    };
+    Some(Diagnostic::error(Rule::RequirementCount, name.span(), message).tolerated_in(language))
+}
+
+/// How many relationships an assignment makes at least. Returns `None` if its `count` is not a literal number.
+fn relationship_count(assignment: &RequirementAssignment) -> Option<u64> {
+    match (&assignment.count, assignment.occurrences) {
+        (Some(count), _) => whole_number(count),
+        (None, Some(occurrences)) => Some(occurrences.min),
+        (None, None) => Some(1),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use indoc::indoc;
+
+    use crate::testing::assert_problems;
+
+    #[test]
+    fn counts_add_up() {
+        assert_problems(indoc! {"
+            tosca_definitions_version: tosca_2_0
+            imports: [profile: org.oasis-open.simple:2.0]
+            service_template:
+              node_templates:
+                vm: { type: Compute }
+                a:
+                  type: DBMS
+                  requirements:
+                    - host: vm
+                    - host: vm  #! requirement-count: `a` has 2 of `host`, but its type allows at most 1
+                b:
+                  type: Compute
+                  count: { $difference: [1, 0x2] }  #! value-type: this must be a whole number from 0 up, but is -1
+                c:
+                  type: WebApplication
+                  requirements:
+                    - host: { optional: true }  #! requirement-count: `c` has 0 of `host` that must be fulfilled, but its type needs at least 1
+        "});
+    }
+}

@@ -1,0 +1,257 @@
+//! A template leaves out a property that it has to assign, for a reason that lies in its type:
+//!
+//! - The type has added a condition to the property, which the inherited default breaks.
+//! - In 1.x, the property is required by a capability that the template does not mention.
+//!
+//! Every template of the type has the same problem, so it is reported at the first, with the others attached.
+
+use std::collections::HashMap;
+use std::iter::successors;
+
+use tela_text::Span;
+use tela_text::collections::IndexMap;
+use tela_tosca::ast::TypeKind;
+use tela_tosca::diagnostic::{Diagnostic, Rule};
+use tela_tosca::topology::{NodeId, Owner, SemanticModel};
+use tela_tosca::types::{Capability, Members, Property, Types};
+use tela_yaml::{Name, Node};
+
+use crate::Report;
+use crate::messages::add_repeat;
+use crate::value_checker::{PropertyOwner, ValueChecker, missing_property};
+
+/// A diagnostic for each inherited default that breaks a condition, by the name of the refinement that inherits it.
+type InvalidDefaults = HashMap<Span, Diagnostic>;
+
+pub(crate) fn check(model: SemanticModel, report: &mut Report) {
+    let invalid_defaults = check_inherited_values(model, report);
+
+    let mut omissions = Omissions {
+        model,
+        invalid_defaults: &invalid_defaults,
+        by_property: IndexMap::default(),
+    };
+    for entity in &model.topology.entities {
+        if entity.needs_values && !entity.assignments.is_flawed {
+            let is_assigned = |name: &Name| entity.assignments.property(name).is_some();
+            omissions.check_defaults(&entity.name, &entity.members, is_assigned);
+        }
+    }
+    for node in model.topology.node_ids() {
+        omissions.check_unmentioned_capabilities(node);
+    }
+    report.extend(omissions.by_property.into_values());
+
+    check_data_types(model, &invalid_defaults, report);
+}
+
+/// Finds each default or fixed value that a refinement inherits and that breaks the refinement's conditions.
+///
+/// No template can replace a fixed value, so that is reported here. The defaults are returned.
+fn check_inherited_values(model: SemanticModel, report: &mut Report) -> InvalidDefaults {
+    let mut scratch_report = Report::new();
+    let mut checker = ValueChecker::new(model, Owner::Type, &mut scratch_report);
+
+    let mut invalid_defaults = InvalidDefaults::new();
+    for property in &model.index.properties {
+        let Some(mut diagnostic) = newly_broken_condition(&mut checker, property) else {
+            continue;
+        };
+        let span = property.definition.name.span();
+        diagnostic.remedy = None;
+        diagnostic.help = None;
+        let diagnostic = diagnostic.tolerated_in(model.language_at(span));
+        if property.fixed.is_some() {
+            report.push(Diagnostic { span, ..diagnostic }.help("the parent type fixes this value"));
+        } else {
+            invalid_defaults.insert(span, diagnostic);
+        }
+    }
+    invalid_defaults
+}
+
+/// The condition of a property that its inherited value breaks, if the value was valid where it is written.
+fn newly_broken_condition(checker: &mut ValueChecker, property: &Property) -> Option<Diagnostic> {
+    let inherited = property.refines.as_deref()?;
+    let value = property.given()?;
+    if writes_value(property) {
+        return None;
+    }
+    let diagnostic = broken_condition(checker, property, value)?;
+
+    let mut ancestors = successors(Some(inherited), |ancestor| ancestor.refines.as_deref());
+    let origin = ancestors.find(|ancestor| writes_value(ancestor));
+    let is_reported_at_origin = origin.is_some_and(|origin| broken_condition(checker, origin, value).is_some());
+    (!is_reported_at_origin).then_some(diagnostic)
+}
+
+fn writes_value(property: &Property) -> bool {
+    property.definition.default.is_some() || property.definition.value.is_some()
+}
+
+/// Checks a value against a property, and leaves the checker's report empty.
+fn broken_condition(checker: &mut ValueChecker, property: &Property, value: &Node) -> Option<Diagnostic> {
+    checker.check_value(property.name(), value, &property.schema);
+    checker
+        .report
+        .drain(..)
+        .find(|diagnostic| diagnostic.rule == Rule::ValueConstraint)
+}
+
+/// A data type has no templates, and any of its values may take the default, so it is reported in the type.
+fn check_data_types(model: SemanticModel, invalid_defaults: &InvalidDefaults, report: &mut Report) {
+    let definitions = model.types.scope.files().flat_map(|file| &file.document().types);
+    for data_type in definitions.filter(|definition| definition.kind == TypeKind::Data) {
+        for property in &data_type.members.properties {
+            let span = property.name.span();
+            if let Some(diagnostic) = invalid_defaults.get(&span) {
+                let help = "that is the inherited default; give a new one here";
+                report.push(
+                    Diagnostic {
+                        span,
+                        ..diagnostic.clone()
+                    }
+                    .help(help)
+                    .tolerated_if(true),
+                );
+            }
+        }
+    }
+}
+
+/// Collects the properties that templates leave out, with one diagnostic for each property definition.
+struct Omissions<'a> {
+    model: SemanticModel<'a>,
+    invalid_defaults: &'a InvalidDefaults,
+    by_property: IndexMap<Span, Diagnostic>,
+}
+
+impl Omissions<'_> {
+    /// Records each property among `members` that a template does not assign, and whose default is invalid.
+    fn check_defaults(&mut self, template: &Name, members: &Members, is_assigned: impl Fn(&Name) -> bool) {
+        let invalid_defaults = self.invalid_defaults;
+        if invalid_defaults.is_empty() {
+            return;
+        }
+        for (name, property) in &members.properties {
+            if let Some(diagnostic) = invalid_defaults.get(&property.name().span())
+                && !is_assigned(name)
+            {
+                self.record(property, template, || {
+                    let help = format!(
+                        "that is the inherited default; give `{name}` a value here, or a new default in the type"
+                    );
+                    Diagnostic {
+                        span: template.span(),
+                        ..diagnostic.clone()
+                    }
+                    .help(help)
+                });
+            }
+        }
+    }
+
+    fn check_unmentioned_capabilities(&mut self, node: NodeId) {
+        let model = self.model;
+        let template = &model.topology[node].template;
+        let Some(node_type) = model.type_of(node) else { return };
+        if template.is_selected() || template.assignments.is_flawed {
+            return;
+        }
+
+        for capability in node_type.capabilities.values() {
+            if template.capability(&capability.name).is_some() {
+                continue;
+            }
+            self.check_defaults(&template.name, &capability.members, |_| false);
+
+            // In 2.0 a missing property is an error, which `assignments` reports. Tools for 1.x ask nothing of a
+            // capability that the template does not mention, so there it is a warning.
+            if !model.language().requires_capability_properties
+                && !template.asks_for_substitution()
+                && let Some((name, property)) = first_required_property(model.types, capability)
+            {
+                let node_name = model.topology.name(node);
+                self.record(property, node_name, || {
+                    let owner = PropertyOwner::capability(node_name, &capability.name);
+                    missing_property(model.types, &owner, name, property).tolerated_if(true)
+                });
+            }
+        }
+    }
+
+    /// Adds a diagnostic for a property, or attaches the template to the diagnostic that the property already has.
+    fn record(&mut self, property: &Property, template: &Name, diagnostic: impl FnOnce() -> Diagnostic) {
+        let key = property.name().span();
+        if let Some(first) = self.by_property.get_mut(&key) {
+            add_repeat(first, template.span());
+        } else {
+            self.by_property.insert(key, diagnostic());
+        }
+    }
+}
+
+/// The first property of a capability that needs a value, apart from those of the normative capability types.
+///
+/// Nearly every service leaves out what the normative types require, such as the name of a network.
+fn first_required_property<'a>(types: &Types, capability: &'a Capability) -> Option<(&'a Name, &'a Property)> {
+    let members = &capability.members;
+    if !members.is_complete {
+        return None;
+    }
+    let normative_type = types
+        .ancestry(members.of?)
+        .find(|&id| types.scope.is_normative(TypeKind::Capability, types.name(id)));
+    let is_normative = |name: &Name| normative_type.is_some_and(|id| types[id].members.properties.contains_key(name));
+
+    let mut properties = members.properties.iter();
+    let (name, property) = properties.find(|(name, property)| property.needs_value() && !is_normative(name))?;
+    Some((name, property))
+}
+
+#[cfg(test)]
+mod tests {
+    use indoc::indoc;
+
+    use crate::testing::assert_problems;
+
+    #[test]
+    fn an_inherited_value_must_meet_the_conditions_of_a_refinement() {
+        assert_problems(indoc! {"
+            tosca_definitions_version: tosca_2_0
+            data_types:
+              Box: { properties: { side: { type: integer, default: 1 } } }
+              Crate:
+                derived_from: Box
+                properties:
+                  side: { validation: { $equal: [$value, 9] } }  #! value-constraint (warning): `side` is 1, which breaks `{ $equal: [$value, 9] }` | that is the inherited default; give a new one here
+            node_types:
+              Base: { properties: { size: { type: integer, default: 1 }, rank: { type: integer, value: 1 } } }
+              Large:
+                derived_from: Base
+                properties:
+                  size: { validation: { $greater_than: [$value, 5] } }
+                  rank: { validation: { $equal: [$value, 2] } }  #! value-constraint: `rank` is 1, which breaks `{ $equal: [$value, 2] }` | the parent type fixes this value
+            service_template:
+              node_templates:
+                given: { type: Large, properties: { size: 6 } }
+                first: { type: Large }  #! value-constraint: `size` is 1, which breaks `{ $greater_than: [$value, 5] }` | that is the inherited default; give `size` a value here, or a new default in the type
+                second: { type: Large }
+        "});
+    }
+
+    #[test]
+    fn in_1_x_a_capability_that_is_not_mentioned_gets_one_warning() {
+        assert_problems(indoc! {"
+            tosca_definitions_version: tosca_simple_yaml_1_3
+            capability_types:
+              Socket: { properties: { pins: { type: integer } } }
+            node_types:
+              Board: { derived_from: Compute, capabilities: { socket: Socket } }
+            topology_template:
+              node_templates:
+                first: { type: Board }  #! missing-property (warning): the capability `socket` of `first` needs the property `pins`
+                second: { type: Board }
+        "});
+    }
+}

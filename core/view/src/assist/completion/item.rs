@@ -1,0 +1,58 @@
+//! One entry in the list of completions.
+
+use serde::{Deserialize, Serialize};
+
+/// A word that the editor offers.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Completion {
+    /// The word, as the list shows it.
+    pub label: String,
+    /// The text to insert before the cursor. If it ends with a colon, the value goes on the lines below.
+    pub before: String,
+    /// The text to insert after the cursor, such as the closing brackets of a call.
+    pub after: String,
+    /// What kind of word it is.
+    pub role: Role,
+    /// A short note beside the word, such as its type.
+    pub detail: String,
+    /// The description from its definition, or from the glossary for a keyname.
+    pub description: String,
+}
+
+/// The kind of word that a completion offers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+// RENAME: CompletionKind
+pub enum Role {
+    /// A keyname or a keyword of TOSCA.
+    Keyword,
+    /// The name of a type.
+    Type,
+    /// Something that a type defines, such as a property or a capability.
+    Member,
+    /// Something that the service defines, such as a template, an input or a group.
+    Name,
+    /// The name of a function.
+    Function,
+    /// A literal value.
+    Value,
+}
+
+impl Completion {
+    /// A completion that inserts just its label.
+    pub(super) fn new(label: &str, kind: Role, detail: impl Into<String>) -> Self {
+        Self {
+            label: label.to_owned(),
+            before: label.to_owned(),
+            after: String::new(),
+            role: kind,
+            detail: detail.into(),
+            description: String::new(),
+        }
+    }
+
+    pub(super) fn with_description(mut self, description: Option<&str>) -> Self {
+        self.description = description.unwrap_or_default().trim().to_owned();
+        self
+    }
+}

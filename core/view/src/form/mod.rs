@@ -1,0 +1,91 @@
+//! Describes the forms of the inspector as data, so that the page can draw them without knowing TOSCA.
+//!
+//! A [`Form`] is a tree of [`Field`]s. Each field carries a slot that says where in the YAML its value goes, and the page
+//! sends that slot back with the new value. `field` defines these types, and `places` builds the addresses in the slots.
+//!
+//! The other modules add methods to one `FormBuilder`, which `builder` defines:
+//!
+//! - `node`, `relationship`, `grouping`, `service`, `mappings` and `type_definition` each build the form of one kind of
+//!   subject. `inherited` replaces the first two for what a service takes from its parent.
+//! - `requirements`, `candidates`, `interfaces`, `implementation`, `artifacts`, `triggers`, `filter` and `exposure` build
+//!   sections of those forms.
+//! - `properties`, `value`, `functions`, `data_types` and `keynames` build single fields.
+//!
+//! `readable_values` is separate. It lists what a field could read, when the user asks for that.
+
+mod artifacts;
+mod builder;
+mod candidates;
+mod data_types;
+mod exposure;
+mod field;
+mod filter;
+mod functions;
+mod grouping;
+mod implementation;
+mod inherited;
+mod interfaces;
+mod keynames;
+mod mappings;
+mod node;
+mod places;
+mod properties;
+mod readable_values;
+mod relationship;
+mod requirements;
+mod service;
+mod triggers;
+mod type_definition;
+mod value;
+
+use builder::FormBuilder;
+pub use field::{Candidate, Choice, Control, Field, Form, Mark};
+pub use readable_values::{Reference, references};
+use tela_rewrite::edit::{NameKind, Observer, Subject};
+use tela_tosca::diagnostic::Diagnostic;
+use tela_tosca::substitution::Caller;
+use tela_tosca::topology::SemanticModel;
+
+use crate::subjects::type_subject;
+use crate::type_labels::type_description;
+
+/// The form of a subject. Returns `None` if the subject does not exist.
+///
+/// `caller` is the abstract node that the service is being shown as the implementation of, if any.
+pub fn form(
+    model: SemanticModel,
+    diagnostics: &[Diagnostic],
+    caller: Option<&Caller>,
+    subject: &Subject,
+) -> Option<Form> {
+    let builder = FormBuilder::new(model, diagnostics);
+    let content = match subject {
+        Subject::Node(name) => builder.node_form(name),
+        Subject::Relationship { source, position } => builder.relationship_form(source, *position),
+        Subject::Boundary | Subject::Mapping(_) => builder.substitution_form(),
+        Subject::Group(name) => builder.grouping_form(NameKind::Group, name),
+        Subject::Policy(name) => builder.grouping_form(NameKind::Policy, name),
+        Subject::Type(kind, name) => builder.type_form(*kind, name),
+        Subject::Service => builder.service_form(caller),
+    }?;
+
+    let mut sections = content.sections;
+    sections.retain(|section| !section.is_empty_group());
+    let mut observer = Observer::new(model);
+    for section in &mut sections {
+        section.observe_slots(&mut observer);
+    }
+
+    let link_to_type = content.type_id.and_then(|id| type_subject(model, id));
+    Some(Form {
+        subject: subject.clone(),
+        title: content.title,
+        type_name: content.type_name.unwrap_or_default().to_owned(),
+        of_type: link_to_type.filter(|linked| linked != subject),
+        description: content
+            .type_id
+            .map(|id| type_description(model.types, id))
+            .unwrap_or_default(),
+        sections,
+    })
+}

@@ -1,0 +1,147 @@
+//! The form of a node template.
+
+use tela_diagram::Side;
+use tela_rewrite::edit::{Holder, Part, Place};
+use tela_tosca::topology::NodeId;
+use tela_tosca::types::Members;
+use tela_yaml::{Name, Path};
+
+use super::builder::{FormBuilder, FormContent};
+use super::field::{Control, Field};
+
+impl<'a> FormBuilder<'a> {
+    pub(super) fn node_form(&self, name: &str) -> Option<FormContent<'a>> {
+        let node = self.model.topology.node_id(name)?;
+        let template = &self.model.topology[node].template;
+        let inherited = self.inherited_sections(&template.name, &template.assignments);
+        Some(FormContent {
+            title: name.to_owned(),
+            type_name: template.type_name.as_deref(),
+            type_id: self.model.topology[node].type_id,
+            sections: inherited.unwrap_or_else(|| self.node_sections(node)),
+        })
+    }
+
+    /// The holder for the YAML of a node template.
+    pub(super) fn node_holder(&self, node: NodeId) -> Holder {
+        Holder::Node(self.model.topology[node].template.name.to_string())
+    }
+
+    fn node_sections(&self, node: NodeId) -> Vec<Field> {
+        let template = &self.model.topology[node].template;
+        let holder = self.node_holder(node);
+        let members = self.model.types.members(self.model.topology[node].type_id);
+
+        let mut properties = self.property_fields(
+            &holder,
+            &Path::of(&["properties"]),
+            &members.properties,
+            &template.assignments.properties,
+            Some(template.name.span()),
+        );
+        self.offer_to_expose_properties(node, None, &mut properties);
+
+        vec![
+            self.implementation_section(node),
+            self.selection_section(node),
+            Field::group("Properties", properties),
+            Field::group("Requirements", self.requirement_fields(node)),
+            self.dangling_requirements_section(node),
+            Field::group("Capabilities", self.capability_groups(node)),
+            Field::group("Attributes", self.attribute_fields(node)),
+            self.operations_section(&holder, &members, &template.assignments),
+            self.artifacts_section(node),
+            self.applied_policies_section(&template.name),
+            self.containing_groups_section(&template.name),
+            Field::group("Directives", self.directive_switches(node)),
+            Field::group("Instances", self.instance_count_fields(node)),
+            self.notes_section(&holder, &template.body),
+        ]
+    }
+
+    /// A group for each capability that is defined or assigned, and that has something to edit or to expose.
+    fn capability_groups(&self, node: NodeId) -> Vec<Field> {
+        let node_type = self.model.type_of(node);
+        let mut groups = Vec::new();
+        for capability in node_type.iter().flat_map(|node_type| node_type.capabilities.values()) {
+            let group = self.capability_group(node, &capability.name, &capability.members);
+            groups.push(group.with_description(capability.description.as_deref()));
+        }
+        for (name, _) in &self.model.topology[node].template.capabilities {
+            let is_defined = node_type.is_some_and(|node_type| node_type.capabilities.contains_key(name));
+            if !is_defined {
+                groups.push(self.capability_group(node, name, &Members::default()));
+            }
+        }
+        groups.retain(|group| !group.control.fields().is_empty() || group.expose.is_some());
+        groups
+    }
+
+    fn capability_group(&self, node: NodeId, name: &Name, members: &Members) -> Field {
+        let template = &self.model.topology[node].template;
+        let (owner_name, assigned) = match template.capabilities.iter().find(|(key, _)| key == name) {
+            Some((key, assignments)) => (key, assignments.properties.as_slice()),
+            None => (&template.name, &[][..]),
+        };
+        let path = Path::of(&["capabilities", name, "properties"]);
+        let mut properties = self.property_fields(
+            &self.node_holder(node),
+            &path,
+            &members.properties,
+            assigned,
+            Some(owner_name.span()),
+        );
+        self.offer_to_expose_properties(node, Some(name), &mut properties);
+
+        let mut group = Field::group(name, properties).with_type_name(self.type_name(members.of));
+        group.expose = self.expose_edit(node, Part::Port(Side::Capability, name.to_string()));
+        group
+    }
+
+    /// A switch for each directive of the file's version, and for each other directive that the template has.
+    fn directive_switches(&self, node: NodeId) -> Vec<Field> {
+        let template = &self.model.topology[node].template;
+        let (substitute, select) = self.model.entry_version().directives();
+        let mut directives = vec![
+            (substitute, "Another service implements this node."),
+            (select, "An existing node is used instead of a new one."),
+        ];
+        if self.model.language().has_create_directive {
+            directives.push(("create", "The node is created if the directives before this one fail."));
+        }
+        for written in &template.directives {
+            if directives.iter().all(|&(directive, _)| directive != written.as_str()) {
+                directives.push((written, ""));
+            }
+        }
+
+        let mut switches = Vec::new();
+        for (directive, description) in directives {
+            let place = Place::Directive {
+                node: template.name.to_string(),
+                word: directive.to_owned(),
+            };
+            let control = Control::Switch(template.has_directive(&[directive]));
+            switches.push(Field::new(directive, place, control).with_description(description));
+        }
+        switches
+    }
+
+    fn instance_count_fields(&self, node: NodeId) -> Vec<Field> {
+        let holder = self.node_holder(node);
+        let body = Some(&self.model.topology[node].template.body);
+        let count_field = |keyname: &str| {
+            self.count_field(&holder, keyname, body)
+                .with_description("How many nodes are made from this template.")
+        };
+
+        let language = self.model.language();
+        if language.has_count {
+            vec![count_field("count")]
+        } else if language.has_node_occurrences {
+            vec![self.occurrences_field(&holder, body), count_field("instance_count")]
+        } else {
+            Vec::new()
+        }
+    }
+}

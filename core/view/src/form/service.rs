@@ -1,0 +1,148 @@
+//! The form of the service as a whole: its inputs and outputs, the values of the inputs, and its groups, policies and
+//! substitution mappings.
+
+use tela_rewrite::edit::{Given, Holder, NameKind, Place};
+use tela_text::{Severity, Span};
+use tela_tosca::grammar::VERSION;
+use tela_tosca::substitution::{Caller, Fit};
+use tela_tosca::types::{Properties, Property};
+use tela_yaml::{Name, Node, Path, Value};
+
+use super::builder::{FormBuilder, FormContent};
+use super::field::{Control, Field, Mark};
+use super::places::keyname_place;
+use super::value::AssignedValue;
+
+impl<'a> FormBuilder<'a> {
+    /// Returns `None` if the entry file cannot be read as TOSCA.
+    pub(super) fn service_form(&self, caller: Option<&Caller>) -> Option<FormContent<'a>> {
+        let topology = self.model.topology;
+        let root = self.model.entry().document().root.as_ref()?;
+
+        let inputs = self.parameters_section("Inputs", NameKind::Input, &topology.inputs);
+        let outputs = self.parameters_section("Outputs", NameKind::Output, &topology.outputs);
+        let mut sections = match caller {
+            Some(caller) => vec![self.passed_values_section(caller), inputs, outputs],
+            None => vec![inputs, outputs, self.trial_values_section()],
+        };
+        sections.push(self.all_groupings_section(NameKind::Group));
+        sections.push(self.all_groupings_section(NameKind::Policy));
+        sections.extend(self.substitution_sections());
+        sections.push(self.notes_section(&Holder::File, root));
+
+        let version = root
+            .get(VERSION)
+            .and_then(Node::text)
+            .unwrap_or(self.model.entry_version().alias());
+        Some(FormContent {
+            title: "Service".to_owned(),
+            type_name: Some(version),
+            type_id: None,
+            sections,
+        })
+    }
+
+    /// The values that an abstract node passes to the inputs of this service, which implements it.
+    fn passed_values_section(&self, caller: &Caller) -> Field {
+        let mut rows = Vec::new();
+        for input in self.model.topology.inputs.values() {
+            let text = match (self.model.arguments.get(input.name().as_str()), &input.default) {
+                (Some(passed), _) => passed
+                    .written()
+                    .map_or("known at deployment".to_owned(), |yaml| yaml.to_string()),
+                (None, Some(default)) => format!("{} (default)", Value::of(default)),
+                (None, None) => "not passed".to_owned(),
+            };
+            rows.push(Field::read_only(input.name(), text));
+        }
+
+        let mut section = Field::group(&format!("Values from {}", caller.node), rows);
+        if let Some(result) = &caller.match_result
+            && !matches!(result.fit, Fit::Matches | Fit::Undecided)
+        {
+            section.marks.push(Mark {
+                severity: Severity::Warning,
+                message: format!("this service does not match `{}`: {}", caller.node, result.reason),
+                help: None,
+                diagnostic: None,
+            });
+        }
+        section
+    }
+
+    fn trial_values_section(&self) -> Field {
+        let topology = self.model.topology;
+        let fields = self.optional_property_fields(&Holder::Trial, &Path::default(), &topology.inputs, &topology.trial);
+
+        let trial_file = self.model.types.scope.trial.as_ref().map(|file| file.id);
+        let problems = self
+            .diagnostics
+            .iter()
+            .filter(|diagnostic| Some(diagnostic.span.file) == trial_file);
+        Field::group("Trial values", fields)
+            .with_description("Checked and used in place of the defaults. They are not written to the file.")
+            .with_problems(problems)
+    }
+
+    /// The inputs or the outputs, as `kind` says.
+    fn parameters_section(&self, label: &str, kind: NameKind, parameters: &Properties) -> Field {
+        let groups = parameters
+            .values()
+            .map(|parameter| self.parameter_group(kind, parameter))
+            .collect();
+        Field::new(label, Place::Parameters(kind, None), Control::Map(groups)).with_type_name(kind.noun())
+    }
+
+    fn parameter_group(&self, kind: NameKind, parameter: &Property) -> Field {
+        let name = parameter.name();
+        let definition = &parameter.definition;
+        let holder = Holder::Parameter(kind, name.to_string());
+
+        let mut rows = vec![self.data_type_field("type", &holder, definition.schema.type_name.as_ref())];
+        rows.extend(self.inner_schema_fields(&holder, &definition.schema, &parameter.schema));
+        let description = definition.description.as_ref().map(Name::node);
+        rows.push(self.text_field("description", &holder, Path::of(&["description"]), description));
+        if kind == NameKind::Input {
+            rows.push(self.input_default_field(&holder, parameter));
+            rows.push(Field::new(
+                "required",
+                keyname_place(&holder, "required"),
+                Control::Switch(parameter.is_required),
+            ));
+        } else {
+            rows.insert(0, self.output_value_field(&holder, parameter));
+        }
+
+        let mut group = Field::new(
+            name,
+            Place::Parameters(kind, Some(name.to_string())),
+            Control::Record(rows),
+        )
+        .with_type_name(self.describe_schema(&parameter.schema))
+        .removable();
+        group.is_named = true;
+        self.with_problems_in(self.span_of_parameter(kind, name).unwrap_or(name.span()), group)
+    }
+
+    fn input_default_field(&self, holder: &Holder, input: &Property) -> Field {
+        let default = AssignedValue::optional(input.name(), input.definition.default.as_ref());
+        let mut field = self.value_field("default", holder, &Path::of(&["default"]), &input.schema, default);
+        field.functions = None;
+        field
+    }
+
+    fn output_value_field(&self, holder: &Holder, output: &Property) -> Field {
+        let value = AssignedValue::optional(output.name(), output.definition.value.as_ref());
+        let mut field = self.value_field("value", holder, &Path::of(&["value"]), &output.schema, value);
+        if let Some(functions) = &mut field.functions {
+            functions.retain(|option| option.given != Given::NewInput);
+        }
+        field
+    }
+
+    /// The span of the whole entry that defines an input or an output, if it is in the entry file.
+    fn span_of_parameter(&self, kind: NameKind, name: &str) -> Option<Span> {
+        let service = self.model.entry().document().service_node()?;
+        Some(service.get(kind.keyname())?.entry(name)?.span())
+    }
+}

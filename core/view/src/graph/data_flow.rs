@@ -1,0 +1,92 @@
+//! Describes the values that pass from node to node, in from the inputs, and out to the outputs.
+
+use tela_diagram::{DataFlow, DataRead, Direction, OuterValue};
+use tela_text::collections::{IndexMap, IndexSet};
+use tela_tosca::ast::Function;
+use tela_tosca::substitution::gives_from_the_start;
+use tela_tosca::topology::{NodeId, Read, Reading, SemanticModel, Timing};
+
+use super::connected_nodes;
+
+/// Which nodes read the properties and attributes of which others, and which nodes each input and output is connected to.
+pub fn data_flow(model: SemanticModel) -> DataFlow {
+    // If the service has a boundary, that shows its inputs and outputs already.
+    let values = if model.topology.boundary.is_some() {
+        Vec::new()
+    } else {
+        inputs_and_outputs(model)
+    };
+    DataFlow {
+        reads: reads_between_nodes(model),
+        values,
+    }
+}
+
+/// What one node reads of another.
+#[derive(Default)]
+struct ReadMembers {
+    names: IndexSet<String>,
+    is_any_early: bool,
+}
+
+fn reads_between_nodes(model: SemanticModel) -> Vec<DataRead> {
+    let mut by_reader_and_node: IndexMap<(NodeId, NodeId), ReadMembers> = IndexMap::default();
+    for reading in &model.readings() {
+        if reading.call.function() != Function::GetInput
+            && let Read::Value { end: Some(end), .. } = model.topology.read(model.types, &reading.call, reading.owner)
+            && let Some(reader) = model.node_of(reading.owner)
+            && reader != end.node
+        {
+            let members = by_reader_and_node.entry((reader, end.node)).or_default();
+            members.names.insert(end.member.name);
+            members.is_any_early |= is_too_early(model, reading);
+        }
+    }
+
+    let mut reads = Vec::new();
+    for ((reader, node), members) in by_reader_and_node {
+        reads.push(DataRead {
+            reader: model.topology.name(reader).to_string(),
+            node: model.topology.name(node).to_string(),
+            names: members.names.into_iter().collect(),
+            is_early: members.is_any_early,
+        });
+    }
+    reads
+}
+
+/// Whether a call reads an attribute of a node that may not have started by the time that the value is needed.
+fn is_too_early(model: SemanticModel, reading: &Reading) -> bool {
+    let Some(needed_at) = model.clock(reading.owner, reading.usage) else {
+        return false;
+    };
+    let attributes = model.attributes_behind(&reading.call, reading.owner);
+    attributes.iter().any(|(node, attribute)| {
+        !matches!(model.timing(needed_at, *node), Timing::InTime) && !gives_from_the_start(model, *node, attribute)
+    })
+}
+
+/// The inputs and the outputs that are connected to at least one node.
+fn inputs_and_outputs(model: SemanticModel) -> Vec<OuterValue> {
+    let mut values = Vec::new();
+    for (direction, parameters) in [
+        (Direction::In, &model.topology.inputs),
+        (Direction::Out, &model.topology.outputs),
+    ] {
+        for parameter in parameters.values() {
+            let nodes = connected_nodes(model, direction, parameter);
+            if !nodes.is_empty() {
+                let inside = Some(parameter.name().to_string());
+                values.push(OuterValue {
+                    direction,
+                    name: None,
+                    inside,
+                    passed: None,
+                    nodes,
+                    problem: None,
+                });
+            }
+        }
+    }
+    values
+}
