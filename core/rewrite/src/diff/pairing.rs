@@ -1,45 +1,33 @@
-//! Tells which file of the older version has become which of the newer.
+//! Finds out which file of the older version has become which file of the newer version.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tela_text::path;
 use tela_tosca::resolved::Status;
 
-use super::{Difference, Item, Revision};
+use super::difference::{Difference, Item};
+use super::revision::Revision;
 use crate::renames::renamed_files;
 
-/// The paths of one file in the two versions.
+/// The paths of one file in the two versions. A file that was added or removed has only one.
 #[derive(Debug)]
 pub(super) struct FilePair {
     pub old: Option<String>,
     pub new: Option<String>,
+    /// Whether the file was renamed. The paths may also differ only because the two versions are in different folders.
     pub is_renamed: bool,
 }
 
-/// The pairs in the order of their paths, but with the open service first.
-pub(super) struct Pairing {
-    pub pairs: Vec<FilePair>,
-    /// The new path of each file that both versions have, by its old path.
-    new_paths: BTreeMap<String, String>,
-}
-
-/// The files of both versions that have no partner yet, and the pairs that were made of the others.
-struct Matcher<'a> {
-    gone: BTreeSet<&'a str>,
-    come: BTreeSet<&'a str>,
-    pairs: Vec<FilePair>,
-}
-
 impl FilePair {
-    pub fn both(&self) -> Option<(&str, &str)> {
+    /// The old and the new path, if both versions have the file.
+    pub fn both_paths(&self) -> Option<(&str, &str)> {
         self.old.as_deref().zip(self.new.as_deref())
     }
 
+    /// A difference in this file, without regions and details.
     pub fn difference(&self, item: Item, name: String, status: Status) -> Difference {
-        let (old_file, new_file) = (self.old.clone(), self.new.clone());
         Difference {
-            old_file,
-            new_file,
+            old_file: self.old.clone(),
+            new_file: self.new.clone(),
             old_region: None,
             new_region: None,
             item,
@@ -51,113 +39,155 @@ impl FilePair {
     }
 }
 
+/// All the files of two versions, in pairs.
+pub(super) struct Pairing {
+    /// The open service comes first, and the others follow in the order of their paths.
+    pub pairs: Vec<FilePair>,
+    /// The new path of each file that both versions have, by its old path.
+    new_paths: BTreeMap<String, String>,
+}
+
 impl Pairing {
     pub fn new(older: &Revision, newer: &Revision) -> Self {
-        let mut matcher = Matcher {
-            gone: paths(older),
-            come: paths(newer),
+        let mut pairs = PairFinder::new(older, newer).find_pairs();
+        pairs.sort_by_cached_key(|pair| match &pair.new {
+            Some(path) => (*path != newer.entry, newer.relative_path(path)),
+            None => (true, older.relative_path(pair.old.as_deref().unwrap_or_default())),
+        });
+
+        let in_both = pairs.iter().filter_map(FilePair::both_paths);
+        let new_paths = in_both.map(|(old, new)| (old.to_owned(), new.to_owned())).collect();
+        Self { pairs, new_paths }
+    }
+
+    pub fn new_path(&self, old_path: &str) -> Option<&str> {
+        self.new_paths.get(old_path).map(String::as_str)
+    }
+}
+
+/// Pairs files by one criterion after another, from the most certain to the least.
+struct PairFinder<'a> {
+    older: &'a Revision,
+    newer: &'a Revision,
+    unpaired_old: BTreeSet<&'a str>,
+    unpaired_new: BTreeSet<&'a str>,
+    pairs: Vec<FilePair>,
+}
+
+impl<'a> PairFinder<'a> {
+    fn new(older: &'a Revision, newer: &'a Revision) -> Self {
+        Self {
+            older,
+            newer,
+            unpaired_old: older.paths(),
+            unpaired_new: newer.paths(),
             pairs: Vec::new(),
-        };
-        if older.is_one_service || newer.is_one_service {
-            matcher.pair(&older.entry, &newer.entry, false);
         }
-        let by_relative_path = BTreeMap::from_iter(matcher.come.iter().map(|&path| (newer.relative(path), path)));
-        for old in matcher.gone.clone() {
-            if let Some(new) = by_relative_path.get(&older.relative(old)) {
-                matcher.pair(old, new, false);
+    }
+
+    fn find_pairs(mut self) -> Vec<FilePair> {
+        let Self { older, newer, .. } = self;
+        if older.is_single_service || newer.is_single_service {
+            self.pair_as_same(&older.entry, &newer.entry);
+        }
+        self.pair_by_relative_path();
+        // Two folders on one disk may import the same library, which then has the same full path in both versions.
+        for path in self.unpaired_old.clone() {
+            self.pair_as_same(path, path);
+        }
+
+        self.unpaired_old.retain(|path| !newer.may_have_unlisted(older, path));
+        self.unpaired_new.retain(|path| !older.may_have_unlisted(newer, path));
+        self.pair_by_similar_text();
+        self.pair_by_fingerprint();
+        // However much it has changed, the main service is still the main service.
+        self.pair_as_renamed(&older.entry, &newer.entry);
+
+        for path in self.unpaired_new {
+            self.pairs.push(FilePair {
+                old: None,
+                new: Some(path.to_owned()),
+                is_renamed: false,
+            });
+        }
+        for path in self.unpaired_old {
+            self.pairs.push(FilePair {
+                old: Some(path.to_owned()),
+                new: None,
+                is_renamed: false,
+            });
+        }
+        self.pairs
+    }
+
+    fn pair_by_relative_path(&mut self) {
+        let new_paths: BTreeMap<String, &str> = self
+            .unpaired_new
+            .iter()
+            .map(|&path| (self.newer.relative_path(path), path))
+            .collect();
+        for old in self.unpaired_old.clone() {
+            if let Some(new) = new_paths.get(&self.older.relative_path(old)) {
+                self.pair_as_same(old, new);
             }
         }
-        // Two folders on one disk may share a library.
-        for old in matcher.gone.clone() {
-            matcher.pair(old, old, false);
-        }
-        matcher.gone.retain(|path| is_missed(path, older, newer));
-        matcher.come.retain(|path| is_missed(path, newer, older));
-        matcher.pair_by_content(older, newer);
-        // However much it has changed, the one service is still the project's service.
-        matcher.pair(&older.entry, &newer.entry, true);
+    }
 
-        let Matcher { gone, come, mut pairs } = matcher;
-        pairs.extend(come.iter().map(|&path| FilePair {
-            old: None,
-            new: Some(path.to_owned()),
-            is_renamed: false,
-        }));
-        pairs.extend(gone.iter().map(|&path| FilePair {
-            old: Some(path.to_owned()),
-            new: None,
-            is_renamed: false,
-        }));
-        pairs.sort_by_cached_key(|pair| match (&pair.new, &pair.old) {
-            (Some(path), _) => (*path != newer.entry, newer.relative(path)),
-            (None, path) => (true, older.relative(path.as_deref().unwrap_or_default())),
-        });
-        let new_paths = pairs
+    fn pair_by_similar_text(&mut self) {
+        let removed = with_texts(&self.unpaired_old, self.older);
+        let added = with_texts(&self.unpaired_new, self.newer);
+        for (old, new) in renamed_files(&removed, &added) {
+            self.pair_as_renamed(old, new);
+        }
+    }
+
+    fn pair_by_fingerprint(&mut self) {
+        let fingerprint = |revision: &'a Revision, path: &str| revision.unread_files.get(path)?.as_ref();
+        let new_paths: BTreeMap<_, &str> = self
+            .unpaired_new
             .iter()
-            .filter_map(FilePair::both)
-            .map(|(old, new)| (old.to_owned(), new.to_owned()));
-        Self {
-            new_paths: new_paths.collect(),
-            pairs,
+            .filter_map(|&path| Some((fingerprint(self.newer, path)?, path)))
+            .collect();
+        for old in self.unpaired_old.clone() {
+            if let Some(new) = fingerprint(self.older, old).and_then(|fingerprint| new_paths.get(fingerprint)) {
+                self.pair_as_renamed(old, new);
+            }
         }
     }
 
-    pub fn new_path(&self, old: &str) -> Option<&str> {
-        self.new_paths.get(old).map(String::as_str)
+    fn pair_as_same(&mut self, old: &str, new: &str) {
+        let pair = self.take_if_unpaired(old, new);
+        self.pairs.extend(pair);
     }
-}
 
-fn paths(revision: &Revision) -> BTreeSet<&str> {
-    revision
-        .texts
-        .iter()
-        .chain(revision.unread.keys())
-        .map(String::as_str)
-        .filter(|path| !path.ends_with('/'))
-        .collect()
-}
-
-/// Whether it is certain that a file of one version is not at the same place in the other.
-fn is_missed(path: &str, home: &Revision, other: &Revision) -> bool {
-    let relative = home.relative(path);
-    // One service does not tell which other files its folder has.
-    let is_only_unused = other.is_one_service && other.project.has(&path::join(&other.folder, &relative));
-    !is_only_unused && !other.may_have_unseen(&relative, home.text(path).is_some())
-}
-
-impl Matcher<'_> {
-    /// Does nothing unless both are still without a partner.
-    fn pair(&mut self, old: &str, new: &str, is_renamed: bool) {
-        if self.gone.contains(old) && self.come.remove(new) {
-            self.gone.remove(old);
+    fn pair_as_renamed(&mut self, old: &str, new: &str) {
+        if let Some(pair) = self.take_if_unpaired(old, new) {
             self.pairs.push(FilePair {
-                old: Some(old.to_owned()),
-                new: Some(new.to_owned()),
-                is_renamed,
+                is_renamed: true,
+                ..pair
             });
         }
     }
 
-    fn pair_by_content(&mut self, older: &Revision, newer: &Revision) {
-        let gone = Vec::from_iter(self.gone.iter().filter_map(|&path| Some((path, older.text(path)?))));
-        let come = Vec::from_iter(self.come.iter().filter_map(|&path| Some((path, newer.text(path)?))));
-        for (old, new) in renamed_files(&gone, &come) {
-            self.pair(old, new, true);
+    /// Makes a pair of two files, unless either is in a pair already.
+    fn take_if_unpaired(&mut self, old: &str, new: &str) -> Option<FilePair> {
+        if !self.unpaired_old.contains(old) || !self.unpaired_new.contains(new) {
+            return None;
         }
-        let by_fingerprint = BTreeMap::from_iter(
-            self.come
-                .iter()
-                .filter_map(|&path| Some((newer.unread.get(path)?.as_ref()?, path))),
-        );
-        for old in self.gone.clone() {
-            if let Some(new) = older
-                .unread
-                .get(old)
-                .and_then(Option::as_ref)
-                .and_then(|content| by_fingerprint.get(content))
-            {
-                self.pair(old, new, true);
-            }
-        }
+        self.unpaired_old.remove(old);
+        self.unpaired_new.remove(new);
+        Some(FilePair {
+            old: Some(old.to_owned()),
+            new: Some(new.to_owned()),
+            is_renamed: false,
+        })
     }
+}
+
+/// Each of the paths that leads to a text file, with that text.
+fn with_texts<'a>(paths: &BTreeSet<&'a str>, revision: &'a Revision) -> Vec<(&'a str, &'a str)> {
+    paths
+        .iter()
+        .filter_map(|&path| Some((path, revision.text(path)?)))
+        .collect()
 }

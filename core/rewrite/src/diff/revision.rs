@@ -1,4 +1,4 @@
-//! One version of a project, as a comparison needs it.
+//! One version of a project, reduced to the files that a comparison should look at.
 
 use std::collections::BTreeSet;
 
@@ -15,47 +15,48 @@ pub struct Revision {
     pub(super) folder: String,
     /// The path of the open service.
     pub(super) entry: String,
-    /// The paths of the texts to compare. The project may have more.
-    pub(super) texts: BTreeSet<String>,
-    /// The files whose content is not at hand, with its fingerprint if that is known. A path that ends with `/` is a
-    /// folder.
-    pub(super) unread: Binaries,
-    /// False if it may have more files that are no text.
-    pub(super) is_whole: bool,
-    /// Whether it stands for one service, which is then compared with the other's whatever their paths.
-    pub(super) is_one_service: bool,
+    /// The paths of the text files to compare. The project may have more.
+    text_paths: BTreeSet<String>,
+    /// The files whose content has not been read, each with its fingerprint if that is known. A path that ends with `/`
+    /// is a folder that has not been listed.
+    pub(super) unread_files: Binaries,
+    /// Whether `unread_files` is known to list all the files that are not text.
+    lists_all_binaries: bool,
+    /// Whether this is a single service. It is then compared with the other version's service, whatever their paths
+    /// are.
+    pub(super) is_single_service: bool,
 }
 
 impl Revision {
-    /// A service with what it imports, its implementations, and the files that those name.
-    pub fn of_service(loaded: &LoadedService) -> Self {
-        let (project, entry) = (&loaded.model().types.scope.project, &loaded.model().entry().path);
-        let companions = Vec::from_iter(
-            loaded
-                .related_services()
-                .iter()
-                .filter_map(|path| project.load_service(path)),
-        );
+    /// A service with its imports, its related services, and the artifacts that all of these name.
+    pub fn of_service(service: &LoadedService) -> Self {
+        let project = &service.model().types.scope.project;
+        let entry = &service.model().entry().path;
+        let related_paths = service.related_services();
+        let related: Vec<LoadedService> = related_paths
+            .iter()
+            .filter_map(|path| project.load_service(path))
+            .collect();
+
         let mut paths = BTreeSet::new();
-        for service in companions.iter().chain([loaded]) {
-            paths.extend(service.files().map(str::to_owned).chain(service.artifact_paths()));
+        for service in related.iter().chain([service]) {
+            paths.extend(service.files().map(str::to_owned));
+            paths.extend(service.artifact_paths());
         }
         Self {
-            is_one_service: true,
+            is_single_service: true,
             ..Self::of_paths(project, path::folder(entry), entry, |path| paths.contains(path))
         }
     }
 
-    /// All that a project has in a folder, and what that imports from elsewhere. `entry` is its main service.
+    /// All the files that a project has in a folder, and those that they import from elsewhere. `entry` is the path of
+    /// the main service.
     pub fn of_folder(project: &ProjectFiles, folder: &str, entry: &str) -> Self {
         let mut imported = BTreeSet::new();
-        for file in project
-            .inventory(folder)
-            .entries
-            .iter()
-            .filter_map(|entry| project.file(&entry.path))
-        {
-            imported.extend(Scope::new(project, file).files().map(|file| file.path.clone()));
+        for entry_file in &project.inventory(folder).entries {
+            if let Some(file) = project.file(&entry_file.path) {
+                imported.extend(Scope::new(project, file).files().map(|file| file.path.clone()));
+            }
         }
         let folder = format!("{}/", folder.trim_end_matches('/'));
         Self::of_paths(project, &folder, entry, |path| {
@@ -63,44 +64,57 @@ impl Revision {
         })
     }
 
-    /// All the files of a design. Those that the sender of a link left out are taken to be unchanged.
+    /// All the files of a design. Files that the sender of a link left out are taken to be unchanged.
     pub fn of_design(design: &Design) -> Self {
-        let lacking = design
-            .contents
+        let contents = &design.contents;
+        let left_out = contents
             .lacking()
-            .map(|path| (path.clone(), design.contents.left_out[path].clone()));
-        let binaries = design
-            .contents
+            .map(|path| (path.clone(), contents.left_out[path].clone()));
+        let binaries = contents
             .binaries
             .iter()
-            .map(|(path, content)| (path.clone(), Some(content.clone())));
+            .map(|(path, fingerprint)| (path.clone(), Some(fingerprint.clone())));
         Self {
-            unread: lacking.chain(binaries).collect(),
-            is_whole: design.contents.is_whole,
+            unread_files: left_out.chain(binaries).collect(),
+            lists_all_binaries: contents.is_whole,
             ..Self::of_paths(&design.project(), "", &design.entry, |_| true)
         }
     }
 
-    /// Layout files are left out, since where a node stands on the canvas is not part of what a service is.
+    /// Layout files are never compared, since the position of a node on the canvas is no part of the service.
     fn of_paths(project: &ProjectFiles, folder: &str, entry: &str, is_compared: impl Fn(&str) -> bool) -> Self {
-        let texts = project
+        let text_paths = project
             .files()
             .map(|file| &file.path)
-            .filter(|path| is_compared(path) && !is_layout_file(path));
-        let held = project.binaries.iter().flat_map(|held| held.iter());
-        let unread = held.filter(|(path, _)| is_compared(path) && project.file(path).is_none());
+            .filter(|path| is_compared(path) && !is_layout_file(path))
+            .cloned()
+            .collect();
+        let unread_files = project
+            .binaries
+            .iter()
+            .flat_map(|binaries| binaries.iter())
+            .filter(|(path, _)| is_compared(path) && project.file(path).is_none())
+            .map(|(path, fingerprint)| (path.clone(), fingerprint.clone()))
+            .collect();
         Self {
             project: project.clone(),
             folder: folder.to_owned(),
             entry: entry.to_owned(),
-            texts: texts.cloned().collect(),
-            unread: unread.map(|(path, content)| (path.clone(), content.clone())).collect(),
-            is_whole: true,
-            is_one_service: false,
+            text_paths,
+            unread_files,
+            lists_all_binaries: true,
+            is_single_service: false,
         }
     }
 
-    pub(super) fn relative(&self, path: &str) -> String {
+    /// The paths of all the files to compare.
+    pub(super) fn paths(&self) -> BTreeSet<&str> {
+        let paths = self.text_paths.iter().chain(self.unread_files.keys());
+        paths.map(String::as_str).filter(|path| !path.ends_with('/')).collect()
+    }
+
+    /// A path as it leads from the folder that is compared.
+    pub(super) fn relative_path(&self, path: &str) -> String {
         path::relative(&self.folder, path)
     }
 
@@ -108,9 +122,17 @@ impl Revision {
         self.project.source(path).map(|source| source.text())
     }
 
-    /// Whether a file that the other version has may be here too, without being at hand.
-    pub(super) fn may_have_unseen(&self, relative: &str, is_text: bool) -> bool {
-        let path = format!("{}{relative}", self.folder);
-        (!is_text && !self.is_whole) || path::folders_above(&path).any(|folder| self.unread.contains_key(folder))
+    /// Whether this version may have the file that another version has at `path`, although it is not among
+    /// [`Self::paths`]. Such a file must not be reported as added or removed.
+    pub(super) fn may_have_unlisted(&self, other: &Self, path: &str) -> bool {
+        let relative_path = other.relative_path(path);
+        // A single service says nothing about the files in its folder that it does not use.
+        let is_unused = self.is_single_service && self.project.has(&path::join(&self.folder, &relative_path));
+        let may_be_unlisted_binary = other.text(path).is_none() && !self.lists_all_binaries;
+
+        let path_here = format!("{}{relative_path}", self.folder);
+        let is_in_unlisted_folder =
+            path::folders_above(&path_here).any(|folder| self.unread_files.contains_key(folder));
+        is_unused || may_be_unlisted_binary || is_in_unlisted_folder
     }
 }

@@ -1,32 +1,34 @@
-//! What an edit changes.
+//! The result of an edit: the changes to the files, and what to tell the user about them.
 
 use serde::{Deserialize, Serialize};
 use tela_text::{FileEdit, Source};
 use tela_tosca::project::Choices;
+use tela_tosca::resolved::MeaningChange;
 
-use super::Subject;
+use super::request::Subject;
 
 /// The result of an edit. Nothing has happened until the caller applies it to its files.
 ///
-/// `File` is how the change to one file is given. An edit returns [`FileEdit`]s, and a host that has the original
-/// texts already needs only their [`TextEdit`](tela_text::TextEdit)s.
+/// `File` is the form in which the change to one file is given. An edit returns [`FileEdit`]s. A host that already has
+/// the original texts needs only their [`TextEdit`](tela_text::TextEdit)s, and gets them with [`Self::map_files`].
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Change<File = FileEdit> {
-    /// The files that differ or are new, by path.
+    /// The files that are changed or new, each with its path.
     pub files: Vec<(String, File)>,
-    /// The trial values for the inputs, if they differ.
+    /// The new trial values for the inputs, if the edit changed them.
     pub trial: Option<Source>,
-    /// The project's choices, if they differ.
+    /// The project's new choices of implementations and targets, if the edit changed them.
     pub choices: Option<Choices>,
-    /// The path of the implementation that the edit has started, which is among the files.
+    /// The path of the implementation that the edit created, if any. The file itself is among [`Self::files`].
     pub implementation: Option<String>,
-    /// What the edit made.
+    /// The things that the edit created, for the designer to select.
     pub created: Vec<Subject>,
-    /// What else it did, in a sentence for the user.
+    /// Sentences that tell the user what the edit did besides the obvious.
     pub notice: Option<String>,
-    /// What an edit that should keep the meaning could not keep. Show these to the user before storing the files.
-    pub meaning_changes: Vec<tela_tosca::resolved::MeaningChange>,
-    /// What a rename wrote besides the new name in order to keep the meaning, a sentence each. The notice has them too.
+    /// Where an extraction could not keep the meaning. Show these to the user before storing the files.
+    pub meaning_changes: Vec<MeaningChange>,
+    /// One sentence for each thing that a rename had to write, besides the new name, to keep the meaning. The notice
+    /// contains these sentences too.
     pub remarks: Vec<String>,
 }
 
@@ -34,7 +36,7 @@ pub struct Change<File = FileEdit> {
 pub(super) type PendingChange = Change<Source>;
 
 impl<File> Change<File> {
-    /// Converts the change to each file, which is given with the path of the file.
+    /// Converts the change of each file to another form. `convert` gets the path of the file and its change.
     pub fn map_files<New>(self, convert: impl Fn(&str, File) -> New) -> Change<New> {
         let files = self.files.into_iter().map(|(path, file)| {
             let converted = convert(&path, file);
@@ -53,6 +55,7 @@ impl<File> Change<File> {
     }
 }
 
+// Deriving this would require `File: Default`.
 impl<File> Default for Change<File> {
     fn default() -> Self {
         Self {

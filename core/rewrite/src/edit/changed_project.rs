@@ -1,4 +1,4 @@
-//! A project in the course of an edit that reaches several files, or that takes several passes over one.
+//! A copy of the project for an edit that changes several files, or that has to resolve the service between its steps.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -7,121 +7,144 @@ use tela_tosca::project::{File, ProjectFiles, Scope};
 use tela_tosca::topology::{Catalog, SemanticModel, Service};
 use tela_yaml::{Draft, DraftError, Reach};
 
-use super::editor::{Done, open};
-use super::{EditError, PendingChange};
+use super::change::PendingChange;
+use super::editor::open_draft;
+use super::error::{EditError, EditResult};
 
+/// A project with the changes that an edit has made so far.
 #[derive(Clone)]
 pub(super) struct ChangedProject {
-    project: ProjectFiles,
-    entry: String,
-    changed: BTreeSet<String>,
-    has_new_trial: bool,
-}
-
-/// Some files of a project, each resolved with its imports. The entry file comes first.
-pub(super) struct Services {
-    catalog: Catalog,
-    services: Vec<Service>,
+    files: ProjectFiles,
+    entry_path: String,
+    changed_paths: BTreeSet<String>,
+    has_new_trial_values: bool,
 }
 
 impl ChangedProject {
+    /// The project of a model, with no changes yet.
     pub fn new(model: SemanticModel) -> Self {
-        let (project, entry) = (model.types.scope.project.clone(), model.entry().path.clone());
         Self {
-            project,
-            entry,
-            changed: BTreeSet::new(),
-            has_new_trial: false,
+            files: model.types.scope.project.clone(),
+            entry_path: model.entry().path.clone(),
+            changed_paths: BTreeSet::new(),
+            has_new_trial_values: false,
         }
     }
 
-    /// `file` must be as the project has it now.
-    pub fn redraft(&mut self, file: &File, change: impl FnOnce(&mut Draft) -> Result<(), DraftError>) -> Done {
-        let mut draft = open(file, Reach::Here)?;
-        change(&mut draft)?;
+    pub fn files(&self) -> &ProjectFiles {
+        &self.files
+    }
+
+    /// Changes one file. `file` must have the text that this project has for it now.
+    pub fn edit_file(&mut self, file: &File, edit: impl FnOnce(&mut Draft) -> Result<(), DraftError>) -> EditResult {
+        let mut draft = open_draft(file, Reach::Here)?;
+        edit(&mut draft)?;
         if draft.text() != file.source.text() {
-            self.put(&file.path, file.source.edited(draft.text()));
+            self.replace_source(&file.path, file.source.edited(draft.text()));
         }
         Ok(())
     }
 
+    /// Takes over the files and the trial values of a change.
     pub fn apply(&mut self, change: &PendingChange) {
         for (path, source) in &change.files {
-            self.put(path, source.clone());
+            self.replace_source(path, source.clone());
         }
-        if let Some(((path, _), values)) = self.project.trial.clone().zip(change.trial.clone()) {
-            self.put(&path, values);
+        if let Some(values) = &change.trial
+            && let Some((path, _)) = self.files.trial.clone()
+        {
+            self.replace_source(&path, values.clone());
         }
     }
 
-    fn put(&mut self, path: &str, source: Source) {
-        match &mut self.project.trial {
-            Some((trial, values)) if trial == path => (*values, self.has_new_trial) = (source, true),
+    fn replace_source(&mut self, path: &str, source: Source) {
+        match &mut self.files.trial {
+            Some((trial_path, values)) if trial_path == path => {
+                *values = source;
+                self.has_new_trial_values = true;
+            }
             _ => {
-                self.project.insert(path, source);
-                self.changed.insert(path.to_owned());
+                self.files.insert(path, source);
+                self.changed_paths.insert(path.to_owned());
             }
         }
     }
 
-    pub fn project(&self) -> &ProjectFiles {
-        &self.project
-    }
+    /// The paths of the files, besides the entry file, whose meaning the changes may affect. These are the services
+    /// that are changed or that import a changed file, and then the changed files that no such service imports.
+    pub fn affected_paths(&self) -> Vec<String> {
+        let changed: Vec<_> = self
+            .changed_paths
+            .iter()
+            .filter_map(|path| self.files.file(path))
+            .collect();
+        let mut paths = Vec::new();
+        let mut covered: HashSet<FileId> = HashSet::new();
 
-    /// The paths of the files other than the entry file that a change may give another meaning: the services that are
-    /// changed or import a changed file, and the changed files that none of those imports.
-    pub fn reached(&self) -> Vec<String> {
-        let changed = Vec::from_iter(self.changed.iter().filter_map(|path| self.project.file(path)));
-        let (mut paths, mut covered) = (Vec::new(), HashSet::new());
-        for file in self.project.files() {
-            let is_service = || file.is_tosca() && file.document().service.is_some();
-            if file.path != self.entry && (self.project.is_excluded(&file.path) || !is_service()) {
+        for file in self.files.files() {
+            let is_entry = file.path == self.entry_path;
+            if !is_entry && !self.is_checked_service(file) {
                 continue;
             }
-            let imported: HashSet<FileId> = Scope::new(&self.project, file).files().map(|file| file.id).collect();
+            let imported: HashSet<FileId> = Scope::new(&self.files, file).files().map(|file| file.id).collect();
             if changed.iter().any(|file| imported.contains(&file.id)) {
-                paths.extend((file.path != self.entry).then(|| file.path.clone()));
+                if !is_entry {
+                    paths.push(file.path.clone());
+                }
                 covered.extend(imported);
             }
         }
-        paths.extend(
-            changed
-                .iter()
-                .filter(|file| !covered.contains(&file.id))
-                .map(|file| file.path.clone()),
-        );
+
+        let uncovered = changed.iter().filter(|file| !covered.contains(&file.id));
+        paths.extend(uncovered.map(|file| file.path.clone()));
         paths
     }
 
-    /// Resolves the entry file and some others.
-    pub fn services(&self, others: &[String]) -> Done<Services> {
-        let catalog = Catalog::new(&self.project);
-        let resolve = |project: &ProjectFiles, path: &str| Some(Service::new(project, project.file(path)?));
-        // The trial values are those of the entry file alone.
-        let entry = resolve(&self.project, &self.entry);
-        let all = std::iter::once(entry).chain(others.iter().map(|path| resolve(&catalog.project, path)));
-        let services = all.collect::<Option<_>>().ok_or(EditError::Unreadable)?;
-        Ok(Services { catalog, services })
+    /// Whether a file has a service template, and the settings do not exclude it.
+    fn is_checked_service(&self, file: &File) -> bool {
+        !self.files.is_excluded(&file.path) && file.is_tosca() && file.document().service.is_some()
+    }
+
+    /// Loads the entry file, and then the files at `other_paths`, each with its imports.
+    pub fn load_services(&self, other_paths: &[String]) -> EditResult<LoadedServices> {
+        let load = |project: &ProjectFiles, path: &str| match project.file(path) {
+            Some(file) => Ok(Service::new(project, file)),
+            None => Err(EditError::Unreadable),
+        };
+        let catalog = Catalog::new(&self.files);
+        let mut services = vec![load(&self.files, &self.entry_path)?];
+        for path in other_paths {
+            // The catalog's copy of the project lacks the trial values, which belong to the entry file alone.
+            services.push(load(&catalog.project, path)?);
+        }
+        Ok(LoadedServices { catalog, services })
     }
 
     pub fn into_change(self) -> PendingChange {
-        let source = |path: String| Some((path.clone(), self.project.source(&path)?.clone()));
-        let files = self.changed.iter().cloned().filter_map(source).collect();
-        let trial = self.project.tried_inputs().filter(|_| self.has_new_trial).cloned();
+        let with_source = |path: &String| Some((path.clone(), self.files.source(path)?.clone()));
         PendingChange {
-            files,
-            trial,
+            files: self.changed_paths.iter().filter_map(with_source).collect(),
+            trial: self.files.tried_inputs().filter(|_| self.has_new_trial_values).cloned(),
             ..PendingChange::default()
         }
     }
 }
 
-impl Services {
-    pub fn entry(&self) -> SemanticModel<'_> {
+/// Several services of one project, of which the first is that of the entry file.
+///
+/// They share one catalog of the project's implementations. With [`ProjectFiles::load_service`] each would build its
+/// own, and a rename that affects every service of a large project would take quadratic time.
+pub(super) struct LoadedServices {
+    catalog: Catalog,
+    services: Vec<Service>,
+}
+
+impl LoadedServices {
+    pub fn entry_model(&self) -> SemanticModel<'_> {
         self.services[0].model(&self.catalog)
     }
 
-    pub fn all(&self) -> impl Iterator<Item = SemanticModel<'_>> {
+    pub fn models(&self) -> impl Iterator<Item = SemanticModel<'_>> {
         self.services.iter().map(|service| service.model(&self.catalog))
     }
 }

@@ -1,51 +1,46 @@
-//! A user's intent, turned into the smallest splices that say it.
+//! Turns one step of a user, an [`Edit`], into the smallest [`Change`] to the text of the files.
+//!
+//! [`apply()`] is the entry point. It picks the handler for the kind of edit, and gives it an `Editor`, which has the
+//! semantic model from before the edit and a [`Draft`](tela_yaml::Draft) of the file. The handler reads the model and
+//! changes the draft. If it returns an [`EditError`], the draft is dropped, so an edit is never made by half.
+//!
+//! The modules form layers, and each layer uses only those below it:
+//!
+//! | Layer | Modules | Job |
+//! |---|---|---|
+//! | Entry points | `apply`, [`files`], [`settings`] | Dispatch an [`Edit`]; change files and `tela.yaml`. |
+//! | Handlers | `handlers` | One file or folder for each kind of edit. |
+//! | Editing | `editor`, `changed_project` | An edit in progress, on one file or on a whole project. |
+//! | | `equivalence` | Refuses an edit that should keep the meaning and does not. |
+//! | | `definition_writer`, `targets` | Write new definitions; say where a relationship may end. |
+//! | Vocabulary | `request`, `change`, `error` | What can be asked for, and what comes back. |
+//! | Text | `excerpts`, `naming`, `wording` | Pieces of YAML, new names, and phrases for messages. |
+//!
+//! To add a kind of edit, add a variant to [`Edit`] in `request/edit.rs`, write its handler in `handlers/`, and call
+//! the handler from `apply.rs`.
 
-mod artifacts;
-mod basis;
+mod apply;
 mod change;
 mod changed_project;
-mod clipboard;
-mod connect;
-mod definitions;
+mod definition_writer;
 mod editor;
-mod expose;
-mod extract;
+mod equivalence;
+mod error;
+mod excerpts;
 pub mod files;
-mod fix_all;
-mod fixes;
-mod groupings;
-mod hoist;
-mod implement;
-mod incoming;
-mod inherited;
-mod intent;
-mod mappings;
-mod moved_paths;
-mod nodes;
-mod orphaned_steps;
-mod paste;
-mod pasted_file;
-mod plan;
-mod proof;
-mod rename;
-mod retype;
-mod safe_fixes;
-mod service_sections;
+mod handlers;
+mod naming;
+mod request;
 pub mod settings;
-mod slot;
 mod targets;
-mod typed;
-mod types;
-mod values;
+mod wording;
 
-pub use basis::Observer;
+pub use apply::apply;
 pub use change::Change;
-use change::PendingChange;
-pub use clipboard::copy;
-pub use editor::apply;
-pub use fixes::Fix;
-pub use incoming::IncomingReferences;
-pub use intent::{Edit, EditError, Given, MemberKind, NameKind, Part, Subject};
-pub use mappings::mapped_parameter;
-pub use slot::{Holder, Place, Slot};
+pub use definition_writer::mapped_parameter;
+pub use error::{EditError, EditResult};
+pub use handlers::clipboard::copy;
+pub use request::{
+    Edit, Fix, Given, Holder, IncomingReferences, MemberKind, NameKind, Observer, Part, Place, Slot, Subject,
+};
 pub use targets::{Matcher, feature_of};

@@ -1,64 +1,61 @@
-//! Changing `tela.yaml`: turning a rule off and on again, and choosing a dialect.
+//! Changes `tela.yaml`, the settings of a project: turns a rule off and on again, and chooses a dialect.
+//!
+//! Each function returns a changed copy of a design, and creates the settings if the open file has none.
 
 use tela_formats::design::Design;
 use tela_text::{FileId, Source};
 use tela_tosca::diagnostic::Rule;
 use tela_tosca::project::Settings;
-use tela_yaml::{Draft, Path, Reach, Removal, Value};
+use tela_yaml::{Draft, Node, Path, Reach, Removal, Value};
 
-use super::EditError;
-use super::editor::{Done, invalid};
+use super::error::{EditError, EditResult, invalid};
 
-/// The path of the settings of the open file. If it has none, that is where they would be made.
-pub fn path_of(original: &Design) -> String {
-    let holds_settings = |place: &String| {
-        original
-            .contents
-            .texts
-            .get(place)
-            .is_some_and(|source| Settings::is_file(place, source.text()))
+/// The path of the settings that apply to the open file. If there are none, the path at which they would be created.
+pub fn path_of(design: &Design) -> String {
+    let holds_settings = |path: &String| {
+        let source = design.contents.texts.get(path);
+        source.is_some_and(|source| Settings::is_file(path, source.text()))
     };
-    Settings::places(&original.entry)
+    Settings::places(&design.entry)
         .find(holds_settings)
         .unwrap_or(Settings::FILE_NAME.to_owned())
 }
 
-/// The design with a rule turned off in the settings of the open file, which are made if there are none.
-pub fn turn_rule_off(original: &Design, id: &str) -> Result<Design, EditError> {
-    if !Rule::with_id(id).is_some_and(Rule::is_adjustable) {
-        return invalid(format!("the rule `{id}` cannot be turned off"));
+/// Turns a rule off.
+pub fn turn_rule_off(design: &Design, rule_id: &str) -> EditResult<Design> {
+    if !Rule::with_id(rule_id).is_some_and(Rule::is_adjustable) {
+        return invalid(format!("the rule `{rule_id}` cannot be turned off"));
     }
-    edit_settings(original, |mut draft| {
-        let place = Path::of(&["rules", id]);
-        draft.set(&place, Value::text("off"))?;
-        // A draft quotes `off` for the sake of tools that read YAML 1.1, but only Tela reads this file.
+    edit_settings(design, |mut draft| {
+        let path = Path::of(&["rules", rule_id]);
+        draft.set(&path, Value::text("off"))?;
+
+        // A draft quotes `off`, since YAML 1.1 reads it as a boolean. Only Tela reads this file, so the quotes can go.
         let mut text = draft.text().to_owned();
-        let written = draft.get(&place).ok_or(EditError::Distorted)?.span().range();
-        if text.get(written.clone()) == Some("'off'") {
-            text.replace_range(written, "off");
+        let range = draft.get(&path).ok_or(EditError::Distorted)?.span().range();
+        if text.get(range.clone()) == Some("'off'") {
+            text.replace_range(range, "off");
         }
         Ok(text)
     })
 }
 
-/// The design with a rule as it is by default.
-pub fn turn_rule_on(original: &Design, id: &str) -> Result<Design, EditError> {
-    edit_settings(original, |mut draft| {
+/// Gives a rule its default level again.
+pub fn turn_rule_on(design: &Design, rule_id: &str) -> EditResult<Design> {
+    edit_settings(design, |mut draft| {
+        let path = Path::of(&["rules", rule_id]);
         draft.spares_comments = true;
-        draft.remove(vec![Removal {
-            path: Path::of(&["rules", id]),
-            keep: 0,
-        }])?;
+        draft.remove(vec![Removal { path, keep: 0 }])?;
         Ok(draft.text().to_owned())
     })
 }
 
-/// The design with a dialect named in the settings of the open file, or with None, told from each file again.
-pub fn set_dialect(original: &Design, id: Option<&str>) -> Result<Design, EditError> {
-    edit_settings(original, |mut draft| {
+/// Names the dialect in which files are read. With `None`, Tela detects the dialect of each file again.
+pub fn set_dialect(design: &Design, dialect_id: Option<&str>) -> EditResult<Design> {
+    edit_settings(design, |mut draft| {
         let path = Path::of(&["dialect"]);
         draft.spares_comments = true;
-        match id {
+        match dialect_id {
             Some(id) => draft.set(&path, Value::text(id))?,
             None => draft.remove(vec![Removal { path, keep: 0 }])?,
         }
@@ -66,25 +63,25 @@ pub fn set_dialect(original: &Design, id: Option<&str>) -> Result<Design, EditEr
     })
 }
 
-fn edit_settings(original: &Design, change: impl FnOnce(Draft) -> Done<String>) -> Done<Design> {
-    let path = path_of(original);
-    let source = original
-        .contents
-        .texts
-        .get(&path)
-        .cloned()
-        .unwrap_or(Source::from(Settings::EMPTY));
-    if !Settings::is_file(&path, source.text()) || original.contents.binaries.contains_key(&path) {
+/// `edit` gets a draft of the settings, and returns their new text.
+fn edit_settings(design: &Design, edit: impl FnOnce(Draft) -> EditResult<String>) -> EditResult<Design> {
+    let path = path_of(design);
+    let existing = design.contents.texts.get(&path).cloned();
+    let source = existing.unwrap_or(Source::from(Settings::EMPTY));
+    if !Settings::is_file(&path, source.text()) || design.contents.binaries.contains_key(&path) {
         return invalid(format!("`{path}` holds something other than settings; rename it first"));
     }
+
+    let has_known_format = |draft: &Draft| draft.root().get("tela").and_then(Node::text) == Some("1");
     let draft = Draft::new(FileId(0), source.text(), Reach::Here, &[]).ok();
-    let Some(draft) = draft.filter(|draft| draft.root().get("tela").and_then(|format| format.text()) == Some("1"))
-    else {
+    let Some(draft) = draft.filter(has_known_format) else {
         return invalid(format!(
             "`{path}` cannot be read as settings of this release; mend it first"
         ));
     };
-    let mut design = original.clone();
-    design.contents.texts.insert(path, source.edited(&change(draft)?));
+
+    let new_source = source.edited(&edit(draft)?);
+    let mut design = design.clone();
+    design.contents.texts.insert(path, new_source);
     Ok(design)
 }

@@ -1,30 +1,16 @@
-//! Where a line may end. The canvas lights up what this accepts, and the edit refuses what it does not.
+//! Decides which nodes can be the target of a requirement or of a substitution mapping.
+//!
+//! The canvas highlights the nodes that pass while the user drags a line, and [`Edit::Connect`](super::Edit::Connect)
+//! refuses the others, so the two always agree. A port is a capability or a requirement, as the canvas draws it.
 
 use tela_diagram::{Origin, Side};
 use tela_tosca::project::TypeId;
-use tela_tosca::topology::{Feature, NodeId, Precedence, Relationship, SemanticModel};
-use tela_tosca::types::{Demand, Type, Wanted};
+use tela_tosca::topology::{Feature, NodeId, Precedence, SemanticModel};
+use tela_tosca::types::{Demand, Type, Types, Wanted};
 use tela_yaml::Name;
 
-pub struct Matcher<'a> {
-    model: SemanticModel<'a>,
-    start: Start<'a>,
-}
-
-enum Start<'a> {
-    Requirement {
-        source: NodeId,
-        /// None if the requirement is not defined, so that nothing is known of what it needs.
-        demand: Option<Demand<'a>>,
-        /// The targets that the requirement has besides the one being chosen.
-        taken: Vec<NodeId>,
-        /// For each node, whether a relationship to it would make a cycle that cannot be deployed.
-        dependents: Vec<bool>,
-    },
-    Boundary(Feature, &'a Type, String),
-}
-
-/// The feature of a node type that a port on some side shows.
+/// The kind of feature that the ports on one side of a node show.
+// RENAME: feature_of_side
 pub fn feature_of(side: Side) -> Feature {
     match side {
         Side::Capability => Feature::Capability,
@@ -32,141 +18,210 @@ pub fn feature_of(side: Side) -> Feature {
     }
 }
 
+/// Tests nodes and node types as targets for one [`Origin`].
+// RENAME: TargetMatcher
+pub struct Matcher<'a> {
+    model: SemanticModel<'a>,
+    origin: ResolvedOrigin<'a>,
+}
+
+/// An [`Origin`] with its names looked up in the model.
+enum ResolvedOrigin<'a> {
+    Requirement(RequirementOrigin<'a>),
+    Mapping(MappingOrigin<'a>),
+}
+
+/// A requirement of a node, which is to get a target.
+struct RequirementOrigin<'a> {
+    source: NodeId,
+    /// What the target must offer, or `None` if the type of the source does not define the requirement.
+    needs: Option<Demand<'a>>,
+    /// The targets that the requirement has besides the one that is being chosen.
+    other_targets: Vec<NodeId>,
+    /// For each node, whether a relationship to it would make a cycle that cannot be deployed.
+    would_make_cycle: Vec<bool>,
+}
+
+/// A capability or a requirement of the substituted type, which is to be mapped.
+struct MappingOrigin<'a> {
+    feature: Feature,
+    substituted_type: &'a Type,
+    name: String,
+}
+
 impl<'a> Matcher<'a> {
-    /// None if the origin does not exist.
+    /// Returns `None` if the service has no such origin.
     pub fn new(model: SemanticModel<'a>, origin: &Origin) -> Option<Self> {
         let topology = model.topology;
-        let requirement = |source: NodeId, name: &str, demand: Option<Demand<'a>>, moved: Option<usize>| {
-            let is_other = |relationship: &&Relationship| {
-                relationship.assignment.name.as_str() == name && Some(relationship.position) != moved
-            };
-            let others = topology.relationships_of(source).filter(is_other);
-            let taken = others.filter_map(|relationship| relationship.target.node()).collect();
-            let precedence = Precedence::of(model.types, demand.and_then(|demand| demand.relationship), name);
-            let may_loop = precedence != Precedence::Strict || model.has_deploy_workflow();
-            let dependents = if may_loop {
-                vec![false; topology.nodes.len()]
-            } else {
-                topology.strict_dependents(source)
-            };
-            Start::Requirement {
-                source,
-                demand,
-                taken,
-                dependents,
-            }
-        };
-        let start = match origin {
+        let origin = match origin {
             Origin::Requirement { node, name } => {
                 let source = topology.node_id(node)?;
-                let type_id = topology[source].type_id;
-                let defined = type_id.and_then(|id| model.types[id].requirements.get(name.as_str()));
-                requirement(
-                    source,
-                    name,
-                    defined.map(|defined| Demand::open(type_id, defined)),
-                    None,
-                )
+                let source_type = topology[source].type_id;
+                let definition = source_type.and_then(|id| model.types[id].requirements.get(name.as_str()));
+                let needs = definition.map(|definition| Demand::open(source_type, definition));
+                ResolvedOrigin::Requirement(RequirementOrigin::new(model, source, name, needs, None))
             }
             Origin::Relationship { source, position } => {
-                let relationship = topology.relationships_of(topology.node_id(source)?).nth(*position)?;
-                // A capability that is named belongs to the old target.
-                let unnamed = |demand: Demand<'a>| match demand.capability {
-                    Wanted::Named(_) => Demand {
-                        capability: &Wanted::Any,
-                        ..demand
-                    },
-                    _ => demand,
-                };
-                requirement(
-                    relationship.source,
-                    &relationship.assignment.name,
-                    topology.demand(relationship).map(unnamed),
-                    Some(*position),
-                )
+                let source = topology.node_id(source)?;
+                let relationship = topology.relationships_of(source).nth(*position)?;
+                let needs = topology.demand(relationship).map(without_capability_name);
+                let name = &relationship.assignment.name;
+                ResolvedOrigin::Requirement(RequirementOrigin::new(model, source, name, needs, Some(*position)))
             }
-            Origin::Boundary(side, name) => Start::Boundary(feature_of(*side), model.substituted()?, name.clone()),
+            Origin::Boundary(side, name) => ResolvedOrigin::Mapping(MappingOrigin {
+                feature: feature_of(*side),
+                substituted_type: model.substituted()?,
+                name: name.clone(),
+            }),
         };
-        Some(Self { model, start })
+        Some(Self { model, origin })
     }
 
-    /// The ports of a node at which the line may end, or why there are none.
+    /// The ports of a node that fit, the likeliest first, or a sentence that says why the node cannot be the target.
+    /// The list is empty if the node can be the target without naming a port.
+    // RENAME: ports_of_node
     pub fn node(&self, id: NodeId) -> Result<Vec<&'a Name>, String> {
-        let topology = self.model.topology;
-        let name = topology.name(id);
-        if matches!(self.start, Start::Requirement { source, .. } if source == id) {
-            return Err("A node cannot depend on itself".to_owned());
-        }
-        let is_outlet = matches!(self.start, Start::Boundary(Feature::Requirement, ..));
-        if let Start::Boundary(_, outer_type, outer) = &self.start
-            && is_outlet
-            && topology[id].template.is_selected()
-        {
-            let misfit = self
-                .model
-                .selection_misfit(outer_type.requirements.get(outer.as_str()), id);
-            return match (self.model.language().has_requirement_mapping_list, misfit) {
-                (false, _) => Err("Mapping a requirement to a selectable node needs TOSCA 2.0".to_owned()),
-                (_, Some(misfit)) => Err(format!("`{name}` {misfit}")),
-                (_, None) => Ok(Vec::new()),
-            };
-        }
-        let mut ports = self
-            .node_type(topology[id].type_id)
-            .map_err(|reason| format!("`{name}` {reason}"))?;
-        if let Some(first) = ports.first().copied().filter(|_| is_outlet) {
-            ports.retain(|port| self.model.is_dangling(id, port) || self.model.room(id, port) > 0);
-            if ports.is_empty() {
-                return Err(format!("`{first}` of `{name}` has its target already"));
+        match &self.origin {
+            ResolvedOrigin::Requirement(origin) => self.ports_for_requirement(origin, id),
+            ResolvedOrigin::Mapping(origin) if origin.feature == Feature::Requirement => {
+                self.ports_for_requirement_mapping(origin, id)
             }
-        }
-        match &self.start {
-            Start::Requirement { taken, .. } if taken.contains(&id) => {
-                Err(format!("`{name}` is a target of this requirement already"))
-            }
-            Start::Requirement { source, dependents, .. } if dependents[id.0] => Err(format!(
-                "`{name}` depends on `{}`, so this would make a cycle",
-                topology.name(*source)
-            )),
-            _ => Ok(ports),
+            ResolvedOrigin::Mapping(_) => self.ports_that_fit_by_type(id),
         }
     }
 
-    /// The same for a new node of a type. The reason is the rest of a sentence about that node.
+    /// The ports that would fit on a new node of a type, or why there are none. The reason is a sentence without its
+    /// subject, such as "is of an unknown type", to follow the name of the node.
+    // RENAME: ports_of_type
     pub fn node_type(&self, id: Option<TypeId>) -> Result<Vec<&'a Name>, String> {
         let types = self.model.types;
-        match (&self.start, id) {
-            (
-                Start::Requirement {
-                    demand: Some(demand), ..
-                },
-                Some(id),
-            ) => match types.fit(*demand, id) {
-                Ok(capabilities) => Ok(capabilities.into_iter().map(|capability| &capability.name).collect()),
-                Err(misfit) => Err(types.explain(&misfit, *demand)),
-            },
-            (Start::Requirement { .. }, _) => Ok(Vec::new()),
-            (Start::Boundary(..), None) => Err("is of an unknown type".to_owned()),
-            (Start::Boundary(feature, outer_type, outer), Some(id)) => {
-                let inner = &types[id];
-                let mut names: Vec<&Name> = match feature {
-                    Feature::Capability => inner.capabilities.keys().collect(),
-                    _ => inner.requirements.keys().collect(),
+        match &self.origin {
+            ResolvedOrigin::Requirement(origin) => {
+                let (Some(needs), Some(id)) = (origin.needs, id) else {
+                    return Ok(Vec::new());
                 };
-                names.retain(|name| {
-                    feature
-                        .mapping_misfit(types, (outer_type, outer), (inner, name))
-                        .is_none()
-                });
-                // A namesake is the likeliest, and what every node has is the least likely.
-                names.reverse();
-                names.sort_by_key(|name| name.as_str() != outer);
-                if names.is_empty() {
-                    Err(format!("has no {} that fits `{outer}`", feature.noun()))
-                } else {
-                    Ok(names)
+                match types.fit(needs, id) {
+                    Ok(capabilities) => Ok(capabilities.into_iter().map(|capability| &capability.name).collect()),
+                    Err(mismatch) => Err(types.explain(&mismatch, needs)),
                 }
             }
+            ResolvedOrigin::Mapping(origin) => match id {
+                Some(id) => origin.fitting_ports(types, &types[id]),
+                None => Err("is of an unknown type".to_owned()),
+            },
         }
+    }
+
+    fn ports_that_fit_by_type(&self, id: NodeId) -> Result<Vec<&'a Name>, String> {
+        let topology = self.model.topology;
+        self.node_type(topology[id].type_id)
+            .map_err(|reason| format!("`{}` {reason}", topology.name(id)))
+    }
+
+    fn ports_for_requirement(&self, origin: &RequirementOrigin, target: NodeId) -> Result<Vec<&'a Name>, String> {
+        if origin.source == target {
+            return Err("A node cannot depend on itself".to_owned());
+        }
+        let ports = self.ports_that_fit_by_type(target)?;
+
+        let name = self.model.topology.name(target);
+        if origin.other_targets.contains(&target) {
+            return Err(format!("`{name}` is a target of this requirement already"));
+        }
+        if origin.would_make_cycle[target.0] {
+            let source = self.model.topology.name(origin.source);
+            return Err(format!("`{name}` depends on `{source}`, so this would make a cycle"));
+        }
+        Ok(ports)
+    }
+
+    fn ports_for_requirement_mapping(&self, origin: &MappingOrigin, node: NodeId) -> Result<Vec<&'a Name>, String> {
+        let model = self.model;
+        let name = model.topology.name(node);
+
+        // A node with the directive `select` is mapped as a whole: the target of the outer requirement replaces it.
+        if model.topology[node].template.is_selected() {
+            if !model.language().has_requirement_mapping_list {
+                return Err("Mapping a requirement to a selectable node needs TOSCA 2.0".to_owned());
+            }
+            let requirement = origin.substituted_type.requirements.get(origin.name.as_str());
+            return match model.selection_misfit(requirement, node) {
+                Some(reason) => Err(format!("`{name}` {reason}")),
+                None => Ok(Vec::new()),
+            };
+        }
+
+        let mut ports = self.ports_that_fit_by_type(node)?;
+        if let Some(&likeliest) = ports.first() {
+            ports.retain(|port| model.is_dangling(node, port) || model.room(node, port) > 0);
+            if ports.is_empty() {
+                return Err(format!("`{likeliest}` of `{name}` has its target already"));
+            }
+        }
+        Ok(ports)
+    }
+}
+
+impl<'a> RequirementOrigin<'a> {
+    /// `replaced_position` is the position of the assignment that is to get a new target, if it exists already.
+    fn new(
+        model: SemanticModel<'a>,
+        source: NodeId,
+        requirement: &str,
+        needs: Option<Demand<'a>>,
+        replaced_position: Option<usize>,
+    ) -> Self {
+        let topology = model.topology;
+        let other_targets = topology
+            .relationships_of(source)
+            .filter(|relationship| relationship.assignment.name.as_str() == requirement)
+            .filter(|relationship| Some(relationship.position) != replaced_position)
+            .filter_map(|relationship| relationship.target.node())
+            .collect();
+
+        let precedence = Precedence::of(model.types, needs.and_then(|needs| needs.relationship), requirement);
+        let allows_cycles = precedence != Precedence::Strict || model.has_deploy_workflow();
+        let would_make_cycle = if allows_cycles {
+            vec![false; topology.nodes.len()]
+        } else {
+            topology.strict_dependents(source)
+        };
+
+        Self {
+            source,
+            needs,
+            other_targets,
+            would_make_cycle,
+        }
+    }
+}
+
+impl MappingOrigin<'_> {
+    fn fitting_ports<'t>(&self, types: &Types, node_type: &'t Type) -> Result<Vec<&'t Name>, String> {
+        let mut ports: Vec<&Name> = match self.feature {
+            Feature::Capability => node_type.capabilities.keys().collect(),
+            _ => node_type.requirements.keys().collect(),
+        };
+        let outer = (self.substituted_type, self.name.as_str());
+        ports.retain(|port| self.feature.mapping_misfit(types, outer, (node_type, port)).is_none());
+        if ports.is_empty() {
+            return Err(format!("has no {} that fits `{}`", self.feature.noun(), self.name));
+        }
+
+        // A port with the same name is the likeliest. A port that every node inherits is the least likely.
+        ports.reverse();
+        ports.sort_by_key(|port| port.as_str() != self.name);
+        Ok(ports)
+    }
+}
+
+/// An assignment that names a capability means one of its old target, so the name says nothing about a new target.
+fn without_capability_name(needs: Demand<'_>) -> Demand<'_> {
+    match needs.capability {
+        Wanted::Named(_) => Demand {
+            capability: &Wanted::Any,
+            ..needs
+        },
+        _ => needs,
     }
 }

@@ -1,32 +1,39 @@
-//! Files that have another path in the newer version of a project.
+//! Infers which files have another path in the newer version of a project.
 
 use tela_text::collections::IndexSet;
 use tela_text::path;
+use tela_tosca::grammar::{CUSTOMARY_ORDER, VERSION};
 
-use super::{best_pairs, overlap};
+use super::pairing::{best_pairs, overlap_percent};
 
-/// The share of their lines, in percent, that two texts must have in common. It is the one that git asks for.
-const ENOUGH: i32 = 50;
+/// The share of their lines that two texts must have in common. Git uses the same threshold.
+const MIN_OVERLAP_PERCENT: i32 = 50;
 
-/// Pairs the files that only the older version has with those that only the newer has. Each is a path with its text.
-pub(crate) fn renamed_files<'a>(gone: &[(&'a str, &str)], come: &[(&'a str, &str)]) -> Vec<(&'a str, &'a str)> {
-    let old_lines = Vec::from_iter(gone.iter().map(|(_, text)| lines(text)));
-    let new_lines = Vec::from_iter(come.iter().map(|(_, text)| lines(text)));
-    let pairs = best_pairs(gone.len(), come.len(), |old, new| {
-        let shared = overlap(&old_lines[old], &new_lines[new]);
-        let keeps_its_name = path::file_name(gone[old].0) == path::file_name(come[new].0);
-        (shared >= ENOUGH).then_some(shared + i32::from(keeps_its_name))
+/// Pairs the files that only the older version has with those that only the newer has. Each file is given as its path
+/// and its text. Returns the old and the new path of each renamed file.
+pub(crate) fn renamed_files<'a>(removed: &[(&'a str, &str)], added: &[(&'a str, &str)]) -> Vec<(&'a str, &'a str)> {
+    let old_lines: Vec<_> = removed.iter().map(|(_, text)| distinctive_lines(text)).collect();
+    let new_lines: Vec<_> = added.iter().map(|(_, text)| distinctive_lines(text)).collect();
+    let paths = |(old, new): (usize, usize)| (removed[old].0, added[new].0);
+
+    let pairs = best_pairs(removed.len(), added.len(), |old, new| {
+        let overlap = overlap_percent(&old_lines[old], &new_lines[new]);
+        // Of two equally similar files, the one that has only moved to another folder wins.
+        let (old_path, new_path) = paths((old, new));
+        let keeps_file_name = path::file_name(old_path) == path::file_name(new_path);
+        (overlap >= MIN_OVERLAP_PERCENT).then_some(overlap + i32::from(keeps_file_name))
     });
-    pairs.into_iter().map(|(old, new)| (gone[old].0, come[new].0)).collect()
+    pairs.into_iter().map(paths).collect()
 }
 
-/// Lines that only open a map, or give the version, are in every TOSCA file and tell nothing.
-fn lines(text: &str) -> IndexSet<&str> {
-    let is_common = |line: &str| {
-        let is_keyname = line
-            .strip_suffix(':')
-            .is_some_and(|key| tela_tosca::grammar::CUSTOMARY_ORDER.contains(&key));
-        line.is_empty() || is_keyname || line.starts_with(tela_tosca::grammar::VERSION)
+/// The lines of a text without those that any TOSCA file has: empty ones, the version, and a keyname that opens a map.
+fn distinctive_lines(text: &str) -> IndexSet<&str> {
+    let is_boilerplate = |line: &str| {
+        let is_bare_keyname = line.strip_suffix(':').is_some_and(|key| CUSTOMARY_ORDER.contains(&key));
+        line.is_empty() || is_bare_keyname || line.starts_with(VERSION)
     };
-    text.lines().map(str::trim).filter(|line| !is_common(line)).collect()
+    text.lines()
+        .map(str::trim)
+        .filter(|line| !is_boilerplate(line))
+        .collect()
 }

@@ -1,0 +1,23 @@
+//! Copies, cuts, pastes and duplicates nodes.
+//!
+//! - `copy` writes nodes as text for the clipboard, and `cut` deletes them afterwards.
+//! - `paste` adds the definitions of a text to the service. Before that, `pasted_file` makes a whole TOSCA file of the
+//!   text, in the version that `pasted_version` detects, and `pasted_names` finds free names for its definitions.
+//! - `duplicate` copies nodes within the file, without the clipboard.
+//! - `restore` puts back the references to nodes that were cut, and adds copies to the groups of their originals.
+//! - `sections` lists the sections of a service that can be copied and pasted.
+
+mod copy;
+mod cut;
+mod duplicate;
+mod paste;
+mod pasted_file;
+mod pasted_names;
+mod pasted_version;
+mod restore;
+mod sections;
+
+pub use copy::copy;
+pub(crate) use cut::cut;
+pub(crate) use duplicate::duplicate;
+pub(crate) use paste::paste;

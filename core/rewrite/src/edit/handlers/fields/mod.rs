@@ -1,0 +1,231 @@
+//! Fills in and clears the fields of forms, and adds entries to fields that are maps.
+//!
+//! This file dispatches on the [`FieldPlace`] of the field. It writes plain values itself, and leaves relationships,
+//! mappings and the like to their handlers. `entered_values` turns what the user typed into data, `entries` adds an
+//! entry to a map, and `artifacts` gives an inline artifact a name.
+
+mod artifacts;
+mod entered_values;
+mod entries;
+
+pub(crate) use entries::add_entry;
+use tela_diagram::Origin;
+use tela_tosca::ast::TypeKind;
+use tela_tosca::project::{Need, Pick};
+use tela_tosca::types::{Form, Schema};
+use tela_yaml::{Node, Path, Step, Value};
+
+use self::entered_values::{entered_number, entered_text, entered_yaml, without_making_a_function};
+use super::{delete, groupings, inputs, mappings, nodes, relationships};
+use crate::edit::editor::Editor;
+use crate::edit::error::{EditResult, invalid};
+use crate::edit::request::{Given, Holder, Place, Subject};
+
+const UNSUITABLE_VALUE: &str = "this field cannot take that value";
+
+/// Fills in a field.
+pub(crate) fn set(editor: &mut Editor, place: &Place, form_value: &Given) -> EditResult {
+    match (form_value, place) {
+        (_, Place::Operand(operand, _)) => set(editor, operand, form_value),
+
+        (Given::Text(text), _) => write(editor, place, entered_text(editor, place, text)),
+        (Given::Yaml(text), _) => write(editor, place, entered_yaml(editor, text)?),
+        (Given::Number(text), _) => {
+            let value = entered_number(editor, place, text);
+            write(editor, place, value)
+        }
+
+        (
+            Given::NewInput,
+            Place::Value {
+                holder,
+                path,
+                definition,
+                ..
+            },
+        ) => inputs::replace_with_new_input(editor, holder, path, definition.as_deref()),
+        (Given::NewInput, Place::Mapping { outer, route, .. }) => mappings::map_to_new_input(editor, outer, *route),
+        (Given::NewOutput(yaml), Place::Mapping { outer, route, .. }) => {
+            mappings::map_to_new_output(editor, outer, *route, editor.parse_value(yaml)?)
+        }
+        (Given::NewOfType(type_name), Place::Groupings(kind, member)) => {
+            groupings::add_grouping(editor, *kind, type_name, member.as_slice())
+        }
+        (Given::Candidate { file, node: chosen }, Place::Choice(node, need)) => {
+            let pick = Pick {
+                file: file.clone(),
+                node: chosen.clone(),
+            };
+            set_choice(editor, node, need, Some(pick));
+            Ok(())
+        }
+        (Given::NewInput | Given::NewOutput(_) | Given::NewOfType(_) | Given::Candidate { .. }, _) => {
+            invalid(UNSUITABLE_VALUE)
+        }
+    }
+}
+
+/// Writes data that the user has entered at the place of a field.
+fn write(editor: &mut Editor, place: &Place, value: Value) -> EditResult {
+    match (place, value) {
+        (Place::Keyname(holder, path) | Place::Value { holder, path, .. }, value) => {
+            let path = editor.prepare_path(holder, path)?;
+            without_making_a_function(editor, &path, |editor| Ok(editor.draft.update(&path, value)?))
+        }
+        (Place::Whole { holder, path, .. }, value) => {
+            let path = editor.prepare_path(holder, path)?;
+            Ok(editor.draft.revise(|file| file.set(&path.0, value))?)
+        }
+        (Place::DataType(holder, path), Value::Text(type_name)) => {
+            let path = editor.prepare_path(holder, path)?;
+            set_data_type(editor, &path, &type_name)
+        }
+        (Place::InlineArtifact(node, path), Value::Text(name)) => artifacts::name_artifact(editor, node, path, &name),
+
+        (Place::Directive { node, word }, Value::Literal(flag)) if flag == "true" => {
+            nodes::add_directive(editor, node, word)
+        }
+        (Place::Directive { node, word }, Value::Literal(_)) => nodes::remove_directive(editor, node, word),
+
+        (Place::Target(origin), Value::Text(node)) => {
+            relationships::connect(editor, origin, &node, None)?;
+            // The selection stays on the node whose form the user is filling in.
+            editor.change.created.clear();
+            Ok(())
+        }
+        (Place::RelationshipType { source, position }, type_name) => {
+            relationships::set_relationship_type(editor, source, *position, Some(type_name))
+        }
+
+        (Place::Members(kind, grouping), Value::Text(member)) => {
+            groupings::add_member(editor, *kind, grouping, &member)
+        }
+        (Place::Groupings(kind, Some(member)), Value::Text(grouping)) => {
+            groupings::add_member(editor, *kind, &grouping, member)
+        }
+
+        (Place::SubstitutedType, type_name) => mappings::set_substituted_type(editor, type_name),
+        (Place::Mapping { feature, outer, route }, target) => {
+            mappings::set_mapping(editor, *feature, outer, *route, target)
+        }
+        (Place::NextMapping(requirement), target) => mappings::add_next_mapping(editor, requirement, target),
+        (Place::Quota(position), count) => mappings::set_mapping_count(editor, *position, Some(count)),
+        (Place::Workflow { interface, operation }, Value::Text(workflow)) => {
+            mappings::map_operation(editor, interface, operation, &workflow)
+        }
+
+        _ => invalid(UNSUITABLE_VALUE),
+    }
+}
+
+/// Clears a field. Does nothing for a field that has no value to clear.
+pub(crate) fn unset(editor: &mut Editor, place: &Place) -> EditResult {
+    match place {
+        Place::Operand(_, enclosing) => unset(editor, enclosing),
+
+        Place::Keyname(holder, path) | Place::DataType(holder, path) | Place::Value { holder, path, .. } => {
+            remove_value(editor, holder, path)
+        }
+        Place::Whole {
+            without: Some(remainder),
+            ..
+        } => write(editor, place, entered_yaml(editor, remainder)?),
+        Place::Whole { holder, path, .. } => {
+            // The comments on these lines may be about more than the part that the field shows, so they stay.
+            editor.draft.removes_own_comments = false;
+            remove_value(editor, holder, path)
+        }
+
+        Place::Directive { node, word } => nodes::remove_directive(editor, node, word),
+        Place::Target(Origin::Relationship { source, position }) => {
+            delete::delete_relationship(editor, source, *position)
+        }
+        Place::RelationshipType { source, position } => {
+            relationships::set_relationship_type(editor, source, *position, None)
+        }
+        Place::Parameters(kind, Some(name)) => delete::delete_parameter(editor, *kind, name),
+        Place::Member(kind, grouping, member) => groupings::remove_member(editor, *kind, grouping, member),
+
+        Place::SubstitutedType => delete::delete_keeping_steps(editor, &[Subject::Boundary]),
+        Place::Mapping {
+            route: Some(position), ..
+        } => delete::delete_keeping_steps(editor, &[Subject::Mapping(*position)]),
+        Place::Quota(position) => mappings::set_mapping_count(editor, *position, None),
+        Place::Workflow { interface, operation } => mappings::unmap_operation(editor, interface, operation),
+
+        Place::Choice(node, need) => {
+            set_choice(editor, node, need, None);
+            Ok(())
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Removes the value at a path below a holder, with the maps that this leaves empty. No short notation is expanded.
+fn remove_value(editor: &mut Editor, holder: &Holder, path: &Path) -> EditResult {
+    let is_implementation = matches!(holder, Holder::Long(..)) && *path == Path::of(&["implementation"]);
+    let (holder, path) = holder.flattened(path);
+    let holder_path = editor.prepare_holder(holder, &path)?;
+    let keep = holder_path.len() + steps_to_keep(holder, &path);
+
+    let mut path = holder_path.then(&path);
+    // An operation in the short notation, `create: run.sh`, is its implementation and nothing else.
+    if is_implementation
+        && editor
+            .draft
+            .get(&path.prefix(path.len() - 1))
+            .and_then(Node::text)
+            .is_some()
+    {
+        path.0.pop();
+    }
+    without_making_a_function(editor, &path, |editor| editor.remove(path.clone(), keep))
+}
+
+/// How many steps of a path lead to something that must stay even if removing the value at its end leaves it empty.
+fn steps_to_keep(holder: &Holder, path: &Path) -> usize {
+    // An item of a list stays, so that the items after it keep their indices.
+    let steps_above = &path.0[..path.len().saturating_sub(1)];
+    let innermost_item = steps_above.iter().rposition(|step| matches!(step, Step::Index(_)));
+    let to_item = innermost_item.map_or(0, |position| position + 1);
+
+    // A member of a type, such as `properties`, `port`, stays too, since the type would otherwise lose it.
+    let is_inside_member = matches!(holder, Holder::Type(..)) && path.len() > 2;
+    if is_inside_member { to_item.max(2) } else { to_item }
+}
+
+/// Sets the `type` at a path, and removes an `entry_schema` or a `key_schema` beside it that the new type cannot have.
+fn set_data_type(editor: &mut Editor, path: &Path, type_name: &str) -> EditResult {
+    let types = editor.model.types;
+    let schema = Schema {
+        data_type: types.scope.lookup(editor.file.id, TypeKind::Data, type_name).found(),
+        ..Schema::default()
+    };
+    let inapplicable_keynames: &[&str] = match types.form(&schema) {
+        Form::Map { .. } | Form::Unknown => &[],
+        Form::List(_) => &["key_schema"],
+        _ => &["entry_schema", "key_schema"],
+    };
+    editor.draft.set(path, Value::text(type_name))?;
+
+    let definition = path.prefix(path.len() - 1);
+    let mut removed = Vec::new();
+    for &keyname in inapplicable_keynames {
+        if editor.draft.get(&definition.join(keyname)).is_some() {
+            editor.remove(definition.join(keyname), definition.len())?;
+            removed.push(format!("`{keyname}`"));
+        }
+    }
+    if !removed.is_empty() {
+        let removed = removed.join(" and ");
+        editor.set_notice(format!("Removed {removed}, which `{type_name}` does not take."));
+    }
+    Ok(())
+}
+
+/// Records which implementation or target the user has chosen for a node, or with `None`, forgets the choice.
+fn set_choice(editor: &mut Editor, node: &str, need: &Need, pick: Option<Pick>) {
+    let mut choices = editor.model.catalog.project.choices().clone();
+    choices.set(&editor.model.entry().path, node, need.clone(), pick);
+    editor.change.choices = Some(choices);
+}

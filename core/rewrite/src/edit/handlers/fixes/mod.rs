@@ -1,0 +1,39 @@
+//! Applies quick fixes.
+//!
+//! A check attaches a [`Repair`](tela_tosca::diagnostic::Repair) to its diagnostic, which says what to change. From the
+//! bottom up:
+//!
+//! - `repairs` carries out each kind of repair. The larger kinds have files of their own: `hoist`, `through_property`.
+//! - `safe` applies fixes that promise to keep the meaning, and checks that they do.
+//! - `single` applies one fix, whether it is safe or a guess.
+//! - `batch` applies all the fixes of a rule or of a cause, in rounds.
+
+mod batch;
+mod hoist;
+mod repairs;
+mod safe;
+mod single;
+mod through_property;
+
+pub(crate) use batch::fix_all;
+use tela_tosca::diagnostic::Diagnostic;
+use tela_tosca::topology::SemanticModel;
+use tela_yaml::Reach;
+
+use crate::edit::change::PendingChange;
+use crate::edit::error::EditResult;
+use crate::edit::request::Fix;
+
+/// Applies a fix that was offered for one of `diagnostics`.
+pub(crate) fn apply_fix(
+    model: SemanticModel,
+    diagnostics: &[Diagnostic],
+    fix: &Fix,
+    reach: Reach,
+) -> EditResult<PendingChange> {
+    if fix.has_repeats {
+        batch::fix_cause(model, diagnostics, fix.find_diagnostic(model, diagnostics)?)
+    } else {
+        single::apply_single_fix(model, diagnostics, fix, reach)
+    }
+}

@@ -1,0 +1,82 @@
+//! Adds a node template, and sets the directives and the position of one.
+
+use tela_diagram::{Origin, Positions};
+use tela_yaml::{Name, Path, Value};
+
+use super::relationships::connect_to_node_of_type;
+use crate::edit::editor::Editor;
+use crate::edit::error::EditResult;
+use crate::edit::naming::{snake_case, unqualified};
+use crate::edit::request::{NameKind, Subject};
+
+/// The least distance of a node from the left and the top edge of Winery's canvas.
+const WINERY_MARGIN: i64 = 40;
+
+/// Adds a node that is named after its type, and makes it the target of `target_of`.
+pub(crate) fn add_node(editor: &mut Editor, type_name: &str, target_of: Option<&Origin>) -> EditResult {
+    let type_id = editor.node_type(type_name)?;
+    let name = editor.free_name(NameKind::Node, &snake_case(unqualified(type_name)));
+    let path = editor.definition_path(NameKind::Node, &name);
+    editor
+        .draft
+        .set(&path, Value::map([("type", Value::text(type_name))]))?;
+
+    if let Some(origin) = target_of {
+        connect_to_node_of_type(editor, origin, &name, Some(type_id), None)?;
+    }
+    editor.change.created = vec![Subject::Node(name)];
+    Ok(())
+}
+
+/// Adds a directive, such as `substitute`, to a node unless the node has it.
+pub(super) fn add_directive(editor: &mut Editor, node: &str, directive: &str) -> EditResult {
+    let list = prepare_directives(editor, node)?;
+    editor.add_to_list(&list, directive)
+}
+
+/// Removes a directive from a node, and also the list of directives if that is then empty.
+pub(super) fn remove_directive(editor: &mut Editor, node: &str, directive: &str) -> EditResult {
+    let list = prepare_directives(editor, node)?;
+    match editor
+        .items_at(&list)
+        .iter()
+        .position(|item| item.text() == Some(directive))
+    {
+        Some(index) => editor.remove(list.join(index), Editor::NODE_DEPTH),
+        None => Ok(()),
+    }
+}
+
+fn prepare_directives(editor: &mut Editor, node: &str) -> EditResult<Path> {
+    let unit = Path::of(&["directives"]);
+    Ok(editor.prepare_template(node, &unit)?.then(&unit))
+}
+
+/// Writes the position of each node into its metadata, for Winery. Winery's canvas has no negative coordinates, so all
+/// nodes are shifted if need be. Its metadata are strings.
+pub(crate) fn write_positions(editor: &mut Editor, positions: &Positions) -> EditResult {
+    let model = editor.model;
+    let mut placed: Vec<(&Name, i64, i64)> = Vec::new();
+    for name in model.topology.nodes.keys() {
+        if model.parent_defining(name).is_none()
+            && let Some(&(x, y)) = positions.get(name.as_str())
+        {
+            placed.push((name, x.into(), y.into()));
+        }
+    }
+
+    let shift_for = |least: Option<i64>| (WINERY_MARGIN - least.unwrap_or_default()).max(0);
+    let x_shift = shift_for(placed.iter().map(|&(_, x, _)| x).min());
+    let y_shift = shift_for(placed.iter().map(|&(_, _, y)| y).min());
+
+    let service = model.entry_version().service_keyname();
+    editor.draft.revise(|file| {
+        for &(name, x, y) in &placed {
+            for (key, coordinate) in [("x", x + x_shift), ("y", y + y_shift)] {
+                let keys = [service, "node_templates", name, "metadata", key];
+                file.put(&keys, Value::Text(coordinate.to_string()));
+            }
+        }
+    })?;
+    Ok(())
+}
